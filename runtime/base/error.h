@@ -1,0 +1,30 @@
+/* The message behind a refused call. */
+#ifndef THRONG_BASE_ERROR_H
+#define THRONG_BASE_ERROR_H
+
+#include "throng.h"
+
+typedef struct Error {
+    char text[512];
+} Error;
+
+void error_write(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Puts a key's path before the message, so that "cost: ..." becomes "areas.shop.cost: ...". */
+void error_prefix(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Writes the message, and evaluates to the status. */
+#define FAIL(error, status, ...) (error_write(error, __VA_ARGS__), (status))
+#define FAIL_MEMORY(error) FAIL(error, THRONG_ERROR_MEMORY, "out of memory")
+
+/* Returns from the calling function unless the call succeeds. */
+#define TRY(call)                                                                                                      \
+    do {                                                                                                               \
+        const ThrongStatus tried = (call);                                                                             \
+        if (tried != THRONG_OK) return tried;                                                                          \
+    } while (0)
+
+/* Refuses NaN, and anything outside low to high. */
+ThrongStatus check_number(Error *error, const char *key, double value, double low, double high);
+
+#endif

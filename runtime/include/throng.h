@@ -1,0 +1,568 @@
+/* throng: a crowd runtime for games. This header is the whole C interface; docs/c-api.md walks through it.
+ *
+ * Units: seconds, radians, and lengths in the scene's unit (metres unless ThrongSceneDef.meter says otherwise).
+ * x runs right and y down; heading 0 is +x and grows clockwise.
+ *
+ * Errors: a call that returns a ThrongStatus other than THRONG_OK has changed nothing, and throng_world_error
+ * says why.
+ *
+ * Defs: a struct that begins with `size` only ever grows at its end. Fill it with its init function, passing
+ * sizeof, and then set what differs. The library copies what it needs before the call returns.
+ *
+ * Lists of names end with NULL. Names that the library hands out last as long as the world.
+ *
+ * Threads: worlds are independent, and each takes calls from one thread at a time. */
+#ifndef THRONG_H
+#define THRONG_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define THRONG_API __attribute__((visibility("default")))
+#else
+#define THRONG_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Basics ---- */
+
+enum {
+    THRONG_ABI_VERSION = 1, /* grows with every addition; a library serves every program built for an older one */
+    THRONG_TICKS_PER_SECOND = 30,
+    THRONG_MAX_CATCH_UP = 8, /* ticks that one update may run; time beyond them is dropped */
+    THRONG_MAX_THREADS = 64,
+    THRONG_MAX_AGENTS = 16000000,
+    THRONG_MAX_LEVEL_METERS = 20000, /* along each side */
+    THRONG_MAX_SHAPE_POINTS = 100000
+};
+
+typedef enum ThrongStatus {
+    THRONG_OK = 0,
+    THRONG_ERROR_INVALID,      /* a value is missing, not finite or out of range */
+    THRONG_ERROR_UNKNOWN_NAME, /* no kind, goal, area or door has that name */
+    THRONG_ERROR_GONE,         /* the agent was removed, or never existed */
+    THRONG_ERROR_NO_ROOM,      /* off the map, or no free spot nearby */
+    THRONG_ERROR_LIMIT,        /* past one of the stated limits */
+    THRONG_ERROR_STATE,        /* the call makes no sense for this world or agent right now */
+    THRONG_ERROR_UNSUPPORTED,  /* this processor lacks the back end */
+    THRONG_ERROR_THREAD,       /* a worker could not start */
+    THRONG_ERROR_MEMORY
+} ThrongStatus;
+
+typedef struct ThrongWorld ThrongWorld;
+
+/* Slot and generation, under 2^46. 0 is never an agent, and a removed agent's id stays dead. */
+typedef uint64_t ThrongAgentId;
+
+/* Each agent draws its own value between the two. */
+typedef struct ThrongRange {
+    double low, high;
+} ThrongRange;
+
+THRONG_API int32_t throng_abi_version(void);
+THRONG_API const char *throng_version(void);
+THRONG_API const char *throng_status_text(ThrongStatus status);
+
+/* ---- Shapes and places ---- */
+
+typedef enum ThrongShapeType {
+    THRONG_SHAPE_RECT,    /* x, y (top left), w, h */
+    THRONG_SHAPE_CIRCLE,  /* x, y, radius */
+    THRONG_SHAPE_POLYGON, /* points: any simple outline, in either winding */
+    THRONG_SHAPE_LINE     /* points, width: flat at its ends and round at its bends */
+} ThrongShapeType;
+
+typedef struct ThrongShape {
+    ThrongShapeType type;
+    int32_t point_count;
+    const double *points; /* x1, y1, x2, y2, ... */
+    double x, y, w, h, radius, width;
+} ThrongShape;
+
+typedef enum ThrongPlaceType {
+    THRONG_PLACE_NONE,
+    THRONG_PLACE_POINT,  /* x, y */
+    THRONG_PLACE_SHAPES, /* the union of shapes */
+    THRONG_PLACE_NAME,   /* a goal or, failing that, an area */
+    THRONG_PLACE_AGENT   /* followed while it moves, when it is a target */
+} ThrongPlaceType;
+
+typedef struct ThrongPlace {
+    ThrongPlaceType type;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name;
+    ThrongAgentId agent;
+    double x, y;
+} ThrongPlace;
+
+/* ---- Traits: what a kind says of its agents, and what one agent may override ---- */
+
+typedef enum ThrongTraitKey {
+    THRONG_TRAIT_RADIUS,       /* 0.05 to 5 m; 0.25 m by default */
+    THRONG_TRAIT_SPEED,        /* 0 to 50 m/s when walking freely; 1.4 m/s */
+    THRONG_TRAIT_ACCELERATION, /* 0.1 to 1000 m/s² when setting off; three times the speed, per second */
+    THRONG_TRAIT_PRIORITY,     /* 0 to 1: the lower gives way to the higher; 0.5 */
+    THRONG_TRAIT_COUNT
+} ThrongTraitKey;
+
+typedef struct ThrongTrait {
+    ThrongTraitKey key;
+    ThrongRange value;
+} ThrongTrait;
+
+typedef enum ThrongBehavior {
+    THRONG_BEHAVIOR_SEPARATION,
+    THRONG_BEHAVIOR_ALIGNMENT,
+    THRONG_BEHAVIOR_COHESION,
+    THRONG_BEHAVIOR_COUNT
+} ThrongBehavior;
+
+typedef struct ThrongBehaviorDef {
+    uint32_t size;
+    ThrongBehavior behavior;
+    double weight; /* 1 */
+    double radius; /* how far it looks, up to 20 m; 0 picks the behaviour's default */
+} ThrongBehaviorDef;
+
+/* Steering adds to an agent's order, or moves it alone when it has none. */
+typedef struct ThrongSteeringDef {
+    uint32_t size;
+    int32_t behavior_count;
+    const ThrongBehaviorDef *behaviors;
+} ThrongSteeringDef;
+
+/* Visits goals, lingers at each, then leaves. One with neither visits nor exits does nothing. */
+typedef struct ThrongRoutineDef {
+    uint32_t size;
+    bool in_order;            /* take the goals one after another, instead of drawing them by weight */
+    const char *const *goals; /* goals or areas */
+    const double *weights;    /* one per goal; NULL weighs them alike */
+    ThrongRange stops;        /* visits before leaving; 0 makes one per goal, or no end of them without exits */
+    ThrongRange linger;       /* seconds at each stop */
+    const char *const *exits; /* the agent takes the nearest that it can reach, and is removed there */
+} ThrongRoutineDef;
+
+/* Whatever is left out, or NULL, stays as it was. */
+typedef struct ThrongTraitsDef {
+    uint32_t size;
+    int32_t number_count;
+    const ThrongTrait *numbers;
+    const char *const *tags;
+    const char *const *areas; /* walks only inside these; an empty list lifts the limit */
+    const char *const *avoid_areas;
+    const ThrongSteeringDef *steering;
+    const ThrongRoutineDef *routine;
+    const char *role;     /* for formations */
+    const char *behavior; /* names a script of the host's; the library only keeps it. "" is none */
+} ThrongTraitsDef;
+
+THRONG_API void throng_behavior_def_init(ThrongBehaviorDef *def, uint32_t size);
+THRONG_API void throng_steering_def_init(ThrongSteeringDef *def, uint32_t size);
+THRONG_API void throng_routine_def_init(ThrongRoutineDef *def, uint32_t size);
+THRONG_API void throng_traits_def_init(ThrongTraitsDef *def, uint32_t size);
+
+/* ---- Scenes ---- */
+
+/* One with a name is a door. */
+typedef struct ThrongObstacleDef {
+    uint32_t size;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name;
+    double debounce; /* seconds from a change until fields start to follow it; 2 */
+    bool open;
+} ThrongObstacleDef;
+
+typedef struct ThrongAreaDef {
+    uint32_t size;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name;
+    double cost; /* of a metre here, against 1 outside any area; 0.1 to 100 */
+} ThrongAreaDef;
+
+typedef struct ThrongGoalDef {
+    uint32_t size;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name;
+} ThrongGoalDef;
+
+typedef struct ThrongKindDef {
+    uint32_t size;
+    const char *name;
+    const ThrongTraitsDef *traits;
+} ThrongKindDef;
+
+typedef enum ThrongTier { THRONG_TIER_AUTO, THRONG_TIER_HERO, THRONG_TIER_MID, THRONG_TIER_BACKGROUND } ThrongTier;
+
+/* Gives either `count` or `burst`. Nobody is placed on top of another, in a wall, or where their kind may not walk. */
+typedef struct ThrongSpawnerDef {
+    uint32_t size;
+    const char *name;
+    const char *kind;  /* NULL for the default kind */
+    ThrongPlace at;    /* not an agent */
+    ThrongPlace enter; /* where replacements appear, once `count` has been reached; NONE uses `at` */
+    ThrongPlace goal;  /* an order for each newcomer; NONE leaves them to their routine */
+    int32_t count;     /* a population that is kept up */
+    int32_t burst;     /* so many at a time, not replaced */
+    double every;      /* seconds between bursts; 0 makes one burst */
+    double after;      /* seconds before it starts */
+    double rate;       /* most agents a second; 0 picks half of count or burst, and at least 10 */
+    ThrongTier tier;
+    bool enabled; /* true */
+    bool prefill; /* place the first `count` at once, so that the scene opens on a full crowd */
+} ThrongSpawnerDef;
+
+typedef struct ThrongSceneDef {
+    uint32_t size;
+    double x, y, w, h; /* the level; its edge is a wall */
+    double meter;      /* units in a metre; 1. Fixed by the first scene */
+    int32_t obstacle_count, area_count, goal_count, kind_count, spawner_count;
+    const ThrongObstacleDef *obstacles;
+    const ThrongAreaDef *areas;
+    const ThrongGoalDef *goals;
+    const ThrongKindDef *kinds;
+    const ThrongSpawnerDef *spawners;
+} ThrongSceneDef;
+
+THRONG_API void throng_obstacle_def_init(ThrongObstacleDef *def, uint32_t size);
+THRONG_API void throng_area_def_init(ThrongAreaDef *def, uint32_t size);
+THRONG_API void throng_goal_def_init(ThrongGoalDef *def, uint32_t size);
+THRONG_API void throng_kind_def_init(ThrongKindDef *def, uint32_t size);
+THRONG_API void throng_spawner_def_init(ThrongSpawnerDef *def, uint32_t size);
+THRONG_API void throng_scene_def_init(ThrongSceneDef *def, uint32_t size);
+
+/* ---- Worlds ---- */
+
+typedef enum ThrongSimd {
+    THRONG_SIMD_BEST,
+    THRONG_SIMD_SCALAR,
+    THRONG_SIMD_SSE2,
+    THRONG_SIMD_AVX2,
+    THRONG_SIMD_NEON
+} ThrongSimd;
+
+/* Returns `size` bytes aligned to 64, or NULL. It is only called on the thread that calls the world. */
+typedef void *ThrongAllocate(void *context, size_t size);
+typedef void ThrongRelease(void *context, void *block, size_t size);
+
+typedef struct ThrongWorldDef {
+    uint32_t size;
+    int32_t threads; /* the caller's included; 0 picks one per core, up to 8 */
+    uint64_t seed;
+    ThrongSimd simd;
+    ThrongAllocate *allocate; /* give both or neither */
+    ThrongRelease *release;
+    void *allocator_context;
+} ThrongWorldDef;
+
+THRONG_API void throng_world_def_init(ThrongWorldDef *def, uint32_t size);
+
+/* `def` may be NULL. The world takes other calls once a scene has been applied. */
+THRONG_API ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_world);
+THRONG_API void throng_world_destroy(ThrongWorld *world);
+
+/* Why the last refused call was refused, such as "spawners.ferry.kind: no kind is named 'pasenger'". */
+THRONG_API const char *throng_world_error(const ThrongWorld *world);
+
+/* Checks the whole scene, then matches it to the last one by name, and unnamed obstacles by geometry. Agents, the
+ * states of doors, and whatever was made through the calls below stay as they are. */
+THRONG_API ThrongStatus throng_world_apply(ThrongWorld *world, const ThrongSceneDef *scene);
+
+typedef enum ThrongThing {
+    THRONG_THING_OBSTACLE,
+    THRONG_THING_AREA,
+    THRONG_THING_GOAL,
+    THRONG_THING_KIND,
+    THRONG_THING_SPAWNER,
+    THRONG_THING_COUNT
+} ThrongThing;
+
+/* Each adds a named thing, or changes the one of that name. */
+THRONG_API ThrongStatus throng_world_set_obstacle(ThrongWorld *world, const ThrongObstacleDef *def);
+THRONG_API ThrongStatus throng_world_set_area(ThrongWorld *world, const ThrongAreaDef *def);
+THRONG_API ThrongStatus throng_world_set_goal(ThrongWorld *world, const ThrongGoalDef *def);
+THRONG_API ThrongStatus throng_world_set_spawner(ThrongWorld *world, const ThrongSpawnerDef *def);
+THRONG_API ThrongStatus throng_world_remove_thing(ThrongWorld *world, ThrongThing thing, const char *name);
+
+/* A shut door is solid at once, and whoever stood in it is put to one side. */
+THRONG_API ThrongStatus throng_world_set_door(ThrongWorld *world, const char *name, bool open);
+
+/* What an obstacle, area or goal looks like now. The shapes last until it changes. */
+typedef struct ThrongThingInfo {
+    uint32_t size;
+    int32_t shape_count;
+    const ThrongShape *shapes; /* none for kinds and spawners */
+    const char *name;          /* NULL for an unnamed obstacle */
+    double cost;               /* areas */
+    bool open;                 /* obstacles */
+} ThrongThingInfo;
+
+/* Things are numbered from 0; numbers change when things come and go. `info->size` is the caller's to set. */
+THRONG_API int32_t throng_world_thing_count(const ThrongWorld *world, ThrongThing thing);
+THRONG_API ThrongStatus throng_world_thing_at(ThrongWorld *world, ThrongThing thing, int32_t index,
+                                              ThrongThingInfo *info);
+THRONG_API ThrongStatus throng_world_thing_named(ThrongWorld *world, ThrongThing thing, const char *name,
+                                                 ThrongThingInfo *info);
+
+/* Changes whenever an obstacle, door, area or goal does, so that a host knows when to redraw the level. */
+THRONG_API uint32_t throng_world_level_version(const ThrongWorld *world);
+
+/* ---- Time ---- */
+
+/* Runs that many ticks. */
+THRONG_API ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks);
+
+/* Adds real time to the clock, and says how many ticks are now due, at most THRONG_MAX_CATCH_UP. The host runs them. */
+THRONG_API ThrongStatus throng_world_elapse(ThrongWorld *world, double seconds, int32_t *out_due);
+
+/* Elapses, and runs the ticks that are due. */
+THRONG_API ThrongStatus throng_world_update(ThrongWorld *world, double seconds);
+
+/* Starts a tick on the workers and returns. Until it is finished, throng_world_instances, throng_agent_drawn,
+ * throng_world_stats, throng_world_elapse, throng_world_tick and the calls that read things and names see the tick
+ * before and never wait. Every other call finishes it first. */
+THRONG_API ThrongStatus throng_world_begin_tick(ThrongWorld *world);
+THRONG_API ThrongStatus throng_world_finish_tick(ThrongWorld *world);
+
+/* Finished ticks. */
+THRONG_API int64_t throng_world_tick(const ThrongWorld *world);
+
+/* Equal for equal runs, at any thread count and on any back end. */
+THRONG_API uint64_t throng_world_hash(ThrongWorld *world);
+
+/* From 0 up to, but not including, 1. Seeded, and part of the world's state. */
+THRONG_API double throng_world_random(ThrongWorld *world);
+
+/* ---- Agents ---- */
+
+typedef enum ThrongAgentStatus {
+    THRONG_AGENT_IDLE,
+    THRONG_AGENT_MOVING,
+    THRONG_AGENT_ARRIVED,
+    THRONG_AGENT_BLOCKED, /* has made no headway for some seconds, and is still trying */
+    THRONG_AGENT_UNREACHABLE
+} ThrongAgentStatus;
+
+typedef struct ThrongSpawnDef {
+    uint32_t size;
+    ThrongTier tier;
+    ThrongPlace at;   /* a point in a wall moves to the nearest free spot within 2 m */
+    ThrongPlace goal; /* an order; NONE leaves the agent to its routine */
+    const char *kind; /* NULL for the default kind */
+    const ThrongTraitsDef *traits;
+    double heading; /* NaN, the default, draws one */
+} ThrongSpawnDef;
+
+THRONG_API void throng_spawn_def_init(ThrongSpawnDef *def, uint32_t size);
+
+THRONG_API ThrongStatus throng_agent_spawn(ThrongWorld *world, const ThrongSpawnDef *def, ThrongAgentId *out_id);
+
+/* Spreads `count` agents over the place, or around a point. `out_ids` has room for them all, or is NULL. */
+THRONG_API ThrongStatus throng_agent_spawn_many(ThrongWorld *world, const ThrongSpawnDef *def, int32_t count,
+                                                ThrongAgentId *out_ids);
+
+/* Removing an agent that is already gone is no error. */
+THRONG_API ThrongStatus throng_agent_remove(ThrongWorld *world, ThrongAgentId id);
+THRONG_API bool throng_agent_alive(ThrongWorld *world, ThrongAgentId id);
+
+typedef struct ThrongAgentInfo {
+    uint32_t size; /* the caller's to set */
+    ThrongAgentStatus status;
+    double x, y, vx, vy, heading;
+    const char *kind; /* NULL for the default kind */
+    const char *goal; /* the name that it is heading for or has reached, or NULL */
+    ThrongTier tier;  /* where it is now; never AUTO */
+    ThrongTier wanted_tier;
+    bool body;
+} ThrongAgentInfo;
+
+THRONG_API ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgentInfo *info);
+
+/* Writes x and y. */
+THRONG_API ThrongStatus throng_agent_position(ThrongWorld *world, ThrongAgentId id, double *out_xy);
+
+/* Writes x, y and heading, between the last two ticks as the clock stands. */
+THRONG_API ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *out_xy_heading);
+
+/* The agent's own value, drawn from its range. */
+THRONG_API ThrongStatus throng_agent_trait(ThrongWorld *world, ThrongAgentId id, ThrongTraitKey key, double *out_value);
+
+/* Every trait but the numbers; `traits->size` is the caller's to set. They last until the next change to the world. */
+THRONG_API ThrongStatus throng_agent_traits(ThrongWorld *world, ThrongAgentId id, ThrongTraitsDef *traits);
+
+/* A new routine starts from its top, and takes over from any order. Overrides outlast a change of kind. */
+typedef struct ThrongChangeDef {
+    uint32_t size;
+    const char *kind; /* NULL keeps it */
+    const ThrongTraitsDef *traits;
+    bool set_tier;
+    ThrongTier tier;
+} ThrongChangeDef;
+
+THRONG_API void throng_change_def_init(ThrongChangeDef *def, uint32_t size);
+THRONG_API ThrongStatus throng_agent_set(ThrongWorld *world, ThrongAgentId id, const ThrongChangeDef *change);
+
+/* Orders. The latest wins, and suspends the agent's routine until throng_agent_resume.
+ * `within` is how near counts as there; 0 is right there. */
+THRONG_API ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place, double within);
+/* NULL takes the exits of the agent's routine. */
+THRONG_API ThrongStatus throng_agent_leave(ThrongWorld *world, ThrongAgentId id, const char *const *exits);
+THRONG_API ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id);
+THRONG_API ThrongStatus throng_agent_resume(ThrongWorld *world, ThrongAgentId id);
+
+/* Turns toward the place whenever it stands, until its next order. */
+THRONG_API ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place);
+
+/* Keeps its order. A point in a wall moves to the nearest free spot within 2 m. */
+THRONG_API ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double x, double y);
+
+/* A body is an agent that only the game moves. People walk round it, and filters leave it out.
+ * A radius of 0 picks 0.3 m. */
+THRONG_API ThrongStatus throng_body_create(ThrongWorld *world, double x, double y, double radius,
+                                           ThrongAgentId *out_id);
+/* To exactly there, anywhere on the map. */
+THRONG_API ThrongStatus throng_body_move(ThrongWorld *world, ThrongAgentId id, double x, double y);
+/* By that much, sliding along walls and people. */
+THRONG_API ThrongStatus throng_body_slide(ThrongWorld *world, ThrongAgentId id, double dx, double dy);
+
+/* Where a player is; `index` counts from 0, up to 63. It is simulation input. */
+THRONG_API ThrongStatus throng_world_set_focus(ThrongWorld *world, int32_t index, double x, double y);
+THRONG_API ThrongStatus throng_world_clear_focus(ThrongWorld *world, int32_t index);
+
+/* ---- Queries: none of them changes the run ---- */
+
+/* An agent matches when it meets every part that is given. A NULL filter matches all. */
+typedef struct ThrongFilterDef {
+    uint32_t size;
+    const char *const *kinds; /* any of them */
+    const char *const *tags;  /* any of them */
+    uint32_t tiers;           /* bits of 1 << ThrongTier; 0 for any */
+    uint32_t statuses;        /* bits of 1 << ThrongAgentStatus; 0 for any */
+    ThrongPlace within;
+    double radius; /* widens `within`; a point or an agent needs one */
+    int32_t except_count;
+    const ThrongAgentId *except;
+} ThrongFilterDef;
+
+THRONG_API void throng_filter_def_init(ThrongFilterDef *def, uint32_t size);
+
+THRONG_API ThrongStatus throng_world_count(ThrongWorld *world, const ThrongFilterDef *filter, int32_t *out_count);
+
+/* In id order. The array is the world's, and lasts until the next call to this function. */
+THRONG_API ThrongStatus throng_world_find(ThrongWorld *world, const ThrongFilterDef *filter,
+                                          const ThrongAgentId **out_ids, int32_t *out_count);
+
+/* The id is 0 when nobody matches. */
+THRONG_API ThrongStatus throng_world_nearest(ThrongWorld *world, double x, double y, const ThrongFilterDef *filter,
+                                             ThrongAgentId *out_id, double *out_distance);
+
+/* throng_agent_set for all who match. `out_count` may be NULL. */
+THRONG_API ThrongStatus throng_world_set(ThrongWorld *world, const ThrongFilterDef *filter,
+                                         const ThrongChangeDef *change, int32_t *out_count);
+
+/* On the map and outside every solid obstacle. With a kind, also inside its areas. */
+THRONG_API ThrongStatus throng_world_walkable(ThrongWorld *world, double x, double y, const char *kind,
+                                              bool *out_walkable);
+
+/* People per square metre, whatever the scene's unit, over the 2 m around the point. */
+THRONG_API ThrongStatus throng_world_density(ThrongWorld *world, double x, double y, double *out_density);
+
+typedef struct ThrongRayHit {
+    bool hit;
+    double x, y, normal_x, normal_y;
+} ThrongRayHit;
+
+THRONG_API ThrongStatus throng_world_raycast(ThrongWorld *world, double from_x, double from_y, double to_x, double to_y,
+                                             ThrongRayHit *out_hit);
+
+/* ---- Events ---- */
+
+typedef enum ThrongEventType {
+    THRONG_EVENT_SPAWNED,
+    THRONG_EVENT_REMOVED, /* name: "removed" by a call, or "left" by an exit */
+    THRONG_EVENT_ARRIVED, /* name: the goal's, or NULL */
+    THRONG_EVENT_BLOCKED,
+    THRONG_EVENT_UNREACHABLE, /* name: the goal's, or NULL */
+    THRONG_EVENT_TYPE_COUNT
+} ThrongEventType;
+
+/* It describes the agent as it was then, since the agent may be gone by now. */
+typedef struct ThrongEvent {
+    ThrongAgentId agent;
+    ThrongEventType type;
+    double x, y;
+    const char *name;
+    const char *kind;        /* NULL for the default kind */
+    const char *const *tags; /* never NULL */
+} ThrongEvent;
+
+/* Only events that are listened for are queued; at first none are. */
+THRONG_API ThrongStatus throng_world_listen(ThrongWorld *world, ThrongEventType type, bool listen);
+
+/* Takes the events queued since the last call: oldest first, and those of one tick in id order.
+ * The array is the world's, and lasts until the next call to this function. */
+THRONG_API const ThrongEvent *throng_world_events(ThrongWorld *world, int32_t *out_count);
+
+/* ---- Drawing ---- */
+
+typedef struct ThrongViewDef {
+    uint32_t size;
+    bool whole;  /* true: everybody, whatever x, y, w and h say */
+    bool sort_y; /* top to bottom, for depth */
+    double x, y, w, h;
+    double alpha; /* 0 is the tick before last and 1 the last; negative, the default, follows the clock */
+} ThrongViewDef;
+
+typedef struct ThrongInstance {
+    double id; /* a ThrongAgentId, which a double holds exactly */
+    float x, y, z;
+    float heading, bank;
+    float speed, radius;
+    float phase;       /* of the stride, 0 to 1; it advances with the distance walked */
+    uint32_t tint;     /* 0xRRGGBB */
+    int32_t kind;      /* for throng_world_kind_name; 0 is the default kind, and -1 a body */
+    uint8_t variant;   /* 0 to 255, fixed for the agent's life: take it modulo your number of sprites */
+    uint8_t accessory; /* likewise */
+    uint8_t level;     /* of detail: 0 near, 1 mid, 2 far, 3 horizon */
+    uint8_t tier;      /* a ThrongTier */
+    uint32_t reserved;
+} ThrongInstance;
+
+THRONG_API void throng_view_def_init(ThrongViewDef *def, uint32_t size);
+
+/* Everybody whose body reaches into the view, bodies included. `view` may be NULL.
+ * The array is the world's, and lasts until the next call to this function. */
+THRONG_API ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *view,
+                                               const ThrongInstance **out_instances, int32_t *out_count);
+
+/* A kind keeps its number for the life of the world. NULL for the default kind and for bodies. */
+THRONG_API const char *throng_world_kind_name(const ThrongWorld *world, int32_t kind);
+
+/* ---- Statistics ---- */
+
+typedef struct ThrongStats {
+    uint32_t size; /* the caller's to set */
+    int32_t agents, hero, mid, background, bodies;
+    int32_t fields, fields_pending;
+    int32_t threads;
+    ThrongSimd simd;
+    double bytes;       /* held by the world */
+    double allocations; /* since it was created */
+    /* Wall-clock milliseconds a tick, smoothed over about a second. */
+    double tick_ms, admit_ms, sort_ms, aim_ms, avoid_ms, move_ms, report_ms;
+} ThrongStats;
+
+THRONG_API ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

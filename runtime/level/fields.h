@@ -1,0 +1,70 @@
+/* Flow fields: the way to a goal from everywhere, shared by all who have the same goal, size class and area mask.
+ * They are solved at a fixed number of work units a tick, so when one appears is part of the simulation. */
+#ifndef THRONG_LEVEL_FIELDS_H
+#define THRONG_LEVEL_FIELDS_H
+
+#include "base/pool.h"
+#include "level/level.h"
+
+typedef struct Fields Fields;
+
+/* Small and dense, from 0; it stays the same while anyone holds the field, through rebuilds too. */
+typedef int32_t FieldId;
+
+Fields *fields_create(Memory *memory, Level *level);
+void fields_destroy(Fields *fields);
+
+/* Finds or queues the field, and holds it. Returns -1 when memory runs out. Fields that nobody holds stay cached,
+ * up to a cap on memory. */
+FieldId fields_acquire(Fields *fields, Region *goal, float radius, const AreaMask *mask);
+void fields_release(Fields *fields, FieldId field);
+
+/* A tick calls these in order. Plan and publish run on the calling thread. Work runs on any one thread, beside
+ * readers, and never allocates. Plan returns whether there is work; a job that finds no memory waits. */
+bool fields_plan(Fields *fields);
+void fields_work(Fields *fields);
+void fields_publish(Fields *fields);
+
+/* Solves everything that is held, against the level as it stands, for a scene's first tick. */
+void fields_finish(Fields *fields, Pool *pool);
+
+int32_t fields_count(const Fields *fields);
+int32_t fields_pending(const Fields *fields);
+/* Folds in the schedule's state. */
+uint64_t fields_hash(const Fields *fields, uint64_t hash);
+
+typedef enum Flow {
+    FLOW_ONWARD,     /* with a direction */
+    FLOW_NEAR,       /* with a direction, and the goal is at most about FLOW_NEAR_METRES away by this way */
+    FLOW_AT_GOAL,    /* inside the goal, or as near as the body can get to one that lies in or against a wall */
+    FLOW_PENDING,    /* not solved yet */
+    FLOW_UNREACHABLE /* as the level stood when the field was solved */
+} Flow;
+
+#define FLOW_NEAR_METRES 3.0F
+
+/* The way for a body at that point, as a unit vector. From a barred area it leads out by the shortest way. */
+Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, Vec2 *out_direction);
+
+/* The common case of fields_flow, for the inner loop: one byte a cell, row by row. A code below FLOW_HEADINGS is
+ * FLOW_ONWARD at the angle code * 2 pi / FLOW_HEADINGS; for any other, ask fields_flow. */
+enum { FLOW_HEADINGS = 240 };
+
+typedef struct FlowMap {
+    const uint8_t *codes; /* never NULL: an unsolved field has one cell, and a scale of 0 */
+    Vec2 origin;
+    float cells_per_metre;
+    int32_t width, height;
+} FlowMap;
+
+/* By FieldId; valid until the next call here that is not const. */
+const FlowMap *fields_maps(const Fields *fields);
+
+static inline uint8_t flow_code(const FlowMap *map, Vec2 point)
+{
+    const int32_t column = clamp_int((int32_t)((point.x - map->origin.x) * map->cells_per_metre), 0, map->width - 1);
+    const int32_t row = clamp_int((int32_t)((point.y - map->origin.y) * map->cells_per_metre), 0, map->height - 1);
+    return map->codes[(size_t)row * (size_t)map->width + (size_t)column];
+}
+
+#endif
