@@ -1,0 +1,157 @@
+# Everything that is built goes under BUILD. `make help` lists the targets.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+LUAJIT ?= luajit
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory
+
+# ---- Flags ----
+
+# Fused multiply-adds round differently, and would make runs differ between processors.
+EXACT_MATHS := -ffp-contract=off -fno-math-errno
+WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
+SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+COMMON := -D_POSIX_C_SOURCE=200809L -Iruntime -Iruntime/include -fPIC -fvisibility=hidden -pthread \
+	$(EXACT_MATHS) $(WARNINGS) $(SANITIZER) $(CPPFLAGS)
+C_FLAGS := -std=c11 $(COMMON) $(CFLAGS)
+CXX_FLAGS := -std=c++11 -fno-exceptions -fno-rtti -isystem /usr/include/recastnavigation $(COMMON) $(CXXFLAGS)
+LINK_FLAGS := -pthread $(SANITIZER) $(LDFLAGS)
+
+# The shell asks pkg-config as a recipe runs, since `make setup` may have only just installed it.
+package_flags = $$(pkg-config --cflags $(1) | sed 's/\(^\| \)-I/\1-isystem /g')
+package_libs = $$(pkg-config --libs $(1))
+PLAYER_PACKAGES := sdl2 SDL2_image SDL2_ttf luajit
+
+MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m)))
+BACK_ENDS := scalar $(if $(filter x86_64,$(MACHINE)),sse2 avx2) $(if $(filter aarch64,$(MACHINE)),neon)
+WIDE_FLAGS := -O3 -Wno-psabi
+WIDE_scalar := -DWIDE_SCALAR
+WIDE_sse2 := -DWIDE_SSE2
+WIDE_avx2 := -DWIDE_AVX2 -mavx2 -mbmi
+WIDE_neon := -DWIDE_NEON
+
+# ---- Files ----
+
+LAYERS := base level navmesh crowd steering world
+LIB_SOURCES := $(wildcard $(LAYERS:%=runtime/%/*.c) runtime/navmesh/*.cpp)
+WIDE_SOURCES := $(filter %_wide.c,$(LIB_SOURCES))
+PLAYER_SOURCES := $(wildcard runtime/player/*.c)
+TEST_SOURCES := $(wildcard tests/c/*_test.c)
+SUPPORT_SOURCES := $(filter-out $(TEST_SOURCES),$(wildcard tests/c/*.c))
+
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
+LIB_OBJECTS := $(call objects,$(filter-out $(WIDE_SOURCES),$(LIB_SOURCES))) \
+	$(foreach end,$(BACK_ENDS),$(WIDE_SOURCES:%.c=$(BUILD)/obj/%.$(end).o))
+PLAYER_OBJECTS := $(call objects,$(PLAYER_SOURCES))
+SUPPORT_OBJECTS := $(call objects,$(SUPPORT_SOURCES))
+LIB_LIBS := $(if $(filter %.cpp,$(LIB_SOURCES)),-lRecast -lDetour) -lm
+
+LIBRARY := $(BUILD)/libthrong.so
+PLAYER := $(if $(PLAYER_SOURCES),$(BUILD)/throng)
+PEERS := $(patsubst tests/trials/peers/%,$(BUILD)/peers/lib%.so, \
+	$(basename $(wildcard tests/trials/peers/*.c tests/trials/peers/*.cpp)))
+
+# ONLY=doors picks the suites, specs and benchmarks whose file names contain "doors".
+picked = $(if $(ONLY),$(foreach file,$(1),$(if $(findstring $(ONLY),$(notdir $(file))),$(file))),$(1))
+C_TESTS := $(patsubst tests/c/%.c,$(BUILD)/tests/%,$(call picked,$(TEST_SOURCES)))
+LUA_SPECS := $(call picked,$(wildcard tests/lua/*_spec.lua))
+BENCHMARKS := $(call picked,$(wildcard tests/bench/*.lua))
+
+export THRONG_HOME := $(CURDIR)
+export THRONG_BUILD := $(abspath $(BUILD))
+export LUA_PATH := $(subst $() ,,$(foreach dir,bindings scripts .,$(abspath $(dir))/?.lua;$(abspath $(dir))/?/init.lua;));
+export LUA_CPATH := $(THRONG_BUILD)/?.so;;
+
+# ---- Targets ----
+
+.PHONY: all lib setup run test test-c test-lua trials bench lint format asan tsan clean help always
+
+all: $(LIBRARY) $(PLAYER) ## Build the library and the player
+
+lib: $(LIBRARY) ## Build the library alone
+
+setup: ## Install the Debian or Ubuntu packages that are missing
+	@scripts/setup.sh
+
+run: all ## Open the harbour market
+	$(BUILD)/throng run content/harbor.lua $(ARGS)
+
+test: all $(C_TESTS) $(PEERS) ## Run every test; ONLY=name picks files
+	@tests/run.sh $(C_TESTS) $(LUA_SPECS)
+
+test-c: $(C_TESTS) ## Run the Check suites
+	@tests/run.sh $(C_TESTS)
+
+test-lua: all $(PEERS) ## Run the Lua specs; ARGS go to busted
+	@tests/run.sh $(LUA_SPECS)
+
+trials: $(LIBRARY) $(PEERS) ## Play the believability trials; ARGS="door --seeds 4,5"
+	@$(LUAJIT) tests/trials/run.lua quality $(ARGS)
+
+bench: $(LIBRARY) $(PEERS) ## Run the benchmarks; ONLY=name picks files
+	@for benchmark in $(BENCHMARKS); do echo "== $$benchmark"; $(LUAJIT) $$benchmark $(ARGS) || exit; done
+
+asan: ## Run every test under AddressSanitizer and UndefinedBehaviorSanitizer
+	@$(MAKE) test BUILD=$(BUILD)/asan SANITIZE=address,undefined,float-cast-overflow
+
+tsan: ## Run every test under ThreadSanitizer
+	@$(MAKE) test BUILD=$(BUILD)/tsan SANITIZE=thread
+
+clean: ## Remove what was built
+	rm -rf $(BUILD)
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
+
+# ---- Rules ----
+
+# Named beside other targets, `clean` and `setup` come first, even under -j.
+FIRST := $(filter clean setup,$(MAKECMDGOALS))
+asan tsan: | $(FIRST)
+
+# Rewritten only when their text changes, so that new flags recompile and a deleted file relinks.
+remember = @mkdir -p $(@D) && { echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@; }
+$(BUILD)/flags: always | $(FIRST)
+	$(call remember,$(CC) $(C_FLAGS) $(CXX) $(CXX_FLAGS) $(WIDE_FLAGS) $(LINK_FLAGS))
+$(BUILD)/sources: always | $(FIRST)
+	$(call remember,$(LIB_SOURCES) $(PLAYER_SOURCES) $(SUPPORT_SOURCES))
+
+# V=1 shows whole commands.
+step = @mkdir -p $(@D) && $(if $(V),set -x,echo '  $(1) $(@:$(BUILD)/%=%)') &&
+
+$(BUILD)/obj/runtime/player/%.o: PACKAGE_FLAGS = $(call package_flags,$(PLAYER_PACKAGES))
+$(BUILD)/obj/tests/c/%.o: PACKAGE_FLAGS = $(call package_flags,check)
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	$(call step,compile) $(CC) $(C_FLAGS) $(PACKAGE_FLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.o: %.cpp $(BUILD)/flags
+	$(call step,compile) $(CXX) $(CXX_FLAGS) -MMD -MP -c $< -o $@
+
+define WIDE_RULE
+$(BUILD)/obj/%.$(1).o: %.c $(BUILD)/flags
+	$$(call step,compile) $$(CC) $$(C_FLAGS) $$(WIDE_FLAGS) $$(WIDE_$(1)) -MMD -MP -c $$< -o $$@
+endef
+$(foreach end,$(BACK_ENDS),$(eval $(call WIDE_RULE,$(end))))
+
+# nodelete: a host that unloads the library must not pull the code from under live workers.
+$(LIBRARY): $(LIB_OBJECTS) $(BUILD)/sources
+	$(call step,link) $(CC) -shared -Wl,-z,nodelete -Wl,-z,defs $(LINK_FLAGS) $(LIB_OBJECTS) $(LIB_LIBS) -o $@
+
+$(BUILD)/throng: $(PLAYER_OBJECTS) $(BUILD)/sources
+	$(call step,link) $(CC) -rdynamic $(LINK_FLAGS) $(PLAYER_OBJECTS) $(call package_libs,$(PLAYER_PACKAGES)) -lm -o $@
+
+# An archive, so that each suite takes only the objects that it uses.
+$(BUILD)/tests/support.a: $(SUPPORT_OBJECTS) $(LIB_OBJECTS) $(BUILD)/sources
+	$(call step,archive) rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
+
+$(BUILD)/tests/%_test: $(BUILD)/obj/tests/c/%_test.o $(BUILD)/tests/support.a
+	$(call step,link) $(CC) $(LINK_FLAGS) $^ $(LIB_LIBS) $(call package_libs,check) -o $@
+
+-include $(wildcard $(BUILD)/obj/*/*/*.d)
