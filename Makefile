@@ -4,6 +4,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 LUAJIT ?= luajit
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/throng
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -19,8 +20,9 @@ WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 COMMON := -D_POSIX_C_SOURCE=200809L -Iruntime -Iruntime/include -fPIC -fvisibility=hidden -pthread \
 	$(EXACT_MATHS) $(WARNINGS) $(SANITIZER) $(CPPFLAGS)
+RECAST_FLAGS ?= -isystem /usr/include/recastnavigation
 C_FLAGS := -std=c11 $(COMMON) $(CFLAGS)
-CXX_FLAGS := -std=c++11 -fno-exceptions -fno-rtti -isystem /usr/include/recastnavigation $(COMMON) $(CXXFLAGS)
+CXX_FLAGS := -std=c++11 -fno-exceptions -fno-rtti $(RECAST_FLAGS) $(COMMON) $(CXXFLAGS)
 LINK_FLAGS := -pthread $(SANITIZER) $(LDFLAGS)
 
 # The shell asks pkg-config as a recipe runs, since `make setup` may have only just installed it.
@@ -54,8 +56,7 @@ LIB_LIBS := $(if $(filter %.cpp,$(LIB_SOURCES)),-lRecast -lDetour) -lm
 
 LIBRARY := $(BUILD)/libthrong.so
 PLAYER := $(if $(PLAYER_SOURCES),$(BUILD)/throng)
-PEERS := $(patsubst tests/trials/peers/%,$(BUILD)/peers/lib%.so, \
-	$(basename $(wildcard tests/trials/peers/*.c tests/trials/peers/*.cpp)))
+PEERS := $(BUILD)/peers/libdetour.so $(BUILD)/peers/libprobe.so
 
 # ONLY=doors picks the suites, specs and benchmarks whose file names contain "doors".
 picked = $(if $(ONLY),$(foreach file,$(1),$(if $(findstring $(ONLY),$(notdir $(file))),$(file))),$(1))
@@ -96,6 +97,12 @@ trials: $(LIBRARY) $(PEERS) ## Play the believability trials; ARGS="door --seeds
 
 bench: $(LIBRARY) $(PEERS) ## Run the benchmarks; ONLY=name picks files
 	@for benchmark in $(BENCHMARKS); do echo "== $$benchmark"; $(LUAJIT) $$benchmark $(ARGS) || exit; done
+
+lint: lint-format lint-lua lint-types lint-c ## Run the linters and the type checker; FILES=... picks files or folders
+
+format: linters ## Format C and Lua in place; FILES=... picks files or folders
+	$(if $(C_FILES),clang-format -i $(C_FILES))
+	$(if $(LUA_FILES),$(TOOLS)/bin/stylua $(LUA_FILES))
 
 asan: ## Run every test under AddressSanitizer and UndefinedBehaviorSanitizer
 	@$(MAKE) test BUILD=$(BUILD)/asan SANITIZE=address,undefined,float-cast-overflow
@@ -154,4 +161,41 @@ $(BUILD)/tests/support.a: $(SUPPORT_OBJECTS) $(LIB_OBJECTS) $(BUILD)/sources
 $(BUILD)/tests/%_test: $(BUILD)/obj/tests/c/%_test.o $(BUILD)/tests/support.a
 	$(call step,link) $(CC) $(LINK_FLAGS) $^ $(LIB_LIBS) $(call package_libs,check) -o $@
 
+# The probe is built for this very processor, since it stands for the best that a bare kernel can do.
+$(BUILD)/peers/libprobe.so: tests/trials/peers/probe.c $(wildcard tests/trials/peers/*.h) | $(FIRST)
+	$(call step,compile) $(CC) -O3 -march=native -Wno-psabi $(EXACT_MATHS) $(WARNINGS) -shared -fPIC $< -lm -o $@
+
+$(BUILD)/peers/libdetour.so: tests/trials/peers/detour.cpp tests/trials/peers/peer.h | $(FIRST)
+	$(call step,compile) $(CXX) -O2 $(RECAST_FLAGS) $(WARNINGS) -shared -fPIC $< -lDetourCrowd -lDetour -lRecast -o $@
+
 -include $(wildcard $(BUILD)/obj/*/*/*.d)
+
+# ---- Linters ----
+
+FILES := $(wildcard runtime bindings scripts content tests)
+C_FILES := $(sort $(shell find $(FILES) -name '*.[ch]' -o -name '*.cpp'))
+LUA_FILES := $(sort $(shell find $(FILES) -name '*.lua'))
+TIDY := $(addprefix tidy/,$(filter-out %.h,$(C_FILES)))
+
+.PHONY: linters lint-format lint-lua lint-types lint-c $(TIDY)
+
+linters: | $(FIRST)
+	@scripts/linters.sh $(TOOLS)
+
+lint-format: linters
+	$(if $(C_FILES),@echo '  clang-format' && clang-format --dry-run -Werror $(C_FILES))
+	$(if $(LUA_FILES),@echo '  stylua' && $(TOOLS)/bin/stylua --check $(LUA_FILES))
+
+lint-lua: linters
+	$(if $(LUA_FILES),@echo '  luacheck' && luacheck --quiet --no-color $(LUA_FILES))
+
+lint-types: linters
+	$(if $(filter-out tests/%,$(LUA_FILES)),@echo '  lua-language-server' && $(TOOLS)/bin/lua-language-server \
+		--check . --checklevel=Warning --logpath=$(THRONG_BUILD)/lint --metapath=$(THRONG_BUILD)/lint/meta)
+
+lint-c: $(TIDY)
+
+tidy/runtime/player/%: PACKAGE_FLAGS = $(call package_flags,$(PLAYER_PACKAGES))
+$(TIDY): tidy/%: linters
+	@echo '  clang-tidy $*' && clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_FLAGS),$(C_FLAGS)) \
+		$(if $(filter %_wide.c,$*),$(WIDE_$(lastword $(BACK_ENDS)))) $(PACKAGE_FLAGS) -Wno-psabi -fno-caret-diagnostics

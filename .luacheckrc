@@ -1,0 +1,6 @@
+std = "luajit"
+max_line_length = 120
+self = false -- a method need not use its receiver
+exclude_files = { "build" }
+
+files["tests/lua"] = { std = "+busted" }
