@@ -66,6 +66,9 @@ BENCHMARKS := $(call picked,$(wildcard tests/bench/*.lua))
 
 export THRONG_HOME := $(CURDIR)
 export THRONG_BUILD := $(abspath $(BUILD))
+ifdef SANITIZE
+export THRONG_SANITIZE := $(SANITIZE)
+endif
 export LUA_PATH := $(subst $() ,,$(foreach dir,bindings scripts .,$(abspath $(dir))/?.lua;$(abspath $(dir))/?/init.lua;));
 export LUA_CPATH := $(THRONG_BUILD)/?.so;;
 
@@ -93,7 +96,7 @@ test-lua: all $(PEERS) ## Run the Lua specs; ARGS go to busted
 	@tests/run.sh $(LUA_SPECS)
 
 trials: $(LIBRARY) $(PEERS) ## Play the believability trials; ARGS="door --seeds 4,5"
-	@$(LUAJIT) tests/trials/run.lua quality $(ARGS)
+	@$(LUAJIT) tests/trials/run.lua $(ARGS)
 
 bench: $(LIBRARY) $(PEERS) ## Run the benchmarks; ONLY=name picks files
 	@for benchmark in $(BENCHMARKS); do echo "== $$benchmark"; $(LUAJIT) $$benchmark $(ARGS) || exit; done

@@ -1,0 +1,40 @@
+local throng = require "throng"
+
+local MARKET, TICKS = "content/harbor.lua", 3000
+local BACK_ENDS = { x64 = { "scalar", "sse2", "avx2" }, arm64 = { "scalar", "neon" } }
+
+local function market_hash(options)
+  local world = throng.world(MARKET, options)
+  world:step(TICKS)
+  local hash = world:hash()
+  assert.is_true(world:count() > 300)
+  world:close()
+  return hash
+end
+
+local function processor_has(simd)
+  if simd ~= "avx2" then return true end
+  for line in io.lines "/proc/cpuinfo" do
+    if line:find " avx2" then return true end
+  end
+  return false
+end
+
+describe("the market after 3,000 ticks", function()
+  local expected
+  setup(function() expected = market_hash { threads = 1 } end)
+
+  for _, threads in ipairs { 2, 7 } do
+    it(
+      ("is the same on %d threads"):format(threads),
+      function() assert.equal(expected, market_hash { threads = threads }) end
+    )
+  end
+
+  for _, simd in ipairs(BACK_ENDS[jit.arch] or { "scalar" }) do
+    local test = processor_has(simd) and it or pending
+    test("is the same on " .. simd, function() assert.equal(expected, market_hash { threads = 1, simd = simd }) end)
+  end
+
+  it("differs with the seed", function() assert.are_not.equal(expected, market_hash { threads = 1, seed = 12345 }) end)
+end)
