@@ -1,0 +1,9 @@
+/* SDL's events as Lua tables. */
+#ifndef THRONG_PLAYER_INPUT_H
+#define THRONG_PLAYER_INPUT_H
+
+#include "player/host.h"
+
+int input_poll(lua_State *lua);
+
+#endif

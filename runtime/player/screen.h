@@ -1,0 +1,20 @@
+/* Where frames are drawn: a window, or memory when there is no display. Both take the same calls, in pixels. */
+#ifndef THRONG_PLAYER_SCREEN_H
+#define THRONG_PLAYER_SCREEN_H
+
+#include "player/host.h"
+
+typedef struct Screen {
+    SDL_Renderer *renderer;
+    SDL_Window *window;   /* NULL when offscreen */
+    SDL_Surface *samples; /* NULL for a window */
+    int oversampling;     /* samples along each side of a pixel */
+} Screen;
+
+void screen_define(lua_State *lua);
+int screen_open_window(lua_State *lua);
+int screen_open_offscreen(lua_State *lua);
+Screen *screen_check(lua_State *lua, int index);
+SDL_Texture *screen_check_texture(lua_State *lua, int index);
+
+#endif

@@ -1,0 +1,98 @@
+#include "player/wardrobe.h"
+
+static const char WARDROBE_TYPE[] = "throng.Wardrobe";
+
+/* Fills `target` from the value on top of the stack. */
+typedef void Reader(lua_State *lua, void *target);
+
+static float number_field(lua_State *lua, const char *key)
+{
+    lua_getfield(lua, -1, key);
+    float value = (float)lua_tonumber(lua, -1);
+    lua_pop(lua, 1);
+    return value;
+}
+
+/* Reads the list on top of the stack into an array, and returns its length. */
+static int read_list(lua_State *lua, Reader *read, void *items, size_t item_size, int capacity)
+{
+    luaL_checktype(lua, -1, LUA_TTABLE);
+    int count = (int)lua_objlen(lua, -1);
+    if (count > capacity) luaL_error(lua, "a wardrobe's list has %d items, and room for %d", count, capacity);
+    for (int i = 0; i < count; i++) {
+        lua_rawgeti(lua, -1, i + 1);
+        read(lua, (char *)items + (size_t)i * item_size);
+        lua_pop(lua, 1);
+    }
+    return count;
+}
+
+static void read_field(lua_State *lua, const char *key, Reader *read, void *target)
+{
+    lua_getfield(lua, -1, key);
+    read(lua, target);
+    lua_pop(lua, 1);
+}
+
+static void read_color(lua_State *lua, void *target)
+{
+    *(SDL_Color *)target = host_color((uint32_t)lua_tointeger(lua, -1));
+}
+
+static void read_cell(lua_State *lua, void *target)
+{
+    *(SDL_FRect *)target =
+        (SDL_FRect){number_field(lua, "x"), number_field(lua, "y"), number_field(lua, "w"), number_field(lua, "h")};
+}
+
+static void read_part(lua_State *lua, void *target)
+{
+    Part *part = target;
+    part->forward = number_field(lua, "forward");
+    part->right = number_field(lua, "right");
+    part->reach = number_field(lua, "reach");
+    part->swing = number_field(lua, "swing");
+    part->twist = number_field(lua, "twist");
+    lua_getfield(lua, -1, "color");
+    part->tinted = lua_isnil(lua, -1);
+    read_color(lua, &part->color);
+    lua_getfield(lua, -2, "cells");
+    read_list(lua, read_cell, part->cells, sizeof(SDL_FRect), SPRITE_SIZES);
+    lua_pop(lua, 2);
+}
+
+static void read_outfit(lua_State *lua, void *target)
+{
+    Outfit *outfit = target;
+    outfit->part_count = read_list(lua, read_part, outfit->parts, sizeof(Part), MAX_PARTS);
+}
+
+static void read_choice(lua_State *lua, void *target)
+{
+    OutfitChoice *choice = target;
+    choice->count = read_list(lua, read_outfit, choice->outfits, sizeof(Outfit), MAX_OUTFITS);
+}
+
+static void read_detail(lua_State *lua, void *target)
+{
+    Detail *detail = target;
+    read_field(lua, "shadow", read_outfit, &detail->shadow);
+    read_field(lua, "bodies", read_choice, &detail->bodies);
+    read_field(lua, "accessories", read_choice, &detail->accessories);
+}
+
+int wardrobe_create(lua_State *lua)
+{
+    lua_settop(lua, 2);
+    Wardrobe *wardrobe = host_push_object(lua, WARDROBE_TYPE, sizeof *wardrobe);
+    lua_insert(lua, 1);
+    wardrobe->color_count = read_list(lua, read_color, wardrobe->colors, sizeof(SDL_Color), MAX_COLORS);
+    lua_pop(lua, 1);
+    read_list(lua, read_detail, wardrobe->details, sizeof(Detail), DETAIL_LEVELS);
+    lua_pop(lua, 1);
+    return 1;
+}
+
+const Wardrobe *wardrobe_check(lua_State *lua, int index) { return luaL_checkudata(lua, index, WARDROBE_TYPE); }
+
+void wardrobe_define(lua_State *lua) { host_define_type(lua, WARDROBE_TYPE, NULL, NULL); }

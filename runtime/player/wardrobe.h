@@ -1,0 +1,48 @@
+/* How one kind of person is put together from the atlas's sprites, at each level of detail. */
+#ifndef THRONG_PLAYER_WARDROBE_H
+#define THRONG_PLAYER_WARDROBE_H
+
+#include "player/host.h"
+
+#include <stdbool.h>
+
+enum { DETAIL_LEVELS = 4, MAX_PARTS = 12, MAX_OUTFITS = 64, MAX_COLORS = 64, SPRITE_SIZES = 5 };
+
+/* One square sprite. Lengths are in body radii; `forward` runs along the heading and `right` across it. */
+typedef struct Part {
+    SDL_FRect cells[SPRITE_SIZES]; /* in texture coordinates, each half as large as the one before */
+    float forward, right;
+    float reach; /* from its middle to its edges */
+    float swing; /* how far forward it is at the height of a full stride */
+    float twist; /* how far it has turned about the body by then, in radians */
+    SDL_Color color;
+    bool tinted; /* takes the person's own colour instead */
+} Part;
+
+typedef struct Outfit {
+    int part_count;
+    Part parts[MAX_PARTS];
+} Outfit;
+
+typedef struct OutfitChoice {
+    int count;
+    Outfit outfits[MAX_OUTFITS];
+} OutfitChoice;
+
+typedef struct Detail {
+    Outfit shadow;            /* lies on the ground, and does not turn with the person */
+    OutfitChoice bodies;      /* picked by the instance's variant */
+    OutfitChoice accessories; /* picked by its accessory */
+} Detail;
+
+typedef struct Wardrobe {
+    Detail details[DETAIL_LEVELS];
+    int color_count; /* 0 keeps the instance's tint */
+    SDL_Color colors[MAX_COLORS];
+} Wardrobe;
+
+void wardrobe_define(lua_State *lua);
+int wardrobe_create(lua_State *lua);
+const Wardrobe *wardrobe_check(lua_State *lua, int index);
+
+#endif
