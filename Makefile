@@ -3,7 +3,6 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
-LUAJIT ?= luajit
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/throng
 
 .DEFAULT_GOAL := all
@@ -66,11 +65,15 @@ BENCHMARKS := $(call picked,$(wildcard tests/bench/*.lua))
 
 export THRONG_HOME := $(CURDIR)
 export THRONG_BUILD := $(abspath $(BUILD))
-ifdef SANITIZE
-export THRONG_SANITIZE := $(SANITIZE)
-endif
+export THRONG_PLAYER := $(THRONG_BUILD)/throng
 export LUA_PATH := $(subst $() ,,$(foreach dir,bindings scripts .,$(abspath $(dir))/?.lua;$(abspath $(dir))/?/init.lua;));
 export LUA_CPATH := $(THRONG_BUILD)/?.so;;
+
+ifdef SANITIZE
+export THRONG_SANITIZE := $(SANITIZE)
+export PATH := $(THRONG_BUILD)/bin:$(PATH)
+SANITIZED_LUAJIT := $(BUILD)/bin/luajit
+endif
 
 # ---- Targets ----
 
@@ -84,22 +87,22 @@ setup: ## Install the Debian or Ubuntu packages that are missing
 	@scripts/setup.sh
 
 run: all ## Open the harbour market
-	$(BUILD)/throng run content/harbor.lua $(ARGS)
+	cd $(BUILD) && ./throng run $(CURDIR)/content/harbor.lua $(ARGS)
 
-test: all $(C_TESTS) $(PEERS) ## Run every test; ONLY=name picks files
+test: all $(C_TESTS) $(PEERS) $(SANITIZED_LUAJIT) ## Run every test; ONLY=name picks files
 	@tests/run.sh $(C_TESTS) $(LUA_SPECS)
 
 test-c: $(C_TESTS) ## Run the Check suites
 	@tests/run.sh $(C_TESTS)
 
-test-lua: all $(PEERS) ## Run the Lua specs; ARGS go to busted
+test-lua: all $(PEERS) $(SANITIZED_LUAJIT) ## Run the Lua specs; ARGS go to busted
 	@tests/run.sh $(LUA_SPECS)
 
 trials: $(LIBRARY) $(PEERS) ## Play the believability trials; ARGS="door --seeds 4,5"
-	@$(LUAJIT) tests/trials/run.lua $(ARGS)
+	@luajit tests/trials/run.lua $(ARGS)
 
 bench: $(LIBRARY) $(PEERS) ## Run the benchmarks; ONLY=name picks files
-	@for benchmark in $(BENCHMARKS); do echo "== $$benchmark"; $(LUAJIT) $$benchmark $(ARGS) || exit; done
+	@for benchmark in $(BENCHMARKS); do echo "== $$benchmark"; luajit $$benchmark $(ARGS) || exit; done
 
 lint: lint-format lint-lua lint-types lint-c ## Run the linters and the type checker; FILES=... picks files or folders
 
@@ -163,6 +166,13 @@ $(BUILD)/tests/support.a: $(SUPPORT_OBJECTS) $(LIB_OBJECTS) $(BUILD)/sources
 
 $(BUILD)/tests/%_test: $(BUILD)/obj/tests/c/%_test.o $(BUILD)/tests/support.a
 	$(call step,link) $(CC) $(LINK_FLAGS) $^ $(LIB_LIBS) $(call package_libs,check) -o $@
+
+# A sanitizer's runtime must load before the library does, and stay out of the other programs that a spec starts.
+$(BUILD)/bin/luajit: Makefile | $(FIRST)
+	$(call step,write) rm -f $@ && printf '#!/bin/sh\nLD_PRELOAD=%s exec %s -e "%s" "$$@"\n' \
+		"$$($(CC) -print-file-name=lib$(if $(filter thread,$(SANITIZE)),tsan,asan).so)" "$$(command -v luajit)" \
+		"local ffi = require 'ffi' ffi.cdef 'int unsetenv(const char *)' ffi.C.unsetenv 'LD_PRELOAD'" >$@.new
+	@chmod +x $@.new && mv $@.new $@
 
 # The probe is built for this very processor, since it stands for the best that a bare kernel can do.
 $(BUILD)/peers/libprobe.so: tests/trials/peers/probe.c $(wildcard tests/trials/peers/*.h) | $(FIRST)

@@ -29,8 +29,10 @@ run_check() {
 run_busted() {
     local options
     read -ra options <<<"${ARGS:-}"
+    # LuaJIT's heap is hidden from the leak checker, so what Lua holds looks lost. The Check suites look for leaks.
+    export ASAN_OPTIONS=${ASAN_OPTIONS:-detect_leaks=0}
     tally 's/^([0-9]+) success(es)? . ([0-9]+) failures? . ([0-9]+) errors? . ([0-9]+) pending.*/\1 \3+\4 \5/p' \
-        "${LUAJIT:-luajit}" "$(command -v busted)" "${options[@]}" "$@"
+        luajit "$(command -v busted)" "${options[@]}" "$@"
 }
 
 # Check's own limit, 4 s a test, is only there to catch hangs; it is too short for a busy machine or a sanitizer.

@@ -1,5 +1,5 @@
 /* A bare crowd kernel behind peer.h: one tier, one thread, no features, no input checks. It is the
- * baseline for speed. docs/testing.md describes it. */
+ * baseline for speed. It must stay as it is, or the ratios to it lose their meaning. */
 #include "peer.h"
 
 #include <math.h>
