@@ -1,6 +1,8 @@
 #include "base/error.h"
 #include "base/pool.h"
 #include "base/random.h"
+#include "base/sort.h"
+#include "base/table.h"
 #include "base/units.h"
 #include "ledger.h"
 #include "suite.h"
@@ -42,7 +44,7 @@ START_TEST(an_array_keeps_its_items_when_it_grows_or_fails_to)
 
     ledger.fail_from = ledger.fail_to = ledger.requests + 1;
     ck_assert(!ARRAY_RESERVE(&memory, numbers, 5000));
-    ck_assert(!ARRAY_RESERVE(&memory, numbers, (int64_t)INT32_MAX + 1));
+    ck_assert(!memory_reserve(&memory, &numbers.items, &numbers.capacity, (int64_t)INT32_MAX + 1, 1));
     ck_assert_int_eq(numbers.count, 1000);
     for (int32_t i = 0; i < numbers.count; i++) ck_assert_int_eq(numbers.items[i], i);
     ARRAY_FREE(&memory, numbers);
@@ -130,6 +132,51 @@ START_TEST(hashes_heed_order_but_not_the_sign_of_zero)
 }
 END_TEST
 
+START_TEST(keys_sort_by_value_then_index)
+{
+    enum { COUNT = 3000 };
+    const float shuffles[] = {0, 2, 1e5F};
+    for (int32_t k = 0; k < COUNT_OF(shuffles); k++) {
+        Random random = {.seed = 1};
+        float values[COUNT];
+        uint64_t keys[COUNT];
+        for (int32_t i = 0; i < COUNT; i++) {
+            values[i] = floorf(i * 0.5F - 700 + random_between(&random, -1, 1) * shuffles[k]);
+            keys[i] = sort_key(values[i], i);
+        }
+        sort_keys(keys, COUNT);
+        for (int32_t i = 1; i < COUNT; i++) {
+            const uint32_t a = (uint32_t)keys[i - 1], b = (uint32_t)keys[i];
+            ck_assert(values[a] < values[b] || (values[a] == values[b] && a < b));
+        }
+    }
+}
+END_TEST
+
+/* Hashes whose low bits collide, in runs that wrap round the end of the table. */
+static uint64_t clashing_hash(uint64_t i) { return i << 32U | (UINT32_MAX - i % 5); }
+
+START_TEST(a_table_finds_what_is_left_after_removals)
+{
+    Memory memory = {0};
+    Table table = {0};
+    void *items[200];
+    ck_assert_ptr_null(table_find(&table, 1));
+    for (int32_t i = 0; i < COUNT_OF(items); i++) {
+        items[i] = NEW(&memory, char, 1);
+        ck_assert(table_add(&table, &memory, clashing_hash(i), items[i]));
+    }
+    for (int32_t i = 0; i < COUNT_OF(items); i += 3) {
+        table_remove(&table, clashing_hash(i));
+        memory_free(&memory, items[i]);
+        items[i] = NULL;
+    }
+    for (int32_t i = 0; i < COUNT_OF(items); i++) ck_assert_ptr_eq(table_find(&table, clashing_hash(i)), items[i]);
+    table_free(&table, &memory);
+    ck_assert_uint_eq(memory.bytes, 0);
+}
+END_TEST
+
 enum { TASKS = 100, ROUNDS = 200 };
 
 typedef struct Tally {
@@ -173,4 +220,5 @@ SUITE("base", memory_is_zeroed_aligned_and_counted, an_array_keeps_its_items_whe
       a_bad_number_is_named_with_its_path_and_value, a_long_message_is_cut_short, trigonometry_is_as_close_as_it_says,
       vectors_survive_zero_length, seconds_round_to_ticks_without_overflow,
       units_keep_their_precision_far_from_the_origin, random_numbers_fill_the_unit_range_evenly,
-      hashes_heed_order_but_not_the_sign_of_zero, a_pool_runs_each_task_once_whoever_drives_it)
+      hashes_heed_order_but_not_the_sign_of_zero, keys_sort_by_value_then_index,
+      a_table_finds_what_is_left_after_removals, a_pool_runs_each_task_once_whoever_drives_it)
