@@ -1,0 +1,384 @@
+-- Generated from throng.h by bindings/generate_declarations.lua. Do not edit.
+return {
+  abi_version = 1,
+  text = [[
+enum {
+    THRONG_ABI_VERSION = 1,
+    THRONG_TICKS_PER_SECOND = 30,
+    THRONG_MAX_CATCH_UP = 8,
+    THRONG_MAX_THREADS = 64,
+    THRONG_MAX_AGENTS = 16000000,
+    THRONG_MAX_LEVEL_METERS = 20000,
+    THRONG_MAX_SHAPE_POINTS = 100000
+};
+enum {
+    THRONG_OK = 0,
+    THRONG_ERROR_INVALID,
+    THRONG_ERROR_UNKNOWN_NAME,
+    THRONG_ERROR_GONE,
+    THRONG_ERROR_NO_ROOM,
+    THRONG_ERROR_LIMIT,
+    THRONG_ERROR_STATE,
+    THRONG_ERROR_UNSUPPORTED,
+    THRONG_ERROR_THREAD,
+    THRONG_ERROR_MEMORY
+};
+typedef int32_t ThrongStatus;
+typedef struct ThrongWorld ThrongWorld;
+typedef uint64_t ThrongAgentId;
+typedef struct ThrongRange {
+    double low, high;
+} ThrongRange;
+int32_t throng_abi_version(void);
+const char *throng_version(void);
+const char *throng_status_text(ThrongStatus status);
+enum {
+    THRONG_SHAPE_RECT,
+    THRONG_SHAPE_CIRCLE,
+    THRONG_SHAPE_POLYGON,
+    THRONG_SHAPE_LINE
+};
+typedef int32_t ThrongShapeType;
+typedef struct ThrongShape {
+    ThrongShapeType type;
+    int32_t point_count;
+    const double *points;
+    double x, y, w, h, radius, width;
+} ThrongShape;
+enum {
+    THRONG_PLACE_NONE,
+    THRONG_PLACE_POINT,
+    THRONG_PLACE_SHAPES,
+    THRONG_PLACE_NAME,
+    THRONG_PLACE_AGENT
+};
+typedef int32_t ThrongPlaceType;
+typedef struct ThrongPlace {
+    ThrongPlaceType type;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name;
+    ThrongAgentId agent;
+    double x, y;
+} ThrongPlace;
+enum {
+    THRONG_TRAIT_RADIUS,
+    THRONG_TRAIT_SPEED,
+    THRONG_TRAIT_ACCELERATION,
+    THRONG_TRAIT_PRIORITY,
+    THRONG_TRAIT_COUNT
+};
+typedef int32_t ThrongTraitKey;
+typedef struct ThrongTrait {
+    ThrongTraitKey key;
+    ThrongRange value;
+} ThrongTrait;
+enum {
+    THRONG_BEHAVIOR_SEPARATION,
+    THRONG_BEHAVIOR_ALIGNMENT,
+    THRONG_BEHAVIOR_COHESION,
+    THRONG_BEHAVIOR_COUNT
+};
+typedef int32_t ThrongBehavior;
+typedef struct ThrongBehaviorDef {
+    uint32_t size;
+    ThrongBehavior behavior;
+    double weight;
+    double radius;
+} ThrongBehaviorDef;
+typedef struct ThrongSteeringDef {
+    uint32_t size;
+    int32_t behavior_count;
+    const ThrongBehaviorDef *behaviors;
+} ThrongSteeringDef;
+typedef struct ThrongRoutineDef {
+    uint32_t size;
+    bool in_order;
+    const char *const *goals;
+    const double *weights;
+    ThrongRange stops;
+    ThrongRange linger;
+    const char *const *exits;
+} ThrongRoutineDef;
+typedef struct ThrongTraitsDef {
+    uint32_t size;
+    int32_t number_count;
+    const ThrongTrait *numbers;
+    const char *const *tags;
+    const char *const *areas;
+    const char *const *avoid_areas;
+    const ThrongSteeringDef *steering;
+    const ThrongRoutineDef *routine;
+    const char *role;
+    const char *behavior;
+} ThrongTraitsDef;
+void throng_behavior_def_init(ThrongBehaviorDef *def, uint32_t size);
+void throng_steering_def_init(ThrongSteeringDef *def, uint32_t size);
+void throng_routine_def_init(ThrongRoutineDef *def, uint32_t size);
+void throng_traits_def_init(ThrongTraitsDef *def, uint32_t size);
+typedef struct ThrongObstacleDef {
+    uint32_t size;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name;
+    double debounce;
+    bool open;
+} ThrongObstacleDef;
+typedef struct ThrongAreaDef {
+    uint32_t size;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name;
+    double cost;
+} ThrongAreaDef;
+typedef struct ThrongGoalDef {
+    uint32_t size;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name;
+} ThrongGoalDef;
+typedef struct ThrongKindDef {
+    uint32_t size;
+    const char *name;
+    const ThrongTraitsDef *traits;
+} ThrongKindDef;
+enum { THRONG_TIER_AUTO, THRONG_TIER_HERO, THRONG_TIER_MID, THRONG_TIER_BACKGROUND };
+typedef int32_t ThrongTier;
+typedef struct ThrongSpawnerDef {
+    uint32_t size;
+    const char *name;
+    const char *kind;
+    ThrongPlace at;
+    ThrongPlace enter;
+    ThrongPlace goal;
+    int32_t count;
+    int32_t burst;
+    double every;
+    double after;
+    double rate;
+    ThrongTier tier;
+    bool enabled;
+    bool prefill;
+} ThrongSpawnerDef;
+typedef struct ThrongSceneDef {
+    uint32_t size;
+    double x, y, w, h;
+    double meter;
+    int32_t obstacle_count, area_count, goal_count, kind_count, spawner_count;
+    const ThrongObstacleDef *obstacles;
+    const ThrongAreaDef *areas;
+    const ThrongGoalDef *goals;
+    const ThrongKindDef *kinds;
+    const ThrongSpawnerDef *spawners;
+} ThrongSceneDef;
+void throng_obstacle_def_init(ThrongObstacleDef *def, uint32_t size);
+void throng_area_def_init(ThrongAreaDef *def, uint32_t size);
+void throng_goal_def_init(ThrongGoalDef *def, uint32_t size);
+void throng_kind_def_init(ThrongKindDef *def, uint32_t size);
+void throng_spawner_def_init(ThrongSpawnerDef *def, uint32_t size);
+void throng_scene_def_init(ThrongSceneDef *def, uint32_t size);
+enum {
+    THRONG_SIMD_BEST,
+    THRONG_SIMD_SCALAR,
+    THRONG_SIMD_SSE2,
+    THRONG_SIMD_AVX2,
+    THRONG_SIMD_NEON
+};
+typedef int32_t ThrongSimd;
+typedef void *ThrongAllocate(void *context, size_t size);
+typedef void ThrongRelease(void *context, void *block, size_t size);
+typedef struct ThrongWorldDef {
+    uint32_t size;
+    int32_t threads;
+    uint64_t seed;
+    ThrongSimd simd;
+    ThrongAllocate *allocate;
+    ThrongRelease *release;
+    void *allocator_context;
+} ThrongWorldDef;
+void throng_world_def_init(ThrongWorldDef *def, uint32_t size);
+ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_world);
+void throng_world_destroy(ThrongWorld *world);
+const char *throng_world_error(const ThrongWorld *world);
+ThrongStatus throng_world_apply(ThrongWorld *world, const ThrongSceneDef *scene);
+enum {
+    THRONG_THING_OBSTACLE,
+    THRONG_THING_AREA,
+    THRONG_THING_GOAL,
+    THRONG_THING_KIND,
+    THRONG_THING_SPAWNER,
+    THRONG_THING_COUNT
+};
+typedef int32_t ThrongThing;
+ThrongStatus throng_world_set_obstacle(ThrongWorld *world, const ThrongObstacleDef *def);
+ThrongStatus throng_world_set_area(ThrongWorld *world, const ThrongAreaDef *def);
+ThrongStatus throng_world_set_goal(ThrongWorld *world, const ThrongGoalDef *def);
+ThrongStatus throng_world_set_spawner(ThrongWorld *world, const ThrongSpawnerDef *def);
+ThrongStatus throng_world_remove_thing(ThrongWorld *world, ThrongThing thing, const char *name);
+ThrongStatus throng_world_set_door(ThrongWorld *world, const char *name, bool open);
+typedef struct ThrongThingInfo {
+    uint32_t size;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name;
+    double cost;
+    bool open;
+} ThrongThingInfo;
+int32_t throng_world_thing_count(const ThrongWorld *world, ThrongThing thing);
+ThrongStatus throng_world_thing_at(ThrongWorld *world, ThrongThing thing, int32_t index,
+                                              ThrongThingInfo *info);
+ThrongStatus throng_world_thing_named(ThrongWorld *world, ThrongThing thing, const char *name,
+                                                 ThrongThingInfo *info);
+uint32_t throng_world_level_version(const ThrongWorld *world);
+ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks);
+ThrongStatus throng_world_elapse(ThrongWorld *world, double seconds, int32_t *out_due);
+ThrongStatus throng_world_update(ThrongWorld *world, double seconds);
+ThrongStatus throng_world_begin_tick(ThrongWorld *world);
+ThrongStatus throng_world_finish_tick(ThrongWorld *world);
+int64_t throng_world_tick(const ThrongWorld *world);
+uint64_t throng_world_hash(ThrongWorld *world);
+double throng_world_random(ThrongWorld *world);
+enum {
+    THRONG_AGENT_IDLE,
+    THRONG_AGENT_MOVING,
+    THRONG_AGENT_ARRIVED,
+    THRONG_AGENT_BLOCKED,
+    THRONG_AGENT_UNREACHABLE
+};
+typedef int32_t ThrongAgentStatus;
+typedef struct ThrongSpawnDef {
+    uint32_t size;
+    ThrongTier tier;
+    ThrongPlace at;
+    ThrongPlace goal;
+    const char *kind;
+    const ThrongTraitsDef *traits;
+    double heading;
+} ThrongSpawnDef;
+void throng_spawn_def_init(ThrongSpawnDef *def, uint32_t size);
+ThrongStatus throng_agent_spawn(ThrongWorld *world, const ThrongSpawnDef *def, ThrongAgentId *out_id);
+ThrongStatus throng_agent_spawn_many(ThrongWorld *world, const ThrongSpawnDef *def, int32_t count,
+                                                ThrongAgentId *out_ids);
+ThrongStatus throng_agent_remove(ThrongWorld *world, ThrongAgentId id);
+bool throng_agent_alive(ThrongWorld *world, ThrongAgentId id);
+typedef struct ThrongAgentInfo {
+    uint32_t size;
+    ThrongAgentStatus status;
+    double x, y, vx, vy, heading;
+    const char *kind;
+    const char *goal;
+    ThrongTier tier;
+    ThrongTier wanted_tier;
+    bool body;
+} ThrongAgentInfo;
+ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgentInfo *info);
+ThrongStatus throng_agent_position(ThrongWorld *world, ThrongAgentId id, double *out_xy);
+ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *out_xy_heading);
+ThrongStatus throng_agent_trait(ThrongWorld *world, ThrongAgentId id, ThrongTraitKey key, double *out_value);
+ThrongStatus throng_agent_traits(ThrongWorld *world, ThrongAgentId id, ThrongTraitsDef *traits);
+typedef struct ThrongChangeDef {
+    uint32_t size;
+    const char *kind;
+    const ThrongTraitsDef *traits;
+    bool set_tier;
+    ThrongTier tier;
+} ThrongChangeDef;
+void throng_change_def_init(ThrongChangeDef *def, uint32_t size);
+ThrongStatus throng_agent_set(ThrongWorld *world, ThrongAgentId id, const ThrongChangeDef *change);
+ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place, double within);
+ThrongStatus throng_agent_leave(ThrongWorld *world, ThrongAgentId id, const char *const *exits);
+ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id);
+ThrongStatus throng_agent_resume(ThrongWorld *world, ThrongAgentId id);
+ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place);
+ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double x, double y);
+ThrongStatus throng_body_create(ThrongWorld *world, double x, double y, double radius,
+                                           ThrongAgentId *out_id);
+ThrongStatus throng_body_move(ThrongWorld *world, ThrongAgentId id, double x, double y);
+ThrongStatus throng_body_slide(ThrongWorld *world, ThrongAgentId id, double dx, double dy);
+ThrongStatus throng_world_set_focus(ThrongWorld *world, int32_t index, double x, double y);
+ThrongStatus throng_world_clear_focus(ThrongWorld *world, int32_t index);
+typedef struct ThrongFilterDef {
+    uint32_t size;
+    const char *const *kinds;
+    const char *const *tags;
+    uint32_t tiers;
+    uint32_t statuses;
+    ThrongPlace within;
+    double radius;
+    int32_t except_count;
+    const ThrongAgentId *except;
+} ThrongFilterDef;
+void throng_filter_def_init(ThrongFilterDef *def, uint32_t size);
+ThrongStatus throng_world_count(ThrongWorld *world, const ThrongFilterDef *filter, int32_t *out_count);
+ThrongStatus throng_world_find(ThrongWorld *world, const ThrongFilterDef *filter,
+                                          const ThrongAgentId **out_ids, int32_t *out_count);
+ThrongStatus throng_world_nearest(ThrongWorld *world, double x, double y, const ThrongFilterDef *filter,
+                                             ThrongAgentId *out_id, double *out_distance);
+ThrongStatus throng_world_set(ThrongWorld *world, const ThrongFilterDef *filter,
+                                         const ThrongChangeDef *change, int32_t *out_count);
+ThrongStatus throng_world_walkable(ThrongWorld *world, double x, double y, const char *kind,
+                                              bool *out_walkable);
+ThrongStatus throng_world_density(ThrongWorld *world, double x, double y, double *out_density);
+typedef struct ThrongRayHit {
+    bool hit;
+    double x, y, normal_x, normal_y;
+} ThrongRayHit;
+ThrongStatus throng_world_raycast(ThrongWorld *world, double from_x, double from_y, double to_x, double to_y,
+                                             ThrongRayHit *out_hit);
+enum {
+    THRONG_EVENT_SPAWNED,
+    THRONG_EVENT_REMOVED,
+    THRONG_EVENT_ARRIVED,
+    THRONG_EVENT_BLOCKED,
+    THRONG_EVENT_UNREACHABLE,
+    THRONG_EVENT_TYPE_COUNT
+};
+typedef int32_t ThrongEventType;
+typedef struct ThrongEvent {
+    ThrongAgentId agent;
+    ThrongEventType type;
+    double x, y;
+    const char *name;
+    const char *kind;
+    const char *const *tags;
+} ThrongEvent;
+ThrongStatus throng_world_listen(ThrongWorld *world, ThrongEventType type, bool listen);
+const ThrongEvent *throng_world_events(ThrongWorld *world, int32_t *out_count);
+typedef struct ThrongViewDef {
+    uint32_t size;
+    bool whole;
+    bool sort_y;
+    double x, y, w, h;
+    double alpha;
+} ThrongViewDef;
+typedef struct ThrongInstance {
+    double id;
+    float x, y, z;
+    float heading, bank;
+    float speed, radius;
+    float phase;
+    uint32_t tint;
+    int32_t kind;
+    uint8_t variant;
+    uint8_t accessory;
+    uint8_t level;
+    uint8_t tier;
+    uint32_t reserved;
+} ThrongInstance;
+void throng_view_def_init(ThrongViewDef *def, uint32_t size);
+ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *view,
+                                               const ThrongInstance **out_instances, int32_t *out_count);
+const char *throng_world_kind_name(const ThrongWorld *world, int32_t kind);
+typedef struct ThrongStats {
+    uint32_t size;
+    int32_t agents, hero, mid, background, bodies;
+    int32_t fields, fields_pending;
+    int32_t threads;
+    ThrongSimd simd;
+    double bytes;
+    double allocations;
+    double tick_ms, admit_ms, sort_ms, aim_ms, avoid_ms, move_ms, report_ms;
+} ThrongStats;
+ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats);
+]],
+}

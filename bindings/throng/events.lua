@@ -1,0 +1,258 @@
+-- Handlers, and the delivery of C's events and the scripts' own.
+local check = require "throng.check"
+local core = require "throng.core"
+local defs = require "throng.defs"
+local errors = require "throng.errors"
+local faults = require "throng.faults"
+local ffi = require "ffi"
+local lib = require "throng.library"
+local objects = require "throng.objects"
+local scenes = require "throng.scenes"
+local schema = require "throng.schema"
+
+local events = {}
+
+---@alias throng.Handler fun(world: throng.World, ...: any)
+
+---@class throng.Listener
+---@field handler? throng.Handler nil once cancelled
+---@field kinds? table<string, true>
+---@field tags? table<string, true>
+---@field kind_or_tag? string
+
+---@class throng.World
+---@field _listeners table<string, throng.Listener[]> never changed in place, so that a delivery sees a steady list
+---@field _scene_listeners table<string, throng.Listener>
+---@field _dispatching? boolean
+---@field _event? any the ThrongEvent that is being delivered
+---@field _cut_short? table<number, true> agents that scripts removed during this dispatch
+local World = core.World
+
+---@class throng.Scene
+---@field on? table<string, throng.Handler> handlers by event
+
+---@class throng.Plan
+---@field on? table<string, throng.Handler>
+
+table.insert(core.hooks.created, function(world)
+  world._listeners, world._scene_listeners = {}, {}
+end)
+
+---@type table<integer, { name: string, detail: fun(event: any, world: throng.World): any }>
+local by_type = {}
+local type_by_name = {}
+
+--- Adds one of C's ThrongEventType, named alike. Its handlers get the world, the agent and the detail.
+---@param name string
+---@param detail? fun(event: any, world: throng.World): any by default the event's `name`
+function events.add(name, detail)
+  local event_type = lib["THRONG_EVENT_" .. name:upper()]
+  type_by_name[name] = event_type
+  by_type[event_type] = { name = name, detail = detail or function(event) return defs.read_name(event.name) end }
+end
+
+events.add("spawned")
+events.add("removed")
+events.add("arrived")
+events.add("blocked")
+events.add("unreachable")
+
+--- What C's event says of an agent that may be gone by now, while its handlers run.
+---@param agent throng.Agent
+---@return any? event
+function events.about(agent)
+  local event = agent._world._event
+  return event and tonumber(event.agent) == agent.id and event or nil
+end
+
+---@param listener throng.Listener
+---@param kind? string
+---@param tags string[]
+---@return boolean
+local function matches(listener, kind, tags)
+  local either = listener.kind_or_tag
+  if listener.kinds and not listener.kinds[kind] then return false end
+  if (either and either == kind) or not (either or listener.tags) then return true end
+  for _, tag in ipairs(tags) do
+    if tag == either or (listener.tags and listener.tags[tag]) then return true end
+  end
+  return false
+end
+
+---@param listener throng.Listener
+---@param world throng.World
+---@param subject any the event's first value
+---@return boolean
+local function wants(listener, world, subject)
+  if not (listener.kinds or listener.tags or listener.kind_or_tag) then return true end
+  if not objects.is_agent(subject) or subject._world ~= world then return false end
+  local event = events.about(subject)
+  if event then return matches(listener, defs.read_name(event.kind), defs.read_names(event.tags)) end
+  return subject:alive() and matches(listener, subject:kind(), subject:get("tags"))
+end
+
+--- Runs an event's handlers now. Their errors wait for `faults.raise`.
+---@param world throng.World
+---@param name string
+function events.emit(world, name, ...)
+  local listeners = world._listeners[name]
+  for i = 1, listeners and #listeners or 0 do
+    local listener = listeners[i]
+    if listener.handler and world._handle and wants(listener, world, (...)) then
+      faults.call(world, listener.handler, world, ...)
+    end
+  end
+end
+
+--- Says that a script has removed the agent, so that its handlers are spared news that is no longer true.
+---@param world throng.World
+---@param id number
+function events.cut_short(world, id)
+  if not world._dispatching then return end
+  world._cut_short = world._cut_short or {}
+  world._cut_short[id] = true
+end
+
+---@param world throng.World
+---@param event any a ThrongEvent
+local function deliver(world, event)
+  local event_type, id = event.type, tonumber(event.agent) --[[@as number]]
+  local sort = by_type[event_type]
+  local listeners = world._listeners[sort.name]
+  if listeners then
+    local always = event_type == lib.THRONG_EVENT_SPAWNED or event_type == lib.THRONG_EVENT_REMOVED
+    local agent, detail = objects.get(world, id), sort.detail(event, world)
+    world._event = event
+    for i = 1, #listeners do
+      if not world._handle or (not always and world._cut_short and world._cut_short[id]) then break end
+      local listener = listeners[i]
+      if listener.handler and wants(listener, world, agent) then
+        faults.call(world, listener.handler, world, agent, detail)
+      end
+    end
+    world._event = nil
+  end
+  if event_type == lib.THRONG_EVENT_REMOVED then objects.release(world, id) end
+end
+
+local event_count = ffi.new("int32_t[1]")
+
+--- Delivers what C has queued, and what that causes in turn. Inside a dispatch it leaves them to follow.
+---@param world throng.World
+function events.dispatch(world)
+  if world._dispatching then return end
+  world._dispatching = true
+  while world._handle and lib.throng_world_event_count(world._handle) > 0 do
+    local batch = lib.throng_world_events(world._handle, event_count)
+    for i = 0, event_count[0] - 1 do
+      deliver(world, batch[i])
+      if not world._handle then break end -- and the batch has gone with it
+    end
+  end
+  world._dispatching, world._cut_short = false, nil
+end
+
+--- Ends a call that may have caused events.
+---@param world throng.World
+function events.flush(world)
+  if lib.throng_world_event_count(world._handle) == 0 then return end
+  events.dispatch(world)
+  faults.raise(world)
+end
+
+---@param world throng.World
+---@param name string
+---@param listener throng.Listener
+---@param first? boolean
+local function add_listener(world, name, listener, first)
+  local listeners = { first and listener or nil }
+  for _, other in ipairs(world._listeners[name] or {}) do
+    listeners[#listeners + 1] = other
+  end
+  if not first then listeners[#listeners + 1] = listener end
+  world._listeners[name] = listeners
+  if type_by_name[name] then objects.listen(world, type_by_name[name], 1) end
+end
+
+---@param world throng.World
+---@param name string
+---@param listener throng.Listener
+local function remove_listener(world, name, listener)
+  if not listener.handler then return end
+  listener.handler = nil
+  local others = {}
+  for _, other in ipairs(world._listeners[name]) do
+    if other ~= listener then others[#others + 1] = other end
+  end
+  world._listeners[name] = others[1] and others
+  if type_by_name[name] then objects.listen(world, type_by_name[name], -1) end
+end
+
+---@param value any
+---@param path string
+---@return table<string, true>
+local function name_set(value, path)
+  local set = {}
+  for _, name in ipairs(check.names(value, path)) do
+    set[name] = true
+  end
+  return set
+end
+
+local filter_keys = schema.new():field("tag", name_set, "tags"):add("kind", function(listener, value, path, world)
+  listener.kinds = name_set(value, path)
+  for name in pairs(listener.kinds) do
+    core.thing(world, lib.THRONG_THING_KIND, name, path)
+  end
+end)
+
+--- Calls `handler(world, ...)` on each event of that name, after the scene's own handler.
+---@param name string
+---@param handler throng.Handler
+---@param filter? string|{ kind?: throng.Names, tag?: throng.Names } only for agents of this kind, or with this tag
+---@return fun() cancel
+function World:on(name, handler, filter)
+  core.enter(self, "world:on:")
+  check.name(name, "world:on: event")
+  local listener = { handler = check.callback(handler, "world:on: handler") }
+  if type(filter) == "string" then
+    listener.kind_or_tag = check.name(filter, "world:on: filter")
+  elseif filter ~= nil then
+    filter_keys:read(listener, filter, "world:on: filter", self)
+  end
+  add_listener(self, name, listener)
+  return function()
+    if self._join then self._join(self) end
+    remove_listener(self, name, listener)
+  end
+end
+
+--- Runs the event's handlers at once, with these values.
+---@param name string
+function World:emit(name, ...)
+  core.enter(self, "world:emit:")
+  events.emit(self, check.name(name, "world:emit: event"), ...)
+  faults.raise(self)
+end
+
+scenes.keys:add("on", function(plan, handlers, path)
+  plan.on = {}
+  for _, name in ipairs(check.sorted_names(handlers, path)) do
+    plan.on[name] = check.callback(handlers[name], errors.join(path, name))
+  end
+end)
+
+-- The new handlers come before the old ones go, so that C never stops listening in between.
+table.insert(core.hooks.applied, function(world, plan)
+  local old = world._scene_listeners
+  world._scene_listeners = {}
+  for name, handler in pairs(plan.on or {}) do
+    world._scene_listeners[name] = { handler = handler }
+    add_listener(world, name, world._scene_listeners[name], true)
+  end
+  for name, listener in pairs(old) do
+    remove_listener(world, name, listener)
+  end
+end)
+
+return events

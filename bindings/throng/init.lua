@@ -1,0 +1,31 @@
+-- throng: a crowd runtime for games. docs/lua-api.md and docs/scenes.md are the reference.
+local ffi = require "ffi"
+local lib = require "throng.library"
+local shapes = require "throng.shapes"
+local worlds = require "throng.world"
+
+-- Each of these adds keys, methods, events or hooks to the classes of core.lua and objects.lua. They load in this
+-- order, which is also the order of their hooks.
+require "throng.clock"
+require "throng.timers"
+require "throng.random"
+require "throng.steering"
+require "throng.routines"
+require "throng.things"
+require "throng.level"
+require "throng.spawning"
+require "throng.agents"
+require "throng.orders"
+require "throng.bodies"
+require "throng.queries"
+require "throng.drawing"
+
+return {
+  version = ffi.string(lib.throng_version()),
+  ticks_per_second = lib.THRONG_TICKS_PER_SECOND --[[@as integer]],
+  world = worlds.new,
+  rect = shapes.rect,
+  circle = shapes.circle,
+  polygon = shapes.polygon,
+  line = shapes.line,
+}

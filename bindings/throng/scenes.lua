@@ -1,0 +1,150 @@
+-- Checks a scene and applies it, whole or not at all.
+--
+-- A module adds a key with `scenes.keys:add`. Its reader only fills the plan, since a later key or C may still refuse
+-- the scene; what the key does to the world goes in `core.hooks.applied`.
+local check = require "throng.check"
+local core = require "throng.core"
+local defs = require "throng.defs"
+local errors = require "throng.errors"
+local lib = require "throng.library"
+local places = require "throng.places"
+local scene_files = require "throng.scene_files"
+local schema = require "throng.schema"
+local shapes = require "throng.shapes"
+
+local scenes = {}
+
+---@class throng.Scene
+---@field size? number[] `{ width, height }` of the level, whose edge is a wall
+---@field bounds? throng.Shape a rectangle, in place of `size`
+---@field meter? number units in a metre; 1 by default
+---@field seed? integer
+---@field player? { at: throng.Point } where a host that has a player puts it
+---@field title? string for whoever draws the scene
+---@field look? table for whoever draws the scene
+---@field start? fun(world: throng.World) runs once, not on reload
+
+--- A scene that has been read, but not yet applied.
+---@class throng.Plan
+---@field def any a ThrongSceneDef, in scratch memory
+---@field scene throng.Scene
+---@field declared table<string, table<string, any>> its things, by sort and name
+---@field bounds? number[]
+---@field start? fun(world: throng.World)
+
+---@class throng.Source
+---@field scene throng.Scene
+---@field path? string
+---@field locator? fun(message: string): string
+
+---@class throng.World
+---@field _scene throng.Scene
+---@field _scene_path? string
+---@field _bounds number[]
+---@field _meter number
+local World = core.World
+
+local new_def = defs.maker("scene")
+
+---@param value any
+---@param path string
+---@return integer
+function scenes.check_seed(value, path) return check.integer(value, path, 1 - 2 ^ 53, 2 ^ 53 - 1) end
+
+---@type throng.Reader
+local function read_size(plan, size, path)
+  if #check.list(size, path, "{ width, height }") ~= 2 then errors.expected(path, "{ width, height }", size) end
+  plan.bounds = { 0, 0, check.positive(size[1], errors.join(path, 1)), check.positive(size[2], errors.join(path, 2)) }
+end
+
+---@type throng.Reader
+local function read_bounds(plan, rect, path)
+  if plan.bounds then errors.raise(path, "a scene has either 'size' or 'bounds', not both") end
+  if not shapes.is_shape(rect) or rect.type ~= "rect" then errors.expected(path, "a rect", rect) end
+  shapes.write({}, rect, path)
+  plan.bounds = { rect.x, rect.y, rect.w, rect.h }
+end
+
+--- Its readers only check.
+scenes.player_keys = schema
+  .new()
+  :add("at", function(_, at, path, world) places.point(at, path, world) end)
+  :require("at")
+
+--- Its readers fill a throng.Plan.
+scenes.keys = schema
+  .new()
+  :add("size", read_size)
+  :add("bounds", read_bounds)
+  :add("meter", function(plan, value, path) plan.def.meter = check.positive(value, path) end)
+  :field("seed", scenes.check_seed)
+  :add("player", function(_, player, path, world) scenes.player_keys:read({}, player, path, world) end)
+  :field("title", check.string)
+  :field("look", check.table)
+  :field("start", check.callback)
+
+--- Takes a scene, or runs the file of one. Raises.
+---@param scene_or_path any
+---@param path string of the call
+---@return throng.Source
+function scenes.load(scene_or_path, path)
+  if type(scene_or_path) == "table" then return { scene = scene_or_path } end
+  if type(scene_or_path) ~= "string" then errors.expected(path, "a scene or the path of one", scene_or_path) end
+  local scene, locator = scene_files.load(check.name(scene_or_path, path))
+  return { scene = scene, path = scene_or_path, locator = locator }
+end
+
+---@param world throng.World
+---@param scene throng.Scene
+---@return throng.Plan
+local function hand_to_c(world, scene)
+  local handle = core.enter(world, "world:apply:")
+  local def = new_def()
+  ---@type throng.Plan
+  local plan = { def = def, scene = scene, declared = {} }
+  scenes.keys:read(plan, scene, "", world)
+  if not plan.bounds then errors.raise("size", "is missing: a scene needs 'size' or 'bounds'") end
+  def.x, def.y, def.w, def.h = unpack(plan.bounds)
+  core.check(world, "", lib.throng_world_apply(handle, def), plan.declared)
+  return plan
+end
+
+--- Runs no script. Raises, with the world untouched.
+---@param world throng.World
+---@param source throng.Source
+---@return throng.Plan
+function scenes.apply(world, source)
+  local ok, plan = errors.located(source.locator, hand_to_c, world, source.scene)
+  if not ok then error(plan, 0) end
+  world._scene, world._scene_path = source.scene, source.path or world._scene_path
+  world._bounds, world._meter = plan.bounds, plan.def.meter
+  for _, hook in ipairs(core.hooks.applied) do
+    hook(world, plan)
+  end
+  return plan
+end
+
+--- The table that was last applied.
+---@return throng.Scene
+function World:scene()
+  core.peek(self, "world:scene:")
+  return self._scene
+end
+
+---@return number x
+---@return number y
+---@return number w
+---@return number h
+function World:bounds()
+  core.peek(self, "world:bounds:")
+  return self._bounds[1], self._bounds[2], self._bounds[3], self._bounds[4]
+end
+
+--- How many of the scene's units make a metre.
+---@return number
+function World:meter()
+  core.peek(self, "world:meter:")
+  return self._meter
+end
+
+return scenes
