@@ -28,6 +28,7 @@ void fields_publish(Fields *fields);
 /* Solves everything that is held, against the level as it stands, for a scene's first tick. */
 void fields_finish(Fields *fields, Pool *pool);
 
+/* How many are kept, and how many of those that are held lag behind the level. */
 int32_t fields_count(const Fields *fields);
 int32_t fields_pending(const Fields *fields);
 /* Folds in the schedule's state. */

@@ -65,4 +65,21 @@ typedef struct Flanks {
 
 Flanks level_flanks(const Level *level, Vec2 point, Vec2 heading, float reach);
 
+/* Every wall of a solid obstacle that comes into the box, and the level's edge, as all points within `radius` of a
+ * segment. Some may come more than once. */
+typedef void WallVisitor(void *context, Vec2 a, Vec2 b, float radius);
+void level_visit_walls(const Level *level, Box box, WallVisitor *visit, void *context);
+
+/* Changes to solid obstacles, areas and bounds are numbered from 0 as they happen, with no debounce. The box of one
+ * that is too old to be remembered, or that set the bounds, covers everything. */
+uint64_t level_change_count(const Level *level);
+Box level_change_box(const Level *level, uint64_t change);
+
+/* Of a metre there; 1 outside any area. */
+float level_cost(const Level *level, Vec2 point);
+/* The cheapest anywhere, and at most 1. */
+float level_least_cost(const Level *level);
+/* True only if no area's outline crosses the box. */
+bool level_ground_is_even(const Level *level, Box box);
+
 #endif

@@ -1,0 +1,167 @@
+/* The exact look at a field, for where a cell's heading will not do. The body finds the nearest node that it can walk
+ * straight to, follows the field a few nodes on from there, and makes for the farthest of those that it can see. */
+#include "level/solution.h"
+
+#define THERE 0.05F   /* m: near enough, to a goal that cannot be entered */
+#define WIDEST_LOOK 4 /* cells */
+enum { MOST_CANDIDATES = 32, TRAIL_NODES = 4 };
+
+typedef struct Look {
+    const Solution *solution;
+    const Question *question;
+    const Level *level;
+    Vec2 point;
+    float radius;
+} Look;
+
+typedef struct Candidate {
+    int32_t node;
+    float distance_squared;
+} Candidate;
+
+static bool can_walk(const Look *look, Vec2 from, Vec2 to)
+{
+    return level_sweep(look->level, from, to, look->radius) >= 1;
+}
+
+/* The nearest reached nodes from `inner` to `outer` metres away, in order. Returns how many. */
+static int32_t gather(const Look *look, float inner, float outer, Candidate *candidates)
+{
+    int32_t count = 0;
+    NodeScan scan = node_scan_start(look->solution->passages, box_around(look->point, outer), true);
+    Vec2 at;
+    for (int32_t node; (node = node_scan_next(&scan, &at)) >= 0;) {
+        if (look->solution->codes[node] > CODE_LAST) continue;
+        const float distance_squared = vec_distance_squared(at, look->point);
+        if (distance_squared < inner * inner || distance_squared >= outer * outer) continue;
+        int32_t place = count;
+        for (; place > 0 && candidates[place - 1].distance_squared > distance_squared; place--)
+            candidates[place] = candidates[place - 1];
+        candidates[place] = (Candidate){node, distance_squared};
+        count = min_int(count + 1, MOST_CANDIDATES);
+    }
+    return count;
+}
+
+/* -1 for none. */
+static int32_t nearest_node_in_sight(const Look *look)
+{
+    const Passages *passages = look->solution->passages;
+    Candidate candidates[MOST_CANDIDATES + 1];
+    for (int32_t cells = 1; cells <= WIDEST_LOOK; cells *= 2) {
+        const int32_t inner = cells / 2;
+        const int32_t count =
+            gather(look, (float)inner * passages->grid.cell, (float)cells * passages->grid.cell, candidates);
+        for (int32_t i = 0; i < count; i++)
+            if (can_walk(look, look->point, passages_position(passages, candidates[i].node))) return candidates[i].node;
+    }
+    return -1;
+}
+
+/* `drift` is how far the trail has strayed from the headings along it, so that it can step the other way next. */
+static int32_t next_node(const Solution *solution, int32_t node, Vec2 *drift)
+{
+    const Grid *grid = &solution->passages->grid;
+    const int32_t code = solution->codes[node];
+    if (code == CODE_LINK || code == CODE_NEAR_LINK)
+        return solution->next_nodes[passages_spot_of(solution->passages, node)];
+    if (code >= CODE_SIDE)
+        return grid_neighbor(grid, node, code - (code < CODE_NEAR_SIDE ? CODE_SIDE : CODE_NEAR_SIDE));
+    const int32_t quarter = FLOW_HEADINGS / 4;
+    const float share = (float)(code % quarter) / (float)quarter;
+    const Side first = code / quarter;
+    const Side second = (first + 1) % SIDES;
+    float *owed[] = {&drift->x, &drift->y};
+    *owed[first % 2] += 1 - share;
+    *owed[second % 2] += share;
+    const Side side = share > 0 && *owed[second % 2] > *owed[first % 2] ? second : first;
+    *owed[side % 2] -= 1;
+    return grid_neighbor(grid, node, side);
+}
+
+/* Where the body ends up when it walks from a last node toward the goal. */
+typedef struct Landing {
+    const Piece *piece;
+    Vec2 at;
+    float short_by;
+} Landing;
+
+static Landing land_from(const Look *look, Vec2 from)
+{
+    Landing best = {NULL, from, INFINITY};
+    int32_t count;
+    const Piece *pieces = region_pieces(look->question->goal, &count);
+    for (const Piece *piece = pieces; piece < pieces + count && best.short_by > 0; piece++) {
+        if (!box_contains(box_grow(piece->bounds, look->solution->last_step + THERE), from)) continue;
+        const Vec2 nearest = piece_nearest(piece, from);
+        const float share = level_sweep(look->level, from, nearest, look->radius);
+        const float short_by = (1 - share) * vec_distance(from, nearest);
+        if (short_by < best.short_by) best = (Landing){piece, vec_lerp(from, nearest, share), short_by};
+    }
+    return best;
+}
+
+static bool is_as_near_as(const Look *look, const Landing *landing)
+{
+    return landing->short_by <= look->solution->shortfall + THERE &&
+           vec_distance(piece_nearest(landing->piece, look->point), look->point) <= landing->short_by + THERE &&
+           (landing->short_by > 0 || landing->piece->area == 0) && can_walk(look, look->point, landing->at);
+}
+
+/* Returns false when the body is there. */
+static bool follow_trail(const Look *look, int32_t node, Vec2 *out_target)
+{
+    const Solution *solution = look->solution;
+    Vec2 trail[TRAIL_NODES + 1] = {passages_position(solution->passages, node)};
+    int32_t count = 1;
+    for (Vec2 drift = {0, 0}; count < TRAIL_NODES && solution->codes[node] != CODE_LAST; count++) {
+        node = next_node(solution, node, &drift);
+        trail[count] = passages_position(solution->passages, node);
+    }
+    if (solution->codes[node] == CODE_LAST) {
+        const Landing landing = land_from(look, trail[count - 1]);
+        if (is_as_near_as(look, &landing)) return false;
+        trail[count++] = landing.at;
+    }
+    int32_t seen = count - 1;
+    while (seen > 0 && !can_walk(look, look->point, trail[seen])) seen--;
+    /* A wall that is newer than the field is in the way. Waiting against it beats dithering about the node. */
+    if (seen == 0 && !can_walk(look, trail[0], trail[1])) seen = 1;
+    *out_target = trail[seen];
+    return true;
+}
+
+static Flow head_for(const Look *look, Vec2 target, Flow flow, Vec2 *out_direction)
+{
+    const Vec2 offset = vec_sub(target, look->point);
+    *out_direction = vec_dot(offset, offset) > 1e-12F ? vec_unit(offset) : vec(1, 0);
+    return flow;
+}
+
+Flow solution_flow(const Solution *solution, const Question *question, const Level *level, Vec2 point, float radius,
+                   Vec2 *out_direction)
+{
+    const Look look = {solution, question, level, point, radius};
+    const uint8_t code = solution->codes[grid_cell_at(&solution->passages->grid, point)];
+    if (code < FLOW_HEADINGS) {
+        *out_direction = vec_from_angle((float)code * (2 * PI / FLOW_HEADINGS));
+        return FLOW_ONWARD;
+    }
+    if (region_contains(question->goal, point) && level_allows(level, &question->mask, point)) return FLOW_AT_GOAL;
+    const int32_t node = nearest_node_in_sight(&look);
+    /* The field knows nothing of ground that an obstacle has left since. */
+    if (node < 0) return code == CODE_BLOCKED && solution->version != level->version ? FLOW_PENDING : FLOW_UNREACHABLE;
+
+    Flow flow = FLOW_ONWARD;
+    if (solution->codes[node] >= CODE_NEAR_SIDE) {
+        const Vec2 nearest = region_nearest(question->goal, point);
+        const float distance = vec_distance(nearest, point);
+        if (distance <= FLOW_NEAR_METRES + solution->shortfall) flow = FLOW_NEAR;
+        if (level_is_direct(level, &question->mask, point, nearest, radius))
+            return distance <= (region_area(question->goal) > 0 ? 2 * level->slop : THERE)
+                       ? FLOW_AT_GOAL
+                       : head_for(&look, nearest, flow, out_direction);
+    }
+    Vec2 target;
+    return follow_trail(&look, node, &target) ? head_for(&look, target, flow, out_direction) : FLOW_AT_GOAL;
+}

@@ -1,0 +1,145 @@
+#include "level/index.h"
+
+#define SMALLEST_CELL 2.0F /* m */
+#define MOST_CELLS 300000.0F
+#define ROUNDING 1e-3F /* cells: a wall this near a cell is listed in it */
+enum { FEW_CORNERS = 8 };
+
+bool index_init(Index *index, Memory *memory, IndexKind kind, Box bounds)
+{
+    const Vec2 size = vec_sub(bounds.high, bounds.low);
+    const float cell = max_float(SMALLEST_CELL, ceilf(sqrtf(size.x * size.y / MOST_CELLS)));
+    *index = (Index){.kind = kind, .grid = grid_over(bounds, kind == INDEX_WALLS ? cell : 2 * cell)};
+    index->cells = NEW(memory, IndexCell, grid_size(&index->grid));
+    return index->cells != NULL;
+}
+
+void index_free(Index *index, Memory *memory)
+{
+    memory_free(memory, index->cells);
+    ARRAY_FREE(memory, index->entries);
+}
+
+/* Goes over the cells of a region, either to count them or to list it in them. */
+typedef struct Filing {
+    Index *index;
+    bool counting;
+    int64_t count;
+    Entry entry; /* the next to be filed */
+} Filing;
+
+static void file_entry(Filing *filing, int32_t column, int32_t row)
+{
+    filing->count++;
+    if (filing->counting) return;
+    Index *index = filing->index;
+    Entry *entries = index->entries.items;
+    const int32_t number = index->first_free ? index->first_free : ++index->entries.count;
+    if (index->first_free) index->first_free = entries[number].sibling;
+    index->used++;
+
+    filing->entry.cell = row * index->grid.width + column;
+    int32_t *link = &index->cells[filing->entry.cell].first;
+    while (*link && entries[*link].owner > filing->entry.owner) link = &entries[*link].next;
+    filing->entry.next = *link;
+    entries[number] = filing->entry;
+    *link = filing->entry.sibling = number;
+}
+
+static void file_wall(Filing *filing, Wall wall)
+{
+    const Grid *grid = &filing->index->grid;
+    const Wall reach = {wall.a, wall.b, wall.radius + ROUNDING * grid->cell};
+    const Span rows = grid_wall_rows(grid, &reach);
+    filing->entry.wall = wall;
+    for (int32_t row = rows.first; row <= rows.last; row++) {
+        const Span columns = grid_wall_columns(grid, &reach, row);
+        for (int32_t column = columns.first; column <= columns.last; column++)
+            if (wall.radius == 0 || fabsf(wall_distance(&wall, grid_center(grid, column, row))) < 0.75F * grid->cell)
+                file_entry(filing, column, row);
+    }
+}
+
+static void file_piece(Filing *filing, const Piece *piece)
+{
+    const Grid *grid = &filing->index->grid;
+    const Span rows = grid_rows(grid, piece->bounds.low.y, piece->bounds.high.y);
+    const Span columns = grid_columns(grid, piece->bounds.low.x, piece->bounds.high.x);
+    /* A long slanted strip misses most of its box. */
+    const bool trim =
+        piece->corner_count <= FEW_CORNERS && min_int(rows.last - rows.first, columns.last - columns.first) > 3;
+    filing->entry.piece = piece;
+    for (int32_t row = rows.first; row <= rows.last; row++) {
+        for (int32_t column = columns.first; column <= columns.last; column++) {
+            const Vec2 center = grid_center(grid, column, row);
+            if (!trim || vec_distance(piece_nearest(piece, center), center) < grid->cell)
+                file_entry(filing, column, row);
+        }
+    }
+}
+
+static void file_region(Filing *filing, const Region *region)
+{
+    int32_t count;
+    const Piece *pieces = region_pieces(region, &count);
+    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+        filing->entry.thin = piece->area == 0;
+        if (filing->index->kind == INDEX_WALLS)
+            for (int32_t i = 0; i < piece_wall_count(piece); i++) file_wall(filing, piece_wall(piece, i));
+        else if (piece->area > 0) file_piece(filing, piece);
+    }
+}
+
+int64_t index_measure(Index *index, const Region *region)
+{
+    Filing filing = {.index = index, .counting = true};
+    file_region(&filing, region);
+    return filing.count;
+}
+
+bool index_reserve(Index *index, Memory *memory, int64_t more)
+{
+    return ARRAY_RESERVE(memory, index->entries, index->used + more + 1);
+}
+
+int32_t index_insert(Index *index, const Region *region, int32_t owner)
+{
+    Filing filing = {.index = index, .entry.owner = owner};
+    file_region(&filing, region);
+    return filing.entry.sibling;
+}
+
+static void count_nearby(Index *index, int32_t cell, int32_t change)
+{
+    const int32_t width = index->grid.width;
+    const Span rows = {max_int(cell / width - 1, 0), min_int(cell / width + 1, index->grid.height - 1)};
+    const Span columns = {max_int(cell % width - 1, 0), min_int(cell % width + 1, width - 1)};
+    for (int32_t row = rows.first; row <= rows.last; row++)
+        for (int32_t column = columns.first; column <= columns.last; column++)
+            index->cells[row * width + column].live_nearby += change;
+}
+
+void index_set_views(Index *index, int32_t chain, uint8_t views)
+{
+    for (; chain; chain = index->entries.items[chain].sibling) {
+        Entry *entry = &index->entries.items[chain];
+        if ((entry->views ^ views) & VIEW_LIVE) count_nearby(index, entry->cell, views & VIEW_LIVE ? 1 : -1);
+        entry->views = views;
+    }
+}
+
+void index_remove(Index *index, int32_t chain)
+{
+    Entry *entries = index->entries.items;
+    index_set_views(index, chain, 0);
+    while (chain) {
+        const int32_t number = chain;
+        int32_t *link = &index->cells[entries[number].cell].first;
+        while (*link != number) link = &entries[*link].next;
+        *link = entries[number].next;
+        chain = entries[number].sibling;
+        entries[number].sibling = index->first_free;
+        index->first_free = number;
+        index->used--;
+    }
+}

@@ -1,0 +1,258 @@
+#include "level/passages.h"
+
+/* In cells. A strip with more room than SURE_ROOM holds a chain of grid nodes at any angle and offset. */
+#define SURE_ROOM 1.5F
+#define SPOT_SPACING 2.0F
+#define SPOT_REACH 2.6F
+#define GRID_REACH 1.5F
+#define BLOCK_CELLS 4.0F
+
+#define CENTRED 0.8F    /* a spot keeps this share of half its gap from every wall, which rules out blunt corners */
+#define SAME_SPOT 0.01F /* m */
+enum { SECTORS = 8 };
+
+Passages *passages_create(Memory *memory, Grid grid, float radius)
+{
+    Passages *passages = NEW(memory, Passages, 1);
+    if (!passages) return NULL;
+    const Vec2 far = grid_center(&grid, grid.width, grid.height);
+    *passages =
+        (Passages){memory, 1, radius, grid, .blocks = grid_over((Box){grid.origin, far}, BLOCK_CELLS * grid.cell)};
+    passages->first_in_block = NEW(memory, int32_t, grid_size(&passages->blocks));
+    if (passages->first_in_block && ARRAY_PUSH(memory, passages->spots, (Spot){0}) &&
+        ARRAY_PUSH(memory, passages->links, (Link){0}))
+        return passages;
+    passages_release(passages);
+    return NULL;
+}
+
+void passages_release(Passages *passages)
+{
+    if (!passages || --passages->references > 0) return;
+    memory_free(passages->memory, passages->first_in_block);
+    ARRAY_FREE(passages->memory, passages->spots);
+    ARRAY_FREE(passages->memory, passages->links);
+    memory_free(passages->memory, passages);
+}
+
+int32_t passages_spot_of(const Passages *passages, int32_t node)
+{
+    if (node >= grid_size(&passages->grid)) return node - grid_size(&passages->grid);
+    int32_t spot = passages->first_in_block[grid_cell_at(&passages->blocks, passages_position(passages, node))];
+    while (spot && passages->spots.items[spot].node != node) spot = passages->spots.items[spot].next_in_block;
+    return spot;
+}
+
+NodeScan node_scan_start(const Passages *passages, Box box, bool with_grid)
+{
+    const Grid *grid = with_grid ? &passages->grid : &passages->blocks;
+    const Box cells = with_grid ? box_grow(box, -0.499F * grid->cell) : box;
+    const Span columns = grid_columns(grid, cells.low.x, cells.high.x);
+    return (NodeScan){passages, box, grid_rows(grid, cells.low.y, cells.high.y), columns, columns.first, 0, with_grid};
+}
+
+int32_t node_scan_next(NodeScan *scan, Vec2 *out_position)
+{
+    const Passages *passages = scan->passages;
+    for (;;) {
+        if (scan->spot) {
+            const Spot *spot = &passages->spots.items[scan->spot];
+            scan->spot = spot->next_in_block;
+            *out_position = spot->at;
+            if (spot->node >= grid_size(&passages->grid) && box_contains(scan->box, spot->at)) return spot->node;
+        } else if (scan->rows.first > scan->rows.last) {
+            if (!scan->on_grid || passages->spots.count == 1) return -1;
+            *scan = node_scan_start(passages, scan->box, false);
+        } else if (scan->column > scan->columns.last) {
+            scan->column = scan->columns.first;
+            scan->rows.first++;
+        } else if (scan->on_grid) {
+            *out_position = grid_center(&passages->grid, scan->column, scan->rows.first);
+            return scan->rows.first * passages->grid.width + scan->column++;
+        } else {
+            scan->spot = passages->first_in_block[scan->rows.first * passages->blocks.width + scan->column++];
+        }
+    }
+}
+
+/* Every step can be taken again without harm, which is how the search resumes after memory ran out. */
+typedef struct Search {
+    Passages *passages;
+    const Level *level;
+    Work work;
+} Search;
+
+static bool push_spot(Passages *passages, Vec2 at, int32_t node)
+{
+    int32_t *first = &passages->first_in_block[grid_cell_at(&passages->blocks, at)];
+    if (!ARRAY_PUSH(passages->memory, passages->spots, ((Spot){at, node, 0, *first}))) return false;
+    *first = passages->spots.count - 1;
+    return true;
+}
+
+static bool has_spot_near(Search *search, Vec2 at, float distance)
+{
+    search->work -= WORK_QUERY / 2;
+    NodeScan scan = node_scan_start(search->passages, box_around(at, distance), false);
+    return node_scan_next(&scan, &at) >= 0;
+}
+
+static bool add_spot(Search *search, Vec2 at)
+{
+    return push_spot(search->passages, at, passages_node_count(search->passages));
+}
+
+static float free_share(Search *search, Vec2 from, Vec2 to)
+{
+    search->work -= 2 * WORK_QUERY;
+    return view_sweep(search->level, VIEW_SETTLED, from, to, search->passages->radius);
+}
+
+/* At a corner the way may turn or open out, so spots go on before and behind the gap, as far as the body can. */
+static bool add_mouths(Search *search, Vec2 middle, Vec2 axis, float half_gap, float tolerance)
+{
+    const float farthest = half_gap + search->passages->grid.cell;
+    for (int32_t side = -1; side <= 1; side += 2) {
+        const Vec2 way = vec_scale(axis, (float)side);
+        const float free = farthest * free_share(search, middle, vec_along(middle, way, farthest)) - SAME_SPOT;
+        const float distances[] = {min_float(half_gap, free), free};
+        for (int32_t i = 0; free > 0 && i < COUNT_OF(distances); i++) {
+            const Vec2 at = vec_along(middle, way, distances[i]);
+            if (!has_spot_near(search, at, tolerance) && !add_spot(search, at)) return false;
+        }
+    }
+    return true;
+}
+
+/* A disc or a point on the wall `own`, from which to look for walls across a narrow gap. */
+typedef struct Sample {
+    Vec2 at;
+    float radius;
+    bool is_corner;
+} Sample;
+
+static bool look_across(Search *search, const Wall *own, Sample sample)
+{
+    const float radius = search->passages->radius;
+    const float widest = 2 * radius + SURE_ROOM * search->passages->grid.cell;
+    const Wall reach = {sample.at, sample.at, sample.radius + widest};
+    Scan scan = scan_start(&search->level->indexes[INDEX_WALLS], VIEW_SETTLED, reach);
+    search->work -= WORK_QUERY / 3;
+    for (const Entry *other; (other = scan_next(&scan)); search->work -= WORK_DISTANCE) {
+        const Vec2 offset = segment_offset(other->wall.a, other->wall.b, sample.at);
+        const float gap = vec_length(offset) - other->wall.radius - sample.radius;
+        if (gap < 2 * radius || gap > widest) continue;
+        const Vec2 across = vec_unit(offset);
+        const Vec2 middle = vec_along(sample.at, across, -(sample.radius + gap / 2));
+        const float clearance = max_float(radius, CENTRED * gap / 2);
+        if (wall_distance(own, middle) < clearance) continue;
+        search->work -= WORK_QUERY;
+        if (!view_fits(search->level, VIEW_SETTLED, middle, clearance)) continue;
+        const float tolerance = clamp_float((gap / 2 - radius) / 2, SAME_SPOT, radius / 2);
+        if (!has_spot_near(search, middle, sample.is_corner ? tolerance : radius / 2) && !add_spot(search, middle))
+            return false;
+        if (sample.is_corner && !add_mouths(search, middle, vec_right(across), gap / 2, tolerance)) return false;
+    }
+    return true;
+}
+
+/* The wall's corners, and points along it. Returns false past the last. */
+static bool sample_wall(const Piece *piece, const Wall *wall, float spacing, int32_t step, Sample *out_sample)
+{
+    const int32_t sections = (int32_t)ceilf((vec_distance(wall->a, wall->b) + 2 * PI * wall->radius) / spacing);
+    const float share = (float)step / (float)max_int(sections, 1);
+    if (step == 0) *out_sample = (Sample){wall->a, wall->radius, true};
+    else if (wall->radius > 0)
+        *out_sample = (Sample){vec_along(wall->a, vec_from_angle(2 * PI * share), wall->radius), 0, false};
+    else *out_sample = (Sample){vec_lerp(wall->a, wall->b, share), 0, step == sections};
+    return step < sections + (piece->corner_count <= 2);
+}
+
+/* These two return whether they are through. */
+static bool place_spots(Search *search)
+{
+    Cursor *cursor = &search->passages->cursor;
+    while (search->work > 0) {
+        const Piece *piece = level_settled_obstacle_piece(search->level, cursor, &search->work);
+        if (!piece) return true;
+        const Wall wall = piece_wall(piece, cursor->part);
+        Sample sample;
+        if (sample_wall(piece, &wall, SPOT_SPACING * search->passages->grid.cell, cursor->step, &sample)) {
+            if (!look_across(search, &wall, sample)) return false;
+            cursor->step++;
+        } else if (cursor->part + 1 < piece_wall_count(piece)) {
+            cursor_next_part(cursor);
+        } else {
+            cursor_next_piece(cursor);
+        }
+    }
+    return false;
+}
+
+static bool add_link(Passages *passages, int32_t spot, int32_t node)
+{
+    int32_t *first = &passages->spots.items[spot].first_link;
+    for (int32_t link = *first; link; link = passages->links.items[link].next)
+        if (passages->links.items[link].node == node) return true;
+    if (!ARRAY_PUSH(passages->memory, passages->links, ((Link){node, *first}))) return false;
+    *first = passages->links.count - 1;
+    return true;
+}
+
+static bool join(Passages *passages, int32_t spot, int32_t node)
+{
+    if (!passages_spot_of(passages, node) && !push_spot(passages, passages_position(passages, node), node))
+        return false;
+    return add_link(passages, spot, node) &&
+           add_link(passages, passages_spot_of(passages, node), passages->spots.items[spot].node);
+}
+
+static int32_t sector_of(Vec2 offset)
+{
+    return (offset.x < 0) + 2 * (offset.y < 0) + 4 * (fabsf(offset.x) < fabsf(offset.y));
+}
+
+/* Links the spot to the nearest node in sight in each sector: either of the grid, or off it. */
+static bool link_spot(Search *search, int32_t number, bool to_grid)
+{
+    Passages *passages = search->passages;
+    const Spot spot = passages->spots.items[number];
+    struct {
+        int32_t node; /* 0 is off the map, and so none */
+        float distance;
+    } nearest[SECTORS] = {0};
+    NodeScan scan = node_scan_start(
+        passages, box_around(spot.at, (to_grid ? GRID_REACH : SPOT_REACH) * passages->grid.cell), to_grid);
+    Vec2 at;
+    for (int32_t node; (node = node_scan_next(&scan, &at)) >= 0; search->work -= WORK_STEP) {
+        if (to_grid && node >= grid_size(&passages->grid)) break;
+        const int32_t sector = sector_of(vec_sub(at, spot.at));
+        const float distance = vec_distance(at, spot.at);
+        if (node == spot.node || (nearest[sector].node && distance >= nearest[sector].distance)) continue;
+        if (free_share(search, spot.at, at) < 1) continue;
+        nearest[sector].node = node;
+        nearest[sector].distance = distance;
+    }
+    for (int32_t i = 0; i < SECTORS; i++)
+        if (nearest[i].node && !join(passages, number, nearest[i].node)) return false;
+    search->work -= 2 * WORK_QUERY;
+    return true;
+}
+
+static bool link_spots(Search *search)
+{
+    Passages *passages = search->passages;
+    for (int32_t number = passages->linked + 1; number < passages->spots.count; passages->linked = number++) {
+        if (passages->spots.items[number].node < grid_size(&passages->grid)) break; /* these come last */
+        if (search->work <= 0 || !link_spot(search, number, false) || !link_spot(search, number, true)) return false;
+    }
+    return true;
+}
+
+bool passages_find(Passages *passages, const Level *level, Work *work)
+{
+    Search search = {passages, level, *work};
+    const bool done = place_spots(&search) && link_spots(&search);
+    *work = search.work;
+    return done;
+}

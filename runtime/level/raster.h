@@ -1,0 +1,61 @@
+/* The settled level as one size class of body finds it: a node stands only where the body fits, and an edge is open
+ * only where the body can go along it. So no field leads through a thin wall or too narrow a gap, at any cell size. */
+#ifndef THRONG_LEVEL_RASTER_H
+#define THRONG_LEVEL_RASTER_H
+
+#include "level/passages.h"
+
+typedef enum Side { SIDE_EAST, SIDE_SOUTH, SIDE_WEST, SIDE_NORTH, SIDES } Side;
+
+/* Below these, bit n says that the edge on side n is shut. */
+enum {
+    NODE_BLOCKED = 1U << SIDES,
+    NODE_AWKWARD = 2U << SIDES, /* by a corner, or astride a wall: one heading will not do for the whole cell */
+    NODE_LINKED = 4U << SIDES
+};
+
+typedef struct RasterNode {
+    uint8_t flags;
+    uint8_t unease; /* about being near a wall */
+} RasterNode;
+
+static inline float raster_node_cost(RasterNode node) { return 1 + (float)node.unease * (0.526F / UINT8_MAX); }
+
+static inline int32_t grid_neighbor(const Grid *grid, int32_t cell, Side side)
+{
+    const int32_t step = side % 2 ? grid->width : 1;
+    return side < SIDE_WEST ? cell + step : cell - step;
+}
+
+typedef enum RasterStage {
+    RASTER_PASSAGES,
+    RASTER_CLEAR,
+    RASTER_WALLS,
+    RASTER_CORNERS,
+    RASTER_INSIDES,
+    RASTER_LINKS,
+    RASTER_DONE
+} RasterStage;
+
+/* All zeros but for the radius is one that has not been started. */
+typedef struct Raster {
+    float radius;
+    uint64_t version; /* of the level */
+    Passages *passages;
+    ARRAY(RasterNode) nodes;
+    ARRAY(uint8_t) row_scratch;
+    RasterStage stage;
+    Cursor cursor;
+} Raster;
+
+/* The radius of the size class that holds the body: never smaller, and up to 1 m never 3 cm larger. */
+float raster_class_radius(float radius);
+
+/* The part that allocates, for the calling thread; it starts afresh if the settled level has changed. Both return
+ * whether they are through. */
+bool raster_prepare(Raster *raster, const Level *level, Work *work);
+bool raster_draw(Raster *raster, const Level *level, Work *work);
+
+void raster_free(Raster *raster, Memory *memory);
+
+#endif

@@ -1,0 +1,40 @@
+/* A solved field: for each node, which way to go on. */
+#ifndef THRONG_LEVEL_SOLUTION_H
+#define THRONG_LEVEL_SOLUTION_H
+
+#include "level/fields.h"
+#include "level/raster.h"
+
+/* The codes that follow the headings. */
+enum {
+    CODE_SIDE = FLOW_HEADINGS,      /* plus the Side on which the next node lies */
+    CODE_LINK = CODE_SIDE + SIDES,  /* the next node is in `next_nodes` */
+    CODE_NEAR_SIDE = CODE_LINK + 1, /* the same two, near the goal */
+    CODE_NEAR_LINK = CODE_NEAR_SIDE + SIDES,
+    CODE_LAST = CODE_NEAR_LINK + 1, /* in the goal, or one straight step from it */
+    CODE_CUT_OFF,
+    CODE_BLOCKED,
+    CODE_PENDING
+};
+
+/* What a field is the answer to. */
+typedef struct Question {
+    Region *goal;
+    float radius; /* of the size class */
+    AreaMask mask;
+} Question;
+
+/* All zeros is none. */
+typedef struct Solution {
+    Passages *passages;
+    uint8_t *codes;      /* by node */
+    int32_t *next_nodes; /* by spot */
+    uint64_t version;    /* of the level */
+    float last_step;     /* m: the farthest that a CODE_LAST node is from the goal */
+    float shortfall;     /* the same, of those from which the body cannot get all the way */
+} Solution;
+
+Flow solution_flow(const Solution *solution, const Question *question, const Level *level, Vec2 point, float radius,
+                   Vec2 *out_direction);
+
+#endif

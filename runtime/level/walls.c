@@ -1,0 +1,310 @@
+/* Exact queries against the walls, and moving bodies along them. */
+#include "level/state.h"
+
+#define EXACT_ROOM 0.6F /* m */
+enum { MOST_SLIDES = 4, MOST_PUSHES = 8, MOST_RINGS = 24 };
+
+static Scan scan_walls(const Level *level, View view, Vec2 from, Vec2 to, float reach)
+{
+    return scan_start(&level->indexes[INDEX_WALLS], view, (Wall){from, to, reach});
+}
+
+/* Of length 1, away from the wall, even for a point on it. */
+static Vec2 wall_normal(const Wall *wall, Vec2 point)
+{
+    Vec2 normal = vec_unit(segment_offset(wall->a, wall->b, point));
+    if (normal.x == 0 && normal.y == 0) normal = vec_unit(vec_right(vec_sub(wall->a, wall->b)));
+    return normal.x == 0 && normal.y == 0 ? vec(1, 0) : normal;
+}
+
+typedef struct Nearest {
+    const Wall *wall; /* NULL when none is in reach */
+    float distance;
+} Nearest;
+
+static Nearest nearest_wall(const Level *level, View view, Vec2 point, float reach)
+{
+    Nearest nearest = {NULL, reach};
+    Scan scan = scan_walls(level, view, point, point, reach);
+    for (const Entry *entry; (entry = scan_next(&scan));) {
+        const float distance = wall_distance(&entry->wall, point);
+        if (distance < nearest.distance) nearest = (Nearest){&entry->wall, distance};
+    }
+    return nearest;
+}
+
+bool view_is_open(const Level *level, View view, Vec2 point)
+{
+    if (!box_contains(level->bounds, point)) return false;
+    const Index *index = &level->indexes[INDEX_PIECES];
+    for (int32_t number = index->cells[grid_cell_at(&index->grid, point)].first; number;) {
+        const Entry *entry = &index->entries.items[number];
+        if ((entry->views & view) && piece_contains(entry->piece, point)) return false;
+        number = entry->next;
+    }
+    return true;
+}
+
+bool view_fits(const Level *level, View view, Vec2 center, float radius)
+{
+    return view_is_open(level, view, center) && !nearest_wall(level, view, center, radius - 2 * level->slop).wall;
+}
+
+bool level_is_open(const Level *level, Vec2 point) { return view_is_open(level, VIEW_LIVE, point); }
+bool level_fits(const Level *level, Vec2 center, float radius) { return view_fits(level, VIEW_LIVE, center, radius); }
+
+/* The share of `step` at which a point, starting from the origin outside a disc, enters it; above 1 if never. */
+static float disc_entry(Vec2 center, float radius, Vec2 step)
+{
+    const float along = vec_dot(center, step);
+    const float length_squared = vec_dot(step, step);
+    const float across = vec_cross(center, step);
+    const float inside = radius * radius * length_squared - across * across;
+    return along <= 0 || inside < 0 ? INFINITY : max_float((along - sqrtf(inside)) / length_squared, 0);
+}
+
+/* The same for all that is within `radius` of a wall. */
+static float wall_entry(const Wall *wall, float radius, Vec2 step)
+{
+    const float reach = wall->radius + radius;
+    const float ends = min_float(disc_entry(wall->a, reach, step), disc_entry(wall->b, reach, step));
+    const Vec2 edge = vec_sub(wall->b, wall->a);
+    const float length = vec_length(edge);
+    const float side = vec_cross(edge, wall->a);
+    const float closing = side < 0 ? -vec_cross(edge, step) : vec_cross(edge, step);
+    if (closing <= 0) return ends;
+    const float share = (fabsf(side) - reach * length) / closing;
+    const float along = vec_dot(vec_sub(vec_scale(step, max_float(share, 0)), wall->a), edge);
+    return along >= 0 && along <= length * length ? min_float(max_float(share, 0), ends) : ends;
+}
+
+/* A body stops where it touches a wall, but only a wall that it would sink into by more than the slop stops it. So it
+ * slides past the seams between abutting walls. The wall is relative to the body. */
+static float wall_stop(const Wall *wall, float radius, float slop, Vec2 step)
+{
+    const Vec2 origin = {0, 0};
+    const Vec2 offset = segment_offset(wall->a, wall->b, origin);
+    const float length = vec_length(offset);
+    const float distance = length - wall->radius;
+    const float approach = -vec_dot(offset, step);
+    /* A wall is convex, so it lies wholly behind the tangent at its nearest point. */
+    if (approach <= max_float(distance - radius + slop, 1e-6F) * length) return INFINITY;
+    if (distance < radius - slop) return 0;
+    if (wall_path_distance(wall, origin, step) >= radius - slop) return INFINITY;
+    return distance <= radius ? 0 : min_float(wall_entry(wall, radius, step), 1 - 1e-6F);
+}
+
+static Wall wall_relative(const Wall *wall, Vec2 origin)
+{
+    return (Wall){vec_sub(wall->a, origin), vec_sub(wall->b, origin), wall->radius};
+}
+
+typedef struct Hit {
+    const Wall *wall; /* NULL when the way is free */
+    float share;
+} Hit;
+
+static Hit sweep_body(const Level *level, View view, Vec2 from, Vec2 step, float radius)
+{
+    Hit hit = {NULL, 1};
+    Scan scan = scan_walls(level, view, from, vec_add(from, step), radius);
+    for (const Entry *entry; (entry = scan_next(&scan));) {
+        const Wall wall = wall_relative(&entry->wall, from);
+        const float share = wall_stop(&wall, radius, level->slop, step);
+        if (share < hit.share) hit = (Hit){&entry->wall, share};
+    }
+    return hit;
+}
+
+static Hit cast_ray(const Level *level, View view, Vec2 from, Vec2 step)
+{
+    Hit hit = {NULL, 1};
+    Scan scan = scan_walls(level, view, from, vec_add(from, step), 0);
+    for (const Entry *entry; (entry = scan_next(&scan));) {
+        const Wall wall = wall_relative(&entry->wall, from);
+        float share = INFINITY;
+        if (wall.radius > 0) {
+            share = disc_entry(wall.a, wall.radius, step);
+        } else if (vec_cross(step, wall.a) * vec_cross(step, wall.b) <= 0) {
+            const Vec2 edge = vec_sub(wall.b, wall.a);
+            if (vec_cross(step, edge) != 0) share = vec_cross(wall.a, edge) / vec_cross(step, edge);
+        }
+        if (share >= 0 && share <= hit.share) hit = (Hit){&entry->wall, share};
+    }
+    return hit;
+}
+
+float view_sweep(const Level *level, View view, Vec2 from, Vec2 to, float radius)
+{
+    const Vec2 step = vec_sub(to, from);
+    return (radius > 2 * level->slop ? sweep_body(level, view, from, step, radius) : cast_ray(level, view, from, step))
+        .share;
+}
+
+float level_sweep(const Level *level, Vec2 from, Vec2 to, float radius)
+{
+    return view_sweep(level, VIEW_LIVE, from, to, radius);
+}
+
+bool level_raycast(const Level *level, Vec2 from, Vec2 to, Vec2 *out_point, Vec2 *out_normal)
+{
+    const Vec2 step = vec_sub(to, from);
+    if (!level_is_open(level, from)) {
+        *out_point = from;
+        *out_normal = vec_unit(vec_sub(from, to));
+        return true;
+    }
+    const Hit hit = cast_ray(level, VIEW_LIVE, from, step);
+    if (!hit.wall) return false;
+    *out_point = vec_along(from, step, hit.share);
+    const Vec2 outward =
+        hit.wall->radius > 0 ? vec_sub(*out_point, hit.wall->a) : vec_right(vec_sub(hit.wall->b, hit.wall->a));
+    *out_normal = vec_unit(vec_dot(outward, step) > 0 ? vec_sub(vec(0, 0), outward) : outward);
+    return true;
+}
+
+bool view_passes_through(const Level *level, View view, Vec2 from, Vec2 to)
+{
+    const Wall *entered = NULL;
+    Scan scan = scan_walls(level, view, from, to, 0);
+    for (const Entry *entry; (entry = scan_next(&scan));) {
+        const Wall *wall = &entry->wall;
+        if (wall->radius > 0 ? wall_path_distance(wall, from, to) > 0 : !segments_cross(wall->a, wall->b, from, to))
+            continue;
+        if (entry->thin || (wall->radius > 0 && wall_distance(wall, to) > 0)) return true;
+        if (entered && vec_distance_squared(entered->a, wall->a) + vec_distance_squared(entered->b, wall->b) > 0)
+            return true;
+        entered = wall;
+    }
+    return false;
+}
+
+static Vec2 slide(const Level *level, Vec2 from, Vec2 wanted, float radius)
+{
+    Vec2 step = wanted;
+    Vec2 last_normal = {0, 0};
+    for (int32_t slides = 0; slides < MOST_SLIDES; slides++) {
+        const Hit hit = sweep_body(level, VIEW_LIVE, from, step, radius);
+        from = vec_along(from, step, hit.share);
+        if (!hit.wall) break;
+        const Vec2 normal = wall_normal(hit.wall, from);
+        step = vec_scale(step, 1 - hit.share);
+        step = vec_along(step, normal, -vec_dot(step, normal));
+        const bool wedged = hit.share == 0 && vec_dot(step, last_normal) < -level->slop;
+        if (wedged || vec_dot(step, wanted) <= 0) break;
+        last_normal = normal;
+    }
+    return from;
+}
+
+/* Rounding would otherwise let a body that is pressed against a wall creep into it. */
+static void ease_out(const Level *level, float radius, Vec2 *point, Nearest *nearest)
+{
+    /* No farther than the nearest wall is, so that it cannot cross another. */
+    const float push = min_float(radius - nearest->distance, 0.9F * fabsf(nearest->distance));
+    const Vec2 eased = vec_along(*point, wall_normal(nearest->wall, *point), push);
+    const Nearest there = nearest_wall(level, VIEW_LIVE, eased, radius + EXACT_ROOM);
+    if (there.distance <= nearest->distance) return;
+    *point = eased;
+    *nearest = there;
+}
+
+static __attribute__((noinline)) Vec2 move_near_walls(const Level *level, Vec2 from, Vec2 to, float radius,
+                                                      float *out_room)
+{
+    const float reach = radius + EXACT_ROOM;
+    Nearest nearest = nearest_wall(level, VIEW_LIVE, to, radius + 2 * EXACT_ROOM);
+    if (nearest.distance - radius < vec_distance(from, to)) {
+        const Vec2 wanted = vec_sub(to, from);
+        const Vec2 end = slide(level, from, wanted, radius);
+        if (vec_distance_squared(end, vec_add(from, wanted)) > 0) {
+            to = end;
+            nearest = nearest_wall(level, VIEW_LIVE, to, reach);
+        }
+    }
+    if (nearest.distance < radius - level->slop) ease_out(level, radius, &to, &nearest);
+    if (nearest.distance < radius - 2 * level->slop) {
+        const Nearest before = nearest_wall(level, VIEW_LIVE, from, reach);
+        if (before.distance > nearest.distance) {
+            to = from;
+            nearest = before;
+        }
+    }
+    *out_room = max_float(nearest.distance - radius, 0);
+    return to;
+}
+
+Vec2 level_move(const Level *level, Vec2 from, Vec2 to, float radius, float *out_room)
+{
+    const Index *index = &level->indexes[INDEX_WALLS];
+    const float room = index->grid.cell - radius;
+    if (index->cells[grid_cell_at(&index->grid, to)].live_nearby || room < EXACT_ROOM ||
+        vec_distance_squared(from, to) > room * room)
+        return move_near_walls(level, from, to, radius, out_room);
+    *out_room = room;
+    return to;
+}
+
+/* Pushes a body that is in the open off the walls that it overlaps. Returns whether it then fits. */
+static bool push_clear(const Level *level, float radius, Vec2 *point)
+{
+    if (!level_is_open(level, *point)) return false;
+    for (int32_t pushes = 0; pushes < MOST_PUSHES; pushes++) {
+        const Nearest nearest = nearest_wall(level, VIEW_LIVE, *point, radius - level->slop);
+        if (!nearest.wall) return level_is_open(level, *point);
+        *point = vec_along(*point, wall_normal(nearest.wall, *point), radius - nearest.distance);
+    }
+    return false;
+}
+
+bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, Vec2 *out_spot)
+{
+    if (level_fits(level, point, radius)) {
+        *out_spot = point;
+        return true;
+    }
+    /* A centre that lies on a wall has no side yet. */
+    const bool keeps_side = level_is_open(level, point) && !nearest_wall(level, VIEW_LIVE, point, level->slop).wall;
+    const float spacing = max_float(max_float(radius / 2, reach / MOST_RINGS), level->slop);
+    float least = reach;
+    bool found = false;
+    for (int32_t ring = 0; ring <= MOST_RINGS && (float)ring * spacing <= least; ring++) {
+        const int32_t count = max_int(8 * ring, 1);
+        for (int32_t i = 0; i < count; i++) {
+            Vec2 spot = vec_along(point, vec_from_angle(2 * PI * (float)i / (float)count), (float)ring * spacing);
+            if (!push_clear(level, radius, &spot) || vec_distance(spot, point) > least) continue;
+            if (keeps_side && cast_ray(level, VIEW_LIVE, point, vec_sub(spot, point)).wall) continue;
+            least = vec_distance(spot, point);
+            *out_spot = spot;
+            found = true;
+        }
+    }
+    return found;
+}
+
+Flanks level_flanks(const Level *level, Vec2 point, Vec2 heading, float reach)
+{
+    const Vec2 right = vec_scale(vec_right(vec_unit(heading)), reach);
+    Vec2 offsets[2] = {vec_scale(right, -1), right};
+    float distances[2] = {reach, reach};
+    Scan scan = scan_walls(level, VIEW_LIVE, point, point, reach);
+    for (const Entry *entry; (entry = scan_next(&scan));) {
+        const Vec2 away = segment_offset(entry->wall.a, entry->wall.b, point);
+        const float distance = vec_length(away) - entry->wall.radius;
+        const int32_t side = vec_cross(heading, away) < 0;
+        if (distance >= distances[side]) continue;
+        distances[side] = distance;
+        offsets[side] = vec_scale(vec_unit(away), -distance);
+    }
+    return (Flanks){offsets[0], offsets[1]};
+}
+
+void level_visit_walls(const Level *level, Box box, WallVisitor *visit, void *context)
+{
+    const Vec2 middle = vec_lerp(box.low, box.high, 0.5F);
+    const Vec2 half = vec_sub(box.high, middle);
+    Scan scan = scan_walls(level, VIEW_LIVE, middle, middle, max_float(half.x, half.y));
+    for (const Entry *entry; (entry = scan_next(&scan));)
+        if (box_overlaps(wall_bounds(&entry->wall), box))
+            visit(context, entry->wall.a, entry->wall.b, entry->wall.radius);
+}
