@@ -48,6 +48,7 @@ end
 
 ---@param path string
 ---@param format string
+---@return any never
 function errors.raise(path, format, ...)
   local message = format:format(...)
   if path ~= "" then message = path:gsub(":$", "") .. ": " .. message end
@@ -77,7 +78,10 @@ end
 ---@param path string
 ---@param wanted string such as "a number"
 ---@param value any
-function errors.expected(path, wanted, value) errors.raise(path, "expected %s, got %s", wanted, errors.describe(value)) end
+function errors.expected(path, wanted, value)
+  local got = errors.describe(value)
+  errors.raise(path, "expected %s, got %s", wanted, got)
+end
 
 --- Edits from one word to the other, where swapping two neighbours counts as one.
 ---@param a string

@@ -14,7 +14,8 @@ local FILE_NAME = "libthrong" .. (({ Windows = ".dll", OSX = ".dylib" })[ffi.os]
 local function fallbacks()
   local here = debug.getinfo(1, "S").source:match("^@(.*[/\\])") or "./"
   local loaders = { function() return ffi.C end }
-  for _, name in ipairs { here .. FILE_NAME, here .. "../" .. FILE_NAME, here .. "../../build/" .. FILE_NAME, "throng" } do
+  local names = { here .. FILE_NAME, here .. "../" .. FILE_NAME, here .. "../../build/" .. FILE_NAME, "throng" }
+  for _, name in ipairs(names) do
     loaders[#loaders + 1] = function() return ffi.load(name) end
   end
   return loaders

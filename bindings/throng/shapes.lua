@@ -58,7 +58,7 @@ function shapes.is_shape(value) return type(value) == "table" and keys_by_type[v
 --- Whether it is a shape, or looks like a list of them.
 ---@param value any
 ---@return boolean
-function shapes.is_shapes(value) return shapes.is_shape(value) or (type(value) == "table" and shapes.is_shape(value[1])) end
+function shapes.is_shapes(value) return type(value) == "table" and shapes.is_shape(value[1] or value) end
 
 ---@param target any a ThrongShape
 ---@param shape any

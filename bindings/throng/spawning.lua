@@ -50,7 +50,8 @@ spawning.keys = schema
 local function spawn_many(world, def, count, data)
   local ids = data and new_ids(count)
   core.check(world, "world:spawn:", lib.throng_agent_spawn_many(world._handle, def, count, ids))
-  for i = 0, ids and count - 1 or -1 do
+  if not (data and ids) then return end
+  for i = 0, count - 1 do
     objects.get(world, tonumber(ids[i]) --[[@as number]]).data = defs.copy(data)
   end
 end

@@ -74,7 +74,8 @@ table.insert(core.hooks.tick, function(world)
       firing[#firing + 1] = timer.name
     end
   end
-  for i = 1, firing and #firing or 0 do
-    events.emit(world, firing and firing[i])
+  if not firing then return end
+  for _, name in ipairs(firing) do
+    events.emit(world, name)
   end
 end)
