@@ -94,9 +94,10 @@ static Landing land_from(const Look *look, Vec2 from)
     for (const Piece *piece = pieces; piece < pieces + count && best.short_by > 0; piece++) {
         if (!box_contains(box_grow(piece->bounds, look->solution->last_step + THERE), from)) continue;
         const Vec2 nearest = piece_nearest(piece, from);
-        const float share = level_sweep(look->level, from, nearest, look->radius);
-        const float short_by = (1 - share) * vec_distance(from, nearest);
-        if (short_by < best.short_by) best = (Landing){piece, vec_lerp(from, nearest, share), short_by};
+        float room;
+        const Vec2 at = level_move(look->level, from, nearest, look->radius, &room);
+        const float short_by = vec_distance(at, nearest) > 0 ? vec_distance(at, piece_nearest(piece, at)) : 0;
+        if (short_by < best.short_by) best = (Landing){piece, at, short_by};
     }
     return best;
 }

@@ -111,13 +111,15 @@ static float free_share(Search *search, Vec2 from, Vec2 to)
 /* At a corner the way may turn or open out, so spots go on before and behind the gap, as far as the body can. */
 static bool add_mouths(Search *search, Vec2 middle, Vec2 axis, float half_gap, float tolerance)
 {
-    const float farthest = half_gap + search->passages->grid.cell;
+    const float cell = search->passages->grid.cell;
+    const float farthest = half_gap + cell;
+    const int32_t steps = (int32_t)ceilf(half_gap / (SPOT_SPACING * cell));
     for (int32_t side = -1; side <= 1; side += 2) {
         const Vec2 way = vec_scale(axis, (float)side);
         const float free = farthest * free_share(search, middle, vec_along(middle, way, farthest)) - SAME_SPOT;
-        const float distances[] = {min_float(half_gap, free), free};
-        for (int32_t i = 0; free > 0 && i < COUNT_OF(distances); i++) {
-            const Vec2 at = vec_along(middle, way, distances[i]);
+        for (int32_t step = 1; free > 0 && step <= steps + 1; step++) {
+            const float distance = step > steps ? free : half_gap * (float)step / (float)steps;
+            const Vec2 at = vec_along(middle, way, min_float(distance, free));
             if (!has_spot_near(search, at, tolerance) && !add_spot(search, at)) return false;
         }
     }
@@ -135,6 +137,7 @@ static bool look_across(Search *search, const Wall *own, Sample sample)
 {
     const float radius = search->passages->radius;
     const float widest = 2 * radius + SURE_ROOM * search->passages->grid.cell;
+    const float closest = min_float(radius, search->passages->grid.cell / 2) / 2; /* that spots need be */
     const Wall reach = {sample.at, sample.at, sample.radius + widest};
     Scan scan = scan_start(&search->level->indexes[INDEX_WALLS], VIEW_SETTLED, reach);
     search->work -= WORK_QUERY / 3;
@@ -148,8 +151,8 @@ static bool look_across(Search *search, const Wall *own, Sample sample)
         if (wall_distance(own, middle) < clearance) continue;
         search->work -= WORK_QUERY;
         if (!view_fits(search->level, VIEW_SETTLED, middle, clearance)) continue;
-        const float tolerance = clamp_float((gap / 2 - radius) / 2, SAME_SPOT, radius / 2);
-        if (!has_spot_near(search, middle, sample.is_corner ? tolerance : radius / 2) && !add_spot(search, middle))
+        const float tolerance = clamp_float((gap / 2 - radius) / 2, SAME_SPOT, closest);
+        if (!has_spot_near(search, middle, sample.is_corner ? tolerance : closest) && !add_spot(search, middle))
             return false;
         if (sample.is_corner && !add_mouths(search, middle, vec_right(across), gap / 2, tolerance)) return false;
     }
