@@ -1,0 +1,122 @@
+-- Which part of the level is on the screen. It works in metres from the level's top left corner.
+
+---@alias throng.player.Box { left: number, top: number, right: number, bottom: number }
+
+---@class throng.player.Camera
+---@field scale number pixels a metre
+---@field x number what is in the middle of the view
+---@field y number
+---@field width integer of the view, in pixels
+---@field height integer
+---@field private level throng.player.Level
+---@field private fitted boolean shows the whole level, and goes on doing so when the window changes
+local Camera = {}
+Camera.__index = Camera
+
+local CLOSEST = 200 -- pixels a metre
+local LONGEST_DRAWING = 1e6 -- pixels; SDL2_image's SVG painter counts in 1/1024 of a pixel, in 32 bits
+local FOLLOW_MARGIN = 0.3 -- of the view, on each side
+
+---@param level throng.player.Level
+---@return throng.player.Camera
+function Camera.new(level)
+  return setmetatable({ level = level, scale = 1, x = 0, y = 0, width = 1, height = 1, fitted = true }, Camera)
+end
+
+---@private
+---@return number
+function Camera:fitting_scale() return math.min(self.width / self.level.width, self.height / self.level.height) end
+
+---@private
+---@param scale number
+---@return number
+function Camera:allowed_scale(scale)
+  local fitting = self:fitting_scale()
+  local closest = math.min(CLOSEST, LONGEST_DRAWING / math.max(self.level.width, self.level.height))
+  return math.min(math.max(scale, fitting / 2), closest)
+end
+
+--- Shows the whole level.
+function Camera:fit()
+  self:look_at(self.level.width / 2, self.level.height / 2, self:fitting_scale())
+  self.fitted = true
+end
+
+---@param x number
+---@param y number
+---@param scale number
+function Camera:look_at(x, y, scale)
+  self.x, self.y = math.min(math.max(x, 0), self.level.width), math.min(math.max(y, 0), self.level.height)
+  self.scale, self.fitted = self:allowed_scale(scale), false
+end
+
+---@param width integer
+---@param height integer
+function Camera:resize(width, height)
+  self.width, self.height = width, height
+  if self.fitted then self:fit() end
+end
+
+--- Drags the level by so many pixels.
+---@param dx number
+---@param dy number
+function Camera:pan(dx, dy) self:look_at(self.x - dx / self.scale, self.y - dy / self.scale, self.scale) end
+
+--- What is under the pixel stays there.
+---@param factor number
+---@param pixel_x number
+---@param pixel_y number
+function Camera:zoom(factor, pixel_x, pixel_y)
+  local scale = self:allowed_scale(self.scale * factor)
+  local shift = 1 / self.scale - 1 / scale
+  self:look_at(self.x + (pixel_x - self.width / 2) * shift, self.y + (pixel_y - self.height / 2) * shift, scale)
+end
+
+--- Moves toward keeping a point away from the view's edges, but no further than the level's own edge.
+---@param x number
+---@param y number
+---@param amount number of the way there, 0 to 1
+function Camera:follow(x, y, amount)
+  if self.fitted then return end
+  local function toward(middle, point, pixels, extent)
+    local reach = pixels / 2 / self.scale
+    local slack = reach * (1 - 2 * FOLLOW_MARGIN)
+    local least, most = math.min(point - slack, extent - reach), math.max(point + slack, reach)
+    return middle + (math.min(math.max(middle, least), most) - middle) * amount
+  end
+  local middle_x = toward(self.x, x, self.width, self.level.width)
+  self:look_at(middle_x, toward(self.y, y, self.height, self.level.height), self.scale)
+end
+
+--- The pixel of the level's top left corner: a whole one, so that tiles stay sharp.
+---@return integer x
+---@return integer y
+function Camera:origin()
+  return math.floor(self.width / 2 - self.x * self.scale + 0.5), math.floor(self.height / 2 - self.y * self.scale + 0.5)
+end
+
+--- The part of the level that is in view.
+---@return throng.player.Box
+function Camera:visible()
+  local x, y = self:origin()
+  return {
+    left = math.max(-x / self.scale, 0),
+    top = math.max(-y / self.scale, 0),
+    right = math.min((self.width - x) / self.scale, self.level.width),
+    bottom = math.min((self.height - y) / self.scale, self.level.height),
+  }
+end
+
+--- Where a part of the level is on the screen.
+---@param part throng.player.Box
+---@return integer x
+---@return integer y
+---@return integer width
+---@return integer height
+function Camera:pixels(part)
+  local function rounded(metres) return math.floor(metres * self.scale + 0.5) end
+  local left, top, x, y = rounded(part.left), rounded(part.top), self:origin()
+  return x + left, y + top, rounded(part.right) - left, rounded(part.bottom) - top
+end
+
+return Camera

@@ -1,0 +1,69 @@
+---@meta throng.player.host
+-- Annotations only: the module itself is C, in runtime/player. Colours are 0xRRGGBB, and places are pixels.
+local host = {}
+
+---@class throng.player.Image
+---@field size fun(self: throng.player.Image): integer, integer
+---@field draw fun(self: throng.player.Image, other: throng.player.Image, x: number, y: number)
+--- Keeps its outline, and takes its colours from a repeating pattern that it overlaps at x, y.
+---@field fill_with fun(self: throng.player.Image, pattern: throng.player.Image, x: number, y: number)
+---@field release fun(self: throng.player.Image) frees it now, since the collector cannot see how large it is
+
+---@class throng.player.Texture
+---@field release fun(self: throng.player.Texture)
+
+---@class throng.player.Screen
+---@field size fun(self: throng.player.Screen): integer, integer, number width, height, and pixels a point
+---@field refresh_rate fun(self: throng.player.Screen): integer
+---@field fill fun(self: throng.player.Screen, x: number, y: number, w: number, h: number, rgb: integer, alpha?: number)
+---@field clip fun(self: throng.player.Screen, x?: number, y?: number, w?: number, h?: number)
+---@field texture fun(self: throng.player.Screen, image: throng.player.Image, opaque?: boolean): throng.player.Texture
+---@field draw fun(self: throng.player.Screen, it: throng.player.Texture, x: number, y: number, w: number, h: number)
+---@field present fun(self: throng.player.Screen)
+---@field png fun(self: throng.player.Screen): string what was drawn since the last `present`
+---@field release fun(self: throng.player.Screen)
+
+--- The mouse is measured in points, not pixels.
+---@class throng.player.Event
+---@field type "quit"|"press"|"release"|"drag"|"wheel"
+---@field key string what is printed on the key
+---@field position string what a US keyboard has in its place
+---@field x number
+---@field y number
+---@field dx number
+---@field dy number
+---@field steps number of the wheel, away from the user
+
+---@return number seconds
+function host.now() end
+
+---@type fun(seconds: number)
+host.sleep = nil
+
+---@type fun(text: string): throng.player.Image
+host.svg = nil
+
+--- One line; or nil and the reason.
+---@type fun(text: string, font_path: string, pixels: integer, rgb: integer): throng.player.Image?, string?
+host.text = nil
+
+--- A window no larger than the desktop; or nil, and why there can be none.
+---@type fun(title: string, width: integer, height: integer): throng.player.Screen?, string?
+host.window = nil
+
+---@type fun(width: integer, height: integer): throng.player.Screen
+host.offscreen = nil
+
+---@return throng.player.Event?
+function host.poll() end
+
+--- `details` follows runtime/player/wardrobe.h. With no colours, people wear their own tint.
+---@type fun(details: table[], colors: integer[]): userdata
+host.wardrobe = nil
+
+--- Takes the screen, the atlas, wardrobes by kind number, the address and count of the instances, the scene's point at
+--- the screen's corner, and pixels a unit.
+---@type fun(screen: throng.player.Screen, atlas: throng.player.Texture, wardrobes: table, ...: number)
+host.draw_people = nil
+
+return host

@@ -1,0 +1,81 @@
+-- The line of figures under the view, and the page of keys.
+local font = require "throng.player.font"
+
+---@alias throng.player.HudLine { texture: throng.player.Texture, width: integer, height: integer, used: boolean }
+
+---@class throng.player.Hud
+---@field private screen throng.player.Screen
+---@field private lines table<string, throng.player.HudLine>
+local Hud = {}
+Hud.__index = Hud
+
+local BAR_HEIGHT, LETTERS, PADDING, LINE_HEIGHT = 30, 13, 12, 22 -- points
+local PANEL, BRIGHT, DIM = 0x171b22, 0xe9e4d8, 0x939aa6
+
+---@param screen throng.player.Screen
+---@return throng.player.Hud
+function Hud.new(screen) return setmetatable({ screen = screen, lines = {} }, Hud) end
+
+--- Pixels that the line of figures takes from the bottom of the screen.
+---@return integer
+function Hud:bar_height() return math.floor(BAR_HEIGHT * select(3, self.screen:size())) end
+
+--- Writes at a pixel, which is halfway up the letters, and returns where they end.
+---@param words string
+---@param x number
+---@param y number
+---@param rgb integer
+---@return number
+function Hud:write(words, x, y, rgb)
+  local pixels = LETTERS * select(3, self.screen:size())
+  local key = ("%d %d %s"):format(pixels, rgb, words)
+  local line = self.lines[key]
+  if not line then
+    local image = font.render(words, pixels, rgb)
+    if not image then return x end
+    local width, height = image:size()
+    line = { texture = self.screen:texture(image), width = width, height = height, used = true }
+    image:release()
+  end
+  self.lines[key], line.used = line, true
+  self.screen:draw(line.texture, math.floor(x), math.floor(y - line.height / 2), line.width, line.height)
+  return x + line.width
+end
+
+---@param title string
+---@param figures string
+---@param hint? string
+function Hud:bar(title, figures, hint)
+  local width, height, density = self.screen:size()
+  local bar, padding = self:bar_height(), PADDING * density
+  self.screen:fill(0, height - bar, width, bar, PANEL)
+  local x = self:write(title, padding, height - bar / 2, 0xf0c674)
+  x = self:write(figures, x + 2 * padding, height - bar / 2, BRIGHT)
+  if hint then self:write(hint, math.max(x + 2 * padding, width - 100 * density), height - bar / 2, DIM) end
+end
+
+--- Two columns in the top left corner.
+---@param rows string[][]
+function Hud:panel(rows)
+  local density = select(3, self.screen:size())
+  local padding, line_height = PADDING * density, LINE_HEIGHT * density
+  self.screen:fill(padding, padding, 380 * density, #rows * line_height + 2 * padding, PANEL, 0.92)
+  for i, row in ipairs(rows) do
+    local y = 2 * padding + (i - 0.5) * line_height
+    self:write(row[1], 2 * padding, y, BRIGHT)
+    self:write(row[2], 160 * density, y, DIM)
+  end
+end
+
+--- Lets go of the text that this frame did not use.
+function Hud:sweep()
+  for key, line in pairs(self.lines) do
+    if not line.used then
+      line.texture:release()
+      self.lines[key] = nil
+    end
+    line.used = false
+  end
+end
+
+return Hud

@@ -1,0 +1,150 @@
+-- Checks a scene's `look`, which only the player reads, in the words that the rest of a scene is checked in.
+local check = require "throng.check"
+local errors = require "throng.errors"
+local materials = require "throng.player.materials"
+local outfits = require "throng.player.outfits"
+local props = require "throng.player.props"
+local schema = require "throng.schema"
+local shapes = require "throng.shapes"
+local wares = require "throng.player.props.wares"
+
+local look = {}
+
+---@class throng.player.Dress
+---@field colors? integer[]
+---@field hats? string[]
+---@field carries? string[]
+---@field ringed? boolean stands in a ring, to be found in the crowd
+
+---@class throng.player.Prop
+---@field type string
+---@field shapes throng.Shape[]
+---@field color? integer
+---@field trim? integer
+---@field facing? number
+---@field material? string
+---@field wares? string[]
+---@field text? string
+
+---@class throng.player.Look
+---@field ground { material: string, color?: integer }
+---@field kinds table<string, throng.player.Dress>
+---@field props throng.player.Prop[]
+
+local LONGEST_LIST = 64 -- as MAX_COLORS in runtime/player/wardrobe.h
+local COMPASS = { east = 0, south = math.pi / 2, west = math.pi, north = -math.pi / 2 }
+
+local function color(value, path)
+  local digits = type(value) == "string" and value:match("^#(%x%x%x%x%x%x)$")
+  if digits then return tonumber(digits, 16) end
+  if type(value) ~= "number" or value % 1 ~= 0 or value < 0 or value > 0xffffff then
+    errors.expected(path, 'a colour such as 0xff8800 or "#ff8800"', value)
+  end
+  return value
+end
+
+local function one_of(what, choices)
+  return function(value, path)
+    if choices[value] then return value end
+    local suggestion = errors.suggestion(value, check.sorted_names(choices, path))
+    errors.raise(path, "no %s is named %s%s", what, errors.describe(value), suggestion)
+  end
+end
+
+local function one_or_more(checker)
+  return function(value, path)
+    if type(value) ~= "table" then return { checker(value, path) } end
+    local wanted, list = ("a list of 1 to %d"):format(LONGEST_LIST), {}
+    if #check.list(value, path, wanted) == 0 or #value > LONGEST_LIST then errors.expected(path, wanted, value) end
+    for i, item in ipairs(value) do
+      list[i] = checker(item, errors.join(path, i))
+    end
+    return list
+  end
+end
+
+local function shape_list(value, path)
+  shapes.write({}, value, path)
+  return shapes.is_shape(value) and { value } or value
+end
+
+local function heading(value, path)
+  return type(value) == "string" and COMPASS[one_of("direction", COMPASS)(value, path)] or check.number(value, path)
+end
+
+local PROP_KEYS = {
+  color = color,
+  trim = color,
+  facing = heading,
+  material = one_of("material", materials.by_name),
+  wares = one_or_more(one_of("ware", wares.by_name)),
+  text = check.name,
+}
+
+local function read_prop(input, path)
+  local prop = { type = one_of("prop", props.by_name)(check.table(input, path).type, errors.join(path, "type")) }
+  local keys = schema.new():field("type", check.name):field("shape", shape_list, "shapes"):require("shape")
+  for _, key in ipairs(props.by_name[prop.type].keys) do
+    keys:field(key, PROP_KEYS[key])
+    if key == "text" then keys:require(key) end
+  end
+  keys:read(prop, input, path)
+  return prop
+end
+
+local ground_keys = schema.new():field("material", PROP_KEYS.material):field("color", color)
+
+local dress_keys = schema
+  .new()
+  :field("color", one_or_more(color), "colors")
+  :field("hat", one_or_more(one_of("hat", outfits.hats)), "hats")
+  :field("carries", one_or_more(one_of("load", outfits.loads)))
+
+local look_keys = schema.new()
+
+look_keys:add("ground", function(target, value, path)
+  if type(value) == "table" then
+    ground_keys:read(target.ground, value, path)
+  else
+    target.ground.material = PROP_KEYS.material(value, path)
+  end
+end)
+
+look_keys:add("kinds", function(target, value, path, world)
+  local kinds = {}
+  for _, name in ipairs(world:names("kind")) do
+    kinds[name] = true
+  end
+  for _, name in ipairs(check.sorted_names(value, path)) do
+    target.kinds[one_of("kind", kinds)(name, path)] = {}
+    dress_keys:read(target.kinds[name], value[name], errors.join(path, name))
+  end
+end)
+
+look_keys:add("props", function(target, value, path)
+  for i, input in ipairs(check.list(value, path, "a list of props")) do
+    target.props[i] = read_prop(input, errors.join(path, i))
+  end
+end)
+
+--- Raises if the look is at fault.
+---@param world throng.World
+---@param file string the scene's, for messages
+---@return throng.player.Look
+function look.read(world, file)
+  local checked, input = { ground = { material = "grid" }, kinds = {}, props = {} }, world:scene().look
+  if input == nil then return checked end
+  local ok, message = errors.located(
+    function() return file .. ": " end,
+    look_keys.read,
+    look_keys,
+    checked,
+    input,
+    "look",
+    world
+  )
+  if not ok then error(message, 0) end
+  return checked
+end
+
+return look

@@ -1,0 +1,115 @@
+-- An outline is a list of x1, y1, x2, y2, ... Everything that the player paints is made of them.
+local outline = {}
+
+---@alias throng.player.Outline number[]
+
+---@param x number left
+---@param y number top
+---@param w number
+---@param h number
+---@return throng.player.Outline
+function outline.rect(x, y, w, h) return { x, y, x + w, y, x + w, y + h, x, y + h } end
+
+--- A closed curve about a point.
+---@param x number
+---@param y number
+---@param count integer of corners
+---@param offset fun(angle: number): number, number
+---@return throng.player.Outline
+function outline.around(x, y, count, offset)
+  local points = {}
+  for i = 1, count do
+    local dx, dy = offset(2 * math.pi * i / count)
+    points[2 * i - 1], points[2 * i] = x + dx, y + dy
+  end
+  return points
+end
+
+---@param x number
+---@param y number
+---@param reach_x number
+---@param reach_y? number a circle without it
+---@return throng.player.Outline
+function outline.oval(x, y, reach_x, reach_y)
+  reach_y = reach_y or reach_x
+  local count = math.min(math.ceil(8 + 36 * math.sqrt(math.max(reach_x, reach_y))), 720)
+  return outline.around(x, y, count, function(angle) return reach_x * math.cos(angle), reach_y * math.sin(angle) end)
+end
+
+---@param x number left
+---@param y number top
+---@param w number
+---@param h number
+---@param radius number of the corners
+---@return throng.player.Outline
+function outline.rounded(x, y, w, h, radius)
+  radius = math.min(radius, w / 2, h / 2)
+  local points, steps = {}, radius < 0.15 and 3 or 6
+  for corner = 0, 3 do
+    local middle_x = (corner == 0 or corner == 3) and x + w - radius or x + radius
+    local middle_y = corner < 2 and y + h - radius or y + radius
+    for step = 0, steps do
+      local angle = (corner + step / steps) * math.pi / 2
+      points[#points + 1] = middle_x + radius * math.cos(angle)
+      points[#points + 1] = middle_y + radius * math.sin(angle)
+    end
+  end
+  return points
+end
+
+---@param points throng.player.Outline
+---@return number left
+---@return number top
+---@return number right
+---@return number bottom
+function outline.bounds(points)
+  local left, top, right, bottom = math.huge, math.huge, -math.huge, -math.huge
+  for i = 1, #points, 2 do
+    left, right = math.min(left, points[i]), math.max(right, points[i])
+    top, bottom = math.min(top, points[i + 1]), math.max(bottom, points[i + 1])
+  end
+  return left, top, right, bottom
+end
+
+--- Iterates over x1, y1, x2, y2 of each edge.
+---@param points throng.player.Outline
+---@param closed boolean
+---@return fun(): number, number, number, number
+function outline.edges(points, closed)
+  local i, last = -1, #points - (closed and 1 or 3)
+  return function()
+    i = i + 2
+    if i > last then return nil end ---@diagnostic disable-line: return-type-mismatch, missing-return-value
+    local following = (i + 1) % #points + 1
+    return points[i], points[i + 1], points[following], points[following + 1]
+  end
+end
+
+---@param points throng.player.Outline
+---@return boolean
+function outline.is_clockwise(points)
+  local area = 0
+  for x1, y1, x2, y2 in outline.edges(points, true) do
+    area = area + x1 * y2 - x2 * y1
+  end
+  return area >= 0
+end
+
+--- The outlines whose union is the shape.
+---@param shape throng.Shape
+---@return throng.player.Outline[]
+function outline.of_shape(shape)
+  if shape.type == "rect" then return { outline.rect(shape.x, shape.y, shape.w, shape.h) } end
+  if shape.type == "circle" then return { outline.oval(shape.x, shape.y, shape.radius) } end
+  if shape.type == "polygon" then return { shape.points } end
+  local pieces, reach = {}, (shape.width or 0) / 2
+  for x1, y1, x2, y2 in outline.edges(shape.points, false) do
+    if #pieces > 0 then pieces[#pieces + 1] = outline.oval(x1, y1, reach) end
+    local heading = math.atan2(y2 - y1, x2 - x1)
+    local dx, dy = -math.sin(heading) * reach, math.cos(heading) * reach
+    pieces[#pieces + 1] = { x1 - dx, y1 - dy, x2 - dx, y2 - dy, x2 + dx, y2 + dy, x1 + dx, y1 + dy }
+  end
+  return pieces
+end
+
+return outline

@@ -1,0 +1,83 @@
+-- Draws the level: the scene's props, and a plain version of every obstacle that no prop stands for.
+local Pen = require "throng.player.pen"
+local color = require "throng.player.color"
+local materials = require "throng.player.materials"
+local outline = require "throng.player.outline"
+local props = require "throng.player.props"
+
+---@class throng.player.Scenery
+---@field private level throng.player.Level
+---@field private dressing throng.player.Drawing
+---@field private dressed table<string, boolean> the shapes that props stand for
+local Scenery = {}
+Scenery.__index = Scenery
+
+local WALL, DOOR = 0x76808f, 0xc9803a
+
+---@param shape throng.Shape
+---@return string
+local function geometry(shape)
+  local numbers = shape.points or { shape.x, shape.y, shape.w or shape.radius, shape.h }
+  return ("%s %s %s"):format(shape.type, table.concat(numbers, " "), shape.width or 0)
+end
+
+---@param level throng.player.Level
+---@param look throng.player.Look
+---@return throng.player.Scenery
+function Scenery.new(level, look)
+  local pen, dressed = Pen.new(), {}
+  local ground = materials.paving(look.ground.material, look.ground.color)
+  pen:pave(outline.rect(-1, -1, level.width + 2, level.height + 2), ground)
+  for _, prop in ipairs(look.props) do
+    props.draw(pen, prop, level)
+    for _, shape in ipairs(prop.shapes) do
+      dressed[geometry(shape)] = true
+    end
+  end
+  return setmetatable({ level = level, dressing = pen.drawing, dressed = dressed }, Scenery)
+end
+
+--- Doors come and go, so no prop stands for one.
+---@private
+---@param world throng.World
+---@return throng.player.Drawing
+function Scenery:obstacles(world)
+  local walls, shut, open = {}, {}, {}
+  for _, obstacle in ipairs(world:obstacles()) do
+    local list = obstacle.open and open or obstacle.name and shut or walls
+    for _, shape in ipairs(obstacle.shapes) do
+      if obstacle.name or not self.dressed[geometry(shape)] then list[#list + 1] = shape end
+    end
+  end
+  local pen = Pen.new()
+  for _, piece in ipairs(self.level:outlines(open)) do
+    pen:fill(piece, DOOR, 0.16)
+    pen:edge(piece, color.tone(DOOR, -0.1), 0.03, 0.7)
+  end
+  props.wall(pen, self.level:outlines(walls), WALL)
+  props.wall(pen, self.level:outlines(shut), DOOR)
+  return pen.drawing
+end
+
+--- What lies under the people, and what hangs over them.
+---@param world throng.World
+---@param overlays throng.player.Drawing
+---@return throng.player.Mark[] below
+---@return throng.player.Mark[] above
+function Scenery:marks(world, overlays)
+  local drawings = { self.dressing, self:obstacles(world), overlays }
+  local function stack(layers)
+    local marks = {}
+    for _, layer in ipairs(layers) do
+      for _, drawing in ipairs(drawings) do
+        for _, mark in ipairs(drawing[layer]) do
+          marks[#marks + 1] = mark
+        end
+      end
+    end
+    return marks
+  end
+  return stack { "floor", "shadow", "solid" }, stack { "shade", "canopy" }
+end
+
+return Scenery

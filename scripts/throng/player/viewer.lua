@@ -1,0 +1,94 @@
+-- Draws a session on a screen, be it a window or a picture in memory.
+local Camera = require "throng.player.camera"
+local Hud = require "throng.player.hud"
+local Level = require "throng.player.level"
+local Pen = require "throng.player.pen"
+local People = require "throng.player.people"
+local Scenery = require "throng.player.scenery"
+local Sheet = require "throng.player.sheet"
+local overlays = require "throng.player.overlays"
+
+---@class throng.player.Viewer
+---@field screen throng.player.Screen
+---@field level throng.player.Level
+---@field camera throng.player.Camera
+---@field hud throng.player.Hud
+---@field private world throng.World
+---@field private scenery throng.player.Scenery
+---@field private people throng.player.People
+---@field private below throng.player.Sheet
+---@field private above throng.player.Sheet
+---@field private shown table<throng.player.Overlay, boolean>
+---@field private level_version? integer that the sheets show
+local Viewer = {}
+Viewer.__index = Viewer
+
+local BACKDROP = 0x20252e
+
+---@param screen throng.player.Screen
+---@param session throng.player.Session
+---@param view? number[] x and y of the middle, and the width, in the scene's units; the whole level by default
+---@return throng.player.Viewer
+function Viewer.new(screen, session, view)
+  local world, look = session.world, session.look
+  local level = Level.new(world)
+  local viewer = setmetatable({
+    screen = screen,
+    world = world,
+    level = level,
+    camera = Camera.new(level),
+    hud = Hud.new(screen),
+    scenery = Scenery.new(level, look),
+    people = People.new(screen, world, level, look.kinds),
+    below = Sheet.new(screen, level, true),
+    above = Sheet.new(screen, level, false),
+    shown = {},
+  }, Viewer)
+  for _, overlay in ipairs(overlays) do
+    viewer.shown[overlay] = overlay.plain and #look.props == 0
+  end
+  viewer:measure()
+  if view then
+    local x, y = level:from_scene(view[1], view[2])
+    viewer.camera:look_at(x, y, viewer.camera.width * level.meter / view[3])
+  end
+  return viewer
+end
+
+---@private
+function Viewer:measure()
+  local width, height = self.screen:size()
+  self.camera:resize(width, math.max(height - self.hud:bar_height(), 1))
+end
+
+---@param overlay throng.player.Overlay
+function Viewer:toggle(overlay)
+  self.shown[overlay], self.level_version = not self.shown[overlay], nil
+end
+
+---@private
+function Viewer:redraw_level()
+  local pen = Pen.new()
+  for _, overlay in ipairs(overlays) do
+    if self.shown[overlay] then overlay.draw(pen, self.world, self.level) end
+  end
+  self.below.marks, self.above.marks = self.scenery:marks(self.world, pen.drawing)
+  self.level_version = self.world:level_version()
+end
+
+--- Everything but the line of figures.
+---@param deadline number by `host.now`, for painting the level; what is left waits for later frames
+---@param alpha? number between the last two ticks; the world's clock by default
+function Viewer:draw(deadline, alpha)
+  local screen, camera = self.screen, self.camera
+  self:measure()
+  self.hud:sweep()
+  if self.level_version ~= self.world:level_version() then self:redraw_level() end
+  screen:fill(0, 0, camera.width, camera.height, BACKDROP)
+  self.below:draw(camera, deadline)
+  self.people:draw(camera, alpha)
+  self.above:draw(camera, deadline)
+  screen:clip()
+end
+
+return Viewer

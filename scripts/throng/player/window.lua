@@ -1,0 +1,64 @@
+-- Plays a session in real time, a frame for each refresh of the display.
+local Controls = require "throng.player.controls"
+local host = require "throng.player.host"
+local throng = require "throng"
+
+local window = {}
+
+local PAINTING_TIME = 0.006 -- seconds of a frame that go to painting the level
+local LONGEST_FRAME = 0.2 -- seconds; after a stall the world slows down instead of leaping
+local FIGURES_PERIOD = 0.5 -- seconds
+local SMALLEST_SCALE, WALKING_SCALE = 8, 24 -- pixels a metre
+
+--- A level too large to make people out in opens on its player.
+---@param session throng.player.Session
+---@param viewer throng.player.Viewer
+function window.find_player(session, viewer)
+  local player = session:player()
+  if not player or viewer.camera.scale >= SMALLEST_SCALE then return end
+  local x, y = viewer.level:from_scene(player:position())
+  viewer.camera:look_at(x, y, WALKING_SCALE)
+end
+
+--- Gives the line of figures each frame, but changes it slowly enough to read.
+---@param session throng.player.Session
+---@return fun(now: number): string
+local function figures_of(session)
+  local text, since, frames = session:figures(), host.now(), 0
+  return function(now)
+    frames = frames + 1
+    if now - since >= FIGURES_PERIOD then
+      text, since, frames = ("%s  ·  %.0f fps"):format(session:figures(), frames / (now - since)), now, 0
+    end
+    return text
+  end
+end
+
+--- Returns when the user quits, or at that tick.
+---@param session throng.player.Session
+---@param viewer throng.player.Viewer
+---@param last_tick number
+function window.play(session, viewer, last_tick)
+  local world, screen, controls = session.world, viewer.screen, Controls.new(session, viewer)
+  viewer:draw(math.huge)
+  local figures, before = figures_of(session), host.now()
+  while not controls.quit and world:tick() < last_tick do
+    local now = host.now()
+    local seconds = math.min(now - before, LONGEST_FRAME, (last_tick - world:tick()) / throng.ticks_per_second)
+    before = now
+    for event in host.poll do
+      controls:handle(event)
+    end
+    controls:advance(seconds)
+    if not controls.paused then world:update(seconds) end
+
+    viewer:draw(host.now() + PAINTING_TIME)
+    viewer.hud:bar(session.title, figures(now) .. (controls.paused and "  ·  paused" or ""), "H shows keys")
+    if controls.helping then viewer.hud:panel(controls:help()) end
+    screen:present()
+    -- Without vertical sync, as in a hidden window, nothing else would hold the loop back.
+    host.sleep(now + 1 / screen:refresh_rate() - host.now())
+  end
+end
+
+return window
