@@ -51,7 +51,7 @@ LIB_OBJECTS := $(call objects,$(filter-out $(WIDE_SOURCES),$(LIB_SOURCES))) \
 	$(foreach end,$(BACK_ENDS),$(WIDE_SOURCES:%.c=$(BUILD)/obj/%.$(end).o))
 PLAYER_OBJECTS := $(call objects,$(PLAYER_SOURCES))
 SUPPORT_OBJECTS := $(call objects,$(SUPPORT_SOURCES))
-LIB_LIBS := $(if $(filter %.cpp,$(LIB_SOURCES)),-lRecast -lDetour) -lm
+LIB_LIBS := $(if $(filter %.cpp,$(LIB_SOURCES)),-lRecast -lDetour -lstdc++) -lm
 
 LIBRARY := $(BUILD)/libthrong.so
 PLAYER := $(if $(PLAYER_SOURCES),$(BUILD)/throng)
