@@ -343,6 +343,7 @@ typedef struct ThrongEvent {
     const char *const *tags;
 } ThrongEvent;
 ThrongStatus throng_world_listen(ThrongWorld *world, ThrongEventType type, bool listen);
+int32_t throng_world_event_count(ThrongWorld *world);
 const ThrongEvent *throng_world_events(ThrongWorld *world, int32_t *out_count);
 typedef struct ThrongViewDef {
     uint32_t size;
