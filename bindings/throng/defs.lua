@@ -122,4 +122,23 @@ function defs.copy(value, copies)
   return copies[value]
 end
 
+--- Whether two values are equal, looking inside plain tables.
+---@param a any
+---@param b any
+---@param compared? table pairs met so far, so that cycles end
+---@return boolean
+function defs.same(a, b, compared)
+  compared = compared or {}
+  if a == b or (b ~= nil and compared[a] == b) then return true end
+  if type(a) ~= "table" or type(b) ~= "table" or getmetatable(a) or getmetatable(b) then return false end
+  compared[a] = b
+  for key, item in pairs(a) do
+    if not defs.same(item, b[key], compared) then return false end
+  end
+  for key in pairs(b) do
+    if a[key] == nil then return false end
+  end
+  return true
+end
+
 return defs

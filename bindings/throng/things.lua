@@ -172,13 +172,22 @@ things.add_sort("spawner", {
 })
 
 table.insert(core.hooks.created, function(world)
-  world._made = {}
+  world._made, world._declared = {}, {}
   for name in pairs(sorts) do
     world._made[name] = {}
   end
 end)
 
-table.insert(core.hooks.applied, function(world, plan) world._declared = plan.declared end)
+-- As in C, a scene that changes its mind about a thing overrules the calls that changed it.
+table.insert(core.hooks.applied, function(world, plan)
+  for sort_name, declared in pairs(plan.declared) do
+    local made, before = world._made[sort_name], world._declared[sort_name] or {}
+    for name, entry in pairs(declared) do
+      if made[name] and not defs.same(entry, before[name]) then made[name] = nil end
+    end
+  end
+  world._declared = plan.declared
+end)
 
 --- The thing as it stands, if there is one, with the changes on top.
 ---@param world throng.World

@@ -84,6 +84,16 @@ describe("the level", function()
     assert.equal(3, world:areas()[1].cost)
   end)
 
+  it("keeps a call's change to a thing until the scene changes that thing", function()
+    world:area("lawn", { cost = 3 })
+    world:apply(square())
+    world:area("lawn", {})
+    assert.equal(3, world:areas()[1].cost)
+    world:apply(square { areas = { lawn = rect(1, 1, 2, 2) } })
+    world:area("lawn", { cost = 2 })
+    assert.same({ { name = "lawn", cost = 2, shapes = { rect(1, 1, 2, 2) } } }, world:areas())
+  end)
+
   it("lets those through who waited for a door", function()
     world:obstacle("gate", { shape = rect(30, 0, 0.2, 30), debounce = 0.5 })
     local agent = world:spawn { at = { 25, 15 }, goal = "east" }
