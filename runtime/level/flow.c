@@ -3,6 +3,7 @@
 #include "level/solution.h"
 
 #define THERE 0.05F   /* m: near enough, to a goal that cannot be entered */
+#define CLOSE_BY 0.6F /* radii */
 #define WIDEST_LOOK 4 /* cells */
 enum { MOST_CANDIDATES = 32, TRAIL_NODES = 4 };
 
@@ -109,6 +110,18 @@ static bool is_as_near_as(const Look *look, const Landing *landing)
            (landing->short_by > 0 || landing->piece->area == 0) && can_walk(look, look->point, landing->at);
 }
 
+/* Where to make for, when the start of a leg is in sight but not its end. The start itself will do only from afar: a
+ * body would overshoot it and dither. From close to the leg, it can slide past whatever is in the way. */
+static Vec2 join_leg(const Look *look, Vec2 start, Vec2 end)
+{
+    if (!can_walk(look, start, end)) return end; /* to wait at a wall that is newer than the field */
+    const float close_by = max_float(CLOSE_BY * look->radius, THERE);
+    const Vec2 offset = segment_offset(start, end, look->point);
+    const Vec2 foot = vec_sub(look->point, offset);
+    const Vec2 ahead = vec_add(foot, vec_limit(vec_sub(end, foot), close_by));
+    return vec_length(offset) < close_by || can_walk(look, look->point, ahead) ? ahead : start;
+}
+
 /* Returns false when the body is there. */
 static bool follow_trail(const Look *look, int32_t node, Vec2 *out_target)
 {
@@ -126,9 +139,7 @@ static bool follow_trail(const Look *look, int32_t node, Vec2 *out_target)
     }
     int32_t seen = count - 1;
     while (seen > 0 && !can_walk(look, look->point, trail[seen])) seen--;
-    /* A wall that is newer than the field is in the way. Waiting against it beats dithering about the node. */
-    if (seen == 0 && !can_walk(look, trail[0], trail[1])) seen = 1;
-    *out_target = trail[seen];
+    *out_target = seen > 0 ? trail[seen] : join_leg(look, trail[0], trail[1]);
     return true;
 }
 

@@ -133,6 +133,17 @@ typedef struct Sample {
     bool is_corner;
 } Sample;
 
+/* Most walls of a tile map lie against other tiles. A corner that can narrow a way has open ground on at least half
+ * its sides, so two opposite probes are enough. */
+static bool is_exposed(Search *search, const Wall *own, Vec2 at)
+{
+    if (own->radius > 0) return true;
+    const Vec2 probe = vec_scale(vec_right(vec_unit(vec_sub(own->b, own->a))), SAME_SPOT);
+    search->work -= WORK_QUERY / 2;
+    return view_is_open(search->level, VIEW_SETTLED, vec_add(at, probe)) ||
+           view_is_open(search->level, VIEW_SETTLED, vec_sub(at, probe));
+}
+
 static bool look_across(Search *search, const Wall *own, Sample sample)
 {
     const float radius = search->passages->radius;
@@ -141,6 +152,7 @@ static bool look_across(Search *search, const Wall *own, Sample sample)
     const Wall reach = {sample.at, sample.at, sample.radius + widest};
     Scan scan = scan_start(&search->level->indexes[INDEX_WALLS], VIEW_SETTLED, reach);
     search->work -= WORK_QUERY / 3;
+    bool exposed = false;
     for (const Entry *other; (other = scan_next(&scan)); search->work -= WORK_DISTANCE) {
         const Vec2 offset = segment_offset(other->wall.a, other->wall.b, sample.at);
         const float gap = vec_length(offset) - other->wall.radius - sample.radius;
@@ -149,7 +161,9 @@ static bool look_across(Search *search, const Wall *own, Sample sample)
         const Vec2 middle = vec_along(sample.at, across, -(sample.radius + gap / 2));
         const float clearance = max_float(radius, CENTRED * gap / 2);
         if (wall_distance(own, middle) < clearance) continue;
-        search->work -= WORK_QUERY;
+        exposed = exposed || is_exposed(search, own, sample.at);
+        if (!exposed) break;
+        search->work -= WORK_QUERY / 2;
         if (!view_fits(search->level, VIEW_SETTLED, middle, clearance)) continue;
         const float tolerance = clamp_float((gap / 2 - radius) / 2, SAME_SPOT, closest);
         if (!has_spot_near(search, middle, sample.is_corner ? tolerance : closest) && !add_spot(search, middle))
@@ -215,6 +229,19 @@ static int32_t sector_of(Vec2 offset)
     return (offset.x < 0) + 2 * (offset.y < 0) + 4 * (fabsf(offset.x) < fabsf(offset.y));
 }
 
+/* Whether its links so far all lead one way. The last spot of a gap may lie well short of where the grid takes over. */
+static bool is_loose_end(const Passages *passages, const Spot *spot)
+{
+    Vec2 sum = {0, 0};
+    float count = 0;
+    for (int32_t link = spot->first_link; link; link = passages->links.items[link].next) {
+        if (passages->links.items[link].node < grid_size(&passages->grid)) continue;
+        sum = vec_add(sum, vec_unit(vec_sub(passages_position(passages, passages->links.items[link].node), spot->at)));
+        count++;
+    }
+    return vec_length(sum) >= HALF_DIAGONAL * count;
+}
+
 /* Links the spot to the nearest node in sight in each sector: either of the grid, or off it. */
 static bool link_spot(Search *search, int32_t number, bool to_grid)
 {
@@ -224,8 +251,8 @@ static bool link_spot(Search *search, int32_t number, bool to_grid)
         int32_t node; /* 0 is off the map, and so none */
         float distance;
     } nearest[SECTORS] = {0};
-    NodeScan scan = node_scan_start(
-        passages, box_around(spot.at, (to_grid ? GRID_REACH : SPOT_REACH) * passages->grid.cell), to_grid);
+    const float reach = to_grid && !is_loose_end(passages, &spot) ? GRID_REACH : SPOT_REACH;
+    NodeScan scan = node_scan_start(passages, box_around(spot.at, reach * passages->grid.cell), to_grid);
     Vec2 at;
     for (int32_t node; (node = node_scan_next(&scan, &at)) >= 0; search->work -= WORK_STEP) {
         if (to_grid && node >= grid_size(&passages->grid)) break;

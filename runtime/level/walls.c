@@ -27,7 +27,10 @@ static Nearest nearest_wall(const Level *level, View view, Vec2 point, float rea
     Nearest nearest = {NULL, reach};
     Scan scan = scan_walls(level, view, point, point, reach);
     for (const Entry *entry; (entry = scan_next(&scan));) {
-        const float distance = wall_distance(&entry->wall, point);
+        const Vec2 offset = segment_offset(entry->wall.a, entry->wall.b, point);
+        const float most = nearest.distance + entry->wall.radius;
+        if (vec_dot(offset, offset) >= most * most) continue;
+        const float distance = vec_length(offset) - entry->wall.radius;
         if (distance < nearest.distance) nearest = (Nearest){&entry->wall, distance};
     }
     return nearest;
@@ -84,9 +87,10 @@ static float wall_stop(const Wall *wall, float radius, float slop, Vec2 step)
 {
     const Vec2 origin = {0, 0};
     const Vec2 offset = segment_offset(wall->a, wall->b, origin);
+    const float approach = -vec_dot(offset, step);
+    if (approach <= 0) return INFINITY;
     const float length = vec_length(offset);
     const float distance = length - wall->radius;
-    const float approach = -vec_dot(offset, step);
     /* A wall is convex, so it lies wholly behind the tangent at its nearest point. */
     if (approach <= max_float(distance - radius + slop, 1e-6F) * length) return INFINITY;
     if (distance < radius - slop) return 0;

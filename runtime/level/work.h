@@ -12,7 +12,7 @@ enum {
     WORK_STEP = 12,     /* moving on to the next row, piece or obstacle */
     WORK_CORNER = 4,    /* one corner of an outline */
     WORK_DISTANCE = 10, /* a distance to one wall */
-    WORK_NODE = 22,     /* one visit of the solver */
+    WORK_NODE = 28,     /* one visit of the solver */
     WORK_QUERY = 120    /* a short query of the level */
 };
 

@@ -298,7 +298,58 @@ START_TEST(in_clutter_everyone_who_can_arrive_does)
 }
 END_TEST
 
-SUITE("level ways", a_gap_is_open_exactly_when_the_body_fits, a_thin_wall_blocks_a_body_that_stands_against_it,
+START_TEST(in_clutter_nobody_sets_out_in_vain)
+{
+    for (int32_t seed = 0; seed < 30; seed++) {
+        Random random = {(uint64_t)seed, 1000};
+        const float radius = 0.1F + 0.15F * (float)(seed % 4);
+        Yard yard;
+        open_pen(&yard, SIDES[seed % 3], (Frame){.axis = {1, 0}});
+        yard_clutter(&yard, &random, 60, vec(0, 0), 12);
+        const uint32_t key = 1;
+        level_add_area(yard.level, 0, yard_circle(&yard, vec(4, 4), 4), seed % 2 ? 0.3F : 6);
+        level_add_area(yard.level, key, yard_line(&yard, vec(-9, -5), vec(-4, 6), 2), 1);
+        Region *goal = yard.regions.items[4 + seed % 60]; /* one of the obstacles */
+        const FieldId field = yard_field(&yard, goal, radius, &(AreaMask){.avoid = &key, .avoid_count = seed % 5 == 0});
+        for (int32_t i = 0; i < 20; i++) {
+            const Vec2 from = flood_point((int32_t)(random_bits(&random) % (FLOOD_SIDE * FLOOD_SIDE)));
+            if (!level_fits(yard.level, from, radius)) continue;
+            const Walk walk = yard_walk(&yard, field, from, radius);
+            if (walk.length > 0) assert_arrives(walk, seed);
+        }
+        yard_close(&yard);
+    }
+}
+END_TEST
+
+START_TEST(a_town_of_narrow_alleys_is_open_at_any_angle)
+{
+    for (int32_t seed = 0; seed < 24; seed++) {
+        Random random = {(uint64_t)seed, 0};
+        const Frame frame = random_frame(&random);
+        const float block = random_between(&random, 1, 4);
+        const float across = block + 0.65F;
+        const float down = across + (seed % 2 ? random_unit(&random) : 0);
+        Yard yard;
+        open_pen(&yard, SIDES[seed % 3], frame);
+        for (int32_t row = -8; row <= 8; row++) {
+            for (int32_t column = -8; column <= 8; column++) {
+                const Vec2 at = vec(across * (float)column + 0.325F, down * ((float)row + 0.5F));
+                yard_wall(&yard, yard_line(&yard, place(frame, at.x, at.y), place(frame, at.x + block, at.y), block));
+            }
+        }
+        const FieldId field = yard_field(&yard, yard_point(&yard, place(frame, 0, down / 2)), 0.3F, &ANYWHERE);
+        for (int32_t i = -2; i <= 2; i++) {
+            const Walk walk = yard_walk(&yard, field, place(frame, across * (float)i, -1.4F * down), 0.3F);
+            assert_arrives(walk, seed);
+        }
+        yard_close(&yard);
+    }
+}
+END_TEST
+
+SUITE("level ways", in_clutter_nobody_sets_out_in_vain, a_town_of_narrow_alleys_is_open_at_any_angle,
+      a_gap_is_open_exactly_when_the_body_fits, a_thin_wall_blocks_a_body_that_stands_against_it,
       squares_that_touch_at_their_corners_block, a_walker_rounds_a_corner_with_room,
       open_ground_is_crossed_straight_at_any_angle, a_corridor_is_walked_across_its_width,
       a_goal_in_an_obstacle_is_reached_from_its_open_sides, each_part_of_a_goal_draws_those_nearest_to_it,

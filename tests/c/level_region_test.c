@@ -1,0 +1,138 @@
+/* Shapes: what is refused, and what they cover. */
+#include "level_yard.h"
+
+#include <stdlib.h>
+
+#define POINTS(...) COUNT_OF(((const double[]){__VA_ARGS__})) / 2, ((const double[]){__VA_ARGS__})
+
+static void assert_refused(const ThrongShape *shapes, int32_t count, const char *message)
+{
+    Memory memory = {0};
+    Region *region = NULL;
+    Error error;
+    ck_assert_int_eq(region_create(&memory, &(Units){.meter = 1}, shapes, count, &error, &region),
+                     THRONG_ERROR_INVALID);
+    ck_assert_msg(strncmp(error.text, message, strlen(message)) == 0, "%s", error.text);
+    ck_assert(!region && memory.bytes == 0);
+}
+
+START_TEST(bad_shapes_are_refused_by_key_and_value)
+{
+    const struct {
+        ThrongShape shape;
+        const char *message;
+    } cases[] = {
+        {{THRONG_SHAPE_RECT, .x = NAN, .w = 1, .h = 1}, "shape.x: must be a number, not nan"},
+        {{THRONG_SHAPE_RECT, .y = 1e30, .w = 1, .h = 1}, "shape.y: must be from -100000 to 100000, not 1e+30"},
+        {{THRONG_SHAPE_RECT, .w = 1, .h = -2}, "shape.h: must be greater than 0, not -2"},
+        {{THRONG_SHAPE_CIRCLE, .radius = INFINITY}, "shape.radius: must be finite, not inf"},
+        {{THRONG_SHAPE_POLYGON, POINTS(0, 0, 1, 1), .x = 0}, "shape.points: must hold from 3"},
+        {{THRONG_SHAPE_POLYGON, POINTS(0, 0, 1, NAN, 2, 0), .x = 0}, "shape.points[4]: must be a number"},
+        {{THRONG_SHAPE_POLYGON, POINTS(0, 0, 0.1, 0.3, 0.7, 2.1), .x = 0}, "shape.points: the polygon has no area"},
+        {{THRONG_SHAPE_POLYGON, POINTS(0, 0, 2, 2, 2, 0, 0, 2), .x = 0}, "shape.points: the polygon crosses itself"},
+        {{THRONG_SHAPE_POLYGON, POINTS(0, 0, 1, 1, 3, 3, 3, -1, 1, 1, 0, 2), .x = 0},
+         "shape.points: the polygon crosses itself"},
+        {{THRONG_SHAPE_LINE, POINTS(1, 1, 1, 1), .width = 1}, "shape.points: the line has no length"},
+        {{THRONG_SHAPE_LINE, POINTS(0, 0, 1, 1), .width = -1}, "shape.width: must be from 0"},
+        {{THRONG_SHAPE_LINE, .point_count = 2}, "shape.points: must not be NULL"},
+        {{.type = 9}, "shape.type: 9 is not"},
+    };
+    for (int32_t i = 0; i < COUNT_OF(cases); i++) assert_refused(&cases[i].shape, 1, cases[i].message);
+    assert_refused((ThrongShape[]){{THRONG_SHAPE_CIRCLE, .radius = 1}, {.type = THRONG_SHAPE_CIRCLE}}, 2,
+                   "shape[2].radius");
+    assert_refused(NULL, 0, "shape: ");
+}
+END_TEST
+
+START_TEST(an_untidy_outline_covers_what_a_tidy_one_does)
+{
+    Yard yard;
+    yard_open(&yard, 10, 10);
+    const ThrongShape ells[] = {
+        {THRONG_SHAPE_POLYGON, POINTS(0, 0, 4, 0, 4, 1, 1, 1, 1, 4, 0, 4), .x = 0},
+        {THRONG_SHAPE_POLYGON, POINTS(0, 2, 0, 4, 0, 4, 1, 4, 1, 1, 2, 1, 4, 1, 4, 0, 0, 0, 0, 1, 0, 2), .x = 0}};
+    for (int32_t i = 0; i < COUNT_OF(ells); i++) {
+        const Region *ell = yard_shapes(&yard, &ells[i], 1);
+        ck_assert_float_eq(region_area(ell), 7);
+        ck_assert(region_contains(ell, vec(0.5F, 1)) && region_contains(ell, vec(4, 1)) &&
+                  !region_contains(ell, vec(2, 2)));
+        ck_assert_float_eq_tol(vec_distance(region_nearest(ell, vec(3, 2)), vec(3, 1)), 0, 1e-6F);
+        int32_t count;
+        const ThrongShape *kept = region_shapes(ell, &count);
+        ck_assert(count == 1 && kept->point_count == ells[i].point_count && kept->points != ells[i].points);
+        ck_assert_mem_eq(kept->points, ells[i].points, sizeof(double) * 2 * (size_t)kept->point_count);
+    }
+    yard_close(&yard);
+}
+END_TEST
+
+START_TEST(a_huge_polygon_is_checked_for_one_crossing)
+{
+    enum { TEETH = 50000 };
+    double(*points)[2] = calloc(2 * TEETH + 2, sizeof *points);
+    for (int32_t i = 0; i < 2 * TEETH; i++) {
+        points[i][0] = 0.01 * i;
+        points[i][1] = 1 + i % 2;
+    }
+    points[2 * TEETH][0] = 0.02 * TEETH;
+    const ThrongShape saw = {THRONG_SHAPE_POLYGON, 2 * TEETH + 2, &points[0][0], .x = 0};
+    Yard yard;
+    yard_open(&yard, 10, 10);
+    ck_assert_float_eq_tol(region_area(yard_shapes(&yard, &saw, 1)), 1500, 1);
+    points[TEETH][1] = -1;
+    assert_refused(&saw, 1, "shape.points: the polygon crosses itself");
+    free(points);
+    yard_close(&yard);
+}
+END_TEST
+
+START_TEST(a_line_is_flat_at_its_ends_and_round_at_its_bends)
+{
+    Yard yard;
+    yard_open(&yard, 10, 10);
+    const Region *line =
+        yard_shapes(&yard, &(ThrongShape){THRONG_SHAPE_LINE, POINTS(0, 0, 4, 0, 4, 0, 4, 4), .width = 2}, 1);
+    ck_assert(region_contains(line, vec(0.01F, 0.99F)) && !region_contains(line, vec(-0.01F, 0)));
+    ck_assert(region_contains(line, vec(4.7F, -0.7F)) && !region_contains(line, vec(4.8F, -0.8F)));
+    yard_close(&yard);
+}
+END_TEST
+
+START_TEST(regions_compare_by_geometry_in_metres)
+{
+    Yard yard;
+    yard_open(&yard, 10, 10);
+    Region *pixels;
+    Error error;
+    const ThrongShape rect = {THRONG_SHAPE_RECT, .x = 100, .y = 232, .w = 64, .h = 32};
+    ck_assert_int_eq(region_create(&yard.memory, &(Units){100, 200, 32}, &rect, 1, &error, &pixels), THRONG_OK);
+    const Region *metres = yard_rect(&yard, -0.0, 1, 2, 1);
+    ck_assert(region_equal(pixels, metres) && region_hash(pixels) == region_hash(metres));
+    ck_assert(!region_equal(pixels, yard_rect(&yard, 0, 1, 2, 1.001)));
+    region_release(pixels);
+    yard_close(&yard);
+}
+END_TEST
+
+START_TEST(random_points_are_even_where_shapes_overlap)
+{
+    Yard yard;
+    yard_open(&yard, 10, 10);
+    Region *parts[] = {yard_rect(&yard, 0, 0, 2, 1), yard_line(&yard, vec(1, 0.5F), vec(4, 0.5F), 1)};
+    Region *both = region_create_union(&yard.memory, parts, 2);
+    const Region *thread = yard_line(&yard, vec(0, 7), vec(4, 7), 0);
+    Random random = {1, 0};
+    int32_t counts[2][4] = {0};
+    for (int32_t i = 0; i < 4000; i++) {
+        counts[0][min_int((int32_t)region_random_point(both, &random).x, 3)]++;
+        counts[1][min_int((int32_t)region_random_point(thread, &random).x, 3)]++;
+    }
+    for (int32_t i = 0; i < 8; i++) ck_assert_int_lt(abs(counts[i / 4][i % 4] - 1000), 100);
+    region_release(both);
+    yard_close(&yard);
+}
+END_TEST
+
+SUITE("level regions", bad_shapes_are_refused_by_key_and_value, an_untidy_outline_covers_what_a_tidy_one_does,
+      a_huge_polygon_is_checked_for_one_crossing, a_line_is_flat_at_its_ends_and_round_at_its_bends,
+      regions_compare_by_geometry_in_metres, random_points_are_even_where_shapes_overlap)
