@@ -70,6 +70,13 @@ static inline Box box_union(Box a, Box b)
                  {max_float(a.high.x, b.high.x), max_float(a.high.y, b.high.y)}};
 }
 
+/* Inside out when they do not meet. */
+static inline Box box_common(Box a, Box b)
+{
+    return (Box){{max_float(a.low.x, b.low.x), max_float(a.low.y, b.low.y)},
+                 {min_float(a.high.x, b.high.x), min_float(a.high.y, b.high.y)}};
+}
+
 static inline Vec2 box_clamp(Box box, Vec2 p)
 {
     return vec(clamp_float(p.x, box.low.x, box.high.x), clamp_float(p.y, box.low.y, box.high.y));

@@ -507,7 +507,11 @@ typedef struct ThrongEvent {
 /* Only events that are listened for are queued; at first none are. */
 THRONG_API ThrongStatus throng_world_listen(ThrongWorld *world, ThrongEventType type, bool listen);
 
-/* Takes the events queued since the last call: oldest first, and those of one tick in id order.
+/* How many are waiting; it takes none. */
+THRONG_API int32_t throng_world_event_count(ThrongWorld *world);
+
+/* Takes the events queued since the last call: oldest first. A tick reports those who spawned, and
+ * then the rest in id order.
  * The array is the world's, and lasts until the next call to this function. */
 THRONG_API const ThrongEvent *throng_world_events(ThrongWorld *world, int32_t *out_count);
 

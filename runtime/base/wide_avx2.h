@@ -1,0 +1,29 @@
+/* The AVX2 back end. Part of wide.h; wide_scalar.h says what each function does. */
+#include <immintrin.h>
+
+#define WIDE_NAME(name) name##_avx2
+
+WIDE_INLINE Mask wide_below(Wide a, Wide b) { return a < b; }
+WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return _mm256_blendv_ps(no, yes, (Wide)m); }
+WIDE_INLINE Wide wide_min(Wide a, Wide b) { return _mm256_min_ps(a, b); }
+WIDE_INLINE Wide wide_max(Wide a, Wide b) { return _mm256_max_ps(a, b); }
+WIDE_INLINE Wide wide_sqrt(Wide v) { return _mm256_sqrt_ps(v); }
+WIDE_INLINE uint32_t wide_bits(Mask m) { return (uint32_t)_mm256_movemask_ps((Wide)m); }
+
+WIDE_INLINE void wide_transpose(const float *const rows[LANES], Wide out[LANES])
+{
+    for (int k = 0; k < LANES; k += 4) {
+        const Wide a = _mm256_loadu2_m128(rows[4] + k, rows[0] + k);
+        const Wide b = _mm256_loadu2_m128(rows[5] + k, rows[1] + k);
+        const Wide c = _mm256_loadu2_m128(rows[6] + k, rows[2] + k);
+        const Wide d = _mm256_loadu2_m128(rows[7] + k, rows[3] + k);
+        const Wide ab_low = _mm256_unpacklo_ps(a, b);
+        const Wide ab_high = _mm256_unpackhi_ps(a, b);
+        const Wide cd_low = _mm256_unpacklo_ps(c, d);
+        const Wide cd_high = _mm256_unpackhi_ps(c, d);
+        out[k] = _mm256_shuffle_ps(ab_low, cd_low, 0x44);
+        out[k + 1] = _mm256_shuffle_ps(ab_low, cd_low, 0xEE);
+        out[k + 2] = _mm256_shuffle_ps(ab_high, cd_high, 0x44);
+        out[k + 3] = _mm256_shuffle_ps(ab_high, cd_high, 0xEE);
+    }
+}

@@ -1,0 +1,38 @@
+/* The SSE2 back end: two registers to a Wide. Part of wide.h; wide_scalar.h says what each function does. */
+#include <emmintrin.h>
+
+#define WIDE_NAME(name) name##_sse2
+
+typedef union Halves {
+    Wide whole;
+    __m128 half[2];
+} Halves;
+
+WIDE_INLINE __m128 low_half(Wide v) { return (Halves){v}.half[0]; }
+WIDE_INLINE __m128 high_half(Wide v) { return (Halves){v}.half[1]; }
+WIDE_INLINE Wide join_halves(__m128 low, __m128 high) { return (Halves){.half = {low, high}}.whole; }
+
+#define ON_HALVES(operation, a, b)                                                                                     \
+    join_halves(operation(low_half(a), low_half(b)), operation(high_half(a), high_half(b)))
+
+WIDE_INLINE Mask wide_below(Wide a, Wide b) { return (Mask)ON_HALVES(_mm_cmplt_ps, a, b); }
+WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return (Wide)((m & (Mask)yes) | (~m & (Mask)no)); }
+WIDE_INLINE Wide wide_min(Wide a, Wide b) { return ON_HALVES(_mm_min_ps, a, b); }
+WIDE_INLINE Wide wide_max(Wide a, Wide b) { return ON_HALVES(_mm_max_ps, a, b); }
+WIDE_INLINE Wide wide_sqrt(Wide v) { return join_halves(_mm_sqrt_ps(low_half(v)), _mm_sqrt_ps(high_half(v))); }
+
+WIDE_INLINE uint32_t wide_bits(Mask m)
+{
+    return (uint32_t)_mm_movemask_ps(low_half((Wide)m)) | (uint32_t)_mm_movemask_ps(high_half((Wide)m)) << 4U;
+}
+
+WIDE_INLINE void wide_transpose(const float *const rows[LANES], Wide out[LANES])
+{
+    for (int k = 0; k < LANES; k += 4) {
+        __m128 quads[LANES];
+        for (int n = 0; n < LANES; n++) quads[n] = _mm_loadu_ps(rows[n] + k);
+        _MM_TRANSPOSE4_PS(quads[0], quads[1], quads[2], quads[3]);
+        _MM_TRANSPOSE4_PS(quads[4], quads[5], quads[6], quads[7]);
+        for (int n = 0; n < 4; n++) out[k + n] = join_halves(quads[n], quads[4 + n]);
+    }
+}

@@ -1,0 +1,86 @@
+/* The record of an agent, by slot: what the passes need only now and then. */
+#ifndef THRONG_CROWD_AGENT_H
+#define THRONG_CROWD_AGENT_H
+
+#include "crowd/profiles.h"
+#include "crowd/targets.h"
+#include "level/fields.h"
+
+enum { SLOT_BITS = 24, GENERATION_BITS = 22, NO_FIELD = -1 };
+
+/* How an agent gets where it is going, or stays where it is. */
+typedef enum Gait {
+    GAIT_LOOSE,    /* stands, and takes for its spot wherever it comes to rest */
+    GAIT_PLANTED,  /* stands on its spot, and steps back when pushed off it */
+    GAIT_SETTLING, /* has reached the crowd at its target, and is coming to a halt */
+    GAIT_LOOKING,  /* has yet to see whether its point is in sight */
+    GAIT_STRAIGHT, /* to a point in sight */
+    GAIT_FIELD,
+    GAIT_TO_SPOT /* the last metres, to a spot of its own in a goal */
+} Gait;
+
+/* What the aim pass has found out about an agent. It runs on many threads, so acting on this is left for later. */
+typedef enum News {
+    NEWS_NONE,
+    NEWS_ARRIVED,
+    NEWS_NEAR_GOAL,
+    NEWS_NEEDS_FIELD,
+    NEWS_BLOCKED,
+    NEWS_UNDER_WAY, /* after having been blocked, cut off or at its target */
+    NEWS_UNREACHABLE,
+    NEWS_TARGET_GONE,
+    NEWS_SPOT_LOST,
+    NEWS_AT_REST,
+    NEWS_WAKE
+} News;
+
+typedef enum Gaze { GAZE_NONE, GAZE_POINT, GAZE_AGENT } Gaze;
+
+typedef struct Agent {
+    Profile *profile;
+    Target *target;
+    Name *spawner;
+    ThrongAgentId gaze_agent;
+    Vec2 gaze_point;
+    Vec2 spot;
+    Vec2 met_at; /* where the one it follows was when it caught up */
+    float numbers[THRONG_TRAIT_COUNT];
+    float within;
+    FieldId field;
+    uint32_t field_mark; /* of the region that the field leads to */
+    uint32_t draws;      /* random numbers taken */
+    uint32_t wake_tick;  /* when its routine goes on; 0 for never */
+    int32_t stops_made;
+    union {
+        int32_t last_stop;
+        int32_t body_index;
+    };
+    uint16_t steps;     /* steering steps in this gait, wrapping */
+    uint16_t tenure;    /* steering steps in a narrow passage */
+    uint8_t overridden; /* a bit for each of the numbers */
+    uint8_t status;     /* ThrongAgentStatus */
+    uint8_t gait;       /* Gait */
+    uint8_t news;       /* News */
+    uint8_t gaze;       /* Gaze */
+    uint8_t wanted_tier;
+    bool on_routine;
+    bool returning; /* to its spot */
+    bool body;
+} Agent;
+
+static inline bool agent_is_walking(const Agent *agent)
+{
+    return agent->status == THRONG_AGENT_MOVING || agent->status == THRONG_AGENT_BLOCKED;
+}
+
+/* Steering leaves alone those who stand at their target, or are about to. */
+static inline bool agent_holds_place(const Agent *agent)
+{
+    return agent->status == THRONG_AGENT_ARRIVED || agent->status == THRONG_AGENT_UNREACHABLE ||
+           agent->gait == GAIT_SETTLING || agent->gait == GAIT_TO_SPOT;
+}
+
+static inline float agent_radius(const Agent *agent) { return agent->numbers[THRONG_TRAIT_RADIUS]; }
+static inline float agent_speed(const Agent *agent) { return agent->numbers[THRONG_TRAIT_SPEED]; }
+
+#endif

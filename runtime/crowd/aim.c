@@ -1,0 +1,84 @@
+#include "crowd/aim.h"
+
+#include "crowd/model.h"
+
+enum { STALL_NOTICED = 5 }; /* steering steps after which a plain walker gets a closer look */
+
+/* The lighter gives way in a contact. */
+static float mass_of(const Agent *agent)
+{
+    const float root = (0.2F + 1.6F * agent->numbers[THRONG_TRAIT_PRIORITY]) * (agent_radius(agent) * 4);
+    return root * root * (agent_is_walking(agent) ? 1 : STANDING_MASS);
+}
+
+static bool is_single_file(const Crowd *crowd, Vec2 at, Vec2 wish, float radius)
+{
+    const float width = 4 * radius + PASSING_ROOM;
+    const Flanks flanks = level_flanks(crowd->level, at, vec_unit(wish), width);
+    return vec_dot(flanks.left, flanks.right) < 0 && vec_distance(flanks.left, flanks.right) < width;
+}
+
+/* Where two cannot pass, the higher priority has the right of way, and then whoever has been in the passage longer. */
+static void rank_lane(const Crowd *crowd, int32_t lane, Vec2 wish)
+{
+    const Columns *c = &crowd->store.now;
+    Agent *agent = &crowd->agents[c->slot[lane]];
+    const float priority = agent->numbers[THRONG_TRAIT_PRIORITY];
+    const bool yielding = c->stall[lane] == STALL_YIELDING;
+    const bool narrow = !yielding && agent_is_walking(agent) && c->room[lane] < c->radius[lane] + PASSING_ROOM &&
+                        vec_dot(wish, wish) > WALKING_SPEED * WALKING_SPEED &&
+                        is_single_file(crowd, lane_position(c, lane), wish, c->radius[lane]);
+    agent->tenure = narrow ? (uint16_t)min_int(agent->tenure + 1, 1000) : 0;
+    c->mass[lane] = mass_of(agent) * (yielding ? YIELDING_MASS : 1);
+    c->rank[lane] = yielding ? RANK_YIELDING : priority;
+    if (!narrow) return;
+    const float tie_break = 0.25F * vec_dot(vec_unit(wish), vec(0.8F, 0.6F));
+    c->rank[lane] = RANK_CLAIM + floorf(priority * 20) * 1024 + (float)agent->tenure + tie_break;
+}
+
+static Aim aim_lane(const Crowd *crowd, int32_t lane)
+{
+    const Columns *c = &crowd->store.now;
+    const Walker walker = {
+        .agent = &crowd->agents[c->slot[lane]],
+        .slot = c->slot[lane],
+        .position = lane_position(c, lane),
+        .velocity = lane_velocity(c, lane),
+        .radius = c->radius[lane],
+        .speed = c->speed[lane],
+        .stall = c->stall[lane],
+    };
+    const Aim aim = agent_is_walking(walker.agent) ? aim_walking(crowd, &walker) : aim_standing(crowd, &walker);
+    walker.agent->steps++;
+    walker.agent->news = (uint8_t)aim.news;
+    c->guide[lane] = aim.plain ? walker.agent->field : GUIDE_ORDER;
+    return aim;
+}
+
+void aim_row(Crowd *crowd, int32_t index)
+{
+    const Columns c = crowd->store.now;
+    const Row *row = &crowd->grid.rows.items[index];
+    const FlowMap *maps = fields_maps(crowd->fields);
+    int32_t news_count = 0;
+    for (int32_t lane = row->first, end = row_end(row); lane < end; lane++) {
+        const int32_t guide = c.guide[lane];
+        if (guide < GUIDE_ORDER) continue;
+        const bool plain = guide >= 0 && c.stall[lane] < STALL_NOTICED;
+        const uint8_t code = plain ? flow_code(&maps[guide], lane_position(&c, lane)) : FLOW_HEADINGS;
+        Vec2 wish;
+        if (code < FLOW_HEADINGS) {
+            wish = vec_scale(crowd->flow_headings[code], c.speed[lane]);
+        } else {
+            const Aim aim = aim_lane(crowd, lane);
+            if (aim.news) crowd->newsworthy.items[row->first + news_count++] = crowd_id(crowd, c.slot[lane]);
+            wish = aim.wish;
+        }
+        c.wish_x[lane] = wish.x;
+        c.wish_y[lane] = wish.y;
+        const bool in_the_open = c.room[lane] >= c.radius[lane] + PASSING_ROOM && c.stall[lane] >= 0 &&
+                                 c.rank[lane] >= 0 && c.rank[lane] < 1.5F;
+        if (code >= FLOW_HEADINGS || !in_the_open) rank_lane(crowd, lane, wish);
+    }
+    crowd->news_counts.items[index] = news_count;
+}

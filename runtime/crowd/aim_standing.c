@@ -1,0 +1,111 @@
+/* The aim of someone who stands: to step back after giving way, to look at something, and to know when to go on. */
+#include "crowd/aim.h"
+#include "crowd/model.h"
+#include "crowd/orders.h"
+
+static const float OFF_SPOT = 0.15F; /* m: pushed farther than this, one steps back */
+static const float BACK_ON_SPOT = 0.06F;
+static const float RETURN_RATE = 1.0F; /* m/s per metre left */
+static const float LEFT_BEHIND = 0.6F; /* m: beyond the crowd around someone followed */
+
+enum { STALL_GIVES_UP_SPOT = 50, STEPS_BETWEEN_RETRIES = 5 };
+
+typedef struct Claim {
+    const Crowd *crowd;
+    const Walker *walker;
+} Claim;
+
+/* Others' gaits are changing on other threads; their status and spot are not. */
+static bool leaves_spot_free(void *context, int32_t slot, Vec2 position)
+{
+    const Claim *claim = context;
+    const Agent *other = &claim->crowd->agents[slot];
+    if (slot == claim->walker->slot || other->body || agent_is_walking(other)) return true;
+    const Vec2 spot = claim->walker->agent->spot;
+    const float both = claim->walker->radius + agent_radius(other);
+    return vec_distance(other->spot, spot) > both - SKIN || vec_distance(position, spot) > 2 * both;
+}
+
+static Aim keep_spot(const Crowd *crowd, const Walker *walker)
+{
+    Agent *agent = walker->agent;
+    const Vec2 offset = vec_sub(agent->spot, walker->position);
+    const float distance = vec_length(offset);
+    agent->returning = distance > (agent->returning ? BACK_ON_SPOT : OFF_SPOT);
+    if (!agent->returning) return (Aim){0};
+
+    const Box near = box_around(agent->spot, 2 * (walker->radius + crowd->grid.widest));
+    const bool hemmed_in = distance < 2 * OFF_SPOT && walker->stall >= STEPS_BETWEEN_RETRIES * 2;
+    if (hemmed_in || walker->stall >= STALL_GIVES_UP_SPOT ||
+        !crowd_visit(crowd, near, leaves_spot_free, &(Claim){crowd, walker}))
+        return (Aim){.news = NEWS_SPOT_LOST};
+    const float pace = min_float(0.7F * walker->speed, RETURN_RATE * distance);
+    return (Aim){.wish = vec_scale(offset, pace / distance)};
+}
+
+static bool may_take_spot(const Walker *walker)
+{
+    const Target *target = walker->agent->target;
+    const bool more_to_come =
+        target && target_is_point(target) && target->settled > 0 && target->settled < target->users;
+    return !more_to_come && vec_dot(walker->velocity, walker->velocity) == 0;
+}
+
+static News watch_followed(const Crowd *crowd, const Walker *walker)
+{
+    Vec2 point;
+    if (!aim_point(crowd, walker->agent->target, &point)) return NEWS_TARGET_GONE;
+    const bool moved_on = vec_distance(point, walker->agent->met_at) > LEFT_BEHIND;
+    const bool behind = vec_distance(point, walker->position) > aim_crowd_radius(crowd, walker) + LEFT_BEHIND;
+    return moved_on && behind ? NEWS_UNDER_WAY : NEWS_NONE;
+}
+
+static News watch_for_a_way(const Crowd *crowd, const Walker *walker)
+{
+    const Agent *agent = walker->agent;
+    if ((agent->steps + walker->slot) % STEPS_BETWEEN_RETRIES != 0 || agent->field == NO_FIELD) return NEWS_NONE;
+    if (agent->target->place.type == PLACE_AGENT) {
+        Vec2 point;
+        if (!aim_point(crowd, agent->target, &point)) return NEWS_TARGET_GONE;
+        const Region *led_to = agent->target->region;
+        if (agent->field_mark != field_mark(led_to) || vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT)
+            return NEWS_NEEDS_FIELD;
+    }
+    Vec2 direction;
+    const Flow flow = fields_flow(crowd->fields, agent->field, walker->position, walker->radius, &direction);
+    return flow == FLOW_UNREACHABLE || flow == FLOW_PENDING ? NEWS_NONE : NEWS_UNDER_WAY;
+}
+
+static News reason_to_go_on(const Crowd *crowd, const Walker *walker)
+{
+    const Agent *agent = walker->agent;
+    if (agent->wake_tick && (int32_t)((uint32_t)crowd->tick - agent->wake_tick) >= 0) return NEWS_WAKE;
+    if (agent->status == THRONG_AGENT_UNREACHABLE) return watch_for_a_way(crowd, walker);
+    if (agent->target && agent->target->place.type == PLACE_AGENT) return watch_followed(crowd, walker);
+    return NEWS_NONE;
+}
+
+static Vec2 gaze_of(const Crowd *crowd, const Walker *walker)
+{
+    const Agent *agent = walker->agent;
+    const int32_t watched = agent->gaze == GAZE_AGENT ? crowd_slot(crowd, agent->gaze_agent) : 0;
+    if (!watched && agent->gaze != GAZE_POINT) return vec(0, 0);
+    const Vec2 point = watched ? crowd_position(crowd, watched) : agent->gaze_point;
+    return vec_scale(vec_unit(vec_sub(point, walker->position)), GAZE_SPEED);
+}
+
+Aim aim_standing(const Crowd *crowd, const Walker *walker)
+{
+    const Agent *agent = walker->agent;
+    const Steering *steering = agent->profile->traits.steering;
+    const bool roams = agent->status == THRONG_AGENT_IDLE && steering && steering->reach > 0;
+    Aim aim = {0};
+    if (roams) aim.news = agent->gait == GAIT_PLANTED ? NEWS_SPOT_LOST : NEWS_NONE;
+    else if (agent->gait == GAIT_PLANTED) aim = keep_spot(crowd, walker);
+    else if (may_take_spot(walker)) aim.news = NEWS_AT_REST;
+
+    const News reason = reason_to_go_on(crowd, walker);
+    if (reason) aim.news = reason;
+    if (!agent->returning) aim.wish = gaze_of(crowd, walker);
+    return aim;
+}

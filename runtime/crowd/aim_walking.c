@@ -1,0 +1,180 @@
+/* The aim of someone who is on the way, and when they count as having arrived. */
+#include "crowd/aim.h"
+#include "crowd/model.h"
+#include "crowd/orders.h"
+
+static const float ON_THE_SPOT = 0.15F; /* m */
+static const float COMPANY_GAP = 0.25F; /* m: left between a follower and the one followed */
+static const float BRAKING = 0.3F; /* speed per metre left, as a share of the response: slow enough not to overshoot */
+static const float PACKING = 1.5F; /* a crowd's radius, over its members' and the root of their number */
+static const float SLOWED = 0.25F; /* m/s: slower than this within a crowd's disc is as near as one will get */
+static const float TOUCHING = 0.12F; /* m */
+
+enum {
+    STALL_JOINS_CROWD = 10, /* steering steps */
+    STEPS_TO_SETTLE = 20,
+    STEPS_BETWEEN_LOOKS = 5
+};
+
+float aim_reach(const Crowd *crowd, const Walker *walker)
+{
+    const Place *place = &walker->agent->target->place;
+    const int32_t other = place->type == PLACE_AGENT ? crowd_slot(crowd, place->agent) : 0;
+    const float closest = other ? walker->radius + agent_radius(&crowd->agents[other]) + COMPANY_GAP : ON_THE_SPOT;
+    return max_float(closest, walker->agent->within);
+}
+
+float aim_crowd_radius(const Crowd *crowd, const Walker *walker)
+{
+    return aim_reach(crowd, walker) + PACKING * walker->radius * sqrtf((float)(walker->agent->target->users - 1));
+}
+
+/* The speed from which the agent can stop in that distance. */
+static float pace_for(const Walker *walker, float distance)
+{
+    const float response = walker->agent->numbers[THRONG_TRAIT_ACCELERATION] / max_float(walker->speed, 0.5F);
+    return min_float(walker->speed, BRAKING * min_float(response, 8) * distance);
+}
+
+typedef struct Company {
+    const Crowd *crowd;
+    const Walker *walker;
+} Company;
+
+static bool is_not_settled_company(void *context, int32_t slot, Vec2 position)
+{
+    const Company *company = context;
+    const Agent *other = &company->crowd->agents[slot];
+    return other->target != company->walker->agent->target || other->status != THRONG_AGENT_ARRIVED ||
+           vec_distance(position, company->walker->position) > company->walker->radius + agent_radius(other) + TOUCHING;
+}
+
+/* Walls can give the crowd at a target any shape, so whoever is stuck against it has joined it. */
+static bool is_stuck_at_crowd(const Crowd *crowd, const Walker *walker)
+{
+    if (walker->stall < STALL_JOINS_CROWD || walker->agent->target->settled == 0) return false;
+    const Box near = box_around(walker->position, walker->radius + crowd->grid.widest + TOUCHING);
+    return !crowd_visit(crowd, near, is_not_settled_company, &(Company){crowd, walker});
+}
+
+static Aim start_settling(const Walker *walker)
+{
+    walker->agent->gait = GAIT_SETTLING;
+    walker->agent->steps = 0;
+    return (Aim){0};
+}
+
+static Aim settle(const Walker *walker)
+{
+    const bool still = vec_dot(walker->velocity, walker->velocity) == 0;
+    return (Aim){.news = still || walker->agent->steps > STEPS_TO_SETTLE ? NEWS_ARRIVED : NEWS_NONE};
+}
+
+static Aim follow_field(const Crowd *crowd, const Walker *walker, Flow *out_flow)
+{
+    const Agent *agent = walker->agent;
+    Vec2 direction = vec(0, 0);
+    *out_flow = FLOW_PENDING;
+    if (agent->field == NO_FIELD) return (Aim){.news = NEWS_NEEDS_FIELD};
+    *out_flow = fields_flow(crowd->fields, agent->field, walker->position, walker->radius, &direction);
+    switch (*out_flow) {
+    case FLOW_AT_GOAL: return (Aim){.news = NEWS_ARRIVED};
+    case FLOW_UNREACHABLE: return (Aim){.news = NEWS_UNREACHABLE};
+    case FLOW_PENDING: return (Aim){.wish = vec_scale(walker->velocity, 0.9F)};
+    default: return (Aim){.wish = vec_scale(direction, walker->speed)};
+    }
+}
+
+static Aim walk_to_region(const Crowd *crowd, const Walker *walker)
+{
+    const Agent *agent = walker->agent;
+    const Target *target = agent->target;
+    if (!target->region) return (Aim){.news = NEWS_TARGET_GONE};
+    Flow flow;
+    Aim aim = follow_field(crowd, walker, &flow);
+    const bool visiting = agent->on_routine && target->place.type != PLACE_EXITS;
+    if (flow == FLOW_NEAR && visiting) aim.news = NEWS_NEAR_GOAL;
+    if (agent->within > 0 || flow == FLOW_PENDING) {
+        const Vec2 nearest = region_nearest(target->region, walker->position);
+        Vec2 hit;
+        Vec2 normal;
+        if (agent->within > 0 && vec_distance(nearest, walker->position) <= agent->within &&
+            (flow == FLOW_NEAR || !level_raycast(crowd->level, walker->position, nearest, &hit, &normal)))
+            return (Aim){.news = NEWS_ARRIVED};
+        if (flow == FLOW_PENDING &&
+            level_is_direct(crowd->level, &agent->profile->mask, walker->position, nearest, walker->radius))
+            aim.wish = vec_scale(vec_unit(vec_sub(nearest, walker->position)), walker->speed);
+    }
+    aim.plain = flow == FLOW_ONWARD && agent->within == 0 && agent->status == THRONG_AGENT_MOVING;
+    return aim;
+}
+
+static Aim walk_to_spot(const Walker *walker)
+{
+    const Vec2 offset = vec_sub(walker->agent->spot, walker->position);
+    const float distance = vec_length(offset);
+    if (distance < 2 * ON_THE_SPOT || (distance < 1.5F && walker->stall >= STALL_JOINS_CROWD))
+        return (Aim){.news = NEWS_ARRIVED};
+    if (walker->stall >= 2 * STALL_JOINS_CROWD) return (Aim){.news = NEWS_UNDER_WAY};
+    return (Aim){.wish = vec_scale(offset, pace_for(walker, distance + ON_THE_SPOT) / distance)};
+}
+
+static void look_for_point(const Crowd *crowd, const Walker *walker, Vec2 point)
+{
+    Agent *agent = walker->agent;
+    if (agent->gait != GAIT_LOOKING && (agent->steps + walker->slot) % STEPS_BETWEEN_LOOKS != 0) return;
+    /* Someone followed may stand nearer a wall than the follower can. */
+    if (agent->target->place.type == PLACE_AGENT)
+        point = vec_sub(point, vec_limit(vec_sub(point, walker->position), 2 * walker->radius));
+    const bool direct = level_is_direct(crowd->level, &agent->profile->mask, walker->position, point, walker->radius);
+    agent->gait = direct ? GAIT_STRAIGHT : GAIT_FIELD;
+}
+
+static Aim walk_round_to_point(const Crowd *crowd, const Walker *walker, Vec2 point)
+{
+    const Agent *agent = walker->agent;
+    const Region *led_to = agent->target->region;
+    Flow flow;
+    Aim aim = follow_field(crowd, walker, &flow);
+    const bool outdated = !led_to || agent->field_mark != field_mark(led_to) ||
+                          vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT;
+    if (outdated && flow != FLOW_PENDING) aim.news = NEWS_NEEDS_FIELD;
+    return aim;
+}
+
+static Aim walk_to_point(const Crowd *crowd, const Walker *walker)
+{
+    const Agent *agent = walker->agent;
+    Vec2 point;
+    if (!aim_point(crowd, agent->target, &point)) return (Aim){.news = NEWS_TARGET_GONE};
+    look_for_point(crowd, walker, point);
+    if (agent->gait == GAIT_FIELD) return walk_round_to_point(crowd, walker, point);
+
+    const Vec2 offset = vec_sub(point, walker->position);
+    const float distance = vec_length(offset);
+    const float reach = aim_reach(crowd, walker);
+    const bool shared = agent->target->users > 1;
+    if (distance <= reach) return shared ? start_settling(walker) : (Aim){.news = NEWS_ARRIVED};
+    const bool slowed = vec_dot(walker->velocity, offset) < min_float(SLOWED, 0.3F * walker->speed) * distance;
+    if (shared && slowed && agent->steps > 3 && distance < aim_crowd_radius(crowd, walker))
+        return start_settling(walker);
+    if (walker->stall >= STALL_JOINS_CROWD && distance < reach + 3 * walker->radius) return start_settling(walker);
+    return (Aim){.wish = vec_scale(offset, pace_for(walker, distance - reach + ON_THE_SPOT) / distance)};
+}
+
+Aim aim_walking(const Crowd *crowd, const Walker *walker)
+{
+    const Agent *agent = walker->agent;
+    if (agent->gait == GAIT_SETTLING) return settle(walker);
+    if (is_stuck_at_crowd(crowd, walker)) return start_settling(walker);
+    Aim aim;
+    if (agent->gait == GAIT_TO_SPOT) aim = walk_to_spot(walker);
+    else aim = target_is_point(agent->target) ? walk_to_point(crowd, walker) : walk_to_region(crowd, walker);
+
+    if (aim.news == NEWS_NONE || aim.news == NEWS_NEAR_GOAL) {
+        if (agent->status == THRONG_AGENT_MOVING && walker->stall >= STALL_BLOCKED) aim.news = NEWS_BLOCKED;
+        if (agent->status == THRONG_AGENT_BLOCKED && walker->stall == 0) aim.news = NEWS_UNDER_WAY;
+    }
+    if (aim.news) aim.plain = false;
+    return aim;
+}

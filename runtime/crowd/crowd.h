@@ -1,0 +1,110 @@
+/* The agents of a world. Functions here name an agent by its slot, which must be in use. */
+#ifndef THRONG_CROWD_CROWD_H
+#define THRONG_CROWD_CROWD_H
+
+#include "crowd/agent.h"
+#include "crowd/grid.h"
+
+typedef struct Body {
+    int32_t slot;
+    double x, y; /* as the game last gave them */
+} Body;
+
+typedef ARRAY(ThrongEvent) EventList;
+
+typedef struct Crowd {
+    Memory *memory;
+    Level *level;
+    Fields *fields;
+    Units units;
+    uint64_t seed;
+    int64_t tick; /* finished ticks */
+
+    Store store;
+    Grid grid;
+    Profiles profiles;
+    Targets targets;
+
+    /* By slot. Slot 0 is never used, and a free slot has no profile. */
+    Agent *agents;
+    int32_t *lane_of;
+    uint32_t *generations;
+    int32_t *free_slots;
+    int32_t slot_count, slot_capacity, free_count;
+    int32_t population; /* bodies included */
+    ARRAY(Body) bodies;
+
+    /* The ids of those with news; each row lists its own from its first lane on. */
+    ARRAY(uint64_t) newsworthy;
+    ARRAY(int32_t) news_counts; /* by row */
+
+    EventList events;
+    uint32_t listened; /* a bit for each ThrongEventType */
+    Vec2 flow_headings[FLOW_HEADINGS];
+} Crowd;
+
+/* One row's share of a pass. The rows of a pass run at once, so it writes only to its own lanes. */
+typedef void RowPass(Crowd *crowd, int32_t row);
+
+bool crowd_init(Crowd *crowd, Memory *memory, uint64_t seed);
+void crowd_free(Crowd *crowd);
+bool crowd_open_level(Crowd *crowd, Box bounds);
+void crowd_close_level(Crowd *crowd);
+/* Makes the grid cover those bounds. */
+bool crowd_cover(Crowd *crowd, Box bounds);
+
+/* After this succeeds, that many calls of crowd_add cannot fail. */
+bool crowd_reserve(Crowd *crowd, int32_t more);
+/* The id that the next agent will get, whose traits are drawn from it. Needs crowd_reserve. */
+ThrongAgentId crowd_next_id(const Crowd *crowd);
+/* Adds an idle agent with the numbers of `own`, and returns its slot. */
+int32_t crowd_add(Crowd *crowd, Profile *profile, const Traits *own, Vec2 at, float heading);
+void crowd_remove(Crowd *crowd, int32_t slot, const char *reason);
+
+/* The value that an agent of that id draws from the traits, or the default. */
+float crowd_draw_trait(const Crowd *crowd, const Traits *traits, ThrongAgentId id, ThrongTraitKey key);
+/* Takes the numbers of `own` as overrides, if it is not NULL, and the rest from the agent's profile. */
+void crowd_update_traits(Crowd *crowd, int32_t slot, const Traits *own);
+
+/* Puts the agent there at once. */
+void crowd_relocate(Crowd *crowd, int32_t slot, Vec2 to);
+/* Stops it dead. */
+void crowd_halt(Crowd *crowd, int32_t slot);
+/* If the agent is in a wall. */
+void crowd_put_beside_walls(Crowd *crowd, int32_t slot);
+/* For when walls have appeared in the box. */
+void crowd_clear_walls(Crowd *crowd, Box box);
+
+/* Without memory the event is dropped. */
+void crowd_report(Crowd *crowd, int32_t slot, ThrongEventType type, const char *name);
+
+static inline ThrongAgentId crowd_id(const Crowd *crowd, int32_t slot)
+{
+    return (uint64_t)crowd->generations[slot] << (uint32_t)SLOT_BITS | (uint32_t)slot;
+}
+
+static inline int32_t id_slot(ThrongAgentId id) { return (int32_t)(id & ((1U << (uint32_t)SLOT_BITS) - 1)); }
+
+/* 0 unless the agent is alive. */
+static inline int32_t crowd_slot(const Crowd *crowd, ThrongAgentId id)
+{
+    const int32_t slot = id_slot(id);
+    return slot < crowd->slot_count && crowd->lane_of[slot] >= 0 && crowd_id(crowd, slot) == id ? slot : 0;
+}
+
+static inline Vec2 crowd_position(const Crowd *crowd, int32_t slot)
+{
+    return lane_position(&crowd->store.now, crowd->lane_of[slot]);
+}
+
+/* The agent's next random number. */
+static inline uint64_t crowd_random_bits(Crowd *crowd, int32_t slot)
+{
+    return hash_mix(hash_mix(crowd->seed, crowd_id(crowd, slot)), crowd->agents[slot].draws++);
+}
+
+/* Calls back for everyone whose centre is in the box, until one call returns false. Returns whether none did. */
+typedef bool AgentVisitor(void *context, int32_t slot, Vec2 position);
+bool crowd_visit(const Crowd *crowd, Box box, AgentVisitor *visit, void *context);
+
+#endif

@@ -1,0 +1,67 @@
+/* The neighbour grid: the columns are sorted into rows, and along each row by x, so that neighbours are adjacent in
+ * memory. Each row starts on a block of eight lanes. There are no cells, so an empty level costs nothing. */
+#ifndef THRONG_CROWD_GRID_H
+#define THRONG_CROWD_GRID_H
+
+#include "base/pool.h"
+#include "crowd/columns.h"
+
+#define ROW_HEIGHT 2.0F
+
+typedef struct Row {
+    int32_t first, count; /* lanes, as sorted; some may have become ghosts since */
+    float widest, fastest;
+    /* While sorting: */
+    int32_t old_first, stayers, leavers, first_arrival, arrivals;
+} Row;
+
+typedef struct Grid {
+    float top;
+    int32_t row_count;
+    ARRAY(Row) rows;
+    ARRAY(int32_t) bands; /* the first row of each parallel task, and then row_count */
+    int32_t sorted;       /* lanes past this are newcomers, in no row yet */
+    float widest, fastest;
+    float slack; /* metres by which calls may have moved anyone since the sort */
+    bool stale;  /* the next tick must sort */
+
+    int32_t capacity;
+    float *sorted_x;
+    uint64_t *keys, *arrival_keys;
+    int32_t *order;   /* while sorting, the old lane of each new one; otherwise it chains newcomers of one bucket */
+    int32_t *buckets; /* newcomers by hashed position: a lane plus one */
+    uint32_t bucket_mask;
+} Grid;
+
+/* Makes room for `more` newcomers, and for sorting `population` agents, those included. */
+bool grid_reserve(Grid *grid, Store *store, Memory *memory, int32_t population, int32_t more);
+/* Covers those bounds from the next sort on. */
+bool grid_cover(Grid *grid, Store *store, Memory *memory, Box bounds, int32_t population);
+void grid_free(Grid *grid, Memory *memory);
+
+/* Takes in the agent in the last lane. */
+void grid_add_newcomer(Grid *grid, const Store *store);
+void grid_relocate(Grid *grid, const Store *store, int32_t lane, Vec2 to);
+/* For when a lane's radius or speed has changed. */
+void grid_note_traits(Grid *grid, float radius, float speed);
+
+/* Also fills `lane_of`, by slot. */
+void grid_sort(Grid *grid, Store *store, Pool *pool, int32_t *lane_of);
+
+static inline int32_t grid_rows_for(Box bounds) { return (int32_t)((bounds.high.y - bounds.low.y) / ROW_HEIGHT) + 1; }
+static inline int32_t grid_band_count(const Grid *grid) { return grid->bands.count - 1; }
+static inline int32_t row_end(const Row *row) { return row->first + row->count; }
+
+static inline int32_t grid_row_of(const Grid *grid, float y)
+{
+    return (int32_t)clamp_float((y - grid->top) * (1 / ROW_HEIGHT), 0, (float)(grid->row_count - 1));
+}
+
+/* The first lane of the row that was sorted at or beyond x. */
+int32_t grid_seek(const Grid *grid, const Row *row, float x);
+
+/* Calls back for every lane whose centre is in the box, until one call returns false. Returns whether none did. */
+typedef bool LaneVisitor(void *context, int32_t lane);
+bool grid_visit(const Grid *grid, const Store *store, Box box, LaneVisitor *visit, void *context);
+
+#endif

@@ -1,0 +1,199 @@
+#include "crowd/move.h"
+#include "crowd/sweep.h"
+
+static const float REST_SPEED =
+    0.06F; /* m/s: someone standing resists a slower shove, so a crowd comes wholly to rest */
+static const float TURN_EASING = 0.22F; /* share of the angle left that one tick turns */
+static const float TURN_RATE = 7.0F;    /* rad/s at most */
+
+enum { BATCH = 64 };
+
+typedef struct Contacts {
+    int32_t block;
+    Mask live;
+    Wide x, y; /* where each would be after this tick at its present velocity */
+    Wide vx, vy, reach, mass;
+    Wide push_x, push_y;
+} Contacts;
+
+/* Two on the very same spot have no line between them, so they part along one drawn from their slots. */
+static __attribute__((noinline)) void part_twins(const Columns *c, int32_t block, int32_t other, uint32_t lanes,
+                                                 float *dx, float *dy)
+{
+    for (; lanes; lanes &= lanes - 1) {
+        const int32_t lane = __builtin_ctz(lanes);
+        const int32_t mine = c->slot[block + lane];
+        const int32_t theirs = c->slot[other];
+        const uint64_t pair = hash_mix((uint64_t)min_int(mine, theirs), (uint64_t)max_int(mine, theirs));
+        const Vec2 line = vec_scale(vec_from_angle(2 * PI * hash_unit(pair)), mine < theirs ? 1e-3F : -1e-3F);
+        dx[lane] = line.x;
+        dy[lane] = line.y;
+    }
+}
+
+WIDE_INLINE void push_off(Contacts *self, const Columns *c, int32_t other)
+{
+    const Pose *pose = &c->pose;
+    Wide dx = self->x - (pose->x[other] + pose->vx[other] * TICK_SECONDS);
+    Wide dy = self->y - (pose->y[other] + pose->vy[other] * TICK_SECONDS);
+    Wide squared = dx * dx + dy * dy;
+    const uint32_t offset = (uint32_t)(other - self->block);
+    const uint32_t twins = wide_bits(wide_below(squared, wide(1e-10F))) & ~(offset < LANES ? 1U << offset : 0);
+    if (__builtin_expect(twins != 0, 0)) {
+        float twin_x[LANES];
+        float twin_y[LANES];
+        wide_store(twin_x, dx);
+        wide_store(twin_y, dy);
+        part_twins(c, self->block, other, twins, twin_x, twin_y);
+        dx = wide_load(twin_x);
+        dy = wide_load(twin_y);
+        squared = dx * dx + dy * dy;
+    }
+    const Wide both = self->reach + c->radius[other];
+    const Mask touching = wide_below(squared, both * both) & wide_above(squared, wide(0));
+    const Wide distance = wide_sqrt(squared);
+    const Wide closing = (pose->vx[other] - self->vx) * dx + (pose->vy[other] - self->vy) * dy;
+    const Wide depth = wide_positive((both - distance) * distance + closing * (VISCOSITY * TICK_SECONDS));
+    const Wide push = wide_only(touching, depth * c->mass[other] / (squared * (self->mass + c->mass[other])));
+    self->push_x += push * dx;
+    self->push_y += push * dy;
+}
+
+/* Lists, without a branch, those of the candidates who are near any lane but their own. */
+WIDE_INLINE void push_off_batch(Contacts *self, const Columns *c, const int32_t *batch, int32_t count)
+{
+    int32_t near[BATCH];
+    int32_t near_count = 0;
+    const Pose *pose = &c->pose;
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t other = batch[i];
+        const Wide dx = self->x - (pose->x[other] + pose->vx[other] * TICK_SECONDS);
+        const Wide dy = self->y - (pose->y[other] + pose->vy[other] * TICK_SECONDS);
+        const Wide both = self->reach + c->radius[other];
+        const uint32_t itself =
+            (uint32_t)(1ULL << (uint32_t)min_int((int32_t)((uint32_t)(other - self->block) & 0xFFFFFFFU), 32));
+        near[near_count] = other;
+        near_count += (wide_bits(wide_below(dx * dx + dy * dy, both * both)) & ~itself) != 0;
+    }
+    for (int32_t i = 0; i < near_count; i++) push_off(self, c, near[i]);
+}
+
+/* `top` and `bottom` bound the y of anyone whom the row can touch. */
+WIDE_INLINE void find_contacts(Contacts *self, const Columns *c, const Sweep *sweep, float top, float bottom)
+{
+    int32_t batch[BATCH];
+    int32_t count = 0;
+    for (const Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
+        for (int32_t lane = window->from; lane < window->to; lane += LANES) {
+            const Wide y = wide_load(c->pose.y + lane);
+            const Wide radius = wide_load(c->radius + lane);
+            const Wide next_y = y + wide_load(c->pose.vy + lane) * TICK_SECONDS;
+            const uint32_t level =
+                wide_bits(wide_above(next_y + radius, wide(top)) & wide_below(next_y - radius, wide(bottom))) &
+                lanes_before(lane, window->to);
+            for (uint32_t k = 0; k < LANES; k++) {
+                batch[count] = lane + (int32_t)k;
+                count += (int32_t)(level >> k & 1U);
+            }
+            if (count <= BATCH - LANES) continue;
+            push_off_batch(self, c, batch, count);
+            count = 0;
+        }
+    push_off_batch(self, c, batch, count);
+}
+
+static __attribute__((noinline)) void keep_off_walls(const Crowd *crowd, int32_t block, uint32_t lanes)
+{
+    const Columns *c = &crowd->store.now;
+    const Pose *next = &crowd->store.spare.pose;
+    for (; lanes; lanes &= lanes - 1) {
+        const int32_t lane = block + __builtin_ctz(lanes);
+        const Vec2 from = lane_position(c, lane);
+        const Vec2 to = vec(next->x[lane], next->y[lane]);
+        const Vec2 end = level_move(crowd->level, from, to, c->radius[lane], &c->room[lane]);
+        c->room[lane] = min_float(c->room[lane], MOST_ROOM);
+        if (end.x == to.x && end.y == to.y) continue;
+        const float speed = vec_length(vec(next->vx[lane], next->vy[lane]));
+        const Vec2 velocity = vec_limit(vec_scale(vec_sub(end, from), THRONG_TICKS_PER_SECOND), speed);
+        next->x[lane] = end.x;
+        next->y[lane] = end.y;
+        next->vx[lane] = velocity.x;
+        next->vy[lane] = velocity.y;
+    }
+}
+
+WIDE_INLINE void turn_and_stride(const Columns *c, const Pose *next, int32_t block, Wide walked)
+{
+    const Wide heading = wide_load(c->pose.heading + block);
+    const Wide left = wide_wrap_angle(wide_load(c->facing + block) - heading);
+    const Wide eased = wide_clamp(left * TURN_EASING, -TURN_RATE * TICK_SECONDS, TURN_RATE * TICK_SECONDS);
+    const Wide turn = wide_only(wide_above(wide_abs(left), wide(1e-4F)), eased);
+    const Wide stride = wide_load(c->pose.stride + block) + walked;
+    wide_store(next->heading + block, wide_wrap_angle(heading + turn));
+    wide_store(next->turn + block, turn);
+    wide_store(next->stride + block, stride - wide_only(wide_above(stride, wide(STRIDE_WRAP)), wide(STRIDE_WRAP)));
+}
+
+WIDE_INLINE void integrate(const Crowd *crowd, const Contacts *self)
+{
+    const Columns *c = &crowd->store.now;
+    const Pose *next = &crowd->store.spare.pose;
+    const int32_t block = self->block;
+    const Wide want_x = wide_load(c->want_x + block);
+    const Wide want_y = wide_load(c->want_y + block);
+    const Wide response = wide_load(c->response + block);
+    Wide vx = self->vx + response * (want_x - self->vx) + self->push_x * (STIFFNESS / TICK_SECONDS);
+    Wide vy = self->vy + response * (want_y - self->vy) + self->push_y * (STIFFNESS / TICK_SECONDS);
+
+    const Wide speed = wide_length(vx, vy);
+    const Wide limit = wide_max(wide_load(c->speed + block) * SHOVE_LIMIT, wide(SHOVE_FLOOR));
+    const Mask walking = wide_above(want_x * want_x + want_y * want_y, wide(WALKING_SPEED * WALKING_SPEED));
+    const Mask moves = self->live & (walking | wide_above(speed, wide(REST_SPEED)));
+    const Wide scale = wide_only(moves, limit / wide_max(speed, limit));
+    vx *= scale;
+    vy *= scale;
+    const Wide step = speed * scale * TICK_SECONDS;
+    wide_store(next->x + block, wide_load(c->pose.x + block) + vx * TICK_SECONDS);
+    wide_store(next->y + block, wide_load(c->pose.y + block) + vy * TICK_SECONDS);
+    wide_store(next->vx + block, wide_pick(self->live, vx, self->vx));
+    wide_store(next->vy + block, wide_pick(self->live, vy, self->vy));
+    turn_and_stride(c, next, block, step);
+
+    const Wide room = wide_load(c->room + block) - step;
+    wide_store(c->room + block, room);
+    const uint32_t near_walls = wide_bits(moves & wide_below(room, wide(1e-3F)));
+    if (near_walls) keep_off_walls(crowd, block, near_walls);
+}
+
+WIDE_INLINE Contacts load_block(const Columns *c, int32_t block)
+{
+    const Wide vx = wide_load(c->pose.vx + block);
+    const Wide vy = wide_load(c->pose.vy + block);
+    return (Contacts){
+        .block = block,
+        .live = wide_above(wide_load(c->response + block), wide(0)), /* neither ghosts nor bodies respond */
+        .x = wide_load(c->pose.x + block) + vx * TICK_SECONDS,
+        .y = wide_load(c->pose.y + block) + vy * TICK_SECONDS,
+        .vx = vx,
+        .vy = vy,
+        .reach = wide_load(c->radius + block) + SKIN,
+        .mass = wide_load(c->mass + block),
+    };
+}
+
+void WIDE_NAME(move_row)(Crowd *crowd, int32_t index)
+{
+    const Grid *grid = &crowd->grid;
+    const Columns *c = &crowd->store.now;
+    const Row *row = &grid->rows.items[index];
+    const float reach = row->widest + SKIN + travel_between_sorts(row->fastest) + 2 * grid->slack;
+    const float top = grid->top + (float)index * ROW_HEIGHT;
+    Sweep sweep;
+    sweep_begin(&sweep, grid, index, reach, 1, true);
+    for (int32_t block = row->first; block < row_end(row); block += LANES) {
+        Contacts self = load_block(c, block);
+        sweep_to_block(&sweep, block);
+        find_contacts(&self, c, &sweep, top - reach, top + ROW_HEIGHT + reach);
+        integrate(crowd, &self);
+    }
+}

@@ -1,0 +1,73 @@
+/* Names, and the things that bear them. Each name and each list of names is stored once and lasts as long as the world,
+ * so they compare as pointers, and whoever refers to a thing by name never holds a dangling one. */
+#ifndef THRONG_CROWD_NAMES_H
+#define THRONG_CROWD_NAMES_H
+
+#include "base/table.h"
+#include "level/region.h"
+
+typedef struct Name Name;
+
+/* An obstacle, area, goal, kind or spawner. */
+typedef struct Thing {
+    ThrongThing type;
+    Name *name;    /* NULL for an unnamed obstacle */
+    uint64_t hash; /* of its def */
+    bool from_scene;
+    int32_t index;  /* in the world's list of its type */
+    Region *region; /* obstacles, areas and goals */
+    int32_t handle; /* obstacles and areas, in the level */
+    float cost;
+    bool open, declared_open;
+    int32_t debounce_ticks;
+    struct Traits *traits; /* kinds */
+    struct Spawner *spawner;
+} Thing;
+
+struct Name {
+    uint64_t hash;
+    Thing *things[THRONG_THING_COUNT];
+    uint64_t scene_hashes[THRONG_THING_COUNT]; /* of the def that the scene last gave; 0 for none */
+    uint32_t staged[THRONG_THING_COUNT];       /* the last apply whose scene had such a thing */
+    struct Kind *kind;                         /* it outlives the kind's definition, as its agents do */
+    int32_t population;                        /* living agents from the spawner of this name */
+    char text[];
+};
+
+typedef struct NameList {
+    uint64_t hash;
+    int32_t count;
+    Name **names;
+    const char **texts; /* ending with NULL */
+    uint32_t *keys;     /* sorted, for an AreaMask */
+} NameList;
+
+typedef struct Names {
+    Memory *memory;
+    Table names, lists;
+    uint32_t staging; /* the number of the apply that is being checked, or 0 */
+} Names;
+
+void names_free(Names *names);
+Name *names_find(const Names *names, const char *text);
+
+/* These return NULL when memory runs out. */
+Name *names_add(Names *names, const char *text);
+const NameList *names_add_list(Names *names, const char *const *texts);
+
+/* Whether there is such a thing, or will be once the scene that is being checked has been applied. */
+bool names_have(const Names *names, const Name *name, ThrongThing type);
+bool name_list_has(const NameList *list, const Name *name);
+
+static inline uint32_t name_key(const Name *name) { return (uint32_t)name->hash; }
+static inline const char *name_text(const Name *name) { return name ? name->text : NULL; }
+
+/* The goal of that name, else the area, else NULL. */
+static inline Region *name_region(const Name *name)
+{
+    const Thing *thing = name->things[THRONG_THING_GOAL];
+    if (!thing) thing = name->things[THRONG_THING_AREA];
+    return thing ? thing->region : NULL;
+}
+
+#endif

@@ -1,0 +1,251 @@
+#include "crowd/orders.h"
+
+#include "base/sort.h"
+#include "crowd/aim.h"
+#include "crowd/routine.h"
+#include "crowd/spots.h"
+
+static void set_gait(Crowd *crowd, int32_t slot, Gait gait)
+{
+    Agent *agent = &crowd->agents[slot];
+    agent->gait = (uint8_t)gait;
+    agent->steps = 0;
+    agent->returning = false;
+    if (!agent->body) crowd->store.now.guide[crowd->lane_of[slot]] = GUIDE_ORDER;
+}
+
+static void set_status(Agent *agent, ThrongAgentStatus status)
+{
+    if (agent->target)
+        agent->target->settled += (status == THRONG_AGENT_ARRIVED) - (agent->status == THRONG_AGENT_ARRIVED);
+    agent->status = (uint8_t)status;
+}
+
+static void hold_field(Crowd *crowd, Agent *agent, FieldId field, const Region *region)
+{
+    if (agent->field != NO_FIELD) fields_release(crowd->fields, agent->field);
+    agent->field = field;
+    agent->field_mark = field == NO_FIELD ? 0 : field_mark(region);
+}
+
+void order_drop(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    set_status(agent, THRONG_AGENT_IDLE);
+    hold_field(crowd, agent, NO_FIELD, NULL);
+    targets_release(&crowd->targets, agent->target);
+    agent->target = NULL;
+    agent->wake_tick = 0;
+    agent->gaze = GAZE_NONE;
+}
+
+static void set_off(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    set_status(agent, THRONG_AGENT_MOVING);
+    set_gait(crowd, slot, target_is_point(agent->target) ? GAIT_LOOKING : GAIT_FIELD);
+}
+
+static void find_field(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    Target *target = agent->target;
+    Vec2 point;
+    if (target_is_point(target) && aim_point(crowd, target, &point) &&
+        !target_mark_point(&crowd->targets, target, point, FIELD_DRIFT))
+        return;
+    /* Without memory the agent is left with no field, and asks again. */
+    if (!target->region) return;
+    const FieldId field = fields_acquire(crowd->fields, target->region, agent_radius(agent), &agent->profile->mask);
+    hold_field(crowd, agent, field, target->region);
+}
+
+bool order_hold(Crowd *crowd, const Place *place, const Profile *profile, float radius, OrderHold *out_hold)
+{
+    *out_hold = (OrderHold){.field = NO_FIELD};
+    if (place->type == PLACE_NONE) return true;
+    Target *target = targets_acquire(&crowd->targets, place);
+    if (!target) return false;
+    if (!target_is_point(target) && target->region) {
+        out_hold->field = fields_acquire(crowd->fields, target->region, radius, &profile->mask);
+        if (out_hold->field == NO_FIELD) {
+            targets_release(&crowd->targets, target);
+            return false;
+        }
+    }
+    out_hold->target = target;
+    return true;
+}
+
+void order_unhold(Crowd *crowd, const OrderHold *hold)
+{
+    if (hold->field != NO_FIELD) fields_release(crowd->fields, hold->field);
+    targets_release(&crowd->targets, hold->target);
+}
+
+/* An order that is given anew on every frame must not start over each time. */
+static bool is_under_that_order(const Agent *agent, const Place *place, float within)
+{
+    if (!agent->target || agent->target->hash != place_hash(place) || agent->within != within) return false;
+    return agent->status != THRONG_AGENT_ARRIVED && agent->gait != GAIT_TO_SPOT;
+}
+
+bool order_go(Crowd *crowd, int32_t slot, const Place *place, float within)
+{
+    Agent *agent = &crowd->agents[slot];
+    if (is_under_that_order(agent, place, within)) return true;
+    OrderHold hold;
+    if (!order_hold(crowd, place, agent->profile, agent_radius(agent), &hold)) return false;
+    order_drop(crowd, slot);
+    agent->target = hold.target;
+    agent->within = within;
+    hold_field(crowd, agent, hold.field, hold.target->region);
+    set_off(crowd, slot);
+    return true;
+}
+
+void order_from_outside(Crowd *crowd, int32_t slot)
+{
+    crowd->agents[slot].on_routine = false;
+    crowd->agents[slot].wake_tick = 0;
+}
+
+void order_stop(Crowd *crowd, int32_t slot)
+{
+    order_drop(crowd, slot);
+    set_gait(crowd, slot, GAIT_LOOSE);
+}
+
+void order_follow_traits(Crowd *crowd, int32_t slot, const Traits *own, bool other_areas)
+{
+    Agent *agent = &crowd->agents[slot];
+    const float old_radius = agent_radius(agent);
+    crowd_update_traits(crowd, slot, own);
+    if (agent_radius(agent) > old_radius) crowd_put_beside_walls(crowd, slot);
+    if (agent->field != NO_FIELD && (other_areas || agent_radius(agent) != old_radius)) find_field(crowd, slot);
+}
+
+void orders_prepare(Crowd *crowd)
+{
+    for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
+        const Agent *agent = &crowd->agents[slot];
+        if (agent->profile && agent->target && agent->target->place.type == PLACE_POINT &&
+            !level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot),
+                             agent->target->place.point, agent_radius(agent)))
+            find_field(crowd, slot);
+    }
+}
+
+void order_after_jump(Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    if (agent_is_walking(agent)) set_off(crowd, slot);
+    else set_gait(crowd, slot, GAIT_LOOSE);
+}
+
+static void lose_target(Crowd *crowd, int32_t slot)
+{
+    const bool was_walking = agent_is_walking(&crowd->agents[slot]);
+    const Place place = crowd->agents[slot].target->place;
+    order_stop(crowd, slot);
+    if (crowd->agents[slot].on_routine) routine_go_on(crowd, slot);
+    else if (was_walking) crowd_report(crowd, slot, THRONG_EVENT_UNREACHABLE, name_text(place.name));
+}
+
+void orders_follow_names(Crowd *crowd)
+{
+    targets_follow_names(&crowd->targets);
+    for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
+        Agent *agent = &crowd->agents[slot];
+        if (!agent->profile || !agent->target || target_is_point(agent->target)) continue;
+        if (!agent->target->region) {
+            lose_target(crowd, slot);
+        } else if (agent->field_mark != field_mark(agent->target->region)) {
+            find_field(crowd, slot);
+            if (agent->status != THRONG_AGENT_ARRIVED) set_off(crowd, slot);
+        }
+    }
+}
+
+static void arrive(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    const Target *target = agent->target;
+    if (target->place.type == PLACE_EXITS) {
+        crowd_remove(crowd, slot, "left");
+        return;
+    }
+    /* Whoever has stopped short, at the edge of a crowd or `within` reach, stays there. */
+    Gait gait = GAIT_LOOSE;
+    if (agent->gait == GAIT_TO_SPOT) {
+        gait = GAIT_PLANTED;
+    } else if (agent->gait != GAIT_SETTLING && agent->within == 0) {
+        if (target->place.type == PLACE_POINT && target->users == 1 && agent->gait == GAIT_STRAIGHT) {
+            agent->spot = target->place.point;
+            gait = GAIT_PLANTED;
+        } else if (!target_is_point(target) && spot_find_inside(crowd, slot, &agent->spot)) {
+            gait = GAIT_PLANTED;
+        }
+    }
+    if (target->place.type == PLACE_AGENT) aim_point(crowd, target, &agent->met_at);
+    set_status(agent, THRONG_AGENT_ARRIVED);
+    set_gait(crowd, slot, gait);
+    agent->returning = gait == GAIT_PLANTED;
+    crowd_report(crowd, slot, THRONG_EVENT_ARRIVED, name_text(target->place.name));
+    if (agent->on_routine) routine_linger(crowd, slot);
+}
+
+static void approach_goal(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    if (spot_find_for_visit(crowd, slot, &agent->spot)) set_gait(crowd, slot, GAIT_TO_SPOT);
+}
+
+static void give_up(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    set_status(agent, THRONG_AGENT_UNREACHABLE);
+    set_gait(crowd, slot, GAIT_LOOSE);
+    crowd_report(crowd, slot, THRONG_EVENT_UNREACHABLE, name_text(agent->target->place.name));
+    if (agent->on_routine && agent->target->place.type != PLACE_EXITS) routine_skip(crowd, slot);
+}
+
+static void hear(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    switch ((News)agent->news) {
+    case NEWS_ARRIVED: arrive(crowd, slot); break;
+    case NEWS_NEAR_GOAL: approach_goal(crowd, slot); break;
+    case NEWS_NEEDS_FIELD: find_field(crowd, slot); break;
+    case NEWS_BLOCKED:
+        set_status(agent, THRONG_AGENT_BLOCKED);
+        crowd_report(crowd, slot, THRONG_EVENT_BLOCKED, NULL);
+        break;
+    case NEWS_UNDER_WAY:
+        agent->wake_tick = 0;
+        set_off(crowd, slot);
+        break;
+    case NEWS_UNREACHABLE: give_up(crowd, slot); break;
+    case NEWS_TARGET_GONE: lose_target(crowd, slot); break;
+    case NEWS_SPOT_LOST: set_gait(crowd, slot, GAIT_LOOSE); break;
+    case NEWS_AT_REST:
+        agent->spot = crowd_position(crowd, slot);
+        set_gait(crowd, slot, GAIT_PLANTED);
+        break;
+    case NEWS_WAKE: routine_go_on(crowd, slot); break;
+    case NEWS_NONE: break;
+    }
+}
+
+void orders_hear_news(Crowd *crowd)
+{
+    uint64_t *ids = crowd->newsworthy.items;
+    int32_t count = 0;
+    for (int32_t row = 0; row < crowd->grid.row_count; row++) {
+        for (int32_t i = 0; i < crowd->news_counts.items[row]; i++)
+            ids[count++] = ids[crowd->grid.rows.items[row].first + i];
+        crowd->news_counts.items[row] = 0;
+    }
+    sort_keys(ids, count);
+    for (int32_t i = 0; i < count; i++) hear(crowd, id_slot(ids[i]));
+}

@@ -1,0 +1,36 @@
+/* Finds spots for newcomers: clear of walls, on ground that their kind may walk, and not on top of anybody. */
+#ifndef THRONG_CROWD_PLACEMENT_H
+#define THRONG_CROWD_PLACEMENT_H
+
+#include "crowd/crowd.h"
+
+/* m: how far a point in a wall may be moved. */
+#define PLACEMENT_REACH 2.0F
+
+typedef struct Placement {
+    const Crowd *crowd;
+    const AreaMask *mask;
+    const Region *region; /* NULL spreads around `center` */
+    Vec2 center;
+    float spread;
+    Random random;
+    /* A lattice is tried first where random spots would not pack tightly enough. */
+    float pitch;
+    int64_t lattice_next, lattice_size;
+    int32_t lattice_columns;
+    Box lattice;
+} Placement;
+
+/* `count` and `radius` say how much room will be needed in all. */
+Placement placement_begin(const Crowd *crowd, const Place *place, const AreaMask *mask, int32_t count, float radius,
+                          uint64_t seed);
+
+typedef enum Vacancy {
+    VACANCY_NONE,
+    VACANCY_CROWDED /* the best that was found overlaps somebody */,
+    VACANCY_FREE
+} Vacancy;
+
+Vacancy placement_next(Placement *placement, float radius, Vec2 *out_spot);
+
+#endif

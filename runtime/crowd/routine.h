@@ -1,0 +1,15 @@
+/* Routines: visit goals, linger at each, leave. */
+#ifndef THRONG_CROWD_ROUTINE_H
+#define THRONG_CROWD_ROUTINE_H
+
+#include "crowd/crowd.h"
+
+/* From the top. */
+void routine_start(Crowd *crowd, int32_t slot);
+/* To the next stop, or the exits; an agent without a routine stands. */
+void routine_go_on(Crowd *crowd, int32_t slot);
+/* For when the agent has reached a stop, and when it has found that it cannot. */
+void routine_linger(Crowd *crowd, int32_t slot);
+void routine_skip(Crowd *crowd, int32_t slot);
+
+#endif

@@ -1,0 +1,81 @@
+/* For kernels: walks along a row a block at a time, keeping a window of candidate neighbours in each row nearby. */
+#ifndef THRONG_CROWD_SWEEP_H
+#define THRONG_CROWD_SWEEP_H
+
+#include "base/wide.h"
+#include "crowd/grid.h"
+#include "crowd/model.h"
+
+enum {
+    SWEEP_MOST_ROWS = 41,
+    /* A window reaches at most this many lanes to either side of its block, so that a heap of agents on one spot costs
+     * no more than a packed crowd. */
+    SWEEP_MOST_BESIDE = 48
+};
+
+typedef struct Window {
+    const Row *row;
+    float reach;       /* metres along x, between sorted positions */
+    int32_t low, high; /* lanes in reach */
+    int32_t from, to;  /* the candidates among them */
+} Window;
+
+typedef struct Sweep {
+    const Grid *grid;
+    const Row *row;
+    int32_t count;
+    Window windows[SWEEP_MOST_ROWS];
+} Sweep;
+
+/* Candidates are those within `reach` metres, plus their radius times `per_radius`, plus what they may have travelled
+ * since the sort if `exact`. Otherwise the outer fringe may be missed, for influences that fade there. */
+WIDE_INLINE void sweep_begin(Sweep *sweep, const Grid *grid, int32_t index, float reach, float per_radius, bool exact)
+{
+    const float most = reach + per_radius * grid->widest + (exact ? travel_between_sorts(grid->fastest) : 0);
+    const int32_t span = min_int((int32_t)(most / ROW_HEIGHT) + 1, SWEEP_MOST_ROWS / 2);
+    sweep->grid = grid;
+    sweep->row = &grid->rows.items[index];
+    sweep->count = 0;
+    for (int32_t other = max_int(index - span, 0); other <= min_int(index + span, grid->row_count - 1); other++) {
+        const Row *row = &grid->rows.items[other];
+        const float own = reach + per_radius * row->widest + (exact ? travel_between_sorts(row->fastest) : 0);
+        const float between = (float)(max_int(other - index, index - other) - 1) * ROW_HEIGHT;
+        if (row->count > 0 && between < own * (exact ? 1.0F : 0.8F))
+            sweep->windows[sweep->count++] = (Window){.row = row, .reach = own, .low = row->first, .high = row->first};
+    }
+}
+
+WIDE_INLINE int32_t sweep_advance(const float *sorted_x, int32_t lane, int32_t end, float x)
+{
+    for (;;) {
+        const uint32_t before = wide_bits(wide_below(wide_load(sorted_x + lane), wide(x))) |
+                                wide_bits(wide_below(wide_load(sorted_x + lane + LANES), wide(x))) << (uint32_t)LANES;
+        const int32_t run = __builtin_ctz(~before);
+        lane = min_int(lane + run, end);
+        if (run < 2 * LANES || lane == end) return lane;
+    }
+}
+
+/* Blocks must come in order, though some may be skipped. */
+WIDE_INLINE void sweep_to_block(Sweep *sweep, int32_t block)
+{
+    const float *sorted_x = sweep->grid->sorted_x;
+    const float left = sorted_x[block];
+    const float right = sorted_x[min_int(block + LANES, row_end(sweep->row)) - 1];
+    for (Window *window = sweep->windows; window < sweep->windows + sweep->count; window++) {
+        const int32_t end = row_end(window->row);
+        window->from = window->low = sweep_advance(sorted_x, window->low, end, left - window->reach);
+        window->to = window->high = sweep_advance(sorted_x, window->high, end, right + window->reach);
+        if (window->to - window->from <= 2 * SWEEP_MOST_BESIDE + LANES) continue;
+        const bool own = window->row == sweep->row;
+        const int32_t first = own ? block : grid_seek(sweep->grid, window->row, left);
+        const int32_t last = own ? block + LANES : grid_seek(sweep->grid, window->row, right);
+        window->from = max_int(window->from, first - SWEEP_MOST_BESIDE);
+        window->to = min_int(window->to, last + SWEEP_MOST_BESIDE);
+    }
+}
+
+/* Bit n is set if `lane` + n is before `to`. */
+WIDE_INLINE uint32_t lanes_before(int32_t lane, int32_t to) { return (1U << (uint32_t)min_int(to - lane, LANES)) - 1; }
+
+#endif

@@ -1,0 +1,59 @@
+/* A target is a place that agents have been sent to. All who go to the same place share one, and so know how many
+ * must fit there. */
+#ifndef THRONG_CROWD_TARGETS_H
+#define THRONG_CROWD_TARGETS_H
+
+#include "crowd/names.h"
+
+typedef enum PlaceType { PLACE_NONE, PLACE_POINT, PLACE_REGION, PLACE_NAME, PLACE_AGENT, PLACE_EXITS } PlaceType;
+
+typedef struct Place {
+    PlaceType type;
+    Vec2 point;     /* also where the agent was when the place was read */
+    Region *region; /* PLACE_REGION only */
+    Name *name;
+    ThrongAgentId agent;
+    const NameList *exits;
+} Place;
+
+uint64_t place_hash(const Place *place);
+
+/* Its shapes as they are now, or NULL. */
+static inline Region *place_region(const Place *place)
+{
+    return place->type == PLACE_NAME ? name_region(place->name) : place->region;
+}
+
+typedef struct Target {
+    Place place;
+    uint64_t hash;
+    /* What fields lead to. NULL for a name that is no longer anything, and for a point until someone needs a field. */
+    Region *region;
+    int32_t users, settled;
+    struct Target *next_spare;
+} Target;
+
+typedef struct Targets {
+    Memory *memory;
+    Table by_hash;
+    Target *spare;
+} Targets;
+
+void targets_free(Targets *targets);
+
+/* NULL when memory runs out. */
+Target *targets_acquire(Targets *targets, const Place *place);
+void targets_release(Targets *targets, Target *target);
+
+/* Looks the names of every target up again. */
+void targets_follow_names(Targets *targets);
+
+/* Makes `region` that point, unless it is within `tolerance` of it already. False when memory runs out. */
+bool target_mark_point(Targets *targets, Target *target, Vec2 point, float tolerance);
+
+static inline bool target_is_point(const Target *target)
+{
+    return target->place.type == PLACE_POINT || target->place.type == PLACE_AGENT;
+}
+
+#endif

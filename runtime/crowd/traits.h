@@ -1,0 +1,50 @@
+/* What a kind says of its agents, or what an agent overrides, in metres and seconds. */
+#ifndef THRONG_CROWD_TRAITS_H
+#define THRONG_CROWD_TRAITS_H
+
+#include "crowd/names.h"
+#include "level/level.h"
+
+typedef struct Range {
+    float low, high;
+} Range;
+
+/* Begins each part of the traits that is shared by reference count. Such a part is one block of memory. */
+typedef struct Shared {
+    int32_t users;
+    uint64_t hash;
+} Shared;
+
+typedef struct Steering {
+    Shared shared;
+    float weights[THRONG_BEHAVIOR_COUNT], radii[THRONG_BEHAVIOR_COUNT];
+    float reach;           /* of the farthest-looking behaviour; 0 when none has any weight */
+    ThrongSteeringDef def; /* as given */
+    ThrongBehaviorDef behaviors[];
+} Steering;
+
+typedef struct Routine {
+    Shared shared;
+    const NameList *goals, *exits; /* never NULL */
+    ThrongRoutineDef def;          /* as given */
+    double weights[];
+} Routine;
+
+/* NULL is "not given". */
+typedef struct Traits {
+    uint32_t given; /* a bit for each of the numbers */
+    Range numbers[THRONG_TRAIT_COUNT];
+    const NameList *tags, *areas, *avoid_areas;
+    Steering *steering;
+    Routine *routine;
+    const Name *role, *behavior;
+} Traits;
+
+/* `base` with whatever `over` gives. The result borrows from both. */
+Traits traits_overlay(const Traits *base, const Traits *over);
+AreaMask traits_mask(const Traits *traits);
+uint64_t traits_hash(const Traits *traits);
+void traits_retain(const Traits *traits);
+void traits_release(const Traits *traits, Memory *memory);
+
+#endif

@@ -1,0 +1,219 @@
+/* The default avoidance. Each walker looks at those ahead, and then
+ *   - sidesteps by how narrowly and how soon each would be missed, the lower rank doing more of it;
+ *   - drifts away from those who wish to come the other way, which forms lanes and still works in a jam;
+ *   - keeps a time gap to whoever is in the way, and slows with the density ahead;
+ *   - backs out before someone with a better claim to a narrow passage.
+ * Few candidates of a block are ahead of any one lane, so a cheap scan marks each lane's own neighbours, and the costly
+ * part then takes one neighbour per lane at a time. */
+#include "crowd/sweep.h"
+#include "steering/steering.h"
+
+static const float SIGHT = 1.5F;           /* m: how far beyond both bodies a walker looks */
+static const float SIGHT_PER_SPEED = 0.7F; /* s: and so much farther for speed above a walk */
+static const float HORIZON = 1.45F;        /* s: later collisions are ignored */
+static const float MARGIN = 0.069F;        /* m: gap aimed for when passing */
+static const float SIDESTEP = 3.0F;        /* strength of the sidestep */
+static const float KEEP_RIGHT = 0.078F;    /* m: breaks the symmetry of head-on meetings */
+static const float SHARPNESS = 9.0F;       /* 1/m: how quickly "left of me" turns into "right of me" */
+static const float LANE = 0.25F;           /* strength of the drift from oncoming people */
+static const float LANE_BIAS = 0.135F;     /* m: makes that drift prefer the right */
+static const float TIME_GAP = 0.73F;       /* s: headway kept to whoever is in the way */
+static const float WIDTH = 0.78F;          /* share of two radii within which someone ahead is in the way */
+static const float FOLLOW = 0.5F;          /* share of a leader's speed that adds to the headway's */
+static const float ONCOMING = 0.54F;       /* headway waived toward someone who wishes to come this way */
+static const float DENSITY_GAIN = 1.09F;   /* turns the weight of those ahead into people per m² */
+static const float CROWD_FREE = 1.3F;      /* these two shape speed against density after Weidmann's curve */
+static const float CROWD_SLOWING = 0.5F;
+static const float CREEP = 0.22F;      /* m/s: pace kept up in any jam */
+static const float SPACING = 0.62F;    /* m/s: sideways speed left to someone who cannot advance */
+static const float SLIDE = 1.5F;       /* sideways speed against forward speed */
+static const float DEFERENCE = 2.5F;   /* how strongly a difference in rank shifts the sidestep */
+static const float YIELD_GAP = 0.6F;   /* m: backs away from a better claim that is nearer than this */
+static const float YIELD_ROOM = 0.25F; /* m: and from someone backing up who is nearer than this */
+static const float YIELD_SPEED = 0.7F; /* m/s */
+static const float HEADWAY = 0.12F;    /* m/s: anything slower is a stall */
+
+enum { GROUPS = 8, STAGED = GROUPS * LANES };
+enum { X, Y, VX, VY, WISH_X, WISH_Y, RADIUS, RANK };
+
+typedef struct Walkers {
+    Wide x, y, radius, rank;
+    Wide pace, ex, ey; /* the wish, as speed and direction */
+    Wide sight;        /* to the near edge of a neighbour */
+    Wide density, sidestep, limit;
+    Mask yields;
+} Walkers;
+
+/* Candidates, a record to each, and for each lane a bit for every one of them that it can see. */
+typedef struct Stage {
+    Wide records[STAGED + 1]; /* the last is a ghost */
+    WideBits seen[2];
+    uint32_t groups;
+} Stage;
+
+WIDE_INLINE Wide side_of(Wide offset) { return wide_clamp(offset * SHARPNESS, -1, 1); }
+
+WIDE_INLINE void heed(Walkers *self, const Wide other[LANES])
+{
+    const Wide dx = other[X] - self->x;
+    const Wide dy = other[Y] - self->y;
+    const Wide ahead = dx * self->ex + dy * self->ey;
+    const Wide aside = dy * self->ex - dx * self->ey;
+    const Wide along = other[VX] * self->ex + other[VY] * self->ey;
+    const Wide across = other[VY] * self->ex - other[VX] * self->ey;
+    const Wide against = wide_clamp(-(other[WISH_X] * self->ex + other[WISH_Y] * self->ey), 0, 1.5F);
+    const Wide both = self->radius + other[RADIUS];
+    const Wide sight = self->sight + other[RADIUS];
+    const Wide per_area = 1 / (sight * sight);
+    const Wide near = wide_positive(1 - (dx * dx + dy * dy) * per_area);
+    const Wide gap = wide_positive(ahead - both);
+    const Mask oncoming = wide_above(against, wide(WALKING_SPEED));
+    self->density += near * per_area;
+
+    const Wide when = wide_min(gap / wide_max(self->pace - along, wide(0.05F)), wide(HORIZON));
+    const Wide miss = aside + across * when + wide_only(oncoming, wide(KEEP_RIGHT));
+    const Wide dodge = (1 - when * (1 / HORIZON)) * wide_positive(both + MARGIN - wide_abs(miss)) * side_of(miss);
+    const Wide share = wide_clamp(1 + DEFERENCE * (other[RANK] - self->rank), 0, 2);
+    self->sidestep -= near * share * (dodge + against * LANE * side_of(aside + LANE_BIAS));
+
+    const Mask in_the_way = wide_above(near, wide(0)) & wide_below(wide_abs(aside), both * WIDTH);
+    const Wide follow = gap * (1 / TIME_GAP) + wide_positive(along * FOLLOW) + against * ONCOMING;
+    self->limit = wide_pick(in_the_way, wide_min(self->limit, follow), self->limit);
+
+    const Mask claims = oncoming & wide_above(other[RANK], wide_max(self->rank, wide(RANK_CLAIM - 0.5F)));
+    const Mask backs_up = wide_below(other[RANK], wide(0)) & wide_below(along, wide(0)) & ~oncoming;
+    self->yields |=
+        in_the_way & ((claims & wide_below(gap, wide(YIELD_GAP))) | (backs_up & wide_below(gap, wide(YIELD_ROOM))));
+}
+
+WIDE_INLINE void heed_staged(Walkers *self, Stage *stage)
+{
+    uint64_t seen[LANES];
+    uint64_t anyone = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        seen[lane] = (uint64_t)stage->seen[1][lane] << 32U | stage->seen[0][lane];
+        anyone |= seen[lane];
+    }
+    while (anyone) {
+        const float *records[LANES];
+        anyone = 0;
+        for (int lane = 0; lane < LANES; lane++) {
+            records[lane] = (const float *)&stage->records[seen[lane] ? __builtin_ctzll(seen[lane]) : STAGED];
+            seen[lane] &= seen[lane] - 1;
+            anyone |= seen[lane];
+        }
+        Wide other[LANES];
+        wide_transpose(records, other);
+        heed(self, other);
+    }
+    stage->seen[0] = stage->seen[1] = (WideBits){0};
+    stage->groups = 0;
+}
+
+/* Stages the eight lanes from `first`, of which the bits in `valid` are candidates. */
+WIDE_INLINE void stage_group(Stage *stage, const Walkers *self, const Columns *c, int32_t first, uint32_t valid,
+                             Wide range)
+{
+    const float *x = c->pose.x + first;
+    const float *y = c->pose.y + first;
+    const float *columns[LANES] = {x,
+                                   y,
+                                   c->pose.vx + first,
+                                   c->pose.vy + first,
+                                   c->wish_x + first,
+                                   c->wish_y + first,
+                                   c->radius + first,
+                                   c->rank + first};
+    wide_transpose(columns, stage->records + (size_t)stage->groups * LANES);
+    WideBits seen = {0};
+    for (int k = LANES - 1; k >= 0; k--) {
+        const Wide dx = x[k] - self->x;
+        const Wide dy = y[k] - self->y;
+        const Mask sees = wide_below(dx * dx + dy * dy, range) & wide_above(dx * self->ex + dy * self->ey, wide(0));
+        seen = seen + seen - (WideBits)sees;
+    }
+    stage->seen[stage->groups / 4] |= (seen & valid) << (stage->groups % 4 * LANES);
+    stage->groups++;
+}
+
+WIDE_INLINE void look_around(Walkers *self, const Columns *c, const Sweep *sweep, Stage *stage)
+{
+    for (const Window *window = sweep->windows; window < sweep->windows + sweep->count; window++) {
+        const Wide range = self->sight + window->row->widest;
+        for (int32_t lane = window->from; lane < window->to; lane += LANES) {
+            if (stage->groups == GROUPS) heed_staged(self, stage);
+            stage_group(stage, self, c, lane, lanes_before(lane, window->to), range * range);
+        }
+    }
+    heed_staged(self, stage);
+}
+
+WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block)
+{
+    const Wide density = self->density * (DENSITY_GAIN * 4 / PI);
+    const Wide crowded = wide_min(wide(1), CROWD_FREE / (1 + CROWD_SLOWING * density * wide_sqrt(density)));
+    const Wide onward = wide_max(wide_min(self->limit, self->pace * crowded), wide_min(self->pace, wide(CREEP)));
+    const Wide forward = wide_pick(self->yields, wide(-YIELD_SPEED), onward);
+    const Wide lateral = wide_clamp(self->sidestep * SIDESTEP, -1, 1) * wide_min(self->pace, onward + SPACING) * SLIDE;
+    const Wide scale = self->pace / wide_max(wide_length(forward, lateral), self->pace + 1e-9F);
+    wide_store(c->want_x + block, (self->ex * forward - self->ey * lateral) * scale);
+    wide_store(c->want_y + block, (self->ey * forward + self->ex * lateral) * scale);
+
+    const Wide vx = wide_load(c->pose.vx + block);
+    const Wide vy = wide_load(c->pose.vy + block);
+    const Wide stall = wide_positive(wide_load(c->stall + block));
+    const Mask stalled = wide_below(vx * self->ex + vy * self->ey, wide_min(wide(HEADWAY), self->pace * 0.3F));
+    const Wide eased = wide_positive(stall * 0.7F - 1);
+    wide_store(c->stall + block, wide_pick(self->yields, wide(STALL_YIELDING), wide_pick(stalled, stall + 1, eased)));
+}
+
+/* People face where they go, leaning toward where they wish to, so that a jostled walker does not spin. */
+WIDE_INLINE void choose_facing(const Columns *c, int32_t block, Wide wish_x, Wide wish_y, Wide pace, Mask walking)
+{
+    const Wide lean = (0.5F + 0.2F * pace) / wide_max(pace, wide(1e-9F));
+    const Wide vx = wide_load(c->pose.vx + block);
+    const Wide vy = wide_load(c->pose.vy + block);
+    const Mask onward = walking & wide_above(vx * wish_x + vy * wish_y, wide(0));
+    const Wide angle = wide_angle(wish_x * lean + wide_only(onward, vx), wish_y * lean + wide_only(onward, vy));
+    wide_store(c->facing + block, wide_pick(wide_above(pace, wide(0)), angle, wide_load(c->facing + block)));
+}
+
+static float sight_beyond_bodies(float speed) { return SIGHT + SIGHT_PER_SPEED * clamp_float(speed - 1.6F, 0, 8); }
+
+void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
+{
+    const Columns *c = &crowd->store.now;
+    const Row *row = &crowd->grid.rows.items[index];
+    Sweep sweep;
+    sweep_begin(&sweep, &crowd->grid, index, sight_beyond_bodies(row->fastest) + row->widest, 1, false);
+    Stage stage;
+    stage.records[STAGED] = (Wide){-GHOST_POSITION, -GHOST_POSITION};
+    stage.seen[0] = stage.seen[1] = (WideBits){0};
+    stage.groups = 0;
+
+    for (int32_t block = row->first; block < row_end(row); block += LANES) {
+        const Wide wish_x = wide_load(c->wish_x + block);
+        const Wide wish_y = wide_load(c->wish_y + block);
+        const Wide pace = wide_length(wish_x, wish_y);
+        const Mask walking = wide_above(pace, wide(WALKING_SPEED));
+        const Wide per_pace = wide_only(walking, 1 / pace);
+        const Wide radius = wide_load(c->radius + block);
+        Walkers self = {
+            .x = wide_load(c->pose.x + block),
+            .y = wide_load(c->pose.y + block),
+            .radius = radius,
+            .rank = wide_load(c->rank + block),
+            .pace = wide_only(walking, pace),
+            .ex = wish_x * per_pace,
+            .ey = wish_y * per_pace,
+            .sight = radius + SIGHT + SIGHT_PER_SPEED * wide_clamp(pace - 1.6F, 0, 8),
+            .limit = pace,
+        };
+        if (wide_any(walking)) {
+            sweep_to_block(&sweep, block);
+            look_around(&self, c, &sweep, &stage);
+        }
+        decide(&self, c, block);
+        choose_facing(c, block, wish_x, wish_y, pace, walking);
+    }
+}

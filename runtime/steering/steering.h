@@ -1,0 +1,13 @@
+/* The passes that shape an agent's velocity. */
+#ifndef THRONG_STEERING_STEERING_H
+#define THRONG_STEERING_STEERING_H
+
+#include "crowd/crowd.h"
+
+/* Adds separation, alignment and cohesion to the wish of those who have any. */
+WIDE_DECLARE(RowPass, flock_row);
+
+/* Bends each wish around the neighbours, into the wanted velocity. */
+WIDE_DECLARE(RowPass, avoid_row);
+
+#endif

@@ -1,0 +1,51 @@
+/* A digest of the simulation's state, by logical fields and never by where they are stored. */
+#include "crowd/spawner.h"
+#include "world/world.h"
+
+static uint64_t hash_point(uint64_t hash, Vec2 point) { return hash_double(hash_double(hash, point.x), point.y); }
+
+static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Columns *c = &crowd->store.now;
+    const int32_t lane = crowd->lane_of[slot];
+    hash = hash_point(hash_point(hash, lane_position(c, lane)), lane_velocity(c, lane));
+    hash = hash_point(hash_double(hash, c->pose.heading[lane]), agent->spot);
+    for (ThrongTraitKey key = 0; key < THRONG_TRAIT_COUNT; key++) hash = hash_double(hash, agent->numbers[key]);
+    const uint64_t parts[] = {crowd_id(crowd, slot),
+                              agent->profile->hash,
+                              agent->target ? agent->target->hash : 0,
+                              agent->status,
+                              agent->gait,
+                              agent->draws,
+                              agent->wake_tick,
+                              (uint64_t)agent->stops_made,
+                              agent->on_routine,
+                              agent->wanted_tier};
+    for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_mix(hash, parts[i]);
+    return hash;
+}
+
+static uint64_t hash_thing(const Thing *thing)
+{
+    uint64_t hash =
+        hash_mix(hash_mix(thing->hash, thing->name ? thing->name->hash : 0), 2U * thing->type + thing->open);
+    if (!thing->spawner) return hash;
+    const SpawnerProgress *progress = &thing->spawner->progress;
+    hash = hash_mix(hash_mix(hash, (uint64_t)progress->age), (uint64_t)progress->owed);
+    return hash_double(hash, progress->credit);
+}
+
+uint64_t throng_world_hash(ThrongWorld *world)
+{
+    if (world_enter(world) != THRONG_OK) return 0;
+    const Crowd *crowd = &world->crowd;
+    uint64_t hash = hash_mix(hash_mix(crowd->seed, (uint64_t)crowd->tick), world->random.counter);
+    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
+        for (int32_t i = 0; i < world->things[type].count; i++) hash += hash_thing(world->things[type].items[i]);
+    for (uint32_t index = 0; index < MOST_FOCI; index++)
+        if (world->focus_bits >> index & 1U) hash = hash_point(hash_mix(hash, index), world->foci[index]);
+    for (int32_t slot = 1; slot < crowd->slot_count; slot++)
+        if (crowd->agents[slot].profile) hash = hash_agent(hash, crowd, slot);
+    return fields_hash(crowd->fields, hash);
+}

@@ -1,0 +1,136 @@
+#include "world/read.h"
+
+typedef struct TraitRule {
+    const char *key;
+    double low, high;
+    bool scales; /* with the scene's unit */
+} TraitRule;
+
+static const TraitRule RULES[THRONG_TRAIT_COUNT] = {
+    [THRONG_TRAIT_RADIUS] = {"radius", 0.05, 5, true},
+    [THRONG_TRAIT_SPEED] = {"speed", 0, 50, true},
+    [THRONG_TRAIT_ACCELERATION] = {"acceleration", 0.1, 1000, true},
+    [THRONG_TRAIT_PRIORITY] = {"priority", 0, 1, false},
+};
+
+static const struct {
+    const char *key;
+    float radius;
+} BEHAVIORS[THRONG_BEHAVIOR_COUNT] = {{"separation", 0.8F}, {"alignment", 2}, {"cohesion", 2.5F}};
+
+static const char *const NO_NAMES[] = {NULL};
+
+double trait_out(const ThrongWorld *world, ThrongTraitKey key, float value)
+{
+    return RULES[key].scales ? units_length_out(&world->crowd.units, value) : value;
+}
+
+static ThrongStatus check_range(Error *error, const char *key, ThrongRange range, double low, double high)
+{
+    TRY(check_number(error, key, range.low, low, high));
+    TRY(check_number(error, key, range.high, low, high));
+    if (range.low <= range.high) return THRONG_OK;
+    return FAIL(error, THRONG_ERROR_INVALID, "%s: must run from low to high, not from %g to %g", key, range.low,
+                range.high);
+}
+
+static ThrongStatus read_number(ThrongWorld *world, const ThrongTrait *trait, Traits *traits)
+{
+    if ((uint32_t)trait->key >= THRONG_TRAIT_COUNT)
+        return FAIL(&world->error, THRONG_ERROR_INVALID, "numbers: there is no trait %d", (int)trait->key);
+    const TraitRule *rule = &RULES[trait->key];
+    const double scale = rule->scales ? world->crowd.units.meter : 1;
+    TRY(check_range(&world->error, rule->key, trait->value, rule->low * scale, rule->high * scale));
+    traits->given |= 1U << trait->key;
+    traits->numbers[trait->key] = (Range){(float)(trait->value.low / scale), (float)(trait->value.high / scale)};
+    return THRONG_OK;
+}
+
+static ThrongStatus read_behavior(ThrongWorld *world, const ThrongBehaviorDef *given, int32_t index, Steering *steering)
+{
+    READ_DEF(ThrongBehaviorDef, def, throng_behavior_def_init, given, index, &world->error);
+    if ((uint32_t)def.behavior >= THRONG_BEHAVIOR_COUNT)
+        return FAIL(&world->error, THRONG_ERROR_INVALID, "behavior: there is no behaviour %d", (int)def.behavior);
+    const char *key = BEHAVIORS[def.behavior].key;
+    float radius;
+    TRY_UNDER(world, check_number(&world->error, "weight", def.weight, 0, 1000), "%s.", key);
+    TRY_UNDER(world, read_length(world, "radius", def.radius, 0, 20, &radius), "%s.", key);
+    if (radius == 0) radius = BEHAVIORS[def.behavior].radius;
+
+    steering->behaviors[index] = def;
+    steering->weights[def.behavior] = (float)def.weight;
+    steering->radii[def.behavior] = radius;
+    if (def.weight > 0) steering->reach = max_float(steering->reach, radius);
+    steering->shared.hash =
+        hash_double(hash_double(hash_mix(steering->shared.hash, def.behavior), def.weight), def.radius);
+    return THRONG_OK;
+}
+
+static ThrongStatus read_steering(ThrongWorld *world, const ThrongSteeringDef *given, Steering **out_steering)
+{
+    READ_DEF(ThrongSteeringDef, def, throng_steering_def_init, given, 0, &world->error);
+    TRY(check_count(world, "behaviors", def.behavior_count, def.behaviors));
+    Steering *steering = *out_steering =
+        memory_take(&world->memory, 1, sizeof(Steering) + (size_t)def.behavior_count * sizeof(ThrongBehaviorDef));
+    if (!steering) return FAIL_MEMORY(&world->error);
+    steering->shared = (Shared){1, 1};
+    steering->def = (ThrongSteeringDef){sizeof def, def.behavior_count, steering->behaviors};
+    for (int32_t i = 0; i < def.behavior_count; i++) TRY(read_behavior(world, def.behaviors, i, steering));
+    return THRONG_OK;
+}
+
+static ThrongStatus read_routine(ThrongWorld *world, const ThrongRoutineDef *given, Routine **out_routine)
+{
+    READ_DEF(ThrongRoutineDef, def, throng_routine_def_init, given, 0, &world->error);
+    const char *key = def.in_order ? "steps" : "visit";
+    const NameList *goals;
+    const NameList *exits;
+    TRY(read_names(world, key, def.goals ? def.goals : NO_NAMES, THRONG_THING_GOAL, &goals));
+    TRY(read_names(world, "leave", def.exits ? def.exits : NO_NAMES, THRONG_THING_GOAL, &exits));
+    TRY(check_range(&world->error, "stops", def.stops, 0, 1e9));
+    TRY(check_range(&world->error, "linger", def.linger, 0, INFINITY));
+
+    Routine *routine = *out_routine =
+        memory_take(&world->memory, 1, sizeof(Routine) + (size_t)goals->count * sizeof(double));
+    if (!routine) return FAIL_MEMORY(&world->error);
+    *routine = (Routine){{1, 0}, goals, exits, def};
+    routine->def.goals = goals->texts;
+    routine->def.exits = exits->texts;
+    routine->def.weights = routine->weights;
+    uint64_t hash = hash_mix(hash_mix(goals->hash, exits->hash), def.in_order);
+    for (int32_t i = 0; i < goals->count; i++) {
+        routine->weights[i] = def.weights ? def.weights[i] : 1;
+        TRY_UNDER(world, check_number(&world->error, goals->texts[i], routine->weights[i], 0, 1e12), "%s.", key);
+        hash = hash_double(hash, routine->weights[i]);
+    }
+    hash = hash_double(hash_double(hash, def.stops.low), def.stops.high);
+    routine->shared.hash = hash_double(hash_double(hash, def.linger.low), def.linger.high);
+    return THRONG_OK;
+}
+
+static ThrongStatus read_into(ThrongWorld *world, const ThrongTraitsDef *given, Traits *traits)
+{
+    READ_DEF(ThrongTraitsDef, def, throng_traits_def_init, given, 0, &world->error);
+    TRY(check_count(world, "numbers", def.number_count, def.numbers));
+    for (int32_t i = 0; i < def.number_count; i++) TRY(read_number(world, &def.numbers[i], traits));
+    if (def.areas) TRY(read_names(world, "areas", def.areas, THRONG_THING_AREA, &traits->areas));
+    if (def.avoid_areas)
+        TRY(read_names(world, "avoid_areas", def.avoid_areas, THRONG_THING_AREA, &traits->avoid_areas));
+    if (def.steering) TRY_UNDER(world, read_steering(world, def.steering, &traits->steering), "steering.");
+    if (def.routine) TRY_UNDER(world, read_routine(world, def.routine, &traits->routine), "routine.");
+    if (def.tags) traits->tags = names_add_list(&world->names, def.tags);
+    if (def.role) traits->role = names_add(&world->names, def.role);
+    if (def.behavior) traits->behavior = names_add(&world->names, def.behavior);
+    const bool named = !def.tags == !traits->tags && !def.role == !traits->role && !def.behavior == !traits->behavior;
+    return named ? THRONG_OK : FAIL_MEMORY(&world->error);
+}
+
+ThrongStatus read_traits(ThrongWorld *world, const ThrongTraitsDef *def, Traits *out_traits)
+{
+    *out_traits = (Traits){0};
+    const ThrongStatus status = def ? read_into(world, def, out_traits) : THRONG_OK;
+    if (status == THRONG_OK) return status;
+    traits_release(out_traits, &world->memory);
+    *out_traits = (Traits){0};
+    return status;
+}

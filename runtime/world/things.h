@@ -1,0 +1,28 @@
+/* Obstacles, areas, goals, kinds and spawners change in steps, so that a whole scene can be refused with nothing
+ * changed: whatever can fail comes before thing_commit. */
+#ifndef THRONG_WORLD_THINGS_H
+#define THRONG_WORLD_THINGS_H
+
+#include "world/world.h"
+
+/* The name that item `index` of an array of defs gives, which may be NULL. */
+ThrongStatus thing_read_name(ThrongWorld *world, ThrongThing type, const void *defs, int32_t index,
+                             const char **out_text);
+
+/* Checks item `index`, and makes a thing that is not yet part of the world. */
+ThrongStatus thing_read(ThrongWorld *world, ThrongThing type, const void *defs, int32_t index, Thing **out_thing);
+
+/* Enters an obstacle or area into the level; a door takes over the state of the one it replaces. */
+ThrongStatus thing_stage(ThrongWorld *world, Thing *thing);
+
+/* For a thing that is not in the world's lists. NULL is fine. */
+void thing_free(ThrongWorld *world, Thing *thing);
+
+/* Replaces the thing of the same name, if any. Its list must have room. */
+void thing_commit(ThrongWorld *world, Thing *thing);
+void thing_remove(ThrongWorld *world, Thing *thing);
+
+/* Brings agents up to date after things of those types, a bit to each, have been committed or removed. */
+void things_settle(ThrongWorld *world, uint32_t types);
+
+#endif

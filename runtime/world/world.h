@@ -1,0 +1,66 @@
+/* What stands behind throng.h. */
+#ifndef THRONG_WORLD_WORLD_H
+#define THRONG_WORLD_WORLD_H
+
+#include "crowd/crowd.h"
+
+enum { MOST_FOCI = 64 };
+
+typedef enum Pass { PASS_ADMIT, PASS_SORT, PASS_AIM, PASS_AVOID, PASS_MOVE, PASS_REPORT, PASS_COUNT } Pass;
+
+typedef struct Clock {
+    double fraction; /* of a tick, elapsed and not yet due */
+    bool running;    /* the host has used throng_world_elapse */
+    bool pipelined;  /* the last tick was begun on the workers */
+    bool in_flight;
+    bool has_field_work;
+    int32_t fields, fields_pending; /* as of the last finished tick */
+    double pass_ms[PASS_COUNT];     /* of the tick in hand */
+    double smooth_ms[PASS_COUNT];   /* of finished ticks */
+} Clock;
+
+struct ThrongWorld {
+    Memory memory;
+    Error error;
+    Pool *pool;
+    ThrongSimd simd;
+    Names names;
+    Crowd crowd; /* its level is NULL until the first scene */
+    Clock clock;
+    Random random;
+
+    ARRAY(Thing *) things[THRONG_THING_COUNT];
+    uint32_t applies;
+    uint32_t level_version;
+
+    uint64_t focus_bits;
+    Vec2 foci[MOST_FOCI];
+
+    /* Arrays that are lent to the host, and scratch. */
+    EventList taken_events;
+    ARRAY(ThrongAgentId) found;
+    ARRAY(ThrongInstance) instances, sorted_instances;
+    ARRAY(uint64_t) keys;
+    ARRAY(int32_t) slots;
+};
+
+/* Refuses a world that has no scene yet. For calls that may run beside a tick in flight. */
+ThrongStatus world_peek(ThrongWorld *world);
+/* The same, and finishes any tick in flight. */
+ThrongStatus world_enter(ThrongWorld *world);
+/* The same, and finds a living agent. */
+ThrongStatus world_enter_agent(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot);
+ThrongStatus world_find_agent(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot);
+
+/* Refuses a NULL argument. */
+#define NEED(world, pointer)                                                                                           \
+    TRY((pointer) ? THRONG_OK : FAIL(&(world)->error, THRONG_ERROR_INVALID, "%s: must not be NULL", #pointer))
+
+void tick_finish(ThrongWorld *world);
+/* Where drawing stands between the tick before last, 0, and the last, 1. */
+float clock_alpha(const Clock *clock);
+
+/* Lists the slots of those who match in `world->slots`, in no particular order. */
+ThrongStatus filter_collect(ThrongWorld *world, const ThrongFilterDef *filter);
+
+#endif
