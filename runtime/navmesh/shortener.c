@@ -1,0 +1,122 @@
+#include "navmesh/shortener.h"
+
+/* Each pass runs the other way from the one before, so there is an odd number of them. */
+typedef enum Pass { PASS_SETTLE, PASS_SKIP, PASS_SLIDE, PASS_CHAMFER } Pass;
+static const Pass PASSES[] = {PASS_SETTLE, PASS_SKIP, PASS_SLIDE, PASS_SLIDE, PASS_CHAMFER, PASS_SLIDE, PASS_SKIP};
+
+enum { WORK_PER_LINE = 3, METRES_PER_WORK = 3 };
+
+static const float TOUCH = 0.01F;     /* how far a shortcut may brush into a wall */
+static const float LEAST_MOVE = 0.2F; /* a turn that cannot move so far is taut */
+static const float NUDGE = 0.03F;
+
+/* A turn, between the last point kept and the next. */
+typedef struct Bend {
+    Workshop *workshop;
+    const Terrain *terrain;
+    Vec2 before, turn, after;
+} Bend;
+
+/* A turn may lie a little inside a wall's reach, or on the very outline of dearer ground. */
+static Vec2 settle(const Terrain *terrain, Vec2 turn)
+{
+    static const Vec2 DIAGONALS[] = {{-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
+    if (!level_ground_is_even(terrain->level, box_around(turn, NUDGE))) {
+        const float dearest = terrain_dearest_cost(terrain, box_around(turn, NUDGE));
+        Vec2 cheaper = vec(0, 0);
+        for (int32_t i = 0; i < COUNT_OF(DIAGONALS); i++)
+            if (terrain_cost(terrain, vec_along(turn, DIAGONALS[i], NUDGE)) < dearest)
+                cheaper = vec_add(cheaper, DIAGONALS[i]);
+        turn = vec_along(turn, vec_unit(cheaper), 2 * NUDGE);
+    }
+    Vec2 spot;
+    return level_free_spot(terrain->level, turn, terrain->radius, 4 * MESH_SLACK, &spot) ? spot : turn;
+}
+
+/* Whether to go straight between a point before the turn and one after it. */
+static bool may_cut(const Bend *bend, Vec2 from, Vec2 to)
+{
+    const Terrain *terrain = bend->terrain;
+    bend->workshop->work += WORK_PER_LINE + (int32_t)vec_distance(from, to) / METRES_PER_WORK;
+    if (!terrain_in_sight(terrain, from, to, TOUCH)) return false;
+    const float cost = terrain_line_cost(terrain, from, to);
+    const float by_the_turn = terrain_line_cost(terrain, from, bend->turn) + terrain_line_cost(terrain, bend->turn, to);
+    return cost < INFINITY && cost <= by_the_turn * 1.0001F;
+}
+
+/* The two ends of a cut that reaches so far from the turn. A slide keeps the first where it is. */
+static void cut_ends(const Bend *bend, Pass pass, float reach, Vec2 ends[2])
+{
+    const Vec2 back = vec_sub(bend->before, bend->turn);
+    ends[0] = pass == PASS_SLIDE ? bend->before : vec_along(bend->turn, vec_unit(back), reach);
+    ends[1] = vec_along(bend->turn, vec_unit(vec_sub(bend->after, bend->turn)), reach);
+}
+
+/* The farthest reach that may be cut, or 0. */
+static float deepest_cut(const Bend *bend, Pass pass)
+{
+    float blocked = vec_distance(bend->turn, bend->after);
+    if (pass == PASS_CHAMFER) blocked = min_float(blocked, vec_distance(bend->turn, bend->before));
+    float clear = 0;
+    for (float reach = LEAST_MOVE; blocked - clear > LEAST_MOVE;) {
+        Vec2 ends[2];
+        cut_ends(bend, pass, reach, ends);
+        if (may_cut(bend, ends[0], ends[1])) clear = reach;
+        else blocked = reach;
+        reach = min_float(4 * clear, 0.5F * (clear + blocked));
+    }
+    return clear;
+}
+
+/* Writes what replaces the turn, and returns how many points that is. */
+static int32_t rework(const Bend *bend, Pass pass, Vec2 out_points[2])
+{
+    out_points[0] = bend->turn;
+    if (pass == PASS_SETTLE) {
+        bend->workshop->work += WORK_PER_LINE;
+        out_points[0] = settle(bend->terrain, bend->turn);
+        return 1;
+    }
+    if (pass != PASS_CHAMFER && may_cut(bend, bend->before, bend->after)) return 0;
+    const float reach = pass == PASS_SKIP ? 0 : deepest_cut(bend, pass);
+    if (reach == 0) return 1;
+    cut_ends(bend, pass, reach, out_points);
+    if (pass == PASS_CHAMFER) return 2;
+    out_points[0] = out_points[1];
+    return 1;
+}
+
+void shortener_begin(Shortener *shortener) { shortener->pass = shortener->turn = shortener->next.count = 0; }
+
+static bool end_pass(Shortener *shortener)
+{
+    const Points made = shortener->next;
+    shortener->next = shortener->way;
+    shortener->way = made;
+    shortener->turn = shortener->next.count = 0;
+    return ++shortener->pass == COUNT_OF(PASSES);
+}
+
+bool shortener_step(Shortener *shortener, Workshop *workshop, const Terrain *terrain)
+{
+    Points *next = &shortener->next;
+    if (!ARRAY_RESERVE(workshop->memory, *next, next->count + 2)) {
+        workshop->starved = true;
+        return false;
+    }
+    const int32_t at = shortener->way.count - 1 - shortener->turn++;
+    const Vec2 *turn = &shortener->way.items[at];
+    if (at == 0 || next->count == 0) {
+        next->items[next->count++] = *turn;
+        return at == 0 && end_pass(shortener);
+    }
+    const Bend bend = {workshop, terrain, next->items[next->count - 1], turn[0], turn[-1]};
+    next->count += rework(&bend, PASSES[shortener->pass], &next->items[next->count]);
+    return false;
+}
+
+void shortener_free(Shortener *shortener, Memory *memory)
+{
+    ARRAY_FREE(memory, shortener->way);
+    ARRAY_FREE(memory, shortener->next);
+}

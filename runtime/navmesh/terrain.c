@@ -1,0 +1,71 @@
+#include "navmesh/terrain.h"
+
+static const float FINEST_STEP = 0.03F;
+
+bool mask_copy(Memory *memory, const AreaMask *mask, MaskKeys *keys, AreaMask *out_mask)
+{
+    *out_mask = (AreaMask){0};
+    if (!mask || mask->only_count + mask->avoid_count == 0) return true;
+    if (!ARRAY_RESERVE(memory, *keys, mask->only_count + mask->avoid_count)) return false;
+    uint32_t *avoid = keys->items + mask->only_count;
+    for (int32_t i = 0; i < mask->only_count; i++) keys->items[i] = mask->only[i];
+    for (int32_t i = 0; i < mask->avoid_count; i++) avoid[i] = mask->avoid[i];
+    *out_mask = (AreaMask){keys->items, avoid, mask->only_count, mask->avoid_count};
+    return true;
+}
+
+static bool keys_equal(const uint32_t *a, const uint32_t *b, int32_t count)
+{
+    return count == 0 || memcmp(a, b, (size_t)count * sizeof *a) == 0;
+}
+
+bool mask_equal(const AreaMask *a, const AreaMask *b)
+{
+    return a->only_count == b->only_count && a->avoid_count == b->avoid_count &&
+           keys_equal(a->only, b->only, a->only_count) && keys_equal(a->avoid, b->avoid, a->avoid_count);
+}
+
+float terrain_cost(const Terrain *terrain, Vec2 point)
+{
+    return level_allows(terrain->level, &terrain->mask, point) ? level_cost(terrain->level, point) : BARRED_COST;
+}
+
+float terrain_dearest_cost(const Terrain *terrain, Box box)
+{
+    const Vec2 corners[] = {box.low, box.high, {box.low.x, box.high.y}, {box.high.x, box.low.y}};
+    float dearest = terrain_cost(terrain, vec_lerp(box.low, box.high, 0.5F));
+    for (int32_t i = 0; i < COUNT_OF(corners); i++) dearest = max_float(dearest, terrain_cost(terrain, corners[i]));
+    return dearest;
+}
+
+/* Strides grow over even ground and shrink toward the outlines of areas. */
+float terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to)
+{
+    const float length = vec_distance(from, to);
+    const Vec2 heading = vec_unit(vec_sub(to, from));
+    float cost = 0;
+    float done = 0;
+    float stride = length;
+    while (done < length) {
+        const float next = min_float(done + stride, length);
+        const Vec2 a = vec_along(from, heading, done);
+        const Vec2 b = vec_along(from, heading, next);
+        const Box box = box_union((Box){a, a}, (Box){b, b});
+        const bool even = level_ground_is_even(terrain->level, box);
+        if (!even && stride > FINEST_STEP) {
+            stride *= 0.5F;
+            continue;
+        }
+        const float rate = terrain_cost(terrain, vec_lerp(a, b, 0.5F));
+        if ((even ? rate : terrain_dearest_cost(terrain, box)) == BARRED_COST) return INFINITY;
+        cost += rate * (next - done);
+        done = next;
+        if (even) stride *= 2;
+    }
+    return cost;
+}
+
+bool terrain_in_sight(const Terrain *terrain, Vec2 from, Vec2 to, float slack)
+{
+    return level_sweep(terrain->level, from, to, max_float(terrain->radius - slack, 0.5F * terrain->radius)) >= 1;
+}
