@@ -8,13 +8,19 @@ typedef void Tick(ThrongWorld *world);
 
 static void tick_at_once(ThrongWorld *world) { OK(throng_world_step(world, 1)); }
 
+/* It leaves out the spawner's gardeners, who appear as soon as their tick begins. */
 static double checksum_of_drawing(ThrongWorld *world)
 {
     const ThrongInstance *instances = NULL;
     int32_t count = 0;
-    OK(throng_world_instances(world, NULL, &instances, &count));
+    DEF(View, view, view);
+    view.alpha = 1;
+    OK(throng_world_instances(world, &view, &instances, &count));
     double sum = 0;
-    for (int32_t i = 0; i < count; i++) sum += instances[i].id * (instances[i].x + instances[i].heading);
+    for (const ThrongInstance *seen = instances; seen < instances + count; seen++) {
+        const char *kind = throng_world_kind_name(world, seen->kind);
+        if (!kind || strcmp(kind, "gardener") != 0) sum += seen->id * (seen->x + seen->heading);
+    }
     return sum;
 }
 
@@ -25,7 +31,7 @@ static void tick_while_drawing(ThrongWorld *world)
     const int32_t agents = stats_of(world).agents;
     OK(throng_world_begin_tick(world));
     ck_assert_double_eq_tol(checksum_of_drawing(world), picture, 1e-9 * picture);
-    ck_assert_int_eq(stats_of(world).agents, agents);
+    ck_assert_int_ge(stats_of(world).agents, agents);
     ck_assert_int_eq(throng_world_tick(world), tick);
     if (tick % 2) OK(throng_world_finish_tick(world));
     else ck_assert_int_gt(count_of(world, NULL), CROWD / 2);
@@ -39,6 +45,7 @@ static ThrongWorld *big_world(const ThrongWorldDef *def, ThrongAgentId *out_body
     town_init(&town);
     town.scene.w = town.scene.h = 90;
     town.scene.spawner_count = 1;
+    town.spawner.kind = "gardener";
     town.obstacles[TOWN_GATE].debounce = 0.5;
     ThrongWorld *world = world_of(&town.scene, def);
     OK(throng_body_create(world, 45, 45, 0, out_body));

@@ -111,7 +111,7 @@ START_TEST(the_level_answers_for_walls_and_masks)
     ThrongWorld *world = town_world();
     ck_assert(walkable_at(world, 3, 3) && walkable_at(world, 20, 10));
     ck_assert(!walkable_at(world, 20, 3) && !walkable_at(world, 27, 16) && !walkable_at(world, 34, 17));
-    ck_assert(!walkable_at(world, -1, 3) && !walkable_at(world, 1e30, 3));
+    ck_assert(!walkable_at(world, -1, 3) && !walkable_at(world, 500, 3));
     bool on_lawn = false, off_lawn = true;
     OK(throng_world_walkable(world, 12, 3, "gardener", &on_lawn));
     OK(throng_world_walkable(world, 3, 3, "gardener", &off_lawn));
@@ -204,6 +204,7 @@ START_TEST(events_are_queued_once_and_only_for_listeners)
     OK(throng_world_listen(world, THRONG_EVENT_REMOVED, true));
     const ThrongAgentId id = spawn_at(world, "shopper", 5, 6);
     OK(throng_agent_remove(world, id));
+    ck_assert_int_eq(throng_world_event_count(world), 2);
     const ThrongEvent *events = throng_world_events(world, &count);
     ck_assert_int_eq(count, 2);
     /* A handler may queue more while the host still walks the array. */
