@@ -45,8 +45,8 @@ local function typed() return schema.new():field("type", shape_type.value) end
 local function placed() return typed():field("x", check.number):field("y", check.number):require("x"):require("y") end
 
 local keys_by_type = {
-  rect = placed():field("w", check.not_negative):field("h", check.not_negative):require("w"):require("h"),
-  circle = placed():field("radius", check.not_negative):require("radius"),
+  rect = placed():field("w", check.positive):field("h", check.positive):require("w"):require("h"),
+  circle = placed():field("radius", check.positive):require("radius"),
   polygon = typed():add("points", points_reader(3)):require("points"),
   line = typed():add("points", points_reader(2)):field("width", check.not_negative):require("points"),
 }

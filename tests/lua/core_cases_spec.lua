@@ -4,6 +4,8 @@ local support = require "tests.lua.support"
 local throng = require "throng"
 local rect, distance = throng.rect, support.distance
 
+local math = math -- a global takes microseconds to look up under busted, and the walls are checked on every tick
+
 local SEEDS = { 1, 2, 3 }
 local WALL_TOLERANCE = 0.02
 
@@ -12,38 +14,49 @@ local function distance_to_rect(box, x, y)
   return math.sqrt(dx * dx + dy * dy)
 end
 
---- Whether the move from one point to another touches the rectangle.
+--- The span of a move, as shares of it, for which one coordinate is between low and high.
+local function span(from, to, low, high)
+  if from == to then return (from >= low and from <= high) and 0 or math.huge, 1 end
+  local a, b = (low - from) / (to - from), (high - from) / (to - from)
+  return math.min(a, b), math.max(a, b)
+end
+
 local function crosses(box, x1, y1, x2, y2)
-  local first, last = 0, 1
-  for _, axis in ipairs { { x1, x2 - x1, box.x, box.x + box.w }, { y1, y2 - y1, box.y, box.y + box.h } } do
-    local from, step, low, high = unpack(axis)
-    if step == 0 and (from < low or from > high) then return false end
-    if step ~= 0 then
-      local a, b = (low - from) / step, (high - from) / step
-      first, last = math.max(first, math.min(a, b)), math.min(last, math.max(a, b))
+  local first_x, last_x = span(x1, x2, box.x, box.x + box.w)
+  local first_y, last_y = span(y1, y2, box.y, box.y + box.h)
+  return math.max(0, first_x, first_y) <= math.min(1, last_x, last_y)
+end
+
+local function fail(world, record, what)
+  error(("tick %d: the agent at %.3f, %.3f %s"):format(world:tick(), record.x, record.y, what))
+end
+
+local function check_wall(world, wall, last_seen, records, count)
+  for i = 0, count - 1 do
+    local record = records[i]
+    local gap, last = distance_to_rect(wall, record.x, record.y), last_seen[record.id]
+    if gap < record.radius - WALL_TOLERANCE then fail(world, record, ("is %.3f m from a wall"):format(gap)) end
+    if gap < 1 and last and crosses(wall, last.x, last.y, record.x, record.y) then
+      fail(world, record, "came through a wall")
     end
   end
-  return first <= last
 end
 
 --- What always holds: positions are finite and on the map, and nobody is in a wall or has come through one.
-local function check_walls(world, last_seen)
-  local _, _, width, height = world:bounds()
-  local walls = {}
-  for _, obstacle in ipairs(world:obstacles()) do
-    if not obstacle.open then walls[#walls + 1] = obstacle.shapes[1] end
+local function check_walls(world)
+  local data, records, count = world.data, world:instances { alpha = 1 }
+  if data.version ~= world:level_version() then
+    -- Being put aside by a door is no walk through it.
+    data.version, data.obstacles, data.last_seen = world:level_version(), world:obstacles(), {}
   end
-  for record in world:visible { alpha = 1 } do
-    local x, y, last = record.x, record.y, last_seen[record.id] or {}
-    local function fail(what) error(("tick %d: agent at %.3f, %.3f %s"):format(world:tick(), x, y, what)) end
-    if not (x > 0 and x < width and y > 0 and y < height) then fail("is off the map") end
-    for _, wall in ipairs(walls) do
-      local gap = distance_to_rect(wall, x, y)
-      if gap < record.radius - WALL_TOLERANCE then fail(("is %.3f m into a wall"):format(record.radius - gap)) end
-      if gap < 1 and last.x and crosses(wall, last.x, last.y, x, y) then fail("came through a wall") end
-    end
-    last.x, last.y = x, y
-    last_seen[record.id] = last
+  for _, obstacle in ipairs(data.obstacles) do
+    if not obstacle.open then check_wall(world, obstacle.shapes[1], data.last_seen, records, count) end
+  end
+  local _, _, width, height = world:bounds()
+  for i = 0, count - 1 do
+    local x, y, last = records[i].x, records[i].y, data.last_seen[records[i].id] or {}
+    if not (x > 0 and x < width and y > 0 and y < height) then fail(world, records[i], "is off the map") end
+    data.last_seen[records[i].id], last.x, last.y = last, x, y
   end
 end
 
@@ -52,10 +65,8 @@ local function case(name, body)
     it(("%s (seed %d)"):format(name, seed), function()
       body(function(scene)
         scene.seed, scene.kinds = seed, { person = { radius = 0.3, speed = 1.4 } }
-        scene.update = function(world) check_walls(world, world.data.last_seen) end
-        local world = support.world(scene)
-        world.data.last_seen = {}
-        return world
+        scene.update = check_walls
+        return support.world(scene)
       end)
     end)
   end
@@ -214,7 +225,6 @@ describe("core case:", function()
     local caught = world:find({ within = near_door })[1]
     local x, y = caught:position()
     world:shut("near")
-    world.data.last_seen = {} -- being put aside is no walk through the door
     world:step()
     assert.is_true(distance(caught, x, y) < 1)
     all_arrive(world, 40, 60 - math.ceil(world:time()))
