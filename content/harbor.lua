@@ -4,6 +4,9 @@ local rect, circle, line, polygon = throng.rect, throng.circle, throng.line, thr
 
 local obstacles, props, restricted, posts = {}, {}, {}, {}
 local goals = { produce = {}, bakery = {}, crafts = {}, fish = {} }
+local areas = { restricted = restricted }
+local errands = {} -- for each place where a shopper may stop, the goal that it belongs to
+local sights = { fountain = 4, waterside = 5 } -- where strollers stop, by weight
 
 -- ---- Building blocks ----
 
@@ -23,19 +26,26 @@ end
 --- A place where a vendor stands all day, looking along a direction.
 local function post(x, y, dx, dy) posts[#posts + 1] = { at = { x, y }, facing = { x + 3 * dx, y + 3 * dy } } end
 
---- A stall whose counter's front is at x, y and faces along dx, dy. Its goal is the strip where customers stand.
+--- A stall whose counter's front is at x, y and faces along dx, dy. The strip where its customers stand is part
+--- of its cluster's goal, and an area of its own, so that shoppers choose a stall and do not all stop at the nearest.
 local function stall(goal, x, y, dx, dy, color, wares)
   local length = math.sqrt(dx * dx + dy * dy)
   dx, dy = dx / length, dy / length
-  local function strip(from, to, width)
-    return line { x + from * dx, y + from * dy, x + to * dx, y + to * dy, width = width }
+  local function strip(from, to, width, aside)
+    local middle_x, middle_y = x - (aside or 0) * dy, y + (aside or 0) * dx
+    return line { middle_x + from * dx, middle_y + from * dy, middle_x + to * dx, middle_y + to * dy, width = width }
   end
   local facing = math.atan2(dy, dx)
-  show("surface", strip(-3, -0.4, 3.2), { material = "planks", color = 0x8f6f4e })
+  show("surface", strip(-3, -0.4, 3.2), { material = "gravel", color = 0x8c8172 })
   build("counter", strip(-0.9, 0, 3.2), { wares = wares, facing = facing })
   build("awning", strip(-3.1, -1.7, 3.3), { color = color, facing = facing })
+  for side = -1.55, 1.55, 3.1 do
+    build("wall", strip(-1.7, -0.9, 0.1, side), { color = 0xa5774a })
+  end
   table.insert(restricted, strip(-1.7, -0.9, 3.3))
-  table.insert(goals[goal], strip(0.25, 1.5, 3.4))
+  table.insert(goals[goal], strip(0.25, 1.3, 3.2))
+  local name = goal .. #goals[goal]
+  areas[name], errands[name] = goals[goal][#goals[goal]], goal
   post(x - 1.25 * dx, y - 1.25 * dy, dx, dy)
 end
 
@@ -54,6 +64,7 @@ local function shop(name, left, width, floor, color, wares)
   end
   show("sign", rect(door - 1, 5.2, 2, 0.8), { text = name, color = color })
   table.insert(restricted, rect(left, 0, width, 5.6))
+  areas[name], errands[name], sights[name] = rect(left + 0.4, 6.4, width - 0.8, 0.7), "shops", 1.5
   post(door - 0.6, 1.75, 0, 1)
 end
 
@@ -103,10 +114,10 @@ build("roof", rect(57, 17, 5, 7.5), { color = CLAY })
 -- ---- The stalls ----
 
 stall("produce", 7.6, 14, 0, 1, GREEN, { "greens", "fruit" })
-stall("produce", 11.4, 14, 0, 1, RED, "fruit")
+stall("produce", 11.1, 14, 0, 1, RED, "fruit")
 stall("produce", 17.4, 14, 0, 1, GOLD, { "fruit", "greens" })
 stall("produce", 7.6, 21.2, 0, -1, GOLD, "fruit")
-stall("produce", 13.6, 21.2, 0, -1, GREEN, "greens")
+stall("produce", 13.9, 21.2, 0, -1, GREEN, "greens")
 stall("produce", 17.4, 21.2, 0, -1, RED, { "fruit", "fruit", "greens" })
 
 stall("bakery", 25.6, 13.1, 1, 1, RED, "bread")
@@ -115,13 +126,13 @@ stall("bakery", 25.6, 21.9, 1, -1, TEAL, "flowers")
 stall("bakery", 34.4, 21.9, -1, -1, GOLD, { "cheese", "bread" })
 
 stall("crafts", 42.6, 14, 0, 1, PLUM, "cloth")
-stall("crafts", 48.6, 14, 0, 1, GOLD, "spices")
+stall("crafts", 48.9, 14, 0, 1, GOLD, "spices")
 stall("crafts", 52.4, 14, 0, 1, TEAL, "pottery")
 stall("crafts", 42.6, 21.2, 0, -1, RED, "spices")
-stall("crafts", 46.4, 21.2, 0, -1, BLUE, { "pottery", "cloth" })
+stall("crafts", 46.1, 21.2, 0, -1, BLUE, { "pottery", "cloth" })
 stall("crafts", 52.4, 21.2, 0, -1, PLUM, "cloth")
 
-for i, x in ipairs { 6, 9.8, 15.4, 19.2 } do
+for i, x in ipairs { 6, 9.5, 15.7, 19.2 } do
   stall("fish", x, 29.6, 0, -1, i % 2 == 0 and TEAL or BLUE, "fish")
 end
 
@@ -186,6 +197,9 @@ goals.east = { rect(59.2, 6.2, 0.8, 4.4), rect(59.2, 25, 0.8, 4) }
 goals.lane = rect(28.3, 0, 3.4, 0.8)
 goals.ferry = rect(38.3, 38, 3, 1)
 
+areas.sidewalk, areas.plaza = sidewalk, plaza
+areas.fountain, areas.waterside = circle(30, 17.5, 3), rect(23.4, 31.6, 14, 1.1)
+
 local exits = { "west", "east", "lane", "ferry" }
 local gates = { goals.west[1], goals.west[2], goals.east[1], goals.east[2], goals.lane, goals.ferry }
 local open_ground = { sidewalk[1], plaza, rect(0, 26, 60, 3) }
@@ -193,7 +207,7 @@ local steering = { separation = { weight = 2.5, radius = 0.8 }, alignment = 1.0,
 
 local function walker(speed, routine)
   return {
-    radius = { 0.23, 0.27 },
+    radius = { 0.22, 0.25 },
     speed = speed,
     avoid_areas = { "restricted" },
     steering = steering,
@@ -201,44 +215,46 @@ local function walker(speed, routine)
   }
 end
 
-local function population(kind, count)
-  return { kind = kind, count = count, at = open_ground, enter = gates, prefill = true }
+--- Stops at any stall or shop window, but at those of a favourite goal far more often.
+local function shopper(favorite)
+  local visit = {}
+  for name, goal in pairs(errands) do
+    visit[name] = goal == favorite and 20 or 1
+  end
+  return walker({ 1.2, 1.5 }, { visit = visit, stops = { 1, 4 }, linger = { 8, 24 }, leave = exits })
 end
+
+--- The market opens on a full crowd, and whoever leaves is replaced at a gate.
+local function population(kind, count, at)
+  return { kind = kind, count = count, at = at or open_ground, enter = gates, prefill = true }
+end
+
+local CLOTHES = { RED, GREEN, BLUE, GOLD, PLUM, TEAL, ROSE, 0xf1ead8, 0xee7d35, 0x6fb1e0, 0xb5c94e, 0x46557a, 0xf3d250 }
+local with_shopping = { color = CLOTHES, carries = { "none", "basket", "none", "bag", "none", "none", "basket" } }
 
 return {
   title = "Harbour market",
   size = { 60, 40 },
   seed = 7,
   obstacles = obstacles,
-  areas = {
-    sidewalk = sidewalk,
-    plaza = plaza,
-    restricted = restricted,
-    windows = { rect(7, 5.9, 20.5, 1), rect(40, 5.9, 13.5, 1) },
-    fountain = circle(30, 17.5, 3.3),
-    waterside = rect(23.4, 31.3, 14, 1.4),
-  },
+  areas = areas,
   goals = goals,
   kinds = {
-    shopper = walker({ 1.2, 1.5 }, {
-      visit = { produce = 6, bakery = 4, crafts = 6, fish = 4, windows = 2 },
-      stops = { 2, 5 },
-      linger = { 8, 22 },
-      leave = exits,
-    }),
-    stroller = walker({ 0.8, 1.2 }, {
-      visit = { fountain = 2, waterside = 3, windows = 3, crafts = 1, bakery = 1 },
-      stops = { 2, 4 },
-      linger = { 12, 35 },
-      leave = exits,
-    }),
+    shopper = shopper(),
+    cook = shopper("produce"),
+    collector = shopper("crafts"),
+    fish_buyer = shopper("fish"),
+    stroller = walker({ 0.8, 1.2 }, { visit = sights, stops = { 1, 3 }, linger = { 12, 35 }, leave = exits }),
     porter = walker(1.4, { steps = { "ferry", "produce", "ferry", "fish", "ferry", "crafts" }, linger = { 1, 3 } }),
     jogger = walker(2.2, { steps = { "west", "lane", "east", "waterside" } }),
     vendor = { priority = 1 },
   },
-  spawners = {
-    shoppers = population("shopper", 290),
-    strollers = population("stroller", 72),
+  spawners = { -- with the 24 vendors, they make 400
+    shoppers = population("shopper", 150),
+    cooks = population("cook", 50, rect(5, 14, 15, 7)),
+    collectors = population("collector", 50, rect(40, 14, 15, 7)),
+    fish_buyers = population("fish_buyer", 36, rect(3, 25, 19, 4.5)),
+    strollers = population("stroller", 76),
     porters = population("porter", 8),
     joggers = population("jogger", 6),
   },
@@ -252,7 +268,10 @@ return {
     ground = "cobbles",
     props = props,
     kinds = {
-      shopper = { carries = { "none", "basket", "none", "bag", "none", "none", "basket" } },
+      shopper = with_shopping,
+      cook = with_shopping,
+      collector = with_shopping,
+      fish_buyer = with_shopping,
       porter = { color = 0x3d5f8f, hat = "cap", carries = "crate" },
       jogger = { color = { 0xff5a36, 0x19c2b0, 0xe8e337 }, hat = "none", carries = "none" },
       vendor = { color = 0xf6f1e6, hat = { "none", "straw", "scarf" }, carries = "none" },

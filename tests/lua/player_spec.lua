@@ -133,7 +133,7 @@ describe("the player", function()
       end
       local missing = program("run nowhere.lua --headless")
       assert.equal(1, missing.code)
-      assert.matches("nowhere.lua", missing.err, 1, true)
+      assert.matches("^throng: cannot read the scene: nowhere%.lua", missing.err)
     end)
 
     it("says so when the picture cannot be written", function()
@@ -298,6 +298,14 @@ describe("the player", function()
       local dragged = play("seed = 1", "xdotool mousedown 1 mousemove_relative 40 20 mouseup 1").view
       assert.near(8, dragged.x, 0.05)
       assert.near(4, dragged.y, 0.05)
+    end)
+
+    it("hides the goals at a key, and shows the whole level again at another", function()
+      local body = "goals = { well = t.rect(2, 2, 8, 6) }"
+      assert.equal(20, play(body, "xdotool key equal equal g Home").view.width)
+      local hidden, shown = picture("shot.png"), snapshot()
+      assert.same({ hidden(310, 50) }, { hidden(70, 50) })
+      assert.not_same({ shown(310, 50) }, { shown(70, 50) })
     end)
 
     it("fills a resized window, and follows a door that opens", function()

@@ -14,7 +14,7 @@ local Camera = {}
 Camera.__index = Camera
 
 local CLOSEST = 200 -- pixels a metre
-local LONGEST_DRAWING = 1e6 -- pixels; SDL2_image's SVG painter counts in 1/1024 of a pixel, in 32 bits
+local LONGEST_DRAWING = 3.5e5 -- pixels; SDL2_image paints up to 2^21, and shapes may reach well beyond the level
 local FOLLOW_MARGIN = 0.3 -- of the view, on each side
 
 ---@param level throng.player.Level

@@ -3,6 +3,7 @@ local host = require "throng.player.host"
 
 local font = {}
 
+local LONGEST_LINE = 200 -- bytes; a texture can only be so wide
 local USUAL_FILES = {
   "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
   "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
@@ -34,7 +35,7 @@ local path ---@type string|false|nil
 function font.render(words, pixels, rgb)
   if path == nil then path = find() end
   if not path then return nil end
-  return (host.text(words, path, math.floor(pixels + 0.5), rgb))
+  return (host.text(words:sub(1, LONGEST_LINE), path, math.floor(pixels + 0.5), rgb))
 end
 
 return font

@@ -20,26 +20,50 @@ function Hud.new(screen) return setmetatable({ screen = screen, lines = {} }, Hu
 ---@return integer
 function Hud:bar_height() return math.floor(BAR_HEIGHT * select(3, self.screen:size())) end
 
---- Writes at a pixel, which is halfway up the letters, and returns where they end.
+---@private
+---@param words string
+---@param rgb integer
+---@return throng.player.HudLine?
+function Hud:line(words, rgb)
+  local pixels = LETTERS * select(3, self.screen:size())
+  local key = ("%d %d %s"):format(pixels, rgb, words)
+  if not self.lines[key] then
+    local image = font.render(words, pixels, rgb)
+    if not image then return nil end
+    local width, height = image:size()
+    self.lines[key] = { texture = self.screen:texture(image), width = width, height = height, used = true }
+    image:release()
+  end
+  self.lines[key].used = true
+  return self.lines[key]
+end
+
+--- Writes from a pixel, which is halfway up the letters, and returns where they end.
 ---@param words string
 ---@param x number
 ---@param y number
 ---@param rgb integer
 ---@return number
 function Hud:write(words, x, y, rgb)
-  local pixels = LETTERS * select(3, self.screen:size())
-  local key = ("%d %d %s"):format(pixels, rgb, words)
-  local line = self.lines[key]
-  if not line then
-    local image = font.render(words, pixels, rgb)
-    if not image then return x end
-    local width, height = image:size()
-    line = { texture = self.screen:texture(image), width = width, height = height, used = true }
-    image:release()
-  end
-  self.lines[key], line.used = line, true
+  local line = self:line(words, rgb)
+  if not line then return x end
   self.screen:draw(line.texture, math.floor(x), math.floor(y - line.height / 2), line.width, line.height)
   return x + line.width
+end
+
+--- Words on a plate, as nearly centred on the pixel as the screen's edges allow.
+---@param words string
+---@param x number
+---@param y number
+---@param plate integer its colour
+function Hud:label(words, x, y, plate)
+  local line, width, height = self:line(words, BRIGHT), self.screen:size()
+  if not line then return end
+  local plate_width, plate_height = line.width + line.height / 2, line.height * 1.2
+  local left = math.max(math.min(x - plate_width / 2, width - plate_width), 0)
+  local top = math.max(math.min(y - plate_height / 2, height - self:bar_height() - plate_height), 0)
+  self.screen:fill(left, top, plate_width, plate_height, plate, 0.8)
+  self:write(words, left + line.height / 4, top + plate_height / 2, BRIGHT)
 end
 
 ---@param title string

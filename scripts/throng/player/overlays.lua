@@ -1,34 +1,34 @@
 -- Views of the level that a key turns on and off. Each draws with a pen, whenever the level changes.
 local color = require "throng.player.color"
 local outline = require "throng.player.outline"
-local props = require "throng.player.props"
+
+--- Words at a point of the level, the same size at any zoom.
+---@alias throng.player.Label { words: string, x: number, y: number, color: integer }
 
 ---@class throng.player.Overlay
 ---@field key string
 ---@field help string
 ---@field plain boolean on from the start in a scene that has no props
----@field draw fun(pen: throng.player.Pen, world: throng.World, level: throng.player.Level)
+---@field draw fun(pen: throng.player.Pen, world: throng.World, level: throng.player.Level): throng.player.Label[]
 
 local AREA_COLORS = { 0x4f8fd0, 0x9a72c9, 0xd1a23a, 0x3aa7b0, 0xcf6f8c }
 local GOAL_COLORS = { 0x3a9e5c }
 
 --- Tints each thing's shapes, and names it in the middle of the first.
 local function draw_named(pen, things, level, colors, opacity)
-  local letters = math.max(level.width, level.height) / 110
+  local labels = {}
   for i, thing in ipairs(things) do
     local rgb, pieces = colors[(i - 1) % #colors + 1], level:outlines(thing.shapes)
     for _, piece in ipairs(pieces) do
       pen:fill(piece, rgb, opacity)
     end
     for _, piece in ipairs(pieces) do
-      pen:edge(piece, rgb, letters / 12, 0.6)
+      pen:edge(piece, rgb, 0.05, 0.6)
     end
     local left, top, right, bottom = outline.bounds(pieces[1])
-    local half_width = props.sign_width(thing.name, letters) / 2
-    local x = math.min(math.max((left + right) / 2, half_width), level.width - half_width)
-    local y = math.min(math.max((top + bottom) / 2, letters), level.height - letters)
-    props.sign(pen:on("solid"):at(x, y), thing.name, letters, color.tone(rgb, -0.25))
+    labels[i] = { words = thing.name, x = (left + right) / 2, y = (top + bottom) / 2, color = color.tone(rgb, -0.3) }
   end
+  return labels
 end
 
 ---@type throng.player.Overlay[]
@@ -37,12 +37,12 @@ return {
     key = "M",
     help = "areas",
     plain = true,
-    draw = function(pen, world, level) draw_named(pen, world:areas(), level, AREA_COLORS, 0.16) end,
+    draw = function(pen, world, level) return draw_named(pen, world:areas(), level, AREA_COLORS, 0.16) end,
   },
   {
     key = "G",
     help = "goals",
     plain = true,
-    draw = function(pen, world, level) draw_named(pen, world:goals(), level, GOAL_COLORS, 0.28) end,
+    draw = function(pen, world, level) return draw_named(pen, world:goals(), level, GOAL_COLORS, 0.28) end,
   },
 }

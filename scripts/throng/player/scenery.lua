@@ -9,6 +9,7 @@ local props = require "throng.player.props"
 ---@field private level throng.player.Level
 ---@field private dressing throng.player.Drawing
 ---@field private dressed table<string, boolean> the shapes that props stand for
+---@field private last_walls? { key: string, drawing: throng.player.Drawing }
 local Scenery = {}
 Scenery.__index = Scenery
 
@@ -37,25 +38,45 @@ function Scenery.new(level, look)
   return setmetatable({ level = level, dressing = pen.drawing, dressed = dressed }, Scenery)
 end
 
---- Doors come and go, so no prop stands for one.
+--- Kept from one change of the level to the next, since there may be thousands and it is mostly doors that change.
 ---@private
----@param world throng.World
+---@param obstacles table[] as from world:obstacles
 ---@return throng.player.Drawing
-function Scenery:obstacles(world)
-  local walls, shut, open = {}, {}, {}
-  for _, obstacle in ipairs(world:obstacles()) do
-    local list = obstacle.open and open or obstacle.name and shut or walls
-    for _, shape in ipairs(obstacle.shapes) do
-      if obstacle.name or not self.dressed[geometry(shape)] then list[#list + 1] = shape end
+function Scenery:walls(obstacles)
+  local shapes, geometries = {}, {}
+  for _, obstacle in ipairs(obstacles) do
+    for _, shape in ipairs(obstacle.name and {} or obstacle.shapes) do
+      local its_geometry = geometry(shape)
+      if not self.dressed[its_geometry] then
+        shapes[#shapes + 1], geometries[#geometries + 1] = shape, its_geometry
+      end
     end
   end
-  local pen = Pen.new()
-  for _, piece in ipairs(self.level:outlines(open)) do
-    pen:fill(piece, DOOR, 0.16)
-    pen:edge(piece, color.tone(DOOR, -0.1), 0.03, 0.7)
+  local key = table.concat(geometries, ",")
+  if not self.last_walls or self.last_walls.key ~= key then
+    local pen = Pen.new()
+    props.wall(pen, self.level:outlines(shapes), WALL)
+    self.last_walls = { key = key, drawing = pen.drawing }
   end
-  props.wall(pen, self.level:outlines(walls), WALL)
-  props.wall(pen, self.level:outlines(shut), DOOR)
+  return self.last_walls.drawing
+end
+
+--- Doors come and go, so no prop stands for one.
+---@private
+---@param obstacles table[] as from world:obstacles
+---@return throng.player.Drawing
+function Scenery:doors(obstacles)
+  local pen = Pen.new()
+  for _, obstacle in ipairs(obstacles) do
+    if obstacle.open then
+      for _, piece in ipairs(self.level:outlines(obstacle.shapes)) do
+        pen:fill(piece, DOOR, 0.16)
+        pen:edge(piece, color.tone(DOOR, -0.1), 0.03, 0.7)
+      end
+    elseif obstacle.name then
+      props.wall(pen, self.level:outlines(obstacle.shapes), DOOR)
+    end
+  end
   return pen.drawing
 end
 
@@ -65,7 +86,8 @@ end
 ---@return throng.player.Mark[] below
 ---@return throng.player.Mark[] above
 function Scenery:marks(world, overlays)
-  local drawings = { self.dressing, self:obstacles(world), overlays }
+  local obstacles = world:obstacles()
+  local drawings = { self.dressing, self:walls(obstacles), self:doors(obstacles), overlays }
   local function stack(layers)
     local marks = {}
     for _, layer in ipairs(layers) do

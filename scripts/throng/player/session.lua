@@ -12,23 +12,36 @@ local throng = require "throng"
 local Session = {}
 Session.__index = Session
 
+local OWN_FOLDER = debug.getinfo(1, "S").source:match("^@(.*)session[^/\\]*$")
+
+--- The binding blames a mistake on its caller's line, which is no help when that is the player's.
+---@param prefix string goes in its place
+---@param action fun(): any
+---@return any
+local function blaming(prefix, action)
+  local ok, result = pcall(action)
+  if ok then return result end
+  local ours = type(result) == "string" and result:sub(1, #OWN_FOLDER) == OWN_FOLDER
+  error(ours and prefix .. result:match("%.lua:%d+: (.*)", #OWN_FOLDER) or result, 0)
+end
+
 --- Raises if the scene is at fault.
 ---@param file string
 ---@param options { threads?: integer, seed?: integer }
 ---@return throng.player.Session
 function Session.open(file, options)
-  local world = throng.world(file, { threads = options.threads, seed = options.seed })
+  local world = blaming(
+    "",
+    function() return throng.world(file, { threads = options.threads, seed = options.seed }) end
+  )
   local scene, name = world:scene(), file:match("([^/\\]*)$"):gsub("%.lua$", "")
-  local session =
-    { file = file, name = name, title = scene.title or name, world = world, look = look.read(world, file) }
-  setmetatable(session, Session)
+  local session = { file = file, name = name, title = scene.title or name, world = world }
+  session.look = look.read(world, file)
   if scene.player then
-    local made, body = pcall(world.body, world, { at = scene.player.at })
-    if not made then error(("%s: player: %s"):format(file, tostring(body):match("world:body: (.*)") or body), 0) end
-    session.body = body
-    world:focus(body:position())
+    session.body = blaming(file .. ": player: ", function() return world:body { at = scene.player.at } end)
+    world:focus(session.body:position())
   end
-  return session
+  return setmetatable(session, Session)
 end
 
 --- The player's body, unless the scene has none or a script has removed it.

@@ -6,7 +6,7 @@ local svg = require "throng.player.svg"
 local SIDE = 256 -- pixels
 local KEPT_AROUND = 4 -- tiles beyond the view
 local SMALLEST_PATTERN = 30 -- pixels along its side; a smaller one is noise
-local SMALLEST_TEXT = 6 -- pixels
+local SMALLEST_TEXT, LARGEST_TEXT = 6, 600 -- pixels
 
 ---@class throng.player.Tile
 ---@field column integer
@@ -66,7 +66,7 @@ function Tiles:paint_run(run, left, top)
   local text, paving = run[1] and run[1].text, run[1] and run[1].paving
   if text then
     local pixels = text.height * self.scale
-    local image = pixels >= SMALLEST_TEXT and font.render(text.words, pixels, text.color)
+    local image = pixels >= SMALLEST_TEXT and pixels <= LARGEST_TEXT and font.render(text.words, pixels, text.color)
     if not image then return nil, 0, 0 end
     local width, height = image:size()
     return image, math.floor(text.x * self.scale - width / 2) - left, math.floor(text.y * self.scale - height / 2) - top

@@ -19,11 +19,13 @@ local overlays = require "throng.player.overlays"
 ---@field private below throng.player.Sheet
 ---@field private above throng.player.Sheet
 ---@field private shown table<throng.player.Overlay, boolean>
+---@field private labels throng.player.Label[]
 ---@field private level_version? integer that the sheets show
 local Viewer = {}
 Viewer.__index = Viewer
 
 local BACKDROP = 0x20252e
+local MOST_LABELS = 100 -- more would hide what they name
 
 ---@param screen throng.player.Screen
 ---@param session throng.player.Session
@@ -69,11 +71,27 @@ end
 ---@private
 function Viewer:redraw_level()
   local pen = Pen.new()
+  self.labels = {}
   for _, overlay in ipairs(overlays) do
-    if self.shown[overlay] then overlay.draw(pen, self.world, self.level) end
+    for _, label in ipairs(self.shown[overlay] and overlay.draw(pen, self.world, self.level) or {}) do
+      self.labels[#self.labels + 1] = label
+    end
   end
   self.below.marks, self.above.marks = self.scenery:marks(self.world, pen.drawing)
   self.level_version = self.world:level_version()
+end
+
+---@private
+function Viewer:draw_labels()
+  local camera, part, drawn = self.camera, self.camera:visible(), 0
+  local origin_x, origin_y = camera:origin()
+  for _, label in ipairs(self.labels) do
+    if label.x >= part.left and label.x <= part.right and label.y >= part.top and label.y <= part.bottom then
+      self.hud:label(label.words, origin_x + label.x * camera.scale, origin_y + label.y * camera.scale, label.color)
+      drawn = drawn + 1
+      if drawn == MOST_LABELS then return end
+    end
+  end
 end
 
 --- Everything but the line of figures.
@@ -89,6 +107,7 @@ function Viewer:draw(deadline, alpha)
   self.people:draw(camera, alpha)
   self.above:draw(camera, deadline)
   screen:clip()
+  self:draw_labels()
 end
 
 return Viewer

@@ -4,20 +4,21 @@ local outline = require "throng.player.outline"
 
 local types = {}
 
-local TILE = 0.3
+local SMALLEST_TILE, MOST_TILES_ACROSS = 0.3, 60
 local TIMBER = 0x9a6b42
 
 --- The face of a hipped roof that runs down from the ridge toward +y.
 local function roof_face(pen, width, depth, base)
   local lit, reach = pen:lit(base, math.pi / 2, 0.24), width / 2
   pen:fill({ -reach + depth, 0, reach - depth, 0, reach, depth, -reach, depth }, lit)
-  local rows = math.ceil(depth / TILE)
+  local tile = math.max(SMALLEST_TILE, width / MOST_TILES_ACROSS)
+  local rows = math.ceil(depth / tile)
   local row_depth = depth / rows
   for row = 1, rows do
     local y, half = row * row_depth, reach - depth + (row - 1) * row_depth
-    for x = -half + row % 2 * TILE / 2, half - TILE, TILE do
+    for x = -half + row % 2 * tile / 2, half - tile, tile do
       local tone = pen:pick { 0, 0, 0, 0, 0.05, -0.05, 0.1, -0.08 }
-      if tone ~= 0 then pen:fill(outline.rect(x, y - row_depth, TILE, row_depth), color.tone(lit, tone)) end
+      if tone ~= 0 then pen:fill(outline.rect(x, y - row_depth, tile, row_depth), color.tone(lit, tone)) end
     end
     pen:line({ -half - row_depth, y, half + row_depth, y }, color.tone(lit, -0.22), 0.04)
   end

@@ -22,22 +22,6 @@ function ground.wall(pen, pieces, rgb)
   end
 end
 
----@param words string
----@param letters number their height
----@return number
-function ground.sign_width(words, letters) return letters * (0.64 * select(2, words:gsub("[^\128-\191]", "")) + 1) end
-
---- Words on a board, centred on the pen.
----@param pen throng.player.Pen
----@param words string
----@param letters number their height
----@param rgb integer the board's
-function ground.sign(pen, words, letters, rgb)
-  local width = ground.sign_width(words, letters)
-  pen:block(outline.rounded(-width / 2, -0.8 * letters, width, 1.6 * letters, 0.3 * letters), rgb, letters / 16)
-  pen:text(words, 0, 0, letters, 0xfff6dd)
-end
-
 ground.types.surface = {
   keys = { "material", "color", "trim" },
   cover = function(pen, pieces, prop)
@@ -60,7 +44,13 @@ ground.types.wall = {
 
 ground.types.sign = {
   keys = { "text", "color" },
-  fit = function(pen, _, h, prop) ground.sign(pen:on("canopy"), prop.text, h / 1.6, prop.color or 0x3d4b5c) end,
+  fit = function(pen, _, h, prop)
+    local letters, characters = h / 1.6, select(2, prop.text:gsub("[^\128-\191]", ""))
+    local width = letters * (0.64 * characters + 1)
+    pen = pen:on("canopy")
+    pen:block(outline.rounded(-width / 2, -h / 2, width, h, h / 5), prop.color or 0x3d4b5c)
+    pen:text(prop.text, 0, 0, letters, 0xfff6dd)
+  end,
 }
 
 ground.types.rug = {

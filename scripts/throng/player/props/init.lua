@@ -2,7 +2,7 @@
 local ground = require "throng.player.props.ground"
 local outline = require "throng.player.outline"
 
-local props = { wall = ground.wall, sign = ground.sign, sign_width = ground.sign_width }
+local props = { wall = ground.wall }
 
 --- Has one of the three ways to draw.
 ---@class throng.player.PropType
