@@ -11,23 +11,30 @@ static float mass_of(const Agent *agent)
     return root * root * (agent_is_walking(agent) ? 1 : STANDING_MASS);
 }
 
-static bool is_single_file(const Crowd *crowd, Vec2 at, Vec2 wish, float radius)
+static bool is_near_a_wall(const Columns *c, int32_t lane) { return c->room[lane] < c->radius[lane] + PASSING_ROOM; }
+
+static bool is_single_file(const Crowd *crowd, int32_t lane, Vec2 wish)
 {
-    const float width = 4 * radius + PASSING_ROOM;
+    const Columns *c = &crowd->store.now;
+    if (vec_dot(wish, wish) <= WALKING_SPEED * WALKING_SPEED) return false;
+    /* The room is used up by walking in any direction, so it may be far less than there is. */
+    const Vec2 at = lane_position(c, lane);
+    level_move(crowd->level, at, at, c->radius[lane], &c->room[lane]);
+    c->room[lane] = min_float(c->room[lane], MOST_ROOM);
+    if (!is_near_a_wall(c, lane)) return false;
+    const float width = 4 * c->radius[lane] + PASSING_ROOM;
     const Flanks flanks = level_flanks(crowd->level, at, vec_unit(wish), width);
     return vec_dot(flanks.left, flanks.right) < 0 && vec_distance(flanks.left, flanks.right) < width;
 }
 
 /* Where two cannot pass, the higher priority has the right of way, and then whoever has been in the passage longer. */
-static void rank_lane(const Crowd *crowd, int32_t lane, Vec2 wish)
+static void rank_lane(const Crowd *crowd, int32_t lane, Vec2 wish, bool single_file)
 {
     const Columns *c = &crowd->store.now;
     Agent *agent = &crowd->agents[c->slot[lane]];
     const float priority = agent->numbers[THRONG_TRAIT_PRIORITY];
     const bool yielding = c->stall[lane] == STALL_YIELDING;
-    const bool narrow = !yielding && agent_is_walking(agent) && c->room[lane] < c->radius[lane] + PASSING_ROOM &&
-                        vec_dot(wish, wish) > WALKING_SPEED * WALKING_SPEED &&
-                        is_single_file(crowd, lane_position(c, lane), wish, c->radius[lane]);
+    const bool narrow = single_file && !yielding && agent_is_walking(agent);
     agent->tenure = narrow ? (uint16_t)min_int(agent->tenure + 1, 1000) : 0;
     c->mass[lane] = mass_of(agent) * (yielding ? YIELDING_MASS : 1);
     c->rank[lane] = yielding ? RANK_YIELDING : priority;
@@ -76,9 +83,9 @@ void aim_row(Crowd *crowd, int32_t index)
         }
         c.wish_x[lane] = wish.x;
         c.wish_y[lane] = wish.y;
-        const bool in_the_open = c.room[lane] >= c.radius[lane] + PASSING_ROOM && c.stall[lane] >= 0 &&
-                                 c.rank[lane] >= 0 && c.rank[lane] < 1.5F;
-        if (code >= FLOW_HEADINGS || !in_the_open) rank_lane(crowd, lane, wish);
+        const bool single_file = is_near_a_wall(&c, lane) && is_single_file(crowd, lane, wish);
+        const bool ranked_as_usual = c.stall[lane] >= 0 && c.rank[lane] >= 0 && c.rank[lane] <= 1;
+        if (code >= FLOW_HEADINGS || single_file || !ranked_as_usual) rank_lane(crowd, lane, wish, single_file);
     }
     crowd->news_counts.items[index] = news_count;
 }

@@ -8,7 +8,7 @@ static const float BACK_ON_SPOT = 0.06F;
 static const float RETURN_RATE = 1.0F; /* m/s per metre left */
 static const float LEFT_BEHIND = 0.6F; /* m: beyond the crowd around someone followed */
 
-enum { STALL_GIVES_UP_SPOT = 50, STEPS_BETWEEN_RETRIES = 5 };
+enum { STALL_GIVES_UP_SPOT = 100, STEPS_BETWEEN_RETRIES = 5 };
 
 typedef struct Claim {
     const Crowd *crowd;
@@ -35,7 +35,7 @@ static Aim keep_spot(const Crowd *crowd, const Walker *walker)
     if (!agent->returning) return (Aim){0};
 
     const Box near = box_around(agent->spot, 2 * (walker->radius + crowd->grid.widest));
-    const bool hemmed_in = distance < 2 * OFF_SPOT && walker->stall >= STEPS_BETWEEN_RETRIES * 2;
+    const bool hemmed_in = distance < 2 * OFF_SPOT && walker->stall >= STALL_BLOCKED;
     if (hemmed_in || walker->stall >= STALL_GIVES_UP_SPOT ||
         !crowd_visit(crowd, near, leaves_spot_free, &(Claim){crowd, walker}))
         return (Aim){.news = NEWS_SPOT_LOST};

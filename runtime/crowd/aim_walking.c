@@ -39,6 +39,7 @@ static float pace_for(const Walker *walker, float distance)
 typedef struct Company {
     const Crowd *crowd;
     const Walker *walker;
+    Vec2 point;
 } Company;
 
 static bool is_not_settled_company(void *context, int32_t slot, Vec2 position)
@@ -54,7 +55,23 @@ static bool is_stuck_at_crowd(const Crowd *crowd, const Walker *walker)
 {
     if (walker->stall < STALL_JOINS_CROWD || walker->agent->target->settled == 0) return false;
     const Box near = box_around(walker->position, walker->radius + crowd->grid.widest + TOUCHING);
-    return !crowd_visit(crowd, near, is_not_settled_company, &(Company){crowd, walker});
+    return !crowd_visit(crowd, near, is_not_settled_company, &(Company){.crowd = crowd, .walker = walker});
+}
+
+static bool is_not_standing_on_point(void *context, int32_t slot, Vec2 position)
+{
+    const Company *company = context;
+    const Agent *other = &company->crowd->agents[slot];
+    const float both = company->walker->radius + agent_radius(other);
+    return agent_is_walking(other) || vec_distance(position, company->walker->position) > both + TOUCHING ||
+           vec_distance(other->spot, company->point) > both - ON_THE_SPOT;
+}
+
+static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Vec2 point)
+{
+    if (walker->stall < STALL_JOINS_CROWD) return false;
+    const Box near = box_around(walker->position, walker->radius + crowd->grid.widest + TOUCHING);
+    return !crowd_visit(crowd, near, is_not_standing_on_point, &(Company){crowd, walker, point});
 }
 
 static Aim start_settling(const Walker *walker)
@@ -158,7 +175,7 @@ static Aim walk_to_point(const Crowd *crowd, const Walker *walker)
     const bool slowed = vec_dot(walker->velocity, offset) < min_float(SLOWED, 0.3F * walker->speed) * distance;
     if (shared && slowed && agent->steps > 3 && distance < aim_crowd_radius(crowd, walker))
         return start_settling(walker);
-    if (walker->stall >= STALL_JOINS_CROWD && distance < reach + 3 * walker->radius) return start_settling(walker);
+    if (is_stuck_at_taken_point(crowd, walker, point)) return start_settling(walker);
     return (Aim){.wish = vec_scale(offset, pace_for(walker, distance - reach + ON_THE_SPOT) / distance)};
 }
 

@@ -6,7 +6,7 @@ static const float REST_SPEED =
 static const float TURN_EASING = 0.22F; /* share of the angle left that one tick turns */
 static const float TURN_RATE = 7.0F;    /* rad/s at most */
 
-enum { BATCH = 64 };
+enum { GROUPS = 8 }; /* of eight candidates, to a 64-bit set */
 
 typedef struct Contacts {
     int32_t block;
@@ -14,6 +14,7 @@ typedef struct Contacts {
     Wide x, y; /* where each would be after this tick at its present velocity */
     Wide vx, vy, reach, mass;
     Wide push_x, push_y;
+    const float *each_x, *each_y; /* the same, to broadcast from */
 } Contacts;
 
 /* Two on the very same spot have no line between them, so they part along one drawn from their slots. */
@@ -59,47 +60,50 @@ WIDE_INLINE void push_off(Contacts *self, const Columns *c, int32_t other)
     self->push_y += push * dy;
 }
 
-/* Lists, without a branch, those of the candidates who are near any lane but their own. */
-WIDE_INLINE void push_off_batch(Contacts *self, const Columns *c, const int32_t *batch, int32_t count)
+/* A bit for each of the eight candidates from `first` that is within `reach` and its own radius of some lane other than
+ * itself. Here the candidates are the lanes and the block is broadcast, so the answer needs no further sifting. */
+WIDE_INLINE uint32_t sift(const Contacts *self, const Columns *c, int32_t first, float reach, bool own_row)
 {
-    int32_t near[BATCH];
-    int32_t near_count = 0;
-    const Pose *pose = &c->pose;
-    for (int32_t i = 0; i < count; i++) {
-        const int32_t other = batch[i];
-        const Wide dx = self->x - (pose->x[other] + pose->vx[other] * TICK_SECONDS);
-        const Wide dy = self->y - (pose->y[other] + pose->vy[other] * TICK_SECONDS);
-        const Wide both = self->reach + c->radius[other];
-        const uint32_t itself =
-            (uint32_t)(1ULL << (uint32_t)min_int((int32_t)((uint32_t)(other - self->block) & 0xFFFFFFFU), 32));
-        near[near_count] = other;
-        near_count += (wide_bits(wide_below(dx * dx + dy * dy, both * both)) & ~itself) != 0;
+    static const float ITSELF[4 * LANES] = {[2 * LANES - 1] = GHOST_POSITION};
+    const float *itself = ITSELF + (2 * LANES - 1) - clamp_int(self->block - first, -LANES, LANES);
+    const Wide x = wide_load(c->pose.x + first) + wide_load(c->pose.vx + first) * TICK_SECONDS;
+    const Wide y = wide_load(c->pose.y + first) + wide_load(c->pose.vy + first) * TICK_SECONDS;
+    Wide least = wide(GHOST_POSITION);
+    for (int lane = 0; lane < LANES; lane++) {
+        const Wide dx = x - self->each_x[lane];
+        const Wide dy = y - self->each_y[lane];
+        const Wide squared = dx * dx + dy * dy;
+        least = wide_min(least, own_row ? squared + wide_load(itself - lane) : squared);
     }
-    for (int32_t i = 0; i < near_count; i++) push_off(self, c, near[i]);
+    const Wide both = wide_load(c->radius + first) + reach;
+    return wide_bits(wide_below(least, both * both));
 }
 
-/* `top` and `bottom` bound the y of anyone whom the row can touch. */
-WIDE_INLINE void find_contacts(Contacts *self, const Columns *c, const Sweep *sweep, float top, float bottom)
+WIDE_INLINE void push_off_all(Contacts *self, const Columns *c, const int32_t *firsts, uint64_t near)
 {
-    int32_t batch[BATCH];
-    int32_t count = 0;
+    for (; near; near &= near - 1) {
+        const int32_t bit = __builtin_ctzll(near);
+        push_off(self, c, firsts[bit / LANES] + bit % LANES);
+    }
+}
+
+WIDE_INLINE void find_contacts(Contacts *self, const Columns *c, const Sweep *sweep)
+{
+    const float reach = sweep->row->widest + SKIN;
+    int32_t firsts[GROUPS];
+    uint32_t groups = 0;
+    uint64_t near = 0;
     for (const Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
         for (int32_t lane = window->from; lane < window->to; lane += LANES) {
-            const Wide y = wide_load(c->pose.y + lane);
-            const Wide radius = wide_load(c->radius + lane);
-            const Wide next_y = y + wide_load(c->pose.vy + lane) * TICK_SECONDS;
-            const uint32_t level =
-                wide_bits(wide_above(next_y + radius, wide(top)) & wide_below(next_y - radius, wide(bottom))) &
-                lanes_before(lane, window->to);
-            for (uint32_t k = 0; k < LANES; k++) {
-                batch[count] = lane + (int32_t)k;
-                count += (int32_t)(level >> k & 1U);
+            if (groups == GROUPS) {
+                push_off_all(self, c, firsts, near);
+                near = groups = 0;
             }
-            if (count <= BATCH - LANES) continue;
-            push_off_batch(self, c, batch, count);
-            count = 0;
+            const uint32_t bits = window->row == sweep->row ? sift(self, c, lane, reach, true) : sift(self, c, lane, reach, false);
+            near |= (uint64_t)(bits & lanes_before(lane, window->to)) << groups * LANES;
+            firsts[groups++] = lane;
         }
-    push_off_batch(self, c, batch, count);
+    push_off_all(self, c, firsts, near);
 }
 
 static __attribute__((noinline)) void keep_off_walls(const Crowd *crowd, int32_t block, uint32_t lanes)
@@ -187,13 +191,18 @@ void WIDE_NAME(move_row)(Crowd *crowd, int32_t index)
     const Columns *c = &crowd->store.now;
     const Row *row = &grid->rows.items[index];
     const float reach = row->widest + SKIN + travel_between_sorts(row->fastest) + 2 * grid->slack;
-    const float top = grid->top + (float)index * ROW_HEIGHT;
+    float each_x[LANES];
+    float each_y[LANES];
     Sweep sweep;
     sweep_begin(&sweep, grid, index, reach, 1, true);
     for (int32_t block = row->first; block < row_end(row); block += LANES) {
         Contacts self = load_block(c, block);
+        wide_store(each_x, self.x);
+        wide_store(each_y, self.y);
+        self.each_x = each_x;
+        self.each_y = each_y;
         sweep_to_block(&sweep, block);
-        find_contacts(&self, c, &sweep, top - reach, top + ROW_HEIGHT + reach);
+        find_contacts(&self, c, &sweep);
         integrate(crowd, &self);
     }
 }

@@ -1,7 +1,7 @@
 #include "crowd/spots.h"
 
 static const float ELBOW_ROOM = 0.15F; /* m between two who stand */
-static const float VISIT_REACH = 7.0F; /* m: the farthest that a visitor walks on for a spot */
+static const float VISIT_REACH = 20.0F; /* m: the farthest that a visitor walks on for a spot */
 
 enum { TRIES = 8 };
 

@@ -28,9 +28,13 @@ static const float CREEP = 0.22F;      /* m/s: pace kept up in any jam */
 static const float SPACING = 0.62F;    /* m/s: sideways speed left to someone who cannot advance */
 static const float SLIDE = 1.5F;       /* sideways speed against forward speed */
 static const float DEFERENCE = 2.5F;   /* how strongly a difference in rank shifts the sidestep */
-static const float YIELD_GAP = 0.6F;   /* m: backs away from a better claim that is nearer than this */
-static const float YIELD_ROOM = 0.25F; /* m: and from someone backing up who is nearer than this */
-static const float YIELD_SPEED = 0.7F; /* m/s */
+static const float STANDING = 0.3F; /* m/s: headway waived toward someone standing, who will give way */
+static const float YIELD_GAP = 0.4F; /* m: kept to someone with a better claim, by backing away */
+static const float YIELD_ROOM = 0.15F; /* m: and to someone who is backing away */
+static const float YIELD_RATE = 1.2F; /* m/s per metre that such a gap is short */
+static const float YIELD_FOLLOW = 0.6F; /* share of their approach that adds to that */
+static const float YIELD_SPEED = 0.7F; /* m/s at most */
+static const float YIELD_SLIDE = 0.7F; /* of the usual sidestep, meanwhile */
 static const float HEADWAY = 0.12F;    /* m/s: anything slower is a stall */
 
 enum { GROUPS = 8, STAGED = GROUPS * LANES };
@@ -40,8 +44,9 @@ typedef struct Walkers {
     Wide x, y, radius, rank;
     Wide pace, ex, ey; /* the wish, as speed and direction */
     Wide sight;        /* to the near edge of a neighbour */
+    Wide hurry; /* 1 at a walk; those who run keep shorter gaps */
     Wide density, sidestep, limit;
-    Mask yields;
+    Wide retreat; /* like `limit`, but it may be negative */
 } Walkers;
 
 /* Candidates, a record to each, and for each lane a bit for every one of them that it can see. */
@@ -77,13 +82,18 @@ WIDE_INLINE void heed(Walkers *self, const Wide other[LANES])
     self->sidestep -= near * share * (dodge + against * LANE * side_of(aside + LANE_BIAS));
 
     const Mask in_the_way = wide_above(near, wide(0)) & wide_below(wide_abs(aside), both * WIDTH);
-    const Wide follow = gap * (1 / TIME_GAP) + wide_positive(along * FOLLOW) + against * ONCOMING;
+    const Mask stands = wide_below(wide_abs(other[WISH_X]) + wide_abs(other[WISH_Y]), wide(WALKING_SPEED));
+    const Wide waived = against * ONCOMING + wide_only(stands & wide_below(other[RANK], wide(1)), wide(STANDING));
+    const Wide follow = gap * self->hurry * (1 / TIME_GAP) + wide_positive(along * FOLLOW) + waived;
     self->limit = wide_pick(in_the_way, wide_min(self->limit, follow), self->limit);
 
-    const Mask claims = oncoming & wide_above(other[RANK], wide_max(self->rank, wide(RANK_CLAIM - 0.5F)));
-    const Mask backs_up = wide_below(other[RANK], wide(0)) & wide_below(along, wide(0)) & ~oncoming;
-    self->yields |=
-        in_the_way & ((claims & wide_below(gap, wide(YIELD_GAP))) | (backs_up & wide_below(gap, wide(YIELD_ROOM))));
+    const Mask claims = wide_above(against, wide(0.3F)) & wide_above(other[RANK], wide_max(self->rank, wide(RANK_CLAIM - 0.5F)));
+    const Mask backs_up = wide_below(other[RANK], wide(0)) & ~oncoming;
+    const Mask yields = in_the_way & (claims | backs_up);
+    if (!wide_any(yields)) return;
+    const Wide room = wide_pick(claims, wide(YIELD_GAP), wide(YIELD_ROOM));
+    const Wide retreat = (gap - room) * YIELD_RATE + wide_min(along, wide(0)) * YIELD_FOLLOW;
+    self->retreat = wide_pick(yields, wide_min(self->retreat, retreat), self->retreat);
 }
 
 WIDE_INLINE void heed_staged(Walkers *self, Stage *stage)
@@ -152,9 +162,11 @@ WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block)
 {
     const Wide density = self->density * (DENSITY_GAIN * 4 / PI);
     const Wide crowded = wide_min(wide(1), CROWD_FREE / (1 + CROWD_SLOWING * density * wide_sqrt(density)));
-    const Wide onward = wide_max(wide_min(self->limit, self->pace * crowded), wide_min(self->pace, wide(CREEP)));
-    const Wide forward = wide_pick(self->yields, wide(-YIELD_SPEED), onward);
-    const Wide lateral = wide_clamp(self->sidestep * SIDESTEP, -1, 1) * wide_min(self->pace, onward + SPACING) * SLIDE;
+    const Wide onward = wide_max(wide_min(self->limit, self->pace * crowded), wide_min(self->pace, self->hurry * CREEP));
+    const Mask yields = wide_below(self->retreat, wide(0));
+    const Wide forward = wide_min(onward, wide_max(self->retreat, wide(-YIELD_SPEED)));
+    const Wide slide = wide_pick(yields, wide(SLIDE * YIELD_SLIDE), wide(SLIDE));
+    const Wide lateral = wide_clamp(self->sidestep * SIDESTEP, -1, 1) * wide_min(self->pace, onward + SPACING) * slide;
     const Wide scale = self->pace / wide_max(wide_length(forward, lateral), self->pace + 1e-9F);
     wide_store(c->want_x + block, (self->ex * forward - self->ey * lateral) * scale);
     wide_store(c->want_y + block, (self->ey * forward + self->ex * lateral) * scale);
@@ -164,7 +176,7 @@ WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block)
     const Wide stall = wide_positive(wide_load(c->stall + block));
     const Mask stalled = wide_below(vx * self->ex + vy * self->ey, wide_min(wide(HEADWAY), self->pace * 0.3F));
     const Wide eased = wide_positive(stall * 0.7F - 1);
-    wide_store(c->stall + block, wide_pick(self->yields, wide(STALL_YIELDING), wide_pick(stalled, stall + 1, eased)));
+    wide_store(c->stall + block, wide_pick(yields, wide(STALL_YIELDING), wide_pick(stalled, stall + 1, eased)));
 }
 
 /* People face where they go, leaning toward where they wish to, so that a jostled walker does not spin. */
@@ -207,7 +219,9 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
             .ex = wish_x * per_pace,
             .ey = wish_y * per_pace,
             .sight = radius + SIGHT + SIGHT_PER_SPEED * wide_clamp(pace - 1.6F, 0, 8),
+            .hurry = wide_clamp(pace * (1 / 1.5F), 1, 2),
             .limit = pace,
+            .retreat = pace,
         };
         if (wide_any(walking)) {
             sweep_to_block(&sweep, block);
