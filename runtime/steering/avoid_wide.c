@@ -28,6 +28,8 @@ static const float CREEP = 0.22F;      /* m/s: pace kept up in any jam */
 static const float SPACING = 0.62F;    /* m/s: sideways speed left to someone who cannot advance */
 static const float SLIDE = 1.5F;       /* sideways speed against forward speed */
 static const float DEFERENCE = 2.5F;   /* how strongly a difference in rank shifts the sidestep */
+static const float CRUSH = 3.0F; /* how quickly being pressed against someone ahead stops one from pushing on */
+static const float CRUSH_LEAST = 0.2F; /* share of the push that is always left */
 static const float STANDING = 0.3F; /* m/s: headway waived toward someone standing, who will give way */
 static const float YIELD_GAP = 0.4F; /* m: kept to someone with a better claim, by backing away */
 static const float YIELD_ROOM = 0.15F; /* m: and to someone who is backing away */
@@ -46,6 +48,7 @@ typedef struct Walkers {
     Wide sight;        /* to the near edge of a neighbour */
     Wide hurry; /* 1 at a walk; those who run keep shorter gaps */
     Wide density, sidestep, limit;
+    Wide squeeze; /* the least of squared distance less squared radii, ahead */
     Wide retreat; /* like `limit`, but it may be negative */
 } Walkers;
 
@@ -70,10 +73,12 @@ WIDE_INLINE void heed(Walkers *self, const Wide other[LANES])
     const Wide both = self->radius + other[RADIUS];
     const Wide sight = self->sight + other[RADIUS];
     const Wide per_area = 1 / (sight * sight);
-    const Wide near = wide_positive(1 - (dx * dx + dy * dy) * per_area);
+    const Wide squared = dx * dx + dy * dy;
+    const Wide near = wide_positive(1 - squared * per_area);
     const Wide gap = wide_positive(ahead - both);
     const Mask oncoming = wide_above(against, wide(WALKING_SPEED));
     self->density += near * per_area;
+    self->squeeze = wide_min(self->squeeze, squared - both * both);
 
     const Wide when = wide_min(gap / wide_max(self->pace - along, wide(0.05F)), wide(HORIZON));
     const Wide miss = aside + across * when + wide_only(oncoming, wide(KEEP_RIGHT));
@@ -167,7 +172,9 @@ WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block)
     const Wide forward = wide_min(onward, wide_max(self->retreat, wide(-YIELD_SPEED)));
     const Wide slide = wide_pick(yields, wide(SLIDE * YIELD_SLIDE), wide(SLIDE));
     const Wide lateral = wide_clamp(self->sidestep * SIDESTEP, -1, 1) * wide_min(self->pace, onward + SPACING) * slide;
-    const Wide scale = self->pace / wide_max(wide_length(forward, lateral), self->pace + 1e-9F);
+    const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
+    const Wide effort = wide_clamp(1 + CRUSH * crush, CRUSH_LEAST, 1);
+    const Wide scale = effort * self->pace / wide_max(wide_length(forward, lateral), self->pace + 1e-9F);
     wide_store(c->want_x + block, (self->ex * forward - self->ey * lateral) * scale);
     wide_store(c->want_y + block, (self->ey * forward + self->ex * lateral) * scale);
 
