@@ -38,7 +38,7 @@ typedef enum Flow {
     FLOW_ONWARD,     /* with a direction */
     FLOW_NEAR,       /* with a direction, and the goal is at most about FLOW_NEAR_METRES away by this way */
     FLOW_AT_GOAL,    /* inside the goal, or as near as the body can get to one that lies in or against a wall */
-    FLOW_PENDING,    /* not solved yet */
+    FLOW_PENDING,    /* not solved yet, or not for ground that has been cleared since */
     FLOW_UNREACHABLE /* as the level stood when the field was solved */
 } Flow;
 

@@ -5,7 +5,7 @@
 #define THERE 0.05F   /* m: near enough, to a goal that cannot be entered */
 #define CLOSE_BY 0.6F /* radii */
 #define WIDEST_LOOK 4 /* cells */
-enum { MOST_CANDIDATES = 32, TRAIL_NODES = 4 };
+enum { MOST_CANDIDATES = 32, FEWEST_TRAIL_NODES = 4, MOST_TRAIL_NODES = 8 };
 
 typedef struct Look {
     const Solution *solution;
@@ -22,7 +22,7 @@ typedef struct Candidate {
 
 static bool can_walk(const Look *look, Vec2 from, Vec2 to)
 {
-    return level_sweep(look->level, from, to, look->radius) >= 1;
+    return view_is_clear(look->level, VIEW_LIVE, from, to, look->radius, &(Work){0});
 }
 
 /* The nearest reached nodes from `inner` to `outer` metres away, in order. Returns how many. */
@@ -126,9 +126,12 @@ static Vec2 join_leg(const Look *look, Vec2 start, Vec2 end)
 static bool follow_trail(const Look *look, int32_t node, Vec2 *out_target)
 {
     const Solution *solution = look->solution;
-    Vec2 trail[TRAIL_NODES + 1] = {passages_position(solution->passages, node)};
+    Vec2 trail[MOST_TRAIL_NODES + 1] = {passages_position(solution->passages, node)};
     int32_t count = 1;
-    for (Vec2 drift = {0, 0}; count < TRAIL_NODES && solution->codes[node] != CODE_LAST; count++) {
+    for (Vec2 drift = {0, 0}; count < MOST_TRAIL_NODES && solution->codes[node] != CODE_LAST; count++) {
+        /* Links can be short, and wind back past the body. */
+        if (count >= FEWEST_TRAIL_NODES && vec_distance(trail[count - 1], look->point) > solution->passages->grid.cell)
+            break;
         node = next_node(solution, node, &drift);
         trail[count] = passages_position(solution->passages, node);
     }

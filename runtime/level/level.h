@@ -44,10 +44,10 @@ bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, 
 
 /* Moves a body that fits at `from` toward `to`, sliding along walls: at no speed does it pass through one, sink into
  * one, or squeeze through a gap narrower than itself. `out_room` is a distance that it can then go in any direction
- * without touching a wall: exact up to at least 0.6 m, and a lower bound of some metres beyond that. */
+ * without touching a wall: exact up to at least 0.6 m, and a lower bound beyond that. */
 Vec2 level_move(const Level *level, Vec2 from, Vec2 to, float radius, float *out_room);
 
-/* The share of the way, 0 to 1, that a body can go in a straight line. One that touches a wall may leave it. */
+/* The share of the way, 0 to 1, that a body in the open can go straight. One that touches a wall may leave it. */
 float level_sweep(const Level *level, Vec2 from, Vec2 to, float radius);
 
 /* The first wall between the points. From inside an obstacle or off the map, that is at `from`. */

@@ -102,12 +102,6 @@ static bool add_spot(Search *search, Vec2 at)
     return push_spot(search->passages, at, passages_node_count(search->passages));
 }
 
-static float free_share(Search *search, Vec2 from, Vec2 to)
-{
-    search->work -= 2 * WORK_QUERY;
-    return view_sweep(search->level, VIEW_SETTLED, from, to, search->passages->radius);
-}
-
 /* At a corner the way may turn or open out, so spots go on before and behind the gap, as far as the body can. */
 static bool add_mouths(Search *search, Vec2 middle, Vec2 axis, float half_gap, float tolerance)
 {
@@ -116,7 +110,9 @@ static bool add_mouths(Search *search, Vec2 middle, Vec2 axis, float half_gap, f
     const int32_t steps = (int32_t)ceilf(half_gap / (SPOT_SPACING * cell));
     for (int32_t side = -1; side <= 1; side += 2) {
         const Vec2 way = vec_scale(axis, (float)side);
-        const float free = farthest * free_share(search, middle, vec_along(middle, way, farthest)) - SAME_SPOT;
+        const float share = view_sweep(search->level, VIEW_SETTLED, middle, vec_along(middle, way, farthest),
+                                       search->passages->radius, &search->work);
+        const float free = farthest * share - SAME_SPOT;
         for (int32_t step = 1; free > 0 && step <= steps + 1; step++) {
             const float distance = step > steps ? free : half_gap * (float)step / (float)steps;
             const Vec2 at = vec_along(middle, way, min_float(distance, free));
@@ -259,7 +255,7 @@ static bool link_spot(Search *search, int32_t number, bool to_grid)
         const int32_t sector = sector_of(vec_sub(at, spot.at));
         const float distance = vec_distance(at, spot.at);
         if (node == spot.node || (nearest[sector].node && distance >= nearest[sector].distance)) continue;
-        if (free_share(search, spot.at, at) < 1) continue;
+        if (!view_is_clear(search->level, VIEW_SETTLED, spot.at, at, passages->radius, &search->work)) continue;
         nearest[sector].node = node;
         nearest[sector].distance = distance;
     }

@@ -39,11 +39,11 @@ static void consider(Solver *solver, const Piece *piece, int32_t node, Vec2 at, 
     *work -= WORK_STEP + piece->corner_count * WORK_DISTANCE;
     Vec2 inner = at;
     if (distance > progress->reach || (distance > 0 && !find_inner_point(solver, piece, at, nearest, &inner))) return;
-    if (distance > 0 || progress->has_ground) *work -= 2 * WORK_QUERY;
+    if (distance > 0 || progress->has_ground) *work -= WORK_QUERY;
     if (!view_allows(level, VIEW_SETTLED, &solver->question.mask, inner)) return;
 
     if (progress->cursor.part == PASS_ENTER) {
-        if (distance > 0 && view_sweep(level, VIEW_SETTLED, at, inner, solver->question.radius) < 1) return;
+        if (distance > 0 && !view_is_clear(level, VIEW_SETTLED, at, inner, solver->question.radius, work)) return;
         progress->entered = true;
         add_seed(solver, node, at, distance, distance);
         return;

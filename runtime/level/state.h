@@ -62,7 +62,9 @@ static inline void cursor_next_part(Cursor *cursor)
 bool view_is_open(const Level *level, View view, Vec2 point);
 bool view_fits(const Level *level, View view, Vec2 center, float radius);
 bool view_allows(const Level *level, View view, const AreaMask *mask, Vec2 point);
-float view_sweep(const Level *level, View view, Vec2 from, Vec2 to, float radius);
+float view_sweep(const Level *level, View view, Vec2 from, Vec2 to, float radius, Work *work);
+/* Whether the sweep would go all the way, for less. The radius must be a body's. */
+bool view_is_clear(const Level *level, View view, Vec2 from, Vec2 to, float radius, Work *work);
 
 /* Whether the line, on its way from open ground, meets anything but the one face of an obstacle that it ends in. */
 bool view_passes_through(const Level *level, View view, Vec2 from, Vec2 to);

@@ -106,23 +106,27 @@ static Wall wall_relative(const Wall *wall, Vec2 origin)
 typedef struct Hit {
     const Wall *wall; /* NULL when the way is free */
     float share;
+    int32_t walls_tried;
 } Hit;
 
-static Hit sweep_body(const Level *level, View view, Vec2 from, Vec2 step, float radius)
+/* Stops looking at a hit before `early`. */
+static Hit sweep_body(const Level *level, View view, Vec2 from, Vec2 step, float radius, float early)
 {
-    Hit hit = {NULL, 1};
+    Hit hit = {.share = 1};
     Scan scan = scan_walls(level, view, from, vec_add(from, step), radius);
-    for (const Entry *entry; (entry = scan_next(&scan));) {
+    const Box reach = wall_bounds(&scan.reach);
+    for (const Entry *entry; hit.share >= early && (entry = scan_next(&scan)); hit.walls_tried++) {
+        if (!box_overlaps(wall_bounds(&entry->wall), reach)) continue;
         const Wall wall = wall_relative(&entry->wall, from);
         const float share = wall_stop(&wall, radius, level->slop, step);
-        if (share < hit.share) hit = (Hit){&entry->wall, share};
+        if (share < hit.share) hit = (Hit){&entry->wall, share, hit.walls_tried};
     }
     return hit;
 }
 
 static Hit cast_ray(const Level *level, View view, Vec2 from, Vec2 step)
 {
-    Hit hit = {NULL, 1};
+    Hit hit = {.share = 1};
     Scan scan = scan_walls(level, view, from, vec_add(from, step), 0);
     for (const Entry *entry; (entry = scan_next(&scan));) {
         const Wall wall = wall_relative(&entry->wall, from);
@@ -133,21 +137,31 @@ static Hit cast_ray(const Level *level, View view, Vec2 from, Vec2 step)
             const Vec2 edge = vec_sub(wall.b, wall.a);
             if (vec_cross(step, edge) != 0) share = vec_cross(wall.a, edge) / vec_cross(step, edge);
         }
-        if (share >= 0 && share <= hit.share) hit = (Hit){&entry->wall, share};
+        if (share >= 0 && share <= hit.share) hit = (Hit){.wall = &entry->wall, .share = share};
     }
     return hit;
 }
 
-float view_sweep(const Level *level, View view, Vec2 from, Vec2 to, float radius)
+static float pay_for(Hit hit, Work *work)
 {
-    const Vec2 step = vec_sub(to, from);
-    return (radius > 2 * level->slop ? sweep_body(level, view, from, step, radius) : cast_ray(level, view, from, step))
-        .share;
+    *work -= WORK_QUERY / 2 + hit.walls_tried * WORK_DISTANCE * 2;
+    return hit.share;
+}
+
+float view_sweep(const Level *level, View view, Vec2 from, Vec2 to, float radius, Work *work)
+{
+    return pay_for(sweep_body(level, view, from, vec_sub(to, from), radius, 0), work);
+}
+
+bool view_is_clear(const Level *level, View view, Vec2 from, Vec2 to, float radius, Work *work)
+{
+    return pay_for(sweep_body(level, view, from, vec_sub(to, from), radius, 1), work) >= 1;
 }
 
 float level_sweep(const Level *level, Vec2 from, Vec2 to, float radius)
 {
-    return view_sweep(level, VIEW_LIVE, from, to, radius);
+    if (radius <= 2 * level->slop) return cast_ray(level, VIEW_LIVE, from, vec_sub(to, from)).share;
+    return view_sweep(level, VIEW_LIVE, from, to, radius, &(Work){0});
 }
 
 bool level_raycast(const Level *level, Vec2 from, Vec2 to, Vec2 *out_point, Vec2 *out_normal)
@@ -188,7 +202,7 @@ static Vec2 slide(const Level *level, Vec2 from, Vec2 wanted, float radius)
     Vec2 step = wanted;
     Vec2 last_normal = {0, 0};
     for (int32_t slides = 0; slides < MOST_SLIDES; slides++) {
-        const Hit hit = sweep_body(level, VIEW_LIVE, from, step, radius);
+        const Hit hit = sweep_body(level, VIEW_LIVE, from, step, radius, 0);
         from = vec_along(from, step, hit.share);
         if (!hit.wall) break;
         const Vec2 normal = wall_normal(hit.wall, from);

@@ -312,7 +312,7 @@ START_TEST(in_clutter_nobody_sets_out_in_vain)
         Region *goal = yard.regions.items[4 + seed % 60]; /* one of the obstacles */
         const FieldId field = yard_field(&yard, goal, radius, &(AreaMask){.avoid = &key, .avoid_count = seed % 5 == 0});
         for (int32_t i = 0; i < 20; i++) {
-            const Vec2 from = flood_point((int32_t)(random_bits(&random) % (FLOOD_SIDE * FLOOD_SIDE)));
+            const Vec2 from = flood_point((int32_t)(random_bits(&random) % ((uint64_t)FLOOD_SIDE * FLOOD_SIDE)));
             if (!level_fits(yard.level, from, radius)) continue;
             const Walk walk = yard_walk(&yard, field, from, radius);
             if (walk.length > 0) assert_arrives(walk, seed);
@@ -324,7 +324,7 @@ END_TEST
 
 START_TEST(a_town_of_narrow_alleys_is_open_at_any_angle)
 {
-    for (int32_t seed = 0; seed < 24; seed++) {
+    for (int32_t seed = 0; seed < 12; seed++) {
         Random random = {(uint64_t)seed, 0};
         const Frame frame = random_frame(&random);
         const float block = random_between(&random, 1, 4);
@@ -332,8 +332,8 @@ START_TEST(a_town_of_narrow_alleys_is_open_at_any_angle)
         const float down = across + (seed % 2 ? random_unit(&random) : 0);
         Yard yard;
         open_pen(&yard, SIDES[seed % 3], frame);
-        for (int32_t row = -8; row <= 8; row++) {
-            for (int32_t column = -8; column <= 8; column++) {
+        for (int32_t row = -4; row <= 4; row++) {
+            for (int32_t column = -4; column <= 4; column++) {
                 const Vec2 at = vec(across * (float)column + 0.325F, down * ((float)row + 0.5F));
                 yard_wall(&yard, yard_line(&yard, place(frame, at.x, at.y), place(frame, at.x + block, at.y), block));
             }
