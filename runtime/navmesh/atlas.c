@@ -7,6 +7,9 @@ enum {
     MOST_BYTES = 256 << 20
 };
 
+/* A body may stand off the mesh: against a wall, in a nook, or at the very edge of an area. */
+static const float REACHES[] = {0.002F, 0.5F, 2};
+
 static Tile **bucket_of(const Atlas *atlas, int32_t x, int32_t y)
 {
     const uint64_t hash = hash_mix((uint32_t)x, (uint32_t)y);
@@ -203,10 +206,17 @@ static bool locate_within(Atlas *atlas, Mesh *mesh, const Terrain *terrain, Vec2
     return nearest < INFINITY;
 }
 
-/* A body may stand off the mesh: against a wall, in a nook, or at the very edge of an area. */
+bool atlas_covers(const Atlas *atlas, const Mesh *mesh, Vec2 point)
+{
+    const float reach = REACHES[COUNT_OF(REACHES) - 1];
+    for (int32_t y = tile_index(point.y - reach); y <= tile_index(point.y + reach); y++)
+        for (int32_t x = tile_index(point.x - reach); x <= tile_index(point.x + reach); x++)
+            if (find_tile(atlas, mesh, x, y)) return true;
+    return false;
+}
+
 bool atlas_locate(Atlas *atlas, Mesh *mesh, const Terrain *terrain, Vec2 point, bool barred, Gate *out_spot)
 {
-    static const float REACHES[] = {0.002F, 0.5F, 2};
     for (int32_t i = 0; i < COUNT_OF(REACHES); i++)
         if (locate_within(atlas, mesh, terrain, point, REACHES[i], barred, out_spot)) return true;
     return false;

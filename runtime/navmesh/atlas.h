@@ -38,6 +38,15 @@ Tile *atlas_tile(Atlas *atlas, Mesh *mesh, int32_t x, int32_t y);
 /* The same gate from the next tile. NULL too when the level changed between the two bakes. */
 Gate *atlas_twin(Atlas *atlas, const Gate *gate);
 
+/* The number that a flood gave to the whole connected component, or 0. The gate is on allowed ground. */
+static inline uint64_t island_of(const Gate *gate)
+{
+    return gate->patch->island >= gate->tile->mesh->first_island ? gate->patch->island : 0;
+}
+
+/* Whether any tile is baked in which atlas_locate might find the point. */
+bool atlas_covers(const Atlas *atlas, const Mesh *mesh, Vec2 point);
+
 /* The nearest spot of the mesh that the body can step to from the point. */
 bool atlas_locate(Atlas *atlas, Mesh *mesh, const Terrain *terrain, Vec2 point, bool barred, Gate *out_spot);
 

@@ -1,8 +1,10 @@
 #include "navmesh/corridor.h"
 
-enum { STATIONS_TO_FALL_BACK = 8, CHANGES_TO_LOOK_AT = 32 };
+enum { STATIONS_TO_FALL_BACK = 16, CHANGES_TO_LOOK_AT = 32 };
 
 static const float LOOK_METRES = 0.8F, LOOK_SECONDS = 0.9F;
+static const float FOLD_METRES = 0.5F;
+static const float SHORTER_LOOKS[] = {0.5F, 0.2F};
 static const float LEAST_LOOK_TICKS = 2; /* so that a fast walker does not overshoot its attraction point */
 
 /* The nearest point of one leg of a lane. */
@@ -28,14 +30,15 @@ static inline Foothold foothold_on(Corridor corridor, int32_t leg, const RouteWa
     return (Foothold){leg, point, to, vec_distance_squared(point, walker->position)};
 }
 
-/* It moves only from a leg to the next, so it never jumps a wall to a later stretch of the route. */
+/* It looks on only as far as the lane stays near: past a fold, but never to a later stretch behind a wall. */
 static Foothold find_foothold(Corridor corridor, int32_t leg, const RouteWalker *walker)
 {
     Foothold best = foothold_on(corridor, leg, walker);
-    while (best.leg + 2 < corridor.count) {
-        const Foothold next = foothold_on(corridor, best.leg + 1, walker);
-        if (next.distance_squared > best.distance_squared) break;
-        best = next;
+    for (Foothold next = best; next.leg + 2 < corridor.count;) {
+        if (vec_distance_squared(next.leg_end, walker->position) > best.distance_squared + FOLD_METRES * FOLD_METRES)
+            break;
+        next = foothold_on(corridor, next.leg + 1, walker);
+        if (next.distance_squared <= best.distance_squared) best = next;
     }
     while (best.leg <= leg && best.leg > 0) {
         const Foothold previous = foothold_on(corridor, best.leg - 1, walker);
@@ -45,17 +48,37 @@ static Foothold find_foothold(Corridor corridor, int32_t leg, const RouteWalker 
     return best;
 }
 
-static Vec2 point_ahead(Corridor corridor, const Foothold *foothold, float side, float look)
+typedef struct Attraction {
+    Vec2 point;
+    float ahead; /* of the foothold, along the lane */
+} Attraction;
+
+/* Where the lane leaves a disc round the walker. Unlike the foothold, that never jumps on the inside of a bend. */
+static Attraction attraction_of(Corridor corridor, const Foothold *foothold, const RouteWalker *walker, float look)
 {
-    Vec2 from = foothold->point;
+    const float reach_squared = look * look + foothold->distance_squared;
+    Attraction attraction = {foothold->point, 0};
     for (int32_t i = foothold->leg + 1; i < corridor.count; i++) {
-        const Vec2 to = lane_point(&corridor.stations[i], side);
+        const Vec2 from = attraction.point;
+        const Vec2 to = lane_point(&corridor.stations[i], walker->side);
         const float length = vec_distance(from, to);
-        if (length > look) return vec_lerp(from, to, look / length);
-        look -= length;
-        from = to;
+        if (length > 0 && vec_distance_squared(to, walker->position) > reach_squared) {
+            const Vec2 heading = vec_scale(vec_sub(to, from), 1 / length);
+            const Vec2 offset = vec_sub(walker->position, from);
+            const float aside = vec_cross(heading, offset);
+            const float along = vec_dot(heading, offset) + sqrtf(max_float(reach_squared - aside * aside, 0));
+            return (Attraction){vec_along(from, heading, along), attraction.ahead + along};
+        }
+        attraction = (Attraction){to, attraction.ahead + length};
     }
-    return from;
+    return attraction;
+}
+
+/* A stretch of lane strays from its chord by no more than an ellipse of that length does. */
+static bool is_within_room(const Foothold *foothold, Attraction attraction, float room)
+{
+    const float excess = attraction.ahead * attraction.ahead - vec_distance_squared(foothold->point, attraction.point);
+    return sqrtf(foothold->distance_squared) + 0.5F * sqrtf(max_float(excess, 0)) <= room;
 }
 
 /* One who has been pushed out of the corridor makes for the farthest part of it that is in sight. */
@@ -64,9 +87,10 @@ static bool find_sight(Corridor corridor, const Level *level, const Foothold *fo
 {
     const Terrain terrain = {.level = level, .radius = walker->radius};
     if (terrain_in_sight(&terrain, walker->position, *attraction, MESH_SLACK)) return true;
-    for (int32_t back = -2; back < min_int(STATIONS_TO_FALL_BACK, foothold->leg + 1); back++) {
-        const Vec2 point = back < 0 ? point_ahead(corridor, foothold, walker->side, back == -2 ? 0.5F * look : 0.1F)
-                                    : lane_point(&corridor.stations[foothold->leg - back], walker->side);
+    const int32_t looks = COUNT_OF(SHORTER_LOOKS);
+    for (int32_t i = 0; i < looks + min_int(STATIONS_TO_FALL_BACK, foothold->leg + 1); i++) {
+        const Vec2 point = i < looks ? attraction_of(corridor, foothold, walker, SHORTER_LOOKS[i] * look).point
+                                     : lane_point(&corridor.stations[foothold->leg - (i - looks)], walker->side);
         if (!terrain_in_sight(&terrain, walker->position, point, MESH_SLACK)) continue;
         *attraction = point;
         return true;
@@ -84,18 +108,18 @@ RouteAim corridor_follow(Corridor corridor, const Level *level, RouteCursor *cur
     const float room_to_look = min_float(station[0].look, station[1].look + 0.5F * to_next);
     const float look = max_float(min_float(room_to_look, LOOK_METRES + LOOK_SECONDS * walker->speed),
                                  LEAST_LOOK_TICKS * TICK_SECONDS * walker->speed);
-    Vec2 attraction = point_ahead(corridor, &foothold, walker->side, look);
-    const bool inside = foothold.distance_squared <= station->room * station->room;
-    const bool lost = !inside && !find_sight(corridor, level, &foothold, walker, look, &attraction);
+    Attraction attraction = attraction_of(corridor, &foothold, walker, look);
+    const bool lost = !is_within_room(&foothold, attraction, station->room) &&
+                      !find_sight(corridor, level, &foothold, walker, look, &attraction.point);
 
     const float along = station[1].distance_left + to_next;
-    return (RouteAim){vec_unit(vec_sub(attraction, walker->position)), sqrtf(along * along + foothold.distance_squared),
-                      lost};
+    return (RouteAim){vec_unit(vec_sub(attraction.point, walker->position)),
+                      sqrtf(along * along + foothold.distance_squared), lost};
 }
 
 static bool line_is_clear(const Terrain *terrain, Vec2 from, Vec2 to)
 {
-    return terrain_in_sight(terrain, from, to, MESH_SLACK) && terrain_line_cost(terrain, from, to) < INFINITY;
+    return terrain_in_sight(terrain, from, to, MESH_SLACK) && terrain_line_cost(terrain, from, to).cost < INFINITY;
 }
 
 bool corridor_leg_is_clear(const Station *from, const Terrain *terrain)

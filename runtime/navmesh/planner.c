@@ -2,6 +2,7 @@
 
 enum {
     MOST_ATTEMPTS = 3, /* so that a level that changes every tick still gets answers */
+    MOST_SLIDES = 12,
     WORK_PER_JOB = 20
 };
 
@@ -35,12 +36,27 @@ void planner_begin(Planner *planner, const Job *job)
     planner->atlas.workshop.starved = false;
 }
 
+/* Slides the body along the walls, as near to the point as that takes it. */
+static Vec2 edge_toward(const Terrain *terrain, Vec2 spot, Vec2 point)
+{
+    for (int32_t slide = 0; slide < MOST_SLIDES && vec_distance_squared(spot, point) > 0; slide++) {
+        float room;
+        const Vec2 next = level_move(terrain->level, spot, point, terrain->radius, &room);
+        if (vec_distance(next, point) > vec_distance(spot, point) - 0.001F) break;
+        spot = next;
+    }
+    return spot;
+}
+
 static bool snap(const Terrain *terrain, Vec2 point, Vec2 *out_spot)
 {
     if (!box_contains(box_grow(level_bounds(terrain->level), SNAP_METRES[1]), point)) return false;
-    for (int32_t i = 0; i < COUNT_OF(SNAP_METRES); i++)
-        if (level_free_spot(terrain->level, point, terrain->radius, terrain->radius + SNAP_METRES[i], out_spot))
-            return true;
+    for (int32_t i = 0; i < COUNT_OF(SNAP_METRES); i++) {
+        if (!level_free_spot(terrain->level, point, terrain->radius, terrain->radius + SNAP_METRES[i], out_spot))
+            continue;
+        *out_spot = edge_toward(terrain, *out_spot, point);
+        return true;
+    }
     return false;
 }
 
@@ -72,6 +88,8 @@ static bool locate_ends(Planner *planner)
     Mesh *mesh = atlas_mesh(atlas, terrain);
     if (!mesh || !atlas_locate(atlas, mesh, terrain, planner->end, false, &planner->search.goal)) return false;
     const bool barred = !level_allows(terrain->level, &terrain->mask, planner->start);
+    /* Every tile of a flooded island is baked. */
+    if (!barred && island_of(&planner->search.goal) != 0 && !atlas_covers(atlas, mesh, planner->start)) return false;
     return atlas_locate(atlas, mesh, terrain, planner->start, barred, &planner->search.start) ||
            atlas_locate(atlas, mesh, terrain, planner->start, !barred, &planner->search.start);
 }

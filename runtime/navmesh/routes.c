@@ -21,6 +21,7 @@ typedef struct Route {
 
 /* Waits for publish. An unreachable one has no stations. */
 typedef struct Answer {
+    RouteId route; /* NONE once it has been released */
     int32_t first_station, station_count;
     uint64_t changes_seen;
 } Answer;
@@ -29,8 +30,9 @@ typedef struct Desk {
     Memory memory; /* Recast's allocator, since workers may not call the host's */
     Planner *planner;
     RouteId first, last;
-    int64_t credit;        /* work that it may still do; what one tick overdraws, the next repays */
-    ARRAY(Answer) answers; /* to the front of the queue, in order */
+    int64_t credit; /* work that it may still do; what one tick overdraws, the next repays */
+    RouteId served; /* by the planner, unless that is idle */
+    ARRAY(Answer) answers;
     ARRAY(Station) stations;
     size_t published_bytes;
 } Desk;
@@ -116,7 +118,9 @@ void routes_release(Routes *routes, RouteId route)
     Route *slot = &routes->slots.items[route];
     if (slot->state == ROUTE_PENDING) {
         const Desk *desk = &routes->desks[slot->desk];
-        if (desk->first == route && desk->planner) desk->planner->stage = STAGE_IDLE;
+        if (desk->served == route && desk->planner) desk->planner->stage = STAGE_IDLE;
+        for (int32_t i = 0; i < desk->answers.count; i++)
+            if (desk->answers.items[i].route == route) desk->answers.items[i].route = NONE;
         leave_queue(routes, slot);
     }
     slot->next = routes->first_free;
@@ -162,7 +166,7 @@ static bool keep_answer(Desk *desk)
     const Planner *planner = desk->planner;
     if (planner->stage == STAGE_STARVED) return false;
     const Corridor corridor = planner_corridor(planner);
-    const Answer answer = {desk->stations.count, planner->stage == STAGE_FOUND ? corridor.count : 0,
+    const Answer answer = {desk->served, desk->stations.count, planner->stage == STAGE_FOUND ? corridor.count : 0,
                            planner->atlas.changes_seen};
     if (!ARRAY_RESERVE(&desk->memory, desk->stations, answer.first_station + answer.station_count)) return false;
     for (int32_t i = 0; i < answer.station_count; i++)
@@ -177,6 +181,7 @@ void routes_work(Routes *routes, int32_t task)
     if (!planner) return;
     const int64_t until = planner_work(planner) + desk->credit;
     for (RouteId id = desk->first; id != NONE && planner_work(planner) < until; id = routes->slots.items[id].next) {
+        desk->served = id;
         if (planner->stage == STAGE_IDLE) planner_begin(planner, &routes->slots.items[id].job);
         if (!planner_run(planner, until)) break;
         const bool kept = keep_answer(desk);
@@ -197,7 +202,8 @@ static void publish_answers(Routes *routes, Desk *desk)
 {
     for (int32_t i = 0; i < desk->answers.count; i++) {
         const Answer *answer = &desk->answers.items[i];
-        Route *route = &routes->slots.items[desk->first];
+        if (answer->route == NONE) continue;
+        Route *route = &routes->slots.items[answer->route];
         if (!make_room_for(routes->memory, route, answer->station_count)) {
             desk->planner->stage = STAGE_IDLE; /* the queue starts again from this one */
             break;

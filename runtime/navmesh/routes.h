@@ -36,8 +36,8 @@ RouteState routes_state(const Routes *routes, RouteId route);
 Vec2 routes_end(const Routes *routes, RouteId route);
 
 /* A tick calls these in order. Plan and publish run on the calling thread. Plan returns a number of tasks, often 0,
- * and work is called once for each, on any threads at once, beside the const calls here; it allocates only from
- * Recast's allocator. A job that finds no memory waits. */
+ * and work is called once for each, on any threads at once, beside the const calls here but no others; it allocates
+ * only from Recast's allocator. A job that finds no memory waits. */
 int32_t routes_plan(Routes *routes);
 void routes_work(Routes *routes, int32_t task);
 void routes_publish(Routes *routes);

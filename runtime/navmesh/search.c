@@ -1,10 +1,10 @@
 #include "navmesh/search.h"
 
-enum { WORK_PER_STEP = 2, GATES_PER_WORK = 3, SEARCH_PER_FLOOD = 6 };
+enum { WORK_PER_STEP = 2, GATES_PER_WORK = 3, SEARCH_PER_FLOOD = 5 };
 
 /* Far from the goal the estimate is inflated, which keeps a search in a city from baking every block on either side. */
 static const float EXACT_METRES = 100;
-static const float INFLATION = 0.35F;
+static const float INFLATION = 0.5F;
 
 static bool point_before(Vec2 a, Vec2 b) { return a.x != b.x ? a.x < b.x : a.y < b.y; }
 
@@ -125,11 +125,6 @@ static bool step_flood(Search *search)
     if (flood->done < flood->entries.count || search->atlas->workshop.starved) return false;
     for (int32_t i = 0; i < flood->entries.count; i++) flood->entries.items[i]->patch->island = flood->stamp;
     return true;
-}
-
-static uint64_t island_of(const Gate *gate)
-{
-    return gate->patch->island >= gate->tile->mesh->first_island ? gate->patch->island : 0;
 }
 
 SearchState search_begin(Search *search, Atlas *atlas)

@@ -1,14 +1,16 @@
 #include "navmesh/shortener.h"
 
 /* Each pass runs the other way from the one before, so there is an odd number of them. */
-typedef enum Pass { PASS_SETTLE, PASS_SKIP, PASS_SLIDE, PASS_CHAMFER } Pass;
-static const Pass PASSES[] = {PASS_SETTLE, PASS_SKIP, PASS_SLIDE, PASS_SLIDE, PASS_CHAMFER, PASS_SLIDE, PASS_SKIP};
+typedef enum Pass { PASS_SETTLE, PASS_SKIP, PASS_SLIDE, PASS_CHAMFER, PASS_REFRACT } Pass;
+static const Pass PASSES[] = {PASS_SETTLE, PASS_SKIP,    PASS_SLIDE,   PASS_SLIDE, PASS_CHAMFER,
+                              PASS_SLIDE,  PASS_REFRACT, PASS_REFRACT, PASS_SKIP};
 
-enum { WORK_PER_LINE = 3, METRES_PER_WORK = 3 };
+enum { WORK_PER_LINE = 3, METRES_PER_WORK = 4 };
 
 static const float TOUCH = 0.01F;     /* how far a shortcut may brush into a wall */
 static const float LEAST_MOVE = 0.2F; /* a turn that cannot move so far is taut */
 static const float NUDGE = 0.03F;
+static const float SAME_POINT = 0.002F;
 
 /* A turn, between the last point kept and the next. */
 typedef struct Bend {
@@ -33,15 +35,54 @@ static Vec2 settle(const Terrain *terrain, Vec2 turn)
     return level_free_spot(terrain->level, turn, terrain->radius, 4 * MESH_SLACK, &spot) ? spot : turn;
 }
 
+static float line_cost(const Bend *bend, Vec2 from, Vec2 to)
+{
+    const LineCost line = terrain_line_cost(bend->terrain, from, to);
+    bend->workshop->work += line.strides;
+    return line.cost;
+}
+
+static float cost_by(const Bend *bend, Vec2 from, Vec2 turn, Vec2 to)
+{
+    return line_cost(bend, from, turn) + line_cost(bend, turn, to);
+}
+
+static bool in_sight(const Bend *bend, Vec2 from, Vec2 to)
+{
+    bend->workshop->work += WORK_PER_LINE + (int32_t)vec_distance(from, to) / METRES_PER_WORK;
+    return terrain_in_sight(bend->terrain, from, to, TOUCH);
+}
+
 /* Whether to go straight between a point before the turn and one after it. */
 static bool may_cut(const Bend *bend, Vec2 from, Vec2 to)
 {
-    const Terrain *terrain = bend->terrain;
-    bend->workshop->work += WORK_PER_LINE + (int32_t)vec_distance(from, to) / METRES_PER_WORK;
-    if (!terrain_in_sight(terrain, from, to, TOUCH)) return false;
-    const float cost = terrain_line_cost(terrain, from, to);
-    const float by_the_turn = terrain_line_cost(terrain, from, bend->turn) + terrain_line_cost(terrain, bend->turn, to);
-    return cost < INFINITY && cost <= by_the_turn * 1.0001F;
+    if (!in_sight(bend, from, to)) return false;
+    const float cost = line_cost(bend, from, to);
+    return cost < INFINITY && cost <= cost_by(bend, from, bend->turn, to) * 1.0001F;
+}
+
+/* Detour goes straight over an area's outline, where the best way bends. This draws the leg after the turn out
+ * backward, for as long as that pays. */
+static Vec2 refract(const Bend *bend)
+{
+    Vec2 turn = bend->turn;
+    const Vec2 back = vec_unit(vec_sub(turn, bend->after));
+    const float room = vec_distance(bend->before, turn);
+    if (terrain_cost(bend->terrain, vec_lerp(bend->before, turn, 0.5F)) <=
+        terrain_cost(bend->terrain, vec_lerp(turn, bend->after, 0.5F)))
+        return turn;
+    float least = cost_by(bend, bend->before, turn, bend->after);
+    for (int32_t parts = 2; room > LEAST_MOVE * (float)parts;) {
+        const Vec2 moved = vec_along(turn, back, room / (float)parts);
+        const float cost = cost_by(bend, bend->before, moved, bend->after);
+        if (cost >= least || !in_sight(bend, turn, moved) || !in_sight(bend, bend->before, moved)) {
+            parts *= 2;
+            continue;
+        }
+        least = cost;
+        turn = moved;
+    }
+    return turn;
 }
 
 /* The two ends of a cut that reaches so far from the turn. A slide keeps the first where it is. */
@@ -72,12 +113,16 @@ static float deepest_cut(const Bend *bend, Pass pass)
 static int32_t rework(const Bend *bend, Pass pass, Vec2 out_points[2])
 {
     out_points[0] = bend->turn;
-    if (pass == PASS_SETTLE) {
+    if (pass == PASS_SETTLE || pass == PASS_REFRACT) {
         bend->workshop->work += WORK_PER_LINE;
-        out_points[0] = settle(bend->terrain, bend->turn);
+        out_points[0] = pass == PASS_SETTLE ? settle(bend->terrain, bend->turn) : refract(bend);
         return 1;
     }
+    if (min_float(vec_distance(bend->before, bend->turn), vec_distance(bend->turn, bend->after)) < SAME_POINT) return 0;
     if (pass != PASS_CHAMFER && may_cut(bend, bend->before, bend->after)) return 0;
+    /* A turn on an area's outline stays whole, to be refracted. */
+    if (pass == PASS_CHAMFER && !level_ground_is_even(bend->terrain->level, box_around(bend->turn, LEAST_MOVE)))
+        return 1;
     const float reach = pass == PASS_SKIP ? 0 : deepest_cut(bend, pass);
     if (reach == 0) return 1;
     cut_ends(bend, pass, reach, out_points);

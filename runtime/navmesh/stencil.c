@@ -32,7 +32,7 @@ static void widen(Span *span, double x)
     if (x > span->high) span->high = x;
 }
 
-static void cut_disc(Span *span, Vec2 center, double reach, double y)
+static inline void cut_disc(Span *span, Vec2 center, double reach, double y)
 {
     const double squared = reach * reach - (y - center.y) * (y - center.y);
     if (squared <= 0) return;
@@ -41,45 +41,61 @@ static void cut_disc(Span *span, Vec2 center, double reach, double y)
     widen(span, center.x + half);
 }
 
-/* The cells within reach of a segment: in each row, the span between its end discs and its two flanks. */
+/* All points within reach of a segment that does not run upward. */
+typedef struct Capsule {
+    Vec2 top, bottom;
+    double reach, slope;
+    double flank_x, flank_y; /* from the segment to one of its flanks */
+} Capsule;
+
+static Capsule capsule_of(Vec2 a, Vec2 b, double reach)
+{
+    Capsule capsule = {.top = a.y < b.y ? a : b, .bottom = a.y < b.y ? b : a, .reach = reach};
+    const double across = (double)capsule.bottom.x - capsule.top.x;
+    const double down = (double)capsule.bottom.y - capsule.top.y;
+    if (down == 0) return capsule;
+    const double scale = reach / sqrt(across * across + down * down);
+    capsule.slope = across / down;
+    capsule.flank_x = down * scale;
+    capsule.flank_y = -across * scale;
+    return capsule;
+}
+
+static Span cut_capsule(const Capsule *capsule, double y)
+{
+    Span span = {INFINITY, -INFINITY};
+    cut_disc(&span, capsule->top, capsule->reach, y);
+    cut_disc(&span, capsule->bottom, capsule->reach, y);
+    for (int32_t flank = -1; flank <= 1; flank += 2) {
+        const double level = y - flank * capsule->flank_y;
+        if (level >= capsule->top.y && level < capsule->bottom.y)
+            widen(&span, capsule->top.x + flank * capsule->flank_x + (level - capsule->top.y) * capsule->slope);
+    }
+    return span;
+}
+
+/* The level names a long wall many times over. */
+static bool was_drawn(Stencil *stencil, Vec2 a, Vec2 b, float radius)
+{
+    const uint64_t hash = hash_double(hash_double(0, a.x + 3 * b.x), a.y + 3 * b.y);
+    DrawnWall *drawn = &stencil->drawn[hash % REMEMBERED_WALLS];
+    const bool same = drawn->used && drawn->a.x == a.x && drawn->a.y == a.y && drawn->b.x == b.x && drawn->b.y == b.y &&
+                      drawn->radius == radius;
+    *drawn = (DrawnWall){a, b, radius, true};
+    return same;
+}
+
 static void draw_wall(void *context, Vec2 a, Vec2 b, float radius)
 {
     Stencil *stencil = context;
-    const Vec2 top = a.y < b.y ? a : b;
-    const Vec2 bottom = a.y < b.y ? b : a;
-    const double reach = (double)radius + stencil->terrain->radius + HAIR;
-    const double across = (double)bottom.x - top.x;
-    const double down = (double)bottom.y - top.y;
-    const double slope = down > 0 ? across / down : 0;
-    const double scale = down > 0 ? reach / sqrt(across * across + down * down) : 0;
-
-    const int32_t end = first_cell_from(bottom.y + reach, stencil->origin.y);
-    for (int32_t row = first_cell_from(top.y - reach, stencil->origin.y); row < end; row++) {
-        const double y = stencil->origin.y + (row + 0.5) / CELLS_PER_METRE;
-        Span span = {INFINITY, -INFINITY};
-        cut_disc(&span, top, reach, y);
-        cut_disc(&span, bottom, reach, y);
-        for (int32_t flank = -1; flank <= 1; flank += 2) {
-            const double along = y - top.y + flank * across * scale;
-            if (along >= 0 && along < down) widen(&span, top.x + flank * down * scale + along * slope);
-        }
+    if (was_drawn(stencil, a, b, radius)) return;
+    const Capsule capsule = capsule_of(a, b, (double)radius + stencil->terrain->radius + HAIR);
+    const int32_t end = first_cell_from(capsule.bottom.y + capsule.reach, stencil->origin.y);
+    for (int32_t row = first_cell_from(capsule.top.y - capsule.reach, stencil->origin.y); row < end; row++) {
+        const Span span = cut_capsule(&capsule, stencil->origin.y + (row + 0.5) / CELLS_PER_METRE);
         fill_cells(stencil->walls[row], first_cell_from(span.low, stencil->origin.x),
                    first_cell_from(span.high, stencil->origin.x));
         stencil->rows_drawn++;
-    }
-}
-
-static void draw_level_edge(Stencil *stencil)
-{
-    const Box bounds = level_bounds(stencil->terrain->level);
-    const double reach = stencil->terrain->radius + HAIR;
-    const int32_t left = first_cell_from(bounds.low.x + reach, stencil->origin.x);
-    const int32_t right = first_cell_from(bounds.high.x - reach, stencil->origin.x);
-    const int32_t top = first_cell_from(bounds.low.y + reach, stencil->origin.y);
-    const int32_t bottom = first_cell_from(bounds.high.y - reach, stencil->origin.y);
-    for (int32_t row = 0; row < STENCIL_CELLS; row++) {
-        fill_cells(stencil->walls[row], 0, row < top || row >= bottom ? STENCIL_CELLS : left);
-        fill_cells(stencil->walls[row], right, STENCIL_CELLS);
     }
 }
 
@@ -136,7 +152,6 @@ void stencil_draw(Stencil *stencil, const Terrain *terrain, Vec2 origin)
     stencil->even = true;
     const Box box = {origin, vec_add(origin, vec(TILE_METRES, TILE_METRES))};
     level_visit_walls(terrain->level, box_grow(box, terrain->radius + 2 * CELL_METRES), draw_wall, stencil);
-    draw_level_edge(stencil);
     draw_grounds(stencil);
 }
 

@@ -14,18 +14,27 @@ enum {
     STENCIL_WORDS = (STENCIL_CELLS + 63) / 64,
     CELLS_PER_PLOT = 8, /* areas are drawn in coarser plots */
     STENCIL_PLOTS = TILE_CELLS / CELLS_PER_PLOT + 1,
-    GROUND_WALL = 255
+    GROUND_WALL = 255,
+    REMEMBERED_WALLS = 128
 };
 
 #define CELL_METRES (1.0F / CELLS_PER_METRE)
 
+typedef struct DrawnWall {
+    Vec2 a, b;
+    float radius;
+    bool used;
+} DrawnWall;
+
 typedef struct Stencil {
     const Terrain *terrain;
     Vec2 origin;
-    uint64_t walls[STENCIL_CELLS][STENCIL_WORDS]; /* cells too near a wall; the insides of obstacles are not filled */
+    uint64_t walls[STENCIL_CELLS]
+                  [STENCIL_WORDS]; /* cells too near a wall; obstacles are hollow, and so is what lies off the map */
     uint8_t grounds[STENCIL_PLOTS][STENCIL_PLOTS];
     float costs[GROUND_KINDS]; /* by ground */
     int32_t ground_count;
+    DrawnWall drawn[REMEMBERED_WALLS];
     bool even;                       /* all plots have one ground */
     int32_t rows_drawn, plots_drawn; /* the work that it took */
 } Stencil;

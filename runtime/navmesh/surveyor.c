@@ -2,49 +2,39 @@
 
 enum { LEFT, RIGHT };
 enum { INNER, OUTER };
-enum { MOST_RETREATS = 3, WORK_PER_SOUNDING = 12, WORK_PER_CHECK = 5 };
+enum { MOST_RETREATS = 3, WORK_PER_SOUNDING = 8, WORK_PER_CHECK = 4 };
 
 /* In metres. */
 static const float LEAST_SPACING = 0.5F, MOST_SPACING = 3;
-static const float HEADING_WINDOW = 0.8F;
 static const float GROUND_STEP = 0.25F;
 static const float WIDEST_STREET = 12, SHORTEST_STREET = 3, LONGEST_JUNCTION = 25;
-static const float COMFORT = 0.75F;      /* between a body and a corner, where there is space for it */
+static const float COMFORT = 0.9F;       /* between a body and a corner, where there is space for it */
 static const float DOOR_COMFORT = 0.25F; /* below this, lanes merge in the middle */
 static const float SPREAD = 0.5F;        /* between the inner and the outer lane at a corner */
-static const float LEAST_LOOK = 0.4F;
+static const float FAN_INSIDE = 0.2F;
+static const float LEAST_LOOK = 0.25F;
 
+static const float FAN_RADIANS = 0.3F;
 /* Metres sideways for each metre forward. */
-static const float ROOM_SLOPE = 0.4F, WISH_SLOPE = 0.25F;
+static const float ROOM_SLOPE = 0.4F;
+static const float WISH_SLOPES[] = {0.2F, 0.27F};
 /* Where the two lanes lie in a street: 0 is its middle, and 1 its right side. */
 static const float STREET_SHARES[] = {0.25F, 0.75F};
 
 void surveyor_begin(Surveyor *surveyor)
 {
-    surveyor->stations.count = surveyor->soundings.count = surveyor->leg = 0;
+    surveyor->stations.count = surveyor->soundings.count = surveyor->leg = surveyor->fanned = 0;
     surveyor->leg_done = 0;
     surveyor->checking = false;
 }
 
-/* Walks so far from a point, to the turn `next` and on through the way in one direction. */
-static Vec2 point_along(const Points *way, Vec2 from, int32_t next, int32_t step, float distance)
-{
-    for (; next >= 0 && next < way->count; next += step) {
-        const float length = vec_distance(from, way->items[next]);
-        if (length > distance) return vec_lerp(from, way->items[next], distance / length);
-        distance -= length;
-        from = way->items[next];
-    }
-    return from;
-}
-
 /* Ground that is dearer than the way's own bounds the corridor as a wall does. */
-static float room_on_ground(Workshop *workshop, const Terrain *terrain, Vec2 point, Vec2 direction, float room)
+static float room_on_ground(const Terrain *terrain, Vec2 point, Vec2 direction, float room)
 {
     const Vec2 end = vec_along(point, direction, room);
     if (level_ground_is_even(terrain->level, box_union((Box){point, point}, (Box){end, end}))) return room;
     const float cost = terrain_cost(terrain, point);
-    for (int32_t step = 0; (float)step * GROUND_STEP < room; step++, workshop->work++)
+    for (int32_t step = 0; (float)step * GROUND_STEP < room; step++)
         if (terrain_cost(terrain, vec_along(point, direction, (float)(step + 1) * GROUND_STEP)) > cost)
             return (float)step * GROUND_STEP;
     return room;
@@ -59,7 +49,7 @@ static void measure(Sounding *sounding, Workshop *workshop, const Terrain *terra
         const Vec2 wall = side == LEFT ? flanks.left : flanks.right;
         const float to_wall = max_float(vec_length(wall) - terrain->radius, 0);
         const Vec2 direction = vec_scale(sounding->right, side == LEFT ? -1 : 1);
-        sounding->room[side] = room_on_ground(workshop, terrain, sounding->point, direction, to_wall);
+        sounding->room[side] = room_on_ground(terrain, sounding->point, direction, to_wall);
         const bool alongside = sounding->room[side] < to_wall || fabsf(vec_dot(vec_unit(wall), heading)) < 0.5F;
         sounding->street = sounding->street && alongside;
     }
@@ -70,21 +60,39 @@ static void measure(Sounding *sounding, Workshop *workshop, const Terrain *terra
     workshop->work += WORK_PER_SOUNDING;
 }
 
-/* Soundings lie on every turn, and closer together where walls are near. Returns whether that was the last. */
+/* A turn gets a fan of soundings, so that lanes go round it in arcs. Returns whether the fan is complete. */
+static bool sound_turn(Surveyor *surveyor, Workshop *workshop, const Terrain *terrain, const Vec2 *turn)
+{
+    Sounding *sounding = &surveyor->soundings.items[surveyor->soundings.count - 1];
+    const float before = vec_angle(vec_sub(turn[0], turn[-1]));
+    const float bend = angle_wrap(vec_angle(vec_sub(turn[1], turn[0])) - before);
+    const int32_t count = (int32_t)(fabsf(bend) / FAN_RADIANS) + 1;
+    measure(sounding, workshop, terrain,
+            vec_from_angle(before + bend * ((float)surveyor->fanned + 0.5F) / (float)count));
+    /* On the inside of a fan, lanes would fold over themselves. */
+    if (count > 1) {
+        float *inside = &sounding->room[bend > 0 ? RIGHT : LEFT];
+        *inside = min_float(*inside, FAN_INSIDE);
+    }
+    surveyor->fanned = (surveyor->fanned + 1) % count;
+    return surveyor->fanned == 0;
+}
+
+/* Soundings lie closer together where walls are near. The way's two ends have no room, so all lanes meet there.
+ * Returns whether that was the last. */
 static bool sound(Surveyor *surveyor, Workshop *workshop, const Terrain *terrain, const Points *way)
 {
     Sounding *sounding = &surveyor->soundings.items[surveyor->soundings.count++];
-    const int32_t leg = surveyor->leg;
-    const bool last = leg + 1 == way->count;
-    const Vec2 line = last ? vec(0, 0) : vec_sub(way->items[leg + 1], way->items[leg]);
-    *sounding = (Sounding){.point = vec_along(way->items[leg], vec_unit(line), surveyor->leg_done)};
+    const Vec2 *turn = &way->items[surveyor->leg];
+    const bool last = surveyor->leg + 1 == way->count;
+    const Vec2 line = last ? vec(0, 0) : vec_sub(turn[1], turn[0]);
+    *sounding = (Sounding){.point = vec_along(*turn, vec_unit(line), surveyor->leg_done)};
     if (surveyor->soundings.count > 1)
         sounding->along = sounding[-1].along + vec_distance(sounding[-1].point, sounding->point);
     if (last) return true;
+    if (surveyor->leg_done > 0) measure(sounding, workshop, terrain, vec_unit(line));
+    else if (surveyor->leg > 0 && !sound_turn(surveyor, workshop, terrain, turn)) return false;
 
-    const Vec2 heading = vec_unit(vec_sub(point_along(way, sounding->point, leg + 1, 1, HEADING_WINDOW),
-                                          point_along(way, sounding->point, leg, -1, HEADING_WINDOW)));
-    if (surveyor->soundings.count > 1) measure(sounding, workshop, terrain, heading);
     const float spacing =
         clamp_float(min_float(sounding->room[LEFT], sounding->room[RIGHT]), LEAST_SPACING, MOST_SPACING);
     const float leg_left = vec_length(line) - surveyor->leg_done;
@@ -125,22 +133,30 @@ static void bridge_junctions(Sounding *soundings, int32_t count)
     }
 }
 
+/* Between the lanes and the walls. */
+static float margin_of(const Sounding *sounding)
+{
+    const float width = sounding->room[LEFT] + sounding->room[RIGHT];
+    return clamp_float(0.2F * width, min_float(0.5F * width, DOOR_COMFORT), COMFORT);
+}
+
+/* Nobody wishes to go right, only to swerve back at once. */
 static void limit_slopes(Sounding *sounding, const Sounding *neighbour)
 {
     const float distance = fabsf(sounding->along - neighbour->along);
-    for (int32_t i = 0; i < 2; i++) {
-        sounding->room[i] = min_float(sounding->room[i], neighbour->room[i] + ROOM_SLOPE * distance);
-        sounding->wish[i] = min_float(sounding->wish[i], neighbour->wish[i] + WISH_SLOPE * distance);
-    }
+    const float rightmost = max_float(neighbour->room[RIGHT] - margin_of(neighbour), 0);
+    for (int32_t side = LEFT; side <= RIGHT; side++)
+        sounding->room[side] = min_float(sounding->room[side], neighbour->room[side] + ROOM_SLOPE * distance);
+    for (int32_t lane = INNER; lane <= OUTER; lane++)
+        sounding->wish[lane] =
+            min_float(sounding->wish[lane], min_float(neighbour->wish[lane], rightmost) + WISH_SLOPES[lane] * distance);
 }
 
 static void choose_lanes(Sounding *sounding)
 {
-    const float width = sounding->room[LEFT] + sounding->room[RIGHT];
-    const float margin = clamp_float(0.2F * width, min_float(0.5F * width, DOOR_COMFORT), COMFORT);
-    const float spread = min_float(SPREAD, 0.4F * (width - 2 * margin));
-    const float leftmost = margin - sounding->room[LEFT];
-    const float rightmost = sounding->room[RIGHT] - margin;
+    const float leftmost = margin_of(sounding) - sounding->room[LEFT];
+    const float rightmost = sounding->room[RIGHT] - margin_of(sounding);
+    const float spread = min_float(SPREAD, 0.4F * (rightmost - leftmost));
     sounding->lane[INNER] = clamp_float(sounding->wish[INNER], leftmost, rightmost - spread);
     sounding->lane[OUTER] = clamp_float(sounding->wish[OUTER], leftmost + spread, rightmost);
 }
@@ -195,7 +211,7 @@ static void finish_stations(Station *stations, int32_t count)
         const float length = 0.5F * (vec_distance(station[0].inner, station[1].inner) +
                                      vec_distance(station[0].outer, station[1].outer));
         station->distance_left = station[1].distance_left + length;
-        station->look = min_float(LEAST_LOOK + 2.5F * station->room, station[1].look + 0.5F * length);
+        station->look = min_float(LEAST_LOOK + station->room, station[1].look + 0.5F * length);
     }
     for (int32_t i = 0; i + 1 < count; i++) stations[i].room = min_float(stations[i].room, stations[i + 1].room);
 }

@@ -22,6 +22,7 @@ typedef struct Surveyor {
     ARRAY(Sounding) soundings;
     int32_t leg;    /* of the way while sounding, then of the corridor while checking */
     float leg_done; /* metres */
+    int32_t fanned; /* soundings so far at the turn that begins the leg */
     bool checking;
 } Surveyor;
 

@@ -1,6 +1,7 @@
 #include "navmesh/terrain.h"
 
-static const float FINEST_STEP = 0.03F;
+/* In metres. To clip barred ground is a fault, and to clip dear ground only a small error. */
+static const float FINEST_MASKED_STRIDE = 0.04F, FINEST_STRIDE = 0.25F;
 
 bool mask_copy(Memory *memory, const AreaMask *mask, MaskKeys *keys, AreaMask *out_mask)
 {
@@ -39,30 +40,30 @@ float terrain_dearest_cost(const Terrain *terrain, Box box)
 }
 
 /* Strides grow over even ground and shrink toward the outlines of areas. */
-float terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to)
+LineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to)
 {
+    const bool masked = terrain->mask.only_count + terrain->mask.avoid_count > 0;
     const float length = vec_distance(from, to);
     const Vec2 heading = vec_unit(vec_sub(to, from));
-    float cost = 0;
-    float done = 0;
-    float stride = length;
-    while (done < length) {
+    LineCost line = {0};
+    for (float done = 0, stride = length; done < length; line.strides++) {
         const float next = min_float(done + stride, length);
         const Vec2 a = vec_along(from, heading, done);
         const Vec2 b = vec_along(from, heading, next);
         const Box box = box_union((Box){a, a}, (Box){b, b});
         const bool even = level_ground_is_even(terrain->level, box);
-        if (!even && stride > FINEST_STEP) {
+        if (!even && stride > (masked ? FINEST_MASKED_STRIDE : FINEST_STRIDE)) {
             stride *= 0.5F;
             continue;
         }
         const float rate = terrain_cost(terrain, vec_lerp(a, b, 0.5F));
-        if ((even ? rate : terrain_dearest_cost(terrain, box)) == BARRED_COST) return INFINITY;
-        cost += rate * (next - done);
+        if ((even || !masked ? rate : terrain_dearest_cost(terrain, box)) == BARRED_COST)
+            return (LineCost){INFINITY, line.strides};
+        line.cost += rate * (next - done);
         done = next;
         if (even) stride *= 2;
     }
-    return cost;
+    return line;
 }
 
 bool terrain_in_sight(const Terrain *terrain, Vec2 from, Vec2 to, float slack)

@@ -23,8 +23,13 @@ bool mask_equal(const AreaMask *a, const AreaMask *b);
 float terrain_cost(const Terrain *terrain, Vec2 point);
 /* Of a box so small that its corners and centre speak for it. */
 float terrain_dearest_cost(const Terrain *terrain, Box box);
-/* Walls aside. Infinite when the line touches barred ground. */
-float terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to);
+
+typedef struct LineCost {
+    float cost;      /* walls aside; infinite when the line touches barred ground */
+    int32_t strides; /* that it took to find out */
+} LineCost;
+
+LineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to);
 
 /* Whether the body can go straight there, if it may brush `slack` metres into walls. */
 bool terrain_in_sight(const Terrain *terrain, Vec2 from, Vec2 to, float slack);

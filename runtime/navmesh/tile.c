@@ -4,12 +4,12 @@ enum { CELLS_PER_GATE = 4 * CELLS_PER_METRE + 1 };
 
 enum {
     WORK_PER_TILE = 150,
-    ROWS_PER_WORK = 4,
+    ROWS_PER_WORK = 6,
     WORK_PER_PLOT = 2,
-    WORK_PER_CORNER = 8,
+    WORK_PER_CORNER = 20,
     WORK_PER_LOOKUP = 4,
     WORK_PER_WAY = 4,
-    WORK_PER_TURN = 6
+    WORK_PER_TURN = 12
 };
 
 bool workshop_init(Workshop *workshop, Memory *memory)

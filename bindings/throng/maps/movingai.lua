@@ -1,0 +1,149 @@
+-- Reads the Moving AI benchmarks' `.map` format: a header, then a row of letters for each row of tiles.
+local movingai = {}
+
+--- Along each side.
+movingai.MAX_TILES = 4096
+movingai.MAX_OBSTACLES = 1000000
+
+-- Ground (. and G) and swamp (S) are open; out of bounds (@ and O), trees (T) and water (W) are not.
+local BLOCKED_RUN = "()[@OTW]+()"
+local NOT_TERRAIN = "[^.GS@OTW]"
+local LONGEST_QUOTE = 40
+
+---@class throng.MovingAiMap
+---@field size number[] width and height
+---@field obstacles number[][] rects as x, y, w, h, which do not overlap
+
+---@param text string
+---@return string
+local function quote(text)
+  local shown = text:sub(1, LONGEST_QUOTE):gsub("[^ -~]", function(byte) return ("\\x%02X"):format(byte:byte()) end)
+  return ("'%s%s'"):format(shown, #text > LONGEST_QUOTE and "..." or "")
+end
+
+--- Each call gives the next line without the blanks around it, or nil at the end, and its number.
+---@param text string
+---@return fun(): string?, integer
+local function line_reader(text)
+  local next_line = text:gsub("^\239\187\191", ""):gsub("\r\n?", "\n"):gmatch("([^\n]*)\n?")
+  local number = 0
+  return function()
+    local line = next_line()
+    number = number + 1
+    return line and (line:match("%S.*") or ""):match(".*%S") or line and "", number
+  end
+end
+
+--- The next line that is not blank.
+---@param next_line fun(): string?, integer
+---@return string? line
+---@return integer number
+local function next_filled(next_line)
+  local line, number = next_line()
+  while line == "" do
+    line, number = next_line()
+  end
+  return line, number
+end
+
+---@param next_line fun(): string?, integer
+---@return { width: integer, height: integer }? header
+---@return string? message
+local function read_header(next_line)
+  local header = {}
+  for line, number in next_filled, next_line do
+    local key, value = line:lower():match("^(%S+)%s*(.*)")
+    if key == "map" and value == "" then
+      if header.width and header.height then return header end
+      return nil, ("line %d: the header gives no %s"):format(number, header.width and "height" or "width")
+    elseif key == "width" or key == "height" then
+      local tiles = value:find("^%d+$") and tonumber(value) or 0
+      if header[key] then return nil, ("line %d: the %s is given twice"):format(number, key) end
+      if tiles < 1 or tiles > movingai.MAX_TILES then
+        local rule = "line %d: the %s must be a whole number from 1 to %d, not %s"
+        return nil, rule:format(number, key, movingai.MAX_TILES, quote(value))
+      end
+      header[key] = tiles
+    elseif key ~= "type" then
+      return nil, ("line %d: expected 'type', 'height', 'width' or 'map', not %s"):format(number, quote(line))
+    end
+  end
+  return nil, "the file ends before its 'map' line"
+end
+
+---@param row string
+---@param number integer
+---@param width integer
+---@return string? message
+local function check_row(row, number, width)
+  local column = row:find(NOT_TERRAIN)
+  if column then
+    local letter = quote(row:sub(column, column))
+    return ("line %d, column %d: %s is not a terrain letter (. G S @ O T W)"):format(number, column, letter)
+  end
+  if #row ~= width then return ("line %d: the row has %d tiles, but the width is %d"):format(number, #row, width) end
+end
+
+--- A run of blocked tiles deepens the rect above it if that has the same ends, and else starts one.
+---@param rects number[][] in tiles
+---@param above table<integer, number[]> the rects that reach the row before, by their first column
+---@param row string
+---@param y integer
+---@return table<integer, number[]> # the same for this row
+local function add_row(rects, above, row, y)
+  local here = {}
+  for first, beyond in row:gmatch(BLOCKED_RUN) do
+    local rect = above[first]
+    if rect and rect[3] == beyond - first then
+      rect[4] = rect[4] + 1
+    else
+      rect = { first - 1, y, beyond - first, 1 }
+      rects[#rects + 1] = rect
+    end
+    here[first] = rect
+  end
+  return here
+end
+
+---@param next_line fun(): string?, integer
+---@param header { width: integer, height: integer }
+---@return number[][]? rects in tiles
+---@return string? message
+local function read_rows(next_line, header)
+  local rects, above, y = {}, {}, 0
+  for row, number in next_filled, next_line do
+    if y == header.height then return nil, ("line %d: more rows than the height of %d"):format(number, y) end
+    local message = check_row(row, number, header.width)
+    if message then return nil, message end
+    above, y = add_row(rects, above, row, y), y + 1
+    if #rects > movingai.MAX_OBSTACLES then
+      return nil, ("line %d: the map needs more than %d obstacles"):format(number, movingai.MAX_OBSTACLES)
+    end
+  end
+  if y < header.height then return nil, ("the file ends after %d of its %d rows"):format(y, header.height) end
+  return rects
+end
+
+--- The map's top left is (0, 0).
+---@param text string the whole file
+---@param tile? number the length of a tile's side; 1
+---@return throng.MovingAiMap? map
+---@return string? message what is wrong, and on which line
+function movingai.read(text, tile)
+  tile = tile or 1
+  if type(tile) ~= "number" or not (tile > 0 and tile < math.huge) then
+    return nil, ("tile: must be a number above 0, not %s"):format(quote(tostring(tile)))
+  end
+  if text:find("^\255\254") or text:find("^\254\255") then return nil, "the file is UTF-16; save it as UTF-8" end
+  local next_line = line_reader(text)
+  local header, header_message = read_header(next_line)
+  if not header then return nil, header_message end
+  local rects, message = read_rows(next_line, header)
+  if not rects then return nil, message end
+  for _, rect in ipairs(rects) do
+    rect[1], rect[2], rect[3], rect[4] = rect[1] * tile, rect[2] * tile, rect[3] * tile, rect[4] * tile
+  end
+  return { size = { header.width * tile, header.height * tile }, obstacles = rects }
+end
+
+return movingai
