@@ -105,7 +105,7 @@ static Landing land_from(const Look *look, Vec2 from)
 
 static bool is_as_near_as(const Look *look, const Landing *landing)
 {
-    return landing->short_by <= look->solution->shortfall + THERE &&
+    return landing->piece && landing->short_by <= look->solution->shortfall + THERE &&
            vec_distance(piece_nearest(landing->piece, look->point), look->point) <= landing->short_by + THERE &&
            (landing->short_by > 0 || landing->piece->area == 0) && can_walk(look, look->point, landing->at);
 }

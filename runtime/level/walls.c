@@ -240,7 +240,7 @@ static __attribute__((noinline)) Vec2 move_near_walls(const Level *level, Vec2 f
             nearest = nearest_wall(level, VIEW_LIVE, to, reach);
         }
     }
-    if (nearest.distance < radius - level->slop) ease_out(level, radius, &to, &nearest);
+    if (nearest.wall && nearest.distance < radius - level->slop) ease_out(level, radius, &to, &nearest);
     if (nearest.distance < radius - 2 * level->slop) {
         const Nearest before = nearest_wall(level, VIEW_LIVE, from, reach);
         if (before.distance > nearest.distance) {
