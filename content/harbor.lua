@@ -59,12 +59,13 @@ local function shop(name, left, width, floor, color, wares)
   build("counter", rect(left + 0.4, 2.3, width - 2.6, 0.8), { wares = wares })
   build("barrel", circle(left + 0.75, 4.8, 0.36))
   build("crates", rect(right - 1.2, 3.6, 0.85, 1.6))
-  for _, x in ipairs { left + 0.4, door + 1.1 } do
+  areas[name], errands[name], sights[name] = {}, "shops", 1.5
+  for i, x in ipairs { left + 0.4, door + 1.1 } do
     show("awning", rect(x, 5.6, width / 2 - 1.5, 0.7), { color = color })
+    areas[name][i] = rect(x, 6.5, width / 2 - 1.5, 0.8) -- where people look in at the window
   end
   show("sign", rect(door - 1, 5.2, 2, 0.8), { text = name, color = color })
   table.insert(restricted, rect(left, 0, width, 5.6))
-  areas[name], errands[name], sights[name] = rect(left + 0.4, 6.4, width - 0.8, 0.7), "shops", 1.5
   post(door - 0.6, 1.75, 0, 1)
 end
 
@@ -245,7 +246,7 @@ return {
     collector = shopper("crafts"),
     fish_buyer = shopper("fish"),
     stroller = walker({ 0.8, 1.2 }, { visit = sights, stops = { 1, 3 }, linger = { 12, 35 }, leave = exits }),
-    porter = walker(1.4, { steps = { "ferry", "produce", "ferry", "fish", "ferry", "crafts" }, linger = { 1, 3 } }),
+    porter = walker(1.4, { visit = { ferry = 6, produce = 1, bakery = 1, crafts = 1, fish = 1 }, linger = { 1, 3 } }),
     jogger = walker(2.2, { steps = { "west", "lane", "east", "waterside" } }),
     vendor = { priority = 1 },
   },

@@ -232,7 +232,7 @@ describe("the player", function()
 
     it("draws every prop, on every kind of shape", function()
       local types, shapes =
-        {}, "{ t.rect(1, 1, 4, 2), t.circle(8, 3, 2), t.line { 12, 1, 15, 4, 12, 8 }, t.rect(3, 8, 0, 0) }"
+        {}, "{ t.rect(1, 1, 4, 2), t.circle(8, 3, 2), t.line { 12, 1, 15, 4, 12, 8 }, t.polygon { 3, 8, 4, 8, 5, 8 } }"
       for name in pairs(require("throng.player.props").by_name) do
         types[#types + 1] = ("{ type = %q, shape = %s, text = %s }"):format(
           name,
@@ -330,7 +330,10 @@ describe("the player", function()
         assert.equal(4, world:count { within = { throng.rect(0, 0, 28, 5.3), throng.rect(32, 0, 28, 5.3) } })
       end
       assert.equal(8, #world:names("goal"))
-      assert.is_true(visits.produce and visits.bakery and visits.crafts and visits.fish)
+      for _, name in ipairs(world:names("area")) do
+        if name:match("%d$") then assert.is_true(visits[name], "nobody visited the stall " .. name) end
+      end
+      assert.is_true(visits.fish4 and visits.fountain)
       assert.is_true(left > 50)
       world:close()
     end)
