@@ -117,19 +117,24 @@ static void forget_short_streets(Sounding *soundings, int32_t count)
     }
 }
 
+static void bridge(Sounding *before, const Sounding *after)
+{
+    const float length = after->along - before->along;
+    if (length <= 0 || length > LONGEST_JUNCTION) return;
+    for (Sounding *between = before + 1; between < after; between++) {
+        const float share = (between->along - before->along) / length;
+        for (int32_t lane = INNER; lane <= OUTER; lane++)
+            between->wish[lane] = before->wish[lane] + share * (after->wish[lane] - before->wish[lane]);
+    }
+}
+
 /* People hold their side across a junction. */
 static void bridge_junctions(Sounding *soundings, int32_t count)
 {
-    const Sounding *before = NULL;
-    for (Sounding *after = soundings; after < soundings + count; after++) {
-        if (!after->street) continue;
-        const float length = before ? after->along - before->along : INFINITY;
-        for (Sounding *between = after - 1; length < LONGEST_JUNCTION && length > 0 && between > before; between--) {
-            const float share = (between->along - before->along) / length;
-            for (int32_t lane = INNER; lane <= OUTER; lane++)
-                between->wish[lane] = before->wish[lane] + share * (after->wish[lane] - before->wish[lane]);
-        }
-        before = after;
+    for (int32_t i = 0, before = -1; i < count; i++) {
+        if (!soundings[i].street) continue;
+        if (before >= 0) bridge(&soundings[before], &soundings[i]);
+        before = i;
     }
 }
 
