@@ -6,6 +6,8 @@ local play = require "tests.trials.play"
 
 local DETOUR_MOST = 16000 -- its neighbour grid has 16-bit indices
 
+io.stdout:setvbuf "line" -- results come slowly, and should show as they come
+
 local report = {}
 
 --- The figures that the trial limits, with a `!` after each that falls short, and whether all hold.

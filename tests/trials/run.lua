@@ -89,6 +89,5 @@ local function speed(arguments)
   return held
 end
 
-io.stdout:setvbuf "line"
 if arg[1] == "speed" then os.exit(speed { select(2, ...) }) end
 os.exit(quality { ... })
