@@ -50,7 +50,8 @@ enum {
     THRONG_PLACE_POINT,
     THRONG_PLACE_SHAPES,
     THRONG_PLACE_NAME,
-    THRONG_PLACE_AGENT
+    THRONG_PLACE_AGENT,
+    THRONG_PLACE_PATH
 };
 typedef int32_t ThrongPlaceType;
 typedef struct ThrongPlace {
@@ -160,6 +161,21 @@ typedef struct ThrongSpawnerDef {
     bool enabled;
     bool prefill;
 } ThrongSpawnerDef;
+typedef struct ThrongPathDef {
+    uint32_t size;
+    int32_t point_count;
+    const double *points;
+    const char *name;
+    double width;
+    bool loop;
+} ThrongPathDef;
+typedef struct ThrongTiersDef {
+    uint32_t size;
+    double promote, demote;
+    int32_t max_hero, max_mid;
+    double hero_rate, mid_rate, background_rate;
+    double budget_ms;
+} ThrongTiersDef;
 typedef struct ThrongSceneDef {
     uint32_t size;
     double x, y, w, h;
@@ -170,12 +186,17 @@ typedef struct ThrongSceneDef {
     const ThrongGoalDef *goals;
     const ThrongKindDef *kinds;
     const ThrongSpawnerDef *spawners;
+    const ThrongTiersDef *tiers;
+    int32_t path_count;
+    const ThrongPathDef *paths;
 } ThrongSceneDef;
 void throng_obstacle_def_init(ThrongObstacleDef *def, uint32_t size);
 void throng_area_def_init(ThrongAreaDef *def, uint32_t size);
 void throng_goal_def_init(ThrongGoalDef *def, uint32_t size);
 void throng_kind_def_init(ThrongKindDef *def, uint32_t size);
 void throng_spawner_def_init(ThrongSpawnerDef *def, uint32_t size);
+void throng_path_def_init(ThrongPathDef *def, uint32_t size);
+void throng_tiers_def_init(ThrongTiersDef *def, uint32_t size);
 void throng_scene_def_init(ThrongSceneDef *def, uint32_t size);
 enum {
     THRONG_SIMD_BEST,
@@ -207,6 +228,7 @@ enum {
     THRONG_THING_GOAL,
     THRONG_THING_KIND,
     THRONG_THING_SPAWNER,
+    THRONG_THING_PATH,
     THRONG_THING_COUNT
 };
 typedef int32_t ThrongThing;
@@ -214,6 +236,7 @@ ThrongStatus throng_world_set_obstacle(ThrongWorld *world, const ThrongObstacleD
 ThrongStatus throng_world_set_area(ThrongWorld *world, const ThrongAreaDef *def);
 ThrongStatus throng_world_set_goal(ThrongWorld *world, const ThrongGoalDef *def);
 ThrongStatus throng_world_set_spawner(ThrongWorld *world, const ThrongSpawnerDef *def);
+ThrongStatus throng_world_set_path(ThrongWorld *world, const ThrongPathDef *def);
 ThrongStatus throng_world_remove_thing(ThrongWorld *world, ThrongThing thing, const char *name);
 ThrongStatus throng_world_set_door(ThrongWorld *world, const char *name, bool open);
 typedef struct ThrongThingInfo {
@@ -270,6 +293,8 @@ typedef struct ThrongAgentInfo {
     ThrongTier tier;
     ThrongTier wanted_tier;
     bool body;
+    bool pinned;
+    const char *pin;
 } ThrongAgentInfo;
 ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgentInfo *info);
 ThrongStatus throng_agent_position(ThrongWorld *world, ThrongAgentId id, double *out_xy);
@@ -297,6 +322,10 @@ ThrongStatus throng_body_move(ThrongWorld *world, ThrongAgentId id, double x, do
 ThrongStatus throng_body_slide(ThrongWorld *world, ThrongAgentId id, double dx, double dy);
 ThrongStatus throng_world_set_focus(ThrongWorld *world, int32_t index, double x, double y);
 ThrongStatus throng_world_clear_focus(ThrongWorld *world, int32_t index);
+ThrongStatus throng_agent_pin(ThrongWorld *world, ThrongAgentId id, const char *name);
+ThrongStatus throng_agent_release(ThrongWorld *world, ThrongAgentId id);
+ThrongAgentId throng_world_pinned(ThrongWorld *world, const char *name);
+ThrongStatus throng_world_freeze(ThrongWorld *world, ThrongTier tier, bool frozen);
 typedef struct ThrongFilterDef {
     uint32_t size;
     const char *const *kinds;
@@ -307,6 +336,7 @@ typedef struct ThrongFilterDef {
     double radius;
     int32_t except_count;
     const ThrongAgentId *except;
+    bool by_pin, pinned;
 } ThrongFilterDef;
 void throng_filter_def_init(ThrongFilterDef *def, uint32_t size);
 ThrongStatus throng_world_count(ThrongWorld *world, const ThrongFilterDef *filter, int32_t *out_count);
@@ -325,12 +355,27 @@ typedef struct ThrongRayHit {
 } ThrongRayHit;
 ThrongStatus throng_world_raycast(ThrongWorld *world, double from_x, double from_y, double to_x, double to_y,
                                              ThrongRayHit *out_hit);
+typedef struct ThrongPathQueryDef {
+    uint32_t size;
+    double from_x, from_y, to_x, to_y;
+    double radius;
+    const char *kind;
+} ThrongPathQueryDef;
+typedef struct ThrongWay {
+    const double *points;
+    int32_t point_count;
+    double length;
+} ThrongWay;
+void throng_path_query_def_init(ThrongPathQueryDef *def, uint32_t size);
+ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQueryDef *query, ThrongWay *out_way);
 enum {
     THRONG_EVENT_SPAWNED,
     THRONG_EVENT_REMOVED,
     THRONG_EVENT_ARRIVED,
     THRONG_EVENT_BLOCKED,
     THRONG_EVENT_UNREACHABLE,
+    THRONG_EVENT_PROMOTED,
+    THRONG_EVENT_DEMOTED,
     THRONG_EVENT_TYPE_COUNT
 };
 typedef int32_t ThrongEventType;
@@ -379,6 +424,11 @@ typedef struct ThrongStats {
     double bytes;
     double allocations;
     double tick_ms, admit_ms, sort_ms, aim_ms, avoid_ms, move_ms, report_ms;
+    double background_ms;
+    int32_t routes_pending;
+    bool shedding;
+    double shed_demoted;
+    double shed_skipped;
 } ThrongStats;
 ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats);
 ]],

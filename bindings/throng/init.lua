@@ -19,6 +19,9 @@ require "throng.orders"
 require "throng.bodies"
 require "throng.queries"
 require "throng.drawing"
+require "throng.tiers"
+require "throng.paths"
+require "throng.map_files"
 
 return {
   version = ffi.string(lib.throng_version()),

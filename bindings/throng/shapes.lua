@@ -25,7 +25,7 @@ local new_shapes = defs.array_of("ThrongShape")
 
 ---@param least integer
 ---@return throng.Reader
-local function points_reader(least)
+function shapes.points_reader(least)
   return function(shape, points, path)
     local wanted = ("x1, y1, x2, y2, ... for %d or more points"):format(least)
     local count = #check.list(points, path, wanted)
@@ -47,8 +47,8 @@ local function placed() return typed():field("x", check.number):field("y", check
 local keys_by_type = {
   rect = placed():field("w", check.positive):field("h", check.positive):require("w"):require("h"),
   circle = placed():field("radius", check.positive):require("radius"),
-  polygon = typed():add("points", points_reader(3)):require("points"),
-  line = typed():add("points", points_reader(2)):field("width", check.not_negative):require("points"),
+  polygon = typed():add("points", shapes.points_reader(3)):require("points"),
+  line = typed():add("points", shapes.points_reader(2)):field("width", check.not_negative):require("points"),
 }
 
 ---@param value any

@@ -34,6 +34,11 @@ WIDE_INLINE Wide wide_load(const float *from)
 WIDE_INLINE void wide_store(float *to, Wide v) { memcpy(to, &v, sizeof v); }
 WIDE_INLINE Mask wide_above(Wide a, Wide b) { return wide_below(b, a); }
 WIDE_INLINE bool wide_any(Mask m) { return wide_bits(m) != 0; }
+WIDE_INLINE Mask wide_mask(uint32_t bits)
+{
+    return wide_above(__builtin_convertvector((Mask){1, 2, 4, 8, 16, 32, 64, 128} & (int32_t)bits, Wide), wide(0));
+}
+WIDE_INLINE void wide_store_only(Mask m, float *to, Wide v) { wide_store(to, wide_pick(m, v, wide_load(to))); }
 /* Exactly zero outside the mask. */
 WIDE_INLINE Wide wide_only(Mask m, Wide v) { return (Wide)(m & (Mask)v); }
 WIDE_INLINE Wide wide_abs(Wide v) { return (Wide)((Mask)v & INT32_MAX); }

@@ -16,6 +16,8 @@ typedef enum Gait {
     GAIT_LOOKING,  /* has yet to see whether its point is in sight */
     GAIT_STRAIGHT, /* to a point in sight */
     GAIT_FIELD,
+    GAIT_ROUTE,
+    GAIT_PATH,
     GAIT_TO_SPOT /* the last metres, to a spot of its own in a goal */
 } Gait;
 
@@ -25,6 +27,9 @@ typedef enum News {
     NEWS_ARRIVED,
     NEWS_NEAR_GOAL,
     NEWS_NEEDS_FIELD,
+    NEWS_NEEDS_ROUTE,
+    NEWS_ROUTE_ANSWERED,
+    NEWS_PATH_BLOCKED,
     NEWS_BLOCKED,
     NEWS_UNDER_WAY, /* after having been blocked, cut off or at its target */
     NEWS_UNREACHABLE,
@@ -43,9 +48,16 @@ typedef struct Agent {
     ThrongAgentId gaze_agent;
     Vec2 gaze_point;
     Vec2 spot;
-    Vec2 met_at; /* where the one it follows was when it caught up */
+    union {
+        Vec2 met_at; /* where the one it follows was when it caught up */
+        struct {
+            int32_t station; /* on its path */
+            float side;
+        };
+    };
     float numbers[THRONG_TRAIT_COUNT];
     float within;
+    int32_t journey; /* counted from 1; 0 for none */
     FieldId field;
     uint32_t field_mark; /* of the region that the field leads to */
     uint32_t draws;      /* random numbers taken */
@@ -55,14 +67,18 @@ typedef struct Agent {
         int32_t last_stop;
         int32_t body_index;
     };
-    uint16_t steps;     /* steering steps in this gait, wrapping */
-    uint16_t tenure;    /* steering steps in a narrow passage */
-    uint8_t overridden; /* a bit for each of the numbers */
-    uint8_t status;     /* ThrongAgentStatus */
-    uint8_t gait;       /* Gait */
-    uint8_t news;       /* News */
-    uint8_t gaze;       /* Gaze */
-    uint8_t wanted_tier;
+    uint16_t steps;        /* steering steps in this gait, wrapping */
+    uint16_t tenure;       /* steering steps in a narrow passage */
+    uint16_t verdict_mark; /* the level's count of changes when it last found no way */
+    uint8_t overridden;    /* a bit for each of the numbers */
+    uint8_t status;        /* ThrongAgentStatus */
+    uint8_t gait;          /* Gait */
+    uint8_t news;          /* News */
+    uint8_t gaze;          /* Gaze */
+    uint8_t tier, wanted_tier;
+    uint8_t mid_holds; /* features that need its lane */
+    bool has_tenure;   /* a review has given it its place in the mid tier */
+    bool pinned;
     bool on_routine;
     bool returning; /* to its spot */
     bool body;
@@ -82,5 +98,11 @@ static inline bool agent_holds_place(const Agent *agent)
 
 static inline float agent_radius(const Agent *agent) { return agent->numbers[THRONG_TRAIT_RADIUS]; }
 static inline float agent_speed(const Agent *agent) { return agent->numbers[THRONG_TRAIT_SPEED]; }
+
+/* 1/s: how quickly it takes on the velocity that it wants. */
+static inline float agent_response(const Agent *agent)
+{
+    return agent->numbers[THRONG_TRAIT_ACCELERATION] / max_float(agent_speed(agent), 0.5F);
+}
 
 #endif

@@ -5,8 +5,9 @@
 enum { STALL_NOTICED = 5 }; /* steering steps after which a plain walker gets a closer look */
 
 /* The lighter gives way in a contact. */
-static float mass_of(const Agent *agent)
+static float mass_of(const Crowd *crowd, const Agent *agent)
 {
+    if (crowd->tiers.frozen[agent->tier]) return BODY_MASS;
     const float root = (0.2F + 1.6F * agent->numbers[THRONG_TRAIT_PRIORITY]) * (agent_radius(agent) * 4);
     return root * root * (agent_is_walking(agent) ? 1 : STANDING_MASS);
 }
@@ -36,14 +37,24 @@ static void rank_lane(const Crowd *crowd, int32_t lane, Vec2 wish, bool single_f
     const bool yielding = c->stall[lane] == STALL_YIELDING;
     const bool narrow = single_file && !yielding && agent_is_walking(agent);
     agent->tenure = narrow ? (uint16_t)min_int(agent->tenure + 1, 1000) : 0;
-    c->mass[lane] = mass_of(agent) * (yielding ? YIELDING_MASS : 1);
+    c->mass[lane] = mass_of(crowd, agent) * (yielding ? YIELDING_MASS : 1);
     c->rank[lane] = yielding ? RANK_YIELDING : priority;
     if (!narrow) return;
     const float tie_break = 0.25F * vec_dot(vec_unit(wish), vec(0.8F, 0.6F));
     c->rank[lane] = RANK_CLAIM + floorf(priority * 20) * 1024 + (float)agent->tenure + tie_break;
 }
 
-static Aim aim_lane(const Crowd *crowd, int32_t lane)
+Aim aim_agent(const Crowd *crowd, const Walker *walker)
+{
+    Agent *agent = walker->agent;
+    Aim aim = {0};
+    if (crowd->tiers.frozen[agent->tier]) aim.wish = aim_gaze(crowd, walker);
+    else aim = agent_is_walking(agent) ? aim_walking(crowd, walker) : aim_standing(crowd, walker);
+    agent->news = (uint8_t)aim.news;
+    return aim;
+}
+
+static Aim aim_lane(const Crowd *crowd, int32_t lane, bool on_turn)
 {
     const Columns *c = &crowd->store.now;
     const Walker walker = {
@@ -55,9 +66,8 @@ static Aim aim_lane(const Crowd *crowd, int32_t lane)
         .speed = c->speed[lane],
         .stall = c->stall[lane],
     };
-    const Aim aim = agent_is_walking(walker.agent) ? aim_walking(crowd, &walker) : aim_standing(crowd, &walker);
-    walker.agent->steps++;
-    walker.agent->news = (uint8_t)aim.news;
+    const Aim aim = aim_agent(crowd, &walker);
+    walker.agent->steps += on_turn;
     c->guide[lane] = aim.plain ? walker.agent->field : GUIDE_ORDER;
     return aim;
 }
@@ -67,22 +77,25 @@ void aim_row(Crowd *crowd, int32_t index)
     const Columns c = crowd->store.now;
     const Row *row = &crowd->grid.rows.items[index];
     const FlowMap *maps = fields_maps(crowd->fields);
+    const bool on_turn = crowd_row_has_turn(crowd, index);
     int32_t news_count = 0;
     for (int32_t lane = row->first, end = row_end(row); lane < end; lane++) {
         const int32_t guide = c.guide[lane];
-        if (guide < GUIDE_ORDER) continue;
+        if (guide < GUIDE_ORDER || !(on_turn || crowd->grid.hero_lanes[lane / LANES] >> (uint32_t)lane % LANES & 1U))
+            continue;
         const bool plain = guide >= 0 && c.stall[lane] < STALL_NOTICED;
         const uint8_t code = plain ? flow_code(&maps[guide], lane_position(&c, lane)) : FLOW_HEADINGS;
         Vec2 wish;
         if (code < FLOW_HEADINGS) {
             wish = vec_scale(crowd->flow_headings[code], c.speed[lane]);
         } else {
-            const Aim aim = aim_lane(crowd, lane);
+            const Aim aim = aim_lane(crowd, lane, on_turn);
             if (aim.news) crowd->newsworthy.items[row->first + news_count++] = crowd_id(crowd, c.slot[lane]);
             wish = aim.wish;
         }
         c.wish_x[lane] = wish.x;
         c.wish_y[lane] = wish.y;
+        if (!on_turn) continue;
         const bool single_file = is_near_a_wall(&c, lane) && is_single_file(crowd, lane, wish);
         const bool ranked_as_usual = c.stall[lane] >= 0 && c.rank[lane] >= 0 && c.rank[lane] <= 1;
         if (code >= FLOW_HEADINGS || single_file || !ranked_as_usual) rank_lane(crowd, lane, wish, single_file);

@@ -23,16 +23,39 @@ typedef struct Aim {
 
 RowPass aim_row;
 
-/* Of the agent's record these change only what no other agent's aim reads. */
+/* Of the agent's record these change only what no other agent's aim reads. The first picks among the rest. */
+Aim aim_agent(const Crowd *crowd, const Walker *walker);
 Aim aim_walking(const Crowd *crowd, const Walker *walker);
 Aim aim_standing(const Crowd *crowd, const Walker *walker);
+Aim aim_along_path(const Crowd *crowd, const Walker *walker);
 
-/* Where a point or agent target is now. False if the agent is gone. */
-static inline bool aim_point(const Crowd *crowd, const Target *target, Vec2 *out_point)
+/* A wish that only turns it toward what it looks at. */
+Vec2 aim_gaze(const Crowd *crowd, const Walker *walker);
+
+/* Picks where the agent joins its path, as its spot: the nearest point, or one past whatever blocks it. */
+void aim_join_path(Crowd *crowd, int32_t slot, bool farther_on);
+
+/* The speed from which the walker can stop in that distance. */
+float aim_pace(const Walker *walker, float distance);
+
+/* The point that the agent is making for: its target's as it is now, or where it joins its path. False if it follows
+ * someone who is gone. */
+static inline bool aim_point(const Crowd *crowd, const Agent *agent, Vec2 *out_point)
 {
-    const int32_t slot = target->place.type == PLACE_AGENT ? crowd_slot(crowd, target->place.agent) : 0;
-    *out_point = slot ? crowd_position(crowd, slot) : target->place.point;
-    return slot || target->place.type == PLACE_POINT;
+    const Place *place = &agent->target->place;
+    const int32_t slot = place->type == PLACE_AGENT ? crowd_slot(crowd, place->agent) : 0;
+    *out_point = place->type == PLACE_PATH ? agent->spot : place->point;
+    if (slot) *out_point = crowd_position(crowd, slot);
+    return slot || place->type != PLACE_AGENT;
+}
+
+/* Many who head for one point share a field, and the rest get a route each. Either way they keep to it. */
+static inline bool aim_goes_by_field(const Agent *agent)
+{
+    enum { MANY = 16 };
+    if (agent->field != NO_FIELD) return true;
+    return !agent->journey && agent->tier != THRONG_TIER_HERO && agent->target->users >= MANY &&
+           target_is_point(agent->target);
 }
 
 /* How near its point or agent target a walker has to come, centre to centre. */

@@ -1,5 +1,6 @@
 /* The aim of someone who stands: to step back after giving way, to look at something, and to know when to go on. */
 #include "crowd/aim.h"
+#include "crowd/journeys.h"
 #include "crowd/model.h"
 #include "crowd/orders.h"
 
@@ -33,8 +34,11 @@ static Aim keep_spot(const Crowd *crowd, const Walker *walker)
     const float distance = vec_length(offset);
     agent->returning = distance > (agent->returning ? BACK_ON_SPOT : OFF_SPOT);
     if (!agent->returning) return (Aim){0};
+    if (agent->tier == THRONG_TIER_BACKGROUND &&
+        level_sweep(crowd->level, walker->position, agent->spot, walker->radius) < 1)
+        return (Aim){.news = NEWS_SPOT_LOST};
 
-    const Box near = box_around(agent->spot, 2 * (walker->radius + crowd->grid.widest));
+    const Box near = box_around(agent->spot, 2 * (walker->radius + crowd_widest(crowd)));
     const bool hemmed_in = distance < 2 * OFF_SPOT && walker->stall >= STALL_BLOCKED;
     if (hemmed_in || walker->stall >= STALL_GIVES_UP_SPOT ||
         !crowd_visit(crowd, near, leaves_spot_free, &(Claim){crowd, walker}))
@@ -54,7 +58,7 @@ static bool may_take_spot(const Walker *walker)
 static News watch_followed(const Crowd *crowd, const Walker *walker)
 {
     Vec2 point;
-    if (!aim_point(crowd, walker->agent->target, &point)) return NEWS_TARGET_GONE;
+    if (!aim_point(crowd, walker->agent, &point)) return NEWS_TARGET_GONE;
     const bool moved_on = vec_distance(point, walker->agent->met_at) > LEFT_BEHIND;
     const bool behind = vec_distance(point, walker->position) > aim_crowd_radius(crowd, walker) + LEFT_BEHIND;
     return moved_on && behind ? NEWS_UNDER_WAY : NEWS_NONE;
@@ -63,10 +67,12 @@ static News watch_followed(const Crowd *crowd, const Walker *walker)
 static News watch_for_a_way(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
-    if ((agent->steps + walker->slot) % STEPS_BETWEEN_RETRIES != 0 || agent->field == NO_FIELD) return NEWS_NONE;
+    const bool may_retry = (agent->steps + walker->slot) % STEPS_BETWEEN_RETRIES == 0;
+    Vec2 point;
+    if (!aim_point(crowd, agent, &point)) return NEWS_TARGET_GONE;
+    if (agent->journey) return journey_watch(crowd, walker, point, may_retry);
+    if (!may_retry || agent->field == NO_FIELD) return NEWS_NONE;
     if (agent->target->place.type == PLACE_AGENT) {
-        Vec2 point;
-        if (!aim_point(crowd, agent->target, &point)) return NEWS_TARGET_GONE;
         const Region *led_to = agent->target->region;
         if (agent->field_mark != field_mark(led_to) || vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT)
             return NEWS_NEEDS_FIELD;
@@ -85,7 +91,7 @@ static News reason_to_go_on(const Crowd *crowd, const Walker *walker)
     return NEWS_NONE;
 }
 
-static Vec2 gaze_of(const Crowd *crowd, const Walker *walker)
+Vec2 aim_gaze(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
     const int32_t watched = agent->gaze == GAZE_AGENT ? crowd_slot(crowd, agent->gaze_agent) : 0;
@@ -106,6 +112,6 @@ Aim aim_standing(const Crowd *crowd, const Walker *walker)
 
     const News reason = reason_to_go_on(crowd, walker);
     if (reason) aim.news = reason;
-    if (!agent->returning) aim.wish = gaze_of(crowd, walker);
+    if (!agent->returning) aim.wish = aim_gaze(crowd, walker);
     return aim;
 }

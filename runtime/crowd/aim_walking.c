@@ -1,5 +1,6 @@
 /* The aim of someone who is on the way, and when they count as having arrived. */
 #include "crowd/aim.h"
+#include "crowd/journeys.h"
 #include "crowd/model.h"
 #include "crowd/orders.h"
 
@@ -9,10 +10,14 @@ static const float BRAKING = 0.3F; /* speed per metre left, as a share of the re
 static const float PACKING = 1.5F; /* a crowd's radius, over its members' and the root of their number */
 static const float SLOWED = 0.25F; /* m/s: slower than this within a crowd's disc is as near as one will get */
 static const float TOUCHING = 0.12F; /* m */
+static const float STROLLER_RESPONSE = 3.0F;
+static const float JOINED_PATH = 1.5F;  /* m */
+static const float LAST_STRETCH = 3.0F; /* m: nearer than this, a route gives way to the straight line */
 
 enum {
     STALL_JOINS_CROWD = 10, /* steering steps */
     STEPS_TO_SETTLE = 20,
+    STEPS_TO_DOUBT = 50, /* that a field which may be out of date finds no way */
     STEPS_BETWEEN_LOOKS = 5
 };
 
@@ -29,10 +34,10 @@ float aim_crowd_radius(const Crowd *crowd, const Walker *walker)
     return aim_reach(crowd, walker) + PACKING * walker->radius * sqrtf((float)(walker->agent->target->users - 1));
 }
 
-/* The speed from which the agent can stop in that distance. */
-static float pace_for(const Walker *walker, float distance)
+float aim_pace(const Walker *walker, float distance)
 {
-    const float response = walker->agent->numbers[THRONG_TRAIT_ACCELERATION] / max_float(walker->speed, 0.5F);
+    const float response =
+        walker->agent->tier == THRONG_TIER_BACKGROUND ? STROLLER_RESPONSE : agent_response(walker->agent);
     return min_float(walker->speed, BRAKING * min_float(response, 8) * distance);
 }
 
@@ -54,7 +59,7 @@ static bool is_not_settled_company(void *context, int32_t slot, Vec2 position)
 static bool is_stuck_at_crowd(const Crowd *crowd, const Walker *walker)
 {
     if (walker->stall < STALL_JOINS_CROWD || walker->agent->target->settled == 0) return false;
-    const Box near = box_around(walker->position, walker->radius + crowd->grid.widest + TOUCHING);
+    const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
     return !crowd_visit(crowd, near, is_not_settled_company, &(Company){.crowd = crowd, .walker = walker});
 }
 
@@ -70,7 +75,7 @@ static bool is_not_standing_on_point(void *context, int32_t slot, Vec2 position)
 static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Vec2 point)
 {
     if (walker->stall < STALL_JOINS_CROWD) return false;
-    const Box near = box_around(walker->position, walker->radius + crowd->grid.widest + TOUCHING);
+    const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
     return !crowd_visit(crowd, near, is_not_standing_on_point, &(Company){crowd, walker, point});
 }
 
@@ -96,7 +101,8 @@ static Aim follow_field(const Crowd *crowd, const Walker *walker, Flow *out_flow
     *out_flow = fields_flow(crowd->fields, agent->field, walker->position, walker->radius, &direction);
     switch (*out_flow) {
     case FLOW_AT_GOAL: return (Aim){.news = NEWS_ARRIVED};
-    case FLOW_UNREACHABLE: return (Aim){.news = NEWS_UNREACHABLE};
+    case FLOW_UNREACHABLE:
+        return (Aim){.news = crowd->fields_lag && agent->steps < STEPS_TO_DOUBT ? NEWS_NONE : NEWS_UNREACHABLE};
     case FLOW_PENDING: return (Aim){.wish = vec_scale(walker->velocity, 0.9F)};
     default: return (Aim){.wish = vec_scale(direction, walker->speed)};
     }
@@ -133,18 +139,22 @@ static Aim walk_to_spot(const Walker *walker)
     if (distance < 2 * ON_THE_SPOT || (distance < 1.5F && walker->stall >= STALL_JOINS_CROWD))
         return (Aim){.news = NEWS_ARRIVED};
     if (walker->stall >= 2 * STALL_JOINS_CROWD) return (Aim){.news = NEWS_UNDER_WAY};
-    return (Aim){.wish = vec_scale(offset, pace_for(walker, distance + ON_THE_SPOT) / distance)};
+    return (Aim){.wish = vec_scale(offset, aim_pace(walker, distance + ON_THE_SPOT) / distance)};
 }
 
 static void look_for_point(const Crowd *crowd, const Walker *walker, Vec2 point)
 {
     Agent *agent = walker->agent;
     if (agent->gait != GAIT_LOOKING && (agent->steps + walker->slot) % STEPS_BETWEEN_LOOKS != 0) return;
+    /* Cutting across as soon as the point shows would graze the last corner. */
+    if (agent->gait == GAIT_ROUTE && journey_leads_to(crowd, agent, point) &&
+        vec_distance(point, walker->position) > LAST_STRETCH)
+        return;
     /* Someone followed may stand nearer a wall than the follower can. */
     if (agent->target->place.type == PLACE_AGENT)
         point = vec_sub(point, vec_limit(vec_sub(point, walker->position), 2 * walker->radius));
     const bool direct = level_is_direct(crowd->level, &agent->profile->mask, walker->position, point, walker->radius);
-    agent->gait = direct ? GAIT_STRAIGHT : GAIT_FIELD;
+    agent->gait = direct ? GAIT_STRAIGHT : aim_goes_by_field(agent) ? GAIT_FIELD : GAIT_ROUTE;
 }
 
 static Aim walk_round_to_point(const Crowd *crowd, const Walker *walker, Vec2 point)
@@ -159,24 +169,50 @@ static Aim walk_round_to_point(const Crowd *crowd, const Walker *walker, Vec2 po
     return aim;
 }
 
+static Aim walk_route_to_point(const Crowd *crowd, const Walker *walker, Vec2 point)
+{
+    float left;
+    Aim aim = journey_follow(crowd, walker, point, &left);
+    const bool joins = walker->agent->target->place.type == PLACE_PATH;
+    const float reach = aim_reach(crowd, walker);
+    if (left <= reach + ON_THE_SPOT && joins) aim.news = NEWS_PATH_BLOCKED;
+    else if (left <= reach + ON_THE_SPOT) return start_settling(walker);
+    if (!joins) aim.wish = vec_limit(aim.wish, aim_pace(walker, left - reach + ON_THE_SPOT));
+    return aim;
+}
+
+/* Strollers pass through each other, so nothing slows them in a crowd; each picks how near to come instead. */
+static bool has_come_near_enough(const Crowd *crowd, const Walker *walker, Vec2 offset, float distance)
+{
+    const float disc = aim_crowd_radius(crowd, walker);
+    if (walker->agent->tier == THRONG_TIER_BACKGROUND)
+        return distance < disc * sqrtf(hash_unit(hash_mix(3, (uint64_t)walker->slot)));
+    const bool slowed = vec_dot(walker->velocity, offset) < min_float(SLOWED, 0.3F * walker->speed) * distance;
+    return slowed && walker->agent->steps > 3 && distance < disc;
+}
+
 static Aim walk_to_point(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
     Vec2 point;
-    if (!aim_point(crowd, agent->target, &point)) return (Aim){.news = NEWS_TARGET_GONE};
+    if (!aim_point(crowd, agent, &point)) return (Aim){.news = NEWS_TARGET_GONE};
     look_for_point(crowd, walker, point);
     if (agent->gait == GAIT_FIELD) return walk_round_to_point(crowd, walker, point);
+    if (agent->gait == GAIT_ROUTE) return walk_route_to_point(crowd, walker, point);
 
     const Vec2 offset = vec_sub(point, walker->position);
     const float distance = vec_length(offset);
+    if (agent->target->place.type == PLACE_PATH) {
+        if (distance > JOINED_PATH) return (Aim){.wish = vec_scale(offset, walker->speed / distance)};
+        walker->agent->gait = GAIT_PATH;
+        return aim_along_path(crowd, walker);
+    }
     const float reach = aim_reach(crowd, walker);
     const bool shared = agent->target->users > 1;
     if (distance <= reach) return shared ? start_settling(walker) : (Aim){.news = NEWS_ARRIVED};
-    const bool slowed = vec_dot(walker->velocity, offset) < min_float(SLOWED, 0.3F * walker->speed) * distance;
-    if (shared && slowed && agent->steps > 3 && distance < aim_crowd_radius(crowd, walker))
-        return start_settling(walker);
+    if (shared && has_come_near_enough(crowd, walker, offset, distance)) return start_settling(walker);
     if (is_stuck_at_taken_point(crowd, walker, point)) return start_settling(walker);
-    return (Aim){.wish = vec_scale(offset, pace_for(walker, distance - reach + ON_THE_SPOT) / distance)};
+    return (Aim){.wish = vec_scale(offset, aim_pace(walker, distance - reach + ON_THE_SPOT) / distance)};
 }
 
 Aim aim_walking(const Crowd *crowd, const Walker *walker)
@@ -186,7 +222,8 @@ Aim aim_walking(const Crowd *crowd, const Walker *walker)
     if (is_stuck_at_crowd(crowd, walker)) return start_settling(walker);
     Aim aim;
     if (agent->gait == GAIT_TO_SPOT) aim = walk_to_spot(walker);
-    else aim = target_is_point(agent->target) ? walk_to_point(crowd, walker) : walk_to_region(crowd, walker);
+    else if (agent->gait == GAIT_PATH) aim = aim_along_path(crowd, walker);
+    else aim = target_is_region(agent->target) ? walk_to_region(crowd, walker) : walk_to_point(crowd, walker);
 
     if (aim.news == NEWS_NONE || aim.news == NEWS_NEAR_GOAL) {
         if (agent->status == THRONG_AGENT_MOVING && walker->stall >= STALL_BLOCKED) aim.news = NEWS_BLOCKED;

@@ -1,17 +1,22 @@
 #include "crowd/bodies.h"
 
-static const float BODY_MASS = 1e6F;
+#include "crowd/model.h"
+#include "crowd/tier_moves.h"
+
 static const float JUMP_SPEED = 20;  /* m/s: anything faster was a jump, and says nothing of the next tick */
 static const float SMOOTHING = 0.5F; /* frames and ticks do not line up, so the measured velocity is uneven */
 static const float PRESS = 0.04F;    /* m: how far a sliding body leans into someone, which makes them give way */
 
 int32_t body_add(Crowd *crowd, Vec2 at, float radius)
 {
-    if (!crowd_reserve(crowd, 1) || !ARRAY_RESERVE(crowd->memory, crowd->bodies, crowd->bodies.count + 1)) return 0;
+    if (!crowd_reserve(crowd, 1, THRONG_TIER_MID) ||
+        !ARRAY_RESERVE(crowd->memory, crowd->bodies, crowd->bodies.count + 1))
+        return 0;
     Traits own = {.given = 1U << THRONG_TRAIT_RADIUS | 1U << THRONG_TRAIT_PRIORITY};
     own.numbers[THRONG_TRAIT_RADIUS] = (Range){radius, radius};
     own.numbers[THRONG_TRAIT_PRIORITY] = (Range){1, 1};
-    const int32_t slot = crowd_add(crowd, crowd->profiles.by_id.items[0], &own, at, 0);
+    const int32_t slot = crowd_add(crowd, crowd->profiles.by_id.items[0], &own, at, 0, THRONG_TIER_MID);
+    tier_unenroll(crowd, slot);
     crowd->agents[slot].body = true;
     crowd->agents[slot].body_index = crowd->bodies.count;
     crowd->bodies.items[crowd->bodies.count++] = (Body){.slot = slot};
@@ -62,7 +67,7 @@ Vec2 body_slide(const Crowd *crowd, int32_t slot, Vec2 step)
     const int32_t parts = (int32_t)(vec_length(step) / (0.5F * radius)) + 1;
     for (int32_t part = 0; part < parts; part++) {
         float room;
-        const Box near = box_around(slide.from, 2 * radius + crowd->grid.widest);
+        const Box near = box_around(slide.from, 2 * radius + crowd_widest(crowd));
         slide.to = vec_along(slide.from, step, 1 / (float)parts);
         crowd_visit(crowd, near, slide_past, &slide);
         slide.to = level_move(crowd->level, slide.from, slide.to, radius, &room);

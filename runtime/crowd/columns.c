@@ -40,6 +40,6 @@ void columns_make_ghost(const Columns *columns, int32_t lane)
     for (int column = 0; column < COLUMN_COUNT; column++)
         memset((float *)columns->all[column] + lane, 0, sizeof(float));
     columns->pose.x[lane] = columns->pose.y[lane] = columns->room[lane] = GHOST_POSITION;
-    columns->mass[lane] = 1;
+    columns->mass[lane] = columns->firmness[lane] = 1;
     columns->guide[lane] = GUIDE_GHOST;
 }

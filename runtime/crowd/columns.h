@@ -10,7 +10,12 @@
 #define GHOST_POSITION 1e9F
 
 /* A guide is the FieldId that a plain walker follows, or one of these. */
-enum { GUIDE_ORDER = -1 /* see the agent's record */, GUIDE_BODY = -2, GUIDE_GHOST = -3 };
+enum {
+    GUIDE_ORDER = -1 /* see the agent's record */,
+    GUIDE_BODY = -2,
+    GUIDE_GHOST = -3,
+    GUIDE_SHADOW = -4 /* see stroll.h */
+};
 
 /* What is drawn. A tick reads one pose and writes the other, so drawing need not wait for it. */
 typedef struct Pose {
@@ -22,7 +27,7 @@ typedef struct Pose {
 
 #define STRIDE_WRAP 1024.0F
 
-enum { POSE_COLUMNS = 7, COLUMN_COUNT = POSE_COLUMNS + 15 };
+enum { POSE_COLUMNS = 7, COLUMN_COUNT = POSE_COLUMNS + 16 };
 
 typedef union Columns {
     struct {
@@ -33,12 +38,13 @@ typedef union Columns {
         float *radius, *speed;
         float *response; /* share of the gap to the wanted velocity that one tick closes */
         float *mass;     /* in contacts */
+        float *firmness; /* share of their push that it heeds; it grows back to 1 */
         float *rank;     /* who gives way to whom; see model.h */
         float *room;     /* metres it may move before it needs to look at the walls again */
         float *stall;    /* steering steps without headway */
         int32_t *guide;
         int32_t *profile;
-        int32_t *slot; /* 0 for a ghost */
+        int32_t *slot; /* 0 for a ghost or a shadow */
     };
     void *all[COLUMN_COUNT];
 } Columns;

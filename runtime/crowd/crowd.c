@@ -2,8 +2,8 @@
 
 #include "crowd/model.h"
 #include "crowd/orders.h"
-
-enum { NO_LANE = -1 };
+#include "crowd/pins.h"
+#include "crowd/tier_moves.h"
 
 static const float DEFAULT_TRAITS[THRONG_TRAIT_COUNT] = {
     [THRONG_TRAIT_RADIUS] = DEFAULT_RADIUS,
@@ -14,10 +14,11 @@ static const float DEFAULT_TRAITS[THRONG_TRAIT_COUNT] = {
 bool crowd_init(Crowd *crowd, Memory *memory, uint64_t seed)
 {
     crowd->memory = crowd->targets.memory = memory;
+    crowd->targets.units = &crowd->units;
     crowd->seed = seed;
     for (int code = 0; code < FLOW_HEADINGS; code++)
         crowd->flow_headings[code] = vec_from_angle((float)code * (2 * PI / FLOW_HEADINGS));
-    if (!profiles_init(&crowd->profiles, memory) || !crowd_reserve(crowd, 1)) return false;
+    if (!profiles_init(&crowd->profiles, memory) || !crowd_reserve(crowd, 1, THRONG_TIER_MID)) return false;
     crowd->lane_of[crowd->slot_count++] = NO_LANE;
     return true;
 }
@@ -26,11 +27,14 @@ bool crowd_open_level(Crowd *crowd, Box bounds)
 {
     crowd->level = level_create(crowd->memory, bounds);
     crowd->fields = crowd->level ? fields_create(crowd->memory, crowd->level) : NULL;
-    return crowd->fields && crowd_cover(crowd, bounds);
+    crowd->routes = crowd->fields ? routes_create(crowd->memory, crowd->level) : NULL;
+    return crowd->routes && crowd_cover(crowd, bounds);
 }
 
 void crowd_close_level(Crowd *crowd)
 {
+    if (crowd->routes) routes_destroy(crowd->routes);
+    crowd->routes = NULL;
     if (crowd->fields) fields_destroy(crowd->fields);
     if (crowd->level) level_destroy(crowd->level);
     crowd->fields = NULL;
@@ -44,6 +48,11 @@ void crowd_free(Crowd *crowd)
     targets_free(&crowd->targets);
     profiles_free(&crowd->profiles);
     grid_free(&crowd->grid, memory);
+    background_free(&crowd->background, memory);
+    ARRAY_FREE(memory, crowd->tiers.heroes);
+    ARRAY_FREE(memory, crowd->tiers.pins);
+    ARRAY_FREE(memory, crowd->tiers.keys);
+    ARRAY_FREE(memory, crowd->journeys);
     store_free(&crowd->store, memory);
     memory_free(memory, crowd->agents);
     memory_free(memory, crowd->lane_of);
@@ -55,12 +64,24 @@ void crowd_free(Crowd *crowd)
     ARRAY_FREE(memory, crowd->events);
 }
 
+/* Rows list their news by lane, and then everybody's may be gathered. */
+static bool reserve_news(Crowd *crowd, int32_t population)
+{
+    return ARRAY_RESERVE(crowd->memory, crowd->newsworthy, max_int(population, crowd->store.capacity));
+}
+
 bool crowd_cover(Crowd *crowd, Box bounds)
 {
     const int32_t rows = grid_rows_for(bounds);
     return ARRAY_RESERVE(crowd->memory, crowd->news_counts, rows) &&
-           ARRAY_RESERVE(crowd->memory, crowd->newsworthy, crowd->population + (int64_t)LANES * rows) &&
-           grid_cover(&crowd->grid, &crowd->store, crowd->memory, bounds, crowd->population);
+           reserve_news(crowd, crowd->population + LANES * (rows + 1)) &&
+           grid_cover(&crowd->grid, &crowd->store, crowd->memory, bounds, crowd_lanes_in_use(crowd));
+}
+
+bool crowd_reserve_lanes(Crowd *crowd, int32_t more)
+{
+    return grid_reserve(&crowd->grid, &crowd->store, crowd->memory, crowd_lanes_in_use(crowd) + more, more) &&
+           reserve_news(crowd, 0);
 }
 
 static bool reserve_slots(Crowd *crowd, int32_t needed)
@@ -76,13 +97,14 @@ static bool reserve_slots(Crowd *crowd, int32_t needed)
     return true;
 }
 
-bool crowd_reserve(Crowd *crowd, int32_t more)
+bool crowd_reserve(Crowd *crowd, int32_t more, ThrongTier wanted)
 {
     const int32_t slots = crowd->slot_count + max_int(0, more - crowd->free_count);
-    const int64_t lanes = (int64_t)crowd->population + more + (int64_t)LANES * crowd->grid.row_count;
-    return slots <= 1 << SLOT_BITS && reserve_slots(crowd, slots) &&
-           ARRAY_RESERVE(crowd->memory, crowd->newsworthy, lanes) &&
-           grid_reserve(&crowd->grid, &crowd->store, crowd->memory, crowd->population + more, more);
+    if (slots > 1 << SLOT_BITS || !reserve_slots(crowd, slots) || !reserve_news(crowd, crowd->population + more))
+        return false;
+    if (wanted != THRONG_TIER_AUTO) return tiers_reserve(crowd, more, wanted);
+    const bool all_mid = !crowd->tiers.focus_bits && more <= tiers_mid_vacancies(&crowd->tiers);
+    return tiers_reserve(crowd, more, all_mid ? THRONG_TIER_MID : THRONG_TIER_BACKGROUND);
 }
 
 ThrongAgentId crowd_next_id(const Crowd *crowd)
@@ -97,7 +119,7 @@ float crowd_draw_trait(const Crowd *crowd, const Traits *traits, ThrongAgentId i
     return range.low + (range.high - range.low) * hash_unit(hash_mix(hash_mix(~crowd->seed, id), key));
 }
 
-void crowd_update_traits(Crowd *crowd, int32_t slot, const Traits *own)
+static void draw_numbers(Crowd *crowd, int32_t slot, const Traits *own)
 {
     Agent *agent = &crowd->agents[slot];
     const Traits *inherited = &agent->profile->traits;
@@ -111,39 +133,39 @@ void crowd_update_traits(Crowd *crowd, int32_t slot, const Traits *own)
     const float pace = max_float(agent_speed(agent), 0.5F);
     if (!((agent->overridden | inherited->given) & 1U << THRONG_TRAIT_ACCELERATION))
         agent->numbers[THRONG_TRAIT_ACCELERATION] = RESPONSE * pace;
-
-    const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->lane_of[slot];
-    if (agent_radius(agent) > c->radius[lane] || agent_speed(agent) > c->speed[lane]) {
-        grid_note_traits(&crowd->grid, agent_radius(agent), agent_speed(agent));
-        c->room[lane] = 0;
-    }
-    c->radius[lane] = agent_radius(agent);
-    c->speed[lane] = agent_speed(agent);
-    c->profile[lane] = agent->profile->id;
-    if (agent->body) return;
-    c->response[lane] = min_float(1, agent->numbers[THRONG_TRAIT_ACCELERATION] / pace * TICK_SECONDS);
-    c->guide[lane] = GUIDE_ORDER;
 }
 
-int32_t crowd_add(Crowd *crowd, Profile *profile, const Traits *own, Vec2 at, float heading)
+void crowd_update_traits(Crowd *crowd, int32_t slot, const Traits *own)
 {
-    const int32_t slot = crowd->free_count ? crowd->free_slots[--crowd->free_count] : crowd->slot_count++;
-    const int32_t lane = crowd->store.used++;
-    crowd->population++;
-    crowd->lane_of[slot] = lane;
-    crowd->agents[slot] = (Agent){.profile = profile, .spot = at, .field = NO_FIELD, .gait = GAIT_PLANTED};
-    profile->users++;
+    draw_numbers(crowd, slot, own);
+    crowd_refresh(crowd, slot);
+}
 
-    const Columns *c = &crowd->store.now;
-    columns_make_ghost(c, lane);
-    c->slot[lane] = slot;
-    c->pose.x[lane] = at.x;
-    c->pose.y[lane] = at.y;
-    c->pose.heading[lane] = c->facing[lane] = heading;
-    crowd_update_traits(crowd, slot, own);
-    c->rank[lane] = crowd->agents[slot].numbers[THRONG_TRAIT_PRIORITY];
-    grid_add_newcomer(&crowd->grid, &crowd->store);
+int32_t crowd_add(Crowd *crowd, Profile *profile, const Traits *own, Vec2 at, float heading, ThrongTier wanted)
+{
+    ThrongTier tier = tier_at_birth(crowd, wanted, at);
+    if (wanted == THRONG_TIER_AUTO && tier == THRONG_TIER_MID && !crowd_reserve_lanes(crowd, 1))
+        tier = THRONG_TIER_BACKGROUND;
+    const int32_t slot = crowd->free_count ? crowd->free_slots[--crowd->free_count] : crowd->slot_count++;
+    crowd->population++;
+    crowd->agents[slot] = (Agent){.profile = profile,
+                                  .spot = at,
+                                  .field = NO_FIELD,
+                                  .gait = GAIT_PLANTED,
+                                  .tier = (uint8_t)tier,
+                                  .wanted_tier = (uint8_t)wanted};
+    profile->users++;
+    draw_numbers(crowd, slot, own);
+    tier_enroll(crowd, slot);
+    if (tier == THRONG_TIER_HERO) crowd->tiers.heroes.items[crowd->tiers.heroes.count++] = slot;
+
+    const Motion motion = {.position = at, .heading = heading};
+    if (tier == THRONG_TIER_BACKGROUND) {
+        crowd_open_segment(crowd, slot, &motion);
+    } else {
+        crowd_open_lane(crowd, slot, &motion);
+        crowd_refresh(crowd, slot);
+    }
     return slot;
 }
 
@@ -161,58 +183,16 @@ void crowd_remove(Crowd *crowd, int32_t slot, const char *reason)
     else crowd_report(crowd, slot, THRONG_EVENT_REMOVED, reason);
     if (agent->spawner) agent->spawner->population--;
     order_drop(crowd, slot);
+    pin_forget(crowd, slot);
+    if (!agent->body) tier_unenroll(crowd, slot);
     profiles_release(&crowd->profiles, agent->profile);
     agent->profile = NULL;
-    columns_make_ghost(&crowd->store.now, crowd->lane_of[slot]);
+    if (crowd_in_columns(crowd, slot)) columns_make_ghost(&crowd->store.now, crowd->lane_of[slot]);
+    else background_take(&crowd->background, slot, crowd->lane_of);
     crowd->lane_of[slot] = NO_LANE;
     crowd->population--;
     /* A slot that has run out of generations is retired, so that no id ever comes back. */
     if (++crowd->generations[slot] < 1U << (uint32_t)GENERATION_BITS) crowd->free_slots[crowd->free_count++] = slot;
-}
-
-void crowd_relocate(Crowd *crowd, int32_t slot, Vec2 to)
-{
-    grid_relocate(&crowd->grid, &crowd->store, crowd->lane_of[slot], to);
-    crowd->store.now.room[crowd->lane_of[slot]] = 0;
-}
-
-void crowd_halt(Crowd *crowd, int32_t slot)
-{
-    const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->lane_of[slot];
-    c->pose.vx[lane] = c->pose.vy[lane] = c->want_x[lane] = c->want_y[lane] = 0;
-}
-
-void crowd_put_beside_walls(Crowd *crowd, int32_t slot)
-{
-    const Vec2 position = crowd_position(crowd, slot);
-    const Agent *agent = &crowd->agents[slot];
-    crowd->store.now.room[crowd->lane_of[slot]] = 0;
-    if (agent->body || level_fits(crowd->level, position, agent_radius(agent) - 2e-3F)) return;
-    Vec2 spot;
-    for (int32_t reach = 2; reach < 4 * THRONG_MAX_LEVEL_METERS; reach *= 4) {
-        if (!level_free_spot(crowd->level, position, agent_radius(agent), (float)reach, &spot)) continue;
-        crowd_relocate(crowd, slot, spot);
-        order_after_jump(crowd, slot);
-        return;
-    }
-}
-
-static bool list_slot(void *context, int32_t slot, Vec2 position)
-{
-    (void)position;
-    Crowd *crowd = context;
-    crowd->newsworthy.items[crowd->newsworthy.count++] = (uint64_t)slot;
-    return true;
-}
-
-void crowd_clear_walls(Crowd *crowd, Box box)
-{
-    /* Listed first, as the grid must not change under a visit. Between ticks the news list is free. */
-    crowd->newsworthy.count = 0;
-    crowd_visit(crowd, box_grow(box, crowd->grid.widest + MOST_ROOM), list_slot, crowd);
-    for (int32_t i = 0; i < crowd->newsworthy.count; i++)
-        crowd_put_beside_walls(crowd, (int32_t)crowd->newsworthy.items[i]);
 }
 
 void crowd_report(Crowd *crowd, int32_t slot, ThrongEventType type, const char *name)
@@ -231,21 +211,4 @@ void crowd_report(Crowd *crowd, int32_t slot, ThrongEventType type, const char *
         .tags = profile->traits.tags ? profile->traits.tags->texts : NO_TAGS,
     };
     (void)ARRAY_PUSH(crowd->memory, crowd->events, event);
-}
-
-typedef struct Visit {
-    const Columns *columns;
-    AgentVisitor *visit;
-    void *context;
-} Visit;
-
-static bool visit_lane(void *context, int32_t lane)
-{
-    const Visit *visit = context;
-    return visit->visit(visit->context, visit->columns->slot[lane], lane_position(visit->columns, lane));
-}
-
-bool crowd_visit(const Crowd *crowd, Box box, AgentVisitor *visit, void *context)
-{
-    return grid_visit(&crowd->grid, &crowd->store, box, visit_lane, &(Visit){&crowd->store.now, visit, context});
 }

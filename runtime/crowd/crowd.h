@@ -3,12 +3,31 @@
 #define THRONG_CROWD_CROWD_H
 
 #include "crowd/agent.h"
+#include "crowd/background.h"
 #include "crowd/grid.h"
+#include "crowd/tier_state.h"
+#include "navmesh/routes.h"
+
+enum { NO_LANE = -1 };
 
 typedef struct Body {
     int32_t slot;
     double x, y; /* as the game last gave them */
 } Body;
+
+/* See journeys.h. */
+typedef struct Journey {
+    RouteId route, asked;
+    RouteCursor cursor;
+    Vec2 to, asked_to;
+    uint64_t version, asked_version; /* of the routes, when each was asked for or last found clear */
+    int32_t next_spare;
+} Journey;
+
+typedef struct Motion {
+    Vec2 position, velocity;
+    float heading, stride;
+} Motion;
 
 typedef ARRAY(ThrongEvent) EventList;
 
@@ -16,18 +35,24 @@ typedef struct Crowd {
     Memory *memory;
     Level *level;
     Fields *fields;
+    Routes *routes;
+    bool fields_lag; /* some field is behind the level */
     Units units;
     uint64_t seed;
     int64_t tick; /* finished ticks */
 
     Store store;
     Grid grid;
+    Background background;
+    Tiers tiers;
+    ARRAY(Journey) journeys;
+    int32_t spare_journey;
     Profiles profiles;
     Targets targets;
 
     /* By slot. Slot 0 is never used, and a free slot has no profile. */
     Agent *agents;
-    int32_t *lane_of;
+    int32_t *lane_of; /* NO_LANE for a free slot, and less for the background */
     uint32_t *generations;
     int32_t *free_slots;
     int32_t slot_count, slot_capacity, free_count;
@@ -43,7 +68,8 @@ typedef struct Crowd {
     Vec2 flow_headings[FLOW_HEADINGS];
 } Crowd;
 
-/* One row's share of a pass. The rows of a pass run at once, so it writes only to its own lanes. */
+/* One row's share of a pass. The rows of a pass run at once, so it writes only to its own lanes;
+ * a steering pass only to those that crowd_due_lanes gives. */
 typedef void RowPass(Crowd *crowd, int32_t row);
 
 bool crowd_init(Crowd *crowd, Memory *memory, uint64_t seed);
@@ -53,18 +79,28 @@ void crowd_close_level(Crowd *crowd);
 /* Makes the grid cover those bounds. */
 bool crowd_cover(Crowd *crowd, Box bounds);
 
-/* After this succeeds, that many calls of crowd_add cannot fail. */
-bool crowd_reserve(Crowd *crowd, int32_t more);
+/* After this succeeds, that many calls of crowd_add for that tier cannot fail. */
+bool crowd_reserve(Crowd *crowd, int32_t more, ThrongTier wanted);
+bool crowd_reserve_lanes(Crowd *crowd, int32_t more);
 /* The id that the next agent will get, whose traits are drawn from it. Needs crowd_reserve. */
 ThrongAgentId crowd_next_id(const Crowd *crowd);
 /* Adds an idle agent with the numbers of `own`, and returns its slot. */
-int32_t crowd_add(Crowd *crowd, Profile *profile, const Traits *own, Vec2 at, float heading);
+int32_t crowd_add(Crowd *crowd, Profile *profile, const Traits *own, Vec2 at, float heading, ThrongTier wanted);
 void crowd_remove(Crowd *crowd, int32_t slot, const char *reason);
 
 /* The value that an agent of that id draws from the traits, or the default. */
 float crowd_draw_trait(const Crowd *crowd, const Traits *traits, ThrongAgentId id, ThrongTraitKey key);
 /* Takes the numbers of `own` as overrides, if it is not NULL, and the rest from the agent's profile. */
 void crowd_update_traits(Crowd *crowd, int32_t slot, const Traits *own);
+
+Motion crowd_motion(const Crowd *crowd, int32_t slot);
+/* Store an agent that is in neither the columns nor the background. A lane then needs crowd_refresh. */
+int32_t crowd_open_lane(Crowd *crowd, int32_t slot, const Motion *motion);
+void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion);
+/* Copies the record's numbers and profile to where the passes read them. */
+void crowd_refresh(Crowd *crowd, int32_t slot);
+/* Has its next aim look at its record, and not just at its field. */
+void crowd_wake(Crowd *crowd, int32_t slot);
 
 /* Puts the agent there at once. */
 void crowd_relocate(Crowd *crowd, int32_t slot, Vec2 to);
@@ -89,12 +125,37 @@ static inline int32_t id_slot(ThrongAgentId id) { return (int32_t)(id & ((1U << 
 static inline int32_t crowd_slot(const Crowd *crowd, ThrongAgentId id)
 {
     const int32_t slot = id_slot(id);
-    return slot < crowd->slot_count && crowd->lane_of[slot] >= 0 && crowd_id(crowd, slot) == id ? slot : 0;
+    return slot < crowd->slot_count && crowd->lane_of[slot] != NO_LANE && crowd_id(crowd, slot) == id ? slot : 0;
 }
+
+static inline bool crowd_in_columns(const Crowd *crowd, int32_t slot) { return crowd->lane_of[slot] >= 0; }
+static inline int32_t crowd_lanes_in_use(const Crowd *crowd) { return crowd->population - crowd->background.count; }
+static inline float crowd_widest(const Crowd *crowd) { return max_float(crowd->grid.widest, crowd->background.widest); }
 
 static inline Vec2 crowd_position(const Crowd *crowd, int32_t slot)
 {
-    return lane_position(&crowd->store.now, crowd->lane_of[slot]);
+    const int32_t lane = crowd->lane_of[slot];
+    if (lane >= 0) return lane_position(&crowd->store.now, lane);
+    return segment_position(segments_at(&crowd->background, lane), index_at(lane), crowd->tick);
+}
+
+static inline Vec2 crowd_velocity(const Crowd *crowd, int32_t slot)
+{
+    const int32_t lane = crowd->lane_of[slot];
+    if (lane >= 0) return lane_velocity(&crowd->store.now, lane);
+    return segment_velocity(segments_at(&crowd->background, lane), index_at(lane));
+}
+
+/* The rows take turns to steer, so that no tick carries them all. */
+static inline bool crowd_row_has_turn(const Crowd *crowd, int32_t row)
+{
+    return row % crowd->tiers.mid_ticks == crowd->tiers.turn;
+}
+
+/* A bit for each lane of the block that steers on this tick: all on the row's turn, and otherwise the heroes. */
+static inline uint32_t crowd_due_lanes(const Crowd *crowd, int32_t row, int32_t block)
+{
+    return crowd_row_has_turn(crowd, row) ? (1U << (uint32_t)LANES) - 1 : crowd->grid.hero_lanes[block / LANES];
 }
 
 /* The agent's next random number. */

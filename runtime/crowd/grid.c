@@ -26,6 +26,7 @@ static void free_lane_arrays(const Grid *grid, Memory *memory)
     memory_free(memory, grid->arrival_keys);
     memory_free(memory, grid->order);
     memory_free(memory, grid->buckets);
+    memory_free(memory, grid->hero_lanes);
 }
 
 static bool match_capacity(Grid *grid, const Store *store, Memory *memory)
@@ -40,11 +41,13 @@ static bool match_capacity(Grid *grid, const Store *store, Memory *memory)
     grown.arrival_keys = NEW(memory, uint64_t, grown.capacity);
     grown.order = NEW(memory, int32_t, grown.capacity);
     grown.buckets = NEW(memory, int32_t, grown.bucket_mask + 1);
-    if (!grown.sorted_x || !grown.keys || !grown.arrival_keys || !grown.order || !grown.buckets) {
+    grown.hero_lanes = NEW(memory, uint8_t, grown.capacity / LANES + 1);
+    if (!grown.hero_lanes || !grown.sorted_x || !grown.keys || !grown.arrival_keys || !grown.order || !grown.buckets) {
         free_lane_arrays(&grown, memory);
         return false;
     }
     for (int32_t lane = 0; lane < grid->sorted; lane++) grown.sorted_x[lane] = grid->sorted_x[lane];
+    for (int32_t block = 0; block < grid->sorted / LANES; block++) grown.hero_lanes[block] = grid->hero_lanes[block];
     for (int32_t lane = grid->sorted; lane < store->used; lane++) chain_newcomer(&grown, store, lane);
     free_lane_arrays(grid, memory);
     *grid = grown;

@@ -11,6 +11,7 @@
 typedef struct Row {
     int32_t first, count; /* lanes, as sorted; some may have become ghosts since */
     float widest, fastest;
+    bool has_hero;
     /* While sorting: */
     int32_t old_first, stayers, leavers, first_arrival, arrivals;
 } Row;
@@ -31,6 +32,7 @@ typedef struct Grid {
     int32_t *order;   /* while sorting, the old lane of each new one; otherwise it chains newcomers of one bucket */
     int32_t *buckets; /* newcomers by hashed position: a lane plus one */
     uint32_t bucket_mask;
+    uint8_t *hero_lanes; /* a bit for each, by block */
 } Grid;
 
 /* Makes room for `more` newcomers, and for sorting `population` agents, those included. */

@@ -51,7 +51,7 @@ static void hand_over_all(Grid *grid, const Store *store, bool counting)
             hand_over(grid, (int32_t)(grid->keys[at] >> 32U), (uint32_t)grid->keys[at], counting);
     }
     for (int32_t lane = grid->sorted; lane < store->used; lane++)
-        if (store->now.slot[lane])
+        if (store->now.guide[lane] != GUIDE_GHOST)
             hand_over(grid, grid_row_of(grid, store->now.pose.y[lane]), (uint32_t)lane, counting);
 }
 
@@ -113,8 +113,9 @@ static void copy_row(const Sorter *sorter, Row *row)
     const int32_t *order = sorter->grid->order;
     const int32_t end = row_end(row);
     for (int column = 0; column < COLUMN_COUNT; column += 2) {
-        const float *from[2] = {old->all[column], old->all[column + 1]};
-        float *to[2] = {fresh->all[column], fresh->all[column + 1]};
+        const int second = min_int(column + 1, COLUMN_COUNT - 1);
+        const float *from[2] = {old->all[column], old->all[second]};
+        float *to[2] = {fresh->all[column], fresh->all[second]};
 #pragma GCC unroll 4
         for (int32_t lane = row->first; lane < end; lane++) {
             const int32_t source = order[lane];
@@ -125,7 +126,7 @@ static void copy_row(const Sorter *sorter, Row *row)
     float widest = 0;
     float fastest = 0;
     for (int32_t lane = row->first; lane < end; lane++) {
-        sorter->lane_of[fresh->slot[lane]] = lane;
+        if (fresh->slot[lane]) sorter->lane_of[fresh->slot[lane]] = lane;
         widest = max_float(widest, fresh->radius[lane]);
         fastest = max_float(fastest, fresh->speed[lane]);
     }
@@ -149,8 +150,6 @@ static void fill_band(void *context, int32_t band, int32_t worker)
         copy_row(sorter, row);
     }
 }
-
-_Static_assert(COLUMN_COUNT % 2 == 0, "copy_row takes two columns at a time");
 
 void grid_sort(Grid *grid, Store *store, Pool *pool, int32_t *lane_of)
 {

@@ -6,19 +6,19 @@
 #include "base/maths.h"
 
 enum {
-    STEER_TICKS = 3,   /* between two sorts, and between two decisions of a mid-tier agent */
+    STEER_TICKS = 3,   /* between two sorts, and the length of the steering step that stalls are counted in */
     STALL_BLOCKED = 30 /* steering steps without headway that make an agent blocked */
 };
 
-static const float RESPONSE = 3.0F;       /* 1/s: the default acceleration, per unit of speed */
-static const float SKIN = 0.04F;          /* m: contacts act this much before bodies touch */
-static const float STIFFNESS = 0.255F;    /* share of an overlap that one tick removes; stiffer makes a jam tremble */
-static const float VISCOSITY = 0.076F;    /* damps bodies that close on each other */
-static const float STANDING_MASS = 0.49F; /* against 1 for a walker */
-static const float YIELDING_MASS = 0.4F;  /* of someone backing out of a passage */
-static const float PASSING_ROOM = 0.05F;  /* m: a passage is single file unless two fit with this to spare */
+static const float RESPONSE = 3.0F;        /* 1/s: the default acceleration, per unit of speed */
+static const float SKIN = 0.04F;           /* m: contacts act this much before bodies touch */
+static const float STIFFNESS = 0.369F;     /* share of an overlap that one tick removes; stiffer makes a jam tremble */
+static const float VISCOSITY = 0.104F;     /* damps bodies that close on each other */
+static const float STANDING_MASS = 0.357F; /* against 1 for a walker */
+static const float YIELDING_MASS = 0.692F; /* of someone backing out of a passage */
+static const float PASSING_ROOM = 0.05F;   /* m: a passage is single file unless two fit with this to spare */
 
-#define DEFAULT_RADIUS 0.25F
+#define BODY_MASS 1e6F
 
 /* m: the most that the `room` column holds, and so how far from a new wall anyone needs to hear of it. */
 #define MOST_ROOM 8.0F
@@ -38,6 +38,15 @@ static const float PASSING_ROOM = 0.05F;  /* m: a passage is single file unless 
 /* Nobody is shoved faster than this many times their own speed, or than SHOVE_FLOOR m/s if that is more. */
 #define SHOVE_LIMIT 1.3F
 #define SHOVE_FLOOR 0.8F
+
+static const float CROWD_FREE = 1.37F; /* these two shape speed against density after Weidmann's curve */
+static const float CROWD_SLOWING = 0.461F;
+
+/* The share of their pace that people of every tier keep at so many per m². */
+static inline float pace_in_crowd(float density)
+{
+    return min_float(1, CROWD_FREE / (1 + CROWD_SLOWING * density * sqrtf(density)));
+}
 
 /* The farthest, in metres, that someone of that speed can be from where the last sort saw them. */
 static inline float travel_between_sorts(float speed)

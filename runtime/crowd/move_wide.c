@@ -6,6 +6,8 @@ static const float REST_SPEED =
 static const float TURN_EASING = 0.22F; /* share of the angle left that one tick turns */
 static const float TURN_RATE = 7.0F;    /* rad/s at most */
 
+static const float FIRMING = 1.08F; /* a tick */
+
 enum { GROUPS = 8 }; /* of eight candidates, to a 64-bit set */
 
 typedef struct Contacts {
@@ -99,7 +101,8 @@ WIDE_INLINE void find_contacts(Contacts *self, const Columns *c, const Sweep *sw
                 push_off_all(self, c, firsts, near);
                 near = groups = 0;
             }
-            const uint32_t bits = window->row == sweep->row ? sift(self, c, lane, reach, true) : sift(self, c, lane, reach, false);
+            const uint32_t bits =
+                window->row == sweep->row ? sift(self, c, lane, reach, true) : sift(self, c, lane, reach, false);
             near |= (uint64_t)(bits & lanes_before(lane, window->to)) << groups * LANES;
             firsts[groups++] = lane;
         }
@@ -146,8 +149,11 @@ WIDE_INLINE void integrate(const Crowd *crowd, const Contacts *self)
     const Wide want_x = wide_load(c->want_x + block);
     const Wide want_y = wide_load(c->want_y + block);
     const Wide response = wide_load(c->response + block);
-    Wide vx = self->vx + response * (want_x - self->vx) + self->push_x * (STIFFNESS / TICK_SECONDS);
-    Wide vy = self->vy + response * (want_y - self->vy) + self->push_y * (STIFFNESS / TICK_SECONDS);
+    const Wide firmness = wide_load(c->firmness + block);
+    const Wide stiffness = firmness * (STIFFNESS / TICK_SECONDS);
+    Wide vx = self->vx + response * (want_x - self->vx) + self->push_x * stiffness;
+    Wide vy = self->vy + response * (want_y - self->vy) + self->push_y * stiffness;
+    wide_store(c->firmness + block, wide_min(firmness * FIRMING, wide(1)));
 
     const Wide speed = wide_length(vx, vy);
     const Wide limit = wide_max(wide_load(c->speed + block) * SHOVE_LIMIT, wide(SHOVE_FLOOR));
@@ -175,7 +181,7 @@ WIDE_INLINE Contacts load_block(const Columns *c, int32_t block)
     const Wide vy = wide_load(c->pose.vy + block);
     return (Contacts){
         .block = block,
-        .live = wide_above(wide_load(c->response + block), wide(0)), /* neither ghosts nor bodies respond */
+        .live = wide_above(wide_load(c->response + block), wide(0)), /* ghosts, bodies, shadows and the frozen do not */
         .x = wide_load(c->pose.x + block) + vx * TICK_SECONDS,
         .y = wide_load(c->pose.y + block) + vy * TICK_SECONDS,
         .vx = vx,

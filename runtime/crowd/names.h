@@ -8,14 +8,14 @@
 
 typedef struct Name Name;
 
-/* An obstacle, area, goal, kind or spawner. */
+/* An obstacle, area, goal, kind, spawner or path. */
 typedef struct Thing {
     ThrongThing type;
     Name *name;    /* NULL for an unnamed obstacle */
     uint64_t hash; /* of its def */
     bool from_scene;
     int32_t index;  /* in the world's list of its type */
-    Region *region; /* obstacles, areas and goals */
+    Region *region; /* obstacles, areas and goals; a path's is one line */
     int32_t handle; /* obstacles and areas, in the level */
     float cost;
     bool open, declared_open;
@@ -62,11 +62,12 @@ bool name_list_has(const NameList *list, const Name *name);
 static inline uint32_t name_key(const Name *name) { return (uint32_t)name->hash; }
 static inline const char *name_text(const Name *name) { return name ? name->text : NULL; }
 
-/* The goal of that name, else the area, else NULL. */
+/* The goal of that name, else the area, else the path, else NULL. */
 static inline Region *name_region(const Name *name)
 {
     const Thing *thing = name->things[THRONG_THING_GOAL];
     if (!thing) thing = name->things[THRONG_THING_AREA];
+    if (!thing) thing = name->things[THRONG_THING_PATH];
     return thing ? thing->region : NULL;
 }
 

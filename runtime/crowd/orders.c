@@ -2,8 +2,12 @@
 
 #include "base/sort.h"
 #include "crowd/aim.h"
+#include "crowd/journeys.h"
 #include "crowd/routine.h"
 #include "crowd/spots.h"
+#include "crowd/stroll.h"
+
+static const float SAME_ERRAND = 5; /* m: a point this near the last, and in sight of it, is reached by the same way */
 
 static void set_gait(Crowd *crowd, int32_t slot, Gait gait)
 {
@@ -11,7 +15,8 @@ static void set_gait(Crowd *crowd, int32_t slot, Gait gait)
     agent->gait = (uint8_t)gait;
     agent->steps = 0;
     agent->returning = false;
-    if (!agent->body) crowd->store.now.guide[crowd->lane_of[slot]] = GUIDE_ORDER;
+    agent->news = NEWS_NONE; /* whatever it had to tell was about the old one */
+    crowd_wake(crowd, slot);
 }
 
 static void set_status(Agent *agent, ThrongAgentStatus status)
@@ -33,6 +38,7 @@ void order_drop(Crowd *crowd, int32_t slot)
     Agent *agent = &crowd->agents[slot];
     set_status(agent, THRONG_AGENT_IDLE);
     hold_field(crowd, agent, NO_FIELD, NULL);
+    journey_drop(crowd, slot);
     targets_release(&crowd->targets, agent->target);
     agent->target = NULL;
     agent->wake_tick = 0;
@@ -43,7 +49,9 @@ static void set_off(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     set_status(agent, THRONG_AGENT_MOVING);
-    set_gait(crowd, slot, target_is_point(agent->target) ? GAIT_LOOKING : GAIT_FIELD);
+    if (agent->target->place.type == PLACE_PATH && agent->target->region) aim_join_path(crowd, slot, false);
+    if (agent->target->place.type == PLACE_PATH) agent->field_mark = field_mark(agent->target->region);
+    set_gait(crowd, slot, target_is_region(agent->target) ? GAIT_FIELD : GAIT_LOOKING);
 }
 
 static void find_field(Crowd *crowd, int32_t slot)
@@ -51,7 +59,7 @@ static void find_field(Crowd *crowd, int32_t slot)
     Agent *agent = &crowd->agents[slot];
     Target *target = agent->target;
     Vec2 point;
-    if (target_is_point(target) && aim_point(crowd, target, &point) &&
+    if (target_is_point(target) && aim_point(crowd, agent, &point) &&
         !target_mark_point(&crowd->targets, target, point, FIELD_DRIFT))
         return;
     /* Without memory the agent is left with no field, and asks again. */
@@ -66,7 +74,7 @@ bool order_hold(Crowd *crowd, const Place *place, const Profile *profile, float 
     if (place->type == PLACE_NONE) return true;
     Target *target = targets_acquire(&crowd->targets, place);
     if (!target) return false;
-    if (!target_is_point(target) && target->region) {
+    if (target_is_region(target) && target->region) {
         out_hold->field = fields_acquire(crowd->fields, target->region, radius, &profile->mask);
         if (out_hold->field == NO_FIELD) {
             targets_release(&crowd->targets, target);
@@ -83,17 +91,42 @@ void order_unhold(Crowd *crowd, const OrderHold *hold)
     targets_release(&crowd->targets, hold->target);
 }
 
-/* An order that is given anew on every frame must not start over each time. */
-static bool is_under_that_order(const Agent *agent, const Place *place, float within)
+/* An order that is given anew on every frame must not start over each time, unless there may now be a way. */
+static bool has_cause_to_start_over(const Crowd *crowd, const Agent *agent, float within)
 {
-    if (!agent->target || agent->target->hash != place_hash(place) || agent->within != within) return false;
-    return agent->status != THRONG_AGENT_ARRIVED && agent->gait != GAIT_TO_SPOT;
+    if (!agent->target || agent->within != within || agent->status == THRONG_AGENT_ARRIVED ||
+        agent->gait == GAIT_TO_SPOT)
+        return true;
+    return agent->status == THRONG_AGENT_UNREACHABLE &&
+           agent->verdict_mark != (uint16_t)level_change_count(crowd->level);
+}
+
+static bool is_same_errand(const Crowd *crowd, const Agent *agent, const Place *place)
+{
+    const Place *old = &agent->target->place;
+    Vec2 hit;
+    Vec2 normal;
+    return agent->journey && agent->gait != GAIT_SETTLING && old->type == PLACE_POINT && place->type == PLACE_POINT &&
+           vec_distance(old->point, place->point) < SAME_ERRAND &&
+           !level_raycast(crowd->level, old->point, place->point, &hit, &normal);
+}
+
+static bool shift_target(Crowd *crowd, Agent *agent, const Place *place)
+{
+    Target *target = targets_acquire(&crowd->targets, place);
+    if (!target) return false;
+    targets_release(&crowd->targets, agent->target);
+    agent->target = target;
+    return true;
 }
 
 bool order_go(Crowd *crowd, int32_t slot, const Place *place, float within)
 {
     Agent *agent = &crowd->agents[slot];
-    if (is_under_that_order(agent, place, within)) return true;
+    if (!has_cause_to_start_over(crowd, agent, within)) {
+        if (agent->target->hash == place_hash(place)) return true;
+        if (is_same_errand(crowd, agent, place)) return shift_target(crowd, agent, place);
+    }
     OrderHold hold;
     if (!order_hold(crowd, place, agent->profile, agent_radius(agent), &hold)) return false;
     order_drop(crowd, slot);
@@ -101,6 +134,7 @@ bool order_go(Crowd *crowd, int32_t slot, const Place *place, float within)
     agent->within = within;
     hold_field(crowd, agent, hold.field, hold.target->region);
     set_off(crowd, slot);
+    if (place->type == PLACE_PATH && !hold.target->region) order_stop(crowd, slot);
     return true;
 }
 
@@ -122,17 +156,29 @@ void order_follow_traits(Crowd *crowd, int32_t slot, const Traits *own, bool oth
     const float old_radius = agent_radius(agent);
     crowd_update_traits(crowd, slot, own);
     if (agent_radius(agent) > old_radius) crowd_put_beside_walls(crowd, slot);
-    if (agent->field != NO_FIELD && (other_areas || agent_radius(agent) != old_radius)) find_field(crowd, slot);
+    if (!other_areas && agent_radius(agent) == old_radius) return;
+    if (agent->field != NO_FIELD) find_field(crowd, slot);
+    if (!agent->journey) return;
+    journey_drop(crowd, slot);
+    if (agent->status != THRONG_AGENT_ARRIVED) set_off(crowd, slot);
+}
+
+static void find_route(Crowd *crowd, int32_t slot)
+{
+    Vec2 point;
+    if (aim_point(crowd, &crowd->agents[slot], &point)) journey_request(crowd, slot, point);
 }
 
 void orders_prepare(Crowd *crowd)
 {
     for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
         const Agent *agent = &crowd->agents[slot];
-        if (agent->profile && agent->target && agent->target->place.type == PLACE_POINT &&
-            !level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot),
-                             agent->target->place.point, agent_radius(agent)))
-            find_field(crowd, slot);
+        if (!agent->profile || !agent->target || agent->target->place.type != PLACE_POINT ||
+            level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot),
+                            agent->target->place.point, agent_radius(agent)))
+            continue;
+        if (aim_goes_by_field(agent)) find_field(crowd, slot);
+        else find_route(crowd, slot);
     }
 }
 
@@ -161,10 +207,20 @@ void orders_follow_names(Crowd *crowd)
         if (!agent->target->region) {
             lose_target(crowd, slot);
         } else if (agent->field_mark != field_mark(agent->target->region)) {
-            find_field(crowd, slot);
+            if (target_is_region(agent->target)) find_field(crowd, slot);
             if (agent->status != THRONG_AGENT_ARRIVED) set_off(crowd, slot);
         }
     }
+}
+
+/* Someone pinned goes round their stops again, or else waits at the exit. */
+static void turn_back_at_exit(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    set_status(agent, THRONG_AGENT_ARRIVED);
+    set_gait(crowd, slot, GAIT_LOOSE);
+    const Routine *routine = agent->profile->traits.routine;
+    if (routine && routine->goals->count > 0) routine_start(crowd, slot);
 }
 
 static void arrive(Crowd *crowd, int32_t slot)
@@ -172,7 +228,8 @@ static void arrive(Crowd *crowd, int32_t slot)
     Agent *agent = &crowd->agents[slot];
     const Target *target = agent->target;
     if (target->place.type == PLACE_EXITS) {
-        crowd_remove(crowd, slot, "left");
+        if (!agent->pinned || !agent->on_routine) crowd_remove(crowd, slot, "left");
+        else turn_back_at_exit(crowd, slot);
         return;
     }
     /* Whoever has stopped short, at the edge of a crowd or `within` reach, stays there. */
@@ -183,11 +240,11 @@ static void arrive(Crowd *crowd, int32_t slot)
         if (target->place.type == PLACE_POINT && target->users == 1 && agent->gait == GAIT_STRAIGHT) {
             agent->spot = target->place.point;
             gait = GAIT_PLANTED;
-        } else if (!target_is_point(target) && spot_find_inside(crowd, slot, &agent->spot)) {
+        } else if (target_is_region(target) && spot_find_inside(crowd, slot, &agent->spot)) {
             gait = GAIT_PLANTED;
         }
     }
-    if (target->place.type == PLACE_AGENT) aim_point(crowd, target, &agent->met_at);
+    if (target->place.type == PLACE_AGENT) aim_point(crowd, agent, &agent->met_at);
     set_status(agent, THRONG_AGENT_ARRIVED);
     set_gait(crowd, slot, gait);
     agent->returning = gait == GAIT_PLANTED;
@@ -204,10 +261,18 @@ static void approach_goal(Crowd *crowd, int32_t slot)
 static void give_up(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
+    agent->verdict_mark = (uint16_t)level_change_count(crowd->level);
+    if (agent->status == THRONG_AGENT_UNREACHABLE) return;
     set_status(agent, THRONG_AGENT_UNREACHABLE);
     set_gait(crowd, slot, GAIT_LOOSE);
     crowd_report(crowd, slot, THRONG_EVENT_UNREACHABLE, name_text(agent->target->place.name));
     if (agent->on_routine && agent->target->place.type != PLACE_EXITS) routine_skip(crowd, slot);
+}
+
+static void take_route(Crowd *crowd, int32_t slot)
+{
+    if (!journey_take_answer(crowd, slot)) give_up(crowd, slot);
+    else if (crowd->agents[slot].status == THRONG_AGENT_UNREACHABLE) set_off(crowd, slot);
 }
 
 static void hear(Crowd *crowd, int32_t slot)
@@ -217,6 +282,12 @@ static void hear(Crowd *crowd, int32_t slot)
     case NEWS_ARRIVED: arrive(crowd, slot); break;
     case NEWS_NEAR_GOAL: approach_goal(crowd, slot); break;
     case NEWS_NEEDS_FIELD: find_field(crowd, slot); break;
+    case NEWS_NEEDS_ROUTE: find_route(crowd, slot); break;
+    case NEWS_ROUTE_ANSWERED: take_route(crowd, slot); break;
+    case NEWS_PATH_BLOCKED:
+        aim_join_path(crowd, slot, true);
+        set_gait(crowd, slot, GAIT_LOOKING);
+        break;
     case NEWS_BLOCKED:
         set_status(agent, THRONG_AGENT_BLOCKED);
         crowd_report(crowd, slot, THRONG_EVENT_BLOCKED, NULL);
@@ -246,6 +317,12 @@ void orders_hear_news(Crowd *crowd)
             ids[count++] = ids[crowd->grid.rows.items[row].first + i];
         crowd->news_counts.items[row] = 0;
     }
-    sort_keys(ids, count);
-    for (int32_t i = 0; i < count; i++) hear(crowd, id_slot(ids[i]));
+    crowd->newsworthy.count = count;
+    stroll_publish(crowd);
+    sort_keys(ids, crowd->newsworthy.count);
+    /* Hearing may move the list, by making room for lanes. */
+    for (int32_t i = 0; i < crowd->newsworthy.count; i++) {
+        const int32_t slot = crowd_slot(crowd, crowd->newsworthy.items[i]);
+        if (slot) hear(crowd, slot);
+    }
 }

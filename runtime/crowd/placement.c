@@ -47,7 +47,7 @@ static bool measure_gap(void *context, int32_t slot, Vec2 position)
 static float gap_at(const Crowd *crowd, Vec2 spot, float radius)
 {
     Elbows elbows = {crowd, spot, radius, GAP, 0};
-    crowd_visit(crowd, box_around(spot, radius + crowd->grid.widest + GAP), measure_gap, &elbows);
+    crowd_visit(crowd, box_around(spot, radius + crowd_widest(crowd) + GAP), measure_gap, &elbows);
     return elbows.gap;
 }
 

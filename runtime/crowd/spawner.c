@@ -4,6 +4,7 @@
 #include "crowd/orders.h"
 #include "crowd/placement.h"
 #include "crowd/routine.h"
+#include "crowd/tiers.h"
 
 enum { MOST_MISSES = 8 }; /* in a row, before a place counts as full for now */
 
@@ -27,9 +28,8 @@ int32_t birth_give(Crowd *crowd, const Birth *birth, Vec2 at)
 {
     const float drawn = PI * (2 * hash_unit(hash_mix(crowd_next_id(crowd), crowd->seed)) - 1);
     const int32_t slot =
-        crowd_add(crowd, birth->profile, birth->own, at, isnan(birth->heading) ? drawn : birth->heading);
+        crowd_add(crowd, birth->profile, birth->own, at, isnan(birth->heading) ? drawn : birth->heading, birth->tier);
     Agent *agent = &crowd->agents[slot];
-    agent->wanted_tier = (uint8_t)birth->tier;
     agent->spawner = birth->spawner;
     agent->last_stop = -1;
     if (birth->spawner) birth->spawner->population++;
@@ -63,7 +63,9 @@ static int32_t spawn(Crowd *crowd, const Spawner *spawner, int32_t count)
     if (spawner->kind && !spawner->kind->things[THRONG_THING_KIND]) return 0;
     Kind *kind = spawner->kind ? spawner->kind->kind : crowd->profiles.kinds.items[0];
     count = min_int(count, THRONG_MAX_AGENTS - crowd->population);
-    Profile *profile = crowd_reserve(crowd, count) ? profiles_acquire(&crowd->profiles, kind, &(Traits){0}) : NULL;
+    if (spawner->tier == THRONG_TIER_HERO) count = min_int(count, tiers_hero_room(crowd));
+    Profile *profile =
+        crowd_reserve(crowd, count, spawner->tier) ? profiles_acquire(&crowd->profiles, kind, &(Traits){0}) : NULL;
     if (!profile) return 0;
     const Birth birth = {profile, NULL, spawner->goal, spawner->tier, NAN, spawner->name};
     const int32_t placed = place_all(crowd, spawner, &birth, count);

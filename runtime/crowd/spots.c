@@ -1,6 +1,6 @@
 #include "crowd/spots.h"
 
-static const float ELBOW_ROOM = 0.15F; /* m between two who stand */
+static const float ELBOW_ROOM = 0.15F;  /* m between two who stand */
 static const float VISIT_REACH = 20.0F; /* m: the farthest that a visitor walks on for a spot */
 
 enum { TRIES = 8 };
@@ -57,7 +57,7 @@ bool spot_find_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot)
     Search search = begin_search(crowd, slot);
     const float radius = agent_radius(search.agent);
     const float depth = min_float(1 + 2 * radius * sqrtf((float)search.agent->target->users), 12);
-    const Vec2 onward = vec_from_angle(crowd->store.now.pose.heading[crowd->lane_of[slot]]);
+    const Vec2 onward = vec_from_angle(crowd_motion(crowd, slot).heading);
     for (int attempt = 0; attempt < TRIES; attempt++) {
         const float reach = 0.5F * depth * (float)(TRIES - attempt) / TRIES;
         const Vec2 spot = random_near(&search, vec_along(search.from, onward, reach), 0, 0.8F * reach);

@@ -9,6 +9,7 @@ uint64_t place_hash(const Place *place)
     case PLACE_NAME: return hash_mix(hash, place->name->hash);
     case PLACE_AGENT: return hash_mix(hash, place->agent);
     case PLACE_EXITS: return hash_mix(hash, place->exits->hash);
+    case PLACE_PATH: return hash_mix(hash, place->name ? place->name->hash : region_hash(place->region));
     default: return hash;
     }
 }
@@ -21,7 +22,9 @@ void targets_free(Targets *targets)
     }
     for (uint32_t i = 0; i < targets->by_hash.capacity; i++) {
         const Target *target = targets->by_hash.entries[i].item;
-        if (target) region_release(target->region);
+        if (!target) continue;
+        region_release(target->region);
+        memory_free(targets->memory, target->path);
     }
     table_free(&targets->by_hash, targets->memory);
 }
@@ -42,6 +45,12 @@ static bool join_exits(Memory *memory, const NameList *exits, Region **out_regio
 static bool look_up_region(Targets *targets, Target *target)
 {
     Region *region = place_region(&target->place);
+    if (target->place.type == PLACE_PATH && region && region != target->region) {
+        Path *path = path_bake(targets->memory, targets->units, region);
+        if (!path) return false;
+        memory_free(targets->memory, target->path);
+        target->path = path;
+    }
     if (region) region_retain(region);
     if (target->place.type == PLACE_EXITS && !join_exits(targets->memory, target->place.exits, &region)) return false;
     region_release(target->region);
@@ -52,6 +61,7 @@ static bool look_up_region(Targets *targets, Target *target)
 static void retire(Targets *targets, Target *target)
 {
     region_release(target->region);
+    memory_free(targets->memory, target->path);
     *target = (Target){.next_spare = targets->spare};
     targets->spare = target;
 }
@@ -86,8 +96,7 @@ void targets_follow_names(Targets *targets)
 {
     for (uint32_t i = 0; i < targets->by_hash.capacity; i++) {
         Target *target = targets->by_hash.entries[i].item;
-        if (target && (target->place.type == PLACE_NAME || target->place.type == PLACE_EXITS))
-            look_up_region(targets, target);
+        if (target && (target->place.name || target->place.type == PLACE_EXITS)) look_up_region(targets, target);
     }
 }
 

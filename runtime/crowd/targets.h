@@ -4,13 +4,22 @@
 #define THRONG_CROWD_TARGETS_H
 
 #include "crowd/names.h"
+#include "crowd/path.h"
 
-typedef enum PlaceType { PLACE_NONE, PLACE_POINT, PLACE_REGION, PLACE_NAME, PLACE_AGENT, PLACE_EXITS } PlaceType;
+typedef enum PlaceType {
+    PLACE_NONE,
+    PLACE_POINT,
+    PLACE_REGION,
+    PLACE_NAME,
+    PLACE_AGENT,
+    PLACE_EXITS,
+    PLACE_PATH
+} PlaceType;
 
 typedef struct Place {
     PlaceType type;
     Vec2 point;     /* also where the agent was when the place was read */
-    Region *region; /* PLACE_REGION only */
+    Region *region; /* of a PLACE_REGION, or a PLACE_PATH with no name */
     Name *name;
     ThrongAgentId agent;
     const NameList *exits;
@@ -21,6 +30,10 @@ uint64_t place_hash(const Place *place);
 /* Its shapes as they are now, or NULL. */
 static inline Region *place_region(const Place *place)
 {
+    if (place->type == PLACE_PATH && place->name) {
+        const Thing *path = place->name->things[THRONG_THING_PATH];
+        return path ? path->region : NULL;
+    }
     return place->type == PLACE_NAME ? name_region(place->name) : place->region;
 }
 
@@ -29,12 +42,14 @@ typedef struct Target {
     uint64_t hash;
     /* What fields lead to. NULL for a name that is no longer anything, and for a point until someone needs a field. */
     Region *region;
+    Path *path; /* baked from the region */
     int32_t users, settled;
     struct Target *next_spare;
 } Target;
 
 typedef struct Targets {
     Memory *memory;
+    const Units *units;
     Table by_hash;
     Target *spare;
 } Targets;
@@ -54,6 +69,11 @@ bool target_mark_point(Targets *targets, Target *target, Vec2 point, float toler
 static inline bool target_is_point(const Target *target)
 {
     return target->place.type == PLACE_POINT || target->place.type == PLACE_AGENT;
+}
+
+static inline bool target_is_region(const Target *target)
+{
+    return !target_is_point(target) && target->place.type != PLACE_PATH;
 }
 
 #endif

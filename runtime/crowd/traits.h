@@ -5,6 +5,8 @@
 #include "crowd/names.h"
 #include "level/level.h"
 
+#define DEFAULT_RADIUS 0.25F
+
 typedef struct Range {
     float low, high;
 } Range;

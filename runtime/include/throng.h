@@ -88,8 +88,9 @@ typedef enum ThrongPlaceType {
     THRONG_PLACE_NONE,
     THRONG_PLACE_POINT,  /* x, y */
     THRONG_PLACE_SHAPES, /* the union of shapes */
-    THRONG_PLACE_NAME,   /* a goal or, failing that, an area */
-    THRONG_PLACE_AGENT   /* followed while it moves, when it is a target */
+    THRONG_PLACE_NAME,   /* a goal or, failing that, an area or the ground of a path */
+    THRONG_PLACE_AGENT,  /* followed while it moves, when it is a target */
+    THRONG_PLACE_PATH    /* as a target only: walked along from its nearest point. A name, or else one line shape */
 } ThrongPlaceType;
 
 typedef struct ThrongPlace {
@@ -220,6 +221,25 @@ typedef struct ThrongSpawnerDef {
     bool prefill; /* place the first `count` at once, so that the scene opens on a full crowd */
 } ThrongSpawnerDef;
 
+/* A line to walk along, with its corners rounded. Followers spread over its width. */
+typedef struct ThrongPathDef {
+    uint32_t size;
+    int32_t point_count;
+    const double *points; /* x1, y1, x2, y2, ... */
+    const char *name;
+    double width;
+    bool loop;
+} ThrongPathDef;
+
+/* An agent whose tier is AUTO is in the mid tier near a focus, and in the background away from all of them. */
+typedef struct ThrongTiersDef {
+    uint32_t size;
+    double promote, demote;    /* distances from a focus; -1, the default, is 12 m in and half as far again out */
+    int32_t max_hero, max_mid; /* -1, the default, is no cap */
+    double hero_rate, mid_rate, background_rate; /* decisions a second, rounded to whole ticks; 30, 10 and 2 */
+    double budget_ms; /* for one tick; 0, the default, is none. With one, runs no longer repeat */
+} ThrongTiersDef;
+
 typedef struct ThrongSceneDef {
     uint32_t size;
     double x, y, w, h; /* the level; its edge is a wall */
@@ -230,6 +250,9 @@ typedef struct ThrongSceneDef {
     const ThrongGoalDef *goals;
     const ThrongKindDef *kinds;
     const ThrongSpawnerDef *spawners;
+    const ThrongTiersDef *tiers; /* NULL for the defaults */
+    int32_t path_count;
+    const ThrongPathDef *paths;
 } ThrongSceneDef;
 
 THRONG_API void throng_obstacle_def_init(ThrongObstacleDef *def, uint32_t size);
@@ -237,6 +260,8 @@ THRONG_API void throng_area_def_init(ThrongAreaDef *def, uint32_t size);
 THRONG_API void throng_goal_def_init(ThrongGoalDef *def, uint32_t size);
 THRONG_API void throng_kind_def_init(ThrongKindDef *def, uint32_t size);
 THRONG_API void throng_spawner_def_init(ThrongSpawnerDef *def, uint32_t size);
+THRONG_API void throng_path_def_init(ThrongPathDef *def, uint32_t size);
+THRONG_API void throng_tiers_def_init(ThrongTiersDef *def, uint32_t size);
 THRONG_API void throng_scene_def_init(ThrongSceneDef *def, uint32_t size);
 
 /* ---- Worlds ---- */
@@ -282,6 +307,7 @@ typedef enum ThrongThing {
     THRONG_THING_GOAL,
     THRONG_THING_KIND,
     THRONG_THING_SPAWNER,
+    THRONG_THING_PATH,
     THRONG_THING_COUNT
 } ThrongThing;
 
@@ -290,6 +316,7 @@ THRONG_API ThrongStatus throng_world_set_obstacle(ThrongWorld *world, const Thro
 THRONG_API ThrongStatus throng_world_set_area(ThrongWorld *world, const ThrongAreaDef *def);
 THRONG_API ThrongStatus throng_world_set_goal(ThrongWorld *world, const ThrongGoalDef *def);
 THRONG_API ThrongStatus throng_world_set_spawner(ThrongWorld *world, const ThrongSpawnerDef *def);
+THRONG_API ThrongStatus throng_world_set_path(ThrongWorld *world, const ThrongPathDef *def);
 THRONG_API ThrongStatus throng_world_remove_thing(ThrongWorld *world, ThrongThing thing, const char *name);
 
 /* A shut door is solid at once, and whoever stood in it is put to one side. */
@@ -328,7 +355,7 @@ THRONG_API ThrongStatus throng_world_update(ThrongWorld *world, double seconds);
 
 /* Starts a tick on the workers and returns. Until it is finished, throng_world_instances, throng_agent_drawn,
  * throng_world_stats, throng_world_elapse, throng_world_tick and the calls that read things and names see the tick
- * before and never wait. Every other call finishes it first. */
+ * before, with this one's newcomers, and never wait. Every other call finishes it first. */
 THRONG_API ThrongStatus throng_world_begin_tick(ThrongWorld *world);
 THRONG_API ThrongStatus throng_world_finish_tick(ThrongWorld *world);
 
@@ -382,6 +409,8 @@ typedef struct ThrongAgentInfo {
     ThrongTier tier;  /* where it is now; never AUTO */
     ThrongTier wanted_tier;
     bool body;
+    bool pinned;
+    const char *pin; /* its name, or NULL */
 } ThrongAgentInfo;
 
 THRONG_API ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgentInfo *info);
@@ -433,9 +462,21 @@ THRONG_API ThrongStatus throng_body_move(ThrongWorld *world, ThrongAgentId id, d
 /* By that much, sliding along walls and people. */
 THRONG_API ThrongStatus throng_body_slide(ThrongWorld *world, ThrongAgentId id, double dx, double dy);
 
+/* ---- Tiers, pins and cutscenes ---- */
+
 /* Where a player is; `index` counts from 0, up to 63. It is simulation input. */
 THRONG_API ThrongStatus throng_world_set_focus(ThrongWorld *world, int32_t index, double x, double y);
 THRONG_API ThrongStatus throng_world_clear_focus(ThrongWorld *world, int32_t index);
+
+/* Makes the agent a hero whom no routine or district removes. `name` may be NULL, and must not be on another. */
+THRONG_API ThrongStatus throng_agent_pin(ThrongWorld *world, ThrongAgentId id, const char *name);
+/* Takes the pin out, and resumes the agent's routine. */
+THRONG_API ThrongStatus throng_agent_release(ThrongWorld *world, ThrongAgentId id);
+/* 0 when nobody bears that pin. */
+THRONG_API ThrongAgentId throng_world_pinned(ThrongWorld *world, const char *name);
+
+/* Those of a frozen tier stand like bodies and keep their orders, while the other tiers go on. */
+THRONG_API ThrongStatus throng_world_freeze(ThrongWorld *world, ThrongTier tier, bool frozen);
 
 /* ---- Queries: none of them changes the run ---- */
 
@@ -450,6 +491,7 @@ typedef struct ThrongFilterDef {
     double radius; /* widens `within`; a point or an agent needs one */
     int32_t except_count;
     const ThrongAgentId *except;
+    bool by_pin, pinned; /* with `by_pin`, only the pinned or only the others */
 } ThrongFilterDef;
 
 THRONG_API void throng_filter_def_init(ThrongFilterDef *def, uint32_t size);
@@ -483,6 +525,24 @@ typedef struct ThrongRayHit {
 THRONG_API ThrongStatus throng_world_raycast(ThrongWorld *world, double from_x, double from_y, double to_x, double to_y,
                                              ThrongRayHit *out_hit);
 
+typedef struct ThrongPathQueryDef {
+    uint32_t size;
+    double from_x, from_y, to_x, to_y;
+    double radius;    /* 0 takes the kind's */
+    const char *kind; /* for its size and areas; NULL for the default kind */
+} ThrongPathQueryDef;
+
+typedef struct ThrongWay {
+    const double *points; /* x1, y1, x2, y2, ...; the world's, until the next call to throng_world_path */
+    int32_t point_count;  /* 0 when there is no way */
+    double length;
+} ThrongWay;
+
+THRONG_API void throng_path_query_def_init(ThrongPathQueryDef *def, uint32_t size);
+
+/* The shortest way for a body of that size, all of it or none. */
+THRONG_API ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQueryDef *query, ThrongWay *out_way);
+
 /* ---- Events ---- */
 
 typedef enum ThrongEventType {
@@ -491,6 +551,8 @@ typedef enum ThrongEventType {
     THRONG_EVENT_ARRIVED, /* name: the goal's, or NULL */
     THRONG_EVENT_BLOCKED,
     THRONG_EVENT_UNREACHABLE, /* name: the goal's, or NULL */
+    THRONG_EVENT_PROMOTED,    /* name: the new tier, "hero" or "mid" */
+    THRONG_EVENT_DEMOTED,     /* name: "mid" or "background" */
     THRONG_EVENT_TYPE_COUNT
 } ThrongEventType;
 
@@ -535,7 +597,7 @@ typedef struct ThrongInstance {
     int32_t kind;      /* for throng_world_kind_name; 0 is the default kind, and -1 a body */
     uint8_t variant;   /* 0 to 255, fixed for the agent's life: take it modulo your number of sprites */
     uint8_t accessory; /* likewise */
-    uint8_t level;     /* of detail: 0 near, 1 mid, 2 far, 3 horizon */
+    uint8_t level;     /* of detail, from the nearest focus: 0 under 15 m, 1 under 40, 2 under 80, then 3 */
     uint8_t tier;      /* a ThrongTier */
     uint32_t reserved;
 } ThrongInstance;
@@ -562,6 +624,11 @@ typedef struct ThrongStats {
     double allocations; /* since it was created */
     /* Wall-clock milliseconds a tick, smoothed over about a second. */
     double tick_ms, admit_ms, sort_ms, aim_ms, avoid_ms, move_ms, report_ms;
+    double background_ms;
+    int32_t routes_pending;
+    bool shedding;       /* the budget is holding something back now */
+    double shed_demoted; /* agents that it has demoted, in all */
+    double shed_skipped; /* ticks on which it has put off part of the background, in all */
 } ThrongStats;
 
 THRONG_API ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats);

@@ -10,34 +10,32 @@
 
 static const float SIGHT = 1.5F;           /* m: how far beyond both bodies a walker looks */
 static const float SIGHT_PER_SPEED = 0.7F; /* s: and so much farther for speed above a walk */
-static const float HORIZON = 1.45F;        /* s: later collisions are ignored */
-static const float MARGIN = 0.069F;        /* m: gap aimed for when passing */
-static const float SIDESTEP = 3.0F;        /* strength of the sidestep */
-static const float KEEP_RIGHT = 0.078F;    /* m: breaks the symmetry of head-on meetings */
-static const float SHARPNESS = 9.0F;       /* 1/m: how quickly "left of me" turns into "right of me" */
-static const float LANE = 0.25F;           /* strength of the drift from oncoming people */
-static const float LANE_BIAS = 0.135F;     /* m: makes that drift prefer the right */
-static const float TIME_GAP = 0.73F;       /* s: headway kept to whoever is in the way */
-static const float WIDTH = 0.78F;          /* share of two radii within which someone ahead is in the way */
-static const float FOLLOW = 0.5F;          /* share of a leader's speed that adds to the headway's */
-static const float ONCOMING = 0.54F;       /* headway waived toward someone who wishes to come this way */
-static const float DENSITY_GAIN = 1.09F;   /* turns the weight of those ahead into people per m² */
-static const float CROWD_FREE = 1.3F;      /* these two shape speed against density after Weidmann's curve */
-static const float CROWD_SLOWING = 0.5F;
-static const float CREEP = 0.22F;      /* m/s: pace kept up in any jam */
-static const float SPACING = 0.62F;    /* m/s: sideways speed left to someone who cannot advance */
-static const float SLIDE = 1.5F;       /* sideways speed against forward speed */
-static const float DEFERENCE = 2.5F;   /* how strongly a difference in rank shifts the sidestep */
-static const float CRUSH = 3.0F; /* how quickly being pressed against someone ahead stops one from pushing on */
-static const float CRUSH_LEAST = 0.2F; /* share of the push that is always left */
-static const float STANDING = 0.3F; /* m/s: headway waived toward someone standing, who will give way */
-static const float YIELD_GAP = 0.4F; /* m: kept to someone with a better claim, by backing away */
-static const float YIELD_ROOM = 0.15F; /* m: and to someone who is backing away */
-static const float YIELD_RATE = 1.2F; /* m/s per metre that such a gap is short */
-static const float YIELD_FOLLOW = 0.6F; /* share of their approach that adds to that */
-static const float YIELD_SPEED = 0.7F; /* m/s at most */
-static const float YIELD_SLIDE = 0.7F; /* of the usual sidestep, meanwhile */
-static const float HEADWAY = 0.12F;    /* m/s: anything slower is a stall */
+static const float HORIZON = 1.3F;         /* s: later collisions are ignored */
+static const float MARGIN = 0.0461F;       /* m: gap aimed for when passing */
+static const float SIDESTEP = 3.38F;       /* strength of the sidestep */
+static const float KEEP_RIGHT = 0.0617F;   /* m: breaks the symmetry of head-on meetings */
+static const float SHARPNESS = 7.83F;      /* 1/m: how quickly "left of me" turns into "right of me" */
+static const float LANE = 0.335F;          /* strength of the drift from oncoming people */
+static const float LANE_BIAS = 0.107F;     /* m: makes that drift prefer the right */
+static const float TIME_GAP = 0.968F;      /* s: headway kept to whoever is in the way */
+static const float WIDTH = 0.719F;         /* share of two radii within which someone ahead is in the way */
+static const float FOLLOW = 0.976F;        /* share of a leader's speed that adds to the headway's */
+static const float ONCOMING = 0.445F;      /* headway waived toward someone who wishes to come this way */
+static const float DENSITY_GAIN = 1.47F;   /* turns the weight of those ahead into people per m² */
+static const float CREEP = 0.205F;         /* m/s: pace kept up in any jam */
+static const float SPACING = 0.784F;       /* m/s: sideways speed left to someone who cannot advance */
+static const float SLIDE = 0.678F;         /* sideways speed against forward speed */
+static const float DEFERENCE = 2.5F;       /* how strongly a difference in rank shifts the sidestep */
+static const float CRUSH = 2.0F;         /* how quickly being pressed against someone ahead stops one from pushing on */
+static const float CRUSH_LEAST = 0.315F; /* share of the push that is always left */
+static const float STANDING = 0.37F;     /* m/s: headway waived toward someone standing, who will give way */
+static const float YIELD_GAP = 0.45F;    /* m: kept to someone with a better claim, by backing away */
+static const float YIELD_ROOM = 0.167F;  /* m: and to someone who is backing away */
+static const float YIELD_RATE = 1.04F;   /* m/s per metre that such a gap is short */
+static const float YIELD_FOLLOW = 0.542F; /* share of their approach that adds to that */
+static const float YIELD_SPEED = 0.594F;  /* m/s at most */
+static const float YIELD_SLIDE = 0.568F;  /* of the usual sidestep, meanwhile */
+static const float HEADWAY = 0.12F;       /* m/s: anything slower is a stall */
 
 enum { GROUPS = 8, STAGED = GROUPS * LANES };
 enum { X, Y, VX, VY, WISH_X, WISH_Y, RADIUS, RANK };
@@ -46,7 +44,7 @@ typedef struct Walkers {
     Wide x, y, radius, rank;
     Wide pace, ex, ey; /* the wish, as speed and direction */
     Wide sight;        /* to the near edge of a neighbour */
-    Wide hurry; /* 1 at a walk; those who run keep shorter gaps */
+    Wide hurry;        /* 1 at a walk; those who run keep shorter gaps */
     Wide density, sidestep, limit;
     Wide squeeze; /* the least of squared distance less squared radii, ahead */
     Wide retreat; /* like `limit`, but it may be negative */
@@ -92,7 +90,8 @@ WIDE_INLINE void heed(Walkers *self, const Wide other[LANES])
     const Wide follow = gap * self->hurry * (1 / TIME_GAP) + wide_positive(along * FOLLOW) + waived;
     self->limit = wide_pick(in_the_way, wide_min(self->limit, follow), self->limit);
 
-    const Mask claims = wide_above(against, wide(0.3F)) & wide_above(other[RANK], wide_max(self->rank, wide(RANK_CLAIM - 0.5F)));
+    const Mask claims =
+        wide_above(against, wide(0.3F)) & wide_above(other[RANK], wide_max(self->rank, wide(RANK_CLAIM - 0.5F)));
     const Mask backs_up = wide_below(other[RANK], wide(0)) & ~oncoming;
     const Mask yields = in_the_way & (claims | backs_up);
     if (!wide_any(yields)) return;
@@ -163,11 +162,13 @@ WIDE_INLINE void look_around(Walkers *self, const Columns *c, const Sweep *sweep
     heed_staged(self, stage);
 }
 
-WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block)
+/* `steps` is how much time to count toward a stall. */
+WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block, Mask due, float steps)
 {
     const Wide density = self->density * (DENSITY_GAIN * 4 / PI);
     const Wide crowded = wide_min(wide(1), CROWD_FREE / (1 + CROWD_SLOWING * density * wide_sqrt(density)));
-    const Wide onward = wide_max(wide_min(self->limit, self->pace * crowded), wide_min(self->pace, self->hurry * CREEP));
+    const Wide onward =
+        wide_max(wide_min(self->limit, self->pace * crowded), wide_min(self->pace, self->hurry * CREEP));
     const Mask yields = wide_below(self->retreat, wide(0));
     const Wide forward = wide_min(onward, wide_max(self->retreat, wide(-YIELD_SPEED)));
     const Wide slide = wide_pick(yields, wide(SLIDE * YIELD_SLIDE), wide(SLIDE));
@@ -175,26 +176,28 @@ WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block)
     const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
     const Wide effort = wide_clamp(1 + CRUSH * crush, CRUSH_LEAST, 1);
     const Wide scale = effort * self->pace / wide_max(wide_length(forward, lateral), self->pace + 1e-9F);
-    wide_store(c->want_x + block, (self->ex * forward - self->ey * lateral) * scale);
-    wide_store(c->want_y + block, (self->ey * forward + self->ex * lateral) * scale);
+    wide_store_only(due, c->want_x + block, (self->ex * forward - self->ey * lateral) * scale);
+    wide_store_only(due, c->want_y + block, (self->ey * forward + self->ex * lateral) * scale);
 
+    if (steps == 0) return;
     const Wide vx = wide_load(c->pose.vx + block);
     const Wide vy = wide_load(c->pose.vy + block);
     const Wide stall = wide_positive(wide_load(c->stall + block));
     const Mask stalled = wide_below(vx * self->ex + vy * self->ey, wide_min(wide(HEADWAY), self->pace * 0.3F));
     const Wide eased = wide_positive(stall * 0.7F - 1);
-    wide_store(c->stall + block, wide_pick(yields, wide(STALL_YIELDING), wide_pick(stalled, stall + 1, eased)));
+    wide_store(c->stall + block, wide_pick(yields, wide(STALL_YIELDING), wide_pick(stalled, stall + steps, eased)));
 }
 
 /* People face where they go, leaning toward where they wish to, so that a jostled walker does not spin. */
-WIDE_INLINE void choose_facing(const Columns *c, int32_t block, Wide wish_x, Wide wish_y, Wide pace, Mask walking)
+WIDE_INLINE void choose_facing(const Columns *c, int32_t block, Wide wish_x, Wide wish_y, Wide pace, Mask walking,
+                               Mask due)
 {
     const Wide lean = (0.5F + 0.2F * pace) / wide_max(pace, wide(1e-9F));
     const Wide vx = wide_load(c->pose.vx + block);
     const Wide vy = wide_load(c->pose.vy + block);
     const Mask onward = walking & wide_above(vx * wish_x + vy * wish_y, wide(0));
     const Wide angle = wide_angle(wish_x * lean + wide_only(onward, vx), wish_y * lean + wide_only(onward, vy));
-    wide_store(c->facing + block, wide_pick(wide_above(pace, wide(0)), angle, wide_load(c->facing + block)));
+    wide_store_only(due & wide_above(pace, wide(0)), c->facing + block, angle);
 }
 
 static float sight_beyond_bodies(float speed) { return SIGHT + SIGHT_PER_SPEED * clamp_float(speed - 1.6F, 0, 8); }
@@ -203,6 +206,7 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
 {
     const Columns *c = &crowd->store.now;
     const Row *row = &crowd->grid.rows.items[index];
+    const float steps = crowd_row_has_turn(crowd, index) ? (float)crowd->tiers.mid_ticks / STEER_TICKS : 0;
     Sweep sweep;
     sweep_begin(&sweep, &crowd->grid, index, sight_beyond_bodies(row->fastest) + row->widest, 1, false);
     Stage stage;
@@ -211,10 +215,13 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
     stage.groups = 0;
 
     for (int32_t block = row->first; block < row_end(row); block += LANES) {
+        const uint32_t lanes = crowd_due_lanes(crowd, index, block);
+        if (!lanes) continue;
+        const Mask due = wide_mask(lanes);
         const Wide wish_x = wide_load(c->wish_x + block);
         const Wide wish_y = wide_load(c->wish_y + block);
         const Wide pace = wide_length(wish_x, wish_y);
-        const Mask walking = wide_above(pace, wide(WALKING_SPEED));
+        const Mask walking = due & wide_above(pace, wide(WALKING_SPEED));
         const Wide per_pace = wide_only(walking, 1 / pace);
         const Wide radius = wide_load(c->radius + block);
         Walkers self = {
@@ -234,7 +241,7 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
             sweep_to_block(&sweep, block);
             look_around(&self, c, &sweep, &stage);
         }
-        decide(&self, c, block);
-        choose_facing(c, block, wish_x, wish_y, pace, walking);
+        decide(&self, c, block, due, steps);
+        choose_facing(c, block, wish_x, wish_y, pace, walking, due);
     }
 }

@@ -13,13 +13,13 @@ typedef struct Flock {
 } Flock;
 
 /* Returns how far the block looks, which is 0 when nobody in it flocks. Those who stand at their goal do not. */
-static float load_flock(Flock *flock, const Crowd *crowd, int32_t block)
+static float load_flock(Flock *flock, const Crowd *crowd, int32_t block, uint32_t due)
 {
     const Columns *c = &crowd->store.now;
     float reach = 0;
     for (int lane = 0; lane < LANES; lane++) {
         const Steering *steering = crowd->profiles.by_id.items[c->profile[block + lane]]->traits.steering;
-        if (!steering || c->guide[block + lane] < GUIDE_ORDER) continue;
+        if (!steering || !(due >> (uint32_t)lane & 1U) || c->guide[block + lane] < GUIDE_ORDER) continue;
         if (c->guide[block + lane] == GUIDE_ORDER && agent_holds_place(&crowd->agents[c->slot[block + lane]])) continue;
         if (reach == 0) *flock = (Flock){0};
         for (int behavior = 0; behavior < THRONG_BEHAVIOR_COUNT; behavior++) {
@@ -100,7 +100,7 @@ void WIDE_NAME(flock_row)(Crowd *crowd, int32_t index)
     float swept = 0;
     for (int32_t block = row->first; block < row_end(row); block += LANES) {
         Flock flock;
-        const float reach = load_flock(&flock, crowd, block);
+        const float reach = load_flock(&flock, crowd, block, crowd_due_lanes(crowd, index, block));
         if (reach == 0) continue;
         if (reach > swept) sweep_begin(&sweep, &crowd->grid, index, reach, 0, false);
         swept = max_float(swept, reach);

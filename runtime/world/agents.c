@@ -1,6 +1,7 @@
 /* The calls that read an agent, change its traits, and give it orders. */
 #include "crowd/bodies.h"
 #include "crowd/orders.h"
+#include "crowd/pins.h"
 #include "crowd/routine.h"
 #include "world/read.h"
 
@@ -14,7 +15,8 @@ static void write_position(const Crowd *crowd, int32_t slot, double *xy)
     const Vec2 at = crowd_position(crowd, slot);
     xy[0] = units_x_out(&crowd->units, at.x);
     xy[1] = units_y_out(&crowd->units, at.y);
-    if (crowd->store.now.guide[crowd->lane_of[slot]] == GUIDE_BODY) body_read_exactly(crowd, slot, xy);
+    if (crowd_in_columns(crowd, slot) && crowd->store.now.guide[crowd->lane_of[slot]] == GUIDE_BODY)
+        body_read_exactly(crowd, slot, xy);
 }
 
 ThrongStatus throng_agent_position(ThrongWorld *world, ThrongAgentId id, double *out_xy)
@@ -32,21 +34,23 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
     TRY(world_enter_agent(world, id, &slot));
     const Crowd *crowd = &world->crowd;
     const Agent *agent = &crowd->agents[slot];
-    const int32_t lane = crowd->lane_of[slot];
+    const Motion motion = crowd_motion(crowd, slot);
     double xy[2];
     write_position(crowd, slot, xy);
     const ThrongAgentInfo filled = {
         .status = agent->status,
         .x = xy[0],
         .y = xy[1],
-        .vx = units_length_out(&crowd->units, crowd->store.now.pose.vx[lane]),
-        .vy = units_length_out(&crowd->units, crowd->store.now.pose.vy[lane]),
-        .heading = crowd->store.now.pose.heading[lane],
+        .vx = units_length_out(&crowd->units, motion.velocity.x),
+        .vy = units_length_out(&crowd->units, motion.velocity.y),
+        .heading = motion.heading,
         .kind = name_text(agent->profile->kind->name),
         .goal = agent->target ? name_text(agent->target->place.name) : NULL,
-        .tier = THRONG_TIER_MID,
+        .tier = agent->tier,
         .wanted_tier = agent->wanted_tier,
         .body = agent->body,
+        .pinned = agent->pinned,
+        .pin = name_text(pin_name(crowd, slot)),
     };
     return def_write(info, &filled, sizeof filled, &world->error);
 }
@@ -78,7 +82,7 @@ ThrongStatus throng_agent_traits(ThrongWorld *world, ThrongAgentId id, ThrongTra
     return def_write(traits, &filled, sizeof filled, &world->error);
 }
 
-static ThrongStatus enter_walker(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot)
+ThrongStatus world_enter_walker(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot)
 {
     TRY(world_enter_agent(world, id, out_slot));
     if (!world->crowd.agents[*out_slot].body) return THRONG_OK;
@@ -107,7 +111,7 @@ ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongP
     int32_t slot;
     float metres;
     Place target;
-    TRY(enter_walker(world, id, &slot));
+    TRY(world_enter_walker(world, id, &slot));
     TRY(read_length(world, "within", within, 0, INFINITY, &metres));
     TRY(read_given_place(world, id, place, &target));
     const ThrongStatus status = give_order(world, slot, &target, metres);
@@ -118,7 +122,7 @@ ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongP
 ThrongStatus throng_agent_leave(ThrongWorld *world, ThrongAgentId id, const char *const *exits)
 {
     int32_t slot;
-    TRY(enter_walker(world, id, &slot));
+    TRY(world_enter_walker(world, id, &slot));
     const Routine *routine = world->crowd.agents[slot].profile->traits.routine;
     Place place = {PLACE_EXITS, .exits = routine ? routine->exits : NULL};
     if (exits) TRY(read_names(world, "exits", exits, THRONG_THING_GOAL, &place.exits));
@@ -131,7 +135,7 @@ ThrongStatus throng_agent_leave(ThrongWorld *world, ThrongAgentId id, const char
 ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id)
 {
     int32_t slot;
-    TRY(enter_walker(world, id, &slot));
+    TRY(world_enter_walker(world, id, &slot));
     order_stop(&world->crowd, slot);
     order_from_outside(&world->crowd, slot);
     return THRONG_OK;
@@ -140,7 +144,7 @@ ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id)
 ThrongStatus throng_agent_resume(ThrongWorld *world, ThrongAgentId id)
 {
     int32_t slot;
-    TRY(enter_walker(world, id, &slot));
+    TRY(world_enter_walker(world, id, &slot));
     if (!world->crowd.agents[slot].on_routine) routine_go_on(&world->crowd, slot);
     return THRONG_OK;
 }

@@ -1,7 +1,9 @@
 /* Changing the kind and traits of one agent or many. */
 #include "crowd/orders.h"
 #include "crowd/routine.h"
+#include "crowd/tiers.h"
 #include "world/read.h"
+#include "world/tiers.h"
 
 typedef struct Change {
     ThrongChangeDef def;
@@ -46,7 +48,7 @@ static void change_agent(Crowd *crowd, int32_t slot, const Change *change)
     agent->profile = old->successor;
     agent->profile->users++;
     old->users--;
-    if (change->def.set_tier) agent->wanted_tier = (uint8_t)change->def.tier;
+    if (change->def.set_tier) tier_set_wanted(crowd, slot, change->def.tier);
 
     const Traits *now = &agent->profile->traits;
     const bool other_areas = now->areas != old->traits.areas || now->avoid_areas != old->traits.avoid_areas;
@@ -55,11 +57,22 @@ static void change_agent(Crowd *crowd, int32_t slot, const Change *change)
     if (new_routine && !agent->body) routine_start(crowd, slot);
 }
 
+static ThrongStatus make_room_in_tier(ThrongWorld *world, ThrongTier tier, const int32_t *slots, int32_t count)
+{
+    TRY(check_tier(world, tier));
+    int32_t moving = 0;
+    for (int32_t i = 0; i < count; i++)
+        moving += world->crowd.agents[slots[i]].tier != tier && !world->crowd.agents[slots[i]].body;
+    if (tier == THRONG_TIER_HERO) TRY(check_hero_room(world, moving));
+    return tier == THRONG_TIER_AUTO || tiers_reserve(&world->crowd, moving, tier) ? THRONG_OK
+                                                                                  : FAIL_MEMORY(&world->error);
+}
+
 static ThrongStatus change_agents(ThrongWorld *world, const ThrongChangeDef *given, const int32_t *slots, int32_t count)
 {
     READ_DEF(ThrongChangeDef, def, throng_change_def_init, given, 0, &world->error);
     Change change = {.def = def};
-    if (def.set_tier) TRY(check_tier(world, def.tier));
+    if (def.set_tier) TRY(make_room_in_tier(world, def.tier, slots, count));
     if (def.kind) TRY(read_kind(world, def.kind, &change.kind));
     TRY(read_traits(world, def.traits, &change.traits));
     const ThrongStatus status = find_successors(world, &change, slots, count);

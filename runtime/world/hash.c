@@ -7,10 +7,9 @@ static uint64_t hash_point(uint64_t hash, Vec2 point) { return hash_double(hash_
 static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
-    const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->lane_of[slot];
-    hash = hash_point(hash_point(hash, lane_position(c, lane)), lane_velocity(c, lane));
-    hash = hash_point(hash_double(hash, c->pose.heading[lane]), agent->spot);
+    const Motion motion = crowd_motion(crowd, slot);
+    hash = hash_point(hash_point(hash, motion.position), motion.velocity);
+    hash = hash_point(hash_double(hash, motion.heading), agent->spot);
     for (ThrongTraitKey key = 0; key < THRONG_TRAIT_COUNT; key++) hash = hash_double(hash, agent->numbers[key]);
     const uint64_t parts[] = {crowd_id(crowd, slot),
                               agent->profile->hash,
@@ -21,7 +20,9 @@ static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
                               agent->wake_tick,
                               (uint64_t)agent->stops_made,
                               agent->on_routine,
-                              agent->wanted_tier};
+                              agent->wanted_tier,
+                              agent->tier,
+                              agent->pinned};
     for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_mix(hash, parts[i]);
     return hash;
 }
@@ -44,8 +45,9 @@ uint64_t throng_world_hash(ThrongWorld *world)
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
         for (int32_t i = 0; i < world->things[type].count; i++) hash += hash_thing(world->things[type].items[i]);
     for (uint32_t index = 0; index < MOST_FOCI; index++)
-        if (world->focus_bits >> index & 1U) hash = hash_point(hash_mix(hash, index), world->foci[index]);
+        if (crowd->tiers.focus_bits >> index & 1U) hash = hash_point(hash_mix(hash, index), crowd->tiers.foci[index]);
     for (int32_t slot = 1; slot < crowd->slot_count; slot++)
         if (crowd->agents[slot].profile) hash = hash_agent(hash, crowd, slot);
-    return fields_hash(crowd->fields, hash);
+    for (int32_t tier = 0; tier < TIER_COUNT; tier++) hash = hash_mix(hash, crowd->tiers.frozen[tier]);
+    return routes_hash(crowd->routes, fields_hash(crowd->fields, hash));
 }

@@ -1,6 +1,7 @@
 /* What a host draws. All of it may run beside a tick in flight. */
 #include "base/sort.h"
 #include "crowd/model.h"
+#include "crowd/tiers.h"
 #include "world/read.h"
 
 static const float STRIDE = 1024.0F / 768; /* m for a left and a right step; it divides STRIDE_WRAP */
@@ -9,9 +10,17 @@ static const float STRIDE = 1024.0F / 768; /* m for a left and a right step; it 
 static const uint32_t TINTS[] = {0xB5483A, 0xD9823B, 0xE0B94F, 0x7C9A4A, 0x3F7F6B, 0x4C93A8, 0x3D5F94, 0x2F3D5C,
                                  0x7A5A96, 0xC4708A, 0x8A5A3C, 0xC9B391, 0xE8E2D4, 0x8D949B, 0x4A4F57, 0x96303F};
 
+static const float LEVEL_REACHES[] = {15, 40, 80}; /* m from a focus */
+static const float FAR_STEP = 0.7F; /* m: about half a second's walk, by which the stride of the far moves on */
+
+enum { LEVEL_FAR = 2 };
+
 typedef struct Drawn {
     Vec2 position;
-    float heading, speed, walked;
+    float heading, speed, walked, radius;
+    int32_t slot, profile;
+    ThrongTier tier;
+    bool body;
 } Drawn;
 
 static Drawn draw_lane(const Crowd *crowd, int32_t lane, float alpha)
@@ -19,11 +28,38 @@ static Drawn draw_lane(const Crowd *crowd, int32_t lane, float alpha)
     const Columns *c = &crowd->store.now;
     const Vec2 velocity = lane_velocity(c, lane);
     const float speed = vec_length(velocity);
+    const Agent *agent = &crowd->agents[c->slot[lane]];
+    const bool body = c->response[lane] == 0 && agent->body;
+    const bool hero = crowd->tiers.counts[THRONG_TIER_HERO] > 0 && agent->tier == THRONG_TIER_HERO;
     /* A body is drawn where the game has put it, which is no tick's doing. */
-    const float lag = c->response[lane] > 0 ? (alpha - 1) * TICK_SECONDS : 0;
+    const float lag = body ? 0 : (alpha - 1) * TICK_SECONDS;
     return (Drawn){vec_along(lane_position(c, lane), velocity, lag),
-                   angle_wrap(c->pose.heading[lane] + c->pose.turn[lane] * (alpha - 1)), speed,
-                   c->pose.stride[lane] + speed * lag};
+                   angle_wrap(c->pose.heading[lane] + c->pose.turn[lane] * (alpha - 1)),
+                   speed,
+                   c->pose.stride[lane] + speed * lag,
+                   c->radius[lane],
+                   c->slot[lane],
+                   c->profile[lane],
+                   hero ? THRONG_TIER_HERO : THRONG_TIER_MID,
+                   body};
+}
+
+static Drawn draw_stroller(const Crowd *crowd, const Chunk *chunk, int32_t i, float alpha)
+{
+    const Segments *segments = &chunk->segments[chunk->current];
+    const Vec2 velocity = segment_velocity(segments, i);
+    const float speed = vec_length(velocity);
+    const float ticks = (float)(int32_t)((uint32_t)crowd->tick - segments->start[i]) + alpha - 1;
+    const float seconds = min_float(ticks, (float)segments->ticks) * TICK_SECONDS;
+    return (Drawn){vec_along(vec(segments->x[i], segments->y[i]), velocity, seconds),
+                   segment_heading(segments, i),
+                   speed,
+                   segments->stride[i] + speed * seconds,
+                   chunk->radius[i],
+                   chunk->slot[i],
+                   chunk->profile[i],
+                   THRONG_TIER_BACKGROUND,
+                   false};
 }
 
 ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *out_xy_heading)
@@ -33,7 +69,10 @@ ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *ou
     TRY(world_find_agent(world, id, &slot));
     NEED(world, out_xy_heading);
     const Crowd *crowd = &world->crowd;
-    const Drawn drawn = draw_lane(crowd, crowd->lane_of[slot], clock_alpha(&world->clock));
+    const int32_t lane = crowd->lane_of[slot];
+    const float alpha = clock_alpha(&world->clock);
+    const Drawn drawn = lane >= 0 ? draw_lane(crowd, lane, alpha)
+                                  : draw_stroller(crowd, chunk_at(&crowd->background, lane), index_at(lane), alpha);
     out_xy_heading[0] = units_x_out(&crowd->units, drawn.position.x);
     out_xy_heading[1] = units_y_out(&crowd->units, drawn.position.y);
     out_xy_heading[2] = drawn.heading;
@@ -47,34 +86,59 @@ typedef struct Gathering {
     bool out_of_memory;
 } Gathering;
 
-static bool gather_lane(void *context, int32_t lane)
+/* Without a focus, everybody is near. */
+static uint8_t level_of_detail(const Tiers *tiers, Vec2 position)
 {
-    Gathering *gathering = context;
+    const float distance = tiers->focus_bits ? tiers_focus_distance(tiers, position) : 0;
+    uint8_t level = 0;
+    for (int32_t i = 0; i < COUNT_OF(LEVEL_REACHES); i++) level += distance >= LEVEL_REACHES[i];
+    return level;
+}
+
+static bool gather(Gathering *gathering, const Drawn *drawn)
+{
+    if (!box_contains(box_grow(gathering->view, drawn->radius), drawn->position)) return true;
     ThrongWorld *world = gathering->world;
     const Crowd *crowd = &world->crowd;
-    const Columns *c = &crowd->store.now;
-    const Drawn drawn = draw_lane(crowd, lane, gathering->alpha);
-    if (!box_contains(box_grow(gathering->view, c->radius[lane]), drawn.position)) return true;
-
-    const ThrongAgentId id = crowd_id(crowd, c->slot[lane]);
+    const ThrongAgentId id = crowd_id(crowd, drawn->slot);
     const uint64_t look = hash_mix(crowd->seed, id);
-    const float strides = drawn.walked * (1 / STRIDE) + 1 + hash_unit(look);
+    const uint8_t level = level_of_detail(&crowd->tiers, drawn->position);
+    const float walked = level < LEVEL_FAR ? drawn->walked : FAR_STEP * (float)(int32_t)(drawn->walked / FAR_STEP);
+    const float strides = walked * (1 / STRIDE) + 8 + hash_unit(look);
     const ThrongInstance instance = {
         .id = (double)(int64_t)id,
-        .x = (float)units_x_out(&crowd->units, drawn.position.x),
-        .y = (float)units_y_out(&crowd->units, drawn.position.y),
-        .heading = drawn.heading,
-        .speed = (float)units_length_out(&crowd->units, drawn.speed),
-        .radius = (float)units_length_out(&crowd->units, c->radius[lane]),
-        .phase = strides - floorf(strides),
+        .x = (float)units_x_out(&crowd->units, drawn->position.x),
+        .y = (float)units_y_out(&crowd->units, drawn->position.y),
+        .heading = drawn->heading,
+        .speed = (float)units_length_out(&crowd->units, drawn->speed),
+        .radius = (float)units_length_out(&crowd->units, drawn->radius),
+        .phase = strides - (float)(int32_t)strides,
         .tint = TINTS[(look >> 16U) % COUNT_OF(TINTS)],
-        .kind = c->response[lane] > 0 ? crowd->profiles.by_id.items[c->profile[lane]]->kind->number : -1,
+        .kind = drawn->body ? -1 : crowd->profiles.by_id.items[drawn->profile]->kind->number,
         .variant = (uint8_t)look,
         .accessory = (uint8_t)(look >> 8U),
-        .tier = THRONG_TIER_MID,
+        .level = level,
+        .tier = (uint8_t)drawn->tier,
     };
     gathering->out_of_memory = !ARRAY_PUSH(&world->memory, world->instances, instance);
     return !gathering->out_of_memory;
+}
+
+static bool gather_lane(void *context, int32_t lane)
+{
+    Gathering *gathering = context;
+    const Crowd *crowd = &gathering->world->crowd;
+    if (!crowd->store.now.slot[lane]) return true;
+    const Drawn drawn = draw_lane(crowd, lane, gathering->alpha);
+    return gather(gathering, &drawn);
+}
+
+static bool gather_stroller(void *context, const Chunk *chunk, int32_t i, Vec2 position)
+{
+    (void)position;
+    Gathering *gathering = context;
+    const Drawn drawn = draw_stroller(&gathering->world->crowd, chunk, i, gathering->alpha);
+    return gather(gathering, &drawn);
 }
 
 static ThrongStatus read_view(ThrongWorld *world, const ThrongViewDef *view, Gathering *gathering)
@@ -115,10 +179,13 @@ ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *vie
     Gathering gathering = {.world = world};
     TRY(read_view(world, &def, &gathering));
 
-    const Grid *grid = &world->crowd.grid;
+    const Crowd *crowd = &world->crowd;
+    const Box near =
+        box_grow(gathering.view,
+                 crowd_widest(crowd) + travel_between_sorts(max_float(crowd->grid.fastest, crowd->background.fastest)));
     world->instances.count = 0;
-    grid_visit(grid, &world->crowd.store, box_grow(gathering.view, grid->widest + travel_between_sorts(grid->fastest)),
-               gather_lane, &gathering);
+    if (grid_visit(&crowd->grid, &crowd->store, near, gather_lane, &gathering))
+        background_visit(&crowd->background, crowd->tick, near, gather_stroller, &gathering);
     const bool sorts = def.sort_y && world->instances.count > 0;
     if (gathering.out_of_memory || (sorts && !sort_by_y(world))) return FAIL_MEMORY(&world->error);
     *out_instances = sorts ? world->sorted_instances.items : world->instances.items;

@@ -54,7 +54,8 @@ static bool matches(const Filter *filter, int32_t slot, Vec2 position)
     const Agent *agent = &filter->crowd->agents[slot];
     const ThrongFilterDef *def = &filter->def;
     if (agent->body || (def->statuses && !(def->statuses & 1U << agent->status))) return false;
-    if (def->tiers && !(def->tiers & 1U << THRONG_TIER_MID)) return false;
+    if ((def->tiers && !(def->tiers & 1U << agent->tier)) || (def->by_pin && def->pinned != agent->pinned))
+        return false;
     if (filter->kinds && !name_list_has(filter->kinds, agent->profile->kind->name)) return false;
     if (filter->tags && !has_any_tag(agent->profile, filter->tags)) return false;
     for (int32_t i = 0; i < def->except_count; i++)

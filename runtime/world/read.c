@@ -4,7 +4,7 @@ static const double FARTHEST = 1e7; /* m from the level's centre */
 
 const char *thing_word(ThrongThing type)
 {
-    static const char *const WORDS[THRONG_THING_COUNT] = {"obstacle", "area", "goal", "kind", "spawner"};
+    static const char *const WORDS[THRONG_THING_COUNT] = {"obstacle", "area", "goal", "kind", "spawner", "path"};
     return WORDS[type];
 }
 
@@ -61,7 +61,8 @@ ThrongStatus read_name(ThrongWorld *world, const char *key, const char *text, Th
     const bool or_area = type == THRONG_THING_GOAL;
     *out_name = names_find(&world->names, text);
     if (names_have(&world->names, *out_name, type) ||
-        (or_area && names_have(&world->names, *out_name, THRONG_THING_AREA)))
+        (or_area && (names_have(&world->names, *out_name, THRONG_THING_AREA) ||
+                     names_have(&world->names, *out_name, THRONG_THING_PATH))))
         return THRONG_OK;
     return FAIL(&world->error, THRONG_ERROR_UNKNOWN_NAME, "%s: no %s is named '%s'", key,
                 or_area ? "goal or area" : thing_word(type), text);
@@ -93,8 +94,14 @@ ThrongStatus read_place(ThrongWorld *world, const char *key, const ThrongPlace *
     case THRONG_PLACE_POINT:
         out_place->type = PLACE_POINT;
         return read_point(world, key, given->x, given->y, &out_place->point);
+    case THRONG_PLACE_PATH:
+        out_place->type = PLACE_PATH;
+        if (given->name) return read_name(world, key, given->name, THRONG_THING_PATH, &out_place->name);
+        if (given->shape_count != 1 || !given->shapes || given->shapes->type != THRONG_SHAPE_LINE)
+            return FAIL(&world->error, THRONG_ERROR_INVALID, "%s: a path must be a name or one line", key);
+        /* fall through */
     case THRONG_PLACE_SHAPES:
-        out_place->type = PLACE_REGION;
+        if (given->type == THRONG_PLACE_SHAPES) out_place->type = PLACE_REGION;
         TRY_UNDER(world,
                   region_create(&world->memory, &world->crowd.units, given->shapes, given->shape_count, &world->error,
                                 &out_place->region),

@@ -2,11 +2,13 @@
  * since; that is what keeps an unchanged scene from changing anything. */
 #include "world/read.h"
 #include "world/things.h"
+#include "world/tiers.h"
 
 typedef struct Apply {
     ThrongWorld *world;
     ThrongSceneDef scene;
     Box bounds;
+    TierRules tiers;
     const void *defs[THRONG_THING_COUNT];
     int32_t counts[THRONG_THING_COUNT];
     ARRAY(Thing *) fresh; /* new or changed */
@@ -108,6 +110,7 @@ static ThrongStatus stage(Apply *apply)
 {
     ThrongWorld *world = apply->world;
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) TRY(stage_names(apply, type));
+    TRY_UNDER(world, tier_rules_read(world, apply->scene.tiers, &apply->tiers), "tiers.");
     TRY(index_unnamed(apply));
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
         for (int32_t i = 0; i < apply->counts[type]; i++) TRY(read_thing(apply, type, i));
@@ -140,6 +143,7 @@ static uint32_t remove_unmentioned(const Apply *apply)
 static void commit(Apply *apply, Box old_bounds)
 {
     ThrongWorld *world = apply->world;
+    tier_rules_apply(world, &apply->tiers);
     uint32_t changed = remove_unmentioned(apply);
     for (int32_t i = 0; i < apply->fresh.count; i++) {
         Thing *thing = apply->fresh.items[i];
@@ -179,8 +183,9 @@ ThrongStatus throng_world_apply(ThrongWorld *world, const ThrongSceneDef *scene)
     Apply apply = {
         .world = world,
         .scene = def,
-        .defs = {def.obstacles, def.areas, def.goals, def.kinds, def.spawners},
-        .counts = {def.obstacle_count, def.area_count, def.goal_count, def.kind_count, def.spawner_count},
+        .defs = {def.obstacles, def.areas, def.goals, def.kinds, def.spawners, def.paths},
+        .counts = {def.obstacle_count, def.area_count, def.goal_count, def.kind_count, def.spawner_count,
+                   def.path_count},
     };
     const bool first = !world->crowd.level;
     world->names.staging = ++world->applies;

@@ -4,6 +4,7 @@
 #include "crowd/placement.h"
 #include "crowd/spawner.h"
 #include "world/read.h"
+#include "world/tiers.h"
 
 static const float BODY_RADIUS = 0.3F;
 
@@ -30,6 +31,7 @@ static ThrongStatus read_spawning(Spawning *spawning, const ThrongSpawnDef *give
     TRY(check_number(&world->error, "count", count, 0, INFINITY));
     TRY(check_population(world, count));
     TRY(check_tier(world, def.tier));
+    if (def.tier == THRONG_TIER_HERO) TRY_UNDER(world, check_hero_room(world, count), "tier: ");
     TRY(read_kind(world, def.kind, &kind));
     if (!isnan(def.heading)) TRY(check_number(&world->error, "heading", def.heading, -1e6, 1e6));
     if (def.at.type == THRONG_PLACE_NONE) return FAIL(&world->error, THRONG_ERROR_INVALID, "at: must be given");
@@ -42,7 +44,7 @@ static ThrongStatus read_spawning(Spawning *spawning, const ThrongSpawnDef *give
     birth->tier = def.tier;
     birth->heading = angle_wrap((float)def.heading);
     birth->profile = profiles_acquire(&world->crowd.profiles, kind, &spawning->own);
-    return birth->profile && crowd_reserve(&world->crowd, count) ? THRONG_OK : FAIL_MEMORY(&world->error);
+    return birth->profile && crowd_reserve(&world->crowd, count, def.tier) ? THRONG_OK : FAIL_MEMORY(&world->error);
 }
 
 static ThrongStatus find_free_spot(ThrongWorld *world, const char *key, Vec2 point, float radius, Vec2 *out_spot)

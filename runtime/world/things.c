@@ -75,7 +75,8 @@ static void follow_kinds(Crowd *crowd)
 
 void things_settle(ThrongWorld *world, uint32_t types)
 {
-    if (types & (1U << THRONG_THING_GOAL | 1U << THRONG_THING_AREA)) orders_follow_names(&world->crowd);
+    if (types & (1U << THRONG_THING_GOAL | 1U << THRONG_THING_AREA | 1U << THRONG_THING_PATH))
+        orders_follow_names(&world->crowd);
     if (types & 1U << THRONG_THING_KIND) follow_kinds(&world->crowd);
 }
 
@@ -113,6 +114,11 @@ ThrongStatus throng_world_set_goal(ThrongWorld *world, const ThrongGoalDef *def)
 ThrongStatus throng_world_set_spawner(ThrongWorld *world, const ThrongSpawnerDef *def)
 {
     return set_thing(world, THRONG_THING_SPAWNER, def);
+}
+
+ThrongStatus throng_world_set_path(ThrongWorld *world, const ThrongPathDef *def)
+{
+    return set_thing(world, THRONG_THING_PATH, def);
 }
 
 static ThrongStatus check_type(ThrongWorld *world, ThrongThing type)

@@ -10,6 +10,7 @@ typedef union AnyDef {
     ThrongGoalDef goal;
     ThrongKindDef kind;
     ThrongSpawnerDef spawner;
+    ThrongPathDef path;
 } AnyDef;
 
 static ThrongStatus read_any(ThrongWorld *world, ThrongThing type, const void *defs, int32_t index, AnyDef *def,
@@ -23,6 +24,7 @@ static ThrongStatus read_any(ThrongWorld *world, ThrongThing type, const void *d
     case THRONG_THING_AREA: throng_area_def_init(&def->area, sizeof def->area), name = &def->area.name; break;
     case THRONG_THING_GOAL: throng_goal_def_init(&def->goal, sizeof def->goal), name = &def->goal.name; break;
     case THRONG_THING_KIND: throng_kind_def_init(&def->kind, sizeof def->kind), name = &def->kind.name; break;
+    case THRONG_THING_PATH: throng_path_def_init(&def->path, sizeof def->path), name = &def->path.name; break;
     default: throng_spawner_def_init(&def->spawner, sizeof def->spawner), name = &def->spawner.name; break;
     }
     TRY(def_read(def, def->kind.size, defs, index, &world->error));
@@ -63,6 +65,25 @@ static ThrongStatus read_area(ThrongWorld *world, const ThrongAreaDef *def, Thin
     thing->cost = (float)def->cost;
     thing->hash = hash_double(thing->hash, def->cost);
     return THRONG_OK;
+}
+
+/* A loop is kept as a line that ends where it begins. */
+static ThrongStatus read_path(ThrongWorld *world, const ThrongPathDef *def, Thing *thing)
+{
+    TRY(check_count(world, "points", def->point_count, def->points));
+    if (def->point_count < 2 || def->point_count > THRONG_MAX_SHAPE_POINTS)
+        return FAIL(&world->error, THRONG_ERROR_INVALID, "points: must be from 2 to %d points, not %d",
+                    THRONG_MAX_SHAPE_POINTS, def->point_count);
+    const size_t numbers = 2 * (size_t)def->point_count;
+    double *points = NEW(&world->memory, double, numbers + 2);
+    if (!points) return FAIL_MEMORY(&world->error);
+    memcpy(points, def->points, numbers * sizeof *points);
+    memcpy(points + numbers, def->points, 2 * sizeof *points);
+    const bool closes = def->loop && (points[0] != points[numbers - 2] || points[1] != points[numbers - 1]);
+    const ThrongShape line = {THRONG_SHAPE_LINE, def->point_count + closes, points, .width = def->width};
+    const ThrongStatus status = read_region(world, &line, 1, thing);
+    memory_free(&world->memory, points);
+    return status;
 }
 
 static ThrongStatus read_kind_traits(ThrongWorld *world, const ThrongKindDef *def, Thing *thing)
@@ -135,6 +156,7 @@ static ThrongStatus fill_thing(ThrongWorld *world, const AnyDef *def, Thing *thi
     case THRONG_THING_AREA: return read_area(world, &def->area, thing);
     case THRONG_THING_GOAL: return read_region(world, def->goal.shapes, def->goal.shape_count, thing);
     case THRONG_THING_KIND: return read_kind_traits(world, &def->kind, thing);
+    case THRONG_THING_PATH: return read_path(world, &def->path, thing);
     default: return read_spawner(world, &def->spawner, thing);
     }
 }

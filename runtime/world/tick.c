@@ -6,6 +6,8 @@
 #include "crowd/move.h"
 #include "crowd/orders.h"
 #include "crowd/spawner.h"
+#include "crowd/stroll.h"
+#include "crowd/tiers.h"
 #include "steering/steering.h"
 #include "world/world.h"
 
@@ -31,8 +33,7 @@ static double end_pass(ThrongWorld *world, Pass pass, double started)
 typedef struct RowJob {
     Crowd *crowd;
     RowPass *passes[2];
-    bool steering; /* only the rows whose turn it is */
-    int32_t side_tasks;
+    bool steering; /* only the rows that have someone due */
 } RowJob;
 
 static void run_band(void *context, int32_t task, int32_t worker)
@@ -40,22 +41,50 @@ static void run_band(void *context, int32_t task, int32_t worker)
     (void)worker;
     const RowJob *job = context;
     Crowd *crowd = job->crowd;
-    if (task < job->side_tasks) {
-        fields_work(crowd->fields);
-        return;
-    }
-    const int32_t *band = crowd->grid.bands.items + (task - job->side_tasks);
-    const int32_t turn = (int32_t)(crowd->tick % STEER_TICKS);
-    for (int32_t row = band[0]; row < band[1]; row++) {
-        if (crowd->grid.rows.items[row].count == 0 || (job->steering && row % STEER_TICKS != turn)) continue;
-        for (int32_t i = 0; i < COUNT_OF(job->passes) && job->passes[i]; i++) job->passes[i](crowd, row);
+    const int32_t *band = crowd->grid.bands.items + task;
+    const bool heroes_due = crowd->tick % crowd->tiers.hero_ticks == 0;
+    for (int32_t index = band[0]; index < band[1]; index++) {
+        const Row *row = &crowd->grid.rows.items[index];
+        if (row->count == 0 || (job->steering && !(heroes_due && row->has_hero) && !crowd_row_has_turn(crowd, index)))
+            continue;
+        for (int32_t i = 0; i < COUNT_OF(job->passes) && job->passes[i]; i++) job->passes[i](crowd, index);
     }
 }
 
 static void run_rows(ThrongWorld *world, RowJob job)
 {
     job.crowd = &world->crowd;
-    pool_run(world->pool, job.side_tasks + grid_band_count(&world->crowd.grid), run_band, &job);
+    pool_run(world->pool, grid_band_count(&world->crowd.grid), run_band, &job);
+}
+
+/* The slow jobs come first, as each is one long task. */
+static void run_background_task(void *context, int32_t task, int32_t worker)
+{
+    (void)worker;
+    ThrongWorld *world = context;
+    const int32_t field_tasks = world->clock.has_field_work;
+    const int32_t slow_tasks = field_tasks + world->clock.route_tasks;
+    if (task < field_tasks) fields_work(world->crowd.fields);
+    else if (task < slow_tasks) routes_work(world->crowd.routes, task - field_tasks);
+    else stroll_work(&world->crowd, task - slow_tasks);
+}
+
+static void plan_background(ThrongWorld *world)
+{
+    Crowd *crowd = &world->crowd;
+    Clock *clock = &world->clock;
+    level_tick(crowd->level);
+    if (crowd->tick == 0) {
+        orders_prepare(crowd);
+        fields_finish(crowd->fields, world->pool);
+        routes_finish(crowd->routes, world->pool);
+    }
+    clock->has_field_work = fields_plan(crowd->fields);
+    crowd->fields_lag = fields_pending(crowd->fields) > 0;
+    clock->route_tasks = routes_plan(crowd->routes);
+    bool cut_short;
+    clock->stroll_tasks = stroll_plan(&crowd->background, world->budget.quota, &cut_short);
+    world->budget.skipped += cut_short;
 }
 
 static void tick_begin(ThrongWorld *world)
@@ -63,19 +92,20 @@ static void tick_begin(ThrongWorld *world)
     Crowd *crowd = &world->crowd;
     double time = milliseconds();
     const bool sort_is_due = crowd->tick % STEER_TICKS == 0;
+    crowd->tiers.turn = (int32_t)(crowd->tick % crowd->tiers.mid_ticks);
     for (int32_t i = 0; sort_is_due && i < world->things[THRONG_THING_SPAWNER].count; i++)
         spawner_run(crowd, world->things[THRONG_THING_SPAWNER].items[i]->spawner);
     bodies_admit(crowd);
-    level_tick(crowd->level);
-    if (crowd->tick == 0) {
-        orders_prepare(crowd);
-        fields_finish(crowd->fields, world->pool);
-    }
-    world->clock.has_field_work = fields_plan(crowd->fields);
+    budget_enforce(&world->budget, crowd);
+    tiers_review(crowd);
+    plan_background(world);
     time = end_pass(world, PASS_ADMIT, time);
 
-    if (sort_is_due || crowd->grid.stale || crowd->grid.slack > MOST_SLACK)
+    if (sort_is_due || crowd->grid.stale || crowd->grid.slack > MOST_SLACK) {
+        stroll_cast_shadows(crowd);
         grid_sort(&crowd->grid, &crowd->store, world->pool, crowd->lane_of);
+        tiers_mark_heroes(crowd);
+    }
     end_pass(world, PASS_SORT, time);
     world->clock.in_flight = true;
 }
@@ -83,14 +113,17 @@ static void tick_begin(ThrongWorld *world)
 static void tick_middle(void *context)
 {
     ThrongWorld *world = context;
+    const Clock *clock = &world->clock;
     RowPass *flock = world->crowd.profiles.steered ? WIDE_PICK(world->simd, flock_row) : NULL;
     double time = milliseconds();
-    run_rows(world, (RowJob){.passes = {aim_row, flock}, .steering = true, .side_tasks = world->clock.has_field_work});
+    run_rows(world, (RowJob){.passes = {aim_row, flock}, .steering = true});
     time = end_pass(world, PASS_AIM, time);
     run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, avoid_row)}, .steering = true});
     time = end_pass(world, PASS_AVOID, time);
     run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, move_row)}});
-    end_pass(world, PASS_MOVE, time);
+    time = end_pass(world, PASS_MOVE, time);
+    pool_run(world->pool, clock->has_field_work + clock->route_tasks + clock->stroll_tasks, run_background_task, world);
+    end_pass(world, PASS_BACKGROUND, time);
 }
 
 static void tick_end(ThrongWorld *world)
@@ -102,15 +135,22 @@ static void tick_end(ThrongWorld *world)
     store_swap_poses(&crowd->store);
     crowd->tick++;
     fields_publish(crowd->fields);
+    routes_publish(crowd->routes);
     orders_hear_news(crowd);
+    clock->routes_pending = routes_pending(crowd->routes);
+    clock->mesh_bytes = routes_mesh_bytes(crowd->routes);
     clock->fields = fields_count(crowd->fields);
     clock->fields_pending = fields_pending(crowd->fields);
     end_pass(world, PASS_REPORT, time);
 
     /* The first tick does the scene's setting up, and would outweigh a second of others. */
     const double share = 1 / fmin(fmax((double)crowd->tick - 1, 1), THRONG_TICKS_PER_SECOND);
-    for (Pass pass = 0; pass < PASS_COUNT; pass++)
+    double total = 0;
+    for (Pass pass = 0; pass < PASS_COUNT; pass++) {
         clock->smooth_ms[pass] += share * (clock->pass_ms[pass] - clock->smooth_ms[pass]);
+        total += clock->pass_ms[pass];
+    }
+    if (crowd->tick > 1) budget_record(&world->budget, total);
 }
 
 void tick_finish(ThrongWorld *world)

@@ -68,6 +68,7 @@ void throng_world_destroy(ThrongWorld *world)
     ARRAY_FREE(&world->memory, world->sorted_instances);
     ARRAY_FREE(&world->memory, world->keys);
     ARRAY_FREE(&world->memory, world->slots);
+    ARRAY_FREE(&world->memory, world->way);
     Memory memory = world->memory;
     memory_free(&memory, world);
 }
@@ -107,23 +108,6 @@ double throng_world_random(ThrongWorld *world)
     return world ? (double)(random_bits(&world->random) >> 11U) * 0x1p-53 : 0;
 }
 
-ThrongStatus throng_world_set_focus(ThrongWorld *world, int32_t index, double x, double y)
-{
-    TRY(world_enter(world));
-    TRY(check_number(&world->error, "index", index, 0, MOST_FOCI - 1));
-    TRY(read_point(world, "focus", x, y, &world->foci[index]));
-    world->focus_bits |= 1ULL << (uint32_t)index;
-    return THRONG_OK;
-}
-
-ThrongStatus throng_world_clear_focus(ThrongWorld *world, int32_t index)
-{
-    TRY(world_enter(world));
-    TRY(check_number(&world->error, "index", index, 0, MOST_FOCI - 1));
-    world->focus_bits &= ~(1ULL << (uint32_t)index);
-    return THRONG_OK;
-}
-
 ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats)
 {
     if (!world) return THRONG_ERROR_INVALID;
@@ -131,13 +115,15 @@ ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats)
     const double *ms = world->clock.smooth_ms;
     ThrongStats filled = {
         .agents = crowd->population - crowd->bodies.count,
-        .mid = crowd->population - crowd->bodies.count,
+        .hero = crowd->tiers.counts[THRONG_TIER_HERO],
+        .mid = crowd->tiers.counts[THRONG_TIER_MID],
+        .background = crowd->tiers.counts[THRONG_TIER_BACKGROUND],
         .bodies = crowd->bodies.count,
         .fields = world->clock.fields,
         .fields_pending = world->clock.fields_pending,
         .threads = pool_threads(world->pool),
         .simd = world->simd,
-        .bytes = (double)world->memory.bytes,
+        .bytes = (double)(world->memory.bytes + world->clock.mesh_bytes),
         .allocations = (double)world->memory.allocations,
         .admit_ms = ms[PASS_ADMIT],
         .sort_ms = ms[PASS_SORT],
@@ -145,6 +131,11 @@ ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats)
         .avoid_ms = ms[PASS_AVOID],
         .move_ms = ms[PASS_MOVE],
         .report_ms = ms[PASS_REPORT],
+        .background_ms = ms[PASS_BACKGROUND],
+        .routes_pending = world->clock.routes_pending,
+        .shedding = crowd->level && budget_is_shedding(&world->budget, crowd),
+        .shed_demoted = (double)world->budget.demoted,
+        .shed_skipped = (double)world->budget.skipped,
     };
     for (Pass pass = 0; pass < PASS_COUNT; pass++) filled.tick_ms += ms[pass];
     Error unheard;

@@ -2,11 +2,18 @@
 #ifndef THRONG_WORLD_WORLD_H
 #define THRONG_WORLD_WORLD_H
 
-#include "crowd/crowd.h"
+#include "world/budget.h"
 
-enum { MOST_FOCI = 64 };
-
-typedef enum Pass { PASS_ADMIT, PASS_SORT, PASS_AIM, PASS_AVOID, PASS_MOVE, PASS_REPORT, PASS_COUNT } Pass;
+typedef enum Pass {
+    PASS_ADMIT,
+    PASS_SORT,
+    PASS_AIM,
+    PASS_AVOID,
+    PASS_MOVE,
+    PASS_BACKGROUND,
+    PASS_REPORT,
+    PASS_COUNT
+} Pass;
 
 typedef struct Clock {
     double fraction; /* of a tick, elapsed and not yet due */
@@ -14,9 +21,11 @@ typedef struct Clock {
     bool pipelined;  /* the last tick was begun on the workers */
     bool in_flight;
     bool has_field_work;
-    int32_t fields, fields_pending; /* as of the last finished tick */
-    double pass_ms[PASS_COUNT];     /* of the tick in hand */
-    double smooth_ms[PASS_COUNT];   /* of finished ticks */
+    int32_t route_tasks, stroll_tasks;
+    size_t mesh_bytes;
+    int32_t fields, fields_pending, routes_pending; /* as of the last finished tick */
+    double pass_ms[PASS_COUNT];                     /* of the tick in hand */
+    double smooth_ms[PASS_COUNT];                   /* of finished ticks */
 } Clock;
 
 struct ThrongWorld {
@@ -27,14 +36,12 @@ struct ThrongWorld {
     Names names;
     Crowd crowd; /* its level is NULL until the first scene */
     Clock clock;
+    Budget budget;
     Random random;
 
     ARRAY(Thing *) things[THRONG_THING_COUNT];
     uint32_t applies;
     uint32_t level_version;
-
-    uint64_t focus_bits;
-    Vec2 foci[MOST_FOCI];
 
     /* Arrays that are lent to the host, and scratch. */
     EventList taken_events;
@@ -42,6 +49,7 @@ struct ThrongWorld {
     ARRAY(ThrongInstance) instances, sorted_instances;
     ARRAY(uint64_t) keys;
     ARRAY(int32_t) slots;
+    ARRAY(double) way;
 };
 
 /* Refuses a world that has no scene yet. For calls that may run beside a tick in flight. */
@@ -50,6 +58,8 @@ ThrongStatus world_peek(ThrongWorld *world);
 ThrongStatus world_enter(ThrongWorld *world);
 /* The same, and finds a living agent. */
 ThrongStatus world_enter_agent(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot);
+/* The same, and refuses a body. */
+ThrongStatus world_enter_walker(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot);
 ThrongStatus world_find_agent(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot);
 
 /* Refuses a NULL argument. */

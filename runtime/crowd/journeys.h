@@ -1,0 +1,21 @@
+/* An agent's way to a point that is out of sight: the route that it follows, and the next one while that is searched.
+ */
+#ifndef THRONG_CROWD_JOURNEYS_H
+#define THRONG_CROWD_JOURNEYS_H
+
+#include "crowd/aim.h"
+
+/* Asks for a route unless one is being searched. Without memory the agent will ask again. */
+void journey_request(Crowd *crowd, int32_t slot, Vec2 to);
+/* Takes the answer in place of the old route, and returns whether a way was found. */
+bool journey_take_answer(Crowd *crowd, int32_t slot);
+void journey_drop(Crowd *crowd, int32_t slot);
+
+/* These are part of the aim pass. The first sets `out_left` to the metres left along the route. */
+Aim journey_follow(const Crowd *crowd, const Walker *walker, Vec2 to, float *out_left);
+/* For one who has found no way: news when it is worth another try, or one has been answered. */
+News journey_watch(const Crowd *crowd, const Walker *walker, Vec2 to, bool may_retry);
+/* Whether it is on a route to that very point. */
+bool journey_leads_to(const Crowd *crowd, const Agent *agent, Vec2 to);
+
+#endif

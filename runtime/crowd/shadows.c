@@ -1,0 +1,86 @@
+/* Where the tiers mingle. Strollers feel the others only as density, and the others avoid strollers one-sidedly. */
+#include "crowd/stroll.h"
+
+static const float SHADOW_MASS = 1e-6F; /* a stroller that walks through someone does not shove them */
+
+static void mark_cell(Background *background, Plot plot)
+{
+    const int32_t cell = cell_of_plot(background, plot);
+    if (background->cells[cell].has_mid) return;
+    background->cells[cell].has_mid = true;
+    background->mid_cells.items[background->mid_cells.count++] = cell;
+}
+
+static void count_columns(Crowd *crowd)
+{
+    Background *background = &crowd->background;
+    const Columns *c = &crowd->store.now;
+    const float plot_side = 1 / background->plots_per_metre;
+    for (int32_t lane = 0; lane < crowd->store.used; lane++) {
+        if (c->slot[lane] == 0) continue;
+        const Vec2 at = lane_position(c, lane);
+        uint8_t *heads = &background->mid[plot_index(background, plot_of(background, at))];
+        if (*heads == 0) {
+            const Plot low = plot_of(background, vec(at.x - plot_side, at.y - plot_side));
+            const Plot high = plot_of(background, vec(at.x + plot_side, at.y + plot_side));
+            mark_cell(background, low);
+            mark_cell(background, high);
+            mark_cell(background, (Plot){low.column, high.row});
+            mark_cell(background, (Plot){high.column, low.row});
+        }
+        *heads += *heads < UINT8_MAX;
+    }
+}
+
+static bool is_among_columns(const Background *background, Vec2 at)
+{
+    const float reach = 0.5F / background->plots_per_metre;
+    const Plot low = plot_of(background, vec(at.x - reach, at.y - reach));
+    const Plot high = plot_of(background, vec(at.x + reach, at.y + reach));
+    const uint8_t *mid = background->mid;
+    return mid[plot_index(background, low)] || mid[plot_index(background, high)] ||
+           mid[plot_index(background, (Plot){low.column, high.row})] ||
+           mid[plot_index(background, (Plot){high.column, low.row})];
+}
+
+static void cast_from_chunk(Crowd *crowd, const Chunk *chunk)
+{
+    const Segments *segments = &chunk->segments[chunk->current];
+    const Columns *c = &crowd->store.now;
+    for (int32_t i = 0; i < chunk->count; i++) {
+        const Vec2 at = segment_position(segments, i, crowd->tick);
+        if (!is_among_columns(&crowd->background, at)) continue;
+        const int32_t lane = crowd->store.used++;
+        columns_make_ghost(c, lane);
+        c->guide[lane] = GUIDE_SHADOW;
+        c->profile[lane] = 0;
+        c->pose.x[lane] = at.x;
+        c->pose.y[lane] = at.y;
+        c->pose.vx[lane] = c->wish_x[lane] = segments->vx[i];
+        c->pose.vy[lane] = c->wish_y[lane] = segments->vy[i];
+        c->radius[lane] = chunk->radius[i];
+        c->mass[lane] = SHADOW_MASS;
+        c->rank[lane] = 0.5F;
+    }
+}
+
+void stroll_cast_shadows(Crowd *crowd)
+{
+    Background *background = &crowd->background;
+    while (background->mid_cells.count > 0) {
+        const int32_t cell = background->mid_cells.items[--background->mid_cells.count];
+        background->cells[cell].has_mid = false;
+        memset(background->mid + (size_t)cell * PLOTS, 0, PLOTS);
+    }
+    if (background->count == 0) return;
+    count_columns(crowd);
+
+    int32_t most = 0;
+    for (int32_t i = 0; i < background->mid_cells.count; i++)
+        most += background->cells[background->mid_cells.items[i]].count;
+    if (!crowd_reserve_lanes(crowd, most)) return;
+    const Chunk *chunks = background->chunks.items;
+    for (int32_t i = 0; i < background->mid_cells.count; i++)
+        for (int32_t at = background->cells[background->mid_cells.items[i]].chunk; at != NO_CHUNK; at = chunks[at].next)
+            cast_from_chunk(crowd, &chunks[at]);
+}

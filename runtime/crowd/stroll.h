@@ -1,0 +1,21 @@
+/* Renews the background's segments, each twice a second. */
+#ifndef THRONG_CROWD_STROLL_H
+#define THRONG_CROWD_STROLL_H
+
+#include "crowd/crowd.h"
+
+/* A tick calls these in order: plan and publish on the calling thread, and work once for each task that plan returns,
+ * on any threads. Plan stops after about `quota` strollers, and those left over wait for the next tick. */
+int32_t stroll_plan(Background *background, int32_t quota, bool *out_cut_short);
+void stroll_work(Crowd *crowd, int32_t task);
+/* Appends the ids of those with news. */
+void stroll_publish(Crowd *crowd);
+
+/* The velocity nearest to that one whose segment touches no wall. */
+Vec2 stroll_clear_velocity(const Crowd *crowd, Vec2 from, Vec2 velocity, float radius);
+
+/* Before a sort: counts the agents of the columns into the density grid, and gives them a shadow to avoid for each
+ * stroller among them. A shadow is a lane with no slot, which lasts until the next sort. */
+void stroll_cast_shadows(Crowd *crowd);
+
+#endif

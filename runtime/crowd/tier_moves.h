@@ -1,0 +1,24 @@
+/* The inner workings of tiers.h. */
+#ifndef THRONG_CROWD_TIER_MOVES_H
+#define THRONG_CROWD_TIER_MOVES_H
+
+#include "crowd/tiers.h"
+
+/* AUTO for one whom reviews may move. */
+static inline ThrongTier tier_fixed_for(const Agent *agent)
+{
+    if (agent->pinned || agent->wanted_tier == THRONG_TIER_HERO) return THRONG_TIER_HERO;
+    return agent->mid_holds ? THRONG_TIER_MID : (ThrongTier)agent->wanted_tier;
+}
+
+/* Take the agent into the counts and out of them, around any change to its tier or to what fixes it. */
+void tier_enroll(Crowd *crowd, int32_t slot);
+void tier_unenroll(Crowd *crowd, int32_t slot);
+
+/* False, and no change, when memory runs out. Only tier_move reports an event. */
+bool tier_place(Crowd *crowd, int32_t slot, ThrongTier to);
+bool tier_move(Crowd *crowd, int32_t slot, ThrongTier to);
+
+const char *tier_word(ThrongTier tier);
+
+#endif
