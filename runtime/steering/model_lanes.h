@@ -1,0 +1,25 @@
+/* For kernels: which lanes of a block use an avoidance model. */
+#ifndef THRONG_STEERING_MODEL_LANES_H
+#define THRONG_STEERING_MODEL_LANES_H
+
+#include "base/wide.h"
+#include "crowd/crowd.h"
+
+/* An x for the lanes that are not a kernel's to steer: from there they see neither agents nor ghosts. */
+#define OUT_OF_SIGHT 1e7F
+
+WIDE_INLINE ThrongAvoidance model_of_lane(const Crowd *crowd, int32_t lane)
+{
+    return traits_avoidance(&crowd->profiles.by_id.items[crowd->store.now.profile[lane]]->traits);
+}
+
+WIDE_INLINE Mask lanes_of_model(const Crowd *crowd, int32_t block, ThrongAvoidance model)
+{
+    const Profiles *profiles = &crowd->profiles;
+    if (profiles->avoiding[model] == profiles->by_id.count - profiles->free_ids.count) return ~(Mask){0};
+    Mask lanes = {0};
+    for (int lane = 0; lane < LANES; lane++) lanes[lane] = -(model_of_lane(crowd, block + lane) == model);
+    return lanes;
+}
+
+#endif
