@@ -10,6 +10,7 @@ usage: make trials ARGS="[NAME...] [options]"         believability; fails if th
   --engines A,B   throng, detour, probe or the path of a library (throng; for speed, throng,detour,probe)
   --seeds 1,2,3   variations to play (1,2,3; speed takes one)
   --tier NAME     throng's tier (mid)
+  --avoidance M   throng's model: default, orca, social_force or none (default)
   --threads N     throng's threads, the caller's included (1)
   --peer-hz N     peers' steps a second, a multiple of 10 (30; for speed, 10)]]
 
@@ -42,6 +43,7 @@ end
 
 local function parse(arguments, flags)
   local words = {}
+  flags.avoidance = "default"
   while arguments[1] do
     local argument = table.remove(arguments, 1)
     local flag = argument:match "^%-%-(.+)"
@@ -58,6 +60,7 @@ local function parse(arguments, flags)
     engines = split(flags.engines, "engine", to_engine),
     seeds = split(flags.seeds, "seed", to_count),
     tier = flags.tier,
+    avoidance = flags.avoidance,
     threads = to_count(flags.threads, "--threads"),
     peer_hz = peer_hz,
   }
