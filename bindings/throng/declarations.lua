@@ -101,6 +101,17 @@ typedef struct ThrongRoutineDef {
     ThrongRange linger;
     const char *const *exits;
 } ThrongRoutineDef;
+enum {
+    THRONG_AVOIDANCE_NOT_GIVEN,
+    THRONG_AVOIDANCE_DEFAULT,
+    THRONG_AVOIDANCE_ORCA,
+    THRONG_AVOIDANCE_SOCIAL_FORCE,
+    THRONG_AVOIDANCE_NONE,
+    THRONG_AVOIDANCE_COUNT
+};
+typedef int32_t ThrongAvoidance;
+enum { THRONG_SWITCH_NOT_GIVEN, THRONG_SWITCH_ON, THRONG_SWITCH_OFF };
+typedef int32_t ThrongSwitch;
 typedef struct ThrongTraitsDef {
     uint32_t size;
     int32_t number_count;
@@ -112,6 +123,8 @@ typedef struct ThrongTraitsDef {
     const ThrongRoutineDef *routine;
     const char *role;
     const char *behavior;
+    ThrongAvoidance avoidance;
+    ThrongSwitch contacts;
 } ThrongTraitsDef;
 void throng_behavior_def_init(ThrongBehaviorDef *def, uint32_t size);
 void throng_steering_def_init(ThrongSteeringDef *def, uint32_t size);

@@ -7,6 +7,7 @@ enum { STALL_NOTICED = 5 }; /* steering steps after which a plain walker gets a 
 /* The lighter gives way in a contact. */
 static float mass_of(const Crowd *crowd, const Agent *agent)
 {
+    if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) return PHANTOM_MASS;
     if (crowd->tiers.frozen[agent->tier]) return BODY_MASS;
     const float root = (0.2F + 1.6F * agent->numbers[THRONG_TRAIT_PRIORITY]) * (agent_radius(agent) * 4);
     return root * root * (agent_is_walking(agent) ? 1 : STANDING_MASS);

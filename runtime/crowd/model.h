@@ -19,6 +19,8 @@ static const float YIELDING_MASS = 0.692F; /* of someone backing out of a passag
 static const float PASSING_ROOM = 0.05F;   /* m: a passage is single file unless two fit with this to spare */
 
 #define BODY_MASS 1e6F
+/* Marks someone without contacts. It is too slight to push anyone, and unlike 0 it can be divided by. */
+#define PHANTOM_MASS 1e-15F
 
 /* m: the most that the `room` column holds, and so how far from a new wall anyone needs to hear of it. */
 #define MOST_ROOM 8.0F

@@ -79,6 +79,7 @@ void crowd_refresh(Crowd *crowd, int32_t slot)
     const bool frozen = crowd->tiers.frozen[agent->tier];
     c->response[lane] = frozen ? 0 : min_float(1, agent_response(agent) * TICK_SECONDS);
     c->guide[lane] = GUIDE_ORDER;
+    if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) c->mass[lane] = PHANTOM_MASS;
     if (frozen) crowd_halt(crowd, slot);
 }
 

@@ -207,8 +207,13 @@ void WIDE_NAME(move_row)(Crowd *crowd, int32_t index)
         wide_store(each_y, self.y);
         self.each_x = each_x;
         self.each_y = each_y;
-        sweep_to_block(&sweep, block);
-        find_contacts(&self, c, &sweep);
+        const Mask solid = self.live & wide_above(self.mass, wide(PHANTOM_MASS));
+        if (wide_any(solid)) {
+            sweep_to_block(&sweep, block);
+            find_contacts(&self, c, &sweep);
+        }
+        self.push_x = wide_only(solid, self.push_x);
+        self.push_y = wide_only(solid, self.push_y);
         integrate(crowd, &self);
     }
 }

@@ -2,6 +2,13 @@
 
 static bool steers(const Profile *profile) { return profile->traits.steering && profile->traits.steering->reach > 0; }
 
+/* Counts the profile in or out of the features that have passes of their own. */
+static void tally(Profiles *profiles, const Profile *profile, int32_t change)
+{
+    profiles->steered += change * steers(profile);
+    profiles->avoiding[traits_avoidance(&profile->traits)] += change;
+}
+
 static void resolve(Profile *profile)
 {
     profile->traits = traits_overlay(&profile->kind->traits, &profile->own);
@@ -56,10 +63,10 @@ void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits)
     for (int32_t id = 0; id < profiles->by_id.count; id++) {
         Profile *profile = profiles->by_id.items[id];
         if (profile->kind != kind) continue;
-        profiles->steered -= steers(profile);
+        tally(profiles, profile, -1);
         resolve(profile);
         profile->redefined = true;
-        profiles->steered += steers(profile);
+        tally(profiles, profile, 1);
     }
     traits_release(&old, profiles->memory);
 }
@@ -93,7 +100,7 @@ Profile *profiles_acquire(Profiles *profiles, Kind *kind, const Traits *own)
         *profile = (Profile){.hash = hash, .id = id, .kind = kind, .own = overrides};
         traits_retain(&profile->own);
         resolve(profile);
-        profiles->steered += steers(profile);
+        tally(profiles, profile, 1);
     }
     profile->users++;
     return profile;
@@ -102,7 +109,7 @@ Profile *profiles_acquire(Profiles *profiles, Kind *kind, const Traits *own)
 void profiles_release(Profiles *profiles, Profile *profile)
 {
     if (--profile->users > 0) return;
-    profiles->steered -= steers(profile);
+    tally(profiles, profile, -1);
     table_remove(&profiles->by_hash, profile->hash);
     traits_release(&profile->own, profiles->memory);
     profiles->free_ids.items[profiles->free_ids.count++] = profile->id;

@@ -25,10 +25,11 @@ typedef struct Profile {
 typedef struct Profiles {
     Memory *memory;
     Table by_hash;
-    ARRAY(Profile *) by_id;  /* id 0 is the default kind with no overrides, and is always there */
-    ARRAY(int32_t) free_ids; /* their records are kept for reuse */
-    ARRAY(Kind *) kinds;     /* by number */
-    int32_t steered;         /* profiles in use that have steering */
+    ARRAY(Profile *) by_id;                   /* id 0 is the default kind with no overrides, and is always there */
+    ARRAY(int32_t) free_ids;                  /* their records are kept for reuse */
+    ARRAY(Kind *) kinds;                      /* by number */
+    int32_t steered;                          /* profiles in use that have steering */
+    int32_t avoiding[THRONG_AVOIDANCE_COUNT]; /* and that have each avoidance model */
 } Profiles;
 
 bool profiles_init(Profiles *profiles, Memory *memory);

@@ -11,6 +11,8 @@ Traits traits_overlay(const Traits *base, const Traits *over)
     if (over->avoid_areas) traits.avoid_areas = over->avoid_areas;
     if (over->steering) traits.steering = over->steering;
     if (over->routine) traits.routine = over->routine;
+    if (over->avoidance) traits.avoidance = over->avoidance;
+    if (over->contacts) traits.contacts = over->contacts;
     if (over->role) traits.role = over->role;
     if (over->behavior) traits.behavior = over->behavior;
     return traits;
@@ -39,6 +41,7 @@ uint64_t traits_hash(const Traits *traits)
     hash = hash_mix(hash, traits->avoid_areas ? traits->avoid_areas->hash : 0);
     hash = hash_mix(hash, traits->steering ? traits->steering->shared.hash : 0);
     hash = hash_mix(hash, traits->routine ? traits->routine->shared.hash : 0);
+    hash = hash_mix(hash_mix(hash, traits->avoidance), traits->contacts);
     hash = hash_mix(hash, traits->role ? traits->role->hash : 0);
     return hash_mix(hash, traits->behavior ? traits->behavior->hash : 0);
 }

@@ -40,7 +40,14 @@ typedef struct Traits {
     Steering *steering;
     Routine *routine;
     const Name *role, *behavior;
+    ThrongAvoidance avoidance;
+    ThrongSwitch contacts;
 } Traits;
+
+static inline ThrongAvoidance traits_avoidance(const Traits *traits)
+{
+    return traits->avoidance ? traits->avoidance : THRONG_AVOIDANCE_DEFAULT;
+}
 
 /* `base` with whatever `over` gives. The result borrows from both. */
 Traits traits_overlay(const Traits *base, const Traits *over);

@@ -149,6 +149,18 @@ typedef struct ThrongRoutineDef {
     const char *const *exits; /* the agent takes the nearest that it can reach, and is removed there */
 } ThrongRoutineDef;
 
+/* How an agent gets round others; docs/avoidance.md says when to pick which. */
+typedef enum ThrongAvoidance {
+    THRONG_AVOIDANCE_NOT_GIVEN,
+    THRONG_AVOIDANCE_DEFAULT,
+    THRONG_AVOIDANCE_ORCA,
+    THRONG_AVOIDANCE_SOCIAL_FORCE,
+    THRONG_AVOIDANCE_NONE,
+    THRONG_AVOIDANCE_COUNT
+} ThrongAvoidance;
+
+typedef enum ThrongSwitch { THRONG_SWITCH_NOT_GIVEN, THRONG_SWITCH_ON, THRONG_SWITCH_OFF } ThrongSwitch;
+
 /* Whatever is left out, or NULL, stays as it was. */
 typedef struct ThrongTraitsDef {
     uint32_t size;
@@ -161,6 +173,8 @@ typedef struct ThrongTraitsDef {
     const ThrongRoutineDef *routine;
     const char *role;     /* for formations */
     const char *behavior; /* names a script of the host's; the library only keeps it. "" is none */
+    ThrongAvoidance avoidance;
+    ThrongSwitch contacts; /* whether it pushes others and is pushed; on. Walls stop it either way */
 } ThrongTraitsDef;
 
 THRONG_API void throng_behavior_def_init(ThrongBehaviorDef *def, uint32_t size);

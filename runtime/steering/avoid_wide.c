@@ -6,6 +6,7 @@
  * Few candidates of a block are ahead of any one lane, so a cheap scan marks each lane's own neighbours, and the costly
  * part then takes one neighbour per lane at a time. */
 #include "crowd/sweep.h"
+#include "steering/model_lanes.h"
 #include "steering/steering.h"
 
 static const float SIGHT = 1.5F;           /* m: how far beyond both bodies a walker looks */
@@ -224,8 +225,9 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
         const Mask walking = due & wide_above(pace, wide(WALKING_SPEED));
         const Wide per_pace = wide_only(walking, 1 / pace);
         const Wide radius = wide_load(c->radius + block);
+        const Mask looks = walking & lanes_of_model(crowd, block, THRONG_AVOIDANCE_DEFAULT);
         Walkers self = {
-            .x = wide_load(c->pose.x + block),
+            .x = wide_pick(looks, wide_load(c->pose.x + block), wide(OUT_OF_SIGHT)),
             .y = wide_load(c->pose.y + block),
             .radius = radius,
             .rank = wide_load(c->rank + block),
@@ -237,7 +239,7 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
             .limit = pace,
             .retreat = pace,
         };
-        if (wide_any(walking)) {
+        if (wide_any(looks)) {
             sweep_to_block(&sweep, block);
             look_around(&self, c, &sweep, &stage);
         }

@@ -76,6 +76,8 @@ ThrongStatus throng_agent_traits(ThrongWorld *world, ThrongAgentId id, ThrongTra
         .avoid_areas = has->avoid_areas ? has->avoid_areas->texts : NULL,
         .steering = has->steering ? &has->steering->def : NULL,
         .routine = has->routine ? &has->routine->def : NULL,
+        .avoidance = traits_avoidance(has),
+        .contacts = has->contacts ? has->contacts : THRONG_SWITCH_ON,
         .role = name_text(has->role),
         .behavior = name_text(has->behavior),
     };

@@ -118,6 +118,10 @@ static ThrongStatus read_into(ThrongWorld *world, const ThrongTraitsDef *given, 
         TRY(read_names(world, "avoid_areas", def.avoid_areas, THRONG_THING_AREA, &traits->avoid_areas));
     if (def.steering) TRY_UNDER(world, read_steering(world, def.steering, &traits->steering), "steering.");
     if (def.routine) TRY_UNDER(world, read_routine(world, def.routine, &traits->routine), "routine.");
+    TRY(check_number(&world->error, "avoidance", (int32_t)def.avoidance, 0, THRONG_AVOIDANCE_COUNT - 1));
+    TRY(check_number(&world->error, "contacts", (int32_t)def.contacts, 0, THRONG_SWITCH_OFF));
+    traits->avoidance = def.avoidance;
+    traits->contacts = def.contacts;
     if (def.tags) traits->tags = names_add_list(&world->names, def.tags);
     if (def.role) traits->role = names_add(&world->names, def.role);
     if (def.behavior) traits->behavior = names_add(&world->names, def.behavior);

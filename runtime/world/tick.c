@@ -32,7 +32,7 @@ static double end_pass(ThrongWorld *world, Pass pass, double started)
 
 typedef struct RowJob {
     Crowd *crowd;
-    RowPass *passes[2];
+    RowPass *passes[3];
     bool steering; /* only the rows that have someone due */
 } RowJob;
 
@@ -47,7 +47,8 @@ static void run_band(void *context, int32_t task, int32_t worker)
         const Row *row = &crowd->grid.rows.items[index];
         if (row->count == 0 || (job->steering && !(heroes_due && row->has_hero) && !crowd_row_has_turn(crowd, index)))
             continue;
-        for (int32_t i = 0; i < COUNT_OF(job->passes) && job->passes[i]; i++) job->passes[i](crowd, index);
+        for (int32_t i = 0; i < COUNT_OF(job->passes); i++)
+            if (job->passes[i]) job->passes[i](crowd, index);
     }
 }
 
@@ -115,10 +116,13 @@ static void tick_middle(void *context)
     ThrongWorld *world = context;
     const Clock *clock = &world->clock;
     RowPass *flock = world->crowd.profiles.steered ? WIDE_PICK(world->simd, flock_row) : NULL;
+    const int32_t *avoiding = world->crowd.profiles.avoiding;
+    RowPass *orca = avoiding[THRONG_AVOIDANCE_ORCA] ? WIDE_PICK(world->simd, orca_row) : NULL;
+    RowPass *social = avoiding[THRONG_AVOIDANCE_SOCIAL_FORCE] ? WIDE_PICK(world->simd, social_force_row) : NULL;
     double time = milliseconds();
     run_rows(world, (RowJob){.passes = {aim_row, flock}, .steering = true});
     time = end_pass(world, PASS_AIM, time);
-    run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, avoid_row)}, .steering = true});
+    run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, avoid_row), orca, social}, .steering = true});
     time = end_pass(world, PASS_AVOID, time);
     run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, move_row)}});
     time = end_pass(world, PASS_MOVE, time);
