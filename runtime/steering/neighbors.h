@@ -30,10 +30,11 @@ typedef struct Neighbor {
     Wide vx, vy, radius;
 } Neighbor;
 
-WIDE_INLINE Steered load_steered(const Crowd *crowd, int32_t block, ThrongAvoidance model)
+WIDE_INLINE Steered load_steered(const Crowd *crowd, int32_t row, int32_t block, ThrongAvoidance model)
 {
     const Columns *c = &crowd->store.now;
-    const Mask lanes = lanes_of_model(crowd, block, model) & wide_above(wide_load(c->response + block), wide(0));
+    const Mask due = wide_mask(crowd_due_lanes(crowd, row, block));
+    const Mask lanes = due & lanes_of_model(crowd, block, model) & wide_above(wide_load(c->response + block), wide(0));
     return (Steered){
         .block = block,
         .lanes = lanes,

@@ -24,13 +24,16 @@ WIDE_INLINE void add_plane(OrcaProgram *program, Mask present, Wide x, Wide y, W
     wide_store(plane->limit, wide_pick(present, limit, wide(ORCA_NO_LIMIT)));
 }
 
-/* Half between equals. It is all for someone who avoids nobody, and for a body, whose rank is 1. */
+/* Half between equals. It is all toward a shadow, someone who avoids nobody, or a body, whose rank is 1. */
 WIDE_INLINE Wide share_of_effort(const Crowd *crowd, const Steered *self, const Neighbor *other)
 {
     const float *rank = crowd->store.now.rank;
     Wide share = wide_clamp(0.5F + gather_lanes(rank, other->lanes) - wide_load(rank + self->block), 0, 1);
-    for (int lane = 0; lane < LANES && crowd->profiles.avoiding[THRONG_AVOIDANCE_NONE]; lane++)
-        if (model_of_lane(crowd, other->lanes[lane]) == THRONG_AVOIDANCE_NONE) share[lane] = 1;
+    if (!crowd->profiles.avoiding[THRONG_AVOIDANCE_NONE] && crowd->background.count == 0) return share;
+    for (int lane = 0; lane < LANES; lane++)
+        if (!crowd->store.now.slot[other->lanes[lane]] ||
+            model_of_lane(crowd, other->lanes[lane]) == THRONG_AVOIDANCE_NONE)
+            share[lane] = 1;
     return share;
 }
 
@@ -99,7 +102,7 @@ void WIDE_NAME(orca_row)(Crowd *crowd, int32_t index)
     Sweep sweep;
     sweep_begin(&sweep, &crowd->grid, index, sight_at(wide(row->fastest))[0] + row->widest, 1, false);
     for (int32_t block = row->first; block < row_end(row); block += LANES) {
-        const Steered self = load_steered(crowd, block, THRONG_AVOIDANCE_ORCA);
+        const Steered self = load_steered(crowd, index, block, THRONG_AVOIDANCE_ORCA);
         if (!wide_any(self.lanes)) continue;
         Neighbors found;
         sweep_to_block(&sweep, block);

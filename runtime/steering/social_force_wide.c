@@ -90,7 +90,7 @@ void WIDE_NAME(social_force_row)(Crowd *crowd, int32_t index)
     Sweep sweep;
     sweep_begin(&sweep, &crowd->grid, index, SIGHT + row->widest, 1, false);
     for (int32_t block = row->first; block < row_end(row); block += LANES) {
-        const Steered self = load_steered(crowd, block, THRONG_AVOIDANCE_SOCIAL_FORCE);
+        const Steered self = load_steered(crowd, index, block, THRONG_AVOIDANCE_SOCIAL_FORCE);
         const Wide pace = wide_length(self.wish_x, self.wish_y);
         const Mask walking = self.lanes & wide_above(pace, wide(WALKING_SPEED));
         if (!wide_any(walking)) continue;
