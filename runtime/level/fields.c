@@ -1,46 +1,7 @@
-/* The cache of fields, and the order in which they are solved. */
-#include "level/fields.h"
+/* The cache of fields. */
+#include "level/cache.h"
 
-#include "level/solver.h"
-
-enum {
-    REBUILD_WORK = 200000, /* a tick */
-    URGENT_WORK = 900000,  /* a tick, while someone has no field to go by */
-    MOST_IDLE_BYTES = 48 << 20,
-    MOST_IDLE_FIELDS = 256,
-    MOST_SOLVERS = 4, /* at once, in fields_finish */
-    NO_FIELD = -1
-};
-
-/* A free slot has no goal. */
-typedef struct Field {
-    Question question;
-    uint32_t *keys; /* of the mask */
-    uint64_t hash;  /* of the question */
-    Solution solution;
-    int32_t holders;
-    uint64_t released; /* when, in releases */
-    bool doubted;      /* taken from the cache after the level changed, so that its "unreachable" means nothing */
-} Field;
-
-typedef enum JobStage { JOB_NONE, JOB_PREPARING, JOB_RUNNING, JOB_DONE } JobStage;
-
-struct Fields {
-    Memory *memory;
-    Level *level;
-    ARRAY(Field) fields;
-    ARRAY(FlowMap) maps;
-    ARRAY(Raster *) rasters;
-    uint64_t releases, trimmed_at;
-    uint8_t pending_code;
-
-    JobStage stage;
-    FieldId job;
-    Raster *raster;
-    bool job_is_urgent;
-    Work work, work_done; /* left of this tick's, and spent on this job */
-    Solver solver;
-};
+enum { MOST_IDLE_BYTES = 48 << 20, MOST_IDLE_FIELDS = 256 };
 
 Fields *fields_create(Memory *memory, Level *level)
 {
@@ -49,23 +10,15 @@ Fields *fields_create(Memory *memory, Level *level)
     fields->memory = memory;
     fields->level = level;
     fields->pending_code = CODE_PENDING;
-    fields->job = NO_FIELD;
     return fields;
-}
-
-static void end_job(Fields *fields)
-{
-    solution_free(&fields->solver.solution, fields->memory);
-    fields->stage = JOB_NONE;
-    fields->job = NO_FIELD;
-    fields->raster = NULL;
-    fields->work_done = 0;
 }
 
 static void free_field(Fields *fields, FieldId id)
 {
     Field *field = &fields->fields.items[id];
-    if (id == fields->job) end_job(fields);
+    for (Lane *lane = fields->lanes; lane < fields->lanes + LANES; lane++)
+        if (lane->field == id) lane_end_job(lane, fields->memory);
+    doubts_free(&field->doubts, fields->memory);
     region_release(field->question.goal);
     memory_free(fields->memory, field->keys);
     solution_free(&field->solution, fields->memory);
@@ -84,7 +37,8 @@ void fields_destroy(Fields *fields)
     if (!fields) return;
     for (FieldId id = 0; id < fields->fields.count; id++) free_field(fields, id);
     for (int32_t i = 0; i < fields->rasters.count; i++) free_raster(fields, fields->rasters.items[i]);
-    solver_free(&fields->solver, fields->memory);
+    for (int32_t i = 0; i < LANES; i++) solver_free(&fields->lanes[i].solver, fields->memory);
+    congestion_free(&fields->congestion, fields->memory);
     ARRAY_FREE(fields->memory, fields->fields);
     ARRAY_FREE(fields->memory, fields->maps);
     ARRAY_FREE(fields->memory, fields->rasters);
@@ -138,7 +92,7 @@ FieldId fields_acquire(Fields *fields, Region *goal, float radius, const AreaMas
     for (FieldId id = 0; id < fields->fields.count; id++) {
         Field *field = &fields->fields.items[id];
         if (field->hash != hash || !field->question.goal || !same_question(&field->question, &question)) continue;
-        if (field->holders++ == 0) field->doubted = field->solution.version != fields->level->version;
+        if (field->holders++ == 0) field->doubted = field->needed || field->solution.version != fields->level->version;
         return id;
     }
     return add_field(fields, &question, hash);
@@ -147,6 +101,31 @@ FieldId fields_acquire(Fields *fields, Region *goal, float radius, const AreaMas
 void fields_release(Fields *fields, FieldId field)
 {
     if (--fields->fields.items[field].holders == 0) fields->fields.items[field].released = ++fields->releases;
+}
+
+void fields_watch(Fields *fields, FieldId field, bool watched)
+{
+    fields->fields.items[field].watched += watched ? 1 : -1;
+}
+
+static bool lies_within(const Region *goal, const Region *region)
+{
+    int32_t count;
+    const Piece *pieces = region_pieces(goal, &count);
+    for (const Piece *piece = pieces; piece < pieces + count; piece++)
+        if (!region_contains(region, piece_nearest(piece, vec_lerp(piece->bounds.low, piece->bounds.high, 0.5F))))
+            return false;
+    return true;
+}
+
+void fields_forget(Fields *fields, const Region *region)
+{
+    for (FieldId id = 0; id < fields->fields.count; id++) {
+        const Field *field = &fields->fields.items[id];
+        if (field->question.goal && field->holders == 0 && lies_within(field->question.goal, region))
+            free_field(fields, id);
+    }
+    fields->releases++; /* so that the next trim looks at the rasters */
 }
 
 /* Frees the idle fields that have no solution, and the longest idle if there are too many. Returns whether there were.
@@ -164,7 +143,7 @@ static bool evict_field(Fields *fields)
             continue;
         }
         count++;
-        bytes += passages_node_count(field->solution.passages);
+        bytes += (int64_t)field->solution.bytes;
         if (oldest == NO_FIELD || field->released < fields->fields.items[oldest].released) oldest = id;
     }
     if (bytes <= MOST_IDLE_BYTES && count <= MOST_IDLE_FIELDS) return false;
@@ -172,7 +151,7 @@ static bool evict_field(Fields *fields)
     return true;
 }
 
-static void trim_cache(Fields *fields)
+void cache_trim(Fields *fields)
 {
     if (fields->trimmed_at == fields->releases) return;
     fields->trimmed_at = fields->releases;
@@ -189,7 +168,7 @@ static void trim_cache(Fields *fields)
     }
 }
 
-static Raster *raster_for(Fields *fields, float radius)
+Raster *cache_raster(Fields *fields, float radius)
 {
     for (int32_t i = 0; i < fields->rasters.count; i++)
         if (fields->rasters.items[i]->radius == radius) return fields->rasters.items[i];
@@ -201,124 +180,18 @@ static Raster *raster_for(Fields *fields, float radius)
     return raster;
 }
 
-static bool is_urgent(const Field *field) { return field->holders > 0 && (!field->solution.codes || field->doubted); }
-
-static bool is_older_than(const Field *field, uint64_t version)
-{
-    return field->holders > 0 && field->solution.version < version;
-}
-
-/* The one with the oldest solution, of either the urgent fields or the others that are due. Ties go to the one with
- * the most holders. */
-static FieldId next_in_line(const Fields *fields, bool urgent)
-{
-    const Field *best = NULL;
-    for (FieldId id = 0; id < fields->fields.count; id++) {
-        const Field *field = &fields->fields.items[id];
-        if (is_urgent(field) != urgent || (!urgent && !is_older_than(field, fields->level->due_version))) continue;
-        if (!best || field->solution.version < best->solution.version ||
-            (field->solution.version == best->solution.version && field->holders > best->holders))
-            best = field;
-    }
-    return best ? (FieldId)(best - fields->fields.items) : NO_FIELD;
-}
-
-/* Urgent fields and rebuilds take turns, so that neither can starve the other. */
-static void choose_job(Fields *fields, FieldId urgent)
-{
-    const FieldId due = next_in_line(fields, false);
-    const bool take_urgent = urgent != NO_FIELD && (due == NO_FIELD || !fields->job_is_urgent);
-    const FieldId id = take_urgent ? urgent : due;
-    if (id == NO_FIELD) return;
-    fields->raster = raster_for(fields, fields->fields.items[id].question.radius);
-    if (!fields->raster) return;
-    /* Rebuilds keep to one settled level while they may, and so share its rasters. */
-    if (take_urgent || fields->level->settled_version < fields->level->due_version) level_settle(fields->level);
-    fields->job = id;
-    fields->job_is_urgent = take_urgent;
-    fields->stage = JOB_PREPARING;
-}
-
-bool fields_plan(Fields *fields)
-{
-    trim_cache(fields);
-    if (fields->level->settled_version < fields->level->bounds_version) end_job(fields);
-    const FieldId urgent = next_in_line(fields, true);
-    if (fields->stage == JOB_NONE) choose_job(fields, urgent);
-    if (fields->stage == JOB_NONE) return false;
-
-    fields->work = urgent == NO_FIELD ? REBUILD_WORK : URGENT_WORK;
-    fields->work_done += fields->work;
-    if (fields->stage == JOB_PREPARING && raster_prepare(fields->raster, fields->level, &fields->work) &&
-        solver_start(&fields->solver, fields->level, fields->raster, &fields->fields.items[fields->job].question))
-        fields->stage = JOB_RUNNING;
-    return fields->stage == JOB_RUNNING;
-}
-
-void fields_work(Fields *fields)
-{
-    if (fields->stage == JOB_RUNNING && raster_draw(fields->raster, fields->level, &fields->work) &&
-        solver_run(&fields->solver, &fields->work))
-        fields->stage = JOB_DONE;
-}
-
-static void adopt_solution(Fields *fields, FieldId id, Solver *solver)
+void cache_adopt(Fields *fields, FieldId id, Solver *solver)
 {
     Field *field = &fields->fields.items[id];
-    solution_free(&field->solution, fields->memory);
-    field->solution = solver->solution;
-    field->doubted = false;
-    solver->solution = (Solution){0};
+    solver_hand_over(solver, &field->solution, fields->memory);
+    doubts_free(&field->doubts, fields->memory);
+    field->needed = 0;
+    field->priority = 0;
+    field->doubted = field->behind_crowd = false;
+    field->shaped_by_crowd = solver->congestion != NULL;
     const Grid *grid = &field->solution.passages->grid;
     fields->maps.items[id] =
         (FlowMap){field->solution.codes, grid->origin, grid->cells_per_metre, grid->width, grid->height};
-}
-
-void fields_publish(Fields *fields)
-{
-    if (fields->stage != JOB_DONE) return;
-    adopt_solution(fields, fields->job, &fields->solver);
-    end_job(fields);
-}
-
-typedef struct Batch {
-    Solver *solvers;
-    FieldId ids[MOST_SOLVERS];
-    int32_t count;
-} Batch;
-
-static void solve_whole(void *context, int32_t task, int32_t worker)
-{
-    (void)worker;
-    solver_run(&((Batch *)context)->solvers[task], &(Work){INT64_MAX});
-}
-
-static bool start_whole(Fields *fields, FieldId id, Solver *solver)
-{
-    const Question *question = &fields->fields.items[id].question;
-    Raster *raster = raster_for(fields, question->radius);
-    Work work = INT64_MAX;
-    return raster && raster_prepare(raster, fields->level, &work) && raster_draw(raster, fields->level, &work) &&
-           solver_start(solver, fields->level, raster, question);
-}
-
-void fields_finish(Fields *fields, Pool *pool)
-{
-    end_job(fields);
-    level_settle(fields->level);
-    const int32_t most = min_int(pool_threads(pool), MOST_SOLVERS);
-    Batch batch = {.solvers = NEW(fields->memory, Solver, most)};
-    if (!batch.solvers) return;
-    for (FieldId id = 0; id < fields->fields.count;) {
-        for (batch.count = 0; batch.count < most && id < fields->fields.count; id++)
-            if (is_older_than(&fields->fields.items[id], fields->level->version) &&
-                start_whole(fields, id, &batch.solvers[batch.count]))
-                batch.ids[batch.count++] = id;
-        pool_run(pool, batch.count, solve_whole, &batch);
-        for (int32_t i = 0; i < batch.count; i++) adopt_solution(fields, batch.ids[i], &batch.solvers[i]);
-    }
-    for (int32_t i = 0; i < most; i++) solver_free(&batch.solvers[i], fields->memory);
-    memory_free(fields->memory, batch.solvers);
 }
 
 int32_t fields_count(const Fields *fields)
@@ -328,36 +201,14 @@ int32_t fields_count(const Fields *fields)
     return count;
 }
 
-int32_t fields_pending(const Fields *fields)
-{
-    int32_t count = 0;
-    for (FieldId id = 0; id < fields->fields.count; id++)
-        count += is_older_than(&fields->fields.items[id], fields->level->version);
-    return count;
-}
-
-uint64_t fields_hash(const Fields *fields, uint64_t hash)
-{
-    const Level *level = fields->level;
-    const int64_t ticks_until_due = level->due_version == level->version ? 0 : level->ticks_until_due;
-    const int64_t schedule[] = {fields->job, fields->job_is_urgent, fields->work_done, ticks_until_due};
-    for (int32_t i = 0; i < COUNT_OF(schedule); i++) hash = hash_mix(hash, (uint64_t)schedule[i]);
-    for (FieldId id = 0; id < fields->fields.count; id++) {
-        const Field *field = &fields->fields.items[id];
-        if (!field->question.goal) continue;
-        hash = hash_mix(hash_mix(hash, field->hash), (uint64_t)field->holders);
-        hash = hash_mix(hash, field->solution.codes ? 1 + level->version - field->solution.version : 0);
-    }
-    return hash;
-}
-
 Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, Vec2 *out_direction)
 {
     const Field *own = &fields->fields.items[field];
     *out_direction = vec(0, 0);
     if (!own->solution.codes) return FLOW_PENDING;
     const Flow flow = solution_flow(&own->solution, &own->question, fields->level, point, radius, out_direction);
-    return flow == FLOW_UNREACHABLE && own->doubted ? FLOW_PENDING : flow;
+    if (flow != FLOW_UNREACHABLE) return flow;
+    return own->doubted || doubts_concern(&own->doubts, &own->solution, fields->level, point, radius) ? FLOW_PENDING : flow;
 }
 
 const FlowMap *fields_maps(const Fields *fields) { return fields->maps.items; }

@@ -19,11 +19,26 @@ void fields_destroy(Fields *fields);
 FieldId fields_acquire(Fields *fields, Region *goal, float radius, const AreaMask *mask);
 void fields_release(Fields *fields, FieldId field);
 
-/* A tick calls these in order. Plan and publish run on the calling thread. Work runs on any one thread, beside
- * readers, and never allocates. Plan returns whether there is work; a job that finds no memory waits. */
-bool fields_plan(Fields *fields);
-void fields_work(Fields *fields);
+/* Drops the cached fields that nobody holds, of goals within the region. */
+void fields_forget(Fields *fields, const Region *region);
+
+/* A tick calls these in order. Plan and publish run on the calling thread. Plan returns the number of tasks, which run
+ * on any threads, beside each other and readers, and never allocate. A job that finds no memory waits. */
+int32_t fields_plan(Fields *fields);
+void fields_work(Fields *fields, int32_t task);
 void fields_publish(Fields *fields);
+
+/* A change to the level rebuilds a field only once a holder is sighted where it matters. That goes for fields whose
+ * holders are all watched: each is then to be sighted now and then, for as long as sightings are wanted. Other fields
+ * are rebuilt if the change could matter anywhere. */
+void fields_watch(Fields *fields, FieldId field, bool watched);
+bool fields_want_sightings(const Fields *fields);
+void fields_sight_holder(Fields *fields, FieldId id, Vec2 point, float radius);
+
+/* Between plan and work. Unless opening gives NULL, everyone in the box is to be counted with congestion_count, for
+ * the goals that have a crowd weight. */
+struct Congestion *fields_open_traffic(Fields *fields, int32_t population, Box *out_box);
+void fields_close_traffic(Fields *fields);
 
 /* Solves everything that is held, against the level as it stands, for a scene's first tick. */
 void fields_finish(Fields *fields, Pool *pool);

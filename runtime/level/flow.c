@@ -59,8 +59,12 @@ static int32_t nearest_node_in_sight(const Look *look)
     return -1;
 }
 
-/* `drift` is how far the trail has strayed from the headings along it, so that it can step the other way next. */
-static int32_t next_node(const Solution *solution, int32_t node, Vec2 *drift)
+int32_t solution_nearest_node(const Solution *solution, const Level *level, Vec2 point, float radius)
+{
+    return nearest_node_in_sight(&(Look){solution, NULL, level, point, radius});
+}
+
+int32_t solution_next_node(const Solution *solution, int32_t node, Vec2 *drift)
 {
     const Grid *grid = &solution->passages->grid;
     const int32_t code = solution->codes[node];
@@ -132,7 +136,7 @@ static bool follow_trail(const Look *look, int32_t node, Vec2 *out_target)
         /* Links can be short, and wind back past the body. */
         if (count >= FEWEST_TRAIL_NODES && vec_distance(trail[count - 1], look->point) > solution->passages->grid.cell)
             break;
-        node = next_node(solution, node, &drift);
+        node = solution_next_node(solution, node, &drift);
         trail[count] = passages_position(solution->passages, node);
     }
     if (solution->codes[node] == CODE_LAST) {

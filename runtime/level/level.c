@@ -4,22 +4,24 @@
 #include <float.h>
 
 #define SLOP 3e-4F /* m */
-#define EVERYWHERE ((Box){{-1e6F, -1e6F}, {1e6F, 1e6F}})
+#define ANY_CHANGE ((Change){CHANGE_ANYTHING, .box = {{-1e6F, -1e6F}, {1e6F, 1e6F}}})
 
-static void note_change(Level *level, Box where, int32_t debounce_ticks)
+static void note_change(Level *level, Change change, int32_t debounce_ticks)
 {
     const bool counting = level->due_version != level->version;
     level->ticks_until_due = counting ? min_int(level->ticks_until_due, debounce_ticks) : debounce_ticks;
-    level->changes[level->version++ % REMEMBERED_CHANGES] = where;
+    level->changes[level->version++ % REMEMBERED_CHANGES] = change;
     if (level->ticks_until_due <= 0) level->due_version = level->version;
 }
 
 uint64_t level_change_count(const Level *level) { return level->version; }
 
-Box level_change_box(const Level *level, uint64_t change)
+Change level_change(const Level *level, uint64_t number)
 {
-    return level->version - change <= REMEMBERED_CHANGES ? level->changes[change % REMEMBERED_CHANGES] : EVERYWHERE;
+    return level->version - number <= REMEMBERED_CHANGES ? level->changes[number % REMEMBERED_CHANGES] : ANY_CHANGE;
 }
+
+Box level_change_box(const Level *level, uint64_t change) { return level_change(level, change).box; }
 
 void level_tick(Level *level)
 {
@@ -118,7 +120,7 @@ bool level_set_bounds(Level *level, Box bounds)
     const float extent = max_float(max_float(-bounds.low.x, bounds.high.x), max_float(-bounds.low.y, bounds.high.y));
     level->slop = max_float(SLOP, extent * FLT_EPSILON);
     level->bounds = bounds;
-    note_change(level, EVERYWHERE, 0);
+    note_change(level, ANY_CHANGE, 0);
     level->bounds_version = level->version;
     return true;
 }
@@ -150,12 +152,19 @@ void level_set_solid(Level *level, int32_t obstacle, bool solid)
     Obstacle *slot = &level->obstacles.items[obstacle];
     if (solid == ((slot->views & VIEW_LIVE) != 0)) return;
     set_views(level, slot, slot->views ^ VIEW_LIVE);
-    note_change(level, region_bounds(slot->region), slot->debounce_ticks);
+    const Change change = {CHANGE_OBSTACLE, solid, region_bounds(slot->region), .subject = region_hash(slot->region)};
+    note_change(level, change, slot->debounce_ticks);
 }
 
 void level_set_debounce(Level *level, int32_t obstacle, int32_t debounce_ticks)
 {
     level->obstacles.items[obstacle].debounce_ticks = debounce_ticks;
+}
+
+static void note_area(Level *level, const Area *area, bool added)
+{
+    const uint64_t subject = hash_double(hash_mix(region_hash(area->region), area->key), area->cost);
+    note_change(level, (Change){CHANGE_AREA, added, region_bounds(area->region), subject, area->key, area->cost}, 0);
 }
 
 int32_t level_add_area(Level *level, uint32_t key, Region *region, float cost)
@@ -164,7 +173,7 @@ int32_t level_add_area(Level *level, uint32_t key, Region *region, float cost)
     while (handle < level->areas.count && level->areas.items[handle].region) handle++;
     if (handle == level->areas.count && !ARRAY_PUSH(level->memory, level->areas, (Area){0})) return -1;
     level->areas.items[handle] = (Area){region_retain(region), key, cost, VIEW_LIVE};
-    note_change(level, region_bounds(region), 0);
+    note_area(level, &level->areas.items[handle], true);
     return handle;
 }
 
@@ -172,7 +181,7 @@ void level_remove_area(Level *level, int32_t area)
 {
     Area *slot = &level->areas.items[area];
     slot->views &= VIEW_SETTLED;
-    note_change(level, region_bounds(slot->region), 0);
+    note_area(level, slot, false);
     if (!slot->views) free_area(slot);
 }
 

@@ -17,6 +17,7 @@ typedef struct Front {
     const Passages *passages;
     const RasterNode *nodes;
     const uint16_t *ground; /* NULL when all of it is plain */
+    bool minds_crowd;       /* then there is ground too */
     uint32_t *times, *buckets;
     uint8_t *codes;
     int32_t width, cell_count, queued;
@@ -35,6 +36,7 @@ static Front open_front(Solver *solver, Work work)
                    .passages = solver->solution.passages,
                    .nodes = solver->raster->nodes.items,
                    .ground = progress->has_ground ? solver->ground.items : NULL,
+                   .minds_crowd = solver->congestion && !escaping,
                    .times = solver->times.items,
                    .buckets = solver->buckets,
                    .codes = solver->solution.codes,
@@ -42,7 +44,7 @@ static Front open_front(Solver *solver, Work work)
                    .cell_count = grid_size(grid),
                    .queued = progress->queued,
                    .bucket = progress->bucket,
-                   .buckets_per_time = escaping ? BUCKETS_PER_CELL : BUCKETS_PER_CELL / progress->cheapest,
+                   .buckets_per_time = escaping ? BUCKETS_PER_CELL : BUCKETS_PER_CELL / solver->solution.cheapest,
                    .near_time = escaping ? 0 : max_float(FLOW_NEAR_METRES * grid->cells_per_metre, 2),
                    .escaping = escaping,
                    .work = work};
@@ -165,6 +167,31 @@ static inline bool set_aside(Front *front, int32_t node, uint32_t ground)
     return true;
 }
 
+static const Traffic *traffic_at(const Solver *solver, Vec2 point)
+{
+    return &solver->congestion->traffic[grid_cell_at(&solver->congestion->grid, point)];
+}
+
+/* How many times dearer the crowd makes a step that way. */
+static float crowd_factor(const Solver *solver, const Traffic *traffic, Vec2 heading)
+{
+    return traffic_hinders(traffic) ? 1 + region_crowd_weight(solver->question.goal) * traffic_cost(traffic, heading) : 1;
+}
+
+/* The heading is that of a first descent, on ground as dear as a standing crowd would make it. */
+static inline float cell_crowd_factor(Front *front, int32_t cell, RasterNode node, float area_cost)
+{
+    const Traffic *traffic = traffic_at(front->solver, passages_position(front->passages, cell));
+    front->work -= WORK_STEP;
+    if (!traffic_hinders(traffic)) return 1;
+    front->work -= WORK_NODE;
+    const float cost = area_cost * raster_node_cost(node) * crowd_factor(front->solver, traffic, vec(0, 0));
+    const Descent descent = descend(front, cell, node.flags, cost);
+    if (!(descent.time < INFINITY)) return 1;
+    const Vec2 heading = {descent.west ? -descent.across : descent.across, descent.north ? -descent.down : descent.down};
+    return crowd_factor(front->solver, traffic, heading);
+}
+
 static inline void visit_cell(Front *front, int32_t cell)
 {
     const RasterNode node = front->nodes[cell];
@@ -172,6 +199,7 @@ static inline void visit_cell(Front *front, int32_t cell)
     if (front->ground) {
         if (set_aside(front, cell, front->ground[cell])) return;
         if (!front->escaping) area_cost = ground_cost(front->ground[cell]);
+        if (front->minds_crowd) area_cost *= cell_crowd_factor(front, cell, node, area_cost);
     }
     const Descent descent = descend(front, cell, node.flags, area_cost * raster_node_cost(node));
     const int32_t wait = wait_for(front, descent.time);
@@ -194,6 +222,8 @@ static float link_time(const Front *front, Vec2 from, Vec2 to)
         if (ground & GROUND_BARRED) return INFINITY;
         cost += ground_cost(ground) * raster_node_cost(front->nodes[cell]);
     }
+    if (front->minds_crowd)
+        cost *= crowd_factor(front->solver, traffic_at(front->solver, from), vec_unit(vec_sub(to, from)));
     return cost * (LINK_COST / 3) * vec_distance(from, to) * grid->cells_per_metre;
 }
 
@@ -202,8 +232,9 @@ static __attribute__((noinline)) void visit_linked(Front *front, int32_t node)
     const Passages *passages = front->passages;
     const int32_t cell = cell_of(front, node);
     if (set_aside(front, node, ground_of(front, cell))) return;
-    const float area_cost = front->escaping ? 1 : ground_cost(ground_of(front, cell));
+    float area_cost = front->escaping ? 1 : ground_cost(ground_of(front, cell));
     const RasterNode own = front->nodes[cell];
+    if (front->minds_crowd && node == cell) area_cost *= cell_crowd_factor(front, cell, own, area_cost);
     Descent descent = {.time = INFINITY};
     if (node == cell) descent = descend(front, cell, own.flags, area_cost * raster_node_cost(own));
 

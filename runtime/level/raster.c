@@ -16,7 +16,7 @@ float raster_class_radius(float radius)
     return 1 + step * ceilf((radius - 1) / step - 0.005F);
 }
 
-static Grid choose_grid(Box bounds)
+Grid raster_grid(Box bounds)
 {
     const float area = (bounds.high.x - bounds.low.x) * (bounds.high.y - bounds.low.y);
     if (area <= 5000) return grid_over(bounds, 0.25F);
@@ -32,7 +32,7 @@ void raster_free(Raster *raster, Memory *memory)
 
 static bool restart(Raster *raster, const Level *level)
 {
-    const Grid grid = choose_grid(level->bounds);
+    const Grid grid = raster_grid(level->bounds);
     if (!ARRAY_RESERVE(level->memory, raster->nodes, grid_size(&grid)) ||
         !ARRAY_RESERVE(level->memory, raster->row_scratch, grid.width))
         return false;

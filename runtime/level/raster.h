@@ -51,6 +51,14 @@ typedef struct Raster {
 /* The radius of the size class that holds the body: never smaller, and up to 1 m never 3 cm larger. */
 float raster_class_radius(float radius);
 
+/* The same for every size class. */
+Grid raster_grid(Box bounds);
+
+static inline bool raster_is_ready(const Raster *raster, const Level *level)
+{
+    return raster->stage == RASTER_DONE && raster->version == level->settled_version;
+}
+
 /* The part that allocates, for the calling thread; it starts afresh if the settled level has changed. Both return
  * whether they are through. */
 bool raster_prepare(Raster *raster, const Level *level, Work *work);

@@ -15,6 +15,7 @@ struct Region {
     uint64_t hash;
     Box bounds;
     float area, length;
+    float crowd_weight;
 };
 
 /* Makes an empty region with room for the counts in `room`. */
@@ -127,8 +128,20 @@ Region *region_create_union(Memory *memory, Region *const *parts, int32_t count)
         for (const Piece *piece = list->pieces; piece < list->pieces + list->piece_count; piece++)
             piece_list_add(&region->list, piece->corners, piece->corner_count, piece->radius);
     }
-    return summarise(region);
+    summarise(region);
+    float weight = 0;
+    for (int32_t i = 0; i < count; i++) weight = max_float(weight, parts[i]->crowd_weight);
+    region_set_crowd_weight(region, weight);
+    return region;
 }
+
+void region_set_crowd_weight(Region *region, float weight)
+{
+    region->crowd_weight = weight;
+    if (weight > 0) region->hash = hash_double(region->hash, weight);
+}
+
+float region_crowd_weight(const Region *region) { return region->crowd_weight; }
 
 Region *region_retain(Region *region)
 {

@@ -5,17 +5,48 @@
 void solution_free(Solution *solution, Memory *memory)
 {
     passages_release(solution->passages);
-    memory_free(memory, solution->codes);
-    memory_free(memory, solution->next_nodes);
+    memory_free(memory, solution->tile_times);
     *solution = (Solution){0};
 }
 
 void solver_free(Solver *solver, Memory *memory)
 {
     solution_free(&solver->solution, memory);
+    solution_free(&solver->spare, memory);
     ARRAY_FREE(memory, solver->times);
     ARRAY_FREE(memory, solver->ground);
     ARRAY_FREE(memory, solver->row_scratch);
+}
+
+void solver_hand_over(Solver *solver, Solution *solution, Memory *memory)
+{
+    solution_free(&solver->spare, memory);
+    solver->spare = (Solution){.tile_times = solution->tile_times, .bytes = solution->bytes};
+    passages_release(solution->passages);
+    *solution = solver->solution;
+    solver->solution = (Solution){0};
+}
+
+/* A field that follows the crowd is solved over and over, so the block of the last one is used again if it will do. */
+static bool open_solution(Solver *solver, Memory *memory, const Raster *raster)
+{
+    Passages *passages = raster->passages;
+    Solution solution = {passages, solver->spare.tile_times, solver->spare.bytes, .version = raster->version};
+    const Grid tiles = solution_tiles(&solution);
+    const size_t bytes = (size_t)grid_size(&tiles) * sizeof(TimeRange) +
+                         (size_t)passages->spots.count * sizeof(int32_t) + (size_t)passages_node_count(passages);
+    if (solution.bytes < bytes) {
+        solution_free(&solver->spare, memory);
+        solution.tile_times = memory_take(memory, bytes, 1);
+        solution.bytes = bytes;
+    }
+    if (!solution.tile_times) return false;
+    solution.next_nodes = (int32_t *)(solution.tile_times + grid_size(&tiles));
+    solution.codes = (uint8_t *)(solution.next_nodes + passages->spots.count);
+    passages->references++;
+    solver->solution = solution;
+    solver->spare = (Solution){0};
+    return true;
 }
 
 static bool area_matters(const Area *area, const AreaMask *mask)
@@ -32,23 +63,20 @@ static bool reserve_arrays(Solver *solver, Memory *memory, const Passages *passa
            ARRAY_RESERVE(memory, solver->row_scratch, passages->grid.width);
 }
 
-bool solver_start(Solver *solver, const Level *level, const Raster *raster, const Question *question)
+bool solver_start(Solver *solver, const Level *level, const Raster *raster, const Question *question, const Congestion *congestion)
 {
-    Progress progress = {.has_ground = question->mask.only_count > 0, .cheapest = 1, .seeds = {INT32_MAX, -1}};
+    Progress progress = {.has_ground = question->mask.only_count > 0 || congestion, .seeds = {INT32_MAX, -1}};
+    float cheapest = 1;
     for (int32_t i = 0; i < level->areas.count; i++) {
         if (!area_matters(&level->areas.items[i], &question->mask)) continue;
         progress.has_ground = true;
-        progress.cheapest = min_float(progress.cheapest, level->areas.items[i].cost);
+        cheapest = min_float(cheapest, level->areas.items[i].cost);
     }
-    Passages *passages = raster->passages;
-    if (!reserve_arrays(solver, level->memory, passages, progress.has_ground)) return false;
-    passages->references++;
-    solver->solution = (Solution){passages, NEW(level->memory, uint8_t, passages_node_count(passages)),
-                                  NEW(level->memory, int32_t, passages->spots.count), .version = raster->version};
-    if (!solver->solution.codes || !solver->solution.next_nodes) {
-        solution_free(&solver->solution, level->memory);
+    if (!reserve_arrays(solver, level->memory, raster->passages, progress.has_ground) ||
+        !open_solution(solver, level->memory, raster))
         return false;
-    }
+    solver->solution.cheapest = cheapest;
+    solver->congestion = congestion;
     solver->level = level;
     solver->raster = raster;
     solver->question = *question;
@@ -135,6 +163,40 @@ static bool paint_area(Solver *solver, Work *work)
     return true;
 }
 
+static void widen(TimeRange *range, uint32_t bits)
+{
+    if (bits >= TIME_UNSEEN) return;
+    float time;
+    memcpy(&time, &bits, sizeof time);
+    *range = (TimeRange){min_float(range->least, time), max_float(range->most, time)};
+}
+
+/* A row of cells a step, and then the spots. */
+static bool sum_up_tiles(Solver *solver, Work *work)
+{
+    const Passages *passages = solver->solution.passages;
+    const Grid *grid = &passages->grid;
+    const Grid tiles = solution_tiles(&solver->solution);
+    TimeRange *ranges = solver->solution.tile_times;
+    const int32_t row = solver->progress.cursor.step++;
+    if (row >= grid->height) {
+        const int32_t spot = row - grid->height;
+        widen(&ranges[grid_cell_at(&tiles, passages->spots.items[spot].at)], solver->times.items[grid_size(grid) + spot]);
+        *work -= WORK_STEP;
+        return spot + 1 < passages->spots.count;
+    }
+    ranges += (ptrdiff_t)(row / TILE_CELLS) * tiles.width;
+    const uint32_t *times = solver->times.items + (ptrdiff_t)row * grid->width;
+    for (int32_t tile = 0; tile < tiles.width; tile++) {
+        TimeRange range = row % TILE_CELLS ? ranges[tile] : (TimeRange){INFINITY, 0};
+        const int32_t end = min_int((tile + 1) * TILE_CELLS, grid->width);
+        for (int32_t column = tile * TILE_CELLS; column < end; column++) widen(&range, times[column]);
+        ranges[tile] = range;
+    }
+    *work -= WORK_STEP + grid->width;
+    return true;
+}
+
 static bool take_step(Solver *solver, Work *work)
 {
     switch (solver->progress.stage) {
@@ -142,6 +204,7 @@ static bool take_step(Solver *solver, Work *work)
     case SOLVER_AREAS:
     case SOLVER_AVOIDED_AREAS: return paint_area(solver, work);
     case SOLVER_SEEDS: return solver_place_seeds(solver, work);
+    case SOLVER_TILES: return sum_up_tiles(solver, work);
     case SOLVER_START:
     case SOLVER_START_ESCAPE: return solver_start_front(solver, work);
     default: return solver_march(solver, work);

@@ -2,6 +2,7 @@
 #ifndef THRONG_LEVEL_SOLVER_H
 #define THRONG_LEVEL_SOLVER_H
 
+#include "level/congestion.h"
 #include "level/solution.h"
 
 /* A node holds the bits of its travel cost, as a float in cells, once that is known. Until then it holds one of these,
@@ -24,6 +25,7 @@ typedef enum SolverStage {
     SOLVER_SEEDS,
     SOLVER_START,
     SOLVER_MARCH,
+    SOLVER_TILES,
     SOLVER_START_ESCAPE, /* then from all that was reached, into barred ground */
     SOLVER_MARCH_ESCAPE,
     SOLVER_DONE
@@ -33,7 +35,6 @@ typedef struct Progress {
     SolverStage stage;
     Cursor cursor;
     bool has_ground, met_barred;
-    float cheapest;
     Span seeds;         /* the nodes between which they all lie */
     float reach, least; /* m: how far seeds are sought from the goal's piece in hand, and the nearest so far */
     bool entered;       /* whether the body can get into that piece */
@@ -46,7 +47,8 @@ typedef struct Solver {
     const Level *level;
     const Raster *raster;
     Question question;
-    Solution solution;
+    const Congestion *congestion; /* NULL when the crowd does not count */
+    Solution solution, spare;     /* the second has only its block, for the next job */
     Progress progress;
     ARRAY(uint32_t) times;
     ARRAY(uint16_t) ground;
@@ -54,10 +56,13 @@ typedef struct Solver {
     uint32_t buckets[BUCKETS];
 } Solver;
 
-/* The raster must be prepared by now, and drawn before solver_run. The question is borrowed. */
-bool solver_start(Solver *solver, const Level *level, const Raster *raster, const Question *question);
+/* The raster must be prepared by now, and drawn before solver_run. The question is borrowed, and the congestion
+ * must hold still. */
+bool solver_start(Solver *solver, const Level *level, const Raster *raster, const Question *question, const Congestion *congestion);
 /* Returns whether `solution` is complete. */
 bool solver_run(Solver *solver, Work *work);
+/* Replaces `solution` with the one that is complete. */
+void solver_hand_over(Solver *solver, Solution *solution, Memory *memory);
 void solver_free(Solver *solver, Memory *memory);
 void solution_free(Solution *solution, Memory *memory);
 

@@ -25,6 +25,17 @@ typedef struct Area {
     uint8_t views;
 } Area;
 
+typedef enum ChangeType { CHANGE_ANYTHING, CHANGE_OBSTACLE, CHANGE_AREA } ChangeType;
+
+typedef struct Change {
+    ChangeType type;
+    bool added; /* or made solid */
+    Box box;
+    uint64_t subject; /* a hash of what came or went */
+    uint32_t key;     /* these two of an area */
+    float cost;
+} Change;
+
 struct Level {
     Memory *memory;
     Box bounds;
@@ -40,8 +51,11 @@ struct Level {
     uint64_t settled_version; /* what the settled view shows */
     uint64_t bounds_version;
     int32_t ticks_until_due;
-    Box changes[REMEMBERED_CHANGES]; /* a ring */
+    Change changes[REMEMBERED_CHANGES]; /* a ring */
 };
+
+/* Numbered as for level_change_box. */
+Change level_change(const Level *level, uint64_t number);
 
 /* Makes the settled view show the level as it is now. No job may be part-way through reading it. */
 void level_settle(Level *level);

@@ -78,9 +78,9 @@ void yard_clutter(Yard *yard, Random *random, int32_t count, Vec2 center, float 
 void yard_tick(Yard *yard)
 {
     level_tick(yard->level);
-    if (fields_plan(yard->fields)) {
+    for (int32_t task = fields_plan(yard->fields); task-- > 0;) {
         const uint64_t allocations = yard->memory.allocations;
-        fields_work(yard->fields);
+        fields_work(yard->fields, task);
         if (yard->memory.allocations != allocations) ck_abort_msg("the work allocated");
     }
     fields_publish(yard->fields);

@@ -1,0 +1,42 @@
+#include "crowd/census.h"
+
+#include "level/congestion.h"
+
+/* Slots a tick; between the two, as many as make a round in ROUND_TICKS. */
+enum { FEWEST_SIGHTINGS = 64, MOST_SIGHTINGS = 2048, ROUND_TICKS = 15 };
+
+static void sight_holders(Crowd *crowd)
+{
+    /* A power of two, so that the round keeps its pace while the crowd grows. */
+    int32_t slots = FEWEST_SIGHTINGS;
+    while (slots < crowd->slot_count) slots *= 2;
+    const int32_t share = clamp_int(slots / ROUND_TICKS, FEWEST_SIGHTINGS, MOST_SIGHTINGS);
+    const int32_t first = (int32_t)(crowd->tick % ((slots - 1) / share + 1)) * share;
+    for (int32_t slot = first; slot < min_int(first + share, crowd->slot_count); slot++) {
+        const Agent *agent = &crowd->agents[slot];
+        if (agent->profile && agent->field != NO_FIELD)
+            fields_sight_holder(crowd->fields, agent->field, crowd_position(crowd, slot), agent_radius(agent));
+    }
+}
+
+typedef struct Count {
+    const Crowd *crowd;
+    Congestion *congestion;
+} Count;
+
+static bool count_person(void *context, int32_t slot, Vec2 position)
+{
+    const Count *count = context;
+    congestion_count(count->congestion, position, lane_velocity(&count->crowd->store.now, count->crowd->lane_of[slot]));
+    return true;
+}
+
+void census_take(Crowd *crowd)
+{
+    if (fields_want_sightings(crowd->fields)) sight_holders(crowd);
+    Box strip;
+    Congestion *congestion = fields_open_traffic(crowd->fields, crowd->population, &strip);
+    if (!congestion) return;
+    crowd_visit(crowd, strip, count_person, &(Count){crowd, congestion});
+    fields_close_traffic(crowd->fields);
+}
