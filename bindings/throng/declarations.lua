@@ -150,6 +150,7 @@ typedef struct ThrongGoalDef {
     int32_t shape_count;
     const ThrongShape *shapes;
     const char *name;
+    double crowd_aware;
 } ThrongGoalDef;
 typedef struct ThrongKindDef {
     uint32_t size;

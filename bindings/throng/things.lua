@@ -25,6 +25,7 @@ local things = {}
 
 ---@class throng.Goal
 ---@field shape? throng.Shapes
+---@field crowd_aware? boolean|number the ways to it shun jams and counterflow, with this weight; true is 1
 
 ---@class throng.Spawner
 ---@field kind? string
@@ -64,11 +65,20 @@ local sorts = {}
 
 local function shaped_keys() return schema.new():add("shape", shapes.write):require("shape") end
 
+---@param value any
+---@param path string
+---@return number
+local function weight_or_switch(value, path)
+  if type(value) == "boolean" then return value and 1 or 0 end
+  if type(value) ~= "number" then errors.expected(path, "true, false or a weight", value) end
+  return value
+end
+
 --- Their readers fill the def of that sort.
 things.keys = {
   obstacle = shaped_keys():field("open", check.boolean):field("debounce", check.not_negative),
   area = shaped_keys():field("cost", check.positive),
-  goal = shaped_keys(),
+  goal = shaped_keys():field("crowd_aware", weight_or_switch),
   spawner = schema
     .new()
     :field("kind", defs.name)

@@ -28,7 +28,11 @@ static void set_status(Agent *agent, ThrongAgentStatus status)
 
 static void hold_field(Crowd *crowd, Agent *agent, FieldId field, const Region *region)
 {
-    if (agent->field != NO_FIELD) fields_release(crowd->fields, agent->field);
+    if (agent->field != NO_FIELD) {
+        fields_watch(crowd->fields, agent->field, false);
+        fields_release(crowd->fields, agent->field);
+    }
+    if (field != NO_FIELD) fields_watch(crowd->fields, field, true);
     agent->field = field;
     agent->field_mark = field == NO_FIELD ? 0 : field_mark(region);
 }

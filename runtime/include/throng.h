@@ -207,6 +207,7 @@ typedef struct ThrongGoalDef {
     int32_t shape_count;
     const ThrongShape *shapes;
     const char *name;
+    double crowd_aware; /* how much the ways to it shun jams and counterflow: 0, the default, to 10; 1 suits most */
 } ThrongGoalDef;
 
 typedef struct ThrongKindDef {

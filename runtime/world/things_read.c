@@ -86,6 +86,15 @@ static ThrongStatus read_path(ThrongWorld *world, const ThrongPathDef *def, Thin
     return status;
 }
 
+static ThrongStatus read_goal(ThrongWorld *world, const ThrongGoalDef *def, Thing *thing)
+{
+    TRY(check_number(&world->error, "crowd_aware", def->crowd_aware, 0, 10));
+    TRY(read_region(world, def->shapes, def->shape_count, thing));
+    region_set_crowd_weight(thing->region, (float)def->crowd_aware);
+    thing->hash = region_hash(thing->region);
+    return THRONG_OK;
+}
+
 static ThrongStatus read_kind_traits(ThrongWorld *world, const ThrongKindDef *def, Thing *thing)
 {
     thing->traits = NEW(&world->memory, Traits, 1);
@@ -154,7 +163,7 @@ static ThrongStatus fill_thing(ThrongWorld *world, const AnyDef *def, Thing *thi
     switch (thing->type) {
     case THRONG_THING_OBSTACLE: return read_obstacle(world, &def->obstacle, thing);
     case THRONG_THING_AREA: return read_area(world, &def->area, thing);
-    case THRONG_THING_GOAL: return read_region(world, def->goal.shapes, def->goal.shape_count, thing);
+    case THRONG_THING_GOAL: return read_goal(world, &def->goal, thing);
     case THRONG_THING_KIND: return read_kind_traits(world, &def->kind, thing);
     case THRONG_THING_PATH: return read_path(world, &def->path, thing);
     default: return read_spawner(world, &def->spawner, thing);

@@ -2,6 +2,7 @@
  * workers, perhaps while the host draws, so it allocates nothing and leaves alone all that drawing reads. */
 #include "crowd/aim.h"
 #include "crowd/bodies.h"
+#include "crowd/census.h"
 #include "crowd/model.h"
 #include "crowd/move.h"
 #include "crowd/orders.h"
@@ -63,9 +64,9 @@ static void run_background_task(void *context, int32_t task, int32_t worker)
 {
     (void)worker;
     ThrongWorld *world = context;
-    const int32_t field_tasks = world->clock.has_field_work;
+    const int32_t field_tasks = world->clock.field_tasks;
     const int32_t slow_tasks = field_tasks + world->clock.route_tasks;
-    if (task < field_tasks) fields_work(world->crowd.fields);
+    if (task < field_tasks) fields_work(world->crowd.fields, task);
     else if (task < slow_tasks) routes_work(world->crowd.routes, task - field_tasks);
     else stroll_work(&world->crowd, task - slow_tasks);
 }
@@ -80,7 +81,8 @@ static void plan_background(ThrongWorld *world)
         fields_finish(crowd->fields, world->pool);
         routes_finish(crowd->routes, world->pool);
     }
-    clock->has_field_work = fields_plan(crowd->fields);
+    clock->field_tasks = fields_plan(crowd->fields);
+    census_take(crowd);
     crowd->fields_lag = fields_pending(crowd->fields) > 0;
     clock->route_tasks = routes_plan(crowd->routes);
     bool cut_short;
@@ -126,7 +128,7 @@ static void tick_middle(void *context)
     time = end_pass(world, PASS_AVOID, time);
     run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, move_row)}});
     time = end_pass(world, PASS_MOVE, time);
-    pool_run(world->pool, clock->has_field_work + clock->route_tasks + clock->stroll_tasks, run_background_task, world);
+    pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->stroll_tasks, run_background_task, world);
     end_pass(world, PASS_BACKGROUND, time);
 }
 

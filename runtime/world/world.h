@@ -20,8 +20,7 @@ typedef struct Clock {
     bool running;    /* the host has used throng_world_elapse */
     bool pipelined;  /* the last tick was begun on the workers */
     bool in_flight;
-    bool has_field_work;
-    int32_t route_tasks, stroll_tasks;
+    int32_t field_tasks, route_tasks, stroll_tasks;
     size_t mesh_bytes;
     int32_t fields, fields_pending, routes_pending; /* as of the last finished tick */
     double pass_ms[PASS_COUNT];                     /* of the tick in hand */
