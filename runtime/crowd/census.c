@@ -1,7 +1,5 @@
 #include "crowd/census.h"
 
-#include "level/congestion.h"
-
 /* Slots a tick; between the two, as many as make a round in ROUND_TICKS. */
 enum { FEWEST_SIGHTINGS = 64, MOST_SIGHTINGS = 2048, ROUND_TICKS = 15 };
 
@@ -19,15 +17,10 @@ static void sight_holders(Crowd *crowd)
     }
 }
 
-typedef struct Count {
-    const Crowd *crowd;
-    Congestion *congestion;
-} Count;
-
 static bool count_person(void *context, int32_t slot, Vec2 position)
 {
-    const Count *count = context;
-    congestion_count(count->congestion, position, lane_velocity(&count->crowd->store.now, count->crowd->lane_of[slot]));
+    Crowd *crowd = context;
+    fields_count_traffic(crowd->fields, position, lane_velocity(&crowd->store.now, crowd->lane_of[slot]));
     return true;
 }
 
@@ -35,8 +28,7 @@ void census_take(Crowd *crowd)
 {
     if (fields_want_sightings(crowd->fields)) sight_holders(crowd);
     Box strip;
-    Congestion *congestion = fields_open_traffic(crowd->fields, crowd->population, &strip);
-    if (!congestion) return;
-    crowd_visit(crowd, strip, count_person, &(Count){crowd, congestion});
+    if (!fields_open_traffic(crowd->fields, crowd->population, &strip)) return;
+    crowd_visit(crowd, strip, count_person, crowd);
     fields_close_traffic(crowd->fields);
 }

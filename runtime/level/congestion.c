@@ -1,5 +1,7 @@
 #include "level/congestion.h"
 
+#include <string.h>
+
 #define MEMORY_SECONDS 3.0F /* over which the traffic is smoothed */
 #define SPREAD 1.5F         /* cells: how far from a person their share fades out */
 #define FIXED_POINT 256.0F
@@ -85,7 +87,8 @@ bool congestion_close_strip(Congestion *congestion)
         const Tally tally = congestion->tallies.items[cell - first];
         Traffic *traffic = &congestion->traffic[cell];
         traffic->density += congestion->blend * ((float)tally.people * scale - traffic->density);
-        traffic->flux = vec_lerp(traffic->flux, vec_scale(vec((float)tally.x, (float)tally.y), scale), congestion->blend);
+        traffic->flux =
+            vec_lerp(traffic->flux, vec_scale(vec((float)tally.x, (float)tally.y), scale), congestion->blend);
         if (traffic->density < 1e-3F) *traffic = (Traffic){0}; /* it would fade into slow denormals */
         congestion->crowded |= traffic_hinders(traffic);
     }

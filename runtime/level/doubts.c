@@ -98,7 +98,8 @@ static Scope judge_obstacle(Doubts *doubts, const Appraisal *appraisal, const Do
     *appraisal->work -= (Work)done * WORK_NODE;
     if (flood.count < MOST_SHADOW_NODES) return cuts ? SCOPE_SHADOW : SCOPE_NOBODY;
     /* A later flood would stop at a part that was left unfinished. */
-    for (int32_t i = 0; i < flood.count; i++) doubts->shadow[flood.nodes[i] / 8] ^= 1U << (uint32_t)(flood.nodes[i] % 8);
+    for (int32_t i = 0; i < flood.count; i++)
+        doubts->shadow[flood.nodes[i] / 8] ^= 1U << (uint32_t)(flood.nodes[i] % 8);
     return SCOPE_UPSTREAM;
 }
 
@@ -198,7 +199,8 @@ bool doubts_update(Doubts *doubts, const Appraisal *appraisal)
         const Change change = level_change(level, number);
         if (change.type == CHANGE_ANYTHING || !take_in(doubts, level->memory, &change)) return false;
     }
-    doubts->cheapest = min_float(solution->cheapest, level_least_cost(level)) * solution->passages->grid.cells_per_metre;
+    doubts->cheapest =
+        min_float(solution->cheapest, level_least_cost(level)) * solution->passages->grid.cells_per_metre;
     doubts->openings = 0;
     doubts->weighty = false;
     for (int32_t i = 0; i < doubts->list.count; i++) {

@@ -208,7 +208,8 @@ Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, 
     if (!own->solution.codes) return FLOW_PENDING;
     const Flow flow = solution_flow(&own->solution, &own->question, fields->level, point, radius, out_direction);
     if (flow != FLOW_UNREACHABLE) return flow;
-    return own->doubted || doubts_concern(&own->doubts, &own->solution, fields->level, point, radius) ? FLOW_PENDING : flow;
+    return own->doubted || doubts_concern(&own->doubts, &own->solution, fields->level, point, radius) ? FLOW_PENDING
+                                                                                                      : flow;
 }
 
 const FlowMap *fields_maps(const Fields *fields) { return fields->maps.items; }

@@ -35,9 +35,10 @@ void fields_watch(Fields *fields, FieldId field, bool watched);
 bool fields_want_sightings(const Fields *fields);
 void fields_sight_holder(Fields *fields, FieldId id, Vec2 point, float radius);
 
-/* Between plan and work. Unless opening gives NULL, everyone in the box is to be counted with congestion_count, for
- * the goals that have a crowd weight. */
-struct Congestion *fields_open_traffic(Fields *fields, int32_t population, Box *out_box);
+/* Between plan and work. If opening says so, everyone in the box is to be counted, for the goals that have a crowd
+ * weight. */
+bool fields_open_traffic(Fields *fields, int32_t population, Box *out_box);
+void fields_count_traffic(Fields *fields, Vec2 point, Vec2 velocity);
 void fields_close_traffic(Fields *fields);
 
 /* Solves everything that is held, against the level as it stands, for a scene's first tick. */

@@ -175,7 +175,8 @@ static const Traffic *traffic_at(const Solver *solver, Vec2 point)
 /* How many times dearer the crowd makes a step that way. */
 static float crowd_factor(const Solver *solver, const Traffic *traffic, Vec2 heading)
 {
-    return traffic_hinders(traffic) ? 1 + region_crowd_weight(solver->question.goal) * traffic_cost(traffic, heading) : 1;
+    return traffic_hinders(traffic) ? 1 + region_crowd_weight(solver->question.goal) * traffic_cost(traffic, heading)
+                                    : 1;
 }
 
 /* The heading is that of a first descent, on ground as dear as a standing crowd would make it. */
@@ -188,7 +189,8 @@ static inline float cell_crowd_factor(Front *front, int32_t cell, RasterNode nod
     const float cost = area_cost * raster_node_cost(node) * crowd_factor(front->solver, traffic, vec(0, 0));
     const Descent descent = descend(front, cell, node.flags, cost);
     if (!(descent.time < INFINITY)) return 1;
-    const Vec2 heading = {descent.west ? -descent.across : descent.across, descent.north ? -descent.down : descent.down};
+    const Vec2 heading = {descent.west ? -descent.across : descent.across,
+                          descent.north ? -descent.down : descent.down};
     return crowd_factor(front->solver, traffic, heading);
 }
 

@@ -4,8 +4,8 @@
 enum {
     LEAST_WORK = 200000,  /* a tick */
     URGENT_WORK = 900000, /* a tick, while someone has no field to go by */
-    MOST_WORK = 1100000,
-    APPRAISAL_WORK = 400000, /* of a tick's budget, at most, for finding out what changes mean */
+    MOST_WORK = 1000000,
+    APPRAISAL_WORK = 400000,  /* of a tick's budget, at most, for finding out what changes mean */
     LANE_WORK = 300000,       /* a budget is spread over as many lanes as get this much */
     BACKLOG_TICKS = 10,       /* in which the budget tries to clear a backlog */
     NODE_WORK = 40,           /* all told, as a rule */
@@ -228,19 +228,22 @@ void fields_sight_holder(Fields *fields, FieldId id, Vec2 point, float radius)
     field->priority += SIGHTING_PRIORITY;
 }
 
-Congestion *fields_open_traffic(Fields *fields, int32_t population, Box *out_box)
+bool fields_open_traffic(Fields *fields, int32_t population, Box *out_box)
 {
-    if (!fields->wants_traffic) return NULL;
+    if (!fields->wants_traffic) return false;
     /* Counting and solving take turns, so that the traffic holds still under a job. */
     for (const Lane *lane = fields->lanes; lane < fields->lanes + LANES; lane++)
-        if (lane->stage != JOB_NONE && is_crowd_aware(&fields->fields.items[lane->field])) return NULL;
+        if (lane->stage != JOB_NONE && is_crowd_aware(&fields->fields.items[lane->field])) return false;
     const Box bounds = fields->level->bounds;
     const Grid grid = grid_over(bounds, max_float(2 * raster_grid(bounds).cell, 1));
     Congestion *congestion = &fields->congestion;
     return congestion_cover(congestion, fields->memory, grid) &&
-                   congestion_open_strip(congestion, fields->memory, population, out_box)
-               ? congestion
-               : NULL;
+           congestion_open_strip(congestion, fields->memory, population, out_box);
+}
+
+void fields_count_traffic(Fields *fields, Vec2 point, Vec2 velocity)
+{
+    congestion_count(&fields->congestion, point, velocity);
 }
 
 void fields_close_traffic(Fields *fields)

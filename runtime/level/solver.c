@@ -63,7 +63,8 @@ static bool reserve_arrays(Solver *solver, Memory *memory, const Passages *passa
            ARRAY_RESERVE(memory, solver->row_scratch, passages->grid.width);
 }
 
-bool solver_start(Solver *solver, const Level *level, const Raster *raster, const Question *question, const Congestion *congestion)
+bool solver_start(Solver *solver, const Level *level, const Raster *raster, const Question *question,
+                  const Congestion *congestion)
 {
     Progress progress = {.has_ground = question->mask.only_count > 0 || congestion, .seeds = {INT32_MAX, -1}};
     float cheapest = 1;
@@ -181,7 +182,8 @@ static bool sum_up_tiles(Solver *solver, Work *work)
     const int32_t row = solver->progress.cursor.step++;
     if (row >= grid->height) {
         const int32_t spot = row - grid->height;
-        widen(&ranges[grid_cell_at(&tiles, passages->spots.items[spot].at)], solver->times.items[grid_size(grid) + spot]);
+        widen(&ranges[grid_cell_at(&tiles, passages->spots.items[spot].at)],
+              solver->times.items[grid_size(grid) + spot]);
         *work -= WORK_STEP;
         return spot + 1 < passages->spots.count;
     }

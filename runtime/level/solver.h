@@ -58,7 +58,8 @@ typedef struct Solver {
 
 /* The raster must be prepared by now, and drawn before solver_run. The question is borrowed, and the congestion
  * must hold still. */
-bool solver_start(Solver *solver, const Level *level, const Raster *raster, const Question *question, const Congestion *congestion);
+bool solver_start(Solver *solver, const Level *level, const Raster *raster, const Question *question,
+                  const Congestion *congestion);
 /* Returns whether `solution` is complete. */
 bool solver_run(Solver *solver, Work *work);
 /* Replaces `solution` with the one that is complete. */
