@@ -20,7 +20,7 @@ static void sight_holders(Crowd *crowd)
 static bool count_person(void *context, int32_t slot, Vec2 position)
 {
     Crowd *crowd = context;
-    fields_count_traffic(crowd->fields, position, lane_velocity(&crowd->store.now, crowd->lane_of[slot]));
+    fields_count_traffic(crowd->fields, position, crowd_velocity(crowd, slot));
     return true;
 }
 
