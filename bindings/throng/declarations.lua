@@ -390,6 +390,8 @@ enum {
     THRONG_EVENT_UNREACHABLE,
     THRONG_EVENT_PROMOTED,
     THRONG_EVENT_DEMOTED,
+    THRONG_EVENT_ENTERED,
+    THRONG_EVENT_LEFT,
     THRONG_EVENT_TYPE_COUNT
 };
 typedef int32_t ThrongEventType;
@@ -404,6 +406,25 @@ typedef struct ThrongEvent {
 ThrongStatus throng_world_listen(ThrongWorld *world, ThrongEventType type, bool listen);
 int32_t throng_world_event_count(ThrongWorld *world);
 const ThrongEvent *throng_world_events(ThrongWorld *world, int32_t *out_count);
+enum {
+    THRONG_NOTICE_TRAITS,
+    THRONG_NOTICE_BEHAVIOR_SET,
+    THRONG_NOTICE_ORDERED,
+    THRONG_NOTICE_RESUMED,
+    THRONG_NOTICE_ARRIVED,
+    THRONG_NOTICE_UNREACHABLE,
+    THRONG_NOTICE_TARGET_GONE,
+    THRONG_NOTICE_REMOVED
+};
+typedef int32_t ThrongNoticeType;
+typedef struct ThrongNotice {
+    double agent;
+    const char *behavior;
+    ThrongNoticeType type;
+} ThrongNotice;
+ThrongStatus throng_world_watch_behaviors(ThrongWorld *world);
+ThrongStatus throng_agent_watch(ThrongWorld *world, ThrongAgentId id, bool watch);
+bool throng_world_take_notice(ThrongWorld *world, ThrongNotice *out_notice);
 typedef struct ThrongViewDef {
     uint32_t size;
     bool whole;

@@ -82,6 +82,7 @@ typedef struct Agent {
     bool on_routine;
     bool returning; /* to its spot */
     bool body;
+    bool watched; /* the host hears notices of it */
 } Agent;
 
 static inline bool agent_is_walking(const Agent *agent)

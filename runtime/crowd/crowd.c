@@ -62,6 +62,7 @@ void crowd_free(Crowd *crowd)
     ARRAY_FREE(memory, crowd->newsworthy);
     ARRAY_FREE(memory, crowd->news_counts);
     ARRAY_FREE(memory, crowd->events);
+    ARRAY_FREE(memory, crowd->notices.queue);
 }
 
 /* Rows list their news by lane, and then everybody's may be gathered. */
@@ -130,6 +131,7 @@ static void draw_numbers(Crowd *crowd, int32_t slot, const Traits *own)
             agent->numbers[key] = crowd_draw_trait(crowd, source, crowd_id(crowd, slot), key);
     }
     agent->overridden |= overriding;
+    notices_follow_profile(crowd, slot);
     const float pace = max_float(agent_speed(agent), 0.5F);
     if (!((agent->overridden | inherited->given) & 1U << THRONG_TRAIT_ACCELERATION))
         agent->numbers[THRONG_TRAIT_ACCELERATION] = RESPONSE * pace;
@@ -179,6 +181,7 @@ static void forget_body(Crowd *crowd, int32_t slot)
 void crowd_remove(Crowd *crowd, int32_t slot, const char *reason)
 {
     Agent *agent = &crowd->agents[slot];
+    notices_add(crowd, slot, THRONG_NOTICE_REMOVED);
     if (agent->body) forget_body(crowd, slot);
     else crowd_report(crowd, slot, THRONG_EVENT_REMOVED, reason);
     if (agent->spawner) agent->spawner->population--;
@@ -198,6 +201,7 @@ void crowd_remove(Crowd *crowd, int32_t slot, const char *reason)
 void crowd_report(Crowd *crowd, int32_t slot, ThrongEventType type, const char *name)
 {
     static const char *const NO_TAGS[] = {NULL};
+    notices_follow_event(crowd, slot, type);
     if (!(crowd->listened & 1U << type)) return;
     const Profile *profile = crowd->agents[slot].profile;
     const Vec2 at = crowd_position(crowd, slot);

@@ -5,6 +5,7 @@
 #include "crowd/agent.h"
 #include "crowd/background.h"
 #include "crowd/grid.h"
+#include "crowd/notices.h"
 #include "crowd/tier_state.h"
 #include "navmesh/routes.h"
 
@@ -63,6 +64,7 @@ typedef struct Crowd {
     ARRAY(uint64_t) newsworthy;
     ARRAY(int32_t) news_counts; /* by row */
 
+    Notices notices;
     EventList events;
     uint32_t listened; /* a bit for each ThrongEventType */
     Vec2 flow_headings[FLOW_HEADINGS];

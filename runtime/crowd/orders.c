@@ -144,6 +144,7 @@ bool order_go(Crowd *crowd, int32_t slot, const Place *place, float within)
 
 void order_from_outside(Crowd *crowd, int32_t slot)
 {
+    notices_add(crowd, slot, THRONG_NOTICE_ORDERED);
     crowd->agents[slot].on_routine = false;
     crowd->agents[slot].wake_tick = 0;
 }

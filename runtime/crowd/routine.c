@@ -73,6 +73,7 @@ void routine_go_on(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     const Routine *routine = agent->profile->traits.routine;
+    if (!agent->on_routine) notices_add(crowd, slot, THRONG_NOTICE_RESUMED);
     agent->on_routine = true;
     /* It may be sent where it has just failed to go, and must then find that out anew. */
     if (agent->status == THRONG_AGENT_UNREACHABLE) order_stop(crowd, slot);

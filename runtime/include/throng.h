@@ -568,6 +568,8 @@ typedef enum ThrongEventType {
     THRONG_EVENT_UNREACHABLE, /* name: the goal's, or NULL */
     THRONG_EVENT_PROMOTED,    /* name: the new tier, "hero" or "mid" */
     THRONG_EVENT_DEMOTED,     /* name: "mid" or "background" */
+    THRONG_EVENT_ENTERED,     /* name: the area's. Bodies enter and leave too */
+    THRONG_EVENT_LEFT,        /* name: the area's. Not for an agent or an area that was removed */
     THRONG_EVENT_TYPE_COUNT
 } ThrongEventType;
 
@@ -591,6 +593,33 @@ THRONG_API int32_t throng_world_event_count(ThrongWorld *world);
  * then the rest in id order.
  * The array is the world's, and lasts until the next call to this function. */
 THRONG_API const ThrongEvent *throng_world_events(ThrongWorld *world, int32_t *out_count);
+
+/* ---- Scripts: what a host needs in order to run them ---- */
+
+typedef enum ThrongNoticeType {
+    THRONG_NOTICE_TRAITS,       /* it is new, or its traits have changed, and its behaviour may be among them */
+    THRONG_NOTICE_BEHAVIOR_SET, /* a call has given it a behaviour, be it the same one, or none */
+    THRONG_NOTICE_ORDERED,      /* a call has given it an order or a routine */
+    THRONG_NOTICE_RESUMED,      /* it has dropped its order, and is back on its routine if it has one */
+    THRONG_NOTICE_ARRIVED,
+    THRONG_NOTICE_UNREACHABLE,
+    THRONG_NOTICE_TARGET_GONE,
+    THRONG_NOTICE_REMOVED
+} ThrongNoticeType;
+
+/* Unlike events, notices are queued for chosen agents alone, so a few scripts cost nothing in a large crowd. */
+typedef struct ThrongNotice {
+    double agent;         /* a ThrongAgentId */
+    const char *behavior; /* NULL for none */
+    ThrongNoticeType type;
+} ThrongNotice;
+
+/* Watches every agent that has a behaviour, now or later. It may come before the first scene. */
+THRONG_API ThrongStatus throng_world_watch_behaviors(ThrongWorld *world);
+THRONG_API ThrongStatus throng_agent_watch(ThrongWorld *world, ThrongAgentId id, bool watch);
+
+/* Takes the oldest. False when there is none. */
+THRONG_API bool throng_world_take_notice(ThrongWorld *world, ThrongNotice *out_notice);
 
 /* ---- Drawing ---- */
 

@@ -55,6 +55,7 @@ static void change_agent(Crowd *crowd, int32_t slot, const Change *change)
     order_follow_traits(crowd, slot, &change->traits, other_areas);
     const bool new_routine = change->traits.routine || (agent->on_routine && now->routine != old->traits.routine);
     if (new_routine && !agent->body) routine_start(crowd, slot);
+    notices_follow_change(crowd, slot, &change->traits);
 }
 
 static ThrongStatus make_room_in_tier(ThrongWorld *world, ThrongTier tier, const int32_t *slots, int32_t count)

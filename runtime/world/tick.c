@@ -143,6 +143,7 @@ static void tick_end(ThrongWorld *world)
     fields_publish(crowd->fields);
     routes_publish(crowd->routes);
     orders_hear_news(crowd);
+    presence_tick(world);
     clock->routes_pending = routes_pending(crowd->routes);
     clock->mesh_bytes = routes_mesh_bytes(crowd->routes);
     clock->fields = fields_count(crowd->fields);

@@ -60,6 +60,7 @@ void throng_world_destroy(ThrongWorld *world)
         }
         ARRAY_FREE(&world->memory, world->things[type]);
     }
+    presence_free(&world->presence, &world->memory);
     crowd_free(&world->crowd);
     names_free(&world->names);
     ARRAY_FREE(&world->memory, world->taken_events);

@@ -3,6 +3,7 @@
 #define THRONG_WORLD_WORLD_H
 
 #include "world/budget.h"
+#include "world/presence.h"
 
 typedef enum Pass {
     PASS_ADMIT,
@@ -37,6 +38,7 @@ struct ThrongWorld {
     Clock clock;
     Budget budget;
     Random random;
+    Presence presence;
 
     ARRAY(Thing *) things[THRONG_THING_COUNT];
     uint32_t applies;
