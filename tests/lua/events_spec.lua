@@ -185,8 +185,8 @@ describe("an error in a script", function()
       collectgarbage()
       note(agent.id)
       agent:remove()
-      assert(#log ~= 5, "the fifth")
     end)
+    world:on("removed", function() assert(#log < 5, "from the fifth on") end)
     local failures = 0
     coroutine.wrap(function()
       for _ = 1, 30 * 15 do

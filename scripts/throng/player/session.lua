@@ -25,6 +25,9 @@ local function blaming(prefix, action)
   error(ours and prefix .. result:match("%.lua:%d+: (.*)", #OWN_FOLDER) or result, 0)
 end
 
+---@param message string
+local function raise(message) error(message, 0) end
+
 --- Raises if the scene is at fault.
 ---@param file string
 ---@param options { threads?: integer, seed?: integer }
@@ -32,7 +35,7 @@ end
 function Session.open(file, options)
   local world = blaming(
     "",
-    function() return throng.world(file, { threads = options.threads, seed = options.seed }) end
+    function() return throng.world(file, { threads = options.threads, seed = options.seed, on_error = raise }) end
   )
   local scene, name = world:scene(), file:match("([^/\\]*)$"):gsub("%.lua$", "")
   local session = { file = file, name = name, title = scene.title or name, world = world }
