@@ -8,6 +8,8 @@ local faults = require "throng.faults"
 local ffi = require "ffi"
 local lib = require "throng.library"
 local scenes = require "throng.scenes"
+local watchdog = require "throng.watchdog"
+local watching = require "throng.watching"
 
 ---@class throng.World
 ---@field _tick integer finished ticks, counted here because C's 64-bit count would be boxed
@@ -36,14 +38,16 @@ table.insert(core.hooks.applied, function(world, plan) world._update = plan.upda
 ---@param world throng.World
 local function run_scripts(world)
   world._tick = world._tick + 1
+  watchdog.linger(true)
   events.dispatch(world)
   for i = 1, #tick_hooks do
     if world._handle then tick_hooks[i](world) end
   end
   if world._update and world._handle then faults.call(world, world._update, world, TICK_SECONDS) end
+  watchdog.linger(false)
 end
 
---- The errors of its scripts wait for a call that may raise them, which a mere query should not.
+--- The errors of `on_error` wait for a call that may raise them, which a mere query should not.
 ---@param world throng.World
 local function join(world)
   world._join = nil
@@ -60,7 +64,7 @@ local function enter_from_host(world, path)
   return handle
 end
 
---- Stops early if a script fails or closes the world.
+--- Stops early if `on_error` raises, or a script closes the world.
 ---@param world throng.World
 ---@param path string
 ---@param count integer
@@ -85,7 +89,9 @@ end
 function World:update(dt)
   local handle = enter_from_host(self, "world:update:")
   core.check(self, "world:update:", lib.throng_world_elapse(handle, check.not_negative(dt, "world:update: dt"), due))
-  run_ticks(self, "world:update:", due[0], self._pipelined)
+  local count = due[0]
+  if self._watch then watching.poll(self, dt) end
+  run_ticks(self, "world:update:", count, self._pipelined)
 end
 
 --- Runs exactly that many ticks, which are finished on return.
@@ -94,6 +100,7 @@ function World:step(count)
   enter_from_host(self, "world:step:")
   count = count == nil and 1 or check.integer(count, "world:step: count")
   if self._join then join(self) end
+  if self._watch and self._handle then watching.poll(self, count * TICK_SECONDS) end
   run_ticks(self, "world:step:", count)
 end
 

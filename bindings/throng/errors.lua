@@ -8,15 +8,25 @@ local COLON = (":"):byte()
 local LONGEST_QUOTE = 60
 local LISTED_CHOICES = 12
 
+--- Whether code from that source is the binding's.
+---@param source string
+---@return boolean
+function errors.is_own(source) return source:sub(1, #OWN_FOLDER) == OWN_FOLDER end
+
+--- As in "town.lua:12: ", with the whole path, where Lua would shorten it.
+---@param frame debuginfo
+---@return string
+function errors.place(frame)
+  return ("%s:%d: "):format(frame.source:match("^@(.*)") or frame.short_src, frame.currentline)
+end
+
 --- The nearest frame of the stack that is not the binding's.
 ---@return string
 local function script_line()
   for level = 2, math.huge do
     local frame = debug.getinfo(level, "Sl")
     if not frame then break end
-    if frame.currentline > 0 and frame.source:sub(1, #OWN_FOLDER) ~= OWN_FOLDER then
-      return ("%s:%d: "):format(frame.source:match("^@(.*)") or frame.short_src, frame.currentline)
-    end
+    if frame.currentline > 0 and not errors.is_own(frame.source) then return errors.place(frame) end
   end
   return ""
 end

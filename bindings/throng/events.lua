@@ -6,9 +6,11 @@ local errors = require "throng.errors"
 local faults = require "throng.faults"
 local ffi = require "ffi"
 local lib = require "throng.library"
+local notices = require "throng.notices"
 local objects = require "throng.objects"
 local scenes = require "throng.scenes"
 local schema = require "throng.schema"
+local watchdog = require "throng.watchdog"
 
 local events = {}
 
@@ -56,6 +58,20 @@ events.add("removed")
 events.add("arrived")
 events.add("blocked")
 events.add("unreachable")
+events.add("entered")
+events.add("left")
+
+--- Counts a reason to listen for an event, if it is one of C's.
+---@param world throng.World
+---@param name string
+---@param change integer
+function events.listen(world, name, change)
+  if type_by_name[name] then objects.listen(world, type_by_name[name], change) end
+end
+
+--- Follows the handlers of an event that some behaviour awaits. scripts.lua gives it.
+---@type fun(world: throng.World, name: string, ...: any)
+events.tell_waiting = nil
 
 --- What C's event says of an agent that may be gone by now, while its handlers run.
 ---@param agent throng.Agent
@@ -91,7 +107,7 @@ local function wants(listener, world, subject)
   return subject:alive() and matches(listener, subject:kind(), subject:get("tags"))
 end
 
---- Runs an event's handlers now. Their errors wait for `faults.raise`.
+--- Runs an event's handlers now, and wakes those who await it.
 ---@param world throng.World
 ---@param name string
 function events.emit(world, name, ...)
@@ -102,6 +118,7 @@ function events.emit(world, name, ...)
       faults.call(world, listener.handler, world, ...)
     end
   end
+  if world._awaiting[name] and world._handle then events.tell_waiting(world, name, ...) end
 end
 
 --- Says that a script has removed the agent, so that its handlers are spared news that is no longer true.
@@ -114,21 +131,32 @@ function events.cut_short(world, id)
 end
 
 ---@param world throng.World
+---@param id number
+---@param always boolean even if a script has removed the agent
+---@return boolean
+local function is_news(world, id, always)
+  return world._handle ~= nil and (always or not (world._cut_short and world._cut_short[id]))
+end
+
+---@param world throng.World
 ---@param event any a ThrongEvent
 local function deliver(world, event)
   local event_type, id = event.type, tonumber(event.agent) --[[@as number]]
   local sort = by_type[event_type]
   local listeners = world._listeners[sort.name]
-  if listeners then
+  if listeners or world._awaiting[sort.name] then
     local always = event_type == lib.THRONG_EVENT_SPAWNED or event_type == lib.THRONG_EVENT_REMOVED
     local agent, detail = objects.get(world, id), sort.detail(event, world)
     world._event = event
-    for i = 1, #listeners do
-      if not world._handle or (not always and world._cut_short and world._cut_short[id]) then break end
+    for i = 1, listeners and #listeners or 0 do
+      if not is_news(world, id, always) then break end
       local listener = listeners[i]
       if listener.handler and wants(listener, world, agent) then
         faults.call(world, listener.handler, world, agent, detail)
       end
+    end
+    if world._awaiting[sort.name] and is_news(world, id, always) then
+      events.tell_waiting(world, sort.name, agent, detail)
     end
     world._event = nil
   end
@@ -140,6 +168,7 @@ local event_count = ffi.new("int32_t[1]")
 --- Delivers what C has queued, and what that causes in turn. Inside a dispatch it leaves them to follow.
 ---@param world throng.World
 function events.dispatch(world)
+  if world._handle then notices.drain(world) end
   if world._dispatching then return end
   world._dispatching = true
   while world._handle and lib.throng_world_event_count(world._handle) > 0 do
@@ -155,6 +184,7 @@ end
 --- Ends a call that may have caused events.
 ---@param world throng.World
 function events.flush(world)
+  notices.drain(world)
   if lib.throng_world_event_count(world._handle) == 0 then return end
   events.dispatch(world)
   faults.raise(world)
@@ -171,7 +201,7 @@ local function add_listener(world, name, listener, first)
   end
   if not first then listeners[#listeners + 1] = listener end
   world._listeners[name] = listeners
-  if type_by_name[name] then objects.listen(world, type_by_name[name], 1) end
+  events.listen(world, name, 1)
 end
 
 ---@param world throng.World
@@ -185,7 +215,7 @@ local function remove_listener(world, name, listener)
     if other ~= listener then others[#others + 1] = other end
   end
   world._listeners[name] = others[1] and others
-  if type_by_name[name] then objects.listen(world, type_by_name[name], -1) end
+  events.listen(world, name, -1)
 end
 
 ---@param value any
@@ -220,6 +250,8 @@ function World:on(name, handler, filter)
   elseif filter ~= nil then
     filter_keys:read(listener, filter, "world:on: filter", self)
   end
+  self._stopped[handler] = nil
+  watchdog.expose(handler, self._limit)
   add_listener(self, name, listener)
   return function()
     if self._join then self._join(self) end

@@ -1,4 +1,4 @@
--- Orders. Each returns at once; the latest wins, and suspends the agent's routine until `resume`.
+-- Orders. Each returns at once; the latest wins, and suspends the agent's routine or behaviour until `resume`.
 local check = require "throng.check"
 local defs = require "throng.defs"
 local events = require "throng.events"
@@ -48,9 +48,15 @@ function Agent:stop()
   orders.given(self, "agent:stop:", lib.throng_agent_stop(objects.enter(self, "agent:stop:"), self.id))
 end
 
---- Drops its order, and takes up its routine again.
+--- Lets the agent's behaviour go on, and says whether it was in control anyway. behaviors.lua gives it.
+---@type fun(agent: throng.Agent): boolean
+orders.resumes_behavior = nil
+
+--- Drops an order from outside, and takes up its behaviour or its routine again.
 function Agent:resume()
-  orders.given(self, "agent:resume:", lib.throng_agent_resume(objects.enter(self, "agent:resume:"), self.id))
+  local handle = objects.enter(self, "agent:resume:")
+  if orders.resumes_behavior(self) then return end
+  orders.given(self, "agent:resume:", lib.throng_agent_resume(handle, self.id))
 end
 
 --- Turns toward the place whenever it stands, until its next order.

@@ -1,13 +1,28 @@
 -- Runs a scene file, with the modules beside it, and finds the line on which a key stands.
 local errors = require "throng.errors"
+local watchdog = require "throng.watchdog"
 
 local scene_files = {}
 
---- A host with a file system of its own may replace this.
+--- What files held, by path; false for one that was looked for in vain.
+---@alias throng.Files table<string, string|false>
+
+--- One attempt to load and apply a scene.
+---@class throng.Attempt
+---@field files throng.Files
+---@field globals table<any, { value: any }> what they held before the scene's files set them
+---@field limit number the watchdog's
+
+---@type throng.Attempt?
+local attempt
+
+--- A host with a file system of its own replaces `read`.
+scene_files.host = {}
+
 ---@param path string
 ---@return string? text
 ---@return string? reason
-function scene_files.read(path)
+function scene_files.host.read(path)
   local file, reason = io.open(path, "rb")
   if not file then return nil, reason end
   local text
@@ -16,44 +31,106 @@ function scene_files.read(path)
   return text, not text and ("%s: %s"):format(path, reason) or nil
 end
 
----@param text string
+--- Reads a file that the scene in hand is made from, which `watch` then watches.
 ---@param path string
----@param environment table
----@return any
-local function run(text, path, environment, ...)
-  local chunk, reason = load(text, "@" .. path, "bt", environment)
-  if not chunk then error(reason, 0) end
-  return chunk(...)
+---@param files? throng.Files those of a scene that was loaded earlier
+---@return string? text
+---@return string? reason
+function scene_files.read(path, files)
+  local text, reason = scene_files.host.read(path)
+  files = files or (attempt and attempt.files)
+  if files then files[path] = text or false end
+  return text, reason
 end
 
---- The usual globals, with a `require` that looks in the scene's folder first. It keeps what it finds there out of
+--- pcall for an action that loads and applies a scene. If it fails, the globals that the scene set are put back.
+---@param limit number seconds that a file may run for
+---@param action fun(files: throng.Files): any
+---@return boolean ok
+---@return any result
+---@return throng.Files files that it read
+function scene_files.try(limit, action)
+  local outer, this = attempt, { files = {}, globals = {}, limit = limit }
+  attempt = this
+  local ok, result = pcall(action, this.files)
+  attempt = outer
+  for name, before in pairs(ok and {} or this.globals) do
+    rawset(_G, name, before.value)
+  end
+  return ok, result, this.files
+end
+
+local function set_global(_, name, value)
+  if attempt and not attempt.globals[name] then attempt.globals[name] = { value = rawget(_G, name) } end
+  _G[name] = value
+end
+
+--- Gives the environment loaders whose code shares it, and is seen by the watchdog.
+---@param environment table
+---@param scene throng.Attempt
+local function add_loaders(environment, scene)
+  function environment.load(chunk, name, mode, own_environment)
+    local loaded, reason = load(chunk, name, mode, own_environment or environment)
+    if loaded then watchdog.expose(loaded, scene.limit) end
+    return loaded, reason
+  end
+  environment.loadstring = environment.load
+
+  function environment.loadfile(path, mode, own_environment)
+    local text, reason = scene_files.read(path, scene.files)
+    if not text then return nil, "cannot open " .. tostring(reason) end
+    return environment.load(text, "@" .. path, mode, own_environment)
+  end
+
+  function environment.dofile(path, ...)
+    local chunk, reason = environment.loadfile(path)
+    if not chunk then error(reason, 0) end
+    return chunk(...)
+  end
+end
+
+--- Beside the scene, or else along package.path. Nil for throng's own, and for those that the host has loaded.
+---@param name any
+---@param folder string
+---@param files throng.Files
+---@return string?
+local function module_path(name, folder, files)
+  if type(name) ~= "string" or package.loaded[name] or package.preload[name] or name:find("^throng%f[.%z]") then
+    return nil
+  end
+  for _, ending in ipairs { ".lua", "/init.lua" } do
+    local path = folder .. name:gsub("%.", "/") .. ending
+    if scene_files.read(path, files) then return path end
+  end
+  local path = package.searchpath(name, package.path)
+  return path and scene_files.read(path, files) and path
+end
+
+--- The usual globals, with a `require` that looks in the scene's folder first. It keeps what it loads out of
 --- package.loaded, so that each load of the scene reads its modules afresh and two scenes never mix theirs up.
 ---@param folder string "" or ending in a slash
+---@param scene throng.Attempt
 ---@return table
-local function environment_in(folder)
+local function environment_in(folder, scene)
   local environment, modules, loading = {}, {}, {}
+  add_loaders(environment, scene)
 
   function environment.require(name)
     if modules[name] ~= nil then return modules[name] end
     if loading[name] then errors.raise("require:", "the module '%s' requires itself, or failed to load", name) end
-    if type(name) == "string" and not package.loaded[name] and not name:find("^throng%f[.%z]") then
-      for _, ending in ipairs { ".lua", "/init.lua" } do
-        local path = folder .. name:gsub("%.", "/") .. ending
-        local text = scene_files.read(path)
-        if text then
-          loading[name] = true
-          local module = run(text, path, environment, name)
-          modules[name] = module == nil or module
-          return modules[name]
-        end
-      end
+    local path = module_path(name, folder, scene.files)
+    if path then
+      loading[name] = true
+      local module = environment.dofile(path, name)
+      modules[name] = module == nil or module
+      return modules[name]
     end
     local found, module = pcall(require, name)
     if not found then errors.raise("require:", "%s", tostring(module)) end
     return module
   end
 
-  return setmetatable(environment, { __index = _G, __newindex = _G })
+  return setmetatable(environment, { __index = _G, __newindex = set_global })
 end
 
 --- Follows a key path such as "kinds.guard.speed" down the table constructors of the text, as far as it can.
@@ -73,7 +150,7 @@ local function line_of(text, key_path)
   return found and select(2, text:sub(1, found):gsub("\n", "")) + 1
 end
 
---- Raises whatever the file does.
+--- Inside `scene_files.try`. Raises whatever the file does.
 ---@param path string
 ---@return table scene
 ---@return fun(message: string): string locator for `errors.located`
@@ -81,7 +158,13 @@ function scene_files.load(path)
   local text, reason = scene_files.read(path)
   if not text then errors.raise("", "cannot read the scene: %s", reason) end
   ---@cast text string
-  local scene = run(text, path, environment_in(path:match("^.*[/\\]") or ""))
+  ---@cast attempt throng.Attempt
+  local chunk, fault = environment_in(path:match("^.*[/\\]") or "", attempt).load(text, "@" .. path)
+  if not chunk then error(fault, 0) end
+  watchdog.enter(attempt.limit)
+  local ran, scene = pcall(chunk)
+  watchdog.leave()
+  if not ran then error(scene, 0) end
   if type(scene) ~= "table" then
     error(("%s: a scene file must return a table, but this one returns %s"):format(path, errors.describe(scene)), 0)
   end

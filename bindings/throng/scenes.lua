@@ -6,11 +6,13 @@ local check = require "throng.check"
 local core = require "throng.core"
 local defs = require "throng.defs"
 local errors = require "throng.errors"
+local fingerprints = require "throng.fingerprints"
 local lib = require "throng.library"
 local places = require "throng.places"
 local scene_files = require "throng.scene_files"
 local schema = require "throng.schema"
 local shapes = require "throng.shapes"
+local watchdog = require "throng.watchdog"
 
 local scenes = {}
 
@@ -31,15 +33,23 @@ local scenes = {}
 ---@field declared table<string, table<string, any>> its things, by sort and name
 ---@field bounds? number[]
 ---@field start? fun(world: throng.World)
+---@field files? throng.Files that it was made from; like the next two, once C has accepted it
+---@field changed? boolean false if it is the last scene again: the same table, or files that hold the same
+---@field mark? fun(value: any): any takes a fingerprint
 
 ---@class throng.Source
 ---@field scene throng.Scene
+---@field files throng.Files
 ---@field path? string
 ---@field locator? fun(message: string): string
 
 ---@class throng.World
 ---@field _scene throng.Scene
 ---@field _scene_path? string
+---@field _files throng.Files of the scene that `reload` applies
+---@field _files_tried throng.Files of the last scene that was refused
+---@field _plan? throng.Plan while a scene is being read
+---@field _handlers { on?: table, update?: function, marks: table } of the scene
 ---@field _bounds number[]
 ---@field _meter number
 local World = core.World
@@ -83,15 +93,16 @@ scenes.keys = schema
   :field("look", check.table)
   :field("start", check.callback)
 
---- Takes a scene, or runs the file of one. Raises.
+--- Takes a scene, or runs the file of one. Inside `scene_files.try`; raises.
 ---@param scene_or_path any
 ---@param path string of the call
+---@param files throng.Files
 ---@return throng.Source
-function scenes.load(scene_or_path, path)
-  if type(scene_or_path) == "table" then return { scene = scene_or_path } end
+function scenes.load(scene_or_path, path, files)
+  if type(scene_or_path) == "table" then return { scene = scene_or_path, files = files } end
   if type(scene_or_path) ~= "string" then errors.expected(path, "a scene or the path of one", scene_or_path) end
   local scene, locator = scene_files.load(check.name(scene_or_path, path))
-  return { scene = scene, path = scene_or_path, locator = locator }
+  return { scene = scene, files = files, path = scene_or_path, locator = locator }
 end
 
 ---@param world throng.World
@@ -102,11 +113,44 @@ local function hand_to_c(world, scene)
   local def = new_def()
   ---@type throng.Plan
   local plan = { def = def, scene = scene, declared = {} }
+  world._plan = plan
   scenes.keys:read(plan, scene, "", world)
   if not plan.bounds then errors.raise("size", "is missing: a scene needs 'size' or 'bounds'") end
   def.x, def.y, def.w, def.h = unpack(plan.bounds)
   core.check(world, "", lib.throng_world_apply(handle, def), plan.declared)
   return plan
+end
+
+--- Lets the watchdog see a script that no scene file has loaded.
+---@param limit number
+---@param mark any its fingerprint
+function scenes.expose(limit, mark)
+  fingerprints.each_function(mark, function(script) watchdog.expose(script, limit) end)
+end
+
+---@param world throng.World
+---@param source throng.Source
+---@return boolean
+local function has_changed(world, source)
+  if not source.path then return source.scene ~= world._scene end
+  for path, text in pairs(source.files) do
+    if source.path ~= world._scene_path or world._files[path] ~= text then return true end
+  end
+  return false
+end
+
+--- A scene that has not changed keeps the functions that are running, and so what their variables hold.
+---@param world throng.World
+---@param plan throng.Plan
+local function take_handlers(world, plan)
+  local handlers, old = { on = plan.on, update = plan.update }, world._handlers
+  local mark = plan.mark(handlers)
+  if not plan.changed and fingerprints.same(old.marks, mark) then
+    plan.on, plan.update = old.on, old.update
+    return
+  end
+  world._handlers = { on = plan.on, update = plan.update, marks = mark }
+  scenes.expose(world._limit, mark)
 end
 
 --- Runs no script. Raises, with the world untouched.
@@ -115,7 +159,11 @@ end
 ---@return throng.Plan
 function scenes.apply(world, source)
   local ok, plan = errors.located(source.locator, hand_to_c, world, source.scene)
+  world._plan = nil
   if not ok then error(plan, 0) end
+  plan.files, plan.changed, plan.mark = source.files, has_changed(world, source), fingerprints.taker()
+  take_handlers(world, plan)
+  if source.path or not world._scene_path then world._files = source.files end
   world._scene, world._scene_path = source.scene, source.path or world._scene_path
   world._bounds, world._meter = plan.bounds, plan.def.meter
   for _, hook in ipairs(core.hooks.applied) do

@@ -8,8 +8,10 @@ local events = require "throng.events"
 local faults = require "throng.faults"
 local ffi = require "ffi"
 local lib = require "throng.library"
+local scene_files = require "throng.scene_files"
 local scenes = require "throng.scenes"
 local schema = require "throng.schema"
+local watchdog = require "throng.watchdog"
 
 local worlds = {}
 
@@ -21,7 +23,9 @@ local World = core.World
 ---@field seed? integer in place of the scene's
 ---@field simd? throng.Simd by default the best that the processor has
 ---@field pipelined? boolean leave the last tick of an `update` running while the game draws
----@field on_error? fun(message: string, world: throng.World) takes the errors of scripts, which are otherwise raised
+---@field on_error? fun(message: string, world: throng.World) takes the errors of scripts, which are otherwise printed
+---@field watch? boolean reload when the scene's file, a module that it requires or its map is saved
+---@field watchdog? number|false seconds after which a script counts as an endless loop; 1 by default
 
 --- Its readers fill the table that `core.hooks.created` get.
 worlds.option_keys = schema
@@ -31,6 +35,8 @@ worlds.option_keys = schema
   :field("simd", function(value, path) return enums.simd.value(value, path) and value end)
   :field("pipelined", check.boolean)
   :field("on_error", check.callback)
+  :field("watch", check.boolean)
+  :field("watchdog", function(value, path) return value and check.positive(value, path) end)
 
 local new_def = defs.maker("world")
 
@@ -61,11 +67,19 @@ local function destroy(world)
   lib.throng_world_destroy(ffi.gc(handle, nil))
 end
 
+--- An error in `start` is raised, unless there is an `on_error` to take it.
 ---@param world throng.World
----@param source throng.Source
-local function start(world, source)
-  local plan = scenes.apply(world, source)
-  if plan.start then faults.call(world, plan.start, world) end
+---@param script? function
+local function start(world, script)
+  events.dispatch(world)
+  if script then
+    watchdog.expose(script, world._limit)
+    local ok, message = faults.try(world, faults.setting_up_limit(world._limit), script, world)
+    if not (ok or world._on_error) then error(message, 0) end
+    if not ok then
+      faults.report(world, message --[[@as string]])
+    end
+  end
   events.dispatch(world)
   faults.raise(world)
 end
@@ -77,15 +91,21 @@ end
 function worlds.new(scene_or_path, options)
   local settings = {}
   if options ~= nil then worlds.option_keys:read(settings, options, "throng.world: options") end
-  local source = scenes.load(scene_or_path, "throng.world:")
-  local world = setmetatable({ data = {}, _handle = create_handle(settings, source.scene) }, World)
-  for _, hook in ipairs(core.hooks.created) do
-    hook(world, settings)
+  local world = setmetatable({ data = {} }, World)
+  local ok, result = scene_files.try(faults.setting_up_limit(faults.limit(settings)), function(files)
+    local source = scenes.load(scene_or_path, "throng.world:", files)
+    world._handle = create_handle(settings, source.scene)
+    for _, hook in ipairs(core.hooks.created) do
+      hook(world, settings)
+    end
+    return scenes.apply(world, source)
+  end)
+  if ok then
+    ok, result = pcall(start, world, result.start)
   end
-  local ok, message = pcall(start, world, source)
   if not ok then
     destroy(world)
-    error(message, 0)
+    error(result, 0)
   end
   return world
 end
@@ -96,8 +116,14 @@ end
 ---@return string? message why it was refused, with the world untouched
 function World:apply(scene_or_path)
   core.enter(self, "world:apply:")
-  local ok, message = pcall(function() scenes.apply(self, scenes.load(scene_or_path, "world:apply:")) end)
-  if not ok then return nil, tostring(message) end
+  local ok, message, files = scene_files.try(
+    faults.setting_up_limit(self._limit),
+    function(files) scenes.apply(self, scenes.load(scene_or_path, "world:apply:", files)) end
+  )
+  if not ok then
+    self._files_tried = files
+    return nil, tostring(message)
+  end
   events.dispatch(self)
   events.emit(self, "reloaded")
   faults.raise(self)

@@ -1,0 +1,44 @@
+-- Takes C's notices about watched agents. They are heard as soon as the call that caused them returns, even inside a
+-- handler, so `world._script` is always the behaviour that made the call. Whoever hears one runs no script.
+local ffi = require "ffi"
+local lib = require "throng.library"
+
+local notices = {}
+
+local notice = ffi.new("ThrongNotice") --[[@as any]]
+
+---@type table<integer, fun(world: throng.World, id: number, behavior: any)[]>
+local hearers = {}
+
+--- `hear` gets the agent's id, and its behaviour as a C string.
+---@param name string a ThrongNoticeType, named alike
+---@param hear fun(world: throng.World, id: number, behavior: any)
+function notices.on(name, hear)
+  local notice_type = lib["THRONG_NOTICE_" .. name:upper()]
+  hearers[notice_type] = hearers[notice_type] or {}
+  table.insert(hearers[notice_type], hear)
+end
+
+---@param world throng.World
+function notices.drain(world)
+  while lib.throng_world_take_notice(world._handle, notice) do
+    local list, id, behavior = hearers[notice.type], notice.agent, notice.behavior
+    list[1](world, id, behavior)
+    for i = 2, #list do
+      list[i](world, id, behavior)
+    end
+  end
+end
+
+--- Stops an agent, or hands it back to its routine, without that counting as anybody's order.
+---@param world throng.World
+---@param id number
+---@param order fun(handle: any, id: number): integer
+function notices.quietly(world, id, order)
+  local handle = world._handle
+  if not handle or lib.throng_agent_watch(handle, id, false) ~= 0 then return end
+  order(handle, id)
+  lib.throng_agent_watch(handle, id, true)
+end
+
+return notices

@@ -1,0 +1,93 @@
+-- `walk`, `wait` and `await`, with which a behaviour passes its time.
+local agents = require "throng.agents"
+local check = require "throng.check"
+local errors = require "throng.errors"
+local lib = require "throng.library"
+local notices = require "throng.notices"
+local objects = require "throng.objects"
+local orders = require "throng.orders"
+local places = require "throng.places"
+local schema = require "throng.schema"
+local waits = require "throng.waits"
+
+---@class throng.Agent
+local Agent = objects.Agent
+
+---@alias throng.Outcome "arrived"|"unreachable"|"timeout"|"gone"|"interrupted"
+
+---@param value any
+---@param path string
+---@return number
+local function check_seconds(value, path) return value == math.huge and value or check.not_negative(value, path) end
+
+local walk_keys = schema.new(orders.go_keys):field("timeout", check_seconds)
+local await_keys = schema.new():field("timeout", check_seconds):field("about", function(about, path)
+  if about == false or about ~= about then errors.expected(path, "something that an event can be about", about) end
+  return about
+end)
+
+local function stop(handle, id) return lib.throng_agent_stop(handle, id) end
+
+waits.add(
+  "walk",
+  { arrival = "arrived", cancel = function(wait, world) notices.quietly(world, wait.agent.id, stop) end }
+)
+
+--- Goes to the place, and waits until it is there. Any behaviour may walk any agent. On a timeout the agent stops.
+---@param place throng.Place
+---@param options? { within?: number, timeout?: number }
+---@return throng.Outcome
+---@overload fun(self: throng.Agent, x: number, y: number, options?: { within?: number, timeout?: number }): throng.Outcome
+function Agent:walk(place, options, third)
+  local world = objects.world(self, "agent:walk:")
+  waits.enter(world, "agent:walk:")
+  local handle, wait = objects.enter(self, "agent:walk:"), { sort = "walk", agent = self, within = 0 }
+  if (self ~= world._script.agent and not self:alive()) or (objects.is_agent(place) and not place:alive()) then
+    return waits.suspend(world, wait, "gone")
+  end
+  local target, given = places.take(world, "agent:walk:", place, options, third)
+  if given ~= nil and walk_keys:read(wait, given, "agent:walk:", world) then
+    orders.go_keys:fill(wait, given, "agent:walk:", world)
+  end
+  objects.check(self, "agent:walk:", lib.throng_agent_go(handle, self.id, target, wait.within))
+  -- It may have been under that very order, and have given up.
+  local cut_off = agents.info(self, "agent:walk:").status == lib.THRONG_AGENT_UNREACHABLE
+  return waits.suspend(world, wait, cut_off and "unreachable" or nil)
+end
+
+waits.add("wait", { results = function() end })
+
+--- Pauses the behaviour for that long, and at least until the next tick. The agent keeps its order.
+---@param seconds throng.Range
+function Agent:wait(seconds)
+  local world = objects.world(self, "agent:wait:")
+  waits.enter(world, "agent:wait:")
+  if type(seconds) == "table" then seconds = world:random(check.range(seconds, "agent:wait:")) end
+  return waits.suspend(world, { sort = "wait", timeout = check_seconds(seconds, "agent:wait:") })
+end
+
+waits.add("await", {
+  heard = function(wait, ...)
+    wait.values = { n = select("#", ...), ... }
+    return "heard"
+  end,
+  results = function(wait)
+    if not wait.values then return nil, wait.result end
+    if wait.values.n == 0 then return true end
+    return unpack(wait.values, 1, wait.values.n)
+  end,
+})
+
+--- Waits for an event and returns its values, or `true` if it has none; or else `nil` and "timeout" or "gone".
+---@param event string
+---@param options? { about?: any, timeout?: number } `about` must be the event's first or second value
+---@return any ...
+function Agent:await(event, options)
+  local world = objects.world(self, "agent:await:")
+  waits.enter(world, "agent:await:")
+  local wait = { sort = "await", event = check.name(event, "agent:await: event") }
+  if options ~= nil then await_keys:read(wait, options, "agent:await:", world) end
+  local about = wait.about
+  local gone = objects.is_agent(about) and objects.id(about, "agent:await: about", world) and not about:alive()
+  return waits.suspend(world, wait, gone and "gone" or nil)
+end
