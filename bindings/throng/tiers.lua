@@ -78,6 +78,7 @@ end
 --- Takes its pin out, and resumes it.
 function Agent:release()
   orders.given(self, "agent:release:", lib.throng_agent_release(objects.enter(self, "agent:release:"), self.id))
+  if self:alive() and self:get("behavior") then self:resume() end
 end
 
 ---@return boolean pinned
