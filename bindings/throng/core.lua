@@ -38,6 +38,12 @@ core.hooks = {
   tick = {},
 }
 
+local fence = ffi.new("int32_t[1]")
+
+--- Goes between reading what C wrote and the next call that writes there. LuaJIT's x64 back end puts a load off until
+--- its use, even across a C call, but never across a store.
+function core.fence() fence[0] = 0 end
+
 --- The handle, for the calls that never wait for a pipelined tick.
 ---@param world throng.World
 ---@param path string
@@ -46,6 +52,7 @@ function core.peek(world, path)
   if getmetatable(world) ~= World then errors.expected(path, "a world before a colon", world) end
   local handle = world._handle
   if not handle then errors.raise(path, "the world is closed") end
+  core.fence()
   return handle
 end
 

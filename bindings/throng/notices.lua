@@ -1,5 +1,6 @@
 -- Takes C's notices about watched agents. They are heard as soon as the call that caused them returns, even inside a
 -- handler, so `world._script` is always the behaviour that made the call. Whoever hears one runs no script.
+local core = require "throng.core"
 local ffi = require "ffi"
 local lib = require "throng.library"
 
@@ -23,8 +24,8 @@ end
 function notices.drain(world)
   while lib.throng_world_take_notice(world._handle, notice) do
     local list, id, behavior = hearers[notice.type], notice.agent, notice.behavior
-    list[1](world, id, behavior)
-    for i = 2, #list do
+    core.fence()
+    for i = 1, #list do
       list[i](world, id, behavior)
     end
   end

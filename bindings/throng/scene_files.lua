@@ -12,6 +12,7 @@ local scene_files = {}
 ---@field files throng.Files
 ---@field globals table<any, { value: any }> what they held before the scene's files set them
 ---@field limit number the watchdog's
+---@field path? string of the scene's file
 
 ---@type throng.Attempt?
 local attempt
@@ -45,12 +46,13 @@ end
 
 --- pcall for an action that loads and applies a scene. If it fails, the globals that the scene set are put back.
 ---@param limit number seconds that a file may run for
+---@param path? string of the world's scene, beside which the map of a table is looked for
 ---@param action fun(files: throng.Files): any
 ---@return boolean ok
 ---@return any result
 ---@return throng.Files files that it read
-function scene_files.try(limit, action)
-  local outer, this = attempt, { files = {}, globals = {}, limit = limit }
+function scene_files.try(limit, path, action)
+  local outer, this = attempt, { files = {}, globals = {}, limit = limit, path = path }
   attempt = this
   local ok, result = pcall(action, this.files)
   attempt = outer
@@ -59,6 +61,10 @@ function scene_files.try(limit, action)
   end
   return ok, result, this.files
 end
+
+--- That of the scene in hand: "" or ending in a slash.
+---@return string
+function scene_files.folder() return attempt and attempt.path and attempt.path:match("^.*[/\\]") or "" end
 
 local function set_global(_, name, value)
   if attempt and not attempt.globals[name] then attempt.globals[name] = { value = rawget(_G, name) } end
@@ -159,7 +165,8 @@ function scene_files.load(path)
   if not text then errors.raise("", "cannot read the scene: %s", reason) end
   ---@cast text string
   ---@cast attempt throng.Attempt
-  local chunk, fault = environment_in(path:match("^.*[/\\]") or "", attempt).load(text, "@" .. path)
+  attempt.path = path
+  local chunk, fault = environment_in(scene_files.folder(), attempt).load(text, "@" .. path)
   if not chunk then error(fault, 0) end
   watchdog.enter(attempt.limit)
   local ran, scene = pcall(chunk)

@@ -92,7 +92,7 @@ function worlds.new(scene_or_path, options)
   local settings = {}
   if options ~= nil then worlds.option_keys:read(settings, options, "throng.world: options") end
   local world = setmetatable({ data = {} }, World)
-  local ok, result = scene_files.try(faults.setting_up_limit(faults.limit(settings)), function(files)
+  local ok, result = scene_files.try(faults.setting_up_limit(faults.limit(settings)), nil, function(files)
     local source = scenes.load(scene_or_path, "throng.world:", files)
     world._handle = create_handle(settings, source.scene)
     for _, hook in ipairs(core.hooks.created) do
@@ -118,6 +118,7 @@ function World:apply(scene_or_path)
   core.enter(self, "world:apply:")
   local ok, message, files = scene_files.try(
     faults.setting_up_limit(self._limit),
+    self._scene_path,
     function(files) scenes.apply(self, scenes.load(scene_or_path, "world:apply:", files)) end
   )
   if not ok then

@@ -73,7 +73,7 @@ describe("a reload", function()
   it("keeps count, handles, positions and data, whatever the edit, and names the line of a failure", function()
     local walker = open()
     walker.data.purse = 3
-    if walker.pin then walker:pin("witness") end
+    walker:pin("witness")
     local function survives(text, line)
       local before = census()
       local ok, message = reload(text)
@@ -81,7 +81,7 @@ describe("a reload", function()
       if line then support.contains(message, "scene.lua:" .. line .. ":") end
       assert.same(before, census())
       assert.same({ 200, 3, true }, { #before, walker.data.purse, walker == world:agent(1) })
-      if walker.pin then assert.equal(walker, world:pinned("witness")) end
+      assert.equal(walker, world:pinned("witness"))
       world:step(30)
     end
     survives(SCENE)
@@ -233,6 +233,16 @@ describe("watching", function()
     save("return 3", "pace.lua")
     play()
     assert.same({ 3, 1, {} }, { walker:get("speed"), #errors, world:faults() })
+  end)
+
+  it("takes a saved map, whose new wall puts people aside", function()
+    local function map(middle) return "type octile\nheight 3\nwidth 3\nmap\n...\n." .. middle .. ".\n...\n" end
+    folder = support.folder { ["scene.lua"] = 'return { map = "yard.map" }', ["yard.map"] = map(".") }
+    world = support.world(folder .. "/scene.lua", { watch = true })
+    local agent = world:spawn { at = { 1.5, 1.5 } }
+    save(map("@"), "yard.map")
+    play()
+    assert.same({ false, true }, { world:walkable(1.5, 1.5), world:walkable(agent) })
   end)
 
   it("reads through the host's own reader", function()
