@@ -174,6 +174,7 @@ typedef struct ThrongSpawnerDef {
     ThrongTier tier;
     bool enabled;
     bool prefill;
+    const char *district;
 } ThrongSpawnerDef;
 typedef struct ThrongPathDef {
     uint32_t size;
@@ -190,6 +191,13 @@ typedef struct ThrongTiersDef {
     double hero_rate, mid_rate, background_rate;
     double budget_ms;
 } ThrongTiersDef;
+typedef struct ThrongDistrictDef {
+    uint32_t size;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name;
+    double load_within;
+} ThrongDistrictDef;
 typedef struct ThrongSceneDef {
     uint32_t size;
     double x, y, w, h;
@@ -203,6 +211,8 @@ typedef struct ThrongSceneDef {
     const ThrongTiersDef *tiers;
     int32_t path_count;
     const ThrongPathDef *paths;
+    int32_t district_count;
+    const ThrongDistrictDef *districts;
 } ThrongSceneDef;
 void throng_obstacle_def_init(ThrongObstacleDef *def, uint32_t size);
 void throng_area_def_init(ThrongAreaDef *def, uint32_t size);
@@ -211,6 +221,7 @@ void throng_kind_def_init(ThrongKindDef *def, uint32_t size);
 void throng_spawner_def_init(ThrongSpawnerDef *def, uint32_t size);
 void throng_path_def_init(ThrongPathDef *def, uint32_t size);
 void throng_tiers_def_init(ThrongTiersDef *def, uint32_t size);
+void throng_district_def_init(ThrongDistrictDef *def, uint32_t size);
 void throng_scene_def_init(ThrongSceneDef *def, uint32_t size);
 enum {
     THRONG_SIMD_BEST,
@@ -243,6 +254,7 @@ enum {
     THRONG_THING_KIND,
     THRONG_THING_SPAWNER,
     THRONG_THING_PATH,
+    THRONG_THING_DISTRICT,
     THRONG_THING_COUNT
 };
 typedef int32_t ThrongThing;
@@ -251,8 +263,11 @@ ThrongStatus throng_world_set_area(ThrongWorld *world, const ThrongAreaDef *def)
 ThrongStatus throng_world_set_goal(ThrongWorld *world, const ThrongGoalDef *def);
 ThrongStatus throng_world_set_spawner(ThrongWorld *world, const ThrongSpawnerDef *def);
 ThrongStatus throng_world_set_path(ThrongWorld *world, const ThrongPathDef *def);
+ThrongStatus throng_world_set_district(ThrongWorld *world, const ThrongDistrictDef *def);
 ThrongStatus throng_world_remove_thing(ThrongWorld *world, ThrongThing thing, const char *name);
 ThrongStatus throng_world_set_door(ThrongWorld *world, const char *name, bool open);
+ThrongStatus throng_world_load_district(ThrongWorld *world, const char *name, bool loaded);
+ThrongStatus throng_world_district_loaded(ThrongWorld *world, const char *name, bool *out_loaded);
 typedef struct ThrongThingInfo {
     uint32_t size;
     int32_t shape_count;
@@ -392,6 +407,8 @@ enum {
     THRONG_EVENT_DEMOTED,
     THRONG_EVENT_ENTERED,
     THRONG_EVENT_LEFT,
+    THRONG_EVENT_LOADED,
+    THRONG_EVENT_UNLOADED,
     THRONG_EVENT_TYPE_COUNT
 };
 typedef int32_t ThrongEventType;

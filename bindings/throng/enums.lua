@@ -38,7 +38,8 @@ enums.status = enums.new("status", "THRONG_AGENT_", { "idle", "moving", "arrived
 ---@alias throng.Simd "best"|"scalar"|"sse2"|"avx2"|"neon"
 enums.simd = enums.new("back end", "THRONG_SIMD_", { "best", "scalar", "sse2", "avx2", "neon" })
 
----@alias throng.Thing "obstacle"|"area"|"goal"|"kind"|"spawner"|"path"
-enums.thing = enums.new("sort of thing", "THRONG_THING_", { "obstacle", "area", "goal", "kind", "spawner", "path" })
+---@alias throng.Thing "obstacle"|"area"|"goal"|"kind"|"spawner"|"path"|"district"
+enums.thing =
+  enums.new("sort of thing", "THRONG_THING_", { "obstacle", "area", "goal", "kind", "spawner", "path", "district" })
 
 return enums

@@ -44,7 +44,7 @@ end)
 local by_type = {}
 local type_by_name = {}
 
---- Adds one of C's ThrongEventType, named alike. Its handlers get the world, the agent and the detail.
+--- Adds one of C's ThrongEventType, named alike. Its handlers get the world, the agent if it has one, and the detail.
 ---@param name string
 ---@param detail? fun(event: any, world: throng.World): any by default the event's `name`
 function events.add(name, detail)
@@ -144,7 +144,9 @@ local function deliver(world, event)
   local event_type, id = event.type, tonumber(event.agent) --[[@as number]]
   local sort = by_type[event_type]
   local listeners = world._listeners[sort.name]
-  if listeners or world._awaiting[sort.name] then
+  if id == 0 then
+    events.emit(world, sort.name, sort.detail(event, world))
+  elseif listeners or world._awaiting[sort.name] then
     local always = event_type == lib.THRONG_EVENT_SPAWNED or event_type == lib.THRONG_EVENT_REMOVED
     local agent, detail = objects.get(world, id), sort.detail(event, world)
     world._event = event

@@ -24,6 +24,7 @@ require "throng.queries"
 require "throng.drawing"
 require "throng.tiers"
 require "throng.paths"
+require "throng.districts"
 require "throng.map_files"
 
 return {

@@ -22,6 +22,7 @@ typedef struct Thing {
     int32_t debounce_ticks;
     struct Traits *traits; /* kinds */
     struct Spawner *spawner;
+    struct District *district;
 } Thing;
 
 struct Name {

@@ -1,5 +1,6 @@
 #include "crowd/spawner.h"
 
+#include "crowd/district.h"
 #include "crowd/model.h"
 #include "crowd/orders.h"
 #include "crowd/placement.h"
@@ -99,7 +100,7 @@ static void begin_due_burst(Spawner *spawner, int64_t running)
 void spawner_run(Crowd *crowd, Spawner *spawner)
 {
     SpawnerProgress *progress = &spawner->progress;
-    if (!spawner->enabled) return;
+    if (!spawner->enabled || (spawner->district && !district_is_loaded(spawner->district))) return;
     const int64_t running = progress->age - spawner->after_ticks;
     progress->age += STEER_TICKS;
     if (running < 0) return;

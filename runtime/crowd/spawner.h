@@ -30,7 +30,7 @@ typedef struct SpawnerProgress {
 } SpawnerProgress;
 
 typedef struct Spawner {
-    Name *name, *kind;
+    Name *name, *kind, *district;
     Place at, enter, goal;
     int32_t count, burst, every_ticks, after_ticks;
     double rate;

@@ -232,8 +232,9 @@ typedef struct ThrongSpawnerDef {
     double after;      /* seconds before it starts */
     double rate;       /* most agents a second; 0 picks half of count or burst, and at least 10 */
     ThrongTier tier;
-    bool enabled; /* true */
-    bool prefill; /* place the first `count` at once, so that the scene opens on a full crowd */
+    bool enabled;         /* true */
+    bool prefill;         /* place the first `count` at once, so that the scene opens on a full crowd */
+    const char *district; /* it runs only while this is loaded, and starts filling anew each time; NULL for always */
 } ThrongSpawnerDef;
 
 /* A line to walk along, with its corners rounded. Followers spread over its width. */
@@ -255,6 +256,17 @@ typedef struct ThrongTiersDef {
     double budget_ms; /* for one tick; 0, the default, is none. With one, runs no longer repeat */
 } ThrongTiersDef;
 
+/* A part of the level that loads and unloads. It starts loaded. */
+typedef struct ThrongDistrictDef {
+    uint32_t size;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name;
+    /* It loads when a focus comes this near, and unloads when all are farther by a tenth of it, and at least 4 m.
+     * Infinite by default. */
+    double load_within;
+} ThrongDistrictDef;
+
 typedef struct ThrongSceneDef {
     uint32_t size;
     double x, y, w, h; /* the level; its edge is a wall */
@@ -268,6 +280,8 @@ typedef struct ThrongSceneDef {
     const ThrongTiersDef *tiers; /* NULL for the defaults */
     int32_t path_count;
     const ThrongPathDef *paths;
+    int32_t district_count;
+    const ThrongDistrictDef *districts;
 } ThrongSceneDef;
 
 THRONG_API void throng_obstacle_def_init(ThrongObstacleDef *def, uint32_t size);
@@ -277,6 +291,7 @@ THRONG_API void throng_kind_def_init(ThrongKindDef *def, uint32_t size);
 THRONG_API void throng_spawner_def_init(ThrongSpawnerDef *def, uint32_t size);
 THRONG_API void throng_path_def_init(ThrongPathDef *def, uint32_t size);
 THRONG_API void throng_tiers_def_init(ThrongTiersDef *def, uint32_t size);
+THRONG_API void throng_district_def_init(ThrongDistrictDef *def, uint32_t size);
 THRONG_API void throng_scene_def_init(ThrongSceneDef *def, uint32_t size);
 
 /* ---- Worlds ---- */
@@ -323,6 +338,7 @@ typedef enum ThrongThing {
     THRONG_THING_KIND,
     THRONG_THING_SPAWNER,
     THRONG_THING_PATH,
+    THRONG_THING_DISTRICT,
     THRONG_THING_COUNT
 } ThrongThing;
 
@@ -332,10 +348,16 @@ THRONG_API ThrongStatus throng_world_set_area(ThrongWorld *world, const ThrongAr
 THRONG_API ThrongStatus throng_world_set_goal(ThrongWorld *world, const ThrongGoalDef *def);
 THRONG_API ThrongStatus throng_world_set_spawner(ThrongWorld *world, const ThrongSpawnerDef *def);
 THRONG_API ThrongStatus throng_world_set_path(ThrongWorld *world, const ThrongPathDef *def);
+THRONG_API ThrongStatus throng_world_set_district(ThrongWorld *world, const ThrongDistrictDef *def);
 THRONG_API ThrongStatus throng_world_remove_thing(ThrongWorld *world, ThrongThing thing, const char *name);
 
 /* A shut door is solid at once, and whoever stood in it is put to one side. */
 THRONG_API ThrongStatus throng_world_set_door(ThrongWorld *world, const char *name, bool open);
+
+/* Holds until a focus next crosses the district's distance. Unloading stops its spawners, and removes the agents in it
+ * and those of its spawners who are far from every focus, but never a pinned one or a body. */
+THRONG_API ThrongStatus throng_world_load_district(ThrongWorld *world, const char *name, bool loaded);
+THRONG_API ThrongStatus throng_world_district_loaded(ThrongWorld *world, const char *name, bool *out_loaded);
 
 /* What an obstacle, area or goal looks like now. The shapes last until it changes. */
 typedef struct ThrongThingInfo {
@@ -562,7 +584,7 @@ THRONG_API ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQu
 
 typedef enum ThrongEventType {
     THRONG_EVENT_SPAWNED,
-    THRONG_EVENT_REMOVED, /* name: "removed" by a call, or "left" by an exit */
+    THRONG_EVENT_REMOVED, /* name: "removed" by a call, "left" by an exit, or "unloaded" with a district */
     THRONG_EVENT_ARRIVED, /* name: the goal's, or NULL */
     THRONG_EVENT_BLOCKED,
     THRONG_EVENT_UNREACHABLE, /* name: the goal's, or NULL */
@@ -570,6 +592,8 @@ typedef enum ThrongEventType {
     THRONG_EVENT_DEMOTED,     /* name: "mid" or "background" */
     THRONG_EVENT_ENTERED,     /* name: the area's. Bodies enter and leave too */
     THRONG_EVENT_LEFT,        /* name: the area's. Not for an agent or an area that was removed */
+    THRONG_EVENT_LOADED,      /* of no agent; name: the district's */
+    THRONG_EVENT_UNLOADED,    /* likewise, after the removals */
     THRONG_EVENT_TYPE_COUNT
 } ThrongEventType;
 

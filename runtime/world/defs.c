@@ -67,6 +67,7 @@ DEFINE_INIT(throng_path_def_init, ThrongPathDef, 0)
 DEFINE_INIT(throng_path_query_def_init, ThrongPathQueryDef, 0)
 DEFINE_INIT(throng_tiers_def_init, ThrongTiersDef, .promote = -1, .demote = -1, .max_hero = -1, .max_mid = -1,
             .hero_rate = 30, .mid_rate = 10, .background_rate = 2)
+DEFINE_INIT(throng_district_def_init, ThrongDistrictDef, .load_within = INFINITY)
 DEFINE_INIT(throng_scene_def_init, ThrongSceneDef, .meter = 1)
 DEFINE_INIT(throng_world_def_init, ThrongWorldDef, 0)
 DEFINE_INIT(throng_spawn_def_init, ThrongSpawnDef, .heading = NAN)

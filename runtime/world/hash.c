@@ -1,4 +1,5 @@
 /* A digest of the simulation's state, by logical fields and never by where they are stored. */
+#include "crowd/district.h"
 #include "crowd/spawner.h"
 #include "world/world.h"
 
@@ -31,6 +32,7 @@ static uint64_t hash_thing(const Thing *thing)
 {
     uint64_t hash =
         hash_mix(hash_mix(thing->hash, thing->name ? thing->name->hash : 0), 2U * thing->type + thing->open);
+    if (thing->district) return hash_mix(hash, 2U * thing->district->proximity + thing->district->loaded);
     if (!thing->spawner) return hash;
     const SpawnerProgress *progress = &thing->spawner->progress;
     hash = hash_mix(hash_mix(hash, (uint64_t)progress->age), (uint64_t)progress->owed);

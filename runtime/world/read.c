@@ -4,7 +4,8 @@ static const double FARTHEST = 1e7; /* m from the level's centre */
 
 const char *thing_word(ThrongThing type)
 {
-    static const char *const WORDS[THRONG_THING_COUNT] = {"obstacle", "area", "goal", "kind", "spawner", "path"};
+    static const char *const WORDS[THRONG_THING_COUNT] = {"obstacle", "area", "goal",    "kind",
+                                                          "spawner",  "path", "district"};
     return WORDS[type];
 }
 

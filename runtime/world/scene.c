@@ -183,9 +183,9 @@ ThrongStatus throng_world_apply(ThrongWorld *world, const ThrongSceneDef *scene)
     Apply apply = {
         .world = world,
         .scene = def,
-        .defs = {def.obstacles, def.areas, def.goals, def.kinds, def.spawners, def.paths},
+        .defs = {def.obstacles, def.areas, def.goals, def.kinds, def.spawners, def.paths, def.districts},
         .counts = {def.obstacle_count, def.area_count, def.goal_count, def.kind_count, def.spawner_count,
-                   def.path_count},
+                   def.path_count, def.district_count},
     };
     const bool first = !world->crowd.level;
     world->names.staging = ++world->applies;

@@ -1,5 +1,6 @@
 #include "world/things.h"
 
+#include "crowd/district.h"
 #include "crowd/orders.h"
 #include "crowd/routine.h"
 #include "crowd/spawner.h"
@@ -36,6 +37,7 @@ void thing_free(ThrongWorld *world, Thing *thing)
     region_release(thing->region);
     memory_free(&world->memory, thing->traits);
     memory_free(&world->memory, thing->spawner);
+    memory_free(&world->memory, thing->district);
     memory_free(&world->memory, thing);
 }
 
@@ -47,6 +49,7 @@ void thing_commit(ThrongWorld *world, Thing *thing)
     if (thing->name) thing->name->things[thing->type] = thing;
     if (thing->traits && thing->name) profiles_define_kind(&world->crowd.profiles, thing->name->kind, thing->traits);
     if (thing->spawner && old) spawner_take_over(thing->spawner, old->spawner);
+    if (thing->district && old) district_take_over(thing->district, old->district);
     world->level_version += thing->region != NULL;
     thing_free(world, old);
 }
@@ -120,6 +123,10 @@ ThrongStatus throng_world_set_path(ThrongWorld *world, const ThrongPathDef *def)
 {
     return set_thing(world, THRONG_THING_PATH, def);
 }
+ThrongStatus throng_world_set_district(ThrongWorld *world, const ThrongDistrictDef *def)
+{
+    return set_thing(world, THRONG_THING_DISTRICT, def);
+}
 
 static ThrongStatus check_type(ThrongWorld *world, ThrongThing type)
 {
@@ -127,8 +134,7 @@ static ThrongStatus check_type(ThrongWorld *world, ThrongThing type)
     return FAIL(&world->error, THRONG_ERROR_INVALID, "thing: there is no type of thing %d", (int)type);
 }
 
-static ThrongStatus find_thing(ThrongWorld *world, ThrongThing type, const char *word, const char *name,
-                               Thing **out_thing)
+ThrongStatus thing_find(ThrongWorld *world, ThrongThing type, const char *word, const char *name, Thing **out_thing)
 {
     TRY(check_type(world, type));
     NEED(world, name);
@@ -142,7 +148,7 @@ ThrongStatus throng_world_remove_thing(ThrongWorld *world, ThrongThing thing, co
 {
     TRY(world_enter(world));
     Thing *found;
-    TRY(find_thing(world, thing, NULL, name, &found));
+    TRY(thing_find(world, thing, NULL, name, &found));
     thing_remove(world, found);
     things_settle(world, 1U << thing);
     return THRONG_OK;
@@ -152,7 +158,7 @@ ThrongStatus throng_world_set_door(ThrongWorld *world, const char *name, bool op
 {
     TRY(world_enter(world));
     Thing *door;
-    TRY(find_thing(world, THRONG_THING_OBSTACLE, "door", name, &door));
+    TRY(thing_find(world, THRONG_THING_OBSTACLE, "door", name, &door));
     if (door->open == open) return THRONG_OK;
     door->open = open;
     world->level_version++;
@@ -185,7 +191,7 @@ ThrongStatus throng_world_thing_named(ThrongWorld *world, ThrongThing thing, con
 {
     TRY(world_peek(world));
     Thing *found;
-    TRY(find_thing(world, thing, NULL, name, &found));
+    TRY(thing_find(world, thing, NULL, name, &found));
     return describe(world, found, info);
 }
 

@@ -22,6 +22,9 @@ void thing_free(ThrongWorld *world, Thing *thing);
 void thing_commit(ThrongWorld *world, Thing *thing);
 void thing_remove(ThrongWorld *world, Thing *thing);
 
+/* `word` is what the message calls it; NULL for its type's own. */
+ThrongStatus thing_find(ThrongWorld *world, ThrongThing type, const char *word, const char *name, Thing **out_thing);
+
 /* Brings agents up to date after things of those types, a bit to each, have been committed or removed. */
 void things_settle(ThrongWorld *world, uint32_t types);
 

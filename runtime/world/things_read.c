@@ -1,3 +1,4 @@
+#include "crowd/district.h"
 #include "crowd/spawner.h"
 #include "world/read.h"
 #include "world/things.h"
@@ -11,6 +12,7 @@ typedef union AnyDef {
     ThrongKindDef kind;
     ThrongSpawnerDef spawner;
     ThrongPathDef path;
+    ThrongDistrictDef district;
 } AnyDef;
 
 static ThrongStatus read_any(ThrongWorld *world, ThrongThing type, const void *defs, int32_t index, AnyDef *def,
@@ -25,6 +27,9 @@ static ThrongStatus read_any(ThrongWorld *world, ThrongThing type, const void *d
     case THRONG_THING_GOAL: throng_goal_def_init(&def->goal, sizeof def->goal), name = &def->goal.name; break;
     case THRONG_THING_KIND: throng_kind_def_init(&def->kind, sizeof def->kind), name = &def->kind.name; break;
     case THRONG_THING_PATH: throng_path_def_init(&def->path, sizeof def->path), name = &def->path.name; break;
+    case THRONG_THING_DISTRICT:
+        throng_district_def_init(&def->district, sizeof def->district), name = &def->district.name;
+        break;
     default: throng_spawner_def_init(&def->spawner, sizeof def->spawner), name = &def->spawner.name; break;
     }
     TRY(def_read(def, def->kind.size, defs, index, &world->error));
@@ -95,6 +100,17 @@ static ThrongStatus read_goal(ThrongWorld *world, const ThrongGoalDef *def, Thin
     return THRONG_OK;
 }
 
+static ThrongStatus read_district(ThrongWorld *world, const ThrongDistrictDef *def, Thing *thing)
+{
+    if (def->load_within != INFINITY) TRY(check_number(&world->error, "load_within", def->load_within, 0, INFINITY));
+    TRY(read_region(world, def->shapes, def->shape_count, thing));
+    thing->district = NEW(&world->memory, District, 1);
+    if (!thing->district) return FAIL_MEMORY(&world->error);
+    *thing->district = (District){.load_within = (float)(def->load_within / world->crowd.units.meter), .loaded = true};
+    thing->hash = hash_double(thing->hash, def->load_within);
+    return THRONG_OK;
+}
+
 static ThrongStatus read_kind_traits(ThrongWorld *world, const ThrongKindDef *def, Thing *thing)
 {
     thing->traits = NEW(&world->memory, Traits, 1);
@@ -138,6 +154,7 @@ static ThrongStatus read_spawner(ThrongWorld *world, const ThrongSpawnerDef *def
         .prefill = def->prefill,
     };
     if (def->kind) TRY(read_name(world, "kind", def->kind, THRONG_THING_KIND, &spawner->kind));
+    if (def->district) TRY(read_name(world, "district", def->district, THRONG_THING_DISTRICT, &spawner->district));
     TRY(read_place(world, "at", &def->at, &spawner->at));
     TRY(read_place(world, "enter", &def->enter, &spawner->enter));
     TRY(read_place(world, "goal", &def->goal, &spawner->goal));
@@ -146,6 +163,7 @@ static ThrongStatus read_spawner(ThrongWorld *world, const ThrongSpawnerDef *def
                               place_hash(&spawner->enter),
                               place_hash(&spawner->goal),
                               spawner->kind ? spawner->kind->hash : 0,
+                              spawner->district ? spawner->district->hash : 0,
                               (uint64_t)def->count,
                               (uint64_t)def->burst,
                               (uint64_t)spawner->every_ticks,
@@ -166,6 +184,7 @@ static ThrongStatus fill_thing(ThrongWorld *world, const AnyDef *def, Thing *thi
     case THRONG_THING_GOAL: return read_goal(world, &def->goal, thing);
     case THRONG_THING_KIND: return read_kind_traits(world, &def->kind, thing);
     case THRONG_THING_PATH: return read_path(world, &def->path, thing);
+    case THRONG_THING_DISTRICT: return read_district(world, &def->district, thing);
     default: return read_spawner(world, &def->spawner, thing);
     }
 }

@@ -10,6 +10,7 @@
 #include "crowd/stroll.h"
 #include "crowd/tiers.h"
 #include "steering/steering.h"
+#include "world/districts.h"
 #include "world/world.h"
 
 #include <time.h>
@@ -96,6 +97,7 @@ static void tick_begin(ThrongWorld *world)
     double time = milliseconds();
     const bool sort_is_due = crowd->tick % STEER_TICKS == 0;
     crowd->tiers.turn = (int32_t)(crowd->tick % crowd->tiers.mid_ticks);
+    districts_review(world);
     for (int32_t i = 0; sort_is_due && i < world->things[THRONG_THING_SPAWNER].count; i++)
         spawner_run(crowd, world->things[THRONG_THING_SPAWNER].items[i]->spawner);
     bodies_admit(crowd);
