@@ -82,14 +82,16 @@ WIDE_INLINE void state_wish(OrcaProgram *program, const Steered *self, Mask in_c
     wide_store(program->speed, self->speed);
 }
 
-/* A jam is one of ORCA's resting states, which only a little pushing gets it out of. */
+/* A jam is one of ORCA's resting states, which only pushing gets it out of: a little, and more once blocked. */
 WIDE_INLINE void decide(const Columns *c, const Steered *self, const OrcaProgram *program)
 {
     float x[LANES];
     float y[LANES];
     WIDE_NAME(orca_solve)(program, x, y);
     const Wide half_pace = 0.5F * wide_length(self->wish_x, self->wish_y) + 1e-9F;
-    const Wide push = INSISTENCE * wide_positive(1 - wide_length(wide_load(x), wide_load(y)) / half_pace);
+    const Wide impatience = wide_clamp(wide_load(c->stall + self->block) * (1.0F / STALL_BLOCKED) - 1, 0, 1);
+    const Wide push = (INSISTENCE + (1 - INSISTENCE) * impatience) *
+                      wide_positive(1 - wide_length(wide_load(x), wide_load(y)) / half_pace);
     store_wants(c, self, wide_load(x) + push * self->wish_x, wide_load(y) + push * self->wish_y);
 }
 
