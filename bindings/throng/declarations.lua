@@ -78,6 +78,25 @@ enum {
     THRONG_BEHAVIOR_SEPARATION,
     THRONG_BEHAVIOR_ALIGNMENT,
     THRONG_BEHAVIOR_COHESION,
+    THRONG_BEHAVIOR_SEEK,
+    THRONG_BEHAVIOR_FLEE,
+    THRONG_BEHAVIOR_ARRIVE,
+    THRONG_BEHAVIOR_PURSUE,
+    THRONG_BEHAVIOR_EVADE,
+    THRONG_BEHAVIOR_WANDER,
+    THRONG_BEHAVIOR_AVOID_OBSTACLES,
+    THRONG_BEHAVIOR_FOLLOW_PATH,
+    THRONG_BEHAVIOR_FOLLOW_WALL,
+    THRONG_BEHAVIOR_FOLLOW_FLOW,
+    THRONG_BEHAVIOR_FOLLOW_LEADER,
+    THRONG_BEHAVIOR_OFFSET_PURSUIT,
+    THRONG_BEHAVIOR_INTERPOSE,
+    THRONG_BEHAVIOR_HIDE,
+    THRONG_BEHAVIOR_CONTAIN,
+    THRONG_BEHAVIOR_MATCH_VELOCITY,
+    THRONG_BEHAVIOR_FACE,
+    THRONG_BEHAVIOR_ORDER,
+    THRONG_BEHAVIOR_PUSH,
     THRONG_BEHAVIOR_COUNT
 };
 typedef int32_t ThrongBehavior;
@@ -86,12 +105,34 @@ typedef struct ThrongBehaviorDef {
     ThrongBehavior behavior;
     double weight;
     double radius;
+    ThrongPlace target;
+    ThrongPlace other;
+    const char *const *kinds;
+    double field_of_view;
+    double distance;
+    double lookahead;
+    double jitter;
+    double x, y;
+    const double *points;
+    int32_t point_count;
+    int32_t whiskers;
+    int32_t rank;
+    bool loop;
+    bool left;
 } ThrongBehaviorDef;
+enum {
+    THRONG_MIXER_WEIGHTED,
+    THRONG_MIXER_PRIORITY,
+    THRONG_MIXER_CONTEXT
+};
+typedef int32_t ThrongMixer;
 typedef struct ThrongSteeringDef {
     uint32_t size;
     int32_t behavior_count;
     const ThrongBehaviorDef *behaviors;
+    ThrongMixer mixer;
 } ThrongSteeringDef;
+const char *throng_behavior_name(ThrongBehavior behavior);
 typedef struct ThrongRoutineDef {
     uint32_t size;
     bool in_order;
@@ -125,6 +166,7 @@ typedef struct ThrongTraitsDef {
     const char *behavior;
     ThrongAvoidance avoidance;
     ThrongSwitch contacts;
+    const ThrongRange *mass, *max_force;
 } ThrongTraitsDef;
 void throng_behavior_def_init(ThrongBehaviorDef *def, uint32_t size);
 void throng_steering_def_init(ThrongSteeringDef *def, uint32_t size);
@@ -345,6 +387,18 @@ ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id);
 ThrongStatus throng_agent_resume(ThrongWorld *world, ThrongAgentId id);
 ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place);
 ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double x, double y);
+ThrongStatus throng_agent_push(ThrongWorld *world, ThrongAgentId id, double x, double y);
+ThrongStatus throng_world_push(ThrongWorld *world, const ThrongAgentId *ids, const double *forces,
+                                          int32_t count);
+ThrongStatus throng_agent_mass(ThrongWorld *world, ThrongAgentId id, double *out_mass,
+                                          double *out_max_force);
+typedef struct ThrongForce {
+    ThrongBehavior behavior;
+    double x, y;
+    double share;
+} ThrongForce;
+ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongForce *out_forces,
+                                            int32_t capacity, int32_t *out_count, double *out_total);
 ThrongStatus throng_body_create(ThrongWorld *world, double x, double y, double radius,
                                            ThrongAgentId *out_id);
 ThrongStatus throng_body_move(ThrongWorld *world, ThrongAgentId id, double x, double y);

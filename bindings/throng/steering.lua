@@ -1,68 +1,107 @@
--- The `steering` key of a kind, and `agent:steer`.
+-- The `steering`, `mass` and `max_force` keys of a kind, and `agent:steer`.
 local check = require "throng.check"
 local defs = require "throng.defs"
+local enums = require "throng.enums"
 local errors = require "throng.errors"
 local ffi = require "ffi"
 local lib = require "throng.library"
 local objects = require "throng.objects"
 local schema = require "throng.schema"
 local traits = require "throng.traits"
-
-local steering = {}
-
----@alias throng.Flocking number|{ weight?: number, radius?: number }|false a weight, or a weight and how far it looks
+local urges = require "throng.urges"
 
 ---@class throng.Steering
----@field separation? throng.Flocking
----@field alignment? throng.Flocking
----@field cohesion? throng.Flocking
+---@field separation? throng.Urge
+---@field alignment? throng.Urge
+---@field cohesion? throng.Urge
+---@field seek? throng.Urge
+---@field flee? throng.Urge
+---@field arrive? throng.Urge
+---@field pursue? throng.Urge
+---@field evade? throng.Urge
+---@field wander? throng.Urge
+---@field avoid_obstacles? throng.Urge
+---@field follow_path? throng.Urge
+---@field follow_wall? throng.Urge
+---@field follow_flow? throng.Urge
+---@field follow_leader? throng.Urge
+---@field offset_pursuit? throng.Urge
+---@field interpose? throng.Urge
+---@field hide? throng.Urge
+---@field contain? throng.Urge
+---@field match_velocity? throng.Urge
+---@field face? throng.Urge
+---@field order? number the weight of the agent's order; 1
+---@field push? number the weight of `agent:push`; 1
+---@field flockmates? throng.Names the kinds that separation, alignment and cohesion heed; all
+---@field mixer? "weighted"|"priority"|"context"
+---@field priorities? throng.Names the behaviours that the priority mixer serves first, in order
 
 ---@class throng.Kind
 ---@field steering? throng.Steering|false
+---@field mass? throng.Range steering accelerates it by at most `max_force / mass`; 1
+---@field max_force? throng.Range as much as its acceleration
+
+local BEHAVIOR_SIZE = ffi.sizeof("ThrongBehaviorDef")
+
+local mixer = enums.new("mixer", "THRONG_MIXER_", { "weighted", "priority", "context" })
+local new_def = defs.maker("steering")
+local new_change = defs.maker("change")
+local new_behaviors = defs.array_of("ThrongBehaviorDef")
+local new_ranges = defs.array_of("ThrongRange")
+local behavior_pointer = ffi.typeof("ThrongBehaviorDef *")
+local heft = ffi.new("double[2]")
 
 --- Its readers fill a ThrongSteeringDef.
-steering.keys = schema.new()
+local keys = schema.new():field("mixer", mixer.value)
+local names = {}
 
-local new_def = defs.maker("steering")
-local new_behaviors = defs.maker("behavior")
-local new_change = defs.maker("change")
-local behavior_pointer = ffi.typeof("ThrongBehaviorDef *")
+---@param def any
+---@param constant integer
+---@return any behavior a pointer to a ThrongBehaviorDef
+local function add_behavior(def, constant)
+  local behavior = ffi.cast(behavior_pointer, def.behaviors) + def.behavior_count
+  lib.throng_behavior_def_init(behavior, BEHAVIOR_SIZE)
+  def.behavior_count, behavior.behavior = def.behavior_count + 1, constant
+  return behavior
+end
 
----@type table<integer, { name: string, describe: fun(def: any, world: throng.World): table }>
-local behaviors = {}
+---@param def any
+---@param constant integer
+---@return any? behavior
+local function find_behavior(def, constant)
+  for i = 0, def.behavior_count - 1 do
+    if def.behaviors[i].behavior == constant then return ffi.cast(behavior_pointer, def.behaviors) + i end
+  end
+end
 
---- Adds one of C's ThrongBehavior, named alike. A bare number is its weight, and `false` leaves it out.
----@param name string
----@param read throng.Reader fills a ThrongBehaviorDef from any other value
----@param describe fun(def: any, world: throng.World): table the way back, for `agent:get`
-function steering.add_behavior(name, read, describe)
-  local constant = lib["THRONG_BEHAVIOR_" .. name:upper()]
-  behaviors[constant] = { name = name, describe = describe }
-  steering.keys:add(name, function(def, value, path, world)
-    if value == false then return end
-    local behavior = ffi.cast(behavior_pointer, def.behaviors)[def.behavior_count]
-    def.behavior_count, behavior.behavior = def.behavior_count + 1, constant
-    if type(value) == "number" then
-      behavior.weight = check.number(value, path)
-    else
-      read(behavior, value, path, world)
-    end
+for constant = 0, #urges.names do
+  local name = urges.names[constant]
+  local read = urges.readers[name]
+  names[#names + 1] = name
+  keys:add(name, function(def, value, path, world)
+    if value ~= false then read(add_behavior(def, constant), value, path, world) end
   end)
 end
 
-local flocking_keys = schema.new():field("weight", check.number):field("radius", check.not_negative)
+local behavior_enum = enums.new("behaviour", "THRONG_BEHAVIOR_", names)
 
----@type throng.Reader
-local function read_flocking(def, value, path)
-  if type(value) ~= "table" then errors.expected(path, "a weight or { weight =, radius = }", value) end
-  flocking_keys:read(def, value, path)
-end
+keys:add("flockmates", function(def, value, path)
+  local kinds = defs.names(value, path)
+  for constant = lib.THRONG_BEHAVIOR_SEPARATION, lib.THRONG_BEHAVIOR_COHESION do
+    local behavior = find_behavior(def, constant)
+    if behavior and behavior.kinds == nil then behavior.kinds = kinds end
+  end
+end)
 
-local function describe_flocking(def) return { weight = def.weight, radius = def.radius > 0 and def.radius or nil } end
-
-steering.add_behavior("separation", read_flocking, describe_flocking)
-steering.add_behavior("alignment", read_flocking, describe_flocking)
-steering.add_behavior("cohesion", read_flocking, describe_flocking)
+keys:add("priorities", function(def, value, path)
+  for rank, name in ipairs(check.names(value, path)) do
+    local constant = behavior_enum.value(name, errors.join(path, rank))
+    local always_mixed = name == "order" or name == "push"
+    local behavior = find_behavior(def, constant) or always_mixed and add_behavior(def, constant)
+    if behavior and behavior.rank == 0 then behavior.rank = rank end
+  end
+end)
 
 ---@param value any
 ---@param path string
@@ -71,8 +110,8 @@ steering.add_behavior("cohesion", read_flocking, describe_flocking)
 local function to_c(value, path, world)
   local def = new_def()
   if value ~= false then
-    def.behaviors = new_behaviors(steering.keys:size())
-    steering.keys:read(def, value, path, world)
+    def.behaviors = new_behaviors(lib.THRONG_BEHAVIOR_COUNT)
+    keys:read(def, value, path, world)
   end
   return def
 end
@@ -81,15 +120,33 @@ end
 ---@param world throng.World
 ---@return throng.Steering
 local function from_c(def, world)
-  local described = {}
-  for i = 0, def ~= nil and def.behavior_count - 1 or -1 do
-    local behavior = behaviors[def.behaviors[i].behavior]
-    described[behavior.name] = behavior.describe(def.behaviors[i], world)
+  if def == nil then return {} end
+  local described, ranked, ranks = {}, {}, {}
+  for i = 0, def.behavior_count - 1 do
+    local behavior = def.behaviors[i]
+    local name = urges.names[tonumber(behavior.behavior)]
+    described[name], ranks[name] = urges.describe(behavior, world), behavior.rank
+    if behavior.rank > 0 then table.insert(ranked, name) end
   end
+  table.sort(ranked, function(a, b) return ranks[a] < ranks[b] end)
+  described.priorities = ranked[1] and ranked
+  if def.mixer ~= lib.THRONG_MIXER_WEIGHTED then described.mixer = mixer.names[tonumber(def.mixer)] end
   return described
 end
 
 traits.add_field("steering", to_c, from_c)
+
+for index, key in ipairs { "mass", "max_force" } do
+  traits.keys:add(key, function(def, value, path)
+    local range = new_ranges(1)
+    range.low, range.high = check.range(value, path)
+    def[key] = range
+  end)
+  traits.getters[key] = function(agent, handle)
+    objects.check(agent, "agent:get:", lib.throng_agent_mass(handle, agent.id, heft, heft + 1))
+    return heft[index - 1]
+  end
+end
 
 ---@class throng.Agent
 local Agent = objects.Agent
@@ -102,5 +159,3 @@ function Agent:steer(wanted)
   change.traits, def.steering = def, to_c(wanted, "agent:steer:", self._world)
   objects.check(self, "agent:steer:", lib.throng_agent_set(handle, self.id, change))
 end
-
-return steering

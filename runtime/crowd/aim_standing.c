@@ -3,6 +3,7 @@
 #include "crowd/journeys.h"
 #include "crowd/model.h"
 #include "crowd/orders.h"
+#include "crowd/roaming.h"
 
 static const float OFF_SPOT = 0.15F; /* m: pushed farther than this, one steps back */
 static const float BACK_ON_SPOT = 0.06F;
@@ -103,10 +104,8 @@ Vec2 aim_gaze(const Crowd *crowd, const Walker *walker)
 Aim aim_standing(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
-    const Steering *steering = agent->profile->traits.steering;
-    const bool roams = agent->status == THRONG_AGENT_IDLE && steering && steering->reach > 0;
     Aim aim = {0};
-    if (roams) aim.news = agent->gait == GAIT_PLANTED ? NEWS_SPOT_LOST : NEWS_NONE;
+    if (agent_roams(crowd, walker->slot)) aim.news = agent->gait == GAIT_PLANTED ? NEWS_SPOT_LOST : NEWS_NONE;
     else if (agent->gait == GAIT_PLANTED) aim = keep_spot(crowd, walker);
     else if (may_take_spot(walker)) aim.news = NEWS_AT_REST;
 

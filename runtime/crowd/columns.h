@@ -14,7 +14,8 @@ enum {
     GUIDE_ORDER = -1 /* see the agent's record */,
     GUIDE_BODY = -2,
     GUIDE_GHOST = -3,
-    GUIDE_SHADOW = -4 /* see stroll.h */
+    GUIDE_SHADOW = -4, /* see stroll.h */
+    GUIDE_ROAMING = -5 /* only steering moves it, so it needs no aim */
 };
 
 /* What is drawn. A tick reads one pose and writes the other, so drawing need not wait for it. */

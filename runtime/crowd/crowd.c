@@ -47,6 +47,7 @@ void crowd_free(Crowd *crowd)
     crowd_close_level(crowd);
     targets_free(&crowd->targets);
     profiles_free(&crowd->profiles);
+    steering_state_free(&crowd->steering, memory);
     grid_free(&crowd->grid, memory);
     background_free(&crowd->background, memory);
     ARRAY_FREE(memory, crowd->tiers.heroes);
@@ -188,6 +189,7 @@ void crowd_remove(Crowd *crowd, int32_t slot, const char *reason)
     order_drop(crowd, slot);
     pin_forget(crowd, slot);
     if (!agent->body) tier_unenroll(crowd, slot);
+    push_set(&crowd->steering, slot, vec(0, 0));
     profiles_release(&crowd->profiles, agent->profile);
     agent->profile = NULL;
     if (crowd_in_columns(crowd, slot)) columns_make_ghost(&crowd->store.now, crowd->lane_of[slot]);

@@ -1,6 +1,6 @@
 #include "crowd/profiles.h"
 
-static bool steers(const Profile *profile) { return profile->traits.steering && profile->traits.steering->reach > 0; }
+static bool steers(const Profile *profile) { return profile->traits.steering && profile->traits.steering->uses; }
 
 /* Counts the profile in or out of the features that have passes of their own. */
 static void tally(Profiles *profiles, const Profile *profile, int32_t change)

@@ -10,6 +10,8 @@ Traits traits_overlay(const Traits *base, const Traits *over)
     if (over->areas) traits.areas = over->areas;
     if (over->avoid_areas) traits.avoid_areas = over->avoid_areas;
     if (over->steering) traits.steering = over->steering;
+    if (over->mass.high > 0) traits.mass = over->mass;
+    if (over->max_force.high > 0) traits.max_force = over->max_force;
     if (over->routine) traits.routine = over->routine;
     if (over->avoidance) traits.avoidance = over->avoidance;
     if (over->contacts) traits.contacts = over->contacts;
@@ -40,6 +42,8 @@ uint64_t traits_hash(const Traits *traits)
     hash = hash_mix(hash, traits->areas ? traits->areas->hash : 0);
     hash = hash_mix(hash, traits->avoid_areas ? traits->avoid_areas->hash : 0);
     hash = hash_mix(hash, traits->steering ? traits->steering->shared.hash : 0);
+    hash = hash_double(hash_double(hash, traits->mass.low), traits->mass.high);
+    hash = hash_double(hash_double(hash, traits->max_force.low), traits->max_force.high);
     hash = hash_mix(hash, traits->routine ? traits->routine->shared.hash : 0);
     hash = hash_mix(hash_mix(hash, traits->avoidance), traits->contacts);
     hash = hash_mix(hash, traits->role ? traits->role->hash : 0);
@@ -54,6 +58,6 @@ void traits_retain(const Traits *traits)
 
 void traits_release(const Traits *traits, Memory *memory)
 {
-    if (traits->steering && --traits->steering->shared.users == 0) memory_free(memory, traits->steering);
+    steering_release(traits->steering, memory);
     if (traits->routine && --traits->routine->shared.users == 0) memory_free(memory, traits->routine);
 }

@@ -2,7 +2,7 @@
 #ifndef THRONG_CROWD_TRAITS_H
 #define THRONG_CROWD_TRAITS_H
 
-#include "crowd/names.h"
+#include "crowd/behaviors.h"
 #include "level/level.h"
 
 #define DEFAULT_RADIUS 0.25F
@@ -10,20 +10,6 @@
 typedef struct Range {
     float low, high;
 } Range;
-
-/* Begins each part of the traits that is shared by reference count. Such a part is one block of memory. */
-typedef struct Shared {
-    int32_t users;
-    uint64_t hash;
-} Shared;
-
-typedef struct Steering {
-    Shared shared;
-    float weights[THRONG_BEHAVIOR_COUNT], radii[THRONG_BEHAVIOR_COUNT];
-    float reach;           /* of the farthest-looking behaviour; 0 when none has any weight */
-    ThrongSteeringDef def; /* as given */
-    ThrongBehaviorDef behaviors[];
-} Steering;
 
 typedef struct Routine {
     Shared shared;
@@ -38,6 +24,7 @@ typedef struct Traits {
     Range numbers[THRONG_TRAIT_COUNT];
     const NameList *tags, *areas, *avoid_areas;
     Steering *steering;
+    Range mass, max_force; /* zeros are "not given" */
     Routine *routine;
     const Name *role, *behavior;
     ThrongAvoidance avoidance;

@@ -117,26 +117,71 @@ typedef struct ThrongTrait {
     ThrongRange value;
 } ThrongTrait;
 
+/* docs/steering.md defines each, and lists the figures that it takes. */
 typedef enum ThrongBehavior {
     THRONG_BEHAVIOR_SEPARATION,
     THRONG_BEHAVIOR_ALIGNMENT,
     THRONG_BEHAVIOR_COHESION,
+    THRONG_BEHAVIOR_SEEK,
+    THRONG_BEHAVIOR_FLEE,
+    THRONG_BEHAVIOR_ARRIVE,
+    THRONG_BEHAVIOR_PURSUE,
+    THRONG_BEHAVIOR_EVADE,
+    THRONG_BEHAVIOR_WANDER,
+    THRONG_BEHAVIOR_AVOID_OBSTACLES,
+    THRONG_BEHAVIOR_FOLLOW_PATH,
+    THRONG_BEHAVIOR_FOLLOW_WALL,
+    THRONG_BEHAVIOR_FOLLOW_FLOW,
+    THRONG_BEHAVIOR_FOLLOW_LEADER,
+    THRONG_BEHAVIOR_OFFSET_PURSUIT,
+    THRONG_BEHAVIOR_INTERPOSE,
+    THRONG_BEHAVIOR_HIDE,
+    THRONG_BEHAVIOR_CONTAIN,
+    THRONG_BEHAVIOR_MATCH_VELOCITY,
+    THRONG_BEHAVIOR_FACE,
+    THRONG_BEHAVIOR_ORDER, /* the agent's order, and */
+    THRONG_BEHAVIOR_PUSH,  /* the host's own force: both are always mixed in, and a def only weighs or ranks them */
     THRONG_BEHAVIOR_COUNT
 } ThrongBehavior;
 
+/* A behaviour ignores the figures that are not its own. NaN, where it is the default, picks the behaviour's own. */
 typedef struct ThrongBehaviorDef {
     uint32_t size;
     ThrongBehavior behavior;
-    double weight; /* 1 */
-    double radius; /* how far it looks, up to 20 m; 0 picks the behaviour's default */
+    double weight;            /* 1 */
+    double radius;            /* how far it looks, mostly; 0 picks the behaviour's default */
+    ThrongPlace target;       /* NONE takes the nearest agent of `kinds`, or without them the nearest body */
+    ThrongPlace other;        /* interpose */
+    const char *const *kinds; /* also the flockmates; NULL for everybody */
+    double field_of_view;     /* from edge to edge; NaN */
+    double distance;          /* NaN */
+    double lookahead;         /* seconds; NaN */
+    double jitter;            /* wander: radians a second; NaN */
+    double x, y;              /* offset_pursuit: forward and right. match_velocity without a target: the velocity */
+    const double *points;     /* follow_path: x1, y1, x2, y2, ..., unless `target` names a path */
+    int32_t point_count;
+    int32_t whiskers; /* avoid_obstacles: 3 to 5; 3 */
+    int32_t rank;     /* for the priority mixer, from 1; those with 0 come after, in the default order */
+    bool loop;        /* follow_path */
+    bool left;        /* follow_wall: keeps the wall on its left, not its right */
 } ThrongBehaviorDef;
 
-/* Steering adds to an agent's order, or moves it alone when it has none. */
+typedef enum ThrongMixer {
+    THRONG_MIXER_WEIGHTED, /* adds the forces up */
+    THRONG_MIXER_PRIORITY, /* takes them by rank until max_force is spent */
+    THRONG_MIXER_CONTEXT   /* takes the most interesting direction that is not dangerous */
+} ThrongMixer;
+
+/* Steering adds to an agent's order, or moves it alone when it has none. No behaviour may come twice. */
 typedef struct ThrongSteeringDef {
     uint32_t size;
     int32_t behavior_count;
     const ThrongBehaviorDef *behaviors;
+    ThrongMixer mixer;
 } ThrongSteeringDef;
+
+/* "avoid_obstacles" for THRONG_BEHAVIOR_AVOID_OBSTACLES; NULL if there is no such behaviour. */
+THRONG_API const char *throng_behavior_name(ThrongBehavior behavior);
 
 /* Visits goals, lingers at each, then leaves. One with neither visits nor exits does nothing. */
 typedef struct ThrongRoutineDef {
@@ -175,6 +220,9 @@ typedef struct ThrongTraitsDef {
     const char *behavior; /* names a script of the host's; the library only keeps it. "" is none */
     ThrongAvoidance avoidance;
     ThrongSwitch contacts; /* whether it pushes others and is pushed; on. Walls stop it either way */
+    /* Steering accelerates an agent by at most max_force / mass. By default the mass is 1, and max_force is as much as
+     * the agent's acceleration. */
+    const ThrongRange *mass, *max_force;
 } ThrongTraitsDef;
 
 THRONG_API void throng_behavior_def_init(ThrongBehaviorDef *def, uint32_t size);
@@ -489,6 +537,27 @@ THRONG_API ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, 
 
 /* Keeps its order. A point in a wall moves to the nearest free spot within 2 m. */
 THRONG_API ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double x, double y);
+
+/* The host's own force, mixed with the agent's steering until it is changed; 0, 0 ends it. */
+THRONG_API ThrongStatus throng_agent_push(ThrongWorld *world, ThrongAgentId id, double x, double y);
+/* The same for many: `forces` holds x and y for each. */
+THRONG_API ThrongStatus throng_world_push(ThrongWorld *world, const ThrongAgentId *ids, const double *forces,
+                                          int32_t count);
+
+/* The agent's own, drawn from their ranges. */
+THRONG_API ThrongStatus throng_agent_mass(ThrongWorld *world, ThrongAgentId id, double *out_mass,
+                                          double *out_max_force);
+
+typedef struct ThrongForce {
+    ThrongBehavior behavior;
+    double x, y;  /* what it asks for, weighted */
+    double share; /* of that, which the mixer keeps */
+} ThrongForce;
+
+/* Works out the force of each of the agent's behaviours as things stand, in order of priority; there are at most
+ * THRONG_BEHAVIOR_COUNT. `out_total` gets x and y of what the mixer makes of them, or is NULL. It changes nothing. */
+THRONG_API ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongForce *out_forces,
+                                            int32_t capacity, int32_t *out_count, double *out_total);
 
 /* A body is an agent that only the game moves. People walk round it, and filters leave it out.
  * A radius of 0 picks 0.3 m. */

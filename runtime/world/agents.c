@@ -169,6 +169,7 @@ ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, const Thron
     agent->gaze = sight.type == PLACE_AGENT ? GAZE_AGENT : GAZE_POINT;
     agent->gaze_agent = sight.agent;
     agent->gaze_point = sight.point;
+    crowd_wake(crowd, slot);
     if (agent->body) crowd->store.now.facing[crowd->lane_of[slot]] = vec_angle(vec_sub(sight.point, from));
     return THRONG_OK;
 }

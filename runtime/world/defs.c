@@ -54,7 +54,8 @@ static void init_def(void *def, uint32_t size, const void *defaults, size_t defa
         init_def(def, size, &DEFAULTS, sizeof DEFAULTS);                                                               \
     }
 
-DEFINE_INIT(throng_behavior_def_init, ThrongBehaviorDef, .weight = 1)
+DEFINE_INIT(throng_behavior_def_init, ThrongBehaviorDef, .weight = 1, .field_of_view = NAN, .distance = NAN,
+            .lookahead = NAN, .jitter = NAN, .whiskers = 3)
 DEFINE_INIT(throng_steering_def_init, ThrongSteeringDef, 0)
 DEFINE_INIT(throng_routine_def_init, ThrongRoutineDef, 0)
 DEFINE_INIT(throng_traits_def_init, ThrongTraitsDef, 0)

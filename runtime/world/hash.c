@@ -51,5 +51,6 @@ uint64_t throng_world_hash(ThrongWorld *world)
     for (int32_t slot = 1; slot < crowd->slot_count; slot++)
         if (crowd->agents[slot].profile) hash = hash_agent(hash, crowd, slot);
     for (int32_t tier = 0; tier < TIER_COUNT; tier++) hash = hash_mix(hash, crowd->tiers.frozen[tier]);
+    hash = steering_state_hash(&crowd->steering, hash);
     return routes_hash(crowd->routes, fields_hash(crowd->fields, hash));
 }

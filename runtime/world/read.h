@@ -19,6 +19,7 @@ ThrongStatus read_point(ThrongWorld *world, const char *key, double x, double y,
 ThrongStatus read_point_on_map(ThrongWorld *world, const char *key, double x, double y, Vec2 *out_point);
 ThrongStatus check_on_map(ThrongWorld *world, const char *key, Vec2 point);
 ThrongStatus check_count(ThrongWorld *world, const char *key, int32_t count, const void *items);
+ThrongStatus check_range(Error *error, const char *key, ThrongRange range, double low, double high);
 ThrongStatus check_tier(ThrongWorld *world, ThrongTier tier);
 
 /* The name of a thing that exists. Asking for a goal also finds an area. */

@@ -1,4 +1,4 @@
-#include "world/read.h"
+#include "world/read_steering.h"
 
 typedef struct TraitRule {
     const char *key;
@@ -13,11 +13,6 @@ static const TraitRule RULES[THRONG_TRAIT_COUNT] = {
     [THRONG_TRAIT_PRIORITY] = {"priority", 0, 1, false},
 };
 
-static const struct {
-    const char *key;
-    float radius;
-} BEHAVIORS[THRONG_BEHAVIOR_COUNT] = {{"separation", 0.8F}, {"alignment", 2}, {"cohesion", 2.5F}};
-
 static const char *const NO_NAMES[] = {NULL};
 
 double trait_out(const ThrongWorld *world, ThrongTraitKey key, float value)
@@ -25,7 +20,7 @@ double trait_out(const ThrongWorld *world, ThrongTraitKey key, float value)
     return RULES[key].scales ? units_length_out(&world->crowd.units, value) : value;
 }
 
-static ThrongStatus check_range(Error *error, const char *key, ThrongRange range, double low, double high)
+ThrongStatus check_range(Error *error, const char *key, ThrongRange range, double low, double high)
 {
     TRY(check_number(error, key, range.low, low, high));
     TRY(check_number(error, key, range.high, low, high));
@@ -43,39 +38,6 @@ static ThrongStatus read_number(ThrongWorld *world, const ThrongTrait *trait, Tr
     TRY(check_range(&world->error, rule->key, trait->value, rule->low * scale, rule->high * scale));
     traits->given |= 1U << trait->key;
     traits->numbers[trait->key] = (Range){(float)(trait->value.low / scale), (float)(trait->value.high / scale)};
-    return THRONG_OK;
-}
-
-static ThrongStatus read_behavior(ThrongWorld *world, const ThrongBehaviorDef *given, int32_t index, Steering *steering)
-{
-    READ_DEF(ThrongBehaviorDef, def, throng_behavior_def_init, given, index, &world->error);
-    if ((uint32_t)def.behavior >= THRONG_BEHAVIOR_COUNT)
-        return FAIL(&world->error, THRONG_ERROR_INVALID, "behavior: there is no behaviour %d", (int)def.behavior);
-    const char *key = BEHAVIORS[def.behavior].key;
-    float radius;
-    TRY_UNDER(world, check_number(&world->error, "weight", def.weight, 0, 1000), "%s.", key);
-    TRY_UNDER(world, read_length(world, "radius", def.radius, 0, 20, &radius), "%s.", key);
-    if (radius == 0) radius = BEHAVIORS[def.behavior].radius;
-
-    steering->behaviors[index] = def;
-    steering->weights[def.behavior] = (float)def.weight;
-    steering->radii[def.behavior] = radius;
-    if (def.weight > 0) steering->reach = max_float(steering->reach, radius);
-    steering->shared.hash =
-        hash_double(hash_double(hash_mix(steering->shared.hash, def.behavior), def.weight), def.radius);
-    return THRONG_OK;
-}
-
-static ThrongStatus read_steering(ThrongWorld *world, const ThrongSteeringDef *given, Steering **out_steering)
-{
-    READ_DEF(ThrongSteeringDef, def, throng_steering_def_init, given, 0, &world->error);
-    TRY(check_count(world, "behaviors", def.behavior_count, def.behaviors));
-    Steering *steering = *out_steering =
-        memory_take(&world->memory, 1, sizeof(Steering) + (size_t)def.behavior_count * sizeof(ThrongBehaviorDef));
-    if (!steering) return FAIL_MEMORY(&world->error);
-    steering->shared = (Shared){1, 1};
-    steering->def = (ThrongSteeringDef){sizeof def, def.behavior_count, steering->behaviors};
-    for (int32_t i = 0; i < def.behavior_count; i++) TRY(read_behavior(world, def.behaviors, i, steering));
     return THRONG_OK;
 }
 
@@ -116,7 +78,7 @@ static ThrongStatus read_into(ThrongWorld *world, const ThrongTraitsDef *given, 
     if (def.areas) TRY(read_names(world, "areas", def.areas, THRONG_THING_AREA, &traits->areas));
     if (def.avoid_areas)
         TRY(read_names(world, "avoid_areas", def.avoid_areas, THRONG_THING_AREA, &traits->avoid_areas));
-    if (def.steering) TRY_UNDER(world, read_steering(world, def.steering, &traits->steering), "steering.");
+    TRY(read_steering_traits(world, &def, traits));
     if (def.routine) TRY_UNDER(world, read_routine(world, def.routine, &traits->routine), "routine.");
     TRY(check_number(&world->error, "avoidance", (int32_t)def.avoidance, 0, THRONG_AVOIDANCE_COUNT - 1));
     TRY(check_number(&world->error, "contacts", (int32_t)def.contacts, 0, THRONG_SWITCH_OFF));

@@ -34,7 +34,7 @@ static double end_pass(ThrongWorld *world, Pass pass, double started)
 
 typedef struct RowJob {
     Crowd *crowd;
-    RowPass *passes[3];
+    RowPass *passes[4];
     bool steering; /* only the rows that have someone due */
 } RowJob;
 
@@ -77,6 +77,7 @@ static void plan_background(ThrongWorld *world)
     Crowd *crowd = &world->crowd;
     Clock *clock = &world->clock;
     level_tick(crowd->level);
+    steering_admit(crowd);
     if (crowd->tick == 0) {
         orders_prepare(crowd);
         fields_finish(crowd->fields, world->pool);
@@ -119,14 +120,15 @@ static void tick_middle(void *context)
 {
     ThrongWorld *world = context;
     const Clock *clock = &world->clock;
-    RowPass *flock = world->crowd.profiles.steered ? WIDE_PICK(world->simd, flock_row) : NULL;
+    RowPass *steer = steering_is_used(&world->crowd) ? WIDE_PICK(world->simd, steer_row) : NULL;
+    RowPass *face = world->crowd.steering.uses & BEHAVIOR_BIT(FACE) ? face_row : NULL;
     const int32_t *avoiding = world->crowd.profiles.avoiding;
     RowPass *orca = avoiding[THRONG_AVOIDANCE_ORCA] ? WIDE_PICK(world->simd, orca_row) : NULL;
     RowPass *social = avoiding[THRONG_AVOIDANCE_SOCIAL_FORCE] ? WIDE_PICK(world->simd, social_force_row) : NULL;
     double time = milliseconds();
-    run_rows(world, (RowJob){.passes = {aim_row, flock}, .steering = true});
+    run_rows(world, (RowJob){.passes = {aim_row, steer}, .steering = true});
     time = end_pass(world, PASS_AIM, time);
-    run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, avoid_row), orca, social}, .steering = true});
+    run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, avoid_row), orca, social, face}, .steering = true});
     time = end_pass(world, PASS_AVOID, time);
     run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, move_row)}});
     time = end_pass(world, PASS_MOVE, time);

@@ -52,14 +52,14 @@ static void init_shoppers(Town *town)
     town->shopping.exits = exits;
     town->shopping.linger = (ThrongRange){1, 2};
 
-    for (int32_t i = 0; i < THRONG_BEHAVIOR_COUNT; i++) {
+    for (int32_t i = 0; i < LENGTH(town->behaviors); i++) {
         throng_behavior_def_init(&town->behaviors[i], sizeof town->behaviors[i]);
         town->behaviors[i].behavior = (ThrongBehavior)i;
     }
     town->behaviors[THRONG_BEHAVIOR_COHESION].weight = 0.3;
     throng_steering_def_init(&town->flocking, sizeof town->flocking);
     town->flocking.behaviors = town->behaviors;
-    town->flocking.behavior_count = THRONG_BEHAVIOR_COUNT;
+    town->flocking.behavior_count = LENGTH(town->behaviors);
 
     static const ThrongTrait speed = {THRONG_TRAIT_SPEED, {1.1, 1.5}};
     static const char *const tags[] = {"civilian", NULL};

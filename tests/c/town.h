@@ -29,7 +29,7 @@ typedef struct Town {
     ThrongTraitsDef traits[TOWN_KINDS];
     ThrongRoutineDef shopping;
     ThrongSteeringDef flocking;
-    ThrongBehaviorDef behaviors[THRONG_BEHAVIOR_COUNT];
+    ThrongBehaviorDef behaviors[THRONG_BEHAVIOR_COHESION + 1];
     ThrongSpawnerDef spawner; /* keeps up 40 shoppers, once scene.spawner_count is set to 1 */
 } Town;
 

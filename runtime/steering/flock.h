@@ -1,0 +1,177 @@
+/* Separation, alignment and cohesion, after Reynolds (1987), for a block of agents at a time. Part of steer_wide.c. */
+#ifndef THRONG_STEERING_FLOCK_H
+#define THRONG_STEERING_FLOCK_H
+
+#include "crowd/sweep.h"
+#include "steering/mix.h"
+
+enum { SEPARATION, ALIGNMENT, COHESION };
+
+static const float FULL_SEPARATION = 1 / 3.0F; /* of its radius: one neighbour that near asks for the agent's speed */
+static const float MOST_SEPARATION = 4;        /* times the speed */
+static const float AGREED = 0.8F;              /* the mean velocity, against one's own, that counts as full agreement */
+/* What a weight of 1 counts, without an order; chosen so that equal weights make one loose flock. */
+static const float FREE_GAINS[FLOCKING_BEHAVIORS] = {1, 2, 0.5F};
+static const float UNDER_ORDER = 0.25F; /* and beside an order */
+/* Each of the three may take this share of an order's pace away, and no more, so that the order is still carried out.
+ */
+static const float MOST_BRAKING = 0.3F;
+
+typedef struct Pair {
+    Wide x, y;
+} Pair;
+
+WIDE_INLINE Wide pair_dot(Pair a, Pair b) { return a.x * b.x + a.y * b.y; }
+WIDE_INLINE Pair pair_scale(Pair a, Wide s) { return (Pair){a.x * s, a.y * s}; }
+WIDE_INLINE Pair pair_add(Pair a, Pair b) { return (Pair){a.x + b.x, a.y + b.y}; }
+WIDE_INLINE Pair pair_sub(Pair a, Pair b) { return (Pair){a.x - b.x, a.y - b.y}; }
+WIDE_INLINE Pair pair_only(Mask m, Pair a) { return (Pair){wide_only(m, a.x), wide_only(m, a.y)}; }
+WIDE_INLINE Pair pair_pick(Mask m, Pair a, Pair b) { return (Pair){wide_pick(m, a.x, b.x), wide_pick(m, a.y, b.y)}; }
+WIDE_INLINE Wide pair_length(Pair a) { return wide_sqrt(pair_dot(a, a)); }
+WIDE_INLINE Pair pair_limit(Pair a, Wide most) { return pair_scale(a, most / wide_max(pair_length(a), most + 1e-20F)); }
+
+typedef struct Flockers {
+    Pair position, velocity;
+    Pair heading;     /* unit vectors */
+    Pair order;       /* zero outside `ordered` */
+    Wide speed, pace; /* the most that each can do, and that its order lets it */
+    Mask ordered;
+} Flockers;
+
+/* One steering's flocking. A behaviour that it lacks has no weight and no radius. */
+typedef struct FlockRule {
+    const Steering *steering;
+    float weights[FLOCKING_BEHAVIORS], radii[FLOCKING_BEHAVIORS];
+    float views[FLOCKING_BEHAVIORS]; /* the cosine of half the field, times its own size */
+    bool narrow, choosy;             /* some field is not all round; some behaviour heeds only certain kinds */
+} FlockRule;
+
+typedef struct FlockSums {
+    Pair sums[FLOCKING_BEHAVIORS];
+    Mask aligned, cohering; /* counts */
+} FlockSums;
+
+typedef struct FlockUrges {
+    Pair changes[FLOCKING_BEHAVIORS];
+    Wide grip; /* alignment's */
+} FlockUrges;
+
+WIDE_INLINE FlockRule flock_rule(const Steering *steering)
+{
+    FlockRule rule = {.steering = steering};
+    for (uint32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
+        if (!(steering->uses & 1U << i)) continue;
+        const Behavior *behavior = steering->by_type[i];
+        const float cosine = behavior->view_cosine;
+        rule.weights[i] = behavior->weight;
+        rule.radii[i] = behavior->radius;
+        rule.views[i] = cosine > -1 ? cosine * fabsf(cosine) : -2;
+        rule.narrow |= cosine > -1;
+        rule.choosy |= behavior->kinds != NULL;
+    }
+    return rule;
+}
+
+/* A bit for each behaviour that heeds the agent in that lane. */
+WIDE_INLINE uint32_t flock_heeds(const FlockRule *rule, const Crowd *crowd, int32_t other)
+{
+    const Name *kind = crowd->profiles.by_id.items[crowd->store.now.profile[other]]->kind->name;
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < FLOCKING_BEHAVIORS; i++)
+        if (rule->weights[i] > 0 && behavior_heeds(rule->steering->by_type[i], kind)) bits |= 1U << i;
+    return bits;
+}
+
+/* Adds one neighbour to the sums of every lane, for the behaviours in `heeded`. The last three are constants where it
+ * matters, so that a plain flock pays for none of them. */
+WIDE_INLINE void flock_add(FlockSums *to, const Flockers *self, const FlockRule *rule, const Pose *pose, int32_t other,
+                           uint32_t heeded, bool narrow, bool any_ordered)
+{
+    const Pair offset = {pose->x[other] - self->position.x, pose->y[other] - self->position.y};
+    const Pair velocity = {wide(pose->vx[other]), wide(pose->vy[other])};
+    const Wide squared = pair_dot(offset, offset);
+    const Mask apart = wide_above(squared, wide(1e-12F));
+    /* Nobody falls in with those who come against their order. */
+    const Mask mates = any_ordered ? apart & ~wide_below(pair_dot(self->order, velocity), wide(0)) : apart;
+    const Wide ahead = pair_dot(offset, self->heading);
+    Mask counts[FLOCKING_BEHAVIORS];
+    for (uint32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
+        const float radius = heeded & 1U << i ? rule->radii[i] : 0;
+        counts[i] = (i == SEPARATION ? apart : mates) & wide_below(squared, wide(radius * radius));
+        if (narrow) counts[i] &= wide_above(ahead * wide_abs(ahead), squared * rule->views[i]);
+    }
+    /* By inverse distance, fading over the outer half of the disc's area so that nobody twitches at its edge. */
+    const Wide inverse = 1 / squared;
+    const Wide push =
+        wide_min(inverse, inverse + inverse - 2 / (rule->radii[SEPARATION] * rule->radii[SEPARATION] + 1e-9F));
+    to->sums[SEPARATION] = pair_sub(to->sums[SEPARATION], pair_scale(offset, wide_only(counts[SEPARATION], push)));
+    to->sums[ALIGNMENT] = pair_add(to->sums[ALIGNMENT], pair_only(counts[ALIGNMENT], velocity));
+    to->sums[COHESION] = pair_add(to->sums[COHESION], pair_only(counts[COHESION], offset));
+    to->aligned -= counts[ALIGNMENT];
+    to->cohering -= counts[COHESION];
+}
+
+WIDE_INLINE FlockSums flock_sweep(const Flockers *self, const FlockRule *rule, const Crowd *crowd, const Sweep *sweep,
+                                  bool choosy, bool narrow, bool any_ordered)
+{
+    const Pose pose = crowd->store.now.pose;
+    FlockSums sums = {0};
+    for (const Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
+        for (int32_t other = window->from; other < window->to; other++) {
+            const uint32_t heeded = choosy ? flock_heeds(rule, crowd, other) : FLOCKING_BITS;
+            if (heeded) flock_add(&sums, self, rule, &pose, other, heeded, narrow, any_ordered);
+        }
+    return sums;
+}
+
+WIDE_INLINE FlockSums flock_gather(const Flockers *self, const FlockRule *rule, const Crowd *crowd, const Sweep *sweep)
+{
+    if (rule->choosy) return flock_sweep(self, rule, crowd, sweep, true, rule->narrow, true);
+    if (rule->narrow) return flock_sweep(self, rule, crowd, sweep, false, true, true);
+    if (wide_any(self->ordered)) return flock_sweep(self, rule, crowd, sweep, false, false, true);
+    return flock_sweep(self, rule, crowd, sweep, false, false, false);
+}
+
+/* Free, it wants full speed once its mates agree, so that a flock does not burst apart before they do; from rest,
+ * each offers the way it faces. Under an order it only turns. */
+WIDE_INLINE Pair flock_align(const Flockers *self, const FlockSums *sums, Mask *out_active)
+{
+    const Wide mates = __builtin_convertvector(sums->aligned, Wide);
+    const Mask company = wide_above(mates, wide(0));
+    const Pair own = pair_add(self->velocity, pair_only(company, pair_scale(self->heading, wide(HEADING_SPEED))));
+    const Pair way = pair_add(sums->sums[ALIGNMENT], own);
+    const Wide length = pair_length(way);
+    const Wide accord = wide_min(length / (AGREED * (mates + 1) * pair_length(own) + 1e-9F), wide(1));
+    const Wide free_pace = self->speed * accord * accord;
+    const Wide pace = wide_pick(self->ordered, pair_length(self->velocity), free_pace);
+    *out_active = company | wide_above(length, wide(HEADING_SPEED));
+    return pair_only(*out_active, pair_sub(pair_scale(way, pace / (length + 1e-9F)), self->velocity));
+}
+
+WIDE_INLINE FlockUrges flock_urges(const Flockers *self, const FlockRule *rule, const FlockSums *sums)
+{
+    const Wide mates = wide_max(__builtin_convertvector(sums->cohering, Wide), wide(1));
+    const Pair crowding = pair_scale(sums->sums[SEPARATION], wide(FULL_SEPARATION * rule->radii[SEPARATION]));
+    Mask aligns;
+    FlockUrges urges = {
+        {
+            [SEPARATION] = pair_scale(pair_limit(crowding, wide(MOST_SEPARATION)), self->pace),
+            [ALIGNMENT] = flock_align(self, sums, &aligns),
+            [COHESION] = pair_scale(sums->sums[COHESION], self->pace / (mates * rule->radii[COHESION] + 1e-9F)),
+        },
+        wide(0)};
+    for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
+        const Wide weight = wide_pick(self->ordered, wide(UNDER_ORDER), wide(FREE_GAINS[i])) * rule->weights[i];
+        urges.changes[i] = pair_scale(urges.changes[i], weight);
+        if (i == ALIGNMENT) urges.grip = wide_only(aligns, weight);
+    }
+    if (!wide_any(self->ordered)) return urges;
+    const Wide per_pace = 1 / (self->pace * self->pace + 1e-9F);
+    for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
+        const Wide excess = wide_positive(-pair_dot(urges.changes[i], self->order) * per_pace - MOST_BRAKING);
+        urges.changes[i] = pair_add(urges.changes[i], pair_scale(self->order, excess));
+    }
+    return urges;
+}
+
+#endif

@@ -1,0 +1,121 @@
+/* The host's own forces, and reading an agent's forces back. */
+#include "crowd/aim.h"
+#include "steering/mix.h"
+#include "world/read.h"
+
+static const double MOST_FORCE = 1e9;
+
+static ThrongStatus check_push(ThrongWorld *world, ThrongAgentId id, const double *xy, int32_t *out_slot)
+{
+    const double most = MOST_FORCE * world->crowd.units.meter;
+    TRY(world_find_agent(world, id, out_slot));
+    TRY(check_number(&world->error, "x", xy[0], -most, most));
+    TRY(check_number(&world->error, "y", xy[1], -most, most));
+    if (!world->crowd.agents[*out_slot].body) return THRONG_OK;
+    return FAIL(&world->error, THRONG_ERROR_STATE, "agent %llu is a body, which only the game moves",
+                (unsigned long long)id);
+}
+
+ThrongStatus throng_world_push(ThrongWorld *world, const ThrongAgentId *ids, const double *forces, int32_t count)
+{
+    TRY(world_enter(world));
+    TRY(check_count(world, "ids", count, ids));
+    TRY(check_count(world, "forces", count, forces));
+    Crowd *crowd = &world->crowd;
+    int32_t slots = 0;
+    for (size_t i = 0; i < (size_t)count; i++) {
+        int32_t slot;
+        TRY(check_push(world, ids[i], forces + 2 * i, &slot));
+        slots = max_int(slots, slot + 1);
+    }
+    if (!pushes_reserve(&crowd->steering, &world->memory, slots)) return FAIL_MEMORY(&world->error);
+    for (size_t i = 0; i < (size_t)count; i++) {
+        const Vec2 force =
+            vec(units_length_in(&crowd->units, forces[2 * i]), units_length_in(&crowd->units, forces[2 * i + 1]));
+        push_set(&crowd->steering, id_slot(ids[i]), force);
+        if (vec_is_zero(force)) crowd_wake(crowd, id_slot(ids[i]));
+    }
+    return THRONG_OK;
+}
+
+ThrongStatus throng_agent_push(ThrongWorld *world, ThrongAgentId id, double x, double y)
+{
+    return throng_world_push(world, &id, (const double[]){x, y}, 1);
+}
+
+ThrongStatus throng_agent_mass(ThrongWorld *world, ThrongAgentId id, double *out_mass, double *out_max_force)
+{
+    int32_t slot;
+    TRY(world_enter_agent(world, id, &slot));
+    NEED(world, out_mass);
+    NEED(world, out_max_force);
+    const Heft heft = heft_of(&world->crowd, slot);
+    *out_mass = heft.mass;
+    *out_max_force = units_length_out(&world->crowd.units, heft.max_force);
+    return THRONG_OK;
+}
+
+/* Aiming takes notes in the agent's record and its journey, so it gets a copy of one, and the other is put back. */
+static Vec2 wish_of_order(Crowd *crowd, const Mover *mover)
+{
+    Agent copy = crowd->agents[mover->slot];
+    const Walker walker = {
+        .agent = &copy,
+        .slot = mover->slot,
+        .position = mover->position,
+        .velocity = mover->velocity,
+        .radius = mover->radius,
+        .speed = mover->speed,
+    };
+    if (!agent_is_walking(&copy)) return vec(0, 0);
+    Journey *journey = copy.journey ? &crowd->journeys.items[copy.journey - 1] : NULL;
+    const Journey before = journey ? *journey : (Journey){0};
+    const Vec2 wish = aim_walking(crowd, &walker).wish;
+    if (journey) *journey = before;
+    return wish;
+}
+
+/* False for an agent that steering does not move. */
+static bool find_mover(ThrongWorld *world, int32_t slot, Mover *out_mover)
+{
+    Crowd *crowd = &world->crowd;
+    if (crowd->agents[slot].body || !crowd_in_columns(crowd, slot) || stance_of(crowd, slot) == STANCE_FROZEN)
+        return false;
+    *out_mover = mover_in_lane(crowd, crowd->lane_of[slot]);
+    if (out_mover->steering->uses == 0 && !is_pushed(&crowd->steering, slot)) return false;
+    out_mover->order = wish_of_order(crowd, out_mover);
+    WIDE_PICK(world->simd, flock_alone)(crowd, out_mover);
+    return true;
+}
+
+static ThrongForce force_out(const Crowd *crowd, const Mover *mover, ThrongBehavior behavior, Vec2 change, float share)
+{
+    const Vec2 force = vec_scale(change, mover->mass * mover->rate);
+    return (ThrongForce){behavior, units_length_out(&crowd->units, force.x), units_length_out(&crowd->units, force.y),
+                         share};
+}
+
+ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongForce *out_forces, int32_t capacity,
+                                 int32_t *out_count, double *out_total)
+{
+    int32_t slot;
+    TRY(world_enter_agent(world, id, &slot));
+    TRY(check_count(world, "out_forces", capacity, out_forces));
+    NEED(world, out_count);
+    const Crowd *crowd = &world->crowd;
+    ThrongForce total = {0};
+    *out_count = 0;
+    Mover mover;
+    if (find_mover(world, slot, &mover)) {
+        Mix mix;
+        total = force_out(crowd, &mover, 0, vec_sub(steer_mix(crowd, &mover, &mix), mover.velocity), 1);
+        for (int32_t i = 0; i < mover.steering->count && *out_count < capacity; i++) {
+            const ThrongBehavior type = mover.steering->behaviors[i].type;
+            if (type == THRONG_BEHAVIOR_ORDER && !agent_is_walking(&crowd->agents[slot])) continue;
+            if (type == THRONG_BEHAVIOR_PUSH && !is_pushed(&crowd->steering, slot)) continue;
+            out_forces[(*out_count)++] = force_out(crowd, &mover, type, mix.urges[i].change, mix.shares[i]);
+        }
+    }
+    if (out_total) memcpy(out_total, (const double[]){total.x, total.y}, 2 * sizeof(double));
+    return THRONG_OK;
+}
