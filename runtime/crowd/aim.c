@@ -1,5 +1,6 @@
 #include "crowd/aim.h"
 
+#include "crowd/borders.h"
 #include "crowd/model.h"
 
 enum { STALL_NOTICED = 5 }; /* steering steps after which a plain walker gets a closer look */
@@ -21,9 +22,10 @@ static bool is_single_file(const Crowd *crowd, int32_t lane, Vec2 wish)
     if (vec_dot(wish, wish) <= WALKING_SPEED * WALKING_SPEED) return false;
     /* The room is used up by walking in any direction, so it may be far less than there is. */
     const Vec2 at = lane_position(c, lane);
-    level_move(crowd->level, at, at, c->radius[lane], &c->room[lane]);
-    c->room[lane] = min_float(c->room[lane], MOST_ROOM);
-    if (!is_near_a_wall(c, lane)) return false;
+    float room;
+    level_move(crowd->level, at, at, c->radius[lane], &room);
+    if (!has_borders(lane_profile(crowd, lane))) c->room[lane] = min_float(room, MOST_ROOM);
+    if (room >= c->radius[lane] + PASSING_ROOM) return false;
     const float width = 4 * c->radius[lane] + PASSING_ROOM;
     const Flanks flanks = level_flanks(crowd->level, at, vec_unit(wish), width);
     return vec_dot(flanks.left, flanks.right) < 0 && vec_distance(flanks.left, flanks.right) < width;

@@ -134,6 +134,10 @@ static inline int32_t crowd_slot(const Crowd *crowd, ThrongAgentId id)
 
 static inline bool crowd_in_columns(const Crowd *crowd, int32_t slot) { return crowd->lane_of[slot] >= 0; }
 static inline int32_t crowd_lanes_in_use(const Crowd *crowd) { return crowd->population - crowd->background.count; }
+static inline const Profile *lane_profile(const Crowd *crowd, int32_t lane)
+{
+    return crowd->profiles.by_id.items[crowd->store.now.profile[lane]];
+}
 static inline float crowd_widest(const Crowd *crowd) { return max_float(crowd->grid.widest, crowd->background.widest); }
 
 static inline Vec2 crowd_position(const Crowd *crowd, int32_t slot)

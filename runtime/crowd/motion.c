@@ -68,10 +68,9 @@ void crowd_refresh(Crowd *crowd, int32_t slot)
     const Agent *agent = &crowd->agents[slot];
     const Columns *c = &crowd->store.now;
     const int32_t lane = crowd->lane_of[slot];
-    if (agent_radius(agent) > c->radius[lane] || agent_speed(agent) > c->speed[lane]) {
+    if (agent_radius(agent) > c->radius[lane] || agent_speed(agent) > c->speed[lane])
         grid_note_traits(&crowd->grid, agent_radius(agent), agent_speed(agent));
-        c->room[lane] = 0;
-    }
+    c->room[lane] = 0;
     c->radius[lane] = agent_radius(agent);
     c->speed[lane] = agent_speed(agent);
     c->profile[lane] = agent->profile->id;

@@ -1,12 +1,12 @@
+#include "crowd/borders.h"
 #include "crowd/move.h"
 #include "crowd/sweep.h"
 
-static const float REST_SPEED =
-    0.06F; /* m/s: someone standing resists a slower shove, so a crowd comes wholly to rest */
+/* m/s: someone standing resists a slower shove, so that a crowd comes wholly to rest. */
+static const float REST_SPEED = 0.06F;
 static const float TURN_EASING = 0.22F; /* share of the angle left that one tick turns */
 static const float TURN_RATE = 7.0F;    /* rad/s at most */
-
-static const float FIRMING = 1.08F; /* a tick */
+static const float FIRMING = 1.08F;     /* by which firmness grows in a tick */
 
 enum { GROUPS = 8 }; /* of eight candidates, to a 64-bit set */
 
@@ -117,8 +117,12 @@ static __attribute__((noinline)) void keep_off_walls(const Crowd *crowd, int32_t
         const int32_t lane = block + __builtin_ctz(lanes);
         const Vec2 from = lane_position(c, lane);
         const Vec2 to = vec(next->x[lane], next->y[lane]);
-        const Vec2 end = level_move(crowd->level, from, to, c->radius[lane], &c->room[lane]);
-        c->room[lane] = min_float(c->room[lane], MOST_ROOM);
+        const Profile *profile = lane_profile(crowd, lane);
+        const Vec2 kept =
+            has_borders(profile) ? border_keep(profile, from, to, vec(c->wish_x[lane], c->wish_y[lane])) : to;
+        float room;
+        const Vec2 end = level_move(crowd->level, from, kept, c->radius[lane], &room);
+        c->room[lane] = border_room(profile, end, min_float(room, MOST_ROOM));
         if (end.x == to.x && end.y == to.y) continue;
         const float speed = vec_length(vec(next->vx[lane], next->vy[lane]));
         const Vec2 velocity = vec_limit(vec_scale(vec_sub(end, from), THRONG_TICKS_PER_SECOND), speed);
