@@ -240,6 +240,29 @@ typedef struct ThrongDistrictDef {
     const char *name;
     double load_within;
 } ThrongDistrictDef;
+enum {
+    THRONG_PATTERN_SLOTS,
+    THRONG_PATTERN_LINE,
+    THRONG_PATTERN_COLUMN,
+    THRONG_PATTERN_WEDGE,
+    THRONG_PATTERN_BOX,
+    THRONG_PATTERN_CIRCLE
+};
+typedef int32_t ThrongPattern;
+typedef struct ThrongSlot {
+    double forward, right;
+    const char *role;
+} ThrongSlot;
+typedef struct ThrongFormationDef {
+    uint32_t size;
+    ThrongPattern pattern;
+    const char *name;
+    int32_t slot_count;
+    int32_t width;
+    const ThrongSlot *slots;
+    double spacing;
+    const char *const *front, *const *center, *const *rear;
+} ThrongFormationDef;
 typedef struct ThrongSceneDef {
     uint32_t size;
     double x, y, w, h;
@@ -255,6 +278,8 @@ typedef struct ThrongSceneDef {
     const ThrongPathDef *paths;
     int32_t district_count;
     const ThrongDistrictDef *districts;
+    int32_t formation_count;
+    const ThrongFormationDef *formations;
 } ThrongSceneDef;
 void throng_obstacle_def_init(ThrongObstacleDef *def, uint32_t size);
 void throng_area_def_init(ThrongAreaDef *def, uint32_t size);
@@ -264,6 +289,7 @@ void throng_spawner_def_init(ThrongSpawnerDef *def, uint32_t size);
 void throng_path_def_init(ThrongPathDef *def, uint32_t size);
 void throng_tiers_def_init(ThrongTiersDef *def, uint32_t size);
 void throng_district_def_init(ThrongDistrictDef *def, uint32_t size);
+void throng_formation_def_init(ThrongFormationDef *def, uint32_t size);
 void throng_scene_def_init(ThrongSceneDef *def, uint32_t size);
 enum {
     THRONG_SIMD_BEST,
@@ -409,6 +435,61 @@ ThrongStatus throng_agent_pin(ThrongWorld *world, ThrongAgentId id, const char *
 ThrongStatus throng_agent_release(ThrongWorld *world, ThrongAgentId id);
 ThrongAgentId throng_world_pinned(ThrongWorld *world, const char *name);
 ThrongStatus throng_world_freeze(ThrongWorld *world, ThrongTier tier, bool frozen);
+typedef int32_t ThrongSquadId;
+enum {
+    THRONG_MAX_SQUAD = 1000,
+    THRONG_ANY_SQUAD = -1,
+    THRONG_NO_SQUAD = -2
+};
+typedef struct ThrongSquadDef {
+    uint32_t size;
+    int32_t member_count;
+    const ThrongAgentId *members;
+    ThrongAgentId leader;
+    const char *formation;
+    const ThrongFormationDef *own_formation;
+    double heading;
+    ThrongPlace facing;
+} ThrongSquadDef;
+typedef struct ThrongSquadOrderDef {
+    uint32_t size;
+    ThrongPlace place;
+    double within;
+    double heading;
+    ThrongPlace facing;
+} ThrongSquadOrderDef;
+enum { THRONG_SQUAD_FULL, THRONG_SQUAD_COMPRESSED, THRONG_SQUAD_FILE };
+typedef int32_t ThrongSquadShape;
+typedef struct ThrongSquadInfo {
+    uint32_t size;
+    ThrongAgentStatus status;
+    ThrongSquadShape shape;
+    int32_t member_count;
+    uint32_t orders;
+    ThrongAgentId leader;
+    const char *formation;
+    double x, y, heading;
+} ThrongSquadInfo;
+void throng_squad_def_init(ThrongSquadDef *def, uint32_t size);
+void throng_squad_order_def_init(ThrongSquadOrderDef *def, uint32_t size);
+ThrongStatus throng_squad_create(ThrongWorld *world, const ThrongSquadDef *def, ThrongSquadId *out_id);
+ThrongStatus throng_squad_add(ThrongWorld *world, ThrongSquadId id, const ThrongAgentId *agents,
+                                         int32_t count);
+ThrongStatus throng_squad_remove(ThrongWorld *world, ThrongSquadId id, ThrongAgentId agent);
+ThrongStatus throng_squad_disband(ThrongWorld *world, ThrongSquadId id);
+bool throng_squad_alive(ThrongWorld *world, ThrongSquadId id);
+ThrongStatus throng_squad_set_leader(ThrongWorld *world, ThrongSquadId id, ThrongAgentId leader);
+ThrongStatus throng_squad_set_formation(ThrongWorld *world, ThrongSquadId id, const char *name,
+                                                   const ThrongFormationDef *own);
+ThrongStatus throng_squad_go(ThrongWorld *world, ThrongSquadId id, const ThrongSquadOrderDef *order);
+ThrongStatus throng_squad_stop(ThrongWorld *world, ThrongSquadId id);
+ThrongStatus throng_squad_info(ThrongWorld *world, ThrongSquadId id, ThrongSquadInfo *info);
+ThrongStatus throng_squad_members(ThrongWorld *world, ThrongSquadId id, ThrongAgentId *out_ids,
+                                             int32_t capacity);
+ThrongStatus throng_squad_slot(ThrongWorld *world, ThrongSquadId id, ThrongAgentId agent, double *out_slot);
+ThrongStatus throng_agent_squad(ThrongWorld *world, ThrongAgentId id, ThrongSquadId *out_squad);
+ThrongSquadId throng_world_next_squad(ThrongWorld *world, ThrongSquadId after);
+ThrongStatus throng_formation_lay_out(const ThrongFormationDef *def, int32_t count, ThrongSlot *out_slots);
 typedef struct ThrongFilterDef {
     uint32_t size;
     const char *const *kinds;
@@ -420,6 +501,7 @@ typedef struct ThrongFilterDef {
     int32_t except_count;
     const ThrongAgentId *except;
     bool by_pin, pinned;
+    ThrongSquadId squad;
 } ThrongFilterDef;
 void throng_filter_def_init(ThrongFilterDef *def, uint32_t size);
 ThrongStatus throng_world_count(ThrongWorld *world, const ThrongFilterDef *filter, int32_t *out_count);

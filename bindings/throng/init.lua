@@ -23,6 +23,7 @@ require "throng.bodies"
 require "throng.queries"
 require "throng.forces"
 require "throng.drawing"
+require "throng.squads"
 require "throng.tiers"
 require "throng.paths"
 require "throng.districts"
@@ -36,4 +37,5 @@ return {
   circle = shapes.circle,
   polygon = shapes.polygon,
   line = shapes.line,
+  formations = require("throng.formation_defs").stock,
 }

@@ -49,7 +49,8 @@ typedef struct Agent {
     Vec2 gaze_point;
     Vec2 spot;
     union {
-        Vec2 met_at; /* where the one it follows was when it caught up */
+        Vec2 met_at;   /* where the one it follows was when it caught up */
+        Vec2 led_wish; /* the velocity that its squad wants of it */
         struct {
             int32_t station; /* on its path */
             float side;

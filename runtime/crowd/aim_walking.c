@@ -218,6 +218,7 @@ static Aim walk_to_point(const Crowd *crowd, const Walker *walker)
 Aim aim_walking(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
+    if (agent->target->place.type == PLACE_SQUAD) return (Aim){.wish = agent->led_wish};
     if (agent->gait == GAIT_SETTLING) return settle(walker);
     if (is_stuck_at_crowd(crowd, walker)) return start_settling(walker);
     Aim aim;

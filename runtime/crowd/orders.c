@@ -6,6 +6,7 @@
 #include "crowd/routine.h"
 #include "crowd/spots.h"
 #include "crowd/stroll.h"
+#include "crowd/tiers.h"
 
 static const float SAME_ERRAND = 5; /* m: a point this near the last, and in sight of it, is reached by the same way */
 
@@ -26,6 +27,12 @@ static void set_status(Agent *agent, ThrongAgentStatus status)
     agent->status = (uint8_t)status;
 }
 
+void order_set_progress(Crowd *crowd, int32_t slot, ThrongAgentStatus status, Gait gait)
+{
+    set_status(&crowd->agents[slot], status);
+    set_gait(crowd, slot, gait);
+}
+
 static void hold_field(Crowd *crowd, Agent *agent, FieldId field, const Region *region)
 {
     if (agent->field != NO_FIELD) {
@@ -43,6 +50,7 @@ void order_drop(Crowd *crowd, int32_t slot)
     set_status(agent, THRONG_AGENT_IDLE);
     hold_field(crowd, agent, NO_FIELD, NULL);
     journey_drop(crowd, slot);
+    if (agent->target && agent->target->place.type == PLACE_SQUAD) tier_require_mid(crowd, slot, false);
     targets_release(&crowd->targets, agent->target);
     agent->target = NULL;
     agent->wake_tick = 0;

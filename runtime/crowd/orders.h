@@ -16,6 +16,8 @@ void order_unhold(Crowd *crowd, const OrderHold *hold);
 /* Sends the agent to the place; one sent to exits is removed there. False, and no change, when memory runs out. */
 bool order_go(Crowd *crowd, int32_t slot, const Place *place, float within);
 void order_stop(Crowd *crowd, int32_t slot);
+/* For whoever leads the agent in place of the aim pass. */
+void order_set_progress(Crowd *crowd, int32_t slot, ThrongAgentStatus status, Gait gait);
 /* Lets go of the target and its field. */
 void order_drop(Crowd *crowd, int32_t slot);
 

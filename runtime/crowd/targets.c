@@ -7,6 +7,7 @@ uint64_t place_hash(const Place *place)
     case PLACE_POINT: return hash_double(hash_double(hash, place->point.x), place->point.y);
     case PLACE_REGION: return hash_mix(hash, region_hash(place->region));
     case PLACE_NAME: return hash_mix(hash, place->name->hash);
+    case PLACE_SQUAD:
     case PLACE_AGENT: return hash_mix(hash, place->agent);
     case PLACE_EXITS: return hash_mix(hash, place->exits->hash);
     case PLACE_PATH: return hash_mix(hash, place->name ? place->name->hash : region_hash(place->region));

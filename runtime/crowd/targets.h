@@ -13,7 +13,8 @@ typedef enum PlaceType {
     PLACE_NAME,
     PLACE_AGENT,
     PLACE_EXITS,
-    PLACE_PATH
+    PLACE_PATH,
+    PLACE_SQUAD /* wherever the squad leads, whose id is in `agent` */
 } PlaceType;
 
 typedef struct Place {
@@ -68,7 +69,7 @@ bool target_mark_point(Targets *targets, Target *target, Vec2 point, float toler
 
 static inline bool target_is_point(const Target *target)
 {
-    return target->place.type == PLACE_POINT || target->place.type == PLACE_AGENT;
+    return target->place.type == PLACE_POINT || target->place.type == PLACE_AGENT || target->place.type == PLACE_SQUAD;
 }
 
 static inline bool target_is_region(const Target *target)

@@ -315,6 +315,33 @@ typedef struct ThrongDistrictDef {
     double load_within;
 } ThrongDistrictDef;
 
+typedef enum ThrongPattern {
+    THRONG_PATTERN_SLOTS, /* the def's own */
+    THRONG_PATTERN_LINE,
+    THRONG_PATTERN_COLUMN,
+    THRONG_PATTERN_WEDGE,
+    THRONG_PATTERN_BOX,
+    THRONG_PATTERN_CIRCLE
+} ThrongPattern;
+
+typedef struct ThrongSlot {
+    double forward, right; /* of the anchor */
+    const char *role;      /* who has first claim to it, or NULL */
+} ThrongSlot;
+
+/* A pattern, which fits any number, or slots. Members for whom there is no slot fall in behind. */
+typedef struct ThrongFormationDef {
+    uint32_t size;
+    ThrongPattern pattern;
+    const char *name; /* in a scene */
+    int32_t slot_count;
+    int32_t width; /* members abreast in a line, column or box; 0 picks all, one, or a square's side */
+    const ThrongSlot *slots;
+    double spacing; /* between neighbours; 0 picks 1.2 m, and more for large members */
+    /* The roles that go to those parts when no slot names them; NULL picks "tank", "medic" and "ranged". */
+    const char *const *front, *const *center, *const *rear;
+} ThrongFormationDef;
+
 typedef struct ThrongSceneDef {
     uint32_t size;
     double x, y, w, h; /* the level; its edge is a wall */
@@ -330,6 +357,8 @@ typedef struct ThrongSceneDef {
     const ThrongPathDef *paths;
     int32_t district_count;
     const ThrongDistrictDef *districts;
+    int32_t formation_count;
+    const ThrongFormationDef *formations;
 } ThrongSceneDef;
 
 THRONG_API void throng_obstacle_def_init(ThrongObstacleDef *def, uint32_t size);
@@ -340,6 +369,7 @@ THRONG_API void throng_spawner_def_init(ThrongSpawnerDef *def, uint32_t size);
 THRONG_API void throng_path_def_init(ThrongPathDef *def, uint32_t size);
 THRONG_API void throng_tiers_def_init(ThrongTiersDef *def, uint32_t size);
 THRONG_API void throng_district_def_init(ThrongDistrictDef *def, uint32_t size);
+THRONG_API void throng_formation_def_init(ThrongFormationDef *def, uint32_t size);
 THRONG_API void throng_scene_def_init(ThrongSceneDef *def, uint32_t size);
 
 /* ---- Worlds ---- */
@@ -584,6 +614,85 @@ THRONG_API ThrongAgentId throng_world_pinned(ThrongWorld *world, const char *nam
 /* Those of a frozen tier stand like bodies and keep their orders, while the other tiers go on. */
 THRONG_API ThrongStatus throng_world_freeze(ThrongWorld *world, ThrongTier tier, bool frozen);
 
+/* ---- Squads: docs/formations.md describes them ---- */
+
+/* From 1 up; a disbanded squad's id stays dead. */
+typedef int32_t ThrongSquadId;
+
+enum {
+    THRONG_MAX_SQUAD = 1000, /* members */
+    THRONG_ANY_SQUAD = -1,   /* these two are for filters */
+    THRONG_NO_SQUAD = -2
+};
+
+typedef struct ThrongSquadDef {
+    uint32_t size;
+    int32_t member_count;
+    const ThrongAgentId *members;
+    /* Stands on the anchor; 0 for none. One who is not a member, or a body, is followed wherever it goes. */
+    ThrongAgentId leader;
+    const char *formation; /* the scene's, or "line", "column", "wedge", "box" or "circle"; NULL is "box" */
+    const ThrongFormationDef *own_formation; /* in place of a named one */
+    double heading;                          /* NaN, the default, goes by `facing` */
+    ThrongPlace facing;                      /* NONE faces whichever way moves the members least */
+} ThrongSquadDef;
+
+typedef struct ThrongSquadOrderDef {
+    uint32_t size;
+    ThrongPlace place;
+    double within;      /* how near the anchor has to come */
+    double heading;     /* at the end; NaN, the default, goes by `facing` */
+    ThrongPlace facing; /* NONE faces the way they came */
+} ThrongSquadOrderDef;
+
+typedef enum ThrongSquadShape { THRONG_SQUAD_FULL, THRONG_SQUAD_COMPRESSED, THRONG_SQUAD_FILE } ThrongSquadShape;
+
+typedef struct ThrongSquadInfo {
+    uint32_t size; /* the caller's to set */
+    ThrongAgentStatus status;
+    ThrongSquadShape shape;
+    int32_t member_count;
+    uint32_t orders; /* changes whenever a new order replaces the last */
+    ThrongAgentId leader;
+    const char *formation; /* NULL for its own */
+    double x, y, heading;  /* of the anchor */
+} ThrongSquadInfo;
+
+THRONG_API void throng_squad_def_init(ThrongSquadDef *def, uint32_t size);
+THRONG_API void throng_squad_order_def_init(ThrongSquadOrderDef *def, uint32_t size);
+
+/* Joining is an order, and any other order takes the agent out again. The members form up where they are. */
+THRONG_API ThrongStatus throng_squad_create(ThrongWorld *world, const ThrongSquadDef *def, ThrongSquadId *out_id);
+THRONG_API ThrongStatus throng_squad_add(ThrongWorld *world, ThrongSquadId id, const ThrongAgentId *agents,
+                                         int32_t count);
+/* Those who leave in these two ways stand until their next order. Neither fails for one that has left already. */
+THRONG_API ThrongStatus throng_squad_remove(ThrongWorld *world, ThrongSquadId id, ThrongAgentId agent);
+THRONG_API ThrongStatus throng_squad_disband(ThrongWorld *world, ThrongSquadId id);
+THRONG_API bool throng_squad_alive(ThrongWorld *world, ThrongSquadId id);
+
+THRONG_API ThrongStatus throng_squad_set_leader(ThrongWorld *world, ThrongSquadId id, ThrongAgentId leader);
+/* By name, unless `own` is given. */
+THRONG_API ThrongStatus throng_squad_set_formation(ThrongWorld *world, ThrongSquadId id, const char *name,
+                                                   const ThrongFormationDef *own);
+
+/* Takes along a leader who was being followed, or parts from it if it is a body. */
+THRONG_API ThrongStatus throng_squad_go(ThrongWorld *world, ThrongSquadId id, const ThrongSquadOrderDef *order);
+THRONG_API ThrongStatus throng_squad_stop(ThrongWorld *world, ThrongSquadId id);
+
+THRONG_API ThrongStatus throng_squad_info(ThrongWorld *world, ThrongSquadId id, ThrongSquadInfo *info);
+/* Writes as many as fit, in the order in which they joined. */
+THRONG_API ThrongStatus throng_squad_members(ThrongWorld *world, ThrongSquadId id, ThrongAgentId *out_ids,
+                                             int32_t capacity);
+/* Writes four numbers: x and y of where the agent should be now, then forward and right of its slot. */
+THRONG_API ThrongStatus throng_squad_slot(ThrongWorld *world, ThrongSquadId id, ThrongAgentId agent, double *out_slot);
+/* The id is 0 when it is in none. */
+THRONG_API ThrongStatus throng_agent_squad(ThrongWorld *world, ThrongAgentId id, ThrongSquadId *out_squad);
+/* Lists the squads in id order: start after 0, and stop at 0. */
+THRONG_API ThrongSquadId throng_world_next_squad(ThrongWorld *world, ThrongSquadId after);
+
+/* Writes a pattern's slots for that many, about their centre. A spacing of 0 picks 1.2. */
+THRONG_API ThrongStatus throng_formation_lay_out(const ThrongFormationDef *def, int32_t count, ThrongSlot *out_slots);
+
 /* ---- Queries: none of them changes the run ---- */
 
 /* An agent matches when it meets every part that is given. A NULL filter matches all. */
@@ -598,6 +707,7 @@ typedef struct ThrongFilterDef {
     int32_t except_count;
     const ThrongAgentId *except;
     bool by_pin, pinned; /* with `by_pin`, only the pinned or only the others */
+    ThrongSquadId squad; /* or THRONG_ANY_SQUAD or THRONG_NO_SQUAD; 0 does not ask */
 } ThrongFilterDef;
 
 THRONG_API void throng_filter_def_init(ThrongFilterDef *def, uint32_t size);

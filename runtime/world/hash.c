@@ -48,6 +48,7 @@ uint64_t throng_world_hash(ThrongWorld *world)
         for (int32_t i = 0; i < world->things[type].count; i++) hash += hash_thing(world->things[type].items[i]);
     for (uint32_t index = 0; index < MOST_FOCI; index++)
         if (crowd->tiers.focus_bits >> index & 1U) hash = hash_point(hash_mix(hash, index), crowd->tiers.foci[index]);
+    hash = squads_hash(&world->squads, hash);
     for (int32_t slot = 1; slot < crowd->slot_count; slot++)
         if (crowd->agents[slot].profile) hash = hash_agent(hash, crowd, slot);
     for (int32_t tier = 0; tier < TIER_COUNT; tier++) hash = hash_mix(hash, crowd->tiers.frozen[tier]);

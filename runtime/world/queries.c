@@ -58,6 +58,7 @@ static bool matches(const Filter *filter, int32_t slot, Vec2 position)
         return false;
     if (filter->kinds && !name_list_has(filter->kinds, agent->profile->kind->name)) return false;
     if (filter->tags && !has_any_tag(agent->profile, filter->tags)) return false;
+    if (def->squad && !agent_matches_squad(agent, def->squad)) return false;
     for (int32_t i = 0; i < def->except_count; i++)
         if (def->except[i] == crowd_id(filter->crowd, slot)) return false;
     return is_within(filter, position);

@@ -1,5 +1,6 @@
 /* Applying a scene. A thing whose def is the same as in the last scene is left alone, whatever the game has done to it
  * since; that is what keeps an unchanged scene from changing anything. */
+#include "world/formations.h"
 #include "world/read.h"
 #include "world/things.h"
 #include "world/tiers.h"
@@ -14,6 +15,7 @@ typedef struct Apply {
     ARRAY(Thing *) fresh; /* new or changed */
     Table unnamed;        /* the level's unnamed obstacles that the scene has yet to mention, by hash */
     Table mentioned;      /* and those that it has */
+    FormationList formations;
 } Apply;
 
 static ThrongStatus read_bounds(Apply *apply)
@@ -111,6 +113,7 @@ static ThrongStatus stage(Apply *apply)
     ThrongWorld *world = apply->world;
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) TRY(stage_names(apply, type));
     TRY_UNDER(world, tier_rules_read(world, apply->scene.tiers, &apply->tiers), "tiers.");
+    TRY(formations_stage(world, &apply->scene, &apply->formations));
     TRY(index_unnamed(apply));
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
         for (int32_t i = 0; i < apply->counts[type]; i++) TRY(read_thing(apply, type, i));
@@ -162,6 +165,7 @@ static void commit(Apply *apply, Box old_bounds)
     }
     apply->fresh.count = 0;
     things_settle(world, changed);
+    formations_commit(world, &apply->formations);
 }
 
 static ThrongStatus apply_scene(Apply *apply)
@@ -194,6 +198,7 @@ ThrongStatus throng_world_apply(ThrongWorld *world, const ThrongSceneDef *scene)
 
     while (apply.fresh.count > 0) thing_free(world, apply.fresh.items[--apply.fresh.count]);
     ARRAY_FREE(&world->memory, apply.fresh);
+    formations_free(&apply.formations, &world->memory);
     memory_free(&world->memory, apply.unnamed.entries);
     memory_free(&world->memory, apply.mentioned.entries);
     if (first && status != THRONG_OK) crowd_close_level(&world->crowd);

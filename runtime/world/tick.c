@@ -104,6 +104,7 @@ static void tick_begin(ThrongWorld *world)
     bodies_admit(crowd);
     budget_enforce(&world->budget, crowd);
     tiers_review(crowd);
+    squads_tick(&world->squads);
     plan_background(world);
     time = end_pass(world, PASS_ADMIT, time);
 

@@ -40,6 +40,7 @@ ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_wo
     if (!world) return THRONG_ERROR_MEMORY;
     world->memory = memory;
     world->names.memory = &world->memory;
+    world->squads.crowd = &world->crowd;
     world->simd = options.simd;
     world->random.seed = hash_text(options.seed, "scripts");
     ThrongStatus status = pool_create(&world->memory, options.threads, &world->pool);
@@ -61,6 +62,7 @@ void throng_world_destroy(ThrongWorld *world)
         ARRAY_FREE(&world->memory, world->things[type]);
     }
     presence_free(&world->presence, &world->memory);
+    squads_free(&world->squads);
     crowd_free(&world->crowd);
     names_free(&world->names);
     ARRAY_FREE(&world->memory, world->taken_events);

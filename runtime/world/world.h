@@ -2,6 +2,7 @@
 #ifndef THRONG_WORLD_WORLD_H
 #define THRONG_WORLD_WORLD_H
 
+#include "steering/squad.h"
 #include "world/budget.h"
 #include "world/presence.h"
 
@@ -35,6 +36,7 @@ struct ThrongWorld {
     ThrongSimd simd;
     Names names;
     Crowd crowd; /* its level is NULL until the first scene */
+    Squads squads;
     Clock clock;
     Budget budget;
     Random random;
