@@ -47,7 +47,7 @@ local function run_scripts(world)
   watchdog.linger(false)
 end
 
---- The errors of `on_error` wait for a call that may raise them, which a mere query should not.
+--- The errors of its scripts wait for a call that may raise them, which a mere query should not.
 ---@param world throng.World
 local function join(world)
   world._join = nil
@@ -64,7 +64,7 @@ local function enter_from_host(world, path)
   return handle
 end
 
---- Stops early if `on_error` raises, or a script closes the world.
+--- Stops early if an error is to be raised, or a script closes the world.
 ---@param world throng.World
 ---@param path string
 ---@param count integer

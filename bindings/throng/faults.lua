@@ -12,7 +12,7 @@ local faults = {}
 ---@field _stopped table<function, true> weak: those that have failed since the scene last changed
 ---@field _standing string[] their errors
 ---@field _refusal? string why the last reload on saving was refused
----@field _faults? string[] errors of `on_error` itself, which wait to be raised
+---@field _faults? string[] errors that wait to be raised
 local World = core.World
 
 local MOST_STANDING = 20
@@ -49,21 +49,21 @@ end)
 ---@return string
 function faults.with_traceback(fault) return debug.traceback(tostring(fault), 2) end
 
----@param message string
-local function print_fault(message) io.stderr:write("throng: ", message, "\n") end
-
---- Tells `on_error`, or else the standard error stream.
+--- Tells `on_error`. Without one, or if that fails too, the error waits for `faults.raise`.
 ---@param world throng.World
 ---@param message string
 function faults.tell(world, message)
   local on_error, script = world._on_error, world._script
-  -- Unset meanwhile, or an on_error that sets off the same fault would never end.
-  world._on_error, world._script, world._script_depth = nil, nil, world._script_depth + 1
-  local handled, fault = pcall(on_error or print_fault, message, world)
-  world._on_error, world._script, world._script_depth = on_error, script, world._script_depth - 1
-  if handled then return end
+  if on_error then
+    -- Unset meanwhile, or an on_error that sets off the same fault would never end.
+    world._on_error, world._script, world._script_depth = nil, nil, world._script_depth + 1
+    local handled, fault = pcall(on_error, message, world)
+    world._on_error, world._script, world._script_depth = on_error, script, world._script_depth - 1
+    if handled then return end
+    message = tostring(fault)
+  end
   world._faults = world._faults or {}
-  table.insert(world._faults, tostring(fault))
+  table.insert(world._faults, message)
 end
 
 --- Tells of a script's error, which stands until the scene changes.
@@ -104,7 +104,7 @@ function faults.call(world, script, ...)
   return ok
 end
 
---- Raises what `on_error` raised, unless the caller is itself a script: then that is for the host's call to raise.
+--- Raises the errors that wait, unless the caller is itself a script: then they are for the host's call to raise.
 ---@param world throng.World
 function faults.raise(world)
   local messages = world._faults

@@ -8,7 +8,8 @@ local notices = {}
 
 local notice = ffi.new("ThrongNotice") --[[@as any]]
 
----@type table<integer, fun(world: throng.World, id: number, behavior: any)[]>
+--- One function for each type, which calls those before it; a loop here would keep `drain` from being compiled.
+---@type table<integer, fun(world: throng.World, id: number, behavior: any)>
 local hearers = {}
 
 --- `hear` gets the agent's id, and its behaviour as a C string.
@@ -16,18 +17,20 @@ local hearers = {}
 ---@param hear fun(world: throng.World, id: number, behavior: any)
 function notices.on(name, hear)
   local notice_type = lib["THRONG_NOTICE_" .. name:upper()]
-  hearers[notice_type] = hearers[notice_type] or {}
-  table.insert(hearers[notice_type], hear)
+  local before = hearers[notice_type]
+  hearers[notice_type] = not before and hear
+    or function(world, id, behavior)
+      before(world, id, behavior)
+      hear(world, id, behavior)
+    end
 end
 
 ---@param world throng.World
 function notices.drain(world)
   while lib.throng_world_take_notice(world._handle, notice) do
-    local list, id, behavior = hearers[notice.type], notice.agent, notice.behavior
+    local hear, id, behavior = hearers[notice.type], notice.agent, notice.behavior
     core.fence()
-    for i = 1, #list do
-      list[i](world, id, behavior)
-    end
+    hear(world, id, behavior)
   end
 end
 

@@ -41,7 +41,8 @@ waits.add(
 function Agent:walk(place, options, third)
   local world = objects.world(self, "agent:walk:")
   waits.enter(world, "agent:walk:")
-  local handle, wait = objects.enter(self, "agent:walk:"), { sort = "walk", agent = self, within = 0 }
+  local handle, wait = objects.enter(self, "agent:walk:"), waits.new("walk")
+  wait.agent, wait.within = self, 0
   if (self ~= world._script.agent and not self:alive()) or (objects.is_agent(place) and not place:alive()) then
     return waits.suspend(world, wait, "gone")
   end
@@ -55,6 +56,18 @@ function Agent:walk(place, options, third)
   return waits.suspend(world, wait, cut_off and "unreachable" or nil)
 end
 
+--- `check.range` is kept for wording the error, as it is too slow for thousands of scripts.
+---@param world throng.World
+---@param range any
+---@return number
+local function draw(world, range)
+  local low, high = range[1], range[2]
+  if type(low) ~= "number" or type(high) ~= "number" or not (high - low >= 0 and high < math.huge) or range[3] then
+    check.range(range, "agent:wait:")
+  end
+  return world:random(low, high)
+end
+
 waits.add("wait", { results = function() end })
 
 --- Pauses the behaviour for that long, and at least until the next tick. The agent keeps its order.
@@ -62,8 +75,9 @@ waits.add("wait", { results = function() end })
 function Agent:wait(seconds)
   local world = objects.world(self, "agent:wait:")
   waits.enter(world, "agent:wait:")
-  if type(seconds) == "table" then seconds = world:random(check.range(seconds, "agent:wait:")) end
-  return waits.suspend(world, { sort = "wait", timeout = check_seconds(seconds, "agent:wait:") })
+  local wait = waits.new("wait")
+  wait.timeout = check_seconds(type(seconds) == "table" and draw(world, seconds) or seconds, "agent:wait:")
+  return waits.suspend(world, wait)
 end
 
 waits.add("await", {

@@ -26,6 +26,7 @@ local scripts = {}
 ---@field thread? thread of a function
 ---@field state? table of a machine
 ---@field newest? throng.Wait the one that a machine has just begun
+---@field blamed? string where a machine would have an error placed just now, as in "town.lua:12: "
 ---@field on_end? fun(script: throng.Script)
 ---@field ready? boolean it has something to do
 ---@field running? boolean
@@ -116,9 +117,7 @@ function scripts.stop(script)
     waits.cancel(world, script.waits[1])
   end
   local list = world._agent_scripts[id]
-  for i = #list, 1, -1 do
-    if list[i] == script then table.remove(list, i) end
-  end
+  waits.drop(list, script)
   world._scripts[script.serial], world._agent_scripts[id] = nil, list[1] and list
   if script.on_end then script.on_end(script) end
 end
@@ -145,6 +144,7 @@ end)
 ---@param script throng.Script
 ---@param message string
 local function fail(world, script, message)
+  if script.blamed then message = script.blamed .. message:gsub("^[^\n]-%.lua:%d+: ", "", 1) end
   local where = script.name .. (message:match("^[^\n]-:%d+:") or message:match("^[^\n]*"))
   script.failed = true
   scripts.stop(script)

@@ -5,6 +5,7 @@ local core = require "throng.core"
 local errors = require "throng.errors"
 local events = require "throng.events"
 local lib = require "throng.library"
+local new_table = require "table.new"
 local notices = require "throng.notices"
 local objects = require "throng.objects"
 
@@ -59,6 +60,15 @@ end)
 ---@param sort throng.WaitSort
 function waits.add(name, sort) sorts[name] = sort end
 
+--- A wait with room for its fields, which is quicker than a table that has to grow.
+---@param sort string
+---@return throng.Wait
+function waits.new(sort)
+  local wait = new_table(0, 8)
+  wait.sort = sort
+  return wait
+end
+
 --- Has the script run after this tick or, if that is under way, the next.
 ---@param world throng.World
 ---@param script throng.Script
@@ -85,7 +95,8 @@ end
 
 ---@param world throng.World
 ---@param wait throng.Wait
-local function file(world, wait)
+---@param script throng.Script
+local function file(world, wait, script)
   if wait.due then
     local bucket = world._due[wait.due]
     if not bucket then
@@ -98,7 +109,7 @@ local function file(world, wait)
   if wait.agent then
     local id = wait.agent.id
     wait.below, world._following[id] = world._following[id], wait
-    lib.throng_agent_watch(world._handle, id, true)
+    if wait.agent ~= script.agent then lib.throng_agent_watch(world._handle, id, true) end
   end
   if wait.event then file_under_event(world, wait, wait.event) end
   if sorts[wait.sort].poll then world._polled[#world._polled + 1] = wait end
@@ -120,6 +131,15 @@ local function stop_following(world, wait)
   wait.below = nil
 end
 
+--- Takes an item out of a list.
+---@param list any[]
+---@param item any
+function waits.drop(list, item)
+  for i = #list, 1, -1 do
+    if list[i] == item then table.remove(list, i) end
+  end
+end
+
 --- C goes on listening for its event until `waits.sweep`, since the script often awaits the same one again.
 ---@param world throng.World
 ---@param wait throng.Wait
@@ -137,8 +157,10 @@ local function unfile(world, wait)
     if next(subjects[about]) == nil then subjects[about] = nil end
   end
   local list = script.waits
-  for i = #list, 1, -1 do
-    if list[i] == wait then table.remove(list, i) end
+  if list[#list] == wait then
+    list[#list] = nil
+  else
+    waits.drop(list, wait)
   end
   wait.script = nil
   return script
@@ -199,7 +221,7 @@ function waits.suspend(world, wait, known)
     local ticks = wait.timeout and math.ceil(wait.timeout * lib.THRONG_TICKS_PER_SECOND - ROUNDING)
     if ticks and ticks < FARTHEST_TICK then wait.due = world._tick + math.max(ticks, 1) end
     wait.script, script.waits[#script.waits + 1] = script.serial, wait
-    file(world, wait)
+    file(world, wait, script)
   end
   events.flush(world)
   if not script.thread then

@@ -73,7 +73,10 @@ function watching.poll(world, seconds)
     watch.tried[path] = text
   end
   world._refusal = message
-  faults.tell(world, message --[[@as string]])
+  -- It is never raised: a slip in the editor must not end the game.
+  if world._on_error then
+    faults.tell(world, message --[[@as string]])
+  end
 end
 
 return watching

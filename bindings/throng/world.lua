@@ -23,7 +23,7 @@ local World = core.World
 ---@field seed? integer in place of the scene's
 ---@field simd? throng.Simd by default the best that the processor has
 ---@field pipelined? boolean leave the last tick of an `update` running while the game draws
----@field on_error? fun(message: string, world: throng.World) takes the errors of scripts, which are otherwise printed
+---@field on_error? fun(message: string, world: throng.World) takes the errors of scripts, which are otherwise raised
 ---@field watch? boolean reload when the scene's file, a module that it requires or its map is saved
 ---@field watchdog? number|false seconds after which a script counts as an endless loop; 1 by default
 
@@ -67,7 +67,6 @@ local function destroy(world)
   lib.throng_world_destroy(ffi.gc(handle, nil))
 end
 
---- An error in `start` is raised, unless there is an `on_error` to take it.
 ---@param world throng.World
 ---@param script? function
 local function start(world, script)
@@ -75,7 +74,6 @@ local function start(world, script)
   if script then
     watchdog.expose(script, world._limit)
     local ok, message = faults.try(world, faults.setting_up_limit(world._limit), script, world)
-    if not (ok or world._on_error) then error(message, 0) end
     if not ok then
       faults.report(world, message --[[@as string]])
     end

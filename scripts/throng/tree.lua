@@ -6,7 +6,8 @@ local bt = {}
 ---@alias throng.tree.Function fun(agent: throng.Agent, world: throng.World, memory: table): any
 ---@alias throng.tree.Child throng.Tree|throng.tree.Function a function is an action
 
---- A node's state holds the states of its children under their numbers, and what it waits for under `wait`.
+--- A node's state holds what it waits for under `wait`, and its running child's state under `child`, or the child's
+--- number if several can run at once.
 ---@alias throng.tree.Step fun(node: any, state: table, agent: throng.Agent, world: throng.World, script: throng.Script): throng.tree.Status
 
 ---@class throng.Tree: throng.Machine
@@ -16,6 +17,7 @@ local Tree = {}
 Tree.__index = Tree
 
 local SUCCESS, FAILURE, RUNNING = "success", "failure", "running"
+local OPTIONS = { "about", "timeout", "within" }
 local SUCCEEDS = { arrived = true, heard = true }
 
 function Tree:advance(state, agent, world, script) return self:step(state, agent, world, script) ~= RUNNING end
@@ -88,19 +90,21 @@ end
 local function abort(state, script)
   for i = 1, table.maxn(state) do
     if state[i] then abort(state[i], script) end
-    state[i] = nil
+    state[i] = false
   end
+  if state.child then abort(state.child, script) end
   if state.wait then script:cancel(state.wait) end
-  state.wait = nil
+  state.child, state.wait = false, false
 end
 
 --- Steps one child, which has a state only while it is running.
 ---@return throng.tree.Status
-local function step_child(node, index, state, agent, world, script)
+local function step_child(node, index, state, agent, world, script, key)
   if not script:active() then return RUNNING end
-  local child, own = node[index], state[index] or {}
+  key = key or "child"
+  local child, own = node[index], state[key] or { wait = false }
   local status = child:step(own, agent, world, script)
-  state[index] = status == RUNNING and own or nil
+  state[key] = status == RUNNING and own
   return status
 end
 
@@ -110,15 +114,23 @@ local function given(value, agent, world)
   return value(agent, world)
 end
 
+local function all_given(options, agent, world)
+  local values = {}
+  -- In order, since a function may draw random numbers.
+  for _, key in ipairs(OPTIONS) do
+    values[key] = given(options[key], agent, world)
+  end
+  return values
+end
+
 --- Makes one of the agent's calls that wait, and blames its errors on the line where the node was written.
 ---@return throng.Wait
-local function begin(node, method, argument, agent, world, script)
-  local options = node.options and {}
-  for key, value in pairs(node.options or {}) do
-    options[key] = given(value, agent, world)
-  end
-  local ok, message = pcall(agent[method], agent, given(argument, agent, world), options)
-  if not ok then error(node.written_at .. tostring(message):gsub("^.-%.lua:%d+: ", "", 1), 0) end
+local function begin(node, agent, world, script)
+  local options = node.options and all_given(node.options, agent, world)
+  local argument = given(node.argument, agent, world)
+  script.blamed = node.written_at
+  agent[node.method](agent, argument, options)
+  script.blamed = nil
   return script:take_wait()
 end
 
@@ -141,8 +153,8 @@ end
 
 --- Whether it is still pausing.
 local function is_pausing(state)
-  if state.wait and state.wait.result then state.wait = nil end
-  return state.wait ~= nil
+  if state.wait and state.wait.result then state.wait = false end
+  return state.wait
 end
 
 -- ---- Composites ----
@@ -177,7 +189,7 @@ local function step_parallel(node, state, agent, world, script)
   local running = false
   state.over = state.over or {}
   for index = 1, #node do
-    local status = state.over[index] or step_child(node, index, state, agent, world, script)
+    local status = state.over[index] or step_child(node, index, state, agent, world, script, index)
     if status == FAILURE or (status == SUCCESS and node.race) then
       abort(state, script)
       return status
@@ -197,11 +209,11 @@ local function step_loop(node, state, agent, world, script)
   if is_pausing(state) then return RUNNING end
   state.rounds = state.rounds or 0
   while state.rounds < (node.times or math.huge) do
-    local fresh = state.at == nil
+    local fresh = not state.at
     local status = step_sequence(node, state, agent, world, script)
     if status == RUNNING then return RUNNING end
     if status == FAILURE and node.until_failure then return SUCCESS end
-    state.at, state.rounds = nil, state.rounds + 1
+    state.at, state.rounds = false, state.rounds + 1
     -- A round that took no time would otherwise be followed by no end of them.
     if fresh and state.rounds < (node.times or math.huge) then return pause(state, agent, script) end
   end
@@ -268,7 +280,7 @@ function bt.try(child) return node_of(step_mapped, { child_of("try", child), [FA
 ---@type throng.tree.Step
 local function step_guarded(node, state, agent, world, script)
   if not state.broken then
-    state.wait = state.wait or begin(node, node.method, node.argument, agent, world, script)
+    state.wait = state.wait or begin(node, agent, world, script)
     state.broken = state.wait.result == node.breaks
     local status = state.broken and FAILURE or step_child(node, 1, state, agent, world, script)
     if status ~= RUNNING then abort(state, script) end
@@ -372,7 +384,7 @@ end
 local function step_call(node, state, agent, world, script)
   local wait = state.wait
   if not wait or wait.result == "interrupted" then
-    state.wait = begin(node, node.method, node.argument, agent, world, script)
+    state.wait = begin(node, agent, world, script)
     return RUNNING
   end
   if node.into and wait.values then agent.data[node.into] = wait.values[1] end
@@ -381,15 +393,16 @@ end
 
 ---@param method string
 ---@param wanted string
+---@param keys table<string, true> its options
 ---@return fun(argument: any, options?: table): throng.Tree
-local function call_maker(method, wanted)
+local function call_maker(method, wanted, keys)
   return function(argument, options)
     if argument == nil or type(argument) == "number" then refuse(method, wanted, argument) end
-    local fields = { method = method, argument = argument }
-    for key, value in pairs(check_options(method, options) or {}) do
-      local into = key == "into" and method == "await"
-      fields.options = fields.options or {}
-      (into and fields or fields.options)[key] = value
+    local fields = { method = method, argument = argument, options = check_options(method, options) and {} }
+    for key, value in pairs(options or {}) do
+      if not keys[key] then refuse(method, "only the options that it takes", key) end
+      local target = key == "into" and fields or fields.options
+      target[key] = value
     end
     return waiting_node(step_call, fields)
   end
@@ -397,15 +410,15 @@ end
 
 --- `agent:walk`, which succeeds on arrival. Here and below, a function may stand for any argument or option.
 ---@type fun(place: throng.Place|throng.tree.Function, options?: { within?: any, timeout?: any }): throng.Tree
-bt.walk = call_maker("walk", "a place")
+bt.walk = call_maker("walk", "a place", { within = true, timeout = true })
 
 --- `agent:use`, which succeeds once the agent has been served.
 ---@type fun(goal: string|throng.tree.Function, options?: { timeout?: any }): throng.Tree
-bt.use = call_maker("use", "the name of a goal")
+bt.use = call_maker("use", "the name of a goal", { timeout = true })
 
 --- `agent:await`, which succeeds when the event comes, and keeps its first value in `agent.data[into]`.
 ---@type fun(event: string|throng.tree.Function, options?: { about?: any, timeout?: any, into?: string }): throng.Tree
-bt.await = call_maker("await", "the name of an event")
+bt.await = call_maker("await", "the name of an event", { about = true, timeout = true, into = true })
 
 --- `agent:wait`.
 ---@param seconds throng.Range|throng.tree.Function

@@ -286,14 +286,14 @@ describe("a fault", function()
     assert.equal("well", world:find({ kind = "guard" })[1]:goal())
   end)
 
-  it("without on_error is printed, and the world goes on", function()
-    local pipe = assert(io.popen([[luajit -e 'local world = require("throng").world {
-      size = { 5, 5 }, update = function() error("cracked") end }
-      world:step(3) print("tick " .. world:tick())' 2>&1]]))
-    local output = pipe:read("*a")
-    pipe:close()
-    support.contains(output, ":2: cracked", "tick 3")
-    assert.equal(1, select(2, output:gsub("cracked", "")))
+  it("without on_error is raised once, but a refused save never is", function()
+    folder = support.folder { ["scene.lua"] = 'return { size = { 5, 5 }, update = function() error("cracked") end }' }
+    world = support.world(folder .. "/scene.lua", { watch = true })
+    assert.error_matches(function() world:step(3) end, "cracked")
+    save("return {")
+    world:step(9)
+    assert.equal(10, world:tick())
+    support.contains(table.concat(world:faults()), "scene.lua:1: unexpected symbol", "cracked")
   end)
 end)
 

@@ -6,12 +6,10 @@ local support = {}
 
 local worlds, folders = {}, {}
 
---- A world that `support.clean` closes. Unless the options say otherwise it has one thread, and raises
---- the errors of its scripts.
+--- A world that `support.clean` closes. One thread unless the options say otherwise.
 function support.world(scene, options)
   options = options or {}
   options.threads = options.threads or 1
-  options.on_error = options.on_error or function(message) error(message, 0) end
   worlds[#worlds + 1] = throng.world(scene, options)
   return worlds[#worlds]
 end
