@@ -308,6 +308,15 @@ describe("the player", function()
       assert.not_same({ shown(310, 50) }, { shown(70, 50) })
     end)
 
+    it("reloads on save, and shows a broken save while the last scene plays on", function()
+      local body = "obstacles = { t.rect(2, 4, 2, 2) }"
+      local widen = "sed -i 's/size = { 20/size = { 40/' scene.lua; ticks 15; "
+      local report = play(body, widen .. "sed -i 's/obstacles/obstacle/' scene.lua; ticks 15")
+      assert.near(40, report.view.width, 0.01)
+      assert.is_true(is_red(picture("shot.png")(398, 2)))
+      assert.matches("scene.lua:3: obstacle: unknown key", read("err"), 1, true)
+    end)
+
     it("fills a resized window, and follows a door that opens", function()
       local body = [[obstacles = { gate = t.rect(8, 3, 4, 4) }, timers = { opening = { after = 0.3 } },
         on = { opening = function(world) world:open("gate") end }]]

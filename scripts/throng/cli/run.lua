@@ -74,6 +74,7 @@ end
 local function save_screenshot(session, viewer, path)
   viewer:draw(math.huge, 1)
   viewer.hud:bar(session.title, session:figures())
+  viewer.hud:faults(session.world:faults())
   report.write_file(path, viewer.screen:png())
 end
 

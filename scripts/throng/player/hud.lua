@@ -10,7 +10,9 @@ local Hud = {}
 Hud.__index = Hud
 
 local BAR_HEIGHT, LETTERS, PADDING, LINE_HEIGHT = 30, 13, 12, 22 -- points
-local PANEL, BRIGHT, DIM = 0x171b22, 0xe9e4d8, 0x939aa6
+local PANEL, BRIGHT, DIM, FAULT = 0x171b22, 0xe9e4d8, 0x939aa6, 0xa51d1d
+local LETTER_WIDTH = 0.56 -- of their size, on average
+local MOST_FAULTS, LONGEST_FAULT = 4, 400
 
 ---@param screen throng.player.Screen
 ---@return throng.player.Hud
@@ -88,6 +90,26 @@ function Hud:panel(rows)
     local y = 2 * padding + (i - 0.5) * line_height
     self:write(row[1], 2 * padding, y, BRIGHT)
     self:write(row[2], 160 * density, y, DIM)
+  end
+end
+
+--- The first line of each, wrapped, on a red band along the top.
+---@param messages string[]
+function Hud:faults(messages)
+  local width, _, density = self.screen:size()
+  local padding, line_height, lines = PADDING * density, LINE_HEIGHT * density, {}
+  local letters = (width - 2 * padding) / (LETTER_WIDTH * LETTERS * density)
+  for i = 1, math.min(#messages, MOST_FAULTS) do
+    lines[#lines + 1] = ""
+    for word in messages[i]:match("^[^\n]*"):sub(1, LONGEST_FAULT):gmatch("%S+%s*") do
+      if lines[#lines] ~= "" and #lines[#lines] + #word > letters then lines[#lines + 1] = "" end
+      lines[#lines] = lines[#lines] .. word
+    end
+  end
+  if not lines[1] then return end
+  self.screen:fill(0, 0, width, #lines * line_height + padding, FAULT, 0.94)
+  for i, line in ipairs(lines) do
+    self:write(line, padding, padding / 2 + (i - 0.5) * line_height, BRIGHT)
   end
 end
 

@@ -15,8 +15,17 @@ local THINNEST_LINE = 0.08 -- metres; a wall with no width must still show
 ---@param world throng.World
 ---@return throng.player.Level
 function Level.new(world)
-  local meter, left, top, width, height = world:meter(), world:bounds()
-  return setmetatable({ meter = meter, left = left, top = top, width = width / meter, height = height / meter }, Level)
+  local level = setmetatable({}, Level)
+  level:follow(world)
+  return level
+end
+
+---@param world throng.World
+---@return boolean resized
+function Level:follow(world)
+  local old_width, old_height, meter, left, top, width, height = self.width, self.height, world:meter(), world:bounds()
+  self.meter, self.left, self.top, self.width, self.height = meter, left, top, width / meter, height / meter
+  return self.width ~= old_width or self.height ~= old_height
 end
 
 ---@param x number

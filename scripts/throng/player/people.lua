@@ -20,17 +20,19 @@ local MARGIN = 1.5 -- metres beyond the view, from which a shadow or a load may 
 ---@param screen throng.player.Screen
 ---@param world throng.World
 ---@param level throng.player.Level
----@param dresses table<string, throng.player.Dress> by kind
 ---@return throng.player.People
-function People.new(screen, world, level, dresses)
+function People.new(screen, world, level)
+  return setmetatable({ screen = screen, world = world, level = level, texture = atlas.texture(screen) }, People)
+end
+
+---@param dresses table<string, throng.player.Dress> by kind
+function People:dress(dresses)
   local function make_wardrobe(wardrobes, kind)
-    local dress = kind == BODY_KIND and BODY_DRESS or dresses[world:kind_name(kind)] or {}
+    local dress = kind == BODY_KIND and BODY_DRESS or dresses[self.world:kind_name(kind)] or {}
     wardrobes[kind] = host.wardrobe(outfits.details(dress), dress.colors or {})
     return wardrobes[kind]
   end
-  local people = { screen = screen, world = world, level = level, texture = atlas.texture(screen) }
-  people.wardrobes = setmetatable({}, { __index = make_wardrobe })
-  return setmetatable(people, People)
+  self.wardrobes = setmetatable({}, { __index = make_wardrobe })
 end
 
 ---@param camera throng.player.Camera

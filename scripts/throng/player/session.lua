@@ -8,6 +8,7 @@ local throng = require "throng"
 ---@field title string
 ---@field world throng.World
 ---@field look throng.player.Look
+---@field live? boolean it plays in a window, where a fault is shown and the world goes on
 ---@field private body? throng.Agent
 local Session = {}
 Session.__index = Session
@@ -25,26 +26,33 @@ local function blaming(prefix, action)
   error(ours and prefix .. result:match("%.lua:%d+: (.*)", #OWN_FOLDER) or result, 0)
 end
 
----@param message string
-local function raise(message) error(message, 0) end
+--- Takes the title, the look and the player from the scene as it is now. Raises if they are at fault.
+---@private
+function Session:follow_scene()
+  local world, scene = self.world, self.world:scene()
+  self.title = scene.title or self.name
+  self.look = look.read(world, self.file)
+  if scene.player and not self.body then
+    self.body = blaming(self.file .. ": player: ", function() return world:body { at = scene.player.at } end)
+    world:focus(self.body:position())
+  end
+end
 
---- Raises if the scene is at fault.
+--- Raises if the scene is at fault, and so do its scripts until the session is `live`.
 ---@param file string
----@param options { threads?: integer, seed?: integer }
+---@param options { threads?: integer, seed?: integer, headless?: boolean }
 ---@return throng.player.Session
 function Session.open(file, options)
-  local world = blaming(
-    "",
-    function() return throng.world(file, { threads = options.threads, seed = options.seed, on_error = raise }) end
-  )
-  local scene, name = world:scene(), file:match("([^/\\]*)$"):gsub("%.lua$", "")
-  local session = { file = file, name = name, title = scene.title or name, world = world }
-  session.look = look.read(world, file)
-  if scene.player then
-    session.body = blaming(file .. ": player: ", function() return world:body { at = scene.player.at } end)
-    world:focus(session.body:position())
+  local session = setmetatable({ file = file, name = file:match("([^/\\]*)$"):gsub("%.lua$", "") }, Session)
+  local function on_error(message)
+    if not session.live then error(message, 0) end
+    io.stderr:write("throng: ", message, "\n")
   end
-  return setmetatable(session, Session)
+  local settings = { threads = options.threads, seed = options.seed, watch = not options.headless, on_error = on_error }
+  session.world = blaming("", function() return throng.world(file, settings) end)
+  session:follow_scene()
+  session.world:on("reloaded", function() session:follow_scene() end)
+  return session
 end
 
 --- The player's body, unless the scene has none or a script has removed it.

@@ -13,6 +13,8 @@ local overlays = require "throng.player.overlays"
 ---@field level throng.player.Level
 ---@field camera throng.player.Camera
 ---@field hud throng.player.Hud
+---@field private session throng.player.Session
+---@field private look? throng.player.Look that the scenery and the people show
 ---@field private world throng.World
 ---@field private scenery throng.player.Scenery
 ---@field private people throng.player.People
@@ -32,22 +34,22 @@ local MOST_LABELS = 100 -- more would hide what they name
 ---@param view? number[] x and y of the middle, and the width, in the scene's units; the whole level by default
 ---@return throng.player.Viewer
 function Viewer.new(screen, session, view)
-  local world, look = session.world, session.look
+  local world = session.world
   local level = Level.new(world)
   local viewer = setmetatable({
     screen = screen,
+    session = session,
     world = world,
     level = level,
     camera = Camera.new(level),
     hud = Hud.new(screen),
-    scenery = Scenery.new(level, look),
-    people = People.new(screen, world, level, look.kinds),
+    people = People.new(screen, world, level),
     below = Sheet.new(screen, level, true),
     above = Sheet.new(screen, level, false),
     shown = {},
   }, Viewer)
   for _, overlay in ipairs(overlays) do
-    viewer.shown[overlay] = overlay.plain and #look.props == 0
+    viewer.shown[overlay] = overlay.plain and #session.look.props == 0
   end
   viewer:measure()
   if view then
@@ -66,6 +68,18 @@ end
 ---@param overlay throng.player.Overlay
 function Viewer:toggle(overlay)
   self.shown[overlay], self.level_version = not self.shown[overlay], nil
+end
+
+--- For a scene that is new, or has been reloaded.
+---@private
+function Viewer:follow_look()
+  local level = self.level
+  if level:follow(self.world) then
+    self.below, self.above = Sheet.new(self.screen, level, true), Sheet.new(self.screen, level, false)
+  end
+  self.look, self.level_version = self.session.look, nil
+  self.scenery = Scenery.new(level, self.look)
+  self.people:dress(self.look.kinds)
 end
 
 ---@private
@@ -99,6 +113,7 @@ end
 ---@param alpha? number between the last two ticks; the world's clock by default
 function Viewer:draw(deadline, alpha)
   local screen, camera = self.screen, self.camera
+  if self.look ~= self.session.look then self:follow_look() end
   self:measure()
   self.hud:sweep()
   if self.level_version ~= self.world:level_version() then self:redraw_level() end

@@ -40,6 +40,7 @@ end
 ---@param last_tick number
 function window.play(session, viewer, last_tick)
   local world, screen, controls = session.world, viewer.screen, Controls.new(session, viewer)
+  session.live = true
   viewer:draw(math.huge)
   local figures, before = figures_of(session), host.now()
   while not controls.quit and world:tick() < last_tick do
@@ -50,10 +51,11 @@ function window.play(session, viewer, last_tick)
       controls:handle(event)
     end
     controls:advance(seconds)
-    if not controls.paused then world:update(seconds) end
+    world:update(controls.paused and 0 or seconds) -- a paused world still reloads
 
     viewer:draw(host.now() + PAINTING_TIME)
     viewer.hud:bar(session.title, figures(now) .. (controls.paused and "  ·  paused" or ""), "H shows keys")
+    viewer.hud:faults(world:faults())
     if controls.helping then viewer.hud:panel(controls:help()) end
     screen:present()
     -- Without vertical sync, as in a hidden window, nothing else would hold the loop back.
