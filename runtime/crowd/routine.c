@@ -1,15 +1,17 @@
 #include "crowd/routine.h"
 
+#include "crowd/lines.h"
 #include "crowd/orders.h"
+#include "crowd/spots.h"
+#include "crowd/visits.h"
 
-enum { NO_STOP = -1 };
+enum { NO_STOP = -1, STOPS_DRAW = 104 /* apart from the draws of the traits */ };
 
 static const double PAUSE_SECONDS = 1.5; /* before trying something else */
-static const float COUNTER_REACH = 2.0F; /* m: a visitor turns to a wall this near, taking it for the counter */
 
 static void wake_after(Crowd *crowd, Agent *agent, double seconds)
 {
-    const uint32_t tick = (uint32_t)crowd->tick + (uint32_t)ticks_from_seconds(seconds);
+    const uint32_t tick = tick_after(crowd, seconds);
     agent->wake_tick = tick ? tick : 1;
 }
 
@@ -18,7 +20,7 @@ static int32_t stops_due(const Crowd *crowd, int32_t slot, const Routine *routin
 {
     const ThrongRange stops = routine->def.stops;
     if (stops.high == 0) return routine->exits->count ? routine->goals->count : INT32_MAX;
-    const double unit = hash_unit(hash_mix(hash_mix(~crowd->seed, crowd_id(crowd, slot)), THRONG_TRAIT_COUNT + 100));
+    const double unit = hash_unit(hash_mix(hash_mix(~crowd->seed, crowd_id(crowd, slot)), STOPS_DRAW));
     return (int32_t)(floor(stops.low) + unit * (floor(stops.high) - floor(stops.low) + 1));
 }
 
@@ -62,6 +64,15 @@ static bool has_exit(const Routine *routine)
     return false;
 }
 
+static bool go_to_stop(Crowd *crowd, int32_t slot, Name *goal)
+{
+    const bool in_turn = goal_has_terms(goal);
+    if (in_turn && !person_make(crowd, slot)) return false;
+    if (!order_go(crowd, slot, &(Place){PLACE_NAME, .name = goal}, 0)) return false;
+    if (in_turn) visit_begin(crowd, person_of(crowd, slot), goal);
+    return true;
+}
+
 void routine_start(Crowd *crowd, int32_t slot)
 {
     crowd->agents[slot].stops_made = 0;
@@ -75,10 +86,11 @@ void routine_go_on(Crowd *crowd, int32_t slot)
     const Routine *routine = agent->profile->traits.routine;
     if (!agent->on_routine) notices_add(crowd, slot, THRONG_NOTICE_RESUMED);
     agent->on_routine = true;
+    if (agent->person) people_let_go(crowd, slot);
     /* It may be sent where it has just failed to go, and must then find that out anew. */
     if (agent->status == THRONG_AGENT_UNREACHABLE) order_stop(crowd, slot);
     const int32_t stop = routine ? choose_stop(crowd, slot, routine) : NO_STOP;
-    if (stop != NO_STOP && order_go(crowd, slot, &(Place){PLACE_NAME, .name = routine->goals->names[stop]}, 0)) return;
+    if (stop != NO_STOP && go_to_stop(crowd, slot, routine->goals->names[stop])) return;
     if (stop == NO_STOP && routine && has_exit(routine) &&
         order_go(crowd, slot, &(Place){PLACE_EXITS, .exits = routine->exits}, 0))
         return;
@@ -87,25 +99,31 @@ void routine_go_on(Crowd *crowd, int32_t slot)
     if (routine) wake_after(crowd, agent, PAUSE_SECONDS);
 }
 
-static void count_stop(Agent *agent)
+static void count_stop(Agent *agent, const Name *goal)
 {
     const NameList *goals = agent->profile->traits.routine->goals;
     agent->stops_made++;
     for (int32_t stop = 0; stop < goals->count; stop++)
-        if (goals->names[stop] == agent->target->place.name) agent->last_stop = stop;
+        if (goals->names[stop] == goal) agent->last_stop = stop;
 }
 
-static void face_the_counter(Crowd *crowd, int32_t slot)
+void routine_approach(Crowd *crowd, int32_t slot)
 {
-    Agent *agent = &crowd->agents[slot];
-    const Vec2 at = agent->gait == GAIT_PLANTED ? agent->spot : crowd_position(crowd, slot);
-    const Flanks walls = level_flanks(crowd->level, at, vec(0.8F, 0.6F), COUNTER_REACH);
-    const Vec2 nearest = vec_length(walls.left) < vec_length(walls.right) ? walls.left : walls.right;
-    const Box goal = region_bounds(agent->target->region);
-    const bool at_counter = vec_length(nearest) < 0.99F * COUNTER_REACH;
-    agent->gaze = GAZE_POINT;
-    agent->gaze_point =
-        at_counter ? vec_along(at, vec_unit(nearest), COUNTER_REACH) : vec_lerp(goal.low, goal.high, 0.5F);
+    const Agent *agent = &crowd->agents[slot];
+    const Target *target = agent->target;
+    Name *goal = target->place.name;
+    Vec2 spot;
+    /* The goal may have got its terms since the agent set off. */
+    if (goal && goal_has_terms(goal) && go_to_stop(crowd, slot, goal)) return;
+    if (goal && spot_find_anywhere(crowd, slot, target->region, &spot)) {
+        if (level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot), spot,
+                            agent_radius(agent))) {
+            order_walk_to_spot(crowd, slot, spot);
+            return;
+        }
+        if (visit_browse(crowd, slot, spot)) return;
+    }
+    if (spot_find_in_sight(crowd, slot, target->region, &spot)) order_walk_to_spot(crowd, slot, spot);
 }
 
 void routine_linger(Crowd *crowd, int32_t slot)
@@ -114,15 +132,23 @@ void routine_linger(Crowd *crowd, int32_t slot)
     const Routine *routine = agent->profile->traits.routine;
     if (!routine) return;
     const ThrongRange linger = routine->def.linger;
-    count_stop(agent);
+    count_stop(agent, agent->target->place.name);
     wake_after(crowd, agent, linger.low + (linger.high - linger.low) * hash_unit(crowd_random_bits(crowd, slot)));
-    if (linger.high > 0 && agent->target->region) face_the_counter(crowd, slot);
+    if (linger.high > 0 && agent->target->region) spot_face_the_counter(crowd, slot);
 }
 
 void routine_skip(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     if (!agent->profile->traits.routine) return;
-    count_stop(agent);
+    count_stop(agent, agent->target->place.name);
     wake_after(crowd, agent, PAUSE_SECONDS);
+}
+
+void routine_leave_stop(Crowd *crowd, int32_t slot, const Name *goal, bool at_once)
+{
+    Agent *agent = &crowd->agents[slot];
+    if (agent->profile->traits.routine) count_stop(agent, goal);
+    if (at_once || !agent->on_routine) routine_go_on(crowd, slot);
+    else wake_after(crowd, agent, PAUSE_SECONDS);
 }

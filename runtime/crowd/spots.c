@@ -1,7 +1,11 @@
 #include "crowd/spots.h"
 
-static const float ELBOW_ROOM = 0.15F;  /* m between two who stand */
-static const float VISIT_REACH = 20.0F; /* m: the farthest that a visitor walks on for a spot */
+#include "crowd/lines.h"
+
+static const float ELBOW_ROOM = 0.15F;   /* m between two who stand */
+static const float VISIT_REACH = 20.0F;  /* m: the farthest that a visitor looks for a spot in sight */
+static const float GANGWAY = 0.65F;      /* m left free beside a goal and its queue */
+static const float COUNTER_REACH = 2.0F; /* m: a visitor turns to a wall this near, taking it for the counter */
 
 enum { TRIES = 8 };
 
@@ -9,7 +13,8 @@ typedef struct Search {
     Crowd *crowd;
     int32_t slot;
     const Agent *agent;
-    const Region *region;
+    float radius;
+    float elbow_room;
     Vec2 from, spot;
     Random random;
 } Search;
@@ -20,7 +25,8 @@ static Search begin_search(Crowd *crowd, int32_t slot)
     return (Search){crowd,
                     slot,
                     agent,
-                    agent->target->region,
+                    agent_radius(agent),
+                    ELBOW_ROOM,
                     crowd_position(crowd, slot),
                     .random = {crowd_random_bits(crowd, slot)}};
 }
@@ -31,19 +37,31 @@ static bool leaves_room(void *context, int32_t slot, Vec2 position)
     const Agent *other = &search->crowd->agents[slot];
     const bool has_spot = !other->body && (other->gait == GAIT_PLANTED || other->gait == GAIT_TO_SPOT);
     if (slot == search->slot || (!has_spot && agent_is_walking(other))) return true;
-    const float apart = agent_radius(search->agent) + agent_radius(other) + ELBOW_ROOM;
+    const float apart = search->radius + agent_radius(other) + search->elbow_room;
     return vec_distance_squared(has_spot ? other->spot : position, search->spot) > apart * apart;
 }
 
-/* `claimed_from` is how far away those may still be who have the spot in mind. */
-static bool is_free(Search *search, Vec2 spot, float claimed_from)
+static bool is_ground(const Search *search, Vec2 spot)
 {
-    const Crowd *crowd = search->crowd;
-    const float radius = agent_radius(search->agent);
+    const Level *level = search->crowd->level;
+    return level_fits(level, spot, search->radius) && level_allows(level, &search->agent->profile->mask, spot);
+}
+
+static bool is_in_sight(const Search *search, Vec2 spot)
+{
+    const Level *level = search->crowd->level;
+    return level_sweep(level, search->from, spot, search->radius) == 1 &&
+           level_allows(level, &search->agent->profile->mask, vec_lerp(search->from, spot, 0.5F));
+}
+
+/* Takes the spot if it is free. `claimed_from` is how far away those may still be who have it in mind. */
+static bool take(Search *search, Vec2 spot, float claimed_from, Vec2 *out_spot)
+{
     search->spot = spot;
-    return level_fits(crowd->level, spot, radius) && level_allows(crowd->level, &search->agent->profile->mask, spot) &&
-           level_sweep(crowd->level, search->from, spot, radius) == 1 &&
-           crowd_visit(crowd, box_around(spot, claimed_from), leaves_room, search);
+    if (!is_ground(search, spot) || !crowd_visit(search->crowd, box_around(spot, claimed_from), leaves_room, search))
+        return false;
+    *out_spot = spot;
+    return true;
 }
 
 static Vec2 random_near(Search *search, Vec2 center, float least, float most)
@@ -55,31 +73,89 @@ static Vec2 random_near(Search *search, Vec2 center, float least, float most)
 bool spot_find_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot)
 {
     Search search = begin_search(crowd, slot);
-    const float radius = agent_radius(search.agent);
-    const float depth = min_float(1 + 2 * radius * sqrtf((float)search.agent->target->users), 12);
+    const Target *target = search.agent->target;
+    const float depth = min_float(1 + 2 * search.radius * sqrtf((float)target->users), 12);
     const Vec2 onward = vec_from_angle(crowd_motion(crowd, slot).heading);
     for (int attempt = 0; attempt < TRIES; attempt++) {
         const float reach = 0.5F * depth * (float)(TRIES - attempt) / TRIES;
         const Vec2 spot = random_near(&search, vec_along(search.from, onward, reach), 0, 0.8F * reach);
-        if (!region_contains(search.region, spot) || !is_free(&search, spot, 2 + radius)) continue;
-        *out_spot = spot;
-        return true;
+        if (region_contains(target->region, spot) && is_in_sight(&search, spot) &&
+            take(&search, spot, 2 + search.radius, out_spot))
+            return true;
     }
     return false;
 }
 
-bool spot_find_for_visit(Crowd *crowd, int32_t slot, Vec2 *out_spot)
+static bool take_any(Search *search, const Region *region, int tries, Vec2 *out_spot)
+{
+    for (int attempt = 0; attempt < tries; attempt++)
+        if (take(search, region_random_point(region, &search->random), FLOW_NEAR_METRES + 1, out_spot)) return true;
+    return false;
+}
+
+bool spot_find_anywhere(Crowd *crowd, int32_t slot, const Region *region, Vec2 *out_spot)
 {
     Search search = begin_search(crowd, slot);
-    const float radius = agent_radius(search.agent);
+    return take_any(&search, region, TRIES, out_spot);
+}
+
+bool spot_find_in_sight(Crowd *crowd, int32_t slot, const Region *region, Vec2 *out_spot)
+{
+    Search search = begin_search(crowd, slot);
     for (int attempt = 0; attempt < 2 * TRIES; attempt++) {
-        Vec2 spot = region_random_point(search.region, &search.random);
+        Vec2 spot = region_random_point(region, &search.random);
         if (vec_distance(spot, search.from) > VISIT_REACH)
-            spot = region_nearest(search.region, random_near(&search, search.from, FLOW_NEAR_METRES, VISIT_REACH));
-        if (attempt >= TRIES) spot = random_near(&search, spot, radius, radius * (float)(attempt - TRIES + 2) * 0.7F);
-        if (!is_free(&search, spot, FLOW_NEAR_METRES + 1)) continue;
-        *out_spot = spot;
-        return true;
+            spot = region_nearest(region, random_near(&search, search.from, FLOW_NEAR_METRES, VISIT_REACH));
+        if (attempt >= TRIES)
+            spot = random_near(&search, spot, search.radius, search.radius * (float)(attempt - TRIES + 2) * 0.7F);
+        if (is_in_sight(&search, spot) && take(&search, spot, FLOW_NEAR_METRES + 1, out_spot)) return true;
     }
     return false;
+}
+
+Vec2 spot_for_user(Crowd *crowd, int32_t slot, const Region *region)
+{
+    Search search = begin_search(crowd, slot);
+    const Box box = region_bounds(region);
+    const Vec2 middle = vec_lerp(box.low, box.high, 0.5F);
+    Vec2 spot = region_nearest(region, search.from);
+    /* Not on the very edge, where a nudge would put the user outside. */
+    for (int attempt = 0; attempt < 3 * TRIES; attempt++) {
+        const Vec2 drawn = region_random_point(region, &search.random);
+        const Vec2 inward = vec_add(drawn, vec_limit(vec_sub(middle, drawn), 0.8F * search.radius));
+        if (take(&search, region_contains(region, inward) ? inward : drawn, FLOW_NEAR_METRES + 1, &spot)) return spot;
+        if (attempt == TRIES) search.elbow_room = 0;
+    }
+    if (!spot_find_in_sight(crowd, slot, region, &spot))
+        level_free_spot(crowd->level, spot, search.radius, FLOW_NEAR_METRES, &spot);
+    return spot;
+}
+
+bool spot_find_aside(Crowd *crowd, int32_t slot, const Name *goal, Vec2 *out_spot)
+{
+    Search search = begin_search(crowd, slot);
+    search.elbow_room *= 2;
+    for (int attempt = 0; attempt < 5 * TRIES; attempt++) {
+        const float reach = 0.4F * search.radius * (float)attempt;
+        const Vec2 spot = random_near(&search, search.from, reach, reach);
+        const float clear = min_float(queue_distance(terms_of(goal), spot),
+                                      vec_distance(spot, region_nearest(name_region(goal), spot)));
+        if (clear > search.radius + GANGWAY && is_in_sight(&search, spot) &&
+            take(&search, spot, 2 + search.radius, out_spot))
+            return true;
+    }
+    return false;
+}
+
+void spot_face_the_counter(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    const Vec2 at = agent->gait == GAIT_PLANTED ? agent->spot : crowd_position(crowd, slot);
+    const Flanks walls = level_flanks(crowd->level, at, vec(0.8F, 0.6F), COUNTER_REACH);
+    const Vec2 nearest = vec_length(walls.left) < vec_length(walls.right) ? walls.left : walls.right;
+    const Box goal = region_bounds(agent->target->region);
+    const bool at_counter = vec_length(nearest) < 0.99F * COUNTER_REACH;
+    agent->gaze = GAZE_POINT;
+    agent->gaze_point =
+        at_counter ? vec_along(at, vec_unit(nearest), COUNTER_REACH) : vec_lerp(goal.low, goal.high, 0.5F);
 }

@@ -4,10 +4,22 @@
 
 #include "crowd/crowd.h"
 
+/* Those that return false have left `out_spot` alone. */
+
 /* For someone who has just stepped into their goal: farther in, out of the way of those behind. */
 bool spot_find_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot);
 
-/* For a visitor who is near their goal: anywhere in sight on it or, when it is full, beside it. */
-bool spot_find_for_visit(Crowd *crowd, int32_t slot, Vec2 *out_spot);
+/* Evenly over the whole region, in sight or not. */
+bool spot_find_anywhere(Crowd *crowd, int32_t slot, const Region *region, Vec2 *out_spot);
+/* For someone near the region: in sight on it or, when it is full, beside it. */
+bool spot_find_in_sight(Crowd *crowd, int32_t slot, const Region *region, Vec2 *out_spot);
+/* For someone whose turn it is: on the region if that can be done at all, however tightly. */
+Vec2 spot_for_user(Crowd *crowd, int32_t slot, const Region *region);
+
+/* As near as can be to where the agent is, and clear of the goal and its queue. */
+bool spot_find_aside(Crowd *crowd, int32_t slot, const Name *goal, Vec2 *out_spot);
+
+/* Has an agent that stands at its goal look at the wall beside it, or else at the goal's middle. */
+void spot_face_the_counter(Crowd *crowd, int32_t slot);
 
 #endif

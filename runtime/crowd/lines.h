@@ -1,0 +1,33 @@
+/* The line at a goal: who is in it, and where each of them stands. */
+#ifndef THRONG_CROWD_LINES_H
+#define THRONG_CROWD_LINES_H
+
+#include "crowd/people.h"
+
+/* What a goal asks of those who use it. */
+typedef struct Terms {
+    int32_t capacity; /* INT32_MAX for no limit */
+    ThrongRange duration;
+    bool scripted;
+    float length;        /* of the queue */
+    int32_t point_count; /* 0 without one */
+    Vec2 points[];       /* from its head on; no two neighbours are equal */
+} Terms;
+
+/* A goal with none of its own, or an area, admits everybody at once. */
+const Terms *terms_of(const Name *goal);
+bool goal_has_terms(const Name *goal);
+
+/* A point of the queue, and the way from there toward its tail. */
+Vec2 queue_point(const Terms *terms, float along, Vec2 *out_backward);
+/* Infinite without a queue. */
+float queue_distance(const Terms *terms, Vec2 point);
+
+/* For someone who has found the goal taken: walks to the end of the line. Returns whether it has got there. */
+bool line_approach(Crowd *crowd, Person *person);
+void line_join(Crowd *crowd, Person *person);
+void line_leave(Crowd *crowd, Person *person);
+/* Keeps its place, and shuffles forward once the one before has. */
+void line_wait(Crowd *crowd, Person *person);
+
+#endif
