@@ -67,6 +67,7 @@ enum {
     THRONG_TRAIT_SPEED,
     THRONG_TRAIT_ACCELERATION,
     THRONG_TRAIT_PRIORITY,
+    THRONG_TRAIT_PATIENCE,
     THRONG_TRAIT_COUNT
 };
 typedef int32_t ThrongTraitKey;
@@ -193,6 +194,10 @@ typedef struct ThrongGoalDef {
     const ThrongShape *shapes;
     const char *name;
     double crowd_aware;
+    const ThrongShape *queue;
+    ThrongRange duration;
+    int32_t capacity;
+    bool scripted;
 } ThrongGoalDef;
 typedef struct ThrongKindDef {
     uint32_t size;
@@ -490,6 +495,25 @@ ThrongStatus throng_squad_slot(ThrongWorld *world, ThrongSquadId id, ThrongAgent
 ThrongStatus throng_agent_squad(ThrongWorld *world, ThrongAgentId id, ThrongSquadId *out_squad);
 ThrongSquadId throng_world_next_squad(ThrongWorld *world, ThrongSquadId after);
 ThrongStatus throng_formation_lay_out(const ThrongFormationDef *def, int32_t count, ThrongSlot *out_slots);
+enum {
+    THRONG_USE_NONE,
+    THRONG_USE_APPROACHING,
+    THRONG_USE_QUEUING,
+    THRONG_USE_CALLED,
+    THRONG_USE_USING
+};
+typedef int32_t ThrongUseStage;
+ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *goal);
+ThrongStatus throng_agent_finish_use(ThrongWorld *world, ThrongAgentId id);
+typedef struct ThrongUseInfo {
+    uint32_t size;
+    ThrongUseStage stage;
+    const char *goal;
+    int32_t ahead;
+} ThrongUseInfo;
+ThrongStatus throng_agent_use_info(ThrongWorld *world, ThrongAgentId id, ThrongUseInfo *info);
+ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const ThrongAgentId **out_ids,
+                                           int32_t *out_users, int32_t *out_waiting);
 typedef struct ThrongFilterDef {
     uint32_t size;
     const char *const *kinds;
@@ -545,6 +569,10 @@ enum {
     THRONG_EVENT_LEFT,
     THRONG_EVENT_LOADED,
     THRONG_EVENT_UNLOADED,
+    THRONG_EVENT_QUEUED,
+    THRONG_EVENT_USING,
+    THRONG_EVENT_USED,
+    THRONG_EVENT_GAVE_UP,
     THRONG_EVENT_TYPE_COUNT
 };
 typedef int32_t ThrongEventType;

@@ -56,7 +56,7 @@ typedef struct Agent {
             float side;
         };
     };
-    float numbers[THRONG_TRAIT_COUNT];
+    float numbers[KEPT_TRAITS];
     float within;
     int32_t journey; /* counted from 1; 0 for none */
     FieldId field;
@@ -64,6 +64,7 @@ typedef struct Agent {
     uint32_t draws;      /* random numbers taken */
     uint32_t wake_tick;  /* when its routine goes on; 0 for never */
     int32_t stops_made;
+    int32_t person; /* its record in people.h, or 0 */
     union {
         int32_t last_stop;
         int32_t body_index;

@@ -2,6 +2,7 @@
 
 #include "crowd/model.h"
 #include "crowd/orders.h"
+#include "crowd/people.h"
 #include "crowd/pins.h"
 #include "crowd/tier_moves.h"
 
@@ -9,6 +10,7 @@ static const float DEFAULT_TRAITS[THRONG_TRAIT_COUNT] = {
     [THRONG_TRAIT_RADIUS] = DEFAULT_RADIUS,
     [THRONG_TRAIT_SPEED] = 1.4F,
     [THRONG_TRAIT_PRIORITY] = 0.5F,
+    [THRONG_TRAIT_PATIENCE] = INFINITY,
 };
 
 bool crowd_init(Crowd *crowd, Memory *memory, uint64_t seed)
@@ -60,6 +62,7 @@ void crowd_free(Crowd *crowd)
     memory_free(memory, crowd->generations);
     memory_free(memory, crowd->free_slots);
     ARRAY_FREE(memory, crowd->bodies);
+    ARRAY_FREE(memory, crowd->people.persons);
     ARRAY_FREE(memory, crowd->newsworthy);
     ARRAY_FREE(memory, crowd->news_counts);
     ARRAY_FREE(memory, crowd->events);
@@ -126,7 +129,7 @@ static void draw_numbers(Crowd *crowd, int32_t slot, const Traits *own)
     Agent *agent = &crowd->agents[slot];
     const Traits *inherited = &agent->profile->traits;
     const uint32_t overriding = own ? own->given : 0;
-    for (ThrongTraitKey key = 0; key < THRONG_TRAIT_COUNT; key++) {
+    for (ThrongTraitKey key = 0; key < (ThrongTraitKey)KEPT_TRAITS; key++) {
         const Traits *source = overriding & 1U << key ? own : inherited;
         if (source == own || !(agent->overridden & 1U << key))
             agent->numbers[key] = crowd_draw_trait(crowd, source, crowd_id(crowd, slot), key);
@@ -186,6 +189,7 @@ void crowd_remove(Crowd *crowd, int32_t slot, const char *reason)
     if (agent->body) forget_body(crowd, slot);
     else crowd_report(crowd, slot, THRONG_EVENT_REMOVED, reason);
     if (agent->spawner) agent->spawner->population--;
+    if (agent->person) people_forget(crowd, slot);
     order_drop(crowd, slot);
     pin_forget(crowd, slot);
     if (!agent->body) tier_unenroll(crowd, slot);

@@ -6,6 +6,7 @@
 #include "crowd/background.h"
 #include "crowd/grid.h"
 #include "crowd/notices.h"
+#include "crowd/person.h"
 #include "crowd/steering_state.h"
 #include "crowd/tier_state.h"
 #include "navmesh/routes.h"
@@ -52,6 +53,7 @@ typedef struct Crowd {
     Profiles profiles;
     Targets targets;
     SteeringState steering;
+    People people;
 
     /* By slot. Slot 0 is never used, and a free slot has no profile. */
     Agent *agents;

@@ -23,7 +23,14 @@ typedef struct Thing {
     struct Traits *traits; /* kinds */
     struct Spawner *spawner;
     struct District *district;
+    struct Terms *terms; /* goals that are used in turn */
 } Thing;
+
+/* Who uses a goal, and who waits for it. It goes with the name, so that it outlasts a change to the goal. */
+typedef struct Line {
+    int32_t users, waiting;
+    int32_t first, last; /* slots, or 0 */
+} Line;
 
 struct Name {
     uint64_t hash;
@@ -32,6 +39,7 @@ struct Name {
     uint32_t staged[THRONG_THING_COUNT];       /* the last apply whose scene had such a thing */
     struct Kind *kind;                         /* it outlives the kind's definition, as its agents do */
     int32_t population;                        /* living agents from the spawner of this name */
+    Line line;
     char text[];
 };
 

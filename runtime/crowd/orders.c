@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "crowd/aim.h"
 #include "crowd/journeys.h"
+#include "crowd/people.h"
 #include "crowd/routine.h"
 #include "crowd/spots.h"
 #include "crowd/stroll.h"
@@ -150,9 +151,27 @@ bool order_go(Crowd *crowd, int32_t slot, const Place *place, float within)
     return true;
 }
 
+void order_walk_to_spot(Crowd *crowd, int32_t slot, Vec2 spot)
+{
+    Agent *agent = &crowd->agents[slot];
+    agent->spot = spot;
+    if (!agent_is_walking(agent)) set_status(agent, THRONG_AGENT_MOVING);
+    set_gait(crowd, slot, GAIT_TO_SPOT);
+}
+
+void order_stand_on(Crowd *crowd, int32_t slot, Vec2 spot)
+{
+    Agent *agent = &crowd->agents[slot];
+    agent->spot = spot;
+    set_status(agent, THRONG_AGENT_ARRIVED);
+    set_gait(crowd, slot, GAIT_PLANTED);
+    agent->returning = true;
+}
+
 void order_from_outside(Crowd *crowd, int32_t slot)
 {
     notices_add(crowd, slot, THRONG_NOTICE_ORDERED);
+    if (crowd->agents[slot].person) people_let_go(crowd, slot);
     crowd->agents[slot].on_routine = false;
     crowd->agents[slot].wake_tick = 0;
 }
@@ -265,12 +284,6 @@ static void arrive(Crowd *crowd, int32_t slot)
     if (agent->on_routine) routine_linger(crowd, slot);
 }
 
-static void approach_goal(Crowd *crowd, int32_t slot)
-{
-    Agent *agent = &crowd->agents[slot];
-    if (spot_find_for_visit(crowd, slot, &agent->spot)) set_gait(crowd, slot, GAIT_TO_SPOT);
-}
-
 static void give_up(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
@@ -291,9 +304,10 @@ static void take_route(Crowd *crowd, int32_t slot)
 static void hear(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
+    if (agent->person && people_hear(crowd, slot)) return;
     switch ((News)agent->news) {
     case NEWS_ARRIVED: arrive(crowd, slot); break;
-    case NEWS_NEAR_GOAL: approach_goal(crowd, slot); break;
+    case NEWS_NEAR_GOAL: routine_approach(crowd, slot); break;
     case NEWS_NEEDS_FIELD: find_field(crowd, slot); break;
     case NEWS_NEEDS_ROUTE: find_route(crowd, slot); break;
     case NEWS_ROUTE_ANSWERED: take_route(crowd, slot); break;

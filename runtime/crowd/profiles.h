@@ -39,7 +39,7 @@ void profiles_free(Profiles *profiles);
 bool profiles_add_kind(Profiles *profiles, Name *name);
 void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits);
 
-/* Ignores the numbers of `own`. NULL when memory runs out. */
+/* Ignores the numbers of `own` that agents keep. NULL when memory runs out. */
 Profile *profiles_acquire(Profiles *profiles, Kind *kind, const Traits *own);
 void profiles_release(Profiles *profiles, Profile *profile);
 

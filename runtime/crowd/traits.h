@@ -7,6 +7,9 @@
 
 #define DEFAULT_RADIUS 0.25F
 
+/* The numbers that each agent keeps. The rest are seldom read, so they stay in its profile and are drawn on demand. */
+enum { KEPT_TRAITS = THRONG_TRAIT_PATIENCE };
+
 typedef struct Range {
     float low, high;
 } Range;

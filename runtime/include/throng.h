@@ -109,6 +109,7 @@ typedef enum ThrongTraitKey {
     THRONG_TRAIT_SPEED,        /* 0 to 50 m/s when walking freely; 1.4 m/s */
     THRONG_TRAIT_ACCELERATION, /* 0.1 to 1000 m/s² when setting off; three times the speed, per second */
     THRONG_TRAIT_PRIORITY,     /* 0 to 1: the lower gives way to the higher; 0.5 */
+    THRONG_TRAIT_PATIENCE,     /* seconds that it will wait for a place; no end by default */
     THRONG_TRAIT_COUNT
 } ThrongTraitKey;
 
@@ -256,6 +257,11 @@ typedef struct ThrongGoalDef {
     const ThrongShape *shapes;
     const char *name;
     double crowd_aware; /* how much the ways to it shun jams and counterflow: 0, the default, to 10; 1 suits most */
+    /* With any of these, routines and throng_agent_use take turns at the goal. A plain order only goes there. */
+    const ThrongShape *queue; /* a line from its head to its tail; without one, people wait around the goal */
+    ThrongRange duration;     /* seconds that a use takes; 0 leaves that to the routine's linger */
+    int32_t capacity;         /* users at a time; 0 is 1 with a queue, and no limit without */
+    bool scripted;            /* a use also lasts until throng_agent_finish_use */
 } ThrongGoalDef;
 
 typedef struct ThrongKindDef {
@@ -693,6 +699,36 @@ THRONG_API ThrongSquadId throng_world_next_squad(ThrongWorld *world, ThrongSquad
 /* Writes a pattern's slots for that many, about their centre. A spacing of 0 picks 1.2. */
 THRONG_API ThrongStatus throng_formation_lay_out(const ThrongFormationDef *def, int32_t count, ThrongSlot *out_slots);
 
+/* ---- Places that are used in turn ---- */
+
+typedef enum ThrongUseStage {
+    THRONG_USE_NONE,
+    THRONG_USE_APPROACHING,
+    THRONG_USE_QUEUING,
+    THRONG_USE_CALLED, /* has its turn, and is walking up */
+    THRONG_USE_USING
+} ThrongUseStage;
+
+/* An order: walk to the goal, wait for a turn, and use it. THRONG_EVENT_USED, GAVE_UP or UNREACHABLE ends it. */
+THRONG_API ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *goal);
+
+/* Ends the use of a scripted goal, once its duration is over. Until then orders do not cost the agent its turn. */
+THRONG_API ThrongStatus throng_agent_finish_use(ThrongWorld *world, ThrongAgentId id);
+
+typedef struct ThrongUseInfo {
+    uint32_t size; /* the caller's to set */
+    ThrongUseStage stage;
+    const char *goal; /* NULL with THRONG_USE_NONE */
+    int32_t ahead;    /* how many are before it in the line */
+} ThrongUseInfo;
+
+THRONG_API ThrongStatus throng_agent_use_info(ThrongWorld *world, ThrongAgentId id, ThrongUseInfo *info);
+
+/* Those who have their turn at the goal, in id order, and then its line from the head on. The array is the world's,
+ * and lasts until the next call to this function or to throng_world_find. */
+THRONG_API ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const ThrongAgentId **out_ids,
+                                           int32_t *out_users, int32_t *out_waiting);
+
 /* ---- Queries: none of them changes the run ---- */
 
 /* An agent matches when it meets every part that is given. A NULL filter matches all. */
@@ -773,6 +809,10 @@ typedef enum ThrongEventType {
     THRONG_EVENT_LEFT,        /* name: the area's. Not for an agent or an area that was removed */
     THRONG_EVENT_LOADED,      /* of no agent; name: the district's */
     THRONG_EVENT_UNLOADED,    /* likewise, after the removals */
+    THRONG_EVENT_QUEUED,      /* name: the goal's, for these four */
+    THRONG_EVENT_USING,
+    THRONG_EVENT_USED,
+    THRONG_EVENT_GAVE_UP, /* out of patience */
     THRONG_EVENT_TYPE_COUNT
 } ThrongEventType;
 

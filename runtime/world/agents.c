@@ -1,5 +1,6 @@
 /* The calls that read an agent, change its traits, and give it orders. */
 #include "crowd/bodies.h"
+#include "crowd/character.h"
 #include "crowd/orders.h"
 #include "crowd/pins.h"
 #include "crowd/routine.h"
@@ -61,7 +62,7 @@ ThrongStatus throng_agent_trait(ThrongWorld *world, ThrongAgentId id, ThrongTrai
     TRY(world_enter_agent(world, id, &slot));
     NEED(world, out_value);
     TRY(check_number(&world->error, "key", (int32_t)key, 0, THRONG_TRAIT_COUNT - 1));
-    *out_value = trait_out(world, key, world->crowd.agents[slot].numbers[key]);
+    *out_value = trait_out(world, key, character_trait(&world->crowd, slot, key));
     return THRONG_OK;
 }
 

@@ -1,5 +1,6 @@
 /* A digest of the simulation's state, by logical fields and never by where they are stored. */
 #include "crowd/district.h"
+#include "crowd/people.h"
 #include "crowd/spawner.h"
 #include "world/world.h"
 
@@ -11,7 +12,7 @@ static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
     const Motion motion = crowd_motion(crowd, slot);
     hash = hash_point(hash_point(hash, motion.position), motion.velocity);
     hash = hash_point(hash_double(hash, motion.heading), agent->spot);
-    for (ThrongTraitKey key = 0; key < THRONG_TRAIT_COUNT; key++) hash = hash_double(hash, agent->numbers[key]);
+    for (int32_t key = 0; key < KEPT_TRAITS; key++) hash = hash_double(hash, agent->numbers[key]);
     const uint64_t parts[] = {crowd_id(crowd, slot),
                               agent->profile->hash,
                               agent->target ? agent->target->hash : 0,
@@ -52,6 +53,7 @@ uint64_t throng_world_hash(ThrongWorld *world)
     for (int32_t slot = 1; slot < crowd->slot_count; slot++)
         if (crowd->agents[slot].profile) hash = hash_agent(hash, crowd, slot);
     for (int32_t tier = 0; tier < TIER_COUNT; tier++) hash = hash_mix(hash, crowd->tiers.frozen[tier]);
+    hash = people_hash(crowd, hash);
     hash = steering_state_hash(&crowd->steering, hash);
     return routes_hash(crowd->routes, fields_hash(crowd->fields, hash));
 }

@@ -37,6 +37,9 @@ ThrongStatus read_traits(ThrongWorld *world, const ThrongTraitsDef *def, Traits 
 /* A trait as the interface gives it. */
 double trait_out(const ThrongWorld *world, ThrongTraitKey key, float value);
 
+/* The goal's capacity, duration and queue, if it has any. The thing then owns them, also on failure. */
+ThrongStatus read_terms(ThrongWorld *world, const ThrongGoalDef *def, Thing *thing);
+
 const char *thing_word(ThrongThing type);
 
 #endif

@@ -11,6 +11,7 @@ static const TraitRule RULES[THRONG_TRAIT_COUNT] = {
     [THRONG_TRAIT_SPEED] = {"speed", 0, 50, true},
     [THRONG_TRAIT_ACCELERATION] = {"acceleration", 0.1, 1000, true},
     [THRONG_TRAIT_PRIORITY] = {"priority", 0, 1, false},
+    [THRONG_TRAIT_PATIENCE] = {"patience", 0, 1e9, false},
 };
 
 static const char *const NO_NAMES[] = {NULL};

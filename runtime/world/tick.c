@@ -6,6 +6,7 @@
 #include "crowd/model.h"
 #include "crowd/move.h"
 #include "crowd/orders.h"
+#include "crowd/people.h"
 #include "crowd/spawner.h"
 #include "crowd/stroll.h"
 #include "crowd/tiers.h"
@@ -151,6 +152,7 @@ static void tick_end(ThrongWorld *world)
     presence_tick(world);
     clock->routes_pending = routes_pending(crowd->routes);
     clock->mesh_bytes = routes_mesh_bytes(crowd->routes);
+    people_tick(crowd);
     clock->fields = fields_count(crowd->fields);
     clock->fields_pending = fields_pending(crowd->fields);
     end_pass(world, PASS_REPORT, time);
