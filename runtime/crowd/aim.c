@@ -3,7 +3,13 @@
 #include "crowd/borders.h"
 #include "crowd/model.h"
 
-enum { STALL_NOTICED = 5 }; /* steering steps after which a plain walker gets a closer look */
+static const Vec2 FAVOURED = {0.8F, 0.6F}; /* the direction that wins when nothing else decides */
+static const float LOCKING_WIDTH = 7.5F;   /* radii */
+
+enum {
+    STALL_NOTICED = 5, /* steering steps after which a plain walker gets a closer look */
+    STALL_LOCKED = 30
+};
 
 /* The lighter gives way in a contact. */
 static float mass_of(const Crowd *crowd, const Agent *agent)
@@ -26,7 +32,10 @@ static bool is_single_file(const Crowd *crowd, int32_t lane, Vec2 wish)
     level_move(crowd->level, at, at, c->radius[lane], &room);
     if (!has_borders(lane_profile(crowd, lane))) c->room[lane] = min_float(room, MOST_ROOM);
     if (room >= c->radius[lane] + PASSING_ROOM) return false;
-    const float width = 4 * c->radius[lane] + PASSING_ROOM;
+    /* Where two can only just pass, crowds still lock solid; then one direction claims the whole width. */
+    const bool locked = c->stall[lane] >= STALL_LOCKED || c->rank[lane] >= RANK_CLAIM - 0.5F;
+    const bool breaks_lock = locked && vec_dot(wish, FAVOURED) > 0;
+    const float width = (breaks_lock ? LOCKING_WIDTH : 4) * c->radius[lane] + PASSING_ROOM;
     const Flanks flanks = level_flanks(crowd->level, at, vec_unit(wish), width);
     return vec_dot(flanks.left, flanks.right) < 0 && vec_distance(flanks.left, flanks.right) < width;
 }
@@ -43,7 +52,7 @@ static void rank_lane(const Crowd *crowd, int32_t lane, Vec2 wish, bool single_f
     c->mass[lane] = mass_of(crowd, agent) * (yielding ? YIELDING_MASS : 1);
     c->rank[lane] = yielding ? RANK_YIELDING : priority;
     if (!narrow) return;
-    const float tie_break = 0.25F * vec_dot(vec_unit(wish), vec(0.8F, 0.6F));
+    const float tie_break = 0.25F * vec_dot(vec_unit(wish), FAVOURED);
     c->rank[lane] = RANK_CLAIM + floorf(priority * 20) * 1024 + (float)agent->tenure + tie_break;
 }
 

@@ -9,13 +9,15 @@ static const float COMPANY_GAP = 0.25F; /* m: left between a follower and the on
 static const float BRAKING = 0.3F; /* speed per metre left, as a share of the response: slow enough not to overshoot */
 static const float PACKING = 1.5F; /* a crowd's radius, over its members' and the root of their number */
 static const float SLOWED = 0.25F; /* m/s: slower than this within a crowd's disc is as near as one will get */
-static const float TOUCHING = 0.12F; /* m */
+static const float TOUCHING = 0.12F;     /* m */
+static const float STANDING_AREA = 8.0F; /* that one person takes of a goal, in squared radii */
 static const float STROLLER_RESPONSE = 3.0F;
 static const float JOINED_PATH = 1.5F;  /* m */
 static const float LAST_STRETCH = 3.0F; /* m: nearer than this, a route gives way to the straight line */
 
 enum {
     STALL_JOINS_CROWD = 10, /* steering steps */
+    STALL_DESPAIRS = 200,
     STEPS_TO_SETTLE = 20,
     STEPS_TO_DOUBT = 50, /* that a field which may be out of date finds no way */
     STEPS_BETWEEN_LOOKS = 5
@@ -58,7 +60,12 @@ static bool is_not_settled_company(void *context, int32_t slot, Vec2 position)
 /* Walls can give the crowd at a target any shape, so whoever is stuck against it has joined it. */
 static bool is_stuck_at_crowd(const Crowd *crowd, const Walker *walker)
 {
-    if (walker->stall < STALL_JOINS_CROWD || walker->agent->target->settled == 0) return false;
+    const Target *target = walker->agent->target;
+    if (walker->stall < STALL_JOINS_CROWD || target->settled == 0) return false;
+    /* While a goal has room, it is only the jam at its door that holds one up. */
+    const float filled = (float)target->settled * STANDING_AREA * walker->radius * walker->radius;
+    const bool has_room = target_is_region(target) && target->region && filled < region_area(target->region);
+    if (has_room && walker->stall < STALL_DESPAIRS) return false;
     const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
     return !crowd_visit(crowd, near, is_not_settled_company, &(Company){.crowd = crowd, .walker = walker});
 }
