@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#define MEMORY_SECONDS 3.0F /* over which the traffic is smoothed */
+#define MEMORY_SECONDS 6.0F /* over which the traffic is smoothed */
 #define SPREAD 1.5F         /* cells: how far from a person their share fades out */
 #define FIXED_POINT 256.0F
 #define WALKING_PACE 1.3F /* m/s */
-#define JAM_COST 2.0F     /* a metre, for each person a m² who stands in the way */
+#define JAM_COST 2.4F     /* a metre, for each person a m² who stands in the way */
 #define JAM_DENSITY 4.0F  /* a denser crowd costs no more */
 
 enum { FEWEST_STRIPS = 15, MOST_STRIP_CELLS = 16384, MOST_STRIP_PEOPLE = 4096 };
