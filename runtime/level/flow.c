@@ -48,6 +48,12 @@ static int32_t gather(const Look *look, float inner, float outer, Candidate *can
 static int32_t nearest_node_in_sight(const Look *look)
 {
     const Passages *passages = look->solution->passages;
+    /* Away from narrow gaps, none is nearer than the centre of the body's own cell. */
+    const int32_t own = grid_cell_at(&passages->grid, look->point);
+    if (look->solution->codes[own] <= CODE_LAST &&
+        !passages->first_in_block[grid_cell_at(&passages->blocks, look->point)] &&
+        can_walk(look, look->point, passages_position(passages, own)))
+        return own;
     Candidate candidates[MOST_CANDIDATES + 1];
     for (int32_t cells = 1; cells <= WIDEST_LOOK; cells *= 2) {
         const int32_t inner = cells / 2;
@@ -157,6 +163,19 @@ static Flow head_for(const Look *look, Vec2 target, Flow flow, Vec2 *out_directi
     return flow;
 }
 
+/* For a body whose way is said to be short. Returns whether it can go straight, and then gives the direction too. */
+static bool approach(const Look *look, Flow *out_flow, Vec2 *out_direction)
+{
+    const Region *goal = look->question->goal;
+    const Vec2 nearest = region_nearest(goal, look->point);
+    const float distance = vec_distance(nearest, look->point);
+    *out_flow = distance <= FLOW_NEAR_METRES + look->solution->shortfall ? FLOW_NEAR : FLOW_ONWARD;
+    if (!level_is_direct(look->level, &look->question->mask, look->point, nearest, look->radius)) return false;
+    if (distance <= (region_area(goal) > 0 ? 2 * look->level->slop : THERE)) *out_flow = FLOW_AT_GOAL;
+    else head_for(look, nearest, *out_flow, out_direction);
+    return true;
+}
+
 Flow solution_flow(const Solution *solution, const Question *question, const Level *level, Vec2 point, float radius,
                    Vec2 *out_direction)
 {
@@ -167,20 +186,15 @@ Flow solution_flow(const Solution *solution, const Question *question, const Lev
         return FLOW_ONWARD;
     }
     if (region_contains(question->goal, point) && level_allows(level, &question->mask, point)) return FLOW_AT_GOAL;
+    Flow flow = FLOW_ONWARD;
+    const bool in_near_cell = code >= CODE_NEAR_SIDE && code <= CODE_LAST;
+    if (in_near_cell && approach(&look, &flow, out_direction)) return flow;
     const int32_t node = nearest_node_in_sight(&look);
     /* The field knows nothing of ground that an obstacle has left since. */
     if (node < 0) return code == CODE_BLOCKED && solution->version != level->version ? FLOW_PENDING : FLOW_UNREACHABLE;
 
-    Flow flow = FLOW_ONWARD;
-    if (solution->codes[node] >= CODE_NEAR_SIDE) {
-        const Vec2 nearest = region_nearest(question->goal, point);
-        const float distance = vec_distance(nearest, point);
-        if (distance <= FLOW_NEAR_METRES + solution->shortfall) flow = FLOW_NEAR;
-        if (level_is_direct(level, &question->mask, point, nearest, radius))
-            return distance <= (region_area(question->goal) > 0 ? 2 * level->slop : THERE)
-                       ? FLOW_AT_GOAL
-                       : head_for(&look, nearest, flow, out_direction);
-    }
+    if (solution->codes[node] < CODE_NEAR_SIDE) flow = FLOW_ONWARD;
+    else if (!in_near_cell && approach(&look, &flow, out_direction)) return flow;
     Vec2 target;
     return follow_trail(&look, node, &target) ? head_for(&look, target, flow, out_direction) : FLOW_AT_GOAL;
 }

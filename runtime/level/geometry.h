@@ -112,13 +112,18 @@ static inline Span grid_wall_rows(const Grid *grid, const Wall *wall)
     return grid_rows(grid, box.low.y, box.high.y);
 }
 
+static inline bool grid_wall_is_slanted(const Grid *grid, const Wall *wall)
+{
+    return fabsf(wall->b.x - wall->a.x) > grid->cell && fabsf(wall->b.y - wall->a.y) > grid->cell;
+}
+
 /* The cells of one of those rows that the wall may touch. */
 static inline Span grid_wall_columns(const Grid *grid, const Wall *wall, int32_t row)
 {
     const Vec2 edge = vec_sub(wall->b, wall->a);
     float from = wall->a.x;
     float to = wall->b.x;
-    if (fabsf(edge.x) > grid->cell && fabsf(edge.y) > grid->cell) {
+    if (grid_wall_is_slanted(grid, wall)) {
         const float top = grid->origin.y + (float)row * grid->cell - wall->a.y;
         from = wall->a.x + edge.x * clamp_float((top - wall->radius) / edge.y, 0, 1);
         to = wall->a.x + edge.x * clamp_float((top + grid->cell + wall->radius) / edge.y, 0, 1);

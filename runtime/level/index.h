@@ -56,12 +56,22 @@ typedef struct Scan {
     Wall reach;
     View view;
     Span rows, columns; /* what is left of them */
+    Span all_columns;
     int32_t row_start, entry;
+    bool slanted; /* so that each row has fewer than all */
 } Scan;
 
-static inline Scan scan_start(const Index *index, View view, Wall reach)
+static inline __attribute__((always_inline)) Scan scan_start(const Index *index, View view, Wall reach)
 {
-    return (Scan){index, reach, view, grid_wall_rows(&index->grid, &reach), {0, -1}, 0, 0};
+    const Grid *grid = &index->grid;
+    const Box box = wall_bounds(&reach);
+    return (Scan){index,
+                  reach,
+                  view,
+                  grid_rows(grid, box.low.y, box.high.y),
+                  {0, -1},
+                  grid_columns(grid, box.low.x, box.high.x),
+                  .slanted = grid_wall_is_slanted(grid, &reach)};
 }
 
 /* NULL at the end. */
@@ -75,7 +85,8 @@ static inline __attribute__((always_inline)) const Entry *scan_next(Scan *scan)
         } else if (scan->columns.first <= scan->columns.last) {
             scan->entry = scan->index->cells[scan->row_start + scan->columns.first++].first;
         } else if (scan->rows.first <= scan->rows.last) {
-            scan->columns = grid_wall_columns(&scan->index->grid, &scan->reach, scan->rows.first);
+            scan->columns = scan->slanted ? grid_wall_columns(&scan->index->grid, &scan->reach, scan->rows.first)
+                                          : scan->all_columns;
             scan->row_start = scan->rows.first++ * scan->index->grid.width;
         } else {
             return NULL;

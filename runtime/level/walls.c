@@ -4,7 +4,8 @@
 #define EXACT_ROOM 0.6F /* m */
 enum { MOST_SLIDES = 4, MOST_PUSHES = 8, MOST_RINGS = 24 };
 
-static Scan scan_walls(const Level *level, View view, Vec2 from, Vec2 to, float reach)
+static inline __attribute__((always_inline)) Scan scan_walls(const Level *level, View view, Vec2 from, Vec2 to,
+                                                             float reach)
 {
     return scan_start(&level->indexes[INDEX_WALLS], view, (Wall){from, to, reach});
 }

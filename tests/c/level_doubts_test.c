@@ -56,7 +56,8 @@ START_TEST(changes_in_a_sealed_room_rebuild_nothing)
     Farm farm;
     open_farm(&farm, false, false, true);
     for (int32_t move = 0; move < 100; move++) {
-        const int32_t cart = level_add_obstacle(farm.yard.level, yard_rect(&farm.yard, -15, 0.03 * move, 1, 1), true, 0);
+        const int32_t cart =
+            level_add_obstacle(farm.yard.level, yard_rect(&farm.yard, -15, 0.03 * move, 1, 1), true, 0);
         ck_assert(!rebuilds(&farm, BY_NEAR_DOOR));
         level_remove_obstacle(farm.yard.level, cart);
     }
@@ -75,7 +76,8 @@ START_TEST(a_dead_end_matters_only_to_those_in_it)
         ck_assert(!rebuilds(&farm, vec(-19, 10)));
         ck_assert(!rebuilds(&farm, vec(-9, 2)));
         ck_assert(rebuilds(&farm, IN_HUT));
-        ck_assert_int_eq(yard_walk(&farm.yard, farm.field, IN_HUT, RADIUS).flow, shut ? FLOW_AT_GOAL : FLOW_UNREACHABLE);
+        ck_assert_int_eq(yard_walk(&farm.yard, farm.field, IN_HUT, RADIUS).flow,
+                         shut ? FLOW_AT_GOAL : FLOW_UNREACHABLE);
         yard_close(&farm.yard);
     }
 }
