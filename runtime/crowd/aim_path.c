@@ -45,10 +45,12 @@ Aim aim_along_path(const Crowd *crowd, const Walker *walker)
     Agent *agent = walker->agent;
     const Path *path = agent->target->path;
     keep_up_with_walker(path, walker);
-    const int32_t ahead = agent->station + (int32_t)(max_float(LEAST_LOOK, LOOK_AHEAD * walker->speed) / path->step);
+    const bool strolls = agent->tier == THRONG_TIER_BACKGROUND;
+    const float step_seconds = strolls ? background_seconds(&crowd->background) : TICK_SECONDS;
+    const float look = max_float(LEAST_LOOK, max_float(LOOK_AHEAD, step_seconds) * walker->speed);
+    const int32_t ahead = agent->station + (int32_t)(look / path->step);
     Vec2 point = path_point(path, ahead, agent->side);
-    const bool looks =
-        agent->tier == THRONG_TIER_BACKGROUND || (agent->steps + walker->slot) % STEPS_BETWEEN_LOOKS == 0;
+    const bool looks = strolls || (agent->steps + walker->slot) % STEPS_BETWEEN_LOOKS == 0;
     const bool ends = !path->loop && ahead >= path->count - 1;
     if (looks && level_sweep(crowd->level, walker->position, point, 0.5F * walker->radius) < 1) {
         agent->side *= 0.5F;
@@ -59,5 +61,6 @@ Aim aim_along_path(const Crowd *crowd, const Walker *walker)
     const Vec2 offset = vec_sub(point, walker->position);
     const float distance = vec_length(offset);
     if (ends && distance < AT_THE_END) return (Aim){.news = NEWS_ARRIVED};
-    return (Aim){.wish = vec_scale(vec_unit(offset), ends ? aim_pace(walker, distance) : walker->speed)};
+    const float pace = ends ? min_float(aim_pace(walker, distance), distance / step_seconds) : walker->speed;
+    return (Aim){.wish = vec_scale(vec_unit(offset), pace)};
 }

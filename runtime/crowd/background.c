@@ -51,9 +51,9 @@ void background_free(Background *background, Memory *memory)
 static Stroller read_stroller(const Chunk *chunk, int32_t i)
 {
     const Segments *s = &chunk->segments[chunk->current];
-    return (Stroller){{s->x[i], s->y[i]}, {s->vx[i], s->vy[i]}, s->stride[i],    s->heading[i],
-                      s->start[i],        chunk->slot[i],       chunk->guide[i], chunk->profile[i],
-                      chunk->speed[i],    chunk->radius[i],     chunk->room[i]};
+    return (Stroller){{s->x[i], s->y[i]}, {s->vx[i], s->vy[i]}, s->stride[i],      s->heading[i],     s->turn[i],
+                      s->start[i],        chunk->slot[i],       chunk->guide[i],   chunk->profile[i], chunk->speed[i],
+                      chunk->radius[i],   chunk->room[i],       chunk->sidestep[i]};
 }
 
 static void write_stroller(const Background *background, Chunk *chunk, int32_t i, const Stroller *stroller,
@@ -66,6 +66,7 @@ static void write_stroller(const Background *background, Chunk *chunk, int32_t i
     s->vy[i] = stroller->velocity.y;
     s->stride[i] = stroller->stride;
     s->heading[i] = stroller->heading;
+    s->turn[i] = stroller->turn;
     s->start[i] = stroller->start;
     s->ticks = background->segment_ticks;
     chunk->slot[i] = stroller->slot;
@@ -74,6 +75,7 @@ static void write_stroller(const Background *background, Chunk *chunk, int32_t i
     chunk->speed[i] = stroller->speed;
     chunk->radius[i] = stroller->radius;
     chunk->room[i] = stroller->room;
+    chunk->sidestep[i] = stroller->sidestep;
     lane_of[stroller->slot] = -2 - ((int32_t)(chunk - background->chunks.items) * CHUNK_SIZE + i);
 }
 

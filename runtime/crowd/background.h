@@ -16,6 +16,7 @@ typedef struct Segments {
     float x[CHUNK_SIZE], y[CHUNK_SIZE], vx[CHUNK_SIZE], vy[CHUNK_SIZE];
     float stride[CHUNK_SIZE];
     float heading[CHUNK_SIZE];  /* while it stands */
+    float turn[CHUNK_SIZE];     /* radians from the heading before, which drawing eases */
     uint32_t start[CHUNK_SIZE]; /* the tick, wrapping */
     int32_t ticks;              /* that each lasts */
 } Segments;
@@ -27,16 +28,17 @@ typedef struct Chunk {
     Segments segments[2];
     int32_t slot[CHUNK_SIZE], guide[CHUNK_SIZE], profile[CHUNK_SIZE];
     float speed[CHUNK_SIZE], radius[CHUNK_SIZE], room[CHUNK_SIZE];
+    float sidestep[CHUNK_SIZE]; /* metres to the right that its lane in the street lies; 0 in the open */
     int32_t cell;
 } Chunk;
 
 /* One of them, out of its chunk. */
 typedef struct Stroller {
     Vec2 origin, velocity;
-    float stride, heading;
+    float stride, heading, turn;
     uint32_t start;
     int32_t slot, guide, profile;
-    float speed, radius, room;
+    float speed, radius, room, sidestep;
 } Stroller;
 
 typedef struct Cell {

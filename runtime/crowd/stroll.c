@@ -2,15 +2,11 @@
 
 #include "crowd/aim.h"
 #include "crowd/model.h"
+#include "crowd/stroll_step.h"
 
-static const float LEAST_PACE = 0.5F; /* of their speed: flow then grows with density, so strollers cannot jam */
-static const float SPREADING = 0.35F; /* sideways share of the pace per person and m² of difference left to right */
-static const float MOST_DRIFT = 0.3F; /* sideways share of the pace */
-static const float WANDER = 0.16F;    /* likewise, of a slow sway that keeps two from sharing a line for long */
-static const float MOST_BERTH = 1.2F; /* m: each keeps its own distance from walls, up to this */
-static const float STEADINESS = 0.3F; /* share of the last velocity that is kept */
+static const float SLIGHT_TURN = 0.15F; /* rad: a lesser one needs no easing */
 
-enum { TASK_STROLLERS = 2048, WANDER_TICKS = 128 };
+enum { TASK_STROLLERS = 2048 };
 
 /* Cells that touch never share a phase, so a renewal may read the plots around its own. */
 static int32_t first_column(const Background *background, int32_t row)
@@ -45,111 +41,37 @@ int32_t stroll_plan(Background *background, int32_t quota, bool *out_cut_short)
     return background->tasks.count;
 }
 
-/* Starts each new segment where the old one has got to, and counts heads. */
-static void advance_chunk(const Crowd *crowd, Chunk *chunk)
+/* Starts each new segment where the old one has got to. Over the whole chunk and without a branch, so that the compiler
+ * can take several at a time. */
+static void advance(const Segments *restrict old, Segments *restrict next, float *restrict room, int64_t tick)
 {
-    const Background *background = &crowd->background;
-    const Segments *old = &chunk->segments[chunk->current];
-    Segments *next = &chunk->segments[!chunk->current];
-    uint32_t leavers = 0;
-    for (int32_t i = 0; i < chunk->count; i++) {
-        const Vec2 at = segment_position(old, i, crowd->tick);
-        const float walked = vec_length(segment_velocity(old, i)) * seconds_walked(old, i, crowd->tick);
+    for (int32_t i = 0; i < CHUNK_SIZE; i++) {
+        const Vec2 at = segment_position(old, i, tick);
+        const float walked = vec_length(segment_velocity(old, i)) * seconds_walked(old, i, tick);
         const float stride = old->stride[i] + walked;
         next->x[i] = at.x;
         next->y[i] = at.y;
-        next->stride[i] = stride > STRIDE_WRAP ? stride - STRIDE_WRAP : stride;
+        next->stride[i] = stride - STRIDE_WRAP * (float)(int32_t)(stride * (1 / STRIDE_WRAP));
         next->heading[i] = old->heading[i];
-        next->start[i] = (uint32_t)crowd->tick;
-        chunk->room[i] -= walked;
-        const int32_t plot = plot_index(background, plot_of(background, at));
-        if (plot / PLOTS == chunk->cell) background->crowding[plot] += background->crowding[plot] < UINT8_MAX;
+        next->start[i] = (uint32_t)tick;
+        room[i] -= walked;
+    }
+}
+
+static void advance_and_count(const Crowd *crowd, Chunk *chunk)
+{
+    const Background background = crowd->background; /* a copy, as a store of a byte might change any of it */
+    Segments *next = &chunk->segments[!chunk->current];
+    advance(&chunk->segments[chunk->current], next, chunk->room, crowd->tick);
+    uint32_t leavers = 0;
+    for (int32_t i = 0, count = chunk->count, cell = chunk->cell; i < count; i++) {
+        const int32_t plot = plot_index(&background, plot_of(&background, vec(next->x[i], next->y[i])));
+        if (plot / PLOTS == cell) background.crowding[plot] += background.crowding[plot] < UINT8_MAX;
         else leavers |= 1U << (uint32_t)i;
     }
-    next->ticks = background->segment_ticks;
+    next->ticks = background.segment_ticks;
     chunk->leavers = leavers;
     chunk->news = 0;
-}
-
-static float density_at(const Background *background, Vec2 point)
-{
-    const float heads = background->crowding[plot_index(background, plot_of(background, point))];
-    return heads * background->plots_per_metre * background->plots_per_metre;
-}
-
-static Vec2 clear_end(const Level *level, Vec2 from, Vec2 to, float radius)
-{
-    float room;
-    const Vec2 slid = level_move(level, from, to, radius, &room);
-    /* The slide may have bent round a corner, which its chord would cut. */
-    const Vec2 along_wall = vec_lerp(from, slid, level_sweep(level, from, slid, radius));
-    if (vec_distance_squared(from, along_wall) > 0.01F * vec_distance_squared(from, to)) return along_wall;
-    const Vec2 first_part = level_move(level, from, vec_lerp(from, to, 0.2F), radius, &room);
-    return vec_lerp(from, first_part, level_sweep(level, from, first_part, radius - 5e-3F));
-}
-
-Vec2 stroll_clear_velocity(const Crowd *crowd, Vec2 from, Vec2 velocity, float radius)
-{
-    if (vec_dot(velocity, velocity) == 0) return velocity;
-    const float seconds = background_seconds(&crowd->background);
-    const Vec2 to = vec_along(from, velocity, seconds);
-    if (level_sweep(crowd->level, from, to, radius) == 1) return velocity;
-    const Vec2 step = vec_sub(clear_end(crowd->level, from, to, radius), from);
-    return vec_limit(vec_scale(step, 1 / seconds), vec_length(velocity));
-}
-
-typedef struct Renewal {
-    Vec2 position, velocity, wish;
-    int32_t slot;
-    float radius;
-    float *room;
-    bool in_the_open; /* on its field's plain headings, with nothing to thread */
-} Renewal;
-
-/* Sideways, as a share of the pace: away from the more crowded side, off the walls, and a slow sway. */
-static float drift_of(const Crowd *crowd, const Renewal *renewal, Vec2 heading, float berth)
-{
-    const Background *background = &crowd->background;
-    const Vec2 aside = vec_scale(vec_right(heading), 1 / background->plots_per_metre);
-    const float crowding = density_at(background, vec_sub(renewal->position, aside)) -
-                           density_at(background, vec_add(renewal->position, aside));
-    const uint64_t spell = (uint64_t)(crowd->tick + renewal->slot) / WANDER_TICKS;
-    const float sway = WANDER * (2 * hash_unit(hash_mix((uint64_t)renewal->slot << 32U, spell)) - 1);
-    const float drift = clamp_float(SPREADING * crowding + sway, -MOST_DRIFT, MOST_DRIFT);
-    if (*renewal->room >= berth) return drift;
-
-    const float reach = renewal->radius + berth;
-    const Flanks walls = level_flanks(crowd->level, renewal->position, heading, reach);
-    const float off_walls = (vec_length(walls.right) - vec_length(walls.left)) / berth;
-    return off_walls == 0 ? drift : clamp_float(off_walls, -MOST_DRIFT, MOST_DRIFT);
-}
-
-static Vec2 choose_velocity(const Crowd *crowd, const Renewal *renewal)
-{
-    const Background *background = &crowd->background;
-    const float pace = vec_length(renewal->wish);
-    if (pace <= WALKING_SPEED) return vec(0, 0);
-    const Vec2 heading = vec_scale(renewal->wish, 1 / pace);
-    const float plot_side = 1 / background->plots_per_metre;
-    const float itself = background->plots_per_metre * background->plots_per_metre;
-    const float around = density_at(background, renewal->position) +
-                         density_at(background, vec_along(renewal->position, heading, plot_side));
-    const float speed = pace * max_float(LEAST_PACE, pace_in_crowd(0.5F * max_float(around - itself, 0)));
-
-    const float berth = MOST_BERTH * (0.15F + 0.85F * hash_unit(hash_mix(1, (uint64_t)renewal->slot)));
-    if (*renewal->room < max_float(berth, pace * background_seconds(background))) {
-        level_move(crowd->level, renewal->position, renewal->position, renewal->radius, renewal->room);
-        *renewal->room = min_float(*renewal->room, MOST_ROOM);
-    }
-    Vec2 velocity = vec_scale(heading, speed);
-    if (renewal->in_the_open) {
-        const float drift = drift_of(crowd, renewal, heading, berth);
-        velocity = vec_scale(vec_along(velocity, vec_right(velocity), drift), 1 - 0.5F * drift * drift);
-        if (vec_dot(renewal->velocity, heading) > 0)
-            velocity = vec_limit(vec_lerp(velocity, renewal->velocity, STEADINESS), pace);
-    }
-    if (*renewal->room > pace * background_seconds(background)) return velocity;
-    return stroll_clear_velocity(crowd, renewal->position, velocity, renewal->radius);
 }
 
 static void ask_the_record(const Crowd *crowd, Chunk *chunk, int32_t i, Renewal *renewal)
@@ -161,30 +83,58 @@ static void ask_the_record(const Crowd *crowd, Chunk *chunk, int32_t i, Renewal 
     agent->steps++;
     chunk->guide[i] = aim.plain ? agent->field : GUIDE_ORDER;
     if (aim.news) chunk->news |= 1U << (uint32_t)i;
-    renewal->wish = aim.wish;
+    renewal->heading = vec_unit(aim.wish);
+    renewal->pace = vec_length(aim.wish);
+    if (agent->gait != GAIT_FIELD || agent->field == NO_FIELD) return;
+    const FlowMap *map = &fields_maps(crowd->fields)[agent->field];
+    renewal->code = flow_code(map, renewal->position);
+    if (renewal->code < FLOW_HEADINGS) renewal->map = map;
+}
+
+static bool holds_its_course(Vec2 before, Vec2 after)
+{
+    return fabsf(vec_cross(before, after)) < SLIGHT_TURN * vec_dot(before, after);
+}
+
+static void set_course(const Segments *old, Segments *next, int32_t i, Vec2 velocity, Vec2 wish)
+{
+    next->vx[i] = velocity.x;
+    next->vy[i] = velocity.y;
+    next->turn[i] = 0;
+    if (holds_its_course(segment_velocity(old, i), velocity)) return;
+    const float before = segment_heading(old, i);
+    const Vec2 facing = vec_dot(velocity, velocity) > 0 ? velocity : wish;
+    next->heading[i] = vec_dot(facing, facing) > 0 ? vec_angle(facing) : before;
+    next->turn[i] = angle_wrap(next->heading[i] - before);
 }
 
 static void renew_chunk(const Crowd *crowd, Chunk *chunk, const FlowMap *maps)
 {
     const Segments *old = &chunk->segments[chunk->current];
     Segments *next = &chunk->segments[!chunk->current];
-    for (int32_t i = 0; i < chunk->count; i++) {
+    /* A loop of their own, so that the fields' cache misses overlap. */
+    uint8_t codes[CHUNK_SIZE];
+    const int32_t count = chunk->count;
+    for (int32_t i = 0; i < count; i++)
+        codes[i] =
+            chunk->guide[i] >= 0 ? flow_code(&maps[chunk->guide[i]], vec(next->x[i], next->y[i])) : FLOW_HEADINGS;
+    for (int32_t i = 0; i < count; i++) {
         Renewal renewal = {.position = {next->x[i], next->y[i]},
                            .velocity = segment_velocity(old, i),
                            .slot = chunk->slot[i],
                            .radius = chunk->radius[i],
-                           .room = &chunk->room[i]};
-        const uint8_t code = chunk->guide[i] >= 0 ? flow_code(&maps[chunk->guide[i]], renewal.position) : FLOW_HEADINGS;
-        renewal.in_the_open = code < FLOW_HEADINGS;
-        if (renewal.in_the_open) renewal.wish = vec_scale(crowd->flow_headings[code], chunk->speed[i]);
-        else ask_the_record(crowd, chunk, i, &renewal);
-
-        const Vec2 velocity = choose_velocity(crowd, &renewal);
-        next->vx[i] = velocity.x;
-        next->vy[i] = velocity.y;
-        if (vec_dot(velocity, velocity) == 0)
-            next->heading[i] =
-                vec_dot(renewal.wish, renewal.wish) > 0 ? vec_angle(renewal.wish) : segment_heading(old, i);
+                           .mask = &crowd->profiles.by_id.items[chunk->profile[i]]->mask,
+                           .code = codes[i],
+                           .room = &chunk->room[i],
+                           .sidestep = &chunk->sidestep[i]};
+        if (codes[i] < FLOW_HEADINGS) {
+            renewal.map = &maps[chunk->guide[i]];
+            renewal.heading = crowd->flow_headings[codes[i]];
+            renewal.pace = chunk->speed[i];
+        } else {
+            ask_the_record(crowd, chunk, i, &renewal);
+        }
+        set_course(old, next, i, stroll_step(crowd, &renewal), renewal.heading);
     }
 }
 
@@ -197,7 +147,7 @@ void stroll_work(Crowd *crowd, int32_t task)
         const size_t cell = (size_t)background->due.items[due];
         memcpy(background->crowding + cell * PLOTS, background->mid + cell * PLOTS, PLOTS);
         for (int32_t at = background->cells[cell].chunk; at != NO_CHUNK; at = chunks[at].next)
-            advance_chunk(crowd, &chunks[at]);
+            advance_and_count(crowd, &chunks[at]);
         for (int32_t at = background->cells[cell].chunk; at != NO_CHUNK; at = chunks[at].next)
             renew_chunk(crowd, &chunks[at], maps);
     }

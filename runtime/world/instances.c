@@ -13,7 +13,7 @@ static const uint32_t TINTS[] = {0xB5483A, 0xD9823B, 0xE0B94F, 0x7C9A4A, 0x3F7F6
 static const float LEVEL_REACHES[] = {15, 40, 80}; /* m from a focus */
 static const float FAR_STEP = 0.7F; /* m: about half a second's walk, by which the stride of the far moves on */
 
-enum { LEVEL_FAR = 2 };
+enum { LEVEL_FAR = 2, TURN_TICKS = 10 };
 
 typedef struct Drawn {
     Vec2 position;
@@ -51,8 +51,9 @@ static Drawn draw_stroller(const Crowd *crowd, const Chunk *chunk, int32_t i, fl
     const float speed = vec_length(velocity);
     const float ticks = (float)(int32_t)((uint32_t)crowd->tick - segments->start[i]) + alpha - 1;
     const float seconds = min_float(ticks, (float)segments->ticks) * TICK_SECONDS;
+    const float turn_left = max_float(1 - ticks / (float)min_int(segments->ticks, TURN_TICKS), 0);
     return (Drawn){vec_along(vec(segments->x[i], segments->y[i]), velocity, seconds),
-                   segment_heading(segments, i),
+                   angle_wrap(segment_heading(segments, i) - segments->turn[i] * turn_left),
                    speed,
                    segments->stride[i] + speed * seconds,
                    chunk->radius[i],

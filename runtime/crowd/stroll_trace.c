@@ -1,0 +1,115 @@
+/* A stroller's segment where its way is not plain: near walls, on a route, and at the end. */
+#include "crowd/aim.h"
+#include "crowd/journeys.h"
+#include "crowd/stroll.h"
+#include "crowd/stroll_step.h"
+
+static const float STEP = 0.375F;     /* m */
+static const float GRAZE = 5e-3F;     /* m that a segment may cut off a corner */
+static const float INTO_GOAL = 0.03F; /* m */
+
+enum { MOST_STEPS = 32, MOST_HALVINGS = 4 };
+
+/* Slides along walls, but no farther than a straight line can follow. */
+static Vec2 slide_straight(const Level *level, Vec2 from, Vec2 step, float radius)
+{
+    for (int32_t halvings = 0; halvings <= MOST_HALVINGS; halvings++, step = vec_scale(step, 0.5F)) {
+        float room;
+        const Vec2 end = level_move(level, from, vec_add(from, step), radius, &room);
+        if (room > vec_length(step) || level_sweep(level, from, end, radius - GRAZE) == 1) return end;
+    }
+    return from;
+}
+
+Vec2 stroll_clear_velocity(const Crowd *crowd, Vec2 from, Vec2 velocity, float radius)
+{
+    if (vec_dot(velocity, velocity) == 0) return velocity;
+    const float seconds = background_seconds(&crowd->background);
+    const Vec2 step = vec_scale(velocity, seconds);
+    if (level_sweep(crowd->level, from, vec_add(from, step), radius) == 1) return velocity;
+    const Vec2 end = slide_straight(crowd->level, from, step, radius);
+    return vec_limit(vec_scale(vec_sub(end, from), 1 / seconds), vec_length(velocity));
+}
+
+typedef struct Tracer {
+    const Crowd *crowd;
+    const Agent *agent;
+    Walker walker; /* as far as it has got */
+    Vec2 step;
+    float step_length;
+    RouteCursor cursor;
+} Tracer;
+
+/* A goal may be thinner than a step. */
+static void stop_inside_goal(Tracer *tracer)
+{
+    const Region *goal = tracer->agent->target->region;
+    const Vec2 at = tracer->walker.position;
+    if (!goal || region_contains(goal, vec_add(at, tracer->step))) return;
+    tracer->step = vec_limit(tracer->step, vec_distance(region_nearest(goal, at), at) + INTO_GOAL);
+}
+
+/* Turns the step along the way, and returns false at its end. */
+static bool turn_step(Tracer *tracer)
+{
+    const Agent *agent = tracer->agent;
+    const Walker *walker = &tracer->walker;
+    if (agent->gait == GAIT_ROUTE) {
+        const RouteAim way = journey_look_ahead(tracer->crowd, walker, &tracer->cursor);
+        tracer->step = vec_scale(way.direction, min_float(tracer->step_length, way.distance_left));
+        return !way.lost;
+    }
+    Vec2 direction;
+    const Flow flow = fields_flow(tracer->crowd->fields, agent->field, walker->position, walker->radius, &direction);
+    if (flow == FLOW_AT_GOAL)
+        return agent->target->region && region_contains(agent->target->region, vec_add(walker->position, tracer->step));
+    if (flow != FLOW_ONWARD && flow != FLOW_NEAR) return false;
+    tracer->step = vec_scale(direction, tracer->step_length);
+    if (flow == FLOW_NEAR) stop_inside_goal(tracer);
+    return true;
+}
+
+static Vec2 end_of_trace(Tracer *tracer, int32_t steps)
+{
+    const Level *level = tracer->crowd->level;
+    Walker *walker = &tracer->walker;
+    const Vec2 from = walker->position;
+    if (tracer->agent->gait == GAIT_FIELD) stop_inside_goal(tracer);
+    walker->position = slide_straight(level, from, tracer->step, walker->radius);
+    for (int32_t step = 1; step < steps && turn_step(tracer); step++) {
+        float room;
+        const Vec2 next =
+            level_move(level, walker->position, vec_add(walker->position, tracer->step), walker->radius, &room);
+        if (room < vec_distance(from, next) && level_sweep(level, from, next, walker->radius - GRAZE) < 1) break;
+        walker->position = next;
+    }
+    return walker->position;
+}
+
+/* For one who makes straight for something. */
+static float distance_left(const Crowd *crowd, const Agent *agent, Vec2 from)
+{
+    if (agent->gait == GAIT_TO_SPOT || !agent_is_walking(agent)) return vec_distance(agent->spot, from);
+    Vec2 point;
+    return agent->gait == GAIT_STRAIGHT && aim_point(crowd, agent, &point) ? vec_distance(point, from) : INFINITY;
+}
+
+Vec2 stroll_trace(const Crowd *crowd, const Renewal *renewal, Vec2 velocity)
+{
+    Agent *agent = &crowd->agents[renewal->slot];
+    const Vec2 from = renewal->position;
+    const float seconds = background_seconds(&crowd->background);
+    const float speed = vec_length(velocity);
+    Tracer tracer = {crowd, agent, .walker = {agent, renewal->slot, from, velocity, renewal->radius, speed, 0}};
+    const bool has_way = agent->gait == GAIT_ROUTE ? journey_cursor(crowd, agent, &tracer.cursor)
+                                                   : agent->gait == GAIT_FIELD && agent->field != NO_FIELD;
+    if (!has_way) {
+        velocity = vec_limit(velocity, distance_left(crowd, agent, from) / seconds);
+        return *renewal->room > speed * seconds ? velocity
+                                                : stroll_clear_velocity(crowd, from, velocity, renewal->radius);
+    }
+    const int32_t steps = min_int((int32_t)(speed * seconds / STEP) + 1, MOST_STEPS);
+    tracer.step_length = speed * seconds / (float)steps;
+    tracer.step = vec_scale(velocity, seconds / (float)steps);
+    return vec_limit(vec_scale(vec_sub(end_of_trace(&tracer, steps), from), 1 / seconds), speed);
+}
