@@ -25,6 +25,7 @@ typedef struct Journey {
     Vec2 to, asked_to;
     uint64_t version, asked_version; /* of the routes, when each was asked for or last found clear */
     int32_t next_spare;
+    bool asked_again;
 } Journey;
 
 typedef struct Motion {

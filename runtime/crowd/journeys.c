@@ -2,6 +2,7 @@
 
 static const float SAME_POINT = 0.3F;   /* m */
 static const float DRIFT_SHARE = 0.15F; /* of the way left, that a target may move before the route is searched anew */
+static const float SAME_ERRAND = 5;     /* m */
 
 enum { NO_ROUTE = -1, STEPS_BETWEEN_CHECKS = 3 };
 
@@ -31,6 +32,20 @@ void journey_request(Crowd *crowd, int32_t slot, Vec2 to)
     journey->asked = routes_request(crowd->routes, &request);
     journey->asked_to = to;
     journey->asked_version = routes_version(crowd->routes);
+}
+
+bool journey_asks_again(Crowd *crowd, int32_t slot)
+{
+    Journey *journey = journey_of(crowd, &crowd->agents[slot]);
+    /* Only once, or an obstacle that moves on every tick would put the verdict off for ever. */
+    if (journey->asked_again || journey->asked_version == routes_version(crowd->routes) ||
+        routes_state(crowd->routes, journey->asked) == ROUTE_FOUND)
+        return false;
+    routes_release(crowd->routes, journey->asked);
+    journey->asked = NO_ROUTE;
+    journey->asked_again = true;
+    journey_request(crowd, slot, journey->asked_to);
+    return true;
 }
 
 bool journey_take_answer(Crowd *crowd, int32_t slot)
@@ -71,6 +86,21 @@ static bool has_been_cut(const Crowd *crowd, Journey *journey)
     return false;
 }
 
+bool journey_cursor(const Crowd *crowd, const Agent *agent, RouteCursor *out_cursor)
+{
+    const Journey *journey = journey_of(crowd, agent);
+    if (!journey || journey->route == NO_ROUTE) return false;
+    *out_cursor = journey->cursor;
+    return true;
+}
+
+RouteAim journey_look_ahead(const Crowd *crowd, const Walker *walker, RouteCursor *cursor)
+{
+    const RouteWalker on_route = {walker->position, walker->radius, walker->speed,
+                                  hash_unit(hash_mix(2, crowd_id(crowd, walker->slot)))};
+    return routes_follow(crowd->routes, journey_of(crowd, walker->agent)->route, cursor, &on_route);
+}
+
 Aim journey_follow(const Crowd *crowd, const Walker *walker, Vec2 to, float *out_left)
 {
     Journey *journey = journey_of(crowd, walker->agent);
@@ -78,9 +108,7 @@ Aim journey_follow(const Crowd *crowd, const Walker *walker, Vec2 to, float *out
     Aim aim = {.wish = vec_scale(walker->velocity, 0.9F)};
     bool outdated = true;
     if (journey && journey->route != NO_ROUTE) {
-        const RouteWalker on_route = {walker->position, walker->radius, walker->speed,
-                                      hash_unit(hash_mix(2, crowd_id(crowd, walker->slot)))};
-        const RouteAim way = routes_follow(crowd->routes, journey->route, &journey->cursor, &on_route);
+        const RouteAim way = journey_look_ahead(crowd, walker, &journey->cursor);
         const float drift = vec_distance(journey->to, to);
         if (!way.lost) aim.wish = vec_scale(way.direction, walker->speed);
         if (!way.lost && drift <= SAME_POINT) *out_left = way.distance_left;
@@ -107,4 +135,17 @@ bool journey_leads_to(const Crowd *crowd, const Agent *agent, Vec2 to)
 {
     const Journey *journey = journey_of(crowd, agent);
     return journey && journey->route != NO_ROUTE && vec_distance(journey->to, to) <= SAME_POINT;
+}
+
+bool journey_serves(const Crowd *crowd, int32_t slot, Vec2 old_point, Vec2 new_point)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Level *level = crowd->level;
+    const AreaMask *mask = &agent->profile->mask;
+    const float shift = vec_distance(old_point, new_point);
+    if (!agent->journey || level_allows(level, mask, old_point) != level_allows(level, mask, new_point)) return false;
+    if (shift < SAME_ERRAND) return level_sweep(level, old_point, new_point, 0) == 1;
+    const bool matters_little = journey_of(crowd, agent)->route == NO_ROUTE ||
+                                shift < 2 * DRIFT_SHARE * vec_distance(crowd_position(crowd, slot), new_point);
+    return matters_little && level_is_direct(level, mask, old_point, new_point, agent_radius(agent));
 }

@@ -9,8 +9,6 @@
 #include "crowd/stroll.h"
 #include "crowd/tiers.h"
 
-static const float SAME_ERRAND = 5; /* m: a point this near the last, and in sight of it, is reached by the same way */
-
 static void set_gait(Crowd *crowd, int32_t slot, Gait gait)
 {
     Agent *agent = &crowd->agents[slot];
@@ -114,14 +112,12 @@ static bool has_cause_to_start_over(const Crowd *crowd, const Agent *agent, floa
            agent->verdict_mark != (uint16_t)level_change_count(crowd->level);
 }
 
-static bool is_same_errand(const Crowd *crowd, const Agent *agent, const Place *place)
+static bool is_same_errand(const Crowd *crowd, int32_t slot, const Place *place)
 {
+    const Agent *agent = &crowd->agents[slot];
     const Place *old = &agent->target->place;
-    Vec2 hit;
-    Vec2 normal;
-    return agent->journey && agent->gait != GAIT_SETTLING && old->type == PLACE_POINT && place->type == PLACE_POINT &&
-           vec_distance(old->point, place->point) < SAME_ERRAND &&
-           !level_raycast(crowd->level, old->point, place->point, &hit, &normal);
+    return agent->gait != GAIT_SETTLING && old->type == PLACE_POINT && place->type == PLACE_POINT &&
+           journey_serves(crowd, slot, old->point, place->point);
 }
 
 static bool shift_target(Crowd *crowd, Agent *agent, const Place *place)
@@ -138,7 +134,7 @@ bool order_go(Crowd *crowd, int32_t slot, const Place *place, float within)
     Agent *agent = &crowd->agents[slot];
     if (!has_cause_to_start_over(crowd, agent, within)) {
         if (agent->target->hash == place_hash(place)) return true;
-        if (is_same_errand(crowd, agent, place)) return shift_target(crowd, agent, place);
+        if (is_same_errand(crowd, slot, place)) return shift_target(crowd, agent, place);
     }
     OrderHold hold;
     if (!order_hold(crowd, place, agent->profile, agent_radius(agent), &hold)) return false;
@@ -297,6 +293,7 @@ static void give_up(Crowd *crowd, int32_t slot)
 
 static void take_route(Crowd *crowd, int32_t slot)
 {
+    if (journey_asks_again(crowd, slot)) return;
     if (!journey_take_answer(crowd, slot)) give_up(crowd, slot);
     else if (crowd->agents[slot].status == THRONG_AGENT_UNREACHABLE) set_off(crowd, slot);
 }
