@@ -35,6 +35,7 @@ typedef enum News {
     NEWS_UNREACHABLE,
     NEWS_TARGET_GONE,
     NEWS_SPOT_LOST,
+    NEWS_IN_THE_WAY,
     NEWS_AT_REST,
     NEWS_WAKE
 } News;

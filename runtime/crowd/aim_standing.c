@@ -52,7 +52,7 @@ static bool may_take_spot(const Walker *walker)
 {
     const Target *target = walker->agent->target;
     const bool more_to_come =
-        target && target_is_point(target) && target->settled > 0 && target->settled < target->users;
+        target && !walker->agent->on_routine && target->settled > 0 && target->settled < target->users;
     return !more_to_come && vec_dot(walker->velocity, walker->velocity) == 0;
 }
 
@@ -83,13 +83,25 @@ static News watch_for_a_way(const Crowd *crowd, const Walker *walker)
     return flow == FLOW_UNREACHABLE || flow == FLOW_PENDING ? NEWS_NONE : NEWS_UNDER_WAY;
 }
 
+/* Whether one who has arrived in a goal is being jostled by those still to come, and might stand farther in. */
+static bool is_in_the_way(const Walker *walker)
+{
+    const Agent *agent = walker->agent;
+    if (agent->status != THRONG_AGENT_ARRIVED || agent->on_routine || agent->within > 0 || agent->person) return false;
+    const bool jostled = agent->gait == GAIT_LOOSE || vec_dot(walker->velocity, walker->velocity) > 0;
+    const bool near_spot = agent->gait == GAIT_LOOSE || vec_distance(agent->spot, walker->position) < LEFT_BEHIND;
+    return agent->steps % STEPS_BETWEEN_RETRIES == STEPS_BETWEEN_RETRIES - 1 && near_spot && jostled &&
+           (!agent->returning || walker->stall > 0) && agent->target->settled < agent->target->users &&
+           aim_goal_has_room(walker);
+}
+
 static News reason_to_go_on(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
     if (agent->wake_tick && (int32_t)((uint32_t)crowd->tick - agent->wake_tick) >= 0) return NEWS_WAKE;
     if (agent->status == THRONG_AGENT_UNREACHABLE) return watch_for_a_way(crowd, walker);
     if (agent->target && agent->target->place.type == PLACE_AGENT) return watch_followed(crowd, walker);
-    return NEWS_NONE;
+    return is_in_the_way(walker) ? NEWS_IN_THE_WAY : NEWS_NONE;
 }
 
 Vec2 aim_gaze(const Crowd *crowd, const Walker *walker)

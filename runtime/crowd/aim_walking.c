@@ -43,6 +43,13 @@ float aim_pace(const Walker *walker, float distance)
     return min_float(walker->speed, BRAKING * min_float(response, 8) * distance);
 }
 
+bool aim_goal_has_room(const Walker *walker)
+{
+    const Target *target = walker->agent->target;
+    const float filled = (float)target->settled * STANDING_AREA * walker->radius * walker->radius;
+    return target_is_region(target) && target->region && filled < region_area(target->region);
+}
+
 typedef struct Company {
     const Crowd *crowd;
     const Walker *walker;
@@ -63,9 +70,7 @@ static bool is_stuck_at_crowd(const Crowd *crowd, const Walker *walker)
     const Target *target = walker->agent->target;
     if (walker->stall < STALL_JOINS_CROWD || target->settled == 0) return false;
     /* While a goal has room, it is only the jam at its door that holds one up. */
-    const float filled = (float)target->settled * STANDING_AREA * walker->radius * walker->radius;
-    const bool has_room = target_is_region(target) && target->region && filled < region_area(target->region);
-    if (has_room && walker->stall < STALL_DESPAIRS) return false;
+    if (aim_goal_has_room(walker) && walker->stall < STALL_DESPAIRS) return false;
     const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
     return !crowd_visit(crowd, near, is_not_settled_company, &(Company){.crowd = crowd, .walker = walker});
 }

@@ -323,6 +323,9 @@ static void hear(Crowd *crowd, int32_t slot)
     case NEWS_UNREACHABLE: give_up(crowd, slot); break;
     case NEWS_TARGET_GONE: lose_target(crowd, slot); break;
     case NEWS_SPOT_LOST: set_gait(crowd, slot, GAIT_LOOSE); break;
+    case NEWS_IN_THE_WAY:
+        if (spot_find_inside(crowd, slot, &agent->spot)) set_gait(crowd, slot, GAIT_PLANTED);
+        break;
     case NEWS_AT_REST:
         agent->spot = crowd_position(crowd, slot);
         set_gait(crowd, slot, GAIT_PLANTED);

@@ -1,0 +1,73 @@
+local support = require "tests.lua.support"
+local throng = require "throng"
+local rect = throng.rect
+
+describe("a crowd", function()
+  after_each(support.clean)
+
+  --- Sends them all, and checks that each arrives once and that all then stand still.
+  local function settles(scene, spawn, seconds)
+    local world = support.world(scene)
+    local arrivals = support.record(world, "arrived")
+    local count = world:spawn(spawn)
+    assert(support.run_until(world, seconds, function() return #arrivals >= count end), #arrivals .. " arrived")
+    world:step(20 * 30)
+    local spots = {}
+    for i, agent in ipairs(world:find()) do
+      spots[i] = { agent:position() }
+    end
+    world:step(5 * 30)
+    for i, agent in ipairs(world:find()) do
+      assert.same(spots[i], { agent:position() })
+    end
+    assert.equal(count, #arrivals)
+    return world
+  end
+
+  it(
+    "settles around a point in a corner",
+    function() settles({ size = { 40, 30 } }, { count = 120, at = rect(2, 2, 15, 26), goal = { 39.5, 29.5 } }, 60) end
+  )
+
+  it(
+    "settles along a corridor whose end it was sent to",
+    function() settles({ size = { 50, 2.5 } }, { count = 60, at = rect(0, 0, 25, 2.5), goal = { 49, 1.2 } }, 60) end
+  )
+
+  it("settles around a point inside a wall, by field or by route", function()
+    for _, count in ipairs { 5, 30 } do
+      local scene = { size = { 40, 24 }, obstacles = { rect(30, 10, 4, 4) } }
+      local world = settles(scene, { count = count, at = rect(2, 2, 20, 20), goal = { 32, 12 } }, 40)
+      assert.equal(count, world:count { within = { 32, 12 }, radius = 6 })
+    end
+  end)
+
+  it("fills a small goal and settles around it", function()
+    local scene = { size = { 40, 30 }, goals = { well = rect(30, 14, 2, 2) } }
+    local world = settles(scene, { count = 100, at = rect(2, 2, 15, 26), goal = "well" }, 60)
+    assert.is_true(world:count { within = "well" } >= 9)
+  end)
+
+  it("moves on into a hall to make room at its door", function()
+    local world = settles({
+      size = { 40, 30 },
+      obstacles = { rect(20, 0, 0.2, 14), rect(20, 15.2, 0.2, 14.8) },
+      goals = { hall = rect(20.2, 5, 15, 20) },
+    }, { count = 80, at = rect(5, 5, 12, 20), goal = "hall" }, 100)
+    assert.equal(80, world:count { within = "hall" })
+  end)
+
+  for _, width in ipairs { 0.7, 0.9, 1.1, 1.3, 1.6 } do
+    it(("gets both ways through a long passage %g m wide"):format(width), function()
+      local side = 5 - width / 2
+      local world = support.world {
+        size = { 32, 10 },
+        obstacles = { rect(10, 0, 12, side), rect(10, 10 - side, 12, side) },
+        goals = { east = rect(31, 0, 1, 10), west = rect(0, 0, 1, 10) },
+      }
+      world:spawn { count = 20, at = rect(3, 1, 5, 8), routine = { leave = "east" } }
+      world:spawn { count = 20, at = rect(24, 1, 5, 8), routine = { leave = "west" } }
+      assert(support.run_until(world, 150, function() return world:count() == 0 end), world:count() .. " are stuck")
+    end)
+  end
+end)
