@@ -104,25 +104,32 @@ static void merge_row(const Grid *grid, const Columns *old, const Row *row)
         *order++ = (int32_t)(uint32_t)arrival[i];
     }
     while (stayer < stayers_end) *order++ = (int32_t)(uint32_t)*stayer++;
+    for (int32_t spare = row->count; spare < whole_blocks(row->count); spare++) *order++ = 0;
 }
 
-static void copy_row(const Sorter *sorter, Row *row)
+typedef int32_t Quad __attribute__((vector_size(16), may_alias));
+typedef int32_t Word __attribute__((may_alias));
+
+/* A whole band at a time, so that each column is read and written in one long run. */
+static void copy_lanes(const Sorter *sorter, int32_t first, int32_t end)
 {
-    const Columns *old = &sorter->store->now;
-    const Columns *fresh = &sorter->store->spare;
     const int32_t *order = sorter->grid->order;
-    const int32_t end = row_end(row);
     for (int column = 0; column < COLUMN_COUNT; column += 2) {
         const int second = min_int(column + 1, COLUMN_COUNT - 1);
-        const float *from[2] = {old->all[column], old->all[second]};
-        float *to[2] = {fresh->all[column], fresh->all[second]};
-#pragma GCC unroll 4
-        for (int32_t lane = row->first; lane < end; lane++) {
-            const int32_t source = order[lane];
-            memcpy(to[0] + lane, from[0] + source, sizeof(float));
-            memcpy(to[1] + lane, from[1] + source, sizeof(float));
+        const Word *from[2] = {sorter->store->now.all[column], sorter->store->now.all[second]};
+        Word *to[2] = {sorter->store->spare.all[column], sorter->store->spare.all[second]};
+        for (int32_t lane = first; lane < end; lane += 4) {
+            const int32_t at[4] = {order[lane], order[lane + 1], order[lane + 2], order[lane + 3]};
+            for (int i = 0; i < 2; i++)
+                *(Quad *)(to[i] + lane) = (Quad){from[i][at[0]], from[i][at[1]], from[i][at[2]], from[i][at[3]]};
         }
     }
+}
+
+static void finish_row(const Sorter *sorter, Row *row)
+{
+    const Columns *fresh = &sorter->store->spare;
+    const int32_t end = row_end(row);
     float widest = 0;
     float fastest = 0;
     for (int32_t lane = row->first; lane < end; lane++) {
@@ -142,13 +149,11 @@ static void fill_band(void *context, int32_t band, int32_t worker)
     (void)worker;
     const Sorter *sorter = context;
     const Grid *grid = sorter->grid;
-    for (int32_t index = grid->bands.items[band]; index < grid->bands.items[band + 1]; index++) {
-        Row *row = &grid->rows.items[index];
-        row->widest = row->fastest = 0;
-        if (row->count == 0) continue;
-        merge_row(grid, &sorter->store->now, row);
-        copy_row(sorter, row);
-    }
+    Row *first = grid->rows.items + grid->bands.items[band];
+    Row *last = grid->rows.items + grid->bands.items[band + 1] - 1;
+    for (const Row *row = first; row <= last; row++) merge_row(grid, &sorter->store->now, row);
+    copy_lanes(sorter, first->first, whole_blocks(row_end(last)));
+    for (Row *row = first; row <= last; row++) finish_row(sorter, row);
 }
 
 void grid_sort(Grid *grid, Store *store, Pool *pool, int32_t *lane_of)
