@@ -43,6 +43,7 @@ typedef struct FlockRule {
     const Steering *steering;
     float weights[FLOCKING_BEHAVIORS], radii[FLOCKING_BEHAVIORS];
     float views[FLOCKING_BEHAVIORS]; /* the cosine of half the field, times its own size */
+    float fading;                    /* 2 over the square of the radius of separation */
     bool narrow, choosy;             /* some field is not all round; some behaviour heeds only certain kinds */
 } FlockRule;
 
@@ -69,6 +70,7 @@ WIDE_INLINE FlockRule flock_rule(const Steering *steering)
         rule.narrow |= cosine > -1;
         rule.choosy |= behavior->kinds != NULL;
     }
+    rule.fading = 2 / (rule.radii[SEPARATION] * rule.radii[SEPARATION] + 1e-9F);
     return rule;
 }
 
@@ -82,28 +84,36 @@ WIDE_INLINE uint32_t flock_heeds(const FlockRule *rule, const Crowd *crowd, int3
     return bits;
 }
 
-/* Adds one neighbour to the sums of every lane, for the behaviours in `heeded`. The last three are constants where it
- * matters, so that a plain flock pays for none of them. */
-WIDE_INLINE void flock_add(FlockSums *to, const Flockers *self, const FlockRule *rule, const Pose *pose, int32_t other,
-                           uint32_t heeded, bool narrow, bool any_ordered)
+/* What a look at the neighbours has to mind. It is a constant in each loop, so that a plain flock pays for none. */
+typedef enum Care {
+    CARE_NOTHING, /* each lane counts itself too */
+    CARE_ORDERS,
+    CARE_VIEWS,
+    CARE_KINDS
+} Care;
+
+/* Adds one neighbour to the sums of every lane. */
+WIDE_INLINE void flock_add(FlockSums *to, const Flockers *self, const FlockRule *rule, const Crowd *crowd,
+                           int32_t other, Care care)
 {
+    const uint32_t heeded = care >= CARE_KINDS ? flock_heeds(rule, crowd, other) : FLOCKING_BITS;
+    if (heeded == 0) return;
+    const Pose *pose = &crowd->store.now.pose;
     const Pair offset = {pose->x[other] - self->position.x, pose->y[other] - self->position.y};
     const Pair velocity = {wide(pose->vx[other]), wide(pose->vy[other])};
     const Wide squared = pair_dot(offset, offset);
-    const Mask apart = wide_above(squared, wide(1e-12F));
-    /* Nobody falls in with those who come against their order. */
-    const Mask mates = any_ordered ? apart & ~wide_below(pair_dot(self->order, velocity), wide(0)) : apart;
     const Wide ahead = pair_dot(offset, self->heading);
+    /* Nobody falls in with those who come against their order. */
+    const Mask mates = wide_above(squared, wide(0)) & ~wide_below(pair_dot(self->order, velocity), wide(0));
     Mask counts[FLOCKING_BEHAVIORS];
     for (uint32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
-        const float radius = heeded & 1U << i ? rule->radii[i] : 0;
-        counts[i] = (i == SEPARATION ? apart : mates) & wide_below(squared, wide(radius * radius));
-        if (narrow) counts[i] &= wide_above(ahead * wide_abs(ahead), squared * rule->views[i]);
+        counts[i] = i == SEPARATION ? ~(Mask){0} : wide_below(squared, wide(rule->radii[i] * rule->radii[i]));
+        if (care >= CARE_ORDERS && i != SEPARATION) counts[i] &= mates;
+        if (care >= CARE_VIEWS) counts[i] &= wide_above(ahead * wide_abs(ahead), squared * rule->views[i]);
+        if (!(heeded & 1U << i)) counts[i] = (Mask){0};
     }
     /* By inverse distance, fading over the outer half of the disc's area so that nobody twitches at its edge. */
-    const Wide inverse = 1 / squared;
-    const Wide push =
-        wide_min(inverse, inverse + inverse - 2 / (rule->radii[SEPARATION] * rule->radii[SEPARATION] + 1e-9F));
+    const Wide push = wide_clamp(2 - squared * rule->fading, 0, 1) / (squared + 1e-9F);
     to->sums[SEPARATION] = pair_sub(to->sums[SEPARATION], pair_scale(offset, wide_only(counts[SEPARATION], push)));
     to->sums[ALIGNMENT] = pair_add(to->sums[ALIGNMENT], pair_only(counts[ALIGNMENT], velocity));
     to->sums[COHESION] = pair_add(to->sums[COHESION], pair_only(counts[COHESION], offset));
@@ -112,24 +122,25 @@ WIDE_INLINE void flock_add(FlockSums *to, const Flockers *self, const FlockRule 
 }
 
 WIDE_INLINE FlockSums flock_sweep(const Flockers *self, const FlockRule *rule, const Crowd *crowd, const Sweep *sweep,
-                                  bool choosy, bool narrow, bool any_ordered)
+                                  Care care)
 {
-    const Pose pose = crowd->store.now.pose;
     FlockSums sums = {0};
     for (const Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
-        for (int32_t other = window->from; other < window->to; other++) {
-            const uint32_t heeded = choosy ? flock_heeds(rule, crowd, other) : FLOCKING_BITS;
-            if (heeded) flock_add(&sums, self, rule, &pose, other, heeded, narrow, any_ordered);
-        }
+        for (int32_t other = window->from; other < window->to; other++)
+            flock_add(&sums, self, rule, crowd, other, care);
+    if (care > CARE_NOTHING) return sums;
+    sums.sums[ALIGNMENT] = pair_sub(sums.sums[ALIGNMENT], self->velocity);
+    sums.aligned -= rule->radii[ALIGNMENT] > 0;
+    sums.cohering -= 1;
     return sums;
 }
 
 WIDE_INLINE FlockSums flock_gather(const Flockers *self, const FlockRule *rule, const Crowd *crowd, const Sweep *sweep)
 {
-    if (rule->choosy) return flock_sweep(self, rule, crowd, sweep, true, rule->narrow, true);
-    if (rule->narrow) return flock_sweep(self, rule, crowd, sweep, false, true, true);
-    if (wide_any(self->ordered)) return flock_sweep(self, rule, crowd, sweep, false, false, true);
-    return flock_sweep(self, rule, crowd, sweep, false, false, false);
+    if (rule->choosy) return flock_sweep(self, rule, crowd, sweep, CARE_KINDS);
+    if (rule->narrow) return flock_sweep(self, rule, crowd, sweep, CARE_VIEWS);
+    if (wide_any(self->ordered)) return flock_sweep(self, rule, crowd, sweep, CARE_ORDERS);
+    return flock_sweep(self, rule, crowd, sweep, CARE_NOTHING);
 }
 
 /* Free, it wants full speed once its mates agree, so that a flock does not burst apart before they do; from rest,

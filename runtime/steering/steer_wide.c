@@ -98,7 +98,8 @@ WIDE_INLINE Flockers load_flockers(const Columns *c, int32_t block, const Lanes 
 WIDE_INLINE FlockUrges flock_block(const Crowd *crowd, int32_t block, const Lanes *lanes, const Flockers *self,
                                    Neighborhood *near)
 {
-    FlockUrges all = {0};
+    const Pair none = {wide(0), wide(0)};
+    FlockUrges all = {{none, none, none}, wide(0)};
     for (uint32_t left = lanes->flocking; left;) {
         const Steering *steering = lanes->steerings[__builtin_ctz(left)];
         uint32_t alike = 0;
@@ -151,7 +152,7 @@ WIDE_INLINE void steer_block(const Crowd *crowd, int32_t block, const Lanes *lan
     const Columns *c = &crowd->store.now;
     const Pair aims =
         pair_only(~wide_mask(lanes->unaimed), (Pair){wide_load(c->wish_x + block), wide_load(c->wish_y + block)});
-    FlockUrges urges = {0};
+    FlockUrges urges;
     if (lanes->flocking) {
         const Flockers self = load_flockers(c, block, lanes, aims);
         urges = flock_block(crowd, block, lanes, &self, near);
@@ -164,7 +165,7 @@ WIDE_INLINE void steer_block(const Crowd *crowd, int32_t block, const Lanes *lan
         const int32_t index = __builtin_ctz(mixed);
         Mover mover = mover_in_lane(crowd, block + index);
         mover.order = vec(aims.x[index], aims.y[index]);
-        hand_over(&mover, &urges, index);
+        if (lanes->flocking) hand_over(&mover, &urges, index);
         const Vec2 wish = steer_mix(crowd, &mover, NULL);
         c->wish_x[block + index] = wish.x;
         c->wish_y[block + index] = wish.y;
@@ -197,9 +198,7 @@ typedef struct Lookout {
 static bool add_neighbor(void *context, int32_t other)
 {
     Lookout *lookout = context;
-    const uint32_t heeded = flock_heeds(&lookout->rule, lookout->crowd, other);
-    flock_add(&lookout->sums, &lookout->self, &lookout->rule, &lookout->crowd->store.now.pose, other, heeded, true,
-              true);
+    flock_add(&lookout->sums, &lookout->self, &lookout->rule, lookout->crowd, other, CARE_KINDS);
     return true;
 }
 

@@ -6,14 +6,18 @@ local throng = require "throng"
 local COUNT = 100000
 local RADIUS = 2 -- m
 local DENSITY = 0.75 -- per m², which leaves each about ten within that radius
+local MARGIN = 20 -- m of open ground all round, so that the flock is not pressed against the edge
 local WARM_UP, TIMED, SAMPLED = 30, 100, 2000 -- steps of 0.1 s; agents
 
 local side = math.sqrt(COUNT / DENSITY)
 local steering = { separation = { weight = 1.5, radius = 1.2 }, alignment = { radius = RADIUS } }
 steering.cohesion = { weight = 0.3, radius = RADIUS }
 local kind = { radius = 0.15, steering = steering, avoidance = "none", contacts = false }
-local world = throng.world({ size = { side, side }, kinds = { boid = kind } }, { threads = 1, seed = 1 })
-world:spawn { kind = "boid", at = throng.rect(0, 0, side, side), count = COUNT, tier = "mid" }
+local world = throng.world(
+  { size = { side + 2 * MARGIN, side + 2 * MARGIN }, kinds = { boid = kind } },
+  { threads = 1, seed = 1 }
+)
+world:spawn { kind = "boid", at = throng.rect(MARGIN, MARGIN, side, side), count = COUNT, tier = "mid" }
 
 local function mean_neighbours()
   local agents, total = world:find(), 0
