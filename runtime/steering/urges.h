@@ -40,6 +40,11 @@ static inline Urge urge_along(const Mover *mover, Vec2 direction)
 /* To come to rest on a point that moves at `drift`, slowing from that many metres off. */
 Urge urge_to_rest(const Mover *mover, Vec2 point, Vec2 drift, float slowing);
 
+/* To the nearest wall, or an offset of `reach` when there is none that near. */
+Vec2 to_nearest_wall(const Level *level, Vec2 point, Vec2 heading, float reach);
+/* Along a surface, whichever way is nearer the heading. */
+Vec2 glance_off(Vec2 normal, Vec2 heading);
+
 /* m: the slowing radius of behaviours that have none of their own, from which the mover stops smoothly. */
 static inline float easy_slowing(const Mover *mover) { return 3 * mover->speed / mover->rate; }
 

@@ -6,15 +6,13 @@ static const float SHORTEST_WHISKER = 0.5F; /* the outermost, against the middle
 static const float WALL_PULL = 1.5F;        /* 1/m: the slope at which a wall follower mends its distance */
 static const float COVER_MARGIN = 1;        /* m: how far from the end of a wall someone hides */
 
-/* To the nearest wall, or an offset of `reach` when there is none that near. */
-static Vec2 to_nearest_wall(const Level *level, Vec2 point, Vec2 heading, float reach)
+Vec2 to_nearest_wall(const Level *level, Vec2 point, Vec2 heading, float reach)
 {
     const Flanks flanks = level_flanks(level, point, heading, reach);
     return vec_dot(flanks.left, flanks.left) < vec_dot(flanks.right, flanks.right) ? flanks.left : flanks.right;
 }
 
-/* Along a surface, whichever way is nearer the heading; head-on, to the right. */
-static Vec2 glance_off(Vec2 normal, Vec2 heading)
+Vec2 glance_off(Vec2 normal, Vec2 heading)
 {
     const Vec2 along = vec_right(normal);
     return vec_scale(along, vec_dot(along, heading) > 1e-3F ? 1.0F : -1.0F);
