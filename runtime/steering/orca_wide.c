@@ -13,6 +13,7 @@ static const float PARTING = 0.15F;     /* s in which an overlap is to be undone
 static const float WALL_REACH = 0.25F;  /* m: walls are heeded from this gap on */
 static const float WALL_HORIZON = 0.2F; /* s */
 static const float INSISTENCE = 0.2F;   /* share of the wish that someone who is hemmed in pushes on with */
+static const float VEER_AT_STANDERS = 0.15F; /* any more, and a walker wedges itself between two of them */
 
 _Static_assert(MOST_NEIGHBORS + 2 <= ORCA_MOST_PLANES, "a plane for each neighbour, and a wall on either side");
 
@@ -72,11 +73,11 @@ WIDE_INLINE void heed_walls(OrcaProgram *program, const Crowd *crowd, const Stee
 }
 
 /* Left to itself ORCA brings a symmetric meeting to a standstill, so whoever is held up tries to the right. */
-WIDE_INLINE void state_wish(OrcaProgram *program, const Steered *self, Mask in_company)
+WIDE_INLINE void state_wish(OrcaProgram *program, const Steered *self, Wide veer)
 {
     const Wide squared = self->wish_x * self->wish_x + self->wish_y * self->wish_y;
     const Wide made = (self->vx * self->wish_x + self->vy * self->wish_y) / wide_max(squared, wide(1e-9F));
-    const Wide right = wide_only(in_company, wide_clamp(1 - made, 0, 1));
+    const Wide right = veer * wide_clamp(1 - made, 0, 1);
     wide_store(program->wish_x, self->wish_x - self->wish_y * right);
     wide_store(program->wish_y, self->wish_y + self->wish_x * right);
     wide_store(program->speed, self->speed);
@@ -114,9 +115,13 @@ void WIDE_NAME(orca_row)(Crowd *crowd, int32_t index)
         program.count = program.firm = 0;
         heed_walls(&program, crowd, &self);
         Neighbor other;
-        for (int rank = 0; load_neighbor(&other, &found, c, &self, rank); rank++)
+        Wide veer = wide(0);
+        for (int rank = 0; load_neighbor(&other, &found, c, &self, rank); rank++) {
             heed_neighbor(&program, &self, &other, share_of_effort(crowd, &self, &other));
-        state_wish(&program, &self, wide_below(found.keys[0], wide(NO_NEIGHBOR)));
+            const Mask stands = wide_below(wide_abs(other.vx) + wide_abs(other.vy), wide(WALKING_SPEED));
+            veer = wide_max(veer, wide_only(other.present, wide_pick(stands, wide(VEER_AT_STANDERS), wide(1))));
+        }
+        state_wish(&program, &self, veer);
         decide(c, &self, &program);
     }
 }
