@@ -8,6 +8,11 @@ local COLON = (":"):byte()
 local LONGEST_QUOTE = 60
 local LISTED_CHOICES = 12
 
+local own_files = {}
+
+--- Has the mistakes that the calling file finds blamed on whoever called it, as the binding's are.
+function errors.blame_callers() own_files[debug.getinfo(2, "S").source] = true end
+
 --- Whether code from that source is the binding's.
 ---@param source string
 ---@return boolean
@@ -26,7 +31,9 @@ local function script_line()
   for level = 2, math.huge do
     local frame = debug.getinfo(level, "Sl")
     if not frame then break end
-    if frame.currentline > 0 and not errors.is_own(frame.source) then return errors.place(frame) end
+    if frame.currentline > 0 and not (errors.is_own(frame.source) or own_files[frame.source]) then
+      return errors.place(frame)
+    end
   end
   return ""
 end
