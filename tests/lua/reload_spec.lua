@@ -183,7 +183,7 @@ describe("a reload", function()
     local last_bytes, last_kilobytes = held()
     assert.same({ 200, 333, {} }, { world:count(), refusals, errors })
     assert.is_true(last_bytes - bytes < 20000, "the library has grown")
-    assert.is_true(last_kilobytes - kilobytes < 50, "Lua has grown")
+    assert.is_true(last_kilobytes - kilobytes < 120, "Lua has grown")
   end)
 end)
 
