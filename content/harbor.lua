@@ -1,4 +1,5 @@
 -- A harbour market of 400 people: shops along the north side, stalls on the square, and the quay to the south.
+local quest = require "harbor_quest"
 local throng = require "throng"
 local rect, circle, line, polygon = throng.rect, throng.circle, throng.line, throng.polygon
 
@@ -103,7 +104,7 @@ build("roof", rect(0, 0, 6.3, 5.7), { color = CLAY })
 shop("Bakery", 6.5, 7.4, { material = "tiles" }, 0xb5652d, "bread")
 build("roof", rect(14.1, 0, 6.4, 5.7), { color = SLATE })
 shop("Cheese", 20.7, 7.2, { material = "planks" }, 0x3f7d5a, "cheese")
-build("roof", rect(32, 0, 7.3, 5.7), { color = OCHRE })
+quest.build_guardhouse(build, show, OCHRE)
 shop("Draper", 39.5, 7.2, { material = "planks", color = 0xc19a6b }, 0x8a3f6b, "cloth")
 shop("Potter", 46.7, 7, { material = "tiles", color = 0xc9d2cf }, 0x2f5f95, "pottery")
 build("roof", rect(53.9, 0, 6.1, 5.7), { color = CLAY })
@@ -233,7 +234,7 @@ end
 local CLOTHES = { RED, GREEN, BLUE, GOLD, PLUM, TEAL, ROSE, 0xf1ead8, 0xee7d35, 0x6fb1e0, 0xb5c94e, 0x46557a, 0xf3d250 }
 local with_shopping = { color = CLOTHES, carries = { "none", "basket", "none", "bag", "none", "none", "basket" } }
 
-return {
+return quest.add_to {
   title = "Harbour market",
   size = { 60, 40 },
   seed = 7,
@@ -250,8 +251,8 @@ return {
     jogger = walker(2.2, { steps = { "west", "lane", "east", "waterside" } }),
     vendor = { priority = 1 },
   },
-  spawners = { -- with the 24 vendors, they make 400
-    shoppers = population("shopper", 150),
+  spawners = { -- with the 24 vendors and the 4 of the watch, they make 400
+    shoppers = population("shopper", 146),
     cooks = population("cook", 50, rect(5, 14, 15, 7)),
     collectors = population("collector", 50, rect(40, 14, 15, 7)),
     fish_buyers = population("fish_buyer", 36, rect(3, 25, 19, 4.5)),
