@@ -102,7 +102,7 @@ end
 ---@param name? string
 local function cast(world, id, name)
   local part = world._parts[id] or { agent = objects.get(world, id) }
-  world._parts[id], part.name = name and part, name
+  world._parts[id], part.name = name and part, name or part.name
   play(world, part, name == GIVEN and world._given or world._behaviors[name])
 end
 

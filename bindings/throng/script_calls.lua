@@ -26,6 +26,10 @@ local await_keys = schema.new():field("timeout", check_seconds):field("about", f
   return about
 end)
 
+---@param value any
+---@return boolean
+local function is_gone(value) return objects.is_agent(value) and not value:alive() end
+
 local function stop(handle, id) return lib.throng_agent_stop(handle, id) end
 
 waits.add(
@@ -37,15 +41,13 @@ waits.add(
 ---@param place throng.Place
 ---@param options? { within?: number, timeout?: number }
 ---@return throng.Outcome
----@overload fun(self: throng.Agent, x: number, y: number, options?: { within?: number, timeout?: number }): throng.Outcome
+---@overload fun(self: throng.Agent, x: number, y: number, options?: table): throng.Outcome
 function Agent:walk(place, options, third)
   local world = objects.world(self, "agent:walk:")
   waits.enter(world, "agent:walk:")
   local handle, wait = objects.enter(self, "agent:walk:"), waits.new("walk")
   wait.agent, wait.within = self, 0
-  if (self ~= world._script.agent and not self:alive()) or (objects.is_agent(place) and not place:alive()) then
-    return waits.suspend(world, wait, "gone")
-  end
+  if (self ~= world._script.agent and is_gone(self)) or is_gone(place) then return waits.suspend(world, wait, "gone") end
   local target, given = places.take(world, "agent:walk:", place, options, third)
   if given ~= nil and walk_keys:read(wait, given, "agent:walk:", world) then
     orders.go_keys:fill(wait, given, "agent:walk:", world)
@@ -101,7 +103,6 @@ function Agent:await(event, options)
   waits.enter(world, "agent:await:")
   local wait = { sort = "await", event = check.name(event, "agent:await: event") }
   if options ~= nil then await_keys:read(wait, options, "agent:await:", world) end
-  local about = wait.about
-  local gone = objects.is_agent(about) and objects.id(about, "agent:await: about", world) and not about:alive()
-  return waits.suspend(world, wait, gone and "gone" or nil)
+  if objects.is_agent(wait.about) then objects.id(wait.about, "agent:await: about", world) end
+  return waits.suspend(world, wait, is_gone(wait.about) and "gone" or nil)
 end

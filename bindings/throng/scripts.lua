@@ -13,7 +13,7 @@ local scripts = {}
 --- A behaviour that keeps its state as data, such as a tree. `advance` is called at the start and whenever one of its
 --- waits has ended, and returns true when it is over. In it, a call that waits returns its wait at once.
 ---@class throng.Machine
----@field advance fun(self: throng.Machine, state: table, agent: throng.Agent, world: throng.World, script: throng.Script): boolean
+---@field advance fun(self, state: table, agent: throng.Agent, world: throng.World, script: throng.Script): boolean
 
 ---@alias throng.Behavior fun(agent: throng.Agent, world: throng.World)|throng.Machine
 
@@ -167,7 +167,7 @@ local function advance(world, script)
   if thread then
     ok, fault = coroutine.resume(thread)
   else
-    thread = coroutine.create(behavior)
+    thread = coroutine.create(behavior --[[@as function]])
     script.thread = thread
     ok, fault = coroutine.resume(thread, script.agent, world)
   end

@@ -15,6 +15,7 @@ local waits = {}
 ---@field sort string
 ---@field timeout? number seconds, after which it ends with "timeout"
 ---@field agent? throng.Agent it ends when this agent gets another order, is removed, or cannot reach its target
+---@field within? number of a walk
 ---@field event? string an event that its sort's `heard` is told of
 ---@field about? any only events that have this among their first two values; it ends when such an agent is removed
 ---@field script? integer the serial of the script that waits, until it is over
@@ -124,7 +125,7 @@ local function stop_following(world, wait)
     world._following[id] = wait.below
   else
     while above.below ~= wait do
-      above = above.below
+      above = above.below --[[@as throng.Wait]]
     end
     above.below = wait.below
   end

@@ -31,7 +31,10 @@ end
 local hook
 
 ---@param count? integer
-local function set_hook(count) debug.sethook(hook, host_mask, count or (host_count > 0 and host_count or INSTRUCTIONS)) end
+local function set_hook(count)
+  count = count or (host_count > 0 and host_count or INSTRUCTIONS)
+  debug.sethook(hook, host_mask, count)
+end
 
 local function look()
   local now = os.clock()
