@@ -29,7 +29,8 @@ end
 --- A leaf that marches the escort to a place, or to the one that a function gives.
 local function march(place, options)
   return bt.timeout(60, function(sergeant)
-    return sergeant.data.escort:walk(type(place) == "function" and place(sergeant) or place, options)
+    local target = type(place) == "function" and place(sergeant) or place
+    return sergeant.data.escort:walk(target, options)
   end)
 end
 

@@ -3,6 +3,7 @@ local check = require "throng.check"
 local core = require "throng.core"
 local defs = require "throng.defs"
 local errors = require "throng.errors"
+local events = require "throng.events"
 local fingerprints = require "throng.fingerprints"
 local lib = require "throng.library"
 local notices = require "throng.notices"
@@ -88,7 +89,10 @@ local function resume(handle, id) return lib.throng_agent_resume(handle, id) end
 local function play(world, part, behavior)
   local old = part.script
   local was_in_control = old and not (old.stopped or part.suspended)
-  if old then scripts.stop(old) end
+  if old then
+    scripts.stop(old)
+    events.cancel_those_of(world, old)
+  end
   part.script = behavior and scripts.start(part.agent, behavior, { name = errors.describe(part.name) })
   if part.script then part.script.suspended = part.suspended end
   -- So that a routine is not left suspended by the orders of a script that is no more.

@@ -220,6 +220,15 @@ local function remove_listener(world, name, listener)
   events.listen(world, name, -1)
 end
 
+--- Cancels the handlers that a behaviour has set, which it would otherwise double when it starts again.
+---@param world throng.World
+---@param script throng.Script
+function events.cancel_those_of(world, script)
+  for listener, name in pairs(script.listeners or {}) do
+    remove_listener(world, name, listener)
+  end
+end
+
 ---@param value any
 ---@param path string
 ---@return table<string, true>
@@ -255,6 +264,11 @@ function World:on(name, handler, filter)
   self._stopped[handler] = nil
   watchdog.expose(handler, self._limit)
   add_listener(self, name, listener)
+  local script = self._script
+  if script then
+    script.listeners = script.listeners or setmetatable({}, { __mode = "k" })
+    script.listeners[listener] = name
+  end
   return function()
     if self._join then self._join(self) end
     remove_listener(self, name, listener)

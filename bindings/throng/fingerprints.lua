@@ -8,7 +8,7 @@ local fingerprints = {}
 
 --- That of anything but a table or a function is the value itself.
 ---@class throng.Fingerprint
----@field value table|function
+---@field value any a table or a function
 ---@field parts? table<any, any> by key, or by the number of the upvalue. Without them only the same value is the same
 ---@field metatable? throng.Fingerprint
 ---@field code? string
@@ -28,7 +28,7 @@ local take
 ---@param survey throng.Survey
 ---@param depth integer
 local function take_function(mark, survey, depth)
-  local script = mark.value --[[@as function]]
+  local script = mark.value
   local info = debug.getinfo(script, "Su")
   if info.what == "C" or info.linedefined < 0 or errors.is_own(info.source) or info.source:find(TREES) then return end
   mark.code, mark.source, mark.parts = string.dump(script, true), info.source, {}
@@ -41,7 +41,7 @@ end
 ---@param survey throng.Survey
 ---@param depth integer
 local function take_table(mark, survey, depth)
-  local items = mark.value --[[@as table]]
+  local items = mark.value
   local metatable = debug.getmetatable(items)
   if metatable == core.World or rawget(items, "_world") or (metatable and rawget(metatable, "__mode")) then return end
   mark.parts, mark.metatable = {}, take(metatable, survey, depth + 1)
@@ -84,10 +84,7 @@ end
 ---@param index any
 ---@return boolean
 local function share(a, b, index)
-  local first, second =
-    a.value, --[[@as function]]
-    b.value --[[@as function]]
-  return a.code ~= nil and debug.upvalueid(first, index) == debug.upvalueid(second, index)
+  return a.code ~= nil and debug.upvalueid(a.value, index) == debug.upvalueid(b.value, index)
 end
 
 ---@param a any
@@ -121,7 +118,7 @@ function fingerprints.each_function(mark, visit, source, seen)
   end
   seen[mark] = true
   if mark.code then
-    visit(mark.value --[[@as function]])
+    visit(mark.value)
   end
   for _, part in pairs(mark.parts) do
     fingerprints.each_function(part, visit, mark.source or source, seen)

@@ -26,6 +26,7 @@ local scripts = {}
 ---@field thread? thread of a function
 ---@field state? table of a machine
 ---@field newest? throng.Wait the one that a machine has just begun
+---@field listeners? table<throng.Listener, string> weak: the handlers that it has set, with their events
 ---@field blamed? string where a machine would have an error placed just now, as in "town.lua:12: "
 ---@field on_end? fun(script: throng.Script)
 ---@field ready? boolean it has something to do

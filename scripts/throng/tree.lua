@@ -8,7 +8,7 @@ local bt = {}
 
 --- A node's state holds what it waits for under `wait`, and its running child's state under `child`, or the child's
 --- number if several can run at once.
----@alias throng.tree.Step fun(node: any, state: table, agent: throng.Agent, world: throng.World, script: throng.Script): throng.tree.Status
+---@alias throng.tree.Step fun(node, state, agent: throng.Agent, world: throng.World, script: throng.Script): string
 
 ---@class throng.Tree: throng.Machine
 ---@field step throng.tree.Step
@@ -152,6 +152,7 @@ local function pause(state, agent, script)
 end
 
 --- Whether it is still pausing.
+---@param state table<string, any>
 local function is_pausing(state)
   if state.wait and state.wait.result then state.wait = false end
   return state.wait
@@ -202,7 +203,10 @@ end
 --- Runs its children side by side until all have succeeded or one has failed. With `race`, the first to end decides.
 ---@param children { [integer]: throng.tree.Child, race?: boolean }
 ---@return throng.Tree
-function bt.parallel(children) return node_of(step_parallel, children_of("parallel", children, { race = "boolean" })) end
+function bt.parallel(children)
+  local fields = children_of("parallel", children, { race = "boolean" })
+  return node_of(step_parallel, fields)
+end
 
 ---@type throng.tree.Step
 local function step_loop(node, state, agent, world, script)
@@ -423,6 +427,9 @@ bt.await = call_maker("await", "the name of an event", { about = true, timeout =
 --- `agent:wait`.
 ---@param seconds throng.Range|throng.tree.Function
 ---@return throng.Tree
-function bt.wait(seconds) return waiting_node(step_call, { method = "wait", argument = check_seconds("wait", seconds) }) end
+function bt.wait(seconds)
+  local fields = { method = "wait", argument = check_seconds("wait", seconds) }
+  return waiting_node(step_call, fields)
+end
 
 return bt

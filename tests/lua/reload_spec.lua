@@ -153,6 +153,26 @@ describe("a reload", function()
     assert.same({ "idle", 195, {} }, { guard:status(), world.data.deliveries, errors })
   end)
 
+  it("doubles no handler that a restarted behaviour had set, and ends a walk to a goal that is gone", function()
+    local heard, outcomes = {}, {}
+    local function scene(version, goals)
+      local function act(agent, from)
+        from:on("bell", function() heard[#heard + 1] = version end)
+        outcomes[#outcomes + 1] = agent:walk("east")
+      end
+      return support.square { behaviors = { act = act }, goals = goals }
+    end
+    world = support.world(scene(1))
+    world:spawn { at = "lawn", behavior = "act" }
+    for _, next_scene in ipairs { scene(2), scene(2, {}) } do
+      world:step()
+      assert.is_true(world:apply(next_scene))
+    end
+    world:step()
+    world:emit("bell")
+    assert.same({ { 2 }, { "gone" } }, { heard, outcomes })
+  end)
+
   it("that fails puts back the globals that it set", function()
     open("RELOAD_SPEC = 1\n" .. SCENE)
     finally(function() rawset(_G, "RELOAD_SPEC", nil) end)

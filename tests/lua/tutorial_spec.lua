@@ -1,4 +1,4 @@
--- Follows docs/tutorial.md as its reader does, saving each step into a running world, and runs docs/scripting.md's example.
+-- Follows docs/tutorial.md as its reader does, saving each step into a running world.
 local support = require "tests.lua.support"
 
 local function examples(path)

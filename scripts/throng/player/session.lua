@@ -27,7 +27,7 @@ local function blaming(prefix, action)
 end
 
 --- Takes the title, the look and the player from the scene as it is now. Raises if they are at fault.
----@private
+---@package
 function Session:follow_scene()
   local world, scene = self.world, self.world:scene()
   self.title = scene.title or self.name
