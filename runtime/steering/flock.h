@@ -84,6 +84,13 @@ WIDE_INLINE uint32_t flock_heeds(const FlockRule *rule, const Crowd *crowd, int3
     return bits;
 }
 
+/* Times the offset, this goes by inverse distance. It fades over the outer half of the disc's area, so that nobody
+ * twitches at its edge. */
+WIDE_INLINE Wide separation_push(const FlockRule *rule, Wide squared)
+{
+    return wide_clamp(2 - squared * rule->fading, 0, 1) / (squared + 1e-9F);
+}
+
 /* What a look at the neighbours has to mind. It is a constant in each loop, so that a plain flock pays for none. */
 typedef enum Care {
     CARE_NOTHING, /* each lane counts itself too */
@@ -112,8 +119,7 @@ WIDE_INLINE void flock_add(FlockSums *to, const Flockers *self, const FlockRule 
         if (care >= CARE_VIEWS) counts[i] &= wide_above(ahead * wide_abs(ahead), squared * rule->views[i]);
         if (!(heeded & 1U << i)) counts[i] = (Mask){0};
     }
-    /* By inverse distance, fading over the outer half of the disc's area so that nobody twitches at its edge. */
-    const Wide push = wide_clamp(2 - squared * rule->fading, 0, 1) / (squared + 1e-9F);
+    const Wide push = separation_push(rule, squared);
     to->sums[SEPARATION] = pair_sub(to->sums[SEPARATION], pair_scale(offset, wide_only(counts[SEPARATION], push)));
     to->sums[ALIGNMENT] = pair_add(to->sums[ALIGNMENT], pair_only(counts[ALIGNMENT], velocity));
     to->sums[COHESION] = pair_add(to->sums[COHESION], pair_only(counts[COHESION], offset));

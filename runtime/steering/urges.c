@@ -1,5 +1,7 @@
 #include "steering/urges.h"
 
+#include "crowd/flyers.h"
+
 #include "steering/steering.h"
 
 static UrgeFunction *const ALONE[THRONG_BEHAVIOR_COUNT] = {
@@ -48,7 +50,8 @@ static bool consider(void *context, int32_t slot, Vec2 position)
 static int32_t find_nearest(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
 {
     Search search = {crowd, mover, behavior, .least = behavior->sight * behavior->sight};
-    if (behavior->kinds) crowd_visit(crowd, box_around(mover->position, behavior->sight), consider, &search);
+    if (behavior->kinds)
+        crowd_visit_all(crowd, box_around(mover->position, behavior->sight), behavior->kinds, consider, &search);
     for (int32_t i = 0; !behavior->kinds && i < crowd->bodies.count; i++)
         consider(&search, crowd->bodies.items[i].slot, crowd_position(crowd, crowd->bodies.items[i].slot));
     return search.nearest;

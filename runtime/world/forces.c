@@ -1,6 +1,6 @@
 /* The host's own forces, and reading an agent's forces back. */
 #include "crowd/aim.h"
-#include "steering/mix.h"
+#include "steering/flight.h"
 #include "world/read.h"
 
 static const double MOST_FORCE = 1e9;
@@ -79,6 +79,11 @@ static Vec2 wish_of_order(Crowd *crowd, const Mover *mover)
 static bool find_mover(ThrongWorld *world, int32_t slot, Mover *out_mover)
 {
     Crowd *crowd = &world->crowd;
+    if (crowd_is_flying(crowd, slot)) {
+        if (crowd->flyers.order.stale) flyers_sort(&crowd->flyers, level_bounds(crowd->level));
+        *out_mover = mover_in_flight(crowd, slot, world->simd);
+        return true;
+    }
     if (crowd->agents[slot].body || !crowd_in_columns(crowd, slot) || stance_of(crowd, slot) == STANCE_FROZEN)
         return false;
     *out_mover = mover_in_lane(crowd, crowd->lane_of[slot]);
