@@ -154,6 +154,14 @@ enum {
 typedef int32_t ThrongAvoidance;
 enum { THRONG_SWITCH_NOT_GIVEN, THRONG_SWITCH_ON, THRONG_SWITCH_OFF };
 typedef int32_t ThrongSwitch;
+typedef struct ThrongFlightDef {
+    uint32_t size;
+    double low, high;
+    double min_speed;
+    double turn_rate;
+    double climb_rate;
+} ThrongFlightDef;
+void throng_flight_def_init(ThrongFlightDef *def, uint32_t size);
 typedef struct ThrongTraitsDef {
     uint32_t size;
     int32_t number_count;
@@ -168,6 +176,7 @@ typedef struct ThrongTraitsDef {
     ThrongAvoidance avoidance;
     ThrongSwitch contacts;
     const ThrongRange *mass, *max_force;
+    const ThrongFlightDef *flying;
 } ThrongTraitsDef;
 void throng_behavior_def_init(ThrongBehaviorDef *def, uint32_t size);
 void throng_steering_def_init(ThrongSteeringDef *def, uint32_t size);
@@ -180,6 +189,7 @@ typedef struct ThrongObstacleDef {
     const char *name;
     double debounce;
     bool open;
+    double height;
 } ThrongObstacleDef;
 typedef struct ThrongAreaDef {
     uint32_t size;
@@ -397,6 +407,7 @@ typedef struct ThrongAgentInfo {
     bool body;
     bool pinned;
     const char *pin;
+    double z, vz;
 } ThrongAgentInfo;
 ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgentInfo *info);
 ThrongStatus throng_agent_position(ThrongWorld *world, ThrongAgentId id, double *out_xy);
@@ -645,6 +656,8 @@ typedef struct ThrongStats {
     bool shedding;
     double shed_demoted;
     double shed_skipped;
+    int32_t flyers;
+    double flight_ms;
 } ThrongStats;
 ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats);
 ]],

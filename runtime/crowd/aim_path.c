@@ -52,7 +52,8 @@ Aim aim_along_path(const Crowd *crowd, const Walker *walker)
     Vec2 point = path_point(path, ahead, agent->side);
     const bool looks = strolls || (agent->steps + walker->slot) % STEPS_BETWEEN_LOOKS == 0;
     const bool ends = !path->loop && ahead >= path->count - 1;
-    if (looks && level_sweep(crowd->level, walker->position, point, 0.5F * walker->radius) < 1) {
+    if (looks && !crowd_is_flying(crowd, walker->slot) &&
+        level_sweep(crowd->level, walker->position, point, 0.5F * walker->radius) < 1) {
         agent->side *= 0.5F;
         point = path_point(path, ahead, 0);
         if (level_sweep(crowd->level, walker->position, point, 0.5F * walker->radius) < 1)

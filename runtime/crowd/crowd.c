@@ -1,5 +1,6 @@
 #include "crowd/crowd.h"
 
+#include "crowd/flyers.h"
 #include "crowd/model.h"
 #include "crowd/orders.h"
 #include "crowd/people.h"
@@ -52,6 +53,7 @@ void crowd_free(Crowd *crowd)
     steering_state_free(&crowd->steering, memory);
     grid_free(&crowd->grid, memory);
     background_free(&crowd->background, memory);
+    memory_free(memory, crowd->flyers.skyline);
     ARRAY_FREE(memory, crowd->tiers.heroes);
     ARRAY_FREE(memory, crowd->tiers.pins);
     ARRAY_FREE(memory, crowd->tiers.keys);
@@ -145,6 +147,7 @@ void crowd_update_traits(Crowd *crowd, int32_t slot, const Traits *own)
 {
     draw_numbers(crowd, slot, own);
     crowd_refresh(crowd, slot);
+    flyer_follow_traits(crowd, slot, false);
 }
 
 int32_t crowd_add(Crowd *crowd, Profile *profile, const Traits *own, Vec2 at, float heading, ThrongTier wanted)
@@ -172,6 +175,7 @@ int32_t crowd_add(Crowd *crowd, Profile *profile, const Traits *own, Vec2 at, fl
         crowd_open_lane(crowd, slot, &motion);
         crowd_refresh(crowd, slot);
     }
+    flyer_follow_traits(crowd, slot, true);
     return slot;
 }
 
@@ -196,8 +200,7 @@ void crowd_remove(Crowd *crowd, int32_t slot, const char *reason)
     push_set(&crowd->steering, slot, vec(0, 0));
     profiles_release(&crowd->profiles, agent->profile);
     agent->profile = NULL;
-    if (crowd_in_columns(crowd, slot)) columns_make_ghost(&crowd->store.now, crowd->lane_of[slot]);
-    else background_take(&crowd->background, slot, crowd->lane_of);
+    crowd_close_entry(crowd, slot);
     crowd->lane_of[slot] = NO_LANE;
     crowd->population--;
     /* A slot that has run out of generations is retired, so that no id ever comes back. */

@@ -4,6 +4,7 @@
 
 #include "crowd/agent.h"
 #include "crowd/background.h"
+#include "crowd/flyer_state.h"
 #include "crowd/grid.h"
 #include "crowd/notices.h"
 #include "crowd/person.h"
@@ -48,6 +49,7 @@ typedef struct Crowd {
     Store store;
     Grid grid;
     Background background;
+    Flyers flyers;
     Tiers tiers;
     ARRAY(Journey) journeys;
     int32_t spare_journey;
@@ -58,7 +60,7 @@ typedef struct Crowd {
 
     /* By slot. Slot 0 is never used, and a free slot has no profile. */
     Agent *agents;
-    int32_t *lane_of; /* NO_LANE for a free slot, and less for the background */
+    int32_t *lane_of; /* NO_LANE for a free slot, and less for the background and for flyers */
     uint32_t *generations;
     int32_t *free_slots;
     int32_t slot_count, slot_capacity, free_count;
@@ -104,6 +106,8 @@ Motion crowd_motion(const Crowd *crowd, int32_t slot);
 /* Store an agent that is in neither the columns nor the background. A lane then needs crowd_refresh. */
 int32_t crowd_open_lane(Crowd *crowd, int32_t slot, const Motion *motion);
 void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion);
+/* Takes the agent out of whichever store holds it. */
+void crowd_close_entry(Crowd *crowd, int32_t slot);
 /* Copies the record's numbers and profile to where the passes read them. */
 void crowd_refresh(Crowd *crowd, int32_t slot);
 /* Has its next aim look at its record, and not just at its field. */
@@ -136,17 +140,24 @@ static inline int32_t crowd_slot(const Crowd *crowd, ThrongAgentId id)
 }
 
 static inline bool crowd_in_columns(const Crowd *crowd, int32_t slot) { return crowd->lane_of[slot] >= 0; }
-static inline int32_t crowd_lanes_in_use(const Crowd *crowd) { return crowd->population - crowd->background.count; }
 static inline const Profile *lane_profile(const Crowd *crowd, int32_t lane)
 {
     return crowd->profiles.by_id.items[crowd->store.now.profile[lane]];
 }
+static inline bool crowd_is_flying(const Crowd *crowd, int32_t slot) { return entry_is_flyer(crowd->lane_of[slot]); }
+
+static inline int32_t crowd_lanes_in_use(const Crowd *crowd)
+{
+    return crowd->population - crowd->background.count - crowd->flyers.count;
+}
+
 static inline float crowd_widest(const Crowd *crowd) { return max_float(crowd->grid.widest, crowd->background.widest); }
 
 static inline Vec2 crowd_position(const Crowd *crowd, int32_t slot)
 {
     const int32_t lane = crowd->lane_of[slot];
     if (lane >= 0) return lane_position(&crowd->store.now, lane);
+    if (entry_is_flyer(lane)) return pose_at(&crowd->flyers, lane)->position;
     return segment_position(segments_at(&crowd->background, lane), index_at(lane), crowd->tick);
 }
 
@@ -154,6 +165,7 @@ static inline Vec2 crowd_velocity(const Crowd *crowd, int32_t slot)
 {
     const int32_t lane = crowd->lane_of[slot];
     if (lane >= 0) return lane_velocity(&crowd->store.now, lane);
+    if (entry_is_flyer(lane)) return pose_at(&crowd->flyers, lane)->velocity;
     return segment_velocity(segments_at(&crowd->background, lane), index_at(lane));
 }
 
@@ -175,7 +187,8 @@ static inline uint64_t crowd_random_bits(Crowd *crowd, int32_t slot)
     return hash_mix(hash_mix(crowd->seed, crowd_id(crowd, slot)), crowd->agents[slot].draws++);
 }
 
-/* Calls back for everyone whose centre is in the box, until one call returns false. Returns whether none did. */
+/* Calls back for everyone on the ground whose centre is in the box, until one call returns false. Returns whether
+ * none did. */
 typedef bool AgentVisitor(void *context, int32_t slot, Vec2 position);
 bool crowd_visit(const Crowd *crowd, Box box, AgentVisitor *visit, void *context);
 

@@ -1,4 +1,5 @@
 /* Where an agent is and how it moves, whichever tier stores it. */
+#include "crowd/flyers.h"
 #include "crowd/model.h"
 #include "crowd/orders.h"
 #include "crowd/stroll.h"
@@ -9,6 +10,10 @@ Motion crowd_motion(const Crowd *crowd, int32_t slot)
     const Columns *c = &crowd->store.now;
     if (lane >= 0)
         return (Motion){lane_position(c, lane), lane_velocity(c, lane), c->pose.heading[lane], c->pose.stride[lane]};
+    if (entry_is_flyer(lane)) {
+        const FlightPose *pose = pose_at(&crowd->flyers, lane);
+        return (Motion){pose->position, pose->velocity, pose->heading, 0};
+    }
     const Segments *segments = segments_at(&crowd->background, lane);
     const int32_t i = index_at(lane);
     const Vec2 velocity = segment_velocity(segments, i);
@@ -53,8 +58,21 @@ void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion)
     background_put(&crowd->background, &stroller, crowd->lane_of);
 }
 
+void crowd_close_entry(Crowd *crowd, int32_t slot)
+{
+    if (crowd_in_columns(crowd, slot)) columns_make_ghost(&crowd->store.now, crowd->lane_of[slot]);
+    else if (crowd_is_flying(crowd, slot)) flyer_forget(crowd, slot);
+    else background_take(&crowd->background, slot, crowd->lane_of);
+}
+
+/* For anyone who has no lane. A flyer takes the position and its traits, and flies on. */
 static void restart_segment(Crowd *crowd, int32_t slot, Motion motion)
 {
+    if (crowd_is_flying(crowd, slot)) {
+        flyer_refresh(crowd, slot);
+        flyer_relocate(crowd, slot, motion.position);
+        return;
+    }
     background_take(&crowd->background, slot, crowd->lane_of);
     crowd_open_segment(crowd, slot, &motion);
 }
@@ -85,6 +103,7 @@ void crowd_refresh(Crowd *crowd, int32_t slot)
 void crowd_wake(Crowd *crowd, int32_t slot)
 {
     const int32_t lane = crowd->lane_of[slot];
+    if (entry_is_flyer(lane)) return;
     if (lane < 0) chunk_at(&crowd->background, lane)->guide[index_at(lane)] = GUIDE_ORDER;
     else if (!crowd->agents[slot].body) crowd->store.now.guide[lane] = GUIDE_ORDER;
 }
@@ -119,7 +138,8 @@ void crowd_put_beside_walls(Crowd *crowd, int32_t slot)
     const Agent *agent = &crowd->agents[slot];
     const Vec2 position = crowd_position(crowd, slot);
     Vec2 spot = position;
-    bool fits = agent->body || level_fits(crowd->level, position, agent_radius(agent) - 2e-3F);
+    bool fits =
+        agent->body || crowd_is_flying(crowd, slot) || level_fits(crowd->level, position, agent_radius(agent) - 2e-3F);
     for (int32_t reach = 2; !fits && reach < 4 * THRONG_MAX_LEVEL_METERS; reach *= 4)
         fits = level_free_spot(crowd->level, position, agent_radius(agent), (float)reach, &spot);
     /* Even to where it is: that has it look at the walls again. */

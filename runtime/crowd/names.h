@@ -20,6 +20,7 @@ typedef struct Thing {
     float cost;
     bool open, declared_open;
     int32_t debounce_ticks;
+    float height;
     struct Traits *traits; /* kinds */
     struct Spawner *spawner;
     struct District *district;

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "crowd/aim.h"
+#include "crowd/flyers.h"
 #include "crowd/journeys.h"
 #include "crowd/people.h"
 #include "crowd/routine.h"
@@ -74,7 +75,7 @@ static void find_field(Crowd *crowd, int32_t slot)
         !target_mark_point(&crowd->targets, target, point, FIELD_DRIFT))
         return;
     /* Without memory the agent is left with no field, and asks again. */
-    if (!target->region) return;
+    if (!target->region || crowd_is_flying(crowd, slot)) return;
     const FieldId field = fields_acquire(crowd->fields, target->region, agent_radius(agent), &agent->profile->mask);
     hold_field(crowd, agent, field, target->region);
 }
@@ -85,7 +86,7 @@ bool order_hold(Crowd *crowd, const Place *place, const Profile *profile, float 
     if (place->type == PLACE_NONE) return true;
     Target *target = targets_acquire(&crowd->targets, place);
     if (!target) return false;
-    if (target_is_region(target) && target->region) {
+    if (target_is_region(target) && target->region && !flight_flies(&profile->traits.flight)) {
         out_hold->field = fields_acquire(crowd->fields, target->region, radius, &profile->mask);
         if (out_hold->field == NO_FIELD) {
             targets_release(&crowd->targets, target);
@@ -202,6 +203,7 @@ void orders_prepare(Crowd *crowd)
     for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
         const Agent *agent = &crowd->agents[slot];
         if (!agent->profile || !agent->target || agent->target->place.type != PLACE_POINT ||
+            crowd_is_flying(crowd, slot) ||
             level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot),
                             agent->target->place.point, agent_radius(agent)))
             continue;
@@ -346,6 +348,7 @@ void orders_hear_news(Crowd *crowd)
     }
     crowd->newsworthy.count = count;
     stroll_publish(crowd);
+    flyers_publish(crowd);
     sort_keys(ids, crowd->newsworthy.count);
     /* Hearing may move the list, by making room for lanes. */
     for (int32_t i = 0; i < crowd->newsworthy.count; i++) {

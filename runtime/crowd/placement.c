@@ -10,10 +10,11 @@ enum {
     MOST_COMPARED = 32      /* neighbours of one spot, so that an overfull place is not quadratic */
 };
 
-Placement placement_begin(const Crowd *crowd, const Place *place, const AreaMask *mask, int32_t count, float radius,
+Placement placement_begin(const Crowd *crowd, const Place *place, const Profile *profile, int32_t count, float radius,
                           uint64_t seed)
 {
-    Placement placement = {crowd, mask, place_region(place), place->point, .random = {seed}};
+    Placement placement = {crowd,        &profile->mask,  flight_flies(&profile->traits.flight), place_region(place),
+                           place->point, .random = {seed}};
     const float needed = (float)count * PI * radius * radius;
     placement.spread = max_float(4 * radius, sqrtf(needed / (PI * LOOSE_COVERAGE)));
     const float area = placement.region ? region_area(placement.region) : 0;
@@ -76,15 +77,30 @@ static bool next_on_lattice(Placement *placement, float radius, Vec2 *out_spot)
     return false;
 }
 
+static Vec2 draw_spot(Placement *placement)
+{
+    if (placement->region) return region_random_point(placement->region, &placement->random);
+    const Vec2 direction = vec_from_angle(random_between(&placement->random, -PI, PI));
+    return vec_along(placement->center, direction, placement->spread * sqrtf(random_unit(&placement->random)));
+}
+
+/* There is room anywhere in the air that is over the map. */
+static Vacancy next_in_the_air(Placement *placement, Vec2 *out_spot)
+{
+    for (int32_t attempt = 0; attempt < TRIES_FOR_GROUND; attempt++) {
+        const Vec2 spot = draw_spot(placement);
+        if (!box_contains(level_bounds(placement->crowd->level), spot)) continue;
+        *out_spot = spot;
+        return VACANCY_FREE;
+    }
+    return VACANCY_NONE;
+}
+
 static bool draw_ground(Placement *placement, float radius, Vec2 *out_spot)
 {
-    if (placement->region) {
-        *out_spot = region_random_point(placement->region, &placement->random);
-        return is_ground(placement, *out_spot, radius);
-    }
+    *out_spot = draw_spot(placement);
+    if (placement->region) return is_ground(placement, *out_spot, radius);
     const Level *level = placement->crowd->level;
-    const Vec2 direction = vec_from_angle(random_between(&placement->random, -PI, PI));
-    *out_spot = vec_along(placement->center, direction, placement->spread * sqrtf(random_unit(&placement->random)));
     Vec2 from;
     Vec2 hit;
     Vec2 normal;
@@ -105,6 +121,7 @@ static bool nudge_to_ground(Placement *placement, float radius, Vec2 *out_spot)
 
 Vacancy placement_next(Placement *placement, float radius, Vec2 *out_spot)
 {
+    if (placement->airborne) return next_in_the_air(placement, out_spot);
     if (next_on_lattice(placement, radius, out_spot)) return VACANCY_FREE;
     float best = -INFINITY;
     int32_t grounds = 0;

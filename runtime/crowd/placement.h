@@ -10,6 +10,7 @@
 typedef struct Placement {
     const Crowd *crowd;
     const AreaMask *mask;
+    bool airborne;
     const Region *region; /* NULL spreads around `center` */
     Vec2 center;
     float spread;
@@ -22,7 +23,7 @@ typedef struct Placement {
 } Placement;
 
 /* `count` and `radius` say how much room will be needed in all. */
-Placement placement_begin(const Crowd *crowd, const Place *place, const AreaMask *mask, int32_t count, float radius,
+Placement placement_begin(const Crowd *crowd, const Place *place, const Profile *profile, int32_t count, float radius,
                           uint64_t seed);
 
 typedef enum Vacancy {

@@ -6,6 +6,7 @@ static bool steers(const Profile *profile) { return profile->traits.steering && 
 static void tally(Profiles *profiles, const Profile *profile, int32_t change)
 {
     profiles->steered += change * steers(profile);
+    profile->kind->grounded += change * !flight_flies(&profile->traits.flight);
     profiles->avoiding[traits_avoidance(&profile->traits)] += change;
 }
 

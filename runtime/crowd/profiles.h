@@ -8,6 +8,8 @@
 typedef struct Kind {
     Name *name; /* NULL for the default kind */
     int32_t number;
+    int32_t flyers;   /* of its agents, in the air */
+    int32_t grounded; /* its profiles that do not fly */
     Traits traits;
 } Kind;
 

@@ -45,7 +45,7 @@ static int32_t place_all(Crowd *crowd, const Spawner *spawner, const Birth *birt
     const Place *place = spawner->progress.filled && spawner->enter.type != PLACE_NONE ? &spawner->enter : &spawner->at;
     if (place->type == PLACE_NAME && !place_region(place)) return 0;
     const uint64_t seed = hash_mix(hash_mix(crowd->seed, spawner->name->hash), (uint64_t)crowd->tick);
-    Placement placement = placement_begin(crowd, place, &birth->profile->mask, count, birth_widest(birth), seed);
+    Placement placement = placement_begin(crowd, place, birth->profile, count, birth_widest(birth), seed);
     int32_t placed = 0;
     for (int32_t misses = 0; placed < count && misses < MOST_MISSES;) {
         Vec2 spot;

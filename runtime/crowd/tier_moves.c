@@ -35,15 +35,17 @@ static void into_columns(Crowd *crowd, int32_t slot)
     crowd->store.now.firmness[lane] = EASING_FIRMNESS;
 }
 
-static void count_tier(Crowd *crowd, const Agent *agent, int32_t change)
+static void count_tier(Crowd *crowd, int32_t slot, int32_t change)
 {
+    const Agent *agent = &crowd->agents[slot];
+    if (crowd_is_flying(crowd, slot)) return;
     crowd->tiers.counts[agent->tier] += change;
     if (tier_fixed_for(agent) == THRONG_TIER_AUTO) crowd->tiers.free_counts[agent->tier] += change;
     else if (tier_fixed_for(agent) != agent->tier) crowd->tiers.misplaced += change;
 }
 
-void tier_enroll(Crowd *crowd, int32_t slot) { count_tier(crowd, &crowd->agents[slot], 1); }
-void tier_unenroll(Crowd *crowd, int32_t slot) { count_tier(crowd, &crowd->agents[slot], -1); }
+void tier_enroll(Crowd *crowd, int32_t slot) { count_tier(crowd, slot, 1); }
+void tier_unenroll(Crowd *crowd, int32_t slot) { count_tier(crowd, slot, -1); }
 
 bool tier_place(Crowd *crowd, int32_t slot, ThrongTier to)
 {
@@ -65,7 +67,7 @@ bool tier_place(Crowd *crowd, int32_t slot, ThrongTier to)
 bool tier_move(Crowd *crowd, int32_t slot, ThrongTier to)
 {
     const ThrongTier from = crowd->agents[slot].tier;
-    if (!tier_place(crowd, slot, to)) return false;
+    if (crowd_is_flying(crowd, slot) || !tier_place(crowd, slot, to)) return false;
     if (from != to) crowd_report(crowd, slot, to < from ? THRONG_EVENT_PROMOTED : THRONG_EVENT_DEMOTED, tier_word(to));
     return true;
 }

@@ -13,6 +13,7 @@ Traits traits_overlay(const Traits *base, const Traits *over)
     if (over->mass.high > 0) traits.mass = over->mass;
     if (over->max_force.high > 0) traits.max_force = over->max_force;
     if (over->routine) traits.routine = over->routine;
+    if (over->flight.hash) traits.flight = over->flight;
     if (over->avoidance) traits.avoidance = over->avoidance;
     if (over->contacts) traits.contacts = over->contacts;
     if (over->role) traits.role = over->role;
@@ -46,6 +47,7 @@ uint64_t traits_hash(const Traits *traits)
     hash = hash_double(hash_double(hash, traits->max_force.low), traits->max_force.high);
     hash = hash_mix(hash, traits->routine ? traits->routine->shared.hash : 0);
     hash = hash_mix(hash_mix(hash, traits->avoidance), traits->contacts);
+    hash = hash_mix(hash, traits->flight.hash);
     hash = hash_mix(hash, traits->role ? traits->role->hash : 0);
     return hash_mix(hash, traits->behavior ? traits->behavior->hash : 0);
 }

@@ -3,6 +3,7 @@
 #define THRONG_CROWD_TRAITS_H
 
 #include "crowd/behaviors.h"
+#include "crowd/flight_traits.h"
 #include "level/level.h"
 
 #define DEFAULT_RADIUS 0.25F
@@ -32,6 +33,7 @@ typedef struct Traits {
     const Name *role, *behavior;
     ThrongAvoidance avoidance;
     ThrongSwitch contacts;
+    Flight flight;
 } Traits;
 
 static inline ThrongAvoidance traits_avoidance(const Traits *traits)

@@ -207,6 +207,17 @@ typedef enum ThrongAvoidance {
 
 typedef enum ThrongSwitch { THRONG_SWITCH_NOT_GIVEN, THRONG_SWITCH_ON, THRONG_SWITCH_OFF } ThrongSwitch;
 
+/* A flyer passes over walkers and over obstacles lower than itself; docs/flight.md has the rest. */
+typedef struct ThrongFlightDef {
+    uint32_t size;
+    double low, high;  /* the altitudes that it keeps between; with `high` at 0, the default, it walks */
+    double min_speed;  /* negative, the default, picks half of its speed */
+    double turn_rate;  /* radians a second at most, 0.05 to 30; 2 */
+    double climb_rate; /* up or down, at most; negative, the default, picks 0.3 of its speed and at least 1 m/s */
+} ThrongFlightDef;
+
+THRONG_API void throng_flight_def_init(ThrongFlightDef *def, uint32_t size);
+
 /* Whatever is left out, or NULL, stays as it was. */
 typedef struct ThrongTraitsDef {
     uint32_t size;
@@ -224,6 +235,7 @@ typedef struct ThrongTraitsDef {
     /* Steering accelerates an agent by at most max_force / mass. By default the mass is 1, and max_force is as much as
      * the agent's acceleration. */
     const ThrongRange *mass, *max_force;
+    const ThrongFlightDef *flying;
 } ThrongTraitsDef;
 
 THRONG_API void throng_behavior_def_init(ThrongBehaviorDef *def, uint32_t size);
@@ -241,6 +253,7 @@ typedef struct ThrongObstacleDef {
     const char *name;
     double debounce; /* seconds from a change until fields start to follow it; 2 */
     bool open;
+    double height; /* flyers below it go round; it may be infinite. Negative, the default, picks 3 m */
 } ThrongObstacleDef;
 
 typedef struct ThrongAreaDef {
@@ -532,6 +545,7 @@ typedef struct ThrongAgentInfo {
     bool body;
     bool pinned;
     const char *pin; /* its name, or NULL */
+    double z, vz;    /* a flyer's altitude and climb */
 } ThrongAgentInfo;
 
 THRONG_API ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgentInfo *info);
@@ -875,11 +889,11 @@ typedef struct ThrongViewDef {
 } ThrongViewDef;
 
 typedef struct ThrongInstance {
-    double id; /* a ThrongAgentId, which a double holds exactly */
-    float x, y, z;
-    float heading, bank;
+    double id;           /* a ThrongAgentId, which a double holds exactly */
+    float x, y, z;       /* z is above 0 for a flyer, and only then */
+    float heading, bank; /* a positive bank has the right wing down */
     float speed, radius;
-    float phase;       /* of the stride, 0 to 1; it advances with the distance walked */
+    float phase;       /* of the stride, 0 to 1; it advances with the distance walked. Or of a wingbeat */
     uint32_t tint;     /* 0xRRGGBB */
     int32_t kind;      /* for throng_world_kind_name; 0 is the default kind, and -1 a body */
     uint8_t variant;   /* 0 to 255, fixed for the agent's life: take it modulo your number of sprites */
@@ -916,6 +930,8 @@ typedef struct ThrongStats {
     bool shedding;       /* the budget is holding something back now */
     double shed_demoted; /* agents that it has demoted, in all */
     double shed_skipped; /* ticks on which it has put off part of the background, in all */
+    int32_t flyers;      /* they are among `agents` and `mid` too */
+    double flight_ms;
 } ThrongStats;
 
 THRONG_API ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats);

@@ -14,6 +14,7 @@ typedef struct Obstacle {
     Region *region;
     int32_t chains[INDEX_KINDS];
     int32_t debounce_ticks, next_free;
+    float height;  /* m; see skyline.h */
     uint8_t views; /* in which it is solid */
     bool removed;
 } Obstacle;

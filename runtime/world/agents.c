@@ -38,7 +38,10 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
     const Motion motion = crowd_motion(crowd, slot);
     double xy[2];
     write_position(crowd, slot, xy);
+    const FlightPose *aloft = crowd_is_flying(crowd, slot) ? pose_at(&crowd->flyers, crowd->lane_of[slot]) : NULL;
     const ThrongAgentInfo filled = {
+        .z = aloft ? units_length_out(&crowd->units, aloft->altitude) : 0,
+        .vz = aloft ? units_length_out(&crowd->units, aloft->climb) : 0,
         .status = agent->status,
         .x = xy[0],
         .y = xy[1],
@@ -77,6 +80,7 @@ ThrongStatus throng_agent_traits(ThrongWorld *world, ThrongAgentId id, ThrongTra
         .avoid_areas = has->avoid_areas ? has->avoid_areas->texts : NULL,
         .steering = has->steering ? &has->steering->def : NULL,
         .routine = has->routine ? &has->routine->def : NULL,
+        .flying = has->flight.hash ? &has->flight.def : NULL,
         .avoidance = traits_avoidance(has),
         .contacts = has->contacts ? has->contacts : THRONG_SWITCH_ON,
         .role = name_text(has->role),

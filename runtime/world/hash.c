@@ -1,5 +1,6 @@
 /* A digest of the simulation's state, by logical fields and never by where they are stored. */
 #include "crowd/district.h"
+#include "crowd/flyers.h"
 #include "crowd/people.h"
 #include "crowd/spawner.h"
 #include "world/world.h"
@@ -13,6 +14,7 @@ static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
     hash = hash_point(hash_point(hash, motion.position), motion.velocity);
     hash = hash_point(hash_double(hash, motion.heading), agent->spot);
     for (int32_t key = 0; key < KEPT_TRAITS; key++) hash = hash_double(hash, agent->numbers[key]);
+    if (crowd_is_flying(crowd, slot)) hash = flyer_hash(crowd, slot, hash);
     const uint64_t parts[] = {crowd_id(crowd, slot),
                               agent->profile->hash,
                               agent->target ? agent->target->hash : 0,

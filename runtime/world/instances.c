@@ -1,5 +1,6 @@
 /* What a host draws. All of it may run beside a tick in flight. */
 #include "base/sort.h"
+#include "crowd/flyers.h"
 #include "crowd/model.h"
 #include "crowd/tiers.h"
 #include "world/read.h"
@@ -21,6 +22,7 @@ typedef struct Drawn {
     int32_t slot, profile;
     ThrongTier tier;
     bool body;
+    float altitude, bank;
 } Drawn;
 
 static Drawn draw_lane(const Crowd *crowd, int32_t lane, float alpha)
@@ -41,7 +43,7 @@ static Drawn draw_lane(const Crowd *crowd, int32_t lane, float alpha)
                    c->slot[lane],
                    c->profile[lane],
                    hero ? THRONG_TIER_HERO : THRONG_TIER_MID,
-                   body};
+                   .body = body};
 }
 
 static Drawn draw_stroller(const Crowd *crowd, const Chunk *chunk, int32_t i, float alpha)
@@ -60,7 +62,25 @@ static Drawn draw_stroller(const Crowd *crowd, const Chunk *chunk, int32_t i, fl
                    chunk->slot[i],
                    chunk->profile[i],
                    THRONG_TIER_BACKGROUND,
-                   false};
+                   .body = false};
+}
+
+/* A wingbeat counts as a stride. */
+static Drawn draw_flyer(const Crowd *crowd, int32_t index, float alpha)
+{
+    const Flyer *flyer = &crowd->flyers.items[index];
+    const FlightPose *pose = &crowd->flyers.poses[index];
+    const float lag = crowd->tiers.frozen[THRONG_TIER_MID] ? 0 : (alpha - 1) * TICK_SECONDS;
+    return (Drawn){vec_along(pose->position, pose->velocity, lag),
+                   angle_wrap(pose->heading + pose->turn * lag),
+                   pose->speed,
+                   (pose->beat + flyer->beat_rate * lag) * STRIDE,
+                   flyer->radius,
+                   flyer->slot,
+                   flyer->profile,
+                   THRONG_TIER_MID,
+                   .altitude = max_float(pose->altitude + pose->climb * lag, LEAST_ALTITUDE),
+                   .bank = flight_bank(pose)};
 }
 
 ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *out_xy_heading)
@@ -73,7 +93,9 @@ ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *ou
     const int32_t lane = crowd->lane_of[slot];
     const float alpha = clock_alpha(&world->clock);
     const Drawn drawn = lane >= 0 ? draw_lane(crowd, lane, alpha)
-                                  : draw_stroller(crowd, chunk_at(&crowd->background, lane), index_at(lane), alpha);
+                        : entry_is_flyer(lane)
+                            ? draw_flyer(crowd, flyer_index(crowd, slot), alpha)
+                            : draw_stroller(crowd, chunk_at(&crowd->background, lane), index_at(lane), alpha);
     out_xy_heading[0] = units_x_out(&crowd->units, drawn.position.x);
     out_xy_heading[1] = units_y_out(&crowd->units, drawn.position.y);
     out_xy_heading[2] = drawn.heading;
@@ -104,13 +126,16 @@ static bool gather(Gathering *gathering, const Drawn *drawn)
     const ThrongAgentId id = crowd_id(crowd, drawn->slot);
     const uint64_t look = hash_mix(crowd->seed, id);
     const uint8_t level = level_of_detail(&crowd->tiers, drawn->position);
-    const float walked = level < LEVEL_FAR ? drawn->walked : FAR_STEP * (float)(int32_t)(drawn->walked / FAR_STEP);
+    const bool smooth = level < LEVEL_FAR || drawn->altitude > 0;
+    const float walked = smooth ? drawn->walked : FAR_STEP * (float)(int32_t)(drawn->walked / FAR_STEP);
     const float strides = walked * (1 / STRIDE) + 8 + hash_unit(look);
     const ThrongInstance instance = {
         .id = (double)(int64_t)id,
         .x = (float)units_x_out(&crowd->units, drawn->position.x),
         .y = (float)units_y_out(&crowd->units, drawn->position.y),
+        .z = (float)units_length_out(&crowd->units, drawn->altitude),
         .heading = drawn->heading,
+        .bank = drawn->bank,
         .speed = (float)units_length_out(&crowd->units, drawn->speed),
         .radius = (float)units_length_out(&crowd->units, drawn->radius),
         .phase = strides - (float)(int32_t)strides,
@@ -187,6 +212,10 @@ ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *vie
     world->instances.count = 0;
     if (grid_visit(&crowd->grid, &crowd->store, near, gather_lane, &gathering))
         background_visit(&crowd->background, crowd->tick, near, gather_stroller, &gathering);
+    for (int32_t index = 0; index < crowd->flyers.count && !gathering.out_of_memory; index++) {
+        const Drawn drawn = draw_flyer(crowd, index, gathering.alpha);
+        gather(&gathering, &drawn);
+    }
     const bool sorts = def.sort_y && world->instances.count > 0;
     if (gathering.out_of_memory || (sorts && !sort_by_y(world))) return FAIL_MEMORY(&world->error);
     *out_instances = sorts ? world->sorted_instances.items : world->instances.items;

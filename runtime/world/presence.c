@@ -1,4 +1,5 @@
 #include "base/sort.h"
+#include "crowd/flyers.h"
 #include "world/world.h"
 
 /* A crossing sorts as its agent's id, whether it is a way in, and its area's place in the list. */
@@ -50,7 +51,7 @@ static void take_census(Census *census)
         area->inside.items[kept++] = area->inside.items[i];
     }
     area->inside.count = kept;
-    crowd_visit(crowd, region_bounds(census->region), count_in, census);
+    crowd_visit_all(crowd, region_bounds(census->region), NULL, count_in, census);
     kept = 0;
     for (int32_t i = 0; i < area->inside.count; i++) {
         const ThrongAgentId id = area->inside.items[i];

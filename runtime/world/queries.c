@@ -1,4 +1,5 @@
 #include "base/sort.h"
+#include "crowd/flyers.h"
 #include "world/read.h"
 
 static const float DENSITY_REACH = 2.0F; /* m */
@@ -82,7 +83,7 @@ static bool collect(void *context, int32_t slot, Vec2 position)
 static ThrongStatus run_filter(ThrongWorld *world, const ThrongFilterDef *filter, Collection *collection)
 {
     TRY(read_filter(world, filter, &collection->filter));
-    crowd_visit(&world->crowd, collection->filter.box, collect, collection);
+    crowd_visit_all(&world->crowd, collection->filter.box, collection->filter.kinds, collect, collection);
     region_release(collection->filter.within.region);
     return THRONG_OK;
 }
@@ -151,7 +152,8 @@ ThrongStatus throng_world_nearest(ThrongWorld *world, double x, double y, const 
     const Box all = box_common(nearest.filter.box, level_bounds(world->crowd.level));
     for (int32_t reach = 2;; reach *= 4) {
         const Box near = box_around(nearest.from, (float)reach);
-        crowd_visit(&world->crowd, box_common(near, nearest.filter.box), keep_nearer, &nearest);
+        crowd_visit_all(&world->crowd, box_common(near, nearest.filter.box), nearest.filter.kinds, keep_nearer,
+                        &nearest);
         if (nearest.distance <= (float)reach || (box_contains(near, all.low) && box_contains(near, all.high))) break;
     }
     region_release(nearest.filter.within.region);

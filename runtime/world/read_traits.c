@@ -1,3 +1,4 @@
+#include "world/read_flight.h"
 #include "world/read_steering.h"
 
 typedef struct TraitRule {
@@ -80,6 +81,7 @@ static ThrongStatus read_into(ThrongWorld *world, const ThrongTraitsDef *given, 
     if (def.avoid_areas)
         TRY(read_names(world, "avoid_areas", def.avoid_areas, THRONG_THING_AREA, &traits->avoid_areas));
     TRY(read_steering_traits(world, &def, traits));
+    if (def.flying) TRY_UNDER(world, read_flight(world, def.flying, &traits->flight), "flying.");
     if (def.routine) TRY_UNDER(world, read_routine(world, def.routine, &traits->routine), "routine.");
     TRY(check_number(&world->error, "avoidance", (int32_t)def.avoidance, 0, THRONG_AVOIDANCE_COUNT - 1));
     TRY(check_number(&world->error, "contacts", (int32_t)def.contacts, 0, THRONG_SWITCH_OFF));

@@ -63,6 +63,8 @@ static ThrongStatus find_fallback(Spawning *spawning, Placement placement, int32
 {
     ThrongWorld *world = spawning->world;
     const float radius = count == 1 ? birth_radius(&world->crowd, &spawning->birth) : birth_widest(&spawning->birth);
+    *out_spot = spawning->at.point;
+    if (!placement.region && placement.airborne) return THRONG_OK;
     if (!placement.region) return find_free_spot(world, "at", spawning->at.point, radius, out_spot);
     if (placement_next(&placement, radius, out_spot) != VACANCY_NONE) return THRONG_OK;
     return FAIL(&world->error, THRONG_ERROR_NO_ROOM, "at: the place has no ground that this agent may stand on");
@@ -74,8 +76,7 @@ static ThrongStatus place_agents(Spawning *spawning, int32_t count, ThrongAgentI
     Crowd *crowd = &spawning->world->crowd;
     const Birth *birth = &spawning->birth;
     const uint64_t seed = hash_mix(crowd->seed, crowd_next_id(crowd));
-    Placement placement =
-        placement_begin(crowd, &spawning->at, &birth->profile->mask, count, birth_widest(birth), seed);
+    Placement placement = placement_begin(crowd, &spawning->at, birth->profile, count, birth_widest(birth), seed);
     Vec2 fallback;
     TRY(find_fallback(spawning, placement, count, &fallback));
 
@@ -132,7 +133,7 @@ ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double 
     TRY(read_point_on_map(world, "point", x, y, &to));
     Crowd *crowd = &world->crowd;
     Agent *agent = &crowd->agents[slot];
-    TRY(find_free_spot(world, "point", to, agent_radius(agent), &to));
+    if (!crowd_is_flying(crowd, slot)) TRY(find_free_spot(world, "point", to, agent_radius(agent), &to));
     crowd_relocate(crowd, slot, to);
     crowd_halt(crowd, slot);
     agent->spot = to;

@@ -14,6 +14,7 @@ ThrongStatus thing_stage(ThrongWorld *world, Thing *thing)
         if (old && thing->from_scene && old->declared_open == thing->declared_open) thing->open = old->open;
         if (old && !thing->from_scene) thing->declared_open = old->declared_open;
         thing->handle = level_add_obstacle(level, thing->region, !thing->open, thing->debounce_ticks);
+        if (thing->handle >= 0) level_set_height(level, thing->handle, thing->height);
     } else if (thing->type == THRONG_THING_AREA) {
         thing->handle = level_add_area(level, name_key(thing->name), thing->region, thing->cost);
     } else {

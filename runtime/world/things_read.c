@@ -4,6 +4,7 @@
 #include "world/things.h"
 
 static const double LEAST_DEFAULT_RATE = 10; /* agents a second */
+static const float USUAL_HEIGHT = 3;         /* m: one storey */
 
 typedef union AnyDef {
     ThrongObstacleDef obstacle;
@@ -55,11 +56,15 @@ static ThrongStatus read_region(ThrongWorld *world, const ThrongShape *shapes, i
 
 static ThrongStatus read_obstacle(ThrongWorld *world, const ThrongObstacleDef *def, Thing *thing)
 {
+    thing->height = def->height < 0 ? USUAL_HEIGHT : INFINITY;
+    if (!(def->height < 0) && def->height != INFINITY)
+        TRY(read_length(world, "height", def->height, 0, INFINITY, &thing->height));
     TRY(check_number(&world->error, "debounce", def->debounce, 0, INFINITY));
     TRY(read_region(world, def->shapes, def->shape_count, thing));
     thing->open = thing->declared_open = def->open;
     thing->debounce_ticks = ticks_from_seconds(def->debounce);
     thing->hash = hash_mix(hash_mix(thing->hash, def->open), (uint64_t)thing->debounce_ticks);
+    thing->hash = hash_double(thing->hash, thing->height);
     return THRONG_OK;
 }
 

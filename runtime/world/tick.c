@@ -10,6 +10,7 @@
 #include "crowd/spawner.h"
 #include "crowd/stroll.h"
 #include "crowd/tiers.h"
+#include "steering/flight.h"
 #include "steering/steering.h"
 #include "world/districts.h"
 #include "world/world.h"
@@ -73,6 +74,13 @@ static void run_background_task(void *context, int32_t task, int32_t worker)
     else stroll_work(&world->crowd, task - slow_tasks);
 }
 
+static void run_flight_task(void *context, int32_t task, int32_t worker)
+{
+    (void)worker;
+    ThrongWorld *world = context;
+    flight_work(&world->crowd, task, world->simd);
+}
+
 static void plan_background(ThrongWorld *world)
 {
     Crowd *crowd = &world->crowd;
@@ -103,6 +111,7 @@ static void tick_begin(ThrongWorld *world)
     for (int32_t i = 0; sort_is_due && i < world->things[THRONG_THING_SPAWNER].count; i++)
         spawner_run(crowd, world->things[THRONG_THING_SPAWNER].items[i]->spawner);
     bodies_admit(crowd);
+    flyers_prepare(crowd);
     budget_enforce(&world->budget, crowd);
     tiers_review(crowd);
     squads_tick(&world->squads);
@@ -135,7 +144,9 @@ static void tick_middle(void *context)
     run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, move_row)}});
     time = end_pass(world, PASS_MOVE, time);
     pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->stroll_tasks, run_background_task, world);
-    end_pass(world, PASS_BACKGROUND, time);
+    time = end_pass(world, PASS_BACKGROUND, time);
+    if (world->crowd.flyers.count) pool_run(world->pool, flight_task_count(&world->crowd), run_flight_task, world);
+    end_pass(world, PASS_FLIGHT, time);
 }
 
 static void tick_end(ThrongWorld *world)

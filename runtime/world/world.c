@@ -119,7 +119,7 @@ ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats)
     ThrongStats filled = {
         .agents = crowd->population - crowd->bodies.count,
         .hero = crowd->tiers.counts[THRONG_TIER_HERO],
-        .mid = crowd->tiers.counts[THRONG_TIER_MID],
+        .mid = crowd->tiers.counts[THRONG_TIER_MID] + crowd->flyers.count,
         .background = crowd->tiers.counts[THRONG_TIER_BACKGROUND],
         .bodies = crowd->bodies.count,
         .fields = world->clock.fields,
@@ -134,6 +134,8 @@ ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats)
         .avoid_ms = ms[PASS_AVOID],
         .move_ms = ms[PASS_MOVE],
         .report_ms = ms[PASS_REPORT],
+        .flyers = crowd->flyers.count,
+        .flight_ms = ms[PASS_FLIGHT],
         .background_ms = ms[PASS_BACKGROUND],
         .routes_pending = world->clock.routes_pending,
         .shedding = crowd->level && budget_is_shedding(&world->budget, crowd),

@@ -13,6 +13,7 @@ typedef enum Pass {
     PASS_AVOID,
     PASS_MOVE,
     PASS_BACKGROUND,
+    PASS_FLIGHT,
     PASS_REPORT,
     PASS_COUNT
 } Pass;
