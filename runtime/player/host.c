@@ -67,6 +67,7 @@ int host_open(lua_State *lua)
         {"poll", input_poll},
         {"wardrobe", wardrobe_create},
         {"draw_people", people_draw},
+        {"draw_birds", birds_draw},
         {NULL, NULL},
     };
     image_define(lua);

@@ -8,6 +8,7 @@
 
 enum { BATCH_QUADS = 16384 };
 enum { SCREEN_ARGUMENT = 1, ATLAS_ARGUMENT, WARDROBES_ARGUMENT, ADDRESS_ARGUMENT, COUNT_ARGUMENT, VIEW_ARGUMENT };
+enum { OWN_ARGUMENT = VIEW_ARGUMENT + 3 }; /* people's glances, or the units in a metre for birds */
 
 static const float TURN = 6.2831853F;
 static const float FULL_STRIDE_SPEED = 5.6F; /* body radii a second: 1.4 m/s for an adult */
@@ -15,6 +16,10 @@ static const float LONGEST_STRIDE = 1.35F;   /* of a runner, against a walker's 
 static const float SMALLEST_RADIUS = 1.0F;   /* pixels; nobody vanishes when zoomed out */
 static const float CLOSE_UP_RADIUS = 10.0F;  /* pixels; anyone this large gets full detail, wherever the focus is */
 static const float DETAIL_RADII[DETAIL_LEVELS - 1] = {3.5F, 2.2F, 1.4F}; /* pixels that each level needs */
+static const float LOOMING = 0.025F; /* share by which a bird looks larger for each metre of altitude */
+static const float MOST_LOOMING = 1.6F;
+static const float DIHEDRAL = 0.25F;              /* radians: wings beat about a line this far above level */
+static const SDL_FPoint SUNLIGHT = {0.2F, 0.26F}; /* how far a shadow falls for each metre of altitude */
 
 typedef struct Batch {
     SDL_Vertex vertices[BATCH_QUADS * 4];
@@ -39,6 +44,9 @@ typedef struct Pose {
     SDL_FPoint at, facing;
     float radius;
     float stride; /* positive while the left foot leads; 1 at the height of a walker's stride */
+    SDL_FPoint gaze;
+    float beat;      /* 1 with the wings up, and -1 with them down */
+    SDL_FPoint roll; /* the cosine and sine of the bank */
     SDL_Color tint;
     const Detail *detail;
 } Pose;
@@ -60,12 +68,33 @@ static SDL_FRect fitting_cell(const Painter *painter, const Part *part, float pi
     return part->cells[size];
 }
 
+/* How much of a wing's span shows from above. */
+static float foreshortening(const Pose *pose, const Part *part)
+{
+    float lift = DIHEDRAL + part->flap * pose->beat;
+    float flat = 1 - lift * lift / 2 * (1 - lift * lift / 12); /* its cosine */
+    return fmaxf(flat * pose->roll.x + part->side * lift * pose->roll.y, 0.1F);
+}
+
+/* The wing that a bank has lowered lies in the other's shade. */
+static SDL_Color color_of(const Pose *pose, const Part *part)
+{
+    SDL_Color color = part->tinted ? pose->tint : part->color;
+    if (part->side * pose->roll.y <= 0) return color;
+    float light = 1 - 0.35F * part->side * pose->roll.y;
+    return (SDL_Color){(Uint8)((float)color.r * light), (Uint8)((float)color.g * light),
+                       (Uint8)((float)color.b * light), color.a};
+}
+
 static void add_part(const Painter *painter, const Pose *pose, const Part *part)
 {
+    SDL_FPoint facing = part->gazes ? pose->gaze : pose->facing;
+    SDL_Color color = color_of(pose, part);
+    float span = part->flap > 0 ? foreshortening(pose, part) : 1;
     float twist = part->twist * pose->stride; /* small enough to stand for its own sine */
     float along = 1 - twist * twist / 2;
-    float ahead_x = (pose->facing.x * along - pose->facing.y * twist) * pose->radius;
-    float ahead_y = (pose->facing.y * along + pose->facing.x * twist) * pose->radius;
+    float ahead_x = (facing.x * along - facing.y * twist) * pose->radius;
+    float ahead_y = (facing.y * along + facing.x * twist) * pose->radius;
     float forward = part->forward + part->swing * pose->stride;
     SDL_FRect cell = fitting_cell(painter, part, 2 * part->reach * pose->radius);
 
@@ -74,10 +103,10 @@ static void add_part(const Painter *painter, const Pose *pose, const Part *part)
     static const SDL_FPoint corners[4] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
     for (int i = 0; i < 4; i++) {
         float x = forward + (2 * corners[i].x - 1) * part->reach;
-        float y = part->right + (2 * corners[i].y - 1) * part->reach;
+        float y = (part->right + (2 * corners[i].y - 1) * part->reach) * span;
         vertices[i] = (SDL_Vertex){
             .position = {pose->at.x + x * ahead_x - y * ahead_y, pose->at.y + x * ahead_y + y * ahead_x},
-            .color = part->tinted ? pose->tint : part->color,
+            .color = color,
             .tex_coord = {cell.x + corners[i].x * cell.w, cell.y + corners[i].y * cell.h},
         };
     }
@@ -112,15 +141,17 @@ static int level_of_detail(const ThrongInstance *person, float radius)
 }
 
 /* Standing still, and facing +x. */
-static Pose place(Painter *painter, const ThrongInstance *person)
+static Pose place(Painter *painter, const ThrongInstance *person, float size)
 {
     const Wardrobe *wardrobe = wardrobe_of(painter, person->kind);
-    float radius = fmaxf((float)(person->radius * painter->scale), SMALLEST_RADIUS);
+    float radius = fmaxf((float)(person->radius * painter->scale) * size, SMALLEST_RADIUS);
     uint32_t pick = person->tint + person->variant;
     return (Pose){
         .at = {(float)((person->x - painter->left) * painter->scale),
                (float)((person->y - painter->top) * painter->scale)},
         .facing = {1, 0},
+        .gaze = {1, 0},
+        .roll = {1, 0},
         .radius = radius,
         .tint = wardrobe->color_count > 0 ? wardrobe->colors[pick % (uint32_t)wardrobe->color_count]
                                           : host_color(person->tint),
@@ -130,21 +161,46 @@ static Pose place(Painter *painter, const ThrongInstance *person)
 
 static void add_shadow(Painter *painter, const ThrongInstance *person)
 {
-    Pose pose = place(painter, person);
+    Pose pose = place(painter, person, 1);
     add_outfit(painter, &pose, &pose.detail->shadow);
 }
 
-static void add_person(Painter *painter, const ThrongInstance *person)
+static void add_person(Painter *painter, const ThrongInstance *person, float glance)
 {
-    Pose pose = place(painter, person);
+    Pose pose = place(painter, person, 1);
     /* Dots stay upright, which a renderer without a GPU draws three times as fast. */
     if (pose.detail != &painter->wardrobe->details[DETAIL_LEVELS - 1]) {
         float pace = fminf(person->speed / (person->radius * FULL_STRIDE_SPEED), LONGEST_STRIDE);
         pose.facing = (SDL_FPoint){cosf(person->heading), sinf(person->heading)};
+        pose.gaze =
+            glance == 0 ? pose.facing : (SDL_FPoint){cosf(person->heading + glance), sinf(person->heading + glance)};
         pose.stride = pace * sinf(person->phase * TURN);
     }
     add_choice(painter, &pose, &pose.detail->bodies, person->variant);
     add_choice(painter, &pose, &pose.detail->accessories, person->accessory);
+}
+
+static Pose place_bird(Painter *painter, const ThrongInstance *bird, float size)
+{
+    Pose pose = place(painter, bird, size);
+    pose.facing = (SDL_FPoint){cosf(bird->heading), sinf(bird->heading)};
+    pose.roll = (SDL_FPoint){cosf(bird->bank), sinf(bird->bank)};
+    pose.beat = sinf(bird->phase * TURN);
+    return pose;
+}
+
+static void add_bird_shadow(Painter *painter, const ThrongInstance *bird)
+{
+    Pose pose = place_bird(painter, bird, 1);
+    pose.at.x += SUNLIGHT.x * (float)(bird->z * painter->scale);
+    pose.at.y += SUNLIGHT.y * (float)(bird->z * painter->scale);
+    add_outfit(painter, &pose, &pose.detail->shadow);
+}
+
+static void add_bird(Painter *painter, const ThrongInstance *bird, float meter)
+{
+    Pose pose = place_bird(painter, bird, fminf(1 + LOOMING * bird->z / meter, MOST_LOOMING));
+    add_choice(painter, &pose, &pose.detail->bodies, bird->variant);
 }
 
 /* The one batch lives in the registry, so that a frame allocates nothing. */
@@ -164,13 +220,16 @@ static Batch *shared_batch(lua_State *lua)
     return batch;
 }
 
-int people_draw(lua_State *lua)
+static const void *check_address(lua_State *lua, int index)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): Lua's C interface has no way to take an FFI pointer */
+    return (const void *)(uintptr_t)luaL_checknumber(lua, index);
+}
+
+static Painter check_painter(lua_State *lua)
 {
     const Screen *screen = screen_check(lua, SCREEN_ARGUMENT);
     luaL_checktype(lua, WARDROBES_ARGUMENT, LUA_TTABLE);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): Lua's C interface has no way to take an FFI pointer */
-    const ThrongInstance *people = (const ThrongInstance *)(uintptr_t)luaL_checknumber(lua, ADDRESS_ARGUMENT);
-    int count = luaL_checkint(lua, COUNT_ARGUMENT);
     Painter painter = {
         .lua = lua,
         .batch = shared_batch(lua),
@@ -183,9 +242,37 @@ int people_draw(lua_State *lua)
     int texels_across = 0;
     SDL_QueryTexture(painter.atlas, NULL, NULL, &texels_across, NULL);
     painter.atlas_width = (float)texels_across / (float)screen->oversampling;
+    return painter;
+}
 
-    for (int i = 0; i < count; i++) add_shadow(&painter, &people[i]);
-    for (int i = 0; i < count; i++) add_person(&painter, &people[i]);
+int people_draw(lua_State *lua)
+{
+    Painter painter = check_painter(lua);
+    const ThrongInstance *people = check_address(lua, ADDRESS_ARGUMENT);
+    const float *glances = check_address(lua, OWN_ARGUMENT);
+    int count = luaL_checkint(lua, COUNT_ARGUMENT);
+    for (int i = 0; i < count; i++)
+        if (people[i].z == 0) add_shadow(&painter, &people[i]);
+    for (int i = 0; i < count; i++)
+        if (people[i].z == 0) add_person(&painter, &people[i], glances ? glances[i] : 0);
     flush(&painter);
     return 0;
+}
+
+int birds_draw(lua_State *lua)
+{
+    Painter painter = check_painter(lua);
+    const ThrongInstance *birds = check_address(lua, ADDRESS_ARGUMENT);
+    float meter = (float)luaL_checknumber(lua, OWN_ARGUMENT);
+    int count = luaL_checkint(lua, COUNT_ARGUMENT);
+    float highest = 0;
+    for (int i = 0; i < count; i++)
+        if (birds[i].z > 0) add_bird_shadow(&painter, &birds[i]);
+    for (int i = 0; i < count; i++) {
+        if (birds[i].z > 0) add_bird(&painter, &birds[i], meter);
+        highest = fmaxf(highest, birds[i].z);
+    }
+    flush(&painter);
+    lua_pushnumber(lua, highest * SUNLIGHT.y);
+    return 1;
 }

@@ -4,6 +4,8 @@
 
 #include "player/host.h"
 
+/* Those on the ground, and those in the air, who are drawn later, over the roofs. */
 int people_draw(lua_State *lua);
+int birds_draw(lua_State *lua);
 
 #endif

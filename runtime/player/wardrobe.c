@@ -53,6 +53,11 @@ static void read_part(lua_State *lua, void *target)
     part->reach = number_field(lua, "reach");
     part->swing = number_field(lua, "swing");
     part->twist = number_field(lua, "twist");
+    part->flap = number_field(lua, "flap");
+    part->side = number_field(lua, "side");
+    lua_getfield(lua, -1, "gazes");
+    part->gazes = lua_toboolean(lua, -1);
+    lua_pop(lua, 1);
     lua_getfield(lua, -1, "color");
     part->tinted = lua_isnil(lua, -1);
     read_color(lua, &part->color);

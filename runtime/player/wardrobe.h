@@ -15,7 +15,10 @@ typedef struct Part {
     float reach; /* from its middle to its edges */
     float swing; /* how far forward it is at the height of a full stride */
     float twist; /* how far it has turned about the body by then, in radians */
+    float flap;  /* how far it swings up and down about the heading, in radians */
+    float side;  /* 1 for a right wing and -1 for a left one, which banking tilts opposite ways */
     SDL_Color color;
+    bool gazes;  /* turns with the head */
     bool tinted; /* takes the person's own colour instead */
 } Part;
 

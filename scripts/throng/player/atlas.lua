@@ -48,11 +48,28 @@ local CROP =
   path("M.26 -.36C.42 -.15 .42 .15 .26 .36C-.05 .58 -.5 .36 -.5 0C-.5 -.36 -.05 -.58 .26 -.36Z", "#dcdcdc", RIM)
 local SHINE = oval(-0.05, -0.04, 0.27, 0.24, "#ffffff")
 
+local WING = "M.5 .15C.75 .7 .78 1.1 .55 1.5C.3 2 -.1 2.4 -.55 2.62C-.35 2.1 -.2 1.7 -.22 1.3C-.35 .9 -.4 .5 -.35 .15Z"
+local WING_TIP = "M.22 2C0 2.28 -.27 2.48 -.55 2.62C-.45 2.36 -.36 2.12 -.3 1.9Z"
+local TRUNK =
+  "M1.15 0C1.1 .26 .8 .2 .6 .3C.1 .42 -.5 .25 -.8 .17L-1.45 .36V-.36L-.8 -.17C-.5 -.25 .1 -.42 .6 -.3C.8 -.2 1.1 -.26 1.15 0Z"
+local FINE_RIM = ' stroke="#5a5866" stroke-width="0.04" stroke-linejoin="round"'
+local RIGHT_WING = path(WING, "#e4e7ec", FINE_RIM) .. path(WING_TIP, "#45444c")
+
+local function mirrored(drawing) return '<g transform="scale(1 -1)">' .. drawing .. "</g>" end
+
+local SILHOUETTE = path(WING, "#ffffff") .. mirrored(path(WING, "#ffffff")) .. path(TRUNK, "#ffffff")
+
 --- By name: how far the cell reaches from its middle, then what is in it.
 local SPRITES = {
   shadow = { 1.6, soft_shadow() },
   ring = { 2.4, disc(0, 0, 1.95, "#ffffff", ' fill-opacity="0.3" stroke="#ffffff" stroke-width="0.34"') },
   dot = { 1.3, disc(0, 0, 1.1, "#d0d0d0") },
+  bird = { 2.8, SILHOUETTE },
+  bird_shadow = { 2.8, '<g opacity="0.2">' .. SILHOUETTE .. "</g>" },
+  left_wing = { 2.8, mirrored(RIGHT_WING) },
+  right_wing = { 2.8, RIGHT_WING },
+  trunk = { 1.6, path(TRUNK, "#ffffff", FINE_RIM) },
+  beak = { 0.3, path("M-.15 -.08L.22 0L-.15 .08Z", "#ffffff") },
   shoe = { 0.5, oval(0, 0, 0.38, 0.2, "#ffffff", RIM) },
   leg = { 0.75, oval(0, 0, 0.6, 0.27, "#ffffff", RIM) },
   hand = { 0.3, oval(0, 0, 0.21, 0.17, "#ffffff", RIM) },

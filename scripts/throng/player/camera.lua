@@ -1,4 +1,5 @@
 -- Which part of the level is on the screen. It works in metres from the level's top left corner.
+local follower = require "throng.follower"
 
 ---@alias throng.player.Box { left: number, top: number, right: number, bottom: number }
 
@@ -10,17 +11,21 @@
 ---@field height integer
 ---@field private level throng.player.Level
 ---@field private fitted boolean shows the whole level, and goes on doing so when the window changes
+---@field private glide throng.Follower
 local Camera = {}
 Camera.__index = Camera
 
 local CLOSEST = 200 -- pixels a metre
 local LONGEST_DRAWING = 3.5e5 -- pixels; SDL2_image paints up to 2^21, and shapes may reach well beyond the level
 local FOLLOW_MARGIN = 0.3 -- of the view, on each side
+local GLIDE = { time = 0.5, precision = 0.005 }
 
 ---@param level throng.player.Level
 ---@return throng.player.Camera
 function Camera.new(level)
-  return setmetatable({ level = level, scale = 1, x = 0, y = 0, width = 1, height = 1, fitted = true }, Camera)
+  local camera = { level = level, scale = 1, x = 0, y = 0, width = 1, height = 1, fitted = true }
+  camera.glide = follower.point({ 0, 0 }, GLIDE)
+  return setmetatable(camera, Camera)
 end
 
 ---@private
@@ -48,6 +53,7 @@ end
 function Camera:look_at(x, y, scale)
   self.x, self.y = math.min(math.max(x, 0), self.level.width), math.min(math.max(y, 0), self.level.height)
   self.scale, self.fitted = self:allowed_scale(scale), false
+  self.glide:jump(self.x, self.y)
 end
 
 ---@param width integer
@@ -72,20 +78,25 @@ function Camera:zoom(factor, pixel_x, pixel_y)
   self:look_at(self.x + (pixel_x - self.width / 2) * shift, self.y + (pixel_y - self.height / 2) * shift, scale)
 end
 
---- Moves toward keeping a point away from the view's edges, but no further than the level's own edge.
+--- Sets off toward keeping a point away from the view's edges, but no further than the level's own edge.
 ---@param x number
 ---@param y number
----@param amount number of the way there, 0 to 1
-function Camera:follow(x, y, amount)
+function Camera:follow(x, y)
   if self.fitted then return end
   local function toward(middle, point, pixels, extent)
     local reach = pixels / 2 / self.scale
     local slack = reach * (1 - 2 * FOLLOW_MARGIN)
     local least, most = math.min(point - slack, extent - reach), math.max(point + slack, reach)
-    return middle + (math.min(math.max(middle, least), most) - middle) * amount
+    return math.min(math.max(middle, least), most)
   end
-  local middle_x = toward(self.x, x, self.width, self.level.width)
-  self:look_at(middle_x, toward(self.y, y, self.height, self.level.height), self.scale)
+  self.glide:arrive(toward(self.x, x, self.width, self.level.width), toward(self.y, y, self.height, self.level.height))
+end
+
+--- Glides on toward where `follow` sent it.
+---@param seconds number
+function Camera:advance(seconds)
+  local x, y = self.glide:update(seconds)
+  self.x, self.y = x, y --[[@as number]]
 end
 
 --- The pixel of the level's top left corner: a whole one, so that tiles stay sharp.

@@ -14,7 +14,6 @@ Controls.__index = Controls
 local WALK, RUN = 2.2, 5 -- metres a second
 local PAN = 700 -- pixels a second
 local ZOOM_STEP = 1.25
-local FOLLOW_RATE = 6 -- a second
 
 local function zoom(camera, factor) camera:zoom(factor, camera.width / 2, camera.height / 2) end
 
@@ -97,10 +96,8 @@ function Controls:advance(seconds)
   if player and not self.paused then
     local distance = seconds * ((self.held["Left Shift"] or self.held["Right Shift"]) and RUN or WALK)
     self.session:walk(x * distance, y * distance)
-    if steering then
-      local player_x, player_y = self.viewer.level:from_scene(player:drawn())
-      camera:follow(player_x, player_y, math.min(seconds * FOLLOW_RATE, 1))
-    end
+    if steering then camera:follow(self.viewer.level:from_scene(player:drawn())) end
+    camera:advance(seconds)
   elseif steering then
     camera:pan(-x * PAN * seconds, -y * PAN * seconds)
   end

@@ -62,8 +62,12 @@ function host.poll() end
 host.wardrobe = nil
 
 --- Takes the screen, the atlas, wardrobes by kind number, the address and count of the instances, the scene's point at
---- the screen's corner, and pixels a unit.
+--- the screen's corner, pixels a unit, and the address of a turn of the head for each instance, or 0.
 ---@type fun(screen: throng.player.Screen, atlas: throng.player.Texture, wardrobes: table, ...: number)
 host.draw_people = nil
+
+--- Takes the same, with the units in a metre last. Returns how far the longest shadow falls, in the scene's units.
+---@type fun(screen: throng.player.Screen, atlas: throng.player.Texture, wardrobes: table, ...: number): number
+host.draw_birds = nil
 
 return host

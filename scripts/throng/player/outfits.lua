@@ -20,6 +20,9 @@ local SHOE, STRAW, TIMBER, SHADOW, MARKER = 0x3a302c, 0xecd493, 0xc79c62, 0x1612
 ---@field right? number
 ---@field swing? number
 ---@field twist? number
+---@field flap? number
+---@field side? number
+---@field gazes? boolean
 ---@field reach? number
 ---@field cells? table[]
 
@@ -48,18 +51,20 @@ local function body(index, level)
   end
   if level <= MID then pair("sleeve", nil, 0.02, 0.92, -0.36) end
   parts[#parts + 1] = part(cycle(TOPS, index), { twist = -0.13 })
-  if level <= MID then parts[#parts + 1] = part("head", { color = skin, forward = 0.1 }) end
-  parts[#parts + 1] =
-    part(level == FAR and "short_hair" or cycle(HAIRS, index), { color = cycle(HAIR_COLORS, index), forward = 0.1 })
+  if level <= MID then parts[#parts + 1] = part("head", { color = skin, forward = 0.1, gazes = true }) end
+  parts[#parts + 1] = part(
+    level == FAR and "short_hair" or cycle(HAIRS, index),
+    { color = cycle(HAIR_COLORS, index), forward = 0.1, gazes = true }
+  )
   return parts
 end
 
 ---@type table<string, fun(trim: integer): throng.player.Part?>
 outfits.hats = {
   none = function() end,
-  cap = function(trim) return part("cap", { color = trim, forward = 0.1 }) end,
-  straw = function() return part("brim", { color = STRAW, forward = 0.08 }) end,
-  scarf = function(trim) return part("scarf", { color = trim, forward = 0.12 }) end,
+  cap = function(trim) return part("cap", { color = trim, forward = 0.1, gazes = true }) end,
+  straw = function() return part("brim", { color = STRAW, forward = 0.08, gazes = true }) end,
+  scarf = function(trim) return part("scarf", { color = trim, forward = 0.12, gazes = true }) end,
 }
 
 ---@type table<string, fun(trim: integer): throng.player.Part?>
@@ -104,6 +109,29 @@ function outfits.details(dress)
       detail.accessories[index] = accessories(index, level, dress)
     end
     details[level + 1] = detail
+  end
+  return details
+end
+
+local BEAK, FLAP = 0xf0a830, 0.75
+
+local function bird(level)
+  if level >= FAR then return { part("bird", { flap = FLAP }) } end
+  return {
+    part("left_wing", { flap = FLAP, side = -1 }),
+    part("right_wing", { flap = FLAP, side = 1 }),
+    part("beak", { color = BEAK, forward = 1.25 }),
+    part("trunk", {}),
+  }
+end
+
+--- The same for those who fly.
+---@return table[]
+function outfits.plumage()
+  local details = {}
+  for level = NEAR, HORIZON do
+    local cast = { level < HORIZON and part("bird_shadow", { color = SHADOW, flap = FLAP }) or nil }
+    details[level + 1] = { shadow = cast, bodies = { bird(level) }, accessories = {} }
   end
   return details
 end

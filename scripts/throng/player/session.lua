@@ -74,7 +74,10 @@ function Session:figures()
   local stats = self.world:stats()
   local threads = stats.threads == 1 and "1 thread" or stats.threads .. " threads"
   local clock = ("%d:%02d"):format(math.floor(stats.time / 60), math.floor(stats.time % 60))
-  local people = stats.agents == 1 and "1 person" or stats.agents .. " people"
+  local walkers = stats.agents - stats.flyers
+  local people = walkers == 1 and "1 person" or walkers .. " people"
+  local birds = stats.flyers == 1 and "1 bird" or stats.flyers .. " birds"
+  if stats.flyers > 0 then people = walkers == 0 and birds or people .. ", " .. birds end
   return ("%s  ·  %s  ·  %.2f ms a tick  ·  %s, %s"):format(people, clock, stats.tick_ms, stats.simd, threads)
 end
 

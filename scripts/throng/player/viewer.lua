@@ -119,8 +119,7 @@ function Viewer:draw(deadline, alpha)
   if self.level_version ~= self.world:level_version() then self:redraw_level() end
   screen:fill(0, 0, camera.width, camera.height, BACKDROP)
   self.below:draw(camera, deadline)
-  self.people:draw(camera, alpha)
-  self.above:draw(camera, deadline)
+  self.people:draw(camera, alpha, function() self.above:draw(camera, deadline) end)
   screen:clip()
   self:draw_labels()
 end
