@@ -188,9 +188,6 @@ show("boat", rect(24.8, 33.8, 7, 2.3), { color = 0x2f5f95, facing = "east" })
 show("boat", rect(42.2, 34.6, 12.6, 4), { color = 0x27415f, facing = "east" })
 show("surface", rect(41.4, 36.1, 1.3, 1), { material = "planks" })
 show("sign", rect(38.8, 38.9, 2, 0.8), { text = "Ferry", color = 0x27415f })
-show("gull", circle(22.5, 37.6, 0.55), { facing = -2.4 })
-show("gull", circle(9, 38.2, 0.5), { facing = -0.5 })
-show("gull", circle(34.8, 37.2, 0.5), { facing = 3.5 })
 
 -- ---- The people ----
 
@@ -201,6 +198,7 @@ goals.ferry = rect(38.3, 38, 3, 1)
 
 areas.sidewalk, areas.plaza = sidewalk, plaza
 areas.fountain, areas.waterside = circle(30, 17.5, 3), rect(23.4, 31.6, 14, 1.1)
+local haunt = rect(10, 33, 22, 4) -- the gulls', off the fish stalls
 
 local exits = { "west", "east", "lane", "ferry" }
 local gates = { goals.west[1], goals.west[2], goals.east[1], goals.east[2], goals.lane, goals.ferry }
@@ -250,8 +248,20 @@ return quest.add_to {
     porter = walker(1.4, { visit = { ferry = 6, produce = 1, bakery = 1, crafts = 1, fish = 1 }, linger = { 1, 3 } }),
     jogger = walker(2.2, { steps = { "west", "lane", "east", "waterside" } }),
     vendor = { priority = 1 },
+    gull = {
+      radius = { 0.2, 0.24 },
+      speed = { 4, 5 },
+      flying = { 4, 8, turn_rate = 2.5 },
+      steering = {
+        flee = { weight = 6, radius = 7 }, -- from the nearest body, which is the player
+        separation = { weight = 1, radius = 2.5 },
+        alignment = { weight = 0.3, radius = 6 },
+        seek = { weight = 0.35, target = haunt },
+        wander = 0.4,
+      },
+    },
   },
-  spawners = { -- with the 24 vendors and the 4 of the watch, they make 400
+  spawners = { -- with the 24 vendors and the 4 of the watch, the people make 400
     shoppers = population("shopper", 146),
     cooks = population("cook", 50, rect(5, 14, 15, 7)),
     collectors = population("collector", 50, rect(40, 14, 15, 7)),
@@ -259,6 +269,7 @@ return quest.add_to {
     strollers = population("stroller", 76),
     porters = population("porter", 8),
     joggers = population("jogger", 6),
+    gulls = { kind = "gull", count = 10, at = haunt, prefill = true },
   },
   player = { at = { 30, 25.5 } },
   start = function(world)

@@ -335,7 +335,7 @@ describe("the player", function()
       world:on("removed", function() left = left + 1 end)
       for _ = 1, 12 do
         world:step(300)
-        assert.near(400, world:count(), 10)
+        assert.near(400, world:count() - world:count { kind = "gull" }, 10)
         assert.equal(4, world:count { within = { throng.rect(0, 0, 28, 5.3), throng.rect(39.5, 0, 20.5, 5.3) } })
       end
       assert.equal(8, #world:names("goal"))
