@@ -28,6 +28,7 @@ static Aim aim_flying(const Crowd *crowd, const Flyer *flyer, const FlightPose *
     const Target *target = agent->target;
     const bool wakes = agent->wake_tick && (int32_t)((uint32_t)crowd->tick - agent->wake_tick) >= 0;
     if (!target || wakes) return (Aim){.wish = pose->velocity, .news = wakes ? NEWS_WAKE : NEWS_NONE};
+    if (target->place.type == PLACE_SQUAD) return (Aim){.wish = agent->led_wish};
     Vec2 point;
     if (target_is_point(target) ? !aim_point(crowd, agent, &point) : !target->region)
         return (Aim){.wish = pose->velocity, .news = NEWS_TARGET_GONE};

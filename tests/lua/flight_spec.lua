@@ -165,6 +165,28 @@ describe("a flyer", function()
     assert.same({ "pier", 0 }, { arrivals[3][2], world:stats().fields })
   end)
 
+  it("goes along with a squad, and has no need to queue", function()
+    local world = sky {
+      formations = { vee = { slots = { { 0, 0 }, { -3, -3 }, { -3, 3 } } } },
+      goals = {
+        feeder = {
+          shape = throng.rect(30, 20, 2, 2),
+          capacity = 1,
+          duration = 2,
+          queue = throng.line { 31, 23, 31, 30 },
+        },
+      },
+    }
+    local geese = { bird(world, 20, 50), bird(world, 17, 47), bird(world, 17, 53) }
+    local squad = world:squad { formation = "vee", members = geese }
+    squad:go { 170, 70 }
+    world:step(30 * 45)
+    assert.equal(3, world:count { within = throng.circle(170, 70, 20) })
+    squad:disband()
+    world:set({}, { routine = { steps = { "feeder" }, leave = "feeder" } })
+    assert.is_true(support.run_until(world, 60, function() return world:count() == 0 end))
+  end)
+
   it("stays in the air when pinned or given a tier, and holds still with the mid tier", function()
     local world = sky()
     local gull = bird(world, 20, 50, { tier = "background" })
