@@ -20,11 +20,11 @@ for _, change in ipairs(CHANGES) do
   local world = throng.world("content/harbor.lua", { threads = 1 })
   world:step(900)
   world[change[2]](world, "change", change[3])
-  local ticks, total, worst, backlog, pending = 0, 0, 0, 0, 0
+  local ticks, total, worst, backlog = 0, 0, 0, 0
   repeat
     local ms = step(world)
     ticks, total, worst = ticks + 1, total + ms, math.max(worst, ms)
-    pending = world:stats().fields_pending
+    local pending = world:stats().fields_pending
     if ticks > 8 then backlog = math.max(backlog, pending) end
   until ticks > 8 and pending == 0
   print(("%-28s %8d %10.1f %12.2f %12.2f"):format(change[1], backlog, ticks / 30, total / ticks, worst))

@@ -88,12 +88,11 @@ START_TEST(a_door_off_the_best_way_waits_for_someone_who_would_use_it)
     for (int32_t shut = 0; shut < 2; shut++) {
         Farm farm;
         open_farm(&farm, false, shut, true);
-        level_set_solid(farm.yard.level, farm.far_door, !shut);
-        ck_assert(!rebuilds(&farm, BY_NEAR_DOOR));
-        level_set_solid(farm.yard.level, farm.far_door, shut);
-        ck_assert(!rebuilds(&farm, BY_FAR_DOOR));
-        level_set_solid(farm.yard.level, farm.far_door, !shut);
-        ck_assert(rebuilds(&farm, BY_FAR_DOOR));
+        const Vec2 holders[] = {BY_NEAR_DOOR, BY_FAR_DOOR, BY_FAR_DOOR}; /* the second toggle undoes the first */
+        for (int32_t toggle = 0; toggle < 3; toggle++) {
+            level_set_solid(farm.yard.level, farm.far_door, shut == toggle % 2);
+            ck_assert(rebuilds(&farm, holders[toggle]) == (toggle == 2));
+        }
         ck_assert((yard_walk(&farm.yard, farm.field, BY_FAR_DOOR, RADIUS).length < 30) == shut);
         yard_close(&farm.yard);
     }
