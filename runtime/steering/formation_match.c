@@ -49,9 +49,9 @@ static void add_row(const Match *match, int32_t row)
     columns[last].row = row;
 }
 
-void match_rows(int32_t rows, MatchColumn *columns, int32_t count, MatchCost *cost, const void *context)
+void match_rows(MatchColumn *columns, int32_t count, MatchCost *cost, const void *context)
 {
     const Match match = {columns, count, cost, context};
     for (int32_t i = 0; i < count; i++) columns[i] = (MatchColumn){.row = NONE};
-    for (int32_t row = 0; row < rows; row++) add_row(&match, row);
+    for (int32_t row = 0; row < count; row++) add_row(&match, row);
 }

@@ -8,12 +8,12 @@ typedef double MatchCost(const void *context, int32_t row, int32_t column);
 
 typedef struct MatchColumn {
     double price, distance;
-    int32_t row; /* the answer: who has it, or -1 */
+    int32_t row; /* the answer: who has it */
     int32_t via;
     bool reached;
 } MatchColumn;
 
-/* Needs `rows <= count`. Cubic at worst, and quadratic when most rows can have their cheapest column. */
-void match_rows(int32_t rows, MatchColumn *columns, int32_t count, MatchCost *cost, const void *context);
+/* For as many rows as columns. Cubic at worst, and quadratic when most rows can have their cheapest column. */
+void match_rows(MatchColumn *columns, int32_t count, MatchCost *cost, const void *context);
 
 #endif

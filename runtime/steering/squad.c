@@ -57,7 +57,7 @@ bool squad_reserve(Squads *squads, Squad *squad, const Formation *formation, int
     Memory *memory = squads->crowd->memory;
     const int32_t posts = formation_most_posts(formation, max_int(members, squad->planned));
     return ARRAY_RESERVE(memory, squad->members, members) && ARRAY_RESERVE(memory, squads->posts, posts) &&
-           ARRAY_RESERVE(memory, squads->columns, posts) && ARRAY_RESERVE(memory, squads->keys, members);
+           ARRAY_RESERVE(memory, squads->columns, posts) && ARRAY_RESERVE(memory, squads->keys, posts);
 }
 
 static void destroy(Crowd *crowd, Squad *squad)
@@ -177,7 +177,7 @@ static bool review(Squads *squads, Squad *squad)
 {
     const float lost_at = strike_off(squads->crowd, squad);
     if (squad->members.count == 0) {
-        if (lost_at < INFINITY) fall_idle(squads->crowd, squad);
+        fall_idle(squads->crowd, squad);
         squad->marching = false;
         squad->leader = 0;
         return false;
@@ -245,8 +245,9 @@ void squad_form(Squads *squads, Squad *squad)
 
 void squad_muster(Squads *squads, Squad *squad, const Facing *facing)
 {
-    if (!plan_anew(squads->crowd, squad)) return;
+    fall_idle(squads->crowd, squad);
     squad->marching = false;
+    if (!plan_anew(squads->crowd, squad)) return;
     squad->heading = vec(0, 0);
     squad->anchor = member_position(squads->crowd, squad->members.items);
     if (facing->place.type != PLACE_NONE) squad_center(squads, squad, vec(1, 0));
@@ -375,7 +376,9 @@ static uint64_t hash_squad(uint64_t hash, const Squad *squad)
     EACH_MEMBER(member, squad) {
         const float own[] = {member->post.x, member->post.y, member->mark.x,
                              member->mark.y, member->along,  member->right};
-        hash = hash_floats(hash_mix(hash_mix(hash, member->id), (uint64_t)member->stuck), own, COUNT_OF(own));
+        hash = hash_floats(
+            hash_mix(hash_mix(hash, member->id), (uint64_t)member->stuck << 32U | (uint32_t)member->milling), own,
+            COUNT_OF(own));
     }
     return hash;
 }

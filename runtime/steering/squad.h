@@ -25,9 +25,13 @@ typedef struct Member {
     /* On the march: where the mark is on the track, and the offset that it is moving to. */
     float along, right, lane;
     Passage detour;
-    int32_t stuck; /* steps without headway */
-    bool guest;    /* a leader who keeps its own orders until the squad is sent somewhere */
-    bool hidden;   /* its mark is out of its sight */
+    int32_t stuck;   /* steps without headway */
+    Vec2 seen_at;    /* where it has been milling about, */
+    int32_t milling; /* and for how many steps */
+    bool retried;    /* its mark, after giving up on it */
+    bool guest;      /* a leader who keeps its own orders until the squad is sent somewhere */
+    bool hidden;     /* its mark is out of its sight */
+    bool cut_off;    /* and no route leads there */
 } Member;
 
 /* Which way to face at the end. */

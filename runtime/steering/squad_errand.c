@@ -146,6 +146,7 @@ static void halt_at_place(Squads *squads, Squad *squad)
     if (exact) squad->anchor = by_route ? routes_end(squads->crowd->routes, errand->passage.route) : errand->passage.to;
     passage_drop(squads->crowd, &errand->passage);
     errand->scouting = SCOUTING_DONE;
+    squad->status = THRONG_AGENT_MOVING;
     squad_halt(squads, squad, squad_final_heading(squads->crowd, squad, &errand->facing));
 }
 
@@ -181,6 +182,14 @@ static bool has_hero(const Crowd *crowd, const Squad *squad)
     return false;
 }
 
+/* Whether a standing squad's anchor has lost its members, as when they have all been teleported. */
+static bool is_deserted(const Crowd *crowd, const Squad *squad)
+{
+    int32_t away = 0;
+    EACH_MEMBER(member, squad) away += vec_distance(member_position(crowd, member), member->mark) > DESERTED;
+    return !squad->marching && 2 * away > squad->members.count;
+}
+
 static void seek_way(Squads *squads, Squad *squad, Vec2 nearest)
 {
     Crowd *crowd = squads->crowd;
@@ -188,6 +197,10 @@ static void seek_way(Squads *squads, Squad *squad, Vec2 nearest)
     const Gauge gauge = squad_gauge(crowd, squad);
     if (!level_fits(crowd->level, squad->anchor, 0.8F * squad->radius)) {
         squad_ground_anchor(crowd, squad);
+        squad_halt(squads, squad, squad->heading);
+    }
+    if (squad->status == THRONG_AGENT_MOVING && is_deserted(crowd, squad)) {
+        squad_center(squads, squad, squad->heading);
         squad_halt(squads, squad, squad->heading);
     }
     const Vec2 to = destination(crowd, squad, nearest);
@@ -309,7 +322,7 @@ void squad_run_errand(Squads *squads, Squad *squad)
     if (squad->marching && errand->place.type == PLACE_NONE) squad_halt(squads, squad, squad->heading);
     if (squad->marching) march_on(squads, squad, awaited && errand->awaits_route);
     if (squad->marching || !squad_hold(squads, squad)) return;
-    if (squad->status != THRONG_AGENT_MOVING && squad->status != THRONG_AGENT_BLOCKED) return;
+    if (squad->status != THRONG_AGENT_MOVING) return;
     squad->status = errand->place.type == PLACE_NONE ? THRONG_AGENT_IDLE : THRONG_AGENT_ARRIVED;
     if (squad->status == THRONG_AGENT_ARRIVED) report(squads->crowd, squad, THRONG_EVENT_ARRIVED);
 }

@@ -71,7 +71,7 @@ static Vec2 point_beside(const Stake *stake, float right)
 void squad_place_on_track(const Crowd *crowd, const Squad *squad, Member *member)
 {
     const Vec2 at = member_position(crowd, member);
-    member->along = track_project(&squad->track, at);
+    member->along = track_project(&squad->track, crowd->level, at);
     const Stake stake = track_at(&squad->track, member->along);
     member->right = clamp_float(vec_cross(stake.heading, vec_sub(at, stake.point)), stake.room.left, stake.room.right);
     member->lane = member->right;

@@ -9,6 +9,8 @@ static const float STROLL = 0.1F;     /* m/s: a lesser wish on the march is to s
 static const float FAR_AWAY = 1e3F;   /* m: so that a gaze is a direction */
 static const float MARK_DRIFT = 1.5F; /* m that a mark may move before the route to it is sought anew */
 
+enum { MILLING_STUCK = 70 }; /* steps */
+
 void passage_drop(Crowd *crowd, Passage *passage)
 {
     if (passage->route >= 0) routes_release(crowd->routes, passage->route);
@@ -27,7 +29,7 @@ void member_set_off(Crowd *crowd, Member *member)
 {
     Agent *agent = member_agent(crowd, member);
     if (agent_is_walking(agent)) return;
-    member->stuck = 0;
+    member->stuck = member->milling = 0;
     agent->led_wish = vec(0, 0);
     agent->gaze = GAZE_NONE;
     order_set_progress(crowd, member_slot(member), THRONG_AGENT_MOVING, GAIT_STRAIGHT);
@@ -66,6 +68,7 @@ static void go_round(Crowd *crowd, Member *member, Vec2 at, bool check, Vec2 *wi
     const bool changed = check && detour->version != routes_version(crowd->routes);
     bool outdated = detour->route < 0 || vec_distance(detour->to, member->mark) >
                                              max_float(MARK_DRIFT, 0.3F * vec_distance(at, member->mark));
+    member->cut_off = state == ROUTE_UNREACHABLE && detour->route >= 0;
     if (state == ROUTE_FOUND) {
         const float speed = HURRY * agent_speed(agent);
         const RouteAim aim = routes_follow(crowd->routes, detour->route, &detour->cursor,
@@ -73,7 +76,7 @@ static void go_round(Crowd *crowd, Member *member, Vec2 at, bool check, Vec2 *wi
         outdated |= check && (aim.lost || aim.distance_left < agent_radius(agent));
         outdated |= changed && !routes_is_clear(crowd->routes, detour->route, &detour->cursor);
         *wish = vec_scale(aim.direction, speed);
-    } else if (detour->route >= 0) {
+    } else if (member->cut_off) {
         outdated = check && (outdated || changed);
         member->stuck = STUCK_GIVEN_UP;
         *wish = vec(0, 0);
@@ -93,6 +96,16 @@ static void count_headway(Crowd *crowd, Member *member, Vec2 velocity, Vec2 wish
         if (keeping_up || member->stuck < STUCK_GIVEN_UP) member->stuck = max_int(member->stuck - 3, 0);
     } else {
         member->stuck = min_int(member->stuck + 1, STUCK_GIVEN_UP);
+    }
+    /* Someone who circles others has speed, and gets nowhere. */
+    const Vec2 at = member_position(crowd, member);
+    const float away =
+        min_float(LEASH + 2 * agent_radius(agent), 0.4F * agent_speed(agent) * MILLING_STUCK * SQUAD_STEP);
+    if (keeping_up || vec_distance(at, member->seen_at) > away) {
+        member->seen_at = at;
+        member->milling = 0;
+    } else if (++member->milling >= MILLING_STUCK) {
+        member->stuck = STUCK_GIVEN_UP;
     }
     const bool blocked = member->stuck >= STALL_BLOCKED && vec_length(velocity) < 2 * HEADWAY;
     if (agent->status == THRONG_AGENT_MOVING && blocked) {
@@ -120,6 +133,7 @@ void member_walk(Crowd *crowd, const Squad *squad, Member *member, Vec2 drift, V
     if (distance < 2 * LEASH) wish = vec_along(wish, heading, max_float(-vec_dot(wish, heading), 0));
     wish = vec_limit(wish, HURRY * agent_speed(agent));
 
+    member->cut_off &= member->hidden;
     if (member->hidden) go_round(crowd, member, at, check, &wish);
     else passage_drop(crowd, &member->detour);
     const bool waits =

@@ -10,6 +10,8 @@
 #define HURRY 1.25F
 /* m: a mark on the march waits for a member who is farther from it than this. */
 #define LEASH 1.0F
+/* m: a member who is farther from its mark than this is not with the squad. */
+#define DESERTED 4.0F
 
 enum {
     STUCK_GIVEN_UP = 50,     /* steps after which the squad no longer waits for a member */
@@ -32,9 +34,10 @@ static inline bool member_is_led(const Crowd *crowd, const Squad *squad, const M
     return member_agent(crowd, member)->target == squad->target;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define EACH_MEMBER(member, squad)                                                                                     \
-    for (Member *member = (squad)->members.items, *member##_end = member ? member + (squad)->members.count : NULL;     \
-         member != member##_end; member++) /* NOLINT(bugprone-macro-parentheses) */
+    for (Member *member = (squad)->members.items; member - (squad)->members.items < (squad)->members.count; member++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline Vec2 squad_point(const Squad *squad, Vec2 post)
 {

@@ -1,5 +1,6 @@
 /* Who has which post. Each concern outweighs all those after it: the leader's post, a post's role, the part of the
  * formation that a role belongs in, filling it from the front, then from the middle, and last the way to walk. */
+#include "base/sort.h"
 #include "steering/squad_parts.h"
 
 static const double LEADER_WEIGHT = 1e12, ROLE_WEIGHT = 1e10;
@@ -15,7 +16,6 @@ typedef struct Assignment {
     Layout layout;
     Vec2 centre;
     Shuffle shuffle;
-    bool has_leader;
 } Assignment;
 
 static double quanta(float metres) { return floorf(metres * (1 / QUANTUM) + 0.5F); }
@@ -28,24 +28,44 @@ static double station_cost(const Assignment *assignment, const Name *role, Vec2 
     return name_list_has(formation->center, role) ? quanta(vec_distance(post, assignment->centre)) : 0;
 }
 
+static double vacancy_cost(const Assignment *assignment, int32_t column)
+{
+    const Vec2 post = assignment->layout.posts[column].at;
+    if (column == assignment->layout.lead) return LEADER_WEIGHT;
+    const double aside = assignment->shuffle == SHUFFLE_STEP_FORTH ? 0 : quanta(fabsf(post.y - assignment->centre.y));
+    return FRONT_WEIGHT * quanta(post.x) - MIDDLE_WEIGHT * aside;
+}
+
+/* The rows past the members stand for the posts that stay empty. */
 static double post_cost(const void *context, int32_t row, int32_t column)
 {
     const Assignment *assignment = context;
     const Squad *squad = assignment->squad;
+    if (row >= squad->members.count) return vacancy_cost(assignment, column);
     const Member *member = &squad->members.items[row];
     const Post *post = &assignment->layout.posts[column];
     const double squared = vec_distance_squared(member->post, post->at);
-    double cost = assignment->shuffle == SHUFFLE_FORM ? sqrt(squared) + LONG_WALK * squared : squared;
-    if (assignment->layout.count > squad->members.count) {
-        cost -= FRONT_WEIGHT * quanta(post->at.x);
-        if (assignment->shuffle != SHUFFLE_STEP_FORTH)
-            cost += MIDDLE_WEIGHT * quanta(fabsf(post->at.y - assignment->centre.y));
+    const double walk = assignment->shuffle == SHUFFLE_FORM ? sqrt(squared) + LONG_WALK * squared : squared;
+    if (column == assignment->layout.lead && member->id == squad->leader) return -LEADER_WEIGHT;
+    if (!member->role) return walk;
+    if (post->role == member->role) return walk - ROLE_WEIGHT;
+    return walk + STATION_WEIGHT * station_cost(assignment, member->role, post->at);
+}
+
+/* Drops the plain posts behind the last rank that is needed, which keeps the matching small. */
+static void drop_rear_ranks(Layout *layout, int32_t members, uint64_t *keys)
+{
+    if (layout->count == members) return;
+    for (int32_t i = 0; i < layout->count; i++) keys[i] = sort_key(-layout->posts[i].at.x, i);
+    sort_keys(keys, layout->count);
+    const double last_rank = quanta(layout->posts[(uint32_t)keys[members - 1]].at.x);
+    const Layout whole = *layout;
+    layout->count = 0;
+    for (int32_t i = 0; i < whole.count; i++) {
+        if (i == whole.lead) layout->lead = layout->count;
+        else if (!whole.posts[i].role && quanta(whole.posts[i].at.x) < last_rank) continue;
+        layout->posts[layout->count++] = whole.posts[i];
     }
-    if (column == assignment->layout.lead && (member->id == squad->leader || !assignment->has_leader))
-        cost -= LEADER_WEIGHT;
-    if (!member->role) return cost;
-    return cost + (post->role == member->role ? -ROLE_WEIGHT
-                                              : STATION_WEIGHT * station_cost(assignment, member->role, post->at));
 }
 
 static Layout lay_out(Squads *squads, const Squad *squad)
@@ -84,14 +104,15 @@ void squad_assign(Squads *squads, Squad *squad, Shuffle shuffle)
         squad->planned = squad->members.count;
         EACH_MEMBER(member, squad) member->post = squad_offset(squad, member_position(crowd, member));
     }
-    const Layout layout = lay_out(squads, squad);
-    const Assignment assignment = {squad, layout, centre_of(&layout), shuffle,
-                                   squad_member(crowd, squad, squad->leader) != NULL};
+    Assignment assignment = {squad, lay_out(squads, squad), .shuffle = shuffle};
+    Layout *layout = &assignment.layout;
+    assignment.centre = centre_of(layout);
+    drop_rear_ranks(layout, squad->members.count, squads->keys.items);
     MatchColumn *columns = squads->columns.items;
-    match_rows(squad->members.count, columns, layout.count, post_cost, &assignment);
-    for (int32_t i = 0; i < layout.count; i++)
-        if (columns[i].row >= 0) squad->members.items[columns[i].row].post = layout.posts[i].at;
-    if (squad->leader && !assignment.has_leader) name_successor(squad);
+    match_rows(columns, layout->count, post_cost, &assignment);
+    for (int32_t i = 0; i < layout->count; i++)
+        if (columns[i].row < squad->members.count) squad->members.items[columns[i].row].post = layout->posts[i].at;
+    if (squad->leader && !squad_member(crowd, squad, squad->leader)) name_successor(squad);
 
     squad->outline = box_around(squad->members.items[0].post, 0);
     EACH_MEMBER(member, squad) squad->outline = box_union(squad->outline, box_around(member->post, 0));

@@ -8,7 +8,7 @@ static const float OFF_MARK = 0.5F;    /* m: one who stands farther off walks ba
 static const float ELBOW_ROOM = 0.25F; /* m between a moved mark and the others */
 static const float SMALL_TURN = 0.95F; /* the cosine of a turn that needs no change of posts */
 
-enum { SIDES = 6, STUCK_NEAR_MARK = 15 };
+enum { SIDES = 6, STUCK_NEAR_MARK = 15, STEPS_BETWEEN_TRIES = 30 };
 
 /* The marks are placed outward from the anchor. Each has an entry in `spots`, by the order of placing. */
 typedef struct Placing {
@@ -45,11 +45,12 @@ static bool is_free(Placing *placing, Vec2 spot, float apart)
 static bool is_in_sight(const Placing *placing, Vec2 spot)
 {
     const Level *level = placing->gauge.level;
-    if (level_sweep(level, placing->squad->anchor, spot, 0) == 1) return true;
-    const float near = 3 * max_float(placing->squad->formation->spacing, DEFAULT_SPACING);
+    const float radius = 0.95F * placing->gauge.radius;
+    if (level_sweep(level, placing->squad->anchor, spot, radius) == 1) return true;
+    const float near = 2 * max_float(placing->squad->formation->spacing, DEFAULT_SPACING);
     for (int32_t i = placing->count - 1; i >= 0; i--) {
         const Vec2 from = placing->spots[i].at;
-        if (vec_distance_squared(from, spot) < near * near && level_sweep(level, from, spot, 0) == 1) return true;
+        if (vec_distance_squared(from, spot) < near * near && level_sweep(level, from, spot, radius) == 1) return true;
     }
     return false;
 }
@@ -89,11 +90,21 @@ static double walk_cost(const void *context, int32_t row, int32_t column)
                                 placing->spots[column].at);
 }
 
+/* Those in a ring look outward. */
+static Vec2 outlook(const Squad *squad, const Member *member)
+{
+    const bool in_ring = squad->formation->pattern == THRONG_PATTERN_CIRCLE && vec_length(member->post) > 0;
+    return in_ring ? vec_unit(vec_sub(squad_point(squad, member->post), squad->anchor)) : squad->heading;
+}
+
 static void move_mark(Crowd *crowd, const Squad *squad, Member *member, Vec2 mark)
 {
     const bool moved = vec_distance(member->mark, mark) > ON_MARK;
+    const Agent *agent = member_agent(crowd, member);
+    const bool turned = vec_dot(vec_unit(vec_sub(agent->gaze_point, mark)), outlook(squad, member)) < SMALL_TURN;
     member->mark = mark;
-    if (moved && member_is_led(crowd, squad, member)) member_set_off(crowd, member);
+    member->retried = false;
+    if (member_is_led(crowd, squad, member) && (moved || turned)) member_set_off(crowd, member);
 }
 
 void squad_place_marks(Squads *squads, Squad *squad)
@@ -120,7 +131,7 @@ void squad_place_marks(Squads *squads, Squad *squad)
         placing.sides[placing.count] = (MatchColumn){.row = (int32_t)(uint32_t)order[placing.count]};
     }
     /* In a tight place nobody can get past, whatever their role. */
-    if (3 * moved > count && !leader) match_rows(count, placing.sides, count, walk_cost, &placing);
+    if (3 * moved > count && !leader) match_rows(placing.sides, count, walk_cost, &placing);
     for (int32_t i = 0; i < count; i++) move_mark(crowd, squad, &members[placing.sides[i].row], placing.spots[i].at);
     squad->shape = moved ? THRONG_SQUAD_COMPRESSED : THRONG_SQUAD_FULL;
     squad->version = routes_version(crowd->routes);
@@ -133,15 +144,9 @@ void squad_halt(Squads *squads, Squad *squad, Vec2 heading)
     squad->marching = false;
     squad->pace = 0;
     squad->halted = 0;
+    EACH_MEMBER(member, squad) member->stuck = member->milling = 0;
     if (turns) squad_assign(squads, squad, SHUFFLE_TURN);
     squad_place_marks(squads, squad);
-}
-
-/* Those in a ring look outward. */
-static Vec2 outlook(const Squad *squad, const Member *member)
-{
-    const bool in_ring = squad->formation->pattern == THRONG_PATTERN_CIRCLE && vec_length(member->post) > 0;
-    return in_ring ? vec_unit(vec_sub(squad_point(squad, member->post), squad->anchor)) : squad->heading;
 }
 
 static void follow_level(Squads *squads, Squad *squad)
@@ -158,6 +163,53 @@ static void follow_level(Squads *squads, Squad *squad)
     squad_place_marks(squads, squad);
 }
 
+static bool leaves_mark_free(void *context, int32_t slot, Vec2 position)
+{
+    const Member *member = context;
+    return slot == member_slot(member) || vec_distance(position, member->mark) > OFF_MARK;
+}
+
+/* For one who has given up on its mark. */
+static bool may_try_again(const Crowd *crowd, const Squad *squad, Member *member)
+{
+    const float radius = agent_radius(member_agent(crowd, member));
+    return !member->retried && squad->steps % STEPS_BETWEEN_TRIES == 0 &&
+           agent_speed(member_agent(crowd, member)) > 0 &&
+           level_sweep(crowd->level, member_position(crowd, member), member->mark, 0.98F * radius) == 1 &&
+           crowd_visit(crowd, box_around(member->mark, OFF_MARK), leaves_mark_free, member);
+}
+
+/* One who is only kept from its mark by the others has still come along. */
+static bool is_left_behind(const Crowd *crowd, const Squad *squad, const Member *member)
+{
+    if (member->cut_off) return true;
+    const Vec2 at = member_position(crowd, member);
+    EACH_MEMBER(other, squad)
+        if (vec_distance(at, other->mark) < DESERTED) return false;
+    return true;
+}
+
+/* Returns whether it is at rest. */
+static bool hold_mark(Crowd *crowd, const Squad *squad, Member *member, bool setting_off)
+{
+    const Agent *agent = member_agent(crowd, member);
+    const bool walking = agent_is_walking(agent);
+    const float distance = vec_distance(member_position(crowd, member), member->mark);
+    const bool on_mark = distance < (walking ? ON_MARK : OFF_MARK);
+    const bool near = on_mark || (distance < LEASH + 2 * squad->radius && !member->hidden);
+    const bool given_up = member->stuck >= (near ? STUCK_NEAR_MARK : STUCK_GIVEN_UP);
+    if (setting_off || (!on_mark && (!given_up || (!walking && may_try_again(crowd, squad, member))))) {
+        member->retried |= given_up;
+        member_set_off(crowd, member);
+        member_walk(crowd, squad, member, vec(0, 0), vec(0, 0));
+        return false;
+    }
+    const bool failed = (!on_mark && is_left_behind(crowd, squad, member)) || squad->status == THRONG_AGENT_UNREACHABLE;
+    const ThrongAgentStatus status = failed ? THRONG_AGENT_UNREACHABLE : THRONG_AGENT_ARRIVED;
+    if (agent->status != status) member_stand(crowd, member, status, outlook(squad, member));
+    return true;
+}
+
 bool squad_hold(Squads *squads, Squad *squad)
 {
     Crowd *crowd = squads->crowd;
@@ -165,23 +217,8 @@ bool squad_hold(Squads *squads, Squad *squad)
         follow_level(squads, squad);
     const bool setting_off =
         squad->status == THRONG_AGENT_MOVING && (squad->errand.needs_way || squad->errand.awaits_route);
-    bool at_rest = !setting_off;
-    EACH_MEMBER(member, squad) {
-        if (!member_is_led(crowd, squad, member)) continue;
-        const bool walking = agent_is_walking(member_agent(crowd, member));
-        const float distance = vec_distance(member_position(crowd, member), member->mark);
-        const bool near = distance < LEASH + 2 * squad->radius && !member->hidden;
-        const bool done =
-            distance < (walking ? ON_MARK : OFF_MARK) || member->stuck >= (near ? STUCK_NEAR_MARK : STUCK_GIVEN_UP);
-        if (!done || setting_off) {
-            if (!walking) member_set_off(crowd, member);
-            member_walk(crowd, squad, member, vec(0, 0), vec(0, 0));
-            at_rest = false;
-        } else if (walking) {
-            const bool failed = !near || squad->status == THRONG_AGENT_UNREACHABLE;
-            member_stand(crowd, member, failed ? THRONG_AGENT_UNREACHABLE : THRONG_AGENT_ARRIVED,
-                         outlook(squad, member));
-        }
-    }
+    bool at_rest = true;
+    EACH_MEMBER(member, squad)
+        if (member_is_led(crowd, squad, member)) at_rest &= hold_mark(crowd, squad, member, setting_off);
     return at_rest;
 }

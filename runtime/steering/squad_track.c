@@ -132,13 +132,26 @@ Stake track_at(const Track *track, float along)
                    span_between(from->room, to->room, share), span_between(from->funnel, to->funnel, share)};
 }
 
-float track_project(const Track *track, Vec2 point)
+/* With a level, only of those in sight. -1 for none. */
+static int32_t nearest_stake(const Track *track, const Level *level, Vec2 point)
+{
+    int32_t nearest = -1;
+    float least = INFINITY;
+    for (int32_t i = 0; i < track->stakes.count; i++) {
+        const Vec2 stake = track->stakes.items[i].point;
+        if (vec_distance_squared(stake, point) >= least || (level && level_sweep(level, point, stake, 0) < 1)) continue;
+        least = vec_distance_squared(stake, point);
+        nearest = i;
+    }
+    return nearest;
+}
+
+float track_project(const Track *track, const Level *level, Vec2 point)
 {
     const Stake *stakes = track->stakes.items;
-    int32_t nearest = 0;
-    for (int32_t i = 1; i < track->stakes.count; i++)
-        if (vec_distance_squared(stakes[i].point, point) < vec_distance_squared(stakes[nearest].point, point))
-            nearest = i;
+    int32_t nearest = nearest_stake(track, NULL, point);
+    if (level_sweep(level, point, stakes[nearest].point, 0) < 1)
+        nearest = max_int(nearest_stake(track, level, point), 0);
     const float beyond = vec_dot(vec_sub(point, stakes[nearest].point), stakes[nearest].heading);
     return clamp_float(TRACK_STEP * (float)nearest + clamp_float(beyond, -TRACK_STEP, TRACK_STEP), 0,
                        track_length(track));

@@ -54,8 +54,8 @@ void track_survey(Track *track, const Gauge *gauge);
 
 /* Between stakes, and no farther than the ends. */
 Stake track_at(const Track *track, float along);
-/* How far along the point is. */
-float track_project(const Track *track, Vec2 point);
+/* How far along the nearest part in sight of the point is; with none in sight, the start. */
+float track_project(const Track *track, const Level *level, Vec2 point);
 /* The least room across, between two distances. */
 float track_narrowest(const Track *track, float from, float to);
 bool track_is_clear(const Track *track, const Gauge *gauge, float from);

@@ -143,7 +143,7 @@ ThrongStatus throng_squad_set_leader(ThrongWorld *world, ThrongSquadId id, Thron
     TRY(make_room(world, squad, squad->formation, 1));
     squad_set_leader(&world->squads, squad, slot);
     if (slot && !squad_commands(&world->crowd, squad, leader)) {
-        squad_stop(&world->squads, squad);
+        squad->orders++;
         squad_muster(&world->squads, squad, &(Facing){.heading = squad->heading});
     } else {
         squad_form(&world->squads, squad);

@@ -155,6 +155,16 @@ describe("a squad on the march", function()
     assert.is_true(drill.off_shape(squad) < 0.2)
   end)
 
+  it("sets off from where its members have been teleported", function()
+    local world = support.world { size = { 60, 24 } }
+    local squad = world:squad { members = drill.recruits(world, 4, { 5, 12 }) }
+    for i, agent in ipairs(squad:members()) do
+      agent:teleport(40, 9 + i)
+    end
+    squad:go(50, 12)
+    drill.arrives(world, squad, 15)
+  end)
+
   it("keeps off ground that its members avoid", function()
     local world = support.world { size = { 50, 24 }, areas = { lawn = { rect(20, 0, 8, 15), rect(20, 17, 8, 7) } } }
     local squad =
@@ -228,6 +238,24 @@ describe("a squad on the march", function()
       return world:hash()
     end
     assert.equal(run(1, false), run(3, true))
+  end)
+end)
+
+describe("the patrol scene", function()
+  after_each(support.clean)
+
+  it("goes through the alley in file, loses its knight, and brings the scout home", function()
+    local world = support.world("content/squad.lua")
+    local rounds, shapes = support.record(world, "patrolled"), {}
+    assert.is_true(support.run_until(world, 180, function()
+      shapes[world.data.patrol:shape()] = true
+      return #rounds == 1
+    end))
+    assert.is_truthy(shapes.wedge and shapes.file and shapes.box and shapes.escort)
+    assert.same({ 8, 0 }, { #world.data.patrol:members(), world:count { kind = "knight" } })
+    assert.equal(1, world:count { kind = "scout", within = "square" })
+    world:step(30 * 4)
+    assert.equal(9, #world.data.patrol:members())
   end)
 end)
 

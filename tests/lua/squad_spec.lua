@@ -193,6 +193,13 @@ describe("a squad", function()
     support.refuses(function() world:squad({}):walk("east") end, "only a behaviour can wait")
   end)
 
+  it("arrives in the manual's example", function()
+    local file = assert(io.open("docs/formations.md"))
+    local squad = assert(load(file:read("*a"):match("```lua\n(.-)```")))()
+    file:close()
+    assert.is_true(support.distance(squad:members()[1], 46, 10) < 0.2)
+  end)
+
   it("refuses mistakes, and changes nothing", function()
     local world = support.world(support.square { formations = { escort = ESCORT } })
     local agent, gone, body = world:spawn { at = { 5, 5 } }, world:spawn { at = { 6, 6 } }, world:body { at = { 9, 9 } }
