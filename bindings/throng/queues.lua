@@ -10,15 +10,11 @@ local lib = require "throng.library"
 local objects = require "throng.objects"
 local shapes = require "throng.shapes"
 local things = require "throng.things"
-local traits = require "throng.traits"
 
 ---@class throng.Goal
 ---@field capacity? integer|false users at a time; 1 with a queue, and no limit without
 ---@field duration? throng.Range seconds that a use takes; by default the routine's `linger`
 ---@field queue? throng.Shape|false a line whose first point is its head
-
----@class throng.Kind
----@field patience? throng.Range seconds that it will wait for a turn; no end by default
 
 things.keys.goal
   :add("capacity", function(def, value, path)
@@ -34,8 +30,6 @@ things.keys.goal
     shapes.write(queue, value, path)
     def.queue = queue.shapes
   end)
-
-traits.add_number("patience")
 
 events.add("queued")
 events.add("using")

@@ -12,6 +12,7 @@ local routines = {}
 ---@field steps? string[]|string goals to take in order, in place of `visit`
 ---@field stops? throng.Range visits before leaving; by default one for each goal, or no end of them without `leave`
 ---@field linger? throng.Range seconds at each stop
+---@field explore? throng.Range seconds of roaming before the first stop; with nothing else, no end of it
 ---@field leave? throng.Names exits: it takes the nearest that it can reach, and is removed there
 
 ---@class throng.Kind
@@ -54,6 +55,7 @@ routines.keys = schema
   :add("steps", read_steps)
   :add("stops", range_reader("stops"))
   :add("linger", range_reader("linger"))
+  :add("explore", range_reader("explore"))
   :field("leave", defs.names, "exits")
 
 ---@param value any
@@ -78,8 +80,9 @@ end
 local function from_c(def)
   if def == nil then return nil end
   local goals, exits = defs.read_names(def.goals), defs.read_names(def.exits)
-  if #goals + #exits == 0 then return nil end
+  if #goals + #exits == 0 and def.explore.high == 0 then return nil end
   local routine = { stops = read_range(def.stops), linger = read_range(def.linger), leave = exits[1] and exits }
+  routine.explore = read_range(def.explore)
   if def.in_order then
     routine.steps = goals
   elseif goals[1] then

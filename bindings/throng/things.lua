@@ -199,6 +199,15 @@ table.insert(core.hooks.applied, function(world, plan)
   world._declared = plan.declared
 end)
 
+--- The table that last defined a thing, be it the scene's or a call's.
+---@param world throng.World
+---@param sort_name string
+---@param name string
+---@return table?
+function things.entry(world, sort_name, name)
+  return world._made[sort_name][name] or (world._declared[sort_name] or {})[name]
+end
+
 --- The thing as it stands, if there is one, with the changes on top.
 ---@param world throng.World
 ---@param sort_name string
@@ -207,7 +216,7 @@ end)
 ---@return table
 local function changed(world, sort_name, name, changes)
   local info = core.find_thing(world, enums.thing.value(sort_name, ""), name)
-  local old = info and (world._made[sort_name][name] or (world._declared[sort_name] or {})[name])
+  local old = info and things.entry(world, sort_name, name)
   local entry = {}
   for key, value in pairs(old or {}) do
     entry[key] = value

@@ -12,4 +12,12 @@ static inline float character_trait(const Crowd *crowd, int32_t slot, ThrongTrai
     return crowd_draw_trait(crowd, &agent->profile->traits, crowd_id(crowd, slot), key);
 }
 
+/* Its usual pace, as a multiple of its `speed`. */
+float character_pace(const Crowd *crowd, int32_t slot);
+/* Has it walk at that many times its usual pace. Returns whether it needs crowd_refresh. */
+bool character_set_pace(Crowd *crowd, int32_t slot, float factor);
+
+/* For when its numbers have been drawn. */
+void character_follow_traits(Crowd *crowd, int32_t slot);
+
 #endif

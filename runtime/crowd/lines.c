@@ -1,5 +1,6 @@
 #include "crowd/lines.h"
 
+#include "crowd/character.h"
 #include "crowd/spots.h"
 
 static const float NO_PLACE = -1;
@@ -44,7 +45,8 @@ float queue_distance(const Terms *terms, Vec2 point)
 
 static float spacing(const Crowd *crowd, int32_t slot, int32_t ahead)
 {
-    return agent_radius(&crowd->agents[slot]) + agent_radius(&crowd->agents[ahead]) + LINE_GAP;
+    return agent_radius(&crowd->agents[slot]) + agent_radius(&crowd->agents[ahead]) + LINE_GAP +
+           character_trait(crowd, slot, THRONG_TRAIT_PERSONAL_SPACE);
 }
 
 /* Where on the queue the agent would stand behind that one, who may be nobody. */
@@ -81,16 +83,6 @@ static float waiting_reach(const Crowd *crowd, const Person *person)
     const Name *goal = person->visit.goal;
     const float on_queue = terms_of(goal)->length / spacing(crowd, person->slot, person->slot);
     return WAITING_REACH + WAITING_SPREAD * sqrtf(max_float((float)goal->line.waiting - on_queue, 0));
-}
-
-static bool is_near(const Crowd *crowd, const Person *person, Vec2 point, float reach)
-{
-    const Vec2 at = crowd_position(crowd, person->slot);
-    Vec2 hit;
-    Vec2 normal;
-    /* The point itself may lie in a wall. */
-    return vec_distance(at, point) < reach &&
-           (!level_raycast(crowd->level, at, point, &hit, &normal) || vec_distance(hit, point) < 0.05F);
 }
 
 typedef struct Rivalry {
@@ -132,15 +124,15 @@ bool line_approach(Crowd *crowd, Person *person)
     Vec2 backward = vec(0, 0);
     const Vec2 end = along >= 0 ? standing_point(crowd, person, along, &backward) : waiting_point(crowd, person);
     const float reach = along >= 0 ? JOIN_REACH : waiting_reach(crowd, person);
-    if (is_near(crowd, person, end, person->halted ? 2 * reach : reach) &&
+    if (person_is_near(crowd, person, end, person->halted ? 2 * reach : reach) &&
         (along < 0 || person->halted || is_first_to_come(crowd, person, end)))
         return true;
     if (!terms_of(goal)->point_count) return person->halted;
 
     const Vec2 at = crowd_position(crowd, person->slot);
     const bool at_goal =
-        person->halted || is_near(crowd, person, region_nearest(name_region(goal), at), FLOW_NEAR_METRES);
-    if (person->led || at_goal || is_near(crowd, person, end, SIGHT + terms_of(goal)->length))
+        person->halted || person_is_near(crowd, person, region_nearest(name_region(goal), at), FLOW_NEAR_METRES);
+    if (person->led || at_goal || person_is_near(crowd, person, end, SIGHT + terms_of(goal)->length))
         person_lead(crowd, person, way_to_end(crowd, person, end, backward));
     return false;
 }
@@ -151,7 +143,8 @@ void line_join(Crowd *crowd, Person *person)
     Line *line = &visit->goal->line;
     visit->along = place_behind(crowd, person, line->last);
     visit->spot = crowd_position(crowd, person->slot);
-    if (visit->along < 0) spot_find_aside(crowd, person->slot, visit->goal, &visit->spot);
+    if (visit->along < 0)
+        spot_find_aside(crowd, person->slot, visit->goal, crowd_position(crowd, person->slot), &visit->spot);
     visit->ahead = line->last;
     visit->behind = 0;
     *(line->last ? &person_of(crowd, line->last)->visit.behind : &line->first) = person->slot;
@@ -182,7 +175,8 @@ void line_wait(Crowd *crowd, Person *person)
 {
     GoalVisit *visit = &person->visit;
     const float along = place_behind(crowd, person, visit->ahead);
-    if (along < 0 && visit->along >= 0) spot_find_aside(crowd, person->slot, visit->goal, &visit->spot);
+    if (along < 0 && visit->along >= 0)
+        spot_find_aside(crowd, person->slot, visit->goal, crowd_position(crowd, person->slot), &visit->spot);
     if (along < 0 || along > visit->along || has_room_to_move_up(crowd, person)) visit->along = along;
 
     Vec2 sight = waiting_point(crowd, person);
@@ -191,8 +185,8 @@ void line_wait(Crowd *crowd, Person *person)
         visit->spot = standing_point(crowd, person, visit->along, &backward);
         sight =
             visit->ahead ? vec_along(visit->spot, backward, -3) : region_nearest(name_region(visit->goal), visit->spot);
-    } else if (crowd->agents[person->slot].gait == GAIT_LOOSE) {
-        visit->spot = crowd_position(crowd, person->slot);
+    } else if (person->halted) {
+        visit->spot = crowd->agents[person->slot].spot;
     }
     person_lead(crowd, person, visit->spot);
     person_look_at(crowd, person, sight);

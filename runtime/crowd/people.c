@@ -1,17 +1,25 @@
 #include "crowd/people.h"
 
+#include "crowd/groups.h"
 #include "crowd/journeys.h"
 #include "crowd/model.h"
-#include "crowd/orders.h"
+#include "crowd/reactions.h"
+#include "crowd/strangers.h"
 #include "crowd/visits.h"
 
-static const float SAME_SPOT = 0.05F; /* m */
-static const float SHUFFLE = 1.2F;    /* m: someone who stands moves this far without setting off */
+void people_free(Crowd *crowd)
+{
+    ARRAY_FREE(crowd->memory, crowd->people.persons);
+    ARRAY_FREE(crowd->memory, crowd->people.naps);
+    ARRAY_FREE(crowd->memory, crowd->people.trails);
+    ARRAY_FREE(crowd->memory, crowd->people.incidents);
+}
 
 bool people_reserve(Crowd *crowd, int32_t more)
 {
     People *people = &crowd->people;
-    return ARRAY_RESERVE(crowd->memory, people->persons, max_int(people->persons.count, 1) + more - people->free_count);
+    const int32_t needed = max_int(people->persons.count, 1) + more - people->free_count;
+    return ARRAY_RESERVE(crowd->memory, people->persons, needed) && ARRAY_RESERVE(crowd->memory, people->naps, needed);
 }
 
 Person *person_make(Crowd *crowd, int32_t slot)
@@ -28,66 +36,24 @@ Person *person_make(Crowd *crowd, int32_t slot)
         agent->person = max_int(people->persons.count, 1);
         people->persons.count = agent->person + 1;
     }
-    *person_of(crowd, slot) = (Person){.slot = slot};
+    *person_of(crowd, slot) = (Person){.slot = slot, .pace = 1};
+    people->naps.items[agent->person] = 0;
     return person_of(crowd, slot);
 }
 
 static void free_record(Crowd *crowd, Person *person)
 {
     Agent *agent = &crowd->agents[person->slot];
+    trip_forget(crowd, person);
     *person = (Person){.next_free = crowd->people.first_free};
     crowd->people.first_free = agent->person;
     crowd->people.free_count++;
     agent->person = 0;
 }
 
-bool person_sees(const Crowd *crowd, const Person *person, Vec2 spot)
-{
-    const Agent *agent = &crowd->agents[person->slot];
-    return level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, person->slot), spot,
-                           agent_radius(agent));
-}
-
-static bool is_sent_near(const Agent *agent, Vec2 spot)
-{
-    return agent->target && agent->target->place.type == PLACE_POINT && agent_is_walking(agent) &&
-           agent->gait != GAIT_TO_SPOT && vec_distance(agent->target->place.point, spot) < 2 * SHUFFLE;
-}
-
-void person_lead(Crowd *crowd, Person *person, Vec2 spot)
-{
-    const int32_t slot = person->slot;
-    const Agent *agent = &crowd->agents[slot];
-    const bool near = vec_distance(crowd_position(crowd, slot), spot) < SHUFFLE && !agent_is_walking(agent);
-    person->led = true;
-    if (near && agent->target && agent->gait == GAIT_PLANTED && vec_distance(agent->spot, spot) < SAME_SPOT) return;
-    person->halted = false;
-    if (agent->target && person_sees(crowd, person, spot)) {
-        if (near) order_stand_on(crowd, slot, spot);
-        else order_walk_to_spot(crowd, slot, spot);
-    } else if (!is_sent_near(agent, spot)) {
-        order_go(crowd, slot, &(Place){PLACE_POINT, .point = spot}, 0);
-    }
-}
-
-void person_look_at(Crowd *crowd, const Person *person, Vec2 point)
-{
-    crowd->agents[person->slot].gaze = GAZE_POINT;
-    crowd->agents[person->slot].gaze_point = point;
-}
-
-static void halt(Crowd *crowd, Person *person)
-{
-    const Agent *agent = &crowd->agents[person->slot];
-    const Vec2 at = crowd_position(crowd, person->slot);
-    const bool there = agent->gait == GAIT_TO_SPOT && vec_distance(at, agent->spot) < 0.5F * SHUFFLE;
-    order_stand_on(crowd, person->slot, there ? agent->spot : at);
-    person->halted = true;
-}
-
 static void strand(Crowd *crowd, Person *person)
 {
-    halt(crowd, person);
+    person_pause(crowd, person);
     person->stranded = true;
 }
 
@@ -96,54 +62,100 @@ bool people_hear(Crowd *crowd, int32_t slot)
     Person *person = person_of(crowd, slot);
     const Agent *agent = &crowd->agents[slot];
     if (!person->led && !visit_has_control(person)) return false;
+    const bool using = person->visit.stage == THRONG_USE_USING;
     switch ((News)agent->news) {
     case NEWS_UNDER_WAY:
-        if (agent->gait != GAIT_TO_SPOT) return false;
-        halt(crowd, person);
-        return true;
+        if (agent->gait == GAIT_TO_SPOT) person_pause(crowd, person);
+        return agent->gait == GAIT_PLANTED;
     case NEWS_ROUTE_ANSWERED:
         if (!journey_take_answer(crowd, slot)) strand(crowd, person);
         return true;
     case NEWS_UNREACHABLE:
-        if (!person->led) {
-            visit_end(crowd, person);
-            return false;
-        }
-        strand(crowd, person);
+        if (person->led) strand(crowd, person);
+        else visit_end(crowd, person);
+        return person->led;
+    case NEWS_SPOT_LOST:
+    case NEWS_ARRIVED:
+        if (using || (agent->news == NEWS_SPOT_LOST && !agent_is_under_way(agent))) return false;
+        person_pause(crowd, person);
         return true;
-    case NEWS_ARRIVED: halt(crowd, person); return true;
     case NEWS_NEAR_GOAL:
     case NEWS_WAKE: return true;
     default: return false;
     }
 }
 
+void person_drop_errands(Crowd *crowd, Person *person)
+{
+    visit_end(crowd, person);
+    trip_end(person);
+    reaction_dismiss(person);
+    person->departure.ordered = true;
+    person->departure.stepping = false;
+    person_set_pace(crowd, person, 1);
+}
+
 void people_let_go(Crowd *crowd, int32_t slot)
 {
     Person *person = person_of(crowd, slot);
-    if (visit_has_control(person)) visit_end(crowd, person);
-    person->departure.ordered = true;
-    person->led = person->stranded = false;
+    const Agent *agent = &crowd->agents[slot];
+    if (person->visit.scripted) return;
+    /* A stranger who is told the same again goes on as before. */
+    const Trip trip = person->trip;
+    const bool same_trip =
+        agent->target && agent->target->hash == trip.order && person->reaction.stage <= REACTION_NOTICING;
+    person_drop_errands(crowd, person);
+    if (!person->company.is_guide) group_set_away(crowd, person, true);
+    if (same_trip && !trip.exploring) trip_take_up(crowd, person, &trip);
+}
+
+bool people_take_back(Crowd *crowd, int32_t slot)
+{
+    Person *person = person_of(crowd, slot);
+    group_set_away(crowd, person, false);
+    if (group_is_follower(person) && person->led) return false;
+    person_drop_errands(crowd, person);
+    return !group_is_follower(person);
 }
 
 void people_forget(Crowd *crowd, int32_t slot)
 {
     Person *person = person_of(crowd, slot);
     visit_forget(crowd, person);
+    group_forget(crowd, person);
     free_record(crowd, person);
 }
 
+static bool is_occupied(const Person *person)
+{
+    return person->visit.goal || person->departure.goal || person->company.leader || person->reaction.incident ||
+           person->reaction.stage || person->trip.stranger || person->trip.stage;
+}
+
+/* An incident comes before the group, the group before finding one's way, and that before the turn at a goal. */
 static void think(Crowd *crowd, Person *person)
 {
     if (person->departure.goal) departure_go_on(crowd, person);
-    if (person->visit.goal) visit_go_on(crowd, person);
-    if (!person->visit.goal && !person->departure.goal) free_record(crowd, person);
+    const bool reacting = (person->reaction.incident || person->reaction.stage) && reaction_go_on(crowd, person);
+    if (!reacting && !group_is_follower(person) && !trip_go_on(crowd, person) && person->visit.goal)
+        visit_go_on(crowd, person);
+    if (person->company.leader == person->slot) group_go_on(crowd, person);
+    if (!is_occupied(person)) free_record(crowd, person);
 }
 
 void people_tick(Crowd *crowd)
 {
-    for (int32_t i = 1 + (int32_t)(crowd->tick % STEER_TICKS); i < crowd->people.persons.count; i += STEER_TICKS)
-        if (crowd->people.persons.items[i].slot) think(crowd, &crowd->people.persons.items[i]);
+    People *people = &crowd->people;
+    incidents_tick(crowd);
+    for (int32_t i = 1 + (int32_t)(crowd->tick % STEER_TICKS); i < people->persons.count; i += STEER_TICKS) {
+        if (people->naps.items[i]) {
+            people->naps.items[i]--;
+            continue;
+        }
+        const int32_t slot = people->persons.items[i].slot;
+        if (!slot || !crowd_in_columns(crowd, slot)) people->naps.items[i] = BACKGROUND_NAP;
+        if (slot && !crowd->tiers.frozen[crowd->agents[slot].tier]) think(crowd, &people->persons.items[i]);
+    }
 }
 
 uint64_t people_hash(const Crowd *crowd, uint64_t hash)
@@ -152,7 +164,8 @@ uint64_t people_hash(const Crowd *crowd, uint64_t hash)
         const Person *person = &crowd->people.persons.items[i];
         if (!person->slot) continue;
         hash = hash_mix(hash_mix(hash, (uint64_t)person->slot), person->led + 2U * person->halted);
-        hash = visit_hash(person, hash);
+        hash = hash_double(hash_mix(hash, crowd->people.naps.items[i]), person->pace);
+        hash = reaction_hash(person, trip_hash(crowd, person, group_hash(person, visit_hash(person, hash))));
     }
-    return hash;
+    return incidents_hash(crowd, hash);
 }

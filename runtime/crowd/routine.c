@@ -3,9 +3,10 @@
 #include "crowd/lines.h"
 #include "crowd/orders.h"
 #include "crowd/spots.h"
+#include "crowd/strangers.h"
 #include "crowd/visits.h"
 
-enum { NO_STOP = -1, STOPS_DRAW = 104 /* apart from the draws of the traits */ };
+enum { NO_STOP = -1, EXPLORED = -2, STOPS_DRAW = 104 /* apart from the draws of the traits */ };
 
 static const double PAUSE_SECONDS = 1.5; /* before trying something else */
 
@@ -73,8 +74,24 @@ static bool go_to_stop(Crowd *crowd, int32_t slot, Name *goal)
     return true;
 }
 
+static bool explore_if_due(Crowd *crowd, int32_t slot, const Routine *routine)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const bool has_begun = agent->stops_made > 0 || agent->last_stop != NO_STOP;
+    if (routine->def.explore.high == 0 || (has_begun && routine->goals->count + routine->exits->count > 0))
+        return false;
+    return trip_explore(crowd, slot, person_draw(crowd, slot, routine->def.explore));
+}
+
+void routine_end_exploring(Crowd *crowd, int32_t slot)
+{
+    crowd->agents[slot].last_stop = EXPLORED;
+    routine_go_on(crowd, slot);
+}
+
 void routine_start(Crowd *crowd, int32_t slot)
 {
+    if (crowd->agents[slot].person) person_of(crowd, slot)->company.restless = true;
     crowd->agents[slot].stops_made = 0;
     crowd->agents[slot].last_stop = NO_STOP;
     routine_go_on(crowd, slot);
@@ -86,9 +103,10 @@ void routine_go_on(Crowd *crowd, int32_t slot)
     const Routine *routine = agent->profile->traits.routine;
     if (!agent->on_routine) notices_add(crowd, slot, THRONG_NOTICE_RESUMED);
     agent->on_routine = true;
-    if (agent->person) people_let_go(crowd, slot);
+    if (agent->person && !people_take_back(crowd, slot)) return;
     /* It may be sent where it has just failed to go, and must then find that out anew. */
     if (agent->status == THRONG_AGENT_UNREACHABLE) order_stop(crowd, slot);
+    if (routine && explore_if_due(crowd, slot, routine)) return;
     const int32_t stop = routine ? choose_stop(crowd, slot, routine) : NO_STOP;
     if (stop != NO_STOP && go_to_stop(crowd, slot, routine->goals->names[stop])) return;
     if (stop == NO_STOP && routine && has_exit(routine) &&
@@ -133,7 +151,7 @@ void routine_linger(Crowd *crowd, int32_t slot)
     if (!routine) return;
     const ThrongRange linger = routine->def.linger;
     count_stop(agent, agent->target->place.name);
-    wake_after(crowd, agent, linger.low + (linger.high - linger.low) * hash_unit(crowd_random_bits(crowd, slot)));
+    wake_after(crowd, agent, person_draw(crowd, slot, linger));
     if (linger.high > 0 && agent->target->region) spot_face_the_counter(crowd, slot);
 }
 

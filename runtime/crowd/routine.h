@@ -8,6 +8,7 @@
 void routine_start(Crowd *crowd, int32_t slot);
 /* To the next stop, or the exits; an agent without a routine stands. */
 void routine_go_on(Crowd *crowd, int32_t slot);
+void routine_end_exploring(Crowd *crowd, int32_t slot);
 /* For when the agent is near a stop: picks where it will stand. */
 void routine_approach(Crowd *crowd, int32_t slot);
 /* For when the agent has reached a stop, and when it has found that it cannot. */

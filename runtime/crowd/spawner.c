@@ -1,13 +1,17 @@
 #include "crowd/spawner.h"
 
 #include "crowd/district.h"
+#include "crowd/groups.h"
 #include "crowd/model.h"
 #include "crowd/orders.h"
 #include "crowd/placement.h"
 #include "crowd/routine.h"
 #include "crowd/tiers.h"
 
-enum { MOST_MISSES = 8 }; /* in a row, before a place counts as full for now */
+enum {
+    MOST_MISSES = 8,                          /* in a row, before a place counts as full for now */
+    MOST_WAITED = 5 * THRONG_TICKS_PER_SECOND /* for enough people to leave that a whole group can replace them */
+};
 
 static const Traits *radius_source(const Birth *birth)
 {
@@ -40,7 +44,43 @@ int32_t birth_give(Crowd *crowd, const Birth *birth, Vec2 at)
     return slot;
 }
 
-static int32_t place_all(Crowd *crowd, const Spawner *spawner, const Birth *birth, int32_t count)
+static int32_t next_group_size(const Crowd *crowd, const Spawner *spawner)
+{
+    float left = hash_unit(hash_mix(hash_mix(~crowd->seed, spawner->name->hash), (uint64_t)spawner->progress.groups));
+    for (int32_t size = 1; size <= THRONG_MAX_GROUP; size++) {
+        left -= spawner->groups[size - 1];
+        if (left < 0) return size;
+    }
+    return 1;
+}
+
+/* People leave one by one, and replacing each at once would leave nobody in company. */
+static bool waits_for_room(const Crowd *crowd, const Spawner *spawner, int32_t room)
+{
+    return !spawner->burst && spawner->progress.filled && spawner->progress.waited < MOST_WAITED &&
+           next_group_size(crowd, spawner) > room;
+}
+
+/* Returns how many of them found room. */
+static int32_t place_companions(Crowd *crowd, const Birth *birth, const Region *region, int32_t leader, int32_t count)
+{
+    const Place beside = {PLACE_POINT, .point = crowd_position(crowd, leader)};
+    Placement placement = placement_begin(crowd, &beside, &birth->profile->mask, count + 1, birth_widest(birth),
+                                          crowd_random_bits(crowd, leader));
+    int32_t placed = 0;
+    for (int32_t misses = 0; placed < count && misses < 4 * MOST_MISSES && people_reserve(crowd, 2);) {
+        Vec2 spot;
+        const bool found = placement_next(&placement, birth_radius(crowd, birth), &spot) == VACANCY_FREE &&
+                           (!region || region_area(region) == 0 || region_contains(region, spot));
+        misses += !found;
+        placed += found;
+        if (found) group_join(crowd, leader, birth_give(crowd, birth, spot));
+    }
+    return placed;
+}
+
+/* At least `count` if there is room, and no more than `most`: a group comes whole, whatever the rate says. */
+static int32_t place_all(Crowd *crowd, Spawner *spawner, const Birth *birth, int32_t count, int32_t most)
 {
     const Place *place = spawner->progress.filled && spawner->enter.type != PLACE_NONE ? &spawner->enter : &spawner->at;
     if (place->type == PLACE_NAME && !place_region(place)) return 0;
@@ -53,23 +93,27 @@ static int32_t place_all(Crowd *crowd, const Spawner *spawner, const Birth *birt
         if (vacancy == VACANCY_NONE) break;
         misses = vacancy == VACANCY_FREE ? 0 : misses + 1;
         if (misses) continue;
-        birth_give(crowd, birth, spot);
-        placed++;
+        const int32_t size = min_int(next_group_size(crowd, spawner), most - placed);
+        const int32_t leader = birth_give(crowd, birth, spot);
+        placed += 1 + (size > 1 ? place_companions(crowd, birth, placement.region, leader, size - 1) : 0);
+        spawner->progress.groups++;
+        spawner->progress.waited = 0;
+        if (waits_for_room(crowd, spawner, most - placed)) break;
     }
     return placed;
 }
 
-static int32_t spawn(Crowd *crowd, const Spawner *spawner, int32_t count)
+static int32_t spawn(Crowd *crowd, Spawner *spawner, int32_t count, int32_t wanted)
 {
     if (spawner->kind && !spawner->kind->things[THRONG_THING_KIND]) return 0;
     Kind *kind = spawner->kind ? spawner->kind->kind : crowd->profiles.kinds.items[0];
-    count = min_int(count, THRONG_MAX_AGENTS - crowd->population);
-    if (spawner->tier == THRONG_TIER_HERO) count = min_int(count, tiers_hero_room(crowd));
+    int32_t most = min_int(min_int(count + THRONG_MAX_GROUP - 1, wanted), THRONG_MAX_AGENTS - crowd->population);
+    if (spawner->tier == THRONG_TIER_HERO) most = min_int(most, tiers_hero_room(crowd));
     Profile *profile =
-        crowd_reserve(crowd, count, spawner->tier) ? profiles_acquire(&crowd->profiles, kind, &(Traits){0}) : NULL;
+        crowd_reserve(crowd, most, spawner->tier) ? profiles_acquire(&crowd->profiles, kind, &(Traits){0}) : NULL;
     if (!profile) return 0;
     const Birth birth = {profile, NULL, spawner->goal, spawner->tier, NAN, spawner->name};
-    const int32_t placed = place_all(crowd, spawner, &birth, count);
+    const int32_t placed = place_all(crowd, spawner, &birth, min_int(count, most), most);
     profiles_release(&crowd->profiles, profile);
     return placed;
 }
@@ -111,8 +155,10 @@ void spawner_run(Crowd *crowd, Spawner *spawner)
     progress->credit = fmin(progress->credit, 1 - 1e-6) + allowance;
     const bool at_once = spawner->prefill && !progress->filled;
     const int32_t count = at_once ? wanted : (int32_t)fmin(wanted, progress->credit);
-    const int32_t placed = count > 0 ? spawn(crowd, spawner, count) : 0;
-    progress->credit = fmax(0, progress->credit - placed);
+    const bool waits = count > 0 && waits_for_room(crowd, spawner, wanted);
+    progress->waited += waits ? STEER_TICKS : 0;
+    const int32_t placed = count > 0 && !waits ? spawn(crowd, spawner, count, wanted) : 0;
+    progress->credit = at_once ? 0 : progress->credit - placed;
     if (spawner->burst) progress->owed -= placed;
     progress->filled |= placed >= wanted || (at_once && placed > 0);
 }

@@ -27,6 +27,8 @@ typedef struct SpawnerProgress {
     int32_t owed;   /* of those bursts */
     double credit;  /* agents that the rate allows now */
     bool filled;    /* `count` has been reached once */
+    int32_t groups; /* made */
+    int32_t waited; /* ticks, for room for the next */
 } SpawnerProgress;
 
 typedef struct Spawner {
@@ -34,6 +36,7 @@ typedef struct Spawner {
     Place at, enter, goal;
     int32_t count, burst, every_ticks, after_ticks;
     double rate;
+    float groups[THRONG_MAX_GROUP]; /* shares by size; all 0 for nobody in company */
     ThrongTier tier;
     bool enabled, prefill;
     SpawnerProgress progress;

@@ -1,5 +1,6 @@
 #include "crowd/spots.h"
 
+#include "crowd/character.h"
 #include "crowd/lines.h"
 
 static const float ELBOW_ROOM = 0.15F;   /* m between two who stand */
@@ -26,7 +27,7 @@ static Search begin_search(Crowd *crowd, int32_t slot)
                     slot,
                     agent,
                     agent_radius(agent),
-                    ELBOW_ROOM,
+                    ELBOW_ROOM + character_trait(crowd, slot, THRONG_TRAIT_PERSONAL_SPACE),
                     crowd_position(crowd, slot),
                     .random = {crowd_random_bits(crowd, slot)}};
 }
@@ -49,9 +50,7 @@ static bool is_ground(const Search *search, Vec2 spot)
 
 static bool is_in_sight(const Search *search, Vec2 spot)
 {
-    const Level *level = search->crowd->level;
-    return level_sweep(level, search->from, spot, search->radius) == 1 &&
-           level_allows(level, &search->agent->profile->mask, vec_lerp(search->from, spot, 0.5F));
+    return person_can_walk(search->crowd, search->slot, search->from, spot);
 }
 
 /* Takes the spot if it is free. `claimed_from` is how far away those may still be who have it in mind. */
@@ -131,10 +130,11 @@ Vec2 spot_for_user(Crowd *crowd, int32_t slot, const Region *region)
     return spot;
 }
 
-bool spot_find_aside(Crowd *crowd, int32_t slot, const Name *goal, Vec2 *out_spot)
+bool spot_find_aside(Crowd *crowd, int32_t slot, const Name *goal, Vec2 near, Vec2 *out_spot)
 {
     Search search = begin_search(crowd, slot);
-    search.elbow_room *= 2;
+    search.elbow_room += ELBOW_ROOM;
+    search.from = near;
     for (int attempt = 0; attempt < 5 * TRIES; attempt++) {
         const float reach = 0.4F * search.radius * (float)attempt;
         const Vec2 spot = random_near(&search, search.from, reach, reach);
@@ -143,6 +143,39 @@ bool spot_find_aside(Crowd *crowd, int32_t slot, const Name *goal, Vec2 *out_spo
         if (clear > search.radius + GANGWAY && is_in_sight(&search, spot) &&
             take(&search, spot, 2 + search.radius, out_spot))
             return true;
+    }
+    return false;
+}
+
+bool spot_find_beside(Crowd *crowd, int32_t slot, const Region *region, Vec2 companion, Vec2 *out_spot)
+{
+    Search search = begin_search(crowd, slot);
+    const float side = vec_angle(vec_sub(search.from, companion));
+    search.from = companion;
+    for (int attempt = 0; attempt < 4 * TRIES; attempt++) {
+        /* First on the region, and first on its own side. */
+        const float effort = (float)(attempt % (2 * TRIES)) / (2 * TRIES);
+        const Vec2 direction = vec_from_angle(side + random_between(&search.random, -1, 1) * (0.5F + PI * effort));
+        const Vec2 spot = vec_along(companion, direction, 2 * search.radius + search.elbow_room + 0.1F + 0.8F * effort);
+        if (region && attempt < 2 * TRIES && !region_contains(region, spot)) continue;
+        if (is_in_sight(&search, spot) && take(&search, spot, FLOW_NEAR_METRES, out_spot)) return true;
+    }
+    return false;
+}
+
+bool spot_find_in_ring(Crowd *crowd, int32_t slot, Vec2 center, float ring, Vec2 *out_spot)
+{
+    Search search = begin_search(crowd, slot);
+    const Vec2 outward = vec_sub(search.from, center);
+    const float inmost = ring + search.radius;
+    /* As far round as one gets without cutting across the ring. */
+    const float round =
+        max_float(vec_angle(vec(inmost, sqrtf(max_float(vec_dot(outward, outward) - inmost * inmost, 0)))), 0.5F);
+    for (int attempt = 0; attempt < 6 * TRIES; attempt++) {
+        const int32_t row = attempt / TRIES;
+        const Vec2 direction = vec_from_angle(vec_angle(outward) + random_between(&search.random, -round, round));
+        const Vec2 spot = vec_along(center, direction, inmost + (float)row * (2 * search.radius + search.elbow_room));
+        if (is_in_sight(&search, spot) && take(&search, spot, 2 * FLOW_NEAR_METRES + 1, out_spot)) return true;
     }
     return false;
 }

@@ -16,8 +16,12 @@ bool spot_find_in_sight(Crowd *crowd, int32_t slot, const Region *region, Vec2 *
 /* For someone whose turn it is: on the region if that can be done at all, however tightly. */
 Vec2 spot_for_user(Crowd *crowd, int32_t slot, const Region *region);
 
-/* As near as can be to where the agent is, and clear of the goal and its queue. */
-bool spot_find_aside(Crowd *crowd, int32_t slot, const Name *goal, Vec2 *out_spot);
+/* As near as can be to a point, and clear of the goal and its queue. */
+bool spot_find_aside(Crowd *crowd, int32_t slot, const Name *goal, Vec2 near, Vec2 *out_spot);
+/* Next to a companion, and on the region, which may be NULL, if that can be done. */
+bool spot_find_beside(Crowd *crowd, int32_t slot, const Region *region, Vec2 companion, Vec2 *out_spot);
+/* In the foremost row of onlookers that has room. */
+bool spot_find_in_ring(Crowd *crowd, int32_t slot, Vec2 center, float ring, Vec2 *out_spot);
 
 /* Has an agent that stands at its goal look at the wall beside it, or else at the goal's middle. */
 void spot_face_the_counter(Crowd *crowd, int32_t slot);

@@ -45,9 +45,18 @@ void visit_begin(Crowd *crowd, Person *person, Name *goal)
 {
     visit_end(crowd, person);
     person->departure.ordered = true;
-    person->halted = false;
+    person->halted = person->departure.stepping = false;
     person->visit =
         (GoalVisit){goal, .stage = THRONG_USE_APPROACHING, .by_routine = crowd->agents[person->slot].on_routine};
+}
+
+void visit_start_over(Crowd *crowd, Person *person)
+{
+    const GoalVisit visit = person->visit;
+    const Place goal = place_of(visit.goal);
+    visit_end(crowd, person);
+    if (name_region(visit.goal)) order_go(crowd, person->slot, &goal, 0);
+    if (!visit.browsing) visit_begin(crowd, person, visit.goal);
 }
 
 static void send_to_spot(Crowd *crowd, Person *person, Vec2 spot)
@@ -114,12 +123,12 @@ static void approach(Crowd *crowd, Person *person)
         line_join(crowd, person);
         line_wait(crowd, person);
         crowd_report(crowd, person->slot, THRONG_EVENT_QUEUED, visit->goal->text);
+    } else if (is_at_goal(crowd, person)) {
+        call_up(crowd, person);
     } else if (person->led) {
         const Place goal = place_of(visit->goal);
         person->led = !order_go(crowd, person->slot, &goal, 0);
         person->halted = false;
-    } else if (is_at_goal(crowd, person)) {
-        call_up(crowd, person);
     }
 }
 
@@ -135,7 +144,7 @@ static double duration_of(Crowd *crowd, const Person *person)
     const Routine *routine = crowd->agents[person->slot].profile->traits.routine;
     ThrongRange range = terms_of(person->visit.goal)->duration;
     if (range.high == 0 && person->visit.by_routine && routine) range = routine->def.linger;
-    return range.low + (range.high - range.low) * hash_unit(crowd_random_bits(crowd, person->slot));
+    return person_draw(crowd, person->slot, range);
 }
 
 static void begin_use(Crowd *crowd, Person *person)
@@ -147,7 +156,8 @@ static void begin_use(Crowd *crowd, Person *person)
     if (!order_go(crowd, slot, &goal, 0)) return;
     order_stand_on(crowd, slot,
                    vec_distance(at, visit->spot) < NEAR_ENOUGH && person_sees(crowd, person, visit->spot) ? visit->spot
-                                                                                                          : at);
+                                                                                                          : at,
+                   THRONG_AGENT_ARRIVED);
     crowd_report(crowd, slot, THRONG_EVENT_ARRIVED, visit->goal->text);
     if (visit->browsing) {
         visit_end(crowd, person);
@@ -187,8 +197,12 @@ void visit_go_on(Crowd *crowd, Person *person)
     GoalVisit *visit = &person->visit;
     const bool gone = !name_region(visit->goal);
     if (!gone && person->stranded && visit->stage == THRONG_USE_CALLED) settle_for_here(crowd, person);
+    if (gone && !crowd->agents[person->slot].target && visit->stage != THRONG_USE_USING) {
+        visit_end(crowd, person); /* its order has told of that already */
+        return;
+    }
     if (gone || person->stranded) {
-        conclude(crowd, person, THRONG_EVENT_UNREACHABLE);
+        conclude(crowd, person, visit->stage == THRONG_USE_USING ? THRONG_EVENT_USED : THRONG_EVENT_UNREACHABLE);
         return;
     }
     switch ((ThrongUseStage)visit->stage) {
@@ -204,14 +218,25 @@ void visit_go_on(Crowd *crowd, Person *person)
 /* Whoever is left standing in the goal or on the queue would be in everybody's way. */
 static void step_aside(Crowd *crowd, Person *person)
 {
+    Departure *departure = &person->departure;
     Vec2 spot;
-    person->departure.ordered = true;
-    if (terms_of(person->departure.goal)->capacity != INT32_MAX &&
-        spot_find_aside(crowd, person->slot, person->departure.goal, &spot)) {
-        const uint32_t wake_tick = crowd->agents[person->slot].wake_tick;
-        person_lead(crowd, person, spot);
-        crowd->agents[person->slot].wake_tick = wake_tick;
-    }
+    departure->ordered = true;
+    departure->stepping =
+        terms_of(departure->goal)->capacity != INT32_MAX &&
+        spot_find_aside(crowd, person->slot, departure->goal, crowd_position(crowd, person->slot), &spot) &&
+        person_step(crowd, person, spot);
+}
+
+static void end_step(Crowd *crowd, Person *person)
+{
+    const Agent *agent = &crowd->agents[person->slot];
+    const bool at_goal = agent->target && agent->target->place.type == PLACE_NAME;
+    person->departure.stepping = person->led = false;
+    if (agent->on_routine) routine_go_on(crowd, person->slot);
+    else if (at_goal)
+        order_stand_on(crowd, person->slot, person->halted ? agent->spot : crowd_position(crowd, person->slot),
+                       THRONG_AGENT_ARRIVED);
+    else order_stop(crowd, person->slot);
 }
 
 void departure_go_on(Crowd *crowd, Person *person)
@@ -225,13 +250,8 @@ void departure_go_on(Crowd *crowd, Person *person)
         departure->goal->line.users--;
         departure->has_turn = false;
     }
-    const bool stepping = person->led && !person->visit.goal && !person->halted && ticks < ASIDE_TICKS;
-    if (region && (departure->has_turn || !departure->ordered || stepping)) return;
-    if (person->led && !person->visit.goal) {
-        order_stand_on(crowd, person->slot, crowd_position(crowd, person->slot));
-        person->led = person->stranded = false;
-    }
-    end_departure(person);
+    if (departure->stepping && (person->halted || ticks >= ASIDE_TICKS)) end_step(crowd, person);
+    if (!departure->has_turn && !departure->stepping && (departure->ordered || !region)) end_departure(person);
 }
 
 uint64_t visit_hash(const Person *person, uint64_t hash)

@@ -9,6 +9,9 @@ void visit_begin(Crowd *crowd, Person *person, Name *goal);
 /* For a visitor whose spot in an ordinary goal is out of sight. False when memory runs out. */
 bool visit_browse(Crowd *crowd, int32_t slot, Vec2 spot);
 
+/* Gives up its place or its turn, and heads for the goal anew. */
+void visit_start_over(Crowd *crowd, Person *person);
+
 void visit_go_on(Crowd *crowd, Person *person);
 void departure_go_on(Crowd *crowd, Person *person);
 

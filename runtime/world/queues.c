@@ -2,6 +2,7 @@
 #include "base/sort.h"
 #include "crowd/lines.h"
 #include "crowd/orders.h"
+#include "crowd/routine.h"
 #include "crowd/visits.h"
 #include "world/read.h"
 
@@ -51,10 +52,13 @@ ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *
     TRY(read_name(world, "goal", goal, THRONG_THING_GOAL, &name));
     Crowd *crowd = &world->crowd;
     const Agent *agent = &crowd->agents[slot];
-    if (agent->person && person_of(crowd, slot)->visit.goal == name && !person_of(crowd, slot)->visit.by_routine)
-        return THRONG_OK;
+    const GoalVisit *visit = agent->person ? &person_of(crowd, slot)->visit : NULL;
+    /* Asking again for the same costs nobody their place. */
+    if (visit && visit->goal == name && !visit->by_routine && visit->stage != THRONG_USE_USING) return THRONG_OK;
+    if (agent->status == THRONG_AGENT_UNREACHABLE) order_stop(crowd, slot); /* so that it finds that out anew */
     if (!people_reserve(crowd, 1) || !order_go(crowd, slot, &(Place){PLACE_NAME, .name = name}, 0))
         return FAIL_MEMORY(&world->error);
+    if (agent->person) visit_end(crowd, person_of(crowd, slot));
     order_from_outside(crowd, slot);
     visit_begin(crowd, person_make(crowd, slot), name);
     return THRONG_OK;
@@ -68,6 +72,21 @@ ThrongStatus throng_agent_finish_use(ThrongWorld *world, ThrongAgentId id)
         return FAIL(&world->error, THRONG_ERROR_STATE, "agent %llu is not using a scripted goal",
                     (unsigned long long)id);
     person_of(&world->crowd, slot)->visit.scripted = false;
+    return THRONG_OK;
+}
+
+ThrongStatus throng_agent_quit_use(ThrongWorld *world, ThrongAgentId id)
+{
+    int32_t slot;
+    TRY(world_enter_walker(world, id, &slot));
+    Crowd *crowd = &world->crowd;
+    if (!crowd->agents[slot].person || !person_of(crowd, slot)->visit.goal) return THRONG_OK;
+    Person *person = person_of(crowd, slot);
+    const bool scripted = person->visit.scripted;
+    visit_end(crowd, person);
+    if (scripted && agent_is_under_way(&crowd->agents[slot])) people_let_go(crowd, slot);
+    else if (crowd->agents[slot].on_routine) routine_go_on(crowd, slot);
+    else order_stop(crowd, slot);
     return THRONG_OK;
 }
 

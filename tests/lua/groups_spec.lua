@@ -1,0 +1,246 @@
+local support = require "tests.lua.support"
+local throng = require "throng"
+local rect = throng.rect
+local math = math
+
+local function street(keys)
+  local scene = { size = { 80, 12 }, seed = 2, goals = { west = rect(0, 0, 1, 12), east = rect(79, 0, 1, 12) } }
+  for key, value in pairs(keys or {}) do
+    scene[key] = value
+  end
+  return support.world(scene)
+end
+
+local function party(world, size, keys)
+  local members = {}
+  for i = 1, size do
+    local spawn = { at = { 8 - 0.7 * i, 6 } }
+    for key, value in pairs(keys and keys[i] or {}) do
+      spawn[key] = value
+    end
+    members[i] = world:spawn(spawn)
+  end
+  world:group(members)
+  members[1]:go("east")
+  return members
+end
+
+--- Positions from north to south.
+local function across(members)
+  local points = {}
+  for i, member in ipairs(members) do
+    points[i] = { member:position() }
+  end
+  table.sort(points, function(a, b) return a[2] < b[2] end)
+  return points
+end
+
+local function span(members)
+  local most = 0
+  for _, member in ipairs(members) do
+    most = math.max(most, support.distance(member, members[1]:position()))
+  end
+  return most
+end
+
+--- Means over that many seconds: the width of a group of three, and how far its wings are ahead of its middle.
+local function shape(world, members, seconds)
+  local width, bend = 0, 0
+  for _ = 1, seconds do
+    world:step(30)
+    local points = across(members)
+    width, bend = width + points[3][2] - points[1][2], bend + (points[1][1] + points[3][1]) / 2 - points[2][1]
+  end
+  return width / seconds, bend / seconds
+end
+
+describe("a group", function()
+  after_each(support.clean)
+
+  it("walks abreast, the slower the larger it is", function()
+    local slower_than = 1.4
+    for size = 2, 4 do
+      local world = street()
+      local members = party(world, size)
+      world:step(20 * 30)
+      local points = across(members)
+      for i = 2, size do
+        assert.near(points[1][1], points[i][1], 0.3)
+        assert.near(0.7, points[i][2] - points[i - 1][2], 0.12)
+      end
+      local speed = members[1]:velocity()
+      assert.is_true(speed < slower_than - 0.02 and speed > 1.1)
+      slower_than = speed
+    end
+  end)
+
+  it("bends into a V in a crush, with its middle behind", function()
+    local world = street()
+    local members = party(world, 3)
+    world:step(10 * 30)
+    local width, bend = shape(world, members, 20)
+    assert.near(0, bend, 0.15)
+
+    world = street()
+    members = party(world, 3)
+    world:spawn { at = rect(1, 0, 40, 12), count = 450, goal = "east", speed = 1.25 }
+    world:step(10 * 30)
+    local crushed_width, crushed_bend = shape(world, members, 20)
+    assert.is_true(crushed_bend > 0.25 and crushed_width < width, crushed_bend .. " " .. crushed_width)
+  end)
+
+  it("keeps the pace of its slowest, waits for one who is held up, and arrives as one", function()
+    local world = street()
+    local members = party(world, 3, { nil, { speed = 0.9 } })
+    local arrivals = support.record(world, "arrived")
+    world:step(15 * 30)
+    assert.is_true(span(members) < 1.8 and members[1]:velocity() < 0.9)
+    local x = members[1]:position()
+    members[3]:teleport(x - 12, 6)
+    world:step(5 * 30)
+    assert.near(x, members[1]:position(), 1)
+    world:step(20 * 30)
+    assert.is_true(span(members) < 1.8)
+    assert.is_true(support.run_until(world, 90, function() return #arrivals == 3 end))
+    world:step(60)
+    assert.equal(3, #arrivals)
+    assert.equal(3, world:count { status = "arrived" })
+  end)
+
+  it("gets through a door and round corners, and forms up again", function()
+    local world = street { obstacles = { rect(20, 0, 0.3, 9), rect(20, 10, 0.3, 2), rect(24, 2, 0.3, 10) } }
+    local members = party(world, 4)
+    assert.is_true(support.run_until(world, 70, function() return members[1]:position() > 45 end))
+    assert.equal(4, #members[1]:group())
+    for _, member in ipairs(members) do
+      assert.near(45, member:position(), 0.5)
+    end
+  end)
+
+  it("is refused when its members make no sense", function()
+    local world = street()
+    local one = world:spawn { at = { 5, 5 } }
+    support.refuses(function() world:group { one, one } end, "twice")
+    support.refuses(function() world:group { one, world:body { at = { 9, 5 } } } end, "body")
+    support.refuses(function() world:group {} end, "members")
+    support.refuses(function() world:spawner("a", { at = "west", count = 1, groups = { 0, 0 } }) end, "groups")
+    support.refuses(function() world:spawner("a", { at = "west", count = 1, groups = { 1, -1 } }) end, "groups[2]")
+  end)
+end)
+
+describe("a spawner's groups", function()
+  after_each(support.clean)
+
+  local function market(groups, count, tier)
+    return support.world {
+      size = { 60, 40 },
+      seed = 5,
+      obstacles = { rect(28, 16, 4, 8) },
+      goals = {
+        west = rect(0, 10, 1, 20),
+        fish = rect(10, 4, 14, 3),
+        fruit = rect(36, 33, 14, 3),
+        baker = { shape = rect(44, 6, 2, 1), capacity = 3, duration = 1, queue = throng.line { 45, 9, 45, 20 } },
+      },
+      kinds = {
+        shopper = {
+          speed = { 1.1, 1.5 },
+          routine = { visit = { fish = 3, fruit = 3, baker = 1 }, stops = { 1, 2 }, linger = { 2, 5 }, leave = "west" },
+        },
+      },
+      spawners = {
+        square = { kind = "shopper", at = rect(5, 10, 50, 20), count = count, groups = groups, tier = tier, rate = 100 },
+      },
+    }
+  end
+
+  --- The shares of groups by size, and the share of groups whose members are all within 4 m of the leader.
+  local function census(world)
+    local sizes, groups, company, together = { 0, 0, 0 }, 0, 0, 0
+    for _, agent in ipairs(world:find()) do
+      local members = agent:group()
+      if members[1] == agent then
+        sizes[#members], groups = sizes[#members] + 1, groups + 1
+        company = company + math.min(#members - 1, 1)
+        together = together + (#members > 1 and span(members) < 4 and 1 or 0)
+      end
+    end
+    return { sizes[1] / groups, sizes[2] / groups, sizes[3] / groups }, together / company
+  end
+
+  for _, tier in ipairs { "mid", "background" } do
+    it("come in their shares, and stay together while they shop, queue and are replaced: " .. tier, function()
+      local shares = { 0.6, 0.3, 0.1 }
+      local world = market(shares, 240, tier)
+      local removed = support.record(world, "removed")
+      for round, seconds in ipairs { 4, 90, 90 } do
+        world:step(seconds * 30)
+        local found, together = census(world)
+        assert.near(240, world:count(), round == 1 and 0 or 2)
+        assert.is_true(together > 0.9, together)
+        for size, share in ipairs(shares) do
+          assert.near(share, found[size], 0.1)
+        end
+      end
+      assert.is_true(#removed > 300, #removed)
+    end)
+  end
+
+  it("go on without a member who is given an order, who comes back on resuming", function()
+    local world = market({ 0, 0, 1 }, 3)
+    world:step(60)
+    local members = world:find()[1]:group()
+    members[1]:stop()
+    world:step(5 * 30)
+    assert.is_true(span(members) > 3)
+    assert.is_true(span { members[2], members[3] } < 2)
+    members[1]:resume()
+    assert.is_true(support.run_until(world, 20, function() return span(members) < 2 end))
+  end)
+
+  it("all take a new routine together, and one who alone gets one leaves", function()
+    local world = market({ 0, 0, 1 }, 3)
+    world:step(60)
+    world:spawner("square", false)
+    local members = world:find()[1]:group()
+    members[3]:set { routine = { steps = "fruit", linger = 1000 } }
+    world:set({ except = members[3] }, { routine = { leave = "west" } })
+    world:step(30)
+    assert.same({ members[1], members[2] }, members[1]:group())
+    assert.is_true(support.run_until(world, 60, function() return world:count() == 1 end))
+    assert.is_true(support.run_until(world, 60, function() return members[3]:status() == "arrived" end))
+  end)
+end)
+
+describe("world:blending", function()
+  after_each(support.clean)
+
+  it("holds for a body that stands among people or walks with them, and not alone, running or behind a wall", function()
+    local world = street { obstacles = { rect(40, 0, 0.1, 3) } }
+    local body = world:body { at = { 30, 6 } }
+    assert.same({ false, 0 }, { world:blending(body) })
+    for _, point in ipairs { { 30, 7 }, { 31, 5 }, { 39.5, 1 }, { 39.5, 2 } } do
+      world:spawn { at = point }
+    end
+    world:step()
+    assert.same({ true, 2 }, { world:blending(body) })
+    for _ = 1, 5 do
+      body:slide(0.1, 0)
+      world:step()
+    end
+    assert.is_false((world:blending(body)))
+    body:move(40.6, 1.5)
+    world:step(15)
+    assert.is_false((world:blending(body)))
+
+    local members = party(world, 3)
+    world:step(150)
+    for _ = 1, 30 do
+      local x, y = members[1]:position()
+      body:move(x - 1.1, y)
+      world:step()
+    end
+    assert.is_true((world:blending(body)))
+    assert.is_true((world:blending(members[1])))
+  end)
+end)
