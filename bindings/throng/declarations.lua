@@ -68,6 +68,11 @@ enum {
     THRONG_TRAIT_ACCELERATION,
     THRONG_TRAIT_PRIORITY,
     THRONG_TRAIT_PATIENCE,
+    THRONG_TRAIT_ASSERTIVENESS,
+    THRONG_TRAIT_PERSONAL_SPACE,
+    THRONG_TRAIT_AGE,
+    THRONG_TRAIT_FAMILIARITY,
+    THRONG_TRAIT_CURIOSITY,
     THRONG_TRAIT_COUNT
 };
 typedef int32_t ThrongTraitKey;
@@ -142,6 +147,7 @@ typedef struct ThrongRoutineDef {
     ThrongRange stops;
     ThrongRange linger;
     const char *const *exits;
+    ThrongRange explore;
 } ThrongRoutineDef;
 enum {
     THRONG_AVOIDANCE_NOT_GIVEN,
@@ -232,6 +238,8 @@ typedef struct ThrongSpawnerDef {
     bool enabled;
     bool prefill;
     const char *district;
+    const double *groups;
+    int32_t group_count;
 } ThrongSpawnerDef;
 typedef struct ThrongPathDef {
     uint32_t size;
@@ -516,6 +524,7 @@ enum {
 typedef int32_t ThrongUseStage;
 ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *goal);
 ThrongStatus throng_agent_finish_use(ThrongWorld *world, ThrongAgentId id);
+ThrongStatus throng_agent_quit_use(ThrongWorld *world, ThrongAgentId id);
 typedef struct ThrongUseInfo {
     uint32_t size;
     ThrongUseStage stage;
@@ -525,6 +534,28 @@ typedef struct ThrongUseInfo {
 ThrongStatus throng_agent_use_info(ThrongWorld *world, ThrongAgentId id, ThrongUseInfo *info);
 ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const ThrongAgentId **out_ids,
                                            int32_t *out_users, int32_t *out_waiting);
+enum { THRONG_MAX_GROUP = 8 };
+ThrongStatus throng_group_create(ThrongWorld *world, const ThrongAgentId *ids, int32_t count);
+ThrongStatus throng_agent_group(ThrongWorld *world, ThrongAgentId id, ThrongAgentId *out_ids,
+                                           int32_t *out_count);
+ThrongStatus throng_agent_blending(ThrongWorld *world, ThrongAgentId id, bool *out_blending,
+                                              int32_t *out_count);
+enum { THRONG_INCIDENT_SPECTACLE, THRONG_INCIDENT_SCARE };
+typedef int32_t ThrongIncidentType;
+typedef struct ThrongIncidentDef {
+    uint32_t size;
+    ThrongIncidentType type;
+    double x, y;
+    double radius;
+    double duration;
+    double ring;
+} ThrongIncidentDef;
+enum { THRONG_MOOD_CALM, THRONG_MOOD_WATCHING, THRONG_MOOD_SCARED };
+typedef int32_t ThrongMood;
+void throng_incident_def_init(ThrongIncidentDef *def, uint32_t size);
+ThrongStatus throng_world_add_incident(ThrongWorld *world, const ThrongIncidentDef *incident);
+ThrongStatus throng_world_calm(ThrongWorld *world);
+ThrongStatus throng_agent_mood(ThrongWorld *world, ThrongAgentId id, ThrongMood *out_mood);
 typedef struct ThrongFilterDef {
     uint32_t size;
     const char *const *kinds;

@@ -23,6 +23,9 @@ require "throng.bodies"
 require "throng.queries"
 require "throng.forces"
 require "throng.queues"
+require "throng.using"
+require "throng.company"
+require "throng.incidents"
 require "throng.drawing"
 require "throng.squads"
 require "throng.flight"
@@ -39,5 +42,7 @@ return {
   circle = shapes.circle,
   polygon = shapes.polygon,
   line = shapes.line,
+  people = require "throng.people",
+  presets = require "throng.presets",
   formations = require("throng.formation_defs").stock,
 }

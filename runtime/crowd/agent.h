@@ -6,7 +6,7 @@
 #include "crowd/targets.h"
 #include "level/fields.h"
 
-enum { SLOT_BITS = 24, GENERATION_BITS = 22, NO_FIELD = -1 };
+enum { SLOT_BITS = 24, GENERATION_BITS = 22, NO_FIELD = -1, PACE_STEPS = 64 };
 
 /* How an agent gets where it is going, or stays where it is. */
 typedef enum Gait {
@@ -65,7 +65,8 @@ typedef struct Agent {
     uint32_t draws;      /* random numbers taken */
     uint32_t wake_tick;  /* when its routine goes on; 0 for never */
     int32_t stops_made;
-    int32_t person; /* its record in people.h, or 0 */
+    unsigned person : SLOT_BITS; /* its record in person.h, or 0 */
+    signed pace : 8;             /* PACE_STEPS of this double its speed: for its age, its group or a scare */
     union {
         int32_t last_stop;
         int32_t body_index;
@@ -88,9 +89,15 @@ typedef struct Agent {
     bool watched; /* the host hears notices of it */
 } Agent;
 
-static inline bool agent_is_walking(const Agent *agent)
+static inline bool agent_is_under_way(const Agent *agent)
 {
     return agent->status == THRONG_AGENT_MOVING || agent->status == THRONG_AGENT_BLOCKED;
+}
+
+/* Someone under way may stand for a while: in a queue, or to look. */
+static inline bool agent_is_walking(const Agent *agent)
+{
+    return agent_is_under_way(agent) && agent->gait != GAIT_PLANTED;
 }
 
 /* Steering leaves alone those who stand at their target, or are about to. */
@@ -101,12 +108,15 @@ static inline bool agent_holds_place(const Agent *agent)
 }
 
 static inline float agent_radius(const Agent *agent) { return agent->numbers[THRONG_TRAIT_RADIUS]; }
-static inline float agent_speed(const Agent *agent) { return agent->numbers[THRONG_TRAIT_SPEED]; }
+static inline float agent_speed(const Agent *agent)
+{
+    return agent->numbers[THRONG_TRAIT_SPEED] * (1 + (float)agent->pace / PACE_STEPS);
+}
 
 /* 1/s: how quickly it takes on the velocity that it wants. */
 static inline float agent_response(const Agent *agent)
 {
-    return agent->numbers[THRONG_TRAIT_ACCELERATION] / max_float(agent_speed(agent), 0.5F);
+    return agent->numbers[THRONG_TRAIT_ACCELERATION] / max_float(agent->numbers[THRONG_TRAIT_SPEED], 0.5F);
 }
 
 #endif

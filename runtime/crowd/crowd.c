@@ -1,5 +1,6 @@
 #include "crowd/crowd.h"
 
+#include "crowd/character.h"
 #include "crowd/flyers.h"
 #include "crowd/model.h"
 #include "crowd/orders.h"
@@ -12,6 +13,10 @@ static const float DEFAULT_TRAITS[THRONG_TRAIT_COUNT] = {
     [THRONG_TRAIT_SPEED] = 1.4F,
     [THRONG_TRAIT_PRIORITY] = 0.5F,
     [THRONG_TRAIT_PATIENCE] = INFINITY,
+    [THRONG_TRAIT_ASSERTIVENESS] = 0.5F,
+    [THRONG_TRAIT_AGE] = 30,
+    [THRONG_TRAIT_FAMILIARITY] = 1,
+    [THRONG_TRAIT_CURIOSITY] = 0.5F,
 };
 
 bool crowd_init(Crowd *crowd, Memory *memory, uint64_t seed)
@@ -64,7 +69,7 @@ void crowd_free(Crowd *crowd)
     memory_free(memory, crowd->generations);
     memory_free(memory, crowd->free_slots);
     ARRAY_FREE(memory, crowd->bodies);
-    ARRAY_FREE(memory, crowd->people.persons);
+    people_free(crowd);
     ARRAY_FREE(memory, crowd->newsworthy);
     ARRAY_FREE(memory, crowd->news_counts);
     ARRAY_FREE(memory, crowd->events);
@@ -138,9 +143,10 @@ static void draw_numbers(Crowd *crowd, int32_t slot, const Traits *own)
     }
     agent->overridden |= overriding;
     notices_follow_profile(crowd, slot);
-    const float pace = max_float(agent_speed(agent), 0.5F);
+    const float pace = max_float(agent->numbers[THRONG_TRAIT_SPEED], 0.5F);
     if (!((agent->overridden | inherited->given) & 1U << THRONG_TRAIT_ACCELERATION))
         agent->numbers[THRONG_TRAIT_ACCELERATION] = RESPONSE * pace;
+    character_follow_traits(crowd, slot);
 }
 
 void crowd_update_traits(Crowd *crowd, int32_t slot, const Traits *own)

@@ -107,7 +107,7 @@ void order_unhold(Crowd *crowd, const OrderHold *hold)
 static bool has_cause_to_start_over(const Crowd *crowd, const Agent *agent, float within)
 {
     if (!agent->target || agent->within != within || agent->status == THRONG_AGENT_ARRIVED ||
-        agent->gait == GAIT_TO_SPOT)
+        agent->gait == GAIT_TO_SPOT || (agent->gait == GAIT_PLANTED && agent_is_under_way(agent)))
         return true;
     return agent->status == THRONG_AGENT_UNREACHABLE &&
            agent->verdict_mark != (uint16_t)level_change_count(crowd->level);
@@ -152,16 +152,14 @@ void order_walk_to_spot(Crowd *crowd, int32_t slot, Vec2 spot)
 {
     Agent *agent = &crowd->agents[slot];
     agent->spot = spot;
-    if (!agent_is_walking(agent)) set_status(agent, THRONG_AGENT_MOVING);
-    set_gait(crowd, slot, GAIT_TO_SPOT);
+    order_set_progress(crowd, slot, THRONG_AGENT_MOVING, GAIT_TO_SPOT);
 }
 
-void order_stand_on(Crowd *crowd, int32_t slot, Vec2 spot)
+void order_stand_on(Crowd *crowd, int32_t slot, Vec2 spot, ThrongAgentStatus status)
 {
     Agent *agent = &crowd->agents[slot];
     agent->spot = spot;
-    set_status(agent, THRONG_AGENT_ARRIVED);
-    set_gait(crowd, slot, GAIT_PLANTED);
+    order_set_progress(crowd, slot, status, GAIT_PLANTED);
     agent->returning = true;
 }
 
@@ -215,13 +213,13 @@ void orders_prepare(Crowd *crowd)
 void order_after_jump(Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
-    if (agent_is_walking(agent)) set_off(crowd, slot);
+    if (agent_is_under_way(agent)) set_off(crowd, slot);
     else set_gait(crowd, slot, GAIT_LOOSE);
 }
 
 static void lose_target(Crowd *crowd, int32_t slot)
 {
-    const bool was_walking = agent_is_walking(&crowd->agents[slot]);
+    const bool was_walking = agent_is_under_way(&crowd->agents[slot]);
     const Place place = crowd->agents[slot].target->place;
     order_stop(crowd, slot);
     if (crowd->agents[slot].on_routine) routine_go_on(crowd, slot);

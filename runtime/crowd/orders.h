@@ -23,7 +23,7 @@ void order_drop(Crowd *crowd, int32_t slot);
 
 /* These two keep the order, and say nothing of it: for a feature that leads the agent for a while. */
 void order_walk_to_spot(Crowd *crowd, int32_t slot, Vec2 spot);
-void order_stand_on(Crowd *crowd, int32_t slot, Vec2 spot);
+void order_stand_on(Crowd *crowd, int32_t slot, Vec2 spot, ThrongAgentStatus status);
 
 /* For an order that is not the routine's, and suspends it. */
 void order_from_outside(Crowd *crowd, int32_t slot);

@@ -110,6 +110,11 @@ typedef enum ThrongTraitKey {
     THRONG_TRAIT_ACCELERATION, /* 0.1 to 1000 m/s² when setting off; three times the speed, per second */
     THRONG_TRAIT_PRIORITY,     /* 0 to 1: the lower gives way to the higher; 0.5 */
     THRONG_TRAIT_PATIENCE,     /* seconds that it will wait for a place; no end by default */
+    THRONG_TRAIT_ASSERTIVENESS,  /* 0 to 1: walks faster, and is the priority unless that is given; 0.5 */
+    THRONG_TRAIT_PERSONAL_SPACE, /* 0 to 2 m more that it keeps to others in queues, groups and goals; 0 */
+    THRONG_TRAIT_AGE,            /* 1 to 110 years: scales the speed, which is that at 30; 30 */
+    THRONG_TRAIT_FAMILIARITY,    /* 0 to 1: the share of places to which it knows the way; 1 */
+    THRONG_TRAIT_CURIOSITY,      /* 0 to 1: how likely it is to stop and look; 0.5 */
     THRONG_TRAIT_COUNT
 } ThrongTraitKey;
 
@@ -193,6 +198,7 @@ typedef struct ThrongRoutineDef {
     ThrongRange stops;        /* visits before leaving; 0 makes one per goal, or no end of them without exits */
     ThrongRange linger;       /* seconds at each stop */
     const char *const *exits; /* the agent takes the nearest that it can reach, and is removed there */
+    ThrongRange explore;      /* seconds of roaming before the first stop; without stops or exits, no end of it */
 } ThrongRoutineDef;
 
 /* How an agent gets round others; docs/avoidance.md says when to pick which. */
@@ -302,6 +308,8 @@ typedef struct ThrongSpawnerDef {
     bool enabled;         /* true */
     bool prefill;         /* place the first `count` at once, so that the scene opens on a full crowd */
     const char *district; /* it runs only while this is loaded, and starts filling anew each time; NULL for always */
+    const double *groups; /* the shares of groups of one, two, three...; at most THRONG_MAX_GROUP of them */
+    int32_t group_count;
 } ThrongSpawnerDef;
 
 /* A line to walk along, with its corners rounded. Followers spread over its width. */
@@ -728,6 +736,8 @@ THRONG_API ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, c
 
 /* Ends the use of a scripted goal, once its duration is over. Until then orders do not cost the agent its turn. */
 THRONG_API ThrongStatus throng_agent_finish_use(ThrongWorld *world, ThrongAgentId id);
+/* Gives up its place or its turn, if it has one, and steps aside. At a scripted goal it keeps its latest order. */
+THRONG_API ThrongStatus throng_agent_quit_use(ThrongWorld *world, ThrongAgentId id);
 
 typedef struct ThrongUseInfo {
     uint32_t size; /* the caller's to set */
@@ -742,6 +752,40 @@ THRONG_API ThrongStatus throng_agent_use_info(ThrongWorld *world, ThrongAgentId 
  * and lasts until the next call to this function or to throng_world_find. */
 THRONG_API ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const ThrongAgentId **out_ids,
                                            int32_t *out_users, int32_t *out_waiting);
+
+/* ---- Groups, spectacles and scares: docs/people.md describes them ---- */
+
+enum { THRONG_MAX_GROUP = 8 };
+
+/* The others keep beside the first, wherever it is sent. Each leaves the group that it was in. */
+THRONG_API ThrongStatus throng_group_create(ThrongWorld *world, const ThrongAgentId *ids, int32_t count);
+/* Its group with the leader first, or the agent alone. `out_ids` has room for THRONG_MAX_GROUP. */
+THRONG_API ThrongStatus throng_agent_group(ThrongWorld *world, ThrongAgentId id, ThrongAgentId *out_ids,
+                                           int32_t *out_count);
+
+/* Whether an agent or a body has two or more people close by who move as it does. `out_count` may be NULL. */
+THRONG_API ThrongStatus throng_agent_blending(ThrongWorld *world, ThrongAgentId id, bool *out_blending,
+                                              int32_t *out_count);
+
+typedef enum ThrongIncidentType { THRONG_INCIDENT_SPECTACLE, THRONG_INCIDENT_SCARE } ThrongIncidentType;
+
+/* People gather round it or run from it, and afterwards take up their orders again. 0 picks a default. */
+typedef struct ThrongIncidentDef {
+    uint32_t size;
+    ThrongIncidentType type;
+    double x, y;
+    double radius;   /* within which it is noticed; 15 m for a spectacle, 10 m for a scare */
+    double duration; /* 30 s and 5 s */
+    double ring;     /* the radius that onlookers leave free; 2 m */
+} ThrongIncidentDef;
+
+typedef enum ThrongMood { THRONG_MOOD_CALM, THRONG_MOOD_WATCHING, THRONG_MOOD_SCARED } ThrongMood;
+
+THRONG_API void throng_incident_def_init(ThrongIncidentDef *def, uint32_t size);
+THRONG_API ThrongStatus throng_world_add_incident(ThrongWorld *world, const ThrongIncidentDef *incident);
+/* Ends every incident now. */
+THRONG_API ThrongStatus throng_world_calm(ThrongWorld *world);
+THRONG_API ThrongStatus throng_agent_mood(ThrongWorld *world, ThrongAgentId id, ThrongMood *out_mood);
 
 /* ---- Queries: none of them changes the run ---- */
 

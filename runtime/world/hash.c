@@ -39,6 +39,7 @@ static uint64_t hash_thing(const Thing *thing)
     if (!thing->spawner) return hash;
     const SpawnerProgress *progress = &thing->spawner->progress;
     hash = hash_mix(hash_mix(hash, (uint64_t)progress->age), (uint64_t)progress->owed);
+    hash = hash_mix(hash_mix(hash, (uint64_t)progress->groups), (uint64_t)progress->waited);
     return hash_double(hash, progress->credit);
 }
 

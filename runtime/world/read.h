@@ -39,6 +39,8 @@ double trait_out(const ThrongWorld *world, ThrongTraitKey key, float value);
 
 /* The goal's capacity, duration and queue, if it has any. The thing then owns them, also on failure. */
 ThrongStatus read_terms(ThrongWorld *world, const ThrongGoalDef *def, Thing *thing);
+/* Into the thing's spawner, and its hash. */
+ThrongStatus read_groups(ThrongWorld *world, const ThrongSpawnerDef *def, Thing *thing);
 
 const char *thing_word(ThrongThing type);
 

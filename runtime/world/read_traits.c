@@ -13,6 +13,11 @@ static const TraitRule RULES[THRONG_TRAIT_COUNT] = {
     [THRONG_TRAIT_ACCELERATION] = {"acceleration", 0.1, 1000, true},
     [THRONG_TRAIT_PRIORITY] = {"priority", 0, 1, false},
     [THRONG_TRAIT_PATIENCE] = {"patience", 0, 1e9, false},
+    [THRONG_TRAIT_ASSERTIVENESS] = {"assertiveness", 0, 1, false},
+    [THRONG_TRAIT_PERSONAL_SPACE] = {"personal_space", 0, 2, true},
+    [THRONG_TRAIT_AGE] = {"age", 1, 110, false},
+    [THRONG_TRAIT_FAMILIARITY] = {"familiarity", 0, 1, false},
+    [THRONG_TRAIT_CURIOSITY] = {"curiosity", 0, 1, false},
 };
 
 static const char *const NO_NAMES[] = {NULL};
@@ -53,6 +58,7 @@ static ThrongStatus read_routine(ThrongWorld *world, const ThrongRoutineDef *giv
     TRY(read_names(world, "leave", def.exits ? def.exits : NO_NAMES, THRONG_THING_GOAL, &exits));
     TRY(check_range(&world->error, "stops", def.stops, 0, 1e9));
     TRY(check_range(&world->error, "linger", def.linger, 0, INFINITY));
+    TRY(check_range(&world->error, "explore", def.explore, 0, INFINITY));
 
     Routine *routine = *out_routine =
         memory_take(&world->memory, 1, sizeof(Routine) + (size_t)goals->count * sizeof(double));
@@ -68,6 +74,7 @@ static ThrongStatus read_routine(ThrongWorld *world, const ThrongRoutineDef *giv
         hash = hash_double(hash, routine->weights[i]);
     }
     hash = hash_double(hash_double(hash, def.stops.low), def.stops.high);
+    hash = hash_double(hash_double(hash, def.explore.low), def.explore.high);
     routine->shared.hash = hash_double(hash_double(hash, def.linger.low), def.linger.high);
     return THRONG_OK;
 }

@@ -190,7 +190,7 @@ static ThrongStatus fill_thing(ThrongWorld *world, const AnyDef *def, Thing *thi
     case THRONG_THING_KIND: return read_kind_traits(world, &def->kind, thing);
     case THRONG_THING_PATH: return read_path(world, &def->path, thing);
     case THRONG_THING_DISTRICT: return read_district(world, &def->district, thing);
-    default: return read_spawner(world, &def->spawner, thing);
+    default: TRY(read_spawner(world, &def->spawner, thing)); return read_groups(world, &def->spawner, thing);
     }
 }
 
