@@ -117,9 +117,7 @@ function fingerprints.each_function(mark, visit, source, seen)
     return
   end
   seen[mark] = true
-  if mark.code then
-    visit(mark.value)
-  end
+  if mark.code then visit(mark.value) end
   for _, part in pairs(mark.parts) do
     fingerprints.each_function(part, visit, mark.source or source, seen)
   end

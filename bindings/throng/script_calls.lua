@@ -47,7 +47,9 @@ function Agent:walk(place, options, third)
   waits.enter(world, "agent:walk:")
   local handle, wait = objects.enter(self, "agent:walk:"), waits.new("walk")
   wait.agent, wait.within = self, 0
-  if (self ~= world._script.agent and is_gone(self)) or is_gone(place) then return waits.suspend(world, wait, "gone") end
+  if (self ~= world._script.agent and is_gone(self)) or is_gone(place) then
+    return waits.suspend(world, wait, "gone")
+  end
   local target, given = places.take(world, "agent:walk:", place, options, third)
   if given ~= nil and walk_keys:read(wait, given, "agent:walk:", world) then
     orders.go_keys:fill(wait, given, "agent:walk:", world)

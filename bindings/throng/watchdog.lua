@@ -106,13 +106,26 @@ function watchdog.linger(on)
   if armed and depth == 0 and not on then disarm() end
 end
 
---- Keeps a Lua function, and those defined inside it, where the hook can see them.
+---@param script function
+---@param source? string only if it is from this file
+---@param seen table<function, true>
+local function keep_interpreted(script, source, seen)
+  local info = debug.getinfo(script, "Su")
+  seen[script] = true
+  if info.what == "C" or info.linedefined < 0 or errors.is_own(info.source) then return end
+  if source and info.source ~= source then return end
+  jit.off(script, true)
+  for i = 1, info.nups do
+    local _, value = debug.getupvalue(script, i)
+    if type(value) == "function" and not seen[value] then keep_interpreted(value, info.source, seen) end
+  end
+end
+
+--- Keeps a Lua function where the hook can see it, with those inside it and those of its file that it closes over.
 ---@param script function
 ---@param limit number
 function watchdog.expose(script, limit)
-  if limit == math.huge then return end
-  local info = debug.getinfo(script, "S")
-  if info.what ~= "C" and info.linedefined >= 0 and not errors.is_own(info.source) then jit.off(script, true) end
+  if limit < math.huge then keep_interpreted(script, nil, {}) end
 end
 
 return watchdog

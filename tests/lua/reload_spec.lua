@@ -349,6 +349,19 @@ describe("an endless loop", function()
     support.contains(select(2, world:reload()), "tuning.lua:2: this looks like an endless loop")
   end)
 
+  it("in a function that start or a host's handler calls is stopped", function()
+    local function spin()
+      repeat
+      until false
+    end
+    local options = { watchdog = QUICK }
+    local scene = support.square { start = function() spin() end }
+    assert.error_matches(function() support.world(scene, options) end, "endless loop")
+    world = support.world(support.square(), options)
+    world:on("bell", function() spin() end)
+    assert.error_matches(function() world:emit("bell") end, "endless loop")
+  end)
+
   it("in a table's handler spares the behaviour that set it off, and the host's hook goes on", function()
     local lines, done = 0, false
     local function spin()
