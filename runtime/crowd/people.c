@@ -135,6 +135,7 @@ static bool is_occupied(const Person *person)
 /* An incident comes before the group, the group before finding one's way, and that before the turn at a goal. */
 static void think(Crowd *crowd, Person *person)
 {
+    if (crowd_is_flying(crowd, person->slot)) group_leave(crowd, person);
     if (person->departure.goal) departure_go_on(crowd, person);
     const bool reacting = (person->reaction.incident || person->reaction.stage) && reaction_go_on(crowd, person);
     if (!reacting && !group_is_follower(person) && !trip_go_on(crowd, person) && person->visit.goal)

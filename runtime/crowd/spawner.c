@@ -65,7 +65,7 @@ static bool waits_for_room(const Crowd *crowd, const Spawner *spawner, int32_t r
 static int32_t place_companions(Crowd *crowd, const Birth *birth, const Region *region, int32_t leader, int32_t count)
 {
     const Place beside = {PLACE_POINT, .point = crowd_position(crowd, leader)};
-    Placement placement = placement_begin(crowd, &beside, &birth->profile->mask, count + 1, birth_widest(birth),
+    Placement placement = placement_begin(crowd, &beside, birth->profile, count + 1, birth_widest(birth),
                                           crowd_random_bits(crowd, leader));
     int32_t placed = 0;
     for (int32_t misses = 0; placed < count && misses < 4 * MOST_MISSES && people_reserve(crowd, 2);) {
@@ -93,7 +93,8 @@ static int32_t place_all(Crowd *crowd, Spawner *spawner, const Birth *birth, int
         if (vacancy == VACANCY_NONE) break;
         misses = vacancy == VACANCY_FREE ? 0 : misses + 1;
         if (misses) continue;
-        const int32_t size = min_int(next_group_size(crowd, spawner), most - placed);
+        const int32_t size =
+            flight_flies(&birth->profile->traits.flight) ? 1 : min_int(next_group_size(crowd, spawner), most - placed);
         const int32_t leader = birth_give(crowd, birth, spot);
         placed += 1 + (size > 1 ? place_companions(crowd, birth, placement.region, leader, size - 1) : 0);
         spawner->progress.groups++;

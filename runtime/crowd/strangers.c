@@ -212,7 +212,7 @@ bool trip_go_on(Crowd *crowd, Person *person)
         return true;
     }
     const Target *target = agent->target;
-    const bool has_goal = target && target_is_region(target) && target->region;
+    const bool has_goal = target && target_is_region(target) && target->region && !crowd_is_flying(crowd, person->slot);
     if (trip->stage != TRIP_NONE && !(has_goal && target->hash == trip->order)) {
         trip_end(person);
         person->led = false;

@@ -17,6 +17,8 @@ ThrongStatus throng_group_create(ThrongWorld *world, const ThrongAgentId *ids, i
                     THRONG_MAX_GROUP, count);
     for (int32_t i = 0; i < count; i++) {
         TRY(world_enter_walker(world, ids[i], &slots[i]));
+        if (crowd_is_flying(&world->crowd, slots[i]))
+            return FAIL(&world->error, THRONG_ERROR_STATE, "members: agent %llu flies", (unsigned long long)ids[i]);
         for (int32_t other = 0; other < i; other++)
             if (slots[other] == slots[i])
                 return FAIL(&world->error, THRONG_ERROR_INVALID, "members: agent %llu is given twice",
