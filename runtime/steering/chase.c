@@ -104,8 +104,7 @@ Urge urge_follow_leader(const Crowd *crowd, const Mover *mover, const Behavior *
 
 Urge urge_offset_pursuit(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
 {
-    const Vec2 forward = heading_of(crowd, quarry);
-    const Vec2 offset = vec_along(vec_scale(forward, behavior->vector.x), vec_right(forward), behavior->vector.y);
+    const Vec2 offset = vec_turn(behavior->vector, heading_of(crowd, quarry));
     return urge_to_rest(mover, vec_add(quarry->position, offset), quarry->velocity, easy_slowing(mover));
 }
 

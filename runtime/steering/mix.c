@@ -108,6 +108,22 @@ static bool gather_urges(const Crowd *crowd, const Mover *mover, Mix *mix)
     return any;
 }
 
+/* An order knows where the agent may walk. Without one, a wish that leads onto barred ground is turned from it. */
+static Vec2 keep_to_areas(const Crowd *crowd, const Mover *mover, Vec2 wish)
+{
+    enum { TURNS = 16 };
+    const float stopping = vec_length(mover->velocity) * (mover->step + 1 / mover->rate);
+    const Vec2 probe = vec_scale(vec_unit(wish), mover->radius + 2 * stopping);
+    const float side = vec_cross(wish, mover->heading) < 0 ? -1.0F : 1.0F;
+    for (int32_t i = 0; i < TURNS; i++) {
+        const int32_t steps = i % 2 ? (i + 1) / 2 : -i / 2;
+        const Vec2 turn = vec_from_angle(side * (float)steps * (2 * PI / TURNS));
+        if (level_allows(crowd->level, &mover->profile->mask, vec_add(mover->position, vec_turn(probe, turn))))
+            return vec_turn(wish, turn);
+    }
+    return wish;
+}
+
 Vec2 steer_mix(const Crowd *crowd, const Mover *mover, Mix *out_mix)
 {
     Mix own;
@@ -124,5 +140,7 @@ Vec2 steer_mix(const Crowd *crowd, const Mover *mover, Mix *out_mix)
     /* To close more than the whole gap before the next decision would be to overshoot, and shake. */
     const float steadied = 1 / max_float(sum.grip * min_float(mover->rate * mover->step, 1), 1);
     const Vec2 change = vec_limit(vec_scale(sum.change, steadied), mover->most_change);
-    return vec_limit(vec_add(mover->velocity, change), mover->speed);
+    const Vec2 wish = vec_limit(vec_add(mover->velocity, change), mover->speed);
+    const bool minds_areas = is_confined(mover->profile) && mover->stance != STANCE_ORDERED && !mover->airborne;
+    return minds_areas ? keep_to_areas(crowd, mover, wish) : wish;
 }

@@ -50,6 +50,11 @@ typedef struct Heft {
     float mass, max_force;
 } Heft;
 
+static inline bool is_confined(const Profile *profile)
+{
+    return profile->mask.only_count + profile->mask.avoid_count > 0;
+}
+
 Heft heft_of(const Crowd *crowd, int32_t slot);
 Stance stance_of(const Crowd *crowd, int32_t slot);
 

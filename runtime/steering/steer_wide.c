@@ -36,7 +36,8 @@ WIDE_INLINE void sort_lane(Lanes *lanes, const Crowd *crowd, int32_t row, int32_
     const Columns *c = &crowd->store.now;
     const int32_t lane = block + (int32_t)index;
     const int32_t guide = c->guide[lane];
-    const Traits *traits = &crowd->profiles.by_id.items[c->profile[lane]]->traits;
+    const Profile *profile = crowd->profiles.by_id.items[c->profile[lane]];
+    const Traits *traits = &profile->traits;
     const Steering *steering = lanes->steerings[index] = traits->steering;
     uint32_t uses = steering ? steering->uses & ~(uint32_t)BEHAVIOR_BIT(FACE) : 0;
     if (is_pushed(&crowd->steering, c->slot[lane])) uses |= BEHAVIOR_BIT(PUSH);
@@ -50,6 +51,7 @@ WIDE_INLINE void sort_lane(Lanes *lanes, const Crowd *crowd, int32_t row, int32_
     if (uses & FLOCKING_BITS) lanes->flocking |= bit;
     if (uses & ~(uint32_t)FLOCKING_BITS || steering->mixer != THRONG_MIXER_WEIGHTED) lanes->mixed |= bit;
     if (stance == STANCE_ORDERED) lanes->ordered |= bit;
+    else if (is_confined(profile)) lanes->mixed |= bit;
     if (traits->mass.high > 0 || traits->max_force.high > 0) lanes->hefty |= bit;
     if (guide == GUIDE_ROAMING) lanes->unaimed |= bit;
 }

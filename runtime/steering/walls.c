@@ -27,7 +27,7 @@ Urge urge_avoid_obstacles(const Crowd *crowd, const Mover *mover, const Behavior
     for (int32_t i = 0; i < behavior->whiskers; i++) {
         const float side = 2 * (float)i / (float)(behavior->whiskers - 1) - 1;
         const Vec2 turn = vec_from_angle(side * behavior->field_of_view / 2);
-        const Vec2 way = vec_along(vec_scale(mover->heading, turn.x), vec_right(mover->heading), turn.y);
+        const Vec2 way = vec_turn(turn, mover->heading);
         const float length = 1 - (1 - SHORTEST_WHISKER) * side * side;
         const Vec2 tip = vec_along(mover->position, way, longest * length);
         const float clear = level_sweep(crowd->level, mover->position, tip, mover->radius);

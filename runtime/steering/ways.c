@@ -22,8 +22,7 @@ static float wander_angle(const Crowd *crowd, const Mover *mover, float jitter)
 Urge urge_wander(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
 {
     const Vec2 point = vec_scale(vec_from_angle(wander_angle(crowd, mover, behavior->jitter)), behavior->radius);
-    const Vec2 ahead = vec_scale(mover->heading, behavior->distance + point.x);
-    return urge_along(mover, vec_along(ahead, vec_right(mover->heading), point.y));
+    return urge_along(mover, vec_turn(vec(behavior->distance + point.x, point.y), mover->heading));
 }
 
 typedef struct Track {

@@ -20,20 +20,20 @@ typedef struct BehaviorRule {
 static const BehaviorRule RULES[THRONG_BEHAVIOR_COUNT] = {
     [THRONG_BEHAVIOR_AVOID_OBSTACLES] = {"avoid_obstacles", 1, .distance = 0.3F, .lookahead = 1.2F},
     [THRONG_BEHAVIOR_CONTAIN] = {"contain", 2, .radius = 5, .lookahead = 1.5F},
-    [THRONG_BEHAVIOR_PUSH] = {"push", 3},
+    [THRONG_BEHAVIOR_PUSH] = {"push", .rank = 3},
     [THRONG_BEHAVIOR_SEPARATION] = {"separation", 4, true, .radius = 0.8F},
     [THRONG_BEHAVIOR_EVADE] = {"evade", 5, .radius = ANYWHERE, .lookahead = 2},
     [THRONG_BEHAVIOR_FLEE] = {"flee", 6, .radius = ANYWHERE},
     [THRONG_BEHAVIOR_HIDE] = {"hide", 7, true, .radius = 15, .distance = 0.5F, .lookahead = 2},
-    [THRONG_BEHAVIOR_ORDER] = {"order", 8},
-    [THRONG_BEHAVIOR_INTERPOSE] = {"interpose", 9},
+    [THRONG_BEHAVIOR_ORDER] = {"order", .rank = 8},
+    [THRONG_BEHAVIOR_INTERPOSE] = {"interpose", .rank = 9},
     [THRONG_BEHAVIOR_PURSUE] = {"pursue", 10, .radius = ANYWHERE, .lookahead = 10},
     [THRONG_BEHAVIOR_OFFSET_PURSUIT] = {"offset_pursuit", 11, .radius = ANYWHERE},
     [THRONG_BEHAVIOR_FOLLOW_LEADER] = {"follow_leader", 12, .radius = ANYWHERE, .distance = 1.5F, .lookahead = 2},
     [THRONG_BEHAVIOR_ARRIVE] = {"arrive", 13, .radius = 2},
     [THRONG_BEHAVIOR_SEEK] = {"seek", 14, .radius = ANYWHERE},
     [THRONG_BEHAVIOR_FOLLOW_PATH] = {"follow_path", 15, .lookahead = 0.8F},
-    [THRONG_BEHAVIOR_FOLLOW_FLOW] = {"follow_flow", 16},
+    [THRONG_BEHAVIOR_FOLLOW_FLOW] = {"follow_flow", .rank = 16},
     [THRONG_BEHAVIOR_FOLLOW_WALL] = {"follow_wall", 17, true, .radius = 5, .distance = 0.5F, .lookahead = 0.4F},
     [THRONG_BEHAVIOR_MATCH_VELOCITY] = {"match_velocity", 18, .radius = ANYWHERE},
     [THRONG_BEHAVIOR_ALIGNMENT] = {"alignment", 19, true, .radius = 2},
@@ -109,7 +109,7 @@ static ThrongStatus read_path(Reading *reading, ThrongBehaviorDef *def, Behavior
     behavior->target.type = named ? PLACE_NAME : PLACE_NONE;
     def->target =
         (ThrongPlace){named ? THRONG_PLACE_NAME : THRONG_PLACE_NONE, .name = name_text(behavior->target.name)};
-    def->other = (ThrongPlace){THRONG_PLACE_NONE};
+    def->other = (ThrongPlace){0};
     if (named ? def->point_count > 0 : def->point_count < 2)
         return FAIL(&world->error, THRONG_ERROR_INVALID, "points: give two or more, or else name a path as the target");
     Vec2 point;

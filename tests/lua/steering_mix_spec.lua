@@ -269,6 +269,24 @@ describe("steering", function()
     assert.equal(hash { simd = "scalar" }, hash({ threads = 3 }, true))
   end)
 
+  it("keeps to the areas where its kind may walk", function()
+    for _, steering in ipairs { { wander = 1 }, { alignment = 1 }, { seek = { 30, 10 } } } do
+      world:spawn {
+        at = rect(8, 22, 4, 4),
+        count = 3,
+        areas = "lawn",
+        avoidance = "none",
+        contacts = false,
+        steering = steering,
+      }
+    end
+    for _ = 1, 120 do
+      world:step(15)
+      assert.equal(9, world:count { within = "lawn" })
+    end
+    assert.is_true(size_of(world:find()[1]:velocity()) > 0.3)
+  end)
+
   it("can be given anew on every tick without growing", function()
     local agent = world:spawn { at = { 5, 10 } }
     local function chase(ticks)
@@ -296,6 +314,21 @@ describe("steering", function()
       world:step(330)
       assert.near(y, select(2, agent:position()), 3)
     end
+  end)
+
+  it("keeps the gallery's agents in their pens, and most of them going", function()
+    world = support.world("content/gallery.lua")
+    local pens, going = {}, 0
+    local function pen_of(x, y) return math.floor(x / 14) + 6 * math.floor(y / 12) end
+    for _, agent in ipairs(world:find()) do
+      pens[agent] = pen_of(agent:position())
+    end
+    world:step(30 * 40)
+    for agent, pen in pairs(pens) do
+      assert.equal(pen, pen_of(agent:position()))
+      going = going + (size_of(agent:velocity()) > 0.2 and 1 or 0)
+    end
+    assert.is_true(going > 0.7 * world:count())
   end)
 
   it("refuses what makes no sense, and keeps what it had", function()
