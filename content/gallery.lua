@@ -31,7 +31,7 @@ function Pen:post(x, y, radius) table.insert(obstacles, circle(self.x + x, self.
 
 function Pen:wall(x, y, w, h) table.insert(obstacles, rect(self.x + x, self.y + y, w, h)) end
 
-function Pen:chalk(shape) table.insert(props, { type = "surface", shape = shape, material = "plain", color = CHALK }) end
+local function chalk(shape) table.insert(props, { type = "surface", shape = shape, color = CHALK, material = "plain" }) end
 
 --- Adds agents when the scene starts. `steering` may be a function, to name those added before.
 function Pen:cast(kind, at, steering, keys)
@@ -67,7 +67,7 @@ local errands = {}
 function Pen:shuttle(steering_to)
   local ends = { self:at(2, 6.7), self:at(12, 6.7) }
   for _, point in ipairs(ends) do
-    self:chalk(circle(point[1], point[2], 0.4))
+    chalk(circle(point[1], point[2], 0.4))
   end
   table.insert(errands, { part = self:cast("shown", ends[1]), ends = ends, steering_to = steering_to })
 end
@@ -111,7 +111,7 @@ end)
 show("follow_path", function(pen)
   local points = pen:points { 2, 4, 4.5, 3, 9.5, 10, 12, 9, 12, 4, 9.5, 3, 4.5, 10, 2, 9, 2, 4 }
   local path = line { width = 0.8, unpack(points) }
-  pen:chalk(path)
+  chalk(path)
   pen:cast("shown", path, { follow_path = { target = path, loop = true } }, { count = 5 })
 end)
 show("follow_wall", function(pen)
@@ -148,7 +148,7 @@ show("hide", function(pen)
 end)
 show("contain", function(pen)
   local ring = circle(pen.x + 7, pen.y + 6.5, 3.5)
-  pen:chalk(ring)
+  chalk(ring)
   pen:cast("small", ring, { wander = 0.5, contain = ring }, { count = 8 })
 end)
 show("match_velocity", function(pen)

@@ -133,7 +133,8 @@ describe("arrive", function()
   end)
 
   it("stops without overshoot, however heavy, quick or abrupt", function()
-    for i, case in ipairs { { {} }, { {}, 0.1 }, { { mass = 8 } }, { { speed = 8 } }, { { acceleration = 100 }, 0.1 } } do
+    local cases = { { {} }, { {}, 0.1 }, { { mass = 8 } }, { { speed = 8 } }, { { acceleration = 100 }, 0.1 } }
+    for i, case in ipairs(cases) do
       local agent, farthest = spawn(5, 5 * i, { arrive = { target = { 25, 5 * i }, radius = case[2] } }, case[1]), 0
       watch(25, function() farthest = math.max(farthest, (agent:position())) end)
       assert.is_true(farthest < 25.01, farthest)
@@ -269,7 +270,8 @@ describe("follow_wall", function()
 
   it("rounds outer and inner corners", function()
     open { size = { 20, 20 }, obstacles = { rect(7, 7, 6, 6) } }
-    for _, case in ipairs { { spawn(10, 6.2, { follow_wall = 1 }), 3 }, { spawn(10, 19.2, { follow_wall = 1 }), 10 } } do
+    local cases = { { spawn(10, 6.2, { follow_wall = 1 }), 3 }, { spawn(10, 19.2, { follow_wall = 1 }), 10 } }
+    for _, case in ipairs(cases) do
       local agent, half, angle, swept = case[1], case[2], nil, 0
       watch(45, function()
         local x, y = agent:position()
