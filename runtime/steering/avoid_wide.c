@@ -80,7 +80,9 @@ WIDE_INLINE void heed(Walkers *self, const Wide other[LANES])
     self->squeeze = wide_min(self->squeeze, squared - both * both);
 
     const Wide when = wide_min(gap / wide_max(self->pace - along, wide(0.05F)), wide(HORIZON));
-    const Wide miss = aside + across * when + wide_only(oncoming, wide(KEEP_RIGHT));
+    const Wide passing = aside + across * when;
+    const Mask dead_ahead = wide_below(wide_abs(passing), wide(1e-3F));
+    const Wide miss = passing + wide_only(oncoming | dead_ahead, wide(KEEP_RIGHT));
     const Wide dodge = (1 - when * (1 / HORIZON)) * wide_positive(both + MARGIN - wide_abs(miss)) * side_of(miss);
     const Wide share = wide_clamp(1 + DEFERENCE * (other[RANK] - self->rank), 0, 2);
     self->sidestep -= near * share * (dodge + against * LANE * side_of(aside + LANE_BIAS));
