@@ -8,6 +8,7 @@
 
 enum { NO_STOP = -1, EXPLORED = -2, STOPS_DRAW = 104 /* apart from the draws of the traits */ };
 
+static const float BROWSING_REACH = 60; /* m: a goal may have parts all over a city */
 static const double PAUSE_SECONDS = 1.5; /* before trying something else */
 
 static void wake_after(Crowd *crowd, Agent *agent, double seconds)
@@ -133,7 +134,8 @@ void routine_approach(Crowd *crowd, int32_t slot)
     Vec2 spot;
     /* The goal may have got its terms since the agent set off. */
     if (goal && goal_has_terms(goal) && go_to_stop(crowd, slot, goal)) return;
-    if (goal && spot_find_anywhere(crowd, slot, target->region, &spot)) {
+    if (goal && spot_find_anywhere(crowd, slot, target->region, &spot) &&
+        vec_distance(spot, crowd_position(crowd, slot)) < BROWSING_REACH) {
         if (level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot), spot,
                             agent_radius(agent))) {
             order_walk_to_spot(crowd, slot, spot);
