@@ -34,7 +34,11 @@ local function stop(handle, id) return lib.throng_agent_stop(handle, id) end
 
 waits.add(
   "walk",
-  { arrival = "arrived", cancel = function(wait, world) notices.quietly(world, wait.agent.id, stop) end }
+  {
+    arrival = "arrived",
+    unshared = true,
+    cancel = function(wait, world) notices.quietly(world, wait.agent.id, stop) end,
+  }
 )
 
 --- Goes to the place, and waits until it is there. Any behaviour may walk any agent. On a timeout the agent stops.
@@ -72,7 +76,7 @@ local function draw(world, range)
   return world:random(low, high)
 end
 
-waits.add("wait", { results = function() end })
+waits.add("wait", { unshared = true, results = function() end })
 
 --- Pauses the behaviour for that long, and at least until the next tick. The agent keeps its order.
 ---@param seconds throng.Range

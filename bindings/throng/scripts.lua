@@ -61,9 +61,12 @@ function Script:take_wait()
   return wait
 end
 
---- Drops a wait that is no longer wanted; a walk then stops.
+--- Lets go of a wait for good. If it is a walk that is not over, the agent stops.
 ---@param wait throng.Wait
-function Script:cancel(wait) waits.cancel(self.agent._world, wait) end
+function Script:drop(wait)
+  waits.cancel(self.agent._world, wait)
+  waits.recycle(wait)
+end
 
 --- False once it has been stopped or suspended. It should then return, and will be advanced again if it is resumed.
 ---@return boolean

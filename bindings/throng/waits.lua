@@ -1,6 +1,7 @@
 -- What scripts wait for. A wait is plain data, filed under what will end it, so a sleeping script costs nothing.
 --
 -- A module adds a call that waits with `waits.add`, `waits.enter` and `waits.suspend`, as script_calls.lua does.
+local clear_table = require "table.clear"
 local core = require "throng.core"
 local errors = require "throng.errors"
 local events = require "throng.events"
@@ -32,6 +33,7 @@ local waits = {}
 ---@field heard? fun(wait: throng.Wait, ...: any): any gets the values of its event
 ---@field cancel? fun(wait: throng.Wait, world: throng.World) when it times out, or is no longer wanted
 ---@field arrival? string its result when its agent arrives
+---@field unshared? boolean nothing keeps such a wait once it is over
 ---@field results? fun(wait: throng.Wait): ... what the call returns, if not the result alone
 
 ---@class throng.World
@@ -61,13 +63,24 @@ end)
 ---@param sort throng.WaitSort
 function waits.add(name, sort) sorts[name] = sort end
 
+---@type throng.Wait? the last that was recycled: it is still in the cache, and spares the collector
+local spare
+
 --- A wait with room for its fields, which is quicker than a table that has to grow.
 ---@param sort string
 ---@return throng.Wait
 function waits.new(sort)
-  local wait = new_table(0, 8)
-  wait.sort = sort
+  local wait = spare or new_table(0, 8)
+  wait.sort, spare = sort, nil
   return wait
+end
+
+--- Takes back a wait that is over, and that its script has done with.
+---@param wait throng.Wait
+function waits.recycle(wait)
+  if wait.script or not sorts[wait.sort].unshared then return end
+  clear_table(wait)
+  spare = wait
 end
 
 --- Has the script run after this tick or, if that is under way, the next.
@@ -230,9 +243,10 @@ function waits.suspend(world, wait, known)
     return wait
   end
   coroutine.yield()
-  local results = sorts[wait.sort].results
+  local results, result = sorts[wait.sort].results, wait.result
+  waits.recycle(wait)
   if results then return results(wait) end
-  return wait.result
+  return result
 end
 
 ---@param a throng.Wait

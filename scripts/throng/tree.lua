@@ -1,5 +1,7 @@
 -- Behaviour trees. A tree is shared by all who follow it, and each keeps its place in it as plain data.
 -- docs/scripting.md is the reference.
+local clear_table = require "table.clear"
+
 local bt = {}
 
 ---@alias throng.tree.Status "success"|"failure"|"running"
@@ -93,18 +95,28 @@ local function abort(state, script)
     state[i] = false
   end
   if state.child then abort(state.child, script) end
-  if state.wait then script:cancel(state.wait) end
+  if state.wait then script:drop(state.wait) end
   state.child, state.wait = false, false
 end
+
+---@type table? that of the last child to end, for the next to use while it is in the cache
+local spare_state
 
 --- Steps one child, which has a state only while it is running.
 ---@return throng.tree.Status
 local function step_child(node, index, state, agent, world, script, key)
   if not script:active() then return RUNNING end
   key = key or "child"
-  local child, own = node[index], state[key] or { wait = false }
-  local status = child:step(own, agent, world, script)
+  local own = state[key]
+  if not own then
+    own, spare_state = spare_state or { wait = false }, nil
+  end
+  local status = node[index]:step(own, agent, world, script)
   state[key] = status == RUNNING and own
+  if status ~= RUNNING then
+    clear_table(own)
+    spare_state = own
+  end
   return status
 end
 
@@ -392,7 +404,9 @@ local function step_call(node, state, agent, world, script)
     return RUNNING
   end
   if node.into and wait.values then agent.data[node.into] = wait.values[1] end
-  return outcome(wait)
+  local status = outcome(wait)
+  if status ~= RUNNING then script:drop(wait) end
+  return status
 end
 
 ---@param method string
