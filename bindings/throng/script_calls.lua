@@ -32,14 +32,11 @@ local function is_gone(value) return objects.is_agent(value) and not value:alive
 
 local function stop(handle, id) return lib.throng_agent_stop(handle, id) end
 
-waits.add(
-  "walk",
-  {
-    arrival = "arrived",
-    unshared = true,
-    cancel = function(wait, world) notices.quietly(world, wait.agent.id, stop) end,
-  }
-)
+waits.add("walk", {
+  arrival = "arrived",
+  unshared = true,
+  cancel = function(wait, world) notices.quietly(world, wait.agent.id, stop) end,
+})
 
 --- Goes to the place, and waits until it is there. Any behaviour may walk any agent. On a timeout the agent stops.
 ---@param place throng.Place

@@ -366,7 +366,7 @@ local function interrupt(world, id)
     local below = wait.below
     local served = actor and actor.agent.id == id and actor.serial > wait.script and world._scripts[wait.script]
     if not (served and served.agent.id == id) then waits.finish(world, wait, "interrupted") end
-    wait = below
+    wait = below --[[@as throng.Wait]]
   end
 end
 
