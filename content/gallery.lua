@@ -31,7 +31,10 @@ function Pen:post(x, y, radius) table.insert(obstacles, circle(self.x + x, self.
 
 function Pen:wall(x, y, w, h) table.insert(obstacles, rect(self.x + x, self.y + y, w, h)) end
 
-local function chalk(shape) table.insert(props, { type = "surface", shape = shape, color = CHALK, material = "plain" }) end
+local function chalk(shape)
+  local mark = { type = "surface", shape = shape, color = CHALK, material = "plain" }
+  table.insert(props, mark)
+end
 
 --- Adds agents when the scene starts. `steering` may be a function, to name those added before.
 function Pen:cast(kind, at, steering, keys)
