@@ -49,9 +49,9 @@ return {
       flying = { 12, 36, min_speed = 8 },
       steering = {
         evade = { weight = 6, kinds = "falcon", radius = 16 },
-        separation = { weight = 0.8, radius = 2.2 },
-        alignment = { weight = 1, radius = 5, field_of_view = 5.2, kinds = "starling" },
-        cohesion = { weight = 0.6, radius = 6, field_of_view = 5.2, kinds = "starling" },
+        separation = { weight = 0.8, radius = 2.6 },
+        alignment = { weight = 0.6, radius = 5, field_of_view = 5.2, kinds = "starling" },
+        cohesion = { weight = 1.1, radius = 6, field_of_view = 5.2, kinds = "starling" },
         contain = { weight = 0.25, target = "sky" },
       },
     },

@@ -255,7 +255,7 @@ return quest.add_to {
       steering = {
         flee = { weight = 6, radius = 7 }, -- from the nearest body, which is the player
         separation = { weight = 1, radius = 2.5 },
-        alignment = { weight = 0.3, radius = 6 },
+        alignment = { weight = 0.15, radius = 6 },
         seek = { weight = 0.35, target = haunt },
         wander = 0.4,
       },

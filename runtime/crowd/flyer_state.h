@@ -12,9 +12,10 @@
 typedef struct FlightPose {
     Vec2 position, velocity;
     float altitude, climb;
-    float heading, turn; /* radians, and radians a second */
-    float speed;         /* over the ground */
-    float beat;          /* of the wings, 0 to 1 */
+    Vec2 facing; /* a unit vector */
+    float turn;  /* radians a second */
+    float speed; /* over the ground */
+    float beat;  /* of the wings, 0 to 1 */
 } FlightPose;
 
 typedef struct Flyer {
@@ -26,7 +27,8 @@ typedef struct Flyer {
     float low, high, liked_altitude;
     float beat_rate; /* a second, in level flight */
     /* From its last decision: */
-    float wanted_heading, wanted_speed, wanted_climb;
+    float turn_left, wanted_speed, wanted_climb;
+    uint8_t open_ticks; /* for which it need not look at the level; 0 is always safe */
     bool has_news;
 } Flyer;
 

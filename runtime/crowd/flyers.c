@@ -71,8 +71,9 @@ void flyer_refresh(Crowd *crowd, int32_t slot)
 /* One who is inside an obstacle goes on top of it if that is within their band, and else beside it. */
 static void clear_of_obstacles(const Flyers *flyers, int32_t index)
 {
-    const Flyer *flyer = &flyers->items[index];
+    Flyer *flyer = &flyers->items[index];
     FlightPose *pose = &flyers->poses[index];
+    flyer->open_ticks = 0;
     const Level *level = flyers->skyline->level;
     pose->position = box_clamp(level_bounds(level), pose->position);
     const float roof = skyline_roof(flyers->skyline, pose->position);
@@ -123,7 +124,7 @@ static bool take_off(Crowd *crowd, int32_t slot, bool newborn)
 
     const int32_t index = flyers->count++;
     Flyer *flyer = &flyers->items[index];
-    *flyer = (Flyer){.slot = slot, .wanted_heading = motion.heading};
+    *flyer = (Flyer){.slot = slot};
     crowd->lane_of[slot] = FIRST_FLYER + index;
     flyer_refresh(crowd, slot);
     flyer->wanted_speed = flyer->max_speed;
@@ -132,7 +133,7 @@ static bool take_off(Crowd *crowd, int32_t slot, bool newborn)
         .position = motion.position,
         .velocity = vec_scale(vec_from_angle(motion.heading), speed),
         .altitude = newborn ? flyer->liked_altitude : LEAST_ALTITUDE,
-        .heading = motion.heading,
+        .facing = vec_from_angle(motion.heading),
         .speed = speed,
     };
     flyer_relocate(crowd, slot, motion.position);
@@ -192,8 +193,8 @@ uint64_t flyer_hash(const Crowd *crowd, int32_t slot, uint64_t hash)
 {
     const Flyer *flyer = &crowd->flyers.items[flyer_index(crowd, slot)];
     const FlightPose *pose = &crowd->flyers.poses[flyer_index(crowd, slot)];
-    const float parts[] = {pose->altitude,        pose->climb,         pose->turn,         pose->speed,
-                           flyer->wanted_heading, flyer->wanted_speed, flyer->wanted_climb};
+    const float parts[] = {pose->altitude,   pose->climb,         pose->turn,         pose->speed,
+                           flyer->turn_left, flyer->wanted_speed, flyer->wanted_climb};
     for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_double(hash, parts[i]);
     return hash;
 }

@@ -12,7 +12,7 @@ Motion crowd_motion(const Crowd *crowd, int32_t slot)
         return (Motion){lane_position(c, lane), lane_velocity(c, lane), c->pose.heading[lane], c->pose.stride[lane]};
     if (entry_is_flyer(lane)) {
         const FlightPose *pose = pose_at(&crowd->flyers, lane);
-        return (Motion){pose->position, pose->velocity, pose->heading, 0};
+        return (Motion){pose->position, pose->velocity, vec_angle(pose->facing), 0};
     }
     const Segments *segments = segments_at(&crowd->background, lane);
     const int32_t i = index_at(lane);

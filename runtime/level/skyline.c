@@ -13,7 +13,7 @@ static int32_t cell_along(const Skyline *skyline, float metres)
     return (int32_t)clamp_float(metres * skyline->cells_per_metre, 0, SKYLINE_SIDE - 1);
 }
 
-static Cells cells_under(const Skyline *skyline, Box box)
+static inline Cells cells_under(const Skyline *skyline, Box box)
 {
     const Vec2 low = vec_sub(box.low, skyline->bounds.low);
     const Vec2 high = vec_sub(box.high, skyline->bounds.low);
@@ -59,6 +59,12 @@ static bool may_rise_above(const Skyline *skyline, Box box, float altitude)
         for (int32_t column = cells.left; column <= cells.right; column++)
             if (skyline->heights[row][column] > altitude) return true;
     return false;
+}
+
+bool skyline_is_open(const Skyline *skyline, Box box, float altitude)
+{
+    return box_contains(skyline->bounds, box.low) && box_contains(skyline->bounds, box.high) &&
+           !may_rise_above(skyline, box, altitude);
 }
 
 float skyline_roof(const Skyline *skyline, Vec2 point)

@@ -25,6 +25,9 @@ void skyline_follow(Skyline *skyline, const Level *level);
 /* The height of the tallest obstacle under the point; 0 over open ground. */
 float skyline_roof(const Skyline *skyline, Vec2 point);
 
+/* True only if the box is on the map, and nothing in it rises above that altitude. */
+bool skyline_is_open(const Skyline *skyline, Box box, float altitude);
+
 /* Whether a body at that altitude can go straight, keeping `clearance` from the walls or at least coming no nearer. */
 bool skyline_is_clear(const Skyline *skyline, Vec2 from, Vec2 to, float altitude, float clearance);
 

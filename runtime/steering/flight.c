@@ -2,18 +2,13 @@
 
 #include "crowd/aim.h"
 
-static const float CRUISE = 0.3F; /* share of the gap to its full speed that a free flyer makes up */
-static const float ROLL_EASING =
-    0.25F;                           /* share of a change in the rate of turn that one tick makes: it must bank first */
-static const float LEVELLING = 0.5F; /* share of its climb that it sheds */
-static const float HOMING = 0.15F;   /* m/s per metre from the altitude that it likes */
-static const float BAND_RATE = 0.7F; /* m/s per metre left to the top or bottom of its band */
+static const float CRUISE = 0.3F;       /* share of the gap to its full speed that a free flyer makes up */
+static const float LEVELLING = 0.5F;    /* share of its climb that it sheds */
+static const float HOMING = 0.15F;      /* m/s per metre from the altitude that it likes */
+static const float BAND_RATE = 0.7F;    /* m/s per metre left to the top or bottom of its band */
 static const float LOOK_SECONDS = 0.7F; /* beyond the room that it needs to turn */
 static const float BERTH = 0.8F;        /* m: kept to walls and over roofs, beyond its radius */
-static const float LEAD = 0.35F;        /* radians: how far round toward its wish it looks, and the step of a search */
 static const float NEAR_ENOUGH = 1.0F;  /* m */
-
-enum { TASK_FLYERS = 512, SEARCH_STEPS = 9 };
 
 int32_t flight_task_count(const Crowd *crowd)
 {
@@ -91,8 +86,7 @@ static Outlook look_about(const Crowd *crowd, int32_t index, Agent *agent, Airsp
     const Flyer *flyer = &flyers->items[index];
     const FlightPose *pose = &flyers->poses[index];
     const Aim aim = aim_flying(crowd, flyer, pose, agent);
-    Outlook outlook = {mover_of(crowd, flyer->slot, pose->position, pose->velocity, vec_from_angle(pose->heading)), 0,
-                       aim.news};
+    Outlook outlook = {mover_of(crowd, flyer->slot, pose->position, pose->velocity, pose->facing), 0, aim.news};
     outlook.mover.airborne = true;
     outlook.mover.step = STEER_TICKS * TICK_SECONDS;
     outlook.mover.stance = agent->target ? STANCE_ORDERED : STANCE_FREE;
@@ -110,9 +104,9 @@ Mover mover_in_flight(const Crowd *crowd, int32_t slot, ThrongSimd simd)
     return look_about(crowd, flyer_index(crowd, slot), &copy, &airspace, simd).mover;
 }
 
-static bool can_fly(const Skyline *skyline, const FlightPose *pose, float heading, float distance, float clearance)
+static bool can_fly(const Skyline *skyline, const FlightPose *pose, float turn, float distance, float clearance)
 {
-    const Vec2 to = vec_along(pose->position, vec_from_angle(heading), distance);
+    const Vec2 to = vec_along(pose->position, flight_turned(pose->facing, vec_from_angle(turn)), distance);
     return skyline_is_clear(skyline, pose->position, to, pose->altitude, clearance);
 }
 
@@ -121,16 +115,16 @@ static bool can_fly(const Skyline *skyline, const FlightPose *pose, float headin
 static float turn_clear_of_walls(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose, float wished)
 {
     const float clearance = flyer->radius + BERTH;
-    const float lead = clamp_float(wished, -LEAD, LEAD);
+    const float lead = clamp_float(wished, -SEARCH_ANGLE, SEARCH_ANGLE);
     const float side = pose->turn < 0 ? -1 : 1;
     float look = pose->speed * (LOOK_SECONDS + 1 / flyer->turn_rate) + flyer->radius;
-    if (can_fly(skyline, pose, pose->heading + lead, look, clearance)) return wished;
+    if (can_fly(skyline, pose, lead, look, clearance)) return wished;
     /* In a tight place it makes do with a shorter way. */
     for (int32_t halvings = 0; halvings < 3; halvings++) {
         for (int32_t step = 0; step <= 2 * SEARCH_STEPS; step++) {
             const int32_t away = (step + 1) / 2;
-            const float turn = (step % 2 ? side : -side) * (float)away * LEAD;
-            if (can_fly(skyline, pose, pose->heading + turn, look, clearance)) return clamp_float(1.5F * turn, -3, 3);
+            const float turn = (step % 2 ? side : -side) * (float)away * SEARCH_ANGLE;
+            if (can_fly(skyline, pose, turn, look, clearance)) return clamp_float(1.5F * turn, -3, 3);
         }
         look /= 2;
     }
@@ -143,15 +137,24 @@ static float choose_climb(const Skyline *skyline, const Flyer *flyer, const Flig
     const float steadied = 1 / max_float(mover->alignment_grip * min_float(mover->rate * mover->step, 1), 1);
     const float wished = (1 - LEVELLING) * pose->climb + outlook->climb_change * steadied +
                          HOMING * (flyer->liked_altitude - pose->altitude);
-    const float roof = skyline_roof(skyline, pose->position);
+    const bool far_above =
+        skyline_is_open(skyline, (Box){pose->position, pose->position}, max_float(flyer->low - BERTH, 0));
+    const float roof = far_above ? 0 : skyline_roof(skyline, pose->position);
     const float floor = roof > 0 ? max_float(flyer->low, min_float(roof + BERTH, flyer->high)) : flyer->low;
     const float rate = min_float(BAND_RATE, flyer->response / 4);
     const float banded = clamp_float(wished, rate * (floor - pose->altitude), rate * (flyer->high - pose->altitude));
     /* From outside the band it makes for the inside, which it would otherwise only approach. */
-    const float inward = pose->altitude < floor         ? max_float(banded, BAND_RATE)
-                         : pose->altitude > flyer->high ? min_float(banded, -BAND_RATE)
-                                                        : banded;
-    return clamp_float(flyer->high - floor > BERTH ? inward : banded, -flyer->climb_rate, flyer->climb_rate);
+    const float outside = (float)(pose->altitude < floor) - (float)(pose->altitude > flyer->high);
+    return clamp_float(banded + outside * rate * BERTH, -flyer->climb_rate, flyer->climb_rate);
+}
+
+/* Whether nothing can be in its way, beside or below it, before it decides again. */
+static bool is_in_open_air(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose)
+{
+    const float seconds = 1.01F * STEER_TICKS * TICK_SECONDS;
+    const Box near = box_around(pose->position, flyer->radius + max_float(pose->speed, flyer->wanted_speed) * seconds);
+    return skyline_is_open(skyline, near,
+                           pose->altitude + min_float(min_float(pose->climb, flyer->wanted_climb), 0) * seconds);
 }
 
 static void decide(Crowd *crowd, int32_t index, Airspace *airspace, ThrongSimd simd)
@@ -170,69 +173,31 @@ static void decide(Crowd *crowd, int32_t index, Airspace *airspace, ThrongSimd s
     const float pace = vec_length(wish);
     const float cruising =
         mover->stance == STANCE_FREE && flyer->min_speed > 0 ? CRUISE * (flyer->max_speed - pace) : 0;
-    flyer->wanted_heading = angle_wrap(pose->heading + turn_clear_of_walls(flyers->skyline, flyer, pose, wished));
+    flyer->turn_left = turn_clear_of_walls(flyers->skyline, flyer, pose, wished);
     flyer->wanted_speed = max_float(pace + cruising, flyer->min_speed);
     flyer->wanted_climb = choose_climb(flyers->skyline, flyer, pose, &outlook);
+    flyer->open_ticks = is_in_open_air(flyers->skyline, flyer, pose) ? STEER_TICKS : 0;
 }
 
-/* ---- Moving ---- */
-
-/* Walls have the last word: one who has turned too late glances off, or at worst turns on the spot. */
-static void glance_off_walls(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose, FlightPose *next)
-{
-    const float side = next->turn < 0 ? -1 : 1;
-    next->position = pose->position;
-    next->velocity = vec(0, 0);
-    for (int32_t step = 0; step < 2 * SEARCH_STEPS; step++) {
-        const int32_t away = step / 2 + 1;
-        const float heading = angle_wrap(next->heading + (step % 2 ? -side : side) * (float)away * LEAD);
-        if (!can_fly(skyline, pose, heading, next->speed * TICK_SECONDS, flyer->radius)) continue;
-        next->heading = heading;
-        next->velocity = vec_scale(vec_from_angle(heading), next->speed);
-        next->position = vec_along(pose->position, next->velocity, TICK_SECONDS);
-        return;
-    }
-}
-
-static FlightPose fly(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose)
-{
-    const float closing = flyer->response * TICK_SECONDS;
-    const float left = angle_wrap(flyer->wanted_heading - pose->heading);
-    const float turn = clamp_float(left * min_float(flyer->response, 5), -flyer->turn_rate, flyer->turn_rate);
-    FlightPose next = {
-        .turn = pose->turn + ROLL_EASING * (turn - pose->turn),
-        .speed = pose->speed + closing * (flyer->wanted_speed - pose->speed),
-        .climb = pose->climb + closing * (flyer->wanted_climb - pose->climb),
-    };
-    next.heading = angle_wrap(pose->heading + next.turn * TICK_SECONDS);
-    next.velocity = vec_scale(vec_from_angle(next.heading), next.speed);
-    next.position = vec_along(pose->position, next.velocity, TICK_SECONDS);
-    if (!skyline_is_clear(skyline, pose->position, next.position, pose->altitude, flyer->radius))
-        glance_off_walls(skyline, flyer, pose, &next);
-
-    next.altitude = pose->altitude + next.climb * TICK_SECONDS;
-    if (next.climb < 0) {
-        const float floor = max_float(skyline_roof(skyline, next.position), flyer->low);
-        next.altitude = max_float(next.altitude, min_float(floor, pose->altitude));
-    } else {
-        next.altitude = min_float(next.altitude, max_float(flyer->high, pose->altitude));
-    }
-    next.climb = (next.altitude - pose->altitude) * THRONG_TICKS_PER_SECOND;
-    /* Wings work harder in a climb, and idle in a descent. */
-    const float beat =
-        pose->beat + flyer->beat_rate * TICK_SECONDS * (1 + 0.6F * clamp_float(next.climb / flyer->climb_rate, -1, 1));
-    next.beat = beat - (float)(beat >= 1);
-    return next;
-}
-
-void flight_work(Crowd *crowd, int32_t task, ThrongSimd simd)
+/* Flyers are taken in their order, which is not how they are stored, so each is sent for some turns ahead. */
+void flight_decide(Crowd *crowd, int32_t task, ThrongSimd simd)
 {
     const Flyers *flyers = &crowd->flyers;
     const int32_t turn = (int32_t)(crowd->tick % STEER_TICKS);
-    Airspace airspace = UNSEARCHED;
+    int32_t due[TASK_FLYERS];
+    int32_t count = 0;
     for (int32_t place = task * TASK_FLYERS; place < min_int((task + 1) * TASK_FLYERS, flyers->count); place++) {
-        const int32_t index = (int32_t)(uint32_t)flyers->order.keys[place];
-        if (flyers->items[index].slot % STEER_TICKS == turn) decide(crowd, index, &airspace, simd);
-        flyers->next_poses[index] = fly(flyers->skyline, &flyers->items[index], &flyers->poses[index]);
+        due[count] = (int32_t)(uint32_t)flyers->order.keys[place];
+        count += flyers->items[due[count]].slot % STEER_TICKS == turn;
+    }
+    Airspace airspace = UNSEARCHED;
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t soon = due[min_int(i + 2, count - 1)];
+        const Agent *record = &crowd->agents[flyers->items[soon].slot];
+        __builtin_prefetch(&flyers->poses[soon]);
+        __builtin_prefetch(&record->profile);
+        __builtin_prefetch(&record->numbers);
+        __builtin_prefetch(&record->news);
+        decide(crowd, due[i], &airspace, simd);
     }
 }

@@ -5,9 +5,21 @@
 #include "crowd/flyers.h"
 #include "steering/mix.h"
 
-/* A task may run beside any other pass of the tick that leaves the present poses alone. */
+enum { TASK_FLYERS = 512, SEARCH_STEPS = 9 };
+
+/* Radians: a search for a clear way goes round by so much at a time, and by SEARCH_STEPS to either side. */
+#define SEARCH_ANGLE 0.35F
+
+/* A tick runs that many tasks to decide, for a third of the flyers, and then as many to move them all. */
 int32_t flight_task_count(const Crowd *crowd);
-void flight_work(Crowd *crowd, int32_t task, ThrongSimd simd);
+void flight_decide(Crowd *crowd, int32_t task, ThrongSimd simd);
+void flight_move(Flyers *flyers, int32_t task);
+
+/* `by` is the cosine and sine of the turn. */
+static inline Vec2 flight_turned(Vec2 facing, Vec2 by)
+{
+    return vec_along(vec_scale(facing, by.x), vec_right(facing), by.y);
+}
 
 /* The flyer as its next decision would see it. The flyers must be sorted. */
 Mover mover_in_flight(const Crowd *crowd, int32_t slot, ThrongSimd simd);

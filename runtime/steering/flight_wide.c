@@ -3,8 +3,8 @@
 #include "steering/flight.h"
 #include "steering/flock.h"
 
-/* Candidates to each side in each row. It bounds the cost of a dense flock, whose members heed the nearer ones. */
-enum { MOST_BESIDE = 24 };
+/* Candidates to each side in each row. Beyond them one block stands for the rest, which bounds a dense flock's cost. */
+enum { MOST_BESIDE = 12 };
 
 typedef struct Vec3 {
     float x, y, z;
@@ -16,7 +16,7 @@ typedef struct Triple {
 
 typedef struct AloftSums {
     Triple sums[FLOCKING_BEHAVIORS];
-    Wide mates; /* those that cohesion counts */
+    Wide aligned, cohering; /* counts */
 } AloftSums;
 
 WIDE_INLINE float sum_lanes(Wide v) { return ((v[0] + v[4]) + (v[2] + v[6])) + ((v[1] + v[5]) + (v[3] + v[7])); }
@@ -44,26 +44,35 @@ WIDE_INLINE Mask of_kinds(const Behavior *behavior, Wide kind)
 }
 
 WIDE_INLINE void add_candidates(AloftSums *to, const FlockRule *rule, const FlyerOrder *order, int32_t first,
-                                Mask valid, const FlightPose *pose, Vec2 heading)
+                                int32_t end, float weight, const FlightPose *pose)
 {
     const Triple offset = {wide_load(order->x + first) - pose->position.x,
                            wide_load(order->y + first) - pose->position.y,
                            wide_load(order->z + first) - pose->altitude};
     const Triple velocity = {wide_load(order->vx + first), wide_load(order->vy + first), wide_load(order->vz + first)};
     const Wide squared = offset.x * offset.x + offset.y * offset.y + offset.z * offset.z;
-    const Mask apart = valid & wide_above(squared, wide(1e-12F));
-    const Wide ahead = offset.x * heading.x + offset.y * heading.y;
+    const Mask apart = wide_mask(lanes_before(first, end)) & wide_above(squared, wide(1e-12F));
+    const Wide ahead = offset.x * pose->facing.x + offset.y * pose->facing.y;
     Mask counts[FLOCKING_BEHAVIORS];
     for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
         counts[i] = apart & wide_below(squared, wide(rule->radii[i] * rule->radii[i]));
         if (rule->narrow) counts[i] &= wide_above(ahead * wide_abs(ahead), squared * rule->views[i]);
         if (rule->choosy) counts[i] &= of_kinds(rule->steering->by_type[i], wide_load(order->kind + first));
     }
-    const Wide coheres = wide_only(counts[COHESION], wide(1));
+    const Wide aligns = wide_only(counts[ALIGNMENT], wide(weight));
+    const Wide coheres = wide_only(counts[COHESION], wide(weight));
     accumulate(&to->sums[SEPARATION], offset, wide_only(counts[SEPARATION], -separation_push(rule, squared)));
-    accumulate(&to->sums[ALIGNMENT], velocity, wide_only(counts[ALIGNMENT], wide(1)));
+    accumulate(&to->sums[ALIGNMENT], velocity, aligns);
     accumulate(&to->sums[COHESION], offset, coheres);
-    to->mates += coheres;
+    to->aligned += aligns;
+    to->cohering += coheres;
+}
+
+WIDE_INLINE void add_sample(AloftSums *to, const FlockRule *rule, const FlyerOrder *order, int32_t first, int32_t end,
+                            const FlightPose *pose)
+{
+    const int32_t skipped = max_int(end - first - LANES, 0);
+    if (first < end) add_candidates(to, rule, order, first + skipped / 2, end, 1 + (float)skipped / LANES, pose);
 }
 
 float WIDE_NAME(flock_aloft)(const FlyerOrder *order, const Airspace *airspace, const FlightPose *pose, Mover *mover)
@@ -71,29 +80,33 @@ float WIDE_NAME(flock_aloft)(const FlyerOrder *order, const Airspace *airspace, 
     const FlockRule rule = flock_rule(mover->steering);
     AloftSums sums = {0};
     for (int32_t row = 0; row < COUNT_OF(airspace->from); row++) {
+        const int32_t from = max_int(airspace->from[row], airspace->middle[row] - MOST_BESIDE);
         const int32_t to = min_int(airspace->to[row], airspace->middle[row] + MOST_BESIDE);
-        for (int32_t first = max_int(airspace->from[row], airspace->middle[row] - MOST_BESIDE); first < to;
-             first += LANES)
-            add_candidates(&sums, &rule, order, first, wide_mask(lanes_before(first, to)), pose, mover->heading);
+        for (int32_t first = from; first < to; first += LANES) add_candidates(&sums, &rule, order, first, to, 1, pose);
+        add_sample(&sums, &rule, order, airspace->from[row], from, pose);
+        add_sample(&sums, &rule, order, to, airspace->to[row], pose);
     }
 
     const Vec3 velocity = {pose->velocity.x, pose->velocity.y, pose->climb};
     const Vec3 crowding = vec3_scale(total_of(sums.sums[SEPARATION]), FULL_SEPARATION * rule.radii[SEPARATION]);
     const Vec3 way = vec3_along(total_of(sums.sums[ALIGNMENT]), velocity, 1);
-    const float mates = max_float(sum_lanes(sums.mates), 1);
+    const float mates = max_float(sum_lanes(sums.cohering), 1);
+    const float accord =
+        min_float(vec3_length(way) / (AGREED * (sum_lanes(sums.aligned) + 1) * vec3_length(velocity) + 1e-9F), 1);
     const Vec3 changes[FLOCKING_BEHAVIORS] = {
         [SEPARATION] =
             vec3_scale(crowding, mover->speed * MOST_SEPARATION / max_float(vec3_length(crowding), MOST_SEPARATION)),
-        [ALIGNMENT] = vec3_along(vec3_scale(way, mover->speed / (vec3_length(way) + 1e-9F)), velocity, -1),
+        [ALIGNMENT] =
+            vec3_along(vec3_scale(way, mover->speed * accord * accord / (vec3_length(way) + 1e-9F)), velocity, -1),
         [COHESION] = vec3_scale(total_of(sums.sums[COHESION]), mover->speed / (mates * rule.radii[COHESION] + 1e-9F)),
     };
-    const float gain = mover->stance == STANCE_ORDERED ? UNDER_ORDER : 1;
     float climb = 0;
     for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
-        const Vec3 change = vec3_scale(changes[i], gain * rule.weights[i]);
+        const float weight = rule.weights[i] * (mover->stance == STANCE_ORDERED ? UNDER_ORDER : FREE_GAINS[i]);
+        const Vec3 change = vec3_scale(changes[i], weight);
+        if (i == ALIGNMENT) mover->alignment_grip = weight;
         mover->flock[i] = vec(change.x, change.y);
         climb += change.z;
     }
-    mover->alignment_grip = gain * rule.weights[ALIGNMENT];
     return climb;
 }

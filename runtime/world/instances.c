@@ -72,7 +72,7 @@ static Drawn draw_flyer(const Crowd *crowd, int32_t index, float alpha)
     const FlightPose *pose = &crowd->flyers.poses[index];
     const float lag = crowd->tiers.frozen[THRONG_TIER_MID] ? 0 : (alpha - 1) * TICK_SECONDS;
     return (Drawn){vec_along(pose->position, pose->velocity, lag),
-                   angle_wrap(pose->heading + pose->turn * lag),
+                   angle_wrap(vec_angle(pose->facing) + pose->turn * lag),
                    pose->speed,
                    (pose->beat + flyer->beat_rate * lag) * STRIDE,
                    flyer->radius,

@@ -74,11 +74,17 @@ static void run_background_task(void *context, int32_t task, int32_t worker)
     else stroll_work(&world->crowd, task - slow_tasks);
 }
 
-static void run_flight_task(void *context, int32_t task, int32_t worker)
+static void decide_flyers(void *context, int32_t task, int32_t worker)
 {
     (void)worker;
     ThrongWorld *world = context;
-    flight_work(&world->crowd, task, world->simd);
+    flight_decide(&world->crowd, task, world->simd);
+}
+
+static void move_flyers(void *context, int32_t task, int32_t worker)
+{
+    (void)worker;
+    flight_move(context, task);
 }
 
 static void plan_background(ThrongWorld *world)
@@ -145,7 +151,10 @@ static void tick_middle(void *context)
     time = end_pass(world, PASS_MOVE, time);
     pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->stroll_tasks, run_background_task, world);
     time = end_pass(world, PASS_BACKGROUND, time);
-    if (world->crowd.flyers.count) pool_run(world->pool, flight_task_count(&world->crowd), run_flight_task, world);
+    if (world->crowd.flyers.count > 0) {
+        pool_run(world->pool, flight_task_count(&world->crowd), decide_flyers, world);
+        pool_run(world->pool, flight_task_count(&world->crowd), move_flyers, &world->crowd.flyers);
+    }
     end_pass(world, PASS_FLIGHT, time);
 }
 

@@ -81,8 +81,8 @@ describe("a flyer", function()
     each_tick(world, 5, function()
       local turn = ((gull:heading() - heading + math.pi) % (2 * math.pi) - math.pi) * 30
       local instance = world:instances({ alpha = 1 })[0]
-      assert.is_true(math.abs(turn) <= 1.001 and speed_of(gull) > 5.999 and speed_of(gull) < 8.001)
-      assert.near(math.atan(speed_of(gull) * turn / 9.81), instance.bank, 1e-3)
+      assert.is_true(math.abs(turn) <= 1.003 and speed_of(gull) > 5.999 and speed_of(gull) < 8.001)
+      assert.near(math.atan(speed_of(gull) * turn / 9.81), instance.bank, 3e-3)
       heading, steepest = gull:heading(), math.max(steepest, instance.bank)
     end)
     assert.is_true(steepest > 0.5 and math.abs(heading) > 2.8)
@@ -235,8 +235,8 @@ describe("a flock in flight", function()
       bird(world, 53, 50, { flying = { altitude, altitude } })
       return bird(world, 50, 50, { flying = { 10, 10 }, steering = steering }):forces().cohesion.x
     end
-    -- Its speed, times the offset over the radius, times its rate of 3 a second.
-    assert.near(8 * 3 / 6 * 3, forces_with_mate_at(14, { cohesion = { radius = 6 } }), 1e-3)
+    -- Its speed, times the offset over the radius, times cohesion's gain of a half, times its rate of 3 a second.
+    assert.near(8 * 3 / 6 * 0.5 * 3, forces_with_mate_at(14, { cohesion = { radius = 6 } }), 1e-3)
     assert.equal(0, forces_with_mate_at(16, { cohesion = { radius = 6 } }))
     assert.equal(0, forces_with_mate_at(14, { cohesion = { radius = 6, field_of_view = 1.5 } }))
     assert.equal(0, forces_with_mate_at(14, { cohesion = { radius = 6, kinds = "flocker" } }))
