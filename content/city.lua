@@ -45,17 +45,38 @@ local function tree(x, y, radius)
   show("tree", circle(x, y, radius))
 end
 
+local function shaded(color, light)
+  local red, green, blue = math.floor(color / 0x10000), math.floor(color / 0x100) % 0x100, color % 0x100
+  return math.floor(red * light) * 0x10000 + math.floor(green * light) * 0x100 + math.floor(blue * light)
+end
+
+--- Four flat slopes. The `roof` prop draws every tile, which is too much for 700 houses.
+local function roof(x, y, w, h, color)
+  local hip, right, bottom = math.min(w, h) / 2, x + w, y + h
+  local function slope(light, ...) show("wall", throng.polygon { ... }, { color = shaded(color, light) }) end
+  show("wall", rect(x, y, w, h), { color = color })
+  if w > h then
+    slope(1.12, x, y, x + hip, y + hip, x, bottom)
+    slope(0.8, x, bottom, x + hip, y + hip, right - hip, y + hip, right, bottom)
+    slope(0.72, right, y, right, bottom, right - hip, y + hip)
+  else
+    slope(1.12, x, y, x + hip, y + hip, x + hip, bottom - hip, x, bottom)
+    slope(0.8, x, bottom, x + hip, bottom - hip, right, bottom)
+    slope(0.72, right, y, right, bottom, x + hip, bottom - hip, x + hip, y + hip)
+  end
+end
+
 --- Houses round a closed yard, with a shop front on each street.
 local function houses(x, y, roofs, number, fronts)
   local DEPTH, FRONT, INSET = 10, 21, 6
   local length = BLOCK - DEPTH
   show("surface", rect(x - 2.5, y - 2.5, BLOCK + 5, BLOCK + 5), { material = "flagstones", trim = KERB })
   build("surface", rect(x, y, BLOCK, BLOCK), { material = "grass" })
-  show("roof", rect(x, y, length, DEPTH), { color = pick(roofs, number) })
-  show("roof", rect(x + length, y, DEPTH, length), { color = pick(roofs, number + 1) })
-  show("roof", rect(x + DEPTH, y + length, length, DEPTH), { color = pick(roofs, number + 2) })
-  show("roof", rect(x, y + DEPTH, DEPTH, length), { color = pick(roofs, number + 1) })
-  show("awning", rect(x + INSET, y + BLOCK, FRONT, 0.9), { color = pick(AWNINGS, number) })
+  roof(x, y, length, DEPTH, pick(roofs, number))
+  roof(x + length, y, DEPTH, length, pick(roofs, number + 1))
+  roof(x + DEPTH, y + length, length, DEPTH, pick(roofs, number + 2))
+  roof(x, y + DEPTH, DEPTH, length, pick(roofs, number + 1))
+  show("wall", rect(x + INSET, y + BLOCK - 1, FRONT, 1), { color = pick(AWNINGS, number) })
   table.insert(fronts, rect(x + INSET, y - 2.5, FRONT, 2))
   table.insert(fronts, rect(x + INSET, y + BLOCK + 0.5, FRONT, 2))
   table.insert(fronts, rect(x - 2.5, y + INSET, 2, FRONT))
