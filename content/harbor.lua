@@ -248,6 +248,7 @@ return quest.add_to {
     porter = walker(1.4, { visit = { ferry = 6, produce = 1, bakery = 1, crafts = 1, fish = 1 }, linger = { 1, 3 } }),
     jogger = walker(2.2, { steps = { "west", "lane", "east", "waterside" } }),
     vendor = { priority = 1 },
+    quest_giver = walker(0.9, { visit = sights, linger = { 40, 90 } }),
     gull = {
       radius = { 0.2, 0.24 },
       speed = { 4, 5 },
@@ -266,15 +267,18 @@ return quest.add_to {
     cooks = population("cook", 50, rect(5, 14, 15, 7)),
     collectors = population("collector", 50, rect(40, 14, 15, 7)),
     fish_buyers = population("fish_buyer", 36, rect(3, 25, 19, 4.5)),
-    strollers = population("stroller", 76),
+    strollers = population("stroller", 64),
+    quest_givers = { kind = "quest_giver", count = 12, at = open_ground, tier = "hero", prefill = true },
     porters = population("porter", 8),
     joggers = population("jogger", 6),
     gulls = { kind = "gull", count = 10, at = haunt, prefill = true },
   },
+  -- The whole market is in view at once, so the mid tier reaches across it.
+  tiers = { promote = 75, max_hero = 80 },
   player = { at = { 30, 25.5 } },
   start = function(world)
     for _, place in ipairs(posts) do
-      world:spawn({ kind = "vendor", at = place.at }):face(place.facing)
+      world:spawn({ kind = "vendor", at = place.at, tier = "hero" }):face(place.facing)
     end
   end,
   look = {
@@ -287,6 +291,7 @@ return quest.add_to {
       fish_buyer = with_shopping,
       porter = { color = 0x3d5f8f, hat = "cap", carries = "crate" },
       jogger = { color = { 0xff5a36, 0x19c2b0, 0xe8e337 }, hat = "none", carries = "none" },
+      quest_giver = { color = 0x7a2fd0, hat = "straw", carries = "backpack" },
       vendor = { color = 0xf6f1e6, hat = { "none", "straw", "scarf" }, carries = "none" },
     },
   },
