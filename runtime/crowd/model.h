@@ -12,10 +12,10 @@ enum {
 
 static const float RESPONSE = 3.0F;        /* 1/s: the default acceleration, per unit of speed */
 static const float SKIN = 0.04F;           /* m: contacts act this much before bodies touch */
-static const float STIFFNESS = 0.369F;     /* share of an overlap that one tick removes; stiffer makes a jam tremble */
-static const float VISCOSITY = 0.104F;     /* damps bodies that close on each other */
-static const float STANDING_MASS = 0.357F; /* against 1 for a walker */
-static const float YIELDING_MASS = 0.692F; /* of someone backing out of a passage */
+static const float STIFFNESS = 0.27F;      /* share of an overlap that one tick removes; stiffer makes a jam tremble */
+static const float VISCOSITY = 1.0F;       /* damps bodies that close on each other */
+static const float STANDING_MASS = 0.385F; /* against 1 for a walker */
+static const float YIELDING_MASS = 0.784F; /* of someone backing out of a passage */
 static const float PASSING_ROOM = 0.05F;   /* m: a passage is single file unless two fit with this to spare */
 
 #define BODY_MASS 1e6F
@@ -41,8 +41,8 @@ static const float PASSING_ROOM = 0.05F;   /* m: a passage is single file unless
 #define SHOVE_LIMIT 1.3F
 #define SHOVE_FLOOR 0.8F
 
-static const float CROWD_FREE = 1.37F; /* these two shape speed against density after Weidmann's curve */
-static const float CROWD_SLOWING = 0.461F;
+static const float CROWD_FREE = 1.45F; /* these two shape speed against density after Weidmann's curve */
+static const float CROWD_SLOWING = 0.388F;
 
 /* The share of their pace that people of every tier keep at so many per m². */
 static inline float pace_in_crowd(float density)
