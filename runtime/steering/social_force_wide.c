@@ -18,7 +18,7 @@ static const float SIGHT = 3.5F;       /* m beyond both bodies */
 static const float WALL_REACH = 0.55F; /* m from the body's edge */
 static const float CREEP = 0.2F;       /* share of the wish that is always kept: walking backward makes a jam tremble */
 static const float SLIDE = 1.5F;       /* sideways speed against forward speed, at most */
-static const float KEEP_RIGHT = 0.7F; /* share of a push back that also pushes right, or opposing streams lock */
+static const float KEEP_RIGHT = 0.7F;  /* share of a push back that also pushes right, or opposing streams lock */
 
 typedef struct Force {
     Wide x, y; /* m/s² */

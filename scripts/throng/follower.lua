@@ -134,7 +134,10 @@ function Follower:velocity() return self:answer(self.vx, self.vy) end
 
 --- Whether it rests on its target.
 ---@return boolean
-function Follower:settled() return self.x == self.target_x and self.y == self.target_y and self.vx == 0 and self.vy == 0 end
+function Follower:settled()
+  local still = self.vx == 0 and self.vy == 0
+  return still and self.x == self.target_x and self.y == self.target_y
+end
 
 ---@param sort "number"|"angle"|"point"
 ---@return fun(start: number|table, options?: throng.FollowerOptions): throng.Follower

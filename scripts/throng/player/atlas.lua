@@ -50,8 +50,8 @@ local SHINE = oval(-0.05, -0.04, 0.27, 0.24, "#ffffff")
 
 local WING = "M.5 .15C.75 .7 .78 1.1 .55 1.5C.3 2 -.1 2.4 -.55 2.62C-.35 2.1 -.2 1.7 -.22 1.3C-.35 .9 -.4 .5 -.35 .15Z"
 local WING_TIP = "M.22 2C0 2.28 -.27 2.48 -.55 2.62C-.45 2.36 -.36 2.12 -.3 1.9Z"
-local TRUNK =
-  "M1.15 0C1.1 .26 .8 .2 .6 .3C.1 .42 -.5 .25 -.8 .17L-1.45 .36V-.36L-.8 -.17C-.5 -.25 .1 -.42 .6 -.3C.8 -.2 1.1 -.26 1.15 0Z"
+local TRUNK = "M1.15 0C1.1 .26 .8 .2 .6 .3C.1 .42 -.5 .25 -.8 .17"
+  .. "L-1.45 .36V-.36L-.8 -.17C-.5 -.25 .1 -.42 .6 -.3C.8 -.2 1.1 -.26 1.15 0Z"
 local FINE_RIM = ' stroke="#5a5866" stroke-width="0.04" stroke-linejoin="round"'
 local RIGHT_WING = path(WING, "#e4e7ec", FINE_RIM) .. path(WING_TIP, "#45444c")
 
