@@ -7,7 +7,7 @@ enum {
 };
 
 /* The nearer reach is searched more finely. */
-static const float SNAP_METRES[] = {2, 16};
+static const float SNAP_METRES = 2; /* beyond the radius; a way that ends farther off would be a partial one */
 
 Planner *planner_create(Memory *memory)
 {
@@ -50,14 +50,12 @@ static Vec2 edge_toward(const Terrain *terrain, Vec2 spot, Vec2 point)
 
 static bool snap(const Terrain *terrain, Vec2 point, Vec2 *out_spot)
 {
-    if (!box_contains(box_grow(level_bounds(terrain->level), SNAP_METRES[1]), point)) return false;
-    for (int32_t i = 0; i < COUNT_OF(SNAP_METRES); i++) {
-        if (!level_free_spot(terrain->level, point, terrain->radius, terrain->radius + SNAP_METRES[i], out_spot))
-            continue;
-        *out_spot = edge_toward(terrain, *out_spot, point);
-        return true;
-    }
-    return false;
+    const float reach = terrain->radius + SNAP_METRES;
+    if (!box_contains(box_grow(level_bounds(terrain->level), reach), point) ||
+        !level_free_spot(terrain->level, point, terrain->radius, reach, out_spot))
+        return false;
+    *out_spot = edge_toward(terrain, *out_spot, point);
+    return true;
 }
 
 static void add_point(Planner *planner, Vec2 point)
