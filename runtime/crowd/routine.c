@@ -8,7 +8,7 @@
 
 enum { NO_STOP = -1, EXPLORED = -2, STOPS_DRAW = 104 /* apart from the draws of the traits */ };
 
-static const float BROWSING_REACH = 60; /* m: a goal may have parts all over a city */
+static const float BROWSING_REACH = 60;  /* m: a goal may have parts all over a city */
 static const double PAUSE_SECONDS = 1.5; /* before trying something else */
 
 static void wake_after(Crowd *crowd, Agent *agent, double seconds)

@@ -4,8 +4,10 @@
 #include "crowd/tier_moves.h"
 
 static const float FOCUS_JUMP = 3; /* m: a focus that moves this far gets its review at once */
-static const float MOST_TENURE =
-    0.33F; /* share of its distance that is forgiven to one who is in, when places are short */
+/* When places are short, one who has a place counts as nearer: by this share of the distance, or by enough metres that
+ * a focus which paces to and fro does not take the place back. */
+static const float TENURE_SHARE = 0.33F;
+static const float LEAST_TENURE = 4;
 static const float RECOVERY = 1.02F;
 
 enum { REVIEW_TICKS = 2 * STEER_TICKS };
@@ -118,7 +120,7 @@ static const uint64_t *rank_with_mid(Crowd *crowd, bool with_tenure)
         if (!slot || (!all_free && !is_free_mid(&crowd->agents[slot]))) continue;
         float distance = tiers->focus_bits ? tiers_focus_distance(tiers, lane_position(c, lane)) : (float)slot;
         if (with_tenure && crowd->agents[slot].has_tenure)
-            distance -= min_float(tiers->demote - tiers->promote, MOST_TENURE * distance);
+            distance -= min_float(tiers->demote - tiers->promote, max_float(LEAST_TENURE, TENURE_SHARE * distance));
         tiers->keys.items[tiers->keys.count++] = sort_key(distance, slot);
     }
     return sort_keys_by_value(tiers->keys.items, tiers->keys.items + tiers->keys.count, tiers->keys.count);

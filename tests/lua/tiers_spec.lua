@@ -94,7 +94,7 @@ for seed = 1, 3 do
     end)
 
     it("a focus that paces by 3 m changes no standing agent's tier twice", function()
-      for _, max_mid in ipairs { 5000, 200 } do
+      for _, max_mid in ipairs { 5000, 200, 20 } do
         local world = support.world { size = { 60, 60 }, seed = seed, tiers = { max_mid = max_mid } }
         world:focus(30, 30)
         world:spawn { at = rect(0, 0, 60, 60), count = 2000 }
@@ -212,6 +212,18 @@ describe("people on routes", function()
     assert.is_true(support.run_until(world, 60, function() return east:position() > 27 end))
     assert.is_true(select(2, east:position()) > 3 and select(2, west:position()) < 3)
     assert.is_true(all_arrive(world, 60))
+  end)
+end)
+
+describe("a point deep in a wall", function()
+  it("is unreachable, and one just inside it is not", function()
+    local world = support.world { size = { 60, 60 }, obstacles = { rect(15, 15, 30, 30) } }
+    assert.same({ nil, "unreachable" }, { world:path({ 2, 30 }, { 20, 30 }) })
+    assert.same({ nil, "unreachable" }, { world:path({ 20, 30 }, { 2, 30 }) })
+    assert.near(12.75, select(2, world:path({ 2, 30 }, { 16, 30 })), 0.1)
+    local hero = world:spawn { at = { 2, 30 }, goal = { 30, 30 }, tier = "hero" }
+    world:step(15)
+    assert.equal("unreachable", hero:status())
   end)
 end)
 
