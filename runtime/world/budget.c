@@ -4,6 +4,8 @@
 
 static const double SHED_TO = 0.8; /* of the limit */
 static const double RECOVER_UNDER = 0.75;
+static const double NEAREST_SHARE = 0.15;  /* of the limit: demoting those who fit in it would save little, and show */
+static const double LANES_PER_RENEWAL = 4; /* what renewing a stroller costs, in ticks of an agent of the columns */
 
 enum { HALF = BUDGET_HISTORY / 2, LEAST_QUOTA = 256 };
 
@@ -26,10 +28,15 @@ static double peak(const double *ms) { return fmax(ms[0], fmax(ms[1], ms[2])); }
 static void shed(Budget *budget, Crowd *crowd, double tick_ms)
 {
     const double kept = SHED_TO * budget->limit_ms / tick_ms;
-    const int32_t demoted = tiers_shed(crowd, (int32_t)ceil((1 - kept) * crowd->tiers.free_counts[THRONG_TIER_MID]));
-    budget->demoted += demoted;
-    if (demoted > 0 || crowd->background.count == 0) return;
     const int32_t renewed = min_int(budget->quota, crowd->background.count / crowd->background.segment_ticks);
+    const int32_t mid = crowd->tiers.free_counts[THRONG_TIER_MID];
+    const double lanes_that_fit =
+        (crowd_lanes_in_use(crowd) + LANES_PER_RENEWAL * renewed) * budget->limit_ms / tick_ms;
+    const double excess = mid - fmax(floor(kept * mid), floor(NEAREST_SHARE * lanes_that_fit));
+    const int32_t demoted = excess > 0 ? tiers_shed(crowd, (int32_t)excess) : 0;
+    budget->demoted += demoted;
+    /* A few may be over their share on every round, and must not keep the renewals from being put off. */
+    if (demoted > NEAREST_SHARE * mid || crowd->background.count == 0) return;
     budget->quota = max_int(LEAST_QUOTA, (int32_t)(kept * renewed));
 }
 
