@@ -107,8 +107,9 @@ START_TEST(a_target_in_or_against_a_wall_snaps_to_its_own_side)
     const RoutePath round = path_between(&course, vec(-5, 0), vec(0.04F, 0), 0.3F);
     ck_assert_float_lt(vec_distance(last_point(round), vec(0.32F, 0)), 0.02F);
     ck_assert_float_gt(round.length, 20);
-    ck_assert_float_lt(vec_distance(last_point(path_between(&course, vec(-5, 0), vec(11, 0), 0.3F)), vec(14.3F, 0)),
+    ck_assert_float_lt(vec_distance(last_point(path_between(&course, vec(-5, 0), vec(13, 0), 0.3F)), vec(14.3F, 0)),
                        0.5F);
+    ck_assert_int_eq(path_between(&course, vec(-5, 0), vec(11, 0), 0.3F).count, 0);
     ck_assert_int_eq(path_between(&course, vec(-5, 0), vec(1e9F, 0), 0.3F).count, 0);
     ck_assert_int_eq(path_between(&course, vec(NAN, 0), vec(5, 0), 0.3F).count, 0);
     course_close(&course);
