@@ -50,8 +50,9 @@ typedef struct Agent {
     Vec2 gaze_point;
     Vec2 spot;
     union {
-        Vec2 met_at;   /* where the one it follows was when it caught up */
-        Vec2 led_wish; /* the velocity that its squad wants of it */
+        Vec2 met_at;    /* where the one it follows was when it caught up */
+        Vec2 field_end; /* the middle of the region that its field leads to */
+        Vec2 led_wish;  /* the velocity that its squad wants of it */
         struct {
             int32_t station; /* on its path */
             float side;
@@ -61,9 +62,10 @@ typedef struct Agent {
     float within;
     int32_t journey; /* counted from 1; 0 for none */
     FieldId field;
-    uint32_t field_mark; /* of the region that the field leads to */
-    uint32_t draws;      /* random numbers taken */
-    uint32_t wake_tick;  /* when its routine goes on; 0 for never */
+    uint32_t field_mark;   /* of the region that the field leads to */
+    uint32_t draws;        /* random numbers taken */
+    uint32_t wake_tick;    /* when its routine goes on; 0 for never */
+    uint32_t ordered_tick; /* of the last order from outside */
     int32_t stops_made;
     unsigned person : SLOT_BITS; /* its record in person.h, or 0 */
     signed pace : 8;             /* PACE_STEPS of this double its speed: for its age, its group or a scare */

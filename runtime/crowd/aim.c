@@ -17,7 +17,7 @@ static float mass_of(const Crowd *crowd, const Agent *agent)
     if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) return PHANTOM_MASS;
     if (crowd->tiers.frozen[agent->tier]) return BODY_MASS;
     const float root = (0.2F + 1.6F * agent->numbers[THRONG_TRAIT_PRIORITY]) * (agent_radius(agent) * 4);
-    return root * root * (agent_is_walking(agent) ? 1 : STANDING_MASS);
+    return root * root * (agent_is_walking(agent) && agent->gait != GAIT_SETTLING ? 1 : STANDING_MASS);
 }
 
 static bool is_near_a_wall(const Columns *c, int32_t lane) { return c->room[lane] < c->radius[lane] + PASSING_ROOM; }

@@ -80,7 +80,8 @@ static News watch_for_a_way(const Crowd *crowd, const Walker *walker)
     }
     Vec2 direction;
     const Flow flow = fields_flow(crowd->fields, agent->field, walker->position, walker->radius, &direction);
-    return flow == FLOW_UNREACHABLE || flow == FLOW_PENDING ? NEWS_NONE : NEWS_UNDER_WAY;
+    /* At the goal and yet cut off means that the goal is buried. */
+    return flow != FLOW_ONWARD && flow != FLOW_NEAR ? NEWS_NONE : NEWS_UNDER_WAY;
 }
 
 /* Whether one who has arrived in a goal is being jostled by those still to come, and might stand farther in. */

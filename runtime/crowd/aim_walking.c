@@ -11,13 +11,17 @@ static const float PACKING = 1.5F; /* a crowd's radius, over its members' and th
 static const float SLOWED = 0.25F; /* m/s: slower than this within a crowd's disc is as near as one will get */
 static const float TOUCHING = 0.12F;     /* m */
 static const float STANDING_AREA = 8.0F; /* that one person takes of a goal, in squared radii */
+static const float LOPSIDED =
+    2.2F; /* how far past its disc a crowd may reach, against walls or toward where it came from */
+static const float BURIED = 2.0F;      /* m: a target deeper than this in a wall is out of reach */
+static const float FIELD_SLACK = 0.5F; /* m by which a field may stop short of a wall */
 static const float STROLLER_RESPONSE = 3.0F;
 static const float JOINED_PATH = 1.5F;  /* m */
 static const float LAST_STRETCH = 3.0F; /* m: nearer than this, a route gives way to the straight line */
 
 enum {
     STALL_JOINS_CROWD = 10, /* steering steps */
-    STALL_DESPAIRS = 200,
+    STALL_DESPAIRS = 120,
     STEPS_TO_SETTLE = 20,
     STEPS_TO_DOUBT = 50, /* that a field which may be out of date finds no way */
     STEPS_BETWEEN_LOOKS = 5
@@ -64,13 +68,29 @@ static bool is_not_settled_company(void *context, int32_t slot, Vec2 position)
            vec_distance(position, company->walker->position) > company->walker->radius + agent_radius(other) + TOUCHING;
 }
 
+/* Otherwise it is only the jam at some door on the way that holds one up. */
+static bool may_be_at_crowd(const Crowd *crowd, const Walker *walker)
+{
+    const Target *target = walker->agent->target;
+    if (target->place.type == PLACE_PATH) return true;
+    Vec2 point;
+    Vec2 hit;
+    Vec2 normal;
+    if (aim_goal_has_room(walker) || !aim_point(crowd, walker->agent, &point)) return false;
+    if (target_is_region(target) && target->region) point = region_nearest(target->region, walker->position);
+    const float distance = vec_distance(point, walker->position);
+    const bool hidden =
+        level_is_open(crowd->level, point) && level_raycast(crowd->level, walker->position, point, &hit, &normal);
+    return !hidden &&
+           distance < LOPSIDED * aim_crowd_radius(crowd, walker) + BURIED * !level_is_open(crowd->level, point);
+}
+
 /* Walls can give the crowd at a target any shape, so whoever is stuck against it has joined it. */
 static bool is_stuck_at_crowd(const Crowd *crowd, const Walker *walker)
 {
     const Target *target = walker->agent->target;
     if (walker->stall < STALL_JOINS_CROWD || target->settled == 0) return false;
-    /* While a goal has room, it is only the jam at its door that holds one up. */
-    if (aim_goal_has_room(walker) && walker->stall < STALL_DESPAIRS) return false;
+    if (walker->stall < STALL_DESPAIRS && !may_be_at_crowd(crowd, walker)) return false;
     const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
     return !crowd_visit(crowd, near, is_not_settled_company, &(Company){.crowd = crowd, .walker = walker});
 }
@@ -101,7 +121,8 @@ static Aim start_settling(const Walker *walker)
 static Aim settle(const Walker *walker)
 {
     const bool still = vec_dot(walker->velocity, walker->velocity) == 0;
-    return (Aim){.news = still || walker->agent->steps > STEPS_TO_SETTLE ? NEWS_ARRIVED : NEWS_NONE};
+    return (Aim){.news = (still && walker->agent->steps >= 3) || walker->agent->steps > STEPS_TO_SETTLE ? NEWS_ARRIVED
+                                                                                                        : NEWS_NONE};
 }
 
 static Aim follow_field(const Crowd *crowd, const Walker *walker, Flow *out_flow)
@@ -112,7 +133,12 @@ static Aim follow_field(const Crowd *crowd, const Walker *walker, Flow *out_flow
     if (agent->field == NO_FIELD) return (Aim){.news = NEWS_NEEDS_FIELD};
     *out_flow = fields_flow(crowd->fields, agent->field, walker->position, walker->radius, &direction);
     switch (*out_flow) {
-    case FLOW_AT_GOAL: return (Aim){.news = NEWS_ARRIVED};
+    case FLOW_AT_GOAL: {
+        /* A field also ends at the wall in which its goal is buried. */
+        const float short_by = vec_distance(region_nearest(agent->target->region, walker->position), walker->position);
+        const bool there = short_by <= max_float(BURIED + FIELD_SLACK + walker->radius, agent->within);
+        return (Aim){.news = there || agent->on_routine ? NEWS_ARRIVED : NEWS_UNREACHABLE};
+    }
     case FLOW_UNREACHABLE:
         return (Aim){.news = crowd->fields_lag && agent->steps < STEPS_TO_DOUBT ? NEWS_NONE : NEWS_UNREACHABLE};
     case FLOW_PENDING: return (Aim){.wish = vec_scale(walker->velocity, 0.9F)};
@@ -129,16 +155,24 @@ static Aim walk_to_region(const Crowd *crowd, const Walker *walker)
     Aim aim = follow_field(crowd, walker, &flow);
     const bool visiting = agent->on_routine && target->place.type != PLACE_EXITS;
     if (flow == FLOW_NEAR && visiting) aim.news = NEWS_NEAR_GOAL;
-    if (agent->within > 0 || flow == FLOW_PENDING) {
+    /* A field is kept while its goal drifts, so near its end it may lead to where the goal was. */
+    const bool outdated =
+        flow != FLOW_ONWARD && flow != FLOW_PENDING && agent->field_mark != field_mark(target->region);
+    const bool crowded = flow == FLOW_NEAR && target->settled > 0 && !visiting;
+    if (agent->within > 0 || flow == FLOW_PENDING || outdated || crowded) {
         const Vec2 nearest = region_nearest(target->region, walker->position);
+        /* Those who stand in a goal may leave no way over its edge. */
+        const float near_enough =
+            max_float(agent->within, crowded ? walker->radius * (walker->stall > 0 ? 3.0F : 1.0F) : 0);
         Vec2 hit;
         Vec2 normal;
-        if (agent->within > 0 && vec_distance(nearest, walker->position) <= agent->within &&
-            (flow == FLOW_NEAR || !level_raycast(crowd->level, walker->position, nearest, &hit, &normal)))
+        if (vec_distance(nearest, walker->position) <= near_enough + 1e-3F &&
+            ((flow == FLOW_NEAR && !crowded) || !level_raycast(crowd->level, walker->position, nearest, &hit, &normal)))
             return (Aim){.news = NEWS_ARRIVED};
-        if (flow == FLOW_PENDING &&
+        if ((flow == FLOW_PENDING || outdated) &&
             level_is_direct(crowd->level, &agent->profile->mask, walker->position, nearest, walker->radius))
-            aim.wish = vec_scale(vec_unit(vec_sub(nearest, walker->position)), walker->speed);
+            return (Aim){.wish = vec_scale(vec_unit(vec_sub(nearest, walker->position)), walker->speed)};
+        if (outdated) aim.news = NEWS_NEEDS_FIELD;
     }
     aim.plain = flow == FLOW_ONWARD && agent->within == 0 && agent->status == THRONG_AGENT_MOVING;
     return aim;

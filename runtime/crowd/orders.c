@@ -10,6 +10,10 @@
 #include "crowd/stroll.h"
 #include "crowd/tiers.h"
 
+static const float SLIGHT_GROWTH = 0.03F; /* m of radius */
+
+enum { REPEAT_TICKS = 3 };
+
 static void set_gait(Crowd *crowd, int32_t slot, Gait gait)
 {
     Agent *agent = &crowd->agents[slot];
@@ -33,6 +37,20 @@ void order_set_progress(Crowd *crowd, int32_t slot, ThrongAgentStatus status, Ga
     set_gait(crowd, slot, gait);
 }
 
+static Vec2 middle_of(const Region *region)
+{
+    const Box box = region_bounds(region);
+    return vec_lerp(box.low, box.high, 0.5F);
+}
+
+/* A goal that moves on every tick would otherwise never have a field that is solved. */
+static bool field_still_serves(const Agent *agent, const Region *region)
+{
+    if (agent->field == NO_FIELD || !target_is_region(agent->target) || agent->target->place.type == PLACE_EXITS)
+        return false;
+    return agent_is_walking(agent) && vec_distance(agent->field_end, middle_of(region)) < FIELD_DRIFT;
+}
+
 static void hold_field(Crowd *crowd, Agent *agent, FieldId field, const Region *region)
 {
     if (agent->field != NO_FIELD) {
@@ -40,6 +58,7 @@ static void hold_field(Crowd *crowd, Agent *agent, FieldId field, const Region *
         fields_release(crowd->fields, agent->field);
     }
     if (field != NO_FIELD) fields_watch(crowd->fields, field, true);
+    if (field != NO_FIELD && target_is_region(agent->target)) agent->field_end = middle_of(region);
     agent->field = field;
     agent->field_mark = field == NO_FIELD ? 0 : field_mark(region);
 }
@@ -117,6 +136,8 @@ static bool is_same_errand(const Crowd *crowd, int32_t slot, const Place *place)
 {
     const Agent *agent = &crowd->agents[slot];
     const Place *old = &agent->target->place;
+    if (old->type == PLACE_REGION && place->type == PLACE_REGION)
+        return agent->gait == GAIT_FIELD && field_still_serves(agent, place->region);
     return agent->gait != GAIT_SETTLING && old->type == PLACE_POINT && place->type == PLACE_POINT &&
            journey_serves(crowd, slot, old->point, place->point);
 }
@@ -163,8 +184,18 @@ void order_stand_on(Crowd *crowd, int32_t slot, Vec2 spot, ThrongAgentStatus sta
     agent->returning = true;
 }
 
+bool order_is_repeated_at_target(const Crowd *crowd, int32_t slot, const Place *place, float within)
+{
+    const Agent *agent = &crowd->agents[slot];
+    /* A script that walks there again waits to be told so. */
+    if (agent->status != THRONG_AGENT_ARRIVED || !agent->target || agent->on_routine || agent->watched) return false;
+    return (uint32_t)crowd->tick - agent->ordered_tick <= REPEAT_TICKS && agent->within == within &&
+           agent->target->hash == place_hash(place);
+}
+
 void order_from_outside(Crowd *crowd, int32_t slot)
 {
+    crowd->agents[slot].ordered_tick = (uint32_t)crowd->tick;
     notices_add(crowd, slot, THRONG_NOTICE_ORDERED);
     if (crowd->agents[slot].person) people_let_go(crowd, slot);
     crowd->agents[slot].on_routine = false;
@@ -185,7 +216,8 @@ void order_follow_traits(Crowd *crowd, int32_t slot, const Traits *own, bool oth
     if (agent_radius(agent) > old_radius) crowd_put_beside_walls(crowd, slot);
     if (!other_areas && agent_radius(agent) == old_radius) return;
     if (agent->field != NO_FIELD) find_field(crowd, slot);
-    if (!agent->journey) return;
+    /* A route has room to spare, and is searched anew if it turns out not to be clear. */
+    if (!agent->journey || (!other_areas && fabsf(agent_radius(agent) - old_radius) < SLIGHT_GROWTH)) return;
     journey_drop(crowd, slot);
     if (agent->status != THRONG_AGENT_ARRIVED) set_off(crowd, slot);
 }
@@ -212,7 +244,8 @@ void orders_prepare(Crowd *crowd)
 
 void order_after_jump(Crowd *crowd, int32_t slot)
 {
-    const Agent *agent = &crowd->agents[slot];
+    Agent *agent = &crowd->agents[slot];
+    agent->ordered_tick = (uint32_t)(crowd->tick - REPEAT_TICKS - 1);
     if (agent_is_under_way(agent)) set_off(crowd, slot);
     else set_gait(crowd, slot, GAIT_LOOSE);
 }
@@ -234,7 +267,8 @@ void orders_follow_names(Crowd *crowd)
         if (!agent->profile || !agent->target || target_is_point(agent->target)) continue;
         if (!agent->target->region) {
             lose_target(crowd, slot);
-        } else if (agent->field_mark != field_mark(agent->target->region)) {
+        } else if (agent->field_mark != field_mark(agent->target->region) &&
+                   !(agent->gait == GAIT_FIELD && field_still_serves(agent, agent->target->region))) {
             if (target_is_region(agent->target)) find_field(crowd, slot);
             if (agent->status != THRONG_AGENT_ARRIVED) set_off(crowd, slot);
         }

@@ -25,6 +25,8 @@ void order_drop(Crowd *crowd, int32_t slot);
 void order_walk_to_spot(Crowd *crowd, int32_t slot, Vec2 spot);
 void order_stand_on(Crowd *crowd, int32_t slot, Vec2 spot, ThrongAgentStatus status);
 
+/* Whether the agent has arrived under an order that the host gives anew on every frame, which then changes nothing. */
+bool order_is_repeated_at_target(const Crowd *crowd, int32_t slot, const Place *place, float within);
 /* For an order that is not the routine's, and suspends it. */
 void order_from_outside(Crowd *crowd, int32_t slot);
 

@@ -105,11 +105,11 @@ typedef struct ThrongPlace {
 /* ---- Traits: what a kind says of its agents, and what one agent may override ---- */
 
 typedef enum ThrongTraitKey {
-    THRONG_TRAIT_RADIUS,       /* 0.05 to 5 m; 0.25 m by default */
-    THRONG_TRAIT_SPEED,        /* 0 to 50 m/s when walking freely; 1.4 m/s */
-    THRONG_TRAIT_ACCELERATION, /* 0.1 to 1000 m/s² when setting off; three times the speed, per second */
-    THRONG_TRAIT_PRIORITY,     /* 0 to 1: the lower gives way to the higher; 0.5 */
-    THRONG_TRAIT_PATIENCE,     /* seconds that it will wait for a place; no end by default */
+    THRONG_TRAIT_RADIUS,         /* 0.05 to 5 m; 0.25 m by default */
+    THRONG_TRAIT_SPEED,          /* 0 to 50 m/s when walking freely; 1.4 m/s */
+    THRONG_TRAIT_ACCELERATION,   /* 0.1 to 1000 m/s² when setting off; three times the speed, per second */
+    THRONG_TRAIT_PRIORITY,       /* 0 to 1: the lower gives way to the higher; 0.5 */
+    THRONG_TRAIT_PATIENCE,       /* seconds that it will wait for a place; no end by default */
     THRONG_TRAIT_ASSERTIVENESS,  /* 0 to 1: walks faster, and is the priority unless that is given; 0.5 */
     THRONG_TRAIT_PERSONAL_SPACE, /* 0 to 2 m more that it keeps to others in queues, groups and goals; 0 */
     THRONG_TRAIT_AGE,            /* 1 to 110 years: scales the speed, which is that at 30; 30 */
@@ -303,7 +303,7 @@ typedef struct ThrongSpawnerDef {
     int32_t burst;     /* so many at a time, not replaced */
     double every;      /* seconds between bursts; 0 makes one burst */
     double after;      /* seconds before it starts */
-    double rate;       /* most agents a second; 0 picks half of count or burst, and at least 10 */
+    double rate;       /* most agents a second; 0 fills count in 2 s, or a burst within 1 s; at least 10 */
     ThrongTier tier;
     bool enabled;         /* true */
     bool prefill;         /* place the first `count` at once, so that the scene opens on a full crowd */

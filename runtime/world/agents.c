@@ -108,7 +108,9 @@ static ThrongStatus read_given_place(ThrongWorld *world, ThrongAgentId id, const
 
 static ThrongStatus give_order(ThrongWorld *world, int32_t slot, const Place *place, float within)
 {
-    if (!order_go(&world->crowd, slot, place, within)) return FAIL_MEMORY(&world->error);
+    if (!order_is_repeated_at_target(&world->crowd, slot, place, within) &&
+        !order_go(&world->crowd, slot, place, within))
+        return FAIL_MEMORY(&world->error);
     order_from_outside(&world->crowd, slot);
     return THRONG_OK;
 }

@@ -141,6 +141,13 @@ static ThrongStatus check_spawner_numbers(Error *error, const ThrongSpawnerDef *
     return THRONG_OK;
 }
 
+/* A population fills in two seconds, and a burst is out in one, or well before the next. */
+static double default_rate(const ThrongSpawnerDef *def)
+{
+    const double burst_seconds = def->every > 0 ? fmin(0.9, 0.5 * def->every) : 0.9;
+    return fmax(LEAST_DEFAULT_RATE, fmin(0.5 * def->count + def->burst / burst_seconds, 1e12));
+}
+
 static ThrongStatus read_spawner(ThrongWorld *world, const ThrongSpawnerDef *def, Thing *thing)
 {
     TRY(check_spawner_numbers(&world->error, def));
@@ -153,7 +160,7 @@ static ThrongStatus read_spawner(ThrongWorld *world, const ThrongSpawnerDef *def
         .burst = def->burst,
         .every_ticks = def->every > 0 ? max_int(1, ticks_from_seconds(def->every)) : 0,
         .after_ticks = ticks_from_seconds(def->after),
-        .rate = def->rate > 0 ? def->rate : fmax(LEAST_DEFAULT_RATE, 0.5 * (def->count + def->burst)),
+        .rate = def->rate > 0 ? def->rate : default_rate(def),
         .tier = def->tier,
         .enabled = def->enabled,
         .prefill = def->prefill,

@@ -1,0 +1,58 @@
+local support = require "tests.lua.support"
+local throng = require "throng"
+local rect, circle = throng.rect, throng.circle
+
+describe("what changes on every tick", function()
+  after_each(support.clean)
+
+  local function walled(goals)
+    return support.world { size = { 60, 40 }, obstacles = { rect(25, 0, 1, 25) }, goals = goals }
+  end
+
+  local function arrives(world, agent, each_tick)
+    return support.run_until(world, 70, function()
+      if agent:status() == "arrived" then return true end
+      each_tick(world:tick())
+    end)
+  end
+
+  it("may be the shape that someone is sent to", function()
+    local world = walled()
+    local agent = world:spawn { at = { 5, 5 } }
+    assert.is_true(arrives(world, agent, function(tick) agent:go(circle(50, 8 + tick * 0.004, 1)) end))
+    assert.is_true(support.distance(agent, 50, 8 + world:tick() * 0.004) < 1.2)
+  end)
+
+  it("may be their goal", function()
+    local world = walled { cart = rect(40, 5, 2, 2) }
+    local agent = world:spawn { at = { 5, 5 }, goal = "cart" }
+    assert.is_true(arrives(world, agent, function(tick) world:goal("cart", rect(40 + tick * 0.005, 5, 2, 2)) end))
+    assert.equal(1, world:count { within = "cart", radius = 0.1 })
+  end)
+
+  it("may be their radius", function()
+    local world = walled()
+    local agent = world:spawn { at = { 5, 5 }, goal = { 50, 5 }, tier = "hero" }
+    assert.is_true(arrives(world, agent, function(tick) agent:set { radius = 0.25 + tick % 2 * 0.01 } end))
+  end)
+
+  it("does not make them arrive more than once", function()
+    local world = walled()
+    local agent, arrivals = world:spawn { at = { 5, 5 } }, support.record(world, "arrived")
+    support.run_until(world, 15, function() agent:go { 10, 5 } end)
+    assert.same({ 1, "arrived" }, { #arrivals, agent:status() })
+  end)
+end)
+
+describe("a goal deep inside a wall", function()
+  after_each(support.clean)
+
+  it("is unreachable, once", function()
+    local world =
+      support.world { size = { 40, 30 }, obstacles = { rect(15, 5, 20, 20) }, goals = { vault = rect(24, 14, 2, 2) } }
+    local log = support.record(world, "unreachable")
+    local agent = world:spawn { at = { 5, 15 }, goal = "vault" }
+    world:step(30 * 30)
+    assert.same({ 1, "unreachable" }, { #log, agent:status() })
+  end)
+end)
