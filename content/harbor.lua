@@ -2,9 +2,11 @@
 local quest = require "harbor_quest"
 local throng = require "throng"
 local rect, circle, line, polygon = throng.rect, throng.circle, throng.line, throng.polygon
+local people = throng.people
 
 local obstacles, props, restricted, posts = {}, {}, {}, {}
-local goals = { produce = {}, bakery = {}, crafts = {}, fish = {} }
+local clusters = { produce = {}, bakery = {}, crafts = {}, fish = {} }
+local goals = { produce = clusters.produce, crafts = clusters.crafts, fish = clusters.fish }
 local areas = { restricted = restricted }
 local errands = {} -- for each place where a shopper may stop, the goal that it belongs to
 local sights = { fountain = 4, waterside = 5 } -- where strollers stop, by weight
@@ -28,7 +30,8 @@ end
 local function post(x, y, dx, dy) posts[#posts + 1] = { at = { x, y }, facing = { x + 3 * dx, y + 3 * dy } } end
 
 --- A stall whose counter's front is at x, y and faces along dx, dy. The strip where its customers stand is part
---- of its cluster's goal, and an area of its own, so that shoppers choose a stall and do not all stop at the nearest.
+--- of its cluster, and an area of its own, so that shoppers choose a stall and do not all stop at the nearest.
+--- Without a cluster, the strip is returned.
 local function stall(goal, x, y, dx, dy, color, wares)
   local length = math.sqrt(dx * dx + dy * dy)
   dx, dy = dx / length, dy / length
@@ -44,10 +47,12 @@ local function stall(goal, x, y, dx, dy, color, wares)
     build("wall", strip(-1.7, -0.9, 0.1, side), { color = 0xa5774a })
   end
   table.insert(restricted, strip(-1.7, -0.9, 3.3))
-  table.insert(goals[goal], strip(0.25, 1.3, 3.2))
-  local name = goal .. #goals[goal]
-  areas[name], errands[name] = goals[goal][#goals[goal]], goal
   post(x - 1.25 * dx, y - 1.25 * dy, dx, dy)
+  local front = strip(0.25, 1.3, 3.2)
+  if not goal then return front end
+  table.insert(clusters[goal], front)
+  local name = goal .. #clusters[goal]
+  areas[name], errands[name] = front, goal
 end
 
 --- A shop with its roof lifted off and its door open to the sidewalk. The crowd keeps out.
@@ -117,10 +122,17 @@ build("roof", rect(57, 17, 5, 7.5), { color = CLAY })
 
 stall("produce", 7.6, 14, 0, 1, GREEN, { "greens", "fruit" })
 stall("produce", 11.1, 14, 0, 1, RED, "fruit")
-stall("produce", 17.4, 14, 0, 1, GOLD, { "fruit", "greens" })
 stall("produce", 7.6, 21.2, 0, -1, GOLD, "fruit")
 stall("produce", 13.9, 21.2, 0, -1, GREEN, "greens")
 stall("produce", 17.4, 21.2, 0, -1, RED, { "fruit", "fruit", "greens" })
+
+-- The pie stall serves two at a time, and its queue runs down the middle of the aisle.
+goals.pies = {
+  shape = stall(nil, 17.4, 14, 0, 1, GOLD, { "bread", "cheese" }),
+  capacity = 2,
+  duration = { 5, 9 },
+  queue = line { 17.4, 16.2, 17.4, 17.6, 9, 17.6 },
+}
 
 stall("bakery", 25.6, 13.1, 1, 1, RED, "bread")
 stall("bakery", 34.4, 13.1, -1, 1, ROSE, "flowers")
@@ -203,30 +215,30 @@ local haunt = rect(10, 33, 22, 4) -- the gulls', off the fish stalls
 local exits = { "west", "east", "lane", "ferry" }
 local gates = { goals.west[1], goals.west[2], goals.east[1], goals.east[2], goals.lane, goals.ferry }
 local open_ground = { sidewalk[1], plaza, rect(0, 26, 60, 3) }
-local steering = { separation = { weight = 2.5, radius = 0.8 }, alignment = 1.0, cohesion = 0.3 }
 
-local function walker(speed, routine)
-  return {
-    radius = { 0.22, 0.25 },
-    speed = speed,
-    avoid_areas = { "restricted" },
-    steering = steering,
-    routine = routine,
-  }
+--- Someone of that stock kind, or else of no particular sort, who keeps out of the shops.
+local function walker(stock, speed, routine)
+  local kind = stock and stock() or { steering = throng.presets.market }
+  kind.radius, kind.avoid_areas = { 0.22, 0.25 }, { "restricted" }
+  kind.speed, kind.routine = speed or kind.speed, routine
+  return kind
 end
 
 --- Stops at any stall or shop window, but at those of a favourite goal far more often.
 local function shopper(favorite)
-  local visit = {}
+  local visit = { pies = favorite and 3 or 2 }
   for name, goal in pairs(errands) do
     visit[name] = goal == favorite and 20 or 1
   end
-  return walker({ 1.2, 1.5 }, { visit = visit, stops = { 1, 4 }, linger = { 8, 24 }, leave = exits })
+  return walker(people.shopper, { 1.3, 1.55 }, { visit = visit, stops = { 1, 4 }, linger = { 8, 24 }, leave = exits })
 end
 
+local sightseeing = { visit = sights, stops = { 1, 3 }, linger = { 12, 35 }, leave = exits }
+local hauling = { visit = { ferry = 6, produce = 1, crafts = 1, fish = 1 }, linger = { 1, 3 } }
+
 --- The market opens on a full crowd, and whoever leaves is replaced at a gate.
-local function population(kind, count, at)
-  return { kind = kind, count = count, at = at or open_ground, enter = gates, prefill = true }
+local function population(kind, count, groups, at)
+  return { kind = kind, count = count, groups = groups, at = at or open_ground, enter = gates, prefill = true }
 end
 
 local CLOTHES = { RED, GREEN, BLUE, GOLD, PLUM, TEAL, ROSE, 0xf1ead8, 0xee7d35, 0x6fb1e0, 0xb5c94e, 0x46557a, 0xf3d250 }
@@ -244,11 +256,13 @@ return quest.add_to {
     cook = shopper("produce"),
     collector = shopper("crafts"),
     fish_buyer = shopper("fish"),
-    stroller = walker({ 0.8, 1.2 }, { visit = sights, stops = { 1, 3 }, linger = { 12, 35 }, leave = exits }),
-    porter = walker(1.4, { visit = { ferry = 6, produce = 1, bakery = 1, crafts = 1, fish = 1 }, linger = { 1, 3 } }),
-    jogger = walker(2.2, { steps = { "west", "lane", "east", "waterside" } }),
+    stroller = walker(nil, { 0.8, 1.2 }, sightseeing),
+    tourist = walker(people.tourist, nil, sightseeing),
+    commuter = walker(people.commuter, nil, { steps = "ferry", linger = 1, leave = { "lane" } }),
+    porter = walker(nil, 1.4, hauling),
+    jogger = walker(nil, 2.2, { steps = { "west", "lane", "east", "waterside" } }),
     vendor = { priority = 1 },
-    quest_giver = walker(0.9, { visit = sights, linger = { 40, 90 } }),
+    quest_giver = walker(nil, 0.9, { visit = sights, linger = { 40, 90 } }),
     gull = {
       radius = { 0.2, 0.24 },
       speed = { 4, 5 },
@@ -263,11 +277,13 @@ return quest.add_to {
     },
   },
   spawners = { -- with the 24 vendors and the 4 of the watch, the people make 400
-    shoppers = population("shopper", 146),
-    cooks = population("cook", 50, rect(5, 14, 15, 7)),
-    collectors = population("collector", 50, rect(40, 14, 15, 7)),
-    fish_buyers = population("fish_buyer", 36, rect(3, 25, 19, 4.5)),
-    strollers = population("stroller", 64),
+    shoppers = population("shopper", 138, { 0.7, 0.25, 0.05 }),
+    cooks = population("cook", 50, nil, rect(5, 14, 15, 7)),
+    collectors = population("collector", 50, nil, rect(40, 14, 15, 7)),
+    fish_buyers = population("fish_buyer", 36, nil, rect(3, 25, 19, 4.5)),
+    strollers = population("stroller", 44, { 0.4, 0.45, 0.15 }),
+    tourists = population("tourist", 20, { 0.2, 0.5, 0.2, 0.1 }),
+    commuters = population("commuter", 8),
     quest_givers = { kind = "quest_giver", count = 12, at = open_ground, tier = "hero", prefill = true },
     porters = population("porter", 8),
     joggers = population("jogger", 6),
@@ -289,6 +305,8 @@ return quest.add_to {
       cook = with_shopping,
       collector = with_shopping,
       fish_buyer = with_shopping,
+      tourist = { color = { 0xf3d250, 0x6fb1e0, 0xf1ead8 }, hat = "straw", carries = { "none", "bag" } },
+      commuter = { color = { 0x2d3340, 0x46557a }, hat = "none", carries = "bag" },
       porter = { color = 0x3d5f8f, hat = "cap", carries = "crate" },
       jogger = { color = { 0xff5a36, 0x19c2b0, 0xe8e337 }, hat = "none", carries = "none" },
       quest_giver = { color = 0x7a2fd0, hat = "straw", carries = "backpack" },

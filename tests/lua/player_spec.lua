@@ -342,7 +342,7 @@ describe("the player", function()
       for _, name in ipairs(world:names("area")) do
         if name:match("%d$") then assert.is_true(visits[name], "nobody visited the stall " .. name) end
       end
-      assert.is_true(visits.fish4 and visits.fountain)
+      assert.is_true(visits.fish4 and visits.pies and visits.fountain)
       assert.is_true(left > 50)
       world:close()
     end)
