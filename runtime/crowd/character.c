@@ -24,10 +24,11 @@ float character_pace(const Crowd *crowd, int32_t slot)
 bool character_set_pace(Crowd *crowd, int32_t slot, float factor)
 {
     Agent *agent = &crowd->agents[slot];
-    const int32_t before = agent->pace;
     const float steps = (character_pace(crowd, slot) * factor - 1) * PACE_STEPS;
-    agent->pace = (int8_t)floorf(clamp_float(steps + 0.5F, -PACE_STEPS, INT8_MAX));
-    return agent->pace != before;
+    const int32_t pace = (int32_t)floorf(clamp_float(steps + 0.5F, -PACE_STEPS, INT8_MAX));
+    const bool changed = pace != agent->pace;
+    agent->pace = pace;
+    return changed;
 }
 
 void character_follow_traits(Crowd *crowd, int32_t slot)

@@ -123,7 +123,7 @@ static Vec2 place_in_line(const Party *party, int32_t index)
 static bool share_order(const Party *party, int32_t slot)
 {
     const Target *target = party->head->target;
-    return target && target_is_region(target) && order_go(party->crowd, slot, &target->place, party->head->within);
+    return target && target_has_region(target) && order_go(party->crowd, slot, &target->place, party->head->within);
 }
 
 /* Someone who makes for a spot slows as they near it, so the spot is put as far ahead as keeps them at that velocity.
@@ -213,7 +213,7 @@ static void find_place_to_stand(const Party *party, Person *member, Vec2 anchor)
     company->spot = crowd_position(crowd, member->slot);
     if (visit->goal && !visit->browsing) spot_find_aside(crowd, member->slot, visit->goal, anchor, &company->spot);
     else
-        spot_find_beside(crowd, member->slot, target && target_is_region(target) ? target->region : NULL, anchor,
+        spot_find_beside(crowd, member->slot, target && target_has_region(target) ? target->region : NULL, anchor,
                          &company->spot);
     person_set_pace(crowd, member, 1);
     member->halted = false;

@@ -33,6 +33,7 @@ static void take_over(Crowd *crowd, Person *person, const Target *order, float w
 {
     const int32_t slot = person->slot;
     Agent *agent = &crowd->agents[slot];
+    if (order && order->place.type == PLACE_SQUAD) order = NULL;
     const bool leaving = order && order->place.type == PLACE_EXITS;
     const bool by_routine = agent->on_routine && !leaving;
     if (person->reaction.stage > REACTION_NOTICING) {

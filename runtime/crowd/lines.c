@@ -9,7 +9,7 @@ static const float MOVED_UP = 0.08F;       /* m: the one before has to open this
 static const float JOIN_REACH = 1.3F;      /* m from the end of the line */
 static const float PASSING_SIDE = 1.0F;    /* m: the end of the line is made for from beside it, not through it */
 static const float WAITING_REACH = 2.2F;   /* m from the tail or the goal, where the first who has no place waits */
-static const float WAITING_SPREAD = 0.55F; /* m more, by the root of their number */
+static const float WAITING_SPREAD = 0.65F; /* m more, by the root of their number */
 static const float SIGHT = 15.0F;          /* m: from here one sees that there is a line */
 
 const Terms *terms_of(const Name *goal)
@@ -144,7 +144,8 @@ void line_join(Crowd *crowd, Person *person)
     visit->along = place_behind(crowd, person, line->last);
     visit->spot = crowd_position(crowd, person->slot);
     if (visit->along < 0)
-        spot_find_aside(crowd, person->slot, visit->goal, crowd_position(crowd, person->slot), &visit->spot);
+        spot_find_for_waiting(crowd, person->slot, visit->goal, waiting_point(crowd, person), &visit->spot);
+    person->halted = false;
     visit->ahead = line->last;
     visit->behind = 0;
     *(line->last ? &person_of(crowd, line->last)->visit.behind : &line->first) = person->slot;
@@ -176,7 +177,7 @@ void line_wait(Crowd *crowd, Person *person)
     GoalVisit *visit = &person->visit;
     const float along = place_behind(crowd, person, visit->ahead);
     if (along < 0 && visit->along >= 0)
-        spot_find_aside(crowd, person->slot, visit->goal, crowd_position(crowd, person->slot), &visit->spot);
+        spot_find_for_waiting(crowd, person->slot, visit->goal, waiting_point(crowd, person), &visit->spot);
     if (along < 0 || along > visit->along || has_room_to_move_up(crowd, person)) visit->along = along;
 
     Vec2 sight = waiting_point(crowd, person);

@@ -20,20 +20,23 @@ static float depth_of(const Crowd *crowd, const Agent *agent, Vec2 from, Vec2 di
     return depth;
 }
 
-bool outlook_choose(Crowd *crowd, int32_t slot, ProspectScore *score, const void *context, Vec2 *out_end)
+bool outlook_choose(Crowd *crowd, int32_t slot, const Taste *taste, Vec2 *out_end)
 {
     const Agent *agent = &crowd->agents[slot];
     const Vec2 from = crowd_position(crowd, slot);
     const float radius =
         agent_radius(agent) + (level_fits(crowd->level, from, agent_radius(agent) + BERTH) ? BERTH : 0);
-    const float twist = hash_unit(crowd_random_bits(crowd, slot));
+    const float twist = hash_unit(crowd_random_bits(crowd, slot)) - 0.5F;
+    const float favorite = vec_angle(taste->favorite);
     float best = -INFINITY;
     for (int32_t way = 0; way < WAYS; way++) {
-        Prospect prospect = {from, .direction = vec_from_angle(((float)way + twist) * (2 * PI / WAYS))};
+        const int32_t turn = way % 2 ? -(way + 1) / 2 : way / 2;
+        Prospect prospect = {from, .direction = vec_from_angle(favorite + ((float)turn + twist) * (2 * PI / WAYS))};
+        if (taste->at_most && taste->at_most(taste->context, prospect.direction) <= best) continue;
         prospect.depth = depth_of(crowd, agent, from, prospect.direction, radius);
         if (prospect.depth < SHORTEST_LEG + STOP_SHORT) continue;
         prospect.end = vec_along(from, prospect.direction, min_float(prospect.depth - STOP_SHORT, LONGEST_LEG));
-        const float points = score(context, &prospect);
+        const float points = taste->score(taste->context, &prospect);
         if (points > best) *out_end = prospect.end;
         best = max_float(best, points);
     }

@@ -13,9 +13,15 @@ typedef struct Prospect {
     float depth; /* m that one could walk, up to OUTLOOK_METRES */
 } Prospect;
 
-typedef float ProspectScore(const void *context, const Prospect *prospect);
+typedef struct Taste {
+    Vec2 favorite; /* the direction that is tried first */
+    /* The most that a way in that direction could score, so that hopeless ones need not be measured. May be NULL. */
+    float (*at_most)(const void *context, Vec2 direction);
+    float (*score)(const void *context, const Prospect *prospect);
+    const void *context;
+} Taste;
 
 /* The end of the leg that scores best. False for someone who is boxed in. */
-bool outlook_choose(Crowd *crowd, int32_t slot, ProspectScore *score, const void *context, Vec2 *out_end);
+bool outlook_choose(Crowd *crowd, int32_t slot, const Taste *taste, Vec2 *out_end);
 
 #endif

@@ -80,7 +80,7 @@ typedef struct Reaction {
     Vec2 home, gaze_point; /* these and the next two are as it was before */
     uint8_t gaze, status;
     uint8_t stage; /* ReactionStage */
-    bool scared, came_closer;
+    bool scared, has_moved;
     bool had_post; /* it stood on a spot of its own */
     bool replan;   /* afterwards its routine goes on to the next stop */
 } Reaction;

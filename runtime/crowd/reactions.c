@@ -32,10 +32,12 @@ static float own_share(const Crowd *crowd, int32_t slot, uint32_t serial)
 }
 
 /* Squads and those on a path have their own discipline. */
-static bool may_react(const Agent *agent)
+static bool may_react(const Crowd *crowd, int32_t slot)
 {
-    const bool plain_order = !agent->target || target_is_region(agent->target) || target_is_point(agent->target);
-    return !agent->body && !agent->pinned && plain_order && agent->numbers[THRONG_TRAIT_SPEED] > 0;
+    const Agent *agent = &crowd->agents[slot];
+    const PlaceType order = agent->target ? agent->target->place.type : PLACE_NONE;
+    return !agent->body && !agent->pinned && !crowd_is_flying(crowd, slot) && order != PLACE_SQUAD &&
+           order != PLACE_PATH && agent->numbers[THRONG_TRAIT_SPEED] > 0;
 }
 
 static bool is_free_to_heed(const Person *person, const Incident *incident)
@@ -66,7 +68,7 @@ static bool notice(void *context, int32_t slot, Vec2 position)
     const Incident *incident = ((Audience *)context)->incident;
     const Agent *agent = &crowd->agents[slot];
     const float distance = vec_distance(position, incident->at);
-    if (distance > incident->radius || !may_react(agent) ||
+    if (distance > incident->radius || !may_react(crowd, slot) ||
         (agent->person && !is_free_to_heed(person_of(crowd, slot), incident)) ||
         (!incident->scare && !is_drawn(crowd, slot, incident)))
         return true;
@@ -113,7 +115,7 @@ static void break_off(Crowd *crowd, Person *person)
     if (reaction->status == THRONG_AGENT_BLOCKED) reaction->status = THRONG_AGENT_MOVING;
     reaction->had_post = agent->gait == GAIT_PLANTED && reaction->status != THRONG_AGENT_MOVING;
     reaction->home = reaction->had_post ? agent->spot : crowd_position(crowd, person->slot);
-    reaction->came_closer = false;
+    reaction->has_moved = false;
     reaction->gaze = agent->gaze;
     reaction->gaze_point = agent->gaze_point;
     reaction->replan = agent->on_routine && agent->profile->traits.routine && reaction->status != THRONG_AGENT_MOVING;
@@ -140,16 +142,20 @@ static float safety(const void *context, const Prospect *way)
     return vec_distance(beyond, danger) + 3 * vec_distance(first_steps, danger);
 }
 
-static void flee(Crowd *crowd, Person *person)
+static void flee(Crowd *crowd, Person *person, bool still_on)
 {
     Reaction *reaction = &person->reaction;
     const Vec2 at = crowd_position(crowd, person->slot);
-    const bool safe = vec_distance(at, reaction->danger) >= reaction->far;
-    if (!safe && !person->halted && vec_distance(at, crowd->agents[person->slot].spot) > 2) return;
+    const bool gives_up = !still_on && reaction->has_moved && person->halted;
+    const bool safe = gives_up || vec_distance(at, reaction->danger) >= reaction->far;
+    const Agent *agent = &crowd->agents[person->slot];
+    if (!safe && agent->gait == GAIT_TO_SPOT && !person->halted && vec_distance(at, agent->spot) > 2) return;
     const Vec2 danger = reaction->danger;
+    const Taste taste = {vec_sub(at, danger), NULL, safety, &danger};
     Vec2 end;
-    if (!safe && outlook_choose(crowd, person->slot, safety, &danger, &end) &&
+    if (!safe && outlook_choose(crowd, person->slot, &taste, &end) &&
         vec_distance(end, danger) > vec_distance(at, danger) + 0.5F && person_step(crowd, person, end)) {
+        reaction->has_moved = true;
         person_set_pace(crowd, person, RUNNING);
         return;
     }
@@ -168,11 +174,11 @@ static void gather(Crowd *crowd, Person *person, const Incident *incident)
     if (far)
         spot =
             vec_lerp(at, spot, level_sweep(crowd->level, at, spot, agent_radius(&crowd->agents[person->slot]) + 0.1F));
-    const bool goes = far ? !person->reaction.came_closer && vec_distance(at, spot) > 1 &&
+    const bool goes = far ? !person->reaction.has_moved && vec_distance(at, spot) > 1 &&
                                 person_can_walk(crowd, person->slot, at, spot)
                           : spot_find_in_ring(crowd, person->slot, incident->at, incident->ring, &spot);
     if (!goes || !person_step(crowd, person, spot)) person_pause(crowd, person);
-    person->reaction.came_closer = true;
+    person->reaction.has_moved = true;
     if (!far || person->halted) person->reaction.stage = REACTION_WATCHING;
 }
 
@@ -237,17 +243,17 @@ bool reaction_go_on(Crowd *crowd, Person *person)
 {
     Reaction *reaction = &person->reaction;
     const Incident *incident = incident_of(crowd, reaction->incident);
+    if (reaction->stage > REACTION_NOTICING && !may_react(crowd, person->slot)) resume(crowd, person);
     switch ((ReactionStage)reaction->stage) {
     case REACTION_NONE:
         if (!incident) reaction->incident = 0;
         break;
     case REACTION_NOTICING:
-        if (!may_react(&crowd->agents[person->slot]) || (!incident && !reaction->scared))
-            reaction->stage = REACTION_NONE;
+        if (!may_react(crowd, person->slot) || (!incident && !reaction->scared)) reaction->stage = REACTION_NONE;
         else if (tick_has_come(crowd, reaction->until)) break_off(crowd, person);
         break;
     case REACTION_MOVING:
-        if (reaction->scared) flee(crowd, person);
+        if (reaction->scared) flee(crowd, person, incident != NULL);
         else if (incident) gather(crowd, person, incident);
         else reaction->stage = REACTION_WATCHING;
         break;

@@ -93,11 +93,11 @@ static int32_t place_all(Crowd *crowd, Spawner *spawner, const Birth *birth, int
         if (vacancy == VACANCY_NONE) break;
         misses = vacancy == VACANCY_FREE ? 0 : misses + 1;
         if (misses) continue;
-        const int32_t size =
-            flight_flies(&birth->profile->traits.flight) ? 1 : min_int(next_group_size(crowd, spawner), most - placed);
+        const int32_t drawn = flight_flies(&birth->profile->traits.flight) ? 1 : next_group_size(crowd, spawner);
+        const int32_t size = min_int(drawn, most - placed);
         const int32_t leader = birth_give(crowd, birth, spot);
         placed += 1 + (size > 1 ? place_companions(crowd, birth, placement.region, leader, size - 1) : 0);
-        spawner->progress.groups++;
+        spawner->progress.groups += size == drawn; /* one that was cut short is still owed */
         spawner->progress.waited = 0;
         if (waits_for_room(crowd, spawner, most - placed)) break;
     }

@@ -29,7 +29,7 @@ static Search begin_search(Crowd *crowd, int32_t slot)
                     agent_radius(agent),
                     ELBOW_ROOM + character_trait(crowd, slot, THRONG_TRAIT_PERSONAL_SPACE),
                     crowd_position(crowd, slot),
-                    .random = {crowd_random_bits(crowd, slot)}};
+                    .random = {.seed = crowd_random_bits(crowd, slot)}};
 }
 
 static bool leaves_room(void *context, int32_t slot, Vec2 position)
@@ -130,18 +130,36 @@ Vec2 spot_for_user(Crowd *crowd, int32_t slot, const Region *region)
     return spot;
 }
 
+static bool is_out_of_the_way(const Search *search, const Name *goal, Vec2 spot)
+{
+    const float from_goal = vec_distance(spot, region_nearest(name_region(goal), spot));
+    return min_float(queue_distance(terms_of(goal), spot), from_goal) > search->radius + GANGWAY &&
+           is_in_sight(search, spot);
+}
+
 bool spot_find_aside(Crowd *crowd, int32_t slot, const Name *goal, Vec2 near, Vec2 *out_spot)
 {
     Search search = begin_search(crowd, slot);
     search.elbow_room += ELBOW_ROOM;
     search.from = near;
-    for (int attempt = 0; attempt < 5 * TRIES; attempt++) {
-        const float reach = 0.4F * search.radius * (float)attempt;
-        const Vec2 spot = random_near(&search, search.from, reach, reach);
-        const float clear = min_float(queue_distance(terms_of(goal), spot),
-                                      vec_distance(spot, region_nearest(name_region(goal), spot)));
-        if (clear > search.radius + GANGWAY && is_in_sight(&search, spot) &&
-            take(&search, spot, 2 + search.radius, out_spot))
+    for (int attempt = 0; attempt < 8 * TRIES; attempt++) {
+        const float reach = 0.3F * search.radius * (float)attempt;
+        const Vec2 spot = random_near(&search, near, reach, reach);
+        if (is_out_of_the_way(&search, goal, spot) && take(&search, spot, FLOW_NEAR_METRES, out_spot)) return true;
+    }
+    return false;
+}
+
+bool spot_find_for_waiting(Crowd *crowd, int32_t slot, const Name *goal, Vec2 center, Vec2 *out_spot)
+{
+    Search search = begin_search(crowd, slot);
+    const Vec2 outward = vec_sub(search.from, center);
+    const float distance = vec_length(outward);
+    for (int attempt = 1; attempt <= 8 * TRIES; attempt++) {
+        const Vec2 direction = vec_from_angle(vec_angle(outward) + random_between(&search.random, -0.6F, 0.6F) * PI);
+        const Vec2 spot = vec_along(center, direction, 1 + 1.3F * distance * (float)attempt / (8 * TRIES));
+        if (is_out_of_the_way(&search, goal, spot) &&
+            take(&search, spot, min_float(2 * distance, VISIT_REACH), out_spot))
             return true;
     }
     return false;

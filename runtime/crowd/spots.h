@@ -18,6 +18,8 @@ Vec2 spot_for_user(Crowd *crowd, int32_t slot, const Region *region);
 
 /* As near as can be to a point, and clear of the goal and its queue. */
 bool spot_find_aside(Crowd *crowd, int32_t slot, const Name *goal, Vec2 near, Vec2 *out_spot);
+/* Likewise clear, in the crowd that waits around a point: as far in as there is room, and roughly on its own side. */
+bool spot_find_for_waiting(Crowd *crowd, int32_t slot, const Name *goal, Vec2 center, Vec2 *out_spot);
 /* Next to a companion, and on the region, which may be NULL, if that can be done. */
 bool spot_find_beside(Crowd *crowd, int32_t slot, const Region *region, Vec2 companion, Vec2 *out_spot);
 /* In the foremost row of onlookers that has room. */

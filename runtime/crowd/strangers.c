@@ -62,7 +62,17 @@ static float familiarity_of(const Trail *trail, Vec2 point)
 static float width_at(const Level *level, Vec2 point, Vec2 direction)
 {
     const Flanks flanks = level_flanks(level, point, direction, WIDE);
-    return min_float(vec_length(flanks.left) + vec_length(flanks.right), WIDE);
+    const float left = vec_length(flanks.left);
+    const float right = vec_length(flanks.right);
+    /* Brushing along a wall makes any way feel narrow. */
+    return 0.6F * min_float(left + right, WIDE) + 0.4F * min_float(2 * min_float(left, right), WIDE);
+}
+
+static float appeal_at_most(const void *context, Vec2 direction)
+{
+    const Bearings *bearings = context;
+    return FOR_BEARING * vec_dot(direction, bearings->to_goal) +
+           FOR_KEEPING_ON * vec_dot(direction, bearings->heading) + FOR_WIDTH + FOR_DEPTH;
 }
 
 static float appeal(const void *context, const Prospect *way)
@@ -73,9 +83,8 @@ static float appeal(const void *context, const Prospect *way)
     const float width = min_float(width_at(bearings->level, middle, way->direction),
                                   width_at(bearings->level, way->end, way->direction));
     const float familiar = familiarity_of(bearings->trail, way->end) + 0.5F * familiarity_of(bearings->trail, beyond);
-    return FOR_BEARING * vec_dot(way->direction, bearings->to_goal) + FOR_WIDTH * width / WIDE +
-           FOR_DEPTH * way->depth / OUTLOOK_METRES + FOR_KEEPING_ON * vec_dot(way->direction, bearings->heading) -
-           FOR_NOVELTY * familiar;
+    return appeal_at_most(context, way->direction) - FOR_WIDTH * (1 - width / WIDE) -
+           FOR_DEPTH * (1 - way->depth / OUTLOOK_METRES) - FOR_NOVELTY * familiar;
 }
 
 static bool take_leg(Crowd *crowd, Person *person, Vec2 to_goal)
@@ -85,7 +94,9 @@ static bool take_leg(Crowd *crowd, Person *person, Vec2 to_goal)
     const Vec2 at = crowd_position(crowd, person->slot);
     const Bearings bearings = {crowd->level, trail, trip->heading, to_goal};
     Vec2 end;
-    if (!outlook_choose(crowd, person->slot, appeal, &bearings, &end)) return false;
+    const Taste taste = {vec_along(vec_scale(to_goal, FOR_BEARING), trip->heading, FOR_KEEPING_ON), appeal_at_most,
+                         appeal, &bearings};
+    if (!outlook_choose(crowd, person->slot, &taste, &end)) return false;
     trail->points[trail->count++ % TRAIL_LENGTH] = at;
     trip->heading = vec_unit(vec_sub(end, at));
     trip->stage = TRIP_WALKING;
@@ -212,7 +223,7 @@ bool trip_go_on(Crowd *crowd, Person *person)
         return true;
     }
     const Target *target = agent->target;
-    const bool has_goal = target && target_is_region(target) && target->region && !crowd_is_flying(crowd, person->slot);
+    const bool has_goal = target && target_has_region(target) && !crowd_is_flying(crowd, person->slot);
     if (trip->stage != TRIP_NONE && !(has_goal && target->hash == trip->order)) {
         trip_end(person);
         person->led = false;

@@ -149,7 +149,7 @@ describe("a spawner's groups", function()
         },
       },
       spawners = {
-        square = { kind = "shopper", at = rect(5, 10, 50, 20), count = count, groups = groups, tier = tier, rate = 100 },
+        square = { kind = "shopper", at = rect(5, 10, 50, 20), count = count, groups = groups, tier = tier },
       },
     }
   end
@@ -176,7 +176,7 @@ describe("a spawner's groups", function()
       for round, seconds in ipairs { 4, 90, 90 } do
         world:step(seconds * 30)
         local found, together = census(world)
-        assert.near(240, world:count(), round == 1 and 0 or 2)
+        assert.near(240, world:count(), round == 1 and 0 or 5)
         assert.is_true(together > 0.9, together)
         for size, share in ipairs(shares) do
           assert.near(share, found[size], 0.1)

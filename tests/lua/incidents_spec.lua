@@ -71,7 +71,8 @@ describe("a spectacle", function()
 
   it("draws people by their curiosity, and holds them by their patience", function()
     local counts, later = {}, {}
-    for i, kind in ipairs { { curiosity = 0 }, { curiosity = 0.3 }, { curiosity = 1 }, { curiosity = 1, patience = 4 } } do
+    local kinds = { { curiosity = 0 }, { curiosity = 0.3 }, { curiosity = 1 }, { curiosity = 1, patience = 4 } }
+    for i, kind in ipairs(kinds) do
       local world = square(kind)
       world:spectacle { 25, 25 }
       world:step(4 * 30)

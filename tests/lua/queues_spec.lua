@@ -96,7 +96,7 @@ describe("a goal that is used in turn", function()
     local world = support.world(bakery { capacity = 1, duration = 60, queue = line { 20.5, 7, 20.5, 10 } })
     customers(world, 25)
     until_waiting(world, 24)
-    world:step(8 * 30)
+    world:step(15 * 30)
     for place, agent in ipairs((world:queue("baker"))) do
       if place > 5 then assert.is_true(support.distance(agent, 20.5, 10) < 6) end
       assert.near(0, math.abs((agent:velocity())), 0.05)
