@@ -50,7 +50,7 @@ START_TEST(a_scripted_goal_serves_one_until_the_host_finishes)
     int32_t waiting;
     OK(throng_world_queue(world, "well", &ids, &served, &waiting));
     ck_assert(served == 1 && waiting == 2);
-    ck_assert_mem_eq(ids, users, sizeof users);
+    for (int32_t i = 0; i < LENGTH(users); i++) ck_assert_uint_eq(ids[i], users[i]);
     ck_assert_int_eq(use_of(world, users[2]).ahead, 1);
     REFUSED(STATE, "not using", throng_agent_finish_use(world, users[1]));
     REFUSED(UNKNOWN_NAME, "wel", throng_agent_use(world, users[1], "wel"));
