@@ -331,7 +331,7 @@ describe("the player", function()
   describe("harbour market", function()
     it("keeps 400 people coming and going, and the crowd out of the shops", function()
       local world, visits, left = throng.world(HARBOR, { threads = 1 }), {}, 0
-      world:on("arrived", function(_, _, goal) visits[goal] = true end)
+      world:on("arrived", function(_, _, goal) visits[goal or "a point"] = true end)
       world:on("removed", function() left = left + 1 end)
       for _ = 1, 12 do
         world:step(300)
