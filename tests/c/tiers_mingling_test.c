@@ -14,7 +14,7 @@ typedef struct Run {
     int32_t crowd, ticks;
 } Run;
 
-static ThrongStatus apply_town(ThrongWorld *world, double side, Town *town)
+static ThrongStatus apply_town(ThrongWorld *world, double side)
 {
     DEF(Path, path, ring);
     ring.name = "ring";
@@ -22,11 +22,12 @@ static ThrongStatus apply_town(ThrongWorld *world, double side, Town *town)
     ring.point_count = LENGTH(RING) / 2;
     ring.loop = true;
     ring.width = 2;
-    town_init(town);
-    town->scene.w = town->scene.h = side;
-    town->scene.spawner_count = town->scene.path_count = 1;
-    town->scene.paths = &ring;
-    return throng_world_apply(world, &town->scene);
+    Town town;
+    town_init(&town);
+    town.scene.w = town.scene.h = side;
+    town.scene.spawner_count = town.scene.path_count = 1;
+    town.scene.paths = &ring;
+    return throng_world_apply(world, &town.scene);
 }
 
 static ThrongStatus create(Ledger *ledger, const Run *run, ThrongWorld **out_world)
@@ -80,9 +81,8 @@ static uint64_t outcome(int32_t threads, ThrongSimd simd, bool pipelined)
     const Run run = {threads, simd, pipelined, 240, 40000, 45};
     Ledger ledger = ledger_open();
     ThrongWorld *world = NULL;
-    Town town;
     ck_assert_int_eq(create(&ledger, &run, &world), THRONG_OK);
-    OK(apply_town(world, run.side, &town));
+    OK(apply_town(world, run.side));
     ck_assert_int_eq(populate(world, &run), 0);
     play(world, &run);
     const uint64_t hash = throng_world_hash(world);
@@ -105,9 +105,8 @@ START_TEST(a_steady_tick_allocates_nothing)
     const Run run = {1, THRONG_SIMD_BEST, false, 40, 100, 1800};
     Ledger ledger = ledger_open();
     ThrongWorld *world = NULL;
-    Town town;
     ck_assert_int_eq(create(&ledger, &run, &world), THRONG_OK);
-    OK(apply_town(world, run.side, &town));
+    OK(apply_town(world, run.side));
     ck_assert_int_eq(populate(world, &run), 0);
     run_seconds(world, 180);
     const long warm = ledger.requests;
@@ -123,9 +122,8 @@ static long starve_at(long request)
     const Run run = {1, THRONG_SIMD_BEST, false, 40, 60, 18};
     Ledger ledger = ledger_open();
     ThrongWorld *world = NULL;
-    Town town;
     ck_assert_int_eq(create(&ledger, &run, &world), THRONG_OK);
-    OK(apply_town(world, run.side, &town));
+    OK(apply_town(world, run.side));
     const ThrongAgentId id = spawn_at(world, NULL, 30, 30);
     const long before = ledger.requests;
     ledger.fail_from = before + request;
