@@ -1,4 +1,4 @@
--- The examples that open docs/scenes.md and docs/lua-api.md.
+-- The examples that open the README, docs/scenes.md and docs/lua-api.md.
 local support = require "tests.lua.support"
 
 local function first_example(path, globals)
@@ -17,6 +17,13 @@ describe("the manual's example", function()
     assert.equal(100, world:count { kind = "shopper" })
     world:emit("closing")
     assert.is_true(support.run_until(world, 120, function() return world:count() == 0 end))
+  end)
+
+  it("in the README keeps a square full", function()
+    local world = support.world(first_example("README.md", {})())
+    local departures = support.record(world, "removed")
+    world:step(30 * 120)
+    assert.is_true(#departures > 50 and world:count() > 140)
   end)
 
   it("of a game loop draws people until they have all crossed", function()
