@@ -13,8 +13,9 @@ static const float TOUCHING = 0.12F;     /* m */
 static const float STANDING_AREA = 8.0F; /* that one person takes of a goal, in squared radii */
 static const float LOPSIDED =
     2.2F; /* how far past its disc a crowd may reach, against walls or toward where it came from */
-static const float BURIED = 2.0F;      /* m: a target deeper than this in a wall is out of reach */
-static const float FIELD_SLACK = 0.5F; /* m by which a field may stop short of a wall */
+static const float BURIED = 2.0F;         /* m: a target deeper than this in a wall is out of reach */
+static const float FIELD_SLACK = 0.5F;    /* m by which a field may stop short of a wall */
+static const float CLEAR_OF_DOORS = 1.0F; /* m from any wall, so that stopping short of a goal blocks nobody */
 static const float STROLLER_RESPONSE = 3.0F;
 static const float JOINED_PATH = 1.5F;  /* m */
 static const float LAST_STRETCH = 3.0F; /* m: nearer than this, a route gives way to the straight line */
@@ -90,7 +91,8 @@ static bool is_stuck_at_crowd(const Crowd *crowd, const Walker *walker)
 {
     const Target *target = walker->agent->target;
     if (walker->stall < STALL_JOINS_CROWD || target->settled == 0) return false;
-    if (walker->stall < STALL_DESPAIRS && !may_be_at_crowd(crowd, walker)) return false;
+    const float despair = aim_goal_has_room(walker) ? 3 * STALL_DESPAIRS : STALL_DESPAIRS;
+    if (walker->stall < despair && !may_be_at_crowd(crowd, walker)) return false;
     const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
     return !crowd_visit(crowd, near, is_not_settled_company, &(Company){.crowd = crowd, .walker = walker});
 }
@@ -158,7 +160,8 @@ static Aim walk_to_region(const Crowd *crowd, const Walker *walker)
     /* A field is kept while its goal drifts, so near its end it may lead to where the goal was. */
     const bool outdated =
         flow != FLOW_ONWARD && flow != FLOW_PENDING && agent->field_mark != field_mark(target->region);
-    const bool crowded = flow == FLOW_NEAR && target->settled > 0 && !visiting;
+    const bool crowded = flow == FLOW_NEAR && target->settled > 0 && !visiting &&
+                         level_fits(crowd->level, walker->position, walker->radius + CLEAR_OF_DOORS);
     if (agent->within > 0 || flow == FLOW_PENDING || outdated || crowded) {
         const Vec2 nearest = region_nearest(target->region, walker->position);
         /* Those who stand in a goal may leave no way over its edge. */

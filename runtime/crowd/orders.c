@@ -1,20 +1,18 @@
 #include "crowd/orders.h"
 
-#include "base/sort.h"
 #include "crowd/aim.h"
 #include "crowd/flyers.h"
 #include "crowd/journeys.h"
+#include "crowd/order_steps.h"
 #include "crowd/people.h"
 #include "crowd/routine.h"
-#include "crowd/spots.h"
-#include "crowd/stroll.h"
 #include "crowd/tiers.h"
 
 static const float SLIGHT_GROWTH = 0.03F; /* m of radius */
 
 enum { REPEAT_TICKS = 3 };
 
-static void set_gait(Crowd *crowd, int32_t slot, Gait gait)
+void order_set_gait(Crowd *crowd, int32_t slot, Gait gait)
 {
     Agent *agent = &crowd->agents[slot];
     agent->gait = (uint8_t)gait;
@@ -24,7 +22,7 @@ static void set_gait(Crowd *crowd, int32_t slot, Gait gait)
     crowd_wake(crowd, slot);
 }
 
-static void set_status(Agent *agent, ThrongAgentStatus status)
+void order_set_status(Agent *agent, ThrongAgentStatus status)
 {
     if (agent->target)
         agent->target->settled += (status == THRONG_AGENT_ARRIVED) - (agent->status == THRONG_AGENT_ARRIVED);
@@ -33,8 +31,8 @@ static void set_status(Agent *agent, ThrongAgentStatus status)
 
 void order_set_progress(Crowd *crowd, int32_t slot, ThrongAgentStatus status, Gait gait)
 {
-    set_status(&crowd->agents[slot], status);
-    set_gait(crowd, slot, gait);
+    order_set_status(&crowd->agents[slot], status);
+    order_set_gait(crowd, slot, gait);
 }
 
 static Vec2 middle_of(const Region *region)
@@ -48,7 +46,8 @@ static bool field_still_serves(const Agent *agent, const Region *region)
 {
     if (agent->field == NO_FIELD || !target_is_region(agent->target) || agent->target->place.type == PLACE_EXITS)
         return false;
-    return agent_is_walking(agent) && vec_distance(agent->field_end, middle_of(region)) < FIELD_DRIFT;
+    const float moved = vec_distance(agent->field_end, middle_of(region));
+    return agent_is_walking(agent) && moved > 0 && moved < FIELD_DRIFT;
 }
 
 static void hold_field(Crowd *crowd, Agent *agent, FieldId field, const Region *region)
@@ -66,7 +65,7 @@ static void hold_field(Crowd *crowd, Agent *agent, FieldId field, const Region *
 void order_drop(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
-    set_status(agent, THRONG_AGENT_IDLE);
+    order_set_status(agent, THRONG_AGENT_IDLE);
     hold_field(crowd, agent, NO_FIELD, NULL);
     journey_drop(crowd, slot);
     if (agent->target && agent->target->place.type == PLACE_SQUAD) tier_require_mid(crowd, slot, false);
@@ -76,16 +75,16 @@ void order_drop(Crowd *crowd, int32_t slot)
     agent->gaze = GAZE_NONE;
 }
 
-static void set_off(Crowd *crowd, int32_t slot)
+void order_set_off(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
-    set_status(agent, THRONG_AGENT_MOVING);
+    order_set_status(agent, THRONG_AGENT_MOVING);
     if (agent->target->place.type == PLACE_PATH && agent->target->region) aim_join_path(crowd, slot, false);
     if (agent->target->place.type == PLACE_PATH) agent->field_mark = field_mark(agent->target->region);
-    set_gait(crowd, slot, target_is_region(agent->target) ? GAIT_FIELD : GAIT_LOOKING);
+    order_set_gait(crowd, slot, target_is_region(agent->target) ? GAIT_FIELD : GAIT_LOOKING);
 }
 
-static void find_field(Crowd *crowd, int32_t slot)
+void order_find_field(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     Target *target = agent->target;
@@ -164,7 +163,7 @@ bool order_go(Crowd *crowd, int32_t slot, const Place *place, float within)
     agent->target = hold.target;
     agent->within = within;
     hold_field(crowd, agent, hold.field, hold.target->region);
-    set_off(crowd, slot);
+    order_set_off(crowd, slot);
     if (place->type == PLACE_PATH && !hold.target->region) order_stop(crowd, slot);
     return true;
 }
@@ -205,7 +204,7 @@ void order_from_outside(Crowd *crowd, int32_t slot)
 void order_stop(Crowd *crowd, int32_t slot)
 {
     order_drop(crowd, slot);
-    set_gait(crowd, slot, GAIT_LOOSE);
+    order_set_gait(crowd, slot, GAIT_LOOSE);
 }
 
 void order_follow_traits(Crowd *crowd, int32_t slot, const Traits *own, bool other_areas)
@@ -215,14 +214,14 @@ void order_follow_traits(Crowd *crowd, int32_t slot, const Traits *own, bool oth
     crowd_update_traits(crowd, slot, own);
     if (agent_radius(agent) > old_radius) crowd_put_beside_walls(crowd, slot);
     if (!other_areas && agent_radius(agent) == old_radius) return;
-    if (agent->field != NO_FIELD) find_field(crowd, slot);
+    if (agent->field != NO_FIELD) order_find_field(crowd, slot);
     /* A route has room to spare, and is searched anew if it turns out not to be clear. */
     if (!agent->journey || (!other_areas && fabsf(agent_radius(agent) - old_radius) < SLIGHT_GROWTH)) return;
     journey_drop(crowd, slot);
-    if (agent->status != THRONG_AGENT_ARRIVED) set_off(crowd, slot);
+    if (agent->status != THRONG_AGENT_ARRIVED) order_set_off(crowd, slot);
 }
 
-static void find_route(Crowd *crowd, int32_t slot)
+void order_find_route(Crowd *crowd, int32_t slot)
 {
     Vec2 point;
     if (aim_point(crowd, &crowd->agents[slot], &point)) journey_request(crowd, slot, point);
@@ -237,8 +236,8 @@ void orders_prepare(Crowd *crowd)
             level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot),
                             agent->target->place.point, agent_radius(agent)))
             continue;
-        if (aim_goes_by_field(agent)) find_field(crowd, slot);
-        else find_route(crowd, slot);
+        if (aim_goes_by_field(agent)) order_find_field(crowd, slot);
+        else order_find_route(crowd, slot);
     }
 }
 
@@ -246,11 +245,11 @@ void order_after_jump(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     agent->ordered_tick = (uint32_t)(crowd->tick - REPEAT_TICKS - 1);
-    if (agent_is_under_way(agent)) set_off(crowd, slot);
-    else set_gait(crowd, slot, GAIT_LOOSE);
+    if (agent_is_under_way(agent)) order_set_off(crowd, slot);
+    else order_set_gait(crowd, slot, GAIT_LOOSE);
 }
 
-static void lose_target(Crowd *crowd, int32_t slot)
+void order_lose_target(Crowd *crowd, int32_t slot)
 {
     const bool was_walking = agent_is_under_way(&crowd->agents[slot]);
     const Place place = crowd->agents[slot].target->place;
@@ -266,125 +265,11 @@ void orders_follow_names(Crowd *crowd)
         Agent *agent = &crowd->agents[slot];
         if (!agent->profile || !agent->target || target_is_point(agent->target)) continue;
         if (!agent->target->region) {
-            lose_target(crowd, slot);
+            order_lose_target(crowd, slot);
         } else if (agent->field_mark != field_mark(agent->target->region) &&
                    !(agent->gait == GAIT_FIELD && field_still_serves(agent, agent->target->region))) {
-            if (target_is_region(agent->target)) find_field(crowd, slot);
-            if (agent->status != THRONG_AGENT_ARRIVED) set_off(crowd, slot);
+            if (target_is_region(agent->target)) order_find_field(crowd, slot);
+            if (agent->status != THRONG_AGENT_ARRIVED) order_set_off(crowd, slot);
         }
-    }
-}
-
-/* Someone pinned goes round their stops again, or else waits at the exit. */
-static void turn_back_at_exit(Crowd *crowd, int32_t slot)
-{
-    Agent *agent = &crowd->agents[slot];
-    set_status(agent, THRONG_AGENT_ARRIVED);
-    set_gait(crowd, slot, GAIT_LOOSE);
-    const Routine *routine = agent->profile->traits.routine;
-    if (routine && routine->goals->count > 0) routine_start(crowd, slot);
-}
-
-static void arrive(Crowd *crowd, int32_t slot)
-{
-    Agent *agent = &crowd->agents[slot];
-    const Target *target = agent->target;
-    if (target->place.type == PLACE_EXITS) {
-        if (!agent->pinned || !agent->on_routine) crowd_remove(crowd, slot, "left");
-        else turn_back_at_exit(crowd, slot);
-        return;
-    }
-    /* Whoever has stopped short, at the edge of a crowd or `within` reach, stays there. */
-    Gait gait = GAIT_LOOSE;
-    if (agent->gait == GAIT_TO_SPOT) {
-        gait = GAIT_PLANTED;
-    } else if (agent->gait != GAIT_SETTLING && agent->within == 0) {
-        if (target->place.type == PLACE_POINT && target->users == 1 && agent->gait == GAIT_STRAIGHT) {
-            agent->spot = target->place.point;
-            gait = GAIT_PLANTED;
-        } else if (target_is_region(target) && spot_find_inside(crowd, slot, &agent->spot)) {
-            gait = GAIT_PLANTED;
-        }
-    }
-    if (target->place.type == PLACE_AGENT) aim_point(crowd, agent, &agent->met_at);
-    set_status(agent, THRONG_AGENT_ARRIVED);
-    set_gait(crowd, slot, gait);
-    agent->returning = gait == GAIT_PLANTED;
-    crowd_report(crowd, slot, THRONG_EVENT_ARRIVED, name_text(target->place.name));
-    if (agent->on_routine) routine_linger(crowd, slot);
-}
-
-static void give_up(Crowd *crowd, int32_t slot)
-{
-    Agent *agent = &crowd->agents[slot];
-    agent->verdict_mark = (uint16_t)level_change_count(crowd->level);
-    if (agent->status == THRONG_AGENT_UNREACHABLE) return;
-    set_status(agent, THRONG_AGENT_UNREACHABLE);
-    set_gait(crowd, slot, GAIT_LOOSE);
-    crowd_report(crowd, slot, THRONG_EVENT_UNREACHABLE, name_text(agent->target->place.name));
-    if (agent->on_routine && agent->target->place.type != PLACE_EXITS) routine_skip(crowd, slot);
-}
-
-static void take_route(Crowd *crowd, int32_t slot)
-{
-    if (journey_asks_again(crowd, slot)) return;
-    if (!journey_take_answer(crowd, slot)) give_up(crowd, slot);
-    else if (crowd->agents[slot].status == THRONG_AGENT_UNREACHABLE) set_off(crowd, slot);
-}
-
-static void hear(Crowd *crowd, int32_t slot)
-{
-    Agent *agent = &crowd->agents[slot];
-    if (agent->person && people_hear(crowd, slot)) return;
-    switch ((News)agent->news) {
-    case NEWS_ARRIVED: arrive(crowd, slot); break;
-    case NEWS_NEAR_GOAL: routine_approach(crowd, slot); break;
-    case NEWS_NEEDS_FIELD: find_field(crowd, slot); break;
-    case NEWS_NEEDS_ROUTE: find_route(crowd, slot); break;
-    case NEWS_ROUTE_ANSWERED: take_route(crowd, slot); break;
-    case NEWS_PATH_BLOCKED:
-        aim_join_path(crowd, slot, true);
-        set_gait(crowd, slot, GAIT_LOOKING);
-        break;
-    case NEWS_BLOCKED:
-        set_status(agent, THRONG_AGENT_BLOCKED);
-        crowd_report(crowd, slot, THRONG_EVENT_BLOCKED, NULL);
-        break;
-    case NEWS_UNDER_WAY:
-        agent->wake_tick = 0;
-        set_off(crowd, slot);
-        break;
-    case NEWS_UNREACHABLE: give_up(crowd, slot); break;
-    case NEWS_TARGET_GONE: lose_target(crowd, slot); break;
-    case NEWS_SPOT_LOST: set_gait(crowd, slot, GAIT_LOOSE); break;
-    case NEWS_IN_THE_WAY:
-        if (spot_find_inside(crowd, slot, &agent->spot)) set_gait(crowd, slot, GAIT_PLANTED);
-        break;
-    case NEWS_AT_REST:
-        agent->spot = crowd_position(crowd, slot);
-        set_gait(crowd, slot, GAIT_PLANTED);
-        break;
-    case NEWS_WAKE: routine_go_on(crowd, slot); break;
-    case NEWS_NONE: break;
-    }
-}
-
-void orders_hear_news(Crowd *crowd)
-{
-    uint64_t *ids = crowd->newsworthy.items;
-    int32_t count = 0;
-    for (int32_t row = 0; row < crowd->grid.row_count; row++) {
-        for (int32_t i = 0; i < crowd->news_counts.items[row]; i++)
-            ids[count++] = ids[crowd->grid.rows.items[row].first + i];
-        crowd->news_counts.items[row] = 0;
-    }
-    crowd->newsworthy.count = count;
-    stroll_publish(crowd);
-    flyers_publish(crowd);
-    sort_keys(ids, crowd->newsworthy.count);
-    /* Hearing may move the list, by making room for lanes. */
-    for (int32_t i = 0; i < crowd->newsworthy.count; i++) {
-        const int32_t slot = crowd_slot(crowd, crowd->newsworthy.items[i]);
-        if (slot) hear(crowd, slot);
     }
 }

@@ -118,12 +118,14 @@ void routine_go_on(Crowd *crowd, int32_t slot)
     if (routine) wake_after(crowd, agent, PAUSE_SECONDS);
 }
 
-static void count_stop(Agent *agent, const Name *goal)
+/* `shunned` is kept out of the next draw: a goal that it could not reach, or has just had its turn at. */
+static void count_stop(Agent *agent, const Name *shunned)
 {
     const NameList *goals = agent->profile->traits.routine->goals;
     agent->stops_made++;
+    agent->last_stop = NO_STOP;
     for (int32_t stop = 0; stop < goals->count; stop++)
-        if (goals->names[stop] == goal) agent->last_stop = stop;
+        if (goals->names[stop] == shunned) agent->last_stop = stop;
 }
 
 void routine_approach(Crowd *crowd, int32_t slot)
@@ -152,7 +154,7 @@ void routine_linger(Crowd *crowd, int32_t slot)
     const Routine *routine = agent->profile->traits.routine;
     if (!routine) return;
     const ThrongRange linger = routine->def.linger;
-    count_stop(agent, agent->target->place.name);
+    count_stop(agent, NULL);
     wake_after(crowd, agent, person_draw(crowd, slot, linger));
     if (linger.high > 0 && agent->target->region) spot_face_the_counter(crowd, slot);
 }

@@ -17,8 +17,8 @@ START_TEST(a_newcomer_has_the_stated_defaults)
     ck_assert_double_eq_tol(info.heading, 1, 1e-3);
     ck_assert(!info.kind && !info.goal && !info.body);
     ck_assert(info.wanted_tier == THRONG_TIER_AUTO && info.tier != THRONG_TIER_AUTO);
-    const double defaults[THRONG_TRAIT_COUNT] = {0.25, 1.4, 4.2, 0.5};
-    for (ThrongTraitKey key = 0; key < THRONG_TRAIT_COUNT; key++)
+    const double defaults[] = {0.25, 1.4, 4.2, 0.5};
+    for (ThrongTraitKey key = THRONG_TRAIT_RADIUS; key <= THRONG_TRAIT_PRIORITY; key++)
         ck_assert_double_eq_tol(trait_of(world, id, key), defaults[key], 1e-6);
     throng_world_destroy(world);
 }

@@ -57,6 +57,15 @@ describe("a crowd", function()
     assert.equal(80, world:count { within = "hall" })
   end)
 
+  it("visits goals in proportion to their weights", function()
+    local world = support.world { size = { 30, 20 }, goals = { fish = rect(2, 2, 8, 16), baker = rect(20, 2, 8, 16) } }
+    local visits = { fish = 0, baker = 0 }
+    world:on("arrived", function(_, _, goal) visits[goal] = visits[goal] + 1 end)
+    world:spawn { count = 40, at = rect(12, 2, 6, 16), routine = { visit = { fish = 3, baker = 1 }, linger = 2 } }
+    world:step(300 * 30)
+    assert.near(3, visits.fish / visits.baker, 0.5)
+  end)
+
   for _, width in ipairs { 0.7, 0.9, 1.1, 1.3, 1.6 } do
     it(("gets both ways through a long passage %g m wide"):format(width), function()
       local side = 5 - width / 2

@@ -66,7 +66,7 @@ local function case(name, body)
       body(function(scene)
         scene.seed, scene.kinds = seed, { person = { radius = 0.3, speed = 1.4 } }
         scene.update = check_walls
-        return support.world(scene)
+        return support.world(scene, { watchdog = false }) -- which would keep the checks from being compiled
       end)
     end)
   end
