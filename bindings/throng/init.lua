@@ -42,6 +42,8 @@ return {
   circle = shapes.circle,
   polygon = shapes.polygon,
   line = shapes.line,
+  follower = require "throng.follower",
+  tree = require "throng.tree",
   people = require "throng.people",
   presets = require "throng.presets",
   formations = require("throng.formation_defs").stock,

@@ -171,7 +171,10 @@ function scene_files.load(path)
   watchdog.enter(attempt.limit)
   local ran, scene = pcall(chunk)
   watchdog.leave()
-  if not ran then error(scene, 0) end
+  if not ran then
+    local is_located = type(scene) == "string" and scene:find(":%d+:")
+    error(is_located and scene or ("%s: %s"):format(path, tostring(scene)), 0)
+  end
   if type(scene) ~= "table" then
     error(("%s: a scene file must return a table, but this one returns %s"):format(path, errors.describe(scene)), 0)
   end

@@ -195,6 +195,13 @@ local option_names = {
   push = {},
 }
 
+--- The textbook's words for some options.
+local synonyms = {
+  arrive = { slowing_radius = "radius" },
+  follow_path = { path = "target" },
+  follow_leader = { leader = "target" },
+}
+
 --- By ThrongBehavior.
 ---@type table<integer, string>
 urges.names = {}
@@ -210,6 +217,9 @@ local function make_reader(name)
   local read_target = option_names[name][1] == "target" and (target_readers[name] or options.target.read)
   for _, key in ipairs(option_names[name]) do
     keys:add(key, key == "target" and read_target or options[key].read)
+  end
+  for word, key in pairs(synonyms[name] or {}) do
+    keys:add(word, key == "target" and read_target or options[key].read)
   end
   return function(def, value, path, world)
     if type(value) == "number" then

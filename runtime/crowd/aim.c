@@ -8,7 +8,8 @@ static const float LOCKING_WIDTH = 7.5F;   /* radii */
 
 enum {
     STALL_NOTICED = 5, /* steering steps after which a plain walker gets a closer look */
-    STALL_LOCKED = 30
+    STALL_LOCKED = 30,
+    STEPS_TO_INSIST = 20
 };
 
 /* The lighter gives way in a contact. */
@@ -16,8 +17,9 @@ static float mass_of(const Crowd *crowd, const Agent *agent)
 {
     if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) return PHANTOM_MASS;
     if (crowd->tiers.frozen[agent->tier]) return BODY_MASS;
-    const float root = (0.2F + 1.6F * agent->numbers[THRONG_TRAIT_PRIORITY]) * (agent_radius(agent) * 4);
-    return root * root * (agent_is_walking(agent) && agent->gait != GAIT_SETTLING ? 1 : STANDING_MASS);
+    const float root = 0.2F + 1.6F * agent->numbers[THRONG_TRAIT_PRIORITY];
+    return root * root * (agent_radius(agent) / DEFAULT_RADIUS) *
+           (agent_is_walking(agent) && agent->gait != GAIT_SETTLING ? 1 : STANDING_MASS);
 }
 
 static bool is_near_a_wall(const Columns *c, int32_t lane) { return c->room[lane] < c->radius[lane] + PASSING_ROOM; }
@@ -40,20 +42,26 @@ static bool is_single_file(const Crowd *crowd, int32_t lane, Vec2 wish)
     return vec_dot(flanks.left, flanks.right) < 0 && vec_distance(flanks.left, flanks.right) < width;
 }
 
-/* Where two cannot pass, the higher priority has the right of way, and then whoever has been in the passage longer. */
+/* Where two cannot pass, the higher priority has the right of way, and then whoever has been in the passage longer.
+ * That can rank the two sides' members alternately, so once it has failed for a while one direction wins outright. */
 static void rank_lane(const Crowd *crowd, int32_t lane, Vec2 wish, bool single_file)
 {
     const Columns *c = &crowd->store.now;
     Agent *agent = &crowd->agents[c->slot[lane]];
     const float priority = agent->numbers[THRONG_TRAIT_PRIORITY];
-    const bool yielding = c->stall[lane] == STALL_YIELDING;
-    const bool narrow = single_file && !yielding && agent_is_walking(agent);
-    agent->tenure = narrow ? (uint16_t)min_int(agent->tenure + 1, 1000) : 0;
+    const bool narrow = single_file && agent_is_walking(agent);
+    const bool held_up = c->stall[lane] != 0;
+    agent->tenure = narrow ? (uint8_t)min_int(agent->tenure + 1, UINT8_MAX) : 0;
+    agent->held_up = narrow ? (uint8_t)min_int(agent->held_up + held_up, UINT8_MAX) : 0;
+    const float favour = vec_dot(vec_unit(wish), FAVOURED);
+    const bool insists = agent->held_up >= STEPS_TO_INSIST && favour > 0;
+    const bool yielding = c->stall[lane] == STALL_YIELDING && !insists;
+    if (yielding) agent->tenure = 0;
     c->mass[lane] = mass_of(crowd, agent) * (yielding ? YIELDING_MASS : 1);
     c->rank[lane] = yielding ? RANK_YIELDING : priority;
-    if (!narrow) return;
-    const float tie_break = 0.25F * vec_dot(vec_unit(wish), FAVOURED);
-    c->rank[lane] = RANK_CLAIM + floorf(priority * 20) * 1024 + (float)agent->tenure + tie_break;
+    if (!narrow || yielding) return;
+    c->rank[lane] =
+        RANK_CLAIM + floorf(priority * 20) * 1024 + (insists ? 512.0F : 0.0F) + (float)agent->tenure + 0.25F * favour;
 }
 
 Aim aim_agent(const Crowd *crowd, const Walker *walker)

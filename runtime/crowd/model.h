@@ -13,9 +13,9 @@ enum {
 static const float RESPONSE = 3.0F;        /* 1/s: the default acceleration, per unit of speed */
 static const float SKIN = 0.04F;           /* m: contacts act this much before bodies touch */
 static const float STIFFNESS = 0.27F;      /* share of an overlap that one tick removes; stiffer makes a jam tremble */
-static const float VISCOSITY = 1.0F;       /* damps bodies that close on each other */
+static const float VISCOSITY = 1.25F;      /* damps bodies that close on each other */
 static const float STANDING_MASS = 0.385F; /* against 1 for a walker */
-static const float YIELDING_MASS = 0.784F; /* of someone backing out of a passage */
+static const float YIELDING_MASS = 0.9F;   /* of someone backing out of a passage */
 static const float PASSING_ROOM = 0.05F;   /* m: a passage is single file unless two fit with this to spare */
 
 #define BODY_MASS 1e6F

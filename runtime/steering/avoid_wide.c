@@ -17,26 +17,26 @@ static const float SIDESTEP = 3.54F;       /* strength of the sidestep */
 static const float KEEP_RIGHT = 0.0513F;   /* m: breaks the symmetry of head-on meetings */
 static const float SHARPNESS = 6.01F;      /* 1/m: how quickly "left of me" turns into "right of me" */
 static const float LANE = 0.552F;          /* strength of the drift from oncoming people */
-static const float LANE_BIAS = 0.132F;     /* m: makes that drift prefer the right */
+static const float LANE_BIAS = 0.15F;      /* m: makes that drift prefer the right */
 static const float TIME_GAP = 1.05F;       /* s: headway kept to whoever is in the way */
 static const float WIDTH = 0.675F;         /* share of two radii within which someone ahead is in the way */
 static const float FOLLOW = 0.95F;         /* share of a leader's speed that adds to the headway's */
 static const float ONCOMING = 0.492F;      /* headway waived toward someone who wishes to come this way */
-static const float DENSITY_GAIN = 1.78F;   /* turns the weight of those ahead into people per m² */
+static const float DENSITY_GAIN = 1.68F;   /* turns the weight of those ahead into people per m² */
 static const float CREEP = 0.19F;          /* m/s: pace kept up in any jam */
-static const float SPACING = 1.24F;        /* m/s: sideways speed left to someone who cannot advance */
+static const float SPACING = 1.1F;         /* m/s: sideways speed left to someone who cannot advance */
 static const float SLIDE = 0.601F;         /* sideways speed against forward speed */
 static const float DEFERENCE = 2.5F;       /* how strongly a difference in rank shifts the sidestep */
 static const float CRUSH = 2.04F;        /* how quickly being pressed against someone ahead stops one from pushing on */
 static const float CRUSH_LEAST = 0.324F; /* share of the push that is always left */
 static const float STANDING = 0.505F;    /* m/s: headway waived toward someone standing, who will give way */
-static const float YIELD_GAP = 0.38F;    /* m: kept to someone with a better claim, by backing away */
+static const float YIELD_GAP = 0.52F;    /* m: kept to someone with a better claim, by backing away */
 static const float YIELD_ROOM = 0.116F;  /* m: and to someone who is backing away */
-static const float YIELD_RATE = 0.788F;  /* m/s per metre that such a gap is short */
-static const float YIELD_FOLLOW = 0.379F; /* share of their approach that adds to that */
-static const float YIELD_SPEED = 0.685F;  /* m/s at most */
-static const float YIELD_SLIDE = 0.465F;  /* of the usual sidestep, meanwhile */
-static const float HEADWAY = 0.12F;       /* m/s: anything slower is a stall */
+static const float YIELD_RATE = 0.55F;   /* m/s per metre that such a gap is short */
+static const float YIELD_FOLLOW = 0.5F;  /* share of their approach that adds to that */
+static const float YIELD_SPEED = 0.5F;   /* m/s at most */
+static const float YIELD_SLIDE = 0.35F;  /* of the usual sidestep, meanwhile */
+static const float HEADWAY = 0.12F;      /* m/s: anything slower is a stall */
 
 enum { GROUPS = 8, STAGED = GROUPS * LANES };
 enum { X, Y, VX, VY, WISH_X, WISH_Y, RADIUS, RANK };
@@ -96,7 +96,8 @@ WIDE_INLINE void heed(Walkers *self, const Wide other[LANES])
     const Mask claims =
         wide_above(against, wide(0.3F)) & wide_above(other[RANK], wide_max(self->rank, wide(RANK_CLAIM - 0.5F)));
     const Mask backs_up = wide_below(other[RANK], wide(0)) & ~oncoming;
-    const Mask yields = in_the_way & (claims | backs_up);
+    /* Over the full width: two who merely brushed past in a passage would lock like a zip. */
+    const Mask yields = wide_above(near, wide(0)) & wide_below(wide_abs(aside), both) & (claims | backs_up);
     if (!wide_any(yields)) return;
     const Wide room = wide_pick(claims, wide(YIELD_GAP), wide(YIELD_ROOM));
     const Wide retreat = (gap - room) * YIELD_RATE + wide_min(along, wide(0)) * YIELD_FOLLOW;

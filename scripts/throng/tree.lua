@@ -66,8 +66,10 @@ end
 ---@param name string
 ---@param list any a lone child stands for a list of one
 ---@param options? table<string, string> the Lua type of each
+---@param ... any further children, when they are not given in a list
 ---@return table
-local function children_of(name, list, options)
+local function children_of(name, list, options, ...)
+  if ... ~= nil then list = { list, ... } end
   if type(list) ~= "table" or getmetatable(list) == Tree then return { child_of(name, list) } end
   local fields = {}
   for i = 1, math.max(table.maxn(list), 1) do
@@ -190,12 +192,12 @@ local step_sequence, step_selector = in_turn(SUCCESS), in_turn(FAILURE)
 --- Runs its children in turn, and fails as soon as one does.
 ---@param children throng.tree.Child[]
 ---@return throng.Tree
-function bt.sequence(children) return node_of(step_sequence, children_of("sequence", children)) end
+function bt.sequence(children, ...) return node_of(step_sequence, children_of("sequence", children, nil, ...)) end
 
 --- Tries its children in turn, and succeeds as soon as one does.
 ---@param children throng.tree.Child[]
 ---@return throng.Tree
-function bt.selector(children) return node_of(step_selector, children_of("selector", children)) end
+function bt.selector(children, ...) return node_of(step_selector, children_of("selector", children, nil, ...)) end
 
 ---@type throng.tree.Step
 local function step_parallel(node, state, agent, world, script)
@@ -215,8 +217,8 @@ end
 --- Runs its children side by side until all have succeeded or one has failed. With `race`, the first to end decides.
 ---@param children { [integer]: throng.tree.Child, race?: boolean }
 ---@return throng.Tree
-function bt.parallel(children)
-  local fields = children_of("parallel", children, { race = "boolean" })
+function bt.parallel(children, ...)
+  local fields = children_of("parallel", children, { race = "boolean" }, ...)
   return node_of(step_parallel, fields)
 end
 
@@ -239,8 +241,8 @@ end
 --- Runs its children in turn, over and over. A failure ends the round or, with `until_failure`, the loop.
 ---@param children { [integer]: throng.tree.Child, times?: integer, until_failure?: boolean }
 ---@return throng.Tree
-function bt.loop(children)
-  return node_of(step_loop, children_of("loop", children, { times = "number", until_failure = "boolean" }))
+function bt.loop(children, ...)
+  return node_of(step_loop, children_of("loop", children, { times = "number", until_failure = "boolean" }, ...))
 end
 
 ---@type throng.tree.Step
@@ -258,8 +260,8 @@ end
 --- Runs one of its children, drawn with the world's random numbers.
 ---@param children { [integer]: throng.tree.Child, weights?: number[] }
 ---@return throng.Tree
-function bt.random(children)
-  local fields, weights, total = children_of("random", children, { weights = "table" }), {}, 0
+function bt.random(children, ...)
+  local fields, weights, total = children_of("random", children, { weights = "table" }, ...), {}, 0
   for i = 1, math.max(#fields, #(fields.weights or {})) do
     local weight = not fields.weights and 1 or fields.weights[i]
     if not (fields[i] and type(weight) == "number" and weight >= 0 and weight < math.huge) then
