@@ -103,7 +103,7 @@ local query_keys = schema.new():field("radius", check.positive):field("kind", de
 ---@param options? { radius?: number, kind?: string } a kind gives its radius and areas
 ---@return number[]? points x1, y1, x2, y2, ...
 ---@return number|"unreachable" length
----@overload fun(self: throng.World, x: number, y: number, to: throng.Point, options?: table): number[]?, number|"unreachable"
+---@overload fun(self: throng.World, x: number, y: number, to: throng.Point, options?: table): number[]?, number|string
 function World:path(from, to, options, fourth)
   local handle = core.enter(self, "world:path:")
   local query = new_query()

@@ -8,13 +8,25 @@ bool keys_include(const uint32_t *keys, int32_t count, uint32_t key)
     return false;
 }
 
+/* A bit for each of the mask's keys, folded into a word, which rules out most areas at once. */
+static uint64_t sieve_of(const AreaMask *mask)
+{
+    uint64_t sieve = 0;
+    for (int32_t i = 0; i < mask->only_count; i++) sieve |= 1ULL << mask->only[i] % 64;
+    for (int32_t i = 0; i < mask->avoid_count; i++) sieve |= 1ULL << mask->avoid[i] % 64;
+    return sieve;
+}
+
+static bool passes_sieve(uint64_t sieve, const Area *area) { return sieve >> area->key % 64 & 1U; }
+
 bool view_allows(const Level *level, View view, const AreaMask *mask, Vec2 point)
 {
     if (mask->only_count == 0 && mask->avoid_count == 0) return true;
     bool allowed = mask->only_count == 0;
+    const uint64_t sieve = sieve_of(mask);
     for (int32_t i = 0; i < level->areas.count; i++) {
         const Area *area = &level->areas.items[i];
-        if (!(area->views & view)) continue;
+        if (!passes_sieve(sieve, area) || !(area->views & view)) continue;
         if (keys_include(mask->avoid, mask->avoid_count, area->key) && region_contains(area->region, point))
             return false;
         if (!allowed && keys_include(mask->only, mask->only_count, area->key))
@@ -88,9 +100,11 @@ static bool survey_line(const Level *level, const AreaMask *mask, Wall line, Gro
     bool allowed = mask->only_count == 0;
     float whole = 0; /* the dearest area that covers all of it */
     Ground parts = {0, INFINITY};
+    const uint64_t sieve = sieve_of(mask);
     for (int32_t i = 0; i < level->areas.count; i++) {
         const Area *area = &level->areas.items[i];
-        if (!(area->views & VIEW_LIVE)) continue;
+        const bool is_plain = area->cost == 1 && ground->cheapest == 1 && !passes_sieve(sieve, area);
+        if (is_plain || !(area->views & VIEW_LIVE)) continue;
         const Cover cover = region_cover(area->region, line);
         if (cover == COVER_NONE) continue;
         if (keys_include(mask->avoid, mask->avoid_count, area->key)) return false;
