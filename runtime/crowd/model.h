@@ -41,8 +41,8 @@ static const float PASSING_ROOM = 0.05F;   /* m: a passage is single file unless
 #define SHOVE_LIMIT 1.3F
 #define SHOVE_FLOOR 0.8F
 
-static const float CROWD_FREE = 1.45F; /* these two shape speed against density after Weidmann's curve */
-static const float CROWD_SLOWING = 0.388F;
+static const float CROWD_FREE = 1.13F; /* these two shape speed against density after Weidmann's curve */
+static const float CROWD_SLOWING = 0.257F;
 
 /* The share of their pace that people of every tier keep at so many per m². */
 static inline float pace_in_crowd(float density)
