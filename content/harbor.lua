@@ -216,9 +216,12 @@ local exits = { "west", "east", "lane", "ferry" }
 local gates = { goals.west[1], goals.west[2], goals.east[1], goals.east[2], goals.lane, goals.ferry }
 local open_ground = { sidewalk[1], plaza, rect(0, 26, 60, 3) }
 
+local mingling = { separation = { weight = 2.5, radius = 0.8 }, alignment = 1.0, cohesion = 0.3 }
+
 --- Someone of that stock kind, or else of no particular sort, who keeps out of the shops.
 local function walker(stock, speed, routine)
-  local kind = stock and stock() or { steering = throng.presets.market }
+  local kind = stock and stock() or {}
+  kind.steering = stock and stock ~= people.shopper and kind.steering or mingling
   kind.radius, kind.avoid_areas = { 0.22, 0.25 }, { "restricted" }
   kind.speed, kind.routine = speed or kind.speed, routine
   return kind

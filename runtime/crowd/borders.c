@@ -34,7 +34,7 @@ float border_room(const Profile *profile, Vec2 point, float most)
         if (area && box_overlaps(region_bounds(area), box_around(point, room)))
             room = min_float(room, vec_distance(region_nearest(area, point), point));
     }
-    if (!profile->mask.only_count || room < 0.1F * PROBE) return room;
+    if (!profile->mask.only_count || room < BORDER_NEAR) return room;
     for (uint32_t corner = 0; corner < 4; corner++)
         if (!is_in_any(profile->traits.areas,
                        vec_add(point, vec(corner & 1U ? PROBE : -PROBE, corner & 2U ? PROBE : -PROBE))))

@@ -4,6 +4,9 @@
 
 #include "crowd/profiles.h"
 
+/* m: with less room than this, a step may have crossed a border. */
+#define BORDER_NEAR 0.1F
+
 static inline bool has_borders(const Profile *profile) { return profile->mask.only_count || profile->mask.avoid_count; }
 
 bool border_allows(const Profile *profile, Vec2 point);

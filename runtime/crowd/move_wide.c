@@ -118,11 +118,17 @@ static __attribute__((noinline)) void keep_off_walls(const Crowd *crowd, int32_t
         const Vec2 from = lane_position(c, lane);
         const Vec2 to = vec(next->x[lane], next->y[lane]);
         const Profile *profile = lane_profile(crowd, lane);
-        const Vec2 kept =
-            has_borders(profile) ? border_keep(profile, from, to, vec(c->wish_x[lane], c->wish_y[lane])) : to;
         float room;
-        const Vec2 end = level_move(crowd->level, from, kept, c->radius[lane], &room);
-        c->room[lane] = border_room(profile, end, min_float(room, MOST_ROOM));
+        Vec2 end = level_move(crowd->level, from, to, c->radius[lane], &room);
+        room = min_float(room, MOST_ROOM);
+        if (has_borders(profile)) room = border_room(profile, end, room);
+        if (has_borders(profile) && room < BORDER_NEAR) {
+            const Vec2 kept = border_keep(profile, from, end, vec(c->wish_x[lane], c->wish_y[lane]));
+            float unused;
+            if (kept.x != end.x || kept.y != end.y)
+                end = level_move(crowd->level, from, kept, c->radius[lane], &unused);
+        }
+        c->room[lane] = room;
         if (end.x == to.x && end.y == to.y) continue;
         const float speed = vec_length(vec(next->vx[lane], next->vy[lane]));
         const Vec2 velocity = vec_limit(vec_scale(vec_sub(end, from), THRONG_TICKS_PER_SECOND), speed);
