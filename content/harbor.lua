@@ -292,8 +292,8 @@ return quest.add_to {
     joggers = population("jogger", 6),
     gulls = { kind = "gull", count = 10, at = haunt, prefill = true },
   },
-  -- The whole market is in view at once, so the mid tier reaches across it.
-  tiers = { promote = 75, max_hero = 80 },
+  -- Much of the market is in view at once, so the mid tier reaches farther than by default.
+  tiers = { promote = 18, demote = 22, max_hero = 80 },
   player = { at = { 30, 25.5 } },
   start = function(world)
     for _, place in ipairs(posts) do
