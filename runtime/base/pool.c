@@ -17,6 +17,12 @@ typedef struct Worker {
     int32_t index;
 } Worker;
 
+/* Each thread starts on its own stretch of a job, so that from pass to pass it meets the same data in its own cache. */
+typedef struct Stretch {
+    _Alignas(64) atomic_int next;
+    int32_t end;
+} Stretch;
+
 struct Pool {
     Memory *memory;
     int32_t threads, started;
@@ -27,11 +33,11 @@ struct Pool {
 
     PoolTask *task;
     void *task_context;
-    int32_t task_count;
     void *driver_context;
     _Atomic(PoolDriver *) driver;
     atomic_bool stopping;
     atomic_int sleepers;
+    Stretch stretches[THRONG_MAX_THREADS];
     _Alignas(64) atomic_int unclaimed;
     _Alignas(64) atomic_int unfinished;
 };
@@ -45,13 +51,22 @@ static void relax(void)
 #endif
 }
 
+/* The caller holds a claim, so some stretch has a task left. */
+static int32_t take_task(Pool *pool, int32_t worker)
+{
+    for (int32_t stretch = worker;; stretch = (stretch + 1) % pool->threads) {
+        const int32_t task = atomic_fetch_add(&pool->stretches[stretch].next, 1);
+        if (task < pool->stretches[stretch].end) return task;
+    }
+}
+
 /* A claim comes before any look at the job, so a late worker can never run a task of one job with another's data. */
 static void run_tasks(Pool *pool, int32_t worker)
 {
     int left = atomic_load(&pool->unclaimed);
     while (left > 0) {
         if (!atomic_compare_exchange_weak(&pool->unclaimed, &left, left - 1)) continue;
-        pool->task(pool->task_context, pool->task_count - left, worker);
+        pool->task(pool->task_context, take_task(pool, worker), worker);
         atomic_fetch_sub(&pool->unfinished, 1);
         left = atomic_load(&pool->unclaimed);
     }
@@ -167,7 +182,10 @@ void pool_run(Pool *pool, int32_t task_count, PoolTask *task, void *context)
     }
     pool->task = task;
     pool->task_context = context;
-    pool->task_count = task_count;
+    for (int32_t i = 0; i < pool->threads; i++) {
+        atomic_store(&pool->stretches[i].next, (int32_t)((int64_t)task_count * i / pool->threads));
+        pool->stretches[i].end = (int32_t)((int64_t)task_count * (i + 1) / pool->threads);
+    }
     atomic_store(&pool->unfinished, task_count);
     atomic_store(&pool->unclaimed, task_count);
     wake_workers(pool);
