@@ -29,6 +29,7 @@ describe("a tree", function()
   local never = bt.condition(function() return nil end)
   for _, row in ipairs {
     { "sequence", bt.sequence { say("a"), bt.wait(0.1), say("b", false), say("c") }, "a1 b4 no4" },
+    { "sequence of arguments", require("throng").tree.sequence(say("a"), say("b")), "a1 b1 yes1" },
     { "selector", bt.selector { never, say("a", false), say("b"), say("c") }, "a1 b1 yes1" },
     { "parallel", bt.parallel { bt.sequence { bt.wait(0.2), say("a") }, say("b") }, "b1 a7 yes7" },
     { "failing parallel", bt.parallel { bt.sequence { bt.wait(0.2), say("a") }, never }, "no1" },
