@@ -88,7 +88,9 @@ static News watch_for_a_way(const Crowd *crowd, const Walker *walker)
 static bool is_in_the_way(const Walker *walker)
 {
     const Agent *agent = walker->agent;
-    if (agent->status != THRONG_AGENT_ARRIVED || agent->on_routine || agent->within > 0 || agent->person) return false;
+    if (!agent->target || agent->status != THRONG_AGENT_ARRIVED || agent->on_routine || agent->within > 0 ||
+        agent->person)
+        return false;
     const bool jostled = agent->gait == GAIT_LOOSE || vec_dot(walker->velocity, walker->velocity) > 0;
     const bool near_spot = agent->gait == GAIT_LOOSE || vec_distance(agent->spot, walker->position) < LEFT_BEHIND;
     return agent->steps % STEPS_BETWEEN_RETRIES == STEPS_BETWEEN_RETRIES - 1 && near_spot && jostled &&

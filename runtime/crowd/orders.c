@@ -158,7 +158,7 @@ bool order_go(Crowd *crowd, int32_t slot, const Place *place, float within)
         if (is_same_errand(crowd, slot, place)) return shift_target(crowd, agent, place);
     }
     OrderHold hold;
-    if (!order_hold(crowd, place, agent->profile, agent_radius(agent), &hold)) return false;
+    if (!order_hold(crowd, place, agent->profile, agent_radius(agent), &hold) || !hold.target) return false;
     order_drop(crowd, slot);
     agent->target = hold.target;
     agent->within = within;

@@ -88,7 +88,7 @@ ThrongStatus read_kind(ThrongWorld *world, const char *text, Kind **out_kind)
 
 ThrongStatus read_place(ThrongWorld *world, const char *key, const ThrongPlace *given, Place *out_place)
 {
-    *out_place = (Place){PLACE_NONE};
+    *out_place = (Place){.type = PLACE_NONE};
     int32_t slot;
     switch (given->type) {
     case THRONG_PLACE_NONE: return THRONG_OK;
