@@ -107,7 +107,8 @@ trials: $(LIBRARY) $(PEERS) ## Play the believability trials; ARGS="door --seeds
 	@luajit tests/trials/run.lua $(ARGS)
 
 bench: $(LIBRARY) $(PEERS) ## Run the benchmarks; ONLY=name picks files
-	@for benchmark in $(BENCHMARKS); do echo "== $$benchmark"; luajit $$benchmark $(ARGS) || exit; done
+	@short=; for file in $(BENCHMARKS); do echo "== $$file"; luajit $$file $(ARGS) || short="$$short $$file"; done; \
+		[ -z "$$short" ] || { echo "Short of their limits:$$short"; false; }
 
 lint: lint-format lint-lua lint-types lint-c ## Run the linters and the type checker; FILES=... picks files or folders
 
