@@ -190,7 +190,8 @@ describe("a reload", function()
     local broken, bytes, kilobytes =
       { SCENE:sub(1, 500), edited("size", "sise"), edited("deliver = ", "lost = ") }, 0, 0
     local refusals = 0
-    jit.off() -- or its traces would count as growth
+    jit.off() -- or its traces, and those that branch off old ones, would count as growth
+    jit.flush()
     finally(jit.on)
     for i = 1, 1000 do
       local text = edited("PAUSE, bells = 1", "PAUSE, bells = " .. i / 1000, edited("tuning.speed", 1 + i / 1000))
@@ -203,7 +204,7 @@ describe("a reload", function()
     local last_bytes, last_kilobytes = held()
     assert.same({ 200, 333, {} }, { world:count(), refusals, errors })
     assert.is_true(last_bytes - bytes < 20000, "the library has grown")
-    assert.is_true(last_kilobytes - kilobytes < 120, "Lua has grown")
+    assert.is_true(last_kilobytes - kilobytes < 40, "Lua has grown")
   end)
 end)
 
