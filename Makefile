@@ -126,7 +126,7 @@ clean: ## Remove what was built
 	rm -rf $(BUILD)
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 12
 
 # ---- Rules ----
 
@@ -190,6 +190,9 @@ $(BUILD)/peers/libdetour.so: tests/trials/peers/detour.cpp tests/trials/peers/pe
 	$(call step,compile) $(CXX) -O2 $(RECAST_FLAGS) $(WARNINGS) -shared -fPIC $< -lDetourCrowd -lDetour -lRecast -o $@
 
 -include $(wildcard $(BUILD)/obj/*/*/*.d)
+
+# Targets that stand beside the files that they work on.
+include $(wildcard scripts/*.mk tests/*/*.mk)
 
 # ---- Linters ----
 
