@@ -141,8 +141,9 @@ $(BUILD)/flags: always | $(FIRST)
 $(BUILD)/sources: always | $(FIRST)
 	$(call remember,$(LIB_SOURCES) $(PLAYER_SOURCES) $(SUPPORT_SOURCES))
 
-# V=1 shows whole commands.
-step = @mkdir -p $(@D) && $(if $(V),set -x,echo '  $(1) $(@:$(BUILD)/%=%)') &&
+# V=1 shows whole commands, and -s nothing.
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+step = @mkdir -p $(@D) && $(if $(V),set -x,$(if $(SILENT),:,echo) '  $(1) $(@:$(BUILD)/%=%)') &&
 
 $(LIB_OBJECTS): OWN_FLAGS = $(WHOLE_PROGRAM)
 $(BUILD)/obj/runtime/player/%.o: OWN_FLAGS = $(call package_flags,$(PLAYER_PACKAGES))
