@@ -1,10 +1,13 @@
--- The command line. A verb is a module with `declare(command)` and `perform(arguments)`.
+-- The command line. A verb is a module with `declare(command)` and `perform(arguments)`, which may return
+-- an exit code. An error that it raises is printed, and ends in code 1.
 local argparse = require "argparse"
 local throng = require "throng"
 
 local cli = {}
 
-local VERBS = { "run" }
+local VERBS = {
+  "run",
+}
 local DONE, FAULT, WRONG_USAGE = 0, 1, 2
 
 --- argparse calls this on the command that was misused.
@@ -16,7 +19,7 @@ end
 local function make_parser()
   local parser = argparse("throng", "Plays crowd scenes."):command_target("verb"):help_max_width(100)
   parser.error = refuse
-  parser:epilog("Exit codes: 0 done, 1 a fault in the scene, 2 wrong usage.")
+  parser:epilog("Exit codes: 0 done, 1 a fault in the scene or a finding, 2 wrong usage.")
   parser:flag("--version", "Show the version and exit."):action(function()
     print("throng " .. throng.version)
     os.exit(DONE)
@@ -31,9 +34,9 @@ end
 ---@return integer exit_code
 function cli.main(words)
   local arguments = make_parser():parse(words)
-  local ok, message = pcall(require("throng.cli." .. arguments.verb).perform, arguments)
-  if ok then return DONE end
-  io.stderr:write("throng: ", tostring(message), "\n")
+  local ok, result = pcall(require("throng.cli." .. arguments.verb).perform, arguments)
+  if ok then return result or DONE end
+  io.stderr:write("throng: ", tostring(result), "\n")
   return FAULT
 end
 
