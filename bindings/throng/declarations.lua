@@ -673,6 +673,46 @@ void throng_view_def_init(ThrongViewDef *def, uint32_t size);
 ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *view,
                                                const ThrongInstance **out_instances, int32_t *out_count);
 const char *throng_world_kind_name(const ThrongWorld *world, int32_t kind);
+enum {
+    THRONG_PURPOSE_NONE,
+    THRONG_PURPOSE_WAITING,
+    THRONG_PURPOSE_ORDER,
+    THRONG_PURPOSE_PATH,
+    THRONG_PURPOSE_LED,
+    THRONG_PURPOSE_STEERING
+};
+typedef int32_t ThrongPurpose;
+typedef struct ThrongReading {
+    double x, y;
+    double target_x, target_y;
+    float vx, vy, radius, free_speed;
+    float wall;
+    float overlap;
+    float solid_overlap;
+    int32_t kind;
+    uint32_t behaviors;
+    uint8_t near;
+    uint8_t touching;
+    uint8_t purpose;
+    uint8_t status;
+    uint8_t tier;
+    bool alive;
+    bool flying, has_target;
+    uint32_t reserved;
+} ThrongReading;
+ThrongStatus throng_world_survey(ThrongWorld *world, const ThrongAgentId *ids, int32_t count,
+                                            ThrongReading *out_readings);
+typedef struct ThrongSpawnerInfo {
+    uint32_t size;
+    int32_t population;
+    int32_t missing;
+    bool running;
+    bool replacing;
+    const char *kind;
+    double rate;
+    double x, y;
+} ThrongSpawnerInfo;
+ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, ThrongSpawnerInfo *info);
 typedef struct ThrongStats {
     uint32_t size;
     int32_t agents, hero, mid, background, bodies;

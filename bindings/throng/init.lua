@@ -32,6 +32,7 @@ require "throng.flight"
 require "throng.tiers"
 require "throng.paths"
 require "throng.districts"
+require "throng.survey"
 require "throng.map_files"
 
 return {

@@ -6,6 +6,7 @@ local enums = require "throng.enums"
 local events = require "throng.events"
 local ffi = require "ffi"
 local lib = require "throng.library"
+local load = require "throng.load"
 local objects = require "throng.objects"
 local places = require "throng.places"
 local schema = require "throng.schema"
@@ -67,6 +68,7 @@ function World:spawn(spawn)
   ---@type any
   local result = (spawn --[[@as throng.SpawnMany]]).count
   if result then
+    result = load.count(self, result, spawn.tier)
     spawn_many(self, def, result, spawn.data)
   else
     core.check(self, "world:spawn:", lib.throng_agent_spawn(handle, def, spawned_id))

@@ -6,6 +6,7 @@ local enums = require "throng.enums"
 local errors = require "throng.errors"
 local events = require "throng.events"
 local lib = require "throng.library"
+local load = require "throng.load"
 local places = require "throng.places"
 local scenes = require "throng.scenes"
 local schema = require "throng.schema"
@@ -172,7 +173,10 @@ things.add_sort("kind", {
   end,
 })
 things.add_sort("spawner", {
-  read = reader(things.keys.spawner),
+  read = function(def, entry, path, world)
+    things.keys.spawner:read(def, entry, path, world)
+    load.spawner(world, def, entry.tier)
+  end,
   inherit = function(old, changes)
     if changes.burst then old.count = nil end
     if changes.count then

@@ -28,6 +28,7 @@ local schema = require "throng.schema"
 ---@field pinned? boolean
 
 ---@class throng.World
+---@field _sheds boolean
 local World = core.World
 
 ---@class throng.Agent
@@ -50,9 +51,12 @@ local tier_keys = schema
   :add("rates", function(def, rates, path) rate_keys:read(def, rates, path) end)
   :field("budget_ms", check.not_negative)
 
-scenes.keys:add("tiers", function(plan, tiers, path)
+table.insert(core.hooks.created, function(world, options) world._sheds = options.shedding ~= false end)
+
+scenes.keys:add("tiers", function(plan, tiers, path, world)
   local def = new_def()
   tier_keys:read(def, tiers, path)
+  if not world._sheds then def.budget_ms = 0 end
   plan.def.tiers = def
 end)
 

@@ -26,6 +26,8 @@ local World = core.World
 ---@field on_error? fun(message: string, world: throng.World) takes the errors of scripts, which are otherwise raised
 ---@field watch? boolean reload when the scene's file, a module that it requires or its map is saved
 ---@field watchdog? number|false seconds after which a script counts as an endless loop; 1 by default
+---@field load? number multiplies the crowds of spawners and of `spawn { count = }`; 1 by default
+---@field shedding? boolean false ignores `budget_ms`, so that the run repeats
 
 --- Its readers fill the table that `core.hooks.created` get.
 worlds.option_keys = schema
@@ -36,6 +38,8 @@ worlds.option_keys = schema
   :field("pipelined", check.boolean)
   :field("on_error", check.callback)
   :field("watch", check.boolean)
+  :field("load", check.positive)
+  :field("shedding", check.boolean)
   :field("watchdog", function(value, path) return value and check.positive(value, path) end)
 
 local new_def = defs.maker("world")

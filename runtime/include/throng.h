@@ -957,6 +957,54 @@ THRONG_API ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongV
 /* A kind keeps its number for the life of the world. NULL for the default kind and for bodies. */
 THRONG_API const char *throng_world_kind_name(const ThrongWorld *world, int32_t kind);
 
+/* ---- Surveys: for tools that judge a crowd. Neither call changes the run ---- */
+
+typedef enum ThrongPurpose {
+    THRONG_PURPOSE_NONE,    /* it stands, at its target or without one */
+    THRONG_PURPOSE_WAITING, /* in a queue, using a goal, stopping to look, or frozen */
+    THRONG_PURPOSE_ORDER,   /* on its way to a place */
+    THRONG_PURPOSE_PATH,
+    THRONG_PURPOSE_LED,     /* by its squad or group, an incident, or its search for the way */
+    THRONG_PURPOSE_STEERING /* steering alone moves it */
+} ThrongPurpose;
+
+/* Walls and neighbours are not measured for a flyer. Bodies are nobody's neighbours. */
+typedef struct ThrongReading {
+    double x, y;
+    double target_x, target_y; /* the nearest point of its order's place, or of what its steering draws it to */
+    float vx, vy, radius, free_speed;
+    float wall;          /* from its edge to the nearest, up to 0.6 m */
+    float overlap;       /* the deepest, as a share of both radii together */
+    float solid_overlap; /* the same, leaving out the background and those who have just come from it */
+    int32_t kind;        /* as in ThrongInstance */
+    uint32_t behaviors;  /* bits of 1 << ThrongBehavior */
+    uint8_t near;        /* others with less than a body's width between them and it; at most 64 */
+    uint8_t touching;    /* those of them with less than a fifth of that */
+    uint8_t purpose;     /* a ThrongPurpose */
+    uint8_t status;      /* a ThrongAgentStatus */
+    uint8_t tier;        /* a ThrongTier */
+    bool alive;          /* when false, all the rest is zero */
+    bool flying, has_target;
+    uint32_t reserved;
+} ThrongReading;
+
+/* Writes a reading for each of the ids. */
+THRONG_API ThrongStatus throng_world_survey(ThrongWorld *world, const ThrongAgentId *ids, int32_t count,
+                                            ThrongReading *out_readings);
+
+typedef struct ThrongSpawnerInfo {
+    uint32_t size;      /* the caller's to set */
+    int32_t population; /* of its own, alive now */
+    int32_t missing;    /* of its count or its bursts */
+    bool running;       /* it is enabled and past `after`, and no district or cap on heroes holds it back */
+    bool replacing;     /* it spawns at `enter` by now */
+    const char *kind;   /* NULL for the default kind */
+    double rate;        /* most agents a second */
+    double x, y;        /* near the middle of where it spawns */
+} ThrongSpawnerInfo;
+
+THRONG_API ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, ThrongSpawnerInfo *info);
+
 /* ---- Statistics ---- */
 
 typedef struct ThrongStats {
