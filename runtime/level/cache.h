@@ -41,7 +41,6 @@ struct Fields {
     ARRAY(FlowMap) maps;
     ARRAY(Raster *) rasters;
     uint64_t releases, trimmed_at;
-    uint8_t pending_code;
 
     Lane lanes[LANES];
     Lane *running[LANES]; /* this tick's tasks */

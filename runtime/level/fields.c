@@ -3,13 +3,14 @@
 
 enum { MOST_IDLE_BYTES = 48 << 20, MOST_IDLE_FIELDS = 256 };
 
+static const uint8_t PENDING_CODES[4] = {CODE_PENDING};
+
 Fields *fields_create(Memory *memory, Level *level)
 {
     Fields *fields = NEW(memory, Fields, 1);
     if (!fields) return NULL;
     fields->memory = memory;
     fields->level = level;
-    fields->pending_code = CODE_PENDING;
     return fields;
 }
 
@@ -23,7 +24,7 @@ static void free_field(Fields *fields, FieldId id)
     memory_free(fields->memory, field->keys);
     solution_free(&field->solution, fields->memory);
     *field = (Field){0};
-    fields->maps.items[id] = (FlowMap){.codes = &fields->pending_code, .width = 1, .height = 1};
+    fields->maps.items[id] = (FlowMap){PENDING_CODES, PENDING_CODES, .width = 1, .height = 1};
 }
 
 static void free_raster(Fields *fields, Raster *raster)
@@ -190,8 +191,8 @@ void cache_adopt(Fields *fields, FieldId id, Solver *solver)
     field->doubted = field->behind_crowd = false;
     field->shaped_by_crowd = solver->congestion != NULL;
     const Grid *grid = &field->solution.passages->grid;
-    fields->maps.items[id] =
-        (FlowMap){field->solution.codes, grid->origin, grid->cells_per_metre, grid->width, grid->height};
+    fields->maps.items[id] = (FlowMap){field->solution.codes, field->solution.codes, grid->origin,
+                                       grid->cells_per_metre, grid->width,           grid->height};
 }
 
 int32_t fields_count(const Fields *fields)

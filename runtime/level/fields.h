@@ -69,6 +69,9 @@ enum { FLOW_HEADINGS = 240 };
 
 typedef struct FlowMap {
     const uint8_t *codes; /* never NULL: an unsolved field has one cell, and a scale of 0 */
+    /* The same, but with headings beside walls and corners too, which serve a body that slides along walls. Four bytes
+     * may be read at any cell of either. */
+    const uint8_t *rough;
     Vec2 origin;
     float cells_per_metre;
     int32_t width, height;
@@ -77,11 +80,14 @@ typedef struct FlowMap {
 /* By FieldId; valid until the next call here that is not const. */
 const FlowMap *fields_maps(const Fields *fields);
 
-static inline uint8_t flow_code(const FlowMap *map, Vec2 point)
+static inline int32_t flow_cell(const FlowMap *map, Vec2 point)
 {
     const int32_t column = clamp_int((int32_t)((point.x - map->origin.x) * map->cells_per_metre), 0, map->width - 1);
     const int32_t row = clamp_int((int32_t)((point.y - map->origin.y) * map->cells_per_metre), 0, map->height - 1);
-    return map->codes[(size_t)row * (size_t)map->width + (size_t)column];
+    return row * map->width + column;
 }
+
+static inline uint8_t flow_code(const FlowMap *map, Vec2 point) { return map->codes[flow_cell(map, point)]; }
+static inline uint8_t flow_rough_code(const FlowMap *map, Vec2 point) { return map->rough[flow_cell(map, point)]; }
 
 #endif

@@ -34,7 +34,8 @@ static bool open_solution(Solver *solver, Memory *memory, const Raster *raster)
     Solution solution = {passages, solver->spare.tile_times, solver->spare.bytes, .version = raster->version};
     const Grid tiles = solution_tiles(&solution);
     const size_t bytes = (size_t)grid_size(&tiles) * sizeof(TimeRange) +
-                         (size_t)passages->spots.count * sizeof(int32_t) + (size_t)passages_node_count(passages);
+                         (size_t)passages->spots.count * sizeof(int32_t) + (size_t)passages_node_count(passages) +
+                         sizeof(int32_t);
     if (solution.bytes < bytes) {
         solution_free(&solver->spare, memory);
         solution.tile_times = memory_take(memory, bytes, 1);
