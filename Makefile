@@ -59,6 +59,7 @@ SUPPORT_OBJECTS := $(call objects,$(SUPPORT_SOURCES))
 LIB_LIBS := $(if $(filter %.cpp,$(LIB_SOURCES)),-lRecast -lDetour -lstdc++) -lm
 
 LIBRARY := $(BUILD)/libthrong.so
+SONAME := libthrong.so.1
 PLAYER := $(if $(PLAYER_SOURCES),$(BUILD)/throng)
 PEERS := $(BUILD)/peers/libdetour.so $(BUILD)/peers/libprobe.so
 
@@ -126,7 +127,7 @@ clean: ## Remove what was built
 	rm -rf $(BUILD)
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 12
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 16
 
 # ---- Rules ----
 
@@ -162,9 +163,11 @@ endef
 $(foreach end,$(BACK_ENDS),$(eval $(call WIDE_RULE,$(end))))
 
 # nodelete: a host that unloads the library must not pull the code from under live workers.
-$(LIBRARY): $(LIB_OBJECTS) $(BUILD)/sources
+# $ORIGIN: a game may ship Recast and Detour beside it.
+$(LIBRARY): $(LIB_OBJECTS) $(BUILD)/sources Makefile
 	$(call step,link) $(CC) -shared -Wl,-z,nodelete -Wl,-z,defs $(LINK_FLAGS) $(WHOLE_PROGRAM) $(EXACT_MATHS) -Wno-psabi \
-		$(LIB_OBJECTS) $(LIB_LIBS) -o $@
+		-Wl,-soname,$(SONAME) -Wl,-rpath,'$$ORIGIN' $(LIB_OBJECTS) $(LIB_LIBS) -o $@
+	@ln -sf $(@F) $(@D)/$(SONAME)
 
 $(BUILD)/throng: $(PLAYER_OBJECTS) $(BUILD)/sources
 	$(call step,link) $(CC) -rdynamic $(LINK_FLAGS) $(PLAYER_OBJECTS) $(call package_libs,$(PLAYER_PACKAGES)) -lm -o $@

@@ -1,4 +1,11 @@
 -- throng: a crowd runtime for games. docs/lua-api.md and docs/scenes.md are the reference.
+local own_name = ... or "throng"
+if own_name ~= "throng" then -- as in `require "lib.throng"`
+  local folder = own_name:gsub("[./]init$", "")
+  require(folder .. ".mount")(folder)
+  return require "throng"
+end
+
 local ffi = require "ffi"
 local lib = require "throng.library"
 local shapes = require "throng.shapes"
@@ -43,6 +50,7 @@ return {
   circle = shapes.circle,
   polygon = shapes.polygon,
   line = shapes.line,
+  love = require "throng.love",
   follower = require "throng.follower",
   tree = require "throng.tree",
   people = require "throng.people",

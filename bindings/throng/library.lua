@@ -1,6 +1,7 @@
 -- Finds libthrong, declares its interface and returns its namespace, once for each Lua state.
 local declarations = require "throng.declarations"
 local ffi = require "ffi"
+local native = require "throng.native"
 
 -- The registry outlives package.loaded. It keeps the library mapped, and C types cannot be declared twice.
 local registry = debug.getregistry()
@@ -9,26 +10,30 @@ local loaded = registry["throng.library"]
 
 local FILE_NAME = "libthrong" .. (({ Windows = ".dll", OSX = ".dylib" })[ffi.os] or ".so")
 
---- Where else the library may be: linked into the host, beside these files, in a checkout's build, or on the system.
----@return (fun(): any)[]
-local function fallbacks()
-  local here = debug.getinfo(1, "S").source:match("^@(.*[/\\])") or "./"
-  local loaders = { function() return ffi.C end }
-  local names = { here .. FILE_NAME, here .. "../" .. FILE_NAME, here .. "../../build/" .. FILE_NAME, "throng" }
-  for _, name in ipairs(names) do
-    loaders[#loaders + 1] = function() return ffi.load(name) end
+--- Shipped with these files, on package.cpath, in the checkout's build, or in the prefix that they are installed in.
+---@return string?
+local function find_file()
+  local path = native.shipped(FILE_NAME) or package.searchpath("libthrong", package.cpath)
+  if path then return path:find("[/\\]") and path or "./" .. path end
+  for _, folder in ipairs { "../", "../../build/", "../../../../lib/lua/5.1/" } do
+    if native.exists(native.folder .. folder .. FILE_NAME) then return native.folder .. folder .. FILE_NAME end
   end
-  return loaders
 end
 
+---@param library any
+---@return boolean
+local function is_throng(library)
+  return (pcall(function() return library.throng_abi_version end))
+end
+
+--- A host that is linked with the library has chosen its copy, which comes before any other.
 ---@return any
 local function open()
-  local path = package.searchpath("libthrong", package.cpath)
-  if path then return ffi.load(path:find("[/\\]") and path or "./" .. path) end
-  for _, loader in ipairs(fallbacks()) do
-    local found, library = pcall(loader)
-    if found and pcall(function() return library.throng_abi_version end) then return library end
-  end
+  if is_throng(ffi.C) then return ffi.C end
+  local path = find_file()
+  local found, library = pcall(ffi.load, path or "throng")
+  if found then return library end
+  if path then error(("throng: cannot load %s: %s"):format(path, library), 0) end
   error(("throng: cannot find %s; add its folder to package.cpath, which is %q"):format(FILE_NAME, package.cpath), 0)
 end
 

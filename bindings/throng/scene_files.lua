@@ -17,7 +17,7 @@ local scene_files = {}
 ---@type throng.Attempt?
 local attempt
 
---- A host with a file system of its own replaces `read`.
+--- A host with a file system of its own replaces `read` and `search`.
 scene_files.host = {}
 
 ---@param path string
@@ -31,6 +31,11 @@ function scene_files.host.read(path)
   file:close()
   return text, not text and ("%s: %s"):format(path, reason) or nil
 end
+
+--- The file of a module that is not beside the scene.
+---@param name string as `require` takes it
+---@return string? path
+function scene_files.host.search(name) return (package.searchpath(name, package.path)) end
 
 --- Reads a file that the scene in hand is made from, which `watch` then watches.
 ---@param path string
@@ -104,11 +109,13 @@ local function module_path(name, folder, files)
   if type(name) ~= "string" or package.loaded[name] or package.preload[name] or name:find("^throng%f[.%z]") then
     return nil
   end
+  local parent = package.loaded[name:match("^(.*)[./]")]
+  if parent and parent == package.loaded.throng then return nil end -- as "lib.throng.tree" is
   for _, ending in ipairs { ".lua", "/init.lua" } do
     local path = folder .. name:gsub("%.", "/") .. ending
     if scene_files.read(path, files) then return path end
   end
-  local path = package.searchpath(name, package.path)
+  local path = scene_files.host.search(name)
   return path and scene_files.read(path, files) and path
 end
 

@@ -24,24 +24,43 @@ static void extend_search_path(lua_State *lua, const char *key, const char *stoc
     lua_pop(lua, 3);
 }
 
-static bool holds_scripts(lua_State *lua, const char *home)
+/* Where the Lua files and the library lie, with ~ for a folder. */
+typedef struct Layout {
+    const char *landmark, *path, *cpath;
+} Layout;
+
+static const Layout CHECKOUT = {"~/scripts/throng/cli/init.lua",
+                                "~/bindings/?.lua;~/bindings/?/init.lua;~/scripts/?.lua;~/scripts/?/init.lua",
+                                "~/build/?.so"};
+/* `make install` and LuaRocks both make this. */
+static const Layout PREFIX = {"~/share/lua/5.1/throng/cli/init.lua", "~/share/lua/5.1/?.lua;~/share/lua/5.1/?/init.lua",
+                              "~/lib/lua/5.1/?.so"};
+
+static bool use_layout(lua_State *lua, const Layout *layout, const char *home)
 {
-    FILE *file = fopen(lua_pushfstring(lua, "%s/scripts/throng/cli/init.lua", home), "r");
+    FILE *file = fopen(luaL_gsub(lua, layout->landmark, "~", home), "r");
     lua_pop(lua, 1);
-    return file && fclose(file) == 0;
+    if (!file || fclose(file) != 0) return false;
+    luaL_gsub(lua, layout->path, "~", home);
+    extend_search_path(lua, "path", LUA_PATH_DEFAULT);
+    luaL_gsub(lua, layout->cpath, "~", home);
+    extend_search_path(lua, "cpath", LUA_CPATH_DEFAULT);
+    return true;
 }
 
 static void find_sources(lua_State *lua, const char *folder)
 {
     const char *home = SDL_getenv("THRONG_HOME");
-    if (!home || !*home) home = holds_scripts(lua, folder) ? folder : lua_pushfstring(lua, "%s..", folder);
-    if (!holds_scripts(lua, home))
-        luaL_error(lua, "its Lua files are not in %s; set THRONG_HOME to the folder that holds bindings/ and scripts/",
+    const bool chosen = home && *home;
+    if (!chosen) home = lua_pushfstring(lua, "%s..", folder);
+    const bool beside = !chosen && use_layout(lua, &CHECKOUT, folder);
+    if (!beside && !use_layout(lua, &CHECKOUT, home) && !use_layout(lua, &PREFIX, home))
+        luaL_error(lua,
+                   "its Lua files are not in %s; set THRONG_HOME to the folder that holds bindings/ and scripts/, "
+                   "or share/lua/5.1/",
                    home);
-    luaL_gsub(lua, "~/bindings/?.lua;~/bindings/?/init.lua;~/scripts/?.lua;~/scripts/?/init.lua", "~", home);
-    extend_search_path(lua, "path", LUA_PATH_DEFAULT);
     lua_pushfstring(lua, "%s?.so", folder);
-    extend_search_path(lua, "cpath", LUA_CPATH_DEFAULT);
+    extend_search_path(lua, "cpath", "");
 }
 
 static int run(lua_State *lua)

@@ -1,12 +1,14 @@
 -- The command line. A verb is a module with `declare(command)` and `perform(arguments)`, which may return
 -- an exit code. An error that it raises is printed, and ends in code 1.
 local argparse = require "argparse"
+local samples = require "throng.samples"
 local throng = require "throng"
 
 local cli = {}
 
 local VERBS = {
   "run",
+  "new",
 }
 local DONE, FAULT, WRONG_USAGE = 0, 1, 2
 
@@ -34,6 +36,7 @@ end
 ---@return integer exit_code
 function cli.main(words)
   local arguments = make_parser():parse(words)
+  arguments.scene = arguments.scene and samples.resolve(arguments.scene)
   local ok, result = pcall(require("throng.cli." .. arguments.verb).perform, arguments)
   if ok then return result or DONE end
   io.stderr:write("throng: ", tostring(result), "\n")

@@ -1,0 +1,44 @@
+-- Has scenes, their modules and their maps read through love.filesystem, and from the disk when they are not there.
+local scene_files = require "throng.scene_files"
+
+local filesystem = package.loaded["love.filesystem"]
+local host = scene_files.host
+local read_disk, search_disk = host.read, host.search
+
+--- love.filesystem refuses "." and "..", with which maps name their tilesets.
+---@param path string
+---@return string? path nil if it leads out of the game
+local function plain(path)
+  if path:find("^/") then return nil end
+  local parts = {}
+  for part in path:gmatch("[^/\\]+") do
+    if part == ".." then
+      if not table.remove(parts) then return nil end
+    elseif part ~= "." then
+      parts[#parts + 1] = part
+    end
+  end
+  return table.concat(parts, "/")
+end
+
+---@param path string
+---@return string? text
+---@return string? reason
+local function read(path)
+  local inside = plain(path)
+  if not (inside and filesystem.getInfo(inside)) then return read_disk(path) end
+  local text, reason = filesystem.read(inside)
+  return text, not text and reason or nil
+end
+
+---@param name string
+---@return string? path
+local function search(name)
+  for pattern in filesystem.getRequirePath():gmatch("[^;]+") do
+    local path = pattern:gsub("%?", function() return (name:gsub("%.", "/")) end)
+    if filesystem.getInfo(path) then return path end
+  end
+  return search_disk(name)
+end
+
+host.read, host.search = read, search

@@ -1,0 +1,162 @@
+-- The shaders that turn a ThrongInstance into a sprite. Records are uploaded just as the library writes them.
+local shaders = {}
+
+--- ThrongInstance, as the format of a mesh. LÖVE hands bytes to a shader as fractions of 255.
+shaders.FORMAT = {
+  { "AgentId", "float", 2 },
+  { "AgentPlace", "float", 3 },
+  { "AgentTurn", "float", 2 },
+  { "AgentGait", "float", 3 },
+  { "AgentTint", "byte", 4 },
+  { "AgentKind", "byte", 4 },
+  { "AgentLook", "byte", 4 },
+  { "AgentSpare", "byte", 4 },
+}
+
+shaders.ATTRIBUTES = { "AgentPlace", "AgentTurn", "AgentGait", "AgentTint", "AgentKind", "AgentLook" }
+
+local AGENT = [[
+#ifdef VERTEX
+attribute vec3 AgentPlace; // x, y, z
+attribute vec2 AgentTurn;  // heading, bank
+attribute vec3 AgentGait;  // speed, radius, phase
+attribute vec4 AgentTint;
+attribute vec4 AgentKind;
+attribute vec4 AgentLook;  // variant, accessory
+
+uniform Image styles; // a column for bodies, then one for each kind
+uniform float style_count;
+uniform float meter;
+
+// Row 0 is a colour, and whether it replaces the tint. Row 1 is the scale, the first character, and how many.
+vec4 style(float row) {
+  vec2 bytes = floor(AgentKind.xy * 255.0 + 0.5);
+  float column = AgentKind.w > 0.5 ? 0.0 : 1.0 + bytes.x + 256.0 * bytes.y;
+  return Texel(styles, vec2((column + 0.5) / style_count, (row + 0.5) / 2.0));
+}
+
+vec2 turned(vec2 v, float angle) {
+  return vec2(v.x * cos(angle) - v.y * sin(angle), v.x * sin(angle) + v.y * cos(angle));
+}
+#endif
+]]
+
+--- People and birds from above, drawn by distance functions so that they are sharp at any zoom. Lengths are in radii,
+--- with x forward.
+shaders.FIGURES = AGENT
+  .. [[
+varying vec4 spot;    // this point, and the same from the shadow's middle
+varying vec4 clothes; // and the swing of the limbs, -1 to 1
+varying vec4 skin;    // and the accessory
+varying vec4 hair;    // and, for a bird, its span
+
+#ifdef VERTEX
+vec4 position(mat4 transform, vec4 corner) {
+  bool flies = AgentPlace.z > 0.0;
+  float variant = floor(AgentLook.x * 255.0 + 0.5), beat = sin(6.2831853 * AgentGait.z);
+  float tone = mod(variant, 6.0) / 5.0, shade = mod(floor(variant / 6.0), 8.0);
+  vec4 color = style(0.0);
+  clothes.rgb = mix(flies ? vec3(0.93, 0.94, 0.96) : AgentTint.zyx, color.rgb, color.a);
+  clothes.a = flies ? beat : beat * min(AgentGait.x / meter, 1.0);
+  skin = vec4(mix(vec3(0.96, 0.80, 0.68), vec3(0.42, 0.27, 0.18), tone), AgentLook.y);
+  hair.rgb = shade < 3.0 ? vec3(0.13, 0.11, 0.11) : shade < 5.0 ? vec3(0.36, 0.23, 0.14)
+    : shade < 6.0 ? vec3(0.82, 0.66, 0.36) : shade < 7.0 ? vec3(0.60, 0.28, 0.14) : vec3(0.74, 0.74, 0.75);
+  hair.a = flies ? max(cos(AgentTurn.y), 0.3) * (1.9 + 0.5 * beat) : 0.0;
+  spot.xy = corner.xy * (flies ? 2.7 : 1.65);
+  spot.zw = spot.xy - turned(vec2(0.22, 0.3), -AgentTurn.x);
+  return transform * vec4(AgentPlace.xy + turned(spot.xy, AgentTurn.x) * AgentGait.y * style(1.0).x, 0.0, 1.0);
+}
+#endif
+
+#ifdef PIXEL
+float oval(vec2 p, vec2 radii) { return (length(p / radii) - 1.0) * min(radii.x, radii.y); }
+
+float limb(vec2 p, vec2 from, vec2 to, float radius) {
+  vec2 along = to - from;
+  return length(p - from - along * clamp(dot(p - from, along) / dot(along, along), 0.0, 1.0)) - radius;
+}
+
+// Lays a shape with a darker rim over a premultiplied colour.
+vec4 over(vec4 below, vec3 color, float away, float pixel) {
+  float rim = smoothstep(-0.13, 0.0, away) * clamp(1.2 - 2.0 * pixel, 0.0, 1.0);
+  return mix(below, vec4(color * (1.0 - 0.35 * rim), 1.0), clamp(0.5 - away / pixel, 0.0, 1.0));
+}
+
+vec4 person(vec2 p, float pixel) {
+  float side = p.y < 0.0 ? -1.0 : 1.0, swing = clothes.a * side;
+  vec2 half_p = vec2(p.x, abs(p.y)), hand = vec2(0.15 - 0.65 * swing, 0.9);
+  vec2 twisted = vec2(p.x + 0.16 * clothes.a * p.y, p.y);
+  vec4 sum = vec4(0.0, 0.0, 0.0, 0.28 * (1.0 - smoothstep(0.65, 1.2, length(spot.zw))));
+  sum = over(sum, vec3(0.20, 0.21, 0.26), limb(half_p, vec2(0.0, 0.33), vec2(0.2 + swing, 0.3), 0.23), pixel);
+  sum = over(sum, skin.rgb, length(half_p - hand - vec2(0.1 - 0.2 * swing, 0.0)) - 0.18, pixel);
+  sum = over(sum, clothes.rgb * 0.88, limb(half_p, vec2(0.0, 0.75), hand, 0.22), pixel);
+  if (skin.a < 0.2) sum = over(sum, vec3(0.52, 0.38, 0.24), oval(twisted + vec2(0.55, 0.0), vec2(0.38, 0.5)), pixel);
+  sum = over(sum, clothes.rgb, oval(twisted, vec2(0.56, 0.95)), pixel);
+  sum = over(sum, skin.rgb, length(p - vec2(0.2, 0.0)) - 0.42, pixel);
+  if (skin.a > 0.88) {
+    sum = over(sum, vec3(0.90, 0.80, 0.56), length(p - vec2(0.05, 0.0)) - 0.58, pixel);
+    return over(sum, vec3(0.84, 0.72, 0.47), length(p - vec2(0.05, 0.0)) - 0.33, pixel);
+  }
+  return over(sum, hair.rgb, oval(p, vec2(0.42, 0.45)), pixel);
+}
+
+vec4 bird(vec2 p, float pixel) {
+  vec2 half_p = vec2(p.x, abs(p.y)), wrist = vec2(0.45, 0.5 * hair.a), tip = vec2(-0.25 + 0.2 * clothes.a, hair.a);
+  vec4 sum = over(vec4(0.0), clothes.rgb * 0.6, limb(half_p, wrist, tip, 0.2), pixel);
+  sum = over(sum, clothes.rgb * 0.88, limb(half_p, vec2(0.1, 0.0), wrist, 0.33), pixel);
+  sum = over(sum, vec3(0.95, 0.68, 0.2), limb(p, vec2(1.0, 0.0), vec2(1.35, 0.0), 0.1), pixel);
+  return over(sum, clothes.rgb, oval(p, vec2(1.15, 0.36)), pixel);
+}
+
+vec4 effect(vec4 color, Image unused, vec2 uv, vec2 on_screen) {
+  float pixel = length(fwidth(spot.xy)) * 0.7;
+  vec4 sum = hair.a > 0.0 ? bird(spot.xy, pixel) : person(spot.xy, pixel);
+  if (sum.a < 0.004) discard;
+  return gammaCorrectColor(vec4(sum.rgb / sum.a, sum.a)) * color;
+}
+#endif
+]]
+
+--- A game's own sprites: frames across, and down them each character's rows.
+shaders.ATLAS = AGENT
+  .. [[
+varying vec2 cell_spot;
+varying vec3 tint;
+
+#ifdef VERTEX
+uniform vec2 cells;  // across and down
+uniform vec2 size;   // of a cell, in the scene's units
+uniform vec2 origin; // in a cell, 0 to 1
+uniform vec2 facings[8];
+uniform int facing_count; // 0 for sprites that are turned
+uniform float tinted;
+
+vec4 position(mat4 transform, vec4 corner) {
+  vec4 color = style(0.0), figure = style(1.0);
+  vec2 within = corner.xy * 0.5 + 0.5, offset = (within - origin) * size * figure.x;
+  vec2 ahead = turned(vec2(1.0, 0.0), AgentTurn.x);
+  float row = 0.0, best = -2.0;
+  for (int i = 0; i < 8; i++) {
+    if (i < facing_count && dot(ahead, facings[i]) > best) {
+      best = dot(ahead, facings[i]);
+      row = float(i);
+    }
+  }
+  float character = figure.y + floor(mod(floor(AgentLook.x * 255.0 + 0.5) + 0.5, figure.z));
+  bool moves = AgentGait.x > 0.1 * meter || AgentPlace.z > 0.0;
+  float frame = moves ? min(floor(AgentGait.z * cells.x), cells.x - 1.0) : 0.0;
+  cell_spot = (vec2(frame, character * max(float(facing_count), 1.0) + row) + within) / cells;
+  tint = mix(mix(vec3(1.0), AgentTint.zyx, tinted), color.rgb, color.a);
+  offset = facing_count == 0 ? turned(offset, AgentTurn.x) : offset - vec2(0.0, AgentPlace.z);
+  return transform * vec4(AgentPlace.xy + offset, 0.0, 1.0);
+}
+#endif
+
+#ifdef PIXEL
+vec4 effect(vec4 color, Image atlas, vec2 uv, vec2 on_screen) {
+  return Texel(atlas, cell_spot) * gammaCorrectColor(vec4(tint, 1.0)) * color;
+}
+#endif
+]]
+
+return shaders

@@ -1,0 +1,43 @@
+-- `luarocks make` builds this from the checkout. `make rock` writes a copy whose source is the checkout's git URL.
+rockspec_format = "3.0"
+package = "throng"
+version = "scm-1"
+
+source = { url = "git+file://." }
+
+description = {
+  summary = "A crowd runtime for games",
+  detailed = [[
+A C core steers thousands to a million agents on SIMD and worker threads, and scenes are Lua tables that reload into a
+running crowd. It needs LuaJIT. The `throng` player is built where SDL2 is found, and needs argparse and dkjson.]],
+  license = "MIT",
+  labels = { "gamedev", "love", "ffi" },
+}
+
+supported_platforms = { "linux" }
+
+-- LuaRocks often runs on PUC Lua, where it would not see that LuaJIT is installed.
+dependencies = { "lua == 5.1" }
+
+external_dependencies = {
+  RECAST = { header = "recastnavigation/Recast.h", library = "Recast" },
+}
+
+build = {
+  type = "make",
+  build_target = "rock-build",
+  install_target = "rock-install",
+  variables = {
+    BUILD = "build/luarocks",
+    CFLAGS = "$(CFLAGS)",
+    RECAST_FLAGS = "-isystem $(RECAST_INCDIR)/recastnavigation",
+    LDFLAGS = "-L$(RECAST_LIBDIR)",
+  },
+  install_variables = {
+    BINDIR = "$(BINDIR)",
+    LUADIR = "$(LUADIR)",
+    LUA_LIBDIR = "$(LIBDIR)",
+    CONTENTDIR = "$(LUADIR)/throng-content",
+  },
+  copy_directories = { "docs" },
+}
