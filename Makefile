@@ -35,11 +35,12 @@ package_libs = $$(pkg-config --libs $(1))
 PLAYER_PACKAGES := sdl2 SDL2_image SDL2_ttf luajit
 
 MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m)))
-BACK_ENDS := scalar $(if $(filter x86_64,$(MACHINE)),sse2 avx2) $(if $(filter aarch64,$(MACHINE)),neon)
+BACK_ENDS := scalar $(if $(filter x86_64,$(MACHINE)),sse2 avx2 avx512) $(if $(filter aarch64,$(MACHINE)),neon)
 WIDE_FLAGS := -O3 -Wno-psabi
 WIDE_scalar := -DWIDE_SCALAR
 WIDE_sse2 := -DWIDE_SSE2
 WIDE_avx2 := -DWIDE_AVX2 -mavx2 -mbmi
+WIDE_avx512 := -DWIDE_AVX512 -mavx512f -mavx512vl -mavx512dq -mavx512bw -mavx512cd -mbmi
 WIDE_neon := -DWIDE_NEON
 
 # ---- Files ----

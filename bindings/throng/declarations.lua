@@ -319,7 +319,8 @@ enum {
     THRONG_SIMD_SCALAR,
     THRONG_SIMD_SSE2,
     THRONG_SIMD_AVX2,
-    THRONG_SIMD_NEON
+    THRONG_SIMD_NEON,
+    THRONG_SIMD_AVX512
 };
 typedef int32_t ThrongSimd;
 typedef void *ThrongAllocate(void *context, size_t size);

@@ -35,8 +35,8 @@ enums.tier = enums.new("tier", "THRONG_TIER_", { "auto", "hero", "mid", "backgro
 ---@alias throng.Status "idle"|"moving"|"arrived"|"blocked"|"unreachable"
 enums.status = enums.new("status", "THRONG_AGENT_", { "idle", "moving", "arrived", "blocked", "unreachable" })
 
----@alias throng.Simd "best"|"scalar"|"sse2"|"avx2"|"neon"
-enums.simd = enums.new("back end", "THRONG_SIMD_", { "best", "scalar", "sse2", "avx2", "neon" })
+---@alias throng.Simd "best"|"scalar"|"sse2"|"avx2"|"neon"|"avx512"
+enums.simd = enums.new("back end", "THRONG_SIMD_", { "best", "scalar", "sse2", "avx2", "neon", "avx512" })
 
 ---@alias throng.Thing "obstacle"|"area"|"goal"|"kind"|"spawner"|"path"|"district"
 enums.thing =

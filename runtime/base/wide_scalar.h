@@ -2,6 +2,8 @@
 #define WIDE_NAME(name) name##_scalar
 
 WIDE_INLINE Mask wide_below(Wide a, Wide b) { return a < b; }
+WIDE_INLINE Mask wide_less(Mask a, Mask b) { return a < b; }
+WIDE_INLINE Mask wide_least(Mask a, Mask b) { return ((a < b) & a) | (~(a < b) & b); }
 WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return (Wide)((m & (Mask)yes) | (~m & (Mask)no)); }
 
 /* Both give the second on a tie, which matters for signed zeros. */
@@ -14,12 +16,28 @@ WIDE_INLINE Wide wide_sqrt(Wide v)
     return v;
 }
 
-/* Bit n is lane n. */
+/* Bit n is the sign of lane n. */
 WIDE_INLINE uint32_t wide_bits(Mask m)
 {
     uint32_t bits = 0;
-    for (uint32_t lane = 0; lane < LANES; lane++) bits |= (uint32_t)m[lane] & (1U << lane);
+    for (uint32_t lane = 0; lane < LANES; lane++) bits |= (uint32_t)m[lane] >> 31U << lane;
     return bits;
+}
+
+/* The dot product of two couples, wrapping. */
+WIDE_INLINE Mask wide_couple_dot(Mask a, Mask b)
+{
+    const Mask low = ((Mask)((WideBits)a << 16U) >> 16) * ((Mask)((WideBits)b << 16U) >> 16);
+    return (Mask)((WideBits)low + (WideBits)((a >> 16) * (b >> 16)));
+}
+
+/* Lane n is table[index[n]], of sixteen. */
+WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
+{
+    int32_t words[2 * LANES];
+    memcpy(words, table, sizeof words);
+    for (int lane = 0; lane < LANES; lane++) index[lane] = words[index[lane]];
+    return index;
 }
 
 /* Reads eight floats from each row: out[k][n] is rows[n][k]. */

@@ -406,7 +406,8 @@ typedef enum ThrongSimd {
     THRONG_SIMD_SCALAR,
     THRONG_SIMD_SSE2,
     THRONG_SIMD_AVX2,
-    THRONG_SIMD_NEON
+    THRONG_SIMD_NEON,
+    THRONG_SIMD_AVX512
 } ThrongSimd;
 
 /* Returns `size` bytes aligned to 64, or NULL. It is only called on the thread that calls the world. */

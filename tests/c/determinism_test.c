@@ -115,6 +115,7 @@ END_TEST
 static bool processor_has(ThrongSimd simd)
 {
 #if defined(__x86_64__)
+    if (simd == THRONG_SIMD_AVX512) return __builtin_cpu_supports("avx512vl");
     return simd == THRONG_SIMD_SSE2 || (simd == THRONG_SIMD_AVX2 && __builtin_cpu_supports("avx2"));
 #elif defined(__aarch64__)
     return simd == THRONG_SIMD_NEON;
@@ -126,7 +127,7 @@ static bool processor_has(ThrongSimd simd)
 START_TEST(the_back_end_does_not_matter)
 {
     const uint64_t expected = outcome(1, THRONG_SIMD_SCALAR, tick_at_once);
-    for (ThrongSimd simd = THRONG_SIMD_SSE2; simd <= THRONG_SIMD_NEON; simd++) {
+    for (ThrongSimd simd = THRONG_SIMD_SSE2; simd <= THRONG_SIMD_AVX512; simd++) {
         DEF(World, world, def);
         def.simd = simd;
         ThrongWorld *world = NULL;

@@ -1,7 +1,7 @@
 local throng = require "throng"
 
 local MARKET, TICKS = "content/harbor.lua", 3000
-local BACK_ENDS = { x64 = { "scalar", "sse2", "avx2" }, arm64 = { "scalar", "neon" } }
+local BACK_ENDS = { x64 = { "scalar", "sse2", "avx2", "avx512" }, arm64 = { "scalar", "neon" } }
 
 local function market_hash(options)
   local world = throng.world(MARKET, options)
@@ -13,9 +13,10 @@ local function market_hash(options)
 end
 
 local function processor_has(simd)
-  if simd ~= "avx2" then return true end
+  local flag = ({ avx2 = " avx2", avx512 = " avx512vl" })[simd]
+  if not flag then return true end
   for line in io.lines "/proc/cpuinfo" do
-    if line:find " avx2" then return true end
+    if line:find(flag) then return true end
   end
   return false
 end

@@ -1,10 +1,34 @@
-/* The AVX2 back end. Part of wide.h; wide_scalar.h says what each function does. */
+/* The AVX2 and AVX-512 back ends. Part of wide.h; wide_scalar.h says what each function does. */
 #include <immintrin.h>
 
+#if defined(WIDE_AVX512)
+#define WIDE_NAME(name) name##_avx512
+
+WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return (Wide)((m & (Mask)yes) | (~m & (Mask)no)); }
+
+WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
+{
+    const __m256i *halves = table;
+    return (Mask)_mm256_permutex2var_epi32(_mm256_loadu_si256(halves), (__m256i)index, _mm256_loadu_si256(halves + 1));
+}
+#else
 #define WIDE_NAME(name) name##_avx2
 
-WIDE_INLINE Mask wide_below(Wide a, Wide b) { return a < b; }
 WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return _mm256_blendv_ps(no, yes, (Wide)m); }
+
+WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
+{
+    const __m256i *halves = table;
+    const Wide low = (Wide)_mm256_permutevar8x32_epi32(_mm256_loadu_si256(halves), (__m256i)index);
+    const Wide high = (Wide)_mm256_permutevar8x32_epi32(_mm256_loadu_si256(halves + 1), (__m256i)index);
+    return (Mask)_mm256_blendv_ps(low, high, (Wide)((WideBits)index << 28U));
+}
+#endif
+
+WIDE_INLINE Mask wide_below(Wide a, Wide b) { return a < b; }
+WIDE_INLINE Mask wide_less(Mask a, Mask b) { return a < b; }
+WIDE_INLINE Mask wide_least(Mask a, Mask b) { return (Mask)_mm256_min_epi32((__m256i)a, (__m256i)b); }
+WIDE_INLINE Mask wide_couple_dot(Mask a, Mask b) { return (Mask)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
 WIDE_INLINE Wide wide_min(Wide a, Wide b) { return _mm256_min_ps(a, b); }
 WIDE_INLINE Wide wide_max(Wide a, Wide b) { return _mm256_max_ps(a, b); }
 WIDE_INLINE Wide wide_sqrt(Wide v) { return _mm256_sqrt_ps(v); }

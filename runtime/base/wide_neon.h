@@ -1,0 +1,67 @@
+/* The NEON back end: two registers to a Wide. Part of wide.h; wide_scalar.h says what each function does. */
+#include <arm_neon.h>
+
+#define WIDE_NAME(name) name##_neon
+
+typedef union Halves {
+    Wide whole;
+    float32x4_t half[2];
+} Halves;
+
+WIDE_INLINE float32x4_t low_half(Wide v) { return (Halves){v}.half[0]; }
+WIDE_INLINE float32x4_t high_half(Wide v) { return (Halves){v}.half[1]; }
+WIDE_INLINE Wide join_halves(float32x4_t low, float32x4_t high) { return (Halves){.half = {low, high}}.whole; }
+
+#define ON_HALVES(operation, Half, a, b)                                                                               \
+    join_halves((float32x4_t)operation((Half)low_half((Wide)(a)), (Half)low_half((Wide)(b))),                          \
+                (float32x4_t)operation((Half)high_half((Wide)(a)), (Half)high_half((Wide)(b))))
+
+WIDE_INLINE int32x4_t half_dot(int16x8_t a, int16x8_t b)
+{
+    return vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b));
+}
+
+WIDE_INLINE Mask wide_below(Wide a, Wide b) { return (Mask)ON_HALVES(vcltq_f32, float32x4_t, a, b); }
+WIDE_INLINE Mask wide_less(Mask a, Mask b) { return (Mask)ON_HALVES(vcltq_s32, int32x4_t, a, b); }
+WIDE_INLINE Mask wide_least(Mask a, Mask b) { return (Mask)ON_HALVES(vminq_s32, int32x4_t, a, b); }
+WIDE_INLINE Mask wide_couple_dot(Mask a, Mask b) { return (Mask)ON_HALVES(half_dot, int16x8_t, a, b); }
+WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return (Wide)((m & (Mask)yes) | (~m & (Mask)no)); }
+/* NEON's own minimum and maximum order the signed zeros, which x86's do not. */
+WIDE_INLINE Wide wide_min(Wide a, Wide b) { return wide_pick(wide_below(a, b), a, b); }
+WIDE_INLINE Wide wide_max(Wide a, Wide b) { return wide_pick(wide_below(b, a), a, b); }
+WIDE_INLINE Wide wide_sqrt(Wide v) { return join_halves(vsqrtq_f32(low_half(v)), vsqrtq_f32(high_half(v))); }
+
+WIDE_INLINE uint32_t wide_bits(Mask m)
+{
+    const Wide bits = (Wide)((m >> 31) & (Mask){1, 2, 4, 8, 16, 32, 64, 128});
+    return vaddvq_u32((uint32x4_t)low_half(bits) | (uint32x4_t)high_half(bits));
+}
+
+WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
+{
+    const uint8x16x4_t bytes = vld1q_u8_x4(table);
+    const Wide places = (Wide)(index * 0x04040404 + 0x03020100);
+    return (Mask)join_halves((float32x4_t)vqtbl4q_u8(bytes, (uint8x16_t)low_half(places)),
+                             (float32x4_t)vqtbl4q_u8(bytes, (uint8x16_t)high_half(places)));
+}
+
+WIDE_INLINE void transpose_quads(const float *const rows[4], int from, float32x4_t out[4])
+{
+    const float32x4x2_t even = vzipq_f32(vld1q_f32(rows[0] + from), vld1q_f32(rows[2] + from));
+    const float32x4x2_t odd = vzipq_f32(vld1q_f32(rows[1] + from), vld1q_f32(rows[3] + from));
+    out[0] = vzip1q_f32(even.val[0], odd.val[0]);
+    out[1] = vzip2q_f32(even.val[0], odd.val[0]);
+    out[2] = vzip1q_f32(even.val[1], odd.val[1]);
+    out[3] = vzip2q_f32(even.val[1], odd.val[1]);
+}
+
+WIDE_INLINE void wide_transpose(const float *const rows[LANES], Wide out[LANES])
+{
+    for (int k = 0; k < LANES; k += 4) {
+        float32x4_t low[4];
+        float32x4_t high[4];
+        transpose_quads(rows, k, low);
+        transpose_quads(rows + 4, k, high);
+        for (int n = 0; n < 4; n++) out[k + n] = join_halves(low[n], high[n]);
+    }
+}
