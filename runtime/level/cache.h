@@ -21,6 +21,8 @@ typedef struct Field {
     bool doubted;      /* taken from the cache after the level changed, so that its "unreachable" means nothing */
     bool behind_crowd; /* the traffic has been counted since it was solved */
     bool shaped_by_crowd;
+    uint64_t solved_for; /* the version of the level; with `traffic`, all that it takes to solve it again */
+    Congestion traffic;  /* a copy, if it was shaped by the crowd */
 } Field;
 
 typedef enum JobStage { JOB_NONE, JOB_PREPARING, JOB_RUNNING, JOB_DONE } JobStage;

@@ -30,6 +30,12 @@ bool congestion_cover(Congestion *congestion, Memory *memory, Grid grid)
     return congestion->traffic != NULL;
 }
 
+void congestion_copy(Congestion *copy, Memory *memory, const Congestion *congestion)
+{
+    if (congestion_cover(copy, memory, congestion->grid))
+        memcpy(copy->traffic, congestion->traffic, (size_t)grid_size(&copy->grid) * sizeof(Traffic));
+}
+
 bool congestion_open_strip(Congestion *congestion, Memory *memory, int32_t population, Box *out_box)
 {
     const Grid *grid = &congestion->grid;

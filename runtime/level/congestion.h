@@ -30,6 +30,8 @@ typedef struct Congestion {
 
 /* Starts afresh unless it has that grid already. False when memory runs out. */
 bool congestion_cover(Congestion *congestion, Memory *memory, Grid grid);
+/* Only the grid and its traffic. Without memory the copy covers nothing. */
+void congestion_copy(Congestion *copy, Memory *memory, const Congestion *congestion);
 void congestion_free(Congestion *congestion, Memory *memory);
 
 /* Everyone in the box that opening gives is to be counted before the strip is closed. False when memory runs out. */

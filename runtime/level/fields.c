@@ -23,6 +23,7 @@ static void free_field(Fields *fields, FieldId id)
     region_release(field->question.goal);
     memory_free(fields->memory, field->keys);
     solution_free(&field->solution, fields->memory);
+    congestion_free(&field->traffic, fields->memory);
     *field = (Field){0};
     fields->maps.items[id] = (FlowMap){PENDING_CODES, PENDING_CODES, .width = 1, .height = 1};
 }
@@ -144,7 +145,7 @@ static bool evict_field(Fields *fields)
             continue;
         }
         count++;
-        bytes += (int64_t)field->solution.bytes;
+        bytes += passages_node_count(field->solution.passages); /* its block may be a larger one, used again */
         if (oldest == NO_FIELD || field->released < fields->fields.items[oldest].released) oldest = id;
     }
     if (bytes <= MOST_IDLE_BYTES && count <= MOST_IDLE_FIELDS) return false;
@@ -190,6 +191,8 @@ void cache_adopt(Fields *fields, FieldId id, Solver *solver)
     field->priority = 0;
     field->doubted = field->behind_crowd = false;
     field->shaped_by_crowd = solver->congestion != NULL;
+    field->solved_for = field->solution.version;
+    if (solver->congestion) congestion_copy(&field->traffic, fields->memory, solver->congestion);
     const Grid *grid = &field->solution.passages->grid;
     fields->maps.items[id] = (FlowMap){field->solution.codes, field->solution.codes, grid->origin,
                                        grid->cells_per_metre, grid->width,           grid->height};

@@ -75,6 +75,7 @@ void level_destroy(Level *level)
     for (int32_t i = 0; i < level->obstacles.count; i++) region_release(level->obstacles.items[i].region);
     for (int32_t i = 0; i < level->areas.count; i++) region_release(level->areas.items[i].region);
     for (int32_t kind = 0; kind < INDEX_KINDS; kind++) index_free(&level->indexes[kind], level->memory);
+    history_free(&level->history, level->memory);
     ARRAY_FREE(level->memory, level->obstacles);
     ARRAY_FREE(level->memory, level->areas);
     memory_free(level->memory, level);
@@ -119,6 +120,7 @@ bool level_set_bounds(Level *level, Box bounds)
         if (level->obstacles.items[i].region) file_obstacle(level, i);
     const float extent = max_float(max_float(-bounds.low.x, bounds.high.x), max_float(-bounds.low.y, bounds.high.y));
     level->slop = max_float(SLOP, extent * FLT_EPSILON);
+    if (level->version) history_note(level, (Stint){STINT_BOUNDS, level->bounds_version, .bounds = level->bounds});
     level->bounds = bounds;
     note_change(level, ANY_CHANGE, 0);
     level->bounds_version = level->version;
@@ -152,6 +154,8 @@ void level_set_solid(Level *level, int32_t obstacle, bool solid)
     Obstacle *slot = &level->obstacles.items[obstacle];
     if (solid == ((slot->views & VIEW_LIVE) != 0)) return;
     set_views(level, slot, slot->views ^ VIEW_LIVE);
+    if (solid) slot->since = level->version + 1;
+    else history_note(level, (Stint){STINT_OBSTACLE, slot->since, .region = slot->region, obstacle});
     const Change change = {CHANGE_OBSTACLE, solid, region_bounds(slot->region), .subject = region_hash(slot->region)};
     note_change(level, change, slot->debounce_ticks);
 }
@@ -172,7 +176,7 @@ int32_t level_add_area(Level *level, uint32_t key, Region *region, float cost)
     int32_t handle = 0;
     while (handle < level->areas.count && level->areas.items[handle].region) handle++;
     if (handle == level->areas.count && !ARRAY_PUSH(level->memory, level->areas, (Area){0})) return -1;
-    level->areas.items[handle] = (Area){region_retain(region), key, cost, VIEW_LIVE};
+    level->areas.items[handle] = (Area){region_retain(region), key, cost, VIEW_LIVE, level->version + 1};
     note_area(level, &level->areas.items[handle], true);
     return handle;
 }
@@ -181,6 +185,7 @@ void level_remove_area(Level *level, int32_t area)
 {
     Area *slot = &level->areas.items[area];
     slot->views &= VIEW_SETTLED;
+    history_note(level, (Stint){STINT_AREA, slot->since, .region = slot->region, area, slot->key, slot->cost});
     note_area(level, slot, false);
     if (!slot->views) free_area(slot);
 }

@@ -49,8 +49,14 @@ static bool restart(Raster *raster, const Level *level)
 
 bool raster_prepare(Raster *raster, const Level *level, Work *work)
 {
-    if (raster->version != level->settled_version && !restart(raster, level)) return false;
-    if (raster->stage == RASTER_PASSAGES && passages_find(raster->passages, level, work)) raster->stage++;
+    if (raster->version != level->settled_version) {
+        if (!restart(raster, level)) return false;
+        raster->spent = 0;
+    }
+    if (raster->stage > RASTER_PASSAGES) return true;
+    const Work given = *work;
+    if (passages_find(raster->passages, level, work)) raster->stage++;
+    raster->spent = raster->stage > RASTER_PASSAGES ? 0 : raster->spent + (given - *work);
     return raster->stage > RASTER_PASSAGES;
 }
 
@@ -197,10 +203,12 @@ static bool take_step(Raster *raster, const Level *level, Work *work)
 
 bool raster_draw(Raster *raster, const Level *level, Work *work)
 {
+    const Work given = *work;
     while (raster->stage != RASTER_DONE && *work > 0) {
         if (take_step(raster, level, work)) continue;
         raster->stage++;
         raster->cursor = (Cursor){0};
     }
+    raster->spent += given - *work;
     return raster->stage == RASTER_DONE;
 }

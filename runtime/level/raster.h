@@ -46,6 +46,7 @@ typedef struct Raster {
     ARRAY(uint8_t) row_scratch;
     RasterStage stage;
     Cursor cursor;
+    Work spent; /* on the passages, and once they are found on the drawing; spending as much again replays it */
 } Raster;
 
 /* The radius of the size class that holds the body: never smaller, and up to 1 m never 3 cm larger. */

@@ -217,10 +217,12 @@ static bool take_step(Solver *solver, Work *work)
 bool solver_run(Solver *solver, Work *work)
 {
     Progress *progress = &solver->progress;
+    const Work given = *work;
     while (progress->stage != SOLVER_DONE && *work > 0) {
         if (take_step(solver, work)) continue;
         progress->stage++;
         progress->cursor = (Cursor){0};
     }
+    progress->spent += given - *work;
     return progress->stage == SOLVER_DONE;
 }

@@ -40,6 +40,7 @@ typedef struct Progress {
     bool entered;       /* whether the body can get into that piece */
     int64_t bucket;
     int32_t queued;
+    Work spent; /* spending as much again, at once, replays the job */
 } Progress;
 
 /* All zeros is an idle one. It keeps its arrays from job to job. */

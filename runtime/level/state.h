@@ -2,6 +2,7 @@
 #ifndef THRONG_LEVEL_STATE_H
 #define THRONG_LEVEL_STATE_H
 
+#include "level/history.h"
 #include "level/index.h"
 #include "level/level.h"
 #include "level/work.h"
@@ -17,6 +18,7 @@ typedef struct Obstacle {
     float height;  /* m; see skyline.h */
     uint8_t views; /* in which it is solid */
     bool removed;
+    uint64_t since; /* the version in which it last became solid */
 } Obstacle;
 
 typedef struct Area {
@@ -24,6 +26,7 @@ typedef struct Area {
     uint32_t key;
     float cost;
     uint8_t views;
+    uint64_t since;
 } Area;
 
 typedef enum ChangeType { CHANGE_ANYTHING, CHANGE_OBSTACLE, CHANGE_AREA } ChangeType;
@@ -53,6 +56,7 @@ struct Level {
     uint64_t bounds_version;
     int32_t ticks_until_due;
     Change changes[REMEMBERED_CHANGES]; /* a ring */
+    History history;
 };
 
 /* Numbered as for level_change_box. */

@@ -21,6 +21,7 @@ void planner_destroy(Planner *planner)
 {
     if (!planner) return;
     Memory *memory = planner->atlas.workshop.memory;
+    ARRAY_FREE(memory, planner->spells);
     surveyor_free(&planner->surveyor, memory);
     shortener_free(&planner->shortener, memory);
     search_free(&planner->search, memory);
@@ -149,9 +150,22 @@ static bool is_out_of_date(const Planner *planner)
     return planner->stage == STAGE_UNREACHABLE || !corridor_is_clear(planner_corridor(planner), terrain, 0, seen);
 }
 
+static void note_spell(Planner *planner)
+{
+    Workshop *workshop = &planner->atlas.workshop;
+    if (planner->stage == STAGE_START) {
+        planner->spells.count = workshop->learned.count = 0;
+        planner->stamps_before = planner->atlas.stamps;
+    }
+    const Spell spell = {workshop->work, level_change_count(planner->job.terrain.level)};
+    if (planner->spells.count > 0 && planner->spells.items[planner->spells.count - 1].version == spell.version) return;
+    if (!ARRAY_PUSH(workshop->memory, planner->spells, spell)) workshop->starved = true;
+}
+
 bool planner_run(Planner *planner, int64_t until)
 {
     while (planner->stage < STAGE_FOUND && planner_work(planner) < until) {
+        note_spell(planner);
         planner->stage = step(planner);
         if (planner->atlas.workshop.starved) planner->stage = STAGE_STARVED;
         else if (planner->attempts < MOST_ATTEMPTS && is_out_of_date(planner)) planner->stage = STAGE_START;

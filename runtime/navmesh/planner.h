@@ -25,6 +25,12 @@ typedef enum Stage {
     STAGE_STARVED /* memory ran out */
 } Stage;
 
+/* A stretch of an attempt in which the level stood still. */
+typedef struct Spell {
+    int64_t work; /* when it began */
+    uint64_t version;
+} Spell;
+
 typedef struct Planner {
     Atlas atlas;
     Search search;
@@ -35,6 +41,9 @@ typedef struct Planner {
     Vec2 start, end; /* where the body can stand */
     const Gate *tracing;
     int32_t attempts;
+    /* A snapshot replays the attempt in hand from these. */
+    ARRAY(Spell) spells;
+    uint64_t stamps_before;
 } Planner;
 
 /* NULL when memory runs out. */

@@ -26,6 +26,7 @@ void workshop_free(Workshop *workshop)
     ARRAY_FREE(workshop->memory, workshop->gates);
     ARRAY_FREE(workshop->memory, workshop->patch_of);
     ARRAY_FREE(workshop->memory, workshop->stack);
+    ARRAY_FREE(workshop->memory, workshop->learned);
 }
 
 static Vec2 tile_origin(int32_t x, int32_t y) { return vec((float)(x * TILE_METRES), (float)(y * TILE_METRES)); }
@@ -175,6 +176,7 @@ Tile *tile_bake(Workshop *workshop, const Terrain *terrain, int32_t x, int32_t y
     }
     tile->x = x;
     tile->y = y;
+    tile->baked_at = workshop->work;
     return tile;
 }
 
@@ -249,6 +251,8 @@ float tile_cost(Workshop *workshop, const Gate *from, const Gate *to)
             vec_distance(vec(a.x, a.y), vec(b.x, b.y)) * tile->grounds.costs[detour_ground(tile->polygons, a.polygon)];
     }
     float *remembered = remembered_cost(from, to);
+    if (remembered && *remembered == 0 && !ARRAY_PUSH(workshop->memory, workshop->learned, remembered))
+        workshop->starved = true;
     if (remembered && !workshop->starved) *remembered = cost;
     return cost;
 }

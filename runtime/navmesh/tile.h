@@ -42,6 +42,7 @@ struct Tile {
     float *crossing_costs; /* from each gate to each; 0 until it is asked for */
     Patch *patches;
     int32_t *patch_of; /* by polygon; -1 on barred ground */
+    int64_t baked_at;  /* the workshop's work, once it was */
 };
 
 /* What one thread needs to bake and search tiles. */
@@ -52,8 +53,9 @@ typedef struct Workshop {
     Outliner outliner;
     ARRAY(Gate) gates;
     ARRAY(int32_t) patch_of, stack;
-    int64_t work; /* done so far, in units of roughly a tenth of a microsecond */
-    bool starved; /* memory ran out, so the answers since are void */
+    ARRAY(float *) learned; /* the crossing costs that the attempt in hand has worked out */
+    int64_t work;           /* done so far, in units of roughly a tenth of a microsecond */
+    bool starved;           /* memory ran out, so the answers since are void */
 } Workshop;
 
 bool workshop_init(Workshop *workshop, Memory *memory);
