@@ -5,7 +5,7 @@
 #include "level/doubts.h"
 #include "level/solver.h"
 
-enum { NO_FIELD = -1, LANES = 3 };
+enum { NO_FIELD = -1, LANES = 16, HINTS = 8192 };
 
 /* A free slot has no goal. */
 typedef struct Field {
@@ -21,6 +21,7 @@ typedef struct Field {
     bool doubted;      /* taken from the cache after the level changed, so that its "unreachable" means nothing */
     bool behind_crowd; /* the traffic has been counted since it was solved */
     bool shaped_by_crowd;
+    bool draft;          /* coarser than it is to stay */
     uint64_t solved_for; /* the version of the level; with `traffic`, all that it takes to solve it again */
     Congestion traffic;  /* a copy, if it was shaped by the crowd */
 } Field;
@@ -32,6 +33,7 @@ typedef struct Lane {
     JobStage stage;
     FieldId field;
     Raster *raster;
+    bool draft;
     Work work, work_done; /* left of this tick's, and spent on this job */
     Solver solver;
 } Lane;
@@ -42,6 +44,7 @@ struct Fields {
     ARRAY(Field) fields;
     ARRAY(FlowMap) maps;
     ARRAY(Raster *) rasters;
+    FieldId hints[HINTS]; /* by hash: where such a field was last found */
     uint64_t releases, trimmed_at;
 
     Lane lanes[LANES];
@@ -56,7 +59,7 @@ struct Fields {
 /* Evicts idle fields that are over the cap, and the rasters that no field needs. */
 void cache_trim(Fields *fields);
 /* NULL when memory runs out. */
-Raster *cache_raster(Fields *fields, float radius);
+Raster *cache_raster(Fields *fields, float radius, int32_t coarseness);
 /* Gives the field the solver's solution, and the solver the field's old one to reuse. */
 void cache_adopt(Fields *fields, FieldId id, Solver *solver);
 

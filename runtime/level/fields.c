@@ -87,17 +87,30 @@ static FieldId add_field(Fields *fields, const Question *question, uint64_t hash
     return id;
 }
 
+static bool answers(const Fields *fields, FieldId id, const Question *question, uint64_t hash)
+{
+    const Field *field = &fields->fields.items[id];
+    return field->hash == hash && field->question.goal && same_question(&field->question, question);
+}
+
+static FieldId find_field(Fields *fields, const Question *question, uint64_t hash)
+{
+    FieldId *hint = &fields->hints[hash % HINTS];
+    if (*hint < fields->fields.count && answers(fields, *hint, question, hash)) return *hint;
+    for (FieldId id = 0; id < fields->fields.count; id++)
+        if (answers(fields, id, question, hash)) return *hint = id;
+    return NO_FIELD;
+}
+
 FieldId fields_acquire(Fields *fields, Region *goal, float radius, const AreaMask *mask)
 {
     const Question question = {goal, raster_class_radius(radius), *mask};
     const uint64_t hash = hash_question(&question);
-    for (FieldId id = 0; id < fields->fields.count; id++) {
-        Field *field = &fields->fields.items[id];
-        if (field->hash != hash || !field->question.goal || !same_question(&field->question, &question)) continue;
-        if (field->holders++ == 0) field->doubted = field->needed || field->solution.version != fields->level->version;
-        return id;
-    }
-    return add_field(fields, &question, hash);
+    const FieldId id = find_field(fields, &question, hash);
+    if (id == NO_FIELD) return add_field(fields, &question, hash);
+    Field *field = &fields->fields.items[id];
+    if (field->holders++ == 0) field->doubted = field->needed || field->solution.version != fields->level->version;
+    return id;
 }
 
 void fields_release(Fields *fields, FieldId field)
@@ -145,7 +158,7 @@ static bool evict_field(Fields *fields)
             continue;
         }
         count++;
-        bytes += passages_node_count(field->solution.passages); /* its block may be a larger one, used again */
+        bytes += (int64_t)solution_size(&field->solution);
         if (oldest == NO_FIELD || field->released < fields->fields.items[oldest].released) oldest = id;
     }
     if (bytes <= MOST_IDLE_BYTES && count <= MOST_IDLE_FIELDS) return false;
@@ -170,14 +183,16 @@ void cache_trim(Fields *fields)
     }
 }
 
-Raster *cache_raster(Fields *fields, float radius)
+Raster *cache_raster(Fields *fields, float radius, int32_t coarseness)
 {
     for (int32_t i = 0; i < fields->rasters.count; i++)
-        if (fields->rasters.items[i]->radius == radius) return fields->rasters.items[i];
+        if (fields->rasters.items[i]->radius == radius && fields->rasters.items[i]->coarseness == coarseness)
+            return fields->rasters.items[i];
     if (!ARRAY_RESERVE(fields->memory, fields->rasters, fields->rasters.count + 1)) return NULL;
     Raster *raster = NEW(fields->memory, Raster, 1);
     if (!raster) return NULL;
     raster->radius = radius;
+    raster->coarseness = coarseness;
     fields->rasters.items[fields->rasters.count++] = raster;
     return raster;
 }
@@ -189,12 +204,12 @@ void cache_adopt(Fields *fields, FieldId id, Solver *solver)
     doubts_free(&field->doubts, fields->memory);
     field->needed = 0;
     field->priority = 0;
-    field->doubted = field->behind_crowd = false;
+    field->doubted = field->behind_crowd = field->draft = false;
     field->shaped_by_crowd = solver->congestion != NULL;
     field->solved_for = field->solution.version;
     if (solver->congestion) congestion_copy(&field->traffic, fields->memory, solver->congestion);
     const Grid *grid = &field->solution.passages->grid;
-    fields->maps.items[id] = (FlowMap){field->solution.codes, field->solution.codes, grid->origin,
+    fields->maps.items[id] = (FlowMap){field->solution.codes, field->solution.rough, grid->origin,
                                        grid->cells_per_metre, grid->width,           grid->height};
 }
 
@@ -212,8 +227,9 @@ Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, 
     if (!own->solution.codes) return FLOW_PENDING;
     const Flow flow = solution_flow(&own->solution, &own->question, fields->level, point, radius, out_direction);
     if (flow != FLOW_UNREACHABLE) return flow;
-    return own->doubted || doubts_concern(&own->doubts, &own->solution, fields->level, point, radius) ? FLOW_PENDING
-                                                                                                      : flow;
+    return own->doubted || own->draft || doubts_concern(&own->doubts, &own->solution, fields->level, point, radius)
+               ? FLOW_PENDING
+               : flow;
 }
 
 const FlowMap *fields_maps(const Fields *fields) { return fields->maps.items; }

@@ -16,11 +16,12 @@ float raster_class_radius(float radius)
     return 1 + step * ceilf((radius - 1) / step - 0.005F);
 }
 
-Grid raster_grid(Box bounds)
+Grid raster_grid(Box bounds, int32_t coarseness)
 {
     const float area = (bounds.high.x - bounds.low.x) * (bounds.high.y - bounds.low.y);
-    if (area <= 5000) return grid_over(bounds, 0.25F);
-    return grid_over(bounds, area <= 300000 ? 0.5F : ceilf(2 * sqrtf(max_float(area / MOST_CELLS, 1))) / 2);
+    float finest = area <= 5000 ? 0.25F : 0.5F;
+    if (area > 300000) finest = ceilf(2 * sqrtf(max_float(area / MOST_CELLS, 1))) / 2;
+    return grid_over(bounds, finest * (float)coarseness);
 }
 
 void raster_free(Raster *raster, Memory *memory)
@@ -32,7 +33,7 @@ void raster_free(Raster *raster, Memory *memory)
 
 static bool restart(Raster *raster, const Level *level)
 {
-    const Grid grid = raster_grid(level->bounds);
+    const Grid grid = raster_grid(level->bounds, raster->coarseness);
     if (!ARRAY_RESERVE(level->memory, raster->nodes, grid_size(&grid)) ||
         !ARRAY_RESERVE(level->memory, raster->row_scratch, grid.width))
         return false;
@@ -111,6 +112,7 @@ static void draw_wall_row(Raster *raster, const Level *level, const Wall *wall, 
         const float distance = wall_distance(wall, center);
         add_unease(node, distance - radius, wall->radius > 0 ? CORNER_BERTH : WALL_BERTH);
         if (distance < radius) node->flags |= NODE_BLOCKED;
+        if (fabsf(distance) < radius + grid->cell) node->flags |= NODE_BY_WALL;
         if ((node->flags & NODE_BLOCKED) || distance >= radius + grid->cell) continue;
         const bool by_end = min_float(vec_distance_squared(center, wall->a), vec_distance_squared(center, wall->b)) <
                             end_reach * end_reach;
@@ -197,7 +199,8 @@ static bool take_step(Raster *raster, const Level *level, Work *work)
     case RASTER_WALLS: return draw_wall(raster, level, work);
     case RASTER_CORNERS: return draw_corner(raster, level, work);
     case RASTER_INSIDES: return draw_inside(raster, level, work);
-    default: return mark_link(raster, work);
+    case RASTER_LINKS: return mark_link(raster, work);
+    default: return raster_mark_rims(raster, work);
     }
 }
 

@@ -11,7 +11,8 @@ typedef enum Side { SIDE_EAST, SIDE_SOUTH, SIDE_WEST, SIDE_NORTH, SIDES } Side;
 enum {
     NODE_BLOCKED = 1U << SIDES,
     NODE_AWKWARD = 2U << SIDES, /* by a corner, or astride a wall: one heading will not do for the whole cell */
-    NODE_LINKED = 4U << SIDES
+    NODE_LINKED = 4U << SIDES,
+    NODE_BY_WALL = 8U << SIDES /* once all is drawn, only those that take a rough heading from the cells around */
 };
 
 typedef struct RasterNode {
@@ -34,12 +35,14 @@ typedef enum RasterStage {
     RASTER_CORNERS,
     RASTER_INSIDES,
     RASTER_LINKS,
+    RASTER_RIMS,
     RASTER_DONE
 } RasterStage;
 
-/* All zeros but for the radius is one that has not been started. */
+/* All zeros but for the radius and coarseness is one that has not been started. */
 typedef struct Raster {
     float radius;
+    int32_t coarseness;
     uint64_t version; /* of the level */
     Passages *passages;
     ARRAY(RasterNode) nodes;
@@ -52,8 +55,13 @@ typedef struct Raster {
 /* The radius of the size class that holds the body: never smaller, and up to 1 m never 3 cm larger. */
 float raster_class_radius(float radius);
 
-/* The same for every size class. */
-Grid raster_grid(Box bounds);
+enum { MOST_COARSENESS = 16 };
+
+/* With cells that many times as wide as the level's finest. The same for every size class. */
+Grid raster_grid(Box bounds, int32_t coarseness);
+
+/* Smaller cells leave few people in those that have no heading. */
+static inline bool grid_has_rough_plane(const Grid *grid) { return grid->cell >= 1; }
 
 static inline bool raster_is_ready(const Raster *raster, const Level *level)
 {
@@ -66,5 +74,8 @@ bool raster_prepare(Raster *raster, const Level *level, Work *work);
 bool raster_draw(Raster *raster, const Level *level, Work *work);
 
 void raster_free(Raster *raster, Memory *memory);
+
+/* A stage of the drawing. It takes a step, and returns false when there are no more. */
+bool raster_mark_rims(Raster *raster, Work *work);
 
 #endif

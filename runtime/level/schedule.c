@@ -1,17 +1,21 @@
 /* Which fields are solved when. */
 #include "level/cache.h"
+#include "level/grain.h"
 
 enum {
     LEAST_WORK = 200000,  /* a tick */
     URGENT_WORK = 900000, /* a tick, while someone has no field to go by */
     MOST_WORK = 1000000,
-    APPRAISAL_WORK = 400000,  /* of a tick's budget, at most, for finding out what changes mean */
-    LANE_WORK = 300000,       /* a budget is spread over as many lanes as get this much */
-    BACKLOG_TICKS = 10,       /* in which the budget tries to clear a backlog */
-    NODE_WORK = 40,           /* all told, as a rule */
-    MOST_LANE_NODES = 500000, /* larger fields are solved one by one, for the memory that it takes */
-    SIGHTING_PRIORITY = 16,   /* against 1 for a holder */
-    MOST_SOLVERS = 4          /* at once, in fields_finish */
+    LARGE_WORK = 500000,     /* the same, for rebuilds of large fields: they last long enough to weigh on every frame */
+    APPRAISAL_WORK = 200000, /* of a tick's budget, at most, for finding out what changes mean */
+    PREPARING_WORK = 200000, /* the same, for the part of jobs that falls to the calling thread */
+    LANE_WORK = 300000,      /* a job takes up this much of the budget, unless it needs less */
+    BACKLOG_TICKS = 10,      /* in which the budget tries to clear a backlog */
+    DRAFT_TICKS = 300,       /* for which a draft's rebuild gives way to fields that are urgent */
+    NODE_WORK = 40,          /* all told, as a rule */
+    LARGE_NODES = 500000,    /* such fields keep to the first lane, for the memory that solving takes */
+    SIGHTING_PRIORITY = 16,  /* against 1 for a holder */
+    MOST_SOLVERS = 4         /* at once, in fields_finish */
 };
 
 void lane_end_job(Lane *lane, Memory *memory)
@@ -46,7 +50,10 @@ static bool is_urgent(const Field *field)
     return field->holders > 0 && (!field->solution.codes || (field->doubted && field->needed));
 }
 
-static bool is_due(const Field *field) { return field->holders > 0 && (field->needed || field->behind_crowd); }
+static bool is_due(const Field *field)
+{
+    return field->holders > 0 && (field->needed || field->behind_crowd || field->draft);
+}
 
 static bool is_crowd_aware(const Field *field) { return region_crowd_weight(field->question.goal) > 0; }
 
@@ -76,9 +83,17 @@ static void review(Fields *fields, FieldId id, Work *work)
 }
 
 typedef struct Backlog {
+    Demand demand;
     int32_t rebuilds;
-    bool urgent, crowd_aware, behind_crowd;
+    bool crowd_aware, behind_crowd;
 } Backlog;
+
+static void count_demand(Demand *demand, const Field *field)
+{
+    demand->fields += field->holders > 0;
+    demand->waiting += is_urgent(field);
+    demand->holders += field->holders;
+}
 
 static Backlog review_all(Fields *fields, Work *work)
 {
@@ -91,8 +106,8 @@ static Backlog review_all(Fields *fields, Work *work)
         /* It grows with the wait, so that every field's turn comes. */
         if (is_due(field)) field->priority += field->holders;
         fields->wants_sightings |= field->doubts.weighty;
-        backlog.rebuilds += field->needed || !field->solution.codes;
-        backlog.urgent |= is_urgent(field);
+        backlog.rebuilds += field->needed || field->draft || !field->solution.codes;
+        count_demand(&backlog.demand, field);
         backlog.crowd_aware |= is_crowd_aware(field);
         backlog.behind_crowd |= field->behind_crowd;
     }
@@ -122,34 +137,68 @@ static bool is_being_drawn(const Fields *fields, const Raster *raster)
     return false;
 }
 
+static bool can_wait(const Field *field)
+{
+    return !field->needed && field->draft && field->priority < (int64_t)DRAFT_TICKS * field->holders;
+}
+
+static Work work_of_job(Box bounds, int32_t coarseness)
+{
+    const Grid grid = raster_grid(bounds, coarseness);
+    return (Work)grid_size(&grid) * NODE_WORK;
+}
+
+static bool is_large(Box bounds, int32_t coarseness)
+{
+    return work_of_job(bounds, coarseness) > (Work)LARGE_NODES * NODE_WORK;
+}
+
 /* Urgent fields and rebuilds take turns, so that neither can starve the other. Returns whether it started a job. */
-static bool start_job(Fields *fields, Lane *lane)
+static bool start_job(Fields *fields, Lane *lane, Demand *demand)
 {
     Level *level = fields->level;
     const FieldId urgent = next_in_line(fields, true);
     const FieldId due = next_in_line(fields, false);
-    const bool take_urgent = urgent != NO_FIELD && (due == NO_FIELD || !fields->last_was_urgent);
+    const bool take_urgent =
+        urgent != NO_FIELD && (due == NO_FIELD || !fields->last_was_urgent || can_wait(&fields->fields.items[due]) ||
+                               (lane > fields->lanes && is_large(level->bounds, 1)));
     const FieldId id = take_urgent ? urgent : due;
     if (id == NO_FIELD) return false;
     const Field *field = &fields->fields.items[id];
+    const int32_t lasting = grain_to_keep(level, demand, &field->question, field->holders);
+    const int32_t coarseness = take_urgent ? max_int(lasting, grain_to_draft(level, demand)) : lasting;
+    if (lane > fields->lanes && is_large(level->bounds, coarseness)) return false;
     /* Jobs keep to one settled level while they may, and so share its rasters. It cannot move on under any of them. */
     const bool must_settle = level->settled_version < (take_urgent ? level->version : field->needed);
     if (busy_lanes(fields) == 0 && (must_settle || level->settled_version < level->due_version)) level_settle(level);
     else if (must_settle) return false;
-    Raster *raster = cache_raster(fields, field->question.radius);
+    Raster *raster = cache_raster(fields, field->question.radius, coarseness);
     if (!raster || is_being_drawn(fields, raster)) return false;
     lane->stage = JOB_PREPARING;
     lane->field = id;
     lane->raster = raster;
+    lane->draft = coarseness > lasting;
     fields->last_was_urgent = take_urgent;
     return true;
 }
 
-static void start_jobs(Fields *fields, int32_t nodes)
+/* How much of the budget the lane's job takes up. */
+static Work load_of(const Fields *fields, const Lane *lane)
 {
-    const int32_t most = nodes > MOST_LANE_NODES ? 1 : clamp_int((int32_t)(fields->budget / LANE_WORK), 1, LANES);
-    for (Lane *lane = fields->lanes; lane < fields->lanes + LANES && busy_lanes(fields) < most; lane++)
-        if (lane->stage == JOB_NONE && !start_job(fields, lane)) return;
+    if (lane->stage == JOB_NONE) return 0;
+    const Work work = work_of_job(fields->level->bounds, lane->raster->coarseness);
+    return work < LANE_WORK ? work : LANE_WORK;
+}
+
+static void start_jobs(Fields *fields, Demand *demand)
+{
+    Work load = 0;
+    for (const Lane *lane = fields->lanes; lane < fields->lanes + LANES; lane++) load += load_of(fields, lane);
+    for (Lane *lane = fields->lanes; lane < fields->lanes + LANES; lane++) {
+        if (lane->stage != JOB_NONE) continue;
+        if ((load > 0 && load + LANE_WORK > fields->budget) || !start_job(fields, lane, demand)) return;
+        load += load_of(fields, lane);
+    }
 }
 
 static bool start_solver(Fields *fields, Solver *solver, const Raster *raster, FieldId id)
@@ -159,29 +208,42 @@ static bool start_solver(Fields *fields, Solver *solver, const Raster *raster, F
     return solver_start(solver, fields->level, raster, &field->question, by_traffic ? &fields->congestion : NULL);
 }
 
+static void prepare_job(Fields *fields, Lane *lane, Work *allowed)
+{
+    const Work given = lane->work < *allowed ? lane->work : *allowed;
+    Work left = given;
+    if (raster_prepare(lane->raster, fields->level, &left) &&
+        start_solver(fields, &lane->solver, lane->raster, lane->field))
+        lane->stage = JOB_RUNNING;
+    lane->work -= given - left;
+    *allowed -= given - left;
+}
+
 static int32_t hand_out_work(Fields *fields, Work work)
 {
     const Work share = work / max_int(busy_lanes(fields), 1);
+    Work preparing = PREPARING_WORK;
     int32_t count = 0;
     for (Lane *lane = fields->lanes; lane < fields->lanes + LANES && share > 0; lane++) {
         if (lane->stage == JOB_NONE) continue;
         lane->work = share;
         lane->work_done += share;
-        if (lane->stage == JOB_PREPARING && raster_prepare(lane->raster, fields->level, &lane->work) &&
-            start_solver(fields, &lane->solver, lane->raster, lane->field))
-            lane->stage = JOB_RUNNING;
+        if (lane->stage == JOB_PREPARING) prepare_job(fields, lane, &preparing);
         if (lane->stage == JOB_RUNNING) fields->running[count++] = lane;
     }
     return count;
 }
 
-static void set_budget(Fields *fields, const Backlog *backlog, int32_t nodes)
+static void set_budget(Fields *fields, const Backlog *backlog)
 {
-    Work wanted = (Work)backlog->rebuilds * nodes * NODE_WORK / BACKLOG_TICKS;
-    if (backlog->urgent && wanted < URGENT_WORK) wanted = URGENT_WORK;
+    const Box bounds = fields->level->bounds;
+    const bool urgent = backlog->demand.waiting > 0;
+    Work wanted = backlog->rebuilds * work_of_job(bounds, 1) / BACKLOG_TICKS;
+    if (urgent && wanted < URGENT_WORK) wanted = URGENT_WORK;
     if (backlog->rebuilds > 0 && wanted < fields->budget) wanted = fields->budget;
+    const Work most = is_large(bounds, 1) && !urgent ? LARGE_WORK : MOST_WORK;
     fields->budget = wanted < LEAST_WORK ? LEAST_WORK : wanted;
-    if (fields->budget > MOST_WORK) fields->budget = MOST_WORK;
+    if (fields->budget > most) fields->budget = most;
 }
 
 int32_t fields_plan(Fields *fields)
@@ -189,16 +251,15 @@ int32_t fields_plan(Fields *fields)
     cache_trim(fields);
     if (fields->level->settled_version < fields->level->bounds_version) end_jobs(fields);
     Work appraising = APPRAISAL_WORK;
-    const Backlog backlog = review_all(fields, &appraising);
+    Backlog backlog = review_all(fields, &appraising);
     fields->wants_traffic = backlog.crowd_aware && !backlog.behind_crowd;
     fields->congestion.ticks += fields->congestion.ticks < INT32_MAX;
     if (backlog.rebuilds == 0 && !backlog.behind_crowd && busy_lanes(fields) == 0) {
         fields->budget = 0;
         return 0;
     }
-    const Grid grid = raster_grid(fields->level->bounds);
-    set_budget(fields, &backlog, grid_size(&grid));
-    start_jobs(fields, grid_size(&grid));
+    set_budget(fields, &backlog);
+    start_jobs(fields, &backlog.demand);
     return hand_out_work(fields, fields->budget - (APPRAISAL_WORK - appraising));
 }
 
@@ -214,6 +275,7 @@ void fields_publish(Fields *fields)
     for (Lane *lane = fields->lanes; lane < fields->lanes + LANES; lane++) {
         if (lane->stage != JOB_DONE) continue;
         cache_adopt(fields, lane->field, &lane->solver);
+        fields->fields.items[lane->field].draft = lane->draft;
         lane_end_job(lane, fields->memory);
     }
 }
@@ -235,7 +297,7 @@ bool fields_open_traffic(Fields *fields, int32_t population, Box *out_box)
     for (const Lane *lane = fields->lanes; lane < fields->lanes + LANES; lane++)
         if (lane->stage != JOB_NONE && is_crowd_aware(&fields->fields.items[lane->field])) return false;
     const Box bounds = fields->level->bounds;
-    const Grid grid = grid_over(bounds, max_float(2 * raster_grid(bounds).cell, 1));
+    const Grid grid = grid_over(bounds, max_float(2 * raster_grid(bounds, 1).cell, 1));
     Congestion *congestion = &fields->congestion;
     return congestion_cover(congestion, fields->memory, grid) &&
            congestion_open_strip(congestion, fields->memory, population, out_box);
@@ -268,9 +330,11 @@ static void solve_whole(void *context, int32_t task, int32_t worker)
     solver_run(&((Batch *)context)->solvers[task], &(Work){INT64_MAX});
 }
 
-static bool start_whole(Fields *fields, FieldId id, Solver *solver)
+static bool start_whole(Fields *fields, FieldId id, Demand *demand, Solver *solver)
 {
-    Raster *raster = cache_raster(fields, fields->fields.items[id].question.radius);
+    const Field *field = &fields->fields.items[id];
+    const int32_t coarseness = grain_to_keep(fields->level, demand, &field->question, field->holders);
+    Raster *raster = cache_raster(fields, field->question.radius, coarseness);
     Work work = INT64_MAX;
     return raster && raster_prepare(raster, fields->level, &work) && raster_draw(raster, fields->level, &work) &&
            start_solver(fields, solver, raster, id);
@@ -278,7 +342,7 @@ static bool start_whole(Fields *fields, FieldId id, Solver *solver)
 
 static bool lags(const Field *field, const Level *level)
 {
-    return field->holders > 0 && (field->needed || field->solution.version < level->version);
+    return field->holders > 0 && (field->needed || field->draft || field->solution.version < level->version);
 }
 
 void fields_finish(Fields *fields, Pool *pool)
@@ -288,9 +352,12 @@ void fields_finish(Fields *fields, Pool *pool)
     const int32_t most = min_int(pool_threads(pool), MOST_SOLVERS);
     Batch batch = {.solvers = NEW(fields->memory, Solver, most)};
     if (!batch.solvers) return;
+    Demand demand = {0};
+    for (FieldId id = 0; id < fields->fields.count; id++) count_demand(&demand, &fields->fields.items[id]);
     for (FieldId id = 0; id < fields->fields.count;) {
         for (batch.count = 0; batch.count < most && id < fields->fields.count; id++)
-            if (lags(&fields->fields.items[id], fields->level) && start_whole(fields, id, &batch.solvers[batch.count]))
+            if (lags(&fields->fields.items[id], fields->level) &&
+                start_whole(fields, id, &demand, &batch.solvers[batch.count]))
                 batch.ids[batch.count++] = id;
         pool_run(pool, batch.count, solve_whole, &batch);
         for (int32_t i = 0; i < batch.count; i++) cache_adopt(fields, batch.ids[i], &batch.solvers[i]);
@@ -324,7 +391,9 @@ uint64_t fields_hash(const Fields *fields, uint64_t hash)
         const Field *field = &fields->fields.items[id];
         if (!field->question.goal) continue;
         const int64_t lag = field->solution.codes ? 1 + (int64_t)(level->version - field->solution.version) : 0;
-        const int64_t parts[] = {field->holders, lag, field->priority, field->doubts.list.count, field->behind_crowd};
+        const int64_t parts[] = {field->holders,      lag,
+                                 field->priority,     field->doubts.list.count,
+                                 field->behind_crowd, field->solution.coarseness};
         hash = hash_all(hash_mix(hash, field->hash), parts, COUNT_OF(parts));
     }
     return hash;

@@ -37,12 +37,17 @@ typedef struct Solution {
     TimeRange *tile_times; /* the start of one block, which holds the other arrays too */
     size_t bytes;
     uint8_t *codes;      /* by node */
+    uint8_t *rough;      /* by cell; see FlowMap */
     int32_t *next_nodes; /* by spot */
-    uint64_t version;    /* of the level */
-    float cheapest;      /* ground */
-    float last_step;     /* m: the farthest that a CODE_LAST node is from the goal */
-    float shortfall;     /* the same, of those from which the body cannot get all the way */
+    int32_t coarseness;
+    uint64_t version; /* of the level */
+    float cheapest;   /* ground */
+    float last_step;  /* m: the farthest that a CODE_LAST node is from the goal */
+    float shortfall;  /* the same, of those from which the body cannot get all the way */
 } Solution;
+
+/* In bytes, of the part of its block that it uses. */
+size_t solution_size(const Solution *solution);
 
 static inline Grid solution_tiles(const Solution *solution)
 {

@@ -27,16 +27,25 @@ void solver_hand_over(Solver *solver, Solution *solution, Memory *memory)
     solver->solution = (Solution){0};
 }
 
+size_t solution_size(const Solution *solution)
+{
+    const Passages *passages = solution->passages;
+    const Grid tiles = solution_tiles(solution);
+    const int32_t rough_cells = grid_has_rough_plane(&passages->grid) ? grid_size(&passages->grid) : 0;
+    const size_t padding = sizeof(int32_t); /* for those who gather codes four bytes at a time */
+    return (size_t)grid_size(&tiles) * sizeof(TimeRange) + (size_t)passages->spots.count * sizeof(int32_t) +
+           (size_t)passages_node_count(passages) + (size_t)rough_cells + padding;
+}
+
 /* A field that follows the crowd is solved over and over, so the block of the last one is used again if it will do. */
 static bool open_solution(Solver *solver, Memory *memory, const Raster *raster)
 {
     Passages *passages = raster->passages;
-    Solution solution = {passages, solver->spare.tile_times, solver->spare.bytes, .version = raster->version};
+    Solution solution = {passages, solver->spare.tile_times, solver->spare.bytes, .coarseness = raster->coarseness,
+                         .version = raster->version};
     const Grid tiles = solution_tiles(&solution);
-    const size_t bytes = (size_t)grid_size(&tiles) * sizeof(TimeRange) +
-                         (size_t)passages->spots.count * sizeof(int32_t) + (size_t)passages_node_count(passages) +
-                         sizeof(int32_t);
-    if (solution.bytes < bytes) {
+    const size_t bytes = solution_size(&solution);
+    if (solution.bytes < bytes || solution.bytes > 2 * bytes) {
         solution_free(&solver->spare, memory);
         solution.tile_times = memory_take(memory, bytes, 1);
         solution.bytes = bytes;
@@ -44,6 +53,7 @@ static bool open_solution(Solver *solver, Memory *memory, const Raster *raster)
     if (!solution.tile_times) return false;
     solution.next_nodes = (int32_t *)(solution.tile_times + grid_size(&tiles));
     solution.codes = (uint8_t *)(solution.next_nodes + passages->spots.count);
+    solution.rough = solution.codes + (grid_has_rough_plane(&passages->grid) ? passages_node_count(passages) : 0);
     passages->references++;
     solver->solution = solution;
     solver->spare = (Solution){0};
@@ -208,6 +218,7 @@ static bool take_step(Solver *solver, Work *work)
     case SOLVER_AVOIDED_AREAS: return paint_area(solver, work);
     case SOLVER_SEEDS: return solver_place_seeds(solver, work);
     case SOLVER_TILES: return sum_up_tiles(solver, work);
+    case SOLVER_ROUGH: return solver_rough_out(solver, work);
     case SOLVER_START:
     case SOLVER_START_ESCAPE: return solver_start_front(solver, work);
     default: return solver_march(solver, work);

@@ -28,6 +28,7 @@ typedef enum SolverStage {
     SOLVER_TILES,
     SOLVER_START_ESCAPE, /* then from all that was reached, into barred ground */
     SOLVER_MARCH_ESCAPE,
+    SOLVER_ROUGH,
     SOLVER_DONE
 } SolverStage;
 
@@ -72,6 +73,7 @@ void solution_free(Solution *solution, Memory *memory);
 bool solver_place_seeds(Solver *solver, Work *work);
 bool solver_start_front(Solver *solver, Work *work);
 bool solver_march(Solver *solver, Work *work);
+bool solver_rough_out(Solver *solver, Work *work);
 
 static inline uint32_t time_bits(float time)
 {

@@ -1,0 +1,21 @@
+/* How coarse a field's cells are, as a multiple of the level's finest. Fields share an allowance of cells, so that
+ * their memory and the time to solve them hardly grow with the number of goals. */
+#ifndef THRONG_LEVEL_GRAIN_H
+#define THRONG_LEVEL_GRAIN_H
+
+#include "level/solution.h"
+
+/* What the fields that are held ask for. */
+typedef struct Demand {
+    int32_t fields, waiting; /* the second have nothing to go by */
+    int64_t holders;
+    int64_t walls; /* of the level; 0 until they are counted */
+} Demand;
+
+/* For a field that is to last. */
+int32_t grain_to_keep(const Level *level, Demand *demand, const Question *question, int32_t holders);
+
+/* For a first solution that gets people moving. It is 1 when the wait for fine ones is short. */
+int32_t grain_to_draft(const Level *level, Demand *demand);
+
+#endif
