@@ -26,6 +26,7 @@ local keys = schema.new():add("shape", shapes.write):require("shape"):field(
   "load_within",
   function(value, path) return value and check.not_negative(value, path) or math.huge end
 )
+things.keys.district = keys
 
 things.add_sort("district", {
   read = function(def, entry, path, world) keys:read(def, entry, path, world) end,

@@ -9,6 +9,7 @@ local ffi = require "ffi"
 local lib = require "throng.library"
 local places = require "throng.places"
 local shapes = require "throng.shapes"
+local things = require "throng.things"
 
 ---@class throng.World
 local World = core.World
@@ -79,6 +80,7 @@ end
 ---@field shapes throng.Shape[]
 ---@field open? boolean of an obstacle
 ---@field cost? number of an area
+---@field data? table
 
 ---@param world throng.World
 ---@param path string
@@ -90,6 +92,7 @@ local function list(world, path, thing, extra)
   for i = 1, lib.throng_world_thing_count(handle, thing) do
     core.check(world, path, lib.throng_world_thing_at(handle, thing, i - 1, thing_info))
     listed[i] = { name = defs.read_name(thing_info.name), shapes = shapes.read(thing_info) }
+    listed[i].data = things.data(world, enums.thing.names[thing], listed[i].name)
     if extra then listed[i][extra] = thing_info[extra] end
   end
   return listed

@@ -45,6 +45,7 @@ local path_keys = schema
   :field("loop", check.boolean)
   :field("width", check.not_negative)
   :require("points")
+things.keys.path = path_keys
 
 things.add_sort("path", { read = function(def, entry, path) path_keys:read(def, entry, path) end })
 

@@ -105,6 +105,20 @@ function scenes.load(scene_or_path, path, files)
   return { scene = scene, files = files, path = scene_or_path, locator = locator }
 end
 
+---@alias throng.Wrapper fun(plan: throng.Plan, scene: throng.Scene, proceed: fun(scene: throng.Scene))
+
+---@type throng.Wrapper
+local wrapper = function(_, scene, proceed) proceed(scene) end
+
+--- Lets a module stand round the reading of a scene, and have another table read in its place.
+---@param outer throng.Wrapper
+function scenes.wrap(outer)
+  local inner = wrapper
+  wrapper = function(plan, scene, proceed)
+    outer(plan, scene, function(changed) inner(plan, changed, proceed) end)
+  end
+end
+
 ---@param world throng.World
 ---@param scene throng.Scene
 ---@return throng.Plan
@@ -114,10 +128,12 @@ local function hand_to_c(world, scene)
   ---@type throng.Plan
   local plan = { def = def, scene = scene, declared = {} }
   world._plan = plan
-  scenes.keys:read(plan, scene, "", world)
-  if not plan.bounds then errors.raise("size", "is missing: a scene needs 'size' or 'bounds'") end
-  def.x, def.y, def.w, def.h = unpack(plan.bounds)
-  core.check(world, "", lib.throng_world_apply(handle, def), plan.declared)
+  wrapper(plan, scene, function(whole)
+    scenes.keys:read(plan, whole, "", world)
+    if not plan.bounds then errors.raise("size", "is missing: a scene needs 'size' or 'bounds'") end
+    def.x, def.y, def.w, def.h = unpack(plan.bounds)
+    core.check(world, "", lib.throng_world_apply(handle, def), plan.declared)
+  end)
   return plan
 end
 

@@ -212,22 +212,36 @@ function things.entry(world, sort_name, name)
   return world._made[sort_name][name] or (world._declared[sort_name] or {})[name]
 end
 
---- The thing as it stands, if there is one, with the changes on top.
+--- A copy of a thing's `data`, if it has any.
 ---@param world throng.World
 ---@param sort_name string
----@param name string
----@param changes table
+---@param name? string
+---@return table?
+function things.data(world, sort_name, name)
+  local entry = name and things.entry(world, sort_name, name)
+  return entry and defs.copy(entry.data)
+end
+
+--- An entry with the keys of another on top, and those of its `data` likewise.
+---@param sort_name string
+---@param old? table
+---@param value any an entry, or a bare shape
+---@param path string
+---@param info? any the state of the thing, if it is in a world
 ---@return table
-local function changed(world, sort_name, name, changes)
-  local info = core.find_thing(world, enums.thing.value(sort_name, ""), name)
-  local old = info and things.entry(world, sort_name, name)
-  local entry = {}
-  for key, value in pairs(old or {}) do
-    entry[key] = value
+function things.overlay(sort_name, old, value, path, info)
+  local sort, entry = sorts[sort_name], {}
+  local changes = long_form(sort, value, path)
+  for key, item in pairs(old or {}) do
+    entry[key] = item
   end
-  if old and sorts[sort_name].inherit then sorts[sort_name].inherit(entry, changes, info) end
-  for key, value in pairs(changes) do
-    entry[key] = defs.copy(value)
+  if old and sort.inherit then sort.inherit(entry, changes, info or old) end
+  local data = type(changes.data) == "table" and defs.copy(entry.data)
+  for key, item in pairs(changes) do
+    entry[key] = defs.copy(item)
+  end
+  for key, item in pairs(data or {}) do
+    if entry.data[key] == nil then entry.data[key] = item end
   end
   return entry
 end
@@ -245,8 +259,8 @@ function things.set(world, sort_name, name, value)
   if value == false then
     core.check(world, call, lib.throng_world_remove_thing(handle, enums.thing.value(sort_name, ""), name))
   else
-    local def = sort.new_def()
-    entry = changed(world, sort_name, name, long_form(sort, value, path))
+    local def, info = sort.new_def(), core.find_thing(world, enums.thing.value(sort_name, ""), name)
+    entry = things.overlay(sort_name, info and things.entry(world, sort_name, name), value, path, info)
     sort.read(def, entry, path, world)
     def.name = defs.name(name, path)
     core.check(world, call, lib["throng_world_set_" .. sort_name](handle, def))

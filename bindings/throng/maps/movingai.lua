@@ -1,4 +1,7 @@
 -- Reads the Moving AI benchmarks' `.map` format: a header, then a row of letters for each row of tiles.
+local quote = require("throng.maps.refusal").quote
+local rects = require "throng.maps.rects"
+
 local movingai = {}
 
 --- Along each side.
@@ -8,18 +11,10 @@ movingai.MAX_OBSTACLES = 1000000
 -- Ground (. and G) and swamp (S) are open; out of bounds (@ and O), trees (T) and water (W) are not.
 local BLOCKED_RUN = "()[@OTW]+()"
 local NOT_TERRAIN = "[^.GS@OTW]"
-local LONGEST_QUOTE = 40
 
 ---@class throng.MovingAiMap
 ---@field size number[] width and height
 ---@field obstacles number[][] rects as x, y, w, h, which do not overlap
-
----@param text string
----@return string
-local function quote(text)
-  local shown = text:sub(1, LONGEST_QUOTE):gsub("[^ -~]", function(byte) return ("\\x%02X"):format(byte:byte()) end)
-  return ("'%s%s'"):format(shown, #text > LONGEST_QUOTE and "..." or "")
-end
 
 --- Each call gives the next line without the blanks around it, or nil at the end, and its number.
 ---@param text string
@@ -84,44 +79,26 @@ local function check_row(row, number, width)
   if #row ~= width then return ("line %d: the row has %d tiles, but the width is %d"):format(number, #row, width) end
 end
 
---- A run of blocked tiles deepens the rect above it if that has the same ends, and else starts one.
----@param rects number[][] in tiles
----@param above table<integer, number[]> the rects that reach the row before, by their first column
----@param row string
----@param y integer
----@return table<integer, number[]> # the same for this row
-local function add_row(rects, above, row, y)
-  local here = {}
-  for first, beyond in row:gmatch(BLOCKED_RUN) do
-    local rect = above[first]
-    if rect and rect[3] == beyond - first then
-      rect[4] = rect[4] + 1
-    else
-      rect = { first - 1, y, beyond - first, 1 }
-      rects[#rects + 1] = rect
-    end
-    here[first] = rect
-  end
-  return here
-end
-
 ---@param next_line fun(): string?, integer
 ---@param header { width: integer, height: integer }
 ---@return number[][]? rects in tiles
 ---@return string? message
 local function read_rows(next_line, header)
-  local rects, above, y = {}, {}, 0
+  local merged, y = rects.new(), 0
   for row, number in next_filled, next_line do
     if y == header.height then return nil, ("line %d: more rows than the height of %d"):format(number, y) end
     local message = check_row(row, number, header.width)
     if message then return nil, message end
-    above, y = add_row(rects, above, row, y), y + 1
-    if #rects > movingai.MAX_OBSTACLES then
+    for first, beyond in row:gmatch(BLOCKED_RUN) do
+      merged:add(first - 1, y, beyond - first)
+    end
+    y = y + 1
+    if #merged.list > movingai.MAX_OBSTACLES then
       return nil, ("line %d: the map needs more than %d obstacles"):format(number, movingai.MAX_OBSTACLES)
     end
   end
   if y < header.height then return nil, ("the file ends after %d of its %d rows"):format(y, header.height) end
-  return rects
+  return merged.list
 end
 
 --- The map's top left is (0, 0).
@@ -138,12 +115,12 @@ function movingai.read(text, tile)
   local next_line = line_reader(text)
   local header, header_message = read_header(next_line)
   if not header then return nil, header_message end
-  local rects, message = read_rows(next_line, header)
-  if not rects then return nil, message end
-  for _, rect in ipairs(rects) do
+  local obstacles, message = read_rows(next_line, header)
+  if not obstacles then return nil, message end
+  for _, rect in ipairs(obstacles) do
     rect[1], rect[2], rect[3], rect[4] = rect[1] * tile, rect[2] * tile, rect[3] * tile, rect[4] * tile
   end
-  return { size = { header.width * tile, header.height * tile }, obstacles = rects }
+  return { size = { header.width * tile, header.height * tile }, obstacles = obstacles }
 end
 
 return movingai

@@ -1,0 +1,50 @@
+-- Finds and reads the files that a map is made from.
+local limits = require "throng.maps.limits"
+local refusal = require "throng.maps.refusal"
+local scene_files = require "throng.scene_files"
+
+local files = {}
+
+--- In lower case, without the dot.
+---@param path string
+---@return string
+function files.ending(path) return (path:sub(-16):match("%.(%w+)$") or ""):lower() end
+
+--- The path of a file that another names. It has no "." or inner "..", which LÖVE's file system refuses.
+---@param referrer string the path of that other file, or of its folder with a slash
+---@param name string
+---@return string
+function files.beside(referrer, name)
+  local path = name:gsub("\\", "/")
+  if not (path:find("^/") or path:find("^%a:/")) then path = (referrer:gsub("\\", "/"):match("^.*/") or "") .. path end
+  local parts = {}
+  for part in path:gmatch("[^/]+") do
+    if part == ".." and #parts > 0 and parts[#parts] ~= ".." then
+      parts[#parts] = nil
+    elseif part ~= "." then
+      parts[#parts + 1] = part
+    end
+  end
+  return path:match("^/*") .. table.concat(parts, "/")
+end
+
+--- Through the scene's reader, so that the file is watched. A byte order mark is taken off.
+---@param path string
+---@param budget throng.maps.Budget
+---@return string? text
+---@return string? reason if there is no such file
+function files.read(path, budget)
+  local text, reason = scene_files.read(path)
+  if not text then return nil, tostring(reason) end
+  if #text > limits.FILE_BYTES then
+    refusal.raise(path, "the file is too large: it has %d bytes, and the limit is %d", #text, limits.FILE_BYTES)
+  end
+  budget:spend("files", 1, path)
+  budget:spend("bytes", #text, path)
+  if text:find("^\255\254") or text:find("^\254\255") then
+    refusal.raise(path, "the file is UTF-16; save it as UTF-8")
+  end
+  return text:find("^\239\187\191") and text:sub(4) or text
+end
+
+return files
