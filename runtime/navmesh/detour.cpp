@@ -223,3 +223,14 @@ DetourSpot detour_turn(const DetourQuery *query, int32_t turn)
     const float *point = query->turns + static_cast<ptrdiff_t>(3) * turn;
     return {point[0], point[2], static_cast<int32_t>(query->mesh->decodePolyIdPoly(query->turn_polygons[turn]))};
 }
+
+int32_t detour_corners(const DetourMesh *mesh, int32_t polygon, DetourSpot *out_corners)
+{
+    const dtMeshTile *tile = only_tile(unwrap(mesh));
+    const dtPoly &poly = tile->polys[polygon];
+    for (int i = 0; i < poly.vertCount; i++) {
+        const float *corner = tile->verts + static_cast<ptrdiff_t>(3) * poly.verts[i];
+        out_corners[i] = {corner[0], corner[2], polygon};
+    }
+    return poly.vertCount;
+}

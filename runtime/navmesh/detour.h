@@ -55,6 +55,9 @@ typedef struct DetourSpot {
     int32_t polygon;
 } DetourSpot;
 
+/* Writes at most POLYGON_SIDES, and returns how many. */
+int32_t detour_corners(const DetourMesh *mesh, int32_t polygon, DetourSpot *out_corners);
+
 /* Moves the spot to the nearest polygon that is barred, or that is not. False when there is none in reach. */
 bool detour_nearest(const DetourQuery *query, DetourSpot *spot, float reach, bool barred);
 

@@ -247,3 +247,12 @@ bool routes_path(Routes *routes, const RouteRequest *request, RoutePath *out_pat
     for (int32_t i = 1; i < out_path->count; i++) out_path->length += vec_distance(way->items[i - 1], way->items[i]);
     return outcome != STAGE_STARVED;
 }
+
+bool routes_station(const Routes *routes, RouteId route, int32_t index, Vec2 *out_left, Vec2 *out_right)
+{
+    const Corridor corridor = corridor_of(routes, route);
+    if (index >= corridor.count) return false;
+    *out_left = corridor.stations[index].inner;
+    *out_right = corridor.stations[index].outer;
+    return true;
+}
