@@ -4,6 +4,8 @@ local watchdog = require "throng.watchdog"
 
 local scene_files = {}
 
+local PIECE_BYTES = 65536
+
 --- What files held, by path; false for one that was looked for in vain.
 ---@alias throng.Files table<string, string|false>
 
@@ -17,19 +19,55 @@ local scene_files = {}
 ---@type throng.Attempt?
 local attempt
 
+---@type table<string, number?>
+local limits = {} -- bytes, by path
+
 --- A host with a file system of its own replaces `read` and `search`.
 scene_files.host = {}
 
+--- What `host.read` returns for a file that is over its limit.
 ---@param path string
+---@param most_bytes number
+---@param size? number unknown for a pipe or a device
+---@return nil
+---@return string reason
+function scene_files.too_large(path, most_bytes, size)
+  if not size then return nil, ("%s: it is too large: the limit is %.0f bytes"):format(path, most_bytes) end
+  return nil, ("%s: it is too large: %.0f bytes, and the limit is %.0f"):format(path, size, most_bytes)
+end
+
+---@param file file*
+---@param path string
+---@param most_bytes number
 ---@return string? text
 ---@return string? reason
-function scene_files.host.read(path)
+local function read_within(file, path, most_bytes)
+  local pieces, total = {}, 0
+  while total <= most_bytes do
+    local piece, reason = file:read(math.min(PIECE_BYTES, most_bytes + 1 - total))
+    if reason then return nil, ("%s: %s"):format(path, reason) end
+    if not piece then return table.concat(pieces) end
+    pieces[#pieces + 1], total = piece, total + #piece
+    if #pieces == 1 and most_bytes < math.huge then -- only now, since a folder claims a size too
+      local size = file:seek("end")
+      if size and size > most_bytes then return scene_files.too_large(path, most_bytes, size) end
+      if size then file:seek("set", total) end
+    end
+  end
+  return scene_files.too_large(path, most_bytes)
+end
+
+---@param path string
+---@param most_bytes? number
+---@return string? text
+---@return string? reason
+function scene_files.host.read(path, most_bytes)
   local file, reason = io.open(path, "rb")
   if not file then return nil, reason end
   local text
-  text, reason = file:read("*a")
+  text, reason = read_within(file, path, most_bytes or math.huge)
   file:close()
-  return text, not text and ("%s: %s"):format(path, reason) or nil
+  return text, reason
 end
 
 --- The file of a module that is not beside the scene.
@@ -40,14 +78,21 @@ function scene_files.host.search(name) return (package.searchpath(name, package.
 --- Reads a file that the scene in hand is made from, which `watch` then watches.
 ---@param path string
 ---@param files? throng.Files those of a scene that was loaded earlier
+---@param most_bytes? number a longer file is refused, without being read
 ---@return string? text
 ---@return string? reason
-function scene_files.read(path, files)
-  local text, reason = scene_files.host.read(path)
+function scene_files.read(path, files, most_bytes)
+  local text, reason = scene_files.host.read(path, most_bytes)
   files = files or (attempt and attempt.files)
   if files then files[path] = text or false end
+  limits[path] = most_bytes
   return text, reason
 end
+
+--- For `watch`: under the same limit as before, or a file that was too large would seem to change at every look.
+---@param path string
+---@return string? text
+function scene_files.read_again(path) return (scene_files.host.read(path, limits[path])) end
 
 --- pcall for an action that loads and applies a scene. If it fails, the globals that the scene set are put back.
 ---@param limit number seconds that a file may run for

@@ -50,7 +50,7 @@ local function look(world, watch)
   end
   local now = {}
   for path in pairs(watch.tried) do
-    now[path] = scene_files.host.read(path) or false
+    now[path] = scene_files.read_again(path) or false
   end
   return now
 end

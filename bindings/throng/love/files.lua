@@ -22,11 +22,14 @@ local function plain(path)
 end
 
 ---@param path string
+---@param most_bytes? number
 ---@return string? text
 ---@return string? reason
-local function read(path)
+local function read(path, most_bytes)
   local inside = plain(path)
-  if not (inside and filesystem.getInfo(inside)) then return read_disk(path) end
+  local info = inside and filesystem.getInfo(inside)
+  if not info then return read_disk(path, most_bytes) end
+  if most_bytes and (info.size or 0) > most_bytes then return scene_files.too_large(path, most_bytes, info.size) end
   local text, reason = filesystem.read(inside)
   return text, not text and reason or nil
 end

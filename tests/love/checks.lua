@@ -1,0 +1,273 @@
+-- A game that checks throng.love by its pixels. Its argument is the name under which it requires throng.
+local graphics, filesystem = love.graphics, love.filesystem
+local globals = {}
+for name in pairs(_G) do
+  globals[name] = true
+end
+
+local NAME = arg[#arg]
+local helper = require(NAME .. ".love")
+local throng = require(NAME)
+
+local checks = {}
+local function check(name, body) checks[#checks + 1] = { name, body } end
+
+local RED, GREEN, BLUE, NOTHING = "1 0 0 1", "0 1 0 1", "0 0 1 1", "0 0 0 0"
+local canvas = graphics.newCanvas(200, 200)
+
+local function same(expected, actual)
+  if expected ~= actual then error(("expected %s, got %s"):format(expected, actual), 2) end
+end
+
+local function picture(draw)
+  graphics.push("all")
+  graphics.setCanvas(canvas)
+  graphics.clear()
+  draw()
+  graphics.pop()
+  return canvas:newImageData()
+end
+
+local function color_at(pixels, x, y) return ("%.2g %.2g %.2g %.2g"):format(pixels:getPixel(x, y)) end
+
+--- In pixels, with people 40 across.
+local function yard(kinds)
+  kinds = kinds or { guard = {}, cook = {} }
+  return throng.world({ meter = 80, size = { 2000, 2000 }, kinds = kinds }, { threads = 1 })
+end
+
+--- An atlas of one pixel a cell, whose red counts frames and whose green counts rows, in tenths.
+local function atlas(frames, rows, keys)
+  local pixels = love.image.newImageData(frames, rows)
+  pixels:mapPixel(function(x, y) return x / 10, y / 10, 1, 1 end)
+  keys.image, keys.cell = graphics.newImage(pixels), { 1, 1 }
+  keys.image:setFilter("nearest")
+  return keys
+end
+
+local function cell_at(pixels, x, y)
+  local red, green = pixels:getPixel(x, y)
+  return math.floor(red * 10 + 0.5), math.floor(green * 10 + 0.5)
+end
+
+check("is one set of modules under either name", function()
+  same(helper, throng.love)
+  same(throng, require "throng")
+  same(throng.tree, require(NAME .. ".tree"))
+  same(require("ffi").sizeof("ThrongInstance"), 56) -- what the mesh's format adds up to
+end)
+
+check("runs the libraries that it ships, not the system's", function()
+  local mapped = 0
+  for line in io.lines("/proc/self/maps") do
+    local folder = line:match("(/.*)/libRecast") or line:match("(/.*)/libDetour") or line:match("(/.*)/libthrong")
+    assert(not folder or folder:find(os.getenv("HOME"), 1, true) == 1, line)
+    mapped = mapped + (folder and 1 or 0)
+  end
+  assert(mapped >= 3)
+  local world = throng.world { size = { 20, 20 }, obstacles = { throng.rect(8, 5, 4, 10) } }
+  assert(#world:path({ 2, 10 }, { 18, 10 }) > 4)
+  for _, name in ipairs { "libexpat.so.1", "libz.so.1", "libzstd.so.1" } do
+    assert(require("throng.native").shipped(name):find(os.getenv("HOME"), 1, true) == 1, name)
+    assert(require("throng.native").open(name))
+  end
+end)
+
+check("draws people in their kind's colour, shoulders across their heading", function()
+  local world = yard()
+  world:spawn { kind = "guard", at = { 50, 50 }, heading = 0 }
+  world:spawn { kind = "cook", at = { 150, 150 }, heading = math.pi / 2 }
+  world:body { at = { 50, 150 } }
+  local look = { kinds = { guard = { color = { 1, 0, 0 } }, cook = { color = { 0, 1, 0 } } }, body = { scale = 0 } }
+  local crowd = helper.crowd(world, look)
+  local pixels = picture(function() same(3, crowd:draw()) end)
+  same(RED, color_at(pixels, 50, 63))
+  same(GREEN, color_at(pixels, 163, 150))
+  same(NOTHING, color_at(pixels, 24, 50))
+  same(NOTHING, color_at(pixels, 50, 150))
+end)
+
+check("moves their legs as they walk", function()
+  local world = yard()
+  local walker, lengths = world:spawn { at = { 100, 100 }, goal = { 1900, 100 }, heading = 0 }, {}
+  local crowd = helper.crowd(world)
+  world:step(30)
+  for i = 1, 15 do
+    world:step()
+    local pixels = picture(function()
+      graphics.translate(100 - walker:position(), 0)
+      crowd:draw(nil, 1)
+    end)
+    lengths[i] = 0
+    for x = 0, 199 do
+      local solid = select(4, pixels:getPixel(x, 106)) > 0.9 or select(4, pixels:getPixel(x, 93)) > 0.9
+      lengths[i] = lengths[i] + (solid and 1 or 0)
+    end
+  end
+  assert(math.max(unpack(lengths)) > 1.3 * math.min(unpack(lengths)), table.concat(lengths, " "))
+end)
+
+check("takes an atlas's row from the heading and kind, and its frame from the stride", function()
+  local world = yard()
+  local sheet = atlas(4, 8, { facing = { "down", "left", "right", "up" }, width = 20 })
+  local crowd = helper.crowd(world, { atlas = sheet, kinds = { guard = { characters = 1 }, cook = { characters = 2 } } })
+  world:spawn { kind = "guard", at = { 30, 50 }, heading = math.pi }
+  world:spawn { kind = "cook", at = { 90, 50 }, heading = -1.4 }
+  local walker, frames = world:spawn { kind = "cook", at = { 30, 150 }, goal = { 1900, 150 }, heading = 0 }, {}
+  local pixels = picture(function() crowd:draw() end)
+  same("0 1", ("%d %d"):format(cell_at(pixels, 30, 40)))
+  same("0 7", ("%d %d"):format(cell_at(pixels, 90, 40)))
+  same(NOTHING, color_at(pixels, 30, 52))
+  for _ = 1, 15 do
+    world:step(3)
+    local frame, row = cell_at(picture(function() crowd:draw(nil, 1) end), walker:position(), 140)
+    same(6, row)
+    frames[frame + 1] = frame
+  end
+  same("0 1 2 3", table.concat(frames, " "))
+end)
+
+check("sorts the game's sprites among the crowd", function()
+  local world = yard()
+  world:spawn { kind = "cook", at = { 100, 140 } }
+  world:spawn { kind = "guard", at = { 100, 80 } }
+  local white = love.image.newImageData(1, 1)
+  white:setPixel(0, 0, 1, 1, 1, 1)
+  local crowd = helper.crowd(world, {
+    atlas = { image = graphics.newImage(white), cell = { 1, 1 }, facing = { "down" }, width = 100 },
+    kinds = { guard = { color = { 1, 0, 0 } }, cook = { color = { 0, 1, 0 } } },
+  })
+  local function draw_post(post)
+    world:instances { x = 1000, y = 1000, w = 1, h = 1 }
+    graphics.setColor(0, 0, 1)
+    graphics.rectangle("fill", post.x, 0, 10, 200)
+    graphics.setColor(1, 1, 1)
+  end
+  local posts = {}
+  for i, y in ipairs { 170, 20, 110 } do
+    posts[i] = { x = 40 + 20 * i, y = y, draw = draw_post }
+  end
+  local function seen()
+    local pixels, colors = picture(function() crowd:draw(posts) end), {}
+    for i, post in ipairs(posts) do
+      colors[i] = color_at(pixels, post.x + 5, 10) .. "/" .. color_at(pixels, post.x + 5, 60)
+    end
+    return table.concat(colors, ", ")
+  end
+  local FRONT, BACK, BETWEEN = BLUE .. "/" .. BLUE, RED .. "/" .. GREEN, BLUE .. "/" .. GREEN
+  same(table.concat({ FRONT, BACK, BETWEEN }, ", "), seen())
+  posts[1].y, posts[2].y = 0, 500
+  same(table.concat({ BACK, FRONT, BETWEEN }, ", "), seen())
+  posts[3] = nil
+  same(table.concat({ BACK, FRONT }, ", "), seen())
+end)
+
+check("draws only what the transform shows, however many", function()
+  local world = yard()
+  local crowd = helper.crowd(world)
+  same(0, crowd:draw())
+  world:spawn { at = throng.rect(500, 500, 1400, 1400), count = 400 }
+  for _, case in ipairs { { 1, 0, 0 }, { 0.1, 0, 400 }, { 0.1, 1e9, 0 }, { 0, 0, 0 }, { 1e-9, 0, 400 } } do
+    picture(function()
+      graphics.translate(case[2], 0)
+      graphics.scale(case[1])
+      same(case[3], crowd:draw())
+    end)
+  end
+end)
+
+check("leaves the graphics state as it was, and makes no garbage", function()
+  local world = yard()
+  world:obstacle("ell", throng.polygon { 100, 0, 200, 0, 200, 100, 180, 100, 180, 20, 100, 20 })
+  world:spawn { at = { 50, 50 } }
+  local crowd, sprites = helper.crowd(world), { { y = 1, draw = function() end } }
+  local shader = graphics.newShader "vec4 effect(vec4 c, Image t, vec2 u, vec2 s) { return c; }"
+  local function frame()
+    helper.draw_level(world)
+    crowd:draw()
+    crowd:draw(sprites)
+  end
+  local pixels = picture(function()
+    graphics.setShader(shader)
+    graphics.setColor(1, 0.5, 0.25)
+    graphics.setLineWidth(7)
+    frame()
+    same(shader, graphics.getShader())
+    same("1 0.5 0.25 1", table.concat({ graphics.getColor() }, " "))
+    same(1, graphics.getStackDepth())
+    same(7, graphics.getLineWidth())
+  end)
+  assert(color_at(pixels, 190, 10) ~= color_at(pixels, 170, 40))
+  same(color_at(pixels, 10, 190), color_at(pixels, 170, 40))
+  local least = math.huge
+  collectgarbage("stop")
+  for _ = 1, 8 do -- the compiler allocates until it has settled
+    local before = collectgarbage("count")
+    for _ = 1, 50 do
+      crowd:draw()
+    end
+    least = math.min(least, collectgarbage("count") - before)
+  end
+  collectgarbage("restart")
+  assert(least * 1024 / 50 < 8, least) -- bytes a frame; no object is that small
+end)
+
+check("reads and watches a scene, its modules and its map through love.filesystem", function()
+  local world = throng.world("levels/town.lua", { watch = true, threads = 1 })
+  local crowd = helper.crowd(world, { kinds = { late = { color = { 0, 0, 1 } } } })
+  same(false, world:walkable(120, 40))
+  same(80, world:spawn({ kind = "early", at = { 40, 200 } }):get("speed"))
+  local function save(path, text)
+    assert(filesystem.createDirectory(path:match("^.*/")) and filesystem.write(path, text))
+    world:step(10)
+    filesystem.remove(path)
+  end
+  save("maps/town.map", "type octile\nheight 3\nwidth 3\nmap\n...\n...\n...\n")
+  same(true, world:walkable(120, 40))
+  save("common/pace.lua", "return 120")
+  same(120, world:find()[1]:get("speed"))
+  save("levels/kinds.lua", "return { early = {}, late = {} }")
+  world:spawn { kind = "late", at = { 120, 120 }, heading = 0 }
+  same(BLUE, color_at(picture(function() crowd:draw() end), 120, 133))
+end)
+
+check("refuses a file that is over a reader's limit", function()
+  local read = require("throng.scene_files").read
+  same("return 80", read("common/pace.lua", nil, 9))
+  same("common/pace.lua: it is too large: 9 bytes, and the limit is 8", select(2, read("common/pace.lua", nil, 8)))
+  same("/dev/zero: it is too large: the limit is 70000 bytes", select(2, read("/dev/zero", nil, 70000)))
+  assert(select(2, read("/bin/sh", nil, 8)):find("too large: %d+ bytes"))
+end)
+
+check("names a mistake, at the game's line", function()
+  local world = yard()
+  for wanted, mistake in pairs {
+    ["did you mean 'color'"] = function() helper.crowd(world, { kinds = { guard = { colour = { 1, 1, 1 } } } }) end,
+    ["does not divide"] = function() helper.crowd(world, { atlas = atlas(2, 3, { facing = { "up", "down" } }) }) end,
+    ["from 1 to 3"] = function() helper.crowd(world, { atlas = atlas(2, 3, {}), body = { characters = 4 } }) end,
+    ["expected a world"] = function() helper.crowd {} end,
+    ["sprites[1]"] = function() helper.crowd(world):draw { { y = 1 } } end,
+    ["cannot read the scene"] = function() throng.world "levels/none.lua" end,
+  } do
+    local _, message = pcall(mistake)
+    assert(message:find("^main%.lua:%d+: ") and message:find(wanted, 1, true), message)
+  end
+end)
+
+check("sets no global", function()
+  for name in pairs(_G) do
+    assert(globals[name], name)
+  end
+end)
+
+function love.run()
+  local failed = 0
+  for _, entry in ipairs(checks) do
+    local ok, message = xpcall(entry[2], debug.traceback)
+    if not ok then print(entry[1] .. ": " .. message) end
+    failed = failed + (ok and 0 or 1)
+    graphics.reset()
+  end
+  print(("%d checks, %d failed"):format(#checks, failed))
+  return function() return math.min(failed, 1) end
+end

@@ -1,0 +1,37 @@
+-- Puts games together around the folder of `make dist`, and runs them under LÖVE with no display and no way to the
+-- checkout.
+local shell = require "tests.lua.shell"
+
+local games = {}
+
+local DIST = (os.getenv "THRONG_BUILD" or "build") .. "/dist/throng"
+
+--- A folder that holds game/, in which `main` is main.lua and throng lies at `place`.
+function games.new(main, place)
+  local home = shell.folder()
+  local script = "game=%s place=%s; mkdir -p \"$game/$place\" && cp -r %s/. \"$game/$place\" && "
+    .. 'cp tests/love/harness.lua "$game/conf.lua" && cp %s "$game/main.lua"'
+  shell.run(script, home .. "/game", place or "throng", DIST, main)
+  return home
+end
+
+--- How a game is shipped, and the command that then starts it.
+local FORMS = {
+  plain = { "true", "love game" },
+  zipped = { "cd game && zip -qr0 '../a game.love' . && rm -r ../game", "love 'a game.love'" },
+  fused = {
+    'cd game && zip -qr0 ../a.zip . && cd .. && cat "$(command -v love)" a.zip >fused && chmod +x fused '
+      .. "&& rm -r game a.zip",
+    "./fused",
+  },
+}
+
+function games.ship(home, form) shell.run("cd %s && " .. FORMS[form][1], home) end
+
+--- Returns what it printed, and its exit code.
+function games.play(home, form, argument)
+  local command = "cd %s && env -i PATH=/usr/bin:/bin HOME=%s SDL_VIDEODRIVER=offscreen timeout 250 " .. FORMS[form][2]
+  return shell.try(command .. " %s", home, home, argument or "")
+end
+
+return games
