@@ -4,3 +4,6 @@ self = false -- a method need not use its receiver
 exclude_files = { "build" }
 
 files["tests/lua"] = { std = "+busted" }
+files["tests/packages"] = { std = "+busted" }
+files["tests/love"] = { globals = { "love" } }
+files["content/piper"] = { globals = { "love" } }

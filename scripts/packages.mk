@@ -81,3 +81,5 @@ rock: ## Pack the last commit as a source rock, under build/rock
 	@rm -rf $(BUILD)/rock && mkdir -p $(BUILD)/rock
 	@sed 's|"git+file://\."|"git+file://$(CURDIR)"|' $(ROCKSPEC) >$(BUILD)/rock/$(ROCKSPEC)
 	cd $(BUILD)/rock && luarocks pack $(ROCKSPEC)
+
+tidy/content/hosts/scripted.c: OWN_FLAGS = $(call package_flags,luajit)
