@@ -3,6 +3,7 @@
 #define THRONG_LEVEL_CACHE_H
 
 #include "level/doubts.h"
+#include "level/grain.h"
 #include "level/solver.h"
 
 enum { NO_FIELD = -1, LANES = 16, HINTS = 8192 };
@@ -45,6 +46,7 @@ struct Fields {
     ARRAY(FlowMap) maps;
     ARRAY(Raster *) rasters;
     FieldId hints[HINTS]; /* by hash: where such a field was last found */
+    int32_t allowance;    /* of cells, for all that are held */
     uint64_t releases, trimmed_at;
 
     Lane lanes[LANES];

@@ -11,6 +11,7 @@ Fields *fields_create(Memory *memory, Level *level)
     if (!fields) return NULL;
     fields->memory = memory;
     fields->level = level;
+    fields->allowance = CELL_ALLOWANCE;
     return fields;
 }
 

@@ -1,15 +1,13 @@
 #include "level/grain.h"
 
-/* In cells. */
-#define ALLOWANCE 12e6F        /* of all fields */
-#define MASKED_ALLOWANCE 48e6F /* coarse cells can lose a narrow strip of allowed ground */
-#define DRAFT_ALLOWANCE 2e6F   /* of all that are waiting */
+#define MASKED_SHARES 4.0F   /* coarse cells can lose a narrow strip of allowed ground */
+#define DRAFT_ALLOWANCE 2e6F /* cells, for all that are waiting */
 #define LARGEST_DRAFT 3e5F
-
-#define MOST_WALLS_PER_CELL 0.5F /* on average; more take longer to find passages among than the cells save */
+#define SPOT_CELLS 60.0F /* as dear to solve as one spot of a passage, with the nodes that it is linked to */
+enum { SAMPLES = 128 };
 
 /* Few, since each size class needs a raster for each. */
-static const int32_t GRAINS[] = {1, 2, 3, 4, 6, 8, 12, MOST_COARSENESS};
+static const int32_t COARSENESS[GRAINS] = {1, 2, 3, 4, 6, 8, 12, MOST_COARSENESS};
 
 static float cell_count(const Level *level, int32_t coarseness)
 {
@@ -17,14 +15,54 @@ static float cell_count(const Level *level, int32_t coarseness)
     return (float)grid_size(&grid);
 }
 
+/* To the wall across from a point of this one, if that is within reach. */
+static float gap_across(const Level *level, const Wall *wall, Random *random, float reach)
+{
+    const Vec2 at = vec_lerp(wall->a, wall->b, random_unit(random));
+    Vec2 outward = wall->radius > 0 ? vec_from_angle(2 * PI * random_unit(random))
+                                    : vec_unit(vec_right(vec_sub(wall->b, wall->a)));
+    const float margin = wall->radius + 10 * level->slop;
+    if (!level_is_open(level, vec_along(at, outward, margin))) outward = vec_scale(outward, -1);
+    const Vec2 from = vec_along(at, outward, margin);
+    return level_is_open(level, from) ? reach * level_sweep(level, from, vec_along(from, outward, reach), 0) : reach;
+}
+
+/* Streets that are narrow for the cells need spots, so coarser is not always smaller. A sample of walls says how many.
+ */
+static void estimate_sizes(const Level *level, float *sizes)
+{
+    const float finest = raster_grid(level->bounds, 1).cell;
+    for (int32_t grain = 0; grain < GRAINS; grain++) sizes[grain] = cell_count(level, COARSENESS[grain]);
+    const int32_t slots = level->obstacles.count;
+    for (int32_t sample = 0; sample < SAMPLES; sample++) {
+        Random random = {(uint64_t)sample, 0};
+        const float place = ((float)sample + random_unit(&random)) / SAMPLES;
+        const Obstacle *obstacle = &level->obstacles.items[min_int((int32_t)(place * (float)slots), slots - 1)];
+        if (!(obstacle->views & VIEW_LIVE)) continue;
+        int32_t pieces;
+        const Piece *piece = region_pieces(obstacle->region, &pieces);
+        piece += random_bits(&random) % (uint64_t)pieces;
+        const Wall wall = piece_wall(piece, (int32_t)(random_bits(&random) % (uint64_t)piece_wall_count(piece)));
+        const float walls = (float)slots * (float)pieces * (float)piece_wall_count(piece) / SAMPLES;
+        const float length = vec_distance(wall.a, wall.b) + 2 * PI * wall.radius;
+        const float gap = gap_across(level, &wall, &random, 2 * MOST_COARSENESS * finest);
+        for (int32_t grain = 0; grain < GRAINS; grain++) {
+            const float cell = finest * (float)COARSENESS[grain];
+            if (gap < passages_widest_gap(cell, USUAL_RADIUS))
+                sizes[grain] += SPOT_CELLS * walls * (1 + length / (4 * cell));
+        }
+    }
+}
+
+/* Or else the smallest. */
 static int32_t finest_within(const Level *level, Demand *demand, float cells)
 {
-    if (demand->walls == 0 && cell_count(level, 1) > cells) demand->walls = level_wall_count(level);
-    int32_t i = 0;
-    while (i + 1 < COUNT_OF(GRAINS) && cell_count(level, GRAINS[i]) > cells &&
-           MOST_WALLS_PER_CELL * cell_count(level, GRAINS[i + 1]) >= (float)demand->walls)
-        i++;
-    return GRAINS[i];
+    if (cell_count(level, 1) <= cells) return 1;
+    if (demand->sizes[0] == 0) estimate_sizes(level, demand->sizes);
+    int32_t best = 0;
+    for (int32_t grain = 1; grain < GRAINS && demand->sizes[best] > cells; grain++)
+        if (demand->sizes[grain] < demand->sizes[best]) best = grain;
+    return COARSENESS[best];
 }
 
 int32_t grain_to_keep(const Level *level, Demand *demand, const Question *question, int32_t holders)
@@ -32,7 +70,7 @@ int32_t grain_to_keep(const Level *level, Demand *demand, const Question *questi
     /* Half is shared evenly, and half by holders, who each pay for coarse cells with more looks at the exact walls. */
     const float share = (1 / (float)demand->fields + (float)holders / (float)demand->holders) / 2;
     const bool masked = question->mask.only_count + question->mask.avoid_count > 0;
-    return finest_within(level, demand, share * (masked ? MASKED_ALLOWANCE : ALLOWANCE));
+    return finest_within(level, demand, share * (float)demand->allowance * (masked ? MASKED_SHARES : 1));
 }
 
 int32_t grain_to_draft(const Level *level, Demand *demand)

@@ -5,11 +5,14 @@
 
 #include "level/solution.h"
 
+enum { GRAINS = 8, CELL_ALLOWANCE = 12000000 };
+
 /* What the fields that are held ask for. */
 typedef struct Demand {
+    int32_t allowance;
     int32_t fields, waiting; /* the second have nothing to go by */
     int64_t holders;
-    int64_t walls; /* of the level; 0 until they are counted */
+    float sizes[GRAINS]; /* of a field at each grain, as so many cells; all zeros until they are needed */
 } Demand;
 
 /* For a field that is to last. */

@@ -28,18 +28,6 @@ void level_tick(Level *level)
     if (level->due_version != level->version && --level->ticks_until_due <= 0) level->due_version = level->version;
 }
 
-int64_t level_wall_count(const Level *level)
-{
-    int64_t walls = 0;
-    for (const Obstacle *obstacle = level->obstacles.items; obstacle < level->obstacles.items + level->obstacles.count;
-         obstacle++) {
-        int32_t count = 0;
-        const Piece *pieces = obstacle->views & VIEW_LIVE ? region_pieces(obstacle->region, &count) : NULL;
-        for (int32_t i = 0; i < count; i++) walls += piece_wall_count(&pieces[i]);
-    }
-    return walls;
-}
-
 static void set_views(Level *level, Obstacle *obstacle, uint8_t views)
 {
     obstacle->views = views;

@@ -11,6 +11,8 @@
 #define SAME_SPOT 0.01F /* m */
 enum { SECTORS = 8 };
 
+float passages_widest_gap(float cell, float radius) { return 2 * radius + SURE_ROOM * cell; }
+
 Passages *passages_create(Memory *memory, Grid grid, float radius)
 {
     Passages *passages = NEW(memory, Passages, 1);
@@ -143,7 +145,7 @@ static bool is_exposed(Search *search, const Wall *own, Vec2 at)
 static bool look_across(Search *search, const Wall *own, Sample sample)
 {
     const float radius = search->passages->radius;
-    const float widest = 2 * radius + SURE_ROOM * search->passages->grid.cell;
+    const float widest = passages_widest_gap(search->passages->grid.cell, radius);
     const float closest = min_float(radius, search->passages->grid.cell / 2) / 2; /* that spots need be */
     const Wall reach = {sample.at, sample.at, sample.radius + widest};
     Scan scan = scan_start(&search->level->indexes[INDEX_WALLS], VIEW_SETTLED, reach);

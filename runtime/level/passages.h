@@ -29,6 +29,9 @@ typedef struct Passages {
     int32_t linked; /* spots so far */
 } Passages;
 
+/* That needs spots. */
+float passages_widest_gap(float cell, float radius);
+
 Passages *passages_create(Memory *memory, Grid grid, float radius);
 void passages_release(Passages *passages);
 

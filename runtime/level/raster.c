@@ -4,7 +4,6 @@
  * corner, or everyone in a corridor would drift to its middle. */
 #define WALL_BERTH 0.25F
 #define CORNER_BERTH 0.75F
-#define USUAL_RADIUS 0.25F /* unease is at its greatest where a body of this size would have its centre on the wall */
 
 #define CORNER_PROBE 0.1F /* m */
 #define MOST_CELLS 4.4e6F
@@ -82,6 +81,7 @@ static bool clear_row(Raster *raster, const Level *level, Work *work)
     return row + 1 < grid->height;
 }
 
+/* It is at its greatest where a body of the usual size would have its centre on the wall. */
 static void add_unease(RasterNode *node, float beyond_body, float berth)
 {
     const float nearness = clamp_float((berth - beyond_body) / (berth + USUAL_RADIUS), 0, 1);

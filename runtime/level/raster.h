@@ -5,6 +5,8 @@
 
 #include "level/passages.h"
 
+#define USUAL_RADIUS 0.25F /* m */
+
 typedef enum Side { SIDE_EAST, SIDE_SOUTH, SIDE_WEST, SIDE_NORTH, SIDES } Side;
 
 /* Below these, bit n says that the edge on side n is shut. */

@@ -1,6 +1,5 @@
 /* Which fields are solved when. */
 #include "level/cache.h"
-#include "level/grain.h"
 
 enum {
     LEAST_WORK = 200000,  /* a tick */
@@ -97,7 +96,7 @@ static void count_demand(Demand *demand, const Field *field)
 
 static Backlog review_all(Fields *fields, Work *work)
 {
-    Backlog backlog = {0};
+    Backlog backlog = {.demand.allowance = fields->allowance};
     fields->wants_sightings = false;
     for (FieldId id = 0; id < fields->fields.count; id++) {
         Field *field = &fields->fields.items[id];
@@ -352,7 +351,7 @@ void fields_finish(Fields *fields, Pool *pool)
     const int32_t most = min_int(pool_threads(pool), MOST_SOLVERS);
     Batch batch = {.solvers = NEW(fields->memory, Solver, most)};
     if (!batch.solvers) return;
-    Demand demand = {0};
+    Demand demand = {.allowance = fields->allowance};
     for (FieldId id = 0; id < fields->fields.count; id++) count_demand(&demand, &fields->fields.items[id]);
     for (FieldId id = 0; id < fields->fields.count;) {
         for (batch.count = 0; batch.count < most && id < fields->fields.count; id++)

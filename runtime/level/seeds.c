@@ -48,14 +48,18 @@ static void consider(Solver *solver, const Piece *piece, int32_t node, Vec2 at, 
         add_seed(solver, node, at, distance, distance);
         return;
     }
-    float score = distance;
+    /* A coarse node may stand well back from the wall, so it is judged by where a body gets to from there. */
+    const bool coarse = solver->solution.coarseness > 1;
+    const float walked =
+        coarse ? distance * view_sweep(level, VIEW_SETTLED, at, inner, solver->question.radius, work) : 0;
+    float score = distance - walked;
     if (view_passes_through(level, VIEW_SETTLED, at, inner))
         score += view_is_open(level, VIEW_SETTLED, inner) ? INFINITY : FAR_SIDE_COST;
     if (progress->cursor.part == PASS_MEASURE) {
         progress->least = min_float(progress->least, score);
-    } else if (score <= progress->reach) {
-        solver->solution.shortfall = max_float(solver->solution.shortfall, distance);
-        add_seed(solver, node, at, max_float(score - progress->least, 0), distance);
+    } else if (score <= progress->least + solver->solution.passages->grid.cell / (float)solver->solution.coarseness) {
+        solver->solution.shortfall = max_float(solver->solution.shortfall, distance - walked);
+        add_seed(solver, node, at, walked + max_float(score - progress->least, 0), distance);
     }
 }
 
@@ -81,7 +85,7 @@ static bool plan_pass(Solver *solver, const Piece *piece)
         progress->reach *= 2;
     } else {
         progress->cursor.part = PASS_APPROACH;
-        progress->reach = progress->least + cell;
+        progress->reach = progress->least + (solver->solution.coarseness > 1 ? STEP_CELLS : 1) * cell;
     }
     return progress->reach < INFINITY;
 }

@@ -62,9 +62,6 @@ struct Level {
 /* Numbered as for level_change_box. */
 Change level_change(const Level *level, uint64_t number);
 
-/* Of the solid obstacles. */
-int64_t level_wall_count(const Level *level);
-
 /* Makes the settled view show the level as it is now. No job may be part-way through reading it. */
 void level_settle(Level *level);
 

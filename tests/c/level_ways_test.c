@@ -1,8 +1,12 @@
 /* Where fields lead a walker. */
+#include "level/cache.h"
 #include "level_yard.h"
 
-/* Sides of levels whose fields have cells of 0.25, 0.5 and 1 m. */
-static const float SIDES[] = {40, 72, 550};
+/* Levels whose fields have cells of 0.25, 0.5 and 1 m, and then coarse ones of 2 and 3 m. */
+static const struct {
+    float side;
+    int32_t allowance;
+} GROUNDS[] = {{40, CELL_ALLOWANCE}, {72, CELL_ALLOWANCE}, {550, CELL_ALLOWANCE}, {1000, 400000}, {1000, 200000}};
 
 #define assert_arrives(walk, seed)                                                                                     \
     ck_assert_msg((walk).flow == FLOW_AT_GOAL, "case %d ends with flow %d at (%g, %g)", seed, (walk).flow,             \
@@ -39,9 +43,11 @@ static void fence(Yard *yard, Frame frame, const float *points, int32_t count)
     fence(yard, frame, (const float[]){__VA_ARGS__}, COUNT_OF(((const float[]){__VA_ARGS__})))
 
 /* Keeps the solve small on a large level. */
-static void open_pen(Yard *yard, float side, Frame frame)
+static void open_pen(Yard *yard, int32_t ground, Frame frame)
 {
-    yard_open(yard, side, side);
+    ground %= COUNT_OF(GROUNDS);
+    yard_open(yard, GROUNDS[ground].side, GROUNDS[ground].side);
+    yard->fields->allowance = GROUNDS[ground].allowance;
     FENCE(yard, frame, -12, -12, 12, -12, 12, 12, -12, 12, -12, -12);
 }
 
@@ -75,7 +81,7 @@ START_TEST(a_gap_is_open_exactly_when_the_body_fits)
         const float slack = fits ? 0.05F + (seed % 4 == 1 ? random_unit(&random) : 0) : -0.01F;
         const float depth = random_unit(&random) < 0.3F ? 0 : random_between(&random, 0.05F, 6);
         Yard yard;
-        open_pen(&yard, SIDES[seed / 3 % 3], frame);
+        open_pen(&yard, seed / 3, frame);
         build_gap(&yard, frame, seed % 3, 2 * radius + slack, depth);
         const FieldId field = yard_field(&yard, yard_point(&yard, place(frame, 9, 3)), radius, &ANYWHERE);
         for (int32_t y = -9; y <= 9; y += 6) {
@@ -96,7 +102,7 @@ START_TEST(a_thin_wall_blocks_a_body_that_stands_against_it)
         const float radius = seed % 2 ? 0.05F : 0.3F;
         const float width = seed % 4 < 2 ? 0 : 0.1F;
         Yard yard;
-        open_pen(&yard, SIDES[seed % 3], frame);
+        open_pen(&yard, seed, frame);
         yard_wall(&yard, yard_line(&yard, place(frame, 0, -13), place(frame, 0, 8), width));
         const FieldId field =
             yard_field(&yard, yard_point(&yard, place(frame, width / 2 + 0.02F, 0)), radius, &ANYWHERE);
@@ -113,9 +119,9 @@ END_TEST
 
 START_TEST(squares_that_touch_at_their_corners_block)
 {
-    for (int32_t i = 0; i < COUNT_OF(SIDES); i++) {
+    for (int32_t i = 0; i < COUNT_OF(GROUNDS); i++) {
         Yard yard;
-        open_pen(&yard, SIDES[i], (Frame){.axis = {1, 0}});
+        open_pen(&yard, i, (Frame){.axis = {1, 0}});
         for (int32_t k = -13; k < 8; k++) yard_wall(&yard, yard_rect(&yard, k + 0.1, k + 0.1, 1, 1));
         const Walk walk =
             yard_walk(&yard, yard_field(&yard, yard_point(&yard, vec(3, -3)), 0.05F, &ANYWHERE), vec(-3, 3), 0.05F);
@@ -175,14 +181,14 @@ END_TEST
 
 START_TEST(a_goal_in_an_obstacle_is_reached_from_its_open_sides)
 {
-    for (int32_t i = 0; i < 9; i++) {
+    for (int32_t i = 0; i < 3 * COUNT_OF(GROUNDS); i++) {
         Yard yard;
-        open_pen(&yard, SIDES[i % 3], (Frame){.axis = {1, 0}});
+        open_pen(&yard, i / 3, (Frame){.axis = {1, 0}});
         Region *stall = yard_rect(&yard, 0.1, -1.4, 3, 3);
         yard_wall(&yard, stall);
         yard_wall(&yard, yard_rect(&yard, 3.1, -6, 0.1, 12));
         Region *goals[] = {stall, yard_point(&yard, vec(1.9F, 0.1F)), yard_rect(&yard, 1.5, 0, 0.2, 0.2)};
-        const FieldId field = yard_field(&yard, goals[i / 3], 0.3F, &ANYWHERE);
+        const FieldId field = yard_field(&yard, goals[i % 3], 0.3F, &ANYWHERE);
         for (int32_t k = 0; k < 8; k++) {
             const Walk walk = yard_walk(&yard, field, vec_scale(vec_from_angle((float)k * PI / 4), 9), 0.3F);
             assert_arrives(walk, i);
@@ -279,9 +285,9 @@ START_TEST(in_clutter_everyone_who_can_arrive_does)
     static int32_t cells[FLOOD_SIDE * FLOOD_SIDE];
     for (int32_t seed = 0; seed < 45; seed++) {
         Random random = {(uint64_t)seed, 0};
-        const float radius = 0.1F + 0.1F * (float)(seed % 5);
+        const float radius = 0.1F + 0.1F * (float)(seed / 5 % 5);
         Yard yard;
-        open_pen(&yard, SIDES[seed % 3], (Frame){.axis = {1, 0}});
+        open_pen(&yard, seed, (Frame){.axis = {1, 0}});
         yard_clutter(&yard, &random, 50, vec(0, 0), 12);
         int32_t goal = 0;
         while (!level_fits(yard.level, flood_point(goal), radius + 0.03F))
@@ -304,13 +310,14 @@ START_TEST(in_clutter_nobody_sets_out_in_vain)
         Random random = {(uint64_t)seed, 1000};
         const float radius = 0.1F + 0.15F * (float)(seed % 4);
         Yard yard;
-        open_pen(&yard, SIDES[seed % 3], (Frame){.axis = {1, 0}});
+        open_pen(&yard, seed, (Frame){.axis = {1, 0}});
         yard_clutter(&yard, &random, 60, vec(0, 0), 12);
         const uint32_t key = 1;
         level_add_area(yard.level, 0, yard_circle(&yard, vec(4, 4), 4), seed % 2 ? 0.3F : 6);
         level_add_area(yard.level, key, yard_line(&yard, vec(-9, -5), vec(-4, 6), 2), 1);
         Region *goal = yard.regions.items[4 + seed % 60]; /* one of the obstacles */
-        const FieldId field = yard_field(&yard, goal, radius, &(AreaMask){.avoid = &key, .avoid_count = seed % 5 == 0});
+        const FieldId field =
+            yard_field(&yard, goal, radius, &(AreaMask){.avoid = &key, .avoid_count = seed / 5 % 3 == 0});
         for (int32_t i = 0; i < 20; i++) {
             const Vec2 from = flood_point((int32_t)(random_bits(&random) % ((uint64_t)FLOOD_SIDE * FLOOD_SIDE)));
             if (!level_fits(yard.level, from, radius)) continue;
@@ -331,7 +338,7 @@ START_TEST(a_town_of_narrow_alleys_is_open_at_any_angle)
         const float across = block + 0.65F;
         const float down = across + (seed % 2 ? random_unit(&random) : 0);
         Yard yard;
-        open_pen(&yard, SIDES[seed % 3], frame);
+        open_pen(&yard, seed, frame);
         for (int32_t row = -4; row <= 4; row++) {
             for (int32_t column = -4; column <= 4; column++) {
                 const Vec2 at = vec(across * (float)column + 0.325F, down * ((float)row + 0.5F));
