@@ -45,7 +45,7 @@ WIDE_neon := -DWIDE_NEON
 
 # ---- Files ----
 
-LAYERS := base level navmesh crowd steering world
+LAYERS := base level navmesh crowd steering recording world
 LIB_SOURCES := $(wildcard $(LAYERS:%=runtime/%/*.c) runtime/navmesh/*.cpp)
 WIDE_SOURCES := $(filter %_wide.c,$(LIB_SOURCES))
 PLAYER_SOURCES := $(wildcard runtime/player/*.c)

@@ -21,7 +21,8 @@ enum {
     THRONG_ERROR_STATE,
     THRONG_ERROR_UNSUPPORTED,
     THRONG_ERROR_THREAD,
-    THRONG_ERROR_MEMORY
+    THRONG_ERROR_MEMORY,
+    THRONG_ERROR_FILE
 };
 typedef int32_t ThrongStatus;
 typedef struct ThrongWorld ThrongWorld;
@@ -714,6 +715,85 @@ typedef struct ThrongSpawnerInfo {
     double x, y;
 } ThrongSpawnerInfo;
 ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, ThrongSpawnerInfo *info);
+enum { THRONG_MAX_RECORDING_BYTES = 2000000000, THRONG_MAX_NOTES_BYTES = 4000000, THRONG_MAX_PLAYBACKS = 127 };
+typedef int32_t ThrongRecorderId;
+typedef int32_t ThrongPlaybackId;
+enum {
+    THRONG_FORMAT_RECORDING,
+    THRONG_FORMAT_TRAJECTORIES
+};
+typedef int32_t ThrongFormat;
+typedef struct ThrongRecorderDef {
+    uint32_t size;
+    ThrongFormat format;
+    const char *file;
+    const char *notes;
+    double max_bytes;
+    int32_t rate;
+} ThrongRecorderDef;
+typedef struct ThrongRecorderInfo {
+    uint32_t size;
+    int32_t frames;
+    double seconds;
+    double byte_count;
+    const uint8_t *bytes;
+    bool full;
+} ThrongRecorderInfo;
+void throng_recorder_def_init(ThrongRecorderDef *def, uint32_t size);
+ThrongStatus throng_world_record(ThrongWorld *world, const ThrongRecorderDef *def, ThrongRecorderId *out_id);
+ThrongStatus throng_recorder_info(ThrongWorld *world, ThrongRecorderId id, ThrongRecorderInfo *info);
+ThrongStatus throng_recorder_finish(ThrongWorld *world, ThrongRecorderId id, ThrongRecorderInfo *info);
+ThrongStatus throng_recorder_discard(ThrongWorld *world, ThrongRecorderId id);
+typedef struct ThrongRecording ThrongRecording;
+typedef struct ThrongRecordingDef {
+    uint32_t size;
+    const void *bytes;
+    size_t byte_count;
+    ThrongAllocate *allocate;
+    ThrongRelease *release;
+    void *allocator_context;
+} ThrongRecordingDef;
+typedef struct ThrongRecordingInfo {
+    uint32_t size;
+    int32_t version, rate, frames, most_people;
+    int32_t thing_count, kind_count;
+    const char *const *kinds;
+    const char *notes;
+    double seconds;
+    double x, y, w, h, meter;
+} ThrongRecordingInfo;
+typedef struct ThrongRecordedThing {
+    uint32_t size;
+    ThrongThing thing;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name;
+    double cost;
+    double begins, ends;
+    bool open;
+} ThrongRecordedThing;
+void throng_recording_def_init(ThrongRecordingDef *def, uint32_t size);
+ThrongStatus throng_recording_open(const ThrongRecordingDef *def, ThrongRecording **out_recording,
+                                              char *out_message, size_t message_size);
+void throng_recording_close(ThrongRecording *recording);
+ThrongStatus throng_recording_info(const ThrongRecording *recording, ThrongRecordingInfo *info);
+ThrongStatus throng_recording_thing_at(const ThrongRecording *recording, int32_t index,
+                                                  ThrongRecordedThing *info);
+typedef struct ThrongPlaybackDef {
+    uint32_t size;
+    bool loop;
+    bool paused;
+    double time;
+    double speed;
+    double angle;
+    double x, y;
+} ThrongPlaybackDef;
+void throng_playback_def_init(ThrongPlaybackDef *def, uint32_t size);
+ThrongStatus throng_world_play(ThrongWorld *world, ThrongRecording *recording, const ThrongPlaybackDef *def,
+                                          ThrongPlaybackId *out_id);
+ThrongStatus throng_playback_get(ThrongWorld *world, ThrongPlaybackId id, ThrongPlaybackDef *out_def);
+ThrongStatus throng_playback_set(ThrongWorld *world, ThrongPlaybackId id, const ThrongPlaybackDef *def);
+ThrongStatus throng_playback_stop(ThrongWorld *world, ThrongPlaybackId id);
 typedef struct ThrongStats {
     uint32_t size;
     int32_t agents, hero, mid, background, bodies;

@@ -41,11 +41,14 @@ require "throng.paths"
 require "throng.districts"
 require "throng.survey"
 require "throng.map_files"
+require "throng.recorders"
+require "throng.playbacks"
 
 return {
   version = ffi.string(lib.throng_version()),
   ticks_per_second = lib.THRONG_TICKS_PER_SECOND --[[@as integer]],
   world = worlds.new,
+  recording = require("throng.recordings").open,
   rect = shapes.rect,
   circle = shapes.circle,
   polygon = shapes.polygon,

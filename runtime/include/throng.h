@@ -51,7 +51,8 @@ typedef enum ThrongStatus {
     THRONG_ERROR_STATE,        /* the call makes no sense for this world or agent right now */
     THRONG_ERROR_UNSUPPORTED,  /* this processor lacks the back end */
     THRONG_ERROR_THREAD,       /* a worker could not start */
-    THRONG_ERROR_MEMORY
+    THRONG_ERROR_MEMORY,
+    THRONG_ERROR_FILE /* a file could not be written */
 } ThrongStatus;
 
 typedef struct ThrongWorld ThrongWorld;
@@ -1005,6 +1006,117 @@ typedef struct ThrongSpawnerInfo {
 } ThrongSpawnerInfo;
 
 THRONG_API ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, ThrongSpawnerInfo *info);
+
+/* ---- Recordings: docs/recordings.md. Neither recording nor playing changes the run, a hash or a snapshot ---- */
+
+enum { THRONG_MAX_RECORDING_BYTES = 2000000000, THRONG_MAX_NOTES_BYTES = 4000000, THRONG_MAX_PLAYBACKS = 127 };
+
+/* Each belongs to one world. 0 is never one. */
+typedef int32_t ThrongRecorderId;
+typedef int32_t ThrongPlaybackId;
+
+typedef enum ThrongFormat {
+    THRONG_FORMAT_RECORDING,
+    THRONG_FORMAT_TRAJECTORIES /* the text that PedPy loads, in metres */
+} ThrongFormat;
+
+typedef struct ThrongRecorderDef {
+    uint32_t size;
+    ThrongFormat format;
+    const char *file;  /* written whole or not at all; NULL keeps the bytes in memory */
+    const char *notes; /* any text of the host's, which a recording keeps */
+    double max_bytes;  /* it takes no frame that would go past this; 0 picks the limit */
+    int32_t rate;      /* frames a second, a divisor of 30; 0 picks 10 for a recording and 30 for trajectories */
+} ThrongRecorderDef;
+
+typedef struct ThrongRecorderInfo {
+    uint32_t size; /* the caller's to set */
+    int32_t frames;
+    double seconds;
+    double byte_count;
+    const uint8_t *bytes; /* once one without a file is finished; they last until the next such, or the world's end */
+    bool full;            /* it has reached max_bytes, and ends there */
+} ThrongRecorderInfo;
+
+THRONG_API void throng_recorder_def_init(ThrongRecorderDef *def, uint32_t size);
+
+/* From now on, frames are taken as ticks begin. `def` may be NULL. A file that cannot be written is refused here. */
+THRONG_API ThrongStatus throng_world_record(ThrongWorld *world, const ThrongRecorderDef *def, ThrongRecorderId *out_id);
+
+/* Fails once the recorder has, as on a full disk. `info` may be NULL. */
+THRONG_API ThrongStatus throng_recorder_info(ThrongWorld *world, ThrongRecorderId id, ThrongRecorderInfo *info);
+
+/* Ends the recorder, even if its file fails. Destroying the world finishes files too. `info` may be NULL. */
+THRONG_API ThrongStatus throng_recorder_finish(ThrongWorld *world, ThrongRecorderId id, ThrongRecorderInfo *info);
+THRONG_API ThrongStatus throng_recorder_discard(ThrongWorld *world, ThrongRecorderId id);
+
+/* It never changes, so any number of worlds and threads may share it. */
+typedef struct ThrongRecording ThrongRecording;
+
+typedef struct ThrongRecordingDef {
+    uint32_t size;
+    const void *bytes; /* untrusted; they are copied */
+    size_t byte_count;
+    ThrongAllocate *allocate; /* give both or neither. Its last user releases it, on that user's thread */
+    ThrongRelease *release;
+    void *allocator_context;
+} ThrongRecordingDef;
+
+/* What it points to lasts as long as the recording. */
+typedef struct ThrongRecordingInfo {
+    uint32_t size; /* the caller's to set */
+    int32_t version, rate, frames, most_people;
+    int32_t thing_count, kind_count;
+    const char *const *kinds; /* kind_count of them, with no NULL after */
+    const char *notes;
+    double seconds;
+    double x, y, w, h, meter; /* of its level */
+} ThrongRecordingInfo;
+
+/* An obstacle, area or goal of a recording's level. One that changes, as a door does, ends there and another begins. */
+typedef struct ThrongRecordedThing {
+    uint32_t size; /* the caller's to set */
+    ThrongThing thing;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name; /* NULL for an unnamed obstacle */
+    double cost;
+    double begins, ends; /* seconds; the second may be infinite */
+    bool open;
+} ThrongRecordedThing;
+
+THRONG_API void throng_recording_def_init(ThrongRecordingDef *def, uint32_t size);
+
+/* Checks all of it. If it is refused, `out_message`, which may be NULL, gets the place and the cause. */
+THRONG_API ThrongStatus throng_recording_open(const ThrongRecordingDef *def, ThrongRecording **out_recording,
+                                              char *out_message, size_t message_size);
+/* Where it is playing, it plays on. NULL is fine. */
+THRONG_API void throng_recording_close(ThrongRecording *recording);
+THRONG_API ThrongStatus throng_recording_info(const ThrongRecording *recording, ThrongRecordingInfo *info);
+THRONG_API ThrongStatus throng_recording_thing_at(const ThrongRecording *recording, int32_t index,
+                                                  ThrongRecordedThing *info);
+
+typedef struct ThrongPlaybackDef {
+    uint32_t size;
+    bool loop; /* without it, the last frame stays on show */
+    bool paused;
+    double time;  /* seconds into the recording */
+    double speed; /* 1; a negative one plays backward */
+    double angle; /* turns the crowd about the middle of the recording's level, */
+    double x, y;  /* and then this moves it */
+} ThrongPlaybackDef;
+
+THRONG_API void throng_playback_def_init(ThrongPlaybackDef *def, uint32_t size);
+
+/* Adds the recorded crowd to what throng_world_instances gives, with ids from 2^46 up that name no agent, and with the
+ * world's kinds of the same names, or else the default kind. It follows the world's tick. `def` may be NULL. */
+THRONG_API ThrongStatus throng_world_play(ThrongWorld *world, ThrongRecording *recording, const ThrongPlaybackDef *def,
+                                          ThrongPlaybackId *out_id);
+
+/* To seek, pause or move one: get its def, whose `size` is the caller's to set, change it, and set it. */
+THRONG_API ThrongStatus throng_playback_get(ThrongWorld *world, ThrongPlaybackId id, ThrongPlaybackDef *out_def);
+THRONG_API ThrongStatus throng_playback_set(ThrongWorld *world, ThrongPlaybackId id, const ThrongPlaybackDef *def);
+THRONG_API ThrongStatus throng_playback_stop(ThrongWorld *world, ThrongPlaybackId id);
 
 /* ---- Statistics ---- */
 

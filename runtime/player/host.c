@@ -2,6 +2,7 @@
 
 #include "player/image.h"
 #include "player/input.h"
+#include "player/interrupts.h"
 #include "player/people.h"
 #include "player/screen.h"
 #include "player/wardrobe.h"
@@ -60,6 +61,8 @@ int host_open(lua_State *lua)
     static const luaL_Reg functions[] = {
         {"now", now},
         {"sleep", sleep_for},
+        {"catch_interrupts", interrupts_catch},
+        {"interrupted", interrupts_heard},
         {"svg", image_from_svg},
         {"text", image_from_text},
         {"window", screen_open_window},

@@ -110,7 +110,7 @@ typedef struct Gathering {
 } Gathering;
 
 /* Without a focus, everybody is near. */
-static uint8_t level_of_detail(const Tiers *tiers, Vec2 position)
+uint8_t level_of_detail(const Tiers *tiers, Vec2 position)
 {
     const float distance = tiers->focus_bits ? tiers_focus_distance(tiers, position) : 0;
     uint8_t level = 0;
@@ -216,6 +216,7 @@ ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *vie
         const Drawn drawn = draw_flyer(crowd, index, gathering.alpha);
         gather(&gathering, &drawn);
     }
+    if (!playbacks_draw(world, gathering.view, gathering.alpha)) gathering.out_of_memory = true;
     const bool sorts = def.sort_y && world->instances.count > 0;
     if (gathering.out_of_memory || (sorts && !sort_by_y(world))) return FAIL_MEMORY(&world->error);
     *out_instances = sorts ? world->sorted_instances.items : world->instances.items;

@@ -17,6 +17,7 @@ const char *throng_status_text(ThrongStatus status)
     case THRONG_ERROR_UNSUPPORTED: return "this processor does not support that back end";
     case THRONG_ERROR_THREAD: return "a worker thread could not start";
     case THRONG_ERROR_MEMORY: return "out of memory";
+    case THRONG_ERROR_FILE: return "a file could not be written";
     }
     return "unknown status";
 }
@@ -53,6 +54,8 @@ ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_wo
 void throng_world_destroy(ThrongWorld *world)
 {
     if (!world) return;
+    recorders_free(world);
+    playbacks_free(world);
     pool_destroy(world->pool);
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) {
         for (int32_t i = 0; i < world->things[type].count; i++) {

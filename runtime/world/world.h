@@ -4,7 +4,9 @@
 
 #include "steering/squad.h"
 #include "world/budget.h"
+#include "world/playbacks.h"
 #include "world/presence.h"
+#include "world/recorders.h"
 
 typedef enum Pass {
     PASS_ADMIT,
@@ -42,6 +44,8 @@ struct ThrongWorld {
     Budget budget;
     Random random;
     Presence presence;
+    Recorders recorders;
+    Playbacks playbacks;
 
     ARRAY(Thing *) things[THRONG_THING_COUNT];
     uint32_t applies;
@@ -73,6 +77,8 @@ ThrongStatus world_find_agent(ThrongWorld *world, ThrongAgentId id, int32_t *out
 void tick_finish(ThrongWorld *world);
 /* Where drawing stands between the tick before last, 0, and the last, 1. */
 float clock_alpha(const Clock *clock);
+/* As in ThrongInstance. */
+uint8_t level_of_detail(const Tiers *tiers, Vec2 position);
 
 /* Lists the slots of those who match in `world->slots`, in no particular order. */
 ThrongStatus filter_collect(ThrongWorld *world, const ThrongFilterDef *filter);
