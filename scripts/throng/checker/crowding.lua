@@ -1,0 +1,92 @@
+-- Faults in how near agents are to each other: clumping, overlap and stacked spawns.
+local Track = require "throng.checker.track"
+
+local SAMPLE = Track.SAMPLE
+
+local crowding = {}
+
+-- ---- Clumping ----
+
+local COHESION = Track.behaviors_named("cohesion")
+local GATHERING = Track.behaviors_named("cohesion", "seek", "pursue", "follow_leader")
+local PACKED = 4 -- others that it touches
+local PACKED_SECONDS = 8 -- less those apart
+local CLUMP_CAUSE = {
+  problem = "are drawn into a tight knot",
+  setting = "{kind}steering.separation",
+  advice = "add it or raise its weight and radius, or weaken the pull that gathers them",
+}
+
+---@type throng.checker.Detector
+crowding.clumping = {
+  name = "clumping",
+  weight = 2,
+  least = 4,
+  begin = function() return { seconds = 0 } end,
+  follow = function(knot, track)
+    local drawn = track.purpose == Track.STEERED and track:uses(GATHERING)
+    if track:is_under_way() and track:uses(COHESION) then -- a jam is slow, and is no knot
+      drawn = Track.length(track.dx, track.dy) > 0.4 * track.free_speed * SAMPLE
+    end
+    local packed = drawn and track.touching >= PACKED and track.tier ~= Track.BACKGROUND
+    knot.seconds = math.max(knot.seconds + (packed and SAMPLE or -SAMPLE), 0)
+    return knot.seconds >= PACKED_SECONDS and CLUMP_CAUSE or nil
+  end,
+}
+
+-- ---- Overlap ----
+
+local SUNK, THROUGH = 0.3, 0.6 -- of both radii together
+local SUNK_SECONDS = 3
+local THROUGH_WEIGHT = 10 -- a moment of walking through someone shows as much as a long squeeze
+local FORGIVEN = 0.1
+local SETTLING = 2 -- seconds after a spawn or a teleport
+local OVERLAP_CAUSES = {
+  ghosts = {
+    problem = "pass through each other",
+    setting = "{kind}contacts",
+    advice = "set it to true, or keep them apart with avoidance or separation",
+  },
+  blind = { problem = "press into each other", setting = "{kind}avoidance", advice = 'set it to "default"' },
+  crushed = {
+    problem = "press into each other",
+    setting = "{kind}steering.separation",
+    advice = "add it or raise its weight, weaken the pull that presses them, or give them more room",
+  },
+}
+
+---@type throng.checker.Detector
+crowding.overlap = {
+  name = "overlap",
+  weight = 2,
+  least = 2,
+  begin = function(track) return { seconds = 0, from = track.age + SETTLING } end,
+  follow = function(squeeze, track, world)
+    if track.overlap < SUNK or track.age < squeeze.from then
+      squeeze.seconds = math.max(squeeze.seconds - FORGIVEN * SAMPLE, 0)
+      return nil
+    end
+    squeeze.seconds = squeeze.seconds + SAMPLE * (track.overlap > THROUGH and THROUGH_WEIGHT or 1)
+    local agent = squeeze.seconds >= SUNK_SECONDS and world:agent(track.id)
+    if not agent then return nil end
+    if not agent:get("contacts") then return OVERLAP_CAUSES.ghosts end
+    return agent:get("avoidance") ~= "default" and OVERLAP_CAUSES.blind or OVERLAP_CAUSES.crushed
+  end,
+}
+
+-- ---- Stacked spawns ----
+
+local STACKED = 0.5 -- of both radii together
+local STACK_CAUSE = {
+  problem = "appear on top of others",
+  setting = "at",
+  advice = "give world:spawn a shape with room for them all, in place of one point or a small one",
+}
+
+crowding.stacked_spawns = { name = "stacked spawns", weight = 2, least = 3 }
+
+---@param reading throng.Reading of an agent that has yet to take a step
+---@return throng.checker.Cause?
+function crowding.stacked_spawns.judge(reading) return reading.overlap > STACKED and STACK_CAUSE or nil end
+
+return crowding

@@ -1,0 +1,188 @@
+-- Gathers the marks that detectors leave into findings: one for each fault, cause, kind of agent and place.
+
+---@class throng.checker.Fault
+---@field name string
+---@field weight number of one agent's having it, in ranking
+---@field least? integer agents in one place, for it to count; 1
+---@field of_place? boolean whoever comes has it, so kinds are not told apart
+
+--- The texts may hold {kind} for the path of the kind's keys, and {name} for each of a mark's details.
+---@class throng.checker.Cause
+---@field problem string
+---@field setting string
+---@field advice string
+
+--- Whom or what a mark is about. A track is one.
+---@class throng.checker.Subject
+---@field x number metres
+---@field y number
+---@field kind? string
+---@field count? integer of agents; 1
+---@field time? number now, by default
+---@field details? table<string, string>
+
+---@class throng.checker.Mark: throng.checker.Subject
+---@field count integer
+---@field time number
+---@field rank number of two marks, the lower says better where the fault lies
+
+---@class throng.checker.Finding
+---@field type string the fault's name
+---@field x number in the scene's units
+---@field y number
+---@field time number seconds, when it was first seen there
+---@field kind? string of the agents, or of most of them
+---@field count integer of agents
+---@field other_places integer with the same finding and fewer agents, who are included in `count`
+---@field problem string
+---@field setting string the path of a key of the scene
+---@field advice string what to do with it
+
+---@class throng.checker.Findings
+---@field private world throng.World
+---@field private groups { fault: throng.checker.Fault, cause: throng.checker.Cause, marks: throng.checker.Mark[] }[]
+---@field private by_key table<string, table>
+local Findings = {}
+Findings.__index = Findings
+
+local CELL = 4 -- m; marks in neighbouring cells are in one place
+local ROW = 2 ^ 26 -- cells
+local MOST_PLACES = 3
+
+---@param world throng.World
+---@return throng.checker.Findings
+function Findings.new(world) return setmetatable({ world = world, groups = {}, by_key = {} }, Findings) end
+
+---@param fault throng.checker.Fault
+---@param cause throng.checker.Cause
+---@param subject throng.checker.Subject|throng.checker.Track
+---@param apart? string marks that differ in this are never one finding
+---@return throng.checker.Mark
+function Findings:mark(fault, cause, subject, apart)
+  local key = ("%p %q %q"):format(cause, not fault.of_place and subject.kind or "", apart or "")
+  local group = self.by_key[key]
+  if not group then
+    group = { fault = fault, cause = cause, marks = {} }
+    self.by_key[key], self.groups[#self.groups + 1] = group, group
+  end
+  local mark = { x = subject.x, y = subject.y, kind = subject.kind, details = subject.details, rank = math.huge }
+  mark.count, mark.time = subject.count or 1, subject.time or self.world:time()
+  table.insert(group.marks, mark)
+  return mark
+end
+
+---@param marks throng.checker.Mark[]
+---@return table[] cells in the order of their first marks
+---@return table<number, table> by_index
+local function bin(marks)
+  local cells, by_index = {}, {}
+  for _, mark in ipairs(marks) do
+    local index = math.floor(mark.x / CELL) + ROW * math.floor(mark.y / CELL)
+    if not by_index[index] then
+      by_index[index] = { index = index }
+      table.insert(cells, by_index[index])
+    end
+    table.insert(by_index[index], mark)
+  end
+  return cells, by_index
+end
+
+--- Takes the cell, and all that are joined to it, out of `by_index`.
+---@param first table
+---@param by_index table<number, table>
+---@return table[] cells
+local function take_joined(first, by_index)
+  local joined = { first }
+  by_index[first.index] = nil
+  for _, cell in ipairs(joined) do
+    for around = 0, 8 do
+      local index = cell.index + around % 3 - 1 + ROW * (math.floor(around / 3) - 1)
+      joined[#joined + 1], by_index[index] = by_index[index], nil
+    end
+  end
+  return joined
+end
+
+--- The mark that stands for a place: in its fullest cell, the middle one by rank.
+---@param cells table[]
+---@return { mark: throng.checker.Mark, kind: string?, count: integer, time: number }
+local function sum_up(cells)
+  local place, fullest, by_kind = { count = 0, time = math.huge }, cells[1], {}
+  for _, cell in ipairs(cells) do
+    cell.weight = 0
+    for _, mark in ipairs(cell) do
+      cell.weight = cell.weight + (mark.rank < math.huge and ROW or 1)
+      place.count, place.time = place.count + mark.count, math.min(place.time, mark.time)
+      by_kind[mark.kind or false] = (by_kind[mark.kind or false] or 0) + 1
+      if by_kind[mark.kind or false] > (by_kind[place.kind or false] or 0) then place.kind = mark.kind end
+    end
+    if cell.weight > fullest.weight then fullest = cell end
+  end
+  table.sort(fullest, function(a, b) return a.rank < b.rank or a.rank == b.rank and a.x < b.x end)
+  place.mark = fullest[math.ceil((fullest.weight >= ROW and math.floor(fullest.weight / ROW) or #fullest) / 2)]
+  return place
+end
+
+--- The fullest first.
+---@param marks throng.checker.Mark[]
+---@param least integer
+---@return table[]
+local function places_of(marks, least)
+  local places, cells, by_index = {}, bin(marks)
+  for order, cell in ipairs(cells) do
+    local place = by_index[cell.index] and sum_up(take_joined(cell, by_index))
+    if place and place.count >= least then
+      place.order, places[#places + 1] = order, place
+    end
+  end
+  table.sort(places, function(a, b) return a.count > b.count or a.count == b.count and a.order < b.order end)
+  return places
+end
+
+---@param text string
+---@param place table
+---@return string
+local function filled_in(text, place)
+  return (
+    text:gsub("{(%l+)}", function(name)
+      if name == "kind" then return place.kind and ("kinds.%s."):format(place.kind) or "" end
+      return (place.mark.details or {})[name] or ""
+    end)
+  )
+end
+
+---@param number number
+---@return number
+local function tenths(number) return math.floor(number * 10 + 0.5) / 10 end
+
+--- The worst first.
+---@return throng.checker.Finding[]
+function Findings:list()
+  local findings, scores, orders, meter = {}, {}, {}, self.world:meter()
+  for _, group in ipairs(self.groups) do
+    local places = places_of(group.marks, group.fault.least or 1)
+    for i, place in ipairs(places) do
+      if i <= MOST_PLACES then
+        findings[#findings + 1] = {
+          type = group.fault.name,
+          x = tenths(place.mark.x * meter),
+          y = tenths(place.mark.y * meter),
+          time = tenths(place.time),
+          kind = place.kind,
+          count = 0,
+          other_places = 0,
+          problem = filled_in(group.cause.problem, place),
+          setting = filled_in(group.cause.setting, place),
+          advice = filled_in(group.cause.advice, place),
+        }
+      end
+      local finding = findings[#findings]
+      finding.count, finding.other_places = finding.count + place.count, math.max(i - MOST_PLACES, 0)
+      scores[finding], orders[finding] = scores[finding] or group.fault.weight * math.sqrt(place.count), #findings
+    end
+  end
+  table.sort(findings, function(a, b) return scores[a] > scores[b] or scores[a] == scores[b] and orders[a] < orders[b] end)
+  return findings
+end
+
+return Findings

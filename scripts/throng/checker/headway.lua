@@ -1,0 +1,147 @@
+-- Faults in getting on: stuck agents, and chokepoints.
+local Track = require "throng.checker.track"
+
+local length, SAMPLE = Track.length, Track.SAMPLE
+
+local headway = {}
+
+-- ---- Stuck agents ----
+
+local ROAMING = Track.behaviors_named("wander", "follow_path", "follow_wall")
+local STUCK_SECONDS, STUCK_IN_CROWD_SECONDS = 12, 40
+local LEEWAY = 0.75 -- m that it may shuffle about
+local LEEWAY_SECONDS = 4 -- or as far as a slow one walks in so long
+local CROWD = 3 -- others near it
+local FAR = 1.5 -- m from its target
+local WALL_AHEAD = 2 -- m
+local STUCK_CAUSES = {
+  still = { problem = "have somewhere to go, and no speed", setting = "{kind}speed", advice = "raise it" },
+  walled = {
+    problem = "are steered straight at a wall",
+    setting = "{kind}steering",
+    advice = "use follow_flow or an order, which find a way round, in place of seek or arrive",
+  },
+  cornered = {
+    problem = "are steered into a corner",
+    setting = "{kind}steering.avoid_obstacles",
+    advice = "add it or raise its weight",
+  },
+  opposed = {
+    problem = "are held back by their own steering",
+    setting = "{kind}steering",
+    advice = "weaken the pull that opposes the way to their target",
+  },
+  blind = { problem = "walk into others, and never pass", setting = "{kind}avoidance", advice = 'set it to "default"' },
+  blocked = {
+    problem = "have made no headway for a long time",
+    setting = "obstacles",
+    advice = "widen the way here, or move whoever stands in it",
+  },
+}
+
+---@param stand table
+---@param track throng.checker.Track
+---@return table stand
+local function start_standing(stand, track)
+  stand.x, stand.y, stand.seconds = track.x, track.y, 0
+  return stand
+end
+
+--- One who is only steered may be meant to stand, unless a wall is what stops it.
+---@param track throng.checker.Track
+---@param world throng.World
+---@return throng.checker.Cause?
+local function why_steering_stalls(track, world)
+  if not track.has_target then
+    return track:uses(ROAMING) and track.wall < 0.05 and track.free_speed > 0 and STUCK_CAUSES.cornered or nil
+  end
+  local reach = math.min(track.to_target, track.radius + WALL_AHEAD)
+  local room = track:room_toward(world, track.target_x - track.x, track.target_y - track.y, reach)
+  return room < reach and STUCK_CAUSES.walled or nil
+end
+
+---@param track throng.checker.Track
+---@param world throng.World
+---@return throng.checker.Cause?
+local function why_stuck(track, world)
+  if track.purpose == Track.STEERED then return why_steering_stalls(track, world) end
+  if track.free_speed < 0.05 then return STUCK_CAUSES.still end
+  if track.behaviors ~= 0 and track.near == 0 then return STUCK_CAUSES.opposed end
+  local agent = track.touching > 0 and world:agent(track.id)
+  return agent and agent:get("avoidance") ~= "default" and STUCK_CAUSES.blind or STUCK_CAUSES.blocked
+end
+
+---@type throng.checker.Detector
+headway.stuck = {
+  name = "stuck agents",
+  weight = 5,
+  at_doors = true,
+  begin = function(track) return start_standing({}, track) end,
+  follow = function(stand, track, world)
+    local trying = (track:is_under_way() or track.purpose == Track.STEERED) and track.to_target > FAR
+    local leeway = math.min(LEEWAY, math.max(LEEWAY_SECONDS * track.free_speed, track.radius))
+    if not trying or length(track.x - stand.x, track.y - stand.y) > leeway then start_standing(stand, track) end
+    stand.seconds = stand.seconds + SAMPLE
+    local in_crowd = track.near >= CROWD and track.purpose ~= Track.STEERED and track.free_speed > 0
+    if in_crowd then stand.seconds = stand.seconds - SAMPLE * (1 - STUCK_SECONDS / STUCK_IN_CROWD_SECONDS) end
+    if stand.seconds < STUCK_SECONDS then return nil end
+    start_standing(stand, track)
+    return why_stuck(track, world)
+  end,
+}
+
+-- ---- Chokepoints ----
+
+local SPELL = 1 -- seconds over which headway is measured
+local CRAWL = 0.3 -- of its free speed
+local JAM = 4 -- others near it
+local HELD_SECONDS = 15
+local WIDEST = 8 -- m; walls farther apart than this are not what holds a crowd up
+local AT_GOAL = 3 -- m; a throng at a goal is there on purpose
+local JAM_CAUSE = {
+  problem = "are held up in a jam for 15 s or more{gap}",
+  setting = "obstacles",
+  advice = "widen the way here or add another, with crowd_aware on the goal; or lower the spawner's rate",
+}
+
+--- Counts the seconds for which it has crawled in a jam, less those for which it has walked.
+---@param jam table
+---@param track throng.checker.Track
+local function time_jam(jam, track)
+  if track.age < jam.age + SPELL - SAMPLE / 2 then return end
+  local crawls = length(track.x - jam.x, track.y - jam.y) < CRAWL * track.free_speed * SPELL
+  jam.held = crawls and track.near >= JAM and track:is_under_way() and track.to_target > AT_GOAL
+  jam.seconds = math.min(math.max(jam.seconds + (jam.held and SPELL or -SPELL), 0), HELD_SECONDS)
+  jam.dx, jam.dy, jam.x, jam.y, jam.age = track.x - jam.x, track.y - jam.y, track.x, track.y, track.age
+end
+
+---@type throng.checker.Detector
+headway.chokepoints = {
+  name = "chokepoints",
+  weight = 3,
+  least = 12,
+  of_place = true,
+  at_doors = true,
+  begin = function(track) return { x = track.x, y = track.y, dx = 0, dy = 0, age = track.age, seconds = 0 } end,
+  follow = function(jam, track)
+    time_jam(jam, track)
+    return jam.seconds >= HELD_SECONDS and JAM_CAUSE or nil
+  end,
+  -- The fault lies at the head of the jam, so the mark goes along, to the narrowest spot on the way out.
+  refine = function(jam, track, world, mark)
+    if jam.over then return end
+    time_jam(jam, track)
+    jam.over = jam.seconds < HELD_SECONDS - 5
+    if jam.held and mark.rank == math.huge then
+      mark.x, mark.y = track.x, track.y
+    end
+    if jam.held then return end
+    local width = track:room_toward(world, jam.dy, -jam.dx, WIDEST) + track:room_toward(world, -jam.dy, jam.dx, WIDEST)
+    if width < math.min(mark.rank, WIDEST) then
+      mark.x, mark.y, mark.rank = track.x, track.y, width
+      mark.details = { gap = (", at a gap of about %.1f m"):format(width) }
+    end
+  end,
+}
+
+return headway

@@ -1,0 +1,201 @@
+-- Faults in the shape of one agent's way: oscillation, circles, abrupt turns and wall hugging.
+local Track = require "throng.checker.track"
+
+local length, SAMPLE = Track.length, Track.SAMPLE
+
+local motion = {}
+
+local SEEKING = Track.behaviors_named("seek", "pursue", "follow_flow")
+local ARRIVING = Track.behaviors_named("arrive")
+local WANDERING = Track.behaviors_named("wander")
+local ALONG_WALL = Track.behaviors_named("follow_wall")
+local GUIDED = Track.behaviors_named("follow_path", "follow_wall", "follow_leader", "offset_pursuit", "interpose", "hide")
+local FLOCKING = Track.behaviors_named("alignment", "cohesion")
+
+local OVERSHOOT = {
+  setting = "{kind}steering",
+  advice = "use arrive in place of seek, which never slows down, and add no pull the other way",
+}
+local WEAK = { setting = "{kind}max_force", advice = "raise it, or lower the mass or the speed, so that they can turn and stop" }
+
+---@param problem string
+---@param remedy { setting: string, advice: string }
+---@return throng.checker.Cause
+local function cause(problem, remedy) return { problem = problem, setting = remedy.setting, advice = remedy.advice } end
+
+-- ---- Oscillation ----
+
+local SHORTEST_SWING, SHORTEST_JOSTLED_SWING = 0.04, 0.3 -- m
+local LONGEST_SWING = 4 -- seconds
+local SWINGS = 8
+local SWINGING = "swing to and fro, and get nowhere"
+local SWING_CAUSES = {
+  seeking = cause(SWINGING, OVERSHOOT),
+  arriving = cause(SWINGING, WEAK),
+  steered = cause(SWINGING, { setting = "{kind}steering", advice = 'weaken one of the opposed pulls, or use mixer = "context"' }),
+  scripted = cause(
+    SWINGING,
+    { setting = "{kind}behavior", advice = "have the script keep to an order, or a push, until it is carried out" }
+  ),
+}
+
+--- A swing ends at its farthest point along its axis, once the agent has come back from there.
+---@type throng.checker.Detector
+motion.oscillation = {
+  name = "oscillation",
+  weight = 3,
+  begin = function(track)
+    return { x = track.x, y = track.y, far_x = track.x, far_y = track.y, reach = 0, seconds = 0, swings = 0 }
+  end,
+  follow = function(swing, track)
+    local reach = length(track.x - swing.x, track.y - swing.y)
+    swing.seconds = swing.seconds + SAMPLE
+    if swing.seconds > LONGEST_SWING or track.arrived or track.purpose == Track.WAITING then
+      swing.x, swing.y, swing.reach, swing.seconds, swing.swings = track.x, track.y, 0, 0, 0
+    elseif reach >= swing.reach then
+      swing.far_x, swing.far_y, swing.reach = track.x, track.y, reach
+    elseif swing.reach - reach > (track.near > 1 and SHORTEST_JOSTLED_SWING or SHORTEST_SWING) then
+      local back_x, back_y = swing.x - swing.far_x, swing.y - swing.far_y
+      local since = length(track.x - swing.far_x, track.y - swing.far_y)
+      local straight = (track.x - swing.far_x) * back_x + (track.y - swing.far_y) * back_y > 0.7 * since * swing.reach
+      swing.x, swing.y, swing.far_x, swing.far_y, swing.reach = swing.far_x, swing.far_y, track.x, track.y, since
+      swing.seconds, swing.swings = 0, straight and swing.swings + 1 or 0
+    end
+    if swing.swings < SWINGS then return nil end
+    if track.purpose ~= Track.STEERED then return SWING_CAUSES.scripted end
+    return SWING_CAUSES[track:uses(SEEKING) and "seeking" or track:uses(ARRIVING) and "arriving" or "steered"]
+  end,
+}
+
+-- ---- Circles ----
+
+local STRIDE = 0.15 -- m between two looks at the direction
+local SHARPEST_BEND = 2.4 -- radians in a stride; more is a reversal
+local LAPS = 3
+local UNWINDING = math.pi -- of turning the other way, after which the count starts again
+local TIGHT, WIDE = 3.5, 20 -- m across: nobody circles so tightly on purpose, or so widely by mistake
+local STILL_TARGET = 1 -- m that it may move
+local CIRCLING = "go round and round"
+local CIRCLE_CAUSES = {
+  orbit = cause("orbit a target that they never reach", WEAK),
+  wander = cause(CIRCLING, {
+    setting = "{kind}steering.wander",
+    advice = "give it a distance well above its radius, and a jitter of 2 or more",
+  }),
+  steered = cause(CIRCLING, { setting = "{kind}steering", advice = "add a pull that leads somewhere, or widen the loop" }),
+  scripted = cause(CIRCLING, { setting = "{kind}behavior", advice = "have the script lead them somewhere, or widen the loop" }),
+}
+
+---@param lap table
+---@param track throng.checker.Track
+---@return table lap
+local function start_laps(lap, track)
+  lap.turned, lap.most, lap.walked, lap.target_moved = 0, 0, 0, false
+  lap.target_x, lap.target_y = track.target_x, track.target_y
+  return lap
+end
+
+---@param lap table
+---@param track throng.checker.Track
+---@return throng.checker.Cause?
+local function judge_laps(lap, track)
+  local across = lap.walked / (LAPS * math.pi)
+  if track.has_target and not lap.target_moved then return across < WIDE and CIRCLE_CAUSES.orbit or nil end
+  if across > TIGHT then return nil end
+  if track.purpose ~= Track.STEERED then return CIRCLE_CAUSES.scripted end
+  if track:uses(GUIDED) or track:uses(FLOCKING) and track.near > 0 then return nil end
+  return track:uses(WANDERING) and CIRCLE_CAUSES.wander or CIRCLE_CAUSES.steered
+end
+
+---@type throng.checker.Detector
+motion.circles = {
+  name = "walking in circles",
+  weight = 3,
+  begin = function(track) return start_laps({ x = track.x, y = track.y, dx = 0, dy = 0 }, track) end,
+  follow = function(lap, track)
+    if track.arrived or track.purpose == Track.ON_PATH or track.purpose == Track.LED then start_laps(lap, track) end
+    local dx, dy = track.x - lap.x, track.y - lap.y
+    local stride = length(dx, dy)
+    if stride < STRIDE then return nil end
+    local bend = math.atan2(lap.dx * dy - lap.dy * dx, lap.dx * dx + lap.dy * dy)
+    lap.x, lap.y, lap.dx, lap.dy = track.x, track.y, dx, dy
+    lap.turned, lap.walked = lap.turned + bend, lap.walked + stride
+    lap.most = math.max(lap.most, math.abs(lap.turned))
+    if length(track.target_x - lap.target_x, track.target_y - lap.target_y) > STILL_TARGET then lap.target_moved = true end
+    local found = lap.most >= 2 * math.pi * LAPS and judge_laps(lap, track) or nil
+    local too_wide = lap.walked > WIDE + (lap.target_moved and TIGHT or WIDE) * lap.most / 2
+    local over = lap.most >= 2 * math.pi * LAPS or lap.most - math.abs(lap.turned) > UNWINDING
+    if over or too_wide or math.abs(bend) > SHARPEST_BEND then start_laps(lap, track) end
+    return found
+  end,
+}
+
+-- ---- Abrupt turns ----
+
+local ABRUPT = math.cos(math.rad(60)) -- between two samples
+local BRISK, SLOWEST_BRISK = 0.5, 0.4 -- of its free speed, and in m/s
+local TURNS, TURN_MEMORY = 3, 30 -- so many, each forgotten over so many seconds
+local TURN_CAUSE = cause("whip round at full speed", {
+  setting = "{kind}acceleration",
+  advice = "lower it to about three times the speed, and max_force with it",
+})
+
+---@type throng.checker.Detector
+motion.abrupt_turns = {
+  name = "abrupt turns",
+  weight = 1,
+  begin = function() return { vx = 0, vy = 0, turns = 0 } end,
+  follow = function(last, track)
+    local speed, last_speed = length(track.vx, track.vy), length(last.vx, last.vy)
+    local brisk = math.min(speed, last_speed) > math.max(BRISK * track.free_speed, SLOWEST_BRISK)
+    last.turns = math.max(last.turns - SAMPLE / TURN_MEMORY, 0)
+    if brisk and track.vx * last.vx + track.vy * last.vy < ABRUPT * speed * last_speed then
+      local free = track.touching == 0 and track.wall > 0.05 and track.tier ~= Track.BACKGROUND
+      last.turns = last.turns + (free and 1 or 0)
+    end
+    last.vx, last.vy = track.tier == Track.BACKGROUND and 0 or track.vx, track.tier == Track.BACKGROUND and 0 or track.vy
+    return last.turns > TURNS - 0.5 and TURN_CAUSE or nil
+  end,
+}
+
+-- ---- Wall hugging ----
+
+local SCRAPING = 0.06 -- m from the body
+local SCRAPED = 8 -- seconds of it, less a share of those away from walls
+local FORGIVEN = 0.5
+local ELBOW_ROOM = 1 -- m beside the body
+local HUGGING = "scrape along a wall, with room to spare"
+local WALL_CAUSES = {
+  along = cause(HUGGING, { setting = "{kind}steering.follow_wall", advice = "raise its distance to 0.5 m or more" }),
+  steered = cause(HUGGING, {
+    setting = "{kind}steering.avoid_obstacles",
+    advice = "add it or raise its weight, or keep them off the edge with contain",
+  }),
+  path = cause(HUGGING, { setting = "paths", advice = "move the path off the wall by half its width and a body" }),
+  ordered = cause(HUGGING, { setting = "areas", advice = "add a strip along the wall with a cost of 2 or more" }),
+}
+
+---@type throng.checker.Detector
+motion.wall_hugging = {
+  name = "wall hugging",
+  weight = 1.5,
+  begin = function() return { seconds = 0 } end,
+  follow = function(scrape, track, world)
+    if track.wall > SCRAPING or track.tier == Track.BACKGROUND then
+      scrape.seconds = math.max(scrape.seconds - FORGIVEN * SAMPLE, 0)
+      return nil
+    end
+    local steered = track.purpose == Track.STEERED
+    local sliding = length(track.dx, track.dy) > 0.2 * SAMPLE * math.max(track.free_speed, 0.5)
+    if not sliding or track.near > 1 and not steered then return nil end
+    local reach = track.radius + ELBOW_ROOM
+    local left, right = track:room_toward(world, track.dy, -track.dx, reach), track:room_toward(world, -track.dy, track.dx, reach)
+    if math.max(left, right) >= reach then scrape.seconds = scrape.seconds + SAMPLE end
+    if scrape.seconds < SCRAPED then return nil end
+    if track:uses(ALONG_WALL) then return WALL_CAUSES.along end
+    if steered or track.behaviors ~= 0 then return WALL_CAUSES.steered end
+    return track.purpose == Track.ON_PATH and WALL_CAUSES.path or WALL_CAUSES.ordered
+  end,
+}
+
+return motion

@@ -1,0 +1,212 @@
+-- Unreachable goals. Each refusal is tried again in copies of the level, to learn what is in the way.
+local probes = require "throng.checker.probes"
+
+--- An errand that agents of one kind were refused, or that their routine has in store.
+---@class throng.checker.Refusal: throng.checker.Errand
+---@field kind? string
+---@field label string what to call its target
+---@field place number[] of its target
+---@field time number
+---@field count integer of those who were refused
+---@field foreseen? integer or else, of those who would be
+---@field agents table<number, true>
+
+---@class throng.checker.Reach
+---@field private world throng.World
+---@field private findings throng.checker.Findings
+---@field private doors throng.checker.Doors
+---@field private refusals throng.checker.Refusal[]
+---@field private by_key table<string, throng.checker.Refusal>
+---@field private marks table<string, { mark: throng.checker.Mark, agents: table<number, true>, count: integer }>
+local Reach = {}
+Reach.__index = Reach
+
+local FAULT = { name = "unreachable goals", weight = 6 }
+local CAUSES = {
+  door = {
+    problem = "have no way to {goal}, since the door '{door}' never opens",
+    setting = "obstacles.{door}.open",
+    advice = "set it to true, or have a script open it",
+  },
+  doors = {
+    problem = "have no way to {goal}, since the doors on it never open",
+    setting = "obstacles",
+    advice = "give them open = true, or have a script open them",
+  },
+  barred = {
+    problem = "have no way to {goal} over ground where they may walk",
+    setting = "{kind}{mask}",
+    advice = "let them onto the ground that lies between, or move the goal",
+  },
+  narrow = {
+    problem = "have no way to {goal} that is wide enough",
+    setting = "{kind}radius",
+    advice = "lower it, or widen the gap to 0.1 m more than a body",
+  },
+  walled = {
+    problem = "have no way to {goal}",
+    setting = "obstacles",
+    advice = "leave a gap in the walls that lie between, or move the goal",
+  },
+}
+local MOST_REFUSALS = 500
+local MOST_DOORS = 16 -- that are tried one by one
+local LARGE_CROWD = 4000 -- tries every stop of its routines by itself
+local SAME_PLACE = 8 -- m
+local THINNEST = 0.05 -- m of radius
+
+---@param world throng.World
+---@param findings throng.checker.Findings
+---@param doors throng.checker.Doors
+---@return throng.checker.Reach
+function Reach.new(world, findings, doors)
+  local reach = setmetatable({ world = world, findings = findings, doors = doors, refusals = {}, by_key = {}, marks = {} }, Reach)
+  world:on("unreachable", function(_, agent, goal) reach:note(agent, goal) end)
+  return reach
+end
+
+---@param agent throng.Agent
+---@param key string
+---@return string[]?
+local function mask_of(agent, key)
+  local names = agent:get(key)
+  return names and #names > 0 and names or nil
+end
+
+---@private
+---@param agent throng.Agent
+---@param target { goal: string?, exits: string[]?, point: number[]?, label: string, place: number[]? }
+---@return throng.checker.Refusal?
+function Reach:refusal(agent, target)
+  local cell, x, y = SAME_PLACE * self.world:meter(), agent:position()
+  local to = target.point and ("%d %d"):format(target.point[1] / cell, target.point[2] / cell) or target.label
+  local key = ("%q %q %d %d"):format(agent:kind() or "", to, x / cell, y / cell)
+  if self.by_key[key] or #self.refusals >= MOST_REFUSALS then return self.by_key[key] end
+  local refusal = target --[[@as throng.checker.Refusal]]
+  refusal.from, refusal.kind, refusal.radius = { x, y }, agent:kind(), agent:get("radius")
+  refusal.areas, refusal.avoid_areas = mask_of(agent, "areas"), mask_of(agent, "avoid_areas")
+  refusal.time, refusal.count, refusal.agents = self.world:time(), 0, {}
+  self.by_key[key], self.refusals[#self.refusals + 1] = refusal, refusal
+  return refusal
+end
+
+---@param x number
+---@param y number
+---@return string
+local function point_label(x, y) return ("%.1f, %.1f"):format(x, y) end
+
+---@private
+---@param agent throng.Agent
+---@param goal? string
+function Reach:note(agent, goal)
+  local reading = self.world:survey({ agent.id })[0]
+  if not reading.alive or reading.flying then return end
+  local place = { reading.target_x, reading.target_y }
+  local label = goal and ("'%s'"):format(goal) or point_label(place[1], place[2])
+  local refusal = self:refusal(agent, { goal = goal, point = not goal and place or nil, label = label, place = place })
+  if refusal and not refusal.agents[agent.id] then
+    refusal.agents[agent.id], refusal.count = true, refusal.count + 1
+  end
+end
+
+--- Sorted, out of a name, a list of them, or weights by name.
+---@param value any
+---@return string[]
+local function names_in(value)
+  local names = {}
+  for key, item in pairs(type(value) == "table" and value or { value or nil }) do
+    if item ~= 0 then names[#names + 1] = type(key) == "string" and key or item end
+  end
+  table.sort(names)
+  return names
+end
+
+--- Adds the stops and exits of a kind's routine, since a short run may never come to them.
+---@private
+---@param kind string
+---@param routine table
+function Reach:foresee(kind, routine)
+  local agents = self.world:find { kind = kind }
+  local agent, targets, exits = agents[1], {}, names_in(routine.leave)
+  if not agent or self.world:survey({ agent.id })[0].flying then return end
+  for i, goal in ipairs(names_in(routine.visit or routine.steps)) do
+    targets[i] = { goal = goal, label = ("'%s'"):format(goal) }
+  end
+  if #exits > 0 then targets[#targets + 1] = { exits = exits, label = ("'%s'"):format(table.concat(exits, "' or '")) } end
+  for _, target in ipairs(targets) do
+    local refusal = self:refusal(agent, target)
+    if refusal and refusal.count == 0 then refusal.foreseen = #agents end
+  end
+end
+
+--- A point of the first shape of that name.
+---@param world throng.World
+---@param name string
+---@return number[]
+local function place_of(world, name)
+  local shapes = world:shape(name)
+  local shape = shapes[1] or shapes
+  return shape.points or { shape.x + (shape.w or 0) / 2, shape.y + (shape.h or 0) / 2 }
+end
+
+--- One mark for each kind and target. A refused exit has no name, and is not reported again as a foreseen one.
+---@private
+---@param refusals throng.checker.Refusal[]
+---@param cause throng.checker.Cause
+---@param door? string
+function Reach:report(refusals, cause, door)
+  local world, meter = self.world, self.world:meter()
+  for _, refusal in ipairs(refusals) do
+    local name = refusal.goal or refusal.exits and refusal.exits[1]
+    local key = ("%q %q"):format(refusal.kind or "", name or refusal.label)
+    local known = self.marks[key]
+    if not known and not (refusal.exits and self.marks[refusal.kind]) then
+      local place = name and place_of(world, name) or refusal.place
+      local details = { goal = refusal.label, door = door, mask = refusal.areas and "areas" or "avoid_areas" }
+      local subject = { x = place[1] / meter, y = place[2] / meter, kind = refusal.kind, time = refusal.time, details = details }
+      subject.count = refusal.foreseen or 0
+      known = { mark = self.findings:mark(FAULT, cause, subject, name), agents = {}, count = 0 }
+      self.marks[key] = known
+      if refusal.point and refusal.kind then self.marks[refusal.kind] = known end
+    end
+    for id in pairs(known and refusal.agents or {}) do
+      known.count, known.agents[id] = known.count + (known.agents[id] and 0 or 1), true
+      known.mark.count = known.count
+    end
+  end
+end
+
+--- Reports those who would have a way after those changes.
+---@private
+---@param refusals throng.checker.Refusal[]
+---@param changes table for `probes.sort`
+---@param cause throng.checker.Cause
+---@param door? string
+---@return throng.checker.Refusal[] rest
+function Reach:explain(refusals, changes, cause, door)
+  local explained, rest = probes.sort(self.world, refusals, changes)
+  self:report(explained, cause, door)
+  return rest
+end
+
+function Reach:conclude()
+  local world, shut = self.world, {}
+  for _, kind in ipairs(world:count() <= LARGE_CROWD and world:names("kind") or {}) do
+    local routine = world:scene().kinds[kind].routine
+    if routine then self:foresee(kind, routine) end
+  end
+  local function meant(door) return self.doors:is_meant(door) end
+  local _, rest = probes.sort(world, self.refusals, { opens = meant })
+  for _, door in ipairs(#rest > 0 and world:names("obstacle") or {}) do
+    if #shut < MOST_DOORS and not world:is_open(door) and not meant(door) then
+      shut[#shut + 1] = door
+      rest = self:explain(rest, { opens = function(name) return name == door or meant(name) end }, CAUSES.door, door)
+    end
+  end
+  if #shut > 1 then rest = self:explain(rest, { opens = function() return true end }, CAUSES.doors) end
+  rest = self:explain(rest, { opens = meant, anywhere = true }, CAUSES.barred)
+  rest = self:explain(rest, { opens = meant, radius = THINNEST * world:meter() }, CAUSES.narrow)
+  self:report(rest, CAUSES.walled)
+end
+
+return Reach

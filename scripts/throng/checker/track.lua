@@ -1,0 +1,107 @@
+-- One agent as the detectors see it, in metres whatever the scene's unit.
+local lib = require "throng.library"
+local urges = require "throng.urges"
+
+---@class throng.checker.Track
+---@field id number
+---@field kind? string
+---@field age number seconds since it was first seen
+---@field x number
+---@field y number
+---@field dx number since the last sample
+---@field dy number
+---@field vx number
+---@field vy number
+---@field radius number
+---@field free_speed number
+---@field has_target boolean
+---@field target_x number
+---@field target_y number
+---@field to_target number infinite without one
+---@field arrived boolean it stands at its target, or has just left it for another
+---@field wall number
+---@field overlap number
+---@field near integer
+---@field touching integer
+---@field purpose integer
+---@field behaviors integer
+---@field tier integer
+---@field states table[] one for each detector
+---@field marks table<integer, throng.checker.Mark> by detector
+local Track = {}
+Track.__index = Track
+
+Track.SAMPLE_TICKS = 3
+Track.SAMPLE = Track.SAMPLE_TICKS / lib.THRONG_TICKS_PER_SECOND -- seconds
+
+Track.RESTING, Track.WAITING = lib.THRONG_PURPOSE_NONE, lib.THRONG_PURPOSE_WAITING
+Track.ORDERED, Track.ON_PATH = lib.THRONG_PURPOSE_ORDER, lib.THRONG_PURPOSE_PATH
+Track.LED, Track.STEERED = lib.THRONG_PURPOSE_LED, lib.THRONG_PURPOSE_STEERING
+Track.HERO, Track.BACKGROUND = lib.THRONG_TIER_HERO, lib.THRONG_TIER_BACKGROUND
+
+local AT_TARGET = 0.75 -- m
+
+--- A mask for `uses`.
+---@param ... string names of steering behaviours
+---@return integer
+function Track.behaviors_named(...)
+  local mask = 0
+  for number, name in pairs(urges.names) do
+    for _, wanted in ipairs { ... } do
+      if name == wanted then mask = bit.bor(mask, bit.lshift(1, number)) end
+    end
+  end
+  return mask
+end
+
+---@param x number
+---@param y number
+---@return number
+function Track.length(x, y) return math.sqrt(x * x + y * y) end
+
+---@param id number
+---@param x number
+---@param y number
+---@return throng.checker.Track
+function Track.new(id, x, y)
+  local track = { id = id, age = 0, x = x, y = y, target_x = x, target_y = y, to_target = math.huge }
+  track.states, track.marks = {}, {}
+  return setmetatable(track, Track)
+end
+
+---@param reading throng.Reading
+---@param meter number
+function Track:read(reading, meter)
+  local x, y, target_x, target_y = reading.x / meter, reading.y / meter, reading.target_x / meter, reading.target_y / meter
+  local moved_on = self.to_target < AT_TARGET and Track.length(target_x - self.target_x, target_y - self.target_y) > 1
+  self.arrived = moved_on or reading.status == lib.THRONG_AGENT_ARRIVED
+  self.dx, self.dy, self.x, self.y = x - self.x, y - self.y, x, y
+  self.has_target, self.target_x, self.target_y = reading.has_target, target_x, target_y
+  self.to_target = reading.has_target and Track.length(target_x - x, target_y - y) or math.huge
+  self.vx, self.vy, self.free_speed = reading.vx / meter, reading.vy / meter, reading.free_speed / meter
+  self.radius, self.wall = reading.radius / meter, reading.wall / meter
+  self.overlap, self.near, self.touching = reading.solid_overlap, reading.near, reading.touching
+  self.purpose, self.behaviors, self.tier = reading.purpose, reading.behaviors, reading.tier
+end
+
+--- Whether its steering has any of those behaviours.
+---@param mask integer
+---@return boolean
+function Track:uses(mask) return bit.band(self.behaviors, mask) ~= 0 end
+
+---@return boolean
+function Track:is_under_way() return self.purpose == Track.ORDERED or self.purpose == Track.ON_PATH end
+
+--- Metres from it to the first wall along a direction, up to `reach`.
+---@param world throng.World
+---@param dx number
+---@param dy number
+---@param reach number
+---@return number
+function Track:room_toward(world, dx, dy, reach)
+  local meter, scale = world:meter(), reach / math.max(Track.length(dx, dy), 1e-9)
+  local x, y = world:raycast(self.x * meter, self.y * meter, (self.x + dx * scale) * meter, (self.y + dy * scale) * meter)
+  return x and Track.length(x / meter - self.x, y / meter - self.y) or reach
+end
+
+return Track

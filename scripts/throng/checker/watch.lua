@@ -1,0 +1,184 @@
+-- Chooses whom to follow, reads them ten times a second, and shows each to the detectors.
+local Track = require "throng.checker.track"
+local crowding = require "throng.checker.crowding"
+local flicker = require "throng.checker.flicker"
+local headway = require "throng.checker.headway"
+local motion = require "throng.checker.motion"
+local throng = require "throng"
+
+--- A fault that shows in the track of one agent.
+---@class throng.checker.Detector: throng.checker.Fault
+---@field begin fun(track: throng.checker.Track): table gives its state for an agent that is new, or has jumped
+---@field at_doors? boolean it is no fault before a door that is shut on purpose
+--- Takes a sample, and gives a cause once the agent shows the fault.
+---@field follow fun(state: table, track: throng.checker.Track, world: throng.World): throng.checker.Cause?
+--- Takes the samples after that.
+---@field refine? fun(state: table, track: throng.checker.Track, world: throng.World, mark: throng.checker.Mark)
+
+---@class throng.checker.Watch
+---@field most_agents integer
+---@field most_watched integer
+---@field private world throng.World
+---@field private findings throng.checker.Findings
+---@field private doors throng.checker.Doors
+---@field private ids number[]
+---@field private tracks throng.checker.Track[] in the same order
+---@field private known table<number, true>
+---@field private population integer
+local Watch = {}
+Watch.__index = Watch
+
+---@type throng.checker.Detector[]
+local DETECTORS = {
+  motion.oscillation,
+  motion.circles,
+  motion.abrupt_turns,
+  motion.wall_hugging,
+  crowding.clumping,
+  crowding.overlap,
+  headway.stuck,
+  headway.chokepoints,
+  flicker,
+}
+
+local MOST_WATCHED = 4000
+local BACKGROUND_PLACES = 0.4 -- of those, in a larger crowd, where the rest go to the tiers that players see
+local JUMP = 1 -- m in a sample, beyond what its speed explains: a teleport
+
+---@param world throng.World
+---@param findings throng.checker.Findings
+---@param doors throng.checker.Doors
+---@return throng.checker.Watch
+function Watch.new(world, findings, doors)
+  local watch = { world = world, findings = findings, doors = doors, ids = {}, tracks = {}, known = {} }
+  watch.population, watch.most_agents, watch.most_watched = 0, 0, 0
+  setmetatable(watch, Watch):admit(true)
+  return watch
+end
+
+---@param track throng.checker.Track
+local function begin(track)
+  for i, detector in ipairs(DETECTORS) do
+    track.states[i] = detector.begin(track)
+  end
+end
+
+--- The same agents every time, and evenly among kinds and places.
+---@param id number
+---@return number 0 to 1
+local function lot(id) return id * 0.6180339887498949 % 1 end
+
+--- Those who are not followed yet, but should be.
+---@private
+---@return number[] ids
+function Watch:newcomers()
+  local stats = self.world:stats()
+  local records, count = self.world:instances()
+  local near_share, far_share = 1, 1
+  if stats.agents - stats.flyers > MOST_WATCHED then
+    local near = stats.hero + stats.mid - stats.flyers
+    local far_places = math.min(stats.background, math.max(BACKGROUND_PLACES * MOST_WATCHED, MOST_WATCHED - near))
+    near_share, far_share = (MOST_WATCHED - far_places) / near, far_places / stats.background
+  end
+  self.population, self.most_agents = stats.agents, math.max(self.most_agents, stats.agents)
+  local ids, room = {}, 2 * MOST_WATCHED - #self.ids
+  for i = 0, count - 1 do
+    local record = records[i]
+    local share = record.tier == Track.BACKGROUND and far_share or near_share
+    if lot(record.id) < share and record.kind >= 0 and record.z == 0 and not self.known[record.id] and #ids < room then
+      ids[#ids + 1] = record.id
+    end
+  end
+  table.sort(ids)
+  return ids
+end
+
+---@private
+---@param newborn boolean whether they have yet to take a step
+function Watch:admit(newborn)
+  local world, ids = self.world, self:newcomers()
+  local readings, meter = world:survey(ids), world:meter()
+  for i, id in ipairs(ids) do
+    local reading = readings[i - 1]
+    local track = Track.new(id, reading.x / meter, reading.y / meter)
+    track:read(reading, meter)
+    track.kind = world:kind_name(reading.kind)
+    begin(track)
+    table.insert(self.ids, id)
+    table.insert(self.tracks, track)
+    self.known[id] = true
+    local cause = newborn and not reading.flying and crowding.stacked_spawns.judge(reading)
+    if cause then self.findings:mark(crowding.stacked_spawns, cause, track) end
+  end
+  self.most_watched = math.max(self.most_watched, #self.ids)
+end
+
+---@private
+---@param track throng.checker.Track
+---@param kind_number integer
+function Watch:show(track, kind_number)
+  local world, states, marks = self.world, track.states, track.marks
+  for i, detector in ipairs(DETECTORS) do
+    if not marks[i] then
+      local cause = detector.follow(states[i], track, world)
+      if cause and detector.at_doors and self.doors:hold(track.id) then
+        states[i] = detector.begin(track)
+      elseif cause then
+        track.kind = world:kind_name(kind_number)
+        marks[i] = self.findings:mark(detector, cause, track)
+      end
+    elseif detector.refine then
+      detector.refine(states[i], track, world, marks[i])
+    end
+  end
+end
+
+---@private
+function Watch:sample()
+  local ids, tracks, meter = self.ids, self.tracks, self.world:meter()
+  local readings, count, kept = self.world:survey(ids), #ids, 0
+  for i = 1, count do
+    local reading, track = readings[i - 1], tracks[i]
+    if reading.alive and not reading.flying then
+      track.age = track.age + Track.SAMPLE
+      track:read(reading, meter)
+      if Track.length(track.dx, track.dy) > JUMP + 2 * track.free_speed * Track.SAMPLE then
+        begin(track)
+      else
+        self:show(track, reading.kind)
+      end
+      kept = kept + 1
+      ids[kept], tracks[kept] = track.id, track
+    else
+      self.known[track.id] = nil
+    end
+  end
+  for i = count, kept + 1, -1 do
+    ids[i], tracks[i] = nil, nil
+  end
+end
+
+--- After every tick. A small crowd is searched for newcomers each time, so that they are seen where they were put.
+function Watch:look()
+  local tick, small = self.world:tick(), self.population <= MOST_WATCHED
+  if tick % Track.SAMPLE_TICKS == 0 then self:sample() end
+  if small or tick % throng.ticks_per_second == 1 then self:admit(small) end
+end
+
+--- The middle of the crowd, and its commonest kind.
+---@return throng.checker.Subject
+function Watch:busiest()
+  local world = self.world
+  local records, count = world:instances()
+  local left, top, width, height = world:bounds()
+  local x, y, counts, commonest = left + width / 2, top + height / 2, { [0] = 0 }, 0
+  for i = 0, count - 1 do
+    local record = records[i]
+    x, y = x + (record.x - x) / (i + 1), y + (record.y - y) / (i + 1)
+    counts[record.kind] = (counts[record.kind] or 0) + 1
+    if counts[record.kind] > counts[commonest] then commonest = record.kind end
+  end
+  return { x = x / world:meter(), y = y / world:meter(), kind = world:kind_name(commonest), count = self.most_agents }
+end
+
+return Watch
