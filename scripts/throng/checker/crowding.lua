@@ -36,6 +36,7 @@ crowding.clumping = {
 
 -- ---- Overlap ----
 
+local SEPARATION = Track.behaviors_named("separation") -- a flock that has it only brushes
 local SUNK, THROUGH = 0.3, 0.6 -- of both radii together
 local SUNK_SECONDS = 3
 local THROUGH_WEIGHT = 10 -- a moment of walking through someone shows as much as a long squeeze
@@ -66,7 +67,7 @@ crowding.overlap = {
       squeeze.seconds = math.max(squeeze.seconds - FORGIVEN * SAMPLE, 0)
       return nil
     end
-    squeeze.seconds = squeeze.seconds + SAMPLE * (track.overlap > THROUGH and THROUGH_WEIGHT or 1)
+    squeeze.seconds = squeeze.seconds + SAMPLE * (track.overlap > THROUGH and not track:uses(SEPARATION) and THROUGH_WEIGHT or 1)
     local agent = squeeze.seconds >= SUNK_SECONDS and world:agent(track.id)
     if not agent then return nil end
     if not agent:get("contacts") then return OVERLAP_CAUSES.ghosts end

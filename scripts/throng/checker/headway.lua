@@ -8,10 +8,11 @@ local headway = {}
 -- ---- Stuck agents ----
 
 local ROAMING = Track.behaviors_named("wander", "follow_path", "follow_wall")
-local STUCK_SECONDS, STUCK_IN_CROWD_SECONDS = 12, 40
+local STUCK_SECONDS, STUCK_IN_CROWD_SECONDS = 12, 50
 local LEEWAY = 0.75 -- m that it may shuffle about
 local LEEWAY_SECONDS = 4 -- or as far as a slow one walks in so long
-local CROWD = 3 -- others near it
+local FLOW_CELL, FLOW_ROW, FLOW_MEMORY = 2.5, 2 ^ 26, 6 -- m, cells and seconds
+local BUSY = 0.3 -- of its free speed; one who walks so much is not stuck, wherever that leads
 local FAR = 1.5 -- m from its target
 local WALL_AHEAD = 2 -- m
 local STUCK_CAUSES = {
@@ -43,7 +44,7 @@ local STUCK_CAUSES = {
 ---@param track throng.checker.Track
 ---@return table stand
 local function start_standing(stand, track)
-  stand.x, stand.y, stand.seconds = track.x, track.y, 0
+  stand.x, stand.y, stand.seconds, stand.walked = track.x, track.y, 0, 0
   return stand
 end
 
@@ -71,22 +72,41 @@ local function why_stuck(track, world)
   return agent and agent:get("avoidance") ~= "default" and STUCK_CAUSES.blind or STUCK_CAUSES.blocked
 end
 
+---@param track throng.checker.Track
+---@return number
+local function cell_of(track) return math.floor(track.x / FLOW_CELL) + FLOW_ROW * math.floor(track.y / FLOW_CELL) end
+
+--- Whether it stands in a crowd that is moving, and may hope for its turn.
+---@param flow table<number, number> by cell, when someone in a crowd last made headway there
+---@param track throng.checker.Track
+---@param now number
+---@return boolean
+local function is_in_flow(flow, track, now)
+  for around = 0, 8 do
+    local last = flow[cell_of(track) + around % 3 - 1 + FLOW_ROW * (math.floor(around / 3) - 1)]
+    if last and now - last < FLOW_MEMORY then return track.free_speed > 0 and track.purpose ~= Track.STEERED end
+  end
+  return false
+end
+
 ---@type throng.checker.Detector
 headway.stuck = {
   name = "stuck agents",
   weight = 5,
   at_doors = true,
-  begin = function(track) return start_standing({}, track) end,
+  begin = function(track, shared) return start_standing({ flow = shared }, track) end,
   follow = function(stand, track, world)
     local trying = (track:is_under_way() or track.purpose == Track.STEERED) and track.to_target > FAR
     local leeway = math.min(LEEWAY, math.max(LEEWAY_SECONDS * track.free_speed, track.radius))
-    if not trying or length(track.x - stand.x, track.y - stand.y) > leeway then start_standing(stand, track) end
-    stand.seconds = stand.seconds + SAMPLE
-    local in_crowd = track.near >= CROWD and track.purpose ~= Track.STEERED and track.free_speed > 0
-    if in_crowd then stand.seconds = stand.seconds - SAMPLE * (1 - STUCK_SECONDS / STUCK_IN_CROWD_SECONDS) end
+    local moved = length(track.x - stand.x, track.y - stand.y) > leeway
+    if moved and track.near > 0 then stand.flow[cell_of(track)] = world:time() end
+    if moved or not trying then start_standing(stand, track) end
+    stand.seconds, stand.walked = stand.seconds + SAMPLE, stand.walked + length(track.dx, track.dy)
     if stand.seconds < STUCK_SECONDS then return nil end
+    if stand.seconds < STUCK_IN_CROWD_SECONDS and is_in_flow(stand.flow, track, world:time()) then return nil end
+    local busy = track.purpose ~= Track.STEERED and stand.walked > BUSY * math.max(track.free_speed, 0.5) * stand.seconds
     start_standing(stand, track)
-    return why_stuck(track, world)
+    return not busy and why_stuck(track, world) or nil
   end,
 }
 
@@ -115,6 +135,17 @@ local function time_jam(jam, track)
   jam.dx, jam.dy, jam.x, jam.y, jam.age = track.x - jam.x, track.y - jam.y, track.x, track.y, track.age
 end
 
+--- Crowds that meet on open ground are slow too, but no part of the level is to blame.
+---@param track throng.checker.Track
+---@param world throng.World
+---@return boolean
+local function is_among_walls(track, world)
+  for angle = 0, 6, math.pi / 4 do
+    if track:room_toward(world, math.cos(angle), math.sin(angle), WIDEST) < WIDEST then return true end
+  end
+  return false
+end
+
 ---@type throng.checker.Detector
 headway.chokepoints = {
   name = "chokepoints",
@@ -123,9 +154,11 @@ headway.chokepoints = {
   of_place = true,
   at_doors = true,
   begin = function(track) return { x = track.x, y = track.y, dx = 0, dy = 0, age = track.age, seconds = 0 } end,
-  follow = function(jam, track)
+  follow = function(jam, track, world)
     time_jam(jam, track)
-    return jam.seconds >= HELD_SECONDS and JAM_CAUSE or nil
+    if jam.seconds < HELD_SECONDS then return nil end
+    if is_among_walls(track, world) then return JAM_CAUSE end
+    jam.seconds = jam.seconds - SPELL
   end,
   -- The fault lies at the head of the jam, so the mark goes along, to the narrowest spot on the way out.
   refine = function(jam, track, world, mark)

@@ -26,7 +26,8 @@ local function cause(problem, remedy) return { problem = problem, setting = reme
 -- ---- Oscillation ----
 
 local SHORTEST_SWING, SHORTEST_JOSTLED_SWING = 0.04, 0.3 -- m
-local LONGEST_SWING = 4 -- seconds
+local LONGEST_SWING, LONGEST_OVERSHOOT = 4, 8 -- seconds
+local SLOWEST_SWING = 0.12 -- m/s
 local SWINGS = 8
 local SWINGING = "swing to and fro, and get nowhere"
 local SWING_CAUSES = {
@@ -50,7 +51,8 @@ motion.oscillation = {
   follow = function(swing, track)
     local reach = length(track.x - swing.x, track.y - swing.y)
     swing.seconds = swing.seconds + SAMPLE
-    if swing.seconds > LONGEST_SWING or track.arrived or track.purpose == Track.WAITING then
+    local longest = track.purpose == Track.STEERED and track.has_target and LONGEST_OVERSHOOT or LONGEST_SWING
+    if swing.seconds > longest or track.arrived or track.purpose == Track.WAITING then
       swing.x, swing.y, swing.reach, swing.seconds, swing.swings = track.x, track.y, 0, 0, 0
     elseif reach >= swing.reach then
       swing.far_x, swing.far_y, swing.reach = track.x, track.y, reach
@@ -58,8 +60,9 @@ motion.oscillation = {
       local back_x, back_y = swing.x - swing.far_x, swing.y - swing.far_y
       local since = length(track.x - swing.far_x, track.y - swing.far_y)
       local straight = (track.x - swing.far_x) * back_x + (track.y - swing.far_y) * back_y > 0.7 * since * swing.reach
+      local lively = swing.reach > SLOWEST_SWING * swing.seconds
       swing.x, swing.y, swing.far_x, swing.far_y, swing.reach = swing.far_x, swing.far_y, track.x, track.y, since
-      swing.seconds, swing.swings = 0, straight and swing.swings + 1 or 0
+      swing.seconds, swing.swings = 0, straight and lively and swing.swings + 1 or 0
     end
     if swing.swings < SWINGS then return nil end
     if track.purpose ~= Track.STEERED then return SWING_CAUSES.scripted end
@@ -74,6 +77,8 @@ local SHARPEST_BEND = 2.4 -- radians in a stride; more is a reversal
 local LAPS = 3
 local UNWINDING = math.pi -- of turning the other way, after which the count starts again
 local TIGHT, WIDE = 3.5, 20 -- m across: nobody circles so tightly on purpose, or so widely by mistake
+local SLOWEST_LAP = 0.2 -- of its free speed
+local JOSTLED = 3 -- others near it
 local STILL_TARGET = 1 -- m that it may move
 local CIRCLING = "go round and round"
 local CIRCLE_CAUSES = {
@@ -91,7 +96,7 @@ local CIRCLE_CAUSES = {
 ---@return table lap
 local function start_laps(lap, track)
   lap.turned, lap.most, lap.walked, lap.target_moved = 0, 0, 0, false
-  lap.target_x, lap.target_y = track.target_x, track.target_y
+  lap.target_x, lap.target_y, lap.age = track.target_x, track.target_y, track.age
   return lap
 end
 
@@ -100,6 +105,7 @@ end
 ---@return throng.checker.Cause?
 local function judge_laps(lap, track)
   local across = lap.walked / (LAPS * math.pi)
+  if lap.walked < SLOWEST_LAP * track.free_speed * (track.age - lap.age) or track.near > JOSTLED then return nil end
   if track.has_target and not lap.target_moved then return across < WIDE and CIRCLE_CAUSES.orbit or nil end
   if across > TIGHT then return nil end
   if track.purpose ~= Track.STEERED then return CIRCLE_CAUSES.scripted end
@@ -161,8 +167,9 @@ motion.abrupt_turns = {
 -- ---- Wall hugging ----
 
 local SCRAPING = 0.06 -- m from the body
-local SCRAPED = 8 -- seconds of it, less a share of those away from walls
+local SCRAPED = 6 -- seconds of it, less a share of those away from walls
 local FORGIVEN = 0.5
+local ALONE = 0.1 -- people a square metre, itself included; a crowd may press a walker to the wall
 local ELBOW_ROOM = 1 -- m beside the body
 local HUGGING = "scrape along a wall, with room to spare"
 local WALL_CAUSES = {
@@ -187,7 +194,8 @@ motion.wall_hugging = {
     end
     local steered = track.purpose == Track.STEERED
     local sliding = length(track.dx, track.dy) > 0.2 * SAMPLE * math.max(track.free_speed, 0.5)
-    if not sliding or track.near > 1 and not steered then return nil end
+    if not (sliding or steered and track:uses(WANDERING)) then return nil end
+    if not steered and world:density(track.x * world:meter(), track.y * world:meter()) > ALONE then return nil end
     local reach = track.radius + ELBOW_ROOM
     local left, right = track:room_toward(world, track.dy, -track.dx, reach), track:room_toward(world, -track.dy, track.dx, reach)
     if math.max(left, right) >= reach then scrape.seconds = scrape.seconds + SAMPLE end

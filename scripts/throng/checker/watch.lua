@@ -8,7 +8,8 @@ local throng = require "throng"
 
 --- A fault that shows in the track of one agent.
 ---@class throng.checker.Detector: throng.checker.Fault
----@field begin fun(track: throng.checker.Track): table gives its state for an agent that is new, or has jumped
+--- Gives its state for an agent that is new, or has jumped. `shared` is its own for the whole run.
+---@field begin fun(track: throng.checker.Track, shared: table): table
 ---@field at_doors? boolean it is no fault before a door that is shut on purpose
 --- Takes a sample, and gives a cause once the agent shows the fault.
 ---@field follow fun(state: table, track: throng.checker.Track, world: throng.World): throng.checker.Cause?
@@ -24,6 +25,7 @@ local throng = require "throng"
 ---@field private ids number[]
 ---@field private tracks throng.checker.Track[] in the same order
 ---@field private known table<number, true>
+---@field private shared table[] by detector
 ---@field private population integer
 local Watch = {}
 Watch.__index = Watch
@@ -50,16 +52,18 @@ local JUMP = 1 -- m in a sample, beyond what its speed explains: a teleport
 ---@param doors throng.checker.Doors
 ---@return throng.checker.Watch
 function Watch.new(world, findings, doors)
-  local watch = { world = world, findings = findings, doors = doors, ids = {}, tracks = {}, known = {} }
+  local watch = { world = world, findings = findings, doors = doors, ids = {}, tracks = {}, known = {}, shared = {} }
   watch.population, watch.most_agents, watch.most_watched = 0, 0, 0
   setmetatable(watch, Watch):admit(true)
   return watch
 end
 
+---@private
 ---@param track throng.checker.Track
-local function begin(track)
+function Watch:begin(track)
   for i, detector in ipairs(DETECTORS) do
-    track.states[i] = detector.begin(track)
+    self.shared[i] = self.shared[i] or {}
+    track.states[i] = detector.begin(track, self.shared[i])
   end
 end
 
@@ -103,7 +107,7 @@ function Watch:admit(newborn)
     local track = Track.new(id, reading.x / meter, reading.y / meter)
     track:read(reading, meter)
     track.kind = world:kind_name(reading.kind)
-    begin(track)
+    self:begin(track)
     table.insert(self.ids, id)
     table.insert(self.tracks, track)
     self.known[id] = true
@@ -122,7 +126,7 @@ function Watch:show(track, kind_number)
     if not marks[i] then
       local cause = detector.follow(states[i], track, world)
       if cause and detector.at_doors and self.doors:hold(track.id) then
-        states[i] = detector.begin(track)
+        states[i] = detector.begin(track, self.shared[i])
       elseif cause then
         track.kind = world:kind_name(kind_number)
         marks[i] = self.findings:mark(detector, cause, track)
@@ -143,7 +147,7 @@ function Watch:sample()
       track.age = track.age + Track.SAMPLE
       track:read(reading, meter)
       if Track.length(track.dx, track.dy) > JUMP + 2 * track.free_speed * Track.SAMPLE then
-        begin(track)
+        self:begin(track)
       else
         self:show(track, reading.kind)
       end
