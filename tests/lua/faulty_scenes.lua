@@ -67,8 +67,8 @@ case(
   "wall hugging",
   "a path lies on a wall",
   20,
-  yard({}, { count = 3, follow = "beat", at = rect(1, 1, 6, 2) }, { paths = { beat = { points = { 1, 0.05, 29, 0.05 } } } }),
-  { beat = { points = { 1, 1, 29, 1 } } }
+  yard({ steering = { follow_path = { points = { 1, 0.1, 29, 0.1 } } } }, { count = 1, at = { 2, 1 } }),
+  { points = { 1, 1, 29, 1 } }
 )
 
 case(
@@ -86,21 +86,7 @@ case(
   { weight = 3, radius = 2 }
 )
 
-case(
-  "walking in circles",
-  "too little force to turn",
-  50,
-  yard({ speed = 3, max_force = 2, behavior = "land" }, { count = 1, at = { 8, 7 } }, {
-    behaviors = {
-      land = function(agent)
-        agent:steer { seek = { 30, 7 } }
-        agent:wait(3)
-        agent:steer { seek = MIDDLE }
-      end,
-    },
-  }),
-  9
-)
+case("walking in circles", "seekers mill round a point", 40, yard({ steering = { seek = MIDDLE } }, { count = 2 }), { arrive = MIDDLE })
 case(
   "walking in circles",
   "wander never drifts",

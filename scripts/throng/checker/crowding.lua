@@ -5,17 +5,29 @@ local SAMPLE = Track.SAMPLE
 
 local crowding = {}
 
+local SEPARATION = Track.behaviors_named("separation")
+
 -- ---- Clumping ----
 
 local COHESION = Track.behaviors_named("cohesion")
 local GATHERING = Track.behaviors_named("cohesion", "seek", "pursue", "follow_leader")
-local PACKED = 4 -- others that it touches
-local PACKED_SECONDS = 8 -- less those apart
+local NEAR, TOUCHING, TOUCHING_APART = 4, 2, 3 -- others; the last for a flock that has separation
+local PACKED_SECONDS, LOOSENING = 8, 0.5 -- less that share of the time apart
+local COHESION_RATIO = 2
 local CLUMP_CAUSE = {
   problem = "are drawn into a tight knot",
   setting = "{kind}steering.separation",
   advice = "add it or raise its weight and radius, or weaken the pull that gathers them",
 }
+
+--- Walkers bunch up by themselves, so cohesion is to blame only where it outweighs separation.
+---@param agent? throng.Agent
+---@return boolean
+local function coheres(agent)
+  local steering = agent and agent:get("steering") or {}
+  local function weight(value) return type(value) == "table" and (value.weight or 1) or value or 0 end
+  return weight(steering.cohesion) > COHESION_RATIO * math.max(weight(steering.separation), 0.5)
+end
 
 ---@type throng.checker.Detector
 crowding.clumping = {
@@ -23,23 +35,23 @@ crowding.clumping = {
   weight = 2,
   least = 4,
   begin = function() return { seconds = 0 } end,
-  follow = function(knot, track)
-    local drawn = track.purpose == Track.STEERED and track:uses(GATHERING)
-    if track:is_under_way() and track:uses(COHESION) then -- a jam is slow, and is no knot
-      drawn = Track.length(track.dx, track.dy) > 0.4 * track.free_speed * SAMPLE
-    end
-    local packed = drawn and track.touching >= PACKED and track.tier ~= Track.BACKGROUND
-    knot.seconds = math.max(knot.seconds + (packed and SAMPLE or -SAMPLE), 0)
-    return knot.seconds >= PACKED_SECONDS and CLUMP_CAUSE or nil
+  follow = function(knot, track, world)
+    local walking = track:is_under_way()
+    local drawn = walking and track:uses(COHESION) or track.purpose == Track.STEERED and track:uses(GATHERING)
+    local touching = track:uses(SEPARATION) and TOUCHING_APART or TOUCHING
+    local packed = drawn and track.near >= NEAR and track.touching >= touching and track.tier ~= Track.BACKGROUND
+    knot.seconds = math.max(knot.seconds + (packed and SAMPLE or -LOOSENING * SAMPLE), 0)
+    if knot.seconds < PACKED_SECONDS then return nil end
+    knot.seconds = 0
+    return (not walking or coheres(world:agent(track.id))) and CLUMP_CAUSE or nil
   end,
 }
 
 -- ---- Overlap ----
 
-local SEPARATION = Track.behaviors_named("separation") -- a flock that has it only brushes
 local SUNK, THROUGH = 0.3, 0.6 -- of both radii together
 local SUNK_SECONDS = 3
-local THROUGH_WEIGHT = 10 -- a moment of walking through someone shows as much as a long squeeze
+local THROUGH_WEIGHT = 10 -- a moment of walking through someone shows as much as a long squeeze, but in a flock
 local FORGIVEN = 0.1
 local SETTLING = 2 -- seconds after a spawn or a teleport
 local OVERLAP_CAUSES = {

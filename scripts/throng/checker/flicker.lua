@@ -3,10 +3,11 @@ local Track = require "throng.checker.track"
 
 local SHORT_STAY = 4 -- seconds
 local SHORT_STAYS = 3 -- in a row
-local NARROW_BAND = 2 -- m from promote to demote, within which a player's every step back and forth shows
+local NARROW_BAND = 1 -- m from promote to demote; with less, one short stay is enough
+local NO_BAND = 0.25 -- with less, any step of a player, back and forth, will show
 local PROMOTE, DEMOTE_FACTOR = 12, 1.5 -- the defaults, in metres
 
-local PROBLEM = "change tier every few seconds"
+local PROBLEM = "change tier back and forth, as they or a player move"
 local CAUSES = {
   band = { problem = PROBLEM, setting = "tiers.demote", advice = "raise it to half as much again as promote, or more" },
   cap = { problem = PROBLEM, setting = "tiers.max_mid", advice = "raise it, so that all within promote have a place" },
@@ -42,7 +43,8 @@ return {
     local was_hero = math.min(stay.tier, track.tier) == Track.HERO
     stay.stays = track.age - stay.since < SHORT_STAY and stay.stays + 1 or 0
     stay.tier, stay.since = track.tier, track.age
-    local enough = stay.stays >= SHORT_STAYS or stay.stays >= 2 and band_of(world) < NARROW_BAND
-    return enough and why(track, world, was_hero) or nil
+    local band = was_hero and math.huge or band_of(world)
+    if stay.stays >= (band < NARROW_BAND and 1 or SHORT_STAYS) then return why(track, world, was_hero) end
+    return band < NO_BAND and why(track, world, was_hero) == CAUSES.band and CAUSES.band or nil
   end,
 }

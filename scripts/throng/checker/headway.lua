@@ -12,7 +12,7 @@ local STUCK_SECONDS, STUCK_IN_CROWD_SECONDS = 12, 50
 local LEEWAY = 0.75 -- m that it may shuffle about
 local LEEWAY_SECONDS = 4 -- or as far as a slow one walks in so long
 local FLOW_CELL, FLOW_ROW, FLOW_MEMORY = 2.5, 2 ^ 26, 6 -- m, cells and seconds
-local BUSY = 0.3 -- of its free speed; one who walks so much is not stuck, wherever that leads
+local BUSY = 0.15 -- m/s; one who walks so much by itself is not stuck, wherever that leads
 local FAR = 1.5 -- m from its target
 local WALL_AHEAD = 2 -- m
 local STUCK_CAUSES = {
@@ -104,7 +104,7 @@ headway.stuck = {
     stand.seconds, stand.walked = stand.seconds + SAMPLE, stand.walked + length(track.dx, track.dy)
     if stand.seconds < STUCK_SECONDS then return nil end
     if stand.seconds < STUCK_IN_CROWD_SECONDS and is_in_flow(stand.flow, track, world:time()) then return nil end
-    local busy = track.purpose ~= Track.STEERED and stand.walked > BUSY * math.max(track.free_speed, 0.5) * stand.seconds
+    local busy = track.purpose ~= Track.STEERED and track.near == 0 and stand.walked > BUSY * stand.seconds
     start_standing(stand, track)
     return not busy and why_stuck(track, world) or nil
   end,

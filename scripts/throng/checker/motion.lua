@@ -9,7 +9,8 @@ local SEEKING = Track.behaviors_named("seek", "pursue", "follow_flow")
 local ARRIVING = Track.behaviors_named("arrive")
 local WANDERING = Track.behaviors_named("wander")
 local ALONG_WALL = Track.behaviors_named("follow_wall")
-local GUIDED = Track.behaviors_named("follow_path", "follow_wall", "follow_leader", "offset_pursuit", "interpose", "hide")
+local ALONG_PATH = Track.behaviors_named("follow_path")
+local GUIDED = Track.behaviors_named("follow_wall", "follow_leader", "offset_pursuit", "interpose", "hide")
 local FLOCKING = Track.behaviors_named("alignment", "cohesion")
 
 local OVERSHOOT = {
@@ -25,9 +26,10 @@ local function cause(problem, remedy) return { problem = problem, setting = reme
 
 -- ---- Oscillation ----
 
-local SHORTEST_SWING, SHORTEST_JOSTLED_SWING = 0.04, 0.3 -- m
+local SHORTEST_SWING, SHORTEST_JOSTLED_SWING = 0.02, 0.3 -- m
 local LONGEST_SWING, LONGEST_OVERSHOOT = 4, 8 -- seconds
 local SLOWEST_SWING = 0.12 -- m/s
+local MILLING = 1.5 -- m from a target, where seekers who jostle swing in loops
 local SWINGS = 8
 local SWINGING = "swing to and fro, and get nowhere"
 local SWING_CAUSES = {
@@ -60,9 +62,10 @@ motion.oscillation = {
       local back_x, back_y = swing.x - swing.far_x, swing.y - swing.far_y
       local since = length(track.x - swing.far_x, track.y - swing.far_y)
       local straight = (track.x - swing.far_x) * back_x + (track.y - swing.far_y) * back_y > 0.7 * since * swing.reach
+      local milling = track:uses(SEEKING) and track.to_target < MILLING and track.target_still > swing.seconds
       local lively = swing.reach > SLOWEST_SWING * swing.seconds
       swing.x, swing.y, swing.far_x, swing.far_y, swing.reach = swing.far_x, swing.far_y, track.x, track.y, since
-      swing.seconds, swing.swings = 0, straight and lively and swing.swings + 1 or 0
+      swing.seconds, swing.swings = 0, (straight or milling) and lively and swing.swings + 1 or 0
     end
     if swing.swings < SWINGS then return nil end
     if track.purpose ~= Track.STEERED then return SWING_CAUSES.scripted end
@@ -77,12 +80,15 @@ local SHARPEST_BEND = 2.4 -- radians in a stride; more is a reversal
 local LAPS = 3
 local UNWINDING = math.pi -- of turning the other way, after which the count starts again
 local TIGHT, WIDE = 3.5, 20 -- m across: nobody circles so tightly on purpose, or so widely by mistake
+local TIGHT_PATH = 2.5 -- the same, for a loop that the scene has drawn
 local SLOWEST_LAP = 0.2 -- of its free speed
 local JOSTLED = 3 -- others near it
 local STILL_TARGET = 1 -- m that it may move
-local CIRCLING = "go round and round"
+local CIRCLING, ORBITING = "go round and round", "orbit a target that they never reach"
 local CIRCLE_CAUSES = {
-  orbit = cause("orbit a target that they never reach", WEAK),
+  seeking = cause(ORBITING, OVERSHOOT),
+  weak = cause(ORBITING, WEAK),
+  path = cause(CIRCLING, { setting = "paths", advice = "widen the loop" }),
   wander = cause(CIRCLING, {
     setting = "{kind}steering.wander",
     advice = "give it a distance well above its radius, and a jitter of 2 or more",
@@ -106,8 +112,11 @@ end
 local function judge_laps(lap, track)
   local across = lap.walked / (LAPS * math.pi)
   if lap.walked < SLOWEST_LAP * track.free_speed * (track.age - lap.age) or track.near > JOSTLED then return nil end
-  if track.has_target and not lap.target_moved then return across < WIDE and CIRCLE_CAUSES.orbit or nil end
-  if across > TIGHT then return nil end
+  if track.purpose == Track.ON_PATH then return across < TIGHT_PATH and CIRCLE_CAUSES.path or nil end
+  if track.has_target and not lap.target_moved then
+    return across < WIDE and CIRCLE_CAUSES[track:uses(SEEKING) and "seeking" or "weak"] or nil
+  end
+  if across > (track:uses(ALONG_PATH) and TIGHT_PATH or TIGHT) then return nil end
   if track.purpose ~= Track.STEERED then return CIRCLE_CAUSES.scripted end
   if track:uses(GUIDED) or track:uses(FLOCKING) and track.near > 0 then return nil end
   return track:uses(WANDERING) and CIRCLE_CAUSES.wander or CIRCLE_CAUSES.steered
@@ -119,7 +128,7 @@ motion.circles = {
   weight = 3,
   begin = function(track) return start_laps({ x = track.x, y = track.y, dx = 0, dy = 0 }, track) end,
   follow = function(lap, track)
-    if track.arrived or track.purpose == Track.ON_PATH or track.purpose == Track.LED then start_laps(lap, track) end
+    if track.arrived or track.purpose == Track.LED then start_laps(lap, track) end
     local dx, dy = track.x - lap.x, track.y - lap.y
     local stride = length(dx, dy)
     if stride < STRIDE then return nil end
@@ -169,6 +178,7 @@ motion.abrupt_turns = {
 local SCRAPING = 0.06 -- m from the body
 local SCRAPED = 6 -- seconds of it, less a share of those away from walls
 local FORGIVEN = 0.5
+local HALF_HEEDED = 0.4 -- for one under orders, who may have begun there, or at the rim of a flock
 local ALONE = 0.1 -- people a square metre, itself included; a crowd may press a walker to the wall
 local ELBOW_ROOM = 1 -- m beside the body
 local HUGGING = "scrape along a wall, with room to spare"
@@ -178,7 +188,7 @@ local WALL_CAUSES = {
     setting = "{kind}steering.avoid_obstacles",
     advice = "add it or raise its weight, or keep them off the edge with contain",
   }),
-  path = cause(HUGGING, { setting = "paths", advice = "move the path off the wall by half its width and a body" }),
+  path = cause(HUGGING, { setting = "{kind}steering.follow_path", advice = "move its points 0.5 m or more off the wall" }),
   ordered = cause(HUGGING, { setting = "areas", advice = "add a strip along the wall with a cost of 2 or more" }),
 }
 
@@ -198,11 +208,12 @@ motion.wall_hugging = {
     if not steered and world:density(track.x * world:meter(), track.y * world:meter()) > ALONE then return nil end
     local reach = track.radius + ELBOW_ROOM
     local left, right = track:room_toward(world, track.dy, -track.dx, reach), track:room_toward(world, -track.dy, track.dx, reach)
-    if math.max(left, right) >= reach then scrape.seconds = scrape.seconds + SAMPLE end
+    local heeded = steered and not (track:uses(FLOCKING) and track.near > 0) and 1 or HALF_HEEDED
+    if math.max(left, right) >= reach then scrape.seconds = scrape.seconds + heeded * SAMPLE end
     if scrape.seconds < SCRAPED then return nil end
     if track:uses(ALONG_WALL) then return WALL_CAUSES.along end
-    if steered or track.behaviors ~= 0 then return WALL_CAUSES.steered end
-    return track.purpose == Track.ON_PATH and WALL_CAUSES.path or WALL_CAUSES.ordered
+    if track:uses(ALONG_PATH) then return WALL_CAUSES.path end
+    return track.behaviors ~= 0 and WALL_CAUSES.steered or WALL_CAUSES.ordered
   end,
 }
 

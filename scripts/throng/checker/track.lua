@@ -18,6 +18,7 @@ local urges = require "throng.urges"
 ---@field target_x number
 ---@field target_y number
 ---@field to_target number infinite without one
+---@field target_still number seconds for which the target has not moved
 ---@field arrived boolean it stands at its target, or has just left it for another
 ---@field wall number
 ---@field overlap number
@@ -65,7 +66,7 @@ function Track.length(x, y) return math.sqrt(x * x + y * y) end
 ---@return throng.checker.Track
 function Track.new(id, x, y)
   local track = { id = id, age = 0, x = x, y = y, target_x = x, target_y = y, to_target = math.huge }
-  track.states, track.marks = {}, {}
+  track.target_still, track.states, track.marks = 0, {}, {}
   return setmetatable(track, Track)
 end
 
@@ -73,7 +74,9 @@ end
 ---@param meter number
 function Track:read(reading, meter)
   local x, y, target_x, target_y = reading.x / meter, reading.y / meter, reading.target_x / meter, reading.target_y / meter
-  local moved_on = self.to_target < AT_TARGET and Track.length(target_x - self.target_x, target_y - self.target_y) > 1
+  local target_step = Track.length(target_x - self.target_x, target_y - self.target_y)
+  local moved_on = self.to_target < AT_TARGET and target_step > 1
+  self.target_still = target_step < 0.01 and self.target_still + Track.SAMPLE or 0
   self.arrived = moved_on or reading.status == lib.THRONG_AGENT_ARRIVED
   self.dx, self.dy, self.x, self.y = x - self.x, y - self.y, x, y
   self.has_target, self.target_x, self.target_y = reading.has_target, target_x, target_y

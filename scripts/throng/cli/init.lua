@@ -8,6 +8,7 @@ local cli = {}
 
 local VERBS = {
   "run",
+  "check",
   "new",
 }
 local DONE, FAULT, WRONG_USAGE = 0, 1, 2
