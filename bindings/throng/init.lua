@@ -44,7 +44,8 @@ require "throng.map_files"
 require "throng.recorders"
 require "throng.playbacks"
 
-return {
+---@class throng
+local throng = {
   version = ffi.string(lib.throng_version()),
   ticks_per_second = lib.THRONG_TICKS_PER_SECOND --[[@as integer]],
   world = worlds.new,
@@ -60,3 +61,5 @@ return {
   presets = require "throng.presets",
   formations = require("throng.formation_defs").stock,
 }
+
+return throng

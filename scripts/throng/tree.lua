@@ -2,6 +2,7 @@
 -- docs/scripting.md is the reference.
 local clear_table = require "table.clear"
 
+---@class throng.tree
 local bt = {}
 
 ---@alias throng.tree.Status "success"|"failure"|"running"

@@ -7,7 +7,10 @@ end
 
 if package.loaded["love.filesystem"] then require "throng.love.files" end
 
-return {
+---@class throng.love
+local helper = {
   crowd = require("throng.love.crowd").new,
   draw_level = require("throng.love.level").draw,
 }
+
+return helper
