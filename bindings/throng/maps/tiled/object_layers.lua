@@ -74,6 +74,9 @@ local function read_object(node, layer, reading)
     for _, figure in ipairs(list) do
       figures.add_shapes(shapes, figures.moved(figure, to_ground), reading, place)
     end
+    for _, shape in ipairs(shapes) do
+      if shape.type == "line" then shape.width = entries.length(node, "width", tags, layer.tags) end
+    end
     return shapes
   end
 
@@ -85,7 +88,6 @@ local function read_object(node, layer, reading)
     item.shapes, walls = walls, {}
   end
   for _, shape in ipairs(walls) do
-    if shape.type == "line" then shape.width = entries.length(node, "width", tags, layer.tags) end
     table.insert(
       reading.walls,
       { shape = shape, height = entries.length(node, "height", tags, layer.tags), place = place }
