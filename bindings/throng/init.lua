@@ -40,7 +40,8 @@ require "throng.tiers"
 require "throng.paths"
 require "throng.districts"
 require "throng.survey"
-require "throng.map_files"
+require "throng.thing_data"
+local map_files = require "throng.map_files"
 require "throng.recorders"
 require "throng.playbacks"
 
@@ -54,6 +55,7 @@ local throng = {
   circle = shapes.circle,
   polygon = shapes.polygon,
   line = shapes.line,
+  map = map_files.contents,
   love = require "throng.love",
   follower = require "throng.follower",
   tree = require "throng.tree",
