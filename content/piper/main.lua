@@ -10,7 +10,11 @@ local GOLD = { 1, 0.80, 0.15 }
 local LOOK = {
   scale = 1.15,
   body = { color = { 0.90, 0.10, 0.15 }, scale = 1.3 },
-  kinds = { fan = { color = GOLD }, guest = { color = GOLD }, constable = { color = { 0.05, 0.12, 0.55 }, scale = 1.1 } },
+  kinds = {
+    fan = { color = GOLD },
+    guest = { color = GOLD },
+    constable = { color = { 0.05, 0.12, 0.55 }, scale = 1.1 },
+  },
 }
 
 local world, crowd, trees, notice, fault, started
@@ -79,7 +83,9 @@ local function draw_words(game, width, height)
   if notice and age < 1.5 then label(notice.text, large, notice.x, notice.y + 20 - 20 * age, GOLD) end
   label(("%d coins"):format(game.score), large, 90, 14, GOLD)
   label(("%d s"):format(math.ceil(game.left)), large, width - 50, 14)
-  if game.fans > 0 then label(("%d following, worth %d"):format(game.fans, rules.takings(game.fans)), small, 290, 20) end
+  if game.fans > 0 then
+    label(("%d following, worth %d"):format(game.fans, rules.takings(game.fans)), small, 290, 20)
+  end
   if game.left == 0 then
     label(("You took %d coins. Best: %d. Enter plays again."):format(game.score, best), large, width / 2, height / 2)
   end

@@ -26,7 +26,8 @@ end
 
 ---@param world throng.World
 function scenery.draw_ground(world)
-  local look, _, _, width, height = world:scene().look --[[@as table]], world:bounds()
+  local look = world:scene().look --[[@as table]]
+  local _, _, width, height = world:bounds()
   for y = 0, height / M - 1 do
     for x = 0, width / M - 1 do
       local shade = 0.035 * love.math.noise(x * 0.7 + 0.3, y * 0.7 + 0.3)
@@ -34,7 +35,8 @@ function scenery.draw_ground(world)
       graphics.rectangle("fill", x * M, y * M, M, M)
     end
   end
-  local show, pool = world:shape("show") --[[@as throng.Shape]], look.fountain
+  local show = world:shape("show") --[[@as throng.Shape]]
+  local pool = look.fountain
   graphics.setColor(0.70, 0.16, 0.16, 0.75 + 0.15 * math.sin(world:time() * 4))
   graphics.rectangle("fill", show.x, show.y, show.w, show.h, 8)
   awning(look.tent, { 0.78, 0.20, 0.20 })

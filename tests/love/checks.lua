@@ -110,7 +110,8 @@ end)
 check("takes an atlas's row from the heading and kind, and its frame from the stride", function()
   local world = yard()
   local sheet = atlas(4, 8, { facing = { "down", "left", "right", "up" }, width = 20 })
-  local crowd = helper.crowd(world, { atlas = sheet, kinds = { guard = { characters = 1 }, cook = { characters = 2 } } })
+  local crowd =
+    helper.crowd(world, { atlas = sheet, kinds = { guard = { characters = 1 }, cook = { characters = 2 } } })
   world:spawn { kind = "guard", at = { 30, 50 }, heading = math.pi }
   world:spawn { kind = "cook", at = { 90, 50 }, heading = -1.4 }
   local walker, frames = world:spawn { kind = "cook", at = { 30, 150 }, goal = { 1900, 150 }, heading = 0 }, {}
@@ -229,6 +230,26 @@ check("reads and watches a scene, its modules and its map through love.filesyste
   save("levels/kinds.lua", "return { early = {}, late = {} }")
   world:spawn { kind = "late", at = { 120, 120 }, heading = 0 }
   same(BLUE, color_at(picture(function() crowd:draw() end), 120, 133))
+end)
+
+check("reads Tiled maps with the parsers that it ships", function()
+  local cells = love.data.encode("string", "base64", love.data.compress("string", "zlib", "\0\0\0\0\1\0\0\0"))
+  local maps = {
+    ["two.tmx"] = [[<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">
+      <tileset firstgid="1" name="set" tilewidth="8" tileheight="8" tilecount="1" columns="1"/>
+      <layer name="walls" class="obstacle" width="2" height="1">
+      <data encoding="base64" compression="zlib">]] .. cells .. "</data></layer></map>",
+    ["two.tmj"] = [[{ "orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 8, "tileheight": 8,
+      "tilesets": [{ "firstgid": 1, "name": "set", "tilewidth": 8, "tileheight": 8, "tilecount": 1, "columns": 1 }],
+      "layers": [{ "type": "tilelayer", "name": "walls", "class": "obstacle", "width": 2, "height": 1,
+        "data": [0, 1] }] }]],
+  }
+  for name, text in pairs(maps) do
+    assert(filesystem.write(name, text))
+    local world = throng.world { map = name }
+    assert(world:walkable(0.5, 0.5) and not world:walkable(1.5, 0.5), name)
+  end
+  same(nil, package.loaded.dkjson)
 end)
 
 check("refuses a file that is over a reader's limit", function()

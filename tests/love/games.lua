@@ -9,7 +9,7 @@ local DIST = (os.getenv "THRONG_BUILD" or "build") .. "/dist/throng"
 --- A folder that holds game/, in which `main` is main.lua and throng lies at `place`.
 function games.new(main, place)
   local home = shell.folder()
-  local script = "game=%s place=%s; mkdir -p \"$game/$place\" && cp -r %s/. \"$game/$place\" && "
+  local script = 'game=%s place=%s; mkdir -p "$game/$place" && cp -r %s/. "$game/$place" && '
     .. 'cp tests/love/harness.lua "$game/conf.lua" && cp %s "$game/main.lua"'
   shell.run(script, home .. "/game", place or "throng", DIST, main)
   return home

@@ -44,6 +44,15 @@ describe("under LÖVE", function()
     end)
   end
 
+  it("a zipped game takes the libraries from beside itself, and copies nothing", function()
+    local home = games.new("tests/love/checks.lua")
+    add_files(home, { ["main.lua"] = "print(require('throng').world { size = { 5, 5 } }) love.event.quit()" })
+    shell.run("cd %s && mv game/throng/*.so* .", home)
+    games.ship(home, "zipped")
+    support.contains(played(home, "zipped"), "throng world")
+    assert.equal("", shell.run("find %s -name throng-libraries", home))
+  end)
+
   it("the piper can be won and lost, and plays the same zipped", function()
     local outputs = {}
     for _, form in ipairs { "plain", "zipped" } do

@@ -2,7 +2,9 @@
 local shell = require "tests.lua.shell"
 local support = require "tests.lua.support"
 
-local function throng_in(folder, words, ...) return shell.try("cd %s && %s " .. words, folder, os.getenv "THRONG_PLAYER", ...) end
+local function throng_in(folder, words, ...)
+  return shell.try("cd %s && %s " .. words, folder, os.getenv "THRONG_PLAYER", ...)
+end
 
 describe("throng new", function()
   after_each(support.clean)

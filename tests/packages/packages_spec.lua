@@ -55,7 +55,8 @@ local function install_everywhere()
 end
 
 local function runs_the_market(tree)
-  local output = succeeds("%s run harbor --headless --seconds 2 --screenshot m.png && test -s m.png", tree .. "/bin/throng")
+  local output =
+    succeeds("%s run harbor --headless --seconds 2 --screenshot m.png && test -s m.png", tree .. "/bin/throng")
   assert.matches("Harbour market: %d%d%d people", output)
   local program = 'local world = require("throng").world(require("throng.samples").path "harbor") '
     .. "world:step(60) print(world:count() > 300)"
@@ -102,7 +103,8 @@ describe("installed", function()
 
   it("it serves a host with its own lua_State", function()
     local arguments = "$(pkg-config --variable=luadir throng) $(pkg-config --variable=contentdir throng)/harbor.lua"
-    local output = with_host("cc -std=c11", prefix .. "/share/throng/content/hosts/scripted.c", "throng luajit", arguments)
+    local output =
+      with_host("cc -std=c11", prefix .. "/share/throng/content/hosts/scripted.c", "throng luajit", arguments)
     assert.matches("%d%d%d in the scene, %d%d+ on the move\n$", output)
   end)
 

@@ -98,7 +98,7 @@ function Crowd:gather(sorted, alpha)
     self.kinds = look.send_styles(self.graphics, self.shader, self.settings, world)
   end
   if not screen.view(self.graphics, world, self.margin, view) then return 0 end
-  view.sort, view.alpha = sorted and "y", alpha
+  view.sort, view.alpha = sorted and "y" or nil, alpha
   local records, count = world:instances(view)
   self:reserve(count)
   if count > 0 then ffi.copy(self.staged, records, count * RECORD_SIZE) end

@@ -9,7 +9,6 @@ local read_disk, search_disk = host.read, host.search
 ---@param path string
 ---@return string? path nil if it leads out of the game
 local function plain(path)
-  if path:find("^/") then return nil end
   local parts = {}
   for part in path:gmatch("[^/\\]+") do
     if part == ".." then

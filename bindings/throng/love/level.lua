@@ -55,7 +55,9 @@ function level.draw(world)
   local path = "throng.love.draw_level:"
   core.peek(world, path)
   local graphics, meter = screen.graphics(path), world:meter()
-  if not pictures[world] or pictures[world].version ~= world:level_version() then pictures[world] = picture_of(world) end
+  if not pictures[world] or pictures[world].version ~= world:level_version() then
+    pictures[world] = picture_of(world)
+  end
   graphics.push("all")
   graphics.setLineStyle("rough")
   graphics.setLineJoin("bevel")

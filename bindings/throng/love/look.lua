@@ -62,7 +62,11 @@ local function read_facing(names, path)
 end
 
 local function read_image(image, path)
-  if not (type(image) == "userdata" and image --[[@as any]]:typeOf("Texture")) then
+  if
+    not (
+      type(image) == "userdata" and image --[[@as any]]:typeOf("Texture")
+    )
+  then
     errors.expected(path, "an Image or a Canvas", image)
   end
   return image

@@ -66,6 +66,7 @@ end
 ---@param path string
 ---@param text string
 local function create(path, text)
+  ---@diagnostic disable-next-line: param-type-mismatch
   local file, reason = io.open(path, "wx") -- "x" refuses whatever is there, a dangling link too
   if not file then error("cannot write " .. reason, 0) end
   local written, write_reason = file:write(text)
