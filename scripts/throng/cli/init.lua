@@ -9,6 +9,7 @@ local cli = {}
 local VERBS = {
   "run",
   "check",
+  "play",
   "new",
 }
 local DONE, FAULT, WRONG_USAGE = 0, 1, 2

@@ -35,11 +35,16 @@ function options.whole(name, low, high)
   end)
 end
 
-options.seconds = reader(
-  "--seconds",
-  "a number from 0 to 10000000",
-  function(text) return number_within(text, 0, 1e7) end
-)
+---@param name string
+---@param low number
+---@param high number
+---@return fun(text: string): any, string?
+function options.number(name, low, high)
+  local wanted = ("a number from %.10g to %.10g"):format(low, high)
+  return reader(name, wanted, function(text) return number_within(text, low, high) end)
+end
+
+options.seconds = options.number("--seconds", 0, 1e7)
 
 options.threads = options.whole("--threads", 1, 64)
 options.seed = options.whole("--seed", 0, 2 ^ 53 - 1)

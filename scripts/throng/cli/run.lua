@@ -1,9 +1,10 @@
 -- `throng run SCENE`: plays a scene in a window, or without one.
 local Session = require "throng.player.session"
 local Viewer = require "throng.player.viewer"
-local host = require "throng.player.host"
 local options = require "throng.cli.options"
+local recording = require "throng.cli.recording"
 local report = require "throng.cli.report"
+local showing = require "throng.cli.showing"
 local throng = require "throng"
 local window = require "throng.player.window"
 
@@ -11,7 +12,6 @@ local run = {}
 
 local MAX_THREADS = 64
 local HEADLESS_SECONDS = 10
-local USUAL_SIZE = { 1440, 990 }
 
 ---@param command any an argparse command
 function run.declare(command)
@@ -30,29 +30,19 @@ function run.declare(command)
   )
   option("--threads", "N", "Use N threads (one per core, up to 8).", options.whole("--threads", 1, MAX_THREADS))
   option("--seed", "N", "Use this seed instead of the scene's.", options.whole("--seed", 0, 2 ^ 53 - 1))
-  option("--screenshot", "F.png", "Write the last frame to this file.", tostring)
-  option("--size", "WxH", ("Size of the window or picture (%dx%d)."):format(unpack(USUAL_SIZE)), options.size)
-  option("--view", "X,Y,WIDTH", "Look at this point, with this much of the level across.", options.view)
-  command:flag("--json", "Print the closing figures as JSON.")
+  recording.declare(command)
+  showing.declare(command)
 end
 
 ---@param seconds number
 ---@return integer
 local function ticks_in(seconds) return math.floor(seconds * throng.ticks_per_second + 0.5) end
 
---- Gives nil when there is no display, and then sees to it that the user gets a picture.
 ---@param session throng.player.Session
+---@param screen throng.player.Screen
 ---@param arguments table
----@return throng.player.Viewer?
-local function play_in_window(session, arguments)
-  local screen, reason = host.window(session.title .. " - throng", unpack(arguments.size))
-  if not screen then
-    arguments.screenshot = arguments.screenshot or session.name .. "-screenshot.png"
-    io.stderr:write(
-      ("throng: no display (%s), so running headless and writing %s\n"):format(reason, arguments.screenshot)
-    )
-    return nil
-  end
+---@return throng.player.Viewer
+local function play_in_window(session, screen, arguments)
   local viewer = Viewer.new(screen, session, arguments.view)
   if not arguments.view then window.find_player(session, viewer) end
   window.play(session, viewer, arguments.seconds and ticks_in(arguments.seconds) or math.huge)
@@ -63,9 +53,30 @@ end
 ---@param seconds number
 local function play_headless(session, seconds)
   for _ = 1, ticks_in(seconds) do
+    if session.stopping() then break end
     session:walk(0, 0)
     session.world:step()
   end
+end
+
+--- A run that ends in a fault leaves no files, so that it replaces no good ones.
+---@param session throng.player.Session
+---@param arguments table
+---@return throng.player.Viewer? viewer unless it ran headless
+local function play_and_record(session, arguments)
+  local recorders = recording.start(session, arguments)
+  function session.stopping() return recorders:should_stop() end
+  local ok, result = pcall(function()
+    local screen = showing.open_window(session, arguments)
+    if screen then return play_in_window(session, screen, arguments) end
+    play_headless(session, arguments.seconds or HEADLESS_SECONDS)
+  end)
+  if not ok then
+    recorders:discard()
+    error(result, 0)
+  end
+  recorders:finish()
+  return result
 end
 
 ---@param session throng.player.Session
@@ -102,23 +113,24 @@ end
 ---@param arguments table
 function run.perform(arguments)
   if arguments.json then report.reserve_output() end
-  arguments.size = arguments.size or USUAL_SIZE
   local session = Session.open(arguments.scene, arguments)
-  local viewer = not arguments.headless and play_in_window(session, arguments) or nil
+  local viewer = play_and_record(session, arguments)
   local headless = viewer == nil
-  if headless then play_headless(session, arguments.seconds or HEADLESS_SECONDS) end
   if arguments.screenshot then
-    viewer = viewer or Viewer.new(host.offscreen(unpack(arguments.size)), session, arguments.view)
+    viewer = viewer or Viewer.new(showing.offscreen(arguments), session, arguments.view)
     save_screenshot(session, viewer, arguments.screenshot)
   end
 
   local figures = closing_figures(session, viewer)
   figures.headless, figures.screenshot = headless, arguments.screenshot
+  figures.record, figures.trajectories = arguments.record, arguments.trajectories
   if arguments.json then
     report.json(figures)
   else
     print(("%s: %s  ·  hash %s"):format(session.title, session:figures(), figures.hash))
-    if arguments.screenshot then print("Wrote " .. arguments.screenshot) end
+    for _, key in ipairs { "record", "trajectories", "screenshot" } do
+      if arguments[key] then print("Wrote " .. arguments[key]) end
+    end
   end
   session.world:close()
 end
