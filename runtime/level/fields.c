@@ -233,4 +233,16 @@ Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, 
                : flow;
 }
 
+void fields_prefetch(const Fields *fields, FieldId field, Vec2 point)
+{
+    const FlowMap *map = &fields->maps.items[field];
+    const int32_t cell = flow_cell(map, point);
+    if (map->rough != map->codes) {
+        __builtin_prefetch(map->rough + cell);
+        return;
+    }
+    __builtin_prefetch(map->codes + max_int(cell - map->width, 0));
+    __builtin_prefetch(map->codes + min_int(cell + map->width, map->width * map->height - 1));
+}
+
 const FlowMap *fields_maps(const Fields *fields) { return fields->maps.items; }

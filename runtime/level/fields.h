@@ -63,6 +63,9 @@ typedef enum Flow {
 /* The way for a body at that point, as a unit vector. From a barred area it leads out by the shortest way. */
 Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, Vec2 *out_direction);
 
+/* Ahead of fields_flow at a point whose code is no heading. It looks at the walls too. */
+void fields_prefetch(const Fields *fields, FieldId field, Vec2 point);
+
 /* The common case of fields_flow, for the inner loop: one byte a cell, row by row. A code below FLOW_HEADINGS is
  * FLOW_ONWARD at the angle code * 2 pi / FLOW_HEADINGS; for any other, ask fields_flow. */
 enum { FLOW_HEADINGS = 240 };

@@ -2,9 +2,10 @@
  * straight to, follows the field a few nodes on from there, and makes for the farthest of those that it can see. */
 #include "level/solution.h"
 
-#define THERE 0.05F   /* m: near enough, to a goal that cannot be entered */
-#define CLOSE_BY 0.6F /* radii */
-#define WIDEST_LOOK 4 /* cells */
+#define THERE 0.05F     /* m: near enough, to a goal that cannot be entered */
+#define CLOSE_BY 0.6F   /* radii */
+#define ROUGH_LOOK 1.0F /* m: a rough heading serves anyone who can follow it so far */
+#define WIDEST_LOOK 4   /* cells */
 enum { MOST_CANDIDATES = 32, FEWEST_TRAIL_NODES = 4, MOST_TRAIL_NODES = 8 };
 
 typedef struct Look {
@@ -51,7 +52,7 @@ static int32_t nearest_node_in_sight(const Look *look)
     /* Away from narrow gaps, none is nearer than the centre of the body's own cell. */
     const int32_t own = grid_cell_at(&passages->grid, look->point);
     if (look->solution->codes[own] <= CODE_LAST &&
-        !passages->first_in_block[grid_cell_at(&passages->blocks, look->point)] &&
+        (passages->spots.count == 1 || !passages->first_in_block[grid_cell_at(&passages->blocks, look->point)]) &&
         can_walk(look, look->point, passages_position(passages, own)))
         return own;
     Candidate candidates[MOST_CANDIDATES + 1];
@@ -180,10 +181,15 @@ Flow solution_flow(const Solution *solution, const Question *question, const Lev
                    Vec2 *out_direction)
 {
     const Look look = {solution, question, level, point, radius};
-    const uint8_t code = solution->codes[grid_cell_at(&solution->passages->grid, point)];
-    if (code < FLOW_HEADINGS) {
-        *out_direction = vec_from_angle((float)code * (2 * PI / FLOW_HEADINGS));
-        return FLOW_ONWARD;
+    const int32_t cell = grid_cell_at(&solution->passages->grid, point);
+    const uint8_t code = solution->codes[cell];
+    const uint8_t heading = code < FLOW_HEADINGS ? code : solution->rough[cell];
+    if (heading < FLOW_HEADINGS) {
+        const Vec2 direction = vec_from_angle((float)heading * (2 * PI / FLOW_HEADINGS));
+        if (heading == code || can_walk(&look, point, vec_along(point, direction, ROUGH_LOOK))) {
+            *out_direction = direction;
+            return FLOW_ONWARD;
+        }
     }
     if (region_contains(question->goal, point) && level_allows(level, &question->mask, point)) return FLOW_AT_GOAL;
     Flow flow = FLOW_ONWARD;

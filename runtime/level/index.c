@@ -1,4 +1,4 @@
-#include "level/index.h"
+#include "level/nearby.h"
 
 #define SMALLEST_CELL 2.0F /* m */
 #define MOST_CELLS 300000.0F
@@ -9,7 +9,7 @@ bool index_init(Index *index, Memory *memory, IndexKind kind, Box bounds)
 {
     const Vec2 size = vec_sub(bounds.high, bounds.low);
     const float cell = max_float(SMALLEST_CELL, ceilf(sqrtf(size.x * size.y / MOST_CELLS)));
-    *index = (Index){.kind = kind, .grid = grid_over(bounds, kind == INDEX_WALLS ? cell : 2 * cell)};
+    *index = (Index){.kind = kind, .grid = grid_over(bounds, kind == INDEX_PIECES ? 2 * cell : cell)};
     index->cells = NEW(memory, IndexCell, grid_size(&index->grid));
     return index->cells != NULL;
 }
@@ -78,6 +78,49 @@ static void file_piece(Filing *filing, const Piece *piece)
     }
 }
 
+/* The cells about one wall of the quad, but for those that are about an earlier one. */
+static void file_quad_wall(Filing *filing, int32_t lane)
+{
+    const Grid *grid = &filing->index->grid;
+    const float margin = NEARBY_METRES + (HALF_DIAGONAL + ROUNDING) * grid->cell;
+    Wall reach = quad_wall(&filing->entry, lane);
+    reach.radius += margin;
+    const Span rows = grid_wall_rows(grid, &reach);
+    for (int32_t row = rows.first; row <= rows.last; row++) {
+        const Span columns = grid_wall_columns(grid, &reach, row);
+        for (int32_t column = columns.first; column <= columns.last; column++) {
+            const Four squares = quad_offsets(&filing->entry.quad, grid_center(grid, column, row)).distance_squared;
+            int32_t first = 0;
+            while (first <= lane && fabsf(sqrtf(squares[first]) - filing->entry.radius) > margin) first++;
+            if (first == lane) file_entry(filing, column, row);
+        }
+    }
+}
+
+static void file_quad(Filing *filing, const Piece *piece, int32_t first_wall)
+{
+    Entry *entry = &filing->entry;
+    entry->radius = piece->radius;
+    entry->wall_count = (uint8_t)min_int(piece_wall_count(piece) - first_wall, 4);
+    Box box = box_around(piece->corners[first_wall], piece->radius);
+    for (int32_t i = 0; i < COUNT_OF(entry->quad.x); i++) {
+        const Vec2 corner = piece->corners[(first_wall + min_int(i, entry->wall_count)) % piece->corner_count];
+        entry->quad.x[i] = corner.x;
+        entry->quad.y[i] = corner.y;
+        box = box_union(box, (Box){corner, corner});
+    }
+    const Grid *grid = &filing->index->grid;
+    if (min_float(box.high.x - box.low.x, box.high.y - box.low.y) > grid->cell) {
+        for (int32_t lane = 0; lane < entry->wall_count; lane++) file_quad_wall(filing, lane);
+        return;
+    }
+    box = box_grow(box, NEARBY_METRES + ROUNDING * grid->cell);
+    const Span rows = grid_rows(grid, box.low.y, box.high.y);
+    const Span columns = grid_columns(grid, box.low.x, box.high.x);
+    for (int32_t row = rows.first; row <= rows.last; row++)
+        for (int32_t column = columns.first; column <= columns.last; column++) file_entry(filing, column, row);
+}
+
 static void file_region(Filing *filing, const Region *region)
 {
     int32_t count;
@@ -86,6 +129,8 @@ static void file_region(Filing *filing, const Region *region)
         filing->entry.thin = piece->area == 0;
         if (filing->index->kind == INDEX_WALLS)
             for (int32_t i = 0; i < piece_wall_count(piece); i++) file_wall(filing, piece_wall(piece, i));
+        else if (filing->index->kind == INDEX_QUADS)
+            for (int32_t i = 0; i < piece_wall_count(piece); i += 4) file_quad(filing, piece, i);
         else if (piece->area > 0) file_piece(filing, piece);
     }
 }
@@ -123,7 +168,8 @@ void index_set_views(Index *index, int32_t chain, uint8_t views)
 {
     for (; chain; chain = index->entries.items[chain].sibling) {
         Entry *entry = &index->entries.items[chain];
-        if ((entry->views ^ views) & VIEW_LIVE) count_nearby(index, entry->cell, views & VIEW_LIVE ? 1 : -1);
+        if (index->kind == INDEX_QUADS && ((entry->views ^ views) & VIEW_LIVE))
+            count_nearby(index, entry->cell, views & VIEW_LIVE ? 1 : -1);
         entry->views = views;
     }
 }

@@ -10,14 +10,23 @@ typedef enum View {
     VIEW_SETTLED = 2 /* as it was at the last level_settle */
 } View;
 
+#define NEARBY_METRES 1.5F
+
+/* Up to four walls in a row, by their corners. The last corner repeats to fill it. */
+typedef struct Quad {
+    float x[5], y[5];
+} Quad;
+
 /* Entries refer to each other by number, and 0 is none. */
 typedef struct Entry {
     union {
         Wall wall;
         const Piece *piece;
+        Quad quad;
     };
+    float radius; /* of a quad's walls */
     int32_t next; /* in the cell, by falling owner */
-    uint8_t views;
+    uint8_t views, wall_count;
     bool thin; /* a wall with no inside */
     int32_t owner, cell;
     int32_t sibling; /* the owner's next, or the next free entry */
@@ -25,10 +34,11 @@ typedef struct Entry {
 
 typedef struct IndexCell {
     int32_t first;
-    int32_t live_nearby; /* entries in this cell and the eight around it */
+    int32_t live_nearby; /* quads in this cell and the eight around it */
 } IndexCell;
 
-typedef enum IndexKind { INDEX_WALLS, INDEX_PIECES, INDEX_KINDS } IndexKind;
+/* Quads are listed in every cell that they come within NEARBY_METRES of. */
+typedef enum IndexKind { INDEX_WALLS, INDEX_PIECES, INDEX_QUADS, INDEX_KINDS } IndexKind;
 
 typedef struct Index {
     IndexKind kind;

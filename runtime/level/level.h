@@ -47,6 +47,10 @@ bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, 
  * without touching a wall: exact up to at least 0.6 m, and a lower bound beyond that. */
 Vec2 level_move(const Level *level, Vec2 from, Vec2 to, float radius, float *out_room);
 
+/* For a batch of queries that reach less than 1.5 m from their points: all the first calls, and then all the second. */
+void level_prefetch_cell(const Level *level, Vec2 point);
+void level_prefetch_walls(const Level *level, Vec2 point);
+
 /* The share of the way, 0 to 1, that a body in the open can go straight. One that touches a wall may leave it. */
 float level_sweep(const Level *level, Vec2 from, Vec2 to, float radius);
 

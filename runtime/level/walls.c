@@ -1,4 +1,5 @@
 /* Exact queries against the walls, and moving bodies along them. */
+#include "level/nearby.h"
 #include "level/state.h"
 
 #define EXACT_ROOM 0.6F /* m */
@@ -19,22 +20,42 @@ static Vec2 wall_normal(const Wall *wall, Vec2 point)
 }
 
 typedef struct Nearest {
-    const Wall *wall; /* NULL when none is in reach */
+    Wall wall;
     float distance;
+    bool found; /* within reach */
 } Nearest;
+
+static inline void keep_nearer(Nearest *nearest, const Wall *wall, Vec2 point)
+{
+    const float distance = wall_distance(wall, point);
+    if (distance < nearest->distance) *nearest = (Nearest){*wall, distance, true};
+}
+
+static __attribute__((noinline)) Nearest nearest_wall_afar(const Level *level, View view, Vec2 point, float reach)
+{
+    Nearest nearest = {.distance = reach};
+    Scan scan = scan_walls(level, view, point, point, reach);
+    for (const Entry *entry; (entry = scan_next(&scan));) keep_nearer(&nearest, &entry->wall, point);
+    return nearest;
+}
+
+static inline Nearest nearest_listed_wall(const Level *level, View view, const IndexCell *cell, Vec2 point, float reach)
+{
+    Nearest nearest = {.distance = reach};
+    const Entry *entries = level->indexes[INDEX_QUADS].entries.items;
+    for (int32_t number = cell->first; number; number = entries[number].next) {
+        if (!(entries[number].views & view)) continue;
+        const Wall wall = quad_nearest_wall(&entries[number], point);
+        keep_nearer(&nearest, &wall, point);
+    }
+    return nearest;
+}
 
 static Nearest nearest_wall(const Level *level, View view, Vec2 point, float reach)
 {
-    Nearest nearest = {NULL, reach};
-    Scan scan = scan_walls(level, view, point, point, reach);
-    for (const Entry *entry; (entry = scan_next(&scan));) {
-        const Vec2 offset = segment_offset(entry->wall.a, entry->wall.b, point);
-        const float most = nearest.distance + entry->wall.radius;
-        if (vec_dot(offset, offset) >= most * most) continue;
-        const float distance = vec_length(offset) - entry->wall.radius;
-        if (distance < nearest.distance) nearest = (Nearest){&entry->wall, distance};
-    }
-    return nearest;
+    const Nearby nearby = nearby_walls(&level->indexes[INDEX_QUADS], point);
+    return reach <= nearby.reach ? nearest_listed_wall(level, view, nearby.cell, point, reach)
+                                 : nearest_wall_afar(level, view, point, reach);
 }
 
 bool view_is_open(const Level *level, View view, Vec2 point)
@@ -51,7 +72,7 @@ bool view_is_open(const Level *level, View view, Vec2 point)
 
 bool view_fits(const Level *level, View view, Vec2 center, float radius)
 {
-    return view_is_open(level, view, center) && !nearest_wall(level, view, center, radius - 2 * level->slop).wall;
+    return view_is_open(level, view, center) && !nearest_wall(level, view, center, radius - 2 * level->slop).found;
 }
 
 bool level_is_open(const Level *level, Vec2 point) { return view_is_open(level, VIEW_LIVE, point); }
@@ -105,22 +126,51 @@ static Wall wall_relative(const Wall *wall, Vec2 origin)
 }
 
 typedef struct Hit {
-    const Wall *wall; /* NULL when the way is free */
+    Wall wall;
     float share;
     int32_t walls_tried;
+    bool found;
 } Hit;
 
-/* Stops looking at a hit before `early`. */
-static Hit sweep_body(const Level *level, View view, Vec2 from, Vec2 step, float radius, float early)
+static inline void keep_sooner(Hit *hit, const Level *level, const Wall *wall, Vec2 from, Vec2 step, float radius)
+{
+    const Wall relative = wall_relative(wall, from);
+    const float share = wall_stop(&relative, radius, level->slop, step);
+    if (share < hit->share) *hit = (Hit){*wall, share, hit->walls_tried, true};
+}
+
+static __attribute__((noinline)) Hit sweep_afar(const Level *level, View view, Vec2 from, Vec2 step, float radius,
+                                                float early)
 {
     Hit hit = {.share = 1};
     Scan scan = scan_walls(level, view, from, vec_add(from, step), radius);
     const Box reach = wall_bounds(&scan.reach);
-    for (const Entry *entry; hit.share >= early && (entry = scan_next(&scan)); hit.walls_tried++) {
-        if (!box_overlaps(wall_bounds(&entry->wall), reach)) continue;
-        const Wall wall = wall_relative(&entry->wall, from);
-        const float share = wall_stop(&wall, radius, level->slop, step);
-        if (share < hit.share) hit = (Hit){&entry->wall, share, hit.walls_tried};
+    for (const Entry *entry; hit.share >= early && (entry = scan_next(&scan)); hit.walls_tried++)
+        if (box_overlaps(wall_bounds(&entry->wall), reach)) keep_sooner(&hit, level, &entry->wall, from, step, radius);
+    return hit;
+}
+
+/* Stops looking at a hit before `early`. */
+static Hit sweep_body(const Level *level, View view, Vec2 from, Vec2 step, float radius, float early)
+{
+    const Index *index = &level->indexes[INDEX_QUADS];
+    const Vec2 half = vec_scale(step, 0.5F);
+    const Vec2 middle = vec_add(from, half);
+    const Nearby nearby = nearby_walls(index, middle);
+    const float wide = radius + 2 * level->slop; /* so that rounding rules out no wall */
+    const float reach = vec_length(half) + wide;
+    if (reach > nearby.reach) return sweep_afar(level, view, from, step, radius, early);
+    Hit hit = {.share = 1};
+    for (int32_t number = nearby.cell->first; number && hit.share >= early;
+         number = index->entries.items[number].next) {
+        const Entry *entry = &index->entries.items[number];
+        if (!(entry->views & view)) continue;
+        hit.walls_tried++;
+        for (uint32_t lanes = quad_lanes_in_way(entry, middle, half, wide, reach); lanes; lanes &= lanes - 1) {
+            const Wall wall = quad_wall(entry, __builtin_ctz(lanes));
+            keep_sooner(&hit, level, &wall, from, step, radius);
+            hit.walls_tried++;
+        }
     }
     return hit;
 }
@@ -138,7 +188,7 @@ static Hit cast_ray(const Level *level, View view, Vec2 from, Vec2 step)
             const Vec2 edge = vec_sub(wall.b, wall.a);
             if (vec_cross(step, edge) != 0) share = vec_cross(wall.a, edge) / vec_cross(step, edge);
         }
-        if (share >= 0 && share <= hit.share) hit = (Hit){.wall = &entry->wall, .share = share};
+        if (share >= 0 && share <= hit.share) hit = (Hit){.wall = entry->wall, .share = share, .found = true};
     }
     return hit;
 }
@@ -174,10 +224,10 @@ bool level_raycast(const Level *level, Vec2 from, Vec2 to, Vec2 *out_point, Vec2
         return true;
     }
     const Hit hit = cast_ray(level, VIEW_LIVE, from, step);
-    if (!hit.wall) return false;
+    if (!hit.found) return false;
     *out_point = vec_along(from, step, hit.share);
     const Vec2 outward =
-        hit.wall->radius > 0 ? vec_sub(*out_point, hit.wall->a) : vec_right(vec_sub(hit.wall->b, hit.wall->a));
+        hit.wall.radius > 0 ? vec_sub(*out_point, hit.wall.a) : vec_right(vec_sub(hit.wall.b, hit.wall.a));
     *out_normal = vec_unit(vec_dot(outward, step) > 0 ? vec_sub(vec(0, 0), outward) : outward);
     return true;
 }
@@ -205,8 +255,8 @@ static Vec2 slide(const Level *level, Vec2 from, Vec2 wanted, float radius)
     for (int32_t slides = 0; slides < MOST_SLIDES; slides++) {
         const Hit hit = sweep_body(level, VIEW_LIVE, from, step, radius, 0);
         from = vec_along(from, step, hit.share);
-        if (!hit.wall) break;
-        const Vec2 normal = wall_normal(hit.wall, from);
+        if (!hit.found) break;
+        const Vec2 normal = wall_normal(&hit.wall, from);
         step = vec_scale(step, 1 - hit.share);
         step = vec_along(step, normal, -vec_dot(step, normal));
         const bool wedged = hit.share == 0 && vec_dot(step, last_normal) < -level->slop;
@@ -221,7 +271,7 @@ static void ease_out(const Level *level, float radius, Vec2 *point, Nearest *nea
 {
     /* No farther than the nearest wall is, so that it cannot cross another. */
     const float push = min_float(radius - nearest->distance, 0.9F * fabsf(nearest->distance));
-    const Vec2 eased = vec_along(*point, wall_normal(nearest->wall, *point), push);
+    const Vec2 eased = vec_along(*point, wall_normal(&nearest->wall, *point), push);
     const Nearest there = nearest_wall(level, VIEW_LIVE, eased, radius + EXACT_ROOM);
     if (there.distance <= nearest->distance) return;
     *point = eased;
@@ -232,7 +282,7 @@ static __attribute__((noinline)) Vec2 move_near_walls(const Level *level, Vec2 f
                                                       float *out_room)
 {
     const float reach = radius + EXACT_ROOM;
-    Nearest nearest = nearest_wall(level, VIEW_LIVE, to, radius + 2 * EXACT_ROOM);
+    Nearest nearest = nearest_wall(level, VIEW_LIVE, to, reach);
     if (nearest.distance - radius < vec_distance(from, to)) {
         const Vec2 wanted = vec_sub(to, from);
         const Vec2 end = slide(level, from, wanted, radius);
@@ -241,7 +291,7 @@ static __attribute__((noinline)) Vec2 move_near_walls(const Level *level, Vec2 f
             nearest = nearest_wall(level, VIEW_LIVE, to, reach);
         }
     }
-    if (nearest.wall && nearest.distance < radius - level->slop) ease_out(level, radius, &to, &nearest);
+    if (nearest.found && nearest.distance < radius - level->slop) ease_out(level, radius, &to, &nearest);
     if (nearest.distance < radius - 2 * level->slop) {
         const Nearest before = nearest_wall(level, VIEW_LIVE, from, reach);
         if (before.distance > nearest.distance) {
@@ -255,13 +305,25 @@ static __attribute__((noinline)) Vec2 move_near_walls(const Level *level, Vec2 f
 
 Vec2 level_move(const Level *level, Vec2 from, Vec2 to, float radius, float *out_room)
 {
-    const Index *index = &level->indexes[INDEX_WALLS];
-    const float room = index->grid.cell - radius;
-    if (index->cells[grid_cell_at(&index->grid, to)].live_nearby || room < EXACT_ROOM ||
-        vec_distance_squared(from, to) > room * room)
+    const Index *index = &level->indexes[INDEX_QUADS];
+    const Nearby nearby = nearby_walls(index, to);
+    const float reach = nearby.reach + (nearby.cell->live_nearby || nearby.reach == 0 ? 0 : index->grid.cell);
+    const float room = nearest_listed_wall(level, VIEW_LIVE, nearby.cell, to, reach).distance - radius;
+    if (reach < radius + EXACT_ROOM || room < 0 || vec_distance_squared(from, to) > room * room)
         return move_near_walls(level, from, to, radius, out_room);
     *out_room = room;
     return to;
+}
+
+void level_prefetch_cell(const Level *level, Vec2 point)
+{
+    __builtin_prefetch(nearby_walls(&level->indexes[INDEX_QUADS], point).cell);
+}
+
+void level_prefetch_walls(const Level *level, Vec2 point)
+{
+    const Index *index = &level->indexes[INDEX_QUADS];
+    __builtin_prefetch(&index->entries.items[nearby_walls(index, point).cell->first]);
 }
 
 /* Pushes a body that is in the open off the walls that it overlaps. Returns whether it then fits. */
@@ -270,8 +332,8 @@ static bool push_clear(const Level *level, float radius, Vec2 *point)
     if (!level_is_open(level, *point)) return false;
     for (int32_t pushes = 0; pushes < MOST_PUSHES; pushes++) {
         const Nearest nearest = nearest_wall(level, VIEW_LIVE, *point, radius - level->slop);
-        if (!nearest.wall) return level_is_open(level, *point);
-        *point = vec_along(*point, wall_normal(nearest.wall, *point), radius - nearest.distance);
+        if (!nearest.found) return level_is_open(level, *point);
+        *point = vec_along(*point, wall_normal(&nearest.wall, *point), radius - nearest.distance);
     }
     return false;
 }
@@ -283,7 +345,7 @@ bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, 
         return true;
     }
     /* A centre that lies on a wall has no side yet. */
-    const bool keeps_side = level_is_open(level, point) && !nearest_wall(level, VIEW_LIVE, point, level->slop).wall;
+    const bool keeps_side = level_is_open(level, point) && !nearest_wall(level, VIEW_LIVE, point, level->slop).found;
     const float spacing = max_float(max_float(radius / 2, reach / MOST_RINGS), level->slop);
     float least = reach;
     bool found = false;
@@ -292,7 +354,7 @@ bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, 
         for (int32_t i = 0; i < count; i++) {
             Vec2 spot = vec_along(point, vec_from_angle(2 * PI * (float)i / (float)count), (float)ring * spacing);
             if (!push_clear(level, radius, &spot) || vec_distance(spot, point) > least) continue;
-            if (keeps_side && cast_ray(level, VIEW_LIVE, point, vec_sub(spot, point)).wall) continue;
+            if (keeps_side && cast_ray(level, VIEW_LIVE, point, vec_sub(spot, point)).found) continue;
             least = vec_distance(spot, point);
             *out_spot = spot;
             found = true;
@@ -301,21 +363,37 @@ bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, 
     return found;
 }
 
+typedef struct Sides {
+    Vec2 point, heading;
+    Vec2 offsets[2];
+    float distances[2];
+} Sides;
+
+static inline void keep_flank(Sides *sides, Wall wall)
+{
+    const Vec2 away = segment_offset(wall.a, wall.b, sides->point);
+    const float distance = vec_length(away) - wall.radius;
+    const int32_t side = vec_cross(sides->heading, away) < 0;
+    if (distance >= sides->distances[side]) return;
+    sides->distances[side] = distance;
+    sides->offsets[side] = vec_scale(vec_unit(away), -distance);
+}
+
 Flanks level_flanks(const Level *level, Vec2 point, Vec2 heading, float reach)
 {
     const Vec2 right = vec_scale(vec_right(vec_unit(heading)), reach);
-    Vec2 offsets[2] = {vec_scale(right, -1), right};
-    float distances[2] = {reach, reach};
-    Scan scan = scan_walls(level, VIEW_LIVE, point, point, reach);
-    for (const Entry *entry; (entry = scan_next(&scan));) {
-        const Vec2 away = segment_offset(entry->wall.a, entry->wall.b, point);
-        const float distance = vec_length(away) - entry->wall.radius;
-        const int32_t side = vec_cross(heading, away) < 0;
-        if (distance >= distances[side]) continue;
-        distances[side] = distance;
-        offsets[side] = vec_scale(vec_unit(away), -distance);
+    Sides sides = {point, heading, {vec_scale(right, -1), right}, {reach, reach}};
+    const Entry *quads = level->indexes[INDEX_QUADS].entries.items;
+    const Nearby nearby = nearby_walls(&level->indexes[INDEX_QUADS], point);
+    if (reach > nearby.reach) {
+        Scan scan = scan_walls(level, VIEW_LIVE, point, point, reach);
+        for (const Entry *entry; (entry = scan_next(&scan));) keep_flank(&sides, entry->wall);
+    } else {
+        for (int32_t number = nearby.cell->first; number; number = quads[number].next)
+            for (int32_t lane = 0; (quads[number].views & VIEW_LIVE) && lane < quads[number].wall_count; lane++)
+                keep_flank(&sides, quad_wall(&quads[number], lane));
     }
-    return (Flanks){offsets[0], offsets[1]};
+    return (Flanks){sides.offsets[0], sides.offsets[1]};
 }
 
 void level_visit_walls(const Level *level, Box box, WallVisitor *visit, void *context)
