@@ -354,6 +354,7 @@ typedef int32_t ThrongThing;
 ThrongStatus throng_world_set_obstacle(ThrongWorld *world, const ThrongObstacleDef *def);
 ThrongStatus throng_world_set_area(ThrongWorld *world, const ThrongAreaDef *def);
 ThrongStatus throng_world_set_goal(ThrongWorld *world, const ThrongGoalDef *def);
+ThrongStatus throng_world_set_kind(ThrongWorld *world, const ThrongKindDef *def);
 ThrongStatus throng_world_set_spawner(ThrongWorld *world, const ThrongSpawnerDef *def);
 ThrongStatus throng_world_set_path(ThrongWorld *world, const ThrongPathDef *def);
 ThrongStatus throng_world_set_district(ThrongWorld *world, const ThrongDistrictDef *def);
@@ -794,6 +795,94 @@ ThrongStatus throng_world_play(ThrongWorld *world, ThrongRecording *recording, c
 ThrongStatus throng_playback_get(ThrongWorld *world, ThrongPlaybackId id, ThrongPlaybackDef *out_def);
 ThrongStatus throng_playback_set(ThrongWorld *world, ThrongPlaybackId id, const ThrongPlaybackDef *def);
 ThrongStatus throng_playback_stop(ThrongWorld *world, ThrongPlaybackId id);
+enum {
+    THRONG_OVERLAY_DENSITY,
+    THRONG_OVERLAY_NAVMESH,
+    THRONG_OVERLAY_MASKS,
+    THRONG_OVERLAY_FLOW,
+    THRONG_OVERLAY_TRAILS,
+    THRONG_OVERLAY_ROUTES,
+    THRONG_OVERLAY_TIERS,
+    THRONG_OVERLAY_QUEUES,
+    THRONG_OVERLAY_SLOTS,
+    THRONG_OVERLAY_NEIGHBORS,
+    THRONG_OVERLAY_CONTEXT,
+    THRONG_OVERLAY_WHISKERS,
+    THRONG_OVERLAY_FORCES,
+    THRONG_OVERLAY_TIMING,
+    THRONG_OVERLAY_COUNT
+};
+typedef int32_t ThrongOverlay;
+enum {
+    THRONG_MARK_LINE,
+    THRONG_MARK_TRIANGLE,
+    THRONG_MARK_BOX,
+    THRONG_MARK_RING,
+    THRONG_MARK_DISC,
+    THRONG_MARK_TEXT
+};
+typedef int32_t ThrongMarkShape;
+typedef struct ThrongMark {
+    double x, y, x2, y2, x3, y3, radius;
+    const char *text;
+    float width;
+    float opacity;
+    uint32_t color;
+    uint8_t shape;
+    uint8_t overlay;
+    uint8_t entry;
+    uint8_t reserved;
+} ThrongMark;
+typedef struct ThrongOverlayDef {
+    uint32_t size;
+    uint32_t overlays;
+    const ThrongViewDef *view;
+    ThrongAgentId agent;
+    const char *kind;
+    double pixel;
+    int32_t most_agents;
+    int32_t most_marks;
+} ThrongOverlayDef;
+typedef struct ThrongMarks {
+    const ThrongMark *marks;
+    int32_t count;
+    uint32_t cut_short;
+} ThrongMarks;
+void throng_overlay_def_init(ThrongOverlayDef *def, uint32_t size);
+ThrongStatus throng_world_overlays(ThrongWorld *world, const ThrongOverlayDef *request,
+                                              ThrongMarks *out_marks);
+const char *throng_overlay_name(ThrongOverlay overlay);
+const char *throng_overlay_legend(ThrongOverlay overlay, int32_t entry, uint32_t *out_color);
+enum {
+    THRONG_ORDER_NONE,
+    THRONG_ORDER_GO,
+    THRONG_ORDER_FOLLOW,
+    THRONG_ORDER_LEAVE,
+    THRONG_ORDER_SQUAD
+};
+typedef int32_t ThrongOrderType;
+enum {
+    THRONG_GUIDANCE_NONE,
+    THRONG_GUIDANCE_STRAIGHT,
+    THRONG_GUIDANCE_FIELD,
+    THRONG_GUIDANCE_ROUTE,
+    THRONG_GUIDANCE_PATH,
+    THRONG_GUIDANCE_SQUAD
+};
+typedef int32_t ThrongGuidance;
+typedef struct ThrongOrderInfo {
+    uint32_t size;
+    ThrongOrderType type;
+    ThrongGuidance guidance;
+    bool on_routine;
+    const char *name;
+    ThrongAgentId agent;
+    double x, y;
+    double lingers;
+    double wish_x, wish_y;
+    double dodge_x, dodge_y;
+} ThrongOrderInfo;
+ThrongStatus throng_agent_order(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info);
 typedef struct ThrongStats {
     uint32_t size;
     int32_t agents, hero, mid, background, bodies;

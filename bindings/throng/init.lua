@@ -39,6 +39,7 @@ require "throng.flight"
 require "throng.tiers"
 require "throng.paths"
 require "throng.districts"
+require "throng.inspection"
 require "throng.survey"
 require "throng.thing_data"
 local map_files = require "throng.map_files"
@@ -59,6 +60,7 @@ local throng = {
   love = require "throng.love",
   follower = require "throng.follower",
   tree = require "throng.tree",
+  overlays = require "throng.overlays",
   people = require "throng.people",
   presets = require "throng.presets",
   formations = require("throng.formation_defs").stock,

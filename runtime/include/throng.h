@@ -453,6 +453,7 @@ typedef enum ThrongThing {
 THRONG_API ThrongStatus throng_world_set_obstacle(ThrongWorld *world, const ThrongObstacleDef *def);
 THRONG_API ThrongStatus throng_world_set_area(ThrongWorld *world, const ThrongAreaDef *def);
 THRONG_API ThrongStatus throng_world_set_goal(ThrongWorld *world, const ThrongGoalDef *def);
+THRONG_API ThrongStatus throng_world_set_kind(ThrongWorld *world, const ThrongKindDef *def);
 THRONG_API ThrongStatus throng_world_set_spawner(ThrongWorld *world, const ThrongSpawnerDef *def);
 THRONG_API ThrongStatus throng_world_set_path(ThrongWorld *world, const ThrongPathDef *def);
 THRONG_API ThrongStatus throng_world_set_district(ThrongWorld *world, const ThrongDistrictDef *def);
@@ -1117,6 +1118,109 @@ THRONG_API ThrongStatus throng_world_play(ThrongWorld *world, ThrongRecording *r
 THRONG_API ThrongStatus throng_playback_get(ThrongWorld *world, ThrongPlaybackId id, ThrongPlaybackDef *out_def);
 THRONG_API ThrongStatus throng_playback_set(ThrongWorld *world, ThrongPlaybackId id, const ThrongPlaybackDef *def);
 THRONG_API ThrongStatus throng_playback_stop(ThrongWorld *world, ThrongPlaybackId id);
+
+/* ---- Overlays and inspection: docs/overlays.md describes them. None of this changes the run ---- */
+
+/* From the bottom of a picture to its top. */
+typedef enum ThrongOverlay {
+    THRONG_OVERLAY_DENSITY,
+    THRONG_OVERLAY_NAVMESH,
+    THRONG_OVERLAY_MASKS,
+    THRONG_OVERLAY_FLOW,
+    THRONG_OVERLAY_TRAILS,
+    THRONG_OVERLAY_ROUTES,
+    THRONG_OVERLAY_TIERS,
+    THRONG_OVERLAY_QUEUES,
+    THRONG_OVERLAY_SLOTS,
+    THRONG_OVERLAY_NEIGHBORS,
+    THRONG_OVERLAY_CONTEXT,
+    THRONG_OVERLAY_WHISKERS,
+    THRONG_OVERLAY_FORCES,
+    THRONG_OVERLAY_TIMING, /* a graph in the view's bottom right corner */
+    THRONG_OVERLAY_COUNT
+} ThrongOverlay;
+
+typedef enum ThrongMarkShape {
+    THRONG_MARK_LINE,     /* from x, y to x2, y2, with a width */
+    THRONG_MARK_TRIANGLE, /* filled, between the three points */
+    THRONG_MARK_BOX,      /* filled, from its top left at x, y to its bottom right at x2, y2 */
+    THRONG_MARK_RING,     /* around x, y, with a radius and a width */
+    THRONG_MARK_DISC,     /* the same, filled */
+    THRONG_MARK_TEXT      /* centred on x, y */
+} ThrongMarkShape;
+
+typedef struct ThrongMark {
+    double x, y, x2, y2, x3, y3, radius; /* in the scene's unit */
+    const char *text;                    /* NULL for any other shape */
+    float width;                         /* in pixels */
+    float opacity;
+    uint32_t color;  /* 0xRRGGBB */
+    uint8_t shape;   /* a ThrongMarkShape */
+    uint8_t overlay; /* a ThrongOverlay */
+    uint8_t entry;   /* of that overlay's legend */
+    uint8_t reserved;
+} ThrongMark;
+
+typedef struct ThrongOverlayDef {
+    uint32_t size;
+    uint32_t overlays;         /* bits of 1 << ThrongOverlay */
+    const ThrongViewDef *view; /* NULL for the whole level */
+    ThrongAgentId agent;       /* only this one; 0 for everybody */
+    const char *kind;          /* only these; NULL for any */
+    double pixel;              /* the scene's units in a pixel of the screen; 0 takes the view to be 1280 across */
+    int32_t most_agents;       /* that an overlay looks at, from the view's middle outward; 1000 */
+    int32_t most_marks;        /* for each overlay; 30000 */
+} ThrongOverlayDef;
+
+typedef struct ThrongMarks {
+    const ThrongMark *marks; /* in the order in which to draw them; the world's, until the next call for overlays */
+    int32_t count;
+    uint32_t cut_short; /* a bit for each overlay of which a cap has left something out */
+} ThrongMarks;
+
+THRONG_API void throng_overlay_def_init(ThrongOverlayDef *def, uint32_t size);
+
+/* Trails and timing are recorded from the first call that asks for them; trails until a minute after the last. */
+THRONG_API ThrongStatus throng_world_overlays(ThrongWorld *world, const ThrongOverlayDef *request,
+                                              ThrongMarks *out_marks);
+
+/* "forces" for THRONG_OVERLAY_FORCES; NULL if there is no such overlay. */
+THRONG_API const char *throng_overlay_name(ThrongOverlay overlay);
+/* What a colour means: entries count from 0 until it returns NULL, and "" is a backdrop. `out_color` may be NULL. */
+THRONG_API const char *throng_overlay_legend(ThrongOverlay overlay, int32_t entry, uint32_t *out_color);
+
+typedef enum ThrongOrderType {
+    THRONG_ORDER_NONE,
+    THRONG_ORDER_GO,
+    THRONG_ORDER_FOLLOW, /* a path */
+    THRONG_ORDER_LEAVE,
+    THRONG_ORDER_SQUAD
+} ThrongOrderType;
+
+/* How an agent that is walking finds its way. */
+typedef enum ThrongGuidance {
+    THRONG_GUIDANCE_NONE,
+    THRONG_GUIDANCE_STRAIGHT,
+    THRONG_GUIDANCE_FIELD,
+    THRONG_GUIDANCE_ROUTE,
+    THRONG_GUIDANCE_PATH,
+    THRONG_GUIDANCE_SQUAD
+} ThrongGuidance;
+
+typedef struct ThrongOrderInfo {
+    uint32_t size; /* the caller's to set */
+    ThrongOrderType type;
+    ThrongGuidance guidance;
+    bool on_routine;         /* its routine is in control */
+    const char *name;        /* of its goal, area or path, or NULL */
+    ThrongAgentId agent;     /* whom it goes to, or 0 */
+    double x, y;             /* where it goes; of a shape, the nearest point */
+    double lingers;          /* seconds until its routine goes on, or 0 */
+    double wish_x, wish_y;   /* the velocity that it would take alone, as of its last decision, */
+    double dodge_x, dodge_y; /* and what avoiding others adds to that */
+} ThrongOrderInfo;
+
+THRONG_API ThrongStatus throng_agent_order(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info);
 
 /* ---- Statistics ---- */
 

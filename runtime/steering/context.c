@@ -2,7 +2,7 @@
  * interesting of the safest. A sum of forces can point into a wall, or come to nothing; a choice cannot. */
 #include "steering/urges.h"
 
-enum { SLOTS = 16 };
+enum { SLOTS = CONTEXT_SLOTS };
 
 static const float TOLERANCE = 0.1F;      /* danger by which a direction may exceed the least, and still be taken */
 static const float WALL_DANGER = 1000;    /* above that of any threat */
@@ -139,4 +139,17 @@ Urge context_choose(const Crowd *crowd, const Mover *mover, Mix *mix)
     const int32_t slot = best_slot(&ring, allowed);
     const float pace = vec_length(desired_by(mover, ring.leaders[slot]));
     return (Urge){vec_sub(vec_scale(between_slots(&ring, slot, allowed), pace), mover->velocity), 1, 0};
+}
+
+ContextMap context_map(const Crowd *crowd, const Mover *mover, Mix *mix)
+{
+    Ring ring = {0};
+    ContextMap map = {0};
+    if (!fill_ring(&ring, crowd, mover, mix)) return map;
+    const float most = max_float(ring.interest[best_slot(&ring, (1U << (uint32_t)SLOTS) - 1)], 1e-6F);
+    for (int32_t slot = 0; slot < SLOTS; slot++) {
+        map.interest[slot] = ring.interest[slot] / most;
+        map.danger[slot] = ring.danger[slot] > 1 ? min_float(ring.danger[slot] / WALL_DANGER, 1) : ring.danger[slot];
+    }
+    return map;
 }

@@ -73,6 +73,15 @@ Vec2 steer_mix(const Crowd *crowd, const Mover *mover, Mix *out_mix);
 /* The context mixer: merges the urges that have a grip into one. */
 Urge context_choose(const Crowd *crowd, const Mover *mover, Mix *mix);
 
+enum { CONTEXT_SLOTS = 16 };
+
+/* The ring that it chooses from, clockwise from +x and scaled to at most 1, for drawing. */
+typedef struct ContextMap {
+    float interest[CONTEXT_SLOTS], danger[CONTEXT_SLOTS];
+} ContextMap;
+
+ContextMap context_map(const Crowd *crowd, const Mover *mover, Mix *mix);
+
 /* m/s: anyone slower goes by the way they face. */
 #define HEADING_SPEED 0.05F
 

@@ -43,6 +43,15 @@ static inline Urge urge_along(const Mover *mover, Vec2 direction)
 /* To come to rest on a point that moves at `drift`, slowing from that many metres off. */
 Urge urge_to_rest(const Mover *mover, Vec2 point, Vec2 drift, float slowing);
 
+/* One of the feelers of avoid_obstacles. */
+typedef struct Whisker {
+    Vec2 way, tip;
+    float length; /* against the middle one */
+    float clear;  /* the share of it that the body could go */
+} Whisker;
+
+Whisker whisker_of(const Crowd *crowd, const Mover *mover, const Behavior *behavior, int32_t index);
+
 /* To the nearest wall, or an offset of `reach` when there is none that near. */
 Vec2 to_nearest_wall(const Level *level, Vec2 point, Vec2 heading, float reach);
 /* Along a surface, whichever way is nearer the heading. */

@@ -18,23 +18,27 @@ Vec2 glance_off(Vec2 normal, Vec2 heading)
     return vec_scale(along, vec_dot(along, heading) > 1e-3F ? 1.0F : -1.0F);
 }
 
+Whisker whisker_of(const Crowd *crowd, const Mover *mover, const Behavior *behavior, int32_t index)
+{
+    const float longest = behavior->distance + behavior->lookahead * vec_length(mover->velocity);
+    const float side = 2 * (float)index / (float)(behavior->whiskers - 1) - 1;
+    const Vec2 way = vec_turn(vec_from_angle(side * behavior->field_of_view / 2), mover->heading);
+    const float length = 1 - (1 - SHORTEST_WHISKER) * side * side;
+    const Vec2 tip = vec_along(mover->position, way, longest * length);
+    return (Whisker){way, tip, length, level_sweep(crowd->level, mover->position, tip, mover->radius)};
+}
+
 Urge urge_avoid_obstacles(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
 {
     if (mover->airborne) return (Urge){0};
-    const float longest = behavior->distance + behavior->lookahead * vec_length(mover->velocity);
     float deepest = 0;
     Vec2 normal = vec(0, 0);
     for (int32_t i = 0; i < behavior->whiskers; i++) {
-        const float side = 2 * (float)i / (float)(behavior->whiskers - 1) - 1;
-        const Vec2 turn = vec_from_angle(side * behavior->field_of_view / 2);
-        const Vec2 way = vec_turn(turn, mover->heading);
-        const float length = 1 - (1 - SHORTEST_WHISKER) * side * side;
-        const Vec2 tip = vec_along(mover->position, way, longest * length);
-        const float clear = level_sweep(crowd->level, mover->position, tip, mover->radius);
-        if ((1 - clear) * length <= deepest) continue;
-        deepest = (1 - clear) * length;
-        const Vec2 touch = vec_lerp(mover->position, tip, clear);
-        normal = vec_scale(vec_unit(to_nearest_wall(crowd->level, touch, way, 2 * mover->radius)), -1);
+        const Whisker whisker = whisker_of(crowd, mover, behavior, i);
+        if ((1 - whisker.clear) * whisker.length <= deepest) continue;
+        deepest = (1 - whisker.clear) * whisker.length;
+        const Vec2 touch = vec_lerp(mover->position, whisker.tip, whisker.clear);
+        normal = vec_scale(vec_unit(to_nearest_wall(crowd->level, touch, whisker.way, 2 * mover->radius)), -1);
     }
     /* The more squarely it comes at the wall, the more it is turned aside as well as held off. */
     const float squareness = max_float(-vec_dot(normal, mover->heading), 0);

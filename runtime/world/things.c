@@ -116,6 +116,10 @@ ThrongStatus throng_world_set_goal(ThrongWorld *world, const ThrongGoalDef *def)
 {
     return set_thing(world, THRONG_THING_GOAL, def);
 }
+ThrongStatus throng_world_set_kind(ThrongWorld *world, const ThrongKindDef *def)
+{
+    return set_thing(world, THRONG_THING_KIND, def);
+}
 ThrongStatus throng_world_set_spawner(ThrongWorld *world, const ThrongSpawnerDef *def)
 {
     return set_thing(world, THRONG_THING_SPAWNER, def);

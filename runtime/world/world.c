@@ -1,4 +1,5 @@
 #include "world/read.h"
+#include "world/sketch.h"
 #include "world/things.h"
 
 int32_t throng_abi_version(void) { return THRONG_ABI_VERSION; }
@@ -64,6 +65,7 @@ void throng_world_destroy(ThrongWorld *world)
         }
         ARRAY_FREE(&world->memory, world->things[type]);
     }
+    sketchbook_free(world->sketchbook, &world->memory);
     presence_free(&world->presence, &world->memory);
     squads_free(&world->squads);
     crowd_free(&world->crowd);

@@ -44,6 +44,7 @@ struct ThrongWorld {
     Budget budget;
     Random random;
     Presence presence;
+    struct Sketchbook *sketchbook; /* NULL until somebody asks for an overlay */
     Recorders recorders;
     Playbacks playbacks;
 

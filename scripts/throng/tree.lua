@@ -449,4 +449,48 @@ function bt.wait(seconds)
   return waiting_node(step_call, fields)
 end
 
+-- ---- Looking in ----
+
+local STEP_NAMES = {
+  [step_sequence] = "sequence",
+  [step_selector] = "selector",
+  [step_parallel] = "parallel",
+  [step_loop] = "loop",
+  [step_random] = "random",
+  [step_action] = "action",
+  [step_condition] = "condition",
+}
+
+---@param node table
+---@return string
+local function name_of(node)
+  if node.step == step_mapped then return node[SUCCESS] and "invert" or "try" end
+  if node.step == step_guarded then return node.method == "wait" and "timeout" or "interrupt" end
+  return STEP_NAMES[node.step] or node.method
+end
+
+--- The nodes that are running, from the root down. Of a parallel's children it takes the first that is.
+---@param state table
+---@return throng.RunningNode[]
+function Tree:running(state)
+  local nodes, node = {}, self --[[@as any]]
+  while node and state do
+    local entry = { name = name_of(node), argument = type(node.argument) ~= "function" and node.argument or nil }
+    local file, line = (node.written_at or ""):match("^(.*):(%d+): $")
+    if node.action then
+      local info = debug.getinfo(node.action, "S")
+      file, line = info.source:match("^@(.*)") or info.short_src, info.linedefined
+    end
+    nodes[#nodes + 1], entry.file, entry.line = entry, file, tonumber(line)
+    local index, child = state.at or state.broken and 2 or 1, state.child
+    for i = node.step == step_parallel and #node or 0, 1, -1 do
+      if state[i] then
+        index, child = i, state[i]
+      end
+    end
+    node, state = node[index], child
+  end
+  return nodes
+end
+
 return bt
