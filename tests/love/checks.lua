@@ -213,6 +213,32 @@ check("leaves the graphics state as it was, and makes no garbage", function()
   assert(least * 1024 / 50 < 8, least) -- bytes a frame; no object is that small
 end)
 
+check("draws overlays where their marks are", function()
+  local world = yard()
+  world:spawn { at = { 100, 100 }, goal = { 1900, 100 }, steering = { wander = 0.1 } }
+  helper.draw_overlays(world, throng.overlays.names)
+  world:step(10)
+  helper.draw_overlays(world, throng.overlays.names)
+  same("1 1 1 1", table.concat({ graphics.getColor() }, " "))
+  local pixels = picture(function()
+    graphics.scale(0.5)
+    helper.draw_overlays(world, "forces")
+  end)
+  local lines = 0
+  for shape, mark in world:marks("forces", { pixel = 2 }) do
+    if shape == "line" then
+      local x, y, cover = (mark.x + mark.x2) / 4, (mark.y + mark.y2) / 4, 0
+      for dy = -1, 1 do
+        cover = cover + select(4, pixels:getPixel(x, y + dy))
+      end
+      assert(cover > 0)
+      lines = lines + 1
+    end
+  end
+  assert(lines > 0)
+  same(NOTHING, color_at(pixels, 190, 190))
+end)
+
 check("reads and watches a scene, its modules and its map through love.filesystem", function()
   local world = throng.world("levels/town.lua", { watch = true, threads = 1 })
   local crowd = helper.crowd(world, { kinds = { late = { color = { 0, 0, 1 } } } })

@@ -11,6 +11,7 @@ if package.loaded["love.filesystem"] then require "throng.love.files" end
 local helper = {
   crowd = require("throng.love.crowd").new,
   draw_level = require("throng.love.level").draw,
+  draw_overlays = require("throng.love.overlays").draw,
 }
 
 return helper
