@@ -70,6 +70,18 @@ void fields_prefetch(const Fields *fields, FieldId field, Vec2 point);
  * FLOW_ONWARD at the angle code * 2 pi / FLOW_HEADINGS; for any other, ask fields_flow. */
 enum { FLOW_HEADINGS = 240 };
 
+/* The codes that follow the headings. */
+enum {
+    CODE_SIDE = FLOW_HEADINGS,      /* plus 0 to 3: the next node lies east, south, west or north */
+    CODE_LINK = CODE_SIDE + 4,      /* the next node is off the grid, or linked to this one */
+    CODE_NEAR_SIDE = CODE_LINK + 1, /* the same two, near the goal */
+    CODE_NEAR_LINK = CODE_NEAR_SIDE + 4,
+    CODE_LAST = CODE_NEAR_LINK + 1, /* in the goal, or one straight step from it */
+    CODE_CUT_OFF,
+    CODE_BLOCKED,
+    CODE_PENDING
+};
+
 typedef struct FlowMap {
     const uint8_t *codes; /* never NULL: an unsolved field has one cell, and a scale of 0 */
     /* The same, but with headings beside walls and corners too, which serve a body that slides along walls. Four bytes

@@ -5,18 +5,6 @@
 #include "level/fields.h"
 #include "level/raster.h"
 
-/* The codes that follow the headings. */
-enum {
-    CODE_SIDE = FLOW_HEADINGS,      /* plus the Side on which the next node lies */
-    CODE_LINK = CODE_SIDE + SIDES,  /* the next node is in `next_nodes` */
-    CODE_NEAR_SIDE = CODE_LINK + 1, /* the same two, near the goal */
-    CODE_NEAR_LINK = CODE_NEAR_SIDE + SIDES,
-    CODE_LAST = CODE_NEAR_LINK + 1, /* in the goal, or one straight step from it */
-    CODE_CUT_OFF,
-    CODE_BLOCKED,
-    CODE_PENDING
-};
-
 /* What a field is the answer to. */
 typedef struct Question {
     Region *goal;
