@@ -58,6 +58,13 @@ WIDE_INLINE Wide wide_positive(Wide v) { return wide_max(v, wide(0)); }
 WIDE_INLINE Wide wide_clamp(Wide v, float low, float high) { return wide_min(wide_max(v, wide(low)), wide(high)); }
 WIDE_INLINE Wide wide_length(Wide x, Wide y) { return wide_sqrt(x * x + y * y); }
 
+WIDE_INLINE float wide_most(Wide v)
+{
+    float most = v[0];
+    for (int lane = 1; lane < LANES; lane++) most = max_float(most, v[lane]);
+    return most;
+}
+
 /* A couple is two signed 16-bit numbers in one lane. These keep the low 16 bits, so a difference may wrap. */
 WIDE_INLINE Mask wide_couple(Wide low, Wide high)
 {

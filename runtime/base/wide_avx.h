@@ -26,6 +26,7 @@ WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
 #endif
 
 WIDE_INLINE Mask wide_below(Wide a, Wide b) { return a < b; }
+WIDE_INLINE Mask wide_none(Mask v) { return v == 0; }
 WIDE_INLINE Mask wide_less(Mask a, Mask b) { return a < b; }
 WIDE_INLINE Mask wide_least(Mask a, Mask b) { return (Mask)_mm256_min_epi32((__m256i)a, (__m256i)b); }
 WIDE_INLINE Mask wide_couple_dot(Mask a, Mask b) { return (Mask)_mm256_madd_epi16((__m256i)a, (__m256i)b); }

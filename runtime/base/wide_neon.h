@@ -22,6 +22,7 @@ WIDE_INLINE int32x4_t half_dot(int16x8_t a, int16x8_t b)
 }
 
 WIDE_INLINE Mask wide_below(Wide a, Wide b) { return (Mask)ON_HALVES(vcltq_f32, float32x4_t, a, b); }
+WIDE_INLINE Mask wide_none(Mask v) { return (Mask)ON_HALVES(vceqq_s32, int32x4_t, v, (Mask){0}); }
 WIDE_INLINE Mask wide_less(Mask a, Mask b) { return (Mask)ON_HALVES(vcltq_s32, int32x4_t, a, b); }
 WIDE_INLINE Mask wide_least(Mask a, Mask b) { return (Mask)ON_HALVES(vminq_s32, int32x4_t, a, b); }
 WIDE_INLINE Mask wide_couple_dot(Mask a, Mask b) { return (Mask)ON_HALVES(half_dot, int16x8_t, a, b); }

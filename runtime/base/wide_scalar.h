@@ -2,6 +2,7 @@
 #define WIDE_NAME(name) name##_scalar
 
 WIDE_INLINE Mask wide_below(Wide a, Wide b) { return a < b; }
+WIDE_INLINE Mask wide_none(Mask v) { return v == 0; }
 WIDE_INLINE Mask wide_less(Mask a, Mask b) { return a < b; }
 WIDE_INLINE Mask wide_least(Mask a, Mask b) { return ((a < b) & a) | (~(a < b) & b); }
 WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return (Wide)((m & (Mask)yes) | (~m & (Mask)no)); }

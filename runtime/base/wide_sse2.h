@@ -18,6 +18,8 @@ WIDE_INLINE Wide join_halves(__m128 low, __m128 high) { return (Halves){.half = 
 WIDE_INLINE Mask wide_below(Wide a, Wide b) { return (Mask)ON_HALVES(_mm_cmplt_ps, a, b); }
 WIDE_INLINE __m128 half_less(__m128 a, __m128 b) { return (__m128)_mm_cmplt_epi32((__m128i)a, (__m128i)b); }
 WIDE_INLINE __m128 half_dot(__m128 a, __m128 b) { return (__m128)_mm_madd_epi16((__m128i)a, (__m128i)b); }
+WIDE_INLINE __m128 half_equal(__m128 a, __m128 b) { return (__m128)_mm_cmpeq_epi32((__m128i)a, (__m128i)b); }
+WIDE_INLINE Mask wide_none(Mask v) { return (Mask)ON_HALVES(half_equal, (Wide)v, (Wide){0}); }
 WIDE_INLINE Mask wide_less(Mask a, Mask b) { return (Mask)ON_HALVES(half_less, (Wide)a, (Wide)b); }
 WIDE_INLINE Mask wide_least(Mask a, Mask b) { return b ^ (wide_less(a, b) & (a ^ b)); }
 WIDE_INLINE Mask wide_couple_dot(Mask a, Mask b) { return (Mask)ON_HALVES(half_dot, (Wide)a, (Wide)b); }

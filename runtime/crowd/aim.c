@@ -6,11 +6,7 @@
 static const Vec2 FAVOURED = {0.8F, 0.6F}; /* the direction that wins when nothing else decides */
 static const float LOCKING_WIDTH = 7.5F;   /* radii */
 
-enum {
-    STALL_NOTICED = 5, /* steering steps after which a plain walker gets a closer look */
-    STALL_LOCKED = 30,
-    STEPS_TO_INSIST = 20
-};
+enum { STALL_LOCKED = 30, STEPS_TO_INSIST = 20 };
 
 /* The lighter gives way in a contact. */
 static float mass_of(const Crowd *crowd, const Agent *agent)
@@ -22,12 +18,10 @@ static float mass_of(const Crowd *crowd, const Agent *agent)
            (agent_is_walking(agent) && agent->gait != GAIT_SETTLING ? 1 : STANDING_MASS);
 }
 
-static bool is_near_a_wall(const Columns *c, int32_t lane) { return c->room[lane] < c->radius[lane] + PASSING_ROOM; }
-
 static bool is_single_file(const Crowd *crowd, int32_t lane, Vec2 wish)
 {
     const Columns *c = &crowd->store.now;
-    if (vec_dot(wish, wish) <= WALKING_SPEED * WALKING_SPEED) return false;
+    if (c->room[lane] >= c->radius[lane] + PASSING_ROOM || vec_dot(wish, wish) <= WALKING_SPEED * WALKING_SPEED) return false;
     /* The room is used up by walking in any direction, so it may be far less than there is. */
     const Vec2 at = lane_position(c, lane);
     float room;
@@ -74,7 +68,7 @@ Aim aim_agent(const Crowd *crowd, const Walker *walker)
     return aim;
 }
 
-static Aim aim_lane(const Crowd *crowd, int32_t lane, bool on_turn)
+News aim_lane(const Crowd *crowd, int32_t lane, bool on_turn)
 {
     const Columns *c = &crowd->store.now;
     const Walker walker = {
@@ -88,37 +82,19 @@ static Aim aim_lane(const Crowd *crowd, int32_t lane, bool on_turn)
     };
     const Aim aim = aim_agent(crowd, &walker);
     walker.agent->steps += on_turn;
-    c->guide[lane] = aim.plain ? walker.agent->field : GUIDE_ORDER;
-    return aim;
+    const int32_t nap = aim.news ? 0 : aim_nap(crowd, &walker);
+    c->guide[lane] = aim.plain ? walker.agent->field : nap > 0 && on_turn ? GUIDE_ASLEEP - nap : GUIDE_ORDER;
+    c->wish_x[lane] = aim.wish.x;
+    c->wish_y[lane] = aim.wish.y;
+    if (on_turn) rank_lane(crowd, lane, aim.wish, is_single_file(crowd, lane, aim.wish));
+    return aim.news;
 }
 
-void aim_row(Crowd *crowd, int32_t index)
+void aim_review_rank(const Crowd *crowd, int32_t lane)
 {
-    const Columns c = crowd->store.now;
-    const Row *row = &crowd->grid.rows.items[index];
-    const FlowMap *maps = fields_maps(crowd->fields);
-    const bool on_turn = crowd_row_has_turn(crowd, index);
-    int32_t news_count = 0;
-    for (int32_t lane = row->first, end = row_end(row); lane < end; lane++) {
-        const int32_t guide = c.guide[lane];
-        if (guide < GUIDE_ORDER || !(on_turn || crowd->grid.hero_lanes[lane / LANES] >> (uint32_t)lane % LANES & 1U))
-            continue;
-        const bool plain = guide >= 0 && c.stall[lane] < STALL_NOTICED;
-        const uint8_t code = plain ? flow_code(&maps[guide], lane_position(&c, lane)) : FLOW_HEADINGS;
-        Vec2 wish;
-        if (code < FLOW_HEADINGS) {
-            wish = vec_scale(crowd->flow_headings[code], c.speed[lane]);
-        } else {
-            const Aim aim = aim_lane(crowd, lane, on_turn);
-            if (aim.news) crowd->newsworthy.items[row->first + news_count++] = crowd_id(crowd, c.slot[lane]);
-            wish = aim.wish;
-        }
-        c.wish_x[lane] = wish.x;
-        c.wish_y[lane] = wish.y;
-        if (!on_turn) continue;
-        const bool single_file = is_near_a_wall(&c, lane) && is_single_file(crowd, lane, wish);
-        const bool ranked_as_usual = c.stall[lane] >= 0 && c.rank[lane] >= 0 && c.rank[lane] <= 1;
-        if (code >= FLOW_HEADINGS || single_file || !ranked_as_usual) rank_lane(crowd, lane, wish, single_file);
-    }
-    crowd->news_counts.items[index] = news_count;
+    const Columns *c = &crowd->store.now;
+    const Vec2 wish = vec(c->wish_x[lane], c->wish_y[lane]);
+    const bool single_file = is_single_file(crowd, lane, wish);
+    const bool ranked_as_usual = c->stall[lane] >= 0 && c->rank[lane] >= 0 && c->rank[lane] <= 1;
+    if (single_file || !ranked_as_usual) rank_lane(crowd, lane, wish, single_file);
 }

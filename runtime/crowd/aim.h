@@ -21,7 +21,13 @@ typedef struct Aim {
     bool plain; /* until it stalls or nears its goal, its field says all there is to say */
 } Aim;
 
-RowPass aim_row;
+WIDE_DECLARE(RowPass, aim_row);
+/* For those whom it cannot aim from the columns alone. */
+News aim_lane(const Crowd *crowd, int32_t lane, bool on_turn);
+/* For those whom it can, when they are near a wall or have just been in a narrow passage. */
+void aim_review_rank(const Crowd *crowd, int32_t lane);
+/* The steering steps for which the aim of someone who stands will not change unless they are shoved or woken. */
+int32_t aim_nap(const Crowd *crowd, const Walker *walker);
 
 /* Of the agent's record these change only what no other agent's aim reads. The first picks among the rest. */
 Aim aim_agent(const Crowd *crowd, const Walker *walker);

@@ -129,3 +129,17 @@ Aim aim_standing(const Crowd *crowd, const Walker *walker)
     if (!agent->returning) aim.wish = aim_gaze(crowd, walker);
     return aim;
 }
+
+int32_t aim_nap(const Crowd *crowd, const Walker *walker)
+{
+    const Agent *agent = walker->agent;
+    const bool settled = agent->gait == GAIT_PLANTED && !agent->returning && vec_is_zero(walker->velocity);
+    if (!settled || walker->stall != 0 || agent->status == THRONG_AGENT_UNREACHABLE) return 0;
+    const bool watchful =
+        agent->person || agent->gaze == GAZE_AGENT || (agent->target && agent->target->place.type == PLACE_AGENT);
+    if (watchful || agent->profile->traits.steering || is_pushed(&crowd->steering, walker->slot)) return 0;
+    /* Naps differ, so that a crowd that stopped together does not stir together. */
+    const int32_t longest = LONGEST_NAP - walker->slot % (LONGEST_NAP / 2);
+    if (!agent->wake_tick) return longest;
+    return min_int((int32_t)(agent->wake_tick - (uint32_t)crowd->tick) / crowd->tiers.mid_ticks - 1, longest);
+}

@@ -17,6 +17,9 @@ bool store_reserve(Store *store, Memory *memory, int32_t lanes)
     for (size_t column = 0; column < COLUMN_COUNT; column++) {
         char *fresh = block + column * column_bytes;
         if (store->used) memcpy(fresh, store->now.all[column], (size_t)store->used * sizeof(float));
+        /* A sleeping row relies on its spare pose. */
+        if (store->used && column < POSE_COLUMNS)
+            memcpy(fresh + COLUMN_COUNT * column_bytes, fresh, (size_t)store->used * sizeof(float));
         store->now.all[column] = fresh;
         store->spare.all[column] = fresh + COLUMN_COUNT * column_bytes;
     }

@@ -15,7 +15,9 @@ enum {
     GUIDE_BODY = -2,
     GUIDE_GHOST = -3,
     GUIDE_SHADOW = -4, /* see stroll.h */
-    GUIDE_ROAMING = -5 /* only steering moves it, so it needs no aim */
+    GUIDE_ROAMING = -5, /* only steering moves it, so it needs no aim */
+    GUIDE_ASLEEP = -6,  /* less the steering steps for which it needs none, unless it is shoved */
+    LONGEST_NAP = 256
 };
 
 /* What is drawn. A tick reads one pose and writes the other, so drawing need not wait for it. */

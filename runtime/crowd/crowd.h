@@ -175,6 +175,12 @@ static inline bool crowd_row_has_turn(const Crowd *crowd, int32_t row)
     return row % crowd->tiers.mid_ticks == crowd->tiers.turn;
 }
 
+static inline bool crowd_row_steers(const Crowd *crowd, int32_t row)
+{
+    return crowd_row_has_turn(crowd, row) ||
+           (crowd->grid.rows.items[row].has_hero && crowd->tick % crowd->tiers.hero_ticks == 0);
+}
+
 /* A bit for each lane of the block that steers on this tick: all on the row's turn, and otherwise the heroes. */
 static inline uint32_t crowd_due_lanes(const Crowd *crowd, int32_t row, int32_t block)
 {

@@ -1,6 +1,6 @@
 #include "crowd/grid.h"
 
-#include "crowd/model.h"
+#include <string.h>
 
 enum { FEW_NEWCOMERS = 32 };
 
@@ -27,6 +27,7 @@ static void free_lane_arrays(const Grid *grid, Memory *memory)
     memory_free(memory, grid->order);
     memory_free(memory, grid->buckets);
     memory_free(memory, grid->hero_lanes);
+    memory_free(memory, grid->contacts);
 }
 
 static bool match_capacity(Grid *grid, const Store *store, Memory *memory)
@@ -42,12 +43,18 @@ static bool match_capacity(Grid *grid, const Store *store, Memory *memory)
     grown.order = NEW(memory, int32_t, grown.capacity);
     grown.buckets = NEW(memory, int32_t, grown.bucket_mask + 1);
     grown.hero_lanes = NEW(memory, uint8_t, grown.capacity / LANES + 1);
-    if (!grown.hero_lanes || !grown.sorted_x || !grown.keys || !grown.arrival_keys || !grown.order || !grown.buckets) {
+    grown.contacts = NEW(memory, Contact, (size_t)grown.capacity * CONTACTS_PER_LANE);
+    if (!grown.contacts || !grown.hero_lanes || !grown.sorted_x || !grown.keys || !grown.arrival_keys || !grown.order || !grown.buckets) {
         free_lane_arrays(&grown, memory);
         return false;
     }
     for (int32_t lane = 0; lane < grid->sorted; lane++) grown.sorted_x[lane] = grid->sorted_x[lane];
     for (int32_t block = 0; block < grid->sorted / LANES; block++) grown.hero_lanes[block] = grid->hero_lanes[block];
+    for (int32_t index = 0; index < grid->row_count; index++) {
+        const Row *row = &grid->rows.items[index];
+        if (row->contacts > 0)
+            memcpy(row_contacts(&grown, row), row_contacts(grid, row), (size_t)row->contacts * sizeof(Contact));
+    }
     for (int32_t lane = grid->sorted; lane < store->used; lane++) chain_newcomer(&grown, store, lane);
     free_lane_arrays(grid, memory);
     *grid = grown;
@@ -98,6 +105,12 @@ void grid_add_newcomer(Grid *grid, const Store *store)
     grid->stale = true;
 }
 
+void grid_vacate(Grid *grid, const Store *store, int32_t lane)
+{
+    columns_make_ghost(&store->now, lane);
+    grid_jolt(grid, lane);
+}
+
 void grid_relocate(Grid *grid, const Store *store, int32_t lane, Vec2 to)
 {
     const Vec2 from = lane_position(&store->now, lane);
@@ -105,6 +118,7 @@ void grid_relocate(Grid *grid, const Store *store, int32_t lane, Vec2 to)
     store->now.pose.y[lane] = to.y;
     if (lane < grid->sorted) {
         grid->slack += vec_distance(from, to);
+        grid_jolt(grid, lane);
         return;
     }
     int32_t *link = &grid->buckets[bucket_of(grid, cell_of(from.x), cell_of(from.y))];
@@ -118,6 +132,27 @@ void grid_note_traits(Grid *grid, float radius, float speed)
     grid->widest = max_float(grid->widest, radius);
     grid->fastest = max_float(grid->fastest, speed);
     grid->stale = true;
+}
+
+void grid_jolt(Grid *grid, int32_t lane)
+{
+    if (lane >= grid->sorted) return;
+    Row *row = grid->rows.items;
+    for (int32_t count = grid->row_count; count > 1; count -= count / 2)
+        if (row[count / 2].first <= lane) row += count / 2;
+    row->rest = ROW_JOLTED;
+}
+
+void grid_end_tick(Grid *grid)
+{
+    float step = 0;
+    for (Row *row = grid->rows.items; row < grid->rows.items + grid->row_count; row++) {
+        step = max_float(step, row->step);
+        row->rest = row->changed ? ROW_MOVING : min_int(row->rest + 1, ROW_ASLEEP);
+        row->step = 0;
+        row->changed = false;
+    }
+    grid->drift += step;
 }
 
 int32_t grid_seek(const Grid *grid, const Row *row, float x)
@@ -158,7 +193,7 @@ bool grid_visit(const Grid *grid, const Store *store, Box box, LaneVisitor *visi
 {
     if (box.low.x > box.high.x || box.low.y > box.high.y) return true;
     box.high = vec(min_float(box.high.x, GHOST_POSITION / 2), min_float(box.high.y, GHOST_POSITION / 2));
-    const Box wide = box_grow(box, travel_between_sorts(grid->fastest) + grid->slack);
+    const Box wide = box_grow(box, grid_strayed(grid) + 1e-3F);
     const Row *last = &grid->rows.items[grid_row_of(grid, wide.high.y)];
     for (const Row *row = &grid->rows.items[grid_row_of(grid, wide.low.y)]; row <= last; row++) {
         const int32_t end = row_end(row);

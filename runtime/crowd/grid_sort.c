@@ -9,6 +9,7 @@ typedef struct Sorter {
     Grid *grid;
     Store *store;
     int32_t *lane_of;
+    RowCopy *copy_rows;
 } Sorter;
 
 /* In the row's own stretch of `keys`, stayers fill the front, and leavers the back as their new row and old lane. */
@@ -68,8 +69,6 @@ static void list_arrivals(Grid *grid, const Store *store)
     hand_over_all(grid, store, false);
 }
 
-static int32_t whole_blocks(int32_t lanes) { return (lanes + LANES - 1) / LANES * LANES; }
-
 /* Returns the lanes that the rows take. */
 static int32_t lay_out_rows(Grid *grid)
 {
@@ -104,41 +103,17 @@ static void merge_row(const Grid *grid, const Columns *old, const Row *row)
         *order++ = (int32_t)(uint32_t)arrival[i];
     }
     while (stayer < stayers_end) *order++ = (int32_t)(uint32_t)*stayer++;
-    for (int32_t spare = row->count; spare < whole_blocks(row->count); spare++) *order++ = 0;
-}
-
-typedef int32_t Quad __attribute__((vector_size(16), may_alias));
-typedef int32_t Word __attribute__((may_alias));
-
-/* A whole band at a time, so that each column is read and written in one long run. */
-static void copy_lanes(const Sorter *sorter, int32_t first, int32_t end)
-{
-    const int32_t *order = sorter->grid->order;
-    for (int column = 0; column < COLUMN_COUNT; column += 2) {
-        const int second = min_int(column + 1, COLUMN_COUNT - 1);
-        const Word *from[2] = {sorter->store->now.all[column], sorter->store->now.all[second]};
-        Word *to[2] = {sorter->store->spare.all[column], sorter->store->spare.all[second]};
-        for (int32_t lane = first; lane < end; lane += 4) {
-            const int32_t at[4] = {order[lane], order[lane + 1], order[lane + 2], order[lane + 3]};
-            for (int i = 0; i < 2; i++)
-                *(Quad *)(to[i] + lane) = (Quad){from[i][at[0]], from[i][at[1]], from[i][at[2]], from[i][at[3]]};
-        }
-    }
+    for (int32_t spare = row->count; spare < whole_blocks(row->count); spare++, order++) *order = order[-1];
 }
 
 static void finish_row(const Sorter *sorter, Row *row)
 {
     const Columns *fresh = &sorter->store->spare;
     const int32_t end = row_end(row);
-    float widest = 0;
-    float fastest = 0;
-    for (int32_t lane = row->first; lane < end; lane++) {
+    for (int32_t lane = row->first; lane < end; lane++)
         if (fresh->slot[lane]) sorter->lane_of[fresh->slot[lane]] = lane;
-        widest = max_float(widest, fresh->radius[lane]);
-        fastest = max_float(fastest, fresh->speed[lane]);
-    }
-    row->widest = widest;
-    row->fastest = fastest;
+    row->rest = ROW_JOLTED;
+    row->contacts = 0;
     for (int32_t lane = end; lane < whole_blocks(end); lane++) columns_make_ghost(fresh, lane);
     memcpy(sorter->grid->sorted_x + row->first, fresh->pose.x + row->first,
            (size_t)whole_blocks(row->count) * sizeof(float));
@@ -152,13 +127,13 @@ static void fill_band(void *context, int32_t band, int32_t worker)
     Row *first = grid->rows.items + grid->bands.items[band];
     Row *last = grid->rows.items + grid->bands.items[band + 1] - 1;
     for (const Row *row = first; row <= last; row++) merge_row(grid, &sorter->store->now, row);
-    copy_lanes(sorter, first->first, whole_blocks(row_end(last)));
+    sorter->copy_rows(grid, sorter->store, first, last);
     for (Row *row = first; row <= last; row++) finish_row(sorter, row);
 }
 
-void grid_sort(Grid *grid, Store *store, Pool *pool, int32_t *lane_of)
+void grid_sort(Grid *grid, Store *store, Pool *pool, ThrongSimd simd, int32_t *lane_of)
 {
-    Sorter sorter = {grid, store, NULL};
+    Sorter sorter = {grid, store, .copy_rows = WIDE_PICK(simd, grid_copy_rows)};
     sorter.lane_of = lane_of;
     if (store->used > grid->sorted) memset(grid->buckets, 0, (grid->bucket_mask + 1) * sizeof *grid->buckets);
     pool_run(pool, grid_band_count(grid), split_band, &sorter);
@@ -170,7 +145,7 @@ void grid_sort(Grid *grid, Store *store, Pool *pool, int32_t *lane_of)
     store->now = store->spare;
     store->spare = old;
     store->used = grid->sorted = lanes;
-    grid->widest = grid->fastest = grid->slack = 0;
+    grid->widest = grid->fastest = grid->slack = grid->drift = 0;
     for (int32_t index = 0; index < grid->row_count; index++)
         grid_note_traits(grid, grid->rows.items[index].widest, grid->rows.items[index].fastest);
     grid->stale = false;

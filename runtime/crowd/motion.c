@@ -60,7 +60,7 @@ void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion)
 
 void crowd_close_entry(Crowd *crowd, int32_t slot)
 {
-    if (crowd_in_columns(crowd, slot)) columns_make_ghost(&crowd->store.now, crowd->lane_of[slot]);
+    if (crowd_in_columns(crowd, slot)) grid_vacate(&crowd->grid, &crowd->store, crowd->lane_of[slot]);
     else if (crowd_is_flying(crowd, slot)) flyer_forget(crowd, slot);
     else background_take(&crowd->background, slot, crowd->lane_of);
 }
@@ -88,6 +88,7 @@ void crowd_refresh(Crowd *crowd, int32_t slot)
     const int32_t lane = crowd->lane_of[slot];
     if (agent_radius(agent) > c->radius[lane] || agent_speed(agent) > c->speed[lane])
         grid_note_traits(&crowd->grid, agent_radius(agent), agent_speed(agent));
+    grid_jolt(&crowd->grid, lane);
     c->room[lane] = 0;
     c->radius[lane] = agent_radius(agent);
     c->speed[lane] = agent_speed(agent);
@@ -126,6 +127,7 @@ void crowd_halt(Crowd *crowd, int32_t slot)
     const int32_t lane = crowd->lane_of[slot];
     if (lane >= 0) {
         c->pose.vx[lane] = c->pose.vy[lane] = c->want_x[lane] = c->want_y[lane] = 0;
+        grid_jolt(&crowd->grid, lane);
         return;
     }
     Motion motion = crowd_motion(crowd, slot);

@@ -27,18 +27,18 @@ typedef struct Sweep {
     Window windows[SWEEP_MOST_ROWS];
 } Sweep;
 
-/* Candidates are those within `reach` metres, plus their radius times `per_radius`, plus what they may have travelled
- * since the sort if `exact`. Otherwise the outer fringe may be missed, for influences that fade there. */
+/* Candidates are those who were sorted within `reach` metres, plus their radius times `per_radius`. Unless `exact`, the
+ * outer fringe may be missed, for influences that fade there. */
 WIDE_INLINE void sweep_begin(Sweep *sweep, const Grid *grid, int32_t index, float reach, float per_radius, bool exact)
 {
-    const float most = reach + per_radius * grid->widest + (exact ? travel_between_sorts(grid->fastest) : 0);
+    const float most = reach + per_radius * grid->widest;
     const int32_t span = min_int((int32_t)(most / ROW_HEIGHT) + 1, SWEEP_MOST_ROWS / 2);
     sweep->grid = grid;
     sweep->row = &grid->rows.items[index];
     sweep->count = 0;
     for (int32_t other = max_int(index - span, 0); other <= min_int(index + span, grid->row_count - 1); other++) {
         const Row *row = &grid->rows.items[other];
-        const float own = reach + per_radius * row->widest + (exact ? travel_between_sorts(row->fastest) : 0);
+        const float own = reach + per_radius * row->widest;
         const float between = (float)(max_int(other - index, index - other) - 1) * ROW_HEIGHT;
         if (row->count > 0 && between < own * (exact ? 1.0F : 0.8F))
             sweep->windows[sweep->count++] = (Window){.row = row, .reach = own, .low = row->first, .high = row->first};

@@ -23,7 +23,7 @@ bool tiers_reserve(Crowd *crowd, int32_t count, ThrongTier to)
 static void into_background(Crowd *crowd, int32_t slot)
 {
     const Motion motion = crowd_motion(crowd, slot);
-    columns_make_ghost(&crowd->store.now, crowd->lane_of[slot]);
+    crowd_close_entry(crowd, slot);
     crowd_open_segment(crowd, slot, &motion);
 }
 

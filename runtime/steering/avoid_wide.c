@@ -5,6 +5,7 @@
  *   - backs out before someone with a better claim to a narrow passage.
  * Few candidates of a block are ahead of any one lane, so a cheap scan marks each lane's own neighbours, and the costly
  * part then takes one neighbour per lane at a time. */
+#include "crowd/couples.h"
 #include "crowd/sweep.h"
 #include "steering/model_lanes.h"
 #include "steering/steering.h"
@@ -58,6 +59,11 @@ typedef struct Stage {
     uint32_t groups;
 } Stage;
 
+/* The block as the scan needs it, in couples. */
+typedef struct Eyes {
+    Mask position, backward, squared_reach;
+} Eyes;
+
 WIDE_INLINE Wide side_of(Wide offset) { return wide_clamp(offset * SHARPNESS, -1, 1); }
 
 WIDE_INLINE void heed(Walkers *self, const Wide other[LANES])
@@ -93,33 +99,38 @@ WIDE_INLINE void heed(Walkers *self, const Wide other[LANES])
     const Wide follow = gap * self->hurry * (1 / TIME_GAP) + wide_positive(along * FOLLOW) + waived;
     self->limit = wide_pick(in_the_way, wide_min(self->limit, follow), self->limit);
 
+    if (!wide_any(wide_above(wide_abs(other[RANK] - 0.5F), wide(0.75F)))) return; /* nobody claims or backs out */
     const Mask claims =
         wide_above(against, wide(0.3F)) & wide_above(other[RANK], wide_max(self->rank, wide(RANK_CLAIM - 0.5F)));
     const Mask backs_up = wide_below(other[RANK], wide(0)) & ~oncoming;
     /* Over the full width: two who merely brushed past in a passage would lock like a zip. */
     const Mask yields = wide_above(near, wide(0)) & wide_below(wide_abs(aside), both) & (claims | backs_up);
-    if (!wide_any(yields)) return;
     const Wide room = wide_pick(claims, wide(YIELD_GAP), wide(YIELD_ROOM));
     const Wide retreat = (gap - room) * YIELD_RATE + wide_min(along, wide(0)) * YIELD_FOLLOW;
     self->retreat = wide_pick(yields, wide_min(self->retreat, retreat), self->retreat);
 }
 
+/* Takes each lane's first bit out of the two words, and returns its number, or STAGED if it has none. */
+WIDE_INLINE Mask take_first(WideBits *low, WideBits *high)
+{
+    const WideBits in_high = (WideBits)wide_none((Mask)*low);
+    const WideBits word = *low | (*high & in_high);
+    const WideBits bit = word & -word;
+    *low &= ~bit;
+    *high ^= bit & in_high;
+    const WideBits exponent = (WideBits) __builtin_convertvector((Mask)bit, Wide) >> 23U;
+    return wide_least((Mask)(((exponent - 127) & 255U) + (in_high & 32U)), wide_whole(STAGED));
+}
+
 WIDE_INLINE void heed_staged(Walkers *self, Stage *stage)
 {
-    uint64_t seen[LANES];
-    uint64_t anyone = 0;
-    for (int lane = 0; lane < LANES; lane++) {
-        seen[lane] = (uint64_t)stage->seen[1][lane] << 32U | stage->seen[0][lane];
-        anyone |= seen[lane];
-    }
-    while (anyone) {
+    WideBits low = stage->seen[0];
+    WideBits high = stage->seen[1];
+    while (wide_any(~wide_none((Mask)(low | high)))) {
+        volatile Mask offsets = take_first(&low, &high) * (int32_t)sizeof(Wide); /* loads beat extractions */
         const float *records[LANES];
-        anyone = 0;
-        for (int lane = 0; lane < LANES; lane++) {
-            records[lane] = (const float *)&stage->records[seen[lane] ? __builtin_ctzll(seen[lane]) : STAGED];
-            seen[lane] &= seen[lane] - 1;
-            anyone |= seen[lane];
-        }
+        for (int lane = 0; lane < LANES; lane++)
+            records[lane] = (const float *)((const char *)stage->records + (uint32_t)offsets[lane]);
         Wide other[LANES];
         wide_transpose(records, other);
         heed(self, other);
@@ -129,40 +140,35 @@ WIDE_INLINE void heed_staged(Walkers *self, Stage *stage)
 }
 
 /* Stages the eight lanes from `first`, of which the bits in `valid` are candidates. */
-WIDE_INLINE void stage_group(Stage *stage, const Walkers *self, const Columns *c, int32_t first, uint32_t valid,
-                             Wide range)
+WIDE_INLINE void stage_group(Stage *stage, const Eyes *eyes, const Columns *c, int32_t first, uint32_t valid)
 {
-    const float *x = c->pose.x + first;
-    const float *y = c->pose.y + first;
-    const float *columns[LANES] = {x,
-                                   y,
-                                   c->pose.vx + first,
-                                   c->pose.vy + first,
-                                   c->wish_x + first,
-                                   c->wish_y + first,
-                                   c->radius + first,
-                                   c->rank + first};
+    const float *columns[LANES] = {c->pose.x + first, c->pose.y + first, c->pose.vx + first, c->pose.vy + first,
+                                   c->wish_x + first, c->wish_y + first, c->radius + first,  c->rank + first};
+    volatile Mask positions = couple_position(wide_load(columns[X]), wide_load(columns[Y]));
     wide_transpose(columns, stage->records + (size_t)stage->groups * LANES);
     WideBits seen = {0};
     for (int k = LANES - 1; k >= 0; k--) {
-        const Wide dx = x[k] - self->x;
-        const Wide dy = y[k] - self->y;
-        const Mask sees = wide_below(dx * dx + dy * dy, range) & wide_above(dx * self->ex + dy * self->ey, wide(0));
-        seen = seen + seen - (WideBits)sees;
+        const Mask offset = wide_couple_sub(wide_whole(positions[k]), eyes->position);
+        const WideBits near = (WideBits)wide_couple_dot(offset, offset) - (WideBits)eyes->squared_reach;
+        seen = seen + seen + ((near & (WideBits)wide_couple_dot(offset, eyes->backward)) >> 31U);
     }
     stage->seen[stage->groups / 4] |= (seen & valid) << (stage->groups % 4 * LANES);
     stage->groups++;
 }
 
-WIDE_INLINE void look_around(Walkers *self, const Columns *c, const Sweep *sweep, Stage *stage)
+/* `widest` is the radius of any candidate. */
+WIDE_INLINE void look_around(Walkers *self, Mask looks, const Columns *c, const Sweep *sweep, float widest, Stage *stage)
 {
-    for (const Window *window = sweep->windows; window < sweep->windows + sweep->count; window++) {
-        const Wide range = self->sight + window->row->widest;
+    const Eyes eyes = {
+        .position = couple_position(self->x, self->y),
+        .backward = looks & wide_couple(self->ex * -8192, self->ey * -8192),
+        .squared_reach = couple_squared_reach(self->sight + widest),
+    };
+    for (const Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
         for (int32_t lane = window->from; lane < window->to; lane += LANES) {
             if (stage->groups == GROUPS) heed_staged(self, stage);
-            stage_group(stage, self, c, lane, lanes_before(lane, window->to), range * range);
+            stage_group(stage, &eyes, c, lane, lanes_before(lane, window->to));
         }
-    }
     heed_staged(self, stage);
 }
 
@@ -204,6 +210,15 @@ WIDE_INLINE void choose_facing(const Columns *c, int32_t block, Wide wish_x, Wid
     wide_store_only(due & wide_above(pace, wide(0)), c->facing + block, angle);
 }
 
+/* Nobody wishes to walk or turn, and nothing is left of when they did. */
+WIDE_INLINE bool is_at_ease(const Columns *c, int32_t block)
+{
+    const float *columns[] = {c->wish_x, c->wish_y, c->want_x, c->want_y, c->stall};
+    Mask bits = {0};
+    for (int32_t i = 0; i < COUNT_OF(columns); i++) bits |= (Mask)wide_load(columns[i] + block);
+    return !wide_any(~wide_none(bits & INT32_MAX));
+}
+
 static float sight_beyond_bodies(float speed) { return SIGHT + SIGHT_PER_SPEED * clamp_float(speed - 1.6F, 0, 8); }
 
 void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
@@ -213,6 +228,8 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
     const float steps = crowd_row_has_turn(crowd, index) ? (float)crowd->tiers.mid_ticks / STEER_TICKS : 0;
     Sweep sweep;
     sweep_begin(&sweep, &crowd->grid, index, sight_beyond_bodies(row->fastest) + row->widest, 1, false);
+    float widest = 0;
+    for (int32_t i = 0; i < sweep.count; i++) widest = max_float(widest, sweep.windows[i].row->widest);
     Stage stage;
     stage.records[STAGED] = (Wide){-GHOST_POSITION, -GHOST_POSITION};
     stage.seen[0] = stage.seen[1] = (WideBits){0};
@@ -220,7 +237,7 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
 
     for (int32_t block = row->first; block < row_end(row); block += LANES) {
         const uint32_t lanes = crowd_due_lanes(crowd, index, block);
-        if (!lanes) continue;
+        if (!lanes || is_at_ease(c, block)) continue;
         const Mask due = wide_mask(lanes);
         const Wide wish_x = wide_load(c->wish_x + block);
         const Wide wish_y = wide_load(c->wish_y + block);
@@ -230,7 +247,7 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
         const Wide radius = wide_load(c->radius + block);
         const Mask looks = walking & lanes_of_model(crowd, block, THRONG_AVOIDANCE_DEFAULT);
         Walkers self = {
-            .x = wide_pick(looks, wide_load(c->pose.x + block), wide(OUT_OF_SIGHT)),
+            .x = wide_load(c->pose.x + block),
             .y = wide_load(c->pose.y + block),
             .radius = radius,
             .rank = wide_load(c->rank + block),
@@ -244,7 +261,7 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
         };
         if (wide_any(looks)) {
             sweep_to_block(&sweep, block);
-            look_around(&self, c, &sweep, &stage);
+            look_around(&self, looks, c, &sweep, widest, &stage);
         }
         decide(&self, c, block, due, steps);
         choose_facing(c, block, wish_x, wish_y, pace, walking, due);

@@ -18,6 +18,7 @@
 #include <time.h>
 
 static const float MOST_SLACK = 0.4F; /* m that calls may move agents before it pays to sort early */
+static const float MOST_DRIFT = 0.25F; /* m that they may walk before the next steering step sorts them */
 
 static double milliseconds(void)
 {
@@ -46,10 +47,9 @@ static void run_band(void *context, int32_t task, int32_t worker)
     const RowJob *job = context;
     Crowd *crowd = job->crowd;
     const int32_t *band = crowd->grid.bands.items + task;
-    const bool heroes_due = crowd->tick % crowd->tiers.hero_ticks == 0;
     for (int32_t index = band[0]; index < band[1]; index++) {
         const Row *row = &crowd->grid.rows.items[index];
-        if (row->count == 0 || (job->steering && !(heroes_due && row->has_hero) && !crowd_row_has_turn(crowd, index)))
+        if (row->count == 0 || (job->steering && !crowd_row_steers(crowd, index)))
             continue;
         for (int32_t i = 0; i < COUNT_OF(job->passes); i++)
             if (job->passes[i]) job->passes[i](crowd, index);
@@ -107,14 +107,21 @@ static void plan_background(ThrongWorld *world)
     world->budget.skipped += cut_short;
 }
 
+static bool needs_sorting(const Crowd *crowd, bool step_begins)
+{
+    const Grid *grid = &crowd->grid;
+    const bool has_shadows = crowd->background.count > 0 || crowd->background.mid_cells.count > 0;
+    return grid->stale || grid->slack > MOST_SLACK || (step_begins && (has_shadows || grid_strayed(grid) > MOST_DRIFT));
+}
+
 static void tick_begin(ThrongWorld *world)
 {
     Crowd *crowd = &world->crowd;
     double time = milliseconds();
-    const bool sort_is_due = crowd->tick % STEER_TICKS == 0;
+    const bool step_begins = crowd->tick % STEER_TICKS == 0;
     crowd->tiers.turn = (int32_t)(crowd->tick % crowd->tiers.mid_ticks);
     districts_review(world);
-    for (int32_t i = 0; sort_is_due && i < world->things[THRONG_THING_SPAWNER].count; i++)
+    for (int32_t i = 0; step_begins && i < world->things[THRONG_THING_SPAWNER].count; i++)
         spawner_run(crowd, world->things[THRONG_THING_SPAWNER].items[i]->spawner);
     bodies_admit(crowd);
     flyers_prepare(crowd);
@@ -124,9 +131,9 @@ static void tick_begin(ThrongWorld *world)
     plan_background(world);
     time = end_pass(world, PASS_ADMIT, time);
 
-    if (sort_is_due || crowd->grid.stale || crowd->grid.slack > MOST_SLACK) {
+    if (needs_sorting(crowd, step_begins)) {
         stroll_cast_shadows(crowd);
-        grid_sort(&crowd->grid, &crowd->store, world->pool, crowd->lane_of);
+        grid_sort(&crowd->grid, &crowd->store, world->pool, world->simd, crowd->lane_of);
         tiers_mark_heroes(crowd);
     }
     end_pass(world, PASS_SORT, time);
@@ -143,7 +150,7 @@ static void tick_middle(void *context)
     RowPass *orca = avoiding[THRONG_AVOIDANCE_ORCA] ? WIDE_PICK(world->simd, orca_row) : NULL;
     RowPass *social = avoiding[THRONG_AVOIDANCE_SOCIAL_FORCE] ? WIDE_PICK(world->simd, social_force_row) : NULL;
     double time = milliseconds();
-    run_rows(world, (RowJob){.passes = {aim_row, steer}, .steering = true});
+    run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, aim_row), steer}, .steering = true});
     time = end_pass(world, PASS_AIM, time);
     run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, avoid_row), orca, social, face}, .steering = true});
     time = end_pass(world, PASS_AVOID, time);
@@ -165,6 +172,7 @@ static void tick_end(ThrongWorld *world)
     const double time = milliseconds();
     clock->in_flight = false;
     store_swap_poses(&crowd->store);
+    grid_end_tick(&crowd->grid);
     crowd->tick++;
     fields_publish(crowd->fields);
     routes_publish(crowd->routes);

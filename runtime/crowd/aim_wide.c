@@ -1,0 +1,147 @@
+/* Most only follow a field, or sleep. This aims them a block at a time, and hands the rest to aim.c. */
+#include "base/wide.h"
+#include "crowd/aim.h"
+#include "crowd/model.h"
+
+#include <stddef.h>
+
+enum { STRETCH = 64 }; /* lanes, which make a 64-bit set */
+
+/* The words that end a FlowMap. */
+enum { ORIGIN_X = 3, ORIGIN_Y, SCALE, WIDTH, HEIGHT, MAP_WORDS };
+#define MAP_WORDS_AT (offsetof(FlowMap, origin) - ORIGIN_X * sizeof(float))
+_Static_assert(offsetof(FlowMap, height) == MAP_WORDS_AT + HEIGHT * sizeof(float), "FlowMap has changed");
+
+static const uint8_t NO_HEADING = FLOW_HEADINGS;
+static const FlowMap NO_MAP = {.codes = &NO_HEADING, .width = 1, .height = 1};
+
+WIDE_INLINE Mask cell_along(Wide offset, Wide scale, Wide count)
+{
+    const Mask cell = __builtin_convertvector(wide_clamp(offset * scale, 0, 1e9F), Mask);
+    return wide_least(cell, (Mask)count - 1);
+}
+
+/* flow_code for a block. Nothing waits for these loads, so their cache misses overlap. */
+WIDE_INLINE void read_codes(const Columns *c, const FlowMap *maps, int32_t block, int32_t *codes)
+{
+    const FlowMap *own[LANES];
+    const float *words[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        own[lane] = c->guide[block + lane] >= 0 ? maps + c->guide[block + lane] : &NO_MAP;
+        words[lane] = (const float *)((const char *)own[lane] + MAP_WORDS_AT);
+    }
+    Wide map[MAP_WORDS];
+    wide_transpose(words, map);
+    const Mask column = cell_along(wide_load(c->pose.x + block) - map[ORIGIN_X], map[SCALE], map[WIDTH]);
+    const Mask row = cell_along(wide_load(c->pose.y + block) - map[ORIGIN_Y], map[SCALE], map[HEIGHT]);
+    volatile Mask cells = row * (Mask)map[WIDTH] + column; /* a load is quicker than an extraction */
+    for (int lane = 0; lane < LANES; lane++) codes[lane] = own[lane]->codes[cells[lane]];
+}
+
+WIDE_INLINE Mask lanes_with_field(const Columns *c, int32_t block)
+{
+    return wide_less(wide_whole(GUIDE_ORDER), wide_load_whole(c->guide + block));
+}
+
+/* Counts naps down, and returns those who are at the end of one or have been shoved. */
+WIDE_INLINE Mask wake_sleepers(const Columns *c, int32_t block, bool on_turn)
+{
+    const Mask guide = wide_load_whole(c->guide + block);
+    const Mask asleep = wide_less(guide, wide_whole(GUIDE_ASLEEP + 1));
+    if (!wide_any(asleep)) return asleep;
+    const Mask napping = wide_less(guide, wide_whole(GUIDE_ASLEEP));
+    if (on_turn) wide_store_whole(c->guide + block, guide - napping);
+    const Wide motion = wide_abs(wide_load(c->pose.vx + block)) + wide_abs(wide_load(c->pose.vy + block));
+    return asleep & (~napping | wide_above(motion, wide(0)));
+}
+
+/* A bit for each lane. */
+typedef struct Leftovers {
+    uint64_t unaimed;  /* need a look at their record */
+    uint64_t unranked; /* are aimed, and may be in a narrow passage */
+} Leftovers;
+
+/* Returns those whose field has a heading for them. */
+WIDE_INLINE Mask follow_headings(const Crowd *crowd, const Columns *c, int32_t block, const int32_t *codes, Mask plain)
+{
+    const Mask headed = plain & wide_less(wide_load_whole(codes), wide_whole(FLOW_HEADINGS));
+    volatile Mask at = wide_load_whole(codes) & headed;
+    Wide x;
+    Wide y;
+    for (int lane = 0; lane < LANES; lane++) {
+        const Vec2 heading = crowd->flow_headings[at[lane]];
+        x[lane] = heading.x;
+        y[lane] = heading.y;
+    }
+    const Wide speed = wide_load(c->speed + block);
+    wide_store_only(headed, c->wish_x + block, x * speed);
+    wide_store_only(headed, c->wish_y + block, y * speed);
+    return headed;
+}
+
+/* The exact look beside a corner is dear, so the mid tier takes it on every other step, unless steering has mixed
+ * something into the wish that it would keep. */
+WIDE_INLINE Mask lanes_that_keep_wish(const Crowd *crowd, const Columns *c, int32_t block)
+{
+    if (crowd->steering.uses || crowd->steering.pushed || crowd->tiers.mid_ticks > STEER_TICKS) return (Mask){0};
+    const int32_t step = (int32_t)(crowd->tick / STEER_TICKS & 1);
+    return -((wide_load_whole(c->slot + block) ^ step) & 1) & ~wide_mask(crowd->grid.hero_lanes[block / LANES]);
+}
+
+WIDE_INLINE Mask may_change_rank(const Columns *c, int32_t block)
+{
+    const Wide rank = wide_load(c->rank + block);
+    return wide_below(wide_load(c->room + block), wide_load(c->radius + block) + PASSING_ROOM) |
+           wide_below(wide_min(wide_load(c->stall + block), rank), wide(0)) | wide_above(rank, wide(1));
+}
+
+WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t index, int32_t first, int32_t count)
+{
+    const bool on_turn = crowd_row_has_turn(crowd, index);
+    const FlowMap *maps = fields_maps(crowd->fields);
+    int32_t codes[STRETCH];
+    for (int32_t at = 0; at < count; at += LANES)
+        if (wide_bits(lanes_with_field(c, first + at)) & crowd_due_lanes(crowd, index, first + at))
+            read_codes(c, maps, first + at, codes + at);
+
+    Leftovers left = {0};
+    for (int32_t at = 0; at < count; at += LANES) {
+        const int32_t block = first + at;
+        const uint32_t due = crowd_due_lanes(crowd, index, block);
+        const Mask guided = lanes_with_field(c, block);
+        const Mask ordered = ~guided & wide_less(wide_whole(GUIDE_ORDER - 1), wide_load_whole(c->guide + block));
+        Mask unaimed = ordered | wake_sleepers(c, block, on_turn);
+        if (wide_bits(guided) & due) {
+            const Mask plain = wide_mask(due) & guided & wide_below(wide_load(c->stall + block), wide(STALL_NOTICED));
+            const Mask aimed =
+                follow_headings(crowd, c, block, codes + at, plain) | (plain & lanes_that_keep_wish(crowd, c, block));
+            unaimed |= guided & ~aimed;
+            if (on_turn) left.unranked |= (uint64_t)wide_bits(aimed & may_change_rank(c, block)) << (uint32_t)at;
+        }
+        left.unaimed |= (uint64_t)(wide_bits(unaimed) & due) << (uint32_t)at;
+    }
+    return left;
+}
+
+void WIDE_NAME(aim_row)(Crowd *crowd, int32_t index)
+{
+    const Columns c = crowd->store.now;
+    const Row *row = &crowd->grid.rows.items[index];
+    const bool on_turn = crowd_row_has_turn(crowd, index);
+    int32_t news_count = 0;
+    for (int32_t first = row->first, end = row_end(row); first < end; first += STRETCH) {
+        const Leftovers left = aim_stretch(crowd, &c, index, first, min_int(end - first, STRETCH));
+        for (uint64_t lanes = left.unaimed; lanes; lanes &= lanes - 1) {
+            const char *record = (const char *)&crowd->agents[c.slot[first + __builtin_ctzll(lanes)]];
+            for (size_t at = 0; at < sizeof(Agent); at += 64) __builtin_prefetch(record + at);
+        }
+        for (uint64_t lanes = left.unranked; lanes; lanes &= lanes - 1)
+            aim_review_rank(crowd, first + __builtin_ctzll(lanes));
+        for (uint64_t lanes = left.unaimed; lanes; lanes &= lanes - 1) {
+            const int32_t lane = first + __builtin_ctzll(lanes);
+            if (aim_lane(crowd, lane, on_turn))
+                crowd->newsworthy.items[row->first + news_count++] = crowd_id(crowd, c.slot[lane]);
+        }
+    }
+    crowd->news_counts.items[index] = news_count;
+}
