@@ -4,7 +4,7 @@
 
 #include "throng.h"
 
-enum { LANES = 8 };
+enum { LANES = 8, PAIR_LANES = 2 * LANES };
 
 /* WIDE_DECLARE names every build of a function, given its type; WIDE_PICK chooses one. */
 #if defined(__x86_64__)

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum { STRETCH = 64 }; /* lanes, which make a 64-bit set */
+enum { STRETCH = 512 }; /* lanes that go through each stage together, so that their cache misses overlap */
 
 /* The words that end a FlowMap. */
 enum { ORIGIN_X = 3, ORIGIN_Y, SCALE, WIDTH, HEIGHT, MAP_WORDS };
@@ -21,8 +21,8 @@ WIDE_INLINE Mask cell_along(Wide offset, Wide scale, Wide count)
     return wide_least(cell, (Mask)count - 1);
 }
 
-/* flow_code for a block. Nothing waits for these loads, so their cache misses overlap. */
-WIDE_INLINE void read_codes(const Columns *c, const FlowMap *maps, int32_t block, int32_t *codes)
+/* Finds and prefetches what flow_code would read. */
+WIDE_INLINE void find_codes(const Columns *c, const FlowMap *maps, int32_t block, const uint8_t **codes)
 {
     const FlowMap *own[LANES];
     const float *words[LANES];
@@ -35,7 +35,10 @@ WIDE_INLINE void read_codes(const Columns *c, const FlowMap *maps, int32_t block
     const Mask column = cell_along(wide_load(c->pose.x + block) - map[ORIGIN_X], map[SCALE], map[WIDTH]);
     const Mask row = cell_along(wide_load(c->pose.y + block) - map[ORIGIN_Y], map[SCALE], map[HEIGHT]);
     volatile Mask cells = row * (Mask)map[WIDTH] + column; /* a load is quicker than an extraction */
-    for (int lane = 0; lane < LANES; lane++) codes[lane] = own[lane]->codes[cells[lane]];
+    for (int lane = 0; lane < LANES; lane++) {
+        codes[lane] = own[lane]->codes + cells[lane];
+        __builtin_prefetch(codes[lane]);
+    }
 }
 
 WIDE_INLINE Mask lanes_with_field(const Columns *c, int32_t block)
@@ -55,24 +58,23 @@ WIDE_INLINE Mask wake_sleepers(const Columns *c, int32_t block, bool on_turn)
     return asleep & (~napping | wide_above(motion, wide(0)));
 }
 
-/* A bit for each lane. */
+/* A bit for each lane of a stretch. */
 typedef struct Leftovers {
-    uint64_t unaimed;  /* need a look at their record */
-    uint64_t unranked; /* are aimed, and may be in a narrow passage */
+    uint64_t unaimed[STRETCH / 64];  /* need a look at their record */
+    uint64_t unranked[STRETCH / 64]; /* are aimed, and may be in a narrow passage */
 } Leftovers;
 
 /* Returns those whose field has a heading for them. */
-WIDE_INLINE Mask follow_headings(const Crowd *crowd, const Columns *c, int32_t block, const int32_t *codes, Mask plain)
+WIDE_INLINE Mask follow_headings(const Crowd *crowd, const Columns *c, int32_t block, const uint8_t **codes, Mask plain)
 {
-    const Mask headed = plain & wide_less(wide_load_whole(codes), wide_whole(FLOW_HEADINGS));
-    volatile Mask at = wide_load_whole(codes) & headed;
     Wide x;
     Wide y;
     for (int lane = 0; lane < LANES; lane++) {
-        const Vec2 heading = crowd->flow_headings[at[lane]];
+        const Vec2 heading = crowd->flow_headings[*codes[lane]];
         x[lane] = heading.x;
         y[lane] = heading.y;
     }
+    const Mask headed = plain & wide_above(wide_abs(x) + wide_abs(y), wide(0));
     const Wide speed = wide_load(c->speed + block);
     wide_store_only(headed, c->wish_x + block, x * speed);
     wide_store_only(headed, c->wish_y + block, y * speed);
@@ -99,10 +101,10 @@ WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t 
 {
     const bool on_turn = crowd_row_has_turn(crowd, index);
     const FlowMap *maps = fields_maps(crowd->fields);
-    int32_t codes[STRETCH];
+    const uint8_t *codes[STRETCH];
     for (int32_t at = 0; at < count; at += LANES)
         if (wide_bits(lanes_with_field(c, first + at)) & crowd_due_lanes(crowd, index, first + at))
-            read_codes(c, maps, first + at, codes + at);
+            find_codes(c, maps, first + at, codes + at);
 
     Leftovers left = {0};
     for (int32_t at = 0; at < count; at += LANES) {
@@ -116,11 +118,31 @@ WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t 
             const Mask aimed =
                 follow_headings(crowd, c, block, codes + at, plain) | (plain & lanes_that_keep_wish(crowd, c, block));
             unaimed |= guided & ~aimed;
-            if (on_turn) left.unranked |= (uint64_t)wide_bits(aimed & may_change_rank(c, block)) << (uint32_t)at;
+            if (on_turn) left.unranked[at / 64] |= (uint64_t)wide_bits(aimed & may_change_rank(c, block)) << (uint32_t)at % 64;
         }
-        left.unaimed |= (uint64_t)(wide_bits(unaimed) & due) << (uint32_t)at;
+        left.unaimed[at / 64] |= (uint64_t)(wide_bits(unaimed) & due) << (uint32_t)at % 64;
     }
     return left;
+}
+
+/* Returns how many. */
+WIDE_INLINE int32_t list_lanes(const uint64_t *bits, int32_t first, int32_t count, int32_t *lanes)
+{
+    int32_t listed = 0;
+    for (int32_t at = 0; at < count; at += 64)
+        for (uint64_t left = bits[at / 64]; left; left &= left - 1) lanes[listed++] = first + at + __builtin_ctzll(left);
+    return listed;
+}
+
+WIDE_INLINE void prefetch_next_turn(const Crowd *crowd, const Columns *c, int32_t index)
+{
+    if (!crowd_row_has_turn(crowd, index) || index + crowd->tiers.mid_ticks >= crowd->grid.row_count) return;
+    const Row *next = &crowd->grid.rows.items[index + crowd->tiers.mid_ticks];
+    const void *always[] = {c->guide, c->pose.vx, c->pose.vy};
+    const void *awake[] = {c->pose.x, c->pose.y, c->stall,  c->speed,  c->slot,
+                           c->rank,   c->room,   c->radius, c->wish_x, c->wish_y};
+    columns_prefetch(always, COUNT_OF(always), next->first, min_int(next->count, STRETCH / 2));
+    if (next->rest < ROW_ASLEEP) columns_prefetch(awake, COUNT_OF(awake), next->first, min_int(next->count, STRETCH / 2));
 }
 
 void WIDE_NAME(aim_row)(Crowd *crowd, int32_t index)
@@ -130,18 +152,20 @@ void WIDE_NAME(aim_row)(Crowd *crowd, int32_t index)
     const bool on_turn = crowd_row_has_turn(crowd, index);
     int32_t news_count = 0;
     for (int32_t first = row->first, end = row_end(row); first < end; first += STRETCH) {
-        const Leftovers left = aim_stretch(crowd, &c, index, first, min_int(end - first, STRETCH));
-        for (uint64_t lanes = left.unaimed; lanes; lanes &= lanes - 1) {
-            const char *record = (const char *)&crowd->agents[c.slot[first + __builtin_ctzll(lanes)]];
+        const int32_t count = min_int(end - first, STRETCH);
+        const Leftovers left = aim_stretch(crowd, &c, index, first, count);
+        int32_t lanes[STRETCH];
+        const int32_t unranked = list_lanes(left.unranked, first, count, lanes);
+        const int32_t all = unranked + list_lanes(left.unaimed, first, count, lanes + unranked);
+        for (int32_t i = unranked; i < all; i++) {
+            const char *record = (const char *)&crowd->agents[c.slot[lanes[i]]];
             for (size_t at = 0; at < sizeof(Agent); at += 64) __builtin_prefetch(record + at);
         }
-        for (uint64_t lanes = left.unranked; lanes; lanes &= lanes - 1)
-            aim_review_rank(crowd, first + __builtin_ctzll(lanes));
-        for (uint64_t lanes = left.unaimed; lanes; lanes &= lanes - 1) {
-            const int32_t lane = first + __builtin_ctzll(lanes);
-            if (aim_lane(crowd, lane, on_turn))
-                crowd->newsworthy.items[row->first + news_count++] = crowd_id(crowd, c.slot[lane]);
-        }
+        if (first + STRETCH >= end) prefetch_next_turn(crowd, &c, index);
+        for (int32_t i = 0; i < unranked; i++) aim_review_rank(crowd, lanes[i]);
+        for (int32_t i = unranked; i < all; i++)
+            if (aim_lane(crowd, lanes[i], on_turn))
+                crowd->newsworthy.items[row->first + news_count++] = crowd_id(crowd, c.slot[lanes[i]]);
     }
     crowd->news_counts.items[index] = news_count;
 }

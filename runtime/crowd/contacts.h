@@ -7,9 +7,9 @@
 #include "crowd/sweep.h"
 
 /* A search looks at where everyone will be after this many ticks, late in the list's life, since to miss those who are
- * parting does no harm. It adds a tick of travel, and this many metres for changes of speed. */
-static const float SEARCH_AHEAD = 2.5F;
-static const float SEARCH_MARGIN = 0.03F;
+ * parting does no harm. It adds the travel of the rest, and this many metres for changes of speed. */
+static const float SEARCH_AHEAD = 2.75F;
+static const float SEARCH_MARGIN = 0.005F;
 
 enum { SEARCH_GROUPS = 8 }; /* of eight candidates, to a 64-bit set */
 
@@ -148,7 +148,7 @@ WIDE_INLINE void search_block(Listing *list, const Columns *c, const Sweep *swee
 /* m, to which a candidate's radius adds. */
 WIDE_INLINE float contact_reach(const Row *row)
 {
-    return row->widest + SKIN + SEARCH_MARGIN + row->fastest * TICK_SECONDS;
+    return row->widest + SKIN + SEARCH_MARGIN + 2 * row->fastest * ((STEER_TICKS - SEARCH_AHEAD) * TICK_SECONDS);
 }
 
 /* The rows that anyone in this one could touch before the next search. */
@@ -161,7 +161,7 @@ WIDE_INLINE void sweep_for_contacts(Sweep *sweep, const Grid *grid, int32_t inde
 /* Leaves in the spare pose's velocity what contacts push each lane of the row by. */
 WIDE_INLINE void sum_contacts(const Store *store, Row *row, Sweep *sweep, bool searches)
 {
-    const size_t bytes = (size_t)whole_blocks(row->count) * sizeof(float);
+    const size_t bytes = (size_t)padded_lanes(row->count) * sizeof(float);
     memset(store->spare.pose.vx + row->first, 0, bytes);
     memset(store->spare.pose.vy + row->first, 0, bytes);
     Listing list = {store, row_contacts(sweep->grid, row), row->contacts, row_contact_capacity(row), true};

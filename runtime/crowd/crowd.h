@@ -74,7 +74,7 @@ typedef struct Crowd {
     Notices notices;
     EventList events;
     uint32_t listened; /* a bit for each ThrongEventType */
-    Vec2 flow_headings[FLOW_HEADINGS];
+    Vec2 flow_headings[UINT8_MAX + 1]; /* by code; zero for one that is no heading */
 } Crowd;
 
 /* One row's share of a pass. The rows of a pass run at once, so it writes only to its own lanes;

@@ -63,8 +63,8 @@ static bool match_capacity(Grid *grid, const Store *store, Memory *memory)
 
 static bool reserve_lanes(Grid *grid, Store *store, Memory *memory, int32_t rows, int32_t population, int32_t more)
 {
-    const int32_t padded = population + (LANES - 1) * min_int(population, rows);
-    return store_reserve(store, memory, max_int(padded, store->used) + more + LANES) &&
+    const int32_t padded = population + (PAIR_LANES - 1) * min_int(population, rows);
+    return store_reserve(store, memory, max_int(padded, store->used) + more + PAIR_LANES) &&
            match_capacity(grid, store, memory);
 }
 

@@ -1,5 +1,5 @@
 /* The neighbour grid: the columns are sorted into rows, and along each row by x, so that neighbours are adjacent in
- * memory. Each row starts on a block of eight lanes. There are no cells, so an empty level costs nothing. */
+ * memory. Each row starts on a pair of blocks of eight lanes. There are no cells, so an empty level costs nothing. */
 #ifndef THRONG_CROWD_GRID_H
 #define THRONG_CROWD_GRID_H
 
@@ -79,10 +79,10 @@ static inline int32_t grid_rows_for(Box bounds) { return (int32_t)((bounds.high.
 static inline int32_t grid_band_count(const Grid *grid) { return grid->bands.count - 1; }
 static inline int32_t row_end(const Row *row) { return row->first + row->count; }
 
-static inline int32_t whole_blocks(int32_t lanes) { return (lanes + LANES - 1) / LANES * LANES; }
+static inline int32_t padded_lanes(int32_t lanes) { return (lanes + PAIR_LANES - 1) / PAIR_LANES * PAIR_LANES; }
 /* m: how far anyone may be from where the last sort saw them. */
 static inline float grid_strayed(const Grid *grid) { return grid->slack + grid->drift; }
-static inline int32_t row_contact_capacity(const Row *row) { return CONTACTS_PER_LANE * whole_blocks(row->count); }
+static inline int32_t row_contact_capacity(const Row *row) { return CONTACTS_PER_LANE * padded_lanes(row->count); }
 
 static inline Contact *row_contacts(const Grid *grid, const Row *row)
 {

@@ -80,7 +80,7 @@ static int32_t lay_out_rows(Grid *grid)
         row->old_first = row->first;
         row->first = lanes;
         row->count = row->stayers + row->arrivals;
-        lanes += whole_blocks(row->count);
+        lanes += padded_lanes(row->count);
         if (lanes - band_start >= BAND_LANES || index == grid->row_count - 1) {
             grid->bands.items[grid->bands.count++] = index + 1;
             band_start = lanes;
@@ -103,7 +103,7 @@ static void merge_row(const Grid *grid, const Columns *old, const Row *row)
         *order++ = (int32_t)(uint32_t)arrival[i];
     }
     while (stayer < stayers_end) *order++ = (int32_t)(uint32_t)*stayer++;
-    for (int32_t spare = row->count; spare < whole_blocks(row->count); spare++, order++) *order = order[-1];
+    for (int32_t spare = row->count; spare < padded_lanes(row->count); spare++, order++) *order = order[-1];
 }
 
 static void finish_row(const Sorter *sorter, Row *row)
@@ -114,9 +114,9 @@ static void finish_row(const Sorter *sorter, Row *row)
         if (fresh->slot[lane]) sorter->lane_of[fresh->slot[lane]] = lane;
     row->rest = ROW_JOLTED;
     row->contacts = 0;
-    for (int32_t lane = end; lane < whole_blocks(end); lane++) columns_make_ghost(fresh, lane);
+    for (int32_t lane = end; lane < padded_lanes(end); lane++) columns_make_ghost(fresh, lane);
     memcpy(sorter->grid->sorted_x + row->first, fresh->pose.x + row->first,
-           (size_t)whole_blocks(row->count) * sizeof(float));
+           (size_t)padded_lanes(row->count) * sizeof(float));
 }
 
 static void fill_band(void *context, int32_t band, int32_t worker)

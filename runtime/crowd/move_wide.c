@@ -111,7 +111,7 @@ WIDE_INLINE void integrate_row(const Crowd *crowd, Row *row)
     const Pose next = crowd->store.spare.pose;
     Stir stir = {0};
     float step = 0;
-    for (int32_t first = row->first, end = row_end(row); first < end; first += STRETCH_BLOCKS * LANES) {
+    for (int32_t first = row->first, end = padded_lanes(row_end(row)); first < end; first += STRETCH_BLOCKS * LANES) {
         const int32_t count = min_int(end - first, STRETCH_BLOCKS * LANES);
         uint64_t near_walls = 0;
         for (int32_t at = 0; at < count; at += LANES)

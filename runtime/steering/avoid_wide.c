@@ -219,6 +219,21 @@ WIDE_INLINE bool is_at_ease(const Columns *c, int32_t block)
     return !wide_any(~wide_none(bits & INT32_MAX));
 }
 
+/* While one row is at work, the next to have this turn and its neighbours come in from memory. */
+WIDE_INLINE void prefetch_ahead(const Crowd *crowd, int32_t index, int32_t done)
+{
+    const Columns *c = &crowd->store.now;
+    if (index + STEER_TICKS >= crowd->grid.row_count) return;
+    const Row *next = &crowd->grid.rows.items[index + STEER_TICKS];
+    const void *own[] = {c->want_x, c->want_y, c->stall, c->facing};
+    const void *seen[] = {c->pose.x, c->pose.y, c->pose.vx, c->pose.vy,          c->wish_x,
+                          c->wish_y, c->radius, c->rank,    crowd->grid.sorted_x};
+    const int32_t first = next[-1].first + STEER_TICKS * done;
+    if (first + 4 * LANES > crowd->store.used) return;
+    columns_prefetch(seen, COUNT_OF(seen), first, STEER_TICKS * LANES);
+    if (done < next->count) columns_prefetch(own, COUNT_OF(own), next->first + done, LANES);
+}
+
 static float sight_beyond_bodies(float speed) { return SIGHT + SIGHT_PER_SPEED * clamp_float(speed - 1.6F, 0, 8); }
 
 void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
@@ -260,6 +275,7 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
             .retreat = pace,
         };
         if (wide_any(looks)) {
+            prefetch_ahead(crowd, index, block - row->first);
             sweep_to_block(&sweep, block);
             look_around(&self, looks, c, &sweep, widest, &stage);
         }

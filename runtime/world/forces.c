@@ -33,7 +33,7 @@ ThrongStatus throng_world_push(ThrongWorld *world, const ThrongAgentId *ids, con
         const Vec2 force =
             vec(units_length_in(&crowd->units, forces[2 * i]), units_length_in(&crowd->units, forces[2 * i + 1]));
         push_set(&crowd->steering, id_slot(ids[i]), force);
-        if (vec_is_zero(force)) crowd_wake(crowd, id_slot(ids[i]));
+        crowd_wake(crowd, id_slot(ids[i]));
     }
     return THRONG_OK;
 }
