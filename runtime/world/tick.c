@@ -13,7 +13,7 @@
 #include "steering/flight.h"
 #include "steering/steering.h"
 #include "world/districts.h"
-#include "world/world.h"
+#include "world/sketch.h"
 
 #include <time.h>
 
@@ -116,6 +116,7 @@ static bool needs_sorting(const Crowd *crowd, bool step_begins)
 
 static void tick_begin(ThrongWorld *world)
 {
+    recorders_watch(world);
     Crowd *crowd = &world->crowd;
     double time = milliseconds();
     const bool step_begins = crowd->tick % STEER_TICKS == 0;
@@ -193,6 +194,9 @@ static void tick_end(ThrongWorld *world)
         total += clock->pass_ms[pass];
     }
     if (crowd->tick > 1) budget_record(&world->budget, total);
+    if (!world->sketchbook) return;
+    trails_record(world);
+    timings_record(world);
 }
 
 void tick_finish(ThrongWorld *world)
