@@ -117,6 +117,7 @@ local CRAWL = 0.3 -- of its free speed
 local JAM = 4 -- others near it
 local HELD_SECONDS = 15
 local WIDEST = 8 -- m; walls farther apart than this are not what holds a crowd up
+local CLEAR_HEADING = 0.25 -- m in a spell; less is shuffling, and does not show which way is across
 local AT_GOAL = 3 -- m; a throng at a goal is there on purpose
 local JAM_CAUSE = {
   problem = "are held up in a jam for 15 s or more{gap}",
@@ -150,7 +151,7 @@ end
 headway.chokepoints = {
   name = "chokepoints",
   weight = 3,
-  least = 12,
+  least = 15,
   of_place = true,
   at_doors = true,
   begin = function(track) return { x = track.x, y = track.y, dx = 0, dy = 0, age = track.age, seconds = 0 } end,
@@ -168,7 +169,7 @@ headway.chokepoints = {
     if jam.held and mark.rank == math.huge then
       mark.x, mark.y = track.x, track.y
     end
-    if jam.held then return end
+    if length(jam.dx, jam.dy) < CLEAR_HEADING then return end
     local width = track:room_toward(world, jam.dy, -jam.dx, WIDEST) + track:room_toward(world, -jam.dy, jam.dx, WIDEST)
     if width < math.min(mark.rank, WIDEST) then
       mark.x, mark.y, mark.rank = track.x, track.y, width

@@ -6,6 +6,7 @@ local length, SAMPLE = Track.length, Track.SAMPLE
 local motion = {}
 
 local SEEKING = Track.behaviors_named("seek", "pursue", "follow_flow")
+local SEPARATION = Track.behaviors_named("separation")
 local ARRIVING = Track.behaviors_named("arrive")
 local WANDERING = Track.behaviors_named("wander")
 local ALONG_WALL = Track.behaviors_named("follow_wall")
@@ -28,7 +29,7 @@ local function cause(problem, remedy) return { problem = problem, setting = reme
 
 local SHORTEST_SWING, SHORTEST_JOSTLED_SWING = 0.02, 0.3 -- m
 local LONGEST_SWING, LONGEST_OVERSHOOT = 4, 8 -- seconds
-local SLOWEST_SWING = 0.12 -- m/s
+local SLOWEST_SWING, SLOWEST_NUDGED_SWING = 0.12, 0.35 -- m/s
 local MILLING = 1.5 -- m from a target, where seekers who jostle swing in loops
 local SWINGS = 8
 local SWINGING = "swing to and fro, and get nowhere"
@@ -63,7 +64,7 @@ motion.oscillation = {
       local since = length(track.x - swing.far_x, track.y - swing.far_y)
       local straight = (track.x - swing.far_x) * back_x + (track.y - swing.far_y) * back_y > 0.7 * since * swing.reach
       local milling = track:uses(SEEKING) and track.to_target < MILLING and track.target_still > swing.seconds
-      local lively = swing.reach > SLOWEST_SWING * swing.seconds
+      local lively = swing.reach > (track:uses(SEPARATION) and SLOWEST_NUDGED_SWING or SLOWEST_SWING) * swing.seconds
       swing.x, swing.y, swing.far_x, swing.far_y, swing.reach = swing.far_x, swing.far_y, track.x, track.y, since
       swing.seconds, swing.swings = 0, (straight or milling) and lively and swing.swings + 1 or 0
     end
@@ -80,7 +81,7 @@ local SHARPEST_BEND = 2.4 -- radians in a stride; more is a reversal
 local LAPS = 3
 local UNWINDING = math.pi -- of turning the other way, after which the count starts again
 local TIGHT, WIDE = 3.5, 20 -- m across: nobody circles so tightly on purpose, or so widely by mistake
-local TIGHT_PATH = 2.5 -- the same, for a loop that the scene has drawn
+local TIGHT_PATH = 2 -- the same, for a loop that the scene has drawn
 local SLOWEST_LAP = 0.2 -- of its free speed
 local JOSTLED = 3 -- others near it
 local STILL_TARGET = 1 -- m that it may move
