@@ -691,7 +691,6 @@ typedef struct ThrongReading {
     float vx, vy, radius, free_speed;
     float wall;
     float overlap;
-    float solid_overlap;
     int32_t kind;
     uint32_t behaviors;
     uint8_t near;
@@ -701,7 +700,7 @@ typedef struct ThrongReading {
     uint8_t tier;
     bool alive;
     bool flying, has_target;
-    uint32_t reserved;
+    uint32_t reserved[2];
 } ThrongReading;
 ThrongStatus throng_world_survey(ThrongWorld *world, const ThrongAgentId *ids, int32_t count,
                                             ThrongReading *out_readings);

@@ -23,7 +23,6 @@ local World = core.World
 ---@field target_y number
 ---@field wall number
 ---@field overlap number
----@field solid_overlap number
 ---@field near integer
 ---@field touching integer
 ---@field kind integer

@@ -971,14 +971,13 @@ typedef enum ThrongPurpose {
     THRONG_PURPOSE_STEERING /* steering alone moves it */
 } ThrongPurpose;
 
-/* Walls and neighbours are not measured for a flyer. Bodies are nobody's neighbours. */
+/* Walls and neighbours are measured only among the walkers of the hero and mid tiers. Bodies are no neighbours. */
 typedef struct ThrongReading {
     double x, y;
     double target_x, target_y; /* the nearest point of its order's place, or of what its steering draws it to */
     float vx, vy, radius, free_speed;
     float wall;          /* from its edge to the nearest, up to 0.6 m */
-    float overlap;       /* the deepest, as a share of both radii together */
-    float solid_overlap; /* the same, leaving out the background and those who have just come from it */
+    float overlap; /* the deepest, as a share of both radii together; not while easing apart after a promotion */
     int32_t kind;        /* as in ThrongInstance */
     uint32_t behaviors;  /* bits of 1 << ThrongBehavior */
     uint8_t near;        /* others with less than a body's width between them and it; at most 64 */
@@ -988,7 +987,7 @@ typedef struct ThrongReading {
     uint8_t tier;        /* a ThrongTier */
     bool alive;          /* when false, all the rest is zero */
     bool flying, has_target;
-    uint32_t reserved;
+    uint32_t reserved[2];
 } ThrongReading;
 
 /* Writes a reading for each of the ids. */

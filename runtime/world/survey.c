@@ -6,37 +6,29 @@
 #include "world/read.h"
 
 static const float WALL_REACH = 0.6F; /* m */
-static const float NEAR = 4;          /* radii between two centres */
-static const float TOUCHING = 1.2F;   /* of two radii together */
+static const float NEAR = 2, TOUCHING = 1.2F; /* between two centres, in both radii together */
 
 enum { MOST_NEIGHBORS = 64 }; /* so that a heap of agents is not quadratic */
 
 typedef struct Neighborhood {
     const Crowd *crowd;
-    int32_t slot;
-    Vec2 position;
+    int32_t lane;
     ThrongReading *reading;
 } Neighborhood;
 
-/* Those of the background pass through others by design, and ease apart when they are promoted. */
-static bool is_solid(const Crowd *crowd, int32_t slot)
-{
-    return crowd_in_columns(crowd, slot) && crowd->store.now.firmness[crowd->lane_of[slot]] >= 1;
-}
-
-static bool count_neighbor(void *context, int32_t slot, Vec2 position)
+static bool count_neighbor(void *context, int32_t lane)
 {
     const Neighborhood *around = context;
-    const Crowd *crowd = around->crowd;
+    const Columns *c = &around->crowd->store.now;
     ThrongReading *reading = around->reading;
-    if (slot == around->slot || crowd->agents[slot].body) return true;
-    const float radii = agent_radius(&crowd->agents[around->slot]) + agent_radius(&crowd->agents[slot]);
-    const float apart = vec_distance(position, around->position) / radii;
-    reading->near += apart < NEAR / 2;
+    if (lane == around->lane || !c->slot[lane] || around->crowd->agents[c->slot[lane]].body) return true;
+    const float apart = vec_distance(lane_position(c, lane), lane_position(c, around->lane)) /
+                        (c->radius[lane] + c->radius[around->lane]);
+    reading->near += apart < NEAR;
     reading->touching += apart < TOUCHING;
-    reading->overlap = max_float(reading->overlap, 1 - apart);
-    if (is_solid(crowd, slot) && is_solid(crowd, around->slot))
-        reading->solid_overlap = max_float(reading->solid_overlap, 1 - apart);
+    /* Those who have just come from the background are still easing apart. */
+    if (min_float(c->firmness[lane], c->firmness[around->lane]) >= 1)
+        reading->overlap = max_float(reading->overlap, 1 - apart);
     return reading->near < MOST_NEIGHBORS;
 }
 
@@ -112,10 +104,10 @@ static ThrongReading read_agent(const Crowd *crowd, int32_t slot)
         .flying = crowd_is_flying(crowd, slot),
         .has_target = has_target,
     };
-    if (reading.flying) return reading;
+    if (!crowd_in_columns(crowd, slot)) return reading;
     const float radius = agent_radius(agent);
-    crowd_visit(crowd, box_around(at, NEAR / 2 * (radius + crowd_widest(crowd))), count_neighbor,
-                &(Neighborhood){crowd, slot, at, &reading});
+    grid_visit(&crowd->grid, &crowd->store, box_around(at, NEAR * (radius + crowd->grid.widest)), count_neighbor,
+               &(Neighborhood){crowd, crowd->lane_of[slot], &reading});
     float room;
     level_move(crowd->level, at, at, radius, &room);
     reading.wall = (float)units_length_out(units, min_float(room, WALL_REACH));

@@ -98,8 +98,16 @@ local STACK_CAUSE = {
 
 crowding.stacked_spawns = { name = "stacked spawns", weight = 2, least = 3 }
 
----@param reading throng.Reading of an agent that has yet to take a step
+--- Overlap is not measured in the background, so there it goes by those who were born on the same spot.
+---@param track throng.checker.Track of an agent that has yet to take a step
+---@param spots table<string, true> of those who were born with it
 ---@return throng.checker.Cause?
-function crowding.stacked_spawns.judge(reading) return reading.overlap > STACKED and STACK_CAUSE or nil end
+function crowding.stacked_spawns.judge(track, spots)
+  local cell = track.radius / 2
+  local spot = ("%d %d"):format(math.floor(track.x / cell), math.floor(track.y / cell))
+  local taken = spots[spot]
+  spots[spot] = true
+  return (taken or track.overlap > STACKED) and STACK_CAUSE or nil
+end
 
 return crowding

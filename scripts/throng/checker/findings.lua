@@ -11,6 +11,7 @@
 ---@field problem string
 ---@field setting string
 ---@field advice string
+---@field share? number of the kind that must have it, since a few always will
 
 --- Whom or what a mark is about. A track is one.
 ---@class throng.checker.Subject
@@ -160,7 +161,9 @@ local function tenths(number) return math.floor(number * 10 + 0.5) / 10 end
 function Findings:list()
   local findings, scores, orders, meter = {}, {}, {}, self.world:meter()
   for _, group in ipairs(self.groups) do
-    local places = places_of(group.marks, group.fault.least or 1)
+    local share, kind = group.cause.share, group.marks[1].kind
+    local common = not share or #group.marks >= share * self.world:count { kind = kind }
+    local places = common and places_of(group.marks, group.fault.least or 1) or {}
     for i, place in ipairs(places) do
       if i <= MOST_PLACES then
         findings[#findings + 1] = {

@@ -14,16 +14,27 @@ local ALONG_PATH = Track.behaviors_named("follow_path")
 local GUIDED = Track.behaviors_named("follow_wall", "follow_leader", "offset_pursuit", "interpose", "hide")
 local FLOCKING = Track.behaviors_named("alignment", "cohesion")
 
+local ALONE = 0.1 -- people a square metre, itself included
+
 local OVERSHOOT = {
   setting = "{kind}steering",
   advice = "use arrive in place of seek, which never slows down, and add no pull the other way",
 }
+local NUDGED = { setting = "{kind}steering.separation", advice = "lower its weight or its radius", share = 0.4 }
 local WEAK = { setting = "{kind}max_force", advice = "raise it, or lower the mass or the speed, so that they can turn and stop" }
 
 ---@param problem string
----@param remedy { setting: string, advice: string }
+---@param remedy { setting: string, advice: string, share: number? }
 ---@return throng.checker.Cause
-local function cause(problem, remedy) return { problem = problem, setting = remedy.setting, advice = remedy.advice } end
+local function cause(problem, remedy) return { problem = problem, setting = remedy.setting, advice = remedy.advice, share = remedy.share } end
+
+--- Whether separation has others to push it from.
+---@param track throng.checker.Track
+---@param world throng.World
+---@return boolean
+local function is_nudged(track, world)
+  return track:uses(SEPARATION) and world:density(track.x * world:meter(), track.y * world:meter()) > 2 * ALONE
+end
 
 -- ---- Oscillation ----
 
@@ -35,6 +46,7 @@ local SWINGS = 8
 local SWINGING = "swing to and fro, and get nowhere"
 local SWING_CAUSES = {
   seeking = cause(SWINGING, OVERSHOOT),
+  nudged = cause(SWINGING, NUDGED),
   arriving = cause(SWINGING, WEAK),
   steered = cause(SWINGING, { setting = "{kind}steering", advice = 'weaken one of the opposed pulls, or use mixer = "context"' }),
   scripted = cause(
@@ -51,7 +63,7 @@ motion.oscillation = {
   begin = function(track)
     return { x = track.x, y = track.y, far_x = track.x, far_y = track.y, reach = 0, seconds = 0, swings = 0 }
   end,
-  follow = function(swing, track)
+  follow = function(swing, track, world)
     local reach = length(track.x - swing.x, track.y - swing.y)
     swing.seconds = swing.seconds + SAMPLE
     local longest = track.purpose == Track.STEERED and track.has_target and LONGEST_OVERSHOOT or LONGEST_SWING
@@ -69,6 +81,7 @@ motion.oscillation = {
       swing.seconds, swing.swings = 0, (straight or milling) and lively and swing.swings + 1 or 0
     end
     if swing.swings < SWINGS then return nil end
+    if is_nudged(track, world) then return SWING_CAUSES.nudged end
     if track.purpose ~= Track.STEERED then return SWING_CAUSES.scripted end
     return SWING_CAUSES[track:uses(SEEKING) and "seeking" or track:uses(ARRIVING) and "arriving" or "steered"]
   end,
@@ -82,12 +95,13 @@ local LAPS = 3
 local UNWINDING = math.pi -- of turning the other way, after which the count starts again
 local TIGHT, WIDE = 3.5, 20 -- m across: nobody circles so tightly on purpose, or so widely by mistake
 local TIGHT_PATH = 2 -- the same, for a loop that the scene has drawn
-local SLOWEST_LAP = 0.2 -- of its free speed
+local HALTED, SLOWEST_LAP = 0.08, 0.2 -- of its free speed, at any time and on average
 local JOSTLED = 3 -- others near it
 local STILL_TARGET = 1 -- m that it may move
 local CIRCLING, ORBITING = "go round and round", "orbit a target that they never reach"
 local CIRCLE_CAUSES = {
   seeking = cause(ORBITING, OVERSHOOT),
+  nudged = cause(CIRCLING, NUDGED),
   weak = cause(ORBITING, WEAK),
   path = cause(CIRCLING, { setting = "paths", advice = "widen the loop" }),
   wander = cause(CIRCLING, {
@@ -109,11 +123,13 @@ end
 
 ---@param lap table
 ---@param track throng.checker.Track
+---@param world throng.World
 ---@return throng.checker.Cause?
-local function judge_laps(lap, track)
+local function judge_laps(lap, track, world)
   local across = lap.walked / (LAPS * math.pi)
   if lap.walked < SLOWEST_LAP * track.free_speed * (track.age - lap.age) or track.near > JOSTLED then return nil end
   if track.purpose == Track.ON_PATH then return across < TIGHT_PATH and CIRCLE_CAUSES.path or nil end
+  if is_nudged(track, world) then return across < TIGHT and not track:uses(FLOCKING) and CIRCLE_CAUSES.nudged or nil end
   if track.has_target and not lap.target_moved then
     return across < WIDE and CIRCLE_CAUSES[track:uses(SEEKING) and "seeking" or "weak"] or nil
   end
@@ -128,8 +144,9 @@ motion.circles = {
   name = "walking in circles",
   weight = 3,
   begin = function(track) return start_laps({ x = track.x, y = track.y, dx = 0, dy = 0 }, track) end,
-  follow = function(lap, track)
-    if track.arrived or track.purpose == Track.LED then start_laps(lap, track) end
+  follow = function(lap, track, world)
+    local halted = length(track.vx, track.vy) < HALTED * track.free_speed
+    if halted or track.arrived or track.purpose == Track.LED then start_laps(lap, track) end
     local dx, dy = track.x - lap.x, track.y - lap.y
     local stride = length(dx, dy)
     if stride < STRIDE then return nil end
@@ -138,7 +155,7 @@ motion.circles = {
     lap.turned, lap.walked = lap.turned + bend, lap.walked + stride
     lap.most = math.max(lap.most, math.abs(lap.turned))
     if length(track.target_x - lap.target_x, track.target_y - lap.target_y) > STILL_TARGET then lap.target_moved = true end
-    local found = lap.most >= 2 * math.pi * LAPS and judge_laps(lap, track) or nil
+    local found = lap.most >= 2 * math.pi * LAPS and judge_laps(lap, track, world) or nil
     local too_wide = lap.walked > WIDE + (lap.target_moved and TIGHT or WIDE) * lap.most / 2
     local over = lap.most >= 2 * math.pi * LAPS or lap.most - math.abs(lap.turned) > UNWINDING
     if over or too_wide or math.abs(bend) > SHARPEST_BEND then start_laps(lap, track) end
@@ -180,7 +197,6 @@ local SCRAPING = 0.06 -- m from the body
 local SCRAPED = 6 -- seconds of it, less a share of those away from walls
 local FORGIVEN = 0.5
 local HALF_HEEDED = 0.4 -- for one under orders, who may have begun there, or at the rim of a flock
-local ALONE = 0.1 -- people a square metre, itself included; a crowd may press a walker to the wall
 local ELBOW_ROOM = 1 -- m beside the body
 local HUGGING = "scrape along a wall, with room to spare"
 local WALL_CAUSES = {
@@ -206,6 +222,7 @@ motion.wall_hugging = {
     local steered = track.purpose == Track.STEERED
     local sliding = length(track.dx, track.dy) > 0.2 * SAMPLE * math.max(track.free_speed, 0.5)
     if not (sliding or steered and track:uses(WANDERING)) then return nil end
+    -- A crowd may press a walker to the wall.
     if not steered and world:density(track.x * world:meter(), track.y * world:meter()) > ALONE then return nil end
     local reach = track.radius + ELBOW_ROOM
     local left, right = track:room_toward(world, track.dy, -track.dx, reach), track:room_toward(world, -track.dy, track.dx, reach)

@@ -44,7 +44,7 @@ local DETECTORS = {
 }
 
 local MOST_WATCHED = 4000
-local BACKGROUND_PLACES = 0.4 -- of those, in a larger crowd, where the rest go to the tiers that players see
+local BACKGROUND_PLACES = 0.25 -- of those, in a larger crowd, where the rest go to the tiers that players see
 local JUMP = 1 -- m in a sample, beyond what its speed explains: a teleport
 
 ---@param world throng.World
@@ -101,7 +101,7 @@ end
 ---@param newborn boolean whether they have yet to take a step
 function Watch:admit(newborn)
   local world, ids = self.world, self:newcomers()
-  local readings, meter = world:survey(ids), world:meter()
+  local readings, meter, spots = world:survey(ids), world:meter(), {}
   for i, id in ipairs(ids) do
     local reading = readings[i - 1]
     local track = Track.new(id, reading.x / meter, reading.y / meter)
@@ -111,7 +111,7 @@ function Watch:admit(newborn)
     table.insert(self.ids, id)
     table.insert(self.tracks, track)
     self.known[id] = true
-    local cause = newborn and not reading.flying and crowding.stacked_spawns.judge(reading)
+    local cause = newborn and not reading.flying and crowding.stacked_spawns.judge(track, spots)
     if cause then self.findings:mark(crowding.stacked_spawns, cause, track) end
   end
   self.most_watched = math.max(self.most_watched, #self.ids)
