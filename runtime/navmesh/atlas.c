@@ -66,7 +66,7 @@ static void drop_tile(Atlas *atlas, Tile *tile)
     atlas->tile_count--;
     tile->mesh->tile_count--;
     tile->mesh->first_island = atlas->stamps + 1;
-    tile_free(atlas->workshop.memory, tile);
+    tile_free(&atlas->workshop, tile);
 }
 
 static void drop_empty_meshes(Atlas *atlas)
@@ -83,10 +83,15 @@ static void drop_empty_meshes(Atlas *atlas)
     }
 }
 
+void atlas_drop_older(Atlas *atlas, const Tile *tile)
+{
+    while (atlas->oldest != tile) drop_tile(atlas, atlas->oldest);
+    drop_empty_meshes(atlas);
+}
+
 void atlas_free(Atlas *atlas)
 {
-    while (atlas->oldest) drop_tile(atlas, atlas->oldest);
-    drop_empty_meshes(atlas);
+    atlas_drop_older(atlas, NULL);
     memory_free(atlas->workshop.memory, atlas->buckets);
     workshop_free(&atlas->workshop);
 }
@@ -123,11 +128,11 @@ void atlas_refresh(Atlas *atlas, const Level *level)
         for (const Mesh *mesh = atlas->meshes; mesh; mesh = mesh->next)
             drop_tiles_in(atlas, mesh, level_change_box(level, change));
     atlas->changes_seen = changes;
-    while (atlas->oldest && atlas->workshop.memory->bytes > KEPT_BYTES) drop_tile(atlas, atlas->oldest);
+    while (atlas->oldest && atlas->workshop.tile_bytes > KEPT_BYTES) drop_tile(atlas, atlas->oldest);
     drop_empty_meshes(atlas);
 }
 
-bool atlas_is_full(const Atlas *atlas) { return atlas->workshop.memory->bytes > MOST_BYTES; }
+bool atlas_is_full(const Atlas *atlas) { return atlas->workshop.tile_bytes > MOST_BYTES; }
 
 Mesh *atlas_mesh(Atlas *atlas, const Terrain *terrain)
 {

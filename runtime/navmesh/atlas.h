@@ -28,6 +28,8 @@ void atlas_free(Atlas *atlas);
  * only, as pointers to tiles and meshes do not outlast it. */
 void atlas_refresh(Atlas *atlas, const Level *level);
 
+/* Drops the tiles that were last used before that one; NULL drops all. Between searches only. */
+void atlas_drop_older(Atlas *atlas, const Tile *tile);
 /* Whether a search has baked so much that it must give up. */
 bool atlas_is_full(const Atlas *atlas);
 

@@ -124,10 +124,11 @@ static Tile *assemble(Workshop *workshop, DetourMesh *polygons)
     const size_t patches = (size_t)find_patches(workshop, polygons);
     const size_t gates = (size_t)workshop->gates.count;
     const size_t floats = gates * gates + (size_t)stencil->ground_count;
-    Tile *tile = memory_take(workshop->memory, 1,
-                             sizeof(Tile) + gates * sizeof(Gate) + patches * sizeof(Patch) + floats * sizeof(float) +
-                                 polygon_count * sizeof(int32_t));
+    const size_t bytes =
+        gates * sizeof(Gate) + patches * sizeof(Patch) + floats * sizeof(float) + polygon_count * sizeof(int32_t);
+    Tile *tile = memory_take(workshop->memory, 1, sizeof(Tile) + bytes);
     if (!tile) return NULL;
+    tile->bytes = bytes + detour_bytes(polygons);
     tile->polygons = polygons;
     tile->gates = (Gate *)(tile + 1);
     tile->gate_count = workshop->gates.count;
@@ -174,14 +175,17 @@ Tile *tile_bake(Workshop *workshop, const Terrain *terrain, int32_t x, int32_t y
         workshop->starved = true;
         return NULL;
     }
+    workshop->tile_bytes += sizeof *tile + tile->bytes;
     tile->x = x;
     tile->y = y;
     tile->baked_at = workshop->work;
     return tile;
 }
 
-void tile_free(Memory *memory, Tile *tile)
+void tile_free(Workshop *workshop, Tile *tile)
 {
+    Memory *memory = workshop->memory;
+    workshop->tile_bytes -= sizeof *tile + tile->bytes;
     if (tile->polygons) memory->bytes -= detour_bytes(tile->polygons);
     detour_free(tile->polygons);
     memory_free(memory, tile);

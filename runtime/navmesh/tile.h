@@ -42,6 +42,7 @@ struct Tile {
     float *crossing_costs; /* from each gate to each; 0 until it is asked for */
     Patch *patches;
     int32_t *patch_of; /* by polygon; -1 on barred ground */
+    size_t bytes;      /* besides this struct */
     int64_t baked_at;  /* the workshop's work, once it was */
 };
 
@@ -55,6 +56,7 @@ typedef struct Workshop {
     ARRAY(int32_t) patch_of, stack;
     ARRAY(float *) learned; /* the crossing costs that the attempt in hand has worked out */
     int64_t work;           /* done so far, in units of roughly a tenth of a microsecond */
+    size_t tile_bytes;      /* of all that it has baked and not freed */
     bool starved;           /* memory ran out, so the answers since are void */
 } Workshop;
 
@@ -63,7 +65,7 @@ void workshop_free(Workshop *workshop);
 
 /* NULL when memory runs out. */
 Tile *tile_bake(Workshop *workshop, const Terrain *terrain, int32_t x, int32_t y);
-void tile_free(Memory *memory, Tile *tile);
+void tile_free(Workshop *workshop, Tile *tile);
 
 /* The nearest spot in reach on barred ground, or on allowed ground. */
 bool tile_locate(Workshop *workshop, Tile *tile, Vec2 point, float reach, bool barred, Gate *out_spot);
