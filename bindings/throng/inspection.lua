@@ -100,8 +100,8 @@ function Agent:script()
   if script.thread then
     found.file, found.line = waiting_place(script.thread)
   end
-  if script.state and type(behavior) == "table" and behavior.running then
-    found.nodes = behavior:running(script.state)
+  if script.state and type(behavior) == "table" and behavior.running_nodes then
+    found.nodes = behavior:running_nodes(script.state)
     for _, node in ipairs(found.nodes) do
       found.file, found.line = node.file or found.file, node.line or found.line
     end

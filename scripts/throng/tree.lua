@@ -472,7 +472,7 @@ end
 --- The nodes that are running, from the root down. Of a parallel's children it takes the first that is.
 ---@param state table
 ---@return throng.RunningNode[]
-function Tree:running(state)
+function Tree:running_nodes(state)
   local nodes, node = {}, self --[[@as any]]
   while node and state do
     local entry = { name = name_of(node), argument = type(node.argument) ~= "function" and node.argument or nil }
