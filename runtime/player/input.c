@@ -1,5 +1,7 @@
 #include "player/input.h"
 
+#include "player/screen.h"
+
 #include <stdbool.h>
 
 static void set_text(lua_State *lua, const char *key, const char *value)
@@ -22,16 +24,32 @@ static void push_event(lua_State *lua, const char *type)
 
 static void push_key(lua_State *lua, const SDL_KeyboardEvent *event)
 {
-    push_event(lua, event->state == SDL_PRESSED ? "press" : "release");
+    push_event(lua, event->repeat ? "repeat" : event->state == SDL_PRESSED ? "press" : "release");
     set_text(lua, "key", SDL_GetKeyName(event->keysym.sym));
     set_text(lua, "position", SDL_GetScancodeName(event->keysym.scancode));
 }
 
-static void push_drag(lua_State *lua, const SDL_MouseMotionEvent *event)
+static void push_pointer(lua_State *lua, const char *type, int x, int y)
 {
-    push_event(lua, "drag");
-    set_number(lua, "dx", event->xrel);
-    set_number(lua, "dy", event->yrel);
+    push_event(lua, type);
+    set_number(lua, "x", x / screen_magnification());
+    set_number(lua, "y", y / screen_magnification());
+}
+
+static void push_motion(lua_State *lua, const SDL_MouseMotionEvent *event)
+{
+    push_pointer(lua, event->state ? "drag" : "move", event->x, event->y);
+    set_number(lua, "dx", event->xrel / screen_magnification());
+    set_number(lua, "dy", event->yrel / screen_magnification());
+}
+
+static void push_button(lua_State *lua, const SDL_MouseButtonEvent *event)
+{
+    push_pointer(lua, event->state == SDL_PRESSED ? "down" : "up", event->x, event->y);
+    set_text(lua, "button",
+             event->button == SDL_BUTTON_LEFT    ? "left"
+             : event->button == SDL_BUTTON_RIGHT ? "right"
+                                                 : "other");
 }
 
 static void push_wheel(lua_State *lua, const SDL_MouseWheelEvent *event)
@@ -39,9 +57,7 @@ static void push_wheel(lua_State *lua, const SDL_MouseWheelEvent *event)
     int x = 0;
     int y = 0;
     SDL_GetMouseState(&x, &y);
-    push_event(lua, "wheel");
-    set_number(lua, "x", x);
-    set_number(lua, "y", y);
+    push_pointer(lua, "wheel", x, y);
     set_number(lua, "steps", event->preciseY);
 }
 
@@ -52,14 +68,10 @@ static bool push_translated(lua_State *lua, const SDL_Event *event)
     case SDL_QUIT: push_event(lua, "quit"); return true;
     case SDL_MOUSEWHEEL: push_wheel(lua, &event->wheel); return true;
     case SDL_KEYDOWN:
-    case SDL_KEYUP:
-        if (event->key.repeat) return false;
-        push_key(lua, &event->key);
-        return true;
-    case SDL_MOUSEMOTION:
-        if (!event->motion.state) return false;
-        push_drag(lua, &event->motion);
-        return true;
+    case SDL_KEYUP: push_key(lua, &event->key); return true;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP: push_button(lua, &event->button); return true;
+    case SDL_MOUSEMOTION: push_motion(lua, &event->motion); return true;
     default: return false;
     }
 }

@@ -1,12 +1,16 @@
 #include "player/screen.h"
 
 #include "player/image.h"
+#include "player/marks.h"
 
 #include <SDL_image.h>
 #include <stdbool.h>
 
 static const char SCREEN_TYPE[] = "throng.Screen";
 static const char TEXTURE_TYPE[] = "throng.Texture";
+
+static const double LEAST_MAGNIFICATION = 0.5;
+static const double MOST_MAGNIFICATION = 4;
 
 enum {
     /* The software renderer neither filters nor places triangles between pixels, so it draws larger. */
@@ -39,7 +43,9 @@ static bool start_display(void)
         return false;
     }
 #endif
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* so that Ctrl-C also ends a script that hangs */
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");       /* so that Ctrl-C also ends a script that hangs */
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1"); /* the click that comes over from the editor counts */
+    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1");
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) return false;
     static const char *const blind_drivers[] = {"offscreen", "dummy", "evdev"};
     for (size_t i = 0; i < SDL_arraysize(blind_drivers); i++) {
@@ -88,22 +94,35 @@ int screen_open_offscreen(lua_State *lua)
     return 1;
 }
 
-static SDL_Point size_in_pixels(const Screen *screen)
+SDL_Point screen_pixels(const Screen *screen)
 {
     SDL_Point size = {0, 0};
     SDL_GetRendererOutputSize(screen->renderer, &size.x, &size.y);
     return (SDL_Point){size.x / screen->oversampling, size.y / screen->oversampling};
 }
 
+double screen_magnification(void)
+{
+    const char *setting = SDL_getenv("THRONG_SCALE");
+    double factor = setting ? SDL_strtod(setting, NULL) : 1;
+    return factor >= LEAST_MAGNIFICATION && factor <= MOST_MAGNIFICATION ? factor : 1;
+}
+
+double screen_density(const Screen *screen)
+{
+    int pixels_across = screen_pixels(screen).x;
+    int points_across = pixels_across;
+    if (screen->window) SDL_GetWindowSize(screen->window, &points_across, NULL);
+    return screen_magnification() * pixels_across / SDL_max(points_across, 1);
+}
+
 static int screen_size(lua_State *lua)
 {
     const Screen *screen = screen_check(lua, 1);
-    SDL_Point size = size_in_pixels(screen);
-    int points_across = size.x;
-    if (screen->window) SDL_GetWindowSize(screen->window, &points_across, NULL);
+    SDL_Point size = screen_pixels(screen);
     lua_pushinteger(lua, size.x);
     lua_pushinteger(lua, size.y);
-    lua_pushnumber(lua, (double)size.x / points_across);
+    lua_pushnumber(lua, screen_density(screen));
     return 3;
 }
 
@@ -171,6 +190,14 @@ static int screen_draw(lua_State *lua)
     return 0;
 }
 
+static int screen_copy(lua_State *lua)
+{
+    screen_check(lua, 1);
+    if (SDL_SetClipboardText(luaL_checkstring(lua, 2)) != 0) return host_refuse(lua);
+    lua_pushboolean(lua, true);
+    return 1;
+}
+
 static int screen_present(lua_State *lua)
 {
     SDL_RenderPresent(screen_check(lua, 1)->renderer);
@@ -212,7 +239,7 @@ static bool read_frame(const Screen *screen, const SDL_Surface *picture)
 static int screen_png(lua_State *lua)
 {
     const Screen *screen = screen_check(lua, 1);
-    SDL_Point size = size_in_pixels(screen);
+    SDL_Point size = screen_pixels(screen);
     int capacity = size.x * size.y * 4 + 65536; /* noise, and the headers */
     char *bytes = lua_newuserdata(lua, (size_t)capacity);
     SDL_RWops *stream = SDL_RWFromMem(bytes, capacity);
@@ -257,6 +284,8 @@ void screen_define(lua_State *lua)
         {"clip", screen_clip},
         {"texture", screen_texture},
         {"draw", screen_draw},
+        {"marks", marks_draw},
+        {"copy", screen_copy},
         {"present", screen_present},
         {"png", screen_png},
         {NULL, NULL},

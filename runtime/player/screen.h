@@ -16,5 +16,10 @@ int screen_open_window(lua_State *lua);
 int screen_open_offscreen(lua_State *lua);
 Screen *screen_check(lua_State *lua, int index);
 SDL_Texture *screen_check_texture(lua_State *lua, int index);
+SDL_Point screen_pixels(const Screen *screen);
+/* Pixels in a point, the unit of lettering, of the widths of lines and of the mouse. */
+double screen_density(const Screen *screen);
+/* The part of that which the user asks for, where the desktop does not tell, as under X11. */
+double screen_magnification(void);
 
 #endif

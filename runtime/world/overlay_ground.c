@@ -9,7 +9,7 @@ static const float SMOOTHING = 0.9F;     /* m: the deviation of the blur */
 static const float FINEST_CELL = 0.125F; /* m */
 static const float SAMPLE_SIDE = 8;      /* m */
 
-enum { MOST_CELLS = 40000, MOST_COUNTED = 60000, MOST_SAMPLES = 2500, MOST_IN_SAMPLE = 400, MOST_TAPS = 24 };
+enum { MOST_CELLS = 40000, MOST_COUNTED = 120000, MOST_SAMPLES = 2500, MOST_IN_SAMPLE = 400, MOST_TAPS = 24 };
 
 static const float BANDS[] = {0.1F, 0.25F, 0.5F, 1, 1.5F, 2, 3, 4}; /* people per m² */
 
@@ -127,7 +127,7 @@ static void draw_bands(Sketch *sketch, const Heat *heat)
             while (end < lattice->columns && band_of(cells[end]) == band) end++;
             const Box run = {lattice_point(lattice, (float)first, (float)row),
                              lattice_point(lattice, (float)end, (float)row + 1)};
-            if (band >= 0) sketch_box(sketch, (Ink){band, min_float(0.34F + 0.08F * (float)band, 0.7F), 0}, run);
+            if (band >= 0) sketch_box(sketch, (Ink){band, min_float(0.4F + 0.1F * (float)band, 0.85F), 0}, run);
         }
     }
 }
@@ -201,7 +201,7 @@ static void hatch_line(Hatching *hatching, Box box, Vec2 first, Vec2 step)
     }
 }
 
-static void hatch(Sketch *sketch, int32_t entry, const AreaMask *mask, const Name *kind)
+static void hatch(Sketch *sketch, int32_t entry, const AreaMask *mask, const Name *kind, int32_t others)
 {
     Hatching hatching = {sketch, mask, entry, 0, vec(0, 0)};
     const Lattice lattice = lattice_over(sketch->ground, 7 * sketch->pixel, MOST_PROBES);
@@ -214,7 +214,14 @@ static void hatch(Sketch *sketch, int32_t entry, const AreaMask *mask, const Nam
             if (!box_contains(box, vec_sub(point, step))) hatch_line(&hatching, box, point, step);
         }
     }
-    if (hatching.longest > 0) SKETCH_LABEL(sketch, entry, hatching.middle, "no %s", kind ? kind->text : "entry");
+    if (hatching.longest == 0) return;
+    if (others == 0) SKETCH_LABEL(sketch, entry, hatching.middle, "no %s", kind ? kind->text : "entry");
+    else SKETCH_LABEL(sketch, entry, hatching.middle, "no %s, nor %d more", name_text(kind), others);
+}
+
+static bool have_one_mask(const Traits *a, const Traits *b)
+{
+    return a->areas == b->areas && a->avoid_areas == b->avoid_areas;
 }
 
 static void draw_masks(Sketch *sketch)
@@ -223,24 +230,25 @@ static void draw_masks(Sketch *sketch)
     const Profiles *profiles = &sketch->crowd->profiles;
     if (sketch->only) {
         const Profile *profile = sketch->crowd->agents[sketch->only].profile;
-        if (mask_bars_ground(&profile->mask)) hatch(sketch, 0, &profile->mask, profile->kind->name);
+        if (mask_bars_ground(&profile->mask)) hatch(sketch, 0, &profile->mask, profile->kind->name, 0);
         return;
     }
-    const Traits *shown[COUNT_OF(MASKS)];
+    const Kind *shown[COUNT_OF(MASKS)];
+    int32_t others[COUNT_OF(MASKS)] = {0}; /* kinds with the same mask */
     int32_t count = 0;
     for (int32_t i = 0; i < profiles->kinds.count; i++) {
         const Kind *kind = profiles->kinds.items[i];
         const AreaMask mask = traits_mask(&kind->traits);
-        bool wanted = mask_bars_ground(&mask) && (!sketch->kind || sketch->kind == kind);
-        for (int32_t k = 0; k < count; k++)
-            wanted &= shown[k]->areas != kind->traits.areas || shown[k]->avoid_areas != kind->traits.avoid_areas;
-        if (!wanted) continue;
-        if (count == COUNT_OF(MASKS)) {
-            sketch_cut_short(sketch);
-            return;
-        }
-        shown[count] = &kind->traits;
-        hatch(sketch, count++, &mask, kind->name);
+        if (!mask_bars_ground(&mask) || (sketch->kind && sketch->kind != kind)) continue;
+        int32_t alike = 0;
+        while (alike < count && !have_one_mask(&shown[alike]->traits, &kind->traits)) alike++;
+        if (alike < count) others[alike]++;
+        else if (count < COUNT_OF(MASKS)) shown[count++] = kind;
+        else sketch_cut_short(sketch);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        const AreaMask mask = traits_mask(&shown[i]->traits);
+        hatch(sketch, i, &mask, shown[i]->name, others[i]);
     }
 }
 

@@ -132,20 +132,23 @@ static void draw_reach(Sketch *sketch, int32_t entry, Vec2 focus, float reach, c
 static void draw_tiers(Sketch *sketch)
 {
     const Subjects subjects = sketch_subjects(sketch, min_int(DOTS_PER_AGENT * sketch->most_agents, THRONG_MAX_AGENTS));
+    /* Where the dots ran out would look like the edge of the background. */
+    const bool crowded = sketch->cut_short >> sketch->overlay & 1U;
+    for (int32_t i = 0; i < subjects.count; i++) {
+        const Agent *agent = &sketch->crowd->agents[subjects.slots[i]];
+        if (agent->body) continue;
+        const int32_t tier = crowd_is_flying(sketch->crowd, subjects.slots[i]) ? THRONG_TIER_MID : agent->tier;
+        if (crowded && tier == THRONG_TIER_BACKGROUND) continue;
+        const float least = (tier == THRONG_TIER_HERO ? 3.5F : 1.5F) * sketch->pixel;
+        sketch_disc(sketch, (Ink){tier - THRONG_TIER_HERO, 0.85F, 0}, sketch_position(sketch, subjects.slots[i]),
+                    max_float(agent_radius(agent), least));
+    }
     const Tiers *tiers = &sketch->crowd->tiers;
     for (uint32_t i = 0; i < MOST_FOCI; i++) {
         if (!(tiers->focus_bits >> i & 1U)) continue;
         draw_reach(sketch, TIER_PROMOTE, tiers->foci[i], tiers->promote, "promote");
         draw_reach(sketch, TIER_DEMOTE, tiers->foci[i], tiers->demote, "demote");
         draw_reach(sketch, TIER_BUDGET, tiers->foci[i], tiers->shed_reach, "budget");
-    }
-    for (int32_t i = 0; i < subjects.count; i++) {
-        const Agent *agent = &sketch->crowd->agents[subjects.slots[i]];
-        if (agent->body) continue;
-        const int32_t tier = crowd_is_flying(sketch->crowd, subjects.slots[i]) ? THRONG_TIER_MID : agent->tier;
-        const float least = (tier == THRONG_TIER_HERO ? 3.5F : 1.5F) * sketch->pixel;
-        sketch_disc(sketch, (Ink){tier - THRONG_TIER_HERO, 0.85F, 0}, sketch_position(sketch, subjects.slots[i]),
-                    max_float(agent_radius(agent), least));
     }
 }
 

@@ -92,8 +92,8 @@ Subjects sketch_few(Sketch *sketch, bool (*passes)(const Crowd *crowd, int32_t s
     int32_t *few = sketch->book->subjects.items;
     int32_t passed = 0;
     for (int32_t i = 0; i < all.count; i++) {
-        const uint64_t kind = (uint64_t)sketch->crowd->agents[all.slots[i]].profile->kind->number;
-        if (passes(sketch->crowd, all.slots[i])) keys[passed++] = kind << 32U | (uint32_t)all.slots[i];
+        const uint64_t profile = (uint64_t)sketch->crowd->agents[all.slots[i]].profile->id;
+        if (passes(sketch->crowd, all.slots[i])) keys[passed++] = profile << 32U | (uint32_t)all.slots[i];
     }
     sort_keys(keys, passed);
     int32_t count = 0;

@@ -82,7 +82,7 @@ typedef struct Subjects {
 } Subjects;
 
 Subjects sketch_subjects(Sketch *sketch, int32_t most);
-/* For what would be a tangle if drawn for all: the few of each kind with the lowest slots, among those who pass. */
+/* For what would be a tangle if drawn for all: the few of each profile with the lowest slots, among those who pass. */
 Subjects sketch_few(Sketch *sketch, bool (*passes)(const Crowd *crowd, int32_t slot));
 
 /* Where the agent is drawn. */

@@ -13,6 +13,20 @@ local run = {}
 local MAX_THREADS = 64
 local HEADLESS_SECONDS = 10
 
+---@param text string
+---@return string[]?
+---@return string? complaint
+local function read_overlays(text)
+  local names, known = {}, "," .. table.concat(Viewer.showable, ",") .. ","
+  for name in (text .. ","):gmatch("([^,]*),") do
+    if not known:find("," .. name .. ",", 1, true) then
+      return nil, ("--overlay knows no '%s'; it takes %s"):format(name, table.concat(Viewer.showable, ", "))
+    end
+    names[#names + 1] = name
+  end
+  return names
+end
+
 ---@param command any an argparse command
 function run.declare(command)
   command:summary("Play a scene in a window, or headless.")
@@ -30,6 +44,8 @@ function run.declare(command)
   )
   option("--threads", "N", "Use N threads (one per core, up to 8).", options.whole("--threads", 1, MAX_THREADS))
   option("--seed", "N", "Use this seed instead of the scene's.", options.whole("--seed", 0, 2 ^ 53 - 1))
+  local names = table.concat(Viewer.showable, ", ")
+  option("--overlay", "A,B", ("Start with these overlays on: %s."):format(names), read_overlays)
   recording.declare(command)
   showing.declare(command)
 end
@@ -42,34 +58,51 @@ local function ticks_in(seconds) return math.floor(seconds * throng.ticks_per_se
 ---@param screen throng.player.Screen
 ---@param arguments table
 ---@return throng.player.Viewer
-local function play_in_window(session, screen, arguments)
+local function open_viewer(session, screen, arguments)
   local viewer = Viewer.new(screen, session, arguments.view)
+  for _, name in ipairs(arguments.overlay or {}) do
+    viewer:show(name, true)
+  end
+  return viewer
+end
+
+---@param session throng.player.Session
+---@param screen throng.player.Screen
+---@param arguments table
+---@return throng.player.Viewer
+local function play_in_window(session, screen, arguments)
+  local viewer = open_viewer(session, screen, arguments)
   if not arguments.view then window.find_player(session, viewer) end
   window.play(session, viewer, arguments.seconds and ticks_in(arguments.seconds) or math.huge)
   return viewer
 end
 
 ---@param session throng.player.Session
----@param seconds number
-local function play_headless(session, seconds)
-  for _ = 1, ticks_in(seconds) do
+---@param arguments table
+---@return throng.player.Viewer? viewer for the screenshot, if there is to be one
+local function play_headless(session, arguments)
+  local viewer = arguments.screenshot and open_viewer(session, showing.offscreen(arguments), arguments)
+  for tick = 0, ticks_in(arguments.seconds or HEADLESS_SECONDS) - 1 do
     if session.stopping() then break end
+    if viewer and tick % throng.ticks_per_second == 0 then viewer:record() end
     session:walk(0, 0)
     session.world:step()
   end
+  return viewer
 end
 
 --- A run that ends in a fault leaves no files, so that it replaces no good ones.
 ---@param session throng.player.Session
 ---@param arguments table
----@return throng.player.Viewer? viewer unless it ran headless
+---@return throng.player.Viewer? viewer
 local function play_and_record(session, arguments)
   local recorders = recording.start(session, arguments)
   function session.stopping() return recorders:should_stop() end
   local ok, result = pcall(function()
     local screen = showing.open_window(session, arguments)
     if screen then return play_in_window(session, screen, arguments) end
-    play_headless(session, arguments.seconds or HEADLESS_SECONDS)
+    arguments.headless = true
+    return play_headless(session, arguments)
   end)
   if not ok then
     recorders:discard()
@@ -106,6 +139,7 @@ local function closing_figures(session, viewer)
     local camera = viewer.camera
     local x, y = viewer.level:to_scene(camera.x, camera.y)
     figures.view = { x = x, y = y, width = camera.width / camera.scale * viewer.level.meter }
+    figures.overlays = viewer:shown()
   end
   return figures
 end
@@ -115,14 +149,10 @@ function run.perform(arguments)
   if arguments.json then report.reserve_output() end
   local session = Session.open(arguments.scene, arguments)
   local viewer = play_and_record(session, arguments)
-  local headless = viewer == nil
-  if arguments.screenshot then
-    viewer = viewer or Viewer.new(showing.offscreen(arguments), session, arguments.view)
-    save_screenshot(session, viewer, arguments.screenshot)
-  end
+  if viewer and arguments.screenshot then save_screenshot(session, viewer, arguments.screenshot) end
 
   local figures = closing_figures(session, viewer)
-  figures.headless, figures.screenshot = headless, arguments.screenshot
+  figures.headless, figures.screenshot = arguments.headless == true, arguments.screenshot
   figures.record, figures.trajectories = arguments.record, arguments.trajectories
   if arguments.json then
     report.json(figures)

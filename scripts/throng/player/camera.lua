@@ -92,6 +92,15 @@ function Camera:follow(x, y)
   self.glide:arrive(toward(self.x, x, self.width, self.level.width), toward(self.y, y, self.height, self.level.height))
 end
 
+--- Sets off toward having a point in the middle of the view, or so many pixels to the left of it.
+---@param x number
+---@param y number
+---@param shift number
+function Camera:track(x, y, shift)
+  self.fitted = false
+  self.glide:arrive(x + shift / self.scale, y)
+end
+
 --- Glides on toward where `follow` sent it.
 ---@param seconds number
 function Camera:advance(seconds)
@@ -105,6 +114,29 @@ end
 function Camera:origin()
   return math.floor(self.width / 2 - self.x * self.scale + 0.5), math.floor(self.height / 2 - self.y * self.scale + 0.5)
 end
+
+--- The scene's point under a pixel.
+---@param x number
+---@param y number
+---@return number, number
+function Camera:to_scene(x, y)
+  local origin_x, origin_y = self:origin()
+  return self.level:to_scene((x - origin_x) / self.scale, (y - origin_y) / self.scale)
+end
+
+--- The pixel at a point of the scene.
+---@param x number
+---@param y number
+---@return number, number
+function Camera:from_scene(x, y)
+  local origin_x, origin_y = self:origin()
+  x, y = self.level:from_scene(x, y)
+  return origin_x + x * self.scale, origin_y + y * self.scale
+end
+
+--- Pixels in one of the scene's units.
+---@return number
+function Camera:unit() return self.scale / self.level.meter end
 
 --- The part of the level that is in view.
 ---@return throng.player.Box

@@ -1,6 +1,9 @@
 -- Colours are numbers, 0xRRGGBB, like an instance's tint.
 local color = { WHITE = 0xffffff, INK = 0x1d1a24 }
 
+-- Of the panels and their lettering.
+color.PANEL, color.BRIGHT, color.DIM, color.ACCENT = 0x171b22, 0xe9e4d8, 0x939aa6, 0xf0c674
+
 ---@param from integer
 ---@param to integer
 ---@param amount number 0 to 1

@@ -3,7 +3,7 @@ local host = require "throng.player.host"
 
 local font = {}
 
-local LONGEST_LINE = 200 -- bytes; a texture can only be so wide
+font.LONGEST_LINE = 200 -- bytes; a texture can only be so wide
 local USUAL_FILES = {
   "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
   "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
@@ -27,6 +27,17 @@ end
 
 local path ---@type string|false|nil
 
+--- At most so many bytes, ending between letters.
+---@param words string
+---@param bytes integer
+---@return string
+function font.cut(words, bytes)
+  while bytes > 0 and words:find("^[\128-\191]", bytes + 1) do
+    bytes = bytes - 1
+  end
+  return words:sub(1, bytes)
+end
+
 --- One line of text, or nil when there is nothing to show.
 ---@param words string
 ---@param pixels number the size of the letters
@@ -35,7 +46,7 @@ local path ---@type string|false|nil
 function font.render(words, pixels, rgb)
   if path == nil then path = find() end
   if not path then return nil end
-  return (host.text(words:sub(1, LONGEST_LINE), path, math.floor(pixels + 0.5), rgb))
+  return (host.text(font.cut(words, font.LONGEST_LINE):gsub("%c", " "), path, math.floor(pixels + 0.5), rgb))
 end
 
 return font

@@ -19,13 +19,17 @@ local host = {}
 ---@field clip fun(self: throng.player.Screen, x?: number, y?: number, w?: number, h?: number)
 ---@field texture fun(self: throng.player.Screen, image: throng.player.Image, opaque?: boolean): throng.player.Texture
 ---@field draw fun(self: throng.player.Screen, it: throng.player.Texture, x: number, y: number, w: number, h: number)
+--- Takes the address and count of some ThrongMarks, the point at the screen's corner, and pixels a unit. Skips text.
+---@field marks fun(self: throng.player.Screen, address: number, count: integer, x: number, y: number, scale: number)
+---@field copy fun(self: throng.player.Screen, text: string): boolean?, string? onto the clipboard
 ---@field present fun(self: throng.player.Screen)
 ---@field png fun(self: throng.player.Screen): string what was drawn since the last `present`
 ---@field release fun(self: throng.player.Screen)
 
 --- The mouse is measured in points, not pixels.
 ---@class throng.player.Event
----@field type "quit"|"press"|"release"|"drag"|"wheel"
+---@field type "quit"|"press"|"release"|"repeat"|"down"|"up"|"move"|"drag"|"wheel" press and release are of keys
+---@field button "left"|"right"|"other" that went down or up
 ---@field key string what is printed on the key
 ---@field position string what a US keyboard has in its place
 ---@field x number

@@ -112,4 +112,20 @@ function outline.of_shape(shape)
   return pieces
 end
 
+--- How far a point is from a closed outline; 0 inside it.
+---@param points throng.player.Outline
+---@param x number
+---@param y number
+---@return number
+function outline.distance(points, x, y)
+  local least, inside = math.huge, false
+  for x1, y1, x2, y2 in outline.edges(points, true) do
+    local dx, dy = x2 - x1, y2 - y1
+    local share = math.min(math.max(((x - x1) * dx + (y - y1) * dy) / math.max(dx * dx + dy * dy, 1e-18), 0), 1)
+    least = math.min(least, math.sqrt((x1 + share * dx - x) ^ 2 + (y1 + share * dy - y) ^ 2))
+    if (y1 > y) ~= (y2 > y) and x < x1 + (y - y1) / dy * dx then inside = not inside end
+  end
+  return inside and 0 or least
+end
+
 return outline

@@ -1,7 +1,7 @@
 -- Draws the crowd. The instances go to C as they are; Lua only says what each kind wears.
 local Glances = require "throng.player.glances"
+local address_of = require "throng.player.address_of"
 local atlas = require "throng.player.atlas"
-local ffi = require "ffi"
 local host = require "throng.player.host"
 local outfits = require "throng.player.outfits"
 
@@ -22,8 +22,6 @@ local BODY_DRESS = { colors = { 0xe5352b }, hats = { "straw" }, carries = { "non
 local BIRD_COLORS = { 0xfafafa }
 local MARGIN = 1.5 -- metres beyond the view, from which a shadow or a load may reach in
 local GLANCING_SCALE = 14 -- pixels a metre; any smaller, and no one could see a head turn
-
-local function address_of(pointer) return tonumber(ffi.cast("uintptr_t", ffi.cast("const void *", pointer))) end
 
 ---@param screen throng.player.Screen
 ---@param world throng.World
@@ -59,10 +57,9 @@ function People:draw(camera, alpha, draw_roofs)
   local left, top = level:to_scene(part.left - MARGIN - self.birds_shadow, part.top - MARGIN - self.birds_shadow)
   local right, bottom = level:to_scene(part.right + MARGIN, part.bottom + MARGIN)
   local instances, count = self.world:instances { x = left, y = top, w = right - left, h = bottom - top, alpha = alpha }
-  local address, scale = address_of(instances), camera.scale / level.meter
+  local address, scale = address_of(instances), camera:unit()
   local glances = camera.scale >= GLANCING_SCALE and self.glances:follow(instances, count, host.now()) or nil
-  local origin_x, origin_y = camera:origin()
-  local x, y = level:to_scene(-origin_x / camera.scale, -origin_y / camera.scale)
+  local x, y = camera:to_scene(0, 0)
   host.draw_people(self.screen, self.texture, self.wardrobes, address, count, x, y, scale, address_of(glances))
   draw_roofs()
   local shadow = host.draw_birds(self.screen, self.texture, self.plumages, address, count, x, y, scale, level.meter)

@@ -9,6 +9,7 @@ local throng = require "throng"
 ---@field world throng.World
 ---@field look throng.player.Look
 ---@field live? boolean it plays in a window, where a fault is shown and the world goes on
+---@field stopping? fun(): boolean whether the window is to close
 ---@field private body? throng.Agent
 local Session = {}
 Session.__index = Session
@@ -40,7 +41,7 @@ end
 
 --- Raises if the scene is at fault, and so do its scripts until the session is `live`.
 ---@param file string
----@param options { threads?: integer, seed?: integer, headless?: boolean }
+---@param options { threads?: integer, seed?: integer, headless?: boolean, scene?: throng.Scene } `scene` stands for the file
 ---@return throng.player.Session
 function Session.open(file, options)
   local session = setmetatable({ file = file, name = file:match("([^/\\]*)$"):gsub("%.lua$", "") }, Session)
@@ -48,8 +49,9 @@ function Session.open(file, options)
     if not session.live then error(message, 0) end
     io.stderr:write("throng: ", message, "\n")
   end
-  local settings = { threads = options.threads, seed = options.seed, watch = not options.headless, on_error = on_error }
-  session.world = blaming("", function() return throng.world(file, settings) end)
+  local watch = not (options.headless or options.scene)
+  local settings = { threads = options.threads, seed = options.seed, watch = watch, on_error = on_error }
+  session.world = blaming("", function() return throng.world(options.scene or file, settings) end)
   session:follow_scene()
   session.world:on("reloaded", function() session:follow_scene() end)
   return session

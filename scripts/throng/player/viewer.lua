@@ -1,18 +1,24 @@
 -- Draws a session on a screen, be it a window or a picture in memory.
 local Camera = require "throng.player.camera"
 local Hud = require "throng.player.hud"
+local Inspector = require "throng.player.inspector"
 local Level = require "throng.player.level"
+local Overlays = require "throng.player.overlays"
 local Pen = require "throng.player.pen"
 local People = require "throng.player.people"
 local Scenery = require "throng.player.scenery"
 local Sheet = require "throng.player.sheet"
-local overlays = require "throng.player.overlays"
+local color = require "throng.player.color"
+local regions = require "throng.player.regions"
 
 ---@class throng.player.Viewer
 ---@field screen throng.player.Screen
 ---@field level throng.player.Level
 ---@field camera throng.player.Camera
 ---@field hud throng.player.Hud
+---@field inspector throng.player.Inspector
+---@field help? throng.player.HelpRow[][] the page of keys, while it is open
+---@field private overlays throng.player.Overlays
 ---@field private session throng.player.Session
 ---@field private look? throng.player.Look that the scenery and the people show
 ---@field private world throng.World
@@ -20,14 +26,25 @@ local overlays = require "throng.player.overlays"
 ---@field private people throng.player.People
 ---@field private below throng.player.Sheet
 ---@field private above throng.player.Sheet
----@field private shown table<throng.player.Overlay, boolean>
+---@field private tinted table<string, boolean> whether each sort of region is shown
 ---@field private labels throng.player.Label[]
 ---@field private level_version? integer that the sheets show
 local Viewer = {}
 Viewer.__index = Viewer
 
 local BACKDROP = 0x20252e
+local VEIL, GROUND_VEIL, TOP_VEIL = 0x0d1119, 0.5, 0.16 -- overlays show best on a level that is dimmed
+local SMALLEST_PEOPLE = 7 -- pixels a metre; any smaller and they are specks, which would only hide the heat map
 local MOST_LABELS = 100 -- more would hide what they name
+
+--- The names that `show` takes.
+---@type string[]
+Viewer.showable = {}
+for _, list in ipairs { Overlays.list, regions } do
+  for _, overlay in ipairs(list) do
+    table.insert(Viewer.showable, overlay.name)
+  end
+end
 
 ---@param screen throng.player.Screen
 ---@param session throng.player.Session
@@ -46,10 +63,11 @@ function Viewer.new(screen, session, view)
     people = People.new(screen, world, level),
     below = Sheet.new(screen, level, true),
     above = Sheet.new(screen, level, false),
-    shown = {},
+    tinted = {},
   }, Viewer)
-  for _, overlay in ipairs(overlays) do
-    viewer.shown[overlay] = overlay.plain and #session.look.props == 0
+  viewer.overlays, viewer.inspector = Overlays.new(world, viewer.hud), Inspector.new(world, viewer.hud)
+  for _, sort in ipairs(regions) do
+    viewer.tinted[sort.name] = #session.look.props == 0
   end
   viewer:measure()
   if view then
@@ -65,10 +83,28 @@ function Viewer:measure()
   self.camera:resize(width, math.max(height - self.hud:bar_height(), 1))
 end
 
----@param overlay throng.player.Overlay
-function Viewer:toggle(overlay)
-  self.shown[overlay], self.level_version = not self.shown[overlay], nil
+---@param name string of an overlay, or "areas" or "goals"
+---@return boolean
+function Viewer:is_shown(name) return self.tinted[name] or self.overlays:is_shown(name) end
+
+---@return string[]
+function Viewer:shown()
+  local names = {}
+  for _, name in ipairs(Viewer.showable) do
+    names[#names + 1] = self:is_shown(name) and name or nil
+  end
+  return names
 end
+
+---@param name string
+---@param shown boolean
+function Viewer:show(name, shown)
+  if self.tinted[name] == nil then return self.overlays:show(name, shown) end
+  self.tinted[name], self.level_version = shown, nil
+end
+
+--- Has the overlays that look back begin to record, for a run of which only the last frame is drawn.
+function Viewer:record() self.overlays:record(self.camera) end
 
 --- For a scene that is new, or has been reloaded.
 ---@private
@@ -86,8 +122,8 @@ end
 function Viewer:redraw_level()
   local pen = Pen.new()
   self.labels = {}
-  for _, overlay in ipairs(overlays) do
-    for _, label in ipairs(self.shown[overlay] and overlay.draw(pen, self.world, self.level) or {}) do
+  for _, sort in ipairs(regions) do
+    for _, label in ipairs(self.tinted[sort.name] and sort.draw(pen, self.world, self.level) or {}) do
       self.labels[#self.labels + 1] = label
     end
   end
@@ -108,7 +144,26 @@ function Viewer:draw_labels()
   end
 end
 
---- Everything but the line of figures.
+---@private
+---@param agent throng.Agent
+---@param alpha? number
+function Viewer:draw_selection(agent, alpha)
+  local x, y = self.camera:from_scene((alpha == 1 and agent.position or agent.drawn)(agent))
+  local radius = agent:get("radius") * self.camera:unit() * 1.3 + 4 * self.hud:density()
+  self.hud:disc(x, y, radius, color.PANEL, 4.5)
+  self.hud:disc(x, y, radius, color.ACCENT, 2.2)
+end
+
+---@private
+function Viewer:draw_panels()
+  local camera, top = self.camera, self.hud:faults_height(self.world:faults())
+  self.overlays:draw_timing(camera.width - self.inspector:width(), camera.height)
+  self.overlays:draw_legend(top)
+  self.inspector:draw(top, camera.height)
+  if self.help then self.hud:panel(unpack(self.help)) end
+end
+
+--- Everything but the line of figures and the faults.
 ---@param deadline number by `host.now`, for painting the level; what is left waits for later frames
 ---@param alpha? number between the last two ticks; the world's clock by default
 function Viewer:draw(deadline, alpha)
@@ -119,9 +174,17 @@ function Viewer:draw(deadline, alpha)
   if self.level_version ~= self.world:level_version() then self:redraw_level() end
   screen:fill(0, 0, camera.width, camera.height, BACKDROP)
   self.below:draw(camera, deadline)
+  local veiled, selected = self.overlays:cover_level(), self.inspector:agent()
+  if veiled then screen:fill(0, 0, camera.width, camera.height, VEIL, GROUND_VEIL) end
+  if camera.scale >= SMALLEST_PEOPLE then self.overlays:draw_density(camera) end
   self.people:draw(camera, alpha, function() self.above:draw(camera, deadline) end)
+  if veiled then screen:fill(0, 0, camera.width, camera.height, VEIL, TOP_VEIL) end
   screen:clip()
+  if camera.scale < SMALLEST_PEOPLE then self.overlays:draw_density(camera) end
+  self.overlays:draw(camera, alpha, selected, self.inspector.alone)
+  if selected then self:draw_selection(selected, alpha) end
   self:draw_labels()
+  self:draw_panels()
 end
 
 return Viewer

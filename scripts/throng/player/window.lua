@@ -34,29 +34,37 @@ local function figures_of(session)
   end
 end
 
---- Returns when the user quits, or at that tick.
+---@param speed number
+---@return string
+local function pace_words(speed)
+  return speed == 0 and "  ·  paused" or speed ~= 1 and ("  ·  %g× speed"):format(speed) or ""
+end
+
+--- Returns when the user quits, when the session is stopping, or at that tick.
 ---@param session throng.player.Session
 ---@param viewer throng.player.Viewer
 ---@param last_tick number
 function window.play(session, viewer, last_tick)
   local world, screen, controls = session.world, viewer.screen, Controls.new(session, viewer)
   session.live = true
+  world:on("reloaded", function() viewer.hud:notify("Reloaded") end)
   viewer:draw(math.huge)
   local figures, before = figures_of(session), host.now()
-  while not controls.quit and world:tick() < last_tick do
+  while not controls.quit and world:tick() < last_tick and not (session.stopping and session.stopping()) do
     local now = host.now()
-    local seconds = math.min(now - before, LONGEST_FRAME, (last_tick - world:tick()) / throng.ticks_per_second)
+    local seconds = math.min(now - before, LONGEST_FRAME)
     before = now
     for event in host.poll do
       controls:handle(event)
     end
     controls:advance(seconds)
-    world:update(controls.paused and 0 or seconds) -- a paused world still reloads
+    local left = math.max(last_tick - world:tick(), 0) / throng.ticks_per_second
+    world:update(math.min(seconds * controls:speed(), left)) -- a paused world still reloads
 
-    viewer:draw(host.now() + PAINTING_TIME)
-    viewer.hud:bar(session.title, figures(now) .. (controls.paused and "  ·  paused" or ""), "H shows keys")
+    viewer:draw(host.now() + PAINTING_TIME, controls.paused and 1 or nil)
+    local hint = viewer.inspector.sending and "Click a place" or "H shows keys"
+    viewer.hud:bar(session.title .. pace_words(controls:speed()), figures(now), hint)
     viewer.hud:faults(world:faults())
-    if controls.helping then viewer.hud:panel(controls:help()) end
     screen:present()
     -- Without vertical sync, as in a hidden window, nothing else would hold the loop back.
     host.sleep(now + 1 / screen:refresh_rate() - host.now())

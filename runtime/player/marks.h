@@ -1,0 +1,9 @@
+/* Draws the library's overlay marks. Text is left to the scripts. */
+#ifndef THRONG_PLAYER_MARKS_H
+#define THRONG_PLAYER_MARKS_H
+
+#include "player/host.h"
+
+int marks_draw(lua_State *lua);
+
+#endif
