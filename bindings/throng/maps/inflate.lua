@@ -51,15 +51,14 @@ end
 ---@param method string "zlib", "gzip" or "zstd"
 ---@param from any bytes
 ---@param size integer
----@param expected integer bytes
+---@param to any
+---@param room integer bytes
 ---@param place string
----@return any bytes
----@return integer size one more than expected, if there are more
-return function(method, from, size, expected, place)
+---@return integer written all the room, if there is more
+return function(method, from, size, to, room, place)
   if not methods[method] then
     refusal.raise(place, "the compression %s is none of zlib, gzip and zstd", refusal.quote(method))
   end
-  local to = ffi.new("uint8_t[?]", expected + 1)
-  local written, reason = methods[method](from, size, to, expected + 1, place)
-  return to, written or refusal.raise(place, "the %s data is corrupt: %s", method, reason)
+  local written, reason = methods[method](from, size, to, room, place)
+  return written or refusal.raise(place, "the %s data is corrupt: %s", method, reason)
 end

@@ -5,6 +5,7 @@ local limits = {}
 
 limits.FILE_BYTES = 64 * 2 ^ 20
 limits.NESTING = 100
+limits.WORD_BYTES = 1000 -- of a name, a class, a path or a number, which each of many objects may inherit
 limits.LAYER_TILES = 4096 * 4096
 limits.COORDINATE = 2 ^ 24 -- tiles from the origin
 
@@ -12,13 +13,14 @@ limits.COORDINATE = 2 ^ 24 -- tiles from the origin
 local TOTALS = {
   files = { 4096, "files" },
   bytes = { 256 * 2 ^ 20, "bytes in its files" },
-  values = { 4e6, "elements and values" },
+  values = { 2e6, "elements and values" },
+  objects = { 2e5, "objects and layers" },
   tiles = { 2 ^ 27, "tiles in all its layers" },
   looks = { 5e5, "different tiles, counted for each layer" },
   runs = { 2e6, "runs of tiles" },
   shapes = { 1e6, "shapes" },
   points = { 4e6, "points in its shapes" },
-  steps = { 5e7, "steps to untangle its outlines" },
+  steps = { 3e7, "steps to untangle its outlines" },
 }
 
 ---@class throng.maps.Budget

@@ -124,7 +124,7 @@ local function outline_of(piece)
 end
 
 ---@param edges table[]
----@param box number[] that holds them
+---@param box number[] that holds the region
 ---@param budget throng.maps.Budget
 ---@param place string
 ---@return number[][] outlines
@@ -134,7 +134,7 @@ local function cut(edges, box, budget, place)
   local farthest = math.max(-box[1], -box[2], box[3], box[4])
   local state = { pieces = {}, noise = NOISE * size + 2 ^ -50 * farthest, waist = NARROWEST_WAIST * size }
   table.sort(edges, starts_sooner)
-  local active, above, waiting, top, crossed = {}, {}, 1, box[2], false
+  local active, above, waiting, top, crossed = {}, {}, 1, edges[1] and edges[1].y0, false
   while edges[waiting] or active[1] do
     while edges[waiting] and edges[waiting].y0 <= top do
       active[#active + 1], waiting = edges[waiting], waiting + 1
@@ -147,7 +147,7 @@ local function cut(edges, box, budget, place)
     local bottom, steps = order_edges(active, top, corner, state.noise)
     local count = #state.pieces
     above, top, crossed = add_row(state, active, above, top, bottom), bottom, crossed or bottom < corner
-    budget:spend("steps", steps + 10 + 100 * (#state.pieces - count), place)
+    budget:spend("steps", steps * (bottom < corner and 5 or 1) + 10 + 100 * (#state.pieces - count), place)
     local kept = 0
     for i = 1, #active do
       local edge = active[i]

@@ -35,35 +35,45 @@ local CALLBACKS = {
 ---@field line integer
 ---@field texts? string[]
 
+--- Gives the text that stands for an element, of which there may be millions, or nil to keep the element.
+---@alias throng.maps.Abridger fun(parent: string, tag: string, attributes: table<string, string>): string?
+
 --- The handlers that grow the tree under `top`.
 ---@param top table
 ---@param path string
 ---@param budget throng.maps.Budget
 ---@param line fun(): integer
+---@param abridge throng.maps.Abridger
 ---@return table<string, function>
-local function builders(top, path, budget, line)
+local function builders(top, path, budget, line, abridge)
   local open, handlers = { top }, {}
   local function refuse(cause) refusal.raise(("%s:%d"):format(path, line()), "%s", cause) end
 
-  function handlers.start(_, tag, list)
+  local function add_text(element, text)
+    budget:spend("values", 0.125, path)
+    element.texts = element.texts or {}
+    element.texts[#element.texts + 1] = text
+  end
+
+  function handlers.start(_, name, list)
     if #open > limits.NESTING then refuse("the XML " .. limits.TOO_DEEP) end
-    local element, count = { tag = ffi.string(tag), attributes = {}, line = line() }, 0
-    while list[2 * count] ~= nil do
-      element.attributes[ffi.string(list[2 * count])], count = ffi.string(list[2 * count + 1]), count + 1
+    local parent, tag, attributes, count = open[#open], ffi.string(name), {}, 0
+    while list[count] ~= nil do
+      attributes[ffi.string(list[count])], count = ffi.string(list[count + 1]), count + 2
     end
-    budget:spend("values", 1 + count, path)
-    table.insert(open[#open], element)
-    open[#open + 1] = element
+    local text = abridge(parent.tag, tag, attributes)
+    budget:spend("values", text and (1 + count) / 8 or 2 + count / 2, path)
+    if text then
+      open[#open + 1] = parent
+      return add_text(parent, text)
+    end
+    local element = { tag = tag, attributes = attributes, line = line() }
+    parent[#parent + 1], open[#open + 1] = element, element
   end
 
   function handlers.finish() open[#open] = nil end
 
-  function handlers.text(_, text, size)
-    local element = open[#open]
-    budget:spend("values", 0.25, path) -- a line comes in two or three pieces
-    element.texts = element.texts or {}
-    table.insert(element.texts, ffi.string(text, size))
-  end
+  function handlers.text(_, text, size) add_text(open[#open], ffi.string(text, size)) end
 
   -- Entities can be declared only there, and expat fetches no outside DTD.
   function handlers.doctype(_, _, _, _, has_declarations)
@@ -76,15 +86,16 @@ end
 ---@param text string
 ---@param path string
 ---@param budget throng.maps.Budget
+---@param abridge throng.maps.Abridger
 ---@return throng.maps.Element root
-function xml.parse(text, path, budget)
+function xml.parse(text, path, budget, abridge)
   local expat = native.load("expat", path)
   local parser, top, callbacks, failure = expat.throng_xml_new(nil), {}, {}, nil
   if parser == nil then refusal.raise(path, "out of memory") end
   local function line() return tonumber(expat.throng_xml_line(parser)) end
 
   -- No error may unwind through expat, so a handler's is kept until expat has returned.
-  for name, handler in pairs(builders(top, path, budget, line)) do
+  for name, handler in pairs(builders(top, path, budget, line, abridge)) do
     callbacks[name] = ffi.cast(CALLBACKS[name], function(...)
       if failure then return end
       local ok, fault = pcall(handler, ...)

@@ -43,28 +43,27 @@ local function from_base64(text, node)
   return bytes, size
 end
 
---- It stops at one more than expected.
 ---@param text string
----@param expected integer
+---@param gids integer[]
+---@param room integer
 ---@param node throng.maps.Node
----@return any gids
 ---@return integer count
-local function from_csv(text, expected, node)
-  local gids, count, gid, has_digits, has_ended = Gids(math.min(expected, #text) + 1), 0, 0, false, false
+local function from_csv(text, gids, room, node)
+  local count, gid, has_digits, has_ended = 0, 0, false, false
   for at = 1, #text + 1 do
     local byte = text:byte(at) or COMMA
     if byte >= ZERO and byte <= ZERO + 9 and not has_ended and gid * 10 + byte - ZERO <= LARGEST_GID then
       gid, has_digits = gid * 10 + byte - ZERO, true
     elseif byte == COMMA and has_digits then
       gids[count], count, gid, has_digits, has_ended = gid, count + 1, 0, false, false
-      if count > expected then break end
+      if count == room then break end
     elseif worth[byte] == BLANK then
       has_ended = has_digits
     elseif at <= #text then
       node:refuse("tile %d of its data is no tile id, at %s", count + 1, refusal.quote(text:sub(at, at + 40)))
     end
   end
-  return gids, count
+  return count
 end
 
 --- A list of plain whole numbers has come as text, so this one has others in it.
@@ -81,21 +80,21 @@ end
 
 ---@param node throng.maps.Node the layer or a chunk
 ---@param layer throng.maps.Node
----@param expected integer
----@return any gids from 0
----@return number count
-local function decode(node, layer, expected)
+---@param gids integer[]
+---@param room integer
+---@return number count all the room, if there are more
+local function decode(node, layer, gids, room)
   local data, encoding, compression = node.raw.data, layer:text("encoding") or "csv", layer:text("compression")
-  if type(data) ~= "string" then return from_csv(as_csv(node), expected, node) end
-  if encoding == "csv" or encoding == "lua" then return from_csv(data, expected, node) end
+  if type(data) ~= "string" then return from_csv(as_csv(node), gids, room, node) end
+  if encoding == "csv" or encoding == "lua" then return from_csv(data, gids, room, node) end
   if encoding ~= "base64" then layer:expected("encoding", "csv or base64", encoding) end
+  -- The ids are little-endian, as is every processor that throng runs on.
   local bytes, size = from_base64(data, node)
   if compression then
-    bytes, size = require "throng.maps.inflate"(compression, bytes, size, 4 * expected, node:place())
+    return require "throng.maps.inflate"(compression, bytes, size, gids, 4 * room, node:place()) / 4
   end
-  local gids = Gids(math.ceil(size / 4))
-  ffi.copy(gids, bytes, size) -- little-endian, as is every processor that throng runs on
-  return gids, size / 4
+  ffi.copy(gids, bytes, math.min(size, 4 * room))
+  return size / 4
 end
 
 ---@class throng.maps.Block
@@ -103,7 +102,7 @@ end
 ---@field y integer
 ---@field width integer
 ---@field height integer
----@field gids integer[] from 0, row by row
+---@field gids integer[] from 0, row by row, until the next block is read
 
 ---@param node throng.maps.Node the layer or a chunk
 ---@param layer throng.maps.Node
@@ -117,13 +116,14 @@ function cells.read(node, layer, reading)
     node:refuse("it is too large: it has %d x %d tiles, and the limit is %d", width, height, limits.LAYER_TILES)
   end
   reading.job.budget:spend("tiles", expected + height, node.path)
-  local gids, count = decode(node, layer, expected)
+  if not reading.gids or ffi.sizeof(reading.gids) <= 4 * expected then reading.gids = Gids(2 * expected + 1) end
+  local count = decode(node, layer, reading.gids, expected + 1)
   if count ~= expected then
     local found = count > expected and "more" or ("only %d"):format(count)
     node:refuse("it should have %d x %d = %d tiles, but its data has %s", width, height, expected, found)
   end
   local x, y = node:integer("x", -far, far, 0), node:integer("y", -far, far, 0)
-  return { x = x, y = y, width = width, height = height, gids = gids }
+  return { x = x, y = y, width = width, height = height, gids = reading.gids }
 end
 
 return cells

@@ -1,5 +1,7 @@
 -- Turns objects of our classes into a scene's entries: their properties into keys, and the rest into `data`.
 local errors = require "throng.errors"
+local limits = require "throng.maps.limits"
+local nodes = require "throng.maps.tiled.nodes"
 local properties = require "throng.maps.tiled.properties"
 
 local entries = {}
@@ -37,7 +39,7 @@ function entries.sort_of(class) return class and #class < 16 and SORTS[class:low
 ---@return number?
 function entries.length(node, key, tags, layer_tags)
   local value = tags.values[key] or layer_tags.values[key]
-  local number = tonumber(value)
+  local number = nodes.to_number(value)
   if value ~= nil and not (number and number >= 0) then node:expected(key, "a number that is 0 or more", value) end
   return number
 end
@@ -58,7 +60,7 @@ local function name_of(item) return item.name or ("%s_%d"):format(entries.sort_o
 ---@param value any
 ---@return any
 local function from_text(value)
-  if type(value) ~= "string" then return value end
+  if type(value) ~= "string" or #value > limits.WORD_BYTES then return value end
   if properties.BOOLEANS[value] ~= nil then return properties.BOOLEANS[value] end
   if value:find("^%d+,%d+$") then return value end -- 1,5 could be a fraction
   local numbers = {}
@@ -70,9 +72,13 @@ local function from_text(value)
 end
 
 ---@param source throng.maps.Source
+---@param job throng.maps.Job
 ---@return throng.Place
-local function place_of(source)
+local function place_of(source, job)
   local shapes = source.item.shapes
+  for _, shape in ipairs(shapes) do
+    job.budget:spend("points", shape.points and #shape.points / 2 or 4, job.path) -- since the level copies them
+  end
   return shapes[2] and shapes or shapes[1] or { source.item.x, source.item.y }
 end
 
@@ -81,14 +87,15 @@ end
 ---@param value any
 ---@param node throng.maps.Node
 ---@param index table<integer|string, throng.maps.Source>
+---@param job throng.maps.Job
 ---@return any
-local function resolve(key, value, node, index)
+local function resolve(key, value, node, index, job)
   local target = index[value]
   if not target and type(value) == "number" then node:refuse("'%s' refers to object %s, which is gone", key, value) end
   if not target then return from_text(value) end
   if REFERENCES[key][entries.sort_of(target.item.class)] then return name_of(target.item) end
   if type(value) == "string" and key == "district" then return value end
-  return place_of(target)
+  return place_of(target, job)
 end
 
 --- The keys that its geometry gives.
@@ -125,7 +132,7 @@ local function entry_of(source, class, index, job)
     if not keys[key] then
       entry.data[key] = value
     elseif value ~= "" and not (REFERENCES[key] and value == 0) then -- as Tiled saves one that is not set
-      entry[key] = REFERENCES[key] and resolve(key, value, source.node, index)
+      entry[key] = REFERENCES[key] and resolve(key, value, source.node, index, job)
         or NAMES[key] and value
         or from_text(value)
     end

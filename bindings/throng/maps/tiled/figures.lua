@@ -26,6 +26,7 @@ local function read_points(node, key, budget)
     points[#points + 1], points[#points + 2] = point:number("x"), point:number("y")
   end
   if type(node.raw[key]) == "string" then
+    budget:spend("steps", #node.raw[key] / 16, node.path)
     for pair in node.raw[key]:gmatch("%S+") do
       local x, y = pair:match("^([^,]*),?(.*)")
       add(node:wrap({ x = x, y = y }, key))

@@ -29,6 +29,7 @@ local MARGIN = 1 -- tiles round a thing that lies beyond the tiles of an infinit
 ---@field sources throng.maps.Source[]
 ---@field listed table<string, boolean> the scene's blocking layers, and whether each has been met
 ---@field names string[] of layers
+---@field gids? any room for the tiles of one layer
 
 --- With what its groups give it.
 ---@class throng.maps.Layer
@@ -64,6 +65,7 @@ end
 ---@param group throng.maps.Layer
 ---@param reading throng.maps.Reading
 local function read_layers(group, reading)
+  reading.job.budget:spend("objects", #group.node:child("layers").raw, group.node:place())
   for _, node in ipairs(group.node:list("layers")) do
     local name = node:text("name")
     node.label = "layer " .. errors.describe(name or "")
@@ -138,7 +140,7 @@ function map.read(text, job)
   end
   tilesets.of(root, reading)
   ---@diagnostic disable-next-line: missing-fields
-  read_layers({ node = root, tags = { values = {} }, x = 0, y = 0, route = route }, reading)
+  read_layers({ node = root, tags = { values = {}, weight = 0 }, x = 0, y = 0, route = route }, reading)
   for _, name in ipairs(job.obstacles) do
     if not reading.listed[name] then
       root:refuse("no layer is named %s%s", errors.describe(name), errors.suggestion(name, reading.names))

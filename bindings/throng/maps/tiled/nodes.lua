@@ -1,12 +1,20 @@
 -- Opens any of Tiled's files as a tree of nodes. A node checks each field that is asked of it, and knows its place.
 local errors = require "throng.errors"
 local files = require "throng.maps.files"
+local limits = require "throng.maps.limits"
 local refusal = require "throng.maps.refusal"
 
 local nodes = {}
 
 local LARGEST = 2 ^ 32
 local NEWEST_FORMAT = 1 -- its major version
+
+--- A number, or text that spells one.
+---@param value any
+---@return number?
+function nodes.to_number(value)
+  return not (type(value) == "string" and #value > limits.WORD_BYTES) and tonumber(value) or nil
+end
 
 ---@class throng.maps.Node
 ---@field raw table
@@ -42,7 +50,7 @@ end
 function Node:number(key, default)
   local value = self.raw[key]
   if value == nil and default then return default end
-  local number = tonumber(value)
+  local number = nodes.to_number(value)
   return number and math.abs(number) <= LARGEST and number or self:expected(key, "a number within 2^32 of 0", value)
 end
 
@@ -63,6 +71,9 @@ end
 function Node:text(key)
   local value = self.raw[key]
   if value ~= nil and type(value) ~= "string" then self:expected(key, "text", value) end
+  if value and #value > limits.WORD_BYTES then
+    self:expected(key, ("%d bytes at most"):format(limits.WORD_BYTES), value)
+  end
   return value ~= "" and value or nil
 end
 
@@ -100,7 +111,7 @@ local function parse(path, text, budget)
   local ending = files.ending(path)
   if ending == "lua" then return require("throng.maps.lua_data").parse(text, path, budget) end
   if ending:find("j") then return require("throng.maps.json").parse(text, path, budget) end
-  return require("throng.maps.tiled.tmx").convert(require("throng.maps.xml").parse(text, path, budget))
+  return require("throng.maps.tiled.tmx").parse(text, path, budget)
 end
 
 ---@param path string

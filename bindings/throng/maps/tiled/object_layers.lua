@@ -99,6 +99,7 @@ end
 ---@param layer throng.maps.Layer
 ---@param reading throng.maps.Reading
 function object_layers.read(layer, reading)
+  reading.job.budget:spend("objects", #layer.node:child("objects").raw, layer.place)
   for _, node in ipairs(layer.node:list("objects")) do
     read_object(node, layer, reading)
   end

@@ -6,6 +6,7 @@ local properties = {}
 ---@class throng.maps.Tags
 ---@field class? string
 ---@field values table<string, any>
+---@field weight integer how many values that is, with those inside them
 ---@field blocks? boolean nil if it does not say
 
 properties.BOOLEANS = { ["true"] = true, ["false"] = false, [true] = true, [false] = false }
@@ -21,6 +22,14 @@ local function plain(value)
     copy[key] = plain(item)
   end
   return copy
+end
+
+local function weigh(value)
+  local weight = 1
+  for _, item in pairs(type(value) == "table" and value or {}) do
+    weight = weight + weigh(item)
+  end
+  return weight
 end
 
 local read_values
@@ -70,7 +79,7 @@ function properties.read(node, has_type)
   local values = read_values(node)
   local class = node:text("class") or (has_type and node:text("type")) or nil
   if not class and not has_type and type(values.class) == "string" then
-    class, values.class = values.class, nil
+    class, values.class = node:wrap(values, "properties"):text("class"), nil
   end
   local mark = values.collidable
   local blocks = properties.BOOLEANS[type(mark) == "string" and mark:lower() or mark]
@@ -80,7 +89,7 @@ function properties.read(node, has_type)
   end
   if blocks == nil and class and class:lower() == "obstacle" then blocks = true end
   values.collidable = nil
-  return { class = class, values = values, blocks = blocks }
+  return { class = class, values = values, weight = weigh(values) - 1, blocks = blocks }
 end
 
 --- Fills what the tags leave unsaid from those of a template, a tile or a layer.
@@ -91,8 +100,9 @@ end
 function properties.inherit(tags, base, budget, path)
   tags.class = tags.class or base.class
   if tags.blocks == nil then tags.blocks = base.blocks end
+  tags.weight = tags.weight + base.weight
+  budget:spend("values", base.weight, path)
   for name, value in pairs(base.values) do
-    budget:spend("values", 1, path)
     if tags.values[name] == nil then tags.values[name] = value end
   end
 end

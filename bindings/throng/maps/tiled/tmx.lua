@@ -1,4 +1,6 @@
 -- Gives Tiled's XML the layout of its JSON, so that one reader serves every format. Attributes stay strings.
+local xml = require "throng.maps.xml"
+
 local tmx = {}
 
 local LAYER_TYPES = { layer = "tilelayer", objectgroup = "objectgroup", imagelayer = "imagelayer", group = "group" }
@@ -21,16 +23,14 @@ local function append(parent, key, node)
   table.insert(parent[key], node)
 end
 
---- The text of <data> or <chunk>, or the ids of its <tile> elements as CSV.
----@param element throng.maps.Element
----@return string
-local function cells(element)
-  local gids = {}
-  for _, child in ipairs(element) do
-    if child.tag == "tile" then gids[#gids + 1] = child.attributes.gid or "0" end
-  end
-  return gids[1] and table.concat(gids, ",") or table.concat(element.texts or {})
+--- The <tile> elements of a layer become CSV.
+---@type throng.maps.Abridger
+local function abridge(parent, tag, attributes)
+  if tag == "tile" and (parent == "data" or parent == "chunk") then return (attributes.gid or "0") .. "," end
 end
+
+---@param element throng.maps.Element
+local function text_of(element) return table.concat(element.texts or {}) end
 
 local convert
 
@@ -43,7 +43,7 @@ local function add_children(node, element, lines)
     if tag == "properties" then
       add_children(node, child, lines)
     elseif tag == "data" then
-      node.encoding, node.compression, node.data = attributes.encoding, attributes.compression, cells(child)
+      node.encoding, node.compression, node.data = attributes.encoding, attributes.compression, text_of(child)
       add_children(node, child, lines)
     elseif tag == "image" then
       node.imagewidth, node.imageheight = attributes.width, attributes.height
@@ -54,7 +54,7 @@ local function add_children(node, element, lines)
       append(node, "layers", convert(child, lines))
     elseif not LISTS[tag] or element.tag == "template" then
       node[tag] = convert(child, lines)
-    elseif tag ~= "tile" or element.tag == "tileset" then
+    else
       append(node, LISTS[tag], convert(child, lines))
     end
   end
@@ -70,18 +70,20 @@ function convert(element, lines)
     node[key] = nil
   end
   add_children(node, element, lines)
-  if element.tag == "chunk" then node.data = cells(element) end
+  if element.tag == "chunk" then node.data = text_of(element) end
   if element.tag == "property" or element.tag == "item" then
-    node.value = node.value or (node.type ~= "class" and node.type ~= "list" and table.concat(element.texts or {}))
+    node.value = node.value or (node.type ~= "class" and node.type ~= "list" and text_of(element))
   end
   return node
 end
 
----@param root throng.maps.Element
+---@param text string
+---@param path string
+---@param budget throng.maps.Budget
 ---@return table tree whose `type` is the root's tag
 ---@return table<table, integer> lines
-function tmx.convert(root)
-  local lines = {}
+function tmx.parse(text, path, budget)
+  local root, lines = xml.parse(text, path, budget, abridge), {}
   local tree = convert(root, lines)
   tree.type = root.tag
   return tree, lines
