@@ -95,7 +95,7 @@ describe("a bad map", function()
 
   it("is refused if it is missing or too large", function()
     samples.assert_refused({ map = "tests/maps/gone.tmx" }, "cannot read the map", "gone.tmx")
-    samples.assert_refused(samples.scene("a.wkt", (" "):rep(2 ^ 26 + 1)), "a.wkt: the file is too large")
+    samples.assert_refused(samples.scene("a.wkt", (" "):rep(2 ^ 26 + 1)), "a.wkt: it is too large")
   end)
 
   it("is refused if a small file stands for too many shapes", function()

@@ -32,13 +32,10 @@ end
 ---@param path string
 ---@param budget throng.maps.Budget
 ---@return string? text
----@return string? reason if there is no such file
+---@return string? reason if it is missing or too large
 function files.read(path, budget)
-  local text, reason = scene_files.read(path)
+  local text, reason = scene_files.read(path, nil, limits.FILE_BYTES)
   if not text then return nil, tostring(reason) end
-  if #text > limits.FILE_BYTES then
-    refusal.raise(path, "the file is too large: it has %d bytes, and the limit is %d", #text, limits.FILE_BYTES)
-  end
   budget:spend("files", 1, path)
   budget:spend("bytes", #text, path)
   if text:find("^\255\254") or text:find("^\254\255") then
