@@ -41,6 +41,12 @@ local host = {}
 ---@return number seconds
 function host.now() end
 
+--- From now on SIGINT, SIGTERM and SIGHUP only make `interrupted` true.
+function host.catch_interrupts() end
+
+---@return boolean
+function host.interrupted() end
+
 ---@type fun(seconds: number)
 host.sleep = nil
 

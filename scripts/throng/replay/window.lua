@@ -20,6 +20,7 @@ local LEAP, ZOOM_STEP = 5, 1.25
 local SLOWEST, FASTEST = 1 / 16, 64
 local TIMELINE_HEIGHT, TIMELINE_REACH = 5, 14 -- points
 local PLAYED, TO_COME = 0xf0c674, 0x4a5160
+local REPEATING = { Left = true, Right = true, [","] = true, ["."] = true } -- keys that act again while held
 
 local function by(seconds)
   return function(_, replay) replay:seek(replay.time + seconds) end
@@ -103,7 +104,7 @@ function Window:handle(event)
     camera:pan(event.dx * density, event.dy * density)
   elseif event.type == "wheel" then
     camera:zoom(ZOOM_STEP ^ event.steps, event.x * density, event.y * density)
-  elseif event.type == "press" and ACTS[event.key] then
+  elseif ACTS[event.key] and (event.type == "press" or event.type == "repeat" and REPEATING[event.key]) then
     ACTS[event.key](self, replay, camera)
   end
 end
