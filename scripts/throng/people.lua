@@ -10,6 +10,8 @@ local stock = require "throng.stock"
 local function person(name, kind) return stock.new("throng.people." .. name, kind) end
 
 return {
+  --- Fitted to measured crowds, in docs/validation.md.
+  pedestrian = person("pedestrian", { radius = 0.2, speed = { 1.1, 1.65 }, acceleration = 14 }),
   --- Hurries by the best way, is given way to, and stops for next to nothing.
   commuter = person("commuter", {
     speed = { 1.45, 1.7 },
