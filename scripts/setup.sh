@@ -2,7 +2,7 @@
 # Installs those of the packages that are missing: the ones named, or else all that building and testing need.
 set -eu
 
-[ $# -gt 0 ] || set -- gcc g++ libc6-dev binutils pkg-config librecast-dev luajit libluajit-5.1-dev \
+[ $# -gt 0 ] || set -- gcc g++ libc6-dev binutils pkg-config librecast-dev libxxhash-dev luajit libluajit-5.1-dev \
     libsdl2-dev libsdl2-image-dev libsdl2-ttf-dev fonts-dejavu-core lua-argparse lua-dkjson \
     libexpat1 zlib1g libzstd1 tiled check lua-busted xvfb xauth xdotool love libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri zip
 

@@ -30,7 +30,7 @@ local due = ffi.new("int32_t[1]")
 scenes.keys:field("update", check.callback)
 
 table.insert(core.hooks.created, function(world, options)
-  world._tick, world._pipelined = 0, options.pipelined
+  world._tick, world._era, world._pipelined = 0, 0, options.pipelined
 end)
 
 table.insert(core.hooks.applied, function(world, plan) world._update = plan.update end)
@@ -38,12 +38,13 @@ table.insert(core.hooks.applied, function(world, plan) world._update = plan.upda
 ---@param world throng.World
 local function run_scripts(world)
   world._tick = world._tick + 1
+  local era = world._era
   watchdog.linger(true)
   events.dispatch(world)
   for i = 1, #tick_hooks do
-    if world._handle then tick_hooks[i](world) end
+    if world._handle and world._era == era then tick_hooks[i](world) end
   end
-  if world._update and world._handle then faults.call(world, world._update, world, TICK_SECONDS) end
+  if world._update and world._handle and world._era == era then faults.call(world, world._update, world, TICK_SECONDS) end
   watchdog.linger(false)
 end
 

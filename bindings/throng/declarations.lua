@@ -385,6 +385,23 @@ int64_t throng_world_tick(const ThrongWorld *world);
 uint64_t throng_world_hash(ThrongWorld *world);
 double throng_world_random(ThrongWorld *world);
 enum {
+    THRONG_SNAPSHOT_VERSION = 1,
+    THRONG_MAX_SNAPSHOT_BYTES = 2000000000
+};
+ThrongStatus throng_world_save(ThrongWorld *world, const void *extra, size_t extra_size,
+                                          const void **out_bytes, size_t *out_size);
+ThrongStatus throng_world_restore(ThrongWorld *world, const void *bytes, size_t size);
+typedef struct ThrongSnapshotInfo {
+    uint32_t size;
+    int32_t version;
+    int64_t tick;
+    const void *extra;
+    size_t extra_size;
+    bool same_scene;
+} ThrongSnapshotInfo;
+ThrongStatus throng_world_inspect_snapshot(ThrongWorld *world, const void *bytes, size_t size,
+                                                      ThrongSnapshotInfo *info);
+enum {
     THRONG_AGENT_IDLE,
     THRONG_AGENT_MOVING,
     THRONG_AGENT_ARRIVED,

@@ -111,11 +111,12 @@ end
 ---@param world throng.World
 ---@param name string
 function events.emit(world, name, ...)
-  local listeners = world._listeners[name]
+  local listeners, era = world._listeners[name], world._era
   for i = 1, listeners and #listeners or 0 do
     local listener = listeners[i]
     if listener.handler and world._handle and wants(listener, world, (...)) then
       faults.call(world, listener.handler, world, ...)
+      if world._era ~= era then return end
     end
   end
   if world._awaiting[name] and world._handle then events.tell_waiting(world, name, ...) end
@@ -143,7 +144,7 @@ end
 local function deliver(world, event)
   local event_type, id = event.type, tonumber(event.agent) --[[@as number]]
   local sort = by_type[event_type]
-  local listeners = world._listeners[sort.name]
+  local listeners, era = world._listeners[sort.name], world._era
   if id == 0 then
     events.emit(world, sort.name, sort.detail(event, world))
   elseif listeners or world._awaiting[sort.name] then
@@ -155,6 +156,7 @@ local function deliver(world, event)
       local listener = listeners[i]
       if listener.handler and wants(listener, world, agent) then
         faults.call(world, listener.handler, world, agent, detail)
+        if world._era ~= era then return end
       end
     end
     if world._awaiting[sort.name] and is_news(world, id, always) then
@@ -162,7 +164,7 @@ local function deliver(world, event)
     end
     world._event = nil
   end
-  if event_type == lib.THRONG_EVENT_REMOVED then objects.release(world, id) end
+  if event_type == lib.THRONG_EVENT_REMOVED and world._era == era then objects.release(world, id) end
 end
 
 local event_count = ffi.new("int32_t[1]")
@@ -174,10 +176,10 @@ function events.dispatch(world)
   if world._dispatching then return end
   world._dispatching = true
   while world._handle and lib.throng_world_event_count(world._handle) > 0 do
-    local batch = lib.throng_world_events(world._handle, event_count)
+    local batch, era = lib.throng_world_events(world._handle, event_count), world._era
     for i = 0, event_count[0] - 1 do
       deliver(world, batch[i])
-      if not world._handle then break end -- and the batch has gone with it
+      if not world._handle or world._era ~= era then break end -- the batch has gone with the world that it was about
     end
   end
   world._dispatching, world._cut_short = false, nil

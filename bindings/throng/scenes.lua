@@ -119,10 +119,11 @@ function scenes.wrap(outer)
   end
 end
 
+--- Raises, with the world untouched. It leaves `world._plan` for the caller to clear.
 ---@param world throng.World
 ---@param scene throng.Scene
 ---@return throng.Plan
-local function hand_to_c(world, scene)
+function scenes.hand_to_c(world, scene)
   local handle = core.enter(world, "world:apply:")
   local def = new_def()
   ---@type throng.Plan
@@ -174,7 +175,7 @@ end
 ---@param source throng.Source
 ---@return throng.Plan
 function scenes.apply(world, source)
-  local ok, plan = errors.located(source.locator, hand_to_c, world, source.scene)
+  local ok, plan = errors.located(source.locator, scenes.hand_to_c, world, source.scene)
   world._plan = nil
   if not ok then error(plan, 0) end
   plan.files, plan.changed, plan.mark = source.files, has_changed(world, source), fingerprints.taker()

@@ -88,13 +88,13 @@ end
 --- Has the behaviour run for the agent, from the end of this tick or the next, until it ends or the agent is removed.
 ---@param agent throng.Agent
 ---@param behavior throng.Behavior
----@param options { name: string, on_end?: fun(script: throng.Script) } `on_end` must run no script
+---@param options { name: string, on_end?: fun(script: throng.Script), serial?: integer } `on_end` must run no script
 ---@return throng.Script
 function scripts.start(agent, behavior, options)
   local world, id = agent._world, agent.id
-  world._serial = world._serial + 1
+  if not options.serial then world._serial = world._serial + 1 end
   local script = setmetatable({
-    serial = world._serial,
+    serial = options.serial or world._serial,
     name = options.name,
     agent = agent,
     behavior = behavior,
@@ -199,7 +199,7 @@ local function run(world, script)
     fail(world, script, result)
   elseif result then
     scripts.stop(script)
-  elseif not script.waits[1] then
+  elseif not (script.waits[1] or script.stopped) then
     waits.wake(world, script) -- after a bare coroutine.yield
   end
 end
@@ -209,12 +209,13 @@ end
 local function run_woken(world)
   if world._waking then return end
   world._waking = true
+  local era = world._era
   for _ = 1, WAKING_ROUNDS do
     local woken = world._woken
     if not woken[1] then break end
     world._woken = {}
     for _, serial in ipairs(woken) do
-      run(world, world._scripts[serial])
+      if world._era == era then run(world, world._scripts[serial]) end
     end
   end
   world._waking = false
@@ -228,7 +229,7 @@ end
 
 table.insert(core.hooks.tick, function(world)
   waits.tick(world)
-  local ready = world._ready
+  local ready, era = world._ready, world._era
   if ready[1] then
     world._ready = {}
     table.sort(ready)
@@ -237,6 +238,7 @@ table.insert(core.hooks.tick, function(world)
       if ready[i] ~= ready[i - 1] then run(world, world._scripts[ready[i]]) end
       world._waking = false
       if world._woken[1] then run_woken(world) end
+      if world._era ~= era then return end
     end
   end
   if next(world._awaiting) then waits.sweep(world) end

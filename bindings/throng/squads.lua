@@ -65,10 +65,15 @@ table.insert(core.hooks.created, function(world) world._squads = {} end)
 function squads.is_squad(value) return getmetatable(value) == Squad end
 
 ---@param world throng.World
+---@param id integer
+---@return throng.Squad
+function squads.new_object(world, id) return setmetatable({ id = id, data = {}, _world = world }, Squad) end
+
+---@param world throng.World
 ---@param id integer of a living squad
 ---@return throng.Squad
 function squads.get(world, id)
-  world._squads[id] = world._squads[id] or setmetatable({ id = id, data = {}, _world = world }, Squad)
+  world._squads[id] = world._squads[id] or squads.new_object(world, id)
   return world._squads[id]
 end
 

@@ -75,7 +75,8 @@ table.insert(core.hooks.tick, function(world)
     end
   end
   if not firing then return end
+  local era = world._era
   for _, name in ipairs(firing) do
-    events.emit(world, name)
+    if world._era == era then events.emit(world, name) end
   end
 end)

@@ -9,6 +9,8 @@ local scripts = require "throng.scripts"
 local things = require "throng.things"
 local waits = require "throng.waits"
 
+local using = {}
+
 ---@class throng.Goal
 ---@field script? throng.Behavior|false runs for each user, whose turn lasts until it ends
 
@@ -30,13 +32,24 @@ local function drop_script(world, id)
   return true
 end
 
+---@param world throng.World
+---@param id number
+function using.finish(world, id)
+  if world._handle then lib.throng_agent_finish_use(world._handle, id) end
+end
+
 ---@param script throng.Script
 local function finish_use(script)
   local world, id = script.agent._world, script.agent.id
   if world._goal_scripts[id] ~= script then return end
   world._goal_scripts[id] = nil
-  if world._handle then lib.throng_agent_finish_use(world._handle, id) end
+  using.finish(world, id)
 end
+
+--- For `scripts.start`.
+---@param goal string
+---@return table
+function using.script_options(goal) return { name = ("goals.%s.script"):format(goal), on_end = finish_use } end
 
 ---@param world throng.World
 ---@param agent throng.Agent
@@ -44,8 +57,7 @@ end
 local function start_script(world, agent, goal)
   local script = (things.entry(world, "goal", goal) or {}).script
   if not script or not agent:alive() or agent:using() ~= goal then return end
-  local options = { name = ("goals.%s.script"):format(goal), on_end = finish_use }
-  world._goal_scripts[agent.id] = scripts.start(agent, script, options)
+  world._goal_scripts[agent.id] = scripts.start(agent, script, using.script_options(goal))
 end
 
 ---@param outcome throng.Outcome
@@ -63,7 +75,7 @@ end
 
 --- Worlds with neither a goal's script nor a call of `use` never hear these events.
 ---@param world throng.World
-local function listen(world)
+function using.listen(world)
   if world._uses == "heard" then return end
   world._uses = world._goal_scripts and "heard" or "wanted"
   if not world._goal_scripts then return end
@@ -74,14 +86,14 @@ end
 
 table.insert(core.hooks.applied, function(world)
   world._goal_scripts = world._goal_scripts or {}
-  if world._uses then listen(world) end
+  if world._uses then using.listen(world) end
 end)
 
 things.keys.goal:add("script", function(def, value, path, world)
   if value == false then return end
   scripts.check(value, path)
   def.scripted = true
-  listen(world)
+  using.listen(world)
 end)
 
 -- The script's own orders are part of the use; anybody else's end it.
@@ -126,7 +138,9 @@ function Agent:use(goal, options)
   wait.agent, wait.goal = self, check.name(goal, "agent:use: goal")
   if options ~= nil then use_keys:read(wait, options, "agent:use:", world) end
   if self ~= world._script.agent and not self:alive() then return waits.suspend(world, wait, "gone") end
-  listen(world)
+  using.listen(world)
   objects.check(self, "agent:use:", lib.throng_agent_use(handle, self.id, goal))
   return waits.suspend(world, wait)
 end
+
+return using

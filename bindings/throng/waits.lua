@@ -54,14 +54,21 @@ local ROUNDING = 1e-6 -- ticks; 0.1 s is three of them, whichever way its last b
 ---@type table<string, throng.WaitSort>
 local sorts = {}
 
-table.insert(core.hooks.created, function(world)
+---@param world throng.World
+function waits.clear(world)
   world._scripts, world._serial, world._ready, world._woken = {}, 0, {}, {}
   world._due, world._following, world._awaiting, world._polled = {}, {}, {}, {}
-end)
+end
+
+table.insert(core.hooks.created, waits.clear)
 
 ---@param name string
 ---@param sort throng.WaitSort
 function waits.add(name, sort) sorts[name] = sort end
+
+---@param name any
+---@return boolean
+function waits.is_sort(name) return sorts[name] ~= nil end
 
 ---@type throng.Wait? the last that was recycled: it is still in the cache, and spares the collector
 local spare
@@ -253,6 +260,17 @@ end
 ---@param b throng.Wait
 ---@return boolean
 local function is_older(a, b) return a.serial < b.serial end
+
+--- For the waits of restored scripts. One that was due in the very tick of the save is due in the next.
+---@param world throng.World
+---@param list throng.Wait[]
+function waits.file_again(world, list)
+  table.sort(list, is_older)
+  for _, wait in ipairs(list) do
+    wait.due, wait.below = wait.due and math.max(wait.due, world._tick + 1), nil
+    file(world, wait, world._scripts[wait.script])
+  end
+end
 
 ---@param list throng.Wait[]
 ---@param set? table<throng.Wait, true>

@@ -91,7 +91,7 @@ bool crowd_reserve_lanes(Crowd *crowd, int32_t more)
            reserve_news(crowd, 0);
 }
 
-static bool reserve_slots(Crowd *crowd, int32_t needed)
+bool crowd_reserve_slots(Crowd *crowd, int32_t needed)
 {
     if (needed <= crowd->slot_capacity) return true;
     int32_t grown[4] = {crowd->slot_capacity, crowd->slot_capacity, crowd->slot_capacity, crowd->slot_capacity};
@@ -107,7 +107,7 @@ static bool reserve_slots(Crowd *crowd, int32_t needed)
 bool crowd_reserve(Crowd *crowd, int32_t more, ThrongTier wanted)
 {
     const int32_t slots = crowd->slot_count + max_int(0, more - crowd->free_count);
-    if (slots > 1 << SLOT_BITS || !reserve_slots(crowd, slots) || !reserve_news(crowd, crowd->population + more))
+    if (slots > 1 << SLOT_BITS || !crowd_reserve_slots(crowd, slots) || !reserve_news(crowd, crowd->population + more))
         return false;
     if (wanted != THRONG_TIER_AUTO) return tiers_reserve(crowd, more, wanted);
     const bool all_mid = !crowd->tiers.focus_bits && more <= tiers_mid_vacancies(&crowd->tiers);

@@ -14,10 +14,10 @@ static void *carve(char **rest, size_t bytes)
     return part;
 }
 
-static bool reserve_one(Flyers *flyers, Memory *memory)
+bool flyers_reserve(Flyers *flyers, Memory *memory, int32_t needed)
 {
-    if (flyers->count < flyers->capacity) return true;
-    Flyers grown = {.count = flyers->count, .capacity = max_int(64, 2 * flyers->capacity), .waiting = flyers->waiting};
+    if (needed <= flyers->capacity) return true;
+    Flyers grown = {.count = flyers->count, .capacity = max_int(max_int(64, needed), 2 * flyers->capacity), .waiting = flyers->waiting};
     FlyerOrder *order = &grown.order;
     float **columns[] = {&order->x, &order->y, &order->z, &order->vx, &order->vy, &order->vz, &order->kind};
     const size_t room = (size_t)grown.capacity + LANES; /* a kernel reads a whole block from the last */
@@ -116,7 +116,7 @@ void flyer_forget(Crowd *crowd, int32_t slot)
 static bool take_off(Crowd *crowd, int32_t slot, bool newborn)
 {
     Flyers *flyers = &crowd->flyers;
-    if (!reserve_one(flyers, crowd->memory)) return false;
+    if (!flyers_reserve(flyers, crowd->memory, flyers->count + 1)) return false;
     const Motion motion = crowd_motion(crowd, slot);
     tier_unenroll(crowd, slot);
     crowd_close_entry(crowd, slot);

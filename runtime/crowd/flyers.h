@@ -7,6 +7,8 @@
 
 enum { STEP_BITS = 18 }; /* of a key's position along its row */
 
+bool flyers_reserve(Flyers *flyers, Memory *memory, int32_t needed);
+
 /* Takes the agent into the air or out of it, as its traits say. A newborn starts at its altitude, and any other climbs.
  * Without memory it stays as it is, and flyers_prepare tries again. */
 void flyer_follow_traits(Crowd *crowd, int32_t slot, bool newborn);

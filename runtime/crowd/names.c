@@ -59,6 +59,7 @@ const NameList *names_add_list(Names *names, const char *const *texts)
 bool names_have(const Names *names, const Name *name, ThrongThing type)
 {
     if (!name) return false;
+    if (names->restoring) return true;
     const Thing *thing = name->things[type];
     if (!names->staging) return thing != NULL;
     return name->staged[type] == names->staging || (thing && !thing->from_scene);

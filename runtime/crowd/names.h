@@ -56,6 +56,7 @@ typedef struct Names {
     Memory *memory;
     Table names, lists;
     uint32_t staging; /* the number of the apply that is being checked, or 0 */
+    bool restoring;   /* a snapshot may speak of things and agents that were gone by then */
 } Names;
 
 void names_free(Names *names);

@@ -513,6 +513,36 @@ THRONG_API uint64_t throng_world_hash(ThrongWorld *world);
 /* From 0 up to, but not including, 1. Seeded, and part of the world's state. */
 THRONG_API double throng_world_random(ThrongWorld *world);
 
+/* ---- Snapshots ---- */
+
+enum {
+    THRONG_SNAPSHOT_VERSION = 1, /* a library opens this and every older one */
+    THRONG_MAX_SNAPSHOT_BYTES = 2000000000
+};
+
+/* Saves the whole simulation, with `extra` bytes of the host's own, which may be none. Equal worlds give equal bytes.
+ * They belong to the world, and last until its next save. */
+THRONG_API ThrongStatus throng_world_save(ThrongWorld *world, const void *extra, size_t extra_size,
+                                          const void **out_bytes, size_t *out_size);
+
+/* Puts the world back as it was, scene and seed included; it need not have a scene. Its threads, back end and clock
+ * stay, and so does what the host listens for. The bytes are not trusted. One from a newer release is refused with
+ * THRONG_ERROR_UNSUPPORTED. */
+THRONG_API ThrongStatus throng_world_restore(ThrongWorld *world, const void *bytes, size_t size);
+
+typedef struct ThrongSnapshotInfo {
+    uint32_t size; /* the caller's to set */
+    int32_t version;
+    int64_t tick;
+    const void *extra; /* within the snapshot, at any alignment */
+    size_t extra_size;
+    bool same_scene; /* as the world's last. If not, apply that after restoring, and a patched game opens an old save */
+} ThrongSnapshotInfo;
+
+/* Checks the header and the checksum, and changes nothing. */
+THRONG_API ThrongStatus throng_world_inspect_snapshot(ThrongWorld *world, const void *bytes, size_t size,
+                                                      ThrongSnapshotInfo *info);
+
 /* ---- Agents ---- */
 
 typedef enum ThrongAgentStatus {

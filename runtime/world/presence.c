@@ -3,7 +3,7 @@
 #include "world/world.h"
 
 /* A crossing sorts as its agent's id, whether it is a way in, and its area's place in the list. */
-enum { AREA_BITS = 17, ID_SHIFT = AREA_BITS + 1 };
+enum { ID_SHIFT = AREA_BITS + 1 };
 
 typedef enum Mark { MARK_NONE, MARK_WAS_INSIDE, MARK_STILL_INSIDE } Mark;
 
@@ -84,7 +84,7 @@ static void add_area(Presence *presence, Memory *memory, const Name *name)
         else high = middle;
     }
     const int32_t count = presence->areas.count;
-    if (count == 1 << AREA_BITS || !ARRAY_RESERVE(memory, presence->areas, count + 1)) return;
+    if (count == MOST_WATCHED_AREAS || !ARRAY_RESERVE(memory, presence->areas, count + 1)) return;
     Occupancy *place = presence->areas.items + low;
     memmove(place + 1, place, (size_t)(count - low) * sizeof *place);
     *place = (Occupancy){.area = name};

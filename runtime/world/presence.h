@@ -4,6 +4,8 @@
 
 #include "crowd/crowd.h"
 
+enum { AREA_BITS = 17, MOST_WATCHED_AREAS = 1 << AREA_BITS };
+
 typedef struct Occupancy {
     const Name *area;
     ARRAY(ThrongAgentId) inside; /* in no particular order */

@@ -112,8 +112,9 @@ ThrongStatus read_place(ThrongWorld *world, const char *key, const ThrongPlace *
         out_place->type = PLACE_NAME;
         return read_name(world, key, given->name, THRONG_THING_GOAL, &out_place->name);
     case THRONG_PLACE_AGENT:
-        TRY_UNDER(world, world_find_agent(world, given->agent, &slot), "%s: ", key);
-        *out_place = (Place){PLACE_AGENT, crowd_position(&world->crowd, slot), .agent = given->agent};
+        if (!world->names.restoring) TRY_UNDER(world, world_find_agent(world, given->agent, &slot), "%s: ", key);
+        *out_place = (Place){PLACE_AGENT, .agent = given->agent};
+        if (!world->names.restoring) out_place->point = crowd_position(&world->crowd, slot);
         return THRONG_OK;
     }
     return FAIL(&world->error, THRONG_ERROR_INVALID, "%s: there is no type of place %d", key, (int)given->type);

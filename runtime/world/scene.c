@@ -16,6 +16,7 @@ typedef struct Apply {
     Table unnamed;        /* the level's unnamed obstacles that the scene has yet to mention, by hash */
     Table mentioned;      /* and those that it has */
     FormationList formations;
+    uint64_t hash; /* of its things */
 } Apply;
 
 static ThrongStatus read_bounds(Apply *apply)
@@ -81,6 +82,7 @@ static ThrongStatus read_thing(Apply *apply, ThrongThing type, int32_t index)
     Thing *thing;
     TRY(thing_read(world, type, apply->defs[type], index, &thing));
     thing->from_scene = true;
+    apply->hash += hash_mix(hash_mix(thing->hash, type), thing->name ? thing->name->hash : 0);
     bool known = thing->name ? thing->name->scene_hashes[type] == thing->hash
                              : table_find(&apply->mentioned, thing->hash) != NULL;
     bool listed = true;
@@ -143,9 +145,22 @@ static uint32_t remove_unmentioned(const Apply *apply)
     return changed;
 }
 
+static uint64_t scene_hash(const Apply *apply)
+{
+    const ThrongSceneDef *scene = &apply->scene;
+    const TierRules *tiers = &apply->tiers;
+    const double figures[] = {scene->x, scene->y, scene->w, scene->h, scene->meter, tiers->promote, tiers->demote,
+                              tiers->max_hero, tiers->max_mid, tiers->hero_ticks, tiers->mid_ticks, tiers->segment_ticks, tiers->budget_ms};
+    uint64_t hash = apply->hash;
+    for (int32_t i = 0; i < COUNT_OF(figures); i++) hash = hash_double(hash, figures[i]);
+    for (int32_t i = 0; i < apply->formations.count; i++) hash = hash_mix(hash, apply->formations.items[i]->hash);
+    return hash;
+}
+
 static void commit(Apply *apply, Box old_bounds)
 {
     ThrongWorld *world = apply->world;
+    world->scene_hash = scene_hash(apply);
     tier_rules_apply(world, &apply->tiers);
     uint32_t changed = remove_unmentioned(apply);
     for (int32_t i = 0; i < apply->fresh.count; i++) {

@@ -52,12 +52,8 @@ ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_wo
     return status;
 }
 
-void throng_world_destroy(ThrongWorld *world)
+void world_free_state(ThrongWorld *world)
 {
-    if (!world) return;
-    recorders_free(world);
-    playbacks_free(world);
-    pool_destroy(world->pool);
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) {
         for (int32_t i = 0; i < world->things[type].count; i++) {
             world->things[type].items[i]->handle = -1; /* the level goes as a whole */
@@ -69,6 +65,15 @@ void throng_world_destroy(ThrongWorld *world)
     presence_free(&world->presence, &world->memory);
     squads_free(&world->squads);
     crowd_free(&world->crowd);
+}
+
+void throng_world_destroy(ThrongWorld *world)
+{
+    if (!world) return;
+    recorders_free(world);
+    playbacks_free(world);
+    pool_destroy(world->pool);
+    world_free_state(world);
     names_free(&world->names);
     ARRAY_FREE(&world->memory, world->taken_events);
     ARRAY_FREE(&world->memory, world->found);
@@ -77,6 +82,7 @@ void throng_world_destroy(ThrongWorld *world)
     ARRAY_FREE(&world->memory, world->keys);
     ARRAY_FREE(&world->memory, world->slots);
     ARRAY_FREE(&world->memory, world->way);
+    ARRAY_FREE(&world->memory, world->snapshot);
     Memory memory = world->memory;
     memory_free(&memory, world);
 }

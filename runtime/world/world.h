@@ -2,6 +2,7 @@
 #ifndef THRONG_WORLD_WORLD_H
 #define THRONG_WORLD_WORLD_H
 
+#include "base/archive.h"
 #include "steering/squad.h"
 #include "world/budget.h"
 #include "world/playbacks.h"
@@ -50,6 +51,7 @@ struct ThrongWorld {
 
     ARRAY(Thing *) things[THRONG_THING_COUNT];
     uint32_t applies;
+    uint64_t scene_hash; /* of the last that was applied */
     uint32_t level_version;
 
     /* Arrays that are lent to the host, and scratch. */
@@ -59,7 +61,11 @@ struct ThrongWorld {
     ARRAY(uint64_t) keys;
     ARRAY(int32_t) slots;
     ARRAY(double) way;
+    Bytes snapshot;
 };
+
+/* Frees all that a snapshot replaces. */
+void world_free_state(ThrongWorld *world);
 
 /* Refuses a world that has no scene yet. For calls that may run beside a tick in flight. */
 ThrongStatus world_peek(ThrongWorld *world);
