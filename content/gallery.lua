@@ -66,19 +66,20 @@ end
 
 local errands = {}
 
---- A blue agent that is sent from one end of the pen to the other and back.
-function Pen:shuttle(steering_to)
+--- A blue agent that is sent from one end of the pen to the other and back. It turns there, or out of patience.
+function Pen:shuttle(steering_to, patience)
   local ends = { self:at(2, 6.7), self:at(12, 6.7) }
   for _, point in ipairs(ends) do
     chalk(circle(point[1], point[2], 0.4))
   end
-  table.insert(errands, { part = self:cast("shown", ends[1]), ends = ends, steering_to = steering_to })
+  local part = self:cast("shown", ends[1])
+  table.insert(errands, { part = part, ends = ends, steering_to = steering_to, patience = patience or 30 })
 end
 
 local function mixer_pen(mixer)
   return function(pen)
     pen:wall(6.8, 4, 0.4, 5.4)
-    pen:shuttle(function(point) return { arrive = point, avoid_obstacles = 0.6, mixer = mixer } end)
+    pen:shuttle(function(point) return { arrive = point, avoid_obstacles = 0.6, mixer = mixer } end, 10)
   end
 end
 
@@ -166,8 +167,8 @@ show("face", function(pen)
 end)
 show("separation", function(pen) pen:flock(24, { separation = { radius = 2 }, wander = 0.2 }) end)
 show("alignment", function(pen) pen:flock(24, { alignment = { radius = 3 } }) end)
-show("cohesion", function(pen) pen:flock(24, { cohesion = { weight = 5, radius = 3 }, wander = 0.5 }) end)
-show("all three", function(pen) pen:flock(40, { separation = 1, alignment = 1, cohesion = 1 }) end)
+show("cohesion", function(pen) pen:flock(16, { cohesion = { weight = 2, radius = 3 }, separation = { radius = 1.3 }, wander = 0.5 }) end)
+show("all three", function(pen) pen:flock(24, { separation = 1, alignment = 1, cohesion = 1 }) end)
 show("weighted mixer", mixer_pen("weighted"))
 show("priority mixer", mixer_pen("priority"))
 show("context mixer", mixer_pen("context"))
@@ -179,8 +180,6 @@ for i, entry in ipairs(pens) do
   table.insert(props, { type = "sign", shape = rect(pen.x + 3, pen.y + 0.05, WIDTH - 6, 1.1), text = entry.title })
   entry.build(pen)
 end
-
-local SECONDS_AN_ERRAND = 18
 
 return {
   title = "Steering gallery",
@@ -201,14 +200,17 @@ return {
     end
     world.data.runners = {}
     for i, errand in ipairs(errands) do
-      world.data.runners[i] = errand.part.agent
+      world.data.runners[i] = { agent = errand.part.agent, bound_for = 1, since = 0 }
     end
   end,
   update = function(world)
-    local legs = (world:tick() - 1) / (SECONDS_AN_ERRAND * throng.ticks_per_second)
-    if legs % 1 ~= 0 then return end
     for i, errand in ipairs(errands) do
-      world.data.runners[i]:steer(errand.steering_to(errand.ends[2 - legs % 2]))
+      local runner = world.data.runners[i]
+      local target, x, y = errand.ends[runner.bound_for], runner.agent:position()
+      if math.abs(x - target[1]) + math.abs(y - target[2]) < 0.25 or world:time() - runner.since > errand.patience then
+        runner.bound_for, runner.since = 3 - runner.bound_for, world:time()
+        runner.agent:steer(errand.steering_to(errand.ends[runner.bound_for]))
+      end
     end
   end,
   look = {
