@@ -5,7 +5,7 @@
 #include "crowd/tiers.h"
 #include "world/read.h"
 
-static const float WALL_REACH = 0.6F; /* m */
+static const float WALL_REACH = 0.6F;         /* m */
 static const float NEAR = 2, TOUCHING = 1.2F; /* between two centres, in both radii together */
 
 enum { MOST_NEIGHBORS = 64 }; /* so that a heap of agents is not quadratic */

@@ -23,7 +23,9 @@ local function yard(kind, spawner, keys)
   end
 end
 
-local function wall_with_gap(width) return { rect(15, 0, 0.4, 10 - width / 2), rect(15, 10 + width / 2, 0.4, 10 - width / 2) } end
+local function wall_with_gap(width)
+  return { rect(15, 0, 0.4, 10 - width / 2), rect(15, 10 + width / 2, 0.4, 10 - width / 2) }
+end
 
 local function pacing(period, ends)
   return function(agent)
@@ -86,12 +88,21 @@ case(
   { weight = 3, radius = 2 }
 )
 
-case("walking in circles", "seekers mill round a point", 40, yard({ steering = { seek = MIDDLE } }, { count = 2 }), { arrive = MIDDLE })
+case(
+  "walking in circles",
+  "seekers mill round a point",
+  40,
+  yard({ steering = { seek = MIDDLE } }, { count = 2 }),
+  { arrive = MIDDLE }
+)
 case(
   "walking in circles",
   "wander never drifts",
   40,
-  yard({ steering = { wander = { distance = 0.3, radius = 3, jitter = 0.05 }, avoid_obstacles = 2 } }, { count = 5, at = rect(8, 6, 14, 8) }),
+  yard(
+    { steering = { wander = { distance = 0.3, radius = 3, jitter = 0.05 }, avoid_obstacles = 2 } },
+    { count = 5, at = rect(8, 6, 14, 8) }
+  ),
   { distance = 2, radius = 0.6, jitter = 2 }
 )
 case(
@@ -156,10 +167,14 @@ case(
   "overlap",
   "two streams cross like ghosts",
   25,
-  yard({ contacts = false, avoidance = "none", routine = { steps = { "east", "west" } } }, { count = 30, at = rect(1, 1, 28, 4) }, {
-    size = { 30, 6 },
-    goals = { east = rect(26, 0, 4, 6), west = rect(0, 0, 4, 6) },
-  }),
+  yard(
+    { contacts = false, avoidance = "none", routine = { steps = { "east", "west" } } },
+    { count = 30, at = rect(1, 1, 28, 4) },
+    {
+      size = { 30, 6 },
+      goals = { east = rect(26, 0, 4, 6), west = rect(0, 0, 4, 6) },
+    }
+  ),
   true
 )
 
@@ -203,14 +218,28 @@ case(
   yard({}, nil, {
     look = { at = circle(5, 10, 1) },
     timers = { wave = { after = 2 } },
-    on = { wave = function(world) world:spawn { kind = "folk", count = 20, at = world:scene().look.at, goal = "east" } end },
+    on = {
+      wave = function(world) world:spawn { kind = "folk", count = 20, at = world:scene().look.at, goal = "east" } end,
+    },
   }),
   rect(2, 4, 8, 12)
 )
 
 local UNREACHABLE = "unreachable goals"
-case(UNREACHABLE, "a wall has no gap", 5, yard({}, { count = 4, goal = "east" }, { obstacles = { rect(15, 0, 0.4, 20) } }), wall_with_gap(3))
-case(UNREACHABLE, "a gap is too narrow", 5, yard({ radius = 0.5 }, { count = 4, goal = { 28, 10 } }, { obstacles = wall_with_gap(0.8) }), 0.25)
+case(
+  UNREACHABLE,
+  "a wall has no gap",
+  5,
+  yard({}, { count = 4, goal = "east" }, { obstacles = { rect(15, 0, 0.4, 20) } }),
+  wall_with_gap(3)
+)
+case(
+  UNREACHABLE,
+  "a gap is too narrow",
+  5,
+  yard({ radius = 0.5 }, { count = 4, goal = { 28, 10 } }, { obstacles = wall_with_gap(0.8) }),
+  0.25
+)
 case(
   UNREACHABLE,
   "a door is never opened",
@@ -228,8 +257,26 @@ case(
   false
 )
 
+case(
+  UNREACHABLE,
+  "a nameless shape is fenced in",
+  5,
+  yard(
+    {},
+    { count = 4, goal = rect(20, 5, 6, 6) },
+    { obstacles = { line { 20, 5, 26, 5, 26, 11, 20, 11, 20, 5, width = 0.2 } } }
+  ),
+  { line { 20, 5, 26, 5, 26, 11, 20, 11, width = 0.2 } }
+)
+
 local NOWHERE = "spawners with nowhere to spawn"
-case(NOWHERE, "it lies in a wall", 5, yard({}, { count = 5, at = rect(13, 8, 2, 2) }, { obstacles = { rect(8, 3, 12, 12) } }), rect(1, 1, 5, 5))
+case(
+  NOWHERE,
+  "it lies in a wall",
+  5,
+  yard({}, { count = 5, at = rect(13, 8, 2, 2) }, { obstacles = { rect(8, 3, 12, 12) } }),
+  rect(1, 1, 5, 5)
+)
 case(NOWHERE, "its place is full", 20, yard({}, { count = 40, at = rect(5, 5, 2, 2) }), rect(2, 2, 16, 16))
 case(
   NOWHERE,

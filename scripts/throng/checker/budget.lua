@@ -11,7 +11,7 @@ local throng = require "throng"
 local Budget = {}
 Budget.__index = Budget
 
-local FAULT = { name = "budget overruns", weight = 0.5 }
+local FAULT = { name = "budget overruns", weight = 0.5, least = 0 }
 local CAUSES = {
   budget = {
     problem = "take {taken} ms a tick, against a budget of {limit} ms",

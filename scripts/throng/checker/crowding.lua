@@ -79,7 +79,8 @@ crowding.overlap = {
       squeeze.seconds = math.max(squeeze.seconds - FORGIVEN * SAMPLE, 0)
       return nil
     end
-    squeeze.seconds = squeeze.seconds + SAMPLE * (track.overlap > THROUGH and not track:uses(SEPARATION) and THROUGH_WEIGHT or 1)
+    squeeze.seconds = squeeze.seconds
+      + SAMPLE * (track.overlap > THROUGH and not track:uses(SEPARATION) and THROUGH_WEIGHT or 1)
     local agent = squeeze.seconds >= SUNK_SECONDS and world:agent(track.id)
     if not agent then return nil end
     if not agent:get("contacts") then return OVERLAP_CAUSES.ghosts end

@@ -4,6 +4,7 @@ local fingerprints = require "throng.fingerprints"
 ---@class throng.checker.Doors
 ---@field private world throng.World
 ---@field private version? integer of the level, at the last look
+---@field private first_version integer
 ---@field private was_open table<string, boolean> as the scene declares it, or as it was first seen
 ---@field private worked table<string, true>
 ---@field private scripted? boolean
@@ -21,6 +22,7 @@ function Doors.new(world)
     if type(name) == "string" then doors.was_open[name] = door.open == true end
   end
   doors:look()
+  doors.first_version = doors.version
   return doors
 end
 
@@ -47,6 +49,15 @@ function Doors:is_meant(name)
     end)
   end
   return self.worked[name] or self.scripted
+end
+
+--- Whether nothing has changed during the run, and no door waits to be opened.
+---@return boolean
+function Doors:is_level_fixed()
+  for _, name in ipairs(self.world:names("obstacle")) do
+    if not self.world:is_open(name) and self:is_meant(name) then return false end
+  end
+  return self.version == self.first_version
 end
 
 --- Whether the agent stands before a door that is shut on purpose.

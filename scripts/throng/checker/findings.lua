@@ -184,7 +184,10 @@ function Findings:list()
       scores[finding], orders[finding] = scores[finding] or group.fault.weight * math.sqrt(place.count), #findings
     end
   end
-  table.sort(findings, function(a, b) return scores[a] > scores[b] or scores[a] == scores[b] and orders[a] < orders[b] end)
+  table.sort(
+    findings,
+    function(a, b) return scores[a] > scores[b] or scores[a] == scores[b] and orders[a] < orders[b] end
+  )
   return findings
 end
 

@@ -11,7 +11,11 @@ local PROBLEM = "change tier back and forth, as they or a player move"
 local CAUSES = {
   band = { problem = PROBLEM, setting = "tiers.demote", advice = "raise it to half as much again as promote, or more" },
   cap = { problem = PROBLEM, setting = "tiers.max_mid", advice = "raise it, so that all within promote have a place" },
-  scripted = { problem = PROBLEM, setting = "tier", advice = "have the script that sets it, or pins them, do so less often" },
+  scripted = {
+    problem = PROBLEM,
+    setting = "tier",
+    advice = "have the script that sets it, or pins them, do so less often",
+  },
 }
 
 --- In metres.
@@ -19,7 +23,9 @@ local CAUSES = {
 ---@return number
 local function band_of(world)
   local tiers, meter = world:scene().tiers or {}, world:meter()
-  local promote = tiers.promote or (tiers.demote and math.min(tiers.demote / DEMOTE_FACTOR, PROMOTE * meter)) or PROMOTE * meter
+  local promote = tiers.promote
+    or (tiers.demote and math.min(tiers.demote / DEMOTE_FACTOR, PROMOTE * meter))
+    or PROMOTE * meter
   return ((tiers.demote or DEMOTE_FACTOR * promote) - promote) / meter
 end
 

@@ -63,7 +63,9 @@ local function add_player(world, file)
   local player = world:scene().player
   if not player then return nil end
   local ok, body = pcall(world.body, world, { at = player.at })
-  if not ok then error(("%s: player: %s"):format(file or "scene", tostring(body):match("world:body: (.*)") or body), 0) end
+  if not ok then
+    error(("%s: player: %s"):format(file or "scene", tostring(body):match("world:body: (.*)") or body), 0)
+  end
   return body
 end
 

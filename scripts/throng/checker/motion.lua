@@ -21,20 +21,26 @@ local OVERSHOOT = {
   advice = "use arrive in place of seek, which never slows down, and add no pull the other way",
 }
 local NUDGED = { setting = "{kind}steering.separation", advice = "lower its weight or its radius", share = 0.4 }
-local WEAK = { setting = "{kind}max_force", advice = "raise it, or lower the mass or the speed, so that they can turn and stop" }
+local WEAK =
+  { setting = "{kind}max_force", advice = "raise it, or lower the mass or the speed, so that they can turn and stop" }
 
 ---@param problem string
 ---@param remedy { setting: string, advice: string, share: number? }
 ---@return throng.checker.Cause
-local function cause(problem, remedy) return { problem = problem, setting = remedy.setting, advice = remedy.advice, share = remedy.share } end
+local function cause(problem, remedy)
+  return { problem = problem, setting = remedy.setting, advice = remedy.advice, share = remedy.share }
+end
+
+---@param track throng.checker.Track
+---@param world throng.World
+---@return number people a square metre around it
+local function density_at(track, world) return world:density(track.x * world:meter(), track.y * world:meter()) end
 
 --- Whether separation has others to push it from.
 ---@param track throng.checker.Track
 ---@param world throng.World
 ---@return boolean
-local function is_nudged(track, world)
-  return track:uses(SEPARATION) and world:density(track.x * world:meter(), track.y * world:meter()) > 2 * ALONE
-end
+local function is_nudged(track, world) return track:uses(SEPARATION) and density_at(track, world) > 2 * ALONE end
 
 -- ---- Oscillation ----
 
@@ -48,7 +54,10 @@ local SWING_CAUSES = {
   seeking = cause(SWINGING, OVERSHOOT),
   nudged = cause(SWINGING, NUDGED),
   arriving = cause(SWINGING, WEAK),
-  steered = cause(SWINGING, { setting = "{kind}steering", advice = 'weaken one of the opposed pulls, or use mixer = "context"' }),
+  steered = cause(
+    SWINGING,
+    { setting = "{kind}steering", advice = 'weaken one of the opposed pulls, or use mixer = "context"' }
+  ),
   scripted = cause(
     SWINGING,
     { setting = "{kind}behavior", advice = "have the script keep to an order, or a push, until it is carried out" }
@@ -108,8 +117,14 @@ local CIRCLE_CAUSES = {
     setting = "{kind}steering.wander",
     advice = "give it a distance well above its radius, and a jitter of 2 or more",
   }),
-  steered = cause(CIRCLING, { setting = "{kind}steering", advice = "add a pull that leads somewhere, or widen the loop" }),
-  scripted = cause(CIRCLING, { setting = "{kind}behavior", advice = "have the script lead them somewhere, or widen the loop" }),
+  steered = cause(
+    CIRCLING,
+    { setting = "{kind}steering", advice = "add a pull that leads somewhere, or widen the loop" }
+  ),
+  scripted = cause(
+    CIRCLING,
+    { setting = "{kind}behavior", advice = "have the script lead them somewhere, or widen the loop" }
+  ),
 }
 
 ---@param lap table
@@ -135,7 +150,7 @@ local function judge_laps(lap, track, world)
   end
   if across > (track:uses(ALONG_PATH) and TIGHT_PATH or TIGHT) then return nil end
   if track.purpose ~= Track.STEERED then return CIRCLE_CAUSES.scripted end
-  if track:uses(GUIDED) or track:uses(FLOCKING) and track.near > 0 then return nil end
+  if track:uses(GUIDED) or track:uses(FLOCKING) and density_at(track, world) > ALONE then return nil end
   return track:uses(WANDERING) and CIRCLE_CAUSES.wander or CIRCLE_CAUSES.steered
 end
 
@@ -154,7 +169,9 @@ motion.circles = {
     lap.x, lap.y, lap.dx, lap.dy = track.x, track.y, dx, dy
     lap.turned, lap.walked = lap.turned + bend, lap.walked + stride
     lap.most = math.max(lap.most, math.abs(lap.turned))
-    if length(track.target_x - lap.target_x, track.target_y - lap.target_y) > STILL_TARGET then lap.target_moved = true end
+    if length(track.target_x - lap.target_x, track.target_y - lap.target_y) > STILL_TARGET then
+      lap.target_moved = true
+    end
     local found = lap.most >= 2 * math.pi * LAPS and judge_laps(lap, track, world) or nil
     local too_wide = lap.walked > WIDE + (lap.target_moved and TIGHT or WIDE) * lap.most / 2
     local over = lap.most >= 2 * math.pi * LAPS or lap.most - math.abs(lap.turned) > UNWINDING
@@ -186,7 +203,8 @@ motion.abrupt_turns = {
       local free = track.touching == 0 and track.wall > 0.05 and track.tier ~= Track.BACKGROUND
       last.turns = last.turns + (free and 1 or 0)
     end
-    last.vx, last.vy = track.tier == Track.BACKGROUND and 0 or track.vx, track.tier == Track.BACKGROUND and 0 or track.vy
+    last.vx, last.vy =
+      track.tier == Track.BACKGROUND and 0 or track.vx, track.tier == Track.BACKGROUND and 0 or track.vy
     return last.turns > TURNS - 0.5 and TURN_CAUSE or nil
   end,
 }
@@ -205,7 +223,10 @@ local WALL_CAUSES = {
     setting = "{kind}steering.avoid_obstacles",
     advice = "add it or raise its weight, or keep them off the edge with contain",
   }),
-  path = cause(HUGGING, { setting = "{kind}steering.follow_path", advice = "move its points 0.5 m or more off the wall" }),
+  path = cause(
+    HUGGING,
+    { setting = "{kind}steering.follow_path", advice = "move its points 0.5 m or more off the wall" }
+  ),
   ordered = cause(HUGGING, { setting = "areas", advice = "add a strip along the wall with a cost of 2 or more" }),
 }
 
@@ -223,9 +244,10 @@ motion.wall_hugging = {
     local sliding = length(track.dx, track.dy) > 0.2 * SAMPLE * math.max(track.free_speed, 0.5)
     if not (sliding or steered and track:uses(WANDERING)) then return nil end
     -- A crowd may press a walker to the wall.
-    if not steered and world:density(track.x * world:meter(), track.y * world:meter()) > ALONE then return nil end
+    if not steered and density_at(track, world) > ALONE then return nil end
     local reach = track.radius + ELBOW_ROOM
-    local left, right = track:room_toward(world, track.dy, -track.dx, reach), track:room_toward(world, -track.dy, track.dx, reach)
+    local left, right =
+      track:room_toward(world, track.dy, -track.dx, reach), track:room_toward(world, -track.dy, track.dx, reach)
     local heeded = steered and not (track:uses(FLOCKING) and track.near > 0) and 1 or HALF_HEEDED
     if math.max(left, right) >= reach then scrape.seconds = scrape.seconds + heeded * SAMPLE end
     if scrape.seconds < SCRAPED then return nil end

@@ -17,7 +17,6 @@ local probes = require "throng.checker.probes"
 ---@field private doors throng.checker.Doors
 ---@field private refusals throng.checker.Refusal[]
 ---@field private by_key table<string, throng.checker.Refusal>
----@field private marks table<string, { mark: throng.checker.Mark, agents: table<number, true>, count: integer }>
 local Reach = {}
 Reach.__index = Reach
 
@@ -60,7 +59,7 @@ local THINNEST = 0.05 -- m of radius
 ---@param doors throng.checker.Doors
 ---@return throng.checker.Reach
 function Reach.new(world, findings, doors)
-  local reach = setmetatable({ world = world, findings = findings, doors = doors, refusals = {}, by_key = {}, marks = {} }, Reach)
+  local reach = setmetatable({ world = world, findings = findings, doors = doors, refusals = {}, by_key = {} }, Reach)
   world:on("unreachable", function(_, agent, goal) reach:note(agent, goal) end)
   return reach
 end
@@ -132,7 +131,9 @@ function Reach:foresee(kind, routine)
   for i, goal in ipairs(names_in(routine.visit or routine.steps)) do
     targets[i] = { goal = goal, label = ("'%s'"):format(goal) }
   end
-  if #exits > 0 then targets[#targets + 1] = { exits = exits, label = ("'%s'"):format(table.concat(exits, "' or '")) } end
+  if #exits > 0 then
+    targets[#targets + 1] = { exits = exits, label = ("'%s'"):format(table.concat(exits, "' or '")) }
+  end
   for _, target in ipairs(targets) do
     local refusal = self:refusal(agent, target)
     if refusal and refusal.count == 0 then refusal.foreseen = #agents end
@@ -149,29 +150,46 @@ local function place_of(world, name)
   return shape.points or { shape.x + (shape.w or 0) / 2, shape.y + (shape.h or 0) / 2 }
 end
 
---- One mark for each kind and target. A refused exit has no name, and is not reported again as a foreseen one.
+---@param world throng.World
+---@param refusal throng.checker.Refusal
+---@param door? string
+---@return throng.checker.Subject
+local function subject_of(world, refusal, door)
+  local name, meter = refusal.goal or refusal.exits and refusal.exits[1], world:meter()
+  local place = name and place_of(world, name) or refusal.place
+  return {
+    x = place[1] / meter,
+    y = place[2] / meter,
+    kind = refusal.kind,
+    time = refusal.time,
+    count = refusal.foreseen or 0,
+    details = { goal = refusal.label, door = door, mask = refusal.areas and "areas" or "avoid_areas" },
+  }
+end
+
+--- One mark for each kind and target.
 ---@private
 ---@param refusals throng.checker.Refusal[]
 ---@param cause throng.checker.Cause
 ---@param door? string
 function Reach:report(refusals, cause, door)
-  local world, meter = self.world, self.world:meter()
+  local exits, tallies = {}, {}
   for _, refusal in ipairs(refusals) do
-    local name = refusal.goal or refusal.exits and refusal.exits[1]
-    local key = ("%q %q"):format(refusal.kind or "", name or refusal.label)
-    local known = self.marks[key]
-    if not known and not (refusal.exits and self.marks[refusal.kind]) then
-      local place = name and place_of(world, name) or refusal.place
-      local details = { goal = refusal.label, door = door, mask = refusal.areas and "areas" or "avoid_areas" }
-      local subject = { x = place[1] / meter, y = place[2] / meter, kind = refusal.kind, time = refusal.time, details = details }
-      subject.count = refusal.foreseen or 0
-      known = { mark = self.findings:mark(FAULT, cause, subject, name), agents = {}, count = 0 }
-      self.marks[key] = known
-      if refusal.point and refusal.kind then self.marks[refusal.kind] = known end
+    if refusal.exits then exits[refusal.kind] = refusal end
+  end
+  for _, refusal in ipairs(refusals) do
+    -- A refused exit comes without its name, which the routine has.
+    local named = refusal.point and exits[refusal.kind] or refusal
+    local key = ("%q %q"):format(named.kind or "", named.label)
+    local tally = tallies[key]
+    if not tally then
+      local mark = self.findings:mark(FAULT, cause, subject_of(self.world, named, door), not named.point and key or nil)
+      tally = { mark = mark, agents = {}, count = 0 }
+      tallies[key], mark.time = tally, refusal.time
     end
-    for id in pairs(known and refusal.agents or {}) do
-      known.count, known.agents[id] = known.count + (known.agents[id] and 0 or 1), true
-      known.mark.count = known.count
+    for id in pairs(refusal.agents) do
+      tally.count, tally.agents[id] = tally.count + (tally.agents[id] and 0 or 1), true
+      tally.mark.count = tally.count
     end
   end
 end
@@ -192,11 +210,16 @@ end
 function Reach:conclude()
   local world, shut = self.world, {}
   for _, kind in ipairs(world:count() <= LARGE_CROWD and world:names("kind") or {}) do
-    local routine = world:scene().kinds[kind].routine
+    local routine = ((world:scene().kinds or {})[kind] or {}).routine
     if routine then self:foresee(kind, routine) end
   end
   local function meant(door) return self.doors:is_meant(door) end
-  local _, rest = probes.sort(world, self.refusals, { opens = meant })
+  local excused, rest = probes.sort(world, self.refusals, { opens = meant })
+  -- A probe is sent to one point of a nameless shape, and may get there. Only a change of the level is an excuse.
+  local unexplained = {}
+  for _, refusal in ipairs(self.doors:is_level_fixed() and excused or {}) do
+    if refusal.point then unexplained[#unexplained + 1] = refusal end
+  end
   for _, door in ipairs(#rest > 0 and world:names("obstacle") or {}) do
     if #shut < MOST_DOORS and not world:is_open(door) and not meant(door) then
       shut[#shut + 1] = door
@@ -206,6 +229,9 @@ function Reach:conclude()
   if #shut > 1 then rest = self:explain(rest, { opens = function() return true end }, CAUSES.doors) end
   rest = self:explain(rest, { opens = meant, anywhere = true }, CAUSES.barred)
   rest = self:explain(rest, { opens = meant, radius = THINNEST * world:meter() }, CAUSES.narrow)
+  for _, refusal in ipairs(unexplained) do
+    rest[#rest + 1] = refusal
+  end
   self:report(rest, CAUSES.walled)
 end
 

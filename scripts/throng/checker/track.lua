@@ -73,7 +73,8 @@ end
 ---@param reading throng.Reading
 ---@param meter number
 function Track:read(reading, meter)
-  local x, y, target_x, target_y = reading.x / meter, reading.y / meter, reading.target_x / meter, reading.target_y / meter
+  local x, y, target_x, target_y =
+    reading.x / meter, reading.y / meter, reading.target_x / meter, reading.target_y / meter
   local target_step = Track.length(target_x - self.target_x, target_y - self.target_y)
   local moved_on = self.to_target < AT_TARGET and target_step > 1
   self.target_still = target_step < 0.01 and self.target_still + Track.SAMPLE or 0
@@ -103,7 +104,8 @@ function Track:is_under_way() return self.purpose == Track.ORDERED or self.purpo
 ---@return number
 function Track:room_toward(world, dx, dy, reach)
   local meter, scale = world:meter(), reach / math.max(Track.length(dx, dy), 1e-9)
-  local x, y = world:raycast(self.x * meter, self.y * meter, (self.x + dx * scale) * meter, (self.y + dy * scale) * meter)
+  local x, y =
+    world:raycast(self.x * meter, self.y * meter, (self.x + dx * scale) * meter, (self.y + dy * scale) * meter)
   return x and Track.length(x / meter - self.x, y / meter - self.y) or reach
 end
 

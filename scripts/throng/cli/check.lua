@@ -49,7 +49,11 @@ end
 ---@return string
 local function summary(result)
   local verdict = result.ok and "passed" or counted(#result.findings, "finding")
-  local played = ("%g s at %g times its crowd, up to %s"):format(result.seconds, result.load, counted(result.agents, "agent"))
+  local played = ("%g s at %g times its crowd, up to %s"):format(
+    result.seconds,
+    result.load,
+    counted(result.agents, "agent")
+  )
   return ("%s: %s (%s)"):format(result.title, verdict, played)
 end
 
@@ -112,12 +116,16 @@ function check.perform(arguments)
   local played, result, png = pcall(play, arguments, progress)
   progress:clear()
   if not played then
-    if arguments.json then report.json { scene = arguments.scene, ok = false, findings = {}, error = located(result) } end
+    if arguments.json then
+      report.json { scene = arguments.scene, ok = false, findings = {}, error = located(result) }
+    end
     error(result, 0)
   end
   -- The findings are not lost to a picture that cannot be written.
   local written, reason = true, nil
-  if png then written, reason = pcall(report.write_file, arguments.picture, png) end
+  if png then
+    written, reason = pcall(report.write_file, arguments.picture, png)
+  end
   result.picture = written and arguments.picture or nil
   if arguments.json then
     report.json(result)

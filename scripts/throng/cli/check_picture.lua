@@ -28,7 +28,8 @@ local LINE, LETTERS, LINE_LENGTH = 19, 14, 50 -- pixels, pixels and characters
 local MOST_CELLS, SMALLEST_CELL = 160, 0.5 -- along a side; metres
 local MOST_TRAILS, LONGEST_TRAIL = 120, 1800 -- points
 local MOST_LISTED = 12
-local PAPER, FLOOR, WALL, GOAL, TRAIL, MARK, FAINT = 0xffffff, 0xf3f1ec, 0x4a4f5a, 0x2e8b57, 0x1f4f8f, 0x6a1fb0, 0x62666e
+local PAPER, FLOOR, WALL, GOAL, TRAIL, MARK, FAINT =
+  0xffffff, 0xf3f1ec, 0x4a4f5a, 0x2e8b57, 0x1f4f8f, 0x6a1fb0, 0x62666e
 local HEAT = { FLOOR, 0xfbe6a2, 0xf7b955, 0xea6f35, 0xb81f2d }
 local HOTTEST, HEAT_STEPS = 3, 24 -- people a square metre
 
@@ -58,7 +59,8 @@ end
 ---@param y number
 function Picture:extend_trail(person, x, y)
   local trail = self.trails[person.id]
-  local jumped = #trail > 0 and math.abs(x - trail[#trail - 1]) + math.abs(y - trail[#trail]) > 2 + 2 * person.speed / self.level.meter
+  local jumped = #trail > 0
+    and math.abs(x - trail[#trail - 1]) + math.abs(y - trail[#trail]) > 2 + 2 * person.speed / self.level.meter
   if jumped and #self.trail_list < 2 * MOST_TRAILS then
     trail = {}
     self.trails[person.id], self.trail_list[#self.trail_list + 1] = trail, trail
@@ -120,7 +122,13 @@ function Picture:paint_heat(screen)
   for row = 0, self.rows - 1 do
     for column = 0, self.columns - 1 do
       local rgb = heat_color(math.sqrt(math.min(self:density(column, row) / HOTTEST, 1)))
-      screen:fill(MARGIN + edge(column), TOP + edge(row), edge(column + 1) - edge(column), edge(row + 1) - edge(row), rgb)
+      screen:fill(
+        MARGIN + edge(column),
+        TOP + edge(row),
+        edge(column + 1) - edge(column),
+        edge(row + 1) - edge(row),
+        rgb
+      )
     end
   end
 end
@@ -197,7 +205,10 @@ function Picture:mark(pen, lettering, findings)
     for _, disc in ipairs(discs) do
       if (disc.x - x) ^ 2 + (disc.y - y) ^ 2 < 26 ^ 2 then return false end
     end
-    return x > MARGIN and y > TOP and x < MARGIN + self.level.width * self.scale and y < TOP + self.level.height * self.scale
+    return x > MARGIN
+      and y > TOP
+      and x < MARGIN + self.level.width * self.scale
+      and y < TOP + self.level.height * self.scale
   end
   for number, finding in ipairs(findings) do
     local x, y = self.level:from_scene(finding.x, finding.y)
@@ -255,7 +266,10 @@ local function add_list(lettering, findings, describe, left, y)
     y = y + LINE * 0.7
   end
   if #findings <= MOST_LISTED then return y end
-  table.insert(lettering, { words = ("and %d more, in the report"):format(#findings - MOST_LISTED), x = left, y = y, rgb = FAINT })
+  table.insert(
+    lettering,
+    { words = ("and %d more, in the report"):format(#findings - MOST_LISTED), x = left, y = y, rgb = FAINT }
+  )
   return y + LINE
 end
 
