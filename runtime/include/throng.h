@@ -1006,16 +1006,16 @@ typedef struct ThrongReading {
     double x, y;
     double target_x, target_y; /* the nearest point of its order's place, or of what its steering draws it to */
     float vx, vy, radius, free_speed;
-    float wall;          /* from its edge to the nearest, up to 0.6 m */
-    float overlap; /* the deepest, as a share of both radii together; not while easing apart after a promotion */
-    int32_t kind;        /* as in ThrongInstance */
-    uint32_t behaviors;  /* bits of 1 << ThrongBehavior */
-    uint8_t near;        /* others with less than a body's width between them and it; at most 64 */
-    uint8_t touching;    /* those of them with less than a fifth of that */
-    uint8_t purpose;     /* a ThrongPurpose */
-    uint8_t status;      /* a ThrongAgentStatus */
-    uint8_t tier;        /* a ThrongTier */
-    bool alive;          /* when false, all the rest is zero */
+    float wall;         /* from its edge to the nearest, up to 0.6 m */
+    float overlap;      /* the deepest, as a share of both radii together; not while easing apart after a promotion */
+    int32_t kind;       /* as in ThrongInstance */
+    uint32_t behaviors; /* bits of 1 << ThrongBehavior */
+    uint8_t near;       /* others with less than a body's width between them and it; at most 64 */
+    uint8_t touching;   /* those of them with less than a fifth of that */
+    uint8_t purpose;    /* a ThrongPurpose */
+    uint8_t status;     /* a ThrongAgentStatus */
+    uint8_t tier;       /* a ThrongTier */
+    bool alive;         /* when false, all the rest is zero */
     bool flying, has_target;
     uint32_t reserved[2];
 } ThrongReading;
