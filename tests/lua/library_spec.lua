@@ -1,16 +1,11 @@
 -- The shared library and its header, as a C or C++ host meets them.
+local shell = require "tests.lua.shell"
+
 local LIBRARY = assert(package.searchpath("libthrong", package.cpath))
 local HEADER = "runtime/include/throng.h"
 
-local function quoted(text) return "'" .. text:gsub("'", "'\\''") .. "'" end
-
-local function output_of(command)
-  local pipe = assert(io.popen(command .. " 2>&1; echo status $?"))
-  local output, status = pipe:read("*a"):match "^(.*)status (%d+)\n$"
-  pipe:close()
-  assert(status == "0", output)
-  return output
-end
+local quoted = shell.quoted
+local function output_of(command) return shell.run("sh -c %s", command) end
 
 local function set_of(text, pattern)
   local set = {}
