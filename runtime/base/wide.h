@@ -1,5 +1,7 @@
-/* Eight floats at a time. A file named *_wide.c is compiled once per back end, and each of them has eight lanes and
- * does the same IEEE operations in the same order, so all give the same bits. Arithmetic uses the C operators. */
+/* A block of eight floats at a time. A file named *_wide.c is compiled once per back end, and each of them does the same
+ * IEEE operations in the same order, so all give the same bits. Arithmetic uses the C operators.
+ * A kernel that defines WIDE_PAIRED before its includes gets two blocks side by side where registers hold them. It
+ * counts in WIDE_LANES, never uses a Mask as a number, and keeps each block's results free of the other's. */
 #ifndef THRONG_BASE_WIDE_H
 #define THRONG_BASE_WIDE_H
 
@@ -8,14 +10,46 @@
 
 #include <string.h>
 
-typedef float Wide __attribute__((vector_size(32)));
-typedef int32_t Mask __attribute__((vector_size(32))); /* each lane all ones or all zeros, or else a whole number */
-typedef uint16_t WideHalves __attribute__((vector_size(32)));
-typedef uint32_t WideBits __attribute__((vector_size(32)));
+#if defined(WIDE_AVX512) && defined(WIDE_PAIRED)
+#define WIDE_BLOCKS 2
+typedef uint16_t Mask;
+#else
+#define WIDE_BLOCKS 1
+typedef int32_t Mask __attribute__((vector_size(32))); /* each lane all ones or all zeros */
+#endif
+
+enum { WIDE_LANES = WIDE_BLOCKS * LANES };
+
+typedef float Wide __attribute__((vector_size(32 * WIDE_BLOCKS)));
+typedef int32_t Whole __attribute__((vector_size(32 * WIDE_BLOCKS)));
+typedef uint32_t WideBits __attribute__((vector_size(32 * WIDE_BLOCKS)));
+typedef uint16_t WideHalves __attribute__((vector_size(32 * WIDE_BLOCKS)));
 
 #define WIDE_INLINE static inline __attribute__((always_inline))
 
-#if defined(WIDE_AVX2) || defined(WIDE_AVX512)
+WIDE_INLINE Wide wide(float v) { return v - (Wide){0}; }
+WIDE_INLINE Whole wide_whole(int32_t v) { return v + (Whole){0}; }
+
+WIDE_INLINE Wide wide_load(const float *from)
+{
+    Wide v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
+
+WIDE_INLINE Whole wide_load_whole(const int32_t *from)
+{
+    Whole v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
+
+WIDE_INLINE void wide_store(float *to, Wide v) { memcpy(to, &v, sizeof v); }
+WIDE_INLINE void wide_store_whole(int32_t *to, Whole v) { memcpy(to, &v, sizeof v); }
+
+#if WIDE_BLOCKS == 2
+#include "base/wide_paired.h"
+#elif defined(WIDE_AVX2) || defined(WIDE_AVX512)
 #include "base/wide_avx.h"
 #elif defined(WIDE_NEON)
 #include "base/wide_neon.h"
@@ -25,54 +59,57 @@ typedef uint32_t WideBits __attribute__((vector_size(32)));
 #include "base/wide_scalar.h"
 #endif
 
-WIDE_INLINE Wide wide(float v) { return (Wide){v, v, v, v, v, v, v, v}; }
+#if WIDE_BLOCKS == 1
+#include "base/wide_single.h"
+#endif
 
-WIDE_INLINE Wide wide_load(const float *from)
-{
-    Wide v;
-    memcpy(&v, from, sizeof v);
-    return v;
-}
-
-WIDE_INLINE Mask wide_load_whole(const int32_t *from)
-{
-    Mask v;
-    memcpy(&v, from, sizeof v);
-    return v;
-}
-
-WIDE_INLINE Mask wide_whole(int32_t v) { return (Mask){v, v, v, v, v, v, v, v}; }
-WIDE_INLINE void wide_store_whole(int32_t *to, Mask v) { memcpy(to, &v, sizeof v); }
-WIDE_INLINE void wide_store(float *to, Wide v) { memcpy(to, &v, sizeof v); }
 WIDE_INLINE Mask wide_above(Wide a, Wide b) { return wide_below(b, a); }
+WIDE_INLINE Mask wide_none(Whole v) { return wide_equal(v, (Whole){0}); }
 WIDE_INLINE bool wide_any(Mask m) { return wide_bits(m) != 0; }
-WIDE_INLINE Mask wide_mask(uint32_t bits)
-{
-    return wide_less(wide_whole(0), (Mask){1, 2, 4, 8, 16, 32, 64, 128} & (int32_t)bits);
-}
+WIDE_INLINE bool wide_any_bit(Whole v) { return wide_bits(wide_none(v)) != (1U << (uint32_t)WIDE_LANES) - 1; }
 WIDE_INLINE void wide_store_only(Mask m, float *to, Wide v) { wide_store(to, wide_pick(m, v, wide_load(to))); }
-/* Exactly zero outside the mask. */
-WIDE_INLINE Wide wide_only(Mask m, Wide v) { return (Wide)(m & (Mask)v); }
-WIDE_INLINE Wide wide_abs(Wide v) { return (Wide)((Mask)v & INT32_MAX); }
+WIDE_INLINE Whole wide_whole_only(Mask m, Whole v) { return (Whole)wide_only(m, (Wide)v); }
+WIDE_INLINE Wide wide_abs(Wide v) { return (Wide)((Whole)v & INT32_MAX); }
 WIDE_INLINE Wide wide_positive(Wide v) { return wide_max(v, wide(0)); }
 WIDE_INLINE Wide wide_clamp(Wide v, float low, float high) { return wide_min(wide_max(v, wide(low)), wide(high)); }
 WIDE_INLINE Wide wide_length(Wide x, Wide y) { return wide_sqrt(x * x + y * y); }
 
+/* Each lane's number within its block. */
+WIDE_INLINE Whole wide_places(void)
+{
+    static const int32_t PLACES[PAIR_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7};
+    return wide_load_whole(PLACES);
+}
+
+/* Reads four floats from each row: out[k][n] is rows[n][from + k]. */
+WIDE_INLINE void wide_gather_quads(const float *const rows[WIDE_LANES], int from, Wide out[4])
+{
+    for (int n = 0; n < 4; n++) out[n] = wide_join_quads(rows + n, from);
+    wide_turn_quads(out);
+}
+
+/* Reads eight floats from each row: out[k][n] is rows[n][k]. */
+WIDE_INLINE void wide_transpose(const float *const rows[WIDE_LANES], Wide out[LANES])
+{
+    wide_gather_quads(rows, 0, out);
+    wide_gather_quads(rows, 4, out + 4);
+}
+
 WIDE_INLINE float wide_most(Wide v)
 {
     float most = v[0];
-    for (int lane = 1; lane < LANES; lane++) most = max_float(most, v[lane]);
+    for (int lane = 1; lane < WIDE_LANES; lane++) most = max_float(most, v[lane]);
     return most;
 }
 
 /* A couple is two signed 16-bit numbers in one lane. These keep the low 16 bits, so a difference may wrap. */
-WIDE_INLINE Mask wide_couple(Wide low, Wide high)
+WIDE_INLINE Whole wide_couple(Wide low, Wide high)
 {
-    const WideBits first = (WideBits) __builtin_convertvector(low, Mask);
-    return (Mask)((first & UINT16_MAX) | (WideBits) __builtin_convertvector(high, Mask) << 16U);
+    const WideBits first = (WideBits) __builtin_convertvector(low, Whole);
+    return (Whole)((first & UINT16_MAX) | (WideBits) __builtin_convertvector(high, Whole) << 16U);
 }
 
-WIDE_INLINE Mask wide_couple_sub(Mask a, Mask b) { return (Mask)((WideHalves)a - (WideHalves)b); }
+WIDE_INLINE Whole wide_couple_sub(Whole a, Whole b) { return (Whole)((WideHalves)a - (WideHalves)b); }
 
 /* For an angle within one turn of -pi to pi. */
 WIDE_INLINE Wide wide_wrap_angle(Wide angle)

@@ -6,7 +6,7 @@
 
 WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return (Wide)((m & (Mask)yes) | (~m & (Mask)no)); }
 
-WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
+WIDE_INLINE Whole wide_look_up(const void *table, Whole index)
 {
     const __m256i *halves = table;
     return (Mask)_mm256_permutex2var_epi32(_mm256_loadu_si256(halves), (__m256i)index, _mm256_loadu_si256(halves + 1));
@@ -16,7 +16,7 @@ WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
 
 WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return _mm256_blendv_ps(no, yes, (Wide)m); }
 
-WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
+WIDE_INLINE Whole wide_look_up(const void *table, Whole index)
 {
     const __m256i *halves = table;
     const Wide low = (Wide)_mm256_permutevar8x32_epi32(_mm256_loadu_si256(halves), (__m256i)index);
@@ -26,29 +26,28 @@ WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
 #endif
 
 WIDE_INLINE Mask wide_below(Wide a, Wide b) { return a < b; }
-WIDE_INLINE Mask wide_none(Mask v) { return v == 0; }
-WIDE_INLINE Mask wide_less(Mask a, Mask b) { return a < b; }
-WIDE_INLINE Mask wide_least(Mask a, Mask b) { return (Mask)_mm256_min_epi32((__m256i)a, (__m256i)b); }
-WIDE_INLINE Mask wide_couple_dot(Mask a, Mask b) { return (Mask)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
+WIDE_INLINE Mask wide_equal(Whole a, Whole b) { return a == b; }
+WIDE_INLINE Mask wide_less(Whole a, Whole b) { return a < b; }
+WIDE_INLINE Whole wide_least(Whole a, Whole b) { return (Mask)_mm256_min_epi32((__m256i)a, (__m256i)b); }
+WIDE_INLINE Whole wide_couple_dot(Whole a, Whole b) { return (Mask)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
 WIDE_INLINE Wide wide_min(Wide a, Wide b) { return _mm256_min_ps(a, b); }
 WIDE_INLINE Wide wide_max(Wide a, Wide b) { return _mm256_max_ps(a, b); }
 WIDE_INLINE Wide wide_sqrt(Wide v) { return _mm256_sqrt_ps(v); }
 WIDE_INLINE uint32_t wide_bits(Mask m) { return (uint32_t)_mm256_movemask_ps((Wide)m); }
 
-WIDE_INLINE void wide_transpose(const float *const rows[LANES], Wide out[LANES])
+WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
 {
-    for (int k = 0; k < LANES; k += 4) {
-        const Wide a = _mm256_loadu2_m128(rows[4] + k, rows[0] + k);
-        const Wide b = _mm256_loadu2_m128(rows[5] + k, rows[1] + k);
-        const Wide c = _mm256_loadu2_m128(rows[6] + k, rows[2] + k);
-        const Wide d = _mm256_loadu2_m128(rows[7] + k, rows[3] + k);
-        const Wide ab_low = _mm256_unpacklo_ps(a, b);
-        const Wide ab_high = _mm256_unpackhi_ps(a, b);
-        const Wide cd_low = _mm256_unpacklo_ps(c, d);
-        const Wide cd_high = _mm256_unpackhi_ps(c, d);
-        out[k] = _mm256_shuffle_ps(ab_low, cd_low, 0x44);
-        out[k + 1] = _mm256_shuffle_ps(ab_low, cd_low, 0xEE);
-        out[k + 2] = _mm256_shuffle_ps(ab_high, cd_high, 0x44);
-        out[k + 3] = _mm256_shuffle_ps(ab_high, cd_high, 0xEE);
-    }
+    return _mm256_loadu2_m128(rows[4] + from, rows[0] + from);
+}
+
+WIDE_INLINE void wide_turn_quads(Wide v[4])
+{
+    const Wide ab_low = _mm256_unpacklo_ps(v[0], v[1]);
+    const Wide ab_high = _mm256_unpackhi_ps(v[0], v[1]);
+    const Wide cd_low = _mm256_unpacklo_ps(v[2], v[3]);
+    const Wide cd_high = _mm256_unpackhi_ps(v[2], v[3]);
+    v[0] = _mm256_shuffle_ps(ab_low, cd_low, 0x44);
+    v[1] = _mm256_shuffle_ps(ab_low, cd_low, 0xEE);
+    v[2] = _mm256_shuffle_ps(ab_high, cd_high, 0x44);
+    v[3] = _mm256_shuffle_ps(ab_high, cd_high, 0xEE);
 }

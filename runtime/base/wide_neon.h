@@ -22,10 +22,10 @@ WIDE_INLINE int32x4_t half_dot(int16x8_t a, int16x8_t b)
 }
 
 WIDE_INLINE Mask wide_below(Wide a, Wide b) { return (Mask)ON_HALVES(vcltq_f32, float32x4_t, a, b); }
-WIDE_INLINE Mask wide_none(Mask v) { return (Mask)ON_HALVES(vceqq_s32, int32x4_t, v, (Mask){0}); }
-WIDE_INLINE Mask wide_less(Mask a, Mask b) { return (Mask)ON_HALVES(vcltq_s32, int32x4_t, a, b); }
-WIDE_INLINE Mask wide_least(Mask a, Mask b) { return (Mask)ON_HALVES(vminq_s32, int32x4_t, a, b); }
-WIDE_INLINE Mask wide_couple_dot(Mask a, Mask b) { return (Mask)ON_HALVES(half_dot, int16x8_t, a, b); }
+WIDE_INLINE Mask wide_equal(Whole a, Whole b) { return (Mask)ON_HALVES(vceqq_s32, int32x4_t, a, b); }
+WIDE_INLINE Mask wide_less(Whole a, Whole b) { return (Mask)ON_HALVES(vcltq_s32, int32x4_t, a, b); }
+WIDE_INLINE Whole wide_least(Whole a, Whole b) { return (Mask)ON_HALVES(vminq_s32, int32x4_t, a, b); }
+WIDE_INLINE Whole wide_couple_dot(Whole a, Whole b) { return (Mask)ON_HALVES(half_dot, int16x8_t, a, b); }
 WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return (Wide)((m & (Mask)yes) | (~m & (Mask)no)); }
 /* NEON's own minimum and maximum order the signed zeros, which x86's do not. */
 WIDE_INLINE Wide wide_min(Wide a, Wide b) { return wide_pick(wide_below(a, b), a, b); }
@@ -38,7 +38,7 @@ WIDE_INLINE uint32_t wide_bits(Mask m)
     return vaddvq_u32((uint32x4_t)low_half(bits) | (uint32x4_t)high_half(bits));
 }
 
-WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
+WIDE_INLINE Whole wide_look_up(const void *table, Whole index)
 {
     const uint8x16x4_t bytes = vld1q_u8_x4(table);
     const Wide places = (Wide)(index * 0x04040404 + 0x03020100);
@@ -46,23 +46,19 @@ WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
                              (float32x4_t)vqtbl4q_u8(bytes, (uint8x16_t)high_half(places)));
 }
 
-WIDE_INLINE void transpose_quads(const float *const rows[4], int from, float32x4_t out[4])
+WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
 {
-    const float32x4x2_t even = vzipq_f32(vld1q_f32(rows[0] + from), vld1q_f32(rows[2] + from));
-    const float32x4x2_t odd = vzipq_f32(vld1q_f32(rows[1] + from), vld1q_f32(rows[3] + from));
-    out[0] = vzip1q_f32(even.val[0], odd.val[0]);
-    out[1] = vzip2q_f32(even.val[0], odd.val[0]);
-    out[2] = vzip1q_f32(even.val[1], odd.val[1]);
-    out[3] = vzip2q_f32(even.val[1], odd.val[1]);
+    return join_halves(vld1q_f32(rows[0] + from), vld1q_f32(rows[4] + from));
 }
 
-WIDE_INLINE void wide_transpose(const float *const rows[LANES], Wide out[LANES])
+WIDE_INLINE void wide_turn_quads(Wide v[4])
 {
-    for (int k = 0; k < LANES; k += 4) {
-        float32x4_t low[4];
-        float32x4_t high[4];
-        transpose_quads(rows, k, low);
-        transpose_quads(rows + 4, k, high);
-        for (int n = 0; n < 4; n++) out[k + n] = join_halves(low[n], high[n]);
-    }
+    const Wide ac_low = ON_HALVES(vzip1q_f32, float32x4_t, v[0], v[2]);
+    const Wide ac_high = ON_HALVES(vzip2q_f32, float32x4_t, v[0], v[2]);
+    const Wide bd_low = ON_HALVES(vzip1q_f32, float32x4_t, v[1], v[3]);
+    const Wide bd_high = ON_HALVES(vzip2q_f32, float32x4_t, v[1], v[3]);
+    v[0] = ON_HALVES(vzip1q_f32, float32x4_t, ac_low, bd_low);
+    v[1] = ON_HALVES(vzip2q_f32, float32x4_t, ac_low, bd_low);
+    v[2] = ON_HALVES(vzip1q_f32, float32x4_t, ac_high, bd_high);
+    v[3] = ON_HALVES(vzip2q_f32, float32x4_t, ac_high, bd_high);
 }

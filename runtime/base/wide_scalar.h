@@ -2,9 +2,9 @@
 #define WIDE_NAME(name) name##_scalar
 
 WIDE_INLINE Mask wide_below(Wide a, Wide b) { return a < b; }
-WIDE_INLINE Mask wide_none(Mask v) { return v == 0; }
-WIDE_INLINE Mask wide_less(Mask a, Mask b) { return a < b; }
-WIDE_INLINE Mask wide_least(Mask a, Mask b) { return ((a < b) & a) | (~(a < b) & b); }
+WIDE_INLINE Mask wide_equal(Whole a, Whole b) { return a == b; }
+WIDE_INLINE Mask wide_less(Whole a, Whole b) { return a < b; }
+WIDE_INLINE Whole wide_least(Whole a, Whole b) { return ((a < b) & a) | (~(a < b) & b); }
 WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return (Wide)((m & (Mask)yes) | (~m & (Mask)no)); }
 
 /* Both give the second on a tie, which matters for signed zeros. */
@@ -26,14 +26,14 @@ WIDE_INLINE uint32_t wide_bits(Mask m)
 }
 
 /* The dot product of two couples, wrapping. */
-WIDE_INLINE Mask wide_couple_dot(Mask a, Mask b)
+WIDE_INLINE Whole wide_couple_dot(Whole a, Whole b)
 {
     const Mask low = ((Mask)((WideBits)a << 16U) >> 16) * ((Mask)((WideBits)b << 16U) >> 16);
     return (Mask)((WideBits)low + (WideBits)((a >> 16) * (b >> 16)));
 }
 
 /* Lane n is table[index[n]], of sixteen. */
-WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
+WIDE_INLINE Whole wide_look_up(const void *table, Whole index)
 {
     int32_t words[2 * LANES];
     memcpy(words, table, sizeof words);
@@ -41,9 +41,20 @@ WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
     return index;
 }
 
-/* Reads eight floats from each row: out[k][n] is rows[n][k]. */
-WIDE_INLINE void wide_transpose(const float *const rows[LANES], Wide out[LANES])
+/* A quad is four lanes. This fills each from the row that has the number of its first lane. */
+WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
 {
-    for (int k = 0; k < LANES; k++)
-        out[k] = (Wide){rows[0][k], rows[1][k], rows[2][k], rows[3][k], rows[4][k], rows[5][k], rows[6][k], rows[7][k]};
+    const float *low = rows[0] + from;
+    const float *high = rows[4] + from;
+    return (Wide){low[0], low[1], low[2], low[3], high[0], high[1], high[2], high[3]};
+}
+
+/* Transposes the first quads of the four, and likewise the others. */
+WIDE_INLINE void wide_turn_quads(Wide v[4])
+{
+    const Wide a = v[0];
+    const Wide b = v[1];
+    const Wide c = v[2];
+    const Wide d = v[3];
+    for (int k = 0; k < 4; k++) v[k] = (Wide){a[k], b[k], c[k], d[k], a[k + 4], b[k + 4], c[k + 4], d[k + 4]};
 }

@@ -19,10 +19,10 @@ WIDE_INLINE Mask wide_below(Wide a, Wide b) { return (Mask)ON_HALVES(_mm_cmplt_p
 WIDE_INLINE __m128 half_less(__m128 a, __m128 b) { return (__m128)_mm_cmplt_epi32((__m128i)a, (__m128i)b); }
 WIDE_INLINE __m128 half_dot(__m128 a, __m128 b) { return (__m128)_mm_madd_epi16((__m128i)a, (__m128i)b); }
 WIDE_INLINE __m128 half_equal(__m128 a, __m128 b) { return (__m128)_mm_cmpeq_epi32((__m128i)a, (__m128i)b); }
-WIDE_INLINE Mask wide_none(Mask v) { return (Mask)ON_HALVES(half_equal, (Wide)v, (Wide){0}); }
-WIDE_INLINE Mask wide_less(Mask a, Mask b) { return (Mask)ON_HALVES(half_less, (Wide)a, (Wide)b); }
-WIDE_INLINE Mask wide_least(Mask a, Mask b) { return b ^ (wide_less(a, b) & (a ^ b)); }
-WIDE_INLINE Mask wide_couple_dot(Mask a, Mask b) { return (Mask)ON_HALVES(half_dot, (Wide)a, (Wide)b); }
+WIDE_INLINE Mask wide_equal(Whole a, Whole b) { return (Mask)ON_HALVES(half_equal, (Wide)a, (Wide)b); }
+WIDE_INLINE Mask wide_less(Whole a, Whole b) { return (Mask)ON_HALVES(half_less, (Wide)a, (Wide)b); }
+WIDE_INLINE Whole wide_least(Whole a, Whole b) { return b ^ (wide_less(a, b) & (a ^ b)); }
+WIDE_INLINE Whole wide_couple_dot(Whole a, Whole b) { return (Mask)ON_HALVES(half_dot, (Wide)a, (Wide)b); }
 WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return (Wide)((m & (Mask)yes) | (~m & (Mask)no)); }
 WIDE_INLINE Wide wide_min(Wide a, Wide b) { return ON_HALVES(_mm_min_ps, a, b); }
 WIDE_INLINE Wide wide_max(Wide a, Wide b) { return ON_HALVES(_mm_max_ps, a, b); }
@@ -33,7 +33,7 @@ WIDE_INLINE uint32_t wide_bits(Mask m)
     return (uint32_t)_mm_movemask_ps(low_half((Wide)m)) | (uint32_t)_mm_movemask_ps(high_half((Wide)m)) << 4U;
 }
 
-WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
+WIDE_INLINE Whole wide_look_up(const void *table, Whole index)
 {
     typedef int32_t Word __attribute__((may_alias));
     const Word *words = table;
@@ -41,13 +41,19 @@ WIDE_INLINE Mask wide_look_up(const void *table, Mask index)
                   words[index[4]], words[index[5]], words[index[6]], words[index[7]]};
 }
 
-WIDE_INLINE void wide_transpose(const float *const rows[LANES], Wide out[LANES])
+WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
 {
-    for (int k = 0; k < LANES; k += 4) {
-        __m128 quads[LANES];
-        for (int n = 0; n < LANES; n++) quads[n] = _mm_loadu_ps(rows[n] + k);
-        _MM_TRANSPOSE4_PS(quads[0], quads[1], quads[2], quads[3]);
-        _MM_TRANSPOSE4_PS(quads[4], quads[5], quads[6], quads[7]);
-        for (int n = 0; n < 4; n++) out[k + n] = join_halves(quads[n], quads[4 + n]);
-    }
+    return join_halves(_mm_loadu_ps(rows[0] + from), _mm_loadu_ps(rows[4] + from));
+}
+
+WIDE_INLINE void wide_turn_quads(Wide v[4])
+{
+    const Wide ab_low = ON_HALVES(_mm_unpacklo_ps, v[0], v[1]);
+    const Wide ab_high = ON_HALVES(_mm_unpackhi_ps, v[0], v[1]);
+    const Wide cd_low = ON_HALVES(_mm_unpacklo_ps, v[2], v[3]);
+    const Wide cd_high = ON_HALVES(_mm_unpackhi_ps, v[2], v[3]);
+    v[0] = ON_HALVES(_mm_movelh_ps, ab_low, cd_low);
+    v[1] = ON_HALVES(_mm_movehl_ps, cd_low, ab_low);
+    v[2] = ON_HALVES(_mm_movelh_ps, ab_high, cd_high);
+    v[3] = ON_HALVES(_mm_movehl_ps, cd_high, ab_high);
 }

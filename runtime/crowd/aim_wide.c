@@ -1,6 +1,7 @@
 /* Most only follow a field, or sleep. This aims them a block at a time, and hands the rest to aim.c. */
 #include "base/wide.h"
 #include "crowd/aim.h"
+#include "crowd/lane_lists.h"
 #include "crowd/model.h"
 
 #include <stddef.h>
@@ -125,15 +126,6 @@ WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t 
     return left;
 }
 
-/* Returns how many. */
-WIDE_INLINE int32_t list_lanes(const uint64_t *bits, int32_t first, int32_t count, int32_t *lanes)
-{
-    int32_t listed = 0;
-    for (int32_t at = 0; at < count; at += 64)
-        for (uint64_t left = bits[at / 64]; left; left &= left - 1) lanes[listed++] = first + at + __builtin_ctzll(left);
-    return listed;
-}
-
 WIDE_INLINE void prefetch_next_turn(const Crowd *crowd, const Columns *c, int32_t index)
 {
     if (!crowd_row_has_turn(crowd, index) || index + crowd->tiers.mid_ticks >= crowd->grid.row_count) return;
@@ -161,6 +153,9 @@ void WIDE_NAME(aim_row)(Crowd *crowd, int32_t index)
             const char *record = (const char *)&crowd->agents[c.slot[lanes[i]]];
             for (size_t at = 0; at < sizeof(Agent); at += 64) __builtin_prefetch(record + at);
         }
+        for (int32_t i = unranked; i < all; i++)
+            if (c.guide[lanes[i]] >= 0) fields_prefetch(crowd->fields, c.guide[lanes[i]], lane_position(&c, lanes[i]));
+        prefetch_walls(crowd->level, &c, lanes, all);
         if (first + STRETCH >= end) prefetch_next_turn(crowd, &c, index);
         for (int32_t i = 0; i < unranked; i++) aim_review_rank(crowd, lanes[i]);
         for (int32_t i = unranked; i < all; i++)

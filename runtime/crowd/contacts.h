@@ -11,15 +11,16 @@
 static const float SEARCH_AHEAD = 2.75F;
 static const float SEARCH_MARGIN = 0.005F;
 
-enum { SEARCH_GROUPS = 8 }; /* of eight candidates, to a 64-bit set */
+enum { SIFTED = 1024 }; /* candidates whose verdicts are listed together, in one loop */
 
 /* Two on the very same spot have no line between them, so they part along one drawn from their slots. */
-static __attribute__((noinline)) void part_twins(const Columns *c, Contact contact, uint32_t lanes, float *dx, float *dy)
+static __attribute__((noinline)) void part_twins(const Columns *c, const Contact *contacts, uint32_t lanes, float *dx,
+                                                 float *dy)
 {
     for (; lanes; lanes &= lanes - 1) {
         const int32_t lane = __builtin_ctz(lanes);
-        const int32_t mine = c->slot[contact.block + lane];
-        const int32_t theirs = c->slot[contact.other];
+        const int32_t mine = c->slot[contacts[lane / LANES].block + lane % LANES];
+        const int32_t theirs = c->slot[contacts[lane / LANES].other];
         const uint64_t pair = hash_mix((uint64_t)min_int(mine, theirs), (uint64_t)max_int(mine, theirs));
         const Vec2 line = vec_scale(vec_from_angle(2 * PI * hash_unit(pair)), mine < theirs ? 1e-3F : -1e-3F);
         dx[lane] = line.x;
@@ -27,44 +28,52 @@ static __attribute__((noinline)) void part_twins(const Columns *c, Contact conta
     }
 }
 
-/* Between where both would be after this tick at their present velocities. The pushes add up in `next`'s velocity. */
-WIDE_INLINE void push_off(const Columns *c, const Pose *next, Contact contact)
+/* Between where both would be after this tick at their present velocities. The pushes add up in the spare velocity. */
+WIDE_INLINE void push_off(const Store *store, const Columns *c, const Pose *next, const Contact *contacts, int32_t count)
 {
-    const int32_t block = contact.block;
-    const int32_t other = contact.other;
-    const Wide toward_x = c->pose.vx[other] - wide_load(c->pose.vx + block);
-    const Wide toward_y = c->pose.vy[other] - wide_load(c->pose.vy + block);
-    Wide dx = wide_load(c->pose.x + block) - c->pose.x[other] - toward_x * TICK_SECONDS;
-    Wide dy = wide_load(c->pose.y + block) - c->pose.y[other] - toward_y * TICK_SECONDS;
+    int32_t blocks[WIDE_BLOCKS];
+    int32_t others[WIDE_BLOCKS];
+    int32_t places[WIDE_BLOCKS];
+    for (int i = 0; i < WIDE_BLOCKS; i++) {
+        blocks[i] = contacts[min_int(i, count - 1)].block;
+        others[i] = contacts[min_int(i, count - 1)].other;
+        places[i] = others[i] - blocks[i];
+    }
+    const Mask apart = wide_mask((1U << (uint32_t)(count * LANES)) - 1) & ~wide_equal(wide_by_block(places), wide_places());
+    const Wide toward_x = wide_across_blocks(c->pose.vx, others) - wide_load_blocks(c->pose.vx, blocks);
+    const Wide toward_y = wide_across_blocks(c->pose.vy, others) - wide_load_blocks(c->pose.vy, blocks);
+    Wide dx = wide_load_blocks(c->pose.x, blocks) - wide_across_blocks(c->pose.x, others) - toward_x * TICK_SECONDS;
+    Wide dy = wide_load_blocks(c->pose.y, blocks) - wide_across_blocks(c->pose.y, others) - toward_y * TICK_SECONDS;
     Wide squared = dx * dx + dy * dy;
-    const uint32_t offset = (uint32_t)min_int((other - block) & INT32_MAX, LANES);
-    const uint32_t twins = wide_bits(wide_below(squared, wide(1e-10F))) & ~(1U << offset);
+    const uint32_t twins = wide_bits(apart & wide_below(squared, wide(1e-10F)));
     if (__builtin_expect(twins != 0, 0)) {
-        float twin_x[LANES];
-        float twin_y[LANES];
+        float twin_x[WIDE_LANES];
+        float twin_y[WIDE_LANES];
         wide_store(twin_x, dx);
         wide_store(twin_y, dy);
-        part_twins(c, contact, twins, twin_x, twin_y);
+        part_twins(&store->now, contacts, twins, twin_x, twin_y);
         dx = wide_load(twin_x);
         dy = wide_load(twin_y);
         squared = dx * dx + dy * dy;
     }
-    const Wide both = wide_load(c->radius + block) + SKIN + c->radius[other];
-    const Mask touching = wide_below(squared, both * both) & wide_above(squared, wide(0));
+    const Wide both = wide_load_blocks(c->radius, blocks) + SKIN + wide_across_blocks(c->radius, others);
+    const Mask touching = apart & wide_below(squared, both * both);
     const Wide distance = wide_sqrt(squared);
     const Wide closing = toward_x * dx + toward_y * dy;
     const Wide depth = wide_positive((both - distance) * distance + closing * (VISCOSITY * TICK_SECONDS));
-    const Wide share = c->mass[other] / (squared * (wide_load(c->mass + block) + c->mass[other]));
-    const Wide push = wide_only(touching, depth * share);
-    wide_store(next->vx + block, wide_load(next->vx + block) + push * dx);
-    wide_store(next->vy + block, wide_load(next->vy + block) + push * dy);
+    const Wide mass = wide_across_blocks(c->mass, others);
+    const Wide push = wide_only(touching, depth * mass / (squared * (wide_load_blocks(c->mass, blocks) + mass)));
+    wide_add_to_blocks(next->vx, blocks, push * dx);
+    wide_add_to_blocks(next->vy, blocks, push * dy);
 }
 
 static __attribute__((noinline)) void push_off_all(const Store *store, const Contact *contacts, int32_t count)
 {
     const Columns c = store->now;
     const Pose next = store->spare.pose;
-    for (int32_t i = 0; i < count; i++) push_off(&c, &next, contacts[i]);
+    for (; count >= WIDE_BLOCKS; count -= WIDE_BLOCKS, contacts += WIDE_BLOCKS)
+        push_off(store, &c, &next, contacts, WIDE_BLOCKS);
+    if (count > 0) push_off(store, &c, &next, contacts, 1);
 }
 
 /* Ghosts, bodies, shadows and the frozen do not move by themselves. */
@@ -78,28 +87,29 @@ WIDE_INLINE Mask solid_lanes(const Columns *c, int32_t block)
     return live_lanes(c, block) & wide_above(wide_load(c->mass + block), wide(PHANTOM_MASS));
 }
 
-WIDE_INLINE Mask positions_ahead(const Columns *c, int32_t first)
+WIDE_INLINE Whole positions_ahead(const Columns *c, const int32_t firsts[WIDE_BLOCKS])
 {
     const float seconds = SEARCH_AHEAD * TICK_SECONDS;
-    return couple_position(wide_load(c->pose.x + first) + wide_load(c->pose.vx + first) * seconds,
-                           wide_load(c->pose.y + first) + wide_load(c->pose.vy + first) * seconds);
+    return couple_position(wide_load_blocks(c->pose.x, firsts) + wide_load_blocks(c->pose.vx, firsts) * seconds,
+                           wide_load_blocks(c->pose.y, firsts) + wide_load_blocks(c->pose.vy, firsts) * seconds);
 }
 
-/* A bit for each of the eight candidates from `first` that is within `reach` and its own radius of some lane other than
- * itself. Here the candidates are the lanes and the block is broadcast, so the answer needs no further sifting. */
-WIDE_INLINE uint32_t sift(const Columns *c, int32_t block, const Mask each[LANES], int32_t first, float reach,
-                          bool own_row)
+/* A bit for each candidate of the group that is within `reach` and its own radius of some lane other than itself. Here
+ * the candidates are the lanes and the block is spread, so the answer needs no further sifting. */
+WIDE_INLINE uint32_t sift(const Columns *c, const Abreast *blocks, const Whole each[LANES], float reach, bool own_row)
 {
-    static const int32_t ITSELF[4 * LANES] = {[2 * LANES - 1] = INT32_MAX};
-    const int32_t *itself = ITSELF + (2 * LANES - 1) - clamp_int(block - first, -LANES, LANES);
-    const Mask positions = positions_ahead(c, first);
-    Mask least = wide_whole(INT32_MAX);
+    int32_t starts[WIDE_BLOCKS];
+    for (int i = 0; i < WIDE_BLOCKS; i++) starts[i] = blocks->firsts[i] - blocks->extents[i].block;
+    const Whole places = wide_by_block(starts) + wide_places();
+    const Whole positions = positions_ahead(c, blocks->firsts);
+    Whole least = wide_whole(INT32_MAX);
     for (int lane = 0; lane < LANES; lane++) {
-        const Mask offset = wide_couple_sub(positions, each[lane]);
-        const Mask squared = wide_couple_dot(offset, offset);
-        least = wide_least(least, own_row ? squared | wide_load_whole(itself - lane) : squared);
+        const Whole offset = wide_couple_sub(positions, each[lane]);
+        const Whole nearer = wide_least(least, wide_couple_dot(offset, offset));
+        least = own_row ? (Whole)wide_pick(wide_equal(places, wide_whole(lane)), (Wide)least, (Wide)nearer) : nearer;
     }
-    return wide_bits(wide_less(least, couple_squared_reach(wide_load(c->radius + first) + reach)));
+    return wide_bits(wide_less(wide_places(), abreast_counts(blocks)) &
+                     wide_less(least, couple_squared_reach(wide_load_blocks(c->radius, blocks->firsts) + reach)));
 }
 
 typedef struct Listing {
@@ -109,40 +119,61 @@ typedef struct Listing {
     bool whole; /* none has had to make room for others */
 } Listing;
 
-WIDE_INLINE void list_contacts(Listing *list, int32_t block, const int32_t *firsts, uint64_t near)
+/* Groups that have been sifted and not yet listed, with a bit for each candidate that passed. */
+typedef struct Sifted {
+    int32_t firsts[SIFTED / LANES], blocks[SIFTED / LANES];
+    uint8_t near[SIFTED / LANES];
+    int32_t groups;
+} Sifted;
+
+static __attribute__((noinline)) void list_contacts(Listing *list, Sifted *sifted)
 {
-    for (; near; near &= near - 1) {
-        if (__builtin_expect(list->count == list->capacity, 0)) {
-            push_off_all(list->store, list->contacts, list->count);
-            list->count = 0;
-            list->whole = false;
+    memset(sifted->near + sifted->groups, 0, sizeof sifted->near - (size_t)sifted->groups);
+    Contact *contact = list->contacts + list->count;
+    const Contact *end = list->contacts + list->capacity;
+    for (int32_t first = 0; first < sifted->groups; first += 8) {
+        uint64_t near = 0;
+        for (uint32_t i = 0; i < 8; i++) near |= (uint64_t)sifted->near[first + (int32_t)i] << i * LANES;
+        for (; near; near &= near - 1) {
+            if (__builtin_expect(contact == end, 0)) {
+                push_off_all(list->store, list->contacts, list->capacity);
+                contact = list->contacts;
+                list->whole = false;
+            }
+            const uint32_t bit = (uint32_t)__builtin_ctzll(near);
+            const size_t group = (size_t)first + bit / LANES;
+            *contact++ = (Contact){sifted->blocks[group], sifted->firsts[group] + (int32_t)(bit % LANES)};
         }
-        const uint32_t bit = (uint32_t)__builtin_ctzll(near);
-        list->contacts[list->count++] = (Contact){block, firsts[bit / LANES] + (int32_t)(bit % LANES)};
     }
+    list->count = (int32_t)(contact - list->contacts);
+    sifted->groups = 0;
 }
 
-WIDE_INLINE void search_block(Listing *list, const Columns *c, const Sweep *sweep, int32_t block, float reach)
+WIDE_INLINE void search_blocks(Listing *list, Sifted *sifted, const Columns *c, Sweep *sweep, Abreast *blocks, float reach)
 {
-    int32_t own[LANES];
-    wide_store_whole(own, positions_ahead(c, block));
-    Mask each[LANES];
-    for (int lane = 0; lane < LANES; lane++) each[lane] = wide_whole(own[lane]);
-    int32_t firsts[SEARCH_GROUPS];
-    uint32_t groups = 0;
-    uint64_t near = 0;
-    for (const Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
-        for (int32_t lane = window->from; lane < window->to; lane += LANES) {
-            if (groups == SEARCH_GROUPS) {
-                list_contacts(list, block, firsts, near);
-                near = groups = 0;
+    int32_t own[WIDE_BLOCKS];
+    for (int i = 0; i < WIDE_BLOCKS; i++) own[i] = blocks->extents[i].block;
+    const Spreadable positions = positions_ahead(c, own);
+    Whole each[LANES];
+    for (int lane = 0; lane < LANES; lane++) each[lane] = wide_spread(&positions, lane);
+    int32_t count = sifted->groups;
+    for (Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
+        for (int32_t groups = abreast_enter(blocks, sweep, window); groups > 0; groups--) {
+            if (__builtin_expect(count == SIFTED / LANES, 0)) {
+                sifted->groups = count;
+                list_contacts(list, sifted);
+                count = 0;
             }
-            const uint32_t bits = window->row == sweep->row ? sift(c, block, each, lane, reach, true)
-                                                            : sift(c, block, each, lane, reach, false);
-            near |= (uint64_t)(bits & lanes_before(lane, window->to)) << groups * LANES;
-            firsts[groups++] = lane;
+            const uint32_t bits =
+                window->row == sweep->row ? sift(c, blocks, each, reach, true) : sift(c, blocks, each, reach, false);
+            for (int i = 0; i < WIDE_BLOCKS; i++, count++) {
+                sifted->firsts[count] = blocks->firsts[i];
+                sifted->blocks[count] = own[i];
+                sifted->near[count] = (uint8_t)(bits >> (uint32_t)(i * LANES));
+            }
+            abreast_next_group(blocks);
         }
-    list_contacts(list, block, firsts, near);
+    sifted->groups = count;
 }
 
 /* m, to which a candidate's radius adds. */
@@ -169,11 +200,13 @@ WIDE_INLINE void sum_contacts(const Store *store, Row *row, Sweep *sweep, bool s
         const Columns c = store->now;
         const float reach = contact_reach(row);
         list.count = 0;
-        for (int32_t block = row->first, end = row_end(row); block < end; block += LANES) {
-            if (!wide_any(solid_lanes(&c, block))) continue;
-            sweep_to_block(sweep, block);
-            search_block(&list, &c, sweep, block, reach);
+        Sifted sifted;
+        sifted.groups = 0;
+        for (int32_t block = row->first, end = row_end(row); block < end; block += WIDE_LANES) {
+            Abreast blocks = abreast_begin(sweep, block, solid_lanes(&c, block));
+            if (blocks.lanes) search_blocks(&list, &sifted, &c, sweep, &blocks, reach);
         }
+        list_contacts(&list, &sifted);
         row->contacts = list.whole ? list.count : NO_CONTACT_LIST;
     }
     push_off_all(store, list.contacts, list.count);

@@ -7,17 +7,17 @@
 
 #define COUPLE_UNITS 128.0F /* to a metre */
 
-WIDE_INLINE Mask couple_position(Wide x, Wide y)
+WIDE_INLINE Whole couple_position(Wide x, Wide y)
 {
     const Wide most = wide(1e6F); /* a ghost's position would overflow */
     return wide_couple(wide_min(x, most) * COUPLE_UNITS, wide_min(y, most) * COUPLE_UNITS);
 }
 
 /* To compare with the dot product of an offset and itself. It allows for the rounding of both ends. */
-WIDE_INLINE Mask couple_squared_reach(Wide metres)
+WIDE_INLINE Whole couple_squared_reach(Wide metres)
 {
     const Wide units = wide_min(metres * COUPLE_UNITS + 2, wide(INT16_MAX));
-    return __builtin_convertvector(units * units, Mask);
+    return __builtin_convertvector(units * units, Whole);
 }
 
 #endif

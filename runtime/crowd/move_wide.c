@@ -1,5 +1,8 @@
+#define WIDE_PAIRED
+
 #include "crowd/borders.h"
 #include "crowd/contacts.h"
+#include "crowd/lane_lists.h"
 #include "crowd/move.h"
 
 /* m/s: someone standing resists a slower shove, so that a crowd comes wholly to rest. */
@@ -9,7 +12,7 @@ static const float TURN_RATE = 7.0F;    /* rad/s at most */
 static const float FACED = 1e-4F;       /* rad: near enough */
 static const float FIRMING = 1.08F;     /* by which firmness grows in a tick */
 
-enum { STRETCH_BLOCKS = 8 }; /* whose lanes make a 64-bit set */
+enum { STRETCH = 512 }; /* lanes whose looks at the walls are made together, so that their cache misses overlap */
 
 /* Returns how far the lane moves. */
 static __attribute__((noinline)) float keep_off_walls(const Crowd *crowd, int32_t lane)
@@ -47,7 +50,7 @@ WIDE_INLINE Wide angle_left(const Columns *c, int32_t block)
 /* What happened in a row. */
 typedef struct Stir {
     Wide step;    /* m: the longest */
-    Mask changed; /* any bit set */
+    Whole changed; /* any bit but the sign */
 } Stir;
 
 WIDE_INLINE void turn_and_stride(const Columns *c, const Pose *next, int32_t block, Wide walked, Stir *stir)
@@ -59,7 +62,7 @@ WIDE_INLINE void turn_and_stride(const Columns *c, const Pose *next, int32_t blo
     wide_store(next->heading + block, wide_wrap_angle(wide_load(c->pose.heading + block) + turn));
     wide_store(next->turn + block, turn);
     wide_store(next->stride + block, stride - wide_only(wide_above(stride, wide(STRIDE_WRAP)), wide(STRIDE_WRAP)));
-    stir->changed |= (Mask)turn;
+    stir->changed |= (Whole)turn;
 }
 
 WIDE_INLINE Mask wants_to_walk(Wide want_x, Wide want_y)
@@ -98,7 +101,7 @@ WIDE_INLINE uint32_t integrate(const Columns *c, const Pose *next, int32_t block
     wide_store(next->vy + block, wide_pick(live, vy, old_y));
     turn_and_stride(c, next, block, step, stir);
     stir->step = wide_max(stir->step, step);
-    stir->changed |= moves | (Mask)old_x | (Mask)old_y;
+    stir->changed |= (Whole)scale | (Whole)old_x | (Whole)old_y;
 
     const Wide room = wide_load(c->room + block) - step;
     wide_store(c->room + block, room);
@@ -111,23 +114,25 @@ WIDE_INLINE void integrate_row(const Crowd *crowd, Row *row)
     const Pose next = crowd->store.spare.pose;
     Stir stir = {0};
     float step = 0;
-    for (int32_t first = row->first, end = padded_lanes(row_end(row)); first < end; first += STRETCH_BLOCKS * LANES) {
-        const int32_t count = min_int(end - first, STRETCH_BLOCKS * LANES);
-        uint64_t near_walls = 0;
-        for (int32_t at = 0; at < count; at += LANES)
-            near_walls |= (uint64_t)integrate(&c, &next, first + at, &stir) << (uint32_t)at;
-        for (; near_walls; near_walls &= near_walls - 1)
-            step = max_float(step, keep_off_walls(crowd, first + __builtin_ctzll(near_walls)));
+    for (int32_t first = row->first, end = padded_lanes(row_end(row)); first < end; first += STRETCH) {
+        const int32_t count = min_int(end - first, STRETCH);
+        uint64_t near_walls[STRETCH / 64] = {0};
+        for (int32_t at = 0; at < count; at += WIDE_LANES)
+            near_walls[(uint32_t)at / 64] |= (uint64_t)integrate(&c, &next, first + at, &stir) << (uint32_t)at % 64;
+        int32_t lanes[STRETCH];
+        const int32_t listed = list_lanes(near_walls, first, count, lanes);
+        prefetch_walls(crowd->level, &c, lanes, listed);
+        for (int32_t i = 0; i < listed; i++) step = max_float(step, keep_off_walls(crowd, lanes[i]));
     }
     row->step = max_float(step, wide_most(stir.step));
-    row->changed = wide_any(~wide_none(stir.changed & INT32_MAX));
+    row->changed = wide_any_bit(stir.changed & INT32_MAX);
 }
 
 /* Whether steering has left anyone in the row with a mind to walk or turn. */
 WIDE_INLINE bool is_roused(const Columns *c, const Row *row)
 {
-    Mask roused = {0};
-    for (int32_t block = row->first, end = row_end(row); block < end; block += LANES)
+    Mask roused = wide_mask(0);
+    for (int32_t block = row->first, end = row_end(row); block < end; block += WIDE_LANES)
         roused |= wants_to_walk(wide_load(c->want_x + block), wide_load(c->want_y + block)) |
                   wide_above(wide_abs(angle_left(c, block)), wide(FACED));
     return wide_any(roused);

@@ -16,6 +16,7 @@ enum {
 typedef struct Window {
     const Row *row;
     float reach;       /* metres along x, between sorted positions */
+    int32_t end;       /* of the row */
     int32_t low, high; /* lanes in reach */
     int32_t from, to;  /* the candidates among them */
 } Window;
@@ -41,38 +42,101 @@ WIDE_INLINE void sweep_begin(Sweep *sweep, const Grid *grid, int32_t index, floa
         const float own = reach + per_radius * row->widest;
         const float between = (float)(max_int(other - index, index - other) - 1) * ROW_HEIGHT;
         if (row->count > 0 && between < own * (exact ? 1.0F : 0.8F))
-            sweep->windows[sweep->count++] = (Window){.row = row, .reach = own, .low = row->first, .high = row->first};
+            sweep->windows[sweep->count++] = (Window){row, own, row_end(row), .low = row->first, .high = row->first};
     }
 }
 
 WIDE_INLINE int32_t sweep_advance(const float *sorted_x, int32_t lane, int32_t end, float x)
 {
     for (;;) {
-        const uint32_t before = wide_bits(wide_below(wide_load(sorted_x + lane), wide(x))) |
-                                wide_bits(wide_below(wide_load(sorted_x + lane + LANES), wide(x))) << (uint32_t)LANES;
+        uint32_t before = 0;
+        for (int32_t at = 0; at < PAIR_LANES; at += WIDE_LANES)
+            before |= wide_bits(wide_below(wide_load(sorted_x + lane + at), wide(x))) << (uint32_t)at;
         const int32_t run = __builtin_ctz(~before);
         lane = min_int(lane + run, end);
-        if (run < 2 * LANES || lane == end) return lane;
+        if (__builtin_expect(run < PAIR_LANES || lane == end, 1)) return lane;
     }
 }
 
-/* Blocks must come in order, though some may be skipped. */
-WIDE_INLINE void sweep_to_block(Sweep *sweep, int32_t block)
+static __attribute__((noinline, unused)) void sweep_trim(const Sweep *sweep, Window *window, int32_t block, float left,
+                                                         float right)
+{
+    const bool own = window->row == sweep->row;
+    const int32_t first = own ? block : grid_seek(sweep->grid, window->row, left);
+    const int32_t last = own ? block + LANES : grid_seek(sweep->grid, window->row, right);
+    window->from = max_int(window->from, first - SWEEP_MOST_BESIDE);
+    window->to = min_int(window->to, last + SWEEP_MOST_BESIDE);
+}
+
+/* Where a block was along its row. */
+typedef struct Extent {
+    int32_t block;
+    float left, right;
+} Extent;
+
+WIDE_INLINE Extent sweep_extent(const Sweep *sweep, int32_t block)
 {
     const float *sorted_x = sweep->grid->sorted_x;
-    const float left = sorted_x[block];
-    const float right = sorted_x[min_int(block + LANES, row_end(sweep->row)) - 1];
-    for (Window *window = sweep->windows; window < sweep->windows + sweep->count; window++) {
-        const int32_t end = row_end(window->row);
-        window->from = window->low = sweep_advance(sorted_x, window->low, end, left - window->reach);
-        window->to = window->high = sweep_advance(sorted_x, window->high, end, right + window->reach);
-        if (window->to - window->from <= 2 * SWEEP_MOST_BESIDE + LANES) continue;
-        const bool own = window->row == sweep->row;
-        const int32_t first = own ? block : grid_seek(sweep->grid, window->row, left);
-        const int32_t last = own ? block + LANES : grid_seek(sweep->grid, window->row, right);
-        window->from = max_int(window->from, first - SWEEP_MOST_BESIDE);
-        window->to = min_int(window->to, last + SWEEP_MOST_BESIDE);
+    return (Extent){block, sorted_x[block], sorted_x[min_int(block + LANES, row_end(sweep->row)) - 1]};
+}
+
+/* Blocks must come in order, though some may be skipped. */
+WIDE_INLINE void sweep_slide(const Sweep *sweep, Window *window, Extent extent)
+{
+    const float *sorted_x = sweep->grid->sorted_x;
+    window->from = window->low = sweep_advance(sorted_x, window->low, window->end, extent.left - window->reach);
+    window->to = window->high = sweep_advance(sorted_x, window->high, window->end, extent.right + window->reach);
+    if (__builtin_expect(window->to - window->from > 2 * SWEEP_MOST_BESIDE + LANES, 0))
+        sweep_trim(sweep, window, extent.block, extent.left, extent.right);
+}
+
+WIDE_INLINE void sweep_to_block(Sweep *sweep, int32_t block)
+{
+    const Extent extent = sweep_extent(sweep, block);
+    for (Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
+        sweep_slide(sweep, window, extent);
+}
+
+/* For paired kernels: the blocks from `first`, and their candidates in one window, in groups of eight. */
+typedef struct Abreast {
+    Extent extents[WIDE_BLOCKS];
+    uint32_t lanes; /* a bit for each that needs neighbours */
+    int32_t firsts[WIDE_BLOCKS], ends[WIDE_BLOCKS];
+} Abreast;
+
+WIDE_INLINE Abreast abreast_begin(const Sweep *sweep, int32_t first, Mask lanes)
+{
+    Abreast blocks = {.lanes = wide_bits(lanes)};
+    for (int i = 0; i < WIDE_BLOCKS; i++) blocks.extents[i] = sweep_extent(sweep, first + i * LANES);
+    return blocks;
+}
+
+/* Returns the number of groups. A block that has fewer gets empty ones. */
+WIDE_INLINE int32_t abreast_enter(Abreast *blocks, const Sweep *sweep, Window *window)
+{
+    int32_t most = 0;
+    for (int i = 0; i < WIDE_BLOCKS; i++) {
+        blocks->firsts[i] = blocks->ends[i] = 0;
+        if (WIDE_BLOCKS > 1 && !(blocks->lanes >> (uint32_t)(i * LANES) & UINT8_MAX)) continue;
+        sweep_slide(sweep, window, blocks->extents[i]);
+        blocks->firsts[i] = window->from;
+        blocks->ends[i] = window->to;
+        most = max_int(most, window->to - window->from);
     }
+    return (int32_t)((uint32_t)(most + LANES - 1) / LANES);
+}
+
+WIDE_INLINE void abreast_next_group(Abreast *blocks)
+{
+    for (int i = 0; i < WIDE_BLOCKS; i++) blocks->firsts[i] = min_int(blocks->firsts[i] + LANES, blocks->ends[i]);
+}
+
+/* How many of the group's eight are candidates, for each block. */
+WIDE_INLINE Whole abreast_counts(const Abreast *blocks)
+{
+    int32_t counts[WIDE_BLOCKS];
+    for (int i = 0; i < WIDE_BLOCKS; i++) counts[i] = blocks->ends[i] - blocks->firsts[i];
+    return wide_by_block(counts);
 }
 
 /* Bit n is set if `lane` + n is before `to`. */

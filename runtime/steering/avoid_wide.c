@@ -5,6 +5,8 @@
  *   - backs out before someone with a better claim to a narrow passage.
  * Few candidates of a block are ahead of any one lane, so a cheap scan marks each lane's own neighbours, and the costly
  * part then takes one neighbour per lane at a time. */
+#define WIDE_PAIRED
+
 #include "crowd/couples.h"
 #include "crowd/sweep.h"
 #include "steering/model_lanes.h"
@@ -52,16 +54,17 @@ typedef struct Walkers {
     Wide retreat; /* like `limit`, but it may be negative */
 } Walkers;
 
-/* Candidates, a record to each, and for each lane a bit for every one of them that it can see. */
+/* Candidates, and for each lane a bit for every one of them that it can see. A candidate's figures lie in two quads, one
+ * in each of the arrays. Turning a group's quads leaves its candidates in the order 0, 4, 1, 5..., and so are the bits. */
 typedef struct Stage {
-    Wide records[STAGED + 1]; /* the last is a ghost */
+    Wide motions[STAGED / 2 + 1], minds[STAGED / 2 + 1]; /* the last are ghosts */
     WideBits seen[2];
     uint32_t groups;
 } Stage;
 
 /* The block as the scan needs it, in couples. */
 typedef struct Eyes {
-    Mask position, backward, squared_reach;
+    Whole position, backward, squared_reach;
 } Eyes;
 
 WIDE_INLINE Wide side_of(Wide offset) { return wide_clamp(offset * SHARPNESS, -1, 1); }
@@ -111,63 +114,87 @@ WIDE_INLINE void heed(Walkers *self, const Wide other[LANES])
 }
 
 /* Takes each lane's first bit out of the two words, and returns its number, or STAGED if it has none. */
-WIDE_INLINE Mask take_first(WideBits *low, WideBits *high)
+WIDE_INLINE Whole take_first(WideBits *low, WideBits *high)
 {
-    const WideBits in_high = (WideBits)wide_none((Mask)*low);
-    const WideBits word = *low | (*high & in_high);
+    const Mask in_high = wide_none((Whole)*low);
+    const WideBits word = (WideBits)wide_pick(in_high, (Wide)*high, (Wide)*low);
     const WideBits bit = word & -word;
     *low &= ~bit;
-    *high ^= bit & in_high;
-    const WideBits exponent = (WideBits) __builtin_convertvector((Mask)bit, Wide) >> 23U;
-    return wide_least((Mask)(((exponent - 127) & 255U) + (in_high & 32U)), wide_whole(STAGED));
+    *high ^= (WideBits)wide_whole_only(in_high, (Whole)bit);
+    const WideBits exponent = (WideBits) __builtin_convertvector((Whole)bit, Wide) >> 23U;
+    return wide_least((Whole)((exponent - 127) & 255U) + wide_whole_only(in_high, wide_whole(32)), wide_whole(STAGED));
+}
+
+/* Of each lane's candidate, in bytes from the start of an array of the stage. */
+WIDE_INLINE Whole quad_offsets(Whole numbers)
+{
+    enum { QUAD = 4 * sizeof(float) };
+    if (WIDE_BLOCKS == 1) return numbers * QUAD;
+    return numbers * (2 * QUAD) - (numbers & 1) * QUAD + wide_by_block((const int32_t[]){0, 2 * QUAD});
 }
 
 WIDE_INLINE void heed_staged(Walkers *self, Stage *stage)
 {
     WideBits low = stage->seen[0];
     WideBits high = stage->seen[1];
-    while (wide_any(~wide_none((Mask)(low | high)))) {
-        volatile Mask offsets = take_first(&low, &high) * (int32_t)sizeof(Wide); /* loads beat extractions */
-        const float *records[LANES];
-        for (int lane = 0; lane < LANES; lane++)
-            records[lane] = (const float *)((const char *)stage->records + (uint32_t)offsets[lane]);
+    while (wide_any_bit((Whole)(low | high))) {
+        volatile WideBits offsets = (WideBits)quad_offsets(take_first(&low, &high)); /* loads beat extractions */
+        const float *quads[WIDE_LANES];
+        for (int lane = 0; lane < WIDE_LANES; lane++) quads[lane] = (const float *)((const char *)stage + offsets[lane]);
         Wide other[LANES];
-        wide_transpose(records, other);
+        wide_gather_quads(quads, 0, other + X);
+        wide_gather_quads(quads, offsetof(Stage, minds) / sizeof(float), other + WISH_X);
         heed(self, other);
     }
     stage->seen[0] = stage->seen[1] = (WideBits){0};
     stage->groups = 0;
 }
 
-/* Stages the eight lanes from `first`, of which the bits in `valid` are candidates. */
-WIDE_INLINE void stage_group(Stage *stage, const Eyes *eyes, const Columns *c, int32_t first, uint32_t valid)
+WIDE_INLINE void stage_quads(Wide *to, Wide a, Wide b, Wide c, Wide d)
 {
-    const float *columns[LANES] = {c->pose.x + first, c->pose.y + first, c->pose.vx + first, c->pose.vy + first,
-                                   c->wish_x + first, c->wish_y + first, c->radius + first,  c->rank + first};
-    volatile Mask positions = couple_position(wide_load(columns[X]), wide_load(columns[Y]));
-    wide_transpose(columns, stage->records + (size_t)stage->groups * LANES);
+    Wide quads[] = {a, b, c, d};
+    wide_turn_quads(quads);
+    for (int i = 0; i < 4; i++) to[i] = quads[i];
+}
+
+WIDE_INLINE void stage_group(Stage *stage, const Eyes *eyes, const Columns *c, const Abreast *blocks)
+{
+    static const int32_t COUNTED[LANES + 1] = {0x00, 0x01, 0x05, 0x15, 0x55, 0x57, 0x5F, 0x7F, 0xFF};
+    const int32_t *at = blocks->firsts;
+    const Wide x = wide_load_blocks(c->pose.x, at);
+    const Wide y = wide_load_blocks(c->pose.y, at);
+    const Spreadable positions = couple_position(x, y);
+    stage_quads(stage->motions + (size_t)4 * stage->groups, x, y, wide_load_blocks(c->pose.vx, at),
+                wide_load_blocks(c->pose.vy, at));
+    stage_quads(stage->minds + (size_t)4 * stage->groups, wide_load_blocks(c->wish_x, at), wide_load_blocks(c->wish_y, at),
+                wide_load_blocks(c->radius, at), wide_load_blocks(c->rank, at));
     WideBits seen = {0};
-    for (int k = LANES - 1; k >= 0; k--) {
-        const Mask offset = wide_couple_sub(wide_whole(positions[k]), eyes->position);
+    for (int bit = 0; bit < LANES; bit++) {
+        const Whole offset = wide_couple_sub(wide_spread(&positions, bit / 2 + bit % 2 * 4), eyes->position);
         const WideBits near = (WideBits)wide_couple_dot(offset, offset) - (WideBits)eyes->squared_reach;
-        seen = seen + seen + ((near & (WideBits)wide_couple_dot(offset, eyes->backward)) >> 31U);
+        seen = seen >> 1U | (near & (WideBits)wide_couple_dot(offset, eyes->backward) & 1U << 31U);
     }
-    stage->seen[stage->groups / 4] |= (seen & valid) << (stage->groups % 4 * LANES);
+    int32_t counted[WIDE_BLOCKS];
+    for (int i = 0; i < WIDE_BLOCKS; i++) counted[i] = COUNTED[min_int(blocks->ends[i] - at[i], LANES)];
+    stage->seen[stage->groups / 4] |= (seen >> 24U & (WideBits)wide_by_block(counted)) << (stage->groups % 4 * LANES);
     stage->groups++;
 }
 
 /* `widest` is the radius of any candidate. */
-WIDE_INLINE void look_around(Walkers *self, Mask looks, const Columns *c, const Sweep *sweep, float widest, Stage *stage)
+WIDE_INLINE void look_around(Walkers *self, Mask looks, const Columns *c, Sweep *sweep, int32_t first, float widest,
+                             Stage *stage)
 {
     const Eyes eyes = {
         .position = couple_position(self->x, self->y),
-        .backward = looks & wide_couple(self->ex * -8192, self->ey * -8192),
+        .backward = wide_whole_only(looks, wide_couple(self->ex * -8192, self->ey * -8192)),
         .squared_reach = couple_squared_reach(self->sight + widest),
     };
-    for (const Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
-        for (int32_t lane = window->from; lane < window->to; lane += LANES) {
-            if (stage->groups == GROUPS) heed_staged(self, stage);
-            stage_group(stage, &eyes, c, lane, lanes_before(lane, window->to));
+    Abreast blocks = abreast_begin(sweep, first, looks);
+    for (Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
+        for (int32_t groups = abreast_enter(&blocks, sweep, window); groups > 0; groups--) {
+            if (__builtin_expect(stage->groups == GROUPS, 0)) heed_staged(self, stage);
+            stage_group(stage, &eyes, c, &blocks);
+            abreast_next_group(&blocks);
         }
     heed_staged(self, stage);
 }
@@ -186,8 +213,9 @@ WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block, Ma
     const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
     const Wide effort = wide_clamp(1 + CRUSH * crush, CRUSH_LEAST, 1);
     const Wide scale = effort * self->pace / wide_max(wide_length(forward, lateral), self->pace + 1e-9F);
-    wide_store_only(due, c->want_x + block, (self->ex * forward - self->ey * lateral) * scale);
-    wide_store_only(due, c->want_y + block, (self->ey * forward + self->ex * lateral) * scale);
+    /* Adding zero makes a negative zero positive, for is_at_ease. */
+    wide_store_only(due, c->want_x + block, (self->ex * forward - self->ey * lateral) * scale + 0);
+    wide_store_only(due, c->want_y + block, (self->ey * forward + self->ex * lateral) * scale + 0);
 
     if (steps == 0) return;
     const Wide vx = wide_load(c->pose.vx + block);
@@ -213,10 +241,10 @@ WIDE_INLINE void choose_facing(const Columns *c, int32_t block, Wide wish_x, Wid
 /* Nobody wishes to walk or turn, and nothing is left of when they did. */
 WIDE_INLINE bool is_at_ease(const Columns *c, int32_t block)
 {
-    const float *columns[] = {c->wish_x, c->wish_y, c->want_x, c->want_y, c->stall};
-    Mask bits = {0};
-    for (int32_t i = 0; i < COUNT_OF(columns); i++) bits |= (Mask)wide_load(columns[i] + block);
-    return !wide_any(~wide_none(bits & INT32_MAX));
+    const Whole wishes = (Whole)wide_load(c->wish_x + block) | (Whole)wide_load(c->wish_y + block);
+    if (wide_any_bit(wishes & INT32_MAX)) return false;
+    return !wide_any_bit((Whole)wide_load(c->want_x + block) | (Whole)wide_load(c->want_y + block) |
+                         (Whole)wide_load(c->stall + block));
 }
 
 /* While one row is at work, the next to have this turn and its neighbours come in from memory. */
@@ -229,16 +257,17 @@ WIDE_INLINE void prefetch_ahead(const Crowd *crowd, int32_t index, int32_t done)
     const void *seen[] = {c->pose.x, c->pose.y, c->pose.vx, c->pose.vy,          c->wish_x,
                           c->wish_y, c->radius, c->rank,    crowd->grid.sorted_x};
     const int32_t first = next[-1].first + STEER_TICKS * done;
-    if (first + 4 * LANES > crowd->store.used) return;
-    columns_prefetch(seen, COUNT_OF(seen), first, STEER_TICKS * LANES);
-    if (done < next->count) columns_prefetch(own, COUNT_OF(own), next->first + done, LANES);
+    if (first + STEER_TICKS * PAIR_LANES > crowd->store.used || done % PAIR_LANES != 0) return;
+    columns_prefetch(seen, COUNT_OF(seen), first, STEER_TICKS * PAIR_LANES);
+    if (done < next->count) columns_prefetch(own, COUNT_OF(own), next->first + done, PAIR_LANES);
 }
 
 static float sight_beyond_bodies(float speed) { return SIGHT + SIGHT_PER_SPEED * clamp_float(speed - 1.6F, 0, 8); }
 
 void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
 {
-    const Columns *c = &crowd->store.now;
+    const Columns columns = crowd->store.now;
+    const Columns *c = &columns;
     const Row *row = &crowd->grid.rows.items[index];
     const float steps = crowd_row_has_turn(crowd, index) ? (float)crowd->tiers.mid_ticks / STEER_TICKS : 0;
     Sweep sweep;
@@ -246,12 +275,14 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
     float widest = 0;
     for (int32_t i = 0; i < sweep.count; i++) widest = max_float(widest, sweep.windows[i].row->widest);
     Stage stage;
-    stage.records[STAGED] = (Wide){-GHOST_POSITION, -GHOST_POSITION};
+    stage.motions[STAGED / 2] = wide_only(wide_less(wide_places(), wide_whole(VX)), wide(-GHOST_POSITION));
+    stage.minds[STAGED / 2] = wide(0);
     stage.seen[0] = stage.seen[1] = (WideBits){0};
     stage.groups = 0;
 
-    for (int32_t block = row->first; block < row_end(row); block += LANES) {
-        const uint32_t lanes = crowd_due_lanes(crowd, index, block);
+    for (int32_t block = row->first; block < row_end(row); block += WIDE_LANES) {
+        uint32_t lanes = 0;
+        for (int32_t at = 0; at < WIDE_LANES; at += LANES) lanes |= crowd_due_lanes(crowd, index, block + at) << (uint32_t)at;
         if (!lanes || is_at_ease(c, block)) continue;
         const Mask due = wide_mask(lanes);
         const Wide wish_x = wide_load(c->wish_x + block);
@@ -276,8 +307,7 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
         };
         if (wide_any(looks)) {
             prefetch_ahead(crowd, index, block - row->first);
-            sweep_to_block(&sweep, block);
-            look_around(&self, looks, c, &sweep, widest, &stage);
+            look_around(&self, looks, c, &sweep, block, widest, &stage);
         }
         decide(&self, c, block, due, steps);
         choose_facing(c, block, wish_x, wish_y, pace, walking, due);

@@ -16,10 +16,11 @@ WIDE_INLINE ThrongAvoidance model_of_lane(const Crowd *crowd, int32_t lane)
 WIDE_INLINE Mask lanes_of_model(const Crowd *crowd, int32_t block, ThrongAvoidance model)
 {
     const Profiles *profiles = &crowd->profiles;
-    if (profiles->avoiding[model] == profiles->by_id.count - profiles->free_ids.count) return ~(Mask){0};
-    Mask lanes = {0};
-    for (int lane = 0; lane < LANES; lane++) lanes[lane] = -(model_of_lane(crowd, block + lane) == model);
-    return lanes;
+    if (profiles->avoiding[model] == profiles->by_id.count - profiles->free_ids.count) return wide_mask(UINT32_MAX);
+    uint32_t lanes = 0;
+    for (int lane = 0; lane < WIDE_LANES; lane++)
+        lanes |= (uint32_t)(model_of_lane(crowd, block + lane) == model) << (uint32_t)lane;
+    return wide_mask(lanes);
 }
 
 #endif

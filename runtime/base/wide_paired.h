@@ -1,0 +1,68 @@
+/* The AVX-512 back end for kernels that can take two blocks side by side. Part of wide.h; wide_scalar.h says what each
+ * function does. */
+#include <immintrin.h>
+
+#define WIDE_NAME(name) name##_avx512
+
+WIDE_INLINE Mask wide_below(Wide a, Wide b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
+WIDE_INLINE Mask wide_less(Whole a, Whole b) { return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b); }
+WIDE_INLINE Mask wide_equal(Whole a, Whole b) { return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b); }
+WIDE_INLINE Mask wide_mask(uint32_t bits) { return (Mask)bits; }
+WIDE_INLINE uint32_t wide_bits(Mask m) { return m; }
+WIDE_INLINE Wide wide_only(Mask m, Wide v) { return _mm512_maskz_mov_ps(m, v); }
+WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return _mm512_mask_mov_ps(no, m, yes); }
+WIDE_INLINE Wide wide_min(Wide a, Wide b) { return _mm512_min_ps(a, b); }
+WIDE_INLINE Wide wide_max(Wide a, Wide b) { return _mm512_max_ps(a, b); }
+WIDE_INLINE Wide wide_sqrt(Wide v) { return _mm512_sqrt_ps(v); }
+WIDE_INLINE Whole wide_least(Whole a, Whole b) { return (Whole)_mm512_min_epi32((__m512i)a, (__m512i)b); }
+WIDE_INLINE Whole wide_couple_dot(Whole a, Whole b) { return (Whole)_mm512_madd_epi16((__m512i)a, (__m512i)b); }
+
+WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
+{
+    Wide v = _mm512_castps128_ps512(_mm_loadu_ps(rows[0] + from));
+    v = _mm512_insertf32x4(v, _mm_loadu_ps(rows[4] + from), 1);
+    v = _mm512_insertf32x4(v, _mm_loadu_ps(rows[8] + from), 2);
+    return _mm512_insertf32x4(v, _mm_loadu_ps(rows[12] + from), 3);
+}
+
+WIDE_INLINE void wide_turn_quads(Wide v[4])
+{
+    const Wide ab_low = _mm512_unpacklo_ps(v[0], v[1]);
+    const Wide ab_high = _mm512_unpackhi_ps(v[0], v[1]);
+    const Wide cd_low = _mm512_unpacklo_ps(v[2], v[3]);
+    const Wide cd_high = _mm512_unpackhi_ps(v[2], v[3]);
+    v[0] = _mm512_shuffle_ps(ab_low, cd_low, 0x44);
+    v[1] = _mm512_shuffle_ps(ab_low, cd_low, 0xEE);
+    v[2] = _mm512_shuffle_ps(ab_high, cd_high, 0x44);
+    v[3] = _mm512_shuffle_ps(ab_high, cd_high, 0xEE);
+}
+
+WIDE_INLINE Wide wide_load_blocks(const float *column, const int32_t firsts[WIDE_BLOCKS])
+{
+    const Wide first = _mm512_castps256_ps512(_mm256_loadu_ps(column + firsts[0]));
+    return _mm512_insertf32x8(first, _mm256_loadu_ps(column + firsts[1]), 1);
+}
+
+WIDE_INLINE void wide_add_to_blocks(float *column, const int32_t firsts[WIDE_BLOCKS], Wide v)
+{
+    _mm256_storeu_ps(column + firsts[0], _mm256_loadu_ps(column + firsts[0]) + _mm512_castps512_ps256(v));
+    _mm256_storeu_ps(column + firsts[1], _mm256_loadu_ps(column + firsts[1]) + _mm512_extractf32x8_ps(v, 1));
+}
+
+WIDE_INLINE Wide wide_across_blocks(const float *column, const int32_t lanes[WIDE_BLOCKS])
+{
+    return _mm512_mask_broadcastss_ps(_mm512_set1_ps(column[lanes[0]]), 0xFF00, _mm_load_ss(column + lanes[1]));
+}
+
+WIDE_INLINE Whole wide_by_block(const int32_t values[WIDE_BLOCKS])
+{
+    return (Whole)_mm512_mask_set1_epi32(_mm512_set1_epi32(values[0]), 0xFF00, values[1]);
+}
+
+typedef Whole Spreadable;
+
+WIDE_INLINE Whole wide_spread(const Spreadable *v, int lane)
+{
+    const Whole index = (Whole){0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8} + lane;
+    return (Whole)_mm512_permutexvar_epi32((__m512i)index, (__m512i)*v);
+}

@@ -1,0 +1,33 @@
+/* What the back ends of one block at a time have in common. Part of wide.h. */
+
+WIDE_INLINE Mask wide_mask(uint32_t bits)
+{
+    return wide_less((Whole){0}, (Whole){1, 2, 4, 8, 16, 32, 64, 128} & (int32_t)bits);
+}
+
+/* Exactly zero outside the mask. */
+WIDE_INLINE Wide wide_only(Mask m, Wide v) { return (Wide)(m & (Mask)v); }
+
+/* Each block from its own place in a column. */
+WIDE_INLINE Wide wide_load_blocks(const float *column, const int32_t firsts[WIDE_BLOCKS])
+{
+    return wide_load(column + firsts[0]);
+}
+
+/* One block after the other, so their places may be the same. */
+WIDE_INLINE void wide_add_to_blocks(float *column, const int32_t firsts[WIDE_BLOCKS], Wide v)
+{
+    wide_store(column + firsts[0], wide_load(column + firsts[0]) + v);
+}
+
+/* These three fill each block with one value: a lane of a column, a given one, or a lane of its own. */
+WIDE_INLINE Wide wide_across_blocks(const float *column, const int32_t lanes[WIDE_BLOCKS])
+{
+    return wide(column[lanes[0]]);
+}
+
+WIDE_INLINE Whole wide_by_block(const int32_t values[WIDE_BLOCKS]) { return wide_whole(values[0]); }
+
+typedef volatile Whole Spreadable; /* in memory, since a load beats a shuffle */
+
+WIDE_INLINE Whole wide_spread(const Spreadable *v, int lane) { return wide_whole((*v)[lane]); }
