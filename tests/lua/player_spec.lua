@@ -1,68 +1,13 @@
--- Drives the `throng` program as a user would: from a shell, and in a real window under Xvfb.
-local ffi = require "ffi"
-local json = require "dkjson"
+-- The `throng` program: its command line, its pictures and its window.
+local desk = require "tests.lua.desk"
 local throng = require "throng"
 
-local HOME = os.getenv("THRONG_HOME") or os.getenv("PWD")
-local BUILD = os.getenv("THRONG_BUILD") or HOME .. "/build"
-local HARBOR = HOME .. "/content/harbor.lua"
-
-local folder
-
-local function quoted(text) return "'" .. text:gsub("'", "'\\''") .. "'" end
-
-local PROGRAM = quoted(BUILD .. "/throng")
-
-local function read(name)
-  local file = io.open(folder .. "/" .. name, "rb")
-  if not file then return nil end
-  local text = file:read("*a")
-  file:close()
-  return text
-end
-
-local function write(name, text)
-  local file = assert(io.open(folder .. "/" .. name, "wb"))
-  file:write(text)
-  file:close()
-end
-
---- Runs in the test's own folder, with no display and no search paths.
-local function shell(command)
-  write("command.sh", command)
-  local clean = "env -u DISPLAY -u WAYLAND_DISPLAY -u SDL_VIDEODRIVER -u LUA_PATH -u LUA_CPATH -u LD_PRELOAD"
-  local line = "cd %s && %s THRONG_HOME=%s timeout 200 sh command.sh >out 2>err; echo $? >code"
-  os.execute(line:format(quoted(folder), clean, quoted(HOME)))
-  return { code = tonumber(read("code")), out = read("out"), err = read("err") }
-end
+local BUILD, PROGRAM, HARBOR = desk.BUILD, desk.PROGRAM, desk.HOME .. "/content/harbor.lua"
+local quoted = require("tests.lua.shell").quoted
+local picture, play, read, report_of = desk.picture, desk.play, desk.read, desk.report_of
+local scene, shell = desk.scene, desk.shell
 
 local function program(arguments) return shell(PROGRAM .. " " .. arguments) end
-
-local function report_of(result)
-  assert.equal(0, result.code, result.err)
-  local report, rest = json.decode(result.out)
-  assert.equal("\n", result.out:sub(rest))
-  return report
-end
-
-local function scene(body) write("scene.lua", 'local t = require "throng"\nreturn {\n' .. body .. "\n}") end
-
-ffi.cdef [[
-  typedef struct { uint32_t flags; void *format; int w, h, pitch; uint8_t *pixels; } PlayerSpecSurface;
-  PlayerSpecSurface *IMG_Load(const char *path);
-  void SDL_FreeSurface(PlayerSpecSurface *surface);
-]]
-local sdl_image = ffi.load("SDL2_image")
-
---- Gives a function from a pixel to its red, green and blue, then the width and height.
-local function picture(name)
-  local surface = sdl_image.IMG_Load(folder .. "/" .. name)
-  assert(surface ~= nil, name .. " is not a picture")
-  local bytes, pitch, width, height =
-    ffi.string(surface.pixels, surface.pitch * surface.h), surface.pitch, surface.w, surface.h
-  sdl_image.SDL_FreeSurface(surface)
-  return function(x, y) return bytes:byte(y * pitch + x * 3 + 1, y * pitch + x * 3 + 3) end, width, height
-end
 
 --- The scene as it opens, 400 by 200 pixels above the line of figures.
 local function snapshot(more)
@@ -75,13 +20,8 @@ end
 local function is_red(red, green, blue) return red > 150 and green < 60 and blue < 60 end
 
 describe("the player", function()
-  before_each(function()
-    local pipe = io.popen("mktemp -d")
-    folder = pipe:read("*l")
-    pipe:close()
-  end)
-
-  after_each(function() os.execute("rm -r " .. quoted(folder)) end)
+  before_each(desk.open)
+  after_each(desk.close)
 
   describe("command line", function()
     it("explains itself", function()
@@ -163,7 +103,7 @@ describe("the player", function()
     it("writes a picture and says so when there is no display", function()
       scene("size = { 9, 9 }")
       for _, setting in ipairs { "", "SDL_VIDEODRIVER=dummy", "SDL_VIDEODRIVER=offscreen" } do
-        os.remove(folder .. "/scene-screenshot.png")
+        os.remove(desk.folder .. "/scene-screenshot.png")
         local result = shell(("%s %s run scene.lua --json --size 320x200"):format(setting, PROGRAM))
         assert.is_true(report_of(result).headless)
         assert.matches("no display.*scene%-screenshot%.png", result.err)
@@ -250,39 +190,6 @@ describe("the player", function()
   end)
 
   describe("window", function()
-    local DRIVER = [[
-      set -e
-      : >ticks
-      %s run scene.lua --json --size 400x230 --screenshot shot.png &
-      player=$!
-      trap 'kill $player 2>/dev/null || true' EXIT
-      ticks() {
-        last=$(($(wc -c <ticks) + $1))
-        while [ "$(wc -c <ticks)" -lt $last ]; do kill -0 $player; sleep 0.03; done
-      }
-      hold() { xdotool keydown "$1"; ticks "$2"; xdotool keyup "$1"; }
-      ticks 1
-      window=$(xdotool search --sync --name 'scene - throng')
-      xdotool windowfocus --sync $window mousemove --window $window 100 50
-      ticks 9
-      %s
-      ticks 9
-      xdotool key Escape
-      wait $player
-    ]]
-
-    --- The script keeps time by the scene's ticks, so a slow machine changes nothing.
-    local function play(body, script)
-      scene(
-        body .. [[, size = { 20, 10 }, update = function() local f = io.open("ticks", "a") f:write(".") f:close() end]]
-      )
-      write("driver.sh", DRIVER:format(PROGRAM, script))
-      -- The graphics driver leaks and races by the sanitizers' lights, and is not ours to mend.
-      local settings = os.getenv("THRONG_SANITIZE") and "SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0 "
-        or ""
-      return report_of(shell(settings .. "xvfb-run -a -s '-screen 0 800x600x24' sh driver.sh"))
-    end
-
     it("walks the player with the keys, as far as a wall", function()
       local report =
         play("player = { at = { 5, 5 } }, obstacles = { t.rect(5.8, 0, 1, 10) }", "hold Right 20; hold w 12")

@@ -6,6 +6,7 @@ local regions = require "throng.player.regions"
 ---@class throng.player.Controls
 ---@field quit boolean
 ---@field paused boolean
+---@field wants_picture? boolean of the next frame
 ---@field private pace integer of PACES
 ---@field private session throng.player.Session
 ---@field private viewer throng.player.Viewer
@@ -75,6 +76,7 @@ local SECTIONS = {
     { keys = { "+", "=", "Keypad +" }, help = "zoom in", act = zoom(Pointer.ZOOM_STEP), repeats = true },
     { keys = { "-", "Keypad -" }, help = "zoom out", act = zoom(1 / Pointer.ZOOM_STEP), repeats = true },
     { keys = { "Home", "0" }, help = "show the whole level", act = show_all },
+    { keys = { "F12" }, help = "save a picture", act = function(controls) controls.wants_picture = true end },
     { keys = { "H", "F1" }, help = "this page", act = toggle_help },
     { keys = { "Escape" }, help = "close a panel, or quit", act = back_out },
   },

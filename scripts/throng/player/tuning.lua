@@ -68,7 +68,8 @@ local function overrides(steering, kinds)
         local its, usual = steering[name], kinds[name] and options_of(kinds[name])
         local implied = name == "order" or name == "push" -- `priorities` brings them in
         if not (its and usual) and not implied then return true end
-        if its and usual and (its.weight ~= (usual.weight or 1) or its.radius ~= usual.radius) then return true end
+        if its and usual and its.weight ~= (usual.weight or 1) then return true end
+        if its and usual and FLOCKING_RADII[name] and (its.radius or 0) ~= (usual.radius or 0) then return true end
       end
     end
   end

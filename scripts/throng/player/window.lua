@@ -1,6 +1,7 @@
 -- Plays a session in real time, a frame for each refresh of the display.
 local Controls = require "throng.player.controls"
 local host = require "throng.player.host"
+local report = require "throng.cli.report"
 local throng = require "throng"
 
 local window = {}
@@ -40,6 +41,21 @@ local function pace_words(speed)
   return speed == 0 and "  ·  paused" or speed ~= 1 and ("  ·  %g× speed"):format(speed) or ""
 end
 
+--- In the working directory, under the first number that is free.
+---@param session throng.player.Session
+---@param viewer throng.player.Viewer
+local function save_picture(session, viewer)
+  local number, path = 0, nil
+  repeat
+    number = number + 1
+    path = ("%s-%d.png"):format(session.name, number)
+    local taken = io.open(path)
+    if taken then taken:close() end
+  until not taken
+  local written, reason = pcall(report.write_file, path, viewer.screen:png())
+  viewer.hud:notify(written and "Wrote " .. path or tostring(reason))
+end
+
 --- Returns when the user quits, when the session is stopping, or at that tick.
 ---@param session throng.player.Session
 ---@param viewer throng.player.Viewer
@@ -65,6 +81,8 @@ function window.play(session, viewer, last_tick)
     local hint = viewer.inspector.sending and "Click a place" or "H shows keys"
     viewer.hud:bar(session.title .. pace_words(controls:speed()), figures(now), hint)
     viewer.hud:faults(world:faults())
+    if controls.wants_picture then save_picture(session, viewer) end
+    controls.wants_picture = false
     screen:present()
     -- Without vertical sync, as in a hidden window, nothing else would hold the loop back.
     host.sleep(now + 1 / screen:refresh_rate() - host.now())
