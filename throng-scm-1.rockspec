@@ -21,6 +21,7 @@ dependencies = { "lua == 5.1" }
 
 external_dependencies = {
   RECAST = { header = "recastnavigation/Recast.h", library = "Recast" },
+  XXHASH = { header = "xxhash.h" },
 }
 
 build = {
@@ -30,6 +31,7 @@ build = {
   variables = {
     BUILD = "build/luarocks",
     CFLAGS = "$(CFLAGS)",
+    CPPFLAGS = "-idirafter $(XXHASH_INCDIR)",
     RECAST_FLAGS = "-isystem $(RECAST_INCDIR)/recastnavigation",
     LDFLAGS = "-L$(RECAST_LIBDIR)",
   },
