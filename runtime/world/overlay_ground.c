@@ -57,7 +57,8 @@ static void blur(const float *from, float *to, float spacing, const int32_t coun
     float sum = 0;
     for (int32_t tap = 0; tap <= taps; tap++) {
         const float deviations = (float)tap * spacing / SMOOTHING;
-        weights[tap] = expf(-deviations * deviations / 2);
+        const float bell = 1 - deviations * deviations / 9; /* its cube has about that deviation */
+        weights[tap] = bell * bell * bell;
         sum += (tap ? 2.0F : 1.0F) * weights[tap];
     }
     for (int32_t line = 0; line < counts[1]; line++) {

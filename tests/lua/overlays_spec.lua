@@ -308,7 +308,8 @@ describe("overlays", function()
     for _, ring in ipairs(nearest) do
       assert.is_true(math.abs(ring.x - 50) < 12 and math.abs(ring.y - 50) < 12)
     end
-    for _, view in ipairs { { w = 0, h = 0 }, { w = 1e9, h = 1e-9, pixel = 1e-12 }, { x = -1e6, y = 0, w = 2e6, h = 9 } } do
+    local sliver, strip = { w = 1e9, h = 1e-9, pixel = 1e-12 }, { x = -1e6, y = 0, w = 2e6, h = 9 }
+    for _, view in ipairs { { w = 0, h = 0 }, sliver, strip } do
       assert.is_true(select(2, world:overlays(ALL, view)) < 40000)
     end
   end)

@@ -40,8 +40,8 @@ function Session:follow_scene()
 end
 
 --- Raises if the scene is at fault, and so do its scripts until the session is `live`.
----@param file string
----@param options { threads?: integer, seed?: integer, headless?: boolean, scene?: throng.Scene } `scene` stands for the file
+---@param file string it only names the scene, if the options hold that
+---@param options { threads?: integer, seed?: integer, headless?: boolean, scene?: throng.Scene }
 ---@return throng.player.Session
 function Session.open(file, options)
   local session = setmetatable({ file = file, name = file:match("([^/\\]*)$"):gsub("%.lua$", "") }, Session)

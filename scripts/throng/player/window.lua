@@ -45,7 +45,8 @@ end
 ---@param session throng.player.Session
 ---@param viewer throng.player.Viewer
 local function save_picture(session, viewer)
-  local number, path = 0, nil
+  local number = 0
+  local path
   repeat
     number = number + 1
     path = ("%s-%d.png"):format(session.name, number)
