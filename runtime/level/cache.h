@@ -47,6 +47,7 @@ struct Fields {
     ARRAY(Raster *) rasters;
     FieldId hints[HINTS]; /* by hash: where such a field was last found */
     int32_t allowance;    /* of cells, for all that are held */
+    GrainSizes sizes;
     uint64_t releases, trimmed_at;
 
     Lane lanes[LANES];

@@ -4,7 +4,8 @@
 #define DRAFT_ALLOWANCE 2e6F /* cells, for all that are waiting */
 #define LARGEST_DRAFT 3e5F
 #define SPOT_CELLS 60.0F /* as dear to solve as one spot of a passage, with the nodes that it is linked to */
-enum { SAMPLES = 128 };
+#define FACING 0.6F /* the cosine of the widest angle at which a wall is across from another */
+enum { SAMPLES = 64 };
 
 /* Few, since each size class needs a raster for each. */
 static const int32_t COARSENESS[GRAINS] = {1, 2, 3, 4, 6, 8, 12, MOST_COARSENESS};
@@ -15,16 +16,23 @@ static float cell_count(const Level *level, int32_t coarseness)
     return (float)grid_size(&grid);
 }
 
-/* To the wall across from a point of this one, if that is within reach. */
+/* To the nearest wall that faces a point of this one, or `reach`. */
 static float gap_across(const Level *level, const Wall *wall, Random *random, float reach)
 {
-    const Vec2 at = vec_lerp(wall->a, wall->b, random_unit(random));
+    Vec2 at = vec_lerp(wall->a, wall->b, random_unit(random));
     Vec2 outward = wall->radius > 0 ? vec_from_angle(2 * PI * random_unit(random))
                                     : vec_unit(vec_right(vec_sub(wall->b, wall->a)));
     const float margin = wall->radius + 10 * level->slop;
     if (!level_is_open(level, vec_along(at, outward, margin))) outward = vec_scale(outward, -1);
-    const Vec2 from = vec_along(at, outward, margin);
-    return level_is_open(level, from) ? reach * level_sweep(level, from, vec_along(from, outward, reach), 0) : reach;
+    at = vec_along(at, outward, margin);
+    if (!level_is_open(level, at)) return reach;
+    Scan scan = scan_start(&level->indexes[INDEX_WALLS], VIEW_LIVE, (Wall){at, at, reach});
+    for (const Entry *entry; (entry = scan_next(&scan));) {
+        const Vec2 offset = segment_offset(entry->wall.a, entry->wall.b, at);
+        const float distance = vec_length(offset);
+        if (vec_dot(offset, outward) < -FACING * distance) reach = min_float(reach, distance - entry->wall.radius);
+    }
+    return reach;
 }
 
 /* Streets that are narrow for the cells need spots, so coarser is not always smaller. A sample of walls says how many.
@@ -45,7 +53,7 @@ static void estimate_sizes(const Level *level, float *sizes)
         const Wall wall = piece_wall(piece, (int32_t)(random_bits(&random) % (uint64_t)piece_wall_count(piece)));
         const float walls = (float)slots * (float)pieces * (float)piece_wall_count(piece) / SAMPLES;
         const float length = vec_distance(wall.a, wall.b) + 2 * PI * wall.radius;
-        const float gap = gap_across(level, &wall, &random, 2 * MOST_COARSENESS * finest);
+        const float gap = gap_across(level, &wall, &random, passages_widest_gap(MOST_COARSENESS * finest, USUAL_RADIUS));
         for (int32_t grain = 0; grain < GRAINS; grain++) {
             const float cell = finest * (float)COARSENESS[grain];
             if (gap < passages_widest_gap(cell, USUAL_RADIUS))
@@ -58,10 +66,12 @@ static void estimate_sizes(const Level *level, float *sizes)
 static int32_t finest_within(const Level *level, Demand *demand, float cells)
 {
     if (cell_count(level, 1) <= cells) return 1;
-    if (demand->sizes[0] == 0) estimate_sizes(level, demand->sizes);
+    if (demand->sizes->version != level->version) estimate_sizes(level, demand->sizes->cells);
+    demand->sizes->version = level->version;
+    const float *sizes = demand->sizes->cells;
     int32_t best = 0;
-    for (int32_t grain = 1; grain < GRAINS && demand->sizes[best] > cells; grain++)
-        if (demand->sizes[grain] < demand->sizes[best]) best = grain;
+    for (int32_t grain = 1; grain < GRAINS && sizes[best] > cells; grain++)
+        if (sizes[grain] < sizes[best]) best = grain;
     return COARSENESS[best];
 }
 

@@ -7,12 +7,18 @@
 
 enum { GRAINS = 8, CELL_ALLOWANCE = 12000000 };
 
+/* What a field takes at each grain, as so many cells, on that version of the level. */
+typedef struct GrainSizes {
+    uint64_t version;
+    float cells[GRAINS];
+} GrainSizes;
+
 /* What the fields that are held ask for. */
 typedef struct Demand {
     int32_t allowance;
     int32_t fields, waiting; /* the second have nothing to go by */
     int64_t holders;
-    float sizes[GRAINS]; /* of a field at each grain, as so many cells; all zeros until they are needed */
+    GrainSizes *sizes;
 } Demand;
 
 /* For a field that is to last. */

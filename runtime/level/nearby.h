@@ -67,15 +67,21 @@ static inline Wall quad_nearest_wall(const Entry *entry, Vec2 point)
 }
 
 /* A bit for each wall that a body might touch between `middle - half` and `middle + half`. */
-static inline uint32_t quad_lanes_in_way(const Entry *entry, Vec2 middle, Vec2 half, float radius, float reach)
+static inline uint32_t quad_lanes_in_way(const Entry *entry, Vec2 middle, Vec2 half, float radius, float half_length)
 {
+    const float reach = half_length + radius + entry->radius;
     const QuadOffsets to = quad_offsets(&entry->quad, middle);
-    const FourBits in_reach = to.distance_squared <= (reach + entry->radius) * (reach + entry->radius);
+    const FourBits in_reach = to.distance_squared <= reach * reach;
     /* Times the wall's length: how far from its line the nearer end of the path is. */
     const Four across = (Four)((FourBits)(to.edge_x * to.start_y - to.edge_y * to.start_x) & INT32_MAX) -
                         (Four)((FourBits)(to.edge_x * half.y - to.edge_y * half.x) & INT32_MAX);
     const FourBits beside = (across > 0) & (across * across > radius * radius * to.length_squared);
-    const FourBits bits = in_reach & ~beside & (FourBits){1, 2, 4, 8};
+    /* Likewise times the path's half length: how far to one side of its line each end of the wall is. */
+    const Four start = to.start_y * half.x - to.start_x * half.y;
+    const Four end = start + to.edge_y * half.x - to.edge_x * half.y;
+    const float width = (radius + entry->radius) * half_length;
+    const FourBits aside = ((start > width) & (end > width)) | ((start < -width) & (end < -width));
+    const FourBits bits = in_reach & ~beside & ~aside & (FourBits){1, 2, 4, 8};
     return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]) & ((1U << entry->wall_count) - 1);
 }
 

@@ -96,7 +96,7 @@ static void count_demand(Demand *demand, const Field *field)
 
 static Backlog review_all(Fields *fields, Work *work)
 {
-    Backlog backlog = {.demand.allowance = fields->allowance};
+    Backlog backlog = {.demand = {fields->allowance, .sizes = &fields->sizes}};
     fields->wants_sightings = false;
     for (FieldId id = 0; id < fields->fields.count; id++) {
         Field *field = &fields->fields.items[id];
@@ -351,7 +351,7 @@ void fields_finish(Fields *fields, Pool *pool)
     const int32_t most = min_int(pool_threads(pool), MOST_SOLVERS);
     Batch batch = {.solvers = NEW(fields->memory, Solver, most)};
     if (!batch.solvers) return;
-    Demand demand = {.allowance = fields->allowance};
+    Demand demand = {fields->allowance, .sizes = &fields->sizes};
     for (FieldId id = 0; id < fields->fields.count; id++) count_demand(&demand, &fields->fields.items[id]);
     for (FieldId id = 0; id < fields->fields.count;) {
         for (batch.count = 0; batch.count < most && id < fields->fields.count; id++)

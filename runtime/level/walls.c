@@ -3,6 +3,7 @@
 #include "level/state.h"
 
 #define EXACT_ROOM 0.6F /* m */
+#define LEAST_STRIDE 0.4F /* m */
 enum { MOST_SLIDES = 4, MOST_PUSHES = 8, MOST_RINGS = 24 };
 
 static inline __attribute__((always_inline)) Scan scan_walls(const Level *level, View view, Vec2 from, Vec2 to,
@@ -150,27 +151,31 @@ static __attribute__((noinline)) Hit sweep_afar(const Level *level, View view, V
     return hit;
 }
 
-/* Stops looking at a hit before `early`. */
+/* Goes along the path from list to list, and stops looking at a hit before `early`. */
 static Hit sweep_body(const Level *level, View view, Vec2 from, Vec2 step, float radius, float early)
 {
     const Index *index = &level->indexes[INDEX_QUADS];
-    const Vec2 half = vec_scale(step, 0.5F);
-    const Vec2 middle = vec_add(from, half);
-    const Nearby nearby = nearby_walls(index, middle);
     const float wide = radius + 2 * level->slop; /* so that rounding rules out no wall */
-    const float reach = vec_length(half) + wide;
-    if (reach > nearby.reach) return sweep_afar(level, view, from, step, radius, early);
+    const float length = vec_length(step);
+    const Vec2 heading = vec_scale(step, 1 / max_float(length, 1e-20F));
     Hit hit = {.share = 1};
-    for (int32_t number = nearby.cell->first; number && hit.share >= early;
-         number = index->entries.items[number].next) {
-        const Entry *entry = &index->entries.items[number];
-        if (!(entry->views & view)) continue;
-        hit.walls_tried++;
-        for (uint32_t lanes = quad_lanes_in_way(entry, middle, half, wide, reach); lanes; lanes &= lanes - 1) {
-            const Wall wall = quad_wall(entry, __builtin_ctz(lanes));
-            keep_sooner(&hit, level, &wall, from, step, radius);
+    for (float done = 0; done < hit.share * length && hit.share >= early; hit.walls_tried += done < length) {
+        const float half = min_float((length - done) / 2, NEARBY_METRES - wide);
+        const Vec2 middle = vec_along(from, heading, done + half);
+        const Nearby nearby = nearby_walls(index, middle);
+        if (nearby.reach == 0 || wide > NEARBY_METRES - LEAST_STRIDE) return sweep_afar(level, view, from, step, radius, early);
+        const float ahead = min_float(length - done - half, nearby.reach - wide);
+        for (int32_t number = nearby.cell->first; number; number = index->entries.items[number].next) {
+            const Entry *entry = &index->entries.items[number];
+            if (!(entry->views & view)) continue;
             hit.walls_tried++;
+            uint32_t lanes = quad_lanes_in_way(entry, middle, vec_scale(heading, ahead), wide, ahead);
+            for (; lanes; lanes &= lanes - 1, hit.walls_tried++) {
+                const Wall wall = quad_wall(entry, __builtin_ctz(lanes));
+                keep_sooner(&hit, level, &wall, from, step, radius);
+            }
         }
+        done = ahead < nearby.reach - wide ? length : done + half + ahead;
     }
     return hit;
 }
