@@ -223,8 +223,10 @@ int32_t fields_count(const Fields *fields)
 
 Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, Vec2 *out_direction)
 {
+    const uint8_t code = flow_code(&fields->maps.items[field], point);
+    *out_direction = code < FLOW_HEADINGS ? flow_heading(code) : vec(0, 0);
+    if (code < FLOW_HEADINGS) return FLOW_ONWARD;
     const Field *own = &fields->fields.items[field];
-    *out_direction = vec(0, 0);
     if (!own->solution.codes) return FLOW_PENDING;
     const Flow flow = solution_flow(&own->solution, &own->question, fields->level, point, radius, out_direction);
     if (flow != FLOW_UNREACHABLE) return flow;

@@ -102,6 +102,7 @@ static inline int32_t flow_cell(const FlowMap *map, Vec2 point)
     return row * map->width + column;
 }
 
+static inline Vec2 flow_heading(int32_t code) { return vec_from_angle((float)code * (2 * PI / FLOW_HEADINGS)); }
 static inline uint8_t flow_code(const FlowMap *map, Vec2 point) { return map->codes[flow_cell(map, point)]; }
 static inline uint8_t flow_rough_code(const FlowMap *map, Vec2 point) { return map->rough[flow_cell(map, point)]; }
 

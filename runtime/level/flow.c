@@ -183,10 +183,9 @@ Flow solution_flow(const Solution *solution, const Question *question, const Lev
     const Look look = {solution, question, level, point, radius};
     const int32_t cell = grid_cell_at(&solution->passages->grid, point);
     const uint8_t code = solution->codes[cell];
-    const uint8_t heading = code < FLOW_HEADINGS ? code : solution->rough[cell];
-    if (heading < FLOW_HEADINGS) {
-        const Vec2 direction = vec_from_angle((float)heading * (2 * PI / FLOW_HEADINGS));
-        if (heading == code || can_walk(&look, point, vec_along(point, direction, ROUGH_LOOK))) {
+    if (solution->rough[cell] < FLOW_HEADINGS) {
+        const Vec2 direction = flow_heading(solution->rough[cell]);
+        if (code < FLOW_HEADINGS || can_walk(&look, point, vec_along(point, direction, ROUGH_LOOK))) {
             *out_direction = direction;
             return FLOW_ONWARD;
         }

@@ -4,7 +4,7 @@
 #define DRAFT_ALLOWANCE 2e6F /* cells, for all that are waiting */
 #define LARGEST_DRAFT 3e5F
 #define SPOT_CELLS 60.0F /* as dear to solve as one spot of a passage, with the nodes that it is linked to */
-#define FACING 0.6F /* the cosine of the widest angle at which a wall is across from another */
+#define FACING 0.6F      /* the cosine of the widest angle at which a wall is across from another */
 enum { SAMPLES = 64 };
 
 /* Few, since each size class needs a raster for each. */
@@ -53,7 +53,8 @@ static void estimate_sizes(const Level *level, float *sizes)
         const Wall wall = piece_wall(piece, (int32_t)(random_bits(&random) % (uint64_t)piece_wall_count(piece)));
         const float walls = (float)slots * (float)pieces * (float)piece_wall_count(piece) / SAMPLES;
         const float length = vec_distance(wall.a, wall.b) + 2 * PI * wall.radius;
-        const float gap = gap_across(level, &wall, &random, passages_widest_gap(MOST_COARSENESS * finest, USUAL_RADIUS));
+        const float gap =
+            gap_across(level, &wall, &random, passages_widest_gap(MOST_COARSENESS * finest, USUAL_RADIUS));
         for (int32_t grain = 0; grain < GRAINS; grain++) {
             const float cell = finest * (float)COARSENESS[grain];
             if (gap < passages_widest_gap(cell, USUAL_RADIUS))

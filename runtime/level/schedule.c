@@ -5,7 +5,9 @@ enum {
     LEAST_WORK = 200000,  /* a tick */
     URGENT_WORK = 900000, /* a tick, while someone has no field to go by */
     MOST_WORK = 1000000,
-    LARGE_WORK = 500000,     /* the same, for rebuilds of large fields: they last long enough to weigh on every frame */
+    RUSH_WORK = 2000000, /* while so many fields are waited for that a crowd is standing */
+    RUSH_FIELDS = 64,
+    LARGE_WORK = 500000,     /* at most, for rebuilds of large fields: they last long enough to weigh on every frame */
     APPRAISAL_WORK = 200000, /* of a tick's budget, at most, for finding out what changes mean */
     PREPARING_WORK = 200000, /* the same, for the part of jobs that falls to the calling thread */
     LANE_WORK = 300000,      /* a job takes up this much of the budget, unless it needs less */
@@ -243,6 +245,7 @@ static void set_budget(Fields *fields, const Backlog *backlog)
     const Work most = is_large(bounds, 1) && !urgent ? LARGE_WORK : MOST_WORK;
     fields->budget = wanted < LEAST_WORK ? LEAST_WORK : wanted;
     if (fields->budget > most) fields->budget = most;
+    if (backlog->demand.waiting >= RUSH_FIELDS) fields->budget = RUSH_WORK;
 }
 
 int32_t fields_plan(Fields *fields)

@@ -2,7 +2,7 @@
 #include "level/nearby.h"
 #include "level/state.h"
 
-#define EXACT_ROOM 0.6F /* m */
+#define EXACT_ROOM 0.6F   /* m */
 #define LEAST_STRIDE 0.4F /* m */
 enum { MOST_SLIDES = 4, MOST_PUSHES = 8, MOST_RINGS = 24 };
 
@@ -163,7 +163,8 @@ static Hit sweep_body(const Level *level, View view, Vec2 from, Vec2 step, float
         const float half = min_float((length - done) / 2, NEARBY_METRES - wide);
         const Vec2 middle = vec_along(from, heading, done + half);
         const Nearby nearby = nearby_walls(index, middle);
-        if (nearby.reach == 0 || wide > NEARBY_METRES - LEAST_STRIDE) return sweep_afar(level, view, from, step, radius, early);
+        if (nearby.reach == 0 || wide > NEARBY_METRES - LEAST_STRIDE)
+            return sweep_afar(level, view, from, step, radius, early);
         const float ahead = min_float(length - done - half, nearby.reach - wide);
         for (int32_t number = nearby.cell->first; number; number = index->entries.items[number].next) {
             const Entry *entry = &index->entries.items[number];

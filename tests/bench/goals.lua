@@ -72,7 +72,9 @@ local function show(name, result, peer)
   return result.cost <= MOST_COST * peer.cost and result.wait <= MOST_WAIT and result.mb <= peer.mb + MOST_MB
 end
 
-print(("%-28s %8s %10s %10s %10s %8s %6s"):format("goals", "fields", "first (s)", "wait (s)", "ns/0.1 s", "ratio", "MB"))
+print(
+  ("%-28s %8s %10s %10s %10s %8s %6s"):format("goals", "fields", "first (s)", "wait (s)", "ns/0.1 s", "ratio", "MB")
+)
 local peer = measure(4, true, false)
 local held = show("4 named", peer, peer)
 for _, late in ipairs { false, true } do
