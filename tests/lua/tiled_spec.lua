@@ -84,8 +84,8 @@ describe("the walls of a Tiled map", function()
   end)
 
   it("lie where the editor shows a flipped tile object's collision shape, on an offset layer in a group", function()
-    local tiles =
-      samples.TILESET:format [[<tile id="0"><objectgroup><object x="1" y="2" width="3" height="4"/></objectgroup></tile>]]
+    local shape = objects('<object x="1" y="2" width="3" height="4"/>')
+    local tiles = samples.TILESET:format('<tile id="0">' .. shape .. "</tile>")
     local object = '<object gid="2147483649" x="20" y="40" width="20" height="10"/>'
     local body = '<group offsetx="10" offsety="5">' .. objects(object, 'offsetx="5" offsety="10"') .. "</group>"
     local wall = only_wall(open(tiles .. body))

@@ -62,6 +62,10 @@ describe("a WKT map", function()
   end)
 
   it("can be walked exactly on its polygons, however they cross", function()
+    assert_ground( -- rounding would cross the sides of a wall at its tip
+      "MULTIPOLYGON (((7 1, 6 5, 7 8, 6 8, 7 5), (6 7, 4 2, 6 2, 2 7, 7 4, 5 3, 7 3, 2 1, 5 7), "
+        .. "(8 3, 4 1, 1 3, 7 2, 3 3, 2 2, 8 3, 4 3)), ((7 3, 8 5, 7 1)))"
+    )
     math.randomseed(6)
     local function ring(on_grid)
       local points = {}

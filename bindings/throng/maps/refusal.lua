@@ -32,7 +32,10 @@ end
 ---@param text string
 ---@param at integer
 ---@return string
-function refusal.place(path, text, at) return ("%s:%d"):format(path, select(2, text:sub(1, at - 1):gsub("\n", "")) + 1) end
+function refusal.place(path, text, at)
+  local _, line_ends = text:sub(1, at - 1):gsub("\n", "")
+  return ("%s:%d"):format(path, line_ends + 1)
+end
 
 --- Refuses what stands at a byte of the text, or the end of the file.
 ---@param path string

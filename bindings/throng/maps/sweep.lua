@@ -74,9 +74,9 @@ local function order_edges(active, top, bottom, noise)
 end
 
 --- Takes one side of a piece down to the foot of an edge.
-local function lengthen(side, edge, bottom)
+local function lengthen(side, edge, x, y)
   local count = side.edge == edge and #side - 2 or #side
-  side.edge, side[count + 1], side[count + 2] = edge, edge.bottom, bottom
+  side.edge, side[count + 1], side[count + 2] = edge, x, y
 end
 
 --- Adds one row of trapezoids to the pieces.
@@ -101,11 +101,11 @@ local function add_row(state, active, above, top, bottom)
         if meets and (edge.top - left.top > state.waist or (piece.left.edge == left and piece.right.edge == edge)) then
           candidate = candidate + 1
         else
-          piece = { left = { left.top, top }, right = { edge.top, top } }
+          piece = { left = { math.min(left.top, edge.top), top }, right = { edge.top, top } }
           state.pieces[#state.pieces + 1] = piece
         end
-        lengthen(piece.left, left, bottom)
-        lengthen(piece.right, edge, bottom)
+        lengthen(piece.left, left, math.min(left.bottom, edge.bottom), bottom) -- lest rounding cross them at a tip
+        lengthen(piece.right, edge, edge.bottom, bottom)
         piece.x0, piece.x1, here[#here + 1] = left.bottom, edge.bottom, piece
       end
       left = nil

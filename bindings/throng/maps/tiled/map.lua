@@ -85,7 +85,7 @@ end
 
 --- An infinite map reaches as far as its chunks, and the things that lie beyond them.
 ---@param reading throng.maps.Reading
----@return number[] x, y, w, h
+---@return number[] # x, y, w, h
 local function bounds_of(reading)
   local view = reading.view
   local box = reading.infinite and reading.extent

@@ -12,7 +12,7 @@ local object_layers = {}
 ---@param object throng.maps.Object
 ---@param tile throng.maps.Tile
 ---@param view throng.maps.View
----@return number[] left, top, w, h
+---@return number[] # left, top, w, h
 local function image_box(object, tile, view)
   local w, h = object.width ~= 0 and object.width or tile.width, object.height ~= 0 and object.height or tile.height
   local anchor = tile.tileset:text("objectalignment") or "unspecified"
