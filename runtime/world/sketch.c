@@ -17,6 +17,13 @@ enum {
     MOST_SEEN = 50000 /* bounds the search for a rare kind */
 };
 
+void sketchbook_forget_level(Sketchbook *book)
+{
+    if (!book) return;
+    chart_destroy(book->chart);
+    book->chart = NULL;
+}
+
 void sketchbook_free(Sketchbook *book, Memory *memory)
 {
     if (!book) return;

@@ -68,7 +68,8 @@ extern const Overlay OVERLAY_FORCES, OVERLAY_WHISKERS, OVERLAY_CONTEXT, OVERLAY_
 /* NULL if there is none such. */
 const Overlay *overlay_of(ThrongOverlay overlay);
 
-/* NULL is fine. */
+/* NULL is fine for both. The first is for when the level goes, as in a restore. */
+void sketchbook_forget_level(Sketchbook *book);
 void sketchbook_free(Sketchbook *book, Memory *memory);
 /* At the end of a tick, for a world that has a sketchbook. They allocate nothing. */
 void trails_record(ThrongWorld *world);

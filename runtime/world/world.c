@@ -61,7 +61,7 @@ void world_free_state(ThrongWorld *world)
         }
         ARRAY_FREE(&world->memory, world->things[type]);
     }
-    sketchbook_free(world->sketchbook, &world->memory);
+    sketchbook_forget_level(world->sketchbook);
     presence_free(&world->presence, &world->memory);
     squads_free(&world->squads);
     crowd_free(&world->crowd);
@@ -74,6 +74,7 @@ void throng_world_destroy(ThrongWorld *world)
     playbacks_free(world);
     pool_destroy(world->pool);
     world_free_state(world);
+    sketchbook_free(world->sketchbook, &world->memory);
     names_free(&world->names);
     ARRAY_FREE(&world->memory, world->taken_events);
     ARRAY_FREE(&world->memory, world->found);
