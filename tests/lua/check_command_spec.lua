@@ -95,13 +95,13 @@ describe("throng check", function()
     end)
   end
 
-  it("refuses a missing file, a bad look and a player off the map", function()
+  it("refuses a missing file and a player off the map, and only warns of a look that is not the player's", function()
     assert.equal(1, (check "absent.lua"))
-    for key, body in pairs { look = "look = { ground = 'lava' }", player = "player = { at = { 99, 99 } }" } do
-      scene(body)
-      local code, _, err = check "scene.lua"
-      assert.equal(1, code)
-      support.contains(err, "throng: scene.lua: " .. key)
+    for key, case in pairs { look = { 0, "{ stalls = 3 }" }, player = { 1, "{ at = { 99, 99 } }" } } do
+      scene(key .. " = " .. case[2])
+      local code, _, err = check "scene.lua --seconds 1"
+      assert.equal(case[1], code)
+      support.contains(err, "scene.lua: " .. key)
     end
   end)
 

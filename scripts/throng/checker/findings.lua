@@ -106,7 +106,7 @@ end
 
 --- The mark that stands for a place: in its fullest cell, the middle one by rank.
 ---@param cells table[]
----@return { mark: throng.checker.Mark, kind: string?, count: integer, time: number }
+---@return { mark: throng.checker.Mark, kind: string?, count: integer, time: number, order: integer? }
 local function sum_up(cells)
   local place, fullest, by_kind = { count = 0, time = math.huge }, cells[1], {}
   for _, cell in ipairs(cells) do

@@ -52,6 +52,7 @@ local MOST_REFUSALS = 500
 local MOST_DOORS = 16 -- that are tried one by one
 local LARGE_CROWD = 4000 -- tries every stop of its routines by itself
 local SAME_PLACE = 8 -- m
+local INTO_SHAPE = 0.3 -- m past the nearest point of a nameless target, whose edge may lie in a fence
 local THINNEST = 0.05 -- m of radius
 
 ---@param world throng.World
@@ -94,15 +95,18 @@ end
 ---@return string
 local function point_label(x, y) return ("%.1f, %.1f"):format(x, y) end
 
----@private
+---@package
 ---@param agent throng.Agent
 ---@param goal? string
 function Reach:note(agent, goal)
   local reading = self.world:survey({ agent.id })[0]
   if not reading.alive or reading.flying then return end
   local place = { reading.target_x, reading.target_y }
+  local dx, dy = place[1] - reading.x, place[2] - reading.y
+  local farther = INTO_SHAPE * self.world:meter() / math.max(math.sqrt(dx * dx + dy * dy), 1e-9)
+  local point = { place[1] + farther * dx, place[2] + farther * dy }
   local label = goal and ("'%s'"):format(goal) or point_label(place[1], place[2])
-  local refusal = self:refusal(agent, { goal = goal, point = not goal and place or nil, label = label, place = place })
+  local refusal = self:refusal(agent, { goal = goal, point = not goal and point or nil, label = label, place = place })
   if refusal and not refusal.agents[agent.id] then
     refusal.agents[agent.id], refusal.count = true, refusal.count + 1
   end

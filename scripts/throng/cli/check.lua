@@ -70,6 +70,14 @@ local function print_report(result)
   if result.picture then print("Wrote " .. report.plain(result.picture)) end
 end
 
+--- A game may keep keys of its own there, so this is no failure.
+---@param world throng.World
+---@param file string
+local function warn_of_look(world, file)
+  local ok, message = pcall(look.read, world, file)
+  if not ok then io.stderr:write("throng: `throng run` would refuse ", report.plain(tostring(message)), "\n") end
+end
+
 --- Raises if the scene is at fault.
 ---@param arguments table
 ---@param progress throng.cli.Progress
@@ -83,7 +91,7 @@ local function play(arguments, progress)
     seed = arguments.seed,
     threads = arguments.threads,
     on_start = function(world)
-      look.read(world, arguments.scene)
+      warn_of_look(world, arguments.scene)
       title, picture = world:scene().title or title, arguments.picture and Picture.new(world)
       progress:show(0)
     end,
