@@ -10,7 +10,6 @@ local window = require "throng.player.window"
 
 local run = {}
 
-local MAX_THREADS = 64
 local HEADLESS_SECONDS = 10
 
 ---@param text string
@@ -42,8 +41,8 @@ function run.declare(command)
     ("Stop after N seconds of the scene's time (%d if headless)."):format(HEADLESS_SECONDS),
     options.seconds
   )
-  option("--threads", "N", "Use N threads (one per core, up to 8).", options.whole("--threads", 1, MAX_THREADS))
-  option("--seed", "N", "Use this seed instead of the scene's.", options.whole("--seed", 0, 2 ^ 53 - 1))
+  option("--threads", "N", "Use N threads (one per core, up to 8).", options.threads)
+  option("--seed", "N", "Use this seed instead of the scene's.", options.seed)
   local names = table.concat(Viewer.showable, ", ")
   option("--overlay", "A,B", ("Start with these overlays on: %s."):format(names), read_overlays)
   recording.declare(command)
