@@ -27,13 +27,13 @@ static int32_t in_steps(float value, double steps)
     return (int32_t)fmin(fmax(floor(value * steps + 0.5), -MOST_REACH), MOST_REACH);
 }
 
-Sample sample_of(const ThrongInstance *instance)
+Sample sample_of(const ThrongInstance *instance, int32_t kind)
 {
     const uint64_t id = (uint64_t)instance->id;
     return (Sample){
         .identity = {.slot = (int32_t)(id & MOST_SLOT),
                      .generation = (int32_t)(id >> (uint32_t)SAMPLE_SLOT_BITS),
-                     .kind = instance->kind + KIND_BY_DEFAULT,
+                     .kind = kind,
                      .radius = clamp_int(in_steps(instance->radius, MILLIMETRES), 1, MOST_RADIUS),
                      .tint = (int32_t)instance->tint,
                      .variant = instance->variant,

@@ -50,7 +50,7 @@ static inline uint64_t sample_id(const Sample *sample)
 int32_t channel_wrap(Channel channel, uint32_t number);
 
 /* `instance` is in metres from the origin. */
-Sample sample_of(const ThrongInstance *instance);
+Sample sample_of(const ThrongInstance *instance, int32_t kind);
 
 /* Also fills in the changes of `frame`. */
 void frame_write(Output *output, const Frame *before, Frame *frame);

@@ -67,6 +67,21 @@ static Vec2 placed(const Playback *playback, Vec2 point)
     return vec_add(turned(point, playback->turn), playback->shift);
 }
 
+/* Anew each time too, since a restore may move the world's origin. */
+static void find_place(const ThrongWorld *world, Playback *playback)
+{
+    const ThrongPlaybackDef *def = &playback->def;
+    const ThrongRecording *recording = playback->recording;
+    const Units *recorded = &recording->units;
+    const Units *units = &world->crowd.units;
+    const double middle_x = recording->x + recording->w / 2;
+    const double middle_y = recording->y + recording->h / 2;
+    const double scale = units->meter / recorded->meter;
+    playback->turn = def->angle == 0 ? vec(1, 0) : vec_from_angle(angle_wrap((float)def->angle));
+    playback->shift = vec_sub(units_point_in(units, middle_x * scale + def->x, middle_y * scale + def->y),
+                              turned(units_point_in(recorded, middle_x, middle_y), playback->turn));
+}
+
 static Box placed_extent(const Playback *playback)
 {
     const Box box = playback->recording->extent;
@@ -136,6 +151,7 @@ static bool draw_sample(ThrongWorld *world, const Playback *playback, Box view, 
 
 static bool draw_playback(ThrongWorld *world, Playback *playback, Box view, float alpha)
 {
+    find_place(world, playback);
     if (!box_overlaps(placed_extent(playback), view)) return true;
     const ThrongRecording *recording = playback->recording;
     const double tick = position_of(world, playback, (double)alpha - 1);
@@ -195,17 +211,8 @@ static ThrongStatus read_def(ThrongWorld *world, const ThrongPlaybackDef *given,
 
 static void direct(const ThrongWorld *world, Playback *playback, const ThrongPlaybackDef *def)
 {
-    const ThrongRecording *recording = playback->recording;
-    const Units *recorded = &recording->units;
-    const Units *units = &world->crowd.units;
-    const double middle_x = recording->x + recording->w / 2;
-    const double middle_y = recording->y + recording->h / 2;
-    const double scale = units->meter / recorded->meter;
     playback->def = *def;
     playback->since_tick = world->crowd.tick;
-    playback->turn = def->angle == 0 ? vec(1, 0) : vec_from_angle(angle_wrap((float)def->angle));
-    playback->shift = vec_sub(units_point_in(units, middle_x * scale + def->x, middle_y * scale + def->y),
-                              turned(units_point_in(recorded, middle_x, middle_y), playback->turn));
 }
 
 static int32_t free_series(const Playbacks *playbacks)

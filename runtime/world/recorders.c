@@ -22,10 +22,16 @@ struct Recorder {
     int32_t frame_ticks; /* from one frame to the next */
     double max_bytes;
 
-    int32_t ticks; /* since it began; the world's own count goes back on a restore */
+    /* A restore may change the world's tick, its origin and the numbers of its kinds, so these are the recorder's own.
+     */
+    int32_t ticks;
+    Units units;
+    ARRAY(const char *) kinds;   /* the names, in the recording's order */
+    ARRAY(int32_t) kind_indices; /* into those, by the world's number less 1 */
+    int32_t kinds_written;
+
     int32_t frames, last_frame_tick;
-    int32_t kinds; /* of the world's, that have been named */
-    Box bounds;    /* of every level so far */
+    Box bounds; /* of every level so far, in metres from the origin */
     bool full;
     ThrongStatus status;
     Error error;
@@ -40,6 +46,28 @@ struct Recorder {
     WholeFile file;
 };
 
+/* From the world's own metres to those of the recording. */
+static Units shift_of(const ThrongWorld *world, const Recorder *recorder)
+{
+    const Units *units = &world->crowd.units;
+    const Vec2 origin = units_point_in(&recorder->units, units->origin_x, units->origin_y);
+    return (Units){origin.x, origin.y, 1};
+}
+
+/* Names last as long as the world, so they compare as pointers. */
+static bool follow_kinds(ThrongWorld *world, Recorder *recorder)
+{
+    const char *name;
+    for (int32_t i = 0; (name = throng_world_kind_name(world, i + 1)); i++) {
+        if (i == recorder->kind_indices.count && !ARRAY_PUSH(&world->memory, recorder->kind_indices, 0)) return false;
+        int32_t *index = &recorder->kind_indices.items[i];
+        if (*index < recorder->kinds.count && recorder->kinds.items[*index] == name) continue;
+        for (*index = 0; *index < recorder->kinds.count && recorder->kinds.items[*index] != name;) ++*index;
+        if (*index == recorder->kinds.count && !ARRAY_PUSH(&world->memory, recorder->kinds, name)) return false;
+    }
+    return true;
+}
+
 /* Everybody as they would be drawn close up, in metres from the origin, where floats are exact enough. The array
  * that the host was last given stays as it is. */
 static bool look_at_everybody(ThrongWorld *world, Recorder *recorder)
@@ -49,7 +77,7 @@ static bool look_at_everybody(ThrongWorld *world, Recorder *recorder)
     const uint64_t focus_bits = crowd->tiers.focus_bits;
     const int32_t playbacks = world->playbacks.running.count;
     const __typeof__(world->instances) lent = world->instances;
-    crowd->units = (Units){.meter = 1};
+    crowd->units = shift_of(world, recorder);
     crowd->tiers.focus_bits = 0;
     world->playbacks.running.count = 0;
     world->instances = recorder->instances;
@@ -73,7 +101,7 @@ static bool capture(ThrongWorld *world, Recorder *recorder)
     recorder->before = recorder->frame;
     recorder->frame = spare;
     recorder->frame.count = 0;
-    if (!look_at_everybody(world, recorder)) return false;
+    if (!follow_kinds(world, recorder) || !look_at_everybody(world, recorder)) return false;
     const ThrongInstance *instances = recorder->instances.items;
     const int32_t count = recorder->instances.count;
     if (count == 0) return true;
@@ -83,21 +111,26 @@ static bool capture(ThrongWorld *world, Recorder *recorder)
     uint64_t *keys = recorder->keys.items;
     for (int32_t i = 0; i < count; i++) keys[i] = (uint64_t)id_slot((uint64_t)instances[i].id) << 32U | (uint32_t)i;
     const uint64_t *sorted = sort_keys_by_value(keys, keys + count, count);
-    for (int32_t i = 0; i < count; i++) recorder->frame.items[i] = sample_of(&instances[(uint32_t)sorted[i]]);
+    for (int32_t i = 0; i < count; i++) {
+        const ThrongInstance *instance = &instances[(uint32_t)sorted[i]];
+        const int32_t kind = instance->kind > 0 ? FIRST_NAMED_KIND + recorder->kind_indices.items[instance->kind - 1]
+                                                : KIND_BY_DEFAULT + instance->kind;
+        recorder->frame.items[i] = sample_of(instance, kind);
+    }
     recorder->frame.count = count;
     return true;
 }
 
-static void write_head(const ThrongWorld *world, Recorder *recorder, const char *notes)
+static void write_head(Recorder *recorder, const char *notes)
 {
     Output *output = &recorder->output;
     put_bytes(output, RECORDING_SIGNATURE, SIGNATURE_BYTES);
     put_u32(output, RECORDING_VERSION);
     const int32_t start = chunk_begin(output, "HEAD");
     put_varint(output, (uint32_t)(THRONG_TICKS_PER_SECOND / recorder->frame_ticks));
-    put_f64(output, world->crowd.units.meter);
-    put_f64(output, world->crowd.units.origin_x);
-    put_f64(output, world->crowd.units.origin_y);
+    put_f64(output, recorder->units.meter);
+    put_f64(output, recorder->units.origin_x);
+    put_f64(output, recorder->units.origin_y);
     put_text(output, notes);
     chunk_end(output, &recorder->checksums, start);
 }
@@ -105,13 +138,16 @@ static void write_head(const ThrongWorld *world, Recorder *recorder, const char 
 static void write_frame(const ThrongWorld *world, Recorder *recorder)
 {
     Output *output = &recorder->output;
-    for (const char *name; (name = throng_world_kind_name(world, recorder->kinds + 1)); recorder->kinds++) {
+    for (; recorder->kinds_written < recorder->kinds.count; recorder->kinds_written++) {
         const int32_t start = chunk_begin(output, "KIND");
-        put_text(output, name);
+        put_text(output, recorder->kinds.items[recorder->kinds_written]);
         chunk_end(output, &recorder->checksums, start);
     }
     recorded_level_write(&recorder->level, world, recorder->ticks, output, &recorder->checksums);
-    recorder->bounds = box_union(recorder->bounds, level_bounds(world->crowd.level));
+    const Units shift = shift_of(world, recorder);
+    const Vec2 origin = vec((float)shift.origin_x, (float)shift.origin_y);
+    const Box level = level_bounds(world->crowd.level);
+    recorder->bounds = box_union(recorder->bounds, (Box){vec_add(level.low, origin), vec_add(level.high, origin)});
 
     const bool is_key = recorder->frames % FRAMES_PER_KEY == 0;
     const int32_t start = chunk_begin(output, is_key ? "KEYF" : "MOVE");
@@ -120,10 +156,10 @@ static void write_frame(const ThrongWorld *world, Recorder *recorder)
     chunk_end(output, &recorder->checksums, start);
 }
 
-static void write_end(const ThrongWorld *world, Recorder *recorder)
+static void write_end(Recorder *recorder)
 {
     Output *output = &recorder->output;
-    const Units *units = &world->crowd.units;
+    const Units *units = &recorder->units;
     const Box bounds = recorder->bounds;
     const int32_t start = chunk_begin(output, "DONE");
     put_u32(output, (uint32_t)recorder->frames);
@@ -151,10 +187,10 @@ static ThrongStatus add_frame(ThrongWorld *world, Recorder *recorder)
     Output *output = &recorder->output;
     const int32_t start = output->bytes.count;
     if (!capture(world, recorder)) return FAIL_MEMORY(&recorder->error);
-    if (recorder->text) trajectories_write_frame(output, &world->crowd.units, &recorder->frame, recorder->frames);
+    if (recorder->text) trajectories_write_frame(output, &recorder->units, &recorder->frame, recorder->frames);
     else write_frame(world, recorder);
     recorder->full = recorder->bytes_in_file + output->bytes.count + END_BYTES > recorder->max_bytes ||
-                     recorder->kinds > MOST_RECORDED_KINDS ||
+                     recorder->kinds.count > MOST_RECORDED_KINDS ||
                      recorder->ticks > MOST_RECORDED_TICKS - THRONG_TICKS_PER_SECOND;
     if (recorder->full && recorder->frames == 0)
         return FAIL(&recorder->error, THRONG_ERROR_LIMIT, "the first frame is over the limits of a recording");
@@ -185,7 +221,7 @@ static ThrongStatus complete(ThrongWorld *world, Recorder *recorder)
     TRY(recorder->status);
     if (is_taking(recorder) && (!recorder->text || recorder->ticks % recorder->frame_ticks == 0))
         TRY(add_frame(world, recorder));
-    if (!recorder->text) write_end(world, recorder);
+    if (!recorder->text) write_end(recorder);
     TRY(flush(recorder, 0));
     return recorder->file.is_open ? whole_file_commit(&recorder->file, &recorder->error) : THRONG_OK;
 }
@@ -200,6 +236,8 @@ static void remove_recorder(ThrongWorld *world, int32_t index)
     ARRAY_FREE(memory, recorder->before);
     ARRAY_FREE(memory, recorder->instances);
     ARRAY_FREE(memory, recorder->keys);
+    ARRAY_FREE(memory, recorder->kinds);
+    ARRAY_FREE(memory, recorder->kind_indices);
     ARRAY_FREE(memory, recorder->output.bytes);
     recorded_level_free(&recorder->level, memory);
     memory_free(memory, recorder);
@@ -251,11 +289,12 @@ ThrongStatus throng_world_record(ThrongWorld *world, const ThrongRecorderDef *gi
     recorder->text = def.format == THRONG_FORMAT_TRAJECTORIES;
     recorder->frame_ticks = THRONG_TICKS_PER_SECOND / def.rate;
     recorder->max_bytes = def.max_bytes;
+    recorder->units = world->crowd.units;
     recorder->bounds = level_bounds(world->crowd.level);
     recorder->output.memory = &world->memory;
     checksums_init(&recorder->checksums);
     if (recorder->text) trajectories_write_header(&recorder->output, def.rate);
-    else write_head(world, recorder, def.notes);
+    else write_head(recorder, def.notes);
 
     /* Writing the header at once finds a disk that is full already. */
     ThrongStatus status = def.file ? whole_file_open(&recorder->file, def.file, &recorder->error) : THRONG_OK;

@@ -150,6 +150,24 @@ describe("a recording", function()
     assert.same({ "guard", "shopper" }, recording.kinds)
   end)
 
+  it("goes on through a restore that brings other kinds and another origin", function()
+    local old = support.world { size = { 20, 20 }, kinds = { porter = {} } }
+    old:spawn { kind = "porter", at = { 5, 6 } }
+    local world = support.world { size = { 60, 40 }, kinds = { guard = {}, porter = {} } }
+    world:spawn { kind = "guard", at = { 50, 30 } }
+    local recorder, pictures = world:record(), { (picture(world)) }
+    world:step(3)
+    assert(world:restore(old:save()))
+    world:step(3)
+    pictures[2] = picture(world)
+    local recording = throng.recording((recorder:finish()))
+    local stage = support.world((recording:scene()))
+    local playback = stage:play(recording)
+    assert_alike(pictures[1], picture(stage), 0.001)
+    playback:seek(0.2)
+    assert_alike(pictures[2], picture(stage), 0.001)
+  end)
+
   it("ends whole at its limit", function()
     local world = busy_world()
     local recorder = world:record { max_bytes = 5000, notes = "first take" }
@@ -217,15 +235,12 @@ describe("a recording", function()
       local kind = one.kind < 0 and "body" or stage:kind_name(one.kind) or "plain"
       lines[#lines + 1] = ("%s %.1f %.1f %.1f %.2f"):format(kind, one.x, one.y, one.z, one.heading)
     end
-    assert.same(
-      {
-        "gull 284.5 128.4 126.7 2.34",
-        "walker 202.8 160.0 0.0 0.00",
-        "plain 211.5 204.8 0.0 0.01",
-        "body 200.0 250.0 0.0 0.00",
-      },
-      lines
-    )
+    assert.same({
+      "gull 284.5 128.4 126.7 2.34",
+      "walker 202.8 160.0 0.0 0.00",
+      "plain 211.5 204.8 0.0 0.01",
+      "body 200.0 250.0 0.0 0.00",
+    }, lines)
     assert.is_true(stage:is_open("gate"))
   end)
 
@@ -300,6 +315,18 @@ describe("a playback", function()
     support.near(300, 220, 1.2, x, y)
     assert.near(math.pi / 2, heading, 0.02)
     assert.equal(0, select(2, world:instances { x = 0, y = 0, w = 280, h = 1000 }))
+  end)
+
+  it("is in no snapshot, and goes back with a rollback", function()
+    local world = support.world { size = { 40, 30 } }
+    local bare = world:save()
+    local playback = world:play(walk())
+    assert.is_true(bare == world:save())
+    world:step(30)
+    local saved, x = world:save(), only_x(world)
+    world:step(45)
+    assert(world:restore(saved))
+    assert.same({ 1, x }, { playback:time(), (only_x(world)) })
   end)
 
   it("shows a teleport as one", function()
