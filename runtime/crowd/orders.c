@@ -221,8 +221,21 @@ void order_follow_traits(Crowd *crowd, int32_t slot, const Traits *own, bool oth
     if (agent->status != THRONG_AGENT_ARRIVED) order_set_off(crowd, slot);
 }
 
+/* A field is worth sharing among fewer, when each would wait long for a route. */
+static bool shuns_queue_for_routes(const Crowd *crowd, const Agent *agent)
+{
+    enum { LONG_QUEUE = 128, A_FEW = 4 };
+    return !agent->journey && agent->tier != THRONG_TIER_HERO && agent->target->place.type == PLACE_POINT &&
+           agent->target->users >= A_FEW && routes_pending(crowd->routes) >= LONG_QUEUE;
+}
+
 void order_find_route(Crowd *crowd, int32_t slot)
 {
+    if (shuns_queue_for_routes(crowd, &crowd->agents[slot])) {
+        order_find_field(crowd, slot);
+        order_set_gait(crowd, slot, GAIT_LOOKING);
+        return;
+    }
     Vec2 point;
     if (aim_point(crowd, &crowd->agents[slot], &point)) journey_request(crowd, slot, point);
 }

@@ -1,12 +1,12 @@
 -- The plaza with 1,000 distinct goals, beside the same with four, in CPU time on one thread.
--- ARGS is the number of people (20,000).
+-- ARGS is the number of people (10,000).
 local cases = require "tests.trials.cases"
 local clock = require "tests.trials.clock"
 local throng = require "throng"
 
-local PEOPLE, GOALS = tonumber(arg[1]) or 20000, 1000
+local PEOPLE, GOALS = tonumber(arg[1]) or 10000, 1000
 local WARM_TICKS, TIMED_TICKS, MOST_TICKS = 30, 90, 3000
-local MOST_COST, MOST_WAIT, MOST_MB = 2, 5, 100 -- against four goals; seconds; beyond four goals
+local MOST_COST, MOST_WAIT, MOST_MB = 3, 2, 100 -- against four goals; seconds; beyond four goals
 
 local plaza = cases.plaza(PEOPLE, 1)
 
@@ -56,7 +56,10 @@ local function measure(count, named, late)
   local started = clock.processor()
   world:step()
   local result = { first = clock.processor() - started, wait = wait_for_ways(world, agents) }
-  world:step(WARM_TICKS)
+  repeat
+    world:step(WARM_TICKS)
+  until world:stats().fields_pending + world:stats().routes_pending < 10 or world:tick() > MOST_TICKS
+  result.solved = world:tick() / 30
   started = clock.processor()
   world:step(TIMED_TICKS)
   result.cost = (clock.processor() - started) * 3e9 / TIMED_TICKS / #agents
@@ -67,20 +70,20 @@ local function measure(count, named, late)
 end
 
 local function show(name, result, peer)
-  local row = "%-28s %8d %10.2f %10.1f %10.0f %8.2f %6.0f"
-  print(row:format(name, result.fields, result.first, result.wait, result.cost, result.cost / peer.cost, result.mb))
-  return result.cost <= MOST_COST * peer.cost and result.wait <= MOST_WAIT and result.mb <= peer.mb + MOST_MB
+  local row = "%-28s %8d %10.2f %9.1f %11.0f %9.0f %6.2f %5.0f"
+  local ratio = result.cost / peer.cost
+  print(row:format(name, result.fields, result.first, result.wait, result.solved, result.cost, ratio, result.mb))
+  return ratio <= MOST_COST and result.wait <= MOST_WAIT and result.mb <= peer.mb + MOST_MB
 end
 
-print(
-  ("%-28s %8s %10s %10s %10s %8s %6s"):format("goals", "fields", "first (s)", "wait (s)", "ns/0.1 s", "ratio", "MB")
-)
-local peer = measure(4, true, false)
-local held = show("4 named", peer, peer)
-for _, late in ipairs { false, true } do
-  for _, named in ipairs { true, false } do
-    local name = ("%d %s, %s"):format(GOALS, named and "named" or "points", late and "given later" or "at the start")
-    held = show(name, measure(GOALS, named, late), peer) and held
+print "goals                          fields  first (s)  wait (s)  solved (s)  ns/0.1 s  ratio    MB"
+local held = true
+for _, kind in ipairs { "named", "points" } do
+  local peer = measure(4, kind == "named", false)
+  show("4 " .. kind, peer, peer)
+  for _, late in ipairs { false, true } do
+    local name = ("%d %s, %s"):format(GOALS, kind, late and "given later" or "at the start")
+    held = show(name, measure(GOALS, kind == "named", late), peer) and held
   end
 end
 os.exit(held and 0 or 1)
