@@ -9,13 +9,14 @@ local expect, is_table = saved_values.require, saved_values.is_table
 
 ---@param entry? table
 ---@return table?
-local function without_script(entry)
-  if not (entry and entry.script) then return entry end
+local function without_code(entry)
+  if not entry then return nil end
   local copy = {}
   for key, value in pairs(entry) do
     copy[key] = value
   end
-  copy.script = true
+  if copy.script then copy.script = true end
+  if copy.behavior and type(copy.behavior) ~= "string" then copy.behavior = true end
   return copy
 end
 
@@ -33,7 +34,7 @@ function saved_things.save(world, labels)
   for sort, made in pairs(world._made) do
     for name, entry in pairs(made) do
       local scene = declared(world, sort, name)
-      local own = { made = without_script(entry), scene = without_script(scene) }
+      local own = { made = without_code(entry), scene = without_code(scene) }
       own.own_script = entry.script and not defs.same(entry.script, scene and scene.script) or nil
       if own.own_script then world._saved_code[sort .. " " .. name] = entry.script end
       labels[own.made], labels[own.scene or own] = sort .. "s." .. name, sort .. "s." .. name
@@ -68,7 +69,7 @@ function saved_things.restore(world, saved)
         local given = own.own_script and (world._saved_code[sort .. " " .. name] or (old[name] or {}).script)
         entry.script = given or (scene and scene.script)
       end
-      if not scene or defs.same(without_script(scene), own.scene) then made[name] = entry end
+      if not scene or defs.same(without_code(scene), own.scene) then made[name] = entry end
     end
     world._made[sort] = made
   end

@@ -199,6 +199,9 @@ static void release_catalogs(const Archive *archive, Crowd *crowd)
 static void load(Archive *archive, ThrongWorld *world, const Crowd *old, Derived *derived)
 {
     if (!archive_have(archive, crowd_init(&world->crowd, &world->memory, 0))) return;
+    /* A kind keeps its number for the life of the world. */
+    for (int32_t number = 1; number < old->profiles.kinds.count; number++)
+        archive_have(archive, profiles_add_kind(&world->crowd.profiles, old->profiles.kinds.items[number]->name));
     archive_summary(archive, world);
     if (archive_ok(archive) && old->level && old->units.meter != world->crowd.units.meter)
         archive->status = FAIL(&world->error, THRONG_ERROR_STATE, "meter: the snapshot has %g, and this world %g",

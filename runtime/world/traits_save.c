@@ -238,7 +238,7 @@ static void archive_kinds(Archive *archive, ThrongWorld *world)
     ARCHIVE_RECORDS(archive, saved, count, TRAITS);
     for (int32_t i = 0; saved && i < count && archive_loaded(archive); i++) {
         Name *name = saved[i].name;
-        if (archive_require(archive, name && !name->kind, "kind %d has no name of its own", i) && name &&
+        if (archive_require(archive, name, "kind %d has no name", i) && name &&
             finish_traits(archive, world, &saved[i]) && archive_have(archive, profiles_add_kind(profiles, name)))
             profiles_define_kind(profiles, name->kind, &saved[i].traits);
     }
