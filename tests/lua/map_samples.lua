@@ -27,7 +27,7 @@ function samples.layer(attributes, rows, inner)
   return layer:format(#rows[1], #rows, attributes, inner or "", csv)
 end
 
-function samples.objects(body, attributes) return ("<objectgroup %s>%s</objectgroup>"):format(attributes or "", body) end
+function samples.objects(body, tag) return ("<objectgroup %s>%s</objectgroup>"):format(tag or "", body) end
 
 --- From names and values in turn, untyped.
 function samples.properties(...)
