@@ -167,10 +167,10 @@ show("face", function(pen)
 end)
 show("separation", function(pen) pen:flock(24, { separation = { radius = 2 }, wander = 0.2 }) end)
 show("alignment", function(pen) pen:flock(24, { alignment = { radius = 3 } }) end)
-show(
-  "cohesion",
-  function(pen) pen:flock(16, { cohesion = { weight = 2, radius = 3 }, separation = { radius = 1.3 }, wander = 0.5 }) end
-)
+show("cohesion", function(pen)
+  local room = { radius = 1.3 } -- or they would end in a knot
+  pen:flock(16, { cohesion = { weight = 2, radius = 3 }, separation = room, wander = 0.5 })
+end)
 show("all three", function(pen) pen:flock(24, { separation = 1, alignment = 1, cohesion = 1 }) end)
 show("weighted mixer", mixer_pen("weighted"))
 show("priority mixer", mixer_pen("priority"))

@@ -73,8 +73,10 @@ describe("throng check", function()
   end)
 
   it("takes the seed, and puts the focus on the scene's player", function()
-    scene [[player = { at = { 1, 1 } }, tiers = { promote = 4 }, spawners = { few = { at = t.rect(12, 1, 7, 8), count = 5 } },
-      timers = { look = { after = 2 } }, on = { look = function(w) print(w:count { tier = "background" }, w:random()) end }]]
+    scene [[player = { at = { 1, 1 } }, tiers = { promote = 4 },
+      spawners = { few = { at = t.rect(12, 1, 7, 8), count = 5 } },
+      timers = { look = { after = 2 } },
+      on = { look = function(w) print(w:count { tier = "background" }, w:random()) end }]]
     local function printed(seed) return (select(2, check("scene.lua --seconds 3 --seed " .. seed)):match("[^\n]*")) end
     assert.matches("^10\t", printed(1))
     assert.equal(printed(1), printed(1))

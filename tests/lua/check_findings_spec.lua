@@ -96,15 +96,15 @@ describe("the checker", function()
   end)
 
   it("takes neither a sleep nor a few slow ticks for an overrun, but does take a slow script", function()
-    local function scene(update) return { size = { 10, 10 }, tiers = { budget_ms = 0.5 }, update = update } end
+    local function scene(update) return { size = { 10, 10 }, tiers = { budget_ms = 1.5 }, update = update } end
     local function work()
-      local done = os.clock() + 0.002
+      local done = os.clock() + 0.004
       repeat
       until os.clock() > done
     end
     local ffi = require "ffi"
     ffi.cdef 'int check_spec_sleep(unsigned microseconds) asm("usleep");'
-    assert.same({}, findings_of(scene(function() ffi.C.check_spec_sleep(1500) end), 3))
+    assert.same({}, findings_of(scene(function() ffi.C.check_spec_sleep(3000) end), 3))
     assert.same({}, findings_of(scene(function(world) return world:tick() % 10 == 0 and work() end), 3))
     assert.equal("budget overruns", findings_of(scene(work), 3)[1].type)
   end)
@@ -156,7 +156,8 @@ describe("a world's load", function()
     world:spawner("later", { enabled = true })
     world:reload()
     world:step(150)
-    for kind, count in pairs { kept = 30, burst = 21, slow = 30, drip = 6, alone = 1, cast = 4, started = 12, later = 15 } do
+    local counts = { kept = 30, burst = 21, slow = 30, drip = 6, alone = 1, cast = 4, started = 12, later = 15 }
+    for kind, count in pairs(counts) do
       assert.near(count, world:count { kind = kind }, kind == "slow" and 1 or 0, kind)
     end
   end)

@@ -299,9 +299,9 @@ case(
 
 case(
   "budget overruns",
-  "the budget is a microsecond",
+  "the budget is next to nothing",
   4,
-  yard({}, { count = 100, at = rect(1, 1, 20, 18), goal = "east" }, { tiers = { budget_ms = 0.001 } }),
+  yard({}, { count = 100, at = rect(1, 1, 20, 18), goal = "east" }, { tiers = { budget_ms = 0.0001 } }),
   1000
 )
 

@@ -116,6 +116,7 @@ local CIRCLE_CAUSES = {
   wander = cause(CIRCLING, {
     setting = "{kind}steering.wander",
     advice = "give it a distance well above its radius, and a jitter of 2 or more",
+    share = 0.25,
   }),
   steered = cause(
     CIRCLING,

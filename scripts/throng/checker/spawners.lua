@@ -28,7 +28,10 @@ local LARGEST_GROUP = 8 -- which a spawner saves up for
 ---@param world throng.World
 ---@param findings throng.checker.Findings
 ---@return throng.checker.Spawners
-function Spawners.new(world, findings) return setmetatable({ world = world, findings = findings, waits = {} }, Spawners) end
+function Spawners.new(world, findings)
+  local spawners = { world = world, findings = findings, waits = {} }
+  return setmetatable(spawners, Spawners)
+end
 
 ---@private
 ---@param name string

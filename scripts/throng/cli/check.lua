@@ -14,7 +14,7 @@ local PASSED, FAILED = 0, 1
 function check.declare(command)
   command:summary("Validate a scene, play it at twice its crowd, and report what would look wrong.")
   command:description(
-    "Validates a scene, plays it headless at twice its crowd, and reports what would look wrong, with the setting to try."
+    "Validates a scene, plays it headless at twice its crowd, and reports what would look wrong and what to try."
   )
   command:argument("scene", "A Lua file that returns a scene."):argname("SCENE")
   command:option("--load", "Play F times the scene's crowd (2)."):argname("F"):convert(options.load)
