@@ -1,9 +1,15 @@
+#define _DEFAULT_SOURCE /* NOLINT: for madvise */
+
 #include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
 
-enum { ALIGNMENT = 64 };
+enum { ALIGNMENT = 64, LARGE_BLOCK = 4 << 20 };
 
 /* Sits just before each block. */
 typedef struct Header {
@@ -11,24 +17,33 @@ typedef struct Header {
     size_t size;
 } Header;
 
+enum { SPARE = ALIGNMENT + sizeof(Header) };
+
+static char *block_in(char *start)
+{
+    char *block = start + sizeof(Header);
+    return block + (ALIGNMENT - (uintptr_t)block % ALIGNMENT) % ALIGNMENT;
+}
+
+static void *sign_block(Memory *memory, char *start, size_t size)
+{
+    memory->bytes += size;
+    memory->allocations++;
+    const Header header = {start, size};
+    memcpy(block_in(start) - sizeof header, &header, sizeof header);
+    return block_in(start);
+}
+
 void *memory_take(Memory *memory, size_t count, size_t item_size)
 {
-    const size_t spare = ALIGNMENT + sizeof(Header);
-    if (item_size != 0 && count > (SIZE_MAX - spare) / item_size) return NULL;
-    const size_t size = count * item_size + spare;
+    if (item_size != 0 && count > (SIZE_MAX - SPARE) / item_size) return NULL;
+    const size_t size = count * item_size + SPARE;
 
     /* calloc leaves large blocks untouched, so capacity that is never used costs no pages. */
     char *start = memory->allocate ? memory->allocate(memory->context, size) : calloc(1, size);
     if (!start) return NULL;
     if (memory->allocate) memset(start, 0, size);
-    memory->bytes += size;
-    memory->allocations++;
-
-    char *block = start + sizeof(Header);
-    block += (ALIGNMENT - (uintptr_t)block % ALIGNMENT) % ALIGNMENT;
-    const Header header = {start, size};
-    memcpy(block - sizeof header, &header, sizeof header);
-    return block;
+    return sign_block(memory, start, size);
 }
 
 void memory_free(Memory *memory, const void *block)
@@ -41,12 +56,17 @@ void memory_free(Memory *memory, const void *block)
     else free(header.start);
 }
 
+static int64_t grown_capacity(int32_t capacity, int64_t needed)
+{
+    const int64_t grown = (int64_t)capacity * 3 / 2 + 8;
+    return grown < needed || grown > INT32_MAX ? needed : grown;
+}
+
 bool memory_reserve(Memory *memory, void *items, int32_t *capacity, int64_t needed, size_t item_size)
 {
     if (needed <= *capacity) return true;
     if (needed > INT32_MAX) return false;
-    int64_t grown = (int64_t)*capacity * 3 / 2 + 8;
-    if (grown < needed || grown > INT32_MAX) grown = needed;
+    const int64_t grown = grown_capacity(*capacity, needed);
     void *fresh = memory_take(memory, (size_t)grown, item_size);
     if (!fresh) return false;
 
@@ -55,6 +75,42 @@ bool memory_reserve(Memory *memory, void *items, int32_t *capacity, int64_t need
     if (old) memcpy(fresh, old, (size_t)*capacity * item_size);
     memory_free(memory, old);
     memcpy(items, &fresh, sizeof fresh);
+    *capacity = (int32_t)grown;
+    return true;
+}
+
+/* Records that are read in no order miss the address cache far less on huge pages. It is only advice. */
+static void advise_huge_pages(const char *start, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t before = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+    if (size >= LARGE_BLOCK) (void)madvise((char *)start - before, size + before, MADV_HUGEPAGE);
+#else
+    (void)start;
+    (void)size;
+#endif
+}
+
+bool memory_extend(Memory *memory, void *items, int32_t *capacity, int64_t needed, size_t item_size)
+{
+    if (needed <= *capacity || needed > INT32_MAX || memory->allocate)
+        return memory_reserve(memory, items, capacity, needed, item_size);
+    const size_t grown = (size_t)grown_capacity(*capacity, needed);
+    if (grown > (SIZE_MAX - SPARE) / item_size) return false;
+    char *block;
+    memcpy(&block, items, sizeof block);
+    Header old = {0};
+    if (block) memcpy(&old, block - sizeof old, sizeof old);
+    const size_t offset = block ? (size_t)(block - (char *)old.start) : 0;
+
+    const size_t size = grown * item_size + SPARE;
+    char *start = realloc(old.start, size);
+    if (!start) return false;
+    advise_huge_pages(start, size);
+    if (block_in(start) != start + offset) memmove(block_in(start), start + offset, (size_t)*capacity * item_size);
+    memory->bytes -= old.size;
+    block = sign_block(memory, start, size);
+    memcpy(items, &block, sizeof block);
     *capacity = (int32_t)grown;
     return true;
 }

@@ -21,6 +21,9 @@ void memory_free(Memory *memory, const void *block);
 /* Makes `*items` hold at least `needed`, keeping its contents and zeroing the rest. On failure nothing changes. */
 bool memory_reserve(Memory *memory, void *items, int32_t *capacity, int64_t needed, size_t item_size);
 
+/* The same, but the rest holds anything. A large block then grows with no copy, and no page is touched before its use. */
+bool memory_extend(Memory *memory, void *items, int32_t *capacity, int64_t needed, size_t item_size);
+
 #define NEW(memory, Type, count) ((Type *)memory_take(memory, (size_t)(count), sizeof(Type)))
 
 /* A growing array; all zeros is an empty one. */
@@ -33,6 +36,10 @@ bool memory_reserve(Memory *memory, void *items, int32_t *capacity, int64_t need
 #define ARRAY_RESERVE(memory, array, needed)                                                                           \
     ((int64_t)(needed) <= (array).capacity ||                                                                          \
      memory_reserve(memory, &(array).items, &(array).capacity, needed, sizeof(__typeof__(*(array).items))))
+
+#define ARRAY_EXTEND(memory, array, needed)                                                                            \
+    ((int64_t)(needed) <= (array).capacity ||                                                                          \
+     memory_extend(memory, &(array).items, &(array).capacity, needed, sizeof(__typeof__(*(array).items))))
 
 /* False when memory runs out. */
 #define ARRAY_PUSH(memory, array, item)                                                                                \

@@ -1,51 +1,72 @@
-/* The background tier's storage. A stroller is a straight segment that has been checked against the walls; it is not
+/* The background tier's storage. A stroller is on a straight segment that has been checked against the walls; it is not
  * visited between renewals, and whoever asks works out where it is. Strollers are binned by coarse cell, in chunks. */
 #ifndef THRONG_CROWD_BACKGROUND_H
 #define THRONG_CROWD_BACKGROUND_H
 
-#include "base/maths.h"
+#include "base/backend.h"
 #include "base/memory.h"
+#include "crowd/vicinity.h"
 
-enum {
-    CHUNK_SIZE = 32,
-    PLOTS_PER_SIDE = 8, /* a cell's share of the density grid */
-    NO_CHUNK = -1
-};
+enum { CHUNK_SIZE = 32, NO_CHUNK = -1, TURN_BITS = 8, TURN_STEPS = 127 /* to a half turn, and the number for none */ };
 
-typedef struct Segments {
-    float x[CHUNK_SIZE], y[CHUNK_SIZE], vx[CHUNK_SIZE], vy[CHUNK_SIZE];
-    float stride[CHUNK_SIZE];
-    float heading[CHUNK_SIZE];  /* while it stands */
-    float turn[CHUNK_SIZE];     /* radians from the heading before, which drawing eases */
-    uint32_t start[CHUNK_SIZE]; /* the tick, wrapping */
-    int32_t ticks;              /* that each lasts */
-} Segments;
+/* Both records are eight words, so that a kernel can turn eight of them into columns, and moving one is cheap. */
+typedef union Segment {
+    struct {
+        Vec2 origin, velocity;
+        float stride, heading;
+        float sidestep;  /* metres to the right that its lane in the street lies; 0 in the open */
+        uint32_t timing; /* the tick that it began on, above TURN_BITS of the turn into it, which drawing eases */
+    };
+    float words[LANES];
+} Segment;
+
+typedef union Stroller {
+    struct {
+        int32_t slot;
+        uint32_t generation;
+        int32_t profile;
+        float radius;
+        /* Drawing reads none of the rest, as a renewal may be changing it. */
+        float speed;
+        int32_t field;   /* that it follows; with none it holds its course, or stands */
+        uint32_t review; /* the tick from which a renewal has to ask the agent's record */
+    };
+    float words[LANES];
+} Stroller;
 
 typedef struct Chunk {
-    int32_t next, count;
-    int32_t current;        /* a renewal writes the other segments, so that drawing need not wait for it */
-    uint32_t news, leavers; /* bits, left by a renewal */
-    Segments segments[2];
-    int32_t slot[CHUNK_SIZE], guide[CHUNK_SIZE], profile[CHUNK_SIZE];
-    float speed[CHUNK_SIZE], radius[CHUNK_SIZE], room[CHUNK_SIZE];
-    float sidestep[CHUNK_SIZE]; /* metres to the right that its lane in the street lies; 0 in the open */
-    int32_t cell;
+    int32_t next, count, cell;
+    int32_t page; /* of its segments. A renewal fills another, so that drawing need not wait for it */
 } Chunk;
 
-/* One of them, out of its chunk. */
-typedef struct Stroller {
-    Vec2 origin, velocity;
-    float stride, heading, turn;
-    uint32_t start;
-    int32_t slot, guide, profile;
-    float speed, radius, room, sidestep;
-} Stroller;
+typedef struct SegmentPage {
+    Segment items[CHUNK_SIZE];
+} SegmentPage;
+
+typedef struct StrollerPage {
+    Stroller items[CHUNK_SIZE];
+} StrollerPage;
 
 typedef struct Cell {
     int32_t chunk; /* the first, and the only one that may have room */
     int32_t count;
-    bool has_mid; /* somebody of the columns is in it or beside it */
+    uint32_t review; /* while it rests, the earliest of its strollers' */
+    bool rests;      /* everybody in it stands, so it needs no renewal */
+    bool has_mid;    /* somebody of the columns is in it or beside it */
+    bool surveyed;   /* its vicinity is up to date */
 } Cell;
+
+typedef struct DueCell {
+    int32_t cell;
+    int32_t first; /* of its renewed chunks */
+} DueCell;
+
+/* What a renewal leaves of a chunk, to be published. */
+typedef struct RenewedChunk {
+    int32_t chunk;
+    int32_t page;           /* between ticks, a spare one */
+    uint32_t news, leavers; /* bits */
+} RenewedChunk;
 
 typedef struct Background {
     Vec2 origin;
@@ -55,8 +76,12 @@ typedef struct Background {
     uint8_t *crowding; /* people of every tier by plot, as of the cell's last renewal */
     uint8_t *mid;      /* those of the columns alone, as of the last sort */
     ARRAY(int32_t) mid_cells;
+    Vicinity *vicinities;  /* by cell */
+    uint64_t changes_seen; /* of the level */
 
     ARRAY(Chunk) chunks;
+    ARRAY(StrollerPage) strollers; /* by chunk */
+    ARRAY(SegmentPage) pages;
     int32_t free_chunk;
     int32_t count;
     float widest, fastest;
@@ -64,58 +89,84 @@ typedef struct Background {
     /* Renewals go round the cells, a phase to a tick. */
     int32_t segment_ticks; /* and so the number of phases; at least 4 */
     int32_t phase, cursor;
-    ARRAY(int32_t) due;   /* cells */
-    ARRAY(int32_t) tasks; /* the first of `due` for each parallel task, and then its length */
-    ARRAY(int32_t) leavers;
+    ARRAY(DueCell) due;          /* followed by one that only marks the end */
+    ARRAY(int32_t) tasks;        /* the first of `due` for each parallel task, and then its length */
+    ARRAY(RenewedChunk) renewed; /* cell by cell, each with its first chunk last */
 } Background;
 
 /* After this succeeds, that many more can be put in, and any can change cells, without allocating. */
 bool background_reserve(Background *background, Memory *memory, Box bounds, int32_t more);
+/* Makes `renewed` that long, with a spare page in each. It seldom allocates. */
+bool background_spare_pages(Background *background, Memory *memory, int32_t count);
 void background_free(Background *background, Memory *memory);
 
-/* Both keep `lane_of` up to date, for those whom they move too. */
-void background_put(Background *background, const Stroller *stroller, int32_t *lane_of);
-Stroller background_take(Background *background, int32_t slot, int32_t *lane_of);
-
 /* A stroller's entry in `lane_of` is below -1, and says where it is stored. */
-static inline Chunk *chunk_at(const Background *background, int32_t entry)
+static inline int32_t entry_of(int32_t chunk, int32_t i) { return -2 - (chunk * CHUNK_SIZE + i); }
+static inline int32_t chunk_at(int32_t entry) { return (int32_t)((uint32_t)(-2 - entry) / CHUNK_SIZE); }
+static inline int32_t index_at(int32_t entry) { return (int32_t)((uint32_t)(-2 - entry) % CHUNK_SIZE); }
+
+static inline Segment *segments_of(const Background *background, int32_t chunk)
 {
-    return &background->chunks.items[(-2 - entry) / CHUNK_SIZE];
+    return background->pages.items[background->chunks.items[chunk].page].items;
 }
 
-static inline const Segments *segments_at(const Background *background, int32_t entry)
+static inline Stroller *strollers_of(const Background *background, int32_t chunk)
 {
-    const Chunk *chunk = chunk_at(background, entry);
-    return &chunk->segments[chunk->current];
+    return background->strollers.items[chunk].items;
 }
+
+static inline const Segment *segment_at(const Background *background, int32_t entry)
+{
+    return segments_of(background, chunk_at(entry)) + index_at(entry);
+}
+
+static inline Stroller *stroller_at(const Background *background, int32_t entry)
+{
+    return strollers_of(background, chunk_at(entry)) + index_at(entry);
+}
+
+/* Into the cache, as no hardware can guess which chunk comes next. */
+static inline void background_fetch(const Background *background, int32_t chunk)
+{
+    const Segment *segments = segments_of(background, chunk);
+    const Stroller *strollers = strollers_of(background, chunk);
+    for (int32_t i = 0; i < CHUNK_SIZE; i += 2) {
+        __builtin_prefetch(segments + i);
+        __builtin_prefetch(strollers + i);
+    }
+}
+
+/* These keep `lane_of` up to date for those whom they put in or move. */
+void background_put(Background *background, const Stroller *stroller, const Segment *segment, int32_t *lane_of);
+void background_take(Background *background, int32_t entry, int32_t *lane_of);
+/* Moves it to the cell that its segment begins in. */
+void background_rebin(Background *background, int32_t entry, int32_t *lane_of);
+
+/* Has its next renewal ask the agent's record. */
+void background_wake(Background *background, int32_t entry, int64_t tick);
 
 static inline float background_seconds(const Background *background)
 {
     return (float)background->segment_ticks * TICK_SECONDS;
 }
-static inline int32_t index_at(int32_t entry) { return (-2 - entry) % CHUNK_SIZE; }
+
+static inline bool tick_is_reached(uint32_t due, int64_t tick) { return (int32_t)((uint32_t)tick - due) >= 0; }
+static inline uint32_t timing_of(int64_t tick) { return (uint32_t)tick << (uint32_t)TURN_BITS; }
+
+static inline int32_t segment_age(const Segment *segment, int64_t tick)
+{
+    return (int32_t)((timing_of(tick) - timing_of(segment->timing >> (uint32_t)TURN_BITS)) >> (uint32_t)TURN_BITS);
+}
 
 /* One whose renewal is overdue waits at the end of its segment. */
-static inline float seconds_walked(const Segments *segments, int32_t i, int64_t tick)
+static inline float seconds_walked(const Background *background, const Segment *segment, int64_t tick)
 {
-    return (float)min_int((int32_t)((uint32_t)tick - segments->start[i]), segments->ticks) * TICK_SECONDS;
+    return (float)min_int(segment_age(segment, tick), background->segment_ticks) * TICK_SECONDS;
 }
 
-static inline Vec2 segment_velocity(const Segments *segments, int32_t i)
+static inline Vec2 segment_position(const Background *background, const Segment *segment, int64_t tick)
 {
-    return vec(segments->vx[i], segments->vy[i]);
-}
-
-static inline Vec2 segment_position(const Segments *segments, int32_t i, int64_t tick)
-{
-    return vec_along(vec(segments->x[i], segments->y[i]), segment_velocity(segments, i),
-                     seconds_walked(segments, i, tick));
-}
-
-static inline float segment_heading(const Segments *segments, int32_t i)
-{
-    const Vec2 velocity = segment_velocity(segments, i);
-    return vec_dot(velocity, velocity) > 0 ? vec_angle(velocity) : segments->heading[i];
+    return vec_along(segment->origin, segment->velocity, seconds_walked(background, segment, tick));
 }
 
 typedef struct Plot {
@@ -135,8 +186,6 @@ static inline int32_t cell_of_plot(const Background *background, Plot plot)
            (int32_t)((uint32_t)plot.column / PLOTS_PER_SIDE);
 }
 
-enum { PLOTS = PLOTS_PER_SIDE * PLOTS_PER_SIDE };
-
 /* Into `crowding` and `mid`, which keep the plots of a cell together. */
 static inline int32_t plot_index(const Background *background, Plot plot)
 {
@@ -144,8 +193,30 @@ static inline int32_t plot_index(const Background *background, Plot plot)
            (int32_t)((uint32_t)plot.row % PLOTS_PER_SIDE * PLOTS_PER_SIDE + (uint32_t)plot.column % PLOTS_PER_SIDE);
 }
 
+static inline Box cell_box(const Background *background, int32_t cell)
+{
+    const float side = PLOTS_PER_SIDE / background->plots_per_metre;
+    const int32_t row = cell / background->columns;
+    const Vec2 low = vec_along(background->origin, vec((float)(cell % background->columns), (float)row), side);
+    return (Box){low, {low.x + side, low.y + side}};
+}
+
+/* Inclusive, and empty when first > last. */
+typedef struct Run {
+    int32_t first, last;
+} Run;
+
+typedef struct CellRange {
+    Run columns, rows;
+} CellRange;
+
+/* The cells that the box touches. */
+CellRange background_cells(const Background *background, Box box);
+/* Those whose strollers may be in it. */
+CellRange background_cells_reaching(const Background *background, Box box);
+
 /* Calls back for each whose centre is in the box at that tick, until one call returns false. */
-typedef bool StrollerVisitor(void *context, const Chunk *chunk, int32_t i, Vec2 position);
+typedef bool StrollerVisitor(void *context, const Stroller *stroller, Vec2 position);
 bool background_visit(const Background *background, int64_t tick, Box box, StrollerVisitor *visit, void *context);
 
 #endif

@@ -158,7 +158,7 @@ static inline Vec2 crowd_position(const Crowd *crowd, int32_t slot)
     const int32_t lane = crowd->lane_of[slot];
     if (lane >= 0) return lane_position(&crowd->store.now, lane);
     if (entry_is_flyer(lane)) return pose_at(&crowd->flyers, lane)->position;
-    return segment_position(segments_at(&crowd->background, lane), index_at(lane), crowd->tick);
+    return segment_position(&crowd->background, segment_at(&crowd->background, lane), crowd->tick);
 }
 
 static inline Vec2 crowd_velocity(const Crowd *crowd, int32_t slot)
@@ -166,7 +166,7 @@ static inline Vec2 crowd_velocity(const Crowd *crowd, int32_t slot)
     const int32_t lane = crowd->lane_of[slot];
     if (lane >= 0) return lane_velocity(&crowd->store.now, lane);
     if (entry_is_flyer(lane)) return pose_at(&crowd->flyers, lane)->velocity;
-    return segment_velocity(segments_at(&crowd->background, lane), index_at(lane));
+    return segment_at(&crowd->background, lane)->velocity;
 }
 
 /* The rows take turns to steer, so that no tick carries them all. */

@@ -90,6 +90,7 @@ void person_look_at(Crowd *crowd, const Person *person, Vec2 point)
 {
     crowd->agents[person->slot].gaze = GAZE_POINT;
     crowd->agents[person->slot].gaze_point = point;
+    crowd_wake(crowd, person->slot);
 }
 
 void person_set_pace(Crowd *crowd, Person *person, float pace)

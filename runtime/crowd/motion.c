@@ -14,11 +14,10 @@ Motion crowd_motion(const Crowd *crowd, int32_t slot)
         const FlightPose *pose = pose_at(&crowd->flyers, lane);
         return (Motion){pose->position, pose->velocity, vec_angle(pose->facing), 0};
     }
-    const Segments *segments = segments_at(&crowd->background, lane);
-    const int32_t i = index_at(lane);
-    const Vec2 velocity = segment_velocity(segments, i);
-    return (Motion){segment_position(segments, i, crowd->tick), velocity, segment_heading(segments, i),
-                    segments->stride[i] + vec_length(velocity) * seconds_walked(segments, i, crowd->tick)};
+    const Background *background = &crowd->background;
+    const Segment *segment = segment_at(background, lane);
+    return (Motion){segment_position(background, segment, crowd->tick), segment->velocity, segment->heading,
+                    segment->stride + vec_length(segment->velocity) * seconds_walked(background, segment, crowd->tick)};
 }
 
 int32_t crowd_open_lane(Crowd *crowd, int32_t slot, const Motion *motion)
@@ -42,27 +41,31 @@ void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion)
 {
     const Agent *agent = &crowd->agents[slot];
     const Vec2 velocity = crowd->tiers.frozen[THRONG_TIER_BACKGROUND] ? vec(0, 0) : motion->velocity;
-    const Stroller stroller = {
+    const Segment segment = {
         .origin = motion->position,
         .velocity = stroll_clear_velocity(crowd, motion->position, vec_limit(velocity, agent_speed(agent)),
                                           agent_radius(agent)),
         .stride = motion->stride,
         .heading = motion->heading,
-        .start = (uint32_t)crowd->tick,
-        .slot = slot,
-        .guide = GUIDE_ORDER,
-        .profile = agent->profile->id,
-        .speed = agent_speed(agent),
-        .radius = agent_radius(agent),
+        .timing = timing_of(crowd->tick) | TURN_STEPS,
     };
-    background_put(&crowd->background, &stroller, crowd->lane_of);
+    const Stroller stroller = {
+        .slot = slot,
+        .generation = crowd->generations[slot],
+        .profile = agent->profile->id,
+        .radius = agent_radius(agent),
+        .speed = agent_speed(agent),
+        .field = NO_FIELD,
+        .review = (uint32_t)crowd->tick,
+    };
+    background_put(&crowd->background, &stroller, &segment, crowd->lane_of);
 }
 
 void crowd_close_entry(Crowd *crowd, int32_t slot)
 {
     if (crowd_in_columns(crowd, slot)) grid_vacate(&crowd->grid, &crowd->store, crowd->lane_of[slot]);
     else if (crowd_is_flying(crowd, slot)) flyer_forget(crowd, slot);
-    else background_take(&crowd->background, slot, crowd->lane_of);
+    else background_take(&crowd->background, crowd->lane_of[slot], crowd->lane_of);
 }
 
 /* For anyone who has no lane. A flyer takes the position and its traits, and flies on. */
@@ -73,7 +76,7 @@ static void restart_segment(Crowd *crowd, int32_t slot, Motion motion)
         flyer_relocate(crowd, slot, motion.position);
         return;
     }
-    background_take(&crowd->background, slot, crowd->lane_of);
+    background_take(&crowd->background, crowd->lane_of[slot], crowd->lane_of);
     crowd_open_segment(crowd, slot, &motion);
 }
 
@@ -105,7 +108,7 @@ void crowd_wake(Crowd *crowd, int32_t slot)
 {
     const int32_t lane = crowd->lane_of[slot];
     if (entry_is_flyer(lane)) return;
-    if (lane < 0) chunk_at(&crowd->background, lane)->guide[index_at(lane)] = GUIDE_ORDER;
+    if (lane < 0) background_wake(&crowd->background, lane, crowd->tick);
     else if (!crowd->agents[slot].body) crowd->store.now.guide[lane] = GUIDE_ORDER;
 }
 
@@ -180,10 +183,10 @@ static bool visit_lane(void *context, int32_t lane)
     return !slot || visit->visit(visit->context, slot, lane_position(visit->columns, lane));
 }
 
-static bool visit_stroller(void *context, const Chunk *chunk, int32_t i, Vec2 position)
+static bool visit_stroller(void *context, const Stroller *stroller, Vec2 position)
 {
     const Visit *visit = context;
-    return visit->visit(visit->context, chunk->slot[i], position);
+    return visit->visit(visit->context, stroller->slot, position);
 }
 
 bool crowd_visit(const Crowd *crowd, Box box, AgentVisitor *visit, void *context)

@@ -1,5 +1,7 @@
 #include "crowd/placement.h"
 
+#include "crowd/tiers.h"
+
 static const float GAP = 0.05F;           /* m between newcomers and anybody else */
 static const float LOOSE_COVERAGE = 0.3F; /* share of the ground that random spots still cover with ease */
 static const float ROW_PITCH = 0.8660254F;
@@ -29,6 +31,18 @@ Placement placement_begin(const Crowd *crowd, const Place *place, const Profile 
     placement.lattice_size = points <= (int64_t)TRIES_FOR_GROUND * count ? points : 0;
     return placement;
 }
+
+void placement_expect_many(Placement *placement, int32_t count, float radius, ThrongTier wanted)
+{
+    const Tiers *tiers = &placement->crowd->tiers;
+    const bool strolling = wanted == THRONG_TIER_AUTO ? tiers->focus_bits || count > tiers_mid_vacancies(tiers)
+                                                      : wanted == THRONG_TIER_BACKGROUND;
+    if (strolling && placement->region && region_area(placement->region) > 0 && !placement->airborne &&
+        placement->lattice_size == 0)
+        footprints_open(&placement->prints, placement->crowd, region_bounds(placement->region), count, radius + GAP);
+}
+
+void placement_end(Placement *placement) { footprints_close(&placement->prints, placement->crowd->memory); }
 
 typedef struct Elbows {
     const Crowd *crowd;
@@ -120,10 +134,29 @@ static bool nudge_to_ground(Placement *placement, float radius, Vec2 *out_spot)
            level_allows(level, placement->mask, *out_spot);
 }
 
+static bool next_off_the_footprints(Placement *placement, float radius, Vec2 *out_spot)
+{
+    for (int32_t attempt = 0; placement->prints.tiles && attempt < TRIES_FOR_GROUND; attempt++) {
+        Vec2 spot = draw_spot(placement);
+        if (!footprints_leave_free(&placement->prints, &spot) || !is_ground(placement, spot, radius) ||
+            !region_contains(placement->region, spot))
+            continue;
+        *out_spot = spot;
+        return true;
+    }
+    /* What room is left is too tight for them to show. */
+    placement_end(placement);
+    return false;
+}
+
 Vacancy placement_next(Placement *placement, float radius, Vec2 *out_spot)
 {
     if (placement->airborne) return next_in_the_air(placement, out_spot);
     if (next_on_lattice(placement, radius, out_spot)) return VACANCY_FREE;
+    if (next_off_the_footprints(placement, radius, out_spot)) {
+        footprints_add(&placement->prints, *out_spot, radius);
+        return VACANCY_FREE;
+    }
     float best = -INFINITY;
     int32_t grounds = 0;
     for (int32_t attempt = 0; attempt < TRIES_FOR_GROUND + TRIES_FOR_ROOM && grounds < TRIES_FOR_ROOM; attempt++) {

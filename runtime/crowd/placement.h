@@ -2,7 +2,7 @@
 #ifndef THRONG_CROWD_PLACEMENT_H
 #define THRONG_CROWD_PLACEMENT_H
 
-#include "crowd/crowd.h"
+#include "crowd/footprints.h"
 
 /* m: how far a point in a wall may be moved. */
 #define PLACEMENT_REACH 2.0F
@@ -20,11 +20,17 @@ typedef struct Placement {
     int64_t lattice_next, lattice_size;
     int32_t lattice_columns;
     Box lattice;
+    Footprints prints;
 } Placement;
 
 /* `count` and `radius` say how much room will be needed in all. */
 Placement placement_begin(const Crowd *crowd, const Place *place, const Profile *profile, int32_t count, float radius,
                           uint64_t seed);
+
+/* Makes placing that many quicker, where they are bound for the background. Then whoever is added meanwhile by other
+ * means needs footprints_add, and the placement needs an end. */
+void placement_expect_many(Placement *placement, int32_t count, float radius, ThrongTier wanted);
+void placement_end(Placement *placement);
 
 typedef enum Vacancy {
     VACANCY_NONE,

@@ -201,6 +201,7 @@ static void resume(Crowd *crowd, Person *person)
                        reaction->status);
         agent->gaze = reaction->gaze;
         agent->gaze_point = reaction->gaze_point;
+        crowd_wake(crowd, person->slot);
         person->led = false;
     } else if (!person->trip.exploring) {
         person_release(crowd, person);

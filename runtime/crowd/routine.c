@@ -11,10 +11,11 @@ enum { NO_STOP = -1, EXPLORED = -2, STOPS_DRAW = 104 /* apart from the draws of 
 static const float BROWSING_REACH = 60;  /* m: a goal may have parts all over a city */
 static const double PAUSE_SECONDS = 1.5; /* before trying something else */
 
-static void wake_after(Crowd *crowd, Agent *agent, double seconds)
+static void wake_after(Crowd *crowd, int32_t slot, double seconds)
 {
     const uint32_t tick = tick_after(crowd, seconds);
-    agent->wake_tick = tick ? tick : 1;
+    crowd->agents[slot].wake_tick = tick ? tick : 1;
+    crowd_wake(crowd, slot);
 }
 
 /* Drawn from the id, so that it follows a change of the routine without reshuffling anybody. */
@@ -115,7 +116,7 @@ void routine_go_on(Crowd *crowd, int32_t slot)
         return;
     if (agent->target) order_stop(crowd, slot);
     /* Its goals may come back, or memory. */
-    if (routine) wake_after(crowd, agent, PAUSE_SECONDS);
+    if (routine) wake_after(crowd, slot, PAUSE_SECONDS);
 }
 
 /* `shunned` is kept out of the next draw: a goal that it could not reach, or has just had its turn at. */
@@ -155,7 +156,7 @@ void routine_linger(Crowd *crowd, int32_t slot)
     if (!routine) return;
     const ThrongRange linger = routine->def.linger;
     count_stop(agent, NULL);
-    wake_after(crowd, agent, person_draw(crowd, slot, linger));
+    wake_after(crowd, slot, person_draw(crowd, slot, linger));
     if (linger.high > 0 && agent->target->region) spot_face_the_counter(crowd, slot);
 }
 
@@ -164,7 +165,7 @@ void routine_skip(Crowd *crowd, int32_t slot)
     Agent *agent = &crowd->agents[slot];
     if (!agent->profile->traits.routine) return;
     count_stop(agent, agent->target->place.name);
-    wake_after(crowd, agent, PAUSE_SECONDS);
+    wake_after(crowd, slot, PAUSE_SECONDS);
 }
 
 void routine_leave_stop(Crowd *crowd, int32_t slot, const Name *goal, bool at_once)
@@ -172,5 +173,5 @@ void routine_leave_stop(Crowd *crowd, int32_t slot, const Name *goal, bool at_on
     Agent *agent = &crowd->agents[slot];
     if (agent->profile->traits.routine) count_stop(agent, goal);
     if (at_once || !agent->on_routine) routine_go_on(crowd, slot);
-    else wake_after(crowd, agent, PAUSE_SECONDS);
+    else wake_after(crowd, slot, PAUSE_SECONDS);
 }

@@ -8,6 +8,7 @@ static void mark_cell(Background *background, Plot plot)
     const int32_t cell = cell_of_plot(background, plot);
     if (background->cells[cell].has_mid) return;
     background->cells[cell].has_mid = true;
+    background->cells[cell].rests = false; /* so that its crowding counts them */
     background->mid_cells.items[background->mid_cells.count++] = cell;
 }
 
@@ -43,22 +44,23 @@ static bool is_among_columns(const Background *background, Vec2 at)
            mid[plot_index(background, (Plot){high.column, low.row})];
 }
 
-static void cast_from_chunk(Crowd *crowd, const Chunk *chunk)
+static void cast_from_chunk(Crowd *crowd, int32_t chunk)
 {
-    const Segments *segments = &chunk->segments[chunk->current];
+    const Background *background = &crowd->background;
+    const Segment *segments = segments_of(background, chunk);
     const Columns *c = &crowd->store.now;
-    for (int32_t i = 0; i < chunk->count; i++) {
-        const Vec2 at = segment_position(segments, i, crowd->tick);
-        if (!is_among_columns(&crowd->background, at)) continue;
+    for (int32_t i = 0; i < background->chunks.items[chunk].count; i++) {
+        const Vec2 at = segment_position(background, &segments[i], crowd->tick);
+        if (!is_among_columns(background, at)) continue;
         const int32_t lane = crowd->store.used++;
         columns_make_ghost(c, lane);
         c->guide[lane] = GUIDE_SHADOW;
         c->profile[lane] = 0;
         c->pose.x[lane] = at.x;
         c->pose.y[lane] = at.y;
-        c->pose.vx[lane] = c->wish_x[lane] = segments->vx[i];
-        c->pose.vy[lane] = c->wish_y[lane] = segments->vy[i];
-        c->radius[lane] = chunk->radius[i];
+        c->pose.vx[lane] = c->wish_x[lane] = segments[i].velocity.x;
+        c->pose.vy[lane] = c->wish_y[lane] = segments[i].velocity.y;
+        c->radius[lane] = strollers_of(background, chunk)[i].radius;
         c->mass[lane] = SHADOW_MASS;
         c->rank[lane] = 0.5F;
     }
@@ -82,5 +84,5 @@ void stroll_cast_shadows(Crowd *crowd)
     const Chunk *chunks = background->chunks.items;
     for (int32_t i = 0; i < background->mid_cells.count; i++)
         for (int32_t at = background->cells[background->mid_cells.items[i]].chunk; at != NO_CHUNK; at = chunks[at].next)
-            cast_from_chunk(crowd, &chunks[at]);
+            cast_from_chunk(crowd, at);
 }

@@ -6,6 +6,7 @@
 #include "crowd/orders.h"
 #include "crowd/placement.h"
 #include "crowd/routine.h"
+#include "crowd/stroll.h"
 #include "crowd/tiers.h"
 
 enum {
@@ -41,6 +42,7 @@ int32_t birth_give(Crowd *crowd, const Birth *birth, Vec2 at)
     crowd_report(crowd, slot, THRONG_EVENT_SPAWNED, NULL);
     if (birth->goal.type != PLACE_NONE) order_go(crowd, slot, &birth->goal, 0);
     else routine_start(crowd, slot);
+    stroll_set_off(crowd, slot);
     return slot;
 }
 
@@ -62,8 +64,9 @@ static bool waits_for_room(const Crowd *crowd, const Spawner *spawner, int32_t r
 }
 
 /* Returns how many of them found room. */
-static int32_t place_companions(Crowd *crowd, const Birth *birth, const Region *region, int32_t leader, int32_t count)
+static int32_t place_companions(Crowd *crowd, const Birth *birth, Placement *all, int32_t leader, int32_t count)
 {
+    const Region *region = all->region;
     const Place beside = {PLACE_POINT, .point = crowd_position(crowd, leader)};
     Placement placement = placement_begin(crowd, &beside, birth->profile, count + 1, birth_widest(birth),
                                           crowd_random_bits(crowd, leader));
@@ -74,6 +77,7 @@ static int32_t place_companions(Crowd *crowd, const Birth *birth, const Region *
                            (!region || region_area(region) == 0 || region_contains(region, spot));
         misses += !found;
         placed += found;
+        if (found) footprints_add(&all->prints, spot, birth_radius(crowd, birth));
         if (found) group_join(crowd, leader, birth_give(crowd, birth, spot));
     }
     return placed;
@@ -86,6 +90,7 @@ static int32_t place_all(Crowd *crowd, Spawner *spawner, const Birth *birth, int
     if (place->type == PLACE_NAME && !place_region(place)) return 0;
     const uint64_t seed = hash_mix(hash_mix(crowd->seed, spawner->name->hash), (uint64_t)crowd->tick);
     Placement placement = placement_begin(crowd, place, birth->profile, count, birth_widest(birth), seed);
+    placement_expect_many(&placement, count, birth_widest(birth), birth->tier);
     int32_t placed = 0;
     for (int32_t misses = 0; placed < count && misses < MOST_MISSES;) {
         Vec2 spot;
@@ -96,11 +101,12 @@ static int32_t place_all(Crowd *crowd, Spawner *spawner, const Birth *birth, int
         const int32_t drawn = flight_flies(&birth->profile->traits.flight) ? 1 : next_group_size(crowd, spawner);
         const int32_t size = min_int(drawn, most - placed);
         const int32_t leader = birth_give(crowd, birth, spot);
-        placed += 1 + (size > 1 ? place_companions(crowd, birth, placement.region, leader, size - 1) : 0);
+        placed += 1 + (size > 1 ? place_companions(crowd, birth, &placement, leader, size - 1) : 0);
         spawner->progress.groups += size == drawn; /* one that was cut short is still owed */
         spawner->progress.waited = 0;
         if (waits_for_room(crowd, spawner, most - placed)) break;
     }
+    placement_end(&placement);
     return placed;
 }
 

@@ -6,10 +6,14 @@
 
 /* A tick calls these in order: plan and publish on the calling thread, and work once for each task that plan returns,
  * on any threads. Plan stops after about `quota` strollers, and those left over wait for the next tick. */
-int32_t stroll_plan(Background *background, int32_t quota, bool *out_cut_short);
-void stroll_work(Crowd *crowd, int32_t task);
+int32_t stroll_plan(Crowd *crowd, int32_t quota, bool *out_cut_short);
+typedef void StrollWork(Crowd *crowd, int32_t task);
+WIDE_DECLARE(StrollWork, stroll_work);
 /* Appends the ids of those with news. */
 void stroll_publish(Crowd *crowd);
+
+/* For an agent that has just been given an order: spares a stroller the look at its record, if its field will do. */
+void stroll_set_off(Crowd *crowd, int32_t slot);
 
 /* The velocity nearest to that one whose segment touches no wall. */
 Vec2 stroll_clear_velocity(const Crowd *crowd, Vec2 from, Vec2 velocity, float radius);

@@ -1,133 +1,130 @@
 #include "crowd/stroll_step.h"
 
 #include "crowd/model.h"
+#include "crowd/stroll.h"
 
-static const float LEAST_PACE = 0.5F;  /* of their speed: flow then grows with density, so strollers cannot jam */
-static const float JOSTLING = 1.1F;    /* on the density, for the pace that others lose in avoiding each other */
-static const float UNHINDERED = 0.85F; /* people per m² below which pace_in_crowd is 1 */
-static const float SPREADING = 0.35F;  /* sideways share of the pace per person and m² of difference left to right */
-static const float MOST_DRIFT = 0.3F;  /* sideways share of the pace */
-static const float SWAY = 0.12F;       /* likewise, of a slow sway that keeps two from sharing a line for long */
-static const float STEADINESS = 0.3F;  /* share of the last velocity that is kept */
+static const float LOOK_STEP = 1;        /* m between two looks at the areas */
+static const float SAME_COURSE = 1e-4F;  /* the sine of an angle that is only rounding */
+static const float FACING = 0.99F;       /* the cosine of the angle within which it makes straight for something */
+static const float BRAKING_SECONDS = 1;  /* of its walk, before a point where it stops */
+static const float TRUSTED_SHARE = 0.1F; /* of the way to a point, that it follows a field between two reviews */
 
-static const float WIDEST_STREET = 20;   /* m */
-static const float LEAST_BERTH = 0.2F;   /* m between a body and the side of its street */
-static const float MOST_BERTH = 3;       /* m: with a wall on one side only, each keeps some distance up to this */
-static const float SIDESTEP_RATE = 0.4F; /* share of the way to its lane that a second covers */
-static const float LOOK_STEP = 1;        /* m between two looks at the field or the areas */
+enum {
+    LONGEST_COURSE = 8 * THRONG_TICKS_PER_SECOND,
+    FAR_OFF = 1 << 22 /* ticks; half of what a segment's timing holds */
+};
 
-enum { SPELL_TICKS = 128, MOST_BEND = FLOW_HEADINGS / 12 };
-
-static inline float density_at(const Background *background, Vec2 point)
+static uint32_t tick_after_walking(const Crowd *crowd, const Stroller *stroller, float metres, int32_t most)
 {
-    const float heads = background->crowding[plot_index(background, plot_of(background, point))];
-    return heads * background->plots_per_metre * background->plots_per_metre;
+    const float ticks = metres / (max_float(stroller->speed, WALKING_SPEED) * TICK_SECONDS);
+    return (uint32_t)crowd->tick + (uint32_t)clamp_float(ticks, 0, (float)most);
 }
 
-/* One so fast may have come near a cell whose plots another thread is counting. */
-static bool outruns_plots(const Background *background, const Renewal *renewal)
+static bool is_on_a_field(const Crowd *crowd, const Agent *agent)
 {
-    const float most = (PLOTS_PER_SIDE - 2) / (background->plots_per_metre * background_seconds(background));
-    return vec_dot(renewal->velocity, renewal->velocity) > most * most;
+    return agent->gait == GAIT_FIELD && agent->field != NO_FIELD && agent->status == THRONG_AGENT_MOVING &&
+           !crowd->tiers.frozen[THRONG_TIER_BACKGROUND];
 }
 
-static float pace_among_others(const Background *background, const Renewal *renewal, Vec2 heading)
+void stroll_set_off(Crowd *crowd, int32_t slot)
 {
-    if (outruns_plots(background, renewal)) return 1;
-    const float itself = background->plots_per_metre * background->plots_per_metre;
-    const float around = density_at(background, renewal->position) +
-                         density_at(background, vec_along(renewal->position, heading, 1 / background->plots_per_metre));
-    const float density = 0.5F * JOSTLING * (around - itself);
-    return density < UNHINDERED ? 1 : max_float(LEAST_PACE, pace_in_crowd(density));
+    const Agent *agent = &crowd->agents[slot];
+    if (agent->tier != THRONG_TIER_BACKGROUND || crowd_is_flying(crowd, slot) || !is_on_a_field(crowd, agent) ||
+        !target_is_region(agent->target) || agent->within > 0)
+        return;
+    Stroller *stroller = stroller_at(&crowd->background, crowd->lane_of[slot]);
+    stroller->field = agent->field;
+    stroller->review = (uint32_t)crowd->tick + FAR_OFF;
 }
 
-static bool has_limits(const AreaMask *mask) { return mask->only_count > 0 || mask->avoid_count > 0; }
-
-/* To a wall or to barred ground; `reach` if there is neither. */
-static float distance_to_side(const Level *level, const Renewal *renewal, Vec2 side, float reach)
+/* Metres that a field's headings can be followed by one who has to see for itself where to stop. */
+static float trusted_stretch(const Agent *agent, Vec2 from)
 {
-    const float open = reach * level_sweep(level, renewal->position, vec_along(renewal->position, side, reach), 0);
-    for (int32_t step = 1; has_limits(renewal->mask) && (float)step * LOOK_STEP < open; step++)
-        if (!level_allows(level, renewal->mask, vec_along(renewal->position, side, (float)step * LOOK_STEP)))
+    const Target *target = agent->target;
+    if (target->place.type == PLACE_POINT)
+        return TRUSTED_SHARE * (vec_distance(target->place.point, from) - agent->within);
+    if (!target_is_region(target) || !target->region) return 0;
+    return 0.5F * (vec_distance(region_nearest(target->region, from), from) - agent->within);
+}
+
+Aim stroll_consult(const Crowd *crowd, const Renewal *renewal)
+{
+    Stroller *stroller = renewal->stroller;
+    Agent *agent = &crowd->agents[stroller->slot];
+    const Walker walker = {agent, stroller->slot, renewal->position, renewal->velocity, stroller->radius,
+                           stroller->speed, 0};
+    Aim aim = aim_agent(crowd, &walker);
+    agent->steps++;
+    stroller->field = NO_FIELD;
+    stroller->review = (uint32_t)crowd->tick;
+    const bool on_headings = !aim.news && is_on_a_field(crowd, agent) &&
+                             flow_rough_code(&fields_maps(crowd->fields)[agent->field], renewal->position) < FLOW_HEADINGS;
+    if (aim.plain || on_headings) {
+        stroller->field = agent->field;
+        stroller->review = aim.plain ? stroller->review + FAR_OFF
+                                     : tick_after_walking(crowd, stroller, trusted_stretch(agent, walker.position), FAR_OFF);
+    }
+    aim.plain = on_headings;
+    return aim;
+}
+
+/* Nothing but its waking tick or a call of crowd_wake can give it cause to move. */
+static bool may_rest(const Crowd *crowd, const Agent *agent)
+{
+    if (agent->gaze == GAZE_AGENT) return false;
+    if (crowd->tiers.frozen[THRONG_TIER_BACKGROUND]) return true;
+    return !agent_is_walking(agent) && !agent->returning && agent->status != THRONG_AGENT_UNREACHABLE &&
+           !(agent->target && agent->target->place.type == PLACE_AGENT);
+}
+
+/* Metres from which on it has to look again; the segment that begins just before may go a step farther. */
+static float straight_stretch(const Crowd *crowd, const Renewal *renewal, Vec2 heading)
+{
+    const Stroller *stroller = renewal->stroller;
+    const Agent *agent = &crowd->agents[stroller->slot];
+    const Target *target = agent->target;
+    const float step = stroller->speed * background_seconds(&crowd->background);
+    const float braking = step + stroller->speed * BRAKING_SECONDS;
+    if (agent->gait == GAIT_TO_SPOT) return vec_distance(agent->spot, renewal->position) - braking;
+    if (agent->gait == GAIT_STRAIGHT && target->place.type == PLACE_POINT) {
+        const Walker walker = {.agent = &crowd->agents[stroller->slot], .radius = stroller->radius};
+        return vec_distance(target->place.point, renewal->position) - aim_crowd_radius(crowd, &walker) - braking;
+    }
+    if (agent->gait != GAIT_FIELD || !target_is_region(target) || !target->region || agent->within > 0) return 0;
+    const Vec2 door = region_nearest(target->region, renewal->position);
+    const float distance = vec_distance(door, renewal->position);
+    if (distance > 2 * FLOW_NEAR_METRES || vec_dot(vec_sub(door, renewal->position), heading) < FACING * distance)
+        return 0;
+    return region_contains(target->region, vec_along(door, heading, step)) ? distance : distance - step;
+}
+
+void stroll_hold_course(const Crowd *crowd, const Renewal *renewal, Vec2 wish, Vec2 velocity)
+{
+    Stroller *stroller = renewal->stroller;
+    const Agent *agent = &crowd->agents[stroller->slot];
+    if (agent->news || stroller->field != NO_FIELD) return;
+    if (vec_dot(velocity, velocity) == 0) {
+        if (!may_rest(crowd, agent)) return;
+        const uint32_t latest = (uint32_t)crowd->tick + FAR_OFF;
+        stroller->review = agent->wake_tick && tick_is_reached(agent->wake_tick, latest) ? agent->wake_tick : latest;
+    } else if (agent_is_walking(agent) && fabsf(vec_cross(wish, velocity)) < SAME_COURSE * vec_dot(wish, velocity)) {
+        const float metres = straight_stretch(crowd, renewal, vec_unit(velocity));
+        stroller->review = tick_after_walking(crowd, stroller, metres, LONGEST_COURSE);
+    }
+}
+
+bool stroll_has_limits(const Crowd *crowd, const Stroller *stroller)
+{
+    const AreaMask *mask = &crowd->profiles.by_id.items[stroller->profile]->mask;
+    return mask->only_count > 0 || mask->avoid_count > 0;
+}
+
+float stroll_distance_to_side(const Crowd *crowd, const Stroller *stroller, Vec2 from, Vec2 side)
+{
+    const AreaMask *mask = &crowd->profiles.by_id.items[stroller->profile]->mask;
+    const float open = WIDEST_STREET * level_sweep(crowd->level, from, vec_along(from, side, WIDEST_STREET), 0);
+    for (int32_t step = 1; stroll_has_limits(crowd, stroller) && (float)step * LOOK_STEP < open; step++)
+        if (!level_allows(crowd->level, mask, vec_along(from, side, (float)step * LOOK_STEP)))
             return ((float)step - 0.5F) * LOOK_STEP;
     return open;
-}
-
-/* Metres to the right. Fields draw everyone to the inside of each corner, so each has a lane of their own to go back
- * to.
- */
-static float offset_of_own_lane(const Level *level, const Renewal *renewal, Vec2 heading)
-{
-    const float share = hash_unit(hash_mix(1, (uint64_t)renewal->slot));
-    const float margin = renewal->radius + LEAST_BERTH;
-    const float left = distance_to_side(level, renewal, vec_scale(vec_right(heading), -1), WIDEST_STREET);
-    const float reach = max_float(WIDEST_STREET - left, margin + MOST_BERTH);
-    const float right = distance_to_side(level, renewal, vec_right(heading), reach);
-    if (left < WIDEST_STREET && right < reach) {
-        const float lanes = max_float(left + right - 2 * margin, 0);
-        return 0.5F * (right - left) + (share - 0.5F) * lanes;
-    }
-    const float berth = margin + share * MOST_BERTH;
-    return max_float(berth - left, 0) - max_float(berth - right, 0);
-}
-
-/* Sideways, as a share of the pace: to its lane in a street, and elsewhere away from the more crowded side. */
-static float drift_of(const Crowd *crowd, const Renewal *renewal, Vec2 heading, float speed)
-{
-    const Background *background = &crowd->background;
-    const uint64_t time = (uint64_t)crowd->tick + 37 * (uint64_t)renewal->slot;
-    if (time % SPELL_TICKS < (uint64_t)background->segment_ticks)
-        *renewal->sidestep = offset_of_own_lane(crowd->level, renewal, heading);
-    const float sway = SWAY * (2 * hash_unit(hash_mix((uint64_t)renewal->slot << 32U, time / SPELL_TICKS)) - 1);
-    if (*renewal->sidestep != 0) {
-        const float drift = clamp_float(SIDESTEP_RATE * *renewal->sidestep / speed, -MOST_DRIFT, MOST_DRIFT);
-        *renewal->sidestep -= drift * speed * background_seconds(background);
-        return drift;
-    }
-    if (outruns_plots(background, renewal)) return sway;
-    const Vec2 aside = vec_scale(vec_right(heading), 1 / background->plots_per_metre);
-    const float crowding = density_at(background, vec_sub(renewal->position, aside)) -
-                           density_at(background, vec_add(renewal->position, aside));
-    return clamp_float(SPREADING * crowding + sway, -MOST_DRIFT, MOST_DRIFT);
-}
-
-static bool field_runs_straight(const Renewal *renewal, Vec2 end, float length)
-{
-    const int32_t looks = (int32_t)(length / LOOK_STEP) + 1;
-    for (int32_t look = looks; look > 0; look--) {
-        const Vec2 point = look == looks ? end : vec_lerp(renewal->position, end, (float)look / (float)looks);
-        const int32_t code = flow_code(renewal->map, point);
-        const int32_t bend = code > renewal->code ? code - renewal->code : renewal->code - code;
-        if (code >= FLOW_HEADINGS || (bend > MOST_BEND && bend < FLOW_HEADINGS - MOST_BEND)) return false;
-    }
-    return true;
-}
-
-static bool is_clear(const Level *level, const Renewal *renewal, Vec2 end, float length)
-{
-    if (has_limits(renewal->mask) && !level_allows(level, renewal->mask, end)) return false;
-    if (*renewal->room > length) return true;
-    level_move(level, renewal->position, renewal->position, renewal->radius, renewal->room);
-    *renewal->room = min_float(*renewal->room, MOST_ROOM);
-    return *renewal->room > length || level_sweep(level, renewal->position, end, renewal->radius) == 1;
-}
-
-Vec2 stroll_step(const Crowd *crowd, const Renewal *renewal)
-{
-    const float pace = renewal->pace;
-    if (pace <= WALKING_SPEED) return vec(0, 0);
-    const Vec2 heading = renewal->heading;
-    const float speed = pace * pace_among_others(&crowd->background, renewal, heading);
-    const Vec2 onward = vec_scale(heading, speed);
-    if (!renewal->map) return stroll_trace(crowd, renewal, onward);
-
-    const float drift = drift_of(crowd, renewal, heading, speed);
-    Vec2 velocity = vec_scale(vec_along(onward, vec_right(onward), drift), 1 - 0.5F * drift * drift);
-    if (vec_dot(renewal->velocity, heading) > 0) velocity = vec_lerp(velocity, renewal->velocity, STEADINESS);
-    const float seconds = background_seconds(&crowd->background);
-    const Vec2 end = vec_along(renewal->position, velocity, seconds);
-    const float length = vec_length(velocity) * seconds;
-    if (field_runs_straight(renewal, end, pace * seconds) && is_clear(crowd->level, renewal, end, length))
-        return velocity;
-    return stroll_trace(crowd, renewal, onward);
 }

@@ -1,25 +1,27 @@
-/* A stroller's next segment: the one straight step that stands in for a stretch of its way. */
+/* A renewal, one stroller at a time: for those whom the kernel cannot serve from a field and the listed walls. */
 #ifndef THRONG_CROWD_STROLL_STEP_H
 #define THRONG_CROWD_STROLL_STEP_H
 
-#include "crowd/crowd.h"
+#include "crowd/aim.h"
 
 typedef struct Renewal {
+    Stroller *stroller;
     Vec2 position, velocity;
-    Vec2 heading; /* with `pace`, its wish */
-    float pace;
-    int32_t slot;
-    float radius;
-    const AreaMask *mask;
-    const FlowMap *map; /* NULL unless it is on a field's plain headings */
-    uint8_t code;       /* of that heading */
-    float *room, *sidestep;
+    float room; /* m that it can go in any direction, at least */
 } Renewal;
 
-/* Its velocity until the next renewal. */
-Vec2 stroll_step(const Crowd *crowd, const Renewal *renewal);
+/* Asks the agent's record what it wants. If the aim is plain, the stroller follows its field from now on. */
+Aim stroll_consult(const Crowd *crowd, const Renewal *renewal);
 
-/* For a way that bends or ends within the segment: walks it in short steps, as far as a straight line can follow. */
-Vec2 stroll_trace(const Crowd *crowd, const Renewal *renewal, Vec2 velocity);
+/* Its velocity until the next renewal, for a way that may bend or end within the segment: walks it in short steps, as
+ * far as a straight line can follow. */
+Vec2 stroll_trace(const Crowd *crowd, const Renewal *renewal, Vec2 wish);
+
+/* Puts off its next review for as long as it will surely go on as it does. */
+void stroll_hold_course(const Crowd *crowd, const Renewal *renewal, Vec2 wish, Vec2 velocity);
+
+bool stroll_has_limits(const Crowd *crowd, const Stroller *stroller);
+/* To a wall or to barred ground, and at most WIDEST_STREET. */
+float stroll_distance_to_side(const Crowd *crowd, const Stroller *stroller, Vec2 from, Vec2 side);
 
 #endif

@@ -94,22 +94,23 @@ static float distance_left(const Crowd *crowd, const Agent *agent, Vec2 from)
     return agent->gait == GAIT_STRAIGHT && aim_point(crowd, agent, &point) ? vec_distance(point, from) : INFINITY;
 }
 
-Vec2 stroll_trace(const Crowd *crowd, const Renewal *renewal, Vec2 velocity)
+Vec2 stroll_trace(const Crowd *crowd, const Renewal *renewal, Vec2 wish)
 {
-    Agent *agent = &crowd->agents[renewal->slot];
+    const Stroller *stroller = renewal->stroller;
+    Agent *agent = &crowd->agents[stroller->slot];
     const Vec2 from = renewal->position;
     const float seconds = background_seconds(&crowd->background);
-    const float speed = vec_length(velocity);
-    Tracer tracer = {crowd, agent, .walker = {agent, renewal->slot, from, velocity, renewal->radius, speed, 0}};
+    const float speed = vec_length(wish);
+    Tracer tracer = {crowd, agent, .walker = {agent, stroller->slot, from, wish, stroller->radius, speed, 0}};
     const bool has_way = agent->gait == GAIT_ROUTE ? journey_cursor(crowd, agent, &tracer.cursor)
                                                    : agent->gait == GAIT_FIELD && agent->field != NO_FIELD;
     if (!has_way) {
-        velocity = vec_limit(velocity, distance_left(crowd, agent, from) / seconds);
-        return *renewal->room > speed * seconds ? velocity
-                                                : stroll_clear_velocity(crowd, from, velocity, renewal->radius);
+        const Vec2 velocity = vec_limit(wish, distance_left(crowd, agent, from) / seconds);
+        return renewal->room > speed * seconds ? velocity
+                                                : stroll_clear_velocity(crowd, from, velocity, stroller->radius);
     }
     const int32_t steps = min_int((int32_t)(speed * seconds / STEP) + 1, MOST_STEPS);
     tracer.step_length = speed * seconds / (float)steps;
-    tracer.step = vec_scale(velocity, seconds / (float)steps);
+    tracer.step = vec_scale(wish, seconds / (float)steps);
     return vec_limit(vec_scale(vec_sub(end_of_trace(&tracer, steps), from), 1 / seconds), speed);
 }

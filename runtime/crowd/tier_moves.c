@@ -30,7 +30,7 @@ static void into_background(Crowd *crowd, int32_t slot)
 static void into_columns(Crowd *crowd, int32_t slot)
 {
     const Motion motion = crowd_motion(crowd, slot);
-    background_take(&crowd->background, slot, crowd->lane_of);
+    background_take(&crowd->background, crowd->lane_of[slot], crowd->lane_of);
     const int32_t lane = crowd_open_lane(crowd, slot, &motion);
     crowd->store.now.firmness[lane] = EASING_FIRMNESS;
 }

@@ -79,15 +79,15 @@ static bool is_nearest_focus(const Tiers *tiers, int32_t focus, Vec2 point)
     return true;
 }
 
-static bool list_stroller(void *context, const Chunk *chunk, int32_t i, Vec2 position)
+static bool list_stroller(void *context, const Stroller *stroller, Vec2 position)
 {
     const Scan *scan = context;
     Tiers *tiers = &scan->crowd->tiers;
     const float distance = scan->focus < 0 ? 0 : vec_distance(tiers->foci[scan->focus], position);
     if (scan->focus >= 0 && (distance > promote_reach(tiers) || !is_nearest_focus(tiers, scan->focus, position)))
         return true;
-    if (tier_fixed_for(&scan->crowd->agents[chunk->slot[i]]) != THRONG_TIER_AUTO) return true;
-    return ARRAY_PUSH(scan->crowd->memory, tiers->keys, sort_key(distance, chunk->slot[i])) &&
+    if (tier_fixed_for(&scan->crowd->agents[stroller->slot]) != THRONG_TIER_AUTO) return true;
+    return ARRAY_PUSH(scan->crowd->memory, tiers->keys, sort_key(distance, stroller->slot)) &&
            tiers->keys.count < scan->most;
 }
 

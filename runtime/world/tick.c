@@ -71,7 +71,7 @@ static void run_background_task(void *context, int32_t task, int32_t worker)
     const int32_t slow_tasks = field_tasks + world->clock.route_tasks;
     if (task < field_tasks) fields_work(world->crowd.fields, task);
     else if (task < slow_tasks) routes_work(world->crowd.routes, task - field_tasks);
-    else stroll_work(&world->crowd, task - slow_tasks);
+    else WIDE_PICK(world->simd, stroll_work)(&world->crowd, task - slow_tasks);
 }
 
 static void decide_flyers(void *context, int32_t task, int32_t worker)
@@ -103,7 +103,7 @@ static void plan_background(ThrongWorld *world)
     crowd->fields_lag = fields_pending(crowd->fields) > 0;
     clock->route_tasks = routes_plan(crowd->routes);
     bool cut_short;
-    clock->stroll_tasks = stroll_plan(&crowd->background, world->budget.quota, &cut_short);
+    clock->stroll_tasks = stroll_plan(crowd, world->budget.quota, &cut_short);
     world->budget.skipped += cut_short;
 }
 

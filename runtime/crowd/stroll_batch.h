@@ -1,0 +1,101 @@
+/* The strollers of one cell, or some chunks of them, as the columns that the passes of a renewal work on. */
+#ifndef THRONG_CROWD_STROLL_BATCH_H
+#define THRONG_CROWD_STROLL_BATCH_H
+
+#include "base/wide_records.h"
+#include "crowd/crowd.h"
+
+enum { BATCH_CHUNKS = 8, BATCH = BATCH_CHUNKS * CHUNK_SIZE };
+
+/* Beside a field's codes. */
+enum { CODE_HOLDING = 256 /* its course, or its place */, CODE_OWN /* its record has given it a wish */ };
+
+/* Lanes of a batch. There is room past the last, so that a block of them can be added or read without a branch. */
+typedef struct LaneList {
+    int32_t count;
+    uint8_t lanes[BATCH + LANES];
+} LaneList;
+
+typedef struct Batch {
+    _Alignas(Wide) float x[BATCH];
+    float y[BATCH];
+    float old_vx[BATCH], old_vy[BATCH], old_speed[BATCH], old_heading[BATCH];
+    float stride[BATCH], sidestep[BATCH], radius[BATCH];
+    float pace[BATCH];                 /* that it wants, and then that the crowd allows */
+    float way_x[BATCH], way_y[BATCH];  /* a unit vector */
+    float vx[BATCH], vy[BATCH];        /* of the new segment */
+    float facing[BATCH];               /* should it stand */
+    float slowing[BATCH];              /* the share of its pace that the crowd allows */
+    int32_t slot[BATCH], field[BATCH]; /* as in Stroller */
+    int32_t plot[BATCH];               /* in the cell, or the nearest */
+    int32_t code[BATCH];
+    int32_t ground[BATCH]; /* what its plot is like; see stroll_wide.c */
+    uint8_t strays[BATCH / LANES], due[BATCH / LANES]; /* bits: outside the cell, and up for review */
+
+    int32_t count;
+    const Crowd *crowd;
+    const FlowMap *maps;
+    const Vicinity *vicinity;
+    int32_t cell;
+    Box box; /* of the cell */
+    float seconds;
+    RenewedChunk *chunks;
+    LaneList walled; /* whose step has to be checked */
+    LaneList traced; /* whose way has to be traced */
+} Batch;
+
+/* Measures the street that each is in, and sets the sidestep to a lane of its own. */
+typedef void BatchPass(Batch *batch);
+BatchPass WIDE_NAME(stroll_find_lanes);
+/* Slides the walled along their walls, and hands on to the traced those for whom that is not enough. */
+BatchPass WIDE_NAME(stroll_keep_off_walls);
+
+WIDE_INLINE Stroller *batch_stroller(const Batch *batch, int32_t lane)
+{
+    return strollers_of(&batch->crowd->background, batch->chunks[lane / CHUNK_SIZE].chunk) + lane % CHUNK_SIZE;
+}
+
+WIDE_INLINE Vec2 batch_position(const Batch *batch, int32_t lane) { return vec(batch->x[lane], batch->y[lane]); }
+
+/* A bit for each lane of that block that holds somebody. */
+WIDE_INLINE uint32_t batch_lanes(const Batch *batch, int32_t first)
+{
+    return (1U << (uint32_t)min_int(batch->count - first, LANES)) - 1;
+}
+
+WIDE_INLINE void list_add(LaneList *list, int32_t lane) { list->lanes[list->count++] = (uint8_t)lane; }
+
+/* Adds the lanes of a block that have their bit set. */
+WIDE_INLINE void list_add_block(LaneList *list, int32_t first, uint32_t bits)
+{
+    /* For each value of four bits, the numbers of those that are set, a byte each; and how many there are. */
+    static const uint8_t SET[16][4] = {{0},    {0},       {1},       {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+                                       {3},    {0, 3},    {1, 3},    {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t COUNTS[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    int32_t count = list->count;
+    for (uint32_t half = 0; half < LANES; half += 4) {
+        uint32_t lanes;
+        memcpy(&lanes, SET[bits >> half & 15U], sizeof lanes);
+        lanes += ((uint32_t)first + half) * 0x01010101U;
+        memcpy(&list->lanes[count], &lanes, sizeof lanes);
+        count += COUNTS[bits >> half & 15U];
+    }
+    list->count = count;
+}
+
+static inline bool code_is_a_side(int32_t code) { return code >= CODE_SIDE && code < CODE_LINK; }
+
+/* Where one heading will not do for the whole cell, but somebody who is on course can carry on. */
+static inline bool code_is_rough(int32_t code) { return code_is_a_side(code) || code == CODE_BLOCKED; }
+
+/* Whether a field's code leads on the way that somebody is going. */
+static inline bool code_agrees(const Crowd *crowd, int32_t code, Vec2 way)
+{
+    static const float LEAST_COSINE = 0.7F;
+    static const float LEAST_SIDE_COSINE = 0.25F;
+    if (code < FLOW_HEADINGS) return vec_dot(crowd->flow_headings[code], way) > LEAST_COSINE;
+    const int32_t side = code - CODE_SIDE;
+    return code_is_a_side(code) && vec_dot(crowd->flow_headings[side * (FLOW_HEADINGS / 4)], way) > LEAST_SIDE_COSINE;
+}
+
+#endif
