@@ -674,6 +674,8 @@ typedef struct ThrongViewDef {
     bool sort_y;
     double x, y, w, h;
     double alpha;
+    struct ThrongInstance *buffer;
+    int32_t capacity;
 } ThrongViewDef;
 typedef struct ThrongInstance {
     double id;

@@ -18,51 +18,66 @@ static const Saved LAYOUT[] = {
 
 static const Saved EXTREMES[] = {SAVED_IN(Background, widest, 0, 5.001), SAVED_IN(Background, fastest, 0, 200)};
 
-static const Saved STROLLER[] = {
-    SAVED_POINT(Stroller, origin),
-    SAVED_IN(Stroller, velocity, -1e3, 1e3),
-    SAVED_IN(Stroller, stride, -1e8, 1e8),
-    SAVED_IN(Stroller, heading, -1e3, 1e3),
-    SAVED_IN(Stroller, turn, -1e3, 1e3),
-    SAVED(Stroller, start),
-    SAVED(Stroller, slot),
-    SAVED(Stroller, guide),
-    SAVED_IN(Stroller, speed, 0, 200),
-    SAVED(Stroller, room),
-    SAVED_IN(Stroller, sidestep, -1e3, 1e3),
+typedef struct Walk {
+    Stroller stroller;
+    Segment segment;
+} Walk;
+
+static const Saved WALK[] = {
+    SAVED_AS("origin", Walk, segment.origin, -MOST_METRES, MOST_METRES),
+    SAVED_AS("velocity", Walk, segment.velocity, -1e3, 1e3),
+    SAVED_AS("stride", Walk, segment.stride, -1e8, 1e8),
+    SAVED_AS("heading", Walk, segment.heading, -1e3, 1e3),
+    SAVED_AS("sidestep", Walk, segment.sidestep, -1e3, 1e3),
+    SAVED_AS("timing", Walk, segment.timing, 0, 0),
+    SAVED_AS("slot", Walk, stroller.slot, 0, 0),
+    SAVED_AS("speed", Walk, stroller.speed, 0, 200),
+    SAVED_AS("field", Walk, stroller.field, 0, 0),
+    SAVED_AS("review", Walk, stroller.review, 0, 0),
 };
 
-static Stroller chunk_stroller(const Chunk *chunk, int32_t i)
-{
-    const Segments *s = &chunk->segments[chunk->current];
-    return (Stroller){{s->x[i], s->y[i]}, segment_velocity(s, i), s->stride[i], s->heading[i], s->turn[i], s->start[i],
-                      chunk->slot[i], chunk->guide[i], .speed = chunk->speed[i], .room = chunk->room[i], chunk->sidestep[i]};
-}
+static const Saved REST[] = {SAVED(Cell, rests), SAVED(Cell, review)};
 
 /* A cell's first chunk was filled last. */
-static void list_strollers(const Background *background, Stroller *strollers)
+static void list_walks(const Background *background, Walk *walks)
 {
     const Chunk *chunks = background->chunks.items;
     for (int32_t cell = 0; cell < background->columns * background->rows; cell++) {
-        strollers += background->cells[cell].count;
-        Stroller *next = strollers;
+        walks += background->cells[cell].count;
+        Walk *next = walks;
         for (int32_t at = background->cells[cell].chunk; at != NO_CHUNK; at = chunks[at].next)
-            for (int32_t i = chunks[at].count; i-- > 0;) *--next = chunk_stroller(&chunks[at], i);
+            for (int32_t i = chunks[at].count; i-- > 0;)
+                *--next = (Walk){strollers_of(background, at)[i], segments_of(background, at)[i]};
     }
 }
 
-static void put_back(Archive *archive, Crowd *crowd, Stroller *stroller)
+static void put_back(Archive *archive, Crowd *crowd, Walk *walk)
 {
+    Stroller *stroller = &walk->stroller;
     const Agent *agent = agent_to_store(archive, crowd, stroller->slot);
-    if (!agent ||
-        !archive_require(archive,
-                         agent->tier == THRONG_TIER_BACKGROUND && !agent->body && (int32_t)((uint32_t)crowd->tick - stroller->start) >= 0 &&
-                             (stroller->guide == GUIDE_ORDER || stroller->guide == agent->field),
-                         "the stroller of slot %d is at odds with its record", stroller->slot))
+    if (!agent || !archive_require(archive,
+                                   agent->tier == THRONG_TIER_BACKGROUND && !agent->body &&
+                                       (stroller->field == NO_FIELD || stroller->field == agent->field),
+                                   "the stroller of slot %d is at odds with its record", stroller->slot))
         return;
+    stroller->generation = crowd->generations[stroller->slot];
     stroller->profile = agent->profile->id;
     stroller->radius = agent_radius(agent);
-    background_put(&crowd->background, stroller, crowd->lane_of);
+    background_put(&crowd->background, stroller, &walk->segment, crowd->lane_of);
+}
+
+static void archive_rest(Archive *archive, Background *background)
+{
+    const int32_t count = background->columns * background->rows;
+    Cell *cells = SCRATCH(archive, Cell, count);
+    if (cells && !archive->loading) memcpy(cells, background->cells, (size_t)count * sizeof *cells);
+    archive_open(archive, "cells");
+    ARCHIVE_RECORDS(archive, cells, count, REST);
+    archive_close(archive);
+    for (int32_t i = 0; cells && i < count && archive_loaded(archive); i++) {
+        background->cells[i].rests = cells[i].rests;
+        background->cells[i].review = cells[i].review;
+    }
 }
 
 /* The cells were laid out over the bounds of their day. */
@@ -99,14 +114,15 @@ void background_archive(Archive *archive, Crowd *crowd)
     ARCHIVE_VALUE(archive, "laid_out", laid_out, 0, 0);
     if (archive_require(archive, laid_out || count == 0, "it has strollers but no cells") && laid_out) {
         archive_layout(archive, crowd, count);
-        Stroller *strollers = SCRATCH(archive, Stroller, count);
-        if (strollers && !archive->loading) list_strollers(background, strollers);
+        Walk *walks = SCRATCH(archive, Walk, count);
+        if (walks && !archive->loading) list_walks(background, walks);
         archive_open(archive, "strollers");
-        ARCHIVE_RECORDS(archive, strollers, count, STROLLER);
-        for (int32_t i = 0; strollers && i < count && archive_loaded(archive); i++) put_back(archive, crowd, &strollers[i]);
+        ARCHIVE_RECORDS(archive, walks, count, WALK);
+        for (int32_t i = 0; walks && i < count && archive_loaded(archive); i++) put_back(archive, crowd, &walks[i]);
         archive_close(archive);
         ARCHIVE_RECORD(archive, background, EXTREMES);
         archive_plots(archive, background);
+        archive_rest(archive, background);
     }
     archive_close(archive);
 }

@@ -22,6 +22,7 @@ bool crowd_init(Crowd *crowd, Memory *memory, uint64_t seed)
     for (int code = 0; code < FLOW_HEADINGS; code++)
         crowd->flow_headings[code] = vec_from_angle((float)code * (2 * PI / FLOW_HEADINGS));
     if (!profiles_init(&crowd->profiles, memory) || !crowd_reserve(crowd, 1, THRONG_TIER_MID)) return false;
+    memset(crowd->agents, 0, (size_t)crowd->slot_capacity * sizeof(Agent));
     crowd->lane_of[crowd->slot_count++] = NO_LANE;
     return true;
 }
@@ -74,7 +75,7 @@ void crowd_free(Crowd *crowd)
 /* Rows list their news by lane, and then everybody's may be gathered. */
 static bool reserve_news(Crowd *crowd, int32_t population)
 {
-    return ARRAY_RESERVE(crowd->memory, crowd->newsworthy, max_int(population, crowd->store.capacity));
+    return ARRAY_EXTEND(crowd->memory, crowd->newsworthy, max_int(population, crowd->store.capacity));
 }
 
 bool crowd_cover(Crowd *crowd, Box bounds)
@@ -95,10 +96,10 @@ bool crowd_reserve_slots(Crowd *crowd, int32_t needed)
 {
     if (needed <= crowd->slot_capacity) return true;
     int32_t grown[4] = {crowd->slot_capacity, crowd->slot_capacity, crowd->slot_capacity, crowd->slot_capacity};
-    if (!memory_reserve(crowd->memory, &crowd->agents, &grown[0], needed, sizeof(Agent)) ||
+    if (!memory_extend(crowd->memory, &crowd->agents, &grown[0], needed, sizeof(Agent)) ||
         !memory_reserve(crowd->memory, &crowd->lane_of, &grown[1], needed, sizeof(int32_t)) ||
         !memory_reserve(crowd->memory, &crowd->generations, &grown[2], needed, sizeof(uint32_t)) ||
-        !memory_reserve(crowd->memory, &crowd->free_slots, &grown[3], needed, sizeof(int32_t)))
+        !memory_extend(crowd->memory, &crowd->free_slots, &grown[3], needed, sizeof(int32_t)))
         return false;
     crowd->slot_capacity = grown[0];
     return true;

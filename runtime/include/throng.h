@@ -925,7 +925,7 @@ THRONG_API int32_t throng_world_event_count(ThrongWorld *world);
 
 /* Takes the events queued since the last call: oldest first. A tick reports those who spawned, and
  * then the rest in id order.
- * The array is the world's, and lasts until the next call to this function. */
+ * The array is the view's buffer or else the world's, which lasts until the next call to this function. */
 THRONG_API const ThrongEvent *throng_world_events(ThrongWorld *world, int32_t *out_count);
 
 /* ---- Scripts: what a host needs in order to run them ---- */
@@ -963,6 +963,8 @@ typedef struct ThrongViewDef {
     bool sort_y; /* top to bottom, for depth */
     double x, y, w, h;
     double alpha; /* 0 is the tick before last and 1 the last; negative, the default, follows the clock */
+    struct ThrongInstance *buffer; /* if it has room for them, the records are written here and not copied later */
+    int32_t capacity;              /* of the buffer, in records */
 } ThrongViewDef;
 
 typedef struct ThrongInstance {

@@ -89,8 +89,9 @@ ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *vie
     if (view) TRY(def_read(&def, sizeof def, view, 0, &world->error));
     Sitting sitting = {.crowd = &world->crowd};
     TRY(read_view(world, &def, &sitting));
-    ThrongInstance *buffer = NULL;
-    const int32_t capacity = 0;
+    TRY(check_number(&world->error, "capacity", def.capacity, 0, INFINITY));
+    ThrongInstance *buffer = def.buffer;
+    const int32_t capacity = buffer ? def.capacity : 0;
 
     if (!portray(world, &sitting, buffer, def.sort_y || world->playbacks.running.count > 0 ? 0 : capacity) ||
         (def.sort_y && sitting.count > 0 && !sort_by_y(world, &sitting, buffer, capacity)))

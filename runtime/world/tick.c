@@ -10,6 +10,8 @@
 #include "crowd/spawner.h"
 #include "crowd/stroll.h"
 #include "crowd/tiers.h"
+#include "level/level_save.h"
+#include "navmesh/routes_save.h"
 #include "steering/flight.h"
 #include "steering/steering.h"
 #include "world/districts.h"
@@ -92,6 +94,7 @@ static void plan_background(ThrongWorld *world)
     Crowd *crowd = &world->crowd;
     Clock *clock = &world->clock;
     level_tick(crowd->level);
+    if (level_history_is_long(crowd->level)) fields_prune_history(crowd->fields, routes_oldest_version(crowd->routes));
     steering_admit(crowd);
     if (crowd->tick == 0) {
         orders_prepare(crowd);
