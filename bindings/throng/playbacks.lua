@@ -60,7 +60,7 @@ function World:play(recording, options)
   local status = lib.throng_world_play(self._handle, recordings.handle(opened, "world:play:"), def, id)
   if opened ~= recording then opened:close() end
   core.check(self, "world:play:", status)
-  return setmetatable({ seconds = opened.seconds, _world = self, _id = id[0] }, Playback)
+  return setmetatable({ seconds = opened.seconds, _world = self, _id = id[0] }, Playback), nil
 end
 
 --- Reads it into `def`.

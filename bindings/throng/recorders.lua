@@ -70,7 +70,7 @@ function World:record(options)
   end
   local message = mishap(self, "world:record:", lib.throng_world_record(handle, def, id))
   if message then return nil, message end
-  return setmetatable({ _world = self, _id = id[0] }, Recorder)
+  return setmetatable({ _world = self, _id = id[0] }, Recorder), nil
 end
 
 ---@private

@@ -72,7 +72,7 @@ function recordings.open(source)
   if lib.throng_recording_open(def, opened, message, MESSAGE_BYTES) ~= 0 then
     return nil, ("%s: %s"):format(name, ffi.string(message))
   end
-  return describe(ffi.gc(opened[0], lib.throng_recording_close))
+  return describe(ffi.gc(opened[0], lib.throng_recording_close)), nil
 end
 
 ---@param recording any

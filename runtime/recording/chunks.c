@@ -8,14 +8,28 @@ void checksums_init(Checksums *checksums)
     for (uint32_t byte = 0; byte < 256; byte++) {
         uint32_t remainder = byte;
         for (int32_t bit = 0; bit < 8; bit++) remainder = remainder >> 1U ^ (remainder & 1U ? 0xEDB88320U : 0);
-        checksums->table[byte] = remainder;
+        checksums->tables[0][byte] = remainder;
+    }
+    for (int32_t after = 1; after < 8; after++) {
+        for (int32_t byte = 0; byte < 256; byte++) {
+            const uint32_t before = checksums->tables[after - 1][byte];
+            checksums->tables[after][byte] = before >> 8U ^ checksums->tables[0][before & 255U];
+        }
     }
 }
 
 uint32_t checksum_of(const Checksums *checksums, const uint8_t *bytes, size_t count)
 {
     uint32_t remainder = UINT32_MAX;
-    for (size_t i = 0; i < count; i++) remainder = remainder >> 8U ^ checksums->table[(remainder ^ bytes[i]) & 255U];
+    for (; count >= 8; bytes += 8, count -= 8) {
+        uint32_t next = 0;
+#pragma GCC unroll 8
+        for (uint32_t i = 0; i < 8; i++)
+            next ^= checksums->tables[7 - i][(i < 4 ? remainder >> 8 * i & 255U : 0) ^ bytes[i]];
+        remainder = next;
+    }
+    for (size_t i = 0; i < count; i++)
+        remainder = remainder >> 8U ^ checksums->tables[0][(remainder ^ bytes[i]) & 255U];
     return ~remainder;
 }
 

@@ -19,7 +19,7 @@ enum {
 
 /* The CRC-32 of zlib and PNG. */
 typedef struct Checksums {
-    uint32_t table[256];
+    uint32_t tables[8][256]; /* for a byte that is followed by so many others */
 } Checksums;
 
 void checksums_init(Checksums *checksums);

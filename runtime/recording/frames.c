@@ -15,16 +15,12 @@ enum {
 
 static const Sample NOBODY = {0};
 
-int32_t channel_wrap(Channel channel, uint32_t number)
-{
-    if (channel < CHANNEL_PHASE || channel > CHANNEL_BANK) return (int32_t)number;
-    const uint32_t turn = channel == CHANNEL_PHASE ? PHASE_STEPS : ANGLE_STEPS;
-    return (int32_t)((number + turn / 2) & (turn - 1)) - (int32_t)(turn / 2);
-}
-
 static int32_t in_steps(float value, double steps)
 {
-    return (int32_t)fmin(fmax(floor(value * steps + 0.5), -MOST_REACH), MOST_REACH);
+    const double scaled = value * steps;
+    return fabs(scaled) < MOST_REACH ? (int32_t)(scaled + copysign(0.5, scaled))
+           : scaled < 0              ? -MOST_REACH
+                                     : MOST_REACH;
 }
 
 Sample sample_of(const ThrongInstance *instance, int32_t kind)
@@ -68,6 +64,7 @@ static void put_motion(Output *output, const Sample *before, Sample *sample)
     if (!start) return;
     uint8_t *at = start + 1;
     uint32_t surprises = 0;
+#pragma GCC unroll 7
     for (Channel channel = 0; channel < CHANNEL_COUNT; channel++) {
         const int32_t miss = channel_wrap(channel, (uint32_t)sample->values[channel] - expected_value(before, channel));
         if (miss == 0) continue;
@@ -84,6 +81,7 @@ static void take_motion(Input *input, const Sample *before, Sample *sample)
     const uint32_t surprises = take_byte(input);
     if (surprises >> (uint32_t)CHANNEL_COUNT) input_refuse(input, "someone moves in an unknown channel");
     int32_t *values = sample->values;
+#pragma GCC unroll 7
     for (Channel channel = 0; channel < CHANNEL_COUNT; channel++) {
         const uint32_t code = surprises >> channel & 1U ? take_varint(input) : 0;
         values[channel] = channel_wrap(channel, expected_value(before, channel) + (code >> 1U ^ (0U - (code & 1U))));

@@ -47,7 +47,12 @@ static inline uint64_t sample_id(const Sample *sample)
 }
 
 /* The value that a channel holds for a number: those that go round keep to one turn, about zero. */
-int32_t channel_wrap(Channel channel, uint32_t number);
+static inline int32_t channel_wrap(Channel channel, uint32_t number)
+{
+    if (channel < CHANNEL_PHASE || channel > CHANNEL_BANK) return (int32_t)number;
+    const uint32_t turn = channel == CHANNEL_PHASE ? PHASE_STEPS : ANGLE_STEPS;
+    return (int32_t)((number + turn / 2) & (turn - 1)) - (int32_t)(turn / 2);
+}
 
 /* `instance` is in metres from the origin. */
 Sample sample_of(const ThrongInstance *instance, int32_t kind);

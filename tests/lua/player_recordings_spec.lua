@@ -8,7 +8,8 @@ local throng = require "throng"
 local SCENE = [[local t = require "throng"
 return { title = "Crossing", size = { 640, 320 }, meter = 32, kinds = { walker = { speed = 20 } },
   obstacles = { gate = t.rect(300, 10, 60, 60) }, timers = { opening = { after = 5 } },
-  look = { ground = "grass", kinds = { walker = { color = 0xff0000 } }, props = { { type = "tree", shape = t.circle(99, 60, 40) } } },
+  look = { ground = "grass", kinds = { walker = { color = 0xff0000 } },
+    props = { { type = "tree", shape = t.circle(99, 60, 40) } } },
   on = { opening = function(world) world:open("gate") end },
   start = function(world) world:spawn { kind = "walker", at = { 32, 160 }, goal = { 600, 160 } } end,
   update = function(world)

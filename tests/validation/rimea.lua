@@ -107,7 +107,7 @@ local function large_room(kind, seed, quick)
   return two / four >= 1.6 and two / four <= 2.4, ("%.0f s and %.0f s: %.2f times"):format(four, two, two / four)
 end
 
---- Six rooms on each side of a corridor. The main exit leaves it northward in the middle, and the other at its east end.
+--- Six rooms on each side of a corridor. The main exit is to the north in its middle, and the other at its east end.
 local function assigned_exits(kind, seed)
   local obstacles, rooms = { rect(9, 6.2, 1.2, 5) }, {}
   for column = 0, 5 do

@@ -54,7 +54,9 @@ local function pause(window, replay)
   end
 end
 
----@type { keys: string[], help: string, act: fun(window: table, replay: throng.Replay, camera: throng.player.Camera) }[]
+---@alias throng.replay.Act fun(window: table, replay: throng.Replay, camera: throng.player.Camera)
+
+---@type { keys: string[], help: string, act: throng.replay.Act }[]
 local COMMANDS = {
   { keys = { "Space" }, help = "pause; at the end, play again", act = pause },
   { keys = { "Left" }, help = "5 seconds back", act = by(-LEAP) },
