@@ -49,9 +49,10 @@ function Session.open(file, options)
     if not session.live then error(message, 0) end
     io.stderr:write("throng: ", message, "\n")
   end
-  local watch = not (options.headless or options.scene)
+  local given = type(options.scene) == "table" and options.scene -- among a verb's arguments, it is the path
+  local watch = not (options.headless or given)
   local settings = { threads = options.threads, seed = options.seed, watch = watch, on_error = on_error }
-  session.world = blaming("", function() return throng.world(options.scene or file, settings) end)
+  session.world = blaming("", function() return throng.world(given or file, settings) end)
   session:follow_scene()
   session.world:on("reloaded", function() session:follow_scene() end)
   return session
