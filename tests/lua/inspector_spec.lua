@@ -114,6 +114,18 @@ describe("the player's", function()
       assert.equal(10, report.view.x, "the drag did not reach the level")
     end)
 
+    it("opens clear of whoever is clicked, and under the error of a script that has failed", function()
+      local body = GUARD:gsub("at = { 3, 3 }", 'at = { 15, 5 }, behavior = function() error("lost my halberd") end')
+      local report =
+        desk.play(body, "click 600 200; ticks 9; xdotool key F12", { size = SIZE, ending = CLOSING_A_PANEL })
+      local pixel = desk.picture("scene-1.png")
+      assert.near(10 + (600 - 380) / 40, report.view.x, 0.05)
+      assert.equal(400, count_pixels(pixel, 0xa51d1d, 700, 2, 719, 21))
+      assert.is_true(is_panel(pixel(445, 50)) and not is_panel(pixel(445, 39)))
+      assert.is_true(count_pixels(pixel, 0xff7b6b, 500, 200, 790, 230) > 50, "the script's row is in alarm")
+      assert.matches("scene.lua:4: lost my halberd", desk.read("err"), 1, true)
+    end)
+
     it("opens and shuts a door, and closes when its agent is gone", function()
       local body = GUARD .. [[, obstacles = { gate = t.rect(6, 6, 0.1, 3) }]]
       local log =

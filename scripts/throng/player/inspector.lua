@@ -128,7 +128,7 @@ function Inspector:gauge(label, share, rgb, figure)
   local length = self.right - (FIGURE_COLUMN + KNOB) * density - left
   hud:write(label, self.left, y, color.BRIGHT, (BAR_COLUMN - KNOB - 2) * density)
   hud.screen:fill(left, y - 2 * density, length, 4 * density, TRACK)
-  hud.screen:fill(left, y - 2 * density, length * math.min(share, 1), 4 * density, rgb)
+  if length * share >= 1 then hud.screen:fill(left, y - 2 * density, length * math.min(share, 1), 4 * density, rgb) end
   hud:write(figure, self.right - hud:measure(figure, color.DIM), y, color.DIM)
   return left, length, y
 end

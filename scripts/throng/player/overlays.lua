@@ -104,6 +104,12 @@ function Overlays:draw_marks(names, view, unit, labels, showing)
   end
 end
 
+---@param agent? throng.Agent
+---@return boolean
+local function follows_field(agent)
+  return agent ~= nil and (agent:order().guidance == "field" or agent:get("steering").follow_flow ~= nil)
+end
+
 --- The one that may lie under the people.
 ---@param camera throng.player.Camera
 function Overlays:draw_density(camera)
@@ -119,7 +125,7 @@ function Overlays:draw(camera, alpha, selected, alone)
   view.alpha = alpha
   for _, name in ipairs(throng.overlays.names) do
     -- There is only room for one field and one mesh, so they are those of whoever is inspected.
-    view.agent = (alone or name == "flow" or name == "navmesh") and selected or nil
+    view.agent = (alone or name == "navmesh" or (name == "flow" and follows_field(selected))) and selected or nil
     if self.shown[name] and name ~= "timing" and name ~= "density" then
       self:draw_marks(name, view, camera:unit(), labels, self.shown[name])
     end

@@ -11,12 +11,23 @@ local Pointer = {}
 Pointer.__index = Pointer
 
 Pointer.ZOOM_STEP = 1.25
-local CLICK_TRAVEL, NEAR, FAR = 4, 2, 9 -- points
+local CLICK_TRAVEL, NEAR, FAR, CLEARANCE = 4, 2, 9, 60 -- points
 
 ---@param world throng.World
 ---@param viewer throng.player.Viewer
 ---@return throng.player.Pointer
 function Pointer.new(world, viewer) return setmetatable({ world = world, viewer = viewer }, Pointer) end
+
+--- Moves the view if the panel would open over them.
+---@private
+---@param agent? throng.Agent
+---@param pixel_x number
+function Pointer:inspect(agent, pixel_x)
+  local camera, inspector = self.viewer.camera, self.viewer.inspector
+  inspector:select(agent)
+  local last_clear = camera.width - inspector:width() - CLEARANCE * self.viewer.hud:density()
+  if agent and last_clear > 0 and pixel_x > last_clear then camera:pan(last_clear - pixel_x, 0) end
+end
 
 --- A person who is hit comes first, then a door, and then a person who is nearly hit.
 ---@private
@@ -30,7 +41,7 @@ function Pointer:click(pixel_x, pixel_y, button)
   if button ~= "left" then return end
   local agent = picking.agent(world, x, y, NEAR * point)
   local door = not agent and picking.door(world, viewer.level, x, y, CLICK_TRAVEL * point)
-  if not door then return viewer.inspector:select(agent or picking.agent(world, x, y, FAR * point)) end
+  if not door then return self:inspect(agent or picking.agent(world, x, y, FAR * point), pixel_x) end
   world[door.open and "shut" or "open"](world, door.name)
   viewer.hud:notify(("%s is %s"):format(door.name, door.open and "shut" or "open"))
 end

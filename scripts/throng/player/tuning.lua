@@ -95,7 +95,7 @@ function Tuning.new(world, agent)
   local name, steering = agent:kind(), agent:get("steering")
   local kind = name and world:kind(name)
   local tuning = { world = world, kind = kind and name, peers = { agent }, own = {}, set = {}, fallbacks = {} }
-  tuning.title = kind and "Tune every " .. name or "Tune this agent"
+  tuning.title = kind and "Tune kinds" .. source.index(name) or "Tune this agent"
   for _, dial in ipairs(TRAITS) do
     tuning.fallbacks[dial.key] = agent:get(dial.key)
     tuning.own[dial.key] = not kind and tuning.fallbacks[dial.key] or nil
@@ -150,7 +150,8 @@ function Tuning:dials()
       local most = (dial.key == "radius" and 5 or dial.behavior and dial.length and 10 or 50) * unit
       scaled.high = math.min(math.max(scaled.high, 2 * middle_of(self:value(dial, written))), most)
     end
-    local words = type(value) == "table" and ("%.3g–%.3g"):format(value[1], value[2]) or ("%.3g"):format(value)
+    local words = type(value) == "table" and ("%.3g–%.3g"):format(rounded(value[1]), rounded(value[2]))
+      or ("%.3g"):format(value)
     local share = (middle_of(value) - scaled.low) / (scaled.high - scaled.low)
     dials[#dials + 1] = { dial = scaled, share = math.min(math.max(share, 0), 1), words = words }
   end

@@ -151,7 +151,7 @@ function Viewer:draw_selection(agent, alpha)
   local x, y = self.camera:from_scene((alpha == 1 and agent.position or agent.drawn)(agent))
   local radius = agent:get("radius") * self.camera:unit() * 1.3 + 4 * self.hud:density()
   self.hud:disc(x, y, radius, color.PANEL, 4.5)
-  self.hud:disc(x, y, radius, color.ACCENT, 2.2)
+  self.hud:disc(x, y, radius, color.WHITE, 2.2)
 end
 
 ---@private
