@@ -36,11 +36,13 @@ end
 ---@return number people a square metre around it
 local function density_at(track, world) return world:density(track.x * world:meter(), track.y * world:meter()) end
 
---- Whether separation has others to push it from.
+--- Whether separation may be what turns it: it has no target, or has others about it.
 ---@param track throng.checker.Track
 ---@param world throng.World
 ---@return boolean
-local function is_nudged(track, world) return track:uses(SEPARATION) and density_at(track, world) > 2 * ALONE end
+local function is_nudged(track, world)
+  return track:uses(SEPARATION) and (not track.has_target or density_at(track, world) > ALONE)
+end
 
 -- ---- Oscillation ----
 

@@ -54,7 +54,8 @@ local function send(copy, errand, changes)
     areas = not changes.anywhere and errand.areas or nil,
     avoid_areas = not changes.anywhere and errand.avoid_areas or nil,
     contacts = false,
-  } --[[@as throng.Agent]]
+  }
+  ---@cast probe throng.Agent
   if errand.exits then probe:leave(errand.exits) end
   return probe
 end

@@ -1,10 +1,17 @@
--- Spawners with nowhere to spawn: they owe agents, may place them, and place none.
+-- Spawners with nowhere to spawn: they owe agents, may place them, and place next to none.
 local Track = require "throng.checker.track"
+
+---@class throng.checker.Wait
+---@field since number seconds
+---@field lately integer agents placed since then
+---@field info throng.SpawnerInfo at the last look
+---@field placed? boolean anybody, ever
+---@field found? boolean
 
 ---@class throng.checker.Spawners
 ---@field private world throng.World
 ---@field private findings throng.checker.Findings
----@field private waits table<string, { since: number, info: throng.SpawnerInfo, placed: boolean, found: boolean? }>
+---@field private waits table<string, throng.checker.Wait>
 local Spawners = {}
 Spawners.__index = Spawners
 
@@ -22,6 +29,7 @@ local CAUSES = {
   },
 }
 local PATIENCE = 10 -- seconds
+local TRICKLE = 4 -- agents in that time; a full place still takes one now and then
 local FIRST_PATIENCE = 1 -- for one that has never placed anybody, when the run ends
 local LARGEST_GROUP = 8 -- which a spawner saves up for
 
@@ -56,10 +64,13 @@ function Spawners:look()
   if world:tick() % Track.SAMPLE_TICKS ~= 1 then return end
   for _, name in ipairs(world:names("spawner")) do
     local info, now = world:spawner_info(name), world:time()
-    local wait = self.waits[name] or { since = now, info = info }
-    local has_placed = info.missing < wait.info.missing or info.population > wait.info.population
-    if has_placed or info.missing == 0 or not info.running then wait.since = now end
-    self.waits[name], wait.info, wait.placed = wait, info, wait.placed or has_placed or info.population > 0
+    local wait = self.waits[name] or { since = now, lately = 0, info = info }
+    local placed = math.max(wait.info.missing - info.missing, info.population - wait.info.population, 0)
+    wait.lately, wait.placed = wait.lately + placed, wait.placed or placed > 0 or info.population > 0
+    if wait.lately >= math.min(info.rate, TRICKLE) or info.missing == 0 or not info.running then
+      wait.since, wait.lately = now, 0
+    end
+    self.waits[name], wait.info = wait, info
     if not wait.found and now - wait.since > PATIENCE + LARGEST_GROUP / info.rate then self:report(name) end
   end
 end
