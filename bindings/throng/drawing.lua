@@ -72,12 +72,14 @@ drawing.view_keys = schema
 ---@param world throng.World
 ---@param path string
 ---@param view any
+---@param buffer? any the host's own records, which are filled if there is room in them
+---@param capacity? integer
 ---@return any
 ---@return integer
-local function take_instances(world, path, view)
+local function take_instances(world, path, view, buffer, capacity)
   local handle = core.peek(world, path)
   lib.throng_view_def_init(view_def, VIEW_SIZE)
-  view_def.whole = true
+  view_def.whole, view_def.buffer, view_def.capacity = true, buffer, capacity or 0
   if view ~= nil then
     drawing.view_keys:read(view_def, view, path, world)
     view_def.whole = not (view.x or view.y or view.w or view.h)
@@ -90,6 +92,7 @@ local function take_instances(world, path, view)
   world._instances_serial = (world._instances_serial or 0) + 1
   return world._instances, count[0]
 end
+drawing.take_instances = take_instances
 
 --- Everybody who reaches into the view, bodies included. The records last until the next call, or the world's end.
 ---@param view? throng.View

@@ -1,6 +1,7 @@
 -- Draws a world's agents with one instanced mesh, and the game's own sprites among them.
 local check = require "throng.check"
 local core = require "throng.core"
+local drawing = require "throng.drawing"
 local errors = require "throng.errors"
 local ffi = require "ffi"
 local look = require "throng.love.look"
@@ -71,7 +72,6 @@ end
 ---@private
 ---@param count integer
 function Crowd:reserve(count)
-  if count <= self.capacity then return end
   local old_mesh, old_data = self.mesh, self.data
   self.capacity = math.max(math.ceil(count * 1.25), LEAST_CAPACITY)
   -- With "stream", LÖVE would upload the whole buffer for every run between two sprites.
@@ -99,9 +99,11 @@ function Crowd:gather(sorted, alpha)
   end
   if not screen.view(self.graphics, world, self.margin, view) then return 0 end
   view.sort, view.alpha = sorted and "y" or nil, alpha
-  local records, count = world:instances(view)
-  self:reserve(count)
-  if count > 0 then ffi.copy(self.staged, records, count * RECORD_SIZE) end
+  local records, count = drawing.take_instances(world, DRAW, view, self.staged, self.capacity)
+  if count > self.capacity then
+    self:reserve(count)
+    ffi.copy(self.staged, records, count * RECORD_SIZE)
+  end
   return count
 end
 
