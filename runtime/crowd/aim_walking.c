@@ -19,13 +19,16 @@ static const float CLEAR_OF_DOORS = 1.0F; /* m from any wall, so that stopping s
 static const float STROLLER_RESPONSE = 3.0F;
 static const float JOINED_PATH = 1.5F;  /* m */
 static const float LAST_STRETCH = 3.0F; /* m: nearer than this, a route gives way to the straight line */
+static const float FAR_OFF = 30;        /* m: from here a look at a point is dear, and can wait */
 
 enum {
     STALL_JOINS_CROWD = 10, /* steering steps */
     STALL_DESPAIRS = 120,
     STEPS_TO_SETTLE = 20,
     STEPS_TO_DOUBT = 50, /* that a field which may be out of date finds no way */
-    STEPS_BETWEEN_LOOKS = 5
+    STEPS_TO_GUESS = 10, /* at the way, without a field */
+    STEPS_BETWEEN_LOOKS = 5,
+    STEPS_BETWEEN_FAR_LOOKS = 20
 };
 
 float aim_reach(const Crowd *crowd, const Walker *walker)
@@ -127,6 +130,23 @@ static Aim settle(const Walker *walker)
                                                                                                         : NEWS_NONE};
 }
 
+/* When a great many fields are asked for at once, some take seconds. */
+static bool has_to_guess(const Crowd *crowd, const Agent *agent)
+{
+    const AreaMask *mask = &agent->profile->mask;
+    return agent->steps >= STEPS_TO_GUESS && agent->field != NO_FIELD && agent->target->region &&
+           fields_maps(crowd->fields)[agent->field].cells_per_metre == 0 && mask->only_count + mask->avoid_count == 0;
+}
+
+static Aim guess_way(const Crowd *crowd, const Walker *walker)
+{
+    const Vec2 at = walker->position;
+    const Vec2 step = vec_limit(vec_sub(region_nearest(walker->agent->target->region, at), at), 1);
+    float room;
+    const Vec2 end = level_move(crowd->level, at, vec_add(at, step), walker->radius, &room);
+    return (Aim){.wish = vec_scale(vec_sub(end, at), walker->speed)};
+}
+
 static Aim follow_field(const Crowd *crowd, const Walker *walker, Flow *out_flow)
 {
     const Agent *agent = walker->agent;
@@ -143,7 +163,8 @@ static Aim follow_field(const Crowd *crowd, const Walker *walker, Flow *out_flow
     }
     case FLOW_UNREACHABLE:
         return (Aim){.news = crowd->fields_lag && agent->steps < STEPS_TO_DOUBT ? NEWS_NONE : NEWS_UNREACHABLE};
-    case FLOW_PENDING: return (Aim){.wish = vec_scale(walker->velocity, 0.9F)};
+    case FLOW_PENDING:
+        return has_to_guess(crowd, agent) ? guess_way(crowd, walker) : (Aim){.wish = vec_scale(walker->velocity, 0.9F)};
     default: return (Aim){.wish = vec_scale(direction, walker->speed)};
     }
 }
@@ -172,7 +193,8 @@ static Aim walk_to_region(const Crowd *crowd, const Walker *walker)
         if (vec_distance(nearest, walker->position) <= near_enough + 1e-3F &&
             ((flow == FLOW_NEAR && !crowded) || !level_raycast(crowd->level, walker->position, nearest, &hit, &normal)))
             return (Aim){.news = NEWS_ARRIVED};
-        if ((flow == FLOW_PENDING || outdated) &&
+        const bool guessing = vec_distance(nearest, walker->position) > FAR_OFF && has_to_guess(crowd, agent);
+        if ((flow == FLOW_PENDING || outdated) && !guessing &&
             level_is_direct(crowd->level, &agent->profile->mask, walker->position, nearest, walker->radius))
             return (Aim){.wish = vec_scale(vec_unit(vec_sub(nearest, walker->position)), walker->speed)};
         if (outdated) aim.news = NEWS_NEEDS_FIELD;
@@ -191,10 +213,21 @@ static Aim walk_to_spot(const Walker *walker)
     return (Aim){.wish = vec_scale(offset, aim_pace(walker, distance + ON_THE_SPOT) / distance)};
 }
 
+/* Then its field can lead all the way, with no more looks until it says that the point is near. */
+static bool is_far_from_fixed_point(const Crowd *crowd, const Walker *walker, Vec2 point)
+{
+    return walker->agent->target->place.type == PLACE_POINT && vec_distance(point, walker->position) > FAR_OFF &&
+           aim_crowd_radius(crowd, walker) < FLOW_NEAR_METRES;
+}
+
 static void look_for_point(const Crowd *crowd, const Walker *walker, Vec2 point)
 {
     Agent *agent = walker->agent;
-    if (agent->gait != GAIT_LOOKING && (agent->steps + walker->slot) % STEPS_BETWEEN_LOOKS != 0) return;
+    const bool far_off = walker->stall == 0 && vec_distance(point, walker->position) > FAR_OFF;
+    const int32_t turn = agent->steps + walker->slot;
+    if (agent->gait != GAIT_LOOKING && (far_off ? turn % STEPS_BETWEEN_FAR_LOOKS : turn % STEPS_BETWEEN_LOOKS) != 0)
+        return;
+    if (agent->gait == GAIT_FIELD && is_far_from_fixed_point(crowd, walker, point)) return;
     /* Cutting across as soon as the point shows would graze the last corner. */
     if (agent->gait == GAIT_ROUTE && journey_leads_to(crowd, agent, point) &&
         vec_distance(point, walker->position) > LAST_STRETCH)
@@ -215,6 +248,8 @@ static Aim walk_round_to_point(const Crowd *crowd, const Walker *walker, Vec2 po
     const bool outdated = !led_to || agent->field_mark != field_mark(led_to) ||
                           vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT;
     if (outdated && flow != FLOW_PENDING) aim.news = NEWS_NEEDS_FIELD;
+    aim.plain =
+        flow == FLOW_ONWARD && agent->status == THRONG_AGENT_MOVING && is_far_from_fixed_point(crowd, walker, point);
     return aim;
 }
 

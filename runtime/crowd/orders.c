@@ -127,7 +127,9 @@ static bool has_cause_to_start_over(const Crowd *crowd, const Agent *agent, floa
     if (!agent->target || agent->within != within || agent->status == THRONG_AGENT_ARRIVED ||
         agent->gait == GAIT_TO_SPOT || (agent->gait == GAIT_PLANTED && agent_is_under_way(agent)))
         return true;
-    return agent->status == THRONG_AGENT_UNREACHABLE &&
+    /* One who is cut off watches for a way by themselves, and should not be told so again after every change. */
+    const bool repeated = (uint32_t)crowd->tick - agent->ordered_tick <= REPEAT_TICKS && !agent->watched;
+    return agent->status == THRONG_AGENT_UNREACHABLE && !repeated &&
            agent->verdict_mark != (uint16_t)level_change_count(crowd->level);
 }
 

@@ -36,6 +36,20 @@ describe("what changes on every tick", function()
     assert.is_true(arrives(world, agent, function(tick) agent:set { radius = 0.25 + tick % 2 * 0.01 } end))
   end)
 
+  it("may be an obstacle, while an order that is repeated stays unreachable", function()
+    local world = walled()
+    world:obstacle("gate", { shape = rect(25, 25, 1, 15), debounce = 0 })
+    local agent, verdicts = world:spawn { at = { 5, 5 } }, support.record(world, "unreachable")
+    local function pester(tick)
+      world:obstacle("cart", rect(10, 20 + tick * 0.001, 1, 1))
+      agent:go { 50, 5 }
+    end
+    support.run_until(world, 5, function() pester(world:tick()) end)
+    assert.same({ 1, "unreachable" }, { #verdicts, agent:status() })
+    world:open("gate")
+    assert.is_true(arrives(world, agent, pester))
+  end)
+
   it("does not make them arrive more than once", function()
     local world = walled()
     local agent, arrivals = world:spawn { at = { 5, 5 } }, support.record(world, "arrived")
