@@ -100,8 +100,9 @@ function Agent:script()
   if script.thread then
     found.file, found.line = waiting_place(script.thread)
   end
-  if script.state and type(behavior) == "table" and behavior.running_nodes then
-    found.nodes = behavior:running_nodes(script.state)
+  local tree = type(behavior) == "table" and behavior --[[@as throng.Tree]]
+  if script.state and tree and tree.running_nodes then
+    found.nodes = tree:running_nodes(script.state)
     for _, node in ipairs(found.nodes) do
       found.file, found.line = node.file or found.file, node.line or found.line
     end

@@ -38,14 +38,15 @@ static int32_t pick_follower(Sketch *sketch)
     const uint32_t cut_short = sketch->cut_short;
     const Subjects subjects = sketch_subjects(sketch, sketch->most_agents);
     sketch->cut_short = cut_short;
-    if (book->tallies.items) memset(book->tallies.items, 0, sizeof(int32_t) * (size_t)book->tallies.capacity);
+    book->tallies.count = 0;
     int32_t best = 0;
     int32_t most = 0;
     for (int32_t i = 0; i < subjects.count; i++) {
         const Following following = following_of(sketch->crowd, subjects.slots[i]);
         if (following.field == NO_FIELD) continue;
         if (place_hash(following.place) == book->flow_target) return subjects.slots[i];
-        sketch->out_of_memory |= !ARRAY_RESERVE(&sketch->world->memory, book->tallies, following.field + 1);
+        while (book->tallies.count <= following.field && !sketch->out_of_memory)
+            sketch->out_of_memory = !ARRAY_PUSH(&sketch->world->memory, book->tallies, 0);
         if (sketch->out_of_memory) return 0;
         if (++book->tallies.items[following.field] <= most) continue;
         most = book->tallies.items[following.field];

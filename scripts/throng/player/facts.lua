@@ -41,7 +41,8 @@ end
 ---@param order throng.Order
 ---@return string
 local function status_words(agent, order)
-  local words, mood = { agent:status() }, agent:mood()
+  local mood = agent:mood()
+  local words = { agent:status() } ---@type string[]
   words[#words + 1] = GUIDANCE[order.guidance]
   if order.lingers > 0 then words[#words + 1] = ("for %.0f s more"):format(order.lingers) end
   if mood ~= "calm" then words[#words + 1] = "(" .. mood .. ")" end

@@ -95,7 +95,7 @@ function Tuning.new(world, agent)
   local name, steering = agent:kind(), agent:get("steering")
   local kind = name and world:kind(name)
   local tuning = { world = world, kind = kind and name, peers = { agent }, own = {}, set = {}, fallbacks = {} }
-  tuning.title = kind and "Tune kinds" .. source.index(name) or "Tune this agent"
+  tuning.title = name and kind and "Tune kinds" .. source.index(name) or "Tune this agent"
   for _, dial in ipairs(TRAITS) do
     tuning.fallbacks[dial.key] = agent:get(dial.key)
     tuning.own[dial.key] = not kind and tuning.fallbacks[dial.key] or nil
@@ -130,7 +130,7 @@ end
 ---@return number|number[]
 function Tuning:value(dial, kind)
   if not dial.behavior then return kind[dial.key] or self.fallbacks[dial.key] end
-  return options_of((kind.steering or {})[dial.behavior] or 0)[dial.option] or dial.default
+  return options_of((kind.steering or {})[dial.behavior] or 0)[dial.option] or dial.default or 0
 end
 
 ---@param value number|number[]
