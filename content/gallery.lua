@@ -171,7 +171,7 @@ show("cohesion", function(pen)
   local room = { radius = 1.3 } -- or they would end in a knot
   pen:flock(16, { cohesion = { weight = 2, radius = 3 }, separation = room, wander = 0.5 })
 end)
-show("all three", function(pen) pen:flock(24, { separation = 1, alignment = 1, cohesion = 1 }) end)
+show("all three", function(pen) pen:flock(20, { separation = 1.5, alignment = 1, cohesion = 1 }) end)
 show("weighted mixer", mixer_pen("weighted"))
 show("priority mixer", mixer_pen("priority"))
 show("context mixer", mixer_pen("context"))

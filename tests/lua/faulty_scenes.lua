@@ -277,7 +277,7 @@ case(
   yard({}, { count = 5, at = rect(13, 8, 2, 2) }, { obstacles = { rect(8, 3, 12, 12) } }),
   rect(1, 1, 5, 5)
 )
-case(NOWHERE, "its place is full", 20, yard({}, { count = 40, at = rect(5, 5, 2, 2) }), rect(2, 2, 16, 16))
+case(NOWHERE, "its place is full", 30, yard({}, { count = 40, at = rect(5, 5, 2, 2) }), rect(2, 2, 16, 16))
 case(
   NOWHERE,
   "its kind may not walk there",
