@@ -1,7 +1,7 @@
 #include "level/grain.h"
 
 #define MASKED_SHARES 4.0F   /* coarse cells can lose a narrow strip of allowed ground */
-#define DRAFT_ALLOWANCE 2e6F /* cells, for all that are waiting */
+#define DRAFT_ALLOWANCE 2e6F /* cells, for all drafts, made or wanted */
 #define LARGEST_DRAFT 3e5F
 #define SPOT_CELLS 60.0F /* as dear to solve as one spot of a passage, with the nodes that it is linked to */
 #define FACING 0.6F      /* the cosine of the widest angle at which a wall is across from another */
@@ -86,6 +86,6 @@ int32_t grain_to_keep(const Level *level, Demand *demand, const Question *questi
 
 int32_t grain_to_draft(const Level *level, Demand *demand)
 {
-    const float cells = DRAFT_ALLOWANCE / (float)max_int(demand->waiting, 1);
+    const float cells = DRAFT_ALLOWANCE / (float)max_int(demand->waiting + demand->drafts, 1);
     return cell_count(level, 1) <= cells ? 1 : finest_within(level, demand, min_float(cells, LARGEST_DRAFT));
 }

@@ -17,6 +17,7 @@ typedef struct GrainSizes {
 typedef struct Demand {
     int32_t allowance;
     int32_t fields, waiting; /* the second have nothing to go by */
+    int32_t drafts;
     int64_t holders;
     GrainSizes *sizes;
 } Demand;

@@ -2,7 +2,7 @@
  * around it, which leads a body that slides along walls the right way. */
 #include "level/solver.h"
 
-enum { QUARTER = FLOW_HEADINGS / 4, WIDEST_FAN = FLOW_HEADINGS / 3 };
+enum { QUARTER = FLOW_HEADINGS / 4, WIDEST_FAN = FLOW_HEADINGS * 5 / 12 };
 
 /* Whether the open nodes of the three by three cells hang together, with no passages among them. Then the only wall
  * there is one that they are all on the same side of. */
@@ -50,10 +50,22 @@ bool raster_mark_rims(Raster *raster, Work *work)
     return true;
 }
 
-/* The cell's own code, unless those around it all lead onward and roughly agree. */
-static uint8_t rough_code(const uint8_t *own, int32_t width)
+static int32_t heading_of(int32_t code) { return code < CODE_SIDE ? code : (code - CODE_SIDE) * QUARTER; }
+
+/* Then no thin wall parts it from its neighbours, and any of them that go another way belong to another street. */
+static bool stands_free(const uint8_t *own, int32_t width, uint32_t flags)
 {
-    int32_t first = -1;
+    const int32_t steps[SIDES] = {1, width, -1, -width};
+    for (Side side = 0; side < SIDES; side++)
+        if ((flags & (1U << side)) && own[steps[side]] != CODE_BLOCKED) return false;
+    return *own < CODE_LINK;
+}
+
+/* The cell's own code, unless those around it all lead onward and roughly agree. */
+static uint8_t rough_code(const uint8_t *own, int32_t width, uint32_t flags)
+{
+    const bool free = stands_free(own, width, flags);
+    int32_t first = free ? heading_of(*own) : -1;
     int32_t sum = 0;
     int32_t count = 0;
     Span fan = {0, 0};
@@ -62,15 +74,15 @@ static uint8_t rough_code(const uint8_t *own, int32_t width)
             const int32_t code = row[column];
             if (code == CODE_BLOCKED) continue;
             if (code >= CODE_LINK) return *own;
-            const int32_t heading = code < CODE_SIDE ? code : (code - CODE_SIDE) * QUARTER;
-            if (first < 0) first = heading;
-            int32_t turn = heading - first;
+            if (first < 0) first = heading_of(code);
+            int32_t turn = heading_of(code) - first;
             turn += turn > 2 * QUARTER ? -FLOW_HEADINGS : turn < -2 * QUARTER ? FLOW_HEADINGS : 0;
+            if (free && (turn > QUARTER || turn < -QUARTER)) continue;
             fan = (Span){min_int(fan.first, turn), max_int(fan.last, turn)};
             sum += turn;
             count++;
         }
-    if (count == 0 || fan.last - fan.first > WIDEST_FAN) return *own;
+    if (count == 0 || (!free && fan.last - fan.first > WIDEST_FAN)) return *own;
     return (uint8_t)((first + FLOW_HEADINGS + sum / count) % FLOW_HEADINGS);
 }
 
@@ -86,7 +98,7 @@ bool solver_rough_out(Solver *solver, Work *work)
     const bool inner = row > 0 && row + 1 < grid->height;
     for (int32_t cell = first + 1; inner && cell + 1 < first + grid->width; cell++) {
         if (!(nodes[cell].flags & NODE_BY_WALL)) continue;
-        solution->rough[cell] = rough_code(solution->codes + cell, grid->width);
+        solution->rough[cell] = rough_code(solution->codes + cell, grid->width, nodes[cell].flags);
         *work -= WORK_STEP;
     }
     *work -= WORK_STEP + grid->width / 2;

@@ -93,6 +93,7 @@ static void count_demand(Demand *demand, const Field *field)
 {
     demand->fields += field->holders > 0;
     demand->waiting += is_urgent(field);
+    demand->drafts += field->holders > 0 && field->draft;
     demand->holders += field->holders;
 }
 

@@ -1,8 +1,10 @@
 #include "navmesh/detour.h"
 
+#include <DetourAlloc.h>
 #include <DetourNavMesh.h>
 #include <DetourNavMeshBuilder.h>
 #include <DetourNavMeshQuery.h>
+#include <DetourNode.h>
 #include <Recast.h>
 #include <RecastAlloc.h>
 
@@ -83,6 +85,14 @@ void free_buffers(DetourQuery *query)
 }
 
 int most_turns(int capacity) { return (capacity + 1) * TURNS_PER_POLYGON; }
+
+/* Detour asserts, rather than fails, when it cannot allocate its pools of nodes. So the memory is tried for first. */
+bool has_room_for_nodes(int count)
+{
+    void *trial = dtAlloc(4 * sizeof(dtNode) * static_cast<size_t>(count), DT_ALLOC_TEMP);
+    dtFree(trial);
+    return trial != nullptr;
+}
 
 /* Returns the number of polygons, or 0 unless they reach the end. */
 int find_corridor(DetourQuery *query, const dtQueryFilter &filter, bool even, const dtPolyRef ends[2],
@@ -172,7 +182,7 @@ bool detour_query_use(DetourQuery *query, const DetourMesh *mesh)
         query->corridor = take<dtPolyRef>(capacity);
         query->turn_polygons = take<dtPolyRef>(most_turns(capacity));
         query->turns = take<float>(3 * most_turns(capacity));
-        if (!query->corridor || !query->turn_polygons || !query->turns) return false;
+        if (!query->corridor || !query->turn_polygons || !query->turns || !has_room_for_nodes(capacity)) return false;
         query->capacity = capacity;
     }
     query->mesh = unwrap(mesh);
