@@ -228,7 +228,7 @@ static void draw_timing(Sketch *sketch)
     if (budget == 0) return;
     const double line = GRAPH_HEIGHT * budget / top;
     place_in_graph(sketch, sketch_mark(sketch, THRONG_MARK_LINE, (Ink){TIMING_BUDGET, 1, 1.5F}), 0, line, width, line);
-    place_in_graph(sketch, sketch_words(sketch, TIMING_BUDGET, "budget %.3g ms", budget), 56, line, 0, 0);
+    place_in_graph(sketch, sketch_words(sketch, TIMING_BUDGET, "budget %.3g ms", budget), 56, line - 12, 0, 0);
 }
 
 DEFINE_OVERLAY(OVERLAY_TIMING, "timing", draw_timing, TIMING);
