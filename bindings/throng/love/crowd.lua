@@ -36,6 +36,7 @@ Crowd.__index = Crowd
 local DRAW = "crowd:draw:"
 local RECORD_SIZE = ffi.sizeof("ThrongInstance") --[[@as integer]]
 local LEAST_CAPACITY = 256
+local SPARE, GROWTH = 1.2, 1.3 -- times the count; the library writes in place only with room to spare
 local FIGURE_REACH = 2 -- metres; a wing of the widest likely bird
 local CORNERS = { { -1, -1 }, { 1, -1 }, { -1, 1 }, { 1, 1 } }
 
@@ -69,15 +70,18 @@ function crowd.new(world, options)
   }, Crowd)
 end
 
+--- Moves the records into larger buffers.
 ---@private
+---@param records any
 ---@param count integer
-function Crowd:reserve(count)
+function Crowd:grow(records, count)
   local old_mesh, old_data = self.mesh, self.data
-  self.capacity = math.max(math.ceil(count * 1.25), LEAST_CAPACITY)
+  self.capacity = math.max(math.ceil(count * GROWTH), LEAST_CAPACITY)
   -- With "stream", LÖVE would upload the whole buffer for every run between two sprites.
   self.mesh = self.graphics.newMesh(shaders.FORMAT, self.capacity, "points", "dynamic")
   self.data = require("love.data").newByteData(self.capacity * RECORD_SIZE)
   self.staged, self.kept = ffi.cast("ThrongInstance *", self.data:getFFIPointer()), nil
+  ffi.copy(self.staged, records, count * RECORD_SIZE)
   for _, name in ipairs(shaders.ATTRIBUTES) do
     self.quad:attachAttribute(name, self.mesh, "perinstance")
   end
@@ -100,10 +104,7 @@ function Crowd:gather(sorted, alpha)
   if not screen.view(self.graphics, world, self.margin, view) then return 0 end
   view.sort, view.alpha = sorted and "y" or nil, alpha
   local records, count = drawing.take_instances(world, DRAW, view, self.staged, self.capacity)
-  if count > self.capacity then
-    self:reserve(count)
-    ffi.copy(self.staged, records, count * RECORD_SIZE)
-  end
+  if count * SPARE > self.capacity then self:grow(records, count) end
   return count
 end
 
