@@ -1,4 +1,5 @@
-/* Records as columns: an entry for each member, with its value for every record, or once if they all agree. */
+/* Records as columns: an entry for each member, with its value for every record, once if they all agree, or in
+ * runs if that is less than half as long. */
 #include "base/archive.h"
 
 #include <float.h>
@@ -59,6 +60,44 @@ static void compare_records(const uint8_t *records, size_t count, size_t size, u
     }
 }
 
+static inline __attribute__((always_inline)) size_t find_runs(const uint8_t *column, size_t count, size_t each,
+                                                              uint8_t *runs, size_t room)
+{
+    enum { STRIDE = 8, HEAD_START = 512 };
+    size_t used = 0;
+    for (size_t start = 0, end = 1; start < count; start = end++) {
+        const uint8_t *value = column + start * each;
+        while (end + STRIDE <= count && memcmp(column + (end - 1) * each, column + end * each, STRIDE * each) == 0)
+            end += STRIDE;
+        while (end < count && memcmp(value, column + end * each, each) == 0) end++;
+        /* It gives up as soon as it falls well behind. */
+        if (used + NUMBER_SIZE + each > room || used > HEAD_START + end * each) return 0;
+        memcpy(runs + used, &(uint32_t){(uint32_t)(end - start)}, NUMBER_SIZE);
+        memcpy(runs + used + NUMBER_SIZE, value, each);
+        used += NUMBER_SIZE + each;
+    }
+    return used;
+}
+
+/* Turns the column that was written last into runs, if that pays. */
+static void shorten_column(Archive *archive, size_t count, size_t each)
+{
+    enum { FEWEST = 64 };
+    Bytes *out = archive->out;
+    const size_t room = count * each / 2;
+    if (count < FEWEST || (each != 4 && each != 8) ||
+        !archive_have(archive, ARRAY_RESERVE(archive->memory, *out, out->count + (int64_t)fmin((double)room, INT32_MAX - out->count))) ||
+        room > (size_t)(out->capacity - out->count))
+        return;
+    uint8_t *runs = out->items + out->count;
+    uint8_t *column = runs - count * each;
+    const uint32_t size = (uint32_t)(each == 4 ? find_runs(column, count, 4, runs, room) : find_runs(column, count, 8, runs, room));
+    if (size == 0) return;
+    memcpy(column, runs, size);
+    memcpy(column - sizeof size, &size, sizeof size);
+    out->count = (int32_t)(column + size - out->items);
+}
+
 static void write_references(Archive *archive, const Saved *member, const uint8_t *first, size_t count, size_t step)
 {
     uint8_t *column = archive_write_entry(archive, member->name, count * NUMBER_SIZE);
@@ -83,10 +122,12 @@ static void write_column(Archive *archive, const Saved *member, const uint8_t *f
 {
     if (member->type == VALUE_REFERENCE) {
         write_references(archive, member, first, count, step);
+        shorten_column(archive, count, NUMBER_SIZE);
         return;
     }
     uint8_t *column = archive_write_entry(archive, member->name, count * member->size);
     if (column) copy_column(column, member->size, first, step, member->size, count);
+    shorten_column(archive, count, member->size);
 }
 
 static void write_records(Archive *archive, const uint8_t *records, size_t count, size_t size, const Saved *members,
@@ -183,30 +224,56 @@ static void read_references(Archive *archive, const Saved *member, const uint8_t
     }
 }
 
-/* Reads those of the columns that have `length` values, into as many records. Returns how many were of the other
- * length. */
-static int32_t read_columns(Archive *archive, uint8_t *records, size_t count, size_t size, const Saved *members,
-                            int32_t member_count, size_t length)
+static size_t saved_size(const Saved *member) { return member->type == VALUE_REFERENCE ? NUMBER_SIZE : member->size; }
+
+static void read_values(Archive *archive, const Saved *member, const uint8_t *column, uint8_t *first, size_t count,
+                        size_t step)
 {
-    int32_t others = 0;
+    if (member->type == VALUE_REFERENCE) read_references(archive, member, column, first, count, step);
+    else if (check_column(archive, member, column, count * member->size))
+        copy_column(first, step, column, member->size, member->size, count);
+}
+
+static void read_runs(Archive *archive, const Saved *member, const uint8_t *runs, size_t bytes, uint8_t *first,
+                      size_t count, size_t step)
+{
+    const size_t run_size = NUMBER_SIZE + saved_size(member);
+    size_t done = 0;
+    size_t at = 0;
+    for (uint32_t length; at + run_size <= bytes && archive_ok(archive); at += run_size, done += length) {
+        memcpy(&length, runs + at, sizeof length);
+        if (length == 0 || length > count - done) break;
+        uint8_t *own = first + done * step;
+        read_values(archive, member, runs + at + NUMBER_SIZE, own, 1, step);
+        if (length > 1) copy_column(own + step, step, own, 0, member->size, length - 1);
+    }
+    archive_require(archive, at == bytes && done == count, "%s: has other values than the %zu that are due", member->name, count);
+}
+
+/* Reads into the first record those that are the same in all. Returns how many are not. */
+static int32_t read_constants(Archive *archive, uint8_t *record, const Saved *members, int32_t member_count)
+{
+    int32_t varying = 0;
     for (const Saved *member = members; member < members + member_count; member++) {
-        const bool refers = member->type == VALUE_REFERENCE;
-        const size_t each = refers ? NUMBER_SIZE : member->size;
-        uint8_t *first = records + member->offset;
         size_t bytes;
         const uint8_t *column = archive_find_entry(archive, member->name, &bytes);
-        if (!column) {
-            if (!refers && length == 1 && archive_ok(archive)) check_column(archive, member, first, each);
-        } else if (bytes != length * each) {
-            others += archive_require(archive, bytes == each || bytes == count * each,
-                                      "%s: has %zu bytes for %zu values of %zu", member->name, bytes, count, each);
-        } else if (refers) {
-            read_references(archive, member, column, first, length, size);
-        } else if (check_column(archive, member, column, bytes)) {
-            copy_column(first, size, column, each, each, length);
-        }
+        if (column && bytes == saved_size(member)) read_values(archive, member, column, record + member->offset, 1, 0);
+        else if (column) varying++;
+        else if (member->type != VALUE_REFERENCE) check_column(archive, member, record + member->offset, member->size);
     }
-    return others;
+    return varying;
+}
+
+static void read_varying(Archive *archive, uint8_t *records, size_t count, size_t size, const Saved *members,
+                         int32_t member_count)
+{
+    for (const Saved *member = members; member < members + member_count; member++) {
+        size_t bytes;
+        const uint8_t *column = archive_find_entry(archive, member->name, &bytes);
+        if (!column || bytes == saved_size(member)) continue;
+        if (bytes == count * saved_size(member)) read_values(archive, member, column, records + member->offset, count, size);
+        else read_runs(archive, member, column, bytes, records + member->offset, count, size);
+    }
 }
 
 static void repeat_first(uint8_t *records, size_t count, size_t size)
@@ -229,9 +296,9 @@ void archive_records(Archive *archive, void *records, int32_t count, size_t size
         return;
     }
     const size_t cursor = archive->sections[archive->depth].cursor;
-    const int32_t varying = read_columns(archive, records, length, size, members, member_count, 1);
+    const int32_t varying = read_constants(archive, records, members, member_count);
     if (varying < member_count) repeat_first(records, length, size);
     if (varying == 0 || !archive_ok(archive)) return;
     archive->sections[archive->depth].cursor = cursor;
-    read_columns(archive, records, length, size, members, member_count, length);
+    read_varying(archive, records, length, size, members, member_count);
 }
