@@ -121,6 +121,7 @@ void agents_archive(Archive *archive, Crowd *crowd)
     int8_t *paces = SCRATCH(archive, int8_t, count); /* a bit field has no address */
     if (paces && archive_have(archive, crowd_reserve_slots(crowd, count + 1))) {
         if (archive->loading) crowd->slot_count = count + 1;
+        if (archive->loading && count > 0) crowd->agents[1] = (Agent){0}; /* the defaults, for all */
         for (int32_t i = 0; !archive->loading && i < count; i++) paces[i] = (int8_t)crowd->agents[i + 1].pace;
         ARCHIVE_RECORDS(archive, crowd->agents + 1, count, AGENT);
         ARCHIVE_VALUES(archive, "pace", paces, count, -PACE_STEPS, INT8_MAX);
@@ -148,7 +149,7 @@ void journeys_archive(Archive *archive, Crowd *crowd, const SavedRoutes *routes)
         const Claims claims = archive_claims(archive, "journey", crowd->journeys.count);
         for (int32_t spare = crowd->spare_journey; spare && archive_claim(archive, &claims, spare - 1);)
             spare = journeys[spare - 1].next_spare;
-        for (const Agent *agent = crowd->agents; agent < crowd->agents + crowd->slot_count; agent++) {
+        for (const Agent *agent = crowd->agents + 1; agent < crowd->agents + crowd->slot_count; agent++) {
             if (!agent->journey || !agent->profile || !archive_claim(archive, &claims, agent->journey - 1)) continue;
             const Journey *journey = &journeys[agent->journey - 1];
             routes_claim(archive, routes, journey->route, journey->cursor, true);

@@ -7,6 +7,13 @@
 
 static uint64_t hash_point(uint64_t hash, Vec2 point) { return hash_double(hash_double(hash, point.x), point.y); }
 
+static uint64_t hash_lane(uint64_t hash, const Columns *c, int32_t lane)
+{
+    const float parts[] = {c->want_x[lane], c->want_y[lane], c->facing[lane], c->firmness[lane], c->rank[lane], c->stall[lane]};
+    for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_double(hash, parts[i]);
+    return hash;
+}
+
 static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
@@ -14,6 +21,8 @@ static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
     hash = hash_point(hash_point(hash, motion.position), motion.velocity);
     hash = hash_point(hash_double(hash, motion.heading), agent->spot);
     for (int32_t key = 0; key < KEPT_TRAITS; key++) hash = hash_double(hash, agent->numbers[key]);
+    hash = hash_point(hash_double(hash, agent->within), agent->gaze_point);
+    if (crowd_in_columns(crowd, slot)) hash = hash_lane(hash, &crowd->store.now, crowd->lane_of[slot]);
     if (crowd_is_flying(crowd, slot)) hash = flyer_hash(crowd, slot, hash);
     const uint64_t parts[] = {crowd_id(crowd, slot),
                               agent->profile->hash,
@@ -26,7 +35,10 @@ static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
                               agent->on_routine,
                               agent->wanted_tier,
                               agent->tier,
-                              agent->pinned};
+                              agent->pinned,
+ agent->journey != 0, (uint64_t)agent->field, (uint64_t)agent->last_stop, (uint64_t)agent->pace, agent->ordered_tick, agent->gaze, agent->gaze_agent,
+ agent->steps, agent->tenure, agent->held_up, agent->overridden, agent->mid_holds, agent->has_tenure, agent->returning,
+ agent->spawner ? agent->spawner->hash : 0};
     for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_mix(hash, parts[i]);
     return hash;
 }
@@ -56,6 +68,11 @@ uint64_t throng_world_hash(ThrongWorld *world)
     for (int32_t slot = 1; slot < crowd->slot_count; slot++)
         if (crowd->agents[slot].profile) hash = hash_agent(hash, crowd, slot);
     for (int32_t tier = 0; tier < TIER_COUNT; tier++) hash = hash_mix(hash, crowd->tiers.frozen[tier]);
+    for (int32_t i = 0; i < crowd->free_count; i++) hash = hash_mix(hash, crowd_id(crowd, crowd->free_slots[i]));
+    for (int32_t i = 0; i < crowd->tiers.pins.count; i++) {
+        const Pin *pin = &crowd->tiers.pins.items[i];
+        hash += hash_mix(pin->name ? pin->name->hash : 0, (uint64_t)pin->slot);
+    }
     hash = people_hash(crowd, hash);
     hash = steering_state_hash(&crowd->steering, hash);
     return routes_hash(crowd->routes, fields_hash(crowd->fields, hash));
