@@ -44,7 +44,9 @@ local function run_scripts(world)
   for i = 1, #tick_hooks do
     if world._handle and world._era == era then tick_hooks[i](world) end
   end
-  if world._update and world._handle and world._era == era then faults.call(world, world._update, world, TICK_SECONDS) end
+  if world._update and world._handle and world._era == era then
+    faults.call(world, world._update, world, TICK_SECONDS)
+  end
   watchdog.linger(false)
 end
 

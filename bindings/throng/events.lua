@@ -179,7 +179,7 @@ function events.dispatch(world)
     local batch, era = lib.throng_world_events(world._handle, event_count), world._era
     for i = 0, event_count[0] - 1 do
       deliver(world, batch[i])
-      if not world._handle or world._era ~= era then break end -- the batch has gone with the world that it was about
+      if not world._handle or world._era ~= era then break end -- and the batch has gone with it
     end
   end
   world._dispatching, world._cut_short = false, nil

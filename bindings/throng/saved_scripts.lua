@@ -28,7 +28,7 @@ local expect, is_count, is_table = saved_values.require, saved_values.is_count, 
 ---@field ready? boolean
 
 ---@class throng.World
----@field _saved_code table<string, throng.Behavior> what calls gave and snapshots could not hold, for this world's restores
+---@field _saved_code table<string, throng.Behavior> what calls gave, which no snapshot can hold
 
 local FILING = { index = true, below = true }
 
@@ -84,10 +84,12 @@ end
 ---@param omitted table<table, table>
 ---@return table
 function saved_scripts.save(world, labels, omitted)
-  local saved = { serial = world._serial, departed = world._departed, hears_uses = world._uses and true, parts = {}, uses = {} }
+  local saved =
+    { serial = world._serial, departed = world._departed, hears_uses = world._uses and true, parts = {}, uses = {} }
   for id, part in pairs(world._parts) do
     local script = part.script
-    saved.parts[id] = describe({ agent = part.agent, part = part.name, suspended = part.suspended or nil }, script, labels, omitted)
+    saved.parts[id] =
+      describe({ agent = part.agent, part = part.name, suspended = part.suspended or nil }, script, labels, omitted)
     if script and not world._behaviors[part.name] then
       world._saved_code[code_key(part.agent, script.serial)] = script.behavior
     end

@@ -186,7 +186,9 @@ end
 ---@return any pointer
 local function take(decoder, size)
   local at = decoder.at
-  if not (size >= 0 and size % 1 == 0 and size <= decoder.size - at) then refuse(decoder, "a value runs past the end") end
+  if not (size >= 0 and size % 1 == 0 and size <= decoder.size - at) then
+    refuse(decoder, "a value runs past the end")
+  end
   decoder.at = at + size
   return decoder.bytes + at
 end
@@ -212,7 +214,9 @@ local function get(decoder)
     if tag == NUMBER then return number end
     if tag == STRING then return ffi.string(take(decoder, number), number) end
     if tag == KNOWN then return decoder.nodes[number] or refuse(decoder, "a reference leads nowhere") end
-    if not (number >= 1 and number < LARGEST_ID[tag] and number % 1 == 0) then refuse(decoder, "an id is out of range") end
+    if not (number >= 1 and number < LARGEST_ID[tag] and number % 1 == 0) then
+      refuse(decoder, "an id is out of range")
+    end
     node = decoder.object(tag == AGENT, number)
   end
   decoder.nodes[#decoder.nodes + 1] = node
@@ -287,6 +291,8 @@ function saved_values.is_table(value) return type(value) == "table" and getmetat
 
 ---@param value any
 ---@return boolean
-function saved_values.is_count(value) return type(value) == "number" and value >= 0 and value < 2 ^ 53 and value % 1 == 0 end
+function saved_values.is_count(value)
+  return type(value) == "number" and value >= 0 and value < 2 ^ 53 and value % 1 == 0
+end
 
 return saved_values

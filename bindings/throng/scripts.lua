@@ -88,7 +88,7 @@ end
 --- Has the behaviour run for the agent, from the end of this tick or the next, until it ends or the agent is removed.
 ---@param agent throng.Agent
 ---@param behavior throng.Behavior
----@param options { name: string, on_end?: fun(script: throng.Script), serial?: integer } `on_end` must run no script
+---@param options { name: string, on_end?: fun(script: throng.Script), serial?: integer } `on_end` runs no script
 ---@return throng.Script
 function scripts.start(agent, behavior, options)
   local world, id = agent._world, agent.id

@@ -72,7 +72,8 @@ end
 local function decode(world, bytes)
   local extra, size = ffi.cast(byte_pointer, info.extra), tonumber(info.extra_size) --[[@as integer]]
   if size < #SIGNATURE or ffi.string(extra, #SIGNATURE) ~= SIGNATURE then
-    local root = { data = {}, squads = {}, timers = {}, things = {}, scripts = { serial = 0, listed = {}, parts = {}, uses = {} } }
+    local root =
+      { data = {}, squads = {}, timers = {}, things = {}, scripts = { serial = 0, listed = {}, parts = {}, uses = {} } }
     return { root = root, nodes = { root }, data = {} }
   end
   local offset = tonumber(extra - ffi.cast(byte_pointer, bytes)) + #SIGNATURE
@@ -146,7 +147,9 @@ end
 local function restore_scripts(world, decoded)
   local root = decoded.root
   local timers, things, scripts = root.timers, root.things, root.scripts
-  world._tick, world._era = tonumber(lib.throng_world_tick(world._handle)) --[[@as integer]], world._era + 1
+  world._tick, world._era =
+    tonumber(lib.throng_world_tick(world._handle)), --[[@as integer]]
+    world._era + 1
   world._cut_short, world._event = nil, nil
   for _, timer in ipairs(world._timers) do
     local saved = timers[timer.name] or { ticks = 0 }

@@ -77,7 +77,8 @@ static uint32_t tag_of(const char *name)
 uint8_t *archive_write_entry(Archive *archive, const char *name, size_t size)
 {
     Bytes *out = archive->out;
-    if (archive_ok(archive) && (size > THRONG_MAX_SNAPSHOT_BYTES || (size_t)out->count + ENTRY_HEAD + size > THRONG_MAX_SNAPSHOT_BYTES))
+    if (archive_ok(archive) &&
+        (size > THRONG_MAX_SNAPSHOT_BYTES || (size_t)out->count + ENTRY_HEAD + size > THRONG_MAX_SNAPSHOT_BYTES))
         archive->status = FAIL(archive->error, THRONG_ERROR_LIMIT, "the snapshot would pass the limit of %d bytes",
                                THRONG_MAX_SNAPSHOT_BYTES);
     if (!archive_ok(archive)) return NULL;

@@ -120,11 +120,17 @@ typedef struct Saved {
 
 /* SAVED_AS keeps the name of a member that has been renamed. */
 #define SAVED_AS(name, Type, member, low, high)                                                                        \
-    {name, offsetof(Type, member), sizeof MEMBER_OF(Type, member), VALUE_TYPE(MEMBER_OF(Type, member)), low, high, 0}
+    {                                                                                                                  \
+        name, offsetof(Type, member), sizeof MEMBER_OF(Type, member), VALUE_TYPE(MEMBER_OF(Type, member)), low, high,  \
+            0                                                                                                          \
+    }
 #define SAVED_IN(Type, member, low, high) SAVED_AS(#member, Type, member, low, high)
 #define SAVED(Type, member) SAVED_AS(#member, Type, member, 0, 0)
 /* A pointer, which may be NULL. Loading takes no reference. */
-#define SAVED_REFERENCE(Type, member, catalog) {#member, offsetof(Type, member), sizeof(void *), VALUE_REFERENCE, 0, 0, catalog}
+#define SAVED_REFERENCE(Type, member, catalog)                                                                         \
+    {                                                                                                                  \
+#member, offsetof(Type, member), sizeof(void *), VALUE_REFERENCE, 0, 0, catalog                                \
+    }
 
 #define MOST_COUNT 1e9 /* for a counter that still has to grow */
 #define MOST_FLOAT 1e10
@@ -148,7 +154,8 @@ void archive_records(Archive *archive, void *records, int32_t count, size_t size
 void archive_open_array(Archive *archive, const char *name, void *items, int32_t *count, int32_t *capacity,
                         size_t item_size);
 #define ARCHIVE_OPEN_ARRAY(archive, name, array)                                                                       \
-    archive_open_array(archive, name, (void *)&(array).items, &(array).count, &(array).capacity, sizeof(__typeof__(*(array).items)))
+    archive_open_array(archive, name, (void *)&(array).items, &(array).count, &(array).capacity,                       \
+                       sizeof(__typeof__(*(array).items)))
 
 /* A whole ARRAY, of records or of plain values. */
 #define ARCHIVE_ARRAY(archive, name, array, members)                                                                   \

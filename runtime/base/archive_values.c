@@ -86,12 +86,14 @@ static void shorten_column(Archive *archive, size_t count, size_t each)
     Bytes *out = archive->out;
     const size_t room = count * each / 2;
     if (count < FEWEST || (each != 4 && each != 8) ||
-        !archive_have(archive, ARRAY_RESERVE(archive->memory, *out, out->count + (int64_t)fmin((double)room, INT32_MAX - out->count))) ||
+        !archive_have(archive, ARRAY_RESERVE(archive->memory, *out,
+                                             out->count + (int64_t)fmin((double)room, INT32_MAX - out->count))) ||
         room > (size_t)(out->capacity - out->count))
         return;
     uint8_t *runs = out->items + out->count;
     uint8_t *column = runs - count * each;
-    const uint32_t size = (uint32_t)(each == 4 ? find_runs(column, count, 4, runs, room) : find_runs(column, count, 8, runs, room));
+    const uint32_t size =
+        (uint32_t)(each == 4 ? find_runs(column, count, 4, runs, room) : find_runs(column, count, 8, runs, room));
     if (size == 0) return;
     memcpy(column, runs, size);
     memcpy(column - sizeof size, &size, sizeof size);
@@ -247,7 +249,8 @@ static void read_runs(Archive *archive, const Saved *member, const uint8_t *runs
         read_values(archive, member, runs + at + NUMBER_SIZE, own, 1, step);
         if (length > 1) copy_column(own + step, step, own, 0, member->size, length - 1);
     }
-    archive_require(archive, at == bytes && done == count, "%s: has other values than the %zu that are due", member->name, count);
+    archive_require(archive, at == bytes && done == count, "%s: has other values than the %zu that are due",
+                    member->name, count);
 }
 
 /* Reads into the first record those that are the same in all. Returns how many are not. */
@@ -271,7 +274,8 @@ static void read_varying(Archive *archive, uint8_t *records, size_t count, size_
         size_t bytes;
         const uint8_t *column = archive_find_entry(archive, member->name, &bytes);
         if (!column || bytes == saved_size(member)) continue;
-        if (bytes == count * saved_size(member)) read_values(archive, member, column, records + member->offset, count, size);
+        if (bytes == count * saved_size(member))
+            read_values(archive, member, column, records + member->offset, count, size);
         else read_runs(archive, member, column, bytes, records + member->offset, count, size);
     }
 }

@@ -51,8 +51,8 @@ static bool order_is_whole(const Agent *agent)
 {
     const Target *target = agent->target;
     if (!target)
-        return !agent_is_under_way(agent) && agent->gait <= GAIT_PLANTED && agent->field == NO_FIELD && !agent->journey &&
-               agent->status != THRONG_AGENT_UNREACHABLE;
+        return !agent_is_under_way(agent) && agent->gait <= GAIT_PLANTED && agent->field == NO_FIELD &&
+               !agent->journey && agent->status != THRONG_AGENT_UNREACHABLE;
     if (agent->body) return false;
     if (target->place.type == PLACE_PATH)
         return target->path && (agent->gait != GAIT_PATH || (agent->station >= 0 && agent->station < MOST_COUNT));
@@ -105,11 +105,13 @@ static void archive_free_slots(Archive *archive, Crowd *crowd)
     const int32_t count = archive_open_list(archive, "free", crowd->free_count, crowd->slot_count - 1);
     if (archive->loading) crowd->free_count = count;
     ARCHIVE_VALUES(archive, "slot", crowd->free_slots, crowd->free_count, 1, crowd->slot_count - 1);
-    const Claims claims = archive_claims(archive, "slot", archive->loading && crowd->free_count ? crowd->slot_count : 0);
+    const Claims claims =
+        archive_claims(archive, "slot", archive->loading && crowd->free_count ? crowd->slot_count : 0);
     for (int32_t i = 0; i < crowd->free_count && archive_loaded(archive); i++) {
         const int32_t slot = crowd->free_slots[i];
         archive_claim(archive, &claims, slot);
-        archive_require(archive, !crowd->agents[slot].profile && !(crowd->generations[slot] >> (uint32_t)GENERATION_BITS),
+        archive_require(archive,
+                        !crowd->agents[slot].profile && !(crowd->generations[slot] >> (uint32_t)GENERATION_BITS),
                         "slot %d is not free", slot);
     }
     archive_close(archive);
@@ -134,9 +136,9 @@ void agents_archive(Archive *archive, Crowd *crowd)
 }
 
 static const Saved JOURNEY[] = {
-    SAVED(Journey, route),         SAVED(Journey, asked),      SAVED(Journey, cursor.station),
+    SAVED(Journey, route),         SAVED(Journey, asked),          SAVED(Journey, cursor.station),
     SAVED_POINT(Journey, to),      SAVED_POINT(Journey, asked_to), SAVED(Journey, version),
-    SAVED(Journey, asked_version), SAVED(Journey, next_spare), SAVED(Journey, asked_again),
+    SAVED(Journey, asked_version), SAVED(Journey, next_spare),     SAVED(Journey, asked_again),
 };
 
 void journeys_archive(Archive *archive, Crowd *crowd, const SavedRoutes *routes)
@@ -177,8 +179,8 @@ void steering_state_archive(Archive *archive, Crowd *crowd)
         archive_require(archive, state->flows.count <= crowd->profiles.by_id.count, "it has more flows than profiles");
     for (int32_t id = 0; archive_loaded(archive) && id < state->flows.count; id++) {
         const HeldFlow *flow = &state->flows.items[id];
-        archive_require(archive, !flow->owner || fields_hold_again(crowd->fields, flow->field), "field %d does not exist",
-                        flow->field);
+        archive_require(archive, !flow->owner || fields_hold_again(crowd->fields, flow->field),
+                        "field %d does not exist", flow->field);
     }
     archive_close(archive);
 }

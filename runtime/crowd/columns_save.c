@@ -9,7 +9,7 @@
 
 static const Saved GRID[] = {
     SAVED_IN(Grid, sorted, 0, MOST_COUNT), SAVED_IN(Grid, widest, 0, MOST_WIDTH), SAVED_IN(Grid, fastest, 0, MOST_PACE),
-    SAVED_IN(Grid, slack, 0, INFINITY),    SAVED_IN(Grid, drift, 0, INFINITY), SAVED(Grid, stale),
+    SAVED_IN(Grid, slack, 0, INFINITY),    SAVED_IN(Grid, drift, 0, INFINITY),    SAVED(Grid, stale),
 };
 
 static const Saved ROW[] = {
@@ -53,8 +53,8 @@ static void archive_lanes(Archive *archive, const Columns *c, int32_t lanes)
 static bool lane_fits_agent(const Columns *c, int32_t lane, const Agent *agent)
 {
     const int32_t guide = c->guide[lane];
-    const bool guided = agent->body ? guide == GUIDE_BODY
-                                    : guide == GUIDE_ORDER || guide <= GUIDE_ROAMING || guide == agent->field;
+    const bool guided =
+        agent->body ? guide == GUIDE_BODY : guide == GUIDE_ORDER || guide <= GUIDE_ROAMING || guide == agent->field;
     return guided && agent->tier != THRONG_TIER_BACKGROUND && c->profile[lane] == agent->profile->id &&
            c->radius[lane] > 0 && max_float(c->pose.x[lane], c->pose.y[lane]) <= MOST_METRES;
 }
@@ -64,7 +64,8 @@ static bool lane_is_vacant(const Columns *c, int32_t lane)
     const float least = min_float(c->pose.x[lane], c->pose.y[lane]);
     const float most = max_float(c->pose.x[lane], c->pose.y[lane]);
     return c->profile[lane] == 0 &&
-           (c->guide[lane] == GUIDE_GHOST ? least > GHOST_POSITION / 2 : c->guide[lane] == GUIDE_SHADOW && most <= MOST_METRES);
+           (c->guide[lane] == GUIDE_GHOST ? least > GHOST_POSITION / 2
+                                          : c->guide[lane] == GUIDE_SHADOW && most <= MOST_METRES);
 }
 
 static void seat_agents(Archive *archive, Crowd *crowd, int32_t lanes)

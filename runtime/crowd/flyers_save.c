@@ -24,7 +24,8 @@ static void launch(Archive *archive, Crowd *crowd, int32_t count)
     for (; flyers->count < count; flyers->count++) {
         const int32_t slot = flyers->items[flyers->count].slot;
         const Agent *agent = agent_to_store(archive, crowd, slot);
-        if (!agent || !archive_require(archive, !agent->body && agent->tier == THRONG_TIER_MID, "slot %d cannot fly", slot))
+        if (!agent ||
+            !archive_require(archive, !agent->body && agent->tier == THRONG_TIER_MID, "slot %d cannot fly", slot))
             return;
         crowd->lane_of[slot] = FIRST_FLYER + flyers->count;
         flyer_refresh(crowd, slot);

@@ -83,7 +83,8 @@ static void load_target(Archive *archive, Targets *targets, const Target *saved)
     Target *target = targets_acquire(targets, &saved->place);
     if (!archive_have(archive, target != NULL) || !target) return;
     archive_enlist(archive, CATALOG_TARGETS, target);
-    if (archive_require(archive, target->users == 1, "a target comes twice") && target_is_point(target) && saved->region)
+    if (archive_require(archive, target->users == 1, "a target comes twice") && target_is_point(target) &&
+        saved->region)
         target->region = region_retain(saved->region);
 }
 

@@ -60,7 +60,8 @@ static const Saved PERSON[] = {
     SAVED(Person, departure.ordered),
 };
 
-static const Saved TRAIL[] = {SAVED_IN(Trail, count, 0, MOST_COUNT), SAVED(Trail, next_free), SAVED_POINT(Trail, points)};
+static const Saved TRAIL[] = {SAVED_IN(Trail, count, 0, MOST_COUNT), SAVED(Trail, next_free),
+                              SAVED_POINT(Trail, points)};
 
 static const Saved INCIDENT[] = {
     SAVED(Incident, serial),
@@ -84,7 +85,8 @@ static void hand_out_records(Archive *archive, Crowd *crowd)
     People *people = &crowd->people;
     const Claims records = archive_claims(archive, "person", people->persons.count);
     const Claims trails = archive_claims(archive, "trail", people->trails.count);
-    for (int32_t i = people->first_free; i && archive_claim(archive, &records, i); i = people->persons.items[i].next_free) {
+    for (int32_t i = people->first_free; i && archive_claim(archive, &records, i);
+         i = people->persons.items[i].next_free) {
         archive_require(archive, !people->persons.items[i].slot, "person %d is both free and in use", i);
         people->free_count++;
     }
@@ -93,12 +95,14 @@ static void hand_out_records(Archive *archive, Crowd *crowd)
     for (int32_t i = 0; i < people->persons.count; i++) {
         const Person *person = &people->persons.items[i];
         if (!person->slot) continue;
-        if (!archive_require(archive, i > 0 && slot_is_alive(crowd, person->slot) && !crowd->agents[person->slot].person,
+        if (!archive_require(archive,
+                             i > 0 && slot_is_alive(crowd, person->slot) && !crowd->agents[person->slot].person,
                              "person %d is nobody's, or has a twin", i))
             return;
         crowd->agents[person->slot].person = i;
         if (person->trip.trail) archive_claim(archive, &trails, person->trip.trail - 1);
-        archive_require(archive, person->trip.trail || !(person->trip.stage || person->trip.exploring), "person %d has no trail", i);
+        archive_require(archive, person->trip.trail || !(person->trip.stage || person->trip.exploring),
+                        "person %d has no trail", i);
     }
 }
 
@@ -146,15 +150,19 @@ static void link_people(Archive *archive, const Crowd *crowd)
         const Person *person = &crowd->people.persons.items[i];
         const GoalVisit *visit = &person->visit;
         if (!person->slot) continue;
-        archive_require(archive, !person->company.leader || group_is_whole(crowd, person), "the group of person %d is broken", i);
-        if (!archive_require(archive, !crowd->agents[person->slot].body || person->company.leader, "person %d is a body", i) ||
-            !archive_require(archive, (visit->goal ? crowd->agents[person->slot].target || visit->scripted : !visit->stage) &&
-                                          (person->departure.goal || !person->departure.has_turn),
+        archive_require(archive, !person->company.leader || group_is_whole(crowd, person),
+                        "the group of person %d is broken", i);
+        if (!archive_require(archive, !crowd->agents[person->slot].body || person->company.leader,
+                             "person %d is a body", i) ||
+            !archive_require(archive,
+                             (visit->goal ? crowd->agents[person->slot].target || visit->scripted : !visit->stage) &&
+                                 (person->departure.goal || !person->departure.has_turn),
                              "person %d visits no goal", i))
             return;
         if (visit_has_turn(visit)) visit->goal->line.users++;
         if (person->departure.has_turn) person->departure.goal->line.users++;
-        if (visit->stage == THRONG_USE_QUEUING) outside_lines += 1 - (visit->ahead ? 0 : form_line(archive, crowd, person));
+        if (visit->stage == THRONG_USE_QUEUING)
+            outside_lines += 1 - (visit->ahead ? 0 : form_line(archive, crowd, person));
     }
     archive_require(archive, outside_lines == 0, "%d who wait are in no line", outside_lines);
 }

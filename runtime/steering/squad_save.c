@@ -48,7 +48,8 @@ void formations_archive(Archive *archive)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define SAVED_PASSAGE(Type, member)                                                                                    \
-    SAVED(Type, member.route), SAVED(Type, member.cursor.station), SAVED_POINT(Type, member.to), SAVED(Type, member.version)
+    SAVED(Type, member.route), SAVED(Type, member.cursor.station), SAVED_POINT(Type, member.to),                       \
+        SAVED(Type, member.version)
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define SAVED_REACH(Type, member) SAVED_IN(Type, member, -MOST_REACH, MOST_REACH)
 
@@ -88,26 +89,19 @@ static const Saved SQUAD[] = {
 };
 
 static const Saved MEMBER[] = {
-    SAVED(Member, id),
-    SAVED_REFERENCE(Member, role, CATALOG_NAMES),
-    SAVED_REACH(Member, post),
-    SAVED_POINT(Member, mark),
-    SAVED_REACH(Member, along),
-    SAVED_REACH(Member, right),
-    SAVED_REACH(Member, lane),
-    SAVED_PASSAGE(Member, detour),
-    SAVED(Member, stuck),
-    SAVED_POINT(Member, seen_at),
-    SAVED(Member, milling),
-    SAVED(Member, retried),
-    SAVED(Member, guest),
-    SAVED(Member, hidden),
+    SAVED(Member, id),          SAVED_REFERENCE(Member, role, CATALOG_NAMES),
+    SAVED_REACH(Member, post),  SAVED_POINT(Member, mark),
+    SAVED_REACH(Member, along), SAVED_REACH(Member, right),
+    SAVED_REACH(Member, lane),  SAVED_PASSAGE(Member, detour),
+    SAVED(Member, stuck),       SAVED_POINT(Member, seen_at),
+    SAVED(Member, milling),     SAVED(Member, retried),
+    SAVED(Member, guest),       SAVED(Member, hidden),
     SAVED(Member, cut_off),
 };
 
 static const Saved STAKE[] = {
-    SAVED_POINT(Stake, point),       SAVED_IN(Stake, heading, -2, 2), SAVED_REACH(Stake, room.left),
-    SAVED_REACH(Stake, room.right),  SAVED_REACH(Stake, funnel.left), SAVED_REACH(Stake, funnel.right),
+    SAVED_POINT(Stake, point),      SAVED_IN(Stake, heading, -2, 2), SAVED_REACH(Stake, room.left),
+    SAVED_REACH(Stake, room.right), SAVED_REACH(Stake, funnel.left), SAVED_REACH(Stake, funnel.right),
 };
 
 /* A track is laid as far as it has room, so that is part of its state. */
@@ -126,20 +120,25 @@ static void check_squad(Archive *archive, Squads *squads, Squad *squad, const Sa
 {
     const Errand *errand = &squad->errand;
     const Place *own = squad->target ? &squad->target->place : NULL;
-    if (!archive_require(archive, own && own->type == PLACE_SQUAD && own->agent == (uint64_t)squad->id && squad->formation,
+    if (!archive_require(archive,
+                         own && own->type == PLACE_SQUAD && own->agent == (uint64_t)squad->id && squad->formation,
                          "it lacks its target or its formation"))
         return;
     place_check(archive, &errand->place);
     place_check(archive, &errand->facing.place);
     archive_require(archive, squad->members.count <= THRONG_MAX_SQUAD + 1, "it has too many members");
-    archive_require(archive, squad->track.surveyed <= squad->track.stakes.count && (!squad->marching || squad->track.stakes.count > 0),
+    archive_require(archive,
+                    squad->track.surveyed <= squad->track.stakes.count &&
+                        (!squad->marching || squad->track.stakes.count > 0),
                     "it is off its track");
     const bool follows_route = errand->scouting == SCOUTING_ROUTE && !errand->awaits_route && !errand->needs_way;
     archive_require(archive, errand->passage.route >= 0 || !(follows_route || errand->awaits_route), "it has no route");
     routes_claim(archive, routes, errand->passage.route, errand->passage.cursor, follows_route);
     for (int32_t i = 0; i < squad->members.count; i++)
-        routes_claim(archive, routes, squad->members.items[i].detour.route, squad->members.items[i].detour.cursor, false);
-    if (archive_ok(archive)) archive_have(archive, squad_reserve(squads, squad, squad->formation, squad->members.count));
+        routes_claim(archive, routes, squad->members.items[i].detour.route, squad->members.items[i].detour.cursor,
+                     false);
+    if (archive_ok(archive))
+        archive_have(archive, squad_reserve(squads, squad, squad->formation, squad->members.count));
 }
 
 static void archive_squad(Archive *archive, Squad *squad)

@@ -63,7 +63,8 @@ static void archive_notices(Archive *archive, Names *names, Notices *notices)
     SavedNotice *saved = SCRATCH(archive, SavedNotice, count);
     for (int32_t i = 0; saved && !archive->loading && i < count; i++) {
         const ThrongNotice *notice = &notices->queue.items[notices->taken + i];
-        saved[i] = (SavedNotice){(ThrongAgentId)notice->agent, notice->type, name_for(archive, names, notice->behavior)};
+        saved[i] =
+            (SavedNotice){(ThrongAgentId)notice->agent, notice->type, name_for(archive, names, notice->behavior)};
     }
     ARCHIVE_RECORDS(archive, saved, count, NOTICE);
     for (int32_t i = 0; saved && archive_loaded(archive) && i < count; i++) {

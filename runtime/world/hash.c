@@ -9,7 +9,8 @@ static uint64_t hash_point(uint64_t hash, Vec2 point) { return hash_double(hash_
 
 static uint64_t hash_lane(uint64_t hash, const Columns *c, int32_t lane)
 {
-    const float parts[] = {c->want_x[lane], c->want_y[lane], c->facing[lane], c->firmness[lane], c->rank[lane], c->stall[lane]};
+    const float parts[] = {c->want_x[lane],   c->want_y[lane], c->facing[lane],
+                           c->firmness[lane], c->rank[lane],   c->stall[lane]};
     for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_double(hash, parts[i]);
     return hash;
 }
@@ -36,9 +37,21 @@ static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
                               agent->wanted_tier,
                               agent->tier,
                               agent->pinned,
- agent->journey != 0, (uint64_t)agent->field, (uint64_t)agent->last_stop, (uint64_t)agent->pace, agent->ordered_tick, agent->gaze, agent->gaze_agent,
- agent->steps, agent->tenure, agent->held_up, agent->overridden, agent->mid_holds, agent->has_tenure, agent->returning,
- agent->spawner ? agent->spawner->hash : 0};
+                              agent->journey != 0,
+                              (uint64_t)agent->field,
+                              (uint64_t)agent->last_stop,
+                              (uint64_t)agent->pace,
+                              agent->ordered_tick,
+                              agent->gaze,
+                              agent->gaze_agent,
+                              agent->steps,
+                              agent->tenure,
+                              agent->held_up,
+                              agent->overridden,
+                              agent->mid_holds,
+                              agent->has_tenure,
+                              agent->returning,
+                              agent->spawner ? agent->spawner->hash : 0};
     for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_mix(hash, parts[i]);
     return hash;
 }

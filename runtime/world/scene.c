@@ -149,8 +149,10 @@ static uint64_t scene_hash(const Apply *apply)
 {
     const ThrongSceneDef *scene = &apply->scene;
     const TierRules *tiers = &apply->tiers;
-    const double figures[] = {scene->x, scene->y, scene->w, scene->h, scene->meter, tiers->promote, tiers->demote,
-                              tiers->max_hero, tiers->max_mid, tiers->hero_ticks, tiers->mid_ticks, tiers->segment_ticks, tiers->budget_ms};
+    const double figures[] = {scene->x,        scene->y,          scene->w,         scene->h,
+                              scene->meter,    tiers->promote,    tiers->demote,    tiers->max_hero,
+                              tiers->max_mid,  tiers->hero_ticks, tiers->mid_ticks, tiers->segment_ticks,
+                              tiers->budget_ms};
     uint64_t hash = apply->hash;
     for (int32_t i = 0; i < COUNT_OF(figures); i++) hash = hash_double(hash, figures[i]);
     for (int32_t i = 0; i < apply->formations.count; i++) hash = hash_mix(hash, apply->formations.items[i]->hash);

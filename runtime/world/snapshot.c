@@ -91,7 +91,8 @@ ThrongStatus throng_world_save(ThrongWorld *world, const void *extra, size_t ext
     if (extra_size > 0) NEED(world, extra);
     const uintptr_t last = (uintptr_t)world->snapshot.items;
     if (extra_size > 0 && (uintptr_t)extra >= last && (uintptr_t)extra < last + (size_t)world->snapshot.capacity)
-        return FAIL(&world->error, THRONG_ERROR_INVALID, "extra: must not lie in the last snapshot, which this one replaces");
+        return FAIL(&world->error, THRONG_ERROR_INVALID,
+                    "extra: must not lie in the last snapshot, which this one replaces");
     if (!ARRAY_RESERVE(&world->memory, world->snapshot, FRAME_SIZE)) return FAIL_MEMORY(&world->error);
     fields_prune_history(world->crowd.fields, routes_oldest_version(world->crowd.routes));
 
@@ -113,7 +114,8 @@ ThrongStatus throng_world_save(ThrongWorld *world, const void *extra, size_t ext
 
 /* ---- Restoring ---- */
 
-static ThrongStatus open_snapshot(ThrongWorld *world, const void *bytes, size_t size, Archive *archive, int32_t *out_version)
+static ThrongStatus open_snapshot(ThrongWorld *world, const void *bytes, size_t size, Archive *archive,
+                                  int32_t *out_version)
 {
     if (!world) return THRONG_ERROR_INVALID;
     if (size > 0) NEED(world, bytes);
@@ -191,7 +193,8 @@ static void release_catalogs(const Archive *archive, Crowd *crowd)
             if (id == CATALOG_STEERINGS) steering_release(item, crowd->memory);
             if (id == CATALOG_FORMATIONS) formation_release(item, crowd->memory);
             /* After a failure these two go with the crowd. */
-            if (id == CATALOG_PROFILES && archive_ok(archive) && ((Profile *)item)->kind) profiles_release(&crowd->profiles, item);
+            if (id == CATALOG_PROFILES && archive_ok(archive) && ((Profile *)item)->kind)
+                profiles_release(&crowd->profiles, item);
             if (id == CATALOG_TARGETS && archive_ok(archive)) targets_release(&crowd->targets, item);
         }
 }
@@ -224,7 +227,8 @@ static uint64_t scenery_hash(const ThrongWorld *world)
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
         for (int32_t i = 0; i < world->things[type].count; i++) {
             const Thing *thing = world->things[type].items[i];
-            if (thing->region) hash = hash_mix(hash_mix(hash, thing->hash), (thing->name ? thing->name->hash : 0) + thing->open);
+            if (thing->region)
+                hash = hash_mix(hash_mix(hash, thing->hash), (thing->name ? thing->name->hash : 0) + thing->open);
         }
     return hash;
 }

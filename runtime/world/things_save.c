@@ -88,14 +88,16 @@ static void archive_terms(Archive *archive, Thing *thing)
     bool has_terms = thing->terms != NULL;
     ARCHIVE_VALUE(archive, "has_terms", has_terms, 0, 0);
     if (!has_terms) return;
-    const int32_t count = archive_open_list(archive, "terms", thing->terms ? thing->terms->point_count : 0, THRONG_MAX_SHAPE_POINTS);
+    const int32_t count =
+        archive_open_list(archive, "terms", thing->terms ? thing->terms->point_count : 0, THRONG_MAX_SHAPE_POINTS);
     Terms *terms = thing->terms = part_of(archive, thing->terms, sizeof(Terms) + (size_t)count * sizeof(Vec2));
     if (terms && archive_ok(archive)) {
         terms->point_count = count;
         ARCHIVE_RECORD(archive, terms, TERMS);
         ARCHIVE_VALUES(archive, "points", terms->points, count, -MOST_METRES, MOST_METRES);
         bool distinct = count != 1;
-        for (int32_t i = 1; i < count; i++) distinct &= vec_distance_squared(terms->points[i - 1], terms->points[i]) > 0;
+        for (int32_t i = 1; i < count; i++)
+            distinct &= vec_distance_squared(terms->points[i - 1], terms->points[i]) > 0;
         if (archive->loading) archive_require(archive, distinct, "its queue is no line");
     }
     archive_close(archive);
@@ -103,7 +105,8 @@ static void archive_terms(Archive *archive, Thing *thing)
 
 static void archive_parts(Archive *archive, Thing *thing)
 {
-    if (thing->type != THRONG_THING_GOAL && thing->type != THRONG_THING_SPAWNER && thing->type != THRONG_THING_DISTRICT) return;
+    if (thing->type != THRONG_THING_GOAL && thing->type != THRONG_THING_SPAWNER && thing->type != THRONG_THING_DISTRICT)
+        return;
     archive_open_item(archive, thing->index);
     if (thing->type == THRONG_THING_GOAL) archive_terms(archive, thing);
     if (thing->type == THRONG_THING_SPAWNER) archive_spawner(archive, thing);
@@ -131,7 +134,8 @@ static bool thing_is_whole(const Level *level, const Thing *thing)
 static void load_thing(Archive *archive, ThrongWorld *world, const Thing *saved, Table *seen)
 {
     const bool in_level = saved->type == THRONG_THING_OBSTACLE || saved->type == THRONG_THING_AREA;
-    if (!archive_require(archive, thing_is_whole(world->crowd.level, saved), "thing %d lacks its name, its shape or its place in the level", saved->index))
+    if (!archive_require(archive, thing_is_whole(world->crowd.level, saved),
+                         "thing %d lacks its name, its shape or its place in the level", saved->index))
         return;
     /* Applying a scene tells unnamed obstacles apart by their hashes. */
     const uint64_t keys[] = {hash_mix(1, (uint64_t)saved->handle), saved->hash};
@@ -204,6 +208,7 @@ void things_archive(Archive *archive, ThrongWorld *world)
     archive_close(archive);
     archive_open(archive, "declared");
     uint64_t *keys = archive->loading ? NULL : SCRATCH(archive, uint64_t, world->names.names.count);
-    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) archive_declared(archive, &world->names.names, type, keys);
+    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
+        archive_declared(archive, &world->names.names, type, keys);
     archive_close(archive);
 }

@@ -5,8 +5,12 @@
 /* ---- Routines ---- */
 
 static const Saved ROUTINE[] = {
-    SAVED_REFERENCE(Routine, goals, CATALOG_LISTS), SAVED_REFERENCE(Routine, exits, CATALOG_LISTS),
-    SAVED(Routine, def.in_order), SAVED(Routine, def.stops), SAVED(Routine, def.linger), SAVED(Routine, def.explore),
+    SAVED_REFERENCE(Routine, goals, CATALOG_LISTS),
+    SAVED_REFERENCE(Routine, exits, CATALOG_LISTS),
+    SAVED(Routine, def.in_order),
+    SAVED(Routine, def.stops),
+    SAVED(Routine, def.linger),
+    SAVED(Routine, def.explore),
 };
 
 static void load_routine(Archive *archive, ThrongWorld *world)
@@ -14,7 +18,9 @@ static void load_routine(Archive *archive, ThrongWorld *world)
     Routine saved = {0};
     throng_routine_def_init(&saved.def, sizeof saved.def);
     ARCHIVE_RECORD(archive, &saved, ROUTINE);
-    if (!archive_require(archive, saved.goals && saved.exits, "it lacks its goals or its exits") || !saved.goals || !saved.exits) return;
+    if (!archive_require(archive, saved.goals && saved.exits, "it lacks its goals or its exits") || !saved.goals ||
+        !saved.exits)
+        return;
     double *weights = SCRATCH(archive, double, saved.goals->count);
     ARCHIVE_VALUES(archive, "weights", weights, saved.goals->count, 0, 0);
     saved.def.goals = saved.goals->texts;
@@ -85,7 +91,8 @@ static const Saved BEHAVIOR[] = {
 static SavedBehavior describe_behavior(const Steering *steering, const ThrongBehaviorDef *def)
 {
     const Behavior *own = steering->by_type[def->behavior];
-    return (SavedBehavior){*def, own->kinds, {own->target.name, own->target.region}, {own->other.name, own->other.region}};
+    return (SavedBehavior){
+        *def, own->kinds, {own->target.name, own->target.region}, {own->other.name, own->other.region}};
 }
 
 static void point_place(ThrongPlace *place, const Name *name, const Region *region)
@@ -108,7 +115,8 @@ static void load_steering(Archive *archive, ThrongWorld *world, ThrongSteeringDe
     }
     const ThrongSteeringDef whole = {sizeof whole, steering->behavior_count, defs, steering->mixer};
     Traits traits;
-    if (archive_accept(archive, read_traits(world, &(ThrongTraitsDef){sizeof(ThrongTraitsDef), .steering = &whole}, &traits)))
+    if (archive_accept(archive,
+                       read_traits(world, &(ThrongTraitsDef){sizeof(ThrongTraitsDef), .steering = &whole}, &traits)))
         archive_enlist(archive, CATALOG_STEERINGS, traits.steering);
 }
 
@@ -118,14 +126,16 @@ static void archive_steering(Archive *archive, ThrongWorld *world, const Steerin
     ThrongSteeringDef def = steering ? steering->def : (ThrongSteeringDef){0};
     SavedBehavior saved[THRONG_BEHAVIOR_COUNT] = {0};
     throng_behavior_def_init(&saved[0].def, sizeof saved[0].def);
-    for (int32_t i = 0; steering && i < def.behavior_count; i++) saved[i] = describe_behavior(steering, &def.behaviors[i]);
+    for (int32_t i = 0; steering && i < def.behavior_count; i++)
+        saved[i] = describe_behavior(steering, &def.behaviors[i]);
     ARCHIVE_VALUE(archive, "mixer", def.mixer, 0, 0);
     def.behavior_count = archive_open_list(archive, "behaviors", def.behavior_count, THRONG_BEHAVIOR_COUNT);
     ARCHIVE_RECORDS(archive, saved, def.behavior_count, BEHAVIOR);
     archive_close(archive);
 
     const Behavior *path = steering ? steering->by_type[THRONG_BEHAVIOR_FOLLOW_PATH] : NULL;
-    const int32_t numbers = archive_open_list(archive, "path", path ? 2 * path->point_count : 0, 2 * THRONG_MAX_SHAPE_POINTS);
+    const int32_t numbers =
+        archive_open_list(archive, "path", path ? 2 * path->point_count : 0, 2 * THRONG_MAX_SHAPE_POINTS);
     double *points = path ? (double *)path->points : NULL;
     if (!steering && numbers > 0) points = SCRATCH(archive, double, numbers);
     ARCHIVE_VALUES(archive, "points", points, numbers, 0, 0);
@@ -148,15 +158,19 @@ void steerings_archive(Archive *archive, ThrongWorld *world)
 
 typedef struct SavedTraits {
     Traits traits;
-    Name *name;   /* of the kind */
-    bool in_use;  /* a profile */
-    bool flies;   /* or is told not to */
+    Name *name;  /* of the kind */
+    bool in_use; /* a profile */
+    bool flies;  /* or is told not to */
 } SavedTraits;
 
-#define SAVED_SHARED(member, catalog) {#member, offsetof(SavedTraits, traits.member), sizeof(void *), VALUE_REFERENCE, 0, 0, catalog}
+#define SAVED_SHARED(member, catalog)                                                                                  \
+    {                                                                                                                  \
+#member, offsetof(SavedTraits, traits.member), sizeof(void *), VALUE_REFERENCE, 0, 0, catalog                  \
+    }
 #define SAVED_TRAIT(member) SAVED_AS(#member, SavedTraits, traits.member, 0, 0)
 #define SAVED_NUMBER(name, key)                                                                                        \
-    SAVED_AS(name ".low", SavedTraits, traits.numbers[key].low, 0, 0), SAVED_AS(name ".high", SavedTraits, traits.numbers[key].high, 0, 0)
+    SAVED_AS(name ".low", SavedTraits, traits.numbers[key].low, 0, 0),                                                 \
+        SAVED_AS(name ".high", SavedTraits, traits.numbers[key].high, 0, 0)
 
 static const Saved TRAITS[] = {
     SAVED_REFERENCE(SavedTraits, name, CATALOG_NAMES),
@@ -214,7 +228,8 @@ static bool finish_traits(Archive *archive, ThrongWorld *world, SavedTraits *sav
     for (ThrongTraitKey key = 0; key < THRONG_TRAIT_COUNT; key++) {
         const Range range = traits->numbers[key];
         if (traits->given & 1U << key)
-            numbers[def.number_count++] = (ThrongTrait){key, {trait_out(world, key, range.low), trait_out(world, key, range.high)}};
+            numbers[def.number_count++] =
+                (ThrongTrait){key, {trait_out(world, key, range.low), trait_out(world, key, range.high)}};
     }
     Traits checked;
     if (!archive_accept(archive, read_traits(world, &def, &checked))) return false;
@@ -250,12 +265,15 @@ static Profile *load_profile(Archive *archive, ThrongWorld *world, SavedTraits *
 {
     Profiles *profiles = &world->crowd.profiles;
     if (!saved->in_use && id > 0) {
-        Profile *spare = archive_have(archive, ARRAY_RESERVE(archive->memory, profiles->by_id, id + 1)) ? NEW(archive->memory, Profile, 1) : NULL;
+        Profile *spare = archive_have(archive, ARRAY_RESERVE(archive->memory, profiles->by_id, id + 1))
+                             ? NEW(archive->memory, Profile, 1)
+                             : NULL;
         if (spare) profiles->by_id.items[profiles->by_id.count++] = spare;
         return spare;
     }
     Kind *kind = saved->name ? saved->name->kind : profiles->kinds.items[0];
-    if (!archive_require(archive, kind, "profile %d is of no kind", id) || !finish_traits(archive, world, saved)) return NULL;
+    if (!archive_require(archive, kind, "profile %d is of no kind", id) || !finish_traits(archive, world, saved))
+        return NULL;
     Profile *profile = profiles_acquire(profiles, kind, &saved->traits);
     if (profile) archive_require(archive, profile->id == id, "profile %d is the same as %d", id, profile->id);
     return profile;
@@ -282,7 +300,8 @@ void profiles_archive(Archive *archive, ThrongWorld *world)
     const Claims claims = archive_claims(archive, "profile", count);
     for (int32_t i = 0; i < profiles->free_ids.count && archive_loaded(archive); i++) {
         const int32_t id = profiles->free_ids.items[i];
-        if (archive_claim(archive, &claims, id)) archive_require(archive, !profiles->by_id.items[id]->kind, "profile %d is not free", id);
+        if (archive_claim(archive, &claims, id))
+            archive_require(archive, !profiles->by_id.items[id]->kind, "profile %d is not free", id);
     }
     archive_close(archive);
 }

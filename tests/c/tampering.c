@@ -19,7 +19,10 @@ Snapshot snapshot_read(const char *path)
     return snapshot;
 }
 
-Snapshot snapshot_copy(const void *bytes, size_t size) { return (Snapshot){memcpy(malloc(size + !size), bytes, size), size}; }
+Snapshot snapshot_copy(const void *bytes, size_t size)
+{
+    return (Snapshot){memcpy(malloc(size + !size), bytes, size), size};
+}
 
 void snapshot_repair(Snapshot snapshot) { frame_seal(snapshot.bytes, snapshot.size); }
 
@@ -48,7 +51,8 @@ static Snapshot entry_of(Snapshot span, uint64_t index)
 
 static void mutate_values(Snapshot span, Random *random)
 {
-    static const float FLOATS[] = {0, 1, -1, 1e-30F, 0.3F, 4.9F, 49, 900, -900, 9e4F, 1.9e7F, -1.9e7F, 9e8F, INFINITY, NAN};
+    static const float FLOATS[] = {0,    1,    -1,     1e-30F,  0.3F, 4.9F,     49, 900,
+                                   -900, 9e4F, 1.9e7F, -1.9e7F, 9e8F, INFINITY, NAN};
     const size_t width = span.size % 4 == 0 && random_bits(random) % 4 ? 4 : 1;
     uint8_t *at = span.bytes + random_bits(random) % (span.size / width) * width;
     uint32_t value = 0;

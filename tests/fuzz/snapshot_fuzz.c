@@ -47,7 +47,8 @@ int main(int count, char **arguments)
         refused += code == EXIT_REFUSED;
         if (code == EXIT_SUCCESS || code == EXIT_REFUSED) continue;
         failed++;
-        (void)fprintf(stderr, "seed %llu failed%s\n", (unsigned long long)seed, WIFSIGNALED(status) ? " by a signal" : "");
+        (void)fprintf(stderr, "seed %llu failed%s\n", (unsigned long long)seed,
+                      WIFSIGNALED(status) ? " by a signal" : "");
     }
     printf("%llu mutations: %d refused, %d failed\n", (unsigned long long)rounds, refused, failed);
     throng_world_destroy(world);

@@ -55,7 +55,8 @@ describe("a restored run", function()
     local world = support.world(VILLAGE)
     for round = 1, 16 do
       local bytes = world:save()
-      local twin = support.world(VILLAGE, { threads = 1 + round % 2, simd = round % 4 == 0 and "scalar" or nil, seed = 5 })
+      local twin =
+        support.world(VILLAGE, { threads = 1 + round % 2, simd = round % 4 == 0 and "scalar" or nil, seed = 5 })
       assert(twin:restore(bytes))
       assert.is_true(twin:save() == bytes, "at tick " .. world:tick())
       for _ = 1, 24 do

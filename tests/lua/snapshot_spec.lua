@@ -43,7 +43,8 @@ describe("restore", function()
     for _ = 1, 50000 do
       deep = { deep }
     end
-    world.data = { shared = shared, by = { [agent] = squad, [shared] = false, [true] = "\0" }, gone = gone, deep = deep }
+    world.data =
+      { shared = shared, by = { [agent] = squad, [shared] = false, [true] = "\0" }, gone = gone, deep = deep }
     world.data.itself, agent.data.shared, shared.nan = world.data, shared, 0 / 0
     assert(twin:restore(world:save()))
     local data, own = twin.data, twin:agent(agent.id)
@@ -140,7 +141,10 @@ describe("restore", function()
   end)
 
   it("joins a tick in flight", function()
-    local world = square({ spawners = { all = { at = "lawn", count = 30, goal = "east" } } }, { threads = 2, pipelined = true })
+    local world = square(
+      { spawners = { all = { at = "lawn", count = 30, goal = "east" } } },
+      { threads = 2, pipelined = true }
+    )
     world:update(0.2)
     local bytes = world:save()
     world:update(0.2)
@@ -162,7 +166,9 @@ describe("restore", function()
         restored_at = world:tick()
       end
       local world = square {
-        behaviors = { loop = bt.loop { function(_, world) go_back(world, "behaviour") end, bt.walk "fish", bt.walk "west" } },
+        behaviors = {
+          loop = bt.loop { function(_, world) go_back(world, "behaviour") end, bt.walk "fish", bt.walk "west" },
+        },
         spawners = { all = { kind = "runner", at = "lawn", count = 12, rate = 10 } },
         kinds = { runner = { speed = 3, behavior = "loop" } },
         timers = { beat = { every = 0.3 }, drum = { every = 0.3 } },
@@ -214,7 +220,9 @@ describe("restore", function()
     local extra, dice = bytes:sub((bytes:find("throng.lua\n", 1, true))), square()
     for _ = 1, 150 do
       local at = dice:integer(12, #extra)
-      local mutant = extra:sub(1, at - 1) .. string.char(dice:integer(0, dice:random() < 0.5 and 8 or 255)) .. extra:sub(at + 1)
+      local mutant = extra:sub(1, at - 1)
+        .. string.char(dice:integer(0, dice:random() < 0.5 and 8 or 255))
+        .. extra:sub(at + 1)
       assert(world:restore(bytes))
       if world:restore(with_extra(world, mutant)) then
         world:step(2)

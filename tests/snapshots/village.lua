@@ -21,7 +21,11 @@ local function corner(_, world) return CORNERS[world:integer(#CORNERS)] end
 
 local errands = bt.loop {
   bt.parallel { race = true, bt.walk(corner), bt.wait { 2, 6 } },
-  bt.interrupt("bell", bt.use("well", { timeout = 8 }), function(agent) agent.data.bells = (agent.data.bells or 0) + 1 end),
+  bt.interrupt(
+    "bell",
+    bt.use("well", { timeout = 8 }),
+    function(agent) agent.data.bells = (agent.data.bells or 0) + 1 end
+  ),
   bt.await("entered", { timeout = 1, into = "seen" }),
 }
 
@@ -48,7 +52,12 @@ end
 --- Each runs once in so many ticks.
 local HAPPENINGS = {
   { 47, function(world, round) world[round % 2 == 0 and "open" or "shut"](world, "gate") end },
-  { 13, function(world, round) world:obstacle("cart", { shape = rect(22 + round % 9, 15, 1.5, 1), data = { round = round } }) end },
+  {
+    13,
+    function(world, round)
+      world:obstacle("cart", { shape = rect(22 + round % 9, 15, 1.5, 1), data = { round = round } })
+    end,
+  },
   { 110, function(world, round) world:area("mud", round % 2 == 1 and { shape = rect(40, 18, 6, 6), cost = 3 }) end },
   { 130, function(world, round) world:goal("stall", rect(24 + round % 3, 38, 3, 1)) end },
   { 90, function(world, round) world:spawner("ferry", { burst = 2 + round % 3 }) end },
@@ -57,7 +66,10 @@ local HAPPENINGS = {
   { 70, function(world, round) world[round % 4 == 3 and "freeze" or "thaw"](world) end },
   { 31, function(world) world.data.dog:push(world:random(-2, 2), 0) end },
   { 140, function(world, round) world.data.watch:formation(round % 2 == 0 and "wedge" or "pairs") end },
-  { 59, function(world) world:set({ kind = "stranger" }, { speed = world:random(1, 1.6), role = "r" .. world:integer(3) }) end },
+  {
+    59,
+    function(world) world:set({ kind = "stranger" }, { speed = world:random(1, 1.6), role = "r" .. world:integer(3) }) end,
+  },
 }
 
 local function update(world)
@@ -70,7 +82,8 @@ local function update(world)
   end
 end
 
-local shopping = { visit = { stall = 2, baker = 2, well = 1 }, stops = { 1, 2 }, linger = { 1, 3 }, leave = { "west", "east" } }
+local shopping =
+  { visit = { stall = 2, baker = 2, well = 1 }, stops = { 1, 2 }, linger = { 1, 3 }, leave = { "west", "east" } }
 
 return {
   size = { 70, 50 },
@@ -88,11 +101,21 @@ return {
   districts = { yards = { shape = rect(55, 0, 15, 16), load_within = 25 } },
   formations = { pairs = { slots = { { 0, -0.5 }, { 0, 0.5 }, { -1, -0.5 }, { -1, 0.5 }, { -2, 0, role = "tank" } } } },
   kinds = {
-    shopper = { speed = { 1.1, 1.5 }, patience = { 10, 30 }, tags = "civilian", avoid_areas = "garden", routine = shopping },
+    shopper = {
+      speed = { 1.1, 1.5 },
+      patience = { 10, 30 },
+      tags = "civilian",
+      avoid_areas = "garden",
+      routine = shopping,
+    },
     stranger = { familiarity = 0, routine = { explore = 3, steps = { "stall" }, leave = "east" } },
     courier = { speed = 2.5, behavior = "errands" },
     guard = { radius = 0.3, role = "tank" },
-    rook = { speed = 4, flying = { 2, 6 }, steering = { separation = 1, cohesion = { weight = 0.3, radius = 8 }, wander = 1 } },
+    rook = {
+      speed = 4,
+      flying = { 2, 6 },
+      steering = { separation = 1, cohesion = { weight = 0.3, radius = 8 }, wander = 1 },
+    },
   },
   spawners = {
     square = { kind = "shopper", at = rect(8, 8, 24, 30), count = 70, groups = { 0.6, 0.3, 0.1 }, prefill = true },

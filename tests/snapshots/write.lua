@@ -10,7 +10,8 @@ world:step(TICK)
 local census = {}
 for _, agent in ipairs(world:find {}) do
   local x, y = agent:position()
-  census[#census + 1] = { agent = agent, x = x, y = y, kind = agent:kind(), tier = agent:tier(), status = agent:status() }
+  census[#census + 1] =
+    { agent = agent, x = x, y = y, kind = agent:kind(), tier = agent:tier(), status = agent:status() }
 end
 world.data.census = census
 
