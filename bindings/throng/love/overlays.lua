@@ -16,7 +16,10 @@ function painters.line(graphics, mark, pixel)
   graphics.line(mark.x, mark.y, mark.x2, mark.y2)
 end
 
-function painters.triangle(graphics, mark) graphics.polygon("fill", mark.x, mark.y, mark.x2, mark.y2, mark.x3, mark.y3) end
+function painters.triangle(graphics, mark)
+  local x, y = mark.x, mark.y
+  graphics.polygon("fill", x, y, mark.x2, mark.y2, mark.x3, mark.y3)
+end
 
 function painters.box(graphics, mark) graphics.rectangle("fill", mark.x, mark.y, mark.x2 - mark.x, mark.y2 - mark.y) end
 

@@ -58,8 +58,10 @@ end
 --- A failure shows when a file is written there, with its cause.
 ---@param folder string ending in a slash
 local function make_folders(folder)
-  for slash in folder:gmatch("()/") do
-    ffi.C.throng_new_mkdir(folder:sub(1, slash), ANYONE)
+  local path = ""
+  for part in folder:gmatch("[^/]*/") do
+    path = path .. part
+    ffi.C.throng_new_mkdir(path, ANYONE)
   end
 end
 
