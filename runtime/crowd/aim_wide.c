@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-enum { STRETCH = 512 }; /* lanes that go through each stage together, so that their cache misses overlap */
+enum { STRETCH = 256 }; /* lanes that go through each stage together, so that their cache misses overlap */
 
 /* The words that end a FlowMap. */
 enum { ORIGIN_X = 3, ORIGIN_Y, SCALE, WIDTH, HEIGHT, MAP_WORDS };
@@ -126,15 +126,19 @@ WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t 
     return left;
 }
 
-WIDE_INLINE void prefetch_next_turn(const Crowd *crowd, const Columns *c, int32_t index)
+/* The stretch from that lane, or else the first of the next row to have this turn. */
+WIDE_INLINE void prefetch_stretch(const Crowd *crowd, const Columns *c, int32_t index, int32_t first)
 {
-    if (!crowd_row_has_turn(crowd, index) || index + crowd->tiers.mid_ticks >= crowd->grid.row_count) return;
-    const Row *next = &crowd->grid.rows.items[index + crowd->tiers.mid_ticks];
-    const void *always[] = {c->guide, c->pose.vx, c->pose.vy};
-    const void *awake[] = {c->pose.x, c->pose.y, c->stall,  c->speed,  c->slot,
-                           c->rank,   c->room,   c->radius, c->wish_x, c->wish_y};
-    columns_prefetch(always, COUNT_OF(always), next->first, min_int(next->count, STRETCH / 2));
-    if (next->rest < ROW_ASLEEP) columns_prefetch(awake, COUNT_OF(awake), next->first, min_int(next->count, STRETCH / 2));
+    const Row *row = &crowd->grid.rows.items[index];
+    if (!crowd_row_has_turn(crowd, index)) return;
+    if (first >= row_end(row)) {
+        if (index + crowd->tiers.mid_ticks >= crowd->grid.row_count) return;
+        row += crowd->tiers.mid_ticks;
+        first = row->first;
+    }
+    const void *columns[] = {c->guide, c->pose.x, c->pose.y, c->stall,  c->speed,  c->slot,
+                             c->rank,  c->room,   c->radius, c->wish_x, c->wish_y, c->profile};
+    if (row->rest < ROW_ASLEEP) columns_prefetch(columns, COUNT_OF(columns), first, min_int(row_end(row) - first, STRETCH));
 }
 
 void WIDE_NAME(aim_row)(Crowd *crowd, int32_t index)
@@ -156,7 +160,7 @@ void WIDE_NAME(aim_row)(Crowd *crowd, int32_t index)
         for (int32_t i = unranked; i < all; i++)
             if (c.guide[lanes[i]] >= 0) fields_prefetch(crowd->fields, c.guide[lanes[i]], lane_position(&c, lanes[i]));
         prefetch_walls(crowd->level, &c, lanes, all);
-        if (first + STRETCH >= end) prefetch_next_turn(crowd, &c, index);
+        prefetch_stretch(crowd, &c, index, first + STRETCH);
         for (int32_t i = 0; i < unranked; i++) aim_review_rank(crowd, lanes[i]);
         for (int32_t i = unranked; i < all; i++)
             if (aim_lane(crowd, lanes[i], on_turn))

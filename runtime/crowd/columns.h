@@ -68,12 +68,13 @@ void store_free(Store *store, Memory *memory);
 void store_swap_poses(Store *store);
 void columns_make_ghost(const Columns *columns, int32_t lane);
 
-/* The passes that steer jump from row to row, which the processor cannot foresee. */
+/* For passes that jump about. It asks for the nearest cache, since some processors ignore the weaker hints. */
 static inline void columns_prefetch(const void *const *columns, int32_t count, int32_t lane, int32_t lanes)
 {
     enum { LINE_LANES = 16 };
     for (int32_t at = 0; at < lanes; at += LINE_LANES)
-        for (int32_t i = 0; i < count; i++) __builtin_prefetch((const float *)columns[i] + lane + at, 0, 2);
+#pragma GCC unroll 16
+        for (int32_t i = 0; i < count; i++) __builtin_prefetch((const float *)columns[i] + lane + at);
 }
 
 static inline Vec2 lane_position(const Columns *c, int32_t lane) { return vec(c->pose.x[lane], c->pose.y[lane]); }

@@ -108,6 +108,20 @@ WIDE_INLINE uint32_t integrate(const Columns *c, const Pose *next, int32_t block
     return wide_bits(moves & wide_below(room, wide(1e-3F)));
 }
 
+/* A row's contacts are the first to read it and the row after, in no order that the processor could foresee. */
+WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, const Pose *next, const Row *row, int32_t lane)
+{
+    const void *touched[] = {c->pose.x, c->pose.y, c->pose.vx,  c->pose.vy,
+                             c->radius, c->mass,   c->response, grid->sorted_x};
+    const void *own[] = {c->want_x, c->want_y, c->firmness, c->speed, c->room, c->facing, c->pose.heading,
+                         c->pose.stride, next->x, next->y, next->vx, next->vy, next->heading, next->turn, next->stride};
+    const int32_t row_lanes = padded_lanes(row->count);
+    if (lane % PAIR_LANES != 0 || lane + 2 * row_lanes >= grid->sorted) return;
+    columns_prefetch(touched, COUNT_OF(touched), lane + 2 * row_lanes, PAIR_LANES);
+    columns_prefetch(own, COUNT_OF(own), lane + min_int(row_lanes, 128), PAIR_LANES);
+    __builtin_prefetch(row_contacts(grid, row + 1) + (lane - row->first) / 2);
+}
+
 WIDE_INLINE void integrate_row(const Crowd *crowd, Row *row)
 {
     const Columns c = crowd->store.now;
@@ -117,8 +131,10 @@ WIDE_INLINE void integrate_row(const Crowd *crowd, Row *row)
     for (int32_t first = row->first, end = padded_lanes(row_end(row)); first < end; first += STRETCH) {
         const int32_t count = min_int(end - first, STRETCH);
         uint64_t near_walls[STRETCH / 64] = {0};
-        for (int32_t at = 0; at < count; at += WIDE_LANES)
+        for (int32_t at = 0; at < count; at += WIDE_LANES) {
+            prefetch_ahead(&crowd->grid, &c, &next, row, first + at);
             near_walls[(uint32_t)at / 64] |= (uint64_t)integrate(&c, &next, first + at, &stir) << (uint32_t)at % 64;
+        }
         int32_t lanes[STRETCH];
         const int32_t listed = list_lanes(near_walls, first, count, lanes);
         prefetch_walls(crowd->level, &c, lanes, listed);

@@ -273,7 +273,10 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
     Sweep sweep;
     sweep_begin(&sweep, &crowd->grid, index, sight_beyond_bodies(row->fastest) + row->widest, 1, false);
     float widest = 0;
-    for (int32_t i = 0; i < sweep.count; i++) widest = max_float(widest, sweep.windows[i].row->widest);
+    for (Window *window = sweep.windows; window < sweep.windows + sweep.count; window++) {
+        widest = max_float(widest, window->row->widest);
+        window->reach += crowd->grid.drift;
+    }
     Stage stage;
     stage.motions[STAGED / 2] = wide_only(wide_less(wide_places(), wide_whole(VX)), wide(-GHOST_POSITION));
     stage.minds[STAGED / 2] = wide(0);

@@ -20,7 +20,7 @@
 #include <time.h>
 
 static const float MOST_SLACK = 0.4F; /* m that calls may move agents before it pays to sort early */
-static const float MOST_DRIFT = 0.25F; /* m that they may walk before the next steering step sorts them */
+static const float MOST_DRIFT = 0.4F; /* m that they may walk before the next steering step sorts them */
 
 static double milliseconds(void)
 {
