@@ -466,6 +466,7 @@ typedef struct ThrongForce {
     ThrongBehavior behavior;
     double x, y;
     double share;
+    uint64_t reserved[2];
 } ThrongForce;
 ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongForce *out_forces,
                                             int32_t capacity, int32_t *out_count, double *out_total);
@@ -601,6 +602,7 @@ ThrongStatus throng_world_walkable(ThrongWorld *world, double x, double y, const
                                               bool *out_walkable);
 ThrongStatus throng_world_density(ThrongWorld *world, double x, double y, double *out_density);
 typedef struct ThrongRayHit {
+    uint32_t size;
     bool hit;
     double x, y, normal_x, normal_y;
 } ThrongRayHit;
@@ -613,8 +615,9 @@ typedef struct ThrongPathQueryDef {
     const char *kind;
 } ThrongPathQueryDef;
 typedef struct ThrongWay {
-    const double *points;
+    uint32_t size;
     int32_t point_count;
+    const double *points;
     double length;
 } ThrongWay;
 void throng_path_query_def_init(ThrongPathQueryDef *def, uint32_t size);
@@ -645,6 +648,7 @@ typedef struct ThrongEvent {
     const char *name;
     const char *kind;
     const char *const *tags;
+    uint64_t reserved[2];
 } ThrongEvent;
 ThrongStatus throng_world_listen(ThrongWorld *world, ThrongEventType type, bool listen);
 int32_t throng_world_event_count(ThrongWorld *world);
@@ -661,9 +665,10 @@ enum {
 };
 typedef int32_t ThrongNoticeType;
 typedef struct ThrongNotice {
-    double agent;
+    ThrongAgentId agent;
     const char *behavior;
     ThrongNoticeType type;
+    uint32_t reserved[3];
 } ThrongNotice;
 ThrongStatus throng_world_watch_behaviors(ThrongWorld *world);
 ThrongStatus throng_agent_watch(ThrongWorld *world, ThrongAgentId id, bool watch);
@@ -712,7 +717,7 @@ typedef struct ThrongReading {
     float overlap;
     int32_t kind;
     uint32_t behaviors;
-    uint8_t near;
+    uint8_t neighbors;
     uint8_t touching;
     uint8_t purpose;
     uint8_t status;
@@ -849,7 +854,7 @@ typedef struct ThrongMark {
     uint8_t shape;
     uint8_t overlay;
     uint8_t entry;
-    uint8_t reserved;
+    uint8_t reserved[9];
 } ThrongMark;
 typedef struct ThrongOverlayDef {
     uint32_t size;
@@ -858,12 +863,13 @@ typedef struct ThrongOverlayDef {
     ThrongAgentId agent;
     const char *kind;
     double pixel;
-    int32_t most_agents;
-    int32_t most_marks;
+    int32_t max_agents;
+    int32_t max_marks;
 } ThrongOverlayDef;
 typedef struct ThrongMarks {
-    const ThrongMark *marks;
+    uint32_t size;
     int32_t count;
+    const ThrongMark *marks;
     uint32_t cut_short;
 } ThrongMarks;
 void throng_overlay_def_init(ThrongOverlayDef *def, uint32_t size);
@@ -900,7 +906,7 @@ typedef struct ThrongOrderInfo {
     double wish_x, wish_y;
     double dodge_x, dodge_y;
 } ThrongOrderInfo;
-ThrongStatus throng_agent_order(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info);
+ThrongStatus throng_agent_order_info(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info);
 typedef struct ThrongStats {
     uint32_t size;
     int32_t agents, hero, mid, background, bodies;

@@ -48,7 +48,7 @@ local info = defs.output("ThrongOrderInfo")
 --- What it has been told to do, and how it goes about it.
 ---@return throng.Order
 function Agent:order()
-  objects.check(self, "agent:order:", lib.throng_agent_order(objects.enter(self, "agent:order:"), self.id, info))
+  objects.check(self, "agent:order:", lib.throng_agent_order_info(objects.enter(self, "agent:order:"), self.id, info))
   local order = {
     type = order_types.names[tonumber(info.type)],
     guidance = guidances.names[tonumber(info.guidance)],

@@ -16,7 +16,7 @@ local World = core.World
 
 local thing_info = defs.output("ThrongThingInfo")
 local walkable = ffi.new("bool[1]")
-local ray_hit = ffi.new("ThrongRayHit") --[[@as any]]
+local ray_hit = defs.output("ThrongRayHit")
 
 ---@param world throng.World
 ---@param path string

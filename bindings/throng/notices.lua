@@ -28,9 +28,9 @@ end
 ---@param world throng.World
 function notices.drain(world)
   while lib.throng_world_take_notice(world._handle, notice) do
-    local hear, id, behavior = hearers[notice.type], notice.agent, notice.behavior
+    local hear, id, behavior = hearers[notice.type], tonumber(notice.agent), notice.behavior
     core.fence()
-    hear(world, id, behavior)
+    hear(world, id --[[@as number]], behavior)
   end
 end
 

@@ -18,8 +18,8 @@ local World = core.World
 ---@field agent? throng.Agent only this one
 ---@field kind? string only these
 ---@field pixel? number the scene's units in a pixel of the screen; a 1280th of the view's width by default
----@field most_agents? integer that an overlay looks at, from the view's middle outward; 1000
----@field most_marks? integer for each overlay; 30000
+---@field max_agents? integer that an overlay looks at, from the view's middle outward; 1000
+---@field max_marks? integer for each overlay; 30000
 
 --- A ThrongMark, which throng.h describes.
 ---@class throng.Mark
@@ -85,7 +85,7 @@ function overlays.text(mark) return defs.read_name(mark.text) end
 
 local request = ffi.new("ThrongOverlayDef") --[[@as any]]
 local view = ffi.new("ThrongViewDef") --[[@as any]]
-local result = ffi.new("ThrongMarks") --[[@as any]]
+local result = defs.output("ThrongMarks")
 local NO_OPTIONS = {}
 
 local function at_least_one(value, path) return check.integer(value, path, 1) end
@@ -95,8 +95,8 @@ local option_keys = schema
   :add("agent", function(def, agent, path, world) def.agent = objects.id(agent, path, world) end)
   :field("kind", check.name)
   :field("pixel", check.positive)
-  :field("most_agents", at_least_one)
-  :field("most_marks", at_least_one)
+  :field("max_agents", at_least_one)
+  :field("max_marks", at_least_one)
 
 ---@param world throng.World
 ---@param path string

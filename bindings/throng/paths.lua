@@ -37,7 +37,7 @@ local Agent = objects.Agent
 
 local new_places = defs.array_of("ThrongPlace")
 local new_query = defs.maker("path_query")
-local way = ffi.new("ThrongWay") --[[@as any]]
+local way = defs.output("ThrongWay")
 
 local path_keys = schema
   .new()

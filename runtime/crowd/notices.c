@@ -10,7 +10,7 @@ void notices_add(Crowd *crowd, int32_t slot, ThrongNoticeType type)
 {
     const Agent *agent = &crowd->agents[slot];
     if (!agent->watched) return;
-    const ThrongNotice notice = {.agent = (double)crowd_id(crowd, slot), .behavior = behavior_of(agent), .type = type};
+    const ThrongNotice notice = {.agent = crowd_id(crowd, slot), .behavior = behavior_of(agent), .type = type};
     (void)ARRAY_PUSH(crowd->memory, crowd->notices.queue, notice);
 }
 

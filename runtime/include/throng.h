@@ -9,6 +9,9 @@
  * Defs: a struct that begins with `size` only ever grows at its end. Fill it with its init function, passing
  * sizeof, and then set what differs. The library copies what it needs before the call returns.
  *
+ * Other structs keep their size. Those that the library fills grow into their `reserved` room, which is zero.
+ * Enums grow at their end, so be ready for values that this header does not have.
+ *
  * Lists of names end with NULL. Names that the library hands out last as long as the world.
  *
  * Threads: worlds are independent, and each takes calls from one thread at a time. */
@@ -643,6 +646,7 @@ typedef struct ThrongForce {
     ThrongBehavior behavior;
     double x, y;  /* what it asks for, weighted */
     double share; /* of that, which the mixer keeps */
+    uint64_t reserved[2];
 } ThrongForce;
 
 /* Works out the force of each of the agent's behaviours as things stand, in order of priority; there are at most
@@ -861,6 +865,7 @@ THRONG_API ThrongStatus throng_world_walkable(ThrongWorld *world, double x, doub
 THRONG_API ThrongStatus throng_world_density(ThrongWorld *world, double x, double y, double *out_density);
 
 typedef struct ThrongRayHit {
+    uint32_t size; /* the caller's to set */
     bool hit;
     double x, y, normal_x, normal_y;
 } ThrongRayHit;
@@ -876,8 +881,9 @@ typedef struct ThrongPathQueryDef {
 } ThrongPathQueryDef;
 
 typedef struct ThrongWay {
-    const double *points; /* x1, y1, x2, y2, ...; the world's, until the next call to throng_world_path */
+    uint32_t size;        /* the caller's to set */
     int32_t point_count;  /* 0 when there is no way */
+    const double *points; /* x1, y1, x2, y2, ...; the world's, until the next call to throng_world_path */
     double length;
 } ThrongWay;
 
@@ -915,6 +921,7 @@ typedef struct ThrongEvent {
     const char *name;
     const char *kind;        /* NULL for the default kind */
     const char *const *tags; /* never NULL */
+    uint64_t reserved[2];
 } ThrongEvent;
 
 /* Only events that are listened for are queued; at first none are. */
@@ -925,7 +932,7 @@ THRONG_API int32_t throng_world_event_count(ThrongWorld *world);
 
 /* Takes the events queued since the last call: oldest first. A tick reports those who spawned, and
  * then the rest in id order.
- * The array is the view's buffer or else the world's, which lasts until the next call to this function. */
+ * The array is the world's, and lasts until the next call to this function. */
 THRONG_API const ThrongEvent *throng_world_events(ThrongWorld *world, int32_t *out_count);
 
 /* ---- Scripts: what a host needs in order to run them ---- */
@@ -943,9 +950,10 @@ typedef enum ThrongNoticeType {
 
 /* Unlike events, notices are queued for chosen agents alone, so a few scripts cost nothing in a large crowd. */
 typedef struct ThrongNotice {
-    double agent;         /* a ThrongAgentId */
+    ThrongAgentId agent;
     const char *behavior; /* NULL for none */
     ThrongNoticeType type;
+    uint32_t reserved[3];
 } ThrongNotice;
 
 /* Watches every agent that has a behaviour, now or later. It may come before the first scene. */
@@ -985,7 +993,7 @@ typedef struct ThrongInstance {
 THRONG_API void throng_view_def_init(ThrongViewDef *def, uint32_t size);
 
 /* Everybody whose body reaches into the view, bodies included. `view` may be NULL.
- * The array is the world's, and lasts until the next call to this function. */
+ * The array is the view's buffer or else the world's, which lasts until the next call to this function. */
 THRONG_API ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *view,
                                                const ThrongInstance **out_instances, int32_t *out_count);
 
@@ -1012,7 +1020,7 @@ typedef struct ThrongReading {
     float overlap;      /* the deepest, as a share of both radii together; not while easing apart after a promotion */
     int32_t kind;       /* as in ThrongInstance */
     uint32_t behaviors; /* bits of 1 << ThrongBehavior */
-    uint8_t near;       /* others with less than a body's width between them and it; at most 64 */
+    uint8_t neighbors;  /* others with less than a body's width between them and it; at most 64 */
     uint8_t touching;   /* those of them with less than a fifth of that */
     uint8_t purpose;    /* a ThrongPurpose */
     uint8_t status;     /* a ThrongAgentStatus */
@@ -1189,7 +1197,7 @@ typedef struct ThrongMark {
     uint8_t shape;   /* a ThrongMarkShape */
     uint8_t overlay; /* a ThrongOverlay */
     uint8_t entry;   /* of that overlay's legend */
-    uint8_t reserved;
+    uint8_t reserved[9];
 } ThrongMark;
 
 typedef struct ThrongOverlayDef {
@@ -1199,14 +1207,15 @@ typedef struct ThrongOverlayDef {
     ThrongAgentId agent;       /* only this one; 0 for everybody */
     const char *kind;          /* only these; NULL for any */
     double pixel;              /* the scene's units in a pixel of the screen; 0 takes the view to be 1280 across */
-    int32_t most_agents;       /* that an overlay looks at, from the view's middle outward; 1000 */
-    int32_t most_marks;        /* for each overlay; 30000 */
+    int32_t max_agents;        /* that an overlay looks at, from the view's middle outward; 1000 */
+    int32_t max_marks;         /* for each overlay; 30000 */
 } ThrongOverlayDef;
 
 typedef struct ThrongMarks {
-    const ThrongMark *marks; /* in the order in which to draw them; the world's, until the next call for overlays */
+    uint32_t size; /* the caller's to set */
     int32_t count;
-    uint32_t cut_short; /* a bit for each overlay of which a cap has left something out */
+    const ThrongMark *marks; /* in the order in which to draw them; the world's, until the next call for overlays */
+    uint32_t cut_short;      /* a bit for each overlay of which a cap has left something out */
 } ThrongMarks;
 
 THRONG_API void throng_overlay_def_init(ThrongOverlayDef *def, uint32_t size);
@@ -1251,7 +1260,7 @@ typedef struct ThrongOrderInfo {
     double dodge_x, dodge_y; /* and what avoiding others adds to that */
 } ThrongOrderInfo;
 
-THRONG_API ThrongStatus throng_agent_order(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info);
+THRONG_API ThrongStatus throng_agent_order_info(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info);
 
 /* ---- Statistics ---- */
 

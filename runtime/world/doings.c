@@ -33,7 +33,7 @@ static void describe_target(const Crowd *crowd, int32_t slot, ThrongOrderInfo *i
     info->y = units_y_out(&crowd->units, point.y);
 }
 
-ThrongStatus throng_agent_order(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info)
+ThrongStatus throng_agent_order_info(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info)
 {
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));

@@ -63,12 +63,12 @@ static void archive_notices(Archive *archive, Names *names, Notices *notices)
     SavedNotice *saved = SCRATCH(archive, SavedNotice, count);
     for (int32_t i = 0; saved && !archive->loading && i < count; i++) {
         const ThrongNotice *notice = &notices->queue.items[notices->taken + i];
-        saved[i] =
-            (SavedNotice){(ThrongAgentId)notice->agent, notice->type, name_for(archive, names, notice->behavior)};
+        saved[i] = (SavedNotice){notice->agent, notice->type, name_for(archive, names, notice->behavior)};
     }
     ARCHIVE_RECORDS(archive, saved, count, NOTICE);
     for (int32_t i = 0; saved && archive_loaded(archive) && i < count; i++) {
-        const ThrongNotice notice = {(double)saved[i].agent, name_text(saved[i].behavior), saved[i].type};
+        const ThrongNotice notice = {
+            .agent = saved[i].agent, .behavior = name_text(saved[i].behavior), .type = saved[i].type};
         archive_have(archive, ARRAY_PUSH(archive->memory, notices->queue, notice));
     }
     archive_close(archive);

@@ -57,8 +57,10 @@ ThrongStatus throng_agent_mass(ThrongWorld *world, ThrongAgentId id, double *out
 static ThrongForce force_out(const Crowd *crowd, const Mover *mover, ThrongBehavior behavior, Vec2 change, float share)
 {
     const Vec2 force = vec_scale(change, mover->mass * mover->rate);
-    return (ThrongForce){behavior, units_length_out(&crowd->units, force.x), units_length_out(&crowd->units, force.y),
-                         share};
+    return (ThrongForce){.behavior = behavior,
+                         .x = units_length_out(&crowd->units, force.x),
+                         .y = units_length_out(&crowd->units, force.y),
+                         .share = share};
 }
 
 ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongForce *out_forces, int32_t capacity,

@@ -38,7 +38,7 @@ static void draw_squad(Sketch *sketch, const Squad *squad)
 
 static void draw_slots(Sketch *sketch)
 {
-    const Subjects subjects = sketch_subjects(sketch, sketch->most_agents);
+    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
     if (subjects.count == 0) return;
     Sketchbook *book = sketch->book;
     sketch->out_of_memory |= !ARRAY_RESERVE(&sketch->world->memory, book->keys, subjects.count);
@@ -91,7 +91,7 @@ static const GoalVisit *visit_of(const Crowd *crowd, int32_t slot)
 
 static void draw_queues(Sketch *sketch)
 {
-    const Subjects subjects = sketch_subjects(sketch, sketch->most_agents);
+    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
     for (int32_t i = 0; i < subjects.count; i++) {
         const GoalVisit *visit = visit_of(sketch->crowd, subjects.slots[i]);
         if (!visit) continue;
@@ -131,7 +131,7 @@ static void draw_reach(Sketch *sketch, int32_t entry, Vec2 focus, float reach, c
 
 static void draw_tiers(Sketch *sketch)
 {
-    const Subjects subjects = sketch_subjects(sketch, min_int(DOTS_PER_AGENT * sketch->most_agents, THRONG_MAX_AGENTS));
+    const Subjects subjects = sketch_subjects(sketch, min_int(DOTS_PER_AGENT * sketch->max_agents, THRONG_MAX_AGENTS));
     /* Where the dots ran out would look like the edge of the background. */
     const bool crowded = sketch->cut_short >> sketch->overlay & 1U;
     for (int32_t i = 0; i < subjects.count; i++) {

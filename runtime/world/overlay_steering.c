@@ -45,7 +45,7 @@ static void draw_change(Sketch *sketch, Ink ink, Vec2 from, Vec2 change)
 
 static void draw_forces(Sketch *sketch)
 {
-    const Subjects subjects = sketch_subjects(sketch, sketch->most_agents);
+    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
     const float width = sketch->only ? 2.4F : 1.6F;
     for (int32_t i = 0; i < subjects.count; i++) {
         const Vec2 at = sketch_position(sketch, subjects.slots[i]);
@@ -80,7 +80,7 @@ static const Steering *steering_of(const Crowd *crowd, int32_t slot)
 static void draw_whiskers(Sketch *sketch)
 {
     const Crowd *crowd = sketch->crowd;
-    const Subjects subjects = sketch_subjects(sketch, sketch->most_agents);
+    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
     for (int32_t i = 0; i < subjects.count; i++) {
         const int32_t slot = subjects.slots[i];
         const Steering *steering = steering_of(crowd, slot);
@@ -131,7 +131,7 @@ static void draw_ring(Sketch *sketch, const Mover *mover)
 
 static void draw_context(Sketch *sketch)
 {
-    const Subjects subjects = sketch_subjects(sketch, sketch->most_agents);
+    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
     for (int32_t i = 0; i < subjects.count; i++) {
         const Steering *steering = steering_of(sketch->crowd, subjects.slots[i]);
         Mover mover;
@@ -220,7 +220,7 @@ static void draw_senses(Sketch *sketch, int32_t slot)
 static void draw_neighbors(Sketch *sketch)
 {
     const Crowd *crowd = sketch->crowd;
-    const Subjects all = sketch_subjects(sketch, sketch->most_agents);
+    const Subjects all = sketch_subjects(sketch, sketch->max_agents);
     for (int32_t i = 0; i < all.count; i++) {
         const Agent *agent = &crowd->agents[all.slots[i]];
         const float space = crowd_draw_trait(crowd, &agent->profile->traits, crowd_id(crowd, all.slots[i]),

@@ -36,7 +36,7 @@ static int32_t pick_follower(Sketch *sketch)
 {
     Sketchbook *book = sketch->book;
     const uint32_t cut_short = sketch->cut_short;
-    const Subjects subjects = sketch_subjects(sketch, sketch->most_agents);
+    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
     sketch->cut_short = cut_short;
     book->tallies.count = 0;
     int32_t best = 0;
@@ -268,7 +268,7 @@ static void draw_routes(Sketch *sketch)
         const Agent *agent = &sketch->crowd->agents[few.slots[i]];
         (agent->gait == GAIT_PATH ? draw_path : draw_field_line)(sketch, agent, sketch_position(sketch, few.slots[i]));
     }
-    const Subjects all = sketch_subjects(sketch, sketch->most_agents);
+    const Subjects all = sketch_subjects(sketch, sketch->max_agents);
     for (int32_t i = 0; i < all.count && sketch->room > 0; i++) draw_own_way(sketch, all.slots[i]);
 }
 

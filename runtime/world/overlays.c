@@ -59,14 +59,14 @@ static ThrongStatus read_frame(ThrongWorld *world, const ThrongOverlayDef *def, 
 static ThrongStatus read_request(ThrongWorld *world, const ThrongOverlayDef *def, Sketch *sketch)
 {
     TRY(check_number(&world->error, "overlays", def->overlays, 0, (1U << (uint32_t)THRONG_OVERLAY_COUNT) - 1));
-    TRY(check_number(&world->error, "most_agents", def->most_agents, 1, THRONG_MAX_AGENTS));
-    TRY(check_number(&world->error, "most_marks", def->most_marks, 1, MOST_MARKS));
+    TRY(check_number(&world->error, "max_agents", def->max_agents, 1, THRONG_MAX_AGENTS));
+    TRY(check_number(&world->error, "max_marks", def->max_marks, 1, MOST_MARKS));
     TRY(read_frame(world, def, sketch));
     if (def->agent) TRY(world_find_agent(world, def->agent, &sketch->only));
     Kind *kind = NULL;
     if (def->kind) TRY(read_kind(world, def->kind, &kind));
     sketch->kind = kind;
-    sketch->most_agents = def->most_agents;
+    sketch->max_agents = def->max_agents;
     return THRONG_OK;
 }
 
@@ -83,10 +83,10 @@ ThrongStatus throng_world_overlays(ThrongWorld *world, const ThrongOverlayDef *r
     sketch.book = world->sketchbook;
     sketch.book->marks.count = 0;
     for (sketch.overlay = 0; sketch.overlay < THRONG_OVERLAY_COUNT; sketch.overlay++) {
-        sketch.room = def.most_marks;
+        sketch.room = def.max_marks;
         if (def.overlays & 1U << sketch.overlay) overlay_of(sketch.overlay)->draw(&sketch);
     }
     if (sketch.out_of_memory) return FAIL_MEMORY(&world->error);
-    *out_marks = (ThrongMarks){sketch.book->marks.items, sketch.book->marks.count, sketch.cut_short};
-    return THRONG_OK;
+    const ThrongMarks marks = {sizeof marks, sketch.book->marks.count, sketch.book->marks.items, sketch.cut_short};
+    return def_write(out_marks, &marks, sizeof marks, &world->error);
 }

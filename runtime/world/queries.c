@@ -198,8 +198,12 @@ ThrongStatus throng_world_raycast(ThrongWorld *world, double from_x, double from
     TRY(read_point(world, "from", from_x, from_y, &from));
     TRY(read_point(world, "to", to_x, to_y, &to));
     const Units *units = &world->crowd.units;
-    *out_hit = (ThrongRayHit){0};
-    if (level_raycast(world->crowd.level, from, to, &point, &normal))
-        *out_hit = (ThrongRayHit){true, units_x_out(units, point.x), units_y_out(units, point.y), normal.x, normal.y};
-    return THRONG_OK;
+    ThrongRayHit hit = {.hit = level_raycast(world->crowd.level, from, to, &point, &normal)};
+    if (hit.hit) {
+        hit.x = units_x_out(units, point.x);
+        hit.y = units_y_out(units, point.y);
+        hit.normal_x = normal.x;
+        hit.normal_y = normal.y;
+    }
+    return def_write(out_hit, &hit, sizeof hit, &world->error);
 }

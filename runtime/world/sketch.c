@@ -93,7 +93,7 @@ Subjects sketch_subjects(Sketch *sketch, int32_t most)
 
 Subjects sketch_few(Sketch *sketch, bool (*passes)(const Crowd *crowd, int32_t slot))
 {
-    const Subjects all = sketch_subjects(sketch, sketch->most_agents);
+    const Subjects all = sketch_subjects(sketch, sketch->max_agents);
     if (sketch->only) return (Subjects){all.slots, passes(sketch->crowd, sketch->only)};
     uint64_t *keys = sketch->book->keys.items;
     int32_t *few = sketch->book->subjects.items;

@@ -32,7 +32,7 @@ typedef struct Sketch {
     float lag;           /* s by which drawing is ahead of the last tick; not above 0 */
     int32_t only;        /* a slot, or 0 for everybody */
     const Kind *kind;    /* or NULL for any */
-    int32_t most_agents;
+    int32_t max_agents;
 
     ThrongOverlay overlay; /* in hand */
     int32_t room;          /* for its marks */

@@ -24,12 +24,12 @@ static bool count_neighbor(void *context, int32_t lane)
     if (lane == around->lane || !c->slot[lane] || around->crowd->agents[c->slot[lane]].body) return true;
     const float apart = vec_distance(lane_position(c, lane), lane_position(c, around->lane)) /
                         (c->radius[lane] + c->radius[around->lane]);
-    reading->near += apart < NEAR;
+    reading->neighbors += apart < NEAR;
     reading->touching += apart < TOUCHING;
     /* Those who have just come from the background are still easing apart. */
     if (min_float(c->firmness[lane], c->firmness[around->lane]) >= 1)
         reading->overlap = max_float(reading->overlap, 1 - apart);
-    return reading->near < MOST_NEIGHBORS;
+    return reading->neighbors < MOST_NEIGHBORS;
 }
 
 static ThrongPurpose purpose_of(const Crowd *crowd, const Agent *agent)

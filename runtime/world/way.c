@@ -27,6 +27,6 @@ ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQueryDef *que
         world->way.items[2 * i] = units_x_out(units, path.points[i].x);
         world->way.items[2 * i + 1] = units_y_out(units, path.points[i].y);
     }
-    *out_way = (ThrongWay){world->way.items, path.count, units_length_out(units, path.length)};
-    return THRONG_OK;
+    const ThrongWay way = {sizeof way, path.count, world->way.items, units_length_out(units, path.length)};
+    return def_write(out_way, &way, sizeof way, &world->error);
 }

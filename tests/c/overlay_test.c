@@ -21,7 +21,7 @@ START_TEST(overlays_change_nothing_beside_a_tick_in_flight)
     DEF(Overlay, overlay, request);
     request.overlays = EVERY_OVERLAY;
     request.pixel = 0.25;
-    ThrongMarks marks;
+    ThrongMarks marks = {.size = sizeof marks};
     for (int32_t tick = 0; tick < 90; tick++) {
         OK(throng_world_step(plain, 1));
         OK(throng_world_begin_tick(world));
@@ -45,7 +45,7 @@ END_TEST
 START_TEST(a_bad_request_is_refused)
 {
     ThrongWorld *world = town_world();
-    ThrongMarks marks;
+    ThrongMarks marks = {.size = sizeof marks};
     DEF(Overlay, overlay, good);
     DEF(View, view, view);
     ThrongOverlayDef request = good;
@@ -54,8 +54,8 @@ START_TEST(a_bad_request_is_refused)
     request.overlays = EVERY_OVERLAY + 1;
     REFUSED(INVALID, "overlays", throng_world_overlays(world, &request, &marks));
     request = good;
-    request.most_marks = 0;
-    REFUSED(INVALID, "most_marks", throng_world_overlays(world, &request, &marks));
+    request.max_marks = 0;
+    REFUSED(INVALID, "max_marks", throng_world_overlays(world, &request, &marks));
     request = good;
     request.agent = 77;
     REFUSED(GONE, "77", throng_world_overlays(world, &request, &marks));
@@ -65,7 +65,7 @@ START_TEST(a_bad_request_is_refused)
     view.w = NAN;
     REFUSED(INVALID, "w", throng_world_overlays(world, &request, &marks));
     const ThrongAgentId id = spawn_at(world, NULL, 3, 3);
-    REFUSED(INVALID, "NULL", throng_agent_order(world, id, NULL));
+    REFUSED(INVALID, "NULL", throng_agent_order_info(world, id, NULL));
     ck_assert_str_eq(throng_overlay_name(THRONG_OVERLAY_FORCES), "forces");
     ck_assert(!throng_overlay_name(THRONG_OVERLAY_COUNT) && !throng_overlay_legend(THRONG_OVERLAY_FLOW, -1, NULL));
     throng_world_destroy(world);
@@ -92,7 +92,7 @@ START_TEST(overlays_survive_a_want_of_memory)
         ThrongWorld *world = busy_town(&def);
         spawn_at(world, "guard", 3, 3);
         ledger.fail_from = ledger.fail_to = ledger.requests + 1 + refusals;
-        ThrongMarks marks;
+        ThrongMarks marks = {.size = sizeof marks};
         status = throng_world_overlays(world, &request, &marks);
         ck_assert(status == THRONG_OK || status == THRONG_ERROR_MEMORY);
         ledger.fail_from = ledger.fail_to = 0;

@@ -60,7 +60,8 @@ START_TEST(a_bad_query_is_refused)
     REFUSED(INVALID, "nan", throng_world_walkable(world, 1, NAN, NULL, &(bool){false}));
     REFUSED(INVALID, "nan", throng_world_nearest(world, NAN, 1, NULL, &(ThrongAgentId){0}, &number));
     REFUSED(INVALID, "nan", throng_world_density(world, NAN, 1, &number));
-    REFUSED(INVALID, "inf", throng_world_raycast(world, 1, 1, INFINITY, 1, &(ThrongRayHit){0}));
+    REFUSED(INVALID, "inf",
+            throng_world_raycast(world, 1, 1, INFINITY, 1, &(ThrongRayHit){.size = sizeof(ThrongRayHit)}));
     REFUSED(INVALID, "64", throng_world_set_focus(world, 64, 1, 1));
     REFUSED(INVALID, "nan", throng_world_set_focus(world, 0, NAN, 1));
     REFUSED(INVALID, "-1", throng_world_clear_focus(world, -1));
@@ -117,7 +118,7 @@ START_TEST(the_level_answers_for_walls_and_masks)
     OK(throng_world_walkable(world, 3, 3, "gardener", &off_lawn));
     ck_assert(on_lawn && !off_lawn);
 
-    ThrongRayHit ray;
+    ThrongRayHit ray = {.size = sizeof ray};
     OK(throng_world_raycast(world, 2, 10, 38, 10, &ray));
     ck_assert(!ray.hit);
     OK(throng_world_raycast(world, 2, 15, 38, 15, &ray));
@@ -168,7 +169,7 @@ static void ask_everything(ThrongWorld *world, double x)
     OK(throng_world_nearest(world, x, 9, NULL, &id, &number));
     OK(throng_world_density(world, x, 9, &number));
     OK(throng_world_walkable(world, x, 3, "gardener", &(bool){false}));
-    OK(throng_world_raycast(world, x, 1, 39, 19, &(ThrongRayHit){0}));
+    OK(throng_world_raycast(world, x, 1, 39, 19, &(ThrongRayHit){.size = sizeof(ThrongRayHit)}));
     OK(throng_world_instances(world, NULL, &instances, &count));
     for (ThrongEventType type = 0; type < THRONG_EVENT_TYPE_COUNT; type++) OK(throng_world_listen(world, type, true));
     throng_world_events(world, &count);

@@ -5,7 +5,7 @@ static void expect_notice(ThrongWorld *world, ThrongAgentId id, ThrongNoticeType
 {
     ThrongNotice notice;
     ck_assert(throng_world_take_notice(world, &notice));
-    ck_assert_double_eq(notice.agent, (double)id);
+    ck_assert_uint_eq(notice.agent, id);
     ck_assert_int_eq(notice.type, type);
 }
 

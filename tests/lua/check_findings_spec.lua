@@ -177,7 +177,10 @@ describe("a survey", function()
     world:spawn { at = { 54, 4 } }
     gone:remove()
     local readings = world:survey { walker.id, gone.id }
-    assert.same({ true, false, 1, 1 }, { readings[0].alive, readings[1].alive, readings[0].near, readings[0].touching })
+    assert.same(
+      { true, false, 1, 1 },
+      { readings[0].alive, readings[1].alive, readings[0].neighbors, readings[0].touching }
+    )
     support.near(1.5, 0.2, 0.01, readings[0].wall, readings[0].overlap)
     support.near(100, 4, 0.01, readings[0].target_x, readings[0].target_y)
     local info = world:spawner_info("idle")

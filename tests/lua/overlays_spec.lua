@@ -313,10 +313,10 @@ describe("overlays", function()
     world:spawn { at = rect(0, 0, 100, 100), count = 7, kind = "guard" }
     assert.same({ 2007, false }, { select(2, world:overlays("tiers")) })
     assert.same({ 7, false }, { select(2, world:overlays("tiers", { kind = "guard" })) })
-    assert.same({ 50, true }, { select(2, world:overlays("tiers", { most_marks = 50 })) })
+    assert.same({ 50, true }, { select(2, world:overlays("tiers", { max_marks = 50 })) })
     assert.same({ 0, false }, { select(2, world:overlays("neighbors", { x = 500, y = 0, w = 10, h = 10 })) })
-    assert.is_true(select(3, world:overlays("neighbors", { most_agents = 40 })))
-    local nearest = marks_of(world, "neighbors", { most_agents = 40 })
+    assert.is_true(select(3, world:overlays("neighbors", { max_agents = 40 })))
+    local nearest = marks_of(world, "neighbors", { max_agents = 40 })
     assert.equal(40, #nearest)
     for _, ring in ipairs(nearest) do
       assert.is_true(math.abs(ring.x - 50) < 12 and math.abs(ring.y - 50) < 12)

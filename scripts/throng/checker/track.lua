@@ -84,7 +84,7 @@ function Track:read(reading, meter)
   self.to_target = reading.has_target and Track.length(target_x - x, target_y - y) or math.huge
   self.vx, self.vy, self.free_speed = reading.vx / meter, reading.vy / meter, reading.free_speed / meter
   self.radius, self.wall = reading.radius / meter, reading.wall / meter
-  self.overlap, self.near, self.touching = reading.overlap, reading.near, reading.touching
+  self.overlap, self.near, self.touching = reading.overlap, reading.neighbors, reading.touching
   self.purpose, self.behaviors, self.tier = reading.purpose, reading.behaviors, reading.tier
 end
 
