@@ -9,7 +9,7 @@
 #include <unistd.h>
 #endif
 
-enum { ALIGNMENT = 64, LARGE_BLOCK = 4 << 20 };
+enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, MALLOC_HEADER = 64 };
 
 /* Sits just before each block. */
 typedef struct Header {
@@ -84,7 +84,7 @@ static void advise_huge_pages(const char *start, size_t size)
 {
 #ifdef MADV_HUGEPAGE
     const size_t before = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
-    if (size >= LARGE_BLOCK) (void)madvise((char *)start - before, size + before, MADV_HUGEPAGE);
+    if (size > HUGE_PAGE) (void)madvise((char *)start - before, size + before, MADV_HUGEPAGE);
 #else
     (void)start;
     (void)size;
@@ -96,14 +96,16 @@ bool memory_extend(Memory *memory, void *items, int32_t *capacity, int64_t neede
     if (needed <= *capacity || needed > INT32_MAX || memory->allocate)
         return memory_reserve(memory, items, capacity, needed, item_size);
     const size_t grown = (size_t)grown_capacity(*capacity, needed);
-    if (grown > (SIZE_MAX - SPARE) / item_size) return false;
+    if (grown > SIZE_MAX / 2 / item_size) return false;
     char *block;
     memcpy(&block, items, sizeof block);
     Header old = {0};
     if (block) memcpy(&old, block - sizeof old, sizeof old);
     const size_t offset = block ? (size_t)(block - (char *)old.start) : 0;
 
-    const size_t size = grown * item_size + SPARE;
+    size_t size = grown * item_size + SPARE;
+    /* A mapping of whole huge pages starts on one, and keeps them when it moves. */
+    if (size > HUGE_PAGE) size = ((size + MALLOC_HEADER) / HUGE_PAGE + 1) * HUGE_PAGE - MALLOC_HEADER;
     char *start = realloc(old.start, size);
     if (!start) return false;
     advise_huge_pages(start, size);

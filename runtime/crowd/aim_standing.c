@@ -4,6 +4,7 @@
 #include "crowd/model.h"
 #include "crowd/orders.h"
 #include "crowd/roaming.h"
+#include "crowd/tiers.h"
 
 static const float OFF_SPOT = 0.15F; /* m: pushed farther than this, one steps back */
 static const float BACK_ON_SPOT = 0.06F;
@@ -42,7 +43,7 @@ static Aim keep_spot(const Crowd *crowd, const Walker *walker)
     const Box near = box_around(agent->spot, 2 * (walker->radius + crowd_widest(crowd)));
     const bool hemmed_in = distance < 2 * OFF_SPOT && walker->stall >= STALL_BLOCKED;
     if (hemmed_in || walker->stall >= STALL_GIVES_UP_SPOT ||
-        !crowd_visit(crowd, near, leaves_spot_free, &(Claim){crowd, walker}))
+        (!tiers_is_remote(crowd, agent, agent->spot) && !crowd_visit(crowd, near, leaves_spot_free, &(Claim){crowd, walker})))
         return (Aim){.news = NEWS_SPOT_LOST};
     const float pace = min_float(0.7F * walker->speed, RETURN_RATE * distance);
     return (Aim){.wish = vec_scale(offset, pace / distance)};

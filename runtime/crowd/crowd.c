@@ -97,7 +97,7 @@ bool crowd_reserve_slots(Crowd *crowd, int32_t needed)
     if (needed <= crowd->slot_capacity) return true;
     int32_t grown[4] = {crowd->slot_capacity, crowd->slot_capacity, crowd->slot_capacity, crowd->slot_capacity};
     if (!memory_extend(crowd->memory, &crowd->agents, &grown[0], needed, sizeof(Agent)) ||
-        !memory_reserve(crowd->memory, &crowd->lane_of, &grown[1], needed, sizeof(int32_t)) ||
+        !memory_extend(crowd->memory, &crowd->lane_of, &grown[1], needed, sizeof(int32_t)) ||
         !memory_reserve(crowd->memory, &crowd->generations, &grown[2], needed, sizeof(uint32_t)) ||
         !memory_extend(crowd->memory, &crowd->free_slots, &grown[3], needed, sizeof(int32_t)))
         return false;
@@ -159,6 +159,7 @@ int32_t crowd_add(Crowd *crowd, Profile *profile, const Traits *own, Vec2 at, fl
         tier = THRONG_TIER_BACKGROUND;
     const int32_t slot = crowd->free_count ? crowd->free_slots[--crowd->free_count] : crowd->slot_count++;
     crowd->population++;
+    crowd->lane_of[slot] = NO_LANE;
     crowd->agents[slot] = (Agent){.profile = profile,
                                   .spot = at,
                                   .field = NO_FIELD,

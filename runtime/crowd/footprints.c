@@ -48,14 +48,24 @@ void footprints_add(Footprints *prints, Vec2 center, float radius)
     }
 }
 
+static inline Plot square_at(const Footprints *prints, Vec2 at)
+{
+    return (Plot){clamp_int((int32_t)at.x, 0, prints->columns * TILE - 1), clamp_int((int32_t)at.y, 0, prints->rows * TILE - 1)};
+}
+
+void footprints_fetch(const Footprints *prints, Vec2 point)
+{
+    const Plot square = square_at(prints, on_lattice(prints, point));
+    __builtin_prefetch(tile_of(prints, square.column, square.row));
+}
+
 bool footprints_leave_free(const Footprints *prints, Vec2 *point)
 {
     const Vec2 at = on_lattice(prints, *point);
-    const int32_t column = clamp_int((int32_t)at.x, 0, prints->columns * TILE - 1);
-    const int32_t row = clamp_int((int32_t)at.y, 0, prints->rows * TILE - 1);
-    const Vec2 middle = vec((float)column + 0.5F, (float)row + 0.5F);
+    const Plot square = square_at(prints, at);
+    const Vec2 middle = vec((float)square.column + 0.5F, (float)square.row + 0.5F);
     *point = vec_along(prints->origin, vec_lerp(middle, at, LOOSENESS), prints->pitch);
-    return !(*tile_of(prints, column, row) >> bit_of(column, row) & 1U);
+    return !(*tile_of(prints, square.column, square.row) >> bit_of(square.column, square.row) & 1U);
 }
 
 typedef struct Treading {
@@ -98,8 +108,9 @@ void footprints_open(Footprints *prints, const Crowd *crowd, Box box, int32_t co
         return;
     prints->columns = (int32_t)size.x + 1;
     prints->rows = (int32_t)size.y + 1;
-    prints->tiles = NEW(crowd->memory, uint64_t, prints->columns * prints->rows);
-    if (!prints->tiles) return;
+    int32_t tiles = 0;
+    if (!memory_extend(crowd->memory, &prints->tiles, &tiles, (int64_t)prints->columns * prints->rows, sizeof(uint64_t))) return;
+    memset(prints->tiles, 0, (size_t)tiles * sizeof(uint64_t));
     grid_visit(&crowd->grid, &crowd->store, near, add_lane, &(Treading){prints, &crowd->store.now});
     background_visit(&crowd->background, crowd->tick, near, add_stroller, prints);
 }

@@ -20,6 +20,8 @@ void footprints_open(Footprints *prints, const Crowd *crowd, Box box, int32_t co
 void footprints_close(Footprints *prints, Memory *memory);
 void footprints_add(Footprints *prints, Vec2 center, float radius);
 
+/* Into the cache. */
+void footprints_fetch(const Footprints *prints, Vec2 point);
 /* Moves the point a little, to where the answer is sure. */
 bool footprints_leave_free(const Footprints *prints, Vec2 *point);
 

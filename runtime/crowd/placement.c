@@ -1,5 +1,6 @@
 #include "crowd/placement.h"
 
+#include "base/sort.h"
 #include "crowd/tiers.h"
 
 static const float GAP = 0.05F;           /* m between newcomers and anybody else */
@@ -9,6 +10,7 @@ static const float ROW_PITCH = 0.8660254F;
 enum {
     TRIES_FOR_ROOM = 24,
     TRIES_FOR_GROUND = 400, /* most of a place may be wall */
+    LONGEST_ROUND = 1 << 17,
     MOST_COMPARED = 32      /* neighbours of one spot, so that an overfull place is not quadratic */
 };
 
@@ -32,17 +34,38 @@ Placement placement_begin(const Crowd *crowd, const Place *place, const Profile 
     return placement;
 }
 
-void placement_expect_many(Placement *placement, int32_t count, float radius, ThrongTier wanted)
+void placement_expect_many(Placement *placement, int32_t count, int32_t most_together, float radius, ThrongTier wanted)
 {
-    const Tiers *tiers = &placement->crowd->tiers;
-    const bool strolling = wanted == THRONG_TIER_AUTO ? tiers->focus_bits || count > tiers_mid_vacancies(tiers)
+    const Crowd *crowd = placement->crowd;
+    const bool strolling = wanted == THRONG_TIER_AUTO ? crowd->tiers.focus_bits || count > tiers_mid_vacancies(&crowd->tiers)
                                                       : wanted == THRONG_TIER_BACKGROUND;
-    if (strolling && placement->region && region_area(placement->region) > 0 && !placement->airborne &&
-        placement->lattice_size == 0)
-        footprints_open(&placement->prints, placement->crowd, region_bounds(placement->region), count, radius + GAP);
+    if (!strolling || !placement->region || region_area(placement->region) == 0 || placement->airborne ||
+        placement->lattice_size > 0)
+        return;
+    footprints_open(&placement->prints, crowd, region_bounds(placement->region), count, radius + GAP);
+    if (!placement->prints.tiles) return;
+    placement->expected = count;
+    placement->most_together = most_together;
+    placement->drawn = NEW(crowd->memory, Vec2, min_int(count, LONGEST_ROUND));
+    placement->order = NEW(crowd->memory, uint64_t, 2 * min_int(count, LONGEST_ROUND));
+    if (!placement->drawn || !placement->order) placement_end(placement);
 }
 
-void placement_end(Placement *placement) { footprints_close(&placement->prints, placement->crowd->memory); }
+void placement_note(Placement *placement, Vec2 spot, float radius)
+{
+    footprints_add(&placement->prints, spot, radius);
+    placement->expected--;
+}
+
+void placement_end(Placement *placement)
+{
+    Memory *memory = placement->crowd->memory;
+    footprints_close(&placement->prints, memory);
+    memory_free(memory, placement->drawn);
+    memory_free(memory, placement->order);
+    placement->drawn = NULL;
+    placement->order = NULL;
+}
 
 typedef struct Elbows {
     const Crowd *crowd;
@@ -134,10 +157,31 @@ static bool nudge_to_ground(Placement *placement, float radius, Vec2 *out_spot)
            level_allows(level, placement->mask, *out_spot);
 }
 
+/* No more than are sure to be tried, or the top of the place would get more than its share. */
+static void draw_round(Placement *placement)
+{
+    const int32_t count = clamp_int(placement->expected / placement->most_together, 1, LONGEST_ROUND);
+    for (int32_t i = 0; i < count; i++) {
+        placement->drawn[i] = draw_spot(placement);
+        placement->order[i] = sort_key(placement->drawn[i].y, i);
+    }
+    sort_float_keys(placement->order, placement->order + count, count);
+    placement->drawn_count = count;
+    placement->tried = 0;
+}
+
 static bool next_off_the_footprints(Placement *placement, float radius, Vec2 *out_spot)
 {
-    for (int32_t attempt = 0; placement->prints.tiles && attempt < TRIES_FOR_GROUND; attempt++) {
-        Vec2 spot = draw_spot(placement);
+    enum { AHEAD = 12 };
+    /* In order, a long run of misses is only a wide wall. */
+    for (int32_t misses = 0; placement->prints.tiles && misses < TRIES_FOR_GROUND + placement->drawn_count; misses++) {
+        if (placement->tried == placement->drawn_count) draw_round(placement);
+        const uint64_t *key = &placement->order[placement->tried++];
+        if (placement->tried + 2 * AHEAD <= placement->drawn_count) {
+            __builtin_prefetch(&placement->drawn[(uint32_t)key[2 * AHEAD]]);
+            footprints_fetch(&placement->prints, placement->drawn[(uint32_t)key[AHEAD]]);
+        }
+        Vec2 spot = placement->drawn[(uint32_t)*key];
         if (!footprints_leave_free(&placement->prints, &spot) || !is_ground(placement, spot, radius) ||
             !region_contains(placement->region, spot))
             continue;
@@ -154,7 +198,7 @@ Vacancy placement_next(Placement *placement, float radius, Vec2 *out_spot)
     if (placement->airborne) return next_in_the_air(placement, out_spot);
     if (next_on_lattice(placement, radius, out_spot)) return VACANCY_FREE;
     if (next_off_the_footprints(placement, radius, out_spot)) {
-        footprints_add(&placement->prints, *out_spot, radius);
+        placement_note(placement, *out_spot, radius);
         return VACANCY_FREE;
     }
     float best = -INFINITY;

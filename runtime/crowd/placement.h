@@ -20,16 +20,22 @@ typedef struct Placement {
     int64_t lattice_next, lattice_size;
     int32_t lattice_columns;
     Box lattice;
+    /* For many, spots are drawn in rounds and tried from top to bottom, so that what they touch stays in the cache. */
     Footprints prints;
+    int32_t expected, most_together;
+    Vec2 *drawn;
+    uint64_t *order;
+    int32_t drawn_count, tried;
 } Placement;
 
 /* `count` and `radius` say how much room will be needed in all. */
 Placement placement_begin(const Crowd *crowd, const Place *place, const Profile *profile, int32_t count, float radius,
                           uint64_t seed);
 
-/* Makes placing that many quicker, where they are bound for the background. Then whoever is added meanwhile by other
- * means needs footprints_add, and the placement needs an end. */
-void placement_expect_many(Placement *placement, int32_t count, float radius, ThrongTier wanted);
+/* Makes placing that many quicker, where they are bound for the background. A spot may be for several together, and
+ * then those beside it must be noted. The placement needs an end. */
+void placement_expect_many(Placement *placement, int32_t count, int32_t most_together, float radius, ThrongTier wanted);
+void placement_note(Placement *placement, Vec2 spot, float radius);
 void placement_end(Placement *placement);
 
 typedef enum Vacancy {

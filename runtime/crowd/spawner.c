@@ -56,6 +56,13 @@ static int32_t next_group_size(const Crowd *crowd, const Spawner *spawner)
     return 1;
 }
 
+static int32_t largest_group(const Spawner *spawner)
+{
+    int32_t size = THRONG_MAX_GROUP;
+    while (size > 1 && spawner->groups[size - 1] == 0) size--;
+    return size;
+}
+
 /* People leave one by one, and replacing each at once would leave nobody in company. */
 static bool waits_for_room(const Crowd *crowd, const Spawner *spawner, int32_t room)
 {
@@ -77,7 +84,7 @@ static int32_t place_companions(Crowd *crowd, const Birth *birth, Placement *all
                            (!region || region_area(region) == 0 || region_contains(region, spot));
         misses += !found;
         placed += found;
-        if (found) footprints_add(&all->prints, spot, birth_radius(crowd, birth));
+        if (found) placement_note(all, spot, birth_radius(crowd, birth));
         if (found) group_join(crowd, leader, birth_give(crowd, birth, spot));
     }
     return placed;
@@ -90,7 +97,7 @@ static int32_t place_all(Crowd *crowd, Spawner *spawner, const Birth *birth, int
     if (place->type == PLACE_NAME && !place_region(place)) return 0;
     const uint64_t seed = hash_mix(hash_mix(crowd->seed, spawner->name->hash), (uint64_t)crowd->tick);
     Placement placement = placement_begin(crowd, place, birth->profile, count, birth_widest(birth), seed);
-    placement_expect_many(&placement, count, birth_widest(birth), birth->tier);
+    placement_expect_many(&placement, count, largest_group(spawner), birth_widest(birth), birth->tier);
     int32_t placed = 0;
     for (int32_t misses = 0; placed < count && misses < MOST_MISSES;) {
         Vec2 spot;

@@ -2,6 +2,7 @@
 
 #include "crowd/character.h"
 #include "crowd/lines.h"
+#include "crowd/tiers.h"
 
 static const float ELBOW_ROOM = 0.15F;   /* m between two who stand */
 static const float VISIT_REACH = 20.0F;  /* m: the farthest that a visitor looks for a spot in sight */
@@ -57,7 +58,9 @@ static bool is_in_sight(const Search *search, Vec2 spot)
 static bool take(Search *search, Vec2 spot, float claimed_from, Vec2 *out_spot)
 {
     search->spot = spot;
-    if (!is_ground(search, spot) || !crowd_visit(search->crowd, box_around(spot, claimed_from), leaves_room, search))
+    if (!is_ground(search, spot)) return false;
+    if (!tiers_is_remote(search->crowd, search->agent, spot) &&
+        !crowd_visit(search->crowd, box_around(spot, claimed_from), leaves_room, search))
         return false;
     *out_spot = spot;
     return true;

@@ -1,7 +1,8 @@
 /* The calling thread's share of the renewals: which cells are due, and taking over what the workers have made. */
 #include "crowd/stroll.h"
 
-enum { TASK_STROLLERS = 4096 };
+/* The cells of a row are renewed in strips, which read the same lines of the fields and pass their leavers to each other. */
+enum { STRIP_CELLS = 8, TASK_STROLLERS = 4096, MOVES_AT_ONCE = 48 };
 
 static void follow_level(Background *background, const Level *level)
 {
@@ -21,10 +22,10 @@ static void follow_level(Background *background, const Level *level)
     }
 }
 
-/* Cells that touch never share a phase, so a renewal may read the plots around its own. */
+/* Strips that touch never share a phase, so a renewal may read the plots around its own. */
 static int32_t first_column(const Background *background, int32_t row)
 {
-    return (background->phase + 2 * row) % background->segment_ticks;
+    return (background->phase + 2 * row) % background->segment_ticks * STRIP_CELLS;
 }
 
 static bool needs_renewal(const Cell *cell, int64_t tick)
@@ -40,17 +41,21 @@ static int32_t list_due_cells(Background *background, int64_t tick, int32_t quot
     int32_t next_task = 0;
     int32_t row = background->cursor;
     for (; row < background->rows && planned < quota; row++)
-        for (int32_t column = first_column(background, row); column < background->columns;
-             column += background->segment_ticks) {
-            const int32_t cell = row * background->columns + column;
-            if (!needs_renewal(&background->cells[cell], tick)) continue;
-            if (planned >= next_task) {
-                background->tasks.items[background->tasks.count++] = background->due.count;
-                next_task = planned + TASK_STROLLERS;
+        for (int32_t strip = first_column(background, row); strip < background->columns;
+             strip += background->segment_ticks * STRIP_CELLS) {
+            bool opens_task = planned >= next_task;
+            for (int32_t column = strip; column < min_int(strip + STRIP_CELLS, background->columns); column++) {
+                const int32_t cell = row * background->columns + column;
+                if (!needs_renewal(&background->cells[cell], tick)) continue;
+                if (opens_task) {
+                    background->tasks.items[background->tasks.count++] = background->due.count;
+                    next_task = planned + TASK_STROLLERS;
+                    opens_task = false;
+                }
+                background->due.items[background->due.count++] = (DueCell){cell, chunks};
+                planned += background->cells[cell].count;
+                chunks += (background->cells[cell].count + CHUNK_SIZE - 1) / CHUNK_SIZE;
             }
-            background->due.items[background->due.count++] = (DueCell){cell, chunks};
-            planned += background->cells[cell].count;
-            chunks += (background->cells[cell].count + CHUNK_SIZE - 1) / CHUNK_SIZE;
         }
     background->due.items[background->due.count].first = chunks;
     background->tasks.items[background->tasks.count] = background->due.count;
@@ -73,6 +78,52 @@ int32_t stroll_plan(Crowd *crowd, int32_t quota, bool *out_cut_short)
     return background->tasks.count;
 }
 
+/* Each move touches half a dozen lines, and finds one through another. Fetching for many at once, a level at a time,
+ * lets the waits overlap. */
+static void rebin_all(Background *background, const int32_t *entries, int32_t count, int32_t *lane_of)
+{
+    const Cell *homes[MOVES_AT_ONCE];
+    const Chunk *chunks = background->chunks.items;
+    for (int32_t i = 0; i < count; i++) {
+        homes[i] = &background->cells[cell_of_plot(background, plot_of(background, segment_at(background, entries[i])->origin))];
+        __builtin_prefetch(homes[i]);
+        __builtin_prefetch(&lane_of[stroller_at(background, entries[i])->slot], 1);
+    }
+    for (int32_t i = 0; i < count; i++) __builtin_prefetch(&chunks[max_int(homes[i]->chunk, 0)], 1);
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t chunk = max_int(homes[i]->chunk, 0);
+        __builtin_prefetch(segments_of(background, chunk) + chunks[chunk].count, 1);
+        __builtin_prefetch(strollers_of(background, chunk) + chunks[chunk].count, 1);
+    }
+    for (int32_t i = 0; i < count; i++) background_rebin(background, entries[i], lane_of);
+}
+
+/* From the end of each cell, so that whoever fills a gap is not one who has yet to leave. */
+static void rebin_leavers(Background *background, int32_t renewed_count, int32_t *lane_of)
+{
+    int32_t entries[2][MOVES_AT_ONCE];
+    int32_t counts[2] = {0, 0};
+    int32_t filling = 0;
+    for (const RenewedChunk *renewed = background->renewed.items + renewed_count; renewed-- > background->renewed.items;)
+        for (uint32_t bits = renewed->leavers; bits;) {
+            const int32_t last = CHUNK_SIZE - 1 - __builtin_clz(bits);
+            bits ^= 1U << (uint32_t)last;
+            __builtin_prefetch(segments_of(background, renewed->chunk) + last, 1);
+            __builtin_prefetch(strollers_of(background, renewed->chunk) + last, 1);
+            const Cell *cell = &background->cells[background->chunks.items[renewed->chunk].cell];
+            const int32_t filler = max_int(background->chunks.items[cell->chunk].count - 1 - 2 * (counts[filling] % 4), 0);
+            __builtin_prefetch(segments_of(background, cell->chunk) + filler);
+            __builtin_prefetch(strollers_of(background, cell->chunk) + filler);
+            entries[filling][counts[filling]++] = entry_of(renewed->chunk, last);
+            if (counts[filling] < MOVES_AT_ONCE) continue;
+            filling = !filling;
+            rebin_all(background, entries[filling], counts[filling], lane_of);
+            counts[filling] = 0;
+        }
+    rebin_all(background, entries[!filling], counts[!filling], lane_of);
+    rebin_all(background, entries[filling], counts[filling], lane_of);
+}
+
 void stroll_publish(Crowd *crowd)
 {
     Background *background = &crowd->background;
@@ -88,11 +139,5 @@ void stroll_publish(Crowd *crowd)
             crowd->newsworthy.items[crowd->newsworthy.count++] =
                 crowd_id(crowd, strollers_of(background, renewed[i].chunk)[__builtin_ctz(bits)].slot);
     }
-    /* From the end of each cell, so that whoever fills a gap is not one who has yet to leave. */
-    for (int32_t i = count - 1; i >= 0; i--)
-        for (uint32_t bits = renewed[i].leavers; bits;) {
-            const int32_t last = CHUNK_SIZE - 1 - __builtin_clz(bits);
-            bits ^= 1U << (uint32_t)last;
-            background_rebin(background, entry_of(renewed[i].chunk, last), crowd->lane_of);
-        }
+    rebin_leavers(background, count, crowd->lane_of);
 }

@@ -63,6 +63,11 @@ WIDE_INLINE uint32_t batch_lanes(const Batch *batch, int32_t first)
     return (1U << (uint32_t)min_int(batch->count - first, LANES)) - 1;
 }
 
+WIDE_INLINE bool lane_bit(const uint8_t *bits, int32_t lane)
+{
+    return (uint32_t)bits[(uint32_t)lane / LANES] >> (uint32_t)lane % LANES & 1U;
+}
+
 WIDE_INLINE void list_add(LaneList *list, int32_t lane) { list->lanes[list->count++] = (uint8_t)lane; }
 
 /* Adds the lanes of a block that have their bit set. */

@@ -144,43 +144,71 @@ static bool stays_on_its_ground(const Batch *batch, int32_t i, Vec2 end)
     return level_allows(crowd->level, &crowd->profiles.by_id.items[batch_stroller(batch, i)->profile]->mask, end);
 }
 
-void WIDE_NAME(stroll_keep_off_walls)(Batch *batch)
+/* What sliding has made of the walled, in their order. */
+typedef struct Slides {
+    float dx[BATCH], dy[BATCH], length[BATCH];
+    uint8_t fine[BATCH / LANES], bent[BATCH / LANES], listed[BATCH / LANES]; /* bits */
+} Slides;
+
+static void slide_all(const Batch *batch, Slides *slides)
 {
-    LaneList *walled = &batch->walled;
-    memset(walled->lanes + walled->count, walled->lanes[0], LANES);
-    const Vicinity *vicinity = batch->vicinity;
     const Vec2 middle = vec_lerp(batch->box.low, batch->box.high, 0.5F);
-    const float listed_within = batch->box.high.x - middle.x + VICINITY_MARGIN - CLEARANCE;
-    for (int32_t first = 0; first < walled->count; first += LANES) {
-        const uint8_t *lanes = walled->lanes + first;
+    const float listed_within = batch->vicinity->cluttered ? 0 : batch->box.high.x - middle.x + VICINITY_MARGIN - CLEARANCE;
+    for (int32_t first = 0; first < batch->walled.count; first += LANES) {
+        const uint8_t *lanes = batch->walled.lanes + first;
         const Wide wanted_x = gather(batch->vx, lanes) * batch->seconds;
         const Wide wanted_y = gather(batch->vy, lanes) * batch->seconds;
         const Wide length = wide_length(wanted_x, wanted_y);
         Steps steps = {gather(batch->x, lanes), gather(batch->y, lanes), gather(batch->radius, lanes), wanted_x, wanted_y};
-        const Mask clear = slide(vicinity, &steps, length);
+        const Mask clear = slide(batch->vicinity, &steps, length);
         const Wide most = MOST_GAIN * length;
-        const Wide square = steps.dx * steps.dx + steps.dy * steps.dy;
         const Mask gets_on = wide_above(steps.dx * wanted_x + steps.dy * wanted_y, LEAST_HEADWAY * length * length) &
-                             wide_below(square, most * most);
+                             wide_below(steps.dx * steps.dx + steps.dy * steps.dy, most * most);
         const Wide farthest = wide_max(wide_abs(steps.x - middle.x), wide_abs(steps.y - middle.y)) + most + steps.radius;
-        const uint32_t listed = vicinity->cluttered ? 0 : wide_bits(wide_below(farthest, wide(listed_within)));
-        const uint32_t slid = wide_bits(wide_above(wide_abs(steps.dx - wanted_x) + wide_abs(steps.dy - wanted_y), wide(0)));
-        const uint32_t fine = wide_bits(clear & gets_on);
-        for (int32_t n = 0; n < min_int(walled->count - first, LANES); n++) {
-            const int32_t i = lanes[n];
-            const Vec2 from = batch_position(batch, i);
-            const Vec2 step = {steps.dx[n], steps.dy[n]};
-            const Vec2 end = vec_add(from, step);
-            const bool is_listed = listed >> n & 1;
-            if (fine >> n & 1 &&
-                (batch->code[i] == CODE_HOLDING ? !(slid >> n & 1) : field_leads_on(batch, i, step, length[n])) &&
-                (is_listed || level_sweep(batch->crowd->level, from, end, batch->radius[i]) == 1) &&
-                ((is_listed && !vicinity->uneven) || stays_on_its_ground(batch, i, end))) {
-                batch->vx[i] = step.x * (1 / batch->seconds);
-                batch->vy[i] = step.y * (1 / batch->seconds);
-            } else {
-                list_add(&batch->traced, i);
-            }
+        const Wide bend = wide_abs(steps.dx - wanted_x) + wide_abs(steps.dy - wanted_y);
+        wide_store(slides->dx + first, steps.dx);
+        wide_store(slides->dy + first, steps.dy);
+        wide_store(slides->length + first, length);
+        slides->fine[first / LANES] = (uint8_t)wide_bits(clear & gets_on);
+        slides->bent[first / LANES] = (uint8_t)wide_bits(wide_above(bend, wide(0)));
+        slides->listed[first / LANES] = (uint8_t)wide_bits(wide_below(farthest, wide(listed_within)));
+    }
+}
+
+static bool slide_will_do(const Batch *batch, const Slides *slides, int32_t n)
+{
+    const int32_t i = batch->walled.lanes[n];
+    const Vec2 step = {slides->dx[n], slides->dy[n]};
+    if (!lane_bit(slides->fine, n)) return false;
+    if (batch->code[i] == CODE_HOLDING ? lane_bit(slides->bent, n) : !field_leads_on(batch, i, step, slides->length[n]))
+        return false;
+    const Vec2 end = vec_add(batch_position(batch, i), step);
+    if (lane_bit(slides->listed, n)) return !batch->vicinity->uneven || stays_on_its_ground(batch, i, end);
+    return level_sweep(batch->crowd->level, batch_position(batch, i), end, batch->radius[i]) == 1 &&
+           stays_on_its_ground(batch, i, end);
+}
+
+void WIDE_NAME(stroll_keep_off_walls)(Batch *batch)
+{
+    LaneList *walled = &batch->walled;
+    memset(walled->lanes + walled->count, walled->lanes[0], LANES);
+    for (int32_t n = 0; n < walled->count; n++) {
+        const int32_t i = walled->lanes[n];
+        if (batch->field[i] == NO_FIELD) continue;
+        const FlowMap *map = &batch->maps[batch->field[i]];
+        const Vec2 end = vec_along(batch_position(batch, i), vec(batch->vx[i], batch->vy[i]), batch->seconds);
+        __builtin_prefetch(map->rough + flow_cell(map, end));
+    }
+    Slides slides;
+    slide_all(batch, &slides);
+    const float per_second = 1 / batch->seconds;
+    for (int32_t n = 0; n < walled->count; n++) {
+        const int32_t i = walled->lanes[n];
+        if (slide_will_do(batch, &slides, n)) {
+            batch->vx[i] = slides.dx[n] * per_second;
+            batch->vy[i] = slides.dy[n] * per_second;
+        } else {
+            list_add(&batch->traced, i);
         }
     }
 }

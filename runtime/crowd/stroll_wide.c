@@ -121,15 +121,21 @@ static void look_up(Batch *restrict batch, Plots *restrict plots)
     const FlowMap *maps = batch->maps;
     const Vec2 *headings = batch->crowd->flow_headings;
     const int32_t count = batch->count;
+    const uint8_t *codes[BATCH];
     /* A loop of their own, so that the fields' cache misses overlap. */
-    for (int32_t i = 0; i < count; i++)
-        batch->code[i] = batch->field[i] == NO_FIELD ? CODE_HOLDING : flow_rough_code(&maps[batch->field[i]], batch_position(batch, i));
     for (int32_t i = 0; i < count; i++) {
-        const Vec2 way = headings[min_int(batch->code[i], FLOW_HEADINGS - 1)];
-        batch->way_x[i] = way.x;
-        batch->way_y[i] = way.y;
+        static const uint8_t NO_WAY = CODE_HOLDING - 1;
+        const int32_t field = batch->field[i];
+        codes[i] = field == NO_FIELD ? &NO_WAY : maps[field].rough + flow_cell(&maps[field], batch_position(batch, i));
+        __builtin_prefetch(codes[i]);
         batch->ground[i] = plots->ground[batch->plot[i]];
         plots->heads[batch->plot[i]]++;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t code = *codes[i];
+        batch->code[i] = code + (batch->field[i] == NO_FIELD);
+        batch->way_x[i] = headings[min_int(code, FLOW_HEADINGS - 1)].x;
+        batch->way_y[i] = headings[min_int(code, FLOW_HEADINGS - 1)].y;
     }
     for (int32_t i = count; i % LANES; i++) {
         batch->code[i] = CODE_HOLDING;
@@ -140,7 +146,7 @@ static void look_up(Batch *restrict batch, Plots *restrict plots)
 
 static Renewal renewal_of(const Batch *batch, int32_t i)
 {
-    const bool open = batch->ground[i] >= 0 && !(batch->strays[i / LANES] >> i % LANES & 1);
+    const bool open = batch->ground[i] >= 0 && !lane_bit(batch->strays, i);
     return (Renewal){batch_stroller(batch, i), batch_position(batch, i), vec(batch->old_vx[i], batch->old_vy[i]),
                      open ? OPEN_PLOT_ROOM - batch->radius[i] : 0};
 }
@@ -178,7 +184,7 @@ static void consult_records(Batch *batch)
     int32_t kept = 0;
     for (int32_t n = 0; n < unsure.count; n++) {
         const int32_t i = unsure.lanes[n];
-        if (!(batch->due[i / LANES] >> i % LANES & 1) && can_carry_on(batch, i)) continue;
+        if (!lane_bit(batch->due, i) && can_carry_on(batch, i)) continue;
         unsure.lanes[kept++] = (uint8_t)i;
         const Agent *agent = &batch->crowd->agents[batch->slot[i]];
         __builtin_prefetch(agent);
@@ -212,6 +218,8 @@ static void steer(Batch *batch, Lookahead *ahead)
     batch->walled.count = batch->traced.count = 0;
     for (int32_t i = 0; i < batch->count; i += LANES) {
         if (i % CHUNK_SIZE == 0) fetch_ahead(background, ahead);
+        const Segment *to_fill = background->pages.items[batch->chunks[i / CHUNK_SIZE].page].items + i % CHUNK_SIZE;
+        for (int32_t n = 0; n < LANES; n += 2) __builtin_prefetch(to_fill + n, 1);
         const Wide code = wide_from_whole(wide_load_whole(batch->code + i));
         const Mask plain = wide_below(code, wide(FLOW_HEADINGS));
         const Mask own = wide_above(code, wide(CODE_HOLDING));

@@ -40,6 +40,7 @@ static void count_tier(Crowd *crowd, int32_t slot, int32_t change)
     const Agent *agent = &crowd->agents[slot];
     if (crowd_is_flying(crowd, slot)) return;
     crowd->tiers.counts[agent->tier] += change;
+    if (tier_is_free_mid(agent) && !agent->has_tenure) crowd->tiers.untenured += change;
     if (tier_fixed_for(agent) == THRONG_TIER_AUTO) crowd->tiers.free_counts[agent->tier] += change;
     else if (tier_fixed_for(agent) != agent->tier) crowd->tiers.misplaced += change;
 }

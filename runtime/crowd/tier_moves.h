@@ -11,7 +11,12 @@ static inline ThrongTier tier_fixed_for(const Agent *agent)
     return agent->mid_holds ? THRONG_TIER_MID : (ThrongTier)agent->wanted_tier;
 }
 
-/* Take the agent into the counts and out of them, around any change to its tier or to what fixes it. */
+static inline bool tier_is_free_mid(const Agent *agent)
+{
+    return !agent->body && agent->tier == THRONG_TIER_MID && tier_fixed_for(agent) == THRONG_TIER_AUTO;
+}
+
+/* Take the agent into the counts and out of them, around any change to its tier, its tenure or what fixes its tier. */
 void tier_enroll(Crowd *crowd, int32_t slot);
 void tier_unenroll(Crowd *crowd, int32_t slot);
 

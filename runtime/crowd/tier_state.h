@@ -26,6 +26,7 @@ typedef struct Tiers {
 
     int32_t counts[TIER_COUNT];      /* bodies are in none */
     int32_t free_counts[TIER_COUNT]; /* those whose tier is not fixed */
+    int32_t untenured;               /* of the free of the mid tier, those whom no review has given their place */
     int32_t misplaced;               /* not in the tier that is fixed for them */
     ARRAY(int32_t) heroes;           /* slots; between sorts also former heroes, and some twice */
     bool heroes_marked;

@@ -30,6 +30,9 @@ void tiers_recover(Crowd *crowd);
 
 void tiers_freeze(Crowd *crowd, ThrongTier tier, bool frozen);
 
+/* Whether it is in the background, and so far from every focus that nobody can tell whom it stands on. */
+bool tiers_is_remote(const Crowd *crowd, const Agent *agent, Vec2 at);
+
 /* In metres; infinite when there is no focus. */
 float tiers_focus_distance(const Tiers *tiers, Vec2 point);
 

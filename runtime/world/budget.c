@@ -5,7 +5,7 @@
 static const double SHED_TO = 0.8; /* of the limit */
 static const double RECOVER_UNDER = 0.75;
 static const double NEAREST_SHARE = 0.15;  /* of the limit: demoting those who fit in it would save little, and show */
-static const double LANES_PER_RENEWAL = 4; /* what renewing a stroller costs, in ticks of an agent of the columns */
+static const double LANES_PER_RENEWAL = 1; /* what renewing a stroller costs, in ticks of an agent of the columns */
 
 enum { HALF = BUDGET_HISTORY / 2, LEAST_QUOTA = 256 };
 

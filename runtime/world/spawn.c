@@ -81,7 +81,7 @@ static ThrongStatus place_agents(Spawning *spawning, int32_t count, ThrongAgentI
     TRY(find_fallback(spawning, placement, count, &fallback));
 
     const bool on_the_spot = count == 1 && (placement.region || spawning->at.type == PLACE_POINT);
-    placement_expect_many(&placement, count, birth_widest(birth), birth->tier);
+    placement_expect_many(&placement, count, 1, birth_widest(birth), birth->tier);
     for (int32_t i = 0; i < count; i++) {
         Vec2 spot = fallback;
         if (!on_the_spot) placement_next(&placement, birth_radius(crowd, birth), &spot);
