@@ -1,0 +1,12 @@
+#ifndef THRONG_BASE_PREFETCH_H
+#define THRONG_BASE_PREFETCH_H
+
+/* Starts to bring a line into the nearest cache, since some processors ignore the weaker hints. GCC takes a function
+ * that does nothing but __builtin_prefetch to have no effect, and drops its calls; the empty statement is an effect. */
+static inline __attribute__((always_inline)) void prefetch(const void *address)
+{
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
+
+#endif
