@@ -190,7 +190,7 @@ end
 
 ---@param saved throng.SavedScript
 ---@param behavior throng.Behavior
----@param options { name: string, on_end?: function, serial?: integer }
+---@param options throng.ScriptOptions
 ---@param pending throng.Wait[] gets its waits
 ---@return throng.Script
 ---@return boolean? goes_on where it was

@@ -85,10 +85,15 @@ function scripts.check(value, path)
   return value
 end
 
+---@class throng.ScriptOptions
+---@field name string
+---@field on_end? fun(script: throng.Script) runs no script
+---@field serial? integer
+
 --- Has the behaviour run for the agent, from the end of this tick or the next, until it ends or the agent is removed.
 ---@param agent throng.Agent
 ---@param behavior throng.Behavior
----@param options { name: string, on_end?: fun(script: throng.Script), serial?: integer } `on_end` runs no script
+---@param options throng.ScriptOptions
 ---@return throng.Script
 function scripts.start(agent, behavior, options)
   local world, id = agent._world, agent.id

@@ -23,7 +23,7 @@ local World = core.World
 ---@field target_y number
 ---@field wall number
 ---@field overlap number
----@field near integer
+---@field neighbors integer
 ---@field touching integer
 ---@field kind integer
 ---@field behaviors integer
