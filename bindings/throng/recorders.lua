@@ -2,6 +2,7 @@
 local check = require "throng.check"
 local core = require "throng.core"
 local defs = require "throng.defs"
+local enums = require "throng.enums"
 local errors = require "throng.errors"
 local ffi = require "ffi"
 local lib = require "throng.library"
@@ -29,7 +30,7 @@ local World = core.World
 local Recorder = {}
 Recorder.__index = Recorder
 
-local FORMATS = { recording = lib.THRONG_FORMAT_RECORDING, trajectories = lib.THRONG_FORMAT_TRAJECTORIES }
+local formats = enums.new("format", "THRONG_FORMAT_", { "recording", "trajectories" })
 
 local new_def = defs.maker("recorder")
 local info = defs.output("ThrongRecorderInfo")
@@ -41,10 +42,7 @@ local keys = schema
     if type(value) ~= "string" then errors.expected(path, "a path", value) end
     return defs.name(value, path)
   end)
-  :field(
-    "format",
-    function(value, path) return FORMATS[value] or errors.expected(path, "'recording' or 'trajectories'", value) end
-  )
+  :field("format", formats.value)
   :field("rate", function(value, path) return check.integer(value, path, 1, lib.THRONG_TICKS_PER_SECOND) end)
   :field("notes", function(value, path) return value ~= "" and defs.name(check.string(value, path), path) or nil end)
   :field("max_bytes", function(value, path) return check.integer(value, path, 1, 2 ^ 53) end)

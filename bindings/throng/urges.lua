@@ -125,7 +125,9 @@ local options = {
   },
   side = {
     read = function(def, value, path)
-      if value ~= "left" and value ~= "right" then errors.expected(path, "'left' or 'right'", value) end
+      if value ~= "left" and value ~= "right" then
+        errors.raise(path, "unknown side %s%s", errors.describe(value), errors.suggestion(value, { "left", "right" }))
+      end
       def.left = value == "left"
     end,
     describe = function(def) return def.left and "left" or nil end,

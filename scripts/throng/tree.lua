@@ -1,6 +1,8 @@
 -- Behaviour trees. A tree is shared by all who follow it, and each keeps its place in it as plain data.
 -- docs/scripting.md is the reference.
+local check = require "throng.check"
 local clear_table = require "table.clear"
+local errors = require "throng.errors"
 
 ---@class throng.tree
 local bt = {}
@@ -34,8 +36,7 @@ local function caller()
   while debug.getinfo(level, "S").source == own do
     level = level + 1
   end
-  local frame = debug.getinfo(level, "Sl")
-  return ("%s:%d: "):format(frame.source:match("^@(.*)") or frame.short_src, frame.currentline)
+  return errors.place(debug.getinfo(level, "Sl"))
 end
 
 ---@param name string
@@ -44,6 +45,14 @@ end
 local function refuse(name, wanted, value)
   local got = type(value) == "string" and "'" .. value .. "'" or type(value) == "table" and "a table" or tostring(value)
   error(("%sbt.%s: expected %s, got %s"):format(caller(), name, wanted, got), 0)
+end
+
+---@param name string
+---@param key any
+---@param keys table<string, any> those that the node takes
+local function refuse_key(name, key, keys)
+  local suggestion = errors.suggestion(key, check.sorted_names(keys, name))
+  error(("%sbt.%s: unknown key %s%s"):format(caller(), name, errors.describe(key), suggestion), 0)
 end
 
 ---@param step throng.tree.Step
@@ -79,7 +88,7 @@ local function children_of(name, list, options, ...)
   for key, value in pairs(list) do
     if not fields[key] then
       local wanted = options and options[key]
-      if not wanted then refuse(name, "only the keys that it takes", key) end
+      if not wanted then refuse_key(name, key, options or {}) end
       if type(value) ~= wanted then refuse(name, ("a %s for '%s'"):format(wanted, key), value) end
       fields[key] = value
     end
@@ -344,6 +353,9 @@ function bt.interrupt(event, child, reaction)
   local fields = { child_of("interrupt", child), reaction and child_of("interrupt", reaction) }
   fields.method, fields.argument, fields.breaks = "await", event, "heard"
   if type(event) == "table" then
+    for key in pairs(event) do
+      if key ~= 1 and key ~= "about" then refuse_key("interrupt", key, { about = true }) end
+    end
     fields.argument, fields.options = event[1], { about = event.about }
   end
   if type(fields.argument) ~= "string" then refuse("interrupt", "the name of an event", fields.argument) end
@@ -421,7 +433,7 @@ local function call_maker(method, wanted, keys)
     if argument == nil or type(argument) == "number" then refuse(method, wanted, argument) end
     local fields = { method = method, argument = argument, options = check_options(method, options) and {} }
     for key, value in pairs(options or {}) do
-      if not keys[key] then refuse(method, "only the options that it takes", key) end
+      if not keys[key] then refuse_key(method, key, keys) end
       local target = key == "into" and fields or fields.options
       target[key] = value
     end
