@@ -9,10 +9,12 @@ static void sight_holders(Crowd *crowd)
     int32_t slots = FEWEST_SIGHTINGS;
     while (slots < crowd->slot_count) slots *= 2;
     const int32_t share = clamp_int(slots / ROUND_TICKS, FEWEST_SIGHTINGS, MOST_SIGHTINGS);
-    const int32_t first = (int32_t)(crowd->tick % ((slots - 1) / share + 1)) * share;
+    const int32_t ticks = (slots - 1) / share + 1;
+    const int32_t first = (int32_t)(crowd->tick % ticks) * share;
     for (int32_t slot = first; slot < min_int(first + share, crowd->slot_count); slot++) {
         const Agent *agent = &crowd->agents[slot];
-        if (agent->profile && agent->field != NO_FIELD)
+        if (agent->profile && agent->field != NO_FIELD &&
+            fields_want_sighting(crowd->fields, agent->field, slot + crowd->tick / ticks))
             fields_sight_holder(crowd->fields, agent->field, crowd_position(crowd, slot), agent_radius(agent));
     }
 }

@@ -1,5 +1,7 @@
 #include "level/doubts.h"
 
+#include "level/thicket.h"
+
 #define REACH_CELLS 3.0F /* beyond the body's radius; no edge or link is longer */
 enum { MOST_NODES_JUDGED = 2048 };
 
@@ -133,12 +135,9 @@ static bool area_is_felt(const Doubts *doubts, const Appraisal *appraisal, const
 /* There it may move the nodes that the field starts from. */
 static bool is_by_goal(const Appraisal *appraisal, Box reach)
 {
-    int32_t count;
-    const Piece *pieces = region_pieces(appraisal->question->goal, &count);
-    *appraisal->work -= (Work)count * WORK_CORNER;
-    for (int32_t i = 0; i < count; i++)
-        if (box_overlaps(box_grow(pieces[i].bounds, appraisal->solution->shortfall), reach)) return true;
-    return false;
+    *appraisal->work -= WORK_QUERY;
+    const Box near = box_grow(reach, appraisal->solution->shortfall);
+    return thicket_next(region_thicket(appraisal->question->goal), near, &(uint32_t){1}) != NULL;
 }
 
 static float least_time_in(const Appraisal *appraisal, Box box)
@@ -235,7 +234,7 @@ bool doubts_concern(const Doubts *doubts, const Solution *solution, const Level 
 {
     if (!doubts->weighty) return false;
     int32_t node = grid_cell_at(&solution->passages->grid, point);
-    bool plain = solution->codes[node] < FLOW_HEADINGS;
+    bool plain = solution->rough[node] < FLOW_HEADINGS;
     for (int32_t i = 0; plain && i < doubts->list.count; i++) plain = !box_contains(doubts->list.items[i].reach, point);
     if (!plain) node = solution_nearest_node(solution, level, point, radius);
     if (node >= 0 && in_shadow(doubts, node)) return true;

@@ -33,6 +33,8 @@ void fields_publish(Fields *fields);
  * are rebuilt if the change could matter anywhere. */
 void fields_watch(Fields *fields, FieldId field, bool watched);
 bool fields_want_sightings(const Fields *fields);
+/* Of a field that thousands hold, a sample is enough: those whose `turn` has come. */
+bool fields_want_sighting(const Fields *fields, FieldId id, int64_t turn);
 void fields_sight_holder(Fields *fields, FieldId id, Vec2 point, float radius);
 
 /* Between plan and work. If opening says so, everyone in the box is to be counted, for the goals that have a crowd

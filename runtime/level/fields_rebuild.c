@@ -9,7 +9,8 @@ typedef struct Digests {
 
 static uint64_t digest_at(Digests *digests, uint64_t version)
 {
-    if (digests->version != version) *digests = (Digests){digests->level, version, level_digest(digests->level, version)};
+    if (digests->version != version)
+        *digests = (Digests){digests->level, version, level_digest(digests->level, version)};
     return digests->digest;
 }
 
@@ -23,7 +24,8 @@ static bool same_traffic(const Field *a, const Field *b)
     if (!a->shaped_by_crowd || !b->shaped_by_crowd) return a->shaped_by_crowd == b->shaped_by_crowd;
     const int32_t cells = grid_size(&a->traffic.grid);
     return cells > 0 && cells == grid_size(&b->traffic.grid) &&
-           memcmp((const void *)a->traffic.traffic, (const void *)b->traffic.traffic, (size_t)cells * sizeof(Traffic)) == 0;
+           memcmp((const void *)a->traffic.traffic, (const void *)b->traffic.traffic,
+                  (size_t)cells * sizeof(Traffic)) == 0;
 }
 
 static void show_solution(Fields *fields, FieldId id, Solution solution)
@@ -32,7 +34,8 @@ static void show_solution(Fields *fields, FieldId id, Solution solution)
     solution.version = field->solution.version;
     field->solution = solution;
     const Grid *grid = &solution.passages->grid;
-    fields->maps.items[id] = (FlowMap){solution.codes, solution.rough, grid->origin, grid->cells_per_metre, grid->width, grid->height};
+    fields->maps.items[id] =
+        (FlowMap){solution.codes, solution.rough, grid->origin, grid->cells_per_metre, grid->width, grid->height};
 }
 
 static void borrow_solution(Fields *fields, FieldId id, Lender *lender)
@@ -40,7 +43,8 @@ static void borrow_solution(Fields *fields, FieldId id, Lender *lender)
     const Field *field = &fields->fields.items[id];
     for (FieldId other = 0; lender->fields && other < lender->fields->fields.count; other++) {
         const Field *old = &lender->fields->fields.items[other];
-        if (old->hash == field->hash && old->solution.codes && old->solution.coarseness == field->solution.coarseness && same_traffic(old, field) &&
+        if (old->hash == field->hash && old->solution.codes && old->solution.coarseness == field->solution.coarseness &&
+            same_traffic(old, field) &&
             digest_at(&lender->its, old->solved_for) == digest_at(&lender->ours, field->solved_for))
             show_solution(fields, id, old->solution);
     }
@@ -51,14 +55,17 @@ static bool is_unsolved(const Field *field) { return field->solved_for && !field
 /* Solves those from `first` on that share its level and its raster. */
 static bool solve_alike(Fields *fields, FieldId first, const Level *past, Solver *solver)
 {
-    Raster raster = {.radius = fields->fields.items[first].question.radius, fields->fields.items[first].solution.coarseness};
+    Raster raster = {.radius = fields->fields.items[first].question.radius,
+                     fields->fields.items[first].solution.coarseness};
     bool solved = raster_prepare(&raster, past, &(Work){INT64_MAX}) && raster_draw(&raster, past, &(Work){INT64_MAX});
     for (FieldId id = first; solved && id < fields->fields.count; id++) {
         const Field *field = &fields->fields.items[id];
-        if (!is_unsolved(field) || field->solved_for != past->version || field->question.radius != raster.radius || field->solution.coarseness != raster.coarseness)
+        if (!is_unsolved(field) || field->solved_for != past->version || field->question.radius != raster.radius ||
+            field->solution.coarseness != raster.coarseness)
             continue;
         const Congestion *traffic = field->shaped_by_crowd && field->traffic.traffic ? &field->traffic : NULL;
-        solved = solver_start(solver, past, &raster, &field->question, traffic) && solver_run(solver, &(Work){INT64_MAX});
+        solved =
+            solver_start(solver, past, &raster, &field->question, traffic) && solver_run(solver, &(Work){INT64_MAX});
         if (!solved) break;
         Solution solution = {0};
         solver_hand_over(solver, &solution, fields->memory);
@@ -105,7 +112,8 @@ static bool borrow_raster(Fields *fields, const SavedRaster *saved, Lender *lend
     const uint64_t version = fields->level->settled_version;
     for (int32_t i = 0; lender->fields && i < lender->fields->rasters.count; i++) {
         Raster *old = lender->fields->rasters.items[i];
-        if (is_raster_for(old, saved) && raster_is_ready(old, fields->level) && raster_is_ready(old, lender->its.level) &&
+        if (is_raster_for(old, saved) && raster_is_ready(old, fields->level) &&
+            raster_is_ready(old, lender->its.level) &&
             digest_at(&lender->its, version) == digest_at(&lender->ours, version))
             return ARRAY_PUSH(fields->memory, fields->rasters, old);
     }

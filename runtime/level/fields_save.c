@@ -2,10 +2,8 @@
 #include "level/fields_save.h"
 
 static const Saved FIELDS[] = {
-    SAVED_IN(Fields, releases, 0, 0x1p53),
-    SAVED(Fields, trimmed_at),
-    SAVED_IN(Fields, budget, 0, MOST_COUNT),
-    SAVED(Fields, last_was_urgent),
+    SAVED_IN(Fields, releases, 0, 0x1p53),     SAVED(Fields, trimmed_at),
+    SAVED_IN(Fields, budget, 0, MOST_COUNT),   SAVED(Fields, last_was_urgent),
     SAVED_IN(Fields, allowance, 0, INT32_MAX),
 };
 
@@ -83,7 +81,8 @@ static void archive_traffic(Archive *archive, Congestion *congestion)
     Grid grid = congestion->grid;
     const int32_t cells = archive_open_list(archive, "traffic", grid_size(&grid), INT32_MAX);
     if (cells > 0) ARCHIVE_RECORD(archive, &grid, GRID);
-    if (archive->loading && cells > 0 && archive_require(archive, grid_size(&grid) == cells, "its grid has other cells"))
+    if (archive->loading && cells > 0 &&
+        archive_require(archive, grid_size(&grid) == cells, "its grid has other cells"))
         archive_have(archive, congestion_cover(congestion, archive->memory, grid));
     ARCHIVE_RECORDS(archive, congestion->traffic, cells, TRAFFIC);
     archive_close(archive);
@@ -102,7 +101,8 @@ static void add_saved_field(Archive *archive, Fields *fields, FieldId id, const 
     if (!archive_require(archive, question->radius >= 0.01F, "radius: is that of no body")) return;
     /* Rounding must not take it into the next size class. */
     const FieldId added = fields_acquire(fields, question->goal, 0.9999F * question->radius, &question->mask);
-    if (archive_have(archive, added != NO_FIELD) && archive_require(archive, added == id, "is the same as field %d", added))
+    if (archive_have(archive, added != NO_FIELD) &&
+        archive_require(archive, added == id, "is the same as field %d", added))
         fields->fields.items[id].holders = 0;
 }
 
@@ -117,7 +117,9 @@ static void archive_field(Archive *archive, const Level *level, Field *field, Sh
                     field->solved_for <= field->solution.version && field->solution.version <= level->version &&
                         field->needed <= level->version,
                     "its versions are out of order");
-    archive_require(archive, field->solved_for || !(field->solution.version || field->doubts.weighty || field->doubts.list.count || shadow->size),
+    archive_require(archive,
+                    field->solved_for ||
+                        !(field->solution.version || field->doubts.weighty || field->doubts.list.count || shadow->size),
                     "it has doubts about no solution");
     archive_require(archive, !field->solved_for || field->solution.coarseness > 0, "coarseness: must be at least 1");
     archive_require(archive, field->doubts.list.count <= MOST_DOUBTS, "it has too many doubts");
@@ -148,14 +150,20 @@ static SavedRaster describe_raster(const Raster *raster, const Level *level)
     if (!raster->passages || raster->version != level->settled_version || jobs_are_void(level))
         return (SavedRaster){.radius = raster->radius, raster->coarseness};
     const bool drawn = raster->stage == RASTER_DONE;
-    return (SavedRaster){raster->radius, raster->coarseness, true, raster->stage > RASTER_PASSAGES, drawn, drawn ? 0 : raster->spent};
+    return (SavedRaster){raster->radius, raster->coarseness,       true, raster->stage > RASTER_PASSAGES,
+                         drawn,          drawn ? 0 : raster->spent};
 }
 
 static SavedJob describe_job(const Lane *lane, const Level *level)
 {
     if (lane->stage == JOB_NONE) return (SavedJob){.coarseness = 1};
     const bool solving = lane->stage == JOB_RUNNING && !jobs_are_void(level);
-    return (SavedJob){lane->stage, lane->field, lane->raster->coarseness, lane->draft, solving && lane->solver.congestion, lane->work_done,
+    return (SavedJob){lane->stage,
+                      lane->field,
+                      lane->raster->coarseness,
+                      lane->draft,
+                      solving && lane->solver.congestion,
+                      lane->work_done,
                       solving ? lane->solver.progress.spent : 0};
 }
 
@@ -188,7 +196,8 @@ SavedWork *fields_archive(Archive *archive, Fields *fields)
     Congestion *congestion = &fields->congestion;
     archive_traffic(archive, congestion);
     ARCHIVE_RECORD(archive, congestion, COUNTING);
-    archive_require(archive, congestion->traffic ? congestion->next_row < congestion->grid.height : !congestion->crowded,
+    archive_require(archive,
+                    congestion->traffic ? congestion->next_row < congestion->grid.height : !congestion->crowded,
                     "traffic is being counted off its grid");
     archive_work(archive, fields, work);
     archive_close(archive);

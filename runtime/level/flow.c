@@ -1,6 +1,7 @@
 /* The exact look at a field, for where a cell's heading will not do. The body finds the nearest node that it can walk
  * straight to, follows the field a few nodes on from there, and makes for the farthest of those that it can see. */
 #include "level/solution.h"
+#include "level/thicket.h"
 
 #define THERE 0.05F     /* m: near enough, to a goal that cannot be entered */
 #define CLOSE_BY 0.6F   /* radii */
@@ -101,10 +102,10 @@ typedef struct Landing {
 static Landing land_from(const Look *look, Vec2 from)
 {
     Landing best = {NULL, from, INFINITY};
-    int32_t count;
-    const Piece *pieces = region_pieces(look->question->goal, &count);
-    for (const Piece *piece = pieces; piece < pieces + count && best.short_by > 0; piece++) {
-        if (!box_contains(box_grow(piece->bounds, look->solution->last_step + THERE), from)) continue;
+    const Thicket *thicket = region_thicket(look->question->goal);
+    const Box reach = box_around(from, look->solution->last_step + THERE);
+    uint32_t node = 1;
+    for (const Piece *piece; best.short_by > 0 && (piece = thicket_next(thicket, reach, &node));) {
         const Vec2 nearest = piece_nearest(piece, from);
         float room;
         const Vec2 at = level_move(look->level, from, nearest, look->radius, &room);
@@ -183,7 +184,8 @@ Flow solution_flow(const Solution *solution, const Question *question, const Lev
     const Look look = {solution, question, level, point, radius};
     const int32_t cell = grid_cell_at(&solution->passages->grid, point);
     const uint8_t code = solution->codes[cell];
-    if (solution->rough[cell] < FLOW_HEADINGS) {
+    const bool in_near_cell = code >= CODE_NEAR_SIDE && code <= CODE_LAST;
+    if (solution->rough[cell] < FLOW_HEADINGS && !in_near_cell) {
         const Vec2 direction = flow_heading(solution->rough[cell]);
         if (code < FLOW_HEADINGS || can_walk(&look, point, vec_along(point, direction, ROUGH_LOOK))) {
             *out_direction = direction;
@@ -192,7 +194,6 @@ Flow solution_flow(const Solution *solution, const Question *question, const Lev
     }
     if (region_contains(question->goal, point) && level_allows(level, &question->mask, point)) return FLOW_AT_GOAL;
     Flow flow = FLOW_ONWARD;
-    const bool in_near_cell = code >= CODE_NEAR_SIDE && code <= CODE_LAST;
     if (in_near_cell && approach(&look, &flow, out_direction)) return flow;
     const int32_t node = nearest_node_in_sight(&look);
     /* The field knows nothing of ground that an obstacle has left since. */

@@ -11,6 +11,7 @@ enum { GRAINS = 8, CELL_ALLOWANCE = 12000000 };
 typedef struct GrainSizes {
     uint64_t version;
     float cells[GRAINS];
+    float wall_metres, narrow_metres[GRAINS]; /* the second are along gaps that need spots */
 } GrainSizes;
 
 /* What the fields that are held ask for. */

@@ -66,9 +66,11 @@ static void file_piece(Filing *filing, const Piece *piece)
     const Span rows = grid_rows(grid, piece->bounds.low.y, piece->bounds.high.y);
     const Span columns = grid_columns(grid, piece->bounds.low.x, piece->bounds.high.x);
     /* A long slanted strip misses most of its box. */
-    const bool trim =
-        piece->corner_count <= FEW_CORNERS && min_int(rows.last - rows.first, columns.last - columns.first) > 3;
+    const bool trim = !piece->fills_bounds && piece->corner_count <= FEW_CORNERS &&
+                      min_int(rows.last - rows.first, columns.last - columns.first) > 3;
     filing->entry.piece = piece;
+    filing->entry.bounds = piece->bounds;
+    filing->entry.fills_bounds = piece->fills_bounds;
     for (int32_t row = rows.first; row <= rows.last; row++) {
         for (int32_t column = columns.first; column <= columns.last; column++) {
             const Vec2 center = grid_center(grid, column, row);

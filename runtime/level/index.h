@@ -21,7 +21,11 @@ typedef struct Quad {
 typedef struct Entry {
     union {
         Wall wall;
-        const Piece *piece;
+        struct {
+            const Piece *piece;
+            Box bounds; /* these two are the piece's, to save a look at it */
+            bool fills_bounds;
+        };
         Quad quad;
     };
     float radius; /* of a quad's walls */

@@ -19,9 +19,14 @@ static const Saved REGION[] = {
 
 /* region_create checks the figures that a shape uses. */
 static const Saved SHAPE[] = {
-    SAVED_IN(ThrongShape, type, 0, THRONG_SHAPE_LINE), SAVED_IN(ThrongShape, point_count, 0, THRONG_MAX_SHAPE_POINTS + 1),
-    SAVED_IN(ThrongShape, x, NAN, NAN), SAVED_IN(ThrongShape, y, NAN, NAN), SAVED_IN(ThrongShape, w, NAN, NAN),
-    SAVED_IN(ThrongShape, h, NAN, NAN), SAVED_IN(ThrongShape, radius, NAN, NAN), SAVED_IN(ThrongShape, width, NAN, NAN),
+    SAVED_IN(ThrongShape, type, 0, THRONG_SHAPE_LINE),
+    SAVED_IN(ThrongShape, point_count, 0, THRONG_MAX_SHAPE_POINTS + 1),
+    SAVED_IN(ThrongShape, x, NAN, NAN),
+    SAVED_IN(ThrongShape, y, NAN, NAN),
+    SAVED_IN(ThrongShape, w, NAN, NAN),
+    SAVED_IN(ThrongShape, h, NAN, NAN),
+    SAVED_IN(ThrongShape, radius, NAN, NAN),
+    SAVED_IN(ThrongShape, width, NAN, NAN),
 };
 
 /* The shapes of all regions, end to end, and likewise their points. */
@@ -124,16 +129,17 @@ static const Saved OBSTACLE[] = {
 };
 
 static const Saved AREA[] = {
-    SAVED_REFERENCE(Area, region, CATALOG_REGIONS),
-    SAVED(Area, key),
-    SAVED_IN(Area, cost, 0, 100),
-    SAVED_IN(Area, views, 0, BOTH_VIEWS),
-    SAVED(Area, since),
+    SAVED_REFERENCE(Area, region, CATALOG_REGIONS), SAVED(Area, key),   SAVED_IN(Area, cost, 0, 100),
+    SAVED_IN(Area, views, 0, BOTH_VIEWS),           SAVED(Area, since),
 };
 
 static const Saved CHANGE[] = {
-    SAVED_IN(Change, type, 0, CHANGE_AREA), SAVED(Change, added), SAVED(Change, box), SAVED(Change, subject),
-    SAVED(Change, key), SAVED_IN(Change, cost, 0, 100),
+    SAVED_IN(Change, type, 0, CHANGE_AREA),
+    SAVED(Change, added),
+    SAVED(Change, box),
+    SAVED(Change, subject),
+    SAVED(Change, key),
+    SAVED_IN(Change, cost, 0, 100),
 };
 
 static const Saved STINT[] = {
@@ -160,7 +166,8 @@ static bool are_bounds(Box box)
 static bool stint_is_sound(const Level *level, const Stint *stint)
 {
     if (stint->type == STINT_BOUNDS) return !stint->region && are_bounds(stint->bounds);
-    if (stint->type == STINT_AREA) return stint->region && stint->handle < level->areas.count && stint->cost >= LEAST_COST;
+    if (stint->type == STINT_AREA)
+        return stint->region && stint->handle < level->areas.count && stint->cost >= LEAST_COST;
     return stint->region && stint->handle != EDGE_OBSTACLE && stint->handle < level->obstacles.count;
 }
 
@@ -190,7 +197,8 @@ static void check_level(Archive *archive, const Level *level)
         archive_require(archive, !obstacles[i].region, "obstacle %d is both free and in use", i);
     for (int32_t i = 0; i < level->areas.count; i++) {
         const Area *area = &level->areas.items[i];
-        archive_require(archive, area->region ? area->cost >= LEAST_COST : !area->views, "area %d has no shape or cost", i);
+        archive_require(archive, area->region ? area->cost >= LEAST_COST : !area->views, "area %d has no shape or cost",
+                        i);
     }
     for (int32_t i = 0; i < level->history.stints.count; i++)
         archive_require(archive, stint_is_sound(level, &level->history.stints.items[i]),
@@ -236,8 +244,8 @@ void level_archive(Archive *archive, Level **level)
     ARCHIVE_ARRAY(archive, "areas", own->areas, AREA);
     ARCHIVE_ARRAY(archive, "history", own->history.stints, STINT);
     archive_open(archive, "changes");
-    ARCHIVE_RECORDS(archive, own->changes, own->version < REMEMBERED_CHANGES ? (int32_t)own->version : REMEMBERED_CHANGES,
-                    CHANGE);
+    ARCHIVE_RECORDS(archive, own->changes,
+                    own->version < REMEMBERED_CHANGES ? (int32_t)own->version : REMEMBERED_CHANGES, CHANGE);
     archive_close(archive);
     if (archive->loading) retain_regions(own);
     if (archive_loaded(archive)) check_level(archive, own);

@@ -13,6 +13,15 @@ enum { SECTORS = 8 };
 
 float passages_widest_gap(float cell, float radius) { return 2 * radius + SURE_ROOM * cell; }
 
+bool passages_are_needed(float cell, float radius, float gap, Vec2 across)
+{
+    /* A strip along the grid holds a chain of nodes with less room. Where cells are large, that spares whole streets.
+     */
+    const Vec2 unit = vec_unit(across);
+    const float slant = cell > 1 ? HALF_DIAGONAL * (fabsf(unit.x) + fabsf(unit.y)) : 1;
+    return gap <= passages_widest_gap(slant * cell, radius);
+}
+
 Passages *passages_create(Memory *memory, Grid grid, float radius)
 {
     Passages *passages = NEW(memory, Passages, 1);
@@ -154,7 +163,8 @@ static bool look_across(Search *search, const Wall *own, Sample sample)
     for (const Entry *other; (other = scan_next(&scan)); search->work -= WORK_DISTANCE) {
         const Vec2 offset = segment_offset(other->wall.a, other->wall.b, sample.at);
         const float gap = vec_length(offset) - other->wall.radius - sample.radius;
-        if (gap < 2 * radius || gap > widest) continue;
+        if (gap < 2 * radius || gap > widest || !passages_are_needed(search->passages->grid.cell, radius, gap, offset))
+            continue;
         const Vec2 across = vec_unit(offset);
         const Vec2 middle = vec_along(sample.at, across, -(sample.radius + gap / 2));
         const float clearance = max_float(radius, CENTRED * gap / 2);

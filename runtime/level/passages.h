@@ -29,8 +29,10 @@ typedef struct Passages {
     int32_t linked; /* spots so far */
 } Passages;
 
-/* That needs spots. */
+/* That may need spots, at any angle. */
 float passages_widest_gap(float cell, float radius);
+/* Whether one that lies along `across`, which may have any length, does. */
+bool passages_are_needed(float cell, float radius, float gap, Vec2 across);
 
 Passages *passages_create(Memory *memory, Grid grid, float radius);
 void passages_release(Passages *passages);

@@ -20,7 +20,10 @@ Piece piece_make(const Vec2 *corners, int32_t corner_count, float radius)
     Box bounds = box_around(corners[0], radius);
     for (int32_t i = 1; i < corner_count; i++) bounds = box_union(bounds, box_around(corners[i], 0));
     const float area = corner_count == 1 ? PI * radius * radius : polygon_area(corners, corner_count);
-    return (Piece){corners, corner_count, radius, area, bounds};
+    bool upright = corner_count == 4 && area > 0;
+    for (int32_t i = 0; upright && i < 4; i++)
+        upright = corners[i].x == corners[(i + 1) % 4].x || corners[i].y == corners[(i + 1) % 4].y;
+    return (Piece){corners, corner_count, radius, area, bounds, upright};
 }
 
 float piece_perimeter(const Piece *piece)
@@ -36,6 +39,7 @@ float piece_perimeter(const Piece *piece)
 bool piece_contains(const Piece *piece, Vec2 point)
 {
     if (!box_contains(piece->bounds, point)) return false;
+    if (piece->fills_bounds) return true;
     if (piece->corner_count == 1)
         return vec_distance_squared(point, piece->corners[0]) <= piece->radius * piece->radius;
     bool inside = false;
@@ -50,6 +54,7 @@ bool piece_contains(const Piece *piece, Vec2 point)
 
 Vec2 piece_nearest(const Piece *piece, Vec2 point)
 {
+    if (piece->fills_bounds) return box_clamp(piece->bounds, point);
     if (piece_contains(piece, point)) return point;
     if (piece->corner_count == 1)
         return vec_along(piece->corners[0], vec_unit(vec_sub(point, piece->corners[0])), piece->radius);

@@ -11,6 +11,7 @@ typedef struct Piece {
     float radius;
     float area; /* m² */
     Box bounds;
+    bool fills_bounds;
 } Piece;
 
 const Piece *region_pieces(const Region *region, int32_t *out_count);

@@ -1,6 +1,7 @@
 #include "level/region.h"
 
 #include "level/shapes.h"
+#include "level/thicket.h"
 
 enum { MOST_REDRAWS = 32 };
 
@@ -9,6 +10,7 @@ struct Region {
     Memory *memory;
     int64_t references;
     PieceList list;
+    Thicket thicket;
     ThrongShape *shapes;
     double *coordinates; /* of the shapes' points */
     int64_t shape_count, coordinate_count;
@@ -24,7 +26,8 @@ static Region *allocate_region(Memory *memory, const Region *room)
     if (room->list.corner_count > INT32_MAX) return NULL;
     const size_t size = sizeof(Region) + (size_t)room->shape_count * sizeof(ThrongShape) +
                         (size_t)room->coordinate_count * sizeof(double) +
-                        (size_t)room->list.piece_count * sizeof(Piece) + (size_t)room->list.corner_count * sizeof(Vec2);
+                        (size_t)room->list.piece_count * sizeof(Piece) +
+                        (size_t)room->list.corner_count * sizeof(Vec2) + thicket_size(room->list.piece_count);
     Region *region = memory_take(memory, 1, size);
     if (!region) return NULL;
     region->memory = memory;
@@ -33,6 +36,7 @@ static Region *allocate_region(Memory *memory, const Region *room)
     region->coordinates = (double *)(region->shapes + room->shape_count);
     region->list.pieces = (Piece *)(region->coordinates + room->coordinate_count);
     region->list.corners = (Vec2 *)(region->list.pieces + room->list.piece_count);
+    region->thicket.order = (uint64_t *)(region->list.corners + room->list.corner_count);
     return region;
 }
 
@@ -69,6 +73,8 @@ static Region *summarise(Region *region)
     }
     region->area = (float)area;
     region->length = (float)length;
+    region->thicket =
+        thicket_grow(region->thicket.order, region->list.pieces, (int32_t)region->list.piece_count, region->bounds);
     return region;
 }
 
@@ -166,6 +172,7 @@ const Piece *region_pieces(const Region *region, int32_t *out_count)
     return region->list.pieces;
 }
 
+const Thicket *region_thicket(const Region *region) { return &region->thicket; }
 uint64_t region_hash(const Region *region) { return region->hash; }
 Box region_bounds(const Region *region) { return region->bounds; }
 float region_area(const Region *region) { return region->area; }
@@ -182,32 +189,21 @@ bool region_equal(const Region *a, const Region *b)
     return memcmp(a->list.corners, b->list.corners, (size_t)a->list.corner_count * sizeof(Vec2)) == 0;
 }
 
-static bool any_contains(const Piece *pieces, int64_t count, Vec2 point)
+/* Of the first `count` pieces. */
+static bool any_contains(const Region *region, int64_t count, Vec2 point)
 {
-    for (int32_t i = 0; i < count; i++)
-        if (box_contains(pieces[i].bounds, point) && piece_contains(&pieces[i], point)) return true;
+    uint32_t node = 1;
+    for (const Piece *piece; (piece = thicket_next(&region->thicket, (Box){point, point}, &node));)
+        if (piece < region->list.pieces + count && piece_contains(piece, point)) return true;
     return false;
 }
 
 bool region_contains(const Region *region, Vec2 point)
 {
-    return box_contains(region->bounds, point) && any_contains(region->list.pieces, region->list.piece_count, point);
+    return box_contains(region->bounds, point) && any_contains(region, region->list.piece_count, point);
 }
 
-Vec2 region_nearest(const Region *region, Vec2 point)
-{
-    Vec2 best = point;
-    float least = INFINITY;
-    for (int32_t i = 0; i < region->list.piece_count; i++) {
-        const Piece *piece = &region->list.pieces[i];
-        if (vec_distance_squared(box_clamp(piece->bounds, point), point) >= least) continue;
-        const Vec2 nearest = piece_nearest(piece, point);
-        if (vec_distance_squared(nearest, point) >= least) continue;
-        best = nearest;
-        least = vec_distance_squared(nearest, point);
-    }
-    return best;
-}
+Vec2 region_nearest(const Region *region, Vec2 point) { return thicket_nearest(&region->thicket, point); }
 
 /* By area; failing that by length; failing that, all alike. */
 static int32_t random_piece(const Region *region, Random *random)
@@ -228,6 +224,6 @@ Vec2 region_random_point(const Region *region, Random *random)
         const int32_t index = random_piece(region, random);
         const Vec2 point = piece_random_point(&region->list.pieces[index], random);
         /* An overlap belongs to its first piece, or it would be drawn twice as often. */
-        if (draw == MOST_REDRAWS || !any_contains(region->list.pieces, index, point)) return point;
+        if (draw == MOST_REDRAWS || index == 0 || !any_contains(region, index, point)) return point;
     }
 }

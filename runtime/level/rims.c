@@ -2,6 +2,7 @@
  * around it, which leads a body that slides along walls the right way. */
 #include "level/solver.h"
 
+#define LAST_METRES 1.0F /* more than a step */
 enum { QUARTER = FLOW_HEADINGS / 4, WIDEST_FAN = FLOW_HEADINGS * 5 / 12 };
 
 /* Whether the open nodes of the three by three cells hang together, with no passages among them. Then the only wall
@@ -86,6 +87,21 @@ static uint8_t rough_code(const uint8_t *own, int32_t width, uint32_t flags)
     return (uint8_t)((first + FLOW_HEADINGS + sum / count) % FLOW_HEADINGS);
 }
 
+/* Straight at the goal: coarse cells reach metres from it, and only those about to arrive need an exact look. */
+static uint8_t rough_near_code(const Solver *solver, int32_t cell)
+{
+    const Grid *grid = &solver->solution.passages->grid;
+    const uint32_t flags = solver->raster->nodes.items[cell].flags;
+    const uint8_t own = solver->solution.codes[cell];
+    if (solver->progress.has_ground || (flags & (NODE_AWKWARD | NODE_LINKED))) return own;
+    const Vec2 at = passages_position(solver->solution.passages, cell);
+    const Vec2 way = vec_sub(region_nearest(solver->question.goal, at), at);
+    if (vec_length(way) < HALF_DIAGONAL * grid->cell + LAST_METRES ||
+        !view_is_clear(solver->level, VIEW_SETTLED, at, vec_add(at, way), solver->question.radius, &(Work){0}))
+        return own;
+    return (uint8_t)((int32_t)(vec_angle(way) * (FLOW_HEADINGS / (2 * PI)) + FLOW_HEADINGS + 0.5F) % FLOW_HEADINGS);
+}
+
 bool solver_rough_out(Solver *solver, Work *work)
 {
     const Solution *solution = &solver->solution;
@@ -100,6 +116,11 @@ bool solver_rough_out(Solver *solver, Work *work)
         if (!(nodes[cell].flags & NODE_BY_WALL)) continue;
         solution->rough[cell] = rough_code(solution->codes + cell, grid->width, nodes[cell].flags);
         *work -= WORK_STEP;
+    }
+    for (int32_t cell = first; cell < first + grid->width; cell++) {
+        if (solution->codes[cell] < CODE_NEAR_SIDE || solution->codes[cell] > CODE_LAST) continue;
+        solution->rough[cell] = rough_near_code(solver, cell);
+        *work -= WORK_QUERY;
     }
     *work -= WORK_STEP + grid->width / 2;
     return row + 1 < grid->height;

@@ -16,7 +16,9 @@ enum {
     NODE_WORK = 40,          /* all told, as a rule */
     LARGE_NODES = 500000,    /* such fields keep to the first lane, for the memory that solving takes */
     SIGHTING_PRIORITY = 16,  /* against 1 for a holder */
-    MOST_SOLVERS = 4         /* at once, in fields_finish */
+    MANY_HOLDERS = 2048,
+    SAMPLED_HOLDERS = 8, /* one in so many */
+    MOST_SOLVERS = 4     /* at once, in fields_finish */
 };
 
 void lane_end_job(Lane *lane, Memory *memory)
@@ -284,6 +286,12 @@ void fields_publish(Fields *fields)
 }
 
 bool fields_want_sightings(const Fields *fields) { return fields->wants_sightings; }
+
+bool fields_want_sighting(const Fields *fields, FieldId id, int64_t turn)
+{
+    const Field *field = &fields->fields.items[id];
+    return field->doubts.weighty && (field->holders < MANY_HOLDERS || (turn % SAMPLED_HOLDERS == 0 && !field->needed));
+}
 
 void fields_sight_holder(Fields *fields, FieldId id, Vec2 point, float radius)
 {

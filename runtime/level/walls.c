@@ -65,7 +65,9 @@ bool view_is_open(const Level *level, View view, Vec2 point)
     const Index *index = &level->indexes[INDEX_PIECES];
     for (int32_t number = index->cells[grid_cell_at(&index->grid, point)].first; number;) {
         const Entry *entry = &index->entries.items[number];
-        if ((entry->views & view) && piece_contains(entry->piece, point)) return false;
+        if ((entry->views & view) && box_contains(entry->bounds, point) &&
+            (entry->fills_bounds || piece_contains(entry->piece, point)))
+            return false;
         number = entry->next;
     }
     return true;
