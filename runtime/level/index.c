@@ -2,14 +2,20 @@
 
 #define SMALLEST_CELL 2.0F /* m */
 #define MOST_CELLS 300000.0F
-#define ROUNDING 1e-3F /* cells: a wall this near a cell is listed in it */
+#define ROUNDING 1e-3F       /* cells: a wall this near a cell is listed in it */
+#define SLANT_ROUNDING 0.02F /* the same for a polygon, whose corners may lie far off */
 enum { FEW_CORNERS = 8 };
 
-bool index_init(Index *index, Memory *memory, IndexKind kind, Box bounds)
+Index index_over(IndexKind kind, Box bounds)
 {
     const Vec2 size = vec_sub(bounds.high, bounds.low);
     const float cell = max_float(SMALLEST_CELL, ceilf(sqrtf(size.x * size.y / MOST_CELLS)));
-    *index = (Index){.kind = kind, .grid = grid_over(bounds, kind == INDEX_PIECES ? 2 * cell : cell)};
+    return (Index){.kind = kind, .grid = grid_over(bounds, kind == INDEX_PIECES ? 2 * cell : cell)};
+}
+
+bool index_init(Index *index, Memory *memory, IndexKind kind, Box bounds)
+{
+    *index = index_over(kind, bounds);
     index->cells = NEW(memory, IndexCell, grid_size(&index->grid));
     return index->cells != NULL;
 }
@@ -24,7 +30,7 @@ void index_free(Index *index, Memory *memory)
 typedef struct Filing {
     Index *index;
     bool counting;
-    int64_t count;
+    int64_t count, most;
     Entry entry; /* the next to be filed */
 } Filing;
 
@@ -60,23 +66,39 @@ static void file_wall(Filing *filing, Wall wall)
     }
 }
 
+/* From the first to the last cell of the row that the polygon may touch. */
+static Span polygon_columns(const Grid *grid, const Piece *piece, int32_t row)
+{
+    const float top = grid->origin.y + ((float)row - SLANT_ROUNDING) * grid->cell;
+    const float bottom = top + (1 + 2 * SLANT_ROUNDING) * grid->cell;
+    float low = INFINITY;
+    float high = -INFINITY;
+    for (int32_t i = 0; i < piece->corner_count; i++) {
+        const Wall wall = piece_wall(piece, i);
+        if (max_float(wall.a.y, wall.b.y) < top || min_float(wall.a.y, wall.b.y) > bottom) continue;
+        const Vec2 edge = vec_sub(wall.b, wall.a);
+        const float from = wall.a.x + edge.x * (edge.y == 0 ? 0 : clamp_float((top - wall.a.y) / edge.y, 0, 1));
+        const float to = wall.a.x + edge.x * (edge.y == 0 ? 1 : clamp_float((bottom - wall.a.y) / edge.y, 0, 1));
+        low = min_float(low, min_float(from, to));
+        high = max_float(high, max_float(from, to));
+    }
+    return grid_columns(grid, low - SLANT_ROUNDING * grid->cell, high + SLANT_ROUNDING * grid->cell);
+}
+
 static void file_piece(Filing *filing, const Piece *piece)
 {
     const Grid *grid = &filing->index->grid;
     const Span rows = grid_rows(grid, piece->bounds.low.y, piece->bounds.high.y);
-    const Span columns = grid_columns(grid, piece->bounds.low.x, piece->bounds.high.x);
+    const Span all = grid_columns(grid, piece->bounds.low.x, piece->bounds.high.x);
     /* A long slanted strip misses most of its box. */
-    const bool trim = !piece->fills_bounds && piece->corner_count <= FEW_CORNERS &&
-                      min_int(rows.last - rows.first, columns.last - columns.first) > 3;
+    const bool trim = !piece->fills_bounds && piece->corner_count > 2 && piece->corner_count <= FEW_CORNERS &&
+                      min_int(rows.last - rows.first, all.last - all.first) > 3;
     filing->entry.piece = piece;
     filing->entry.bounds = piece->bounds;
     filing->entry.fills_bounds = piece->fills_bounds;
     for (int32_t row = rows.first; row <= rows.last; row++) {
-        for (int32_t column = columns.first; column <= columns.last; column++) {
-            const Vec2 center = grid_center(grid, column, row);
-            if (!trim || vec_distance(piece_nearest(piece, center), center) < grid->cell)
-                file_entry(filing, column, row);
-        }
+        const Span columns = trim ? polygon_columns(grid, piece, row) : all;
+        for (int32_t column = columns.first; column <= columns.last; column++) file_entry(filing, column, row);
     }
 }
 
@@ -125,21 +147,23 @@ static void file_quad(Filing *filing, const Piece *piece, int32_t first_wall)
 
 static void file_region(Filing *filing, const Region *region)
 {
+    const IndexKind kind = filing->index->kind;
     int32_t count;
     const Piece *pieces = region_pieces(region, &count);
     for (const Piece *piece = pieces; piece < pieces + count; piece++) {
         filing->entry.thin = piece->area == 0;
-        if (filing->index->kind == INDEX_WALLS)
-            for (int32_t i = 0; i < piece_wall_count(piece); i++) file_wall(filing, piece_wall(piece, i));
-        else if (filing->index->kind == INDEX_QUADS)
-            for (int32_t i = 0; i < piece_wall_count(piece); i += 4) file_quad(filing, piece, i);
-        else if (piece->area > 0) file_piece(filing, piece);
+        const int32_t walls = kind == INDEX_PIECES ? 1 : piece_wall_count(piece);
+        for (int32_t i = 0; i < walls && filing->count <= filing->most; i += kind == INDEX_QUADS ? 4 : 1) {
+            if (kind == INDEX_WALLS) file_wall(filing, piece_wall(piece, i));
+            else if (kind == INDEX_QUADS) file_quad(filing, piece, i);
+            else if (piece->area > 0) file_piece(filing, piece);
+        }
     }
 }
 
-int64_t index_measure(Index *index, const Region *region)
+int64_t index_measure(Index *index, const Region *region, int64_t most)
 {
-    Filing filing = {.index = index, .counting = true};
+    Filing filing = {.index = index, .counting = true, .most = most};
     file_region(&filing, region);
     return filing.count;
 }
@@ -151,7 +175,7 @@ bool index_reserve(Index *index, Memory *memory, int64_t more)
 
 int32_t index_insert(Index *index, const Region *region, int32_t owner)
 {
-    Filing filing = {.index = index, .entry.owner = owner};
+    Filing filing = {.index = index, .most = INT64_MAX, .entry.owner = owner};
     file_region(&filing, region);
     return filing.entry.sibling;
 }

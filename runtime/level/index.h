@@ -49,14 +49,16 @@ typedef struct Index {
     Grid grid;
     IndexCell *cells;
     ARRAY(Entry) entries;
-    int32_t first_free, used;
+    int32_t first_free, used, used_by_edge;
 } Index;
 
+/* With no cells, which serves for index_measure. */
+Index index_over(IndexKind kind, Box bounds);
 bool index_init(Index *index, Memory *memory, IndexKind kind, Box bounds);
 void index_free(Index *index, Memory *memory);
 
-/* How many entries the region needs. */
-int64_t index_measure(Index *index, const Region *region);
+/* How many entries the region needs, or else some number above `most`. */
+int64_t index_measure(Index *index, const Region *region, int64_t most);
 bool index_reserve(Index *index, Memory *memory, int64_t more);
 
 /* Needs the room reserved. Returns the chain of its entries, which are in no view yet. */

@@ -1,4 +1,5 @@
 /* Keeping obstacles and areas, and telling derived data when to follow them. */
+#include "level/burden.h"
 #include "level/state.h"
 
 #include <float.h>
@@ -92,13 +93,11 @@ static Region *create_edge(Memory *memory, Box box)
 }
 
 /* Makes an empty index with room for the new edge and every obstacle. */
-static bool prepare_index(const Level *level, const Region *edge, IndexKind kind, Index *index)
+static bool prepare_index(const Level *level, const Region *edge, const Burden *burden, IndexKind kind, Index *index)
 {
-    if (!index_init(index, level->memory, kind, region_bounds(edge))) return false;
-    int64_t needed = index_measure(index, edge);
-    for (int32_t i = EDGE_OBSTACLE + 1; i < level->obstacles.count; i++)
-        if (level->obstacles.items[i].region) needed += index_measure(index, level->obstacles.items[i].region);
-    return index_reserve(index, level->memory, needed);
+    if (!index_init(index, level->memory, kind, burden->bounds)) return false;
+    index->used_by_edge = (int32_t)index_measure(index, edge, INT64_MAX);
+    return index_reserve(index, level->memory, index->used_by_edge + burden->entries[kind]);
 }
 
 bool level_set_bounds(Level *level, Box bounds)
@@ -107,8 +106,10 @@ bool level_set_bounds(Level *level, Box bounds)
     Region *edge = create_edge(level->memory, bounds);
     const bool same = edge && old_edge->region && region_equal(edge, old_edge->region);
     Index fresh[INDEX_KINDS] = {0};
-    bool ready = edge && !same;
-    for (int32_t kind = 0; ready && kind < INDEX_KINDS; kind++) ready = prepare_index(level, edge, kind, &fresh[kind]);
+    const Burden burden = burden_within(level, bounds);
+    bool ready = edge && !same && burden_is_bearable(&burden);
+    for (int32_t kind = 0; ready && kind < INDEX_KINDS; kind++)
+        ready = prepare_index(level, edge, &burden, kind, &fresh[kind]);
     for (int32_t kind = 0; kind < INDEX_KINDS; kind++)
         index_free(ready ? &level->indexes[kind] : &fresh[kind], level->memory);
     region_release(ready ? old_edge->region : edge);
@@ -132,7 +133,7 @@ Box level_bounds(const Level *level) { return level->bounds; }
 int32_t level_add_obstacle(Level *level, Region *region, bool solid, int32_t debounce_ticks)
 {
     for (Index *index = level->indexes; index < level->indexes + INDEX_KINDS; index++)
-        if (!index_reserve(index, level->memory, index_measure(index, region))) return -1;
+        if (!index_reserve(index, level->memory, index_measure(index, region, INT64_MAX))) return -1;
     if (!level->first_free_obstacle && !ARRAY_PUSH(level->memory, level->obstacles, (Obstacle){0})) return -1;
     const int32_t handle = level->first_free_obstacle ? level->first_free_obstacle : level->obstacles.count - 1;
     level->first_free_obstacle = level->obstacles.items[handle].next_free;

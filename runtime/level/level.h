@@ -13,13 +13,15 @@ typedef struct AreaMask {
     int32_t only_count, avoid_count;
 } AreaMask;
 
-/* Whatever returns NULL, false or -1 here has run out of memory and changed nothing. */
+/* Whatever returns NULL, false or -1 here has changed nothing. It has run out of memory, unless it was to set bounds
+ * within which the obstacles are too great a burden; see burden.h. */
 Level *level_create(Memory *memory, Box bounds);
 void level_destroy(Level *level);
 bool level_set_bounds(Level *level, Box bounds);
 Box level_bounds(const Level *level);
 
-/* Returns the obstacle's handle. Derived data starts to follow a change to it within `debounce_ticks`. */
+/* The caller has weighed its burden. Returns the obstacle's handle. Derived data starts to follow a change to it within
+ * `debounce_ticks`. */
 int32_t level_add_obstacle(Level *level, Region *region, bool solid, int32_t debounce_ticks);
 void level_remove_obstacle(Level *level, int32_t obstacle);
 void level_set_solid(Level *level, int32_t obstacle, bool solid);

@@ -1,5 +1,6 @@
 #include "level/level_save.h"
 
+#include "level/burden.h"
 #include "level/shapes.h"
 #include "level/state.h"
 
@@ -210,7 +211,12 @@ static void index_level(Archive *archive, Level *level)
 {
     const Level saved = *level;
     level->version = 0;
-    archive_have(archive, level_set_bounds(level, saved.bounds));
+    if (!level_set_bounds(level, saved.bounds)) {
+        const Burden burden = burden_within(level, saved.bounds);
+        Error error = {0};
+        archive_require(archive, burden_check(&burden, &error) == THRONG_OK, "%s", error.text);
+        archive_have(archive, false);
+    }
     level->version = saved.version;
     level->due_version = saved.due_version;
     level->bounds_version = saved.bounds_version;

@@ -1,5 +1,6 @@
 /* Applying a scene. A thing whose def is the same as in the last scene is left alone, whatever the game has done to it
  * since; that is what keeps an unchanged scene from changing anything. */
+#include "level/burden.h"
 #include "world/formations.h"
 #include "world/read.h"
 #include "world/things.h"
@@ -9,6 +10,8 @@ typedef struct Apply {
     ThrongWorld *world;
     ThrongSceneDef scene;
     Box bounds;
+    Burden burdens[2]; /* obstacles are filed within the old bounds, and then within the new if those differ */
+    int32_t burden_count;
     TierRules tiers;
     const void *defs[THRONG_THING_COUNT];
     int32_t counts[THRONG_THING_COUNT];
@@ -75,6 +78,21 @@ static ThrongStatus index_unnamed(Apply *apply)
     return THRONG_OK;
 }
 
+static bool same_box(Box a, Box b)
+{
+    return a.low.x == b.low.x && a.low.y == b.low.y && a.high.x == b.high.x && a.high.y == b.high.y;
+}
+
+static ThrongStatus weigh_level(Apply *apply)
+{
+    const Level *level = apply->world->crowd.level;
+    apply->burdens[apply->burden_count++] = burden_of_level(level);
+    if (same_box(level_bounds(level), apply->bounds)) return THRONG_OK;
+    apply->burdens[apply->burden_count++] = burden_within(level, apply->bounds);
+    TRY_UNDER(apply->world, burden_check(&apply->burdens[1], &apply->world->error), "size: ");
+    return THRONG_OK;
+}
+
 static ThrongStatus read_thing(Apply *apply, ThrongThing type, int32_t index)
 {
     ThrongWorld *world = apply->world;
@@ -92,12 +110,9 @@ static ThrongStatus read_thing(Apply *apply, ThrongThing type, int32_t index)
     }
     if (known) thing_free(world, thing);
     else apply->fresh.items[apply->fresh.count++] = thing;
+    for (int32_t i = 0; !known && i < apply->burden_count; i++)
+        TRY(thing_weigh(world, thing, index, &apply->burdens[i]));
     return listed ? THRONG_OK : FAIL_MEMORY(&world->error);
-}
-
-static bool same_box(Box a, Box b)
-{
-    return a.low.x == b.low.x && a.low.y == b.low.y && a.high.x == b.high.x && a.high.y == b.high.y;
 }
 
 static bool stage_bounds(Crowd *crowd, Box bounds)
@@ -117,6 +132,7 @@ static ThrongStatus stage(Apply *apply)
     TRY_UNDER(world, tier_rules_read(world, apply->scene.tiers, &apply->tiers), "tiers.");
     TRY(formations_stage(world, &apply->scene, &apply->formations));
     TRY(index_unnamed(apply));
+    TRY(weigh_level(apply));
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
         for (int32_t i = 0; i < apply->counts[type]; i++) TRY(read_thing(apply, type, i));
     for (int32_t i = 0; i < apply->fresh.count; i++) TRY(thing_stage(world, apply->fresh.items[i]));

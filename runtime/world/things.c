@@ -6,6 +6,15 @@
 #include "crowd/spawner.h"
 #include "world/read.h"
 
+ThrongStatus thing_weigh(ThrongWorld *world, const Thing *thing, int32_t index, Burden *burden)
+{
+    if (thing->type != THRONG_THING_OBSTACLE) return THRONG_OK;
+    burden_add(burden, thing->region);
+    if (thing->name) TRY_UNDER(world, burden_check(burden, &world->error), "obstacles.%s: ", name_text(thing->name));
+    else TRY_UNDER(world, burden_check(burden, &world->error), "obstacles[%d]: ", index + 1);
+    return THRONG_OK;
+}
+
 ThrongStatus thing_stage(ThrongWorld *world, Thing *thing)
 {
     Level *level = world->crowd.level;
@@ -92,8 +101,10 @@ static ThrongStatus set_thing(ThrongWorld *world, ThrongThing type, const void *
         return FAIL_MEMORY(&world->error);
     Thing *thing;
     TRY(thing_read(world, type, def, 0, &thing));
-    const ThrongStatus status =
-        thing->name ? thing_stage(world, thing) : FAIL(&world->error, THRONG_ERROR_INVALID, "name: must be given");
+    Burden burden = burden_of_level(world->crowd.level);
+    ThrongStatus status = thing->name ? thing_weigh(world, thing, 0, &burden)
+                                      : FAIL(&world->error, THRONG_ERROR_INVALID, "name: must be given");
+    if (status == THRONG_OK) status = thing_stage(world, thing);
     if (status != THRONG_OK) {
         thing_free(world, thing);
         return status;

@@ -3,6 +3,7 @@
 #ifndef THRONG_WORLD_THINGS_H
 #define THRONG_WORLD_THINGS_H
 
+#include "level/burden.h"
 #include "world/world.h"
 
 /* The name that item `index` of an array of defs gives, which may be NULL. */
@@ -12,7 +13,10 @@ ThrongStatus thing_read_name(ThrongWorld *world, ThrongThing type, const void *d
 /* Checks item `index`, and makes a thing that is not yet part of the world. */
 ThrongStatus thing_read(ThrongWorld *world, ThrongThing type, const void *defs, int32_t index, Thing **out_thing);
 
-/* Enters an obstacle or area into the level; a door takes over the state of the one it replaces. */
+/* Adds an obstacle, which was item `index`, to the burden, and refuses one that is too much. */
+ThrongStatus thing_weigh(ThrongWorld *world, const Thing *thing, int32_t index, Burden *burden);
+
+/* Enters a weighed obstacle or an area into the level; a door takes over the state of the one it replaces. */
 ThrongStatus thing_stage(ThrongWorld *world, Thing *thing);
 
 /* For a thing that is not in the world's lists. NULL is fine. */

@@ -133,6 +133,46 @@ START_TEST(random_points_are_even_where_shapes_overlap)
 }
 END_TEST
 
+static Vec2 random_point(Random *random, float extent)
+{
+    const float x = random_between(random, -extent, extent);
+    return vec(x, random_between(random, -extent, extent));
+}
+
+START_TEST(many_parts_answer_as_each_would_alone)
+{
+    enum { PARTS = 300 };
+    Yard yard;
+    yard_open(&yard, 10, 10);
+    Random random = {2, 0};
+    Region *parts[PARTS];
+    for (int32_t i = 0; i < PARTS; i++) {
+        const Vec2 at = random_point(&random, 50);
+        const Vec2 to = vec_add(at, random_point(&random, 9));
+        if (i % 4 == 0) parts[i] = yard_rect(&yard, at.x, at.y, 4, 2);
+        else if (i % 4 == 1) parts[i] = yard_circle(&yard, at, 2);
+        else parts[i] = yard_line(&yard, at, to, i % 2);
+    }
+    for (int32_t count = 1; count <= PARTS; count += 1 + count / 2) {
+        Region *all = region_create_union(&yard.memory, parts, count);
+        for (int32_t i = 0; i < 200; i++) {
+            const Vec2 point = random_point(&random, 60);
+            float least = INFINITY;
+            bool inside = false;
+            for (int32_t part = 0; part < count; part++) {
+                least = min_float(least, vec_distance(region_nearest(parts[part], point), point));
+                inside |= region_contains(parts[part], point);
+            }
+            ck_assert_float_eq_tol(vec_distance(region_nearest(all, point), point), least, 1e-4F);
+            ck_assert(region_contains(all, point) == inside);
+        }
+        region_release(all);
+    }
+    yard_close(&yard);
+}
+END_TEST
+
 SUITE("level regions", bad_shapes_are_refused_by_key_and_value, an_untidy_outline_covers_what_a_tidy_one_does,
       a_huge_polygon_is_checked_for_one_crossing, a_line_is_flat_at_its_ends_and_round_at_its_bends,
-      regions_compare_by_geometry_in_metres, random_points_are_even_where_shapes_overlap)
+      regions_compare_by_geometry_in_metres, random_points_are_even_where_shapes_overlap,
+      many_parts_answer_as_each_would_alone)

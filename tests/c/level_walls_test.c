@@ -168,6 +168,26 @@ START_TEST(new_bounds_bring_in_obstacles_that_lay_off_the_map)
 }
 END_TEST
 
+START_TEST(a_vast_slanted_strip_is_solid_all_through)
+{
+    Random random = {5, 0};
+    for (int32_t turn = 0; turn < 40; turn++) {
+        Yard yard;
+        yard_open(&yard, 300, 200);
+        const Vec2 end = vec_scale(vec_from_angle(0.16F * (float)turn), turn % 2 ? 120 : 30000);
+        Region *strip = yard_line(&yard, vec_scale(end, -1), end, 1 + turn);
+        yard_wall(&yard, strip);
+        for (int32_t i = 0; i < 5000; i++) {
+            Vec2 point = {random_between(&random, -150, 150), 0};
+            point.y = random_between(&random, -100, 100);
+            if (level_is_open(yard.level, point) == region_contains(strip, point))
+                ck_abort_msg("at (%g, %g), turn %d", point.x, point.y, turn);
+        }
+        yard_close(&yard);
+    }
+}
+END_TEST
+
 START_TEST(a_line_is_direct_unless_the_ground_says_otherwise)
 {
     Yard yard;
@@ -203,4 +223,4 @@ SUITE("level walls", a_shoved_body_stays_out_of_walls_and_knows_its_room,
       no_speed_takes_a_body_through_a_thin_wall_or_a_narrow_gap, a_body_slides_past_seams_without_losing_speed,
       a_body_comes_to_rest_in_an_acute_corner_and_can_leave, a_door_is_solid_at_once_and_puts_a_body_aside,
       rays_sweeps_and_flanks_find_the_nearest_wall, new_bounds_bring_in_obstacles_that_lay_off_the_map,
-      a_line_is_direct_unless_the_ground_says_otherwise)
+      a_line_is_direct_unless_the_ground_says_otherwise, a_vast_slanted_strip_is_solid_all_through)

@@ -14,7 +14,10 @@ local function packed(method, text) return data(('encoding="base64" compression=
 local function json(rest) return '{ "width": 2, "height": 2, "tilewidth": 8, "tileheight": 8,\n' .. rest .. " }" end
 
 local LAUGHS = '<!DOCTYPE map [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;&a;&a;&a;&a;&a;">]>'
-local VAST = '<object class="obstacle" width="39000" height="39000"/>'
+local PILE = {} -- they differ, since a level keeps one of each shape
+for i = 1, 2000 do
+  PILE[i] = ('<object class="obstacle" width="%d" height="39000"/>'):format(37000 + i)
+end
 local ZLIB_ZEROS = "eNrtwQENAAAAwqD3T20ON6AAAAAAAAAAAADg3wAnEAAB" -- 10,000 of them
 local ZSTD_ZEROS = "KLUv/WAQJk0AABAAAAEAC4cHWA=="
 
@@ -56,7 +59,12 @@ local CASES = {
   { "a.tmx", tmx(objects('<object id="4" class="door"/>')), "object 4: a door needs a size" },
   { "a.tmx", tmx(objects('<object id="4" class="path"/>')), "object 4: a path must be a polyline" },
   { "a.tmx", tmx(objects(('<object name="%s"/>'):format(("x"):rep(1001)))), "'name' must be 1000 bytes at most" },
-  { "a.tmx", tmx(objects(VAST:rep(2000)), 'width="4000" height="4000"'), "a.tmx:2: object", "cells under its walls" },
+  {
+    "a.tmx",
+    tmx(objects(table.concat(PILE)), 'width="4000" height="4000"'),
+    "a.tmx:2: object",
+    "cells under its walls",
+  },
   { "a.tmj", json('"layers": [{'), "a.tmj:2: the JSON is broken" },
   { "a.tmj", json('"layers": []') .. "x", "a.tmj:2: expected the end of the file" },
   { "a.tmj", ("["):rep(1e5), "a.tmj:1", "more than 100 levels" },

@@ -20,7 +20,6 @@ local TOTALS = {
   runs = { 2e6, "runs of tiles" },
   shapes = { 1e6, "shapes" },
   points = { 4e6, "points in its shapes" },
-  cells = { 2e7, "cells under its walls, counted for each wall" },
   steps = { 3e7, "steps to untangle its outlines" },
 }
 

@@ -1,5 +1,4 @@
 -- Reads a map's file, of any format, into plain tables. Each reader is loaded when such a file is first opened.
-local check_spread = require "throng.maps.spread"
 local files = require "throng.maps.files"
 local limits = require "throng.maps.limits"
 local refusal = require "throng.maps.refusal"
@@ -63,7 +62,6 @@ local function read(job)
   end
   local text, reason = files.read(job.path, job.budget)
   local level = reader(text or refusal.raise("cannot read the map", "%s", reason), job)
-  check_spread(level, job)
   level.path = job.path
   return level
 end
