@@ -5,8 +5,9 @@ local clock = require "tests.trials.clock"
 local throng = require "throng"
 
 local PEOPLE, GOALS = tonumber(arg[1]) or 10000, 1000
-local WARM_TICKS, TIMED_TICKS, MOST_TICKS = 30, 90, 3000
-local MOST_COST, MOST_WAIT, MOST_MB = 3, 2, 100 -- against four goals; seconds; beyond four goals
+local TICKS_A_SECOND, ROUNDS, ROUND_TICKS, MOST_TICKS = 30, 6, 15, 3000
+local MOST_COST, MOST_WAIT, MOST_MB = 2, 2, 100 -- against four goals; seconds; beyond four goals
+local LEAST_HEADWAY = 0.5 -- metres in all the rounds, or else one is left standing
 
 local plaza = cases.plaza(PEOPLE, 1)
 
@@ -19,24 +20,7 @@ local function scatter(count)
   return points
 end
 
---- Seconds until all but one in a hundred of a sample have had a way to go by.
-local function wait_for_ways(world, agents)
-  local waiting = {}
-  for i = 1, 500 do
-    waiting[i] = agents[math.ceil(i * #agents / 500)]
-  end
-  for tick = 1, MOST_TICKS do
-    world:step()
-    for i = #waiting, 1, -1 do
-      local vx, vy = waiting[i]:velocity()
-      if vx * vx + vy * vy > 0.3 ^ 2 then table.remove(waiting, i) end
-    end
-    if #waiting <= 5 then return tick / 30 end
-  end
-  return math.huge
-end
-
-local function measure(count, named, late)
+local function open(count, named, late)
   local scene, places = { size = { plaza.width, plaza.height }, obstacles = {}, goals = {} }, scatter(count)
   for i, outline in ipairs(plaza.obstacles) do
     scene.obstacles[i] = throng.polygon(outline)
@@ -53,37 +37,85 @@ local function measure(count, named, late)
   for i, agent in ipairs(agents) do
     agent:go(places[1 + i % count])
   end
+  return { world = world, agents = agents, best = math.huge }
+end
+
+local function time_ticks(world, ticks)
   local started = clock.processor()
-  world:step()
-  local result = { first = clock.processor() - started, wait = wait_for_ways(world, agents) }
+  world:step(ticks)
+  return clock.processor() - started
+end
+
+local function keep_waiting(agents)
+  local waiting = {}
+  for _, agent in ipairs(agents) do
+    local vx, vy = agent:velocity()
+    if vx * vx + vy * vy < 0.3 ^ 2 and agent:status() ~= "arrived" then table.insert(waiting, agent) end
+  end
+  return waiting
+end
+
+--- Runs until every field has its final cells. Notes when 99 in 100 had set off.
+local function warm_up(run)
+  local world, waiting = run.world, run.agents
+  run.spent, run.wait = 0, math.huge
   repeat
-    world:step(WARM_TICKS)
-  until world:stats().fields_pending + world:stats().routes_pending < 10 or world:tick() > MOST_TICKS
-  result.solved = world:tick() / 30
-  started = clock.processor()
-  world:step(TIMED_TICKS)
-  result.cost = (clock.processor() - started) * 3e9 / TIMED_TICKS / #agents
-  local stats = world:stats()
-  result.fields, result.mb = stats.fields, stats.bytes / 2 ^ 20
-  world:close()
-  return result
+    run.spent = run.spent + time_ticks(world, 1)
+    local stats = world:stats()
+    run.mb = math.max(run.mb or 0, stats.bytes / 2 ^ 20)
+    run.fields = math.max(run.fields or 0, stats.fields)
+    if stats.fields_pending > 0 or not run.solved then
+      run.solved, run.solving = stats.tick / TICKS_A_SECOND, run.spent
+    end
+    if run.wait == math.huge then
+      waiting = keep_waiting(waiting)
+      if #waiting <= #run.agents / 100 then run.wait = stats.tick / TICKS_A_SECOND end
+    end
+  until (stats.fields_pending == 0 and stats.tick >= MOST_WAIT * TICKS_A_SECOND) or stats.tick > MOST_TICKS
+  run.starts = {}
+  for i, agent in ipairs(run.agents) do
+    run.starts[i] = { agent:position() }
+  end
+  return run
 end
 
-local function show(name, result, peer)
-  local row = "%-28s %8d %10.2f %9.1f %11.0f %9.0f %6.2f %5.0f"
-  local ratio = result.cost / peer.cost
-  print(row:format(name, result.fields, result.first, result.wait, result.solved, result.cost, ratio, result.mb))
-  return ratio <= MOST_COST and result.wait <= MOST_WAIT and result.mb <= peer.mb + MOST_MB
+--- Those who have arrived cost next to nothing, so the time is shared among the others.
+local function sum_up(run)
+  local walking = 0
+  run.standing = 0
+  for i, agent in ipairs(run.agents) do
+    local x, y = agent:position()
+    local headway = math.sqrt((x - run.starts[i][1]) ^ 2 + (y - run.starts[i][2]) ^ 2)
+    if agent:status() ~= "arrived" then
+      walking = walking + 1
+      if headway < LEAST_HEADWAY then run.standing = run.standing + 1 end
+    end
+  end
+  run.cost = run.best * 1e9 / (ROUND_TICKS / 3) / walking
+  run.world:close()
 end
 
-print "goals                          fields  first (s)  wait (s)  solved (s)  ns/0.1 s  ratio    MB"
+local function show(name, run, peer)
+  local ratio = run.cost / peer.cost
+  local row = "%-26s %6d %8.1f %10.1f %7.2f %4.0f %8.0f %6.2f %8d"
+  print(row:format(name, run.fields, run.wait, run.solved, run.solving, run.mb, run.cost, ratio, run.standing))
+  return ratio <= MOST_COST and run.wait <= MOST_WAIT and run.mb <= peer.mb + MOST_MB and run.standing == 0
+end
+
+print "goals                      fields wait (s) solved (s) CPU (s)   MB ns/0.1 s  ratio standing"
 local held = true
 for _, kind in ipairs { "named", "points" } do
-  local peer = measure(4, kind == "named", false)
-  show("4 " .. kind, peer, peer)
-  for _, late in ipairs { false, true } do
-    local name = ("%d %s, %s"):format(GOALS, kind, late and "given later" or "at the start")
-    held = show(name, measure(GOALS, kind == "named", late), peer) and held
+  local named = kind == "named"
+  local runs = { warm_up(open(4, named)), warm_up(open(GOALS, named)), warm_up(open(GOALS, named, true)) }
+  for _ = 1, ROUNDS do
+    for _, run in ipairs(runs) do
+      run.best = math.min(run.best, time_ticks(run.world, ROUND_TICKS))
+    end
+  end
+  for i, name in ipairs { "4 %s", GOALS .. " %s, at the start", GOALS .. " %s, given later" } do
+    sum_up(runs[i])
+    held = (show(name:format(kind), runs[i], runs[1]) or i == 1) and held
   end
 end
+print(("%-33s %8.1f %18s %4s %15.2f %8d"):format("limits", MOST_WAIT, "", "+" .. MOST_MB, MOST_COST, 0))
 os.exit(held and 0 or 1)
