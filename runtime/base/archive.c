@@ -45,7 +45,7 @@ bool archive_require(Archive *archive, bool condition, const char *format, ...)
     if (condition || !archive_ok(archive)) return archive_ok(archive);
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(archive->error->text, sizeof archive->error->text, format, arguments);
+    (void)format_text(archive->error->text, sizeof archive->error->text, format, arguments);
     va_end(arguments);
     return archive_accept(archive, THRONG_ERROR_INVALID);
 }

@@ -1,24 +1,36 @@
 #include "base/error.h"
 
+#include <locale.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+int format_text(char *text, size_t size, const char *format, va_list arguments)
+{
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    const locale_t hosts = uselocale(plain); /* for this thread alone; given none, it only asks */
+    const int length = vsnprintf(text, size, format, arguments);
+    uselocale(hosts);
+    if (plain) freelocale(plain);
+    return length;
+}
 
 void error_write(Error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(error->text, sizeof error->text, format, arguments);
+    (void)format_text(error->text, sizeof error->text, format, arguments);
     va_end(arguments);
 }
+
+void error_blame_memory(Error *error) { *error = (Error){"out of memory", true}; }
 
 void error_prefix(Error *error, const char *format, ...)
 {
     const Error cause = *error;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(error->text, sizeof error->text, format, arguments);
+    (void)format_text(error->text, sizeof error->text, format, arguments);
     va_end(arguments);
     const size_t used = strlen(error->text);
     (void)snprintf(error->text + used, sizeof error->text - used, "%s", cause.text);

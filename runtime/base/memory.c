@@ -41,6 +41,7 @@ void *memory_take(Memory *memory, size_t count, size_t item_size)
 
     /* calloc leaves large blocks untouched, so capacity that is never used costs no pages. */
     char *start = memory->allocate ? memory->allocate(memory->context, size) : calloc(1, size);
+    memory->refused |= !start;
     if (!start) return NULL;
     if (memory->allocate) memset(start, 0, size);
     return sign_block(memory, start, size);
@@ -107,6 +108,7 @@ bool memory_extend(Memory *memory, void *items, int32_t *capacity, int64_t neede
     /* A mapping of whole huge pages starts on one, and keeps them when it moves. */
     if (size > HUGE_PAGE) size = ((size + MALLOC_HEADER) / HUGE_PAGE + 1) * HUGE_PAGE - MALLOC_HEADER;
     char *start = realloc(old.start, size);
+    memory->refused |= !start;
     if (!start) return false;
     advise_huge_pages(start, size);
     if (block_in(start) != start + offset) memmove(block_in(start), start + offset, (size_t)*capacity * item_size);

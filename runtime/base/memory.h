@@ -10,6 +10,7 @@ typedef struct Memory {
     void *context;
     size_t bytes;
     uint64_t allocations;
+    bool refused; /* a request has failed since its owner last looked */
 } Memory;
 
 /* Zeroed and aligned to 64 bytes, or NULL. */

@@ -151,10 +151,12 @@ ThrongStatus pool_create(Memory *memory, int32_t threads, Pool **out_pool)
     }
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 
-    if (pool->started < pool->threads - 1) {
+    /* Whoever has named no count makes do with those that start, as the run is the same. */
+    if (pool->started < threads - 1) {
         pool_destroy(pool);
         return THRONG_ERROR_THREAD;
     }
+    pool->threads = pool->started + 1;
     *out_pool = pool;
     return THRONG_OK;
 }

@@ -68,7 +68,7 @@ bool people_hear(Crowd *crowd, int32_t slot)
         if (agent->gait == GAIT_TO_SPOT) person_pause(crowd, person);
         return agent->gait == GAIT_PLANTED;
     case NEWS_ROUTE_ANSWERED:
-        if (!journey_take_answer(crowd, slot)) strand(crowd, person);
+        if (!journey_asks_again(crowd, slot) && !journey_take_answer(crowd, slot)) strand(crowd, person);
         return true;
     case NEWS_UNREACHABLE:
         if (person->led) strand(crowd, person);

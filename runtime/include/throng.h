@@ -420,7 +420,7 @@ typedef void ThrongRelease(void *context, void *block, size_t size);
 
 typedef struct ThrongWorldDef {
     uint32_t size;
-    int32_t threads; /* the caller's included; 0 picks one per core, up to 8 */
+    int32_t threads; /* the caller's included; 0 picks one per core, up to 8, or as many as can start */
     uint64_t seed;
     ThrongSimd simd;
     ThrongAllocate *allocate; /* give both or neither */
@@ -492,7 +492,8 @@ THRONG_API uint32_t throng_world_level_version(const ThrongWorld *world);
 
 /* ---- Time ---- */
 
-/* Runs that many ticks. */
+/* Runs that many ticks. One that lacks memory puts work off and may lose events. The next call that would run a tick
+ * then returns THRONG_ERROR_MEMORY instead, once. */
 THRONG_API ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks);
 
 /* Adds real time to the clock, and says how many ticks are now due, at most THRONG_MAX_CATCH_UP. The host runs them. */

@@ -70,8 +70,15 @@ dtNavMesh *build_navmesh(rcPolyMesh &polygons)
     int size = 0;
     if (!dtCreateNavMeshData(&params, &data, &size)) return nullptr;
     dtNavMesh *mesh = dtAllocNavMesh();
-    if (mesh && dtStatusSucceed(mesh->init(data, size, DT_TILE_FREE_DATA))) return mesh;
-    dtFreeNavMesh(mesh);
+    const dtStatus status = mesh ? mesh->init(data, size, DT_TILE_FREE_DATA) : DT_FAILURE;
+    if (dtStatusSucceed(status)) return mesh;
+    if (dtStatusDetail(status, DT_OUT_OF_MEMORY)) {
+        /* Its destructor would walk tiles that are missing, or not yet cleared. */
+        dtFree(const_cast<dtMeshTile *>(only_tile(mesh))); // NOLINT(cppcoreguidelines-pro-type-const-cast)
+        dtFree(mesh);
+    } else {
+        dtFreeNavMesh(mesh);
+    }
     dtFree(data);
     return nullptr;
 }

@@ -138,6 +138,7 @@ void routes_work(Routes *routes, int32_t task)
 {
     Desk *desk = &routes->desks[routes->tasks[task]];
     Planner *planner = planner_of(desk);
+    desk->memory.refused |= !planner;
     if (!planner) return;
     const int64_t until = planner_work(planner) + desk->credit;
     for (RouteId id = desk->first; id != NONE && planner_work(planner) < until; id = routes->slots.items[id].next) {
@@ -146,6 +147,7 @@ void routes_work(Routes *routes, int32_t task)
         if (!planner_run(planner, until)) break;
         const bool kept = keep_answer(desk);
         planner->stage = STAGE_IDLE;
+        desk->memory.refused |= !kept;
         if (!kept) break;
     }
     desk->credit = until - planner_work(planner);
@@ -183,6 +185,8 @@ void routes_publish(Routes *routes)
     for (Desk *desk = routes->desks; desk < routes->desks + DESK_COUNT; desk++) {
         publish_answers(routes, desk);
         desk->published_bytes = desk->memory.bytes;
+        routes->memory->refused |= desk->memory.refused && desk != &routes->desks[DESK_QUERIES];
+        desk->memory.refused = false;
     }
 }
 

@@ -22,6 +22,7 @@ static void write_position(const Crowd *crowd, int32_t slot, double *xy)
 
 ThrongStatus throng_agent_position(ThrongWorld *world, ThrongAgentId id, double *out_xy)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     NEED(world, out_xy);
@@ -31,6 +32,7 @@ ThrongStatus throng_agent_position(ThrongWorld *world, ThrongAgentId id, double 
 
 ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgentInfo *info)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     const Crowd *crowd = &world->crowd;
@@ -61,6 +63,7 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
 
 ThrongStatus throng_agent_trait(ThrongWorld *world, ThrongAgentId id, ThrongTraitKey key, double *out_value)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     NEED(world, out_value);
@@ -71,6 +74,7 @@ ThrongStatus throng_agent_trait(ThrongWorld *world, ThrongAgentId id, ThrongTrai
 
 ThrongStatus throng_agent_traits(ThrongWorld *world, ThrongAgentId id, ThrongTraitsDef *traits)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     const Traits *has = &world->crowd.agents[slot].profile->traits;
@@ -117,6 +121,7 @@ static ThrongStatus give_order(ThrongWorld *world, int32_t slot, const Place *pl
 
 ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place, double within)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     float metres;
     Place target;
@@ -130,6 +135,7 @@ ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongP
 
 ThrongStatus throng_agent_leave(ThrongWorld *world, ThrongAgentId id, const char *const *exits)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
     const Routine *routine = world->crowd.agents[slot].profile->traits.routine;
@@ -143,6 +149,7 @@ ThrongStatus throng_agent_leave(ThrongWorld *world, ThrongAgentId id, const char
 
 ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
     order_stop(&world->crowd, slot);
@@ -152,6 +159,7 @@ ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id)
 
 ThrongStatus throng_agent_resume(ThrongWorld *world, ThrongAgentId id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
     if (!world->crowd.agents[slot].on_routine) routine_go_on(&world->crowd, slot);
@@ -160,6 +168,7 @@ ThrongStatus throng_agent_resume(ThrongWorld *world, ThrongAgentId id)
 
 ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     Place sight;
     TRY(world_enter_agent(world, id, &slot));

@@ -87,6 +87,7 @@ static ThrongStatus change_agents(ThrongWorld *world, const ThrongChangeDef *giv
 
 ThrongStatus throng_agent_set(ThrongWorld *world, ThrongAgentId id, const ThrongChangeDef *change)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     return change_agents(world, change, &slot, 1);
@@ -95,6 +96,7 @@ ThrongStatus throng_agent_set(ThrongWorld *world, ThrongAgentId id, const Throng
 ThrongStatus throng_world_set(ThrongWorld *world, const ThrongFilterDef *filter, const ThrongChangeDef *change,
                               int32_t *out_count)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     TRY(filter_collect(world, filter));
     TRY(change_agents(world, change, world->slots.items, world->slots.count));

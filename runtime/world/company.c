@@ -9,6 +9,7 @@ static const float IN_STEP = 0.6F;     /* m/s between their velocities */
 
 ThrongStatus throng_group_create(ThrongWorld *world, const ThrongAgentId *ids, int32_t count)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slots[THRONG_MAX_GROUP];
     TRY(world_enter(world));
     NEED(world, ids);
@@ -72,6 +73,7 @@ static bool count_cover(void *context, int32_t slot, Vec2 position)
 
 ThrongStatus throng_agent_blending(ThrongWorld *world, ThrongAgentId id, bool *out_blending, int32_t *out_count)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     NEED(world, out_blending);

@@ -99,6 +99,7 @@ void districts_review(ThrongWorld *world)
 
 ThrongStatus throng_world_load_district(ThrongWorld *world, const char *name, bool loaded)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     Thing *thing;
     TRY(thing_find(world, THRONG_THING_DISTRICT, NULL, name, &thing));

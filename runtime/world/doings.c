@@ -35,6 +35,7 @@ static void describe_target(const Crowd *crowd, int32_t slot, ThrongOrderInfo *i
 
 ThrongStatus throng_agent_order_info(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     const Crowd *crowd = &world->crowd;

@@ -2,6 +2,7 @@
 
 ThrongStatus throng_world_listen(ThrongWorld *world, ThrongEventType type, bool listen)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     TRY(check_number(&world->error, "type", (int32_t)type, 0, THRONG_EVENT_TYPE_COUNT - 1));
     world->crowd.listened = listen ? world->crowd.listened | 1U << type : world->crowd.listened & ~(1U << type);

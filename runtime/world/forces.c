@@ -17,6 +17,7 @@ static ThrongStatus check_push(ThrongWorld *world, ThrongAgentId id, const doubl
 
 ThrongStatus throng_world_push(ThrongWorld *world, const ThrongAgentId *ids, const double *forces, int32_t count)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     TRY(check_count(world, "ids", count, ids));
     TRY(check_count(world, "forces", count, forces));
@@ -39,11 +40,13 @@ ThrongStatus throng_world_push(ThrongWorld *world, const ThrongAgentId *ids, con
 
 ThrongStatus throng_agent_push(ThrongWorld *world, ThrongAgentId id, double x, double y)
 {
+    USE_DEFAULT_FLOAT_MODE();
     return throng_world_push(world, &id, (const double[]){x, y}, 1);
 }
 
 ThrongStatus throng_agent_mass(ThrongWorld *world, ThrongAgentId id, double *out_mass, double *out_max_force)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     NEED(world, out_mass);
@@ -66,6 +69,7 @@ static ThrongForce force_out(const Crowd *crowd, const Mover *mover, ThrongBehav
 ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongForce *out_forces, int32_t capacity,
                                  int32_t *out_count, double *out_total)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     TRY(check_count(world, "out_forces", capacity, out_forces));

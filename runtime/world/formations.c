@@ -146,6 +146,7 @@ void formations_commit(ThrongWorld *world, FormationList *staged)
 
 ThrongStatus throng_formation_lay_out(const ThrongFormationDef *def, int32_t count, ThrongSlot *out_slots)
 {
+    USE_DEFAULT_FLOAT_MODE();
     Error unheard;
     READ_DEF(ThrongFormationDef, given, throng_formation_def_init, def, 0, &unheard);
     TRY(check_pattern(&unheard, &given));

@@ -70,6 +70,7 @@ static uint64_t hash_thing(const Thing *thing)
 
 uint64_t throng_world_hash(ThrongWorld *world)
 {
+    USE_DEFAULT_FLOAT_MODE();
     if (world_enter(world) != THRONG_OK) return 0;
     const Crowd *crowd = &world->crowd;
     uint64_t hash = hash_mix(hash_mix(crowd->seed, (uint64_t)crowd->tick), world->random.counter);

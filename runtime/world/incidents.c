@@ -9,6 +9,7 @@ static const struct {
 
 ThrongStatus throng_world_add_incident(ThrongWorld *world, const ThrongIncidentDef *incident)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     READ_DEF(ThrongIncidentDef, def, throng_incident_def_init, incident, 0, &world->error);
     TRY(check_number(&world->error, "type", (int32_t)def.type, 0, COUNT_OF(USUAL) - 1));
@@ -28,6 +29,7 @@ ThrongStatus throng_world_add_incident(ThrongWorld *world, const ThrongIncidentD
 
 ThrongStatus throng_world_calm(ThrongWorld *world)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     world->crowd.people.incidents.count = 0;
     return THRONG_OK;

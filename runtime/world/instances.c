@@ -6,6 +6,7 @@
 
 ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *out_xy_heading)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_peek(world));
     TRY(world_find_agent(world, id, &slot));
@@ -26,11 +27,22 @@ uint8_t level_of_detail(const Tiers *tiers, Vec2 position)
     return level;
 }
 
+static Box whole_view(void) { return box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS); }
+
+bool portraits_of_everybody(ThrongWorld *world, Units units, InstanceList *list)
+{
+    if (!ARRAY_EXTEND(&world->memory, *list, world->crowd.population)) return false;
+    Sitting sitting = {.crowd = &world->crowd, .units = units, .view = whole_view(), .alpha = 1, .records = list->items};
+    if (world->crowd.population > 0) WIDE_PICK(world->simd, portray_all)(&sitting);
+    list->count = sitting.count;
+    return true;
+}
+
 static ThrongStatus read_view(ThrongWorld *world, const ThrongViewDef *view, Sitting *sitting)
 {
     if (view->alpha >= 0 || isnan(view->alpha)) TRY(check_number(&world->error, "alpha", view->alpha, 0, 1));
     sitting->alpha = view->alpha < 0 ? clock_alpha(&world->clock) : (float)view->alpha;
-    sitting->view = box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS);
+    sitting->view = whole_view();
     if (view->whole) return THRONG_OK;
     Vec2 size;
     TRY(read_point(world, "view", view->x, view->y, &sitting->view.low));
@@ -81,13 +93,14 @@ static bool sort_by_y(ThrongWorld *world, Sitting *sitting, ThrongInstance *buff
 ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *view, const ThrongInstance **out_instances,
                                     int32_t *out_count)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_peek(world));
     NEED(world, out_instances);
     NEED(world, out_count);
     ThrongViewDef def;
     throng_view_def_init(&def, sizeof def);
     if (view) TRY(def_read(&def, sizeof def, view, 0, &world->error));
-    Sitting sitting = {.crowd = &world->crowd};
+    Sitting sitting = {.crowd = &world->crowd, .units = world->crowd.units, .focus_bits = world->crowd.tiers.focus_bits};
     TRY(read_view(world, &def, &sitting));
     TRY(check_number(&world->error, "capacity", def.capacity, 0, INFINITY));
     ThrongInstance *buffer = def.buffer;

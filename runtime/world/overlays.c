@@ -72,6 +72,7 @@ static ThrongStatus read_request(ThrongWorld *world, const ThrongOverlayDef *def
 
 ThrongStatus throng_world_overlays(ThrongWorld *world, const ThrongOverlayDef *request, ThrongMarks *out_marks)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_marks);
     READ_DEF(ThrongOverlayDef, def, throng_overlay_def_init, request, 0, &world->error);

@@ -227,6 +227,7 @@ static int32_t free_series(const Playbacks *playbacks)
 ThrongStatus throng_world_play(ThrongWorld *world, ThrongRecording *recording, const ThrongPlaybackDef *given,
                                ThrongPlaybackId *out_id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     ThrongPlaybackDef def;
     TRY(world_enter(world));
     NEED(world, recording);
@@ -263,6 +264,7 @@ static ThrongStatus find_playback(ThrongWorld *world, ThrongPlaybackId id, int32
 
 ThrongStatus throng_playback_get(ThrongWorld *world, ThrongPlaybackId id, ThrongPlaybackDef *out_def)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t index;
     TRY(find_playback(world, id, &index));
     const Playback *playback = world->playbacks.running.items[index];
@@ -273,6 +275,7 @@ ThrongStatus throng_playback_get(ThrongWorld *world, ThrongPlaybackId id, Throng
 
 ThrongStatus throng_playback_set(ThrongWorld *world, ThrongPlaybackId id, const ThrongPlaybackDef *given)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t index;
     ThrongPlaybackDef def;
     TRY(find_playback(world, id, &index));
@@ -283,6 +286,7 @@ ThrongStatus throng_playback_set(ThrongWorld *world, ThrongPlaybackId id, const 
 
 ThrongStatus throng_playback_stop(ThrongWorld *world, ThrongPlaybackId id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t index;
     TRY(find_playback(world, id, &index));
     Playback **items = world->playbacks.running.items;

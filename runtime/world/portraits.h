@@ -9,6 +9,8 @@ static const float LEVEL_REACHES[] = {15, 40, 80};
 
 typedef struct Sitting {
     const Crowd *crowd;
+    Units units;         /* of the records */
+    uint64_t focus_bits; /* the foci that set levels of detail */
     Box view;
     float alpha;
     ThrongInstance *records; /* NULL only counts */
@@ -19,6 +21,11 @@ typedef struct Sitting {
  * next to no cost. */
 typedef void PortrayAll(Sitting *sitting);
 WIDE_DECLARE(PortrayAll, portray_all);
+
+typedef ARRAY(ThrongInstance) InstanceList;
+
+/* Everybody at the last tick, as if close up, in those units. False when memory runs out. */
+bool portraits_of_everybody(ThrongWorld *world, Units units, InstanceList *list);
 
 typedef struct Likeness {
     Vec2 position;

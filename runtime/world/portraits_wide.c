@@ -108,10 +108,11 @@ WIDE_INLINE uint32_t lanes_in_view(const Box *view, const Drawn *drawn)
 }
 
 /* Without a focus, everybody is near. */
-WIDE_INLINE Mask levels_of_detail(const Tiers *tiers, const Drawn *drawn)
+WIDE_INLINE Mask levels_of_detail(const Sitting *sitting, const Drawn *drawn)
 {
-    Wide least = wide(tiers->focus_bits ? INFINITY : 0);
-    for (uint64_t bits = tiers->focus_bits; bits; bits &= bits - 1) {
+    const Tiers *tiers = &sitting->crowd->tiers;
+    Wide least = wide(sitting->focus_bits ? INFINITY : 0);
+    for (uint64_t bits = sitting->focus_bits; bits; bits &= bits - 1) {
         const Wide dx = drawn->x - tiers->foci[__builtin_ctzll(bits)].x;
         const Wide dy = drawn->y - tiers->foci[__builtin_ctzll(bits)].y;
         least = wide_min(least, dx * dx + dy * dy);
@@ -140,11 +141,11 @@ WIDE_INLINE WideBits pack_bytes(WideBits first, WideBits second, WideBits third,
 WIDE_INLINE void add_records(Sitting *sitting, const Drawn *drawn, uint32_t lanes)
 {
     const Crowd *crowd = sitting->crowd;
-    const Units *units = &crowd->units;
+    const Units *units = &sitting->units;
     const float meter = (float)units->meter;
     const WideBits look = wide_hash((WideBits)drawn->slot + (WideBits)drawn->generation * 0x6A09E667U +
                                     (uint32_t)hash_mix(crowd->seed, 0));
-    const Mask level = levels_of_detail(&crowd->tiers, drawn);
+    const Mask level = levels_of_detail(sitting, drawn);
     const Mask smooth = wide_less(level, wide_whole(LEVEL_FAR)) | wide_above(drawn->altitude, wide(0));
     const Wide stepped = FAR_STEP * wide_from_whole(wide_to_whole(drawn->walked * (1 / FAR_STEP)));
     const Wide strides = wide_pick(smooth, drawn->walked, stepped) * (1 / STRIDE) + 8 + wide_bit_field(look, 20, 12) * 0x1p-12F;

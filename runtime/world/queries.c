@@ -99,6 +99,7 @@ ThrongStatus filter_collect(ThrongWorld *world, const ThrongFilterDef *filter)
 
 ThrongStatus throng_world_count(ThrongWorld *world, const ThrongFilterDef *filter, int32_t *out_count)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_count);
     Collection collection = {.count = filter ? 0 : world->crowd.population - world->crowd.bodies.count};
@@ -110,6 +111,7 @@ ThrongStatus throng_world_count(ThrongWorld *world, const ThrongFilterDef *filte
 ThrongStatus throng_world_find(ThrongWorld *world, const ThrongFilterDef *filter, const ThrongAgentId **out_ids,
                                int32_t *out_count)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_ids);
     NEED(world, out_count);
@@ -144,6 +146,7 @@ static bool keep_nearer(void *context, int32_t slot, Vec2 position)
 ThrongStatus throng_world_nearest(ThrongWorld *world, double x, double y, const ThrongFilterDef *filter,
                                   ThrongAgentId *out_id, double *out_distance)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_id);
     Nearest nearest = {.distance = INFINITY};
@@ -164,6 +167,7 @@ ThrongStatus throng_world_nearest(ThrongWorld *world, double x, double y, const 
 
 ThrongStatus throng_world_walkable(ThrongWorld *world, double x, double y, const char *kind, bool *out_walkable)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_walkable);
     Vec2 point;
@@ -177,6 +181,7 @@ ThrongStatus throng_world_walkable(ThrongWorld *world, double x, double y, const
 
 ThrongStatus throng_world_density(ThrongWorld *world, double x, double y, double *out_density)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_density);
     Collection near = {.filter = {&world->crowd, .within.type = PLACE_POINT, .radius = DENSITY_REACH}};
@@ -189,6 +194,7 @@ ThrongStatus throng_world_density(ThrongWorld *world, double x, double y, double
 ThrongStatus throng_world_raycast(ThrongWorld *world, double from_x, double from_y, double to_x, double to_y,
                                   ThrongRayHit *out_hit)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_hit);
     Vec2 from;

@@ -46,6 +46,7 @@ ThrongStatus read_terms(ThrongWorld *world, const ThrongGoalDef *def, Thing *thi
 
 ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *goal)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     Name *name;
     TRY(world_enter_walker(world, id, &slot));
@@ -66,6 +67,7 @@ ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *
 
 ThrongStatus throng_agent_finish_use(ThrongWorld *world, ThrongAgentId id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
     if (!world->crowd.agents[slot].person || !person_of(&world->crowd, slot)->visit.scripted)
@@ -77,6 +79,7 @@ ThrongStatus throng_agent_finish_use(ThrongWorld *world, ThrongAgentId id)
 
 ThrongStatus throng_agent_quit_use(ThrongWorld *world, ThrongAgentId id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
     Crowd *crowd = &world->crowd;
@@ -106,6 +109,7 @@ ThrongStatus throng_agent_use_info(ThrongWorld *world, ThrongAgentId id, ThrongU
 ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const ThrongAgentId **out_ids, int32_t *out_users,
                                 int32_t *out_waiting)
 {
+    USE_DEFAULT_FLOAT_MODE();
     Name *name;
     TRY(world_enter(world));
     NEED(world, out_ids);

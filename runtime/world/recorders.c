@@ -2,6 +2,7 @@
 #include "recording/recording.h"
 #include "recording/trajectories.h"
 #include "recording/whole_file.h"
+#include "world/portraits.h"
 #include "world/read.h"
 #include "world/recorded_level.h"
 
@@ -37,7 +38,7 @@ struct Recorder {
     Error error;
 
     Frame frame, before;
-    __typeof__(((ThrongWorld *)NULL)->instances) instances;
+    InstanceList instances;
     ARRAY(uint64_t) keys;
     RecordedLevel level;
     Checksums checksums;
@@ -68,40 +69,15 @@ static bool follow_kinds(ThrongWorld *world, Recorder *recorder)
     return true;
 }
 
-/* Everybody as they would be drawn close up, in metres from the origin, where floats are exact enough. The array
- * that the host was last given stays as it is. */
-static bool look_at_everybody(ThrongWorld *world, Recorder *recorder)
-{
-    Crowd *crowd = &world->crowd;
-    const Units units = crowd->units;
-    const uint64_t focus_bits = crowd->tiers.focus_bits;
-    const int32_t playbacks = world->playbacks.running.count;
-    const __typeof__(world->instances) lent = world->instances;
-    crowd->units = shift_of(world, recorder);
-    crowd->tiers.focus_bits = 0;
-    world->playbacks.running.count = 0;
-    world->instances = recorder->instances;
-
-    const ThrongViewDef view = {.size = sizeof view, .whole = true, .alpha = 1};
-    const ThrongInstance *instances;
-    int32_t count;
-    const ThrongStatus status = throng_world_instances(world, &view, &instances, &count);
-
-    recorder->instances = world->instances;
-    world->instances = lent;
-    world->playbacks.running.count = playbacks;
-    crowd->tiers.focus_bits = focus_bits;
-    crowd->units = units;
-    return status == THRONG_OK;
-}
-
 static bool capture(ThrongWorld *world, Recorder *recorder)
 {
     const Frame spare = recorder->before;
     recorder->before = recorder->frame;
     recorder->frame = spare;
     recorder->frame.count = 0;
-    if (!follow_kinds(world, recorder) || !look_at_everybody(world, recorder)) return false;
+    /* In metres from the origin, floats are exact enough. */
+    if (!follow_kinds(world, recorder) || !portraits_of_everybody(world, shift_of(world, recorder), &recorder->instances))
+        return false;
     const ThrongInstance *instances = recorder->instances.items;
     const int32_t count = recorder->instances.count;
     if (count == 0) return true;
@@ -274,6 +250,7 @@ static ThrongStatus check_def(ThrongWorld *world, ThrongRecorderDef *def)
 
 ThrongStatus throng_world_record(ThrongWorld *world, const ThrongRecorderDef *given, ThrongRecorderId *out_id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_id);
     ThrongRecorderDef def;
@@ -333,6 +310,7 @@ static ThrongStatus describe(ThrongWorld *world, const Recorder *recorder, const
 
 ThrongStatus throng_recorder_info(ThrongWorld *world, ThrongRecorderId id, ThrongRecorderInfo *info)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t index;
     TRY(find_recorder(world, id, &index));
     return describe(world, world->recorders.running.items[index], NULL, info);
@@ -340,6 +318,7 @@ ThrongStatus throng_recorder_info(ThrongWorld *world, ThrongRecorderId id, Thron
 
 ThrongStatus throng_recorder_finish(ThrongWorld *world, ThrongRecorderId id, ThrongRecorderInfo *info)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t index;
     TRY(world_enter(world));
     TRY(find_recorder(world, id, &index));
@@ -360,6 +339,7 @@ ThrongStatus throng_recorder_finish(ThrongWorld *world, ThrongRecorderId id, Thr
 
 ThrongStatus throng_recorder_discard(ThrongWorld *world, ThrongRecorderId id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t index;
     TRY(find_recorder(world, id, &index));
     remove_recorder(world, index);

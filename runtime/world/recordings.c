@@ -1,4 +1,5 @@
 /* The calls of throng.h that read a recording, and need no world. */
+#include "base/float_mode.h"
 #include "recording/recording.h"
 #include "world/defs.h"
 
@@ -18,7 +19,8 @@ static ThrongStatus open_def(const ThrongRecordingDef *given, ThrongRecording **
 ThrongStatus throng_recording_open(const ThrongRecordingDef *def, ThrongRecording **out_recording, char *out_message,
                                    size_t message_size)
 {
-    Error error = {""};
+    USE_DEFAULT_FLOAT_MODE();
+    Error error = {0};
     const ThrongStatus status = open_def(def, out_recording, &error);
     if (out_message) (void)snprintf(out_message, message_size, "%s", error.text);
     return status;
@@ -30,6 +32,7 @@ static double in_seconds(int32_t tick) { return tick == INT32_MAX ? INFINITY : (
 
 ThrongStatus throng_recording_info(const ThrongRecording *recording, ThrongRecordingInfo *info)
 {
+    USE_DEFAULT_FLOAT_MODE();
     if (!recording) return THRONG_ERROR_INVALID;
     const ThrongRecordingInfo filled = {
         .version = recording->version,
@@ -53,6 +56,7 @@ ThrongStatus throng_recording_info(const ThrongRecording *recording, ThrongRecor
 
 ThrongStatus throng_recording_thing_at(const ThrongRecording *recording, int32_t index, ThrongRecordedThing *info)
 {
+    USE_DEFAULT_FLOAT_MODE();
     if (!recording || index < 0 || index >= recording->things.count) return THRONG_ERROR_INVALID;
     const RecordedThing *thing = &recording->things.items[index];
     const ThrongRecordedThing filled = {

@@ -214,6 +214,7 @@ static ThrongStatus apply_scene(Apply *apply)
 
 ThrongStatus throng_world_apply(ThrongWorld *world, const ThrongSceneDef *scene)
 {
+    USE_DEFAULT_FLOAT_MODE();
     if (!world) return THRONG_ERROR_INVALID;
     tick_finish(world);
     READ_DEF(ThrongSceneDef, def, throng_scene_def_init, scene, 0, &world->error);

@@ -158,7 +158,7 @@ ThrongMark *sketch_words(Sketch *sketch, int32_t entry, const char *format, ...)
     char *text = sketch->book->labels[sketch->label_count++];
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(text, LABEL_BYTES, format, arguments);
+    const int length = format_text(text, LABEL_BYTES, format, arguments);
     va_end(arguments);
     if (length >= LABEL_BYTES) { /* cut between letters, since some hosts refuse broken UTF-8 */
         int32_t end = LABEL_BYTES - 2;

@@ -85,6 +85,7 @@ static void archive_summary(Archive *archive, ThrongWorld *world)
 ThrongStatus throng_world_save(ThrongWorld *world, const void *extra, size_t extra_size, const void **out_bytes,
                                size_t *out_size)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_bytes);
     NEED(world, out_size);
@@ -127,6 +128,7 @@ static ThrongStatus open_snapshot(ThrongWorld *world, const void *bytes, size_t 
 
 ThrongStatus throng_world_inspect_snapshot(ThrongWorld *world, const void *bytes, size_t size, ThrongSnapshotInfo *info)
 {
+    USE_DEFAULT_FLOAT_MODE();
     Archive archive;
     ThrongSnapshotInfo filled = {0};
     TRY(open_snapshot(world, bytes, size, &archive, &filled.version));
@@ -251,6 +253,7 @@ static void take_over(ThrongWorld *world, const ThrongWorld *old, const Derived 
 
 ThrongStatus throng_world_restore(ThrongWorld *world, const void *bytes, size_t size)
 {
+    USE_DEFAULT_FLOAT_MODE();
     Archive archive;
     TRY(open_snapshot(world, bytes, size, &archive, &(int32_t){0}));
     tick_finish(world);

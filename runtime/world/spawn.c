@@ -95,6 +95,7 @@ static ThrongStatus place_agents(Spawning *spawning, int32_t count, ThrongAgentI
 ThrongStatus throng_agent_spawn_many(ThrongWorld *world, const ThrongSpawnDef *def, int32_t count,
                                      ThrongAgentId *out_ids)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     Spawning spawning = {.world = world};
     ThrongStatus status = read_spawning(&spawning, def, count);
@@ -114,6 +115,7 @@ ThrongStatus throng_agent_spawn_many(ThrongWorld *world, const ThrongSpawnDef *d
 
 ThrongStatus throng_agent_spawn(ThrongWorld *world, const ThrongSpawnDef *def, ThrongAgentId *out_id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_id);
     return throng_agent_spawn_many(world, def, 1, out_id);
@@ -121,6 +123,7 @@ ThrongStatus throng_agent_spawn(ThrongWorld *world, const ThrongSpawnDef *def, T
 
 ThrongStatus throng_agent_remove(ThrongWorld *world, ThrongAgentId id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     const int32_t slot = crowd_slot(&world->crowd, id);
     if (slot) crowd_remove(&world->crowd, slot, "removed");
@@ -129,6 +132,7 @@ ThrongStatus throng_agent_remove(ThrongWorld *world, ThrongAgentId id)
 
 ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double x, double y)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     Vec2 to;
     TRY(world_enter_agent(world, id, &slot));
@@ -145,6 +149,7 @@ ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double 
 
 ThrongStatus throng_body_create(ThrongWorld *world, double x, double y, double radius, ThrongAgentId *out_id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_id);
     Vec2 at;
@@ -169,6 +174,7 @@ static ThrongStatus enter_body(ThrongWorld *world, ThrongAgentId id, int32_t *ou
 
 ThrongStatus throng_body_move(ThrongWorld *world, ThrongAgentId id, double x, double y)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     Vec2 to;
     TRY(enter_body(world, id, &slot));
@@ -180,6 +186,7 @@ ThrongStatus throng_body_move(ThrongWorld *world, ThrongAgentId id, double x, do
 
 ThrongStatus throng_body_slide(ThrongWorld *world, ThrongAgentId id, double dx, double dy)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     Vec2 step;
     TRY(enter_body(world, id, &slot));

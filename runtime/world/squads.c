@@ -70,6 +70,7 @@ static ThrongStatus create(ThrongWorld *world, const ThrongSquadDef *def, const 
 
 ThrongStatus throng_squad_create(ThrongWorld *world, const ThrongSquadDef *def, ThrongSquadId *out_id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_id);
     READ_DEF(ThrongSquadDef, given, throng_squad_def_init, def, 0, &world->error);
@@ -82,6 +83,7 @@ ThrongStatus throng_squad_create(ThrongWorld *world, const ThrongSquadDef *def, 
 
 ThrongStatus throng_squad_disband(ThrongWorld *world, ThrongSquadId id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     Squad *squad = squads_find(&world->squads, id);
     if (squad) squad_disband(&world->squads, squad);
@@ -109,6 +111,7 @@ static ThrongStatus make_room(ThrongWorld *world, Squad *squad, const Formation 
 
 ThrongStatus throng_squad_add(ThrongWorld *world, ThrongSquadId id, const ThrongAgentId *agents, int32_t count)
 {
+    USE_DEFAULT_FLOAT_MODE();
     Squad *squad;
     TRY(enter_squad(world, id, &squad));
     TRY(check_recruits(world, agents, count));
@@ -126,6 +129,7 @@ ThrongStatus throng_squad_add(ThrongWorld *world, ThrongSquadId id, const Throng
 
 ThrongStatus throng_squad_remove(ThrongWorld *world, ThrongSquadId id, ThrongAgentId agent)
 {
+    USE_DEFAULT_FLOAT_MODE();
     Squad *squad;
     TRY(enter_squad(world, id, &squad));
     Member *member = squad_member(&world->crowd, squad, agent);
@@ -135,6 +139,7 @@ ThrongStatus throng_squad_remove(ThrongWorld *world, ThrongSquadId id, ThrongAge
 
 ThrongStatus throng_squad_set_leader(ThrongWorld *world, ThrongSquadId id, ThrongAgentId leader)
 {
+    USE_DEFAULT_FLOAT_MODE();
     Squad *squad;
     int32_t slot;
     TRY(enter_squad(world, id, &squad));
@@ -154,6 +159,7 @@ ThrongStatus throng_squad_set_leader(ThrongWorld *world, ThrongSquadId id, Thron
 ThrongStatus throng_squad_set_formation(ThrongWorld *world, ThrongSquadId id, const char *name,
                                         const ThrongFormationDef *own)
 {
+    USE_DEFAULT_FLOAT_MODE();
     Squad *squad;
     Formation *formation;
     TRY(enter_squad(world, id, &squad));
@@ -174,6 +180,7 @@ static ThrongStatus read_destination(ThrongWorld *world, const Squad *squad, con
 
 ThrongStatus throng_squad_go(ThrongWorld *world, ThrongSquadId id, const ThrongSquadOrderDef *order)
 {
+    USE_DEFAULT_FLOAT_MODE();
     Squad *squad;
     float within;
     Place place;
@@ -191,6 +198,7 @@ ThrongStatus throng_squad_go(ThrongWorld *world, ThrongSquadId id, const ThrongS
 
 ThrongStatus throng_squad_stop(ThrongWorld *world, ThrongSquadId id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     Squad *squad;
     TRY(enter_squad(world, id, &squad));
     squad_stop(&world->squads, squad);
@@ -199,6 +207,7 @@ ThrongStatus throng_squad_stop(ThrongWorld *world, ThrongSquadId id)
 
 ThrongStatus throng_squad_info(ThrongWorld *world, ThrongSquadId id, ThrongSquadInfo *info)
 {
+    USE_DEFAULT_FLOAT_MODE();
     Squad *squad;
     TRY(enter_squad(world, id, &squad));
     const Crowd *crowd = &world->crowd;
@@ -230,6 +239,7 @@ ThrongStatus throng_squad_members(ThrongWorld *world, ThrongSquadId id, ThrongAg
 
 ThrongStatus throng_squad_slot(ThrongWorld *world, ThrongSquadId id, ThrongAgentId agent, double *out_slot)
 {
+    USE_DEFAULT_FLOAT_MODE();
     Squad *squad;
     TRY(enter_squad(world, id, &squad));
     NEED(world, out_slot);

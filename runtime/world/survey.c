@@ -117,6 +117,7 @@ static ThrongReading read_agent(const Crowd *crowd, int32_t slot)
 ThrongStatus throng_world_survey(ThrongWorld *world, const ThrongAgentId *ids, int32_t count,
                                  ThrongReading *out_readings)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     TRY(check_number(&world->error, "count", count, 0, INFINITY));
     if (count == 0) return THRONG_OK;
@@ -147,6 +148,7 @@ static const Spawner *spawner_named(const ThrongWorld *world, const char *name)
 
 ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, ThrongSpawnerInfo *info)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, name);
     const Spawner *spawner = spawner_named(world, name);

@@ -117,31 +117,38 @@ static ThrongStatus set_thing(ThrongWorld *world, ThrongThing type, const void *
 
 ThrongStatus throng_world_set_obstacle(ThrongWorld *world, const ThrongObstacleDef *def)
 {
+    USE_DEFAULT_FLOAT_MODE();
     return set_thing(world, THRONG_THING_OBSTACLE, def);
 }
 ThrongStatus throng_world_set_area(ThrongWorld *world, const ThrongAreaDef *def)
 {
+    USE_DEFAULT_FLOAT_MODE();
     return set_thing(world, THRONG_THING_AREA, def);
 }
 ThrongStatus throng_world_set_goal(ThrongWorld *world, const ThrongGoalDef *def)
 {
+    USE_DEFAULT_FLOAT_MODE();
     return set_thing(world, THRONG_THING_GOAL, def);
 }
 ThrongStatus throng_world_set_kind(ThrongWorld *world, const ThrongKindDef *def)
 {
+    USE_DEFAULT_FLOAT_MODE();
     return set_thing(world, THRONG_THING_KIND, def);
 }
 ThrongStatus throng_world_set_spawner(ThrongWorld *world, const ThrongSpawnerDef *def)
 {
+    USE_DEFAULT_FLOAT_MODE();
     return set_thing(world, THRONG_THING_SPAWNER, def);
 }
 
 ThrongStatus throng_world_set_path(ThrongWorld *world, const ThrongPathDef *def)
 {
+    USE_DEFAULT_FLOAT_MODE();
     return set_thing(world, THRONG_THING_PATH, def);
 }
 ThrongStatus throng_world_set_district(ThrongWorld *world, const ThrongDistrictDef *def)
 {
+    USE_DEFAULT_FLOAT_MODE();
     return set_thing(world, THRONG_THING_DISTRICT, def);
 }
 
@@ -163,6 +170,7 @@ ThrongStatus thing_find(ThrongWorld *world, ThrongThing type, const char *word, 
 
 ThrongStatus throng_world_remove_thing(ThrongWorld *world, ThrongThing thing, const char *name)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     Thing *found;
     TRY(thing_find(world, thing, NULL, name, &found));
@@ -173,6 +181,7 @@ ThrongStatus throng_world_remove_thing(ThrongWorld *world, ThrongThing thing, co
 
 ThrongStatus throng_world_set_door(ThrongWorld *world, const char *name, bool open)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     Thing *door;
     TRY(thing_find(world, THRONG_THING_OBSTACLE, "door", name, &door));
@@ -198,6 +207,7 @@ static ThrongStatus describe(ThrongWorld *world, const Thing *thing, ThrongThing
 
 ThrongStatus throng_world_thing_at(ThrongWorld *world, ThrongThing thing, int32_t index, ThrongThingInfo *info)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_peek(world));
     TRY(check_type(world, thing));
     TRY(check_number(&world->error, "index", index, 0, world->things[thing].count - 1));
@@ -206,6 +216,7 @@ ThrongStatus throng_world_thing_at(ThrongWorld *world, ThrongThing thing, int32_
 
 ThrongStatus throng_world_thing_named(ThrongWorld *world, ThrongThing thing, const char *name, ThrongThingInfo *info)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_peek(world));
     Thing *found;
     TRY(thing_find(world, thing, NULL, name, &found));

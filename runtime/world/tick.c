@@ -120,6 +120,7 @@ static bool needs_sorting(const Crowd *crowd, bool step_begins)
 static void tick_begin(ThrongWorld *world)
 {
     recorders_watch(world);
+    world->memory.refused = false; /* a recorder tells of its own failure */
     Crowd *crowd = &world->crowd;
     double time = milliseconds();
     const bool step_begins = crowd->tick % STEER_TICKS == 0;
@@ -141,6 +142,7 @@ static void tick_begin(ThrongWorld *world)
         tiers_mark_heroes(crowd);
     }
     end_pass(world, PASS_SORT, time);
+    world_note_shortage(world);
     world->clock.in_flight = true;
 }
 
@@ -187,6 +189,7 @@ static void tick_end(ThrongWorld *world)
     people_tick(crowd);
     clock->fields = fields_count(crowd->fields);
     clock->fields_pending = fields_pending(crowd->fields);
+    world_note_shortage(world);
     end_pass(world, PASS_REPORT, time);
 
     /* The first tick does the scene's setting up, and would outweigh a second of others. */
@@ -200,19 +203,33 @@ static void tick_end(ThrongWorld *world)
     if (!world->sketchbook) return;
     trails_record(world);
     timings_record(world);
+    world->memory.refused = false; /* a shorter trail is no loss to the run */
 }
 
 void tick_finish(ThrongWorld *world)
 {
+    world_note_shortage(world);
     if (!world->clock.in_flight) return;
+    USE_DEFAULT_FLOAT_MODE();
     pool_join(world->pool);
     tick_end(world);
 }
 
+/* A tick cannot be refused halfway, nor can a call that has set a routine going. The next tick is, once. */
+static ThrongStatus own_up_to_shortage(ThrongWorld *world)
+{
+    if (!world->clock.went_short) return THRONG_OK;
+    world->clock.went_short = false;
+    return FAIL(&world->error, THRONG_ERROR_MEMORY,
+                "memory ran out by tick %lld: work was put off, and events may be lost", (long long)world->crowd.tick);
+}
+
 ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     TRY(check_number(&world->error, "ticks", ticks, 0, INFINITY));
+    TRY(own_up_to_shortage(world));
     for (int32_t i = 0; i < ticks; i++) {
         world->clock.pipelined = false;
         tick_begin(world);
@@ -224,7 +241,9 @@ ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks)
 
 ThrongStatus throng_world_begin_tick(ThrongWorld *world)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
+    TRY(own_up_to_shortage(world));
     world->clock.pipelined = true;
     tick_begin(world);
     pool_launch(world->pool, tick_middle, world);
@@ -235,6 +254,7 @@ ThrongStatus throng_world_finish_tick(ThrongWorld *world) { return world_enter(w
 
 ThrongStatus throng_world_elapse(ThrongWorld *world, double seconds, int32_t *out_due)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_peek(world));
     NEED(world, out_due);
     TRY(check_number(&world->error, "dt", seconds, 0, INFINITY));
@@ -249,6 +269,8 @@ ThrongStatus throng_world_elapse(ThrongWorld *world, double seconds, int32_t *ou
 ThrongStatus throng_world_update(ThrongWorld *world, double seconds)
 {
     int32_t due;
+    TRY(world_enter(world));
+    TRY(own_up_to_shortage(world));
     TRY(throng_world_elapse(world, seconds, &due));
     return throng_world_step(world, due);
 }

@@ -65,6 +65,7 @@ ThrongStatus check_hero_room(ThrongWorld *world, int32_t more)
 
 ThrongStatus throng_world_set_focus(ThrongWorld *world, int32_t index, double x, double y)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     TRY(check_number(&world->error, "index", index, 0, MOST_FOCI - 1));
     Tiers *tiers = &world->crowd.tiers;
@@ -76,6 +77,7 @@ ThrongStatus throng_world_set_focus(ThrongWorld *world, int32_t index, double x,
 
 ThrongStatus throng_world_clear_focus(ThrongWorld *world, int32_t index)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     TRY(check_number(&world->error, "index", index, 0, MOST_FOCI - 1));
     Tiers *tiers = &world->crowd.tiers;
@@ -86,6 +88,7 @@ ThrongStatus throng_world_clear_focus(ThrongWorld *world, int32_t index)
 
 ThrongStatus throng_world_freeze(ThrongWorld *world, ThrongTier tier, bool frozen)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     TRY(check_tier(world, tier));
     if (tier == THRONG_TIER_AUTO)
@@ -96,6 +99,7 @@ ThrongStatus throng_world_freeze(ThrongWorld *world, ThrongTier tier, bool froze
 
 ThrongStatus throng_agent_pin(ThrongWorld *world, ThrongAgentId id, const char *name)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
     Crowd *crowd = &world->crowd;
@@ -111,6 +115,7 @@ ThrongStatus throng_agent_pin(ThrongWorld *world, ThrongAgentId id, const char *
 
 ThrongStatus throng_agent_release(ThrongWorld *world, ThrongAgentId id)
 {
+    USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
     pin_release(&world->crowd, slot);

@@ -3,6 +3,7 @@
 
 ThrongStatus throng_world_watch_behaviors(ThrongWorld *world)
 {
+    USE_DEFAULT_FLOAT_MODE();
     if (!world) return THRONG_ERROR_INVALID;
     tick_finish(world);
     Crowd *crowd = &world->crowd;

@@ -3,6 +3,7 @@
 
 ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQueryDef *query, ThrongWay *out_way)
 {
+    USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_way);
     READ_DEF(ThrongPathQueryDef, def, throng_path_query_def_init, query, 0, &world->error);

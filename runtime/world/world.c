@@ -25,6 +25,7 @@ const char *throng_status_text(ThrongStatus status)
 
 ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_world)
 {
+    USE_DEFAULT_FLOAT_MODE();
     if (!out_world) return THRONG_ERROR_INVALID;
     *out_world = NULL;
     ThrongWorldDef options;
@@ -69,6 +70,7 @@ void world_free_state(ThrongWorld *world)
 
 void throng_world_destroy(ThrongWorld *world)
 {
+    USE_DEFAULT_FLOAT_MODE();
     if (!world) return;
     recorders_free(world);
     playbacks_free(world);
@@ -96,6 +98,7 @@ const char *throng_world_error(const ThrongWorld *world)
 ThrongStatus world_peek(ThrongWorld *world)
 {
     if (!world) return THRONG_ERROR_INVALID;
+    world_note_shortage(world);
     return world->crowd.level ? THRONG_OK : FAIL(&world->error, THRONG_ERROR_STATE, "the world has no scene yet");
 }
 
@@ -125,6 +128,7 @@ double throng_world_random(ThrongWorld *world)
 
 ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats)
 {
+    USE_DEFAULT_FLOAT_MODE();
     if (!world) return THRONG_ERROR_INVALID;
     const Crowd *crowd = &world->crowd;
     const double *ms = world->clock.smooth_ms;

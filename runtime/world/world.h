@@ -3,6 +3,7 @@
 #define THRONG_WORLD_WORLD_H
 
 #include "base/archive.h"
+#include "base/float_mode.h"
 #include "steering/squad.h"
 #include "world/budget.h"
 #include "world/playbacks.h"
@@ -26,6 +27,7 @@ typedef struct Clock {
     bool running;    /* the host has used throng_world_elapse */
     bool pipelined;  /* the last tick was begun on the workers */
     bool in_flight;
+    bool went_short; /* something has done without memory, and the host has yet to hear of it */
     int32_t field_tasks, route_tasks, stroll_tasks;
     size_t mesh_bytes;
     int32_t fields, fields_pending, routes_pending; /* as of the last finished tick */
@@ -66,6 +68,13 @@ struct ThrongWorld {
 
 /* Frees all that a snapshot replaces. */
 void world_free_state(ThrongWorld *world);
+
+/* Goes between calls: a request for memory that no call has failed for is something that the run has done without. */
+static inline void world_note_shortage(ThrongWorld *world)
+{
+    world->clock.went_short |= world->memory.refused && !world->error.blames_memory;
+    world->memory.refused = world->error.blames_memory = false;
+}
 
 /* Refuses a world that has no scene yet. For calls that may run beside a tick in flight. */
 ThrongStatus world_peek(ThrongWorld *world);

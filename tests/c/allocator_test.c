@@ -1,8 +1,8 @@
 /* A host's own allocator: who calls it, when, and what happens when it fails. */
-#include "ledger.h"
-#include "town.h"
+#include "tour.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
 static ThrongWorldDef def_on(Ledger *ledger, int32_t threads)
 {
@@ -70,109 +70,123 @@ START_TEST(orders_and_overrides_do_not_pile_up)
 }
 END_TEST
 
-static void expect_starved(ThrongWorld *world, ThrongStatus status, uint64_t hash, int line)
+/* Whoever has not been told that a tick went short has the run that ample memory gives. */
+static void expect_the_same_run(const Tour *tour, const Tour *ample, long request)
 {
-    expect_refusal(world, status, &(Refusal){THRONG_ERROR_MEMORY, "memory", hash, __FILE__, line});
+    ck_assert_msg(tour->went_short || tour->digest == ample->digest, "leg %d goes another way after request %ld",
+                  tour->leg, request);
 }
 
-/* The call succeeds, or else runs out of memory, changes nothing, and succeeds when there is memory again. */
-#define STUBBORNLY(call)                                                                                               \
-    do {                                                                                                               \
-        const uint64_t hash = throng_world_hash(world);                                                                \
-        const ThrongStatus status = (call);                                                                            \
-        if (status == THRONG_OK) break;                                                                                \
-        expect_starved(world, status, hash, __LINE__);                                                                 \
-        ledger->fail_to = 0;                                                                                           \
-        OK(call);                                                                                                      \
-    } while (0)
-
-static void change_the_level(ThrongWorld *world, Ledger *ledger, Town *town)
+/* Each request fails in turn: alone, or with all that follow until a call owns up, and for some ticks more. */
+static void starve_each_request(bool alone)
 {
-    town->obstacles[TOWN_CRATE].name = "cart";
-    town->areas[TOWN_ROAD].cost = 3;
-    town->goals[TOWN_WELL].name = "pump";
-    town->spawner.name = "ferry";
-    STUBBORNLY(throng_world_set_door(world, "gate", false));
-    STUBBORNLY(throng_world_set_obstacle(world, &town->obstacles[TOWN_CRATE]));
-    STUBBORNLY(throng_world_set_area(world, &town->areas[TOWN_ROAD]));
-    STUBBORNLY(throng_world_set_goal(world, &town->goals[TOWN_WELL]));
-    STUBBORNLY(throng_world_set_spawner(world, &town->spawner));
-    STUBBORNLY(throng_world_remove_thing(world, THRONG_THING_OBSTACLE, "cart"));
-    town_init(town);
-    town->scene.obstacle_count--;
-    STUBBORNLY(throng_world_apply(world, &town->scene));
-}
-
-static void direct_the_crowd(ThrongWorld *world, Ledger *ledger, const Town *town)
-{
-    ThrongAgentId id = 0, body = 0;
-    DEF(Spawn, spawn, spawn);
-    spawn.at = AT_NAME("lawn");
-    spawn.goal = AT_POINT(35, 5);
-    STUBBORNLY(throng_agent_spawn_many(world, &spawn, 20, NULL));
-    spawn.traits = &town->traits[TOWN_GUARD];
-    STUBBORNLY(throng_agent_spawn(world, &spawn, &id));
-    STUBBORNLY(throng_body_create(world, 3, 3, 0, &body));
-    STUBBORNLY(throng_agent_go(world, id, &AT_SHAPE(RECT(2, 17, 2, 2)), 0));
-    STUBBORNLY(throng_agent_face(world, id, &AT_AGENT(body)));
-    STUBBORNLY(throng_agent_leave(world, id, NAMES("east", "road")));
-    DEF(Change, change, change);
-    change.traits = &town->traits[TOWN_SHOPPER];
-    DEF(Filter, filter, filter);
-    filter.within = AT_SHAPE(RECT(10, 0, 3, 6));
-    STUBBORNLY(throng_world_set(world, &filter, &change, NULL));
-    STUBBORNLY(throng_agent_remove(world, body));
-
-    const ThrongAgentId *ids = NULL;
-    const ThrongInstance *instances = NULL;
-    int32_t count = 0;
-    DEF(View, view, view);
-    view.sort_y = true;
-    STUBBORNLY(throng_world_find(world, &filter, &ids, &count));
-    STUBBORNLY(throng_world_instances(world, &view, &instances, &count));
-}
-
-/* Makes every call that allocates. Returns the hash at the end. */
-static uint64_t play_on(Ledger *ledger)
-{
-    const ThrongWorldDef def = def_on(ledger, 1);
-    ThrongWorld *world = NULL;
-    const ThrongStatus created = throng_world_create(&def, &world);
-    if (created != THRONG_OK) {
-        ck_assert_int_eq(created, THRONG_ERROR_MEMORY);
-        ledger->fail_to = 0;
-        ck_assert_int_eq(throng_world_create(&def, &world), THRONG_OK);
+    for (Leg leg = 0; leg < LEG_COUNT; leg++) {
+        Ledger accounts = ledger_open();
+        Tour ample = {.leg = leg, .threads = 1, .ledger = &accounts};
+        tour_play(&ample);
+        ck_assert_int_gt(accounts.requests, ample.opening_requests + 10);
+        long complaints = 0;
+        for (long request = ample.opening_requests + 1; request <= accounts.requests; request++) {
+            Ledger ledger = ledger_open();
+            ledger.fail_from = request;
+            ledger.fail_to = alone ? request : LONG_MAX;
+            Tour tour = {.leg = leg, .threads = 1, .ledger = &ledger, .hungry_ticks = alone ? 0 : 6};
+            tour_play(&tour);
+            expect_the_same_run(&tour, &ample, request);
+            complaints += tour.complaints;
+        }
+        ck_assert_int_gt(complaints, 10);
     }
-    Town town;
-    town_init(&town);
-    town.scene.spawner_count = 1;
-    STUBBORNLY(throng_world_apply(world, &town.scene));
-    for (ThrongEventType type = 0; type < THRONG_EVENT_TYPE_COUNT; type++)
-        STUBBORNLY(throng_world_listen(world, type, true));
-    direct_the_crowd(world, ledger, &town);
-    for (int32_t tick = 0; tick < 12; tick++) {
-        if (tick == 6) change_the_level(world, ledger, &town);
-        STUBBORNLY(throng_world_step(world, 1));
-    }
-    const uint64_t hash = throng_world_hash(world);
-    throng_world_destroy(world);
-    ledger_assert_empty(ledger);
-    return hash;
 }
 
-START_TEST(memory_may_run_out_at_any_allocation)
+START_TEST(any_one_allocation_may_fail) { starve_each_request(true); }
+END_TEST
+
+START_TEST(memory_may_run_out_at_any_allocation) { starve_each_request(false); }
+END_TEST
+
+/* rcAllocSetCustom and dtAllocSetCustom, by their C++ names. Routes take their memory there, even on the workers. */
+void set_recast_allocator(void *(*)(size_t, int), void (*)(void *)) __asm__("_Z16rcAllocSetCustomPFPvm11rcAllocHintEPFvS_E");
+void set_detour_allocator(void *(*)(size_t, int), void (*)(void *)) __asm__("_Z16dtAllocSetCustomPFPvm11dtAllocHintEPFvS_E");
+
+static struct {
+    long requests, blocks, fail_from, refusals;
+    void *newest;
+    size_t newest_size, spare;
+} recast;
+
+/* As with malloc, a block that was given straight back can be had again. */
+static void *recast_allocate(size_t size, int hint)
 {
-    Ledger ample = ledger_open();
-    play_on(&ample);
-    ck_assert_int_gt(ample.requests, 20);
-    for (long request = 1; request <= ample.requests; request++) {
-        Ledger ledger = ledger_open();
-        ledger.fail_from = request;
-        ledger.fail_to = LONG_MAX;
-        play_on(&ledger);
+    (void)hint;
+    const bool spared = size <= recast.spare;
+    recast.spare = spared ? recast.spare - size : 0;
+    if (++recast.requests >= recast.fail_from && !spared) {
+        recast.refusals++;
+        return NULL;
+    }
+    recast.blocks++;
+    recast.newest_size = size;
+    return recast.newest = malloc(size);
+}
+
+static void recast_release(void *block)
+{
+    if (block && block == recast.newest) recast.spare += recast.newest_size;
+    recast.blocks -= block != NULL;
+    free(block);
+}
+
+static void feed_recast(void) { recast.fail_from = LONG_MAX; }
+
+static Tour tour_short_of_routes(long fail_from)
+{
+    Ledger ledger = ledger_open();
+    Tour tour = {.leg = LEG_CROWD, .threads = 1, .ledger = &ledger, .hungry_ticks = 3, .feed = feed_recast};
+    recast.requests = recast.refusals = 0;
+    recast.spare = 0;
+    recast.fail_from = fail_from;
+    tour_play(&tour);
+    ck_assert_msg(recast.blocks == 0, "%ld blocks leaked, failing from request %ld", recast.blocks, fail_from);
+    tour.ledger = NULL;
+    return tour;
+}
+
+START_TEST(memory_for_routes_may_run_out_too)
+{
+    set_recast_allocator(recast_allocate, recast_release);
+    set_detour_allocator(recast_allocate, recast_release);
+    const Tour ample = tour_short_of_routes(LONG_MAX);
+    const long requests = recast.requests;
+    ck_assert_int_gt(requests, 20);
+    for (long request = 1; request <= requests; request++) {
+        const Tour tour = tour_short_of_routes(request);
+        ck_assert_msg(tour.complaints > 0 || recast.refusals == 0, "nobody is told of request %ld", request);
+        expect_the_same_run(&tour, &ample, request);
     }
 }
 END_TEST
 
+START_TEST(an_event_that_is_lost_is_owned_up_to_once)
+{
+    Ledger ledger = ledger_open();
+    const ThrongWorldDef def = def_on(&ledger, 1);
+    Town town;
+    town_init(&town);
+    ThrongWorld *world = world_of(&town.scene, &def);
+    const ThrongAgentId id = spawn_at(world, NULL, 3, 3);
+    OK(throng_world_listen(world, THRONG_EVENT_REMOVED, true));
+    ledger.fail_to = LONG_MAX;
+    OK(throng_agent_remove(world, id));
+    ledger.fail_to = 0;
+    ck_assert_int_eq(throng_world_event_count(world), 0);
+    REFUSED(MEMORY, "events may be lost", throng_world_update(world, 0.1));
+    OK(throng_world_update(world, 0.1));
+    ck_assert_int_eq(throng_world_tick(world), 3);
+    throng_world_destroy(world);
+}
+END_TEST
+
 SUITE("allocator", half_an_allocator_is_refused, a_steady_tick_allocates_nothing_and_all_is_given_back,
-      orders_and_overrides_do_not_pile_up, memory_may_run_out_at_any_allocation)
+      orders_and_overrides_do_not_pile_up, any_one_allocation_may_fail, memory_may_run_out_at_any_allocation,
+      memory_for_routes_may_run_out_too, an_event_that_is_lost_is_owned_up_to_once)
