@@ -22,6 +22,7 @@ typedef struct Field {
     bool doubted;      /* taken from the cache after the level changed, so that its "unreachable" means nothing */
     bool behind_crowd; /* the traffic has been counted since it was solved */
     bool shaped_by_crowd;
+    bool crowd_aware;    /* as its goal says, to save a look at it on each tick */
     bool draft;          /* coarser than it is to stay */
     uint64_t solved_for; /* the version of the level; with `traffic`, all that it takes to solve it again */
     Congestion traffic;  /* a copy, if it was shaped by the crowd */

@@ -1,4 +1,5 @@
 /* The cache of fields. */
+#include "base/prefetch.h"
 #include "level/cache.h"
 
 enum { MOST_IDLE_BYTES = 48 << 20, MOST_IDLE_FIELDS = 256 };
@@ -85,6 +86,7 @@ static FieldId add_field(Fields *fields, const Question *question, uint64_t hash
     free_field(fields, id);
     fields->fields.items[id] =
         (Field){{region_retain(question->goal), question->radius, kept}, keys, hash, .holders = 1};
+    fields->fields.items[id].crowd_aware = region_crowd_weight(question->goal) > 0;
     return id;
 }
 
@@ -240,11 +242,11 @@ void fields_prefetch(const Fields *fields, FieldId field, Vec2 point)
     const FlowMap *map = &fields->maps.items[field];
     const int32_t cell = flow_cell(map, point);
     if (map->rough != map->codes) {
-        __builtin_prefetch(map->rough + cell);
+        prefetch(map->rough + cell);
         return;
     }
-    __builtin_prefetch(map->codes + max_int(cell - map->width, 0));
-    __builtin_prefetch(map->codes + min_int(cell + map->width, map->width * map->height - 1));
+    prefetch(map->codes + max_int(cell - map->width, 0));
+    prefetch(map->codes + min_int(cell + map->width, map->width * map->height - 1));
 }
 
 const FlowMap *fields_maps(const Fields *fields) { return fields->maps.items; }

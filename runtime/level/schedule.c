@@ -58,8 +58,6 @@ static bool is_due(const Field *field)
     return field->holders > 0 && (field->needed || field->behind_crowd || field->draft);
 }
 
-static bool is_crowd_aware(const Field *field) { return region_crowd_weight(field->question.goal) > 0; }
-
 /* Finds out what the changes to the level mean for the field. */
 static void appraise(Fields *fields, Field *field, Work *work)
 {
@@ -112,7 +110,7 @@ static Backlog review_all(Fields *fields, Work *work)
         fields->wants_sightings |= field->doubts.weighty;
         backlog.rebuilds += field->needed || field->draft || !field->solution.codes;
         count_demand(&backlog.demand, field);
-        backlog.crowd_aware |= is_crowd_aware(field);
+        backlog.crowd_aware |= field->crowd_aware;
         backlog.behind_crowd |= field->behind_crowd;
     }
     return backlog;
@@ -208,7 +206,7 @@ static void start_jobs(Fields *fields, Demand *demand)
 static bool start_solver(Fields *fields, Solver *solver, const Raster *raster, FieldId id)
 {
     const Field *field = &fields->fields.items[id];
-    const bool by_traffic = is_crowd_aware(field) && fields->congestion.crowded;
+    const bool by_traffic = field->crowd_aware && fields->congestion.crowded;
     return solver_start(solver, fields->level, raster, &field->question, by_traffic ? &fields->congestion : NULL);
 }
 
@@ -306,7 +304,7 @@ bool fields_open_traffic(Fields *fields, int32_t population, Box *out_box)
     if (!fields->wants_traffic) return false;
     /* Counting and solving take turns, so that the traffic holds still under a job. */
     for (const Lane *lane = fields->lanes; lane < fields->lanes + LANES; lane++)
-        if (lane->stage != JOB_NONE && is_crowd_aware(&fields->fields.items[lane->field])) return false;
+        if (lane->stage != JOB_NONE && fields->fields.items[lane->field].crowd_aware) return false;
     const Box bounds = fields->level->bounds;
     const Grid grid = grid_over(bounds, max_float(2 * raster_grid(bounds, 1).cell, 1));
     Congestion *congestion = &fields->congestion;
@@ -324,8 +322,7 @@ void fields_close_traffic(Fields *fields)
     if (!congestion_close_strip(&fields->congestion)) return;
     for (FieldId id = 0; id < fields->fields.count; id++) {
         Field *field = &fields->fields.items[id];
-        if (field->question.goal && is_crowd_aware(field))
-            field->behind_crowd = fields->congestion.crowded || field->shaped_by_crowd;
+        if (field->crowd_aware) field->behind_crowd = fields->congestion.crowded || field->shaped_by_crowd;
     }
 }
 

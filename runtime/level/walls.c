@@ -1,4 +1,5 @@
 /* Exact queries against the walls, and moving bodies along them. */
+#include "base/prefetch.h"
 #include "level/nearby.h"
 #include "level/state.h"
 
@@ -325,13 +326,13 @@ Vec2 level_move(const Level *level, Vec2 from, Vec2 to, float radius, float *out
 
 void level_prefetch_cell(const Level *level, Vec2 point)
 {
-    __builtin_prefetch(nearby_walls(&level->indexes[INDEX_QUADS], point).cell);
+    prefetch(nearby_walls(&level->indexes[INDEX_QUADS], point).cell);
 }
 
 void level_prefetch_walls(const Level *level, Vec2 point)
 {
     const Index *index = &level->indexes[INDEX_QUADS];
-    __builtin_prefetch(&index->entries.items[nearby_walls(index, point).cell->first]);
+    prefetch(&index->entries.items[nearby_walls(index, point).cell->first]);
 }
 
 /* Pushes a body that is in the open off the walls that it overlaps. Returns whether it then fits. */
