@@ -7,7 +7,7 @@ local throng = require "throng"
 local PEOPLE, GOALS = tonumber(arg[1]) or 10000, 1000
 local TICKS_A_SECOND, ROUNDS, ROUND_TICKS, MOST_TICKS = 30, 6, 15, 3000
 local MOST_COST, MOST_WAIT, MOST_MB = 2, 2, 100 -- against four goals; seconds; beyond four goals
-local LEAST_HEADWAY = 0.5 -- metres in all the rounds, or else one is left standing
+local LEAST_HEADWAY, HEADWAY_TICKS = 1, 300 -- metres in so many ticks, or else one is left standing
 
 local plaza = cases.plaza(PEOPLE, 1)
 
@@ -55,8 +55,8 @@ local function keep_waiting(agents)
   return waiting
 end
 
---- Runs until every field has its final cells. Notes when 99 in 100 had set off.
-local function warm_up(run)
+--- Runs until every field has its final cells, and at least to that tick. Notes when 99 in 100 had set off.
+local function warm_up(run, least_tick)
   local world, waiting = run.world, run.agents
   run.spent, run.wait = 0, math.huge
   repeat
@@ -71,7 +71,7 @@ local function warm_up(run)
       waiting = keep_waiting(waiting)
       if #waiting <= #run.agents / 100 then run.wait = stats.tick / TICKS_A_SECOND end
     end
-  until (stats.fields_pending == 0 and stats.tick >= MOST_WAIT * TICKS_A_SECOND) or stats.tick > MOST_TICKS
+  until (stats.fields_pending == 0 and stats.tick >= least_tick) or stats.tick > MOST_TICKS
   run.starts = {}
   for i, agent in ipairs(run.agents) do
     run.starts[i] = { agent:position() }
@@ -80,41 +80,49 @@ local function warm_up(run)
 end
 
 --- Those who have arrived cost next to nothing, so the time is shared among the others.
-local function sum_up(run)
+local function cost_of(run)
   local walking = 0
-  run.standing = 0
+  for _, agent in ipairs(run.agents) do
+    if agent:status() ~= "arrived" then walking = walking + 1 end
+  end
+  return run.best * 1e9 / (ROUND_TICKS / 3) / walking
+end
+
+local function count_standing(run)
+  local standing = 0
+  run.world:step(HEADWAY_TICKS - ROUNDS * ROUND_TICKS)
   for i, agent in ipairs(run.agents) do
     local x, y = agent:position()
     local headway = math.sqrt((x - run.starts[i][1]) ^ 2 + (y - run.starts[i][2]) ^ 2)
-    if agent:status() ~= "arrived" then
-      walking = walking + 1
-      if headway < LEAST_HEADWAY then run.standing = run.standing + 1 end
-    end
+    if headway < LEAST_HEADWAY and agent:status() ~= "arrived" then standing = standing + 1 end
   end
-  run.cost = run.best * 1e9 / (ROUND_TICKS / 3) / walking
-  run.world:close()
+  return standing
 end
 
 local function show(name, run, peer)
   local ratio = run.cost / peer.cost
-  local row = "%-26s %6d %8.1f %10.1f %7.2f %4.0f %8.0f %6.2f %8d"
-  print(row:format(name, run.fields, run.wait, run.solved, run.solving, run.mb, run.cost, ratio, run.standing))
+  local row = "%-26s %6d %8.1f %10.1f %7.2f %4.0f %8.0f %6.2f %8s"
+  print(row:format(name, run.fields, run.wait, run.solved, run.solving, run.mb, run.cost, ratio, run.standing or ""))
   return ratio <= MOST_COST and run.wait <= MOST_WAIT and run.mb <= peer.mb + MOST_MB and run.standing == 0
 end
 
 print "goals                      fields wait (s) solved (s) CPU (s)   MB ns/0.1 s  ratio standing"
 local held = true
 for _, kind in ipairs { "named", "points" } do
-  local named = kind == "named"
-  local runs = { warm_up(open(4, named)), warm_up(open(GOALS, named)), warm_up(open(GOALS, named, true)) }
-  for _ = 1, ROUNDS do
-    for _, run in ipairs(runs) do
-      run.best = math.min(run.best, time_ticks(run.world, ROUND_TICKS))
+  for _, late in ipairs { false, true } do
+    local many = warm_up(open(GOALS, kind == "named", late), MOST_WAIT * TICKS_A_SECOND)
+    local few = warm_up(open(4, kind == "named", late), many.world:tick()) -- as old, since a crowd thickens
+    for _ = 1, ROUNDS do
+      few.best = math.min(few.best, time_ticks(few.world, ROUND_TICKS))
+      many.best = math.min(many.best, time_ticks(many.world, ROUND_TICKS))
     end
-  end
-  for i, name in ipairs { "4 %s", GOALS .. " %s, at the start", GOALS .. " %s, given later" } do
-    sum_up(runs[i])
-    held = (show(name:format(kind), runs[i], runs[1]) or i == 1) and held
+    few.cost, many.cost = cost_of(few), cost_of(many)
+    many.standing = count_standing(many)
+    local name = ("%s, %s"):format(kind, late and "given later" or "at the start")
+    show("4 " .. name, few, few)
+    held = show(GOALS .. " " .. name, many, few) and held
+    few.world:close()
+    many.world:close()
   end
 end
 print(("%-33s %8.1f %18s %4s %15.2f %8d"):format("limits", MOST_WAIT, "", "+" .. MOST_MB, MOST_COST, 0))
