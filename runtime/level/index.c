@@ -3,7 +3,7 @@
 #define SMALLEST_CELL 2.0F /* m */
 #define MOST_CELLS 300000.0F
 #define ROUNDING 1e-3F       /* cells: a wall this near a cell is listed in it */
-#define SLANT_ROUNDING 0.02F /* the same for a polygon, whose corners may lie far off */
+#define PIECE_ROUNDING 0.02F /* the same for a piece, whose corners may lie far off */
 enum { FEW_CORNERS = 8 };
 
 Index index_over(IndexKind kind, Box bounds)
@@ -69,8 +69,8 @@ static void file_wall(Filing *filing, Wall wall)
 /* From the first to the last cell of the row that the polygon may touch. */
 static Span polygon_columns(const Grid *grid, const Piece *piece, int32_t row)
 {
-    const float top = grid->origin.y + ((float)row - SLANT_ROUNDING) * grid->cell;
-    const float bottom = top + (1 + 2 * SLANT_ROUNDING) * grid->cell;
+    const float top = grid->origin.y + ((float)row - PIECE_ROUNDING) * grid->cell;
+    const float bottom = top + (1 + 2 * PIECE_ROUNDING) * grid->cell;
     float low = INFINITY;
     float high = -INFINITY;
     for (int32_t i = 0; i < piece->corner_count; i++) {
@@ -82,7 +82,7 @@ static Span polygon_columns(const Grid *grid, const Piece *piece, int32_t row)
         low = min_float(low, min_float(from, to));
         high = max_float(high, max_float(from, to));
     }
-    return grid_columns(grid, low - SLANT_ROUNDING * grid->cell, high + SLANT_ROUNDING * grid->cell);
+    return grid_columns(grid, low - PIECE_ROUNDING * grid->cell, high + PIECE_ROUNDING * grid->cell);
 }
 
 static void file_piece(Filing *filing, const Piece *piece)
@@ -93,12 +93,16 @@ static void file_piece(Filing *filing, const Piece *piece)
     /* A long slanted strip misses most of its box. */
     const bool trim = !piece->fills_bounds && piece->corner_count > 2 && piece->corner_count <= FEW_CORNERS &&
                       min_int(rows.last - rows.first, all.last - all.first) > 3;
+    const Box inner = box_grow(piece->bounds, -(0.5F + PIECE_ROUNDING) * grid->cell);
     filing->entry.piece = piece;
     filing->entry.bounds = piece->bounds;
     filing->entry.fills_bounds = piece->fills_bounds;
     for (int32_t row = rows.first; row <= rows.last; row++) {
         const Span columns = trim ? polygon_columns(grid, piece, row) : all;
-        for (int32_t column = columns.first; column <= columns.last; column++) file_entry(filing, column, row);
+        for (int32_t column = columns.first; column <= columns.last; column++) {
+            filing->entry.fills_cell = piece->fills_bounds && box_contains(inner, grid_center(grid, column, row));
+            file_entry(filing, column, row);
+        }
     }
 }
 
@@ -194,8 +198,9 @@ void index_set_views(Index *index, int32_t chain, uint8_t views)
 {
     for (; chain; chain = index->entries.items[chain].sibling) {
         Entry *entry = &index->entries.items[chain];
-        if (index->kind == INDEX_QUADS && ((entry->views ^ views) & VIEW_LIVE))
-            count_nearby(index, entry->cell, views & VIEW_LIVE ? 1 : -1);
+        const int32_t change = (views & VIEW_LIVE) - (entry->views & VIEW_LIVE);
+        if (index->kind == INDEX_QUADS && change) count_nearby(index, entry->cell, change);
+        if (index->kind == INDEX_PIECES && entry->fills_cell) index->cells[entry->cell].live_filling += change;
         entry->views = views;
     }
 }

@@ -24,7 +24,7 @@ typedef struct Entry {
         struct {
             const Piece *piece;
             Box bounds; /* these two are the piece's, to save a look at it */
-            bool fills_bounds;
+            bool fills_bounds, fills_cell;
         };
         Quad quad;
     };
@@ -38,7 +38,10 @@ typedef struct Entry {
 
 typedef struct IndexCell {
     int32_t first;
-    int32_t live_nearby; /* quads in this cell and the eight around it */
+    union {
+        int32_t live_nearby;  /* quads in this cell and the eight around it */
+        int32_t live_filling; /* pieces that are known to fill it */
+    };
 } IndexCell;
 
 /* Quads are listed in every cell that they come within NEARBY_METRES of. */

@@ -64,7 +64,9 @@ bool view_is_open(const Level *level, View view, Vec2 point)
 {
     if (!box_contains(level->bounds, point)) return false;
     const Index *index = &level->indexes[INDEX_PIECES];
-    for (int32_t number = index->cells[grid_cell_at(&index->grid, point)].first; number;) {
+    const IndexCell *cell = &index->cells[grid_cell_at(&index->grid, point)];
+    if (view == VIEW_LIVE && cell->live_filling) return false;
+    for (int32_t number = cell->first; number;) {
         const Entry *entry = &index->entries.items[number];
         if ((entry->views & view) && box_contains(entry->bounds, point) &&
             (entry->fills_bounds || piece_contains(entry->piece, point)))

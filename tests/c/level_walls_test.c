@@ -188,6 +188,26 @@ START_TEST(a_vast_slanted_strip_is_solid_all_through)
 }
 END_TEST
 
+START_TEST(a_large_block_is_solid_to_its_edges_until_it_goes)
+{
+    Yard yard;
+    yard_open(&yard, 60, 60);
+    Region *block = yard_rect(&yard, -18, -13.9, 36.1, 27.8);
+    const int32_t wall = yard_wall(&yard, block);
+    for (int32_t round = 0; round < 4; round++) {
+        if (round < 3) level_set_solid(yard.level, wall, round != 1);
+        else level_remove_obstacle(yard.level, wall);
+        for (int32_t row = -99; row < 100; row++)
+            for (int32_t column = -99; column < 100; column++) {
+                const Vec2 point = {0.25F * (float)column, 0.25F * (float)row};
+                if (level_is_open(yard.level, point) == (round % 2 == 0 && region_contains(block, point)))
+                    ck_abort_msg("at (%g, %g), round %d", point.x, point.y, round);
+            }
+    }
+    yard_close(&yard);
+}
+END_TEST
+
 START_TEST(a_line_is_direct_unless_the_ground_says_otherwise)
 {
     Yard yard;
@@ -223,4 +243,5 @@ SUITE("level walls", a_shoved_body_stays_out_of_walls_and_knows_its_room,
       no_speed_takes_a_body_through_a_thin_wall_or_a_narrow_gap, a_body_slides_past_seams_without_losing_speed,
       a_body_comes_to_rest_in_an_acute_corner_and_can_leave, a_door_is_solid_at_once_and_puts_a_body_aside,
       rays_sweeps_and_flanks_find_the_nearest_wall, new_bounds_bring_in_obstacles_that_lay_off_the_map,
-      a_line_is_direct_unless_the_ground_says_otherwise, a_vast_slanted_strip_is_solid_all_through)
+      a_line_is_direct_unless_the_ground_says_otherwise, a_vast_slanted_strip_is_solid_all_through,
+      a_large_block_is_solid_to_its_edges_until_it_goes)
