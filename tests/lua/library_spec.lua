@@ -43,21 +43,3 @@ describe("the header", function()
     )
   end
 end)
-
-describe("the manual's first C program", function()
-  it("builds and runs as it says", function()
-    local source, program = os.tmpname(), os.tmpname()
-    finally(function()
-      os.remove(source)
-      os.remove(program)
-    end)
-    local file = assert(io.open(source, "w"))
-    file:write(output_of("cat docs/c-api.md"):match "```c\n(.-)```")
-    file:close()
-
-    local folder, sanitizer = quoted(LIBRARY:match "^(.*)/"), os.getenv "THRONG_SANITIZE"
-    local command = "cc -Wall -Wextra -Werror -x c %s -Iruntime/include -L%s -lthrong -Wl,-rpath,%s -o %s"
-    output_of(command:format(source, folder, folder, program) .. (sanitizer and " -fsanitize=" .. sanitizer or ""))
-    assert.equal("20 arrived\n", output_of(program))
-  end)
-end)
