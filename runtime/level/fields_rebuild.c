@@ -128,7 +128,7 @@ static void replay_raster(Archive *archive, Fields *fields, const SavedRaster *s
     const bool begun = saved->begun && !jobs_are_void(level);
     if (begun && saved->drawn && borrow_raster(fields, saved, lender)) return;
     Raster *raster = cache_raster(fields, saved->radius, saved->coarseness);
-    if (!archive_have(archive, raster != NULL) || !begun) return;
+    if (!archive_have(archive, raster != NULL) || !raster || !begun) return;
     const bool prepared = raster_prepare(raster, level, &(Work){saved->prepared ? INT64_MAX : saved->spent});
     if (archive_have(archive, saved->prepared ? prepared : raster->passages != NULL) && saved->prepared)
         raster_draw(raster, level, &(Work){saved->drawn ? INT64_MAX : saved->spent});
@@ -142,7 +142,7 @@ static void replay_job(Archive *archive, Fields *fields, Lane *lane, const Saved
     lane->draft = saved->draft;
     lane->work_done = saved->work_done;
     lane->raster = cache_raster(fields, question->radius, saved->coarseness);
-    if (!archive_have(archive, lane->raster != NULL)) return;
+    if (!archive_have(archive, lane->raster != NULL) || !lane->raster) return;
     lane->stage = saved->stage;
     if (saved->stage != JOB_RUNNING || jobs_are_void(level)) return;
     if (lane->raster->version != level->settled_version || lane->raster->stage == RASTER_PASSAGES) {
