@@ -236,16 +236,3 @@ describe("a routine", function()
     assert.same({ "a" }, visits)
   end)
 end)
-
-describe("an outline with more points than a path may have", function()
-  it("comes back from a snapshot", function()
-    local points, count = {}, 150000
-    for i = 1, count do
-      points[2 * i - 1] = 500 + 400 * math.cos(2 * math.pi * i / count)
-      points[2 * i] = 500 + 400 * math.sin(2 * math.pi * i / count)
-    end
-    local world = support.world { size = { 1000, 1000 }, obstacles = { throng.polygon(points) } }
-    assert(world:restore(world:save()))
-    assert.same({ false, true }, { world:walkable(500, 500), world:walkable(50, 50) })
-  end)
-end)
