@@ -6,6 +6,7 @@ local enums = require "throng.enums"
 local errors = require "throng.errors"
 local lib = require "throng.library"
 local objects = require "throng.objects"
+local stock = require "throng.stock"
 local things = require "throng.things"
 
 ---@class throng.Agent
@@ -124,7 +125,7 @@ function World:kind(name, changes)
   check.name(name, "world:kind: name")
   if changes ~= nil then
     local path, own = errors.join("world:kind:", name), {}
-    for key, value in pairs(check.table(changes, path)) do
+    for key, value in pairs(stock.in_units(check.table(changes, path), self._meter)) do
       own[key] = value
     end
     if own.behavior then check.name(own.behavior, errors.join(path, "behavior")) end

@@ -7,6 +7,7 @@ local ffi = require "ffi"
 local lib = require "throng.library"
 local objects = require "throng.objects"
 local schema = require "throng.schema"
+local stock = require "throng.stock"
 local traits = require "throng.traits"
 local urges = require "throng.urges"
 
@@ -156,6 +157,6 @@ local Agent = objects.Agent
 function Agent:steer(wanted)
   local handle = objects.enter(self, "agent:steer:")
   local change, def = new_change(), traits.new_def()
-  change.traits, def.steering = def, to_c(wanted, "agent:steer:", self._world)
+  change.traits, def.steering = def, to_c(stock.in_units(wanted, self._world._meter), "agent:steer:", self._world)
   objects.check(self, "agent:steer:", lib.throng_agent_set(handle, self.id, change))
 end

@@ -11,6 +11,7 @@ local places = require "throng.places"
 local scenes = require "throng.scenes"
 local schema = require "throng.schema"
 local shapes = require "throng.shapes"
+local stock = require "throng.stock"
 local traits = require "throng.traits"
 
 local things = {}
@@ -59,6 +60,7 @@ local World = core.World
 ---@field shaped? boolean a bare shape stands for `{ shape = ... }`
 ---@field nameless? boolean a scene may list some without names
 ---@field inherit? fun(old: table, changes: table, info: any) readies the old table for a call's changes
+---@field in_units? fun(entry: table, meter: number): table readies a scene's entry to be read and kept
 ---@field new_def? fun(count?: integer): any
 
 ---@type table<string, throng.Sort>
@@ -142,6 +144,7 @@ function things.add_sort(name, sort)
     for i, key in ipairs(keys) do
       local entry_path = errors.join(path, key)
       local entry = long_form(sort, entries[key], entry_path)
+      if sort.in_units then entry = sort.in_units(entry, plan.def.meter) end
       sort.read(array[i - 1], entry, entry_path, world)
       if type(key) == "string" then
         array[i - 1].name, declared[key] = defs.name(key, path), defs.copy(entry)
@@ -171,6 +174,7 @@ things.add_sort("kind", {
     traits.keys:read(kind, entry, path, world)
     def.traits = kind
   end,
+  in_units = stock.in_units,
 })
 things.add_sort("spawner", {
   read = function(def, entry, path, world)

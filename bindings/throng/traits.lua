@@ -5,6 +5,7 @@ local ffi = require "ffi"
 local lib = require "throng.library"
 local objects = require "throng.objects"
 local schema = require "throng.schema"
+local stock = require "throng.stock"
 
 local traits = {}
 
@@ -48,7 +49,7 @@ end
 ---@return any
 function traits.def(input, path, world)
   local def = traits.new_def()
-  traits.keys:fill(def, input, path, world)
+  traits.keys:fill(def, stock.in_units(input, world._meter), path, world)
   return def
 end
 

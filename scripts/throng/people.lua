@@ -1,4 +1,4 @@
--- Stock kinds: `throng.people.tourist` as it is, or `throng.people.tourist { routine = ... }`. In metres.
+-- Stock kinds: `throng.people.tourist` as it is, or `throng.people.tourist { routine = ... }`.
 local presets = require "throng.presets"
 local stock = require "throng.stock"
 

@@ -221,6 +221,43 @@ describe("the stock kind", function()
     assert.is_true(support.run_until(world, 90, function() return not agent:alive() end))
   end)
 
+  it("follows the scene's meter, however it is given, and leaves the caller's own figures alone", function()
+    local function figures(meter)
+      local edited = people.pedestrian()
+      edited.radius = 0.3 * meter
+      local kinds = {
+        edited = edited,
+        own = people.pedestrian { radius = 0.2 * meter, speed = { 0.5 * meter, 0.6 * meter } },
+        flocking = { steering = presets.street { cohesion = 1 } },
+      }
+      for name, kind in pairs(people) do
+        kinds[name] = kind
+      end
+      local world, at = support.world { size = { 30 * meter, 30 * meter }, meter = meter, kinds = kinds }, { 0, 0 }
+      world:kind("tourist", { curiosity = 1 })
+      world:kind("late", people.commuter)
+      for _, name in ipairs(world:names("kind")) do
+        world:spawn { kind = name, at = at }
+      end
+      world:spawn(people.shopper { at = at })
+      world:spawn({ at = at }):set { steering = presets.stadium }
+      world:spawn({ at = at }):steer(presets.panic)
+      local found = {}
+      for _, agent in ipairs(world:find()) do
+        table.insert(found, ((agent:get("steering").separation or {}).radius or 0) / meter)
+        for _, key in ipairs { "speed", "radius", "acceleration", "personal_space" } do
+          table.insert(found, agent:get(key) / meter)
+        end
+      end
+      return found
+    end
+    local metres, pixels = figures(1), figures(32)
+    assert.equal(13 * 5, #pixels)
+    for i, figure in ipairs(metres) do
+      assert.near(figure, pixels[i], 1e-4)
+    end
+  end)
+
   it("is copied when it is called, and can be required", function()
     people.tourist({ age = 9 }).speed[1] = 5
     assert.same({ 1.0, 1.25 }, people.tourist.speed)

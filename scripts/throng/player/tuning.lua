@@ -1,5 +1,6 @@
 -- The figures of an agent's kind that sliders change, and the Lua that would make the changes last.
 local source = require "throng.player.source"
+local stock = require "throng.stock"
 
 ---@class throng.player.Dial
 ---@field label string
@@ -111,7 +112,8 @@ end
 ---@return table written what the scene says
 function Tuning:tables()
   local now = self.kind and self.world:kind(self.kind) or {}
-  local written = copy_of(self.kind and (self.world:scene().kinds or {})[self.kind] or {})
+  local declared = self.kind and (self.world:scene().kinds or {})[self.kind] or {}
+  local written = copy_of(stock.in_units(declared, self.world:meter()))
   for key, value in pairs(self.own) do
     now[key], written[key] = self.set[key] or value, value
   end

@@ -1,0 +1,66 @@
+-- Ready-made kinds and steering, which may be used as they are or called with changes. They are plain tables in metres,
+-- so this remembers which figures are theirs, to turn just those into a scene's units.
+local stock = {}
+
+local LENGTHS = { speed = true, radius = true, acceleration = true, personal_space = true }
+local HOLDS_LENGTHS = { steering = true, separation = true }
+
+--- For each table of the stock, the lengths that it was made with.
+---@type table<table, table<any, number>>
+local in_metres = setmetatable({}, { __mode = "k" })
+
+---@param keys table
+---@param is_range? boolean
+---@return table copied which counts as stock too
+local function copy(keys, is_range)
+  local copied, lengths = {}, {}
+  for key, item in pairs(keys) do
+    copied[key] = type(item) == "table" and copy(item, LENGTHS[key]) or item
+    if type(item) == "number" and (is_range or LENGTHS[key]) then lengths[key] = item end
+  end
+  in_metres[copied] = lengths
+  return copied
+end
+
+--- Calling the result gives a copy of `keys` with the given ones in their place.
+---@param name string for messages
+---@param keys table
+---@return any
+function stock.new(name, keys)
+  return setmetatable(copy(keys), {
+    __call = function(self, changes)
+      if changes ~= nil and type(changes) ~= "table" then
+        error(("%s: expected a table of keys to change, got %s"):format(name, type(changes)), 2)
+      end
+      local changed = copy(self)
+      for key, value in pairs(changes or {}) do
+        changed[key], in_metres[changed][key] = value, nil
+      end
+      return changed
+    end,
+  })
+end
+
+--- A kind's keys or a steering, with whatever it has from the stock in the scene's units. It is copied if that changes it.
+---@generic T
+---@param keys T
+---@param meter number
+---@param depth? integer
+---@return T
+function stock.in_units(keys, meter, depth)
+  if meter == 1 or type(keys) ~= "table" or depth == 3 then return keys end
+  local lengths, converted, changed = in_metres[keys] or {}, {}, false
+  for key, item in pairs(keys) do
+    if lengths[key] == item then
+      converted[key] = item * meter
+    elseif LENGTHS[key] or HOLDS_LENGTHS[key] then
+      converted[key] = stock.in_units(item, meter, (depth or 0) + 1)
+    else
+      converted[key] = item
+    end
+    changed = changed or converted[key] ~= item
+  end
+  return changed and converted or keys
+end
+
+return stock
