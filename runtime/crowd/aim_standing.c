@@ -10,6 +10,7 @@ static const float OFF_SPOT = 0.15F; /* m: pushed farther than this, one steps b
 static const float BACK_ON_SPOT = 0.06F;
 static const float RETURN_RATE = 1.0F; /* m/s per metre left */
 static const float LEFT_BEHIND = 0.6F; /* m: beyond the crowd around someone followed */
+static const float NEAR_POINT = 3.0F;  /* m */
 
 enum { STALL_GIVES_UP_SPOT = 100, STEPS_BETWEEN_RETRIES = 5 };
 
@@ -43,7 +44,8 @@ static Aim keep_spot(const Crowd *crowd, const Walker *walker)
     const Box near = box_around(agent->spot, 2 * (walker->radius + crowd_widest(crowd)));
     const bool hemmed_in = distance < 2 * OFF_SPOT && walker->stall >= STALL_BLOCKED;
     if (hemmed_in || walker->stall >= STALL_GIVES_UP_SPOT ||
-        (!tiers_is_remote(crowd, agent, agent->spot) && !crowd_visit(crowd, near, leaves_spot_free, &(Claim){crowd, walker})))
+        (!tiers_is_remote(crowd, agent, agent->spot) &&
+         !crowd_visit(crowd, near, leaves_spot_free, &(Claim){crowd, walker})))
         return (Aim){.news = NEWS_SPOT_LOST};
     const float pace = min_float(0.7F * walker->speed, RETURN_RATE * distance);
     return (Aim){.wish = vec_scale(offset, pace / distance)};
@@ -85,6 +87,14 @@ static News watch_for_a_way(const Crowd *crowd, const Walker *walker)
     return flow != FLOW_ONWARD && flow != FLOW_NEAR ? NEWS_NONE : NEWS_UNDER_WAY;
 }
 
+/* Where it would be in the way if the rest had a door to come through. */
+static bool is_adrift_near_point(const Walker *walker)
+{
+    const Place *place = &walker->agent->target->place;
+    return place->type == PLACE_POINT && walker->agent->gait == GAIT_LOOSE &&
+           vec_distance(place->point, walker->position) < NEAR_POINT;
+}
+
 /* Whether one who has arrived in a goal is being jostled by those still to come, and might stand farther in. */
 static bool is_in_the_way(const Walker *walker)
 {
@@ -96,7 +106,7 @@ static bool is_in_the_way(const Walker *walker)
     const bool near_spot = agent->gait == GAIT_LOOSE || vec_distance(agent->spot, walker->position) < LEFT_BEHIND;
     return agent->steps % STEPS_BETWEEN_RETRIES == STEPS_BETWEEN_RETRIES - 1 && near_spot && jostled &&
            (!agent->returning || walker->stall > 0) && agent->target->settled < agent->target->users &&
-           aim_goal_has_room(walker);
+           (aim_goal_has_room(walker) || is_adrift_near_point(walker));
 }
 
 static News reason_to_go_on(const Crowd *crowd, const Walker *walker)

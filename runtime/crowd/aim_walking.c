@@ -1,5 +1,6 @@
 /* The aim of someone who is on the way, and when they count as having arrived. */
 #include "crowd/aim.h"
+#include "crowd/doorways.h"
 #include "crowd/journeys.h"
 #include "crowd/model.h"
 #include "crowd/orders.h"
@@ -20,6 +21,8 @@ static const float STROLLER_RESPONSE = 3.0F;
 static const float JOINED_PATH = 1.5F;  /* m */
 static const float LAST_STRETCH = 3.0F; /* m: nearer than this, a route gives way to the straight line */
 static const float FAR_OFF = 30;        /* m: from here a look at a point is dear, and can wait */
+
+enum { PACKED = 13 }; /* people who have arrived, in a square four bodies wide */
 
 enum {
     STALL_JOINS_CROWD = 10, /* steering steps */
@@ -72,6 +75,33 @@ static bool is_not_settled_company(void *context, int32_t slot, Vec2 position)
            vec_distance(position, company->walker->position) > company->walker->radius + agent_radius(other) + TOUCHING;
 }
 
+typedef struct Tally {
+    const Crowd *crowd;
+    int32_t count;
+} Tally;
+
+static bool count_until_packed(void *context, int32_t slot, Vec2 position)
+{
+    (void)position;
+    Tally *tally = context;
+    tally->count += tally->crowd->agents[slot].status == THRONG_AGENT_ARRIVED;
+    return tally->count < PACKED;
+}
+
+/* To stop there would shut out those behind, unless there is no more room beyond it anyway. */
+static bool is_short_of_doorway(const Crowd *crowd, const Walker *walker)
+{
+    const Target *target = walker->agent->target;
+    const Vec2 point = target->place.point;
+    if (target->place.type != PLACE_POINT || target->users < FEWEST_TO_BLOCK || walker->agent->within > 0) return false;
+    const Vec2 back = vec_sub(walker->position, point);
+    const float disc = aim_crowd_radius(crowd, walker);
+    const float reach = vec_length(back) + CLEAR_OF_DOORS;
+    Vec2 door;
+    return doorway_find(crowd->level, point, vec_unit(back), reach, disc, &door) &&
+           crowd_visit(crowd, box_around(point, 4 * walker->radius), count_until_packed, &(Tally){crowd, 0});
+}
+
 /* Otherwise it is only the jam at some door on the way that holds one up. */
 static bool may_be_at_crowd(const Crowd *crowd, const Walker *walker)
 {
@@ -86,7 +116,8 @@ static bool may_be_at_crowd(const Crowd *crowd, const Walker *walker)
     const bool hidden =
         level_is_open(crowd->level, point) && level_raycast(crowd->level, walker->position, point, &hit, &normal);
     return !hidden &&
-           distance < LOPSIDED * aim_crowd_radius(crowd, walker) + BURIED * !level_is_open(crowd->level, point);
+           distance < LOPSIDED * aim_crowd_radius(crowd, walker) + BURIED * !level_is_open(crowd->level, point) &&
+           !is_short_of_doorway(crowd, walker);
 }
 
 /* Walls can give the crowd at a target any shape, so whoever is stuck against it has joined it. */
@@ -294,7 +325,8 @@ static Aim walk_to_point(const Crowd *crowd, const Walker *walker)
     const float reach = aim_reach(crowd, walker);
     const bool shared = agent->target->users > 1;
     if (distance <= reach) return shared ? start_settling(walker) : (Aim){.news = NEWS_ARRIVED};
-    if (shared && has_come_near_enough(crowd, walker, offset, distance)) return start_settling(walker);
+    if (shared && has_come_near_enough(crowd, walker, offset, distance) && !is_short_of_doorway(crowd, walker))
+        return start_settling(walker);
     if (is_stuck_at_taken_point(crowd, walker, point)) return start_settling(walker);
     return (Aim){.wish = vec_scale(offset, aim_pace(walker, distance - reach + ON_THE_SPOT) / distance)};
 }

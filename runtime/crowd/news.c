@@ -19,6 +19,13 @@ static void turn_back_at_exit(Crowd *crowd, int32_t slot)
     if (routine && routine->goals->count > 0) routine_start(crowd, slot);
 }
 
+static bool find_spot_farther_on(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    if (agent->target->place.type == PLACE_POINT) return spot_find_past_door(crowd, slot, &agent->spot);
+    return target_is_region(agent->target) && spot_find_inside(crowd, slot, &agent->spot);
+}
+
 static void arrive(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
@@ -32,13 +39,12 @@ static void arrive(Crowd *crowd, int32_t slot)
     Gait gait = GAIT_LOOSE;
     if (agent->gait == GAIT_TO_SPOT) {
         gait = GAIT_PLANTED;
-    } else if (agent->gait != GAIT_SETTLING && agent->within == 0) {
-        if (target->place.type == PLACE_POINT && target->users == 1 && agent->gait == GAIT_STRAIGHT) {
-            agent->spot = target->place.point;
-            gait = GAIT_PLANTED;
-        } else if (target_is_region(target) && spot_find_inside(crowd, slot, &agent->spot)) {
-            gait = GAIT_PLANTED;
-        }
+    } else if (agent->within == 0 && target->place.type == PLACE_POINT && target->users == 1 &&
+               agent->gait == GAIT_STRAIGHT) {
+        agent->spot = target->place.point;
+        gait = GAIT_PLANTED;
+    } else if (agent->within == 0 && (agent->gait != GAIT_SETTLING || target->place.type == PLACE_POINT)) {
+        if (find_spot_farther_on(crowd, slot)) gait = GAIT_PLANTED;
     }
     if (target->place.type == PLACE_AGENT) aim_point(crowd, agent, &agent->met_at);
     order_set_status(agent, THRONG_AGENT_ARRIVED);
@@ -46,6 +52,19 @@ static void arrive(Crowd *crowd, int32_t slot)
     agent->returning = gait == GAIT_PLANTED;
     crowd_report(crowd, slot, THRONG_EVENT_ARRIVED, name_text(target->place.name));
     if (agent->on_routine) routine_linger(crowd, slot);
+}
+
+/* Whoever was left outside their goal by the throng at its edge steps in, if there is room once all have come. */
+static void come_to_rest(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    const Target *target = agent->target;
+    agent->spot = crowd_position(crowd, slot);
+    const bool left_out = target && target_is_region(target) && target->region && target->users > 1 &&
+                          agent->status == THRONG_AGENT_ARRIVED && !agent->on_routine && agent->within == 0 &&
+                          !region_contains(target->region, agent->spot);
+    if (left_out) spot_find_just_inside(crowd, slot, &agent->spot);
+    order_set_gait(crowd, slot, GAIT_PLANTED);
 }
 
 static void give_up(Crowd *crowd, int32_t slot)
@@ -94,12 +113,9 @@ static void hear(Crowd *crowd, int32_t slot)
     case NEWS_TARGET_GONE: order_lose_target(crowd, slot); break;
     case NEWS_SPOT_LOST: order_set_gait(crowd, slot, GAIT_LOOSE); break;
     case NEWS_IN_THE_WAY:
-        if (spot_find_inside(crowd, slot, &agent->spot)) order_set_gait(crowd, slot, GAIT_PLANTED);
+        if (find_spot_farther_on(crowd, slot)) order_set_gait(crowd, slot, GAIT_PLANTED);
         break;
-    case NEWS_AT_REST:
-        agent->spot = crowd_position(crowd, slot);
-        order_set_gait(crowd, slot, GAIT_PLANTED);
-        break;
+    case NEWS_AT_REST: come_to_rest(crowd, slot); break;
     case NEWS_WAKE: routine_go_on(crowd, slot); break;
     case NEWS_NONE: break;
     }

@@ -1,13 +1,18 @@
 #include "crowd/spots.h"
 
 #include "crowd/character.h"
+#include "crowd/doorways.h"
 #include "crowd/lines.h"
+#include "crowd/model.h"
 #include "crowd/tiers.h"
 
-static const float ELBOW_ROOM = 0.15F;   /* m between two who stand */
-static const float VISIT_REACH = 20.0F;  /* m: the farthest that a visitor looks for a spot in sight */
-static const float GANGWAY = 0.65F;      /* m left free beside a goal and its queue */
-static const float COUNTER_REACH = 2.0F; /* m: a visitor turns to a wall this near, taking it for the counter */
+static const float ELBOW_ROOM = 0.15F;    /* m between two who stand */
+static const float VISIT_REACH = 20.0F;   /* m: the farthest that a visitor looks for a spot in sight */
+static const float GANGWAY = 0.65F;       /* m left free beside a goal and its queue */
+static const float COUNTER_REACH = 2.0F;  /* m: a visitor turns to a wall this near, taking it for the counter */
+static const float DOOR_CLEARANCE = 1.5F; /* m that a crowd leaves free past the door that it came through */
+static const float TIGHT = 0.25F;         /* of a goal's area */
+static const float FAN = 0.95F; /* the radius of half a disc of people, over their pitch and the root of their number */
 
 enum { TRIES = 8 };
 
@@ -72,17 +77,97 @@ static Vec2 random_near(Search *search, Vec2 center, float least, float most)
     return vec_along(center, direction, random_between(&search->random, least, most));
 }
 
+/* On the very edge, a nudge from the others would put one outside. */
+static bool is_well_inside(const Search *search, Vec2 spot)
+{
+    const Target *target = search->agent->target;
+    const float margin = target->users > 1 ? ELBOW_ROOM : 0;
+    const Vec2 offsets[] = {{0, 0}, {margin, 0}, {-margin, 0}, {0, margin}, {0, -margin}};
+    for (int32_t i = 0; i < COUNT_OF(offsets); i++)
+        if (!region_contains(target->region, vec_add(spot, offsets[i]))) return false;
+    return true;
+}
+
+/* From `depth` ahead of it, nearer and nearer. */
+static bool take_ahead(Search *search, float depth, float spread, Vec2 *out_spot)
+{
+    const Vec2 onward = vec_from_angle(crowd_motion(search->crowd, search->slot).heading);
+    for (int attempt = 0; attempt < TRIES; attempt++) {
+        const float reach = depth * (float)(TRIES - attempt) / TRIES;
+        const Vec2 spot = random_near(search, vec_along(search->from, onward, reach), 0, spread * reach);
+        if (is_well_inside(search, spot) && is_in_sight(search, spot) &&
+            take(search, spot, max_float(2, reach) + search->radius, out_spot))
+            return true;
+    }
+    return false;
+}
+
 bool spot_find_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot)
 {
     Search search = begin_search(crowd, slot);
     const Target *target = search.agent->target;
     const float depth = min_float(1 + 2 * search.radius * sqrtf((float)target->users), 12);
-    const Vec2 onward = vec_from_angle(crowd_motion(crowd, slot).heading);
-    for (int attempt = 0; attempt < TRIES; attempt++) {
-        const float reach = 0.5F * depth * (float)(TRIES - attempt) / TRIES;
-        const Vec2 spot = random_near(&search, vec_along(search.from, onward, reach), 0, 0.8F * reach);
-        if (region_contains(target->region, spot) && is_in_sight(&search, spot) &&
-            take(&search, spot, 2 + search.radius, out_spot))
+    /* Where they will need much of the goal, the first have to go to the back of it. */
+    const float pitch = 2 * search.radius + search.elbow_room;
+    const bool tight = (float)target->users * pitch * pitch > TIGHT * region_area(target->region);
+    if (tight && take_ahead(&search, depth, 0.6F, out_spot)) return true;
+    return take_ahead(&search, 0.5F * depth, 0.8F, out_spot);
+}
+
+bool spot_find_just_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot)
+{
+    Search search = begin_search(crowd, slot);
+    const Region *region = search.agent->target->region;
+    const Vec2 inward = vec_unit(vec_sub(region_nearest(region, search.from), search.from));
+    search.elbow_room = SKIN;
+    for (int attempt = 0; attempt < 16 * TRIES; attempt++) {
+        const float reach = search.radius * (1 + 0.1F * (float)attempt);
+        const Vec2 spot = random_near(&search, vec_along(search.from, inward, 0.5F * reach), 0, reach);
+        if (is_well_inside(&search, spot) && is_in_sight(&search, spot) && take(&search, spot, 2 + reach, out_spot))
+            return true;
+    }
+    return false;
+}
+
+/* Those who come through a door fan out, so it may lie some way to either side of straight behind them. */
+static bool find_door_behind(const Search *search, float crowd_radius, Vec2 *out_door)
+{
+    enum { BEARINGS = 9 };
+    const Vec2 point = search->agent->target->place.point;
+    const float behind = crowd_motion(search->crowd, search->slot).heading + PI;
+    for (int i = 0; i < BEARINGS; i++) {
+        const int turns = i % 2 ? (i + 1) / 2 : -i / 2;
+        const Vec2 back = vec_from_angle(behind + 0.2F * (float)turns);
+        if (doorway_find(search->crowd->level, point, back, 2 * crowd_radius + 1, crowd_radius, out_door)) return true;
+    }
+    return false;
+}
+
+bool spot_find_past_door(Crowd *crowd, int32_t slot, Vec2 *out_spot)
+{
+    const Target *target = crowd->agents[slot].target;
+    if (target->users < FEWEST_TO_BLOCK) return false;
+    Search search = begin_search(crowd, slot);
+    const Vec2 point = target->place.point;
+    const float pitch = 2 * search.radius + search.elbow_room;
+    Vec2 door;
+    if (!find_door_behind(&search, 0.6F * pitch * sqrtf((float)target->users), &door)) return false;
+    /* The crowd will be half a disc about the door, and fills it from the rim inward. Each failure widens the search.
+     */
+    const float rim =
+        min_float(DOOR_CLEARANCE + FAN * pitch * sqrtf((float)(target->users - target->settled)), VISIT_REACH);
+    const float whole = min_float(FAN * pitch * sqrtf((float)target->users), VISIT_REACH);
+    const float onward = vec_angle(vec_sub(point, door));
+    for (int attempt = 0; attempt < 8 * TRIES; attempt++) {
+        const float slack = (float)attempt / (8 * TRIES);
+        const Vec2 direction = vec_from_angle(onward + random_between(&search.random, -0.45F, 0.45F) * PI);
+        const float wanted = rim * (1 - 0.5F * slack) + random_between(&search.random, 0, slack * (0.5F * rim + whole));
+        const float reach = wanted * level_sweep(crowd->level, door, vec_along(door, direction, wanted), search.radius);
+        /* Where a wall cuts the disc short, they line that first. */
+        const float from_wall = reach < wanted ? slack * reach * random_between(&search.random, 0, 0.7F) : 0;
+        const Vec2 spot = vec_along(door, direction, reach - from_wall - ELBOW_ROOM);
+        if (vec_distance(spot, door) > DOOR_CLEARANCE && is_in_sight(&search, spot) &&
+            take(&search, spot, reach + 2, out_spot))
             return true;
     }
     return false;

@@ -57,6 +57,33 @@ describe("a crowd", function()
     assert.equal(80, world:count { within = "hall" })
   end)
 
+  for _, case in ipairs { { 15, 1, 1 }, { 50, 1.2, 1 }, { 100, 2, 0.3 }, { 200, 2, 3 } } do
+    local count, width, beyond = unpack(case)
+    it(("of %d all pass a door of %g m to a point %g m beyond it"):format(count, width, beyond), function()
+      local side = 10 - width / 2
+      local scene = { size = { 40, 20 }, obstacles = { rect(20, 0, 0.3, side), rect(20, 20 - side, 0.3, side) } }
+      local world = settles(scene, { count = count, at = rect(1, 1, 17, 18), goal = { 20.3 + beyond, 10 } }, 150)
+      assert.equal(count, world:count { within = rect(20.3, 0, 19.7, 20) })
+      assert.equal(count, world:count { within = { 20.3, 10 }, radius = 2 + 0.8 * math.sqrt(count) })
+    end)
+  end
+
+  it("fills a room that is too small for it, and settles outside", function()
+    local scene = { size = { 24, 6 }, obstacles = { rect(20, 0, 0.3, 2.4), rect(20, 3.6, 0.3, 2.4) } }
+    local world = settles(scene, { count = 100, at = rect(1, 0, 17, 6), goal = { 22, 3 } }, 200)
+    assert.is_true(world:count { within = rect(20.3, 0, 3.7, 6) } >= 45)
+  end)
+
+  for _, tier in ipairs { "hero", "mid" } do
+    it(("in the %s tier all get into a goal that just has room"):format(tier), function()
+      for seed = 1, 3 do
+        local scene = { size = { 40, 20 }, seed = seed, goals = { pen = rect(30, 7, 6, 6) } }
+        local world = settles(scene, { count = 50, at = rect(1, 1, 17, 18), goal = "pen", tier = tier }, 40)
+        assert.equal(50, world:count { within = "pen" })
+      end
+    end)
+  end
+
   it("visits goals in proportion to their weights", function()
     local world = support.world { size = { 30, 20 }, goals = { fish = rect(2, 2, 8, 16), baker = rect(20, 2, 8, 16) } }
     local visits = { fish = 0, baker = 0 }
