@@ -1,6 +1,7 @@
 /* A squad on the march. Each member has a mark that moves along the track toward its post, no faster than the member
  * can follow. Where the track is too narrow, the marks draw in to as many files as fit and queue behind each other;
- * beyond it they fan out and catch up. So the shape blends by itself, and a mark never jumps or runs backward. */
+ * beyond it they fan out and catch up. So the shape blends by itself, and a mark never jumps or runs backward.
+ * Squads that are tangled would wait for each other for ever, so there those who lag break ranks until they are out. */
 #include "base/sort.h"
 #include "steering/squad_parts.h"
 
@@ -13,7 +14,12 @@ static const float MOST_FUNNEL = 30.0F; /* m of looking ahead */
 static const float SPARE_TRACK = 20.0F; /* m */
 /* m that a member may lag before the anchor slows, goes at half its pace, and stands. */
 static const float LAG_NOTICED = 0.4F, LAG_HALVES = 2.0F, LAG_STOPS = 7.0F;
-static const float STRAGGLING = 2.5F; /* how much more a lag counts when the member is not closing it */
+static const float STRAGGLING = 2.5F;   /* how much more a lag counts when the member is not closing it */
+static const float TANGLE_REACH = 0.6F; /* m between two bodies */
+static const float TANGLED_LAG = 1.5F;  /* m behind its post */
+static const float STRUNG_OUT = 15.0F;  /* m of lag that the anchor overlooks, so that the first to get out make room */
+
+enum { TANGLED_SHARE = 10 }; /* one in so many */
 
 float squad_horizon(const Squad *squad)
 {
@@ -96,6 +102,7 @@ typedef struct March {
     int32_t files;
     bool gives_up;  /* on those who are stuck, as they are few */
     bool escorting; /* a free leader, who keeps to the track whatever the shape does */
+    bool tangled;
     float lag;
     bool advanced;
 } March;
@@ -180,6 +187,26 @@ static void overtake(const March *march, int32_t rank, float real_along, Span ro
     }
 }
 
+/* The mark keeps just before the member, who makes along the track as any walker would. */
+static void push_through(March *march, Member *member, float post)
+{
+    Squad *squad = march->squad;
+    const Vec2 at = member_position(march->crowd, member);
+    const Stake here = track_at(&squad->track, member->along);
+    const Vec2 offset = vec_sub(at, here.point);
+    const float speed = agent_speed(member_agent(march->crowd, member));
+    if (!member->hidden)
+        member->along = clamp_float(member->along + vec_dot(offset, here.heading) + 0.5F * LEASH, 0, post);
+    const Stake there = track_at(&squad->track, member->along);
+    member->lane = clamp_float(vec_cross(here.heading, offset), there.funnel.left, there.funnel.right);
+    member->right = clamp_float(member->lane, there.room.left, there.room.right);
+    member->mark = point_beside(&there, member->right);
+    member_walk(march->crowd, squad, member, vec_scale(there.heading, speed), there.heading);
+    march->lag = max_float(march->lag, post - member->along - STRUNG_OUT);
+    march->advanced |= vec_dot(crowd_velocity(march->crowd, member_slot(member)), there.heading) > 0.1F * speed;
+    if (squad->shape == THRONG_SQUAD_FULL) squad->shape = THRONG_SQUAD_COMPRESSED;
+}
+
 static void advance_mark(March *march, int32_t rank)
 {
     Squad *squad = march->squad;
@@ -187,9 +214,13 @@ static void advance_mark(March *march, int32_t rank)
     const Stake here = track_at(&squad->track, member->along);
     const bool cramped = choose_lane(march, member, here.funnel);
     const float post = min_float(squad->along + member->post.x, track_length(&squad->track));
-    const float limit = cramped ? queue_limit(march, rank) : INFINITY;
+    const float limit = cramped && !march->tangled ? queue_limit(march, rank) : INFINITY;
     const Vec2 to_mark = vec_sub(member->mark, member_position(march->crowd, member));
     const float real_along = member->along - vec_dot(to_mark, here.heading);
+    if (march->tangled && post - real_along > TANGLED_LAG) {
+        push_through(march, member, post);
+        return;
+    }
     if (!cramped && post - real_along > LAG_NOTICED) overtake(march, rank, real_along, here.funnel);
     const float straggle = straggle_of(march, member, to_mark, here.heading);
     const float speed = max_float(agent_speed(member_agent(march->crowd, member)), squad->top_pace);
@@ -221,6 +252,33 @@ static void advance_mark(March *march, int32_t rank)
     march->advanced |= step > 0.2F * reach || (straggle > 0 && member->stuck < STEPS_BETWEEN_CHECKS);
 }
 
+typedef struct Outsiders {
+    const Crowd *crowd;
+    const Target *own;
+} Outsiders;
+
+static bool is_not_of_other_squad(void *context, int32_t slot, Vec2 position)
+{
+    (void)position;
+    const Outsiders *outsiders = context;
+    const Target *target = outsiders->crowd->agents[slot].target;
+    return !target || target == outsiders->own || target->place.type != PLACE_SQUAD;
+}
+
+static bool is_tangled(const Crowd *crowd, const Squad *squad)
+{
+    int32_t held = 0;
+    EACH_MEMBER(member, squad) {
+        const Vec2 at = member_position(crowd, member);
+        const float post = min_float(squad->along + member->post.x, track_length(&squad->track));
+        if (post - member->along + vec_distance(at, member->mark) < TANGLED_LAG) continue;
+        const Box near = box_around(at, 2 * squad->radius + TANGLE_REACH);
+        held += !crowd_visit(crowd, near, is_not_of_other_squad, &(Outsiders){crowd, squad->target});
+        if (held * TANGLED_SHARE >= squad->members.count) return true;
+    }
+    return false;
+}
+
 static March begin_march(Squads *squads, Squad *squad)
 {
     uint64_t *order = squads->keys.items;
@@ -242,6 +300,7 @@ static March begin_march(Squads *squads, Squad *squad)
     march.files = (int32_t)(march.narrowest / march.file_pitch) + 1;
     march.gives_up = 2 * stuck <= squad->members.count && stuck < squad->members.count;
     march.escorting = squad_free_leader(squads->crowd, squad) != NULL;
+    march.tangled = !march.escorting && is_tangled(squads->crowd, squad);
     sort_keys(order, squad->members.count);
     return march;
 }

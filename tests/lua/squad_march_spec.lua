@@ -29,6 +29,30 @@ local function all_beyond(world, squad, x) return world:count { squad = squad, w
 describe("a squad on the march", function()
   after_each(support.clean)
 
+  for _, case in ipairs {
+    { "two armies of 200 pass each other in", 4, 4, 200 },
+    { "an army of 500 gets through", 10, 0, 170 },
+  } do
+    local words, eastward, westward, seconds = unpack(case)
+    it(("breaks ranks among others, so %s a gate of 8 m, and forms again"):format(words), function()
+      local world = support.world { size = { 140, 70 }, obstacles = { rect(67, 0, 6, 31), rect(67, 39, 6, 31) } }
+      for i = 0, eastward + westward - 1 do
+        local from = i < eastward and 5 or 115
+        local camp = rect(from + i % 2 * 10, 3 + math.floor(i % eastward / 2) * 13, 9, 9)
+        world:spawn { at = camp, count = 50, speed = 3, radius = 0.35 }
+        world:squad({ members = world:find { squad = false } }):go(125 - from + i % 2 * 10, camp.y + 4)
+      end
+      local all = world:count()
+      assert.is_true(support.run_until(world, seconds, function() return world:count { status = "arrived" } == all end))
+      for _, squad in ipairs(world:squads()) do
+        for _, member in ipairs(squad:members()) do
+          assert.is_true(support.distance(member, squad:slot(member)) < 0.5)
+        end
+        assert.near(60, math.abs(squad:position() - 70), 10.5)
+      end
+    end)
+  end
+
   it("of nine in a wedge files through a 1.5 m alley, and is in shape 8 s after the last is through", function()
     for seed, y in ipairs { 12, 4, 19 } do
       local world = support.world(alley(1.5, y, { seed = seed }))
