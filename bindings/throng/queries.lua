@@ -25,7 +25,7 @@ local World = core.World
 ---@field tier? throng.Tier|throng.Tier[]
 ---@field status? throng.Status|throng.Status[]
 ---@field within? throng.Place
----@field radius? number widens `within`; a point or an agent needs one
+---@field radius? number widens `within`; a point or an agent needs one. Alone, it is how far `nearest` looks
 ---@field except? throng.Agent|throng.Agent[]
 
 local LARGEST_ID = 2 ^ 46 - 1
@@ -74,11 +74,17 @@ queries.filter_keys = schema
 ---@param filter any
 ---@param path string
 ---@param world throng.World
+---@param x? number with `y`, what a `radius` without `within` is measured from
+---@param y? number
 ---@return any? def a ThrongFilterDef, or nil to match all
-function queries.filter_def(filter, path, world)
+function queries.filter_def(filter, path, world, x, y)
   if filter == nil then return nil end
   local def = new_def()
   queries.filter_keys:read(def, filter, path, world)
+  if filter.radius and not filter.within then
+    if not x then errors.raise(errors.join(path, "radius"), "needs 'within', the place that it is measured from") end
+    def.within.type, def.within.x, def.within.y = lib.THRONG_PLACE_POINT, x, y
+  end
   return def
 end
 
@@ -114,7 +120,7 @@ end
 function World:nearest(point, filter, third)
   local handle = core.enter(self, "world:nearest:")
   local x, y, given = places.take_point(self, "world:nearest:", point, filter, third)
-  local def = queries.filter_def(given, "world:nearest:", self)
+  local def = queries.filter_def(given, "world:nearest:", self, x, y)
   core.check(self, "world:nearest:", lib.throng_world_nearest(handle, x, y, def, nearest_id, measure))
   local id = tonumber(nearest_id[0]) --[[@as number]]
   if id == 0 then return nil end

@@ -312,6 +312,12 @@ describe("queries", function()
     assert.is_nil(world:nearest(guard, { status = "blocked" }))
   end)
 
+  it("measure a radius from the point of nearest, and elsewhere refuse it without a place", function()
+    assert.equal(guard, (world:nearest(13, 19, { radius = 5.1 })))
+    assert.is_nil(world:nearest(13, 19, { radius = 4.9 }))
+    support.refuses(function() world:count { radius = 5 } end, "radius", "needs 'within'")
+  end)
+
   it("change all who match", function()
     assert.equal(2, world:set({ tag = "civilian" }, { speed = 3 }))
     assert.same({ 3, 3 }, { shopper:get("speed"), walker:get("speed") })
