@@ -63,6 +63,7 @@ describe("the player", function()
         ["size = { 9, 9 }, update = function() error('out of fish') end"] = "scene.lua:3: out of fish",
         ["size = { 9, 9 }, look = { ground = 'cobles' }"] = "scene.lua: look.ground: no material is named 'cobles'",
         ["size = { 9, 9 }, look = { kinds = { cook = {} } }"] = "no kind is named 'cook'",
+        ["size = { 9, 9 }, look = { props = { { type = 'tree', shape = t.circle(1, 1, 1), while_open = 'x' } } }"] = "no door",
         ["size = { 9, 9 }, look = { props = { { type = 'tree' } } }"] = "look.props[1].shape",
         ["size = { 9, 9 }, look = { props = { { type = 'tree', shape = t.circle(1, 1, 1), color = -1 } } }"] = "got -1",
       } do
@@ -167,6 +168,19 @@ describe("the player", function()
         assert.is_true(is_red(pixel(200 - 36 * case.x, 100 - 36 * case.y)))
         assert.is_false(is_red(pixel(200 + 36 * case.y, 100 + 36 * case.x)))
         assert.is_false(is_red(pixel(200, 100)))
+      end
+    end)
+
+    it("shows a prop only while its door is open or shut, in the door's place", function()
+      for _, open in ipairs { true, false } do
+        scene(([[size = { 20, 10 }, obstacles = { gate = t.rect(2, 2, 4, 4) },
+          start = function(world) world:obstacle("gate", { open = %s }) end,
+          look = { props = {
+            { type = "surface", shape = t.rect(2, 2, 4, 4), color = 0xff0000, while_shut = "gate" },
+            { type = "surface", shape = t.rect(12, 2, 4, 4), color = 0xff0000, while_open = "gate" },
+          } }]]):format(open))
+        local pixel = snapshot()
+        assert.same({ not open, open }, { is_red(pixel(80, 80)), is_red(pixel(280, 80)) })
       end
     end)
 

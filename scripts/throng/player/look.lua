@@ -25,6 +25,8 @@ local look = {}
 ---@field material? string
 ---@field wares? string[]
 ---@field text? string
+---@field while_open? string the door that has to be open for it to show
+---@field while_shut? string
 
 ---@class throng.player.Look
 ---@field ground { material: string, color?: integer }
@@ -81,9 +83,21 @@ local PROP_KEYS = {
   text = check.name,
 }
 
-local function read_prop(input, path)
+---@param world throng.World
+---@param sort string
+---@param what string what a scene calls one
+local function name_of(world, sort, what)
+  local names = {}
+  for _, name in ipairs(world:names(sort)) do
+    names[name] = true
+  end
+  return one_of(what, names)
+end
+
+local function read_prop(input, path, door)
   local prop = { type = one_of("prop", props.by_name)(check.table(input, path).type, errors.join(path, "type")) }
   local keys = schema.new():field("type", check.name):field("shape", shape_list, "shapes"):require("shape")
+  keys:field("while_open", door):field("while_shut", door)
   for _, key in ipairs(props.by_name[prop.type].keys) do
     keys:field(key, PROP_KEYS[key])
     if key == "text" then keys:require(key) end
@@ -111,19 +125,17 @@ look_keys:add("ground", function(target, value, path)
 end)
 
 look_keys:add("kinds", function(target, value, path, world)
-  local kinds = {}
-  for _, name in ipairs(world:names("kind")) do
-    kinds[name] = true
-  end
+  local kind = name_of(world, "kind", "kind")
   for _, name in ipairs(check.sorted_names(value, path)) do
-    target.kinds[one_of("kind", kinds)(name, path)] = {}
+    target.kinds[kind(name, path)] = {}
     dress_keys:read(target.kinds[name], value[name], errors.join(path, name))
   end
 end)
 
-look_keys:add("props", function(target, value, path)
+look_keys:add("props", function(target, value, path, world)
+  local door = name_of(world, "obstacle", "door")
   for i, input in ipairs(check.list(value, path, "a list of props")) do
-    target.props[i] = read_prop(input, errors.join(path, i))
+    target.props[i] = read_prop(input, errors.join(path, i), door)
   end
 end)
 

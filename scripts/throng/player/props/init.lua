@@ -14,7 +14,7 @@ local props = { wall = ground.wall }
 
 ---@type table<string, throng.player.PropType>
 props.by_name = {}
-for _, family in ipairs { "ground", "buildings", "market", "garden", "quay" } do
+for _, family in ipairs { "ground", "buildings", "market", "garden", "quay", "railway" } do
   for name, prop_type in pairs(require("throng.player.props." .. family).types) do
     props.by_name[name] = prop_type
   end
