@@ -21,6 +21,7 @@ local events = {}
 ---@field kinds? table<string, true>
 ---@field tags? table<string, true>
 ---@field kind_or_tag? string
+---@field own? boolean of the binding
 
 ---@class throng.World
 ---@field _listeners table<string, throng.Listener[]> never changed in place, so that a delivery sees a steady list
@@ -114,7 +115,7 @@ function events.emit(world, name, ...)
   local listeners, era = world._listeners[name], world._era
   for i = 1, listeners and #listeners or 0 do
     local listener = listeners[i]
-    if listener.handler and world._handle and wants(listener, world, (...)) then
+    if listener.handler and not listener.own and world._handle and wants(listener, world, (...)) then
       faults.call(world, listener.handler, world, ...)
       if world._era ~= era then return end
     end
@@ -207,6 +208,13 @@ local function add_listener(world, name, listener, first)
   world._listeners[name] = listeners
   events.listen(world, name, 1)
 end
+
+--- A handler of the binding's own, for one of C's events about an agent. No script's end cancels it, `emit` does not
+--- reach it, and it may be added while a def is being built.
+---@param world throng.World
+---@param name string
+---@param handler throng.Handler
+function events.subscribe(world, name, handler) add_listener(world, name, { handler = handler, own = true }) end
 
 ---@param world throng.World
 ---@param name string

@@ -1,6 +1,7 @@
 -- `agent:use`, and the script that a goal runs for each of its users.
 local check = require "throng.check"
 local core = require "throng.core"
+local events = require "throng.events"
 local lib = require "throng.library"
 local notices = require "throng.notices"
 local objects = require "throng.objects"
@@ -79,9 +80,9 @@ function using.listen(world)
   if world._uses == "heard" then return end
   world._uses = world._goal_scripts and "heard" or "wanted"
   if not world._goal_scripts then return end
-  world:on("using", start_script)
-  world:on("used", ending("arrived"))
-  world:on("gave_up", ending("timeout"))
+  events.subscribe(world, "using", start_script)
+  events.subscribe(world, "used", ending("arrived"))
+  events.subscribe(world, "gave_up", ending("timeout"))
 end
 
 table.insert(core.hooks.applied, function(world)

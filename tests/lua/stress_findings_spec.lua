@@ -1,0 +1,64 @@
+-- Each of these was once broken by some sequence of calls.
+local support = require "tests.lua.support"
+local throng = require "throng"
+local bt, rect = throng.tree, throng.rect
+
+describe("a world's first goal with a script", function()
+  after_each(support.clean)
+
+  local function booth() return { shape = rect(10, 10, 1, 1), script = bt.wait(0.2) } end
+
+  it("may come with a later scene", function()
+    local world = support.world(support.square())
+    assert(world:apply(support.square { goals = { booth = booth(), exit = rect(0, 0, 1, 9) } }))
+    assert.same({ "booth", "exit" }, world:names "goal")
+  end)
+
+  it("may come by a call", function()
+    local world, def = support.world(support.square()), booth()
+    def.queue = throng.line { 10, 12, 10, 16 }
+    world:goal("booth", def)
+    assert.equal(10, world:shape("booth").x)
+  end)
+
+  it("is not upset by a game's own event named 'used'", function()
+    local world = support.world(support.square { goals = { booth = booth() } })
+    local used = support.record(world, "used")
+    world:emit("used", "a potion")
+    world:emit "using"
+    assert.same({ { "a potion" } }, used)
+  end)
+
+  it("still serves when the behaviour that made it has ended", function()
+    local behaviors = { build = function(_, world) world:goal("booth", booth()) end, visit = bt.use "booth" }
+    local world = support.world(support.square { behaviors = behaviors })
+    local builder, used = world:spawn { at = { 3, 3 }, behavior = "build" }, support.record(world, "used")
+    world:step(2)
+    builder:remove()
+    world:spawn { at = { 9, 10 }, behavior = "visit" }
+    assert.is_true(support.run_until(world, 10, function() return #used > 0 end))
+  end)
+end)
+
+describe("an unreachable order that is repeated on every tick", function()
+  after_each(support.clean)
+
+  local orders = {
+    point = function(agent) agent:go { 35, 5 } end,
+    goal = function(agent) agent:go "east" end,
+    shape = function(agent) agent:go(rect(33, 3, 2, 2)) end,
+    agent = function(agent, other) agent:go(other) end,
+    exit = function(agent) agent:leave "east" end,
+  }
+  for name, give in pairs(orders) do
+    for _, tier in ipairs { "mid", "background" } do
+      it(("is reported once: %s, %s"):format(name, tier), function()
+        local world = support.world(support.square { obstacles = { rect(20, 0, 1, 30) } })
+        local agent, other = world:spawn { at = { 5, 5 }, tier = tier }, world:spawn { at = { 30, 20 } }
+        local verdicts = support.record(world, "unreachable")
+        support.run_until(world, 8, function() give(agent, other) end)
+        assert.same({ 1, "unreachable" }, { #verdicts, agent:status() })
+      end)
+    end
+  end
+end)
