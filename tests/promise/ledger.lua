@@ -46,7 +46,7 @@ local function misplacement(fact, bounds)
   if first and tonumber(offset) < first then return ("%s, which is before byte %d"):format(fact, first) end
 end
 
---- The breaks, and the facts that are not kept yet.
+--- The breaks or, if there are none, the facts that are not kept yet.
 function ledger.compare(kept, found)
   local breaks, additions = {}, {}
   local is_kept, is_found, kept_bounds, found_bounds = set_of(kept), set_of(found), bounds_of(kept), bounds_of(found)
@@ -55,6 +55,7 @@ function ledger.compare(kept, found)
     local holds = is_found[fact] or (subject and (found_bounds[subject] or -1) >= number)
     if not holds then breaks[#breaks + 1] = "no longer true: " .. fact end
   end
+  if breaks[1] then return breaks, additions end
   for _, fact in ipairs(found) do
     if not is_kept[fact] then
       additions[#additions + 1] = fact

@@ -117,7 +117,7 @@ local function add_events(add)
   local world = throng.world({
     size = { 60, 10 },
     obstacles = { rect(50, 0, 1, 10), rect(20, 0.7, 10, 1), rect(20, 0, 0.2, 1) },
-    areas = { mat = rect(3, 4, 1, 2) },
+    areas = { mat = rect(0, 4, 2, 2) },
     goals = { well = { shape = rect(6, 4, 1, 1), capacity = 1, duration = 3 }, beyond = rect(55, 4, 1, 1) },
     districts = { yard = rect(40, 0, 5, 5) },
   }, { threads = 1 })
