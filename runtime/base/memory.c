@@ -92,6 +92,13 @@ static void advise_huge_pages(const char *start, size_t size)
 #endif
 }
 
+void *memory_take_dense(Memory *memory, size_t count, size_t item_size)
+{
+    char *block = memory_take(memory, count, item_size);
+    if (block && !memory->allocate) advise_huge_pages(block, count * item_size);
+    return block;
+}
+
 bool memory_extend(Memory *memory, void *items, int32_t *capacity, int64_t needed, size_t item_size)
 {
     if (needed <= *capacity || needed > INT32_MAX || memory->allocate)

@@ -17,6 +17,8 @@ typedef struct Memory {
 void *memory_take(Memory *memory, size_t count, size_t item_size);
 
 /* NULL is fine. */
+/* For a block of which most will be used, and all over at once. */
+void *memory_take_dense(Memory *memory, size_t count, size_t item_size);
 void memory_free(Memory *memory, const void *block);
 
 /* Makes `*items` hold at least `needed`, keeping its contents and zeroing the rest. On failure nothing changes. */

@@ -11,7 +11,7 @@ bool store_reserve(Store *store, Memory *memory, int32_t lanes)
     const int32_t capacity = max_int(lanes, store->capacity + store->capacity / 2);
     /* An odd number of cache lines apart, so that one lane of every column does not fall into the same cache set. */
     const size_t column_bytes = ((((size_t)capacity + STORE_OVERREAD) / 16 + 1) | 1U) * 64;
-    char *block = memory_take(memory, 2 * (size_t)COLUMN_COUNT, column_bytes);
+    char *block = memory_take_dense(memory, 2 * (size_t)COLUMN_COUNT, column_bytes);
     if (!block) return false;
 
     for (size_t column = 0; column < COLUMN_COUNT; column++) {
