@@ -88,20 +88,26 @@ WIDE_INLINE uint32_t integrate(const Columns *c, const Pose *next, int32_t block
         stir->changed |= 1;
     }
 
-    const Wide speed = wide_length(vx, vy);
+    Wide squared = vx * vx + vy * vy;
     const Wide limit = wide_max(wide_load(c->speed + block) * SHOVE_LIMIT, wide(SHOVE_FLOOR));
-    const Mask moves = live & (wants_to_walk(want_x, want_y) | wide_above(speed, wide(REST_SPEED)));
-    const Wide scale = wide_only(moves, limit / wide_max(speed, limit));
-    vx *= scale;
-    vy *= scale;
-    const Wide step = speed * scale * TICK_SECONDS;
+    const Mask moves = live & (wants_to_walk(want_x, want_y) | wide_above(squared, wide(REST_SPEED * REST_SPEED)));
+    const Mask too_fast = wide_above(squared, limit * limit);
+    if (__builtin_expect(wide_any(too_fast), 0)) {
+        const Wide scale = wide_pick(too_fast, limit / wide_sqrt(squared), wide(1));
+        vx *= scale;
+        vy *= scale;
+        squared *= scale * scale;
+    }
+    vx = wide_only(moves, vx);
+    vy = wide_only(moves, vy);
+    const Wide step = wide_only(moves, wide_sqrt(squared) * TICK_SECONDS);
     wide_store(next->x + block, wide_load(c->pose.x + block) + vx * TICK_SECONDS);
     wide_store(next->y + block, wide_load(c->pose.y + block) + vy * TICK_SECONDS);
     wide_store(next->vx + block, wide_pick(live, vx, old_x));
     wide_store(next->vy + block, wide_pick(live, vy, old_y));
     turn_and_stride(c, next, block, step, stir);
     stir->step = wide_max(stir->step, step);
-    stir->changed |= (Whole)scale | (Whole)old_x | (Whole)old_y;
+    stir->changed |= wide_whole_only(moves, wide_whole(1)) | (Whole)old_x | (Whole)old_y;
 
     const Wide room = wide_load(c->room + block) - step;
     wide_store(c->room + block, room);

@@ -41,7 +41,7 @@ static const float YIELD_SPEED = 0.5F;   /* m/s at most */
 static const float YIELD_SLIDE = 0.35F;  /* of the usual sidestep, meanwhile */
 static const float HEADWAY = 0.12F;      /* m/s: anything slower is a stall */
 
-enum { GROUPS = 8, STAGED = GROUPS * LANES };
+enum { GROUPS = 8, STAGED = GROUPS * LANES, BATCH = 12 };
 enum { X, Y, VX, VY, WISH_X, WISH_Y, RADIUS, RANK };
 
 typedef struct Walkers {
@@ -69,43 +69,60 @@ typedef struct Eyes {
 
 WIDE_INLINE Wide side_of(Wide offset) { return wide_clamp(offset * SHARPNESS, -1, 1); }
 
-WIDE_INLINE void heed(Walkers *self, const Wide other[LANES])
+/* One neighbour of each lane, in that lane's own frame. */
+typedef struct Sighting {
+    Wide aside, along, passing; /* m to the right; m/s forward; m to the right when abreast */
+    Wide against;               /* m/s that it wishes to come this way */
+    Wide both, gap, when;       /* m: the two radii, and what is left ahead; s until that is gone */
+    Wide near;                  /* from 1 on the spot to 0 out of sight */
+    Wide rank, urge;
+} Sighting;
+
+WIDE_INLINE void sight(Walkers *self, const Wide other[LANES], Sighting *seen)
 {
     const Wide dx = other[X] - self->x;
     const Wide dy = other[Y] - self->y;
     const Wide ahead = dx * self->ex + dy * self->ey;
-    const Wide aside = dy * self->ex - dx * self->ey;
-    const Wide along = other[VX] * self->ex + other[VY] * self->ey;
     const Wide across = other[VY] * self->ex - other[VX] * self->ey;
-    const Wide against = wide_clamp(-(other[WISH_X] * self->ex + other[WISH_Y] * self->ey), 0, 1.5F);
-    const Wide both = self->radius + other[RADIUS];
-    const Wide sight = self->sight + other[RADIUS];
-    const Wide per_area = 1 / (sight * sight);
+    const Wide reach = self->sight + other[RADIUS];
+    const Wide per_area = 1 / (reach * reach);
     const Wide squared = dx * dx + dy * dy;
-    const Wide near = wide_positive(1 - squared * per_area);
-    const Wide gap = wide_positive(ahead - both);
-    const Mask oncoming = wide_above(against, wide(WALKING_SPEED));
-    self->density += near * per_area;
-    self->squeeze = wide_min(self->squeeze, squared - both * both);
+    seen->aside = dy * self->ex - dx * self->ey;
+    seen->along = other[VX] * self->ex + other[VY] * self->ey;
+    seen->against = wide_clamp(-(other[WISH_X] * self->ex + other[WISH_Y] * self->ey), 0, 1.5F);
+    seen->both = self->radius + other[RADIUS];
+    seen->near = wide_positive(1 - squared * per_area);
+    seen->gap = wide_positive(ahead - seen->both);
+    seen->when = seen->gap / wide_max(self->pace - seen->along, wide(0.05F));
+    seen->passing = across;
+    seen->rank = other[RANK];
+    seen->urge = wide_abs(other[WISH_X]) + wide_abs(other[WISH_Y]);
+    self->density += seen->near * per_area;
+    self->squeeze = wide_min(self->squeeze, squared - seen->both * seen->both);
+}
 
-    const Wide when = wide_min(gap / wide_max(self->pace - along, wide(0.05F)), wide(HORIZON));
-    const Wide passing = aside + across * when;
+WIDE_INLINE void heed(Walkers *self, const Sighting *seen)
+{
+    const Wide aside = seen->aside, along = seen->along, against = seen->against, both = seen->both, near = seen->near, gap = seen->gap;
+    const Mask oncoming = wide_above(against, wide(WALKING_SPEED));
+    const Wide when = wide_min(seen->when, wide(HORIZON));
+    const Wide passing = aside + seen->passing * when;
     const Mask dead_ahead = wide_below(wide_abs(passing), wide(1e-3F));
     const Wide miss = passing + wide_only(oncoming | dead_ahead, wide(KEEP_RIGHT));
     const Wide dodge = (1 - when * (1 / HORIZON)) * wide_positive(both + MARGIN - wide_abs(miss)) * side_of(miss);
-    const Wide share = wide_clamp(1 + DEFERENCE * (other[RANK] - self->rank), 0, 2);
+    const Wide share = wide_clamp(1 + DEFERENCE * (seen->rank - self->rank), 0, 2);
     self->sidestep -= near * share * (dodge + against * LANE * side_of(aside + LANE_BIAS));
 
     const Mask in_the_way = wide_above(near, wide(0)) & wide_below(wide_abs(aside), both * WIDTH);
-    const Mask stands = wide_below(wide_abs(other[WISH_X]) + wide_abs(other[WISH_Y]), wide(WALKING_SPEED));
-    const Wide waived = against * ONCOMING + wide_only(stands & wide_below(other[RANK], wide(1)), wide(STANDING));
+    const Mask stands = wide_below(seen->urge, wide(WALKING_SPEED));
+    const Wide waived = against * ONCOMING + wide_only(stands & wide_below(seen->rank, wide(1)), wide(STANDING));
     const Wide follow = gap * self->hurry * (1 / TIME_GAP) + wide_positive(along * FOLLOW) + waived;
     self->limit = wide_pick(in_the_way, wide_min(self->limit, follow), self->limit);
 
-    if (!wide_any(wide_above(wide_abs(other[RANK] - 0.5F), wide(0.75F)))) return; /* nobody claims or backs out */
+    if (!wide_any(wide_above(wide_abs(seen->rank - 0.5F), wide(0.75F)))) return; /* nobody claims or backs out */
     const Mask claims =
-        wide_above(against, wide(0.3F)) & wide_above(other[RANK], wide_max(self->rank, wide(RANK_CLAIM - 0.5F)));
-    const Mask backs_up = wide_below(other[RANK], wide(0)) & ~oncoming;
+        wide_above(against, wide(0.3F)) & wide_above(seen->rank, wide_max(self->rank, wide(RANK_CLAIM - 0.5F)));
+    const Mask backs_up = wide_below(seen->rank, wide(0)) & ~oncoming;
     /* Over the full width: two who merely brushed past in a passage would lock like a zip. */
     const Mask yields = wide_above(near, wide(0)) & wide_below(wide_abs(aside), both) & (claims | backs_up);
     const Wide room = wide_pick(claims, wide(YIELD_GAP), wide(YIELD_ROOM));
@@ -133,18 +150,26 @@ WIDE_INLINE Whole quad_offsets(Whole numbers)
     return numbers * (2 * QUAD) - (numbers & 1) * QUAD + wide_by_block((const int32_t[]){0, 2 * QUAD});
 }
 
+/* Each step is a loop of its own, short enough for the processor to overlap its rounds. */
 WIDE_INLINE void heed_staged(Walkers *self, Stage *stage)
 {
     WideBits low = stage->seen[0];
     WideBits high = stage->seen[1];
     while (wide_any_bit((Whole)(low | high))) {
-        volatile WideBits offsets = (WideBits)quad_offsets(take_first(&low, &high)); /* loads beat extractions */
-        const float *quads[WIDE_LANES];
-        for (int lane = 0; lane < WIDE_LANES; lane++) quads[lane] = (const float *)((const char *)stage + offsets[lane]);
-        Wide other[LANES];
-        wide_gather_quads(quads, 0, other + X);
-        wide_gather_quads(quads, offsetof(Stage, minds) / sizeof(float), other + WISH_X);
-        heed(self, other);
+        volatile WideBits offsets[BATCH]; /* loads beat extractions */
+        Sighting seen[BATCH];
+        int count = 0;
+        do offsets[count++] = (WideBits)quad_offsets(take_first(&low, &high));
+        while (wide_any_bit((Whole)(low | high)) && count < BATCH);
+        for (int i = 0; i < count; i++) {
+            const float *quads[WIDE_LANES];
+            for (int lane = 0; lane < WIDE_LANES; lane++) quads[lane] = (const float *)((const char *)stage + offsets[i][lane]);
+            Wide other[LANES];
+            wide_gather_quads(quads, 0, other + X);
+            wide_gather_quads(quads, offsetof(Stage, minds) / sizeof(float), other + WISH_X);
+            sight(self, other, seen + i);
+        }
+        for (int i = 0; i < count; i++) heed(self, seen + i);
     }
     stage->seen[0] = stage->seen[1] = (WideBits){0};
     stage->groups = 0;
