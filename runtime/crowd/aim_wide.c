@@ -38,7 +38,7 @@ WIDE_INLINE void find_codes(const Columns *c, const FlowMap *maps, int32_t block
     volatile Mask cells = row * (Mask)map[WIDTH] + column; /* a load is quicker than an extraction */
     for (int lane = 0; lane < LANES; lane++) {
         codes[lane] = own[lane]->codes + cells[lane];
-        __builtin_prefetch(codes[lane]);
+        prefetch(codes[lane]);
     }
 }
 
@@ -82,13 +82,12 @@ WIDE_INLINE Mask follow_headings(const Crowd *crowd, const Columns *c, int32_t b
     return headed;
 }
 
-/* The exact look beside a corner is dear, so the mid tier takes it on every other step, unless steering has mixed
- * something into the wish that it would keep. */
-WIDE_INLINE Mask lanes_that_keep_wish(const Crowd *crowd, const Columns *c, int32_t block)
+/* The way changes slowly, so the mid tier reads its field on every other step, unless steering has mixed something into
+ * the wish that it would keep. */
+WIDE_INLINE bool keeps_wishes(const Crowd *crowd)
 {
-    if (crowd->steering.uses || crowd->steering.pushed || crowd->tiers.mid_ticks > STEER_TICKS) return (Mask){0};
-    const int32_t step = (int32_t)(crowd->tick / STEER_TICKS & 1);
-    return -((wide_load_whole(c->slot + block) ^ step) & 1) & ~wide_mask(crowd->grid.hero_lanes[block / LANES]);
+    if (crowd->steering.uses || crowd->steering.pushed || crowd->tiers.mid_ticks != STEER_TICKS) return false;
+    return crowd->tick / STEER_TICKS % 2 == 1;
 }
 
 WIDE_INLINE Mask may_change_rank(const Columns *c, int32_t block)
@@ -103,9 +102,14 @@ WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t 
     const bool on_turn = crowd_row_has_turn(crowd, index);
     const FlowMap *maps = fields_maps(crowd->fields);
     const uint8_t *codes[STRETCH];
-    for (int32_t at = 0; at < count; at += LANES)
-        if (wide_bits(lanes_with_field(c, first + at)) & crowd_due_lanes(crowd, index, first + at))
-            find_codes(c, maps, first + at, codes + at);
+    const bool keeps = keeps_wishes(crowd);
+    uint8_t readers[STRETCH / LANES];
+    for (int32_t at = 0; at < count; at += LANES) {
+        const int32_t block = first + at;
+        const uint32_t due = keeps ? crowd->grid.hero_lanes[block / LANES] : crowd_due_lanes(crowd, index, block);
+        readers[at / LANES] = (uint8_t)(wide_bits(lanes_with_field(c, block)) & due);
+        if (readers[at / LANES]) find_codes(c, maps, block, codes + at);
+    }
 
     Leftovers left = {0};
     for (int32_t at = 0; at < count; at += LANES) {
@@ -116,8 +120,9 @@ WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t 
         Mask unaimed = ordered | wake_sleepers(c, block, on_turn);
         if (wide_bits(guided) & due) {
             const Mask plain = wide_mask(due) & guided & wide_below(wide_load(c->stall + block), wide(STALL_NOTICED));
-            const Mask aimed =
-                follow_headings(crowd, c, block, codes + at, plain) | (plain & lanes_that_keep_wish(crowd, c, block));
+            const Mask reads = wide_mask(readers[at / LANES]);
+            Mask aimed = plain & ~reads;
+            if (readers[at / LANES]) aimed |= follow_headings(crowd, c, block, codes + at, plain & reads);
             unaimed |= guided & ~aimed;
             if (on_turn) left.unranked[at / 64] |= (uint64_t)wide_bits(aimed & may_change_rank(c, block)) << (uint32_t)at % 64;
         }
@@ -136,9 +141,12 @@ WIDE_INLINE void prefetch_stretch(const Crowd *crowd, const Columns *c, int32_t 
         row += crowd->tiers.mid_ticks;
         first = row->first;
     }
-    const void *columns[] = {c->guide, c->pose.x, c->pose.y, c->stall,  c->speed,  c->slot,
-                             c->rank,  c->room,   c->radius, c->wish_x, c->wish_y, c->profile};
-    if (row->rest < ROW_ASLEEP) columns_prefetch(columns, COUNT_OF(columns), first, min_int(row_end(row) - first, STRETCH));
+    if (row->rest == ROW_ASLEEP) return;
+    const int32_t lanes = min_int(row_end(row) - first, STRETCH);
+    const void *always[] = {c->guide, c->stall, c->rank, c->room, c->radius};
+    const void *to_read[] = {c->pose.x, c->pose.y, c->speed, c->wish_x, c->wish_y};
+    columns_prefetch(always, COUNT_OF(always), first, lanes);
+    if (!keeps_wishes(crowd)) columns_prefetch(to_read, COUNT_OF(to_read), first, lanes);
 }
 
 void WIDE_NAME(aim_row)(Crowd *crowd, int32_t index)
@@ -155,7 +163,7 @@ void WIDE_NAME(aim_row)(Crowd *crowd, int32_t index)
         const int32_t all = unranked + list_lanes(left.unaimed, first, count, lanes + unranked);
         for (int32_t i = unranked; i < all; i++) {
             const char *record = (const char *)&crowd->agents[c.slot[lanes[i]]];
-            for (size_t at = 0; at < sizeof(Agent); at += 64) __builtin_prefetch(record + at);
+            for (size_t at = 0; at < sizeof(Agent); at += 64) prefetch(record + at);
         }
         for (int32_t i = unranked; i < all; i++)
             if (c.guide[lanes[i]] >= 0) fields_prefetch(crowd->fields, c.guide[lanes[i]], lane_position(&c, lanes[i]));

@@ -6,6 +6,7 @@
 #include "base/backend.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/prefetch.h"
 
 #define GHOST_POSITION 1e9F
 
@@ -68,13 +69,13 @@ void store_free(Store *store, Memory *memory);
 void store_swap_poses(Store *store);
 void columns_make_ghost(const Columns *columns, int32_t lane);
 
-/* For passes that jump about. It asks for the nearest cache, since some processors ignore the weaker hints. */
+/* For passes that jump about. */
 static inline void columns_prefetch(const void *const *columns, int32_t count, int32_t lane, int32_t lanes)
 {
     enum { LINE_LANES = 16 };
     for (int32_t at = 0; at < lanes; at += LINE_LANES)
 #pragma GCC unroll 16
-        for (int32_t i = 0; i < count; i++) __builtin_prefetch((const float *)columns[i] + lane + at);
+        for (int32_t i = 0; i < count; i++) prefetch((const float *)columns[i] + lane + at);
 }
 
 static inline Vec2 lane_position(const Columns *c, int32_t lane) { return vec(c->pose.x[lane], c->pose.y[lane]); }

@@ -125,7 +125,7 @@ WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, const Pose *
     if (lane % PAIR_LANES != 0 || lane + 2 * row_lanes >= grid->sorted) return;
     columns_prefetch(touched, COUNT_OF(touched), lane + 2 * row_lanes, PAIR_LANES);
     columns_prefetch(own, COUNT_OF(own), lane + min_int(row_lanes, 128), PAIR_LANES);
-    __builtin_prefetch(row_contacts(grid, row + 1) + (lane - row->first) / 2);
+    prefetch(row_contacts(grid, row + 1) + (lane - row->first) / 2);
 }
 
 WIDE_INLINE void integrate_row(const Crowd *crowd, Row *row)

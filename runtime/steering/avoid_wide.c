@@ -41,7 +41,8 @@ static const float YIELD_SPEED = 0.5F;   /* m/s at most */
 static const float YIELD_SLIDE = 0.35F;  /* of the usual sidestep, meanwhile */
 static const float HEADWAY = 0.12F;      /* m/s: anything slower is a stall */
 
-enum { GROUPS = 8, STAGED = GROUPS * LANES, BATCH = 12 };
+enum { GROUPS = 8, STAGED = GROUPS * LANES };
+enum { BATCH = 12 }; /* neighbours of each lane that are weighed together */
 enum { X, Y, VX, VY, WISH_X, WISH_Y, RADIUS, RANK };
 
 typedef struct Walkers {
@@ -71,62 +72,63 @@ WIDE_INLINE Wide side_of(Wide offset) { return wide_clamp(offset * SHARPNESS, -1
 
 /* One neighbour of each lane, in that lane's own frame. */
 typedef struct Sighting {
-    Wide aside, along, passing; /* m to the right; m/s forward; m to the right when abreast */
-    Wide against;               /* m/s that it wishes to come this way */
-    Wide both, gap, when;       /* m: the two radii, and what is left ahead; s until that is gone */
-    Wide near;                  /* from 1 on the spot to 0 out of sight */
-    Wide rank, urge;
+    Wide aside;         /* m */
+    Wide along, across; /* its velocity */
+    Wide against;       /* m/s that it wishes to come this way */
+    Wide eagerness;     /* about the speed that it wishes */
+    Wide both, gap;     /* m: the two radii, and what is left ahead */
+    Wide when;          /* s until that gap is gone */
+    Wide near;          /* from 1 on the spot to 0 out of sight */
+    Wide rank;
 } Sighting;
 
 WIDE_INLINE void sight(Walkers *self, const Wide other[LANES], Sighting *seen)
 {
     const Wide dx = other[X] - self->x;
     const Wide dy = other[Y] - self->y;
-    const Wide ahead = dx * self->ex + dy * self->ey;
-    const Wide across = other[VY] * self->ex - other[VX] * self->ey;
     const Wide reach = self->sight + other[RADIUS];
     const Wide per_area = 1 / (reach * reach);
     const Wide squared = dx * dx + dy * dy;
     seen->aside = dy * self->ex - dx * self->ey;
     seen->along = other[VX] * self->ex + other[VY] * self->ey;
+    seen->across = other[VY] * self->ex - other[VX] * self->ey;
     seen->against = wide_clamp(-(other[WISH_X] * self->ex + other[WISH_Y] * self->ey), 0, 1.5F);
+    seen->eagerness = wide_abs(other[WISH_X]) + wide_abs(other[WISH_Y]);
     seen->both = self->radius + other[RADIUS];
-    seen->near = wide_positive(1 - squared * per_area);
-    seen->gap = wide_positive(ahead - seen->both);
+    seen->gap = wide_positive(dx * self->ex + dy * self->ey - seen->both);
     seen->when = seen->gap / wide_max(self->pace - seen->along, wide(0.05F));
-    seen->passing = across;
+    seen->near = wide_positive(1 - squared * per_area);
     seen->rank = other[RANK];
-    seen->urge = wide_abs(other[WISH_X]) + wide_abs(other[WISH_Y]);
     self->density += seen->near * per_area;
     self->squeeze = wide_min(self->squeeze, squared - seen->both * seen->both);
 }
 
-WIDE_INLINE void heed(Walkers *self, const Sighting *seen)
+WIDE_INLINE void heed(Walkers *self, Sighting other)
 {
-    const Wide aside = seen->aside, along = seen->along, against = seen->against, both = seen->both, near = seen->near, gap = seen->gap;
-    const Mask oncoming = wide_above(against, wide(WALKING_SPEED));
-    const Wide when = wide_min(seen->when, wide(HORIZON));
-    const Wide passing = aside + seen->passing * when;
+    const Mask oncoming = wide_above(other.against, wide(WALKING_SPEED));
+    const Wide when = wide_min(other.when, wide(HORIZON));
+    const Wide passing = other.aside + other.across * when;
     const Mask dead_ahead = wide_below(wide_abs(passing), wide(1e-3F));
     const Wide miss = passing + wide_only(oncoming | dead_ahead, wide(KEEP_RIGHT));
-    const Wide dodge = (1 - when * (1 / HORIZON)) * wide_positive(both + MARGIN - wide_abs(miss)) * side_of(miss);
-    const Wide share = wide_clamp(1 + DEFERENCE * (seen->rank - self->rank), 0, 2);
-    self->sidestep -= near * share * (dodge + against * LANE * side_of(aside + LANE_BIAS));
+    const Wide dodge = (1 - when * (1 / HORIZON)) * wide_positive(other.both + MARGIN - wide_abs(miss)) * side_of(miss);
+    const Wide share = wide_clamp(1 + DEFERENCE * (other.rank - self->rank), 0, 2);
+    self->sidestep -= other.near * share * (dodge + other.against * LANE * side_of(other.aside + LANE_BIAS));
 
-    const Mask in_the_way = wide_above(near, wide(0)) & wide_below(wide_abs(aside), both * WIDTH);
-    const Mask stands = wide_below(seen->urge, wide(WALKING_SPEED));
-    const Wide waived = against * ONCOMING + wide_only(stands & wide_below(seen->rank, wide(1)), wide(STANDING));
-    const Wide follow = gap * self->hurry * (1 / TIME_GAP) + wide_positive(along * FOLLOW) + waived;
+    const Mask in_sight = wide_above(other.near, wide(0));
+    const Mask in_the_way = in_sight & wide_below(wide_abs(other.aside), other.both * WIDTH);
+    const Mask stands = wide_below(other.eagerness, wide(WALKING_SPEED)) & wide_below(other.rank, wide(1));
+    const Wide waived = other.against * ONCOMING + wide_only(stands, wide(STANDING));
+    const Wide follow = other.gap * self->hurry * (1 / TIME_GAP) + wide_positive(other.along * FOLLOW) + waived;
     self->limit = wide_pick(in_the_way, wide_min(self->limit, follow), self->limit);
 
-    if (!wide_any(wide_above(wide_abs(seen->rank - 0.5F), wide(0.75F)))) return; /* nobody claims or backs out */
+    if (!wide_any(wide_above(wide_abs(other.rank - 0.5F), wide(0.75F)))) return; /* nobody claims or backs out */
     const Mask claims =
-        wide_above(against, wide(0.3F)) & wide_above(seen->rank, wide_max(self->rank, wide(RANK_CLAIM - 0.5F)));
-    const Mask backs_up = wide_below(seen->rank, wide(0)) & ~oncoming;
+        wide_above(other.against, wide(0.3F)) & wide_above(other.rank, wide_max(self->rank, wide(RANK_CLAIM - 0.5F)));
+    const Mask backs_up = wide_below(other.rank, wide(0)) & ~oncoming;
     /* Over the full width: two who merely brushed past in a passage would lock like a zip. */
-    const Mask yields = wide_above(near, wide(0)) & wide_below(wide_abs(aside), both) & (claims | backs_up);
+    const Mask yields = in_sight & wide_below(wide_abs(other.aside), other.both) & (claims | backs_up);
     const Wide room = wide_pick(claims, wide(YIELD_GAP), wide(YIELD_ROOM));
-    const Wide retreat = (gap - room) * YIELD_RATE + wide_min(along, wide(0)) * YIELD_FOLLOW;
+    const Wide retreat = (other.gap - room) * YIELD_RATE + wide_min(other.along, wide(0)) * YIELD_FOLLOW;
     self->retreat = wide_pick(yields, wide_min(self->retreat, retreat), self->retreat);
 }
 
@@ -169,7 +171,7 @@ WIDE_INLINE void heed_staged(Walkers *self, Stage *stage)
             wide_gather_quads(quads, offsetof(Stage, minds) / sizeof(float), other + WISH_X);
             sight(self, other, seen + i);
         }
-        for (int i = 0; i < count; i++) heed(self, seen + i);
+        for (int i = 0; i < count; i++) heed(self, seen[i]);
     }
     stage->seen[0] = stage->seen[1] = (WideBits){0};
     stage->groups = 0;
