@@ -1,5 +1,17 @@
--- 10,000 people on one thread, beside DetourCrowd and the bare probe.
-local report = require "tests.trials.report"
+-- The mid tier on the plaza, on one thread: beside DetourCrowd and the bare probe, and at a hundred times the size.
+local limits = require "tests.bench.scenes.limits"
 
-local options = { seeds = { 1 }, tier = "mid", threads = 1, peer_hz = 10 }
-os.exit(report.race({ "throng", "detour", "probe" }, 10000, options))
+local function own(count)
+  local cost, held = limits.plaza("throng", count, "mid")
+  return held and cost or error("the plaza's limits do not hold")
+end
+
+local function against(peer, count)
+  return limits.median(3, function() return limits.plaza(peer, count) / own(count) end)
+end
+
+limits.at_least("10,000, against DetourCrowd", against("detour", 10000), 33, "times as fast")
+limits.at_least("100,000, against the probe", against("probe", 100000), 1.5, "times as fast")
+local function small() return own(10000) end
+limits.at_most("each of 1,000,000, against each of 10,000", own(1000000) / limits.median(5, small), 1.3, "times")
+limits.exit()

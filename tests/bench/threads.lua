@@ -1,12 +1,11 @@
--- 100,000 people on two threads against one, both by the wall clock.
-local report = require "tests.trials.report"
+-- 100,000 people on the plaza on two threads against one, both by the wall clock.
+local limits = require "tests.bench.scenes.limits"
 
 local function plaza(threads)
-  io.write(threads, threads == 1 and " thread:  " or " threads: ")
-  return report.speed("throng", 100000, { seeds = { 1 }, tier = "mid", threads = threads, wall_clock = true })
+  local cost, held = limits.plaza("throng", 100000, "mid", { threads = threads })
+  return held and cost or error("the plaza's limits do not hold")
 end
 
-local one, one_holds = plaza(1)
-local two, two_hold = plaza(2)
-print(("two threads are %.2f times as fast as one"):format(one / two))
-os.exit(one_holds and two_hold)
+local speed_up = limits.median(3, function() return plaza(1) / plaza(2) end)
+limits.at_least("two threads against one", speed_up, 1.7, "times as fast")
+limits.exit()

@@ -15,16 +15,27 @@ function limits.at_most(what, value, limit, unit) report(value <= limit, what, v
 function limits.at_least(what, value, limit, unit) report(value >= limit, what, value, "at least", limit, unit) end
 
 --- Nanoseconds per agent and 0.1 s on the plaza, and whether the trial's limits held.
-function limits.plaza(engine, count, tier)
-  local trial = cases.plaza(count, 1)
+--- `how` may give `threads`, which are timed by the wall clock, and a variant of the plaza.
+function limits.plaza(engine, count, tier, how)
+  local trial, threads = cases.plaza(count, 1, how), how and how.threads
   trial.limits.overlap = tier ~= "background" and trial.limits.overlap
-  local figures = play(engines.open(engine), trial, { tier = tier, threads = 1, peer_hz = 10 })
+  local figures = play(engines.open(engine), trial, { tier = tier, threads = threads or 1, wall_clock = threads, peer_hz = 10 })
   local cost = figures.cost * 1e9 / figures.present
   print(("%s, %d on the plaza: %.1f ns per agent and 0.1 s"):format(engine, count, cost))
   return cost, #judge.shortfalls(trial, figures) == 0
 end
 
 function limits.probe(count) return (limits.plaza("probe", count)) end
+
+--- The middle one of so many measures, since a machine's speed wanders.
+function limits.median(rounds, measure)
+  local values = {}
+  for i = 1, rounds do
+    values[i] = measure()
+  end
+  table.sort(values)
+  return values[math.ceil(rounds / 2)]
+end
 
 function limits.exit() os.exit(all_hold) end
 

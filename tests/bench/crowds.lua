@@ -1,0 +1,16 @@
+-- Other crowds than the plaza's, beside both peers: packed, sparse and of mixed sizes. One thread, 10,000 people.
+local limits = require "tests.bench.scenes.limits"
+
+local COUNT = 10000
+local CROWDS = {
+  { name = "packed, 4 to the m²", density = 4, radii = { 0.2 } },
+  { name = "sparse, 0.01 to the m²", density = 0.01 },
+  { name = "radii from 0.15 to 0.6 m", radii = { 0.15, 0.2, 0.25, 0.25, 0.3, 0.35, 0.6 } },
+}
+
+for _, crowd in ipairs(CROWDS) do
+  local own, held = limits.plaza("throng", COUNT, "mid", crowd)
+  assert(held, "the plaza's limits do not hold")
+  local probe, detour = limits.plaza("probe", COUNT, nil, crowd), limits.plaza("detour", COUNT, nil, crowd)
+  print(("%s: %.2f times as fast as the probe, and %.1f as DetourCrowd"):format(crowd.name, probe / own, detour / own))
+end
