@@ -2,6 +2,7 @@
 local checker = require "throng.checker"
 local faulty = require "tests.lua.faulty_scenes"
 local healthy = require "tests.lua.healthy_scenes"
+local manual = require "tests.lua.manual"
 local support = require "tests.lua.support"
 local throng = require "throng"
 local rect = throng.rect
@@ -124,9 +125,7 @@ describe("the checker", function()
   end)
 
   it("runs the example of its page", function()
-    local file = assert(io.open("docs/check.md"))
-    local code = file:read("*a"):match("```lua\n(.-)```")
-    file:close()
+    local code = manual.opening "docs/check.md"
     assert(load(code, "=docs/check.md"))()
   end)
 end)

@@ -1,4 +1,5 @@
 -- Small scenes in which nothing is wrong, though much looks like a fault to a careless detector.
+local manual = require "tests.lua.manual"
 local throng = require "throng"
 local trials = require "tests.trials.cases"
 local rect, circle, line = throng.rect, throng.circle, throng.line
@@ -24,9 +25,7 @@ end
 
 for _, page in ipairs { "README.md", "docs/scenes.md", "docs/tutorial.md", "docs/places.md" } do
   case("the example of " .. page, function()
-    local file = assert(io.open(page))
-    local code = file:read("*a"):match("```lua\n(.-)```")
-    file:close()
+    local code = manual.opening(page)
     return assert(load(code, "=" .. page))()
   end)
 end

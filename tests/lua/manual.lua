@@ -43,6 +43,9 @@ function manual.examples(path, language)
   return found
 end
 
+--- The code of a page's first Lua example.
+function manual.opening(path) return manual.examples(path, "lua")[1].code end
+
 --- Those that stay in the project: each has its `text`, the `path` from the root, and any `anchor`.
 function manual.links(page)
   local links = {}

@@ -29,8 +29,8 @@ local SEQUELS = {
 --- A folder like the one that the manual's reader works in.
 local function desk()
   local folder = support.folder {
-    ["square.lua"] = manual.examples("README.md", "lua")[1].code,
-    ["market.lua"] = manual.examples("docs/scenes.md", "lua")[1].code,
+    ["square.lua"] = manual.opening("README.md"),
+    ["market.lua"] = manual.opening("docs/scenes.md"),
     ["first.c"] = manual.examples("docs/c-api.md", "c")[1].code,
   }
   shell.run("cp tests/maps/*.t[ms]x tests/maps/*.tx %s", folder)
@@ -136,7 +136,7 @@ describe("the manual's Lua", function()
   end
 
   local function first_example(path, globals)
-    return assert(load(manual.examples(path, "lua")[1].code, "=" .. path, "t", setmetatable(globals, { __index = _G })))
+    return assert(load(manual.opening(path), "=" .. path, "t", setmetatable(globals, { __index = _G })))
   end
 
   it("has a scene that fills up, and empties at closing time", function()

@@ -1,5 +1,6 @@
 -- Overlays as the library hands them out, and the calls that an inspector is made of.
 local bt = require "throng.tree"
+local manual = require "tests.lua.manual"
 local support = require "tests.lua.support"
 local throng = require "throng"
 
@@ -343,7 +344,6 @@ describe("overlays", function()
   end)
 
   it("are drawn by the manual's example, which also inspects", function()
-    local file = assert(io.open("docs/overlays.md"))
     local drawn, printed, world, hero = {}, {}, busy_town()
     world:step(30)
     local draw = setmetatable({}, {
@@ -352,10 +352,9 @@ describe("overlays", function()
       end,
     })
     local globals = { world = world, agent = hero, draw = draw, print = function(...) printed = { ... } end }
-    for code in file:read("*a"):gmatch("```lua\n(.-)```") do
-      assert(load(code, "=overlays.md", "t", setmetatable(globals, { __index = _G })))()
+    for _, example in ipairs(manual.examples("docs/overlays.md", "lua")) do
+      assert(load(example.code, "=overlays.md", "t", setmetatable(globals, { __index = _G })))()
     end
-    file:close()
     assert.same({ line = true, triangle = true, box = true, ring = true, disc = true, text = true }, drawn)
     assert.same({ "hero", "moving", "go", "route" }, printed)
     assert.near(1.6, world:find({ kind = "shopper" })[1]:get("speed"), 0.2)

@@ -1,5 +1,6 @@
 local chunks = require "tests.lua.chunks"
 local lfs = require "lfs"
+local manual = require "tests.lua.manual"
 local scene_files = require "throng.scene_files"
 local support = require "tests.lua.support"
 local throng = require "throng"
@@ -245,7 +246,7 @@ describe("a recording", function()
   end)
 
   it("plays as the manual's example says", function()
-    local code = read("docs/recordings.md"):match("```lua\n(.-)```")
+    local code = manual.opening "docs/recordings.md"
     local world = support.world { size = { 200, 100 } }
     assert(load(code, "=example", "t", setmetatable({ world = world }, { __index = _G })))()
     world:step(30 * 100)

@@ -2,6 +2,7 @@
 local bt = require "throng.tree"
 local ffi = require "ffi"
 local lib = require "throng.library"
+local manual = require "tests.lua.manual"
 local support = require "tests.lua.support"
 local throng = require "throng"
 
@@ -261,9 +262,7 @@ describe("save", function()
   end)
 
   it("serves the manual's example of rollback", function()
-    local file = assert(io.open("docs/formats.md"))
-    local advance = assert(load(file:read("*a"):match("```lua\n(.-)```") .. "return advance"))
-    file:close()
+    local advance = assert(load(manual.opening "docs/formats.md" .. "return advance"))
     local scene = support.square { spawners = { all = { at = "lawn", count = 20, goal = "east" } } }
     local hashes = {}
     for _, lag in ipairs { 0, 4 } do

@@ -1,6 +1,7 @@
 -- Squads as scripts see them: who is in one, who has which slot, and what is refused.
 local drill = require "tests.lua.drill"
 local formations = require "throng.formations"
+local manual = require "tests.lua.manual"
 local support = require "tests.lua.support"
 local throng = require "throng"
 
@@ -194,9 +195,7 @@ describe("a squad", function()
   end)
 
   it("arrives in the manual's example", function()
-    local file = assert(io.open("docs/formations.md"))
-    local squad = assert(load(file:read("*a"):match("```lua\n(.-)```")))()
-    file:close()
+    local squad = assert(load(manual.opening "docs/formations.md"))()
     assert.is_true(support.distance(squad:members()[1], 46, 10) < 0.2)
   end)
 

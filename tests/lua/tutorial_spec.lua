@@ -1,28 +1,20 @@
 -- Follows docs/tutorial.md as its reader does, saving each step into a running world.
+local manual = require "tests.lua.manual"
 local support = require "tests.lua.support"
-
-local function examples(path)
-  local file, blocks = assert(io.open(path)), {}
-  for code in file:read("*a"):gmatch("```lua\n(.-)```") do
-    blocks[#blocks + 1] = code
-  end
-  file:close()
-  return blocks
-end
 
 describe("the manual", function()
   after_each(support.clean)
 
   it("builds a quest in its tutorial", function()
-    local steps = examples("docs/tutorial.md")
-    local text = table.remove(steps, 1)
+    local steps = manual.examples("docs/tutorial.md", "lua")
+    local text = table.remove(steps, 1).code
     local path = support.folder { ["square.lua"] = text } .. "/square.lua"
     local world = support.world(path, { watch = true })
     local player = world:body { at = world:scene().player.at }
     local bells = support.record(world, "bell")
     local function soon(done) assert.is_true(support.run_until(world, 90, done)) end
     local function save_next_step()
-      text = text:gsub("return scene\n$", function(last) return table.remove(steps, 1) .. last end)
+      text = text:gsub("return scene\n$", function(last) return table.remove(steps, 1).code .. last end)
       support.write(path, text)
       world:step(30)
       assert.same({}, world:faults())
@@ -64,7 +56,7 @@ describe("the manual", function()
   end)
 
   it("opens its page on scripts with a scene that works", function()
-    local world = support.world(assert(load(examples("docs/scripting.md")[1]))())
+    local world = support.world(assert(load(manual.opening "docs/scripting.md"))())
     local deliveries = support.record(world, "delivered")
     assert.is_true(support.run_until(world, 60, function() return deliveries[1] end))
     world:emit("alarm")

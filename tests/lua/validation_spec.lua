@@ -1,5 +1,6 @@
 -- The quick part of `make validate`.
 local experiments = require "tests.validation.experiments"
+local manual = require "tests.lua.manual"
 local measure = require "tests.validation.measure"
 local rimea = require "tests.validation.rimea"
 local throng = require "throng"
@@ -17,10 +18,10 @@ describe("RiMEA", function()
 end)
 
 describe("the manual", function()
-  it("gives the preset that is validated", function()
-    local page = assert(require("throng.scene_files").host.read("docs/validation.md"))
-    assert.same(throng.people.pedestrian(), load("return " .. page:match("```lua\n(.-)```"))())
-  end)
+  it(
+    "gives the preset that is validated",
+    function() assert.same(throng.people.pedestrian(), load("return " .. manual.opening "docs/validation.md")()) end
+  )
 end)
 
 describe("the experiment", function()
