@@ -1,7 +1,7 @@
-/* A block of eight floats at a time. A file named *_wide.c is compiled once per back end, and each of them does the same
- * IEEE operations in the same order, so all give the same bits. Arithmetic uses the C operators.
- * A kernel that defines WIDE_PAIRED before its includes gets two blocks side by side where registers hold them. It
- * counts in WIDE_LANES, never uses a Mask as a number, and keeps each block's results free of the other's. */
+/* A block of eight floats at a time. A file named *_wide.c is compiled once per back end, and each of them does the
+ * same IEEE operations in the same order, so all give the same bits. Arithmetic uses the C operators. A kernel that
+ * defines WIDE_PAIRED before its includes gets two blocks side by side where registers hold them. It counts in
+ * WIDE_LANES, never uses a Mask as a number, and keeps each block's results free of the other's. */
 #ifndef THRONG_BASE_WIDE_H
 #define THRONG_BASE_WIDE_H
 

@@ -21,7 +21,8 @@ static float mass_of(const Crowd *crowd, const Agent *agent)
 static bool is_single_file(const Crowd *crowd, int32_t lane, Vec2 wish)
 {
     const Columns *c = &crowd->store.now;
-    if (c->room[lane] >= c->radius[lane] + PASSING_ROOM || vec_dot(wish, wish) <= WALKING_SPEED * WALKING_SPEED) return false;
+    if (c->room[lane] >= c->radius[lane] + PASSING_ROOM || vec_dot(wish, wish) <= WALKING_SPEED * WALKING_SPEED)
+        return false;
     /* The room is used up by walking in any direction, so it may be far less than there is. */
     const Vec2 at = lane_position(c, lane);
     float room;

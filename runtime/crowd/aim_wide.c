@@ -124,7 +124,8 @@ WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t 
             Mask aimed = plain & ~reads;
             if (readers[at / LANES]) aimed |= follow_headings(crowd, c, block, codes + at, plain & reads);
             unaimed |= guided & ~aimed;
-            if (on_turn) left.unranked[at / 64] |= (uint64_t)wide_bits(aimed & may_change_rank(c, block)) << (uint32_t)at % 64;
+            if (on_turn)
+                left.unranked[at / 64] |= (uint64_t)wide_bits(aimed & may_change_rank(c, block)) << (uint32_t)at % 64;
         }
         left.unaimed[at / 64] |= (uint64_t)(wide_bits(unaimed) & due) << (uint32_t)at % 64;
     }

@@ -15,7 +15,7 @@ enum {
     GUIDE_ORDER = -1 /* see the agent's record */,
     GUIDE_BODY = -2,
     GUIDE_GHOST = -3,
-    GUIDE_SHADOW = -4, /* see stroll.h */
+    GUIDE_SHADOW = -4,  /* see stroll.h */
     GUIDE_ROAMING = -5, /* only steering moves it, so it needs no aim */
     GUIDE_ASLEEP = -6,  /* less the steering steps for which it needs none, unless it is shoved */
     LONGEST_NAP = 256

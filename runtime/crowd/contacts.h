@@ -29,7 +29,8 @@ static __attribute__((noinline)) void part_twins(const Columns *c, const Contact
 }
 
 /* Between where both would be after this tick at their present velocities. The pushes add up in the spare velocity. */
-WIDE_INLINE void push_off(const Store *store, const Columns *c, const Pose *next, const Contact *contacts, int32_t count)
+WIDE_INLINE void push_off(const Store *store, const Columns *c, const Pose *next, const Contact *contacts,
+                          int32_t count)
 {
     int32_t blocks[WIDE_BLOCKS];
     int32_t others[WIDE_BLOCKS];
@@ -39,7 +40,8 @@ WIDE_INLINE void push_off(const Store *store, const Columns *c, const Pose *next
         others[i] = contacts[min_int(i, count - 1)].other;
         places[i] = others[i] - blocks[i];
     }
-    const Mask apart = wide_mask((1U << (uint32_t)(count * LANES)) - 1) & ~wide_equal(wide_by_block(places), wide_places());
+    const Mask apart =
+        wide_mask((1U << (uint32_t)(count * LANES)) - 1) & ~wide_equal(wide_by_block(places), wide_places());
     const Wide toward_x = wide_across_blocks(c->pose.vx, others) - wide_load_blocks(c->pose.vx, blocks);
     const Wide toward_y = wide_across_blocks(c->pose.vy, others) - wide_load_blocks(c->pose.vy, blocks);
     Wide dx = wide_load_blocks(c->pose.x, blocks) - wide_across_blocks(c->pose.x, others) - toward_x * TICK_SECONDS;
@@ -149,7 +151,8 @@ static __attribute__((noinline)) void list_contacts(Listing *list, Sifted *sifte
     sifted->groups = 0;
 }
 
-WIDE_INLINE void search_blocks(Listing *list, Sifted *sifted, const Columns *c, Sweep *sweep, Abreast *blocks, float reach)
+WIDE_INLINE void search_blocks(Listing *list, Sifted *sifted, const Columns *c, Sweep *sweep, Abreast *blocks,
+                               float reach)
 {
     int32_t own[WIDE_BLOCKS];
     for (int i = 0; i < WIDE_BLOCKS; i++) own[i] = blocks->extents[i].block;

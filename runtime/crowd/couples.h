@@ -1,5 +1,6 @@
 /* For kernels: positions as couples of 16-bit numbers, which makes a first scan for neighbours half as dear. They wrap
- * every 512 m, so a scan may let a far-off candidate through, and the exact test that follows must make nothing of it. */
+ * every 512 m, so a scan may let a far-off candidate through, and the exact test that follows must make nothing of it.
+ */
 #ifndef THRONG_CROWD_COUPLES_H
 #define THRONG_CROWD_COUPLES_H
 

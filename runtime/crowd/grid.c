@@ -44,7 +44,8 @@ static bool match_capacity(Grid *grid, const Store *store, Memory *memory)
     grown.buckets = NEW(memory, int32_t, grown.bucket_mask + 1);
     grown.hero_lanes = NEW(memory, uint8_t, grown.capacity / LANES + 1);
     grown.contacts = NEW(memory, Contact, (size_t)grown.capacity * CONTACTS_PER_LANE);
-    if (!grown.contacts || !grown.hero_lanes || !grown.sorted_x || !grown.keys || !grown.arrival_keys || !grown.order || !grown.buckets) {
+    if (!grown.contacts || !grown.hero_lanes || !grown.sorted_x || !grown.keys || !grown.arrival_keys || !grown.order ||
+        !grown.buckets) {
         free_lane_arrays(&grown, memory);
         return false;
     }

@@ -10,7 +10,8 @@ static inline int32_t list_lanes(const uint64_t *bits, int32_t first, int32_t co
 {
     int32_t listed = 0;
     for (int32_t at = 0; at < count; at += 64)
-        for (uint64_t left = bits[at / 64]; left; left &= left - 1) lanes[listed++] = first + at + __builtin_ctzll(left);
+        for (uint64_t left = bits[at / 64]; left; left &= left - 1)
+            lanes[listed++] = first + at + __builtin_ctzll(left);
     return listed;
 }
 

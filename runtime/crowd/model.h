@@ -6,7 +6,8 @@
 #include "base/maths.h"
 
 enum {
-    STEER_TICKS = 3,   /* between two searches for contacts, and the length of the steering step that stalls are counted in */
+    STEER_TICKS =
+        3, /* between two searches for contacts, and the length of the steering step that stalls are counted in */
     STALL_NOTICED = 5, /* steering steps after which a plain walker gets a closer look */
     STALL_BLOCKED = 30 /* steering steps without headway that make an agent blocked */
 };

@@ -49,7 +49,7 @@ WIDE_INLINE Wide angle_left(const Columns *c, int32_t block)
 
 /* What happened in a row. */
 typedef struct Stir {
-    Wide step;    /* m: the longest */
+    Wide step;     /* m: the longest */
     Whole changed; /* any bit but the sign */
 } Stir;
 
@@ -119,8 +119,9 @@ WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, const Pose *
 {
     const void *touched[] = {c->pose.x, c->pose.y, c->pose.vx,  c->pose.vy,
                              c->radius, c->mass,   c->response, grid->sorted_x};
-    const void *own[] = {c->want_x, c->want_y, c->firmness, c->speed, c->room, c->facing, c->pose.heading,
-                         c->pose.stride, next->x, next->y, next->vx, next->vy, next->heading, next->turn, next->stride};
+    const void *own[] = {c->want_x, c->want_y,       c->firmness,    c->speed,   c->room,
+                         c->facing, c->pose.heading, c->pose.stride, next->x,    next->y,
+                         next->vx,  next->vy,        next->heading,  next->turn, next->stride};
     const int32_t row_lanes = padded_lanes(row->count);
     if (lane % PAIR_LANES != 0 || lane + 2 * row_lanes >= grid->sorted) return;
     columns_prefetch(touched, COUNT_OF(touched), lane + 2 * row_lanes, PAIR_LANES);

@@ -55,8 +55,9 @@ typedef struct Walkers {
     Wide retreat; /* like `limit`, but it may be negative */
 } Walkers;
 
-/* Candidates, and for each lane a bit for every one of them that it can see. A candidate's figures lie in two quads, one
- * in each of the arrays. Turning a group's quads leaves its candidates in the order 0, 4, 1, 5..., and so are the bits. */
+/* Candidates, and for each lane a bit for every one of them that it can see. A candidate's figures lie in two quads,
+ * one in each of the arrays. Turning a group's quads leaves its candidates in the order 0, 4, 1, 5..., and so are the
+ * bits. */
 typedef struct Stage {
     Wide motions[STAGED / 2 + 1], minds[STAGED / 2 + 1]; /* the last are ghosts */
     WideBits seen[2];
@@ -165,7 +166,8 @@ WIDE_INLINE void heed_staged(Walkers *self, Stage *stage)
         while (wide_any_bit((Whole)(low | high)) && count < BATCH);
         for (int i = 0; i < count; i++) {
             const float *quads[WIDE_LANES];
-            for (int lane = 0; lane < WIDE_LANES; lane++) quads[lane] = (const float *)((const char *)stage + offsets[i][lane]);
+            for (int lane = 0; lane < WIDE_LANES; lane++)
+                quads[lane] = (const float *)((const char *)stage + offsets[i][lane]);
             Wide other[LANES];
             wide_gather_quads(quads, 0, other + X);
             wide_gather_quads(quads, offsetof(Stage, minds) / sizeof(float), other + WISH_X);
@@ -193,8 +195,8 @@ WIDE_INLINE void stage_group(Stage *stage, const Eyes *eyes, const Columns *c, c
     const Spreadable positions = couple_position(x, y);
     stage_quads(stage->motions + (size_t)4 * stage->groups, x, y, wide_load_blocks(c->pose.vx, at),
                 wide_load_blocks(c->pose.vy, at));
-    stage_quads(stage->minds + (size_t)4 * stage->groups, wide_load_blocks(c->wish_x, at), wide_load_blocks(c->wish_y, at),
-                wide_load_blocks(c->radius, at), wide_load_blocks(c->rank, at));
+    stage_quads(stage->minds + (size_t)4 * stage->groups, wide_load_blocks(c->wish_x, at),
+                wide_load_blocks(c->wish_y, at), wide_load_blocks(c->radius, at), wide_load_blocks(c->rank, at));
     WideBits seen = {0};
     for (int bit = 0; bit < LANES; bit++) {
         const Whole offset = wide_couple_sub(wide_spread(&positions, bit / 2 + bit % 2 * 4), eyes->position);
@@ -312,7 +314,8 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
 
     for (int32_t block = row->first; block < row_end(row); block += WIDE_LANES) {
         uint32_t lanes = 0;
-        for (int32_t at = 0; at < WIDE_LANES; at += LANES) lanes |= crowd_due_lanes(crowd, index, block + at) << (uint32_t)at;
+        for (int32_t at = 0; at < WIDE_LANES; at += LANES)
+            lanes |= crowd_due_lanes(crowd, index, block + at) << (uint32_t)at;
         if (!lanes || is_at_ease(c, block)) continue;
         const Mask due = wide_mask(lanes);
         const Wide wish_x = wide_load(c->wish_x + block);

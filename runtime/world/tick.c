@@ -51,8 +51,7 @@ static void run_band(void *context, int32_t task, int32_t worker)
     const int32_t *band = crowd->grid.bands.items + task;
     for (int32_t index = band[0]; index < band[1]; index++) {
         const Row *row = &crowd->grid.rows.items[index];
-        if (row->count == 0 || (job->steering && !crowd_row_steers(crowd, index)))
-            continue;
+        if (row->count == 0 || (job->steering && !crowd_row_steers(crowd, index))) continue;
         for (int32_t i = 0; i < COUNT_OF(job->passes); i++)
             if (job->passes[i]) job->passes[i](crowd, index);
     }
