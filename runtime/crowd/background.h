@@ -5,6 +5,7 @@
 
 #include "base/backend.h"
 #include "base/memory.h"
+#include "base/prefetch.h"
 #include "crowd/vicinity.h"
 
 enum { CHUNK_SIZE = 32, NO_CHUNK = -1, TURN_BITS = 8, TURN_STEPS = 127 /* to a half turn, and the number for none */ };
@@ -131,8 +132,8 @@ static inline void background_fetch(const Background *background, int32_t chunk)
     const Segment *segments = segments_of(background, chunk);
     const Stroller *strollers = strollers_of(background, chunk);
     for (int32_t i = 0; i < CHUNK_SIZE; i += 2) {
-        __builtin_prefetch(segments + i);
-        __builtin_prefetch(strollers + i);
+        prefetch(segments + i);
+        prefetch(strollers + i);
     }
 }
 

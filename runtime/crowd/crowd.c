@@ -98,9 +98,10 @@ bool crowd_reserve_slots(Crowd *crowd, int32_t needed)
     int32_t grown[4] = {crowd->slot_capacity, crowd->slot_capacity, crowd->slot_capacity, crowd->slot_capacity};
     if (!memory_extend(crowd->memory, &crowd->agents, &grown[0], needed, sizeof(Agent)) ||
         !memory_extend(crowd->memory, &crowd->lane_of, &grown[1], needed, sizeof(int32_t)) ||
-        !memory_reserve(crowd->memory, &crowd->generations, &grown[2], needed, sizeof(uint32_t)) ||
+        !memory_extend(crowd->memory, &crowd->generations, &grown[2], needed, sizeof(uint32_t)) ||
         !memory_extend(crowd->memory, &crowd->free_slots, &grown[3], needed, sizeof(int32_t)))
         return false;
+    memset(crowd->generations + crowd->slot_capacity, 0, (size_t)(grown[0] - crowd->slot_capacity) * sizeof(uint32_t));
     crowd->slot_capacity = grown[0];
     return true;
 }

@@ -1,6 +1,7 @@
 #include "crowd/footprints.h"
 
-static const float LOOSENESS = 0.25F; /* share of its square that a point stands for, so that the lattice does not show */
+static const float LOOSENESS =
+    0.25F; /* share of its square that a point stands for, so that the lattice does not show */
 
 enum {
     TILE = 8,
@@ -15,7 +16,10 @@ static inline uint64_t *tile_of(const Footprints *prints, int32_t column, int32_
     return &prints->tiles[(uint32_t)row / TILE * (uint32_t)prints->columns + (uint32_t)column / TILE];
 }
 
-static inline uint32_t bit_of(int32_t column, int32_t row) { return (uint32_t)row % TILE * TILE + (uint32_t)column % TILE; }
+static inline uint32_t bit_of(int32_t column, int32_t row)
+{
+    return (uint32_t)row % TILE * TILE + (uint32_t)column % TILE;
+}
 
 /* In squares of the lattice, each with its point in the middle. */
 static inline Vec2 on_lattice(const Footprints *prints, Vec2 point)
@@ -50,13 +54,14 @@ void footprints_add(Footprints *prints, Vec2 center, float radius)
 
 static inline Plot square_at(const Footprints *prints, Vec2 at)
 {
-    return (Plot){clamp_int((int32_t)at.x, 0, prints->columns * TILE - 1), clamp_int((int32_t)at.y, 0, prints->rows * TILE - 1)};
+    return (Plot){clamp_int((int32_t)at.x, 0, prints->columns * TILE - 1),
+                  clamp_int((int32_t)at.y, 0, prints->rows * TILE - 1)};
 }
 
 void footprints_fetch(const Footprints *prints, Vec2 point)
 {
     const Plot square = square_at(prints, on_lattice(prints, point));
-    __builtin_prefetch(tile_of(prints, square.column, square.row));
+    prefetch(tile_of(prints, square.column, square.row));
 }
 
 bool footprints_leave_free(const Footprints *prints, Vec2 *point)
@@ -109,7 +114,9 @@ void footprints_open(Footprints *prints, const Crowd *crowd, Box box, int32_t co
     prints->columns = (int32_t)size.x + 1;
     prints->rows = (int32_t)size.y + 1;
     int32_t tiles = 0;
-    if (!memory_extend(crowd->memory, &prints->tiles, &tiles, (int64_t)prints->columns * prints->rows, sizeof(uint64_t))) return;
+    if (!memory_extend(crowd->memory, &prints->tiles, &tiles, (int64_t)prints->columns * prints->rows,
+                       sizeof(uint64_t)))
+        return;
     memset(prints->tiles, 0, (size_t)tiles * sizeof(uint64_t));
     grid_visit(&crowd->grid, &crowd->store, near, add_lane, &(Treading){prints, &crowd->store.now});
     background_visit(&crowd->background, crowd->tick, near, add_stroller, prints);

@@ -11,7 +11,7 @@ enum {
     TRIES_FOR_ROOM = 24,
     TRIES_FOR_GROUND = 400, /* most of a place may be wall */
     LONGEST_ROUND = 1 << 17,
-    MOST_COMPARED = 32      /* neighbours of one spot, so that an overfull place is not quadratic */
+    MOST_COMPARED = 32 /* neighbours of one spot, so that an overfull place is not quadratic */
 };
 
 Placement placement_begin(const Crowd *crowd, const Place *place, const Profile *profile, int32_t count, float radius,
@@ -37,8 +37,9 @@ Placement placement_begin(const Crowd *crowd, const Place *place, const Profile 
 void placement_expect_many(Placement *placement, int32_t count, int32_t most_together, float radius, ThrongTier wanted)
 {
     const Crowd *crowd = placement->crowd;
-    const bool strolling = wanted == THRONG_TIER_AUTO ? crowd->tiers.focus_bits || count > tiers_mid_vacancies(&crowd->tiers)
-                                                      : wanted == THRONG_TIER_BACKGROUND;
+    const bool strolling = wanted == THRONG_TIER_AUTO
+                               ? crowd->tiers.focus_bits || count > tiers_mid_vacancies(&crowd->tiers)
+                               : wanted == THRONG_TIER_BACKGROUND;
     if (!strolling || !placement->region || region_area(placement->region) == 0 || placement->airborne ||
         placement->lattice_size > 0)
         return;
@@ -178,7 +179,7 @@ static bool next_off_the_footprints(Placement *placement, float radius, Vec2 *ou
         if (placement->tried == placement->drawn_count) draw_round(placement);
         const uint64_t *key = &placement->order[placement->tried++];
         if (placement->tried + 2 * AHEAD <= placement->drawn_count) {
-            __builtin_prefetch(&placement->drawn[(uint32_t)key[2 * AHEAD]]);
+            prefetch(&placement->drawn[(uint32_t)key[2 * AHEAD]]);
             footprints_fetch(&placement->prints, placement->drawn[(uint32_t)key[AHEAD]]);
         }
         Vec2 spot = placement->drawn[(uint32_t)*key];

@@ -82,7 +82,14 @@ void stroll_cast_shadows(Crowd *crowd)
         most += background->cells[background->mid_cells.items[i]].count;
     if (!crowd_reserve_lanes(crowd, most)) return;
     const Chunk *chunks = background->chunks.items;
+    /* Each chunk is fetched while the one before it casts. */
+    int32_t fetched = NO_CHUNK;
     for (int32_t i = 0; i < background->mid_cells.count; i++)
-        for (int32_t at = background->cells[background->mid_cells.items[i]].chunk; at != NO_CHUNK; at = chunks[at].next)
-            cast_from_chunk(crowd, at);
+        for (int32_t at = background->cells[background->mid_cells.items[i]].chunk; at != NO_CHUNK;
+             at = chunks[at].next) {
+            for (int32_t n = 0; n < chunks[at].count; n += 2) prefetch(segments_of(background, at) + n);
+            if (fetched != NO_CHUNK) cast_from_chunk(crowd, fetched);
+            fetched = at;
+        }
+    if (fetched != NO_CHUNK) cast_from_chunk(crowd, fetched);
 }

@@ -1,7 +1,8 @@
 /* The calling thread's share of the renewals: which cells are due, and taking over what the workers have made. */
 #include "crowd/stroll.h"
 
-/* The cells of a row are renewed in strips, which read the same lines of the fields and pass their leavers to each other. */
+/* The cells of a row are renewed in strips, which read the same lines of the fields and pass their leavers to each
+ * other. */
 enum { STRIP_CELLS = 8, TASK_STROLLERS = 4096, MOVES_AT_ONCE = 48 };
 
 static void follow_level(Background *background, const Level *level)
@@ -85,15 +86,17 @@ static void rebin_all(Background *background, const int32_t *entries, int32_t co
     const Cell *homes[MOVES_AT_ONCE];
     const Chunk *chunks = background->chunks.items;
     for (int32_t i = 0; i < count; i++) {
-        homes[i] = &background->cells[cell_of_plot(background, plot_of(background, segment_at(background, entries[i])->origin))];
-        __builtin_prefetch(homes[i]);
-        __builtin_prefetch(&lane_of[stroller_at(background, entries[i])->slot], 1);
+        homes[i] =
+            &background
+                 ->cells[cell_of_plot(background, plot_of(background, segment_at(background, entries[i])->origin))];
+        prefetch(homes[i]);
+        prefetch(&lane_of[stroller_at(background, entries[i])->slot]);
     }
-    for (int32_t i = 0; i < count; i++) __builtin_prefetch(&chunks[max_int(homes[i]->chunk, 0)], 1);
+    for (int32_t i = 0; i < count; i++) prefetch(&chunks[max_int(homes[i]->chunk, 0)]);
     for (int32_t i = 0; i < count; i++) {
         const int32_t chunk = max_int(homes[i]->chunk, 0);
-        __builtin_prefetch(segments_of(background, chunk) + chunks[chunk].count, 1);
-        __builtin_prefetch(strollers_of(background, chunk) + chunks[chunk].count, 1);
+        prefetch(segments_of(background, chunk) + chunks[chunk].count);
+        prefetch(strollers_of(background, chunk) + chunks[chunk].count);
     }
     for (int32_t i = 0; i < count; i++) background_rebin(background, entries[i], lane_of);
 }
@@ -104,16 +107,18 @@ static void rebin_leavers(Background *background, int32_t renewed_count, int32_t
     int32_t entries[2][MOVES_AT_ONCE];
     int32_t counts[2] = {0, 0};
     int32_t filling = 0;
-    for (const RenewedChunk *renewed = background->renewed.items + renewed_count; renewed-- > background->renewed.items;)
+    for (const RenewedChunk *renewed = background->renewed.items + renewed_count;
+         renewed-- > background->renewed.items;)
         for (uint32_t bits = renewed->leavers; bits;) {
             const int32_t last = CHUNK_SIZE - 1 - __builtin_clz(bits);
             bits ^= 1U << (uint32_t)last;
-            __builtin_prefetch(segments_of(background, renewed->chunk) + last, 1);
-            __builtin_prefetch(strollers_of(background, renewed->chunk) + last, 1);
+            prefetch(segments_of(background, renewed->chunk) + last);
+            prefetch(strollers_of(background, renewed->chunk) + last);
             const Cell *cell = &background->cells[background->chunks.items[renewed->chunk].cell];
-            const int32_t filler = max_int(background->chunks.items[cell->chunk].count - 1 - 2 * (counts[filling] % 4), 0);
-            __builtin_prefetch(segments_of(background, cell->chunk) + filler);
-            __builtin_prefetch(strollers_of(background, cell->chunk) + filler);
+            const int32_t filler =
+                max_int(background->chunks.items[cell->chunk].count - 1 - 2 * (counts[filling] % 4), 0);
+            prefetch(segments_of(background, cell->chunk) + filler);
+            prefetch(strollers_of(background, cell->chunk) + filler);
             entries[filling][counts[filling]++] = entry_of(renewed->chunk, last);
             if (counts[filling] < MOVES_AT_ONCE) continue;
             filling = !filling;

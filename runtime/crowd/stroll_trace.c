@@ -38,7 +38,14 @@ typedef struct Tracer {
     Vec2 step;
     float step_length;
     RouteCursor cursor;
+    Vec2 from;
+    float room; /* m around that point, in which the body touches no wall */
 } Tracer;
+
+static bool is_in_the_open(const Tracer *tracer, Vec2 point)
+{
+    return vec_distance(tracer->from, point) < tracer->room;
+}
 
 /* A goal may be thinner than a step. */
 static void stop_inside_goal(Tracer *tracer)
@@ -73,14 +80,20 @@ static Vec2 end_of_trace(Tracer *tracer, int32_t steps)
 {
     const Level *level = tracer->crowd->level;
     Walker *walker = &tracer->walker;
-    const Vec2 from = walker->position;
-    if (tracer->agent->gait == GAIT_FIELD) stop_inside_goal(tracer);
-    walker->position = slide_straight(level, from, tracer->step, walker->radius);
+    const Vec2 from = tracer->from;
+    if (tracer->agent->gait == GAIT_FIELD &&
+        flow_code(&fields_maps(tracer->crowd->fields)[tracer->agent->field], from) >= FLOW_HEADINGS)
+        stop_inside_goal(tracer);
+    walker->position = vec_add(from, tracer->step);
+    if (!is_in_the_open(tracer, walker->position))
+        walker->position = slide_straight(level, from, tracer->step, walker->radius);
     for (int32_t step = 1; step < steps && turn_step(tracer); step++) {
-        float room;
-        const Vec2 next =
-            level_move(level, walker->position, vec_add(walker->position, tracer->step), walker->radius, &room);
-        if (room < vec_distance(from, next) && level_sweep(level, from, next, walker->radius - GRAZE) < 1) break;
+        Vec2 next = vec_add(walker->position, tracer->step);
+        if (!is_in_the_open(tracer, next) || !is_in_the_open(tracer, walker->position)) {
+            float room;
+            next = level_move(level, walker->position, next, walker->radius, &room);
+            if (room < vec_distance(from, next) && level_sweep(level, from, next, walker->radius - GRAZE) < 1) break;
+        }
         walker->position = next;
     }
     return walker->position;
@@ -101,13 +114,14 @@ Vec2 stroll_trace(const Crowd *crowd, const Renewal *renewal, Vec2 wish)
     const Vec2 from = renewal->position;
     const float seconds = background_seconds(&crowd->background);
     const float speed = vec_length(wish);
-    Tracer tracer = {crowd, agent, .walker = {agent, stroller->slot, from, wish, stroller->radius, speed, 0}};
+    Tracer tracer = {crowd, agent, .walker = {agent, stroller->slot, from, wish, stroller->radius, speed, 0},
+                     .from = from, .room = renewal->room};
     const bool has_way = agent->gait == GAIT_ROUTE ? journey_cursor(crowd, agent, &tracer.cursor)
                                                    : agent->gait == GAIT_FIELD && agent->field != NO_FIELD;
     if (!has_way) {
         const Vec2 velocity = vec_limit(wish, distance_left(crowd, agent, from) / seconds);
         return renewal->room > speed * seconds ? velocity
-                                                : stroll_clear_velocity(crowd, from, velocity, stroller->radius);
+                                               : stroll_clear_velocity(crowd, from, velocity, stroller->radius);
     }
     const int32_t steps = min_int((int32_t)(speed * seconds / STEP) + 1, MOST_STEPS);
     tracer.step_length = speed * seconds / (float)steps;

@@ -6,7 +6,7 @@ static const float CLEARANCE = 0.01F;    /* m that a step keeps from a wall, so 
 static const float LEAST_HEADWAY = 0.6F; /* share of its step that has to be left after sliding */
 static const float MOST_GAIN = 1.02F;    /* in speed, from being eased off a wall */
 static const float LOOK_STEP = 1;        /* m between two looks at the field */
-static const float LEAST_BERTH = 0.2F;   /* m between a body and the side of its street */
+static const float LEAST_BERTH = 0.1F;   /* m between a body and the side of its street */
 static const float MOST_BERTH = 3;       /* m: with a wall on one side only, each keeps some distance up to this */
 
 typedef struct Flanking {
@@ -18,7 +18,8 @@ WIDE_INLINE Flanking cast_sideways(const Batch *batch, int32_t i)
     const Wide right_x = -wide_load(batch->way_y + i);
     const Wide right_y = wide_load(batch->way_x + i);
     Flanking sides = {wide(WIDEST_STREET), wide(WIDEST_STREET)};
-    for (const Edge *edge = batch->vicinity->edges; edge < batch->vicinity->edges + batch->vicinity->edge_count; edge++) {
+    for (const Edge *edge = batch->vicinity->edges; edge < batch->vicinity->edges + batch->vicinity->edge_count;
+         edge++) {
         if (!edge_lines_a_street(edge)) continue;
         const Wide dx = edge->from.x - wide_load(batch->x + i);
         const Wide dy = edge->from.y - wide_load(batch->y + i);
@@ -44,7 +45,8 @@ WIDE_INLINE void ask_the_level(const Batch *batch, int32_t first, uint32_t lanes
         const Stroller *stroller = batch_stroller(batch, i);
         if (!batch->vicinity->cluttered && !stroll_has_limits(batch->crowd, stroller)) continue;
         const Vec2 right = vec_right(vec(batch->way_x[i], batch->way_y[i]));
-        sides->left[n] = stroll_distance_to_side(batch->crowd, stroller, batch_position(batch, i), vec_scale(right, -1));
+        sides->left[n] =
+            stroll_distance_to_side(batch->crowd, stroller, batch_position(batch, i), vec_scale(right, -1));
         sides->right[n] = stroll_distance_to_side(batch->crowd, stroller, batch_position(batch, i), right);
     }
 }
@@ -153,18 +155,21 @@ typedef struct Slides {
 static void slide_all(const Batch *batch, Slides *slides)
 {
     const Vec2 middle = vec_lerp(batch->box.low, batch->box.high, 0.5F);
-    const float listed_within = batch->vicinity->cluttered ? 0 : batch->box.high.x - middle.x + VICINITY_MARGIN - CLEARANCE;
+    const float listed_within =
+        batch->vicinity->cluttered ? 0 : batch->box.high.x - middle.x + VICINITY_MARGIN - CLEARANCE;
     for (int32_t first = 0; first < batch->walled.count; first += LANES) {
         const uint8_t *lanes = batch->walled.lanes + first;
         const Wide wanted_x = gather(batch->vx, lanes) * batch->seconds;
         const Wide wanted_y = gather(batch->vy, lanes) * batch->seconds;
         const Wide length = wide_length(wanted_x, wanted_y);
-        Steps steps = {gather(batch->x, lanes), gather(batch->y, lanes), gather(batch->radius, lanes), wanted_x, wanted_y};
+        Steps steps = {gather(batch->x, lanes), gather(batch->y, lanes), gather(batch->radius, lanes), wanted_x,
+                       wanted_y};
         const Mask clear = slide(batch->vicinity, &steps, length);
         const Wide most = MOST_GAIN * length;
         const Mask gets_on = wide_above(steps.dx * wanted_x + steps.dy * wanted_y, LEAST_HEADWAY * length * length) &
                              wide_below(steps.dx * steps.dx + steps.dy * steps.dy, most * most);
-        const Wide farthest = wide_max(wide_abs(steps.x - middle.x), wide_abs(steps.y - middle.y)) + most + steps.radius;
+        const Wide farthest =
+            wide_max(wide_abs(steps.x - middle.x), wide_abs(steps.y - middle.y)) + most + steps.radius;
         const Wide bend = wide_abs(steps.dx - wanted_x) + wide_abs(steps.dy - wanted_y);
         wide_store(slides->dx + first, steps.dx);
         wide_store(slides->dy + first, steps.dy);
@@ -197,7 +202,7 @@ void WIDE_NAME(stroll_keep_off_walls)(Batch *batch)
         if (batch->field[i] == NO_FIELD) continue;
         const FlowMap *map = &batch->maps[batch->field[i]];
         const Vec2 end = vec_along(batch_position(batch, i), vec(batch->vx[i], batch->vy[i]), batch->seconds);
-        __builtin_prefetch(map->rough + flow_cell(map, end));
+        prefetch(map->rough + flow_cell(map, end));
     }
     Slides slides;
     slide_all(batch, &slides);

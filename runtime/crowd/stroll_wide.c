@@ -6,13 +6,14 @@
 #include "crowd/stroll_step.h"
 
 static const float LEAST_PACE = 0.5F;    /* of their speed: flow then grows with density, so strollers cannot jam */
-static const float JOSTLING = 1.1F;      /* on the density, for the pace that others lose in avoiding each other */
+static const float SLOWING = 0.21F;      /* on the square of the density: fitted to the pace of the mid tier */
 static const float SPREADING = 0.35F;    /* sideways share of the pace per person and m² of difference left to right */
 static const float MOST_DRIFT = 0.3F;    /* sideways share of the pace */
 static const float SWAY = 0.12F;         /* likewise, of a slow sway that keeps two from sharing a line for long */
 static const float STEADINESS = 0.3F;    /* share of the last velocity that is kept */
 static const float SIDESTEP_RATE = 0.4F; /* share of the way to its lane that a second covers */
-static const float UNDER_WAY = 0.3F;     /* share of its speed at which somebody has a course to carry on with */
+static const float WALL_ROUNDING = 0.01F; /* m */
+static const float UNDER_WAY = 0.3F;      /* share of its speed at which somebody has a course to carry on with */
 
 enum { SPELL_BITS = 7 /* of the ticks that a sway lasts */, LANE_TICKS = 90 /* between two looks for a lane */ };
 
@@ -51,8 +52,9 @@ static void read_plots(Plots *plots, const Batch *batch)
         const WideBits right = {here[1], here[2], here[3], here[4], here[5], here[6], here[7], east[first]};
         const WideBits walled = (WideBits)wide_mask((uint32_t)(batch->vicinity->walled_plots >> (uint32_t)first));
         wide_store_whole(plots->ground + first,
-                   (Mask)((OWN_WEIGHT * here + left + right + above + below) | (right - left + SLOPE_BIAS) << HEADS_BITS |
-                          (below - above + SLOPE_BIAS) << (HEADS_BITS + SLOPE_BITS) | walled << WALLED_BIT));
+                         (Mask)((OWN_WEIGHT * here + left + right + above + below) |
+                                (right - left + SLOPE_BIAS) << HEADS_BITS |
+                                (below - above + SLOPE_BIAS) << (HEADS_BITS + SLOPE_BITS) | walled << WALLED_BIT));
         wide_store_whole(plots->heads + first, (Mask)load_heads(background->mid + (size_t)batch->cell * PLOTS + first));
         above = here;
         here = below;
@@ -90,10 +92,11 @@ static void load(Batch *batch)
 
         const Wide column = (x - background.origin.x) * background.plots_per_metre - corner.x;
         const Wide row = (y - background.origin.y) * background.plots_per_metre - corner.y;
-        const Mask inside = ~wide_below(wide_min(column, row), wide(0)) & wide_below(wide_max(column, row), wide(PLOTS_PER_SIDE));
+        const Mask inside =
+            ~wide_below(wide_min(column, row), wide(0)) & wide_below(wide_max(column, row), wide(PLOTS_PER_SIDE));
         batch->strays[i / LANES] = (uint8_t)(wide_bits(~inside) & batch_lanes(batch, i));
         wide_store_whole(batch->plot + i, wide_to_whole(wide_clamp(row, 0, PLOTS_PER_SIDE - 1)) * PLOTS_PER_SIDE +
-                                        wide_to_whole(wide_clamp(column, 0, PLOTS_PER_SIDE - 1)));
+                                              wide_to_whole(wide_clamp(column, 0, PLOTS_PER_SIDE - 1)));
 
         Wide who[LANES];
         wide_load_records(strollers_of(&background, chunk)[i % CHUNK_SIZE].words, count - i, who);
@@ -127,7 +130,7 @@ static void look_up(Batch *restrict batch, Plots *restrict plots)
         static const uint8_t NO_WAY = CODE_HOLDING - 1;
         const int32_t field = batch->field[i];
         codes[i] = field == NO_FIELD ? &NO_WAY : maps[field].rough + flow_cell(&maps[field], batch_position(batch, i));
-        __builtin_prefetch(codes[i]);
+        prefetch(codes[i]);
         batch->ground[i] = plots->ground[batch->plot[i]];
         plots->heads[batch->plot[i]]++;
     }
@@ -146,9 +149,23 @@ static void look_up(Batch *restrict batch, Plots *restrict plots)
 
 static Renewal renewal_of(const Batch *batch, int32_t i)
 {
-    const bool open = batch->ground[i] >= 0 && !lane_bit(batch->strays, i);
-    return (Renewal){batch_stroller(batch, i), batch_position(batch, i), vec(batch->old_vx[i], batch->old_vy[i]),
-                     open ? OPEN_PLOT_ROOM - batch->radius[i] : 0};
+    return (Renewal){batch_stroller(batch, i), batch_position(batch, i), vec(batch->old_vx[i], batch->old_vy[i]), 0};
+}
+
+/* Metres that it may go any way without touching a wall, by the cell's list, which spares a look at the level. */
+static float room_among_walls(const Batch *batch, int32_t i)
+{
+    const Vicinity *vicinity = batch->vicinity;
+    if (vicinity->cluttered) return 0;
+    const Vec2 at = batch_position(batch, i);
+    const Box listed = box_grow(batch->box, VICINITY_MARGIN);
+    float room = min_float(min_float(at.x - listed.low.x, listed.high.x - at.x),
+                           min_float(at.y - listed.low.y, listed.high.y - at.y));
+    for (const Edge *edge = vicinity->edges; edge < vicinity->edges + vicinity->wall_count; edge++) {
+        const float along = clamp_float(vec_dot(vec_sub(at, edge->from), edge->span) * edge->inverse_square, 0, 1);
+        room = min_float(room, vec_distance(at, vec_along(edge->from, edge->span, along)) - edge->radius);
+    }
+    return room - batch->radius[i] - WALL_ROUNDING;
 }
 
 static void consult(Batch *batch, int32_t i)
@@ -187,22 +204,22 @@ static void consult_records(Batch *batch)
         if (!lane_bit(batch->due, i) && can_carry_on(batch, i)) continue;
         unsure.lanes[kept++] = (uint8_t)i;
         const Agent *agent = &batch->crowd->agents[batch->slot[i]];
-        __builtin_prefetch(agent);
-        __builtin_prefetch(&agent->numbers);
-        __builtin_prefetch(&agent->watched);
+        prefetch(agent);
+        prefetch(&agent->numbers);
+        prefetch(&agent->watched);
     }
     for (int32_t n = 0; n < kept; n++) consult(batch, unsure.lanes[n]);
 }
 
-/* Sideways, as a share of the pace: to its lane in a street, and elsewhere away from the more crowded side. */
+/* Sideways, as a share of the pace: to its lane in a street, and away from the more crowded side. */
 WIDE_INLINE Wide drift_of(Batch *batch, int32_t i, Wide pace, Wide crowding_on_right, uint32_t tick)
 {
     const WideBits slot = (WideBits)wide_load_whole(batch->slot + i);
     const Wide sway = SWAY * (2 * wide_draw(slot ^ ((tick + 37 * slot) >> SPELL_BITS) << 20U) - 1);
     const Wide sidestep = wide_load(batch->sidestep + i);
     const Mask has_lane = wide_above(wide_abs(sidestep), wide(0));
-    const Wide wanted = wide_pick(has_lane, SIDESTEP_RATE * sidestep / wide_max(pace, wide(WALKING_SPEED)),
-                                  sway - SPREADING * crowding_on_right);
+    const Wide wanted = wide_pick(has_lane, SIDESTEP_RATE * sidestep / wide_max(pace, wide(WALKING_SPEED)), sway) -
+                        SPREADING * crowding_on_right;
     const Wide drift = wide_clamp(wanted, -MOST_DRIFT, MOST_DRIFT);
     const Wide left = sidestep - drift * pace * batch->seconds;
     /* It must not dwindle into the range where floats are slow. */
@@ -219,7 +236,7 @@ static void steer(Batch *batch, Lookahead *ahead)
     for (int32_t i = 0; i < batch->count; i += LANES) {
         if (i % CHUNK_SIZE == 0) fetch_ahead(background, ahead);
         const Segment *to_fill = background->pages.items[batch->chunks[i / CHUNK_SIZE].page].items + i % CHUNK_SIZE;
-        for (int32_t n = 0; n < LANES; n += 2) __builtin_prefetch(to_fill + n, 1);
+        for (int32_t n = 0; n < LANES; n += 2) prefetch(to_fill + n);
         const Wide code = wide_from_whole(wide_load_whole(batch->code + i));
         const Mask plain = wide_below(code, wide(FLOW_HEADINGS));
         const Mask own = wide_above(code, wide(CODE_HOLDING));
@@ -234,13 +251,15 @@ static void steer(Batch *batch, Lookahead *ahead)
         const Wide slope_x = wide_bit_field(ground, HEADS_BITS, SLOPE_BITS) - (float)SLOPE_BIAS;
         const Wide slope_y = wide_bit_field(ground, HEADS_BITS + SLOPE_BITS, SLOPE_BITS) - (float)SLOPE_BIAS;
         /* Those ahead count for more than those behind, and oneself not at all. */
-        const Wide others = wide_bit_field(ground, 0, HEADS_BITS) + (slope_x * way_x + slope_y * way_y) - (float)OWN_WEIGHT;
-        const Wide density = wide_positive(others) * (JOSTLING * per_head / HEADS_WEIGHT);
-        const Wide slowing = wide_clamp(CROWD_FREE / (1 + CROWD_SLOWING * density * wide_sqrt(density)), LEAST_PACE, 1);
+        const Wide others =
+            wide_bit_field(ground, 0, HEADS_BITS) + (slope_x * way_x + slope_y * way_y) - (float)OWN_WEIGHT;
+        const Wide density = wide_positive(others) * (per_head / HEADS_WEIGHT);
+        const Wide slowing = wide_max(1 / (1 + SLOWING * density * density), wide(LEAST_PACE));
         const Wide wanted = wide_load(batch->pace + i);
         const Wide pace = wide_only(wide_above(wanted, wide(WALKING_SPEED)), wanted * slowing);
 
-        const Wide drift = wide_only(plain, drift_of(batch, i, pace, (slope_y * way_x - slope_x * way_y) * per_head, tick));
+        const Wide drift =
+            wide_only(plain, drift_of(batch, i, pace, (slope_y * way_x - slope_x * way_y) * per_head, tick));
         const Wide forward = pace * (1 - 0.5F * drift * drift);
         Wide vx = (way_x - way_y * drift) * forward;
         Wide vy = (way_y + way_x * drift) * forward;
@@ -255,7 +274,8 @@ static void steer(Batch *batch, Lookahead *ahead)
 
         const Wide square = vx * vx + vy * vy;
         const Wide room = wide_positive(OPEN_PLOT_ROOM - wide_load(batch->radius + i));
-        const Mask exposed = (Mask)ground >> WALLED_BIT | rough | wide_above(square * (batch->seconds * batch->seconds), room * room);
+        const Mask exposed =
+            (Mask)ground >> WALLED_BIT | rough | wide_above(square * (batch->seconds * batch->seconds), room * room);
         const uint32_t walks = wide_bits(wide_above(square, wide(0)) & ~own) & batch_lanes(batch, i);
         list_add_block(&batch->walled, i, walks & (wide_bits(exposed) | batch->strays[i / LANES]));
         if (wide_any(own)) list_add_block(&batch->traced, i, wide_bits(own));
@@ -265,7 +285,8 @@ static void steer(Batch *batch, Lookahead *ahead)
 static void trace(Batch *batch, int32_t i)
 {
     if (batch->code[i] >= FLOW_HEADINGS && batch->code[i] != CODE_OWN) consult(batch, i);
-    const Renewal renewal = renewal_of(batch, i);
+    Renewal renewal = renewal_of(batch, i);
+    if (batch->pace[i] > WALKING_SPEED) renewal.room = room_among_walls(batch, i);
     const Vec2 wish = vec_scale(vec(batch->way_x[i], batch->way_y[i]), batch->pace[i] * batch->slowing[i]);
     const Vec2 velocity = batch->pace[i] > WALKING_SPEED ? stroll_trace(batch->crowd, &renewal, wish) : vec(0, 0);
     batch->vx[i] = velocity.x;
@@ -357,10 +378,26 @@ static void fetch_cell(const Background *background, int32_t cell)
     const int32_t count = background->columns * background->rows;
     const int32_t around[] = {-background->columns, -1, 0, 1, background->columns};
     for (int32_t i = 0; i < COUNT_OF(around); i++)
-        if (cell + around[i] >= 0 && cell + around[i] < count) __builtin_prefetch(own + (ptrdiff_t)around[i] * PLOTS);
-    __builtin_prefetch(background->mid + (size_t)cell * PLOTS);
-    for (int32_t edge = 0; edge < 6; edge += 2) __builtin_prefetch(&background->vicinities[cell].edges[edge]);
-    __builtin_prefetch(&background->vicinities[cell]);
+        if (cell + around[i] >= 0 && cell + around[i] < count) prefetch(own + (ptrdiff_t)around[i] * PLOTS);
+    prefetch(background->mid + (size_t)cell * PLOTS);
+    for (int32_t edge = 0; edge < 6; edge += 2) prefetch(&background->vicinities[cell].edges[edge]);
+    prefetch(&background->vicinities[cell]);
+}
+
+/* Each link of a cell's list is a cache miss, so the lists are followed side by side, a few links at a time. */
+static void list_chunks(const Background *background, const DueCell *first, const DueCell *end)
+{
+    enum { SIDE_BY_SIDE = 8 };
+    RenewedChunk *renewed = background->renewed.items;
+    for (int32_t depth = 0; depth <= SIDE_BY_SIDE; depth++)
+        for (const DueCell *due = first; due < end; due++)
+            for (int32_t i = due[1].first - 1 - depth; i >= due->first; i--) {
+                const int32_t chunk = depth == 0 ? background->cells[due->cell].chunk
+                                                 : background->chunks.items[renewed[i + 1].chunk].next;
+                prefetch(&background->chunks.items[chunk]);
+                renewed[i] = (RenewedChunk){.chunk = chunk, .page = renewed[i].page};
+                if (depth < SIDE_BY_SIDE) break;
+            }
 }
 
 void WIDE_NAME(stroll_work)(Crowd *crowd, int32_t task)
@@ -369,11 +406,7 @@ void WIDE_NAME(stroll_work)(Crowd *crowd, int32_t task)
     const DueCell *first = background->due.items + background->tasks.items[task];
     const DueCell *end = background->due.items + background->tasks.items[task + 1];
     RenewedChunk *renewed = background->renewed.items;
-    for (const DueCell *due = first; due < end; due++) {
-        int32_t chunk = background->cells[due->cell].chunk;
-        for (int32_t i = due[1].first - 1; i >= due->first; i--, chunk = background->chunks.items[chunk].next)
-            renewed[i] = (RenewedChunk){.chunk = chunk, .page = renewed[i].page};
-    }
+    list_chunks(background, first, end);
     Lookahead ahead = {renewed + first->first, renewed + end->first};
     for (int32_t i = 0; i < BATCH_CHUNKS; i++) fetch_ahead(background, &ahead);
     Batch batch;

@@ -49,7 +49,8 @@ ThrongTier tier_at_birth(const Crowd *crowd, ThrongTier wanted, Vec2 at)
 bool tiers_is_remote(const Crowd *crowd, const Agent *agent, Vec2 at)
 {
     const Tiers *tiers = &crowd->tiers;
-    return agent->tier == THRONG_TIER_BACKGROUND && tiers->focus_bits && tiers_focus_distance(tiers, at) > tiers->demote + REMOTE;
+    return agent->tier == THRONG_TIER_BACKGROUND && tiers->focus_bits &&
+           tiers_focus_distance(tiers, at) > tiers->demote + REMOTE;
 }
 
 static int32_t slot_of(uint64_t key) { return (int32_t)(key % CANDIDATE); }
@@ -64,11 +65,11 @@ static void move_with_tenure(Crowd *crowd, int32_t slot, ThrongTier to)
 
 static void fetch_agent(const Crowd *crowd, int32_t slot)
 {
-    __builtin_prefetch(&crowd->agents[slot]);
-    __builtin_prefetch(&crowd->agents[slot].numbers);
-    __builtin_prefetch(&crowd->agents[slot].tier);
-    __builtin_prefetch(&crowd->lane_of[slot]);
-    __builtin_prefetch(&crowd->generations[slot]);
+    prefetch(&crowd->agents[slot]);
+    prefetch(&crowd->agents[slot].numbers);
+    prefetch(&crowd->agents[slot].tier);
+    prefetch(&crowd->lane_of[slot]);
+    prefetch(&crowd->generations[slot]);
 }
 
 /* The listed keys from `first` to before `end`. */
@@ -158,7 +159,8 @@ static void list_candidates(Crowd *crowd, float reach)
                          &(Scan){crowd, -1, 0, tiers->keys.count + vacant});
     for (uint64_t bits = tiers->focus_bits; bits; bits &= bits - 1) {
         Scan scan = {crowd, __builtin_ctzll(bits), reach, INT32_MAX};
-        background_visit(&crowd->background, crowd->tick, box_around(tiers->foci[scan.focus], reach), list_stroller, &scan);
+        background_visit(&crowd->background, crowd->tick, box_around(tiers->foci[scan.focus], reach), list_stroller,
+                         &scan);
     }
 }
 

@@ -233,14 +233,16 @@ WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block, Ma
 {
     const Wide density = self->density * (DENSITY_GAIN * 4 / PI);
     const Wide crowded = wide_min(wide(1), CROWD_FREE / (1 + CROWD_SLOWING * density * wide_sqrt(density)));
-    const Wide onward =
-        wide_max(wide_min(self->limit, self->pace * crowded), wide_min(self->pace, self->hurry * CREEP));
+    /* Those fresh from the background overlap, and step apart rather than brake. */
+    const Wide firmness = wide_load(c->firmness + block);
+    const Wide limit = wide_max(self->limit, self->pace * (1 - firmness));
+    const Wide onward = wide_max(wide_min(limit, self->pace * crowded), wide_min(self->pace, self->hurry * CREEP));
     const Mask yields = wide_below(self->retreat, wide(0));
     const Wide forward = wide_min(onward, wide_max(self->retreat, wide(-YIELD_SPEED)));
     const Wide slide = wide_pick(yields, wide(SLIDE * YIELD_SLIDE), wide(SLIDE));
     const Wide lateral = wide_clamp(self->sidestep * SIDESTEP, -1, 1) * wide_min(self->pace, onward + SPACING) * slide;
     const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
-    const Wide effort = wide_clamp(1 + CRUSH * crush, CRUSH_LEAST, 1);
+    const Wide effort = wide_clamp(1 + CRUSH * firmness * crush, CRUSH_LEAST, 1);
     const Wide scale = effort * self->pace / wide_max(wide_length(forward, lateral), self->pace + 1e-9F);
     /* Adding zero makes a negative zero positive, for is_at_ease. */
     wide_store_only(due, c->want_x + block, (self->ex * forward - self->ey * lateral) * scale + 0);

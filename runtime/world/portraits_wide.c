@@ -10,7 +10,7 @@ static const float FAR_STEP = 0.7F;        /* m: about half a second's walk, by 
 static const uint32_t TINTS[] = {0xB5483A, 0xD9823B, 0xE0B94F, 0x7C9A4A, 0x3F7F6B, 0x4C93A8, 0x3D5F94, 0x2F3D5C,
                                  0x7A5A96, 0xC4708A, 0x8A5A3C, 0xC9B391, 0xE8E2D4, 0x8D949B, 0x4A4F57, 0x96303F};
 
-enum { LEVEL_FAR = 2, TURN_TICKS = 10 };
+enum { LEVEL_FAR = 2, TURN_TICKS = 10, LANES_AHEAD = 3 * LANES };
 
 typedef double WideDoubles __attribute__((vector_size(64)));
 
@@ -32,10 +32,11 @@ WIDE_INLINE Drawn draw_lanes(const Crowd *crowd, int32_t lane, float alpha)
     const Columns *c = &crowd->store.now;
     const Wide vx = wide_load(c->pose.vx + lane);
     const Wide vy = wide_load(c->pose.vy + lane);
-    Drawn drawn = {.speed = wide_length(vx, vy),
-                   .heading = wide_wrap_angle(wide_load(c->pose.heading + lane) + wide_load(c->pose.turn + lane) * (alpha - 1)),
-                   .radius = wide_load(c->radius + lane),
-                   .slot = wide_load_whole(c->slot + lane)};
+    Drawn drawn = {
+        .speed = wide_length(vx, vy),
+        .heading = wide_wrap_angle(wide_load(c->pose.heading + lane) + wide_load(c->pose.turn + lane) * (alpha - 1)),
+        .radius = wide_load(c->radius + lane),
+        .slot = wide_load_whole(c->slot + lane)};
     const Mask unmoved = ~wide_above(wide_load(c->response + lane), wide(0)) & wide_less(wide_whole(0), drawn.slot);
     uint32_t bodies = 0;
     for (uint32_t bits = wide_bits(unmoved); bits; bits &= bits - 1)
@@ -148,7 +149,8 @@ WIDE_INLINE void add_records(Sitting *sitting, const Drawn *drawn, uint32_t lane
     const Mask level = levels_of_detail(sitting, drawn);
     const Mask smooth = wide_less(level, wide_whole(LEVEL_FAR)) | wide_above(drawn->altitude, wide(0));
     const Wide stepped = FAR_STEP * wide_from_whole(wide_to_whole(drawn->walked * (1 / FAR_STEP)));
-    const Wide strides = wide_pick(smooth, drawn->walked, stepped) * (1 / STRIDE) + 8 + wide_bit_field(look, 20, 12) * 0x1p-12F;
+    const Wide strides =
+        wide_pick(smooth, drawn->walked, stepped) * (1 / STRIDE) + 8 + wide_bit_field(look, 20, 12) * 0x1p-12F;
     const Wide motion[LANES] = {units_out(units, units->origin_x, drawn->x),
                                 units_out(units, units->origin_y, drawn->y),
                                 drawn->altitude * meter,
@@ -157,8 +159,9 @@ WIDE_INLINE void add_records(Sitting *sitting, const Drawn *drawn, uint32_t lane
                                 drawn->speed * meter,
                                 drawn->radius * meter,
                                 strides - wide_from_whole(wide_to_whole(strides))};
-    const Wide looks[LANES] = {(Wide)wide_look_up(TINTS, (Mask)(look >> 16U & 15U)), (Wide)drawn->kind,
-                               (Wide)pack_bytes(look & 255U, look >> 8U & 255U, (WideBits)level, (WideBits)drawn->tier)};
+    const Wide looks[LANES] = {
+        (Wide)wide_look_up(TINTS, (Mask)(look >> 16U & 15U)), (Wide)drawn->kind,
+        (Wide)pack_bytes(look & 255U, look >> 8U & 255U, (WideBits)level, (WideBits)drawn->tier)};
     const WideDoubles ids = __builtin_convertvector(drawn->generation, WideDoubles) * (double)(1 << SLOT_BITS) +
                             __builtin_convertvector(drawn->slot, WideDoubles);
     Wide motions[LANES];
@@ -170,7 +173,8 @@ WIDE_INLINE void add_records(Sitting *sitting, const Drawn *drawn, uint32_t lane
         const int32_t n = __builtin_ctz(lanes);
         record->id = ids[n];
         memcpy((char *)record + offsetof(ThrongInstance, x), &motions[n], sizeof(Wide));
-        memcpy((char *)record + offsetof(ThrongInstance, tint), &outfits[n], sizeof *record - offsetof(ThrongInstance, tint));
+        memcpy((char *)record + offsetof(ThrongInstance, tint), &outfits[n],
+               sizeof *record - offsetof(ThrongInstance, tint));
     }
     sitting->count = (int32_t)(record - sitting->records);
 }
@@ -179,7 +183,10 @@ _Static_assert(offsetof(ThrongInstance, tint) == offsetof(ThrongInstance, x) + s
                    offsetof(ThrongInstance, variant) == offsetof(ThrongInstance, tint) + 2 * sizeof(int32_t),
                "add_records writes the members in runs");
 
-#define EACH_LANE(value) {value(0), value(1), value(2), value(3), value(4), value(5), value(6), value(7)}
+#define EACH_LANE(value)                                                                                               \
+    {                                                                                                                  \
+        value(0), value(1), value(2), value(3), value(4), value(5), value(6), value(7)                                 \
+    }
 
 static uint32_t heroes_among(const Crowd *crowd, int32_t first, uint32_t lanes)
 {
@@ -198,18 +205,22 @@ static void portray_lanes(Sitting *sitting, int32_t first, int32_t end)
     const Columns *c = &crowd->store.now;
     if (!sitting->records) sitting->count += end - first;
     for (int32_t lane = first; sitting->records && lane < end; lane += LANES) {
+        for (int32_t soon = lane + LANES_AHEAD; soon < lane + LANES_AHEAD + LANES && soon < crowd->store.used; soon++)
+            prefetch(&crowd->generations[c->slot[soon]]);
         Drawn drawn = draw_lanes(crowd, lane, sitting->alpha);
         const uint32_t lanes = lanes_in_view(&sitting->view, &drawn) & first_lanes(end - lane) &
                                wide_bits(wide_less(wide_whole(0), drawn.slot));
         if (!lanes) continue;
         const Mask shown = wide_mask(lanes);
         const Mask slot = drawn.slot & shown;
-        const Mask profile = (wide_load_whole(c->profile + lane) & shown) | (c->profile[lane + __builtin_ctz(lanes)] & ~shown);
+        const Mask profile =
+            (wide_load_whole(c->profile + lane) & shown) | (c->profile[lane + __builtin_ctz(lanes)] & ~shown);
 #define GENERATION(n) (int32_t) crowd->generations[slot[n]]
 #define KIND(n) kind_of(crowd, profile[n])
         drawn.generation = (Mask)EACH_LANE(GENERATION);
         drawn.kind |= (Mask)EACH_LANE(KIND);
-        drawn.tier = THRONG_TIER_MID + (wide_mask(heroes_among(crowd, lane, lanes)) & (THRONG_TIER_HERO - THRONG_TIER_MID));
+        drawn.tier =
+            THRONG_TIER_MID + (wide_mask(heroes_among(crowd, lane, lanes)) & (THRONG_TIER_HERO - THRONG_TIER_MID));
         add_records(sitting, &drawn, lanes);
     }
 }
@@ -217,10 +228,11 @@ static void portray_lanes(Sitting *sitting, int32_t first, int32_t end)
 static void portray_columns(Sitting *sitting, Box near)
 {
     const Grid *grid = &sitting->crowd->grid;
-    for (int32_t index = grid_row_of(grid, near.low.y); grid->sorted > 0 && index <= grid_row_of(grid, near.high.y); index++) {
+    for (int32_t index = grid_row_of(grid, near.low.y); grid->sorted > 0 && index <= grid_row_of(grid, near.high.y);
+         index++) {
         const Row *row = &grid->rows.items[index];
         if (row->count > 0)
- portray_lanes(sitting, grid_seek(grid, row, near.low.x) / LANES * LANES, grid_seek(grid, row, near.high.x));
+            portray_lanes(sitting, grid_seek(grid, row, near.low.x) / LANES * LANES, grid_seek(grid, row, near.high.x));
     }
     portray_lanes(sitting, grid->sorted, sitting->crowd->store.used);
 }

@@ -14,7 +14,12 @@ end
 
 local function plaza(count)
   local own, held = limits.plaza("throng", count, "background")
-  limits.at_least(("%d on the plaza, against the probe"):format(count), held and limits.probe(count) / own or 0, 30, "times as fast")
+  limits.at_least(
+    ("%d on the plaza, against the probe"):format(count),
+    held and limits.probe(count) / own or 0,
+    30,
+    "times as fast"
+  )
 end
 
 local function tick_cost(goal)

@@ -74,7 +74,12 @@ world:close()
 
 local scale = limits.probe(10000) / 180
 limits.at_most(("%d people, processor time a frame"):format(plan.people), figures.frame, 2 * scale, "ms")
-limits.at_most(("pipelined and drawn: 99%% of frames (half under %.2f)"):format(figures.median), figures.worst, 2 * scale, "ms")
+limits.at_most(
+  ("pipelined and drawn: 99%% of frames (half under %.2f)"):format(figures.median),
+  figures.worst,
+  2 * scale,
+  "ms"
+)
 limits.at_most("the process at its largest", figures.memory, 400, "MB")
 limits.at_most("from the start to the first frame", figures.start, 3 * scale, "s")
 limits.at_most("allocations in ten seconds", figures.allocations, 0, "")

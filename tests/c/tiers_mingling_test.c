@@ -1,4 +1,5 @@
 /* All three tiers in one crowd, on fields, routes and a path: the same bits however it is computed, and its memory. */
+#include "base/backend.h"
 #include "ledger.h"
 #include "town.h"
 
@@ -97,6 +98,8 @@ START_TEST(threads_back_ends_and_pipelining_do_not_matter)
 {
     const uint64_t expected = outcome(1, THRONG_SIMD_SCALAR, false);
     ck_assert_uint_eq(outcome(4, THRONG_SIMD_BEST, true), expected);
+    for (ThrongSimd simd = THRONG_SIMD_SCALAR + 1; simd <= THRONG_SIMD_AVX512; simd++)
+        if (backend_available(simd)) ck_assert_uint_eq(outcome(2, simd, false), expected);
 }
 END_TEST
 
