@@ -12,8 +12,6 @@ static const uint32_t TINTS[] = {0xB5483A, 0xD9823B, 0xE0B94F, 0x7C9A4A, 0x3F7F6
 
 enum { LEVEL_FAR = 2, TURN_TICKS = 10, LANES_AHEAD = 3 * LANES };
 
-typedef double WideDoubles __attribute__((vector_size(64)));
-
 typedef struct Drawn {
     Wide x, y, altitude, heading, bank, speed, radius, walked;
     Mask slot, generation, kind, tier;
@@ -124,9 +122,15 @@ WIDE_INLINE Mask levels_of_detail(const Sitting *sitting, const Drawn *drawn)
     return level;
 }
 
+/* As a loop, since GCC passes a vector of eight doubles through memory piece by piece. */
 WIDE_INLINE Wide units_out(const Units *units, double origin, Wide metres)
 {
-    return __builtin_convertvector(origin + __builtin_convertvector(metres, WideDoubles) * units->meter, Wide);
+    const double meter = units->meter;
+    float numbers[LANES];
+    wide_store(numbers, metres);
+#pragma GCC unroll 1
+    for (int32_t n = 0; n < LANES; n++) numbers[n] = (float)(origin + (double)numbers[n] * meter);
+    return wide_load(numbers);
 }
 
 /* Four bytes in the order that memory has them. */
@@ -162,8 +166,9 @@ WIDE_INLINE void add_records(Sitting *sitting, const Drawn *drawn, uint32_t lane
     const Wide looks[LANES] = {
         (Wide)wide_look_up(TINTS, (Mask)(look >> 16U & 15U)), (Wide)drawn->kind,
         (Wide)pack_bytes(look & 255U, look >> 8U & 255U, (WideBits)level, (WideBits)drawn->tier)};
-    const WideDoubles ids = __builtin_convertvector(drawn->generation, WideDoubles) * (double)(1 << SLOT_BITS) +
-                            __builtin_convertvector(drawn->slot, WideDoubles);
+    double ids[LANES];
+#pragma GCC unroll 1
+    for (int32_t n = 0; n < LANES; n++) ids[n] = (double)drawn->generation[n] * (1 << SLOT_BITS) + drawn->slot[n];
     Wide motions[LANES];
     Wide outfits[LANES];
     wide_make_records(motion, motions);
@@ -199,6 +204,12 @@ static uint32_t heroes_among(const Crowd *crowd, int32_t first, uint32_t lanes)
     return heroes;
 }
 
+WIDE_INLINE Mask kinds_of(const Crowd *crowd, Spreadable profiles)
+{
+#define KIND(n) kind_of(crowd, profiles[n])
+    return (Mask)EACH_LANE(KIND);
+}
+
 static void portray_lanes(Sitting *sitting, int32_t first, int32_t end)
 {
     const Crowd *crowd = sitting->crowd;
@@ -212,13 +223,11 @@ static void portray_lanes(Sitting *sitting, int32_t first, int32_t end)
                                wide_bits(wide_less(wide_whole(0), drawn.slot));
         if (!lanes) continue;
         const Mask shown = wide_mask(lanes);
-        const Mask slot = drawn.slot & shown;
-        const Mask profile =
-            (wide_load_whole(c->profile + lane) & shown) | (c->profile[lane + __builtin_ctz(lanes)] & ~shown);
+        const Spreadable slot = drawn.slot & shown;
+        const int32_t some_profile = c->profile[lane + __builtin_ctz(lanes)];
 #define GENERATION(n) (int32_t) crowd->generations[slot[n]]
-#define KIND(n) kind_of(crowd, profile[n])
         drawn.generation = (Mask)EACH_LANE(GENERATION);
-        drawn.kind |= (Mask)EACH_LANE(KIND);
+        drawn.kind |= kinds_of(crowd, (wide_load_whole(c->profile + lane) & shown) | (some_profile & ~shown));
         drawn.tier =
             THRONG_TIER_MID + (wide_mask(heroes_among(crowd, lane, lanes)) & (THRONG_TIER_HERO - THRONG_TIER_MID));
         add_records(sitting, &drawn, lanes);
@@ -245,37 +254,48 @@ static void portray_chunk(Sitting *sitting, int32_t chunk)
     for (int32_t i = 0; i < count; i += LANES) {
         Drawn drawn = draw_segments(crowd, segments + i, count - i, sitting->alpha);
         const Stroller *first = strollers_of(&crowd->background, chunk) + i;
-        const int32_t last = count - i - 1;
-#define STROLLER(n) first[min_int(n, last)]
-#define RADIUS(n) STROLLER(n).radius
-#define SLOT(n) STROLLER(n).slot
-#define OWN_GENERATION(n) (int32_t) STROLLER(n).generation
-#define OWN_KIND(n) kind_of(crowd, STROLLER(n).profile)
-        drawn.radius = (Wide)EACH_LANE(RADIUS);
+        const float *rows[LANES];
+        for (int32_t n = 0; n < LANES; n++) rows[n] = first[count - i >= LANES ? n : min_int(n, count - i - 1)].words;
+        Wide who[4];
+        wide_gather_quads(rows, 0, who);
+        drawn.radius = who[WORD(Stroller, radius)];
         const uint32_t lanes = lanes_in_view(&sitting->view, &drawn) & first_lanes(count - i);
         if (!lanes) continue;
-        drawn.slot = (Mask)EACH_LANE(SLOT);
-        drawn.generation = (Mask)EACH_LANE(OWN_GENERATION);
-        drawn.kind = (Mask)EACH_LANE(OWN_KIND);
+        drawn.slot = (Mask)who[WORD(Stroller, slot)];
+        drawn.generation = (Mask)who[WORD(Stroller, generation)];
+        drawn.kind = kinds_of(crowd, (Mask)who[WORD(Stroller, profile)]);
         add_records(sitting, &drawn, lanes);
     }
+}
+
+/* Each chunk is fetched while the one before it is portrayed. */
+static void portray_cells(Sitting *sitting, const Cell *first, const Cell *last, int32_t *fetched)
+{
+    const Background *background = &sitting->crowd->background;
+    const Chunk *chunks = background->chunks.items;
+    for (const Cell *cell = first; cell <= last; cell++) prefetch(&chunks[max_int(cell->chunk, 0)]);
+    for (const Cell *cell = first; cell <= last; cell++)
+        for (int32_t at = cell->chunk; at != NO_CHUNK; at = chunks[at].next) {
+            prefetch(&chunks[max_int(chunks[at].next, 0)]);
+            background_fetch(background, at);
+            if (*fetched != NO_CHUNK) portray_chunk(sitting, *fetched);
+            *fetched = at;
+        }
 }
 
 static void portray_background(Sitting *sitting, Box near)
 {
     const Background *background = &sitting->crowd->background;
     const CellRange range = background_cells_reaching(background, near);
-    for (int32_t row = range.rows.first; row <= range.rows.last; row++)
-        for (int32_t column = range.columns.first; column <= range.columns.last; column++) {
-            const Cell *cell = &background->cells[row * background->columns + column];
-            if (!sitting->records) sitting->count += cell->count;
-            for (int32_t at = cell->chunk; sitting->records && at != NO_CHUNK; at = background->chunks.items[at].next) {
-                const int32_t next = background->chunks.items[at].next;
-                if (next != NO_CHUNK) background_fetch(background, next);
-                else if (column < range.columns.last && cell[1].count > 0) background_fetch(background, cell[1].chunk);
-                portray_chunk(sitting, at);
-            }
-        }
+    int32_t fetched = NO_CHUNK;
+    for (int32_t row = range.rows.first; row <= range.rows.last; row++) {
+        const Cell *cells = background->cells + (ptrdiff_t)row * background->columns;
+        if (sitting->records) portray_cells(sitting, cells + range.columns.first, cells + range.columns.last, &fetched);
+        else
+            for (int32_t column = range.columns.first; column <= range.columns.last; column++)
+                sitting->count += cells[column].count;
+    }
+    if (fetched != NO_CHUNK) portray_chunk(sitting, fetched);
 }
 
 static void portray_flyers(Sitting *sitting)
