@@ -163,6 +163,7 @@ void fields_rebuild(Archive *archive, Fields *fields, const SavedWork *work, con
     solve_the_rest(archive, fields);
     for (FieldId id = 0; id < fields->fields.count && archive_ok(archive); id++)
         if (work->shadows[id].size) cast_shadow(archive, &fields->fields.items[id], &work->shadows[id]);
+    archive_have(archive, ARRAY_RESERVE(fields->memory, fields->rasters, work->raster_count));
     for (int32_t i = 0; i < work->raster_count && archive_ok(archive); i++)
         replay_raster(archive, fields, &work->rasters[i], &lender);
     for (int32_t i = 0; i < LANES && archive_ok(archive); i++)
