@@ -83,8 +83,7 @@ static void clear_of_obstacles(const Flyers *flyers, int32_t index)
     pose->altitude = max_float(pose->altitude, min_float(roof, flyer->high));
 }
 
-/* Whoever an obstacle has appeared around is put clear of it. */
-static void follow_level(Flyers *flyers, const Level *level)
+void flyers_follow_level(Flyers *flyers, const Level *level)
 {
     const Skyline *skyline = flyers->skyline;
     if (skyline->level && skyline->changes == level_change_count(level)) return;
@@ -97,7 +96,7 @@ void flyer_relocate(Crowd *crowd, int32_t slot, Vec2 to)
 {
     Flyers *flyers = &crowd->flyers;
     flyers->poses[flyer_index(crowd, slot)].position = to;
-    follow_level(flyers, crowd->level);
+    flyers_follow_level(flyers, crowd->level);
     clear_of_obstacles(flyers, flyer_index(crowd, slot));
     flyers->order.stale = true;
 }
@@ -171,7 +170,7 @@ void flyers_prepare(Crowd *crowd)
     for (int32_t slot = 1; waiting && slot < crowd->slot_count; slot++)
         if (crowd->agents[slot].profile) flyer_follow_traits(crowd, slot, false);
     if (flyers->count == 0) return;
-    follow_level(flyers, crowd->level);
+    flyers_follow_level(flyers, crowd->level);
     if (flyers->order.stale) flyers_sort(flyers, level_bounds(crowd->level));
 }
 

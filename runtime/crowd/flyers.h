@@ -19,7 +19,9 @@ void flyer_relocate(Crowd *crowd, int32_t slot, Vec2 to);
 void flyer_forget(Crowd *crowd, int32_t slot);
 uint64_t flyer_hash(const Crowd *crowd, int32_t slot, uint64_t hash);
 
-/* Before the middle of a tick, and before steering is worked out between ticks. */
+/* Whoever an obstacle has appeared around, or the level's edge has passed, is put clear. There must be flyers. */
+void flyers_follow_level(Flyers *flyers, const Level *level);
+/* Before the middle of a tick. */
 void flyers_prepare(Crowd *crowd);
 void flyers_sort(Flyers *flyers, Box bounds);
 /* After the middle of a tick: shows the new poses, and appends the ids of those with news. */

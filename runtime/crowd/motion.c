@@ -168,6 +168,7 @@ void crowd_clear_walls(Crowd *crowd, Box box)
     crowd_visit(crowd, box_grow(box, crowd_widest(crowd) + reach), list_slot, crowd);
     for (int32_t i = 0; i < crowd->newsworthy.count; i++)
         crowd_put_beside_walls(crowd, (int32_t)crowd->newsworthy.items[i]);
+    if (crowd->flyers.count > 0) flyers_follow_level(&crowd->flyers, crowd->level);
 }
 
 typedef struct Visit {

@@ -79,6 +79,10 @@ static ThrongStatus place_agents(Spawning *spawning, int32_t count, ThrongAgentI
     Placement placement = placement_begin(crowd, &spawning->at, birth->profile, count, birth_widest(birth), seed);
     Vec2 fallback;
     TRY(find_fallback(spawning, placement, count, &fallback));
+    /* The last thing that may fail, as a field stays in the world once it has been asked for. */
+    OrderHold hold;
+    if (!order_hold(crowd, &birth->goal, birth->profile, birth_radius(crowd, birth), &hold))
+        return FAIL_MEMORY(&spawning->world->error);
 
     const bool on_the_spot = count == 1 && (placement.region || spawning->at.type == PLACE_POINT);
     placement_expect_many(&placement, count, 1, birth_widest(birth), birth->tier);
@@ -89,6 +93,7 @@ static ThrongStatus place_agents(Spawning *spawning, int32_t count, ThrongAgentI
         if (out_ids) out_ids[i] = crowd_id(crowd, slot);
     }
     placement_end(&placement);
+    order_unhold(crowd, &hold);
     return THRONG_OK;
 }
 
@@ -99,13 +104,8 @@ ThrongStatus throng_agent_spawn_many(ThrongWorld *world, const ThrongSpawnDef *d
     TRY(world_enter(world));
     Spawning spawning = {.world = world};
     ThrongStatus status = read_spawning(&spawning, def, count);
-    OrderHold hold = {.field = NO_FIELD};
-    if (status == THRONG_OK && !order_hold(&world->crowd, &spawning.birth.goal, spawning.birth.profile,
-                                           birth_radius(&world->crowd, &spawning.birth), &hold))
-        status = FAIL_MEMORY(&world->error);
     if (status == THRONG_OK) status = place_agents(&spawning, count, out_ids);
 
-    order_unhold(&world->crowd, &hold);
     if (spawning.birth.profile) profiles_release(&world->crowd.profiles, spawning.birth.profile);
     traits_release(&spawning.own, &world->memory);
     region_release(spawning.at.region);

@@ -40,6 +40,28 @@ describe("a world's first goal with a script", function()
   end)
 end)
 
+describe("a flyer", function()
+  after_each(support.clean)
+
+  it("is on the map as soon as that shrinks", function()
+    local world = support.world { size = { 40, 30 } }
+    local bird = world:spawn { at = { 35, 25 }, flying = { 2, 3 } }
+    assert(world:apply { size = { 20, 20 } })
+    assert.is_true(world:walkable(bird))
+  end)
+end)
+
+describe("a spawn that finds no room", function()
+  after_each(support.clean)
+
+  it("leaves no field for its goal behind", function()
+    local world = support.world(support.square { obstacles = { rect(10, 5, 20, 8) } })
+    local hash = world:hash()
+    support.refuses(function() world:spawn { at = { 20, 9 }, goal = "east" } end, "no free spot")
+    assert.equal(hash, world:hash())
+  end)
+end)
+
 describe("an unreachable order that is repeated on every tick", function()
   after_each(support.clean)
 
