@@ -1,4 +1,4 @@
--- A railway station: a train a minute, queues for tickets, and a fire drill. Walk into the red alarm point to start one.
+-- A railway station: a train a minute, queues for tickets, and a fire drill. Step on the red alarm point to start one.
 local bt = require "throng.tree"
 local throng = require "throng"
 local rect, circle, line, people = throng.rect, throng.circle, throng.line, throng.people

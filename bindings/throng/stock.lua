@@ -41,7 +41,7 @@ function stock.new(name, keys)
   })
 end
 
---- A kind's keys or a steering, with whatever it has from the stock in the scene's units. It is copied if that changes it.
+--- A kind's keys or a steering, with whatever it has from the stock in the scene's units; a copy if need be.
 ---@generic T
 ---@param keys T
 ---@param meter number

@@ -75,12 +75,15 @@ typedef struct Agent {
     };
     uint16_t steps;          /* steering steps in this gait, wrapping */
     uint8_t tenure, held_up; /* steering steps in a narrow passage, and those of them without headway */
-    uint16_t verdict_mark;   /* the level's count of changes when it last found no way */
-    uint8_t overridden;      /* a bit for each of the numbers */
-    uint8_t status;          /* ThrongAgentStatus */
-    uint8_t gait;            /* Gait */
-    uint8_t news;            /* News */
-    uint8_t gaze;            /* Gaze */
+    union {
+        uint16_t verdict_mark;  /* the level's count of changes when it last found no way */
+        uint16_t step_in_tries; /* since it arrived at the edge of its goal */
+    };
+    uint8_t overridden; /* a bit for each of the numbers */
+    uint8_t status;     /* ThrongAgentStatus */
+    uint8_t gait;       /* Gait */
+    uint8_t news;       /* News */
+    uint8_t gaze;       /* Gaze */
     uint8_t tier, wanted_tier;
     uint8_t mid_holds; /* features that need its lane */
     bool has_tenure;   /* a review has given it its place in the mid tier */

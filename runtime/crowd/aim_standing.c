@@ -40,6 +40,10 @@ static Aim keep_spot(const Crowd *crowd, const Walker *walker)
     if (agent->tier == THRONG_TIER_BACKGROUND &&
         level_sweep(crowd->level, walker->position, agent->spot, walker->radius) < 1)
         return (Aim){.news = NEWS_SPOT_LOST};
+    /* Shoved back from a door, one would slide along the wrong side of the wall. */
+    if (agent->target && agent->target->users > 1 && distance > 2 * walker->radius &&
+        level_sweep(crowd->level, walker->position, agent->spot, 0) < 1)
+        return (Aim){.news = NEWS_SPOT_LOST};
 
     const Box near = box_around(agent->spot, 2 * (walker->radius + crowd_widest(crowd)));
     const bool hemmed_in = distance < 2 * OFF_SPOT && walker->stall >= STALL_BLOCKED;

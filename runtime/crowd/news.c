@@ -9,6 +9,8 @@
 #include "crowd/spots.h"
 #include "crowd/stroll.h"
 
+enum { STEP_IN_TRIES = 4 }; /* or a gap that cannot be reached would keep one restless */
+
 /* Someone pinned goes round their stops again, or else waits at the exit. */
 static void turn_back_at_exit(Crowd *crowd, int32_t slot)
 {
@@ -50,20 +52,23 @@ static void arrive(Crowd *crowd, int32_t slot)
     order_set_status(agent, THRONG_AGENT_ARRIVED);
     order_set_gait(crowd, slot, gait);
     agent->returning = gait == GAIT_PLANTED;
+    agent->step_in_tries = 0;
     crowd_report(crowd, slot, THRONG_EVENT_ARRIVED, name_text(target->place.name));
     if (agent->on_routine) routine_linger(crowd, slot);
 }
 
-/* Whoever was left outside their goal by the throng at its edge steps in, if there is room once all have come. */
+/* Whoever was left at the edge of their goal by the throng there steps in, if there is room once all have come. */
 static void come_to_rest(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     const Target *target = agent->target;
     agent->spot = crowd_position(crowd, slot);
-    const bool left_out = target && target_is_region(target) && target->region && target->users > 1 &&
-                          agent->status == THRONG_AGENT_ARRIVED && !agent->on_routine && agent->within == 0 &&
-                          !region_contains(target->region, agent->spot);
-    if (left_out) spot_find_just_inside(crowd, slot, &agent->spot);
+    const bool shares_goal = target && target_is_region(target) && target->region && target->users > 1 &&
+                             agent->status == THRONG_AGENT_ARRIVED && !agent->on_routine && agent->within == 0;
+    if (shares_goal && agent->step_in_tries < STEP_IN_TRIES) {
+        agent->step_in_tries++;
+        spot_find_just_inside(crowd, slot, &agent->spot);
+    }
     order_set_gait(crowd, slot, GAIT_PLANTED);
 }
 

@@ -89,9 +89,8 @@ static bool is_well_inside(const Search *search, Vec2 spot)
 }
 
 /* From `depth` ahead of it, nearer and nearer. */
-static bool take_ahead(Search *search, float depth, float spread, Vec2 *out_spot)
+static bool take_ahead(Search *search, Vec2 onward, float depth, float spread, Vec2 *out_spot)
 {
-    const Vec2 onward = vec_from_angle(crowd_motion(search->crowd, search->slot).heading);
     for (int attempt = 0; attempt < TRIES; attempt++) {
         const float reach = depth * (float)(TRIES - attempt) / TRIES;
         const Vec2 spot = random_near(search, vec_along(search->from, onward, reach), 0, spread * reach);
@@ -110,13 +109,19 @@ bool spot_find_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot)
     /* Where they will need much of the goal, the first have to go to the back of it. */
     const float pitch = 2 * search.radius + search.elbow_room;
     const bool tight = (float)target->users * pitch * pitch > TIGHT * region_area(target->region);
-    if (tight && take_ahead(&search, depth, 0.6F, out_spot)) return true;
-    return take_ahead(&search, 0.5F * depth, 0.8F, out_spot);
+    const Vec2 onward = vec_from_angle(crowd_motion(crowd, slot).heading);
+    if (tight && take_ahead(&search, onward, depth, 0.6F, out_spot)) return true;
+    if (take_ahead(&search, onward, 0.5F * depth, 0.8F, out_spot)) return true;
+    /* One who has been shoved about at the edge may face anywhere. */
+    const Box box = region_bounds(target->region);
+    const Vec2 inward = vec_unit(vec_sub(vec_lerp(box.low, box.high, 0.5F), search.from));
+    return !is_well_inside(&search, search.from) && take_ahead(&search, inward, 0.5F * depth, 0.8F, out_spot);
 }
 
 bool spot_find_just_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot)
 {
     Search search = begin_search(crowd, slot);
+    if (is_well_inside(&search, search.from)) return false;
     const Region *region = search.agent->target->region;
     const Vec2 inward = vec_unit(vec_sub(region_nearest(region, search.from), search.from));
     search.elbow_room = SKIN;
@@ -126,7 +131,7 @@ bool spot_find_just_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot)
         if (is_well_inside(&search, spot) && is_in_sight(&search, spot) && take(&search, spot, 2 + reach, out_spot))
             return true;
     }
-    return false;
+    return !region_contains(region, search.from) && spot_find_inside(crowd, slot, out_spot);
 }
 
 /* Those who come through a door fan out, so it may lie some way to either side of straight behind them. */

@@ -49,12 +49,15 @@ describe("a crowd", function()
   end)
 
   it("moves on into a hall to make room at its door", function()
-    local world = settles({
-      size = { 40, 30 },
-      obstacles = { rect(20, 0, 0.2, 14), rect(20, 15.2, 0.2, 14.8) },
-      goals = { hall = rect(20.2, 5, 15, 20) },
-    }, { count = 80, at = rect(5, 5, 12, 20), goal = "hall" }, 100)
-    assert.equal(80, world:count { within = "hall" })
+    for seed = 0, 5 do
+      local world = settles({
+        size = { 40, 30 },
+        seed = seed,
+        obstacles = { rect(20, 0, 0.2, 14), rect(20, 15.2, 0.2, 14.8) },
+        goals = { hall = rect(20.2, 5, 15, 20) },
+      }, { count = 80, at = rect(5, 5, 12, 20), goal = "hall" }, 100)
+      assert.equal(80, world:count { within = "hall" })
+    end
   end)
 
   for _, case in ipairs { { 15, 1, 1 }, { 50, 1.2, 1 }, { 100, 2, 0.3 }, { 200, 2, 3 } } do

@@ -63,7 +63,7 @@ describe("the player", function()
         ["size = { 9, 9 }, update = function() error('out of fish') end"] = "scene.lua:3: out of fish",
         ["size = { 9, 9 }, look = { ground = 'cobles' }"] = "scene.lua: look.ground: no material is named 'cobles'",
         ["size = { 9, 9 }, look = { kinds = { cook = {} } }"] = "no kind is named 'cook'",
-        ["size = { 9, 9 }, look = { props = { { type = 'tree', shape = t.circle(1, 1, 1), while_open = 'x' } } }"] = "no door",
+        ["size = {9,9}, look = {props = {{type = 'tree', shape = t.circle(1, 1, 1), while_open = 'x'}}}"] = "no door",
         ["size = { 9, 9 }, look = { props = { { type = 'tree' } } }"] = "look.props[1].shape",
         ["size = { 9, 9 }, look = { props = { { type = 'tree', shape = t.circle(1, 1, 1), color = -1 } } }"] = "got -1",
       } do
