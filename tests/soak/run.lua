@@ -1,0 +1,51 @@
+-- A day of the market, an hour to a line:  luajit tests/soak/run.lua HOURS
+-- It fails if memory grows, if anyone is stuck or in a wall, or if the last hours differ from the first.
+local Watch = require "tests.soak.watch"
+local throng = require "throng"
+
+local HOUR, SETTLING_HOURS = 3600, 2
+local LONGEST_STALL, LONGEST_LIFE = 90, HOUR -- seconds
+local MOST_GROWTH, MOST_DRIFT = 1.1, 0.1
+
+local hours = tonumber(arg[1] or 24)
+if not (hours and hours > SETTLING_HOURS) then
+  io.stderr:write("usage: luajit tests/soak/run.lua [HOURS, at least 3]\n")
+  os.exit(2)
+end
+
+local world = throng.world("content/harbor.lua", { threads = 1 })
+local watch, hearings, settled, sound = Watch.new(world), 0, nil, true
+world:on("questioned", function() hearings = hearings + 1 end)
+
+local function require_that(condition, message, ...)
+  if condition then return end
+  sound = false
+  print("      FAULT: " .. message:format(...))
+end
+
+local function judge(hour)
+  require_that(hour.walled == 0, "somebody was in a wall %d times", hour.walled)
+  require_that(hour.stall.seconds <= LONGEST_STALL, "%s, got nowhere", hour.stall.who)
+  require_that(hour.lifetime.seconds <= LONGEST_LIFE, "%s, never leaves", hour.lifetime.who)
+  require_that(hearings > 0, "the watch has questioned nobody")
+  if not settled then return end
+  for _, key in ipairs { "c_bytes", "lua_bytes" } do
+    require_that(hour[key] <= MOST_GROWTH * settled[key], "%s have grown from %d", key, settled[key])
+  end
+  for _, key in ipairs { "left", "speed", "agents" } do
+    require_that(math.abs(hour[key] / settled[key] - 1) <= MOST_DRIFT, "%s has drifted from %g", key, settled[key])
+  end
+end
+
+io.stdout:setvbuf "line"
+print("hour  agents   left  hearings  m/s    stall s  oldest s  C kB    Lua kB  CPU s")
+for number = 1, hours do
+  hearings = 0
+  local hour = watch:play(HOUR)
+  local line = "%4d  %6d  %5d  %8d  %.3f  %7d  %8d  %6d  %6d  %5.1f"
+  local stall, oldest, c_kb, lua_kb = hour.stall.seconds, hour.lifetime.seconds, hour.c_bytes / 1e3, hour.lua_bytes / 1e3
+  print(line:format(number, hour.agents, hour.left, hearings, hour.speed, stall, oldest, c_kb, lua_kb, hour.cpu))
+  judge(hour)
+  if number == SETTLING_HOURS then settled = hour end
+end
+os.exit(sound)
