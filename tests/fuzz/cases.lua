@@ -1,14 +1,25 @@
 -- What the seeded targets share. A target is a function that plays one case from `math.random`, and returns "accepted"
 -- or "refused"; whatever it raises is a finding.
+local ffi = require "ffi"
 local throng = require "throng"
 
 local cases = {}
 
-cases.TARGETS = { scene = "scene", geometry = "geometry", ["snapshot-lua"] = "saved_scripts" }
+--- A case that takes more than `seconds` of processor time counts as a hang. `quick` cases are part of `make test`.
+cases.TARGETS = {
+  { name = "snapshot", module = "snapshot", seconds = 20, quick = 40 },
+  { name = "saved-scripts", module = "saved_scripts", seconds = 20, quick = 30 },
+  { name = "recording", module = "recording", seconds = 2, quick = 2000 },
+  { name = "scene", module = "scene", seconds = 30, quick = 60 },
+  { name = "geometry", module = "geometry", seconds = 30, quick = 15 },
+  { name = "wkt", module = "map", seconds = 3, quick = 300 },
+  { name = "movingai", module = "map", seconds = 3, quick = 300 },
+  { name = "tiled", module = "map", seconds = 3, quick = 300 },
+}
 
 local SLIPS = { "attempt to", "bad argument", "stack overflow", "cannot convert", "table index is", "out of memory" }
 
-local worlds = {}
+local worlds, helpers = {}, nil
 
 function cases.pick(list) return list[math.random(#list)] end
 
@@ -20,6 +31,27 @@ function cases.note(...)
     parts[i] = require("pl.pretty").write((select(i, ...)), "")
   end
   print(table.concat(parts, " "))
+end
+
+--- Likewise, writes an input to the build's folder.
+function cases.keep(name, bytes)
+  if not cases.verbose then return end
+  local path = ("%s/case-%s"):format(os.getenv "THRONG_BUILD", name)
+  require("tests.lua.support").write(path, bytes)
+  print("wrote " .. path)
+end
+
+--- The C that the targets share with the Check suites and with libFuzzer.
+function cases.helpers()
+  if not helpers then
+    ffi.cdef [[
+    typedef struct { uint8_t *bytes; size_t size; } FuzzSnapshot;
+    void snapshot_mutate(FuzzSnapshot snapshot, uint64_t seed);
+    bool recording_try(const char *bytes, size_t size);
+    ]]
+    helpers = ffi.load(assert(package.searchpath("libfuzzing", package.cpath)))
+  end
+  return helpers
 end
 
 --- Raises if it is one of Lua's own messages, where one of ours should be.
@@ -65,10 +97,10 @@ function cases.require_restorable(world)
 end
 
 --- Returns the outcome, or nil and a finding. The same seed and number give the same case.
-function cases.run(name, seed, number)
-  local target = require("tests.fuzz.targets." .. cases.TARGETS[name])
+function cases.run(target, seed, number)
+  local play = require("tests.fuzz.targets." .. target.module)
   math.randomseed(seed * 2 ^ 24 + number)
-  local ran, outcome = xpcall(target, cases.verbose and debug.traceback or tostring)
+  local ran, outcome = xpcall(play, cases.verbose and debug.traceback or tostring, target.name)
   while worlds[1] do
     table.remove(worlds):close()
   end

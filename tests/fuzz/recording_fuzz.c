@@ -1,11 +1,12 @@
-/* A libFuzzer target. It mends the checksums of what it is given, so that damage reaches the parser behind them, and
- * then plays whatever is accepted. */
+/* Mends the checksums of what it is given, so that damage reaches the parser behind them, and then plays whatever is
+ * accepted. Both libFuzzer and the seeded target call it. */
 #include "recording/chunks.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+bool recording_try(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void require(bool condition)
@@ -69,10 +70,10 @@ static void play(ThrongRecording *recording, const ThrongRecordingInfo *info)
     require(throng_playback_stop(world, playback) == THRONG_OK);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+bool recording_try(const uint8_t *data, size_t size)
 {
     uint8_t *bytes = malloc(size + !size);
-    if (!bytes) return 0;
+    require(bytes);
     memcpy(bytes, data, size);
     mend_checksums(bytes, size);
     const ThrongRecordingDef def = {.size = sizeof def, .bytes = bytes, .byte_count = size};
@@ -89,5 +90,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     } else {
         require(status == THRONG_ERROR_INVALID && strncmp(message, "byte ", 5) == 0);
     }
+    return status == THRONG_OK;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    recording_try(data, size);
     return 0;
 }

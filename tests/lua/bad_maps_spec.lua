@@ -1,5 +1,4 @@
 -- Each bad map is refused with its file, the place and the cause, and the world stays as it was.
-local fuzzer = require "tests.fuzz.map_fuzzer"
 local samples = require "tests.lua.map_samples"
 local support = require "tests.lua.support"
 
@@ -113,12 +112,4 @@ describe("a bad map", function()
     local text = tmx(samples.TILESET:format(tile) .. samples.layer("", { ("1"):rep(1e6 + 1) }))
     samples.assert_refused(samples.scene("a.tmx", text), "a.tmx:2", "the limit is 1000000 shapes")
   end)
-
-  for reader in pairs(fuzzer.SAMPLES) do
-    it("from a short run of the " .. reader .. " fuzzer gives a level or a clean refusal", function()
-      local tally = fuzzer.run(reader, 1, function(cases) return cases < 300 end)
-      assert.same({}, tally.findings)
-      assert.is_true(tally.levels > 10 and tally.refusals > 10)
-    end)
-  end
 end)

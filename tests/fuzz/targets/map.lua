@@ -1,14 +1,11 @@
--- Mutates sample maps, and has a world apply each from memory.
+-- Mutates a sample map, and has a world apply it from memory.
+local cases = require "tests.fuzz.cases"
 local scene_files = require "throng.scene_files"
-local throng = require "throng"
 
-local fuzzer = {}
-
-local SLOW = 3 -- seconds of CPU time
-local MOST_FINDINGS = 20
+local pick = cases.pick
 
 --- Under tests/maps. Each is a map, and then the files that it refers to.
-fuzzer.SAMPLES = {
+local SAMPLES = {
   wkt = { { "hall.wkt" }, { "islands.wkt" } },
   movingai = { { "yard.map" } },
   tiled = {
@@ -37,8 +34,6 @@ local function words_of(text)
 end
 
 local numbers, words = words_of(NUMBERS), words_of(WORDS)
-
-local function pick(list) return list[math.random(#list)] end
 
 --- Replaces the first match after a random byte.
 local function replace(text, pattern, change)
@@ -80,64 +75,39 @@ local MUTATIONS = {
   function(text) return text:sub(1, math.random(0, #text)) end,
 }
 
-local function load_samples(reader)
-  local samples = {}
-  for i, names in ipairs(fuzzer.SAMPLES[reader]) do
-    samples[i] = { names = names }
-    for _, name in ipairs(names) do
-      samples[i][name] = assert(scene_files.host.read("tests/maps/" .. name))
-    end
+local host_read = scene_files.host.read
+
+local function mutated(names)
+  local files = {}
+  for _, name in ipairs(names) do
+    files[name] = assert(host_read("tests/maps/" .. name))
   end
-  return samples
+  for _ = 1, pick { 1, 1, 2, 3, 6 } do
+    local name = pick(names)
+    files[name] = pick(MUTATIONS)(files[name])
+  end
+  for _, name in ipairs(names) do
+    cases.keep(name, files[name])
+  end
+  return files
 end
 
---- What is wrong with how the world took the map, if anything.
-local function judge(world, file, files, tally)
-  local layers = files[file]:find('"Objects"') and "Objects" or nil
-  local before, started = world:hash(), os.clock()
-  local ran, applied, message = pcall(world.apply, world, { map = { file = file, obstacles = layers } })
-  local seconds = os.clock() - started
-  tally.slowest = math.max(tally.slowest, seconds)
-  if not ran then return "raised " .. tostring(applied) end
-  if seconds > SLOW then return ("took %.1f s"):format(seconds) end
-  if applied then
-    tally.levels = tally.levels + 1
-    return nil
-  end
-  tally.refusals = tally.refusals + 1
-  if world:hash() ~= before then return "changed the world, though refused: " .. message end
-  if message:find("bindings/throng/") or #message > 20000 then return message:sub(1, 500) end
-  for name in pairs(files) do
-    if message:find(name, 1, true) then return nil end
-  end
-  return "names no file: " .. message
-end
-
---- The same seed gives the same cases.
-function fuzzer.run(reader, seed, goes_on)
-  local samples, host_read = load_samples(reader), scene_files.host.read
-  local tally, case = { levels = 0, refusals = 0, slowest = 0, findings = {} }, 0
-  local world = throng.world({ size = { 10, 10 } }, { threads = 1 })
-  math.randomseed(seed)
-  while goes_on(case) and #tally.findings < MOST_FINDINGS do
-    case = case + 1
-    local sample, files = pick(samples), {}
-    for _, name in ipairs(sample.names) do
-      files[name] = sample[name]
-    end
-    for _ = 1, pick { 1, 1, 2, 3, 6 } do
-      local name = pick(sample.names)
-      files[name] = pick(MUTATIONS)(files[name])
-    end
-    scene_files.host.read = function(path) return files[path], "there is no such file" end
-    local message = judge(world, sample.names[1], files, tally)
-    if message then
-      table.insert(tally.findings, { case = case, file = sample.names[1], files = files, message = message })
-    end
-  end
+local function apply(world, file, files)
+  scene_files.host.read = function(path) return files[path], "there is no such file" end
+  local map = { file = file, obstacles = files[file]:find('"Objects"') and "Objects" or nil }
+  local ran, applied, message = pcall(world.apply, world, { map = map })
   scene_files.host.read = host_read
-  world:close()
-  return tally
+  assert(ran, applied)
+  if applied then return true end
+  assert(not message:find("bindings/throng/"), message)
+  for name in pairs(files) do
+    if message:find(name, 1, true) then return nil, message end
+  end
+  error("names no file: " .. message)
 end
 
-return fuzzer
+return function(format)
+  local names = pick(SAMPLES[format])
+  local world = assert(cases.world { size = { 10, 10 } })
+  return cases.accepts(world, apply, world, names[1], mutated(names)) and "accepted" or "refused"
+end

@@ -1,0 +1,32 @@
+# Seeded mutation for every reader. Recordings also get libFuzzer, which follows coverage and needs clang.
+FUZZ_HELPERS := $(BUILD)/libfuzzing.so
+FUZZ_SECONDS := $(or $(SECONDS),60)
+RECORDING_READERS := $(wildcard runtime/recording/*.c) runtime/world/recordings.c runtime/world/playbacks.c
+
+.PHONY: fuzz fuzz-seeded fuzz-guided
+
+fuzz: | $(FIRST) ## Fuzz every reader under the sanitizers; ONLY=name, SECONDS=60 for each, SEED=1, CASE=n replays one
+	@$(MAKE) fuzz-seeded BUILD=$(BUILD)/asan SANITIZE=address,undefined,float-cast-overflow
+	@$(if $(CASE),,$(if $(call picked,recording),$(MAKE) fuzz-guided))
+
+fuzz-seeded: $(FUZZ_HELPERS) $(SANITIZED_LUAJIT)
+	@ASAN_OPTIONS=detect_leaks=0 luajit tests/fuzz/run.lua '$(ONLY)' $(or $(SEED),1) $(if $(CASE),--case $(CASE),$(FUZZ_SECONDS))
+
+fuzz-guided: $(BUILD)/fuzz/recording
+	@mkdir -p $<-corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=2 -malloc_limit_mb=64 -verbosity=0 -print_final_stats=1 \
+		-artifact_prefix=$<- $<-corpus tests/recordings
+
+test test-lua: $(if $(filter %/fuzz_spec.lua,$(LUA_SPECS)),$(FUZZ_HELPERS))
+
+# The library hides what seals a snapshot or a chunk, so those objects come again.
+$(FUZZ_HELPERS): tests/fuzz/recording_fuzz.c tests/c/tampering.c $(LIBRARY) \
+		$(call objects,runtime/world/snapshot_frame.c runtime/recording/chunks.c runtime/base/error.c runtime/base/memory.c)
+	$(call step,link) $(CC) $(C_FLAGS) -fvisibility=default -fno-lto -shared -Wl,-z,defs $^ -Wl,-rpath,'$$ORIGIN' -lm -o $@
+
+# Only what reads recordings is built for libFuzzer; the rest of the library is linked as it is.
+$(BUILD)/fuzz/recording: tests/fuzz/recording_fuzz.c $(LIB_OBJECTS)
+	@command -v clang >/dev/null || scripts/setup.sh clang libclang-rt-dev
+	$(call step,link) clang $(C_FLAGS) -fno-lto -fsanitize=fuzzer,address,undefined,float-cast-overflow \
+		-fno-sanitize-recover=all $< $(RECORDING_READERS) \
+		$(filter-out $(call objects,$(RECORDING_READERS)),$(LIB_OBJECTS)) $(LIB_LIBS) -o $@
