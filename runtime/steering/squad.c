@@ -57,7 +57,7 @@ bool squad_reserve(Squads *squads, Squad *squad, const Formation *formation, int
     Memory *memory = squads->crowd->memory;
     const int32_t posts = formation_most_posts(formation, max_int(members, squad->planned));
     return ARRAY_RESERVE(memory, squad->members, members) && ARRAY_RESERVE(memory, squads->posts, posts) &&
-           ARRAY_RESERVE(memory, squads->columns, posts) && ARRAY_RESERVE(memory, squads->keys, posts);
+           ARRAY_RESERVE(memory, squads->columns, posts) && ARRAY_RESERVE(memory, squads->keys, 2 * posts);
 }
 
 static void destroy(Crowd *crowd, Squad *squad)

@@ -1,7 +1,10 @@
 /* Who has which post. Each concern outweighs all those after it: the leader's post, a post's role, the part of the
  * formation that a role belongs in, filling it from the front, then from the middle, and last the way to walk. */
 #include "base/sort.h"
+#include "steering/formation_split.h"
 #include "steering/squad_parts.h"
+
+#include <float.h>
 
 static const double LEADER_WEIGHT = 1e12, ROLE_WEIGHT = 1e10;
 static const double STATION_WEIGHT = 1e6, FRONT_WEIGHT = 1e4, MIDDLE_WEIGHT = 1e2; /* per quantum */
@@ -9,7 +12,7 @@ static const float QUANTUM = 0.25F;   /* m: posts that differ by less are as goo
 static const double LONG_WALK = 1e-3; /* per m²: of ways that are equal in sum, takes the evenest */
 static const float BODY_GAP = 0.5F;   /* m: the least that the default spacing leaves between two */
 
-enum { HEADINGS_TRIED = 8 };
+enum { HEADINGS_TRIED = 8, MOST_SAMPLED = 128 };
 
 typedef struct Assignment {
     const Squad *squad;
@@ -50,6 +53,28 @@ static double post_cost(const void *context, int32_t row, int32_t column)
     if (!member->role) return walk;
     if (post->role == member->role) return walk - ROLE_WEIGHT;
     return walk + STATION_WEIGHT * station_cost(assignment, member->role, post->at);
+}
+
+static Vec2 member_place(const void *context, int32_t row)
+{
+    const Assignment *assignment = context;
+    const Squad *squad = assignment->squad;
+    return row < squad->members.count ? squad->members.items[row].post : vec(-FLT_MAX / 2, 0); /* the rear */
+}
+
+static Vec2 post_place(const void *context, int32_t column)
+{
+    return ((const Assignment *)context)->layout.posts[column].at;
+}
+
+static uint32_t member_sort(const void *context, int32_t row)
+{
+    enum { PLAIN, VACANCY, LEADER, FIRST_ROLE };
+    const Squad *squad = ((const Assignment *)context)->squad;
+    if (row >= squad->members.count) return VACANCY;
+    const Member *member = &squad->members.items[row];
+    if (member->id == squad->leader) return LEADER;
+    return member->role ? FIRST_ROLE + name_key(member->role) % (UINT32_MAX - FIRST_ROLE) : PLAIN;
 }
 
 /* Drops the plain posts behind the last rank that is needed, which keeps the matching small. */
@@ -109,7 +134,9 @@ void squad_assign(Squads *squads, Squad *squad, Shuffle shuffle)
     assignment.centre = centre_of(layout);
     drop_rear_ranks(layout, squad->members.count, squads->keys.items);
     MatchColumn *columns = squads->columns.items;
-    match_rows(columns, layout->count, post_cost, &assignment);
+    const Pairing pairing = {layout->count, &assignment, post_cost,    member_place,
+                             post_place,    member_sort, MIDDLE_WEIGHT};
+    match_places(columns, squads->keys.items, &pairing);
     for (int32_t i = 0; i < layout->count; i++)
         if (columns[i].row < squad->members.count) squad->members.items[columns[i].row].post = layout->posts[i].at;
     if (squad->leader && !squad_member(crowd, squad, squad->leader)) name_successor(squad);
@@ -130,11 +157,13 @@ void squad_ground_anchor(const Crowd *crowd, Squad *squad)
         squad->anchor = nearest;
 }
 
-/* How far the members are from posts that would suit them, whether or not two want the same. */
+/* How far the members are from posts that would suit them, whether or not two want the same. A sample serves for a
+ * large squad. */
 static float misfit(const Crowd *crowd, const Squad *squad, const Layout *layout)
 {
     float sum = 0;
-    EACH_MEMBER(member, squad) {
+    for (int32_t k = 0; k < squad->members.count; k += 1 + (squad->members.count - 1) / MOST_SAMPLED) {
+        const Member *member = &squad->members.items[k];
         const Vec2 at = squad_offset(squad, member_position(crowd, member));
         const bool has_own = formation_has_role(squad->formation, member->role);
         float least = INFINITY;

@@ -1,6 +1,7 @@
 /* A squad that stands: the full shape about the anchor, with the posts that cannot be had moved to the nearest that
  * can. */
 #include "base/sort.h"
+#include "steering/formation_split.h"
 #include "steering/squad_parts.h"
 
 static const float ON_MARK = 0.12F;    /* m */
@@ -83,11 +84,17 @@ static Vec2 spot_instead(Placing *placing, Vec2 wanted)
     return best;
 }
 
-static double walk_cost(const void *context, int32_t row, int32_t column)
+static Vec2 walker_place(const void *context, int32_t row)
 {
     const Placing *placing = context;
-    return vec_distance_squared(member_position(placing->crowd, &placing->squad->members.items[row]),
-                                placing->spots[column].at);
+    return member_position(placing->crowd, &placing->squad->members.items[row]);
+}
+
+static Vec2 spot_place(const void *context, int32_t column) { return ((const Placing *)context)->spots[column].at; }
+
+static double walk_cost(const void *context, int32_t row, int32_t column)
+{
+    return vec_distance_squared(walker_place(context, row), spot_place(context, column));
 }
 
 /* Those in a ring look outward. */
@@ -131,7 +138,8 @@ void squad_place_marks(Squads *squads, Squad *squad)
         placing.sides[placing.count] = (MatchColumn){.row = (int32_t)(uint32_t)order[placing.count]};
     }
     /* In a tight place nobody can get past, whatever their role. */
-    if (3 * moved > count && !leader) match_rows(placing.sides, count, walk_cost, &placing);
+    const Pairing pairing = {count, &placing, walk_cost, walker_place, spot_place, NULL, 0};
+    if (3 * moved > count && !leader) match_places(placing.sides, order, &pairing);
     for (int32_t i = 0; i < count; i++) move_mark(crowd, squad, &members[placing.sides[i].row], placing.spots[i].at);
     squad->shape = moved ? THRONG_SQUAD_COMPRESSED : THRONG_SQUAD_FULL;
     squad->version = routes_version(crowd->routes);

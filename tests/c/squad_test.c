@@ -1,7 +1,7 @@
 /* Squads through throng.h, and the matching behind their slots. */
 #include "base/random.h"
 #include "ledger.h"
-#include "steering/formation_match.h"
+#include "steering/formation_split.h"
 #include "town.h"
 
 enum { PARTY = 6 };
@@ -271,5 +271,59 @@ START_TEST(matching_finds_the_least_total)
 }
 END_TEST
 
+enum { MANY = 390, CHOOSY = 50, ACROSS = 30 };
+
+static Vec2 scattered_place(const void *context, int32_t row)
+{
+    (void)context;
+    return vec(hash_mix(1, (uint64_t)row) % 4000 * 0.01F, hash_mix(2, (uint64_t)row) % 4000 * 0.01F);
+}
+
+static Vec2 ranked_place(const void *context, int32_t column)
+{
+    (void)context;
+    const int32_t rank = column / ACROSS;
+    return vec(5 + column % ACROSS, 10 + rank);
+}
+
+static uint32_t choosy_sort(const void *context, int32_t row) { return context && row < CHOOSY; }
+
+static double ranked_walk(int32_t row, int32_t column)
+{
+    return vec_distance(scattered_place(NULL, row), ranked_place(NULL, column));
+}
+
+/* With a context, the first rows want the last columns. */
+static double ranked_cost(const void *context, int32_t row, int32_t column)
+{
+    return ranked_walk(row, column) - 1e4 * column * choosy_sort(context, row);
+}
+
+START_TEST(matching_many_keeps_concerns_and_is_near_the_least_total)
+{
+    for (int32_t choosy = 0; choosy < 2; choosy++) {
+        MatchColumn exact[MANY];
+        MatchColumn near[MANY];
+        uint64_t keys[2 * MANY];
+        const Pairing pairing = {MANY,         choosy ? keys : NULL, ranked_cost, scattered_place,
+                                 ranked_place, choosy_sort,          1e4};
+        match_rows(exact, MANY, ranked_cost, pairing.context);
+        match_places(near, keys, &pairing);
+        bool matched[MANY] = {false};
+        double least = 0;
+        double total = 0;
+        for (int32_t i = 0; i < MANY; i++) {
+            ck_assert(!matched[near[i].row]);
+            matched[near[i].row] = true;
+            if (choosy) ck_assert((near[i].row < CHOOSY) == (i >= MANY - CHOOSY));
+            least += ranked_walk(exact[i].row, i);
+            total += ranked_walk(near[i].row, i);
+        }
+        ck_assert_double_le(total, 1.05 * least);
+    }
+}
+END_TEST
+
 SUITE("squad", a_scenes_formation_goes_through_the_gate_by_role, mistakes_are_refused, any_allocation_may_fail,
-      a_patrol_allocates_nothing, membership_stays_true_under_any_calls, matching_finds_the_least_total)
+      a_patrol_allocates_nothing, membership_stays_true_under_any_calls, matching_finds_the_least_total,
+      matching_many_keeps_concerns_and_is_near_the_least_total)
