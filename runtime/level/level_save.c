@@ -21,7 +21,7 @@ static const Saved REGION[] = {
 /* region_create checks the figures that a shape uses. */
 static const Saved SHAPE[] = {
     SAVED_IN(ThrongShape, type, 0, THRONG_SHAPE_LINE),
-    SAVED_IN(ThrongShape, point_count, 0, THRONG_MAX_SHAPE_POINTS + 1),
+    SAVED_IN(ThrongShape, point_count, 0, THRONG_MAX_SHAPE_POINTS),
     SAVED_IN(ThrongShape, x, NAN, NAN),
     SAVED_IN(ThrongShape, y, NAN, NAN),
     SAVED_IN(ThrongShape, w, NAN, NAN),

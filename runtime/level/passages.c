@@ -138,7 +138,20 @@ typedef struct Sample {
     Vec2 at;
     float radius;
     bool is_corner;
+    Vec2 beside[2]; /* corners of the same outline, on either side */
 } Sample;
+
+/* On a finely drawn outline most walls near a sample are its own neighbours, whose middle lies by one of these. */
+static Vec2 corner_beside(const Piece *piece, int32_t corner, int32_t way, float distance)
+{
+    const Vec2 from = piece->corners[corner];
+    int32_t steps = 1;
+    while (2 * steps < piece->corner_count &&
+           vec_distance(piece->corners[(corner + piece->corner_count + way * steps) % piece->corner_count], from) <
+               distance)
+        steps *= 2;
+    return piece->corners[(corner + piece->corner_count + way * steps) % piece->corner_count];
+}
 
 /* Most walls of a tile map lie against other tiles. A corner that can narrow a way has open ground on at least half
  * its sides, so two opposite probes are enough. */
@@ -169,6 +182,9 @@ static bool look_across(Search *search, const Wall *own, Sample sample)
         const Vec2 middle = vec_along(sample.at, across, -(sample.radius + gap / 2));
         const float clearance = max_float(radius, CENTRED * gap / 2);
         if (wall_distance(own, middle) < clearance) continue;
+        if (min_float(vec_distance(sample.beside[0], middle), vec_distance(sample.beside[1], middle)) <
+            CENTRED * clearance)
+            continue;
         exposed = exposed || is_exposed(search, own, sample.at);
         if (!exposed) break;
         search->work -= WORK_QUERY / 2;
@@ -186,10 +202,10 @@ static bool sample_wall(const Piece *piece, const Wall *wall, float spacing, int
 {
     const int32_t sections = (int32_t)ceilf((vec_distance(wall->a, wall->b) + 2 * PI * wall->radius) / spacing);
     const float share = (float)step / (float)max_int(sections, 1);
-    if (step == 0) *out_sample = (Sample){wall->a, wall->radius, true};
+    if (step == 0) *out_sample = (Sample){wall->a, wall->radius, .is_corner = true};
     else if (wall->radius > 0)
-        *out_sample = (Sample){vec_along(wall->a, vec_from_angle(2 * PI * share), wall->radius), 0, false};
-    else *out_sample = (Sample){vec_lerp(wall->a, wall->b, share), 0, step == sections};
+        *out_sample = (Sample){vec_along(wall->a, vec_from_angle(2 * PI * share), wall->radius), .is_corner = false};
+    else *out_sample = (Sample){vec_lerp(wall->a, wall->b, share), .is_corner = step == sections};
     return step < sections + (piece->corner_count <= 2);
 }
 
@@ -203,6 +219,8 @@ static bool place_spots(Search *search)
         const Wall wall = piece_wall(piece, cursor->part);
         Sample sample;
         if (sample_wall(piece, &wall, SPOT_SPACING * search->passages->grid.cell, cursor->step, &sample)) {
+            const float aside = passages_widest_gap(search->passages->grid.cell, search->passages->radius) / 6;
+            for (int32_t i = 0; i < 2; i++) sample.beside[i] = corner_beside(piece, cursor->part, 2 * i - 1, aside);
             if (!look_across(search, &wall, sample)) return false;
             cursor->step++;
         } else if (cursor->part + 1 < piece_wall_count(piece)) {

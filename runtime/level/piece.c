@@ -1,5 +1,6 @@
 #include "level/piece.h"
 
+#include "level/piece_tree.h"
 #include "level/work.h"
 
 enum { MOST_DARTS = 4096 };
@@ -42,12 +43,19 @@ bool piece_contains(const Piece *piece, Vec2 point)
     if (piece->fills_bounds) return true;
     if (piece->corner_count == 1)
         return vec_distance_squared(point, piece->corners[0]) <= piece->radius * piece->radius;
+    /* The ray goes the short way through a large polygon, where it meets fewer walls. */
+    const Box box = piece->bounds;
+    const bool upright =
+        piece->corner_count > MOST_CORNERS_WITHOUT_TREE && box.high.x - box.low.x > box.high.y - box.low.y;
+    const Box ray = {point, upright ? vec(point.x, box.high.y) : vec(box.high.x, point.y)};
     bool inside = false;
-    for (int32_t i = 0; i < piece->corner_count; i++) {
+    EACH_WALL_NEAR(i, piece, ray) {
         const Wall wall = piece_wall(piece, i);
         const float side = vec_cross(vec_sub(wall.b, wall.a), vec_sub(point, wall.a));
         if (side == 0 && box_contains(wall_bounds(&wall), point)) return true;
-        if ((wall.a.y > point.y) != (wall.b.y > point.y) && (side > 0) == (wall.b.y > wall.a.y)) inside = !inside;
+        const bool starts_past = upright ? wall.a.x > point.x : wall.a.y > point.y;
+        const bool ends_past = upright ? wall.b.x > point.x : wall.b.y > point.y;
+        if (starts_past != ends_past && (upright ? side < 0 : side > 0) == ends_past) inside = !inside;
     }
     return inside && piece->corner_count > 2;
 }
@@ -59,7 +67,8 @@ Vec2 piece_nearest(const Piece *piece, Vec2 point)
     if (piece->corner_count == 1)
         return vec_along(piece->corners[0], vec_unit(vec_sub(point, piece->corners[0])), piece->radius);
     Vec2 best = vec(INFINITY, INFINITY);
-    for (int32_t i = 0; i < piece_wall_count(piece); i++) {
+    const Box vicinity = piece_tree_vicinity(piece, point, point);
+    EACH_WALL_NEAR(i, piece, vicinity) {
         const Wall wall = piece_wall(piece, i);
         const Vec2 offset = segment_offset(wall.a, wall.b, point);
         if (vec_dot(offset, offset) < vec_dot(best, best)) best = offset;
@@ -70,7 +79,8 @@ Vec2 piece_nearest(const Piece *piece, Vec2 point)
 float piece_outline_distance(const Piece *piece, Vec2 from, Vec2 to)
 {
     float least = INFINITY;
-    for (int32_t i = 0; i < piece_wall_count(piece); i++) {
+    const Box vicinity = piece_tree_vicinity(piece, from, to);
+    EACH_WALL_NEAR(i, piece, vicinity) {
         const Wall wall = piece_wall(piece, i);
         const float distance = wall_path_distance(&wall, from, to);
         const float farthest = distance < 0 ? max_float(wall_distance(&wall, from), wall_distance(&wall, to)) : 0;
@@ -136,9 +146,12 @@ int32_t piece_fill_row(const Piece *piece, const Grid *grid, int32_t row, uint8_
         mark_crossing(grid, piece->corners[0].x - half, scratch, &marked);
         mark_crossing(grid, piece->corners[0].x + half, scratch, &marked);
     }
-    for (int32_t i = 0; piece->corner_count > 2 && i < piece->corner_count; i++) {
+    const Box line = {{piece->bounds.low.x, y}, {piece->bounds.high.x, y}};
+    int32_t corners = piece->corner_count - piece_wall_count(piece);
+    EACH_WALL_NEAR(i, piece, line) {
         const Wall wall = piece_wall(piece, i);
-        if ((wall.a.y > y) == (wall.b.y > y)) continue;
+        corners++;
+        if (piece->corner_count <= 2 || (wall.a.y > y) == (wall.b.y > y)) continue;
         mark_crossing(grid, vec_lerp(wall.a, wall.b, (y - wall.a.y) / (wall.b.y - wall.a.y)).x, scratch, &marked);
     }
     int32_t start = -1;
@@ -148,5 +161,5 @@ int32_t piece_fill_row(const Piece *piece, const Grid *grid, int32_t row, uint8_
         if (start >= 0) paint(context, row * grid->width + start, column - start);
         start = start < 0 ? column : -1;
     }
-    return WORK_STEP + piece->corner_count * WORK_CORNER + 2 * max_int(marked.last - marked.first, 0);
+    return WORK_STEP + corners * WORK_CORNER + 2 * max_int(marked.last - marked.first, 0);
 }

@@ -16,7 +16,7 @@ typedef struct Piece {
 
 const Piece *region_pieces(const Region *region, int32_t *out_count);
 
-/* The corners are borrowed. */
+/* The corners are borrowed. Many need their tree built too: see piece_tree.h. */
 Piece piece_make(const Vec2 *corners, int32_t corner_count, float radius);
 
 static inline int32_t piece_wall_count(const Piece *piece)

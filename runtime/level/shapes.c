@@ -1,7 +1,8 @@
 #include "level/shapes.h"
 
+#include "level/piece_tree.h"
+
 #define FARTHEST 1e5 /* m from the level's centre; floats are a centimetre apart out there */
-enum { MOST_POINTS = 1000000 };
 
 static ThrongStatus check_place(Error *error, const char *key, double value, double origin, const Units *units)
 {
@@ -23,8 +24,9 @@ static ThrongStatus check_position(const ThrongShape *shape, const Units *units,
 
 static ThrongStatus check_points(const ThrongShape *shape, int32_t fewest, const Units *units, Error *error)
 {
-    if (shape->point_count < fewest || shape->point_count > MOST_POINTS)
-        return FAIL(error, THRONG_ERROR_INVALID, ".points: must hold from %d to %d points, not %d", fewest, MOST_POINTS,
+    if (shape->point_count < fewest || shape->point_count > THRONG_MAX_SHAPE_POINTS)
+        return FAIL(error, shape->point_count < fewest ? THRONG_ERROR_INVALID : THRONG_ERROR_LIMIT,
+                    ".points: must hold from %d to %d points, not %d", fewest, THRONG_MAX_SHAPE_POINTS,
                     shape->point_count);
     if (!shape->points) return FAIL(error, THRONG_ERROR_INVALID, ".points: must not be NULL");
     for (int32_t i = 0; i < 2 * shape->point_count; i++) {
@@ -49,7 +51,10 @@ ThrongStatus shape_measure(const ThrongShape *shape, const Units *units, Error *
         room->corner_count++;
         TRY(check_position(shape, units, error));
         return check_size(error, ".radius", shape->radius, units);
-    case THRONG_SHAPE_POLYGON: room->corner_count += shape->point_count; return check_points(shape, 3, units, error);
+    case THRONG_SHAPE_POLYGON:
+        TRY(check_points(shape, 3, units, error));
+        room->corner_count += shape->point_count + piece_tree_room(shape->point_count);
+        return THRONG_OK;
     case THRONG_SHAPE_LINE:
         room->piece_count += 2 * (int64_t)shape->point_count - 4;
         room->corner_count += 5 * (int64_t)shape->point_count - 6;
@@ -63,8 +68,9 @@ void piece_list_add(PieceList *list, const Vec2 *corners, int32_t count, float r
 {
     Vec2 *kept = list->corners + list->corner_count;
     for (int32_t i = 0; i < count; i++) kept[i] = vec_add(corners[i], vec(0, 0)); /* no -0, so that bytes compare */
-    list->corner_count += count;
-    list->pieces[list->piece_count++] = piece_make(kept, count, radius);
+    list->corner_count += count + piece_tree_room(count);
+    list->pieces[list->piece_count] = piece_make(kept, count, radius);
+    piece_tree_build(&list->pieces[list->piece_count++], kept);
 }
 
 static Vec2 shape_point(const ThrongShape *shape, const Units *units, int32_t index)
@@ -85,39 +91,23 @@ static bool sides_cross(const Wall *p, const Wall *q)
     return turn(p->a, p->b, q->a) * turn(p->a, p->b, q->b) < 0 && turn(q->a, q->b, p->a) * turn(q->a, q->b, p->b) < 0;
 }
 
-/* `tree` holds the box of side i at corner_count + i, and the union of 2n and 2n + 1 at n. Returns -1 for none. */
-static int32_t find_crossing_side(const Piece *piece, const Box *tree, int32_t side)
+/* Returns -1 for none. */
+static int32_t find_crossing_side(const Piece *piece, int32_t side)
 {
     const Wall wall = piece_wall(piece, side);
-    int32_t stack[32] = {1};
-    for (int32_t depth = 1; depth > 0;) {
-        const int32_t node = stack[--depth];
-        if (!box_overlaps(tree[node], tree[piece->corner_count + side])) continue;
-        if (node < piece->corner_count) {
-            stack[depth++] = 2 * node;
-            stack[depth++] = 2 * node + 1;
-            continue;
-        }
-        const Wall other = piece_wall(piece, node - piece->corner_count);
-        if (sides_cross(&wall, &other)) return node - piece->corner_count;
+    const Box box = wall_bounds(&wall);
+    EACH_WALL_NEAR(i, piece, box) {
+        const Wall other = piece_wall(piece, i);
+        if (box_overlaps(wall_bounds(&other), box) && sides_cross(&wall, &other)) return i;
     }
     return -1;
 }
 
-static ThrongStatus check_simple(const Piece *piece, const Units *units, Memory *memory, Error *error)
+static ThrongStatus check_simple(const Piece *piece, const Units *units, Error *error)
 {
-    const int32_t count = piece->corner_count;
-    Box *tree = NEW(memory, Box, 2 * count);
-    if (!tree) return FAIL_MEMORY(error);
-    for (int32_t i = 0; i < count; i++) {
-        const Wall wall = piece_wall(piece, i);
-        tree[count + i] = wall_bounds(&wall);
-    }
-    for (size_t node = (size_t)count - 1; node > 0; node--) tree[node] = box_union(tree[2 * node], tree[2 * node + 1]);
     int32_t side = 0;
     int32_t other = -1;
-    for (; side < count && other < 0; side++) other = find_crossing_side(piece, tree, side);
-    memory_free(memory, tree);
+    for (; side < piece->corner_count && other < 0; side++) other = find_crossing_side(piece, side);
     if (other < 0) return THRONG_OK;
     const Vec2 p = piece->corners[side - 1];
     const Vec2 q = piece->corners[other];
@@ -140,15 +130,14 @@ static int32_t tidy_outline(const ThrongShape *shape, const Units *units, Vec2 *
     return count;
 }
 
-static ThrongStatus cut_polygon(const ThrongShape *shape, const Units *units, Memory *memory, Error *error,
-                                PieceList *list)
+static ThrongStatus cut_polygon(const ThrongShape *shape, const Units *units, Error *error, PieceList *list)
 {
     Vec2 *corners = list->corners + list->corner_count;
     const int32_t count = tidy_outline(shape, units, corners);
     if (count >= 3) {
         piece_list_add(list, corners, count, 0);
         const Piece *piece = &list->pieces[list->piece_count - 1];
-        TRY(check_simple(piece, units, memory, error));
+        TRY(check_simple(piece, units, error));
         if (piece->area > 1e-5F * piece_perimeter(piece)) return THRONG_OK; /* more than rounding gives a line */
     }
     return FAIL(error, THRONG_ERROR_INVALID, ".points: the polygon has no area");
@@ -176,9 +165,9 @@ static ThrongStatus cut_line(const ThrongShape *shape, const Units *units, Error
                                       : FAIL(error, THRONG_ERROR_INVALID, ".points: the line has no length");
 }
 
-ThrongStatus shape_cut(const ThrongShape *shape, const Units *units, Memory *memory, Error *error, PieceList *list)
+ThrongStatus shape_cut(const ThrongShape *shape, const Units *units, Error *error, PieceList *list)
 {
-    if (shape->type == THRONG_SHAPE_POLYGON) return cut_polygon(shape, units, memory, error, list);
+    if (shape->type == THRONG_SHAPE_POLYGON) return cut_polygon(shape, units, error, list);
     if (shape->type == THRONG_SHAPE_LINE) return cut_line(shape, units, error, list);
     const Vec2 low = units_point_in(units, shape->x, shape->y);
     if (shape->type == THRONG_SHAPE_CIRCLE) {

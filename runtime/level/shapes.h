@@ -16,7 +16,7 @@ typedef struct PieceList {
 ThrongStatus shape_measure(const ThrongShape *shape, const Units *units, Error *error, PieceList *room);
 
 /* Checks a measured shape's outline, and appends its pieces. */
-ThrongStatus shape_cut(const ThrongShape *shape, const Units *units, Memory *memory, Error *error, PieceList *list);
+ThrongStatus shape_cut(const ThrongShape *shape, const Units *units, Error *error, PieceList *list);
 
 static inline bool shape_has_points(const ThrongShape *shape)
 {

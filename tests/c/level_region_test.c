@@ -1,4 +1,5 @@
 /* Shapes: what is refused, and what they cover. */
+#include "level/piece.h"
 #include "level_yard.h"
 
 #include <stdlib.h>
@@ -68,7 +69,7 @@ END_TEST
 
 START_TEST(a_huge_polygon_is_checked_for_one_crossing)
 {
-    enum { TEETH = 50000 };
+    enum { TEETH = THRONG_MAX_SHAPE_POINTS / 2 - 1 };
     double(*points)[2] = calloc(2 * TEETH + 2, sizeof *points);
     for (int32_t i = 0; i < 2 * TEETH; i++) {
         points[i][0] = 0.01 * i;
@@ -79,7 +80,7 @@ START_TEST(a_huge_polygon_is_checked_for_one_crossing)
     Yard yard;
     yard_open(&yard, 10, 10);
     ck_assert_float_eq_tol(region_area(yard_shapes(&yard, &saw, 1)), 1500, 1);
-    points[TEETH][1] = -1;
+    points[TEETH + 1][1] = -1;
     assert_refused(&saw, 1, "shape.points: the polygon crosses itself");
     free(points);
     yard_close(&yard);
@@ -172,7 +173,45 @@ START_TEST(many_parts_answer_as_each_would_alone)
 }
 END_TEST
 
+/* Against a look at every wall, for a flower that is wider than high and one that is higher than wide. */
+START_TEST(a_large_polygon_answers_as_its_walls_do)
+{
+    enum { CORNERS = 700 };
+    for (int32_t wide = 0; wide < 2; wide++) {
+        double points[CORNERS][2];
+        for (int32_t i = 0; i < CORNERS; i++) {
+            const double angle = 2 * PI * i / CORNERS;
+            points[i][wide] = 5 * (2 + sin(9 * angle)) * cos(angle);
+            points[i][!wide] = 7 * (2 + sin(9 * angle)) * sin(angle);
+        }
+        Memory memory = {0};
+        Region *region;
+        const ThrongShape shape = {THRONG_SHAPE_POLYGON, CORNERS, points[0], .x = 0};
+        ck_assert(region_create(&memory, &(Units){.meter = 1}, &shape, 1, &(Error){0}, &region) == THRONG_OK);
+        const Piece *piece = region_pieces(region, &(int32_t){0});
+        Random random = {1, 0};
+        for (int32_t i = 0; i < 2000; i++) {
+            const Vec2 point = random_point(&random, 25);
+            double turned = 0;
+            float least = INFINITY;
+            for (int32_t k = 0; k < piece->corner_count; k++) {
+                const Wall wall = piece_wall(piece, k);
+                const Vec2 a = vec_sub(wall.a, point);
+                const Vec2 b = vec_sub(wall.b, point);
+                turned += atan2f(vec_cross(a, b), vec_dot(a, b));
+                least = min_float(least, wall_distance(&wall, point));
+            }
+            const bool inside = fabs(turned) > PI;
+            ck_assert(piece_contains(piece, point) == inside);
+            ck_assert_float_eq_tol(piece_outline_distance(piece, point, point), least, 1e-4F);
+            ck_assert_float_eq_tol(vec_distance(piece_nearest(piece, point), point), inside ? 0 : least, 1e-4F);
+        }
+        region_release(region);
+    }
+}
+END_TEST
+
 SUITE("level regions", bad_shapes_are_refused_by_key_and_value, an_untidy_outline_covers_what_a_tidy_one_does,
       a_huge_polygon_is_checked_for_one_crossing, a_line_is_flat_at_its_ends_and_round_at_its_bends,
       regions_compare_by_geometry_in_metres, random_points_are_even_where_shapes_overlap,
-      many_parts_answer_as_each_would_alone)
+      many_parts_answer_as_each_would_alone, a_large_polygon_answers_as_its_walls_do)
