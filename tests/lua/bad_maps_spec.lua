@@ -12,6 +12,11 @@ local function packed(method, text) return data(('encoding="base64" compression=
 
 local function json(rest) return '{ "width": 2, "height": 2, "tilewidth": 8, "tileheight": 8,\n' .. rest .. " }" end
 
+local JSON_OBJECTS = [[
+"layers": [{ "type": "tilelayer", "name": "{", "data": [0, 0,
+0, 0] }, { "type": "objectgroup", "objects": [
+{ "id": 3 },
+{ "id": 4, "x": [] }] }] ]]
 local LAUGHS = '<!DOCTYPE map [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;&a;&a;&a;&a;&a;">]>'
 local PILE = {} -- they differ, since a level keeps one of each shape
 for i = 1, 2000 do
@@ -69,6 +74,7 @@ local CASES = {
   { "a.tmj", ("["):rep(1e5), "a.tmj:1", "more than 100 levels" },
   { "a.tmj", json('"layers": [7]'), "'layers' must be made of tables, not 7" },
   { "a.tmj", json('"layers": [{ "name": "L", "type": "tilelayer", "data": [1, 1, -1, 1] }]'), "layer 'L': tile 3" },
+  { "a.tmj", json(JSON_OBJECTS), "a.tmj:5: object 4: 'x' must be a number" },
   { "a.json", '{ "name": "package" }', "it is no Tiled map" },
   { "a.lua", "while true do end", "a.lua:1: expected 'return'" },
   { "a.lua", "return {\n width = os.exit() }", "a.lua:2", "holds no code", "'os.exit() }'" },

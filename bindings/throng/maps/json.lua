@@ -4,7 +4,8 @@ local refusal = require "throng.maps.refusal"
 
 local json = {}
 
-local QUOTE, BACKSLASH, COMMA, SLASH = ('"\\,/'):byte(1, 4)
+local QUOTE, BACKSLASH, COMMA, SLASH, BRACE, LINE_END = ('"\\,/{\n'):byte(1, 6)
+local LINE_KEY = "\1line" -- dkjson keeps no positions, so each object is given its line as a member
 local DEPTH_CHANGE = { [("["):byte()] = 1, [("{"):byte()] = 1, [("]"):byte()] = -1, [("}"):byte()] = -1 }
 
 ---@param path string
@@ -21,10 +22,13 @@ end
 ---@param text string
 ---@param path string
 ---@param budget throng.maps.Budget
+---@return string numbered the text, with a LINE_KEY in each object
 local function measure(text, path, budget)
   local depth, values, quoted, escaped = 0, 0, false, false
+  local pieces, from, line = {}, 1, 1
   for at = 1, #text do
     local byte = text:byte(at)
+    if byte == LINE_END then line = line + 1 end
     if quoted then
       quoted, escaped = escaped or byte ~= QUOTE, not escaped and byte == BACKSLASH
     elseif byte == SLASH then
@@ -32,27 +36,47 @@ local function measure(text, path, budget)
     elseif byte == QUOTE or byte == COMMA or DEPTH_CHANGE[byte] then
       quoted, depth, values = byte == QUOTE, depth + (DEPTH_CHANGE[byte] or 0), values + 0.5
       if depth > limits.NESTING then refusal.raise(refusal.place(path, text, at), "the JSON %s", limits.TOO_DEEP) end
+      if byte == BRACE then
+        budget:spend("values", values, path)
+        pieces[#pieces + 1], from, values = ('%s"%s":%d,'):format(text:sub(from, at), LINE_KEY, line), at + 1, 0
+      end
     elseif byte > 32 and (text:byte(at - 1) or 0) <= 32 then
       values = values + 0.5
     end
   end
   budget:spend("values", values, path)
+  return table.concat(pieces) .. text:sub(from)
+end
+
+---@param value any
+---@param lines table<table, integer>
+---@return table<table, integer> lines
+local function take_lines(value, lines)
+  if type(value) ~= "table" then return lines end
+  lines[value], value[LINE_KEY] = tonumber(value[LINE_KEY]), nil
+  for _, item in pairs(value) do
+    take_lines(item, lines)
+  end
+  return lines
 end
 
 --- A list of whole numbers under the key "data" comes back as their text, which is many times quicker to read.
 ---@param text string
 ---@param path string
 ---@param budget throng.maps.Budget
----@return any
+---@return any value
+---@return table<table, integer> lines on which each object opens
 function json.parse(text, path, budget)
   local dkjson = library(path)
   text = text:gsub('("data"%s*:%s*)%[([%d,%s]*)%]', '%1"%2"')
-  measure(text, path, budget)
+  text = measure(text, path, budget)
   local value, at, reason = dkjson.decode(text, 1, nil, nil, nil)
-  if reason then refusal.raise(refusal.place(path, text, at), "the JSON is broken: %s", reason) end
+  if reason then
+    refusal.raise(refusal.place(path, text, at), "the JSON is broken: %s", (reason:gsub(", column %d+", "")))
+  end
   local rest = text:find("%S", at)
   if rest then refusal.unexpected(path, text, rest, "the end of the file") end
-  return value
+  return value, take_lines(value, {})
 end
 
 return json
