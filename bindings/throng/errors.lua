@@ -5,7 +5,7 @@ local errors = {}
 
 local OWN_FOLDER = debug.getinfo(1, "S").source:match("^(.*)errors[^/\\]*$")
 local COLON = (":"):byte()
-local LONGEST_QUOTE = 60
+local LONGEST_QUOTE, LONGEST_PATH = 60, 500
 local LISTED_CHOICES = 12
 
 local own_files = {}
@@ -68,6 +68,7 @@ end
 ---@return any never
 function errors.raise(path, format, ...)
   local message = format:format(...)
+  if #path > LONGEST_PATH then path = path:sub(1, LONGEST_PATH) .. "..." end
   if path ~= "" then message = path:gsub(":$", "") .. ": " .. message end
   error(locate(message) .. message, 0)
 end

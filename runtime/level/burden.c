@@ -44,3 +44,11 @@ ThrongStatus burden_check(const Burden *burden, Error *error)
                 "the level has too much piled on it: the limit is %d cells under its walls, counted for each wall",
                 MOST_ENTRIES);
 }
+
+bool burden_reserve(Level *level, const Burden *burden)
+{
+    for (Index *index = level->indexes; index < level->indexes + INDEX_KINDS; index++)
+        if (!index_reserve(index, level->memory, burden->entries[index->kind] + index->used_by_edge - index->used))
+            return false;
+    return true;
+}

@@ -22,4 +22,7 @@ void burden_add(Burden *burden, const Region *region);
 bool burden_is_bearable(const Burden *burden);
 ThrongStatus burden_check(const Burden *burden, Error *error);
 
+/* Makes room for it all at once, so that the indexes are not copied as they grow. Its bounds must be the level's. */
+bool burden_reserve(Level *level, const Burden *burden);
+
 #endif

@@ -53,6 +53,7 @@ static ThrongStatus stage_names(Apply *apply, ThrongThing type)
 {
     ThrongWorld *world = apply->world;
     TRY(check_count(world, thing_word(type), apply->counts[type], apply->defs[type]));
+    TRY(things_check_count(world, type, apply->counts[type]));
     for (int32_t i = 0; i < apply->counts[type]; i++) {
         const char *text;
         TRY(thing_read_name(world, type, apply->defs[type], i, &text));
@@ -63,6 +64,12 @@ static ThrongStatus stage_names(Apply *apply, ThrongThing type)
             return FAIL(&world->error, THRONG_ERROR_INVALID, "%ss.%s: is given twice", thing_word(type), text);
         name->staged[type] = world->names.staging;
     }
+    int64_t kept = 0; /* those that calls have made */
+    for (int32_t i = 0; i < world->things[type].count; i++) {
+        const Thing *thing = world->things[type].items[i];
+        kept += !thing->from_scene && thing->name && thing->name->staged[type] != world->names.staging;
+    }
+    TRY(things_check_count(world, type, apply->counts[type] + kept));
     const int64_t most = (int64_t)world->things[type].count + apply->counts[type];
     return ARRAY_RESERVE(&world->memory, world->things[type], most) ? THRONG_OK : FAIL_MEMORY(&world->error);
 }
@@ -135,6 +142,7 @@ static ThrongStatus stage(Apply *apply)
     TRY(weigh_level(apply));
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
         for (int32_t i = 0; i < apply->counts[type]; i++) TRY(read_thing(apply, type, i));
+    if (!burden_reserve(world->crowd.level, &apply->burdens[0])) return FAIL_MEMORY(&world->error);
     for (int32_t i = 0; i < apply->fresh.count; i++) TRY(thing_stage(world, apply->fresh.items[i]));
     return stage_bounds(&world->crowd, apply->bounds) ? THRONG_OK : FAIL_MEMORY(&world->error);
 }

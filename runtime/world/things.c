@@ -15,6 +15,13 @@ ThrongStatus thing_weigh(ThrongWorld *world, const Thing *thing, int32_t index, 
     return THRONG_OK;
 }
 
+ThrongStatus things_check_count(ThrongWorld *world, ThrongThing type, int64_t count)
+{
+    if (count <= things_limit(type)) return THRONG_OK;
+    return FAIL(&world->error, THRONG_ERROR_LIMIT, "%ss: a world holds at most %d, not %lld", thing_word(type),
+                things_limit(type), (long long)count);
+}
+
 ThrongStatus thing_stage(ThrongWorld *world, Thing *thing)
 {
     Level *level = world->crowd.level;
@@ -94,6 +101,15 @@ void things_settle(ThrongWorld *world, uint32_t types)
     if (types & 1U << THRONG_THING_KIND) follow_kinds(&world->crowd);
 }
 
+static ThrongStatus stage_named(ThrongWorld *world, Thing *thing)
+{
+    if (!thing->name) return FAIL(&world->error, THRONG_ERROR_INVALID, "name: must be given");
+    TRY(things_check_count(world, thing->type, world->things[thing->type].count + !thing->name->things[thing->type]));
+    Burden burden = burden_of_level(world->crowd.level);
+    TRY(thing_weigh(world, thing, 0, &burden));
+    return thing_stage(world, thing);
+}
+
 static ThrongStatus set_thing(ThrongWorld *world, ThrongThing type, const void *def)
 {
     TRY(world_enter(world));
@@ -101,10 +117,7 @@ static ThrongStatus set_thing(ThrongWorld *world, ThrongThing type, const void *
         return FAIL_MEMORY(&world->error);
     Thing *thing;
     TRY(thing_read(world, type, def, 0, &thing));
-    Burden burden = burden_of_level(world->crowd.level);
-    ThrongStatus status = thing->name ? thing_weigh(world, thing, 0, &burden)
-                                      : FAIL(&world->error, THRONG_ERROR_INVALID, "name: must be given");
-    if (status == THRONG_OK) status = thing_stage(world, thing);
+    const ThrongStatus status = stage_named(world, thing);
     if (status != THRONG_OK) {
         thing_free(world, thing);
         return status;

@@ -6,6 +6,11 @@
 #include "level/burden.h"
 #include "world/world.h"
 
+static inline int32_t things_limit(ThrongThing type) { return type == THRONG_THING_OBSTACLE ? 2000000 : 65536; }
+
+/* Refuses a world that would have so many of a type. */
+ThrongStatus things_check_count(ThrongWorld *world, ThrongThing type, int64_t count);
+
 /* The name that item `index` of an array of defs gives, which may be NULL. */
 ThrongStatus thing_read_name(ThrongWorld *world, ThrongThing type, const void *defs, int32_t index,
                              const char **out_text);

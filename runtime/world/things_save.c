@@ -5,6 +5,7 @@
 #include "crowd/spawner.h"
 #include "level/level_save.h"
 #include "world/read.h"
+#include "world/things.h"
 #include "world/world_save.h"
 
 static const Saved THING[] = {
@@ -157,7 +158,7 @@ static void load_thing(Archive *archive, ThrongWorld *world, const Thing *saved,
 
 static void archive_sort(Archive *archive, ThrongWorld *world, ThrongThing type)
 {
-    const int32_t count = archive_open_list(archive, thing_word(type), world->things[type].count, INT32_MAX);
+    const int32_t count = archive_open_list(archive, thing_word(type), world->things[type].count, things_limit(type));
     Thing *saved = SCRATCH(archive, Thing, count);
     for (int32_t i = 0; saved && !archive->loading && i < count; i++) saved[i] = *world->things[type].items[i];
     ARCHIVE_RECORDS(archive, saved, count, THING);

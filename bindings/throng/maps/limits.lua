@@ -1,4 +1,4 @@
--- What one map may cost, so that no file can hang its host or eat its memory. docs/maps.md lists them.
+-- What one map may cost, so that no file can hang its host or eat its memory. docs/limits.md lists them.
 local refusal = require "throng.maps.refusal"
 
 local limits = {}
@@ -20,6 +20,7 @@ local TOTALS = {
   runs = { 2e6, "runs of tiles" },
   shapes = { 1e6, "shapes" },
   points = { 4e6, "points in its shapes" },
+  wkt_points = { 1e6, "points" }, -- each also makes an edge, and corners of walls
   steps = { 3e7, "steps to untangle its outlines" },
 }
 

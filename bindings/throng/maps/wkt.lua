@@ -58,7 +58,7 @@ end
 function Parser:ring()
   local points, width = {}, nil
   self:list(function()
-    self.job.budget:spend("points", 4, self.job.path) -- each also makes an edge, and corners of walls
+    self.job.budget:spend("wkt_points", 1, self.job.path)
     local x, y, count = self:number(), self:number(), 2
     while count < MOST_NUMBERS and self.text:find("^[%d.+-]", self.at) do
       self:number()
