@@ -26,7 +26,11 @@ local kinds = {
   rook = {
     speed = 4,
     flying = { 2, 6, min_speed = 1, turn_rate = 2, climb_rate = 1 },
-    steering = { separation = 1, cohesion = { weight = 0.3, radius = 8 }, contain = { target = "green", lookahead = 1 } },
+    steering = {
+      separation = 1,
+      cohesion = { weight = 0.3, radius = 8 },
+      contain = { target = "green", lookahead = 1 },
+    },
   },
   drifter = steered {
     wander = { distance = 2, radius = 0.6, jitter = 2 },
@@ -49,7 +53,14 @@ local kinds = {
 }
 
 local spawners = {
-  shopper = { kind = "shopper", at = rect(2, 2, 9, 9), enter = "west", count = 12, groups = { 0.6, 0.4 }, prefill = true },
+  shopper = {
+    kind = "shopper",
+    at = rect(2, 2, 9, 9),
+    enter = "west",
+    count = 12,
+    groups = { 0.6, 0.4 },
+    prefill = true,
+  },
   rush = { at = { circle(6, 12, 1), rect(9, 12, 2, 2) }, burst = 4, every = 0.3, after = 0.1, rate = 90, goal = "east" },
   parade = { at = { 16, 12 }, count = 2, follow = "parade", tier = "background", enabled = true },
   yards = { at = rect(19, 1, 3, 3), count = 2, goal = { 3, 14 }, district = "yards", tier = "hero" },

@@ -78,7 +78,9 @@ local function fuzz(target)
   end
   local counts = ("%d accepted, %d refused, %d findings"):format(tally.accepted, tally.refused, tally.findings)
   local times = ("%.0f s, %.0f s of processor time"):format(clock.wall() - began, tally.seconds)
-  print(("%s: %d cases in %s: %s; the slowest took %.2f s"):format(target.name, tally.next, times, counts, tally.slowest))
+  print(
+    ("%s: %d cases in %s: %s; the slowest took %.2f s"):format(target.name, tally.next, times, counts, tally.slowest)
+  )
   return tally.findings == 0
 end
 

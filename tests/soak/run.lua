@@ -43,7 +43,8 @@ for number = 1, hours do
   hearings = 0
   local hour = watch:play(HOUR)
   local line = "%4d  %6d  %5d  %8d  %.3f  %7d  %8d  %6d  %6d  %5.1f"
-  local stall, oldest, c_kb, lua_kb = hour.stall.seconds, hour.lifetime.seconds, hour.c_bytes / 1e3, hour.lua_bytes / 1e3
+  local stall, oldest, c_kb, lua_kb =
+    hour.stall.seconds, hour.lifetime.seconds, hour.c_bytes / 1e3, hour.lua_bytes / 1e3
   print(line:format(number, hour.agents, hour.left, hearings, hour.speed, stall, oldest, c_kb, lua_kb, hour.cpu))
   judge(hour)
   if number == SETTLING_HOURS then settled = hour end

@@ -75,7 +75,11 @@ function Site:shape()
     or sort == 4 and { type = "circle", x = x, y = y, radius = length() }
     or sort == 5 and { type = "polygon", points = self:scattered(pick { 3, 3, 4, 6 }) }
     or sort == 6 and { type = "polygon", points = self:patterned() }
-    or { type = "line", points = sort == 7 and self:patterned() or self:scattered(random(2, 5)), width = pick { 0, length() } }
+    or {
+      type = "line",
+      points = sort == 7 and self:patterned() or self:scattered(random(2, 5)),
+      width = pick { 0, length() },
+    }
   table.insert(self.shapes, shape)
   return shape
 end
@@ -142,7 +146,10 @@ local function walk(world)
   world:step(TICKS)
   cases.require_finite(world)
   for _, agent in ipairs(open) do
-    assert(world:walkable(agent), ("%s, %s, has walked into a wall at %.9g, %.9g"):format(agent, agent:tier(), agent:position()))
+    assert(
+      world:walkable(agent),
+      ("%s, %s, has walked into a wall at %.9g, %.9g"):format(agent, agent:tier(), agent:position())
+    )
   end
 end
 
