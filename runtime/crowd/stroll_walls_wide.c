@@ -150,6 +150,7 @@ static bool stays_on_its_ground(const Batch *batch, int32_t i, Vec2 end)
 typedef struct Slides {
     float dx[BATCH], dy[BATCH], length[BATCH];
     uint8_t fine[BATCH / LANES], bent[BATCH / LANES], listed[BATCH / LANES]; /* bits */
+    const uint8_t *codes[BATCH];                                             /* at the end of each step */
 } Slides;
 
 static void slide_all(const Batch *batch, Slides *slides)
@@ -171,6 +172,10 @@ static void slide_all(const Batch *batch, Slides *slides)
         const Wide farthest =
             wide_max(wide_abs(steps.x - middle.x), wide_abs(steps.y - middle.y)) + most + steps.radius;
         const Wide bend = wide_abs(steps.dx - wanted_x) + wide_abs(steps.dy - wanted_y);
+        int32_t fields[LANES];
+        for (int32_t n = 0; n < LANES; n++) fields[n] = batch->field[lanes[n]];
+        find_codes(batch->maps, fields, steps.x + steps.dx, steps.y + steps.dy, slides->codes + first);
+        for (int32_t n = 0; n < LANES; n++) prefetch(slides->codes[first + n]);
         wide_store(slides->dx + first, steps.dx);
         wide_store(slides->dy + first, steps.dy);
         wide_store(slides->length + first, length);
@@ -193,27 +198,41 @@ static bool slide_will_do(const Batch *batch, const Slides *slides, int32_t n)
            stays_on_its_ground(batch, i, end);
 }
 
+/* Those of a block for whom slide_will_do is sure to hold: a short step, to where the field leads the same way. */
+WIDE_INLINE uint32_t plain_slides(const Batch *batch, const Slides *slides, int32_t first)
+{
+    if (batch->vicinity->uneven) return 0;
+    const uint8_t *lanes = batch->walled.lanes + first;
+    Wide onward_x;
+    Wide onward_y;
+    find_headings(batch->crowd, slides->codes + first, &onward_x, &onward_y);
+    const Wide cosine = onward_x * gather(batch->way_x, lanes) + onward_y * gather(batch->way_y, lanes);
+    const Mask leads_on =
+        wide_above(cosine, wide(LEAST_COSINE)) & wide_below(wide_load(slides->length + first), wide(LOOK_STEP));
+    return wide_bits(leads_on) & slides->fine[first / LANES] & slides->listed[first / LANES];
+}
+
 void WIDE_NAME(stroll_keep_off_walls)(Batch *batch)
 {
     LaneList *walled = &batch->walled;
     memset(walled->lanes + walled->count, walled->lanes[0], LANES);
-    for (int32_t n = 0; n < walled->count; n++) {
-        const int32_t i = walled->lanes[n];
-        if (batch->field[i] == NO_FIELD) continue;
-        const FlowMap *map = &batch->maps[batch->field[i]];
-        const Vec2 end = vec_along(batch_position(batch, i), vec(batch->vx[i], batch->vy[i]), batch->seconds);
-        prefetch(map->rough + flow_cell(map, end));
-    }
     Slides slides;
     slide_all(batch, &slides);
+    LaneList doubtful;
+    LaneList bent;
+    doubtful.count = bent.count = 0;
+    for (int32_t first = 0; first < walled->count; first += LANES) {
+        const uint32_t present = (1U << (uint32_t)min_int(walled->count - first, LANES)) - 1;
+        list_add_block(&doubtful, first, ~plain_slides(batch, &slides, first) & present);
+        list_add_block(&bent, first, slides.bent[first / LANES] & present);
+    }
+    for (int32_t n = 0; n < doubtful.count; n++)
+        if (!slide_will_do(batch, &slides, doubtful.lanes[n]))
+            list_add(&batch->traced, walled->lanes[doubtful.lanes[n]]);
+    /* Tracing will overrule this for some. */
     const float per_second = 1 / batch->seconds;
-    for (int32_t n = 0; n < walled->count; n++) {
-        const int32_t i = walled->lanes[n];
-        if (slide_will_do(batch, &slides, n)) {
-            batch->vx[i] = slides.dx[n] * per_second;
-            batch->vy[i] = slides.dy[n] * per_second;
-        } else {
-            list_add(&batch->traced, i);
-        }
+    for (const uint8_t *n = bent.lanes; n < bent.lanes + bent.count; n++) {
+        batch->vx[walled->lanes[*n]] = slides.dx[*n] * per_second;
+        batch->vy[walled->lanes[*n]] = slides.dy[*n] * per_second;
     }
 }

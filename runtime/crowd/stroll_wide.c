@@ -121,29 +121,28 @@ static void fetch_ahead(const Background *background, Lookahead *ahead)
 
 static void look_up(Batch *restrict batch, Plots *restrict plots)
 {
-    const FlowMap *maps = batch->maps;
-    const Vec2 *headings = batch->crowd->flow_headings;
     const int32_t count = batch->count;
     const uint8_t *codes[BATCH];
     /* A loop of their own, so that the fields' cache misses overlap. */
-    for (int32_t i = 0; i < count; i++) {
-        static const uint8_t NO_WAY = CODE_HOLDING - 1;
-        const int32_t field = batch->field[i];
-        codes[i] = field == NO_FIELD ? &NO_WAY : maps[field].rough + flow_cell(&maps[field], batch_position(batch, i));
-        prefetch(codes[i]);
-        batch->ground[i] = plots->ground[batch->plot[i]];
-        plots->heads[batch->plot[i]]++;
+    for (int32_t i = 0; i < count; i += LANES) {
+        find_codes(batch->maps, batch->field + i, wide_load(batch->x + i), wide_load(batch->y + i), codes + i);
+        for (int32_t n = i; n < i + LANES; n++) {
+            prefetch(codes[n]);
+            batch->ground[n] = plots->ground[batch->plot[n]];
+            plots->heads[batch->plot[n]] += n < count;
+        }
     }
-    for (int32_t i = 0; i < count; i++) {
-        const int32_t code = *codes[i];
-        batch->code[i] = code + (batch->field[i] == NO_FIELD);
-        batch->way_x[i] = headings[min_int(code, FLOW_HEADINGS - 1)].x;
-        batch->way_y[i] = headings[min_int(code, FLOW_HEADINGS - 1)].y;
-    }
-    for (int32_t i = count; i % LANES; i++) {
-        batch->code[i] = CODE_HOLDING;
-        batch->way_x[i] = batch->way_y[i] = 0;
-        batch->ground[i] = 0;
+    for (int32_t i = 0; i < count; i += LANES) {
+        const uint8_t *const *own = codes + i;
+        const Whole code = {*own[0], *own[1], *own[2], *own[3], *own[4], *own[5], *own[6], *own[7]};
+        const Mask holds =
+            wide_equal(wide_load_whole(batch->field + i), wide_whole(NO_FIELD)) | ~wide_mask(batch_lanes(batch, i));
+        wide_store_whole(batch->code + i, (code & ~holds) | (CODE_HOLDING & holds));
+        Wide way_x;
+        Wide way_y;
+        find_headings(batch->crowd, own, &way_x, &way_y);
+        wide_store(batch->way_x + i, way_x);
+        wide_store(batch->way_y + i, way_y);
     }
 }
 
