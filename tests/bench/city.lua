@@ -1,5 +1,5 @@
 -- A million people in a city of 2 by 2 km: a frame's cost, the pipelined frame's worst, memory and the time to start.
--- Limits of time scale with the probe's cost in the same run. ARGS may give other people and another pitch.
+-- Times are scaled by the probe's cost in the same run. ARGS may give other people and another pitch.
 local city = require "tests.bench.scenes.city"
 local clock = require "tests.trials.clock"
 local ffi = require "ffi"
@@ -8,6 +8,7 @@ local limits = require "tests.bench.scenes.limits"
 ffi.cdef "int usleep(unsigned microseconds);"
 
 local FRAME, VIEWED = 1 / 60, 20000
+local REFERENCE_PROBE = 180 -- ns per agent and 0.1 s
 local plan = city.plan { people = tonumber(arg[1]), pitch = tonumber(arg[2]) }
 local view, seconds = {}, 0
 
@@ -72,15 +73,16 @@ world = start { pipelined = true }
 paced_frames(world, figures)
 world:close()
 
-local scale = limits.probe(10000) / 180
-limits.at_most(("%d people, processor time a frame"):format(plan.people), figures.frame, 2 * scale, "ms")
-limits.at_most(
-  ("pipelined and drawn: 99%% of frames (half under %.2f)"):format(figures.median),
-  figures.worst,
-  2 * scale,
-  "ms"
-)
+local scale = limits.median(3, function() return limits.probe(10000) end) / REFERENCE_PROBE
+
+local function scaled_at_most(what, raw, limit, unit)
+  limits.at_most(("%s (raw %.2f)"):format(what, raw), raw / scale, limit, unit)
+end
+
+print(("%d people; half of the pipelined frames take under %.2f ms, raw"):format(plan.people, figures.median))
+scaled_at_most("processor time a frame", figures.frame, 2, "ms")
+scaled_at_most("99% of pipelined frames, with drawing", figures.worst, 2, "ms")
+scaled_at_most("from the start to the first frame", figures.start, 3, "s")
 limits.at_most("the process at its largest", figures.memory, 400, "MB")
-limits.at_most("from the start to the first frame", figures.start, 3 * scale, "s")
 limits.at_most("allocations in ten seconds", figures.allocations, 0, "")
 limits.exit()

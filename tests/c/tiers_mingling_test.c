@@ -13,6 +13,7 @@ typedef struct Run {
     bool pipelined;
     double side;
     int32_t crowd, ticks;
+    bool starves;
 } Run;
 
 static ThrongStatus apply_town(ThrongWorld *world, double side)
@@ -70,7 +71,10 @@ static void play(ThrongWorld *world, const Run *run)
         OK(throng_world_set_focus(world, 0, 10 + 25.0 * tick / run->ticks, 10));
         if (tick % (run->ticks / 3) == 1) OK(throng_world_freeze(world, THRONG_TIER_HERO, tick < run->ticks / 3));
         if (tick == run->ticks / 2) OK(throng_world_set_door(world, "gate", false));
-        OK(run->pipelined ? throng_world_begin_tick(world) : throng_world_step(world, 1));
+        ThrongStatus status = run->pipelined ? throng_world_begin_tick(world) : throng_world_step(world, 1);
+        /* A shortage is reported once, and then the world goes on. */
+        if (run->starves && status == THRONG_ERROR_MEMORY) status = throng_world_step(world, 1);
+        OK(status);
         const ThrongInstance *instances = NULL;
         int32_t count = 0;
         if (run->pipelined) OK(throng_world_instances(world, NULL, &instances, &count));
@@ -79,7 +83,7 @@ static void play(ThrongWorld *world, const Run *run)
 
 static uint64_t outcome(int32_t threads, ThrongSimd simd, bool pipelined)
 {
-    const Run run = {threads, simd, pipelined, 240, 40000, 45};
+    const Run run = {threads, simd, pipelined, 240, 40000, 45, false};
     Ledger ledger = ledger_open();
     ThrongWorld *world = NULL;
     ck_assert_int_eq(create(&ledger, &run, &world), THRONG_OK);
@@ -105,7 +109,7 @@ END_TEST
 
 START_TEST(a_steady_tick_allocates_nothing)
 {
-    const Run run = {1, THRONG_SIMD_BEST, false, 40, 100, 1800};
+    const Run run = {1, THRONG_SIMD_BEST, false, 40, 100, 1800, false};
     Ledger ledger = ledger_open();
     ThrongWorld *world = NULL;
     ck_assert_int_eq(create(&ledger, &run, &world), THRONG_OK);
@@ -122,7 +126,7 @@ END_TEST
 /* Memory runs out for good at that request after the scene is up. Returns how many requests there were. */
 static long starve_at(long request)
 {
-    const Run run = {1, THRONG_SIMD_BEST, false, 40, 60, 18};
+    const Run run = {1, THRONG_SIMD_BEST, false, 40, 60, 18, true};
     Ledger ledger = ledger_open();
     ThrongWorld *world = NULL;
     ck_assert_int_eq(create(&ledger, &run, &world), THRONG_OK);
