@@ -104,7 +104,7 @@ function Agent:remove()
 end
 
 --- Its readers fill a ThrongChangeDef.
-agents.change_keys = schema.new(traits.keys):field("kind", defs.name):add("tier", function(def, tier, path)
+local change_keys = schema.new(traits.keys):field("kind", defs.name):add("tier", function(def, tier, path)
   def.set_tier, def.tier = true, enums.tier.value(tier, path)
 end)
 
@@ -114,7 +114,7 @@ end)
 ---@return any def a ThrongChangeDef
 function agents.change_def(changes, path, world)
   local def = new_change()
-  if agents.change_keys:read(def, changes, path, world) then def.traits = traits.def(changes, path, world) end
+  if change_keys:read(def, changes, path, world) then def.traits = traits.def(changes, path, world) end
   return def
 end
 
@@ -138,7 +138,7 @@ function Agent:get(key)
   local handle = objects.enter(self, "agent:get:")
   local getter = traits.getters[check.name(key, "agent:get:")]
   if not getter then
-    errors.raise("agent:get:", "unknown key '%s'%s", key, errors.suggestion(key, agents.change_keys:keys()))
+    errors.raise("agent:get:", "unknown key '%s'%s", key, errors.suggestion(key, change_keys:keys()))
   end
   return getter(self, handle)
 end

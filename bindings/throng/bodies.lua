@@ -34,7 +34,7 @@ function World:body(body)
   local given = { radius = 0 }
   body_keys:read(given, body, "world:body:", self)
   core.check(self, "world:body:", lib.throng_body_create(handle, given.x, given.y, given.radius, created_id))
-  local agent = objects.get(self, tonumber(created_id[0]) --[[@as number]])
+  local agent = objects.from_c(self, created_id[0])
   if given.data then agent.data = given.data end
   events.flush(self)
   return agent

@@ -30,6 +30,12 @@ function check.positive(value, path)
   return value
 end
 
+--- 0 or more, or `math.huge` for no limit.
+---@param value any
+---@param path string
+---@return number
+function check.limit(value, path) return value == math.huge and value or check.not_negative(value, path) end
+
 --- The FFI would round a fraction and wrap an overflow without a word.
 ---@param value any
 ---@param path string

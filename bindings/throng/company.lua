@@ -35,7 +35,6 @@ things.keys.spawner:add("groups", function(def, shares, path)
   def.groups, def.group_count = numbers, count
 end)
 
-local new_ids = defs.array_of("ThrongAgentId")
 local count, blending = ffi.new("int32_t[1]"), ffi.new("bool[1]")
 
 ---@class throng.World
@@ -45,7 +44,7 @@ local World = core.World
 ---@param members throng.Agent[]
 function World:group(members)
   local handle = core.enter(self, "world:group:")
-  local ids = new_ids(#check.list(members, "world:group:", "a list of agents"))
+  local ids = objects.new_ids(#check.list(members, "world:group:", "a list of agents"))
   for i, member in ipairs(members) do
     ids[i - 1] = objects.id(member, errors.join("world:group: members", i), self)
   end
@@ -71,10 +70,7 @@ local Agent = objects.Agent
 ---@return throng.Agent[]
 function Agent:group()
   local handle = objects.enter(self, "agent:group:")
-  local ids, members = new_ids(lib.THRONG_MAX_GROUP), {}
+  local ids = objects.new_ids(lib.THRONG_MAX_GROUP)
   objects.check(self, "agent:group:", lib.throng_agent_group(handle, self.id, ids, count))
-  for i = 1, count[0] do
-    members[i] = objects.get(self._world, tonumber(ids[i - 1]) --[[@as number]])
-  end
-  return members
+  return objects.list(self._world, ids, 0, count[0])
 end

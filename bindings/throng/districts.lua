@@ -22,16 +22,11 @@ local things = require "throng.things"
 ---@class throng.World
 local World = core.World
 
-local keys = schema.new():add("shape", shapes.write):require("shape"):field(
+things.keys.district = schema.new():add("shape", shapes.write):require("shape"):field(
   "load_within",
   function(value, path) return value and check.not_negative(value, path) or math.huge end
 )
-things.keys.district = keys
-
-things.add_sort("district", {
-  read = function(def, entry, path, world) keys:read(def, entry, path, world) end,
-  shaped = true,
-})
+things.add_sort("district", { shaped = true })
 things.keys.spawner:field("district", function(value, path) return value and defs.name(value, path) or nil end)
 
 events.add("loaded")

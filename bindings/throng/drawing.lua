@@ -69,6 +69,16 @@ drawing.view_keys = schema
     def.alpha = alpha
   end)
 
+--- Whether a view gives no rectangle. Raises if it gives half of one.
+---@param view table
+---@param path string
+---@return boolean
+function drawing.is_whole(view, path)
+  local whole = not (view.x or view.y or view.w or view.h)
+  if not (whole or (view.w and view.h)) then errors.raise(path, "a view's rectangle needs 'w' and 'h'") end
+  return whole
+end
+
 ---@param world throng.World
 ---@param path string
 ---@param view any
@@ -82,8 +92,7 @@ local function take_instances(world, path, view, buffer, capacity)
   view_def.whole, view_def.buffer, view_def.capacity = true, buffer, capacity or 0
   if view ~= nil then
     drawing.view_keys:read(view_def, view, path, world)
-    view_def.whole = not (view.x or view.y or view.w or view.h)
-    if not (view_def.whole or (view.w and view.h)) then errors.raise(path, "a view's rectangle needs 'w' and 'h'") end
+    view_def.whole = drawing.is_whole(view, path)
   end
   core.check(world, path, lib.throng_world_instances(handle, view_def, instances, count))
   if address[0] ~= world._instances_low or address[1] ~= world._instances_high then

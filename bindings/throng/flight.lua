@@ -69,10 +69,7 @@ end
 
 traits.add_field("flying", to_c, from_c)
 
-things.keys.obstacle:field(
-  "height",
-  function(value, path) return value == math.huge and value or check.not_negative(value, path) end
-)
+things.keys.obstacle:field("height", check.limit)
 
 ---@class throng.Agent
 local Agent = objects.Agent

@@ -59,7 +59,7 @@ function Agent:order()
     dodge = { info.dodge_x, info.dodge_y },
   }
   if order.type == "none" or order.type == "squad" then return order end
-  local followed = info.agent ~= 0 and objects.get(self._world, tonumber(info.agent) --[[@as number]])
+  local followed = info.agent ~= 0 and objects.from_c(self._world, info.agent)
   order.x, order.y = info.x, info.y
   order.place = defs.read_name(info.name) or followed or { info.x, info.y }
   return order

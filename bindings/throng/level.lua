@@ -3,7 +3,6 @@ local check = require "throng.check"
 local core = require "throng.core"
 local defs = require "throng.defs"
 local enums = require "throng.enums"
-local errors = require "throng.errors"
 local events = require "throng.events"
 local ffi = require "ffi"
 local lib = require "throng.library"
@@ -47,24 +46,9 @@ end
 ---@param sort? "goal"|"area"|"obstacle" to look only among those
 ---@return throng.Shape|throng.Shape[]
 function World:shape(name, sort)
-  core.enter(self, "world:shape:")
-  check.name(name, "world:shape:")
-  local sorts, choices = sort == nil and { "goal", "area", "obstacle" } or { sort }, {}
-  for _, sort_name in ipairs(sorts) do
-    local info = core.find_thing(self, enums.thing.value(sort_name, "world:shape:"), name)
-    if info then
-      local list = shapes.read(info)
-      return #list == 1 and list[1] or list
-    end
-  end
-  for _, sort_name in ipairs(sorts) do
-    for _, known in ipairs(self:names(sort_name)) do
-      choices[#choices + 1] = known
-    end
-  end
-  local message = "no %s is named %s%s"
-  local suggestion = errors.suggestion(name, choices)
-  return errors.raise("world:shape:", message, sort or "goal, area or door", errors.describe(name), suggestion)
+  local sorts = sort == nil and { "goal", "area", "obstacle" } or { sort }
+  local list = shapes.read((things.find(self, "world:shape:", name, sorts, sort or "goal, area or door")))
+  return #list == 1 and list[1] or list
 end
 
 --- Sorted.

@@ -1,5 +1,7 @@
 -- One Lua object for each agent: made on demand, and held weakly unless a script has stored something in it.
+local check = require "throng.check"
 local core = require "throng.core"
+local defs = require "throng.defs"
 local errors = require "throng.errors"
 local lib = require "throng.library"
 
@@ -81,6 +83,28 @@ function objects.get(world, id)
   return agent
 end
 
+--- `get`, for a ThrongAgentId that names somebody.
+---@param world throng.World
+---@param id any
+---@return throng.Agent
+function objects.from_c(world, id)
+  return objects.get(world, tonumber(id) --[[@as number]])
+end
+
+--- The same, for those in an array from `first` up to but not including `after`.
+---@param world throng.World
+---@param ids any
+---@param first integer
+---@param after integer
+---@return throng.Agent[]
+function objects.list(world, ids, first, after)
+  local agents = {}
+  for i = first, after - 1 do
+    agents[i - first + 1] = objects.from_c(world, ids[i])
+  end
+  return agents
+end
+
 ---@param value any
 ---@return boolean
 function objects.is_agent(value) return getmetatable(value) == metatable end
@@ -94,6 +118,24 @@ function objects.id(value, path, world)
   if getmetatable(value) ~= metatable then errors.expected(path, "an agent", value) end
   if value._world ~= world then errors.raise(path, "%s belongs to another world", value) end
   return value.id
+end
+
+--- Scratch memory for so many ThrongAgentId.
+objects.new_ids = defs.array_of("ThrongAgentId")
+
+--- `id`, for one agent or a list of them.
+---@param value any
+---@param path string
+---@param world throng.World
+---@return any ids
+---@return integer count
+function objects.ids(value, path, world)
+  local list = objects.is_agent(value) and { value } or check.list(value, path, "an agent or a list of agents")
+  local ids = objects.new_ids(#list)
+  for i, agent in ipairs(list) do
+    ids[i - 1] = objects.id(agent, errors.join(path, i), world)
+  end
+  return ids, #list
 end
 
 ---@param agent any the receiver of a method

@@ -112,8 +112,7 @@ local function take_marks(world, path, names, options)
   lib.throng_view_def_init(view, ffi.sizeof(view))
   option_keys:read(request, options, path, world)
   drawing.view_keys:fill(view, options, path, world)
-  view.whole = not (options.x or options.y or options.w or options.h)
-  if not (view.whole or (options.w and options.h)) then errors.raise(path, "a view's rectangle needs 'w' and 'h'") end
+  view.whole = drawing.is_whole(options, path)
   request.overlays, request.view = bits, view
   world._marks_serial = (world._marks_serial or 0) + 1
   core.check(world, path, lib.throng_world_overlays(handle, request, result))

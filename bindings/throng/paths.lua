@@ -47,7 +47,7 @@ local path_keys = schema
   :require("points")
 things.keys.path = path_keys
 
-things.add_sort("path", { read = function(def, entry, path) path_keys:read(def, entry, path) end })
+things.add_sort("path", {})
 
 ---@param value any
 ---@param path string

@@ -31,7 +31,6 @@ local World = core.World
 local LARGEST_ID = 2 ^ 46 - 1
 
 local new_def = defs.maker("filter")
-local new_ids = defs.array_of("ThrongAgentId")
 local count = ffi.new("int32_t[1]")
 local found = ffi.new("const ThrongAgentId *[1]")
 local nearest_id = ffi.new("ThrongAgentId[1]")
@@ -52,12 +51,7 @@ end
 
 ---@type throng.Reader
 local function read_except(def, value, path, world)
-  local list = objects.is_agent(value) and { value } or check.list(value, path, "an agent or a list of agents")
-  local ids = new_ids(#list)
-  for i, agent in ipairs(list) do
-    ids[i - 1] = objects.id(agent, path, world)
-  end
-  def.except, def.except_count = ids, #list
+  def.except, def.except_count = objects.ids(value, path, world)
 end
 
 --- Its readers fill a ThrongFilterDef.
@@ -104,11 +98,7 @@ function World:find(filter)
   local handle = core.enter(self, "world:find:")
   local def = queries.filter_def(filter, "world:find:", self)
   core.check(self, "world:find:", lib.throng_world_find(handle, def, found, count))
-  local list, ids = {}, found[0]
-  for i = 1, count[0] do
-    list[i] = objects.get(self, tonumber(ids[i - 1]) --[[@as number]])
-  end
-  return list
+  return objects.list(self, found[0], 0, count[0])
 end
 
 --- Nil when nobody matches.

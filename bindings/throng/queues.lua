@@ -68,9 +68,6 @@ function World:queue(goal)
     "world:queue:",
     lib.throng_world_queue(handle, check.name(goal, "world:queue: goal"), ids, users, waiting)
   )
-  local line, using = {}, {}
-  for i = 0, users[0] + waiting[0] - 1 do
-    table.insert(i < users[0] and using or line, objects.get(self, tonumber(ids[0][i]) --[[@as number]]))
-  end
-  return line, using
+  local first = users[0]
+  return objects.list(self, ids[0], first, first + waiting[0]), objects.list(self, ids[0], 0, first)
 end

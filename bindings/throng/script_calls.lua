@@ -15,13 +15,8 @@ local Agent = objects.Agent
 
 ---@alias throng.Outcome "arrived"|"unreachable"|"timeout"|"gone"|"interrupted"
 
----@param value any
----@param path string
----@return number
-local function check_seconds(value, path) return value == math.huge and value or check.not_negative(value, path) end
-
-local walk_keys = schema.new(orders.go_keys):field("timeout", check_seconds)
-local await_keys = schema.new():field("timeout", check_seconds):field("about", function(about, path)
+local walk_keys = schema.new(orders.go_keys):field("timeout", check.limit)
+local await_keys = schema.new():field("timeout", check.limit):field("about", function(about, path)
   if about == false or about ~= about then errors.expected(path, "something that an event can be about", about) end
   return about
 end)
@@ -81,7 +76,7 @@ function Agent:wait(seconds)
   local world = objects.world(self, "agent:wait:")
   waits.enter(world, "agent:wait:")
   local wait = waits.new("wait")
-  wait.timeout = check_seconds(type(seconds) == "table" and draw(world, seconds) or seconds, "agent:wait:")
+  wait.timeout = check.limit(type(seconds) == "table" and draw(world, seconds) or seconds, "agent:wait:")
   return waits.suspend(world, wait)
 end
 

@@ -29,7 +29,6 @@ local World = core.World
 ---@field count integer each gets a copy of `data`
 
 local new_def = defs.maker("spawn")
-local new_ids = defs.array_of("ThrongAgentId")
 local spawned_id = ffi.new("ThrongAgentId[1]")
 
 --- Its readers fill a ThrongSpawnDef.
@@ -49,11 +48,11 @@ spawning.keys = schema
 ---@param count integer
 ---@param data? table
 local function spawn_many(world, def, count, data)
-  local ids = data and new_ids(count)
+  local ids = data and objects.new_ids(count)
   core.check(world, "world:spawn:", lib.throng_agent_spawn_many(world._handle, def, count, ids))
   if not (data and ids) then return end
   for i = 0, count - 1 do
-    objects.get(world, tonumber(ids[i]) --[[@as number]]).data = defs.copy(data)
+    objects.from_c(world, ids[i]).data = defs.copy(data)
   end
 end
 
@@ -72,7 +71,7 @@ function World:spawn(spawn)
     spawn_many(self, def, result, spawn.data)
   else
     core.check(self, "world:spawn:", lib.throng_agent_spawn(handle, def, spawned_id))
-    result = objects.get(self, tonumber(spawned_id[0]) --[[@as number]])
+    result = objects.from_c(self, spawned_id[0])
     if spawn.data then result.data = spawn.data end
   end
   events.flush(self)

@@ -29,7 +29,6 @@ local Agent = objects.Agent
 ---@field _world throng.World
 local Squad = {}
 Squad.__index = Squad
-squads.Squad = Squad
 
 ---@param squad throng.Squad
 function Squad.__tostring(squad) return ("squad %d"):format(squad.id) end
@@ -52,7 +51,6 @@ function Squad.__tostring(squad) return ("squad %d"):format(squad.id) end
 
 local new_def = defs.maker("squad")
 local new_order = defs.maker("squad_order")
-local new_ids = defs.array_of("ThrongAgentId")
 local info = defs.output("ThrongSquadInfo")
 local squad_id = ffi.new("ThrongSquadId[1]")
 local numbers = ffi.new("double[4]")
@@ -105,20 +103,6 @@ local function info_of(squad, path)
   return info
 end
 
----@param value any
----@param path string
----@param world throng.World
----@return any ids
----@return integer count
-local function agent_ids(value, path, world)
-  local list = objects.is_agent(value) and { value } or check.list(value, path, "an agent or a list of agents")
-  local ids = new_ids(#list)
-  for i, agent in ipairs(list) do
-    ids[i - 1] = objects.id(agent, errors.join(path, i), world)
-  end
-  return ids, #list
-end
-
 local read_facing_place = places.reader("facing")
 
 ---@type throng.Reader
@@ -133,7 +117,7 @@ local squad_keys = schema
     def.formation, def.own_formation = formation_defs.take(formation, path, world)
   end)
   :add("members", function(def, members, path, world)
-    def.members, def.member_count = agent_ids(members, path, world)
+    def.members, def.member_count = objects.ids(members, path, world)
   end)
   :add("leader", function(def, leader, path, world) def.leader = leader and objects.id(leader, path, world) or 0 end)
   :add("facing", read_facing)
@@ -187,10 +171,7 @@ queries.filter_keys:add("squad", function(def, squad, path, world)
 end)
 
 local go_keys = schema.new():add("facing", read_facing):field("within", check.not_negative)
-local walk_keys = schema.new(go_keys):field(
-  "timeout",
-  function(value, path) return value == math.huge and value or check.not_negative(value, path) end
-)
+local walk_keys = schema.new(go_keys):field("timeout", check.limit)
 
 ---@param squad throng.Squad
 ---@param path string
@@ -266,7 +247,7 @@ function Squad:stop() changed(self, "squad:stop:", lib.throng_squad_stop(enter(s
 ---@param agents throng.Agent|throng.Agent[]
 function Squad:add(agents)
   local handle = enter(self, "squad:add:")
-  local ids, count = agent_ids(agents, "squad:add:", self._world)
+  local ids, count = objects.ids(agents, "squad:add:", self._world)
   changed(self, "squad:add:", lib.throng_squad_add(handle, self.id, ids, count))
 end
 
@@ -282,12 +263,9 @@ end
 ---@return throng.Agent[]
 function Squad:members()
   local count, world = info_of(self, "squad:members:").member_count, self._world
-  local ids, list = new_ids(count), {}
+  local ids = objects.new_ids(count)
   core.check(world, "squad:members:", lib.throng_squad_members(world._handle, self.id, ids, count))
-  for i = 1, count do
-    list[i] = objects.get(world, tonumber(ids[i - 1]) --[[@as number]])
-  end
-  return list
+  return objects.list(world, ids, 0, count)
 end
 
 --- Returns the leader, after changing it if one is given; `false` is none.

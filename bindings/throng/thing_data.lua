@@ -1,8 +1,6 @@
 -- The `data` of goals, areas, doors and the like: the game's own table, which the simulation ignores.
 local check = require "throng.check"
 local core = require "throng.core"
-local enums = require "throng.enums"
-local errors = require "throng.errors"
 local things = require "throng.things"
 
 ---@class throng.Obstacle
@@ -37,25 +35,6 @@ end
 ---@param sort? throng.Thing to look only among those
 ---@return table
 function World:data_of(name, sort)
-  local path, choices = "world:data_of:", {}
-  core.enter(self, path)
-  check.name(name, path)
-  local sorts = sort == nil and SORTS or { sort }
-  for _, sort_name in ipairs(sorts) do
-    if core.find_thing(self, enums.thing.value(sort_name, path), name) then
-      return things.data(self, sort_name, name) or {}
-    end
-  end
-  for _, sort_name in ipairs(sorts) do
-    for _, known in ipairs(self:names(sort_name)) do
-      choices[#choices + 1] = known
-    end
-  end
-  return errors.raise(
-    path,
-    "no %s is named %s%s",
-    sort or "thing",
-    errors.describe(name),
-    errors.suggestion(name, choices)
-  )
+  local _, found = things.find(self, "world:data_of:", name, sort == nil and SORTS or { sort }, sort or "thing")
+  return things.data(self, found, name) or {}
 end

@@ -56,7 +56,7 @@ local things = {}
 local World = core.World
 
 ---@class throng.Sort
----@field read throng.Reader fills one def from its table
+---@field read? throng.Reader fills one def from its table; by default through its schema in `things.keys`
 ---@field shaped? boolean a bare shape stands for `{ shape = ... }`
 ---@field nameless? boolean a scene may list some without names
 ---@field inherit? fun(old: table, changes: table, info: any) readies the old table for a call's changes
@@ -138,6 +138,7 @@ end
 ---@param sort throng.Sort
 function things.add_sort(name, sort)
   sorts[name], sort.new_def = sort, defs.maker(name)
+  sort.read = sort.read or function(def, entry, path, world) things.keys[name]:read(def, entry, path, world) end
   scenes.keys:add(name .. "s", function(plan, entries, path, world)
     local keys, declared = entry_keys(sort, entries, path), {}
     local array = sort.new_def(#keys)
@@ -154,20 +155,13 @@ function things.add_sort(name, sort)
   end)
 end
 
----@param keys throng.Schema
----@return throng.Reader
-local function reader(keys)
-  return function(def, entry, path, world) keys:read(def, entry, path, world) end
-end
-
 things.add_sort("obstacle", {
-  read = reader(things.keys.obstacle),
   shaped = true,
   nameless = true,
   inherit = function(old, _, info) old.open = info.open end,
 })
-things.add_sort("area", { read = reader(things.keys.area), shaped = true })
-things.add_sort("goal", { read = reader(things.keys.goal), shaped = true })
+things.add_sort("area", { shaped = true })
+things.add_sort("goal", { shaped = true })
 things.add_sort("kind", {
   read = function(def, entry, path, world)
     local kind = traits.new_def()
@@ -214,6 +208,30 @@ end)
 ---@return table?
 function things.entry(world, sort_name, name)
   return world._made[sort_name][name] or (world._declared[sort_name] or {})[name]
+end
+
+--- Looks for a name in each sort in turn, and raises if none has it.
+---@param world throng.World
+---@param path string
+---@param name any
+---@param sort_names string[]
+---@param noun string for the message
+---@return any info a ThrongThingInfo, which lasts until the next look-up
+---@return string sort_name
+function things.find(world, path, name, sort_names, noun)
+  core.enter(world, path)
+  check.name(name, path)
+  for _, sort_name in ipairs(sort_names) do
+    local info = core.find_thing(world, enums.thing.value(sort_name, path), name)
+    if info then return info, sort_name end
+  end
+  local choices = {}
+  for _, sort_name in ipairs(sort_names) do
+    for _, known in ipairs(world:names(sort_name)) do
+      choices[#choices + 1] = known
+    end
+  end
+  return errors.raise(path, "no %s is named %s%s", noun, errors.describe(name), errors.suggestion(name, choices))
 end
 
 --- A copy of a thing's `data`, if it has any.

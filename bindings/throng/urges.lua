@@ -68,9 +68,7 @@ local function place(field)
       local given = def[field]
       if given.type == lib.THRONG_PLACE_POINT then return { given.x, given.y } end
       if given.type == lib.THRONG_PLACE_NAME then return defs.read_name(given.name) end
-      if given.type == lib.THRONG_PLACE_AGENT then
-        return objects.get(world, tonumber(given.agent) --[[@as number]])
-      end
+      if given.type == lib.THRONG_PLACE_AGENT then return objects.from_c(world, given.agent) end
       if given.type ~= lib.THRONG_PLACE_SHAPES then return nil end
       local list = shapes.read(given)
       return #list == 1 and list[1] or list

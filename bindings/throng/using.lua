@@ -120,10 +120,7 @@ waits.add("use", {
   end,
 })
 
-local use_keys = schema.new():field(
-  "timeout",
-  function(value, path) return value == math.huge and value or check.not_negative(value, path) end
-)
+local use_keys = schema.new():field("timeout", check.limit)
 
 ---@class throng.Agent
 local Agent = objects.Agent
