@@ -1,6 +1,8 @@
 -- One agent as the detectors see it, in metres whatever the scene's unit.
-local lib = require "throng.library"
-local urges = require "throng.urges"
+local ffi = require "ffi"
+local throng = require "throng"
+
+local C = ffi.C -- for the constants of throng.h
 
 ---@class throng.checker.Track
 ---@field id number
@@ -33,12 +35,12 @@ local Track = {}
 Track.__index = Track
 
 Track.SAMPLE_TICKS = 3
-Track.SAMPLE = Track.SAMPLE_TICKS / lib.THRONG_TICKS_PER_SECOND -- seconds
+Track.SAMPLE = Track.SAMPLE_TICKS / throng.ticks_per_second -- seconds
 
-Track.RESTING, Track.WAITING = lib.THRONG_PURPOSE_NONE, lib.THRONG_PURPOSE_WAITING
-Track.ORDERED, Track.ON_PATH = lib.THRONG_PURPOSE_ORDER, lib.THRONG_PURPOSE_PATH
-Track.LED, Track.STEERED = lib.THRONG_PURPOSE_LED, lib.THRONG_PURPOSE_STEERING
-Track.HERO, Track.BACKGROUND = lib.THRONG_TIER_HERO, lib.THRONG_TIER_BACKGROUND
+Track.RESTING, Track.WAITING = C.THRONG_PURPOSE_NONE, C.THRONG_PURPOSE_WAITING
+Track.ORDERED, Track.ON_PATH = C.THRONG_PURPOSE_ORDER, C.THRONG_PURPOSE_PATH
+Track.LED, Track.STEERED = C.THRONG_PURPOSE_LED, C.THRONG_PURPOSE_STEERING
+Track.HERO, Track.BACKGROUND = C.THRONG_TIER_HERO, C.THRONG_TIER_BACKGROUND
 
 local AT_TARGET = 0.75 -- m
 
@@ -47,10 +49,8 @@ local AT_TARGET = 0.75 -- m
 ---@return integer
 function Track.behaviors_named(...)
   local mask = 0
-  for number, name in pairs(urges.names) do
-    for _, wanted in ipairs { ... } do
-      if name == wanted then mask = bit.bor(mask, bit.lshift(1, number)) end
-    end
+  for _, name in ipairs { ... } do
+    mask = bit.bor(mask, bit.lshift(1, C["THRONG_BEHAVIOR_" .. name:upper()]))
   end
   return mask
 end
@@ -78,7 +78,7 @@ function Track:read(reading, meter)
   local target_step = Track.length(target_x - self.target_x, target_y - self.target_y)
   local moved_on = self.to_target < AT_TARGET and target_step > 1
   self.target_still = target_step < 0.01 and self.target_still + Track.SAMPLE or 0
-  self.arrived = moved_on or reading.status == lib.THRONG_AGENT_ARRIVED
+  self.arrived = moved_on or reading.status == C.THRONG_AGENT_ARRIVED
   self.dx, self.dy, self.x, self.y = x - self.x, y - self.y, x, y
   self.has_target, self.target_x, self.target_y = reading.has_target, target_x, target_y
   self.to_target = reading.has_target and Track.length(target_x - x, target_y - y) or math.huge

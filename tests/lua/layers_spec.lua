@@ -1,0 +1,96 @@
+-- Who may depend on whom, as docs/architecture.md has it.
+local shell = require "tests.lua.shell"
+
+local function set_of(words)
+  local set = {}
+  for word in words:gmatch "%S+" do
+    set[word] = true
+  end
+  return set
+end
+
+--- Calls `judge(path, ...)` for each match in the files of a folder, and lists those that it finds fault with.
+local function offences(folder, pattern, judge)
+  local found, matches = {}, 0
+  for path in shell.run("find %s -type f", folder):gmatch "[^\n]+" do
+    local file = assert(io.open(path))
+    for match in file:read("*a"):gmatch(pattern) do
+      matches = matches + 1
+      if judge(path, match) then found[#found + 1] = ("%s: %s"):format(path, match) end
+    end
+    file:close()
+  end
+  assert(matches > 0, "nothing in " .. folder .. " matches " .. pattern)
+  return found
+end
+
+describe("the runtime", function()
+  -- Each may also include its own headers, and throng.h.
+  local BELOW = {
+    base = set_of "",
+    level = set_of "base",
+    navmesh = set_of "base level",
+    crowd = set_of "base level navmesh",
+    steering = set_of "base level navmesh crowd",
+    recording = set_of "base",
+    world = set_of "base level navmesh crowd steering recording",
+    player = set_of "",
+    include = set_of "",
+  }
+
+  local function layer_of(path) return path:match "^runtime/([^/]+)/" end
+
+  it("has includes that point one way", function()
+    local found = offences("runtime", '#%s*include%s*["<]([^">]+)', function(path, header)
+      local layer, target = layer_of(path), header:match "^([^/]+)/"
+      assert(BELOW[layer], path .. " is in no layer")
+      return target == ".." or (BELOW[target] and target ~= layer and not BELOW[layer][target])
+    end)
+    assert.same({}, found)
+  end)
+
+  it("keeps Lua and SDL to the player, and Recast and Detour to one file", function()
+    local found = offences("runtime", '#%s*include%s*["<]([^">]+)', function(path, header)
+      if header:find "^Recast" or header:find "^Detour" then return path ~= "runtime/navmesh/detour.cpp" end
+      return (header:find "^SDL" or header:find "^lua" or header:find "^lauxlib") and layer_of(path) ~= "player"
+    end)
+    assert.same({}, found)
+  end)
+end)
+
+describe("the scripts", function()
+  -- Modules of the binding that take no world: checks and their messages, shapes, units, files and bytecode.
+  local HELPERS = set_of "check errors schema shapes stock native fingerprints"
+
+  local function is_script(module)
+    return package.searchpath(module, "scripts/throng/?.lua;scripts/throng/?/init.lua") ~= nil
+  end
+
+  it("require nothing of the binding but `throng` and its helpers", function()
+    local found = offences(
+      "scripts/throng",
+      'require%s*%(?"throng%.([%w_.]*[%w_])"',
+      function(_, module) return not (HELPERS[module] or is_script(module)) end
+    )
+    assert.same({}, found)
+  end)
+
+  it("never call the C interface", function()
+    local declarations = require("throng.declarations").text
+    local found = offences(
+      "scripts/throng",
+      "%f[%w_]throng_[%w_]+",
+      function(_, name) return declarations:find(name .. "(", 1, true) end
+    )
+    assert.same({}, found)
+  end)
+
+  it("touch no field that begins with an underscore", function()
+    local found = offences(
+      "scripts/throng",
+      "[%w_%])][.:](_+%l[%w_]*)",
+      function(_, field) return not field:find "^__" end
+    )
+    assert.same({}, found)
+  end)
+end)
