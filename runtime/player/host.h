@@ -21,6 +21,12 @@ int host_raise(lua_State *lua, const char *attempt);
 /* Returns nil and SDL's last error to Lua. */
 int host_refuse(lua_State *lua);
 
+/* The FFI's pointers reach Lua's C interface only as numbers. */
+static inline const void *host_check_address(lua_State *lua, int index)
+{
+    return (const void *)(uintptr_t)luaL_checknumber(lua, index); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* From 0xRRGGBB. */
 static inline SDL_Color host_color(uint32_t rgb)
 {

@@ -175,8 +175,7 @@ static void draw_mark(Plotter *plotter, const ThrongMark *mark)
 int marks_draw(lua_State *lua)
 {
     const Screen *screen = screen_check(lua, 1);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the FFI's pointers reach the Lua API only as numbers */
-    const ThrongMark *marks = (const ThrongMark *)(uintptr_t)luaL_checknumber(lua, 2);
+    const ThrongMark *marks = host_check_address(lua, 2);
     int count = luaL_checkint(lua, 3);
     SDL_Point size = screen_pixels(screen);
     Plotter plotter;

@@ -220,12 +220,6 @@ static Batch *shared_batch(lua_State *lua)
     return batch;
 }
 
-static const void *check_address(lua_State *lua, int index)
-{
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): Lua's C interface has no way to take an FFI pointer */
-    return (const void *)(uintptr_t)luaL_checknumber(lua, index);
-}
-
 static Painter check_painter(lua_State *lua)
 {
     const Screen *screen = screen_check(lua, SCREEN_ARGUMENT);
@@ -248,8 +242,8 @@ static Painter check_painter(lua_State *lua)
 int people_draw(lua_State *lua)
 {
     Painter painter = check_painter(lua);
-    const ThrongInstance *people = check_address(lua, ADDRESS_ARGUMENT);
-    const float *glances = check_address(lua, OWN_ARGUMENT);
+    const ThrongInstance *people = host_check_address(lua, ADDRESS_ARGUMENT);
+    const float *glances = host_check_address(lua, OWN_ARGUMENT);
     int count = luaL_checkint(lua, COUNT_ARGUMENT);
     for (int i = 0; i < count; i++)
         if (people[i].z == 0) add_shadow(&painter, &people[i]);
@@ -262,7 +256,7 @@ int people_draw(lua_State *lua)
 int birds_draw(lua_State *lua)
 {
     Painter painter = check_painter(lua);
-    const ThrongInstance *birds = check_address(lua, ADDRESS_ARGUMENT);
+    const ThrongInstance *birds = host_check_address(lua, ADDRESS_ARGUMENT);
     float meter = (float)luaL_checknumber(lua, OWN_ARGUMENT);
     int count = luaL_checkint(lua, COUNT_ARGUMENT);
     float highest = 0;

@@ -48,12 +48,7 @@ options.seconds = options.number("--seconds", 0, 1e7)
 
 options.threads = options.whole("--threads", 1, 64)
 options.seed = options.whole("--seed", 0, 2 ^ 53 - 1)
-
-options.load = reader(
-  "--load",
-  "a number from 0.001 to 1000",
-  function(text) return number_within(text, 0.001, 1000) end
-)
+options.load = options.number("--load", 0.001, 1000)
 
 options.size = reader("--size", ("WIDTHxHEIGHT, each from %d to %d"):format(SMALLEST_SIDE, LARGEST_SIDE), function(text)
   local width, height = text:match("^(%d+)x(%d+)$")

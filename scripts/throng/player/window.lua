@@ -1,13 +1,12 @@
 -- Plays a session in real time, a frame for each refresh of the display.
 local Controls = require "throng.player.controls"
+local frames = require "throng.player.frames"
 local host = require "throng.player.host"
 local report = require "throng.cli.report"
 local throng = require "throng"
 
 local window = {}
 
-local PAINTING_TIME = 0.006 -- seconds of a frame that go to painting the level
-local LONGEST_FRAME = 0.2 -- seconds; after a stall the world slows down instead of leaping
 local FIGURES_PERIOD = 0.5 -- seconds
 local SMALLEST_SCALE, WALKING_SCALE = 8, 24 -- pixels a metre
 
@@ -25,11 +24,11 @@ end
 ---@param session throng.player.Session
 ---@return fun(now: number): string
 local function figures_of(session)
-  local text, since, frames = session:figures(), host.now(), 0
+  local text, since, count = session:figures(), host.now(), 0
   return function(now)
-    frames = frames + 1
+    count = count + 1
     if now - since >= FIGURES_PERIOD then
-      text, since, frames = ("%s  ·  %.0f fps"):format(session:figures(), frames / (now - since)), now, 0
+      text, since, count = ("%s  ·  %.0f fps"):format(session:figures(), count / (now - since)), now, 0
     end
     return text
   end
@@ -69,7 +68,7 @@ function window.play(session, viewer, last_tick)
   local figures, before = figures_of(session), host.now()
   while not controls.quit and world:tick() < last_tick and not (session.stopping and session.stopping()) do
     local now = host.now()
-    local seconds = math.min(now - before, LONGEST_FRAME)
+    local seconds = math.min(now - before, frames.LONGEST)
     before = now
     for event in host.poll do
       controls:handle(event)
@@ -78,15 +77,13 @@ function window.play(session, viewer, last_tick)
     local left = math.max(last_tick - world:tick(), 0) / throng.ticks_per_second
     world:update(math.min(seconds * controls:speed(), left)) -- a paused world still reloads
 
-    viewer:draw(host.now() + PAINTING_TIME, controls.paused and 1 or nil)
+    viewer:draw(frames.painting_deadline(), controls.paused and 1 or nil)
     local hint = viewer.inspector.sending and "Click a place" or "H shows keys"
     viewer.hud:bar(session.title .. pace_words(controls:speed()), figures(now), hint)
     viewer.hud:faults(world:faults())
     if controls.wants_picture then save_picture(session, viewer) end
     controls.wants_picture = false
-    screen:present()
-    -- Without vertical sync, as in a hidden window, nothing else would hold the loop back.
-    host.sleep(now + 1 / screen:refresh_rate() - host.now())
+    frames.finish(screen, now)
   end
 end
 

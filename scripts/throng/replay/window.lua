@@ -1,4 +1,6 @@
 -- Plays a recording in a window, with a timeline along the top of the line of figures.
+local color = require "throng.player.color"
+local frames = require "throng.player.frames"
 local host = require "throng.player.host"
 local throng = require "throng"
 
@@ -14,12 +16,10 @@ local throng = require "throng"
 local Window = {}
 Window.__index = Window
 
-local PAINTING_TIME = 0.006 -- seconds of a frame that go to painting the level
-local LONGEST_FRAME = 0.2 -- seconds
 local LEAP, ZOOM_STEP = 5, 1.25
 local SLOWEST, FASTEST = 1 / 16, 64
 local TIMELINE_HEIGHT, TIMELINE_REACH = 5, 14 -- points
-local PLAYED, TO_COME = 0xf0c674, 0x4a5160
+local PLAYED, TO_COME = color.ACCENT, 0x4a5160
 local REPEATING = { Left = true, Right = true, [","] = true, ["."] = true } -- keys that act again while held
 
 local function by(seconds)
@@ -140,15 +140,14 @@ function Window:play(duration)
       self:handle(event)
     end
     if not (self.paused or self.scrubbing) then
-      local seconds = math.min(math.min(now - before, LONGEST_FRAME) * self.speed, left)
+      local seconds = math.min(math.min(now - before, frames.LONGEST) * self.speed, left)
       left = left - seconds
       replay:seek(self.looping and length > 0 and (replay.time + seconds) % length or replay.time + seconds)
       if duration and replay.time == length then left = 0 end
     end
     before = now
-    self:draw(host.now() + PAINTING_TIME, "H shows keys")
-    screen:present()
-    host.sleep(now + 1 / screen:refresh_rate() - host.now())
+    self:draw(frames.painting_deadline(), "H shows keys")
+    frames.finish(screen, now)
   end
 end
 
