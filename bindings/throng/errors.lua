@@ -127,7 +127,8 @@ end
 ---@return string
 function errors.suggestion(word, choices)
   if #choices == 0 then return "" end
-  word = tostring(word):sub(1, LONGEST_QUOTE):lower()
+  -- The text of a table or a function is its address, which would make the message differ from run to run.
+  word = (type(word) == "string" and word or errors.describe(word)):sub(1, LONGEST_QUOTE):lower()
   local nearest, least = nil, math.huge
   for _, choice in ipairs(choices) do
     local distance = edit_distance(word, choice:sub(1, LONGEST_QUOTE):lower())

@@ -32,7 +32,8 @@ static Box whole_view(void) { return box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_
 bool portraits_of_everybody(ThrongWorld *world, Units units, InstanceList *list)
 {
     if (!ARRAY_EXTEND(&world->memory, *list, world->crowd.population)) return false;
-    Sitting sitting = {.crowd = &world->crowd, .units = units, .view = whole_view(), .alpha = 1, .records = list->items};
+    Sitting sitting = {
+        .crowd = &world->crowd, .units = units, .view = whole_view(), .alpha = 1, .records = list->items};
     if (world->crowd.population > 0) WIDE_PICK(world->simd, portray_all)(&sitting);
     list->count = sitting.count;
     return true;
@@ -100,7 +101,8 @@ ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *vie
     ThrongViewDef def;
     throng_view_def_init(&def, sizeof def);
     if (view) TRY(def_read(&def, sizeof def, view, 0, &world->error));
-    Sitting sitting = {.crowd = &world->crowd, .units = world->crowd.units, .focus_bits = world->crowd.tiers.focus_bits};
+    Sitting sitting = {
+        .crowd = &world->crowd, .units = world->crowd.units, .focus_bits = world->crowd.tiers.focus_bits};
     TRY(read_view(world, &def, &sitting));
     TRY(check_number(&world->error, "capacity", def.capacity, 0, INFINITY));
     ThrongInstance *buffer = def.buffer;

@@ -76,7 +76,8 @@ static bool capture(ThrongWorld *world, Recorder *recorder)
     recorder->frame = spare;
     recorder->frame.count = 0;
     /* In metres from the origin, floats are exact enough. */
-    if (!follow_kinds(world, recorder) || !portraits_of_everybody(world, shift_of(world, recorder), &recorder->instances))
+    if (!follow_kinds(world, recorder) ||
+        !portraits_of_everybody(world, shift_of(world, recorder), &recorder->instances))
         return false;
     const ThrongInstance *instances = recorder->instances.items;
     const int32_t count = recorder->instances.count;

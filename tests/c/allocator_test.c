@@ -106,8 +106,10 @@ START_TEST(memory_may_run_out_at_any_allocation) { starve_each_request(false); }
 END_TEST
 
 /* rcAllocSetCustom and dtAllocSetCustom, by their C++ names. Routes take their memory there, even on the workers. */
-void set_recast_allocator(void *(*)(size_t, int), void (*)(void *)) __asm__("_Z16rcAllocSetCustomPFPvm11rcAllocHintEPFvS_E");
-void set_detour_allocator(void *(*)(size_t, int), void (*)(void *)) __asm__("_Z16dtAllocSetCustomPFPvm11dtAllocHintEPFvS_E");
+void set_recast_allocator(void *(*)(size_t, int),
+                          void (*)(void *)) __asm__("_Z16rcAllocSetCustomPFPvm11rcAllocHintEPFvS_E");
+void set_detour_allocator(void *(*)(size_t, int),
+                          void (*)(void *)) __asm__("_Z16dtAllocSetCustomPFPvm11dtAllocHintEPFvS_E");
 
 static struct {
     long requests, blocks, fail_from, refusals;

@@ -68,7 +68,8 @@ END_TEST
 static int32_t threads_allowed = INT32_MAX;
 
 /* Stands before the C library's. */
-int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument) /* NOLINT */
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                   void *argument) /* NOLINT */
 {
     if (threads_allowed-- <= 0) return EAGAIN;
     __typeof__(pthread_create) *create;

@@ -360,7 +360,8 @@ static void save_and_restore(Visit *visit)
     STUBBORNLY(throng_world_save(world, "extra", 5, &bytes, &size));
     const uint64_t saved = throng_world_hash(visit->world);
     (void)throng_world_random(visit->world);
-    STUBBORNLY(throng_world_inspect_snapshot(world, bytes, size, &(ThrongSnapshotInfo){.size = sizeof(ThrongSnapshotInfo)}));
+    STUBBORNLY(
+        throng_world_inspect_snapshot(world, bytes, size, &(ThrongSnapshotInfo){.size = sizeof(ThrongSnapshotInfo)}));
     STUBBORNLY(throng_world_restore(world, bytes, size));
     ck_assert_uint_eq(throng_world_hash(visit->world), saved);
 }
@@ -385,8 +386,9 @@ static void leave_the_town(Visit *visit)
 
 void tour_play(Tour *tour)
 {
-    static void (*const legs[LEG_COUNT])(Visit *) = {change_the_level, direct_the_crowd, keep_company,    cross_the_tiers,
-                                                     record_and_play,  show_overlays,    save_and_restore};
+    static void (*const legs[LEG_COUNT])(Visit *) = {change_the_level, direct_the_crowd, keep_company,
+                                                     cross_the_tiers,  record_and_play,  show_overlays,
+                                                     save_and_restore};
     Visit visit = {.tour = tour};
     open_the_town(&visit);
     tour->opening_requests = tour->leg == LEG_LEVEL ? 0 : tour->ledger->requests;

@@ -6,7 +6,16 @@
 #include "ledger.h"
 #include "town.h"
 
-typedef enum Leg { LEG_LEVEL, LEG_CROWD, LEG_COMPANY, LEG_TIERS, LEG_FILMS, LEG_OVERLAYS, LEG_SNAPSHOTS, LEG_COUNT } Leg;
+typedef enum Leg {
+    LEG_LEVEL,
+    LEG_CROWD,
+    LEG_COMPANY,
+    LEG_TIERS,
+    LEG_FILMS,
+    LEG_OVERLAYS,
+    LEG_SNAPSHOTS,
+    LEG_COUNT
+} Leg;
 
 typedef struct Tour {
     Leg leg;

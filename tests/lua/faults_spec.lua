@@ -68,7 +68,10 @@ describe("a locale with a decimal comma", function()
 
   it("changes no run, snapshot, trajectory or message", function()
     local folder = shell.folder()
-    support.write(folder .. "/comma", 'LC_NUMERIC\ndecimal_point "<U002C>"\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n')
+    support.write(
+      folder .. "/comma",
+      'LC_NUMERIC\ndecimal_point "<U002C>"\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n'
+    )
     shell.try("localedef -c -i %s %s", folder .. "/comma", folder .. "/de")
     local script = [[
       local function outcome()

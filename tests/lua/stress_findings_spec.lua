@@ -62,6 +62,19 @@ describe("a spawn that finds no room", function()
   end)
 end)
 
+describe("a table in place of a name", function()
+  after_each(support.clean)
+
+  it("is refused in the same words each time", function()
+    local world, tables = support.world(support.square()), {}
+    local function refusal(tier) return (select(2, pcall(world.freeze, world, tier))) end
+    for i = 1, 300 do
+      tables[i] = {}
+      assert.equal(refusal(tables[1]), refusal(tables[i]))
+    end
+  end)
+end)
+
 describe("an unreachable order that is repeated on every tick", function()
   after_each(support.clean)
 

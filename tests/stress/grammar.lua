@@ -1,0 +1,244 @@
+-- Writes random Lua from templates: `$name` is one of that rule's choices, and `[text]` is there half of the time.
+-- What it writes depends on the seed alone, so a failing sequence can be cut down and pasted.
+local calls = require "tests.stress.calls"
+local throng = require "throng"
+
+local grammar = {}
+
+local JUNK = { "nil", "0/0", "1/0", "-1/0", "-1", "0", "0.5", "1e300", "-1e9", "2^53", "1e-320", "true", "false", "''" }
+for junk in
+  ([['nobody'|'a\0b'|{}|{ 0/0, 1 }|{ 1e30, -1e30 }|{ -5, 900 }|{ 3, 1 }|{ {} }|{ typo = 1 }|next|world|gone(1)]]):gmatch "[^|]+"
+do
+  JUNK[#JUNK + 1] = junk
+end
+
+local function between(low, high)
+  return function(dice) return ("%.2f"):format(low + (high - low) * dice()) end
+end
+
+local function whole(low, high)
+  return function(dice) return tostring(low + math.floor((high - low + 1) * dice())) end
+end
+
+local function quoted(names)
+  local choices = {}
+  for name in names:gmatch "%S+" do
+    choices[#choices + 1] = "'" .. name .. "'"
+  end
+  return choices
+end
+
+--- A figure whose corners lie near one point.
+local function figure(format, reach)
+  return function(dice)
+    local x, y = 40 * dice(), 30 * dice()
+    return (format:gsub("[XY]", function(axis) return ("%.2f"):format((axis == "X" and x or y) + reach * dice()) end))
+  end
+end
+
+local rules = {
+  x = between(0.2, 39.8),
+  y = between(0.2, 29.8),
+  length = between(2, 12),
+  short = between(0.1, 2),
+  radius = between(0.1, 0.45),
+  share = between(0, 1),
+  force = between(-3, 3),
+  seconds = between(0.1, 4),
+  frame = between(0, 0.1),
+  speed = between(0.6, 3),
+  small = whole(1, 4),
+  few = whole(2, 14),
+  index = whole(1, 200),
+  boolean = { "true", "false" },
+  rate = { "5", "10", "30" },
+  range = { "$seconds", "{ 0.5, 2 }" },
+
+  door = quoted "gate hatch cart",
+  area = quoted "lawn lawn mud",
+  goal = quoted "west east stall stall well well",
+  kind = quoted "shopper idler guard rook",
+  spawner = quoted "square ferry",
+  district = quoted "docks",
+  pin = quoted "mayor witness",
+  tier = quoted "hero mid background",
+  status = quoted "idle moving arrived blocked unreachable",
+  sort = quoted "obstacle area goal kind spawner path district",
+  key = quoted "radius speed kind tier tags steering routine behavior flying areas mass role patience avoidance",
+  event = quoted "spawned removed arrived blocked unreachable promoted demoted entered left queued used loaded bell",
+  overlay = quoted(table.concat(throng.overlays.names, " ")),
+  overlays = { "$overlay", "{ $overlay, $overlay, $overlay }" },
+  goal_names = { "$goal", "{ $goal, $goal }" },
+  map = { ("%q"):format(os.getenv "THRONG_HOME" .. "/tests/maps/shop.tmx") },
+
+  agent = { "someone($small)", "someone($index)" },
+  body = { "body($small)" },
+  anyone = { "$agent", "$agent", "$agent", "$body" },
+  agents = { "some($index, $small)", "some($index, $few)", "{ $agent, $agent }" },
+  squad = { "squad($small)" },
+  recorder = { "recorder($small)" },
+  playback = { "playback($small)" },
+  recording = { "recording($small)" },
+  film = { "film($small)" },
+  saved = { "saved($small)" },
+  data = { "{ n = $small }" },
+
+  point = { "{ $x, $y }", "{ $x, $y }", "{ x = $x, y = $y }", "$anyone" },
+  polygon = figure("throng.polygon { X, Y, X, Y, X, Y }", 5),
+  line = figure("throng.line { X, Y, X, Y, X, Y[, width = $radius] }", 9),
+  wall = { "throng.rect($x, $y, $short, $length)", "throng.circle($x, $y, $short)", "$polygon", "$line" },
+  ground = { "throng.rect($x, $y, $length, $length)", "throng.circle($x, $y, 3)", "{ $polygon, $polygon }" },
+  place = { "$point", "$point", "$goal", "$area", "$ground" },
+  path = { "'parade'", "$line" },
+  facing = { "$force", "$point" },
+  formation = { "'pairs'", "'line'", "'wedge'", "'circle'", "{ pattern = 'box', spacing = $speed, width = $small }" },
+  view = { "x = $x, y = $y, w = $length, h = $length", "alpha = $share", "sort = 'y'" },
+  playing = {
+    "{ [time = $seconds,] [speed = $force,] [loop = $boolean,] [offset = { $force, $force },] [angle = $force] }",
+  },
+
+  chase = { "seek", "flee", "arrive", "pursue", "evade", "hide", "face", "follow_flow" },
+  escort = { "follow_leader", "offset_pursuit", "match_velocity" },
+  bare = { "separation", "alignment", "cohesion", "wander", "avoid_obstacles", "follow_wall" },
+  urge = {
+    "$chase = { target = $place, [weight = $short] }",
+    "$escort = $anyone",
+    "$bare = $short",
+    "$bare = $short",
+    "interpose = { $anyone, $anyone }",
+    "contain = $ground",
+    "follow_path = 'parade'",
+  },
+  steering = { "{ $urge, [$urge,] [$urge] }", "{ $urge, mixer = 'priority' }", "{ $urge, mixer = 'context' }", "false" },
+  routine = {
+    "{ visit = { $goal, $goal }, [stops = $small,] [linger = $range,] [leave = $goal_names] }",
+    "{ steps = { $goal, $goal }, [explore = $seconds,] [leave = $goal_names] }",
+    "false",
+  },
+  trait = {
+    "radius = $radius",
+    "radius = { 0.05, 1 }",
+    "speed = $speed",
+    "speed = { 0, 9 }",
+    "acceleration = $length",
+    "priority = $share",
+    "patience = $range",
+    "personal_space = $share, assertiveness = $share",
+    "familiarity = $share, curiosity = $share, age = $few",
+    "mass = $length, max_force = $length",
+    "avoidance = 'orca'",
+    "avoidance = 'social_force'",
+    "avoidance = 'none'",
+    "contacts = $boolean",
+    "flying = { 1, 5 }",
+    "flying = false",
+    "tags = $pin, role = 'tank'",
+    "areas = $area",
+    "avoid_areas = $area",
+    "areas = false, avoid_areas = false",
+    "steering = $steering",
+    "routine = $routine",
+    "behavior = 'errands'",
+    "behavior = 'drill'",
+    "behavior = false",
+  },
+  traits = { "$trait", "$trait, $trait" },
+  changes = { "{ $traits }", "{ $traits }", "{ kind = $kind }", "{ tier = $tier }", "{ tier = 'auto', $trait }" },
+  spawn = {
+    "{ at = $place, [kind = $kind,] [goal = $place,] [tier = $tier,] [data = $data,] [$traits] }",
+    "{ at = $ground, count = $few, [kind = $kind,] [goal = $place,] [$trait] }",
+    "{ at = $point, follow = $path, [heading = $force] }",
+  },
+  clause = {
+    "kind = $kind",
+    "tag = $pin",
+    "tier = $tier",
+    "status = $status",
+    "within = $place, radius = $length",
+    "within = $ground",
+    "pinned = $boolean",
+    "except = $agents",
+    "squad = $boolean",
+    "squad = $squad",
+  },
+  filter = { "{ $clause, [$clause] }" },
+
+  obstacle = { "{ shape = $wall, [open = $boolean,] [debounce = $share,] [height = $length] }" },
+  queue = { "", "", "capacity = $small, duration = $range", "queue = $line, [duration = $range]", "script = serving" },
+  a_goal = { "{ shape = throng.rect($x, $y, $short, $short), [crowd_aware = $boolean,] $queue }" },
+  crowd = { "count = $few, [prefill = true,] [enter = $ground,]", "burst = $few, [every = $length,]" },
+  a_spawner = {
+    "{ at = $ground, $crowd [kind = $kind,] [goal = $goal,] [groups = { 0.4, 0.3, 0.3 },] [[tier = $tier,]] [[district = 'docks']] }",
+  },
+  change_obstacle = { "$obstacle", "$wall", "{ open = $boolean }", "false" },
+  change_area = { "$ground", "{ shape = $ground, cost = $speed }", "false" },
+  change_goal = { "$a_goal", "$a_goal", "{ capacity = $small }", "false" },
+  change_spawner = { "$a_spawner", "{ enabled = $boolean }", "false" },
+  change_district = { "{ shape = $ground, [load_within = $length] }", "false" },
+
+  bounds = { "size = { 40, 30 }", "size = { 40, 30 }", "size = { 47, 41 }", "bounds = throng.rect(-9, -3, 49, 33)" },
+  idlers = { "30", "30", "30", "30", "30", "250" },
+  tiers = {
+    "[promote = $length,] [[max_mid = $few,]] [[max_hero = $few,]] [[rates = { hero = 15, mid = $rate, background = $small }]]",
+  },
+  scene = {
+    [==[{ $bounds, seed = $index, tiers = { $tiers }, timers = { bell = { every = $seconds } },
+  obstacles = { [throng.line { 20, 0, 20, 14, width = 0.2 }, throng.line { 20, 16, 20, 30 },] $wall, [$wall,] [$wall,]
+    gate = { shape = throng.rect(19.9, 14, 0.2, 2), open = $boolean }, [hatch = $obstacle] },
+  areas = { lawn = throng.rect(3, 3, 12, 20), [mud = { shape = $ground, cost = $speed }] },
+  goals = { west = throng.rect(0, 10, 1, 9), east = throng.rect(39, 10, 1, 9), stall = $a_goal, well = $a_goal },
+  paths = { parade = { points = { $x, $y, $x, $y, $x, $y }, loop = $boolean, width = $short } },
+  districts = { docks = { shape = $ground, [load_within = $length] } },
+  formations = { pairs = { slots = { { 0, -0.5 }, { 0, 0.5 }, { -1, 0, role = 'tank' } } } },
+  kinds = { shopper = { speed = { 1.1, 1.5 }, routine = $routine }, idler = {}, guard = { radius = $radius, [role = 'tank'] },
+    rook = { speed = 4, flying = { 2, 6 }, [steering = { wander = 1, separation = 1 }] } },
+  spawners = { idlers = { kind = 'idler', at = throng.rect(1, 1, 38, 28), count = $idlers, prefill = true },
+    [square = $a_spawner,] [ferry = $a_spawner] },
+  behaviors = behaviors, [update = script(37, function() return $call end),]
+  on = { [arrived = script(3, function() return $call end),] [removed = script(2, function() return $call end),]
+    [entered = script(5, function() return $call end),] [bell = script(1, function() return $call end)] } }]==],
+  },
+  call = {},
+}
+
+for _, call in ipairs(calls) do
+  for _ = 1, (call.host or call.script) and 0 or call.weight do
+    table.insert(rules.call, call.template)
+  end
+end
+
+--- Words that are no values, and so cannot give way to junk.
+local FRAGMENTS = "chase escort bare urge trait traits clause view queue crowd bounds tiers call"
+
+--- Park and Miller's generator, which doubles hold exactly. It gives numbers between 0 and 1.
+function grammar.dice(seed)
+  local state = seed % 2147483646 + 1
+  local function dice()
+    state = state * 48271 % 2147483647
+    return state / 2147483647
+  end
+  for _ = 1, 5 do
+    dice()
+  end
+  return dice
+end
+
+function grammar.pick(dice, list) return list[1 + math.floor(#list * dice())] end
+
+--- `spoil` is the chance that an argument, or a part of one, is junk.
+function grammar.write(dice, template, spoil)
+  local function keep_or_drop(optional) return dice() < 0.5 and optional:sub(2, -2):gsub("%b[]", keep_or_drop) or "" end
+  return (
+    template:gsub("%b[]", keep_or_drop):gsub("%$([%l_]+)(:?)", function(name, colon)
+      local rule, is_value = assert(rules[name], name), not (" " .. FRAGMENTS .. " "):find(" " .. name .. " ")
+      if dice() < spoil then
+        if colon ~= "" and (name == "agent" or name == "anyone") then return "gone(1):" end
+        if colon == "" and is_value then return grammar.pick(dice, JUNK) end
+      end
+      local text = type(rule) == "function" and rule(dice) or grammar.pick(dice, rule)
+      return grammar.write(dice, text, colon ~= "" and 0 or name == "scene" and spoil / 30 or spoil) .. colon
+    end)
+  )
+end
+
+return grammar
