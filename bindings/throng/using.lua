@@ -57,7 +57,9 @@ function using.script_options(goal) return { name = ("goals.%s.script"):format(g
 ---@param goal string
 local function start_script(world, agent, goal)
   local script = (things.entry(world, "goal", goal) or {}).script
-  if not script or not agent:alive() or agent:using() ~= goal then return end
+  if not agent:alive() or agent:using() ~= goal then return end
+  -- A snapshot may come from a world that had a script here.
+  if not script then return using.finish(world, agent.id) end
   world._goal_scripts[agent.id] = scripts.start(agent, script, using.script_options(goal))
 end
 

@@ -29,6 +29,14 @@ describe("a world's first goal with a script", function()
     assert.same({ { "a potion" } }, used)
   end)
 
+  it("holds nobody for ever in a world that has its snapshot but not its code", function()
+    local world, heir = support.world(support.square()), support.world(support.square())
+    world:goal("booth", booth())
+    world:spawn { at = { 8, 10 }, routine = { steps = "booth", leave = "west" } }
+    assert(heir:restore(world:save()))
+    assert.is_true(support.run_until(heir, 20, function() return heir:count() == 0 end))
+  end)
+
   it("still serves when the behaviour that made it has ended", function()
     local behaviors = { build = function(_, world) world:goal("booth", booth()) end, visit = bt.use "booth" }
     local world = support.world(support.square { behaviors = behaviors })

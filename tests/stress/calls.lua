@@ -39,7 +39,8 @@ add({}, {
   "world:scare($point[, { radius = $length, [duration = $seconds] }])",
   "world:calm()",
   "2 world:group($agents)",
-  "3 world:squad({ members = $agents, [formation = $formation,] [leader = $anyone,] [facing = $facing,] [data = $data] })",
+  "3 world:squad({ members = $agents, [formation = $formation,] [leader = $anyone,] "
+    .. "[facing = $facing,] [data = $data] })",
   "world:emit($event[, $agent])",
   "world:random([$small])",
   "world:integer($small)",

@@ -5,12 +5,12 @@ local throng = require "throng"
 
 local grammar = {}
 
-local JUNK = { "nil", "0/0", "1/0", "-1/0", "-1", "0", "0.5", "1e300", "-1e9", "2^53", "1e-320", "true", "false", "''" }
-for junk in
-  ([['nobody'|'a\0b'|{}|{ 0/0, 1 }|{ 1e30, -1e30 }|{ -5, 900 }|{ 3, 1 }|{ {} }|{ typo = 1 }|next|world|gone(1)]]):gmatch "[^|]+"
-do
-  JUNK[#JUNK + 1] = junk
-end
+-- stylua: ignore
+local JUNK = {
+  "nil", "0/0", "1/0", "-1/0", "-1", "0", "0.5", "1e300", "-1e9", "2^53", "1e-320", "true", "false", "''", "'nobody'",
+  "'a\\0b'", "{}", "{ 0/0, 1 }", "{ 1e30, -1e30 }", "{ -5, 900 }", "{ 3, 1 }", "{ {} }", "{ typo = 1 }", "next",
+  "world", "gone(1)",
+}
 
 local function between(low, high)
   return function(dice) return ("%.2f"):format(low + (high - low) * dice()) end
@@ -109,7 +109,12 @@ local rules = {
     "contain = $ground",
     "follow_path = 'parade'",
   },
-  steering = { "{ $urge, [$urge,] [$urge] }", "{ $urge, mixer = 'priority' }", "{ $urge, mixer = 'context' }", "false" },
+  steering = {
+    "{ $urge, [$urge,] [$urge] }",
+    "{ $urge, mixer = 'priority' }",
+    "{ $urge, mixer = 'context' }",
+    "false",
+  },
   routine = {
     "{ visit = { $goal, $goal }, [stops = $small,] [linger = $range,] [leave = $goal_names] }",
     "{ steps = { $goal, $goal }, [explore = $seconds,] [leave = $goal_names] }",
@@ -168,7 +173,8 @@ local rules = {
   a_goal = { "{ shape = throng.rect($x, $y, $short, $short), [crowd_aware = $boolean,] $queue }" },
   crowd = { "count = $few, [prefill = true,] [enter = $ground,]", "burst = $few, [every = $length,]" },
   a_spawner = {
-    "{ at = $ground, $crowd [kind = $kind,] [goal = $goal,] [groups = { 0.4, 0.3, 0.3 },] [[tier = $tier,]] [[district = 'docks']] }",
+    "{ at = $ground, $crowd [kind = $kind,] [goal = $goal,] [groups = { 0.4, 0.3, 0.3 },] "
+      .. "[[tier = $tier,]] [[district = 'docks']] }",
   },
   change_obstacle = { "$obstacle", "$wall", "{ open = $boolean }", "false" },
   change_area = { "$ground", "{ shape = $ground, cost = $speed }", "false" },
@@ -179,7 +185,8 @@ local rules = {
   bounds = { "size = { 40, 30 }", "size = { 40, 30 }", "size = { 47, 41 }", "bounds = throng.rect(-9, -3, 49, 33)" },
   idlers = { "30", "30", "30", "30", "30", "250" },
   tiers = {
-    "[promote = $length,] [[max_mid = $few,]] [[max_hero = $few,]] [[rates = { hero = 15, mid = $rate, background = $small }]]",
+    "[promote = $length,] [[max_mid = $few,]] [[max_hero = $few,]] "
+      .. "[[rates = { hero = 15, mid = $rate, background = $small }]]",
   },
   scene = {
     [==[{ $bounds, seed = $index, tiers = { $tiers }, timers = { bell = { every = $seconds } },
@@ -190,7 +197,8 @@ local rules = {
   paths = { parade = { points = { $x, $y, $x, $y, $x, $y }, loop = $boolean, width = $short } },
   districts = { docks = { shape = $ground, [load_within = $length] } },
   formations = { pairs = { slots = { { 0, -0.5 }, { 0, 0.5 }, { -1, 0, role = 'tank' } } } },
-  kinds = { shopper = { speed = { 1.1, 1.5 }, routine = $routine }, idler = {}, guard = { radius = $radius, [role = 'tank'] },
+  kinds = { shopper = { speed = { 1.1, 1.5 }, routine = $routine }, idler = {},
+    guard = { radius = $radius, [role = 'tank'] },
     rook = { speed = 4, flying = { 2, 6 }, [steering = { wander = 1, separation = 1 }] } },
   spawners = { idlers = { kind = 'idler', at = throng.rect(1, 1, 38, 28), count = $idlers, prefill = true },
     [square = $a_spawner,] [ferry = $a_spawner] },

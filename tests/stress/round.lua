@@ -14,10 +14,17 @@ local round = {}
 
 local expect = invariants.expect
 local HEIR_SIMD = ffi.arch == "x64" and "sse2" or nil
-local OPENING = { "world:body({ at = { 9, 9 } })", "world:step(1)", "world:save()", "world:record()" }
-for _, text in ipairs { "world:record()", "recorder(1):finish()", "throng.recording(film(1))", "world:play(film(1))" } do
-  table.insert(OPENING, text)
-end
+local OPENING = {
+  "world:body({ at = { 9, 9 } })",
+  "world:step(1)",
+  "world:save()",
+  "world:record()",
+  "world:record()",
+  "recorder(1):finish()",
+  "throng.recording(film(1))",
+  "world:play(film(1))",
+}
+local MAKES = { ["world:record"] = "recorder", ["world:play"] = "playback", ["throng:recording"] = "recording" }
 local LUA_ERRORS = { "attempt to", "bad argument", "cannot convert", "overflow", "invalid option", "has no member" }
 
 local function shuffled_deck(dice)
@@ -143,7 +150,7 @@ end
 --- Keeps what a call has made, for later ones.
 function Run:keep(twin, step, result)
   local name, is_original = step.call.name, twin == self.twins[1]
-  local made = ({ ["world:record"] = "recorder", ["world:play"] = "playback", ["throng:recording"] = "recording" })[name]
+  local made = MAKES[name]
   if made then table.insert(twin.made[made], 1, result) end
   if name == "throng:world" then result:close() end
   if name == "world:body" then

@@ -6,7 +6,7 @@ local Twin = {}
 Twin.__index = Twin
 
 local function pack(...) return { n = select("#", ...), ... } end
-local function nth(list, index) return type(index) == "number" and #list > 0 and list[(index - 1) % #list + 1] or nil end
+local function nth(list, i) return type(i) == "number" and #list > 0 and list[(i - 1) % #list + 1] or nil end
 local function anywhere(_, world) return { world:random(1, 39), world:random(1, 29) } end
 local function has_well(_, world) return (pcall(world.shape, world, "well", "goal")) end
 
