@@ -231,7 +231,8 @@ function things.find(world, path, name, sort_names, noun)
       choices[#choices + 1] = known
     end
   end
-  return errors.raise(path, "no %s is named %s%s", noun, errors.describe(name), errors.suggestion(name, choices))
+  ---@diagnostic disable-next-line: missing-return
+  errors.raise(path, "no %s is named %s%s", noun, errors.describe(name), errors.suggestion(name, choices))
 end
 
 --- A copy of a thing's `data`, if it has any.

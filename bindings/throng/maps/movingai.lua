@@ -4,9 +4,8 @@ local rects = require "throng.maps.rects"
 
 local movingai = {}
 
---- Along each side.
-movingai.MAX_TILES = 4096
-movingai.MAX_OBSTACLES = 1000000
+local MAX_TILES = 4096 -- along each side
+local MAX_OBSTACLES = 1000000
 
 -- Ground (. and G) and swamp (S) are open; out of bounds (@ and O), trees (T) and water (W) are not.
 local BLOCKED_RUN = "()[@OTW]+()"
@@ -54,9 +53,9 @@ local function read_header(next_line)
     elseif key == "width" or key == "height" then
       local tiles = value:find("^%d+$") and tonumber(value) or 0
       if header[key] then return nil, ("line %d: the %s is given twice"):format(number, key) end
-      if tiles < 1 or tiles > movingai.MAX_TILES then
+      if tiles < 1 or tiles > MAX_TILES then
         local rule = "line %d: the %s must be a whole number from 1 to %d, not %s"
-        return nil, rule:format(number, key, movingai.MAX_TILES, quote(value))
+        return nil, rule:format(number, key, MAX_TILES, quote(value))
       end
       header[key] = tiles
     elseif key ~= "type" then
@@ -93,8 +92,8 @@ local function read_rows(next_line, header)
       merged:add(first - 1, y, beyond - first)
     end
     y = y + 1
-    if #merged.list > movingai.MAX_OBSTACLES then
-      return nil, ("line %d: the map needs more than %d obstacles"):format(number, movingai.MAX_OBSTACLES)
+    if #merged.list > MAX_OBSTACLES then
+      return nil, ("line %d: the map needs more than %d obstacles"):format(number, MAX_OBSTACLES)
     end
   end
   if y < header.height then return nil, ("the file ends after %d of its %d rows"):format(y, header.height) end

@@ -2,7 +2,7 @@
 local ffi = require "ffi"
 local throng = require "throng"
 
-local C = ffi.C -- for the constants of throng.h
+local C = ffi.C --[[@as table<string, integer>]] -- for the constants of throng.h
 
 ---@class throng.checker.Track
 ---@field id number
