@@ -71,6 +71,7 @@ local CASES = {
   },
   { "a.tmj", json('"layers": [{'), "a.tmj:2: the JSON is broken" },
   { "a.tmj", json('"layers": []') .. "x", "a.tmj:2: expected the end of the file" },
+  { "a.tmj", json('"layers": NaN, "a": {}'), "a.tmj:2: the JSON is broken", [[at 'NaN, "a": {} }']] },
   { "a.tmj", ("["):rep(1e5), "a.tmj:1", "more than 100 levels" },
   { "a.tmj", json('"layers": [7]'), "'layers' must be made of tables, not 7" },
   { "a.tmj", json('"layers": [{ "name": "L", "type": "tilelayer", "data": [1, 1, -1, 1] }]'), "layer 'L': tile 3" },

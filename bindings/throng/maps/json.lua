@@ -6,6 +6,7 @@ local json = {}
 
 local QUOTE, BACKSLASH, COMMA, SLASH, BRACE, LINE_END = ('"\\,/{\n'):byte(1, 6)
 local LINE_KEY = "\1line" -- dkjson keeps no positions, so each object is given its line as a member
+local QUOTED_BYTES = 1000 -- enough for a quotation once those are taken out
 local DEPTH_CHANGE = { [("["):byte()] = 1, [("{"):byte()] = 1, [("]"):byte()] = -1, [("}"):byte()] = -1 }
 
 ---@param path string
@@ -60,6 +61,14 @@ local function take_lines(value, lines)
   return lines
 end
 
+---@param text string numbered
+---@param at integer
+---@return string
+local function quote_at(text, at)
+  local rest = text:sub(at, at + QUOTED_BYTES):match("^[^\r\n]*"):gsub('"' .. LINE_KEY .. '":%d+,', "")
+  return rest == "" and "" or ", at " .. refusal.quote(rest)
+end
+
 --- A list of whole numbers under the key "data" comes back as their text, which is many times quicker to read.
 ---@param text string
 ---@param path string
@@ -72,10 +81,13 @@ function json.parse(text, path, budget)
   text = measure(text, path, budget)
   local value, at, reason = dkjson.decode(text, 1, nil, nil, nil)
   if reason then
-    refusal.raise(refusal.place(path, text, at), "the JSON is broken: %s", (reason:gsub(", column %d+", "")))
+    local cause = reason:gsub(" at line %d+, column %d+", "")
+    refusal.raise(refusal.place(path, text, at), "the JSON is broken: %s%s", cause, quote_at(text, at))
   end
   local rest = text:find("%S", at)
-  if rest then refusal.unexpected(path, text, rest, "the end of the file") end
+  if rest then
+    refusal.raise(refusal.place(path, text, rest), "expected the end of the file%s", quote_at(text, rest))
+  end
   return value, take_lines(value, {})
 end
 
