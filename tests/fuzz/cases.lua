@@ -1,5 +1,5 @@
--- What the seeded targets share. A target is a function that plays one case from `math.random`, and returns "accepted"
--- or "refused"; whatever it raises is a finding.
+-- What the seeded targets share. A target is a function that plays one case from `math.random`, given its own name
+-- and the case's number. It returns "accepted" or "refused"; whatever it raises is a finding.
 local ffi = require "ffi"
 local throng = require "throng"
 
@@ -100,7 +100,7 @@ end
 function cases.run(target, seed, number)
   local play = require("tests.fuzz.targets." .. target.module)
   math.randomseed(seed * 2 ^ 24 + number)
-  local ran, outcome = xpcall(play, cases.verbose and debug.traceback or tostring, target.name)
+  local ran, outcome = xpcall(play, cases.verbose and debug.traceback or tostring, target.name, number)
   while worlds[1] do
     table.remove(worlds):close()
   end

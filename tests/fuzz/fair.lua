@@ -61,7 +61,7 @@ local spawners = {
     groups = { 0.6, 0.4 },
     prefill = true,
   },
-  rush = { at = { circle(6, 12, 1), rect(9, 12, 2, 2) }, burst = 4, every = 0.3, after = 0.1, rate = 90, goal = "east" },
+  rush = { at = { circle(6, 9, 1), rect(9, 12, 2, 2) }, burst = 4, every = 0.3, after = 0.1, rate = 90, goal = "east" },
   parade = { at = { 16, 12 }, count = 2, follow = "parade", tier = "background", enabled = true },
   yards = { at = rect(19, 1, 3, 3), count = 2, goal = { 3, 14 }, district = "yards", tier = "hero" },
 }

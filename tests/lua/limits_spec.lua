@@ -8,7 +8,10 @@ local throng = require "throng"
 -- A sanitizer reserves terabytes of addresses.
 local CAPS = os.getenv "THRONG_SANITIZE" and "" or "ulimit -v 300000 && ulimit -t 10 && "
 
-local function with_commas(number) return (tostring(number):reverse():gsub("(%d%d%d)", "%1,"):gsub(",$", ""):reverse()) end
+local function with_commas(number)
+  local backwards = tostring(number):reverse():gsub("%d%d%d", "%0,")
+  return (backwards:reverse():gsub("^,", ""))
+end
 
 describe("past the limit", function()
   local page = assert(scene_files.host.read "docs/limits.md")
@@ -36,5 +39,41 @@ describe("at the limit", function()
     local recorder = world:record()
     assert(world:restore(world:save()))
     assert(throng.recording((recorder:finish())))
+  end)
+
+  it("of members, a squad keeps its leader on the anchor and its tanks in front, through a loss", function()
+    local world = support.world { size = { 120, 120 } }
+    world:spawn { at = throng.circle(60, 60, 30), count = 900 }
+    world:spawn { at = throng.circle(60, 60, 30), count = 99, role = "tank", tags = "tank" }
+    local leader = world:spawn { at = { 60, 60 } }
+    local formation = { pattern = "box", front = "tank" }
+    local squad = world:squad { members = world:find(), leader = leader, formation = formation }
+    for _ = 1, 2 do
+      local last_tank, first_other, taken = math.huge, -math.huge, {}
+      for _, member in ipairs(squad:members()) do
+        local _, _, forward, right = squad:slot(member)
+        local post = ("%.2f %.2f"):format(forward, right)
+        assert.is_nil(taken[post])
+        taken[post] = true
+        if member == leader then
+          support.near(0, 0, 1e-3, forward, right)
+        elseif member:get "role" == "tank" then
+          last_tank = math.min(last_tank, forward)
+        else
+          first_other = math.max(first_other, forward)
+        end
+      end
+      assert.is_true(last_tank >= first_other - 1e-3)
+      world:find({ tag = "tank" })[1]:remove()
+      world:step()
+    end
+  end)
+end)
+
+describe("a refusal", function()
+  it("quotes only the start of a very long key", function()
+    local _, message = pcall(throng.world, { size = { 9, 9 }, [("k"):rep(5000)] = 1 })
+    support.contains(message, "kkk...: unknown key")
+    assert.is_true(#message < 1000)
   end)
 end)

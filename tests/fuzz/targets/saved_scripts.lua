@@ -73,14 +73,13 @@ local function mutate(tokens)
 end
 
 -- Scripts may fail on data that has been tampered with; their errors must reach `on_error`, and nothing else.
-local function ignore() end
+local world = throng.world(SCENE, { threads = 1, watchdog = false, on_error = function() end })
 
 return function()
   local tokens = { unpack(TOKENS) }
   for _ = 1, pick { 1, 1, 2, 3, 6 } do
     mutate(tokens)
   end
-  local world = assert(cases.world(SCENE, ignore))
   if not cases.accepts(world, world.restore, world, sealed(SIGNATURE .. table.concat(tokens))) then return "refused" end
   for _ = 1, TICKS do
     world:step()

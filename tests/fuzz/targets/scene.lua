@@ -8,7 +8,8 @@ local pick = cases.pick
 local TICKS, MOST_AGENTS = 15, 1000
 
 local NUMBERS = { 0, 1, 2, 3, 5, 8, 50, 64, 110, 900, 0.05, 0.1, 0.5, 1e-3, 1e-6, 1e-9, 1e-40, 1e-300, 5e-324 }
-for _, number in ipairs { -0, -1, -900, 20000, 2 ^ 31 - 1, 2 ^ 31, 2 ^ 32, 2 ^ 53, 1e20, 1e38, 1e39, 1e308, 1 / 0, 0 / 0 } do
+local FAR = { -0, -1, -900, 20000, 2 ^ 31 - 1, 2 ^ 31, 2 ^ 32, 2 ^ 53, 1e20, 1e38, 1e39, 1e308, 1 / 0, 0 / 0 }
+for _, number in ipairs(FAR) do
   table.insert(NUMBERS, number)
 end
 

@@ -1,10 +1,11 @@
--- Mutates the values of a snapshot behind a good checksum. A world that accepts it then ticks, and is asked and changed.
+-- Mutates the values of a snapshot behind a good checksum. A world that accepts it then ticks, and takes calls.
 local cases = require "tests.fuzz.cases"
 local ffi = require "ffi"
 local throng = require "throng"
 
 local pick = cases.pick
 local SCENE, SAVED_AT, TICKS, MOST_AGENTS = "tests/snapshots/village.lua", { 3, 235, 345, 530 }, 8, 5000
+local CASES_IN_A_ROW = 100 -- of one snapshot, whose fields need then not be solved again
 
 -- Scripts may fail on a world that has been tampered with.
 local function ignore() end
@@ -23,12 +24,14 @@ local function mutated(good)
   return ffi.string(bytes, #good)
 end
 
+local TIERS = { "hero", "mid", "background" }
+
 local function anyone() return pick(world:find()) end
 
 -- A call may be refused, as the thing that it names may be gone.
 local CALLS = {
   function() world:overlays(throng.overlays.names) end,
-  function() world:set({ kind = pick { "shopper", "guard", "rook" } }, { tier = pick { "hero", "mid", "background" } }) end,
+  function() world:set({ kind = pick { "shopper", "guard", "rook" } }, { tier = pick(TIERS) }) end,
   function() world:focus(70 * math.random(), 50 * math.random()) end,
   function() world:goal(pick { "baker", "well", "east" }, throng.rect(20, 5, 1, 1)) end,
   function() world[pick { "load", "unload" }](world, "yards") end,
@@ -54,8 +57,8 @@ local function play()
   cases.require_finite(world)
 end
 
-return function()
-  local save = pick(saves)
+return function(_, number)
+  local save = saves[#saves - math.floor(number / CASES_IN_A_ROW) % #saves]
   assert(world:restore(save.bytes))
   assert(world:hash() == save.hash, "a good snapshot no longer restores as it should")
   local bytes = mutated(save.bytes)
