@@ -191,13 +191,25 @@ bool spot_find_anywhere(Crowd *crowd, int32_t slot, const Region *region, Vec2 *
     return take_any(&search, region, TRIES, out_spot);
 }
 
+/* On a region that is mostly far away. Its nearest points alone would line people up on its edges and corners. */
+static Vec2 random_within_reach(Search *search, const Region *region)
+{
+    const Vec2 edge = region_nearest(region, random_near(search, search->from, FLOW_NEAR_METRES, VISIT_REACH));
+    float scatter = 0.5F * VISIT_REACH;
+    for (int attempt = 0; attempt < 2 * TRIES; attempt++) {
+        const Vec2 spot = random_near(search, edge, 0.5F * scatter, scatter);
+        if (region_contains(region, spot)) return spot;
+        scatter *= 0.85F;
+    }
+    return edge;
+}
+
 bool spot_find_in_sight(Crowd *crowd, int32_t slot, const Region *region, Vec2 *out_spot)
 {
     Search search = begin_search(crowd, slot);
     for (int attempt = 0; attempt < 2 * TRIES; attempt++) {
         Vec2 spot = region_random_point(region, &search.random);
-        if (vec_distance(spot, search.from) > VISIT_REACH)
-            spot = region_nearest(region, random_near(&search, search.from, FLOW_NEAR_METRES, VISIT_REACH));
+        if (vec_distance(spot, search.from) > VISIT_REACH) spot = random_within_reach(&search, region);
         if (attempt >= TRIES)
             spot = random_near(&search, spot, search.radius, search.radius * (float)(attempt - TRIES + 2) * 0.7F);
         if (is_in_sight(&search, spot) && take(&search, spot, FLOW_NEAR_METRES + 1, out_spot)) return true;

@@ -204,6 +204,28 @@ describe("the border between the tiers", function()
   end)
 end)
 
+describe("remote visitors of a goal that is spread over the level", function()
+  it("stand all over it, and not in a row on its edge", function()
+    local fronts = {}
+    for i = 1, 20 do
+      fronts[i] = rect(50 * i - 40, 20, 20, 2)
+    end
+    local world = support.world {
+      size = { 1000, 40 },
+      goals = { shops = fronts },
+      kinds = { shopper = { routine = { visit = { shops = 1 }, linger = 100 } } },
+    }
+    world:focus(1000, 0)
+    world:spawn { at = rect(0, 5, 900, 5), kind = "shopper", count = 600 }
+    world:step(40 * 30)
+    local inside = 0
+    for one in world:visible { alpha = 1 } do
+      if one.speed == 0 and math.abs(one.y - 21) < 0.7 then inside = inside + 1 end
+    end
+    assert.is_true(inside > 300, inside .. " of 600")
+  end)
+end)
+
 describe("people on routes", function()
   it("keep to their right", function()
     local world = support.world { size = { 60, 30 }, obstacles = { rect(6, 6, 48, 24) } }
