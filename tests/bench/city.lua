@@ -64,8 +64,8 @@ local function paced_frames(world, figures)
   figures.worst, figures.median = times[0.99 * #times], times[#times / 2]
 end
 
-local figures, world = {}, nil
-world, figures.start = start()
+local world, start_seconds = start()
+local figures = { start = start_seconds }
 steady_frames(world, figures)
 figures.memory = peak_megabytes()
 world:close()
