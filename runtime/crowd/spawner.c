@@ -3,6 +3,7 @@
 #include "crowd/district.h"
 #include "crowd/groups.h"
 #include "crowd/model.h"
+#include "crowd/order_steps.h"
 #include "crowd/orders.h"
 #include "crowd/placement.h"
 #include "crowd/routine.h"
@@ -42,6 +43,8 @@ int32_t birth_give(Crowd *crowd, const Birth *birth, Vec2 at)
     crowd_report(crowd, slot, THRONG_EVENT_SPAWNED, NULL);
     if (birth->goal.type != PLACE_NONE) order_go(crowd, slot, &birth->goal, 0);
     else routine_start(crowd, slot);
+    /* A spawner may outlast its goal. */
+    if (agent->target && target_is_region(agent->target) && !agent->target->region) order_lose_target(crowd, slot);
     stroll_set_off(crowd, slot);
     return slot;
 }

@@ -68,13 +68,12 @@ END_TEST
 static int32_t threads_allowed = INT32_MAX;
 
 /* Stands before the C library's. */
-int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
-                   void *argument) /* NOLINT */
+int pthread_create(pthread_t *thread, const pthread_attr_t *attr, void *(*routine)(void *), void *arg)
 {
     if (threads_allowed-- <= 0) return EAGAIN;
     __typeof__(pthread_create) *create;
     *(void **)&create = dlsym(RTLD_NEXT, "pthread_create");
-    return create(thread, attributes, run, argument);
+    return create(thread, attr, routine, arg);
 }
 
 START_TEST(a_worker_that_cannot_start_is_an_error_that_leaves_nothing_behind)

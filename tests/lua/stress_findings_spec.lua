@@ -70,6 +70,21 @@ describe("a spawn that finds no room", function()
   end)
 end)
 
+describe("a spawner whose goal has been removed", function()
+  after_each(support.clean)
+
+  it("makes people who say so, and who can be saved at once", function()
+    local spawners = { few = { at = { 5, 5 }, goal = "fish", burst = 3, tier = "mid" } }
+    local world = support.world(support.square { spawners = spawners })
+    local verdicts = support.record(world, "unreachable")
+    world:goal("fish", false)
+    world:freeze "mid"
+    assert.is_true(support.run_until(world, 3, function() return world:count() == 3 end))
+    assert(world:restore(world:save()))
+    assert.equal(3, #verdicts)
+  end)
+end)
+
 describe("a table in place of a name", function()
   after_each(support.clean)
 
