@@ -269,7 +269,6 @@ ThrongStatus throng_world_restore(ThrongWorld *world, const void *bytes, size_t 
     Derived derived = {0};
     load(&archive, world, &other.crowd, &derived);
     if (archive_ok(&archive)) {
-        world->memory.refused = false; /* all that a load can do without is a short cut */
         take_over(world, &other, &derived);
         swap_states(world, &other);
     } else {
