@@ -1,12 +1,20 @@
 #ifndef THRONG_BASE_PREFETCH_H
 #define THRONG_BASE_PREFETCH_H
 
+#include <stddef.h>
+
 /* Starts to bring a line into the nearest cache, since some processors ignore the weaker hints. GCC takes a function
  * that does nothing but __builtin_prefetch to have no effect, and drops its calls; the empty statement is an effect. */
 static inline __attribute__((always_inline)) void prefetch(const void *address)
 {
     __builtin_prefetch(address);
     __asm__ volatile("");
+}
+
+static inline __attribute__((always_inline)) void prefetch_bytes(const void *start, size_t size)
+{
+    for (size_t at = 0; at < size; at += 64) prefetch((const char *)start + at);
+    prefetch((const char *)start + size - 1);
 }
 
 #endif

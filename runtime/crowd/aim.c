@@ -84,7 +84,9 @@ News aim_lane(const Crowd *crowd, int32_t lane, bool on_turn)
     const Aim aim = aim_agent(crowd, &walker);
     walker.agent->steps += on_turn;
     const int32_t nap = aim.news ? 0 : aim_nap(crowd, &walker);
-    c->guide[lane] = aim.plain ? walker.agent->field : nap > 0 && on_turn ? GUIDE_ASLEEP - nap : GUIDE_ORDER;
+    if (aim.plain) c->guide[lane] = walker.agent->field;
+    else if (nap > 0 && on_turn) c->guide[lane] = GUIDE_ASLEEP - nap;
+    else c->guide[lane] = aim.steady && aim_may_keep_wishes(crowd) ? GUIDE_STEADY : GUIDE_ORDER;
     c->wish_x[lane] = aim.wish.x;
     c->wish_y[lane] = aim.wish.y;
     if (on_turn) rank_lane(crowd, lane, aim.wish, is_single_file(crowd, lane, aim.wish));

@@ -3,6 +3,7 @@
 #define THRONG_CROWD_AIM_H
 
 #include "crowd/crowd.h"
+#include "crowd/model.h"
 
 /* m: how far a followed agent may move before the field to it is made anew. */
 #define FIELD_DRIFT 2.0F
@@ -18,7 +19,8 @@ typedef struct Walker {
 typedef struct Aim {
     Vec2 wish;
     News news;
-    bool plain; /* until it stalls or nears its goal, its field says all there is to say */
+    bool steady; /* it is far from a fixed point, and the way there changes slowly */
+    bool plain;  /* until it stalls or nears its goal, its field says all there is to say */
 } Aim;
 
 WIDE_DECLARE(RowPass, aim_row);
@@ -34,6 +36,12 @@ Aim aim_agent(const Crowd *crowd, const Walker *walker);
 Aim aim_walking(const Crowd *crowd, const Walker *walker);
 Aim aim_standing(const Crowd *crowd, const Walker *walker);
 Aim aim_along_path(const Crowd *crowd, const Walker *walker);
+
+/* The way changes slowly, so the mid tier may keep a wish for two steps, unless steering would mix into it twice. */
+static inline bool aim_may_keep_wishes(const Crowd *crowd)
+{
+    return !crowd->steering.uses && !crowd->steering.pushed && crowd->tiers.mid_ticks == STEER_TICKS;
+}
 
 /* A wish that only turns it toward what it looks at. */
 Vec2 aim_gaze(const Crowd *crowd, const Walker *walker);

@@ -270,6 +270,13 @@ static void look_for_point(const Crowd *crowd, const Walker *walker, Vec2 point)
     agent->gait = direct ? GAIT_STRAIGHT : aim_goes_by_field(agent) ? GAIT_FIELD : GAIT_ROUTE;
 }
 
+/* `left` is the length of the way. */
+static bool is_steady(const Crowd *crowd, const Walker *walker, float left)
+{
+    return walker->agent->target->place.type == PLACE_POINT && walker->stall == 0 &&
+           left > aim_crowd_radius(crowd, walker) + LAST_STRETCH;
+}
+
 static Aim walk_round_to_point(const Crowd *crowd, const Walker *walker, Vec2 point)
 {
     const Agent *agent = walker->agent;
@@ -292,6 +299,7 @@ static Aim walk_route_to_point(const Crowd *crowd, const Walker *walker, Vec2 po
     const float reach = aim_reach(crowd, walker);
     if (left <= reach + ON_THE_SPOT && joins) aim.news = NEWS_PATH_BLOCKED;
     else if (left <= reach + ON_THE_SPOT) return start_settling(walker);
+    aim.steady = left < INFINITY && is_steady(crowd, walker, left);
     if (!joins) aim.wish = vec_limit(aim.wish, aim_pace(walker, left - reach + ON_THE_SPOT));
     return aim;
 }
@@ -328,7 +336,8 @@ static Aim walk_to_point(const Crowd *crowd, const Walker *walker)
     if (shared && has_come_near_enough(crowd, walker, offset, distance) && !is_short_of_doorway(crowd, walker))
         return start_settling(walker);
     if (is_stuck_at_taken_point(crowd, walker, point)) return start_settling(walker);
-    return (Aim){.wish = vec_scale(offset, aim_pace(walker, distance - reach + ON_THE_SPOT) / distance)};
+    return (Aim){.wish = vec_scale(offset, aim_pace(walker, distance - reach + ON_THE_SPOT) / distance),
+                 .steady = is_steady(crowd, walker, distance)};
 }
 
 Aim aim_walking(const Crowd *crowd, const Walker *walker)
@@ -346,6 +355,6 @@ Aim aim_walking(const Crowd *crowd, const Walker *walker)
         if (agent->status == THRONG_AGENT_MOVING && walker->stall >= STALL_BLOCKED) aim.news = NEWS_BLOCKED;
         if (agent->status == THRONG_AGENT_BLOCKED && walker->stall == 0) aim.news = NEWS_UNDER_WAY;
     }
-    if (aim.news) aim.plain = false;
+    if (aim.news) aim.plain = aim.steady = false;
     return aim;
 }

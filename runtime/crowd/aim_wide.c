@@ -1,10 +1,13 @@
 /* Most only follow a field, or sleep. This aims them a block at a time, and hands the rest to aim.c. */
 #include "base/wide.h"
 #include "crowd/aim.h"
+#include "crowd/journeys.h"
 #include "crowd/lane_lists.h"
 #include "crowd/model.h"
 
 #include <stddef.h>
+
+static const float RUNNING = 2.5F; /* m/s: anyone faster is aimed on every step */
 
 enum { STRETCH = 256 }; /* lanes that go through each stage together, so that their cache misses overlap */
 
@@ -82,12 +85,18 @@ WIDE_INLINE Mask follow_headings(const Crowd *crowd, const Columns *c, int32_t b
     return headed;
 }
 
-/* The way changes slowly, so the mid tier reads its field on every other step, unless steering has mixed something into
- * the wish that it would keep. */
 WIDE_INLINE bool keeps_wishes(const Crowd *crowd)
 {
-    if (crowd->steering.uses || crowd->steering.pushed || crowd->tiers.mid_ticks != STEER_TICKS) return false;
-    return crowd->tick / STEER_TICKS % 2 == 1;
+    return aim_may_keep_wishes(crowd) && crowd->tick / STEER_TICKS % 2 == 1;
+}
+
+/* A bit for each lane whose wish is out of date. */
+WIDE_INLINE uint32_t lanes_to_renew(const Crowd *crowd, const Columns *c, int32_t index, int32_t block, bool keeps)
+{
+    const uint32_t due = crowd_due_lanes(crowd, index, block);
+    if (!keeps) return due;
+    return due &
+           (crowd->grid.hero_lanes[block / LANES] | wide_bits(wide_above(wide_load(c->speed + block), wide(RUNNING))));
 }
 
 WIDE_INLINE Mask may_change_rank(const Columns *c, int32_t block)
@@ -103,27 +112,28 @@ WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t 
     const FlowMap *maps = fields_maps(crowd->fields);
     const uint8_t *codes[STRETCH];
     const bool keeps = keeps_wishes(crowd);
-    uint8_t readers[STRETCH / LANES];
+    uint8_t renewed[STRETCH / LANES];
     for (int32_t at = 0; at < count; at += LANES) {
-        const int32_t block = first + at;
-        const uint32_t due = keeps ? crowd->grid.hero_lanes[block / LANES] : crowd_due_lanes(crowd, index, block);
-        readers[at / LANES] = (uint8_t)(wide_bits(lanes_with_field(c, block)) & due);
-        if (readers[at / LANES]) find_codes(c, maps, block, codes + at);
+        renewed[at / LANES] = (uint8_t)lanes_to_renew(crowd, c, index, first + at, keeps);
+        if (wide_bits(lanes_with_field(c, first + at)) & renewed[at / LANES])
+            find_codes(c, maps, first + at, codes + at);
     }
 
     Leftovers left = {0};
     for (int32_t at = 0; at < count; at += LANES) {
         const int32_t block = first + at;
         const uint32_t due = crowd_due_lanes(crowd, index, block);
+        const Whole guide = wide_load_whole(c->guide + block);
         const Mask guided = lanes_with_field(c, block);
-        const Mask ordered = ~guided & wide_less(wide_whole(GUIDE_ORDER - 1), wide_load_whole(c->guide + block));
-        Mask unaimed = ordered | wake_sleepers(c, block, on_turn);
-        if (wide_bits(guided) & due) {
-            const Mask plain = wide_mask(due) & guided & wide_below(wide_load(c->stall + block), wide(STALL_NOTICED));
-            const Mask reads = wide_mask(readers[at / LANES]);
-            Mask aimed = plain & ~reads;
-            if (readers[at / LANES]) aimed |= follow_headings(crowd, c, block, codes + at, plain & reads);
-            unaimed |= guided & ~aimed;
+        const Mask steady = guided | wide_equal(guide, wide_whole(GUIDE_STEADY));
+        Mask unaimed = wide_equal(guide, wide_whole(GUIDE_ORDER)) | wake_sleepers(c, block, on_turn);
+        if (wide_bits(steady) & due) {
+            const Mask plain = wide_mask(due) & steady & wide_below(wide_load(c->stall + block), wide(STALL_NOTICED));
+            const Mask renews = wide_mask(renewed[at / LANES]);
+            Mask aimed = plain & ~renews;
+            if (wide_any(guided & renews))
+                aimed |= follow_headings(crowd, c, block, codes + at, plain & guided & renews);
+            unaimed |= steady & ~aimed;
             if (on_turn)
                 left.unranked[at / 64] |= (uint64_t)wide_bits(aimed & may_change_rank(c, block)) << (uint32_t)at % 64;
         }
@@ -144,10 +154,25 @@ WIDE_INLINE void prefetch_stretch(const Crowd *crowd, const Columns *c, int32_t 
     }
     if (row->rest == ROW_ASLEEP) return;
     const int32_t lanes = min_int(row_end(row) - first, STRETCH);
-    const void *always[] = {c->guide, c->stall, c->rank, c->room, c->radius};
-    const void *to_read[] = {c->pose.x, c->pose.y, c->speed, c->wish_x, c->wish_y};
+    const void *always[] = {c->guide, c->stall, c->rank, c->room, c->radius, c->speed};
+    const void *to_read[] = {c->pose.x, c->pose.y, c->wish_x, c->wish_y};
     columns_prefetch(always, COUNT_OF(always), first, lanes);
     if (!keeps_wishes(crowd)) columns_prefetch(to_read, COUNT_OF(to_read), first, lanes);
+}
+
+/* Each record says where the next is, so they come in a round at a time. */
+WIDE_INLINE void prefetch_orders(const Crowd *crowd, const Columns *c, const int32_t *lanes, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) prefetch_bytes(&crowd->agents[c->slot[lanes[i]]], sizeof(Agent));
+    const Agent *routed[STRETCH];
+    int32_t routed_count = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const Agent *agent = routed[routed_count] = &crowd->agents[c->slot[lanes[i]]];
+        if (c->guide[lanes[i]] >= 0) fields_prefetch(crowd->fields, c->guide[lanes[i]], lane_position(c, lanes[i]));
+        else if (agent->target) prefetch_bytes(agent->target, sizeof(Target));
+        routed_count += agent->journey != 0;
+    }
+    journeys_prefetch(crowd, routed, routed_count);
 }
 
 void WIDE_NAME(aim_row)(Crowd *crowd, int32_t index)
@@ -162,12 +187,7 @@ void WIDE_NAME(aim_row)(Crowd *crowd, int32_t index)
         int32_t lanes[STRETCH];
         const int32_t unranked = list_lanes(left.unranked, first, count, lanes);
         const int32_t all = unranked + list_lanes(left.unaimed, first, count, lanes + unranked);
-        for (int32_t i = unranked; i < all; i++) {
-            const char *record = (const char *)&crowd->agents[c.slot[lanes[i]]];
-            for (size_t at = 0; at < sizeof(Agent); at += 64) prefetch(record + at);
-        }
-        for (int32_t i = unranked; i < all; i++)
-            if (c.guide[lanes[i]] >= 0) fields_prefetch(crowd->fields, c.guide[lanes[i]], lane_position(&c, lanes[i]));
+        prefetch_orders(crowd, &c, lanes + unranked, all - unranked);
         prefetch_walls(crowd->level, &c, lanes, all);
         prefetch_stretch(crowd, &c, index, first + STRETCH);
         for (int32_t i = 0; i < unranked; i++) aim_review_rank(crowd, lanes[i]);

@@ -17,7 +17,8 @@ enum {
     GUIDE_GHOST = -3,
     GUIDE_SHADOW = -4,  /* see stroll.h */
     GUIDE_ROAMING = -5, /* only steering moves it, so it needs no aim */
-    GUIDE_ASLEEP = -6,  /* less the steering steps for which it needs none, unless it is shoved */
+    GUIDE_STEADY = -6,  /* as GUIDE_ORDER, but its wish will do for two steering steps */
+    GUIDE_ASLEEP = -7,  /* less the steering steps for which it needs none, unless it is shoved */
     LONGEST_NAP = 256
 };
 

@@ -101,6 +101,17 @@ RouteAim journey_look_ahead(const Crowd *crowd, const Walker *walker, RouteCurso
     return routes_follow(crowd->routes, journey_of(crowd, walker->agent)->route, cursor, &on_route);
 }
 
+void journeys_prefetch(const Crowd *crowd, const Agent *const *agents, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) prefetch_bytes(journey_of(crowd, agents[i]), sizeof(Journey));
+    for (int32_t round = 0; round < 2; round++)
+        for (int32_t i = 0; i < count; i++) {
+            const Journey *journey = journey_of(crowd, agents[i]);
+            if (journey->route != NO_ROUTE)
+                routes_prefetch(crowd->routes, journey->route, round ? &journey->cursor : NULL);
+        }
+}
+
 Aim journey_follow(const Crowd *crowd, const Walker *walker, Vec2 to, float *out_left)
 {
     Journey *journey = journey_of(crowd, walker->agent);

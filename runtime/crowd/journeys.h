@@ -15,6 +15,9 @@ void journey_drop(Crowd *crowd, int32_t slot);
 /* Whether the way to one point, or the lack of one, will do for another until the next search. */
 bool journey_serves(const Crowd *crowd, int32_t slot, Vec2 old_point, Vec2 new_point);
 
+/* Brings in what following them will read. Each agent has a journey. */
+void journeys_prefetch(const Crowd *crowd, const Agent *const *agents, int32_t count);
+
 /* These are part of the aim pass. The first sets `out_left` to the metres left along the route. */
 Aim journey_follow(const Crowd *crowd, const Walker *walker, Vec2 to, float *out_left);
 /* False without a route. With one, a copy of its cursor can be sent ahead of the agent. */

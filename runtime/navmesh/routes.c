@@ -1,5 +1,6 @@
 #include "navmesh/routes.h"
 
+#include "base/prefetch.h"
 #include "navmesh/desks.h"
 
 enum { LEAST_STATIONS = 64 };
@@ -227,6 +228,16 @@ uint64_t routes_hash(const Routes *routes, uint64_t hash)
 RouteAim routes_follow(const Routes *routes, RouteId route, RouteCursor *cursor, const RouteWalker *walker)
 {
     return corridor_follow(corridor_of(routes, route), routes->level, cursor, walker);
+}
+
+void routes_prefetch(const Routes *routes, RouteId route, const RouteCursor *cursor)
+{
+    enum { STATIONS = 4 }; /* from the one before the cursor */
+    const Route *slot = &routes->slots.items[route];
+    if (!cursor) prefetch(&slot->stations);
+    else
+        prefetch_bytes(slot->stations.items + clamp_int(cursor->station - 1, 0, slot->stations.count),
+                       STATIONS * sizeof(Station));
 }
 
 uint64_t routes_version(const Routes *routes) { return level_change_count(routes->level); }

@@ -70,6 +70,8 @@ typedef struct RouteAim {
 
 /* For a found route. It may run on many threads at once, and never allocates. */
 RouteAim routes_follow(const Routes *routes, RouteId route, RouteCursor *cursor, const RouteWalker *walker);
+/* Brings in the route's record, or with a cursor, once that is in, its stations there. */
+void routes_prefetch(const Routes *routes, RouteId route, const RouteCursor *cursor);
 
 /* Changes with any wall, door or area, at once: a request made after that sees the change. It is the time to check
  * found routes with routes_is_clear, and to try unreachable ones again. */
