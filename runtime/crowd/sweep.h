@@ -97,6 +97,19 @@ WIDE_INLINE void sweep_to_block(Sweep *sweep, int32_t block)
         sweep_slide(sweep, window, extent);
 }
 
+/* For a steering pass that is `done` lanes along its row: brings in as much of the next row to have this turn, in the
+ * columns `own`, and of that row and its two neighbours, in the columns `seen`. */
+WIDE_INLINE void sweep_prefetch(const Grid *grid, int32_t index, int32_t done, const void *const *own,
+                                int32_t own_count, const void *const *seen, int32_t seen_count)
+{
+    if (done % PAIR_LANES != 0 || index + STEER_TICKS >= grid->row_count) return;
+    const Row *next = &grid->rows.items[index + STEER_TICKS];
+    const int32_t first = next[-1].first + STEER_TICKS * done;
+    if (first + STEER_TICKS * PAIR_LANES > grid->sorted) return;
+    columns_prefetch(seen, seen_count, first, STEER_TICKS * PAIR_LANES);
+    if (done < next->count) columns_prefetch(own, own_count, next->first + done, PAIR_LANES);
+}
+
 /* For paired kernels: the blocks from `first`, and their candidates in one window, in groups of eight. */
 typedef struct Abreast {
     Extent extents[WIDE_BLOCKS];

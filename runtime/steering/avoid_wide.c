@@ -228,8 +228,7 @@ WIDE_INLINE void look_around(Walkers *self, Mask looks, const Columns *c, Sweep 
     heed_staged(self, stage);
 }
 
-/* `steps` is how much time to count toward a stall. */
-WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block, Mask due, float steps)
+WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block, Mask looks)
 {
     const Wide density = self->density * (DENSITY_GAIN * 4 / PI);
     const Wide crowded = wide_min(wide(1), CROWD_FREE / (1 + CROWD_SLOWING * density * wide_sqrt(density)));
@@ -244,11 +243,21 @@ WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block, Ma
     const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
     const Wide effort = wide_clamp(1 + CRUSH * firmness * crush, CRUSH_LEAST, 1);
     const Wide scale = effort * self->pace / wide_max(wide_length(forward, lateral), self->pace + 1e-9F);
-    /* Adding zero makes a negative zero positive, for is_at_ease. */
-    wide_store_only(due, c->want_x + block, (self->ex * forward - self->ey * lateral) * scale + 0);
-    wide_store_only(due, c->want_y + block, (self->ey * forward + self->ex * lateral) * scale + 0);
+    wide_store_only(looks, c->want_x + block, (self->ex * forward - self->ey * lateral) * scale);
+    wide_store_only(looks, c->want_y + block, (self->ey * forward + self->ex * lateral) * scale);
+}
 
-    if (steps == 0) return;
+/* For those who stand, and for other models to start from. */
+WIDE_INLINE void want_as_wished(const Columns *c, int32_t block, Mask due, Mask walking)
+{
+    wide_store_only(due, c->want_x + block, wide_only(walking, wide_load(c->wish_x + block)));
+    wide_store_only(due, c->want_y + block, wide_only(walking, wide_load(c->wish_y + block)));
+}
+
+/* `steps` is how much time to count toward a stall. */
+WIDE_INLINE void count_stall(const Walkers *self, const Columns *c, int32_t block, float steps)
+{
+    const Mask yields = wide_below(self->retreat, wide(0));
     const Wide vx = wide_load(c->pose.vx + block);
     const Wide vy = wide_load(c->pose.vy + block);
     const Wide stall = wide_positive(wide_load(c->stall + block));
@@ -278,19 +287,12 @@ WIDE_INLINE bool is_at_ease(const Columns *c, int32_t block)
                          (Whole)wide_load(c->stall + block));
 }
 
-/* While one row is at work, the next to have this turn and its neighbours come in from memory. */
-WIDE_INLINE void prefetch_ahead(const Crowd *crowd, int32_t index, int32_t done)
+WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t index, int32_t done)
 {
-    const Columns *c = &crowd->store.now;
-    if (index + STEER_TICKS >= crowd->grid.row_count) return;
-    const Row *next = &crowd->grid.rows.items[index + STEER_TICKS];
-    const void *own[] = {c->want_x, c->want_y, c->stall, c->facing};
-    const void *seen[] = {c->pose.x, c->pose.y, c->pose.vx, c->pose.vy,          c->wish_x,
-                          c->wish_y, c->radius, c->rank,    crowd->grid.sorted_x};
-    const int32_t first = next[-1].first + STEER_TICKS * done;
-    if (first + STEER_TICKS * PAIR_LANES > crowd->store.used || done % PAIR_LANES != 0) return;
-    columns_prefetch(seen, COUNT_OF(seen), first, STEER_TICKS * PAIR_LANES);
-    if (done < next->count) columns_prefetch(own, COUNT_OF(own), next->first + done, PAIR_LANES);
+    const void *own[] = {c->want_x, c->want_y, c->stall, c->facing, c->firmness};
+    const void *seen[] = {c->pose.x, c->pose.y, c->pose.vx, c->pose.vy,    c->wish_x,
+                          c->wish_y, c->radius, c->rank,    grid->sorted_x};
+    sweep_prefetch(grid, index, done, own, COUNT_OF(own), seen, COUNT_OF(seen));
 }
 
 static float sight_beyond_bodies(float speed) { return SIGHT + SIGHT_PER_SPEED * clamp_float(speed - 1.6F, 0, 8); }
@@ -340,11 +342,13 @@ void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
             .limit = pace,
             .retreat = pace,
         };
+        want_as_wished(c, block, due, walking);
         if (wide_any(looks)) {
-            prefetch_ahead(crowd, index, block - row->first);
+            prefetch_ahead(&crowd->grid, c, index, block - row->first);
             look_around(&self, looks, c, &sweep, block, widest, &stage);
+            decide(&self, c, block, looks);
         }
-        decide(&self, c, block, due, steps);
+        if (steps > 0) count_stall(&self, c, block, steps);
         choose_facing(c, block, wish_x, wish_y, pace, walking, due);
     }
 }

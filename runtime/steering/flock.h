@@ -99,12 +99,23 @@ typedef enum Care {
     CARE_KINDS
 } Care;
 
-/* Adds one neighbour to the sums of every lane. */
-WIDE_INLINE void flock_add(FlockSums *to, const Flockers *self, const FlockRule *rule, const Crowd *crowd,
-                           int32_t other, Care care)
+/* Where a neighbour is from each lane. Those who do not keep apart from it have it far away. */
+typedef struct Apart {
+    Pair offset;
+    Wide squared;
+} Apart;
+
+WIDE_INLINE void flock_separate(FlockSums *to, const FlockRule *rule, const Apart *other)
+{
+    const Wide push = separation_push(rule, other->squared);
+    to->sums[SEPARATION] = pair_sub(to->sums[SEPARATION], pair_scale(other->offset, push));
+}
+
+/* Adds one neighbour to every lane's sums for alignment and cohesion. */
+WIDE_INLINE Apart flock_join(FlockSums *to, const Flockers *self, const FlockRule *rule, const Crowd *crowd,
+                             int32_t other, Care care)
 {
     const uint32_t heeded = care >= CARE_KINDS ? flock_heeds(rule, crowd, other) : FLOCKING_BITS;
-    if (heeded == 0) return;
     const Pose *pose = &crowd->store.now.pose;
     const Pair offset = {pose->x[other] - self->position.x, pose->y[other] - self->position.y};
     const Pair velocity = {wide(pose->vx[other]), wide(pose->vy[other])};
@@ -119,21 +130,30 @@ WIDE_INLINE void flock_add(FlockSums *to, const Flockers *self, const FlockRule 
         if (care >= CARE_VIEWS) counts[i] &= wide_above(ahead * wide_abs(ahead), squared * rule->views[i]);
         if (!(heeded & 1U << i)) counts[i] = (Mask){0};
     }
-    const Wide push = separation_push(rule, squared);
-    to->sums[SEPARATION] = pair_sub(to->sums[SEPARATION], pair_scale(offset, wide_only(counts[SEPARATION], push)));
     to->sums[ALIGNMENT] = pair_add(to->sums[ALIGNMENT], pair_only(counts[ALIGNMENT], velocity));
     to->sums[COHESION] = pair_add(to->sums[COHESION], pair_only(counts[COHESION], offset));
     to->aligned -= counts[ALIGNMENT];
     to->cohering -= counts[COHESION];
+    return (Apart){offset, care >= CARE_VIEWS ? wide_pick(counts[SEPARATION], squared, wide(GHOST_POSITION)) : squared};
 }
 
+/* Separation's division is slow, so it has a loop of its own, short enough for the processor to overlap its rounds. */
 WIDE_INLINE FlockSums flock_sweep(const Flockers *self, const FlockRule *rule, const Crowd *crowd, const Sweep *sweep,
                                   Care care)
 {
+    enum { BATCH = 128 };
     FlockSums sums = {0};
+    Apart near[BATCH];
+    Apart *next = near;
     for (const Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
-        for (int32_t other = window->from; other < window->to; other++)
-            flock_add(&sums, self, rule, crowd, other, care);
+        for (int32_t other = window->from; other < window->to;) {
+            for (const int32_t end = min_int(window->to, other + BATCH / 2); other < end; other++)
+                *next++ = flock_join(&sums, self, rule, crowd, other, care);
+            if (__builtin_expect(next - near < BATCH / 2, 1)) continue;
+            for (const Apart *apart = near; apart < next; apart++) flock_separate(&sums, rule, apart);
+            next = near;
+        }
+    for (const Apart *apart = near; apart < next; apart++) flock_separate(&sums, rule, apart);
     if (care > CARE_NOTHING) return sums;
     sums.sums[ALIGNMENT] = pair_sub(sums.sums[ALIGNMENT], self->velocity);
     sums.aligned -= rule->radii[ALIGNMENT] > 0;

@@ -18,6 +18,10 @@ WIDE_INLINE Mask lanes_of_model(const Crowd *crowd, int32_t block, ThrongAvoidan
     const Profiles *profiles = &crowd->profiles;
     if (profiles->avoiding[model] == profiles->by_id.count - profiles->free_ids.count) return wide_mask(UINT32_MAX);
     uint32_t lanes = 0;
+    int32_t unlike = 0;
+    for (int lane = 0; lane < WIDE_LANES; lane++)
+        unlike |= crowd->store.now.profile[block + lane] ^ crowd->store.now.profile[block];
+    if (!unlike) return wide_mask(model_of_lane(crowd, block) == model ? UINT32_MAX : 0);
     for (int lane = 0; lane < WIDE_LANES; lane++)
         lanes |= (uint32_t)(model_of_lane(crowd, block + lane) == model) << (uint32_t)lane;
     return wide_mask(lanes);

@@ -174,6 +174,13 @@ WIDE_INLINE void steer_block(const Crowd *crowd, int32_t block, const Lanes *lan
     }
 }
 
+WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t index, int32_t done)
+{
+    const void *own[] = {c->wish_x, c->wish_y, c->speed, c->response, c->profile};
+    const void *seen[] = {c->pose.x, c->pose.y, c->pose.vx, c->pose.vy, grid->sorted_x};
+    sweep_prefetch(grid, index, done, own, COUNT_OF(own), seen, COUNT_OF(seen));
+}
+
 void WIDE_NAME(steer_row)(Crowd *crowd, int32_t index)
 {
     const Row *row = &crowd->grid.rows.items[index];
@@ -186,6 +193,7 @@ void WIDE_NAME(steer_row)(Crowd *crowd, int32_t index)
         if (due == 0) continue;
         Lanes lanes;
         sort_lanes(&lanes, crowd, index, block, due);
+        if (lanes.flocking) prefetch_ahead(&crowd->grid, &crowd->store.now, index, block - row->first);
         if (lanes.flocking | lanes.mixed) steer_block(crowd, block, &lanes, &near);
     }
 }
@@ -200,7 +208,8 @@ typedef struct Lookout {
 static bool add_neighbor(void *context, int32_t other)
 {
     Lookout *lookout = context;
-    flock_add(&lookout->sums, &lookout->self, &lookout->rule, lookout->crowd, other, CARE_KINDS);
+    const Apart apart = flock_join(&lookout->sums, &lookout->self, &lookout->rule, lookout->crowd, other, CARE_KINDS);
+    flock_separate(&lookout->sums, &lookout->rule, &apart);
     return true;
 }
 
