@@ -91,6 +91,7 @@ typedef struct Search {
     Passages *passages;
     const Level *level;
     Work work;
+    Blockers blockers;
 } Search;
 
 static bool push_spot(Passages *passages, Vec2 at, int32_t node)
@@ -188,7 +189,7 @@ static bool look_across(Search *search, const Wall *own, Sample sample)
         exposed = exposed || is_exposed(search, own, sample.at);
         if (!exposed) break;
         search->work -= WORK_QUERY / 2;
-        if (!view_fits(search->level, VIEW_SETTLED, middle, clearance)) continue;
+        if (!view_fits_again(search->level, VIEW_SETTLED, middle, clearance, &search->blockers)) continue;
         const float tolerance = clamp_float((gap / 2 - radius) / 2, SAME_SPOT, closest);
         if (!has_spot_near(search, middle, sample.is_corner ? tolerance : closest) && !add_spot(search, middle))
             return false;
@@ -307,7 +308,7 @@ static bool link_spots(Search *search)
 
 bool passages_find(Passages *passages, const Level *level, Work *work)
 {
-    Search search = {passages, level, *work};
+    Search search = {passages, level, *work, .blockers.count = 0};
     const bool done = place_spots(&search) && link_spots(&search);
     *work = search.work;
     return done;

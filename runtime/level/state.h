@@ -80,6 +80,17 @@ static inline void cursor_next_part(Cursor *cursor)
 /* As in level.h, for either view. */
 bool view_is_open(const Level *level, View view, Vec2 point);
 bool view_fits(const Level *level, View view, Vec2 center, float radius);
+
+enum { BLOCKERS_KEPT = 16 };
+
+/* The walls that were last in the way. Among dense walls they settle most of the next questions. */
+typedef struct Blockers {
+    Wall walls[BLOCKERS_KEPT];
+    int32_t count;
+} Blockers;
+
+/* The same answer as view_fits, for many places close together in a view that does not change meanwhile. */
+bool view_fits_again(const Level *level, View view, Vec2 center, float radius, Blockers *blockers);
 bool view_allows(const Level *level, View view, const AreaMask *mask, Vec2 point);
 float view_sweep(const Level *level, View view, Vec2 from, Vec2 to, float radius, Work *work);
 /* Whether the sweep would go all the way, for less. The radius must be a body's. */

@@ -76,6 +76,16 @@ bool view_is_open(const Level *level, View view, Vec2 point)
     return true;
 }
 
+bool view_fits_again(const Level *level, View view, Vec2 center, float radius, Blockers *blockers)
+{
+    const float reach = radius - 2 * level->slop;
+    for (int32_t i = 0; i < min_int(blockers->count, BLOCKERS_KEPT); i++)
+        if (wall_distance(&blockers->walls[i], center) < 0.9F * reach) return false; /* beyond any rounding */
+    const Nearest nearest = nearest_wall(level, view, center, reach);
+    if (nearest.found) blockers->walls[blockers->count++ % BLOCKERS_KEPT] = nearest.wall;
+    return !nearest.found && view_is_open(level, view, center);
+}
+
 bool view_fits(const Level *level, View view, Vec2 center, float radius)
 {
     return view_is_open(level, view, center) && !nearest_wall(level, view, center, radius - 2 * level->slop).found;

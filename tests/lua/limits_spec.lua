@@ -70,6 +70,13 @@ describe("at the limit", function()
   end)
 end)
 
+describe("a level with hundreds of walls in one cell", function()
+  it(
+    "is played within the same caps",
+    function() assert.matches("accepted\n$", shell.run(CAPS .. "luajit tests/fuzz/run.lua geometry 2 --case 162")) end
+  )
+end)
+
 describe("a refusal", function()
   it("quotes only the start of a very long key", function()
     local _, message = pcall(throng.world, { size = { 9, 9 }, [("k"):rep(5000)] = 1 })
