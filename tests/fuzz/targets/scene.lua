@@ -20,7 +20,18 @@ local function oddity()
   cycle[1], cycle.shape, cycle.data = cycle, cycle, cycle
   local strings = { "", "a\0b", "%s%n", "\255", ("x"):rep(5000), "1" }
   local tables = { {}, { {} }, { 1 }, { 2, 1 }, { 1, nil, 3 }, { x = 1, y = 2 }, { [0.5] = 1 }, { [true] = true } }
-  return pick { true, false, print, ffi.new "int[1]", io.stdout, 1ULL, cycle, nested(300), pick(strings), pick(tables) }
+  return pick {
+    true,
+    false,
+    os.clock,
+    ffi.new "int[1]",
+    io.stdout,
+    1ULL,
+    cycle,
+    nested(300),
+    pick(strings),
+    pick(tables),
+  }
 end
 
 local function by_text(a, b) return tostring(a) < tostring(b) end
