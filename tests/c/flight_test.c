@@ -90,10 +90,10 @@ START_TEST(one_who_finds_no_memory_takes_off_later)
     ledger.fail_from = ledger.requests + 1;
     ledger.fail_to = LONG_MAX;
     set_traits(world, late, &(ThrongTraitsDef){.size = sizeof flying, .flying = flying.flying});
-    run_seconds(world, 1);
+    ck_assert(run_after_shortage(world, 1));
     ck_assert_int_eq(stats_of(world).flyers, 64);
     ledger.fail_to = 0;
-    run_seconds(world, 1);
+    ck_assert(run_after_shortage(world, 1));
     ck_assert_double_gt(info_of(world, late).z, 0.3);
     throng_world_destroy(world);
     ledger_assert_empty(&ledger);

@@ -96,15 +96,14 @@ START_TEST(a_group_follows_its_leader_blends_and_outlasts_a_scare)
 }
 END_TEST
 
-/* Incidents that find no memory are simply missed. */
-static uint64_t play_a_day(ThrongWorld *world, double seconds)
+/* Incidents that find no memory are simply missed. Returns how many shortages the world owned up to. */
+static int32_t play_a_day(ThrongWorld *world, double seconds)
 {
-    run_seconds(world, seconds);
+    int32_t shortages = run_after_shortage(world, seconds);
     add_incident(world, THRONG_INCIDENT_SPECTACLE, 14, 12);
-    run_seconds(world, seconds);
+    shortages += run_after_shortage(world, seconds);
     add_incident(world, THRONG_INCIDENT_SCARE, 12, 14);
-    run_seconds(world, 2 * seconds);
-    return throng_world_hash(world);
+    return shortages + run_after_shortage(world, 2 * seconds);
 }
 
 START_TEST(a_lively_town_is_the_same_on_any_number_of_threads)
@@ -117,7 +116,8 @@ START_TEST(a_lively_town_is_the_same_on_any_number_of_threads)
         DEF(World, world, def);
         def.threads = 1 + 2 * i;
         ThrongWorld *world = world_of(&town.scene, &def);
-        hashes[i] = play_a_day(world, 10);
+        ck_assert_int_eq(play_a_day(world, 10), 0);
+        hashes[i] = throng_world_hash(world);
         throng_world_destroy(world);
     }
     ck_assert(hashes[0] == hashes[1]);
@@ -143,7 +143,8 @@ START_TEST(it_outlives_any_shortage_of_memory)
         play_a_day(world, 1);
         requests = ledger.requests - before;
         ledger.fail_to = 0;
-        run_seconds(world, 3);
+        run_after_shortage(world, 3);
+        run_seconds(world, 0.1);
         ck_assert_int_ge(count_of(world, NULL), 35);
         throng_world_destroy(world);
         ledger_assert_empty(&ledger);

@@ -116,11 +116,12 @@ static bool steers_despite_failure(long failing)
     if (steer(world, id, THRONG_MIXER_WEIGHTED, behaviors, 2) == THRONG_ERROR_MEMORY)
         OK(steer(world, id, THRONG_MIXER_WEIGHTED, behaviors, 2));
     if (throng_agent_push(world, id, 0, 0) == THRONG_ERROR_MEMORY) OK(throng_agent_push(world, id, 0, 0));
-    run_seconds(world, 16);
+    int32_t refusals = run_after_shortage(world, 16);
     ck_assert_double_lt(distance_from(world, id, 24, 6), 1.5);
 
     const long warm = ledger.requests;
-    run_seconds(world, 2);
+    refusals += run_after_shortage(world, 2);
+    ck_assert_int_le(refusals, warm >= ledger.fail_from ? 1 : 0);
     ck_assert_int_eq(ledger.requests, warm);
     throng_world_destroy(world);
     ledger_assert_empty(&ledger);

@@ -154,6 +154,16 @@ void run_seconds(ThrongWorld *world, double seconds)
     OK(throng_world_step(world, (int32_t)lround(seconds * THRONG_TICKS_PER_SECOND)));
 }
 
+bool run_after_shortage(ThrongWorld *world, double seconds)
+{
+    const Refusal refusal = {THRONG_ERROR_MEMORY, "memory ran out", throng_world_hash(world), __FILE__, __LINE__};
+    const ThrongStatus status = throng_world_step(world, (int32_t)lround(seconds * THRONG_TICKS_PER_SECOND));
+    if (status == THRONG_OK) return false;
+    expect_refusal(world, status, &refusal);
+    run_seconds(world, seconds);
+    return true;
+}
+
 bool run_until(ThrongWorld *world, ThrongAgentId id, ThrongAgentStatus status, double seconds)
 {
     for (int32_t tick = 0; tick < seconds * THRONG_TICKS_PER_SECOND; tick++) {

@@ -76,6 +76,9 @@ void expect_refusal(ThrongWorld *world, ThrongStatus status, const Refusal *refu
 
 void run_seconds(ThrongWorld *world, double seconds);
 
+/* The same, but the world may first refuse once, to own up to a shortage of memory. Returns whether it did. */
+bool run_after_shortage(ThrongWorld *world, double seconds);
+
 /* Runs until the agent has that status. Returns whether it came to that in time. */
 bool run_until(ThrongWorld *world, ThrongAgentId id, ThrongAgentStatus status, double seconds);
 
