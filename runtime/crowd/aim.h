@@ -14,6 +14,7 @@ typedef struct Walker {
     int32_t slot;
     Vec2 position, velocity;
     float radius, speed, stall;
+    float segment_seconds; /* of a stroller */
 } Walker;
 
 typedef struct Aim {

@@ -46,8 +46,7 @@ Aim aim_along_path(const Crowd *crowd, const Walker *walker)
     const Path *path = agent->target->path;
     keep_up_with_walker(path, walker);
     const bool strolls = agent->tier == THRONG_TIER_BACKGROUND;
-    const float step_seconds = strolls ? background_seconds(&crowd->background) : TICK_SECONDS;
-    const float look = max_float(LEAST_LOOK, max_float(LOOK_AHEAD, step_seconds) * walker->speed);
+    const float look = max_float(LEAST_LOOK, max_float(LOOK_AHEAD, walker->segment_seconds) * walker->speed);
     const int32_t ahead = agent->station + (int32_t)(look / path->step);
     Vec2 point = path_point(path, ahead, agent->side);
     const bool looks = strolls || (agent->steps + walker->slot) % STEPS_BETWEEN_LOOKS == 0;
@@ -62,6 +61,7 @@ Aim aim_along_path(const Crowd *crowd, const Walker *walker)
     const Vec2 offset = vec_sub(point, walker->position);
     const float distance = vec_length(offset);
     if (ends && distance < AT_THE_END) return (Aim){.news = NEWS_ARRIVED};
+    const float step_seconds = max_float(TICK_SECONDS, walker->segment_seconds);
     const float pace = ends ? min_float(aim_pace(walker, distance), distance / step_seconds) : walker->speed;
     return (Aim){.wish = vec_scale(vec_unit(offset), pace)};
 }

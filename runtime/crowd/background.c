@@ -83,6 +83,7 @@ static inline void append(Background *background, const Stroller *stroller, cons
     Cell *cell = &background->cells[home];
     if (cell->count++ % CHUNK_SIZE == 0) add_chunk(background, home);
     cell->rests = false;
+    cell->lasts &= (segment->timing & LONG_SEGMENT) != 0;
     const int32_t i = background->chunks.items[cell->chunk].count++;
     strollers_of(background, cell->chunk)[i] = *stroller;
     segments_of(background, cell->chunk)[i] = *segment;
@@ -150,7 +151,7 @@ CellRange background_cells(const Background *background, Box box)
 
 static Box box_of_origins(const Background *background, Box box)
 {
-    return box_grow(box, 1.01F * background->fastest * background_seconds(background) + 0.01F);
+    return box_grow(box, 1.01F * background->fastest * background_longest_seconds(background) + 0.01F);
 }
 
 CellRange background_cells_reaching(const Background *background, Box box)

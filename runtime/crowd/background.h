@@ -8,7 +8,12 @@
 #include "base/prefetch.h"
 #include "crowd/vicinity.h"
 
-enum { CHUNK_SIZE = 32, NO_CHUNK = -1, TURN_BITS = 8, TURN_STEPS = 127 /* to a half turn, and the number for none */ };
+enum { CHUNK_SIZE = 32, NO_CHUNK = -1 };
+
+/* A segment's timing holds the turn into it, which drawing eases; whether it is long, and so lasts for two rounds of
+ * renewals; and above those the tick that it began on. */
+enum { TURN_BITS = 8, LONG_SEGMENT = 1 << TURN_BITS, TICK_SHIFT = TURN_BITS + 1 };
+enum { TURN_STEPS = 127 }; /* to a half turn, and the number for none */
 
 /* Both records are eight words, so that a kernel can turn eight of them into columns, and moving one is cheap. */
 typedef union Segment {
@@ -16,7 +21,7 @@ typedef union Segment {
         Vec2 origin, velocity;
         float stride, heading;
         float sidestep;  /* metres to the right that its lane in the street lies; 0 in the open */
-        uint32_t timing; /* the tick that it began on, above TURN_BITS of the turn into it, which drawing eases */
+        uint32_t timing;
     };
     float words[LANES];
 } Segment;
@@ -53,6 +58,7 @@ typedef struct Cell {
     int32_t count;
     uint32_t review; /* while it rests, the earliest of its strollers' */
     bool rests;      /* everybody in it stands, so it needs no renewal */
+    bool lasts;      /* every segment in it is long */
     bool has_mid;    /* somebody of the columns is in it or beside it */
     bool surveyed;   /* its vicinity is up to date */
 } Cell;
@@ -60,6 +66,7 @@ typedef struct Cell {
 typedef struct DueCell {
     int32_t cell;
     int32_t first; /* of its renewed chunks */
+    bool remote;   /* nobody watches it closely, so its segments may be long */
 } DueCell;
 
 /* What a renewal leaves of a chunk, to be published. */
@@ -89,7 +96,7 @@ typedef struct Background {
 
     /* Renewals go round the cells, a phase to a tick. */
     int32_t segment_ticks; /* and so the number of phases; at least 4 */
-    int32_t phase, cursor;
+    int32_t phase, cursor; /* the phase counts through two rounds */
     ARRAY(DueCell) due;          /* followed by one that only marks the end */
     ARRAY(int32_t) tasks;        /* the first of `due` for each parallel task, and then its length */
     ARRAY(RenewedChunk) renewed; /* cell by cell, each with its first chunk last */
@@ -151,18 +158,24 @@ static inline float background_seconds(const Background *background)
     return (float)background->segment_ticks * TICK_SECONDS;
 }
 
+static inline float background_longest_seconds(const Background *background)
+{
+    return 2 * background_seconds(background);
+}
+
 static inline bool tick_is_reached(uint32_t due, int64_t tick) { return (int32_t)((uint32_t)tick - due) >= 0; }
-static inline uint32_t timing_of(int64_t tick) { return (uint32_t)tick << (uint32_t)TURN_BITS; }
+static inline uint32_t timing_of(int64_t tick) { return (uint32_t)tick << (uint32_t)TICK_SHIFT; }
 
 static inline int32_t segment_age(const Segment *segment, int64_t tick)
 {
-    return (int32_t)((timing_of(tick) - timing_of(segment->timing >> (uint32_t)TURN_BITS)) >> (uint32_t)TURN_BITS);
+    return (int32_t)((timing_of(tick) - timing_of(segment->timing >> (uint32_t)TICK_SHIFT)) >> (uint32_t)TICK_SHIFT);
 }
 
 /* One whose renewal is overdue waits at the end of its segment. */
 static inline float seconds_walked(const Background *background, const Segment *segment, int64_t tick)
 {
-    return (float)min_int(segment_age(segment, tick), background->segment_ticks) * TICK_SECONDS;
+    const int32_t length = background->segment_ticks * (segment->timing & LONG_SEGMENT ? 2 : 1);
+    return (float)min_int(segment_age(segment, tick), length) * TICK_SECONDS;
 }
 
 static inline Vec2 segment_position(const Background *background, const Segment *segment, int64_t tick)

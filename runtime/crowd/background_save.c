@@ -36,7 +36,7 @@ static const Saved WALK[] = {
     SAVED_AS("review", Walk, stroller.review, 0, 0),
 };
 
-static const Saved REST[] = {SAVED(Cell, rests), SAVED(Cell, review)};
+static const Saved REST[] = {SAVED(Cell, rests), SAVED(Cell, lasts), SAVED(Cell, review)};
 
 /* A cell's first chunk was filled last. */
 static void list_walks(const Background *background, Walk *walks)
@@ -76,6 +76,7 @@ static void archive_rest(Archive *archive, Background *background)
     archive_close(archive);
     for (int32_t i = 0; cells && i < count && archive_loaded(archive); i++) {
         background->cells[i].rests = cells[i].rests;
+        background->cells[i].lasts = cells[i].lasts;
         background->cells[i].review = cells[i].review;
     }
 }

@@ -1,6 +1,10 @@
 /* The calling thread's share of the renewals: which cells are due, and taking over what the workers have made. */
 #include "crowd/stroll.h"
 
+#include "crowd/tiers.h"
+
+static const float REMOTE = 100; /* m from every focus, or a cell or two beyond the mid tier if that reaches farther */
+
 /* The cells of a row are renewed in strips, which read the same lines of the fields and pass their leavers to each
  * other. */
 enum { STRIP_CELLS = 8, TASK_STROLLERS = 4096, MOVES_AT_ONCE = 48 };
@@ -34,9 +38,27 @@ static bool needs_renewal(const Cell *cell, int64_t tick)
     return cell->count > 0 && (!cell->rests || tick_is_reached(cell->review, tick));
 }
 
-/* Returns the row that it stopped before. */
-static int32_t list_due_cells(Background *background, int64_t tick, int32_t quota)
+/* Without a focus anyone may be watched. A scene that asks for fewer renewals than the default gets just those. */
+static bool is_remote(const Crowd *crowd, int32_t cell)
 {
+    const Background *background = &crowd->background;
+    if (!crowd->tiers.focus_bits || background->cells[cell].has_mid || background->segment_ticks > THRONG_TICKS_PER_SECOND / 2)
+        return false;
+    const Box box = cell_box(background, cell);
+    const float reach = max_float(REMOTE, crowd->tiers.demote + 2 * (box.high.x - box.low.x));
+    return tiers_focus_distance(&crowd->tiers, vec_lerp(box.low, box.high, 0.5F)) > reach;
+}
+
+/* Half of the rows sit out each round, so that every tick has as much to do. */
+static bool sits_out(const Background *background, int32_t row)
+{
+    return (background->phase / background->segment_ticks + row) % 2 == 1;
+}
+
+/* Returns the row that it stopped before. */
+static int32_t list_due_cells(Crowd *crowd, int32_t quota)
+{
+    Background *background = &crowd->background;
     int32_t planned = 0;
     int32_t chunks = 0;
     int32_t next_task = 0;
@@ -47,13 +69,15 @@ static int32_t list_due_cells(Background *background, int64_t tick, int32_t quot
             bool opens_task = planned >= next_task;
             for (int32_t column = strip; column < min_int(strip + STRIP_CELLS, background->columns); column++) {
                 const int32_t cell = row * background->columns + column;
-                if (!needs_renewal(&background->cells[cell], tick)) continue;
+                if (!needs_renewal(&background->cells[cell], crowd->tick)) continue;
+                const bool remote = is_remote(crowd, cell);
+                if (remote && background->cells[cell].lasts && sits_out(background, row)) continue;
                 if (opens_task) {
                     background->tasks.items[background->tasks.count++] = background->due.count;
                     next_task = planned + TASK_STROLLERS;
                     opens_task = false;
                 }
-                background->due.items[background->due.count++] = (DueCell){cell, chunks};
+                background->due.items[background->due.count++] = (DueCell){cell, chunks, remote};
                 planned += background->cells[cell].count;
                 chunks += (background->cells[cell].count + CHUNK_SIZE - 1) / CHUNK_SIZE;
             }
@@ -70,12 +94,12 @@ int32_t stroll_plan(Crowd *crowd, int32_t quota, bool *out_cut_short)
     *out_cut_short = false;
     if (background->count == 0) return 0;
     follow_level(background, crowd->level);
-    const int32_t row = list_due_cells(background, crowd->tick, quota);
+    const int32_t row = list_due_cells(crowd, quota);
     if (!background_spare_pages(background, crowd->memory, background->due.items[background->due.count].first))
         background->due.count = background->tasks.count = 0;
     *out_cut_short = row < background->rows;
     background->cursor = *out_cut_short ? row : 0;
-    if (!*out_cut_short) background->phase = (background->phase + 1) % background->segment_ticks;
+    if (!*out_cut_short) background->phase = (background->phase + 1) % (2 * background->segment_ticks);
     return background->tasks.count;
 }
 

@@ -16,7 +16,7 @@ void stroll_publish(Crowd *crowd);
 void stroll_set_off(Crowd *crowd, int32_t slot);
 
 /* The velocity nearest to that one whose segment touches no wall. */
-Vec2 stroll_clear_velocity(const Crowd *crowd, Vec2 from, Vec2 velocity, float radius);
+Vec2 stroll_clear_velocity(const Crowd *crowd, Vec2 from, Vec2 velocity, float radius, float seconds);
 
 /* Before a sort: counts the agents of the columns into the density grid, and gives them a shadow to avoid for each
  * stroller among them. A shadow is a lane with no slot, which lasts until the next sort. */

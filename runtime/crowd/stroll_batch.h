@@ -38,7 +38,8 @@ typedef struct Batch {
     const Vicinity *vicinity;
     int32_t cell;
     Box box; /* of the cell */
-    float seconds;
+    bool long_segments;
+    float seconds; /* that they last */
     RenewedChunk *chunks;
     LaneList walled; /* whose step has to be checked */
     LaneList traced; /* whose way has to be traced */

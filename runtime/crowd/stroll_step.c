@@ -11,7 +11,7 @@ static const float TRUSTED_SHARE = 0.1F; /* of the way to a point, that it follo
 
 enum {
     LONGEST_COURSE = 8 * THRONG_TICKS_PER_SECOND,
-    FAR_OFF = 1 << 22 /* ticks; half of what a segment's timing holds */
+    FAR_OFF = 1 << 21 /* ticks; half of what a segment's timing holds */
 };
 
 static uint32_t tick_after_walking(const Crowd *crowd, const Stroller *stroller, float metres, int32_t most)
@@ -52,7 +52,7 @@ Aim stroll_consult(const Crowd *crowd, const Renewal *renewal)
     Stroller *stroller = renewal->stroller;
     Agent *agent = &crowd->agents[stroller->slot];
     const Walker walker = {agent, stroller->slot, renewal->position, renewal->velocity, stroller->radius,
-                           stroller->speed, 0};
+                           stroller->speed, 0, renewal->seconds};
     Aim aim = aim_agent(crowd, &walker);
     agent->steps++;
     stroller->field = NO_FIELD;
@@ -83,7 +83,7 @@ static float straight_stretch(const Crowd *crowd, const Renewal *renewal, Vec2 h
     const Stroller *stroller = renewal->stroller;
     const Agent *agent = &crowd->agents[stroller->slot];
     const Target *target = agent->target;
-    const float step = stroller->speed * background_seconds(&crowd->background);
+    const float step = stroller->speed * renewal->seconds;
     const float braking = step + stroller->speed * BRAKING_SECONDS;
     if (agent->gait == GAIT_TO_SPOT) return vec_distance(agent->spot, renewal->position) - braking;
     if (agent->gait == GAIT_STRAIGHT && target->place.type == PLACE_POINT) {

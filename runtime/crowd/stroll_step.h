@@ -7,6 +7,7 @@
 typedef struct Renewal {
     Stroller *stroller;
     Vec2 position, velocity;
+    float seconds; /* that the new segment lasts */
     float room; /* m that it can go in any direction, at least */
 } Renewal;
 

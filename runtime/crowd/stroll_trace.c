@@ -21,10 +21,9 @@ static Vec2 slide_straight(const Level *level, Vec2 from, Vec2 step, float radiu
     return from;
 }
 
-Vec2 stroll_clear_velocity(const Crowd *crowd, Vec2 from, Vec2 velocity, float radius)
+Vec2 stroll_clear_velocity(const Crowd *crowd, Vec2 from, Vec2 velocity, float radius, float seconds)
 {
     if (vec_dot(velocity, velocity) == 0) return velocity;
-    const float seconds = background_seconds(&crowd->background);
     const Vec2 step = vec_scale(velocity, seconds);
     if (level_sweep(crowd->level, from, vec_add(from, step), radius) == 1) return velocity;
     const Vec2 end = slide_straight(crowd->level, from, step, radius);
@@ -112,16 +111,16 @@ Vec2 stroll_trace(const Crowd *crowd, const Renewal *renewal, Vec2 wish)
     const Stroller *stroller = renewal->stroller;
     Agent *agent = &crowd->agents[stroller->slot];
     const Vec2 from = renewal->position;
-    const float seconds = background_seconds(&crowd->background);
+    const float seconds = renewal->seconds;
     const float speed = vec_length(wish);
-    Tracer tracer = {crowd, agent, .walker = {agent, stroller->slot, from, wish, stroller->radius, speed, 0},
+    Tracer tracer = {crowd, agent, .walker = {agent, stroller->slot, from, wish, stroller->radius, speed, 0, seconds},
                      .from = from, .room = renewal->room};
     const bool has_way = agent->gait == GAIT_ROUTE ? journey_cursor(crowd, agent, &tracer.cursor)
                                                    : agent->gait == GAIT_FIELD && agent->field != NO_FIELD;
     if (!has_way) {
         const Vec2 velocity = vec_limit(wish, distance_left(crowd, agent, from) / seconds);
         return renewal->room > speed * seconds ? velocity
-                                               : stroll_clear_velocity(crowd, from, velocity, stroller->radius);
+                                               : stroll_clear_velocity(crowd, from, velocity, stroller->radius, seconds);
     }
     const int32_t steps = min_int((int32_t)(speed * seconds / STEP) + 1, MOST_STEPS);
     tracer.step_length = speed * seconds / (float)steps;

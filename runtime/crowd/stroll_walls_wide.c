@@ -5,9 +5,11 @@
 static const float CLEARANCE = 0.01F;    /* m that a step keeps from a wall, so that rounding cannot creep into it */
 static const float LEAST_HEADWAY = 0.6F; /* share of its step that has to be left after sliding */
 static const float MOST_GAIN = 1.02F;    /* in speed, from being eased off a wall */
-static const float LOOK_STEP = 1;        /* m between two looks at the field */
 static const float LEAST_BERTH = 0.1F;   /* m between a body and the side of its street */
 static const float MOST_BERTH = 3;       /* m: with a wall on one side only, each keeps some distance up to this */
+
+/* m between two looks at the field. */
+WIDE_INLINE float look_step(const Batch *batch) { return batch->long_segments ? 1.6F : 1; }
 
 typedef struct Flanking {
     Wide left, right; /* m */
@@ -128,7 +130,7 @@ WIDE_INLINE Mask slide(const Vicinity *vicinity, Steps *steps, Wide length)
 static bool field_leads_on(const Batch *batch, int32_t i, Vec2 step, float length)
 {
     const Vec2 way = vec(batch->way_x[i], batch->way_y[i]);
-    const int32_t looks = (int32_t)(length / LOOK_STEP) + 1;
+    const int32_t looks = (int32_t)(length / look_step(batch)) + 1;
     for (int32_t look = 1; look <= looks; look++) {
         const Vec2 point = vec_along(batch_position(batch, i), step, (float)look / (float)looks);
         const int32_t code = flow_rough_code(&batch->maps[batch->field[i]], point);
@@ -208,7 +210,7 @@ WIDE_INLINE uint32_t plain_slides(const Batch *batch, const Slides *slides, int3
     find_headings(batch->crowd, slides->codes + first, &onward_x, &onward_y);
     const Wide cosine = onward_x * gather(batch->way_x, lanes) + onward_y * gather(batch->way_y, lanes);
     const Mask leads_on =
-        wide_above(cosine, wide(LEAST_COSINE)) & wide_below(wide_load(slides->length + first), wide(LOOK_STEP));
+        wide_above(cosine, wide(LEAST_COSINE)) & wide_below(wide_load(slides->length + first), wide(look_step(batch)));
     return wide_bits(leads_on) & slides->fine[first / LANES] & slides->listed[first / LANES];
 }
 

@@ -1,6 +1,7 @@
 /* The renewal of a cell's segments. Most strollers need only their field's heading, the density around them and now and
  * then a listed wall, which are worked out eight at a time; the rest are left to stroll_step.h. */
 #include "crowd/model.h"
+#include "crowd/segment_lanes.h"
 #include "crowd/stroll.h"
 #include "crowd/stroll_batch.h"
 #include "crowd/stroll_step.h"
@@ -50,7 +51,7 @@ static void read_plots(Plots *plots, const Batch *batch)
         const WideBits below = load_heads(next < PLOTS ? own + next : south);
         const WideBits left = {west[next - 1], here[0], here[1], here[2], here[3], here[4], here[5], here[6]};
         const WideBits right = {here[1], here[2], here[3], here[4], here[5], here[6], here[7], east[first]};
-        const WideBits walled = (WideBits)wide_mask((uint32_t)(batch->vicinity->walled_plots >> (uint32_t)first));
+        const WideBits walled = (WideBits)wide_mask((uint32_t)(batch->vicinity->walled_plots[batch->long_segments] >> (uint32_t)first));
         wide_store_whole(plots->ground + first,
                          (Mask)((OWN_WEIGHT * here + left + right + above + below) |
                                 (right - left + SLOPE_BIAS) << HEADS_BITS |
@@ -74,8 +75,8 @@ static void load(Batch *batch)
         wide_load_records(segments_of(&background, chunk)[i % CHUNK_SIZE].words, count - i, old);
         const Wide vx = old[WORD(Segment, velocity.x)];
         const Wide vy = old[WORD(Segment, velocity.y)];
-        const WideBits age = (tick - ((WideBits)old[WORD(Segment, timing)] >> TURN_BITS)) & UINT32_MAX >> TURN_BITS;
-        const Wide seconds = wide_min(wide_from_whole((Mask)age), wide((float)background.segment_ticks)) * TICK_SECONDS;
+        const WideBits timing = (WideBits)old[WORD(Segment, timing)];
+        const Wide seconds = wide_min(segment_ages(timing, tick), segment_lengths(&background, timing)) * TICK_SECONDS;
         const Wide x = old[WORD(Segment, origin.x)] + vx * seconds;
         const Wide y = old[WORD(Segment, origin.y)] + vy * seconds;
         const Wide speed = wide_length(vx, vy);
@@ -148,7 +149,7 @@ static void look_up(Batch *restrict batch, Plots *restrict plots)
 
 static Renewal renewal_of(const Batch *batch, int32_t i)
 {
-    return (Renewal){batch_stroller(batch, i), batch_position(batch, i), vec(batch->old_vx[i], batch->old_vy[i]), 0};
+    return (Renewal){batch_stroller(batch, i), batch_position(batch, i), vec(batch->old_vx[i], batch->old_vy[i]), batch->seconds, 0};
 }
 
 /* Metres that it may go any way without touching a wall, by the cell's list, which spares a look at the level. */
@@ -272,7 +273,7 @@ static void steer(Batch *batch, Lookahead *ahead)
         wide_store(batch->vy + i, vy);
 
         const Wide square = vx * vx + vy * vy;
-        const Wide room = wide_positive(OPEN_PLOT_ROOM - wide_load(batch->radius + i));
+        const Wide room = wide_positive(open_plot_room(batch->long_segments) - wide_load(batch->radius + i));
         const Mask exposed =
             (Mask)ground >> WALLED_BIT | rough | wide_above(square * (batch->seconds * batch->seconds), room * room);
         const uint32_t walks = wide_bits(wide_above(square, wide(0)) & ~own) & batch_lanes(batch, i);
@@ -297,7 +298,7 @@ static void trace(Batch *batch, int32_t i)
 static bool store(Batch *batch)
 {
     SegmentPage *pages = batch->crowd->background.pages.items;
-    const uint32_t timing = timing_of(batch->crowd->tick);
+    const uint32_t timing = timing_of(batch->crowd->tick) | (batch->long_segments ? LONG_SEGMENT : 0);
     uint32_t movers = 0;
     for (int32_t i = 0; i < batch->count; i += LANES) {
         const Wide vx = wide_load(batch->vx + i);
@@ -338,7 +339,7 @@ static void note_reviews(const Batch *batch, Cell *cell)
 
 static bool is_time_for_lanes(const Batch *batch)
 {
-    const int32_t ticks = batch->crowd->background.segment_ticks;
+    const int32_t ticks = batch->crowd->background.segment_ticks * (batch->long_segments ? 2 : 1);
     return (batch->crowd->tick / ticks + batch->cell) % max_int(LANE_TICKS / ticks, 1) == 0;
 }
 
@@ -347,6 +348,8 @@ static void renew_cell(Batch *batch, const DueCell *due, Lookahead *ahead)
     const Background *background = &batch->crowd->background;
     Cell *cell = &background->cells[due->cell];
     batch->cell = due->cell;
+    batch->long_segments = cell->lasts = due->remote;
+    batch->seconds = due->remote ? background_longest_seconds(background) : background_seconds(background);
     batch->box = cell_box(background, due->cell);
     batch->vicinity = &background->vicinities[due->cell];
     if (!cell->surveyed) vicinity_survey(&background->vicinities[due->cell], batch->crowd->level, batch->box);
@@ -411,7 +414,6 @@ void WIDE_NAME(stroll_work)(Crowd *crowd, int32_t task)
     Batch batch;
     batch.crowd = crowd;
     batch.maps = fields_maps(crowd->fields);
-    batch.seconds = background_seconds(background);
     for (const DueCell *due = first; due < end; due++) {
         if (due + 1 < end) fetch_cell(background, due[1].cell);
         renew_cell(&batch, due, &ahead);

@@ -46,11 +46,11 @@ static void consider(void *context, Vec2 a, Vec2 b, float radius)
 }
 
 /* Those that reach into the edge's bounds, and across its line, once both are grown by the room. */
-static uint64_t plots_beside(const Edge *edge, Box cell)
+static uint64_t plots_beside(const Edge *edge, Box cell, float room)
 {
     const float side = (cell.high.x - cell.low.x) / PLOTS_PER_SIDE;
     const Grid plots = {cell.low, side, 1 / side, PLOTS_PER_SIDE, PLOTS_PER_SIDE};
-    const Wall wall = {edge->from, vec_add(edge->from, edge->span), edge->radius + OPEN_PLOT_ROOM};
+    const Wall wall = {edge->from, vec_add(edge->from, edge->span), edge->radius + room};
     const Span rows = grid_wall_rows(&plots, &wall);
     uint64_t bits = 0;
     for (int32_t row = rows.first; row <= rows.last; row++) {
@@ -67,13 +67,14 @@ void vicinity_survey(Vicinity *vicinity, const Level *level, Box cell)
     level_visit_walls(level, box_grow(cell, WIDEST_STREET), consider, &survey);
     vicinity->uneven = !level_ground_is_even(level, survey.near);
     vicinity->cluttered = survey.count > MOST_EDGES && survey.found[MOST_EDGES].remoteness == 0;
-    vicinity->walled_plots = vicinity->cluttered || vicinity->uneven ? UINT64_MAX : 0;
+    vicinity->walled_plots[0] = vicinity->walled_plots[1] = vicinity->cluttered || vicinity->uneven ? UINT64_MAX : 0;
     vicinity->edge_count = vicinity->cluttered ? 0 : (uint8_t)min_int(survey.count, MOST_EDGES);
     vicinity->wall_count = 0;
     for (int32_t i = 0; i < vicinity->edge_count; i++) {
         vicinity->edges[i] = survey.found[i].edge;
         if (survey.found[i].remoteness > 0) continue;
         vicinity->wall_count++;
-        vicinity->walled_plots |= plots_beside(&vicinity->edges[i], cell);
+        for (int32_t length = 0; length < COUNT_OF(vicinity->walled_plots); length++)
+            vicinity->walled_plots[length] |= plots_beside(&vicinity->edges[i], cell, open_plot_room(length > 0));
     }
 }

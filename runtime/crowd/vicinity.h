@@ -7,9 +7,11 @@
 
 enum { PLOTS_PER_SIDE = 8 /* of a cell */, PLOTS = PLOTS_PER_SIDE * PLOTS_PER_SIDE, MOST_EDGES = 22 };
 
-#define OPEN_PLOT_ROOM 1.25F /* m: no wall is this near to an open plot */
-#define VICINITY_MARGIN 2.5F /* m around the cell, in which every wall is listed */
+#define VICINITY_MARGIN 3.0F /* m around the cell, in which every wall is listed */
 #define WIDEST_STREET 20.5F  /* m */
+
+/* m: no wall is this near to an open plot. */
+static inline float open_plot_room(bool long_segments) { return long_segments ? 1.9F : 1.25F; }
 
 typedef struct Edge {
     Vec2 from, span;
@@ -18,7 +20,7 @@ typedef struct Edge {
 } Edge;
 
 typedef struct Vicinity {
-    uint64_t walled_plots; /* a bit for each that is not open */
+    uint64_t walled_plots[2]; /* a bit for each that is not open, to short segments and to long ones */
     uint8_t wall_count;    /* the edges within the margin come first */
     uint8_t edge_count;    /* and then the nearest of those beyond it that may be the side of a street */
     bool cluttered;        /* there are too many to list */

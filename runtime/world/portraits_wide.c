@@ -1,4 +1,5 @@
 #include "base/wide_records.h"
+#include "crowd/segment_lanes.h"
 #include "crowd/flyers.h"
 #include "crowd/model.h"
 #include "world/portraits.h"
@@ -55,8 +56,8 @@ WIDE_INLINE Drawn draw_segments(const Crowd *crowd, const Segment *first, int32_
     const Wide vy = words[WORD(Segment, velocity.y)];
     const WideBits timing = (WideBits)words[WORD(Segment, timing)];
     const int32_t length = crowd->background.segment_ticks;
-    const Wide ticks = wide_bit_field((uint32_t)crowd->tick - (timing >> TURN_BITS), 0, 32 - TURN_BITS) + (alpha - 1);
-    const Wide seconds = wide_min(ticks, wide((float)length)) * TICK_SECONDS;
+    const Wide ticks = segment_ages(timing, (uint32_t)crowd->tick) + (alpha - 1);
+    const Wide seconds = wide_min(ticks, segment_lengths(&crowd->background, timing)) * TICK_SECONDS;
     const Wide turn = (wide_bit_field(timing, 0, TURN_BITS) - (float)TURN_STEPS) * (PI / TURN_STEPS);
     const Wide turn_left = wide_clamp(1 - ticks * (1 / (float)min_int(length, TURN_TICKS)), 0, 1);
     const Wide speed = wide_length(vx, vy);
