@@ -20,7 +20,7 @@ typedef union Segment {
     struct {
         Vec2 origin, velocity;
         float stride, heading;
-        float sidestep;  /* metres to the right that its lane in the street lies; 0 in the open */
+        float sidestep; /* metres to the right that its lane in the street lies; 0 in the open */
         uint32_t timing;
     };
     float words[LANES];
@@ -95,8 +95,8 @@ typedef struct Background {
     float widest, fastest;
 
     /* Renewals go round the cells, a phase to a tick. */
-    int32_t segment_ticks; /* and so the number of phases; at least 4 */
-    int32_t phase, cursor; /* the phase counts through two rounds */
+    int32_t segment_ticks;       /* and so the number of phases; at least 4 */
+    int32_t phase, cursor;       /* the phase counts through two rounds */
     ARRAY(DueCell) due;          /* followed by one that only marks the end */
     ARRAY(int32_t) tasks;        /* the first of `due` for each parallel task, and then its length */
     ARRAY(RenewedChunk) renewed; /* cell by cell, each with its first chunk last */

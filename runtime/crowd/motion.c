@@ -163,7 +163,8 @@ static bool list_slot(void *context, int32_t slot, Vec2 position)
 void crowd_clear_walls(Crowd *crowd, Box box)
 {
     /* Listed first, as nothing may move under a visit. Between ticks the news list is free. */
-    const float reach = max_float(MOST_ROOM, crowd->background.fastest * background_longest_seconds(&crowd->background));
+    const float reach =
+        max_float(MOST_ROOM, crowd->background.fastest * background_longest_seconds(&crowd->background));
     crowd->newsworthy.count = 0;
     crowd_visit(crowd, box_grow(box, crowd_widest(crowd) + reach), list_slot, crowd);
     for (int32_t i = 0; i < crowd->newsworthy.count; i++)

@@ -42,7 +42,8 @@ static bool needs_renewal(const Cell *cell, int64_t tick)
 static bool is_remote(const Crowd *crowd, int32_t cell)
 {
     const Background *background = &crowd->background;
-    if (!crowd->tiers.focus_bits || background->cells[cell].has_mid || background->segment_ticks > THRONG_TICKS_PER_SECOND / 2)
+    if (!crowd->tiers.focus_bits || background->cells[cell].has_mid ||
+        background->segment_ticks > THRONG_TICKS_PER_SECOND / 2)
         return false;
     const Box box = cell_box(background, cell);
     const float reach = max_float(REMOTE, crowd->tiers.demote + 2 * (box.high.x - box.low.x));

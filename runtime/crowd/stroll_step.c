@@ -51,18 +51,21 @@ Aim stroll_consult(const Crowd *crowd, const Renewal *renewal)
 {
     Stroller *stroller = renewal->stroller;
     Agent *agent = &crowd->agents[stroller->slot];
-    const Walker walker = {agent, stroller->slot, renewal->position, renewal->velocity, stroller->radius,
-                           stroller->speed, 0, renewal->seconds};
+    const Walker walker = {
+        agent, stroller->slot,  renewal->position, renewal->velocity, stroller->radius, stroller->speed,
+        0,     renewal->seconds};
     Aim aim = aim_agent(crowd, &walker);
     agent->steps++;
     stroller->field = NO_FIELD;
     stroller->review = (uint32_t)crowd->tick;
-    const bool on_headings = !aim.news && is_on_a_field(crowd, agent) &&
-                             flow_rough_code(&fields_maps(crowd->fields)[agent->field], renewal->position) < FLOW_HEADINGS;
+    const bool on_headings =
+        !aim.news && is_on_a_field(crowd, agent) &&
+        flow_rough_code(&fields_maps(crowd->fields)[agent->field], renewal->position) < FLOW_HEADINGS;
     if (aim.plain || on_headings) {
         stroller->field = agent->field;
-        stroller->review = aim.plain ? stroller->review + FAR_OFF
-                                     : tick_after_walking(crowd, stroller, trusted_stretch(agent, walker.position), FAR_OFF);
+        stroller->review = aim.plain
+                               ? stroller->review + FAR_OFF
+                               : tick_after_walking(crowd, stroller, trusted_stretch(agent, walker.position), FAR_OFF);
     }
     aim.plain = on_headings;
     return aim;

@@ -8,7 +8,7 @@ typedef struct Renewal {
     Stroller *stroller;
     Vec2 position, velocity;
     float seconds; /* that the new segment lasts */
-    float room; /* m that it can go in any direction, at least */
+    float room;    /* m that it can go in any direction, at least */
 } Renewal;
 
 /* Asks the agent's record what it wants. If the aim is plain, the stroller follows its field from now on. */

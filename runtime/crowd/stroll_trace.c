@@ -119,8 +119,9 @@ Vec2 stroll_trace(const Crowd *crowd, const Renewal *renewal, Vec2 wish)
                                                    : agent->gait == GAIT_FIELD && agent->field != NO_FIELD;
     if (!has_way) {
         const Vec2 velocity = vec_limit(wish, distance_left(crowd, agent, from) / seconds);
-        return renewal->room > speed * seconds ? velocity
-                                               : stroll_clear_velocity(crowd, from, velocity, stroller->radius, seconds);
+        return renewal->room > speed * seconds
+                   ? velocity
+                   : stroll_clear_velocity(crowd, from, velocity, stroller->radius, seconds);
     }
     const int32_t steps = min_int((int32_t)(speed * seconds / STEP) + 1, MOST_STEPS);
     tracer.step_length = speed * seconds / (float)steps;

@@ -51,7 +51,8 @@ static void read_plots(Plots *plots, const Batch *batch)
         const WideBits below = load_heads(next < PLOTS ? own + next : south);
         const WideBits left = {west[next - 1], here[0], here[1], here[2], here[3], here[4], here[5], here[6]};
         const WideBits right = {here[1], here[2], here[3], here[4], here[5], here[6], here[7], east[first]};
-        const WideBits walled = (WideBits)wide_mask((uint32_t)(batch->vicinity->walled_plots[batch->long_segments] >> (uint32_t)first));
+        const WideBits walled =
+            (WideBits)wide_mask((uint32_t)(batch->vicinity->walled_plots[batch->long_segments] >> (uint32_t)first));
         wide_store_whole(plots->ground + first,
                          (Mask)((OWN_WEIGHT * here + left + right + above + below) |
                                 (right - left + SLOPE_BIAS) << HEADS_BITS |
@@ -149,7 +150,8 @@ static void look_up(Batch *restrict batch, Plots *restrict plots)
 
 static Renewal renewal_of(const Batch *batch, int32_t i)
 {
-    return (Renewal){batch_stroller(batch, i), batch_position(batch, i), vec(batch->old_vx[i], batch->old_vy[i]), batch->seconds, 0};
+    return (Renewal){batch_stroller(batch, i), batch_position(batch, i), vec(batch->old_vx[i], batch->old_vy[i]),
+                     batch->seconds, 0};
 }
 
 /* Metres that it may go any way without touching a wall, by the cell's list, which spares a look at the level. */

@@ -21,10 +21,10 @@ typedef struct Edge {
 
 typedef struct Vicinity {
     uint64_t walled_plots[2]; /* a bit for each that is not open, to short segments and to long ones */
-    uint8_t wall_count;    /* the edges within the margin come first */
-    uint8_t edge_count;    /* and then the nearest of those beyond it that may be the side of a street */
-    bool cluttered;        /* there are too many to list */
-    bool uneven;           /* an area's outline crosses it */
+    uint8_t wall_count;       /* the edges within the margin come first */
+    uint8_t edge_count;       /* and then the nearest of those beyond it that may be the side of a street */
+    bool cluttered;           /* there are too many to list */
+    bool uneven;              /* an area's outline crosses it */
     Edge edges[MOST_EDGES];
 } Vicinity;
 

@@ -29,7 +29,8 @@ static Aim aim_flying(const Crowd *crowd, const Flyer *flyer, const FlightPose *
         return (Aim){.wish = pose->velocity, .news = NEWS_TARGET_GONE};
     if (target->place.type == PLACE_PATH) {
         const Path *path = target->path;
-        const Walker walker = {agent, flyer->slot, pose->position, pose->velocity, flyer->radius, flyer->max_speed, 0, 0};
+        const Walker walker = {agent, flyer->slot, pose->position, pose->velocity, flyer->radius, flyer->max_speed, 0,
+                               0};
         const Vec2 wish = aim_along_path(crowd, &walker).wish;
         if (path->loop || agent->station < path->count - 1) return (Aim){.wish = wish};
         point = path->stations[path->count - 1];

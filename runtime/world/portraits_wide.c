@@ -1,7 +1,7 @@
 #include "base/wide_records.h"
-#include "crowd/segment_lanes.h"
 #include "crowd/flyers.h"
 #include "crowd/model.h"
+#include "crowd/segment_lanes.h"
 #include "world/portraits.h"
 
 static const float STRIDE = 1024.0F / 768; /* m for a left and a right step; it divides STRIDE_WRAP */

@@ -1,0 +1,100 @@
+-- Far from every focus the background is renewed half as often, which must not show.
+local support = require "tests.lua.support"
+local throng = require "throng"
+local rect = throng.rect
+
+local STREET = 400 -- m
+
+local function street(options)
+  local obstacles =
+    { rect(300, 0, 0.2, 5), rect(300, 6.2, 0.2, 5.8), gate = { shape = rect(340, 0, 0.2, 12), open = true } }
+  for x = 20, 280, 20 do
+    table.insert(obstacles, throng.circle(x, 3 + x % 7, 0.6))
+  end
+  local world = support.world({
+    size = { STREET, 12 },
+    obstacles = obstacles,
+    goals = { east = rect(STREET - 20, 4, 0.3, 4) },
+  }, options)
+  world:focus(0, 6)
+  world:spawn { at = rect(1, 0, 290, 12), count = 300, goal = "east", speed = { 1.1, 1.5 }, tier = "background" }
+  return world
+end
+
+describe("the background far from a focus", function()
+  after_each(support.clean)
+
+  it("changes course about once a second, and twice near one", function()
+    local world = street()
+    world:step(60)
+    local changes, ticks, last = { near = 0, far = 0 }, { near = 0, far = 0 }, {}
+    for _ = 1, 120 do
+      world:step()
+      for now in world:visible { alpha = 1 } do
+        local zone = now.x < 80 and "near" or now.x > 130 and "far"
+        local _, sideways = world:agent(now.id):velocity()
+        if zone and last[now.id] then
+          ticks[zone], changes[zone] = ticks[zone] + 1, changes[zone] + (last[now.id] ~= sideways and 1 or 0)
+        end
+        last[now.id] = sideways
+      end
+    end
+    -- A renewal may leave a course as it is.
+    assert.near(1.8, 30 * changes.near / ticks.near, 0.25)
+    assert.near(0.9, 30 * changes.far / ticks.far, 0.15)
+  end)
+
+  it("never waits for a renewal or jumps, however the focus moves", function()
+    local world, last, worst = street(), {}, 0
+    for tick = 1, 900 do
+      world:focus(tick < 450 and tick * 0.7 or tick % 83 < 40 and 0 or STREET, 6)
+      world:step()
+      for now in world:visible { alpha = 1 } do
+        local was = last[now.id]
+        local step = was and math.sqrt((now.x - was.x) ^ 2 + (now.y - was.y) ^ 2)
+        if step then worst = math.max(worst, math.abs(step - now.speed / 30)) end
+        last[now.id] = { x = now.x, y = now.y }
+      end
+    end
+    assert.near(0, worst, 0.001)
+  end)
+
+  it("finds a narrow door and a thin goal, and keeps out of walls", function()
+    local world = street()
+    local arrivals = support.record(world, "arrived")
+    for _ = 1, 450 * 30 / 7 do
+      world:step(7)
+      for now in world:visible { alpha = 1 } do
+        local in_doorpost = math.abs(now.x - 300.1) < 0.1 and math.abs(now.y - 5.6) > 0.36
+        if in_doorpost or not world:walkable(now.x, now.y) then
+          error(("%.2f, %.2f is in a wall"):format(now.x, now.y))
+        end
+      end
+    end
+    assert.equal(300, #arrivals)
+  end)
+
+  it("is stopped by a door that shuts", function()
+    local world = street()
+    world:step(90 * 30)
+    for _ = 1, 6 do
+      world:shut "gate"
+      local beyond = world:count { within = rect(340.1, 0, 60, 12) }
+      world:step(70)
+      assert.equal(beyond, world:count { within = rect(340.1, 0, 60, 12) })
+      world:open "gate"
+      world:step(131)
+    end
+  end)
+
+  it("runs alike on any threads and back end, and from a snapshot", function()
+    local one, other = street { simd = "scalar" }, street { threads = 3 }
+    one:step(100)
+    other:step(53)
+    local saved = other:save()
+    other:step(20)
+    assert(other:restore(saved))
+    other:step(47)
+    assert.equal(one:hash(), other:hash())
+  end)
+end)
