@@ -37,6 +37,10 @@ static inline float vec_cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 static inline Vec2 vec_right(Vec2 a) { return vec(-a.y, a.x); }
 static inline float vec_length(Vec2 a) { return sqrtf(vec_dot(a, a)); }
 static inline float vec_distance(Vec2 a, Vec2 b) { return vec_length(vec_sub(a, b)); }
+static inline bool vec_is_zero(Vec2 a) { return a.x == 0 && a.y == 0; }
+
+/* By the angle of a unit vector. So x and y of `a` also mean forward and right of that heading. */
+static inline Vec2 vec_turn(Vec2 a, Vec2 turn) { return vec_along(vec_scale(turn, a.x), vec_right(turn), a.y); }
 
 static inline float vec_distance_squared(Vec2 a, Vec2 b)
 {
@@ -63,6 +67,7 @@ static inline Box box_grow(Box box, float margin)
 }
 
 static inline Box box_around(Vec2 center, float reach) { return box_grow((Box){center, center}, reach); }
+static inline Vec2 box_center(Box box) { return vec_lerp(box.low, box.high, 0.5F); }
 
 static inline Box box_union(Box a, Box b)
 {

@@ -22,6 +22,18 @@ static inline uint64_t hash_double(uint64_t hash, double value)
     return hash_mix(hash, bits);
 }
 
+static inline uint64_t hash_words(uint64_t hash, const uint64_t *values, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) hash = hash_mix(hash, values[i]);
+    return hash;
+}
+
+static inline uint64_t hash_floats(uint64_t hash, const float *values, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) hash = hash_double(hash, values[i]);
+    return hash;
+}
+
 static inline uint64_t hash_text(uint64_t hash, const char *text)
 {
     for (; *text; text++) hash = (hash ^ (uint8_t)*text) * 0x100000001B3U;

@@ -116,7 +116,7 @@ static bool is_in_the_way(const Walker *walker)
 static News reason_to_go_on(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
-    if (agent->wake_tick && (int32_t)((uint32_t)crowd->tick - agent->wake_tick) >= 0) return NEWS_WAKE;
+    if (agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick)) return NEWS_WAKE;
     if (agent->status == THRONG_AGENT_UNREACHABLE) return watch_for_a_way(crowd, walker);
     if (agent->target && agent->target->place.type == PLACE_AGENT) return watch_followed(crowd, walker);
     return is_in_the_way(walker) ? NEWS_IN_THE_WAY : NEWS_NONE;

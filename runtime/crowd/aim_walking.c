@@ -34,7 +34,8 @@ enum {
     STEPS_BETWEEN_FAR_LOOKS = 20
 };
 
-float aim_reach(const Crowd *crowd, const Walker *walker)
+/* How near its point or agent target a walker has to come, centre to centre. */
+static float aim_reach(const Crowd *crowd, const Walker *walker)
 {
     const Place *place = &walker->agent->target->place;
     const int32_t other = place->type == PLACE_AGENT ? crowd_slot(crowd, place->agent) : 0;
@@ -58,7 +59,7 @@ bool aim_goal_has_room(const Walker *walker)
 {
     const Target *target = walker->agent->target;
     const float filled = (float)target->settled * STANDING_AREA * walker->radius * walker->radius;
-    return target_is_region(target) && target->region && filled < region_area(target->region);
+    return target_has_region(target) && filled < region_area(target->region);
 }
 
 typedef struct Company {
@@ -108,13 +109,10 @@ static bool may_be_at_crowd(const Crowd *crowd, const Walker *walker)
     const Target *target = walker->agent->target;
     if (target->place.type == PLACE_PATH) return true;
     Vec2 point;
-    Vec2 hit;
-    Vec2 normal;
     if (aim_goal_has_room(walker) || !aim_point(crowd, walker->agent, &point)) return false;
-    if (target_is_region(target) && target->region) point = region_nearest(target->region, walker->position);
+    if (target_has_region(target)) point = region_nearest(target->region, walker->position);
     const float distance = vec_distance(point, walker->position);
-    const bool hidden =
-        level_is_open(crowd->level, point) && level_raycast(crowd->level, walker->position, point, &hit, &normal);
+    const bool hidden = level_is_open(crowd->level, point) && !level_in_sight(crowd->level, walker->position, point);
     return !hidden &&
            distance < LOPSIDED * aim_crowd_radius(crowd, walker) + BURIED * !level_is_open(crowd->level, point) &&
            !is_short_of_doorway(crowd, walker);
@@ -166,7 +164,7 @@ static bool has_to_guess(const Crowd *crowd, const Agent *agent)
 {
     const AreaMask *mask = &agent->profile->mask;
     return agent->steps >= STEPS_TO_GUESS && agent->field != NO_FIELD && agent->target->region &&
-           fields_maps(crowd->fields)[agent->field].cells_per_metre == 0 && mask->only_count + mask->avoid_count == 0;
+           fields_maps(crowd->fields)[agent->field].cells_per_metre == 0 && !mask_bars_ground(mask);
 }
 
 static Aim guess_way(const Crowd *crowd, const Walker *walker)
@@ -219,10 +217,8 @@ static Aim walk_to_region(const Crowd *crowd, const Walker *walker)
         /* Those who stand in a goal may leave no way over its edge. */
         const float near_enough =
             max_float(agent->within, crowded ? walker->radius * (walker->stall > 0 ? 3.0F : 1.0F) : 0);
-        Vec2 hit;
-        Vec2 normal;
         if (vec_distance(nearest, walker->position) <= near_enough + 1e-3F &&
-            ((flow == FLOW_NEAR && !crowded) || !level_raycast(crowd->level, walker->position, nearest, &hit, &normal)))
+            ((flow == FLOW_NEAR && !crowded) || level_in_sight(crowd->level, walker->position, nearest)))
             return (Aim){.news = NEWS_ARRIVED};
         const bool guessing = vec_distance(nearest, walker->position) > FAR_OFF && has_to_guess(crowd, agent);
         if ((flow == FLOW_PENDING || outdated) && !guessing &&

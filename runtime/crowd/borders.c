@@ -20,7 +20,7 @@ static bool is_in_any(const NameList *areas, Vec2 point)
     return false;
 }
 
-bool border_allows(const Profile *profile, Vec2 point)
+static bool border_allows(const Profile *profile, Vec2 point)
 {
     if (profile->mask.avoid_count && is_in_any(profile->traits.avoid_areas, point)) return false;
     return !profile->mask.only_count || is_in_any(profile->traits.areas, point);

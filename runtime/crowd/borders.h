@@ -7,9 +7,7 @@
 /* m: with less room than this, a step may have crossed a border. */
 #define BORDER_NEAR 0.1F
 
-static inline bool has_borders(const Profile *profile) { return profile->mask.only_count || profile->mask.avoid_count; }
-
-bool border_allows(const Profile *profile, Vec2 point);
+static inline bool has_borders(const Profile *profile) { return mask_bars_ground(&profile->mask); }
 
 /* Roughly how far one can go from there, up to `most`, before coming to a border. */
 float border_room(const Profile *profile, Vec2 point, float most);

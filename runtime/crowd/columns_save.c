@@ -74,8 +74,8 @@ static void seat_agents(Archive *archive, Crowd *crowd, int32_t lanes)
     for (int32_t lane = 0; lane < lanes; lane++) {
         enum { AHEAD = 16 };
         const Agent *later = &crowd->agents[min_int(c->slot[min_int(lane + AHEAD, lanes - 1)], crowd->slot_count - 1)];
-        __builtin_prefetch(later);
-        __builtin_prefetch(&later->body);
+        prefetch(later);
+        prefetch(&later->body);
         const int32_t slot = c->slot[lane];
         const Agent *agent = slot ? agent_to_store(archive, crowd, slot) : NULL;
         if (!(agent ? lane_fits_agent(c, lane, agent) : !slot && lane_is_vacant(c, lane))) {

@@ -73,7 +73,7 @@ typedef struct Crowd {
 
     Notices notices;
     EventList events;
-    uint32_t listened; /* a bit for each ThrongEventType */
+    uint32_t listened;                 /* a bit for each ThrongEventType */
     Vec2 flow_headings[UINT8_MAX + 1]; /* by code; zero for one that is no heading */
 } Crowd;
 
@@ -103,6 +103,8 @@ float crowd_draw_trait(const Crowd *crowd, const Traits *traits, ThrongAgentId i
 void crowd_update_traits(Crowd *crowd, int32_t slot, const Traits *own);
 
 Motion crowd_motion(const Crowd *crowd, int32_t slot);
+/* Where a place is, seen from a point. False if it is gone. */
+bool crowd_locate(const Crowd *crowd, const Place *place, Vec2 from, Vec2 *out_point);
 /* Store an agent that is in neither the columns nor the background. A lane then needs crowd_refresh. */
 int32_t crowd_open_lane(Crowd *crowd, int32_t slot, const Motion *motion);
 void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion);

@@ -17,7 +17,9 @@ static void *carve(char **rest, size_t bytes)
 bool flyers_reserve(Flyers *flyers, Memory *memory, int32_t needed)
 {
     if (needed <= flyers->capacity) return true;
-    Flyers grown = {.count = flyers->count, .capacity = max_int(max_int(64, needed), 2 * flyers->capacity), .waiting = flyers->waiting};
+    Flyers grown = {.count = flyers->count,
+                    .capacity = max_int(max_int(64, needed), 2 * flyers->capacity),
+                    .waiting = flyers->waiting};
     FlyerOrder *order = &grown.order;
     float **columns[] = {&order->x, &order->y, &order->z, &order->vx, &order->vy, &order->vz, &order->kind};
     const size_t room = (size_t)grown.capacity + LANES; /* a kernel reads a whole block from the last */
@@ -194,6 +196,5 @@ uint64_t flyer_hash(const Crowd *crowd, int32_t slot, uint64_t hash)
     const FlightPose *pose = &crowd->flyers.poses[flyer_index(crowd, slot)];
     const float parts[] = {pose->altitude,   pose->climb,         pose->turn,         pose->speed,
                            flyer->turn_left, flyer->wanted_speed, flyer->wanted_climb};
-    for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_double(hash, parts[i]);
-    return hash;
+    return hash_floats(hash, parts, COUNT_OF(parts));
 }

@@ -122,6 +122,6 @@ uint64_t group_hash(const Person *person, uint64_t hash)
     const Membership *company = &person->company;
     const uint64_t parts[] = {(uint64_t)company->leader, (uint64_t)company->next, company->stage, company->lost,
                               company->away};
-    for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_mix(hash, parts[i]);
+    hash = hash_words(hash, parts, COUNT_OF(parts));
     return hash_double(hash_double(hash_double(hash, company->crush), company->heading.x), company->heading.y);
 }

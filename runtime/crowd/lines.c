@@ -23,7 +23,8 @@ bool goal_has_terms(const Name *goal)
     return goal->things[THRONG_THING_GOAL] && goal->things[THRONG_THING_GOAL]->terms;
 }
 
-Vec2 queue_point(const Terms *terms, float along, Vec2 *out_backward)
+/* A point of the queue, and the way from there toward its tail. */
+static Vec2 queue_point(const Terms *terms, float along, Vec2 *out_backward)
 {
     const Vec2 *from = terms->points;
     for (; from < terms->points + terms->point_count - 2 && along > vec_distance(from[0], from[1]); from++)

@@ -18,8 +18,6 @@ typedef struct Terms {
 const Terms *terms_of(const Name *goal);
 bool goal_has_terms(const Name *goal);
 
-/* A point of the queue, and the way from there toward its tail. */
-Vec2 queue_point(const Terms *terms, float along, Vec2 *out_backward);
 /* Infinite without a queue. */
 float queue_distance(const Terms *terms, Vec2 point);
 

@@ -46,12 +46,6 @@ static const float PASSING_ROOM = 0.05F;   /* m: a passage is single file unless
 static const float CROWD_FREE = 1.13F; /* these two shape speed against density after Weidmann's curve */
 static const float CROWD_SLOWING = 0.257F;
 
-/* The share of their pace that people of every tier keep at so many per m². */
-static inline float pace_in_crowd(float density)
-{
-    return min_float(1, CROWD_FREE / (1 + CROWD_SLOWING * density * sqrtf(density)));
-}
-
 /* The farthest, in metres, that someone of that speed can be from where the last sort saw them. */
 static inline float travel_between_sorts(float speed)
 {

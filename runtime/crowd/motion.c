@@ -197,3 +197,13 @@ bool crowd_visit(const Crowd *crowd, Box box, AgentVisitor *visit, void *context
     return grid_visit(&crowd->grid, &crowd->store, box, visit_lane, &each) &&
            background_visit(&crowd->background, crowd->tick, box, visit_stroller, &each);
 }
+
+bool crowd_locate(const Crowd *crowd, const Place *place, Vec2 from, Vec2 *out_point)
+{
+    const Region *region = place_region(place);
+    const int32_t slot = place->type == PLACE_AGENT ? crowd_slot(crowd, place->agent) : 0;
+    *out_point = place->point;
+    if (region) *out_point = region_nearest(region, from);
+    if (slot) *out_point = crowd_position(crowd, slot);
+    return region || slot || place->type == PLACE_POINT;
+}

@@ -8,7 +8,7 @@
 
 typedef struct Name Name;
 
-/* An obstacle, area, goal, kind, spawner or path. */
+/* An obstacle, area, goal, kind, spawner, path or district. */
 typedef struct Thing {
     ThrongThing type;
     Name *name;    /* NULL for an unnamed obstacle */

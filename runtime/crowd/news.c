@@ -63,7 +63,7 @@ static void come_to_rest(Crowd *crowd, int32_t slot)
     Agent *agent = &crowd->agents[slot];
     const Target *target = agent->target;
     agent->spot = crowd_position(crowd, slot);
-    const bool shares_goal = target && target_is_region(target) && target->region && target->users > 1 &&
+    const bool shares_goal = target && target_has_region(target) && target->users > 1 &&
                              agent->status == THRONG_AGENT_ARRIVED && !agent->on_routine && agent->within == 0;
     if (shares_goal && agent->step_in_tries < STEP_IN_TRIES) {
         agent->step_in_tries++;

@@ -35,18 +35,12 @@ void order_set_progress(Crowd *crowd, int32_t slot, ThrongAgentStatus status, Ga
     order_set_gait(crowd, slot, gait);
 }
 
-static Vec2 middle_of(const Region *region)
-{
-    const Box box = region_bounds(region);
-    return vec_lerp(box.low, box.high, 0.5F);
-}
-
 /* A goal that moves on every tick would otherwise never have a field that is solved. */
 static bool field_still_serves(const Agent *agent, const Region *region)
 {
     if (agent->field == NO_FIELD || !target_is_region(agent->target) || agent->target->place.type == PLACE_EXITS)
         return false;
-    const float moved = vec_distance(agent->field_end, middle_of(region));
+    const float moved = vec_distance(agent->field_end, box_center(region_bounds(region)));
     return agent_is_walking(agent) && moved > 0 && moved < FIELD_DRIFT;
 }
 
@@ -57,7 +51,7 @@ static void hold_field(Crowd *crowd, Agent *agent, FieldId field, const Region *
         fields_release(crowd->fields, agent->field);
     }
     if (field != NO_FIELD) fields_watch(crowd->fields, field, true);
-    if (field != NO_FIELD && target_is_region(agent->target)) agent->field_end = middle_of(region);
+    if (field != NO_FIELD && target_is_region(agent->target)) agent->field_end = box_center(region_bounds(region));
     agent->field = field;
     agent->field_mark = field == NO_FIELD ? 0 : field_mark(region);
 }
@@ -104,7 +98,7 @@ bool order_hold(Crowd *crowd, const Place *place, const Profile *profile, float 
     if (place->type == PLACE_NONE) return true;
     Target *target = targets_acquire(&crowd->targets, place);
     if (!target) return false;
-    if (target_is_region(target) && target->region && !flight_flies(&profile->traits.flight)) {
+    if (target_has_region(target) && !flight_flies(&profile->traits.flight)) {
         out_hold->field = fields_acquire(crowd->fields, target->region, radius, &profile->mask);
         if (out_hold->field == NO_FIELD) {
             targets_release(&crowd->targets, target);

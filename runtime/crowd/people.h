@@ -58,9 +58,6 @@ bool person_sees(const Crowd *crowd, const Person *person, Vec2 spot);
 /* Within reach and in sight; the point may lie on a wall. */
 bool person_is_near(const Crowd *crowd, const Person *person, Vec2 point, float reach);
 
-/* Neither a point, a path nor a squad. */
-static inline bool target_has_region(const Target *target) { return target_is_region(target) && target->region; }
-
 static inline double person_draw(Crowd *crowd, int32_t slot, ThrongRange range)
 {
     return range.low + (range.high - range.low) * hash_unit(crowd_random_bits(crowd, slot));
@@ -72,9 +69,6 @@ static inline uint32_t tick_after(const Crowd *crowd, double seconds)
     return (uint32_t)crowd->tick + (uint32_t)ticks_from_seconds(seconds);
 }
 
-static inline bool tick_has_come(const Crowd *crowd, uint32_t tick)
-{
-    return (int32_t)((uint32_t)crowd->tick - tick) >= 0;
-}
+static inline bool tick_has_come(const Crowd *crowd, uint32_t tick) { return tick_is_reached(tick, crowd->tick); }
 
 #endif

@@ -141,11 +141,9 @@ static bool draw_ground(Placement *placement, float radius, Vec2 *out_spot)
     if (placement->region) return is_ground(placement, *out_spot, radius);
     const Level *level = placement->crowd->level;
     Vec2 from;
-    Vec2 hit;
-    Vec2 normal;
     return is_ground(placement, *out_spot, radius) &&
            level_free_spot(level, placement->center, radius, PLACEMENT_REACH, &from) &&
-           !level_raycast(level, from, *out_spot, &hit, &normal);
+           level_in_sight(level, from, *out_spot);
 }
 
 /* A place that is thinner than a body, or lies along a wall, still has ground beside it. */

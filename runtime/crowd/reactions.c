@@ -74,10 +74,7 @@ static bool notice(void *context, int32_t slot, Vec2 position)
         return true;
     /* The incident itself may be on a stage, or in a wall. */
     const Vec2 edge = vec_add(incident->at, vec_limit(vec_sub(position, incident->at), incident->ring));
-    Vec2 hit;
-    Vec2 normal;
-    if (!(incident->scare && distance < HEARD * incident->radius) &&
-        level_raycast(crowd->level, position, edge, &hit, &normal))
+    if (!(incident->scare && distance < HEARD * incident->radius) && !level_in_sight(crowd->level, position, edge))
         return true;
     Person *person = person_make(crowd, slot);
     if (!person) return false;

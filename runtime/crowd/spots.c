@@ -114,7 +114,7 @@ bool spot_find_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot)
     if (take_ahead(&search, onward, 0.5F * depth, 0.8F, out_spot)) return true;
     /* One who has been shoved about at the edge may face anywhere. */
     const Box box = region_bounds(target->region);
-    const Vec2 inward = vec_unit(vec_sub(vec_lerp(box.low, box.high, 0.5F), search.from));
+    const Vec2 inward = vec_unit(vec_sub(box_center(box), search.from));
     return !is_well_inside(&search, search.from) && take_ahead(&search, inward, 0.5F * depth, 0.8F, out_spot);
 }
 
@@ -221,7 +221,7 @@ Vec2 spot_for_user(Crowd *crowd, int32_t slot, const Region *region)
 {
     Search search = begin_search(crowd, slot);
     const Box box = region_bounds(region);
-    const Vec2 middle = vec_lerp(box.low, box.high, 0.5F);
+    const Vec2 middle = box_center(box);
     Vec2 spot = region_nearest(region, search.from);
     /* Not on the very edge, where a nudge would put the user outside. */
     for (int attempt = 0; attempt < 3 * TRIES; attempt++) {
@@ -312,6 +312,5 @@ void spot_face_the_counter(Crowd *crowd, int32_t slot)
     const Box goal = region_bounds(agent->target->region);
     const bool at_counter = vec_length(nearest) < 0.99F * COUNTER_REACH;
     agent->gaze = GAZE_POINT;
-    agent->gaze_point =
-        at_counter ? vec_along(at, vec_unit(nearest), COUNTER_REACH) : vec_lerp(goal.low, goal.high, 0.5F);
+    agent->gaze_point = at_counter ? vec_along(at, vec_unit(nearest), COUNTER_REACH) : box_center(goal);
 }

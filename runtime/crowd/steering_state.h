@@ -17,8 +17,6 @@ typedef struct SteeringState {
     ARRAY(HeldFlow) flows; /* for follow_flow, by profile */
 } SteeringState;
 
-static inline bool vec_is_zero(Vec2 a) { return a.x == 0 && a.y == 0; }
-
 static inline Vec2 push_on(const SteeringState *state, int32_t slot)
 {
     return slot < state->pushes.count ? state->pushes.items[slot] : vec(0, 0);

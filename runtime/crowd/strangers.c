@@ -247,6 +247,5 @@ uint64_t trip_hash(const Crowd *crowd, const Person *person, uint64_t hash)
         hash = hash_double(hash_double(hash, trail->points[i].x), trail->points[i].y);
     const uint64_t parts[] = {trip->order,      trip->stage,         trip->legs_lost,
                               trip->look_until, trip->explore_until, trip->exploring};
-    for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_mix(hash, parts[i]);
-    return hash;
+    return hash_words(hash, parts, COUNT_OF(parts));
 }

@@ -47,7 +47,7 @@ static bool is_remote(const Crowd *crowd, int32_t cell)
         return false;
     const Box box = cell_box(background, cell);
     const float reach = max_float(REMOTE, crowd->tiers.demote + 2 * (box.high.x - box.low.x));
-    return tiers_focus_distance(&crowd->tiers, vec_lerp(box.low, box.high, 0.5F)) > reach;
+    return tiers_focus_distance(&crowd->tiers, box_center(box)) > reach;
 }
 
 /* Half of the rows sit out each round, so that every tick has as much to do. */

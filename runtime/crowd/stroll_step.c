@@ -43,7 +43,7 @@ static float trusted_stretch(const Agent *agent, Vec2 from)
     const Target *target = agent->target;
     if (target->place.type == PLACE_POINT)
         return TRUSTED_SHARE * (vec_distance(target->place.point, from) - agent->within);
-    if (!target_is_region(target) || !target->region) return 0;
+    if (!target_has_region(target)) return 0;
     return 0.5F * (vec_distance(region_nearest(target->region, from), from) - agent->within);
 }
 
@@ -93,7 +93,7 @@ static float straight_stretch(const Crowd *crowd, const Renewal *renewal, Vec2 h
         const Walker walker = {.agent = &crowd->agents[stroller->slot], .radius = stroller->radius};
         return vec_distance(target->place.point, renewal->position) - aim_crowd_radius(crowd, &walker) - braking;
     }
-    if (agent->gait != GAIT_FIELD || !target_is_region(target) || !target->region || agent->within > 0) return 0;
+    if (agent->gait != GAIT_FIELD || !target_has_region(target) || agent->within > 0) return 0;
     const Vec2 door = region_nearest(target->region, renewal->position);
     const float distance = vec_distance(door, renewal->position);
     if (distance > 2 * FLOW_NEAR_METRES || vec_dot(vec_sub(door, renewal->position), heading) < FACING * distance)
@@ -118,8 +118,7 @@ void stroll_hold_course(const Crowd *crowd, const Renewal *renewal, Vec2 wish, V
 
 bool stroll_has_limits(const Crowd *crowd, const Stroller *stroller)
 {
-    const AreaMask *mask = &crowd->profiles.by_id.items[stroller->profile]->mask;
-    return mask->only_count > 0 || mask->avoid_count > 0;
+    return mask_bars_ground(&crowd->profiles.by_id.items[stroller->profile]->mask);
 }
 
 float stroll_distance_to_side(const Crowd *crowd, const Stroller *stroller, Vec2 from, Vec2 side)

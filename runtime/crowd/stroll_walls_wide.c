@@ -157,7 +157,7 @@ typedef struct Slides {
 
 static void slide_all(const Batch *batch, Slides *slides)
 {
-    const Vec2 middle = vec_lerp(batch->box.low, batch->box.high, 0.5F);
+    const Vec2 middle = box_center(batch->box);
     const float listed_within =
         batch->vicinity->cluttered ? 0 : batch->box.high.x - middle.x + VICINITY_MARGIN - CLEARANCE;
     for (int32_t first = 0; first < batch->walled.count; first += LANES) {

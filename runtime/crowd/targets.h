@@ -77,4 +77,7 @@ static inline bool target_is_region(const Target *target)
     return !target_is_point(target) && target->place.type != PLACE_PATH;
 }
 
+/* Neither a point, a path nor a squad. */
+static inline bool target_has_region(const Target *target) { return target_is_region(target) && target->region; }
+
 #endif

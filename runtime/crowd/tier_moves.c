@@ -4,7 +4,7 @@
 /* Of a contact's push, at first: strollers overlap freely, and must not fly apart in view. */
 static const float EASING_FIRMNESS = 0.015F;
 
-const char *tier_word(ThrongTier tier)
+static const char *tier_word(ThrongTier tier)
 {
     static const char *const WORDS[] = {"auto", "hero", "mid", "background"};
     return WORDS[tier];
@@ -48,7 +48,7 @@ static void count_tier(Crowd *crowd, int32_t slot, int32_t change)
 void tier_enroll(Crowd *crowd, int32_t slot) { count_tier(crowd, slot, 1); }
 void tier_unenroll(Crowd *crowd, int32_t slot) { count_tier(crowd, slot, -1); }
 
-bool tier_place(Crowd *crowd, int32_t slot, ThrongTier to)
+static bool tier_place(Crowd *crowd, int32_t slot, ThrongTier to)
 {
     Agent *agent = &crowd->agents[slot];
     const ThrongTier from = agent->tier;

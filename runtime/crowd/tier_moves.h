@@ -20,10 +20,7 @@ static inline bool tier_is_free_mid(const Agent *agent)
 void tier_enroll(Crowd *crowd, int32_t slot);
 void tier_unenroll(Crowd *crowd, int32_t slot);
 
-/* False, and no change, when memory runs out. Only tier_move reports an event. */
-bool tier_place(Crowd *crowd, int32_t slot, ThrongTier to);
+/* Reports an event. False, and no change, when memory runs out. */
 bool tier_move(Crowd *crowd, int32_t slot, ThrongTier to);
-
-const char *tier_word(ThrongTier tier);
 
 #endif

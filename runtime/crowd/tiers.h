@@ -16,7 +16,7 @@ void tier_follow_wish(Crowd *crowd, int32_t slot);
 void tier_set_wanted(Crowd *crowd, int32_t slot, ThrongTier wanted);
 /* Keeps the agent out of the background, for a feature that needs its lane. Calls are counted. */
 void tier_require_mid(Crowd *crowd, int32_t slot, bool required);
-/* After this succeeds, that many agents can change tier, in any direction, without allocating. */
+/* After this succeeds, that many agents can move to that tier without allocating. */
 bool tiers_reserve(Crowd *crowd, int32_t count, ThrongTier to);
 
 /* Promotes and demotes around the foci, when that is due. Before the sort. */

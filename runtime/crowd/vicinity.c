@@ -35,7 +35,7 @@ static void consider(void *context, Vec2 a, Vec2 b, float radius)
     Candidate candidate = {0, {a, span, square > 1e-12F ? 1 / square : 0, radius}};
     if (!box_overlaps(wall_bounds(&wall), survey->near)) {
         if (!edge_lines_a_street(&candidate.edge)) return;
-        candidate.remoteness = max_float(1, wall_distance(&wall, vec_lerp(survey->near.low, survey->near.high, 0.5F)));
+        candidate.remoteness = max_float(1, wall_distance(&wall, box_center(survey->near)));
     }
     int32_t at = survey->count;
     while (at > 0 && compare(&candidate, &survey->found[at - 1]) < 0) at--;

@@ -266,6 +266,6 @@ uint64_t visit_hash(const Person *person, uint64_t hash)
                               departure->goal ? departure->goal->hash : 0,
                               departure->since,
                               departure->has_turn};
-    for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_mix(hash, parts[i]);
+    hash = hash_words(hash, parts, COUNT_OF(parts));
     return hash_double(hash_double(hash_double(hash, visit->along), visit->spot.x), visit->spot.y);
 }

@@ -8,6 +8,17 @@ bool keys_include(const uint32_t *keys, int32_t count, uint32_t key)
     return false;
 }
 
+static bool keys_equal(const uint32_t *a, const uint32_t *b, int32_t count)
+{
+    return count == 0 || memcmp(a, b, (size_t)count * sizeof *a) == 0;
+}
+
+bool mask_equal(const AreaMask *a, const AreaMask *b)
+{
+    return a->only_count == b->only_count && a->avoid_count == b->avoid_count &&
+           keys_equal(a->only, b->only, a->only_count) && keys_equal(a->avoid, b->avoid, a->avoid_count);
+}
+
 /* A bit for each of the mask's keys, folded into a word, which rules out most areas at once. */
 static uint64_t sieve_of(const AreaMask *mask)
 {
@@ -21,7 +32,7 @@ static bool passes_sieve(uint64_t sieve, const Area *area) { return sieve >> are
 
 bool view_allows(const Level *level, View view, const AreaMask *mask, Vec2 point)
 {
-    if (mask->only_count == 0 && mask->avoid_count == 0) return true;
+    if (!mask_bars_ground(mask)) return true;
     bool allowed = mask->only_count == 0;
     const uint64_t sieve = sieve_of(mask);
     for (int32_t i = 0; i < level->areas.count; i++) {
@@ -78,7 +89,7 @@ static Cover region_cover(const Region *region, Wall path)
 
 bool level_ground_is_even(const Level *level, Box box)
 {
-    const Vec2 middle = vec_lerp(box.low, box.high, 0.5F);
+    const Vec2 middle = box_center(box);
     const Wall disc = {middle, middle, vec_distance(middle, box.high)};
     for (int32_t i = 0; i < level->areas.count; i++) {
         const Area *area = &level->areas.items[i];

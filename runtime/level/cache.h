@@ -64,6 +64,8 @@ struct Fields {
 void cache_trim(Fields *fields);
 /* NULL when memory runs out. */
 Raster *cache_raster(Fields *fields, float radius, int32_t coarseness);
+/* Points the field's map at its solution. */
+void cache_show(Fields *fields, FieldId id);
 /* Gives the field the solver's solution, and the solver the field's old one to reuse. */
 void cache_adopt(Fields *fields, FieldId id, Solver *solver);
 

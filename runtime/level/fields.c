@@ -58,16 +58,9 @@ static uint64_t hash_question(const Question *question)
     return hash;
 }
 
-static bool same_keys(const uint32_t *a, int32_t a_count, const uint32_t *b, int32_t b_count)
-{
-    return a_count == b_count && (a_count == 0 || memcmp(a, b, (size_t)a_count * sizeof *a) == 0);
-}
-
 static bool same_question(const Question *a, const Question *b)
 {
-    return a->radius == b->radius && region_equal(a->goal, b->goal) &&
-           same_keys(a->mask.only, a->mask.only_count, b->mask.only, b->mask.only_count) &&
-           same_keys(a->mask.avoid, a->mask.avoid_count, b->mask.avoid, b->mask.avoid_count);
+    return a->radius == b->radius && region_equal(a->goal, b->goal) && mask_equal(&a->mask, &b->mask);
 }
 
 static FieldId add_field(Fields *fields, const Question *question, uint64_t hash)
@@ -131,8 +124,7 @@ static bool lies_within(const Region *goal, const Region *region)
     int32_t count;
     const Piece *pieces = region_pieces(goal, &count);
     for (const Piece *piece = pieces; piece < pieces + count; piece++)
-        if (!region_contains(region, piece_nearest(piece, vec_lerp(piece->bounds.low, piece->bounds.high, 0.5F))))
-            return false;
+        if (!region_contains(region, piece_nearest(piece, box_center(piece->bounds)))) return false;
     return true;
 }
 
@@ -200,6 +192,14 @@ Raster *cache_raster(Fields *fields, float radius, int32_t coarseness)
     return raster;
 }
 
+void cache_show(Fields *fields, FieldId id)
+{
+    const Solution *solution = &fields->fields.items[id].solution;
+    const Grid *grid = &solution->passages->grid;
+    fields->maps.items[id] =
+        (FlowMap){solution->codes, solution->rough, grid->origin, grid->cells_per_metre, grid->width, grid->height};
+}
+
 void cache_adopt(Fields *fields, FieldId id, Solver *solver)
 {
     Field *field = &fields->fields.items[id];
@@ -211,9 +211,7 @@ void cache_adopt(Fields *fields, FieldId id, Solver *solver)
     field->shaped_by_crowd = solver->congestion != NULL;
     field->solved_for = field->solution.version;
     if (solver->congestion) congestion_copy(&field->traffic, fields->memory, solver->congestion);
-    const Grid *grid = &field->solution.passages->grid;
-    fields->maps.items[id] = (FlowMap){field->solution.codes, field->solution.rough, grid->origin,
-                                       grid->cells_per_metre, grid->width,           grid->height};
+    cache_show(fields, id);
 }
 
 int32_t fields_count(const Fields *fields)

@@ -33,9 +33,7 @@ static void show_solution(Fields *fields, FieldId id, Solution solution)
     Field *field = &fields->fields.items[id];
     solution.version = field->solution.version;
     field->solution = solution;
-    const Grid *grid = &solution.passages->grid;
-    fields->maps.items[id] =
-        (FlowMap){solution.codes, solution.rough, grid->origin, grid->cells_per_metre, grid->width, grid->height};
+    cache_show(fields, id);
 }
 
 static void borrow_solution(Fields *fields, FieldId id, Lender *lender)

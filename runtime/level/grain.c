@@ -91,7 +91,7 @@ int32_t grain_to_keep(const Level *level, Demand *demand, const Question *questi
 {
     /* Half is shared evenly, and half by holders, who each pay for coarse cells with more looks at the exact walls. */
     const float share = (1 / (float)demand->fields + (float)holders / (float)demand->holders) / 2;
-    const bool masked = question->mask.only_count + question->mask.avoid_count > 0;
+    const bool masked = mask_bars_ground(&question->mask);
     return finest_within(level, demand, share * (float)demand->allowance * (masked ? MASKED_SHARES : 1), holders);
 }
 

@@ -161,11 +161,6 @@ void level_set_solid(Level *level, int32_t obstacle, bool solid)
     note_change(level, change, slot->debounce_ticks);
 }
 
-void level_set_debounce(Level *level, int32_t obstacle, int32_t debounce_ticks)
-{
-    level->obstacles.items[obstacle].debounce_ticks = debounce_ticks;
-}
-
 static void note_area(Level *level, const Area *area, bool added)
 {
     const uint64_t subject = hash_double(hash_mix(region_hash(area->region), area->key), area->cost);

@@ -13,6 +13,9 @@ typedef struct AreaMask {
     int32_t only_count, avoid_count;
 } AreaMask;
 
+static inline bool mask_bars_ground(const AreaMask *mask) { return mask->only_count + mask->avoid_count > 0; }
+bool mask_equal(const AreaMask *a, const AreaMask *b);
+
 /* Whatever returns NULL, false or -1 here has changed nothing. It has run out of memory, unless it was to set bounds
  * within which the obstacles are too great a burden; see burden.h. */
 Level *level_create(Memory *memory, Box bounds);
@@ -25,7 +28,6 @@ Box level_bounds(const Level *level);
 int32_t level_add_obstacle(Level *level, Region *region, bool solid, int32_t debounce_ticks);
 void level_remove_obstacle(Level *level, int32_t obstacle);
 void level_set_solid(Level *level, int32_t obstacle, bool solid);
-void level_set_debounce(Level *level, int32_t obstacle, int32_t debounce_ticks);
 
 /* Returns the area's handle; masks name it by `key`. Where areas overlap, the dearest sets the cost. */
 int32_t level_add_area(Level *level, uint32_t key, Region *region, float cost);
@@ -58,6 +60,8 @@ float level_sweep(const Level *level, Vec2 from, Vec2 to, float radius);
 
 /* The first wall between the points. From inside an obstacle or off the map, that is at `from`. */
 bool level_raycast(const Level *level, Vec2 from, Vec2 to, Vec2 *out_point, Vec2 *out_normal);
+/* Whether that ray meets none. */
+bool level_in_sight(const Level *level, Vec2 from, Vec2 to);
 
 /* Whether the straight line is a best way: the body sweeps it freely, the mask allows all of it, and no ground along
  * it or near it is dearer or cheaper in a way that could make a detour pay. */

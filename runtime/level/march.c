@@ -3,9 +3,8 @@
  * lives in the same four bytes a node as the costs do. */
 #include "level/solver.h"
 
-#define BUCKETS_PER_CELL                                                                                               \
-    32.0F                 /* on the cheapest ground; order within a bucket can turn a heading by up to 1/32 rad        \
-                           */
+/* On the cheapest ground. The order within a bucket can turn a heading by up to 1/32 rad. */
+#define BUCKETS_PER_CELL 32.0F
 #define SOONEST 0.7F      /* a node costs at least this many cells more than its cheapest neighbour */
 #define LINK_COST 1.05F   /* so that the grid, with its finer headings, is used where it will do */
 #define LINK_RECHECK 0.5F /* cells: a short link may yet bring a better cost than a long one has */

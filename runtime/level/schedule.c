@@ -381,28 +381,22 @@ int32_t fields_pending(const Fields *fields)
     return count;
 }
 
-static uint64_t hash_all(uint64_t hash, const int64_t *parts, int32_t count)
-{
-    for (int32_t i = 0; i < count; i++) hash = hash_mix(hash, (uint64_t)parts[i]);
-    return hash;
-}
-
 uint64_t fields_hash(const Fields *fields, uint64_t hash)
 {
     const Level *level = fields->level;
-    const int64_t schedule[] = {fields->budget, fields->last_was_urgent, fields->congestion.next_row,
-                                level->due_version == level->version ? 0 : level->ticks_until_due};
-    hash = hash_all(hash, schedule, COUNT_OF(schedule));
+    const uint64_t schedule[] = {fields->budget, fields->last_was_urgent, fields->congestion.next_row,
+                                 level->due_version == level->version ? 0 : level->ticks_until_due};
+    hash = hash_words(hash, schedule, COUNT_OF(schedule));
     for (const Lane *lane = fields->lanes; lane < fields->lanes + LANES; lane++)
-        if (lane->stage != JOB_NONE) hash = hash_all(hash, (int64_t[]){lane->field, lane->work_done}, 2);
+        if (lane->stage != JOB_NONE) hash = hash_words(hash, (uint64_t[]){lane->field, lane->work_done}, 2);
     for (FieldId id = 0; id < fields->fields.count; id++) {
         const Field *field = &fields->fields.items[id];
         if (!field->question.goal) continue;
         const int64_t lag = field->solution.codes ? 1 + (int64_t)(level->version - field->solution.version) : 0;
-        const int64_t parts[] = {field->holders,      lag,
-                                 field->priority,     field->doubts.list.count,
-                                 field->behind_crowd, field->solution.coarseness};
-        hash = hash_all(hash_mix(hash, field->hash), parts, COUNT_OF(parts));
+        const uint64_t parts[] = {field->holders,      lag,
+                                  field->priority,     field->doubts.list.count,
+                                  field->behind_crowd, field->solution.coarseness};
+        hash = hash_words(hash_mix(hash, field->hash), parts, COUNT_OF(parts));
     }
     return hash;
 }

@@ -18,8 +18,8 @@ size_t thicket_size(int64_t piece_count)
 static uint64_t place_on_curve(Box piece, Box bounds)
 {
     const Vec2 size = vec_sub(bounds.high, bounds.low);
-    const Vec2 at = vec_scale(vec_sub(vec_lerp(piece.low, piece.high, 0.5F), bounds.low),
-                              UINT16_MAX / max_float(max_float(size.x, size.y), 1));
+    const Vec2 at =
+        vec_scale(vec_sub(box_center(piece), bounds.low), UINT16_MAX / max_float(max_float(size.x, size.y), 1));
     const uint64_t x = (uint64_t)clamp_float(at.x, 0, UINT16_MAX);
     const uint64_t y = (uint64_t)clamp_float(at.y, 0, UINT16_MAX);
     uint64_t place = 0;

@@ -253,6 +253,13 @@ bool level_raycast(const Level *level, Vec2 from, Vec2 to, Vec2 *out_point, Vec2
     return true;
 }
 
+bool level_in_sight(const Level *level, Vec2 from, Vec2 to)
+{
+    Vec2 point;
+    Vec2 normal;
+    return !level_raycast(level, from, to, &point, &normal);
+}
+
 bool view_passes_through(const Level *level, View view, Vec2 from, Vec2 to)
 {
     const Wall *entered = NULL;
@@ -419,7 +426,7 @@ Flanks level_flanks(const Level *level, Vec2 point, Vec2 heading, float reach)
 
 void level_visit_walls(const Level *level, Box box, WallVisitor *visit, void *context)
 {
-    const Vec2 middle = vec_lerp(box.low, box.high, 0.5F);
+    const Vec2 middle = box_center(box);
     const Vec2 half = vec_sub(box.high, middle);
     Scan scan = scan_walls(level, VIEW_LIVE, middle, middle, max_float(half.x, half.y));
     for (const Entry *entry; (entry = scan_next(&scan));)

@@ -96,8 +96,6 @@ void atlas_free(Atlas *atlas)
     workshop_free(&atlas->workshop);
 }
 
-static int32_t tile_index(float metres) { return (int32_t)floorf(clamp_float(metres, -1e9F, 1e9F) / TILE_METRES); }
-
 static void drop_tiles_in(Atlas *atlas, const Mesh *mesh, Box changed)
 {
     const Box box = box_grow(changed, mesh->terrain.radius + 2 * CELLS_PER_PLOT * CELL_METRES);

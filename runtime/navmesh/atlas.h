@@ -52,4 +52,9 @@ bool atlas_covers(const Atlas *atlas, const Mesh *mesh, Vec2 point);
 /* The nearest spot of the mesh that the body can step to from the point. */
 bool atlas_locate(Atlas *atlas, Mesh *mesh, const Terrain *terrain, Vec2 point, bool barred, Gate *out_spot);
 
+static inline int32_t tile_index(float metres)
+{
+    return (int32_t)floorf(clamp_float(metres, -1e9F, 1e9F) / TILE_METRES);
+}
+
 #endif

@@ -39,8 +39,6 @@ static void visit_tile(const Tile *tile, PolygonVisitor *visit, void *context)
     }
 }
 
-static int32_t tile_at(float metres) { return (int32_t)floorf(metres / TILE_METRES); }
-
 bool chart_visit(Chart *chart, const ChartRequest *request, PolygonVisitor *visit, void *context)
 {
     Atlas *atlas = &chart->atlas;
@@ -48,8 +46,8 @@ bool chart_visit(Chart *chart, const ChartRequest *request, PolygonVisitor *visi
     atlas_refresh(atlas, request->level);
     Mesh *mesh = atlas_mesh(atlas, &(Terrain){request->level, *request->mask, request->radius});
     if (!mesh) return false;
-    for (int32_t y = tile_at(request->box.low.y); y <= tile_at(request->box.high.y); y++) {
-        for (int32_t x = tile_at(request->box.low.x); x <= tile_at(request->box.high.x); x++) {
+    for (int32_t y = tile_index(request->box.low.y); y <= tile_index(request->box.high.y); y++) {
+        for (int32_t x = tile_index(request->box.low.x); x <= tile_index(request->box.high.x); x++) {
             const Tile *tile = atlas_tile(atlas, mesh, x, y);
             if (!tile) return false;
             visit_tile(tile, visit, context);

@@ -6,7 +6,6 @@ enum {
     WORK_PER_JOB = 20
 };
 
-/* The nearer reach is searched more finely. */
 static const float SNAP_METRES = 2; /* beyond the radius; a way that ends farther off would be a partial one */
 
 Planner *planner_create(Memory *memory)

@@ -6,24 +6,13 @@ static const float FINEST_MASKED_STRIDE = 0.04F, FINEST_STRIDE = 0.25F;
 bool mask_copy(Memory *memory, const AreaMask *mask, MaskKeys *keys, AreaMask *out_mask)
 {
     *out_mask = (AreaMask){0};
-    if (!mask || mask->only_count + mask->avoid_count == 0) return true;
+    if (!mask || !mask_bars_ground(mask)) return true;
     if (!ARRAY_RESERVE(memory, *keys, mask->only_count + mask->avoid_count)) return false;
     uint32_t *avoid = keys->items + mask->only_count;
     for (int32_t i = 0; i < mask->only_count; i++) keys->items[i] = mask->only[i];
     for (int32_t i = 0; i < mask->avoid_count; i++) avoid[i] = mask->avoid[i];
     *out_mask = (AreaMask){keys->items, avoid, mask->only_count, mask->avoid_count};
     return true;
-}
-
-static bool keys_equal(const uint32_t *a, const uint32_t *b, int32_t count)
-{
-    return count == 0 || memcmp(a, b, (size_t)count * sizeof *a) == 0;
-}
-
-bool mask_equal(const AreaMask *a, const AreaMask *b)
-{
-    return a->only_count == b->only_count && a->avoid_count == b->avoid_count &&
-           keys_equal(a->only, b->only, a->only_count) && keys_equal(a->avoid, b->avoid, a->avoid_count);
 }
 
 float terrain_cost(const Terrain *terrain, Vec2 point)
@@ -34,7 +23,7 @@ float terrain_cost(const Terrain *terrain, Vec2 point)
 float terrain_dearest_cost(const Terrain *terrain, Box box)
 {
     const Vec2 corners[] = {box.low, box.high, {box.low.x, box.high.y}, {box.high.x, box.low.y}};
-    float dearest = terrain_cost(terrain, vec_lerp(box.low, box.high, 0.5F));
+    float dearest = terrain_cost(terrain, box_center(box));
     for (int32_t i = 0; i < COUNT_OF(corners); i++) dearest = max_float(dearest, terrain_cost(terrain, corners[i]));
     return dearest;
 }
@@ -42,7 +31,7 @@ float terrain_dearest_cost(const Terrain *terrain, Box box)
 /* Strides grow over even ground and shrink toward the outlines of areas. */
 LineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to)
 {
-    const bool masked = terrain->mask.only_count + terrain->mask.avoid_count > 0;
+    const bool masked = mask_bars_ground(&terrain->mask);
     const float length = vec_distance(from, to);
     const Vec2 heading = vec_unit(vec_sub(to, from));
     LineCost line = {0};

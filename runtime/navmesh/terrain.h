@@ -18,7 +18,6 @@ typedef ARRAY(uint32_t) MaskKeys;
 
 /* Makes `out_mask` a copy that lives in `keys`. False when memory runs out. */
 bool mask_copy(Memory *memory, const AreaMask *mask, MaskKeys *keys, AreaMask *out_mask);
-bool mask_equal(const AreaMask *a, const AreaMask *b);
 
 float terrain_cost(const Terrain *terrain, Vec2 point);
 /* Of a box so small that its corners and centre speak for it. */

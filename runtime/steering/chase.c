@@ -18,7 +18,7 @@ static Urge urge_away(const Mover *mover, const Behavior *behavior, Vec2 point)
     const Region *region = place_region(&behavior->target);
     if (region && vec_is_zero(away)) {
         const Box box = region_bounds(region);
-        away = vec_sub(mover->position, vec_lerp(box.low, box.high, 0.5F));
+        away = vec_sub(mover->position, box_center(box));
     }
     return urge_along(mover, vec_is_zero(away) ? mover->heading : away);
 }

@@ -21,7 +21,7 @@ int32_t flight_task_count(const Crowd *crowd)
 static Aim aim_flying(const Crowd *crowd, const Flyer *flyer, const FlightPose *pose, Agent *agent)
 {
     const Target *target = agent->target;
-    const bool wakes = agent->wake_tick && (int32_t)((uint32_t)crowd->tick - agent->wake_tick) >= 0;
+    const bool wakes = agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick);
     if (!target || wakes) return (Aim){.wish = pose->velocity, .news = wakes ? NEWS_WAKE : NEWS_NONE};
     if (target->place.type == PLACE_SQUAD) return (Aim){.wish = agent->led_wish};
     Vec2 point;
@@ -107,7 +107,7 @@ Mover mover_in_flight(const Crowd *crowd, int32_t slot, ThrongSimd simd)
 
 static bool can_fly(const Skyline *skyline, const FlightPose *pose, float turn, float distance, float clearance)
 {
-    const Vec2 to = vec_along(pose->position, flight_turned(pose->facing, vec_from_angle(turn)), distance);
+    const Vec2 to = vec_along(pose->position, vec_turn(vec_from_angle(turn), pose->facing), distance);
     return skyline_is_clear(skyline, pose->position, to, pose->altitude, clearance);
 }
 
@@ -195,10 +195,10 @@ void flight_decide(Crowd *crowd, int32_t task, ThrongSimd simd)
     for (int32_t i = 0; i < count; i++) {
         const int32_t soon = due[min_int(i + 2, count - 1)];
         const Agent *record = &crowd->agents[flyers->items[soon].slot];
-        __builtin_prefetch(&flyers->poses[soon]);
-        __builtin_prefetch(&record->profile);
-        __builtin_prefetch(&record->numbers);
-        __builtin_prefetch(&record->news);
+        prefetch(&flyers->poses[soon]);
+        prefetch(&record->profile);
+        prefetch(&record->numbers);
+        prefetch(&record->news);
         decide(crowd, due[i], &airspace, simd);
     }
 }

@@ -15,12 +15,6 @@ int32_t flight_task_count(const Crowd *crowd);
 void flight_decide(Crowd *crowd, int32_t task, ThrongSimd simd);
 void flight_move(Flyers *flyers, int32_t task);
 
-/* `by` is the cosine and sine of the turn. */
-static inline Vec2 flight_turned(Vec2 facing, Vec2 by)
-{
-    return vec_along(vec_scale(facing, by.x), vec_right(facing), by.y);
-}
-
 /* The flyer as its next decision would see it. The flyers must be sorted. */
 Mover mover_in_flight(const Crowd *crowd, int32_t slot, ThrongSimd simd);
 

@@ -15,7 +15,7 @@ static float eased(float value, float wanted, float share)
 static Vec2 turned_slightly(Vec2 facing, float angle)
 {
     const float squared = angle * angle;
-    return vec_unit(flight_turned(facing, vec(1 - squared / 2 * (1 - squared / 12), angle * (1 - squared / 6))));
+    return vec_unit(vec_turn(vec(1 - squared / 2 * (1 - squared / 12), angle * (1 - squared / 6)), facing));
 }
 
 static bool try_step(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose, FlightPose *next)
@@ -34,7 +34,7 @@ static void glance_off_walls(const Skyline *skyline, Flyer *flyer, const FlightP
     for (int32_t step = 0; step < 2 * SEARCH_STEPS; step++) {
         const int32_t away = step / 2 + 1;
         const float turn = (step % 2 ? -side : side) * (float)away * SEARCH_ANGLE;
-        next->facing = flight_turned(facing, vec_from_angle(turn));
+        next->facing = vec_turn(vec_from_angle(turn), facing);
         if (!try_step(skyline, flyer, pose, next)) continue;
         flyer->turn_left = 0;
         return;

@@ -50,10 +50,7 @@ typedef struct Heft {
     float mass, max_force;
 } Heft;
 
-static inline bool is_confined(const Profile *profile)
-{
-    return profile->mask.only_count + profile->mask.avoid_count > 0;
-}
+static inline bool is_confined(const Profile *profile) { return mask_bars_ground(&profile->mask); }
 
 Heft heft_of(const Crowd *crowd, int32_t slot);
 Stance stance_of(const Crowd *crowd, int32_t slot);

@@ -350,12 +350,6 @@ void squads_tick(Squads *squads)
     }
 }
 
-static uint64_t hash_floats(uint64_t hash, const float *values, int32_t count)
-{
-    for (int32_t i = 0; i < count; i++) hash = hash_double(hash, values[i]);
-    return hash;
-}
-
 static uint64_t hash_squad(uint64_t hash, const Squad *squad)
 {
     const uint64_t parts[] = {squad->id,
@@ -369,7 +363,7 @@ static uint64_t hash_squad(uint64_t hash, const Squad *squad)
                               facing_hash(&squad->errand.facing),
                               squad->steps,
                               squad->track.stakes.count};
-    for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_mix(hash, parts[i]);
+    hash = hash_words(hash, parts, COUNT_OF(parts));
     const float figures[] = {squad->anchor.x, squad->anchor.y, squad->heading.x, squad->heading.y,
                              squad->along,    squad->end,      squad->pace,      squad->errand.within};
     hash = hash_floats(hash, figures, COUNT_OF(figures));

@@ -26,22 +26,11 @@ void squad_drop_errand(Crowd *crowd, Squad *squad)
     if (squad->target) squad->target->place.name = NULL;
 }
 
-/* Where a place is, seen from a point. False if it is gone. */
-static bool locate(const Crowd *crowd, const Place *place, Vec2 from, Vec2 *out_point)
-{
-    const Region *region = place_region(place);
-    const int32_t slot = place->type == PLACE_AGENT ? crowd_slot(crowd, place->agent) : 0;
-    *out_point = place->point;
-    if (region) *out_point = region_nearest(region, from);
-    if (slot) *out_point = crowd_position(crowd, slot);
-    return region || slot || place->type == PLACE_POINT;
-}
-
 Vec2 squad_final_heading(const Crowd *crowd, const Squad *squad, const Facing *facing)
 {
     Vec2 point;
     if (vec_dot(facing->heading, facing->heading) > 0) return facing->heading;
-    if (!locate(crowd, &facing->place, squad->anchor, &point) || vec_distance(point, squad->anchor) < 0.01F)
+    if (!crowd_locate(crowd, &facing->place, squad->anchor, &point) || vec_distance(point, squad->anchor) < 0.01F)
         return squad->heading;
     return vec_unit(vec_sub(point, squad->anchor));
 }
@@ -72,7 +61,7 @@ static Vec2 destination(const Crowd *crowd, const Squad *squad, Vec2 nearest)
         return region_random_point(region, &(Random){crowd->seed + squad->id, (uint64_t)errand->tries << 8U});
     const float reach = max_float(vec_length(squad->outline.low), vec_length(squad->outline.high)) + 2 * squad->radius;
     const Box bounds = region_bounds(region);
-    const Vec2 middle = vec_lerp(bounds.low, bounds.high, 0.5F);
+    const Vec2 middle = box_center(bounds);
     if (vec_distance(nearest, middle) < 2 * reach && region_contains(region, middle)) return middle;
     for (int32_t i = 0; i < 3; i++) nearest = inward_of(region, nearest, 1.5F * reach);
     return nearest;
@@ -257,7 +246,7 @@ static bool place_has_moved(const Crowd *crowd, const Squad *squad)
     const Errand *errand = &squad->errand;
     if (squad->status == THRONG_AGENT_ARRIVED && errand->place.type != PLACE_AGENT) return false;
     Vec2 now;
-    locate(crowd, &errand->place, errand->aimed_at, &now);
+    crowd_locate(crowd, &errand->place, errand->aimed_at, &now);
     return vec_distance(now, errand->aimed_at) > max_float(PLACE_DRIFT, 0.1F * vec_distance(now, squad->anchor));
 }
 
@@ -266,7 +255,7 @@ static void keep_way(Squads *squads, Squad *squad)
     Crowd *crowd = squads->crowd;
     Errand *errand = &squad->errand;
     Vec2 nearest;
-    if (!locate(crowd, &errand->place, squad->anchor, &nearest)) {
+    if (!crowd_locate(crowd, &errand->place, squad->anchor, &nearest)) {
         if (squad->status != THRONG_AGENT_ARRIVED) give_up(squads, squad);
         squad_drop_errand(crowd, squad);
         return;

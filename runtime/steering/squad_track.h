@@ -36,7 +36,6 @@ typedef struct Gauge {
 static inline float track_length(const Track *track) { return TRACK_STEP * (float)(track->stakes.count - 1); }
 static inline Vec2 track_end(const Track *track) { return track->stakes.items[track->stakes.count - 1].point; }
 static inline float span_width(Span span) { return span.right - span.left; }
-static inline bool mask_bars_ground(const AreaMask *mask) { return mask->only_count + mask->avoid_count > 0; }
 
 /* Laying never allocates: it stops at the capacity of `stakes`. A survey must follow it. */
 

@@ -26,9 +26,6 @@ UrgeFunction urge_wander, urge_avoid_obstacles, urge_follow_wall, urge_contain, 
 QuarryFunction urge_seek, urge_flee, urge_arrive, urge_pursue, urge_evade, urge_follow_leader, urge_offset_pursuit,
     urge_interpose, urge_match_velocity, urge_hide;
 
-/* By the angle of a unit vector. So x and y of `a` also mean forward and right of that heading. */
-static inline Vec2 vec_turn(Vec2 a, Vec2 turn) { return vec_along(vec_scale(turn, a.x), vec_right(turn), a.y); }
-
 static inline Urge urge_for_velocity(const Mover *mover, Vec2 desired)
 {
     return (Urge){vec_sub(vec_limit(desired, mover->speed), mover->velocity), 1, 0};

@@ -179,7 +179,7 @@ ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, const Thron
     const Region *region = place_region(&sight);
     if (region) {
         const Box box = region_bounds(region);
-        sight.point = region_contains(region, from) ? vec_lerp(box.low, box.high, 0.5F) : region_nearest(region, from);
+        sight.point = region_contains(region, from) ? box_center(box) : region_nearest(region, from);
     }
     region_release(sight.region);
     agent->gaze = sight.type == PLACE_AGENT ? GAZE_AGENT : GAZE_POINT;

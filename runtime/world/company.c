@@ -62,12 +62,10 @@ static bool count_cover(void *context, int32_t slot, Vec2 position)
     Cover *cover = context;
     const Crowd *crowd = cover->crowd;
     const float reach = agent_radius(&crowd->agents[cover->slot]) + agent_radius(&crowd->agents[slot]) + ARMS_LENGTH;
-    Vec2 hit;
-    Vec2 normal;
     cover->count += slot != cover->slot && !crowd->agents[slot].body &&
                     vec_distance(position, cover->motion.position) <= reach &&
                     vec_distance(crowd_velocity(crowd, slot), cover->motion.velocity) <= IN_STEP &&
-                    !level_raycast(crowd->level, position, cover->motion.position, &hit, &normal);
+                    level_in_sight(crowd->level, position, cover->motion.position);
     return true;
 }
 

@@ -69,7 +69,7 @@ static void report(Crowd *crowd, const Thing *thing, ThrongEventType type)
     static const char *const NO_TAGS[] = {NULL};
     if (!(crowd->listened & 1U << type)) return;
     const Box bounds = region_bounds(thing->region);
-    const Vec2 middle = vec_lerp(bounds.low, bounds.high, 0.5F);
+    const Vec2 middle = box_center(bounds);
     const ThrongEvent event = {.type = type,
                                .x = units_x_out(&crowd->units, middle.x),
                                .y = units_y_out(&crowd->units, middle.y),

@@ -11,8 +11,7 @@ static uint64_t hash_lane(uint64_t hash, const Columns *c, int32_t lane)
 {
     const float parts[] = {c->want_x[lane],   c->want_y[lane], c->facing[lane],
                            c->firmness[lane], c->rank[lane],   c->stall[lane]};
-    for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_double(hash, parts[i]);
-    return hash;
+    return hash_floats(hash, parts, COUNT_OF(parts));
 }
 
 static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
@@ -52,8 +51,7 @@ static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
                               agent->has_tenure,
                               agent->returning,
                               agent->spawner ? agent->spawner->hash : 0};
-    for (int32_t i = 0; i < COUNT_OF(parts); i++) hash = hash_mix(hash, parts[i]);
-    return hash;
+    return hash_words(hash, parts, COUNT_OF(parts));
 }
 
 static uint64_t hash_thing(const Thing *thing)

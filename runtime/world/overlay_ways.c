@@ -87,7 +87,7 @@ static void draw_flow(Sketch *sketch)
 
     const Place *place = following.place;
     const Region *region = place_region(place);
-    const Vec2 middle = vec_lerp(sketch->ground.low, sketch->ground.high, 0.5F);
+    const Vec2 middle = box_center(sketch->ground);
     const Vec2 end =
         box_clamp(box_grow(sketch->view, -12 * sketch->pixel), region ? region_nearest(region, middle) : middle);
     if (place->type == PLACE_EXITS) SKETCH_LABEL(sketch, FLOW_INK_GOAL, end, "to the exits");
@@ -128,7 +128,7 @@ static void draw_navmesh(Sketch *sketch)
         mask = traits_mask(traits);
         if (traits->given & 1U << THRONG_TRAIT_RADIUS) request.radius = traits->numbers[THRONG_TRAIT_RADIUS].high;
     }
-    const Box most = box_around(vec_lerp(request.box.low, request.box.high, 0.5F), MESH_REACH);
+    const Box most = box_around(box_center(request.box), MESH_REACH);
     if (!box_contains(most, request.box.low)) sketch_cut_short(sketch);
     request.box = box_common(request.box, most);
 

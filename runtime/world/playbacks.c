@@ -61,10 +61,9 @@ static void match_kinds(const ThrongWorld *world, Playback *playback)
     }
 }
 
-static Vec2 turned(Vec2 point, Vec2 turn) { return vec_along(vec_scale(turn, point.x), vec_right(turn), point.y); }
 static Vec2 placed(const Playback *playback, Vec2 point)
 {
-    return vec_add(turned(point, playback->turn), playback->shift);
+    return vec_add(vec_turn(point, playback->turn), playback->shift);
 }
 
 /* Anew each time too, since a restore may move the world's origin. */
@@ -79,7 +78,7 @@ static void find_place(const ThrongWorld *world, Playback *playback)
     const double scale = units->meter / recorded->meter;
     playback->turn = def->angle == 0 ? vec(1, 0) : vec_from_angle(angle_wrap((float)def->angle));
     playback->shift = vec_sub(units_point_in(units, middle_x * scale + def->x, middle_y * scale + def->y),
-                              turned(units_point_in(recorded, middle_x, middle_y), playback->turn));
+                              vec_turn(units_point_in(recorded, middle_x, middle_y), playback->turn));
 }
 
 static Box placed_extent(const Playback *playback)

@@ -9,6 +9,15 @@ const char *thing_word(ThrongThing type)
     return WORDS[type];
 }
 
+ThrongStatus check_range(Error *error, const char *key, ThrongRange range, double low, double high)
+{
+    TRY(check_number(error, key, range.low, low, high));
+    TRY(check_number(error, key, range.high, low, high));
+    if (range.low <= range.high) return THRONG_OK;
+    return FAIL(error, THRONG_ERROR_INVALID, "%s: must run from low to high, not from %g to %g", key, range.low,
+                range.high);
+}
+
 ThrongStatus read_length(ThrongWorld *world, const char *key, double value, double low, double high, float *out_metres)
 {
     const Units *units = &world->crowd.units;

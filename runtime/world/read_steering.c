@@ -152,7 +152,7 @@ static uint64_t hash_behavior(const Behavior *behavior, int64_t rank)
                              behavior->jitter, behavior->field_of_view, behavior->vector.x, behavior->vector.y};
     uint64_t hash = hash_mix(hash_mix(behavior->type, (uint64_t)rank), behavior->kinds ? behavior->kinds->hash : 0);
     hash = hash_mix(hash, 4U * (uint32_t)behavior->whiskers + 2U * behavior->loop + behavior->left);
-    for (int32_t i = 0; i < COUNT_OF(figures); i++) hash = hash_double(hash, figures[i]);
+    hash = hash_floats(hash, figures, COUNT_OF(figures));
     for (int32_t i = 0; i < 2 * behavior->point_count; i++) hash = hash_double(hash, behavior->points[i]);
     return hash_mix(hash_mix(hash, place_hash(&behavior->target)), place_hash(&behavior->other));
 }

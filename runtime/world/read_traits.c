@@ -27,15 +27,6 @@ double trait_out(const ThrongWorld *world, ThrongTraitKey key, float value)
     return RULES[key].scales ? units_length_out(&world->crowd.units, value) : value;
 }
 
-ThrongStatus check_range(Error *error, const char *key, ThrongRange range, double low, double high)
-{
-    TRY(check_number(error, key, range.low, low, high));
-    TRY(check_number(error, key, range.high, low, high));
-    if (range.low <= range.high) return THRONG_OK;
-    return FAIL(error, THRONG_ERROR_INVALID, "%s: must run from low to high, not from %g to %g", key, range.low,
-                range.high);
-}
-
 static ThrongStatus read_number(ThrongWorld *world, const ThrongTrait *trait, Traits *traits)
 {
     if ((uint32_t)trait->key >= THRONG_TRAIT_COUNT)

@@ -60,7 +60,7 @@ static bool muster_outward(Muster *muster, int32_t most)
 {
     const Box view = box_grow(muster->sketch->ground, SUBJECT_MARGIN);
     const float farthest = max_float(view.high.x - view.low.x, view.high.y - view.low.y) / 2;
-    muster->middle = vec_lerp(view.low, view.high, 0.5F);
+    muster->middle = box_center(view);
     float reach = FIRST_REACH;
     while (true) {
         muster->count = muster->seen = 0;

@@ -4,6 +4,7 @@
 #include "crowd/spawner.h"
 #include "crowd/tiers.h"
 #include "world/read.h"
+#include "world/things.h"
 
 static const float WALL_REACH = 0.6F;         /* m */
 static const float NEAR = 2, TOUCHING = 1.2F; /* between two centres, in both radii together */
@@ -48,16 +49,6 @@ static ThrongPurpose purpose_of(const Crowd *crowd, const Agent *agent)
     return steers && !agent_holds_place(agent) ? THRONG_PURPOSE_STEERING : THRONG_PURPOSE_NONE;
 }
 
-static bool nearest_of_place(const Crowd *crowd, const Place *place, Vec2 from, Vec2 *out_point)
-{
-    const Region *region = place_region(place);
-    const int32_t slot = place->type == PLACE_AGENT ? crowd_slot(crowd, place->agent) : 0;
-    *out_point = place->point;
-    if (region) *out_point = region_nearest(region, from);
-    if (slot) *out_point = crowd_position(crowd, slot);
-    return region || slot || place->type == PLACE_POINT;
-}
-
 static bool find_target(const Crowd *crowd, const Agent *agent, ThrongPurpose purpose, Vec2 from, Vec2 *out_point)
 {
     static const ThrongBehavior DRAWING[] = {THRONG_BEHAVIOR_ARRIVE, THRONG_BEHAVIOR_SEEK, THRONG_BEHAVIOR_PURSUE,
@@ -66,11 +57,11 @@ static bool find_target(const Crowd *crowd, const Agent *agent, ThrongPurpose pu
         const Steering *steering = agent->profile->traits.steering;
         for (size_t i = 0; i < sizeof DRAWING / sizeof *DRAWING; i++)
             if (steering->uses & 1U << DRAWING[i])
-                return nearest_of_place(crowd, &steering->by_type[DRAWING[i]]->target, from, out_point);
+                return crowd_locate(crowd, &steering->by_type[DRAWING[i]]->target, from, out_point);
         return false;
     }
     const Target *target = agent->target;
-    if (!target || !target_is_region(target)) return target && nearest_of_place(crowd, &target->place, from, out_point);
+    if (!target || !target_is_region(target)) return target && crowd_locate(crowd, &target->place, from, out_point);
     if (target->region) *out_point = region_nearest(target->region, from);
     return target->region != NULL;
 }
@@ -137,27 +128,18 @@ static bool is_running(const Crowd *crowd, const Spawner *spawner)
            (spawner->tier != THRONG_TIER_HERO || tiers_hero_room(crowd) > 0);
 }
 
-static const Spawner *spawner_named(const ThrongWorld *world, const char *name)
-{
-    for (int32_t i = 0; i < world->things[THRONG_THING_SPAWNER].count; i++) {
-        const Spawner *spawner = world->things[THRONG_THING_SPAWNER].items[i]->spawner;
-        if (strcmp(name_text(spawner->name), name) == 0) return spawner;
-    }
-    return NULL;
-}
-
 ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, ThrongSpawnerInfo *info)
 {
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
-    NEED(world, name);
-    const Spawner *spawner = spawner_named(world, name);
-    if (!spawner) return FAIL(&world->error, THRONG_ERROR_UNKNOWN_NAME, "no spawner is named '%s'", name);
+    Thing *thing;
+    TRY(thing_find(world, THRONG_THING_SPAWNER, NULL, name, &thing));
+    const Spawner *spawner = thing->spawner;
     const bool replacing = spawner->progress.filled && spawner->enter.type != PLACE_NONE;
     const Place *place = replacing ? &spawner->enter : &spawner->at;
     const Region *region = place_region(place);
     Vec2 middle = place->point;
-    if (region) middle = region_nearest(region, vec_lerp(region_bounds(region).low, region_bounds(region).high, 0.5F));
+    if (region) middle = region_nearest(region, box_center(region_bounds(region)));
     const int32_t population = spawner->name->population;
     const ThrongSpawnerInfo filled = {
         .population = population,

@@ -1,5 +1,5 @@
-/* Obstacles, areas, goals, kinds and spawners change in steps, so that a whole scene can be refused with nothing
- * changed: whatever can fail comes before thing_commit. */
+/* Things change in steps, so that a whole scene can be refused with nothing changed: whatever can fail comes before
+ * thing_commit. */
 #ifndef THRONG_WORLD_THINGS_H
 #define THRONG_WORLD_THINGS_H
 

@@ -184,7 +184,7 @@ static ThrongStatus read_spawner(ThrongWorld *world, const ThrongSpawnerDef *def
                               def->enabled,
                               def->prefill};
     thing->hash = hash_double(0, spawner->rate);
-    for (int32_t i = 0; i < COUNT_OF(parts); i++) thing->hash = hash_mix(thing->hash, parts[i]);
+    thing->hash = hash_words(thing->hash, parts, COUNT_OF(parts));
     return THRONG_OK;
 }
 
