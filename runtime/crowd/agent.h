@@ -99,10 +99,11 @@ static inline bool agent_is_under_way(const Agent *agent)
     return agent->status == THRONG_AGENT_MOVING || agent->status == THRONG_AGENT_BLOCKED;
 }
 
-/* Someone under way may stand for a while: in a queue, or to look. */
+/* Someone under way may stand for a while: in a queue, or to look. The aim pass asks this of neighbours while other
+ * threads change their gaits, though never to or from GAIT_PLANTED. */
 static inline bool agent_is_walking(const Agent *agent)
 {
-    return agent_is_under_way(agent) && agent->gait != GAIT_PLANTED;
+    return agent_is_under_way(agent) && __atomic_load_n(&agent->gait, __ATOMIC_RELAXED) != GAIT_PLANTED;
 }
 
 /* Steering leaves alone those who stand at their target, or are about to. */

@@ -19,7 +19,7 @@ typedef struct Claim {
     const Walker *walker;
 } Claim;
 
-/* Others' gaits are changing on other threads; their status and spot are not. */
+/* Other threads change only the spots of those who are walking. */
 static bool leaves_spot_free(void *context, int32_t slot, Vec2 position)
 {
     const Claim *claim = context;

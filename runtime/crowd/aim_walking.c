@@ -34,6 +34,9 @@ enum {
     STEPS_BETWEEN_FAR_LOOKS = 20
 };
 
+/* Other threads may be reading it: see agent_is_walking. */
+static void shift_gait(Agent *agent, Gait gait) { __atomic_store_n(&agent->gait, (uint8_t)gait, __ATOMIC_RELAXED); }
+
 /* How near its point or agent target a walker has to come, centre to centre. */
 static float aim_reach(const Crowd *crowd, const Walker *walker)
 {
@@ -147,7 +150,7 @@ static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Ve
 
 static Aim start_settling(const Walker *walker)
 {
-    walker->agent->gait = GAIT_SETTLING;
+    shift_gait(walker->agent, GAIT_SETTLING);
     walker->agent->steps = 0;
     return (Aim){0};
 }
@@ -263,7 +266,7 @@ static void look_for_point(const Crowd *crowd, const Walker *walker, Vec2 point)
     if (agent->target->place.type == PLACE_AGENT)
         point = vec_sub(point, vec_limit(vec_sub(point, walker->position), 2 * walker->radius));
     const bool direct = level_is_direct(crowd->level, &agent->profile->mask, walker->position, point, walker->radius);
-    agent->gait = direct ? GAIT_STRAIGHT : aim_goes_by_field(agent) ? GAIT_FIELD : GAIT_ROUTE;
+    shift_gait(agent, direct ? GAIT_STRAIGHT : aim_goes_by_field(agent) ? GAIT_FIELD : GAIT_ROUTE);
 }
 
 /* `left` is the length of the way. */
@@ -323,7 +326,7 @@ static Aim walk_to_point(const Crowd *crowd, const Walker *walker)
     const float distance = vec_length(offset);
     if (agent->target->place.type == PLACE_PATH) {
         if (distance > JOINED_PATH) return (Aim){.wish = vec_scale(offset, walker->speed / distance)};
-        walker->agent->gait = GAIT_PATH;
+        shift_gait(walker->agent, GAIT_PATH);
         return aim_along_path(crowd, walker);
     }
     const float reach = aim_reach(crowd, walker);
