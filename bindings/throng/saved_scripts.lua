@@ -121,6 +121,23 @@ local function is_wait(wait, serial)
     and (wait.sort ~= "squad_walk" or squads.is_squad(wait.squad))
 end
 
+local MOST_CHILDREN, MOST_DEPTH = 65536, 1000 -- of a tree's running nodes
+
+--- A running node keeps its children's states under `child` and under their numbers, with false for none.
+---@param state any
+---@param seen table<any, true>
+---@param depth integer
+---@return boolean
+local function is_state(state, seen, depth)
+  if not state then return true end
+  if not is_table(state) or seen[state] or depth > MOST_DEPTH then return false end
+  seen[state] = true
+  for key, child in pairs(state) do
+    if type(key) == "number" and (key > MOST_CHILDREN or not is_state(child, seen, depth + 1)) then return false end
+  end
+  return is_state(state.child, seen, depth + 1)
+end
+
 ---@param list any
 ---@param seen table<any, true> serials and waits
 ---@param last integer serial
@@ -130,7 +147,8 @@ local function check_list(list, seen, last)
     expect(is_table(saved) and objects.is_agent(saved.agent) and saved.agent.id == id, "a behaviour's agent")
     local what, serial = "the behaviour of " .. tostring(saved.agent), saved.serial
     expect(serial == nil or (is_count(serial) and serial <= last and not seen[serial]), what)
-    expect((saved.state == nil or is_table(saved.state)) and (saved.waits == nil or is_table(saved.waits)), what)
+    expect(saved.state ~= false and is_state(saved.state, {}, 1), what)
+    expect(saved.waits == nil or is_table(saved.waits), what)
     seen[serial or saved] = true
     for _, wait in ipairs(saved.waits or {}) do
       expect(serial and is_wait(wait, serial) and not seen[wait], "a wait in " .. what)

@@ -77,6 +77,27 @@ describe("a level with hundreds of walls in one cell", function()
   )
 end)
 
+describe("a snapshot whose tree has a forged state", function()
+  after_each(support.clean)
+
+  it("is refused", function()
+    local bt = require "throng.tree"
+    local world = support.world(support.square { behaviors = { rest = bt.loop { bt.wait(9) } } })
+    local agent = world:spawn { at = { 5, 5 }, behavior = "rest" }
+    world:step(2)
+    local good = world:save()
+    for _, forge in ipairs {
+      function(state) state[2 ^ 40] = false end,
+      function(state) state.child = true end,
+      function(state) state.child = state end,
+    } do
+      assert(world:restore(good))
+      forge(world._parts[agent.id].script.state)
+      support.contains(select(2, world:restore(world:save())), "the behaviour of")
+    end
+  end)
+end)
+
 describe("a refusal", function()
   it("quotes only the start of a very long key", function()
     local _, message = pcall(throng.world, { size = { 9, 9 }, [("k"):rep(5000)] = 1 })
