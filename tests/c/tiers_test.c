@@ -1,5 +1,6 @@
 /* Tiers, foci, pins, cutscenes and the budget. */
 #include "town.h"
+#include "world/world.h"
 
 static ThrongTiersDef default_tiers(void)
 {
@@ -195,6 +196,37 @@ START_TEST(the_budget_sheds_the_mid_tier_then_renewals_and_never_heroes)
 }
 END_TEST
 
+/* Every machine meets this budget, so the slow spell is made up. */
+START_TEST(the_budget_gives_back_by_degrees_after_a_slow_spell)
+{
+    ThrongTiersDef tiers = default_tiers();
+    tiers.budget_ms = 1e6;
+    ThrongWorld *world = long_town(&tiers);
+    DEF(Spawn, spawn, spawn);
+    spawn.at = AT_SHAPE(RECT(45, 1, 150, 18));
+    OK(throng_agent_spawn_many(world, &spawn, 3000, NULL));
+    for (int32_t tick = 0; tick < 10; tick++) {
+        world->budget.recorded = 0;
+        for (int32_t i = 0; i < BUDGET_HISTORY; i++) budget_record(&world->budget, 1e12);
+        OK(throng_world_step(world, 1));
+    }
+    ck_assert(stats_of(world).shedding && stats_of(world).mid == 0);
+    ck_assert_int_lt(world->budget.quota, INT32_MAX);
+
+    int32_t rises = 0;
+    for (int32_t second = 0, mid = 0; second < 60 && stats_of(world).shedding; second++) {
+        run_seconds(world, 1);
+        ck_assert_int_ge(stats_of(world).mid, mid);
+        rises += stats_of(world).mid > mid;
+        mid = stats_of(world).mid;
+    }
+    run_seconds(world, 0.5);
+    ck_assert(!stats_of(world).shedding && stats_of(world).mid == 3000);
+    ck_assert_int_ge(rises, 3);
+    throng_world_destroy(world);
+}
+END_TEST
+
 /* How often in 6 s a stroller turns, when sent somewhere else on every tick. */
 static int32_t strollers_decisions(double rate)
 {
@@ -261,5 +293,5 @@ END_TEST
 SUITE("tiers", promotion_is_at_12_m_and_demotion_at_18, each_focus_has_its_own_mid_tier_and_fixed_tiers_stay,
       the_nearest_get_the_places_under_max_mid, a_pin_makes_a_hero_who_stays_until_released,
       a_hero_past_max_hero_is_refused, a_frozen_tier_stands_while_the_others_walk_on,
-      the_budget_sheds_the_mid_tier_then_renewals_and_never_heroes, rates_set_how_often_a_tier_decides,
-      every_tier_walks_paths_and_routes)
+      the_budget_sheds_the_mid_tier_then_renewals_and_never_heroes, the_budget_gives_back_by_degrees_after_a_slow_spell,
+      rates_set_how_often_a_tier_decides, every_tier_walks_paths_and_routes)

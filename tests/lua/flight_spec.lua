@@ -165,6 +165,18 @@ describe("a flyer", function()
     assert.same({ "pier", 0 }, { arrivals[3][2], world:stats().fields })
   end)
 
+  it("flies on when the one that it goes to is removed", function()
+    local world = sky()
+    local quarry, gull = world:spawn { at = { 180, 50 } }, bird(world, 20, 50)
+    gull:go(quarry)
+    world:step(30)
+    assert.equal("moving", gull:status())
+    quarry:remove()
+    world:step(30)
+    assert.are_not.equal("moving", gull:status())
+    assert.is_true(speed_of(gull) > 3.9)
+  end)
+
   it("goes along with a squad, and has no need to queue", function()
     local world = sky {
       formations = { vee = { slots = { { 0, 0 }, { -3, -3 }, { -3, 3 } } } },

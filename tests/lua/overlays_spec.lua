@@ -288,6 +288,19 @@ describe("overlays", function()
     assert.equal("2", at_middle) -- 2.44 per m²
   end)
 
+  it("sample the density of a crowd that is too large to count, and say so", function()
+    local world = open { size = { 800, 400 } }
+    world:spawn { at = rect(0, 0, 400, 400), count = 125000, tier = "background" }
+    world:step()
+    assert.is_true(select(3, world:overlays("density")))
+    local shaded = 0
+    for _, box in ipairs(marks_of(world, "density")) do
+      assert.is_true(box.x2 < 420)
+      if box.label == "0.5" then shaded = shaded + (box.x2 - box.x) * (box.y2 - box.y) end -- 0.78 per m²
+    end
+    assert.is_true(shaded > 0.85 * 400 * 400, shaded)
+  end)
+
   it("graph time per pass against the budget, in the corner of the view", function()
     local world, view = open { tiers = { budget_ms = 50 } }, { x = 1000, y = 0, w = 800, h = 600, pixel = 1 }
     world:spawn { at = rect(0, 0, 30, 20), count = 300, goal = { 15, 10 } }

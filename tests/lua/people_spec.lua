@@ -169,6 +169,19 @@ end)
 describe("a stranger", function()
   after_each(support.clean)
 
+  it("who is told the same again and again still finds the way out of a dead end", function()
+    local world = support.world {
+      size = { 70, 50 },
+      obstacles = { line { 20, 15, 40, 15, 40, 35, 20, 35, width = 0.3 } },
+      goals = { inn = rect(62, 24, 2, 2) },
+    }
+    local lost = world:spawn { at = { 25, 25 }, goal = "inn", familiarity = 0 }
+    assert.is_true(support.run_until(world, 180, function()
+      lost:go "inn"
+      return support.distance(lost, 63, 25) < 2
+    end))
+  end)
+
   it("gets out of a dead end that points at its goal, and learns that a goal cannot be reached", function()
     local world = support.world {
       size = { 70, 50 },

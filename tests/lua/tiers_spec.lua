@@ -153,6 +153,23 @@ describe("strollers", function()
     assert.is_true(world:count { within = rect(26, 0, 4, 8) } < 2.5 * 3 * 4 / 1.35)
   end)
 
+  it("stay out of walls when their rate changes under way", function()
+    local walls = room(1.2)
+    local scene = { size = { 40, 25 }, obstacles = walls, goals = { out = rect(35, 0, 5, 25) } }
+    scene.tiers = { rates = { background = 7.5 } }
+    local world = support.world(scene)
+    world:spawn { at = rect(6, 6, 13, 13), count = 40, tier = "background", goal = "out" }
+    for round = 1, 30 do
+      scene.tiers.rates.background = round % 2 == 0 and 7.5 or 0.5
+      world:apply(scene)
+      for _ = 1, 89 do
+        world:step()
+        keep_off(walls, world)
+      end
+    end
+    assert.equal(40, world:count { within = "out" })
+  end)
+
   it("keep out of the areas that they avoid", function()
     local lawn = rect(10, 3, 30, 10)
     local world = support.world { size = { 50, 13 }, areas = { lawn = lawn }, goals = { out = rect(47, 0, 3, 13) } }

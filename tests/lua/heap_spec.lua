@@ -1,0 +1,32 @@
+-- So many on one spot that each looks at only some of the others.
+local support = require "tests.lua.support"
+
+local function heap(options)
+  local world, agents = support.world({ size = { 60, 60 } }, options), {}
+  for i = 1, 400 do
+    agents[i] = world:spawn { at = { 2 + i % 20, 2 + math.floor(i / 20) } }
+  end
+  for i, agent in ipairs(agents) do
+    agent:teleport { 30 + i % 20 * 0.01, 30 + math.floor(i / 20) * 0.01 }
+  end
+  world:step(15 * 30)
+  return world, agents
+end
+
+describe("a heap of agents", function()
+  after_each(support.clean)
+
+  it("comes apart, and nobody is thrown far", function()
+    local world, agents = heap()
+    for _, agent in ipairs(agents) do
+      local x, y = agent:position()
+      assert.is_true(support.distance(agent, 30, 30) < 10)
+      assert.is_true(support.distance(world:nearest({ x, y }, { except = agent }), x, y) > 0.45)
+    end
+  end)
+
+  it(
+    "comes apart in the same way on any threads and back end",
+    function() assert.equal(heap({ simd = "scalar" }):hash(), heap({ threads = 3 }):hash()) end
+  )
+end)
