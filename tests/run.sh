@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs Check programs and busted specs, one on each core, and adds up their results. `make test` sets the paths.
+# TIMES=file adds to that file the seconds of processor time that each took.
 set -uo pipefail
 
 # Check's own limit, 4 s a test, is only there to catch hangs; it is too short for a busy machine or a sanitizer.
@@ -20,6 +21,15 @@ run_file() {
     ASAN_OPTIONS=${ASAN_OPTIONS:-detect_leaks=0} luajit "$(command -v busted)" "${busted_options[@]}" "$1"
 }
 
+# The second line of `times` holds the user and system time of this job's children, as 0m1.250s.
+log_time() {
+    local spent=$results.$BASHPID
+    LC_ALL=C times >"$spent"
+    LC_ALL=C awk -F '[ms ]+' -v file="${1##*/}" 'NR == 2 { printf "%.1f %s\n", 60 * ($1 + $3) + $2 + $4, file }' \
+        "$spent" >>"$TIMES"
+    rm "$spent"
+}
+
 report_file() {
     local output status good bad pending
     trap - INT # or a job in the background would ignore Ctrl-C
@@ -31,6 +41,7 @@ report_file() {
         bad=1
     fi
     echo "$output"
+    [[ -z ${TIMES:-} ]] || log_time "$1"
     echo "$((good)) $((bad)) $((pending))" >>"$results"
 }
 

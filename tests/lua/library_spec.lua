@@ -1,7 +1,8 @@
 -- The shared library and its header, as a C or C++ host meets them.
 local shell = require "tests.lua.shell"
 
-local LIBRARY = assert(package.searchpath("libthrong", package.cpath))
+-- `make coverage` names the usual build, since gcov brings code of its own that prints and exits.
+local LIBRARY = os.getenv "THRONG_PLAIN_LIBRARY" or assert(package.searchpath("libthrong", package.cpath))
 local HEADER = "runtime/include/throng.h"
 
 local quoted = shell.quoted
