@@ -56,7 +56,8 @@ static inline float value_of(uint64_t key)
 
 static inline uint32_t step_of(Scale scale, uint64_t key)
 {
-    return (uint32_t)(int32_t)((clamp_float(value_of(key), scale.least, scale.most) - scale.least) * scale.steps_per_unit);
+    return (uint32_t)(int32_t)((clamp_float(value_of(key), scale.least, scale.most) - scale.least) *
+                               scale.steps_per_unit);
 }
 
 static Scale measure(const uint64_t *keys, int32_t count)
@@ -68,7 +69,8 @@ static Scale measure(const uint64_t *keys, int32_t count)
         least = keys[i] < least ? keys[i] : least;
         most = keys[i] > most ? keys[i] : most;
     }
-    Scale scale = {clamp_float(value_of(least), -FARTHEST, FARTHEST), clamp_float(value_of(most), -FARTHEST, FARTHEST), 0};
+    Scale scale = {clamp_float(value_of(least), -FARTHEST, FARTHEST), clamp_float(value_of(most), -FARTHEST, FARTHEST),
+                   0};
     scale.steps_per_unit = (float)(DIGITS * DIGITS - 2) / max_float(scale.most - scale.least, 1 / FARTHEST);
     return scale;
 }

@@ -8,7 +8,7 @@
 /* Ascending, and in linear time when the keys are nearly in order. */
 void sort_keys(uint64_t *keys, int32_t count);
 
-/* Sorts keys that are in no order by their high 32 bits, given scratch for as many. Returns whichever array holds them. */
+/* Sorts unordered keys by their high 32 bits, given scratch for as many. Returns whichever array holds them. */
 uint64_t *sort_keys_by_value(uint64_t *keys, uint64_t *scratch, int32_t count);
 /* Quicker, for keys from sort_key. */
 void sort_float_keys(uint64_t *keys, uint64_t *scratch, int32_t count);

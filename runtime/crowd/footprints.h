@@ -10,7 +10,7 @@ typedef struct Footprints {
     uint64_t *tiles; /* eight points by eight */
     Vec2 origin;
     float pitch, points_per_metre;
-    float reach; /* m past somebody's radius */
+    float reach;           /* m past somebody's radius */
     int32_t columns, rows; /* of tiles */
 } Footprints;
 

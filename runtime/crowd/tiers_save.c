@@ -36,7 +36,8 @@ static void enroll_all(Archive *archive, Crowd *crowd)
         if (crowd->lane_of[slot] == NO_LANE) archive_require(archive, false, "slot %d is stored nowhere", slot);
         if (!agent->body) tier_enroll(crowd, slot);
     }
-    archive_have(archive, crowd_reserve_lanes(crowd, 0) && ARRAY_RESERVE(crowd->memory, crowd->newsworthy, crowd->population));
+    archive_have(archive,
+                 crowd_reserve_lanes(crowd, 0) && ARRAY_RESERVE(crowd->memory, crowd->newsworthy, crowd->population));
 }
 
 void tiers_archive(Archive *archive, Crowd *crowd)

@@ -23,7 +23,10 @@ static const Saved TILE[] = {
 static const Saved SPELL[] = {SAVED_IN(Spell, work, 0, 0x1p53), SAVED_IN(Spell, version, 1, 0x1p53)};
 
 static size_t known_bytes(int32_t gates) { return ((size_t)gates * (size_t)gates + 7) / 8; }
-static int32_t patches_of(const Tile *tile) { return tile->polygons ? (int32_t)((Patch *)tile->crossing_costs - tile->patches) : 0; }
+static int32_t patches_of(const Tile *tile)
+{
+    return tile->polygons ? (int32_t)((Patch *)tile->crossing_costs - tile->patches) : 0;
+}
 
 /* ---- Saving ---- */
 
@@ -51,7 +54,8 @@ static void describe_tile(const Tile *tile, SavedPlanner *saved, uint8_t *known)
     saved->tiles[saved->tile_count++] = (SavedTile){mesh, tile->x, tile->y, tile->gate_count, patches_of(tile)};
     for (int32_t i = 0; i < patches_of(tile); i++) {
         const uint64_t island = tile->patches[i].island;
-        saved->islands[saved->patch_count++] = island >= tile->mesh->first_island && island <= saved->stamps ? island : 0;
+        saved->islands[saved->patch_count++] =
+            island >= tile->mesh->first_island && island <= saved->stamps ? island : 0;
     }
     for (uint32_t i = 0; i < (uint32_t)(tile->gate_count * tile->gate_count); i++)
         known[saved->known_size + i / 8] |= (uint32_t)(tile->crossing_costs[i] > 0) << i % 8;
@@ -102,7 +106,8 @@ static void check(Archive *archive, const SavedPlanner *saved, const Level *leve
     bool in_order = saved->changes_seen <= level_change_count(level) &&
                     (saved->spell_count == 0 || (saved->busy && saved->spells[0].version == saved->changes_seen));
     for (int32_t i = 0; i < saved->spell_count; i++) {
-        const Spell next = i + 1 < saved->spell_count ? saved->spells[i + 1] : (Spell){saved->work, level_change_count(level) + 1};
+        const Spell next =
+            i + 1 < saved->spell_count ? saved->spells[i + 1] : (Spell){saved->work, level_change_count(level) + 1};
         in_order &= saved->spells[i].work <= next.work && saved->spells[i].version < next.version;
     }
     archive_require(archive, in_order, "its versions are out of order");
@@ -178,7 +183,8 @@ static void rebuild_atlas(Atlas *atlas, const SavedPlanner *saved, const Level *
     const uint64_t *islands = saved->islands;
     const Tile *first = NULL;
     for (const SavedTile *own = saved->tiles; own < saved->tiles + saved->tile_count && !atlas_is_full(atlas); own++) {
-        Mesh *mesh = atlas_mesh(atlas, &(Terrain){level, saved->meshes[own->mesh].mask, saved->meshes[own->mesh].radius});
+        Mesh *mesh =
+            atlas_mesh(atlas, &(Terrain){level, saved->meshes[own->mesh].mask, saved->meshes[own->mesh].radius});
         Tile *tile = mesh ? atlas_tile(atlas, mesh, own->x, own->y) : NULL;
         if (!tile) break;
         const bool same = tile->gate_count == own->gate_count && patches_of(tile) == own->patch_count;

@@ -77,7 +77,8 @@ SavedRoutes *routes_archive(Archive *archive, Routes *routes)
     ARCHIVE_RECORDS(archive, slots, routes->slots.count, ROUTE);
     ARCHIVE_VALUE(archive, "first_free", routes->first_free, 0, 0);
     saved->holders = archive_claims(archive, "route", routes->slots.count);
-    for (RouteId id = routes->first_free; id != NONE && archive_claim(archive, &saved->holders, id);) id = slots[id].next;
+    for (RouteId id = routes->first_free; id != NONE && archive_claim(archive, &saved->holders, id);)
+        id = slots[id].next;
     for (RouteId id = 0; id < routes->slots.count && archive_ok(archive); id++) {
         if (saved->holders.taken[id]) continue;
         archive_open_item(archive, id);
@@ -133,10 +134,12 @@ void routes_rebuild(const SavedRoutes *saved, Routes *old)
         if (old) take_planner(desk, level, planner_baked_version(planner, level), &old->desks[i], old->level);
         if (!desk->planner) desk->planner = planner_create(&desk->memory);
         if (desk->planner)
-            planner_rebuild(desk->planner, planner, level, planner->busy ? &routes->slots.items[desk->first].job : NULL);
+            planner_rebuild(desk->planner, planner, level,
+                            planner->busy ? &routes->slots.items[desk->first].job : NULL);
     }
     if (old)
-        take_planner(&routes->desks[DESK_QUERIES], level, level_change_count(level), &old->desks[DESK_QUERIES], old->level);
+        take_planner(&routes->desks[DESK_QUERIES], level, level_change_count(level), &old->desks[DESK_QUERIES],
+                     old->level);
     routes_publish(routes);
 }
 

@@ -1,3 +1,4 @@
+-- stylua: ignore
 return {
   version = "1.5",
   luaversion = "5.1",

@@ -68,7 +68,10 @@ local HAPPENINGS = {
   { 140, function(world, round) world.data.watch:formation(round % 2 == 0 and "wedge" or "pairs") end },
   {
     59,
-    function(world) world:set({ kind = "stranger" }, { speed = world:random(1, 1.6), role = "r" .. world:integer(3) }) end,
+    function(world)
+      local traits = { speed = world:random(1, 1.6), role = "r" .. world:integer(3) }
+      world:set({ kind = "stranger" }, traits)
+    end,
   },
 }
 

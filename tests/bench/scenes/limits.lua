@@ -19,7 +19,8 @@ function limits.at_least(what, value, limit, unit) report(value >= limit, what, 
 function limits.plaza(engine, count, tier, how)
   local trial, threads = cases.plaza(count, 1, how), how and how.threads
   trial.limits.overlap = tier ~= "background" and trial.limits.overlap
-  local figures = play(engines.open(engine), trial, { tier = tier, threads = threads or 1, wall_clock = threads, peer_hz = 10 })
+  local figures =
+    play(engines.open(engine), trial, { tier = tier, threads = threads or 1, wall_clock = threads, peer_hz = 10 })
   local cost = figures.cost * 1e9 / figures.present
   print(("%s, %d on the plaza: %.1f ns per agent and 0.1 s"):format(engine, count, cost))
   return cost, #judge.shortfalls(trial, figures) == 0
