@@ -206,6 +206,7 @@ static bool take_step(Raster *raster, const Level *level, Work *work)
 
 bool raster_draw(Raster *raster, const Level *level, Work *work)
 {
+    if (raster->stage == RASTER_DONE) return true; /* and then jobs on other threads may share it */
     const Work given = *work;
     while (raster->stage != RASTER_DONE && *work > 0) {
         if (take_step(raster, level, work)) continue;
