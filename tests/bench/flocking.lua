@@ -1,6 +1,6 @@
 -- 100,000 agents flocking in the plane without contacts, on one thread, beside the bare probe's as many walkers.
 local clock = require "tests.trials.clock"
-local report = require "tests.trials.report"
+local limits = require "tests.bench.scenes.limits"
 local throng = require "throng"
 
 local COUNT = 100000
@@ -37,6 +37,5 @@ line = "        a tick: sort %.2f, aim and steer %.2f, avoid %.2f, move %.2f ms"
 print(line:format(stats.sort_ms, stats.aim_ms, stats.avoid_ms, stats.move_ms))
 world:close()
 
-local probe = report.speed("probe", COUNT, { seeds = { 1 }, threads = 1, peer_hz = 10 })
-print(("the flock takes %.2f of the probe's time"):format(cost / probe))
-os.exit(cost < probe / 2)
+limits.at_most("the flock, against the probe", cost * 1e9 / COUNT / limits.probe(COUNT), 0.5, "times")
+limits.exit()

@@ -1,15 +1,15 @@
 -- The mid tier on the plaza, on one thread: beside DetourCrowd and the bare probe, and at a hundred times the size.
 local limits = require "tests.bench.scenes.limits"
+local report = require "tests.trials.report"
 
-local function own(count)
-  local cost, held = limits.plaza("throng", count, "mid")
-  return held and cost or error("the plaza's limits do not hold")
-end
+local function own(count) return limits.plaza("throng", count, "mid") end
 
 local function against(peer, count)
   return limits.median(3, function() return limits.plaza(peer, count) / own(count) end)
 end
 
+local _, held = report.speed("throng", 10000, { seeds = { 1 }, tier = "mid", threads = 1 })
+assert(held, "the plaza's limits do not hold")
 limits.at_least("10,000, against DetourCrowd", against("detour", 10000), 33, "times as fast")
 limits.at_least("100,000, against the probe", against("probe", 100000), 1.5, "times as fast")
 local function small() return own(10000) end

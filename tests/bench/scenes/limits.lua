@@ -1,8 +1,9 @@
 -- Prints a benchmark's figures beside their limits, and times the probe that some limits scale with.
 local cases = require "tests.trials.cases"
+local clock = require "tests.trials.clock"
 local engines = require "tests.trials.engines"
-local judge = require "tests.trials.judge"
-local play = require "tests.trials.play"
+
+io.stdout:setvbuf "line"
 
 local limits, all_hold = {}, true
 
@@ -14,19 +15,29 @@ end
 function limits.at_most(what, value, limit, unit) report(value <= limit, what, value, "at most", limit, unit) end
 function limits.at_least(what, value, limit, unit) report(value >= limit, what, value, "at least", limit, unit) end
 
---- Nanoseconds per agent and 0.1 s on the plaza, and whether the trial's limits held.
---- `how` may give `threads`, which are timed by the wall clock, and a variant of the plaza.
+--- Nanoseconds per agent and 0.1 s over the plaza's eight seconds, less the first two. Nobody judges it, as that takes
+--- far longer than the crowd does. `how` may give `threads`, which are timed by the wall clock, and a variant.
 function limits.plaza(engine, count, tier, how)
-  local trial, threads = cases.plaza(count, 1, how), how and how.threads
-  trial.limits.overlap = tier ~= "background" and trial.limits.overlap
-  local figures =
-    play(engines.open(engine), trial, { tier = tier, threads = threads or 1, wall_clock = threads, peer_hz = 10 })
-  local cost = figures.cost * 1e9 / figures.present
+  local WARM_UP, TIMED = 20, 60 -- steps
+  local threads = how and how.threads
+  local now = threads and clock.wall or clock.processor
+  local sim = engines.open(engine)(cases.plaza(count, 1, how), { tier = tier, threads = threads or 1, peer_hz = 10 })
+  local function advance(steps)
+    local started = now()
+    for _ = 1, steps do
+      sim.advance(function() end)
+    end
+    return now() - started
+  end
+  collectgarbage()
+  advance(WARM_UP)
+  local cost = advance(TIMED) * 1e9 / TIMED / count
+  sim.close()
   print(("%s, %d on the plaza: %.1f ns per agent and 0.1 s"):format(engine, count, cost))
-  return cost, #judge.shortfalls(trial, figures) == 0
+  return cost
 end
 
-function limits.probe(count) return (limits.plaza("probe", count)) end
+function limits.probe(count) return limits.plaza("probe", count) end
 
 --- The middle one of so many measures, since a machine's speed wanders.
 function limits.median(rounds, measure)
