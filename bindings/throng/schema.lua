@@ -72,6 +72,19 @@ function Schema:fill(target, input, path, world)
   end
 end
 
+--- Names the first by the alphabet, since the order of `pairs` differs from run to run.
+---@param self throng.Schema
+---@param input table
+---@param path string
+local function refuse_unknown(self, input, path)
+  local first
+  for key in pairs(input) do
+    local known = self.readers[key] or self.base and self.base.readers[key]
+    if not known and (first == nil or errors.join(path, key) < errors.join(path, first)) then first = key end
+  end
+  errors.raise(errors.join(path, first), "unknown key%s", errors.suggestion(first, self:keys()))
+end
+
 --- Refuses unknown and missing keys, then reads its own. Those of its base are left to the caller.
 ---@param target any
 ---@param input any
@@ -82,9 +95,7 @@ function Schema:read(target, input, path, world)
   local readers, base, has_base_keys = self.readers, self.base, false
   for key in pairs(check.table(input, path)) do
     if not readers[key] then
-      if not (base and base.readers[key]) then
-        errors.raise(errors.join(path, key), "unknown key%s", errors.suggestion(key, self:keys()))
-      end
+      if not (base and base.readers[key]) then refuse_unknown(self, input, path) end
       has_base_keys = true
     end
   end

@@ -13,7 +13,10 @@ local function milliseconds(repeats, action, ...)
 end
 
 local function plaza(count)
-  local ratio = limits.median(3, function() return limits.probe(count) / limits.plaza("throng", count, "background") end)
+  local ratio = limits.median(
+    3,
+    function() return limits.probe(count) / limits.plaza("throng", count, "background") end
+  )
   limits.at_least(("%d on the plaza, against the probe"):format(count), ratio, 30, "times as fast")
 end
 

@@ -85,6 +85,7 @@ describe("a world", function()
     local stats = support.world(square(), { threads = 3, simd = "scalar" }):stats()
     assert.same({ 3, "scalar" }, { stats.threads, stats.simd })
     refuses(function() throng.world(square(), { thread = 2 }) end, "options.thread", "did you mean 'threads'")
+    refuses(function() throng.world(square(), { x = 1, y = 1, b = 1, z = 1, m = 1 }) end, "options.b:")
     refuses(function() throng.world(square(), { threads = 1.5 }) end, "options.threads", "1.5")
     refuses(function() throng.world(square(), { simd = "avx" }) end, "'avx'", "did you mean 'avx2'")
     local foreign = jit.arch == "x64" and "neon" or "sse2"
