@@ -148,22 +148,38 @@ static bool step_to(const Party *party, Person *member, Vec2 spot)
     return person_step(crowd, member, spot);
 }
 
-/* Beside the leader if there is room, else behind, else by any way that leads there. */
-static void follow(const Party *party, Person *member, Vec2 place, int32_t in_file)
+/* On the leader's own field, and so far on that it should not go farther. Calling it back would have it pace to and
+ * fro. */
+static bool has_gone_ahead(const Party *party, int32_t slot)
+{
+    const Agent *agent = &party->crowd->agents[slot];
+    const Motion motion = crowd_motion(party->crowd, slot);
+    const Vec2 lead = vec_sub(motion.position, party->motion.position);
+    const float distance = vec_length(lead);
+    return party->head->gait == GAIT_FIELD && agent->gait == GAIT_FIELD && agent->target == party->head->target &&
+           distance > 0.6F * BY_THE_FIELD && distance < 2 * BY_THE_FIELD &&
+           vec_dot(lead, vec_from_angle(motion.heading)) > 0.3F * distance;
+}
+
+/* Beside the leader if there is room, else behind, else by any way that leads there. Returns whether it waits ahead. */
+static bool follow(const Party *party, Person *member, Vec2 place, int32_t in_file)
 {
     Crowd *crowd = party->crowd;
     const Vec2 head = party->motion.position;
-    const bool may_share_field =
-        party->head->gait == GAIT_FIELD && vec_distance(crowd_position(crowd, member->slot), head) < BY_THE_FIELD;
+    const bool waits = has_gone_ahead(party, member->slot);
+    const bool may_share_field = waits || (party->head->gait == GAIT_FIELD &&
+                                           vec_distance(crowd_position(crowd, member->slot), head) < BY_THE_FIELD);
     const bool strolls = may_share_field && !crowd_in_columns(crowd, member->slot);
     const Vec2 ahead = lead_ahead(party, member->slot);
     const Vec2 behind = vec_along(head, party->leader->company.heading, -(float)in_file * (party->breadth + FILE_GAP));
     member->company.stage = COMPANY_WALKING;
     member->led = true;
-    set_speed(crowd, member, party->speed * (strolls ? 1 : CATCHING_UP));
-    if (!strolls && (step_to(party, member, vec_add(place, ahead)) || step_to(party, member, vec_add(behind, ahead))))
-        return;
-    if (!may_share_field || !share_order(party, member->slot)) person_lead(crowd, member, head);
+    const bool steps =
+        !strolls && (step_to(party, member, vec_add(place, ahead)) || step_to(party, member, vec_add(behind, ahead)));
+    const float pace = strolls ? 1 : CATCHING_UP;
+    set_speed(crowd, member, waits && !steps ? 0 : party->speed * pace);
+    if (!steps && (!may_share_field || !share_order(party, member->slot))) person_lead(crowd, member, head);
+    return waits && !steps;
 }
 
 static void walk(Party *party)
@@ -190,10 +206,10 @@ static void walk(Party *party)
         if (member == party->leader) continue;
         const Vec2 place = vec_add(origin, place_in_line(party, i));
         const Vec2 to_place = vec_sub(place, crowd_position(crowd, member->slot));
-        follow(party, member, place, ++in_file);
+        const bool waits = follow(party, member, place, ++in_file);
         const bool in_front = vec_dot(to_place, company->heading) < -0.7F * vec_length(to_place) &&
                               crowd->agents[member->slot].target == party->head->target;
-        const float behind = in_front ? 0 : vec_length(to_place) - 0.3F * (float)in_file;
+        const float behind = in_front || waits ? 0 : vec_length(to_place) - 0.3F * (float)in_file;
         member->company.lost =
             behind > 0.8F * FAR_BEHIND ? (uint16_t)(member->company.lost + (in_columns ? 1 : BACKGROUND_NAP + 1)) : 0;
         lag = max_float(lag, behind);

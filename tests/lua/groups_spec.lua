@@ -117,6 +117,27 @@ describe("a group", function()
     end
   end)
 
+  it("waits for a leader who is held up, and does not pace to and fro", function()
+    local world, cordon = street(), {}
+    for i = 0, 24 do
+      cordon[#cordon + 1] = world:body { at = { 9, i / 2 }, radius = 0.4 } -- the background walks through it
+    end
+    local leader = world:spawn { at = { 5, 6 }, tier = "mid" }
+    local other = world:spawn { at = { 5, 6.8 }, tier = "background" }
+    world:group { leader, other }
+    leader:go "east"
+    local backward = 0
+    for _ = 1, 20 * 30 do
+      world:step()
+      backward = backward - math.min(0, (other:velocity())) / 30
+    end
+    assert.is_true(backward < 0.3 and support.distance(other, leader:position()) < 4, backward)
+    for _, body in ipairs(cordon) do
+      body:remove()
+    end
+    assert.is_true(support.run_until(world, 90, function() return world:count { status = "arrived" } == 2 end))
+  end)
+
   it("is refused when its members make no sense", function()
     local world = street()
     local one = world:spawn { at = { 5, 5 } }
