@@ -73,10 +73,10 @@ function Schema:fill(target, input, path, world)
 end
 
 --- Names the first by the alphabet, since the order of `pairs` differs from run to run.
----@param self throng.Schema
+---@private
 ---@param input table
 ---@param path string
-local function refuse_unknown(self, input, path)
+function Schema:refuse_unknown(input, path)
   local first
   for key in pairs(input) do
     local known = self.readers[key] or self.base and self.base.readers[key]
@@ -95,7 +95,7 @@ function Schema:read(target, input, path, world)
   local readers, base, has_base_keys = self.readers, self.base, false
   for key in pairs(check.table(input, path)) do
     if not readers[key] then
-      if not (base and base.readers[key]) then refuse_unknown(self, input, path) end
+      if not (base and base.readers[key]) then self:refuse_unknown(input, path) end
       has_base_keys = true
     end
   end

@@ -94,7 +94,7 @@ uint8_t *archive_write_entry(Archive *archive, const char *name, size_t size)
 static const uint8_t *find_between(Archive *archive, uint32_t tag, size_t at, size_t end, size_t *out_size)
 {
     Section *section = innermost(archive);
-    while (at < end) {
+    while (archive->in && at < end) {
         uint32_t head[2] = {0, UINT32_MAX};
         if (section->end - at >= ENTRY_HEAD) memcpy(head, archive->in + at, ENTRY_HEAD);
         if (at + ENTRY_HEAD + (uint64_t)head[1] > section->end) {

@@ -113,10 +113,11 @@ WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t 
     const uint8_t *codes[STRETCH];
     const bool keeps = keeps_wishes(crowd);
     uint8_t renewed[STRETCH / LANES];
+    bool has_codes[STRETCH / LANES];
     for (int32_t at = 0; at < count; at += LANES) {
         renewed[at / LANES] = (uint8_t)lanes_to_renew(crowd, c, index, first + at, keeps);
-        if (wide_bits(lanes_with_field(c, first + at)) & renewed[at / LANES])
-            find_codes(c, maps, first + at, codes + at);
+        has_codes[at / LANES] = wide_bits(lanes_with_field(c, first + at)) & renewed[at / LANES];
+        if (has_codes[at / LANES]) find_codes(c, maps, first + at, codes + at);
     }
 
     Leftovers left = {0};
@@ -131,8 +132,7 @@ WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t 
             const Mask plain = wide_mask(due) & steady & wide_below(wide_load(c->stall + block), wide(STALL_NOTICED));
             const Mask renews = wide_mask(renewed[at / LANES]);
             Mask aimed = plain & ~renews;
-            if (wide_any(guided & renews))
-                aimed |= follow_headings(crowd, c, block, codes + at, plain & guided & renews);
+            if (has_codes[at / LANES]) aimed |= follow_headings(crowd, c, block, codes + at, plain & guided & renews);
             unaimed |= steady & ~aimed;
             if (on_turn)
                 left.unranked[at / 64] |= (uint64_t)wide_bits(aimed & may_change_rank(c, block)) << (uint32_t)at % 64;

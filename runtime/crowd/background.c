@@ -166,7 +166,7 @@ static bool visit_chunk(const Background *background, int32_t chunk, int64_t tic
     const Segment *segments = segments_of(background, chunk);
     const Box near = box_of_origins(background, box);
     /* Most are far, and a branch on each would be mispredicted. */
-    uint8_t candidates[CHUNK_SIZE];
+    uint8_t candidates[CHUNK_SIZE] = {0};
     int32_t count = 0;
     for (int32_t i = 0; i < background->chunks.items[chunk].count; i++) {
         const Vec2 at = segments[i].origin;

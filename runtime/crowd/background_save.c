@@ -116,7 +116,7 @@ void background_archive(Archive *archive, Crowd *crowd)
     if (archive_require(archive, laid_out || count == 0, "it has strollers but no cells") && laid_out) {
         archive_layout(archive, crowd, count);
         Walk *walks = SCRATCH(archive, Walk, count);
-        if (walks && !archive->loading) list_walks(background, walks);
+        if (walks && background->cells && !archive->loading) list_walks(background, walks);
         archive_open(archive, "strollers");
         ARCHIVE_RECORDS(archive, walks, count, WALK);
         for (int32_t i = 0; walks && i < count && archive_loaded(archive); i++) put_back(archive, crowd, &walks[i]);

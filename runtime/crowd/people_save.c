@@ -127,9 +127,8 @@ static bool waits_for(const Person *person, const Name *goal)
 }
 
 /* Returns how many are in the line that it heads. */
-static int32_t form_line(Archive *archive, const Crowd *crowd, const Person *head)
+static int32_t form_line(Archive *archive, const Crowd *crowd, Name *goal, const Person *head)
 {
-    Name *goal = head->visit.goal;
     Line *line = &goal->line;
     if (!archive_require(archive, !line->first, "there are two lines at '%s'", goal->text)) return 0;
     line->first = line->last = head->slot;
@@ -159,10 +158,11 @@ static void link_people(Archive *archive, const Crowd *crowd)
                                  (person->departure.goal || !person->departure.has_turn),
                              "person %d visits no goal", i))
             return;
-        if (visit_has_turn(visit)) visit->goal->line.users++;
-        if (person->departure.has_turn) person->departure.goal->line.users++;
+        if (person->departure.goal) person->departure.goal->line.users += person->departure.has_turn;
+        if (!visit->goal) continue;
+        visit->goal->line.users += visit_has_turn(visit);
         if (visit->stage == THRONG_USE_QUEUING)
-            outside_lines += 1 - (visit->ahead ? 0 : form_line(archive, crowd, person));
+            outside_lines += 1 - (visit->ahead ? 0 : form_line(archive, crowd, visit->goal, person));
     }
     archive_require(archive, outside_lines == 0, "%d who wait are in no line", outside_lines);
 }
