@@ -31,6 +31,10 @@ describe("random calls", function()
   end)
 
   it("break no rule, and each is accepted at least once", function()
+    -- Which traces LuaJIT compiles differs from run to run, and docs/faults.md tells of a rare bad one.
+    -- `make stress` leaves the compiler on.
+    jit.off()
+    finally(jit.on)
     local tally, never_accepted = {}, {}
     for seed = 1, 8 do
       local plan = round.write(seed, 500)

@@ -128,9 +128,17 @@ function Run:restored(options, bytes)
   return twin
 end
 
+--- Nil while a call has left something in `data` that a snapshot rightly refuses.
+function Run:save()
+  local saved, bytes = pcall(self.twins[1].world.save, self.twins[1].world)
+  if not saved and not bytes:find "cannot be saved, only plain values" then error(bytes, 0) end
+  return saved and bytes or nil
+end
+
 function Run:inherit(step)
   self:compare()
-  local bytes = self.twins[1].world:save()
+  local bytes = self:save()
+  if not bytes then return end
   local copy = self:restored({ threads = 1 }, bytes)
   local nudge = nudges.try(copy.world, grammar.dice(step.seed))
   self.tally[nudge and "nudge " .. nudge or "no nudge"] = true
@@ -166,7 +174,9 @@ end
 
 --- Closes a copy with a tick in flight. It then refuses the next calls, as it does any other.
 function Run:close_a_copy()
-  local copy = self:restored({ threads = 2, pipelined = true }, self.twins[1].world:save())
+  local bytes = self:save()
+  if not bytes then return end
+  local copy = self:restored({ threads = 2, pipelined = true }, bytes)
   copy:call_roll()
   copy.world:update(0.1)
   copy.world:close()
