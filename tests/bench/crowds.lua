@@ -1,4 +1,5 @@
--- Other crowds than the plaza's, beside both peers: packed, sparse and of mixed sizes. One thread, 10,000 people.
+-- Other crowds than the plaza's, beside the probe: packed, sparse and of mixed sizes. One thread, 10,000 people.
+-- DetourCrowd is left out, as the sparse crowd's paths are too long for it.
 local limits = require "tests.bench.scenes.limits"
 
 local COUNT = 10000
@@ -9,7 +10,7 @@ local CROWDS = {
 }
 
 for _, crowd in ipairs(CROWDS) do
-  local own = limits.plaza("throng", COUNT, "mid", crowd)
-  local probe, detour = limits.plaza("probe", COUNT, nil, crowd), limits.plaza("detour", COUNT, nil, crowd)
-  print(("%s: %.2f times as fast as the probe, and %.1f as DetourCrowd"):format(crowd.name, probe / own, detour / own))
+  local function cost(engine) return limits.plaza(engine, COUNT, "mid", crowd) end
+  local ratio = limits.median(3, function() return cost "probe" / cost "throng" end)
+  print(("%s: %.2f times as fast as the probe"):format(crowd.name, ratio))
 end

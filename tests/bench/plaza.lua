@@ -5,7 +5,7 @@ local report = require "tests.trials.report"
 local function own(count) return limits.plaza("throng", count, "mid") end
 
 local function against(peer, count)
-  return limits.median(3, function() return limits.plaza(peer, count) / own(count) end)
+  return limits.median(5, function() return limits.plaza(peer, count) / own(count) end)
 end
 
 local _, held = report.speed("throng", 10000, { seeds = { 1 }, tier = "mid", threads = 1 })
