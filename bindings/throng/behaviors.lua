@@ -180,13 +180,13 @@ table.insert(core.hooks.applied, function(world, plan)
     scenes.expose(world._limit, marks[name])
   end
   same[GIVEN], world._behaviors, world._behavior_marks = true, behaviors, marks
-  local starting = parts_where(world, function(part)
+  local must_start = core.uncompiled(function(part)
     local script = part.script
     if not same[part.name] or (plan.changed and script and script.failed) then return true end
     -- A tree goes on with its new functions, which share their variables with the new handlers.
     if script and not script.thread then script.behavior = behaviors[part.name] or script.behavior end
   end)
-  for _, part in ipairs(starting) do
+  for _, part in ipairs(parts_where(world, must_start)) do
     play(world, part, part.name == GIVEN and part.script.behavior or behaviors[part.name])
   end
 end)

@@ -9,6 +9,7 @@ local defs = require "throng.defs"
 local enums = require "throng.enums"
 local errors = require "throng.errors"
 local ffi = require "ffi"
+local jit = require "jit"
 local lib = require "throng.library"
 
 local core = {}
@@ -18,6 +19,7 @@ local core = {}
 ---@field data table the scripts' own, kept across reloads
 ---@field _handle any nil once closed
 ---@field _era integer counts restores; whoever runs a series of scripts stops when one of them has changed it
+---@field _weakly? throng.World[]
 ---@field _join? fun(world: throng.World) set while a pipelined tick is in flight; finishes it and runs its scripts
 local World = {}
 World.__index = World
@@ -44,6 +46,35 @@ local fence = ffi.new("int32_t[1]")
 --- Goes between reading what C wrote and the next call that writes there. LuaJIT's x64 back end puts a load off until
 --- its use, even across a C call, but never across a store.
 function core.fence() fence[0] = 0 end
+
+--- Goes round a closure over a world. Compiled code keeps the closures that it has met, and so would keep the world.
+---@generic F: function
+---@param closure F
+---@return F
+function core.uncompiled(closure)
+  jit.off(closure)
+  return closure
+end
+
+local WEAK_VALUES = { __mode = "v" }
+
+--- For an iterator, which must be compiled, to close over in place of its world. The loop holds the world as its state.
+---@param world throng.World
+---@return throng.World[] reference
+function core.weakly(world)
+  world._weakly = world._weakly or setmetatable({ world }, WEAK_VALUES)
+  return world._weakly
+end
+
+--- The world behind `core.weakly`, which is open.
+---@param reference throng.World[]
+---@param path string
+---@return throng.World
+function core.strongly(reference, path)
+  local world = reference[1] or errors.raise(path, "the world is closed")
+  core.peek(world, path)
+  return world
+end
 
 --- The handle, for the calls that never wait for a pipelined tick.
 ---@param world throng.World

@@ -112,18 +112,19 @@ function World:instances(view) return take_instances(self, "world:instances:", v
 --- The records of `instances`, one by one.
 ---@param view? throng.View
 ---@return fun(): throng.Instance?
+---@return throng.World state
 function World:visible(view)
   local records, total = take_instances(self, "world:visible:", view)
-  local serial, index = self._instances_serial, -1
+  local reference, serial, index = core.weakly(self), self._instances_serial, -1
   return function()
     index = index + 1
     if index >= total then return nil end
-    core.peek(self, "world:visible:")
-    if self._instances_serial ~= serial then
+    if core.strongly(reference, "world:visible:")._instances_serial ~= serial then
       errors.raise("world:visible:", "its records were replaced by a later call to 'instances' or 'visible'")
     end
     return records[index]
-  end
+  end,
+    self
 end
 
 --- The name behind a record's `kind`: nil for agents without one, and for bodies.

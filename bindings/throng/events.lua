@@ -279,10 +279,10 @@ function World:on(name, handler, filter)
     script.listeners = script.listeners or setmetatable({}, { __mode = "k" })
     script.listeners[listener] = name
   end
-  return function()
+  return core.uncompiled(function()
     if self._join then self._join(self) end
     remove_listener(self, name, listener)
-  end
+  end)
 end
 
 --- Runs the event's handlers at once, with these values.

@@ -133,19 +133,21 @@ end
 ---@param names string|string[]
 ---@param options? throng.OverlayOptions
 ---@return fun(): throng.MarkShape?, throng.Mark, string?
+---@return throng.World state
 function World:marks(names, options)
   take_marks(self, "world:marks:", names, options)
   local marks, count, serial, index = result.marks, result.count, self._marks_serial, -1
+  local reference = core.weakly(self)
   return function()
     index = index + 1
     if index >= count then return nil, marks end
-    core.peek(self, "world:marks:")
-    if self._marks_serial ~= serial then
+    if core.strongly(reference, "world:marks:")._marks_serial ~= serial then
       errors.raise("world:marks:", "its marks were replaced by a later call to 'overlays' or 'marks'")
     end
     local mark = marks[index]
     return overlays.shapes[mark.shape], mark, overlays.text(mark)
-  end
+  end,
+    self
 end
 
 return overlays

@@ -115,7 +115,7 @@ local wrapper = function(_, scene, proceed) proceed(scene) end
 function scenes.wrap(outer)
   local inner = wrapper
   wrapper = function(plan, scene, proceed)
-    outer(plan, scene, function(changed) inner(plan, changed, proceed) end)
+    outer(plan, scene, core.uncompiled(function(changed) inner(plan, changed, proceed) end))
   end
 end
 
@@ -129,12 +129,13 @@ function scenes.hand_to_c(world, scene)
   ---@type throng.Plan
   local plan = { def = def, scene = scene, declared = {} }
   world._plan = plan
-  wrapper(plan, scene, function(whole)
+  local read = core.uncompiled(function(whole)
     scenes.keys:read(plan, whole, "", world)
     if not plan.bounds then errors.raise("size", "is missing: a scene needs 'size' or 'bounds'") end
     def.x, def.y, def.w, def.h = unpack(plan.bounds)
     core.check(world, "", lib.throng_world_apply(handle, def), plan.declared)
   end)
+  wrapper(plan, scene, read)
   return plan
 end
 

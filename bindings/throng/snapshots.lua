@@ -77,10 +77,11 @@ local function decode(world, bytes)
     return { root = root, nodes = { root }, data = {} }
   end
   local offset = tonumber(extra - ffi.cast(byte_pointer, bytes)) + #SIGNATURE
-  return saved_values.decode(extra + #SIGNATURE, size - #SIGNATURE, offset, function(is_agent, id)
+  local find = core.uncompiled(function(is_agent, id)
     if is_agent then return objects.get(world, id) end
     return world._squads[id] or world._saved_squads[id] or squads.new_object(world, id)
   end)
+  return saved_values.decode(extra + #SIGNATURE, size - #SIGNATURE, offset, find)
 end
 
 --- Raises unless all of it can be put in place. Returns the events that its trees wait for.

@@ -94,7 +94,7 @@ function worlds.new(scene_or_path, options)
   local settings = {}
   if options ~= nil then worlds.option_keys:read(settings, options, "throng.world: options") end
   local world = setmetatable({ data = {} }, World)
-  local ok, result = scene_files.try(faults.setting_up_limit(faults.limit(settings)), nil, function(files)
+  local create = core.uncompiled(function(files)
     local source = scenes.load(scene_or_path, "throng.world:", files)
     world._handle = create_handle(settings, source.scene)
     for _, hook in ipairs(core.hooks.created) do
@@ -102,6 +102,7 @@ function worlds.new(scene_or_path, options)
     end
     return scenes.apply(world, source)
   end)
+  local ok, result = scene_files.try(faults.setting_up_limit(faults.limit(settings)), nil, create)
   if ok then
     ok, result = pcall(start, world, result.start)
   end
@@ -121,7 +122,7 @@ function World:apply(scene_or_path)
   local ok, message, files = scene_files.try(
     faults.setting_up_limit(self._limit),
     self._scene_path,
-    function(files) scenes.apply(self, scenes.load(scene_or_path, "world:apply:", files)) end
+    core.uncompiled(function(files) scenes.apply(self, scenes.load(scene_or_path, "world:apply:", files)) end)
   )
   if not ok then
     self._files_tried = files

@@ -76,6 +76,50 @@ describe("the binding", function()
     collectgarbage()
     assert.is_true(threads() < with_world)
   end)
+
+  it("lets go of a world whose iterators were compiled", function()
+    local output = output_of [[
+      local function draw(world)
+        world:spawn { at = require("throng").rect(1, 1, 38, 38), count = 1000 }
+        local drawn = 0
+        for _ in world:visible() do drawn = drawn + 1 end
+        for _ in world:marks("tiers") do drawn = drawn + 1 end
+        return drawn
+      end
+      local worlds = { require("throng").world { size = { 40, 40 } } }
+      local drawn, left = draw(worlds[1]), setmetatable({ worlds[1] }, { __mode = "v" })
+      worlds[1] = nil
+      collectgarbage()
+      collectgarbage()
+      print(drawn >= 2000, #left)
+    ]]
+    assert.equal("true\t0\nstatus 0\n", output)
+  end)
+
+  -- Which functions LuaJIT compiles is partly chance, so this reads the bytecode.
+  it("keeps every other closure over a world from the compiler", function()
+    local util, holders, found = require "jit.util", { world = true, self = true, plan = true }, 0
+    local function inspect(path, lines, proto, depth)
+      local info = util.funcinfo(proto)
+      for i = 0, depth > 1 and info.upvalues - 1 or -1 do
+        if holders[util.funcuvname(proto, i)] then
+          found = found + 1
+          assert(lines[info.linedefined]:find("core.uncompiled(", 1, true), path .. ":" .. info.linedefined)
+        end
+      end
+      for i = -1, -info.gcconsts, -1 do
+        if type(util.funck(proto, i)) == "proto" then inspect(path, lines, util.funck(proto, i), depth + 1) end
+      end
+    end
+    for path in io.popen("ls bindings/throng/*.lua bindings/throng/love/*.lua"):lines() do
+      local lines = {}
+      for line in io.lines(path) do
+        lines[#lines + 1] = line
+      end
+      inspect(path, lines, assert(loadfile(path)), 0)
+    end
+    assert.is_true(found > 0)
+  end)
 end)
 
 describe("a world", function()
