@@ -72,7 +72,7 @@ local COMMANDS = {
   { keys = { "-", "Keypad -" }, help = "zoom out", act = zoom(1 / ZOOM_STEP) },
   { keys = { "0" }, help = "show the whole level", act = function(_, _, camera) camera:fit() end },
   { keys = { "H", "F1" }, help = "this page", act = toggle("helping") },
-  { keys = { "Escape" }, help = "quit", act = toggle("quit") },
+  { keys = { "Escape" }, help = "quit", act = function(window) window.quit = true end },
 }
 
 local HELP, ACTS = { { "Timeline", "click or drag to seek" }, { "Drag, wheel", "pan, zoom" } }, {}
