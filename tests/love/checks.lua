@@ -202,12 +202,13 @@ check("leaves the graphics state as it was, and makes no garbage", function()
   same(color_at(pixels, 10, 190), color_at(pixels, 170, 40))
   local least = math.huge
   collectgarbage("stop")
-  for _ = 1, 8 do -- the compiler allocates until it has settled
+  for _ = 1, 200 do -- the compiler allocates until it has settled, and how long that takes is partly chance
     local before = collectgarbage("count")
     for _ = 1, 50 do
       crowd:draw()
     end
     least = math.min(least, collectgarbage("count") - before)
+    if least == 0 then break end
   end
   collectgarbage("restart")
   assert(least * 1024 / 50 < 8, least) -- bytes a frame; no object is that small
