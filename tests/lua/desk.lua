@@ -8,6 +8,8 @@ local shell = require "tests.lua.shell"
 local desk = { HOME = os.getenv("THRONG_HOME") or os.getenv("PWD") }
 desk.BUILD = os.getenv("THRONG_BUILD") or desk.HOME .. "/build"
 desk.PROGRAM = shell.quoted(desk.BUILD .. "/throng")
+-- Without -noreset the server restarts whenever its last client leaves, and drops whoever is connecting just then.
+desk.XVFB = "xvfb-run -a -s '-screen 0 800x600x24 -noreset'"
 
 function desk.open() desk.folder = shell.folder() end
 desk.close = shell.clean
@@ -93,7 +95,7 @@ function desk.play(body, script, options)
   if os.getenv("THRONG_SANITIZE") or options.size then
     settings = settings .. " SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0"
   end
-  return desk.report_of(desk.shell(settings .. " xvfb-run -a -s '-screen 0 800x600x24' sh driver.sh"))
+  return desk.report_of(desk.shell(("%s %s sh driver.sh"):format(settings, desk.XVFB)))
 end
 
 return desk

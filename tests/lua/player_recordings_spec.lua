@@ -1,5 +1,6 @@
 -- `throng run --record` and `throng play`, from a shell and in a real window.
 local chunks = require "tests.lua.chunks"
+local desk = require "tests.lua.desk"
 local json = require "dkjson"
 local read_file = require("throng.scene_files").host.read
 local support = require "tests.lua.support"
@@ -38,7 +39,7 @@ end
 
 local function assert_no_partial() assert.not_equal(0, (shell("ls .throng-*"))) end
 
-local XVFB = "SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0 xvfb-run -a -s '-screen 0 800x600x24'"
+local XVFB = "SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0 " .. desk.XVFB
 
 describe("the player's recordings", function()
   before_each(function() folder = support.folder { ["scene.lua"] = SCENE } end)
@@ -131,17 +132,13 @@ describe("the player's recordings", function()
 
   it("seek by keys and by the timeline in a window", function()
     record()
-    local function time_after(input)
-      return report_of(
-        ([[$throng play a.rec --json --size 400x230 &
-        window=$(xdotool search --sync --name 'Crossing - throng')
-        xdotool windowfocus --sync $window
-        while kill -0 $! 2>/dev/null; do xdotool key period %s key Escape; sleep 0.3; done; wait $!]]):format(
-          input
-        ),
-        XVFB
-      ).time
-    end
+    -- The player is held still while the input comes, so that one frame takes all of it on any machine.
+    local DRIVER = [[set -e
+      $throng play a.rec --json --size 400x230 &
+      window=$(xdotool search --sync --onlyvisible --name 'Crossing - throng')
+      xdotool windowfocus --sync $window
+      kill -STOP $!; xdotool key period %s key Escape Escape; kill -CONT $!; wait $!]]
+    local function time_after(input) return report_of(DRIVER:format(input), XVFB).time end
     assert.near(20 - 5 - 1 / 30, time_after("End Left Left Right comma"), 1e-6)
     assert.near(5, time_after("mousemove --window $window 100 201 click 1"), 0.1)
   end)
