@@ -74,6 +74,17 @@ WIDE_INLINE Wide wide_positive(Wide v) { return wide_max(v, wide(0)); }
 WIDE_INLINE Wide wide_clamp(Wide v, float low, float high) { return wide_min(wide_max(v, wide(low)), wide(high)); }
 WIDE_INLINE Wide wide_length(Wide x, Wide y) { return wide_sqrt(x * x + y * y); }
 
+/* For taking lanes out one by one. They stay in memory, since a load beats a shuffle. */
+typedef struct Spill {
+    _Alignas(Whole) int32_t at[WIDE_LANES];
+} Spill;
+
+WIDE_INLINE void wide_spill(Spill *out, Whole v)
+{
+    wide_store_whole(out->at, v);
+    __asm__("" : "+m"(*out));
+}
+
 /* Each lane's number within its block. */
 WIDE_INLINE Whole wide_places(void)
 {

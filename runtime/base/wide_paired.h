@@ -58,11 +58,3 @@ WIDE_INLINE Whole wide_by_block(const int32_t values[WIDE_BLOCKS])
 {
     return (Whole)_mm512_mask_set1_epi32(_mm512_set1_epi32(values[0]), 0xFF00, values[1]);
 }
-
-typedef Whole Spreadable;
-
-WIDE_INLINE Whole wide_spread(const Spreadable *v, int lane)
-{
-    const Whole index = (Whole){0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8} + lane;
-    return (Whole)_mm512_permutexvar_epi32((__m512i)index, (__m512i)*v);
-}

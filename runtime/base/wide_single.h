@@ -20,14 +20,10 @@ WIDE_INLINE void wide_add_to_blocks(float *column, const int32_t firsts[WIDE_BLO
     wide_store(column + firsts[0], wide_load(column + firsts[0]) + v);
 }
 
-/* These three fill each block with one value: a lane of a column, a given one, or a lane of its own. */
+/* These two fill each block with one value: a lane of a column, or a given one. */
 WIDE_INLINE Wide wide_across_blocks(const float *column, const int32_t lanes[WIDE_BLOCKS])
 {
     return wide(column[lanes[0]]);
 }
 
 WIDE_INLINE Whole wide_by_block(const int32_t values[WIDE_BLOCKS]) { return wide_whole(values[0]); }
-
-typedef volatile Whole Spreadable; /* in memory, since a load beats a shuffle */
-
-WIDE_INLINE Whole wide_spread(const Spreadable *v, int lane) { return wide_whole((*v)[lane]); }

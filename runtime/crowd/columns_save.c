@@ -111,17 +111,6 @@ static void lay_out_grid(Archive *archive, Grid *grid, const Columns *c, int32_t
 
 static const Saved CONTACT[] = {SAVED(Contact, block), SAVED(Contact, other)};
 
-/* Back ends interleave the blocks of a pair differently, which changes no sum, but would change the bytes. */
-static void order_by_block(Contact *contacts, int32_t count)
-{
-    for (int32_t i = 1; i < count; i++) {
-        const Contact contact = contacts[i];
-        int32_t at = i;
-        for (; at > 0 && contacts[at - 1].block > contact.block; at--) contacts[at] = contacts[at - 1];
-        contacts[at] = contact;
-    }
-}
-
 /* Returns how many there are. With `listed`, copies the rows' lists into it or out of it. */
 static int64_t copy_contacts(Archive *archive, const Grid *grid, Contact *listed)
 {
@@ -149,7 +138,6 @@ static void archive_contacts(Archive *archive, const Grid *grid)
     archive_require(archive, count == wanted, "the rows have other contacts than are listed");
     Contact *listed = SCRATCH(archive, Contact, count);
     if (!archive->loading) copy_contacts(archive, grid, listed);
-    if (listed && !archive->loading) order_by_block(listed, count);
     ARCHIVE_RECORDS(archive, listed, count, CONTACT);
     if (archive_loaded(archive)) copy_contacts(archive, grid, listed);
     archive_close(archive);

@@ -11,7 +11,7 @@
 static const float SEARCH_AHEAD = 2.75F;
 static const float SEARCH_MARGIN = 0.005F;
 
-enum { SIFTED = 1024 }; /* candidates whose verdicts are listed together, in one loop */
+enum { SIFTED = 128 }; /* groups of candidates whose verdicts are listed together, in one loop */
 
 /* Two on the very same spot have no line between them, so they part along one drawn from their slots. */
 static __attribute__((noinline)) void part_twins(const Columns *c, const Contact *contacts, uint32_t lanes, float *dx,
@@ -64,7 +64,7 @@ WIDE_INLINE void push_off(const Store *store, const Columns *c, const Pose *next
     const Wide closing = toward_x * dx + toward_y * dy;
     const Wide depth = wide_positive((both - distance) * distance + closing * (VISCOSITY * TICK_SECONDS));
     const Wide mass = wide_across_blocks(c->mass, others);
-    const Wide push = wide_only(touching, depth * mass / (squared * (wide_load_blocks(c->mass, blocks) + mass)));
+    const Wide push = wide_only(touching, depth * (mass / (squared * (wide_load_blocks(c->mass, blocks) + mass))));
     wide_add_to_blocks(next->vx, blocks, push * dx);
     wide_add_to_blocks(next->vy, blocks, push * dy);
 }
@@ -89,29 +89,41 @@ WIDE_INLINE Mask solid_lanes(const Columns *c, int32_t block)
     return live_lanes(c, block) & wide_above(wide_load(c->mass + block), wide(PHANTOM_MASS));
 }
 
-WIDE_INLINE Whole positions_ahead(const Columns *c, const int32_t firsts[WIDE_BLOCKS])
+WIDE_INLINE Whole positions_ahead(const Columns *c, ptrdiff_t first)
 {
     const float seconds = SEARCH_AHEAD * TICK_SECONDS;
-    return couple_position(wide_load_blocks(c->pose.x, firsts) + wide_load_blocks(c->pose.vx, firsts) * seconds,
-                           wide_load_blocks(c->pose.y, firsts) + wide_load_blocks(c->pose.vy, firsts) * seconds);
+    return couple_position(wide_load(c->pose.x + first) + wide_load(c->pose.vx + first) * seconds,
+                           wide_load(c->pose.y + first) + wide_load(c->pose.vy + first) * seconds);
 }
 
-/* A bit for each candidate of the group that is within `reach` and its own radius of some lane other than itself. Here
- * the candidates are the lanes and the block is spread, so the answer needs no further sifting. */
-WIDE_INLINE uint32_t sift(const Columns *c, const Abreast *blocks, const Whole each[LANES], float reach, bool own_row)
+/* A block that looks for contacts. */
+typedef struct Seeker {
+    Extent extent;
+    Whole each[LANES]; /* a lane's position, spread */
+} Seeker;
+
+/* A bit for each of PAIR_LANES candidates that is within `reach` and its own radius of some lane other than itself.
+ * Here the candidates are the lanes and the block is spread, so the answer needs no further sifting. */
+WIDE_INLINE uint32_t sift(const Columns *c, const Seeker *seeker, ptrdiff_t first, float reach, bool own_row)
 {
-    int32_t starts[WIDE_BLOCKS];
-    for (int i = 0; i < WIDE_BLOCKS; i++) starts[i] = blocks->firsts[i] - blocks->extents[i].block;
-    const Whole places = wide_by_block(starts) + wide_places();
-    const Whole positions = positions_ahead(c, blocks->firsts);
-    Whole least = wide_whole(INT32_MAX);
-    for (int lane = 0; lane < LANES; lane++) {
-        const Whole offset = wide_couple_sub(positions, each[lane]);
-        const Whole nearer = wide_least(least, wide_couple_dot(offset, offset));
-        least = own_row ? (Whole)wide_pick(wide_equal(places, wide_whole(lane)), (Wide)least, (Wide)nearer) : nearer;
+    enum { ITSELF = PAIR_LANES + LANES };
+    static const int32_t FAR_FROM_ITSELF[2 * ITSELF] = {[ITSELF] = INT32_MAX};
+    const int32_t *spacing =
+        FAR_FROM_ITSELF + ITSELF + clamp_int((int32_t)first - seeker->extent.block, -PAIR_LANES, LANES);
+    uint32_t bits = 0;
+    for (ptrdiff_t at = 0; at < PAIR_LANES; at += WIDE_LANES) {
+        const Whole positions = positions_ahead(c, first + at);
+        Whole squares[LANES];
+        for (int lane = 0; lane < LANES; lane++) {
+            const Whole offset = wide_couple_sub(seeker->each[lane], positions);
+            squares[lane] = wide_couple_dot(offset, offset);
+            if (own_row) squares[lane] |= wide_load_whole(spacing + at - lane);
+        }
+        for (int half = LANES / 2; half > 0; half /= 2)
+            for (int lane = 0; lane < half; lane++) squares[lane] = wide_least(squares[lane], squares[lane + half]);
+        bits |= wide_bits(wide_less(squares[0], couple_squared_reach(wide_load(c->radius + first + at) + reach))) << at;
     }
-    return wide_bits(wide_less(wide_places(), abreast_counts(blocks)) &
-                     wide_less(least, couple_squared_reach(wide_load_blocks(c->radius, blocks->firsts) + reach)));
+    return bits;
 }
 
 typedef struct Listing {
@@ -123,19 +135,20 @@ typedef struct Listing {
 
 /* Groups that have been sifted and not yet listed, with a bit for each candidate that passed. */
 typedef struct Sifted {
-    int32_t firsts[SIFTED / LANES], blocks[SIFTED / LANES];
-    uint8_t near[SIFTED / LANES];
+    int32_t firsts[SIFTED], blocks[SIFTED];
+    uint16_t near[SIFTED];
     int32_t groups;
 } Sifted;
 
 static __attribute__((noinline)) void list_contacts(Listing *list, Sifted *sifted)
 {
-    memset(sifted->near + sifted->groups, 0, sizeof sifted->near - (size_t)sifted->groups);
+    enum { WORD_GROUPS = 64 / PAIR_LANES };
+    for (int32_t i = sifted->groups; i % WORD_GROUPS != 0; i++) sifted->near[i] = 0;
     Contact *contact = list->contacts + list->count;
     const Contact *end = list->contacts + list->capacity;
-    for (int32_t first = 0; first < sifted->groups; first += 8) {
+    for (int32_t first = 0; first < sifted->groups; first += WORD_GROUPS) {
         uint64_t near = 0;
-        for (uint32_t i = 0; i < 8; i++) near |= (uint64_t)sifted->near[first + (int32_t)i] << i * LANES;
+        for (uint32_t i = 0; i < WORD_GROUPS; i++) near |= (uint64_t)(sifted->near + first)[i] << i * PAIR_LANES;
         for (; near; near &= near - 1) {
             if (__builtin_expect(contact == end, 0)) {
                 push_off_all(list->store, list->contacts, list->capacity);
@@ -143,40 +156,53 @@ static __attribute__((noinline)) void list_contacts(Listing *list, Sifted *sifte
                 list->whole = false;
             }
             const uint32_t bit = (uint32_t)__builtin_ctzll(near);
-            const size_t group = (size_t)first + bit / LANES;
-            *contact++ = (Contact){sifted->blocks[group], sifted->firsts[group] + (int32_t)(bit % LANES)};
+            const size_t group = (size_t)first + bit / PAIR_LANES;
+            *contact++ = (Contact){sifted->blocks[group], sifted->firsts[group] + (int32_t)(bit % PAIR_LANES)};
         }
     }
     list->count = (int32_t)(contact - list->contacts);
     sifted->groups = 0;
 }
 
-WIDE_INLINE void search_blocks(Listing *list, Sifted *sifted, const Columns *c, Sweep *sweep, Abreast *blocks,
-                               float reach)
+WIDE_INLINE void search_block(Listing *list, Sifted *sifted, const Columns *c, Sweep *sweep, const Seeker *seeker,
+                              float reach)
 {
-    int32_t own[WIDE_BLOCKS];
-    for (int i = 0; i < WIDE_BLOCKS; i++) own[i] = blocks->extents[i].block;
-    const Spreadable positions = positions_ahead(c, own);
-    Whole each[LANES];
-    for (int lane = 0; lane < LANES; lane++) each[lane] = wide_spread(&positions, lane);
     int32_t count = sifted->groups;
-    for (Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
-        for (int32_t groups = abreast_enter(blocks, sweep, window); groups > 0; groups--) {
-            if (__builtin_expect(count == SIFTED / LANES, 0)) {
+    for (Window *window = sweep->windows, *end = window + sweep->count; window < end; window++) {
+        sweep_slide(sweep, window, seeker->extent);
+        for (int32_t first = window->from, to = window->to; first < to; first += PAIR_LANES, count++) {
+            if (__builtin_expect(count == SIFTED, 0)) {
                 sifted->groups = count;
                 list_contacts(list, sifted);
                 count = 0;
             }
             const uint32_t bits =
-                window->row == sweep->row ? sift(c, blocks, each, reach, true) : sift(c, blocks, each, reach, false);
-            for (int i = 0; i < WIDE_BLOCKS; i++, count++) {
-                sifted->firsts[count] = blocks->firsts[i];
-                sifted->blocks[count] = own[i];
-                sifted->near[count] = (uint8_t)(bits >> (uint32_t)(i * LANES));
-            }
-            abreast_next_group(blocks);
+                window->row == sweep->row ? sift(c, seeker, first, reach, true) : sift(c, seeker, first, reach, false);
+            sifted->firsts[count] = first;
+            sifted->blocks[count] = seeker->extent.block;
+            sifted->near[count] = (uint16_t)(bits & ((1U << (uint32_t)min_int(to - first, PAIR_LANES)) - 1));
         }
+    }
     sifted->groups = count;
+}
+
+WIDE_INLINE void search_row(Listing *list, const Columns *c, Sweep *sweep, float reach)
+{
+    Sifted sifted;
+    sifted.groups = 0;
+    for (int32_t first = sweep->row->first, end = row_end(sweep->row); first < end; first += WIDE_LANES) {
+        const uint32_t solid = wide_bits(solid_lanes(c, first));
+        Spill positions;
+        wide_spill(&positions, positions_ahead(c, first));
+        for (uint32_t at = 0; at < WIDE_LANES; at += LANES) {
+            if (!(solid >> at & UINT8_MAX)) continue;
+            Seeker seeker;
+            seeker.extent = sweep_extent(sweep, first + (int32_t)at);
+            for (uint32_t lane = 0; lane < LANES; lane++) seeker.each[lane] = wide_whole(positions.at[at + lane]);
+            search_block(list, &sifted, c, sweep, &seeker, reach);
+        }
+    }
+    list_contacts(list, &sifted);
 }
 
 /* m, to which a candidate's radius adds. */
@@ -201,15 +227,8 @@ WIDE_INLINE void sum_contacts(const Store *store, Row *row, Sweep *sweep, bool s
     Listing list = {store, row_contacts(sweep->grid, row), row->contacts, row_contact_capacity(row), true};
     if (searches || row->contacts == NO_CONTACT_LIST) {
         const Columns c = store->now;
-        const float reach = contact_reach(row);
         list.count = 0;
-        Sifted sifted;
-        sifted.groups = 0;
-        for (int32_t block = row->first, end = row_end(row); block < end; block += WIDE_LANES) {
-            Abreast blocks = abreast_begin(sweep, block, solid_lanes(&c, block));
-            if (blocks.lanes) search_blocks(&list, &sifted, &c, sweep, &blocks, reach);
-        }
-        list_contacts(&list, &sifted);
+        search_row(&list, &c, sweep, contact_reach(row));
         row->contacts = list.whole ? list.count : NO_CONTACT_LIST;
     }
     push_off_all(store, list.contacts, list.count);

@@ -113,8 +113,9 @@ WIDE_INLINE void find_codes(const FlowMap *all, const int32_t fields[LANES], Wid
     const Whole width = (Whole)first[3];
     const Whole column = wide_least(wide_to_whole(wide_positive((x - first[0]) * first[2])), width - 1);
     const Whole row = wide_least(wide_to_whole(wide_positive((y - first[1]) * first[2])), (Whole)last[3] - 1);
-    const Spreadable cells = row * width + column;
-    for (int32_t n = 0; n < LANES; n++) out[n] += cells[n];
+    Spill cells;
+    wide_spill(&cells, row * width + column);
+    for (int32_t n = 0; n < LANES; n++) out[n] += cells.at[n];
 }
 
 /* Of eight codes; zero for one that is no heading. */

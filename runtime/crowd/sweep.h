@@ -110,48 +110,6 @@ WIDE_INLINE void sweep_prefetch(const Grid *grid, int32_t index, int32_t done, c
     if (done < next->count) columns_prefetch(own, own_count, next->first + done, PAIR_LANES);
 }
 
-/* For paired kernels: the blocks from `first`, and their candidates in one window, in groups of eight. */
-typedef struct Abreast {
-    Extent extents[WIDE_BLOCKS];
-    uint32_t lanes; /* a bit for each that needs neighbours */
-    int32_t firsts[WIDE_BLOCKS], ends[WIDE_BLOCKS];
-} Abreast;
-
-WIDE_INLINE Abreast abreast_begin(const Sweep *sweep, int32_t first, Mask lanes)
-{
-    Abreast blocks = {.lanes = wide_bits(lanes)};
-    for (int i = 0; i < WIDE_BLOCKS; i++) blocks.extents[i] = sweep_extent(sweep, first + i * LANES);
-    return blocks;
-}
-
-/* Returns the number of groups. A block that has fewer gets empty ones. */
-WIDE_INLINE int32_t abreast_enter(Abreast *blocks, const Sweep *sweep, Window *window)
-{
-    int32_t most = 0;
-    for (int i = 0; i < WIDE_BLOCKS; i++) {
-        blocks->firsts[i] = blocks->ends[i] = 0;
-        if (WIDE_BLOCKS > 1 && !(blocks->lanes >> (uint32_t)(i * LANES) & UINT8_MAX)) continue;
-        sweep_slide(sweep, window, blocks->extents[i]);
-        blocks->firsts[i] = window->from;
-        blocks->ends[i] = window->to;
-        most = max_int(most, window->to - window->from);
-    }
-    return (int32_t)((uint32_t)(most + LANES - 1) / LANES);
-}
-
-WIDE_INLINE void abreast_next_group(Abreast *blocks)
-{
-    for (int i = 0; i < WIDE_BLOCKS; i++) blocks->firsts[i] = min_int(blocks->firsts[i] + LANES, blocks->ends[i]);
-}
-
-/* How many of the group's eight are candidates, for each block. */
-WIDE_INLINE Whole abreast_counts(const Abreast *blocks)
-{
-    int32_t counts[WIDE_BLOCKS];
-    for (int i = 0; i < WIDE_BLOCKS; i++) counts[i] = blocks->ends[i] - blocks->firsts[i];
-    return wide_by_block(counts);
-}
-
 /* Bit n is set if `lane` + n is before `to`. */
 WIDE_INLINE uint32_t lanes_before(int32_t lane, int32_t to) { return (1U << (uint32_t)min_int(to - lane, LANES)) - 1; }
 

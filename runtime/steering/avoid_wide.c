@@ -2,13 +2,10 @@
  *   - sidesteps by how narrowly and how soon each would be missed, the lower rank doing more of it;
  *   - drifts away from those who wish to come the other way, which forms lanes and still works in a jam;
  *   - keeps a time gap to whoever is in the way, and slows with the density ahead;
- *   - backs out before someone with a better claim to a narrow passage.
- * Few candidates of a block are ahead of any one lane, so a cheap scan marks each lane's own neighbours, and the costly
- * part then takes one neighbour per lane at a time. */
+ *   - backs out before someone with a better claim to a narrow passage. */
 #define WIDE_PAIRED
 
-#include "crowd/couples.h"
-#include "crowd/sweep.h"
+#include "steering/lookout.h"
 #include "steering/model_lanes.h"
 #include "steering/steering.h"
 
@@ -41,9 +38,7 @@ static const float YIELD_SPEED = 0.5F;   /* m/s at most */
 static const float YIELD_SLIDE = 0.35F;  /* of the usual sidestep, meanwhile */
 static const float HEADWAY = 0.12F;      /* m/s: anything slower is a stall */
 
-enum { GROUPS = 8, STAGED = GROUPS * LANES };
 enum { BATCH = 12 }; /* neighbours of each lane that are weighed together */
-enum { X, Y, VX, VY, WISH_X, WISH_Y, RADIUS, RANK };
 
 typedef struct Walkers {
     Wide x, y, radius, rank;
@@ -53,21 +48,9 @@ typedef struct Walkers {
     Wide density, sidestep, limit;
     Wide squeeze; /* the least of squared distance less squared radii, ahead */
     Wide retreat; /* like `limit`, but it may be negative */
+    Eyes eyes;
+    Mask due, walking, looks;
 } Walkers;
-
-/* Candidates, and for each lane a bit for every one of them that it can see. A candidate's figures lie in two quads,
- * one in each of the arrays. Turning a group's quads leaves its candidates in the order 0, 4, 1, 5..., and so are the
- * bits. */
-typedef struct Stage {
-    Wide motions[STAGED / 2 + 1], minds[STAGED / 2 + 1]; /* the last are ghosts */
-    WideBits seen[2];
-    uint32_t groups;
-} Stage;
-
-/* The block as the scan needs it, in couples. */
-typedef struct Eyes {
-    Whole position, backward, squared_reach;
-} Eyes;
 
 WIDE_INLINE Wide side_of(Wide offset) { return wide_clamp(offset * SHARPNESS, -1, 1); }
 
@@ -133,102 +116,71 @@ WIDE_INLINE void heed(Walkers *self, Sighting other)
     self->retreat = wide_pick(yields, wide_min(self->retreat, retreat), self->retreat);
 }
 
-/* Takes each lane's first bit out of the two words, and returns its number, or STAGED if it has none. */
-WIDE_INLINE Whole take_first(WideBits *low, WideBits *high)
-{
-    const Mask in_high = wide_none((Whole)*low);
-    const WideBits word = (WideBits)wide_pick(in_high, (Wide)*high, (Wide)*low);
-    const WideBits bit = word & -word;
-    *low &= ~bit;
-    *high ^= (WideBits)wide_whole_only(in_high, (Whole)bit);
-    const WideBits exponent = (WideBits) __builtin_convertvector((Whole)bit, Wide) >> 23U;
-    return wide_least((Whole)((exponent - 127) & 255U) + wide_whole_only(in_high, wide_whole(32)), wide_whole(STAGED));
-}
-
-/* Of each lane's candidate, in bytes from the start of an array of the stage. */
-WIDE_INLINE Whole quad_offsets(Whole numbers)
-{
-    enum { QUAD = 4 * sizeof(float) };
-    if (WIDE_BLOCKS == 1) return numbers * QUAD;
-    return numbers * (2 * QUAD) - (numbers & 1) * QUAD + wide_by_block((const int32_t[]){0, 2 * QUAD});
-}
-
 /* Each step is a loop of its own, short enough for the processor to overlap its rounds. */
-WIDE_INLINE void heed_staged(Walkers *self, Stage *stage)
+WIDE_INLINE void heed_marked(Walkers *self, const Stage *stage, Marks *marks)
 {
-    WideBits low = stage->seen[0];
-    WideBits high = stage->seen[1];
+    WideBits low = marks->seen[0];
+    WideBits high = marks->seen[1];
     while (wide_any_bit((Whole)(low | high))) {
-        volatile WideBits offsets[BATCH]; /* loads beat extractions */
+        uint32_t numbers[BATCH][WIDE_LANES];
         Sighting seen[BATCH];
         int count = 0;
-        do offsets[count++] = (WideBits)quad_offsets(take_first(&low, &high));
+        do wide_store_whole((int32_t *)numbers[count++], take_first(&low, &high));
         while (wide_any_bit((Whole)(low | high)) && count < BATCH);
         for (int i = 0; i < count; i++) {
-            const float *quads[WIDE_LANES];
-            for (int lane = 0; lane < WIDE_LANES; lane++)
-                quads[lane] = (const float *)((const char *)stage + offsets[i][lane]);
             Wide other[LANES];
-            wide_gather_quads(quads, 0, other + X);
-            wide_gather_quads(quads, offsetof(Stage, minds) / sizeof(float), other + WISH_X);
+            gather_marked(stage, marks, numbers[i], other);
             sight(self, other, seen + i);
         }
         for (int i = 0; i < count; i++) heed(self, seen[i]);
     }
-    stage->seen[0] = stage->seen[1] = (WideBits){0};
-    stage->groups = 0;
+    marks->seen[0] = marks->seen[1] = (WideBits){0};
+    marks->groups = 0;
 }
 
-WIDE_INLINE void stage_quads(Wide *to, Wide a, Wide b, Wide c, Wide d)
+/* All that a row's pass works on. */
+typedef struct Lookout {
+    Walkers walkers[TROOP_BLOCKS / WIDE_BLOCKS];
+    Marks marks;
+    Stage stage;
+    Sweep sweep;
+    Troop troop;
+} Lookout;
+
+static __attribute__((noinline)) void heed_early(Walkers *self, Lookout *lookout)
 {
-    Wide quads[] = {a, b, c, d};
-    wide_turn_quads(quads);
-    for (int i = 0; i < 4; i++) to[i] = quads[i];
+    heed_marked(self, &lookout->stage, &lookout->marks);
 }
 
-WIDE_INLINE void stage_group(Stage *stage, const Eyes *eyes, const Columns *c, const Abreast *blocks)
+static __attribute__((noinline)) void heed_staged(Lookout *lookout)
 {
-    static const int32_t COUNTED[LANES + 1] = {0x00, 0x01, 0x05, 0x15, 0x55, 0x57, 0x5F, 0x7F, 0xFF};
-    const int32_t *at = blocks->firsts;
-    const Wide x = wide_load_blocks(c->pose.x, at);
-    const Wide y = wide_load_blocks(c->pose.y, at);
-    const Spreadable positions = couple_position(x, y);
-    stage_quads(stage->motions + (size_t)4 * stage->groups, x, y, wide_load_blocks(c->pose.vx, at),
-                wide_load_blocks(c->pose.vy, at));
-    stage_quads(stage->minds + (size_t)4 * stage->groups, wide_load_blocks(c->wish_x, at),
-                wide_load_blocks(c->wish_y, at), wide_load_blocks(c->radius, at), wide_load_blocks(c->rank, at));
-    WideBits seen = {0};
-    for (int bit = 0; bit < LANES; bit++) {
-        const Whole offset = wide_couple_sub(wide_spread(&positions, bit / 2 + bit % 2 * 4), eyes->position);
-        const WideBits near = (WideBits)wide_couple_dot(offset, offset) - (WideBits)eyes->squared_reach;
-        seen = seen >> 1U | (near & (WideBits)wide_couple_dot(offset, eyes->backward) & 1U << 31U);
-    }
-    int32_t counted[WIDE_BLOCKS];
-    for (int i = 0; i < WIDE_BLOCKS; i++) counted[i] = COUNTED[min_int(blocks->ends[i] - at[i], LANES)];
-    stage->seen[stage->groups / 4] |= (seen >> 24U & (WideBits)wide_by_block(counted)) << (stage->groups % 4 * LANES);
-    stage->groups++;
-}
-
-/* `widest` is the radius of any candidate. */
-WIDE_INLINE void look_around(Walkers *self, Mask looks, const Columns *c, Sweep *sweep, int32_t first, float widest,
-                             Stage *stage)
-{
-    const Eyes eyes = {
-        .position = couple_position(self->x, self->y),
-        .backward = wide_whole_only(looks, wide_couple(self->ex * -8192, self->ey * -8192)),
-        .squared_reach = couple_squared_reach(self->sight + widest),
-    };
-    Abreast blocks = abreast_begin(sweep, first, looks);
-    for (Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
-        for (int32_t groups = abreast_enter(&blocks, sweep, window); groups > 0; groups--) {
-            if (__builtin_expect(stage->groups == GROUPS, 0)) heed_staged(self, stage);
-            stage_group(stage, &eyes, c, &blocks);
-            abreast_next_group(&blocks);
+    Stage *stage = &lookout->stage;
+    Walkers *self = lookout->walkers;
+    for (int32_t block = 0; block < lookout->troop.blocks; block += WIDE_BLOCKS, self++) {
+        for (const Pane *pane = stage->panes; pane < stage->panes + stage->pane_count; pane++) {
+            LaneRun places[WIDE_BLOCKS];
+            for (int32_t groups = pane_places(pane, block, places); groups > 0; groups--) {
+                if (__builtin_expect(lookout->marks.groups == GROUPS, 0)) heed_early(self, lookout);
+                mark_group(&lookout->marks, stage, &self->eyes, places);
+            }
         }
-    heed_staged(self, stage);
+        heed_marked(self, stage, &lookout->marks);
+    }
+    stage->pane_count = stage->used = 0;
 }
 
-WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block, Mask looks)
+WIDE_INLINE void look_around(Lookout *lookout, const Columns *c)
+{
+    troop_find_candidates(&lookout->troop, &lookout->sweep);
+    for (int32_t window = 0; window < lookout->sweep.count; window++)
+        for (LaneRun left = troop_candidates(&lookout->troop, window); left.first < left.end;) {
+            if (stage_is_full(&lookout->stage)) heed_staged(lookout);
+            left.first = stage_take(&lookout->stage, c, lookout->troop.candidates[window], left);
+        }
+    heed_staged(lookout);
+}
+
+WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block)
 {
     const Wide density = self->density * (DENSITY_GAIN * 4 / PI);
     const Wide crowded = wide_min(wide(1), CROWD_FREE / (1 + CROWD_SLOWING * density * wide_sqrt(density)));
@@ -243,8 +195,8 @@ WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block, Ma
     const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
     const Wide effort = wide_clamp(1 + CRUSH * firmness * crush, CRUSH_LEAST, 1);
     const Wide scale = effort * self->pace / wide_max(wide_length(forward, lateral), self->pace + 1e-9F);
-    wide_store_only(looks, c->want_x + block, (self->ex * forward - self->ey * lateral) * scale);
-    wide_store_only(looks, c->want_y + block, (self->ey * forward + self->ex * lateral) * scale);
+    wide_store_only(self->looks, c->want_x + block, (self->ex * forward - self->ey * lateral) * scale);
+    wide_store_only(self->looks, c->want_y + block, (self->ey * forward + self->ex * lateral) * scale);
 }
 
 /* For those who stand, and for other models to start from. */
@@ -267,15 +219,17 @@ WIDE_INLINE void count_stall(const Walkers *self, const Columns *c, int32_t bloc
 }
 
 /* People face where they go, leaning toward where they wish to, so that a jostled walker does not spin. */
-WIDE_INLINE void choose_facing(const Columns *c, int32_t block, Wide wish_x, Wide wish_y, Wide pace, Mask walking,
-                               Mask due)
+WIDE_INLINE void choose_facing(const Walkers *self, const Columns *c, int32_t block)
 {
+    const Wide wish_x = wide_load(c->wish_x + block);
+    const Wide wish_y = wide_load(c->wish_y + block);
+    const Wide pace = wide_length(wish_x, wish_y);
     const Wide lean = (0.5F + 0.2F * pace) / wide_max(pace, wide(1e-9F));
     const Wide vx = wide_load(c->pose.vx + block);
     const Wide vy = wide_load(c->pose.vy + block);
-    const Mask onward = walking & wide_above(vx * wish_x + vy * wish_y, wide(0));
+    const Mask onward = self->walking & wide_above(vx * wish_x + vy * wish_y, wide(0));
     const Wide angle = wide_angle(wish_x * lean + wide_only(onward, vx), wish_y * lean + wide_only(onward, vy));
-    wide_store_only(due & wide_above(pace, wide(0)), c->facing + block, angle);
+    wide_store_only(self->due & wide_above(pace, wide(0)), c->facing + block, angle);
 }
 
 /* Nobody wishes to walk or turn, and nothing is left of when they did. */
@@ -297,58 +251,75 @@ WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t inde
 
 static float sight_beyond_bodies(float speed) { return SIGHT + SIGHT_PER_SPEED * clamp_float(speed - 1.6F, 0, 8); }
 
+/* `widest` is the radius of any candidate. */
+WIDE_INLINE void set_out(Walkers *self, const Crowd *crowd, const Columns *c, int32_t block, Mask due, float widest)
+{
+    const Wide wish_x = wide_load(c->wish_x + block);
+    const Wide wish_y = wide_load(c->wish_y + block);
+    const Wide pace = wide_length(wish_x, wish_y);
+    self->due = due;
+    self->walking = due & wide_above(pace, wide(WALKING_SPEED));
+    self->looks = self->walking & lanes_of_model(crowd, block, THRONG_AVOIDANCE_DEFAULT);
+    const Wide per_pace = wide_only(self->walking, 1 / pace);
+    self->x = wide_load(c->pose.x + block);
+    self->y = wide_load(c->pose.y + block);
+    self->radius = wide_load(c->radius + block);
+    self->rank = wide_load(c->rank + block);
+    self->pace = wide_only(self->walking, pace);
+    self->ex = wish_x * per_pace;
+    self->ey = wish_y * per_pace;
+    self->sight = self->radius + SIGHT + SIGHT_PER_SPEED * wide_clamp(pace - 1.6F, 0, 8);
+    self->hurry = wide_clamp(pace * (1 / 1.5F), 1, 2);
+    self->limit = self->retreat = pace;
+    self->density = self->sidestep = self->squeeze = wide(0);
+    self->eyes = eyes_of(self->looks, self->x, self->y, self->ex, self->ey, self->sight + widest);
+    want_as_wished(c, block, due, self->walking);
+}
+
+/* Those from `first` on, up to the first block that has nothing to decide. */
+WIDE_INLINE void muster(Lookout *lookout, const Crowd *crowd, const Columns *c, int32_t index, int32_t first,
+                        float widest)
+{
+    const Row *row = lookout->sweep.row;
+    const int32_t end = min_int(first + TROOP_LANES, row_end(row));
+    troop_begin(&lookout->troop, first);
+    Walkers *self = lookout->walkers;
+    for (int32_t block = first; block < end; block += WIDE_LANES, self++) {
+        uint32_t lanes = 0;
+        for (int32_t at = 0; at < WIDE_LANES; at += LANES)
+            lanes |= crowd_due_lanes(crowd, index, block + at) << (uint32_t)at;
+        if (!lanes || is_at_ease(c, block)) return;
+        set_out(self, crowd, c, block, wide_mask(lanes), widest);
+        troop_grow(&lookout->troop, self->looks);
+        prefetch_ahead(&crowd->grid, c, index, block - row->first);
+    }
+}
+
 void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
 {
     const Columns columns = crowd->store.now;
     const Columns *c = &columns;
     const Row *row = &crowd->grid.rows.items[index];
     const float steps = crowd_row_has_turn(crowd, index) ? (float)crowd->tiers.mid_ticks / STEER_TICKS : 0;
-    Sweep sweep;
-    sweep_begin(&sweep, &crowd->grid, index, sight_beyond_bodies(row->fastest) + row->widest, 1, false);
+    Lookout lookout;
+    Sweep *sweep = &lookout.sweep;
+    sweep_begin(sweep, &crowd->grid, index, sight_beyond_bodies(row->fastest) + row->widest, 1, false);
     float widest = 0;
-    for (Window *window = sweep.windows; window < sweep.windows + sweep.count; window++) {
+    for (Window *window = sweep->windows; window < sweep->windows + sweep->count; window++) {
         widest = max_float(widest, window->row->widest);
         window->reach += crowd->grid.drift;
     }
-    Stage stage;
-    stage.motions[STAGED / 2] = wide_only(wide_less(wide_places(), wide_whole(VX)), wide(-GHOST_POSITION));
-    stage.minds[STAGED / 2] = wide(0);
-    stage.seen[0] = stage.seen[1] = (WideBits){0};
-    stage.groups = 0;
+    stage_open(&lookout.stage, &lookout.marks);
 
-    for (int32_t block = row->first; block < row_end(row); block += WIDE_LANES) {
-        uint32_t lanes = 0;
-        for (int32_t at = 0; at < WIDE_LANES; at += LANES)
-            lanes |= crowd_due_lanes(crowd, index, block + at) << (uint32_t)at;
-        if (!lanes || is_at_ease(c, block)) continue;
-        const Mask due = wide_mask(lanes);
-        const Wide wish_x = wide_load(c->wish_x + block);
-        const Wide wish_y = wide_load(c->wish_y + block);
-        const Wide pace = wide_length(wish_x, wish_y);
-        const Mask walking = due & wide_above(pace, wide(WALKING_SPEED));
-        const Wide per_pace = wide_only(walking, 1 / pace);
-        const Wide radius = wide_load(c->radius + block);
-        const Mask looks = walking & lanes_of_model(crowd, block, THRONG_AVOIDANCE_DEFAULT);
-        Walkers self = {
-            .x = wide_load(c->pose.x + block),
-            .y = wide_load(c->pose.y + block),
-            .radius = radius,
-            .rank = wide_load(c->rank + block),
-            .pace = wide_only(walking, pace),
-            .ex = wish_x * per_pace,
-            .ey = wish_y * per_pace,
-            .sight = radius + SIGHT + SIGHT_PER_SPEED * wide_clamp(pace - 1.6F, 0, 8),
-            .hurry = wide_clamp(pace * (1 / 1.5F), 1, 2),
-            .limit = pace,
-            .retreat = pace,
-        };
-        want_as_wished(c, block, due, walking);
-        if (wide_any(looks)) {
-            prefetch_ahead(&crowd->grid, c, index, block - row->first);
-            look_around(&self, looks, c, &sweep, block, widest, &stage);
-            decide(&self, c, block, looks);
+    const Walkers *walkers = lookout.walkers;
+    for (int32_t first = row->first; first < row_end(row); first += max_int(lookout.troop.blocks * LANES, WIDE_LANES)) {
+        muster(&lookout, crowd, c, index, first, widest);
+        const int32_t count = lookout.troop.blocks / WIDE_BLOCKS;
+        if (lookout.troop.seekers) {
+            look_around(&lookout, c);
+            for (int32_t i = 0; i < count; i++) decide(walkers + i, c, first + i * WIDE_LANES);
         }
-        if (steps > 0) count_stall(&self, c, block, steps);
-        choose_facing(c, block, wish_x, wish_y, pace, walking, due);
+        for (int32_t i = 0; i < count && steps > 0; i++) count_stall(walkers + i, c, first + i * WIDE_LANES, steps);
+        for (int32_t i = 0; i < count; i++) choose_facing(walkers + i, c, first + i * WIDE_LANES);
     }
 }

@@ -205,9 +205,11 @@ static uint32_t heroes_among(const Crowd *crowd, int32_t first, uint32_t lanes)
     return heroes;
 }
 
-WIDE_INLINE Mask kinds_of(const Crowd *crowd, Spreadable profiles)
+WIDE_INLINE Mask kinds_of(const Crowd *crowd, Whole profiles)
 {
-#define KIND(n) kind_of(crowd, profiles[n])
+    Spill each;
+    wide_spill(&each, profiles);
+#define KIND(n) kind_of(crowd, each.at[n])
     return (Mask)EACH_LANE(KIND);
 }
 
@@ -224,9 +226,10 @@ static void portray_lanes(Sitting *sitting, int32_t first, int32_t end)
                                wide_bits(wide_less(wide_whole(0), drawn.slot));
         if (!lanes) continue;
         const Mask shown = wide_mask(lanes);
-        const Spreadable slot = drawn.slot & shown;
+        Spill slots;
+        wide_spill(&slots, drawn.slot & shown);
         const int32_t some_profile = c->profile[lane + __builtin_ctz(lanes)];
-#define GENERATION(n) (int32_t) crowd->generations[slot[n]]
+#define GENERATION(n) (int32_t) crowd->generations[slots.at[n]]
         drawn.generation = (Mask)EACH_LANE(GENERATION);
         drawn.kind |= kinds_of(crowd, (wide_load_whole(c->profile + lane) & shown) | (some_profile & ~shown));
         drawn.tier =
