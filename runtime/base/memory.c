@@ -34,17 +34,24 @@ static void *sign_block(Memory *memory, char *start, size_t size)
     return block_in(start);
 }
 
-void *memory_take(Memory *memory, size_t count, size_t item_size)
+static void *take(Memory *memory, size_t count, size_t item_size, bool zeroed)
 {
     if (item_size != 0 && count > (SIZE_MAX - SPARE) / item_size) return NULL;
     const size_t size = count * item_size + SPARE;
 
     /* calloc leaves large blocks untouched, so capacity that is never used costs no pages. */
-    char *start = memory->allocate ? memory->allocate(memory->context, size) : calloc(1, size);
+    char *start = memory->allocate ? memory->allocate(memory->context, size) : zeroed ? calloc(1, size) : malloc(size);
     memory->refused |= !start;
     if (!start) return NULL;
-    if (memory->allocate) memset(start, 0, size);
+    if (memory->allocate && zeroed) memset(start, 0, size);
     return sign_block(memory, start, size);
+}
+
+void *memory_take(Memory *memory, size_t count, size_t item_size) { return take(memory, count, item_size, true); }
+
+void *memory_take_scratch(Memory *memory, size_t count, size_t item_size)
+{
+    return take(memory, count, item_size, false);
 }
 
 void memory_free(Memory *memory, const void *block)

@@ -16,6 +16,9 @@ typedef struct Memory {
 /* Zeroed and aligned to 64 bytes, or NULL. */
 void *memory_take(Memory *memory, size_t count, size_t item_size);
 
+/* The same, but it holds anything. */
+void *memory_take_scratch(Memory *memory, size_t count, size_t item_size);
+
 /* For a block of which most will be used, and all over at once. */
 void *memory_take_dense(Memory *memory, size_t count, size_t item_size);
 
@@ -29,6 +32,7 @@ bool memory_reserve(Memory *memory, void *items, int32_t *capacity, int64_t need
 bool memory_extend(Memory *memory, void *items, int32_t *capacity, int64_t needed, size_t item_size);
 
 #define NEW(memory, Type, count) ((Type *)memory_take(memory, (size_t)(count), sizeof(Type)))
+#define NEW_SCRATCH(memory, Type, count) ((Type *)memory_take_scratch(memory, (size_t)(count), sizeof(Type)))
 
 /* A growing array; all zeros is an empty one. */
 #define ARRAY(Type)                                                                                                    \

@@ -21,6 +21,7 @@ static const Saved ROW[] = {
     SAVED(Row, has_hero),
 };
 
+/* Speed and response follow from the record: see tiers_archive. */
 static void archive_lanes(Archive *archive, const Columns *c, int32_t lanes)
 {
 #define COLUMN(member, low, high) ARCHIVE_VALUES(archive, #member, c->member, lanes, low, high)
@@ -37,8 +38,6 @@ static void archive_lanes(Archive *archive, const Columns *c, int32_t lanes)
     COLUMN(want_y, -MOST_SPEED, MOST_SPEED);
     COLUMN(facing, -1e3, 1e3);
     COLUMN(radius, 0, MOST_WIDTH);
-    COLUMN(speed, 0, MOST_PACE);
-    COLUMN(response, 0, 1);
     COLUMN(mass, PHANTOM_MASS, BODY_MASS);
     COLUMN(firmness, 0, 1);
     COLUMN(rank, RANK_YIELDING, MOST_FLOAT);
@@ -68,21 +67,23 @@ static bool lane_is_vacant(const Columns *c, int32_t lane)
                                           : c->guide[lane] == GUIDE_SHADOW && most <= MOST_METRES);
 }
 
+/* The records are then read in their own order, which the processor can foresee. */
 static void seat_agents(Archive *archive, Crowd *crowd, int32_t lanes)
 {
     const Columns *c = &crowd->store.now;
     for (int32_t lane = 0; lane < lanes; lane++) {
-        enum { AHEAD = 16 };
-        const Agent *later = &crowd->agents[min_int(c->slot[min_int(lane + AHEAD, lanes - 1)], crowd->slot_count - 1)];
-        prefetch(later);
-        prefetch(&later->body);
         const int32_t slot = c->slot[lane];
-        const Agent *agent = slot ? agent_to_store(archive, crowd, slot) : NULL;
-        if (!(agent ? lane_fits_agent(c, lane, agent) : !slot && lane_is_vacant(c, lane))) {
+        if (slot ? slot >= crowd->slot_count || crowd->lane_of[slot] != NO_LANE : !lane_is_vacant(c, lane)) {
             archive_require(archive, false, "lane %d is at odds with slot %d", lane, slot);
             return;
         }
         if (slot) crowd->lane_of[slot] = lane;
+    }
+    for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
+        const int32_t lane = crowd->lane_of[slot];
+        if (lane == NO_LANE || (crowd->agents[slot].profile && lane_fits_agent(c, lane, &crowd->agents[slot]))) continue;
+        archive_require(archive, false, "lane %d is at odds with slot %d", lane, slot);
+        return;
     }
 }
 

@@ -112,6 +112,8 @@ void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion);
 void crowd_close_entry(Crowd *crowd, int32_t slot);
 /* Copies the record's numbers and profile to where the passes read them. */
 void crowd_refresh(Crowd *crowd, int32_t slot);
+/* The part of that which fills a lane's speed and response. */
+void crowd_set_pace(const Crowd *crowd, int32_t slot);
 /* Has its next aim look at its record, and not just at its field. */
 void crowd_wake(Crowd *crowd, int32_t slot);
 

@@ -40,7 +40,7 @@ void journeys_archive(Archive *archive, Crowd *crowd, const SavedRoutes *routes)
 void columns_archive(Archive *archive, Crowd *crowd);
 void background_archive(Archive *archive, Crowd *crowd);
 void flyers_archive(Archive *archive, Crowd *crowd);
-/* Also sees that everybody is in some store. */
+/* Also sees that everybody is in some store, and sets their lanes' pace. */
 void tiers_archive(Archive *archive, Crowd *crowd);
 void people_archive(Archive *archive, Crowd *crowd);
 void steering_state_archive(Archive *archive, Crowd *crowd);

@@ -38,12 +38,12 @@ static bool match_capacity(Grid *grid, const Store *store, Memory *memory)
     for (grown.bucket_mask = 63; grown.bucket_mask < (uint32_t)grown.capacity / 4;)
         grown.bucket_mask = 2 * grown.bucket_mask + 1;
     grown.sorted_x = NEW(memory, float, grown.capacity + STORE_OVERREAD);
-    grown.keys = NEW(memory, uint64_t, grown.capacity);
-    grown.arrival_keys = NEW(memory, uint64_t, grown.capacity);
+    grown.keys = NEW_SCRATCH(memory, uint64_t, grown.capacity);
+    grown.arrival_keys = NEW_SCRATCH(memory, uint64_t, grown.capacity);
     grown.order = NEW(memory, int32_t, grown.capacity);
     grown.buckets = NEW(memory, int32_t, grown.bucket_mask + 1);
     grown.hero_lanes = NEW(memory, uint8_t, grown.capacity / LANES + 1);
-    grown.contacts = NEW(memory, Contact, (size_t)grown.capacity * CONTACTS_PER_LANE);
+    grown.contacts = NEW_SCRATCH(memory, Contact, (size_t)grown.capacity * CONTACTS_PER_LANE);
     if (!grown.contacts || !grown.hero_lanes || !grown.sorted_x || !grown.keys || !grown.arrival_keys || !grown.order ||
         !grown.buckets) {
         free_lane_arrays(&grown, memory);

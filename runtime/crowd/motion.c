@@ -80,6 +80,16 @@ static void restart_segment(Crowd *crowd, int32_t slot, Motion motion)
     crowd_open_segment(crowd, slot, &motion);
 }
 
+void crowd_set_pace(const Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Columns *c = &crowd->store.now;
+    const int32_t lane = crowd->lane_of[slot];
+    const bool still = agent->body || crowd->tiers.frozen[agent->tier];
+    c->speed[lane] = agent_speed(agent);
+    c->response[lane] = still ? 0 : min_float(1, agent_response(agent) * TICK_SECONDS);
+}
+
 void crowd_refresh(Crowd *crowd, int32_t slot)
 {
     if (!crowd_in_columns(crowd, slot)) {
@@ -94,14 +104,12 @@ void crowd_refresh(Crowd *crowd, int32_t slot)
     grid_jolt(&crowd->grid, lane);
     c->room[lane] = 0;
     c->radius[lane] = agent_radius(agent);
-    c->speed[lane] = agent_speed(agent);
     c->profile[lane] = agent->profile->id;
+    crowd_set_pace(crowd, slot);
     if (agent->body) return;
-    const bool frozen = crowd->tiers.frozen[agent->tier];
-    c->response[lane] = frozen ? 0 : min_float(1, agent_response(agent) * TICK_SECONDS);
     c->guide[lane] = GUIDE_ORDER;
     if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) c->mass[lane] = PHANTOM_MASS;
-    if (frozen) crowd_halt(crowd, slot);
+    if (crowd->tiers.frozen[agent->tier]) crowd_halt(crowd, slot);
 }
 
 void crowd_wake(Crowd *crowd, int32_t slot)

@@ -34,6 +34,7 @@ static void enroll_all(Archive *archive, Crowd *crowd)
         const Agent *agent = &crowd->agents[slot];
         if (!agent->profile) continue;
         if (crowd->lane_of[slot] == NO_LANE) archive_require(archive, false, "slot %d is stored nowhere", slot);
+        if (crowd_in_columns(crowd, slot)) crowd_set_pace(crowd, slot);
         if (!agent->body) tier_enroll(crowd, slot);
     }
     archive_have(archive,

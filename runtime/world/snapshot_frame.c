@@ -1,10 +1,8 @@
 #include "world/snapshot_frame.h"
 
-#include <string.h>
+#include "base/checksum.h"
 
-#define XXH_INLINE_ALL
-#define XXH_NO_STREAM
-#include <xxhash.h>
+#include <string.h>
 
 enum { VERSION_AT = 8, LENGTH_AT = 12, CHECKSUM_AT = 16 };
 
@@ -13,7 +11,7 @@ static const uint8_t MAGIC[VERSION_AT] = {0x89, 'T', 'H', 'S', '\r', '\n', 0x1A,
 
 static uint64_t checksum_of(const uint8_t *bytes, size_t size)
 {
-    return XXH3_64bits(bytes + FRAME_SIZE, size - FRAME_SIZE);
+    return WIDE_PICK(backend_best(), checksum)(bytes + FRAME_SIZE, size - FRAME_SIZE);
 }
 
 void frame_seal(uint8_t *bytes, size_t size)

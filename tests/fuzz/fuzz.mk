@@ -21,7 +21,8 @@ test test-lua: $(if $(filter %/fuzz_spec.lua,$(LUA_SPECS)),$(FUZZ_HELPERS))
 
 # The library hides what seals a snapshot or a chunk, so those objects come again.
 $(FUZZ_HELPERS): tests/fuzz/recording_fuzz.c tests/c/tampering.c $(LIBRARY) \
-		$(call objects,runtime/world/snapshot_frame.c runtime/recording/chunks.c runtime/base/error.c runtime/base/memory.c)
+		$(call objects,runtime/world/snapshot_frame.c runtime/recording/chunks.c runtime/base/error.c runtime/base/memory.c) \
+		$(filter $(BUILD)/obj/runtime/base/checksum_wide.%,$(LIB_OBJECTS))
 	$(call step,link) $(CC) $(C_FLAGS) -fvisibility=default -fno-lto -shared -Wl,-z,defs $^ -Wl,-rpath,'$$ORIGIN' -lm -o $@
 
 # Only what reads recordings is built for libFuzzer; the rest of the library is linked as it is.
