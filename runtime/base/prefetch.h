@@ -11,6 +11,17 @@ static inline __attribute__((always_inline)) void prefetch(const void *address)
     __asm__ volatile("");
 }
 
+/* For a line that another core may hold. Older x86-64 processors pass over the instruction. */
+static inline __attribute__((always_inline)) void prefetch_to_write(const void *address)
+{
+#if defined(__x86_64__)
+    __asm__ volatile("prefetchw (%0)" : : "r"(address));
+#else
+    __builtin_prefetch(address, 1);
+    __asm__ volatile("");
+#endif
+}
+
 static inline __attribute__((always_inline)) void prefetch_bytes(const void *start, size_t size)
 {
     for (size_t at = 0; at < size; at += 64) prefetch((const char *)start + at);

@@ -138,7 +138,7 @@ static inline void background_fetch(const Background *background, int32_t chunk)
 {
     const Segment *segments = segments_of(background, chunk);
     const Stroller *strollers = strollers_of(background, chunk);
-    for (int32_t i = 0; i < CHUNK_SIZE; i += 2) {
+    for (int32_t i = 0, count = background->chunks.items[chunk].count; i < count; i += 2) {
         prefetch(segments + i);
         prefetch(strollers + i);
     }

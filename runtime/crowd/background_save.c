@@ -1,5 +1,6 @@
 /* The background: its grid of cells, and its strollers in an order in which putting them back fills the same chunks. */
 #include "crowd/crowd_save.h"
+#include "crowd/stroll.h"
 
 enum { MOST_CELLS_ACROSS = 256, LEAST_CELL_METRES = 16 };
 
@@ -99,11 +100,7 @@ static void archive_plots(Archive *archive, Background *background)
     const int32_t cells = background->columns * background->rows;
     ARCHIVE_VALUES(archive, "crowding", background->crowding, cells * PLOTS, 0, 0);
     ARCHIVE_VALUES(archive, "mid", background->mid, cells * PLOTS, 0, 0);
-    static const uint8_t NOBODY[PLOTS] = {0};
-    for (int32_t cell = 0; cell < cells && archive_loaded(archive); cell++) {
-        background->cells[cell].has_mid = memcmp(background->mid + (size_t)cell * PLOTS, NOBODY, PLOTS) != 0;
-        if (background->cells[cell].has_mid) background->mid_cells.items[background->mid_cells.count++] = cell;
-    }
+    if (archive_loaded(archive)) stroll_find_mid_cells(background);
 }
 
 void background_archive(Archive *archive, Crowd *crowd)

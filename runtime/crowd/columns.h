@@ -32,7 +32,7 @@ typedef struct Pose {
 
 #define STRIDE_WRAP 1024.0F
 
-enum { POSE_COLUMNS = 7, COLUMN_COUNT = POSE_COLUMNS + 16 };
+enum { POSE_COLUMNS = 7, COLUMN_COUNT = POSE_COLUMNS + 17 };
 
 typedef union Columns {
     struct {
@@ -49,6 +49,7 @@ typedef union Columns {
         float *stall;    /* steering steps without headway */
         int32_t *guide;
         int32_t *profile;
+        int32_t *generation; /* of its slot, to spare drawing a look */
         int32_t *slot; /* 0 for a ghost or a shadow */
     };
     void *all[COLUMN_COUNT];

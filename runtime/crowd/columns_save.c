@@ -21,7 +21,7 @@ static const Saved ROW[] = {
     SAVED(Row, has_hero),
 };
 
-/* Speed and response follow from the record: see tiers_archive. */
+/* Generation, speed and response follow from the slot: see seat_agents and tiers_archive. */
 static void archive_lanes(Archive *archive, const Columns *c, int32_t lanes)
 {
 #define COLUMN(member, low, high) ARCHIVE_VALUES(archive, #member, c->member, lanes, low, high)
@@ -77,7 +77,9 @@ static void seat_agents(Archive *archive, Crowd *crowd, int32_t lanes)
             archive_require(archive, false, "lane %d is at odds with slot %d", lane, slot);
             return;
         }
-        if (slot) crowd->lane_of[slot] = lane;
+        if (!slot) continue;
+        crowd->lane_of[slot] = lane;
+        c->generation[lane] = (int32_t)crowd->generations[slot];
     }
     for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
         const int32_t lane = crowd->lane_of[slot];

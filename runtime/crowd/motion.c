@@ -26,6 +26,7 @@ int32_t crowd_open_lane(Crowd *crowd, int32_t slot, const Motion *motion)
     const int32_t lane = crowd->lane_of[slot] = crowd->store.used++;
     columns_make_ghost(c, lane);
     c->slot[lane] = slot;
+    c->generation[lane] = (int32_t)crowd->generations[slot];
     c->pose.x[lane] = motion->position.x;
     c->pose.y[lane] = motion->position.y;
     c->pose.vx[lane] = c->wish_x[lane] = c->want_x[lane] = motion->velocity.x;

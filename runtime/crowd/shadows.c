@@ -3,34 +3,65 @@
 
 static const float SHADOW_MASS = 1e-6F; /* a stroller that walks through someone does not shove them */
 
-static void mark_cell(Background *background, Plot plot)
+static void mark_cell(Background *background, int32_t cell)
 {
-    const int32_t cell = cell_of_plot(background, plot);
     if (background->cells[cell].has_mid) return;
     background->cells[cell].has_mid = true;
     background->cells[cell].rests = false; /* so that its crowding counts them */
     background->mid_cells.items[background->mid_cells.count++] = cell;
 }
 
+/* A bit for each plot of the cell that has somebody of the columns. */
+static uint64_t plots_with_mid(const Background *background, int32_t cell)
+{
+    uint64_t bits = 0;
+    for (uint32_t plot = 0; plot < PLOTS; plot++)
+        bits |= (uint64_t)(background->mid[(size_t)cell * PLOTS + plot] != 0) << plot;
+    return bits;
+}
+
+static void mark_cells_beside(Background *background, int32_t cell)
+{
+    /* The plots that touch the cell before, the cell itself and the one after. */
+    static const uint64_t BY_COLUMN[] = {0x0101010101010101U, UINT64_MAX, 0x8080808080808080U};
+    static const uint64_t BY_ROW[] = {0xFFU, UINT64_MAX, 0xFF00000000000000U};
+    _Static_assert(PLOTS_PER_SIDE == 8, "a row of plots is a byte");
+    const uint64_t plots = plots_with_mid(background, cell);
+    const int32_t row = cell / background->columns;
+    const int32_t column = cell % background->columns;
+    for (int32_t y = max_int(row - 1, 0); y <= min_int(row + 1, background->rows - 1); y++)
+        for (int32_t x = max_int(column - 1, 0); x <= min_int(column + 1, background->columns - 1); x++)
+            if (plots & BY_ROW[y - row + 1] & BY_COLUMN[x - column + 1])
+                mark_cell(background, y * background->columns + x);
+}
+
+void stroll_find_mid_cells(Background *background)
+{
+    for (int32_t cell = 0; cell < background->columns * background->rows; cell++)
+        if (plots_with_mid(background, cell)) mark_cells_beside(background, cell);
+}
+
 static void count_columns(Crowd *crowd)
 {
+    enum { STRETCH = 64 };
     Background *background = &crowd->background;
-    const Columns *c = &crowd->store.now;
-    const float plot_side = 1 / background->plots_per_metre;
-    for (int32_t lane = 0; lane < crowd->store.used; lane++) {
-        if (c->slot[lane] == 0) continue;
-        const Vec2 at = lane_position(c, lane);
-        uint8_t *heads = &background->mid[plot_index(background, plot_of(background, at))];
-        if (*heads == 0) {
-            const Plot low = plot_of(background, vec(at.x - plot_side, at.y - plot_side));
-            const Plot high = plot_of(background, vec(at.x + plot_side, at.y + plot_side));
-            mark_cell(background, low);
-            mark_cell(background, high);
-            mark_cell(background, (Plot){low.column, high.row});
-            mark_cell(background, (Plot){high.column, low.row});
+    const Background layout = *background; /* a copy, as a store to a byte might otherwise change any of it */
+    const Columns c = crowd->store.now;
+    for (int32_t first = 0, used = crowd->store.used; first < used; first += STRETCH) {
+        const int32_t count = min_int(used - first, STRETCH);
+        int32_t plots[STRETCH];
+        int32_t listed = 0;
+        for (int32_t lane = first; lane < first + count; lane++) {
+            plots[listed] = plot_index(&layout, plot_of(&layout, lane_position(&c, lane)));
+            listed += c.slot[lane] != 0;
         }
-        *heads += *heads < UINT8_MAX;
+        for (int32_t i = 0; i < listed; i++) {
+            layout.mid[plots[i]] += layout.mid[plots[i]] < UINT8_MAX;
+            mark_cell(background, plots[i] / PLOTS);
+        }
     }
+    for (int32_t i = 0, count = background->mid_cells.count; i < count; i++)
+        mark_cells_beside(background, background->mid_cells.items[i]);
 }
 
 static bool is_among_columns(const Background *background, Vec2 at)
@@ -39,8 +70,8 @@ static bool is_among_columns(const Background *background, Vec2 at)
     const Plot low = plot_of(background, vec(at.x - reach, at.y - reach));
     const Plot high = plot_of(background, vec(at.x + reach, at.y + reach));
     const uint8_t *mid = background->mid;
-    return mid[plot_index(background, low)] || mid[plot_index(background, high)] ||
-           mid[plot_index(background, (Plot){low.column, high.row})] ||
+    return mid[plot_index(background, low)] | mid[plot_index(background, high)] |
+           mid[plot_index(background, (Plot){low.column, high.row})] |
            mid[plot_index(background, (Plot){high.column, low.row})];
 }
 

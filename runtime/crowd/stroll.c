@@ -7,7 +7,7 @@ static const float REMOTE = 100; /* m from every focus, or a cell or two beyond 
 
 /* The cells of a row are renewed in strips, which read the same lines of the fields and pass their leavers to each
  * other. */
-enum { STRIP_CELLS = 8, TASK_STROLLERS = 4096, MOVES_AT_ONCE = 48 };
+enum { STRIP_CELLS = 8, TASK_STROLLERS = 2048, MOVES_AT_ONCE = 48 };
 
 static void follow_level(Background *background, const Level *level)
 {
@@ -114,14 +114,14 @@ static void rebin_all(Background *background, const int32_t *entries, int32_t co
         homes[i] =
             &background
                  ->cells[cell_of_plot(background, plot_of(background, segment_at(background, entries[i])->origin))];
-        prefetch(homes[i]);
-        prefetch(&lane_of[stroller_at(background, entries[i])->slot]);
+        prefetch_to_write(homes[i]);
+        prefetch_to_write(&lane_of[stroller_at(background, entries[i])->slot]);
     }
-    for (int32_t i = 0; i < count; i++) prefetch(&chunks[max_int(homes[i]->chunk, 0)]);
+    for (int32_t i = 0; i < count; i++) prefetch_to_write(&chunks[max_int(homes[i]->chunk, 0)]);
     for (int32_t i = 0; i < count; i++) {
         const int32_t chunk = max_int(homes[i]->chunk, 0);
-        prefetch(segments_of(background, chunk) + chunks[chunk].count);
-        prefetch(strollers_of(background, chunk) + chunks[chunk].count);
+        prefetch_to_write(segments_of(background, chunk) + chunks[chunk].count);
+        prefetch_to_write(strollers_of(background, chunk) + chunks[chunk].count);
     }
     for (int32_t i = 0; i < count; i++) background_rebin(background, entries[i], lane_of);
 }
@@ -137,13 +137,13 @@ static void rebin_leavers(Background *background, int32_t renewed_count, int32_t
         for (uint32_t bits = renewed->leavers; bits;) {
             const int32_t last = CHUNK_SIZE - 1 - __builtin_clz(bits);
             bits ^= 1U << (uint32_t)last;
-            prefetch(segments_of(background, renewed->chunk) + last);
-            prefetch(strollers_of(background, renewed->chunk) + last);
+            prefetch_to_write(segments_of(background, renewed->chunk) + last);
+            prefetch_to_write(strollers_of(background, renewed->chunk) + last);
             const Cell *cell = &background->cells[background->chunks.items[renewed->chunk].cell];
             const int32_t filler =
                 max_int(background->chunks.items[cell->chunk].count - 1 - 2 * (counts[filling] % 4), 0);
-            prefetch(segments_of(background, cell->chunk) + filler);
-            prefetch(strollers_of(background, cell->chunk) + filler);
+            prefetch_to_write(segments_of(background, cell->chunk) + filler);
+            prefetch_to_write(strollers_of(background, cell->chunk) + filler);
             entries[filling][counts[filling]++] = entry_of(renewed->chunk, last);
             if (counts[filling] < MOVES_AT_ONCE) continue;
             filling = !filling;

@@ -21,5 +21,7 @@ Vec2 stroll_clear_velocity(const Crowd *crowd, Vec2 from, Vec2 velocity, float r
 /* Before a sort: counts the agents of the columns into the density grid, and gives them a shadow to avoid for each
  * stroller among them. A shadow is a lane with no slot, which lasts until the next sort. */
 void stroll_cast_shadows(Crowd *crowd);
+/* After loading those counts: marks the cells as that did. */
+void stroll_find_mid_cells(Background *background);
 
 #endif

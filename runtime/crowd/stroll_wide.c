@@ -238,7 +238,7 @@ static void steer(Batch *batch, Lookahead *ahead)
     for (int32_t i = 0; i < batch->count; i += LANES) {
         if (i % CHUNK_SIZE == 0) fetch_ahead(background, ahead);
         const Segment *to_fill = background->pages.items[batch->chunks[i / CHUNK_SIZE].page].items + i % CHUNK_SIZE;
-        for (int32_t n = 0; n < LANES; n += 2) prefetch(to_fill + n);
+        for (int32_t n = 0; n < LANES; n += 2) prefetch_to_write(to_fill + n);
         const Wide code = wide_from_whole(wide_load_whole(batch->code + i));
         const Mask plain = wide_below(code, wide(FLOW_HEADINGS));
         const Mask own = wide_above(code, wide(CODE_HOLDING));

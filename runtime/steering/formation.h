@@ -6,6 +6,8 @@
 #include "crowd/names.h"
 
 #define DEFAULT_SPACING 1.2F /* m */
+#define LEAST_SPACING 0.1
+#define MOST_SPACING 50
 
 enum { NO_POST = -1 };
 

@@ -7,7 +7,7 @@ static const Saved FORMATION[] = {
     SAVED(Formation, hash),
     SAVED_REFERENCE(Formation, name, CATALOG_NAMES),
     SAVED_IN(Formation, pattern, 0, THRONG_PATTERN_CIRCLE),
-    SAVED_IN(Formation, spacing, 0, 50),
+    SAVED_IN(Formation, spacing, 0, MOST_SPACING),
     SAVED_IN(Formation, width, 0, THRONG_MAX_SQUAD),
     SAVED_REFERENCE(Formation, front, CATALOG_LISTS),
     SAVED_REFERENCE(Formation, center, CATALOG_LISTS),
@@ -33,6 +33,8 @@ static void archive_formation(Archive *archive, Formation *formation)
                     formation->front && formation->center && formation->rear &&
                         (formation->pattern == THRONG_PATTERN_SLOTS) == (posts > 0),
                     "it lacks its roles or its slots");
+    archive_require(archive, formation->spacing == 0 || formation->spacing > 0.99 * LEAST_SPACING,
+                    "spacing: is too small");
 }
 
 void formations_archive(Archive *archive)

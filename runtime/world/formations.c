@@ -3,7 +3,6 @@
 #include "world/read.h"
 
 static const double FARTHEST_SLOT = 500;                    /* m from the anchor */
-static const double LEAST_SPACING = 0.1, MOST_SPACING = 50; /* m */
 
 static const char *const PATTERN_NAMES[] = {NULL, "line", "column", "wedge", "box", "circle"};
 

@@ -11,7 +11,7 @@ static const float FAR_STEP = 0.7F;        /* m: about half a second's walk, by 
 static const uint32_t TINTS[] = {0xB5483A, 0xD9823B, 0xE0B94F, 0x7C9A4A, 0x3F7F6B, 0x4C93A8, 0x3D5F94, 0x2F3D5C,
                                  0x7A5A96, 0xC4708A, 0x8A5A3C, 0xC9B391, 0xE8E2D4, 0x8D949B, 0x4A4F57, 0x96303F};
 
-enum { LEVEL_FAR = 2, TURN_TICKS = 10, LANES_AHEAD = 3 * LANES };
+enum { LEVEL_FAR = 2, TURN_TICKS = 10, LANES_AHEAD = 8 * LANES, CHUNKS_AHEAD = 3 };
 
 typedef struct Drawn {
     Wide x, y, altitude, heading, bank, speed, radius, walked;
@@ -175,6 +175,7 @@ WIDE_INLINE void add_records(Sitting *sitting, const Drawn *drawn, uint32_t lane
     wide_make_records(motion, motions);
     wide_make_records(looks, outfits);
     ThrongInstance *record = sitting->records + sitting->count;
+    for (size_t at = 0; at < LANES * sizeof *record; at += 64) prefetch_to_write((const char *)(record + 6 * LANES) + at);
     for (; lanes; lanes &= lanes - 1, record++) {
         const int32_t n = __builtin_ctz(lanes);
         record->id = ids[n];
@@ -213,24 +214,28 @@ WIDE_INLINE Mask kinds_of(const Crowd *crowd, Whole profiles)
     return (Mask)EACH_LANE(KIND);
 }
 
+WIDE_INLINE void prefetch_lanes(const Crowd *crowd, int32_t lane)
+{
+    const Columns *c = &crowd->store.now;
+    const void *drawn[] = {c->pose.x,      c->pose.y, c->pose.vx,  c->pose.vy, c->pose.heading, c->pose.turn,
+                           c->pose.stride, c->radius, c->response, c->profile, c->generation,   c->slot};
+    if (lane % PAIR_LANES == 0 && lane < crowd->store.used) columns_prefetch(drawn, COUNT_OF(drawn), lane, PAIR_LANES);
+}
+
 static void portray_lanes(Sitting *sitting, int32_t first, int32_t end)
 {
     const Crowd *crowd = sitting->crowd;
     const Columns *c = &crowd->store.now;
     if (!sitting->records) sitting->count += end - first;
     for (int32_t lane = first; sitting->records && lane < end; lane += LANES) {
-        for (int32_t soon = lane + LANES_AHEAD; soon < lane + LANES_AHEAD + LANES && soon < crowd->store.used; soon++)
-            prefetch(&crowd->generations[c->slot[soon]]);
+        prefetch_lanes(crowd, lane + LANES_AHEAD);
         Drawn drawn = draw_lanes(crowd, lane, sitting->alpha);
         const uint32_t lanes = lanes_in_view(&sitting->view, &drawn) & first_lanes(end - lane) &
                                wide_bits(wide_less(wide_whole(0), drawn.slot));
         if (!lanes) continue;
         const Mask shown = wide_mask(lanes);
-        Spill slots;
-        wide_spill(&slots, drawn.slot & shown);
         const int32_t some_profile = c->profile[lane + __builtin_ctz(lanes)];
-#define GENERATION(n) (int32_t) crowd->generations[slots.at[n]]
-        drawn.generation = (Mask)EACH_LANE(GENERATION);
+        drawn.generation = wide_load_whole(c->generation + lane);
         drawn.kind |= kinds_of(crowd, (wide_load_whole(c->profile + lane) & shown) | (some_profile & ~shown));
         drawn.tier =
             THRONG_TIER_MID + (wide_mask(heroes_among(crowd, lane, lanes)) & (THRONG_TIER_HERO - THRONG_TIER_MID));
@@ -272,8 +277,20 @@ static void portray_chunk(Sitting *sitting, int32_t chunk)
     }
 }
 
-/* Each chunk is fetched while the one before it is portrayed. */
-static void portray_cells(Sitting *sitting, const Cell *first, const Cell *last, int32_t *fetched)
+/* Chunks that are being fetched while those before them are portrayed. */
+typedef struct Waiting {
+    int32_t chunks[CHUNKS_AHEAD];
+    uint32_t count; /* that have come */
+} Waiting;
+
+static void take_turn(Sitting *sitting, Waiting *waiting, int32_t chunk)
+{
+    int32_t *place = &waiting->chunks[waiting->count % CHUNKS_AHEAD];
+    if (waiting->count++ >= CHUNKS_AHEAD && *place != NO_CHUNK) portray_chunk(sitting, *place);
+    *place = chunk;
+}
+
+static void portray_cells(Sitting *sitting, const Cell *first, const Cell *last, Waiting *waiting)
 {
     const Background *background = &sitting->crowd->background;
     const Chunk *chunks = background->chunks.items;
@@ -282,8 +299,7 @@ static void portray_cells(Sitting *sitting, const Cell *first, const Cell *last,
         for (int32_t at = cell->chunk; at != NO_CHUNK; at = chunks[at].next) {
             prefetch(&chunks[max_int(chunks[at].next, 0)]);
             background_fetch(background, at);
-            if (*fetched != NO_CHUNK) portray_chunk(sitting, *fetched);
-            *fetched = at;
+            take_turn(sitting, waiting, at);
         }
 }
 
@@ -291,15 +307,15 @@ static void portray_background(Sitting *sitting, Box near)
 {
     const Background *background = &sitting->crowd->background;
     const CellRange range = background_cells_reaching(background, near);
-    int32_t fetched = NO_CHUNK;
+    Waiting waiting = {0};
     for (int32_t row = range.rows.first; row <= range.rows.last; row++) {
         const Cell *cells = background->cells + (ptrdiff_t)row * background->columns;
-        if (sitting->records) portray_cells(sitting, cells + range.columns.first, cells + range.columns.last, &fetched);
+        if (sitting->records) portray_cells(sitting, cells + range.columns.first, cells + range.columns.last, &waiting);
         else
             for (int32_t column = range.columns.first; column <= range.columns.last; column++)
                 sitting->count += cells[column].count;
     }
-    if (fetched != NO_CHUNK) portray_chunk(sitting, fetched);
+    for (int32_t i = 0; i < CHUNKS_AHEAD; i++) take_turn(sitting, &waiting, NO_CHUNK);
 }
 
 static void portray_flyers(Sitting *sitting)
