@@ -5,6 +5,7 @@
 local check = require "throng.check"
 local ffi = require "ffi"
 local lib = require "throng.library"
+local new_table = require "table.new"
 
 local defs = {}
 
@@ -113,13 +114,13 @@ end
 function defs.copy(value, copies)
   if type(value) ~= "table" or getmetatable(value) then return value end
   copies = copies or {}
-  if not copies[value] then
-    copies[value] = {}
-    for key, item in pairs(value) do
-      copies[value][key] = defs.copy(item, copies)
-    end
+  if copies[value] then return copies[value] end
+  local copy = new_table(#value, 0)
+  copies[value] = copy
+  for key, item in pairs(value) do
+    copy[key] = type(item) == "table" and defs.copy(item, copies) or item
   end
-  return copies[value]
+  return copy
 end
 
 --- Whether two values are equal, looking inside plain tables.

@@ -4,6 +4,9 @@
 local core = require "throng.core"
 local errors = require "throng.errors"
 
+-- Every reload brings new functions, and compiling for them anew would take a fifth of its time.
+require("jit").off(true, true)
+
 local fingerprints = {}
 
 --- That of anything but a table or a function is the value itself.

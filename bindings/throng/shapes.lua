@@ -4,6 +4,7 @@ local defs = require "throng.defs"
 local enums = require "throng.enums"
 local errors = require "throng.errors"
 local ffi = require "ffi"
+local new_table = require "table.new"
 local schema = require "throng.schema"
 
 local shapes = {}
@@ -26,8 +27,8 @@ local new_shapes = defs.array_of("ThrongShape")
 ---@param least integer
 ---@return throng.Reader
 function shapes.points_reader(least)
+  local wanted = ("x1, y1, x2, y2, ... for %d or more points"):format(least)
   return function(shape, points, path)
-    local wanted = ("x1, y1, x2, y2, ... for %d or more points"):format(least)
     local count = #check.list(points, path, wanted)
     if count % 2 ~= 0 or count < 2 * least then errors.expected(path, wanted, points) end
     local numbers = defs.doubles(count)
@@ -112,12 +113,14 @@ function shapes.read(source)
   return list
 end
 
+local unwanted = {}
+
 --- A shape is checked where it is made too, so that a mistake is reported at its own line.
 ---@param shape throng.Shape
 ---@return throng.Shape
 local function checked(shape)
   defs.reset()
-  keys_by_type[shape.type]:read({}, shape, "throng." .. shape.type .. ":")
+  keys_by_type[shape.type]:read(unwanted, shape, "throng." .. shape.type .. ":")
   return shape
 end
 
@@ -126,8 +129,8 @@ end
 ---@param outline any
 ---@return throng.Shape
 local function from_outline(name, outline)
-  local shape = { points = {} }
-  for key, value in pairs(check.table(outline, "throng." .. name .. ":")) do
+  local shape = { type = name, points = new_table(#check.table(outline, "throng." .. name .. ":"), 0) }
+  for key, value in pairs(outline) do
     (type(key) == "number" and shape.points or shape)[key] = value
   end
   shape.type = name

@@ -50,7 +50,7 @@ typedef union Columns {
         int32_t *guide;
         int32_t *profile;
         int32_t *generation; /* of its slot, to spare drawing a look */
-        int32_t *slot; /* 0 for a ghost or a shadow */
+        int32_t *slot;       /* 0 for a ghost or a shadow */
     };
     void *all[COLUMN_COUNT];
 } Columns;

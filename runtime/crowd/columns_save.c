@@ -83,7 +83,8 @@ static void seat_agents(Archive *archive, Crowd *crowd, int32_t lanes)
     }
     for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
         const int32_t lane = crowd->lane_of[slot];
-        if (lane == NO_LANE || (crowd->agents[slot].profile && lane_fits_agent(c, lane, &crowd->agents[slot]))) continue;
+        if (lane == NO_LANE || (crowd->agents[slot].profile && lane_fits_agent(c, lane, &crowd->agents[slot])))
+            continue;
         archive_require(archive, false, "lane %d is at odds with slot %d", lane, slot);
         return;
     }

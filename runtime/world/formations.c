@@ -2,7 +2,7 @@
 
 #include "world/read.h"
 
-static const double FARTHEST_SLOT = 500;                    /* m from the anchor */
+static const double FARTHEST_SLOT = 500; /* m from the anchor */
 
 static const char *const PATTERN_NAMES[] = {NULL, "line", "column", "wedge", "box", "circle"};
 

@@ -175,7 +175,8 @@ WIDE_INLINE void add_records(Sitting *sitting, const Drawn *drawn, uint32_t lane
     wide_make_records(motion, motions);
     wide_make_records(looks, outfits);
     ThrongInstance *record = sitting->records + sitting->count;
-    for (size_t at = 0; at < LANES * sizeof *record; at += 64) prefetch_to_write((const char *)(record + 6 * LANES) + at);
+    for (size_t at = 0; at < LANES * sizeof *record; at += 64)
+        prefetch_to_write((const char *)(record + 6 * LANES) + at);
     for (; lanes; lanes &= lanes - 1, record++) {
         const int32_t n = __builtin_ctz(lanes);
         record->id = ids[n];

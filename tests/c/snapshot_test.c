@@ -165,6 +165,21 @@ START_TEST(an_entry_that_is_unknown_is_passed_over)
 }
 END_TEST
 
+START_TEST(a_formation_with_next_to_no_spacing_is_refused)
+{
+    static const uint32_t HEAD[] = {0xC8D3A9FEU /* the tag of "spacing" */, sizeof(float)};
+    const Snapshot snapshot = snapshot_read(KEPT);
+    for (uint8_t *at = snapshot.bytes; at + sizeof HEAD + sizeof(float) <= snapshot.bytes + snapshot.size; at++)
+        if (memcmp(at, HEAD, sizeof HEAD) == 0) memcpy(at + sizeof HEAD, &(float){1e-44F}, sizeof(float));
+    snapshot_repair(snapshot);
+    ThrongWorld *world = bare_world(1, THRONG_SIMD_BEST, NULL);
+    ck_assert_int_eq(throng_world_restore(world, snapshot.bytes, snapshot.size), THRONG_ERROR_INVALID);
+    ck_assert_ptr_nonnull(strstr(throng_world_error(world), "spacing: is too small"));
+    throng_world_destroy(world);
+    free(snapshot.bytes);
+}
+END_TEST
+
 START_TEST(running_out_of_memory_changes_nothing)
 {
     const Snapshot snapshot = snapshot_read(KEPT);
@@ -223,4 +238,5 @@ END_TEST
 
 SUITE("snapshot", a_world_without_a_scene_goes_on_from_any_tick, rolling_back_finishes_a_tick_in_flight_and_keeps_names,
       it_carries_the_hosts_bytes_and_events_that_were_not_taken, a_damaged_frame_is_refused_with_its_cause,
-      an_entry_that_is_unknown_is_passed_over, running_out_of_memory_changes_nothing, a_mutated_one_is_refused_or_runs)
+      an_entry_that_is_unknown_is_passed_over, a_formation_with_next_to_no_spacing_is_refused,
+      running_out_of_memory_changes_nothing, a_mutated_one_is_refused_or_runs)

@@ -97,4 +97,21 @@ describe("the background far from a focus", function()
     other:step(47)
     assert.equal(one:hash(), other:hash())
   end)
+
+  it("goes on alike from a snapshot beside someone of the mid tier, who stands at the edge of a cell", function()
+    local world = street()
+    for x = 127.5, 290, 32 do
+      world:spawn { at = { x, 11 }, tier = "mid" }
+    end
+    for _ = 1, 30 do
+      world:step()
+      local saved = world:save()
+      world:step(3)
+      local hash = world:hash()
+      assert(world:restore(saved))
+      world:step(3)
+      assert.equal(hash, world:hash())
+      assert(world:restore(saved))
+    end
+  end)
 end)
