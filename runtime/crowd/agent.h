@@ -99,11 +99,29 @@ static inline bool agent_is_under_way(const Agent *agent)
     return agent->status == THRONG_AGENT_MOVING || agent->status == THRONG_AGENT_BLOCKED;
 }
 
-/* Someone under way may stand for a while: in a queue, or to look. The aim pass asks this of neighbours while other
- * threads change their gaits, though never to or from GAIT_PLANTED. */
+/* The aim pass asks this of neighbours while other threads change their gaits, though never to or from this one. */
+static inline bool agent_is_planted(const Agent *agent)
+{
+    return __atomic_load_n(&agent->gait, __ATOMIC_RELAXED) == GAIT_PLANTED;
+}
+
+/* Someone under way may stand for a while: in a queue, or to look. */
 static inline bool agent_is_walking(const Agent *agent)
 {
-    return agent_is_under_way(agent) && __atomic_load_n(&agent->gait, __ATOMIC_RELAXED) != GAIT_PLANTED;
+    return agent_is_under_way(agent) && !agent_is_planted(agent);
+}
+
+/* It has arrived where others were sent too, and is to stay there. */
+static inline bool agent_settles_in_crowd(const Agent *agent)
+{
+    return agent->status == THRONG_AGENT_ARRIVED && agent->target && agent->target->users > 1 && !agent->on_routine &&
+           agent->within == 0;
+}
+
+/* It has been left at the edge of that crowd, and is on its way to a gap. */
+static inline bool agent_steps_in(const Agent *agent)
+{
+    return agent->returning && agent_settles_in_crowd(agent) && agent->step_in_tries > 0;
 }
 
 /* Steering leaves alone those who stand at their target, or are about to. */

@@ -73,8 +73,6 @@ static inline bool aim_goes_by_field(const Agent *agent)
            target_is_point(agent->target);
 }
 
-/* Whether its target is a shape that those who have arrived do not yet fill. */
-bool aim_goal_has_room(const Walker *walker);
 /* The radius of the disc that all who were sent to a point target would fill. */
 float aim_crowd_radius(const Crowd *crowd, const Walker *walker);
 

@@ -19,12 +19,12 @@ typedef struct Claim {
     const Walker *walker;
 } Claim;
 
-/* Other threads change only the spots of those who are walking. */
+/* Other threads change neither the gait nor the spot of those who are planted. */
 static bool leaves_spot_free(void *context, int32_t slot, Vec2 position)
 {
     const Claim *claim = context;
     const Agent *other = &claim->crowd->agents[slot];
-    if (slot == claim->walker->slot || other->body || agent_is_walking(other)) return true;
+    if (slot == claim->walker->slot || other->body || !agent_is_planted(other)) return true;
     const Vec2 spot = claim->walker->agent->spot;
     const float both = claim->walker->radius + agent_radius(other);
     return vec_distance(other->spot, spot) > both - SKIN || vec_distance(position, spot) > 2 * both;
@@ -35,8 +35,9 @@ static Aim keep_spot(const Crowd *crowd, const Walker *walker)
     Agent *agent = walker->agent;
     const Vec2 offset = vec_sub(agent->spot, walker->position);
     const float distance = vec_length(offset);
+    const bool steps_in = agent_steps_in(agent);
     agent->returning = distance > (agent->returning ? BACK_ON_SPOT : OFF_SPOT);
-    if (!agent->returning) return (Aim){0};
+    if (!agent->returning) return (Aim){.news = steps_in ? NEWS_AT_REST : NEWS_NONE};
     if (agent->tier == THRONG_TIER_BACKGROUND &&
         level_sweep(crowd->level, walker->position, agent->spot, walker->radius) < 1)
         return (Aim){.news = NEWS_SPOT_LOST};
@@ -46,8 +47,11 @@ static Aim keep_spot(const Crowd *crowd, const Walker *walker)
         return (Aim){.news = NEWS_SPOT_LOST};
 
     const Box near = box_around(agent->spot, 2 * (walker->radius + crowd_widest(crowd)));
-    const bool hemmed_in = distance < 2 * OFF_SPOT && walker->stall >= STALL_BLOCKED;
-    if (hemmed_in || walker->stall >= STALL_GIVES_UP_SPOT ||
+    const bool hemmed_in = (distance < 2 * OFF_SPOT || steps_in) && walker->stall >= STALL_BLOCKED;
+    /* With nobody more to make room for, a spot far through the crowd is not worth pushing to. */
+    const bool needless = distance > LEFT_BEHIND && walker->stall >= STALL_NOTICED && agent_settles_in_crowd(agent) &&
+                          !agent->person && agent->step_in_tries == 0 && agent->target->settled == agent->target->users;
+    if (hemmed_in || needless || walker->stall >= STALL_GIVES_UP_SPOT ||
         (!tiers_is_remote(crowd, agent, agent->spot) &&
          !crowd_visit(crowd, near, leaves_spot_free, &(Claim){crowd, walker})))
         return (Aim){.news = NEWS_SPOT_LOST};
@@ -110,7 +114,7 @@ static bool is_in_the_way(const Walker *walker)
     const bool near_spot = agent->gait == GAIT_LOOSE || vec_distance(agent->spot, walker->position) < LEFT_BEHIND;
     return agent->steps % STEPS_BETWEEN_RETRIES == STEPS_BETWEEN_RETRIES - 1 && near_spot && jostled &&
            (!agent->returning || walker->stall > 0) && agent->target->settled < agent->target->users &&
-           (aim_goal_has_room(walker) || is_adrift_near_point(walker));
+           (target_has_room(walker->agent->target, walker->radius) || is_adrift_near_point(walker));
 }
 
 static News reason_to_go_on(const Crowd *crowd, const Walker *walker)

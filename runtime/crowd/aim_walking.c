@@ -10,8 +10,7 @@ static const float COMPANY_GAP = 0.25F; /* m: left between a follower and the on
 static const float BRAKING = 0.3F; /* speed per metre left, as a share of the response: slow enough not to overshoot */
 static const float PACKING = 1.5F; /* a crowd's radius, over its members' and the root of their number */
 static const float SLOWED = 0.25F; /* m/s: slower than this within a crowd's disc is as near as one will get */
-static const float TOUCHING = 0.12F;     /* m */
-static const float STANDING_AREA = 8.0F; /* that one person takes of a goal, in squared radii */
+static const float TOUCHING = 0.12F; /* m */
 static const float LOPSIDED =
     2.2F; /* how far past its disc a crowd may reach, against walls or toward where it came from */
 static const float BURIED = 2.0F;         /* m: a target deeper than this in a wall is out of reach */
@@ -56,13 +55,6 @@ float aim_pace(const Walker *walker, float distance)
     const float response =
         walker->agent->tier == THRONG_TIER_BACKGROUND ? STROLLER_RESPONSE : agent_response(walker->agent);
     return min_float(walker->speed, BRAKING * min_float(response, 8) * distance);
-}
-
-bool aim_goal_has_room(const Walker *walker)
-{
-    const Target *target = walker->agent->target;
-    const float filled = (float)target->settled * STANDING_AREA * walker->radius * walker->radius;
-    return target_has_region(target) && filled < region_area(target->region);
 }
 
 typedef struct Company {
@@ -112,7 +104,8 @@ static bool may_be_at_crowd(const Crowd *crowd, const Walker *walker)
     const Target *target = walker->agent->target;
     if (target->place.type == PLACE_PATH) return true;
     Vec2 point;
-    if (aim_goal_has_room(walker) || !aim_point(crowd, walker->agent, &point)) return false;
+    if (target_has_room(walker->agent->target, walker->radius) || !aim_point(crowd, walker->agent, &point))
+        return false;
     if (target_has_region(target)) point = region_nearest(target->region, walker->position);
     const float distance = vec_distance(point, walker->position);
     const bool hidden = level_is_open(crowd->level, point) && !level_in_sight(crowd->level, walker->position, point);
@@ -126,7 +119,7 @@ static bool is_stuck_at_crowd(const Crowd *crowd, const Walker *walker)
 {
     const Target *target = walker->agent->target;
     if (walker->stall < STALL_JOINS_CROWD || target->settled == 0) return false;
-    const float despair = aim_goal_has_room(walker) ? 3 * STALL_DESPAIRS : STALL_DESPAIRS;
+    const float despair = target_has_room(walker->agent->target, walker->radius) ? 3 * STALL_DESPAIRS : STALL_DESPAIRS;
     if (walker->stall < despair && !may_be_at_crowd(crowd, walker)) return false;
     const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
     return !crowd_visit(crowd, near, is_not_settled_company, &(Company){.crowd = crowd, .walker = walker});

@@ -33,6 +33,13 @@ static __attribute__((noinline)) float keep_off_walls(const Crowd *crowd, int32_
     }
     c->room[lane] = room;
     if (end.x == to.x && end.y == to.y) return 0;
+    /* Someone who stands, and is pressed against a wall, does not creep along it. */
+    const float most_creep = REST_SPEED * TICK_SECONDS;
+    if (vec_distance_squared(from, end) < most_creep * most_creep &&
+        vec_length(vec(c->want_x[lane], c->want_y[lane])) <= WALKING_SPEED) {
+        c->room[lane] = 0;
+        end = from;
+    }
     const float speed = vec_length(vec(next->vx[lane], next->vy[lane]));
     const Vec2 velocity = vec_limit(vec_scale(vec_sub(end, from), THRONG_TICKS_PER_SECOND), speed);
     next->x[lane] = end.x;

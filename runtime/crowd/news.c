@@ -9,7 +9,7 @@
 #include "crowd/spots.h"
 #include "crowd/stroll.h"
 
-enum { STEP_IN_TRIES = 4 }; /* or a gap that cannot be reached would keep one restless */
+enum { STEP_IN_TRIES = 8 }; /* or a gap that cannot be reached would keep one restless */
 
 /* Someone pinned goes round their stops again, or else waits at the exit. */
 static void turn_back_at_exit(Crowd *crowd, int32_t slot)
@@ -57,19 +57,17 @@ static void arrive(Crowd *crowd, int32_t slot)
     if (agent->on_routine) routine_linger(crowd, slot);
 }
 
-/* Whoever was left at the edge of their goal by the throng there steps in, if there is room once all have come. */
+/* Whoever the throng has left at the edge of their goal, or shoved back through its door, steps in once all have come.
+ */
 static void come_to_rest(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
-    const Target *target = agent->target;
-    agent->spot = crowd_position(crowd, slot);
-    const bool shares_goal = target && target_has_region(target) && target->users > 1 &&
-                             agent->status == THRONG_AGENT_ARRIVED && !agent->on_routine && agent->within == 0;
-    if (shares_goal && agent->step_in_tries < STEP_IN_TRIES) {
-        agent->step_in_tries++;
-        spot_find_just_inside(crowd, slot, &agent->spot);
-    }
-    order_set_gait(crowd, slot, GAIT_PLANTED);
+    if (agent->gait != GAIT_PLANTED) agent->spot = crowd_position(crowd, slot);
+    StepIn step = STEP_IN_NEEDLESS;
+    if (agent_settles_in_crowd(agent) && agent->step_in_tries < STEP_IN_TRIES)
+        step = spot_find_to_step_in(crowd, slot, &agent->spot);
+    agent->step_in_tries += step != STEP_IN_NEEDLESS;
+    order_set_gait(crowd, slot, step == STEP_IN_LATER ? GAIT_LOOSE : GAIT_PLANTED);
 }
 
 static void give_up(Crowd *crowd, int32_t slot)

@@ -11,6 +11,7 @@ static const float VISIT_REACH = 20.0F;   /* m: the farthest that a visitor look
 static const float GANGWAY = 0.65F;       /* m left free beside a goal and its queue */
 static const float COUNTER_REACH = 2.0F;  /* m: a visitor turns to a wall this near, taking it for the counter */
 static const float DOOR_CLEARANCE = 1.5F; /* m that a crowd leaves free past the door that it came through */
+static const float STEP = 0.5F;           /* m */
 static const float TIGHT = 0.25F;         /* of a goal's area */
 static const float FAN = 0.95F; /* the radius of half a disc of people, over their pitch and the root of their number */
 
@@ -118,64 +119,120 @@ bool spot_find_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot)
     return !is_well_inside(&search, search.from) && take_ahead(&search, inward, 0.5F * depth, 0.8F, out_spot);
 }
 
-bool spot_find_just_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot)
+static bool take_just_inside(Search *search, Vec2 *out_spot)
 {
-    Search search = begin_search(crowd, slot);
-    if (is_well_inside(&search, search.from)) return false;
-    const Region *region = search.agent->target->region;
-    const Vec2 inward = vec_unit(vec_sub(region_nearest(region, search.from), search.from));
-    search.elbow_room = SKIN;
+    const Region *region = search->agent->target->region;
+    const Vec2 inward = vec_unit(vec_sub(region_nearest(region, search->from), search->from));
+    search->elbow_room = SKIN;
     for (int attempt = 0; attempt < 16 * TRIES; attempt++) {
-        const float reach = search.radius * (1 + 0.1F * (float)attempt);
-        const Vec2 spot = random_near(&search, vec_along(search.from, inward, 0.5F * reach), 0, reach);
-        if (is_well_inside(&search, spot) && is_in_sight(&search, spot) && take(&search, spot, 2 + reach, out_spot))
+        const float reach = search->radius * (1 + 0.1F * (float)attempt);
+        const Vec2 spot = random_near(search, vec_along(search->from, inward, 0.5F * reach), 0, reach);
+        if (is_well_inside(search, spot) && is_in_sight(search, spot) && take(search, spot, 2 + reach, out_spot))
             return true;
     }
-    return !region_contains(region, search.from) && spot_find_inside(crowd, slot, out_spot);
+    return false;
 }
 
-/* Those who come through a door fan out, so it may lie some way to either side of straight behind them. */
-static bool find_door_behind(const Search *search, float crowd_radius, Vec2 *out_door)
+static StepIn step_into_region(Search *search, Vec2 *out_spot)
+{
+    const Agent *agent = search->agent;
+    if (is_well_inside(search, search->from)) return STEP_IN_NEEDLESS;
+    if (take_just_inside(search, out_spot)) return STEP_IN_NOW;
+    if (region_contains(agent->target->region, search->from)) return STEP_IN_NEEDLESS;
+    if (spot_find_inside(search->crowd, search->slot, out_spot)) return STEP_IN_NOW;
+    if (!target_has_room(agent->target, search->radius)) return STEP_IN_NEEDLESS;
+    /* A doorpost may hide every gap. */
+    Vec2 way;
+    if (agent->field == NO_FIELD || is_in_sight(search, region_nearest(agent->target->region, search->from)))
+        return STEP_IN_LATER;
+    const Flow flow = fields_flow(search->crowd->fields, agent->field, search->from, search->radius, &way);
+    if (flow != FLOW_ONWARD && flow != FLOW_NEAR) return STEP_IN_NEEDLESS;
+    float room;
+    *out_spot =
+        level_move(search->crowd->level, search->from, vec_along(search->from, way, STEP), search->radius, &room);
+    return STEP_IN_NOW;
+}
+
+/* Those who come through a door fan out, so it may lie some way to either side of that bearing from their point. */
+static bool find_door(const Search *search, float bearing, Vec2 *out_door)
 {
     enum { BEARINGS = 9 };
-    const Vec2 point = search->agent->target->place.point;
-    const float behind = crowd_motion(search->crowd, search->slot).heading + PI;
+    const Target *target = search->agent->target;
+    if (target->users < FEWEST_TO_BLOCK) return false;
+    const float crowd_radius = 0.6F * (2 * search->radius + search->elbow_room) * sqrtf((float)target->users);
     for (int i = 0; i < BEARINGS; i++) {
         const int turns = i % 2 ? (i + 1) / 2 : -i / 2;
-        const Vec2 back = vec_from_angle(behind + 0.2F * (float)turns);
-        if (doorway_find(search->crowd->level, point, back, 2 * crowd_radius + 1, crowd_radius, out_door)) return true;
+        const Vec2 back = vec_from_angle(bearing + 0.2F * (float)turns);
+        if (doorway_find(search->crowd->level, target->place.point, back, 2 * crowd_radius + 1, crowd_radius, out_door))
+            return true;
+    }
+    return false;
+}
+
+/* The crowd will be half a disc about the door, and fills it from the rim inward. Each failure widens the search. */
+static bool take_past_door(Search *search, Vec2 door, Vec2 *out_spot)
+{
+    const Target *target = search->agent->target;
+    const float pitch = 2 * search->radius + search->elbow_room;
+    const float rim =
+        min_float(DOOR_CLEARANCE + FAN * pitch * sqrtf((float)(target->users - target->settled)), VISIT_REACH);
+    const float whole = min_float(FAN * pitch * sqrtf((float)target->users), VISIT_REACH);
+    const float onward = vec_angle(vec_sub(target->place.point, door));
+    for (int attempt = 0; attempt < 8 * TRIES; attempt++) {
+        const float slack = (float)attempt / (8 * TRIES);
+        const Vec2 direction = vec_from_angle(onward + random_between(&search->random, -0.45F, 0.45F) * PI);
+        const float wanted =
+            rim * (1 - 0.5F * slack) + random_between(&search->random, 0, slack * (0.5F * rim + whole));
+        const float reach =
+            wanted * level_sweep(search->crowd->level, door, vec_along(door, direction, wanted), search->radius);
+        /* Where a wall cuts the disc short, they line that first. */
+        const float from_wall = reach < wanted ? slack * reach * random_between(&search->random, 0, 0.7F) : 0;
+        const Vec2 spot = vec_along(door, direction, reach - from_wall - ELBOW_ROOM);
+        if (vec_distance(spot, door) > DOOR_CLEARANCE && is_in_sight(search, spot) &&
+            take(search, spot, reach + 2, out_spot))
+            return true;
     }
     return false;
 }
 
 bool spot_find_past_door(Crowd *crowd, int32_t slot, Vec2 *out_spot)
 {
-    const Target *target = crowd->agents[slot].target;
-    if (target->users < FEWEST_TO_BLOCK) return false;
+    if (crowd->agents[slot].target->users < FEWEST_TO_BLOCK) return false;
     Search search = begin_search(crowd, slot);
-    const Vec2 point = target->place.point;
-    const float pitch = 2 * search.radius + search.elbow_room;
     Vec2 door;
-    if (!find_door_behind(&search, 0.6F * pitch * sqrtf((float)target->users), &door)) return false;
-    /* The crowd will be half a disc about the door, and fills it from the rim inward. Each failure widens the search.
-     */
-    const float rim =
-        min_float(DOOR_CLEARANCE + FAN * pitch * sqrtf((float)(target->users - target->settled)), VISIT_REACH);
-    const float whole = min_float(FAN * pitch * sqrtf((float)target->users), VISIT_REACH);
-    const float onward = vec_angle(vec_sub(point, door));
-    for (int attempt = 0; attempt < 8 * TRIES; attempt++) {
-        const float slack = (float)attempt / (8 * TRIES);
-        const Vec2 direction = vec_from_angle(onward + random_between(&search.random, -0.45F, 0.45F) * PI);
-        const float wanted = rim * (1 - 0.5F * slack) + random_between(&search.random, 0, slack * (0.5F * rim + whole));
-        const float reach = wanted * level_sweep(crowd->level, door, vec_along(door, direction, wanted), search.radius);
-        /* Where a wall cuts the disc short, they line that first. */
-        const float from_wall = reach < wanted ? slack * reach * random_between(&search.random, 0, 0.7F) : 0;
-        const Vec2 spot = vec_along(door, direction, reach - from_wall - ELBOW_ROOM);
-        if (vec_distance(spot, door) > DOOR_CLEARANCE && is_in_sight(&search, spot) &&
-            take(&search, spot, reach + 2, out_spot))
-            return true;
+    return find_door(&search, crowd_motion(crowd, slot).heading + PI, &door) && take_past_door(&search, door, out_spot);
+}
+
+/* Only when there is room beyond it. */
+static StepIn step_through_door(Search *search, Vec2 *out_spot)
+{
+    const Vec2 point = search->agent->target->place.point;
+    Vec2 door;
+    if (level_fits(search->crowd->level, search->from, DOOR_CLEARANCE) ||
+        !find_door(search, vec_angle(vec_sub(search->from, point)), &door))
+        return STEP_IN_NEEDLESS;
+    const Vec2 inward = vec_unit(vec_sub(point, door));
+    if (vec_distance(search->from, door) > 2 * DOOR_CLEARANCE ||
+        vec_dot(vec_sub(search->from, door), inward) > search->radius)
+        return STEP_IN_NEEDLESS;
+    search->elbow_room = SKIN;
+    for (int attempt = 0; attempt < 16 * TRIES; attempt++) {
+        const float reach = search->radius * (2 + 0.1F * (float)attempt);
+        const Vec2 spot = random_near(search, vec_along(door, inward, reach), 0, reach - 2 * search->radius);
+        if (!person_can_walk(search->crowd, search->slot, door, spot) || !take(search, spot, 2 + reach, out_spot))
+            continue;
+        if (!is_in_sight(search, spot)) *out_spot = door;
+        return STEP_IN_NOW;
     }
-    return false;
+    return STEP_IN_NEEDLESS;
+}
+
+StepIn spot_find_to_step_in(Crowd *crowd, int32_t slot, Vec2 *out_spot)
+{
+    const Target *target = crowd->agents[slot].target;
+    if (!target_has_region(target) && target->place.type != PLACE_POINT) return STEP_IN_NEEDLESS;
+    Search search = begin_search(crowd, slot);
+    return target_has_region(target) ? step_into_region(&search, out_spot) : step_through_door(&search, out_spot);
 }
 
 static bool take_any(Search *search, const Region *region, int tries, Vec2 *out_spot)

@@ -80,4 +80,12 @@ static inline bool target_is_region(const Target *target)
 /* Neither a point, a path nor a squad. */
 static inline bool target_has_region(const Target *target) { return target_is_region(target) && target->region; }
 
+/* Whether it is a shape that those who have arrived, if all of that radius, do not yet fill. */
+static inline bool target_has_room(const Target *target, float radius)
+{
+    static const float STANDING_AREA = 8; /* that one person takes, in squared radii */
+    const float filled = (float)target->settled * STANDING_AREA * radius * radius;
+    return target_has_region(target) && filled < region_area(target->region);
+}
+
 #endif

@@ -29,10 +29,11 @@ describe("a crowd", function()
     function() settles({ size = { 40, 30 } }, { count = 120, at = rect(2, 2, 15, 26), goal = { 39.5, 29.5 } }, 60) end
   )
 
-  it(
-    "settles along a corridor whose end it was sent to",
-    function() settles({ size = { 50, 2.5 } }, { count = 60, at = rect(0, 0, 25, 2.5), goal = { 49, 1.2 } }, 60) end
-  )
+  it("settles along a corridor whose end it was sent to", function()
+    for seed = 0, 25 do
+      settles({ size = { 50, 2.5 }, seed = seed }, { count = 60, at = rect(0, 0, 25, 2.5), goal = { 49, 1.2 } }, 60)
+    end
+  end)
 
   it("settles around a point inside a wall, by field or by route", function()
     for _, count in ipairs { 5, 30 } do
@@ -49,7 +50,7 @@ describe("a crowd", function()
   end)
 
   it("moves on into a hall to make room at its door", function()
-    for seed = 0, 5 do
+    for seed = 0, 25 do
       local world = settles({
         size = { 40, 30 },
         seed = seed,
@@ -65,9 +66,12 @@ describe("a crowd", function()
     it(("of %d all pass a door of %g m to a point %g m beyond it"):format(count, width, beyond), function()
       local side = 10 - width / 2
       local scene = { size = { 40, 20 }, obstacles = { rect(20, 0, 0.3, side), rect(20, 20 - side, 0.3, side) } }
-      local world = settles(scene, { count = count, at = rect(1, 1, 17, 18), goal = { 20.3 + beyond, 10 } }, 150)
-      assert.equal(count, world:count { within = rect(20.3, 0, 19.7, 20) })
-      assert.equal(count, world:count { within = { 20.3, 10 }, radius = 2 + 0.8 * math.sqrt(count) })
+      for seed = 0, 5 do
+        scene.seed = seed
+        local world = settles(scene, { count = count, at = rect(1, 1, 17, 18), goal = { 20.3 + beyond, 10 } }, 150)
+        assert.equal(count, world:count { within = rect(20.3, 0, 19.7, 20) })
+        assert.equal(count, world:count { within = { 20.3, 10 }, radius = 2 + 0.8 * math.sqrt(count) })
+      end
     end)
   end
 
@@ -79,7 +83,7 @@ describe("a crowd", function()
 
   for _, tier in ipairs { "hero", "mid" } do
     it(("in the %s tier all get into a goal that just has room"):format(tier), function()
-      for seed = 1, 3 do
+      for seed = 1, 12 do
         local scene = { size = { 40, 20 }, seed = seed, goals = { pen = rect(30, 7, 6, 6) } }
         local world = settles(scene, { count = 50, at = rect(1, 1, 17, 18), goal = "pen", tier = tier }, 40)
         assert.equal(50, world:count { within = "pen" })
