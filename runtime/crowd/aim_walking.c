@@ -194,6 +194,14 @@ static Aim follow_field(const Crowd *crowd, const Walker *walker, Flow *out_flow
     }
 }
 
+/* Metres, since those who stand in a goal may leave no way over its edge. Beside a wall, that edge may be a door. */
+static float may_stop_short_by(const Crowd *crowd, const Walker *walker)
+{
+    if (level_fits(crowd->level, walker->position, walker->radius + CLEAR_OF_DOORS))
+        return walker->radius * (walker->stall > 0 ? 3.0F : 1.0F);
+    return walker->agent->status == THRONG_AGENT_BLOCKED ? walker->radius : 0;
+}
+
 static Aim walk_to_region(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
@@ -206,14 +214,11 @@ static Aim walk_to_region(const Crowd *crowd, const Walker *walker)
     /* A field is kept while its goal drifts, so near its end it may lead to where the goal was. */
     const bool outdated =
         flow != FLOW_ONWARD && flow != FLOW_PENDING && agent->field_mark != field_mark(target->region);
-    const bool crowded = flow == FLOW_NEAR && target->settled > 0 && !visiting &&
-                         level_fits(crowd->level, walker->position, walker->radius + CLEAR_OF_DOORS);
+    const float short_by = flow == FLOW_NEAR && target->settled > 0 && !visiting ? may_stop_short_by(crowd, walker) : 0;
+    const bool crowded = short_by > 0;
     if (agent->within > 0 || flow == FLOW_PENDING || outdated || crowded) {
         const Vec2 nearest = region_nearest(target->region, walker->position);
-        /* Those who stand in a goal may leave no way over its edge. */
-        const float near_enough =
-            max_float(agent->within, crowded ? walker->radius * (walker->stall > 0 ? 3.0F : 1.0F) : 0);
-        if (vec_distance(nearest, walker->position) <= near_enough + 1e-3F &&
+        if (vec_distance(nearest, walker->position) <= max_float(agent->within, short_by) + 1e-3F &&
             ((flow == FLOW_NEAR && !crowded) || level_in_sight(crowd->level, walker->position, nearest)))
             return (Aim){.news = NEWS_ARRIVED};
         const bool guessing = vec_distance(nearest, walker->position) > FAR_OFF && has_to_guess(crowd, agent);

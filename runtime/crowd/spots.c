@@ -215,7 +215,6 @@ static StepIn step_through_door(Search *search, Vec2 *out_spot)
     if (vec_distance(search->from, door) > 2 * DOOR_CLEARANCE ||
         vec_dot(vec_sub(search->from, door), inward) > search->radius)
         return STEP_IN_NEEDLESS;
-    search->elbow_room = SKIN;
     for (int attempt = 0; attempt < 16 * TRIES; attempt++) {
         const float reach = search->radius * (2 + 0.1F * (float)attempt);
         const Vec2 spot = random_near(search, vec_along(door, inward, reach), 0, reach - 2 * search->radius);

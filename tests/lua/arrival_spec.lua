@@ -91,6 +91,20 @@ describe("a crowd", function()
     end)
   end
 
+  it("all arrive, one after another, at the end of a narrow goal along a wall", function()
+    for seed = 1, 40 do
+      local scene = support.square {
+        seed = seed,
+        areas = { sidewalk = { rect(0, 24, 40, 4), rect(36, 10, 4, 18) } },
+        kinds = { walker = { areas = "sidewalk" } },
+        spawners = { street = { kind = "walker", at = rect(0, 0, 15, 30), burst = 15, goal = "east" } },
+      }
+      local world = support.world(scene)
+      world:step(70 * 30)
+      assert.equal(15, world:count { status = "arrived" })
+    end
+  end)
+
   it("visits goals in proportion to their weights", function()
     local world = support.world { size = { 30, 20 }, goals = { fish = rect(2, 2, 8, 16), baker = rect(20, 2, 8, 16) } }
     local visits = { fish = 0, baker = 0 }
