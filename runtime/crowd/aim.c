@@ -93,11 +93,44 @@ News aim_lane(const Crowd *crowd, int32_t lane, bool on_turn)
     return aim.news;
 }
 
-void aim_review_rank(const Crowd *crowd, int32_t lane)
+static bool is_ranked_as_usual(const Columns *c, int32_t lane)
+{
+    return (c->stall[lane] >= 0) & (c->rank[lane] >= 0) & (c->rank[lane] <= 1);
+}
+
+static void review_rank(const Crowd *crowd, int32_t lane)
 {
     const Columns *c = &crowd->store.now;
     const Vec2 wish = vec(c->wish_x[lane], c->wish_y[lane]);
     const bool single_file = is_single_file(crowd, lane, wish);
-    const bool ranked_as_usual = c->stall[lane] >= 0 && c->rank[lane] >= 0 && c->rank[lane] <= 1;
-    if (single_file || !ranked_as_usual) rank_lane(crowd, lane, wish, single_file);
+    if (single_file || !is_ranked_as_usual(c, lane)) rank_lane(crowd, lane, wish, single_file);
+}
+
+/* Most have only used their room up, and are nowhere near a wall. */
+void aim_review_ranks(const Crowd *crowd, int32_t *lanes, int32_t count)
+{
+    const Columns *c = &crowd->store.now;
+    Vec2 points[AIM_STRETCH];
+    float distances[AIM_STRETCH];
+    for (int32_t i = 0; i < count; i++) points[i] = lane_position(c, lanes[i]);
+    if (count > 0) level_clearances(crowd->level, points, count, distances);
+    int32_t doubtful = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t lane = lanes[doubtful] = lanes[i];
+        const float room = min_float(distances[i] - c->radius[lane], MOST_ROOM);
+        if (!has_borders(lane_profile(crowd, lane))) c->room[lane] = max_float(c->room[lane], room);
+        doubtful += (room < c->radius[lane] + PASSING_ROOM) | !is_ranked_as_usual(c, lane);
+    }
+    for (int32_t i = 0; i < doubtful; i++) review_rank(crowd, lanes[i]);
+}
+
+bool aim_by_field_alone(const Crowd *crowd, int32_t lane)
+{
+    const Columns *c = &crowd->store.now;
+    Vec2 way;
+    if (fields_flow(crowd->fields, c->guide[lane], lane_position(c, lane), c->radius[lane], &way) != FLOW_ONWARD)
+        return false;
+    c->wish_x[lane] = way.x * c->speed[lane];
+    c->wish_y[lane] = way.y * c->speed[lane];
+    return true;
 }

@@ -5,6 +5,9 @@
 #include "crowd/crowd.h"
 #include "crowd/model.h"
 
+/* Lanes that go through each stage together, so that their cache misses overlap. */
+enum { AIM_STRETCH = MOST_CLEARANCES };
+
 /* m: how far a followed agent may move before the field to it is made anew. */
 #define FIELD_DRIFT 2.0F
 
@@ -27,8 +30,10 @@ typedef struct Aim {
 WIDE_DECLARE(RowPass, aim_row);
 /* For those whom it cannot aim from the columns alone. */
 News aim_lane(const Crowd *crowd, int32_t lane, bool on_turn);
-/* For those whom it can, when they are near a wall or have just been in a narrow passage. */
-void aim_review_rank(const Crowd *crowd, int32_t lane);
+/* For those whom it can, when they are near a wall or have just been in a narrow passage. It uses the list up. */
+void aim_review_ranks(const Crowd *crowd, int32_t *lanes, int32_t count);
+/* For a plain walker whose cell has no heading. False when it needs aim_lane after all. */
+bool aim_by_field_alone(const Crowd *crowd, int32_t lane);
 /* The steering steps for which the aim of someone who stands will not change unless they are shoved or woken. */
 int32_t aim_nap(const Crowd *crowd, const Walker *walker);
 

@@ -9,8 +9,6 @@
 
 static const float RUNNING = 2.5F; /* m/s: anyone faster is aimed on every step */
 
-enum { STRETCH = 256 }; /* lanes that go through each stage together, so that their cache misses overlap */
-
 /* The words that end a FlowMap. */
 enum { ORIGIN_X = 3, ORIGIN_Y, SCALE, WIDTH, HEIGHT, MAP_WORDS };
 #define MAP_WORDS_AT (offsetof(FlowMap, origin) - ORIGIN_X * sizeof(float))
@@ -65,8 +63,9 @@ WIDE_INLINE Mask wake_sleepers(const Columns *c, int32_t block, bool on_turn)
 
 /* A bit for each lane of a stretch. */
 typedef struct Leftovers {
-    uint64_t unaimed[STRETCH / 64];  /* need a look at their record */
-    uint64_t unranked[STRETCH / 64]; /* are aimed, and may be in a narrow passage */
+    uint64_t unaimed[AIM_STRETCH / 64];  /* need a look at their record */
+    uint64_t unheaded[AIM_STRETCH / 64]; /* need a closer look at their field */
+    uint64_t unranked[AIM_STRETCH / 64]; /* are aimed, and may be in a narrow passage */
 } Leftovers;
 
 /* Returns those whose field has a heading for them. */
@@ -111,10 +110,10 @@ WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t 
 {
     const bool on_turn = crowd_row_has_turn(crowd, index);
     const FlowMap *maps = fields_maps(crowd->fields);
-    const uint8_t *codes[STRETCH];
+    const uint8_t *codes[AIM_STRETCH];
     const bool keeps = keeps_wishes(crowd);
-    uint8_t renewed[STRETCH / LANES];
-    bool has_codes[STRETCH / LANES];
+    uint8_t renewed[AIM_STRETCH / LANES];
+    bool has_codes[AIM_STRETCH / LANES];
     for (int32_t at = 0; at < count; at += LANES) {
         renewed[at / LANES] = (uint8_t)lanes_to_renew(crowd, c, index, first + at, keeps);
         has_codes[at / LANES] = wide_bits(lanes_with_field(c, first + at)) & renewed[at / LANES];
@@ -133,8 +132,10 @@ WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t 
             const Mask plain = wide_mask(due) & steady & wide_below(wide_load(c->stall + block), wide(STALL_NOTICED));
             const Mask renews = wide_mask(renewed[at / LANES]);
             Mask aimed = plain & ~renews;
-            if (has_codes[at / LANES]) aimed |= follow_headings(crowd, c, block, codes + at, plain & guided & renews);
-            unaimed |= steady & ~aimed;
+            const Mask reads = plain & guided & renews;
+            if (has_codes[at / LANES]) aimed |= follow_headings(crowd, c, block, codes + at, reads);
+            left.unheaded[at / 64] |= (uint64_t)wide_bits(reads & ~aimed) << (uint32_t)at % 64;
+            unaimed |= steady & ~aimed & ~reads;
             if (on_turn)
                 left.unranked[at / 64] |= (uint64_t)wide_bits(aimed & may_change_rank(c, block)) << (uint32_t)at % 64;
         }
@@ -154,7 +155,7 @@ WIDE_INLINE void prefetch_stretch(const Crowd *crowd, const Columns *c, int32_t 
         first = row->first;
     }
     if (row->rest == ROW_ASLEEP) return;
-    const int32_t lanes = min_int(row_end(row) - first, STRETCH);
+    const int32_t lanes = min_int(row_end(row) - first, AIM_STRETCH);
     const void *always[] = {c->guide, c->stall, c->rank, c->room, c->radius, c->speed};
     const void *to_read[] = {c->pose.x, c->pose.y, c->wish_x, c->wish_y};
     columns_prefetch(always, COUNT_OF(always), first, lanes);
@@ -165,7 +166,7 @@ WIDE_INLINE void prefetch_stretch(const Crowd *crowd, const Columns *c, int32_t 
 WIDE_INLINE void prefetch_orders(const Crowd *crowd, const Columns *c, const int32_t *lanes, int32_t count)
 {
     for (int32_t i = 0; i < count; i++) prefetch_bytes(&crowd->agents[c->slot[lanes[i]]], sizeof(Agent));
-    const Agent *routed[STRETCH];
+    const Agent *routed[AIM_STRETCH];
     int32_t routed_count = 0;
     for (int32_t i = 0; i < count; i++) {
         const Agent *agent = routed[routed_count] = &crowd->agents[c->slot[lanes[i]]];
@@ -176,23 +177,38 @@ WIDE_INLINE void prefetch_orders(const Crowd *crowd, const Columns *c, const int
     journeys_prefetch(crowd, routed, routed_count);
 }
 
+/* Hands each on, to have its rank reviewed or else its record read. */
+WIDE_INLINE void look_at_fields(const Crowd *crowd, const Columns *c, Leftovers *left, int32_t first, int32_t count,
+                                bool on_turn)
+{
+    int32_t lanes[AIM_STRETCH];
+    const int32_t listed = list_lanes(left->unheaded, first, count, lanes);
+    for (int32_t i = 0; i < listed; i++) fields_prefetch(crowd->fields, c->guide[lanes[i]], lane_position(c, lanes[i]));
+    prefetch_walls(crowd->level, c, lanes, listed);
+    for (int32_t i = 0; i < listed; i++) {
+        const uint32_t at = (uint32_t)(lanes[i] - first);
+        if (!aim_by_field_alone(crowd, lanes[i])) left->unaimed[at / 64] |= 1ULL << at % 64;
+        else left->unranked[at / 64] |= (uint64_t)on_turn << at % 64;
+    }
+}
+
 void WIDE_NAME(aim_row)(Crowd *crowd, int32_t index)
 {
     const Columns c = crowd->store.now;
     const Row *row = &crowd->grid.rows.items[index];
     const bool on_turn = crowd_row_has_turn(crowd, index);
     int32_t news_count = 0;
-    for (int32_t first = row->first, end = row_end(row); first < end; first += STRETCH) {
-        const int32_t count = min_int(end - first, STRETCH);
-        const Leftovers left = aim_stretch(crowd, &c, index, first, count);
-        int32_t lanes[STRETCH];
-        const int32_t unranked = list_lanes(left.unranked, first, count, lanes);
-        const int32_t all = unranked + list_lanes(left.unaimed, first, count, lanes + unranked);
-        prefetch_orders(crowd, &c, lanes + unranked, all - unranked);
-        prefetch_walls(crowd->level, &c, lanes, all);
-        prefetch_stretch(crowd, &c, index, first + STRETCH);
-        for (int32_t i = 0; i < unranked; i++) aim_review_rank(crowd, lanes[i]);
-        for (int32_t i = unranked; i < all; i++)
+    for (int32_t first = row->first, end = row_end(row); first < end; first += AIM_STRETCH) {
+        const int32_t count = min_int(end - first, AIM_STRETCH);
+        Leftovers left = aim_stretch(crowd, &c, index, first, count);
+        look_at_fields(crowd, &c, &left, first, count, on_turn);
+        int32_t lanes[AIM_STRETCH];
+        const int32_t unaimed = list_lanes(left.unaimed, first, count, lanes);
+        prefetch_orders(crowd, &c, lanes, unaimed);
+        prefetch_walls(crowd->level, &c, lanes, unaimed);
+        prefetch_stretch(crowd, &c, index, first + AIM_STRETCH);
+        aim_review_ranks(crowd, lanes + unaimed, list_lanes(left.unranked, first, count, lanes + unaimed));
+        for (int32_t i = 0; i < unaimed; i++)
             if (aim_lane(crowd, lanes[i], on_turn))
                 crowd->newsworthy.items[row->first + news_count++] = crowd_id(crowd, c.slot[lanes[i]]);
     }

@@ -51,6 +51,11 @@ bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, 
  * without touching a wall: exact up to at least 0.6 m, and a lower bound beyond that. */
 Vec2 level_move(const Level *level, Vec2 from, Vec2 to, float radius, float *out_room);
 
+enum { MOST_CLEARANCES = 256 };
+
+/* For each point in the open, a distance within which there is no wall. Under 1.5 m it is that of the nearest. */
+void level_clearances(const Level *level, const Vec2 *points, int32_t count, float *out_distances);
+
 /* For a batch of queries that reach less than 1.5 m from their points: all the first calls, and then all the second. */
 void level_prefetch_cell(const Level *level, Vec2 point);
 void level_prefetch_walls(const Level *level, Vec2 point);
