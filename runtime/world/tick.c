@@ -39,8 +39,8 @@ static double end_pass(ThrongWorld *world, Pass pass, double started)
 
 typedef struct RowJob {
     Crowd *crowd;
-    RowPass *passes[4];
-    bool steering; /* only the rows that have someone due */
+    RowPass *steering[4]; /* for the rows that have someone due */
+    RowPass *move;
 } RowJob;
 
 static void run_band(void *context, int32_t task, int32_t worker)
@@ -50,10 +50,11 @@ static void run_band(void *context, int32_t task, int32_t worker)
     Crowd *crowd = job->crowd;
     const int32_t *band = crowd->grid.bands.items + task;
     for (int32_t index = band[0]; index < band[1]; index++) {
-        const Row *row = &crowd->grid.rows.items[index];
-        if (row->count == 0 || (job->steering && !crowd_row_steers(crowd, index))) continue;
-        for (int32_t i = 0; i < COUNT_OF(job->passes); i++)
-            if (job->passes[i]) job->passes[i](crowd, index);
+        if (crowd->grid.rows.items[index].count == 0) continue;
+        const bool steers = crowd_row_steers(crowd, index);
+        for (int32_t i = 0; steers && i < COUNT_OF(job->steering); i++)
+            if (job->steering[i]) job->steering[i](crowd, index);
+        if (job->move) job->move(crowd, index);
     }
 }
 
@@ -61,6 +62,28 @@ static void run_rows(ThrongWorld *world, RowJob job)
 {
     job.crowd = &world->crowd;
     pool_run(world->pool, grid_band_count(&world->crowd.grid), run_band, &job);
+}
+
+/* Neither pass reads what the other writes in another row, so a row moves while its neighbours are still in the cache.
+ * Now and then they run apart, to see how they share the time. */
+static double avoid_and_move(ThrongWorld *world, RowJob job, double started)
+{
+    enum { TICKS_BETWEEN_LOOKS = 32 };
+    Clock *clock = &world->clock;
+    RowPass *move = WIDE_PICK(world->simd, move_row);
+    if (world->crowd.tick % TICKS_BETWEEN_LOOKS == 1 || clock->avoid_share == 0) {
+        run_rows(world, job);
+        const double avoided = milliseconds();
+        run_rows(world, (RowJob){.move = move});
+        clock->avoid_share = (avoided - started) / fmax(milliseconds() - started, 1e-6);
+    } else {
+        job.move = move;
+        run_rows(world, job);
+    }
+    const double now = end_pass(world, PASS_MOVE, started);
+    clock->pass_ms[PASS_AVOID] = clock->avoid_share * clock->pass_ms[PASS_MOVE];
+    clock->pass_ms[PASS_MOVE] -= clock->pass_ms[PASS_AVOID];
+    return now;
 }
 
 /* The slow jobs come first, as each is one long task. */
@@ -155,12 +178,9 @@ static void tick_middle(void *context)
     RowPass *orca = avoiding[THRONG_AVOIDANCE_ORCA] ? WIDE_PICK(world->simd, orca_row) : NULL;
     RowPass *social = avoiding[THRONG_AVOIDANCE_SOCIAL_FORCE] ? WIDE_PICK(world->simd, social_force_row) : NULL;
     double time = milliseconds();
-    run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, aim_row), steer}, .steering = true});
+    run_rows(world, (RowJob){.steering = {WIDE_PICK(world->simd, aim_row), steer}});
     time = end_pass(world, PASS_AIM, time);
-    run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, avoid_row), orca, social, face}, .steering = true});
-    time = end_pass(world, PASS_AVOID, time);
-    run_rows(world, (RowJob){.passes = {WIDE_PICK(world->simd, move_row)}});
-    time = end_pass(world, PASS_MOVE, time);
+    time = avoid_and_move(world, (RowJob){.steering = {WIDE_PICK(world->simd, avoid_row), orca, social, face}}, time);
     pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->stroll_tasks, run_background_task, world);
     time = end_pass(world, PASS_BACKGROUND, time);
     if (world->crowd.flyers.count > 0) {

@@ -33,6 +33,7 @@ typedef struct Clock {
     int32_t fields, fields_pending, routes_pending; /* as of the last finished tick */
     double pass_ms[PASS_COUNT];                     /* of the tick in hand */
     double smooth_ms[PASS_COUNT];                   /* of finished ticks */
+    double avoid_share;                             /* of the time that avoiding and moving take together */
 } Clock;
 
 struct ThrongWorld {
