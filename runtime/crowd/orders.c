@@ -220,7 +220,7 @@ void order_follow_traits(Crowd *crowd, int32_t slot, const Traits *own, bool oth
 /* A field is worth sharing among fewer, when each would wait long for a route. */
 static bool shuns_queue_for_routes(const Crowd *crowd, const Agent *agent)
 {
-    enum { LONG_QUEUE = 128, A_FEW = 4 };
+    enum { LONG_QUEUE = 384, A_FEW = 4 };
     return !agent->journey && agent->tier != THRONG_TIER_HERO && agent->target->place.type == PLACE_POINT &&
            agent->target->users >= A_FEW && routes_pending(crowd->routes) >= LONG_QUEUE;
 }

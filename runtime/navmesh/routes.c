@@ -102,6 +102,14 @@ Vec2 routes_end(const Routes *routes, RouteId route)
     return corridor.stations[corridor.count - 1].inner;
 }
 
+/* The others' queue works harder the longer it is, since fields would cost those who wait far more. */
+static int64_t work_for_tick(const Routes *routes, int32_t queue)
+{
+    enum { BACKLOG_STEP = 32, MOST_STEPS = 3 };
+    const int32_t backlog = queue == DESK_OTHERS ? min_int(routes->pending, MOST_STEPS * BACKLOG_STEP) : 0;
+    return WORK_PER_TICK[queue] * (BACKLOG_STEP + backlog) / BACKLOG_STEP;
+}
+
 int32_t routes_plan(Routes *routes)
 {
     routes->task_count = 0;
@@ -110,7 +118,7 @@ int32_t routes_plan(Routes *routes)
         /* An idle planner keeps up with the level, whose log of changes is short. */
         if (desk->planner && desk->planner->stage == STAGE_IDLE) atlas_refresh(&desk->planner->atlas, routes->level);
         if (i >= QUEUE_COUNT) continue;
-        desk->credit = (desk->credit < 0 ? desk->credit : 0) + WORK_PER_TICK[i];
+        desk->credit = (desk->credit < 0 ? desk->credit : 0) + work_for_tick(routes, i);
         if (desk->first != NONE && desk->credit > 0) routes->tasks[routes->task_count++] = i;
     }
     return routes->task_count;

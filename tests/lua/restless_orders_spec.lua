@@ -69,4 +69,24 @@ describe("a goal deep inside a wall", function()
     world:step(30 * 30)
     assert.same({ 1, "unreachable" }, { #log, agent:status() })
   end)
+
+  it("may be the orders of an army, whose routes keep up and need no fields", function()
+    local obstacles = {}
+    for i = 0, 80 do
+      obstacles[i + 1] = rect(15 + 30 * (i % 9), 15 + 30 * math.floor(i / 9), 4 + i % 11, 4 + i % 13)
+    end
+    local world = support.world { size = { 300, 300 }, obstacles = obstacles }
+    world:spawn { at = rect(0, 0, 300, 300), count = 1200 }
+    local units, longest = world:find(), 0
+    for tick = 0, 299 do
+      local to = { 30 * world:integer(0, 9) + 5, world:random(5, 295) }
+      for i = 1, 4 do
+        units[4 * tick + i]:go(to)
+      end
+      world:step()
+      longest = tick < 150 and 0 or math.max(longest, world:stats().routes_pending) -- once the tiles are baked
+    end
+    assert.is_true(longest < 60, longest)
+    assert.equal(0, world:stats().fields)
+  end)
 end)
