@@ -56,19 +56,6 @@ describe("what changes on every tick", function()
     support.run_until(world, 15, function() agent:go { 10, 5 } end)
     assert.same({ 1, "arrived" }, { #arrivals, agent:status() })
   end)
-end)
-
-describe("a goal deep inside a wall", function()
-  after_each(support.clean)
-
-  it("is unreachable, once", function()
-    local world =
-      support.world { size = { 40, 30 }, obstacles = { rect(15, 5, 20, 20) }, goals = { vault = rect(24, 14, 2, 2) } }
-    local log = support.record(world, "unreachable")
-    local agent = world:spawn { at = { 5, 15 }, goal = "vault" }
-    world:step(30 * 30)
-    assert.same({ 1, "unreachable" }, { #log, agent:status() })
-  end)
 
   it("may be the orders of an army, whose routes keep up and need no fields", function()
     local obstacles = {}
@@ -88,5 +75,18 @@ describe("a goal deep inside a wall", function()
     end
     assert.is_true(longest < 60, longest)
     assert.equal(0, world:stats().fields)
+  end)
+end)
+
+describe("a goal deep inside a wall", function()
+  after_each(support.clean)
+
+  it("is unreachable, once", function()
+    local world =
+      support.world { size = { 40, 30 }, obstacles = { rect(15, 5, 20, 20) }, goals = { vault = rect(24, 14, 2, 2) } }
+    local log = support.record(world, "unreachable")
+    local agent = world:spawn { at = { 5, 15 }, goal = "vault" }
+    world:step(30 * 30)
+    assert.same({ 1, "unreachable" }, { #log, agent:status() })
   end)
 end)
