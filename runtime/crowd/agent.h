@@ -40,6 +40,13 @@ typedef enum News {
     NEWS_WAKE
 } News;
 
+/* Why someone who has arrived is walking to their spot. */
+typedef enum Settling {
+    SETTLING_BACK,        /* it has stood there, if it walks at all */
+    SETTLING_MAKING_ROOM, /* for those still to come */
+    SETTLING_STEPPING_IN  /* it has been left at the edge of the crowd */
+} Settling;
+
 typedef enum Gaze { GAZE_NONE, GAZE_POINT, GAZE_AGENT } Gaze;
 
 typedef struct Agent {
@@ -75,15 +82,14 @@ typedef struct Agent {
     };
     uint16_t steps;          /* steering steps in this gait, wrapping */
     uint8_t tenure, held_up; /* steering steps in a narrow passage, and those of them without headway */
-    union {
-        uint16_t verdict_mark;  /* the level's count of changes when it last found no way */
-        uint16_t step_in_tries; /* since it arrived at the edge of its goal */
-    };
-    uint8_t overridden; /* a bit for each of the numbers */
-    uint8_t status;     /* ThrongAgentStatus */
-    uint8_t gait;       /* Gait */
-    uint8_t news;       /* News */
-    uint8_t gaze;       /* Gaze */
+    uint16_t verdict_mark;   /* the level's count of changes when it last found no way */
+    uint8_t settling;        /* Settling */
+    uint8_t step_in_tries;   /* since it arrived at the edge of its goal */
+    uint8_t overridden;      /* a bit for each of the numbers */
+    uint8_t status;          /* ThrongAgentStatus */
+    uint8_t gait;            /* Gait */
+    uint8_t news;            /* News */
+    uint8_t gaze;            /* Gaze */
     uint8_t tier, wanted_tier;
     uint8_t mid_holds; /* features that need its lane */
     bool has_tenure;   /* a review has given it its place in the mid tier */
@@ -109,19 +115,6 @@ static inline bool agent_is_planted(const Agent *agent)
 static inline bool agent_is_walking(const Agent *agent)
 {
     return agent_is_under_way(agent) && !agent_is_planted(agent);
-}
-
-/* It has arrived where others were sent too, and is to stay there. */
-static inline bool agent_settles_in_crowd(const Agent *agent)
-{
-    return agent->status == THRONG_AGENT_ARRIVED && agent->target && agent->target->users > 1 && !agent->on_routine &&
-           agent->within == 0;
-}
-
-/* It has been left at the edge of that crowd, and is on its way to a gap. */
-static inline bool agent_steps_in(const Agent *agent)
-{
-    return agent->returning && agent_settles_in_crowd(agent) && agent->step_in_tries > 0;
 }
 
 /* Steering leaves alone those who stand at their target, or are about to. */

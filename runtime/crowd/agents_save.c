@@ -28,6 +28,8 @@ static const Saved AGENT[] = {
     SAVED(Agent, tenure),
     SAVED(Agent, held_up),
     SAVED(Agent, verdict_mark),
+    SAVED_IN(Agent, settling, 0, SETTLING_STEPPING_IN),
+    SAVED(Agent, step_in_tries),
     SAVED(Agent, overridden),
     SAVED_IN(Agent, status, 0, THRONG_AGENT_UNREACHABLE),
     SAVED_IN(Agent, gait, 0, GAIT_TO_SPOT),

@@ -15,7 +15,9 @@ static float mass_of(const Crowd *crowd, const Agent *agent)
     if (crowd->tiers.frozen[agent->tier]) return BODY_MASS;
     const float root = 0.2F + 1.6F * agent->numbers[THRONG_TRAIT_PRIORITY];
     return root * root * (agent_radius(agent) / DEFAULT_RADIUS) *
-           ((agent_is_walking(agent) && agent->gait != GAIT_SETTLING) || agent_steps_in(agent) ? 1 : STANDING_MASS);
+           ((agent_is_walking(agent) && agent->gait != GAIT_SETTLING) || agent->settling == SETTLING_STEPPING_IN
+                ? 1
+                : STANDING_MASS);
 }
 
 static bool is_single_file(const Crowd *crowd, int32_t lane, Vec2 wish)

@@ -35,9 +35,12 @@ static Aim keep_spot(const Crowd *crowd, const Walker *walker)
     Agent *agent = walker->agent;
     const Vec2 offset = vec_sub(agent->spot, walker->position);
     const float distance = vec_length(offset);
-    const bool steps_in = agent_steps_in(agent);
+    const bool steps_in = agent->settling == SETTLING_STEPPING_IN;
     agent->returning = distance > (agent->returning ? BACK_ON_SPOT : OFF_SPOT);
-    if (!agent->returning) return (Aim){.news = steps_in ? NEWS_AT_REST : NEWS_NONE};
+    if (!agent->returning) {
+        agent->settling = SETTLING_BACK;
+        return (Aim){.news = steps_in ? NEWS_AT_REST : NEWS_NONE};
+    }
     if (agent->tier == THRONG_TIER_BACKGROUND &&
         level_sweep(crowd->level, walker->position, agent->spot, walker->radius) < 1)
         return (Aim){.news = NEWS_SPOT_LOST};
@@ -49,8 +52,9 @@ static Aim keep_spot(const Crowd *crowd, const Walker *walker)
     const Box near = box_around(agent->spot, 2 * (walker->radius + crowd_widest(crowd)));
     const bool hemmed_in = (distance < 2 * OFF_SPOT || steps_in) && walker->stall >= STALL_BLOCKED;
     /* With nobody more to make room for, a spot far through the crowd is not worth pushing to. */
-    const bool needless = distance > LEFT_BEHIND && walker->stall >= STALL_NOTICED && agent_settles_in_crowd(agent) &&
-                          !agent->person && agent->step_in_tries == 0 && agent->target->settled == agent->target->users;
+    const bool needless = agent->settling == SETTLING_MAKING_ROOM && distance > LEFT_BEHIND &&
+                          walker->stall >= STALL_NOTICED && agent->target && agent->target->users > 1 &&
+                          agent->target->settled == agent->target->users;
     if (hemmed_in || needless || walker->stall >= STALL_GIVES_UP_SPOT ||
         (!tiers_is_remote(crowd, agent, agent->spot) &&
          !crowd_visit(crowd, near, leaves_spot_free, &(Claim){crowd, walker})))

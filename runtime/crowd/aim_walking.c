@@ -33,7 +33,7 @@ enum {
     STEPS_BETWEEN_FAR_LOOKS = 20
 };
 
-/* Other threads may be reading it: see agent_is_walking. */
+/* Other threads may be reading it: see agent_is_planted. */
 static void shift_gait(Agent *agent, Gait gait) { __atomic_store_n(&agent->gait, (uint8_t)gait, __ATOMIC_RELAXED); }
 
 /* How near its point or agent target a walker has to come, centre to centre. */

@@ -28,6 +28,13 @@ static bool find_spot_farther_on(Crowd *crowd, int32_t slot)
     return target_is_region(agent->target) && spot_find_inside(crowd, slot, &agent->spot);
 }
 
+static void make_room(Crowd *crowd, int32_t slot)
+{
+    if (!find_spot_farther_on(crowd, slot)) return;
+    order_set_gait(crowd, slot, GAIT_PLANTED);
+    crowd->agents[slot].settling = SETTLING_MAKING_ROOM;
+}
+
 static void arrive(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
@@ -52,7 +59,7 @@ static void arrive(Crowd *crowd, int32_t slot)
     order_set_status(agent, THRONG_AGENT_ARRIVED);
     order_set_gait(crowd, slot, gait);
     agent->returning = gait == GAIT_PLANTED;
-    agent->step_in_tries = 0;
+    if (agent->returning && !agent->on_routine && !agent->person) agent->settling = SETTLING_MAKING_ROOM;
     crowd_report(crowd, slot, THRONG_EVENT_ARRIVED, name_text(target->place.name));
     if (agent->on_routine) routine_linger(crowd, slot);
 }
@@ -64,10 +71,13 @@ static void come_to_rest(Crowd *crowd, int32_t slot)
     Agent *agent = &crowd->agents[slot];
     if (agent->gait != GAIT_PLANTED) agent->spot = crowd_position(crowd, slot);
     StepIn step = STEP_IN_NEEDLESS;
-    if (agent_settles_in_crowd(agent) && agent->step_in_tries < STEP_IN_TRIES)
-        step = spot_find_to_step_in(crowd, slot, &agent->spot);
+    const bool shares_goal = agent->status == THRONG_AGENT_ARRIVED && agent->target && agent->target->users > 1 &&
+                             !agent->on_routine && agent->within == 0;
+    if (shares_goal && agent->step_in_tries < STEP_IN_TRIES) step = spot_find_to_step_in(crowd, slot, &agent->spot);
     agent->step_in_tries += step != STEP_IN_NEEDLESS;
     order_set_gait(crowd, slot, step == STEP_IN_LATER ? GAIT_LOOSE : GAIT_PLANTED);
+    agent->returning = step == STEP_IN_NOW;
+    if (step == STEP_IN_NOW) agent->settling = SETTLING_STEPPING_IN;
 }
 
 static void give_up(Crowd *crowd, int32_t slot)
@@ -115,9 +125,7 @@ static void hear(Crowd *crowd, int32_t slot)
     case NEWS_UNREACHABLE: give_up(crowd, slot); break;
     case NEWS_TARGET_GONE: order_lose_target(crowd, slot); break;
     case NEWS_SPOT_LOST: order_set_gait(crowd, slot, GAIT_LOOSE); break;
-    case NEWS_IN_THE_WAY:
-        if (find_spot_farther_on(crowd, slot)) order_set_gait(crowd, slot, GAIT_PLANTED);
-        break;
+    case NEWS_IN_THE_WAY: make_room(crowd, slot); break;
     case NEWS_AT_REST: come_to_rest(crowd, slot); break;
     case NEWS_WAKE: routine_go_on(crowd, slot); break;
     case NEWS_NONE: break;

@@ -18,6 +18,7 @@ void order_set_gait(Crowd *crowd, int32_t slot, Gait gait)
     agent->gait = (uint8_t)gait;
     agent->steps = 0;
     agent->returning = false;
+    agent->settling = SETTLING_BACK;
     agent->news = NEWS_NONE; /* whatever it had to tell was about the old one */
     crowd_wake(crowd, slot);
 }
@@ -26,6 +27,7 @@ void order_set_status(Agent *agent, ThrongAgentStatus status)
 {
     if (agent->target)
         agent->target->settled += (status == THRONG_AGENT_ARRIVED) - (agent->status == THRONG_AGENT_ARRIVED);
+    if (status != agent->status) agent->step_in_tries = 0;
     agent->status = (uint8_t)status;
 }
 

@@ -37,7 +37,7 @@ WIDE_INLINE void troop_find_candidates(Troop *troop, Sweep *sweep)
 {
     for (int32_t block = 0; block < troop->blocks; block++) {
         if (!(troop->seekers >> (uint32_t)block & 1U)) {
-            for (int32_t i = 0; i < sweep->count; i++) troop->candidates[i][block] = (LaneRun){0, 0};
+            for (int32_t i = 0; i < sweep->count; i++) troop->candidates[i][block] = (LaneRun){INT32_MAX, 0};
             continue;
         }
         const Extent extent = sweep_extent(sweep, troop->first + block * LANES);
@@ -48,12 +48,14 @@ WIDE_INLINE void troop_find_candidates(Troop *troop, Sweep *sweep)
     }
 }
 
-/* Those of all its blocks in one window. It must have a seeker. */
+/* Those of all its blocks in one window. In a heap, a block's may begin before those of the block before it. */
 WIDE_INLINE LaneRun troop_candidates(const Troop *troop, int32_t window)
 {
-    LaneRun all = {troop->candidates[window][__builtin_ctz(troop->seekers)].first, 0};
-    for (int32_t block = 0; block < troop->blocks; block++)
+    LaneRun all = {INT32_MAX, 0};
+    for (int32_t block = 0; block < troop->blocks; block++) {
+        all.first = min_int(all.first, troop->candidates[window][block].first);
         all.end = max_int(all.end, troop->candidates[window][block].end);
+    }
     return all;
 }
 

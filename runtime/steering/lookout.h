@@ -108,7 +108,7 @@ WIDE_INLINE int32_t pane_places(const Pane *pane, int32_t block, LaneRun out[WID
     for (int i = 0; i < WIDE_BLOCKS; i++) {
         const LaneRun own = pane->candidates[block + i];
         out[i].first = clamp_int(own.first, pane->lanes.first, pane->lanes.end) + pane->shift;
-        out[i].end = clamp_int(own.end, pane->lanes.first, pane->lanes.end) + pane->shift;
+        out[i].end = max_int(min_int(own.end, pane->lanes.end) + pane->shift, out[i].first);
         most = max_int(most, out[i].end - out[i].first);
     }
     return (int32_t)((uint32_t)(most + LANES - 1) / LANES);

@@ -50,6 +50,8 @@ static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
                               agent->mid_holds,
                               agent->has_tenure,
                               agent->returning,
+                              agent->settling,
+                              agent->step_in_tries,
                               agent->spawner ? agent->spawner->hash : 0};
     return hash_words(hash, parts, COUNT_OF(parts));
 }

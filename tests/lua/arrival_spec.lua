@@ -105,6 +105,22 @@ describe("a crowd", function()
     end
   end)
 
+  it("that has come to rest keeps its spots, however long a body holds one off", function()
+    local scene = { size = { 40, 20 }, goals = { pen = rect(20, 6, 8, 8) } }
+    local world = settles(scene, { count = 2, at = rect(1, 8, 4, 4), goal = "pen" }, 40)
+    local agent = world:find()[1]
+    local x, y = agent:position()
+    local body = world:body { at = { x, y - 1.4 }, radius = 1 }
+    for tick = 1, 150 do
+      body:move(x, y - 1.4 + math.min(tick, 60) / 30)
+      world:step()
+    end
+    assert.is_true(support.distance(agent, x, y) > 0.6)
+    body:remove()
+    world:step(150)
+    assert.is_true(support.distance(agent, x, y) < 0.1)
+  end)
+
   it("visits goals in proportion to their weights", function()
     local world = support.world { size = { 30, 20 }, goals = { fish = rect(2, 2, 8, 16), baker = rect(20, 2, 8, 16) } }
     local visits = { fish = 0, baker = 0 }

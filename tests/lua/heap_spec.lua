@@ -29,4 +29,16 @@ describe("a heap of agents", function()
     "comes apart in the same way on any threads and back end",
     function() assert.equal(heap({ simd = "scalar" }):hash(), heap({ threads = 3 }):hash()) end
   )
+
+  it("of whom half walk off does so in the same way on any back end", function()
+    local function hash(simd)
+      local world = support.world({ size = { 80, 12 } }, { simd = simd })
+      for i = 1, 500 do
+        world:spawn { at = { 40 + i * 0.008, 5 + i * 0.618 % 2 }, goal = i > 250 and { 3, 6 } or nil }
+      end
+      world:step(90)
+      return world:hash()
+    end
+    assert.equal(hash "scalar", hash "best")
+  end)
 end)
