@@ -210,6 +210,16 @@ static bool sample_wall(const Piece *piece, const Wall *wall, float spacing, int
     return step < sections + (piece->corner_count <= 2);
 }
 
+/* Metres by which the sample is too far out to narrow any way in the level. */
+static float distance_beyond_level(const Search *search, const Sample *sample)
+{
+    const Box bounds = search->level->bounds;
+    const Vec2 nearest = {clamp_float(sample->at.x, bounds.low.x, bounds.high.x),
+                          clamp_float(sample->at.y, bounds.low.y, bounds.high.y)};
+    return vec_distance(sample->at, nearest) - sample->radius -
+           passages_widest_gap(search->passages->grid.cell, search->passages->radius);
+}
+
 /* These two return whether they are through. */
 static bool place_spots(Search *search)
 {
@@ -219,7 +229,14 @@ static bool place_spots(Search *search)
         if (!piece) return true;
         const Wall wall = piece_wall(piece, cursor->part);
         Sample sample;
-        if (sample_wall(piece, &wall, SPOT_SPACING * search->passages->grid.cell, cursor->step, &sample)) {
+        const float spacing = SPOT_SPACING * search->passages->grid.cell;
+        const bool on_wall = sample_wall(piece, &wall, spacing, cursor->step, &sample);
+        const float beyond = on_wall ? distance_beyond_level(search, &sample) : 0;
+        if (beyond > 0) {
+            /* A wall may run on for 100 km. */
+            cursor->step += 1 + (cursor->step > 0 || wall.radius == 0 ? (int32_t)(beyond / spacing) : 0);
+            search->work -= WORK_DISTANCE;
+        } else if (on_wall) {
             const float aside = passages_widest_gap(search->passages->grid.cell, search->passages->radius) / 6;
             for (int32_t i = 0; i < 2; i++) sample.beside[i] = corner_beside(piece, cursor->part, 2 * i - 1, aside);
             if (!look_across(search, &wall, sample)) return false;

@@ -19,20 +19,30 @@ typedef struct Bend {
     Vec2 before, turn, after;
 } Bend;
 
-/* A turn may lie a little inside a wall's reach, or on the very outline of dearer ground. */
-static Vec2 settle(const Terrain *terrain, Vec2 turn)
+static Vec2 off_walls(const Terrain *terrain, Vec2 turn)
 {
-    static const Vec2 DIAGONALS[] = {{-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
-    if (!level_ground_is_even(terrain->level, box_around(turn, NUDGE))) {
-        const float dearest = terrain_dearest_cost(terrain, box_around(turn, NUDGE));
-        Vec2 cheaper = vec(0, 0);
-        for (int32_t i = 0; i < COUNT_OF(DIAGONALS); i++)
-            if (terrain_cost(terrain, vec_along(turn, DIAGONALS[i], NUDGE)) < dearest)
-                cheaper = vec_add(cheaper, DIAGONALS[i]);
-        turn = vec_along(turn, vec_unit(cheaper), 2 * NUDGE);
-    }
     Vec2 spot;
     return level_free_spot(terrain->level, turn, terrain->radius, 4 * MESH_SLACK, &spot) ? spot : turn;
+}
+
+/* A turn may lie a little inside a wall's reach, or on the very outline of dearer ground. */
+static Vec2 settle(const Bend *bend)
+{
+    static const Vec2 DIAGONALS[] = {{-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
+    const Terrain *terrain = bend->terrain;
+    const Vec2 turn = bend->turn;
+    if (level_ground_is_even(terrain->level, box_around(turn, NUDGE))) return off_walls(terrain, turn);
+    const float dearest = terrain_dearest_cost(terrain, box_around(turn, NUDGE));
+    Vec2 cheaper = vec(0, 0);
+    for (int32_t i = 0; i < COUNT_OF(DIAGONALS); i++)
+        if (terrain_cost(terrain, vec_along(turn, DIAGONALS[i], NUDGE)) < dearest)
+            cheaper = vec_add(cheaper, DIAGONALS[i]);
+    const Vec2 nudged = off_walls(terrain, vec_along(turn, vec_unit(cheaper), 2 * NUDGE));
+    /* The nudge may be wider than a small body, and draw a leg across a corner. */
+    const bool crosses =
+        terrain->radius < 2 * NUDGE + MESH_SLACK &&
+        !(level_in_sight(terrain->level, bend->before, nudged) && level_in_sight(terrain->level, nudged, bend->after));
+    return crosses ? off_walls(terrain, turn) : nudged;
 }
 
 static float line_cost(const Bend *bend, Vec2 from, Vec2 to)
@@ -115,7 +125,7 @@ static int32_t rework(const Bend *bend, Pass pass, Vec2 out_points[2])
     out_points[0] = bend->turn;
     if (pass == PASS_SETTLE || pass == PASS_REFRACT) {
         bend->workshop->work += WORK_PER_LINE;
-        out_points[0] = pass == PASS_SETTLE ? settle(bend->terrain, bend->turn) : refract(bend);
+        out_points[0] = pass == PASS_SETTLE ? settle(bend) : refract(bend);
         return 1;
     }
     if (min_float(vec_distance(bend->before, bend->turn), vec_distance(bend->turn, bend->after)) < SAME_POINT) return 0;

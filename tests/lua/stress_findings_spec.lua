@@ -120,3 +120,30 @@ describe("an unreachable order that is repeated on every tick", function()
     end
   end
 end)
+
+describe("odd geometry", function()
+  after_each(support.clean)
+
+  it("has a small body's way clear a sharp corner beside cheap ground", function()
+    local world = support.world {
+      size = { 12, 1.80116 },
+      obstacles = { throng.polygon { -9, 1.28896, 9.82681, 1.28916, 4.01646, 0.57033 } },
+      areas = { road = { cost = 0.1, shape = throng.line { 11.03373, 1.28058, 6.5001, 0.9999, width = 0.25 } } },
+    }
+    local way = assert(world:path({ 6, 1.4 }, { 3.9, 0.3 }, { radius = 0.05 }))
+    for i = 1, #way - 3, 2 do
+      assert.is_nil(world:raycast({ way[i], way[i + 1] }, { way[i + 2], way[i + 3] }))
+    end
+  end)
+
+  it("costs a field nothing for what lies far outside the level", function()
+    local world = support.world { size = { 12, 12 }, goals = { east = rect(11, 0, 1, 12) } }
+    for i = 1, 20 do
+      world:obstacle("rail" .. i, { shape = throng.line { 2, 11 + i / 40, 90000, 900 * i }, debounce = 0 })
+    end
+    world:step()
+    world:spawn { at = { 2, 2 }, goal = "east" }
+    world:step(10)
+    assert.same({ 1, 0 }, { world:stats().fields, world:stats().fields_pending })
+  end)
+end)

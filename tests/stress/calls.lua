@@ -140,7 +140,7 @@ add({ host = true }, {
 
 add({ host = true, aside = true }, {
   "2 world:save()",
-  "world:on($event, function() end[, $kind])",
+  "world:on($unseen_event, function() end[, $kind])",
   "world:stats()",
   "world:faults()",
   "world:scene()",

@@ -65,6 +65,8 @@ local rules = {
   status = quoted "idle moving arrived blocked unreachable",
   sort = quoted "obstacle area goal kind spawner path district",
   key = quoted "radius speed kind tier tags steering routine behavior flying areas mass role patience avoidance",
+  -- To listen for "entered" or "left" starts the tracking of areas, which a later handler can tell.
+  unseen_event = quoted "spawned removed arrived blocked unreachable promoted demoted queued used loaded bell",
   event = quoted "spawned removed arrived blocked unreachable promoted demoted entered left queued used loaded bell",
   overlay = quoted(table.concat(throng.overlays.names, " ")),
   overlays = { "$overlay", "{ $overlay, $overlay, $overlay }" },
