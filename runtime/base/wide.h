@@ -30,22 +30,14 @@ typedef uint16_t WideHalves __attribute__((vector_size(32 * WIDE_BLOCKS)));
 WIDE_INLINE Wide wide(float v) { return v - (Wide){0}; }
 WIDE_INLINE Whole wide_whole(int32_t v) { return v + (Whole){0}; }
 
-WIDE_INLINE Wide wide_load(const float *from)
-{
-    Wide v;
-    memcpy(&v, from, sizeof v);
-    return v;
-}
+/* At any address. Through memcpy, GCC sends some of them by way of the stack, in halves. */
+typedef float LooseWide __attribute__((vector_size(32 * WIDE_BLOCKS), aligned(4), may_alias));
+typedef int32_t LooseWhole __attribute__((vector_size(32 * WIDE_BLOCKS), aligned(4), may_alias));
 
-WIDE_INLINE Whole wide_load_whole(const int32_t *from)
-{
-    Whole v;
-    memcpy(&v, from, sizeof v);
-    return v;
-}
-
-WIDE_INLINE void wide_store(float *to, Wide v) { memcpy(to, &v, sizeof v); }
-WIDE_INLINE void wide_store_whole(int32_t *to, Whole v) { memcpy(to, &v, sizeof v); }
+WIDE_INLINE Wide wide_load(const float *from) { return *(const LooseWide *)from; }
+WIDE_INLINE Whole wide_load_whole(const int32_t *from) { return *(const LooseWhole *)from; }
+WIDE_INLINE void wide_store(float *to, Wide v) { *(LooseWide *)to = v; }
+WIDE_INLINE void wide_store_whole(int32_t *to, Whole v) { *(LooseWhole *)to = v; }
 
 #if WIDE_BLOCKS == 2
 #include "base/wide_paired.h"
@@ -74,16 +66,8 @@ WIDE_INLINE Wide wide_positive(Wide v) { return wide_max(v, wide(0)); }
 WIDE_INLINE Wide wide_clamp(Wide v, float low, float high) { return wide_min(wide_max(v, wide(low)), wide(high)); }
 WIDE_INLINE Wide wide_length(Wide x, Wide y) { return wide_sqrt(x * x + y * y); }
 
-/* For taking lanes out one by one. They stay in memory, since a load beats a shuffle. */
-typedef struct Spill {
-    _Alignas(Whole) int32_t at[WIDE_LANES];
-} Spill;
-
-WIDE_INLINE void wide_spill(Spill *out, Whole v)
-{
-    wide_store_whole(out->at, v);
-    __asm__("" : "+m"(*out));
-}
+/* For taking lanes out one by one. They stay in memory, since a load beats an extraction or a gather. */
+typedef volatile Whole Spill;
 
 /* Each lane's number within its block. */
 WIDE_INLINE Whole wide_places(void)

@@ -36,10 +36,9 @@ WIDE_INLINE void find_codes(const Columns *c, const FlowMap *maps, int32_t block
     wide_transpose(words, map);
     const Mask column = cell_along(wide_load(c->pose.x + block) - map[ORIGIN_X], map[SCALE], map[WIDTH]);
     const Mask row = cell_along(wide_load(c->pose.y + block) - map[ORIGIN_Y], map[SCALE], map[HEIGHT]);
-    Spill cells;
-    wide_spill(&cells, row * (Mask)map[WIDTH] + column);
+    const Spill cells = row * (Mask)map[WIDTH] + column;
     for (int lane = 0; lane < LANES; lane++) {
-        codes[lane] = own[lane]->codes + cells.at[lane];
+        codes[lane] = own[lane]->codes + cells[lane];
         prefetch(codes[lane]);
     }
 }

@@ -192,13 +192,14 @@ WIDE_INLINE void search_row(Listing *list, const Columns *c, Sweep *sweep, float
     sifted.groups = 0;
     for (int32_t first = sweep->row->first, end = row_end(sweep->row); first < end; first += WIDE_LANES) {
         const uint32_t solid = wide_bits(solid_lanes(c, first));
-        Spill positions;
-        wide_spill(&positions, positions_ahead(c, first));
+        int32_t positions[WIDE_LANES];
+        wide_store_whole(positions, positions_ahead(c, first));
+        __asm__("" : "+m"(positions)); /* to spread them from memory, which beats a shuffle */
         for (uint32_t at = 0; at < WIDE_LANES; at += LANES) {
             if (!(solid >> at & UINT8_MAX)) continue;
             Seeker seeker;
             seeker.extent = sweep_extent(sweep, first + (int32_t)at);
-            for (uint32_t lane = 0; lane < LANES; lane++) seeker.each[lane] = wide_whole(positions.at[at + lane]);
+            for (uint32_t lane = 0; lane < LANES; lane++) seeker.each[lane] = wide_whole(positions[at + lane]);
             search_block(list, &sifted, c, sweep, &seeker, reach);
         }
     }

@@ -113,9 +113,8 @@ WIDE_INLINE void find_codes(const FlowMap *all, const int32_t fields[LANES], Wid
     const Whole width = (Whole)first[3];
     const Whole column = wide_least(wide_to_whole(wide_positive((x - first[0]) * first[2])), width - 1);
     const Whole row = wide_least(wide_to_whole(wide_positive((y - first[1]) * first[2])), (Whole)last[3] - 1);
-    Spill cells;
-    wide_spill(&cells, row * width + column);
-    for (int32_t n = 0; n < LANES; n++) out[n] += cells.at[n];
+    const Spill cells = row * width + column;
+    for (int32_t n = 0; n < LANES; n++) out[n] += cells[n];
 }
 
 /* Of eight codes; zero for one that is no heading. */

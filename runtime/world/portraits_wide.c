@@ -209,9 +209,8 @@ static uint32_t heroes_among(const Crowd *crowd, int32_t first, uint32_t lanes)
 
 WIDE_INLINE Mask kinds_of(const Crowd *crowd, Whole profiles)
 {
-    Spill each;
-    wide_spill(&each, profiles);
-#define KIND(n) kind_of(crowd, each.at[n])
+    const Spill each = profiles;
+#define KIND(n) kind_of(crowd, each[n])
     return (Mask)EACH_LANE(KIND);
 }
 
