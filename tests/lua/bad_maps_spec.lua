@@ -44,6 +44,13 @@ local CASES = {
   { "a.tmx", data('encoding="csv"', "1,1,x,1"), "tile 3 of its data", "'x,1'" },
   { "a.tmx", data('encoding="csv"', "1,1 1,1"), "tile 2 of its data" },
   { "a.tmx", data('encoding="csv"', "1,1,1,4294967296"), "tile 4 of its data" },
+  {
+    "a.tmj",
+    json [["layers": [{ "type": "objectgroup", "objects": [{ "id": 1, "type": "goal", "name": "a\u0000", "width": 4,
+      "height": 4 }] }] ]],
+    "a.tmj:2",
+    "'name' must be text without a NUL",
+  },
   { "a.tmx", data('encoding="hex"', "1"), "'encoding' must be csv or base64" },
   { "a.tmx", data('encoding="base64"', "AA!A"), "not base64 at '!A'" },
   { "a.tmx", packed("lzma", "AAAA"), "'lzma' is none of" },

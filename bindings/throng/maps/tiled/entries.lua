@@ -186,6 +186,7 @@ function entries.things(sources, job)
     local class = entries.sort_of(source.item.class)
     if class then
       local name, entry = name_of(source.item), entry_of(source, class, index, job)
+      if name:find("\0", 1, true) then source.node:expected("name", "text without a NUL", name) end
       local key = class .. " " .. name
       if named[key] then
         unite(named[key], entry, source)
