@@ -67,7 +67,7 @@ PEERS := $(BUILD)/peers/libdetour.so $(BUILD)/peers/libprobe.so
 # ONLY=doors picks the suites, specs and benchmarks whose file names contain "doors".
 picked = $(if $(ONLY),$(foreach file,$(1),$(if $(findstring $(ONLY),$(notdir $(file))),$(file))),$(1))
 C_TESTS := $(patsubst tests/c/%.c,$(BUILD)/tests/%,$(call picked,$(TEST_SOURCES)))
-LUA_SPECS := $(call picked,$(wildcard tests/lua/*_spec.lua))
+LUA_SPECS := $(call picked,$(sort $(shell find tests -name '*_spec.lua' -not -path 'tests/packages/*')))
 BENCHMARKS := $(call picked,$(wildcard tests/bench/*.lua))
 
 export THRONG_HOME := $(CURDIR)

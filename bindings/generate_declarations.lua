@@ -1,7 +1,7 @@
 -- Turns throng.h into the declarations that LuaJIT's FFI reads. From the project's root:
 --   luajit bindings/generate_declarations.lua [HEADER [OUTPUT]]
 local header_path = arg[1] or "runtime/include/throng.h"
-local output_path = arg[2] or "bindings/throng/declarations.lua"
+local output_path = arg[2] or "bindings/throng/ffi/declarations.lua"
 
 local TEMPLATE = [=[
 -- Generated from throng.h by bindings/generate_declarations.lua. Do not edit.

@@ -7,52 +7,51 @@ if own_name ~= "throng" then -- as in `require "lib.throng"`
 end
 
 local ffi = require "ffi"
-local lib = require "throng.library"
-local shapes = require "throng.shapes"
-local worlds = require "throng.world"
+local lib = require "throng.ffi.library"
+local shapes = require "throng.scene.shapes"
+local worlds = require "throng.world.worlds"
 
--- Each of these adds keys, methods, events or hooks to the classes of core.lua and objects.lua. They load in this
--- order, which is also the order of their hooks.
-require "throng.clock"
-require "throng.timers"
-require "throng.random"
-require "throng.steering"
-require "throng.avoidance"
-require "throng.routines"
-require "throng.things"
-require "throng.level"
-require "throng.spawning"
-require "throng.agents"
-require "throng.orders"
-require "throng.behaviors"
-require "throng.script_calls"
-require "throng.bodies"
-require "throng.queries"
-require "throng.forces"
-require "throng.queues"
-require "throng.using"
-require "throng.company"
-require "throng.incidents"
-require "throng.drawing"
-require "throng.squads"
-require "throng.flight"
-require "throng.tiers"
-require "throng.paths"
-require "throng.districts"
-require "throng.snapshots"
-require "throng.inspection"
-require "throng.survey"
-require "throng.thing_data"
-local map_files = require "throng.map_files"
-require "throng.recorders"
-require "throng.playbacks"
+-- Each of these adds keys, methods, events or hooks to the classes of ffi/core.lua and ffi/objects.lua. They load in
+-- this order, which is also the order of their hooks.
+require "throng.world.clock"
+require "throng.scene.timers"
+require "throng.world.random"
+require "throng.agents.steering"
+require "throng.agents.routines"
+require "throng.scene.things"
+require "throng.world.level"
+require "throng.agents.spawning"
+require "throng.agents.agents"
+require "throng.agents.orders"
+require "throng.agents.behaviors"
+require "throng.agents.script_calls"
+require "throng.agents.bodies"
+require "throng.agents.queries"
+require "throng.agents.forces"
+require "throng.agents.queues"
+require "throng.agents.using"
+require "throng.agents.groups"
+require "throng.agents.incidents"
+require "throng.world.drawing"
+require "throng.agents.squads"
+require "throng.agents.flight"
+require "throng.world.tiers"
+require "throng.agents.paths"
+require "throng.scene.districts"
+require "throng.save.snapshots"
+require "throng.world.inspection"
+require "throng.world.survey"
+require "throng.scene.thing_data"
+local map_files = require "throng.scene.map_files"
+require "throng.save.recorders"
+require "throng.save.playbacks"
 
 ---@class throng
 local throng = {
   version = ffi.string(lib.throng_version()),
   ticks_per_second = lib.THRONG_TICKS_PER_SECOND --[[@as integer]],
   world = worlds.new,
-  recording = require("throng.recordings").open,
+  recording = require("throng.save.recordings").open,
   rect = shapes.rect,
   circle = shapes.circle,
   polygon = shapes.polygon,
@@ -64,7 +63,7 @@ local throng = {
   overlays = require "throng.overlays",
   people = require "throng.people",
   presets = require "throng.presets",
-  formations = require("throng.formation_defs").stock,
+  formations = require("throng.agents.formation_defs").stock,
 }
 
 return throng

@@ -1,13 +1,13 @@
 -- Overlays: why the crowd does what it does, as lines and shapes for any host to draw.
-local check = require "throng.check"
-local core = require "throng.core"
-local defs = require "throng.defs"
-local drawing = require "throng.drawing"
-local errors = require "throng.errors"
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
+local defs = require "throng.ffi.defs"
+local drawing = require "throng.world.drawing"
+local errors = require "throng.checks.errors"
 local ffi = require "ffi"
-local lib = require "throng.library"
-local objects = require "throng.objects"
-local schema = require "throng.schema"
+local lib = require "throng.ffi.library"
+local objects = require "throng.ffi.objects"
+local schema = require "throng.checks.schema"
 
 ---@class throng.World
 ---@field _marks_serial? integer calls so far

@@ -1,6 +1,6 @@
 -- Runs a scene file, with the modules beside it, and finds the line on which a key stands.
-local errors = require "throng.errors"
-local watchdog = require "throng.watchdog"
+local errors = require "throng.checks.errors"
+local watchdog = require "throng.scripting.watchdog"
 
 local scene_files = {}
 

@@ -1,7 +1,7 @@
 -- Seek and arrive for things that are not people: cameras, gaze, fades. It needs no world; docs/follower.md has more.
-local check = require "throng.check"
-local errors = require "throng.errors"
-local schema = require "throng.schema"
+local check = require "throng.checks.check"
+local errors = require "throng.checks.errors"
+local schema = require "throng.checks.schema"
 
 local follower = {}
 

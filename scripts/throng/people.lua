@@ -1,6 +1,6 @@
 -- Stock kinds: `throng.people.tourist` as it is, or `throng.people.tourist { routine = ... }`.
 local presets = require "throng.presets"
-local stock = require "throng.stock"
+local stock = require "throng.scene.builtins"
 
 ---@alias throng.StockKind throng.Kind|fun(changes?: throng.Kind): throng.Kind
 

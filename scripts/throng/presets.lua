@@ -1,5 +1,5 @@
 -- Steering by setting: `steering = throng.presets.market`, or `throng.presets.market { cohesion = 0 }`.
-local stock = require "throng.stock"
+local stock = require "throng.scene.builtins"
 
 ---@alias throng.Preset throng.Steering|fun(changes?: throng.Steering): throng.Steering
 

@@ -1,5 +1,5 @@
 -- Finds the scenes that come with throng, in a checkout and wherever it is installed.
-local native = require "throng.native"
+local native = require "throng.ffi.native"
 
 local samples = {}
 

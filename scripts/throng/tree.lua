@@ -1,8 +1,8 @@
 -- Behaviour trees. A tree is shared by all who follow it, and each keeps its place in it as plain data.
 -- docs/scripting.md is the reference.
-local check = require "throng.check"
+local check = require "throng.checks.check"
 local clear_table = require "table.clear"
-local errors = require "throng.errors"
+local errors = require "throng.checks.errors"
 
 ---@class throng.tree
 local bt = {}

@@ -2,7 +2,7 @@
 -- Every measurement has a process of its own, so that its peak of memory is its own.
 local clock = require "tests.trials.clock"
 local jobs = require "tests.bench.scenes.jobs"
-local shell = require "tests.lua.shell"
+local shell = require "tests.lua.support.shell"
 
 local FACTOR, ROUNDS = 10, tonumber(arg[2]) or 3
 local TIME_LIMIT = 2 * FACTOR -- sorting, and caches that the larger job outgrows

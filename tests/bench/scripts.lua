@@ -31,8 +31,8 @@ local function measure(name)
   local world = throng.world({ size = { SIDE, SIDE }, behaviors = behaviors }, { threads = 1 })
   world:spawn { at = throng.rect(1, 1, SIDE - 2, SIDE - 2), count = COUNT, behavior = name }
   world:step(WARM_UP)
-  local hooks, spent, began = require("throng.core").hooks.tick, 0, 0
-  local events = require "throng.events"
+  local hooks, spent, began = require("throng.ffi.core").hooks.tick, 0, 0
+  local events = require "throng.scripting.events"
   local dispatch = events.dispatch
   function events.dispatch(...)
     began = os.clock()

@@ -1,7 +1,7 @@
 -- The market's cost, a freeze, a budget under five times its load, and an unreachable target; on one thread.
 local clock = require "tests.trials.clock"
 local throng = require "throng"
-local vault = require "tests.lua.vault"
+local vault = require "tests.lua.world.pillar_room"
 local rect = throng.rect
 
 local within = true

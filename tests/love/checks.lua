@@ -68,8 +68,8 @@ check("runs the libraries that it ships, not the system's", function()
   local world = throng.world { size = { 20, 20 }, obstacles = { throng.rect(8, 5, 4, 10) } }
   assert(#world:path({ 2, 10 }, { 18, 10 }) > 4)
   for _, name in ipairs { "libexpat.so.1", "libz.so.1", "libzstd.so.1" } do
-    assert(require("throng.native").shipped(name):find(os.getenv("HOME"), 1, true) == 1, name)
-    assert(require("throng.native").open(name))
+    assert(require("throng.ffi.native").shipped(name):find(os.getenv("HOME"), 1, true) == 1, name)
+    assert(require("throng.ffi.native").open(name))
   end
 end)
 

@@ -1,6 +1,6 @@
 -- Puts games together around the folder of `make dist`, and runs them under LÖVE with no display and no way to the
 -- checkout.
-local shell = require "tests.lua.shell"
+local shell = require "tests.lua.support.shell"
 
 local games = {}
 

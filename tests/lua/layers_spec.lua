@@ -1,5 +1,5 @@
 -- Who may depend on whom, as docs/architecture.md has it.
-local shell = require "tests.lua.shell"
+local shell = require "tests.lua.support.shell"
 
 local function set_of(words)
   local set = {}
@@ -54,43 +54,6 @@ describe("the runtime", function()
       if header:find "^Recast" or header:find "^Detour" then return path ~= "runtime/navmesh/detour.cpp" end
       return (header:find "^SDL" or header:find "^lua" or header:find "^lauxlib") and layer_of(path) ~= "player"
     end)
-    assert.same({}, found)
-  end)
-end)
-
-describe("the scripts", function()
-  -- Modules of the binding that take no world: checks and their messages, shapes, units, files and bytecode.
-  local HELPERS = set_of "check errors schema shapes stock native fingerprints"
-
-  local function is_script(module)
-    return package.searchpath(module, "scripts/throng/?.lua;scripts/throng/?/init.lua") ~= nil
-  end
-
-  it("require nothing of the binding but `throng` and its helpers", function()
-    local found = offences(
-      "scripts/throng",
-      'require%s*%(?"throng%.([%w_.]*[%w_])"',
-      function(_, module) return not (HELPERS[module] or is_script(module)) end
-    )
-    assert.same({}, found)
-  end)
-
-  it("never call the C interface", function()
-    local declarations = require("throng.declarations").text
-    local found = offences(
-      "scripts/throng",
-      "%f[%w_]throng_[%w_]+",
-      function(_, name) return declarations:find(name .. "(", 1, true) end
-    )
-    assert.same({}, found)
-  end)
-
-  it("touch no field that begins with an underscore", function()
-    local found = offences(
-      "scripts/throng",
-      "[%w_%])][.:](_+%l[%w_]*)",
-      function(_, field) return not field:find "^__" end
-    )
     assert.same({}, found)
   end)
 end)

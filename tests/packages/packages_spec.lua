@@ -1,5 +1,5 @@
 -- Installs a copy of the working tree in every way that the manual gives, deletes the copy, and uses what is installed.
-local shell = require "tests.lua.shell"
+local shell = require "tests.lua.support.shell"
 local support = require "tests.lua.support"
 
 local ROCKS = { "made", "packed", "cloned" }

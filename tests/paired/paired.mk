@@ -14,4 +14,4 @@ $(PAIRED)/libthrong.so: $(PAIRED_OBJECTS) $(filter-out $(PAIRED_SOURCES:%.c=$(BU
 
 .PHONY: test-paired
 test-paired: $(PAIRED)/libthrong.so ## Compare back ends with a model of the AVX-512 kernels, on any processor
-	@LUA_CPATH='$(abspath $(PAIRED))/?.so;$(LUA_CPATH)' tests/run.sh $(patsubst %,tests/lua/%_spec.lua,avoidance determinism heap)
+	@LUA_CPATH='$(abspath $(PAIRED))/?.so;$(LUA_CPATH)' tests/run.sh $(patsubst %,tests/lua/motion/%_spec.lua,avoidance determinism pileup)

@@ -1,5 +1,5 @@
 -- `make promise`.
-local ledger = require "tests.promise.ledger"
+local ledger = require "tests.promise.baseline"
 
 local refused = false
 for _, name in ipairs { "c_interface", "lua_interface", "command_line" } do

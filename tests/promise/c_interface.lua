@@ -1,5 +1,5 @@
 -- The facts of the C interface: what the library exports, and what a compiler makes of the header.
-local shell = require "tests.lua.shell"
+local shell = require "tests.lua.support.shell"
 
 local c_interface = { HEADER = "runtime/include/throng.h" }
 

@@ -1,6 +1,6 @@
 -- The facts of the `throng` program: its verbs and their options, from its help, and the keys of its JSON.
 local json = require "dkjson"
-local shell = require "tests.lua.shell"
+local shell = require "tests.lua.support.shell"
 
 local command_line = {}
 

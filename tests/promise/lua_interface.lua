@@ -1,7 +1,7 @@
 -- The facts of the Lua interface: modules, methods, the tables that calls return, events, and the keys of lua_keys.lua.
 local lua_keys = require "tests.promise.lua_keys"
 
-local declarations = require "throng.declarations"
+local declarations = require "throng.ffi.declarations"
 local throng = require "throng"
 
 local lua_interface = {}
@@ -74,7 +74,7 @@ local function add_objects(add)
   local recording = throng.recording((recorder:finish()))
   local playback = world:play(recording)
 
-  add_methods(add, "agent", require("throng.objects").Agent)
+  add_methods(add, "agent", require("throng.ffi.objects").Agent)
   add_methods(add, "crowd", upvalue(throng.love.crowd, "Crowd"))
   add_methods(add, "follower", getmetatable(throng.follower.number(0)))
   add_methods(add, "recorder", getmetatable(recorder))

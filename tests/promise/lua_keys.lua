@@ -4,9 +4,9 @@
 -- Require this before throng, so that it sees every schema and enum being made.
 assert(not package.loaded["throng"], "throng was loaded too soon")
 
-local enums = require "throng.enums"
-local errors = require "throng.errors"
-local schema = require "throng.schema"
+local enums = require "throng.ffi.enums"
+local errors = require "throng.checks.errors"
+local schema = require "throng.checks.schema"
 
 local lua_keys = {}
 
@@ -29,7 +29,7 @@ local checker = require "throng.checker"
 local look = require "throng.player.look"
 local love_look = require "throng.love.look"
 local props = require "throng.player.props"
-local urges = require "throng.urges"
+local urges = require "throng.agents.steering_behaviors"
 
 schema.new, enums.new = new_schema, new_enum
 

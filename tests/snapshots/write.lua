@@ -1,5 +1,5 @@
 -- Writes the kept snapshot of the present format version. Once a release has been made with it, it must stay as it is.
-local lib = require "throng.library"
+local lib = require "throng.ffi.library"
 local throng = require "throng"
 
 local TICK = 345 -- with a door just shut, people in the queue, and the watch on the march

@@ -1,5 +1,5 @@
 -- Plays a scene for a long time, and sums up each period: its memory, its traffic, and whoever got nowhere.
-local lib = require "throng.library"
+local lib = require "throng.ffi.library"
 
 local Watch = {}
 Watch.__index = Watch

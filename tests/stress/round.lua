@@ -7,7 +7,7 @@ local calls = require "tests.stress.calls"
 local ffi = require "ffi"
 local grammar = require "tests.stress.grammar"
 local invariants = require "tests.stress.invariants"
-local nudges = require "tests.stress.nudges"
+local nudges = require "tests.stress.mutations"
 local throng = require "throng"
 
 local round = {}

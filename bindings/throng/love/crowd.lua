@@ -1,8 +1,8 @@
 -- Draws a world's agents with one instanced mesh, and the game's own sprites among them.
-local check = require "throng.check"
-local core = require "throng.core"
-local drawing = require "throng.drawing"
-local errors = require "throng.errors"
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
+local drawing = require "throng.world.drawing"
+local errors = require "throng.checks.errors"
 local ffi = require "ffi"
 local look = require "throng.love.look"
 local screen = require "throng.love.screen"

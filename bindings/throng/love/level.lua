@@ -1,5 +1,5 @@
 -- A plain picture of a level, for a game that has no art for it yet.
-local core = require "throng.core"
+local core = require "throng.ffi.core"
 local screen = require "throng.love.screen"
 
 local level = {}

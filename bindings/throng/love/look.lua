@@ -1,7 +1,7 @@
 -- Reads the options of `throng.love.crowd`, and hands them to its shader.
-local check = require "throng.check"
-local errors = require "throng.errors"
-local schema = require "throng.schema"
+local check = require "throng.checks.check"
+local errors = require "throng.checks.errors"
+local schema = require "throng.checks.schema"
 
 local look = {}
 

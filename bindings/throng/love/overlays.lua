@@ -1,6 +1,6 @@
 -- Draws the library's overlays.
-local check = require "throng.check"
-local core = require "throng.core"
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
 local screen = require "throng.love.screen"
 
 local overlays = {}

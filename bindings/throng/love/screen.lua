@@ -1,5 +1,5 @@
 -- love.graphics, and what of a world it shows.
-local errors = require "throng.errors"
+local errors = require "throng.checks.errors"
 
 local screen = {}
 

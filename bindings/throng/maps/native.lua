@@ -1,6 +1,6 @@
 -- Loads the C libraries that only some maps need, or says which package is missing.
 local ffi = require "ffi"
-local open = require("throng.native").open
+local open = require("throng.ffi.native").open
 local refusal = require "throng.maps.refusal"
 
 local native = {}

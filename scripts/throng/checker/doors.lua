@@ -1,5 +1,5 @@
 -- Tells the doors that the scene works on purpose from those that were merely left shut.
-local fingerprints = require "throng.fingerprints"
+local fingerprints = require "throng.scripting.fingerprints"
 
 ---@class throng.checker.Doors
 ---@field private world throng.World

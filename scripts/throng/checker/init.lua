@@ -5,11 +5,11 @@ local Findings = require "throng.checker.findings"
 local Reach = require "throng.checker.reach"
 local Spawners = require "throng.checker.spawners"
 local Watch = require "throng.checker.watch"
-local check = require "throng.check"
-local schema = require "throng.schema"
+local check = require "throng.checks.check"
+local schema = require "throng.checks.schema"
 local throng = require "throng"
 
-require("throng.errors").blame_callers()
+require("throng.checks.errors").blame_callers()
 
 local checker = {}
 

@@ -2,7 +2,7 @@
 local Track = require "throng.checker.track"
 local crowding = require "throng.checker.crowding"
 local flicker = require "throng.checker.flicker"
-local headway = require "throng.checker.headway"
+local headway = require "throng.checker.progress"
 local motion = require "throng.checker.motion"
 local throng = require "throng"
 

@@ -1,13 +1,13 @@
 -- The picture of `throng check`: numbered findings on a heat map with trails, and a legend.
-local Level = require "throng.player.level"
-local Pen = require "throng.player.pen"
-local color = require "throng.player.color"
+local Level = require "throng.player.graphics.level"
+local Pen = require "throng.player.graphics.pen"
+local color = require "throng.player.graphics.color"
 local ffi = require "ffi"
-local font = require "throng.player.font"
+local font = require "throng.player.graphics.font"
 local host = require "throng.player.host"
-local outline = require "throng.player.outline"
+local outline = require "throng.player.graphics.outline"
 local report = require "throng.cli.report"
-local svg = require "throng.player.svg"
+local svg = require "throng.player.graphics.svg"
 
 ---@class throng.cli.Picture
 ---@field private world throng.World

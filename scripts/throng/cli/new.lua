@@ -1,7 +1,7 @@
 -- `throng new DIR`: writes a starter scene, and the settings that give an editor completion from throng's annotations.
 local ffi = require "ffi"
 local json = require "dkjson"
-local native = require "throng.native"
+local native = require "throng.ffi.native"
 local samples = require "throng.samples"
 
 -- Under names of their own, so that they cannot clash with a scene's declarations.

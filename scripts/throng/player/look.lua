@@ -1,11 +1,11 @@
 -- Checks a scene's `look`, which only the player reads, in the words that the rest of a scene is checked in.
-local check = require "throng.check"
-local errors = require "throng.errors"
-local materials = require "throng.player.materials"
-local outfits = require "throng.player.outfits"
+local check = require "throng.checks.check"
+local errors = require "throng.checks.errors"
+local materials = require "throng.player.scenery.materials"
+local outfits = require "throng.player.people.outfits"
 local props = require "throng.player.props"
-local schema = require "throng.schema"
-local shapes = require "throng.shapes"
+local schema = require "throng.checks.schema"
+local shapes = require "throng.scene.shapes"
 local wares = require "throng.player.props.wares"
 
 local look = {}

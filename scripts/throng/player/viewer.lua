@@ -1,15 +1,15 @@
 -- Draws a session on a screen, be it a window or a picture in memory.
-local Camera = require "throng.player.camera"
-local Hud = require "throng.player.hud"
-local Inspector = require "throng.player.inspector"
-local Level = require "throng.player.level"
-local Overlays = require "throng.player.overlays"
-local Pen = require "throng.player.pen"
+local Camera = require "throng.player.graphics.camera"
+local Hud = require "throng.player.ui.hud"
+local Inspector = require "throng.player.ui.inspector"
+local Level = require "throng.player.graphics.level"
+local Overlays = require "throng.player.ui.overlays"
+local Pen = require "throng.player.graphics.pen"
 local People = require "throng.player.people"
 local Scenery = require "throng.player.scenery"
-local Sheet = require "throng.player.sheet"
-local color = require "throng.player.color"
-local regions = require "throng.player.regions"
+local Sheet = require "throng.player.graphics.sheet"
+local color = require "throng.player.graphics.color"
+local regions = require "throng.player.scenery.regions"
 
 ---@class throng.player.Viewer
 ---@field screen throng.player.Screen

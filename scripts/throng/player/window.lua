@@ -1,5 +1,5 @@
 -- Plays a session in real time, a frame for each refresh of the display.
-local Controls = require "throng.player.controls"
+local Controls = require "throng.player.ui.controls"
 local frames = require "throng.player.frames"
 local host = require "throng.player.host"
 local report = require "throng.cli.report"

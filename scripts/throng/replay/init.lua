@@ -1,8 +1,8 @@
 -- A recording on show: an empty world with its level, in which its crowd stands at whatever time is asked for.
-local Level = require "throng.player.level"
+local Level = require "throng.player.graphics.level"
 local Session = require "throng.player.session"
 local look = require "throng.player.look"
-local outline = require "throng.player.outline"
+local outline = require "throng.player.graphics.outline"
 local props = require "throng.player.props"
 local read_notes = require("throng.cli.recording").read_notes
 local throng = require "throng"

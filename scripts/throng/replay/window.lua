@@ -1,5 +1,5 @@
 -- Plays a recording in a window, with a timeline along the top of the line of figures.
-local color = require "throng.player.color"
+local color = require "throng.player.graphics.color"
 local frames = require "throng.player.frames"
 local host = require "throng.player.host"
 local throng = require "throng"

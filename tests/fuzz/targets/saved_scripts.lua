@@ -1,7 +1,7 @@
 -- Mutates the scripts' part of a snapshot, has C seal it with a good checksum, restores it, and lets the world tick.
 local cases = require "tests.fuzz.cases"
 local ffi = require "ffi"
-local lib = require "throng.library"
+local lib = require "throng.ffi.library"
 local throng = require "throng"
 
 local pick = cases.pick

@@ -1,6 +1,6 @@
 -- Mutates a scene's table, makes a world of it or applies it to a running one, and lets that tick.
 local cases = require "tests.fuzz.cases"
-local defs = require "throng.defs"
+local defs = require "throng.ffi.defs"
 local fair = require "tests.fuzz.fair"
 local ffi = require "ffi"
 

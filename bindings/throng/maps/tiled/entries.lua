@@ -1,5 +1,5 @@
 -- Turns objects of our classes into a scene's entries: their properties into keys, and the rest into `data`.
-local errors = require "throng.errors"
+local errors = require "throng.checks.errors"
 local limits = require "throng.maps.limits"
 local nodes = require "throng.maps.tiled.nodes"
 local properties = require "throng.maps.tiled.properties"

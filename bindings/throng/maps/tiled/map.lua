@@ -1,6 +1,6 @@
 -- Reads a Tiled map, in any of its formats, layer by layer.
 local entries = require "throng.maps.tiled.entries"
-local errors = require "throng.errors"
+local errors = require "throng.checks.errors"
 local nodes = require "throng.maps.tiled.nodes"
 local object_layers = require "throng.maps.tiled.object_layers"
 local outlines = require "throng.maps.outlines"

@@ -1,5 +1,5 @@
 -- Opens any of Tiled's files as a tree of nodes. A node checks each field that is asked of it, and knows its place.
-local errors = require "throng.errors"
+local errors = require "throng.checks.errors"
 local files = require "throng.maps.files"
 local limits = require "throng.maps.limits"
 local refusal = require "throng.maps.refusal"

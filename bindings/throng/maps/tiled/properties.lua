@@ -1,5 +1,5 @@
 -- The class and the custom properties of anything in a Tiled map, and what they say about blocking.
-local errors = require "throng.errors"
+local errors = require "throng.checks.errors"
 
 local properties = {}
 

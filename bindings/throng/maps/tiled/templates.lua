@@ -1,5 +1,5 @@
 -- An object together with the template that it is made from, if any.
-local errors = require "throng.errors"
+local errors = require "throng.checks.errors"
 local figures = require "throng.maps.tiled.figures"
 local files = require "throng.maps.files"
 local properties = require "throng.maps.tiled.properties"

@@ -1,5 +1,5 @@
 -- How a map's picture lies on the ground. Pixels here count from the top corner of tile (0, 0).
-local errors = require "throng.errors"
+local errors = require "throng.checks.errors"
 local limits = require "throng.maps.limits"
 
 local views = {}

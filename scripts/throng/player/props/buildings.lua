@@ -1,6 +1,6 @@
 -- Roofs and furniture.
-local color = require "throng.player.color"
-local outline = require "throng.player.outline"
+local color = require "throng.player.graphics.color"
+local outline = require "throng.player.graphics.outline"
 
 local types = {}
 

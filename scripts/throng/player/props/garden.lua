@@ -1,7 +1,7 @@
 -- Trees, planters, fountains and lamps.
-local color = require "throng.player.color"
-local materials = require "throng.player.materials"
-local outline = require "throng.player.outline"
+local color = require "throng.player.graphics.color"
+local materials = require "throng.player.scenery.materials"
+local outline = require "throng.player.graphics.outline"
 local wares = require "throng.player.props.wares"
 
 local types = {}

@@ -1,7 +1,7 @@
 -- Surfaces, walls and signs.
-local color = require "throng.player.color"
-local materials = require "throng.player.materials"
-local outline = require "throng.player.outline"
+local color = require "throng.player.graphics.color"
+local materials = require "throng.player.scenery.materials"
+local outline = require "throng.player.graphics.outline"
 
 local ground = { types = {} }
 

@@ -1,6 +1,6 @@
 -- The things that a scene's `look` can be dressed with.
 local ground = require "throng.player.props.ground"
-local outline = require "throng.player.outline"
+local outline = require "throng.player.graphics.outline"
 
 local props = { wall = ground.wall }
 

@@ -1,6 +1,6 @@
 -- Counters, awnings and what else a market puts up in the morning.
-local color = require "throng.player.color"
-local outline = require "throng.player.outline"
+local color = require "throng.player.graphics.color"
+local outline = require "throng.player.graphics.outline"
 local wares = require "throng.player.props.wares"
 
 local types = {}

@@ -1,6 +1,6 @@
 -- Boats, cargo and the rest of a waterfront.
-local color = require "throng.player.color"
-local outline = require "throng.player.outline"
+local color = require "throng.player.graphics.color"
+local outline = require "throng.player.graphics.outline"
 
 local types = {}
 

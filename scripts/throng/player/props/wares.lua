@@ -1,6 +1,6 @@
 -- What lies on a counter. Each ware fills one tray, centred on the pen.
-local color = require "throng.player.color"
-local outline = require "throng.player.outline"
+local color = require "throng.player.graphics.color"
+local outline = require "throng.player.graphics.outline"
 
 --- Calls `draw` with a pen on each spot of a loose grid.
 local function scatter(pen, w, h, step_x, step_y, draw)

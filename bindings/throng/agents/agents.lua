@@ -1,0 +1,146 @@
+-- What an agent tells of itself, and the changes that it takes.
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
+local defs = require "throng.ffi.defs"
+local enums = require "throng.ffi.enums"
+local errors = require "throng.checks.errors"
+local events = require "throng.scripting.events"
+local ffi = require "ffi"
+local lib = require "throng.ffi.library"
+local objects = require "throng.ffi.objects"
+local places = require "throng.scene.places"
+local schema = require "throng.checks.schema"
+local traits = require "throng.scene.traits"
+
+local agents = {}
+
+---@class throng.Agent
+local Agent = objects.Agent
+
+---@class throng.Changes: throng.Kind
+---@field kind? string
+---@field tier? throng.Tier
+
+local numbers = ffi.new("double[3]")
+local info = defs.output("ThrongAgentInfo")
+local new_change = defs.maker("change")
+
+--- The struct lasts until the next call.
+---@param agent throng.Agent
+---@param path string
+---@return any info a ThrongAgentInfo
+function agents.info(agent, path)
+  objects.check(agent, path, lib.throng_agent_info(objects.enter(agent, path), agent.id, info))
+  return info
+end
+
+--- At the last tick.
+---@return number x
+---@return number y
+function Agent:position()
+  local status = lib.throng_agent_position(objects.enter(self, "agent:position:"), self.id, numbers)
+  if status ~= 0 then
+    local event = events.about(self)
+    if event then return event.x, event.y end
+    objects.check(self, "agent:position:", status)
+  end
+  return numbers[0], numbers[1]
+end
+
+--- Between the last two ticks, as the clock stands. It never waits for a pipelined tick.
+---@return number x
+---@return number y
+---@return number heading
+function Agent:drawn()
+  local handle = core.peek(objects.world(self, "agent:drawn:"), "agent:drawn:")
+  objects.check(self, "agent:drawn:", lib.throng_agent_drawn(handle, self.id, numbers))
+  return numbers[0], numbers[1], numbers[2]
+end
+
+---@return number x
+---@return number y
+function Agent:velocity()
+  local now = agents.info(self, "agent:velocity:")
+  return now.vx, now.vy
+end
+
+--- Radians: 0 is +x, and it grows clockwise.
+---@return number
+function Agent:heading() return agents.info(self, "agent:heading:").heading end
+
+--- Nil for one that was spawned without a kind, and for a body.
+---@return string?
+function Agent:kind()
+  local event = not self:alive() and events.about(self)
+  return defs.read_name((event or agents.info(self, "agent:kind:")).kind)
+end
+
+--- The tier that it is in now.
+---@return "hero"|"mid"|"background"
+function Agent:tier() return enums.tier.names[agents.info(self, "agent:tier:").tier] end
+
+---@return throng.Status
+function Agent:status() return enums.status.names[agents.info(self, "agent:status:").status] end
+
+--- The name of the goal that it is heading for or has reached, if any.
+---@return string?
+function Agent:goal() return defs.read_name(agents.info(self, "agent:goal:").goal) end
+
+--- Keeps its order. A point in a wall moves to the nearest free spot within 2 m.
+---@param point throng.Point
+---@overload fun(self: throng.Agent, x: number, y: number)
+function Agent:teleport(point, second)
+  local handle = objects.enter(self, "agent:teleport:")
+  local x, y = places.take_point(self._world, "agent:teleport:", point, second)
+  objects.check(self, "agent:teleport:", lib.throng_agent_teleport(handle, self.id, x, y))
+  events.flush(self._world)
+end
+
+--- Removing it again does nothing.
+function Agent:remove()
+  objects.check(self, "agent:remove:", lib.throng_agent_remove(objects.enter(self, "agent:remove:"), self.id))
+  events.cut_short(self._world, self.id)
+  events.flush(self._world)
+end
+
+--- Its readers fill a ThrongChangeDef.
+local change_keys = schema.new(traits.keys):field("kind", defs.name):add("tier", function(def, tier, path)
+  def.set_tier, def.tier = true, enums.tier.value(tier, path)
+end)
+
+---@param changes any
+---@param path string
+---@param world throng.World
+---@return any def a ThrongChangeDef
+function agents.change_def(changes, path, world)
+  local def = new_change()
+  if change_keys:read(def, changes, path, world) then def.traits = traits.def(changes, path, world) end
+  return def
+end
+
+--- Overrides keys of its kind, or changes its kind or tier.
+---@param changes throng.Changes
+function Agent:set(changes)
+  local handle = objects.enter(self, "agent:set:")
+  local def = agents.change_def(changes, "agent:set:", self._world)
+  objects.check(self, "agent:set:", lib.throng_agent_set(handle, self.id, def))
+  events.flush(self._world)
+end
+
+function traits.getters.kind(agent) return agent:kind() end
+
+function traits.getters.tier(agent) return enums.tier.names[agents.info(agent, "agent:get:").wanted_tier] end
+
+--- Any key that `set` takes. A range gives this agent's own value.
+---@param key string
+---@return any
+function Agent:get(key)
+  local handle = objects.enter(self, "agent:get:")
+  local getter = traits.getters[check.name(key, "agent:get:")]
+  if not getter then
+    errors.raise("agent:get:", "unknown key '%s'%s", key, errors.suggestion(key, change_keys:keys()))
+  end
+  return getter(self, handle)
+end
+
+return agents

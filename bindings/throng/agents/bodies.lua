@@ -1,0 +1,84 @@
+-- What the game moves itself: bodies, which people walk round, and foci, which say where the players are.
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
+local events = require "throng.scripting.events"
+local ffi = require "ffi"
+local lib = require "throng.ffi.library"
+local objects = require "throng.ffi.objects"
+local places = require "throng.scene.places"
+local schema = require "throng.checks.schema"
+
+---@class throng.World
+local World = core.World
+
+---@class throng.Agent
+local Agent = objects.Agent
+
+local MAX_FOCI = 64
+local created_id = ffi.new("ThrongAgentId[1]")
+
+local body_keys = schema
+  .new()
+  :add("at", function(body, at, path, world)
+    body.x, body.y = places.point(at, path, world)
+  end)
+  :field("radius", check.positive)
+  :field("data", check.table)
+  :require("at")
+
+--- An agent that only the game moves, by `move` and `slide`. Filters leave it out.
+---@param body { at: throng.Point, radius?: number, data?: table } 0.3 m by default
+---@return throng.Agent
+function World:body(body)
+  local handle = core.enter(self, "world:body:")
+  local given = { radius = 0 }
+  body_keys:read(given, body, "world:body:", self)
+  core.check(self, "world:body:", lib.throng_body_create(handle, given.x, given.y, given.radius, created_id))
+  local agent = objects.from_c(self, created_id[0])
+  if given.data then agent.data = given.data end
+  events.flush(self)
+  return agent
+end
+
+--- Puts a body exactly there.
+---@param point throng.Point
+---@overload fun(self: throng.Agent, x: number, y: number)
+function Agent:move(point, second)
+  local handle = objects.enter(self, "body:move:")
+  local x, y = places.take_point(self._world, "body:move:", point, second)
+  objects.check(self, "body:move:", lib.throng_body_move(handle, self.id, x, y))
+end
+
+--- Moves a body by that much, sliding along walls and people.
+---@param dx number
+---@param dy number
+---@return number x where it ends
+---@return number y
+---@overload fun(self: throng.Agent, by: throng.Point): number, number
+function Agent:slide(dx, dy)
+  local handle = objects.enter(self, "body:slide:")
+  dx, dy = places.take_point(self._world, "body:slide:", dx, dy)
+  objects.check(self, "body:slide:", lib.throng_body_slide(handle, self.id, dx, dy))
+  return self:position()
+end
+
+---@param index any
+---@return integer
+local function focus_index(index)
+  return index == nil and 0 or check.integer(index, "world:focus: index", 1, MAX_FOCI) - 1
+end
+
+--- Says where a player is, or with `false` that it has gone. It is simulation input.
+---@param x number
+---@param y number
+---@param index? integer 1 by default, and up to 64
+---@overload fun(self: throng.World, point: throng.Point|false, index?: integer)
+function World:focus(x, y, index)
+  local handle = core.enter(self, "world:focus:")
+  if x == false then
+    core.check(self, "world:focus:", lib.throng_world_clear_focus(handle, focus_index(y)))
+  else
+    x, y, index = places.take_point(self, "world:focus:", x, y, index)
+    core.check(self, "world:focus:", lib.throng_world_set_focus(handle, focus_index(index), x, y))
+  end
+end

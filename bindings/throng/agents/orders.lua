@@ -1,0 +1,71 @@
+-- Orders. Each returns at once; the latest wins, and suspends the agent's routine or behaviour until `resume`.
+local check = require "throng.checks.check"
+local defs = require "throng.ffi.defs"
+local events = require "throng.scripting.events"
+local lib = require "throng.ffi.library"
+local objects = require "throng.ffi.objects"
+local places = require "throng.scene.places"
+local schema = require "throng.checks.schema"
+
+local orders = {}
+
+---@class throng.Agent
+local Agent = objects.Agent
+
+--- Its readers fill a plain table.
+orders.go_keys = schema.new():field("within", check.not_negative)
+
+--- Ends the call that gave an order.
+---@param agent throng.Agent
+---@param path string
+---@param status integer
+function orders.given(agent, path, status)
+  objects.check(agent, path, status)
+  events.flush(agent._world)
+end
+
+--- An agent as the place is followed while it moves.
+---@param place throng.Place
+---@param options? { within?: number } how near counts as there
+---@overload fun(self: throng.Agent, x: number, y: number, options?: { within?: number })
+function Agent:go(place, options, third)
+  local handle = objects.enter(self, "agent:go:")
+  local target, given = places.take(self._world, "agent:go:", place, options, third)
+  local settings = { within = 0 }
+  if given ~= nil then orders.go_keys:read(settings, given, "agent:go:", self._world) end
+  orders.given(self, "agent:go:", lib.throng_agent_go(handle, self.id, target, settings.within))
+end
+
+--- Walks to the nearest exit that it can reach, and is removed there.
+---@param exits? string|string[] goals or areas; by default those of its routine
+function Agent:leave(exits)
+  local handle = objects.enter(self, "agent:leave:")
+  local names = exits ~= nil and defs.names(exits, "agent:leave:") or nil
+  orders.given(self, "agent:leave:", lib.throng_agent_leave(handle, self.id, names))
+end
+
+function Agent:stop()
+  orders.given(self, "agent:stop:", lib.throng_agent_stop(objects.enter(self, "agent:stop:"), self.id))
+end
+
+--- Lets the agent's behaviour go on, and says whether it was in control anyway. behaviors.lua gives it.
+---@type fun(agent: throng.Agent): boolean
+orders.resumes_behavior = nil
+
+--- Drops an order from outside, and takes up its behaviour or its routine again.
+function Agent:resume()
+  local handle = objects.enter(self, "agent:resume:")
+  if orders.resumes_behavior(self) then return end
+  orders.given(self, "agent:resume:", lib.throng_agent_resume(handle, self.id))
+end
+
+--- Turns toward the place whenever it stands, until its next order.
+---@param place throng.Place
+---@overload fun(self: throng.Agent, x: number, y: number)
+function Agent:face(place, second)
+  local handle = objects.enter(self, "agent:face:")
+  local target = places.take(self._world, "agent:face:", place, second)
+  orders.given(self, "agent:face:", lib.throng_agent_face(handle, self.id, target))
+end
+
+return orders

@@ -1,0 +1,121 @@
+-- Paths that a designer draws, following them, and finding the shortest way.
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
+local defs = require "throng.ffi.defs"
+local errors = require "throng.checks.errors"
+local ffi = require "ffi"
+local lib = require "throng.ffi.library"
+local objects = require "throng.ffi.objects"
+local orders = require "throng.agents.orders"
+local places = require "throng.scene.places"
+local schema = require "throng.checks.schema"
+local shapes = require "throng.scene.shapes"
+local spawning = require "throng.agents.spawning"
+local things = require "throng.scene.things"
+
+---@class throng.Path
+---@field points number[] x1, y1, x2, y2, ...
+---@field loop? boolean
+---@field width? number over which its followers spread
+
+---@alias throng.Followed string|throng.Path|number[] the name of one of the scene's paths, a path, or just its points
+
+---@class throng.Scene
+---@field paths? table<string, throng.Path>
+
+---@class throng.Spawn
+---@field follow? throng.Followed in place of `goal`
+
+---@class throng.Spawner
+---@field follow? throng.Followed in place of `goal`
+
+---@class throng.World
+local World = core.World
+
+---@class throng.Agent
+local Agent = objects.Agent
+
+local new_places = defs.array_of("ThrongPlace")
+local new_query = defs.maker("path_query")
+local way = defs.output("ThrongWay")
+
+local path_keys = schema
+  .new()
+  :add("points", shapes.points_reader(2))
+  :field("loop", check.boolean)
+  :field("width", check.not_negative)
+  :require("points")
+things.keys.path = path_keys
+
+things.add_sort("path", {})
+
+---@param value any
+---@param path string
+---@return throng.Shape
+local function as_line(value, path)
+  if type(value) ~= "table" then errors.expected(path, "a path, or the name of one", value) end
+  if value.type == "line" then return value end
+  local read = {}
+  path_keys:read(read, value[1] ~= nil and { points = value } or value, path)
+  local points = defs.copy(value.points or value)
+  if read.loop then
+    points[#points + 1], points[#points + 2] = points[1], points[2]
+  end
+  return { type = "line", points = points, width = read.width }
+end
+
+---@param place any a ThrongPlace
+---@param value any
+---@param path string
+local function write_path(place, value, path)
+  ffi.fill(place, ffi.sizeof("ThrongPlace") --[[@as integer]])
+  place.type = lib.THRONG_PLACE_PATH
+  if type(value) == "string" then
+    place.name = defs.name(value, path)
+  else
+    shapes.write(place, as_line(value, path), path)
+  end
+end
+
+---@type throng.Reader
+local function read_follow(def, value, path)
+  if value == false then return end
+  if def.goal.type ~= lib.THRONG_PLACE_NONE then errors.raise(path, "give either 'goal' or 'follow', not both") end
+  write_path(def.goal, value, path)
+end
+
+spawning.keys:add("follow", read_follow)
+things.keys.spawner:add("follow", read_follow)
+
+--- Walks along the path from its nearest point: round and round a loop, or to the end.
+---@param path throng.Followed
+function Agent:follow(path)
+  local handle = objects.enter(self, "agent:follow:")
+  local place = new_places(1)
+  write_path(place, path, "agent:follow:")
+  orders.given(self, "agent:follow:", lib.throng_agent_go(handle, self.id, place, 0))
+end
+
+local query_keys = schema.new():field("radius", check.positive):field("kind", defs.name)
+
+--- The shortest way for a body, all of it or none.
+---@param from throng.Point
+---@param to throng.Point
+---@param options? { radius?: number, kind?: string } a kind gives its radius and areas
+---@return number[]? points x1, y1, x2, y2, ...
+---@return number|"unreachable" length
+---@overload fun(self: throng.World, x: number, y: number, to: throng.Point, options?: table): number[]?, number|string
+function World:path(from, to, options, fourth)
+  local handle = core.enter(self, "world:path:")
+  local query = new_query()
+  query.from_x, query.from_y, to, options = places.take_point(self, "world:path: from", from, to, options, fourth)
+  query.to_x, query.to_y = places.point(to, "world:path: to", self)
+  if options ~= nil then query_keys:read(query, options, "world:path:") end
+  core.check(self, "world:path:", lib.throng_world_path(handle, query, way))
+  if way.point_count == 0 then return nil, "unreachable" end
+  local points = {}
+  for i = 1, 2 * way.point_count do
+    points[i] = way.points[i - 1]
+  end
+  return points, way.length
+end

@@ -1,0 +1,154 @@
+-- Filters, and the calls that count, find or change the agents who match one.
+local agents = require "throng.agents.agents"
+local bit = require "bit"
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
+local defs = require "throng.ffi.defs"
+local enums = require "throng.ffi.enums"
+local errors = require "throng.checks.errors"
+local events = require "throng.scripting.events"
+local ffi = require "ffi"
+local lib = require "throng.ffi.library"
+local objects = require "throng.ffi.objects"
+local places = require "throng.scene.places"
+local schema = require "throng.checks.schema"
+
+local queries = {}
+
+---@class throng.World
+local World = core.World
+
+--- An agent matches when it meets every key, and meets a list when it meets any entry. Bodies never match.
+---@class throng.Filter
+---@field kind? string|string[]
+---@field tag? string|string[]
+---@field tier? throng.Tier|throng.Tier[]
+---@field status? throng.Status|throng.Status[]
+---@field within? throng.Place
+---@field radius? number widens `within`; a point or an agent needs one. Alone, it is how far `nearest` looks
+---@field except? throng.Agent|throng.Agent[]
+
+local LARGEST_ID = 2 ^ 46 - 1
+
+local new_def = defs.maker("filter")
+local count = ffi.new("int32_t[1]")
+local found = ffi.new("const ThrongAgentId *[1]")
+local nearest_id = ffi.new("ThrongAgentId[1]")
+local measure = ffi.new("double[1]")
+
+---@param enum throng.Enum
+---@return fun(value: any, path: string): integer
+local function bits_of(enum)
+  return function(value, path)
+    local bits = 0
+    for _, name in ipairs(check.names(value, path)) do
+      bits = bit.bor(bits, bit.lshift(1, enum.value(name, path)))
+    end
+    if bits == 0 then errors.expected(path, "at least one name", value) end
+    return bits
+  end
+end
+
+---@type throng.Reader
+local function read_except(def, value, path, world)
+  def.except, def.except_count = objects.ids(value, path, world)
+end
+
+--- Its readers fill a ThrongFilterDef.
+queries.filter_keys = schema
+  .new()
+  :field("kind", defs.names, "kinds")
+  :field("tag", defs.names, "tags")
+  :field("tier", bits_of(enums.tier), "tiers")
+  :field("status", bits_of(enums.status), "statuses")
+  :add("within", places.reader("within"))
+  :field("radius", check.not_negative)
+  :add("except", read_except)
+
+---@param filter any
+---@param path string
+---@param world throng.World
+---@param x? number with `y`, what a `radius` without `within` is measured from
+---@param y? number
+---@return any? def a ThrongFilterDef, or nil to match all
+function queries.filter_def(filter, path, world, x, y)
+  if filter == nil then return nil end
+  local def = new_def()
+  queries.filter_keys:read(def, filter, path, world)
+  if filter.radius and not filter.within then
+    if not x then errors.raise(errors.join(path, "radius"), "needs 'within', the place that it is measured from") end
+    def.within.type, def.within.x, def.within.y = lib.THRONG_PLACE_POINT, x, y
+  end
+  return def
+end
+
+---@param filter? throng.Filter
+---@return integer
+function World:count(filter)
+  local handle = core.enter(self, "world:count:")
+  local def = queries.filter_def(filter, "world:count:", self)
+  core.check(self, "world:count:", lib.throng_world_count(handle, def, count))
+  return count[0]
+end
+
+--- In id order.
+---@param filter? throng.Filter
+---@return throng.Agent[]
+function World:find(filter)
+  local handle = core.enter(self, "world:find:")
+  local def = queries.filter_def(filter, "world:find:", self)
+  core.check(self, "world:find:", lib.throng_world_find(handle, def, found, count))
+  return objects.list(self, found[0], 0, count[0])
+end
+
+--- Nil when nobody matches.
+---@param point throng.Point
+---@param filter? throng.Filter
+---@return throng.Agent? agent
+---@return number? distance between the point and its centre
+---@overload fun(self: throng.World, x: number, y: number, filter?: throng.Filter): throng.Agent?, number?
+function World:nearest(point, filter, third)
+  local handle = core.enter(self, "world:nearest:")
+  local x, y, given = places.take_point(self, "world:nearest:", point, filter, third)
+  local def = queries.filter_def(given, "world:nearest:", self, x, y)
+  core.check(self, "world:nearest:", lib.throng_world_nearest(handle, x, y, def, nearest_id, measure))
+  local id = tonumber(nearest_id[0]) --[[@as number]]
+  if id == 0 then return nil end
+  return objects.get(self, id), measure[0]
+end
+
+--- `agent:set` for all who match.
+---@param filter? throng.Filter
+---@param changes throng.Changes
+---@return integer count
+function World:set(filter, changes)
+  local handle = core.enter(self, "world:set:")
+  local filter_def = queries.filter_def(filter, "world:set: filter", self)
+  local change_def = agents.change_def(changes, "world:set: changes", self)
+  core.check(self, "world:set:", lib.throng_world_set(handle, filter_def, change_def, count))
+  local changed = count[0]
+  events.flush(self)
+  return changed
+end
+
+--- Nil if it is gone, or never existed.
+---@param id number
+---@return throng.Agent?
+function World:agent(id)
+  local handle = core.enter(self, "world:agent:")
+  check.integer(id, "world:agent: id", 0, 2 ^ 53)
+  return id <= LARGEST_ID and lib.throng_agent_alive(handle, id) and objects.get(self, id) or nil
+end
+
+--- People per square metre, whatever the scene's unit, over the 2 m around the point.
+---@param point throng.Point
+---@return number
+---@overload fun(self: throng.World, x: number, y: number): number
+function World:density(point, second)
+  local handle = core.enter(self, "world:density:")
+  local x, y = places.take_point(self, "world:density:", point, second)
+  core.check(self, "world:density:", lib.throng_world_density(handle, x, y, measure))
+  return measure[0]
+end
+
+return queries

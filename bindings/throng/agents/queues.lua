@@ -1,0 +1,73 @@
+-- Goals that are used in turn: their keys, their events, and who is in line.
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
+local defs = require "throng.ffi.defs"
+local enums = require "throng.ffi.enums"
+local errors = require "throng.checks.errors"
+local events = require "throng.scripting.events"
+local ffi = require "ffi"
+local lib = require "throng.ffi.library"
+local objects = require "throng.ffi.objects"
+local shapes = require "throng.scene.shapes"
+local things = require "throng.scene.things"
+
+---@class throng.Goal
+---@field capacity? integer|false users at a time; 1 with a queue, and no limit without
+---@field duration? throng.Range seconds that a use takes; by default the routine's `linger`
+---@field queue? throng.Shape|false a line whose first point is its head
+
+things.keys.goal
+  :add("capacity", function(def, value, path)
+    if value ~= false then def.capacity = check.integer(value, path, 1) end
+  end)
+  :add("duration", function(def, value, path)
+    def.duration.low, def.duration.high = check.range(value, path)
+  end)
+  :add("queue", function(def, value, path)
+    if value == false then return end
+    if not shapes.is_shape(value) or value.type ~= "line" then errors.expected(path, "a line, head first", value) end
+    local queue = {}
+    shapes.write(queue, value, path)
+    def.queue = queue.shapes
+  end)
+
+events.add("queued")
+events.add("using")
+events.add("used")
+events.add("gave_up")
+
+---@alias throng.UseStage "approaching"|"queuing"|"called"|"using"
+local stages = enums.new("stage", "THRONG_USE_", { "approaching", "queuing", "called", "using" })
+local info = defs.output("ThrongUseInfo")
+local ids, users, waiting = ffi.new("const ThrongAgentId *[1]"), ffi.new("int32_t[1]"), ffi.new("int32_t[1]")
+
+---@class throng.Agent
+local Agent = objects.Agent
+
+--- The goal at which it is taking a turn, if any, how far it has got, and how many are before it in the line.
+---@return string? goal
+---@return throng.UseStage? stage
+---@return integer? ahead
+function Agent:using()
+  objects.check(self, "agent:using:", lib.throng_agent_use_info(objects.enter(self, "agent:using:"), self.id, info))
+  if info.goal == nil then return nil end
+  return defs.read_name(info.goal), stages.names[tonumber(info.stage)], info.ahead
+end
+
+---@class throng.World
+local World = core.World
+
+--- Those who wait for the goal, from the head of the line on, and those who have their turn.
+---@param goal string
+---@return throng.Agent[] waiting
+---@return throng.Agent[] users
+function World:queue(goal)
+  local handle = core.enter(self, "world:queue:")
+  core.check(
+    self,
+    "world:queue:",
+    lib.throng_world_queue(handle, check.name(goal, "world:queue: goal"), ids, users, waiting)
+  )
+  local first = users[0]
+  return objects.list(self, ids[0], first, first + waiting[0]), objects.list(self, ids[0], 0, first)
+end

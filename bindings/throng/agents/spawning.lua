@@ -1,0 +1,81 @@
+-- `world:spawn`, for one agent or a crowd.
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
+local defs = require "throng.ffi.defs"
+local enums = require "throng.ffi.enums"
+local events = require "throng.scripting.events"
+local ffi = require "ffi"
+local lib = require "throng.ffi.library"
+local load = require "throng.scene.load"
+local objects = require "throng.ffi.objects"
+local places = require "throng.scene.places"
+local schema = require "throng.checks.schema"
+local traits = require "throng.scene.traits"
+
+local spawning = {}
+
+---@class throng.World
+local World = core.World
+
+---@class throng.Spawn: throng.Kind
+---@field at throng.Place a point in a wall moves to the nearest free spot within 2 m
+---@field kind? string
+---@field goal? throng.Place an order, in place of its routine
+---@field tier? throng.Tier
+---@field heading? number radians
+---@field data? table becomes `agent.data`
+
+---@class throng.SpawnMany: throng.Spawn
+---@field count integer each gets a copy of `data`
+
+local new_def = defs.maker("spawn")
+local spawned_id = ffi.new("ThrongAgentId[1]")
+
+--- Its readers fill a ThrongSpawnDef.
+spawning.keys = schema
+  .new(traits.keys)
+  :add("at", places.reader("at"))
+  :add("goal", places.reader("goal"))
+  :field("kind", defs.name)
+  :field("tier", enums.tier.value)
+  :field("heading", check.number)
+  :add("data", function(_, data, path) check.table(data, path) end)
+  :add("count", function(_, count, path) check.integer(count, path, 0, lib.THRONG_MAX_AGENTS) end)
+  :require("at")
+
+---@param world throng.World
+---@param def any
+---@param count integer
+---@param data? table
+local function spawn_many(world, def, count, data)
+  local ids = data and objects.new_ids(count)
+  core.check(world, "world:spawn:", lib.throng_agent_spawn_many(world._handle, def, count, ids))
+  if not (data and ids) then return end
+  for i = 0, count - 1 do
+    objects.from_c(world, ids[i]).data = defs.copy(data)
+  end
+end
+
+--- Any key of a kind overrides the kind's. With `count`, that many spread over the place, and their number is returned.
+---@param spawn throng.Spawn
+---@return throng.Agent
+---@overload fun(self: throng.World, spawn: throng.SpawnMany): integer
+function World:spawn(spawn)
+  local handle = core.enter(self, "world:spawn:")
+  local def = new_def()
+  if spawning.keys:read(def, spawn, "world:spawn:", self) then def.traits = traits.def(spawn, "world:spawn:", self) end
+  ---@type any
+  local result = (spawn --[[@as throng.SpawnMany]]).count
+  if result then
+    result = load.count(self, result, spawn.tier)
+    spawn_many(self, def, result, spawn.data)
+  else
+    core.check(self, "world:spawn:", lib.throng_agent_spawn(handle, def, spawned_id))
+    result = objects.from_c(self, spawned_id[0])
+    if spawn.data then result.data = spawn.data end
+  end
+  events.flush(self)
+  return result
+end
+
+return spawning

@@ -1,0 +1,115 @@
+-- The keys that a table may have, and what each does. Any module may add a key to another's schema.
+local check = require "throng.checks.check"
+local errors = require "throng.checks.errors"
+
+--- Checks one key's value, and writes what it means into `target`.
+---@alias throng.Reader fun(target: any, value: any, path: string, world: throng.World)
+
+---@class throng.Schema
+---@field private order string[]
+---@field private readers table<string, throng.Reader>
+---@field private required string[]
+---@field private base? throng.Schema
+local Schema = {}
+Schema.__index = Schema
+
+--- Keys are read in the order in which they were added.
+---@param key string
+---@param reader throng.Reader
+---@return throng.Schema self
+function Schema:add(key, reader)
+  assert(not self.readers[key], "the schema has that key already")
+  self.order[#self.order + 1] = key
+  self.readers[key] = reader
+  return self
+end
+
+--- A key whose value, once checked, goes into a field of the target.
+---@param key string
+---@param checker fun(value: any, path: string): any
+---@param field? string the key itself by default
+---@return throng.Schema self
+function Schema:field(key, checker, field)
+  field = field or key
+  return self:add(key, function(target, value, path) target[field] = checker(value, path) end)
+end
+
+--- Says that a key must be given.
+---@param key string
+---@return throng.Schema self
+function Schema:require(key)
+  self.required[#self.required + 1] = key
+  return self
+end
+
+--- How many keys it has, without its base's.
+---@return integer
+function Schema:size() return #self.order end
+
+---@return string[]
+function Schema:keys()
+  local keys = self.base and self.base:keys() or {}
+  for _, key in ipairs(self.order) do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys)
+  return keys
+end
+
+--- Reads the keys that are its own, and ignores the others.
+---@param target any
+---@param input table
+---@param path string
+---@param world? throng.World
+function Schema:fill(target, input, path, world)
+  local order, readers = self.order, self.readers
+  for i = 1, #order do
+    local key = order[i]
+    local value = input[key]
+    if value ~= nil then
+      readers[key](target, value, errors.join(path, key), world --[[@as throng.World]])
+    end
+  end
+end
+
+--- Names the first by the alphabet, since the order of `pairs` differs from run to run.
+---@private
+---@param input table
+---@param path string
+function Schema:refuse_unknown(input, path)
+  local first
+  for key in pairs(input) do
+    local known = self.readers[key] or self.base and self.base.readers[key]
+    if not known and (first == nil or errors.join(path, key) < errors.join(path, first)) then first = key end
+  end
+  errors.raise(errors.join(path, first), "unknown key%s", errors.suggestion(first, self:keys()))
+end
+
+--- Refuses unknown and missing keys, then reads its own. Those of its base are left to the caller.
+---@param target any
+---@param input any
+---@param path string
+---@param world? throng.World
+---@return boolean has_base_keys
+function Schema:read(target, input, path, world)
+  local readers, base, has_base_keys = self.readers, self.base, false
+  for key in pairs(check.table(input, path)) do
+    if not readers[key] then
+      if not (base and base.readers[key]) then self:refuse_unknown(input, path) end
+      has_base_keys = true
+    end
+  end
+  for i = 1, #self.required do
+    if input[self.required[i]] == nil then errors.raise(errors.join(path, self.required[i]), "is missing") end
+  end
+  self:fill(target, input, path, world)
+  return has_base_keys
+end
+
+local schema = {}
+
+---@param base? throng.Schema whose keys are allowed too
+---@return throng.Schema
+function schema.new(base) return setmetatable({ order = {}, readers = {}, required = {}, base = base }, Schema) end
+
+return schema

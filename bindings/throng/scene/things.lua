@@ -1,0 +1,315 @@
+-- Obstacles, areas, goals, kinds and spawners: as a scene declares them, and as calls add, change and remove them.
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
+local defs = require "throng.ffi.defs"
+local enums = require "throng.ffi.enums"
+local errors = require "throng.checks.errors"
+local events = require "throng.scripting.events"
+local lib = require "throng.ffi.library"
+local load = require "throng.scene.load"
+local places = require "throng.scene.places"
+local scenes = require "throng.scene.scenes"
+local schema = require "throng.checks.schema"
+local shapes = require "throng.scene.shapes"
+local stock = require "throng.scene.builtins"
+local traits = require "throng.scene.traits"
+
+local things = {}
+
+---@class throng.Obstacle
+---@field shape? throng.Shapes
+---@field open? boolean only one with a name, a door, can open
+---@field debounce? number seconds from a change until routes follow it; 2 by default
+
+---@class throng.Area
+---@field shape? throng.Shapes
+---@field cost? number of a metre here, against 1 outside any area
+
+---@class throng.Goal
+---@field shape? throng.Shapes
+---@field crowd_aware? boolean|number the ways to it shun jams and counterflow, with this weight; true is 1
+
+---@class throng.Spawner
+---@field kind? string
+---@field at? throng.Place
+---@field enter? throng.Place|false where replacements appear, once `count` has been reached
+---@field goal? throng.Place|false an order for each newcomer
+---@field count? integer a population that is kept up
+---@field burst? integer so many at a time, not replaced
+---@field every? number seconds between bursts
+---@field after? number seconds before it starts
+---@field rate? number most agents a second
+---@field tier? throng.Tier
+---@field enabled? boolean
+---@field prefill? boolean place the first `count` at once
+
+---@class throng.Scene
+---@field obstacles? table<integer|string, throng.Shapes|throng.Obstacle> one with a name is a door
+---@field areas? table<string, throng.Shapes|throng.Area>
+---@field goals? table<string, throng.Shapes|throng.Goal>
+---@field kinds? table<string, throng.Kind>
+---@field spawners? table<string, throng.Spawner>
+
+---@class throng.World
+---@field _declared table<string, table<string, table>> the scene's things, by sort and name
+---@field _made table<string, table<string, table>> those that calls made or changed
+local World = core.World
+
+---@class throng.Sort
+---@field read? throng.Reader fills one def from its table; by default through its schema in `things.keys`
+---@field shaped? boolean a bare shape stands for `{ shape = ... }`
+---@field nameless? boolean a scene may list some without names
+---@field inherit? fun(old: table, changes: table, info: any) readies the old table for a call's changes
+---@field in_units? fun(entry: table, meter: number): table readies a scene's entry to be read and kept
+---@field new_def? fun(count?: integer): any
+
+---@type table<string, throng.Sort>
+local sorts = {}
+
+local function shaped_keys() return schema.new():add("shape", shapes.write):require("shape") end
+
+---@param value any
+---@param path string
+---@return number
+local function weight_or_switch(value, path)
+  if type(value) == "boolean" then return value and 1 or 0 end
+  if type(value) ~= "number" then errors.expected(path, "true, false or a weight", value) end
+  return value
+end
+
+--- Their readers fill the def of that sort.
+things.keys = {
+  obstacle = shaped_keys():field("open", check.boolean):field("debounce", check.not_negative),
+  area = shaped_keys():field("cost", check.positive),
+  goal = shaped_keys():field("crowd_aware", weight_or_switch),
+  spawner = schema
+    .new()
+    :field("kind", defs.name)
+    :add("at", places.reader("at"))
+    :add("enter", places.reader("enter"))
+    :add("goal", places.reader("goal"))
+    :field("count", check.integer)
+    :field("burst", check.integer)
+    :field("every", check.not_negative)
+    :field("after", check.not_negative)
+    :field("rate", check.not_negative)
+    :field("tier", enums.tier.value)
+    :field("enabled", check.boolean)
+    :field("prefill", check.boolean)
+    :require("at"),
+}
+
+---@param sort throng.Sort
+---@param value any
+---@param path string
+---@return table
+local function long_form(sort, value, path)
+  if not sort.shaped then return check.table(value, path) end
+  if shapes.is_shapes(value) then return { shape = value } end
+  if type(value) ~= "table" or value[1] ~= nil then errors.expected(path, "a shape or { shape = ... }", value) end
+  return value
+end
+
+--- The numbered entries in order, then the named ones.
+---@param sort throng.Sort
+---@param entries any
+---@param path string
+---@return (integer|string)[]
+local function entry_keys(sort, entries, path)
+  if shapes.is_shape(entries) then errors.raise(path, "expected a table of shapes, got one shape") end
+  if not sort.nameless then return check.sorted_names(entries, path) end
+  local keys, named = {}, {}
+  for key in pairs(check.table(entries, path)) do
+    if type(key) == "number" then
+      keys[#keys + 1] = key
+    else
+      named[key] = true
+    end
+  end
+  table.sort(keys)
+  for _, name in ipairs(check.sorted_names(named, path)) do
+    keys[#keys + 1] = name
+  end
+  return keys
+end
+
+--- Adds the scene key for a sort: "goal" gives `goals`, which fills `goals` and `goal_count` of the scene's def.
+---@param name string
+---@param sort throng.Sort
+function things.add_sort(name, sort)
+  sorts[name], sort.new_def = sort, defs.maker(name)
+  sort.read = sort.read or function(def, entry, path, world) things.keys[name]:read(def, entry, path, world) end
+  scenes.keys:add(name .. "s", function(plan, entries, path, world)
+    local keys, declared = entry_keys(sort, entries, path), {}
+    local array = sort.new_def(#keys)
+    for i, key in ipairs(keys) do
+      local entry_path = errors.join(path, key)
+      local entry = long_form(sort, entries[key], entry_path)
+      if sort.in_units then entry = sort.in_units(entry, plan.def.meter) end
+      sort.read(array[i - 1], entry, entry_path, world)
+      if type(key) == "string" then
+        array[i - 1].name, declared[key] = defs.name(key, path), defs.copy(entry)
+      end
+    end
+    plan.def[name .. "s"], plan.def[name .. "_count"], plan.declared[name] = array, #keys, declared
+  end)
+end
+
+things.add_sort("obstacle", {
+  shaped = true,
+  nameless = true,
+  inherit = function(old, _, info) old.open = info.open end,
+})
+things.add_sort("area", { shaped = true })
+things.add_sort("goal", { shaped = true })
+things.add_sort("kind", {
+  read = function(def, entry, path, world)
+    local kind = traits.new_def()
+    traits.keys:read(kind, entry, path, world)
+    def.traits = kind
+  end,
+  in_units = stock.in_units,
+})
+things.add_sort("spawner", {
+  read = function(def, entry, path, world)
+    things.keys.spawner:read(def, entry, path, world)
+    load.spawner(world, def, entry.tier)
+  end,
+  inherit = function(old, changes)
+    if changes.burst then old.count = nil end
+    if changes.count then
+      old.burst, old.every = nil, nil
+    end
+  end,
+})
+
+table.insert(core.hooks.created, function(world)
+  world._made, world._declared = {}, {}
+  for name in pairs(sorts) do
+    world._made[name] = {}
+  end
+end)
+
+-- As in C, a scene that changes its mind about a thing overrules the calls that changed it.
+table.insert(core.hooks.applied, function(world, plan)
+  for sort_name, declared in pairs(plan.declared) do
+    local made, before = world._made[sort_name], world._declared[sort_name] or {}
+    for name, entry in pairs(declared) do
+      if made[name] and not defs.same(entry, before[name]) then made[name] = nil end
+    end
+  end
+  world._declared = plan.declared
+end)
+
+--- The table that last defined a thing, be it the scene's or a call's.
+---@param world throng.World
+---@param sort_name string
+---@param name string
+---@return table?
+function things.entry(world, sort_name, name)
+  return world._made[sort_name][name] or (world._declared[sort_name] or {})[name]
+end
+
+--- Looks for a name in each sort in turn, and raises if none has it.
+---@param world throng.World
+---@param path string
+---@param name any
+---@param sort_names string[]
+---@param noun string for the message
+---@return any info a ThrongThingInfo, which lasts until the next look-up
+---@return string sort_name
+function things.find(world, path, name, sort_names, noun)
+  core.enter(world, path)
+  check.name(name, path)
+  for _, sort_name in ipairs(sort_names) do
+    local info = core.find_thing(world, enums.thing.value(sort_name, path), name)
+    if info then return info, sort_name end
+  end
+  local choices = {}
+  for _, sort_name in ipairs(sort_names) do
+    for _, known in ipairs(world:names(sort_name)) do
+      choices[#choices + 1] = known
+    end
+  end
+  ---@diagnostic disable-next-line: missing-return
+  errors.raise(path, "no %s is named %s%s", noun, errors.describe(name), errors.suggestion(name, choices))
+end
+
+--- A copy of a thing's `data`, if it has any.
+---@param world throng.World
+---@param sort_name string
+---@param name? string
+---@return table?
+function things.data(world, sort_name, name)
+  local entry = name and things.entry(world, sort_name, name)
+  return entry and defs.copy(entry.data)
+end
+
+--- An entry with the keys of another on top, and those of its `data` likewise.
+---@param sort_name string
+---@param old? table
+---@param value any an entry, or a bare shape
+---@param path string
+---@param info? any the state of the thing, if it is in a world
+---@return table
+function things.overlay(sort_name, old, value, path, info)
+  local sort, entry = sorts[sort_name], {}
+  local changes = long_form(sort, value, path)
+  for key, item in pairs(old or {}) do
+    entry[key] = item
+  end
+  if old and sort.inherit then sort.inherit(entry, changes, info or old) end
+  local data = type(changes.data) == "table" and defs.copy(entry.data)
+  for key, item in pairs(changes) do
+    entry[key] = defs.copy(item)
+  end
+  for key, item in pairs(data or {}) do
+    if entry.data[key] == nil then entry.data[key] = item end
+  end
+  return entry
+end
+
+--- Adds, changes or removes one thing: the body of `world:goal` and its like.
+---@param world throng.World
+---@param sort_name string
+---@param name any
+---@param value any
+function things.set(world, sort_name, name, value)
+  local call, sort = "world:" .. sort_name .. ":", sorts[sort_name]
+  local handle = core.enter(world, call)
+  local path = errors.join(call, check.name(name, errors.join(call, "name")))
+  local entry
+  if value == false then
+    core.check(world, call, lib.throng_world_remove_thing(handle, enums.thing.value(sort_name, ""), name))
+  else
+    local def, info = sort.new_def(), core.find_thing(world, enums.thing.value(sort_name, ""), name)
+    entry = things.overlay(sort_name, info and things.entry(world, sort_name, name), value, path, info)
+    sort.read(def, entry, path, world)
+    def.name = defs.name(name, path)
+    core.check(world, call, lib["throng_world_set_" .. sort_name](handle, def))
+  end
+  world._made[sort_name][name] = entry
+  events.flush(world)
+end
+
+--- Adds a door, changes the given keys of one, or with `false` removes it.
+---@param name string
+---@param obstacle throng.Shapes|throng.Obstacle|false
+function World:obstacle(name, obstacle) things.set(self, "obstacle", name, obstacle) end
+
+--- Adds an area, changes the given keys of one, or with `false` removes it.
+---@param name string
+---@param area throng.Shapes|throng.Area|false
+function World:area(name, area) things.set(self, "area", name, area) end
+
+--- Adds a goal, changes the given keys of one, or with `false` removes it.
+---@param name string
+---@param goal throng.Shapes|throng.Goal|false
+function World:goal(name, goal) things.set(self, "goal", name, goal) end
+
+--- Adds a spawner, changes the given keys of one, or with `false` removes it.
+---@param name string
+---@param spawner throng.Spawner|false
+function World:spawner(name, spawner) things.set(self, "spawner", name, spawner) end
+
+return things

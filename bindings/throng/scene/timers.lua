@@ -1,0 +1,82 @@
+-- A scene's `timers`, each of which emits the event of its name. They count ticks, so they repeat exactly.
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
+local errors = require "throng.checks.errors"
+local events = require "throng.scripting.events"
+local lib = require "throng.ffi.library"
+local scenes = require "throng.scene.scenes"
+local schema = require "throng.checks.schema"
+
+---@class throng.Timer
+---@field name string
+---@field after? number
+---@field every? number
+---@field ticks integer since a scene first declared it
+---@field fired boolean
+
+---@class throng.World
+---@field _timers throng.Timer[] in name order
+
+---@class throng.Plan
+---@field timers? throng.Timer[]
+
+---@class throng.Scene
+---@field timers? table<string, { after?: number, every?: number }> seconds to the first firing, and between firings
+
+local ROUNDING = 1e-9 -- seconds; 0.1 is due after three ticks, whichever way its last bit fell
+
+local timer_keys = schema.new():field("after", check.not_negative):field("every", check.positive)
+
+scenes.keys:add("timers", function(plan, timers, path)
+  plan.timers = {}
+  for i, name in ipairs(check.sorted_names(timers, path)) do
+    local timer, timer_path = { name = name, ticks = 0, fired = false }, errors.join(path, name)
+    timer_keys:read(timer, timers[name], timer_path)
+    if not (timer.after or timer.every) then errors.raise(timer_path, "needs 'after' or 'every'") end
+    plan.timers[i] = timer
+  end
+end)
+
+table.insert(core.hooks.applied, function(world, plan)
+  local old = {}
+  for _, timer in ipairs(world._timers or {}) do
+    old[timer.name] = timer
+  end
+  world._timers = plan.timers or {}
+  for _, timer in ipairs(world._timers) do
+    local before = old[timer.name]
+    if before then
+      timer.ticks, timer.fired = before.ticks, before.fired
+    end
+  end
+end)
+
+--- How many of its moments lie within that many ticks.
+---@param timer throng.Timer
+---@param ticks integer
+---@return integer
+local function moments(timer, ticks)
+  local past_first = ticks / lib.THRONG_TICKS_PER_SECOND - (timer.after or timer.every) + ROUNDING
+  if past_first < 0 then return 0 end
+  return timer.every and 1 + math.floor(past_first / timer.every) or 1
+end
+
+-- All are advanced before any fires, since a handler may apply a scene, which takes over their state.
+table.insert(core.hooks.tick, function(world)
+  local timers, firing = world._timers, nil
+  for i = 1, #timers do
+    local timer = timers[i]
+    timer.ticks = timer.ticks + 1
+    -- One that a reload moved into the past fires at once, if it never has.
+    local seen = timer.fired and (timer.every and moments(timer, timer.ticks - 1) or 1) or 0
+    if moments(timer, timer.ticks) > seen then
+      timer.fired, firing = true, firing or {}
+      firing[#firing + 1] = timer.name
+    end
+  end
+  if not firing then return end
+  local era = world._era
+  for _, name in ipairs(firing) do
+    if world._era == era then events.emit(world, name) end
+  end
+end)

@@ -1,0 +1,91 @@
+-- The keys of a kind, which `spawn` and `set` accept too.
+local check = require "throng.checks.check"
+local defs = require "throng.ffi.defs"
+local ffi = require "ffi"
+local lib = require "throng.ffi.library"
+local objects = require "throng.ffi.objects"
+local schema = require "throng.checks.schema"
+local stock = require "throng.scene.builtins"
+
+local traits = {}
+
+---@alias throng.Range number|number[] a number, or `{ low, high }` to draw one for each agent
+---@alias throng.Names string|string[]|false one name, several, or none
+
+---@class throng.Kind
+---@field radius? throng.Range 0.25 m by default
+---@field speed? throng.Range when walking freely; 1.4 m/s
+---@field acceleration? throng.Range three times the speed, per second
+---@field priority? throng.Range 0 to 1: the lower gives way to the higher; 0.5
+---@field tags? throng.Names
+---@field areas? throng.Names it walks only inside these
+---@field avoid_areas? throng.Names it keeps out of these
+
+--- Its readers fill a ThrongTraitsDef.
+traits.keys = schema.new()
+
+--- What `agent:get` answers for each key.
+---@type table<string, fun(agent: throng.Agent, handle: any): any>
+traits.getters = {}
+
+local new_def = defs.maker("traits")
+local new_numbers = defs.array_of("ThrongTrait")
+local number_pointer = ffi.typeof("ThrongTrait *")
+local number_value = ffi.new("double[1]")
+local current = defs.output("ThrongTraitsDef")
+
+--- A def for `traits.keys` to fill.
+---@return any
+function traits.new_def()
+  local def = new_def()
+  def.numbers = new_numbers(lib.THRONG_TRAIT_COUNT)
+  return def
+end
+
+--- The traits of a table that another schema has already checked.
+---@param input table
+---@param path string
+---@param world throng.World
+---@return any
+function traits.def(input, path, world)
+  local def = traits.new_def()
+  traits.keys:fill(def, stock.in_units(input, world._meter), path, world)
+  return def
+end
+
+--- Adds a key that is one of C's ThrongTraitKey numbers, named alike.
+---@param key string
+function traits.add_number(key)
+  local constant = lib["THRONG_TRAIT_" .. key:upper()]
+  traits.keys:add(key, function(def, value, path)
+    local trait = ffi.cast(number_pointer, def.numbers)[def.number_count]
+    trait.key, trait.value.low, trait.value.high = constant, check.range(value, path)
+    def.number_count = def.number_count + 1
+  end)
+  traits.getters[key] = function(agent, handle)
+    objects.check(agent, "agent:get:", lib.throng_agent_trait(handle, agent.id, constant, number_value))
+    return number_value[0]
+  end
+end
+
+--- Adds a key that is the field of that name in ThrongTraitsDef.
+---@param key string
+---@param to_c fun(value: any, path: string, world: throng.World): any
+---@param from_c fun(field: any, world: throng.World): any
+function traits.add_field(key, to_c, from_c)
+  traits.keys:add(key, function(def, value, path, world) def[key] = to_c(value, path, world) end)
+  traits.getters[key] = function(agent, handle)
+    objects.check(agent, "agent:get:", lib.throng_agent_traits(handle, agent.id, current))
+    return from_c(current[key], agent._world)
+  end
+end
+
+traits.add_number("radius")
+traits.add_number("speed")
+traits.add_number("acceleration")
+traits.add_number("priority")
+traits.add_field("tags", defs.names, defs.read_names)
+traits.add_field("areas", defs.names, defs.read_names)
+traits.add_field("avoid_areas", defs.names, defs.read_names)
+
+return traits

@@ -1,0 +1,129 @@
+-- Runs scripts so that an error in one harms neither the others nor the world.
+local core = require "throng.ffi.core"
+local watchdog = require "throng.scripting.watchdog"
+
+local faults = {}
+
+---@class throng.World
+---@field _on_error? fun(message: string, world: throng.World)
+---@field _limit number seconds that one script may run for
+---@field _script_depth integer scripts that are running, one inside another
+---@field _script? throng.Script the innermost, if it is a behaviour
+---@field _stopped table<function, true> weak: those that have failed since the scene last changed
+---@field _standing string[] their errors
+---@field _refusal? string why the last reload on saving was refused
+---@field _faults? string[] errors that wait to be raised
+local World = core.World
+
+local MOST_STANDING = 20
+local RAISED_AT_ONCE = 5
+local SETTING_UP_FACTOR = 3
+
+---@param world throng.World
+local function forgive(world)
+  world._stopped, world._standing = setmetatable({}, { __mode = "k" }), {}
+end
+
+--- Seconds that one script may run for.
+---@param options throng.Options
+---@return number
+function faults.limit(options) return options.watchdog == false and math.huge or options.watchdog or 1 end
+
+--- The same, for a scene's file and its `start`.
+---@param limit number
+---@return number
+function faults.setting_up_limit(limit) return SETTING_UP_FACTOR * limit end
+
+table.insert(core.hooks.created, function(world, options)
+  world._on_error, world._limit, world._script_depth = options.on_error, faults.limit(options), 0
+  forgive(world)
+end)
+
+table.insert(core.hooks.applied, function(world, plan)
+  world._refusal = nil
+  if plan.changed then forgive(world) end
+end)
+
+--- An error handler for xpcall.
+---@param fault any
+---@return string
+function faults.with_traceback(fault) return debug.traceback(tostring(fault), 2) end
+
+--- Tells `on_error`. Without one, or if that fails too, the error waits for `faults.raise`.
+---@param world throng.World
+---@param message string
+function faults.tell(world, message)
+  local on_error, script = world._on_error, world._script
+  if on_error then
+    -- Unset meanwhile, or an on_error that sets off the same fault would never end.
+    world._on_error, world._script, world._script_depth = nil, nil, world._script_depth + 1
+    local handled, fault = pcall(on_error, message, world)
+    world._on_error, world._script, world._script_depth = on_error, script, world._script_depth - 1
+    if handled then return end
+    message = tostring(fault)
+  end
+  world._faults = world._faults or {}
+  table.insert(world._faults, message)
+end
+
+--- Tells of a script's error, which stands until the scene changes.
+---@param world throng.World
+---@param message string
+function faults.report(world, message)
+  if #world._standing < MOST_STANDING then table.insert(world._standing, message) end
+  faults.tell(world, message)
+end
+
+--- Calls `script(...)` under the watchdog, and leaves its error to the caller.
+---@param world throng.World
+---@param limit number seconds
+---@param script function
+---@return boolean ok
+---@return string? message with a traceback
+function faults.try(world, limit, script, ...)
+  local outer = world._script
+  world._script, world._script_depth = nil, world._script_depth + 1
+  watchdog.enter(limit)
+  local ok, message = xpcall(script, faults.with_traceback, ...)
+  watchdog.leave()
+  world._script, world._script_depth = outer, world._script_depth - 1
+  return ok, message
+end
+
+--- Calls `script(...)`. If it fails, it is reported, and is not called again until the scene changes.
+---@param world throng.World
+---@param script function
+---@return boolean ok
+function faults.call(world, script, ...)
+  if world._stopped[script] then return false end
+  local ok, message = faults.try(world, world._limit, script, ...)
+  if not ok and not world._stopped[script] then
+    world._stopped[script] = true
+    faults.report(world, message --[[@as string]])
+  end
+  return ok
+end
+
+--- Raises the errors that wait, unless the caller is itself a script: then they are for the host's call to raise.
+---@param world throng.World
+function faults.raise(world)
+  local messages = world._faults
+  if not messages or world._script_depth > 0 then return end
+  world._faults = nil
+  local text = table.concat(messages, "\n", 1, math.min(#messages, RAISED_AT_ONCE))
+  if #messages > RAISED_AT_ONCE then text = ("%s\n(and %d more errors)"):format(text, #messages - RAISED_AT_ONCE) end
+  error(text, 0)
+end
+
+--- What is wrong now, for a host to show: a save that was refused, then the errors of scripts that are stopped.
+---@return string[]
+function World:faults()
+  core.peek(self, "world:faults:")
+  local messages = { self._refusal }
+  for _, message in ipairs(self._standing) do
+    messages[#messages + 1] = message
+  end
+  return messages
+end
+
+return faults

@@ -1,0 +1,129 @@
+-- Tells whether a script is the same after a reload: its bytecode without line numbers, and what it closes over.
+--
+-- A fingerprint is taken before the script runs, so what the script later does to its own variables is no change.
+local core = require "throng.ffi.core"
+local errors = require "throng.checks.errors"
+
+-- Every reload brings new functions, and compiling for them anew would take a fifth of its time.
+require("jit").off(true, true)
+
+local fingerprints = {}
+
+--- That of anything but a table or a function is the value itself.
+---@class throng.Fingerprint
+---@field value any a table or a function
+---@field parts? table<any, any> by key, or by the number of the upvalue. Without them only the same value is the same
+---@field metatable? throng.Fingerprint
+---@field code? string
+---@field source? string
+
+---@class throng.Survey
+---@field taken table<any, throng.Fingerprint>
+---@field room integer
+
+-- A script may close over a whole game. Beyond these, things count as themselves.
+local MOST_VALUES, DEEPEST = 500000, 200
+local TREES = "%f[%w]throng[/\\]tree%.lua$"
+
+local take
+
+---@param mark throng.Fingerprint
+---@param survey throng.Survey
+---@param depth integer
+local function take_function(mark, survey, depth)
+  local script = mark.value
+  local info = debug.getinfo(script, "Su")
+  if info.what == "C" or info.linedefined < 0 or errors.is_own(info.source) or info.source:find(TREES) then return end
+  mark.code, mark.source, mark.parts = string.dump(script, true), info.source, {}
+  for i = 1, info.nups do
+    mark.parts[i] = take(select(2, debug.getupvalue(script, i)), survey, depth + 1)
+  end
+end
+
+---@param mark throng.Fingerprint
+---@param survey throng.Survey
+---@param depth integer
+local function take_table(mark, survey, depth)
+  local items = mark.value
+  local metatable = debug.getmetatable(items)
+  if metatable == core.World or rawget(items, "_world") or (metatable and rawget(metatable, "__mode")) then return end
+  mark.parts, mark.metatable = {}, take(metatable, survey, depth + 1)
+  for key, item in next, items do
+    -- A tree's node knows its line, and moving a line is no change.
+    if key ~= "written_at" then mark.parts[key] = take(item, survey, depth + 1) end
+  end
+end
+
+---@param value any
+---@param survey throng.Survey
+---@param depth integer
+---@return any
+function take(value, survey, depth)
+  local lua_type = type(value)
+  survey.room = survey.room - 1
+  if lua_type ~= "table" and lua_type ~= "function" then return value end
+  if survey.taken[value] then return survey.taken[value] end
+  local mark = { value = value }
+  survey.taken[value] = mark
+  if survey.room > 0 and depth < DEEPEST then
+    (lua_type == "table" and take_table or take_function)(mark, survey, depth)
+  end
+  return mark
+end
+
+--- Makes the function that takes fingerprints, which share the work on what their values share.
+---@return fun(value: any): any
+function fingerprints.taker()
+  local survey = { taken = {}, room = MOST_VALUES }
+  for _, module in pairs(package.loaded) do
+    if type(module) == "table" then survey.taken[module] = { value = module } end
+  end
+  return function(value) return take(value, survey, 0) end
+end
+
+--- Whether two functions share that upvalue, so that the old one already sees what the new one does.
+---@param a throng.Fingerprint
+---@param b throng.Fingerprint
+---@param index any
+---@return boolean
+local function share(a, b, index)
+  return a.code ~= nil and debug.upvalueid(a.value, index) == debug.upvalueid(b.value, index)
+end
+
+---@param a any
+---@param b any
+---@param compared? table pairs met so far, so that cycles end
+---@return boolean
+function fingerprints.same(a, b, compared)
+  if type(a) ~= "table" or type(b) ~= "table" then return a == b or (a ~= a and b ~= b) end
+  compared = compared or {}
+  if rawequal(a.value, b.value) or compared[a] == b then return true end
+  if not (a.parts and b.parts) or a.code ~= b.code then return false end
+  compared[a] = b
+  for key, part in pairs(a.parts) do
+    if not (share(a, b, key) or fingerprints.same(part, b.parts[key], compared)) then return false end
+  end
+  for key in pairs(b.parts) do
+    if a.parts[key] == nil and not share(a, b, key) then return false end
+  end
+  return fingerprints.same(a.metatable, b.metatable, compared)
+end
+
+--- Calls back for the functions in a value, and for those from the same file that they close over.
+---@param mark any
+---@param visit fun(script: function)
+---@param source? string
+---@param seen? table
+function fingerprints.each_function(mark, visit, source, seen)
+  seen = seen or {}
+  if type(mark) ~= "table" or not mark.parts or seen[mark] or (source and mark.code and mark.source ~= source) then
+    return
+  end
+  seen[mark] = true
+  if mark.code then visit(mark.value) end
+  for _, part in pairs(mark.parts) do
+    fingerprints.each_function(part, visit, mark.source or source, seen)
+  end
+end
+
+return fingerprints

@@ -1,0 +1,126 @@
+-- Ticks, and the scripts that follow each: events first, then `core.hooks.tick`, then the scene's `update`.
+local bit = require "bit"
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
+local errors = require "throng.checks.errors"
+local events = require "throng.scripting.events"
+local faults = require "throng.scripting.faults"
+local ffi = require "ffi"
+local lib = require "throng.ffi.library"
+local scenes = require "throng.scene.scenes"
+local watchdog = require "throng.scripting.watchdog"
+local watching = require "throng.world.file_watch"
+
+---@class throng.World
+---@field _tick integer finished ticks, counted here because C's 64-bit count would be boxed
+---@field _pipelined? boolean
+---@field _update? fun(world: throng.World, dt: number)
+local World = core.World
+
+---@class throng.Scene
+---@field update? fun(world: throng.World, dt: number) runs after every tick
+
+---@class throng.Plan
+---@field update? fun(world: throng.World, dt: number)
+
+local TICK_SECONDS = 1 / lib.THRONG_TICKS_PER_SECOND
+local tick_hooks = core.hooks.tick
+local due = ffi.new("int32_t[1]")
+
+scenes.keys:field("update", check.callback)
+
+table.insert(core.hooks.created, function(world, options)
+  world._tick, world._era, world._pipelined = 0, 0, options.pipelined
+end)
+
+table.insert(core.hooks.applied, function(world, plan) world._update = plan.update end)
+
+---@param world throng.World
+local function run_scripts(world)
+  world._tick = world._tick + 1
+  local era = world._era
+  watchdog.linger(true)
+  events.dispatch(world)
+  for i = 1, #tick_hooks do
+    if world._handle and world._era == era then tick_hooks[i](world) end
+  end
+  if world._update and world._handle and world._era == era then
+    faults.call(world, world._update, world, TICK_SECONDS)
+  end
+  watchdog.linger(false)
+end
+
+--- The errors of its scripts wait for a call that may raise them, which a mere query should not.
+---@param world throng.World
+local function join(world)
+  world._join = nil
+  core.check(world, "world:update:", lib.throng_world_finish_tick(world._handle))
+  run_scripts(world)
+end
+
+---@param world throng.World
+---@param path string
+---@return any handle
+local function enter_from_host(world, path)
+  local handle = core.peek(world, path)
+  if world._script_depth > 0 then errors.raise(path, "a world cannot be advanced from inside its own scripts") end
+  return handle
+end
+
+--- Stops early if an error is to be raised, or a script closes the world.
+---@param world throng.World
+---@param path string
+---@param count integer
+---@param leave_last_running? boolean
+local function run_ticks(world, path, count, leave_last_running)
+  for i = 1, count do
+    if world._join then join(world) end
+    if world._faults or not world._handle then break end
+    if leave_last_running and i == count then
+      core.check(world, path, lib.throng_world_begin_tick(world._handle))
+      world._join = join
+    else
+      core.check(world, path, lib.throng_world_step(world._handle, 1))
+      run_scripts(world)
+    end
+  end
+  faults.raise(world)
+end
+
+--- Takes the real time that has passed, and runs the ticks that are due: at most 8, dropping the rest.
+---@param dt number seconds
+function World:update(dt)
+  local handle = enter_from_host(self, "world:update:")
+  core.check(self, "world:update:", lib.throng_world_elapse(handle, check.not_negative(dt, "world:update: dt"), due))
+  local count = due[0]
+  if self._watch then watching.poll(self, dt) end
+  run_ticks(self, "world:update:", count, self._pipelined)
+end
+
+--- Runs exactly that many ticks, which are finished on return.
+---@param count? integer 1 by default
+function World:step(count)
+  enter_from_host(self, "world:step:")
+  count = count == nil and 1 or check.integer(count, "world:step: count")
+  if self._join then join(self) end
+  if self._watch and self._handle then watching.poll(self, count * TICK_SECONDS) end
+  run_ticks(self, "world:step:", count)
+end
+
+--- Ticks so far, at 30 a second.
+---@return integer
+function World:tick()
+  core.enter(self, "world:tick:")
+  return self._tick
+end
+
+--- Simulated seconds so far.
+---@return number
+function World:time()
+  core.enter(self, "world:time:")
+  return self._tick / lib.THRONG_TICKS_PER_SECOND
+end
+
+--- Equal for equal runs, at any thread count and frame rate.
+---@return string hash 16 hex digits
+function World:hash() return bit.tohex(lib.throng_world_hash(core.enter(self, "world:hash:"))) end

@@ -1,0 +1,159 @@
+-- What a host reads every frame: instances to draw, and statistics. None of it waits for a pipelined tick.
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
+local defs = require "throng.ffi.defs"
+local enums = require "throng.ffi.enums"
+local errors = require "throng.checks.errors"
+local ffi = require "ffi"
+local lib = require "throng.ffi.library"
+local schema = require "throng.checks.schema"
+
+local drawing = {}
+
+---@class throng.World
+---@field _instances any the pointer that was last handed out, kept because boxing a new one allocates
+---@field _instances_low? integer its address, in two halves
+---@field _instances_high? integer
+---@field _instances_serial? integer calls so far
+local World = core.World
+
+--- A rectangle, or none for everybody.
+---@class throng.View
+---@field x? number
+---@field y? number
+---@field w? number
+---@field h? number
+---@field sort? "y" top to bottom, for depth
+---@field alpha? number 0 is the tick before last and 1 the last; by default it follows the clock
+
+--- A ThrongInstance, which throng.h describes.
+---@class throng.Instance
+---@field id number
+---@field kind integer for `world:kind_name`; 0 for none, and -1 for a body
+---@field x number
+---@field y number
+---@field z number
+---@field heading number
+---@field bank number
+---@field speed number
+---@field radius number
+---@field phase number of the stride, 0 to 1
+---@field variant integer 0 to 255
+---@field accessory integer 0 to 255
+---@field tint integer 0xRRGGBB
+---@field level integer of detail: 0 near to 3 horizon
+---@field tier integer 1 hero, 2 mid, 3 background
+
+local VIEW_SIZE = ffi.sizeof("ThrongViewDef")
+local view_def = ffi.new("ThrongViewDef") --[[@as any]]
+local count = ffi.new("int32_t[1]")
+local instances = ffi.new("const ThrongInstance *[2]") -- the second pads a 32-bit pointer to two halves
+local address = ffi.cast("uint32_t *", instances)
+
+--- Its readers fill a ThrongViewDef.
+drawing.view_keys = schema
+  .new()
+  :field("x", check.number)
+  :field("y", check.number)
+  :field("w", check.not_negative)
+  :field("h", check.not_negative)
+  :add("type", function(_, shape, path)
+    if shape ~= "rect" then errors.expected(path, "'rect'", shape) end
+  end)
+  :add("sort", function(def, sort, path)
+    if sort ~= "y" and sort ~= false then errors.expected(path, "'y'", sort) end
+    def.sort_y = sort == "y"
+  end)
+  :add("alpha", function(def, alpha, path)
+    if check.number(alpha, path) < 0 or alpha > 1 then errors.expected(path, "a number from 0 to 1", alpha) end
+    def.alpha = alpha
+  end)
+
+--- Whether a view gives no rectangle. Raises if it gives half of one.
+---@param view table
+---@param path string
+---@return boolean
+function drawing.is_whole(view, path)
+  local whole = not (view.x or view.y or view.w or view.h)
+  if not (whole or (view.w and view.h)) then errors.raise(path, "a view's rectangle needs 'w' and 'h'") end
+  return whole
+end
+
+---@param world throng.World
+---@param path string
+---@param view any
+---@param buffer? any the host's own records, which are filled if there is room in them
+---@param capacity? integer
+---@return any
+---@return integer
+local function take_instances(world, path, view, buffer, capacity)
+  local handle = core.peek(world, path)
+  lib.throng_view_def_init(view_def, VIEW_SIZE)
+  view_def.whole, view_def.buffer, view_def.capacity = true, buffer, capacity or 0
+  if view ~= nil then
+    drawing.view_keys:read(view_def, view, path, world)
+    view_def.whole = drawing.is_whole(view, path)
+  end
+  core.check(world, path, lib.throng_world_instances(handle, view_def, instances, count))
+  if address[0] ~= world._instances_low or address[1] ~= world._instances_high then
+    world._instances, world._instances_low, world._instances_high = instances[0], address[0], address[1]
+  end
+  world._instances_serial = (world._instances_serial or 0) + 1
+  return world._instances, count[0]
+end
+drawing.take_instances = take_instances
+
+--- Everybody who reaches into the view, bodies included. The records last until the next call, or the world's end.
+---@param view? throng.View
+---@return table<integer, throng.Instance> records a C pointer: index it from 0 to count - 1
+---@return integer count
+function World:instances(view) return take_instances(self, "world:instances:", view) end
+
+--- The records of `instances`, one by one.
+---@param view? throng.View
+---@return fun(): throng.Instance?
+---@return throng.World state
+function World:visible(view)
+  local records, total = take_instances(self, "world:visible:", view)
+  local reference, serial, index = core.weakly(self), self._instances_serial, -1
+  return function()
+    index = index + 1
+    if index >= total then return nil end
+    if core.strongly(reference, "world:visible:")._instances_serial ~= serial then
+      errors.raise("world:visible:", "its records were replaced by a later call to 'instances' or 'visible'")
+    end
+    return records[index]
+  end,
+    self
+end
+
+--- The name behind a record's `kind`: nil for agents without one, and for bodies.
+---@param kind integer
+---@return string?
+function World:kind_name(kind)
+  local handle = core.peek(self, "world:kind_name:")
+  return defs.read_name(lib.throng_world_kind_name(handle, check.integer(kind, "world:kind_name:", -1)))
+end
+
+local stats = defs.output("ThrongStats")
+
+--- The numbers of ThrongStats that `world:stats` copies.
+-- stylua: ignore
+drawing.stat_names = {
+  "agents", "hero", "mid", "background", "bodies", "fields", "fields_pending", "threads", "bytes", "allocations",
+  "tick_ms", "admit_ms", "sort_ms", "aim_ms", "avoid_ms", "move_ms", "report_ms", "flyers", "flight_ms",
+}
+
+--- Counts, memory, and milliseconds a tick in all and by pass; docs/lua-api.md lists them.
+---@return { [string]: number, simd: throng.Simd }
+function World:stats()
+  core.check(self, "world:stats:", lib.throng_world_stats(core.peek(self, "world:stats:"), stats))
+  local result = { tick = self._tick, time = self._tick / lib.THRONG_TICKS_PER_SECOND }
+  result.simd = enums.simd.names[stats.simd]
+  for _, name in ipairs(drawing.stat_names) do
+    result[name] = stats[name]
+  end
+  return result
+end
+
+return drawing

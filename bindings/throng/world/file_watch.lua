@@ -1,0 +1,82 @@
+-- The `watch` option: reloads when a file that the scene was made from has changed.
+--
+-- It compares what the files hold, so it needs nothing but a reader, and neither a coarse time stamp nor a save by
+-- renaming can fool it. It keeps time by what the host feeds the world.
+local core = require "throng.ffi.core"
+local faults = require "throng.scripting.faults"
+local scene_files = require "throng.scene_files"
+
+local watching = {}
+
+---@class throng.Watch
+---@field tried throng.Files as they were at the last attempt
+---@field seen? throng.Files at the last look, if they differed
+---@field seconds number since the last look
+
+---@class throng.World
+---@field _watch? throng.Watch
+
+local PERIOD = 0.05 -- seconds between looks
+local PATIENCE = 0.125 -- seconds; after a longer gap, a change is not given a second look to settle
+local PAUSED_FRAME = 1 / 60 -- seconds that a call without any counts for
+
+table.insert(core.hooks.created, function(world, options)
+  if options.watch then world._watch = { tried = {}, seconds = 0 } end
+end)
+
+table.insert(core.hooks.applied, function(world, plan)
+  if world._watch and plan.files == world._files then
+    world._watch.tried, world._watch.seen = {}, nil
+  end
+end)
+
+---@param a throng.Files
+---@param b throng.Files
+---@return boolean
+local function agree(a, b)
+  for path, text in pairs(a) do
+    if b[path] ~= text then return false end
+  end
+  return true
+end
+
+---@param world throng.World
+---@param watch throng.Watch
+---@return throng.Files
+local function look(world, watch)
+  -- Each time, since a script may require a module long after the scene was loaded.
+  for path, text in pairs(world._files) do
+    if watch.tried[path] == nil then watch.tried[path] = text end
+  end
+  local now = {}
+  for path in pairs(watch.tried) do
+    now[path] = scene_files.read_again(path) or false
+  end
+  return now
+end
+
+--- Looks at the files if it is time to, and reloads once a change has settled.
+---@param world throng.World
+---@param seconds number that the host is about to run
+function watching.poll(world, seconds)
+  local watch = world._watch --[[@as throng.Watch]]
+  watch.seconds = watch.seconds + (seconds > 0 and seconds or PAUSED_FRAME)
+  if watch.seconds < PERIOD then return end
+  local now = look(world, watch)
+  local settled = watch.seconds >= PATIENCE or (watch.seen and agree(now, watch.seen))
+  watch.seconds, watch.seen = 0, not agree(now, watch.tried) and now or nil
+  if not (watch.seen and settled) then return end
+  watch.tried, watch.seen = now, nil
+  local ok, message = world:reload()
+  if ok then return end
+  for path, text in pairs(world._files_tried) do
+    watch.tried[path] = text
+  end
+  world._refusal = message
+  -- It is never raised: a slip in the editor must not end the game.
+  if world._on_error then
+    faults.tell(world, message --[[@as string]])
+  end
+end
+
+return watching

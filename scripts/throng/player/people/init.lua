@@ -1,0 +1,69 @@
+-- Draws the crowd. The instances go to C as they are; Lua only says what each kind wears.
+local Glances = require "throng.player.people.head_turns"
+local address_of = require "throng.player.graphics.address_of"
+local atlas = require "throng.player.people.atlas"
+local host = require "throng.player.host"
+local outfits = require "throng.player.people.outfits"
+
+---@class throng.player.People
+---@field private screen throng.player.Screen
+---@field private world throng.World
+---@field private level throng.player.Level
+---@field private texture throng.player.Texture
+---@field private wardrobes table<integer, userdata>
+---@field private plumages table<integer, userdata>
+---@field private glances throng.player.Glances
+---@field private birds_shadow number how far the longest fell in the last frame, in metres
+local People = {}
+People.__index = People
+
+local BODY_KIND = -1
+local BODY_DRESS = { colors = { 0xe5352b }, hats = { "straw" }, carries = { "none" }, ringed = true }
+local BIRD_COLORS = { 0xfafafa }
+local MARGIN = 1.5 -- metres beyond the view, from which a shadow or a load may reach in
+local GLANCING_SCALE = 14 -- pixels a metre; any smaller, and no one could see a head turn
+
+---@param screen throng.player.Screen
+---@param world throng.World
+---@param level throng.player.Level
+---@return throng.player.People
+function People.new(screen, world, level)
+  local people = { screen = screen, world = world, level = level, texture = atlas.texture(screen) }
+  people.glances, people.birds_shadow = Glances.new(level.meter), 0
+  return setmetatable(people, People)
+end
+
+---@param dresses table<string, throng.player.Dress> by kind
+function People:dress(dresses)
+  local function make_wardrobe(wardrobes, kind)
+    local dress = kind == BODY_KIND and BODY_DRESS or dresses[self.world:kind_name(kind)] or {}
+    wardrobes[kind] = host.wardrobe(outfits.details(dress), dress.colors or {})
+    return wardrobes[kind]
+  end
+  local function make_plumage(plumages, kind)
+    local dress = dresses[self.world:kind_name(kind)] or {}
+    plumages[kind] = host.wardrobe(outfits.plumage(), dress.colors or BIRD_COLORS)
+    return plumages[kind]
+  end
+  self.wardrobes = setmetatable({}, { __index = make_wardrobe })
+  self.plumages = setmetatable({}, { __index = make_plumage })
+end
+
+---@param camera throng.player.Camera
+---@param alpha number? between the last two ticks; the world's clock by default
+---@param draw_roofs fun() draws what is above the people and below the birds
+function People:draw(camera, alpha, draw_roofs)
+  local level, part = self.level, camera:visible()
+  local left, top = level:to_scene(part.left - MARGIN - self.birds_shadow, part.top - MARGIN - self.birds_shadow)
+  local right, bottom = level:to_scene(part.right + MARGIN, part.bottom + MARGIN)
+  local instances, count = self.world:instances { x = left, y = top, w = right - left, h = bottom - top, alpha = alpha }
+  local address, scale = address_of(instances), camera:unit()
+  local glances = camera.scale >= GLANCING_SCALE and self.glances:follow(instances, count, host.now()) or nil
+  local x, y = camera:to_scene(0, 0)
+  host.draw_people(self.screen, self.texture, self.wardrobes, address, count, x, y, scale, address_of(glances))
+  draw_roofs()
+  local shadow = host.draw_birds(self.screen, self.texture, self.plumages, address, count, x, y, scale, level.meter)
+  self.birds_shadow = shadow / level.meter
+end
+
+return People

@@ -1,0 +1,202 @@
+-- What the keys do, and how fast time runs.
+local Overlays = require "throng.player.ui.overlays"
+local Pointer = require "throng.player.ui.pointer"
+local regions = require "throng.player.scenery.regions"
+
+---@class throng.player.Controls
+---@field quit boolean
+---@field paused boolean
+---@field wants_picture? boolean of the next frame
+---@field private pace integer of PACES
+---@field private session throng.player.Session
+---@field private viewer throng.player.Viewer
+---@field private pointer throng.player.Pointer
+---@field private held table<string, boolean> by position on the keyboard
+local Controls = {}
+Controls.__index = Controls
+
+local WALK, RUN = 2.2, 5 -- metres a second
+local PAN = 700 -- points a second
+local PACES, USUAL_PACE = { 0.1, 0.25, 0.5, 1, 2, 4, 8 }, 4
+
+---@class throng.player.Command
+---@field keys string[]
+---@field help string
+---@field act? fun(controls: throng.player.Controls, viewer: throng.player.Viewer) none for what is only explained
+---@field repeats? boolean while its key is held
+---@field shows? string the overlay that it turns on and off
+
+local function zoom(factor)
+  return function(_, viewer) viewer.camera:zoom(factor, viewer.camera.width / 2, viewer.camera.height / 2) end
+end
+
+local function show_all(_, viewer)
+  viewer.inspector.following = false
+  viewer.camera:fit()
+end
+
+local function change_pace(change)
+  return function(controls) controls.pace = math.min(math.max(controls.pace + change, 1), #PACES) end
+end
+
+local function step(controls)
+  if controls.paused then controls.session.world:step() end
+  controls.paused = true
+end
+
+local function inspector_does(method)
+  return function(_, viewer) viewer.inspector[method](viewer.inspector) end
+end
+
+local function toggle_help(controls, viewer) viewer.help = not viewer.help and controls:help() or nil end
+
+local function back_out(controls, viewer)
+  if viewer.help then
+    viewer.help = nil
+  elseif viewer.inspector:agent() then
+    viewer.inspector:select(nil)
+  else
+    controls.quit = true
+  end
+end
+
+local function hide_overlays(_, viewer)
+  for _, overlay in ipairs(Overlays.list) do
+    viewer:show(overlay.name, false)
+  end
+end
+
+---@type { title: string, column: integer, [integer]: throng.player.Command }[]
+local SECTIONS = {
+  {
+    title = "View",
+    column = 1,
+    { keys = { "Arrows, WASD" }, help = "walk (Shift runs), or pan" },
+    { keys = { "Drag, wheel" }, help = "pan, zoom" },
+    { keys = { "+", "=", "Keypad +" }, help = "zoom in", act = zoom(Pointer.ZOOM_STEP), repeats = true },
+    { keys = { "-", "Keypad -" }, help = "zoom out", act = zoom(1 / Pointer.ZOOM_STEP), repeats = true },
+    { keys = { "Home", "0" }, help = "show the whole level", act = show_all },
+    { keys = { "F12" }, help = "save a picture", act = function(controls) controls.wants_picture = true end },
+    { keys = { "H", "F1" }, help = "this page", act = toggle_help },
+    { keys = { "Escape" }, help = "close a panel, or quit", act = back_out },
+  },
+  {
+    title = "Time",
+    column = 1,
+    { keys = { "Space" }, help = "pause", act = function(controls) controls.paused = not controls.paused end },
+    { keys = { "." }, help = "one tick on", act = step, repeats = true },
+    { keys = { "[", "PageDown" }, help = "slower", act = change_pace(-1) },
+    { keys = { "]", "PageUp" }, help = "faster", act = change_pace(1) },
+  },
+  {
+    title = "Inspector",
+    column = 1,
+    { keys = { "Click" }, help = "inspect; open or shut a door" },
+    { keys = { "Right click" }, help = "send them there" },
+    { keys = { "Return" }, help = "let them resume", act = inspector_does("resume") },
+    { keys = { "Tab" }, help = "follow them", act = inspector_does("toggle_following") },
+    { keys = { "P" }, help = "pin or release them", act = inspector_does("toggle_pin") },
+    { keys = { "I" }, help = "overlays for them alone", act = inspector_does("toggle_alone") },
+  },
+  { title = "Overlays", column = 2 },
+}
+for _, list in ipairs { Overlays.list, regions } do
+  for _, overlay in ipairs(list) do
+    local name = overlay.name
+    local function toggle(_, viewer) viewer:show(name, not viewer:is_shown(name)) end
+    local help = (overlay.title or name):lower()
+    table.insert(SECTIONS[#SECTIONS], { keys = { overlay.key }, help = help, act = toggle, shows = name })
+  end
+end
+table.insert(SECTIONS[#SECTIONS], { keys = { "Backspace" }, help = "hide the overlays", act = hide_overlays })
+
+---@param session throng.player.Session
+---@param viewer throng.player.Viewer
+---@return throng.player.Controls
+function Controls.new(session, viewer)
+  local controls = { session = session, viewer = viewer, held = {}, quit = false, paused = false, pace = USUAL_PACE }
+  controls.pointer = Pointer.new(session.world, viewer)
+  return setmetatable(controls, Controls)
+end
+
+--- The scene's seconds in one real second.
+---@return number
+function Controls:speed() return self.paused and 0 or PACES[self.pace] end
+
+--- The rows of the help page, by column.
+---@return throng.player.HelpRow[][]
+function Controls:help()
+  local columns, viewer = { {}, {} }, self.viewer
+  for _, section in ipairs(SECTIONS) do
+    local rows = columns[section.column]
+    rows[#rows + 1] = { section.title }
+    for _, command in ipairs(section) do
+      rows[#rows + 1] = {
+        command.keys[1],
+        command.help,
+        is_on = command.shows and function() return viewer:is_shown(command.shows) end,
+        act = command.act and function() command.act(self, viewer) end,
+      }
+    end
+  end
+  return columns
+end
+
+---@private
+---@param key string
+---@param repeated boolean
+function Controls:press(key, repeated)
+  for _, section in ipairs(SECTIONS) do
+    for _, command in ipairs(section) do
+      for _, its_key in ipairs(command.keys) do
+        if its_key == key and command.act and (command.repeats or not repeated) then command.act(self, self.viewer) end
+      end
+    end
+  end
+end
+
+---@param event throng.player.Event
+function Controls:handle(event)
+  if event.type == "quit" then
+    self.quit = true
+  elseif not event.key then
+    self.pointer:handle(event)
+  else
+    self.held[event.position] = event.type ~= "release"
+    if event.type ~= "release" then self:press(event.key, event.type == "repeat") end
+  end
+end
+
+--- The way that the held keys point, of length 1 or 0.
+---@private
+---@return number, number
+function Controls:direction()
+  local function either(key, other) return (self.held[key] or self.held[other]) and 1 or 0 end
+  local x, y = either("Right", "D") - either("Left", "A"), either("Down", "S") - either("Up", "W")
+  local length = math.max(math.sqrt(x * x + y * y), 1)
+  return x / length, y / length
+end
+
+--- Acts on what is held: keys walk the player, or pan when there is none to walk. It also moves the camera on.
+---@param seconds number of real time
+function Controls:advance(seconds)
+  self.pointer:slide()
+  local viewer, player, x, y = self.viewer, self.session:player(), self:direction()
+  local camera, inspector, steering = viewer.camera, viewer.inspector, x ~= 0 or y ~= 0
+  if player and not self.paused then
+    local distance = seconds * self:speed() * ((self.held["Left Shift"] or self.held["Right Shift"]) and RUN or WALK)
+    self.session:walk(x * distance, y * distance)
+    if steering then camera:follow(viewer.level:from_scene(player:drawn())) end
+  elseif steering then
+    inspector.following = false
+    camera:pan(-x * PAN * seconds * viewer.hud:density(), -y * PAN * seconds * viewer.hud:density())
+  end
+  local followed = inspector.following and inspector:agent()
+  if followed then
+    local level_x, level_y = viewer.level:from_scene(followed:drawn())
+    camera:track(level_x, level_y, math.min(inspector:width(), camera.width / 2) / 2)
+  end
+  camera:advance(seconds * math.max(self:speed(), 1))
+end
+
+return Controls
