@@ -45,12 +45,12 @@ WIDE_neon := -DWIDE_NEON
 
 # ---- Files ----
 
-LAYERS := base level navmesh crowd steering recording world
-LIB_SOURCES := $(wildcard $(LAYERS:%=runtime/%/*.c) runtime/navmesh/*.cpp)
+LAYERS := base level nav crowd motion behavior world
+LIB_SOURCES := $(wildcard $(LAYERS:%=runtime/%/*/*.c) $(LAYERS:%=runtime/%/*/*.cpp))
 WIDE_SOURCES := $(filter %_wide.c,$(LIB_SOURCES))
 PLAYER_SOURCES := $(wildcard runtime/player/*.c)
-TEST_SOURCES := $(wildcard tests/c/*_test.c)
-SUPPORT_SOURCES := $(filter-out $(TEST_SOURCES),$(wildcard tests/c/*.c))
+TEST_SOURCES := $(wildcard tests/c/*/*_test.c)
+SUPPORT_SOURCES := $(wildcard tests/c/support/*.c)
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 LIB_OBJECTS := $(call objects,$(filter-out $(WIDE_SOURCES),$(LIB_SOURCES))) \
@@ -149,7 +149,7 @@ step = @mkdir -p $(@D) && $(if $(V),set -x,$(if $(SILENT),:,echo) '  $(1) $(@:$(
 
 $(LIB_OBJECTS): OWN_FLAGS = $(WHOLE_PROGRAM)
 $(BUILD)/obj/runtime/player/%.o: OWN_FLAGS = $(call package_flags,$(PLAYER_PACKAGES))
-$(BUILD)/obj/tests/c/%.o: OWN_FLAGS = $(call package_flags,check)
+$(BUILD)/obj/tests/c/%.o: OWN_FLAGS = -Itests/c $(call package_flags,check)
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	$(call step,compile) $(CC) $(C_FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
@@ -194,7 +194,7 @@ $(BUILD)/peers/libprobe.so: tests/trials/peers/probe.c $(wildcard tests/trials/p
 $(BUILD)/peers/libdetour.so: tests/trials/peers/detour.cpp tests/trials/peers/peer.h | $(FIRST)
 	$(call step,compile) $(CXX) -O2 $(RECAST_FLAGS) $(WARNINGS) -shared -fPIC $< -lDetourCrowd -lDetour -lRecast -o $@
 
--include $(wildcard $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
 
 # Targets that stand beside the files that they work on.
 include $(wildcard scripts/*.mk tests/*/*.mk)
@@ -225,6 +225,7 @@ lint-types: linters
 lint-c: $(TIDY)
 
 tidy/runtime/player/%: OWN_FLAGS = $(call package_flags,$(PLAYER_PACKAGES))
+tidy/tests/c/%: OWN_FLAGS = -Itests/c
 $(TIDY): tidy/%: linters
 	@echo '  clang-tidy $*' && clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_FLAGS),$(C_FLAGS)) \
 		$(if $(filter %_wide.c,$*),$(WIDE_$(lastword $(BACK_ENDS)))) $(OWN_FLAGS) -Wno-psabi -fno-caret-diagnostics

@@ -1,7 +1,7 @@
 # Seeded mutation for every reader. Recordings also get libFuzzer, which follows coverage and needs clang.
 FUZZ_HELPERS := $(BUILD)/libfuzzing.so
 FUZZ_SECONDS := $(or $(SECONDS),60)
-RECORDING_READERS := $(wildcard runtime/recording/*.c) runtime/world/recordings.c runtime/world/playbacks.c
+RECORDING_READERS := $(wildcard runtime/world/recording/*.c) runtime/world/api/recordings.c
 
 .PHONY: fuzz fuzz-seeded fuzz-guided
 
@@ -20,10 +20,10 @@ fuzz-guided: $(BUILD)/fuzz/recording
 test test-lua: $(if $(filter %/fuzz_spec.lua,$(LUA_SPECS)),$(FUZZ_HELPERS))
 
 # The library hides what seals a snapshot or a chunk, so those objects come again.
-$(FUZZ_HELPERS): tests/fuzz/recording_fuzz.c tests/c/tampering.c $(LIBRARY) \
-		$(call objects,runtime/world/snapshot_frame.c runtime/recording/chunks.c runtime/base/error.c runtime/base/memory.c) \
-		$(filter $(BUILD)/obj/runtime/base/checksum_wide.%,$(LIB_OBJECTS))
-	$(call step,link) $(CC) $(C_FLAGS) -fvisibility=default -fno-lto -shared -Wl,-z,defs $^ -Wl,-rpath,'$$ORIGIN' -lm -o $@
+$(FUZZ_HELPERS): tests/fuzz/recording_fuzz.c tests/c/support/tampering.c $(LIBRARY) \
+		$(call objects,runtime/world/save/snapshot_frame.c runtime/world/recording/chunks.c runtime/base/core/error.c runtime/base/core/memory.c) \
+		$(filter $(BUILD)/obj/runtime/base/archive/checksum_wide.%,$(LIB_OBJECTS))
+	$(call step,link) $(CC) $(C_FLAGS) -Itests/c -fvisibility=default -fno-lto -shared -Wl,-z,defs $^ -Wl,-rpath,'$$ORIGIN' -lm -o $@
 
 # Only what reads recordings is built for libFuzzer; the rest of the library is linked as it is.
 $(BUILD)/fuzz/recording: tests/fuzz/recording_fuzz.c $(LIB_OBJECTS)

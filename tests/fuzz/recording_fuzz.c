@@ -1,6 +1,6 @@
 /* Mends the checksums of what it is given, so that damage reaches the parser behind them, and then plays whatever is
  * accepted. Both libFuzzer and the seeded target call it. */
-#include "recording/chunks.h"
+#include "world/recording/chunks.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -28,12 +28,12 @@ describe("the runtime", function()
   -- Each may also include its own headers, and throng.h.
   local BELOW = {
     base = set_of "",
-    level = set_of "base",
-    navmesh = set_of "base level",
-    crowd = set_of "base level navmesh",
-    steering = set_of "base level navmesh crowd",
-    recording = set_of "base",
-    world = set_of "base level navmesh crowd steering recording",
+    level = set_of "base nav",
+    nav = set_of "base level",
+    crowd = set_of "base level nav motion behavior",
+    motion = set_of "base level nav crowd behavior",
+    behavior = set_of "base level nav crowd motion world",
+    world = set_of "base level nav crowd motion behavior",
     player = set_of "",
     include = set_of "",
   }
@@ -51,7 +51,7 @@ describe("the runtime", function()
 
   it("keeps Lua and SDL to the player, and Recast and Detour to one file", function()
     local found = offences("runtime", '#%s*include%s*["<]([^">]+)', function(path, header)
-      if header:find "^Recast" or header:find "^Detour" then return path ~= "runtime/navmesh/detour.cpp" end
+      if header:find "^Recast" or header:find "^Detour" then return path ~= "runtime/nav/graph/detour.cpp" end
       return (header:find "^SDL" or header:find "^lua" or header:find "^lauxlib") and layer_of(path) ~= "player"
     end)
     assert.same({}, found)

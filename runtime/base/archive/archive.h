@@ -1,0 +1,191 @@
+/* Writes a snapshot, or reads one, through the same calls. docs/formats.md has the layout.
+ *
+ * Everything is tagged with its name, so a name must never change, nor come back with another type or meaning. What a
+ * snapshot lacks keeps the value that it had before the call. After a failure every call does nothing. */
+#ifndef THRONG_ARCHIVE_ARCHIVE_H
+#define THRONG_ARCHIVE_ARCHIVE_H
+
+#include "base/core/error.h"
+#include "base/core/maths.h"
+#include "base/core/memory.h"
+#include "base/core/table.h"
+
+/* What is shared by pointer is saved once, in a catalogue, and referred to by its place there. */
+typedef enum CatalogId {
+    CATALOG_NAMES,
+    CATALOG_LISTS,
+    CATALOG_REGIONS,
+    CATALOG_ROUTINES,
+    CATALOG_STEERINGS,
+    CATALOG_FORMATIONS,
+    CATALOG_PROFILES,
+    CATALOG_TARGETS,
+    CATALOG_COUNT
+} CatalogId;
+
+/* Saving fills it as references are met. Loading fills it first, and holds one reference to each item. */
+typedef struct Catalog {
+    ARRAY(void *) items;
+    Table numbers;
+} Catalog;
+
+typedef struct Section {
+    const char *name; /* NULL for an item of a list */
+    int32_t index, count;
+    size_t start, end, cursor;
+} Section;
+
+enum { ARCHIVE_DEPTH = 10, ENTRY_HEAD = 8 };
+
+typedef ARRAY(uint8_t) Bytes;
+
+typedef struct Archive {
+    bool loading;
+    ThrongStatus status;
+    Memory *memory;
+    Error *error;
+    Bytes *out;
+    const uint8_t *in;
+    Section sections[ARCHIVE_DEPTH];
+    int32_t depth;
+    Catalog catalogs[CATALOG_COUNT];
+    ARRAY(void *) scratch;
+} Archive;
+
+static inline bool archive_ok(const Archive *archive) { return archive->status == THRONG_OK; }
+/* Whether there is something loaded to check and to build on. */
+static inline bool archive_loaded(const Archive *archive) { return archive->loading && archive_ok(archive); }
+
+void archive_free(Archive *archive);
+
+/* These return their condition, and false after any failure. The message gets the place before it. */
+bool archive_require(Archive *archive, bool condition, const char *format, ...) __attribute__((format(printf, 3, 4)));
+bool archive_have(Archive *archive, bool allocated);
+/* For a reader that has written its own message. */
+bool archive_accept(Archive *archive, ThrongStatus status);
+
+/* Zeroed, and freed with the archive. NULL after any failure. */
+void *archive_scratch(Archive *archive, size_t count, size_t item_size);
+#define SCRATCH(archive, Type, count) ((Type *)archive_scratch(archive, (size_t)(count), sizeof(Type)))
+
+/* Each open needs a close, even after a failure. A section that is missing is empty. Items must come in order. */
+void archive_open(Archive *archive, const char *name);
+void archive_open_item(Archive *archive, int32_t index);
+void archive_close(Archive *archive);
+
+/* Opens a section that holds `count` of something, and returns the count: 0 after a failure, and never more than the
+ * section has bytes. */
+int32_t archive_open_list(Archive *archive, const char *name, int32_t count, int32_t most);
+
+/* Loading points into the snapshot. */
+void archive_bytes(Archive *archive, const char *name, const void **bytes, size_t *size);
+
+/* For the functions below: room for an entry's contents, or its contents as found. NULL for none. */
+uint8_t *archive_write_entry(Archive *archive, const char *name, size_t size);
+const uint8_t *archive_find_entry(Archive *archive, const char *name, size_t *out_size);
+
+/* ---- Values ---- */
+
+typedef enum ValueType {
+    VALUE_BOOL,
+    VALUE_U8,
+    VALUE_I8,
+    VALUE_U16,
+    VALUE_I32,
+    VALUE_U32,
+    VALUE_I64,
+    VALUE_U64,
+    VALUE_FLOAT,
+    VALUE_DOUBLE,
+    VALUE_REFERENCE
+} ValueType;
+
+/* One member of a record. A vector, a box or an array is a run of values. */
+typedef struct Saved {
+    const char *name;
+    size_t offset, size;
+    ValueType type;
+    double low, high; /* both 0: whatever is finite and far from overflowing. NaN: anything */
+    CatalogId catalog;
+} Saved;
+
+/* clang-format off */
+#define VALUE_TYPE(value) _Generic((value), \
+    bool: VALUE_BOOL, bool *: VALUE_BOOL, uint8_t: VALUE_U8, int8_t: VALUE_I8, uint16_t: VALUE_U16, \
+    int32_t: VALUE_I32, uint32_t: VALUE_U32, int64_t: VALUE_I64, uint64_t: VALUE_U64, \
+    float: VALUE_FLOAT, float *: VALUE_FLOAT, Vec2: VALUE_FLOAT, Vec2 *: VALUE_FLOAT, Box: VALUE_FLOAT, \
+    double: VALUE_DOUBLE, ThrongRange: VALUE_DOUBLE)
+/* clang-format on */
+#define MEMBER_OF(Type, member) (((Type *)0)->member) /* NOLINT(bugprone-macro-parentheses) */
+
+/* SAVED_AS keeps the name of a member that has been renamed. */
+#define SAVED_AS(name, Type, member, low, high)                                                                        \
+    {                                                                                                                  \
+        name, offsetof(Type, member), sizeof MEMBER_OF(Type, member), VALUE_TYPE(MEMBER_OF(Type, member)), low, high,  \
+            0                                                                                                          \
+    }
+#define SAVED_IN(Type, member, low, high) SAVED_AS(#member, Type, member, low, high)
+#define SAVED(Type, member) SAVED_AS(#member, Type, member, 0, 0)
+/* A pointer, which may be NULL. Loading takes no reference. */
+#define SAVED_REFERENCE(Type, member, catalog)                                                                         \
+    {                                                                                                                  \
+#member, offsetof(Type, member), sizeof(void *), VALUE_REFERENCE, 0, 0, catalog                                \
+    }
+
+#define MOST_COUNT 1e9 /* for a counter that still has to grow */
+#define MOST_FLOAT 1e10
+
+/* A column for each member. Loading takes the defaults from the first record, and overwrites the others whole. */
+void archive_records(Archive *archive, void *records, int32_t count, size_t size, const Saved *members,
+                     int32_t member_count);
+#define ARCHIVE_RECORDS(archive, records, count, members)                                                              \
+    archive_records(archive, records, count, sizeof *(records), members, COUNT_OF(members))
+#define ARCHIVE_RECORD(archive, record, members) ARCHIVE_RECORDS(archive, record, 1, members)
+
+#define ARCHIVE_VALUES(archive, name, values, count, low, high)                                                        \
+    archive_records(archive, values, count, sizeof *(values),                                                          \
+                    &(Saved){name, 0, sizeof *(values), VALUE_TYPE(*(values)), low, high, 0}, 1)
+#define ARCHIVE_VALUE(archive, name, value, low, high) ARCHIVE_VALUES(archive, name, &(value), 1, low, high)
+#define ARCHIVE_REFERENCES(archive, name, pointers, count, catalog)                                                    \
+    archive_records(archive, (void *)(pointers), count, sizeof(void *),                                                \
+                    &(Saved){name, 0, sizeof(void *), VALUE_REFERENCE, 0, 0, catalog}, 1)
+
+/* Opens a list for an ARRAY, which loading makes as long. */
+void archive_open_array(Archive *archive, const char *name, void *items, int32_t *count, int32_t *capacity,
+                        size_t item_size);
+#define ARCHIVE_OPEN_ARRAY(archive, name, array)                                                                       \
+    archive_open_array(archive, name, (void *)&(array).items, &(array).count, &(array).capacity,                       \
+                       sizeof(__typeof__(*(array).items)))
+
+/* A whole ARRAY, of records or of plain values. */
+#define ARCHIVE_ARRAY(archive, name, array, members)                                                                   \
+    (ARCHIVE_OPEN_ARRAY(archive, name, array), ARCHIVE_RECORDS(archive, (array).items, (array).count, members),        \
+     archive_close(archive))
+#define ARCHIVE_VALUE_ARRAY(archive, name, array, low, high)                                                           \
+    (ARCHIVE_OPEN_ARRAY(archive, name, array),                                                                         \
+     ARCHIVE_VALUES(archive, "values", (array).items, (array).count, low, high), archive_close(archive))
+
+/* The item's place in the catalogue, from 1. Saving adds it if it is new, and loading always. */
+uint32_t archive_enlist(Archive *archive, CatalogId id, const void *item);
+
+/* Opens the list of a catalogue's items. */
+static inline int32_t archive_open_catalog(Archive *archive, const char *name, CatalogId id)
+{
+    const int32_t count = archive_open_list(archive, name, archive->catalogs[id].items.count, INT32_MAX);
+    return archive_have(archive, ARRAY_RESERVE(archive->memory, archive->catalogs[id].items, count)) ? count : 0;
+}
+
+/* ---- Ownership ---- */
+
+/* Sees to it that each of so many records has one owner, or one place in a chain. */
+typedef struct Claims {
+    const char *word;
+    bool *taken;
+    int32_t count;
+} Claims;
+
+Claims archive_claims(Archive *archive, const char *word, int32_t count);
+/* Refuses one that is taken, or does not exist. */
+bool archive_claim(Archive *archive, const Claims *claims, int64_t index);
+
+#endif

@@ -1,0 +1,185 @@
+/* People's records, with their lines, groups and trails, and the incidents that they react to. */
+#include "behavior/activities/visit.h"
+#include "crowd/store/crowd_save.h"
+
+static const Saved PERSON[] = {
+    SAVED(Person, slot),
+    SAVED(Person, next_free),
+    SAVED_IN(Person, pace, 0, 100),
+    SAVED(Person, led),
+    SAVED(Person, halted),
+    SAVED(Person, stranded),
+    SAVED(Person, company.leader),
+    SAVED(Person, company.next),
+    SAVED_IN(Person, company.heading, -2, 2),
+    SAVED_IN(Person, company.crush, -1, 2),
+    SAVED_POINT(Person, company.spot),
+    SAVED_POINT(Person, company.anchor),
+    SAVED(Person, company.lost),
+    SAVED_IN(Person, company.stage, 0, COMPANY_ARRIVED),
+    SAVED(Person, company.away),
+    SAVED(Person, company.restless),
+    SAVED(Person, company.is_guide),
+    SAVED(Person, reaction.incident),
+    SAVED(Person, reaction.until),
+    SAVED_POINT(Person, reaction.danger),
+    SAVED(Person, reaction.far),
+    SAVED_POINT(Person, reaction.home),
+    SAVED_POINT(Person, reaction.gaze_point),
+    SAVED_IN(Person, reaction.gaze, 0, GAZE_AGENT),
+    SAVED_IN(Person, reaction.status, 0, THRONG_AGENT_UNREACHABLE),
+    SAVED_IN(Person, reaction.stage, 0, REACTION_RETURNING),
+    SAVED(Person, reaction.scared),
+    SAVED(Person, reaction.has_moved),
+    SAVED(Person, reaction.had_post),
+    SAVED(Person, reaction.replan),
+    SAVED(Person, trip.order),
+    SAVED_IN(Person, trip.heading, -2, 2),
+    SAVED_IN(Person, trip.nearest, 0, INFINITY),
+    SAVED(Person, trip.look_until),
+    SAVED(Person, trip.explore_until),
+    SAVED(Person, trip.trail),
+    SAVED_IN(Person, trip.stage, 0, TRIP_LOOKING),
+    SAVED(Person, trip.legs_lost),
+    SAVED(Person, trip.stranger),
+    SAVED(Person, trip.exploring),
+    SAVED_REFERENCE(Person, visit.goal, CATALOG_NAMES),
+    SAVED_POINT(Person, visit.spot),
+    SAVED(Person, visit.along),
+    SAVED(Person, visit.ahead),
+    SAVED(Person, visit.behind),
+    SAVED(Person, visit.until),
+    SAVED_IN(Person, visit.stage, 0, THRONG_USE_USING),
+    SAVED(Person, visit.by_routine),
+    SAVED(Person, visit.browsing),
+    SAVED(Person, visit.scripted),
+    SAVED_REFERENCE(Person, departure.goal, CATALOG_NAMES),
+    SAVED(Person, departure.since),
+    SAVED(Person, departure.has_turn),
+    SAVED(Person, departure.stepping),
+    SAVED(Person, departure.ordered),
+};
+
+static const Saved TRAIL[] = {SAVED_IN(Trail, count, 0, MOST_COUNT), SAVED(Trail, next_free),
+                              SAVED_POINT(Trail, points)};
+
+static const Saved INCIDENT[] = {
+    SAVED(Incident, serial),
+    SAVED_POINT(Incident, at),
+    SAVED_IN(Incident, radius, 0, MOST_METRES),
+    SAVED_IN(Incident, ring, 0, MOST_METRES),
+    SAVED_IN(Incident, age, 0, MOST_COUNT),
+    SAVED_IN(Incident, ticks, 0, INT32_MAX),
+    SAVED(Incident, scare),
+};
+
+static const Saved PEOPLE[] = {SAVED(People, first_free), SAVED(People, free_trail), SAVED(People, incident_count)};
+
+static const Person *person_in(const Crowd *crowd, int32_t slot)
+{
+    return slot_is_alive(crowd, slot) && crowd->agents[slot].person ? person_of(crowd, slot) : NULL;
+}
+
+static void hand_out_records(Archive *archive, Crowd *crowd)
+{
+    People *people = &crowd->people;
+    const Claims records = archive_claims(archive, "person", people->persons.count);
+    const Claims trails = archive_claims(archive, "trail", people->trails.count);
+    for (int32_t i = people->first_free; i && archive_claim(archive, &records, i);
+         i = people->persons.items[i].next_free) {
+        archive_require(archive, !people->persons.items[i].slot, "person %d is both free and in use", i);
+        people->free_count++;
+    }
+    for (int32_t i = people->free_trail; i && archive_claim(archive, &trails, i - 1);)
+        i = people->trails.items[i - 1].next_free;
+    for (int32_t i = 0; i < people->persons.count; i++) {
+        const Person *person = &people->persons.items[i];
+        if (!person->slot) continue;
+        if (!archive_require(archive,
+                             i > 0 && slot_is_alive(crowd, person->slot) && !crowd->agents[person->slot].person,
+                             "person %d is nobody's, or has a twin", i))
+            return;
+        crowd->agents[person->slot].person = i;
+        if (person->trip.trail) archive_claim(archive, &trails, person->trip.trail - 1);
+        archive_require(archive, person->trip.trail || !(person->trip.stage || person->trip.exploring),
+                        "person %d has no trail", i);
+    }
+}
+
+/* Its ring comes back to it by way of its leader, and all on it agree on who that is. */
+static bool group_is_whole(const Crowd *crowd, const Person *person)
+{
+    const int32_t leader = person->company.leader;
+    bool met_leader = false;
+    const Person *member = person;
+    for (int32_t size = 1; size <= THRONG_MAX_GROUP; size++) {
+        met_leader |= member->slot == leader;
+        member = person_in(crowd, member->company.next);
+        if (!member || member->company.leader != leader) return false;
+        if (member == person) return met_leader && size > 1;
+    }
+    return false;
+}
+
+static bool waits_for(const Person *person, const Name *goal)
+{
+    return person && person->visit.stage == THRONG_USE_QUEUING && person->visit.goal == goal;
+}
+
+/* Returns how many are in the line that it heads. */
+static int32_t form_line(Archive *archive, const Crowd *crowd, Name *goal, const Person *head)
+{
+    Line *line = &goal->line;
+    if (!archive_require(archive, !line->first, "there are two lines at '%s'", goal->text)) return 0;
+    line->first = line->last = head->slot;
+    line->waiting = 1;
+    for (const Person *next = head; next->visit.behind; line->waiting++) {
+        next = person_in(crowd, next->visit.behind);
+        if (!waits_for(next, goal) || next->visit.ahead != line->last)
+            return archive_require(archive, false, "the line at '%s' is broken", goal->text);
+        line->last = next->slot;
+    }
+    return line->waiting;
+}
+
+static void link_people(Archive *archive, const Crowd *crowd)
+{
+    int32_t outside_lines = 0;
+    for (int32_t i = 1; i < crowd->people.persons.count; i++) {
+        const Person *person = &crowd->people.persons.items[i];
+        const GoalVisit *visit = &person->visit;
+        if (!person->slot) continue;
+        archive_require(archive, !person->company.leader || group_is_whole(crowd, person),
+                        "the group of person %d is broken", i);
+        if (!archive_require(archive, !crowd->agents[person->slot].body || person->company.leader,
+                             "person %d is a body", i) ||
+            !archive_require(archive,
+                             (visit->goal ? crowd->agents[person->slot].target || visit->scripted : !visit->stage) &&
+                                 (person->departure.goal || !person->departure.has_turn),
+                             "person %d visits no goal", i))
+            return;
+        if (person->departure.goal) person->departure.goal->line.users += person->departure.has_turn;
+        if (!visit->goal) continue;
+        visit->goal->line.users += visit_has_turn(visit);
+        if (visit->stage == THRONG_USE_QUEUING)
+            outside_lines += 1 - (visit->ahead ? 0 : form_line(archive, crowd, visit->goal, person));
+    }
+    archive_require(archive, outside_lines == 0, "%d who wait are in no line", outside_lines);
+}
+
+void people_archive(Archive *archive, Crowd *crowd)
+{
+    People *people = &crowd->people;
+    ARCHIVE_OPEN_ARRAY(archive, "people", people->persons);
+    const int32_t count = people->persons.count;
+    archive_require(archive, count <= 1 << SLOT_BITS, "there are too many");
+    archive_have(archive, ARRAY_RESERVE(crowd->memory, people->naps, count));
+    ARCHIVE_RECORDS(archive, people->persons.items, count, PERSON);
+    ARCHIVE_VALUES(archive, "nap", people->naps.items, count, 0, 0);
+    ARCHIVE_RECORD(archive, people, PEOPLE);
+    ARCHIVE_ARRAY(archive, "trails", people->trails, TRAIL);
+    ARCHIVE_ARRAY(archive, "incidents", people->incidents, INCIDENT);
+    if (archive_loaded(archive)) hand_out_records(archive, crowd);
+    if (archive_loaded(archive)) link_people(archive, crowd);
+    archive_close(archive);
+}

@@ -1,0 +1,27 @@
+/* Choosing the next few metres by looking around, for those who have no route to follow. */
+#ifndef THRONG_ACTIVITIES_DIRECTION_CHOICE_H
+#define THRONG_ACTIVITIES_DIRECTION_CHOICE_H
+
+#include "crowd/store/crowd.h"
+
+#define OUTLOOK_METRES 14.0F
+
+/* One way that lies open. */
+typedef struct Prospect {
+    Vec2 from, direction;
+    Vec2 end;    /* of a leg that way */
+    float depth; /* m that one could walk, up to OUTLOOK_METRES */
+} Prospect;
+
+typedef struct Taste {
+    Vec2 favorite; /* the direction that is tried first */
+    /* The most that a way in that direction could score, so that hopeless ones need not be measured. May be NULL. */
+    float (*at_most)(const void *context, Vec2 direction);
+    float (*score)(const void *context, const Prospect *prospect);
+    const void *context;
+} Taste;
+
+/* The end of the leg that scores best. False for someone who is boxed in. */
+bool outlook_choose(Crowd *crowd, int32_t slot, const Taste *taste, Vec2 *out_end);
+
+#endif

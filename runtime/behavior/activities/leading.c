@@ -1,0 +1,101 @@
+/* The ways in which a feature moves someone whom it leads. */
+#include "behavior/activities/activities.h"
+#include "behavior/activities/character.h"
+#include "motion/orders/orders.h"
+
+static const float SAME_SPOT = 0.05F; /* m */
+static const float SHUFFLE = 1.2F;    /* m: someone who stands moves this far without setting off */
+
+bool person_can_walk(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 to)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const AreaMask *mask = &agent->profile->mask;
+    return level_sweep(crowd->level, from, to, agent_radius(agent)) == 1 && level_allows(crowd->level, mask, to) &&
+           level_allows(crowd->level, mask, vec_lerp(from, to, 0.5F));
+}
+
+bool person_sees(const Crowd *crowd, const Person *person, Vec2 spot)
+{
+    const Agent *agent = &crowd->agents[person->slot];
+    const Vec2 at = crowd_position(crowd, person->slot);
+    if (vec_distance(at, spot) < 2 * SHUFFLE) return person_can_walk(crowd, person->slot, at, spot);
+    return level_is_direct(crowd->level, &agent->profile->mask, at, spot, agent_radius(agent));
+}
+
+bool person_is_near(const Crowd *crowd, const Person *person, Vec2 point, float reach)
+{
+    const Vec2 at = crowd_position(crowd, person->slot);
+    Vec2 hit;
+    Vec2 normal;
+    return vec_distance(at, point) < reach &&
+           (!level_raycast(crowd->level, at, point, &hit, &normal) || vec_distance(hit, point) < SAME_SPOT);
+}
+
+bool person_step(Crowd *crowd, Person *person, Vec2 spot)
+{
+    if (!crowd->agents[person->slot].target && !order_go(crowd, person->slot, &(Place){PLACE_POINT, .point = spot}, 0))
+        return false;
+    order_walk_to_spot(crowd, person->slot, spot);
+    person->led = true;
+    person->halted = false;
+    return true;
+}
+
+static bool is_sent_near(const Agent *agent, Vec2 spot)
+{
+    return agent->target && agent->target->place.type == PLACE_POINT && agent_is_walking(agent) &&
+           agent->gait != GAIT_TO_SPOT && vec_distance(agent->target->place.point, spot) < SHUFFLE;
+}
+
+void person_lead(Crowd *crowd, Person *person, Vec2 spot)
+{
+    const int32_t slot = person->slot;
+    const Agent *agent = &crowd->agents[slot];
+    const bool shuffles =
+        agent->gait == GAIT_PLANTED && agent->target && vec_distance(crowd_position(crowd, slot), spot) < SHUFFLE;
+    person->led = true;
+    if (shuffles && vec_distance(agent->spot, spot) < SAME_SPOT) return;
+    person->halted = false;
+    if (!person_sees(crowd, person, spot)) {
+        if (!is_sent_near(agent, spot)) order_go(crowd, slot, &(Place){PLACE_POINT, .point = spot}, 0);
+    } else if (shuffles) {
+        order_stand_on(crowd, slot, spot, THRONG_AGENT_MOVING);
+    } else {
+        person_step(crowd, person, spot);
+    }
+}
+
+void person_pause(Crowd *crowd, Person *person)
+{
+    const Agent *agent = &crowd->agents[person->slot];
+    const Motion motion = crowd_motion(crowd, person->slot);
+    const bool there = agent->gait == GAIT_TO_SPOT && vec_distance(motion.position, agent->spot) < 0.5F * SHUFFLE;
+    /* Where it will come to rest, so that it need not step back. */
+    const Vec2 rest = vec_along(motion.position, motion.velocity,
+                                crowd_in_columns(crowd, person->slot) ? 1 / agent_response(agent) : 0);
+    const Vec2 here = person_can_walk(crowd, person->slot, motion.position, rest) ? rest : motion.position;
+    order_stand_on(crowd, person->slot, there ? agent->spot : here,
+                   agent->target ? THRONG_AGENT_MOVING : THRONG_AGENT_IDLE);
+    person->led = person->halted = true;
+}
+
+void person_release(Crowd *crowd, Person *person)
+{
+    const Agent *agent = &crowd->agents[person->slot];
+    if (person->led && agent->target) order_go(crowd, person->slot, &agent->target->place, agent->within);
+    person->led = person->halted = false;
+}
+
+void person_look_at(Crowd *crowd, const Person *person, Vec2 point)
+{
+    crowd->agents[person->slot].gaze = GAZE_POINT;
+    crowd->agents[person->slot].gaze_point = point;
+    crowd_wake(crowd, person->slot);
+}
+
+void person_set_pace(Crowd *crowd, Person *person, float pace)
+{
+    if (pace == person->pace) return;
+    person->pace = pace;
+    if (character_set_pace(crowd, person->slot, pace)) crowd_refresh(crowd, person->slot);
+}

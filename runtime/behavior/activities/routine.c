@@ -1,0 +1,177 @@
+#include "behavior/activities/routine.h"
+
+#include "behavior/activities/queue.h"
+#include "behavior/activities/visit.h"
+#include "behavior/activities/wayfinding.h"
+#include "motion/orders/orders.h"
+#include "motion/orders/spots.h"
+
+enum { NO_STOP = -1, EXPLORED = -2, STOPS_DRAW = 104 /* apart from the draws of the traits */ };
+
+static const float BROWSING_REACH = 60;  /* m: a goal may have parts all over a city */
+static const double PAUSE_SECONDS = 1.5; /* before trying something else */
+
+static void wake_after(Crowd *crowd, int32_t slot, double seconds)
+{
+    const uint32_t tick = tick_after(crowd, seconds);
+    crowd->agents[slot].wake_tick = tick ? tick : 1;
+    crowd_wake(crowd, slot);
+}
+
+/* Drawn from the id, so that it follows a change of the routine without reshuffling anybody. */
+static int32_t stops_due(const Crowd *crowd, int32_t slot, const Routine *routine)
+{
+    const ThrongRange stops = routine->def.stops;
+    if (stops.high == 0) return routine->exits->count ? routine->goals->count : INT32_MAX;
+    const double unit = hash_unit(hash_mix(hash_mix(~crowd->seed, crowd_id(crowd, slot)), STOPS_DRAW));
+    return (int32_t)(floor(stops.low) + unit * (floor(stops.high) - floor(stops.low) + 1));
+}
+
+static double weight_of(const Routine *routine, int32_t stop, int32_t excluded)
+{
+    return stop != excluded && name_region(routine->goals->names[stop]) ? routine->weights[stop] : 0;
+}
+
+static int32_t draw_stop(const Routine *routine, int32_t excluded, double unit)
+{
+    double total = 0;
+    for (int32_t stop = 0; stop < routine->goals->count; stop++) total += weight_of(routine, stop, excluded);
+    double left = unit * total;
+    for (int32_t stop = 0; stop < routine->goals->count; stop++) {
+        left -= weight_of(routine, stop, excluded);
+        if (left < 0) return stop;
+    }
+    return NO_STOP;
+}
+
+static int32_t choose_stop(Crowd *crowd, int32_t slot, const Routine *routine)
+{
+    Agent *agent = &crowd->agents[slot];
+    const int32_t count = routine->goals->count;
+    const int32_t due = stops_due(crowd, slot, routine);
+    if (count == 0 || agent->stops_made >= due) return NO_STOP;
+    if (!routine->def.in_order) {
+        const double unit = hash_unit(crowd_random_bits(crowd, slot));
+        const int32_t another = draw_stop(routine, agent->last_stop, unit);
+        return another != NO_STOP ? another : draw_stop(routine, NO_STOP, unit);
+    }
+    for (int32_t skipped = 0; skipped < count && agent->stops_made < due; skipped++, agent->stops_made++)
+        if (name_region(routine->goals->names[agent->stops_made % count])) return agent->stops_made % count;
+    return NO_STOP;
+}
+
+static bool has_exit(const Routine *routine)
+{
+    for (int32_t i = 0; i < routine->exits->count; i++)
+        if (name_region(routine->exits->names[i])) return true;
+    return false;
+}
+
+static bool go_to_stop(Crowd *crowd, int32_t slot, Name *goal)
+{
+    const bool in_turn = goal_has_terms(goal);
+    if (in_turn && !person_make(crowd, slot)) return false;
+    if (!order_go(crowd, slot, &(Place){PLACE_NAME, .name = goal}, 0)) return false;
+    if (in_turn) visit_begin(crowd, person_of(crowd, slot), goal);
+    return true;
+}
+
+static bool explore_if_due(Crowd *crowd, int32_t slot, const Routine *routine)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const bool has_begun = agent->stops_made > 0 || agent->last_stop != NO_STOP;
+    if (routine->def.explore.high == 0 || (has_begun && routine->goals->count + routine->exits->count > 0))
+        return false;
+    return trip_explore(crowd, slot, person_draw(crowd, slot, routine->def.explore));
+}
+
+void routine_end_exploring(Crowd *crowd, int32_t slot)
+{
+    crowd->agents[slot].last_stop = EXPLORED;
+    routine_go_on(crowd, slot);
+}
+
+void routine_start(Crowd *crowd, int32_t slot)
+{
+    if (crowd->agents[slot].person) person_of(crowd, slot)->company.restless = true;
+    crowd->agents[slot].stops_made = 0;
+    crowd->agents[slot].last_stop = NO_STOP;
+    routine_go_on(crowd, slot);
+}
+
+void routine_go_on(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    const Routine *routine = agent->profile->traits.routine;
+    if (!agent->on_routine) notices_add(crowd, slot, THRONG_NOTICE_RESUMED);
+    agent->on_routine = true;
+    if (agent->person && !people_take_back(crowd, slot)) return;
+    /* It may be sent where it has just failed to go, and must then find that out anew. */
+    if (agent->status == THRONG_AGENT_UNREACHABLE) order_stop(crowd, slot);
+    if (routine && explore_if_due(crowd, slot, routine)) return;
+    const int32_t stop = routine ? choose_stop(crowd, slot, routine) : NO_STOP;
+    if (stop != NO_STOP && go_to_stop(crowd, slot, routine->goals->names[stop])) return;
+    if (stop == NO_STOP && routine && has_exit(routine) &&
+        order_go(crowd, slot, &(Place){PLACE_EXITS, .exits = routine->exits}, 0))
+        return;
+    if (agent->target) order_stop(crowd, slot);
+    /* Its goals may come back, or memory. */
+    if (routine) wake_after(crowd, slot, PAUSE_SECONDS);
+}
+
+/* `shunned` is kept out of the next draw: a goal that it could not reach, or has just had its turn at. */
+static void count_stop(Agent *agent, const Name *shunned)
+{
+    const NameList *goals = agent->profile->traits.routine->goals;
+    agent->stops_made++;
+    agent->last_stop = NO_STOP;
+    for (int32_t stop = 0; stop < goals->count; stop++)
+        if (goals->names[stop] == shunned) agent->last_stop = stop;
+}
+
+void routine_approach(Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Target *target = agent->target;
+    Name *goal = target->place.name;
+    Vec2 spot;
+    /* The goal may have got its terms since the agent set off. */
+    if (goal && goal_has_terms(goal) && go_to_stop(crowd, slot, goal)) return;
+    if (goal && spot_find_anywhere(crowd, slot, target->region, &spot) &&
+        vec_distance(spot, crowd_position(crowd, slot)) < BROWSING_REACH) {
+        if (level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot), spot,
+                            agent_radius(agent))) {
+            order_walk_to_spot(crowd, slot, spot);
+            return;
+        }
+        if (visit_browse(crowd, slot, spot)) return;
+    }
+    if (spot_find_in_sight(crowd, slot, target->region, &spot)) order_walk_to_spot(crowd, slot, spot);
+}
+
+void routine_linger(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    const Routine *routine = agent->profile->traits.routine;
+    if (!routine) return;
+    const ThrongRange linger = routine->def.linger;
+    count_stop(agent, NULL);
+    wake_after(crowd, slot, person_draw(crowd, slot, linger));
+    if (linger.high > 0 && agent->target->region) spot_face_the_counter(crowd, slot);
+}
+
+void routine_skip(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    if (!agent->profile->traits.routine) return;
+    count_stop(agent, agent->target->place.name);
+    wake_after(crowd, slot, PAUSE_SECONDS);
+}
+
+void routine_leave_stop(Crowd *crowd, int32_t slot, const Name *goal, bool at_once)
+{
+    Agent *agent = &crowd->agents[slot];
+    if (agent->profile->traits.routine) count_stop(agent, goal);
+    if (at_once || !agent->on_routine) routine_go_on(crowd, slot);
+    else wake_after(crowd, slot, PAUSE_SECONDS);
+}

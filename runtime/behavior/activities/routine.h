@@ -1,0 +1,20 @@
+/* Routines: visit goals, linger at each, leave. */
+#ifndef THRONG_ACTIVITIES_ROUTINE_H
+#define THRONG_ACTIVITIES_ROUTINE_H
+
+#include "crowd/store/crowd.h"
+
+/* From the top. */
+void routine_start(Crowd *crowd, int32_t slot);
+/* To the next stop, or the exits; an agent without a routine stands. */
+void routine_go_on(Crowd *crowd, int32_t slot);
+void routine_end_exploring(Crowd *crowd, int32_t slot);
+/* For when the agent is near a stop: picks where it will stand. */
+void routine_approach(Crowd *crowd, int32_t slot);
+/* For when the agent has reached a stop, and when it has found that it cannot. */
+void routine_linger(Crowd *crowd, int32_t slot);
+void routine_skip(Crowd *crowd, int32_t slot);
+/* For when a visit to a stop is over, one way or another. */
+void routine_leave_stop(Crowd *crowd, int32_t slot, const Name *goal, bool at_once);
+
+#endif

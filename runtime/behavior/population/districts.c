@@ -1,0 +1,120 @@
+#include "behavior/population/districts.h"
+
+#include "behavior/population/spawner.h"
+#include "crowd/defs/district.h"
+#include "crowd/tiers/tiers.h"
+#include "world/scene/things.h"
+
+static const float LEAST_MARGIN = 4.0F; /* m between loading and unloading */
+static const float MARGIN_SHARE = 0.1F; /* of load_within */
+static const float SIGHT = 40.0F;       /* m, for a district that has no distance of its own */
+
+static float unload_beyond(const District *district)
+{
+    return district->load_within + max_float(LEAST_MARGIN, MARGIN_SHARE * district->load_within);
+}
+
+/* Infinite when there is no focus. */
+static float distance_to_foci(const Tiers *tiers, const Region *region)
+{
+    float least = INFINITY;
+    for (uint64_t bits = tiers->focus_bits; bits; bits &= bits - 1) {
+        const Vec2 focus = tiers->foci[__builtin_ctzll(bits)];
+        least = min_float(least, vec_distance(region_nearest(region, focus), focus));
+    }
+    return least;
+}
+
+static Proximity proximity_now(const ThrongWorld *world, const Thing *thing)
+{
+    const District *district = thing->district;
+    if (district->load_within == INFINITY) return PROXIMITY_NEAR;
+    const float distance = distance_to_foci(&world->crowd.tiers, thing->region);
+    if (distance == INFINITY) return district->proximity;
+    const float limit = district->proximity == PROXIMITY_NEAR ? unload_beyond(district) : district->load_within;
+    return distance <= limit ? PROXIMITY_NEAR : PROXIMITY_FAR;
+}
+
+static bool is_spawner_of(const Thing *spawner, const Thing *district)
+{
+    return spawner && spawner->spawner->district == district->name;
+}
+
+static bool goes_with(const ThrongWorld *world, const Thing *thing, int32_t slot)
+{
+    const Agent *agent = &world->crowd.agents[slot];
+    if (!agent->profile || agent->body || agent->pinned) return false;
+    const Vec2 at = crowd_position(&world->crowd, slot);
+    if (region_contains(thing->region, at)) return true;
+    if (!agent->spawner || !is_spawner_of(agent->spawner->things[THRONG_THING_SPAWNER], thing)) return false;
+    const float sight = thing->district->load_within == INFINITY ? SIGHT : unload_beyond(thing->district);
+    return tiers_focus_distance(&world->crowd.tiers, at) > sight;
+}
+
+static void clear_out(ThrongWorld *world, const Thing *thing)
+{
+    Crowd *crowd = &world->crowd;
+    for (int32_t slot = 1; slot < crowd->slot_count; slot++)
+        if (goes_with(world, thing, slot)) crowd_remove(crowd, slot, "unloaded");
+    for (int32_t i = 0; i < world->things[THRONG_THING_SPAWNER].count; i++) {
+        const Thing *spawner = world->things[THRONG_THING_SPAWNER].items[i];
+        if (is_spawner_of(spawner, thing)) spawner->spawner->progress.filled = false;
+    }
+    fields_forget(crowd->fields, thing->region);
+}
+
+/* Without memory the event is dropped. */
+static void report(Crowd *crowd, const Thing *thing, ThrongEventType type)
+{
+    static const char *const NO_TAGS[] = {NULL};
+    if (!(crowd->listened & 1U << type)) return;
+    const Box bounds = region_bounds(thing->region);
+    const Vec2 middle = box_center(bounds);
+    const ThrongEvent event = {.type = type,
+                               .x = units_x_out(&crowd->units, middle.x),
+                               .y = units_y_out(&crowd->units, middle.y),
+                               .name = thing->name->text,
+                               .tags = NO_TAGS};
+    (void)ARRAY_PUSH(crowd->memory, crowd->events, event);
+}
+
+static void set_loaded(ThrongWorld *world, const Thing *thing, bool loaded)
+{
+    if (thing->district->loaded == loaded) return;
+    thing->district->loaded = loaded;
+    if (!loaded) clear_out(world, thing);
+    report(&world->crowd, thing, loaded ? THRONG_EVENT_LOADED : THRONG_EVENT_UNLOADED);
+}
+
+void districts_review(ThrongWorld *world)
+{
+    for (int32_t i = 0; i < world->things[THRONG_THING_DISTRICT].count; i++) {
+        const Thing *thing = world->things[THRONG_THING_DISTRICT].items[i];
+        const Proximity proximity = proximity_now(world, thing);
+        if (proximity == thing->district->proximity) continue;
+        thing->district->proximity = proximity;
+        set_loaded(world, thing, proximity == PROXIMITY_NEAR);
+    }
+}
+
+ThrongStatus throng_world_load_district(ThrongWorld *world, const char *name, bool loaded)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    Thing *thing;
+    TRY(thing_find(world, THRONG_THING_DISTRICT, NULL, name, &thing));
+    /* Where the foci are now is no crossing. */
+    thing->district->proximity = proximity_now(world, thing);
+    set_loaded(world, thing, loaded);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_world_district_loaded(ThrongWorld *world, const char *name, bool *out_loaded)
+{
+    TRY(world_enter(world));
+    NEED(world, out_loaded);
+    Thing *thing;
+    TRY(thing_find(world, THRONG_THING_DISTRICT, NULL, name, &thing));
+    *out_loaded = thing->district->loaded;
+    return THRONG_OK;
+}

@@ -1,0 +1,64 @@
+#include "behavior/population/pins.h"
+
+#include "behavior/activities/routine.h"
+#include "crowd/tiers/tier_moves.h"
+
+static Pin *pin_of(const Crowd *crowd, int32_t slot)
+{
+    for (int32_t i = 0; crowd->agents[slot].pinned && i < crowd->tiers.pins.count; i++)
+        if (crowd->tiers.pins.items[i].slot == slot) return &crowd->tiers.pins.items[i];
+    return NULL;
+}
+
+static void set_pinned(Crowd *crowd, int32_t slot, bool pinned)
+{
+    tier_unenroll(crowd, slot);
+    crowd->agents[slot].pinned = pinned;
+    tier_enroll(crowd, slot);
+}
+
+bool pin_agent(Crowd *crowd, int32_t slot, const Name *name)
+{
+    Tiers *tiers = &crowd->tiers;
+    if (!ARRAY_RESERVE(crowd->memory, tiers->pins, tiers->pins.count + 1) || !tiers_reserve(crowd, 1, THRONG_TIER_HERO))
+        return false;
+    Pin *pin = pin_of(crowd, slot);
+    if (!pin) pin = &tiers->pins.items[tiers->pins.count++];
+    *pin = (Pin){slot, name};
+    set_pinned(crowd, slot, true);
+    tier_follow_wish(crowd, slot);
+    return true;
+}
+
+void pin_forget(Crowd *crowd, int32_t slot)
+{
+    Pin *pin = pin_of(crowd, slot);
+    if (!pin) return;
+    *pin = crowd->tiers.pins.items[--crowd->tiers.pins.count];
+    set_pinned(crowd, slot, false);
+}
+
+void pin_release(Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    pin_forget(crowd, slot);
+    tier_follow_wish(crowd, slot);
+    crowd->tiers.review_due = true;
+    const bool held_at_exit =
+        agent->target && agent->target->place.type == PLACE_EXITS && agent->status == THRONG_AGENT_ARRIVED;
+    /* Without a routine to rejoin, it carries on with its order. */
+    if (agent->profile->traits.routine && (!agent->on_routine || held_at_exit)) routine_go_on(crowd, slot);
+}
+
+int32_t pin_holder(const Crowd *crowd, const Name *name)
+{
+    for (int32_t i = 0; name && i < crowd->tiers.pins.count; i++)
+        if (crowd->tiers.pins.items[i].name == name) return crowd->tiers.pins.items[i].slot;
+    return 0;
+}
+
+const Name *pin_name(const Crowd *crowd, int32_t slot)
+{
+    const Pin *pin = pin_of(crowd, slot);
+    return pin ? pin->name : NULL;
+}

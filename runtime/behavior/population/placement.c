@@ -1,0 +1,220 @@
+#include "behavior/population/placement.h"
+
+#include "base/core/sort.h"
+#include "crowd/tiers/tiers.h"
+
+static const float GAP = 0.05F;           /* m between newcomers and anybody else */
+static const float LOOSE_COVERAGE = 0.3F; /* share of the ground that random spots still cover with ease */
+static const float ROW_PITCH = 0.8660254F;
+
+enum {
+    TRIES_FOR_ROOM = 24,
+    TRIES_FOR_GROUND = 400, /* most of a place may be wall */
+    LONGEST_ROUND = 1 << 17,
+    MOST_COMPARED = 32 /* neighbours of one spot, so that an overfull place is not quadratic */
+};
+
+Placement placement_begin(const Crowd *crowd, const Place *place, const Profile *profile, int32_t count, float radius,
+                          uint64_t seed)
+{
+    Placement placement = {
+        crowd,        &profile->mask,          flight_flies(&profile->traits.flight), place_region(place),
+        place->point, .random = {.seed = seed}};
+    const float needed = (float)count * PI * radius * radius;
+    placement.spread = max_float(4 * radius, sqrtf(needed / (PI * LOOSE_COVERAGE)));
+    const float area = placement.region ? region_area(placement.region) : 0;
+    if (area == 0 || needed < LOOSE_COVERAGE * area || count < TRIES_FOR_ROOM) return placement;
+
+    placement.pitch = max_float(0.97F * sqrtf(area / ((float)count * ROW_PITCH)), 2.02F * radius);
+    placement.lattice = region_bounds(placement.region);
+    const Vec2 size = vec_scale(vec_sub(placement.lattice.high, placement.lattice.low), 1 / placement.pitch);
+    placement.lattice_columns = (int32_t)size.x + 1;
+    const int64_t points = placement.lattice_columns * ((int64_t)(size.y / ROW_PITCH) + 1);
+    placement.lattice_size = points <= (int64_t)TRIES_FOR_GROUND * count ? points : 0;
+    return placement;
+}
+
+void placement_expect_many(Placement *placement, int32_t count, int32_t most_together, float radius, ThrongTier wanted)
+{
+    const Crowd *crowd = placement->crowd;
+    const bool strolling = wanted == THRONG_TIER_AUTO
+                               ? crowd->tiers.focus_bits || count > tiers_mid_vacancies(&crowd->tiers)
+                               : wanted == THRONG_TIER_BACKGROUND;
+    if (!strolling || !placement->region || region_area(placement->region) == 0 || placement->airborne ||
+        placement->lattice_size > 0)
+        return;
+    footprints_open(&placement->prints, crowd, region_bounds(placement->region), count, radius + GAP);
+    if (!placement->prints.tiles) return;
+    placement->expected = count;
+    placement->most_together = most_together;
+    placement->drawn = NEW(crowd->memory, Vec2, min_int(count, LONGEST_ROUND));
+    placement->order = NEW(crowd->memory, uint64_t, 2 * min_int(count, LONGEST_ROUND));
+    if (!placement->drawn || !placement->order) placement_end(placement);
+}
+
+void placement_note(Placement *placement, Vec2 spot, float radius)
+{
+    footprints_add(&placement->prints, spot, radius);
+    placement->expected--;
+}
+
+void placement_end(Placement *placement)
+{
+    Memory *memory = placement->crowd->memory;
+    footprints_close(&placement->prints, memory);
+    memory_free(memory, placement->drawn);
+    memory_free(memory, placement->order);
+    placement->drawn = NULL;
+    placement->order = NULL;
+}
+
+typedef struct Elbows {
+    const Crowd *crowd;
+    Vec2 spot;
+    float radius, gap;
+    int32_t compared;
+} Elbows;
+
+static bool measure_gap(void *context, int32_t slot, Vec2 position)
+{
+    Elbows *elbows = context;
+    const float gap =
+        vec_distance(position, elbows->spot) - elbows->radius - agent_radius(&elbows->crowd->agents[slot]);
+    elbows->gap = min_float(elbows->gap, gap);
+    return ++elbows->compared < MOST_COMPARED || elbows->gap >= 0;
+}
+
+static float gap_at(const Crowd *crowd, Vec2 spot, float radius)
+{
+    Elbows elbows = {crowd, spot, radius, GAP, 0};
+    crowd_visit(crowd, box_around(spot, radius + crowd_widest(crowd) + GAP), measure_gap, &elbows);
+    return elbows.gap;
+}
+
+static bool is_ground(const Placement *placement, Vec2 spot, float radius)
+{
+    const Level *level = placement->crowd->level;
+    return level_fits(level, spot, radius) && level_allows(level, placement->mask, spot);
+}
+
+static bool next_on_lattice(Placement *placement, float radius, Vec2 *out_spot)
+{
+    while (placement->lattice_next < placement->lattice_size) {
+        const int64_t row = placement->lattice_next / placement->lattice_columns;
+        const int64_t column = placement->lattice_next++ % placement->lattice_columns;
+        const float shake = max_float(0, 0.35F * (placement->pitch - 2 * radius));
+        const Vec2 cell = vec((float)column + (row % 2 ? 0.75F : 0.25F), ((float)row + 0.5F) * ROW_PITCH);
+        Vec2 spot = vec_along(placement->lattice.low, cell, placement->pitch);
+        spot.x += random_between(&placement->random, -shake, shake);
+        spot.y += random_between(&placement->random, -shake, shake);
+        if (!region_contains(placement->region, spot) || !is_ground(placement, spot, radius) ||
+            gap_at(placement->crowd, spot, radius) < 0)
+            continue;
+        *out_spot = spot;
+        return true;
+    }
+    return false;
+}
+
+static Vec2 draw_spot(Placement *placement)
+{
+    if (placement->region) return region_random_point(placement->region, &placement->random);
+    const Vec2 direction = vec_from_angle(random_between(&placement->random, -PI, PI));
+    return vec_along(placement->center, direction, placement->spread * sqrtf(random_unit(&placement->random)));
+}
+
+/* There is room anywhere in the air that is over the map. */
+static Vacancy next_in_the_air(Placement *placement, Vec2 *out_spot)
+{
+    for (int32_t attempt = 0; attempt < TRIES_FOR_GROUND; attempt++) {
+        const Vec2 spot = draw_spot(placement);
+        if (!box_contains(level_bounds(placement->crowd->level), spot)) continue;
+        *out_spot = spot;
+        return VACANCY_FREE;
+    }
+    return VACANCY_NONE;
+}
+
+static bool draw_ground(Placement *placement, float radius, Vec2 *out_spot)
+{
+    *out_spot = draw_spot(placement);
+    if (placement->region) return is_ground(placement, *out_spot, radius);
+    const Level *level = placement->crowd->level;
+    Vec2 from;
+    return is_ground(placement, *out_spot, radius) &&
+           level_free_spot(level, placement->center, radius, PLACEMENT_REACH, &from) &&
+           level_in_sight(level, from, *out_spot);
+}
+
+/* A place that is thinner than a body, or lies along a wall, still has ground beside it. */
+static bool nudge_to_ground(Placement *placement, float radius, Vec2 *out_spot)
+{
+    const Vec2 point =
+        placement->region ? region_random_point(placement->region, &placement->random) : placement->center;
+    const Level *level = placement->crowd->level;
+    return level_is_open(level, point) && level_free_spot(level, point, radius, PLACEMENT_REACH, out_spot) &&
+           level_allows(level, placement->mask, *out_spot);
+}
+
+/* No more than are sure to be tried, or the top of the place would get more than its share. */
+static void draw_round(Placement *placement)
+{
+    const int32_t count = clamp_int(placement->expected / placement->most_together, 1, LONGEST_ROUND);
+    for (int32_t i = 0; i < count; i++) {
+        placement->drawn[i] = draw_spot(placement);
+        placement->order[i] = sort_key(placement->drawn[i].y, i);
+    }
+    sort_float_keys(placement->order, placement->order + count, count);
+    placement->drawn_count = count;
+    placement->tried = 0;
+}
+
+static bool next_off_the_footprints(Placement *placement, float radius, Vec2 *out_spot)
+{
+    enum { AHEAD = 12 };
+    /* In order, a long run of misses is only a wide wall. */
+    for (int32_t misses = 0; placement->prints.tiles && misses < TRIES_FOR_GROUND + placement->drawn_count; misses++) {
+        if (placement->tried == placement->drawn_count) draw_round(placement);
+        const uint64_t *key = &placement->order[placement->tried++];
+        if (placement->tried + 2 * AHEAD <= placement->drawn_count) {
+            prefetch(&placement->drawn[(uint32_t)key[2 * AHEAD]]);
+            footprints_fetch(&placement->prints, placement->drawn[(uint32_t)key[AHEAD]]);
+        }
+        Vec2 spot = placement->drawn[(uint32_t)*key];
+        if (!footprints_leave_free(&placement->prints, &spot) || !is_ground(placement, spot, radius) ||
+            !region_contains(placement->region, spot))
+            continue;
+        *out_spot = spot;
+        return true;
+    }
+    /* What room is left is too tight for them to show. */
+    placement_end(placement);
+    return false;
+}
+
+Vacancy placement_next(Placement *placement, float radius, Vec2 *out_spot)
+{
+    if (placement->airborne) return next_in_the_air(placement, out_spot);
+    if (next_on_lattice(placement, radius, out_spot)) return VACANCY_FREE;
+    if (next_off_the_footprints(placement, radius, out_spot)) {
+        placement_note(placement, *out_spot, radius);
+        return VACANCY_FREE;
+    }
+    float best = -INFINITY;
+    int32_t grounds = 0;
+    for (int32_t attempt = 0; attempt < TRIES_FOR_GROUND + TRIES_FOR_ROOM && grounds < TRIES_FOR_ROOM; attempt++) {
+        Vec2 spot;
+        if (attempt < TRIES_FOR_GROUND ? !draw_ground(placement, radius, &spot)
+                                       : !nudge_to_ground(placement, radius, &spot))
+            continue;
+        grounds++;
+        const float gap = gap_at(placement->crowd, spot, radius);
+        if (gap > best) *out_spot = spot;
+        if (gap >= GAP) return VACANCY_FREE;
+        best = max_float(best, gap);
+    }
+    if (best >= 0) return VACANCY_FREE;
+    /* Around a point, walls or others may have taken the room that was reckoned with. */
+    if (grounds && !placement->region) placement->spread += 0.5F * radius;
+    return grounds ? VACANCY_CROWDED : VACANCY_NONE;
+}

@@ -1,0 +1,49 @@
+/* Finds spots for newcomers: clear of walls, on ground that their kind may walk, and not on top of anybody. */
+#ifndef THRONG_POPULATION_PLACEMENT_H
+#define THRONG_POPULATION_PLACEMENT_H
+
+#include "behavior/population/occupancy.h"
+
+/* m: how far a point in a wall may be moved. */
+#define PLACEMENT_REACH 2.0F
+
+typedef struct Placement {
+    const Crowd *crowd;
+    const AreaMask *mask;
+    bool airborne;
+    const Region *region; /* NULL spreads around `center` */
+    Vec2 center;
+    float spread;
+    Random random;
+    /* A lattice is tried first where random spots would not pack tightly enough. */
+    float pitch;
+    int64_t lattice_next, lattice_size;
+    int32_t lattice_columns;
+    Box lattice;
+    /* For many, spots are drawn in rounds and tried from top to bottom, so that what they touch stays in the cache. */
+    Footprints prints;
+    int32_t expected, most_together;
+    Vec2 *drawn;
+    uint64_t *order;
+    int32_t drawn_count, tried;
+} Placement;
+
+/* `count` and `radius` say how much room will be needed in all. */
+Placement placement_begin(const Crowd *crowd, const Place *place, const Profile *profile, int32_t count, float radius,
+                          uint64_t seed);
+
+/* Makes placing that many quicker, where they are bound for the background. A spot may be for several together, and
+ * then those beside it must be noted. The placement needs an end. */
+void placement_expect_many(Placement *placement, int32_t count, int32_t most_together, float radius, ThrongTier wanted);
+void placement_note(Placement *placement, Vec2 spot, float radius);
+void placement_end(Placement *placement);
+
+typedef enum Vacancy {
+    VACANCY_NONE,
+    VACANCY_CROWDED /* the best that was found overlaps somebody */,
+    VACANCY_FREE
+} Vacancy;
+
+Vacancy placement_next(Placement *placement, float radius, Vec2 *out_spot);
+
+#endif

@@ -1,0 +1,181 @@
+#include "behavior/population/spawner.h"
+
+#include "behavior/activities/group.h"
+#include "behavior/activities/routine.h"
+#include "behavior/population/placement.h"
+#include "crowd/defs/district.h"
+#include "crowd/defs/model.h"
+#include "crowd/tiers/tiers.h"
+#include "motion/background/renewal.h"
+#include "motion/orders/order_steps.h"
+#include "motion/orders/orders.h"
+
+enum {
+    MOST_MISSES = 8,                          /* in a row, before a place counts as full for now */
+    MOST_WAITED = 5 * THRONG_TICKS_PER_SECOND /* for enough people to leave that a whole group can replace them */
+};
+
+static const Traits *radius_source(const Birth *birth)
+{
+    return birth->own && birth->own->given & 1U << THRONG_TRAIT_RADIUS ? birth->own : &birth->profile->traits;
+}
+
+float birth_radius(const Crowd *crowd, const Birth *birth)
+{
+    return crowd_draw_trait(crowd, radius_source(birth), crowd_next_id(crowd), THRONG_TRAIT_RADIUS);
+}
+
+float birth_widest(const Birth *birth)
+{
+    const Traits *traits = radius_source(birth);
+    return traits->given & 1U << THRONG_TRAIT_RADIUS ? traits->numbers[THRONG_TRAIT_RADIUS].high : DEFAULT_RADIUS;
+}
+
+int32_t birth_give(Crowd *crowd, const Birth *birth, Vec2 at)
+{
+    const float drawn = PI * (2 * hash_unit(hash_mix(crowd_next_id(crowd), crowd->seed)) - 1);
+    const int32_t slot =
+        crowd_add(crowd, birth->profile, birth->own, at, isnan(birth->heading) ? drawn : birth->heading, birth->tier);
+    Agent *agent = &crowd->agents[slot];
+    agent->spawner = birth->spawner;
+    agent->last_stop = -1;
+    if (birth->spawner) birth->spawner->population++;
+    crowd_report(crowd, slot, THRONG_EVENT_SPAWNED, NULL);
+    if (birth->goal.type != PLACE_NONE) order_go(crowd, slot, &birth->goal, 0);
+    else routine_start(crowd, slot);
+    /* A spawner may outlast its goal. */
+    if (agent->target && target_is_region(agent->target) && !agent->target->region) order_lose_target(crowd, slot);
+    stroll_set_off(crowd, slot);
+    return slot;
+}
+
+static int32_t next_group_size(const Crowd *crowd, const Spawner *spawner)
+{
+    float left = hash_unit(hash_mix(hash_mix(~crowd->seed, spawner->name->hash), (uint64_t)spawner->progress.groups));
+    for (int32_t size = 1; size <= THRONG_MAX_GROUP; size++) {
+        left -= spawner->groups[size - 1];
+        if (left < 0) return size;
+    }
+    return 1;
+}
+
+static int32_t largest_group(const Spawner *spawner)
+{
+    int32_t size = THRONG_MAX_GROUP;
+    while (size > 1 && spawner->groups[size - 1] == 0) size--;
+    return size;
+}
+
+/* People leave one by one, and replacing each at once would leave nobody in company. */
+static bool waits_for_room(const Crowd *crowd, const Spawner *spawner, int32_t room)
+{
+    return !spawner->burst && spawner->progress.filled && spawner->progress.waited < MOST_WAITED &&
+           next_group_size(crowd, spawner) > room;
+}
+
+/* Returns how many of them found room. */
+static int32_t place_companions(Crowd *crowd, const Birth *birth, Placement *all, int32_t leader, int32_t count)
+{
+    const Region *region = all->region;
+    const Place beside = {PLACE_POINT, .point = crowd_position(crowd, leader)};
+    Placement placement = placement_begin(crowd, &beside, birth->profile, count + 1, birth_widest(birth),
+                                          crowd_random_bits(crowd, leader));
+    int32_t placed = 0;
+    for (int32_t misses = 0; placed < count && misses < 4 * MOST_MISSES && people_reserve(crowd, 2);) {
+        Vec2 spot;
+        const bool found = placement_next(&placement, birth_radius(crowd, birth), &spot) == VACANCY_FREE &&
+                           (!region || region_area(region) == 0 || region_contains(region, spot));
+        misses += !found;
+        placed += found;
+        if (found) placement_note(all, spot, birth_radius(crowd, birth));
+        if (found) group_join(crowd, leader, birth_give(crowd, birth, spot));
+    }
+    return placed;
+}
+
+/* At least `count` if there is room, and no more than `most`: a group comes whole, whatever the rate says. */
+static int32_t place_all(Crowd *crowd, Spawner *spawner, const Birth *birth, int32_t count, int32_t most)
+{
+    const Place *place = spawner->progress.filled && spawner->enter.type != PLACE_NONE ? &spawner->enter : &spawner->at;
+    if (place->type == PLACE_NAME && !place_region(place)) return 0;
+    const uint64_t seed = hash_mix(hash_mix(crowd->seed, spawner->name->hash), (uint64_t)crowd->tick);
+    Placement placement = placement_begin(crowd, place, birth->profile, count, birth_widest(birth), seed);
+    placement_expect_many(&placement, count, largest_group(spawner), birth_widest(birth), birth->tier);
+    int32_t placed = 0;
+    for (int32_t misses = 0; placed < count && misses < MOST_MISSES;) {
+        Vec2 spot;
+        const Vacancy vacancy = placement_next(&placement, birth_radius(crowd, birth), &spot);
+        if (vacancy == VACANCY_NONE) break;
+        misses = vacancy == VACANCY_FREE ? 0 : misses + 1;
+        if (misses) continue;
+        const int32_t drawn = flight_flies(&birth->profile->traits.flight) ? 1 : next_group_size(crowd, spawner);
+        const int32_t size = min_int(drawn, most - placed);
+        const int32_t leader = birth_give(crowd, birth, spot);
+        placed += 1 + (size > 1 ? place_companions(crowd, birth, &placement, leader, size - 1) : 0);
+        spawner->progress.groups += size == drawn; /* one that was cut short is still owed */
+        spawner->progress.waited = 0;
+        if (waits_for_room(crowd, spawner, most - placed)) break;
+    }
+    placement_end(&placement);
+    return placed;
+}
+
+static int32_t spawn(Crowd *crowd, Spawner *spawner, int32_t count, int32_t wanted)
+{
+    if (spawner->kind && !spawner->kind->things[THRONG_THING_KIND]) return 0;
+    Kind *kind = spawner->kind ? spawner->kind->kind : crowd->profiles.kinds.items[0];
+    int32_t most = min_int(min_int(count + THRONG_MAX_GROUP - 1, wanted), THRONG_MAX_AGENTS - crowd->population);
+    if (spawner->tier == THRONG_TIER_HERO) most = min_int(most, tiers_hero_room(crowd));
+    Profile *profile =
+        crowd_reserve(crowd, most, spawner->tier) ? profiles_acquire(&crowd->profiles, kind, &(Traits){0}) : NULL;
+    if (!profile) return 0;
+    const Birth birth = {profile, NULL, spawner->goal, spawner->tier, NAN, spawner->name};
+    const int32_t placed = place_all(crowd, spawner, &birth, min_int(count, most), most);
+    profiles_release(&crowd->profiles, profile);
+    return placed;
+}
+
+static int32_t bursts_due(const Spawner *spawner, int64_t running)
+{
+    return spawner->every_ticks ? (int32_t)(running / spawner->every_ticks) + 1 : 1;
+}
+
+void spawner_take_over(Spawner *spawner, const Spawner *old)
+{
+    SpawnerProgress *progress = &spawner->progress;
+    *progress = old->progress;
+    /* A changed period sets off no burst by itself. */
+    const int64_t running = progress->age - STEER_TICKS - spawner->after_ticks;
+    if (progress->bursts) progress->bursts = running < 0 ? 0 : bursts_due(spawner, running);
+}
+
+static void begin_due_burst(Spawner *spawner, int64_t running)
+{
+    SpawnerProgress *progress = &spawner->progress;
+    const int32_t due = bursts_due(spawner, running);
+    /* No more than one burst is saved up. */
+    if (due > progress->bursts) progress->owed = min_int(progress->owed, spawner->burst) + spawner->burst;
+    progress->bursts = due;
+}
+
+void spawner_run(Crowd *crowd, Spawner *spawner)
+{
+    SpawnerProgress *progress = &spawner->progress;
+    if (!spawner->enabled || (spawner->district && !district_is_loaded(spawner->district))) return;
+    const int64_t running = progress->age - spawner->after_ticks;
+    progress->age += STEER_TICKS;
+    if (running < 0) return;
+    if (spawner->burst) begin_due_burst(spawner, running);
+
+    const int32_t wanted = spawner->burst ? progress->owed : spawner->count - spawner->name->population;
+    const double allowance = spawner->rate * STEER_TICKS / THRONG_TICKS_PER_SECOND;
+    progress->credit = fmin(progress->credit, 1 - 1e-6) + allowance;
+    const bool at_once = spawner->prefill && !progress->filled;
+    const int32_t count = at_once ? wanted : (int32_t)fmin(wanted, progress->credit);
+    const bool waits = count > 0 && waits_for_room(crowd, spawner, wanted);
+    progress->waited += waits ? STEER_TICKS : 0;
+    const int32_t placed = count > 0 && !waits ? spawn(crowd, spawner, count, wanted) : 0;
+    progress->credit = at_once ? 0 : progress->credit - placed;
+    if (spawner->burst) progress->owed -= placed;
+    progress->filled |= placed >= wanted || (at_once && placed > 0);
+}

@@ -1,0 +1,51 @@
+/* Bringing agents into the world: one at a time, and by spawners. */
+#ifndef THRONG_POPULATION_SPAWNER_H
+#define THRONG_POPULATION_SPAWNER_H
+
+#include "crowd/store/crowd.h"
+
+/* What a batch of newcomers has in common. */
+typedef struct Birth {
+    Profile *profile;
+    const Traits *own; /* for its numbers; may be NULL */
+    Place goal;
+    ThrongTier tier;
+    float heading; /* NaN draws one */
+    Name *spawner;
+} Birth;
+
+/* The radius that the next agent will have. Needs crowd_reserve, as does birth_give. */
+float birth_radius(const Crowd *crowd, const Birth *birth);
+/* The largest that any of the batch can have. */
+float birth_widest(const Birth *birth);
+/* Returns the slot. An agent whose order finds no memory stands. */
+int32_t birth_give(Crowd *crowd, const Birth *birth, Vec2 at);
+
+typedef struct SpawnerProgress {
+    int64_t age;    /* ticks while enabled */
+    int32_t bursts; /* begun */
+    int32_t owed;   /* of those bursts */
+    double credit;  /* agents that the rate allows now */
+    bool filled;    /* `count` has been reached once */
+    int32_t groups; /* made */
+    int32_t waited; /* ticks, for room for the next */
+} SpawnerProgress;
+
+typedef struct Spawner {
+    Name *name, *kind, *district;
+    Place at, enter, goal;
+    int32_t count, burst, every_ticks, after_ticks;
+    double rate;
+    float groups[THRONG_MAX_GROUP]; /* shares by size; all 0 for nobody in company */
+    ThrongTier tier;
+    bool enabled, prefill;
+    SpawnerProgress progress;
+} Spawner;
+
+/* Goes on where the spawner that it replaces has got to. */
+void spawner_take_over(Spawner *spawner, const Spawner *old);
+
+/* Once every STEER_TICKS, just before the sort. A spawner that finds no room, or no memory, tries again next time. */
+void spawner_run(Crowd *crowd, Spawner *spawner);
+
+#endif

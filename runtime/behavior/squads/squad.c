@@ -1,0 +1,385 @@
+/* A squad's life, its members' coming and going, and its turn in the tick. */
+#include "behavior/squads/squad_parts.h"
+#include "crowd/tiers/tiers.h"
+#include "motion/orders/orders.h"
+
+static const float MARCH_PACE = 0.9F;   /* of the slowest member's speed, so that all have some in hand */
+static const float LEAST_SPEED = 0.05F; /* m/s: a slower member is left behind */
+
+Squad *squads_from(const Squads *squads, ThrongSquadId id)
+{
+    int32_t low = 0;
+    for (int32_t high = squads->list.count; low < high;) {
+        const int32_t middle = (low + high) / 2;
+        if (squads->list.items[middle]->id < id) low = middle + 1;
+        else high = middle;
+    }
+    return low < squads->list.count ? squads->list.items[low] : NULL;
+}
+
+Squad *squads_find(const Squads *squads, ThrongSquadId id)
+{
+    Squad *squad = squads_from(squads, id);
+    return squad && squad->id == id ? squad : NULL;
+}
+
+static bool is_present(const Crowd *crowd, const Squad *squad, const Member *member)
+{
+    return member->guest ? crowd_slot(crowd, member->id) != 0 : squad_commands(crowd, squad, member->id);
+}
+
+Member *squad_member(const Crowd *crowd, const Squad *squad, ThrongAgentId id)
+{
+    EACH_MEMBER(member, squad)
+        if (member->id == id && is_present(crowd, squad, member)) return member;
+    return NULL;
+}
+
+Member *squad_free_leader(const Crowd *crowd, const Squad *squad)
+{
+    if (!squad->leader || squad_commands(crowd, squad, squad->leader)) return NULL;
+    return squad_member(crowd, squad, squad->leader);
+}
+
+/* The first member who is barred from any ground speaks for all. */
+Gauge squad_gauge(const Crowd *crowd, const Squad *squad)
+{
+    const Member *member = squad->members.items;
+    while (member < squad->members.items + squad->members.count - 1 &&
+           !mask_bars_ground(&member_agent(crowd, member)->profile->mask))
+        member++;
+    const float reach = max_float(squad->outline.high.y, 0) - min_float(squad->outline.low.y, 0) + 4 * squad->radius;
+    return (Gauge){crowd->level, &member_agent(crowd, member)->profile->mask, squad->radius, reach};
+}
+
+bool squad_reserve(Squads *squads, Squad *squad, const Formation *formation, int32_t members)
+{
+    Memory *memory = squads->crowd->memory;
+    const int32_t posts = formation_most_posts(formation, max_int(members, squad->planned));
+    return ARRAY_RESERVE(memory, squad->members, members) && ARRAY_RESERVE(memory, squads->posts, posts) &&
+           ARRAY_RESERVE(memory, squads->columns, posts) && ARRAY_RESERVE(memory, squads->keys, 2 * posts);
+}
+
+static void destroy(Crowd *crowd, Squad *squad)
+{
+    squad_drop_errand(crowd, squad);
+    EACH_MEMBER(member, squad) passage_drop(crowd, &member->detour);
+    targets_release(&crowd->targets, squad->target);
+    formation_release(squad->formation, crowd->memory);
+    ARRAY_FREE(crowd->memory, squad->members);
+    ARRAY_FREE(crowd->memory, squad->track.stakes);
+    memory_free(crowd->memory, squad);
+}
+
+Squad *squad_create(Squads *squads, Formation *formation, int32_t members)
+{
+    Crowd *crowd = squads->crowd;
+    Squad *squad = NEW(crowd->memory, Squad, 1);
+    if (!squad) return NULL;
+    *squad = (Squad){.id = squads->last_id + 1,
+                     .formation = formation_retain(formation),
+                     .errand.passage.route = -1,
+                     .heading = vec(1, 0)};
+    squad->target = targets_acquire(&crowd->targets, &(Place){PLACE_SQUAD, .agent = squad->id});
+    if (!squad->target || !squad_reserve(squads, squad, formation, members) ||
+        !ARRAY_PUSH(crowd->memory, squads->list, squad)) {
+        destroy(crowd, squad);
+        return NULL;
+    }
+    squads->last_id++;
+    return squad;
+}
+
+static void let_go(Crowd *crowd, const Squad *squad, Member *member)
+{
+    passage_drop(crowd, &member->detour);
+    if (squad_commands(crowd, squad, member->id)) order_stop(crowd, member_slot(member));
+}
+
+void squad_disband(Squads *squads, Squad *squad)
+{
+    EACH_MEMBER(member, squad) let_go(squads->crowd, squad, member);
+    int32_t kept = 0;
+    for (int32_t i = 0; i < squads->list.count; i++)
+        if (squads->list.items[i] != squad) squads->list.items[kept++] = squads->list.items[i];
+    squads->list.count = kept;
+    destroy(squads->crowd, squad);
+}
+
+void squads_free(Squads *squads)
+{
+    Memory *memory = squads->crowd->memory;
+    for (int32_t i = 0; i < squads->list.count; i++) destroy(squads->crowd, squads->list.items[i]);
+    formations_free(&squads->formations, memory);
+    ARRAY_FREE(memory, squads->list);
+    ARRAY_FREE(memory, squads->posts);
+    ARRAY_FREE(memory, squads->columns);
+    ARRAY_FREE(memory, squads->keys);
+}
+
+/* Takes those who have gone off the list. Returns how far forward the hindmost of them was, or infinity for nobody. */
+static float strike_off(Crowd *crowd, Squad *squad)
+{
+    float hindmost = INFINITY;
+    int32_t kept = 0;
+    EACH_MEMBER(member, squad) {
+        if (is_present(crowd, squad, member)) {
+            if (member != &squad->members.items[kept]) squad->members.items[kept] = *member;
+            kept++;
+        } else {
+            hindmost = min_float(hindmost, member->post.x);
+            let_go(crowd, squad, member);
+        }
+    }
+    squad->members.count = kept;
+    return hindmost;
+}
+
+/* Returns whether a role or the members' size has changed. */
+static bool read_traits(const Crowd *crowd, Squad *squad)
+{
+    bool changed = false;
+    float radius = 0;
+    float slowest = INFINITY;
+    EACH_MEMBER(member, squad) {
+        const Agent *agent = member_agent(crowd, member);
+        changed |= member->role != agent->profile->traits.role;
+        member->role = agent->profile->traits.role;
+        radius = max_float(radius, agent_radius(agent));
+        if (!agent->body && agent_speed(agent) >= LEAST_SPEED) slowest = min_float(slowest, agent_speed(agent));
+    }
+    changed |= radius > squad->radius;
+    squad->radius = radius;
+    squad->top_pace = slowest < INFINITY ? MARCH_PACE * slowest : 0;
+    return changed;
+}
+
+static void reshuffle(Squads *squads, Squad *squad, Shuffle shuffle)
+{
+    squad_assign(squads, squad, shuffle);
+    if (!squad->marching) {
+        squad_place_marks(squads, squad);
+        return;
+    }
+    const Gauge gauge = squad_gauge(squads->crowd, squad);
+    squad->track.surveyed = 0;
+    track_survey(&squad->track, &gauge);
+}
+
+static void fall_idle(Crowd *crowd, Squad *squad)
+{
+    squad_drop_errand(crowd, squad);
+    squad->status = THRONG_AGENT_IDLE;
+}
+
+/* Catches up with what has happened to the members. Returns whether any are left. */
+static bool review(Squads *squads, Squad *squad)
+{
+    const float lost_at = strike_off(squads->crowd, squad);
+    if (squad->members.count == 0) {
+        fall_idle(squads->crowd, squad);
+        squad->marching = false;
+        squad->leader = 0;
+        return false;
+    }
+    if (read_traits(squads->crowd, squad) || lost_at < INFINITY)
+        reshuffle(squads, squad,
+                  lost_at < squad->outline.low.x + squad->radius ? SHUFFLE_CLOSE_UP : SHUFFLE_STEP_FORTH);
+    return true;
+}
+
+static Member *add_member(Crowd *crowd, Squad *squad, int32_t slot)
+{
+    const Vec2 at = crowd_position(crowd, slot);
+    Member *member = &squad->members.items[squad->members.count++];
+    *member = (Member){.id = crowd_id(crowd, slot), .post = squad_offset(squad, at), .mark = at, .detour.route = -1};
+    if (squad->marching) squad_place_on_track(crowd, squad, member);
+    return member;
+}
+
+/* The squad holds its target, so the order needs no memory. */
+static void take_command(Crowd *crowd, const Squad *squad, Member *member)
+{
+    const int32_t slot = member_slot(member);
+    if (member_is_led(crowd, squad, member)) return;
+    order_go(crowd, slot, &squad->target->place, 0);
+    order_from_outside(crowd, slot);
+    tier_require_mid(crowd, slot, true); /* until the order is dropped */
+    crowd->agents[slot].led_wish = vec(0, 0);
+}
+
+void squad_enlist(Squads *squads, Squad *squad, int32_t slot)
+{
+    Crowd *crowd = squads->crowd;
+    Member *member = NULL;
+    EACH_MEMBER(listed, squad)
+        if (listed->id == crowd_id(crowd, slot)) member = listed;
+    if (!member) member = add_member(crowd, squad, slot);
+    member->guest = false;
+    take_command(crowd, squad, member);
+}
+
+void squad_set_leader(Squads *squads, Squad *squad, int32_t slot)
+{
+    Crowd *crowd = squads->crowd;
+    const ThrongAgentId id = slot ? crowd_id(crowd, slot) : 0;
+    EACH_MEMBER(member, squad) member->guest &= member->id == id;
+    strike_off(crowd, squad);
+    squad->leader = id;
+    if (slot && !squad_member(crowd, squad, id)) add_member(crowd, squad, slot)->guest = true;
+}
+
+/* Returns whether it has members. */
+static bool plan_anew(Crowd *crowd, Squad *squad)
+{
+    strike_off(crowd, squad);
+    read_traits(crowd, squad);
+    squad->planned = squad->members.count;
+    return squad->planned > 0;
+}
+
+void squad_form(Squads *squads, Squad *squad)
+{
+    if (plan_anew(squads->crowd, squad)) reshuffle(squads, squad, SHUFFLE_CLOSE_UP);
+}
+
+void squad_muster(Squads *squads, Squad *squad, const Facing *facing)
+{
+    fall_idle(squads->crowd, squad);
+    squad->marching = false;
+    if (!plan_anew(squads->crowd, squad)) return;
+    squad->heading = vec(0, 0);
+    squad->anchor = member_position(squads->crowd, squad->members.items);
+    if (facing->place.type != PLACE_NONE) squad_center(squads, squad, vec(1, 0));
+    squad_center(squads, squad, squad_final_heading(squads->crowd, squad, facing));
+    reshuffle(squads, squad, SHUFFLE_FORM);
+}
+
+void squad_dismiss(Squads *squads, Squad *squad, Member *member)
+{
+    let_go(squads->crowd, squad, member);
+    member->guest = false;
+    review(squads, squad);
+}
+
+void squad_set_formation(Squads *squads, Squad *squad, Formation *formation)
+{
+    Formation *old = squad->formation;
+    const bool same = formation->hash == old->hash;
+    squad->formation = formation_retain(formation);
+    formation_release(old, squads->crowd->memory);
+    if (!same && plan_anew(squads->crowd, squad)) reshuffle(squads, squad, SHUFFLE_FORM);
+}
+
+static uint64_t facing_hash(const Facing *facing)
+{
+    return hash_double(hash_double(place_hash(&facing->place), facing->heading.x), facing->heading.y);
+}
+
+/* An order that is given anew on every frame must not start over each time. */
+static bool is_on_that_errand(const Squad *squad, const Place *place, const Facing *facing, float within)
+{
+    const Errand *errand = &squad->errand;
+    return squad->status != THRONG_AGENT_ARRIVED && place_hash(&errand->place) == place_hash(place) &&
+           facing_hash(&errand->facing) == facing_hash(facing) && errand->within == within;
+}
+
+static void replace_place(Place *held, const Place *place)
+{
+    if (place->region) region_retain(place->region);
+    region_release(held->region);
+    *held = *place;
+}
+
+void squad_go(Squads *squads, Squad *squad, const Place *place, const Facing *facing, float within)
+{
+    Crowd *crowd = squads->crowd;
+    Member *guest = squad_free_leader(crowd, squad);
+    if (guest && member_agent(crowd, guest)->body) {
+        squad_set_leader(squads, squad, 0);
+        squad_form(squads, squad);
+    } else if (guest) {
+        take_command(crowd, squad, guest);
+    }
+    if (!review(squads, squad) || is_on_that_errand(squad, place, facing, within)) return;
+    Errand *errand = &squad->errand;
+    replace_place(&errand->place, place);
+    replace_place(&errand->facing.place, &facing->place);
+    errand->facing.heading = facing->heading;
+    errand->within = within;
+    errand->tries = 0;
+    errand->needs_way = true;
+    squad->orders++;
+    squad->target->place.name = place->name;
+    squad->status = THRONG_AGENT_MOVING;
+    EACH_MEMBER(member, squad) member_set_off(crowd, member);
+}
+
+void squad_stop(Squads *squads, Squad *squad)
+{
+    squad->orders++;
+    fall_idle(squads->crowd, squad);
+    if (review(squads, squad) && squad->marching) squad_halt(squads, squad, squad->heading);
+}
+
+static bool has_frozen_member(const Crowd *crowd, const Squad *squad)
+{
+    EACH_MEMBER(member, squad)
+        if (crowd->tiers.frozen[member_agent(crowd, member)->tier] && member_is_led(crowd, squad, member)) return true;
+    return false;
+}
+
+static void stand_by(const Crowd *crowd, Squad *squad)
+{
+    squad->pace = 0;
+    EACH_MEMBER(member, squad)
+        if (member_is_led(crowd, squad, member)) member_agent(crowd, member)->led_wish = vec(0, 0);
+}
+
+void squads_tick(Squads *squads)
+{
+    Crowd *crowd = squads->crowd;
+    for (int32_t i = 0; i < squads->list.count; i++) {
+        Squad *squad = squads->list.items[i];
+        if ((crowd->tick + squad->id) % STEER_TICKS != 0 || !review(squads, squad)) continue;
+        squad->steps = (squad->steps + 1) % (1 << 30);
+        Member *leader = squad_free_leader(crowd, squad);
+        if (has_frozen_member(crowd, squad)) stand_by(crowd, squad);
+        else if (leader) squad_escort(squads, squad, leader);
+        else squad_run_errand(squads, squad);
+    }
+}
+
+static uint64_t hash_squad(uint64_t hash, const Squad *squad)
+{
+    const uint64_t parts[] = {squad->id,
+                              squad->formation->hash,
+                              squad->leader,
+                              squad->status,
+                              squad->marching,
+                              place_hash(&squad->errand.place),
+                              squad->planned,
+                              squad->halted,
+                              facing_hash(&squad->errand.facing),
+                              squad->steps,
+                              squad->track.stakes.count};
+    hash = hash_words(hash, parts, COUNT_OF(parts));
+    const float figures[] = {squad->anchor.x, squad->anchor.y, squad->heading.x, squad->heading.y,
+                             squad->along,    squad->end,      squad->pace,      squad->errand.within};
+    hash = hash_floats(hash, figures, COUNT_OF(figures));
+    EACH_MEMBER(member, squad) {
+        const float own[] = {member->post.x, member->post.y, member->mark.x,
+                             member->mark.y, member->along,  member->right};
+        hash = hash_floats(
+            hash_mix(hash_mix(hash, member->id), (uint64_t)member->stuck << 32U | (uint32_t)member->milling), own,
+            COUNT_OF(own));
+    }
+    return hash;
+}
+
+uint64_t squads_hash(const Squads *squads, uint64_t hash)
+{
+    for (int32_t i = 0; i < squads->formations.count; i++) hash += squads->formations.items[i]->hash;
+    for (int32_t i = 0; i < squads->list.count; i++) hash = hash_squad(hash, squads->list.items[i]);
+    return hash + squads->last_id;
+}

@@ -1,0 +1,317 @@
+/* A squad that has been sent somewhere: finding the way, laying the track along it, and moving the anchor. */
+#include "behavior/squads/squad_parts.h"
+
+static const float SHORT_HOP = 2.0F; /* m: to a nearer place they just step across */
+static const float PLACE_DRIFT =
+    0.6F; /* m that a place may move, and more when it is far, before the way is sought anew */
+static const float KEEPS_TRACK = 0.5F; /* the cosine of the sharpest turn that is made by wheeling */
+static const float EASING = 0.3F;      /* share of the gap to the wanted pace that one step closes */
+static const float BRAKING = 1.5F;     /* m/s per metre left */
+static const float SCOUT_SPEED = 2.5F; /* m/s: a route is followed as if this fast, which rounds its bends */
+static const float COMPANY_GAP = 0.5F; /* m between the front rank and someone whom it follows */
+
+enum {
+    REGION_TRIES = 8,    /* points of a region that must all fail before it is unreachable */
+    HALTED_BLOCKED = 30, /* steps */
+    HALTED_REGROUPS = 80
+};
+
+void squad_drop_errand(Crowd *crowd, Squad *squad)
+{
+    Errand *errand = &squad->errand;
+    passage_drop(crowd, &errand->passage);
+    region_release(errand->place.region);
+    region_release(errand->facing.place.region);
+    *errand = (Errand){.passage.route = -1};
+    if (squad->target) squad->target->place.name = NULL;
+}
+
+Vec2 squad_final_heading(const Crowd *crowd, const Squad *squad, const Facing *facing)
+{
+    Vec2 point;
+    if (vec_dot(facing->heading, facing->heading) > 0) return facing->heading;
+    if (!crowd_locate(crowd, &facing->place, squad->anchor, &point) || vec_distance(point, squad->anchor) < 0.01F)
+        return squad->heading;
+    return vec_unit(vec_sub(point, squad->anchor));
+}
+
+/* The mean of the region's points around one of them, which lies inward of an edge. */
+static Vec2 inward_of(const Region *region, Vec2 point, float reach)
+{
+    enum { RINGS = 3, SPOKES = 8 };
+    Vec2 sum = point;
+    int32_t count = 1;
+    for (int32_t i = 0; i < RINGS * SPOKES; i++) {
+        const int32_t ring = i / SPOKES + 1;
+        const Vec2 sample = vec_along(point, vec_from_angle(2 * PI * i / SPOKES), reach * (float)ring / RINGS);
+        if (!region_contains(region, sample)) continue;
+        sum = vec_add(sum, sample);
+        count++;
+    }
+    return region_nearest(region, vec_scale(sum, 1.0F / count));
+}
+
+/* In a region, the nearest point that has the whole squad inside, or the middle of one too small for that. */
+static Vec2 destination(const Crowd *crowd, const Squad *squad, Vec2 nearest)
+{
+    const Errand *errand = &squad->errand;
+    const Region *region = place_region(&errand->place);
+    if (!region || errand->within > 0) return nearest;
+    if (errand->tries > 0)
+        return region_random_point(region, &(Random){crowd->seed + squad->id, (uint64_t)errand->tries << 8U});
+    const float reach = max_float(vec_length(squad->outline.low), vec_length(squad->outline.high)) + 2 * squad->radius;
+    const Box bounds = region_bounds(region);
+    const Vec2 middle = box_center(bounds);
+    if (vec_distance(nearest, middle) < 2 * reach && region_contains(region, middle)) return middle;
+    for (int32_t i = 0; i < 3; i++) nearest = inward_of(region, nearest, 1.5F * reach);
+    return nearest;
+}
+
+/* How far short of its destination the anchor stops. */
+static float stand_off(const Crowd *crowd, const Squad *squad)
+{
+    const Errand *errand = &squad->errand;
+    const int32_t other = errand->place.type == PLACE_AGENT ? crowd_slot(crowd, errand->place.agent) : 0;
+    if (!other) return errand->within;
+    const float front = max_float(squad->outline.high.x, 0) + squad->radius;
+    return max_float(errand->within, front + agent_radius(&crowd->agents[other]) + COMPANY_GAP);
+}
+
+static RouteAim scout_from(const Crowd *crowd, Squad *squad, Vec2 point)
+{
+    Passage *passage = &squad->errand.passage;
+    const Vec2 offset = vec_sub(passage->to, point);
+    if (squad->errand.scouting == SCOUTING_STRAIGHT) return (RouteAim){vec_unit(offset), vec_length(offset), false};
+    return routes_follow(crowd->routes, passage->route, &passage->cursor,
+                         &(RouteWalker){point, squad->radius, SCOUT_SPEED, 0});
+}
+
+/* Lays the track up to the horizon. Past the place it runs on for those whose posts are ahead of the anchor. */
+static void scout(const Crowd *crowd, Squad *squad)
+{
+    Errand *errand = &squad->errand;
+    Track *track = &squad->track;
+    const Gauge gauge = squad_gauge(crowd, squad);
+    const float short_by = stand_off(crowd, squad);
+    const float horizon = squad_horizon(squad) + 4 * TRACK_STEP; /* so that surveys are few */
+    while (errand->scouting != SCOUTING_DONE && track_length(track) < horizon) {
+        const RouteAim aim = scout_from(crowd, squad, track_end(track));
+        if (aim.distance_left <= short_by + TRACK_STEP) {
+            squad->end = max_float(track_length(track) + aim.distance_left - short_by, squad->along);
+            errand->scouting = SCOUTING_DONE;
+            const Vec2 onward = aim.distance_left > 0.2F * TRACK_STEP
+                                    ? aim.direction
+                                    : track->stakes.items[track->stakes.count - 1].heading;
+            track_run_on(track, &gauge, onward, squad->end + max_float(squad->outline.high.x, 0));
+        } else if (aim.lost || !track_step(track, &gauge, aim.direction)) {
+            break;
+        }
+    }
+    track_survey(track, &gauge);
+}
+
+static void report(Crowd *crowd, const Squad *squad, ThrongEventType type)
+{
+    EACH_MEMBER(member, squad) {
+        const bool left_behind = member_agent(crowd, member)->status == THRONG_AGENT_UNREACHABLE;
+        crowd_report(crowd, member_slot(member), left_behind ? THRONG_EVENT_UNREACHABLE : type,
+                     name_text(squad->errand.place.name));
+    }
+}
+
+static void give_up(Squads *squads, Squad *squad)
+{
+    if (squad->status == THRONG_AGENT_UNREACHABLE) return;
+    squad->status = THRONG_AGENT_UNREACHABLE;
+    report(squads->crowd, squad, THRONG_EVENT_UNREACHABLE);
+    if (squad->marching) squad_halt(squads, squad, squad->heading);
+}
+
+static void halt_at_place(Squads *squads, Squad *squad)
+{
+    Errand *errand = &squad->errand;
+    const bool exact = stand_off(squads->crowd, squad) == 0;
+    const bool by_route = errand->passage.route >= 0;
+    if (exact) squad->anchor = by_route ? routes_end(squads->crowd->routes, errand->passage.route) : errand->passage.to;
+    passage_drop(squads->crowd, &errand->passage);
+    errand->scouting = SCOUTING_DONE;
+    squad->status = THRONG_AGENT_MOVING;
+    squad_halt(squads, squad, squad_final_heading(squads->crowd, squad, &errand->facing));
+}
+
+static void take_way(Squads *squads, Squad *squad, Scouting scouting)
+{
+    Errand *errand = &squad->errand;
+    errand->scouting = scouting;
+    squad->status = THRONG_AGENT_MOVING;
+    squad->end = INFINITY;
+    const RouteAim aim = scout_from(squads->crowd, squad, squad->anchor);
+    const float short_by = stand_off(squads->crowd, squad);
+    const bool faces = errand->facing.place.type != PLACE_NONE || vec_length(errand->facing.heading) > 0;
+    const float hop = short_by > 0 ? short_by : SHORT_HOP + (faces ? 0.5F * squad_width(squad) : 0);
+    const bool wheels = squad->marching && vec_dot(aim.direction, squad->heading) > KEEPS_TRACK;
+    if (aim.distance_left <= (scouting == SCOUTING_STRAIGHT && !wheels ? hop : short_by + 0.1F * TRACK_STEP)) {
+        halt_at_place(squads, squad);
+    } else if (wheels) {
+        track_cut(&squad->track, squad->along);
+        scout(squads->crowd, squad);
+    } else if (squad_start_track(squads, squad, aim.direction)) {
+        scout(squads->crowd, squad);
+        squad_fall_in(squads, squad);
+    } else {
+        errand->scouting = SCOUTING_DONE;
+        errand->needs_way = true;
+    }
+}
+
+static bool has_hero(const Crowd *crowd, const Squad *squad)
+{
+    EACH_MEMBER(member, squad)
+        if (member_agent(crowd, member)->tier == THRONG_TIER_HERO) return true;
+    return false;
+}
+
+/* Whether a standing squad's anchor has lost its members, as when they have all been teleported. */
+static bool is_deserted(const Crowd *crowd, const Squad *squad)
+{
+    int32_t away = 0;
+    EACH_MEMBER(member, squad) away += vec_distance(member_position(crowd, member), member->mark) > DESERTED;
+    return !squad->marching && 2 * away > squad->members.count;
+}
+
+static void seek_way(Squads *squads, Squad *squad, Vec2 nearest)
+{
+    Crowd *crowd = squads->crowd;
+    Errand *errand = &squad->errand;
+    const Gauge gauge = squad_gauge(crowd, squad);
+    if (!level_fits(crowd->level, squad->anchor, 0.8F * squad->radius)) {
+        squad_ground_anchor(crowd, squad);
+        squad_halt(squads, squad, squad->heading);
+    }
+    if (squad->status == THRONG_AGENT_MOVING && is_deserted(crowd, squad)) {
+        squad_center(squads, squad, squad->heading);
+        squad_halt(squads, squad, squad->heading);
+    }
+    const Vec2 to = destination(crowd, squad, nearest);
+    passage_drop(crowd, &errand->passage);
+    errand->passage.to = to;
+    errand->passage.version = routes_version(crowd->routes);
+    errand->aimed_at = place_region(&errand->place) ? region_nearest(place_region(&errand->place), to) : nearest;
+    errand->needs_way = false;
+    errand->scouting = SCOUTING_DONE;
+    if (level_is_direct(crowd->level, gauge.mask, squad->anchor, to, gauge.radius)) {
+        take_way(squads, squad, SCOUTING_STRAIGHT);
+    } else {
+        errand->awaits_route =
+            passage_request(crowd, &errand->passage,
+                            &(RouteRequest){squad->anchor, to, gauge.radius, gauge.mask, has_hero(crowd, squad)});
+        errand->needs_way = !errand->awaits_route;
+    }
+}
+
+static void hear_route(Squads *squads, Squad *squad)
+{
+    Errand *errand = &squad->errand;
+    const RouteState state = routes_state(squads->crowd->routes, errand->passage.route);
+    if (state == ROUTE_PENDING) return;
+    errand->awaits_route = false;
+    if (state == ROUTE_FOUND) {
+        take_way(squads, squad, SCOUTING_ROUTE);
+    } else if (!errand->needs_way) { /* or else the answer is to an earlier order */
+        errand->needs_way = place_region(&errand->place) && ++errand->tries < REGION_TRIES;
+        if (!errand->needs_way) give_up(squads, squad);
+    }
+}
+
+/* Whether a change to the level has closed the way, or may have opened one. */
+static bool level_spoils_way(const Crowd *crowd, Squad *squad)
+{
+    Errand *errand = &squad->errand;
+    const uint64_t version = routes_version(crowd->routes);
+    if (squad->status == THRONG_AGENT_UNREACHABLE) return errand->passage.version != version;
+    if (!squad->marching || squad->version == version) return false;
+    squad->version = version;
+    const Gauge gauge = squad_gauge(crowd, squad);
+    squad->track.surveyed = 0;
+    track_survey(&squad->track, &gauge);
+    if (!track_is_clear(&squad->track, &gauge, squad->along)) return true;
+    if (errand->scouting == SCOUTING_ROUTE)
+        return !routes_is_clear(crowd->routes, errand->passage.route, &errand->passage.cursor);
+    return errand->scouting == SCOUTING_STRAIGHT &&
+           !level_is_direct(crowd->level, gauge.mask, track_end(&squad->track), errand->passage.to, gauge.radius);
+}
+
+static bool place_has_moved(const Crowd *crowd, const Squad *squad)
+{
+    const Errand *errand = &squad->errand;
+    if (squad->status == THRONG_AGENT_ARRIVED && errand->place.type != PLACE_AGENT) return false;
+    Vec2 now;
+    crowd_locate(crowd, &errand->place, errand->aimed_at, &now);
+    return vec_distance(now, errand->aimed_at) > max_float(PLACE_DRIFT, 0.1F * vec_distance(now, squad->anchor));
+}
+
+static void keep_way(Squads *squads, Squad *squad)
+{
+    Crowd *crowd = squads->crowd;
+    Errand *errand = &squad->errand;
+    Vec2 nearest;
+    if (!crowd_locate(crowd, &errand->place, squad->anchor, &nearest)) {
+        if (squad->status != THRONG_AGENT_ARRIVED) give_up(squads, squad);
+        squad_drop_errand(crowd, squad);
+        return;
+    }
+    if (errand->awaits_route) hear_route(squads, squad);
+    if (errand->awaits_route) return;
+    if (!errand->needs_way && (place_has_moved(crowd, squad) ||
+                               (squad->steps % STEPS_BETWEEN_CHECKS == 0 && level_spoils_way(crowd, squad)))) {
+        errand->needs_way = true;
+        errand->tries = 0;
+    }
+    if (errand->needs_way) seek_way(squads, squad, nearest);
+}
+
+/* For when most of them cannot follow the anchor. */
+static void regroup(Squads *squads, Squad *squad)
+{
+    squad_center(squads, squad, squad->heading);
+    squad_halt(squads, squad, squad->heading);
+    squad->status = THRONG_AGENT_MOVING;
+    squad->errand.needs_way = true;
+}
+
+static void march_on(Squads *squads, Squad *squad, bool waiting)
+{
+    Track *track = &squad->track;
+    if (squad->errand.scouting != SCOUTING_DONE && track_length(track) < squad_horizon(squad)) {
+        squad_trim_track(squads, squad);
+        scout(squads->crowd, squad);
+    }
+    const float stop = min_float(squad->end, track_length(track));
+    squad->along = min_float(squad->along + squad->pace * SQUAD_STEP, max_float(stop, squad->along));
+    const Stake here = track_at(track, squad->along);
+    squad->anchor = here.point;
+    squad->heading = vec_unit(here.heading);
+
+    const float share = squad_march(squads, squad);
+    const float wanted = waiting ? 0 : min_float(share * squad->top_pace, BRAKING * (squad->end - squad->along + 0.2F));
+    squad->pace += EASING * (wanted - squad->pace);
+    if (squad->errand.awaits_route || squad->errand.needs_way) return;
+    squad->status = squad->halted >= HALTED_BLOCKED ? THRONG_AGENT_BLOCKED : THRONG_AGENT_MOVING;
+    const bool there = squad->end < INFINITY && squad->along >= stop;
+    if (there && squad->halted > 0 && (share > 0.5F || squad->halted >= HALTED_REGROUPS / 2))
+        halt_at_place(squads, squad);
+    else if (squad->halted >= HALTED_REGROUPS) regroup(squads, squad);
+}
+
+void squad_run_errand(Squads *squads, Squad *squad)
+{
+    Errand *errand = &squad->errand;
+    const bool awaited = errand->awaits_route;
+    if (errand->place.type != PLACE_NONE) keep_way(squads, squad);
+    if (squad->marching && errand->place.type == PLACE_NONE) squad_halt(squads, squad, squad->heading);
+    if (squad->marching) march_on(squads, squad, awaited && errand->awaits_route);
+    if (squad->marching || !squad_hold(squads, squad)) return;
+    if (squad->status != THRONG_AGENT_MOVING) return;
+    squad->status = errand->place.type == PLACE_NONE ? THRONG_AGENT_IDLE : THRONG_AGENT_ARRIVED;
+    if (squad->status == THRONG_AGENT_ARRIVED) report(squads->crowd, squad, THRONG_EVENT_ARRIVED);
+}

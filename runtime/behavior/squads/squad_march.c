@@ -1,0 +1,319 @@
+/* A squad on the march. Each member has a mark that moves along the track toward its post, no faster than the member
+ * can follow. Where the track is too narrow, the marks draw in to as many files as fit and queue behind each other;
+ * beyond it they fan out and catch up. So the shape blends by itself, and a mark never jumps or runs backward.
+ * Squads that are tangled would wait for each other for ever, so there those who lag break ranks until they are out. */
+#include "base/core/sort.h"
+#include "behavior/squads/squad_parts.h"
+
+static const float FILE_GAP = 0.35F;    /* m between the bodies of two files */
+static const float QUEUE_GAP = 0.55F;   /* m between two bodies in a file, which is what avoidance keeps at a walk */
+static const float PASSING_GAP = 0.15F; /* m between two bodies when one overtakes */
+static const float LEAST_SCALE = 0.75F; /* a shape that would have to narrow more than this breaks into files */
+static const float SIDEWAYS = 0.7F;     /* of a member's speed: the most that its mark moves across the track */
+static const float MOST_FUNNEL = 30.0F; /* m of looking ahead */
+static const float SPARE_TRACK = 20.0F; /* m */
+/* m that a member may lag before the anchor slows, goes at half its pace, and stands. */
+static const float LAG_NOTICED = 0.4F, LAG_HALVES = 2.0F, LAG_STOPS = 7.0F;
+static const float STRAGGLING = 2.5F;   /* how much more a lag counts when the member is not closing it */
+static const float TANGLE_REACH = 0.6F; /* m between two bodies */
+static const float TANGLED_LAG = 1.5F;  /* m behind its post */
+static const float STRUNG_OUT = 15.0F;  /* m of lag that the anchor overlooks, so that the first to get out make room */
+
+enum { TANGLED_SHARE = 10 }; /* one in so many */
+
+float squad_horizon(const Squad *squad)
+{
+    const float funnel = min_float(0.5F * squad_width(squad) / FUNNEL_SLOPE, MOST_FUNNEL);
+    return squad->along + max_float(squad->outline.high.x, 0) + funnel + 8 * TRACK_STEP;
+}
+
+/* Enough for all of them in single file. */
+static float longest_tail(const Squad *squad)
+{
+    const float file = (float)squad->members.count * (2 * squad->radius + QUEUE_GAP);
+    return max_float(-squad->outline.low.x, 0) + file + SPARE_TRACK;
+}
+
+static bool reserve_track(Squads *squads, Squad *squad)
+{
+    const float length = longest_tail(squad) + squad_horizon(squad) - squad->along + SPARE_TRACK;
+    return ARRAY_RESERVE(squads->crowd->memory, squad->track.stakes, (int64_t)(length / TRACK_STEP));
+}
+
+bool squad_start_track(Squads *squads, Squad *squad, Vec2 heading)
+{
+    if (!reserve_track(squads, squad)) return false;
+    const Gauge gauge = squad_gauge(squads->crowd, squad);
+    const float behind = vec_distance(squad->outline.low, squad->outline.high) + max_float(-squad->outline.low.x, 0);
+    track_start(&squad->track, &gauge, squad->anchor, heading, behind + 1);
+    squad->along = track_length(&squad->track);
+    squad->heading = heading;
+    squad->marching = true;
+    squad->pace = 0;
+    squad->halted = 0;
+    squad->version = routes_version(squads->crowd->routes);
+    squad_assign(squads, squad, SHUFFLE_TURN);
+    return true;
+}
+
+void squad_trim_track(Squads *squads, Squad *squad)
+{
+    float hindmost = squad->along + min_float(squad->outline.low.x, 0);
+    EACH_MEMBER(member, squad) hindmost = min_float(hindmost, member->along);
+    const float unused = max_float(hindmost - 0.25F * SPARE_TRACK, squad->along - longest_tail(squad));
+    reserve_track(squads, squad); /* without it the squad only sees less far */
+    if (unused < 0.25F * SPARE_TRACK) return;
+    const float dropped = track_forget(&squad->track, unused);
+    squad->along -= dropped;
+    squad->end -= dropped;
+    EACH_MEMBER(member, squad) member->along = max_float(member->along - dropped, 0);
+}
+
+static Vec2 point_beside(const Stake *stake, float right)
+{
+    return vec_along(stake->point, vec_right(stake->heading), right);
+}
+
+void squad_place_on_track(const Crowd *crowd, const Squad *squad, Member *member)
+{
+    const Vec2 at = member_position(crowd, member);
+    member->along = track_project(&squad->track, crowd->level, at);
+    const Stake stake = track_at(&squad->track, member->along);
+    member->right = clamp_float(vec_cross(stake.heading, vec_sub(at, stake.point)), stake.room.left, stake.room.right);
+    member->lane = member->right;
+    member->mark = point_beside(&stake, member->right);
+}
+
+void squad_fall_in(Squads *squads, Squad *squad)
+{
+    EACH_MEMBER(member, squad) {
+        squad_place_on_track(squads->crowd, squad, member);
+        if (member_is_led(squads->crowd, squad, member)) member_set_off(squads->crowd, member);
+    }
+}
+
+typedef struct March {
+    Crowd *crowd;
+    Squad *squad;
+    const uint64_t *order; /* of the members, from the front */
+    float width, middle;   /* of the full shape */
+    float narrowest;       /* the least room that any of them is in, or is coming to */
+    float file_pitch;
+    int32_t files;
+    bool gives_up;  /* on those who are stuck, as they are few */
+    bool escorting; /* a free leader, who keeps to the track whatever the shape does */
+    bool tangled;
+    float lag;
+    bool advanced;
+} March;
+
+/* The post's offset from the middle of the room at the narrowest place. */
+static float squeezed(const March *march, float offset)
+{
+    if (march->narrowest >= LEAST_SCALE * march->width && march->files > 1)
+        return offset * march->narrowest / march->width;
+    const int32_t file =
+        clamp_int((int32_t)((offset / march->width + 0.5F) * (float)march->files), 0, march->files - 1);
+    return march->file_pitch * ((float)file - 0.5F * (float)(march->files - 1));
+}
+
+/* Sets the offset that the mark should have in that much room. Returns whether it is cramped there. */
+static bool choose_lane(const March *march, Member *member, Span room)
+{
+    const float width = min_float(span_width(room), march->width);
+    const float middle = clamp_float(march->middle, room.left + 0.5F * width, room.right - 0.5F * width);
+    const float offset = member->post.y - march->middle;
+    member->lane = middle + offset;
+    if (width == march->width)
+        return span_width(room) < march->file_pitch || (march->escorting && middle != march->middle);
+
+    const float openness =
+        clamp_float((width - march->narrowest) / max_float(march->width - march->narrowest, 1e-3F), 0, 1);
+    const float narrow = squeezed(march, offset);
+    member->lane = middle + narrow + (offset - narrow) * openness;
+    const ThrongSquadShape shape = march->files == 1 && openness < 0.3F ? THRONG_SQUAD_FILE : THRONG_SQUAD_COMPRESSED;
+    if (shape > march->squad->shape) march->squad->shape = shape;
+    return true;
+}
+
+static bool is_given_up(const March *march, const Member *member)
+{
+    return march->gives_up && member->stuck >= STUCK_GIVEN_UP;
+}
+
+/* How far along the marks ahead of it let a mark go. */
+static float queue_limit(const March *march, int32_t rank)
+{
+    const Member *members = march->squad->members.items;
+    const Member *member = &members[(uint32_t)march->order[rank]];
+    const float radius = agent_radius(member_agent(march->crowd, member));
+    float limit = INFINITY;
+    while (--rank >= 0) {
+        const Member *ahead = &members[(uint32_t)march->order[rank]];
+        if (ahead->along > member->along + 2 * march->squad->radius + QUEUE_GAP + LEASH) break;
+        const float both = radius + agent_radius(member_agent(march->crowd, ahead));
+        const float now = ahead->right - member->right;
+        const float soon = ahead->lane - member->lane;
+        const bool in_the_way = now * soon < 0 || min_float(fabsf(now), fabsf(soon)) < both + 0.5F * FILE_GAP;
+        if (in_the_way && !is_given_up(march, ahead)) limit = min_float(limit, ahead->along - both - QUEUE_GAP);
+    }
+    return limit;
+}
+
+/* How far behind its mark, or beside it, a member is beyond the leash. */
+static float straggle_of(const March *march, const Member *member, Vec2 offset, Vec2 heading)
+{
+    const float distance = vec_length(offset);
+    const bool ahead = !member->hidden && vec_dot(offset, heading) < -0.7F * distance;
+    return ahead || is_given_up(march, member) ? 0 : max_float(distance - LEASH, 0);
+}
+
+/* Avoidance only follows someone who keeps the same pace, so one whose post is farther forward has to pull out. */
+static void overtake(const March *march, int32_t rank, float real_along, Span room)
+{
+    Member *members = march->squad->members.items;
+    Member *member = &members[(uint32_t)march->order[rank]];
+    const float clear = 2 * march->squad->radius + PASSING_GAP;
+    while (rank + 1 < march->squad->members.count && members[(uint32_t)march->order[rank + 1]].along > real_along)
+        rank++;
+    for (; rank >= 0; rank--) {
+        const Member *other = &members[(uint32_t)march->order[rank]];
+        if (other->along > real_along + clear + 2 * LEASH) return;
+        if (other->post.x > member->post.x - clear || fabsf(other->right - member->lane) >= clear) continue;
+        const bool on_right =
+            other->right - clear < room.left || (member->right >= other->right && other->right + clear <= room.right);
+        member->lane = other->right + (on_right ? clear : -clear);
+        return;
+    }
+}
+
+/* The mark keeps just before the member, who makes along the track as any walker would. */
+static void push_through(March *march, Member *member, float post)
+{
+    Squad *squad = march->squad;
+    const Vec2 at = member_position(march->crowd, member);
+    const Stake here = track_at(&squad->track, member->along);
+    const Vec2 offset = vec_sub(at, here.point);
+    const float speed = agent_speed(member_agent(march->crowd, member));
+    if (!member->hidden)
+        member->along = clamp_float(member->along + vec_dot(offset, here.heading) + 0.5F * LEASH, 0, post);
+    const Stake there = track_at(&squad->track, member->along);
+    member->lane = clamp_float(vec_cross(here.heading, offset), there.funnel.left, there.funnel.right);
+    member->right = clamp_float(member->lane, there.room.left, there.room.right);
+    member->mark = point_beside(&there, member->right);
+    member_walk(march->crowd, squad, member, vec_scale(there.heading, speed), there.heading);
+    march->lag = max_float(march->lag, post - member->along - STRUNG_OUT);
+    march->advanced |= vec_dot(crowd_velocity(march->crowd, member_slot(member)), there.heading) > 0.1F * speed;
+    if (squad->shape == THRONG_SQUAD_FULL) squad->shape = THRONG_SQUAD_COMPRESSED;
+}
+
+static void advance_mark(March *march, int32_t rank)
+{
+    Squad *squad = march->squad;
+    Member *member = &squad->members.items[(uint32_t)march->order[rank]];
+    const Stake here = track_at(&squad->track, member->along);
+    const bool cramped = choose_lane(march, member, here.funnel);
+    const float post = min_float(squad->along + member->post.x, track_length(&squad->track));
+    const float limit = cramped && !march->tangled ? queue_limit(march, rank) : INFINITY;
+    const Vec2 to_mark = vec_sub(member->mark, member_position(march->crowd, member));
+    const float real_along = member->along - vec_dot(to_mark, here.heading);
+    if (march->tangled && post - real_along > TANGLED_LAG) {
+        push_through(march, member, post);
+        return;
+    }
+    if (!cramped && post - real_along > LAG_NOTICED) overtake(march, rank, real_along, here.funnel);
+    const float straggle = straggle_of(march, member, to_mark, here.heading);
+    const float speed = max_float(agent_speed(member_agent(march->crowd, member)), squad->top_pace);
+
+    /* On the outside of a bend, a step along the track is a longer one on the ground. */
+    const float reach = 0.95F * HURRY * speed * SQUAD_STEP;
+    float step = straggle > 0 ? 0 : clamp_float(min_float(post, limit) - member->along, 0, reach);
+    Stake there = track_at(&squad->track, member->along + step);
+    const float stride = vec_distance(point_beside(&there, member->right), point_beside(&here, member->right));
+    if (stride > reach) {
+        step *= reach / stride;
+        there = track_at(&squad->track, member->along + step);
+    }
+    const float sideways = straggle > LEASH ? 0 : SIDEWAYS * speed * SQUAD_STEP;
+    member->along += step;
+    member->right = clamp_float(member->right + clamp_float(member->lane - member->right, -sideways, sideways),
+                                there.room.left, there.room.right);
+
+    const Vec2 mark = point_beside(&there, member->right);
+    const Vec2 drift =
+        vec_limit(vec_scale(vec_sub(mark, point_beside(&here, member->right)), 1 / SQUAD_STEP), HURRY * speed);
+    member->mark = mark;
+    member_walk(march->crowd, squad, member, drift, there.heading);
+    if (is_given_up(march, member)) return;
+
+    const bool queued = limit < min_float(post, member->along + reach);
+    const float lag = max_float(post - member->along, 0);
+    march->lag = max_float(march->lag, straggle > 0 ? (queued ? 0 : lag) + STRAGGLING * straggle : queued ? 0 : lag);
+    march->advanced |= step > 0.2F * reach || (straggle > 0 && member->stuck < STEPS_BETWEEN_CHECKS);
+}
+
+typedef struct Outsiders {
+    const Crowd *crowd;
+    const Target *own;
+} Outsiders;
+
+static bool is_not_of_other_squad(void *context, int32_t slot, Vec2 position)
+{
+    (void)position;
+    const Outsiders *outsiders = context;
+    const Target *target = outsiders->crowd->agents[slot].target;
+    return !target || target == outsiders->own || target->place.type != PLACE_SQUAD;
+}
+
+static bool is_tangled(const Crowd *crowd, const Squad *squad)
+{
+    int32_t held = 0;
+    EACH_MEMBER(member, squad) {
+        const Vec2 at = member_position(crowd, member);
+        const float post = min_float(squad->along + member->post.x, track_length(&squad->track));
+        if (post - member->along + vec_distance(at, member->mark) < TANGLED_LAG) continue;
+        const Box near = box_around(at, 2 * squad->radius + TANGLE_REACH);
+        held += !crowd_visit(crowd, near, is_not_of_other_squad, &(Outsiders){crowd, squad->target});
+        if (held * TANGLED_SHARE >= squad->members.count) return true;
+    }
+    return false;
+}
+
+static March begin_march(Squads *squads, Squad *squad)
+{
+    uint64_t *order = squads->keys.items;
+    float first = 0;
+    float last = INFINITY;
+    int32_t stuck = 0;
+    for (int32_t i = 0; i < squad->members.count; i++) {
+        const Member *member = &squad->members.items[i];
+        /* Of those abreast, the nearest to the track goes first. */
+        order[i] = sort_key(0.05F * fabsf(member->right) - member->along, i);
+        first = max_float(first, member->along);
+        last = min_float(last, member->along);
+        stuck += member->stuck >= STUCK_GIVEN_UP;
+    }
+    March march = {squads->crowd, squad, order, squad_width(squad),
+                   .middle = 0.5F * (squad->outline.low.y + squad->outline.high.y)};
+    march.narrowest = track_narrowest(&squad->track, last, max_float(first, squad_horizon(squad)));
+    march.file_pitch = 2 * squad->radius + FILE_GAP;
+    march.files = (int32_t)(march.narrowest / march.file_pitch) + 1;
+    march.gives_up = 2 * stuck <= squad->members.count && stuck < squad->members.count;
+    march.escorting = squad_free_leader(squads->crowd, squad) != NULL;
+    march.tangled = !march.escorting && is_tangled(squads->crowd, squad);
+    sort_keys(order, squad->members.count);
+    return march;
+}
+
+float squad_march(Squads *squads, Squad *squad)
+{
+    March march = begin_march(squads, squad);
+    squad->shape = THRONG_SQUAD_FULL;
+    for (int32_t rank = 0; rank < squad->members.count; rank++)
+        if (member_is_led(march.crowd, squad, &squad->members.items[(uint32_t)march.order[rank]]))
+            advance_mark(&march, rank);
+    squad->halted = march.advanced ? 0 : squad->halted + 1;
+    const float slowing = clamp_float((march.lag - LAG_NOTICED) / (LAG_HALVES - LAG_NOTICED), 0, 1);
+    const float stopping = clamp_float((march.lag - LAG_HALVES) / (LAG_STOPS - LAG_HALVES), 0, 1);
+    return 1 - 0.5F * (slowing + stopping);
+}

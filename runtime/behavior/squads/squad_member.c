@@ -1,0 +1,144 @@
+/* One member's way to its mark: straight while that is in sight, and else by a route of its own. */
+#include "behavior/squads/squad_parts.h"
+#include "motion/orders/orders.h"
+
+static const float CLOSING = 1.6F;    /* m/s per metre from the mark */
+static const float FORESIGHT = 0.25F; /* s: about how late a wish takes effect */
+static const float HEADWAY = 0.12F;   /* m/s: anything slower is being stuck */
+static const float STROLL = 0.1F;     /* m/s: a lesser wish on the march is to stand */
+static const float FAR_AWAY = 1e3F;   /* m: so that a gaze is a direction */
+static const float MARK_DRIFT = 1.5F; /* m that a mark may move before the route to it is sought anew */
+
+enum { MILLING_STUCK = 70 }; /* steps */
+
+void passage_drop(Crowd *crowd, Passage *passage)
+{
+    if (passage->route >= 0) routes_release(crowd->routes, passage->route);
+    passage->route = -1;
+}
+
+bool passage_request(Crowd *crowd, Passage *passage, const RouteRequest *request)
+{
+    passage_drop(crowd, passage);
+    *passage =
+        (Passage){routes_request(crowd->routes, request), .to = request->to, .version = routes_version(crowd->routes)};
+    return passage->route >= 0;
+}
+
+void member_set_off(Crowd *crowd, Member *member)
+{
+    Agent *agent = member_agent(crowd, member);
+    if (agent_is_walking(agent)) return;
+    member->stuck = member->milling = 0;
+    agent->led_wish = vec(0, 0);
+    agent->gaze = GAZE_NONE;
+    order_set_progress(crowd, member_slot(member), THRONG_AGENT_MOVING, GAIT_STRAIGHT);
+}
+
+void member_stand(Crowd *crowd, Member *member, ThrongAgentStatus status, Vec2 heading)
+{
+    Agent *agent = member_agent(crowd, member);
+    const Vec2 at = member_position(crowd, member);
+    const bool on_mark = vec_distance(at, member->mark) < agent_radius(agent);
+    passage_drop(crowd, &member->detour);
+    if (on_mark) member->stuck = 0;
+    agent->spot = on_mark ? member->mark : at;
+    agent->gaze = GAZE_POINT;
+    agent->gaze_point = vec_along(at, heading, FAR_AWAY);
+    order_set_progress(crowd, member_slot(member), status, GAIT_PLANTED);
+}
+
+static bool sees_mark(const Crowd *crowd, const Member *member, Vec2 at)
+{
+    const Agent *agent = member_agent(crowd, member);
+    /* A corner that is only brushed is slid past, unless that has failed. */
+    const float radius = agent_radius(agent) * (member->stuck > STEPS_BETWEEN_CHECKS ? 0.98F : 0.6F);
+    if (mask_bars_ground(&agent->profile->mask) && vec_distance(at, member->mark) > 2 * LEASH)
+        return level_is_direct(crowd->level, &agent->profile->mask, at, member->mark, radius);
+    return level_sweep(crowd->level, at, member->mark, radius) == 1;
+}
+
+/* Leaves the wish as it is while there is no route yet. */
+static void go_round(Crowd *crowd, Member *member, Vec2 at, bool check, Vec2 *wish)
+{
+    const Agent *agent = member_agent(crowd, member);
+    Passage *detour = &member->detour;
+    const RouteState state = detour->route < 0 ? ROUTE_UNREACHABLE : routes_state(crowd->routes, detour->route);
+    if (state == ROUTE_PENDING) return;
+    const bool changed = check && detour->version != routes_version(crowd->routes);
+    bool outdated = detour->route < 0 || vec_distance(detour->to, member->mark) >
+                                             max_float(MARK_DRIFT, 0.3F * vec_distance(at, member->mark));
+    member->cut_off = state == ROUTE_UNREACHABLE && detour->route >= 0;
+    if (state == ROUTE_FOUND) {
+        const float speed = HURRY * agent_speed(agent);
+        const RouteAim aim = routes_follow(crowd->routes, detour->route, &detour->cursor,
+                                           &(RouteWalker){at, agent_radius(agent), speed, 0});
+        outdated |= check && (aim.lost || aim.distance_left < agent_radius(agent));
+        outdated |= changed && !routes_is_clear(crowd->routes, detour->route, &detour->cursor);
+        *wish = vec_scale(aim.direction, speed);
+    } else if (member->cut_off) {
+        outdated = check && (outdated || changed);
+        member->stuck = STUCK_GIVEN_UP;
+        *wish = vec(0, 0);
+    }
+    if (outdated)
+        passage_request(crowd, detour,
+                        &(RouteRequest){at, member->mark, agent_radius(agent), &agent->profile->mask,
+                                        agent->tier == THRONG_TIER_HERO});
+}
+
+static void count_headway(Crowd *crowd, Member *member, Vec2 velocity, Vec2 wish, bool keeping_up)
+{
+    const Agent *agent = member_agent(crowd, member);
+    const float least = min_float(HEADWAY, 0.3F * min_float(agent_speed(agent), vec_length(wish)));
+    if (keeping_up || vec_dot(velocity, vec_unit(wish)) > least) {
+        /* One who was given up on has to catch up before the squad waits again. */
+        if (keeping_up || member->stuck < STUCK_GIVEN_UP) member->stuck = max_int(member->stuck - 3, 0);
+    } else {
+        member->stuck = min_int(member->stuck + 1, STUCK_GIVEN_UP);
+    }
+    /* Someone who circles others has speed, and gets nowhere. */
+    const Vec2 at = member_position(crowd, member);
+    const float away =
+        min_float(LEASH + 2 * agent_radius(agent), 0.4F * agent_speed(agent) * MILLING_STUCK * SQUAD_STEP);
+    if (keeping_up || vec_distance(at, member->seen_at) > away) {
+        member->seen_at = at;
+        member->milling = 0;
+    } else if (++member->milling >= MILLING_STUCK) {
+        member->stuck = STUCK_GIVEN_UP;
+    }
+    const bool blocked = member->stuck >= STALL_BLOCKED && vec_length(velocity) < 2 * HEADWAY;
+    if (agent->status == THRONG_AGENT_MOVING && blocked) {
+        order_set_progress(crowd, member_slot(member), THRONG_AGENT_BLOCKED, GAIT_STRAIGHT);
+        crowd_report(crowd, member_slot(member), THRONG_EVENT_BLOCKED, NULL);
+    } else if (agent->status == THRONG_AGENT_BLOCKED && vec_dot(velocity, vec_unit(wish)) > 3 * least) {
+        order_set_progress(crowd, member_slot(member), THRONG_AGENT_MOVING, GAIT_STRAIGHT);
+    }
+}
+
+void member_walk(Crowd *crowd, const Squad *squad, Member *member, Vec2 drift, Vec2 heading)
+{
+    Agent *agent = member_agent(crowd, member);
+    const Vec2 at = member_position(crowd, member);
+    const Vec2 velocity = crowd_velocity(crowd, member_slot(member));
+    const float distance = vec_distance(at, member->mark);
+    const bool check = (squad->steps + member_slot(member)) % STEPS_BETWEEN_CHECKS == 0;
+    if (distance < 2 * agent_radius(agent)) member->hidden = false;
+    else if (check) member->hidden = !sees_mark(crowd, member, at);
+
+    const Vec2 error = vec_along(vec_sub(member->mark, at), vec_sub(drift, velocity), FORESIGHT);
+    /* One who is slow to change pace closes in more gently. */
+    Vec2 wish = vec_along(drift, error, min_float(CLOSING, 0.55F * agent_response(agent)));
+    /* One who is a little ahead waits, rather than turn round. */
+    if (distance < 2 * LEASH) wish = vec_along(wish, heading, max_float(-vec_dot(wish, heading), 0));
+    wish = vec_limit(wish, HURRY * agent_speed(agent));
+
+    member->cut_off &= member->hidden;
+    if (member->hidden) go_round(crowd, member, at, check, &wish);
+    else passage_drop(crowd, &member->detour);
+    const bool waits =
+        squad->marching && !member->hidden && vec_length(wish) < min_float(STROLL, 0.2F * agent_speed(agent));
+    count_headway(crowd, member, velocity, wish,
+                  squad->marching && !member->hidden && (distance < LEASH || (waits && agent_speed(agent) > 0)));
+    agent->led_wish = waits ? vec_scale(heading, GAZE_SPEED) : wish;
+}

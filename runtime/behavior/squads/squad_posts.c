@@ -1,0 +1,206 @@
+/* Who has which post. Each concern outweighs all those after it: the leader's post, a post's role, the part of the
+ * formation that a role belongs in, filling it from the front, then from the middle, and last the way to walk. */
+#include "base/core/sort.h"
+#include "behavior/squads/formation_split.h"
+#include "behavior/squads/squad_parts.h"
+
+#include <float.h>
+
+static const double LEADER_WEIGHT = 1e12, ROLE_WEIGHT = 1e10;
+static const double STATION_WEIGHT = 1e6, FRONT_WEIGHT = 1e4, MIDDLE_WEIGHT = 1e2; /* per quantum */
+static const float QUANTUM = 0.25F;   /* m: posts that differ by less are as good as each other */
+static const double LONG_WALK = 1e-3; /* per m²: of ways that are equal in sum, takes the evenest */
+static const float BODY_GAP = 0.5F;   /* m: the least that the default spacing leaves between two */
+
+enum { HEADINGS_TRIED = 8, MOST_SAMPLED = 128 };
+
+typedef struct Assignment {
+    const Squad *squad;
+    Layout layout;
+    Vec2 centre;
+    Shuffle shuffle;
+} Assignment;
+
+static double quanta(float metres) { return floorf(metres * (1 / QUANTUM) + 0.5F); }
+
+static double station_cost(const Assignment *assignment, const Name *role, Vec2 post)
+{
+    const Formation *formation = assignment->squad->formation;
+    if (name_list_has(formation->front, role)) return -quanta(post.x);
+    if (name_list_has(formation->rear, role)) return quanta(post.x);
+    return name_list_has(formation->center, role) ? quanta(vec_distance(post, assignment->centre)) : 0;
+}
+
+static double vacancy_cost(const Assignment *assignment, int32_t column)
+{
+    const Vec2 post = assignment->layout.posts[column].at;
+    if (column == assignment->layout.lead) return LEADER_WEIGHT;
+    const double aside = assignment->shuffle == SHUFFLE_STEP_FORTH ? 0 : quanta(fabsf(post.y - assignment->centre.y));
+    return FRONT_WEIGHT * quanta(post.x) - MIDDLE_WEIGHT * aside;
+}
+
+/* The rows past the members stand for the posts that stay empty. */
+static double post_cost(const void *context, int32_t row, int32_t column)
+{
+    const Assignment *assignment = context;
+    const Squad *squad = assignment->squad;
+    if (row >= squad->members.count) return vacancy_cost(assignment, column);
+    const Member *member = &squad->members.items[row];
+    const Post *post = &assignment->layout.posts[column];
+    const double squared = vec_distance_squared(member->post, post->at);
+    const double walk = assignment->shuffle == SHUFFLE_FORM ? sqrt(squared) + LONG_WALK * squared : squared;
+    if (column == assignment->layout.lead && member->id == squad->leader) return -LEADER_WEIGHT;
+    if (!member->role) return walk;
+    if (post->role == member->role) return walk - ROLE_WEIGHT;
+    return walk + STATION_WEIGHT * station_cost(assignment, member->role, post->at);
+}
+
+static Vec2 member_place(const void *context, int32_t row)
+{
+    const Assignment *assignment = context;
+    const Squad *squad = assignment->squad;
+    return row < squad->members.count ? squad->members.items[row].post : vec(-FLT_MAX / 2, 0); /* the rear */
+}
+
+static Vec2 post_place(const void *context, int32_t column)
+{
+    return ((const Assignment *)context)->layout.posts[column].at;
+}
+
+static uint32_t member_sort(const void *context, int32_t row)
+{
+    enum { PLAIN, VACANCY, LEADER, FIRST_ROLE };
+    const Squad *squad = ((const Assignment *)context)->squad;
+    if (row >= squad->members.count) return VACANCY;
+    const Member *member = &squad->members.items[row];
+    if (member->id == squad->leader) return LEADER;
+    return member->role ? FIRST_ROLE + name_key(member->role) % (UINT32_MAX - FIRST_ROLE) : PLAIN;
+}
+
+/* Drops the plain posts behind the last rank that is needed, which keeps the matching small. */
+static void drop_rear_ranks(Layout *layout, int32_t members, uint64_t *keys)
+{
+    if (layout->count == members) return;
+    for (int32_t i = 0; i < layout->count; i++) keys[i] = sort_key(-layout->posts[i].at.x, i);
+    sort_keys(keys, layout->count);
+    const double last_rank = quanta(layout->posts[(uint32_t)keys[members - 1]].at.x);
+    const Layout whole = *layout;
+    layout->count = 0;
+    for (int32_t i = 0; i < whole.count; i++) {
+        if (i == whole.lead) layout->lead = layout->count;
+        else if (!whole.posts[i].role && quanta(whole.posts[i].at.x) < last_rank) continue;
+        layout->posts[layout->count++] = whole.posts[i];
+    }
+}
+
+static Layout lay_out(Squads *squads, const Squad *squad)
+{
+    const Formation *formation = squad->formation;
+    const Member *leader = squad_member(squads->crowd, squad, squad->leader);
+    const bool goes_by_role = leader && !leader->guest && formation_has_role(formation, leader->role);
+    const float spacing =
+        formation->spacing ? formation->spacing : max_float(DEFAULT_SPACING, 2 * squad->radius + BODY_GAP);
+    /* A ring closes by shrinking; the others keep their shape, and close up within it. */
+    const int32_t count = formation->pattern == THRONG_PATTERN_CIRCLE ? squad->members.count : squad->planned;
+    Layout layout = {.posts = squads->posts.items};
+    formation_lay_out(formation, count, spacing, squad->leader && !goes_by_role, &layout);
+    return layout;
+}
+
+static Vec2 centre_of(const Layout *layout)
+{
+    Vec2 sum = vec(0, 0);
+    for (int32_t i = 0; i < layout->count; i++) sum = vec_add(sum, layout->posts[i].at);
+    return vec_scale(sum, 1.0F / layout->count);
+}
+
+static void name_successor(Squad *squad)
+{
+    const Member *nearest = squad->members.items;
+    EACH_MEMBER(member, squad)
+        if (vec_length(member->post) < vec_length(nearest->post)) nearest = member;
+    squad->leader = nearest->id;
+}
+
+void squad_assign(Squads *squads, Squad *squad, Shuffle shuffle)
+{
+    const Crowd *crowd = squads->crowd;
+    if (shuffle == SHUFFLE_FORM || shuffle == SHUFFLE_TURN) {
+        squad->planned = squad->members.count;
+        EACH_MEMBER(member, squad) member->post = squad_offset(squad, member_position(crowd, member));
+    }
+    Assignment assignment = {squad, lay_out(squads, squad), .shuffle = shuffle};
+    Layout *layout = &assignment.layout;
+    assignment.centre = centre_of(layout);
+    drop_rear_ranks(layout, squad->members.count, squads->keys.items);
+    MatchColumn *columns = squads->columns.items;
+    const Pairing pairing = {layout->count, &assignment, post_cost,    member_place,
+                             post_place,    member_sort, MIDDLE_WEIGHT};
+    match_places(columns, squads->keys.items, &pairing);
+    for (int32_t i = 0; i < layout->count; i++)
+        if (columns[i].row < squad->members.count) squad->members.items[columns[i].row].post = layout->posts[i].at;
+    if (squad->leader && !squad_member(crowd, squad, squad->leader)) name_successor(squad);
+
+    squad->outline = box_around(squad->members.items[0].post, 0);
+    EACH_MEMBER(member, squad) squad->outline = box_union(squad->outline, box_around(member->post, 0));
+}
+
+void squad_ground_anchor(const Crowd *crowd, Squad *squad)
+{
+    Vec2 nearest = member_position(crowd, squad->members.items);
+    EACH_MEMBER(member, squad) {
+        const Vec2 at = member_position(crowd, member);
+        if (vec_distance_squared(at, squad->anchor) < vec_distance_squared(nearest, squad->anchor)) nearest = at;
+    }
+    if (level_sweep(crowd->level, nearest, squad->anchor, 0) < 1) squad->anchor = nearest;
+    if (!level_free_spot(crowd->level, squad->anchor, squad->radius, 2 * squad->radius + 1, &squad->anchor))
+        squad->anchor = nearest;
+}
+
+/* How far the members are from posts that would suit them, whether or not two want the same. A sample serves for a
+ * large squad. */
+static float misfit(const Crowd *crowd, const Squad *squad, const Layout *layout)
+{
+    float sum = 0;
+    for (int32_t k = 0; k < squad->members.count; k += 1 + (squad->members.count - 1) / MOST_SAMPLED) {
+        const Member *member = &squad->members.items[k];
+        const Vec2 at = squad_offset(squad, member_position(crowd, member));
+        const bool has_own = formation_has_role(squad->formation, member->role);
+        float least = INFINITY;
+        for (int32_t i = 0; i < layout->count; i++)
+            if (!has_own || layout->posts[i].role == member->role)
+                least = min_float(least, vec_distance_squared(at, layout->posts[i].at));
+        sum += least;
+    }
+    return sum;
+}
+
+/* Turns the squad so that its post `offset` lies on the point. */
+static void pivot(Squad *squad, Vec2 heading, Vec2 point, Vec2 offset)
+{
+    squad->heading = heading;
+    squad->anchor = point;
+    squad->anchor = squad_point(squad, vec_scale(offset, -1));
+}
+
+void squad_center(Squads *squads, Squad *squad, Vec2 heading)
+{
+    const Crowd *crowd = squads->crowd;
+    const Layout layout = lay_out(squads, squad);
+    const bool on_leader = layout.lead != NO_POST && squad_member(crowd, squad, squad->leader);
+    const Vec2 offset = on_leader ? layout.posts[layout.lead].at : centre_of(&layout);
+    Vec2 point = vec(0, 0);
+    EACH_MEMBER(member, squad) point = vec_along(point, member_position(crowd, member), 1.0F / squad->members.count);
+    if (on_leader) point = crowd_position(crowd, id_slot(squad->leader));
+
+    float least = INFINITY;
+    for (int32_t i = 0, tries = vec_dot(heading, heading) == 0 ? HEADINGS_TRIED : 0; i < tries; i++) {
+        pivot(squad, vec_from_angle(2 * PI * i / HEADINGS_TRIED), point, offset);
+        const float score = misfit(crowd, squad, &layout);
+        if (score > 0.5F * least - 0.01F) continue; /* a clear gain only, so that ties face +x */
+        least = score;
+        heading = squad->heading;
+    }
+    pivot(squad, heading, point, offset);
+    squad_ground_anchor(crowd, squad);
+}

@@ -1,0 +1,232 @@
+/* A squad that stands: the full shape about the anchor, with the posts that cannot be had moved to the nearest that
+ * can. */
+#include "base/core/sort.h"
+#include "behavior/squads/formation_split.h"
+#include "behavior/squads/squad_parts.h"
+
+static const float ON_MARK = 0.12F;    /* m */
+static const float OFF_MARK = 0.5F;    /* m: one who stands farther off walks back */
+static const float ELBOW_ROOM = 0.25F; /* m between a moved mark and the others */
+static const float SMALL_TURN = 0.95F; /* the cosine of a turn that needs no change of posts */
+
+enum { SIDES = 6, STUCK_NEAR_MARK = 15, STEPS_BETWEEN_TRIES = 30 };
+
+/* The marks are placed outward from the anchor. Each has an entry in `spots`, by the order of placing. */
+typedef struct Placing {
+    const Crowd *crowd;
+    const Squad *squad;
+    Gauge gauge;
+    Post *spots;
+    MatchColumn *sides; /* `via` has a bit for each side of a spot that has proved to be taken */
+    int32_t count;
+    Vec2 tried;
+} Placing;
+
+static bool leaves_room(void *context, int32_t slot, Vec2 position)
+{
+    const Placing *placing = context;
+    const Agent *other = &placing->crowd->agents[slot];
+    return other->target == placing->squad->target || agent_is_walking(other) ||
+           crowd_id(placing->crowd, slot) == placing->squad->leader ||
+           vec_distance(position, placing->tried) > placing->gauge.radius + agent_radius(other);
+}
+
+static bool is_free(Placing *placing, Vec2 spot, float apart)
+{
+    const Gauge *gauge = &placing->gauge;
+    for (int32_t i = placing->count - 1; i >= 0; i--)
+        if (vec_distance_squared(placing->spots[i].at, spot) < apart * apart) return false;
+    placing->tried = spot;
+    return level_fits(gauge->level, spot, gauge->radius) && level_allows(gauge->level, gauge->mask, spot) &&
+           crowd_visit(placing->crowd, box_around(spot, gauge->radius + crowd_widest(placing->crowd)), leaves_room,
+                       placing);
+}
+
+/* From the anchor or from any mark, so that a pillar hides nothing and a wall does. */
+static bool is_in_sight(const Placing *placing, Vec2 spot)
+{
+    const Level *level = placing->gauge.level;
+    const float radius = 0.95F * placing->gauge.radius;
+    if (level_sweep(level, placing->squad->anchor, spot, radius) == 1) return true;
+    const float near = 2 * max_float(placing->squad->formation->spacing, DEFAULT_SPACING);
+    for (int32_t i = placing->count - 1; i >= 0; i--) {
+        const Vec2 from = placing->spots[i].at;
+        if (vec_distance_squared(from, spot) < near * near && level_sweep(level, from, spot, radius) == 1) return true;
+    }
+    return false;
+}
+
+/* The free spot beside a mark that is nearest to `wanted`; with none, the anchor. */
+static Vec2 spot_instead(Placing *placing, Vec2 wanted)
+{
+    const Squad *squad = placing->squad;
+    const float apart = 2 * squad->radius + ELBOW_ROOM;
+    Vec2 best = squad->anchor;
+    float least = INFINITY;
+    for (uint32_t side = 0; side < SIDES; side++) {
+        const Vec2 turn = vec_scale(vec_from_angle(2 * PI * side / SIDES), 1.05F * apart);
+        const Vec2 step = vec_sub(squad_point(squad, turn), squad->anchor);
+        for (int32_t i = placing->count ? 0 : -1; i < placing->count; i++) {
+            const Vec2 from = i < 0 ? squad->anchor : placing->spots[i].at;
+            if ((i >= 0 && (uint32_t)placing->sides[i].via >> side & 1U) ||
+                vec_distance(vec_add(from, step), wanted) >= least)
+                continue;
+            float room;
+            const Vec2 spot = level_move(placing->gauge.level, from, vec_add(from, step), squad->radius, &room);
+            if (is_free(placing, spot, 0.9F * apart)) {
+                least = vec_distance(vec_add(from, step), wanted);
+                best = spot;
+            } else if (i >= 0) {
+                placing->sides[i].via |= (int32_t)(1U << side);
+            }
+        }
+    }
+    return best;
+}
+
+static Vec2 walker_place(const void *context, int32_t row)
+{
+    const Placing *placing = context;
+    return member_position(placing->crowd, &placing->squad->members.items[row]);
+}
+
+static Vec2 spot_place(const void *context, int32_t column) { return ((const Placing *)context)->spots[column].at; }
+
+static double walk_cost(const void *context, int32_t row, int32_t column)
+{
+    return vec_distance_squared(walker_place(context, row), spot_place(context, column));
+}
+
+/* Those in a ring look outward. */
+static Vec2 outlook(const Squad *squad, const Member *member)
+{
+    const bool in_ring = squad->formation->pattern == THRONG_PATTERN_CIRCLE && vec_length(member->post) > 0;
+    return in_ring ? vec_unit(vec_sub(squad_point(squad, member->post), squad->anchor)) : squad->heading;
+}
+
+static void move_mark(Crowd *crowd, const Squad *squad, Member *member, Vec2 mark)
+{
+    const bool moved = vec_distance(member->mark, mark) > ON_MARK;
+    const Agent *agent = member_agent(crowd, member);
+    const bool turned = vec_dot(vec_unit(vec_sub(agent->gaze_point, mark)), outlook(squad, member)) < SMALL_TURN;
+    member->mark = mark;
+    member->retried = false;
+    if (member_is_led(crowd, squad, member) && (moved || turned)) member_set_off(crowd, member);
+}
+
+void squad_place_marks(Squads *squads, Squad *squad)
+{
+    Crowd *crowd = squads->crowd;
+    Member *members = squad->members.items;
+    const int32_t count = squad->members.count;
+    uint64_t *order = squads->keys.items;
+    for (int32_t i = 0; i < count; i++) order[i] = sort_key(vec_length(members[i].post), i);
+    sort_keys(order, count);
+
+    Placing placing = {crowd, squad, squad_gauge(crowd, squad), squads->posts.items, .sides = squads->columns.items};
+    const Member *leader = squad_free_leader(crowd, squad);
+    int32_t moved = 0;
+    for (; placing.count < count; placing.count++) {
+        const Member *member = &members[(uint32_t)order[placing.count]];
+        Vec2 spot = squad_point(squad, member->post);
+        if (member != leader &&
+            !(is_free(&placing, spot, moved ? 2 * squad->radius : 0) && is_in_sight(&placing, spot))) {
+            spot = spot_instead(&placing, spot);
+            moved++;
+        }
+        placing.spots[placing.count].at = spot;
+        placing.sides[placing.count] = (MatchColumn){.row = (int32_t)(uint32_t)order[placing.count]};
+    }
+    /* In a tight place nobody can get past, whatever their role. */
+    const Pairing pairing = {count, &placing, walk_cost, walker_place, spot_place, NULL, 0};
+    if (3 * moved > count && !leader) match_places(placing.sides, order, &pairing);
+    for (int32_t i = 0; i < count; i++) move_mark(crowd, squad, &members[placing.sides[i].row], placing.spots[i].at);
+    squad->shape = moved ? THRONG_SQUAD_COMPRESSED : THRONG_SQUAD_FULL;
+    squad->version = routes_version(crowd->routes);
+}
+
+void squad_halt(Squads *squads, Squad *squad, Vec2 heading)
+{
+    const bool turns = vec_dot(heading, squad->heading) < SMALL_TURN;
+    squad->heading = heading;
+    squad->marching = false;
+    squad->pace = 0;
+    squad->halted = 0;
+    EACH_MEMBER(member, squad) member->stuck = member->milling = 0;
+    if (turns) squad_assign(squads, squad, SHUFFLE_TURN);
+    squad_place_marks(squads, squad);
+}
+
+static void follow_level(Squads *squads, Squad *squad)
+{
+    Crowd *crowd = squads->crowd;
+    bool intact = squad->shape == THRONG_SQUAD_FULL;
+    EACH_MEMBER(member, squad) {
+        intact = intact && level_fits(crowd->level, member->mark, squad->radius);
+        member->stuck = min_int(member->stuck, STUCK_NEAR_MARK - 1); /* a way may have opened */
+    }
+    squad->version = routes_version(crowd->routes);
+    if (intact) return;
+    squad_ground_anchor(crowd, squad);
+    squad_place_marks(squads, squad);
+}
+
+static bool leaves_mark_free(void *context, int32_t slot, Vec2 position)
+{
+    const Member *member = context;
+    return slot == member_slot(member) || vec_distance(position, member->mark) > OFF_MARK;
+}
+
+/* For one who has given up on its mark. */
+static bool may_try_again(const Crowd *crowd, const Squad *squad, Member *member)
+{
+    const float radius = agent_radius(member_agent(crowd, member));
+    return !member->retried && squad->steps % STEPS_BETWEEN_TRIES == 0 &&
+           agent_speed(member_agent(crowd, member)) > 0 &&
+           level_sweep(crowd->level, member_position(crowd, member), member->mark, 0.98F * radius) == 1 &&
+           crowd_visit(crowd, box_around(member->mark, OFF_MARK), leaves_mark_free, member);
+}
+
+/* One who is only kept from its mark by the others has still come along. */
+static bool is_left_behind(const Crowd *crowd, const Squad *squad, const Member *member)
+{
+    if (member->cut_off) return true;
+    const Vec2 at = member_position(crowd, member);
+    EACH_MEMBER(other, squad)
+        if (vec_distance(at, other->mark) < DESERTED) return false;
+    return true;
+}
+
+/* Returns whether it is at rest. */
+static bool hold_mark(Crowd *crowd, const Squad *squad, Member *member, bool setting_off)
+{
+    const Agent *agent = member_agent(crowd, member);
+    const bool walking = agent_is_walking(agent);
+    const float distance = vec_distance(member_position(crowd, member), member->mark);
+    const bool on_mark = distance < (walking ? ON_MARK : OFF_MARK);
+    const bool near = on_mark || (distance < LEASH + 2 * squad->radius && !member->hidden);
+    const bool given_up = member->stuck >= (near ? STUCK_NEAR_MARK : STUCK_GIVEN_UP);
+    if (setting_off || (!on_mark && (!given_up || (!walking && may_try_again(crowd, squad, member))))) {
+        member->retried |= given_up;
+        member_set_off(crowd, member);
+        member_walk(crowd, squad, member, vec(0, 0), vec(0, 0));
+        return false;
+    }
+    const bool failed = (!on_mark && is_left_behind(crowd, squad, member)) || squad->status == THRONG_AGENT_UNREACHABLE;
+    const ThrongAgentStatus status = failed ? THRONG_AGENT_UNREACHABLE : THRONG_AGENT_ARRIVED;
+    if (agent->status != status) member_stand(crowd, member, status, outlook(squad, member));
+    return true;
+}
+
+bool squad_hold(Squads *squads, Squad *squad)
+{
+    Crowd *crowd = squads->crowd;
+    if (squad->steps % STEPS_BETWEEN_CHECKS == 0 && squad->version != routes_version(crowd->routes))
+        follow_level(squads, squad);
+    const bool setting_off =
+        squad->status == THRONG_AGENT_MOVING && (squad->errand.needs_way || squad->errand.awaits_route);
+    bool at_rest = true;
+    EACH_MEMBER(member, squad)
+        if (member_is_led(crowd, squad, member)) at_rest &= hold_mark(crowd, squad, member, setting_off);
+    return at_rest;
+}

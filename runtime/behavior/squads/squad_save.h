@@ -1,0 +1,13 @@
+/* The squads' part of a snapshot. */
+#ifndef THRONG_SQUADS_SQUAD_SAVE_H
+#define THRONG_SQUADS_SQUAD_SAVE_H
+
+#include "behavior/squads/squad.h"
+#include "crowd/store/crowd_save.h"
+
+/* The catalogue. */
+void formations_archive(Archive *archive);
+/* After the crowd. What a failure leaves can be freed. */
+void squads_archive(Archive *archive, Squads *squads, const SavedRoutes *routes);
+
+#endif

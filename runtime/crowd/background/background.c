@@ -1,0 +1,193 @@
+#include "crowd/background/background.h"
+
+#include <string.h>
+
+static const float LEAST_CELL = 16; /* m */
+
+enum { MOST_CELLS_ACROSS = 256, FEW_CHUNKS = 256 };
+
+static bool lay_out_cells(Background *background, Memory *memory, Box bounds)
+{
+    const Vec2 size = vec_sub(bounds.high, bounds.low);
+    const float side = max_float(LEAST_CELL, max_float(size.x, size.y) / MOST_CELLS_ACROSS);
+    const int32_t columns = (int32_t)ceilf(size.x / side);
+    const int32_t rows = (int32_t)ceilf(size.y / side);
+    const int32_t count = columns * rows;
+    if (!ARRAY_RESERVE(memory, background->due, count + 1) || !ARRAY_RESERVE(memory, background->tasks, count + 2) ||
+        !ARRAY_RESERVE(memory, background->mid_cells, count))
+        return false;
+    uint8_t *block = memory_take(memory, (size_t)count, 2 * (size_t)PLOTS + sizeof(Vicinity) + sizeof(Cell));
+    if (!block) return false;
+    background->crowding = block;
+    background->mid = block + (size_t)count * PLOTS;
+    background->vicinities = (Vicinity *)(background->mid + (size_t)count * PLOTS);
+    background->cells = (Cell *)(background->vicinities + count);
+    for (int32_t cell = 0; cell < count; cell++) background->cells[cell].chunk = NO_CHUNK;
+    background->origin = bounds.low;
+    background->plots_per_metre = PLOTS_PER_SIDE / side;
+    background->columns = columns;
+    background->rows = rows;
+    background->free_chunk = NO_CHUNK;
+    return true;
+}
+
+bool background_reserve(Background *background, Memory *memory, Box bounds, int32_t more)
+{
+    if (!background->cells && !lay_out_cells(background, memory, bounds)) return false;
+    const int32_t count = background->count + more;
+    const int32_t chunks = count / CHUNK_SIZE + min_int(count, background->columns * background->rows) + 1;
+    /* A phase seldom holds more than this. */
+    const int32_t spares = max_int(max_int(chunks / 4, min_int(chunks, FEW_CHUNKS)), background->renewed.capacity);
+    return ARRAY_RESERVE(memory, background->chunks, chunks) && ARRAY_EXTEND(memory, background->strollers, chunks) &&
+           ARRAY_EXTEND(memory, background->pages, background->chunks.capacity + 2 * spares) &&
+           ARRAY_RESERVE(memory, background->renewed, spares);
+}
+
+bool background_spare_pages(Background *background, Memory *memory, int32_t count)
+{
+    if (!ARRAY_EXTEND(memory, background->pages, background->chunks.capacity + count) ||
+        !ARRAY_RESERVE(memory, background->renewed, count))
+        return false;
+    while (background->renewed.count < count)
+        background->renewed.items[background->renewed.count++].page = background->pages.count++;
+    return true;
+}
+
+void background_free(Background *background, Memory *memory)
+{
+    memory_free(memory, background->crowding);
+    ARRAY_FREE(memory, background->mid_cells);
+    ARRAY_FREE(memory, background->chunks);
+    ARRAY_FREE(memory, background->strollers);
+    ARRAY_FREE(memory, background->pages);
+    ARRAY_FREE(memory, background->due);
+    ARRAY_FREE(memory, background->tasks);
+    ARRAY_FREE(memory, background->renewed);
+}
+
+static void add_chunk(Background *background, int32_t cell)
+{
+    const bool reused = background->free_chunk != NO_CHUNK;
+    const int32_t index = reused ? background->free_chunk : background->chunks.count++;
+    Chunk *fresh = &background->chunks.items[index];
+    if (reused) background->free_chunk = fresh->next;
+    else fresh->page = background->pages.count++;
+    fresh->next = background->cells[cell].chunk;
+    fresh->cell = cell;
+    background->cells[cell].chunk = index;
+}
+
+static inline void append(Background *background, const Stroller *stroller, const Segment *segment, int32_t *lane_of)
+{
+    const int32_t home = cell_of_plot(background, plot_of(background, segment->origin));
+    Cell *cell = &background->cells[home];
+    if (cell->count++ % CHUNK_SIZE == 0) add_chunk(background, home);
+    cell->rests = false;
+    cell->lasts &= (segment->timing & LONG_SEGMENT) != 0;
+    const int32_t i = background->chunks.items[cell->chunk].count++;
+    strollers_of(background, cell->chunk)[i] = *stroller;
+    segments_of(background, cell->chunk)[i] = *segment;
+    lane_of[stroller->slot] = entry_of(cell->chunk, i);
+}
+
+/* The last of the cell takes its place. */
+static inline void strike_out(Background *background, int32_t entry, int32_t *lane_of)
+{
+    const int32_t home = background->chunks.items[chunk_at(entry)].cell;
+    Cell *cell = &background->cells[home];
+    const int32_t first = cell->chunk;
+    const int32_t last = --background->chunks.items[first].count;
+    if (entry != entry_of(first, last)) {
+        *stroller_at(background, entry) = strollers_of(background, first)[last];
+        segments_of(background, chunk_at(entry))[index_at(entry)] = segments_of(background, first)[last];
+        lane_of[strollers_of(background, first)[last].slot] = entry;
+    }
+    if (last == 0) {
+        cell->chunk = background->chunks.items[first].next;
+        background->chunks.items[first].next = background->free_chunk;
+        background->free_chunk = first;
+    }
+    cell->rests = false;
+    if (--cell->count == 0) memset(background->crowding + (size_t)home * PLOTS, 0, PLOTS);
+}
+
+void background_put(Background *background, const Stroller *stroller, const Segment *segment, int32_t *lane_of)
+{
+    append(background, stroller, segment, lane_of);
+    background->count++;
+    background->widest = max_float(background->widest, stroller->radius);
+    background->fastest = max_float(background->fastest, stroller->speed);
+}
+
+void background_take(Background *background, int32_t entry, int32_t *lane_of)
+{
+    strike_out(background, entry, lane_of);
+    if (--background->count == 0) background->widest = background->fastest = 0;
+}
+
+void background_rebin(Background *background, int32_t entry, int32_t *lane_of)
+{
+    const Stroller stroller = *stroller_at(background, entry);
+    const Segment segment = *segment_at(background, entry);
+    strike_out(background, entry, lane_of);
+    append(background, &stroller, &segment, lane_of);
+}
+
+void background_wake(Background *background, int32_t entry, int64_t tick)
+{
+    Stroller *stroller = stroller_at(background, entry);
+    stroller->field = -1;
+    stroller->review = (uint32_t)tick;
+    background->cells[background->chunks.items[chunk_at(entry)].cell].rests = false;
+}
+
+CellRange background_cells(const Background *background, Box box)
+{
+    const Plot low = plot_of(background, box.low);
+    const Plot high = plot_of(background, box.high);
+    return (CellRange){{low.column / PLOTS_PER_SIDE, high.column / PLOTS_PER_SIDE},
+                       {low.row / PLOTS_PER_SIDE, high.row / PLOTS_PER_SIDE}};
+}
+
+static Box box_of_origins(const Background *background, Box box)
+{
+    return box_grow(box, 1.01F * background->fastest * background_longest_seconds(background) + 0.01F);
+}
+
+CellRange background_cells_reaching(const Background *background, Box box)
+{
+    if (background->count == 0) return (CellRange){{0, -1}, {0, -1}};
+    return background_cells(background, box_of_origins(background, box));
+}
+
+static bool visit_chunk(const Background *background, int32_t chunk, int64_t tick, Box box, StrollerVisitor *visit,
+                        void *context)
+{
+    const Segment *segments = segments_of(background, chunk);
+    const Box near = box_of_origins(background, box);
+    /* Most are far, and a branch on each would be mispredicted. */
+    uint8_t candidates[CHUNK_SIZE] = {0};
+    int32_t count = 0;
+    for (int32_t i = 0; i < background->chunks.items[chunk].count; i++) {
+        const Vec2 at = segments[i].origin;
+        candidates[count] = (uint8_t)i;
+        count += min_float(min_float(at.x - near.low.x, near.high.x - at.x),
+                           min_float(at.y - near.low.y, near.high.y - at.y)) >= 0;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        const Vec2 at = segment_position(background, &segments[candidates[i]], tick);
+        if (box_contains(box, at) && !visit(context, strollers_of(background, chunk) + candidates[i], at)) return false;
+    }
+    return true;
+}
+
+bool background_visit(const Background *background, int64_t tick, Box box, StrollerVisitor *visit, void *context)
+{
+    const CellRange range = background_cells_reaching(background, box);
+    for (int32_t row = range.rows.first; row <= range.rows.last; row++)
+        for (int32_t column = range.columns.first; column <= range.columns.last; column++)
+            for (int32_t at = background->cells[row * background->columns + column].chunk; at != NO_CHUNK;
+                 at = background->chunks.items[at].next)
+                if (!visit_chunk(background, at, tick, box, visit, context)) return false;
+    return true;
+}

@@ -1,0 +1,236 @@
+/* The background tier's storage. A stroller is on a straight segment that has been checked against the walls; it is not
+ * visited between renewals, and whoever asks works out where it is. Strollers are binned by coarse cell, in chunks. */
+#ifndef THRONG_BACKGROUND_BACKGROUND_H
+#define THRONG_BACKGROUND_BACKGROUND_H
+
+#include "base/core/memory.h"
+#include "base/core/prefetch.h"
+#include "base/simd/backend.h"
+#include "crowd/background/wall_cache.h"
+
+enum { CHUNK_SIZE = 32, NO_CHUNK = -1 };
+
+/* A segment's timing holds the turn into it, which drawing eases; whether it is long, and so lasts for two rounds of
+ * renewals; and above those the tick that it began on. */
+enum { TURN_BITS = 8, LONG_SEGMENT = 1 << TURN_BITS, TICK_SHIFT = TURN_BITS + 1 };
+enum { TURN_STEPS = 127 }; /* to a half turn, and the number for none */
+
+/* Both records are eight words, so that a kernel can turn eight of them into columns, and moving one is cheap. */
+typedef union Segment {
+    struct {
+        Vec2 origin, velocity;
+        float stride, heading;
+        float sidestep; /* metres to the right that its lane in the street lies; 0 in the open */
+        uint32_t timing;
+    };
+    float words[LANES];
+} Segment;
+
+typedef union Stroller {
+    struct {
+        int32_t slot;
+        uint32_t generation;
+        int32_t profile;
+        float radius;
+        /* Drawing reads none of the rest, as a renewal may be changing it. */
+        float speed;
+        int32_t field;   /* that it follows; with none it holds its course, or stands */
+        uint32_t review; /* the tick from which a renewal has to ask the agent's record */
+    };
+    float words[LANES];
+} Stroller;
+
+typedef struct Chunk {
+    int32_t next, count, cell;
+    int32_t page; /* of its segments. A renewal fills another, so that drawing need not wait for it */
+} Chunk;
+
+typedef struct SegmentPage {
+    Segment items[CHUNK_SIZE];
+} SegmentPage;
+
+typedef struct StrollerPage {
+    Stroller items[CHUNK_SIZE];
+} StrollerPage;
+
+typedef struct Cell {
+    int32_t chunk; /* the first, and the only one that may have room */
+    int32_t count;
+    uint32_t review; /* while it rests, the earliest of its strollers' */
+    bool rests;      /* everybody in it stands, so it needs no renewal */
+    bool lasts;      /* every segment in it is long */
+    bool has_mid;    /* somebody of the columns is in it or beside it */
+    bool surveyed;   /* its vicinity is up to date */
+} Cell;
+
+typedef struct DueCell {
+    int32_t cell;
+    int32_t first; /* of its renewed chunks */
+    bool remote;   /* nobody watches it closely, so its segments may be long */
+} DueCell;
+
+/* What a renewal leaves of a chunk, to be published. */
+typedef struct RenewedChunk {
+    int32_t chunk;
+    int32_t page;           /* between ticks, a spare one */
+    uint32_t news, leavers; /* bits */
+} RenewedChunk;
+
+typedef struct Background {
+    Vec2 origin;
+    float plots_per_metre;
+    int32_t columns, rows; /* of cells; whoever is beyond them is in the nearest */
+    Cell *cells;
+    uint8_t *crowding; /* people of every tier by plot, as of the cell's last renewal */
+    uint8_t *mid;      /* those of the columns alone, as of the last sort */
+    ARRAY(int32_t) mid_cells;
+    Vicinity *vicinities;  /* by cell */
+    uint64_t changes_seen; /* of the level */
+
+    ARRAY(Chunk) chunks;
+    ARRAY(StrollerPage) strollers; /* by chunk */
+    ARRAY(SegmentPage) pages;
+    int32_t free_chunk;
+    int32_t count;
+    float widest, fastest;
+
+    /* Renewals go round the cells, a phase to a tick. */
+    int32_t segment_ticks;       /* and so the number of phases; at least 4 */
+    int32_t phase, cursor;       /* the phase counts through two rounds */
+    ARRAY(DueCell) due;          /* followed by one that only marks the end */
+    ARRAY(int32_t) tasks;        /* the first of `due` for each parallel task, and then its length */
+    ARRAY(RenewedChunk) renewed; /* cell by cell, each with its first chunk last */
+} Background;
+
+/* After this succeeds, that many more can be put in, and any can change cells, without allocating. */
+bool background_reserve(Background *background, Memory *memory, Box bounds, int32_t more);
+/* Makes `renewed` that long, with a spare page in each. It seldom allocates. */
+bool background_spare_pages(Background *background, Memory *memory, int32_t count);
+void background_free(Background *background, Memory *memory);
+
+/* A stroller's entry in `lane_of` is below -1, and says where it is stored. */
+static inline int32_t entry_of(int32_t chunk, int32_t i) { return -2 - (chunk * CHUNK_SIZE + i); }
+static inline int32_t chunk_at(int32_t entry) { return (int32_t)((uint32_t)(-2 - entry) / CHUNK_SIZE); }
+static inline int32_t index_at(int32_t entry) { return (int32_t)((uint32_t)(-2 - entry) % CHUNK_SIZE); }
+
+static inline Segment *segments_of(const Background *background, int32_t chunk)
+{
+    return background->pages.items[background->chunks.items[chunk].page].items;
+}
+
+static inline Stroller *strollers_of(const Background *background, int32_t chunk)
+{
+    return background->strollers.items[chunk].items;
+}
+
+static inline const Segment *segment_at(const Background *background, int32_t entry)
+{
+    return segments_of(background, chunk_at(entry)) + index_at(entry);
+}
+
+static inline Stroller *stroller_at(const Background *background, int32_t entry)
+{
+    return strollers_of(background, chunk_at(entry)) + index_at(entry);
+}
+
+/* Into the cache, as no hardware can guess which chunk comes next. */
+static inline void background_fetch(const Background *background, int32_t chunk)
+{
+    const Segment *segments = segments_of(background, chunk);
+    const Stroller *strollers = strollers_of(background, chunk);
+    for (int32_t i = 0, count = background->chunks.items[chunk].count; i < count; i += 2) {
+        prefetch(segments + i);
+        prefetch(strollers + i);
+    }
+}
+
+/* These keep `lane_of` up to date for those whom they put in or move. */
+void background_put(Background *background, const Stroller *stroller, const Segment *segment, int32_t *lane_of);
+void background_take(Background *background, int32_t entry, int32_t *lane_of);
+/* Moves it to the cell that its segment begins in. */
+void background_rebin(Background *background, int32_t entry, int32_t *lane_of);
+
+/* Has its next renewal ask the agent's record. */
+void background_wake(Background *background, int32_t entry, int64_t tick);
+
+static inline float background_seconds(const Background *background)
+{
+    return (float)background->segment_ticks * TICK_SECONDS;
+}
+
+static inline float background_longest_seconds(const Background *background)
+{
+    return 2 * background_seconds(background);
+}
+
+static inline bool tick_is_reached(uint32_t due, int64_t tick) { return (int32_t)((uint32_t)tick - due) >= 0; }
+static inline uint32_t timing_of(int64_t tick) { return (uint32_t)tick << (uint32_t)TICK_SHIFT; }
+
+static inline int32_t segment_age(const Segment *segment, int64_t tick)
+{
+    return (int32_t)((timing_of(tick) - timing_of(segment->timing >> (uint32_t)TICK_SHIFT)) >> (uint32_t)TICK_SHIFT);
+}
+
+/* One whose renewal is overdue waits at the end of its segment. */
+static inline float seconds_walked(const Background *background, const Segment *segment, int64_t tick)
+{
+    const int32_t length = background->segment_ticks * (segment->timing & LONG_SEGMENT ? 2 : 1);
+    return (float)min_int(segment_age(segment, tick), length) * TICK_SECONDS;
+}
+
+static inline Vec2 segment_position(const Background *background, const Segment *segment, int64_t tick)
+{
+    return vec_along(segment->origin, segment->velocity, seconds_walked(background, segment, tick));
+}
+
+typedef struct Plot {
+    int32_t column, row;
+} Plot;
+
+static inline Plot plot_of(const Background *background, Vec2 point)
+{
+    const Vec2 at = vec_scale(vec_sub(point, background->origin), background->plots_per_metre);
+    return (Plot){(int32_t)clamp_float(at.x, 0, (float)(background->columns * PLOTS_PER_SIDE - 1)),
+                  (int32_t)clamp_float(at.y, 0, (float)(background->rows * PLOTS_PER_SIDE - 1))};
+}
+
+static inline int32_t cell_of_plot(const Background *background, Plot plot)
+{
+    return (int32_t)((uint32_t)plot.row / PLOTS_PER_SIDE) * background->columns +
+           (int32_t)((uint32_t)plot.column / PLOTS_PER_SIDE);
+}
+
+/* Into `crowding` and `mid`, which keep the plots of a cell together. */
+static inline int32_t plot_index(const Background *background, Plot plot)
+{
+    return cell_of_plot(background, plot) * PLOTS +
+           (int32_t)((uint32_t)plot.row % PLOTS_PER_SIDE * PLOTS_PER_SIDE + (uint32_t)plot.column % PLOTS_PER_SIDE);
+}
+
+static inline Box cell_box(const Background *background, int32_t cell)
+{
+    const float side = PLOTS_PER_SIDE / background->plots_per_metre;
+    const int32_t row = cell / background->columns;
+    const Vec2 low = vec_along(background->origin, vec((float)(cell % background->columns), (float)row), side);
+    return (Box){low, {low.x + side, low.y + side}};
+}
+
+/* Inclusive, and empty when first > last. */
+typedef struct Run {
+    int32_t first, last;
+} Run;
+
+typedef struct CellRange {
+    Run columns, rows;
+} CellRange;
+
+/* The cells that the box touches. */
+CellRange background_cells(const Background *background, Box box);
+/* Those whose strollers may be in it. */
+CellRange background_cells_reaching(const Background *background, Box box);
+
+/* Calls back for each whose centre is in the box at that tick, until one call returns false. */
+typedef bool StrollerVisitor(void *context, const Stroller *stroller, Vec2 position);
+bool background_visit(const Background *background, int64_t tick, Box box, StrollerVisitor *visit, void *context);
+
+#endif

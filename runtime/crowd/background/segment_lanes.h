@@ -1,0 +1,18 @@
+/* For kernels: what the timings of eight segments say, in ticks. */
+#ifndef THRONG_BACKGROUND_SEGMENT_LANES_H
+#define THRONG_BACKGROUND_SEGMENT_LANES_H
+
+#include "base/simd/wide_records.h"
+#include "crowd/background/background.h"
+
+WIDE_INLINE Wide segment_ages(WideBits timing, uint32_t tick)
+{
+    return wide_bit_field(tick - (timing >> TICK_SHIFT), 0, 32 - TICK_SHIFT);
+}
+
+WIDE_INLINE Wide segment_lengths(const Background *background, WideBits timing)
+{
+    return (1 + wide_bit_field(timing, TURN_BITS, 1)) * (float)background->segment_ticks;
+}
+
+#endif

@@ -1,0 +1,86 @@
+/* What the passes of a tick need of each agent, a column per figure, in the grid's order. An agent's place in the
+ * columns is its lane. Lanes that hold nobody are ghosts, which every kernel treats as too far away to matter. */
+#ifndef THRONG_COLUMNS_COLUMNS_H
+#define THRONG_COLUMNS_COLUMNS_H
+
+#include "base/core/maths.h"
+#include "base/core/memory.h"
+#include "base/core/prefetch.h"
+#include "base/simd/backend.h"
+
+#define GHOST_POSITION 1e9F
+
+/* A guide is the FieldId that a plain walker follows, or one of these. */
+enum {
+    GUIDE_ORDER = -1 /* see the agent's record */,
+    GUIDE_BODY = -2,
+    GUIDE_GHOST = -3,
+    GUIDE_SHADOW = -4,  /* see stroll.h */
+    GUIDE_ROAMING = -5, /* only steering moves it, so it needs no aim */
+    GUIDE_STEADY = -6,  /* as GUIDE_ORDER, but its wish will do for two steering steps */
+    GUIDE_ASLEEP = -7,  /* less the steering steps for which it needs none, unless it is shoved */
+    LONGEST_NAP = 256
+};
+
+/* What is drawn. A tick reads one pose and writes the other, so drawing need not wait for it. */
+typedef struct Pose {
+    float *x, *y, *vx, *vy;
+    float *heading;
+    float *turn;   /* radians in the last tick */
+    float *stride; /* metres walked, wrapped at STRIDE_WRAP */
+} Pose;
+
+#define STRIDE_WRAP 1024.0F
+
+enum { POSE_COLUMNS = 7, COLUMN_COUNT = POSE_COLUMNS + 17 };
+
+typedef union Columns {
+    struct {
+        Pose pose;
+        float *wish_x, *wish_y; /* the velocity it would take alone */
+        float *want_x, *want_y; /* the same, bent around neighbours */
+        float *facing;          /* the heading that it turns toward */
+        float *radius, *speed;
+        float *response; /* share of the gap to the wanted velocity that one tick closes */
+        float *mass;     /* in contacts */
+        float *firmness; /* share of their push that it heeds; it grows back to 1 */
+        float *rank;     /* who gives way to whom; see model.h */
+        float *room;     /* metres it may move before it needs to look at the walls again */
+        float *stall;    /* steering steps without headway */
+        int32_t *guide;
+        int32_t *profile;
+        int32_t *generation; /* of its slot, to spare drawing a look */
+        int32_t *slot;       /* 0 for a ghost or a shadow */
+    };
+    void *all[COLUMN_COUNT];
+} Columns;
+
+typedef struct Store {
+    Columns now;
+    Columns spare; /* what a sort fills, and a move its pose; they then change places with `now` */
+    int32_t used;  /* lanes, ghosts included */
+    int32_t capacity;
+    void *block;
+} Store;
+
+/* Kernels may read this many lanes past the last one in use. */
+enum { STORE_OVERREAD = 2 * LANES };
+
+bool store_reserve(Store *store, Memory *memory, int32_t lanes);
+void store_free(Store *store, Memory *memory);
+void store_swap_poses(Store *store);
+void columns_make_ghost(const Columns *columns, int32_t lane);
+
+/* For passes that jump about. */
+static inline void columns_prefetch(const void *const *columns, int32_t count, int32_t lane, int32_t lanes)
+{
+    enum { LINE_LANES = 16 };
+    for (int32_t at = 0; at < lanes; at += LINE_LANES)
+#pragma GCC unroll 16
+        for (int32_t i = 0; i < count; i++) prefetch((const float *)columns[i] + lane + at);
+}
+
+static inline Vec2 lane_position(const Columns *c, int32_t lane) { return vec(c->pose.x[lane], c->pose.y[lane]); }
+static inline Vec2 lane_velocity(const Columns *c, int32_t lane) { return vec(c->pose.vx[lane], c->pose.vy[lane]); }
+
+#endif

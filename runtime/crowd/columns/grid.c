@@ -1,0 +1,205 @@
+#include "crowd/columns/grid.h"
+
+#include <string.h>
+
+enum { FEW_NEWCOMERS = 32 };
+
+static int32_t cell_of(float v) { return (int32_t)floorf(clamp_float(v, -1e6F, 1e6F) * (1 / ROW_HEIGHT)); }
+
+static uint32_t bucket_of(const Grid *grid, int32_t column, int32_t row)
+{
+    return ((uint32_t)column + (uint32_t)row * 0x9E3779B1U) & grid->bucket_mask;
+}
+
+static void chain_newcomer(Grid *grid, const Store *store, int32_t lane)
+{
+    const Vec2 at = lane_position(&store->now, lane);
+    int32_t *bucket = &grid->buckets[bucket_of(grid, cell_of(at.x), cell_of(at.y))];
+    grid->order[lane] = *bucket;
+    *bucket = lane + 1;
+}
+
+static void free_lane_arrays(const Grid *grid, Memory *memory)
+{
+    memory_free(memory, grid->sorted_x);
+    memory_free(memory, grid->keys);
+    memory_free(memory, grid->arrival_keys);
+    memory_free(memory, grid->order);
+    memory_free(memory, grid->buckets);
+    memory_free(memory, grid->hero_lanes);
+    memory_free(memory, grid->contacts);
+}
+
+static bool match_capacity(Grid *grid, const Store *store, Memory *memory)
+{
+    if (grid->capacity >= store->capacity) return true;
+    Grid grown = *grid;
+    grown.capacity = store->capacity;
+    for (grown.bucket_mask = 63; grown.bucket_mask < (uint32_t)grown.capacity / 4;)
+        grown.bucket_mask = 2 * grown.bucket_mask + 1;
+    grown.sorted_x = NEW(memory, float, grown.capacity + STORE_OVERREAD);
+    grown.keys = NEW_SCRATCH(memory, uint64_t, grown.capacity);
+    grown.arrival_keys = NEW_SCRATCH(memory, uint64_t, grown.capacity);
+    grown.order = NEW(memory, int32_t, grown.capacity);
+    grown.buckets = NEW(memory, int32_t, grown.bucket_mask + 1);
+    grown.hero_lanes = NEW(memory, uint8_t, grown.capacity / LANES + 1);
+    grown.contacts = NEW_SCRATCH(memory, Contact, (size_t)grown.capacity * CONTACTS_PER_LANE);
+    if (!grown.contacts || !grown.hero_lanes || !grown.sorted_x || !grown.keys || !grown.arrival_keys || !grown.order ||
+        !grown.buckets) {
+        free_lane_arrays(&grown, memory);
+        return false;
+    }
+    for (int32_t lane = 0; lane < grid->sorted; lane++) grown.sorted_x[lane] = grid->sorted_x[lane];
+    for (int32_t block = 0; block < grid->sorted / LANES; block++) grown.hero_lanes[block] = grid->hero_lanes[block];
+    for (int32_t index = 0; index < grid->row_count; index++) {
+        const Row *row = &grid->rows.items[index];
+        if (row->contacts > 0)
+            memcpy(row_contacts(&grown, row), row_contacts(grid, row), (size_t)row->contacts * sizeof(Contact));
+    }
+    for (int32_t lane = grid->sorted; lane < store->used; lane++) chain_newcomer(&grown, store, lane);
+    free_lane_arrays(grid, memory);
+    *grid = grown;
+    return true;
+}
+
+static bool reserve_lanes(Grid *grid, Store *store, Memory *memory, int32_t rows, int32_t population, int32_t more)
+{
+    const int32_t padded = population + (PAIR_LANES - 1) * min_int(population, rows);
+    return store_reserve(store, memory, max_int(padded, store->used) + more + PAIR_LANES) &&
+           match_capacity(grid, store, memory);
+}
+
+bool grid_reserve(Grid *grid, Store *store, Memory *memory, int32_t population, int32_t more)
+{
+    return reserve_lanes(grid, store, memory, grid->row_count, population, more);
+}
+
+bool grid_cover(Grid *grid, Store *store, Memory *memory, Box bounds, int32_t population)
+{
+    const int32_t rows = grid_rows_for(bounds);
+    if (rows == grid->row_count && bounds.low.y == grid->top) return true;
+    if (!ARRAY_RESERVE(memory, grid->rows, rows) || !ARRAY_RESERVE(memory, grid->bands, rows + 1) ||
+        !reserve_lanes(grid, store, memory, rows, population, 0))
+        return false;
+
+    grid->top = bounds.low.y;
+    grid->row_count = rows;
+    for (int32_t row = 0; row < rows; row++) grid->rows.items[row] = (Row){0};
+    grid->bands.items[0] = 0;
+    grid->bands.count = 1;
+    for (int32_t lane = 0; lane < grid->sorted; lane++) chain_newcomer(grid, store, lane);
+    grid->sorted = 0;
+    grid->stale = true;
+    return true;
+}
+
+void grid_free(Grid *grid, Memory *memory)
+{
+    free_lane_arrays(grid, memory);
+    ARRAY_FREE(memory, grid->rows);
+    ARRAY_FREE(memory, grid->bands);
+}
+
+void grid_add_newcomer(Grid *grid, const Store *store)
+{
+    chain_newcomer(grid, store, store->used - 1);
+    grid->stale = true;
+}
+
+void grid_vacate(Grid *grid, const Store *store, int32_t lane)
+{
+    columns_make_ghost(&store->now, lane);
+    grid_jolt(grid, lane);
+}
+
+void grid_relocate(Grid *grid, const Store *store, int32_t lane, Vec2 to)
+{
+    const Vec2 from = lane_position(&store->now, lane);
+    store->now.pose.x[lane] = to.x;
+    store->now.pose.y[lane] = to.y;
+    if (lane < grid->sorted) {
+        grid->slack += vec_distance(from, to);
+        grid_jolt(grid, lane);
+        return;
+    }
+    int32_t *link = &grid->buckets[bucket_of(grid, cell_of(from.x), cell_of(from.y))];
+    while (*link != lane + 1) link = &grid->order[*link - 1];
+    *link = grid->order[lane];
+    chain_newcomer(grid, store, lane);
+}
+
+void grid_note_traits(Grid *grid, float radius, float speed)
+{
+    grid->widest = max_float(grid->widest, radius);
+    grid->fastest = max_float(grid->fastest, speed);
+    grid->stale = true;
+}
+
+void grid_jolt(Grid *grid, int32_t lane)
+{
+    if (lane >= grid->sorted) return;
+    Row *row = grid->rows.items;
+    for (int32_t count = grid->row_count; count > 1; count -= count / 2)
+        if (row[count / 2].first <= lane) row += count / 2;
+    row->rest = ROW_JOLTED;
+}
+
+void grid_end_tick(Grid *grid)
+{
+    float step = 0;
+    for (Row *row = grid->rows.items; row < grid->rows.items + grid->row_count; row++) {
+        step = max_float(step, row->step);
+        row->rest = row->changed ? ROW_MOVING : min_int(row->rest + 1, ROW_ASLEEP);
+        row->step = 0;
+        row->changed = false;
+    }
+    grid->drift += step;
+}
+
+int32_t grid_seek(const Grid *grid, const Row *row, float x)
+{
+    int32_t low = row->first;
+    for (int32_t count = row->count; count > 0;) {
+        const int32_t half = count / 2;
+        const bool before = grid->sorted_x[low + half] < x;
+        low = before ? low + half + 1 : low;
+        count = before ? count - half - 1 : half;
+    }
+    return low;
+}
+
+static bool visit_newcomers(const Grid *grid, const Store *store, Box box, LaneVisitor *visit, void *context)
+{
+    const int32_t newcomers = store->used - grid->sorted;
+    const int32_t left = cell_of(box.low.x);
+    const int32_t right = cell_of(box.high.x);
+    const int32_t top = cell_of(box.low.y);
+    const int32_t bottom = cell_of(box.high.y);
+    if ((int64_t)(right - left + 1) * (bottom - top + 1) + FEW_NEWCOMERS > newcomers) {
+        for (int32_t lane = grid->sorted; lane < store->used; lane++)
+            if (box_contains(box, lane_position(&store->now, lane)) && !visit(context, lane)) return false;
+        return true;
+    }
+    for (int32_t row = top; row <= bottom; row++)
+        for (int32_t column = left; column <= right; column++)
+            for (int32_t link = grid->buckets[bucket_of(grid, column, row)]; link; link = grid->order[link - 1]) {
+                const Vec2 at = lane_position(&store->now, link - 1);
+                const bool found = box_contains(box, at) && cell_of(at.x) == column && cell_of(at.y) == row;
+                if (found && !visit(context, link - 1)) return false;
+            }
+    return true;
+}
+
+bool grid_visit(const Grid *grid, const Store *store, Box box, LaneVisitor *visit, void *context)
+{
+    if (box.low.x > box.high.x || box.low.y > box.high.y) return true;
+    box.high = vec(min_float(box.high.x, GHOST_POSITION / 2), min_float(box.high.y, GHOST_POSITION / 2));
+    const Box wide = box_grow(box, grid_strayed(grid) + 1e-3F);
+    const Row *last = &grid->rows.items[grid_row_of(grid, wide.high.y)];
+    for (const Row *row = &grid->rows.items[grid_row_of(grid, wide.low.y)]; row <= last; row++) {
+        const int32_t end = row_end(row);
+        for (int32_t lane = grid_seek(grid, row, wide.low.x); lane < end && grid->sorted_x[lane] <= wide.high.x; lane++)
+            if (box_contains(box, lane_position(&store->now, lane)) && !visit(context, lane)) return false;
+    }
+    return grid->sorted == store->used || visit_newcomers(grid, store, box, visit, context);
+}

@@ -1,0 +1,104 @@
+/* The neighbour grid: the columns are sorted into rows, and along each row by x, so that neighbours are adjacent in
+ * memory. Each row starts on a pair of blocks of eight lanes. There are no cells, so an empty level costs nothing. */
+#ifndef THRONG_COLUMNS_GRID_H
+#define THRONG_COLUMNS_GRID_H
+
+#include "base/core/pool.h"
+#include "crowd/columns/columns.h"
+
+#define ROW_HEIGHT 2.0F
+
+/* A row's `rest` counts the ticks since anything in it moved, between these. */
+enum { ROW_JOLTED, ROW_MOVING, ROW_ASLEEP = 5 };
+
+enum { NO_CONTACT_LIST = -1, CONTACTS_PER_LANE = 6 };
+
+/* Someone who may touch a lane of the block. */
+typedef struct Contact {
+    int32_t block, other;
+} Contact;
+
+typedef struct Row {
+    int32_t first, count; /* lanes, as sorted; some may have become ghosts since */
+    float widest, fastest;
+    int32_t rest;
+    int32_t contacts; /* in its list; a row with too many searches on every tick */
+    bool has_hero;
+    /* What the move pass leaves for the end of the tick: */
+    bool changed;
+    float step; /* m: the longest */
+    /* While sorting: */
+    int32_t old_first, stayers, leavers, first_arrival, arrivals;
+} Row;
+
+typedef struct Grid {
+    float top;
+    int32_t row_count;
+    ARRAY(Row) rows;
+    ARRAY(int32_t) bands; /* the first row of each parallel task, and then row_count */
+    int32_t sorted;       /* lanes past this are newcomers, in no row yet */
+    float widest, fastest;
+    float slack; /* metres by which calls may have moved anyone since the sort */
+    float drift; /* and by which they may have walked */
+    bool stale;  /* the next tick must sort */
+
+    int32_t capacity;
+    float *sorted_x;
+    uint64_t *keys, *arrival_keys;
+    int32_t *order;   /* while sorting, the old lane of each new one; otherwise it chains newcomers of one bucket */
+    int32_t *buckets; /* newcomers by hashed position: a lane plus one */
+    uint32_t bucket_mask;
+    uint8_t *hero_lanes; /* a bit for each, by block */
+    Contact *contacts;
+} Grid;
+
+/* Makes room for `more` newcomers, and for sorting `population` agents, those included. */
+bool grid_reserve(Grid *grid, Store *store, Memory *memory, int32_t population, int32_t more);
+/* Covers those bounds from the next sort on. */
+bool grid_cover(Grid *grid, Store *store, Memory *memory, Box bounds, int32_t population);
+void grid_free(Grid *grid, Memory *memory);
+
+/* Takes in the agent in the last lane. */
+void grid_add_newcomer(Grid *grid, const Store *store);
+void grid_vacate(Grid *grid, const Store *store, int32_t lane);
+void grid_relocate(Grid *grid, const Store *store, int32_t lane, Vec2 to);
+/* For when a lane's radius or speed has changed. */
+void grid_note_traits(Grid *grid, float radius, float speed);
+
+/* For when anything but the passes has changed a lane's pose, or what it does in a contact. */
+void grid_jolt(Grid *grid, int32_t lane);
+void grid_end_tick(Grid *grid);
+
+/* Also fills `lane_of`, by slot. */
+void grid_sort(Grid *grid, Store *store, Pool *pool, ThrongSimd simd, int32_t *lane_of);
+/* Its inner part: fills those rows of the spare columns by `order`, and measures them. */
+typedef void RowCopy(const Grid *grid, const Store *store, Row *first, Row *last);
+WIDE_DECLARE(RowCopy, grid_copy_rows);
+
+static inline int32_t grid_rows_for(Box bounds) { return (int32_t)((bounds.high.y - bounds.low.y) / ROW_HEIGHT) + 1; }
+static inline int32_t grid_band_count(const Grid *grid) { return grid->bands.count - 1; }
+static inline int32_t row_end(const Row *row) { return row->first + row->count; }
+
+static inline int32_t padded_lanes(int32_t lanes) { return (lanes + PAIR_LANES - 1) / PAIR_LANES * PAIR_LANES; }
+/* m: how far anyone may be from where the last sort saw them. */
+static inline float grid_strayed(const Grid *grid) { return grid->slack + grid->drift; }
+static inline int32_t row_contact_capacity(const Row *row) { return CONTACTS_PER_LANE * padded_lanes(row->count); }
+
+static inline Contact *row_contacts(const Grid *grid, const Row *row)
+{
+    return grid->contacts + (size_t)row->first * CONTACTS_PER_LANE;
+}
+
+static inline int32_t grid_row_of(const Grid *grid, float y)
+{
+    return (int32_t)clamp_float((y - grid->top) * (1 / ROW_HEIGHT), 0, (float)(grid->row_count - 1));
+}
+
+/* The first lane of the row that was sorted at or beyond x. */
+int32_t grid_seek(const Grid *grid, const Row *row, float x);
+
+/* Calls back for every lane whose centre is in the box, until one call returns false. Returns whether none did. */
+typedef bool LaneVisitor(void *context, int32_t lane);
+bool grid_visit(const Grid *grid, const Store *store, Box box, LaneVisitor *visit, void *context);
+
+#endif

@@ -1,0 +1,152 @@
+/* Few agents change rows between two sorts, and the rest stay nearly in order. So each row sorts those who stay and
+ * those who arrive apart, and merges the two; only the few who change rows are handled on one thread. */
+#include "base/core/sort.h"
+#include "crowd/columns/grid.h"
+
+enum { BAND_LANES = 1024 }; /* enough work to be worth waking a thread for */
+
+typedef struct Sorter {
+    Grid *grid;
+    Store *store;
+    int32_t *lane_of;
+    RowCopy *copy_rows;
+} Sorter;
+
+/* In the row's own stretch of `keys`, stayers fill the front, and leavers the back as their new row and old lane. */
+static void split_row(const Grid *grid, const Columns *columns, int32_t index)
+{
+    Row *row = &grid->rows.items[index];
+    uint64_t *front = grid->keys + row->first;
+    uint64_t *back = front + row->count;
+    for (int32_t lane = row->first, end = row_end(row); lane < end; lane++) {
+        if (columns->slot[lane] == 0) continue;
+        const int32_t now = grid_row_of(grid, columns->pose.y[lane]);
+        if (now == index) *front++ = sort_key(columns->pose.x[lane], lane);
+        else *--back = (uint64_t)now << 32U | (uint32_t)lane;
+    }
+    row->stayers = (int32_t)(front - grid->keys) - row->first;
+    row->leavers = row_end(row) - (int32_t)(back - grid->keys);
+    sort_keys(grid->keys + row->first, row->stayers);
+}
+
+static void split_band(void *context, int32_t band, int32_t worker)
+{
+    (void)worker;
+    const Sorter *sorter = context;
+    const int32_t *bands = sorter->grid->bands.items;
+    for (int32_t row = bands[band]; row < bands[band + 1]; row++) split_row(sorter->grid, &sorter->store->now, row);
+}
+
+static void hand_over(Grid *grid, int32_t to_row, uint32_t lane, bool counting)
+{
+    Row *row = &grid->rows.items[to_row];
+    if (!counting) grid->arrival_keys[row->first_arrival + row->arrivals] = lane;
+    row->arrivals++;
+}
+
+static void hand_over_all(Grid *grid, const Store *store, bool counting)
+{
+    for (int32_t index = 0; index < grid->row_count; index++) {
+        const Row *row = &grid->rows.items[index];
+        for (int32_t at = row_end(row) - row->leavers, end = row_end(row); at < end; at++)
+            hand_over(grid, (int32_t)(grid->keys[at] >> 32U), (uint32_t)grid->keys[at], counting);
+    }
+    for (int32_t lane = grid->sorted; lane < store->used; lane++)
+        if (store->now.guide[lane] != GUIDE_GHOST)
+            hand_over(grid, grid_row_of(grid, store->now.pose.y[lane]), (uint32_t)lane, counting);
+}
+
+static void list_arrivals(Grid *grid, const Store *store)
+{
+    for (int32_t index = 0; index < grid->row_count; index++) grid->rows.items[index].arrivals = 0;
+    hand_over_all(grid, store, true);
+    for (int32_t index = 0, total = 0; index < grid->row_count; index++) {
+        Row *row = &grid->rows.items[index];
+        row->first_arrival = total;
+        total += row->arrivals;
+        row->arrivals = 0;
+    }
+    hand_over_all(grid, store, false);
+}
+
+/* Returns the lanes that the rows take. */
+static int32_t lay_out_rows(Grid *grid)
+{
+    int32_t lanes = 0;
+    int32_t band_start = 0;
+    grid->bands.count = 1;
+    for (int32_t index = 0; index < grid->row_count; index++) {
+        Row *row = &grid->rows.items[index];
+        row->old_first = row->first;
+        row->first = lanes;
+        row->count = row->stayers + row->arrivals;
+        lanes += padded_lanes(row->count);
+        if (lanes - band_start >= BAND_LANES || index == grid->row_count - 1) {
+            grid->bands.items[grid->bands.count++] = index + 1;
+            band_start = lanes;
+        }
+    }
+    return lanes;
+}
+
+static void merge_row(const Grid *grid, const Columns *old, const Row *row)
+{
+    uint64_t *arrival = grid->arrival_keys + row->first_arrival;
+    for (int32_t i = 0; i < row->arrivals; i++) arrival[i] = sort_key(old->pose.x[arrival[i]], (int32_t)arrival[i]);
+    sort_keys(arrival, row->arrivals);
+
+    const uint64_t *stayer = grid->keys + row->old_first;
+    const uint64_t *stayers_end = stayer + row->stayers;
+    int32_t *order = grid->order + row->first;
+    for (int32_t i = 0; i < row->arrivals; i++) {
+        while (stayer < stayers_end && *stayer < arrival[i]) *order++ = (int32_t)(uint32_t)*stayer++;
+        *order++ = (int32_t)(uint32_t)arrival[i];
+    }
+    while (stayer < stayers_end) *order++ = (int32_t)(uint32_t)*stayer++;
+    for (int32_t spare = row->count; spare < padded_lanes(row->count); spare++, order++) *order = order[-1];
+}
+
+static void finish_row(const Sorter *sorter, Row *row)
+{
+    const Columns *fresh = &sorter->store->spare;
+    const int32_t end = row_end(row);
+    for (int32_t lane = row->first; lane < end; lane++)
+        if (fresh->slot[lane]) sorter->lane_of[fresh->slot[lane]] = lane;
+    row->rest = ROW_JOLTED;
+    row->contacts = 0;
+    for (int32_t lane = end; lane < padded_lanes(end); lane++) columns_make_ghost(fresh, lane);
+    memcpy(sorter->grid->sorted_x + row->first, fresh->pose.x + row->first,
+           (size_t)padded_lanes(row->count) * sizeof(float));
+}
+
+static void fill_band(void *context, int32_t band, int32_t worker)
+{
+    (void)worker;
+    const Sorter *sorter = context;
+    const Grid *grid = sorter->grid;
+    Row *first = grid->rows.items + grid->bands.items[band];
+    Row *last = grid->rows.items + grid->bands.items[band + 1] - 1;
+    for (const Row *row = first; row <= last; row++) merge_row(grid, &sorter->store->now, row);
+    sorter->copy_rows(grid, sorter->store, first, last);
+    for (Row *row = first; row <= last; row++) finish_row(sorter, row);
+}
+
+void grid_sort(Grid *grid, Store *store, Pool *pool, ThrongSimd simd, int32_t *lane_of)
+{
+    Sorter sorter = {grid, store, .copy_rows = WIDE_PICK(simd, grid_copy_rows)};
+    sorter.lane_of = lane_of;
+    if (store->used > grid->sorted) memset(grid->buckets, 0, (grid->bucket_mask + 1) * sizeof *grid->buckets);
+    pool_run(pool, grid_band_count(grid), split_band, &sorter);
+    list_arrivals(grid, store);
+    const int32_t lanes = lay_out_rows(grid);
+    pool_run(pool, grid_band_count(grid), fill_band, &sorter);
+
+    const Columns old = store->now;
+    store->now = store->spare;
+    store->spare = old;
+    store->used = grid->sorted = lanes;
+    grid->widest = grid->fastest = grid->slack = grid->drift = 0;
+    for (int32_t index = 0; index < grid->row_count; index++)
+        grid_note_traits(grid, grid->rows.items[index].widest, grid->rows.items[index].fastest);
+    grid->stale = false;
+}

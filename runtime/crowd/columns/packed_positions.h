@@ -1,0 +1,24 @@
+/* For kernels: positions as couples of 16-bit numbers, which makes a first scan for neighbours half as dear. They wrap
+ * every 512 m, so a scan may let a far-off candidate through, and the exact test that follows must make nothing of it.
+ */
+#ifndef THRONG_COLUMNS_PACKED_POSITIONS_H
+#define THRONG_COLUMNS_PACKED_POSITIONS_H
+
+#include "base/simd/wide.h"
+
+#define COUPLE_UNITS 128.0F /* to a metre */
+
+WIDE_INLINE Whole couple_position(Wide x, Wide y)
+{
+    const Wide most = wide(1e6F); /* a ghost's position would overflow */
+    return wide_couple(wide_min(x, most) * COUPLE_UNITS, wide_min(y, most) * COUPLE_UNITS);
+}
+
+/* To compare with the dot product of an offset and itself. It allows for the rounding of both ends. */
+WIDE_INLINE Whole couple_squared_reach(Wide metres)
+{
+    const Wide units = wide_min(metres * COUPLE_UNITS + 2, wide(INT16_MAX));
+    return __builtin_convertvector(units * units, Whole);
+}
+
+#endif

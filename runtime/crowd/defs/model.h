@@ -1,0 +1,55 @@
+/* The figures of the walking model that crowd/ shares; steering/avoid_wide.c has those of avoidance.
+ * They were searched for together, against the trials in tests/trials, so change one only with `make trials`. */
+#ifndef THRONG_DEFS_MODEL_H
+#define THRONG_DEFS_MODEL_H
+
+#include "base/core/maths.h"
+
+enum {
+    STEER_TICKS =
+        3, /* between two searches for contacts, and the length of the steering step that stalls are counted in */
+    STALL_NOTICED = 5, /* steering steps after which a plain walker gets a closer look */
+    STALL_BLOCKED = 30 /* steering steps without headway that make an agent blocked */
+};
+
+static const float RESPONSE = 3.0F;        /* 1/s: the default acceleration, per unit of speed */
+static const float SKIN = 0.04F;           /* m: contacts act this much before bodies touch */
+static const float STIFFNESS = 0.27F;      /* share of an overlap that one tick removes; stiffer makes a jam tremble */
+static const float VISCOSITY = 1.25F;      /* damps bodies that close on each other */
+static const float STANDING_MASS = 0.385F; /* against 1 for a walker */
+static const float YIELDING_MASS = 0.9F;   /* of someone backing out of a passage */
+static const float PASSING_ROOM = 0.05F;   /* m: a passage is single file unless two fit with this to spare */
+
+#define BODY_MASS 1e6F
+/* Marks someone without contacts. It is too slight to push anyone, and unlike 0 it can be divided by. */
+#define PHANTOM_MASS 1e-15F
+
+/* m: the most that the `room` column holds, and so how far from a new wall anyone needs to hear of it. */
+#define MOST_ROOM 8.0F
+
+/* m/s: someone who stands is given a wish this slight toward what they look at, which turns them and moves nobody. */
+#define GAZE_SPEED 1e-4F
+/* m/s: a lesser wish is to stand. */
+#define WALKING_SPEED 0.01F
+
+/* A rank is a priority, 0 to 1, outside narrow passages. In one it is at least RANK_CLAIM, and it is RANK_YIELDING for
+ * someone who backs out. */
+#define RANK_CLAIM 2.0F
+#define RANK_YIELDING (-1.0F)
+/* What avoidance leaves in the `stall` column of someone who has to back out. */
+#define STALL_YIELDING (-1.0F)
+
+/* Nobody is shoved faster than this many times their own speed, or than SHOVE_FLOOR m/s if that is more. */
+#define SHOVE_LIMIT 1.3F
+#define SHOVE_FLOOR 0.8F
+
+static const float CROWD_FREE = 1.13F; /* these two shape speed against density after Weidmann's curve */
+static const float CROWD_SLOWING = 0.257F;
+
+/* The farthest, in metres, that someone of that speed can be from where the last sort saw them. */
+static inline float travel_between_sorts(float speed)
+{
+    return max_float(SHOVE_LIMIT * speed, SHOVE_FLOOR) * (STEER_TICKS * TICK_SECONDS);
+}
+
+#endif

@@ -1,0 +1,118 @@
+#include "crowd/defs/profiles.h"
+
+static bool steers(const Profile *profile) { return profile->traits.steering && profile->traits.steering->uses; }
+
+/* Counts the profile in or out of the features that have passes of their own. */
+static void tally(Profiles *profiles, const Profile *profile, int32_t change)
+{
+    profiles->steered += change * steers(profile);
+    profile->kind->grounded += change * !flight_flies(&profile->traits.flight);
+    profiles->avoiding[traits_avoidance(&profile->traits)] += change;
+}
+
+static void resolve(Profile *profile)
+{
+    profile->traits = traits_overlay(&profile->kind->traits, &profile->own);
+    profile->mask = traits_mask(&profile->traits);
+}
+
+static Kind *new_kind(Profiles *profiles, Name *name)
+{
+    if (!ARRAY_RESERVE(profiles->memory, profiles->kinds, profiles->kinds.count + 1)) return NULL;
+    Kind *kind = NEW(profiles->memory, Kind, 1);
+    if (!kind) return NULL;
+    *kind = (Kind){.name = name, .number = profiles->kinds.count};
+    profiles->kinds.items[profiles->kinds.count++] = kind;
+    return kind;
+}
+
+bool profiles_init(Profiles *profiles, Memory *memory)
+{
+    profiles->memory = memory;
+    Kind *plain = new_kind(profiles, NULL);
+    return plain && profiles_acquire(profiles, plain, &(Traits){0});
+}
+
+void profiles_free(Profiles *profiles)
+{
+    Memory *memory = profiles->memory;
+    for (int32_t id = 0; id < profiles->by_id.count; id++) {
+        traits_release(&profiles->by_id.items[id]->own, memory);
+        memory_free(memory, profiles->by_id.items[id]);
+    }
+    for (int32_t number = 0; number < profiles->kinds.count; number++) {
+        traits_release(&profiles->kinds.items[number]->traits, memory);
+        memory_free(memory, profiles->kinds.items[number]);
+    }
+    memory_free(memory, profiles->by_hash.entries);
+    ARRAY_FREE(memory, profiles->by_id);
+    ARRAY_FREE(memory, profiles->free_ids);
+    ARRAY_FREE(memory, profiles->kinds);
+}
+
+bool profiles_add_kind(Profiles *profiles, Name *name)
+{
+    if (!name->kind) name->kind = new_kind(profiles, name);
+    return name->kind != NULL;
+}
+
+void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits)
+{
+    const Traits old = kind->traits;
+    traits_retain(traits);
+    kind->traits = *traits;
+    for (int32_t id = 0; id < profiles->by_id.count; id++) {
+        Profile *profile = profiles->by_id.items[id];
+        if (profile->kind != kind) continue;
+        tally(profiles, profile, -1);
+        resolve(profile);
+        profile->redefined = true;
+        tally(profiles, profile, 1);
+    }
+    traits_release(&old, profiles->memory);
+}
+
+static bool have_spare_record(Profiles *profiles)
+{
+    if (profiles->free_ids.count > 0) return true;
+    const int32_t id = profiles->by_id.count;
+    if (!ARRAY_RESERVE(profiles->memory, profiles->by_id, id + 1) ||
+        !ARRAY_RESERVE(profiles->memory, profiles->free_ids, id + 1))
+        return false;
+    Profile *profile = NEW(profiles->memory, Profile, 1);
+    if (!profile) return false;
+    profiles->by_id.items[profiles->by_id.count++] = profile;
+    profiles->free_ids.items[profiles->free_ids.count++] = id;
+    return true;
+}
+
+Profile *profiles_acquire(Profiles *profiles, Kind *kind, const Traits *own)
+{
+    Traits overrides = *own;
+    overrides.given &= ~0U << KEPT_TRAITS;
+    const uint64_t hash = hash_mix(traits_hash(&overrides), kind->name ? kind->name->hash : 0);
+    Profile *profile = table_find(&profiles->by_hash, hash);
+    if (!profile) {
+        if (!have_spare_record(profiles)) return NULL;
+        const int32_t id = profiles->free_ids.items[profiles->free_ids.count - 1];
+        profile = profiles->by_id.items[id];
+        if (!table_add(&profiles->by_hash, profiles->memory, hash, profile)) return NULL;
+        profiles->free_ids.count--;
+        *profile = (Profile){.hash = hash, .id = id, .kind = kind, .own = overrides};
+        traits_retain(&profile->own);
+        resolve(profile);
+        tally(profiles, profile, 1);
+    }
+    profile->users++;
+    return profile;
+}
+
+void profiles_release(Profiles *profiles, Profile *profile)
+{
+    if (--profile->users > 0) return;
+    tally(profiles, profile, -1);
+    table_remove(&profiles->by_hash, profile->hash);
+    traits_release(&profile->own, profiles->memory);
+    profiles->free_ids.items[profiles->free_ids.count++] = profile->id;
+    *profile = (Profile){0};
+}

@@ -1,0 +1,48 @@
+/* A profile is a kind together with the overrides, other than numbers, that some of its agents have. Agents that are
+ * alike share one, so overriding a million of them costs one record. Numbers are kept with each agent. */
+#ifndef THRONG_DEFS_PROFILES_H
+#define THRONG_DEFS_PROFILES_H
+
+#include "crowd/defs/traits.h"
+
+typedef struct Kind {
+    Name *name; /* NULL for the default kind */
+    int32_t number;
+    int32_t flyers;   /* of its agents, in the air */
+    int32_t grounded; /* its profiles that do not fly */
+    Traits traits;
+} Kind;
+
+typedef struct Profile {
+    uint64_t hash;
+    int32_t id, users;
+    Kind *kind;
+    Traits own;    /* the overrides */
+    Traits traits; /* the kind's, overlaid with them */
+    AreaMask mask;
+    bool redefined;                            /* its kind has changed, and its agents have yet to follow */
+    struct Profile *successor, *next_changing; /* while a change is being made */
+} Profile;
+
+typedef struct Profiles {
+    Memory *memory;
+    Table by_hash;
+    ARRAY(Profile *) by_id;                   /* id 0 is the default kind with no overrides, and is always there */
+    ARRAY(int32_t) free_ids;                  /* their records are kept for reuse */
+    ARRAY(Kind *) kinds;                      /* by number */
+    int32_t steered;                          /* profiles in use that have steering */
+    int32_t avoiding[THRONG_AVOIDANCE_COUNT]; /* and that have each avoidance model */
+} Profiles;
+
+bool profiles_init(Profiles *profiles, Memory *memory);
+void profiles_free(Profiles *profiles);
+
+/* Gives the name a kind, without traits, unless it has one. False when memory runs out. */
+bool profiles_add_kind(Profiles *profiles, Name *name);
+void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits);
+
+/* Ignores the numbers of `own` that agents keep. NULL when memory runs out. */
+Profile *profiles_acquire(Profiles *profiles, Kind *kind, const Traits *own);
+void profiles_release(Profiles *profiles, Profile *profile);
+
+#endif

@@ -1,0 +1,91 @@
+/* A target is a place that agents have been sent to. All who go to the same place share one, and so know how many
+ * must fit there. */
+#ifndef THRONG_DEFS_TARGETS_H
+#define THRONG_DEFS_TARGETS_H
+
+#include "crowd/defs/names.h"
+#include "crowd/defs/path.h"
+
+typedef enum PlaceType {
+    PLACE_NONE,
+    PLACE_POINT,
+    PLACE_REGION,
+    PLACE_NAME,
+    PLACE_AGENT,
+    PLACE_EXITS,
+    PLACE_PATH,
+    PLACE_SQUAD /* wherever the squad leads, whose id is in `agent` */
+} PlaceType;
+
+typedef struct Place {
+    PlaceType type;
+    Vec2 point;     /* also where the agent was when the place was read */
+    Region *region; /* of a PLACE_REGION, or a PLACE_PATH with no name */
+    Name *name;
+    ThrongAgentId agent;
+    const NameList *exits;
+} Place;
+
+uint64_t place_hash(const Place *place);
+
+/* Its shapes as they are now, or NULL. */
+static inline Region *place_region(const Place *place)
+{
+    if (place->type == PLACE_PATH && place->name) {
+        const Thing *path = place->name->things[THRONG_THING_PATH];
+        return path ? path->region : NULL;
+    }
+    return place->type == PLACE_NAME ? name_region(place->name) : place->region;
+}
+
+typedef struct Target {
+    Place place;
+    uint64_t hash;
+    /* What fields lead to. NULL for a name that is no longer anything, and for a point until someone needs a field. */
+    Region *region;
+    Path *path; /* baked from the region */
+    int32_t users, settled;
+    struct Target *next_spare;
+} Target;
+
+typedef struct Targets {
+    Memory *memory;
+    const Units *units;
+    Table by_hash;
+    Target *spare;
+} Targets;
+
+void targets_free(Targets *targets);
+
+/* NULL when memory runs out. */
+Target *targets_acquire(Targets *targets, const Place *place);
+void targets_release(Targets *targets, Target *target);
+
+/* Looks the names of every target up again. */
+void targets_follow_names(Targets *targets);
+
+/* Makes `region` that point, unless it is within `tolerance` of it already. False when memory runs out. */
+bool target_mark_point(Targets *targets, Target *target, Vec2 point, float tolerance);
+
+static inline bool target_is_point(const Target *target)
+{
+    return target->place.type == PLACE_POINT || target->place.type == PLACE_AGENT || target->place.type == PLACE_SQUAD;
+}
+
+static inline bool target_is_region(const Target *target)
+{
+    return !target_is_point(target) && target->place.type != PLACE_PATH;
+}
+
+/* Neither a point, a path nor a squad. */
+static inline bool target_has_region(const Target *target) { return target_is_region(target) && target->region; }
+
+/* Whether it is a shape that those who have arrived, if all of that radius, do not yet fill. */
+static inline bool target_has_room(const Target *target, float radius)
+{
+    static const float STANDING_AREA = 8; /* that one person takes, in squared radii */
+    const float filled = (float)target->settled * STANDING_AREA * radius * radius;
+    return target_has_region(target) && filled < region_area(target->region);
+}
+
+#endif

@@ -1,0 +1,200 @@
+#include "crowd/store/flyers.h"
+
+#include "crowd/tiers/tier_moves.h"
+#include "motion/orders/orders.h"
+
+static const float USUAL_MIN_SPEED = 0.5F;  /* of its speed */
+static const float USUAL_CLIMB_RATE = 0.3F; /* likewise */
+static const float BEATS = 1.9F;            /* a second, at a radius of a metre; smaller wings beat faster */
+
+static void *carve(char **rest, size_t bytes)
+{
+    char *part = *rest;
+    *rest += bytes;
+    return part;
+}
+
+bool flyers_reserve(Flyers *flyers, Memory *memory, int32_t needed)
+{
+    if (needed <= flyers->capacity) return true;
+    Flyers grown = {.count = flyers->count,
+                    .capacity = max_int(max_int(64, needed), 2 * flyers->capacity),
+                    .waiting = flyers->waiting};
+    FlyerOrder *order = &grown.order;
+    float **columns[] = {&order->x, &order->y, &order->z, &order->vx, &order->vy, &order->vz, &order->kind};
+    const size_t room = (size_t)grown.capacity + LANES; /* a kernel reads a whole block from the last */
+    const size_t each = sizeof(Flyer) + 2 * sizeof(FlightPose) + 2 * sizeof(uint64_t) + sizeof(int32_t) +
+                        COUNT_OF(columns) * sizeof(float);
+    char *rest = memory_take(memory, 1, sizeof(Skyline) + room * each);
+    if (!rest) return false;
+    grown.skyline = carve(&rest, sizeof(Skyline));
+    grown.items = carve(&rest, room * sizeof(Flyer));
+    grown.sorting = carve(&rest, 2 * room * sizeof(uint64_t));
+    grown.poses = carve(&rest, room * sizeof(FlightPose));
+    grown.next_poses = carve(&rest, room * sizeof(FlightPose));
+    order->rare = carve(&rest, room * sizeof(int32_t));
+    for (int32_t i = 0; i < COUNT_OF(columns); i++) *columns[i] = carve(&rest, room * sizeof(float));
+    for (int32_t i = 0; i < flyers->count; i++) {
+        grown.items[i] = flyers->items[i];
+        grown.poses[i] = flyers->poses[i];
+    }
+    memory_free(memory, flyers->skyline);
+    *flyers = grown;
+    return true;
+}
+
+void flyer_refresh(Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Traits *traits = &agent->profile->traits;
+    const Flight *flight = &traits->flight;
+    const float speed = agent_speed(agent);
+    Flyer *flyer = &crowd->flyers.items[flyer_index(crowd, slot)];
+    if (flyer->kind) flyer->kind->flyers--;
+    flyer->kind = agent->profile->kind;
+    flyer->kind->flyers++;
+    flyer->profile = agent->profile->id;
+    flyer->radius = agent_radius(agent);
+    flyer->reach = traits->steering ? traits->steering->reach : 0;
+    flyer->response = min_float(agent_response(agent), THRONG_TICKS_PER_SECOND);
+    flyer->max_speed = speed;
+    flyer->min_speed = flight->def.min_speed < 0 ? USUAL_MIN_SPEED * speed : min_float(flight->min_speed, speed);
+    flyer->beat_rate = BEATS / sqrtf(flyer->radius);
+    crowd->flyers.order.stale = true;
+    if (!flight_flies(flight)) return; /* it is waiting to land */
+    flyer->turn_rate = flight->turn_rate;
+    flyer->climb_rate = flight->def.climb_rate < 0 ? max_float(USUAL_CLIMB_RATE * speed, 1) : flight->climb_rate;
+    flyer->low = max_float(flight->low, LEAST_ALTITUDE);
+    flyer->high = max_float(flight->high, LEAST_ALTITUDE);
+    const float share = hash_unit(hash_mix(hash_mix(crowd->seed, crowd_id(crowd, slot)), (uint64_t)'z'));
+    flyer->liked_altitude = flyer->low + (flyer->high - flyer->low) * share;
+}
+
+/* One who is inside an obstacle goes on top of it if that is within their band, and else beside it. */
+static void clear_of_obstacles(const Flyers *flyers, int32_t index)
+{
+    Flyer *flyer = &flyers->items[index];
+    FlightPose *pose = &flyers->poses[index];
+    flyer->open_ticks = 0;
+    const Level *level = flyers->skyline->level;
+    pose->position = box_clamp(level_bounds(level), pose->position);
+    const float roof = skyline_roof(flyers->skyline, pose->position);
+    if (roof <= pose->altitude) return;
+    for (int32_t reach = 2; roof > flyer->high && reach < 4 * THRONG_MAX_LEVEL_METERS; reach *= 2)
+        if (level_free_spot(level, pose->position, flyer->radius, (float)reach, &pose->position)) return;
+    pose->altitude = max_float(pose->altitude, min_float(roof, flyer->high));
+}
+
+void flyers_follow_level(Flyers *flyers, const Level *level)
+{
+    const Skyline *skyline = flyers->skyline;
+    if (skyline->level && skyline->changes == level_change_count(level)) return;
+    skyline_follow(flyers->skyline, level);
+    for (int32_t index = 0; index < flyers->count; index++) clear_of_obstacles(flyers, index);
+    flyers->order.stale = true;
+}
+
+void flyer_relocate(Crowd *crowd, int32_t slot, Vec2 to)
+{
+    Flyers *flyers = &crowd->flyers;
+    flyers->poses[flyer_index(crowd, slot)].position = to;
+    flyers_follow_level(flyers, crowd->level);
+    clear_of_obstacles(flyers, flyer_index(crowd, slot));
+    flyers->order.stale = true;
+}
+
+void flyer_forget(Crowd *crowd, int32_t slot)
+{
+    Flyers *flyers = &crowd->flyers;
+    const int32_t index = flyer_index(crowd, slot);
+    flyers->items[index].kind->flyers--;
+    flyers->items[index] = flyers->items[--flyers->count];
+    flyers->poses[index] = flyers->poses[flyers->count];
+    crowd->lane_of[flyers->items[index].slot] = FIRST_FLYER + index;
+    flyers->order.stale = true;
+}
+
+static bool take_off(Crowd *crowd, int32_t slot, bool newborn)
+{
+    Flyers *flyers = &crowd->flyers;
+    if (!flyers_reserve(flyers, crowd->memory, flyers->count + 1)) return false;
+    const Motion motion = crowd_motion(crowd, slot);
+    tier_unenroll(crowd, slot);
+    crowd_close_entry(crowd, slot);
+    crowd->agents[slot].tier = THRONG_TIER_MID;
+
+    const int32_t index = flyers->count++;
+    Flyer *flyer = &flyers->items[index];
+    *flyer = (Flyer){.slot = slot};
+    crowd->lane_of[slot] = FIRST_FLYER + index;
+    flyer_refresh(crowd, slot);
+    flyer->wanted_speed = flyer->max_speed;
+    const float speed = newborn ? flyer->max_speed : vec_length(motion.velocity);
+    flyers->poses[index] = (FlightPose){
+        .position = motion.position,
+        .velocity = vec_scale(vec_from_angle(motion.heading), speed),
+        .altitude = newborn ? flyer->liked_altitude : LEAST_ALTITUDE,
+        .facing = vec_from_angle(motion.heading),
+        .speed = speed,
+    };
+    flyer_relocate(crowd, slot, motion.position);
+    return true;
+}
+
+static bool land(Crowd *crowd, int32_t slot)
+{
+    if (!crowd_reserve_lanes(crowd, 1)) return false;
+    const Motion motion = {.position = crowd_position(crowd, slot), .heading = crowd_motion(crowd, slot).heading};
+    flyer_forget(crowd, slot);
+    crowd_open_lane(crowd, slot, &motion);
+    tier_enroll(crowd, slot);
+    crowd_refresh(crowd, slot);
+    crowd_put_beside_walls(crowd, slot);
+    order_after_jump(crowd, slot);
+    tier_follow_wish(crowd, slot);
+    return true;
+}
+
+void flyer_follow_traits(Crowd *crowd, int32_t slot, bool newborn)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const bool flies = flight_flies(&agent->profile->traits.flight) && !agent->body;
+    if (flies == crowd_is_flying(crowd, slot)) return;
+    const bool done = flies ? take_off(crowd, slot, newborn) : land(crowd, slot);
+    crowd->flyers.waiting |= !done;
+}
+
+void flyers_prepare(Crowd *crowd)
+{
+    Flyers *flyers = &crowd->flyers;
+    const bool waiting = flyers->waiting;
+    flyers->waiting = false;
+    for (int32_t slot = 1; waiting && slot < crowd->slot_count; slot++)
+        if (crowd->agents[slot].profile) flyer_follow_traits(crowd, slot, false);
+    if (flyers->count == 0) return;
+    flyers_follow_level(flyers, crowd->level);
+    if (flyers->order.stale) flyers_sort(flyers, level_bounds(crowd->level));
+}
+
+void flyers_publish(Crowd *crowd)
+{
+    Flyers *flyers = &crowd->flyers;
+    if (flyers->count == 0 || crowd->tiers.frozen[THRONG_TIER_MID]) return;
+    FlightPose *shown = flyers->next_poses;
+    flyers->next_poses = flyers->poses;
+    flyers->poses = shown;
+    flyers_sort(flyers, level_bounds(crowd->level));
+    for (Flyer *flyer = flyers->items; flyer < flyers->items + flyers->count; flyer++) {
+        if (flyer->has_news) crowd->newsworthy.items[crowd->newsworthy.count++] = crowd_id(crowd, flyer->slot);
+        flyer->has_news = false;
+    }
+}
+
+uint64_t flyer_hash(const Crowd *crowd, int32_t slot, uint64_t hash)
+{
+    const Flyer *flyer = &crowd->flyers.items[flyer_index(crowd, slot)];
+    const FlightPose *pose = &crowd->flyers.poses[flyer_index(crowd, slot)];
+    const float parts[] = {pose->altitude,   pose->climb,         pose->turn,         pose->speed,
+                           flyer->turn_left, flyer->wanted_speed, flyer->wanted_climb};
+    return hash_floats(hash, parts, COUNT_OF(parts));
+}

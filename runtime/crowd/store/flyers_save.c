@@ -1,0 +1,56 @@
+/* Those in the air. What follows from their traits is worked out again, and so is their order. */
+#include "crowd/store/crowd_save.h"
+#include "crowd/store/flyers.h"
+
+static const Saved FLYER[] = {
+    SAVED(Flyer, slot),
+    SAVED_IN(Flyer, turn_left, -1e3, 1e3),
+    SAVED_IN(Flyer, wanted_speed, -1e3, 1e3),
+    SAVED_IN(Flyer, wanted_climb, -1e3, 1e3),
+    SAVED(Flyer, open_ticks),
+    SAVED(Flyer, has_news),
+};
+
+static const Saved POSE[] = {
+    SAVED_POINT(FlightPose, position),       SAVED_IN(FlightPose, velocity, -1e3, 1e3),
+    SAVED_POINT(FlightPose, altitude),       SAVED_IN(FlightPose, climb, -1e3, 1e3),
+    SAVED_IN(FlightPose, facing, -1.1, 1.1), SAVED_IN(FlightPose, turn, -1e3, 1e3),
+    SAVED_IN(FlightPose, speed, -1e3, 1e3),  SAVED_IN(FlightPose, beat, -1e3, 1e3),
+};
+
+static void launch(Archive *archive, Crowd *crowd, int32_t count)
+{
+    Flyers *flyers = &crowd->flyers;
+    for (; flyers->count < count; flyers->count++) {
+        const int32_t slot = flyers->items[flyers->count].slot;
+        const Agent *agent = agent_to_store(archive, crowd, slot);
+        if (!agent ||
+            !archive_require(archive, !agent->body && agent->tier == THRONG_TIER_MID, "slot %d cannot fly", slot))
+            return;
+        crowd->lane_of[slot] = FIRST_FLYER + flyers->count;
+        flyer_refresh(crowd, slot);
+    }
+}
+
+void flyers_archive(Archive *archive, Crowd *crowd)
+{
+    Flyers *flyers = &crowd->flyers;
+    const int32_t count = archive_open_list(archive, "flyers", flyers->count, crowd->population);
+    ARCHIVE_VALUE(archive, "waiting", flyers->waiting, 0, 0);
+    if (count > 0 && archive_have(archive, flyers_reserve(flyers, crowd->memory, count))) {
+        const uint64_t changes = level_change_count(crowd->level);
+        bool sorted = !flyers->order.stale;
+        bool saw_level = flyers->skyline->level && flyers->skyline->changes == changes;
+        ARCHIVE_VALUE(archive, "sorted", sorted, 0, 0);
+        ARCHIVE_VALUE(archive, "saw_level", saw_level, 0, 0);
+        ARCHIVE_RECORDS(archive, flyers->items, count, FLYER);
+        ARCHIVE_RECORDS(archive, flyers->poses, count, POSE);
+        if (archive_loaded(archive)) launch(archive, crowd, count);
+        if (archive_loaded(archive)) {
+            skyline_follow(flyers->skyline, crowd->level);
+            if (!saw_level) flyers->skyline->changes = changes - 1;
+            if (sorted) flyers_sort(flyers, level_bounds(crowd->level));
+        }
+    }
+    archive_close(archive);
+}

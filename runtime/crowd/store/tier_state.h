@@ -1,0 +1,37 @@
+/* What a crowd keeps about its tiers; tiers.h works on it. */
+#ifndef THRONG_STORE_TIER_STATE_H
+#define THRONG_STORE_TIER_STATE_H
+
+#include "crowd/defs/names.h"
+
+enum { MOST_FOCI = 64, TIER_COUNT = THRONG_TIER_BACKGROUND + 1 };
+
+typedef struct Pin {
+    int32_t slot;
+    const Name *name;
+} Pin;
+
+typedef struct Tiers {
+    float promote, demote; /* m */
+    int32_t max_hero, max_mid;
+    int32_t hero_ticks, mid_ticks; /* between two decisions */
+    int32_t turn;                  /* of the rows, on this tick */
+    bool frozen[TIER_COUNT];
+
+    uint64_t focus_bits;
+    Vec2 foci[MOST_FOCI], reviewed_foci[MOST_FOCI];
+    bool review_due;
+    float shed_reach;    /* m: the budget keeps the mid tier within this of a focus */
+    int32_t shed_places; /* or, without a focus, to so many */
+
+    int32_t counts[TIER_COUNT];      /* bodies are in none */
+    int32_t free_counts[TIER_COUNT]; /* those whose tier is not fixed */
+    int32_t untenured;               /* of the free of the mid tier, those whom no review has given their place */
+    int32_t misplaced;               /* not in the tier that is fixed for them */
+    ARRAY(int32_t) heroes;           /* slots; between sorts also former heroes, and some twice */
+    bool heroes_marked;
+    ARRAY(Pin) pins;
+    ARRAY(uint64_t) keys; /* a review's scratch */
+} Tiers;
+
+#endif

@@ -1,0 +1,156 @@
+/* What masks and costs say about a point or a straight line. */
+#include "level/walls/level_state.h"
+
+bool keys_include(const uint32_t *keys, int32_t count, uint32_t key)
+{
+    for (int32_t i = 0; i < count && keys[i] <= key; i++)
+        if (keys[i] == key) return true;
+    return false;
+}
+
+static bool keys_equal(const uint32_t *a, const uint32_t *b, int32_t count)
+{
+    return count == 0 || memcmp(a, b, (size_t)count * sizeof *a) == 0;
+}
+
+bool mask_equal(const AreaMask *a, const AreaMask *b)
+{
+    return a->only_count == b->only_count && a->avoid_count == b->avoid_count &&
+           keys_equal(a->only, b->only, a->only_count) && keys_equal(a->avoid, b->avoid, a->avoid_count);
+}
+
+/* A bit for each of the mask's keys, folded into a word, which rules out most areas at once. */
+static uint64_t sieve_of(const AreaMask *mask)
+{
+    uint64_t sieve = 0;
+    for (int32_t i = 0; i < mask->only_count; i++) sieve |= 1ULL << mask->only[i] % 64;
+    for (int32_t i = 0; i < mask->avoid_count; i++) sieve |= 1ULL << mask->avoid[i] % 64;
+    return sieve;
+}
+
+static bool passes_sieve(uint64_t sieve, const Area *area) { return sieve >> area->key % 64 & 1U; }
+
+bool view_allows(const Level *level, View view, const AreaMask *mask, Vec2 point)
+{
+    if (!mask_bars_ground(mask)) return true;
+    bool allowed = mask->only_count == 0;
+    const uint64_t sieve = sieve_of(mask);
+    for (int32_t i = 0; i < level->areas.count; i++) {
+        const Area *area = &level->areas.items[i];
+        if (!passes_sieve(sieve, area) || !(area->views & view)) continue;
+        if (keys_include(mask->avoid, mask->avoid_count, area->key) && region_contains(area->region, point))
+            return false;
+        if (!allowed && keys_include(mask->only, mask->only_count, area->key))
+            allowed = region_contains(area->region, point);
+    }
+    return allowed;
+}
+
+bool level_allows(const Level *level, const AreaMask *mask, Vec2 point)
+{
+    return view_allows(level, VIEW_LIVE, mask, point);
+}
+
+float level_cost(const Level *level, Vec2 point)
+{
+    float cost = 0;
+    for (int32_t i = 0; i < level->areas.count; i++) {
+        const Area *area = &level->areas.items[i];
+        if ((area->views & VIEW_LIVE) && area->cost > cost && region_contains(area->region, point)) cost = area->cost;
+    }
+    return cost > 0 ? cost : 1;
+}
+
+float level_least_cost(const Level *level)
+{
+    float least = 1;
+    for (int32_t i = 0; i < level->areas.count; i++)
+        if (level->areas.items[i].views & VIEW_LIVE) least = min_float(least, level->areas.items[i].cost);
+    return least;
+}
+
+/* A path that runs from one piece into the next counts as only partly covered, which errs on the side of a field. */
+typedef enum Cover { COVER_NONE, COVER_PART, COVER_ALL } Cover;
+
+static Cover region_cover(const Region *region, Wall path)
+{
+    const Box box = wall_bounds(&path);
+    if (!box_overlaps(region_bounds(region), box)) return COVER_NONE;
+    Cover cover = COVER_NONE;
+    int32_t count;
+    const Piece *pieces = region_pieces(region, &count);
+    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+        if (!box_overlaps(piece->bounds, box)) continue;
+        if (piece_outline_distance(piece, path.a, path.b) <= path.radius) cover = COVER_PART;
+        else if (piece_contains(piece, path.a)) return COVER_ALL;
+    }
+    return cover;
+}
+
+bool level_ground_is_even(const Level *level, Box box)
+{
+    const Vec2 middle = box_center(box);
+    const Wall disc = {middle, middle, vec_distance(middle, box.high)};
+    for (int32_t i = 0; i < level->areas.count; i++) {
+        const Area *area = &level->areas.items[i];
+        if ((area->views & VIEW_LIVE) && box_overlaps(region_bounds(area->region), box) &&
+            region_cover(area->region, disc) == COVER_PART)
+            return false;
+    }
+    return true;
+}
+
+typedef struct Ground {
+    float cost;     /* of the line */
+    float cheapest; /* anywhere */
+} Ground;
+
+/* Whether the mask allows the whole line, and all of it costs the same. */
+static bool survey_line(const Level *level, const AreaMask *mask, Wall line, Ground *ground)
+{
+    bool allowed = mask->only_count == 0;
+    float whole = 0; /* the dearest area that covers all of it */
+    Ground parts = {0, INFINITY};
+    const uint64_t sieve = sieve_of(mask);
+    for (int32_t i = 0; i < level->areas.count; i++) {
+        const Area *area = &level->areas.items[i];
+        const bool is_plain = area->cost == 1 && ground->cheapest == 1 && !passes_sieve(sieve, area);
+        if (is_plain || !(area->views & VIEW_LIVE)) continue;
+        const Cover cover = region_cover(area->region, line);
+        if (cover == COVER_NONE) continue;
+        if (keys_include(mask->avoid, mask->avoid_count, area->key)) return false;
+        if (cover == COVER_PART) {
+            parts = (Ground){max_float(parts.cost, area->cost), min_float(parts.cheapest, area->cost)};
+        } else {
+            whole = max_float(whole, area->cost);
+            allowed = allowed || keys_include(mask->only, mask->only_count, area->key);
+        }
+    }
+    ground->cost = whole > 0 ? whole : 1;
+    return allowed && parts.cost <= ground->cost && (whole > 0 || parts.cheapest >= 1);
+}
+
+/* Whether there may be cheaper ground near enough to pay for the detour. */
+static bool detour_may_pay(const Level *level, Wall line, Ground ground)
+{
+    const float ratio = ground.cost / ground.cheapest;
+    line.radius = vec_distance(line.a, line.b) / 2 * sqrtf(ratio * ratio - 1);
+    bool cheaper_nearby = ground.cost > 1;
+    for (int32_t i = 0; i < level->areas.count; i++) {
+        const Area *area = &level->areas.items[i];
+        if (!(area->views & VIEW_LIVE)) continue;
+        const Cover cover = region_cover(area->region, line);
+        if (cover == COVER_ALL && area->cost >= ground.cost) return false;
+        if (cover != COVER_NONE && area->cost < ground.cost) cheaper_nearby = true;
+    }
+    return cheaper_nearby;
+}
+
+bool level_is_direct(const Level *level, const AreaMask *mask, Vec2 from, Vec2 to, float radius)
+{
+    const Wall line = {from, to, 0};
+    Ground ground = {1, level_least_cost(level)};
+    if (!survey_line(level, mask, line, &ground)) return false;
+    if (ground.cheapest < ground.cost && detour_may_pay(level, line, ground)) return false;
+    return level_sweep(level, from, to, radius) >= 1;
+}

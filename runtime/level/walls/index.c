@@ -1,0 +1,222 @@
+#include "level/walls/nearby.h"
+
+#define SMALLEST_CELL 2.0F /* m */
+#define MOST_CELLS 300000.0F
+#define ROUNDING 1e-3F       /* cells: a wall this near a cell is listed in it */
+#define PIECE_ROUNDING 0.02F /* the same for a piece, whose corners may lie far off */
+enum { FEW_CORNERS = 8 };
+
+Index index_over(IndexKind kind, Box bounds)
+{
+    const Vec2 size = vec_sub(bounds.high, bounds.low);
+    const float cell = max_float(SMALLEST_CELL, ceilf(sqrtf(size.x * size.y / MOST_CELLS)));
+    return (Index){.kind = kind, .grid = grid_over(bounds, kind == INDEX_PIECES ? 2 * cell : cell)};
+}
+
+bool index_init(Index *index, Memory *memory, IndexKind kind, Box bounds)
+{
+    *index = index_over(kind, bounds);
+    index->cells = NEW(memory, IndexCell, grid_size(&index->grid));
+    return index->cells != NULL;
+}
+
+void index_free(Index *index, Memory *memory)
+{
+    memory_free(memory, index->cells);
+    ARRAY_FREE(memory, index->entries);
+}
+
+/* Goes over the cells of a region, either to count them or to list it in them. */
+typedef struct Filing {
+    Index *index;
+    bool counting;
+    int64_t count, most;
+    Entry entry; /* the next to be filed */
+} Filing;
+
+static void file_entry(Filing *filing, int32_t column, int32_t row)
+{
+    filing->count++;
+    if (filing->counting) return;
+    Index *index = filing->index;
+    Entry *entries = index->entries.items;
+    const int32_t number = index->first_free ? index->first_free : ++index->entries.count;
+    if (index->first_free) index->first_free = entries[number].sibling;
+    index->used++;
+
+    filing->entry.cell = row * index->grid.width + column;
+    int32_t *link = &index->cells[filing->entry.cell].first;
+    while (*link && entries[*link].owner > filing->entry.owner) link = &entries[*link].next;
+    filing->entry.next = *link;
+    entries[number] = filing->entry;
+    *link = filing->entry.sibling = number;
+}
+
+static void file_wall(Filing *filing, Wall wall)
+{
+    const Grid *grid = &filing->index->grid;
+    const Wall reach = {wall.a, wall.b, wall.radius + ROUNDING * grid->cell};
+    const Span rows = grid_wall_rows(grid, &reach);
+    filing->entry.wall = wall;
+    for (int32_t row = rows.first; row <= rows.last; row++) {
+        const Span columns = grid_wall_columns(grid, &reach, row);
+        for (int32_t column = columns.first; column <= columns.last; column++)
+            if (wall.radius == 0 || fabsf(wall_distance(&wall, grid_center(grid, column, row))) < 0.75F * grid->cell)
+                file_entry(filing, column, row);
+    }
+}
+
+/* From the first to the last cell of the row that the polygon may touch. */
+static Span polygon_columns(const Grid *grid, const Piece *piece, int32_t row)
+{
+    const float top = grid->origin.y + ((float)row - PIECE_ROUNDING) * grid->cell;
+    const float bottom = top + (1 + 2 * PIECE_ROUNDING) * grid->cell;
+    float low = INFINITY;
+    float high = -INFINITY;
+    for (int32_t i = 0; i < piece->corner_count; i++) {
+        const Wall wall = piece_wall(piece, i);
+        if (max_float(wall.a.y, wall.b.y) < top || min_float(wall.a.y, wall.b.y) > bottom) continue;
+        const Vec2 edge = vec_sub(wall.b, wall.a);
+        const float from = wall.a.x + edge.x * (edge.y == 0 ? 0 : clamp_float((top - wall.a.y) / edge.y, 0, 1));
+        const float to = wall.a.x + edge.x * (edge.y == 0 ? 1 : clamp_float((bottom - wall.a.y) / edge.y, 0, 1));
+        low = min_float(low, min_float(from, to));
+        high = max_float(high, max_float(from, to));
+    }
+    return grid_columns(grid, low - PIECE_ROUNDING * grid->cell, high + PIECE_ROUNDING * grid->cell);
+}
+
+static void file_piece(Filing *filing, const Piece *piece)
+{
+    const Grid *grid = &filing->index->grid;
+    const Span rows = grid_rows(grid, piece->bounds.low.y, piece->bounds.high.y);
+    const Span all = grid_columns(grid, piece->bounds.low.x, piece->bounds.high.x);
+    /* A long slanted strip misses most of its box. */
+    const bool trim = !piece->fills_bounds && piece->corner_count > 2 && piece->corner_count <= FEW_CORNERS &&
+                      min_int(rows.last - rows.first, all.last - all.first) > 3;
+    const Box inner = box_grow(piece->bounds, -(0.5F + PIECE_ROUNDING) * grid->cell);
+    filing->entry.piece = piece;
+    filing->entry.bounds = piece->bounds;
+    filing->entry.fills_bounds = piece->fills_bounds;
+    for (int32_t row = rows.first; row <= rows.last; row++) {
+        const Span columns = trim ? polygon_columns(grid, piece, row) : all;
+        for (int32_t column = columns.first; column <= columns.last; column++) {
+            filing->entry.fills_cell = piece->fills_bounds && box_contains(inner, grid_center(grid, column, row));
+            file_entry(filing, column, row);
+        }
+    }
+}
+
+/* The cells about one wall of the quad, but for those that are about an earlier one. */
+static void file_quad_wall(Filing *filing, int32_t lane)
+{
+    const Grid *grid = &filing->index->grid;
+    const float margin = NEARBY_METRES + (HALF_DIAGONAL + ROUNDING) * grid->cell;
+    Wall reach = quad_wall(&filing->entry, lane);
+    reach.radius += margin;
+    const Span rows = grid_wall_rows(grid, &reach);
+    for (int32_t row = rows.first; row <= rows.last; row++) {
+        const Span columns = grid_wall_columns(grid, &reach, row);
+        for (int32_t column = columns.first; column <= columns.last; column++) {
+            const Four squares = quad_offsets(&filing->entry.quad, grid_center(grid, column, row)).distance_squared;
+            int32_t first = 0;
+            while (first <= lane && fabsf(sqrtf(squares[first]) - filing->entry.radius) > margin) first++;
+            if (first == lane) file_entry(filing, column, row);
+        }
+    }
+}
+
+static void file_quad(Filing *filing, const Piece *piece, int32_t first_wall)
+{
+    Entry *entry = &filing->entry;
+    entry->radius = piece->radius;
+    entry->wall_count = (uint8_t)min_int(piece_wall_count(piece) - first_wall, 4);
+    Box box = box_around(piece->corners[first_wall], piece->radius);
+    for (int32_t i = 0; i < COUNT_OF(entry->quad.x); i++) {
+        const Vec2 corner = piece->corners[(first_wall + min_int(i, entry->wall_count)) % piece->corner_count];
+        entry->quad.x[i] = corner.x;
+        entry->quad.y[i] = corner.y;
+        box = box_union(box, (Box){corner, corner});
+    }
+    const Grid *grid = &filing->index->grid;
+    if (min_float(box.high.x - box.low.x, box.high.y - box.low.y) > grid->cell) {
+        for (int32_t lane = 0; lane < entry->wall_count; lane++) file_quad_wall(filing, lane);
+        return;
+    }
+    box = box_grow(box, NEARBY_METRES + ROUNDING * grid->cell);
+    const Span rows = grid_rows(grid, box.low.y, box.high.y);
+    const Span columns = grid_columns(grid, box.low.x, box.high.x);
+    for (int32_t row = rows.first; row <= rows.last; row++)
+        for (int32_t column = columns.first; column <= columns.last; column++) file_entry(filing, column, row);
+}
+
+static void file_region(Filing *filing, const Region *region)
+{
+    const IndexKind kind = filing->index->kind;
+    int32_t count;
+    const Piece *pieces = region_pieces(region, &count);
+    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+        filing->entry.thin = piece->area == 0;
+        const int32_t walls = kind == INDEX_PIECES ? 1 : piece_wall_count(piece);
+        for (int32_t i = 0; i < walls && filing->count <= filing->most; i += kind == INDEX_QUADS ? 4 : 1) {
+            if (kind == INDEX_WALLS) file_wall(filing, piece_wall(piece, i));
+            else if (kind == INDEX_QUADS) file_quad(filing, piece, i);
+            else if (piece->area > 0) file_piece(filing, piece);
+        }
+    }
+}
+
+int64_t index_measure(Index *index, const Region *region, int64_t most)
+{
+    Filing filing = {.index = index, .counting = true, .most = most};
+    file_region(&filing, region);
+    return filing.count;
+}
+
+bool index_reserve(Index *index, Memory *memory, int64_t more)
+{
+    return ARRAY_RESERVE(memory, index->entries, index->used + more + 1);
+}
+
+int32_t index_insert(Index *index, const Region *region, int32_t owner)
+{
+    Filing filing = {.index = index, .most = INT64_MAX, .entry.owner = owner};
+    file_region(&filing, region);
+    return filing.entry.sibling;
+}
+
+static void count_nearby(Index *index, int32_t cell, int32_t change)
+{
+    const int32_t width = index->grid.width;
+    const Span rows = {max_int(cell / width - 1, 0), min_int(cell / width + 1, index->grid.height - 1)};
+    const Span columns = {max_int(cell % width - 1, 0), min_int(cell % width + 1, width - 1)};
+    for (int32_t row = rows.first; row <= rows.last; row++)
+        for (int32_t column = columns.first; column <= columns.last; column++)
+            index->cells[row * width + column].live_nearby += change;
+}
+
+void index_set_views(Index *index, int32_t chain, uint8_t views)
+{
+    for (; chain; chain = index->entries.items[chain].sibling) {
+        Entry *entry = &index->entries.items[chain];
+        const int32_t change = (views & VIEW_LIVE) - (entry->views & VIEW_LIVE);
+        if (index->kind == INDEX_QUADS && change) count_nearby(index, entry->cell, change);
+        if (index->kind == INDEX_PIECES && entry->fills_cell) index->cells[entry->cell].live_filling += change;
+        entry->views = views;
+    }
+}
+
+void index_remove(Index *index, int32_t chain)
+{
+    Entry *entries = index->entries.items;
+    index_set_views(index, chain, 0);
+    while (chain) {
+        const int32_t number = chain;
+        int32_t *link = &index->cells[entries[number].cell].first;
+        while (*link != number) link = &entries[*link].next;
+        *link = entries[number].next;
+        chain = entries[number].sibling;
+        entries[number].sibling = index->first_free;
+        index->first_free = number;
+        index->used--;
+    }
+}

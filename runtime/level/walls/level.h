@@ -1,0 +1,100 @@
+/* Walls and areas: the exact geometry that everything else is derived from. The level's edge is a wall.
+ * Functions that take a const Level may run on many threads at once, and never allocate. */
+#ifndef THRONG_WALLS_LEVEL_H
+#define THRONG_WALLS_LEVEL_H
+
+#include "level/shapes/region.h"
+
+typedef struct Level Level;
+
+/* Where a kind may walk, as sorted area keys. The arrays are borrowed. All zeros allows everywhere. */
+typedef struct AreaMask {
+    const uint32_t *only, *avoid; /* with any `only`, the rest of the level is barred; `avoid` wins over it */
+    int32_t only_count, avoid_count;
+} AreaMask;
+
+static inline bool mask_bars_ground(const AreaMask *mask) { return mask->only_count + mask->avoid_count > 0; }
+bool mask_equal(const AreaMask *a, const AreaMask *b);
+
+/* Whatever returns NULL, false or -1 here has changed nothing. It has run out of memory, unless it was to set bounds
+ * within which the obstacles are too great a burden; see burden.h. */
+Level *level_create(Memory *memory, Box bounds);
+void level_destroy(Level *level);
+bool level_set_bounds(Level *level, Box bounds);
+Box level_bounds(const Level *level);
+
+/* The caller has weighed its burden. Returns the obstacle's handle. Derived data starts to follow a change to it within
+ * `debounce_ticks`. */
+int32_t level_add_obstacle(Level *level, Region *region, bool solid, int32_t debounce_ticks);
+void level_remove_obstacle(Level *level, int32_t obstacle);
+void level_set_solid(Level *level, int32_t obstacle, bool solid);
+
+/* Returns the area's handle; masks name it by `key`. Where areas overlap, the dearest sets the cost. */
+int32_t level_add_area(Level *level, uint32_t key, Region *region, float cost);
+void level_remove_area(Level *level, int32_t area);
+
+/* Counts the debounce down; once a tick, before derived data is planned. */
+void level_tick(Level *level);
+
+/* On the map, and outside every solid obstacle. */
+bool level_is_open(const Level *level, Vec2 point);
+/* The same for a whole body. */
+bool level_fits(const Level *level, Vec2 center, float radius);
+bool level_allows(const Level *level, const AreaMask *mask, Vec2 point);
+
+/* The nearest spot within `reach` where the body fits. One whose centre is in the open stays on its side of the walls.
+ */
+bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, Vec2 *out_spot);
+
+/* Moves a body that fits at `from` toward `to`, sliding along walls: at no speed does it pass through one, sink into
+ * one, or squeeze through a gap narrower than itself. `out_room` is a distance that it can then go in any direction
+ * without touching a wall: exact up to at least 0.6 m, and a lower bound beyond that. */
+Vec2 level_move(const Level *level, Vec2 from, Vec2 to, float radius, float *out_room);
+
+enum { MOST_CLEARANCES = 256 };
+
+/* For each point in the open, a distance within which there is no wall. Under 1.5 m it is that of the nearest. */
+void level_clearances(const Level *level, const Vec2 *points, int32_t count, float *out_distances);
+
+/* For a batch of queries that reach less than 1.5 m from their points: all the first calls, and then all the second. */
+void level_prefetch_cell(const Level *level, Vec2 point);
+void level_prefetch_walls(const Level *level, Vec2 point);
+
+/* The share of the way, 0 to 1, that a body in the open can go straight. One that touches a wall may leave it. */
+float level_sweep(const Level *level, Vec2 from, Vec2 to, float radius);
+
+/* The first wall between the points. From inside an obstacle or off the map, that is at `from`. */
+bool level_raycast(const Level *level, Vec2 from, Vec2 to, Vec2 *out_point, Vec2 *out_normal);
+/* Whether that ray meets none. */
+bool level_in_sight(const Level *level, Vec2 from, Vec2 to);
+
+/* Whether the straight line is a best way: the body sweeps it freely, the mask allows all of it, and no ground along
+ * it or near it is dearer or cheaper in a way that could make a detour pay. */
+bool level_is_direct(const Level *level, const AreaMask *mask, Vec2 from, Vec2 to, float radius);
+
+/* The nearest wall on each side of a heading, as offsets from the point. A side with none in `reach` gets an offset
+ * of that length, at right angles to the heading. */
+typedef struct Flanks {
+    Vec2 left, right;
+} Flanks;
+
+Flanks level_flanks(const Level *level, Vec2 point, Vec2 heading, float reach);
+
+/* Every wall of a solid obstacle that comes into the box, and the level's edge, as all points within `radius` of a
+ * segment. Some may come more than once. */
+typedef void WallVisitor(void *context, Vec2 a, Vec2 b, float radius);
+void level_visit_walls(const Level *level, Box box, WallVisitor *visit, void *context);
+
+/* Changes to solid obstacles, areas and bounds are numbered from 0 as they happen, with no debounce. The box of one
+ * that is too old to be remembered, or that set the bounds, covers everything. */
+uint64_t level_change_count(const Level *level);
+Box level_change_box(const Level *level, uint64_t change);
+
+/* Of a metre there; 1 outside any area. */
+float level_cost(const Level *level, Vec2 point);
+/* The cheapest anywhere, and at most 1. */
+float level_least_cost(const Level *level);
+/* True only if no area's outline crosses the box. */
+bool level_ground_is_even(const Level *level, Box box);
+
+#endif

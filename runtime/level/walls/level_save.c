@@ -1,0 +1,273 @@
+#include "level/walls/level_save.h"
+
+#include "level/shapes/shapes.h"
+#include "level/walls/index_cost.h"
+#include "level/walls/level_state.h"
+
+/* ---- Regions ---- */
+
+typedef struct SavedRegion {
+    int32_t shape_count; /* 0 for a point */
+    Vec2 point;
+    float crowd_weight;
+} SavedRegion;
+
+static const Saved REGION[] = {
+    SAVED_IN(SavedRegion, shape_count, 0, MOST_COUNT),
+    SAVED_IN(SavedRegion, point, -2e7, 2e7),
+    SAVED_IN(SavedRegion, crowd_weight, 0, 10),
+};
+
+/* region_create checks the figures that a shape uses. */
+static const Saved SHAPE[] = {
+    SAVED_IN(ThrongShape, type, 0, THRONG_SHAPE_LINE),
+    SAVED_IN(ThrongShape, point_count, 0, THRONG_MAX_SHAPE_POINTS),
+    SAVED_IN(ThrongShape, x, NAN, NAN),
+    SAVED_IN(ThrongShape, y, NAN, NAN),
+    SAVED_IN(ThrongShape, w, NAN, NAN),
+    SAVED_IN(ThrongShape, h, NAN, NAN),
+    SAVED_IN(ThrongShape, radius, NAN, NAN),
+    SAVED_IN(ThrongShape, width, NAN, NAN),
+};
+
+/* The shapes of all regions, end to end, and likewise their points. */
+typedef struct Outlines {
+    ARRAY(ThrongShape) shapes;
+    ARRAY(double) coordinates;
+} Outlines;
+
+static void describe_region(Archive *archive, const Region *region, SavedRegion *saved, Outlines *outlines)
+{
+    const ThrongShape *shapes = region_shapes(region, &saved->shape_count);
+    saved->crowd_weight = region_crowd_weight(region);
+    if (saved->shape_count == 0) saved->point = region_bounds(region).low;
+    for (const ThrongShape *shape = shapes; shape < shapes + saved->shape_count; shape++) {
+        archive_have(archive, ARRAY_PUSH(archive->memory, outlines->shapes, *shape));
+        for (int32_t i = 0; i < 2 * shape->point_count; i++)
+            archive_have(archive, ARRAY_PUSH(archive->memory, outlines->coordinates, shape->points[i]));
+    }
+}
+
+static void make_regions(Archive *archive, const Units *units, const SavedRegion *saved, int32_t count,
+                         const Outlines *outlines)
+{
+    for (int32_t i = 0, used = 0; i < outlines->shapes.count; i++) {
+        ThrongShape *shape = &outlines->shapes.items[i];
+        if (!archive_require(archive, 2 * shape->point_count <= outlines->coordinates.count - used,
+                             "shape %d has more points than there are", i))
+            return;
+        if (shape->point_count > 0) shape->points = outlines->coordinates.items + used;
+        used += 2 * shape->point_count;
+    }
+    for (int32_t i = 0, used = 0; i < count; used += saved[i++].shape_count) {
+        if (!archive_require(archive, saved[i].shape_count <= outlines->shapes.count - used,
+                             "region %d has more shapes than there are", i))
+            return;
+        Region *region = NULL;
+        if (saved[i].shape_count == 0) region = region_create_point(archive->memory, saved[i].point);
+        else
+            archive_accept(archive, region_create(archive->memory, units, outlines->shapes.items + used,
+                                                  saved[i].shape_count, archive->error, &region));
+        if (!archive_have(archive, region != NULL)) return;
+        region_set_crowd_weight(region, saved[i].crowd_weight);
+        archive_enlist(archive, CATALOG_REGIONS, region);
+    }
+}
+
+void regions_archive(Archive *archive, const Units *units)
+{
+    const int32_t count = archive_open_catalog(archive, "regions", CATALOG_REGIONS);
+    SavedRegion *saved = SCRATCH(archive, SavedRegion, count);
+    Outlines outlines = {0};
+    for (int32_t i = 0; saved && !archive->loading && i < count; i++)
+        describe_region(archive, archive->catalogs[CATALOG_REGIONS].items.items[i], &saved[i], &outlines);
+    ARCHIVE_RECORDS(archive, saved, count, REGION);
+    ARCHIVE_ARRAY(archive, "shapes", outlines.shapes, SHAPE);
+    ARCHIVE_VALUE_ARRAY(archive, "coordinates", outlines.coordinates, 0, 0);
+    if (saved && archive_loaded(archive)) make_regions(archive, units, saved, count, &outlines);
+    ARRAY_FREE(archive->memory, outlines.shapes);
+    ARRAY_FREE(archive->memory, outlines.coordinates);
+    archive_close(archive);
+}
+
+static void archive_keys(Archive *archive, const char *name, const uint32_t **keys, int32_t *count)
+{
+    const int32_t length = archive_open_list(archive, name, *count, INT32_MAX);
+    uint32_t *values = archive->loading && length > 0 ? SCRATCH(archive, uint32_t, length) : (uint32_t *)*keys;
+    ARCHIVE_VALUES(archive, "keys", values, length, 0, 0);
+    if (archive_loaded(archive)) *keys = values, *count = length;
+    archive_close(archive);
+}
+
+void mask_archive(Archive *archive, AreaMask *mask)
+{
+    archive_keys(archive, "only", &mask->only, &mask->only_count);
+    archive_keys(archive, "avoid", &mask->avoid, &mask->avoid_count);
+}
+
+/* ---- The level ---- */
+
+#define BOTH_VIEWS (VIEW_LIVE | VIEW_SETTLED)
+
+static const Saved LEVEL[] = {
+    SAVED(Level, bounds),
+    SAVED_IN(Level, first_free_obstacle, 0, MOST_COUNT),
+    SAVED_IN(Level, version, 1, 0x1p53),
+    SAVED(Level, due_version),
+    SAVED(Level, settled_version),
+    SAVED(Level, bounds_version),
+    SAVED(Level, ticks_until_due),
+};
+
+static const Saved OBSTACLE[] = {
+    SAVED_REFERENCE(Obstacle, region, CATALOG_REGIONS),
+    SAVED_IN(Obstacle, debounce_ticks, 0, MOST_COUNT),
+    SAVED(Obstacle, next_free),
+    SAVED_IN(Obstacle, height, 0, INFINITY),
+    SAVED_IN(Obstacle, views, 0, BOTH_VIEWS),
+    SAVED(Obstacle, removed),
+    SAVED(Obstacle, since),
+};
+
+static const Saved AREA[] = {
+    SAVED_REFERENCE(Area, region, CATALOG_REGIONS), SAVED(Area, key),   SAVED_IN(Area, cost, 0, 100),
+    SAVED_IN(Area, views, 0, BOTH_VIEWS),           SAVED(Area, since),
+};
+
+static const Saved CHANGE[] = {
+    SAVED_IN(Change, type, 0, CHANGE_AREA),
+    SAVED(Change, added),
+    SAVED(Change, box),
+    SAVED(Change, subject),
+    SAVED(Change, key),
+    SAVED_IN(Change, cost, 0, 100),
+};
+
+static const Saved STINT[] = {
+    SAVED_IN(Stint, type, 0, STINT_AREA),
+    SAVED(Stint, from),
+    SAVED(Stint, until),
+    SAVED(Stint, bounds),
+    SAVED_REFERENCE(Stint, region, CATALOG_REGIONS),
+    SAVED_IN(Stint, handle, 0, MOST_COUNT),
+    SAVED(Stint, key),
+    SAVED_IN(Stint, cost, 0, 100),
+};
+
+static const float LEAST_COST = 0.1F;
+
+static bool are_bounds(Box box)
+{
+    const Box allowed = box_around(vec(0, 0), THRONG_MAX_LEVEL_METERS);
+    const Vec2 size = vec_sub(box.high, box.low);
+    return box_contains(allowed, box.low) && box_contains(allowed, box.high) && min_float(size.x, size.y) > 0.09F &&
+           max_float(size.x, size.y) < THRONG_MAX_LEVEL_METERS + 1;
+}
+
+static bool stint_is_sound(const Level *level, const Stint *stint)
+{
+    if (stint->type == STINT_BOUNDS) return !stint->region && are_bounds(stint->bounds);
+    if (stint->type == STINT_AREA)
+        return stint->region && stint->handle < level->areas.count && stint->cost >= LEAST_COST;
+    return stint->region && stint->handle != EDGE_OBSTACLE && stint->handle < level->obstacles.count;
+}
+
+static void retain_regions(const Level *level)
+{
+    for (int32_t i = 0; i < level->obstacles.count; i++)
+        if (level->obstacles.items[i].region) region_retain(level->obstacles.items[i].region);
+    for (int32_t i = 0; i < level->areas.count; i++)
+        if (level->areas.items[i].region) region_retain(level->areas.items[i].region);
+    for (int32_t i = 0; i < level->history.stints.count; i++)
+        if (level->history.stints.items[i].region) region_retain(level->history.stints.items[i].region);
+}
+
+static void check_level(Archive *archive, const Level *level)
+{
+    archive_require(archive, are_bounds(level->bounds), "bounds: are too small or too large");
+    archive_require(archive,
+                    level->due_version <= level->version && level->settled_version <= level->version &&
+                        level->bounds_version <= level->due_version && level->bounds_version > 0,
+                    "its versions are out of order");
+    const Obstacle *obstacles = level->obstacles.items;
+    for (int32_t i = EDGE_OBSTACLE + 1; i < level->obstacles.count; i++)
+        archive_require(archive, obstacles[i].region || !(obstacles[i].views || obstacles[i].removed),
+                        "obstacle %d has no shape", i);
+    const Claims free = archive_claims(archive, "obstacle", level->obstacles.count);
+    for (int32_t i = level->first_free_obstacle; i && archive_claim(archive, &free, i); i = obstacles[i].next_free)
+        archive_require(archive, !obstacles[i].region, "obstacle %d is both free and in use", i);
+    for (int32_t i = 0; i < level->areas.count; i++) {
+        const Area *area = &level->areas.items[i];
+        archive_require(archive, area->region ? area->cost >= LEAST_COST : !area->views, "area %d has no shape or cost",
+                        i);
+    }
+    for (int32_t i = 0; i < level->history.stints.count; i++)
+        archive_require(archive, stint_is_sound(level, &level->history.stints.items[i]),
+                        "history[%d] is of nothing that the level could have had", i);
+}
+
+/* Setting the bounds files every obstacle, and must not count as a change. */
+static void index_level(Archive *archive, Level *level)
+{
+    const Level saved = *level;
+    level->version = 0;
+    if (!level_set_bounds(level, saved.bounds)) {
+        const Burden burden = burden_within(level, saved.bounds);
+        Error error = {0};
+        archive_require(archive, burden_check(&burden, &error) == THRONG_OK, "%s", error.text);
+        archive_have(archive, false);
+    }
+    level->version = saved.version;
+    level->due_version = saved.due_version;
+    level->bounds_version = saved.bounds_version;
+    level->ticks_until_due = saved.ticks_until_due;
+    level->changes[0] = saved.changes[0];
+}
+
+/* The edge is made from the bounds. */
+static void archive_obstacles(Archive *archive, Level *level)
+{
+    const int32_t count = archive_open_list(archive, "obstacles", level->obstacles.count - 1, INT32_MAX);
+    if (archive->loading && archive_have(archive, ARRAY_RESERVE(archive->memory, level->obstacles, count + 1)))
+        level->obstacles.count = count + 1;
+    if (archive_ok(archive)) {
+        ARCHIVE_VALUE(archive, "edge_views", level->obstacles.items[EDGE_OBSTACLE].views, VIEW_LIVE, BOTH_VIEWS);
+        archive_require(archive, level->obstacles.items[EDGE_OBSTACLE].views & VIEW_LIVE, "the edge is no wall");
+        ARCHIVE_RECORDS(archive, level->obstacles.items + 1, count, OBSTACLE);
+    }
+    archive_close(archive);
+}
+
+void level_archive(Archive *archive, Level **level)
+{
+    if (archive_loaded(archive)) *level = NEW(archive->memory, Level, 1);
+    Level *own = *level;
+    if (!archive_have(archive, own != NULL) || !own) return;
+    own->memory = archive->memory;
+    archive_open(archive, "level");
+    ARCHIVE_RECORD(archive, own, LEVEL);
+    archive_obstacles(archive, own);
+    ARCHIVE_ARRAY(archive, "areas", own->areas, AREA);
+    ARCHIVE_ARRAY(archive, "history", own->history.stints, STINT);
+    archive_open(archive, "changes");
+    ARCHIVE_RECORDS(archive, own->changes,
+                    own->version < REMEMBERED_CHANGES ? (int32_t)own->version : REMEMBERED_CHANGES, CHANGE);
+    archive_close(archive);
+    if (archive->loading) retain_regions(own);
+    if (archive_loaded(archive)) check_level(archive, own);
+    if (archive_loaded(archive)) index_level(archive, own);
+    archive_close(archive);
+}
+
+bool level_has_obstacle(const Level *level, int32_t handle, const Region *region, bool solid)
+{
+    if (handle <= EDGE_OBSTACLE || handle >= level->obstacles.count) return false;
+    const Obstacle *obstacle = &level->obstacles.items[handle];
+    return obstacle->region == region && !obstacle->removed && solid == ((obstacle->views & VIEW_LIVE) != 0);
+}
+
+bool level_has_area(const Level *level, int32_t handle, const Region *region)
+{
+    return handle >= 0 && handle < level->areas.count && level->areas.items[handle].region == region &&
+           (level->areas.items[handle].views & VIEW_LIVE);
+}

@@ -1,0 +1,126 @@
+/* Where the tiers mingle. Strollers feel the others only as density, and the others avoid strollers one-sidedly. */
+#include "motion/background/renewal.h"
+
+static const float SHADOW_MASS = 1e-6F; /* a stroller that walks through someone does not shove them */
+
+static void mark_cell(Background *background, int32_t cell)
+{
+    if (background->cells[cell].has_mid) return;
+    background->cells[cell].has_mid = true;
+    background->cells[cell].rests = false; /* so that its crowding counts them */
+    background->mid_cells.items[background->mid_cells.count++] = cell;
+}
+
+/* A bit for each plot of the cell that has somebody of the columns. */
+static uint64_t plots_with_mid(const Background *background, int32_t cell)
+{
+    uint64_t bits = 0;
+    for (uint32_t plot = 0; plot < PLOTS; plot++)
+        bits |= (uint64_t)(background->mid[(size_t)cell * PLOTS + plot] != 0) << plot;
+    return bits;
+}
+
+static void mark_cells_beside(Background *background, int32_t cell)
+{
+    /* The plots that touch the cell before, the cell itself and the one after. */
+    static const uint64_t BY_COLUMN[] = {0x0101010101010101U, UINT64_MAX, 0x8080808080808080U};
+    static const uint64_t BY_ROW[] = {0xFFU, UINT64_MAX, 0xFF00000000000000U};
+    _Static_assert(PLOTS_PER_SIDE == 8, "a row of plots is a byte");
+    const uint64_t plots = plots_with_mid(background, cell);
+    const int32_t row = cell / background->columns;
+    const int32_t column = cell % background->columns;
+    for (int32_t y = max_int(row - 1, 0); y <= min_int(row + 1, background->rows - 1); y++)
+        for (int32_t x = max_int(column - 1, 0); x <= min_int(column + 1, background->columns - 1); x++)
+            if (plots & BY_ROW[y - row + 1] & BY_COLUMN[x - column + 1])
+                mark_cell(background, y * background->columns + x);
+}
+
+void stroll_find_mid_cells(Background *background)
+{
+    for (int32_t cell = 0; cell < background->columns * background->rows; cell++)
+        if (plots_with_mid(background, cell)) mark_cells_beside(background, cell);
+}
+
+static void count_columns(Crowd *crowd)
+{
+    enum { STRETCH = 64 };
+    Background *background = &crowd->background;
+    const Background layout = *background; /* a copy, as a store to a byte might otherwise change any of it */
+    const Columns c = crowd->store.now;
+    for (int32_t first = 0, used = crowd->store.used; first < used; first += STRETCH) {
+        const int32_t count = min_int(used - first, STRETCH);
+        int32_t plots[STRETCH];
+        int32_t listed = 0;
+        for (int32_t lane = first; lane < first + count; lane++) {
+            plots[listed] = plot_index(&layout, plot_of(&layout, lane_position(&c, lane)));
+            listed += c.slot[lane] != 0;
+        }
+        for (int32_t i = 0; i < listed; i++) {
+            layout.mid[plots[i]] += layout.mid[plots[i]] < UINT8_MAX;
+            mark_cell(background, plots[i] / PLOTS);
+        }
+    }
+    for (int32_t i = 0, count = background->mid_cells.count; i < count; i++)
+        mark_cells_beside(background, background->mid_cells.items[i]);
+}
+
+static bool is_among_columns(const Background *background, Vec2 at)
+{
+    const float reach = 0.5F / background->plots_per_metre;
+    const Plot low = plot_of(background, vec(at.x - reach, at.y - reach));
+    const Plot high = plot_of(background, vec(at.x + reach, at.y + reach));
+    const uint8_t *mid = background->mid;
+    return mid[plot_index(background, low)] | mid[plot_index(background, high)] |
+           mid[plot_index(background, (Plot){low.column, high.row})] |
+           mid[plot_index(background, (Plot){high.column, low.row})];
+}
+
+static void cast_from_chunk(Crowd *crowd, int32_t chunk)
+{
+    const Background *background = &crowd->background;
+    const Segment *segments = segments_of(background, chunk);
+    const Columns *c = &crowd->store.now;
+    for (int32_t i = 0; i < background->chunks.items[chunk].count; i++) {
+        const Vec2 at = segment_position(background, &segments[i], crowd->tick);
+        if (!is_among_columns(background, at)) continue;
+        const int32_t lane = crowd->store.used++;
+        columns_make_ghost(c, lane);
+        c->guide[lane] = GUIDE_SHADOW;
+        c->profile[lane] = 0;
+        c->pose.x[lane] = at.x;
+        c->pose.y[lane] = at.y;
+        c->pose.vx[lane] = c->wish_x[lane] = segments[i].velocity.x;
+        c->pose.vy[lane] = c->wish_y[lane] = segments[i].velocity.y;
+        c->radius[lane] = strollers_of(background, chunk)[i].radius;
+        c->mass[lane] = SHADOW_MASS;
+        c->rank[lane] = 0.5F;
+    }
+}
+
+void stroll_cast_shadows(Crowd *crowd)
+{
+    Background *background = &crowd->background;
+    while (background->mid_cells.count > 0) {
+        const int32_t cell = background->mid_cells.items[--background->mid_cells.count];
+        background->cells[cell].has_mid = false;
+        memset(background->mid + (size_t)cell * PLOTS, 0, PLOTS);
+    }
+    if (background->count == 0) return;
+    count_columns(crowd);
+
+    int32_t most = 0;
+    for (int32_t i = 0; i < background->mid_cells.count; i++)
+        most += background->cells[background->mid_cells.items[i]].count;
+    if (!crowd_reserve_lanes(crowd, most)) return;
+    const Chunk *chunks = background->chunks.items;
+    /* Each chunk is fetched while the one before it casts. */
+    int32_t fetched = NO_CHUNK;
+    for (int32_t i = 0; i < background->mid_cells.count; i++)
+        for (int32_t at = background->cells[background->mid_cells.items[i]].chunk; at != NO_CHUNK;
+             at = chunks[at].next) {
+            for (int32_t n = 0; n < chunks[at].count; n += 2) prefetch(segments_of(background, at) + n);
+            if (fetched != NO_CHUNK) cast_from_chunk(crowd, fetched);
+            fetched = at;
+        }
+    if (fetched != NO_CHUNK) cast_from_chunk(crowd, fetched);
+}

@@ -1,0 +1,173 @@
+/* The calling thread's share of the renewals: which cells are due, and taking over what the workers have made. */
+#include "motion/background/renewal.h"
+
+#include "crowd/tiers/tiers.h"
+
+static const float REMOTE = 100; /* m from every focus, or a cell or two beyond the mid tier if that reaches farther */
+
+/* The cells of a row are renewed in strips, which read the same lines of the fields and pass their leavers to each
+ * other. */
+enum { STRIP_CELLS = 8, TASK_STROLLERS = 2048, MOVES_AT_ONCE = 48 };
+
+static void follow_level(Background *background, const Level *level)
+{
+    enum { MOST_CHANGES = 1024 };
+    const uint64_t changes = level_change_count(level);
+    /* The box of a change that is too old to be remembered covers everything. */
+    if (changes - background->changes_seen > MOST_CHANGES) background->changes_seen = changes - MOST_CHANGES;
+    while (background->changes_seen < changes) {
+        const Box box = box_grow(level_change_box(level, background->changes_seen++), WIDEST_STREET + 1);
+        const CellRange range = background_cells(background, box);
+        for (int32_t row = range.rows.first; row <= range.rows.last; row++)
+            for (int32_t column = range.columns.first; column <= range.columns.last; column++)
+                background->cells[row * background->columns + column].surveyed = false;
+        if (box_contains(box, cell_box(background, 0).low) &&
+            box_contains(box, cell_box(background, background->columns * background->rows - 1).high))
+            background->changes_seen = changes;
+    }
+}
+
+/* Strips that touch never share a phase, so a renewal may read the plots around its own. */
+static int32_t first_column(const Background *background, int32_t row)
+{
+    return (background->phase + 2 * row) % background->segment_ticks * STRIP_CELLS;
+}
+
+static bool needs_renewal(const Cell *cell, int64_t tick)
+{
+    return cell->count > 0 && (!cell->rests || tick_is_reached(cell->review, tick));
+}
+
+/* Without a focus anyone may be watched. A scene that asks for fewer renewals than the default gets just those. */
+static bool is_remote(const Crowd *crowd, int32_t cell)
+{
+    const Background *background = &crowd->background;
+    if (!crowd->tiers.focus_bits || background->cells[cell].has_mid ||
+        background->segment_ticks > THRONG_TICKS_PER_SECOND / 2)
+        return false;
+    const Box box = cell_box(background, cell);
+    const float reach = max_float(REMOTE, crowd->tiers.demote + 2 * (box.high.x - box.low.x));
+    return tiers_focus_distance(&crowd->tiers, box_center(box)) > reach;
+}
+
+/* Half of the rows sit out each round, so that every tick has as much to do. */
+static bool sits_out(const Background *background, int32_t row)
+{
+    return (background->phase / background->segment_ticks + row) % 2 == 1;
+}
+
+/* Returns the row that it stopped before. */
+static int32_t list_due_cells(Crowd *crowd, int32_t quota)
+{
+    Background *background = &crowd->background;
+    int32_t planned = 0;
+    int32_t chunks = 0;
+    int32_t next_task = 0;
+    int32_t row = background->cursor;
+    for (; row < background->rows && planned < quota; row++)
+        for (int32_t strip = first_column(background, row); strip < background->columns;
+             strip += background->segment_ticks * STRIP_CELLS) {
+            bool opens_task = planned >= next_task;
+            for (int32_t column = strip; column < min_int(strip + STRIP_CELLS, background->columns); column++) {
+                const int32_t cell = row * background->columns + column;
+                if (!needs_renewal(&background->cells[cell], crowd->tick)) continue;
+                const bool remote = is_remote(crowd, cell);
+                if (remote && background->cells[cell].lasts && sits_out(background, row)) continue;
+                if (opens_task) {
+                    background->tasks.items[background->tasks.count++] = background->due.count;
+                    next_task = planned + TASK_STROLLERS;
+                    opens_task = false;
+                }
+                background->due.items[background->due.count++] = (DueCell){cell, chunks, remote};
+                planned += background->cells[cell].count;
+                chunks += (background->cells[cell].count + CHUNK_SIZE - 1) / CHUNK_SIZE;
+            }
+        }
+    background->due.items[background->due.count].first = chunks;
+    background->tasks.items[background->tasks.count] = background->due.count;
+    return row;
+}
+
+int32_t stroll_plan(Crowd *crowd, int32_t quota, bool *out_cut_short)
+{
+    Background *background = &crowd->background;
+    background->due.count = background->tasks.count = 0;
+    *out_cut_short = false;
+    if (background->count == 0) return 0;
+    follow_level(background, crowd->level);
+    const int32_t row = list_due_cells(crowd, quota);
+    if (!background_spare_pages(background, crowd->memory, background->due.items[background->due.count].first))
+        background->due.count = background->tasks.count = 0;
+    *out_cut_short = row < background->rows;
+    background->cursor = *out_cut_short ? row : 0;
+    if (!*out_cut_short) background->phase = (background->phase + 1) % (2 * background->segment_ticks);
+    return background->tasks.count;
+}
+
+/* Each move touches half a dozen lines, and finds one through another. Fetching for many at once, a level at a time,
+ * lets the waits overlap. */
+static void rebin_all(Background *background, const int32_t *entries, int32_t count, int32_t *lane_of)
+{
+    const Cell *homes[MOVES_AT_ONCE];
+    const Chunk *chunks = background->chunks.items;
+    for (int32_t i = 0; i < count; i++) {
+        homes[i] =
+            &background
+                 ->cells[cell_of_plot(background, plot_of(background, segment_at(background, entries[i])->origin))];
+        prefetch_to_write(homes[i]);
+        prefetch_to_write(&lane_of[stroller_at(background, entries[i])->slot]);
+    }
+    for (int32_t i = 0; i < count; i++) prefetch_to_write(&chunks[max_int(homes[i]->chunk, 0)]);
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t chunk = max_int(homes[i]->chunk, 0);
+        prefetch_to_write(segments_of(background, chunk) + chunks[chunk].count);
+        prefetch_to_write(strollers_of(background, chunk) + chunks[chunk].count);
+    }
+    for (int32_t i = 0; i < count; i++) background_rebin(background, entries[i], lane_of);
+}
+
+/* From the end of each cell, so that whoever fills a gap is not one who has yet to leave. */
+static void rebin_leavers(Background *background, int32_t renewed_count, int32_t *lane_of)
+{
+    int32_t entries[2][MOVES_AT_ONCE];
+    int32_t counts[2] = {0, 0};
+    int32_t filling = 0;
+    for (const RenewedChunk *renewed = background->renewed.items + renewed_count;
+         renewed-- > background->renewed.items;)
+        for (uint32_t bits = renewed->leavers; bits;) {
+            const int32_t last = CHUNK_SIZE - 1 - __builtin_clz(bits);
+            bits ^= 1U << (uint32_t)last;
+            prefetch_to_write(segments_of(background, renewed->chunk) + last);
+            prefetch_to_write(strollers_of(background, renewed->chunk) + last);
+            const Cell *cell = &background->cells[background->chunks.items[renewed->chunk].cell];
+            const int32_t filler =
+                max_int(background->chunks.items[cell->chunk].count - 1 - 2 * (counts[filling] % 4), 0);
+            prefetch_to_write(segments_of(background, cell->chunk) + filler);
+            prefetch_to_write(strollers_of(background, cell->chunk) + filler);
+            entries[filling][counts[filling]++] = entry_of(renewed->chunk, last);
+            if (counts[filling] < MOVES_AT_ONCE) continue;
+            filling = !filling;
+            rebin_all(background, entries[filling], counts[filling], lane_of);
+            counts[filling] = 0;
+        }
+    rebin_all(background, entries[!filling], counts[!filling], lane_of);
+    rebin_all(background, entries[filling], counts[filling], lane_of);
+}
+
+void stroll_publish(Crowd *crowd)
+{
+    Background *background = &crowd->background;
+    if (background->due.count == 0) return;
+    RenewedChunk *renewed = background->renewed.items;
+    const int32_t count = background->due.items[background->due.count].first;
+    for (int32_t i = 0; i < count; i++) {
+        Chunk *chunk = &background->chunks.items[renewed[i].chunk];
+        const int32_t spent = chunk->page;
+        chunk->page = renewed[i].page;
+        renewed[i].page = spent;
+        for (uint32_t bits = renewed[i].news; bits; bits &= bits - 1)
+            crowd->newsworthy.items[crowd->newsworthy.count++] =
+                crowd_id(crowd, strollers_of(background, renewed[i].chunk)[__builtin_ctz(bits)].slot);
+    }
+    rebin_leavers(background, count, crowd->lane_of);
+}

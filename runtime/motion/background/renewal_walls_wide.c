@@ -1,0 +1,240 @@
+/* The passes of a renewal that look at the cell's walls. */
+#include "motion/background/renewal_batch.h"
+#include "motion/background/renewal_step.h"
+
+static const float CLEARANCE = 0.01F;    /* m that a step keeps from a wall, so that rounding cannot creep into it */
+static const float LEAST_HEADWAY = 0.6F; /* share of its step that has to be left after sliding */
+static const float MOST_GAIN = 1.02F;    /* in speed, from being eased off a wall */
+static const float LEAST_BERTH = 0.1F;   /* m between a body and the side of its street */
+static const float MOST_BERTH = 3;       /* m: with a wall on one side only, each keeps some distance up to this */
+
+/* m between two looks at the field. */
+WIDE_INLINE float look_step(const Batch *batch) { return batch->long_segments ? 1.6F : 1; }
+
+typedef struct Flanking {
+    Wide left, right; /* m */
+} Flanking;
+
+WIDE_INLINE Flanking cast_sideways(const Batch *batch, int32_t i)
+{
+    const Wide right_x = -wide_load(batch->way_y + i);
+    const Wide right_y = wide_load(batch->way_x + i);
+    Flanking sides = {wide(WIDEST_STREET), wide(WIDEST_STREET)};
+    for (const Edge *edge = batch->vicinity->edges; edge < batch->vicinity->edges + batch->vicinity->edge_count;
+         edge++) {
+        if (!edge_lines_a_street(edge)) continue;
+        const Wide dx = edge->from.x - wide_load(batch->x + i);
+        const Wide dy = edge->from.y - wide_load(batch->y + i);
+        const Wide slant = right_x * edge->span.y - right_y * edge->span.x;
+        const Mask crosses = wide_above(wide_abs(slant), wide(1e-3F));
+        const Wide inverse = 1 / wide_pick(crosses, slant, wide(1));
+        const Wide distance = (dx * edge->span.y - dy * edge->span.x) * inverse;
+        const Wide along = (dx * right_y - dy * right_x) * inverse;
+        const Mask hits = crosses & wide_below(wide_abs(along - 0.5F), wide(0.5F));
+        const Mask on_right = wide_above(distance, wide(0));
+        sides.right = wide_pick(hits & on_right, wide_min(sides.right, distance), sides.right);
+        sides.left = wide_pick(hits & ~on_right, wide_min(sides.left, -distance), sides.left);
+    }
+    return sides;
+}
+
+/* For those whom the listed edges cannot tell. */
+WIDE_INLINE void ask_the_level(const Batch *batch, int32_t first, uint32_t lanes, Flanking *sides)
+{
+    for (; lanes; lanes &= lanes - 1) {
+        const int32_t n = __builtin_ctz(lanes);
+        const int32_t i = first + n;
+        const Stroller *stroller = batch_stroller(batch, i);
+        if (!batch->vicinity->cluttered && !stroll_has_limits(batch->crowd, stroller)) continue;
+        const Vec2 right = vec_right(vec(batch->way_x[i], batch->way_y[i]));
+        sides->left[n] =
+            stroll_distance_to_side(batch->crowd, stroller, batch_position(batch, i), vec_scale(right, -1));
+        sides->right[n] = stroll_distance_to_side(batch->crowd, stroller, batch_position(batch, i), right);
+    }
+}
+
+/* Fields draw everyone to the inside of each corner, so each has a lane of their own to go back to. */
+void WIDE_NAME(stroll_find_lanes)(Batch *batch)
+{
+    for (int32_t i = 0; i < batch->count; i += LANES) {
+        const Mask plain = wide_below(wide_from_whole(wide_load_whole(batch->code + i)), wide(FLOW_HEADINGS));
+        Flanking sides = cast_sideways(batch, i);
+        if (batch->vicinity->cluttered || batch->vicinity->uneven) ask_the_level(batch, i, wide_bits(plain), &sides);
+        const Wide share = wide_draw(~(WideBits)wide_load_whole(batch->slot + i));
+        const Wide margin = wide_load(batch->radius + i) + LEAST_BERTH;
+        const Wide width = sides.left + sides.right;
+        const Mask in_street = wide_below(wide_max(sides.left, sides.right), wide(WIDEST_STREET));
+        const Wide to_lane = 0.5F * (sides.right - sides.left) + (share - 0.5F) * wide_positive(width - 2 * margin);
+        const Wide berth = margin + share * MOST_BERTH;
+        const Wide to_berth = wide_positive(berth - sides.left) - wide_positive(berth - sides.right);
+        wide_store(batch->sidestep + i, wide_only(plain, wide_pick(in_street, to_lane, to_berth)));
+    }
+}
+
+WIDE_INLINE Wide gather(const float *column, const uint8_t *lanes)
+{
+    return (Wide){column[lanes[0]], column[lanes[1]], column[lanes[2]], column[lanes[3]],
+                  column[lanes[4]], column[lanes[5]], column[lanes[6]], column[lanes[7]]};
+}
+
+typedef struct Steps {
+    Wide x, y, radius;
+    Wide dx, dy;
+} Steps;
+
+/* A wall is convex, so it lies wholly behind the tangent at its nearest point. A step that crosses no such tangent
+ * touches no wall anywhere along its length. */
+typedef struct Tangent {
+    Wide normal_x, normal_y;
+    Wide gap; /* m that the body may come nearer */
+} Tangent;
+
+WIDE_INLINE Wide intrusion(const Tangent *tangent, const Steps *steps)
+{
+    return -(steps->dx * tangent->normal_x + steps->dy * tangent->normal_y) - tangent->gap;
+}
+
+/* Returns the lanes whose steps then touch none of the listed walls. */
+WIDE_INLINE Mask slide(const Vicinity *vicinity, Steps *steps, Wide length)
+{
+    Tangent tangents[MOST_EDGES];
+    int32_t count = 0;
+    const Wide reach = steps->radius + MOST_GAIN * length + CLEARANCE;
+    for (const Edge *edge = vicinity->edges; edge < vicinity->edges + vicinity->wall_count; edge++) {
+        const Wide dx = steps->x - edge->from.x;
+        const Wide dy = steps->y - edge->from.y;
+        const Wide along = wide_clamp((dx * edge->span.x + dy * edge->span.y) * edge->inverse_square, 0, 1);
+        const Wide away_x = dx - along * edge->span.x;
+        const Wide away_y = dy - along * edge->span.y;
+        tangents[count] = (Tangent){away_x, away_y, wide(edge->radius)};
+        const Wide most = reach + edge->radius;
+        count += wide_any(wide_below(away_x * away_x + away_y * away_y, most * most));
+    }
+    for (Tangent *tangent = tangents; tangent < tangents + count; tangent++) {
+        const Wide distance = wide_max(wide_length(tangent->normal_x, tangent->normal_y), wide(1e-6F));
+        const Wide inverse = 1 / distance;
+        *tangent = (Tangent){tangent->normal_x * inverse, tangent->normal_y * inverse,
+                             distance - tangent->gap - steps->radius - CLEARANCE};
+    }
+    for (const Tangent *tangent = tangents; tangent < tangents + count; tangent++) {
+        const Wide excess = wide_positive(intrusion(tangent, steps));
+        steps->dx += tangent->normal_x * excess;
+        steps->dy += tangent->normal_y * excess;
+    }
+    Wide worst = wide(0);
+    for (const Tangent *tangent = tangents; tangent < tangents + count; tangent++)
+        worst = wide_max(worst, intrusion(tangent, steps));
+    return wide_below(worst, wide(0.5F * CLEARANCE));
+}
+
+static bool field_leads_on(const Batch *batch, int32_t i, Vec2 step, float length)
+{
+    const Vec2 way = vec(batch->way_x[i], batch->way_y[i]);
+    const int32_t looks = (int32_t)(length / look_step(batch)) + 1;
+    for (int32_t look = 1; look <= looks; look++) {
+        const Vec2 point = vec_along(batch_position(batch, i), step, (float)look / (float)looks);
+        const int32_t code = flow_rough_code(&batch->maps[batch->field[i]], point);
+        if (code_agrees(batch->crowd, code, way)) continue;
+        /* A short step from a plain heading cannot miss much. */
+        const bool harmless = code == CODE_BLOCKED || (code >= CODE_NEAR_SIDE && code < CODE_NEAR_LINK);
+        if (!harmless || looks > 1 || batch->code[i] >= FLOW_HEADINGS) return false;
+    }
+    return true;
+}
+
+static bool stays_on_its_ground(const Batch *batch, int32_t i, Vec2 end)
+{
+    const Crowd *crowd = batch->crowd;
+    return level_allows(crowd->level, &crowd->profiles.by_id.items[batch_stroller(batch, i)->profile]->mask, end);
+}
+
+/* What sliding has made of the walled, in their order. */
+typedef struct Slides {
+    float dx[BATCH], dy[BATCH], length[BATCH];
+    uint8_t fine[BATCH / LANES], bent[BATCH / LANES], listed[BATCH / LANES]; /* bits */
+    const uint8_t *codes[BATCH];                                             /* at the end of each step */
+} Slides;
+
+static void slide_all(const Batch *batch, Slides *slides)
+{
+    const Vec2 middle = box_center(batch->box);
+    const float listed_within =
+        batch->vicinity->cluttered ? 0 : batch->box.high.x - middle.x + VICINITY_MARGIN - CLEARANCE;
+    for (int32_t first = 0; first < batch->walled.count; first += LANES) {
+        const uint8_t *lanes = batch->walled.lanes + first;
+        const Wide wanted_x = gather(batch->vx, lanes) * batch->seconds;
+        const Wide wanted_y = gather(batch->vy, lanes) * batch->seconds;
+        const Wide length = wide_length(wanted_x, wanted_y);
+        Steps steps = {gather(batch->x, lanes), gather(batch->y, lanes), gather(batch->radius, lanes), wanted_x,
+                       wanted_y};
+        const Mask clear = slide(batch->vicinity, &steps, length);
+        const Wide most = MOST_GAIN * length;
+        const Mask gets_on = wide_above(steps.dx * wanted_x + steps.dy * wanted_y, LEAST_HEADWAY * length * length) &
+                             wide_below(steps.dx * steps.dx + steps.dy * steps.dy, most * most);
+        const Wide farthest =
+            wide_max(wide_abs(steps.x - middle.x), wide_abs(steps.y - middle.y)) + most + steps.radius;
+        const Wide bend = wide_abs(steps.dx - wanted_x) + wide_abs(steps.dy - wanted_y);
+        int32_t fields[LANES];
+        for (int32_t n = 0; n < LANES; n++) fields[n] = batch->field[lanes[n]];
+        find_codes(batch->maps, fields, steps.x + steps.dx, steps.y + steps.dy, slides->codes + first);
+        for (int32_t n = 0; n < LANES; n++) prefetch(slides->codes[first + n]);
+        wide_store(slides->dx + first, steps.dx);
+        wide_store(slides->dy + first, steps.dy);
+        wide_store(slides->length + first, length);
+        slides->fine[first / LANES] = (uint8_t)wide_bits(clear & gets_on);
+        slides->bent[first / LANES] = (uint8_t)wide_bits(wide_above(bend, wide(0)));
+        slides->listed[first / LANES] = (uint8_t)wide_bits(wide_below(farthest, wide(listed_within)));
+    }
+}
+
+static bool slide_will_do(const Batch *batch, const Slides *slides, int32_t n)
+{
+    const int32_t i = batch->walled.lanes[n];
+    const Vec2 step = {slides->dx[n], slides->dy[n]};
+    if (!lane_bit(slides->fine, n)) return false;
+    if (batch->code[i] == CODE_HOLDING ? lane_bit(slides->bent, n) : !field_leads_on(batch, i, step, slides->length[n]))
+        return false;
+    const Vec2 end = vec_add(batch_position(batch, i), step);
+    if (lane_bit(slides->listed, n)) return !batch->vicinity->uneven || stays_on_its_ground(batch, i, end);
+    return level_sweep(batch->crowd->level, batch_position(batch, i), end, batch->radius[i]) == 1 &&
+           stays_on_its_ground(batch, i, end);
+}
+
+/* Those of a block for whom slide_will_do is sure to hold: a short step, to where the field leads the same way. */
+WIDE_INLINE uint32_t plain_slides(const Batch *batch, const Slides *slides, int32_t first)
+{
+    if (batch->vicinity->uneven) return 0;
+    const uint8_t *lanes = batch->walled.lanes + first;
+    Wide onward_x;
+    Wide onward_y;
+    find_headings(batch->crowd, slides->codes + first, &onward_x, &onward_y);
+    const Wide cosine = onward_x * gather(batch->way_x, lanes) + onward_y * gather(batch->way_y, lanes);
+    const Mask leads_on =
+        wide_above(cosine, wide(LEAST_COSINE)) & wide_below(wide_load(slides->length + first), wide(look_step(batch)));
+    return wide_bits(leads_on) & slides->fine[first / LANES] & slides->listed[first / LANES];
+}
+
+void WIDE_NAME(stroll_keep_off_walls)(Batch *batch)
+{
+    LaneList *walled = &batch->walled;
+    memset(walled->lanes + walled->count, walled->lanes[0], LANES);
+    Slides slides;
+    slide_all(batch, &slides);
+    LaneList doubtful;
+    LaneList bent;
+    doubtful.count = bent.count = 0;
+    for (int32_t first = 0; first < walled->count; first += LANES) {
+        const uint32_t present = (1U << (uint32_t)min_int(walled->count - first, LANES)) - 1;
+        list_add_block(&doubtful, first, ~plain_slides(batch, &slides, first) & present);
+        list_add_block(&bent, first, slides.bent[first / LANES] & present);
+    }
+    for (int32_t n = 0; n < doubtful.count; n++)
+        if (!slide_will_do(batch, &slides, doubtful.lanes[n]))
+            list_add(&batch->traced, walled->lanes[doubtful.lanes[n]]);
+    /* Tracing will overrule this for some. */
+    const float per_second = 1 / batch->seconds;
+    for (const uint8_t *n = bent.lanes; n < bent.lanes + bent.count; n++) {
+        batch->vx[walled->lanes[*n]] = slides.dx[*n] * per_second;
+        batch->vy[walled->lanes[*n]] = slides.dy[*n] * per_second;
+    }
+}

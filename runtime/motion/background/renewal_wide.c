@@ -1,0 +1,423 @@
+/* The renewal of a cell's segments. Most strollers need only their field's heading, the density around them and now and
+ * then a listed wall, which are worked out eight at a time; the rest are left to stroll_step.h. */
+#include "crowd/background/segment_lanes.h"
+#include "crowd/defs/model.h"
+#include "motion/background/renewal.h"
+#include "motion/background/renewal_batch.h"
+#include "motion/background/renewal_step.h"
+
+static const float LEAST_PACE = 0.5F;    /* of their speed: flow then grows with density, so strollers cannot jam */
+static const float SLOWING = 0.21F;      /* on the square of the density: fitted to the pace of the mid tier */
+static const float SPREADING = 0.35F;    /* sideways share of the pace per person and m² of difference left to right */
+static const float MOST_DRIFT = 0.3F;    /* sideways share of the pace */
+static const float SWAY = 0.12F;         /* likewise, of a slow sway that keeps two from sharing a line for long */
+static const float STEADINESS = 0.3F;    /* share of the last velocity that is kept */
+static const float SIDESTEP_RATE = 0.4F; /* share of the way to its lane that a second covers */
+static const float WALL_ROUNDING = 0.01F; /* m */
+static const float UNDER_WAY = 0.3F;      /* share of its speed at which somebody has a course to carry on with */
+
+enum { SPELL_BITS = 7 /* of the ticks that a sway lasts */, LANE_TICKS = 90 /* between two looks for a lane */ };
+
+/* A plot's ground packs the heads in it and around it, weighted 4 to 1 each; by how many those to the east outnumber
+ * those to the west, and south against north, both plus SLOPE_BIAS; and whether it is walled. */
+enum { HEADS_BITS = 11, SLOPE_BITS = 9, SLOPE_BIAS = 256, WALLED_BIT = 31, HEADS_WEIGHT = 8, OWN_WEIGHT = 4 };
+
+typedef struct Plots {
+    _Alignas(Wide) int32_t ground[PLOTS]; /* as of the last renewal, so that one pass both reads and counts */
+    int32_t heads[PLOTS];
+} Plots;
+
+WIDE_INLINE WideBits load_heads(const uint8_t *row)
+{
+    return (WideBits){row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7]};
+}
+
+static void read_plots(Plots *plots, const Batch *batch)
+{
+    static const uint8_t NOBODY[PLOTS];
+    const Background *background = &batch->crowd->background;
+    const int32_t row = batch->cell / background->columns;
+    const int32_t column = batch->cell % background->columns;
+    const ptrdiff_t stride = (ptrdiff_t)background->columns * PLOTS;
+    const uint8_t *own = background->crowding + (size_t)batch->cell * PLOTS;
+    const uint8_t *west = column > 0 ? own - PLOTS : NOBODY;
+    const uint8_t *east = column + 1 < background->columns ? own + PLOTS : NOBODY;
+    const uint8_t *north = row > 0 ? own - stride : NOBODY;
+    const uint8_t *south = row + 1 < background->rows ? own + stride : NOBODY;
+    WideBits above = load_heads(north + PLOTS - PLOTS_PER_SIDE);
+    WideBits here = load_heads(own);
+    for (int32_t first = 0; first < PLOTS; first += PLOTS_PER_SIDE) {
+        const int32_t next = first + PLOTS_PER_SIDE;
+        const WideBits below = load_heads(next < PLOTS ? own + next : south);
+        const WideBits left = {west[next - 1], here[0], here[1], here[2], here[3], here[4], here[5], here[6]};
+        const WideBits right = {here[1], here[2], here[3], here[4], here[5], here[6], here[7], east[first]};
+        const WideBits walled =
+            (WideBits)wide_mask((uint32_t)(batch->vicinity->walled_plots[batch->long_segments] >> (uint32_t)first));
+        wide_store_whole(plots->ground + first,
+                         (Mask)((OWN_WEIGHT * here + left + right + above + below) |
+                                (right - left + SLOPE_BIAS) << HEADS_BITS |
+                                (below - above + SLOPE_BIAS) << (HEADS_BITS + SLOPE_BITS) | walled << WALLED_BIT));
+        wide_store_whole(plots->heads + first, (Mask)load_heads(background->mid + (size_t)batch->cell * PLOTS + first));
+        above = here;
+        here = below;
+    }
+}
+
+/* Starts each new segment where the old one has got to. */
+static void load(Batch *batch)
+{
+    const Background background = batch->crowd->background; /* a copy, as a store might otherwise change any of it */
+    const uint32_t tick = (uint32_t)batch->crowd->tick;
+    const int32_t cell_row = batch->cell / background.columns;
+    const Vec2 corner = vec_scale(vec((float)(batch->cell % background.columns), (float)cell_row), PLOTS_PER_SIDE);
+    for (int32_t i = 0, count = batch->count; i < count; i += LANES) {
+        const int32_t chunk = batch->chunks[i / CHUNK_SIZE].chunk;
+        Wide old[LANES];
+        wide_load_records(segments_of(&background, chunk)[i % CHUNK_SIZE].words, count - i, old);
+        const Wide vx = old[WORD(Segment, velocity.x)];
+        const Wide vy = old[WORD(Segment, velocity.y)];
+        const WideBits timing = (WideBits)old[WORD(Segment, timing)];
+        const Wide seconds = wide_min(segment_ages(timing, tick), segment_lengths(&background, timing)) * TICK_SECONDS;
+        const Wide x = old[WORD(Segment, origin.x)] + vx * seconds;
+        const Wide y = old[WORD(Segment, origin.y)] + vy * seconds;
+        const Wide speed = wide_length(vx, vy);
+        const Wide stride = old[WORD(Segment, stride)] + speed * seconds;
+        wide_store(batch->x + i, x);
+        wide_store(batch->y + i, y);
+        wide_store(batch->old_vx + i, vx);
+        wide_store(batch->old_vy + i, vy);
+        wide_store(batch->old_speed + i, speed);
+        wide_store(batch->stride + i, stride - wide_only(wide_above(stride, wide(STRIDE_WRAP)), wide(STRIDE_WRAP)));
+        wide_store(batch->old_heading + i, old[WORD(Segment, heading)]);
+        wide_store(batch->facing + i, old[WORD(Segment, heading)]);
+        wide_store(batch->sidestep + i, old[WORD(Segment, sidestep)]);
+
+        const Wide column = (x - background.origin.x) * background.plots_per_metre - corner.x;
+        const Wide row = (y - background.origin.y) * background.plots_per_metre - corner.y;
+        const Mask inside =
+            ~wide_below(wide_min(column, row), wide(0)) & wide_below(wide_max(column, row), wide(PLOTS_PER_SIDE));
+        batch->strays[i / LANES] = (uint8_t)(wide_bits(~inside) & batch_lanes(batch, i));
+        wide_store_whole(batch->plot + i, wide_to_whole(wide_clamp(row, 0, PLOTS_PER_SIDE - 1)) * PLOTS_PER_SIDE +
+                                              wide_to_whole(wide_clamp(column, 0, PLOTS_PER_SIDE - 1)));
+
+        Wide who[LANES];
+        wide_load_records(strollers_of(&background, chunk)[i % CHUNK_SIZE].words, count - i, who);
+        wide_store_whole(batch->slot + i, (Mask)who[WORD(Stroller, slot)]);
+        wide_store_whole(batch->field + i, (Mask)who[WORD(Stroller, field)]);
+        wide_store(batch->radius + i, who[WORD(Stroller, radius)]);
+        wide_store(batch->pace + i, who[WORD(Stroller, speed)]);
+        const Mask not_yet = (Mask)(tick - (WideBits)who[WORD(Stroller, review)]) >> 31;
+        batch->due[i / LANES] = (uint8_t)wide_bits(~not_yet);
+    }
+}
+
+/* The chunks that come next are fetched a little at a time meanwhile. */
+typedef struct Lookahead {
+    const RenewedChunk *next, *end;
+} Lookahead;
+
+static void fetch_ahead(const Background *background, Lookahead *ahead)
+{
+    if (ahead->next < ahead->end) background_fetch(background, ahead->next++->chunk);
+}
+
+static void look_up(Batch *restrict batch, Plots *restrict plots)
+{
+    const int32_t count = batch->count;
+    const uint8_t *codes[BATCH];
+    /* A loop of their own, so that the fields' cache misses overlap. */
+    for (int32_t i = 0; i < count; i += LANES) {
+        find_codes(batch->maps, batch->field + i, wide_load(batch->x + i), wide_load(batch->y + i), codes + i);
+        for (int32_t n = i; n < i + LANES; n++) {
+            prefetch(codes[n]);
+            batch->ground[n] = plots->ground[batch->plot[n]];
+            plots->heads[batch->plot[n]] += n < count;
+        }
+    }
+    for (int32_t i = 0; i < count; i += LANES) {
+        const uint8_t *const *own = codes + i;
+        const Whole code = {*own[0], *own[1], *own[2], *own[3], *own[4], *own[5], *own[6], *own[7]};
+        const Mask holds =
+            wide_equal(wide_load_whole(batch->field + i), wide_whole(NO_FIELD)) | ~wide_mask(batch_lanes(batch, i));
+        wide_store_whole(batch->code + i, (code & ~holds) | (CODE_HOLDING & holds));
+        Wide way_x;
+        Wide way_y;
+        find_headings(batch->crowd, own, &way_x, &way_y);
+        wide_store(batch->way_x + i, way_x);
+        wide_store(batch->way_y + i, way_y);
+    }
+}
+
+static Renewal renewal_of(const Batch *batch, int32_t i)
+{
+    return (Renewal){batch_stroller(batch, i), batch_position(batch, i), vec(batch->old_vx[i], batch->old_vy[i]),
+                     batch->seconds, 0};
+}
+
+/* Metres that it may go any way without touching a wall, by the cell's list, which spares a look at the level. */
+static float room_among_walls(const Batch *batch, int32_t i)
+{
+    const Vicinity *vicinity = batch->vicinity;
+    if (vicinity->cluttered) return 0;
+    const Vec2 at = batch_position(batch, i);
+    const Box listed = box_grow(batch->box, VICINITY_MARGIN);
+    float room = min_float(min_float(at.x - listed.low.x, listed.high.x - at.x),
+                           min_float(at.y - listed.low.y, listed.high.y - at.y));
+    for (const Edge *edge = vicinity->edges; edge < vicinity->edges + vicinity->wall_count; edge++) {
+        const float along = clamp_float(vec_dot(vec_sub(at, edge->from), edge->span) * edge->inverse_square, 0, 1);
+        room = min_float(room, vec_distance(at, vec_along(edge->from, edge->span, along)) - edge->radius);
+    }
+    return room - batch->radius[i] - WALL_ROUNDING;
+}
+
+static void consult(Batch *batch, int32_t i)
+{
+    const Renewal renewal = renewal_of(batch, i);
+    const Aim aim = stroll_consult(batch->crowd, &renewal);
+    if (aim.news) batch->chunks[i / CHUNK_SIZE].news |= 1U << (uint32_t)i % CHUNK_SIZE;
+    const Vec2 way = vec_unit(aim.wish);
+    batch->field[i] = renewal.stroller->field;
+    batch->code[i] = aim.plain ? flow_rough_code(&batch->maps[batch->field[i]], renewal.position) : CODE_OWN;
+    batch->way_x[i] = way.x;
+    batch->way_y[i] = way.y;
+    batch->pace[i] = vec_length(aim.wish);
+    if (batch->pace[i] > 0) batch->facing[i] = vec_angle(way);
+}
+
+static bool can_carry_on(const Batch *batch, int32_t i)
+{
+    if (!code_is_rough(batch->code[i]) || batch->old_speed[i] <= UNDER_WAY * batch->pace[i]) return false;
+    const Vec2 course = vec_scale(vec(batch->old_vx[i], batch->old_vy[i]), 1 / batch->old_speed[i]);
+    return batch->code[i] == CODE_BLOCKED || code_agrees(batch->crowd, batch->code[i], course);
+}
+
+static void consult_records(Batch *batch)
+{
+    LaneList unsure;
+    unsure.count = 0;
+    for (int32_t i = 0; i < batch->count; i += LANES) {
+        const Wide code = wide_from_whole(wide_load_whole(batch->code + i));
+        const Mask odd = wide_above(code, wide(FLOW_HEADINGS - 1)) & wide_below(code, wide(CODE_HOLDING));
+        list_add_block(&unsure, i, (wide_bits(odd) | batch->due[i / LANES]) & batch_lanes(batch, i));
+    }
+    int32_t kept = 0;
+    for (int32_t n = 0; n < unsure.count; n++) {
+        const int32_t i = unsure.lanes[n];
+        if (!lane_bit(batch->due, i) && can_carry_on(batch, i)) continue;
+        unsure.lanes[kept++] = (uint8_t)i;
+        const Agent *agent = &batch->crowd->agents[batch->slot[i]];
+        prefetch(agent);
+        prefetch(&agent->numbers);
+        prefetch(&agent->watched);
+    }
+    for (int32_t n = 0; n < kept; n++) consult(batch, unsure.lanes[n]);
+}
+
+/* Sideways, as a share of the pace: to its lane in a street, and away from the more crowded side. */
+WIDE_INLINE Wide drift_of(Batch *batch, int32_t i, Wide pace, Wide crowding_on_right, uint32_t tick)
+{
+    const WideBits slot = (WideBits)wide_load_whole(batch->slot + i);
+    const Wide sway = SWAY * (2 * wide_draw(slot ^ ((tick + 37 * slot) >> SPELL_BITS) << 20U) - 1);
+    const Wide sidestep = wide_load(batch->sidestep + i);
+    const Mask has_lane = wide_above(wide_abs(sidestep), wide(0));
+    const Wide wanted = wide_pick(has_lane, SIDESTEP_RATE * sidestep / wide_max(pace, wide(WALKING_SPEED)), sway) -
+                        SPREADING * crowding_on_right;
+    const Wide drift = wide_clamp(wanted, -MOST_DRIFT, MOST_DRIFT);
+    const Wide left = sidestep - drift * pace * batch->seconds;
+    /* It must not dwindle into the range where floats are slow. */
+    wide_store(batch->sidestep + i, wide_only(has_lane & wide_above(wide_abs(left), wide(1e-6F)), left));
+    return drift;
+}
+
+static void steer(Batch *batch, Lookahead *ahead)
+{
+    const Background *background = &batch->crowd->background;
+    const float per_head = background->plots_per_metre * background->plots_per_metre;
+    const uint32_t tick = (uint32_t)batch->crowd->tick;
+    batch->walled.count = batch->traced.count = 0;
+    for (int32_t i = 0; i < batch->count; i += LANES) {
+        if (i % CHUNK_SIZE == 0) fetch_ahead(background, ahead);
+        const Segment *to_fill = background->pages.items[batch->chunks[i / CHUNK_SIZE].page].items + i % CHUNK_SIZE;
+        for (int32_t n = 0; n < LANES; n += 2) prefetch_to_write(to_fill + n);
+        const Wide code = wide_from_whole(wide_load_whole(batch->code + i));
+        const Mask plain = wide_below(code, wide(FLOW_HEADINGS));
+        const Mask own = wide_above(code, wide(CODE_HOLDING));
+        const Mask rough = ~plain & wide_below(code, wide(CODE_HOLDING));
+        const Wide old_vx = wide_load(batch->old_vx + i);
+        const Wide old_vy = wide_load(batch->old_vy + i);
+        const Wide inverse_speed = 1 / wide_max(wide_load(batch->old_speed + i), wide(1e-9F));
+        const Wide way_x = wide_pick(plain | own, wide_load(batch->way_x + i), old_vx * inverse_speed);
+        const Wide way_y = wide_pick(plain | own, wide_load(batch->way_y + i), old_vy * inverse_speed);
+
+        const WideBits ground = (WideBits)wide_load_whole(batch->ground + i);
+        const Wide slope_x = wide_bit_field(ground, HEADS_BITS, SLOPE_BITS) - (float)SLOPE_BIAS;
+        const Wide slope_y = wide_bit_field(ground, HEADS_BITS + SLOPE_BITS, SLOPE_BITS) - (float)SLOPE_BIAS;
+        /* Those ahead count for more than those behind, and oneself not at all. */
+        const Wide others =
+            wide_bit_field(ground, 0, HEADS_BITS) + (slope_x * way_x + slope_y * way_y) - (float)OWN_WEIGHT;
+        const Wide density = wide_positive(others) * (per_head / HEADS_WEIGHT);
+        const Wide slowing = wide_max(1 / (1 + SLOWING * density * density), wide(LEAST_PACE));
+        const Wide wanted = wide_load(batch->pace + i);
+        const Wide pace = wide_only(wide_above(wanted, wide(WALKING_SPEED)), wanted * slowing);
+
+        const Wide drift =
+            wide_only(plain, drift_of(batch, i, pace, (slope_y * way_x - slope_x * way_y) * per_head, tick));
+        const Wide forward = pace * (1 - 0.5F * drift * drift);
+        Wide vx = (way_x - way_y * drift) * forward;
+        Wide vy = (way_y + way_x * drift) * forward;
+        const Wide kept = wide_only(plain & wide_above(old_vx * way_x + old_vy * way_y, wide(0)), wide(STEADINESS));
+        vx += (old_vx - vx) * kept;
+        vy += (old_vy - vy) * kept;
+        wide_store(batch->way_x + i, way_x);
+        wide_store(batch->way_y + i, way_y);
+        wide_store(batch->slowing + i, slowing);
+        wide_store(batch->vx + i, vx);
+        wide_store(batch->vy + i, vy);
+
+        const Wide square = vx * vx + vy * vy;
+        const Wide room = wide_positive(open_plot_room(batch->long_segments) - wide_load(batch->radius + i));
+        const Mask exposed =
+            (Mask)ground >> WALLED_BIT | rough | wide_above(square * (batch->seconds * batch->seconds), room * room);
+        const uint32_t walks = wide_bits(wide_above(square, wide(0)) & ~own) & batch_lanes(batch, i);
+        list_add_block(&batch->walled, i, walks & (wide_bits(exposed) | batch->strays[i / LANES]));
+        if (wide_any(own)) list_add_block(&batch->traced, i, wide_bits(own));
+    }
+}
+
+static void trace(Batch *batch, int32_t i)
+{
+    if (batch->code[i] >= FLOW_HEADINGS && batch->code[i] != CODE_OWN) consult(batch, i);
+    Renewal renewal = renewal_of(batch, i);
+    if (batch->pace[i] > WALKING_SPEED) renewal.room = room_among_walls(batch, i);
+    const Vec2 wish = vec_scale(vec(batch->way_x[i], batch->way_y[i]), batch->pace[i] * batch->slowing[i]);
+    const Vec2 velocity = batch->pace[i] > WALKING_SPEED ? stroll_trace(batch->crowd, &renewal, wish) : vec(0, 0);
+    batch->vx[i] = velocity.x;
+    batch->vy[i] = velocity.y;
+    if (batch->code[i] == CODE_OWN) stroll_hold_course(batch->crowd, &renewal, wish, velocity);
+}
+
+/* Returns whether anybody moves. */
+static bool store(Batch *batch)
+{
+    SegmentPage *pages = batch->crowd->background.pages.items;
+    const uint32_t timing = timing_of(batch->crowd->tick) | (batch->long_segments ? LONG_SEGMENT : 0);
+    uint32_t movers = 0;
+    for (int32_t i = 0; i < batch->count; i += LANES) {
+        const Wide vx = wide_load(batch->vx + i);
+        const Wide vy = wide_load(batch->vy + i);
+        const Mask moves = wide_above(vx * vx + vy * vy, wide(0));
+        const Wide heading = wide_pick(moves, wide_angle(vx, vy), wide_load(batch->facing + i));
+        const Wide turn = wide_wrap_angle(heading - wide_load(batch->old_heading + i)) * (TURN_STEPS / PI);
+        const Wide columns[LANES] = {
+            [WORD(Segment, origin.x)] = wide_load(batch->x + i),
+            [WORD(Segment, origin.y)] = wide_load(batch->y + i),
+            [WORD(Segment, velocity.x)] = vx,
+            [WORD(Segment, velocity.y)] = vy,
+            [WORD(Segment, stride)] = wide_load(batch->stride + i),
+            [WORD(Segment, heading)] = heading,
+            [WORD(Segment, sidestep)] = wide_load(batch->sidestep + i),
+            [WORD(Segment, timing)] = (Wide)((WideBits)wide_to_whole(turn + (TURN_STEPS + 0.5F)) | timing),
+        };
+        Wide segments[LANES];
+        wide_make_records(columns, segments);
+        RenewedChunk *renewed = &batch->chunks[i / CHUNK_SIZE];
+        Segment *first = pages[renewed->page].items + i % CHUNK_SIZE;
+        for (int32_t n = 0; n < LANES; n++) wide_store(first[n].words, segments[n]);
+        renewed->leavers |= (uint32_t)batch->strays[i / LANES] << (uint32_t)i % CHUNK_SIZE;
+        movers |= wide_bits(moves) & batch_lanes(batch, i);
+    }
+    return movers != 0;
+}
+
+/* Lets the cell rest until the first of them has to be looked at. */
+static void note_reviews(const Batch *batch, Cell *cell)
+{
+    for (int32_t i = 0; i < batch->count; i++) {
+        const Stroller *stroller = batch_stroller(batch, i);
+        cell->rests &= stroller->field == NO_FIELD;
+        if (tick_is_reached(stroller->review, cell->review)) cell->review = stroller->review;
+    }
+}
+
+static bool is_time_for_lanes(const Batch *batch)
+{
+    const int32_t ticks = batch->crowd->background.segment_ticks * (batch->long_segments ? 2 : 1);
+    return (batch->crowd->tick / ticks + batch->cell) % max_int(LANE_TICKS / ticks, 1) == 0;
+}
+
+static void renew_cell(Batch *batch, const DueCell *due, Lookahead *ahead)
+{
+    const Background *background = &batch->crowd->background;
+    Cell *cell = &background->cells[due->cell];
+    batch->cell = due->cell;
+    batch->long_segments = cell->lasts = due->remote;
+    batch->seconds = due->remote ? background_longest_seconds(background) : background_seconds(background);
+    batch->box = cell_box(background, due->cell);
+    batch->vicinity = &background->vicinities[due->cell];
+    if (!cell->surveyed) vicinity_survey(&background->vicinities[due->cell], batch->crowd->level, batch->box);
+    cell->surveyed = cell->rests = true;
+    cell->review = (uint32_t)batch->crowd->tick + INT32_MAX;
+    Plots plots;
+    read_plots(&plots, batch);
+    for (int32_t done = 0; done < cell->count; done += BATCH) {
+        batch->chunks = background->renewed.items + due->first + done / CHUNK_SIZE;
+        batch->count = min_int(cell->count - done, BATCH);
+        load(batch);
+        look_up(batch, &plots);
+        consult_records(batch);
+        steer(batch, ahead);
+        if (is_time_for_lanes(batch)) WIDE_NAME(stroll_find_lanes)(batch);
+        if (batch->walled.count > 0) WIDE_NAME(stroll_keep_off_walls)(batch);
+        for (int32_t n = 0; n < batch->traced.count; n++) trace(batch, batch->traced.lanes[n]);
+        cell->rests &= !store(batch);
+        if (cell->rests) note_reviews(batch, cell);
+    }
+    uint8_t *crowding = background->crowding + (size_t)due->cell * PLOTS;
+    for (int32_t plot = 0; plot < PLOTS; plot++) crowding[plot] = (uint8_t)min_int(plots.heads[plot], UINT8_MAX);
+}
+
+static void fetch_cell(const Background *background, int32_t cell)
+{
+    const uint8_t *own = background->crowding + (size_t)cell * PLOTS;
+    const int32_t count = background->columns * background->rows;
+    const int32_t around[] = {-background->columns, -1, 0, 1, background->columns};
+    for (int32_t i = 0; i < COUNT_OF(around); i++)
+        if (cell + around[i] >= 0 && cell + around[i] < count) prefetch(own + (ptrdiff_t)around[i] * PLOTS);
+    prefetch(background->mid + (size_t)cell * PLOTS);
+    for (int32_t edge = 0; edge < 6; edge += 2) prefetch(&background->vicinities[cell].edges[edge]);
+    prefetch(&background->vicinities[cell]);
+}
+
+/* Each link of a cell's list is a cache miss, so the lists are followed side by side, a few links at a time. */
+static void list_chunks(const Background *background, const DueCell *first, const DueCell *end)
+{
+    enum { SIDE_BY_SIDE = 8 };
+    RenewedChunk *renewed = background->renewed.items;
+    for (int32_t depth = 0; depth <= SIDE_BY_SIDE; depth++)
+        for (const DueCell *due = first; due < end; due++)
+            for (int32_t i = due[1].first - 1 - depth; i >= due->first; i--) {
+                const int32_t chunk = depth == 0 ? background->cells[due->cell].chunk
+                                                 : background->chunks.items[renewed[i + 1].chunk].next;
+                prefetch(&background->chunks.items[chunk]);
+                renewed[i] = (RenewedChunk){.chunk = chunk, .page = renewed[i].page};
+                if (depth < SIDE_BY_SIDE) break;
+            }
+}
+
+void WIDE_NAME(stroll_work)(Crowd *crowd, int32_t task)
+{
+    const Background *background = &crowd->background;
+    const DueCell *first = background->due.items + background->tasks.items[task];
+    const DueCell *end = background->due.items + background->tasks.items[task + 1];
+    RenewedChunk *renewed = background->renewed.items;
+    list_chunks(background, first, end);
+    Lookahead ahead = {renewed + first->first, renewed + end->first};
+    for (int32_t i = 0; i < BATCH_CHUNKS; i++) fetch_ahead(background, &ahead);
+    Batch batch;
+    batch.crowd = crowd;
+    batch.maps = fields_maps(crowd->fields);
+    for (const DueCell *due = first; due < end; due++) {
+        if (due + 1 < end) fetch_cell(background, due[1].cell);
+        renew_cell(&batch, due, &ahead);
+    }
+}

@@ -1,0 +1,10 @@
+/* Tells the fields what they want to know of the crowd, a little on each tick, and nothing unless they ask. */
+#ifndef THRONG_ORDERS_FIELD_FEEDBACK_H
+#define THRONG_ORDERS_FIELD_FEEDBACK_H
+
+#include "crowd/store/crowd.h"
+
+/* On the calling thread, after fields_plan. */
+void census_take(Crowd *crowd);
+
+#endif

@@ -1,0 +1,26 @@
+/* Who is moved by steering alone. */
+#ifndef THRONG_ORDERS_ROAMING_H
+#define THRONG_ORDERS_ROAMING_H
+
+#include "crowd/store/crowd.h"
+
+/* To someone with a routine, flocking is only a manner of walking: stopped, they stand. */
+static inline bool agent_roams(const Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Traits *traits = &agent->profile->traits;
+    const uint32_t idle = PASSIVE_BITS | (traits->routine ? FLOCKING_BITS : 0);
+    return agent->status == THRONG_AGENT_IDLE &&
+           ((traits->steering && (traits->steering->uses & ~idle)) || is_pushed(&crowd->steering, slot));
+}
+
+/* Whether new steering takes over from the agent's order: one that is over, and that nothing is going to follow. */
+static inline bool steering_ends_order(const Agent *agent)
+{
+    const Steering *steering = agent->profile->traits.steering;
+    return agent->status == THRONG_AGENT_ARRIVED && !(agent->on_routine && agent->profile->traits.routine) &&
+           agent->target && agent->target->place.type != PLACE_AGENT && steering &&
+           (steering->uses & ~(PASSIVE_BITS | URGENT_BITS));
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* An agent's way to a point that is out of sight: the route that it follows, and the next one while that is searched.
+ */
+#ifndef THRONG_ORDERS_ROUTE_FOLLOWER_H
+#define THRONG_ORDERS_ROUTE_FOLLOWER_H
+
+#include "motion/orders/path_following.h"
+
+/* Asks for a route unless one is being searched. Without memory the agent will ask again. */
+void journey_request(Crowd *crowd, int32_t slot, Vec2 to);
+/* For an answer: if it is that there was no way before the level changed, asks again and returns true. */
+bool journey_asks_again(Crowd *crowd, int32_t slot);
+/* Takes the answer in place of the old route, and returns whether a way was found. */
+bool journey_take_answer(Crowd *crowd, int32_t slot);
+void journey_drop(Crowd *crowd, int32_t slot);
+/* Whether the way to one point, or the lack of one, will do for another until the next search. */
+bool journey_serves(const Crowd *crowd, int32_t slot, Vec2 old_point, Vec2 new_point);
+
+/* Brings in what following them will read. Each agent has a journey. */
+void journeys_prefetch(const Crowd *crowd, const Agent *const *agents, int32_t count);
+
+/* These are part of the aim pass. The first sets `out_left` to the metres left along the route. */
+Aim journey_follow(const Crowd *crowd, const Walker *walker, Vec2 to, float *out_left);
+/* False without a route. With one, a copy of its cursor can be sent ahead of the agent. */
+bool journey_cursor(const Crowd *crowd, const Agent *agent, RouteCursor *out_cursor);
+RouteAim journey_look_ahead(const Crowd *crowd, const Walker *walker, RouteCursor *cursor);
+/* For one who has found no way: news when it is worth another try, or one has been answered. */
+News journey_watch(const Crowd *crowd, const Walker *walker, Vec2 to, bool may_retry);
+/* Whether it is on a route to that very point. */
+bool journey_leads_to(const Crowd *crowd, const Agent *agent, Vec2 to);
+
+#endif

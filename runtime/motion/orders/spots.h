@@ -1,0 +1,42 @@
+/* Where to stand in a goal, so that those who share it spread over it instead of clumping at its nearest corner. */
+#ifndef THRONG_ORDERS_SPOTS_H
+#define THRONG_ORDERS_SPOTS_H
+
+#include "crowd/store/crowd.h"
+
+/* Those that return false have left `out_spot` alone. */
+
+/* For someone who has just stepped into their goal: farther in, out of the way of those behind. */
+bool spot_find_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot);
+
+typedef enum StepIn {
+    STEP_IN_NEEDLESS,
+    STEP_IN_NOW,
+    STEP_IN_LATER /* no gap was found, though there must be one */
+} StepIn;
+
+/* For someone who stands on its edge, just outside or short of its door: a gap, however tight, or the way to one. */
+StepIn spot_find_to_step_in(Crowd *crowd, int32_t slot, Vec2 *out_spot);
+/* For one of a crowd that has come through a door to a point just past it: farther on, to leave room for the rest. */
+bool spot_find_past_door(Crowd *crowd, int32_t slot, Vec2 *out_spot);
+
+/* Evenly over the whole region, in sight or not. */
+bool spot_find_anywhere(Crowd *crowd, int32_t slot, const Region *region, Vec2 *out_spot);
+/* For someone near the region: in sight on it or, when it is full, beside it. */
+bool spot_find_in_sight(Crowd *crowd, int32_t slot, const Region *region, Vec2 *out_spot);
+/* For someone whose turn it is: on the region if that can be done at all, however tightly. */
+Vec2 spot_for_user(Crowd *crowd, int32_t slot, const Region *region);
+
+/* As near as can be to a point, and clear of the goal and its queue. */
+bool spot_find_aside(Crowd *crowd, int32_t slot, const Name *goal, Vec2 near, Vec2 *out_spot);
+/* Likewise clear, in the crowd that waits around a point: as far in as there is room, and roughly on its own side. */
+bool spot_find_for_waiting(Crowd *crowd, int32_t slot, const Name *goal, Vec2 center, Vec2 *out_spot);
+/* Next to a companion, and on the region, which may be NULL, if that can be done. */
+bool spot_find_beside(Crowd *crowd, int32_t slot, const Region *region, Vec2 companion, Vec2 *out_spot);
+/* In the foremost row of onlookers that has room. */
+bool spot_find_in_ring(Crowd *crowd, int32_t slot, Vec2 center, float ring, Vec2 *out_spot);
+
+/* Has an agent that stands at its goal look at the wall beside it, or else at the goal's middle. */
+void spot_face_the_counter(Crowd *crowd, int32_t slot);
+
+#endif

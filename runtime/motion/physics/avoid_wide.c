@@ -1,0 +1,325 @@
+/* The default avoidance. Each walker looks at those ahead, and then
+ *   - sidesteps by how narrowly and how soon each would be missed, the lower rank doing more of it;
+ *   - drifts away from those who wish to come the other way, which forms lanes and still works in a jam;
+ *   - keeps a time gap to whoever is in the way, and slows with the density ahead;
+ *   - backs out before someone with a better claim to a narrow passage. */
+#define WIDE_PAIRED
+
+#include "motion/physics/model_lanes.h"
+#include "motion/physics/neighbor_query.h"
+#include "motion/steering/steering.h"
+
+static const float SIGHT = 1.5F;           /* m: how far beyond both bodies a walker looks */
+static const float SIGHT_PER_SPEED = 0.7F; /* s: and so much farther for speed above a walk */
+static const float HORIZON = 1.63F;        /* s: later collisions are ignored */
+static const float MARGIN = 0.0555F;       /* m: gap aimed for when passing */
+static const float SIDESTEP = 3.47F;       /* strength of the sidestep */
+static const float KEEP_RIGHT = 0.0414F;   /* m: breaks the symmetry of head-on meetings */
+static const float SHARPNESS = 5.13F;      /* 1/m: how quickly "left of me" turns into "right of me" */
+static const float LANE = 0.634F;          /* strength of the drift from oncoming people */
+static const float LANE_BIAS = 0.183F;     /* m: makes that drift prefer the right */
+static const float TIME_GAP = 0.987F;      /* s: headway kept to whoever is in the way */
+static const float WIDTH = 0.56F;          /* share of two radii within which someone ahead is in the way */
+static const float FOLLOW = 0.95F;         /* share of a leader's speed that adds to the headway's */
+static const float ONCOMING = 0.426F;      /* headway waived toward someone who wishes to come this way */
+static const float DENSITY_GAIN = 1.75F;   /* turns the weight of those ahead into people per m² */
+static const float CREEP = 0.165F;         /* m/s: pace kept up in any jam */
+static const float SPACING = 1.12F;        /* m/s: sideways speed left to someone who cannot advance */
+static const float SLIDE = 0.58F;          /* sideways speed against forward speed */
+static const float DEFERENCE = 2.5F;       /* how strongly a difference in rank shifts the sidestep */
+static const float CRUSH = 1.91F;        /* how quickly being pressed against someone ahead stops one from pushing on */
+static const float CRUSH_LEAST = 0.399F; /* share of the push that is always left */
+static const float STANDING = 0.505F;    /* m/s: headway waived toward someone standing, who will give way */
+static const float YIELD_GAP = 0.52F;    /* m: kept to someone with a better claim, by backing away */
+static const float YIELD_ROOM = 0.116F;  /* m: and to someone who is backing away */
+static const float YIELD_RATE = 0.55F;   /* m/s per metre that such a gap is short */
+static const float YIELD_FOLLOW = 0.5F;  /* share of their approach that adds to that */
+static const float YIELD_SPEED = 0.5F;   /* m/s at most */
+static const float YIELD_SLIDE = 0.35F;  /* of the usual sidestep, meanwhile */
+static const float HEADWAY = 0.12F;      /* m/s: anything slower is a stall */
+
+enum { BATCH = 12 }; /* neighbours of each lane that are weighed together */
+
+typedef struct Walkers {
+    Wide x, y, radius, rank;
+    Wide pace, ex, ey; /* the wish, as speed and direction */
+    Wide sight;        /* to the near edge of a neighbour */
+    Wide hurry;        /* 1 at a walk; those who run keep shorter gaps */
+    Wide density, sidestep, limit;
+    Wide squeeze; /* the least of squared distance less squared radii, ahead */
+    Wide retreat; /* like `limit`, but it may be negative */
+    Eyes eyes;
+    Mask due, walking, looks;
+} Walkers;
+
+WIDE_INLINE Wide side_of(Wide offset) { return wide_clamp(offset * SHARPNESS, -1, 1); }
+
+/* One neighbour of each lane, in that lane's own frame. */
+typedef struct Sighting {
+    Wide aside;         /* m */
+    Wide along, across; /* its velocity */
+    Wide against;       /* m/s that it wishes to come this way */
+    Wide eagerness;     /* about the speed that it wishes */
+    Wide both, gap;     /* m: the two radii, and what is left ahead */
+    Wide when;          /* s until that gap is gone */
+    Wide near;          /* from 1 on the spot to 0 out of sight */
+    Wide rank;
+} Sighting;
+
+WIDE_INLINE void sight(Walkers *self, const Wide other[LANES], Sighting *seen)
+{
+    const Wide dx = other[X] - self->x;
+    const Wide dy = other[Y] - self->y;
+    const Wide reach = self->sight + other[RADIUS];
+    const Wide per_area = 1 / (reach * reach);
+    const Wide squared = dx * dx + dy * dy;
+    seen->aside = dy * self->ex - dx * self->ey;
+    seen->along = other[VX] * self->ex + other[VY] * self->ey;
+    seen->across = other[VY] * self->ex - other[VX] * self->ey;
+    seen->against = wide_clamp(-(other[WISH_X] * self->ex + other[WISH_Y] * self->ey), 0, 1.5F);
+    seen->eagerness = wide_abs(other[WISH_X]) + wide_abs(other[WISH_Y]);
+    seen->both = self->radius + other[RADIUS];
+    seen->gap = wide_positive(dx * self->ex + dy * self->ey - seen->both);
+    seen->when = seen->gap / wide_max(self->pace - seen->along, wide(0.05F));
+    seen->near = wide_positive(1 - squared * per_area);
+    seen->rank = other[RANK];
+    self->density += seen->near * per_area;
+    self->squeeze = wide_min(self->squeeze, squared - seen->both * seen->both);
+}
+
+WIDE_INLINE void heed(Walkers *self, Sighting other)
+{
+    const Mask oncoming = wide_above(other.against, wide(WALKING_SPEED));
+    const Wide when = wide_min(other.when, wide(HORIZON));
+    const Wide passing = other.aside + other.across * when;
+    const Mask dead_ahead = wide_below(wide_abs(passing), wide(1e-3F));
+    const Wide miss = passing + wide_only(oncoming | dead_ahead, wide(KEEP_RIGHT));
+    const Wide dodge = (1 - when * (1 / HORIZON)) * wide_positive(other.both + MARGIN - wide_abs(miss)) * side_of(miss);
+    const Wide share = wide_clamp(1 + DEFERENCE * (other.rank - self->rank), 0, 2);
+    self->sidestep -= other.near * share * (dodge + other.against * LANE * side_of(other.aside + LANE_BIAS));
+
+    const Mask in_sight = wide_above(other.near, wide(0));
+    const Mask in_the_way = in_sight & wide_below(wide_abs(other.aside), other.both * WIDTH);
+    const Mask stands = wide_below(other.eagerness, wide(WALKING_SPEED)) & wide_below(other.rank, wide(1));
+    const Wide waived = other.against * ONCOMING + wide_only(stands, wide(STANDING));
+    const Wide follow = other.gap * self->hurry * (1 / TIME_GAP) + wide_positive(other.along * FOLLOW) + waived;
+    self->limit = wide_pick(in_the_way, wide_min(self->limit, follow), self->limit);
+
+    if (!wide_any(wide_above(wide_abs(other.rank - 0.5F), wide(0.75F)))) return; /* nobody claims or backs out */
+    const Mask claims =
+        wide_above(other.against, wide(0.3F)) & wide_above(other.rank, wide_max(self->rank, wide(RANK_CLAIM - 0.5F)));
+    const Mask backs_up = wide_below(other.rank, wide(0)) & ~oncoming;
+    /* Over the full width: two who merely brushed past in a passage would lock like a zip. */
+    const Mask yields = in_sight & wide_below(wide_abs(other.aside), other.both) & (claims | backs_up);
+    const Wide room = wide_pick(claims, wide(YIELD_GAP), wide(YIELD_ROOM));
+    const Wide retreat = (other.gap - room) * YIELD_RATE + wide_min(other.along, wide(0)) * YIELD_FOLLOW;
+    self->retreat = wide_pick(yields, wide_min(self->retreat, retreat), self->retreat);
+}
+
+/* Each step is a loop of its own, short enough for the processor to overlap its rounds. */
+WIDE_INLINE void heed_marked(Walkers *self, const Stage *stage, Marks *marks)
+{
+    WideBits low = marks->seen[0];
+    WideBits high = marks->seen[1];
+    while (wide_any_bit((Whole)(low | high))) {
+        uint32_t numbers[BATCH][WIDE_LANES];
+        Sighting seen[BATCH];
+        int count = 0;
+        do wide_store_whole((int32_t *)numbers[count++], take_first(&low, &high));
+        while (wide_any_bit((Whole)(low | high)) && count < BATCH);
+        for (int i = 0; i < count; i++) {
+            Wide other[LANES];
+            gather_marked(stage, marks, numbers[i], other);
+            sight(self, other, seen + i);
+        }
+        for (int i = 0; i < count; i++) heed(self, seen[i]);
+    }
+    marks->seen[0] = marks->seen[1] = (WideBits){0};
+    marks->groups = 0;
+}
+
+/* All that a row's pass works on. */
+typedef struct Lookout {
+    Walkers walkers[TROOP_BLOCKS / WIDE_BLOCKS];
+    Marks marks;
+    Stage stage;
+    Sweep sweep;
+    Troop troop;
+} Lookout;
+
+static __attribute__((noinline)) void heed_early(Walkers *self, Lookout *lookout)
+{
+    heed_marked(self, &lookout->stage, &lookout->marks);
+}
+
+static __attribute__((noinline)) void heed_staged(Lookout *lookout)
+{
+    Stage *stage = &lookout->stage;
+    Walkers *self = lookout->walkers;
+    for (int32_t block = 0; block < lookout->troop.blocks; block += WIDE_BLOCKS, self++) {
+        for (const Pane *pane = stage->panes; pane < stage->panes + stage->pane_count; pane++) {
+            LaneRun places[WIDE_BLOCKS];
+            for (int32_t groups = pane_places(pane, block, places); groups > 0; groups--) {
+                if (__builtin_expect(lookout->marks.groups == GROUPS, 0)) heed_early(self, lookout);
+                mark_group(&lookout->marks, stage, &self->eyes, places);
+            }
+        }
+        heed_marked(self, stage, &lookout->marks);
+    }
+    stage->pane_count = stage->used = 0;
+}
+
+WIDE_INLINE void look_around(Lookout *lookout, const Columns *c)
+{
+    troop_find_candidates(&lookout->troop, &lookout->sweep);
+    for (int32_t window = 0; window < lookout->sweep.count; window++)
+        for (LaneRun left = troop_candidates(&lookout->troop, window); left.first < left.end;) {
+            if (stage_is_full(&lookout->stage)) heed_staged(lookout);
+            left.first = stage_take(&lookout->stage, c, lookout->troop.candidates[window], left);
+        }
+    heed_staged(lookout);
+}
+
+WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block)
+{
+    const Wide density = self->density * (DENSITY_GAIN * 4 / PI);
+    const Wide crowded = wide_min(wide(1), CROWD_FREE / (1 + CROWD_SLOWING * density * wide_sqrt(density)));
+    /* Those fresh from the background overlap, and step apart rather than brake. */
+    const Wide firmness = wide_load(c->firmness + block);
+    const Wide limit = wide_max(self->limit, self->pace * (1 - firmness));
+    const Wide onward = wide_max(wide_min(limit, self->pace * crowded), wide_min(self->pace, self->hurry * CREEP));
+    const Mask yields = wide_below(self->retreat, wide(0));
+    const Wide forward = wide_min(onward, wide_max(self->retreat, wide(-YIELD_SPEED)));
+    const Wide slide = wide_pick(yields, wide(SLIDE * YIELD_SLIDE), wide(SLIDE));
+    const Wide lateral = wide_clamp(self->sidestep * SIDESTEP, -1, 1) * wide_min(self->pace, onward + SPACING) * slide;
+    const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
+    const Wide effort = wide_clamp(1 + CRUSH * firmness * crush, CRUSH_LEAST, 1);
+    const Wide scale = effort * self->pace / wide_max(wide_length(forward, lateral), self->pace + 1e-9F);
+    wide_store_only(self->looks, c->want_x + block, (self->ex * forward - self->ey * lateral) * scale);
+    wide_store_only(self->looks, c->want_y + block, (self->ey * forward + self->ex * lateral) * scale);
+}
+
+/* For those who stand, and for other models to start from. */
+WIDE_INLINE void want_as_wished(const Columns *c, int32_t block, Mask due, Mask walking)
+{
+    wide_store_only(due, c->want_x + block, wide_only(walking, wide_load(c->wish_x + block)));
+    wide_store_only(due, c->want_y + block, wide_only(walking, wide_load(c->wish_y + block)));
+}
+
+/* `steps` is how much time to count toward a stall. */
+WIDE_INLINE void count_stall(const Walkers *self, const Columns *c, int32_t block, float steps)
+{
+    const Mask yields = wide_below(self->retreat, wide(0));
+    const Wide vx = wide_load(c->pose.vx + block);
+    const Wide vy = wide_load(c->pose.vy + block);
+    const Wide stall = wide_positive(wide_load(c->stall + block));
+    const Mask stalled = wide_below(vx * self->ex + vy * self->ey, wide_min(wide(HEADWAY), self->pace * 0.3F));
+    const Wide eased = wide_positive(stall * 0.7F - 1);
+    wide_store(c->stall + block, wide_pick(yields, wide(STALL_YIELDING), wide_pick(stalled, stall + steps, eased)));
+}
+
+/* People face where they go, leaning toward where they wish to, so that a jostled walker does not spin. */
+WIDE_INLINE void choose_facing(const Walkers *self, const Columns *c, int32_t block)
+{
+    const Wide wish_x = wide_load(c->wish_x + block);
+    const Wide wish_y = wide_load(c->wish_y + block);
+    const Wide pace = wide_length(wish_x, wish_y);
+    const Wide lean = (0.5F + 0.2F * pace) / wide_max(pace, wide(1e-9F));
+    const Wide vx = wide_load(c->pose.vx + block);
+    const Wide vy = wide_load(c->pose.vy + block);
+    const Mask onward = self->walking & wide_above(vx * wish_x + vy * wish_y, wide(0));
+    const Wide angle = wide_angle(wish_x * lean + wide_only(onward, vx), wish_y * lean + wide_only(onward, vy));
+    wide_store_only(self->due & wide_above(pace, wide(0)), c->facing + block, angle);
+}
+
+/* Nobody wishes to walk or turn, and nothing is left of when they did. */
+WIDE_INLINE bool is_at_ease(const Columns *c, int32_t block)
+{
+    const Whole wishes = (Whole)wide_load(c->wish_x + block) | (Whole)wide_load(c->wish_y + block);
+    if (wide_any_bit(wishes & INT32_MAX)) return false;
+    return !wide_any_bit((Whole)wide_load(c->want_x + block) | (Whole)wide_load(c->want_y + block) |
+                         (Whole)wide_load(c->stall + block));
+}
+
+WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t index, int32_t done)
+{
+    const void *own[] = {c->want_x, c->want_y, c->stall, c->facing, c->firmness};
+    const void *seen[] = {c->pose.x, c->pose.y, c->pose.vx, c->pose.vy,    c->wish_x,
+                          c->wish_y, c->radius, c->rank,    grid->sorted_x};
+    sweep_prefetch(grid, index, done, own, COUNT_OF(own), seen, COUNT_OF(seen));
+}
+
+static float sight_beyond_bodies(float speed) { return SIGHT + SIGHT_PER_SPEED * clamp_float(speed - 1.6F, 0, 8); }
+
+/* `widest` is the radius of any candidate. */
+WIDE_INLINE void set_out(Walkers *self, const Crowd *crowd, const Columns *c, int32_t block, Mask due, float widest)
+{
+    const Wide wish_x = wide_load(c->wish_x + block);
+    const Wide wish_y = wide_load(c->wish_y + block);
+    const Wide pace = wide_length(wish_x, wish_y);
+    self->due = due;
+    self->walking = due & wide_above(pace, wide(WALKING_SPEED));
+    self->looks = self->walking & lanes_of_model(crowd, block, THRONG_AVOIDANCE_DEFAULT);
+    const Wide per_pace = wide_only(self->walking, 1 / pace);
+    self->x = wide_load(c->pose.x + block);
+    self->y = wide_load(c->pose.y + block);
+    self->radius = wide_load(c->radius + block);
+    self->rank = wide_load(c->rank + block);
+    self->pace = wide_only(self->walking, pace);
+    self->ex = wish_x * per_pace;
+    self->ey = wish_y * per_pace;
+    self->sight = self->radius + SIGHT + SIGHT_PER_SPEED * wide_clamp(pace - 1.6F, 0, 8);
+    self->hurry = wide_clamp(pace * (1 / 1.5F), 1, 2);
+    self->limit = self->retreat = pace;
+    self->density = self->sidestep = self->squeeze = wide(0);
+    self->eyes = eyes_of(self->looks, self->x, self->y, self->ex, self->ey, self->sight + widest);
+    want_as_wished(c, block, due, self->walking);
+}
+
+/* Those from `first` on, up to the first block that has nothing to decide. */
+WIDE_INLINE void muster(Lookout *lookout, const Crowd *crowd, const Columns *c, int32_t index, int32_t first,
+                        float widest)
+{
+    const Row *row = lookout->sweep.row;
+    const int32_t end = min_int(first + TROOP_LANES, row_end(row));
+    troop_begin(&lookout->troop, first);
+    Walkers *self = lookout->walkers;
+    for (int32_t block = first; block < end; block += WIDE_LANES, self++) {
+        uint32_t lanes = 0;
+        for (int32_t at = 0; at < WIDE_LANES; at += LANES)
+            lanes |= crowd_due_lanes(crowd, index, block + at) << (uint32_t)at;
+        if (!lanes || is_at_ease(c, block)) return;
+        set_out(self, crowd, c, block, wide_mask(lanes), widest);
+        troop_grow(&lookout->troop, self->looks);
+        prefetch_ahead(&crowd->grid, c, index, block - row->first);
+    }
+}
+
+void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
+{
+    const Columns columns = crowd->store.now;
+    const Columns *c = &columns;
+    const Row *row = &crowd->grid.rows.items[index];
+    const float steps = crowd_row_has_turn(crowd, index) ? (float)crowd->tiers.mid_ticks / STEER_TICKS : 0;
+    Lookout lookout;
+    Sweep *sweep = &lookout.sweep;
+    sweep_begin(sweep, &crowd->grid, index, sight_beyond_bodies(row->fastest) + row->widest, 1, false);
+    float widest = 0;
+    for (Window *window = sweep->windows; window < sweep->windows + sweep->count; window++) {
+        widest = max_float(widest, window->row->widest);
+        window->reach += crowd->grid.drift;
+    }
+    stage_open(&lookout.stage, &lookout.marks);
+
+    const Walkers *walkers = lookout.walkers;
+    for (int32_t first = row->first; first < row_end(row); first += max_int(lookout.troop.blocks * LANES, WIDE_LANES)) {
+        muster(&lookout, crowd, c, index, first, widest);
+        const int32_t count = lookout.troop.blocks / WIDE_BLOCKS;
+        if (lookout.troop.seekers) {
+            look_around(&lookout, c);
+            for (int32_t i = 0; i < count; i++) decide(walkers + i, c, first + i * WIDE_LANES);
+        }
+        for (int32_t i = 0; i < count && steps > 0; i++) count_stall(walkers + i, c, first + i * WIDE_LANES, steps);
+        for (int32_t i = 0; i < count; i++) choose_facing(walkers + i, c, first + i * WIDE_LANES);
+    }
+}

@@ -1,0 +1,141 @@
+/* For kernels that heed only the nearest few: finds each lane's own neighbours, and the walls beside it. */
+#ifndef THRONG_PHYSICS_NEAREST_NEIGHBORS_H
+#define THRONG_PHYSICS_NEAREST_NEIGHBORS_H
+
+#include "crowd/columns/sweep.h"
+#include "motion/physics/model_lanes.h"
+
+enum { MOST_NEIGHBORS = 10, MOST_CANDIDATES = 1024 };
+
+#define NO_NEIGHBOR 1e30F
+
+/* The agents of a block that a model steers. */
+typedef struct Steered {
+    int32_t block;
+    Mask lanes;
+    Wide x, y, vx, vy, wish_x, wish_y, radius, speed;
+} Steered;
+
+typedef struct Neighbors {
+    /* Nearest first. A key is a measure of distance whose lowest bits are an index of `candidates`. */
+    Wide keys[MOST_NEIGHBORS];
+    int32_t candidates[MOST_CANDIDATES];
+} Neighbors;
+
+/* One neighbour for each lane. Where there is none, the figures are finite and mean nothing. */
+typedef struct Neighbor {
+    Mask present;
+    int32_t lanes[LANES];
+    Wide dx, dy; /* from the lane to its neighbour */
+    Wide vx, vy, radius;
+} Neighbor;
+
+WIDE_INLINE Steered load_steered(const Crowd *crowd, int32_t row, int32_t block, ThrongAvoidance model)
+{
+    const Columns *c = &crowd->store.now;
+    const Mask due = wide_mask(crowd_due_lanes(crowd, row, block));
+    const Mask lanes = due & lanes_of_model(crowd, block, model) & wide_above(wide_load(c->response + block), wide(0));
+    return (Steered){
+        .block = block,
+        .lanes = lanes,
+        .x = wide_pick(lanes, wide_load(c->pose.x + block), wide(OUT_OF_SIGHT)),
+        .y = wide_load(c->pose.y + block),
+        .vx = wide_load(c->pose.vx + block),
+        .vy = wide_load(c->pose.vy + block),
+        .wish_x = wide_load(c->wish_x + block),
+        .wish_y = wide_load(c->wish_y + block),
+        .radius = wide_load(c->radius + block),
+        .speed = wide_load(c->speed + block),
+    };
+}
+
+WIDE_INLINE void store_wants(const Columns *c, const Steered *self, Wide x, Wide y)
+{
+    wide_store(c->want_x + self->block, wide_pick(self->lanes, x, wide_load(c->want_x + self->block)));
+    wide_store(c->want_y + self->block, wide_pick(self->lanes, y, wide_load(c->want_y + self->block)));
+}
+
+WIDE_INLINE void insert_key(Wide keys[MOST_NEIGHBORS], Wide key)
+{
+    for (int k = 0; k < MOST_NEIGHBORS; k++) {
+        const Wide farther = wide_max(keys[k], key);
+        keys[k] = wide_min(keys[k], key);
+        key = farther;
+    }
+}
+
+/* Among those whose near edge is within `sight` of a lane's centre. Two on the very same spot do not see each other. */
+WIDE_INLINE void find_neighbors(Neighbors *found, const Columns *c, const Sweep *sweep, const Steered *self, Wide sight)
+{
+    Wide keys[MOST_NEIGHBORS];
+    for (int k = 0; k < MOST_NEIGHBORS; k++) keys[k] = wide(NO_NEIGHBOR);
+    int32_t count = 0;
+    for (const Window *window = sweep->windows; window < sweep->windows + sweep->count; window++)
+        for (int32_t other = window->from; other < window->to && count < MOST_CANDIDATES; other++) {
+            const Wide dx = c->pose.x[other] - self->x;
+            const Wide dy = c->pose.y[other] - self->y;
+            const Wide distance = wide_length(dx, dy);
+            const Wide edge = wide_max(distance - c->radius[other], wide(1e-3F));
+            const Mask seen = wide_below(edge, sight) & wide_above(distance, wide(0));
+            const Wide key = (Wide)(((Mask)edge & -MOST_CANDIDATES) | count);
+            insert_key(keys, wide_pick(seen, key, wide(NO_NEIGHBOR)));
+            found->candidates[count] = other;
+            count += wide_any(seen);
+        }
+    memcpy(found->keys, keys, sizeof keys);
+}
+
+WIDE_INLINE Wide gather_lanes(const float *column, const int32_t at[LANES])
+{
+    return (Wide){column[at[0]], column[at[1]], column[at[2]], column[at[3]],
+                  column[at[4]], column[at[5]], column[at[6]], column[at[7]]};
+}
+
+/* Each lane's `rank`th nearest, from 0. False when no lane has so many. */
+WIDE_INLINE bool load_neighbor(Neighbor *other, const Neighbors *found, const Columns *c, const Steered *self, int rank)
+{
+    if (rank == MOST_NEIGHBORS) return false;
+    other->present = wide_below(found->keys[rank], wide(NO_NEIGHBOR));
+    if (!wide_any(other->present)) return false;
+    const Mask index = (Mask)found->keys[rank] & (MOST_CANDIDATES - 1) & other->present;
+    for (int lane = 0; lane < LANES; lane++) other->lanes[lane] = found->candidates[index[lane]];
+    other->dx = wide_pick(other->present, gather_lanes(c->pose.x, other->lanes) - self->x, wide(1));
+    other->dy = wide_only(other->present, gather_lanes(c->pose.y, other->lanes) - self->y);
+    other->vx = gather_lanes(c->pose.vx, other->lanes);
+    other->vy = gather_lanes(c->pose.vy, other->lanes);
+    other->radius = gather_lanes(c->radius, other->lanes);
+    return true;
+}
+
+/* The nearest wall on one side of each lane. */
+typedef struct WallBeside {
+    Mask present;
+    Wide away_x, away_y; /* a unit vector */
+    Wide gap;            /* m from the body's edge */
+} WallBeside;
+
+/* To the left and right of the wish, within `reach` of the body's edge. False when no lane has any. */
+WIDE_INLINE bool find_walls_beside(WallBeside walls[2], const Crowd *crowd, const Steered *self, float reach)
+{
+    const Columns *c = &crowd->store.now;
+    uint32_t near = wide_bits(self->lanes & wide_below(wide_load(c->room + self->block), wide(reach)));
+    walls[0] = walls[1] = (WallBeside){0};
+    for (; near; near &= near - 1) {
+        const int32_t lane = __builtin_ctz(near);
+        const Vec2 wish = vec(self->wish_x[lane], self->wish_y[lane]);
+        const Flanks flanks =
+            level_flanks(crowd->level, lane_position(c, self->block + lane),
+                         vec_dot(wish, wish) > 0 ? vec_unit(wish) : vec(1, 0), self->radius[lane] + reach + 0.01F);
+        for (int side = 0; side < 2; side++) {
+            const Vec2 offset = side ? flanks.right : flanks.left;
+            const Vec2 toward = vec_unit(offset);
+            walls[side].gap[lane] = max_float(vec_length(offset) - self->radius[lane], 0);
+            walls[side].present[lane] = -(walls[side].gap[lane] < reach);
+            walls[side].away_x[lane] = -toward.x;
+            walls[side].away_y[lane] = -toward.y;
+        }
+    }
+    return wide_any(walls[0].present | walls[1].present);
+}
+
+#endif

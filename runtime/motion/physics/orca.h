@@ -1,0 +1,30 @@
+/* The linear program of ORCA, eight at a time: the velocity nearest to a wish that keeps within a set of half-planes.
+ */
+#ifndef THRONG_PHYSICS_ORCA_H
+#define THRONG_PHYSICS_ORCA_H
+
+#include "base/simd/backend.h"
+
+enum { ORCA_MOST_PLANES = 12 };
+
+/* A limit that rules nothing out, for a lane with fewer planes than the others. */
+#define ORCA_NO_LIMIT (-1e6F)
+
+/* For each lane, the velocities v with v · (x, y) >= limit, where (x, y) is a unit vector. */
+typedef struct OrcaPlane {
+    float x[LANES], y[LANES], limit[LANES];
+} OrcaPlane;
+
+typedef struct OrcaProgram {
+    OrcaPlane planes[ORCA_MOST_PLANES];
+    int32_t count;
+    int32_t firm; /* so many of the first planes are never broken; standing still must keep within them */
+    float wish_x[LANES], wish_y[LANES];
+    float speed[LANES]; /* at most */
+} OrcaProgram;
+
+/* Where no velocity keeps within every plane, gives the one whose worst breach is least. */
+typedef void OrcaSolver(const OrcaProgram *program, float out_x[LANES], float out_y[LANES]);
+WIDE_DECLARE(OrcaSolver, orca_solve);
+
+#endif

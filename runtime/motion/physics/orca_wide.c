@@ -1,0 +1,127 @@
+/* Optimal reciprocal collision avoidance, after van den Berg, Guy, Lin and Manocha (2011). Each neighbour rules out a
+ * half-plane of velocities, and the agent takes the one nearest its wish among those that are left. */
+#include "motion/physics/nearest_neighbors.h"
+#include "motion/physics/orca.h"
+#include "motion/steering/steering.h"
+
+static const float HORIZON = 1.5F;      /* s: later collisions are ignored */
+static const float SIGHT = 2.5F;        /* m beyond both bodies, up to a brisk walk; it grows with speed from there */
+static const float BRISK = 1.5F;        /* m/s */
+static const float MOST_SIGHTS = 6;     /* times SIGHT, for the fastest */
+static const float MARGIN = 0.07F;      /* m: gap aimed for */
+static const float PARTING = 0.15F;     /* s in which an overlap is to be undone */
+static const float WALL_REACH = 0.25F;  /* m: walls are heeded from this gap on */
+static const float WALL_HORIZON = 0.2F; /* s */
+static const float INSISTENCE = 0.2F;   /* share of the wish that someone who is hemmed in pushes on with */
+static const float VEER_AT_STANDERS = 0.15F; /* any more, and a walker wedges itself between two of them */
+
+_Static_assert(MOST_NEIGHBORS + 2 <= ORCA_MOST_PLANES, "a plane for each neighbour, and a wall on either side");
+
+WIDE_INLINE void add_plane(OrcaProgram *program, Mask present, Wide x, Wide y, Wide limit)
+{
+    OrcaPlane *plane = &program->planes[program->count++];
+    wide_store(plane->x, wide_pick(present, x, wide(1)));
+    wide_store(plane->y, wide_only(present, y));
+    wide_store(plane->limit, wide_pick(present, limit, wide(ORCA_NO_LIMIT)));
+}
+
+/* Half between equals. It is all toward a shadow, someone who avoids nobody, or a body, whose rank is 1. */
+WIDE_INLINE Wide share_of_effort(const Crowd *crowd, const Steered *self, const Neighbor *other)
+{
+    const float *rank = crowd->store.now.rank;
+    Wide share = wide_clamp(0.5F + gather_lanes(rank, other->lanes) - wide_load(rank + self->block), 0, 1);
+    if (!crowd->profiles.avoiding[THRONG_AVOIDANCE_NONE] && crowd->background.count == 0) return share;
+    for (int lane = 0; lane < LANES; lane++)
+        if (!crowd->store.now.slot[other->lanes[lane]] ||
+            model_of_lane(crowd, other->lanes[lane]) == THRONG_AVOIDANCE_NONE)
+            share[lane] = 1;
+    return share;
+}
+
+/* The relative velocities that collide within the horizon form a cone, cut off by a circle. The plane touches that
+ * shape at the point nearest to the present relative velocity, and is then shifted by this agent's share. */
+WIDE_INLINE void heed_neighbor(OrcaProgram *program, const Steered *self, const Neighbor *other, Wide share)
+{
+    const Wide vx = self->vx - other->vx;
+    const Wide vy = self->vy - other->vy;
+    const Wide both = self->radius + other->radius + MARGIN;
+    const Wide squared = other->dx * other->dx + other->dy * other->dy;
+    const Mask apart = wide_above(squared, both * both);
+    const Wide rate = wide_pick(apart, wide(1 / HORIZON), wide(1 / PARTING));
+
+    const Wide off_x = vx - other->dx * rate; /* from the circle's centre */
+    const Wide off_y = vy - other->dy * rate;
+    const Wide off = wide_max(wide_length(off_x, off_y), wide(1e-9F));
+    const Mask on_leg = apart & wide_above(off_x * other->dx + off_y * other->dy, -both * off);
+
+    const Wide tangent = wide_sqrt(wide_positive(squared - both * both));
+    const Wide leg = wide_pick(wide_below(other->dx * off_y, other->dy * off_x), -tangent, tangent);
+    const Wide scale = 1 / wide_pick(on_leg, squared, off);
+    const Wide x = wide_pick(on_leg, -other->dy * leg - other->dx * both, off_x) * scale;
+    const Wide y = wide_pick(on_leg, other->dx * leg - other->dy * both, off_y) * scale;
+    const Wide change = wide_pick(on_leg, -(vx * x + vy * y), both * rate - off);
+    add_plane(program, other->present, x, y, self->vx * x + self->vy * y + share * change);
+}
+
+WIDE_INLINE void heed_walls(OrcaProgram *program, const Crowd *crowd, const Steered *self)
+{
+    WallBeside walls[2];
+    if (!find_walls_beside(walls, crowd, self, WALL_REACH)) return;
+    for (const WallBeside *wall = walls; wall < walls + 2; wall++)
+        add_plane(program, wall->present, wall->away_x, wall->away_y, wall->gap * (-1 / WALL_HORIZON));
+    program->firm = program->count;
+}
+
+/* Left to itself ORCA brings a symmetric meeting to a standstill, so whoever is held up tries to the right. */
+WIDE_INLINE void state_wish(OrcaProgram *program, const Steered *self, Wide veer)
+{
+    const Wide squared = self->wish_x * self->wish_x + self->wish_y * self->wish_y;
+    const Wide made = (self->vx * self->wish_x + self->vy * self->wish_y) / wide_max(squared, wide(1e-9F));
+    const Wide right = veer * wide_clamp(1 - made, 0, 1);
+    wide_store(program->wish_x, self->wish_x - self->wish_y * right);
+    wide_store(program->wish_y, self->wish_y + self->wish_x * right);
+    wide_store(program->speed, self->speed);
+}
+
+/* A jam is one of ORCA's resting states, which only pushing gets it out of: a little, and more once blocked. */
+WIDE_INLINE void decide(const Columns *c, const Steered *self, const OrcaProgram *program)
+{
+    float x[LANES];
+    float y[LANES];
+    WIDE_NAME(orca_solve)(program, x, y);
+    const Wide half_pace = 0.5F * wide_length(self->wish_x, self->wish_y) + 1e-9F;
+    const Wide impatience = wide_clamp(wide_load(c->stall + self->block) * (1.0F / STALL_BLOCKED) - 1, 0, 1);
+    const Wide push = (INSISTENCE + (1 - INSISTENCE) * impatience) *
+                      wide_positive(1 - wide_length(wide_load(x), wide_load(y)) / half_pace);
+    store_wants(c, self, wide_load(x) + push * self->wish_x, wide_load(y) + push * self->wish_y);
+}
+
+WIDE_INLINE Wide sight_at(Wide speed) { return SIGHT * wide_clamp(speed * (1 / BRISK), 1, MOST_SIGHTS); }
+
+void WIDE_NAME(orca_row)(Crowd *crowd, int32_t index)
+{
+    const Columns *c = &crowd->store.now;
+    const Row *row = &crowd->grid.rows.items[index];
+    Sweep sweep;
+    sweep_begin(&sweep, &crowd->grid, index, sight_at(wide(row->fastest))[0] + row->widest, 1, false);
+    for (int32_t block = row->first; block < row_end(row); block += LANES) {
+        const Steered self = load_steered(crowd, index, block, THRONG_AVOIDANCE_ORCA);
+        if (!wide_any(self.lanes)) continue;
+        Neighbors found;
+        sweep_to_block(&sweep, block);
+        find_neighbors(&found, c, &sweep, &self, self.radius + sight_at(self.speed));
+
+        OrcaProgram program;
+        program.count = program.firm = 0;
+        heed_walls(&program, crowd, &self);
+        Neighbor other;
+        Wide veer = wide(0);
+        for (int rank = 0; load_neighbor(&other, &found, c, &self, rank); rank++) {
+            heed_neighbor(&program, &self, &other, share_of_effort(crowd, &self, &other));
+            const Mask stands = wide_below(wide_abs(other.vx) + wide_abs(other.vy), wide(WALKING_SPEED));
+            veer = wide_max(veer, wide_only(other.present, wide_pick(stands, wide(VEER_AT_STANDERS), wide(1))));
+        }
+        state_wish(&program, &self, veer);
+        decide(c, &self, &program);
+    }
+}

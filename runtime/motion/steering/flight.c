@@ -1,0 +1,204 @@
+#include "motion/steering/flight.h"
+
+#include "motion/orders/path_following.h"
+
+static const float CRUISE = 0.3F;       /* share of the gap to its full speed that a free flyer makes up */
+static const float LEVELLING = 0.5F;    /* share of its climb that it sheds */
+static const float HOMING = 0.15F;      /* m/s per metre from the altitude that it likes */
+static const float BAND_RATE = 0.7F;    /* m/s per metre left to the top or bottom of its band */
+static const float LOOK_SECONDS = 0.7F; /* beyond the room that it needs to turn */
+static const float BERTH = 0.8F;        /* m: kept to walls and over roofs, beyond its radius */
+static const float NEAR_ENOUGH = 1.0F;  /* m */
+
+int32_t flight_task_count(const Crowd *crowd)
+{
+    return crowd->tiers.frozen[THRONG_TIER_MID] ? 0 : (crowd->flyers.count + TASK_FLYERS - 1) / TASK_FLYERS;
+}
+
+/* ---- Orders ---- */
+
+/* It cannot stop, so it goes on wishing for its target once it has arrived, and circles there. */
+static Aim aim_flying(const Crowd *crowd, const Flyer *flyer, const FlightPose *pose, Agent *agent)
+{
+    const Target *target = agent->target;
+    const bool wakes = agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick);
+    if (!target || wakes) return (Aim){.wish = pose->velocity, .news = wakes ? NEWS_WAKE : NEWS_NONE};
+    if (target->place.type == PLACE_SQUAD) return (Aim){.wish = agent->led_wish};
+    Vec2 point;
+    if (target_is_point(target) ? !aim_point(crowd, agent, &point) : !target->region)
+        return (Aim){.wish = pose->velocity, .news = NEWS_TARGET_GONE};
+    if (target->place.type == PLACE_PATH) {
+        const Path *path = target->path;
+        const Walker walker = {agent, flyer->slot, pose->position, pose->velocity, flyer->radius, flyer->max_speed, 0,
+                               0};
+        const Vec2 wish = aim_along_path(crowd, &walker).wish;
+        if (path->loop || agent->station < path->count - 1) return (Aim){.wish = wish};
+        point = path->stations[path->count - 1];
+    } else if (!target_is_point(target)) {
+        point = region_nearest(target->region, pose->position);
+    }
+
+    /* A point inside its tightest circle is as near as it will get. */
+    const float distance = vec_distance(point, pose->position);
+    const float circle = max_float(NEAR_ENOUGH, 1.1F * flyer->min_speed / flyer->turn_rate);
+    const bool enters = target_is_region(target) && region_area(target->region) > circle * circle;
+    const bool arrives =
+        agent_is_walking(agent) && distance <= max_float(agent->within, enters ? flyer->radius : circle);
+    const float pace = min_float(flyer->max_speed, flyer->min_speed + distance * 0.3F * flyer->turn_rate);
+    const Vec2 wish = distance > 0 ? vec_scale(vec_sub(point, pose->position), pace / distance) : pose->velocity;
+    return (Aim){.wish = wish, .news = arrives ? NEWS_ARRIVED : NEWS_NONE};
+}
+
+/* ---- Deciding ---- */
+
+static void advance_to(const Flyers *flyers, int32_t *place, uint64_t key)
+{
+    if (*place < 0) *place = flyers_seek(flyers, key);
+    while (*place < flyers->count && flyers->order.keys[*place] < key) ++*place;
+}
+
+static const Airspace UNSEARCHED = {{-1, -1, -1}, {-1, -1, -1}, {-1, -1, -1}};
+
+/* Flyers must come in their order, though some may be skipped. */
+static void move_airspace(Airspace *airspace, const Flyers *flyers, Vec2 at)
+{
+    const FlyerOrder *order = &flyers->order;
+    const int32_t row = flyers_row(order, at.y);
+    const uint64_t reach = flyers_key(order, 0, order->origin.x + order->reach) + NEXT_STEP;
+    for (int32_t i = 0; i < COUNT_OF(airspace->from); i++) {
+        const uint64_t own = flyers_key(order, row + i - 1, at.x);
+        const uint64_t start = flyers_key(order, row + i - 1, -INFINITY);
+        const uint64_t end = flyers_key(order, row + i - 1, INFINITY);
+        advance_to(flyers, &airspace->from[i], own - start > reach ? own - reach : start);
+        advance_to(flyers, &airspace->middle[i], own);
+        advance_to(flyers, &airspace->to[i], (end - own > reach ? own + reach : end) + NEXT_STEP);
+    }
+}
+
+typedef struct Outlook {
+    Mover mover;
+    float climb_change;
+    News news;
+} Outlook;
+
+static Outlook look_about(const Crowd *crowd, int32_t index, Agent *agent, Airspace *airspace, ThrongSimd simd)
+{
+    const Flyers *flyers = &crowd->flyers;
+    const Flyer *flyer = &flyers->items[index];
+    const FlightPose *pose = &flyers->poses[index];
+    const Aim aim = aim_flying(crowd, flyer, pose, agent);
+    Outlook outlook = {mover_of(crowd, flyer->slot, pose->position, pose->velocity, pose->facing), 0, aim.news};
+    outlook.mover.airborne = true;
+    outlook.mover.step = STEER_TICKS * TICK_SECONDS;
+    outlook.mover.stance = agent->target ? STANCE_ORDERED : STANCE_FREE;
+    outlook.mover.order = aim.wish;
+    if (flyer->reach == 0) return outlook;
+    move_airspace(airspace, flyers, pose->position);
+    outlook.climb_change = WIDE_PICK(simd, flock_aloft)(&flyers->order, airspace, pose, &outlook.mover);
+    return outlook;
+}
+
+Mover mover_in_flight(const Crowd *crowd, int32_t slot, ThrongSimd simd)
+{
+    Agent copy = crowd->agents[slot];
+    Airspace airspace = UNSEARCHED;
+    return look_about(crowd, flyer_index(crowd, slot), &copy, &airspace, simd).mover;
+}
+
+static bool can_fly(const Skyline *skyline, const FlightPose *pose, float turn, float distance, float clearance)
+{
+    const Vec2 to = vec_along(pose->position, vec_turn(vec_from_angle(turn), pose->facing), distance);
+    return skyline_is_clear(skyline, pose->position, to, pose->altitude, clearance);
+}
+
+/* Returns the turn to make: the one wished for, or else the least that finds a clear way. Each bird passes a tower on
+ * the side that is nearer for it, and so a flock splits. */
+static float turn_clear_of_walls(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose, float wished)
+{
+    const float clearance = flyer->radius + BERTH;
+    const float lead = clamp_float(wished, -SEARCH_ANGLE, SEARCH_ANGLE);
+    const float side = pose->turn < 0 ? -1 : 1;
+    float look = pose->speed * (LOOK_SECONDS + 1 / flyer->turn_rate) + flyer->radius;
+    if (can_fly(skyline, pose, lead, look, clearance)) return wished;
+    /* In a tight place it makes do with a shorter way. */
+    for (int32_t halvings = 0; halvings < 3; halvings++) {
+        for (int32_t step = 0; step <= 2 * SEARCH_STEPS; step++) {
+            const int32_t away = (step + 1) / 2;
+            const float turn = (step % 2 ? side : -side) * (float)away * SEARCH_ANGLE;
+            if (can_fly(skyline, pose, turn, look, clearance)) return clamp_float(1.5F * turn, -3, 3);
+        }
+        look /= 2;
+    }
+    return side * PI / 2;
+}
+
+static float choose_climb(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose, const Outlook *outlook)
+{
+    const Mover *mover = &outlook->mover;
+    const float steadied = 1 / max_float(mover->alignment_grip * min_float(mover->rate * mover->step, 1), 1);
+    const float wished = (1 - LEVELLING) * pose->climb + outlook->climb_change * steadied +
+                         HOMING * (flyer->liked_altitude - pose->altitude);
+    const bool far_above =
+        skyline_is_open(skyline, (Box){pose->position, pose->position}, max_float(flyer->low - BERTH, 0));
+    const float roof = far_above ? 0 : skyline_roof(skyline, pose->position);
+    const float floor = roof > 0 ? max_float(flyer->low, min_float(roof + BERTH, flyer->high)) : flyer->low;
+    const float rate = min_float(BAND_RATE, flyer->response / 4);
+    const float banded = clamp_float(wished, rate * (floor - pose->altitude), rate * (flyer->high - pose->altitude));
+    /* From outside the band it makes for the inside, which it would otherwise only approach. */
+    const float outside = (float)(pose->altitude < floor) - (float)(pose->altitude > flyer->high);
+    return clamp_float(banded + outside * rate * BERTH, -flyer->climb_rate, flyer->climb_rate);
+}
+
+/* Whether nothing can be in its way, beside or below it, before it decides again. */
+static bool is_in_open_air(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose)
+{
+    const float seconds = 1.01F * STEER_TICKS * TICK_SECONDS;
+    const Box near = box_around(pose->position, flyer->radius + max_float(pose->speed, flyer->wanted_speed) * seconds);
+    return skyline_is_open(skyline, near,
+                           pose->altitude + min_float(min_float(pose->climb, flyer->wanted_climb), 0) * seconds);
+}
+
+static void decide(Crowd *crowd, int32_t index, Airspace *airspace, ThrongSimd simd)
+{
+    const Flyers *flyers = &crowd->flyers;
+    const FlightPose *pose = &flyers->poses[index];
+    Flyer *flyer = &flyers->items[index];
+    Agent *agent = &crowd->agents[flyer->slot];
+    const Outlook outlook = look_about(crowd, index, agent, airspace, simd);
+    agent->news = (uint8_t)outlook.news;
+    flyer->has_news = outlook.news != NEWS_NONE;
+
+    const Mover *mover = &outlook.mover;
+    const Vec2 wish = steer_mix(crowd, mover, NULL);
+    const float wished = vec_angle(vec(vec_dot(mover->heading, wish), vec_cross(mover->heading, wish)));
+    const float pace = vec_length(wish);
+    const float cruising =
+        mover->stance == STANCE_FREE && flyer->min_speed > 0 ? CRUISE * (flyer->max_speed - pace) : 0;
+    flyer->turn_left = turn_clear_of_walls(flyers->skyline, flyer, pose, wished);
+    flyer->wanted_speed = max_float(pace + cruising, flyer->min_speed);
+    flyer->wanted_climb = choose_climb(flyers->skyline, flyer, pose, &outlook);
+    flyer->open_ticks = is_in_open_air(flyers->skyline, flyer, pose) ? STEER_TICKS : 0;
+}
+
+/* Flyers are taken in their order, which is not how they are stored, so each is sent for some turns ahead. */
+void flight_decide(Crowd *crowd, int32_t task, ThrongSimd simd)
+{
+    const Flyers *flyers = &crowd->flyers;
+    const int32_t turn = (int32_t)(crowd->tick % STEER_TICKS);
+    int32_t due[TASK_FLYERS];
+    int32_t count = 0;
+    for (int32_t place = task * TASK_FLYERS; place < min_int((task + 1) * TASK_FLYERS, flyers->count); place++) {
+        due[count] = (int32_t)(uint32_t)flyers->order.keys[place];
+        count += flyers->items[due[count]].slot % STEER_TICKS == turn;
+    }
+    Airspace airspace = UNSEARCHED;
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t soon = due[min_int(i + 2, count - 1)];
+        const Agent *record = &crowd->agents[flyers->items[soon].slot];
+        prefetch(&flyers->poses[soon]);
+        prefetch(&record->profile);
+        prefetch(&record->numbers);
+        prefetch(&record->news);
+        decide(crowd, due[i], &airspace, simd);
+    }
+}

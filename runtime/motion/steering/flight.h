@@ -1,0 +1,30 @@
+/* The flight pass: flyers flock in three dimensions, steer as walkers do in the plane, and move like aircraft. */
+#ifndef THRONG_STEERING_FLIGHT_H
+#define THRONG_STEERING_FLIGHT_H
+
+#include "crowd/store/flyers.h"
+#include "motion/steering/mix.h"
+
+enum { TASK_FLYERS = 512, SEARCH_STEPS = 9 };
+
+/* Radians: a search for a clear way goes round by so much at a time, and by SEARCH_STEPS to either side. */
+#define SEARCH_ANGLE 0.35F
+
+/* A tick runs that many tasks to decide, for a third of the flyers, and then as many to move them all. */
+int32_t flight_task_count(const Crowd *crowd);
+void flight_decide(Crowd *crowd, int32_t task, ThrongSimd simd);
+void flight_move(Flyers *flyers, int32_t task);
+
+/* The flyer as its next decision would see it. The flyers must be sorted. */
+Mover mover_in_flight(const Crowd *crowd, int32_t slot, ThrongSimd simd);
+
+/* The places in the flyers' order, in a flyer's row and those beside it, that may hold its neighbours. */
+typedef struct Airspace {
+    int32_t from[3], middle[3], to[3];
+} Airspace;
+
+/* Fills in the mover's flocking, as for a walker. Returns the vertical part: the change of climb that it asks for. */
+typedef float FlockAloft(const FlyerOrder *order, const Airspace *airspace, const FlightPose *pose, Mover *mover);
+WIDE_DECLARE(FlockAloft, flock_aloft);
+
+#endif

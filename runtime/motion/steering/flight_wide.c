@@ -1,0 +1,112 @@
+/* Separation, alignment and cohesion in three dimensions, by the rules of flock.h. A flock in the air is deep, and each
+ * bird has many candidates, so here the lanes are the candidates. Every back end sums the eight in the same order. */
+#include "motion/steering/flight.h"
+#include "motion/steering/flock.h"
+
+/* Candidates to each side in each row. Beyond them one block stands for the rest, which bounds a dense flock's cost. */
+enum { MOST_BESIDE = 12 };
+
+typedef struct Vec3 {
+    float x, y, z;
+} Vec3;
+
+typedef struct Triple {
+    Wide x, y, z;
+} Triple;
+
+typedef struct AloftSums {
+    Triple sums[FLOCKING_BEHAVIORS];
+    Wide aligned, cohering; /* counts */
+} AloftSums;
+
+WIDE_INLINE float sum_lanes(Wide v) { return ((v[0] + v[4]) + (v[2] + v[6])) + ((v[1] + v[5]) + (v[3] + v[7])); }
+WIDE_INLINE Vec3 total_of(Triple t) { return (Vec3){sum_lanes(t.x), sum_lanes(t.y), sum_lanes(t.z)}; }
+WIDE_INLINE Vec3 vec3_scale(Vec3 v, float s) { return (Vec3){v.x * s, v.y * s, v.z * s}; }
+WIDE_INLINE Vec3 vec3_along(Vec3 a, Vec3 b, float s) { return (Vec3){a.x + b.x * s, a.y + b.y * s, a.z + b.z * s}; }
+WIDE_INLINE float vec3_length(Vec3 v) { return sqrtf(v.x * v.x + v.y * v.y + v.z * v.z); }
+
+WIDE_INLINE void accumulate(Triple *sum, Triple part, Wide share)
+{
+    sum->x += part.x * share;
+    sum->y += part.y * share;
+    sum->z += part.z * share;
+}
+
+WIDE_INLINE Mask of_kinds(const Behavior *behavior, Wide kind)
+{
+    if (!behavior || !behavior->kinds) return ~(Mask){0};
+    Mask listed = {0};
+    for (int32_t i = 0; i < behavior->kinds->count; i++) {
+        const Kind *wanted = behavior->kinds->names[i]->kind;
+        if (wanted) listed |= wide_below(wide_abs(kind - (float)wanted->number), wide(0.5F));
+    }
+    return listed;
+}
+
+WIDE_INLINE void add_candidates(AloftSums *to, const FlockRule *rule, const FlyerOrder *order, int32_t first,
+                                int32_t end, float weight, const FlightPose *pose)
+{
+    const Triple offset = {wide_load(order->x + first) - pose->position.x,
+                           wide_load(order->y + first) - pose->position.y,
+                           wide_load(order->z + first) - pose->altitude};
+    const Triple velocity = {wide_load(order->vx + first), wide_load(order->vy + first), wide_load(order->vz + first)};
+    const Wide squared = offset.x * offset.x + offset.y * offset.y + offset.z * offset.z;
+    const Mask apart = wide_mask(lanes_before(first, end)) & wide_above(squared, wide(1e-12F));
+    const Wide ahead = offset.x * pose->facing.x + offset.y * pose->facing.y;
+    Mask counts[FLOCKING_BEHAVIORS];
+    for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
+        counts[i] = apart & wide_below(squared, wide(rule->radii[i] * rule->radii[i]));
+        if (rule->narrow) counts[i] &= wide_above(ahead * wide_abs(ahead), squared * rule->views[i]);
+        if (rule->choosy) counts[i] &= of_kinds(rule->steering->by_type[i], wide_load(order->kind + first));
+    }
+    const Wide aligns = wide_only(counts[ALIGNMENT], wide(weight));
+    const Wide coheres = wide_only(counts[COHESION], wide(weight));
+    accumulate(&to->sums[SEPARATION], offset, wide_only(counts[SEPARATION], -separation_push(rule, squared)));
+    accumulate(&to->sums[ALIGNMENT], velocity, aligns);
+    accumulate(&to->sums[COHESION], offset, coheres);
+    to->aligned += aligns;
+    to->cohering += coheres;
+}
+
+WIDE_INLINE void add_sample(AloftSums *to, const FlockRule *rule, const FlyerOrder *order, int32_t first, int32_t end,
+                            const FlightPose *pose)
+{
+    const int32_t skipped = max_int(end - first - LANES, 0);
+    if (first < end) add_candidates(to, rule, order, first + skipped / 2, end, 1 + (float)skipped / LANES, pose);
+}
+
+float WIDE_NAME(flock_aloft)(const FlyerOrder *order, const Airspace *airspace, const FlightPose *pose, Mover *mover)
+{
+    const FlockRule rule = flock_rule(mover->steering);
+    AloftSums sums = {0};
+    for (int32_t row = 0; row < COUNT_OF(airspace->from); row++) {
+        const int32_t from = max_int(airspace->from[row], airspace->middle[row] - MOST_BESIDE);
+        const int32_t to = min_int(airspace->to[row], airspace->middle[row] + MOST_BESIDE);
+        for (int32_t first = from; first < to; first += LANES) add_candidates(&sums, &rule, order, first, to, 1, pose);
+        add_sample(&sums, &rule, order, airspace->from[row], from, pose);
+        add_sample(&sums, &rule, order, to, airspace->to[row], pose);
+    }
+
+    const Vec3 velocity = {pose->velocity.x, pose->velocity.y, pose->climb};
+    const Vec3 crowding = vec3_scale(total_of(sums.sums[SEPARATION]), FULL_SEPARATION * rule.radii[SEPARATION]);
+    const Vec3 way = vec3_along(total_of(sums.sums[ALIGNMENT]), velocity, 1);
+    const float mates = max_float(sum_lanes(sums.cohering), 1);
+    const float accord =
+        min_float(vec3_length(way) / (AGREED * (sum_lanes(sums.aligned) + 1) * vec3_length(velocity) + 1e-9F), 1);
+    const Vec3 changes[FLOCKING_BEHAVIORS] = {
+        [SEPARATION] =
+            vec3_scale(crowding, mover->speed * MOST_SEPARATION / max_float(vec3_length(crowding), MOST_SEPARATION)),
+        [ALIGNMENT] =
+            vec3_along(vec3_scale(way, mover->speed * accord * accord / (vec3_length(way) + 1e-9F)), velocity, -1),
+        [COHESION] = vec3_scale(total_of(sums.sums[COHESION]), mover->speed / (mates * rule.radii[COHESION] + 1e-9F)),
+    };
+    float climb = 0;
+    for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
+        const float weight = rule.weights[i] * (mover->stance == STANCE_ORDERED ? UNDER_ORDER : FREE_GAINS[i]);
+        const Vec3 change = vec3_scale(changes[i], weight);
+        if (i == ALIGNMENT) mover->alignment_grip = weight;
+        mover->flock[i] = vec(change.x, change.y);
+        climb += change.z;
+    }
+    return climb;
+}

@@ -1,0 +1,191 @@
+/* The behaviours that pick a way: at random, along a path, or down a flow field. None keeps anything between steps. */
+#include "motion/steering/steering.h"
+#include "motion/steering/steering_behaviors.h"
+
+/* m: going against a stretch of path counts as being this much farther from it, which settles crossings. */
+static const float WRONG_WAY = 0.75F;
+static const float LEAST_LEAD = 0.3F; /* m along a path */
+
+enum { TICKS_BETWEEN_FLOW_CHECKS = 15 };
+
+/* The wander point moves from one random angle on its circle to the next, at no more than `jitter`. */
+static float wander_angle(const Crowd *crowd, const Mover *mover, float jitter)
+{
+    const uint64_t own = hash_mix(hash_mix(crowd->seed, crowd_id(crowd, mover->slot)), THRONG_BEHAVIOR_WANDER);
+    const double legs = (double)crowd->tick * (TICK_SECONDS * jitter / PI) + hash_unit(own);
+    const uint64_t leg = (uint64_t)legs;
+    const float from = 2 * PI * hash_unit(hash_mix(own, leg));
+    const float to = 2 * PI * hash_unit(hash_mix(own, leg + 1));
+    return from + angle_wrap(to - from) * (float)(legs - (double)leg);
+}
+
+Urge urge_wander(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+{
+    const Vec2 point = vec_scale(vec_from_angle(wander_angle(crowd, mover, behavior->jitter)), behavior->radius);
+    return urge_along(mover, vec_turn(vec(behavior->distance + point.x, point.y), mover->heading));
+}
+
+typedef struct Track {
+    const Units *units;
+    const double *points; /* as the host gave them */
+    int32_t count;
+    bool loop;
+    float radius;
+} Track;
+
+/* So many metres along the stretch that begins at that point. */
+typedef struct Milestone {
+    int32_t stretch;
+    float along;
+} Milestone;
+
+/* One of a scene's paths is a line, which ends where it begins if it is a loop. False if it has been removed. */
+static bool find_track(const Crowd *crowd, const Behavior *behavior, Track *out_track)
+{
+    *out_track = (Track){&crowd->units, behavior->points, behavior->point_count, behavior->loop, behavior->radius};
+    if (behavior->points) return true;
+    const Thing *path = behavior->target.name->things[THRONG_THING_PATH];
+    if (!path) return false;
+    int32_t shape_count;
+    const ThrongShape *line = region_shapes(path->region, &shape_count);
+    const double *end = line->points + 2 * ((size_t)line->point_count - 1);
+    out_track->points = line->points;
+    out_track->count = line->point_count;
+    out_track->loop |= end[0] == line->points[0] && end[1] == line->points[1];
+    if (behavior->radius == 0) out_track->radius = units_length_in(&crowd->units, line->width / 2);
+    return true;
+}
+
+static Vec2 corner_of(const Track *track, int32_t index)
+{
+    return units_point_in(track->units, track->points[2 * (size_t)index], track->points[2 * (size_t)index + 1]);
+}
+
+static Vec2 stretch_of(const Track *track, int32_t index)
+{
+    return vec_sub(corner_of(track, index + 1 < track->count ? index + 1 : 0), corner_of(track, index));
+}
+
+static Milestone nearest_milestone(const Track *track, const Mover *mover)
+{
+    const Vec2 going = vec_scale(mover->velocity, WRONG_WAY / 2 / max_float(mover->speed, 1e-3F));
+    Milestone nearest = {0, 0};
+    float least = INFINITY;
+    for (int32_t i = 0; i < track->count - !track->loop; i++) {
+        const Vec2 stretch = stretch_of(track, i);
+        const float length = vec_length(stretch);
+        if (length == 0) continue;
+        const Vec2 way = vec_scale(stretch, 1 / length);
+        const Vec2 offset = vec_sub(mover->position, corner_of(track, i));
+        const float along = clamp_float(vec_dot(offset, way), 0, length);
+        const float cost = vec_length(vec_along(offset, way, -along)) - vec_dot(way, going);
+        if (cost >= least) continue;
+        least = cost;
+        nearest = (Milestone){i, along};
+    }
+    return nearest;
+}
+
+/* Returns false at the end of an open track. */
+static bool advance(const Track *track, Milestone *milestone, float metres)
+{
+    milestone->along += metres;
+    for (int32_t passed = 0; passed < track->count; passed++) {
+        const float length = vec_length(stretch_of(track, milestone->stretch));
+        if (milestone->along <= length) break;
+        if (!track->loop && milestone->stretch == track->count - 2) return false;
+        *milestone = (Milestone){(milestone->stretch + 1) % track->count, milestone->along - length};
+    }
+    return true;
+}
+
+Urge urge_follow_path(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+{
+    Track track;
+    if (!find_track(crowd, behavior, &track)) return (Urge){0};
+    const Milestone here = nearest_milestone(&track, mover);
+    const float aside = vec_cross(vec_unit(stretch_of(&track, here.stretch)),
+                                  vec_sub(mover->position, corner_of(&track, here.stretch)));
+    Milestone next = here;
+    if (!advance(&track, &next, max_float(behavior->lookahead * mover->speed, LEAST_LEAD)))
+        return urge_to_rest(mover, corner_of(&track, track.count - 1), vec(0, 0), 0);
+    const Vec2 way = vec_unit(stretch_of(&track, next.stretch));
+    const float room = max_float(track.radius - mover->radius, 0);
+    const Vec2 middle = vec_along(corner_of(&track, next.stretch), way, next.along);
+    return urge_along(mover,
+                      vec_sub(vec_along(middle, vec_right(way), clamp_float(aside, -room, room)), mover->position));
+}
+
+static const Behavior *flow_of(const Profile *profile)
+{
+    const Steering *steering = profile->traits.steering;
+    return steering && steering->uses & BEHAVIOR_BIT(FOLLOW_FLOW) ? steering->by_type[THRONG_BEHAVIOR_FOLLOW_FLOW]
+                                                                  : NULL;
+}
+
+/* 0 for a profile that needs no field. */
+static uint64_t flow_owner(const Profile *profile)
+{
+    const Behavior *flow = flow_of(profile);
+    return flow && place_region(&flow->target) ? hash_mix(profile->hash, profile->traits.steering->shared.hash) | 1U
+                                               : 0;
+}
+
+Urge urge_follow_flow(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+{
+    const SteeringState *state = &crowd->steering;
+    const int32_t id = mover->profile->id;
+    const Region *goal = place_region(&behavior->target);
+    if (!goal) return (Urge){0};
+    Vec2 direction;
+    Flow flow = FLOW_PENDING;
+    if (id < state->flows.count && state->flows.items[id].owner == flow_owner(mover->profile))
+        flow = fields_flow(crowd->fields, state->flows.items[id].field, mover->position, mover->radius, &direction);
+    if (flow == FLOW_ONWARD || flow == FLOW_NEAR) return urge_along(mover, direction);
+    if (flow != FLOW_PENDING) return (Urge){0};
+    const Vec2 nearest = region_nearest(goal, mover->position);
+    const bool in_sight = level_is_direct(crowd->level, &mover->profile->mask, mover->position, nearest, mover->radius);
+    return in_sight ? urge_along(mover, vec_sub(nearest, mover->position)) : (Urge){0};
+}
+
+/* A profile's agents share a field, made for the widest of them. Without memory they go without until the next tick. */
+static void hold_flows(Crowd *crowd)
+{
+    SteeringState *state = &crowd->steering;
+    const int32_t count = crowd->profiles.by_id.count;
+    if (!ARRAY_RESERVE(crowd->memory, state->flows, count)) return;
+    state->flows.count = count;
+    HeldFlow *flows = state->flows.items;
+    const Columns *c = &crowd->store.now;
+    for (int32_t id = 0; id < count; id++) flows[id].widest = 0;
+    for (int32_t lane = 0; lane < crowd->store.used; lane++)
+        flows[c->profile[lane]].widest = max_float(flows[c->profile[lane]].widest, c->radius[lane]);
+
+    for (int32_t id = 0; id < count; id++) {
+        const Profile *profile = crowd->profiles.by_id.items[id];
+        const uint64_t owner = flow_owner(profile);
+        const float radius = flows[id].widest > 0 ? flows[id].widest : DEFAULT_RADIUS;
+        const FieldId field =
+            owner ? fields_acquire(crowd->fields, place_region(&flow_of(profile)->target), radius, &profile->mask)
+                  : NO_FIELD;
+        if (flows[id].owner) fields_release(crowd->fields, flows[id].field);
+        flows[id].owner = field == NO_FIELD ? 0 : owner;
+        flows[id].field = field;
+    }
+}
+
+void steering_admit(Crowd *crowd)
+{
+    SteeringState *state = &crowd->steering;
+    if (crowd->profiles.steered == 0 && state->uses == 0) return;
+    bool outdated = false;
+    state->uses = 0;
+    for (int32_t id = 0; id < crowd->profiles.by_id.count; id++) {
+        const Profile *profile = crowd->profiles.by_id.items[id];
+        if (profile->traits.steering) state->uses |= profile->traits.steering->uses;
+        outdated |= flow_owner(profile) != (id < state->flows.count ? state->flows.items[id].owner : 0);
+    }
+    /* Goals move and agents grow. */
+    const bool due = state->uses & BEHAVIOR_BIT(FOLLOW_FLOW) && crowd->tick % TICKS_BETWEEN_FLOW_CHECKS == 0;
+    if (outdated || due) hold_flows(crowd);
+}

@@ -1,0 +1,227 @@
+/* The steering pass. Flocking is worked out eight agents at a time, and so is its sum with an order. Whoever has any
+ * other behaviour is then mixed alone. */
+#include "motion/steering/flock.h"
+#include "motion/steering/steering.h"
+
+/* Each has a bit for each lane of a block. */
+typedef struct Lanes {
+    uint32_t flocking; /* have a flocking behaviour, and are on the way or free */
+    uint32_t mixed;    /* have more than that */
+    uint32_t ordered;
+    uint32_t hefty; /* have a mass or a max_force of their own */
+    uint32_t unaimed;
+    const Steering *steerings[LANES];
+} Lanes;
+
+typedef struct Neighborhood {
+    int32_t row;
+    float reach; /* that the sweep has been begun for */
+    Sweep sweep;
+    FlockRule rule; /* the last that was needed */
+} Neighborhood;
+
+/* Someone who is free, and waits for nothing, needs no aim until the next order or change of traits. */
+static Stance look_up_stance(const Crowd *crowd, int32_t row, int32_t lane)
+{
+    const Columns *c = &crowd->store.now;
+    const Agent *agent = &crowd->agents[c->slot[lane]];
+    const Stance stance = stance_of(crowd, c->slot[lane]);
+    const bool waits = agent->gait != GAIT_LOOSE || agent->gaze != GAZE_NONE || agent->wake_tick || agent->news;
+    if (stance == STANCE_FREE && !waits && crowd_row_has_turn(crowd, row)) c->guide[lane] = GUIDE_ROAMING;
+    return stance;
+}
+
+WIDE_INLINE void sort_lane(Lanes *lanes, const Crowd *crowd, int32_t row, int32_t block, uint32_t index)
+{
+    const Columns *c = &crowd->store.now;
+    const int32_t lane = block + (int32_t)index;
+    const int32_t guide = c->guide[lane];
+    const Profile *profile = crowd->profiles.by_id.items[c->profile[lane]];
+    const Traits *traits = &profile->traits;
+    const Steering *steering = lanes->steerings[index] = traits->steering;
+    uint32_t uses = steering ? steering->uses & ~(uint32_t)BEHAVIOR_BIT(FACE) : 0;
+    if (is_pushed(&crowd->steering, c->slot[lane])) uses |= BEHAVIOR_BIT(PUSH);
+    if (uses == 0 || (guide < GUIDE_ORDER && guide != GUIDE_ROAMING)) return;
+
+    Stance stance = guide == GUIDE_ROAMING ? STANCE_FREE : STANCE_ORDERED;
+    if (guide == GUIDE_ORDER) stance = look_up_stance(crowd, row, lane);
+    if (stance == STANCE_HOLDING) uses &= URGENT_BITS;
+    if (uses == 0 || stance == STANCE_FROZEN) return;
+    const uint32_t bit = 1U << index;
+    if (uses & FLOCKING_BITS) lanes->flocking |= bit;
+    if (uses & ~(uint32_t)FLOCKING_BITS || steering->mixer != THRONG_MIXER_WEIGHTED) lanes->mixed |= bit;
+    if (stance == STANCE_ORDERED) lanes->ordered |= bit;
+    else if (is_confined(profile)) lanes->mixed |= bit;
+    if (traits->mass.high > 0 || traits->max_force.high > 0) lanes->hefty |= bit;
+    if (guide == GUIDE_ROAMING) lanes->unaimed |= bit;
+}
+
+/* A large flock is mostly blocks of one profile that all roam, and one lane then speaks for the rest. */
+WIDE_INLINE void sort_lanes(Lanes *lanes, const Crowd *crowd, int32_t row, int32_t block, uint32_t due)
+{
+    const Columns *c = &crowd->store.now;
+    const uint32_t all = (1U << (uint32_t)LANES) - 1;
+    int32_t unlike = crowd->steering.pushed | (due != all);
+    for (int32_t lane = block; lane < block + LANES; lane++)
+        unlike |= (c->profile[lane] ^ c->profile[block]) | (c->guide[lane] ^ GUIDE_ROAMING);
+    lanes->flocking = lanes->mixed = lanes->ordered = lanes->hefty = lanes->unaimed = 0;
+    for (uint32_t left = unlike ? due : 1; left; left &= left - 1)
+        sort_lane(lanes, crowd, row, block, (uint32_t)__builtin_ctz(left));
+    if (unlike) return;
+    lanes->flocking *= all;
+    lanes->mixed *= all;
+    lanes->hefty *= all;
+    lanes->unaimed *= all;
+    for (int32_t index = 1; index < LANES; index++) lanes->steerings[index] = lanes->steerings[0];
+}
+
+/* `aims` are what the aim pass wished. */
+WIDE_INLINE Flockers load_flockers(const Columns *c, int32_t block, const Lanes *lanes, Pair aims)
+{
+    Flockers self = {
+        .position = {wide_load(c->pose.x + block), wide_load(c->pose.y + block)},
+        .velocity = {wide_load(c->pose.vx + block), wide_load(c->pose.vy + block)},
+        .speed = wide_load(c->speed + block),
+        .ordered = wide_mask(lanes->ordered),
+    };
+    self.order = pair_only(self.ordered, aims);
+    self.pace = lanes->ordered ? wide_pick(self.ordered, pair_length(self.order), self.speed) : self.speed;
+    const Wide moving = pair_length(self.velocity);
+    self.heading = pair_scale(self.velocity, 1 / (moving + 1e-9F));
+    for (uint32_t slow = lanes->flocking & ~wide_bits(wide_above(moving, wide(HEADING_SPEED))); slow;
+         slow &= slow - 1) {
+        const Vec2 heading = vec_from_angle(c->pose.heading[block + __builtin_ctz(slow)]);
+        self.heading = pair_pick(wide_mask(slow & -slow), (Pair){wide(heading.x), wide(heading.y)}, self.heading);
+    }
+    return self;
+}
+
+/* Those who flock alike share one look at the neighbours. */
+WIDE_INLINE FlockUrges flock_block(const Crowd *crowd, int32_t block, const Lanes *lanes, const Flockers *self,
+                                   Neighborhood *near)
+{
+    const Pair none = {wide(0), wide(0)};
+    FlockUrges all = {{none, none, none}, wide(0)};
+    for (uint32_t left = lanes->flocking; left;) {
+        const Steering *steering = lanes->steerings[__builtin_ctz(left)];
+        uint32_t alike = 0;
+        for (uint32_t index = 0; index < LANES; index++)
+            if (left & 1U << index && lanes->steerings[index]->flock_hash == steering->flock_hash) alike |= 1U << index;
+        left &= ~alike;
+        if (near->rule.steering != steering) near->rule = flock_rule(steering);
+        if (steering->reach > near->reach) {
+            near->reach = steering->reach;
+            sweep_begin(&near->sweep, &crowd->grid, near->row, near->reach, 0, false);
+        }
+        sweep_to_block(&near->sweep, block);
+        const FlockSums sums = flock_gather(self, &near->rule, crowd, &near->sweep);
+        const FlockUrges urges = flock_urges(self, &near->rule, &sums);
+        const Mask mask = wide_mask(alike);
+        for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++)
+            all.changes[i] = pair_pick(mask, urges.changes[i], all.changes[i]);
+        all.grip = wide_pick(mask, urges.grip, all.grip);
+    }
+    return all;
+}
+
+/* What steer_mix makes of flocking and an order under the weighted mixer. */
+WIDE_INLINE Pair sum_flocking(const Crowd *crowd, int32_t block, const Lanes *lanes, const Flockers *self,
+                              const FlockUrges *urges, Pair aims)
+{
+    Wide most_change = wide_max(self->speed, wide(0.5F));
+    for (uint32_t hefty = lanes->hefty & ~lanes->mixed; hefty; hefty &= hefty - 1) {
+        const float own = mover_in_lane(crowd, block + __builtin_ctz(hefty)).most_change;
+        most_change = wide_pick(wide_mask(hefty & -hefty), wide(own), most_change);
+    }
+    const Mask obeys = self->ordered | ~wide_above(urges->grip, wide(0));
+    Pair change = pair_only(obeys, pair_sub(aims, self->velocity));
+    for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) change = pair_add(change, urges->changes[i]);
+    const Wide grip = urges->grip + wide_only(obeys, wide(1));
+    const Wide closed = wide_min(wide_load(crowd->store.now.response + block) * (float)crowd->tiers.mid_ticks, wide(1));
+    change = pair_limit(pair_scale(change, 1 / wide_max(grip * closed, wide(1))), most_change);
+    return pair_limit(pair_add(self->velocity, change), self->pace);
+}
+
+WIDE_INLINE void hand_over(Mover *mover, const FlockUrges *urges, int32_t index)
+{
+    for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++)
+        mover->flock[i] = vec(urges->changes[i].x[index], urges->changes[i].y[index]);
+    mover->alignment_grip = urges->grip[index];
+}
+
+WIDE_INLINE void steer_block(const Crowd *crowd, int32_t block, const Lanes *lanes, Neighborhood *near)
+{
+    const Columns *c = &crowd->store.now;
+    const Pair aims =
+        pair_only(~wide_mask(lanes->unaimed), (Pair){wide_load(c->wish_x + block), wide_load(c->wish_y + block)});
+    FlockUrges urges;
+    if (lanes->flocking) {
+        const Flockers self = load_flockers(c, block, lanes, aims);
+        urges = flock_block(crowd, block, lanes, &self, near);
+        const Pair wish =
+            pair_pick(wide_mask(lanes->flocking), sum_flocking(crowd, block, lanes, &self, &urges, aims), aims);
+        wide_store(c->wish_x + block, wish.x);
+        wide_store(c->wish_y + block, wish.y);
+    }
+    for (uint32_t mixed = lanes->mixed; mixed; mixed &= mixed - 1) {
+        const int32_t index = __builtin_ctz(mixed);
+        Mover mover = mover_in_lane(crowd, block + index);
+        mover.order = vec(aims.x[index], aims.y[index]);
+        if (lanes->flocking) hand_over(&mover, &urges, index);
+        const Vec2 wish = steer_mix(crowd, &mover, NULL);
+        c->wish_x[block + index] = wish.x;
+        c->wish_y[block + index] = wish.y;
+    }
+}
+
+WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t index, int32_t done)
+{
+    const void *own[] = {c->wish_x, c->wish_y, c->speed, c->response, c->profile};
+    const void *seen[] = {c->pose.x, c->pose.y, c->pose.vx, c->pose.vy, grid->sorted_x};
+    sweep_prefetch(grid, index, done, own, COUNT_OF(own), seen, COUNT_OF(seen));
+}
+
+void WIDE_NAME(steer_row)(Crowd *crowd, int32_t index)
+{
+    const Row *row = &crowd->grid.rows.items[index];
+    Neighborhood near;
+    near.row = index;
+    near.reach = 0;
+    near.rule.steering = NULL;
+    for (int32_t block = row->first; block < row_end(row); block += LANES) {
+        const uint32_t due = crowd_due_lanes(crowd, index, block);
+        if (due == 0) continue;
+        Lanes lanes;
+        sort_lanes(&lanes, crowd, index, block, due);
+        if (lanes.flocking) prefetch_ahead(&crowd->grid, &crowd->store.now, index, block - row->first);
+        if (lanes.flocking | lanes.mixed) steer_block(crowd, block, &lanes, &near);
+    }
+}
+
+typedef struct Lookout {
+    const Crowd *crowd;
+    Flockers self;
+    FlockRule rule;
+    FlockSums sums;
+} Lookout;
+
+static bool add_neighbor(void *context, int32_t other)
+{
+    Lookout *lookout = context;
+    const Apart apart = flock_join(&lookout->sums, &lookout->self, &lookout->rule, lookout->crowd, other, CARE_KINDS);
+    flock_separate(&lookout->sums, &lookout->rule, &apart);
+    return true;
+}
+
+void WIDE_NAME(flock_alone)(const Crowd *crowd, Mover *mover)
+{
+    if (!(mover->steering->uses & FLOCKING_BITS)) return;
+    const Lanes lanes = {.flocking = 1, .ordered = mover->stance == STANCE_ORDERED};
+    const Pair aims = {wide(mover->order.x), wide(mover->order.y)};
+    Lookout lookout = {crowd, load_flockers(&crowd->store.now, crowd->lane_of[mover->slot], &lanes, aims),
+                       .rule = flock_rule(mover->steering)};
+    grid_visit(&crowd->grid, &crowd->store, box_around(mover->position, mover->steering->reach), add_neighbor,
+               &lookout);
+    const FlockUrges urges = flock_urges(&lookout.self, &lookout.rule, &lookout.sums);
+    hand_over(mover, &urges, 0);
+}

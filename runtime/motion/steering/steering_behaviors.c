@@ -1,0 +1,116 @@
+#include "motion/steering/steering_behaviors.h"
+
+#include "crowd/store/flyers.h"
+
+#include "motion/steering/steering.h"
+
+static UrgeFunction *const ALONE[THRONG_BEHAVIOR_COUNT] = {
+    [THRONG_BEHAVIOR_WANDER] = urge_wander,           [THRONG_BEHAVIOR_AVOID_OBSTACLES] = urge_avoid_obstacles,
+    [THRONG_BEHAVIOR_FOLLOW_PATH] = urge_follow_path, [THRONG_BEHAVIOR_FOLLOW_WALL] = urge_follow_wall,
+    [THRONG_BEHAVIOR_FOLLOW_FLOW] = urge_follow_flow, [THRONG_BEHAVIOR_CONTAIN] = urge_contain,
+};
+
+static QuarryFunction *const WITH_QUARRY[THRONG_BEHAVIOR_COUNT] = {
+    [THRONG_BEHAVIOR_SEEK] = urge_seek,
+    [THRONG_BEHAVIOR_FLEE] = urge_flee,
+    [THRONG_BEHAVIOR_ARRIVE] = urge_arrive,
+    [THRONG_BEHAVIOR_PURSUE] = urge_pursue,
+    [THRONG_BEHAVIOR_EVADE] = urge_evade,
+    [THRONG_BEHAVIOR_FOLLOW_LEADER] = urge_follow_leader,
+    [THRONG_BEHAVIOR_OFFSET_PURSUIT] = urge_offset_pursuit,
+    [THRONG_BEHAVIOR_INTERPOSE] = urge_interpose,
+    [THRONG_BEHAVIOR_HIDE] = urge_hide,
+    [THRONG_BEHAVIOR_MATCH_VELOCITY] = urge_match_velocity,
+};
+
+/* Over this outer share of its sight a target's pull fades, so that nobody twitches at the edge. */
+static const float FADING = 0.2F;
+
+typedef struct Search {
+    const Crowd *crowd;
+    const Mover *mover;
+    const Behavior *behavior;
+    int32_t nearest;
+    float least; /* squared */
+} Search;
+
+static bool consider(void *context, int32_t slot, Vec2 position)
+{
+    Search *search = context;
+    const float squared = vec_distance_squared(position, search->mover->position);
+    const bool nearer = squared < search->least || (squared == search->least && slot < search->nearest);
+    if (!nearer || slot == search->mover->slot) return true;
+    if (!behavior_heeds(search->behavior, search->crowd->agents[slot].profile->kind->name)) return true;
+    search->nearest = slot;
+    search->least = squared;
+    return true;
+}
+
+/* Of the behaviour's kinds, or else of the bodies. 0 if there is none in sight. */
+static int32_t find_nearest(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+{
+    Search search = {crowd, mover, behavior, .least = behavior->sight * behavior->sight};
+    if (behavior->kinds)
+        crowd_visit_all(crowd, box_around(mover->position, behavior->sight), behavior->kinds, consider, &search);
+    for (int32_t i = 0; !behavior->kinds && i < crowd->bodies.count; i++)
+        consider(&search, crowd->bodies.items[i].slot, crowd_position(crowd, crowd->bodies.items[i].slot));
+    return search.nearest;
+}
+
+bool find_quarry(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Place *place, Quarry *out)
+{
+    *out = (Quarry){.position = place->point};
+    if (place->type == PLACE_AGENT || place->type == PLACE_NONE) {
+        out->slot = place->agent ? crowd_slot(crowd, place->agent) : find_nearest(crowd, mover, behavior);
+        if (out->slot == 0 || out->slot == mover->slot) return false;
+        out->position = crowd_position(crowd, out->slot);
+        out->velocity = crowd_velocity(crowd, out->slot);
+    } else if (place->type != PLACE_POINT) {
+        const Region *region = place_region(place);
+        if (!region) return false;
+        out->position = region_nearest(region, mover->position);
+    }
+    out->distance = vec_distance(out->position, mover->position);
+    return out->distance < behavior->sight;
+}
+
+static Urge scaled(Urge urge, float scale)
+{
+    return (Urge){vec_scale(urge.change, scale), urge.grip * scale, urge.range};
+}
+
+Urge urge_of(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+{
+    const ThrongBehavior type = behavior->type;
+    const float weight = behavior->weight;
+    if (weight == 0) return (Urge){0};
+    if (type <= THRONG_BEHAVIOR_COHESION)
+        return (Urge){mover->flock[type], type == THRONG_BEHAVIOR_ALIGNMENT ? mover->alignment_grip : 0, 0};
+    if (type == THRONG_BEHAVIOR_PUSH)
+        return (Urge){.change =
+                          vec_scale(push_on(&crowd->steering, mover->slot), weight / (mover->mass * mover->rate))};
+    if (type == THRONG_BEHAVIOR_MATCH_VELOCITY && behavior->target.type == PLACE_NONE && !vec_is_zero(behavior->vector))
+        return scaled(urge_for_velocity(mover, behavior->vector), weight);
+    if (ALONE[type]) return scaled(ALONE[type](crowd, mover, behavior), weight);
+
+    Quarry quarry;
+    if (!WITH_QUARRY[type] || !find_quarry(crowd, mover, behavior, &behavior->target, &quarry)) return (Urge){0};
+    const float fade = min_float((1 - quarry.distance / behavior->sight) / FADING, 1);
+    return scaled(WITH_QUARRY[type](crowd, mover, behavior, &quarry), weight * fade);
+}
+
+void face_row(Crowd *crowd, int32_t index)
+{
+    const Columns *c = &crowd->store.now;
+    const Row *row = &crowd->grid.rows.items[index];
+    for (int32_t lane = row->first; lane < row_end(row); lane++) {
+        if (!(crowd_due_lanes(crowd, index, lane) >> (uint32_t)lane % LANES & 1U)) continue;
+        const Steering *steering = crowd->profiles.by_id.items[c->profile[lane]]->traits.steering;
+        if (!steering || !(steering->uses & BEHAVIOR_BIT(FACE)) || c->slot[lane] == 0) continue;
+        const Behavior *face = steering->by_type[THRONG_BEHAVIOR_FACE];
+        const Mover mover = {.slot = c->slot[lane], .position = lane_position(c, lane)};
+        Quarry quarry;
+        if (find_quarry(crowd, &mover, face, &face->target, &quarry) && quarry.distance > 0)
+            c->facing[lane] = vec_angle(vec_sub(quarry.position, mover.position));
+    }
+}

@@ -1,0 +1,60 @@
+/* What each behaviour asks of one agent, after Reynolds (1999). docs/steering.md has the definitions. */
+#ifndef THRONG_STEERING_STEERING_BEHAVIORS_H
+#define THRONG_STEERING_STEERING_BEHAVIORS_H
+
+#include "motion/steering/mix.h"
+
+/* Weighted. */
+Urge urge_of(const Crowd *crowd, const Mover *mover, const Behavior *behavior);
+
+/* The rest is for the behaviours themselves, which leave the weight out. */
+
+/* A behaviour's target as it is now; of a shape, its nearest point. */
+typedef struct Quarry {
+    Vec2 position, velocity;
+    int32_t slot; /* 0 unless it is an agent */
+    float distance;
+} Quarry;
+
+/* False when it is gone, out of sight, or the mover itself. */
+bool find_quarry(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Place *place, Quarry *out);
+
+typedef Urge UrgeFunction(const Crowd *crowd, const Mover *mover, const Behavior *behavior);
+typedef Urge QuarryFunction(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry);
+
+UrgeFunction urge_wander, urge_avoid_obstacles, urge_follow_wall, urge_contain, urge_follow_path, urge_follow_flow;
+QuarryFunction urge_seek, urge_flee, urge_arrive, urge_pursue, urge_evade, urge_follow_leader, urge_offset_pursuit,
+    urge_interpose, urge_match_velocity, urge_hide;
+
+static inline Urge urge_for_velocity(const Mover *mover, Vec2 desired)
+{
+    return (Urge){vec_sub(vec_limit(desired, mover->speed), mover->velocity), 1, 0};
+}
+
+/* At full speed. */
+static inline Urge urge_along(const Mover *mover, Vec2 direction)
+{
+    return urge_for_velocity(mover, vec_scale(vec_unit(direction), mover->speed));
+}
+
+/* To come to rest on a point that moves at `drift`, slowing from that many metres off. */
+Urge urge_to_rest(const Mover *mover, Vec2 point, Vec2 drift, float slowing);
+
+/* One of the feelers of avoid_obstacles. */
+typedef struct Whisker {
+    Vec2 way, tip;
+    float length; /* against the middle one */
+    float clear;  /* the share of it that the body could go */
+} Whisker;
+
+Whisker whisker_of(const Crowd *crowd, const Mover *mover, const Behavior *behavior, int32_t index);
+
+/* To the nearest wall, or an offset of `reach` when there is none that near. */
+Vec2 to_nearest_wall(const Level *level, Vec2 point, Vec2 heading, float reach);
+/* Along a surface, whichever way is nearer the heading. */
+Vec2 glance_off(Vec2 normal, Vec2 heading);
+
+/* m: the slowing radius of behaviours that have none of their own, from which the mover stops smoothly. */
+static inline float easy_slowing(const Mover *mover) { return 3 * mover->speed / mover->rate; }
+
+#endif

@@ -1,0 +1,128 @@
+/* The behaviours that go by walls and outlines. */
+#include "motion/steering/steering_behaviors.h"
+
+static const float WHISKER_GAIN = 3;        /* times the speed, for a wall that the body already touches */
+static const float SHORTEST_WHISKER = 0.5F; /* the outermost, against the middle one */
+static const float WALL_PULL = 1.5F;        /* 1/m: the slope at which a wall follower mends its distance */
+static const float COVER_MARGIN = 1;        /* m: how far from the end of a wall someone hides */
+
+Vec2 to_nearest_wall(const Level *level, Vec2 point, Vec2 heading, float reach)
+{
+    const Flanks flanks = level_flanks(level, point, heading, reach);
+    return vec_dot(flanks.left, flanks.left) < vec_dot(flanks.right, flanks.right) ? flanks.left : flanks.right;
+}
+
+Vec2 glance_off(Vec2 normal, Vec2 heading)
+{
+    const Vec2 along = vec_right(normal);
+    return vec_scale(along, vec_dot(along, heading) > 1e-3F ? 1.0F : -1.0F);
+}
+
+Whisker whisker_of(const Crowd *crowd, const Mover *mover, const Behavior *behavior, int32_t index)
+{
+    const float longest = behavior->distance + behavior->lookahead * vec_length(mover->velocity);
+    const float side = 2 * (float)index / (float)(behavior->whiskers - 1) - 1;
+    const Vec2 way = vec_turn(vec_from_angle(side * behavior->field_of_view / 2), mover->heading);
+    const float length = 1 - (1 - SHORTEST_WHISKER) * side * side;
+    const Vec2 tip = vec_along(mover->position, way, longest * length);
+    return (Whisker){way, tip, length, level_sweep(crowd->level, mover->position, tip, mover->radius)};
+}
+
+Urge urge_avoid_obstacles(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+{
+    if (mover->airborne) return (Urge){0};
+    float deepest = 0;
+    Vec2 normal = vec(0, 0);
+    for (int32_t i = 0; i < behavior->whiskers; i++) {
+        const Whisker whisker = whisker_of(crowd, mover, behavior, i);
+        if ((1 - whisker.clear) * whisker.length <= deepest) continue;
+        deepest = (1 - whisker.clear) * whisker.length;
+        const Vec2 touch = vec_lerp(mover->position, whisker.tip, whisker.clear);
+        normal = vec_scale(vec_unit(to_nearest_wall(crowd->level, touch, whisker.way, 2 * mover->radius)), -1);
+    }
+    /* The more squarely it comes at the wall, the more it is turned aside as well as held off. */
+    const float squareness = max_float(-vec_dot(normal, mover->heading), 0);
+    const Vec2 push = vec_unit(vec_along(normal, glance_off(normal, mover->heading), squareness));
+    return (Urge){.change = vec_scale(push, WHISKER_GAIN * mover->speed * deepest)};
+}
+
+Urge urge_follow_wall(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+{
+    const Vec2 ahead = vec_along(mover->position, mover->velocity, behavior->lookahead);
+    const Vec2 soon =
+        vec_lerp(mover->position, ahead, level_sweep(crowd->level, mover->position, ahead, mover->radius));
+    const float reach = mover->radius + max_float(behavior->radius, 2 * behavior->distance);
+    const Vec2 offset = to_nearest_wall(crowd->level, soon, mover->heading, reach);
+    const float distance = vec_length(offset);
+    if (distance > 0.999F * reach) return urge_along(mover, mover->heading);
+    const Vec2 toward = vec_unit(offset);
+    const Vec2 along = vec_scale(vec_right(toward), behavior->left ? 1.0F : -1.0F);
+    return urge_along(mover, vec_along(along, toward, WALL_PULL * (distance - mover->radius - behavior->distance)));
+}
+
+/* The point itself when it lies inside, or when there is nothing to be inside of. */
+static Vec2 nearest_inside(const Crowd *crowd, const Mover *mover, const Behavior *behavior, Vec2 point)
+{
+    if (behavior->target.type == PLACE_NONE && !behavior->kinds)
+        return box_clamp(box_grow(level_bounds(crowd->level), -mover->radius), point);
+    const Region *region = place_region(&behavior->target);
+    if (region) return region_nearest(region, point);
+    Quarry quarry;
+    if (!find_quarry(crowd, mover, behavior, &behavior->target, &quarry)) return point;
+    const Vec2 offset = vec_sub(point, quarry.position);
+    return vec_length(offset) <= behavior->radius ? point
+                                                  : vec_add(quarry.position, vec_limit(offset, behavior->radius));
+}
+
+Urge urge_contain(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+{
+    const Vec2 back = vec_sub(nearest_inside(crowd, mover, behavior, mover->position), mover->position);
+    if (!vec_is_zero(back)) return urge_along(mover, back);
+    const Vec2 soon = vec_along(mover->position, mover->velocity, behavior->lookahead);
+    const Vec2 inward = vec_unit(vec_sub(nearest_inside(crowd, mover, behavior, soon), soon));
+    return vec_is_zero(inward) ? (Urge){0} : urge_along(mover, vec_add(inward, glance_off(inward, mover->heading)));
+}
+
+typedef struct Cover {
+    const Level *level;
+    const Mover *mover;
+    Vec2 threat;
+    float gap; /* from a wall to the mover's centre */
+    Vec2 spot;
+    float least; /* squared distance to the spot */
+} Cover;
+
+static void try_behind_wall(void *context, Vec2 a, Vec2 b, float radius)
+{
+    Cover *cover = context;
+    const Vec2 along = vec_unit(vec_sub(b, a));
+    const float length = vec_distance(a, b);
+    const float margin = min_float(COVER_MARGIN + cover->gap, length / 2);
+    const Vec2 foot =
+        vec_along(a, along, clamp_float(vec_dot(vec_sub(cover->mover->position, a), along), margin, length - margin));
+    Vec2 behind = vec_unit(vec_sub(foot, cover->threat));
+    if (length > 0) behind = vec_scale(vec_right(along), vec_cross(along, behind) < 0 ? -1.0F : 1.0F);
+    const Vec2 spot = vec_along(foot, behind, radius + cover->gap);
+    const float squared = vec_distance_squared(spot, cover->mover->position);
+    if (squared >= cover->least || !level_fits(cover->level, spot, cover->mover->radius)) return;
+    if (level_sweep(cover->level, cover->threat, spot, 0) == 1) return;
+    cover->spot = spot;
+    cover->least = squared;
+}
+
+Urge urge_hide(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
+{
+    const float farthest = behavior->radius * behavior->radius;
+    Cover cover = {crowd->level, mover, quarry->position, mover->radius + behavior->distance, .least = farthest};
+    level_visit_walls(crowd->level, box_around(mover->position, behavior->radius), try_behind_wall, &cover);
+    if (cover.least == farthest) return urge_evade(crowd, mover, behavior, quarry);
+    const float clear = level_sweep(crowd->level, mover->position, cover.spot, mover->radius);
+    if (clear == 1) return urge_to_rest(mover, cover.spot, vec(0, 0), easy_slowing(mover));
+
+    /* The cover itself is in the way: make for it, and then go round. */
+    const Vec2 way = vec_sub(cover.spot, mover->position);
+    if (clear * vec_length(way) > cover.gap) return urge_along(mover, way);
+    const Vec2 touch = vec_along(mover->position, way, clear);
+    const Vec2 wall = vec_unit(to_nearest_wall(crowd->level, touch, way, 2 * mover->radius));
+    return urge_along(mover, glance_off(wall, vec_along(mover->velocity, vec_unit(way), 0.1F * mover->speed)));
+}

@@ -1,0 +1,322 @@
+/* Fast marching with a ring of buckets for a queue. A node's cost is worked out from its finished neighbours when its
+ * bucket comes up; if that is too early, it moves to a later one. So each node is in the queue once, and the queue
+ * lives in the same four bytes a node as the costs do. */
+#include "nav/eikonal/solver.h"
+
+/* On the cheapest ground. The order within a bucket can turn a heading by up to 1/32 rad. */
+#define BUCKETS_PER_CELL 32.0F
+#define SOONEST 0.7F      /* a node costs at least this many cells more than its cheapest neighbour */
+#define LINK_COST 1.05F   /* so that the grid, with its finer headings, is used where it will do */
+#define LINK_RECHECK 0.5F /* cells: a short link may yet bring a better cost than a long one has */
+enum { NODES_PER_STEP = 1024 };
+
+/* What the inner loop reads, copied out of the solver so that it can stay in registers. */
+typedef struct Front {
+    Solver *solver;
+    const Passages *passages;
+    const RasterNode *nodes;
+    const uint16_t *ground; /* NULL when all of it is plain */
+    bool minds_crowd;       /* then there is ground too */
+    uint32_t *times, *buckets;
+    uint8_t *codes;
+    int32_t width, cell_count, queued;
+    int64_t bucket;
+    float buckets_per_time, near_time;
+    bool escaping;
+    Work work;
+} Front;
+
+static Front open_front(Solver *solver, Work work)
+{
+    const Progress *progress = &solver->progress;
+    const Grid *grid = &solver->solution.passages->grid;
+    const bool escaping = progress->stage >= SOLVER_START_ESCAPE;
+    return (Front){.solver = solver,
+                   .passages = solver->solution.passages,
+                   .nodes = solver->raster->nodes.items,
+                   .ground = progress->has_ground ? solver->ground.items : NULL,
+                   .minds_crowd = solver->congestion && !escaping,
+                   .times = solver->times.items,
+                   .buckets = solver->buckets,
+                   .codes = solver->solution.codes,
+                   .width = grid->width,
+                   .cell_count = grid_size(grid),
+                   .queued = progress->queued,
+                   .bucket = progress->bucket,
+                   .buckets_per_time = escaping ? BUCKETS_PER_CELL : BUCKETS_PER_CELL / solver->solution.cheapest,
+                   .near_time = escaping ? 0 : max_float(FLOW_NEAR_METRES * grid->cells_per_metre, 2),
+                   .escaping = escaping,
+                   .work = work};
+}
+
+static Work close_front(const Front *front)
+{
+    front->solver->progress.queued = front->queued;
+    front->solver->progress.bucket = front->bucket;
+    return front->work;
+}
+
+static inline float time_of(uint32_t bits)
+{
+    float time;
+    bits = bits < TIME_UNSEEN ? bits : TIME_UNSEEN;
+    memcpy(&time, &bits, sizeof time);
+    return time;
+}
+
+/* How many buckets on from this one, within the ring. */
+static inline int32_t wait_for(const Front *front, float time)
+{
+    const int64_t wait = (int64_t)min_float(time * front->buckets_per_time, 1e15F) - front->bucket;
+    return wait < 0 ? 0 : (int32_t)(wait < BUCKETS ? wait : BUCKETS - 1);
+}
+
+static inline void enqueue(Front *front, int32_t node, int32_t wait)
+{
+    uint32_t *bucket = &front->buckets[(uint64_t)(front->bucket + wait) % BUCKETS];
+    front->times[node] = TIME_QUEUED | *bucket;
+    *bucket = (uint32_t)node;
+    front->queued++;
+}
+
+static inline void wake(Front *front, int32_t node, int32_t wait)
+{
+    if (front->times[node] == TIME_UNSEEN) enqueue(front, node, wait);
+}
+
+static inline void wake_sides(Front *front, int32_t cell, uint32_t flags, int32_t wait)
+{
+    if (!(flags & (1U << SIDE_EAST))) wake(front, cell + 1, wait);
+    if (!(flags & (1U << SIDE_SOUTH))) wake(front, cell + front->width, wait);
+    if (!(flags & (1U << SIDE_WEST))) wake(front, cell - 1, wait);
+    if (!(flags & (1U << SIDE_NORTH))) wake(front, cell - front->width, wait);
+}
+
+static bool is_linked(const Front *front, int32_t node)
+{
+    return node >= front->cell_count || (front->nodes[node].flags & NODE_LINKED);
+}
+
+static void wake_all_around(Front *front, int32_t node)
+{
+    if (node < front->cell_count) wake_sides(front, node, front->nodes[node].flags, 0);
+    if (!is_linked(front, node)) return;
+    const Link *links = front->passages->links.items;
+    int32_t link = front->passages->spots.items[passages_spot_of(front->passages, node)].first_link;
+    for (; link; link = links[link].next) wake(front, links[link].node, 0);
+}
+
+static int32_t cell_of(const Front *front, int32_t node)
+{
+    return node < front->cell_count ? node
+                                    : grid_cell_at(&front->passages->grid, passages_position(front->passages, node));
+}
+
+static inline uint32_t ground_of(const Front *front, int32_t cell) { return front->ground ? front->ground[cell] : 0; }
+
+/* The cost of a node by way of its neighbours, and the step from it that gives that cost. */
+typedef struct Descent {
+    float time;
+    float across, down; /* the parts of the step along each axis; they make a unit vector, but for their signs */
+    bool west, north;
+} Descent;
+
+static inline Descent descend(const Front *front, int32_t cell, uint32_t flags, float cost)
+{
+    const uint32_t *times = front->times;
+    const uint32_t east = flags & (1U << SIDE_EAST) ? TIME_NEVER : times[cell + 1];
+    const uint32_t south = flags & (1U << SIDE_SOUTH) ? TIME_NEVER : times[cell + front->width];
+    const uint32_t west = flags & (1U << SIDE_WEST) ? TIME_NEVER : times[cell - 1];
+    const uint32_t north = flags & (1U << SIDE_NORTH) ? TIME_NEVER : times[cell - front->width];
+    const float x = time_of(west < east ? west : east);
+    const float y = time_of(north < south ? north : south);
+    const float least = min_float(x, y);
+    /* Worked from the difference, which stays exact far from the goal. */
+    const float lag = min_float((max_float(x, y) - least) / cost, 1);
+    const float major = (lag + sqrtf(2 - lag * lag)) / 2;
+    return (Descent){least + major * cost, x < y ? major : major - lag, x < y ? major - lag : major, west < east,
+                     north < south};
+}
+
+static inline uint8_t heading_code(const Descent *descent)
+{
+    /* An arcsine, within a fifth of a code up to 45 degrees. */
+    const float sine = min_float(descent->across, descent->down);
+    const float angle = sine * (1 + sine * sine * (0.16F + sine * sine * 0.123F));
+    int32_t code = (int32_t)(angle * (FLOW_HEADINGS / (2 * PI)) + 0.5F);
+    code = descent->down > descent->across ? FLOW_HEADINGS / 4 - code : code;
+    code = descent->west ? FLOW_HEADINGS / 2 - code : code;
+    return (uint8_t)(descent->north && code ? FLOW_HEADINGS - code : code);
+}
+
+static inline uint8_t descent_code(const Descent *descent, uint32_t flags, bool near)
+{
+    if (!near && !(flags & NODE_AWKWARD)) return heading_code(descent);
+    const Side across = descent->west ? SIDE_WEST : SIDE_EAST;
+    const Side down = descent->north ? SIDE_NORTH : SIDE_SOUTH;
+    return (uint8_t)((near ? CODE_NEAR_SIDE : CODE_SIDE) + (descent->down > descent->across ? down : across));
+}
+
+/* Barred ground waits for the escape, which keeps to it. */
+static inline bool set_aside(Front *front, int32_t node, uint32_t ground)
+{
+    if (((ground & GROUND_BARRED) != 0) == front->escaping) return false;
+    front->times[node] = TIME_BARRED;
+    front->solver->progress.met_barred = true;
+    return true;
+}
+
+static const Traffic *traffic_at(const Solver *solver, Vec2 point)
+{
+    return &solver->congestion->traffic[grid_cell_at(&solver->congestion->grid, point)];
+}
+
+/* How many times dearer the crowd makes a step that way. */
+static float crowd_factor(const Solver *solver, const Traffic *traffic, Vec2 heading)
+{
+    return traffic_hinders(traffic) ? 1 + region_crowd_weight(solver->question.goal) * traffic_cost(traffic, heading)
+                                    : 1;
+}
+
+/* The heading is that of a first descent, on ground as dear as a standing crowd would make it. */
+static inline float cell_crowd_factor(Front *front, int32_t cell, RasterNode node, float area_cost)
+{
+    const Traffic *traffic = traffic_at(front->solver, passages_position(front->passages, cell));
+    front->work -= WORK_STEP;
+    if (!traffic_hinders(traffic)) return 1;
+    front->work -= WORK_NODE;
+    const float cost = area_cost * raster_node_cost(node) * crowd_factor(front->solver, traffic, vec(0, 0));
+    const Descent descent = descend(front, cell, node.flags, cost);
+    if (!(descent.time < INFINITY)) return 1;
+    const Vec2 heading = {descent.west ? -descent.across : descent.across,
+                          descent.north ? -descent.down : descent.down};
+    return crowd_factor(front->solver, traffic, heading);
+}
+
+static inline void visit_cell(Front *front, int32_t cell)
+{
+    const RasterNode node = front->nodes[cell];
+    float area_cost = 1;
+    if (front->ground) {
+        if (set_aside(front, cell, front->ground[cell])) return;
+        if (!front->escaping) area_cost = ground_cost(front->ground[cell]);
+        if (front->minds_crowd) area_cost *= cell_crowd_factor(front, cell, node, area_cost);
+    }
+    const Descent descent = descend(front, cell, node.flags, area_cost * raster_node_cost(node));
+    const int32_t wait = wait_for(front, descent.time);
+    if (wait > 0) {
+        enqueue(front, cell, wait);
+        return;
+    }
+    front->times[cell] = time_bits(descent.time);
+    front->codes[cell] = descent_code(&descent, node.flags, descent.time < front->near_time * area_cost);
+    wake_sides(front, cell, node.flags, (int32_t)(SOONEST * BUCKETS_PER_CELL));
+}
+
+static float link_time(const Front *front, Vec2 from, Vec2 to)
+{
+    const Grid *grid = &front->passages->grid;
+    float cost = 0;
+    for (int32_t third = 0; third < 3; third++) {
+        const int32_t cell = grid_cell_at(grid, vec_lerp(from, to, ((float)third + 0.5F) / 3));
+        const uint32_t ground = front->escaping ? 0 : ground_of(front, cell);
+        if (ground & GROUND_BARRED) return INFINITY;
+        cost += ground_cost(ground) * raster_node_cost(front->nodes[cell]);
+    }
+    if (front->minds_crowd)
+        cost *= crowd_factor(front->solver, traffic_at(front->solver, from), vec_unit(vec_sub(to, from)));
+    return cost * (LINK_COST / 3) * vec_distance(from, to) * grid->cells_per_metre;
+}
+
+static __attribute__((noinline)) void visit_linked(Front *front, int32_t node)
+{
+    const Passages *passages = front->passages;
+    const int32_t cell = cell_of(front, node);
+    if (set_aside(front, node, ground_of(front, cell))) return;
+    float area_cost = front->escaping ? 1 : ground_cost(ground_of(front, cell));
+    const RasterNode own = front->nodes[cell];
+    if (front->minds_crowd && node == cell) area_cost *= cell_crowd_factor(front, cell, own, area_cost);
+    Descent descent = {.time = INFINITY};
+    if (node == cell) descent = descend(front, cell, own.flags, area_cost * raster_node_cost(own));
+
+    const int32_t spot = passages_spot_of(passages, node);
+    int32_t next = 0;
+    for (int32_t link = passages->spots.items[spot].first_link; link; link = passages->links.items[link].next) {
+        const int32_t other = passages->links.items[link].node;
+        front->work -= WORK_CORNER;
+        if (time_of(front->times[other]) >= descent.time) continue;
+        const float time = time_of(front->times[other]) +
+                           link_time(front, passages->spots.items[spot].at, passages_position(passages, other));
+        front->work -= WORK_NODE;
+        if (time >= descent.time) continue;
+        descent.time = time;
+        next = other;
+    }
+    const int32_t wait = wait_for(front, descent.time);
+    const bool near = descent.time < front->near_time * area_cost;
+    if (descent.time == INFINITY) {
+        front->times[node] = TIME_UNSEEN; /* its only way so far is over barred ground */
+    } else if (wait > 0) {
+        enqueue(front, node,
+                min_int(wait, 1 + (int32_t)min_float(LINK_RECHECK * area_cost * front->buckets_per_time, BUCKETS)));
+    } else {
+        front->times[node] = time_bits(descent.time);
+        front->codes[node] = next ? (near ? CODE_NEAR_LINK : CODE_LINK) : descent_code(&descent, own.flags, near);
+        front->solver->solution.next_nodes[spot] = next;
+        wake_all_around(front, node);
+    }
+}
+
+bool solver_march(Solver *solver, Work *work)
+{
+    Front front = open_front(solver, *work);
+    while (front.queued > 0 && front.work > 0) {
+        uint32_t *bucket = &front.buckets[(uint64_t)front.bucket % BUCKETS];
+        const int32_t node = (int32_t)*bucket;
+        if (!node) {
+            front.bucket++;
+            front.work--;
+            continue;
+        }
+        *bucket = front.times[node] - TIME_QUEUED;
+        front.queued--;
+        front.work -= WORK_NODE;
+        if (is_linked(&front, node)) {
+            Front copy = front; /* so that `front` never has its address taken */
+            visit_linked(&copy, node);
+            front.queued = copy.queued;
+            front.work = copy.work;
+        } else {
+            visit_cell(&front, node);
+        }
+    }
+    *work = close_front(&front);
+    return front.queued > 0;
+}
+
+bool solver_start_front(Solver *solver, Work *work)
+{
+    Progress *progress = &solver->progress;
+    progress->bucket = 0;
+    Front front = open_front(solver, *work);
+    if (front.escaping && !progress->met_barred) return false;
+    const Span nodes = front.escaping ? (Span){0, passages_node_count(front.passages) - 1} : progress->seeds;
+    if (nodes.first > nodes.last) return false;
+    const int32_t first = nodes.first + progress->cursor.step;
+    const int32_t last = min_int(first + NODES_PER_STEP - 1, nodes.last);
+    for (int32_t node = first; node <= last; node++) {
+        const uint32_t time = front.times[node];
+        if (time == TIME_BARRED) {
+            enqueue(&front, node, 0);
+        } else if (time < TIME_UNSEEN && front.escaping) {
+            front.times[node] = time_bits(0);
+        } else if (time < TIME_UNSEEN) {
+            wake_all_around(&front, node);
+            front.work -= WORK_STEP;
+        }
+    }
+    front.work -= last - first + 1;
+    progress->cursor.step += NODES_PER_STEP;
+    *work = close_front(&front);
+    return last < nodes.last;
+}

@@ -1,0 +1,72 @@
+/* Ways through the gaps that a body fits but a grid might miss: spots along the middle of each, linked to each other
+ * and to the grid wherever the body can go straight. The grid's nodes are its cell centres and take their cells'
+ * numbers; a spot off the grid is the node grid_size + its own number. */
+#ifndef THRONG_EIKONAL_PASSAGES_H
+#define THRONG_EIKONAL_PASSAGES_H
+
+#include "level/walls/level_state.h"
+
+/* Spots and links are numbered from 1, and 0 is none. A grid node that has links has a spot too. */
+typedef struct Spot {
+    Vec2 at;
+    int32_t node, first_link, next_in_block;
+} Spot;
+
+typedef struct Link {
+    int32_t node, next;
+} Link;
+
+/* Shared by reference count, between a raster and the solutions that were found on it. */
+typedef struct Passages {
+    Memory *memory;
+    int32_t references;
+    float radius;
+    Grid grid, blocks;
+    int32_t *first_in_block;
+    ARRAY(Spot) spots;
+    ARRAY(Link) links;
+    Cursor cursor;
+    int32_t linked; /* spots so far */
+} Passages;
+
+/* That may need spots, at any angle. */
+float passages_widest_gap(float cell, float radius);
+/* Whether one that lies along `across`, which may have any length, does. */
+bool passages_are_needed(float cell, float radius, float gap, Vec2 across);
+
+Passages *passages_create(Memory *memory, Grid grid, float radius);
+void passages_release(Passages *passages);
+
+/* Goes on with the search of the settled level, and returns whether it is over. When memory runs out it stops, and
+ * can go on later. */
+bool passages_find(Passages *passages, const Level *level, Work *work);
+
+static inline int32_t passages_node_count(const Passages *passages)
+{
+    return grid_size(&passages->grid) + passages->spots.count;
+}
+
+static inline Vec2 passages_position(const Passages *passages, int32_t node)
+{
+    const Grid *grid = &passages->grid;
+    if (node >= grid_size(grid)) return passages->spots.items[node - grid_size(grid)].at;
+    return grid_center(grid, node % grid->width, node / grid->width);
+}
+
+/* 0 for a grid node without links. */
+int32_t passages_spot_of(const Passages *passages, int32_t node);
+
+/* Visits the nodes in a box: those of the grid, if asked for, and then the spots off it. */
+typedef struct NodeScan {
+    const Passages *passages;
+    Box box;
+    Span rows, columns; /* of cells, and then of blocks */
+    int32_t column, spot;
+    bool on_grid;
+} NodeScan;
+
+NodeScan node_scan_start(const Passages *passages, Box box, bool with_grid);
+/* -1 at the end. */
+int32_t node_scan_next(NodeScan *scan, Vec2 *out_position);
+
+#endif

@@ -1,0 +1,218 @@
+#include "nav/eikonal/raster.h"
+
+/* Unease fades out this far beyond the body's side, in metres. It reaches less far from a straight wall than from a
+ * corner, or everyone in a corridor would drift to its middle. */
+#define WALL_BERTH 0.25F
+#define CORNER_BERTH 0.75F
+
+#define CORNER_PROBE 0.1F /* m */
+#define MOST_CELLS 4.4e6F
+
+float raster_class_radius(float radius)
+{
+    /* Steps of 3 cm through 0.25 and 1 put every multiple of 5 cm within 2 cm of its class. */
+    const float step = radius <= 1 ? 0.03F : 0.05F;
+    return 1 + step * ceilf((radius - 1) / step - 0.005F);
+}
+
+Grid raster_grid(Box bounds, int32_t coarseness)
+{
+    const float area = (bounds.high.x - bounds.low.x) * (bounds.high.y - bounds.low.y);
+    float finest = area <= 5000 ? 0.25F : 0.5F;
+    if (area > 300000) finest = ceilf(2 * sqrtf(max_float(area / MOST_CELLS, 1))) / 2;
+    return grid_over(bounds, finest * (float)coarseness);
+}
+
+void raster_free(Raster *raster, Memory *memory)
+{
+    passages_release(raster->passages);
+    ARRAY_FREE(memory, raster->nodes);
+    ARRAY_FREE(memory, raster->row_scratch);
+}
+
+static bool restart(Raster *raster, const Level *level)
+{
+    const Grid grid = raster_grid(level->bounds, raster->coarseness);
+    if (!ARRAY_RESERVE(level->memory, raster->nodes, grid_size(&grid)) ||
+        !ARRAY_RESERVE(level->memory, raster->row_scratch, grid.width))
+        return false;
+    /* The margin lets a body follow every edge and link despite rounding. */
+    Passages *passages = passages_create(level->memory, grid, raster->radius + 3 * level->slop);
+    if (!passages) return false;
+    passages_release(raster->passages);
+    raster->passages = passages;
+    raster->version = level->settled_version;
+    raster->stage = RASTER_PASSAGES;
+    raster->cursor = (Cursor){0};
+    return true;
+}
+
+bool raster_prepare(Raster *raster, const Level *level, Work *work)
+{
+    if (raster->version != level->settled_version) {
+        if (!restart(raster, level)) return false;
+        raster->spent = 0;
+    }
+    if (raster->stage > RASTER_PASSAGES) return true;
+    const Work given = *work;
+    if (passages_find(raster->passages, level, work)) raster->stage++;
+    raster->spent = raster->stage > RASTER_PASSAGES ? 0 : raster->spent + (given - *work);
+    return raster->stage > RASTER_PASSAGES;
+}
+
+static void block_run(void *context, int32_t first_cell, int32_t count)
+{
+    RasterNode *nodes = context;
+    for (int32_t i = first_cell; i < first_cell + count; i++) nodes[i].flags |= NODE_BLOCKED;
+}
+
+/* Each stage is a function that takes one step, and returns false when there are no more. */
+static bool clear_row(Raster *raster, const Level *level, Work *work)
+{
+    const Grid *grid = &raster->passages->grid;
+    const int32_t row = raster->cursor.step++;
+    const int32_t end = (row + 1) * grid->width;
+    memset(&raster->nodes.items[end - grid->width], 0, (size_t)grid->width * sizeof(RasterNode));
+    block_run(raster->nodes.items, end - grid->width, 1);
+    int32_t inside = grid->width - 1;
+    while (inside > 0 && !box_contains(level->bounds, grid_center(grid, inside, row))) inside--;
+    block_run(raster->nodes.items, end - grid->width + inside + 1, grid->width - inside - 1);
+    *work -= WORK_STEP + grid->width / 2;
+    return row + 1 < grid->height;
+}
+
+/* It is at its greatest where a body of the usual size would have its centre on the wall. */
+static void add_unease(RasterNode *node, float beyond_body, float berth)
+{
+    const float nearness = clamp_float((berth - beyond_body) / (berth + USUAL_RADIUS), 0, 1);
+    node->unease = (uint8_t)max_int(node->unease, (int32_t)(nearness * nearness * UINT8_MAX));
+}
+
+static void shut_edges(Raster *raster, const Wall *wall, int32_t cell, Vec2 center, float radius)
+{
+    const Grid *grid = &raster->passages->grid;
+    const Vec2 ends[] = {
+        [SIDE_EAST] = {center.x + grid->cell, center.y}, [SIDE_SOUTH] = {center.x, center.y + grid->cell}};
+    for (Side side = SIDE_EAST; side <= SIDE_SOUTH; side++) {
+        if (wall_path_distance(wall, center, ends[side]) >= radius) continue;
+        raster->nodes.items[cell].flags |= 1U << side;
+        raster->nodes.items[grid_neighbor(grid, cell, side)].flags |= 1U << (side + 2U);
+    }
+}
+
+static void draw_wall_row(Raster *raster, const Level *level, const Wall *wall, int32_t row, Span columns)
+{
+    const Grid *grid = &raster->passages->grid;
+    const float radius = raster->passages->radius - level->slop;
+    const float end_reach = wall->radius + radius + grid->cell;
+    for (int32_t column = columns.first; column <= columns.last; column++) {
+        const int32_t cell = row * grid->width + column;
+        RasterNode *node = &raster->nodes.items[cell];
+        const Vec2 center = grid_center(grid, column, row);
+        const float distance = wall_distance(wall, center);
+        add_unease(node, distance - radius, wall->radius > 0 ? CORNER_BERTH : WALL_BERTH);
+        if (distance < radius) node->flags |= NODE_BLOCKED;
+        if (fabsf(distance) < radius + grid->cell) node->flags |= NODE_BY_WALL;
+        if ((node->flags & NODE_BLOCKED) || distance >= radius + grid->cell) continue;
+        const bool by_end = min_float(vec_distance_squared(center, wall->a), vec_distance_squared(center, wall->b)) <
+                            end_reach * end_reach;
+        if (by_end || distance + radius < HALF_DIAGONAL * grid->cell) node->flags |= NODE_AWKWARD;
+        if (by_end || distance + radius < grid->cell) shut_edges(raster, wall, cell, center, radius);
+    }
+}
+
+static bool draw_wall(Raster *raster, const Level *level, Work *work)
+{
+    Cursor *cursor = &raster->cursor;
+    const Piece *piece = level_settled_obstacle_piece(level, cursor, work);
+    if (!piece) return false;
+    const Grid *grid = &raster->passages->grid;
+    const Wall wall = piece_wall(piece, cursor->part);
+    const float berth = wall.radius > 0 ? CORNER_BERTH : WALL_BERTH;
+    const Wall reach = {wall.a, wall.b, wall.radius + raster->passages->radius + max_float(grid->cell, berth)};
+    const Span rows = grid_wall_rows(grid, &reach);
+    for (; rows.first + cursor->step <= rows.last; cursor->step++) {
+        if (*work <= 0) return true;
+        const Span columns = grid_wall_columns(grid, &reach, rows.first + cursor->step);
+        draw_wall_row(raster, level, &wall, rows.first + cursor->step, columns);
+        *work -= WORK_STEP + (columns.last - columns.first + 1) * WORK_DISTANCE * 3 / 2;
+    }
+    if (cursor->part + 1 < piece_wall_count(piece)) cursor_next_part(cursor);
+    else cursor_next_piece(cursor);
+    return true;
+}
+
+/* Not so where the outline turns inward, or another obstacle carries the wall on. */
+static bool corner_juts_out(const Level *level, const Piece *piece, int32_t corner)
+{
+    const Wall after = piece_wall(piece, corner);
+    const Vec2 before = piece->corners[(corner > 0 ? corner : piece->corner_count) - 1];
+    const Vec2 outward = vec_unit(vec_add(vec_unit(vec_sub(after.a, before)), vec_unit(vec_sub(after.a, after.b))));
+    return view_fits(level, VIEW_SETTLED, vec_along(after.a, outward, 1.1F * CORNER_PROBE), CORNER_PROBE);
+}
+
+static bool draw_corner(Raster *raster, const Level *level, Work *work)
+{
+    Cursor *cursor = &raster->cursor;
+    const Piece *piece = level_settled_obstacle_piece(level, cursor, work);
+    if (!piece) return false;
+    *work -= WORK_QUERY;
+    if (piece->corner_count > 1 && corner_juts_out(level, piece, cursor->part)) {
+        const Vec2 corner = piece->corners[cursor->part];
+        NodeScan scan = node_scan_start(raster->passages, box_around(corner, raster->radius + CORNER_BERTH), true);
+        Vec2 at;
+        for (int32_t node; (node = node_scan_next(&scan, &at)) >= 0 && node < grid_size(&raster->passages->grid);) {
+            add_unease(&raster->nodes.items[node], vec_distance(at, corner) - raster->radius, CORNER_BERTH);
+            *work -= WORK_DISTANCE;
+        }
+    }
+    if (++cursor->part == piece->corner_count) cursor_next_piece(cursor);
+    return true;
+}
+
+static bool draw_inside(Raster *raster, const Level *level, Work *work)
+{
+    Cursor *cursor = &raster->cursor;
+    const Piece *piece = level_settled_obstacle_piece(level, cursor, work);
+    if (!piece) return false;
+    const Grid *grid = &raster->passages->grid;
+    const Span rows = grid_rows(grid, piece->bounds.low.y, piece->bounds.high.y);
+    const int32_t row = rows.first + cursor->step++;
+    if (row > rows.last || piece->area == 0) cursor_next_piece(cursor);
+    else *work -= piece_fill_row(piece, grid, row, raster->row_scratch.items, block_run, raster->nodes.items);
+    return true;
+}
+
+static bool mark_link(Raster *raster, Work *work)
+{
+    if (++raster->cursor.step == raster->passages->spots.count) return false;
+    const int32_t node = raster->passages->spots.items[raster->cursor.step].node;
+    if (node < grid_size(&raster->passages->grid)) raster->nodes.items[node].flags |= NODE_LINKED;
+    *work -= WORK_STEP;
+    return true;
+}
+
+static bool take_step(Raster *raster, const Level *level, Work *work)
+{
+    switch (raster->stage) {
+    case RASTER_CLEAR: return clear_row(raster, level, work);
+    case RASTER_WALLS: return draw_wall(raster, level, work);
+    case RASTER_CORNERS: return draw_corner(raster, level, work);
+    case RASTER_INSIDES: return draw_inside(raster, level, work);
+    case RASTER_LINKS: return mark_link(raster, work);
+    default: return raster_mark_rims(raster, work);
+    }
+}
+
+bool raster_draw(Raster *raster, const Level *level, Work *work)
+{
+    if (raster->stage == RASTER_DONE) return true; /* and then jobs on other threads may share it */
+    const Work given = *work;
+    while (raster->stage != RASTER_DONE && *work > 0) {
+        if (take_step(raster, level, work)) continue;
+        raster->stage++;
+        raster->cursor = (Cursor){0};
+    }
+    raster->spent += given - *work;
+    return raster->stage == RASTER_DONE;
+}

@@ -1,0 +1,83 @@
+/* The settled level as one size class of body finds it: a node stands only where the body fits, and an edge is open
+ * only where the body can go along it. So no field leads through a thin wall or too narrow a gap, at any cell size. */
+#ifndef THRONG_EIKONAL_RASTER_H
+#define THRONG_EIKONAL_RASTER_H
+
+#include "nav/eikonal/passages.h"
+
+#define USUAL_RADIUS 0.25F /* m */
+
+typedef enum Side { SIDE_EAST, SIDE_SOUTH, SIDE_WEST, SIDE_NORTH, SIDES } Side;
+
+/* Below these, bit n says that the edge on side n is shut. */
+enum {
+    NODE_BLOCKED = 1U << SIDES,
+    NODE_AWKWARD = 2U << SIDES, /* by a corner, or astride a wall: one heading will not do for the whole cell */
+    NODE_LINKED = 4U << SIDES,
+    NODE_BY_WALL = 8U << SIDES /* once all is drawn, only those that take a rough heading from the cells around */
+};
+
+typedef struct RasterNode {
+    uint8_t flags;
+    uint8_t unease; /* about being near a wall */
+} RasterNode;
+
+static inline float raster_node_cost(RasterNode node) { return 1 + (float)node.unease * (0.526F / UINT8_MAX); }
+
+static inline int32_t grid_neighbor(const Grid *grid, int32_t cell, Side side)
+{
+    const int32_t step = side % 2 ? grid->width : 1;
+    return side < SIDE_WEST ? cell + step : cell - step;
+}
+
+typedef enum RasterStage {
+    RASTER_PASSAGES,
+    RASTER_CLEAR,
+    RASTER_WALLS,
+    RASTER_CORNERS,
+    RASTER_INSIDES,
+    RASTER_LINKS,
+    RASTER_RIMS,
+    RASTER_DONE
+} RasterStage;
+
+/* All zeros but for the radius and coarseness is one that has not been started. */
+typedef struct Raster {
+    float radius;
+    int32_t coarseness;
+    uint64_t version; /* of the level */
+    Passages *passages;
+    ARRAY(RasterNode) nodes;
+    ARRAY(uint8_t) row_scratch;
+    RasterStage stage;
+    Cursor cursor;
+    Work spent; /* on the passages, and once they are found on the drawing; spending as much again replays it */
+} Raster;
+
+/* The radius of the size class that holds the body: never smaller, and up to 1 m never 3 cm larger. */
+float raster_class_radius(float radius);
+
+enum { MOST_COARSENESS = 16 };
+
+/* With cells that many times as wide as the level's finest. The same for every size class. */
+Grid raster_grid(Box bounds, int32_t coarseness);
+
+/* Smaller cells leave few people in those that have no heading. */
+static inline bool grid_has_rough_plane(const Grid *grid) { return grid->cell >= 1; }
+
+static inline bool raster_is_ready(const Raster *raster, const Level *level)
+{
+    return raster->stage == RASTER_DONE && raster->version == level->settled_version;
+}
+
+/* The part that allocates, for the calling thread; it starts afresh if the settled level has changed. Both return
+ * whether they are through. */
+bool raster_prepare(Raster *raster, const Level *level, Work *work);
+bool raster_draw(Raster *raster, const Level *level, Work *work);
+
+void raster_free(Raster *raster, Memory *memory);
+
+/* A stage of the drawing. It takes a step, and returns false when there are no more. */
+bool raster_mark_rims(Raster *raster, Work *work);
+
+#endif

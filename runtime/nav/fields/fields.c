@@ -1,0 +1,250 @@
+/* The cache of fields. */
+#include "base/core/prefetch.h"
+#include "nav/fields/field_cache.h"
+
+enum { MOST_IDLE_BYTES = 48 << 20, MOST_IDLE_FIELDS = 256 };
+
+static const uint8_t PENDING_CODES[4] = {CODE_PENDING};
+
+Fields *fields_create(Memory *memory, Level *level)
+{
+    Fields *fields = NEW(memory, Fields, 1);
+    if (!fields) return NULL;
+    fields->memory = memory;
+    fields->level = level;
+    fields->allowance = CELL_ALLOWANCE;
+    return fields;
+}
+
+static void free_field(Fields *fields, FieldId id)
+{
+    Field *field = &fields->fields.items[id];
+    for (Lane *lane = fields->lanes; lane < fields->lanes + LANES; lane++)
+        if (lane->field == id) lane_end_job(lane, fields->memory);
+    doubts_free(&field->doubts, fields->memory);
+    region_release(field->question.goal);
+    memory_free(fields->memory, field->keys);
+    solution_free(&field->solution, fields->memory);
+    congestion_free(&field->traffic, fields->memory);
+    *field = (Field){0};
+    fields->maps.items[id] = (FlowMap){PENDING_CODES, PENDING_CODES, .width = 1, .height = 1};
+}
+
+static void free_raster(Fields *fields, Raster *raster)
+{
+    raster_free(raster, fields->memory);
+    memory_free(fields->memory, raster);
+}
+
+void fields_destroy(Fields *fields)
+{
+    if (!fields) return;
+    for (FieldId id = 0; id < fields->fields.count; id++) free_field(fields, id);
+    for (int32_t i = 0; i < fields->rasters.count; i++) free_raster(fields, fields->rasters.items[i]);
+    for (int32_t i = 0; i < LANES; i++) solver_free(&fields->lanes[i].solver, fields->memory);
+    congestion_free(&fields->congestion, fields->memory);
+    ARRAY_FREE(fields->memory, fields->fields);
+    ARRAY_FREE(fields->memory, fields->maps);
+    ARRAY_FREE(fields->memory, fields->rasters);
+    memory_free(fields->memory, fields);
+}
+
+static uint64_t hash_question(const Question *question)
+{
+    const AreaMask *mask = &question->mask;
+    uint64_t hash = hash_mix(hash_double(region_hash(question->goal), question->radius), (uint64_t)mask->only_count);
+    for (int32_t i = 0; i < mask->only_count; i++) hash = hash_mix(hash, mask->only[i]);
+    for (int32_t i = 0; i < mask->avoid_count; i++) hash = hash_mix(hash, mask->avoid[i]);
+    return hash;
+}
+
+static bool same_question(const Question *a, const Question *b)
+{
+    return a->radius == b->radius && region_equal(a->goal, b->goal) && mask_equal(&a->mask, &b->mask);
+}
+
+static FieldId add_field(Fields *fields, const Question *question, uint64_t hash)
+{
+    FieldId id = 0;
+    while (id < fields->fields.count && fields->fields.items[id].question.goal) id++;
+    if (!ARRAY_RESERVE(fields->memory, fields->fields, id + 1) || !ARRAY_RESERVE(fields->memory, fields->maps, id + 1))
+        return NO_FIELD;
+    const AreaMask *mask = &question->mask;
+    uint32_t *keys = NEW(fields->memory, uint32_t, mask->only_count + mask->avoid_count);
+    if (!keys) return NO_FIELD;
+    for (int32_t i = 0; i < mask->only_count; i++) keys[i] = mask->only[i];
+    for (int32_t i = 0; i < mask->avoid_count; i++) keys[mask->only_count + i] = mask->avoid[i];
+    const AreaMask kept = {keys, keys + mask->only_count, mask->only_count, mask->avoid_count};
+    fields->fields.count = fields->maps.count = max_int(fields->fields.count, id + 1);
+    free_field(fields, id);
+    fields->fields.items[id] =
+        (Field){{region_retain(question->goal), question->radius, kept}, keys, hash, .holders = 1};
+    fields->fields.items[id].crowd_aware = region_crowd_weight(question->goal) > 0;
+    return id;
+}
+
+static bool answers(const Fields *fields, FieldId id, const Question *question, uint64_t hash)
+{
+    const Field *field = &fields->fields.items[id];
+    return field->hash == hash && field->question.goal && same_question(&field->question, question);
+}
+
+static FieldId find_field(Fields *fields, const Question *question, uint64_t hash)
+{
+    FieldId *hint = &fields->hints[hash % HINTS];
+    if (*hint < fields->fields.count && answers(fields, *hint, question, hash)) return *hint;
+    for (FieldId id = 0; id < fields->fields.count; id++)
+        if (answers(fields, id, question, hash)) return *hint = id;
+    return NO_FIELD;
+}
+
+FieldId fields_acquire(Fields *fields, Region *goal, float radius, const AreaMask *mask)
+{
+    const Question question = {goal, raster_class_radius(radius), *mask};
+    const uint64_t hash = hash_question(&question);
+    const FieldId id = find_field(fields, &question, hash);
+    if (id == NO_FIELD) return add_field(fields, &question, hash);
+    Field *field = &fields->fields.items[id];
+    if (field->holders++ == 0) field->doubted = field->needed || field->solution.version != fields->level->version;
+    return id;
+}
+
+void fields_release(Fields *fields, FieldId field)
+{
+    if (--fields->fields.items[field].holders == 0) fields->fields.items[field].released = ++fields->releases;
+}
+
+void fields_watch(Fields *fields, FieldId field, bool watched)
+{
+    fields->fields.items[field].watched += watched ? 1 : -1;
+}
+
+static bool lies_within(const Region *goal, const Region *region)
+{
+    int32_t count;
+    const Piece *pieces = region_pieces(goal, &count);
+    for (const Piece *piece = pieces; piece < pieces + count; piece++)
+        if (!region_contains(region, piece_nearest(piece, box_center(piece->bounds)))) return false;
+    return true;
+}
+
+void fields_forget(Fields *fields, const Region *region)
+{
+    for (FieldId id = 0; id < fields->fields.count; id++) {
+        const Field *field = &fields->fields.items[id];
+        if (field->question.goal && field->holders == 0 && lies_within(field->question.goal, region))
+            free_field(fields, id);
+    }
+    fields->releases++; /* so that the next trim looks at the rasters */
+}
+
+/* Frees the idle fields that have no solution, and the longest idle if there are too many. Returns whether there were.
+ */
+static bool evict_field(Fields *fields)
+{
+    int64_t bytes = 0;
+    int32_t count = 0;
+    FieldId oldest = NO_FIELD;
+    for (FieldId id = 0; id < fields->fields.count; id++) {
+        const Field *field = &fields->fields.items[id];
+        if (!field->question.goal || field->holders > 0) continue;
+        if (!field->solution.codes) {
+            free_field(fields, id);
+            continue;
+        }
+        count++;
+        bytes += (int64_t)solution_size(&field->solution);
+        if (oldest == NO_FIELD || field->released < fields->fields.items[oldest].released) oldest = id;
+    }
+    if (bytes <= MOST_IDLE_BYTES && count <= MOST_IDLE_FIELDS) return false;
+    free_field(fields, oldest);
+    return true;
+}
+
+void cache_trim(Fields *fields)
+{
+    if (fields->trimmed_at == fields->releases) return;
+    fields->trimmed_at = fields->releases;
+    while (evict_field(fields)) {
+    }
+    for (int32_t i = fields->rasters.count - 1; i >= 0; i--) {
+        Raster *raster = fields->rasters.items[i];
+        bool used = false;
+        for (FieldId id = 0; id < fields->fields.count && !used; id++)
+            used = fields->fields.items[id].question.radius == raster->radius;
+        if (used) continue;
+        free_raster(fields, raster);
+        fields->rasters.items[i] = fields->rasters.items[--fields->rasters.count];
+    }
+}
+
+Raster *cache_raster(Fields *fields, float radius, int32_t coarseness)
+{
+    for (int32_t i = 0; i < fields->rasters.count; i++)
+        if (fields->rasters.items[i]->radius == radius && fields->rasters.items[i]->coarseness == coarseness)
+            return fields->rasters.items[i];
+    if (!ARRAY_RESERVE(fields->memory, fields->rasters, fields->rasters.count + 1)) return NULL;
+    Raster *raster = NEW(fields->memory, Raster, 1);
+    if (!raster) return NULL;
+    raster->radius = radius;
+    raster->coarseness = coarseness;
+    fields->rasters.items[fields->rasters.count++] = raster;
+    return raster;
+}
+
+void cache_show(Fields *fields, FieldId id)
+{
+    const Solution *solution = &fields->fields.items[id].solution;
+    const Grid *grid = &solution->passages->grid;
+    fields->maps.items[id] =
+        (FlowMap){solution->codes, solution->rough, grid->origin, grid->cells_per_metre, grid->width, grid->height};
+}
+
+void cache_adopt(Fields *fields, FieldId id, Solver *solver)
+{
+    Field *field = &fields->fields.items[id];
+    solver_hand_over(solver, &field->solution, fields->memory);
+    doubts_free(&field->doubts, fields->memory);
+    field->needed = 0;
+    field->priority = 0;
+    field->doubted = field->behind_crowd = field->draft = false;
+    field->shaped_by_crowd = solver->congestion != NULL;
+    field->solved_for = field->solution.version;
+    if (solver->congestion) congestion_copy(&field->traffic, fields->memory, solver->congestion);
+    cache_show(fields, id);
+}
+
+int32_t fields_count(const Fields *fields)
+{
+    int32_t count = 0;
+    for (FieldId id = 0; id < fields->fields.count; id++) count += fields->fields.items[id].question.goal != NULL;
+    return count;
+}
+
+Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, Vec2 *out_direction)
+{
+    const uint8_t code = flow_code(&fields->maps.items[field], point);
+    *out_direction = code < FLOW_HEADINGS ? flow_heading(code) : vec(0, 0);
+    if (code < FLOW_HEADINGS) return FLOW_ONWARD;
+    const Field *own = &fields->fields.items[field];
+    if (!own->solution.codes) return FLOW_PENDING;
+    const Flow flow = solution_flow(&own->solution, &own->question, fields->level, point, radius, out_direction);
+    if (flow != FLOW_UNREACHABLE) return flow;
+    return own->doubted || own->draft || doubts_concern(&own->doubts, &own->solution, fields->level, point, radius)
+               ? FLOW_PENDING
+               : flow;
+}
+
+void fields_prefetch(const Fields *fields, FieldId field, Vec2 point)
+{
+    const FlowMap *map = &fields->maps.items[field];
+    const int32_t cell = flow_cell(map, point);
+    if (map->rough != map->codes) {
+        prefetch(map->rough + cell);
+        return;
+    }
+    prefetch(map->codes + max_int(cell - map->width, 0));
+    prefetch(map->codes + min_int(cell + map->width, map->width * map->height - 1));
+}
+
+const FlowMap *fields_maps(const Fields *fields) { return fields->maps.items; }

@@ -1,0 +1,232 @@
+/* The cache of fields and its schedule. fields_rebuild.c makes the solutions again. */
+#include "nav/fields/fields_save.h"
+
+static const Saved FIELDS[] = {
+    SAVED_IN(Fields, releases, 0, 0x1p53),     SAVED(Fields, trimmed_at),
+    SAVED_IN(Fields, budget, 0, MOST_COUNT),   SAVED(Fields, last_was_urgent),
+    SAVED_IN(Fields, allowance, 0, INT32_MAX),
+};
+
+static const Saved QUESTION[] = {
+    SAVED_REFERENCE(Question, goal, CATALOG_REGIONS),
+    SAVED_IN(Question, radius, 0, 10),
+};
+
+static const Saved FIELD[] = {
+    SAVED(Field, released),
+    SAVED(Field, needed),
+    SAVED_IN(Field, priority, 0, 0x1p53),
+    SAVED(Field, doubted),
+    SAVED(Field, behind_crowd),
+    SAVED(Field, shaped_by_crowd),
+    SAVED(Field, solved_for),
+    SAVED(Field, draft),
+    SAVED(Field, solution.version),
+    SAVED_IN(Field, solution.coarseness, 0, MOST_COARSENESS),
+    SAVED(Field, doubts.openings),
+    SAVED(Field, doubts.cheapest),
+    SAVED(Field, doubts.weighty),
+};
+
+static const Saved DOUBT[] = {
+    SAVED_IN(Doubt, change.type, 0, CHANGE_AREA),
+    SAVED(Doubt, change.added),
+    SAVED(Doubt, change.box),
+    SAVED(Doubt, change.subject),
+    SAVED(Doubt, change.key),
+    SAVED_IN(Doubt, change.cost, 0, 100),
+    SAVED_IN(Doubt, scope, 0, SCOPE_UPSTREAM),
+    SAVED(Doubt, reach),
+    SAVED_IN(Doubt, least_time, 0, INFINITY),
+};
+
+static const Saved GRID[] = {
+    SAVED_IN(Grid, origin, -2 * THRONG_MAX_LEVEL_METERS, 2 * THRONG_MAX_LEVEL_METERS),
+    SAVED_IN(Grid, cell, 0.1, 1000),
+    SAVED_IN(Grid, cells_per_metre, 1e-3, 10),
+    SAVED_IN(Grid, width, 1, 2 * THRONG_MAX_LEVEL_METERS),
+    SAVED_IN(Grid, height, 1, 2 * THRONG_MAX_LEVEL_METERS),
+};
+
+static const Saved TRAFFIC[] = {SAVED_IN(Traffic, density, 0, 1e7), SAVED_IN(Traffic, flux, -1e7, 1e7)};
+
+static const Saved COUNTING[] = {
+    SAVED_IN(Congestion, next_row, 0, MOST_COUNT),
+    SAVED_IN(Congestion, ticks, 0, INT32_MAX),
+    SAVED_IN(Congestion, blend, 0, 1),
+    SAVED(Congestion, crowded),
+};
+
+static const Saved RASTER[] = {
+    SAVED_IN(SavedRaster, radius, 0.01, 10),
+    SAVED_IN(SavedRaster, coarseness, 1, MOST_COARSENESS),
+    SAVED(SavedRaster, begun),
+    SAVED(SavedRaster, prepared),
+    SAVED(SavedRaster, drawn),
+    SAVED_IN(SavedRaster, spent, 0, 0x1p53),
+};
+
+static const Saved JOB[] = {
+    SAVED_IN(SavedJob, stage, 0, JOB_RUNNING),
+    SAVED_IN(SavedJob, field, 0, MOST_COUNT),
+    SAVED_IN(SavedJob, coarseness, 1, MOST_COARSENESS),
+    SAVED(SavedJob, draft),
+    SAVED(SavedJob, by_traffic),
+    SAVED_IN(SavedJob, work_done, 0, 0x1p53),
+    SAVED_IN(SavedJob, spent, 0, 0x1p53),
+};
+
+static void archive_traffic(Archive *archive, Congestion *congestion)
+{
+    Grid grid = congestion->grid;
+    const int32_t cells = archive_open_list(archive, "traffic", grid_size(&grid), INT32_MAX);
+    if (cells > 0) ARCHIVE_RECORD(archive, &grid, GRID);
+    if (archive->loading && cells > 0 &&
+        archive_require(archive, grid_size(&grid) == cells, "its grid has other cells"))
+        archive_have(archive, congestion_cover(congestion, archive->memory, grid));
+    ARCHIVE_RECORDS(archive, congestion->traffic, cells, TRAFFIC);
+    archive_close(archive);
+}
+
+/* A free slot holds a stand-in for a goal while those after it are added. */
+static void add_saved_field(Archive *archive, Fields *fields, FieldId id, const Question *question, Region *stand_in)
+{
+    if (!question->goal) {
+        static const uint8_t PENDING[sizeof(int32_t)] = {CODE_PENDING};
+        const FlowMap none = {PENDING, PENDING, .width = 1, .height = 1};
+        archive_have(archive, ARRAY_PUSH(fields->memory, fields->maps, none) &&
+                                  ARRAY_PUSH(fields->memory, fields->fields, (Field){.question.goal = stand_in}));
+        return;
+    }
+    if (!archive_require(archive, question->radius >= 0.01F, "radius: is that of no body")) return;
+    /* Rounding must not take it into the next size class. */
+    const FieldId added = fields_acquire(fields, question->goal, 0.9999F * question->radius, &question->mask);
+    if (archive_have(archive, added != NO_FIELD) &&
+        archive_require(archive, added == id, "is the same as field %d", added))
+        fields->fields.items[id].holders = 0;
+}
+
+static void archive_field(Archive *archive, const Level *level, Field *field, Shadow *shadow)
+{
+    ARCHIVE_RECORD(archive, field, FIELD);
+    ARCHIVE_ARRAY(archive, "doubts", field->doubts.list, DOUBT);
+    if (field->doubts.shadow) *shadow = (Shadow){field->doubts.shadow, shadow_size(&field->solution)};
+    archive_bytes(archive, "shadow", &shadow->bits, &shadow->size);
+    if (field->shaped_by_crowd) archive_traffic(archive, &field->traffic);
+    archive_require(archive,
+                    field->solved_for <= field->solution.version && field->solution.version <= level->version &&
+                        field->needed <= level->version,
+                    "its versions are out of order");
+    archive_require(archive,
+                    field->solved_for ||
+                        !(field->solution.version || field->doubts.weighty || field->doubts.list.count || shadow->size),
+                    "it has doubts about no solution");
+    archive_require(archive, !field->solved_for || field->solution.coarseness > 0, "coarseness: must be at least 1");
+    archive_require(archive, field->doubts.list.count <= MOST_DOUBTS, "it has too many doubts");
+}
+
+static void archive_cache(Archive *archive, Fields *fields, SavedWork *work)
+{
+    const int32_t count = archive_open_list(archive, "cache", fields->fields.count, INT32_MAX);
+    work->shadows = SCRATCH(archive, Shadow, count);
+    Region *stand_in = (Region *)fields;
+    for (FieldId id = 0; id < count && archive_ok(archive); id++) {
+        archive_open_item(archive, id);
+        Question question = archive->loading ? (Question){0} : fields->fields.items[id].question;
+        ARCHIVE_RECORD(archive, &question, QUESTION);
+        mask_archive(archive, &question.mask);
+        if (archive_loaded(archive)) add_saved_field(archive, fields, id, &question, stand_in);
+        if (question.goal && archive_ok(archive))
+            archive_field(archive, fields->level, &fields->fields.items[id], &work->shadows[id]);
+        archive_close(archive);
+    }
+    for (FieldId id = 0; id < fields->fields.count; id++)
+        if (fields->fields.items[id].question.goal == stand_in) fields->fields.items[id].question.goal = NULL;
+    archive_close(archive);
+}
+
+static SavedRaster describe_raster(const Raster *raster, const Level *level)
+{
+    if (!raster->passages || raster->version != level->settled_version || jobs_are_void(level))
+        return (SavedRaster){.radius = raster->radius, raster->coarseness};
+    const bool drawn = raster->stage == RASTER_DONE;
+    return (SavedRaster){raster->radius, raster->coarseness,       true, raster->stage > RASTER_PASSAGES,
+                         drawn,          drawn ? 0 : raster->spent};
+}
+
+static SavedJob describe_job(const Lane *lane, const Level *level)
+{
+    if (lane->stage == JOB_NONE) return (SavedJob){.coarseness = 1};
+    const bool solving = lane->stage == JOB_RUNNING && !jobs_are_void(level);
+    return (SavedJob){lane->stage,
+                      lane->field,
+                      lane->raster->coarseness,
+                      lane->draft,
+                      solving && lane->solver.congestion,
+                      lane->work_done,
+                      solving ? lane->solver.progress.spent : 0};
+}
+
+static void archive_work(Archive *archive, Fields *fields, SavedWork *work)
+{
+    work->raster_count = archive_open_list(archive, "rasters", fields->rasters.count, INT32_MAX);
+    work->rasters = SCRATCH(archive, SavedRaster, work->raster_count);
+    for (int32_t i = 0; work->rasters && i < fields->rasters.count; i++)
+        work->rasters[i] = describe_raster(fields->rasters.items[i], fields->level);
+    ARCHIVE_RECORDS(archive, work->rasters, work->raster_count, RASTER);
+    archive_close(archive);
+
+    for (int32_t i = 0; i < LANES; i++) work->jobs[i] = describe_job(&fields->lanes[i], fields->level);
+    const int32_t count = archive_open_list(archive, "jobs", LANES, LANES);
+    ARCHIVE_RECORDS(archive, work->jobs, count, JOB);
+    const Claims claims = archive_claims(archive, "field", fields->fields.count);
+    for (const SavedJob *job = work->jobs; job < work->jobs + count; job++)
+        if (job->stage != JOB_NONE && archive_claim(archive, &claims, job->field))
+            archive_require(archive, fields->fields.items[job->field].question.goal, "field %d is free", job->field);
+    archive_close(archive);
+}
+
+SavedWork *fields_archive(Archive *archive, Fields *fields)
+{
+    SavedWork *work = SCRATCH(archive, SavedWork, 1);
+    if (!work) return NULL;
+    archive_open(archive, "fields");
+    ARCHIVE_RECORD(archive, fields, FIELDS);
+    archive_cache(archive, fields, work);
+    Congestion *congestion = &fields->congestion;
+    archive_traffic(archive, congestion);
+    ARCHIVE_RECORD(archive, congestion, COUNTING);
+    archive_require(archive,
+                    congestion->traffic ? congestion->next_row < congestion->grid.height : !congestion->crowded,
+                    "traffic is being counted off its grid");
+    archive_work(archive, fields, work);
+    archive_close(archive);
+    return work;
+}
+
+bool fields_hold_again(Fields *fields, FieldId id)
+{
+    if (id < 0 || id >= fields->fields.count || !fields->fields.items[id].question.goal) return false;
+    fields->fields.items[id].holders++;
+    return true;
+}
+
+typedef struct Interest {
+    const Fields *fields;
+    uint64_t oldest;
+} Interest;
+
+static bool stint_matters(const void *context, const Stint *stint)
+{
+    const Interest *interest = context;
+    for (FieldId id = 0; id < interest->fields->fields.count; id++)
+        if (stint_covers(stint, interest->fields->fields.items[id].solved_for)) return true;
+    return stint->until > interest->oldest;
+}
+
+void fields_prune_history(Fields *fields, uint64_t oldest)
+{
+    history_prune(fields->level, stint_matters, &(Interest){fields, oldest});
+}
+
+bool level_history_is_long(const Level *level) { return history_is_long(level); }

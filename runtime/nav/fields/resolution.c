@@ -1,0 +1,102 @@
+#include "nav/fields/resolution.h"
+
+#define MASKED_SHARES 4.0F   /* coarse cells can lose a narrow strip of allowed ground */
+#define DRAFT_ALLOWANCE 2e6F /* cells, for all drafts, made or wanted */
+#define LARGEST_DRAFT 3e5F
+#define SPOT_CELLS 60.0F    /* as dear to solve as one spot of a passage, with the nodes that it is linked to */
+#define LOOKER_CELLS 500.0F /* as dear as some seconds of one person looking at the exact walls */
+#define FACING 0.6F         /* the cosine of the widest angle at which a wall is across from another */
+enum { SAMPLES = 192 };
+
+/* Few, since each size class needs a raster for each. */
+static const int32_t COARSENESS[GRAINS] = {1, 2, 3, 4, 6, 8, 12, MOST_COARSENESS};
+
+static float cell_count(const Level *level, int32_t coarseness)
+{
+    const Grid grid = raster_grid(level->bounds, coarseness);
+    return (float)grid_size(&grid);
+}
+
+/* From a point of this wall to the nearest that faces it, or at least `reach` long. */
+static Vec2 gap_across(const Level *level, const Wall *wall, Random *random, float reach)
+{
+    Vec2 at = vec_lerp(wall->a, wall->b, random_unit(random));
+    Vec2 outward = wall->radius > 0 ? vec_from_angle(2 * PI * random_unit(random))
+                                    : vec_unit(vec_right(vec_sub(wall->b, wall->a)));
+    const float margin = wall->radius + 10 * level->slop;
+    if (!level_is_open(level, vec_along(at, outward, margin))) outward = vec_scale(outward, -1);
+    at = vec_along(at, outward, margin);
+    Vec2 gap = {2 * reach, 0};
+    if (!level_is_open(level, at)) return gap;
+    Scan scan = scan_start(&level->indexes[INDEX_WALLS], VIEW_LIVE, (Wall){at, at, reach});
+    for (const Entry *entry; (entry = scan_next(&scan));) {
+        const Vec2 offset = segment_offset(entry->wall.a, entry->wall.b, at);
+        const float distance = vec_length(offset);
+        if (vec_dot(offset, outward) < -FACING * distance && distance - entry->wall.radius < vec_length(gap))
+            gap = vec_scale(offset, 1 - entry->wall.radius / distance);
+    }
+    return gap;
+}
+
+/* Streets that are narrow for the cells need spots, so coarser is not always smaller. A sample of walls says how many.
+ */
+static void estimate_sizes(const Level *level, GrainSizes *sizes)
+{
+    *sizes = (GrainSizes){.version = level->version};
+    const float finest = raster_grid(level->bounds, 1).cell;
+    for (int32_t grain = 0; grain < GRAINS; grain++) sizes->cells[grain] = cell_count(level, COARSENESS[grain]);
+    const int32_t slots = level->obstacles.count;
+    for (int32_t sample = 0; sample < SAMPLES; sample++) {
+        Random random = {(uint64_t)sample, 0};
+        const float place = ((float)sample + random_unit(&random)) / SAMPLES;
+        const Obstacle *obstacle = &level->obstacles.items[min_int((int32_t)(place * (float)slots), slots - 1)];
+        if (!(obstacle->views & VIEW_LIVE)) continue;
+        int32_t pieces;
+        const Piece *piece = region_pieces(obstacle->region, &pieces);
+        piece += random_bits(&random) % (uint64_t)pieces;
+        const Wall wall = piece_wall(piece, (int32_t)(random_bits(&random) % (uint64_t)piece_wall_count(piece)));
+        const float walls = (float)slots * (float)pieces * (float)piece_wall_count(piece) / SAMPLES;
+        const float length = vec_distance(wall.a, wall.b) + 2 * PI * wall.radius;
+        sizes->wall_metres += walls * length;
+        const Vec2 gap = gap_across(level, &wall, &random, passages_widest_gap(MOST_COARSENESS * finest, USUAL_RADIUS));
+        for (int32_t grain = 0; grain < GRAINS; grain++) {
+            const float cell = finest * (float)COARSENESS[grain];
+            if (!passages_are_needed(cell, USUAL_RADIUS, vec_length(gap), gap)) continue;
+            sizes->cells[grain] += SPOT_CELLS * walls * (1 + length / (4 * cell));
+            sizes->narrow_metres[grain] += walls * length;
+        }
+    }
+}
+
+/* In cells, with what its holders pay in streets that only this grain finds narrow. */
+static float cost_of(const GrainSizes *sizes, int32_t grain, int32_t holders)
+{
+    const float narrow = (sizes->narrow_metres[grain] - sizes->narrow_metres[0]) / max_float(sizes->wall_metres, 1);
+    return sizes->cells[grain] + LOOKER_CELLS * narrow * (float)holders;
+}
+
+/* Or else the cheapest. */
+static int32_t finest_within(const Level *level, Demand *demand, float cells, int32_t holders)
+{
+    if (cell_count(level, 1) <= cells) return 1;
+    GrainSizes *sizes = demand->sizes;
+    if (sizes->version != level->version) estimate_sizes(level, sizes);
+    int32_t best = 0;
+    for (int32_t grain = 1; grain < GRAINS && cost_of(sizes, best, holders) > cells; grain++)
+        if (cost_of(sizes, grain, holders) < cost_of(sizes, best, holders)) best = grain;
+    return COARSENESS[best];
+}
+
+int32_t grain_to_keep(const Level *level, Demand *demand, const Question *question, int32_t holders)
+{
+    /* Half is shared evenly, and half by holders, who each pay for coarse cells with more looks at the exact walls. */
+    const float share = (1 / (float)demand->fields + (float)holders / (float)demand->holders) / 2;
+    const bool masked = mask_bars_ground(&question->mask);
+    return finest_within(level, demand, share * (float)demand->allowance * (masked ? MASKED_SHARES : 1), holders);
+}
+
+int32_t grain_to_draft(const Level *level, Demand *demand)
+{
+    const float cells = DRAFT_ALLOWANCE / (float)max_int(demand->waiting + demand->drafts, 1);
+    return cell_count(level, 1) <= cells ? 1 : finest_within(level, demand, min_float(cells, LARGEST_DRAFT), 0);
+}

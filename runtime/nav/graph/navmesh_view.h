@@ -1,0 +1,27 @@
+/* The navmesh, to look at. A chart bakes tiles of its own, so looking changes nothing in the simulation. */
+#ifndef THRONG_GRAPH_NAVMESH_VIEW_H
+#define THRONG_GRAPH_NAVMESH_VIEW_H
+
+#include "level/walls/level.h"
+
+typedef struct Chart Chart;
+
+/* NULL when memory runs out. */
+Chart *chart_create(Memory *memory);
+/* NULL is fine. */
+void chart_destroy(Chart *chart);
+
+typedef struct ChartRequest {
+    const Level *level;
+    const AreaMask *mask;
+    float radius;
+    Box box; /* every tile that reaches into it is baked, so keep it small */
+} ChartRequest;
+
+/* A convex polygon. Its cost is that of a metre there, or infinite on barred ground. */
+typedef void PolygonVisitor(void *context, const Vec2 *corners, int32_t count, float cost);
+
+/* False when memory runs out. */
+bool chart_visit(Chart *chart, const ChartRequest *request, PolygonVisitor *visit, void *context);
+
+#endif

@@ -1,0 +1,61 @@
+#include "nav/graph/terrain.h"
+
+/* In metres. To clip barred ground is a fault, and to clip dear ground only a small error. */
+static const float FINEST_MASKED_STRIDE = 0.04F, FINEST_STRIDE = 0.25F;
+
+bool mask_copy(Memory *memory, const AreaMask *mask, MaskKeys *keys, AreaMask *out_mask)
+{
+    *out_mask = (AreaMask){0};
+    if (!mask || !mask_bars_ground(mask)) return true;
+    if (!ARRAY_RESERVE(memory, *keys, mask->only_count + mask->avoid_count)) return false;
+    uint32_t *avoid = keys->items + mask->only_count;
+    for (int32_t i = 0; i < mask->only_count; i++) keys->items[i] = mask->only[i];
+    for (int32_t i = 0; i < mask->avoid_count; i++) avoid[i] = mask->avoid[i];
+    *out_mask = (AreaMask){keys->items, avoid, mask->only_count, mask->avoid_count};
+    return true;
+}
+
+float terrain_cost(const Terrain *terrain, Vec2 point)
+{
+    return level_allows(terrain->level, &terrain->mask, point) ? level_cost(terrain->level, point) : BARRED_COST;
+}
+
+float terrain_dearest_cost(const Terrain *terrain, Box box)
+{
+    const Vec2 corners[] = {box.low, box.high, {box.low.x, box.high.y}, {box.high.x, box.low.y}};
+    float dearest = terrain_cost(terrain, box_center(box));
+    for (int32_t i = 0; i < COUNT_OF(corners); i++) dearest = max_float(dearest, terrain_cost(terrain, corners[i]));
+    return dearest;
+}
+
+/* Strides grow over even ground and shrink toward the outlines of areas. */
+LineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to)
+{
+    const bool masked = mask_bars_ground(&terrain->mask);
+    const float length = vec_distance(from, to);
+    const Vec2 heading = vec_unit(vec_sub(to, from));
+    LineCost line = {0};
+    for (float done = 0, stride = length; done < length; line.strides++) {
+        const float next = min_float(done + stride, length);
+        const Vec2 a = vec_along(from, heading, done);
+        const Vec2 b = vec_along(from, heading, next);
+        const Box box = box_union((Box){a, a}, (Box){b, b});
+        const bool even = level_ground_is_even(terrain->level, box);
+        if (!even && stride > (masked ? FINEST_MASKED_STRIDE : FINEST_STRIDE)) {
+            stride *= 0.5F;
+            continue;
+        }
+        const float rate = terrain_cost(terrain, vec_lerp(a, b, 0.5F));
+        if ((even || !masked ? rate : terrain_dearest_cost(terrain, box)) == BARRED_COST)
+            return (LineCost){INFINITY, line.strides};
+        line.cost += rate * (next - done);
+        done = next;
+        if (even) stride *= 2;
+    }
+    return line;
+}
+
+bool terrain_in_sight(const Terrain *terrain, Vec2 from, Vec2 to, float slack)
+{
+    return level_sweep(terrain->level, from, to, max_float(terrain->radius - slack, 0.5F * terrain->radius)) >= 1;
+}

@@ -1,0 +1,39 @@
+/* The level as one kind of body meets it. */
+#ifndef THRONG_GRAPH_TERRAIN_H
+#define THRONG_GRAPH_TERRAIN_H
+
+#include "level/walls/level.h"
+
+/* Of a metre. It is so dear that one who starts on barred ground leaves by the shortest way. */
+#define BARRED_COST 1000.0F
+
+typedef struct Terrain {
+    const Level *level;
+    AreaMask mask;
+    float radius;
+} Terrain;
+
+typedef ARRAY(Vec2) Points;
+typedef ARRAY(uint32_t) MaskKeys;
+
+/* Makes `out_mask` a copy that lives in `keys`. False when memory runs out. */
+bool mask_copy(Memory *memory, const AreaMask *mask, MaskKeys *keys, AreaMask *out_mask);
+
+float terrain_cost(const Terrain *terrain, Vec2 point);
+/* Of a box so small that its corners and centre speak for it. */
+float terrain_dearest_cost(const Terrain *terrain, Box box);
+
+typedef struct LineCost {
+    float cost;      /* walls aside; infinite when the line touches barred ground */
+    int32_t strides; /* that it took to find out */
+} LineCost;
+
+LineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to);
+
+/* Whether the body can go straight there, if it may brush `slack` metres into walls. */
+bool terrain_in_sight(const Terrain *terrain, Vec2 from, Vec2 to, float slack);
+
+/* How far a mesh's edge may stray toward a wall. */
+#define MESH_SLACK 0.05F
+
+#endif

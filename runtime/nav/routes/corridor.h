@@ -1,0 +1,30 @@
+/* A route as it is walked: a band of lanes with known room on either side, and an attraction point that moves along
+ * the walker's lane ahead of it. */
+#ifndef THRONG_ROUTES_CORRIDOR_H
+#define THRONG_ROUTES_CORRIDOR_H
+
+#include "nav/graph/terrain.h"
+#include "nav/routes/routes.h"
+
+/* A line across the band. */
+typedef struct Station {
+    Vec2 inner, outer; /* the leftmost and rightmost lanes */
+    float room;        /* how far a walker may stray from its lane, from here to the next, and meet no wall */
+    float look;        /* how far ahead the attraction point may be, for the line to it to stay in the corridor */
+    float distance_left;
+} Station;
+
+typedef struct Corridor {
+    const Station *stations;
+    int32_t count; /* at least two */
+} Corridor;
+
+RouteAim corridor_follow(Corridor corridor, const Level *level, RouteCursor *cursor, const RouteWalker *walker);
+
+/* Whether both edges of the band can be walked from one station to the next. */
+bool corridor_leg_is_clear(const Station *from, const Terrain *terrain);
+
+/* From one station on, looking only near the changes to the level since the given number of them. */
+bool corridor_is_clear(Corridor corridor, const Terrain *terrain, int32_t first, uint64_t changes_seen);
+
+#endif

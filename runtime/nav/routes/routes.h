@@ -1,0 +1,95 @@
+/* Routes: one body's way to one point, found on a navmesh that is baked on demand, and followed along a corridor.
+ * They are searched at a fixed number of work units a tick, so when one appears is part of the simulation. */
+#ifndef THRONG_ROUTES_ROUTES_H
+#define THRONG_ROUTES_ROUTES_H
+
+#include "base/core/pool.h"
+#include "level/walls/level.h"
+
+typedef struct Routes Routes;
+
+/* Small and dense, from 0; a released one is used again. */
+typedef int32_t RouteId;
+
+typedef enum RouteState {
+    ROUTE_PENDING,
+    ROUTE_FOUND,      /* all the way */
+    ROUTE_UNREACHABLE /* as the level stood when it was searched */
+} RouteState;
+
+typedef struct RouteRequest {
+    Vec2 from, to; /* either may lie in or against a wall; from barred ground, the route leads out */
+    float radius;
+    const AreaMask *mask; /* copied; NULL allows everywhere */
+    bool hero;            /* heroes have a queue and a budget of their own */
+} RouteRequest;
+
+Routes *routes_create(Memory *memory, const Level *level);
+void routes_destroy(Routes *routes);
+
+/* Joins the back of its queue. Returns -1 when memory runs out. Releasing a pending route gives up its place, so one
+ * who chases a target should let each request finish, walking the old route meanwhile. */
+RouteId routes_request(Routes *routes, const RouteRequest *request);
+void routes_release(Routes *routes, RouteId route);
+RouteState routes_state(const Routes *routes, RouteId route);
+/* Where a found route ends: its target, or the nearest spot to it where the body can stand. */
+Vec2 routes_end(const Routes *routes, RouteId route);
+
+/* A tick calls these in order. Plan and publish run on the calling thread. Plan returns a number of tasks, often 0,
+ * and work is called once for each, on any threads at once, beside the const calls here but no others; it allocates
+ * only from Recast's allocator. A job that finds no memory waits. */
+int32_t routes_plan(Routes *routes);
+void routes_work(Routes *routes, int32_t task);
+void routes_publish(Routes *routes);
+
+/* Answers everything that is pending, for a scene's first tick. */
+void routes_finish(Routes *routes, Pool *pool);
+
+int32_t routes_pending(const Routes *routes);
+/* What the meshes hold of Recast's allocator, which the world's Memory does not see; as of the last publish. */
+size_t routes_mesh_bytes(const Routes *routes);
+/* Folds in the schedule's state. */
+uint64_t routes_hash(const Routes *routes, uint64_t hash);
+
+/* How far along its route a walker is. All zeros is the start. */
+typedef struct RouteCursor {
+    int32_t station;
+} RouteCursor;
+
+typedef struct RouteWalker {
+    Vec2 position;
+    float radius, speed;
+    float side; /* 0 walks just right of a street's middle and 1 near its right wall; draw one per agent */
+} RouteWalker;
+
+typedef struct RouteAim {
+    Vec2 direction;      /* a unit vector to the attraction point; zero when standing on the route's end */
+    float distance_left; /* along the route */
+    bool lost;           /* no nearby part of the route is in sight: ask for a new one */
+} RouteAim;
+
+/* For a found route. It may run on many threads at once, and never allocates. */
+RouteAim routes_follow(const Routes *routes, RouteId route, RouteCursor *cursor, const RouteWalker *walker);
+/* Brings in the route's record, or with a cursor, once that is in, its stations there. */
+void routes_prefetch(const Routes *routes, RouteId route, const RouteCursor *cursor);
+
+/* Changes with any wall, door or area, at once: a request made after that sees the change. It is the time to check
+ * found routes with routes_is_clear, and to try unreachable ones again. */
+uint64_t routes_version(const Routes *routes);
+/* Whether the rest of a found route can still be walked. Only the parts near a change are looked at. */
+bool routes_is_clear(const Routes *routes, RouteId route, const RouteCursor *cursor);
+
+/* The edges of a found route's band at one of its stations. False past the last. */
+bool routes_station(const Routes *routes, RouteId route, int32_t index, Vec2 *out_left, Vec2 *out_right);
+
+typedef struct RoutePath {
+    const Vec2 *points; /* they last until the next call to routes_path */
+    int32_t count;      /* 0 when unreachable, else at least 2 */
+    float length;
+} RoutePath;
+
+/* The shortest way as the level stands, at once, on meshes of its own, so that it changes nothing in the simulation.
+ * False when memory runs out. */
+bool routes_path(Routes *routes, const RouteRequest *request, RoutePath *out_path);
+
+#endif

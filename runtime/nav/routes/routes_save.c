@@ -1,0 +1,153 @@
+#include "nav/routes/routes_save.h"
+
+#include "level/walls/history.h"
+#include "level/walls/level_save.h"
+#include "nav/routes/planner_save.h"
+#include "nav/routes/request_queue.h"
+
+#define FARTHEST (2.0 * THRONG_MAX_LEVEL_METERS)
+
+struct SavedRoutes {
+    Routes *routes;
+    Claims holders; /* the free ones are taken */
+    SavedPlanner planners[QUEUE_COUNT];
+};
+
+static const Saved ROUTE[] = {
+    SAVED_IN(Route, job.from, -2e7, 2e7),
+    SAVED_IN(Route, job.to, -2e7, 2e7),
+    SAVED_IN(Route, job.terrain.radius, 0, 10),
+    SAVED(Route, changes_seen),
+    SAVED_IN(Route, state, 0, ROUTE_UNREACHABLE),
+    SAVED_IN(Route, desk, 0, QUEUE_COUNT - 1),
+    SAVED(Route, next),
+};
+
+static const Saved STATION[] = {
+    SAVED_IN(Station, inner, -FARTHEST, FARTHEST),
+    SAVED_IN(Station, outer, -FARTHEST, FARTHEST),
+    SAVED(Station, room),
+    SAVED(Station, look),
+    SAVED(Station, distance_left),
+};
+
+static const Saved DESK[] = {SAVED(Desk, first), SAVED_IN(Desk, credit, -0x1p53, 0x1p62)};
+
+static void archive_way(Archive *archive, const Routes *routes, Route *route)
+{
+    AreaMask mask = route->job.terrain.mask;
+    mask_archive(archive, &mask);
+    if (route->state == ROUTE_FOUND) ARCHIVE_ARRAY(archive, "stations", route->stations, STATION);
+    if (!archive_loaded(archive)) return;
+    route->job.terrain.level = routes->level;
+    route->job.wants_corridor = true;
+    archive_have(archive, mask_copy(routes->memory, &mask, &route->keys, &route->job.terrain.mask));
+    archive_require(archive, route->state != ROUTE_FOUND || route->stations.count >= 2, "it has no two ends");
+    archive_require(archive, route->job.terrain.radius >= 0.01F, "radius: is that of no body");
+    archive_require(archive, route->changes_seen <= level_change_count(routes->level), "it is newer than the level");
+}
+
+static void link_queues(Archive *archive, Routes *routes, const Claims *free)
+{
+    Route *slots = routes->slots.items;
+    const Claims queued = archive_claims(archive, "route", routes->slots.count);
+    for (int32_t i = 0; i < QUEUE_COUNT; i++) {
+        Desk *desk = &routes->desks[i];
+        desk->served = desk->first;
+        for (RouteId id = desk->first; id != NONE && archive_claim(archive, &queued, id); id = slots[id].next) {
+            archive_require(archive, !free->taken[id] && slots[id].state == ROUTE_PENDING && slots[id].desk == i,
+                            "route %d is in a queue that is not its own", id);
+            slots[id].previous = desk->last;
+            desk->last = id;
+            routes->pending++;
+        }
+    }
+    for (RouteId id = 0; id < routes->slots.count && archive_ok(archive); id++)
+        archive_require(archive, free->taken[id] || queued.taken[id] || slots[id].state != ROUTE_PENDING,
+                        "route %d waits in no queue", id);
+}
+
+SavedRoutes *routes_archive(Archive *archive, Routes *routes)
+{
+    SavedRoutes *saved = SCRATCH(archive, SavedRoutes, 1);
+    if (!saved) return NULL;
+    saved->routes = routes;
+    ARCHIVE_OPEN_ARRAY(archive, "routes", routes->slots);
+    Route *slots = routes->slots.items;
+    ARCHIVE_RECORDS(archive, slots, routes->slots.count, ROUTE);
+    ARCHIVE_VALUE(archive, "first_free", routes->first_free, 0, 0);
+    saved->holders = archive_claims(archive, "route", routes->slots.count);
+    for (RouteId id = routes->first_free; id != NONE && archive_claim(archive, &saved->holders, id);)
+        id = slots[id].next;
+    for (RouteId id = 0; id < routes->slots.count && archive_ok(archive); id++) {
+        if (saved->holders.taken[id]) continue;
+        archive_open_item(archive, id);
+        archive_way(archive, routes, &slots[id]);
+        archive_close(archive);
+    }
+    for (int32_t i = 0; i < QUEUE_COUNT; i++) {
+        Desk *desk = &routes->desks[i];
+        archive_open(archive, i == DESK_HEROES ? "heroes" : "others");
+        ARCHIVE_RECORD(archive, desk, DESK);
+        planner_archive(archive, desk->planner, routes->level, &saved->planners[i]);
+        archive_require(archive, !saved->planners[i].busy || desk->first != NONE, "it is busy with no route");
+        archive_close(archive);
+    }
+    if (archive_loaded(archive)) link_queues(archive, routes, &saved->holders);
+    archive_close(archive);
+    return archive_ok(archive) ? saved : NULL;
+}
+
+void routes_claim(Archive *archive, const SavedRoutes *saved, RouteId id, RouteCursor cursor, bool found)
+{
+    if (id == NONE || !archive_claim(archive, &saved->holders, id)) return;
+    const Route *route = &saved->routes->slots.items[id];
+    archive_require(archive, !found || route->state == ROUTE_FOUND, "route %d is followed, but was not found", id);
+    archive_require(archive, cursor.station >= 0 && cursor.station < max_int(route->stations.count, 1),
+                    "route %d has no station %d", id, cursor.station);
+}
+
+/* If its tiles are right for that version of the new level. */
+static void take_planner(Desk *desk, const Level *level, uint64_t version, Desk *old, const Level *old_level)
+{
+    if (!old->planner || level_digest(level, version) != level_digest(old_level, level_change_count(old_level))) return;
+    Planner *planner = desk->planner = old->planner;
+    old->planner = NULL;
+    planner->stage = STAGE_IDLE;
+    atlas_refresh(&planner->atlas, old_level);
+    ARRAY_FREE(&old->memory, old->answers);
+    ARRAY_FREE(&old->memory, old->stations);
+    desk->memory = old->memory;
+    planner->atlas.workshop.memory = &desk->memory;
+    planner->atlas.changes_seen = version;
+    planner_move_to(planner, level);
+}
+
+void routes_rebuild(const SavedRoutes *saved, Routes *old)
+{
+    Routes *routes = saved->routes;
+    const Level *level = routes->level;
+    for (int32_t i = 0; i < QUEUE_COUNT; i++) {
+        Desk *desk = &routes->desks[i];
+        const SavedPlanner *planner = &saved->planners[i];
+        if (!planner->exists) continue;
+        if (old) take_planner(desk, level, planner_baked_version(planner, level), &old->desks[i], old->level);
+        if (!desk->planner) desk->planner = planner_create(&desk->memory);
+        if (desk->planner)
+            planner_rebuild(desk->planner, planner, level,
+                            planner->busy ? &routes->slots.items[desk->first].job : NULL);
+    }
+    if (old)
+        take_planner(&routes->desks[DESK_QUERIES], level, level_change_count(level), &old->desks[DESK_QUERIES],
+                     old->level);
+    routes_publish(routes);
+}
+
+uint64_t routes_oldest_version(const Routes *routes)
+{
+    uint64_t oldest = level_change_count(routes->level);
+    for (const Desk *desk = routes->desks; desk < routes->desks + QUEUE_COUNT; desk++)
+        if (planner_is_under_way(desk->planner) && desk->planner->spells.items[0].version < oldest)
+            oldest = desk->planner->spells.items[0].version;
+    return oldest;
+}

@@ -1,0 +1,155 @@
+/* What a tool that judges a crowd needs to know of it, and of its spawners. */
+#include "behavior/population/spawner.h"
+#include "crowd/defs/district.h"
+#include "crowd/tiers/tiers.h"
+#include "motion/orders/path_following.h"
+#include "world/scene/read.h"
+#include "world/scene/things.h"
+
+static const float WALL_REACH = 0.6F;         /* m */
+static const float NEAR = 2, TOUCHING = 1.2F; /* between two centres, in both radii together */
+
+enum { MOST_NEIGHBORS = 64 }; /* so that a heap of agents is not quadratic */
+
+typedef struct Neighborhood {
+    const Crowd *crowd;
+    int32_t lane;
+    ThrongReading *reading;
+} Neighborhood;
+
+static bool count_neighbor(void *context, int32_t lane)
+{
+    const Neighborhood *around = context;
+    const Columns *c = &around->crowd->store.now;
+    ThrongReading *reading = around->reading;
+    if (lane == around->lane || !c->slot[lane] || around->crowd->agents[c->slot[lane]].body) return true;
+    const float apart = vec_distance(lane_position(c, lane), lane_position(c, around->lane)) /
+                        (c->radius[lane] + c->radius[around->lane]);
+    reading->neighbors += apart < NEAR;
+    reading->touching += apart < TOUCHING;
+    /* Those who have just come from the background are still easing apart. */
+    if (min_float(c->firmness[lane], c->firmness[around->lane]) >= 1)
+        reading->overlap = max_float(reading->overlap, 1 - apart);
+    return reading->neighbors < MOST_NEIGHBORS;
+}
+
+static ThrongPurpose purpose_of(const Crowd *crowd, const Agent *agent)
+{
+    const Person *person = agent->person ? &crowd->people.persons.items[agent->person] : NULL;
+    const Steering *steering = agent->profile->traits.steering;
+    if (crowd->tiers.frozen[agent->tier] || (person && person->visit.stage >= THRONG_USE_QUEUING))
+        return THRONG_PURPOSE_WAITING;
+    if ((person && person->led) || (agent->target && agent->target->place.type == PLACE_SQUAD))
+        return THRONG_PURPOSE_LED;
+    if (agent->target && agent_is_under_way(agent)) {
+        if (!agent_is_walking(agent)) return THRONG_PURPOSE_WAITING;
+        return agent->target->place.type == PLACE_PATH ? THRONG_PURPOSE_PATH : THRONG_PURPOSE_ORDER;
+    }
+    const bool steers = steering && steering->uses & ~(uint32_t)PASSIVE_BITS && agent->tier != THRONG_TIER_BACKGROUND;
+    return steers && !agent_holds_place(agent) ? THRONG_PURPOSE_STEERING : THRONG_PURPOSE_NONE;
+}
+
+static bool find_target(const Crowd *crowd, const Agent *agent, ThrongPurpose purpose, Vec2 from, Vec2 *out_point)
+{
+    static const ThrongBehavior DRAWING[] = {THRONG_BEHAVIOR_ARRIVE, THRONG_BEHAVIOR_SEEK, THRONG_BEHAVIOR_PURSUE,
+                                             THRONG_BEHAVIOR_FOLLOW_FLOW};
+    if (purpose == THRONG_PURPOSE_STEERING) {
+        const Steering *steering = agent->profile->traits.steering;
+        for (size_t i = 0; i < sizeof DRAWING / sizeof *DRAWING; i++)
+            if (steering->uses & 1U << DRAWING[i])
+                return crowd_locate(crowd, &steering->by_type[DRAWING[i]]->target, from, out_point);
+        return false;
+    }
+    const Target *target = agent->target;
+    if (!target || !target_is_region(target)) return target && crowd_locate(crowd, &target->place, from, out_point);
+    if (target->region) *out_point = region_nearest(target->region, from);
+    return target->region != NULL;
+}
+
+static ThrongReading read_agent(const Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Traits *traits = &agent->profile->traits;
+    const Units *units = &crowd->units;
+    const Vec2 at = crowd_position(crowd, slot);
+    const Vec2 velocity = crowd_velocity(crowd, slot);
+    const ThrongPurpose purpose = purpose_of(crowd, agent);
+    Vec2 target = at;
+    const bool has_target = find_target(crowd, agent, purpose, at, &target);
+    ThrongReading reading = {
+        .x = units_x_out(units, at.x),
+        .y = units_y_out(units, at.y),
+        .target_x = units_x_out(units, target.x),
+        .target_y = units_y_out(units, target.y),
+        .vx = (float)units_length_out(units, velocity.x),
+        .vy = (float)units_length_out(units, velocity.y),
+        .radius = (float)units_length_out(units, agent_radius(agent)),
+        .free_speed = (float)units_length_out(units, agent_speed(agent)),
+        .wall = (float)units_length_out(units, WALL_REACH),
+        .kind = agent->body ? -1 : agent->profile->kind->number,
+        .behaviors = traits->steering ? traits->steering->uses : 0,
+        .purpose = (uint8_t)purpose,
+        .status = agent->status,
+        .tier = agent->tier,
+        .alive = true,
+        .flying = crowd_is_flying(crowd, slot),
+        .has_target = has_target,
+    };
+    if (!crowd_in_columns(crowd, slot)) return reading;
+    const float radius = agent_radius(agent);
+    grid_visit(&crowd->grid, &crowd->store, box_around(at, NEAR * (radius + crowd->grid.widest)), count_neighbor,
+               &(Neighborhood){crowd, crowd->lane_of[slot], &reading});
+    float room;
+    level_move(crowd->level, at, at, radius, &room);
+    reading.wall = (float)units_length_out(units, min_float(room, WALL_REACH));
+    return reading;
+}
+
+ThrongStatus throng_world_survey(ThrongWorld *world, const ThrongAgentId *ids, int32_t count,
+                                 ThrongReading *out_readings)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    TRY(check_number(&world->error, "count", count, 0, INFINITY));
+    if (count == 0) return THRONG_OK;
+    NEED(world, ids);
+    NEED(world, out_readings);
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t slot = crowd_slot(&world->crowd, ids[i]);
+        out_readings[i] = slot ? read_agent(&world->crowd, slot) : (ThrongReading){0};
+    }
+    return THRONG_OK;
+}
+
+static bool is_running(const Crowd *crowd, const Spawner *spawner)
+{
+    return spawner->enabled && spawner->progress.age > spawner->after_ticks &&
+           (!spawner->district || district_is_loaded(spawner->district)) &&
+           (spawner->tier != THRONG_TIER_HERO || tiers_hero_room(crowd) > 0);
+}
+
+ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, ThrongSpawnerInfo *info)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    Thing *thing;
+    TRY(thing_find(world, THRONG_THING_SPAWNER, NULL, name, &thing));
+    const Spawner *spawner = thing->spawner;
+    const bool replacing = spawner->progress.filled && spawner->enter.type != PLACE_NONE;
+    const Place *place = replacing ? &spawner->enter : &spawner->at;
+    const Region *region = place_region(place);
+    Vec2 middle = place->point;
+    if (region) middle = region_nearest(region, box_center(region_bounds(region)));
+    const int32_t population = spawner->name->population;
+    const ThrongSpawnerInfo filled = {
+        .population = population,
+        .missing = spawner->burst ? spawner->progress.owed : max_int(0, spawner->count - population),
+        .running = is_running(&world->crowd, spawner),
+        .replacing = replacing,
+        .kind = name_text(spawner->kind),
+        .rate = spawner->rate,
+        .x = units_x_out(&world->crowd.units, middle.x),
+        .y = units_y_out(&world->crowd.units, middle.y),
+    };
+    return def_write(info, &filled, sizeof filled, &world->error);
+}

@@ -1,0 +1,93 @@
+/* The host's own forces, and reading an agent's forces back. */
+#include "world/debug/intent.h"
+#include "world/scene/read.h"
+
+static const double MOST_FORCE = 1e9;
+
+static ThrongStatus check_push(ThrongWorld *world, ThrongAgentId id, const double *xy, int32_t *out_slot)
+{
+    const double most = MOST_FORCE * world->crowd.units.meter;
+    TRY(world_find_agent(world, id, out_slot));
+    TRY(check_number(&world->error, "x", xy[0], -most, most));
+    TRY(check_number(&world->error, "y", xy[1], -most, most));
+    if (!world->crowd.agents[*out_slot].body) return THRONG_OK;
+    return FAIL(&world->error, THRONG_ERROR_STATE, "agent %llu is a body, which only the game moves",
+                (unsigned long long)id);
+}
+
+ThrongStatus throng_world_push(ThrongWorld *world, const ThrongAgentId *ids, const double *forces, int32_t count)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    TRY(check_count(world, "ids", count, ids));
+    TRY(check_count(world, "forces", count, forces));
+    Crowd *crowd = &world->crowd;
+    int32_t slots = 0;
+    for (size_t i = 0; i < (size_t)count; i++) {
+        int32_t slot;
+        TRY(check_push(world, ids[i], forces + 2 * i, &slot));
+        slots = max_int(slots, slot + 1);
+    }
+    if (!pushes_reserve(&crowd->steering, &world->memory, slots)) return FAIL_MEMORY(&world->error);
+    for (size_t i = 0; i < (size_t)count; i++) {
+        const Vec2 force =
+            vec(units_length_in(&crowd->units, forces[2 * i]), units_length_in(&crowd->units, forces[2 * i + 1]));
+        push_set(&crowd->steering, id_slot(ids[i]), force);
+        crowd_wake(crowd, id_slot(ids[i]));
+    }
+    return THRONG_OK;
+}
+
+ThrongStatus throng_agent_push(ThrongWorld *world, ThrongAgentId id, double x, double y)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    return throng_world_push(world, &id, (const double[]){x, y}, 1);
+}
+
+ThrongStatus throng_agent_mass(ThrongWorld *world, ThrongAgentId id, double *out_mass, double *out_max_force)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t slot;
+    TRY(world_enter_agent(world, id, &slot));
+    NEED(world, out_mass);
+    NEED(world, out_max_force);
+    const Heft heft = heft_of(&world->crowd, slot);
+    *out_mass = heft.mass;
+    *out_max_force = units_length_out(&world->crowd.units, heft.max_force);
+    return THRONG_OK;
+}
+
+static ThrongForce force_out(const Crowd *crowd, const Mover *mover, ThrongBehavior behavior, Vec2 change, float share)
+{
+    const Vec2 force = vec_scale(change, mover->mass * mover->rate);
+    return (ThrongForce){.behavior = behavior,
+                         .x = units_length_out(&crowd->units, force.x),
+                         .y = units_length_out(&crowd->units, force.y),
+                         .share = share};
+}
+
+ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongForce *out_forces, int32_t capacity,
+                                 int32_t *out_count, double *out_total)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t slot;
+    TRY(world_enter_agent(world, id, &slot));
+    TRY(check_count(world, "out_forces", capacity, out_forces));
+    NEED(world, out_count);
+    const Crowd *crowd = &world->crowd;
+    ThrongForce total = {0};
+    *out_count = 0;
+    Mover mover;
+    if (find_mover(world, slot, &mover)) {
+        Mix mix;
+        total = force_out(crowd, &mover, 0, vec_sub(steer_mix(crowd, &mover, &mix), mover.velocity), 1);
+        for (int32_t i = 0; i < mover.steering->count && *out_count < capacity; i++) {
+            const ThrongBehavior type = mover.steering->behaviors[i].type;
+            if (type == THRONG_BEHAVIOR_ORDER && !agent_is_walking(&crowd->agents[slot])) continue;
+            if (type == THRONG_BEHAVIOR_PUSH && !is_pushed(&crowd->steering, slot)) continue;
+            out_forces[(*out_count)++] = force_out(crowd, &mover, type, mix.urges[i].change, mix.shares[i]);
+        }
+    }
+    if (out_total) memcpy(out_total, (const double[]){total.x, total.y}, 2 * sizeof(double));
+    return THRONG_OK;
+}

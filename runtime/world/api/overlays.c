@@ -1,0 +1,93 @@
+/* The calls of throng.h that hand out overlays; the overlay_*.c files draw them. */
+#include "world/debug/debug_draw.h"
+#include "world/scene/read.h"
+
+static const double USUAL_PIXELS = 1280; /* across a view */
+
+enum { MOST_MARKS = 4000000 };
+
+const Overlay *overlay_of(ThrongOverlay overlay)
+{
+    static const Overlay *const OVERLAYS[THRONG_OVERLAY_COUNT] = {
+        &OVERLAY_DENSITY, &OVERLAY_NAVMESH,  &OVERLAY_MASKS,  &OVERLAY_FLOW,  &OVERLAY_TRAILS,
+        &OVERLAY_ROUTES,  &OVERLAY_TIERS,    &OVERLAY_QUEUES, &OVERLAY_SLOTS, &OVERLAY_NEIGHBORS,
+        &OVERLAY_CONTEXT, &OVERLAY_WHISKERS, &OVERLAY_FORCES, &OVERLAY_TIMING};
+    return (uint32_t)overlay < THRONG_OVERLAY_COUNT ? OVERLAYS[overlay] : NULL;
+}
+
+const char *throng_overlay_name(ThrongOverlay overlay)
+{
+    return overlay_of(overlay) ? overlay_of(overlay)->name : NULL;
+}
+
+const char *throng_overlay_legend(ThrongOverlay overlay, int32_t entry, uint32_t *out_color)
+{
+    const Overlay *found = overlay_of(overlay);
+    if (!found || entry < 0 || entry >= found->legend_count) return NULL;
+    if (out_color) *out_color = found->legend[entry].color;
+    return found->legend[entry].label;
+}
+
+static ThrongStatus read_frame(ThrongWorld *world, const ThrongOverlayDef *def, Sketch *sketch)
+{
+    const Units *units = &world->crowd.units;
+    const Box bounds = level_bounds(world->crowd.level);
+    ThrongViewDef *frame = &sketch->frame;
+    throng_view_def_init(frame, sizeof *frame);
+    if (def->view) TRY(def_read(frame, sizeof *frame, def->view, 0, &world->error));
+    if (!(frame->alpha < 0)) TRY(check_number(&world->error, "alpha", frame->alpha, 0, 1));
+    const float alpha = frame->alpha < 0 ? clock_alpha(&world->clock) : (float)frame->alpha;
+    if (frame->whole) {
+        frame->x = units_x_out(units, bounds.low.x);
+        frame->y = units_y_out(units, bounds.low.y);
+        frame->w = units_length_out(units, bounds.high.x - bounds.low.x);
+        frame->h = units_length_out(units, bounds.high.y - bounds.low.y);
+    }
+    TRY(check_number(&world->error, "w", frame->w, 0, 1e9));
+    TRY(check_number(&world->error, "h", frame->h, 0, 1e9));
+    TRY(check_number(&world->error, "pixel", def->pixel, 0, 1e9));
+    TRY(read_point(world, "view", frame->x, frame->y, &sketch->view.low));
+    sketch->view.high =
+        vec_add(sketch->view.low, vec(units_length_in(units, frame->w), units_length_in(units, frame->h)));
+    sketch->pixel =
+        clamp_float(units_length_in(units, def->pixel > 0 ? def->pixel : frame->w / USUAL_PIXELS), 1e-6F, 1e9F);
+    sketch->lag = (alpha - 1) * TICK_SECONDS;
+    sketch->ground = box_common(sketch->view, bounds);
+    return THRONG_OK;
+}
+
+static ThrongStatus read_request(ThrongWorld *world, const ThrongOverlayDef *def, Sketch *sketch)
+{
+    TRY(check_number(&world->error, "overlays", def->overlays, 0, (1U << (uint32_t)THRONG_OVERLAY_COUNT) - 1));
+    TRY(check_number(&world->error, "max_agents", def->max_agents, 1, THRONG_MAX_AGENTS));
+    TRY(check_number(&world->error, "max_marks", def->max_marks, 1, MOST_MARKS));
+    TRY(read_frame(world, def, sketch));
+    if (def->agent) TRY(world_find_agent(world, def->agent, &sketch->only));
+    Kind *kind = NULL;
+    if (def->kind) TRY(read_kind(world, def->kind, &kind));
+    sketch->kind = kind;
+    sketch->max_agents = def->max_agents;
+    return THRONG_OK;
+}
+
+ThrongStatus throng_world_overlays(ThrongWorld *world, const ThrongOverlayDef *request, ThrongMarks *out_marks)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    NEED(world, out_marks);
+    READ_DEF(ThrongOverlayDef, def, throng_overlay_def_init, request, 0, &world->error);
+    Sketch sketch = {.world = world, .crowd = &world->crowd};
+    TRY(read_request(world, &def, &sketch));
+    if (!world->sketchbook) world->sketchbook = NEW(&world->memory, Sketchbook, 1);
+    if (!world->sketchbook) return FAIL_MEMORY(&world->error);
+
+    sketch.book = world->sketchbook;
+    sketch.book->marks.count = 0;
+    for (sketch.overlay = 0; sketch.overlay < THRONG_OVERLAY_COUNT; sketch.overlay++) {
+        sketch.room = def.max_marks;
+        if (def.overlays & 1U << sketch.overlay) overlay_of(sketch.overlay)->draw(&sketch);
+    }
+    if (sketch.out_of_memory) return FAIL_MEMORY(&world->error);
+    const ThrongMarks marks = {sizeof marks, sketch.book->marks.count, sketch.book->marks.items, sketch.cut_short};
+    return def_write(out_marks, &marks, sizeof marks, &world->error);
+}

@@ -1,0 +1,135 @@
+/* The calls for goals that are used in turn. */
+#include "base/core/sort.h"
+#include "behavior/activities/queue.h"
+#include "behavior/activities/routine.h"
+#include "behavior/activities/visit.h"
+#include "motion/orders/orders.h"
+#include "world/scene/read.h"
+
+static ThrongStatus read_queue(ThrongWorld *world, const ThrongShape *queue, Terms *terms)
+{
+    for (const double *xy = queue->points; xy < queue->points + 2 * (size_t)queue->point_count; xy += 2) {
+        Vec2 point;
+        TRY(read_point(world, "queue", xy[0], xy[1], &point));
+        const float step = terms->point_count ? vec_distance(point, terms->points[terms->point_count - 1]) : 0;
+        if (terms->point_count && step < 1e-3F) continue;
+        terms->length += step;
+        terms->points[terms->point_count++] = point;
+    }
+    if (terms->point_count >= 2) return THRONG_OK;
+    return FAIL(&world->error, THRONG_ERROR_INVALID, "queue: its head and its tail must lie apart");
+}
+
+ThrongStatus read_terms(ThrongWorld *world, const ThrongGoalDef *def, Thing *thing)
+{
+    const ThrongShape *queue = def->queue;
+    TRY(check_number(&world->error, "capacity", def->capacity, 0, INFINITY));
+    TRY(check_range(&world->error, "duration", def->duration, 0, INFINITY));
+    if (!queue && !def->capacity && def->duration.high == 0 && !def->scripted) return THRONG_OK;
+    if (queue && (queue->type != THRONG_SHAPE_LINE || !queue->points))
+        return FAIL(&world->error, THRONG_ERROR_INVALID, "queue: must be a line, from its head to its tail");
+    const int32_t points = queue ? queue->point_count : 0;
+    if (queue) TRY(check_number(&world->error, "queue.point_count", points, 2, THRONG_MAX_SHAPE_POINTS));
+
+    Terms *terms = thing->terms = memory_take(&world->memory, 1, sizeof(Terms) + (size_t)points * sizeof(Vec2));
+    if (!terms) return FAIL_MEMORY(&world->error);
+    const int32_t usual_capacity = queue ? 1 : INT32_MAX;
+    *terms = (Terms){def->capacity ? def->capacity : usual_capacity, def->duration, .scripted = def->scripted};
+    if (queue) TRY(read_queue(world, queue, terms));
+
+    uint64_t hash = hash_mix(hash_mix(thing->hash, (uint64_t)terms->capacity), terms->scripted);
+    for (int32_t i = 0; i < terms->point_count; i++)
+        hash = hash_double(hash_double(hash, terms->points[i].x), terms->points[i].y);
+    thing->hash = hash_double(hash_double(hash, def->duration.low), def->duration.high);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *goal)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t slot;
+    Name *name;
+    TRY(world_enter_walker(world, id, &slot));
+    TRY(read_name(world, "goal", goal, THRONG_THING_GOAL, &name));
+    Crowd *crowd = &world->crowd;
+    const Agent *agent = &crowd->agents[slot];
+    const GoalVisit *visit = agent->person ? &person_of(crowd, slot)->visit : NULL;
+    /* Asking again for the same costs nobody their place. */
+    if (visit && visit->goal == name && !visit->by_routine && visit->stage != THRONG_USE_USING) return THRONG_OK;
+    if (agent->status == THRONG_AGENT_UNREACHABLE) order_stop(crowd, slot); /* so that it finds that out anew */
+    if (!people_reserve(crowd, 1) || !order_go(crowd, slot, &(Place){PLACE_NAME, .name = name}, 0))
+        return FAIL_MEMORY(&world->error);
+    if (agent->person) visit_end(crowd, person_of(crowd, slot));
+    order_from_outside(crowd, slot);
+    visit_begin(crowd, person_make(crowd, slot), name);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_agent_finish_use(ThrongWorld *world, ThrongAgentId id)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t slot;
+    TRY(world_enter_walker(world, id, &slot));
+    if (!world->crowd.agents[slot].person || !person_of(&world->crowd, slot)->visit.scripted)
+        return FAIL(&world->error, THRONG_ERROR_STATE, "agent %llu is not using a scripted goal",
+                    (unsigned long long)id);
+    person_of(&world->crowd, slot)->visit.scripted = false;
+    return THRONG_OK;
+}
+
+ThrongStatus throng_agent_quit_use(ThrongWorld *world, ThrongAgentId id)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t slot;
+    TRY(world_enter_walker(world, id, &slot));
+    Crowd *crowd = &world->crowd;
+    if (!crowd->agents[slot].person || !person_of(crowd, slot)->visit.goal) return THRONG_OK;
+    Person *person = person_of(crowd, slot);
+    const bool scripted = person->visit.scripted;
+    visit_end(crowd, person);
+    if (scripted && agent_is_under_way(&crowd->agents[slot])) people_let_go(crowd, slot);
+    else if (crowd->agents[slot].on_routine) routine_go_on(crowd, slot);
+    else order_stop(crowd, slot);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_agent_use_info(ThrongWorld *world, ThrongAgentId id, ThrongUseInfo *info)
+{
+    int32_t slot;
+    TRY(world_enter_agent(world, id, &slot));
+    const Crowd *crowd = &world->crowd;
+    const GoalVisit *visit = crowd->agents[slot].person ? &person_of(crowd, slot)->visit : NULL;
+    ThrongUseInfo filled = {0};
+    if (visit && !visit->browsing) filled = (ThrongUseInfo){.stage = visit->stage, .goal = name_text(visit->goal)};
+    for (; filled.stage == THRONG_USE_QUEUING && visit->ahead; visit = &person_of(crowd, visit->ahead)->visit)
+        filled.ahead++;
+    return def_write(info, &filled, sizeof filled, &world->error);
+}
+
+ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const ThrongAgentId **out_ids, int32_t *out_users,
+                                int32_t *out_waiting)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Name *name;
+    TRY(world_enter(world));
+    NEED(world, out_ids);
+    NEED(world, out_users);
+    NEED(world, out_waiting);
+    TRY(read_name(world, "goal", goal, THRONG_THING_GOAL, &name));
+    if (!ARRAY_RESERVE(&world->memory, world->found, name->line.users + name->line.waiting))
+        return FAIL_MEMORY(&world->error);
+    const Crowd *crowd = &world->crowd;
+    int32_t count = 0;
+    for (int32_t i = 1; i < crowd->people.persons.count && count < name->line.users; i++) {
+        const Person *person = &crowd->people.persons.items[i];
+        if (person->visit.goal == name && visit_has_turn(&person->visit))
+            world->found.items[count++] = crowd_id(crowd, person->slot);
+    }
+    sort_keys(world->found.items, count);
+    *out_users = count;
+    for (int32_t slot = name->line.first; slot; slot = person_of(crowd, slot)->visit.behind)
+        world->found.items[count++] = crowd_id(crowd, slot);
+    *out_waiting = name->line.waiting;
+    *out_ids = world->found.items;
+    return THRONG_OK;
+}

@@ -1,0 +1,74 @@
+/* The calls of throng.h that read a recording, and need no world. */
+#include "base/platform/float_mode.h"
+#include "world/recording/recording.h"
+#include "world/scene/defs.h"
+
+#include <stdio.h>
+
+static ThrongStatus open_def(const ThrongRecordingDef *given, ThrongRecording **out_recording, Error *error)
+{
+    if (!out_recording) return FAIL(error, THRONG_ERROR_INVALID, "out_recording: must not be NULL");
+    *out_recording = NULL;
+    READ_DEF(ThrongRecordingDef, def, throng_recording_def_init, given, 0, error);
+    if (!def.bytes && def.byte_count > 0) return FAIL(error, THRONG_ERROR_INVALID, "bytes: must not be NULL");
+    if (!def.allocate != !def.release) return FAIL(error, THRONG_ERROR_INVALID, "allocate: needs release as well");
+    const Memory allocator = {.allocate = def.allocate, .release = def.release, .context = def.allocator_context};
+    return recording_open(&allocator, def.bytes, def.byte_count, out_recording, error);
+}
+
+ThrongStatus throng_recording_open(const ThrongRecordingDef *def, ThrongRecording **out_recording, char *out_message,
+                                   size_t message_size)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Error error = {0};
+    const ThrongStatus status = open_def(def, out_recording, &error);
+    if (out_message) (void)snprintf(out_message, message_size, "%s", error.text);
+    return status;
+}
+
+void throng_recording_close(ThrongRecording *recording) { recording_release(recording); }
+
+static double in_seconds(int32_t tick) { return tick == INT32_MAX ? INFINITY : (double)tick / THRONG_TICKS_PER_SECOND; }
+
+ThrongStatus throng_recording_info(const ThrongRecording *recording, ThrongRecordingInfo *info)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    if (!recording) return THRONG_ERROR_INVALID;
+    const ThrongRecordingInfo filled = {
+        .version = recording->version,
+        .rate = recording->rate,
+        .frames = recording->frames.count,
+        .most_people = recording->most_people,
+        .thing_count = recording->things.count,
+        .kind_count = recording->kinds.count,
+        .kinds = recording->kinds.items,
+        .notes = recording->notes,
+        .seconds = in_seconds(recording_ticks(recording)),
+        .x = recording->x,
+        .y = recording->y,
+        .w = recording->w,
+        .h = recording->h,
+        .meter = recording->units.meter,
+    };
+    Error unheard;
+    return def_write(info, &filled, sizeof filled, &unheard);
+}
+
+ThrongStatus throng_recording_thing_at(const ThrongRecording *recording, int32_t index, ThrongRecordedThing *info)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    if (!recording || index < 0 || index >= recording->things.count) return THRONG_ERROR_INVALID;
+    const RecordedThing *thing = &recording->things.items[index];
+    const ThrongRecordedThing filled = {
+        .thing = thing->type,
+        .shape_count = thing->shape_count,
+        .shapes = recording->shapes.items + thing->first_shape,
+        .name = thing->name,
+        .cost = thing->cost,
+        .open = thing->open,
+        .begins = in_seconds(thing->from_tick),
+        .ends = in_seconds(thing->until_tick),
+    };
+    Error unheard;
+    return def_write(info, &filled, sizeof filled, &unheard);
+}

@@ -1,0 +1,197 @@
+/* The calls that make agents and bodies, put them somewhere, and remove them. */
+#include "behavior/population/placement.h"
+#include "behavior/population/spawner.h"
+#include "motion/orders/orders.h"
+#include "motion/physics/bodies.h"
+#include "world/api/tiers.h"
+#include "world/scene/read.h"
+
+static const float BODY_RADIUS = 0.3F;
+
+typedef struct Spawning {
+    ThrongWorld *world;
+    Birth birth;
+    Traits own;
+    Place at;
+} Spawning;
+
+static ThrongStatus check_population(ThrongWorld *world, int32_t more)
+{
+    if (more <= THRONG_MAX_AGENTS - world->crowd.population) return THRONG_OK;
+    return FAIL(&world->error, THRONG_ERROR_LIMIT, "count: %d more would pass the limit of %d agents", more,
+                THRONG_MAX_AGENTS);
+}
+
+static ThrongStatus read_spawning(Spawning *spawning, const ThrongSpawnDef *given, int32_t count)
+{
+    ThrongWorld *world = spawning->world;
+    Birth *birth = &spawning->birth;
+    READ_DEF(ThrongSpawnDef, def, throng_spawn_def_init, given, 0, &world->error);
+    Kind *kind;
+    TRY(check_number(&world->error, "count", count, 0, INFINITY));
+    TRY(check_population(world, count));
+    TRY(check_tier(world, def.tier));
+    if (def.tier == THRONG_TIER_HERO) TRY_UNDER(world, check_hero_room(world, count), "tier: ");
+    TRY(read_kind(world, def.kind, &kind));
+    if (!isnan(def.heading)) TRY(check_number(&world->error, "heading", def.heading, -1e6, 1e6));
+    if (def.at.type == THRONG_PLACE_NONE) return FAIL(&world->error, THRONG_ERROR_INVALID, "at: must be given");
+    TRY(read_place(world, "at", &def.at, &spawning->at));
+    if (spawning->at.type == PLACE_POINT) TRY(check_on_map(world, "at", spawning->at.point));
+    TRY(read_place(world, "goal", &def.goal, &birth->goal));
+    TRY(read_traits(world, def.traits, &spawning->own));
+
+    birth->own = &spawning->own;
+    birth->tier = def.tier;
+    birth->heading = angle_wrap((float)def.heading);
+    birth->profile = profiles_acquire(&world->crowd.profiles, kind, &spawning->own);
+    return birth->profile && crowd_reserve(&world->crowd, count, def.tier) ? THRONG_OK : FAIL_MEMORY(&world->error);
+}
+
+static ThrongStatus find_free_spot(ThrongWorld *world, const char *key, Vec2 point, float radius, Vec2 *out_spot)
+{
+    const Units *units = &world->crowd.units;
+    *out_spot = point;
+    if (level_fits(world->crowd.level, point, radius) ||
+        level_free_spot(world->crowd.level, point, radius, PLACEMENT_REACH, out_spot))
+        return THRONG_OK;
+    return FAIL(&world->error, THRONG_ERROR_NO_ROOM, "%s: %g, %g is in a wall, with no free spot within %g", key,
+                units_x_out(units, point.x), units_y_out(units, point.y), units_length_out(units, PLACEMENT_REACH));
+}
+
+/* Finds a spot that any of the batch fits on, which proves that none of them will be left without one. */
+static ThrongStatus find_fallback(Spawning *spawning, Placement placement, int32_t count, Vec2 *out_spot)
+{
+    ThrongWorld *world = spawning->world;
+    const float radius = count == 1 ? birth_radius(&world->crowd, &spawning->birth) : birth_widest(&spawning->birth);
+    *out_spot = spawning->at.point;
+    if (!placement.region && placement.airborne) return THRONG_OK;
+    if (!placement.region) return find_free_spot(world, "at", spawning->at.point, radius, out_spot);
+    if (placement_next(&placement, radius, out_spot) != VACANCY_NONE) return THRONG_OK;
+    return FAIL(&world->error, THRONG_ERROR_NO_ROOM, "at: the place has no ground that this agent may stand on");
+}
+
+static ThrongStatus place_agents(Spawning *spawning, int32_t count, ThrongAgentId *out_ids)
+{
+    if (count == 0) return THRONG_OK;
+    Crowd *crowd = &spawning->world->crowd;
+    const Birth *birth = &spawning->birth;
+    const uint64_t seed = hash_mix(crowd->seed, crowd_next_id(crowd));
+    Placement placement = placement_begin(crowd, &spawning->at, birth->profile, count, birth_widest(birth), seed);
+    Vec2 fallback;
+    TRY(find_fallback(spawning, placement, count, &fallback));
+    /* The last thing that may fail, as a field stays in the world once it has been asked for. */
+    OrderHold hold;
+    if (!order_hold(crowd, &birth->goal, birth->profile, birth_radius(crowd, birth), &hold))
+        return FAIL_MEMORY(&spawning->world->error);
+
+    const bool on_the_spot = count == 1 && (placement.region || spawning->at.type == PLACE_POINT);
+    placement_expect_many(&placement, count, 1, birth_widest(birth), birth->tier);
+    for (int32_t i = 0; i < count; i++) {
+        Vec2 spot = fallback;
+        if (!on_the_spot) placement_next(&placement, birth_radius(crowd, birth), &spot);
+        const int32_t slot = birth_give(crowd, birth, spot);
+        if (out_ids) out_ids[i] = crowd_id(crowd, slot);
+    }
+    placement_end(&placement);
+    order_unhold(crowd, &hold);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_agent_spawn_many(ThrongWorld *world, const ThrongSpawnDef *def, int32_t count,
+                                     ThrongAgentId *out_ids)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    Spawning spawning = {.world = world};
+    ThrongStatus status = read_spawning(&spawning, def, count);
+    if (status == THRONG_OK) status = place_agents(&spawning, count, out_ids);
+
+    if (spawning.birth.profile) profiles_release(&world->crowd.profiles, spawning.birth.profile);
+    traits_release(&spawning.own, &world->memory);
+    region_release(spawning.at.region);
+    region_release(spawning.birth.goal.region);
+    return status;
+}
+
+ThrongStatus throng_agent_spawn(ThrongWorld *world, const ThrongSpawnDef *def, ThrongAgentId *out_id)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    NEED(world, out_id);
+    return throng_agent_spawn_many(world, def, 1, out_id);
+}
+
+ThrongStatus throng_agent_remove(ThrongWorld *world, ThrongAgentId id)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    const int32_t slot = crowd_slot(&world->crowd, id);
+    if (slot) crowd_remove(&world->crowd, slot, "removed");
+    return THRONG_OK;
+}
+
+ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double x, double y)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t slot;
+    Vec2 to;
+    TRY(world_enter_agent(world, id, &slot));
+    TRY(read_point_on_map(world, "point", x, y, &to));
+    Crowd *crowd = &world->crowd;
+    Agent *agent = &crowd->agents[slot];
+    if (!crowd_is_flying(crowd, slot)) TRY(find_free_spot(world, "point", to, agent_radius(agent), &to));
+    crowd_relocate(crowd, slot, to);
+    crowd_halt(crowd, slot);
+    agent->spot = to;
+    order_after_jump(crowd, slot);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_body_create(ThrongWorld *world, double x, double y, double radius, ThrongAgentId *out_id)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    NEED(world, out_id);
+    Vec2 at;
+    float metres = BODY_RADIUS;
+    TRY(check_population(world, 1));
+    TRY(read_point_on_map(world, "at", x, y, &at));
+    if (radius != 0) TRY(read_length(world, "radius", radius, 0.05, 5, &metres));
+    const int32_t slot = body_add(&world->crowd, at, metres);
+    if (!slot) return FAIL_MEMORY(&world->error);
+    *out_id = crowd_id(&world->crowd, slot);
+    body_pin_exactly(&world->crowd, slot, x, y);
+    return THRONG_OK;
+}
+
+static ThrongStatus enter_body(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot)
+{
+    TRY(world_enter_agent(world, id, out_slot));
+    if (world->crowd.agents[*out_slot].body) return THRONG_OK;
+    return FAIL(&world->error, THRONG_ERROR_STATE, "agent %llu is not a body; teleport it, or give it an order",
+                (unsigned long long)id);
+}
+
+ThrongStatus throng_body_move(ThrongWorld *world, ThrongAgentId id, double x, double y)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t slot;
+    Vec2 to;
+    TRY(enter_body(world, id, &slot));
+    TRY(read_point_on_map(world, "point", x, y, &to));
+    crowd_relocate(&world->crowd, slot, to);
+    body_pin_exactly(&world->crowd, slot, x, y);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_body_slide(ThrongWorld *world, ThrongAgentId id, double dx, double dy)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t slot;
+    Vec2 step;
+    TRY(enter_body(world, id, &slot));
+    TRY(read_length(world, "dx", dx, -THRONG_MAX_LEVEL_METERS, THRONG_MAX_LEVEL_METERS, &step.x));
+    TRY(read_length(world, "dy", dy, -THRONG_MAX_LEVEL_METERS, THRONG_MAX_LEVEL_METERS, &step.y));
+    crowd_relocate(&world->crowd, slot, body_slide(&world->crowd, slot, step));
+    return THRONG_OK;
+}

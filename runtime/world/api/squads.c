@@ -1,0 +1,271 @@
+/* The calls about squads. */
+#include "world/scene/formations.h"
+#include "world/scene/read.h"
+
+static ThrongStatus enter_squad(ThrongWorld *world, ThrongSquadId id, Squad **out_squad)
+{
+    TRY(world_enter(world));
+    *out_squad = squads_find(&world->squads, id);
+    return *out_squad ? THRONG_OK : FAIL(&world->error, THRONG_ERROR_GONE, "squad %d is gone", id);
+}
+
+static ThrongStatus check_size(ThrongWorld *world, int64_t members)
+{
+    if (members <= THRONG_MAX_SQUAD) return THRONG_OK;
+    return FAIL(&world->error, THRONG_ERROR_LIMIT, "members: a squad holds at most %d, not %lld", THRONG_MAX_SQUAD,
+                (long long)members);
+}
+
+static ThrongStatus check_recruits(ThrongWorld *world, const ThrongAgentId *ids, int32_t count)
+{
+    TRY(check_count(world, "members", count, ids));
+    TRY(check_size(world, count));
+    for (int32_t i = 0; i < count; i++) {
+        int32_t slot;
+        TRY_UNDER(world, world_find_agent(world, ids[i], &slot), "members[%d]: ", i + 1);
+        if (world->crowd.agents[slot].body)
+            return FAIL(&world->error, THRONG_ERROR_STATE,
+                        "members[%d]: agent %llu is a body, which can only be a leader", i + 1,
+                        (unsigned long long)ids[i]);
+    }
+    return THRONG_OK;
+}
+
+static ThrongStatus find_leader(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot)
+{
+    *out_slot = 0;
+    if (id) TRY_UNDER(world, world_find_agent(world, id, out_slot), "leader: ");
+    return THRONG_OK;
+}
+
+/* The caller releases the place's region. */
+static ThrongStatus read_facing(ThrongWorld *world, const ThrongPlace *place, double heading, Facing *out_facing)
+{
+    *out_facing = (Facing){0};
+    if (isnan(heading)) return read_place(world, "facing", place, &out_facing->place);
+    TRY(check_number(&world->error, "facing", heading, -1e6, 1e6));
+    out_facing->heading = vec_from_angle((float)remainder(heading, 2 * (double)PI));
+    return THRONG_OK;
+}
+
+static ThrongStatus create(ThrongWorld *world, const ThrongSquadDef *def, const Facing *facing, ThrongSquadId *out_id)
+{
+    Squads *squads = &world->squads;
+    int32_t leader;
+    Formation *formation;
+    TRY(check_recruits(world, def->members, def->member_count));
+    TRY(find_leader(world, def->leader, &leader));
+    if (squads->last_id == INT32_MAX)
+        return FAIL(&world->error, THRONG_ERROR_LIMIT, "the world has run out of squad ids");
+    TRY(formation_pick(world, def->formation, def->own_formation, &formation));
+    Squad *squad = squad_create(squads, formation, def->member_count + 1);
+    formation_release(formation, &world->memory);
+    if (!squad) return FAIL_MEMORY(&world->error);
+    for (int32_t i = 0; i < def->member_count; i++) squad_enlist(squads, squad, id_slot(def->members[i]));
+    squad_set_leader(squads, squad, leader);
+    squad_muster(squads, squad, facing);
+    *out_id = squad->id;
+    return THRONG_OK;
+}
+
+ThrongStatus throng_squad_create(ThrongWorld *world, const ThrongSquadDef *def, ThrongSquadId *out_id)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    NEED(world, out_id);
+    READ_DEF(ThrongSquadDef, given, throng_squad_def_init, def, 0, &world->error);
+    Facing facing;
+    TRY(read_facing(world, &given.facing, given.heading, &facing));
+    const ThrongStatus status = create(world, &given, &facing, out_id);
+    region_release(facing.place.region);
+    return status;
+}
+
+ThrongStatus throng_squad_disband(ThrongWorld *world, ThrongSquadId id)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    Squad *squad = squads_find(&world->squads, id);
+    if (squad) squad_disband(&world->squads, squad);
+    return THRONG_OK;
+}
+
+bool throng_squad_alive(ThrongWorld *world, ThrongSquadId id)
+{
+    return world_enter(world) == THRONG_OK && squads_find(&world->squads, id);
+}
+
+static int32_t count_members(const Crowd *crowd, const Squad *squad)
+{
+    int32_t count = 0;
+    for (int32_t i = 0; i < squad->members.count; i++)
+        count += squad_commands(crowd, squad, squad->members.items[i].id);
+    return count;
+}
+
+static ThrongStatus make_room(ThrongWorld *world, Squad *squad, const Formation *formation, int32_t more)
+{
+    return squad_reserve(&world->squads, squad, formation, squad->members.count + more) ? THRONG_OK
+                                                                                        : FAIL_MEMORY(&world->error);
+}
+
+ThrongStatus throng_squad_add(ThrongWorld *world, ThrongSquadId id, const ThrongAgentId *agents, int32_t count)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Squad *squad;
+    TRY(enter_squad(world, id, &squad));
+    TRY(check_recruits(world, agents, count));
+    const int32_t before = count_members(&world->crowd, squad);
+    int32_t newcomers = 0;
+    for (int32_t i = 0; i < count; i++) newcomers += !squad_commands(&world->crowd, squad, agents[i]);
+    if (newcomers == 0) return THRONG_OK;
+    TRY(check_size(world, before + newcomers));
+    TRY(make_room(world, squad, squad->formation, newcomers));
+    for (int32_t i = 0; i < count; i++) squad_enlist(&world->squads, squad, id_slot(agents[i]));
+    if (before > 0) squad_form(&world->squads, squad);
+    else squad_muster(&world->squads, squad, &(Facing){0});
+    return THRONG_OK;
+}
+
+ThrongStatus throng_squad_remove(ThrongWorld *world, ThrongSquadId id, ThrongAgentId agent)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Squad *squad;
+    TRY(enter_squad(world, id, &squad));
+    Member *member = squad_member(&world->crowd, squad, agent);
+    if (member) squad_dismiss(&world->squads, squad, member);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_squad_set_leader(ThrongWorld *world, ThrongSquadId id, ThrongAgentId leader)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Squad *squad;
+    int32_t slot;
+    TRY(enter_squad(world, id, &squad));
+    TRY(find_leader(world, leader, &slot));
+    if (leader == squad->leader && (!leader || squad_member(&world->crowd, squad, leader))) return THRONG_OK;
+    TRY(make_room(world, squad, squad->formation, 1));
+    squad_set_leader(&world->squads, squad, slot);
+    if (slot && !squad_commands(&world->crowd, squad, leader)) {
+        squad->orders++;
+        squad_muster(&world->squads, squad, &(Facing){.heading = squad->heading});
+    } else {
+        squad_form(&world->squads, squad);
+    }
+    return THRONG_OK;
+}
+
+ThrongStatus throng_squad_set_formation(ThrongWorld *world, ThrongSquadId id, const char *name,
+                                        const ThrongFormationDef *own)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Squad *squad;
+    Formation *formation;
+    TRY(enter_squad(world, id, &squad));
+    TRY(formation_pick(world, name, own, &formation));
+    const ThrongStatus status = make_room(world, squad, formation, 0);
+    if (status == THRONG_OK) squad_set_formation(&world->squads, squad, formation);
+    formation_release(formation, &world->memory);
+    return status;
+}
+
+static ThrongStatus read_destination(ThrongWorld *world, const Squad *squad, const ThrongPlace *place, Place *out_place)
+{
+    if (place->type == THRONG_PLACE_NONE) return FAIL(&world->error, THRONG_ERROR_INVALID, "place: must be given");
+    if (place->type == THRONG_PLACE_AGENT && squad_member(&world->crowd, squad, place->agent))
+        return FAIL(&world->error, THRONG_ERROR_INVALID, "place: cannot be one of the squad's own");
+    return read_place(world, "place", place, out_place);
+}
+
+ThrongStatus throng_squad_go(ThrongWorld *world, ThrongSquadId id, const ThrongSquadOrderDef *order)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Squad *squad;
+    float within;
+    Place place;
+    Facing facing;
+    TRY(enter_squad(world, id, &squad));
+    READ_DEF(ThrongSquadOrderDef, def, throng_squad_order_def_init, order, 0, &world->error);
+    TRY(read_length(world, "within", def.within, 0, INFINITY, &within));
+    TRY(read_destination(world, squad, &def.place, &place));
+    const ThrongStatus status = read_facing(world, &def.facing, def.heading, &facing);
+    if (status == THRONG_OK) squad_go(&world->squads, squad, &place, &facing, within);
+    region_release(place.region);
+    region_release(facing.place.region);
+    return status;
+}
+
+ThrongStatus throng_squad_stop(ThrongWorld *world, ThrongSquadId id)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Squad *squad;
+    TRY(enter_squad(world, id, &squad));
+    squad_stop(&world->squads, squad);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_squad_info(ThrongWorld *world, ThrongSquadId id, ThrongSquadInfo *info)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Squad *squad;
+    TRY(enter_squad(world, id, &squad));
+    const Crowd *crowd = &world->crowd;
+    const int32_t count = count_members(crowd, squad);
+    const ThrongSquadInfo filled = {
+        .status = count ? squad->status : THRONG_AGENT_IDLE,
+        .shape = squad->shape,
+        .member_count = count,
+        .orders = squad->orders,
+        .leader = squad_member(crowd, squad, squad->leader) ? squad->leader : 0,
+        .formation = name_text(squad->formation->name),
+        .x = units_x_out(&crowd->units, squad->anchor.x),
+        .y = units_y_out(&crowd->units, squad->anchor.y),
+        .heading = vec_angle(squad->heading),
+    };
+    return def_write(info, &filled, sizeof filled, &world->error);
+}
+
+ThrongStatus throng_squad_members(ThrongWorld *world, ThrongSquadId id, ThrongAgentId *out_ids, int32_t capacity)
+{
+    Squad *squad;
+    TRY(enter_squad(world, id, &squad));
+    TRY(check_count(world, "out_ids", capacity, out_ids));
+    for (int32_t i = 0, count = 0; i < squad->members.count && count < capacity; i++)
+        if (squad_commands(&world->crowd, squad, squad->members.items[i].id))
+            out_ids[count++] = squad->members.items[i].id;
+    return THRONG_OK;
+}
+
+ThrongStatus throng_squad_slot(ThrongWorld *world, ThrongSquadId id, ThrongAgentId agent, double *out_slot)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Squad *squad;
+    TRY(enter_squad(world, id, &squad));
+    NEED(world, out_slot);
+    const Units *units = &world->crowd.units;
+    const Member *member = squad_member(&world->crowd, squad, agent);
+    if (!member)
+        return FAIL(&world->error, THRONG_ERROR_STATE, "agent %llu is not in squad %d", (unsigned long long)agent, id);
+    out_slot[0] = units_x_out(units, member->mark.x);
+    out_slot[1] = units_y_out(units, member->mark.y);
+    out_slot[2] = units_length_out(units, member->post.x);
+    out_slot[3] = units_length_out(units, member->post.y);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_agent_squad(ThrongWorld *world, ThrongAgentId id, ThrongSquadId *out_squad)
+{
+    int32_t slot;
+    TRY(world_enter_agent(world, id, &slot));
+    NEED(world, out_squad);
+    *out_squad = agent_squad(&world->crowd.agents[slot]);
+    return THRONG_OK;
+}
+
+ThrongSquadId throng_world_next_squad(ThrongWorld *world, ThrongSquadId after)
+{
+    const Squad *squad =
+        world_enter(world) == THRONG_OK && after < INT32_MAX ? squads_from(&world->squads, after + 1) : NULL;
+    return squad ? squad->id : 0;
+}

@@ -1,0 +1,235 @@
+/* Overlays of what an agent senses, and of what its behaviours make of that. */
+#include "crowd/store/flyers.h"
+#include "motion/steering/steering_behaviors.h"
+#include "world/debug/debug_draw.h"
+#include "world/debug/intent.h"
+
+/* ---- Forces ---- */
+
+static const float ARROW_SECONDS = 0.9F; /* an arrow is as long as its change of velocity carries in this time */
+static const float LONGEST_ARROW = 4;    /* m */
+
+enum { FORCE_WISH = THRONG_BEHAVIOR_COUNT, FORCE_DODGE };
+
+static const LegendEntry FORCES[] = {
+    [THRONG_BEHAVIOR_SEPARATION] = {"separation", 0xFF4545},
+    [THRONG_BEHAVIOR_ALIGNMENT] = {"alignment", 0x3FE06A},
+    [THRONG_BEHAVIOR_COHESION] = {"cohesion", 0x4590FF},
+    [THRONG_BEHAVIOR_SEEK] = {"seek", 0x3FE0E0},
+    [THRONG_BEHAVIOR_FLEE] = {"flee", 0xFF5FD0},
+    [THRONG_BEHAVIOR_ARRIVE] = {"arrive", 0x9FE8FF},
+    [THRONG_BEHAVIOR_PURSUE] = {"pursue", 0x1FB8A0},
+    [THRONG_BEHAVIOR_EVADE] = {"evade", 0xFFA8D8},
+    [THRONG_BEHAVIOR_WANDER] = {"wander", 0xB88CFF},
+    [THRONG_BEHAVIOR_AVOID_OBSTACLES] = {"avoid_obstacles", 0xFFE030},
+    [THRONG_BEHAVIOR_FOLLOW_PATH] = {"follow_path", 0xB8F060},
+    [THRONG_BEHAVIOR_FOLLOW_WALL] = {"follow_wall", 0xE0B880},
+    [THRONG_BEHAVIOR_FOLLOW_FLOW] = {"follow_flow", 0x90F0C8},
+    [THRONG_BEHAVIOR_FOLLOW_LEADER] = {"follow_leader", 0xA8B4FF},
+    [THRONG_BEHAVIOR_OFFSET_PURSUIT] = {"offset_pursuit", 0xD860FF},
+    [THRONG_BEHAVIOR_INTERPOSE] = {"interpose", 0xFFB8A0},
+    [THRONG_BEHAVIOR_HIDE] = {"hide", 0x8C78F0},
+    [THRONG_BEHAVIOR_CONTAIN] = {"contain", 0xC8C878},
+    [THRONG_BEHAVIOR_MATCH_VELOCITY] = {"match_velocity", 0x78B8D0},
+    [THRONG_BEHAVIOR_FACE] = {"face", 0xE8D8F8},
+    [THRONG_BEHAVIOR_ORDER] = {"order", 0xB0B8C4},
+    [THRONG_BEHAVIOR_PUSH] = {"push", 0xF07090},
+    [FORCE_WISH] = {"wished velocity", 0xFFFFFF},
+    [FORCE_DODGE] = {"avoiding others", 0xFF9A2E},
+};
+
+static void draw_change(Sketch *sketch, Ink ink, Vec2 from, Vec2 change)
+{
+    sketch_arrow(sketch, ink, from, vec_add(from, vec_limit(vec_scale(change, ARROW_SECONDS), LONGEST_ARROW)));
+}
+
+static void draw_forces(Sketch *sketch)
+{
+    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
+    const float width = sketch->only ? 2.4F : 1.6F;
+    for (int32_t i = 0; i < subjects.count; i++) {
+        const Vec2 at = sketch_position(sketch, subjects.slots[i]);
+        const Intent intent = intent_of(sketch->crowd, subjects.slots[i]);
+        draw_change(sketch, (Ink){FORCE_WISH, sketch->only ? 1 : 0.7F, width / 1.6F}, at, intent.wish);
+        draw_change(sketch, (Ink){FORCE_DODGE, 1, width}, at, intent.dodge);
+        Mover mover;
+        Mix mix;
+        if (!find_mover(sketch->world, subjects.slots[i], &mover)) continue;
+        steer_mix(sketch->crowd, &mover, &mix);
+        for (int32_t k = 0; k < mover.steering->count; k++) {
+            const ThrongBehavior type = mover.steering->behaviors[k].type;
+            if (type == THRONG_BEHAVIOR_ORDER && mover.stance != STANCE_ORDERED) continue;
+            draw_change(sketch, (Ink){(int32_t)type, 0.3F + 0.7F * mix.shares[k], width}, at, mix.urges[k].change);
+        }
+    }
+}
+
+DEFINE_OVERLAY(OVERLAY_FORCES, "forces", draw_forces, FORCES);
+
+/* ---- Whiskers ---- */
+
+enum { WHISKER_CLEAR, WHISKER_TOUCHING };
+
+static const LegendEntry WHISKERS[] = {{"clear", 0xFFE030}, {"meets a wall", 0xFF4545}};
+
+static const Steering *steering_of(const Crowd *crowd, int32_t slot)
+{
+    return crowd->agents[slot].body ? NULL : crowd->agents[slot].profile->traits.steering;
+}
+
+static void draw_whiskers(Sketch *sketch)
+{
+    const Crowd *crowd = sketch->crowd;
+    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
+    for (int32_t i = 0; i < subjects.count; i++) {
+        const int32_t slot = subjects.slots[i];
+        const Steering *steering = steering_of(crowd, slot);
+        const Behavior *behavior = steering ? steering->by_type[THRONG_BEHAVIOR_AVOID_OBSTACLES] : NULL;
+        if (!behavior || !crowd_in_columns(crowd, slot)) continue;
+        const Mover mover = mover_in_lane(crowd, crowd->lane_of[slot]);
+        const Vec2 at = sketch_position(sketch, slot);
+        for (int32_t k = 0; k < behavior->whiskers; k++) {
+            const Whisker whisker = whisker_of(crowd, &mover, behavior, k);
+            const Vec2 touch = vec_lerp(mover.position, whisker.tip, whisker.clear);
+            sketch_line(sketch, (Ink){WHISKER_CLEAR, 0.9F, 1.3F}, at, touch);
+            if (whisker.clear == 1) continue;
+            sketch_line(sketch, (Ink){WHISKER_TOUCHING, 1, 2}, touch, whisker.tip);
+            sketch_disc(sketch, (Ink){WHISKER_TOUCHING, 1, 0}, touch, 2.5F * sketch->pixel);
+        }
+    }
+}
+
+DEFINE_OVERLAY(OVERLAY_WHISKERS, "whiskers", draw_whiskers, WHISKERS);
+
+/* ---- Context rings ---- */
+
+static const float SPOKE = 0.8F; /* m: the longest */
+
+enum { CONTEXT_INTEREST, CONTEXT_DANGER, CONTEXT_CHOICE };
+
+static const LegendEntry CONTEXT[] = {{"interest", 0x3FE06A}, {"danger", 0xFF4545}, {"chosen", 0xFFFFFF}};
+
+static void draw_ring(Sketch *sketch, const Mover *mover)
+{
+    Mix mix;
+    const Vec2 wish = steer_mix(sketch->crowd, mover, &mix);
+    const ContextMap map = context_map(sketch->crowd, mover, &mix);
+    const Vec2 at = sketch_position(sketch, mover->slot);
+    const float hub = mover->radius + 0.12F;
+    sketch_ring(sketch, (Ink){CONTEXT_CHOICE, 0.5F, 1}, at, hub);
+    for (int32_t slot = 0; slot < CONTEXT_SLOTS; slot++) {
+        const Vec2 way = vec_from_angle(2 * PI * (float)slot / CONTEXT_SLOTS);
+        const Vec2 root = vec_along(at, way, hub);
+        if (map.interest[slot] > 0)
+            sketch_line(sketch, (Ink){CONTEXT_INTEREST, map.danger[slot] > 0 ? 0.45F : 1, 1.6F}, root,
+                        vec_along(root, way, SPOKE * map.interest[slot]));
+        if (map.danger[slot] > 0)
+            sketch_line(sketch, (Ink){CONTEXT_DANGER, 1, 2.6F}, root, vec_along(root, way, SPOKE * map.danger[slot]));
+    }
+    sketch_arrow(sketch, (Ink){CONTEXT_CHOICE, 1, 1.6F}, at, vec_along(at, vec_unit(wish), hub + 1.3F * SPOKE));
+}
+
+static void draw_context(Sketch *sketch)
+{
+    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
+    for (int32_t i = 0; i < subjects.count; i++) {
+        const Steering *steering = steering_of(sketch->crowd, subjects.slots[i]);
+        Mover mover;
+        if (steering && steering->mixer == THRONG_MIXER_CONTEXT && find_mover(sketch->world, subjects.slots[i], &mover))
+            draw_ring(sketch, &mover);
+    }
+}
+
+DEFINE_OVERLAY(OVERLAY_CONTEXT, "context", draw_context, CONTEXT);
+
+/* ---- Neighbours ---- */
+
+enum { NEIGHBOR_SIGHT = FLOCKING_BEHAVIORS, NEIGHBOR_BODY, ARC_STEPS = 32, MOST_LINKS = 48 };
+
+static const LegendEntry NEIGHBORS[] = {{"separation", 0xFF4545},
+                                        {"alignment", 0x3FE06A},
+                                        {"cohesion", 0x4590FF},
+                                        {"heeds a target", 0xD860FF},
+                                        {"body and personal space", 0xFFFFFF}};
+
+typedef struct Sector {
+    Sketch *sketch;
+    const Behavior *behavior;
+    int32_t slot;
+    Vec2 at, heading;
+    int32_t links;
+} Sector;
+
+static bool link_neighbor(void *context, int32_t slot, Vec2 position)
+{
+    Sector *sector = context;
+    const Crowd *crowd = sector->sketch->crowd;
+    const Behavior *behavior = sector->behavior;
+    const Vec2 offset = vec_sub(position, sector->at);
+    if (slot == sector->slot || crowd_is_flying(crowd, slot) != crowd_is_flying(crowd, sector->slot) ||
+        vec_length(offset) > behavior->radius || !behavior_heeds(behavior, crowd->agents[slot].profile->kind->name) ||
+        vec_dot(vec_unit(offset), sector->heading) < behavior->view_cosine - 1e-4F)
+        return true;
+    sketch_line(sector->sketch, (Ink){(int32_t)behavior->type, 0.6F, 1}, sector->at,
+                sketch_position(sector->sketch, slot));
+    return ++sector->links < MOST_LINKS;
+}
+
+static void draw_sector(Sector *sector)
+{
+    Sketch *sketch = sector->sketch;
+    const Behavior *behavior = sector->behavior;
+    const Ink ink = {(int32_t)behavior->type, 0.9F, 1.3F};
+    if (sketch->only)
+        crowd_visit_all(sketch->crowd, box_around(sector->at, behavior->radius), NULL, link_neighbor, sector);
+    if (behavior->view_cosine <= -1) {
+        sketch_ring(sketch, ink, sector->at, behavior->radius);
+        return;
+    }
+    Vec2 before = sector->at;
+    for (int32_t step = 0; step <= ARC_STEPS; step++) {
+        const Vec2 turn = vec_from_angle(behavior->field_of_view * ((float)step / ARC_STEPS - 0.5F));
+        const Vec2 point = vec_along(sector->at, vec_turn(turn, sector->heading), behavior->radius);
+        sketch_line(sketch, ink, before, point);
+        before = point;
+    }
+    sketch_line(sketch, ink, before, sector->at);
+}
+
+static bool has_steering(const Crowd *crowd, int32_t slot)
+{
+    return steering_of(crowd, slot) && steering_of(crowd, slot)->uses;
+}
+
+static void draw_senses(Sketch *sketch, int32_t slot)
+{
+    const Steering *steering = steering_of(sketch->crowd, slot);
+    const Vec2 at = sketch_position(sketch, slot);
+    const Motion motion = crowd_motion(sketch->crowd, slot);
+    const bool moves = vec_length(motion.velocity) > HEADING_SPEED;
+    const Vec2 heading = moves ? vec_unit(motion.velocity) : vec_from_angle(motion.heading);
+    for (int32_t i = 0; i < steering->count; i++) {
+        const Behavior *behavior = &steering->behaviors[i];
+        if (!(steering->uses & 1U << behavior->type)) continue;
+        if (1U << behavior->type & FLOCKING_BITS) draw_sector(&(Sector){sketch, behavior, slot, at, heading, 0});
+        else if (isfinite(behavior->sight) && behavior->sight == behavior->radius)
+            sketch_ring(sketch, (Ink){NEIGHBOR_SIGHT, 0.8F, 1.2F}, at, behavior->sight);
+    }
+}
+
+static void draw_neighbors(Sketch *sketch)
+{
+    const Crowd *crowd = sketch->crowd;
+    const Subjects all = sketch_subjects(sketch, sketch->max_agents);
+    for (int32_t i = 0; i < all.count; i++) {
+        const Agent *agent = &crowd->agents[all.slots[i]];
+        const float space = crowd_draw_trait(crowd, &agent->profile->traits, crowd_id(crowd, all.slots[i]),
+                                             THRONG_TRAIT_PERSONAL_SPACE);
+        sketch_ring(sketch, (Ink){NEIGHBOR_BODY, 0.6F, 1}, sketch_position(sketch, all.slots[i]),
+                    agent_radius(agent) + space);
+    }
+    const Subjects few = sketch_few(sketch, has_steering);
+    for (int32_t i = 0; i < few.count; i++) draw_senses(sketch, few.slots[i]);
+}
+
+DEFINE_OVERLAY(OVERLAY_NEIGHBORS, "neighbors", draw_neighbors, NEIGHBORS);

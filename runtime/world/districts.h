@@ -1,9 +1,0 @@
-#ifndef THRONG_WORLD_DISTRICTS_H
-#define THRONG_WORLD_DISTRICTS_H
-
-#include "world/world.h"
-
-/* Loads and unloads those whose distance a focus has crossed. Before the spawners run. */
-void districts_review(ThrongWorld *world);
-
-#endif

@@ -1,0 +1,113 @@
+#include "world/recording/recorded_level.h"
+
+#include "base/core/sort.h"
+#include "world/step/world.h"
+
+static void put_shape(Output *output, const ThrongShape *shape)
+{
+    put_varint(output, shape->type);
+    if (shape->type == THRONG_SHAPE_RECT || shape->type == THRONG_SHAPE_CIRCLE) {
+        put_f64(output, shape->x);
+        put_f64(output, shape->y);
+        put_f64(output, shape->type == THRONG_SHAPE_RECT ? shape->w : shape->radius);
+        if (shape->type == THRONG_SHAPE_RECT) put_f64(output, shape->h);
+        return;
+    }
+    put_f64(output, shape->type == THRONG_SHAPE_LINE ? shape->width : 0);
+    put_varint(output, (uint32_t)shape->point_count);
+    for (int32_t i = 0; i < 2 * shape->point_count; i++) put_f64(output, shape->points[i]);
+}
+
+static bool is_open_door(const Thing *thing)
+{
+    return thing->type == THRONG_THING_OBSTACLE && thing->name && thing->open;
+}
+
+static void put_thing(Output *output, const Thing *thing)
+{
+    int32_t count;
+    const ThrongShape *shapes = region_shapes(thing->region, &count);
+    put_varint(output, thing->type);
+    put_text(output, name_text(thing->name));
+    put_varint(output, is_open_door(thing));
+    put_f64(output, thing->type == THRONG_THING_AREA ? thing->cost : 0);
+    put_varint(output, (uint32_t)count);
+    for (int32_t i = 0; i < count; i++) put_shape(output, &shapes[i]);
+}
+
+static uint64_t hash_of(const Thing *thing)
+{
+    const uint64_t named = hash_mix(thing->hash, thing->name ? thing->name->hash : 0);
+    return hash_mix(named, (uint64_t)thing->type << 1U | is_open_door(thing));
+}
+
+/* The number of a standing thing with that hash, which it marks as claimed, or -1. */
+static int32_t claim(RecordedLevel *level, uint64_t hash)
+{
+    WrittenThing *items = level->standing.items;
+    int32_t low = 0;
+    for (int32_t high = level->standing.count; low < high;) {
+        const int32_t middle = low + (high - low) / 2;
+        if (items[middle].hash >> 32U < hash >> 32U) low = middle + 1;
+        else high = middle;
+    }
+    for (; low < level->standing.count && items[low].hash >> 32U == hash >> 32U; low++) {
+        const int32_t number = items[low].number;
+        if (items[low].hash != hash || number < 0) continue;
+        items[low].number = -1;
+        return number;
+    }
+    return -1;
+}
+
+static bool stand_next(RecordedLevel *level, Memory *memory)
+{
+    const int32_t count = level->next.count;
+    level->standing.count = 0;
+    if (count == 0) return true;
+    if (!ARRAY_RESERVE(memory, level->keys, 2 * (int64_t)count) || !ARRAY_RESERVE(memory, level->standing, count))
+        return false;
+    for (int32_t i = 0; i < count; i++) level->keys.items[i] = level->next.items[i].hash >> 32U << 32U | (uint32_t)i;
+    const uint64_t *sorted = sort_keys_by_value(level->keys.items, level->keys.items + count, count);
+    for (int32_t i = 0; i < count; i++) level->standing.items[i] = level->next.items[(uint32_t)sorted[i]];
+    level->standing.count = count;
+    return true;
+}
+
+void recorded_level_write(RecordedLevel *level, const ThrongWorld *world, int32_t tick, Output *output,
+                          const Checksums *checksums)
+{
+    if (tick > 0 && level->version == world->level_version) return;
+    level->version = world->level_version;
+    level->next.count = 0;
+    for (ThrongThing type = THRONG_THING_OBSTACLE; type <= THRONG_THING_GOAL; type++) {
+        for (int32_t i = 0; i < world->things[type].count; i++) {
+            const Thing *thing = world->things[type].items[i];
+            WrittenThing written = {.hash = hash_of(thing)};
+            written.number = claim(level, written.hash);
+            if (written.number < 0) {
+                written.number = level->written++;
+                const int32_t start = chunk_begin(output, "THNG");
+                put_varint(output, (uint32_t)tick);
+                put_thing(output, thing);
+                chunk_end(output, checksums, start);
+            }
+            if (!ARRAY_PUSH(output->memory, level->next, written)) output->failed = true;
+        }
+    }
+    for (int32_t i = 0; i < level->standing.count; i++) {
+        if (level->standing.items[i].number < 0) continue;
+        const int32_t start = chunk_begin(output, "GONE");
+        put_varint(output, (uint32_t)tick);
+        put_varint(output, (uint32_t)level->standing.items[i].number);
+        chunk_end(output, checksums, start);
+    }
+    if (!stand_next(level, output->memory)) output->failed = true;
+}
+
+void recorded_level_free(RecordedLevel *level, Memory *memory)
+{
+    ARRAY_FREE(memory, level->standing);
+    ARRAY_FREE(memory, level->next);
+    ARRAY_FREE(memory, level->keys);
+}

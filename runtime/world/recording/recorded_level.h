@@ -1,0 +1,23 @@
+/* Writes the level into a recording: all of it at first, and then what changes. */
+#ifndef THRONG_RECORDING_RECORDED_LEVEL_H
+#define THRONG_RECORDING_RECORDED_LEVEL_H
+
+#include "world/recording/chunks.h"
+
+typedef struct WrittenThing {
+    uint64_t hash;
+    int32_t number; /* in the recording */
+} WrittenThing;
+
+typedef struct RecordedLevel {
+    ARRAY(WrittenThing) standing, next; /* the first in order of the top half of their hashes */
+    ARRAY(uint64_t) keys;
+    int32_t written;
+    uint32_t version;
+} RecordedLevel;
+
+void recorded_level_write(RecordedLevel *level, const ThrongWorld *world, int32_t tick, Output *output,
+                          const Checksums *checksums);
+void recorded_level_free(RecordedLevel *level, Memory *memory);
+
+#endif

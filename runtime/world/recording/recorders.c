@@ -1,0 +1,348 @@
+#include "base/core/sort.h"
+#include "base/platform/whole_file.h"
+#include "world/draw/instance_records.h"
+#include "world/recording/recorded_level.h"
+#include "world/recording/recording.h"
+#include "world/recording/trajectories.h"
+#include "world/scene/read.h"
+
+_Static_assert((int)SLOT_BITS == SAMPLE_SLOT_BITS && SLOT_BITS + GENERATION_BITS == SAMPLE_ID_BITS,
+               "the format of recordings holds ids in these two parts");
+
+enum {
+    FRAMES_PER_KEY = 32,
+    USUAL_RATE = 10,
+    END_BYTES = CHUNK_OVERHEAD + 4 + 4 * 8,
+    WRITE_BYTES = 1 << 16, /* that gather before they go to the file */
+    LEAST_MAX_BYTES = 1024
+};
+
+struct Recorder {
+    int32_t id;
+    bool text;           /* trajectories */
+    int32_t frame_ticks; /* from one frame to the next */
+    double max_bytes;
+
+    /* A restore may change the world's tick, its origin and the numbers of its kinds, so these are the recorder's own.
+     */
+    int32_t ticks;
+    Units units;
+    ARRAY(const char *) kinds;   /* the names, in the recording's order */
+    ARRAY(int32_t) kind_indices; /* into those, by the world's number less 1 */
+    int32_t kinds_written;
+
+    int32_t frames, last_frame_tick;
+    Box bounds; /* of every level so far, in metres from the origin */
+    bool full;
+    ThrongStatus status;
+    Error error;
+
+    Frame frame, before;
+    InstanceList instances;
+    ARRAY(uint64_t) keys;
+    RecordedLevel level;
+    Checksums checksums;
+    Output output;
+    double bytes_in_file;
+    WholeFile file;
+};
+
+/* From the world's own metres to those of the recording. */
+static Units shift_of(const ThrongWorld *world, const Recorder *recorder)
+{
+    const Units *units = &world->crowd.units;
+    const Vec2 origin = units_point_in(&recorder->units, units->origin_x, units->origin_y);
+    return (Units){origin.x, origin.y, 1};
+}
+
+/* Names last as long as the world, so they compare as pointers. */
+static bool follow_kinds(ThrongWorld *world, Recorder *recorder)
+{
+    const char *name;
+    for (int32_t i = 0; (name = throng_world_kind_name(world, i + 1)); i++) {
+        if (i == recorder->kind_indices.count && !ARRAY_PUSH(&world->memory, recorder->kind_indices, 0)) return false;
+        int32_t *index = &recorder->kind_indices.items[i];
+        if (*index < recorder->kinds.count && recorder->kinds.items[*index] == name) continue;
+        for (*index = 0; *index < recorder->kinds.count && recorder->kinds.items[*index] != name;) ++*index;
+        if (*index == recorder->kinds.count && !ARRAY_PUSH(&world->memory, recorder->kinds, name)) return false;
+    }
+    return true;
+}
+
+static bool capture(ThrongWorld *world, Recorder *recorder)
+{
+    const Frame spare = recorder->before;
+    recorder->before = recorder->frame;
+    recorder->frame = spare;
+    recorder->frame.count = 0;
+    /* In metres from the origin, floats are exact enough. */
+    if (!follow_kinds(world, recorder) ||
+        !portraits_of_everybody(world, shift_of(world, recorder), &recorder->instances))
+        return false;
+    const ThrongInstance *instances = recorder->instances.items;
+    const int32_t count = recorder->instances.count;
+    if (count == 0) return true;
+    if (!ARRAY_RESERVE(&world->memory, recorder->keys, 2 * (int64_t)count) ||
+        !ARRAY_RESERVE(&world->memory, recorder->frame, count))
+        return false;
+    uint64_t *keys = recorder->keys.items;
+    for (int32_t i = 0; i < count; i++) keys[i] = (uint64_t)id_slot((uint64_t)instances[i].id) << 32U | (uint32_t)i;
+    const uint64_t *sorted = sort_keys_by_value(keys, keys + count, count);
+    for (int32_t i = 0; i < count; i++) {
+        const ThrongInstance *instance = &instances[(uint32_t)sorted[i]];
+        const int32_t kind = instance->kind > 0 ? FIRST_NAMED_KIND + recorder->kind_indices.items[instance->kind - 1]
+                                                : KIND_BY_DEFAULT + instance->kind;
+        recorder->frame.items[i] = sample_of(instance, kind);
+    }
+    recorder->frame.count = count;
+    return true;
+}
+
+static void write_head(Recorder *recorder, const char *notes)
+{
+    Output *output = &recorder->output;
+    put_bytes(output, RECORDING_SIGNATURE, SIGNATURE_BYTES);
+    put_u32(output, RECORDING_VERSION);
+    const int32_t start = chunk_begin(output, "HEAD");
+    put_varint(output, (uint32_t)(THRONG_TICKS_PER_SECOND / recorder->frame_ticks));
+    put_f64(output, recorder->units.meter);
+    put_f64(output, recorder->units.origin_x);
+    put_f64(output, recorder->units.origin_y);
+    put_text(output, notes);
+    chunk_end(output, &recorder->checksums, start);
+}
+
+static void write_frame(const ThrongWorld *world, Recorder *recorder)
+{
+    Output *output = &recorder->output;
+    for (; recorder->kinds_written < recorder->kinds.count; recorder->kinds_written++) {
+        const int32_t start = chunk_begin(output, "KIND");
+        put_text(output, recorder->kinds.items[recorder->kinds_written]);
+        chunk_end(output, &recorder->checksums, start);
+    }
+    recorded_level_write(&recorder->level, world, recorder->ticks, output, &recorder->checksums);
+    const Units shift = shift_of(world, recorder);
+    const Vec2 origin = vec((float)shift.origin_x, (float)shift.origin_y);
+    const Box level = level_bounds(world->crowd.level);
+    recorder->bounds = box_union(recorder->bounds, (Box){vec_add(level.low, origin), vec_add(level.high, origin)});
+
+    const bool is_key = recorder->frames % FRAMES_PER_KEY == 0;
+    const int32_t start = chunk_begin(output, is_key ? "KEYF" : "MOVE");
+    put_varint(output, (uint32_t)recorder->ticks);
+    frame_write(output, is_key ? &(Frame){0} : &recorder->before, &recorder->frame);
+    chunk_end(output, &recorder->checksums, start);
+}
+
+static void write_end(Recorder *recorder)
+{
+    Output *output = &recorder->output;
+    const Units *units = &recorder->units;
+    const Box bounds = recorder->bounds;
+    const int32_t start = chunk_begin(output, "DONE");
+    put_u32(output, (uint32_t)recorder->frames);
+    put_f64(output, units_x_out(units, bounds.low.x));
+    put_f64(output, units_y_out(units, bounds.low.y));
+    put_f64(output, units_length_out(units, bounds.high.x - bounds.low.x));
+    put_f64(output, units_length_out(units, bounds.high.y - bounds.low.y));
+    chunk_end(output, &recorder->checksums, start);
+}
+
+static ThrongStatus flush(Recorder *recorder, int32_t least_bytes)
+{
+    Output *output = &recorder->output;
+    if (output->failed) return FAIL_MEMORY(&recorder->error);
+    if (!recorder->file.is_open || output->bytes.count < least_bytes) return THRONG_OK;
+    TRY(whole_file_write(&recorder->file, output->bytes.items, (size_t)output->bytes.count, &recorder->error));
+    recorder->bytes_in_file += output->bytes.count;
+    output->bytes.count = 0;
+    return THRONG_OK;
+}
+
+/* A frame that does not fit is taken back, and is the last. */
+static ThrongStatus add_frame(ThrongWorld *world, Recorder *recorder)
+{
+    Output *output = &recorder->output;
+    const int32_t start = output->bytes.count;
+    if (!capture(world, recorder)) return FAIL_MEMORY(&recorder->error);
+    if (recorder->text) trajectories_write_frame(output, &recorder->units, &recorder->frame, recorder->frames);
+    else write_frame(world, recorder);
+    recorder->full = recorder->bytes_in_file + output->bytes.count + END_BYTES > recorder->max_bytes ||
+                     recorder->kinds.count > MOST_RECORDED_KINDS ||
+                     recorder->ticks > MOST_RECORDED_TICKS - THRONG_TICKS_PER_SECOND;
+    if (recorder->full && recorder->frames == 0)
+        return FAIL(&recorder->error, THRONG_ERROR_LIMIT, "the first frame is over the limits of a recording");
+    if (recorder->full) {
+        output->bytes.count = start;
+    } else {
+        recorder->frames++;
+        recorder->last_frame_tick = recorder->ticks;
+    }
+    return flush(recorder, WRITE_BYTES);
+}
+
+static bool is_taking(const Recorder *recorder) { return recorder->status == THRONG_OK && !recorder->full; }
+
+void recorders_watch(ThrongWorld *world)
+{
+    for (int32_t i = 0; i < world->recorders.running.count; i++) {
+        Recorder *recorder = world->recorders.running.items[i];
+        if (!is_taking(recorder)) continue;
+        if (recorder->ticks % recorder->frame_ticks == 0) recorder->status = add_frame(world, recorder);
+        recorder->ticks++;
+    }
+}
+
+/* A recording ends on the very last tick. Trajectories cannot, as their frames are evenly spaced. */
+static ThrongStatus complete(ThrongWorld *world, Recorder *recorder)
+{
+    TRY(recorder->status);
+    if (is_taking(recorder) && (!recorder->text || recorder->ticks % recorder->frame_ticks == 0))
+        TRY(add_frame(world, recorder));
+    if (!recorder->text) write_end(recorder);
+    TRY(flush(recorder, 0));
+    return recorder->file.is_open ? whole_file_commit(&recorder->file, &recorder->error) : THRONG_OK;
+}
+
+static void remove_recorder(ThrongWorld *world, int32_t index)
+{
+    Memory *memory = &world->memory;
+    Recorder **items = world->recorders.running.items;
+    Recorder *recorder = items[index];
+    whole_file_abandon(&recorder->file);
+    ARRAY_FREE(memory, recorder->frame);
+    ARRAY_FREE(memory, recorder->before);
+    ARRAY_FREE(memory, recorder->instances);
+    ARRAY_FREE(memory, recorder->keys);
+    ARRAY_FREE(memory, recorder->kinds);
+    ARRAY_FREE(memory, recorder->kind_indices);
+    ARRAY_FREE(memory, recorder->output.bytes);
+    recorded_level_free(&recorder->level, memory);
+    memory_free(memory, recorder);
+    items[index] = items[--world->recorders.running.count];
+}
+
+void recorders_free(ThrongWorld *world)
+{
+    Recorders *recorders = &world->recorders;
+    while (recorders->running.count > 0) {
+        Recorder *recorder = recorders->running.items[0];
+        if (recorder->file.is_open && world_enter(world) == THRONG_OK) (void)complete(world, recorder);
+        remove_recorder(world, 0);
+    }
+    ARRAY_FREE(&world->memory, recorders->running);
+    memory_free(&world->memory, recorders->lent);
+}
+
+static ThrongStatus check_def(ThrongWorld *world, ThrongRecorderDef *def)
+{
+    Error *error = &world->error;
+    TRY(check_number(error, "format", def->format, THRONG_FORMAT_RECORDING, THRONG_FORMAT_TRAJECTORIES));
+    const bool text = def->format == THRONG_FORMAT_TRAJECTORIES;
+    if (def->rate == 0) def->rate = text ? THRONG_TICKS_PER_SECOND : USUAL_RATE;
+    if (def->rate < 0 || THRONG_TICKS_PER_SECOND % def->rate != 0)
+        return FAIL(error, THRONG_ERROR_INVALID, "rate: must be 1, 2, 3, 5, 6, 10, 15 or 30, not %d", def->rate);
+    const double most_bytes = text && def->file ? 0x1p53 : THRONG_MAX_RECORDING_BYTES;
+    if (def->max_bytes == 0) def->max_bytes = most_bytes;
+    TRY(check_number(error, "max_bytes", def->max_bytes, LEAST_MAX_BYTES, most_bytes));
+    if (def->notes && strlen(def->notes) > THRONG_MAX_NOTES_BYTES)
+        return FAIL(error, THRONG_ERROR_LIMIT, "notes: must be at most %d bytes", THRONG_MAX_NOTES_BYTES);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_world_record(ThrongWorld *world, const ThrongRecorderDef *given, ThrongRecorderId *out_id)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    NEED(world, out_id);
+    ThrongRecorderDef def;
+    throng_recorder_def_init(&def, sizeof def);
+    if (given) TRY(def_read(&def, sizeof def, given, 0, &world->error));
+    TRY(check_def(world, &def));
+
+    Recorders *recorders = &world->recorders;
+    const bool has_room = ARRAY_RESERVE(&world->memory, recorders->running, recorders->running.count + 1);
+    Recorder *recorder = has_room ? NEW(&world->memory, Recorder, 1) : NULL;
+    if (!recorder) return FAIL_MEMORY(&world->error);
+    recorders->running.items[recorders->running.count++] = recorder;
+    recorder->text = def.format == THRONG_FORMAT_TRAJECTORIES;
+    recorder->frame_ticks = THRONG_TICKS_PER_SECOND / def.rate;
+    recorder->max_bytes = def.max_bytes;
+    recorder->units = world->crowd.units;
+    recorder->bounds = level_bounds(world->crowd.level);
+    recorder->output.memory = &world->memory;
+    checksums_init(&recorder->checksums);
+    if (recorder->text) trajectories_write_header(&recorder->output, def.rate);
+    else write_head(recorder, def.notes);
+
+    /* Writing the header at once finds a disk that is full already. */
+    ThrongStatus status = def.file ? whole_file_open(&recorder->file, def.file, &recorder->error) : THRONG_OK;
+    if (status == THRONG_OK) status = flush(recorder, 0);
+    if (status == THRONG_OK) {
+        *out_id = recorder->id = ++recorders->last_id;
+    } else {
+        world->error = recorder->error;
+        remove_recorder(world, recorders->running.count - 1);
+    }
+    return status;
+}
+
+static ThrongStatus find_recorder(ThrongWorld *world, ThrongRecorderId id, int32_t *out_index)
+{
+    TRY(world_peek(world));
+    for (*out_index = 0; *out_index < world->recorders.running.count; ++*out_index)
+        if (world->recorders.running.items[*out_index]->id == id) return THRONG_OK;
+    return FAIL(&world->error, THRONG_ERROR_GONE, "the recorder has ended");
+}
+
+static ThrongStatus describe(ThrongWorld *world, const Recorder *recorder, const uint8_t *bytes,
+                             ThrongRecorderInfo *info)
+{
+    if (recorder->status != THRONG_OK) world->error = recorder->error;
+    TRY(recorder->status);
+    const ThrongRecorderInfo filled = {
+        .frames = recorder->frames,
+        .seconds = (double)recorder->last_frame_tick / THRONG_TICKS_PER_SECOND,
+        .byte_count = recorder->bytes_in_file + recorder->output.bytes.count,
+        .bytes = bytes,
+        .full = recorder->full,
+    };
+    return info ? def_write(info, &filled, sizeof filled, &world->error) : THRONG_OK;
+}
+
+ThrongStatus throng_recorder_info(ThrongWorld *world, ThrongRecorderId id, ThrongRecorderInfo *info)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t index;
+    TRY(find_recorder(world, id, &index));
+    return describe(world, world->recorders.running.items[index], NULL, info);
+}
+
+ThrongStatus throng_recorder_finish(ThrongWorld *world, ThrongRecorderId id, ThrongRecorderInfo *info)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t index;
+    TRY(world_enter(world));
+    TRY(find_recorder(world, id, &index));
+    Recorders *recorders = &world->recorders;
+    Recorder *recorder = recorders->running.items[index];
+    if (recorder->status == THRONG_OK) TRY(describe(world, recorder, NULL, info)); /* a bad `info` loses nothing */
+    const bool in_memory = !recorder->file.is_open;
+    recorder->status = complete(world, recorder);
+    const ThrongStatus status = describe(world, recorder, in_memory ? recorder->output.bytes.items : NULL, info);
+    if (status == THRONG_OK && in_memory) {
+        memory_free(&world->memory, recorders->lent);
+        recorders->lent = recorder->output.bytes.items;
+        recorder->output.bytes.items = NULL;
+    }
+    remove_recorder(world, index);
+    return status;
+}
+
+ThrongStatus throng_recorder_discard(ThrongWorld *world, ThrongRecorderId id)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t index;
+    TRY(find_recorder(world, id, &index));
+    remove_recorder(world, index);
+    return THRONG_OK;
+}

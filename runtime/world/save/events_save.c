@@ -1,0 +1,99 @@
+/* What the host has yet to hear, and who is in which area. Texts are saved as names. */
+#include "world/save/world_save.h"
+
+typedef struct SavedEvent {
+    ThrongEvent event;
+    const Name *name, *kind;
+    const NameList *tags;
+} SavedEvent;
+
+static const Saved EVENT[] = {
+    SAVED_IN(SavedEvent, event.agent, 0, 0x1p46),
+    SAVED_IN(SavedEvent, event.type, 0, THRONG_EVENT_TYPE_COUNT - 1),
+    SAVED(SavedEvent, event.x),
+    SAVED(SavedEvent, event.y),
+    SAVED_REFERENCE(SavedEvent, name, CATALOG_NAMES),
+    SAVED_REFERENCE(SavedEvent, kind, CATALOG_NAMES),
+    SAVED_REFERENCE(SavedEvent, tags, CATALOG_LISTS),
+};
+
+typedef struct SavedNotice {
+    ThrongAgentId agent;
+    ThrongNoticeType type;
+    const Name *behavior;
+} SavedNotice;
+
+static const Saved NOTICE[] = {
+    SAVED_IN(SavedNotice, agent, 1, 0x1p46),
+    SAVED_IN(SavedNotice, type, 0, THRONG_NOTICE_REMOVED),
+    SAVED_REFERENCE(SavedNotice, behavior, CATALOG_NAMES),
+};
+
+static const Name *name_for(Archive *archive, Names *names, const char *text)
+{
+    const Name *name = text ? names_add(names, text) : NULL;
+    archive_have(archive, name || !text);
+    return name;
+}
+
+static void archive_queue(Archive *archive, Names *names, EventList *events)
+{
+    ARCHIVE_OPEN_ARRAY(archive, "events", *events);
+    SavedEvent *saved = SCRATCH(archive, SavedEvent, events->count);
+    for (int32_t i = 0; saved && !archive->loading && i < events->count; i++) {
+        const ThrongEvent *event = &events->items[i];
+        saved[i] = (SavedEvent){*event, name_for(archive, names, event->name), name_for(archive, names, event->kind),
+                                names_add_list(names, event->tags)};
+        archive_have(archive, saved[i].tags != NULL);
+    }
+    ARCHIVE_RECORDS(archive, saved, events->count, EVENT);
+    for (int32_t i = 0; saved && archive_loaded(archive) && i < events->count; i++) {
+        archive_require(archive, saved[i].tags, "tags[%d]: is missing", i);
+        events->items[i] = saved[i].event;
+        events->items[i].name = name_text(saved[i].name);
+        events->items[i].kind = name_text(saved[i].kind);
+        events->items[i].tags = saved[i].tags ? saved[i].tags->texts : NULL;
+    }
+    archive_close(archive);
+}
+
+static void archive_notices(Archive *archive, Names *names, Notices *notices)
+{
+    const int32_t count = archive_open_list(archive, "notices", notices->queue.count - notices->taken, INT32_MAX);
+    SavedNotice *saved = SCRATCH(archive, SavedNotice, count);
+    for (int32_t i = 0; saved && !archive->loading && i < count; i++) {
+        const ThrongNotice *notice = &notices->queue.items[notices->taken + i];
+        saved[i] = (SavedNotice){notice->agent, notice->type, name_for(archive, names, notice->behavior)};
+    }
+    ARCHIVE_RECORDS(archive, saved, count, NOTICE);
+    for (int32_t i = 0; saved && archive_loaded(archive) && i < count; i++) {
+        const ThrongNotice notice = {
+            .agent = saved[i].agent, .behavior = name_text(saved[i].behavior), .type = saved[i].type};
+        archive_have(archive, ARRAY_PUSH(archive->memory, notices->queue, notice));
+    }
+    archive_close(archive);
+}
+
+static void archive_presence(Archive *archive, Presence *presence)
+{
+    ARCHIVE_OPEN_ARRAY(archive, "presence", presence->areas);
+    ARCHIVE_VALUE(archive, "kept", presence->kept, 0, 0);
+    archive_require(archive, presence->areas.count <= MOST_WATCHED_AREAS, "it has too many areas");
+    for (int32_t i = 0; i < presence->areas.count && archive_ok(archive); i++) {
+        Occupancy *area = &presence->areas.items[i];
+        archive_open_item(archive, i);
+        ARCHIVE_REFERENCES(archive, "area", &area->area, 1, CATALOG_NAMES);
+        ARCHIVE_VALUE_ARRAY(archive, "inside", area->inside, 1, 0x1p46);
+        archive_require(archive, area->area && (i == 0 || strcmp(area[-1].area->text, area->area->text) < 0),
+                        "its name is missing or out of order");
+        archive_close(archive);
+    }
+    archive_close(archive);
+}
+
+void events_archive(Archive *archive, ThrongWorld *world)
+{
+    archive_queue(archive, &world->names, &world->crowd.events);
+    archive_notices(archive, &world->names, &world->crowd.notices);
+    archive_presence(archive, &world->presence);
+}

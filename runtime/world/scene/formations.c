@@ -1,0 +1,162 @@
+#include "world/scene/formations.h"
+
+#include "world/scene/read.h"
+
+static const double FARTHEST_SLOT = 500; /* m from the anchor */
+
+static const char *const PATTERN_NAMES[] = {NULL, "line", "column", "wedge", "box", "circle"};
+
+static ThrongStatus read_roles(ThrongWorld *world, const char *const *given, const char *usual,
+                               const NameList **out_list)
+{
+    *out_list = names_add_list(&world->names, given ? given : (const char *const[]){usual, NULL});
+    return *out_list ? THRONG_OK : FAIL_MEMORY(&world->error);
+}
+
+static ThrongStatus read_post(ThrongWorld *world, const ThrongSlot *slot, Post *post)
+{
+    TRY(read_length(world, "forward", slot->forward, -FARTHEST_SLOT, FARTHEST_SLOT, &post->at.x));
+    TRY(read_length(world, "right", slot->right, -FARTHEST_SLOT, FARTHEST_SLOT, &post->at.y));
+    if (!slot->role) return THRONG_OK;
+    post->role = names_add(&world->names, slot->role);
+    return post->role ? THRONG_OK : FAIL_MEMORY(&world->error);
+}
+
+static uint64_t formation_hash(const Formation *formation)
+{
+    uint64_t hash = hash_double(hash_mix(formation->pattern, (uint64_t)formation->width), formation->spacing);
+    hash = hash_mix(hash_mix(hash_mix(hash, formation->front->hash), formation->center->hash), formation->rear->hash);
+    for (const Post *post = formation->posts; post < formation->posts + formation->post_count; post++)
+        hash = hash_mix(hash_double(hash_double(hash, post->at.x), post->at.y), post->role ? post->role->hash : 0);
+    return hash_mix(hash, formation->name ? formation->name->hash : 0);
+}
+
+static ThrongStatus fill_formation(ThrongWorld *world, const ThrongFormationDef *def, Formation *formation)
+{
+    if (def->spacing != 0)
+        TRY(read_length(world, "spacing", def->spacing, LEAST_SPACING, MOST_SPACING, &formation->spacing));
+    TRY(read_roles(world, def->front, "tank", &formation->front));
+    TRY(read_roles(world, def->center, "medic", &formation->center));
+    TRY(read_roles(world, def->rear, "ranged", &formation->rear));
+    for (int32_t i = 0; i < def->slot_count; i++) {
+        TRY_UNDER(world, read_post(world, &def->slots[i], &formation->posts[i]), "slots[%d].", i + 1);
+        for (int32_t k = 0; k < i; k++)
+            if (vec_distance_squared(formation->posts[k].at, formation->posts[i].at) == 0)
+                return FAIL(&world->error, THRONG_ERROR_INVALID, "slots[%d]: is in the same place as slots[%d]", i + 1,
+                            k + 1);
+    }
+    if (def->name) formation->name = names_add(&world->names, def->name);
+    if (def->name && !formation->name) return FAIL_MEMORY(&world->error);
+    formation->hash = formation_hash(formation);
+    return THRONG_OK;
+}
+
+static ThrongStatus check_pattern(Error *error, const ThrongFormationDef *def)
+{
+    if ((uint32_t)def->pattern > THRONG_PATTERN_CIRCLE)
+        return FAIL(error, THRONG_ERROR_INVALID, "pattern: there is no pattern %d", (int)def->pattern);
+    if ((def->pattern == THRONG_PATTERN_SLOTS) != (def->slot_count > 0))
+        return FAIL(error, THRONG_ERROR_INVALID, "slots: a formation has either some slots or a pattern");
+    if (def->slot_count > THRONG_MAX_SQUAD)
+        return FAIL(error, THRONG_ERROR_LIMIT, "slots: must be at most %d in number, not %d", THRONG_MAX_SQUAD,
+                    def->slot_count);
+    return check_number(error, "width", def->width, 0, THRONG_MAX_SQUAD);
+}
+
+static ThrongStatus read_formation(ThrongWorld *world, const ThrongFormationDef *def, Formation **out_formation)
+{
+    TRY(check_count(world, "slots", def->slot_count, def->slots));
+    TRY(check_pattern(&world->error, def));
+    Formation *formation = memory_take(&world->memory, 1, sizeof(Formation) + (size_t)def->slot_count * sizeof(Post));
+    if (!formation) return FAIL_MEMORY(&world->error);
+    *formation = (Formation){.users = 1, .pattern = def->pattern, .width = def->width, .post_count = def->slot_count};
+    const ThrongStatus status = fill_formation(world, def, formation);
+    if (status == THRONG_OK) *out_formation = formation;
+    else formation_release(formation, &world->memory);
+    return status;
+}
+
+static Formation *find_named(const FormationList *list, const Name *name)
+{
+    for (int32_t i = 0; name && i < list->count; i++)
+        if (list->items[i]->name == name) return list->items[i];
+    return NULL;
+}
+
+ThrongStatus formation_pick(ThrongWorld *world, const char *name, const ThrongFormationDef *def,
+                            Formation **out_formation)
+{
+    if (def) {
+        READ_DEF(ThrongFormationDef, own, throng_formation_def_init, def, 0, &world->error);
+        own.name = NULL;
+        TRY_UNDER(world, read_formation(world, &own, out_formation), "formation.");
+        return THRONG_OK;
+    }
+    if (!name) name = PATTERN_NAMES[THRONG_PATTERN_BOX];
+    Formation *named = find_named(&world->squads.formations, names_find(&world->names, name));
+    if (named) {
+        *out_formation = formation_retain(named);
+        return THRONG_OK;
+    }
+    for (ThrongPattern pattern = THRONG_PATTERN_LINE; pattern <= THRONG_PATTERN_CIRCLE; pattern++)
+        if (strcmp(name, PATTERN_NAMES[pattern]) == 0)
+            return read_formation(world, &(ThrongFormationDef){.pattern = pattern, .name = name}, out_formation);
+    return FAIL(&world->error, THRONG_ERROR_UNKNOWN_NAME, "formation: no formation is named '%s'", name);
+}
+
+static ThrongStatus stage_one(ThrongWorld *world, const ThrongSceneDef *scene, int32_t index, FormationList *staged)
+{
+    READ_DEF(ThrongFormationDef, def, throng_formation_def_init, scene->formations, index, &world->error);
+    if (!def.name || !*def.name)
+        return FAIL(&world->error, THRONG_ERROR_INVALID, "formations[%d].name: must be given", index + 1);
+    if (find_named(staged, names_find(&world->names, def.name)))
+        return FAIL(&world->error, THRONG_ERROR_INVALID, "formations.%s: is given twice", def.name);
+    TRY_UNDER(world, read_formation(world, &def, &staged->items[index]), "formations.%s.", def.name);
+    staged->count++;
+    return THRONG_OK;
+}
+
+ThrongStatus formations_stage(ThrongWorld *world, const ThrongSceneDef *scene, FormationList *staged)
+{
+    Squads *squads = &world->squads;
+    TRY(check_count(world, "formations", scene->formation_count, scene->formations));
+    if (!ARRAY_RESERVE(&world->memory, *staged, scene->formation_count)) return FAIL_MEMORY(&world->error);
+    for (int32_t i = 0; i < scene->formation_count; i++) TRY(stage_one(world, scene, i, staged));
+    for (int32_t i = 0; i < squads->list.count; i++) {
+        Squad *squad = squads->list.items[i];
+        const Formation *formation = find_named(staged, squad->formation->name);
+        if (formation && !squad_reserve(squads, squad, formation, squad->members.count))
+            return FAIL_MEMORY(&world->error);
+    }
+    return THRONG_OK;
+}
+
+void formations_commit(ThrongWorld *world, FormationList *staged)
+{
+    Squads *squads = &world->squads;
+    for (int32_t i = 0; i < squads->list.count; i++) {
+        Formation *formation = find_named(staged, squads->list.items[i]->formation->name);
+        if (formation) squad_set_formation(squads, squads->list.items[i], formation);
+    }
+    const FormationList old = squads->formations;
+    squads->formations = *staged;
+    *staged = old;
+}
+
+ThrongStatus throng_formation_lay_out(const ThrongFormationDef *def, int32_t count, ThrongSlot *out_slots)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Error unheard;
+    READ_DEF(ThrongFormationDef, given, throng_formation_def_init, def, 0, &unheard);
+    TRY(check_pattern(&unheard, &given));
+    TRY(check_number(&unheard, "spacing", given.spacing, 0, 1e12));
+    if (given.pattern == THRONG_PATTERN_SLOTS || count < 0 || (count > 0 && !out_slots)) return THRONG_ERROR_INVALID;
+    if (count > THRONG_MAX_SQUAD) return THRONG_ERROR_LIMIT;
+    Post posts[THRONG_MAX_SQUAD];
+    Layout layout = {.posts = posts};
+    formation_lay_out(&(Formation){.pattern = given.pattern, .width = given.width}, count, 1, false, &layout);
+    const double spacing = given.spacing != 0 ? given.spacing : DEFAULT_SPACING;
+    for (int32_t i = 0; i < count; i++)
+        out_slots[i] = (ThrongSlot){spacing * posts[i].at.x, spacing * posts[i].at.y, NULL};
+    return THRONG_OK;
+}

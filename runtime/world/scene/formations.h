@@ -1,0 +1,16 @@
+/* Reading formations, and giving a scene's to the world. */
+#ifndef THRONG_SCENE_FORMATIONS_H
+#define THRONG_SCENE_FORMATIONS_H
+
+#include "behavior/squads/squad.h"
+
+/* The formation of that def or, without one, of that name. The caller releases it. */
+ThrongStatus formation_pick(ThrongWorld *world, const char *name, const ThrongFormationDef *def,
+                            Formation **out_formation);
+
+/* Reads a scene's formations into `staged`, and makes room for them in the squads that will take them. */
+ThrongStatus formations_stage(ThrongWorld *world, const ThrongSceneDef *scene, FormationList *staged);
+/* Leaves the world's old ones in `staged`. A squad whose formation is no longer in the scene keeps it. */
+void formations_commit(ThrongWorld *world, FormationList *staged);
+
+#endif

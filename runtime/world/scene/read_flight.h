@@ -1,0 +1,10 @@
+/* Checks how a kind flies. */
+#ifndef THRONG_SCENE_READ_FLIGHT_H
+#define THRONG_SCENE_READ_FLIGHT_H
+
+#include "world/scene/read.h"
+
+/* Each message begins with its key. */
+ThrongStatus read_flight(ThrongWorld *world, const ThrongFlightDef *given, Flight *out_flight);
+
+#endif

@@ -1,0 +1,215 @@
+/* Things, whether a scene or a call made them, and what the last scene said of each name. */
+#include "base/core/sort.h"
+#include "behavior/activities/queue.h"
+#include "behavior/population/spawner.h"
+#include "crowd/defs/district.h"
+#include "level/walls/level_save.h"
+#include "world/save/world_save.h"
+#include "world/scene/read.h"
+#include "world/scene/things.h"
+
+static const Saved THING[] = {
+    SAVED_REFERENCE(Thing, name, CATALOG_NAMES),
+    SAVED(Thing, hash),
+    SAVED(Thing, from_scene),
+    SAVED_REFERENCE(Thing, region, CATALOG_REGIONS),
+    SAVED(Thing, handle),
+    SAVED_IN(Thing, cost, 0, 100),
+    SAVED(Thing, open),
+    SAVED(Thing, declared_open),
+    SAVED_IN(Thing, debounce_ticks, 0, MOST_COUNT),
+    SAVED_IN(Thing, height, 0, INFINITY),
+};
+
+static const Saved SPAWNER[] = {
+    SAVED_REFERENCE(Spawner, kind, CATALOG_NAMES),
+    SAVED_REFERENCE(Spawner, district, CATALOG_NAMES),
+    SAVED_PLACE(Spawner, at),
+    SAVED_PLACE(Spawner, enter),
+    SAVED_PLACE(Spawner, goal),
+    SAVED_IN(Spawner, count, 0, THRONG_MAX_AGENTS),
+    SAVED_IN(Spawner, burst, 0, THRONG_MAX_AGENTS),
+    SAVED_IN(Spawner, every_ticks, 0, MOST_COUNT),
+    SAVED_IN(Spawner, after_ticks, 0, MOST_COUNT),
+    SAVED_IN(Spawner, rate, 0, INFINITY),
+    SAVED_IN(Spawner, groups, 0, 1),
+    SAVED_IN(Spawner, tier, 0, THRONG_TIER_BACKGROUND),
+    SAVED(Spawner, enabled),
+    SAVED(Spawner, prefill),
+    SAVED_IN(Spawner, progress.age, 0, 2 * MOST_COUNT),
+    SAVED(Spawner, progress.bursts),
+    SAVED_IN(Spawner, progress.owed, 0, 2 * THRONG_MAX_AGENTS),
+    SAVED_IN(Spawner, progress.credit, -THRONG_MAX_AGENTS, INFINITY),
+    SAVED(Spawner, progress.filled),
+    SAVED(Spawner, progress.groups),
+    SAVED(Spawner, progress.waited),
+};
+
+static const Saved DISTRICT[] = {
+    SAVED_IN(District, load_within, 0, INFINITY),
+    SAVED_IN(District, proximity, 0, PROXIMITY_FAR),
+    SAVED(District, loaded),
+};
+
+static const Saved TERMS[] = {
+    SAVED_IN(Terms, capacity, 1, INT32_MAX),
+    SAVED_IN(Terms, duration, 0, 1e308),
+    SAVED(Terms, scripted),
+    SAVED_IN(Terms, length, 0, 1e13),
+};
+
+/* A loaded thing's part is made here. */
+static void *part_of(Archive *archive, void *part, size_t size)
+{
+    if (!archive_loaded(archive)) return part;
+    part = memory_take(archive->memory, 1, size);
+    archive_have(archive, part != NULL);
+    return part;
+}
+
+static bool is_given_place(const Place *place) { return place->type != PLACE_EXITS && place->type != PLACE_SQUAD; }
+
+static void archive_spawner(Archive *archive, Thing *thing)
+{
+    Spawner *spawner = thing->spawner = part_of(archive, thing->spawner, sizeof(Spawner));
+    ARCHIVE_RECORD(archive, spawner, SPAWNER);
+    if (!archive->loading || !spawner) return;
+    spawner->name = thing->name;
+    const Place *places[] = {&spawner->at, &spawner->enter, &spawner->goal};
+    for (int32_t i = 0; i < COUNT_OF(places); i++) {
+        place_retain(places[i]);
+        place_check(archive, places[i]);
+        archive_require(archive, is_given_place(places[i]), "a spawner cannot have that type of place");
+    }
+    archive_require(archive, spawner->at.type != PLACE_NONE, "at: must be given");
+}
+
+static void archive_terms(Archive *archive, Thing *thing)
+{
+    bool has_terms = thing->terms != NULL;
+    ARCHIVE_VALUE(archive, "has_terms", has_terms, 0, 0);
+    if (!has_terms) return;
+    const int32_t count =
+        archive_open_list(archive, "terms", thing->terms ? thing->terms->point_count : 0, THRONG_MAX_SHAPE_POINTS);
+    Terms *terms = thing->terms = part_of(archive, thing->terms, sizeof(Terms) + (size_t)count * sizeof(Vec2));
+    if (terms && archive_ok(archive)) {
+        terms->point_count = count;
+        ARCHIVE_RECORD(archive, terms, TERMS);
+        ARCHIVE_VALUES(archive, "points", terms->points, count, -MOST_METRES, MOST_METRES);
+        bool distinct = count != 1;
+        for (int32_t i = 1; i < count; i++)
+            distinct &= vec_distance_squared(terms->points[i - 1], terms->points[i]) > 0;
+        if (archive->loading) archive_require(archive, distinct, "its queue is no line");
+    }
+    archive_close(archive);
+}
+
+static void archive_parts(Archive *archive, Thing *thing)
+{
+    if (thing->type != THRONG_THING_GOAL && thing->type != THRONG_THING_SPAWNER && thing->type != THRONG_THING_DISTRICT)
+        return;
+    archive_open_item(archive, thing->index);
+    if (thing->type == THRONG_THING_GOAL) archive_terms(archive, thing);
+    if (thing->type == THRONG_THING_SPAWNER) archive_spawner(archive, thing);
+    if (thing->type == THRONG_THING_DISTRICT) {
+        thing->district = part_of(archive, thing->district, sizeof(District));
+        ARCHIVE_RECORD(archive, thing->district, DISTRICT);
+    }
+    archive_close(archive);
+}
+
+static bool thing_is_whole(const Level *level, const Thing *thing)
+{
+    const ThrongThing type = thing->type;
+    if (thing->name ? thing->name->things[type] != NULL : type != THRONG_THING_OBSTACLE) return false;
+    if (!thing->region != (type == THRONG_THING_KIND || type == THRONG_THING_SPAWNER)) return false;
+    int32_t count = 0;
+    const ThrongShape *shapes = thing->region ? region_shapes(thing->region, &count) : NULL;
+    if (type == THRONG_THING_OBSTACLE) return level_has_obstacle(level, thing->handle, thing->region, !thing->open);
+    if (type == THRONG_THING_AREA) return level_has_area(level, thing->handle, thing->region);
+    if (type == THRONG_THING_PATH) return count == 1 && shapes->type == THRONG_SHAPE_LINE;
+    return type != THRONG_THING_KIND || (thing->name && thing->name->kind);
+}
+
+/* The list has room. */
+static void load_thing(Archive *archive, ThrongWorld *world, const Thing *saved, Table *seen)
+{
+    const bool in_level = saved->type == THRONG_THING_OBSTACLE || saved->type == THRONG_THING_AREA;
+    if (!archive_require(archive, thing_is_whole(world->crowd.level, saved),
+                         "thing %d lacks its name, its shape or its place in the level", saved->index))
+        return;
+    /* Applying a scene tells unnamed obstacles apart by their hashes. */
+    const uint64_t keys[] = {hash_mix(1, (uint64_t)saved->handle), saved->hash};
+    for (int32_t i = 0; in_level && i < (saved->name ? 1 : 2); i++)
+        if (archive_require(archive, !table_find(seen, keys[i]), "thing %d comes twice", saved->index))
+            archive_have(archive, table_add(seen, archive->memory, keys[i], world));
+    Thing *thing = part_of(archive, NULL, sizeof(Thing));
+    if (!thing) return;
+    *thing = *saved;
+    world->things[thing->type].items[world->things[thing->type].count++] = thing;
+    if (thing->region) region_retain(thing->region);
+    if (thing->name) thing->name->things[thing->type] = thing;
+    if (thing->type != THRONG_THING_KIND || !thing->name) return;
+    thing->traits = part_of(archive, NULL, sizeof(Traits));
+    if (!thing->traits) return;
+    *thing->traits = thing->name->kind->traits;
+    traits_retain(thing->traits);
+}
+
+static void archive_sort(Archive *archive, ThrongWorld *world, ThrongThing type)
+{
+    const int32_t count = archive_open_list(archive, thing_word(type), world->things[type].count, things_limit(type));
+    Thing *saved = SCRATCH(archive, Thing, count);
+    for (int32_t i = 0; saved && !archive->loading && i < count; i++) saved[i] = *world->things[type].items[i];
+    ARCHIVE_RECORDS(archive, saved, count, THING);
+    archive_have(archive, ARRAY_RESERVE(archive->memory, world->things[type], count));
+    Table seen = {0};
+    for (int32_t i = 0; saved && i < count && archive_ok(archive); i++) {
+        saved[i].type = type;
+        saved[i].index = i;
+        if (archive->loading) load_thing(archive, world, &saved[i], &seen);
+        if (archive_ok(archive)) archive_parts(archive, world->things[type].items[i]);
+    }
+    memory_free(archive->memory, seen.entries);
+    archive_close(archive);
+}
+
+typedef struct Declared {
+    Name *name;
+    uint64_t hash;
+} Declared;
+
+static const Saved DECLARED[] = {SAVED_REFERENCE(Declared, name, CATALOG_NAMES), SAVED(Declared, hash)};
+
+/* By the names' hashes, since their order in the table depends on its past. */
+static void archive_declared(Archive *archive, const Table *names, ThrongThing type, uint64_t *keys)
+{
+    int32_t count = 0;
+    for (uint32_t i = 0; keys && i < names->capacity; i++) {
+        const Name *name = names->entries[i].item;
+        if (name && name->scene_hashes[type]) keys[count++] = name->hash;
+    }
+    sort_keys(keys, count);
+    count = archive_open_list(archive, thing_word(type), count, INT32_MAX);
+    Declared *saved = SCRATCH(archive, Declared, count);
+    for (int32_t i = 0; saved && keys && i < count; i++) {
+        Name *name = table_find(names, keys[i]);
+        saved[i] = (Declared){name, name->scene_hashes[type]};
+    }
+    ARCHIVE_RECORDS(archive, saved, count, DECLARED);
+    for (int32_t i = 0; saved && i < count && archive_loaded(archive); i++)
+        if (saved[i].name) saved[i].name->scene_hashes[type] = saved[i].hash;
+    archive_close(archive);
+}
+
+void things_archive(Archive *archive, ThrongWorld *world)
+{
+    archive_open(archive, "things");
+    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) archive_sort(archive, world, type);
+    archive_close(archive);
+    archive_open(archive, "declared");
+    uint64_t *keys = archive->loading ? NULL : SCRATCH(archive, uint64_t, world->names.names.count);
+    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
+        archive_declared(archive, &world->names.names, type, keys);
+    archive_close(archive);
+}

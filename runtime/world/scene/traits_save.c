@@ -1,0 +1,307 @@
+/* Traits, and the kinds and profiles that have them. They load through read_traits, which checks them. */
+#include "world/save/world_save.h"
+#include "world/scene/read.h"
+
+/* ---- Routines ---- */
+
+static const Saved ROUTINE[] = {
+    SAVED_REFERENCE(Routine, goals, CATALOG_LISTS),
+    SAVED_REFERENCE(Routine, exits, CATALOG_LISTS),
+    SAVED(Routine, def.in_order),
+    SAVED(Routine, def.stops),
+    SAVED(Routine, def.linger),
+    SAVED(Routine, def.explore),
+};
+
+static void load_routine(Archive *archive, ThrongWorld *world)
+{
+    Routine saved = {0};
+    throng_routine_def_init(&saved.def, sizeof saved.def);
+    ARCHIVE_RECORD(archive, &saved, ROUTINE);
+    if (!archive_require(archive, saved.goals && saved.exits, "it lacks its goals or its exits") || !saved.goals ||
+        !saved.exits)
+        return;
+    double *weights = SCRATCH(archive, double, saved.goals->count);
+    ARCHIVE_VALUES(archive, "weights", weights, saved.goals->count, 0, 0);
+    saved.def.goals = saved.goals->texts;
+    saved.def.exits = saved.exits->texts;
+    saved.def.weights = weights;
+    Traits traits;
+    const ThrongTraitsDef def = {sizeof def, .routine = &saved.def};
+    if (archive_ok(archive) && archive_accept(archive, read_traits(world, &def, &traits)))
+        archive_enlist(archive, CATALOG_ROUTINES, traits.routine);
+}
+
+void routines_archive(Archive *archive, ThrongWorld *world)
+{
+    const int32_t count = archive_open_catalog(archive, "routines", CATALOG_ROUTINES);
+    for (int32_t i = 0; i < count && archive_ok(archive); i++) {
+        archive_open_item(archive, i);
+        if (archive->loading) {
+            load_routine(archive, world);
+        } else {
+            Routine *routine = archive->catalogs[CATALOG_ROUTINES].items.items[i];
+            ARCHIVE_RECORD(archive, routine, ROUTINE);
+            ARCHIVE_VALUES(archive, "weights", routine->weights, routine->goals->count, 0, 0);
+        }
+        archive_close(archive);
+    }
+    archive_close(archive);
+}
+
+/* ---- Steering ---- */
+
+/* A def, with references in place of what it points to. */
+typedef struct SavedBehavior {
+    ThrongBehaviorDef def;
+    const NameList *kinds;
+    struct {
+        const Name *name;
+        const Region *region;
+    } target, other;
+} SavedBehavior;
+
+#define SAVED_FIGURE(member) SAVED_AS(#member, SavedBehavior, def.member, NAN, NAN)
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define SAVED_GIVEN_PLACE(member)                                                                                      \
+    SAVED_FIGURE(member.type), SAVED_FIGURE(member.agent), SAVED_FIGURE(member.x), SAVED_FIGURE(member.y),             \
+        SAVED_REFERENCE(SavedBehavior, member.name, CATALOG_NAMES),                                                    \
+        SAVED_REFERENCE(SavedBehavior, member.region, CATALOG_REGIONS)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static const Saved BEHAVIOR[] = {
+    SAVED_FIGURE(behavior),
+    SAVED_FIGURE(weight),
+    SAVED_FIGURE(radius),
+    SAVED_GIVEN_PLACE(target),
+    SAVED_GIVEN_PLACE(other),
+    SAVED_REFERENCE(SavedBehavior, kinds, CATALOG_LISTS),
+    SAVED_FIGURE(field_of_view),
+    SAVED_FIGURE(distance),
+    SAVED_FIGURE(lookahead),
+    SAVED_FIGURE(jitter),
+    SAVED_FIGURE(x),
+    SAVED_FIGURE(y),
+    SAVED_FIGURE(whiskers),
+    SAVED_FIGURE(rank),
+    SAVED_AS("loop", SavedBehavior, def.loop, 0, 0),
+    SAVED_AS("left", SavedBehavior, def.left, 0, 0),
+};
+
+static SavedBehavior describe_behavior(const Steering *steering, const ThrongBehaviorDef *def)
+{
+    const Behavior *own = steering->by_type[def->behavior];
+    return (SavedBehavior){
+        *def, own->kinds, {own->target.name, own->target.region}, {own->other.name, own->other.region}};
+}
+
+static void point_place(ThrongPlace *place, const Name *name, const Region *region)
+{
+    place->name = name_text(name);
+    if (region) place->shapes = region_shapes(region, &place->shape_count);
+}
+
+static void load_steering(Archive *archive, ThrongWorld *world, ThrongSteeringDef *steering, SavedBehavior *saved,
+                          const double *points, int32_t numbers)
+{
+    ThrongBehaviorDef defs[THRONG_BEHAVIOR_COUNT];
+    for (int32_t i = 0; i < steering->behavior_count; i++) {
+        defs[i] = saved[i].def;
+        defs[i].kinds = saved[i].kinds ? saved[i].kinds->texts : NULL;
+        defs[i].points = points;
+        defs[i].point_count = numbers / 2;
+        point_place(&defs[i].target, saved[i].target.name, saved[i].target.region);
+        point_place(&defs[i].other, saved[i].other.name, saved[i].other.region);
+    }
+    const ThrongSteeringDef whole = {sizeof whole, steering->behavior_count, defs, steering->mixer};
+    Traits traits;
+    if (archive_accept(archive,
+                       read_traits(world, &(ThrongTraitsDef){sizeof(ThrongTraitsDef), .steering = &whole}, &traits)))
+        archive_enlist(archive, CATALOG_STEERINGS, traits.steering);
+}
+
+/* `steering` is NULL when loading. */
+static void archive_steering(Archive *archive, ThrongWorld *world, const Steering *steering)
+{
+    ThrongSteeringDef def = steering ? steering->def : (ThrongSteeringDef){0};
+    SavedBehavior saved[THRONG_BEHAVIOR_COUNT] = {0};
+    throng_behavior_def_init(&saved[0].def, sizeof saved[0].def);
+    for (int32_t i = 0; steering && i < def.behavior_count; i++)
+        saved[i] = describe_behavior(steering, &def.behaviors[i]);
+    ARCHIVE_VALUE(archive, "mixer", def.mixer, 0, 0);
+    def.behavior_count = archive_open_list(archive, "behaviors", def.behavior_count, THRONG_BEHAVIOR_COUNT);
+    ARCHIVE_RECORDS(archive, saved, def.behavior_count, BEHAVIOR);
+    archive_close(archive);
+
+    const Behavior *path = steering ? steering->by_type[THRONG_BEHAVIOR_FOLLOW_PATH] : NULL;
+    const int32_t numbers =
+        archive_open_list(archive, "path", path ? 2 * path->point_count : 0, 2 * THRONG_MAX_SHAPE_POINTS);
+    double *points = path ? (double *)path->points : NULL;
+    if (!steering && numbers > 0) points = SCRATCH(archive, double, numbers);
+    ARCHIVE_VALUES(archive, "points", points, numbers, 0, 0);
+    archive_close(archive);
+    if (archive_loaded(archive)) load_steering(archive, world, &def, saved, points, numbers);
+}
+
+void steerings_archive(Archive *archive, ThrongWorld *world)
+{
+    const int32_t count = archive_open_catalog(archive, "steerings", CATALOG_STEERINGS);
+    for (int32_t i = 0; i < count && archive_ok(archive); i++) {
+        archive_open_item(archive, i);
+        archive_steering(archive, world, archive->loading ? NULL : archive->catalogs[CATALOG_STEERINGS].items.items[i]);
+        archive_close(archive);
+    }
+    archive_close(archive);
+}
+
+/* ---- Kinds and profiles ---- */
+
+typedef struct SavedTraits {
+    Traits traits;
+    Name *name;  /* of the kind */
+    bool in_use; /* a profile */
+    bool flies;  /* or is told not to */
+} SavedTraits;
+
+#define SAVED_SHARED(member, catalog)                                                                                  \
+    {                                                                                                                  \
+#member, offsetof(SavedTraits, traits.member), sizeof(void *), VALUE_REFERENCE, 0, 0, catalog                  \
+    }
+#define SAVED_TRAIT(member) SAVED_AS(#member, SavedTraits, traits.member, 0, 0)
+#define SAVED_NUMBER(name, key)                                                                                        \
+    SAVED_AS(name ".low", SavedTraits, traits.numbers[key].low, 0, 0),                                                 \
+        SAVED_AS(name ".high", SavedTraits, traits.numbers[key].high, 0, 0)
+
+static const Saved TRAITS[] = {
+    SAVED_REFERENCE(SavedTraits, name, CATALOG_NAMES),
+    SAVED(SavedTraits, in_use),
+    SAVED(SavedTraits, flies),
+    SAVED_AS("given", SavedTraits, traits.given, 0, (1U << THRONG_TRAIT_COUNT) - 1),
+    SAVED_NUMBER("radius", THRONG_TRAIT_RADIUS),
+    SAVED_NUMBER("speed", THRONG_TRAIT_SPEED),
+    SAVED_NUMBER("acceleration", THRONG_TRAIT_ACCELERATION),
+    SAVED_NUMBER("priority", THRONG_TRAIT_PRIORITY),
+    SAVED_NUMBER("patience", THRONG_TRAIT_PATIENCE),
+    SAVED_NUMBER("assertiveness", THRONG_TRAIT_ASSERTIVENESS),
+    SAVED_NUMBER("personal_space", THRONG_TRAIT_PERSONAL_SPACE),
+    SAVED_NUMBER("age", THRONG_TRAIT_AGE),
+    SAVED_NUMBER("familiarity", THRONG_TRAIT_FAMILIARITY),
+    SAVED_NUMBER("curiosity", THRONG_TRAIT_CURIOSITY),
+    SAVED_SHARED(tags, CATALOG_LISTS),
+    SAVED_SHARED(areas, CATALOG_LISTS),
+    SAVED_SHARED(avoid_areas, CATALOG_LISTS),
+    SAVED_SHARED(steering, CATALOG_STEERINGS),
+    SAVED_SHARED(routine, CATALOG_ROUTINES),
+    SAVED_SHARED(role, CATALOG_NAMES),
+    SAVED_SHARED(behavior, CATALOG_NAMES),
+    SAVED_TRAIT(mass.low),
+    SAVED_TRAIT(mass.high),
+    SAVED_TRAIT(max_force.low),
+    SAVED_TRAIT(max_force.high),
+    SAVED_TRAIT(avoidance),
+    SAVED_TRAIT(contacts),
+    SAVED_TRAIT(flight.def.low),
+    SAVED_TRAIT(flight.def.high),
+    SAVED_AS("flight.def.min_speed", SavedTraits, traits.flight.def.min_speed, -INFINITY, INFINITY),
+    SAVED_TRAIT(flight.def.turn_rate),
+    SAVED_AS("flight.def.climb_rate", SavedTraits, traits.flight.def.climb_rate, -INFINITY, INFINITY),
+};
+
+_Static_assert(THRONG_TRAIT_COUNT == 10, "a new trait needs a SAVED_NUMBER");
+
+/* Checks the numbers, and works out the flight. The traits borrow from the catalogues. */
+static bool finish_traits(Archive *archive, ThrongWorld *world, SavedTraits *saved)
+{
+    Traits *traits = &saved->traits;
+    const double meter = world->crowd.units.meter;
+    const ThrongRange mass = {traits->mass.low, traits->mass.high};
+    const ThrongRange force = {traits->max_force.low * meter, traits->max_force.high * meter};
+    ThrongTrait numbers[THRONG_TRAIT_COUNT];
+    traits->flight.def.size = sizeof traits->flight.def;
+    ThrongTraitsDef def = {sizeof def,
+                           .numbers = numbers,
+                           .avoidance = traits->avoidance,
+                           .contacts = traits->contacts,
+                           .mass = mass.high > 0 ? &mass : NULL,
+                           .max_force = force.high > 0 ? &force : NULL,
+                           .flying = saved->flies ? &traits->flight.def : NULL};
+    for (ThrongTraitKey key = 0; key < THRONG_TRAIT_COUNT; key++) {
+        const Range range = traits->numbers[key];
+        if (traits->given & 1U << key)
+            numbers[def.number_count++] =
+                (ThrongTrait){key, {trait_out(world, key, range.low), trait_out(world, key, range.high)}};
+    }
+    Traits checked;
+    if (!archive_accept(archive, read_traits(world, &def, &checked))) return false;
+    traits->flight = checked.flight;
+    return true;
+}
+
+static SavedTraits describe_traits(const Traits *traits, const Kind *kind)
+{
+    return kind ? (SavedTraits){*traits, kind->name, true, traits->flight.hash != 0} : (SavedTraits){0};
+}
+
+/* The default kind is always there, and has no traits. */
+static void archive_kinds(Archive *archive, ThrongWorld *world)
+{
+    Profiles *profiles = &world->crowd.profiles;
+    const int32_t count = archive_open_list(archive, "kinds", profiles->kinds.count - 1, INT32_MAX);
+    SavedTraits *saved = SCRATCH(archive, SavedTraits, count);
+    for (int32_t i = 0; saved && !archive->loading && i < count; i++)
+        saved[i] = describe_traits(&profiles->kinds.items[i + 1]->traits, profiles->kinds.items[i + 1]);
+    ARCHIVE_RECORDS(archive, saved, count, TRAITS);
+    for (int32_t i = 0; saved && i < count && archive_loaded(archive); i++) {
+        Name *name = saved[i].name;
+        if (archive_require(archive, name, "kind %d has no name", i) && name &&
+            finish_traits(archive, world, &saved[i]) && archive_have(archive, profiles_add_kind(profiles, name)))
+            profiles_define_kind(profiles, name->kind, &saved[i].traits);
+    }
+    archive_close(archive);
+}
+
+/* With no free ids listed, each new profile takes the next. */
+static Profile *load_profile(Archive *archive, ThrongWorld *world, SavedTraits *saved, int32_t id)
+{
+    Profiles *profiles = &world->crowd.profiles;
+    if (!saved->in_use && id > 0) {
+        Profile *spare = archive_have(archive, ARRAY_RESERVE(archive->memory, profiles->by_id, id + 1))
+                             ? NEW(archive->memory, Profile, 1)
+                             : NULL;
+        if (spare) profiles->by_id.items[profiles->by_id.count++] = spare;
+        return spare;
+    }
+    Kind *kind = saved->name ? saved->name->kind : profiles->kinds.items[0];
+    if (!archive_require(archive, kind, "profile %d is of no kind", id) || !finish_traits(archive, world, saved))
+        return NULL;
+    Profile *profile = profiles_acquire(profiles, kind, &saved->traits);
+    if (profile) archive_require(archive, profile->id == id, "profile %d is the same as %d", id, profile->id);
+    return profile;
+}
+
+void profiles_archive(Archive *archive, ThrongWorld *world)
+{
+    Profiles *profiles = &world->crowd.profiles;
+    archive_kinds(archive, world);
+    for (int32_t id = 0; !archive->loading && id < profiles->by_id.count; id++)
+        archive_enlist(archive, CATALOG_PROFILES, profiles->by_id.items[id]);
+    const int32_t count = archive_open_catalog(archive, "profiles", CATALOG_PROFILES);
+    SavedTraits *saved = SCRATCH(archive, SavedTraits, count);
+    for (int32_t id = 0; saved && !archive->loading && id < count; id++)
+        saved[id] = describe_traits(&profiles->by_id.items[id]->own, profiles->by_id.items[id]->kind);
+    ARCHIVE_RECORDS(archive, saved, count, TRAITS);
+    for (int32_t id = 0; saved && id < count && archive_loaded(archive); id++) {
+        const Profile *profile = load_profile(archive, world, &saved[id], id);
+        if (archive_have(archive, profile != NULL)) archive_enlist(archive, CATALOG_PROFILES, profile);
+    }
+    /* Releasing a profile counts on room for its id. */
+    archive_have(archive, ARRAY_RESERVE(archive->memory, profiles->free_ids, profiles->by_id.count));
+    ARCHIVE_VALUE_ARRAY(archive, "free", profiles->free_ids, 1, count - 1);
+    const Claims claims = archive_claims(archive, "profile", count);
+    for (int32_t i = 0; i < profiles->free_ids.count && archive_loaded(archive); i++) {
+        const int32_t id = profiles->free_ids.items[i];
+        if (archive_claim(archive, &claims, id))
+            archive_require(archive, !profiles->by_id.items[id]->kind, "profile %d is not free", id);
+    }
+    archive_close(archive);
+}

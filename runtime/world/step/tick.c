@@ -1,0 +1,304 @@
+/* A tick has three parts. It begins and ends on the calling thread, where anything may change. Its middle runs on the
+ * workers, perhaps while the host draws, so it allocates nothing and leaves alone all that drawing reads. */
+#include "behavior/activities/activities.h"
+#include "behavior/population/districts.h"
+#include "behavior/population/spawner.h"
+#include "crowd/defs/model.h"
+#include "crowd/tiers/tiers.h"
+#include "level/walls/level_save.h"
+#include "motion/background/renewal.h"
+#include "motion/orders/field_feedback.h"
+#include "motion/orders/orders.h"
+#include "motion/orders/path_following.h"
+#include "motion/physics/bodies.h"
+#include "motion/physics/move.h"
+#include "motion/steering/flight.h"
+#include "motion/steering/steering.h"
+#include "nav/routes/routes_save.h"
+#include "world/debug/debug_draw.h"
+
+#include <time.h>
+
+static const float MOST_SLACK = 0.4F; /* m that calls may move agents before it pays to sort early */
+static const float MOST_DRIFT = 0.4F; /* m that they may walk before the next steering step sorts them */
+
+static double milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+/* Returns the time now. */
+static double end_pass(ThrongWorld *world, Pass pass, double started)
+{
+    const double now = milliseconds();
+    world->clock.pass_ms[pass] = now - started;
+    return now;
+}
+
+typedef struct RowJob {
+    Crowd *crowd;
+    RowPass *steering[4]; /* for the rows that have someone due */
+    RowPass *move;
+} RowJob;
+
+static void run_band(void *context, int32_t task, int32_t worker)
+{
+    (void)worker;
+    const RowJob *job = context;
+    Crowd *crowd = job->crowd;
+    const int32_t *band = crowd->grid.bands.items + task;
+    for (int32_t index = band[0]; index < band[1]; index++) {
+        if (crowd->grid.rows.items[index].count == 0) continue;
+        const bool steers = crowd_row_steers(crowd, index);
+        for (int32_t i = 0; steers && i < COUNT_OF(job->steering); i++)
+            if (job->steering[i]) job->steering[i](crowd, index);
+        if (job->move) job->move(crowd, index);
+    }
+}
+
+static void run_rows(ThrongWorld *world, RowJob job)
+{
+    job.crowd = &world->crowd;
+    pool_run(world->pool, grid_band_count(&world->crowd.grid), run_band, &job);
+}
+
+/* Neither pass reads what the other writes in another row, so a row moves while its neighbours are still in the cache.
+ * Now and then they run apart, to see how they share the time. */
+static double avoid_and_move(ThrongWorld *world, RowJob job, double started)
+{
+    enum { TICKS_BETWEEN_LOOKS = 32 };
+    Clock *clock = &world->clock;
+    RowPass *move = WIDE_PICK(world->simd, move_row);
+    if (world->crowd.tick % TICKS_BETWEEN_LOOKS == 1 || clock->avoid_share == 0) {
+        run_rows(world, job);
+        const double avoided = milliseconds();
+        run_rows(world, (RowJob){.move = move});
+        clock->avoid_share = (avoided - started) / fmax(milliseconds() - started, 1e-6);
+    } else {
+        job.move = move;
+        run_rows(world, job);
+    }
+    const double now = end_pass(world, PASS_MOVE, started);
+    clock->pass_ms[PASS_AVOID] = clock->avoid_share * clock->pass_ms[PASS_MOVE];
+    clock->pass_ms[PASS_MOVE] -= clock->pass_ms[PASS_AVOID];
+    return now;
+}
+
+/* The slow jobs come first, as each is one long task. */
+static void run_background_task(void *context, int32_t task, int32_t worker)
+{
+    (void)worker;
+    ThrongWorld *world = context;
+    const int32_t field_tasks = world->clock.field_tasks;
+    const int32_t slow_tasks = field_tasks + world->clock.route_tasks;
+    if (task < field_tasks) fields_work(world->crowd.fields, task);
+    else if (task < slow_tasks) routes_work(world->crowd.routes, task - field_tasks);
+    else WIDE_PICK(world->simd, stroll_work)(&world->crowd, task - slow_tasks);
+}
+
+static void decide_flyers(void *context, int32_t task, int32_t worker)
+{
+    (void)worker;
+    ThrongWorld *world = context;
+    flight_decide(&world->crowd, task, world->simd);
+}
+
+static void move_flyers(void *context, int32_t task, int32_t worker)
+{
+    (void)worker;
+    flight_move(context, task);
+}
+
+static void plan_background(ThrongWorld *world)
+{
+    Crowd *crowd = &world->crowd;
+    Clock *clock = &world->clock;
+    level_tick(crowd->level);
+    if (level_history_is_long(crowd->level)) fields_prune_history(crowd->fields, routes_oldest_version(crowd->routes));
+    steering_admit(crowd);
+    if (crowd->tick == 0) {
+        orders_prepare(crowd);
+        fields_finish(crowd->fields, world->pool);
+        routes_finish(crowd->routes, world->pool);
+    }
+    clock->field_tasks = fields_plan(crowd->fields);
+    census_take(crowd);
+    crowd->fields_lag = fields_pending(crowd->fields) > 0;
+    clock->route_tasks = routes_plan(crowd->routes);
+    bool cut_short;
+    clock->stroll_tasks = stroll_plan(crowd, world->budget.quota, &cut_short);
+    world->budget.skipped += cut_short;
+}
+
+static bool needs_sorting(const Crowd *crowd, bool step_begins)
+{
+    const Grid *grid = &crowd->grid;
+    const bool has_shadows = crowd->background.count > 0 || crowd->background.mid_cells.count > 0;
+    return grid->stale || grid->slack > MOST_SLACK || (step_begins && (has_shadows || grid_strayed(grid) > MOST_DRIFT));
+}
+
+static void tick_begin(ThrongWorld *world)
+{
+    recorders_watch(world);
+    world->memory.refused = false; /* a recorder tells of its own failure */
+    Crowd *crowd = &world->crowd;
+    double time = milliseconds();
+    const bool step_begins = crowd->tick % STEER_TICKS == 0;
+    crowd->tiers.turn = (int32_t)(crowd->tick % crowd->tiers.mid_ticks);
+    districts_review(world);
+    for (int32_t i = 0; step_begins && i < world->things[THRONG_THING_SPAWNER].count; i++)
+        spawner_run(crowd, world->things[THRONG_THING_SPAWNER].items[i]->spawner);
+    bodies_admit(crowd);
+    flyers_prepare(crowd);
+    budget_enforce(&world->budget, crowd);
+    tiers_review(crowd);
+    squads_tick(&world->squads);
+    plan_background(world);
+    time = end_pass(world, PASS_ADMIT, time);
+
+    if (needs_sorting(crowd, step_begins)) {
+        stroll_cast_shadows(crowd);
+        grid_sort(&crowd->grid, &crowd->store, world->pool, world->simd, crowd->lane_of);
+        tiers_mark_heroes(crowd);
+    }
+    end_pass(world, PASS_SORT, time);
+    world_note_shortage(world);
+    world->clock.in_flight = true;
+}
+
+static void tick_middle(void *context)
+{
+    ThrongWorld *world = context;
+    const Clock *clock = &world->clock;
+    RowPass *steer = steering_is_used(&world->crowd) ? WIDE_PICK(world->simd, steer_row) : NULL;
+    RowPass *face = world->crowd.steering.uses & BEHAVIOR_BIT(FACE) ? face_row : NULL;
+    const int32_t *avoiding = world->crowd.profiles.avoiding;
+    RowPass *orca = avoiding[THRONG_AVOIDANCE_ORCA] ? WIDE_PICK(world->simd, orca_row) : NULL;
+    RowPass *social = avoiding[THRONG_AVOIDANCE_SOCIAL_FORCE] ? WIDE_PICK(world->simd, social_force_row) : NULL;
+    double time = milliseconds();
+    run_rows(world, (RowJob){.steering = {WIDE_PICK(world->simd, aim_row), steer}});
+    time = end_pass(world, PASS_AIM, time);
+    time = avoid_and_move(world, (RowJob){.steering = {WIDE_PICK(world->simd, avoid_row), orca, social, face}}, time);
+    pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->stroll_tasks, run_background_task, world);
+    time = end_pass(world, PASS_BACKGROUND, time);
+    if (world->crowd.flyers.count > 0) {
+        pool_run(world->pool, flight_task_count(&world->crowd), decide_flyers, world);
+        pool_run(world->pool, flight_task_count(&world->crowd), move_flyers, &world->crowd.flyers);
+    }
+    end_pass(world, PASS_FLIGHT, time);
+}
+
+static void tick_end(ThrongWorld *world)
+{
+    Crowd *crowd = &world->crowd;
+    Clock *clock = &world->clock;
+    const double time = milliseconds();
+    clock->in_flight = false;
+    store_swap_poses(&crowd->store);
+    grid_end_tick(&crowd->grid);
+    crowd->tick++;
+    fields_publish(crowd->fields);
+    routes_publish(crowd->routes);
+    orders_hear_news(crowd);
+    presence_tick(world);
+    clock->routes_pending = routes_pending(crowd->routes);
+    clock->mesh_bytes = routes_mesh_bytes(crowd->routes);
+    people_tick(crowd);
+    clock->fields = fields_count(crowd->fields);
+    clock->fields_pending = fields_pending(crowd->fields);
+    world_note_shortage(world);
+    end_pass(world, PASS_REPORT, time);
+
+    /* The first tick does the scene's setting up, and would outweigh a second of others. */
+    const double share = 1 / fmin(fmax((double)crowd->tick - 1, 1), THRONG_TICKS_PER_SECOND);
+    double total = 0;
+    for (Pass pass = 0; pass < PASS_COUNT; pass++) {
+        clock->smooth_ms[pass] += share * (clock->pass_ms[pass] - clock->smooth_ms[pass]);
+        total += clock->pass_ms[pass];
+    }
+    if (crowd->tick > 1) budget_record(&world->budget, total);
+    if (!world->sketchbook) return;
+    trails_record(world);
+    timings_record(world);
+    world->memory.refused = false; /* a shorter trail is no loss to the run */
+}
+
+void tick_finish(ThrongWorld *world)
+{
+    world_note_shortage(world);
+    if (!world->clock.in_flight) return;
+    USE_DEFAULT_FLOAT_MODE();
+    pool_join(world->pool);
+    tick_end(world);
+}
+
+/* A tick cannot be refused halfway, nor can a call that has set a routine going. The next tick is, once. */
+static ThrongStatus own_up_to_shortage(ThrongWorld *world)
+{
+    if (!world->clock.went_short) return THRONG_OK;
+    world->clock.went_short = false;
+    return FAIL(&world->error, THRONG_ERROR_MEMORY,
+                "memory ran out by tick %lld: work was put off, and events may be lost", (long long)world->crowd.tick);
+}
+
+ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    TRY(check_number(&world->error, "ticks", ticks, 0, INFINITY));
+    TRY(own_up_to_shortage(world));
+    for (int32_t i = 0; i < ticks; i++) {
+        world->clock.pipelined = false;
+        tick_begin(world);
+        tick_middle(world);
+        tick_end(world);
+    }
+    return THRONG_OK;
+}
+
+ThrongStatus throng_world_begin_tick(ThrongWorld *world)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    TRY(own_up_to_shortage(world));
+    world->clock.pipelined = true;
+    tick_begin(world);
+    pool_launch(world->pool, tick_middle, world);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_world_finish_tick(ThrongWorld *world) { return world_enter(world); }
+
+ThrongStatus throng_world_elapse(ThrongWorld *world, double seconds, int32_t *out_due)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_peek(world));
+    NEED(world, out_due);
+    TRY(check_number(&world->error, "dt", seconds, 0, INFINITY));
+    const double ticks = world->clock.fraction + fmin(seconds, 1e6) * THRONG_TICKS_PER_SECOND;
+    const double whole = floor(ticks + 1e-6); /* frames that add up to a tick must make one, whatever the rounding */
+    world->clock.fraction = ticks - whole;
+    world->clock.running |= seconds > 0;
+    *out_due = (int32_t)fmin(whole, THRONG_MAX_CATCH_UP);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_world_update(ThrongWorld *world, double seconds)
+{
+    int32_t due;
+    TRY(world_enter(world));
+    TRY(own_up_to_shortage(world));
+    TRY(throng_world_elapse(world, seconds, &due));
+    return throng_world_step(world, due);
+}
+
+int64_t throng_world_tick(const ThrongWorld *world) { return world ? world->crowd.tick : 0; }
+
+float clock_alpha(const Clock *clock)
+{
+    if (!clock->running) return 1;
+    /* Pipelined drawing runs a tick behind, and must not jump ahead when some call finishes that tick early. */
+    return (float)fmax(clock->fraction, 0) - (clock->pipelined && !clock->in_flight ? 1.0F : 0.0F);
+}

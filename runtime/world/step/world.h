@@ -1,0 +1,103 @@
+/* What stands behind throng.h. */
+#ifndef THRONG_STEP_WORLD_H
+#define THRONG_STEP_WORLD_H
+
+#include "base/archive/archive.h"
+#include "base/platform/float_mode.h"
+#include "behavior/squads/squad.h"
+#include "crowd/tiers/budget.h"
+#include "world/recording/playbacks.h"
+#include "world/recording/recorders.h"
+#include "world/step/area_triggers.h"
+
+typedef enum Pass {
+    PASS_ADMIT,
+    PASS_SORT,
+    PASS_AIM,
+    PASS_AVOID,
+    PASS_MOVE,
+    PASS_BACKGROUND,
+    PASS_FLIGHT,
+    PASS_REPORT,
+    PASS_COUNT
+} Pass;
+
+typedef struct Clock {
+    double fraction; /* of a tick, elapsed and not yet due */
+    bool running;    /* the host has used throng_world_elapse */
+    bool pipelined;  /* the last tick was begun on the workers */
+    bool in_flight;
+    bool went_short; /* something has done without memory, and the host has yet to hear of it */
+    int32_t field_tasks, route_tasks, stroll_tasks;
+    size_t mesh_bytes;
+    int32_t fields, fields_pending, routes_pending; /* as of the last finished tick */
+    double pass_ms[PASS_COUNT];                     /* of the tick in hand */
+    double smooth_ms[PASS_COUNT];                   /* of finished ticks */
+    double avoid_share;                             /* of the time that avoiding and moving take together */
+} Clock;
+
+struct ThrongWorld {
+    Memory memory;
+    Error error;
+    Pool *pool;
+    ThrongSimd simd;
+    Names names;
+    Crowd crowd; /* its level is NULL until the first scene */
+    Squads squads;
+    Clock clock;
+    Budget budget;
+    Random random;
+    Presence presence;
+    struct Sketchbook *sketchbook; /* NULL until somebody asks for an overlay */
+    Recorders recorders;
+    Playbacks playbacks;
+
+    ARRAY(Thing *) things[THRONG_THING_COUNT];
+    uint32_t applies;
+    uint64_t scene_hash; /* of the last that was applied */
+    uint32_t level_version;
+
+    /* Arrays that are lent to the host, and scratch. */
+    EventList taken_events;
+    ARRAY(ThrongAgentId) found;
+    ARRAY(ThrongInstance) instances, sorted_instances;
+    ARRAY(uint64_t) keys;
+    ARRAY(int32_t) slots;
+    ARRAY(double) way;
+    Bytes snapshot;
+};
+
+/* Frees all that a snapshot replaces. */
+void world_free_state(ThrongWorld *world);
+
+/* Goes between calls: a request for memory that no call has failed for is something that the run has done without. */
+static inline void world_note_shortage(ThrongWorld *world)
+{
+    world->clock.went_short |= world->memory.refused && !world->error.blames_memory;
+    world->memory.refused = world->error.blames_memory = false;
+}
+
+/* Refuses a world that has no scene yet. For calls that may run beside a tick in flight. */
+ThrongStatus world_peek(ThrongWorld *world);
+/* The same, and finishes any tick in flight. */
+ThrongStatus world_enter(ThrongWorld *world);
+/* The same, and finds a living agent. */
+ThrongStatus world_enter_agent(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot);
+/* The same, and refuses a body. */
+ThrongStatus world_enter_walker(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot);
+ThrongStatus world_find_agent(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot);
+
+/* Refuses a NULL argument. */
+#define NEED(world, pointer)                                                                                           \
+    TRY((pointer) ? THRONG_OK : FAIL(&(world)->error, THRONG_ERROR_INVALID, "%s: must not be NULL", #pointer))
+
+void tick_finish(ThrongWorld *world);
+/* Where drawing stands between the tick before last, 0, and the last, 1. */
+float clock_alpha(const Clock *clock);
+/* As in ThrongInstance. */
+uint8_t level_of_detail(const Tiers *tiers, Vec2 position);
+
+/* Lists the slots of those who match in `world->slots`, in no particular order. */
+ThrongStatus filter_collect(ThrongWorld *world, const ThrongFilterDef *filter);
+
+#endif

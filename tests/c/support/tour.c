@@ -1,0 +1,397 @@
+#include "support/tour.h"
+
+typedef struct Visit {
+    Tour *tour;
+    ThrongWorld *world;
+    Town town;
+    ThrongAgentId people[13], body;
+    ThrongSquadId squad;
+} Visit;
+
+static void fold(Visit *visit, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) visit->tour->digest = visit->tour->digest * 31 + ((const uint8_t *)bytes)[i];
+}
+
+#define FOLD(value) fold(visit, &(value), sizeof(value))
+
+static void relent(Tour *tour)
+{
+    tour->complaints++;
+    tour->ledger->fail_to = 0;
+    if (tour->feed) tour->feed();
+}
+
+/* The call succeeds, or else runs out of memory, changes nothing, and succeeds when there is memory again. */
+#define STUBBORNLY(call)                                                                                               \
+    do {                                                                                                               \
+        ThrongWorld *const world = visit->world; /* NOLINT */                                                          \
+        const Refusal refusal = {THRONG_ERROR_MEMORY, "memory", throng_world_hash(world), __FILE__, __LINE__};         \
+        const ThrongStatus status = (call);                                                                            \
+        if (status == THRONG_OK) break;                                                                                \
+        expect_refusal(world, status, &refusal);                                                                       \
+        relent(visit->tour);                                                                                           \
+        OK(call);                                                                                                      \
+    } while (0)
+
+static void run(Visit *visit, int32_t ticks)
+{
+    ThrongWorld *world = visit->world;
+    Tour *tour = visit->tour;
+    for (int32_t tick = 0; tick < ticks; tick++) {
+        if (throng_world_step(world, 0) == THRONG_ERROR_MEMORY) {
+            ck_assert_ptr_nonnull(strstr(throng_world_error(world), "memory ran out"));
+            tour->went_short = true;
+            for (int32_t i = 0; i < tour->hungry_ticks; i++) {
+                OK(throng_world_step(world, 1));
+                (void)throng_world_step(world, 0);
+            }
+            relent(tour);
+        }
+        OK(tick % 2 ? throng_world_begin_tick(world) : throng_world_step(world, 1));
+    }
+}
+
+static void open_the_town(Visit *visit)
+{
+    Tour *tour = visit->tour;
+    DEF(World, world, def);
+    def.threads = tour->threads;
+    def.allocate = ledger_allocate;
+    def.release = ledger_release;
+    def.allocator_context = tour->ledger;
+    const ThrongStatus created = throng_world_create(&def, &visit->world);
+    if (created != THRONG_OK) {
+        ck_assert_int_eq(created, THRONG_ERROR_MEMORY);
+        relent(tour);
+        ck_assert_int_eq(throng_world_create(&def, &visit->world), THRONG_OK);
+    }
+    Town *town = &visit->town;
+    town_init(town);
+    town->scene.spawner_count = 1;
+    town->spawner.count = 12;
+    STUBBORNLY(throng_world_watch_behaviors(world));
+    STUBBORNLY(throng_world_apply(world, &town->scene));
+    for (ThrongEventType type = 0; type < THRONG_EVENT_TYPE_COUNT; type++)
+        STUBBORNLY(throng_world_listen(world, type, true));
+    DEF(Spawn, spawn, spawn);
+    spawn.at = AT_SHAPE(RECT(8, 6, 6, 3));
+    STUBBORNLY(throng_agent_spawn_many(world, &spawn, LENGTH(visit->people), visit->people));
+    STUBBORNLY(throng_body_create(world, 3.1, 3.1, 0, &visit->body));
+}
+
+static void change_the_level(Visit *visit)
+{
+    Town *town = &visit->town;
+    run(visit, 4);
+    town->obstacles[TOWN_CRATE].name = "cart";
+    town->areas[TOWN_ROAD].cost = 3;
+    town->goals[TOWN_WELL].name = "pump";
+    town->kinds[TOWN_SHOPPER].name = "browser";
+    town->spawner.name = "ferry";
+    STUBBORNLY(throng_world_set_door(world, "gate", false));
+    STUBBORNLY(throng_world_set_obstacle(world, &town->obstacles[TOWN_CRATE]));
+    STUBBORNLY(throng_world_set_area(world, &town->areas[TOWN_ROAD]));
+    STUBBORNLY(throng_world_set_goal(world, &town->goals[TOWN_WELL]));
+    STUBBORNLY(throng_world_set_kind(world, &town->kinds[TOWN_SHOPPER]));
+    STUBBORNLY(throng_world_set_spawner(world, &town->spawner));
+    STUBBORNLY(throng_world_remove_thing(world, THRONG_THING_OBSTACLE, "cart"));
+    run(visit, 4);
+    town_init(town);
+    town->scene.obstacle_count--;
+    town->scene.w = 47.3;
+    STUBBORNLY(throng_world_apply(world, &town->scene));
+}
+
+static void give_orders(Visit *visit)
+{
+    const ThrongAgentId *people = visit->people;
+    DEF(Path, path, path);
+    path.name = "parade";
+    path.points = (const double[]){3, 3, 15, 3.3, 15, 12};
+    path.point_count = 3;
+    STUBBORNLY(throng_world_set_path(world, &path));
+    STUBBORNLY(throng_agent_watch(world, people[0], true));
+    STUBBORNLY(throng_agent_go(world, people[0], &AT_SHAPE(RECT(2, 17, 2, 2)), 0.3));
+    STUBBORNLY(throng_agent_go(world, people[1], &AT_POINT(35, 5), 0));
+    STUBBORNLY(throng_agent_go(world, people[2], &(ThrongPlace){.type = THRONG_PLACE_PATH, .name = "parade"}, 0));
+    STUBBORNLY(throng_agent_face(world, people[3], &AT_AGENT(visit->body)));
+    STUBBORNLY(throng_agent_leave(world, people[4], NAMES("east", "road")));
+    STUBBORNLY(throng_agent_push(world, people[5], 0.1, 1e-40));
+    STUBBORNLY(throng_world_push(world, people + 6, (const double[]){0.3, 0.7}, 1));
+    STUBBORNLY(throng_agent_teleport(world, people[6], 5.1, 14.1));
+    STUBBORNLY(throng_body_move(world, visit->body, 3.3, 3.7));
+    STUBBORNLY(throng_body_slide(world, visit->body, 0.1, 0.3));
+}
+
+static void give_traits(Visit *visit)
+{
+    DEF(Flight, flight, flight);
+    flight.low = 1;
+    flight.high = 4.1;
+    DEF(Traits, traits, traits);
+    traits.flying = &flight;
+    traits.behavior = "soar";
+    traits.tags = NAMES("bird");
+    DEF(Change, change, change);
+    change.traits = &traits;
+    STUBBORNLY(throng_agent_set(world, visit->people[12], &change));
+    change.traits = &visit->town.traits[TOWN_SHOPPER];
+    DEF(Filter, filter, filter);
+    filter.within = AT_SHAPE(RECT(10, 0, 3, 6));
+    DEF(Spawn, spawn, spawn);
+    spawn.at = AT_NAME("lawn");
+    spawn.goal = AT_POINT(35, 5);
+    STUBBORNLY(throng_agent_spawn_many(world, &spawn, 10, NULL));
+    spawn.traits = &visit->town.traits[TOWN_GUARD];
+    STUBBORNLY(throng_agent_spawn(world, &spawn, &(ThrongAgentId){0}));
+    STUBBORNLY(throng_world_set(world, &filter, &change, NULL));
+}
+
+static void ask_questions(Visit *visit)
+{
+    const ThrongAgentId id = visit->people[0];
+    const ThrongAgentId *ids = NULL;
+    double read[10] = {0};
+    int32_t count = 0;
+    ThrongAgentInfo info = {.size = sizeof info};
+    ThrongForce forces[THRONG_BEHAVIOR_COUNT];
+    ThrongReading reading;
+    ThrongRayHit hit = {.size = sizeof hit};
+    ThrongWay way = {.size = sizeof way};
+    const ThrongPathQueryDef query = {sizeof query, .from_x = 3.1, .from_y = 3, .to_x = 35, .to_y = 18.7};
+    STUBBORNLY(throng_world_find(world, NULL, &ids, &count));
+    STUBBORNLY(throng_world_nearest(world, 3.3, 3, NULL, &(ThrongAgentId){0}, &read[0]));
+    STUBBORNLY(throng_world_density(world, 9.1, 7, &read[1]));
+    STUBBORNLY(throng_world_walkable(world, 9.1, 7, "gardener", &(bool){false}));
+    STUBBORNLY(throng_world_raycast(world, 3.1, 3, 30, 4.7, &hit));
+    STUBBORNLY(throng_world_path(world, &query, &way));
+    STUBBORNLY(throng_world_survey(world, &id, 1, &reading));
+    STUBBORNLY(throng_agent_position(world, id, &read[2]));
+    STUBBORNLY(throng_agent_drawn(world, id, &read[4]));
+    STUBBORNLY(throng_agent_trait(world, id, THRONG_TRAIT_PRIORITY, &read[7]));
+    STUBBORNLY(throng_agent_mass(world, id, &read[8], &read[9]));
+    STUBBORNLY(throng_agent_info(world, id, &info));
+    STUBBORNLY(throng_agent_order_info(world, id, &(ThrongOrderInfo){.size = sizeof(ThrongOrderInfo)}));
+    STUBBORNLY(throng_agent_forces(world, id, forces, LENGTH(forces), &count, NULL));
+    STUBBORNLY(throng_agent_blending(world, id, &(bool){false}, NULL));
+    STUBBORNLY(throng_world_stats(world, &(ThrongStats){.size = sizeof(ThrongStats)}));
+    FOLD(read);
+    FOLD(info.vx);
+    FOLD(hit.y);
+    FOLD(way.length);
+}
+
+static void direct_the_crowd(Visit *visit)
+{
+    give_orders(visit);
+    give_traits(visit);
+    run(visit, 9);
+    ask_questions(visit);
+    STUBBORNLY(throng_agent_stop(world, visit->people[1]));
+    STUBBORNLY(throng_agent_resume(world, visit->people[1]));
+    STUBBORNLY(throng_agent_remove(world, visit->body));
+}
+
+static void raise_a_squad(Visit *visit)
+{
+    DEF(Squad, squad, squad);
+    squad.members = visit->people;
+    squad.member_count = 4;
+    squad.formation = "wedge";
+    STUBBORNLY(throng_squad_create(world, &squad, &visit->squad));
+    STUBBORNLY(throng_squad_add(world, visit->squad, visit->people + 4, 2));
+    DEF(SquadOrder, squad_order, order);
+    order.place = AT_POINT(35, 5);
+    order.facing = AT_NAME("stall");
+    STUBBORNLY(throng_squad_go(world, visit->squad, &order));
+}
+
+static void form_groups_and_queues(Visit *visit)
+{
+    ThrongGoalDef well = visit->town.goals[TOWN_WELL];
+    well.queue = &(ThrongShape){THRONG_SHAPE_LINE, 2, (const double[]){11, 8.5, 11, 4}, .width = 0.2};
+    well.crowd_aware = 1;
+    STUBBORNLY(throng_world_set_goal(world, &well));
+    STUBBORNLY(throng_group_create(world, visit->people + 6, 3));
+    STUBBORNLY(throng_agent_go(world, visit->people[6], &AT_NAME("stall"), 0));
+    for (int32_t i = 9; i < 12; i++) STUBBORNLY(throng_agent_use(world, visit->people[i], "well"));
+}
+
+static void keep_company(Visit *visit)
+{
+    raise_a_squad(visit);
+    form_groups_and_queues(visit);
+    run(visit, 12);
+    DEF(Formation, formation, pair);
+    pair.slots = (const ThrongSlot[]){{0, -0.6, "tank"}, {0, 0.6, NULL}};
+    pair.slot_count = 2;
+    STUBBORNLY(throng_squad_set_formation(world, visit->squad, NULL, &pair));
+    STUBBORNLY(throng_squad_set_leader(world, visit->squad, visit->body));
+    STUBBORNLY(throng_squad_remove(world, visit->squad, visit->people[0]));
+    DEF(Incident, incident, incident);
+    incident.x = incident.y = 7.7;
+    STUBBORNLY(throng_world_add_incident(world, &incident));
+    run(visit, 12);
+    const ThrongAgentId *ids = NULL;
+    STUBBORNLY(throng_world_queue(world, "well", &ids, &(int32_t){0}, &(int32_t){0}));
+    STUBBORNLY(throng_agent_quit_use(world, visit->people[9]));
+    STUBBORNLY(throng_world_calm(world));
+    STUBBORNLY(throng_squad_stop(world, visit->squad));
+    STUBBORNLY(throng_squad_disband(world, visit->squad));
+}
+
+static void fill_the_background(Visit *visit)
+{
+    DEF(District, district, docks);
+    docks.name = "docks";
+    docks.shapes = RECT(21, 10, 18, 9);
+    docks.shape_count = 1;
+    STUBBORNLY(throng_world_set_district(world, &docks));
+    STUBBORNLY(throng_world_set_focus(world, 0, 3.1, 3));
+    STUBBORNLY(throng_agent_pin(world, visit->people[11], "mayor"));
+    DEF(Spawn, spawn, spawn);
+    spawn.at = AT_SHAPE(RECT(22, 3, 16, 15));
+    spawn.kind = "shopper";
+    STUBBORNLY(throng_agent_spawn_many(world, &spawn, 40, NULL));
+}
+
+static void cross_the_tiers(Visit *visit)
+{
+    fill_the_background(visit);
+    run(visit, 9);
+    STUBBORNLY(throng_world_set_focus(world, 0, 35, 9));
+    run(visit, 18);
+    DEF(Change, change, change);
+    change.set_tier = true;
+    change.tier = THRONG_TIER_BACKGROUND;
+    STUBBORNLY(throng_world_set(world, NULL, &change, NULL));
+    STUBBORNLY(throng_world_freeze(world, THRONG_TIER_HERO, true));
+    run(visit, 3);
+    STUBBORNLY(throng_agent_release(world, visit->people[11]));
+    STUBBORNLY(throng_world_load_district(world, "docks", false));
+    STUBBORNLY(throng_world_clear_focus(world, 0));
+}
+
+static void draw(Visit *visit)
+{
+    const ThrongInstance *instances = NULL;
+    int32_t count = 0;
+    DEF(View, view, view);
+    view.sort_y = true;
+    view.alpha = 0.3;
+    STUBBORNLY(throng_world_instances(world, &view, &instances, &count));
+    ck_assert_int_gt(count, LENGTH(visit->people));
+    FOLD(instances[0].x);
+}
+
+/* A recorder that runs out of memory ends there, and says so when it is asked. */
+static bool film(Visit *visit, ThrongFormat format, ThrongRecorderInfo *info)
+{
+    DEF(Recorder, recorder, def);
+    def.format = format;
+    def.notes = "a tour";
+    ThrongRecorderId id = 0;
+    STUBBORNLY(throng_world_record(world, &def, &id));
+    run(visit, 4);
+    const ThrongStatus status = throng_recorder_finish(visit->world, id, info);
+    if (status == THRONG_OK) return true;
+    ck_assert_int_eq(status, THRONG_ERROR_MEMORY);
+    relent(visit->tour);
+    visit->tour->went_short = true;
+    return false;
+}
+
+static void record_and_play(Visit *visit)
+{
+    ThrongRecorderInfo info = {.size = sizeof info};
+    (void)film(visit, THRONG_FORMAT_TRAJECTORIES, &info);
+    if (!film(visit, THRONG_FORMAT_RECORDING, &info)) return;
+    const ThrongRecordingDef def = {sizeof def,      info.bytes,     (size_t)info.byte_count,
+                                    ledger_allocate, ledger_release, visit->tour->ledger};
+    ThrongRecording *recording = NULL;
+    char message[80] = "";
+    if (throng_recording_open(&def, &recording, message, sizeof message) == THRONG_ERROR_MEMORY) {
+        ck_assert_ptr_nonnull(strstr(message, "memory"));
+        relent(visit->tour);
+        ck_assert_int_eq(throng_recording_open(&def, &recording, NULL, 0), THRONG_OK);
+    }
+    ck_assert_ptr_nonnull(recording);
+    ThrongPlaybackId id = 0;
+    DEF(Playback, playback, playback);
+    STUBBORNLY(throng_world_play(world, recording, NULL, &id));
+    throng_recording_close(recording);
+    draw(visit);
+    playback.time = playback.angle = 0.1;
+    STUBBORNLY(throng_playback_set(world, id, &playback));
+    draw(visit);
+}
+
+static void set_everything_going(Visit *visit)
+{
+    give_orders(visit);
+    give_traits(visit);
+    raise_a_squad(visit);
+    form_groups_and_queues(visit);
+    fill_the_background(visit);
+    STUBBORNLY(throng_agent_go(world, visit->people[1], &AT_POINT(35, 18), 0));
+    run(visit, 6);
+    visit->tour->opening_requests = visit->tour->ledger->requests;
+}
+
+static void show_overlays(Visit *visit)
+{
+    set_everything_going(visit);
+    DEF(Overlay, overlay, request);
+    request.overlays = (1U << THRONG_OVERLAY_COUNT) - 1;
+    for (int32_t i = 0; i < 2; i++) {
+        ThrongMarks marks = {.size = sizeof marks};
+        STUBBORNLY(throng_world_overlays(world, &request, &marks));
+        ck_assert_int_gt(marks.count, 0);
+        run(visit, 6);
+    }
+}
+
+static void save_and_restore(Visit *visit)
+{
+    set_everything_going(visit);
+    const void *bytes = NULL;
+    size_t size = 0;
+    STUBBORNLY(throng_world_save(world, "extra", 5, &bytes, &size));
+    const uint64_t saved = throng_world_hash(visit->world);
+    (void)throng_world_random(visit->world);
+    STUBBORNLY(
+        throng_world_inspect_snapshot(world, bytes, size, &(ThrongSnapshotInfo){.size = sizeof(ThrongSnapshotInfo)}));
+    STUBBORNLY(throng_world_restore(world, bytes, size));
+    ck_assert_uint_eq(throng_world_hash(visit->world), saved);
+}
+
+static void leave_the_town(Visit *visit)
+{
+    run(visit, 4);
+    draw(visit);
+    int32_t count = 0;
+    const ThrongEvent *events = throng_world_events(visit->world, &count);
+    for (int32_t i = 0; i < count; i++) FOLD(events[i].x);
+    for (ThrongNotice notice; throng_world_take_notice(visit->world, &notice);) FOLD(notice.type);
+    const uint64_t hash = throng_world_hash(visit->world);
+    FOLD(hash);
+    if (throng_world_begin_tick(visit->world) == THRONG_ERROR_MEMORY) {
+        relent(visit->tour);
+        visit->tour->went_short = true;
+    }
+    throng_world_destroy(visit->world);
+    ledger_assert_empty(visit->tour->ledger);
+}
+
+void tour_play(Tour *tour)
+{
+    static void (*const legs[LEG_COUNT])(Visit *) = {change_the_level, direct_the_crowd, keep_company,
+                                                     cross_the_tiers,  record_and_play,  show_overlays,
+                                                     save_and_restore};
+    Visit visit = {.tour = tour};
+    open_the_town(&visit);
+    tour->opening_requests = tour->leg == LEG_LEVEL ? 0 : tour->ledger->requests;
+    legs[tour->leg](&visit);
+    leave_the_town(&visit);
+}
