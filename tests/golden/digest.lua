@@ -12,7 +12,7 @@ digest.FILE = "tests/golden/digests.txt"
 digest.SCENES = {
   { name = "orders", ticks = 2000, routes = true },
   { name = "market", ticks = 1500, routes = true },
-  { name = "squads", ticks = 1800, routes = true },
+  { name = "squads", ticks = 2000, routes = true },
   { name = "steering", ticks = 700 },
   { name = "station", ticks = 1500 },
   { name = "town", ticks = 1500, routes = true },

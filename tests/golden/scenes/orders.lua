@@ -1,4 +1,5 @@
 -- Every kind of order, given and changed on the way, in a house with doors, a corridor for one and a sealed room.
+-- In the yard below it, orders meet walls, full rooms, queues and scares.
 local throng = require "throng"
 local rect, circle, line = throng.rect, throng.circle, throng.line
 
@@ -8,6 +9,21 @@ local function send(world, name, place, options)
   for _, agent in ipairs(team(world, name)) do
     agent:go(place, options)
   end
+end
+
+local function fill_yard(world, data)
+  world:spawn { kind = "guest", at = rect(14, 52, 8, 8), count = 36, goal = { 7, 56 } }
+  world:spawn { kind = "squatter", at = rect(12, 72, 6, 6), count = 14, goal = { 1.5, 77 } }
+  world:spawn { kind = "sentry", at = rect(28, 58, 6, 6), count = 5 }
+  world:spawn { kind = "sentry", at = rect(28, 66, 6, 4), count = 4, goal = rect(30, 60, 4, 4) }
+  world:spawn { kind = "sentry", at = rect(34, 60, 4, 6), count = 4, familiarity = 0, goal = "pantry" }
+  world:spawn { kind = "cook", at = rect(42, 62, 6, 6), count = 8 }
+  world:spawn { at = rect(42, 72, 4, 4), count = 4, behavior = "drink" }
+  data.warden = world:spawn { kind = "cook", at = { 40, 78 }, routine = { steps = "pump", leave = "south" } }
+  data.warden:pin("warden")
+  data.parent = world:spawn { at = { 50, 70 }, goal = { 24, 76 } }
+  data.child = world:spawn { at = { 51, 71 }, age = 6 }
+  world:group { data.parent, data.child }
 end
 
 local function start(world)
@@ -35,6 +51,7 @@ local function start(world)
   data.west = world:spawn { at = { 42, 27.2 }, goal = { 26, 27 }, priority = 0.3 }
   data.wedged = world:spawn { at = { 22, 46 }, goal = { 34, 46 } }
   data.plug = world:body { at = { 27, 46 }, radius = 0.5 }
+  fill_yard(world, data)
 end
 
 -- By tick.
@@ -48,6 +65,11 @@ local CUES = {
     team(world, "red")[4]:face(data.player)
   end,
   [150] = function(world) world:open("safe") end,
+  [160] = function(world) world:scare({ 32, 62 }, { radius = 5, duration = 2 }) end,
+  [170] = function(world, data)
+    world:shut("larder")
+    data.child:teleport(50, 47)
+  end,
   [180] = function(world)
     for i, agent in ipairs(team(world, "blue")) do
       agent:go { 34 + 1.5 * i, 2 + i % 5 * 3 }
@@ -80,6 +102,11 @@ local CUES = {
     data.lost:go(throng.polygon { 20, 28, 24, 28, 22, 32 })
     data.lost:set { tier = "background" }
   end,
+  [570] = function(world)
+    world:open("larder")
+    send(world, "cook", "pantry")
+    send(world, "cook", "pantry")
+  end,
   [600] = function(world, data)
     data.thief:leave("west")
     send(world, "green", line { 34, 20, 40, 22, width = 1 })
@@ -98,6 +125,14 @@ local CUES = {
     data.fan:remove()
     send(world, "shy", "lawn")
   end,
+  [840] = function(world, data)
+    world:obstacle("statue", circle(31, 61, 1))
+    send(world, "guest", data.parent)
+    for _, agent in ipairs(team(world, "cook")) do
+      agent:resume()
+    end
+    world:obstacle("boards", rect(43, 73, 0.3, 7))
+  end,
   [900] = function(world) send(world, "blue", rect(2, 43, 3, 2)) end,
   [1000] = function(world, data)
     data.miner:teleport(40, 36)
@@ -114,7 +149,7 @@ local function update(world)
 end
 
 return {
-  size = { 60, 50 },
+  size = { 60, 80 },
   seed = 101,
   obstacles = {
     line { 30, 0, 30, 8, width = 0.3 },
@@ -131,6 +166,14 @@ return {
     rect(25, 46.5, 5, 3.5),
     circle(17, 12, 1.5),
     throng.polygon { 44, 14, 52, 14, 52, 22, 50, 22, 50, 16, 44, 16 },
+    line { 0, 50, 60, 50, width = 0.3 },
+    line { 11, 50, 11, 55.2, width = 0.3 },
+    line { 11, 56.8, 11, 63, 0, 63, width = 0.3 },
+    line { 0, 75.5, 2.5, 75.5, 2.5, 76.4, width = 0.2 },
+    line { 2.5, 77.6, 2.5, 78.5, 0, 78.5, width = 0.2 },
+    line { 52, 50, 52, 58, 54, 58, width = 0.3 },
+    line { 56, 58, 60, 58, width = 0.3 },
+    larder = { shape = rect(54, 57.85, 2, 0.3), open = true, debounce = 0.1 },
     front = { shape = rect(29.85, 8, 0.3, 2), open = true, debounce = 0.3 },
     safe = { shape = rect(5, 41.85, 2, 0.3), debounce = 0 },
   },
@@ -140,6 +183,10 @@ return {
     east = rect(59, 22, 1, 6),
     hall = rect(40, 32, 6, 5),
     vault = rect(9, 45, 3, 3),
+    south = rect(34, 79, 4, 1),
+    pantry = rect(54, 52, 4, 3),
+    oven = { shape = rect(53, 55.5, 1, 1), capacity = 1, duration = 2, queue = line { 55, 59.5, 55, 66 } },
+    pump = { shape = circle(46, 78, 0.6), capacity = 1, duration = 1.5 },
   },
   paths = {
     parade = { points = { 4, 13, 12, 13, 10, 24, 4, 26 }, loop = true, width = 1.5 },
@@ -151,8 +198,13 @@ return {
     green = { speed = 1.8 },
     band = {},
     runner = { speed = 3 },
+    guest = { speed = 1.8 },
+    squatter = {},
+    sentry = {},
+    cook = { routine = { visit = { "pantry", "oven", "pump" }, linger = 1 } },
     shy = { avoid_areas = "lawn", speed = 1.6 },
   },
+  behaviors = { drink = function(agent) agent.data.drank = agent:use("pump") end },
   start = start,
   update = update,
 }

@@ -85,6 +85,27 @@ local CUES = {
     data.king:remove()
     data.line:formation(formations.box { width = 3, spacing = 0.9 })
   end,
+  [1200] = function(_, data)
+    data.column:go(throng.polygon { 2, 22, 16, 22, 16, 26, 6, 26, 6, 36, 2, 36 })
+    data.friends:leader(false)
+    data.friends:go { 48, 4 }
+  end,
+  [1260] = function(_, data)
+    for i, member in ipairs(data.friends:members()) do
+      member:teleport(8 + i, 50)
+    end
+    data.raiders:members()[2]:teleport(65, 4)
+  end,
+  [1500] = function(world, data)
+    world:shut("portcullis")
+    world:obstacle("tent", circle(62, 20, 1))
+    data.box:members()[7]:teleport(68, 2)
+    data.line:members()[1]:teleport(26, 3)
+    for _, member in ipairs(data.guard:members()) do
+      member:remove()
+    end
+  end,
+  [1560] = function(_, data) data.box:go { 56, 26 } end,
 }
 
 local function update(world)
