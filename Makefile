@@ -17,10 +17,11 @@ MAKEFLAGS += --no-print-directory
 EXACT_MATHS := -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-COMMON := -D_POSIX_C_SOURCE=200809L -Iruntime -Iruntime/include -fPIC -fvisibility=hidden -pthread \
-	$(EXACT_MATHS) $(WARNINGS) $(SANITIZER) $(CPPFLAGS)
+COMMON := -Iruntime -Iruntime/include -fPIC -fvisibility=hidden $(EXACT_MATHS) $(WARNINGS) $(SANITIZER) $(CPPFLAGS)
 RECAST_FLAGS ?= -isystem /usr/include/recastnavigation
-C_FLAGS := -std=c11 $(COMMON) $(CFLAGS)
+# The rest of the library sees only C11, so a POSIX call outside base/platform does not compile.
+POSIX := -D_POSIX_C_SOURCE=200809L -pthread
+C_FLAGS := -std=c11 -Werror=implicit-function-declaration $(COMMON) $(CFLAGS)
 CXX_FLAGS := -std=c++11 -fno-exceptions -fno-rtti $(RECAST_FLAGS) $(COMMON) $(CXXFLAGS)
 LINK_FLAGS := -pthread $(SANITIZER) $(LDFLAGS)
 
@@ -148,8 +149,9 @@ SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
 step = @mkdir -p $(@D) && $(if $(V),set -x,$(if $(SILENT),:,echo) '  $(1) $(@:$(BUILD)/%=%)') &&
 
 $(LIB_OBJECTS): OWN_FLAGS = $(WHOLE_PROGRAM)
-$(BUILD)/obj/runtime/player/%.o: OWN_FLAGS = $(call package_flags,$(PLAYER_PACKAGES))
-$(BUILD)/obj/tests/c/%.o: OWN_FLAGS = -Itests/c $(call package_flags,check)
+$(call objects,$(wildcard runtime/base/platform/*.c)): OWN_FLAGS += $(POSIX)
+$(BUILD)/obj/runtime/player/%.o: OWN_FLAGS = $(POSIX) $(call package_flags,$(PLAYER_PACKAGES))
+$(BUILD)/obj/tests/c/%.o: OWN_FLAGS = $(POSIX) -Itests/c $(call package_flags,check)
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	$(call step,compile) $(CC) $(C_FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
@@ -224,8 +226,9 @@ lint-types: linters
 
 lint-c: $(TIDY)
 
-tidy/runtime/player/%: OWN_FLAGS = $(call package_flags,$(PLAYER_PACKAGES))
-tidy/tests/c/%: OWN_FLAGS = -Itests/c
+tidy/runtime/base/platform/% tidy/tests/% tidy/content/%: OWN_FLAGS = $(POSIX)
+tidy/runtime/player/%: OWN_FLAGS = $(POSIX) $(call package_flags,$(PLAYER_PACKAGES))
+tidy/tests/c/%: OWN_FLAGS = $(POSIX) -Itests/c
 $(TIDY): tidy/%: linters
 	@echo '  clang-tidy $*' && clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_FLAGS),$(C_FLAGS)) \
 		$(if $(filter %_wide.c,$*),$(WIDE_$(lastword $(BACK_ENDS)))) $(OWN_FLAGS) -Wno-psabi -fno-caret-diagnostics

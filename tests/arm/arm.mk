@@ -6,7 +6,7 @@ ARM_LIBDIR := $(ARM_RECAST)/usr/lib/$(ARM)
 ARM_RUN := qemu-aarch64 -L /usr/$(ARM) -E LD_LIBRARY_PATH=$(ARM_LIBDIR) $(BUILD)/arm/hashes
 
 $(BUILD)/hashes: tests/arm/hashes.c $(LIBRARY)
-	$(call step,compile) $(CC) $(C_FLAGS) $< $(LINK_FLAGS) $(LIBRARY) -Wl,-rpath,'$$ORIGIN' -o $@
+	$(call step,compile) $(CC) $(C_FLAGS) $(POSIX) $< $(LINK_FLAGS) $(LIBRARY) -Wl,-rpath,'$$ORIGIN' -o $@
 
 .PHONY: test-arm
 test-arm: $(BUILD)/hashes ## Cross-compile for arm64, and compare its hashes under qemu

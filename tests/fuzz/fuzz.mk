@@ -21,13 +21,14 @@ test test-lua: $(if $(filter %/fuzz_spec.lua,$(LUA_SPECS)),$(FUZZ_HELPERS))
 
 # The library hides what seals a snapshot or a chunk, so those objects come again.
 $(FUZZ_HELPERS): tests/fuzz/recording_fuzz.c tests/c/support/tampering.c $(LIBRARY) \
-		$(call objects,runtime/world/save/snapshot_frame.c runtime/world/recording/chunks.c runtime/base/core/error.c runtime/base/core/memory.c) \
+		$(call objects,runtime/world/save/snapshot_frame.c runtime/world/recording/chunks.c runtime/base/core/error.c \
+			runtime/base/core/memory.c runtime/base/platform/system_posix.c) \
 		$(filter $(BUILD)/obj/runtime/base/archive/checksum_wide.%,$(LIB_OBJECTS))
-	$(call step,link) $(CC) $(C_FLAGS) -Itests/c -fvisibility=default -fno-lto -shared -Wl,-z,defs $^ -Wl,-rpath,'$$ORIGIN' -lm -o $@
+	$(call step,link) $(CC) $(C_FLAGS) $(POSIX) -Itests/c -fvisibility=default -fno-lto -shared -Wl,-z,defs $^ -Wl,-rpath,'$$ORIGIN' -lm -o $@
 
 # Only what reads recordings is built for libFuzzer; the rest of the library is linked as it is.
 $(BUILD)/fuzz/recording: tests/fuzz/recording_fuzz.c $(LIB_OBJECTS)
 	@command -v clang >/dev/null || scripts/setup.sh clang libclang-rt-dev
-	$(call step,link) clang $(C_FLAGS) -fno-lto -fsanitize=fuzzer,address,undefined,float-cast-overflow \
+	$(call step,link) clang $(C_FLAGS) $(POSIX) -fno-lto -fsanitize=fuzzer,address,undefined,float-cast-overflow \
 		-fno-sanitize-recover=all $< $(RECORDING_READERS) \
 		$(filter-out $(call objects,$(RECORDING_READERS)),$(LIB_OBJECTS)) $(LIB_LIBS) -o $@

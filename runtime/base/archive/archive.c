@@ -16,13 +16,14 @@ void archive_free(Archive *archive)
 {
     for (int32_t i = 0; i < archive->scratch.count; i++) memory_free(archive->memory, archive->scratch.items[i]);
     ARRAY_FREE(archive->memory, archive->scratch);
-    for (Catalog *catalog = archive->catalogs; catalog < archive->catalogs + CATALOG_COUNT; catalog++) {
+    ARRAY_FREE(archive->memory, archive->name_keys);
+    for (ArchiveCatalog *catalog = archive->catalogs; catalog < archive->catalogs + CATALOG_COUNT; catalog++) {
         ARRAY_FREE(archive->memory, catalog->items);
         memory_free(archive->memory, catalog->numbers.entries);
     }
 }
 
-static Section *innermost(Archive *archive) { return &archive->sections[archive->depth]; }
+static ArchiveSection *innermost(Archive *archive) { return &archive->sections[archive->depth]; }
 
 bool archive_accept(Archive *archive, ThrongStatus status)
 {
@@ -32,7 +33,7 @@ bool archive_accept(Archive *archive, ThrongStatus status)
     archive->status = THRONG_ERROR_INVALID;
     error_prefix(archive->error, "%s byte %zu: ", archive->depth ? ", before" : "before", innermost(archive)->cursor);
     for (int32_t depth = archive->depth; depth > 0; depth--) {
-        const Section *section = &archive->sections[depth];
+        const ArchiveSection *section = &archive->sections[depth];
         if (section->name) error_prefix(archive->error, "%s%s", depth > 1 ? "." : "", section->name);
         else error_prefix(archive->error, "[%d]", section->index);
     }
@@ -93,7 +94,7 @@ uint8_t *archive_write_entry(Archive *archive, const char *name, size_t size)
 /* Among those that begin from `at` up to `end`. */
 static const uint8_t *find_between(Archive *archive, uint32_t tag, size_t at, size_t end, size_t *out_size)
 {
-    Section *section = innermost(archive);
+    ArchiveSection *section = innermost(archive);
     while (archive->in && at < end) {
         uint32_t head[2] = {0, UINT32_MAX};
         if (section->end - at >= ENTRY_HEAD) memcpy(head, archive->in + at, ENTRY_HEAD);
@@ -115,14 +116,14 @@ const uint8_t *archive_find_entry(Archive *archive, const char *name, size_t *ou
 {
     *out_size = 0;
     if (!archive_ok(archive)) return NULL;
-    const Section section = *innermost(archive);
+    const ArchiveSection section = *innermost(archive);
     const uint32_t tag = tag_of(name);
     const uint8_t *found = find_between(archive, tag, section.cursor, section.end, out_size);
     if (found || !archive_ok(archive) || name == ITEM) return found;
     return find_between(archive, tag, section.start, section.cursor, out_size);
 }
 
-static void open_section(Archive *archive, const char *name, Section section)
+static void open_section(Archive *archive, const char *name, ArchiveSection section)
 {
     if (archive->loading) {
         size_t size;
@@ -137,12 +138,15 @@ static void open_section(Archive *archive, const char *name, Section section)
     archive->sections[++archive->depth] = section;
 }
 
-void archive_open(Archive *archive, const char *name) { open_section(archive, name, (Section){.name = name}); }
-void archive_open_item(Archive *archive, int32_t index) { open_section(archive, ITEM, (Section){.index = index}); }
+void archive_open(Archive *archive, const char *name) { open_section(archive, name, (ArchiveSection){.name = name}); }
+void archive_open_item(Archive *archive, int32_t index)
+{
+    open_section(archive, ITEM, (ArchiveSection){.index = index});
+}
 
 void archive_close(Archive *archive)
 {
-    const Section *section = &archive->sections[archive->depth--];
+    const ArchiveSection *section = &archive->sections[archive->depth--];
     if (archive->loading || !archive_ok(archive)) return;
     /* Equal values are written once, but a reader believes no count that is above the bytes. */
     const int32_t lacking = section->count - (archive->out->count - (int32_t)section->start);
@@ -155,7 +159,7 @@ void archive_close(Archive *archive)
 int32_t archive_open_list(Archive *archive, const char *name, int32_t count, int32_t most)
 {
     archive_open(archive, name);
-    Section *section = innermost(archive);
+    ArchiveSection *section = innermost(archive);
     if (archive->loading) count = 0;
     if (archive->loading || count > 0)
         ARCHIVE_VALUE(archive, "(count)", count, -0.5, fmin(most, (double)(section->end - section->start)));
@@ -183,7 +187,7 @@ void archive_bytes(Archive *archive, const char *name, const void **bytes, size_
 
 uint32_t archive_enlist(Archive *archive, CatalogId id, const void *item)
 {
-    Catalog *catalog = &archive->catalogs[id];
+    ArchiveCatalog *catalog = &archive->catalogs[id];
     const uint64_t hash = hash_mix(0, (uintptr_t)item);
     const uintptr_t known = (uintptr_t)table_find(&catalog->numbers, hash);
     if (known) return (uint32_t)known;
@@ -193,13 +197,13 @@ uint32_t archive_enlist(Archive *archive, CatalogId id, const void *item)
     return (uint32_t)catalog->items.count;
 }
 
-Claims archive_claims(Archive *archive, const char *word, int32_t count)
+ArchiveClaims archive_claims(Archive *archive, const char *word, int32_t count)
 {
     bool *taken = SCRATCH(archive, bool, count);
-    return (Claims){word, taken, taken ? count : 0};
+    return (ArchiveClaims){word, taken, taken ? count : 0};
 }
 
-bool archive_claim(Archive *archive, const Claims *claims, int64_t index)
+bool archive_claim(Archive *archive, const ArchiveClaims *claims, int64_t index)
 {
     const bool exists = index >= 0 && index < claims->count;
     if (!exists || claims->taken[index])

@@ -24,16 +24,16 @@ typedef enum CatalogId {
 } CatalogId;
 
 /* Saving fills it as references are met. Loading fills it first, and holds one reference to each item. */
-typedef struct Catalog {
+typedef struct ArchiveCatalog {
     ARRAY(void *) items;
     Table numbers;
-} Catalog;
+} ArchiveCatalog;
 
-typedef struct Section {
+typedef struct ArchiveSection {
     const char *name; /* NULL for an item of a list */
     int32_t index, count;
     size_t start, end, cursor;
-} Section;
+} ArchiveSection;
 
 enum { ARCHIVE_DEPTH = 10, ENTRY_HEAD = 8 };
 
@@ -46,10 +46,11 @@ typedef struct Archive {
     Error *error;
     Bytes *out;
     const uint8_t *in;
-    Section sections[ARCHIVE_DEPTH];
+    ArchiveSection sections[ARCHIVE_DEPTH];
     int32_t depth;
-    Catalog catalogs[CATALOG_COUNT];
+    ArchiveCatalog catalogs[CATALOG_COUNT];
     ARRAY(void *) scratch;
+    ARRAY(uint64_t) name_keys; /* of the names that were loaded, for area keys of which only the low half was saved */
 } Archive;
 
 static inline bool archive_ok(const Archive *archive) { return archive->status == THRONG_OK; }
@@ -127,10 +128,11 @@ typedef struct Saved {
 #define SAVED_IN(Type, member, low, high) SAVED_AS(#member, Type, member, low, high)
 #define SAVED(Type, member) SAVED_AS(#member, Type, member, 0, 0)
 /* A pointer, which may be NULL. Loading takes no reference. */
-#define SAVED_REFERENCE(Type, member, catalog)                                                                         \
+#define SAVED_REFERENCE_AS(name, Type, member, catalog)                                                                \
     {                                                                                                                  \
-#member, offsetof(Type, member), sizeof(void *), VALUE_REFERENCE, 0, 0, catalog                                \
+        name, offsetof(Type, member), sizeof(void *), VALUE_REFERENCE, 0, 0, catalog                                   \
     }
+#define SAVED_REFERENCE(Type, member, catalog) SAVED_REFERENCE_AS(#member, Type, member, catalog)
 
 #define MOST_COUNT 1e9 /* for a counter that still has to grow */
 #define MOST_FLOAT 1e10
@@ -178,14 +180,14 @@ static inline int32_t archive_open_catalog(Archive *archive, const char *name, C
 /* ---- Ownership ---- */
 
 /* Sees to it that each of so many records has one owner, or one place in a chain. */
-typedef struct Claims {
+typedef struct ArchiveClaims {
     const char *word;
     bool *taken;
     int32_t count;
-} Claims;
+} ArchiveClaims;
 
-Claims archive_claims(Archive *archive, const char *word, int32_t count);
+ArchiveClaims archive_claims(Archive *archive, const char *word, int32_t count);
 /* Refuses one that is taken, or does not exist. */
-bool archive_claim(Archive *archive, const Claims *claims, int64_t index);
+bool archive_claim(Archive *archive, const ArchiveClaims *claims, int64_t index);
 
 #endif

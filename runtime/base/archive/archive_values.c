@@ -212,7 +212,7 @@ static bool check_column(Archive *archive, const Saved *member, const uint8_t *c
 static void read_references(Archive *archive, const Saved *member, const uint8_t *column, uint8_t *first, size_t count,
                             size_t step)
 {
-    const Catalog *catalog = &archive->catalogs[member->catalog];
+    const ArchiveCatalog *catalog = &archive->catalogs[member->catalog];
     for (size_t i = 0; i < count; i++) {
         uint32_t number;
         memcpy(&number, column + i * NUMBER_SIZE, NUMBER_SIZE);

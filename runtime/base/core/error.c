@@ -1,19 +1,8 @@
 #include "base/core/error.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-int format_text(char *text, size_t size, const char *format, va_list arguments)
-{
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    const locale_t hosts = uselocale(plain); /* for this thread alone; given none, it only asks */
-    const int length = vsnprintf(text, size, format, arguments);
-    uselocale(hosts);
-    if (plain) freelocale(plain);
-    return length;
-}
 
 void error_write(Error *error, const char *format, ...)
 {

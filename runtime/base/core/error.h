@@ -2,17 +2,13 @@
 #ifndef THRONG_CORE_ERROR_H
 #define THRONG_CORE_ERROR_H
 
+#include "base/platform/system.h"
 #include "throng.h"
-
-#include <stdarg.h>
 
 typedef struct Error {
     char text[512];
     bool blames_memory; /* a call has failed for lack of it, since its owner last looked */
 } Error;
-
-/* vsnprintf, with a decimal point whatever the host's locale. */
-int format_text(char *text, size_t size, const char *format, va_list arguments) __attribute__((format(printf, 3, 0)));
 
 void error_write(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void error_blame_memory(Error *error);

@@ -1,15 +1,11 @@
-#define _DEFAULT_SOURCE /* NOLINT: for madvise */
-
 #include "base/core/memory.h"
+
+#include "base/platform/system.h"
 
 #include <stdlib.h>
 #include <string.h>
-#ifdef __linux__
-#include <sys/mman.h>
-#include <unistd.h>
-#endif
 
-enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, MALLOC_HEADER = 64 };
+enum { ALIGNMENT = 64, MALLOC_HEADER = 64 };
 
 /* Sits just before each block. */
 typedef struct Header {
@@ -87,22 +83,10 @@ bool memory_reserve(Memory *memory, void *items, int32_t *capacity, int64_t need
     return true;
 }
 
-/* Records that are read in no order miss the address cache far less on huge pages. It is only advice. */
-static void advise_huge_pages(const char *start, size_t size)
-{
-#ifdef MADV_HUGEPAGE
-    const size_t before = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
-    if (size > HUGE_PAGE) (void)madvise((char *)start - before, size + before, MADV_HUGEPAGE);
-#else
-    (void)start;
-    (void)size;
-#endif
-}
-
 void *memory_take_dense(Memory *memory, size_t count, size_t item_size)
 {
     char *block = memory_take(memory, count, item_size);
-    if (block && !memory->allocate) advise_huge_pages(block, count * item_size);
+    if (block && !memory->allocate) pages_advise_huge(block, count * item_size);
     return block;
 }
 
@@ -120,11 +104,11 @@ bool memory_extend(Memory *memory, void *items, int32_t *capacity, int64_t neede
 
     size_t size = grown * item_size + SPARE;
     /* A mapping of whole huge pages starts on one, and keeps them when it moves. */
-    if (size > HUGE_PAGE) size = ((size + MALLOC_HEADER) / HUGE_PAGE + 1) * HUGE_PAGE - MALLOC_HEADER;
+    if (size > HUGE_PAGE_BYTES) size = ((size + MALLOC_HEADER) / HUGE_PAGE_BYTES + 1) * HUGE_PAGE_BYTES - MALLOC_HEADER;
     char *start = realloc(old.start, size);
     memory->refused |= !start;
     if (!start) return false;
-    advise_huge_pages(start, size);
+    pages_advise_huge(start, size);
     if (block_in(start) != start + offset) memmove(block_in(start), start + offset, (size_t)*capacity * item_size);
     memory->bytes -= old.size;
     block = sign_block(memory, start, size);

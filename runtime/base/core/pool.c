@@ -1,34 +1,35 @@
 #include "base/core/pool.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
+#include "base/core/maths.h"
+#include "base/platform/cpu.h"
+#include "base/platform/threads.h"
+
 #include <stdatomic.h>
-#include <unistd.h>
 
 enum {
     DEFAULT_MOST_THREADS = 8,
     SPINS = 2000 /* some tens of microseconds: enough to bridge two passes of a tick, far less than a frame */
 };
 
-typedef struct Worker {
+typedef struct PoolWorker {
     Pool *pool;
-    pthread_t thread;
+    Thread thread;
     int32_t index;
-} Worker;
+} PoolWorker;
 
-/* Each thread starts on its own stretch of a job, so that from pass to pass it meets the same data in its own cache. */
-typedef struct Stretch {
+/* Each thread starts on its own range of the tasks, so that from pass to pass it meets the same data in its own cache.
+ */
+typedef struct TaskRange {
     _Alignas(64) atomic_int next;
     int32_t end;
-} Stretch;
+} TaskRange;
 
 struct Pool {
     Memory *memory;
     int32_t threads, started;
-    Worker workers[THRONG_MAX_THREADS];
-    pthread_mutex_t mutex;
-    pthread_cond_t work_posted, driver_done;
+    PoolWorker workers[THRONG_MAX_THREADS];
+    ThreadMutex mutex;
+    ThreadCondition work_posted, driver_done;
     bool driving; /* under the mutex */
 
     PoolTask *task;
@@ -37,26 +38,17 @@ struct Pool {
     _Atomic(PoolDriver *) driver;
     atomic_bool stopping;
     atomic_int sleepers;
-    Stretch stretches[THRONG_MAX_THREADS];
+    TaskRange ranges[THRONG_MAX_THREADS];
     _Alignas(64) atomic_int unclaimed;
     _Alignas(64) atomic_int unfinished;
 };
 
-static void relax(void)
-{
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("yield");
-#endif
-}
-
-/* The caller holds a claim, so some stretch has a task left. */
+/* The caller holds a claim, so some range has a task left. */
 static int32_t take_task(Pool *pool, int32_t worker)
 {
-    for (int32_t stretch = worker;; stretch = (stretch + 1) % pool->threads) {
-        const int32_t task = atomic_fetch_add(&pool->stretches[stretch].next, 1);
-        if (task < pool->stretches[stretch].end) return task;
+    for (int32_t range = worker;; range = (range + 1) % pool->threads) {
+        const int32_t task = atomic_fetch_add(&pool->ranges[range].next, 1);
+        if (task < pool->ranges[range].end) return task;
     }
 }
 
@@ -83,49 +75,41 @@ static void await_work(Pool *pool)
         if (has_work(pool)) return;
         if (atomic_load(&pool->unfinished) > 0 && spin == SPINS - 1) {
             /* The pass is nearly over, and the next will follow at once. */
-            sched_yield();
+            thread_yield();
             spin = 0;
         }
-        relax();
+        cpu_relax();
     }
-    pthread_mutex_lock(&pool->mutex);
+    mutex_lock(&pool->mutex);
     atomic_fetch_add(&pool->sleepers, 1);
-    while (!has_work(pool)) pthread_cond_wait(&pool->work_posted, &pool->mutex);
+    while (!has_work(pool)) condition_wait(&pool->work_posted, &pool->mutex);
     atomic_fetch_sub(&pool->sleepers, 1);
-    pthread_mutex_unlock(&pool->mutex);
+    mutex_unlock(&pool->mutex);
 }
 
 static void wake_workers(Pool *pool)
 {
     if (atomic_load(&pool->sleepers) == 0) return;
-    pthread_mutex_lock(&pool->mutex);
-    pthread_cond_broadcast(&pool->work_posted);
-    pthread_mutex_unlock(&pool->mutex);
+    mutex_lock(&pool->mutex);
+    condition_broadcast(&pool->work_posted);
+    mutex_unlock(&pool->mutex);
 }
 
-static void *work(void *argument)
+static void work(void *argument)
 {
-    const Worker *worker = argument;
+    const PoolWorker *worker = argument;
     Pool *pool = worker->pool;
     for (await_work(pool); !atomic_load(&pool->stopping); await_work(pool)) {
         PoolDriver *driver = atomic_load(&pool->driver) ? atomic_exchange(&pool->driver, NULL) : NULL;
         if (driver) {
             driver(pool->driver_context);
-            pthread_mutex_lock(&pool->mutex);
+            mutex_lock(&pool->mutex);
             pool->driving = false;
-            pthread_cond_signal(&pool->driver_done);
-            pthread_mutex_unlock(&pool->mutex);
+            condition_signal(&pool->driver_done);
+            mutex_unlock(&pool->mutex);
         }
         run_tasks(pool, worker->index);
     }
-    return NULL;
-}
-
-static int32_t default_threads(void)
-{
-    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    if (cores < 1) return 1;
-    return cores < DEFAULT_MOST_THREADS ? (int32_t)cores : DEFAULT_MOST_THREADS;
 }
 
 ThrongStatus pool_create(Memory *memory, int32_t threads, Pool **out_pool)
@@ -133,25 +117,19 @@ ThrongStatus pool_create(Memory *memory, int32_t threads, Pool **out_pool)
     Pool *pool = NEW(memory, Pool, 1);
     if (!pool) return THRONG_ERROR_MEMORY;
     pool->memory = memory;
-    pool->threads = threads > 0 ? threads : default_threads();
-    pthread_mutex_init(&pool->mutex, NULL);
-    pthread_cond_init(&pool->work_posted, NULL);
-    pthread_cond_init(&pool->driver_done, NULL);
+    pool->threads = threads > 0 ? threads : min_int(thread_core_count(), DEFAULT_MOST_THREADS);
+    mutex_init(&pool->mutex);
+    condition_init(&pool->work_posted);
+    condition_init(&pool->driver_done);
 
-    /* Workers inherit this mask, so the host's signals go to the host's threads. */
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
     while (pool->started < pool->threads - 1) {
-        Worker *worker = &pool->workers[pool->started];
-        *worker = (Worker){.pool = pool, .index = pool->started + 1};
-        if (pthread_create(&worker->thread, NULL, work, worker) != 0) break;
+        PoolWorker *worker = &pool->workers[pool->started];
+        *worker = (PoolWorker){.pool = pool, .index = pool->started + 1};
+        if (!thread_start(&worker->thread, work, worker)) break;
         pool->started++;
     }
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
 
-    /* Whoever has named no count makes do with those that start, as the run is the same. */
+    /* A host that named no count gets the threads that did start, since the results do not depend on it. */
     if (pool->started < threads - 1) {
         pool_destroy(pool);
         return THRONG_ERROR_THREAD;
@@ -167,10 +145,10 @@ void pool_destroy(Pool *pool)
     pool_join(pool);
     atomic_store(&pool->stopping, true);
     wake_workers(pool);
-    for (int32_t i = 0; i < pool->started; i++) pthread_join(pool->workers[i].thread, NULL);
-    pthread_cond_destroy(&pool->driver_done);
-    pthread_cond_destroy(&pool->work_posted);
-    pthread_mutex_destroy(&pool->mutex);
+    for (int32_t i = 0; i < pool->started; i++) thread_join(&pool->workers[i].thread);
+    condition_destroy(&pool->driver_done);
+    condition_destroy(&pool->work_posted);
+    mutex_destroy(&pool->mutex);
     memory_free(pool->memory, pool);
 }
 
@@ -185,16 +163,16 @@ void pool_run(Pool *pool, int32_t task_count, PoolTask *task, void *context)
     pool->task = task;
     pool->task_context = context;
     for (int32_t i = 0; i < pool->threads; i++) {
-        atomic_store(&pool->stretches[i].next, (int32_t)((int64_t)task_count * i / pool->threads));
-        pool->stretches[i].end = (int32_t)((int64_t)task_count * (i + 1) / pool->threads);
+        atomic_store(&pool->ranges[i].next, (int32_t)((int64_t)task_count * i / pool->threads));
+        pool->ranges[i].end = (int32_t)((int64_t)task_count * (i + 1) / pool->threads);
     }
     atomic_store(&pool->unfinished, task_count);
     atomic_store(&pool->unclaimed, task_count);
     wake_workers(pool);
     run_tasks(pool, 0);
     for (int spin = 0; atomic_load(&pool->unfinished) > 0; spin++) {
-        if (spin < SPINS) relax();
-        else sched_yield();
+        if (spin < SPINS) cpu_relax();
+        else thread_yield();
     }
 }
 
@@ -204,17 +182,17 @@ void pool_launch(Pool *pool, PoolDriver *driver, void *context)
         driver(context);
         return;
     }
-    pthread_mutex_lock(&pool->mutex);
+    mutex_lock(&pool->mutex);
     pool->driving = true;
     pool->driver_context = context;
     atomic_store(&pool->driver, driver);
-    pthread_cond_signal(&pool->work_posted);
-    pthread_mutex_unlock(&pool->mutex);
+    condition_signal(&pool->work_posted);
+    mutex_unlock(&pool->mutex);
 }
 
 void pool_join(Pool *pool)
 {
-    pthread_mutex_lock(&pool->mutex);
-    while (pool->driving) pthread_cond_wait(&pool->driver_done, &pool->mutex);
-    pthread_mutex_unlock(&pool->mutex);
+    mutex_lock(&pool->mutex);
+    while (pool->driving) condition_wait(&pool->driver_done, &pool->mutex);
+    mutex_unlock(&pool->mutex);
 }

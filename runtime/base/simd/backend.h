@@ -2,6 +2,7 @@
 #ifndef THRONG_SIMD_BACKEND_H
 #define THRONG_SIMD_BACKEND_H
 
+#include "base/platform/cpu.h"
 #include "throng.h"
 
 enum { LANES = 8, PAIR_LANES = 2 * LANES };
@@ -25,11 +26,8 @@ enum { LANES = 8, PAIR_LANES = 2 * LANES };
 static inline bool backend_available(ThrongSimd simd)
 {
 #if defined(__x86_64__)
-    if (simd == THRONG_SIMD_AVX512)
-        return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
-               __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512cd") &&
-               __builtin_cpu_supports("bmi");
-    if (simd == THRONG_SIMD_AVX2) return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi");
+    if (simd == THRONG_SIMD_AVX512) return cpu_has_avx512();
+    if (simd == THRONG_SIMD_AVX2) return cpu_has_avx2();
     if (simd == THRONG_SIMD_SSE2) return true;
 #elif defined(__aarch64__)
     if (simd == THRONG_SIMD_NEON) return true;

@@ -6,7 +6,7 @@
 
 WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return (Wide)((m & (Mask)yes) | (~m & (Mask)no)); }
 
-WIDE_INLINE Whole wide_look_up(const void *table, Whole index)
+WIDE_INLINE WideInt wide_look_up(const void *table, WideInt index)
 {
     const __m256i *halves = table;
     return (Mask)_mm256_permutex2var_epi32(_mm256_loadu_si256(halves), (__m256i)index, _mm256_loadu_si256(halves + 1));
@@ -16,7 +16,7 @@ WIDE_INLINE Whole wide_look_up(const void *table, Whole index)
 
 WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return _mm256_blendv_ps(no, yes, (Wide)m); }
 
-WIDE_INLINE Whole wide_look_up(const void *table, Whole index)
+WIDE_INLINE WideInt wide_look_up(const void *table, WideInt index)
 {
     const __m256i *halves = table;
     const Wide low = (Wide)_mm256_permutevar8x32_epi32(_mm256_loadu_si256(halves), (__m256i)index);
@@ -26,10 +26,10 @@ WIDE_INLINE Whole wide_look_up(const void *table, Whole index)
 #endif
 
 WIDE_INLINE Mask wide_below(Wide a, Wide b) { return a < b; }
-WIDE_INLINE Mask wide_equal(Whole a, Whole b) { return a == b; }
-WIDE_INLINE Mask wide_less(Whole a, Whole b) { return a < b; }
-WIDE_INLINE Whole wide_least(Whole a, Whole b) { return (Mask)_mm256_min_epi32((__m256i)a, (__m256i)b); }
-WIDE_INLINE Whole wide_couple_dot(Whole a, Whole b) { return (Mask)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
+WIDE_INLINE Mask wide_equal(WideInt a, WideInt b) { return a == b; }
+WIDE_INLINE Mask wide_less(WideInt a, WideInt b) { return a < b; }
+WIDE_INLINE WideInt wide_min_int(WideInt a, WideInt b) { return (Mask)_mm256_min_epi32((__m256i)a, (__m256i)b); }
+WIDE_INLINE WideInt wide_packed16_dot(WideInt a, WideInt b) { return (Mask)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
 WIDE_INLINE Wide wide_min(Wide a, Wide b) { return _mm256_min_ps(a, b); }
 WIDE_INLINE Wide wide_max(Wide a, Wide b) { return _mm256_max_ps(a, b); }
 WIDE_INLINE Wide wide_sqrt(Wide v) { return _mm256_sqrt_ps(v); }
@@ -40,7 +40,7 @@ WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
     return _mm256_loadu2_m128(rows[4] + from, rows[0] + from);
 }
 
-WIDE_INLINE void wide_turn_quads(Wide v[4])
+WIDE_INLINE void wide_transpose_quads(Wide v[4])
 {
     const Wide ab_low = _mm256_unpacklo_ps(v[0], v[1]);
     const Wide ab_high = _mm256_unpackhi_ps(v[0], v[1]);

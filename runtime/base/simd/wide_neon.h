@@ -22,10 +22,10 @@ WIDE_INLINE int32x4_t half_dot(int16x8_t a, int16x8_t b)
 }
 
 WIDE_INLINE Mask wide_below(Wide a, Wide b) { return (Mask)ON_HALVES(vcltq_f32, float32x4_t, a, b); }
-WIDE_INLINE Mask wide_equal(Whole a, Whole b) { return (Mask)ON_HALVES(vceqq_s32, int32x4_t, a, b); }
-WIDE_INLINE Mask wide_less(Whole a, Whole b) { return (Mask)ON_HALVES(vcltq_s32, int32x4_t, a, b); }
-WIDE_INLINE Whole wide_least(Whole a, Whole b) { return (Mask)ON_HALVES(vminq_s32, int32x4_t, a, b); }
-WIDE_INLINE Whole wide_couple_dot(Whole a, Whole b) { return (Mask)ON_HALVES(half_dot, int16x8_t, a, b); }
+WIDE_INLINE Mask wide_equal(WideInt a, WideInt b) { return (Mask)ON_HALVES(vceqq_s32, int32x4_t, a, b); }
+WIDE_INLINE Mask wide_less(WideInt a, WideInt b) { return (Mask)ON_HALVES(vcltq_s32, int32x4_t, a, b); }
+WIDE_INLINE WideInt wide_min_int(WideInt a, WideInt b) { return (Mask)ON_HALVES(vminq_s32, int32x4_t, a, b); }
+WIDE_INLINE WideInt wide_packed16_dot(WideInt a, WideInt b) { return (Mask)ON_HALVES(half_dot, int16x8_t, a, b); }
 WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return (Wide)((m & (Mask)yes) | (~m & (Mask)no)); }
 /* NEON's own minimum and maximum order the signed zeros, which x86's do not. */
 WIDE_INLINE Wide wide_min(Wide a, Wide b) { return wide_pick(wide_below(a, b), a, b); }
@@ -38,7 +38,7 @@ WIDE_INLINE uint32_t wide_bits(Mask m)
     return vaddvq_u32((uint32x4_t)low_half(bits) | (uint32x4_t)high_half(bits));
 }
 
-WIDE_INLINE Whole wide_look_up(const void *table, Whole index)
+WIDE_INLINE WideInt wide_look_up(const void *table, WideInt index)
 {
     const uint8x16x4_t bytes = vld1q_u8_x4(table);
     const Wide places = (Wide)(index * 0x04040404 + 0x03020100);
@@ -51,7 +51,7 @@ WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
     return join_halves(vld1q_f32(rows[0] + from), vld1q_f32(rows[4] + from));
 }
 
-WIDE_INLINE void wide_turn_quads(Wide v[4])
+WIDE_INLINE void wide_transpose_quads(Wide v[4])
 {
     const Wide ac_low = ON_HALVES(vzip1q_f32, float32x4_t, v[0], v[2]);
     const Wide ac_high = ON_HALVES(vzip2q_f32, float32x4_t, v[0], v[2]);

@@ -5,8 +5,8 @@
 #define WIDE_NAME(name) name##_avx512
 
 WIDE_INLINE Mask wide_below(Wide a, Wide b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
-WIDE_INLINE Mask wide_less(Whole a, Whole b) { return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b); }
-WIDE_INLINE Mask wide_equal(Whole a, Whole b) { return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b); }
+WIDE_INLINE Mask wide_less(WideInt a, WideInt b) { return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b); }
+WIDE_INLINE Mask wide_equal(WideInt a, WideInt b) { return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b); }
 WIDE_INLINE Mask wide_mask(uint32_t bits) { return (Mask)bits; }
 WIDE_INLINE uint32_t wide_bits(Mask m) { return m; }
 WIDE_INLINE Wide wide_only(Mask m, Wide v) { return _mm512_maskz_mov_ps(m, v); }
@@ -14,8 +14,11 @@ WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return _mm512_mask_mov_p
 WIDE_INLINE Wide wide_min(Wide a, Wide b) { return _mm512_min_ps(a, b); }
 WIDE_INLINE Wide wide_max(Wide a, Wide b) { return _mm512_max_ps(a, b); }
 WIDE_INLINE Wide wide_sqrt(Wide v) { return _mm512_sqrt_ps(v); }
-WIDE_INLINE Whole wide_least(Whole a, Whole b) { return (Whole)_mm512_min_epi32((__m512i)a, (__m512i)b); }
-WIDE_INLINE Whole wide_couple_dot(Whole a, Whole b) { return (Whole)_mm512_madd_epi16((__m512i)a, (__m512i)b); }
+WIDE_INLINE WideInt wide_min_int(WideInt a, WideInt b) { return (WideInt)_mm512_min_epi32((__m512i)a, (__m512i)b); }
+WIDE_INLINE WideInt wide_packed16_dot(WideInt a, WideInt b)
+{
+    return (WideInt)_mm512_madd_epi16((__m512i)a, (__m512i)b);
+}
 
 WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
 {
@@ -25,7 +28,7 @@ WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
     return _mm512_insertf32x4(v, _mm_loadu_ps(rows[12] + from), 3);
 }
 
-WIDE_INLINE void wide_turn_quads(Wide v[4])
+WIDE_INLINE void wide_transpose_quads(Wide v[4])
 {
     const Wide ab_low = _mm512_unpacklo_ps(v[0], v[1]);
     const Wide ab_high = _mm512_unpackhi_ps(v[0], v[1]);
@@ -54,7 +57,7 @@ WIDE_INLINE Wide wide_across_blocks(const float *column, const int32_t lanes[WID
     return _mm512_mask_broadcastss_ps(_mm512_set1_ps(column[lanes[0]]), 0xFF00, _mm_load_ss(column + lanes[1]));
 }
 
-WIDE_INLINE Whole wide_by_block(const int32_t values[WIDE_BLOCKS])
+WIDE_INLINE WideInt wide_by_block(const int32_t values[WIDE_BLOCKS])
 {
-    return (Whole)_mm512_mask_set1_epi32(_mm512_set1_epi32(values[0]), 0xFF00, values[1]);
+    return (WideInt)_mm512_mask_set1_epi32(_mm512_set1_epi32(values[0]), 0xFF00, values[1]);
 }

@@ -30,13 +30,13 @@ WIDE_INLINE void wide_make_records(const Wide columns[LANES], Wide out[LANES])
     wide_transpose(rows, out);
 }
 
-WIDE_INLINE Wide wide_from_whole(Mask v) { return __builtin_convertvector(v, Wide); }
+WIDE_INLINE Wide wide_from_int(Mask v) { return __builtin_convertvector(v, Wide); }
 /* Rounds toward zero. */
-WIDE_INLINE Mask wide_to_whole(Wide v) { return __builtin_convertvector(v, Mask); }
+WIDE_INLINE Mask wide_to_int(Wide v) { return __builtin_convertvector(v, Mask); }
 
 WIDE_INLINE Wide wide_bit_field(WideBits word, uint32_t first, uint32_t count)
 {
-    return wide_from_whole((Mask)(word >> first & ((1U << count) - 1)));
+    return wide_from_int((Mask)(word >> first & ((1U << count) - 1)));
 }
 
 WIDE_INLINE WideBits wide_hash(WideBits key)
@@ -48,6 +48,6 @@ WIDE_INLINE WideBits wide_hash(WideBits key)
 }
 
 /* From 0 up to, but not including, 1. */
-WIDE_INLINE Wide wide_draw(WideBits key) { return wide_bit_field(wide_hash(key), 8, 24) * 0x1p-24F; }
+WIDE_INLINE Wide wide_random(WideBits key) { return wide_bit_field(wide_hash(key), 8, 24) * 0x1p-24F; }
 
 #endif

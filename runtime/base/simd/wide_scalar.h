@@ -2,9 +2,9 @@
 #define WIDE_NAME(name) name##_scalar
 
 WIDE_INLINE Mask wide_below(Wide a, Wide b) { return a < b; }
-WIDE_INLINE Mask wide_equal(Whole a, Whole b) { return a == b; }
-WIDE_INLINE Mask wide_less(Whole a, Whole b) { return a < b; }
-WIDE_INLINE Whole wide_least(Whole a, Whole b) { return ((a < b) & a) | (~(a < b) & b); }
+WIDE_INLINE Mask wide_equal(WideInt a, WideInt b) { return a == b; }
+WIDE_INLINE Mask wide_less(WideInt a, WideInt b) { return a < b; }
+WIDE_INLINE WideInt wide_min_int(WideInt a, WideInt b) { return ((a < b) & a) | (~(a < b) & b); }
 WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return (Wide)((m & (Mask)yes) | (~m & (Mask)no)); }
 
 /* Both give the second on a tie, which matters for signed zeros. */
@@ -26,14 +26,14 @@ WIDE_INLINE uint32_t wide_bits(Mask m)
 }
 
 /* The dot product of two couples, wrapping. */
-WIDE_INLINE Whole wide_couple_dot(Whole a, Whole b)
+WIDE_INLINE WideInt wide_packed16_dot(WideInt a, WideInt b)
 {
     const Mask low = ((Mask)((WideBits)a << 16U) >> 16) * ((Mask)((WideBits)b << 16U) >> 16);
     return (Mask)((WideBits)low + (WideBits)((a >> 16) * (b >> 16)));
 }
 
 /* Lane n is table[index[n]], of sixteen. */
-WIDE_INLINE Whole wide_look_up(const void *table, Whole index)
+WIDE_INLINE WideInt wide_look_up(const void *table, WideInt index)
 {
     int32_t words[2 * LANES];
     memcpy(words, table, sizeof words);
@@ -50,7 +50,7 @@ WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
 }
 
 /* Transposes the first quads of the four, and likewise the others. */
-WIDE_INLINE void wide_turn_quads(Wide v[4])
+WIDE_INLINE void wide_transpose_quads(Wide v[4])
 {
     const Wide a = v[0];
     const Wide b = v[1];

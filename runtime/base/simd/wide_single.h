@@ -2,7 +2,7 @@
 
 WIDE_INLINE Mask wide_mask(uint32_t bits)
 {
-    return wide_less((Whole){0}, (Whole){1, 2, 4, 8, 16, 32, 64, 128} & (int32_t)bits);
+    return wide_less((WideInt){0}, (WideInt){1, 2, 4, 8, 16, 32, 64, 128} & (int32_t)bits);
 }
 
 /* Exactly zero outside the mask. */
@@ -26,4 +26,4 @@ WIDE_INLINE Wide wide_across_blocks(const float *column, const int32_t lanes[WID
     return wide(column[lanes[0]]);
 }
 
-WIDE_INLINE Whole wide_by_block(const int32_t values[WIDE_BLOCKS]) { return wide_whole(values[0]); }
+WIDE_INLINE WideInt wide_by_block(const int32_t values[WIDE_BLOCKS]) { return wide_int(values[0]); }

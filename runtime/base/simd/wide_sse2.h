@@ -19,10 +19,10 @@ WIDE_INLINE Mask wide_below(Wide a, Wide b) { return (Mask)ON_HALVES(_mm_cmplt_p
 WIDE_INLINE __m128 half_less(__m128 a, __m128 b) { return (__m128)_mm_cmplt_epi32((__m128i)a, (__m128i)b); }
 WIDE_INLINE __m128 half_dot(__m128 a, __m128 b) { return (__m128)_mm_madd_epi16((__m128i)a, (__m128i)b); }
 WIDE_INLINE __m128 half_equal(__m128 a, __m128 b) { return (__m128)_mm_cmpeq_epi32((__m128i)a, (__m128i)b); }
-WIDE_INLINE Mask wide_equal(Whole a, Whole b) { return (Mask)ON_HALVES(half_equal, (Wide)a, (Wide)b); }
-WIDE_INLINE Mask wide_less(Whole a, Whole b) { return (Mask)ON_HALVES(half_less, (Wide)a, (Wide)b); }
-WIDE_INLINE Whole wide_least(Whole a, Whole b) { return b ^ (wide_less(a, b) & (a ^ b)); }
-WIDE_INLINE Whole wide_couple_dot(Whole a, Whole b) { return (Mask)ON_HALVES(half_dot, (Wide)a, (Wide)b); }
+WIDE_INLINE Mask wide_equal(WideInt a, WideInt b) { return (Mask)ON_HALVES(half_equal, (Wide)a, (Wide)b); }
+WIDE_INLINE Mask wide_less(WideInt a, WideInt b) { return (Mask)ON_HALVES(half_less, (Wide)a, (Wide)b); }
+WIDE_INLINE WideInt wide_min_int(WideInt a, WideInt b) { return b ^ (wide_less(a, b) & (a ^ b)); }
+WIDE_INLINE WideInt wide_packed16_dot(WideInt a, WideInt b) { return (Mask)ON_HALVES(half_dot, (Wide)a, (Wide)b); }
 WIDE_INLINE Wide wide_pick(Mask m, Wide yes, Wide no) { return (Wide)((m & (Mask)yes) | (~m & (Mask)no)); }
 WIDE_INLINE Wide wide_min(Wide a, Wide b) { return ON_HALVES(_mm_min_ps, a, b); }
 WIDE_INLINE Wide wide_max(Wide a, Wide b) { return ON_HALVES(_mm_max_ps, a, b); }
@@ -33,7 +33,7 @@ WIDE_INLINE uint32_t wide_bits(Mask m)
     return (uint32_t)_mm_movemask_ps(low_half((Wide)m)) | (uint32_t)_mm_movemask_ps(high_half((Wide)m)) << 4U;
 }
 
-WIDE_INLINE Whole wide_look_up(const void *table, Whole index)
+WIDE_INLINE WideInt wide_look_up(const void *table, WideInt index)
 {
     typedef int32_t Word __attribute__((may_alias));
     const Word *words = table;
@@ -46,7 +46,7 @@ WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
     return join_halves(_mm_loadu_ps(rows[0] + from), _mm_loadu_ps(rows[4] + from));
 }
 
-WIDE_INLINE void wide_turn_quads(Wide v[4])
+WIDE_INLINE void wide_transpose_quads(Wide v[4])
 {
     const Wide ab_low = ON_HALVES(_mm_unpacklo_ps, v[0], v[1]);
     const Wide ab_high = ON_HALVES(_mm_unpackhi_ps, v[0], v[1]);

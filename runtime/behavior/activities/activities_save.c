@@ -83,8 +83,8 @@ static const Person *person_in(const Crowd *crowd, int32_t slot)
 static void hand_out_records(Archive *archive, Crowd *crowd)
 {
     People *people = &crowd->people;
-    const Claims records = archive_claims(archive, "person", people->persons.count);
-    const Claims trails = archive_claims(archive, "trail", people->trails.count);
+    const ArchiveClaims records = archive_claims(archive, "person", people->persons.count);
+    const ArchiveClaims trails = archive_claims(archive, "trail", people->trails.count);
     for (int32_t i = people->first_free; i && archive_claim(archive, &records, i);
          i = people->persons.items[i].next_free) {
         archive_require(archive, !people->persons.items[i].slot, "person %d is both free and in use", i);

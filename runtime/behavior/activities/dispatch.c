@@ -114,7 +114,7 @@ static void hear(Crowd *crowd, int32_t slot)
         break;
     case NEWS_BLOCKED:
         if (agent->field != NO_FIELD)
-            fields_sight_holder(crowd->fields, agent->field, crowd_position(crowd, slot), agent_radius(agent));
+            fields_report_position(crowd->fields, agent->field, crowd_position(crowd, slot), agent_radius(agent));
         order_set_status(agent, THRONG_AGENT_BLOCKED);
         crowd_report(crowd, slot, THRONG_EVENT_BLOCKED, NULL);
         break;

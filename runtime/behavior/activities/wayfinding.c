@@ -61,7 +61,7 @@ static float familiarity_of(const Trail *trail, Vec2 point)
 
 static float width_at(const Level *level, Vec2 point, Vec2 direction)
 {
-    const Flanks flanks = level_flanks(level, point, direction, WIDE);
+    const SideWalls flanks = level_side_walls(level, point, direction, WIDE);
     const float left = vec_length(flanks.left);
     const float right = vec_length(flanks.right);
     /* Brushing along a wall makes any way feel narrow. */

@@ -77,11 +77,12 @@ static float stand_off(const Crowd *crowd, const Squad *squad)
     return max_float(errand->within, front + agent_radius(&crowd->agents[other]) + COMPANY_GAP);
 }
 
-static RouteAim scout_from(const Crowd *crowd, Squad *squad, Vec2 point)
+static RouteGuidance scout_from(const Crowd *crowd, Squad *squad, Vec2 point)
 {
     Passage *passage = &squad->errand.passage;
     const Vec2 offset = vec_sub(passage->to, point);
-    if (squad->errand.scouting == SCOUTING_STRAIGHT) return (RouteAim){vec_unit(offset), vec_length(offset), false};
+    if (squad->errand.scouting == SCOUTING_STRAIGHT)
+        return (RouteGuidance){vec_unit(offset), vec_length(offset), false};
     return routes_follow(crowd->routes, passage->route, &passage->cursor,
                          &(RouteWalker){point, squad->radius, SCOUT_SPEED, 0});
 }
@@ -95,7 +96,7 @@ static void scout(const Crowd *crowd, Squad *squad)
     const float short_by = stand_off(crowd, squad);
     const float horizon = squad_horizon(squad) + 4 * TRACK_STEP; /* so that surveys are few */
     while (errand->scouting != SCOUTING_DONE && track_length(track) < horizon) {
-        const RouteAim aim = scout_from(crowd, squad, track_end(track));
+        const RouteGuidance aim = scout_from(crowd, squad, track_end(track));
         if (aim.distance_left <= short_by + TRACK_STEP) {
             squad->end = max_float(track_length(track) + aim.distance_left - short_by, squad->along);
             errand->scouting = SCOUTING_DONE;
@@ -145,7 +146,7 @@ static void take_way(Squads *squads, Squad *squad, Scouting scouting)
     errand->scouting = scouting;
     squad->status = THRONG_AGENT_MOVING;
     squad->end = INFINITY;
-    const RouteAim aim = scout_from(squads->crowd, squad, squad->anchor);
+    const RouteGuidance aim = scout_from(squads->crowd, squad, squad->anchor);
     const float short_by = stand_off(squads->crowd, squad);
     const bool faces = errand->facing.place.type != PLACE_NONE || vec_length(errand->facing.heading) > 0;
     const float hop = short_by > 0 ? short_by : SHORT_HOP + (faces ? 0.5F * squad_width(squad) : 0);

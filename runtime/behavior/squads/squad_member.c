@@ -71,8 +71,8 @@ static void go_round(Crowd *crowd, Member *member, Vec2 at, bool check, Vec2 *wi
     member->cut_off = state == ROUTE_UNREACHABLE && detour->route >= 0;
     if (state == ROUTE_FOUND) {
         const float speed = HURRY * agent_speed(agent);
-        const RouteAim aim = routes_follow(crowd->routes, detour->route, &detour->cursor,
-                                           &(RouteWalker){at, agent_radius(agent), speed, 0});
+        const RouteGuidance aim = routes_follow(crowd->routes, detour->route, &detour->cursor,
+                                                &(RouteWalker){at, agent_radius(agent), speed, 0});
         outdated |= check && (aim.lost || aim.distance_left < agent_radius(agent));
         outdated |= changed && !routes_is_clear(crowd->routes, detour->route, &detour->cursor);
         *wish = vec_scale(aim.direction, speed);

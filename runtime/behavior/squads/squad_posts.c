@@ -74,7 +74,7 @@ static uint32_t member_sort(const void *context, int32_t row)
     if (row >= squad->members.count) return VACANCY;
     const Member *member = &squad->members.items[row];
     if (member->id == squad->leader) return LEADER;
-    return member->role ? FIRST_ROLE + name_key(member->role) % (UINT32_MAX - FIRST_ROLE) : PLAIN;
+    return member->role ? FIRST_ROLE + (uint32_t)name_key(member->role) % (UINT32_MAX - FIRST_ROLE) : PLAIN;
 }
 
 /* Drops the plain posts behind the last rank that is needed, which keeps the matching small. */

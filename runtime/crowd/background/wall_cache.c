@@ -49,12 +49,12 @@ static void consider(void *context, Vec2 a, Vec2 b, float radius)
 static uint64_t plots_beside(const Edge *edge, Box cell, float room)
 {
     const float side = (cell.high.x - cell.low.x) / PLOTS_PER_SIDE;
-    const Grid plots = {cell.low, side, 1 / side, PLOTS_PER_SIDE, PLOTS_PER_SIDE};
+    const CellGrid plots = {cell.low, side, 1 / side, PLOTS_PER_SIDE, PLOTS_PER_SIDE};
     const Wall wall = {edge->from, vec_add(edge->from, edge->span), edge->radius + room};
-    const Span rows = grid_wall_rows(&plots, &wall);
+    const CellSpan rows = cell_grid_wall_rows(&plots, &wall);
     uint64_t bits = 0;
     for (int32_t row = rows.first; row <= rows.last; row++) {
-        const Span columns = grid_wall_columns(&plots, &wall, row);
+        const CellSpan columns = cell_grid_wall_columns(&plots, &wall, row);
         for (int32_t column = columns.first; column <= columns.last; column++)
             bits |= 1ULL << (uint32_t)(row * PLOTS_PER_SIDE + column);
     }
@@ -65,7 +65,7 @@ void vicinity_survey(Vicinity *vicinity, const Level *level, Box cell)
 {
     Survey survey = {.near = box_grow(cell, VICINITY_MARGIN)};
     level_visit_walls(level, box_grow(cell, WIDEST_STREET), consider, &survey);
-    vicinity->uneven = !level_ground_is_even(level, survey.near);
+    vicinity->uneven = !level_ground_is_uniform(level, survey.near);
     vicinity->cluttered = survey.count > MOST_EDGES && survey.found[MOST_EDGES].remoteness == 0;
     vicinity->walled_plots[0] = vicinity->walled_plots[1] = vicinity->cluttered || vicinity->uneven ? UINT64_MAX : 0;
     vicinity->edge_count = vicinity->cluttered ? 0 : (uint8_t)min_int(survey.count, MOST_EDGES);

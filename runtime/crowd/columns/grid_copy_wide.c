@@ -25,9 +25,9 @@ WIDE_INLINE void plan_block(Stretch *stretch, const int32_t *order, int32_t bloc
         least = along < least ? along : least;
     }
     const int32_t window = (int32_t)(least + (uint32_t)old_first);
-    const Mask pick = wide_load_whole(order + block) - window;
+    const Mask pick = wide_load_int(order + block) - window;
     stretch->windows[stretch->count / LANES] = window;
-    wide_store_whole(stretch->picks + stretch->count, pick & (WINDOW - 1));
+    wide_store_int(stretch->picks + stretch->count, pick & (WINDOW - 1));
     stretch->count += LANES;
     for (uint32_t strays = wide_bits(pick | (WINDOW - 1 - pick)); strays; strays &= strays - 1)
         stretch->strays[stretch->stray_count++] = block + __builtin_ctz(strays);
@@ -43,9 +43,9 @@ WIDE_INLINE void copy_columns(const Stretch *stretch, const Store *store, const 
     }
     for (size_t block = 0, blocks = (size_t)stretch->count / LANES, lane = (size_t)stretch->first; block < blocks;
          block++, lane += LANES) {
-        const Mask pick = wide_load_whole(stretch->picks + block * LANES);
+        const Mask pick = wide_load_int(stretch->picks + block * LANES);
         const int32_t window = stretch->windows[block];
-        for (int i = 0; i < count; i++) wide_store_whole((int32_t *)to[i] + lane, wide_look_up(from[i] + window, pick));
+        for (int i = 0; i < count; i++) wide_store_int((int32_t *)to[i] + lane, wide_look_up(from[i] + window, pick));
     }
     for (int32_t stray = 0, strays = stretch->stray_count; stray < strays; stray++) {
         const int32_t lane = stretch->strays[stray];
@@ -71,8 +71,8 @@ WIDE_INLINE void measure_row(Row *row, const Columns *c)
         widest = wide_max(widest, wide_load(c->radius + block));
         fastest = wide_max(fastest, wide_load(c->speed + block));
     }
-    row->widest = wide_most(widest);
-    row->fastest = wide_most(fastest);
+    row->widest = wide_reduce_max(widest);
+    row->fastest = wide_reduce_max(fastest);
 }
 
 void WIDE_NAME(grid_copy_rows)(const Grid *grid, const Store *store, Row *first, Row *last)

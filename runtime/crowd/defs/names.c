@@ -26,7 +26,7 @@ static bool fill_list(Names *names, NameList *list, const char *const *texts)
 {
     list->names = (Name **)(list + 1);
     list->texts = (const char **)(list->names + list->count);
-    list->keys = (uint32_t *)(list->texts + list->count + 1);
+    list->keys = (uint64_t *)(list->texts + list->count + 1);
     for (int32_t i = 0; i < list->count; i++) {
         Name *name = names_add(names, texts[i]);
         if (!name) return false;
@@ -47,7 +47,7 @@ const NameList *names_add_list(Names *names, const char *const *texts)
     NameList *list = table_find(&names->lists, hash);
     if (list) return list;
 
-    const size_t per_name = 2 * sizeof(void *) + sizeof(uint32_t);
+    const size_t per_name = 2 * sizeof(void *) + sizeof(uint64_t);
     list = memory_take(names->memory, 1, sizeof(NameList) + ((size_t)count + 1) * per_name);
     if (!list) return NULL;
     *list = (NameList){.hash = hash, .count = count};

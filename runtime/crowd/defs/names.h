@@ -49,7 +49,7 @@ typedef struct NameList {
     int32_t count;
     Name **names;
     const char **texts; /* ending with NULL */
-    uint32_t *keys;     /* sorted, for an AreaMask */
+    uint64_t *keys;     /* sorted, for an AreaMask */
 } NameList;
 
 typedef struct Names {
@@ -70,7 +70,7 @@ const NameList *names_add_list(Names *names, const char *const *texts);
 bool names_have(const Names *names, const Name *name, ThrongThing type);
 bool name_list_has(const NameList *list, const Name *name);
 
-static inline uint32_t name_key(const Name *name) { return (uint32_t)name->hash; }
+static inline uint64_t name_key(const Name *name) { return name->hash; }
 static inline const char *name_text(const Name *name) { return name ? name->text : NULL; }
 
 /* The goal of that name, else the area, else the path, else NULL. */

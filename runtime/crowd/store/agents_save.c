@@ -1,7 +1,7 @@
 /* The agents' records, and what hangs on them: free slots, bodies, journeys and pushes. */
 #include "crowd/store/crowd_save.h"
 
-#include "level/walls/level_save.h"
+#include "nav/fields/fields_save.h"
 
 static const Saved AGENT[] = {
     SAVED_REFERENCE(Agent, profile, CATALOG_PROFILES),
@@ -78,7 +78,7 @@ static void admit_agent(Archive *archive, Crowd *crowd, int32_t slot)
         agent->target->settled += agent->status == THRONG_AGENT_ARRIVED;
     }
     if (agent->field == NO_FIELD) return;
-    if (fields_hold_again(crowd->fields, agent->field)) fields_watch(crowd->fields, agent->field, true);
+    if (fields_retain_saved(crowd->fields, agent->field)) fields_watch(crowd->fields, agent->field, true);
     else archive_require(archive, false, "slot %d follows field %d, which does not exist", slot, agent->field);
 }
 
@@ -107,7 +107,7 @@ static void archive_free_slots(Archive *archive, Crowd *crowd)
     const int32_t count = archive_open_list(archive, "free", crowd->free_count, crowd->slot_count - 1);
     if (archive->loading) crowd->free_count = count;
     ARCHIVE_VALUES(archive, "slot", crowd->free_slots, crowd->free_count, 1, crowd->slot_count - 1);
-    const Claims claims =
+    const ArchiveClaims claims =
         archive_claims(archive, "slot", archive->loading && crowd->free_count ? crowd->slot_count : 0);
     for (int32_t i = 0; i < crowd->free_count && archive_loaded(archive); i++) {
         const int32_t slot = crowd->free_slots[i];
@@ -150,7 +150,7 @@ void journeys_archive(Archive *archive, Crowd *crowd, const SavedRoutes *routes)
     ARCHIVE_RECORDS(archive, crowd->journeys.items, crowd->journeys.count, JOURNEY);
     ARCHIVE_VALUE(archive, "spare", crowd->spare_journey, 0, 0);
     if (archive_loaded(archive)) {
-        const Claims claims = archive_claims(archive, "journey", crowd->journeys.count);
+        const ArchiveClaims claims = archive_claims(archive, "journey", crowd->journeys.count);
         for (int32_t spare = crowd->spare_journey; spare && archive_claim(archive, &claims, spare - 1);)
             spare = journeys[spare - 1].next_spare;
         for (const Agent *agent = crowd->agents + 1; agent < crowd->agents + crowd->slot_count; agent++) {
@@ -181,7 +181,7 @@ void steering_state_archive(Archive *archive, Crowd *crowd)
         archive_require(archive, state->flows.count <= crowd->profiles.by_id.count, "it has more flows than profiles");
     for (int32_t id = 0; archive_loaded(archive) && id < state->flows.count; id++) {
         const HeldFlow *flow = &state->flows.items[id];
-        archive_require(archive, !flow->owner || fields_hold_again(crowd->fields, flow->field),
+        archive_require(archive, !flow->owner || fields_retain_saved(crowd->fields, flow->field),
                         "field %d does not exist", flow->field);
     }
     archive_close(archive);

@@ -5,12 +5,16 @@ enum { LONGEST_LIST = 100000 };
 
 static void write_names(Archive *archive)
 {
-    const Catalog *catalog = &archive->catalogs[CATALOG_NAMES];
+    const ArchiveCatalog *catalog = &archive->catalogs[CATALOG_NAMES];
     size_t size = 0;
     for (int32_t i = 0; i < catalog->items.count; i++) size += strlen(name_text(catalog->items.items[i])) + 1;
     char *texts = (char *)archive_write_entry(archive, "names", size);
-    for (int32_t i = 0; texts && i < catalog->items.count; i++)
-        texts = stpcpy(texts, name_text(catalog->items.items[i])) + 1;
+    for (int32_t i = 0; texts && i < catalog->items.count; i++) {
+        const char *text = name_text(catalog->items.items[i]);
+        const size_t bytes = strlen(text) + 1;
+        memcpy(texts, text, bytes);
+        texts += bytes;
+    }
 }
 
 /* Each ends with a zero byte. */
@@ -25,7 +29,8 @@ void names_archive(Archive *archive, Names *names)
     archive_require(archive, size == 0 || texts[size - 1] == '\0', "names: the last has no end");
     for (size_t at = 0; at < size && archive_ok(archive); at += strlen(texts + at) + 1) {
         Name *name = names_add(names, texts + at);
-        if (archive_have(archive, name != NULL)) archive_enlist(archive, CATALOG_NAMES, name);
+        if (archive_have(archive, name && ARRAY_PUSH(archive->memory, archive->name_keys, name_key(name))))
+            archive_enlist(archive, CATALOG_NAMES, name);
     }
 }
 

@@ -25,7 +25,7 @@ static const Saved PIN[] = {SAVED(Pin, slot), SAVED_REFERENCE(Pin, name, CATALOG
 static void enroll_all(Archive *archive, Crowd *crowd)
 {
     const Tiers *tiers = &crowd->tiers;
-    const Claims pinned = archive_claims(archive, "pinned slot", tiers->pins.count ? crowd->slot_count : 0);
+    const ArchiveClaims pinned = archive_claims(archive, "pinned slot", tiers->pins.count ? crowd->slot_count : 0);
     for (const Pin *pin = tiers->pins.items; pin && pin < tiers->pins.items + tiers->pins.count; pin++)
         if (archive_claim(archive, &pinned, pin->slot))
             archive_require(archive, slot_is_alive(crowd, pin->slot) && crowd->agents[pin->slot].pinned,

@@ -55,80 +55,80 @@ static inline Box wall_bounds(const Wall *wall)
     return box_grow(box_union((Box){wall->a, wall->a}, (Box){wall->b, wall->b}), wall->radius);
 }
 
-typedef struct Grid {
+typedef struct CellGrid {
     Vec2 origin;
     float cell, cells_per_metre;
     int32_t width, height;
-} Grid;
+} CellGrid;
 
 /* Inclusive, and empty when first > last. */
-typedef struct Span {
+typedef struct CellSpan {
     int32_t first, last;
-} Span;
+} CellSpan;
 
 /* Covers the box, with a border of one cell all round. */
-static inline Grid grid_over(Box box, float cell)
+static inline CellGrid cell_grid_over(Box box, float cell)
 {
-    return (Grid){box_grow(box, cell).low, cell, 1 / cell, (int32_t)ceilf((box.high.x - box.low.x) / cell) + 2,
-                  (int32_t)ceilf((box.high.y - box.low.y) / cell) + 2};
+    return (CellGrid){box_grow(box, cell).low, cell, 1 / cell, (int32_t)ceilf((box.high.x - box.low.x) / cell) + 2,
+                      (int32_t)ceilf((box.high.y - box.low.y) / cell) + 2};
 }
 
-static inline int32_t grid_size(const Grid *grid) { return grid->width * grid->height; }
+static inline int32_t cell_grid_size(const CellGrid *grid) { return grid->width * grid->height; }
 
-static inline Vec2 grid_center(const Grid *grid, int32_t column, int32_t row)
+static inline Vec2 cell_grid_center(const CellGrid *grid, int32_t column, int32_t row)
 {
     return vec_along(grid->origin, vec((float)column + 0.5F, (float)row + 0.5F), grid->cell);
 }
 
 /* From -1 to `count`, which are both off the grid. */
-static inline int32_t grid_step(const Grid *grid, float offset, int32_t count)
+static inline int32_t cell_grid_step(const CellGrid *grid, float offset, int32_t count)
 {
     return (int32_t)(clamp_float(offset * grid->cells_per_metre, -1, (float)count) + 1) - 1;
 }
 
-static inline Span grid_columns(const Grid *grid, float low, float high)
+static inline CellSpan cell_grid_columns(const CellGrid *grid, float low, float high)
 {
-    return (Span){max_int(grid_step(grid, low - grid->origin.x, grid->width), 0),
-                  min_int(grid_step(grid, high - grid->origin.x, grid->width), grid->width - 1)};
+    return (CellSpan){max_int(cell_grid_step(grid, low - grid->origin.x, grid->width), 0),
+                      min_int(cell_grid_step(grid, high - grid->origin.x, grid->width), grid->width - 1)};
 }
 
-static inline Span grid_rows(const Grid *grid, float low, float high)
+static inline CellSpan cell_grid_rows(const CellGrid *grid, float low, float high)
 {
-    return (Span){max_int(grid_step(grid, low - grid->origin.y, grid->height), 0),
-                  min_int(grid_step(grid, high - grid->origin.y, grid->height), grid->height - 1)};
+    return (CellSpan){max_int(cell_grid_step(grid, low - grid->origin.y, grid->height), 0),
+                      min_int(cell_grid_step(grid, high - grid->origin.y, grid->height), grid->height - 1)};
 }
 
 /* The nearest cell, for a point off the grid. */
-static inline int32_t grid_cell_at(const Grid *grid, Vec2 point)
+static inline int32_t cell_grid_at(const CellGrid *grid, Vec2 point)
 {
     const Vec2 at = vec_scale(vec_sub(point, grid->origin), grid->cells_per_metre);
     return (int32_t)clamp_float(at.y, 0, (float)(grid->height - 1)) * grid->width +
            (int32_t)clamp_float(at.x, 0, (float)(grid->width - 1));
 }
 
-static inline Span grid_wall_rows(const Grid *grid, const Wall *wall)
+static inline CellSpan cell_grid_wall_rows(const CellGrid *grid, const Wall *wall)
 {
     const Box box = wall_bounds(wall);
-    return grid_rows(grid, box.low.y, box.high.y);
+    return cell_grid_rows(grid, box.low.y, box.high.y);
 }
 
-static inline bool grid_wall_is_slanted(const Grid *grid, const Wall *wall)
+static inline bool cell_grid_wall_is_slanted(const CellGrid *grid, const Wall *wall)
 {
     return fabsf(wall->b.x - wall->a.x) > grid->cell && fabsf(wall->b.y - wall->a.y) > grid->cell;
 }
 
 /* The cells of one of those rows that the wall may touch. */
-static inline Span grid_wall_columns(const Grid *grid, const Wall *wall, int32_t row)
+static inline CellSpan cell_grid_wall_columns(const CellGrid *grid, const Wall *wall, int32_t row)
 {
     const Vec2 edge = vec_sub(wall->b, wall->a);
     float from = wall->a.x;
     float to = wall->b.x;
-    if (grid_wall_is_slanted(grid, wall)) {
+    if (cell_grid_wall_is_slanted(grid, wall)) {
         const float top = grid->origin.y + (float)row * grid->cell - wall->a.y;
         from = wall->a.x + edge.x * clamp_float((top - wall->radius) / edge.y, 0, 1);
         to = wall->a.x + edge.x * clamp_float((top + grid->cell + wall->radius) / edge.y, 0, 1);
     }
-    return grid_columns(grid, min_float(from, to) - wall->radius, max_float(from, to) + wall->radius);
+    return cell_grid_columns(grid, min_float(from, to) - wall->radius, max_float(from, to) + wall->radius);
 }
 
 #endif

@@ -127,19 +127,19 @@ Vec2 piece_random_point(const Piece *piece, Random *random)
 }
 
 /* Marks the first centre past x as a change between outside and inside. */
-static void mark_crossing(const Grid *grid, float x, uint8_t *scratch, Span *marked)
+static void mark_crossing(const CellGrid *grid, float x, uint8_t *scratch, CellSpan *marked)
 {
     const int32_t column =
-        clamp_int(grid_step(grid, x - grid->origin.x + grid->cell / 2, grid->width), 0, grid->width - 1);
+        clamp_int(cell_grid_step(grid, x - grid->origin.x + grid->cell / 2, grid->width), 0, grid->width - 1);
     scratch[column] ^= 1U;
-    *marked = (Span){min_int(marked->first, column), max_int(marked->last, column)};
+    *marked = (CellSpan){min_int(marked->first, column), max_int(marked->last, column)};
 }
 
-int32_t piece_fill_row(const Piece *piece, const Grid *grid, int32_t row, uint8_t *scratch, RunPainter *paint,
+int32_t piece_fill_row(const Piece *piece, const CellGrid *grid, int32_t row, uint8_t *scratch, RunPainter *paint,
                        void *context)
 {
-    const float y = grid_center(grid, 0, row).y;
-    Span marked = {grid->width, -1};
+    const float y = cell_grid_center(grid, 0, row).y;
+    CellSpan marked = {grid->width, -1};
     if (piece->corner_count == 1) {
         const float rise = y - piece->corners[0].y;
         const float half = sqrtf(max_float(piece->radius * piece->radius - rise * rise, 0));

@@ -42,7 +42,7 @@ Vec2 piece_random_point(const Piece *piece, Random *random);
 /* Calls `paint` for each run of cells in the row whose centres lie inside. `scratch` is a row of zeros, and stays one.
  * Returns the work done, in the units of work.h. */
 typedef void RunPainter(void *context, int32_t first_cell, int32_t count);
-int32_t piece_fill_row(const Piece *piece, const Grid *grid, int32_t row, uint8_t *scratch, RunPainter *paint,
+int32_t piece_fill_row(const Piece *piece, const CellGrid *grid, int32_t row, uint8_t *scratch, RunPainter *paint,
                        void *context);
 
 #endif

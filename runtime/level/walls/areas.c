@@ -1,14 +1,14 @@
 /* What masks and costs say about a point or a straight line. */
 #include "level/walls/level_state.h"
 
-bool keys_include(const uint32_t *keys, int32_t count, uint32_t key)
+bool keys_include(const uint64_t *keys, int32_t count, uint64_t key)
 {
     for (int32_t i = 0; i < count && keys[i] <= key; i++)
         if (keys[i] == key) return true;
     return false;
 }
 
-static bool keys_equal(const uint32_t *a, const uint32_t *b, int32_t count)
+static bool keys_equal(const uint64_t *a, const uint64_t *b, int32_t count)
 {
     return count == 0 || memcmp(a, b, (size_t)count * sizeof *a) == 0;
 }
@@ -87,7 +87,7 @@ static Cover region_cover(const Region *region, Wall path)
     return cover;
 }
 
-bool level_ground_is_even(const Level *level, Box box)
+bool level_ground_is_uniform(const Level *level, Box box)
 {
     const Vec2 middle = box_center(box);
     const Wall disc = {middle, middle, vec_distance(middle, box.high)};

@@ -14,7 +14,10 @@ void history_free(History *history, Memory *memory)
     ARRAY_FREE(memory, history->stints);
 }
 
-bool history_is_long(const Level *level) { return level->history.stints.count > 2 * level->history.kept + FEW_STINTS; }
+bool level_history_is_long(const Level *level)
+{
+    return level->history.stints.count > 2 * level->history.kept + FEW_STINTS;
+}
 
 void history_prune(Level *level, StintTest *matters, const void *context)
 {

@@ -13,7 +13,7 @@ typedef struct Stint {
     Box bounds;
     Region *region;
     int32_t handle;
-    uint32_t key; /* these two of an area */
+    uint64_t key; /* these two of an area */
     float cost;
 } Stint;
 
@@ -27,7 +27,6 @@ typedef struct History {
 void history_note(Level *level, Stint stint);
 void history_free(History *history, Memory *memory);
 
-bool history_is_long(const Level *level);
 /* Keeps only the stints of which `matters` says so, and those that the settled view shows. */
 typedef bool StintTest(const void *context, const Stint *stint);
 void history_prune(Level *level, StintTest *matters, const void *context);

@@ -10,13 +10,13 @@ Index index_over(IndexKind kind, Box bounds)
 {
     const Vec2 size = vec_sub(bounds.high, bounds.low);
     const float cell = max_float(SMALLEST_CELL, ceilf(sqrtf(size.x * size.y / MOST_CELLS)));
-    return (Index){.kind = kind, .grid = grid_over(bounds, kind == INDEX_PIECES ? 2 * cell : cell)};
+    return (Index){.kind = kind, .grid = cell_grid_over(bounds, kind == INDEX_PIECES ? 2 * cell : cell)};
 }
 
 bool index_init(Index *index, Memory *memory, IndexKind kind, Box bounds)
 {
     *index = index_over(kind, bounds);
-    index->cells = NEW(memory, IndexCell, grid_size(&index->grid));
+    index->cells = NEW(memory, IndexCell, cell_grid_size(&index->grid));
     return index->cells != NULL;
 }
 
@@ -54,20 +54,21 @@ static void file_entry(Filing *filing, int32_t column, int32_t row)
 
 static void file_wall(Filing *filing, Wall wall)
 {
-    const Grid *grid = &filing->index->grid;
+    const CellGrid *grid = &filing->index->grid;
     const Wall reach = {wall.a, wall.b, wall.radius + ROUNDING * grid->cell};
-    const Span rows = grid_wall_rows(grid, &reach);
+    const CellSpan rows = cell_grid_wall_rows(grid, &reach);
     filing->entry.wall = wall;
     for (int32_t row = rows.first; row <= rows.last; row++) {
-        const Span columns = grid_wall_columns(grid, &reach, row);
+        const CellSpan columns = cell_grid_wall_columns(grid, &reach, row);
         for (int32_t column = columns.first; column <= columns.last; column++)
-            if (wall.radius == 0 || fabsf(wall_distance(&wall, grid_center(grid, column, row))) < 0.75F * grid->cell)
+            if (wall.radius == 0 ||
+                fabsf(wall_distance(&wall, cell_grid_center(grid, column, row))) < 0.75F * grid->cell)
                 file_entry(filing, column, row);
     }
 }
 
 /* From the first to the last cell of the row that the polygon may touch. */
-static Span polygon_columns(const Grid *grid, const Piece *piece, int32_t row)
+static CellSpan polygon_columns(const CellGrid *grid, const Piece *piece, int32_t row)
 {
     const float top = grid->origin.y + ((float)row - PIECE_ROUNDING) * grid->cell;
     const float bottom = top + (1 + 2 * PIECE_ROUNDING) * grid->cell;
@@ -82,14 +83,14 @@ static Span polygon_columns(const Grid *grid, const Piece *piece, int32_t row)
         low = min_float(low, min_float(from, to));
         high = max_float(high, max_float(from, to));
     }
-    return grid_columns(grid, low - PIECE_ROUNDING * grid->cell, high + PIECE_ROUNDING * grid->cell);
+    return cell_grid_columns(grid, low - PIECE_ROUNDING * grid->cell, high + PIECE_ROUNDING * grid->cell);
 }
 
 static void file_piece(Filing *filing, const Piece *piece)
 {
-    const Grid *grid = &filing->index->grid;
-    const Span rows = grid_rows(grid, piece->bounds.low.y, piece->bounds.high.y);
-    const Span all = grid_columns(grid, piece->bounds.low.x, piece->bounds.high.x);
+    const CellGrid *grid = &filing->index->grid;
+    const CellSpan rows = cell_grid_rows(grid, piece->bounds.low.y, piece->bounds.high.y);
+    const CellSpan all = cell_grid_columns(grid, piece->bounds.low.x, piece->bounds.high.x);
     /* A long slanted strip misses most of its box. */
     const bool trim = !piece->fills_bounds && piece->corner_count > 2 && piece->corner_count <= FEW_CORNERS &&
                       min_int(rows.last - rows.first, all.last - all.first) > 3;
@@ -98,9 +99,9 @@ static void file_piece(Filing *filing, const Piece *piece)
     filing->entry.bounds = piece->bounds;
     filing->entry.fills_bounds = piece->fills_bounds;
     for (int32_t row = rows.first; row <= rows.last; row++) {
-        const Span columns = trim ? polygon_columns(grid, piece, row) : all;
+        const CellSpan columns = trim ? polygon_columns(grid, piece, row) : all;
         for (int32_t column = columns.first; column <= columns.last; column++) {
-            filing->entry.fills_cell = piece->fills_bounds && box_contains(inner, grid_center(grid, column, row));
+            filing->entry.fills_cell = piece->fills_bounds && box_contains(inner, cell_grid_center(grid, column, row));
             file_entry(filing, column, row);
         }
     }
@@ -109,15 +110,16 @@ static void file_piece(Filing *filing, const Piece *piece)
 /* The cells about one wall of the quad, but for those that are about an earlier one. */
 static void file_quad_wall(Filing *filing, int32_t lane)
 {
-    const Grid *grid = &filing->index->grid;
+    const CellGrid *grid = &filing->index->grid;
     const float margin = NEARBY_METRES + (HALF_DIAGONAL + ROUNDING) * grid->cell;
     Wall reach = quad_wall(&filing->entry, lane);
     reach.radius += margin;
-    const Span rows = grid_wall_rows(grid, &reach);
+    const CellSpan rows = cell_grid_wall_rows(grid, &reach);
     for (int32_t row = rows.first; row <= rows.last; row++) {
-        const Span columns = grid_wall_columns(grid, &reach, row);
+        const CellSpan columns = cell_grid_wall_columns(grid, &reach, row);
         for (int32_t column = columns.first; column <= columns.last; column++) {
-            const Four squares = quad_offsets(&filing->entry.quad, grid_center(grid, column, row)).distance_squared;
+            const Four squares =
+                quad_offsets(&filing->entry.quad, cell_grid_center(grid, column, row)).distance_squared;
             int32_t first = 0;
             while (first <= lane && fabsf(sqrtf(squares[first]) - filing->entry.radius) > margin) first++;
             if (first == lane) file_entry(filing, column, row);
@@ -137,14 +139,14 @@ static void file_quad(Filing *filing, const Piece *piece, int32_t first_wall)
         entry->quad.y[i] = corner.y;
         box = box_union(box, (Box){corner, corner});
     }
-    const Grid *grid = &filing->index->grid;
+    const CellGrid *grid = &filing->index->grid;
     if (min_float(box.high.x - box.low.x, box.high.y - box.low.y) > grid->cell) {
         for (int32_t lane = 0; lane < entry->wall_count; lane++) file_quad_wall(filing, lane);
         return;
     }
     box = box_grow(box, NEARBY_METRES + ROUNDING * grid->cell);
-    const Span rows = grid_rows(grid, box.low.y, box.high.y);
-    const Span columns = grid_columns(grid, box.low.x, box.high.x);
+    const CellSpan rows = cell_grid_rows(grid, box.low.y, box.high.y);
+    const CellSpan columns = cell_grid_columns(grid, box.low.x, box.high.x);
     for (int32_t row = rows.first; row <= rows.last; row++)
         for (int32_t column = columns.first; column <= columns.last; column++) file_entry(filing, column, row);
 }
@@ -187,8 +189,8 @@ int32_t index_insert(Index *index, const Region *region, int32_t owner)
 static void count_nearby(Index *index, int32_t cell, int32_t change)
 {
     const int32_t width = index->grid.width;
-    const Span rows = {max_int(cell / width - 1, 0), min_int(cell / width + 1, index->grid.height - 1)};
-    const Span columns = {max_int(cell % width - 1, 0), min_int(cell % width + 1, width - 1)};
+    const CellSpan rows = {max_int(cell / width - 1, 0), min_int(cell / width + 1, index->grid.height - 1)};
+    const CellSpan columns = {max_int(cell % width - 1, 0), min_int(cell % width + 1, width - 1)};
     for (int32_t row = rows.first; row <= rows.last; row++)
         for (int32_t column = columns.first; column <= columns.last; column++)
             index->cells[row * width + column].live_nearby += change;

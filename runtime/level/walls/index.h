@@ -49,7 +49,7 @@ typedef enum IndexKind { INDEX_WALLS, INDEX_PIECES, INDEX_QUADS, INDEX_KINDS } I
 
 typedef struct Index {
     IndexKind kind;
-    Grid grid;
+    CellGrid grid;
     IndexCell *cells;
     ARRAY(Entry) entries;
     int32_t first_free, used, used_by_edge;
@@ -74,23 +74,23 @@ typedef struct Scan {
     const Index *index;
     Wall reach;
     View view;
-    Span rows, columns; /* what is left of them */
-    Span all_columns;
+    CellSpan rows, columns; /* what is left of them */
+    CellSpan all_columns;
     int32_t row_start, entry;
     bool slanted; /* so that each row has fewer than all */
 } Scan;
 
 static inline __attribute__((always_inline)) Scan scan_start(const Index *index, View view, Wall reach)
 {
-    const Grid *grid = &index->grid;
+    const CellGrid *grid = &index->grid;
     const Box box = wall_bounds(&reach);
     return (Scan){index,
                   reach,
                   view,
-                  grid_rows(grid, box.low.y, box.high.y),
+                  cell_grid_rows(grid, box.low.y, box.high.y),
                   {0, -1},
-                  grid_columns(grid, box.low.x, box.high.x),
-                  .slanted = grid_wall_is_slanted(grid, &reach)};
+                  cell_grid_columns(grid, box.low.x, box.high.x),
+                  .slanted = cell_grid_wall_is_slanted(grid, &reach)};
 }
 
 /* NULL at the end. */
@@ -104,7 +104,7 @@ static inline __attribute__((always_inline)) const Entry *scan_next(Scan *scan)
         } else if (scan->columns.first <= scan->columns.last) {
             scan->entry = scan->index->cells[scan->row_start + scan->columns.first++].first;
         } else if (scan->rows.first <= scan->rows.last) {
-            scan->columns = scan->slanted ? grid_wall_columns(&scan->index->grid, &scan->reach, scan->rows.first)
+            scan->columns = scan->slanted ? cell_grid_wall_columns(&scan->index->grid, &scan->reach, scan->rows.first)
                                           : scan->all_columns;
             scan->row_start = scan->rows.first++ * scan->index->grid.width;
         } else {

@@ -2,53 +2,53 @@
 
 #include "level/walls/level_state.h"
 
-_Static_assert(COUNT_OF((Burden){0}.entries) == INDEX_KINDS, "a count for each index");
+_Static_assert(COUNT_OF((IndexCost){0}.entries) == INDEX_KINDS, "a count for each index");
 
-static int64_t room_left(const Burden *burden)
+static int64_t room_left(const IndexCost *index_cost)
 {
     int64_t room = MOST_ENTRIES;
-    for (IndexKind kind = 0; kind < INDEX_KINDS; kind++) room -= burden->entries[kind];
+    for (IndexKind kind = 0; kind < INDEX_KINDS; kind++) room -= index_cost->entries[kind];
     return room;
 }
 
-Burden burden_of_level(const Level *level)
+IndexCost index_cost_of_level(const Level *level)
 {
-    Burden burden = {.bounds = level->bounds};
+    IndexCost index_cost = {.bounds = level->bounds};
     for (IndexKind kind = 0; kind < INDEX_KINDS; kind++)
-        burden.entries[kind] = level->indexes[kind].used - level->indexes[kind].used_by_edge;
-    return burden;
+        index_cost.entries[kind] = level->indexes[kind].used - level->indexes[kind].used_by_edge;
+    return index_cost;
 }
 
-Burden burden_within(const Level *level, Box bounds)
+IndexCost index_cost_within(const Level *level, Box bounds)
 {
-    Burden burden = {.bounds = bounds};
+    IndexCost index_cost = {.bounds = bounds};
     for (int32_t i = EDGE_OBSTACLE + 1; i < level->obstacles.count; i++)
-        if (level->obstacles.items[i].region) burden_add(&burden, level->obstacles.items[i].region);
-    return burden;
+        if (level->obstacles.items[i].region) index_cost_add(&index_cost, level->obstacles.items[i].region);
+    return index_cost;
 }
 
-void burden_add(Burden *burden, const Region *region)
+void index_cost_add(IndexCost *index_cost, const Region *region)
 {
-    for (IndexKind kind = 0; kind < INDEX_KINDS && burden_is_bearable(burden); kind++) {
-        Index empty = index_over(kind, burden->bounds);
-        burden->entries[kind] += index_measure(&empty, region, room_left(burden));
+    for (IndexKind kind = 0; kind < INDEX_KINDS && index_cost_fits(index_cost); kind++) {
+        Index empty = index_over(kind, index_cost->bounds);
+        index_cost->entries[kind] += index_measure(&empty, region, room_left(index_cost));
     }
 }
 
-bool burden_is_bearable(const Burden *burden) { return room_left(burden) >= 0; }
+bool index_cost_fits(const IndexCost *index_cost) { return room_left(index_cost) >= 0; }
 
-ThrongStatus burden_check(const Burden *burden, Error *error)
+ThrongStatus index_cost_check(const IndexCost *index_cost, Error *error)
 {
-    if (burden_is_bearable(burden)) return THRONG_OK;
+    if (index_cost_fits(index_cost)) return THRONG_OK;
     return FAIL(error, THRONG_ERROR_LIMIT,
                 "the level has too much piled on it: the limit is %d cells under its walls, counted for each wall",
                 MOST_ENTRIES);
 }
 
-bool burden_reserve(Level *level, const Burden *burden)
+bool index_cost_reserve(Level *level, const IndexCost *index_cost)
 {
     for (Index *index = level->indexes; index < level->indexes + INDEX_KINDS; index++)
-        if (!index_reserve(index, level->memory, burden->entries[index->kind] + index->used_by_edge - index->used))
+        if (!index_reserve(index, level->memory, index_cost->entries[index->kind] + index->used_by_edge - index->used))
             return false;
     return true;
 }

@@ -8,21 +8,21 @@
 
 enum { MOST_ENTRIES = 20000000 }; /* in all the indexes, at 64 bytes each */
 
-typedef struct Burden {
+typedef struct IndexCost {
     Box bounds;
     int64_t entries[3]; /* by IndexKind */
-} Burden;
+} IndexCost;
 
 /* Of the obstacles that the level holds; the second as if it had those bounds. */
-Burden burden_of_level(const Level *level);
-Burden burden_within(const Level *level, Box bounds);
+IndexCost index_cost_of_level(const Level *level);
+IndexCost index_cost_within(const Level *level, Box bounds);
 
 /* Stops counting soon after the limit. */
-void burden_add(Burden *burden, const Region *region);
-bool burden_is_bearable(const Burden *burden);
-ThrongStatus burden_check(const Burden *burden, Error *error);
+void index_cost_add(IndexCost *index_cost, const Region *region);
+bool index_cost_fits(const IndexCost *index_cost);
+ThrongStatus index_cost_check(const IndexCost *index_cost, Error *error);
 
 /* Makes room for it all at once, so that the indexes are not copied as they grow. Its bounds must be the level's. */
-bool burden_reserve(Level *level, const Burden *burden);
+bool index_cost_reserve(Level *level, const IndexCost *index_cost);
 
 #endif

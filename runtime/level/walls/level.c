@@ -93,11 +93,12 @@ static Region *create_edge(Memory *memory, Box box)
 }
 
 /* Makes an empty index with room for the new edge and every obstacle. */
-static bool prepare_index(const Level *level, const Region *edge, const Burden *burden, IndexKind kind, Index *index)
+static bool prepare_index(const Level *level, const Region *edge, const IndexCost *index_cost, IndexKind kind,
+                          Index *index)
 {
-    if (!index_init(index, level->memory, kind, burden->bounds)) return false;
+    if (!index_init(index, level->memory, kind, index_cost->bounds)) return false;
     index->used_by_edge = (int32_t)index_measure(index, edge, INT64_MAX);
-    return index_reserve(index, level->memory, index->used_by_edge + burden->entries[kind]);
+    return index_reserve(index, level->memory, index->used_by_edge + index_cost->entries[kind]);
 }
 
 bool level_set_bounds(Level *level, Box bounds)
@@ -106,10 +107,10 @@ bool level_set_bounds(Level *level, Box bounds)
     Region *edge = create_edge(level->memory, bounds);
     const bool same = edge && old_edge->region && region_equal(edge, old_edge->region);
     Index fresh[INDEX_KINDS] = {0};
-    const Burden burden = burden_within(level, bounds);
-    bool ready = edge && !same && burden_is_bearable(&burden);
+    const IndexCost index_cost = index_cost_within(level, bounds);
+    bool ready = edge && !same && index_cost_fits(&index_cost);
     for (int32_t kind = 0; ready && kind < INDEX_KINDS; kind++)
-        ready = prepare_index(level, edge, &burden, kind, &fresh[kind]);
+        ready = prepare_index(level, edge, &index_cost, kind, &fresh[kind]);
     for (int32_t kind = 0; kind < INDEX_KINDS; kind++)
         index_free(ready ? &level->indexes[kind] : &fresh[kind], level->memory);
     region_release(ready ? old_edge->region : edge);
@@ -167,7 +168,7 @@ static void note_area(Level *level, const Area *area, bool added)
     note_change(level, (Change){CHANGE_AREA, added, region_bounds(area->region), subject, area->key, area->cost}, 0);
 }
 
-int32_t level_add_area(Level *level, uint32_t key, Region *region, float cost)
+int32_t level_add_area(Level *level, uint64_t key, Region *region, float cost)
 {
     int32_t handle = 0;
     while (handle < level->areas.count && level->areas.items[handle].region) handle++;

@@ -9,7 +9,7 @@ typedef struct Level Level;
 
 /* Where a kind may walk, as sorted area keys. The arrays are borrowed. All zeros allows everywhere. */
 typedef struct AreaMask {
-    const uint32_t *only, *avoid; /* with any `only`, the rest of the level is barred; `avoid` wins over it */
+    const uint64_t *only, *avoid; /* with any `only`, the rest of the level is barred; `avoid` wins over it */
     int32_t only_count, avoid_count;
 } AreaMask;
 
@@ -30,7 +30,7 @@ void level_remove_obstacle(Level *level, int32_t obstacle);
 void level_set_solid(Level *level, int32_t obstacle, bool solid);
 
 /* Returns the area's handle; masks name it by `key`. Where areas overlap, the dearest sets the cost. */
-int32_t level_add_area(Level *level, uint32_t key, Region *region, float cost);
+int32_t level_add_area(Level *level, uint64_t key, Region *region, float cost);
 void level_remove_area(Level *level, int32_t area);
 
 /* Counts the debounce down; once a tick, before derived data is planned. */
@@ -74,11 +74,11 @@ bool level_is_direct(const Level *level, const AreaMask *mask, Vec2 from, Vec2 t
 
 /* The nearest wall on each side of a heading, as offsets from the point. A side with none in `reach` gets an offset
  * of that length, at right angles to the heading. */
-typedef struct Flanks {
+typedef struct SideWalls {
     Vec2 left, right;
-} Flanks;
+} SideWalls;
 
-Flanks level_flanks(const Level *level, Vec2 point, Vec2 heading, float reach);
+SideWalls level_side_walls(const Level *level, Vec2 point, Vec2 heading, float reach);
 
 /* Every wall of a solid obstacle that comes into the box, and the level's edge, as all points within `radius` of a
  * segment. Some may come more than once. */
@@ -90,11 +90,14 @@ void level_visit_walls(const Level *level, Box box, WallVisitor *visit, void *co
 uint64_t level_change_count(const Level *level);
 Box level_change_box(const Level *level, uint64_t change);
 
+/* Whether enough old geometry has piled up for pruning to pay. */
+bool level_history_is_long(const Level *level);
+
 /* Of a metre there; 1 outside any area. */
 float level_cost(const Level *level, Vec2 point);
 /* The cheapest anywhere, and at most 1. */
 float level_least_cost(const Level *level);
 /* True only if no area's outline crosses the box. */
-bool level_ground_is_even(const Level *level, Box box);
+bool level_ground_is_uniform(const Level *level, Box box);
 
 #endif

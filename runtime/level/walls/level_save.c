@@ -1,5 +1,6 @@
 #include "level/walls/level_save.h"
 
+#include "base/core/sort.h"
 #include "level/shapes/shapes.h"
 #include "level/walls/index_cost.h"
 #include "level/walls/level_state.h"
@@ -90,12 +91,51 @@ void regions_archive(Archive *archive, const Units *units)
     archive_close(archive);
 }
 
-static void archive_keys(Archive *archive, const char *name, const uint32_t **keys, int32_t *count)
+/* ---- Area keys ---- */
+
+/* The first release saved only the low half of a key. This gives the keys of the snapshot's names that have that half,
+ * up to `most` of them, or else the half itself: a name that is gone is in no kind's list and on no live area. */
+static int32_t complete_key(const Archive *archive, uint64_t key, uint64_t *out_keys, int32_t most)
+{
+    int32_t count = 0;
+    for (int32_t i = 0; key <= UINT32_MAX && i < archive->name_keys.count && count < most; i++)
+        if ((uint32_t)archive->name_keys.items[i] == key) out_keys[count++] = archive->name_keys.items[i];
+    if (count == 0) out_keys[count++] = key;
+    return count;
+}
+
+void area_key_complete(const Archive *archive, uint64_t *key)
+{
+    if (archive_loaded(archive) && *key != 0) complete_key(archive, *key, key, 1);
+}
+
+/* Names that share a half were one area to that release, so a mask gets them all. */
+static void load_half_keys(Archive *archive, const uint64_t **keys, int32_t *count, int32_t length)
+{
+    enum { MOST_ALIKE = 4 };
+    uint32_t *halves = SCRATCH(archive, uint32_t, length);
+    uint64_t *values = SCRATCH(archive, uint64_t, (int64_t)length * MOST_ALIKE);
+    ARCHIVE_VALUES(archive, "keys", halves, length, 0, 0);
+    if (!archive_require(archive, length <= INT32_MAX / MOST_ALIKE, "has too many keys") || !halves || !values) return;
+    *keys = values;
+    *count = 0;
+    for (int32_t i = 0; i < length; i++)
+        if (i == 0 || halves[i] != halves[i - 1])
+            *count += complete_key(archive, halves[i], values + *count, MOST_ALIKE);
+    sort_keys(values, *count);
+}
+
+static void archive_keys(Archive *archive, const char *name, const uint64_t **keys, int32_t *count)
 {
     const int32_t length = archive_open_list(archive, name, *count, INT32_MAX);
-    uint32_t *values = archive->loading && length > 0 ? SCRATCH(archive, uint32_t, length) : (uint32_t *)*keys;
-    ARCHIVE_VALUES(archive, "keys", values, length, 0, 0);
-    if (archive_loaded(archive)) *keys = values, *count = length;
+    size_t size;
+    if (archive->loading && length > 0 && archive_find_entry(archive, "keys", &size)) {
+        load_half_keys(archive, keys, count, length);
+    } else {
+        uint64_t *values = archive->loading && length > 0 ? SCRATCH(archive, uint64_t, length) : (uint64_t *)*keys;
+        ARCHIVE_VALUES(archive, "keys64", values, length, 0, 0);
+        if (archive_loaded(archive)) *keys = values, *count = length;
+    }
     archive_close(archive);
 }
 
@@ -130,17 +170,16 @@ static const Saved OBSTACLE[] = {
 };
 
 static const Saved AREA[] = {
-    SAVED_REFERENCE(Area, region, CATALOG_REGIONS), SAVED(Area, key),   SAVED_IN(Area, cost, 0, 100),
-    SAVED_IN(Area, views, 0, BOTH_VIEWS),           SAVED(Area, since),
+    SAVED_REFERENCE(Area, region, CATALOG_REGIONS),
+    SAVED_AREA_KEY("key", Area, key),
+    SAVED_IN(Area, cost, 0, 100),
+    SAVED_IN(Area, views, 0, BOTH_VIEWS),
+    SAVED(Area, since),
 };
 
 static const Saved CHANGE[] = {
-    SAVED_IN(Change, type, 0, CHANGE_AREA),
-    SAVED(Change, added),
-    SAVED(Change, box),
-    SAVED(Change, subject),
-    SAVED(Change, key),
-    SAVED_IN(Change, cost, 0, 100),
+    SAVED_IN(Change, type, 0, CHANGE_AREA), SAVED(Change, added),           SAVED(Change, box), SAVED(Change, subject),
+    SAVED_AREA_KEY("key", Change, key),     SAVED_IN(Change, cost, 0, 100),
 };
 
 static const Saved STINT[] = {
@@ -150,7 +189,7 @@ static const Saved STINT[] = {
     SAVED(Stint, bounds),
     SAVED_REFERENCE(Stint, region, CATALOG_REGIONS),
     SAVED_IN(Stint, handle, 0, MOST_COUNT),
-    SAVED(Stint, key),
+    SAVED_AREA_KEY("key", Stint, key),
     SAVED_IN(Stint, cost, 0, 100),
 };
 
@@ -182,6 +221,14 @@ static void retain_regions(const Level *level)
         if (level->history.stints.items[i].region) region_retain(level->history.stints.items[i].region);
 }
 
+static void complete_keys(const Archive *archive, Level *level)
+{
+    for (int32_t i = 0; i < level->areas.count; i++) area_key_complete(archive, &level->areas.items[i].key);
+    for (int32_t i = 0; i < level->history.stints.count; i++)
+        area_key_complete(archive, &level->history.stints.items[i].key);
+    for (int32_t i = 0; i < REMEMBERED_CHANGES; i++) area_key_complete(archive, &level->changes[i].key);
+}
+
 static void check_level(Archive *archive, const Level *level)
 {
     archive_require(archive, are_bounds(level->bounds), "bounds: are too small or too large");
@@ -193,7 +240,7 @@ static void check_level(Archive *archive, const Level *level)
     for (int32_t i = EDGE_OBSTACLE + 1; i < level->obstacles.count; i++)
         archive_require(archive, obstacles[i].region || !(obstacles[i].views || obstacles[i].removed),
                         "obstacle %d has no shape", i);
-    const Claims free = archive_claims(archive, "obstacle", level->obstacles.count);
+    const ArchiveClaims free = archive_claims(archive, "obstacle", level->obstacles.count);
     for (int32_t i = level->first_free_obstacle; i && archive_claim(archive, &free, i); i = obstacles[i].next_free)
         archive_require(archive, !obstacles[i].region, "obstacle %d is both free and in use", i);
     for (int32_t i = 0; i < level->areas.count; i++) {
@@ -212,9 +259,9 @@ static void index_level(Archive *archive, Level *level)
     const Level saved = *level;
     level->version = 0;
     if (!level_set_bounds(level, saved.bounds)) {
-        const Burden burden = burden_within(level, saved.bounds);
+        const IndexCost index_cost = index_cost_within(level, saved.bounds);
         Error error = {0};
-        archive_require(archive, burden_check(&burden, &error) == THRONG_OK, "%s", error.text);
+        archive_require(archive, index_cost_check(&index_cost, &error) == THRONG_OK, "%s", error.text);
         archive_have(archive, false);
     }
     level->version = saved.version;
@@ -254,6 +301,7 @@ void level_archive(Archive *archive, Level **level)
                     own->version < REMEMBERED_CHANGES ? (int32_t)own->version : REMEMBERED_CHANGES, CHANGE);
     archive_close(archive);
     if (archive->loading) retain_regions(own);
+    complete_keys(archive, own);
     if (archive_loaded(archive)) check_level(archive, own);
     if (archive_loaded(archive)) index_level(archive, own);
     archive_close(archive);
@@ -271,3 +319,5 @@ bool level_has_area(const Level *level, int32_t handle, const Region *region)
     return handle >= 0 && handle < level->areas.count && level->areas.items[handle].region == region &&
            (level->areas.items[handle].views & VIEW_LIVE);
 }
+
+void level_set_area_key(Level *level, int32_t handle, uint64_t key) { level->areas.items[handle].key = key; }

@@ -23,7 +23,7 @@ typedef struct Obstacle {
 
 typedef struct Area {
     Region *region;
-    uint32_t key;
+    uint64_t key;
     float cost;
     uint8_t views;
     uint64_t since;
@@ -36,7 +36,7 @@ typedef struct Change {
     bool added; /* or made solid */
     Box box;
     uint64_t subject; /* a hash of what came or went */
-    uint32_t key;     /* these two of an area */
+    uint64_t key;     /* these two of an area */
     float cost;
 } Change;
 
@@ -99,6 +99,6 @@ bool view_is_clear(const Level *level, View view, Vec2 from, Vec2 to, float radi
 /* Whether the line, on its way from open ground, meets anything but the one face of an obstacle that it ends in. */
 bool view_passes_through(const Level *level, View view, Vec2 from, Vec2 to);
 
-bool keys_include(const uint32_t *keys, int32_t count, uint32_t key);
+bool keys_include(const uint64_t *keys, int32_t count, uint64_t key);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct Nearby {
 
 static inline Nearby nearby_walls(const Index *index, Vec2 point)
 {
-    const Grid *grid = &index->grid;
+    const CellGrid *grid = &index->grid;
     const Vec2 at = vec_scale(vec_sub(point, grid->origin), grid->cells_per_metre);
     const int32_t column = (int32_t)clamp_float(at.x, 0, (float)(grid->width - 1));
     const int32_t row = (int32_t)clamp_float(at.y, 0, (float)(grid->height - 1));

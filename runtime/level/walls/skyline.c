@@ -73,7 +73,7 @@ float skyline_roof(const Skyline *skyline, Vec2 point)
     const Level *level = skyline->level;
     const Index *index = &level->indexes[INDEX_PIECES];
     float roof = 0;
-    for (int32_t number = index->cells[grid_cell_at(&index->grid, point)].first; number;) {
+    for (int32_t number = index->cells[cell_grid_at(&index->grid, point)].first; number;) {
         const Entry *entry = &index->entries.items[number];
         const float height = level->obstacles.items[entry->owner].height;
         if ((entry->views & VIEW_LIVE) && height > roof && piece_contains(entry->piece, point)) roof = height;

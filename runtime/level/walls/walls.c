@@ -64,7 +64,7 @@ bool view_is_open(const Level *level, View view, Vec2 point)
 {
     if (!box_contains(level->bounds, point)) return false;
     const Index *index = &level->indexes[INDEX_PIECES];
-    const IndexCell *cell = &index->cells[grid_cell_at(&index->grid, point)];
+    const IndexCell *cell = &index->cells[cell_grid_at(&index->grid, point)];
     if (view == VIEW_LIVE && cell->live_filling) return false;
     for (int32_t number = cell->first; number;) {
         const Entry *entry = &index->entries.items[number];
@@ -407,7 +407,7 @@ static inline void keep_flank(Sides *sides, Wall wall)
     sides->offsets[side] = vec_scale(vec_unit(away), -distance);
 }
 
-Flanks level_flanks(const Level *level, Vec2 point, Vec2 heading, float reach)
+SideWalls level_side_walls(const Level *level, Vec2 point, Vec2 heading, float reach)
 {
     const Vec2 right = vec_scale(vec_right(vec_unit(heading)), reach);
     Sides sides = {point, heading, {vec_scale(right, -1), right}, {reach, reach}};
@@ -421,7 +421,7 @@ Flanks level_flanks(const Level *level, Vec2 point, Vec2 heading, float reach)
             for (int32_t lane = 0; (quads[number].views & VIEW_LIVE) && lane < quads[number].wall_count; lane++)
                 keep_flank(&sides, quad_wall(&quads[number], lane));
     }
-    return (Flanks){sides.offsets[0], sides.offsets[1]};
+    return (SideWalls){sides.offsets[0], sides.offsets[1]};
 }
 
 void level_visit_walls(const Level *level, Box box, WallVisitor *visit, void *context)

@@ -110,10 +110,10 @@ WIDE_INLINE void find_codes(const FlowMap *all, const int32_t fields[LANES], Wid
     Wide last[4];
     wide_gather_quads(rows, WORD(FlowMap, origin), first);
     wide_gather_quads(rows, WORD(FlowMap, origin) + 1, last);
-    const Whole width = (Whole)first[3];
-    const Whole column = wide_least(wide_to_whole(wide_positive((x - first[0]) * first[2])), width - 1);
-    const Whole row = wide_least(wide_to_whole(wide_positive((y - first[1]) * first[2])), (Whole)last[3] - 1);
-    const Spill cells = row * width + column;
+    const WideInt width = (WideInt)first[3];
+    const WideInt column = wide_min_int(wide_to_int(wide_positive((x - first[0]) * first[2])), width - 1);
+    const WideInt row = wide_min_int(wide_to_int(wide_positive((y - first[1]) * first[2])), (WideInt)last[3] - 1);
+    const WideStored cells = row * width + column;
     for (int32_t n = 0; n < LANES; n++) out[n] += cells[n];
 }
 
@@ -128,7 +128,7 @@ WIDE_INLINE void find_headings(const Crowd *crowd, const uint8_t *const codes[LA
 
 #define LEAST_COSINE 0.7F /* between two headings that lead the same way */
 
-static inline bool code_is_a_side(int32_t code) { return code >= CODE_SIDE && code < CODE_LINK; }
+static inline bool code_is_a_side(int32_t code) { return code >= CODE_SIDE && code < CODE_PASSAGE; }
 
 /* Where one heading will not do for the whole cell, but somebody who is on course can carry on. */
 static inline bool code_is_rough(int32_t code) { return code_is_a_side(code) || code == CODE_BLOCKED; }

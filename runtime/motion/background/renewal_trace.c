@@ -61,7 +61,7 @@ static bool turn_step(Tracer *tracer)
     const Agent *agent = tracer->agent;
     const Walker *walker = &tracer->walker;
     if (agent->gait == GAIT_ROUTE) {
-        const RouteAim way = journey_look_ahead(tracer->crowd, walker, &tracer->cursor);
+        const RouteGuidance way = journey_look_ahead(tracer->crowd, walker, &tracer->cursor);
         tracer->step = vec_scale(way.direction, min_float(tracer->step_length, way.distance_left));
         return !way.lost;
     }

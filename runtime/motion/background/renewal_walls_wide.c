@@ -57,10 +57,10 @@ WIDE_INLINE void ask_the_level(const Batch *batch, int32_t first, uint32_t lanes
 void WIDE_NAME(stroll_find_lanes)(Batch *batch)
 {
     for (int32_t i = 0; i < batch->count; i += LANES) {
-        const Mask plain = wide_below(wide_from_whole(wide_load_whole(batch->code + i)), wide(FLOW_HEADINGS));
+        const Mask plain = wide_below(wide_from_int(wide_load_int(batch->code + i)), wide(FLOW_HEADINGS));
         Flanking sides = cast_sideways(batch, i);
         if (batch->vicinity->cluttered || batch->vicinity->uneven) ask_the_level(batch, i, wide_bits(plain), &sides);
-        const Wide share = wide_draw(~(WideBits)wide_load_whole(batch->slot + i));
+        const Wide share = wide_random(~(WideBits)wide_load_int(batch->slot + i));
         const Wide margin = wide_load(batch->radius + i) + LEAST_BERTH;
         const Wide width = sides.left + sides.right;
         const Mask in_street = wide_below(wide_max(sides.left, sides.right), wide(WIDEST_STREET));
@@ -136,7 +136,7 @@ static bool field_leads_on(const Batch *batch, int32_t i, Vec2 step, float lengt
         const int32_t code = flow_rough_code(&batch->maps[batch->field[i]], point);
         if (code_agrees(batch->crowd, code, way)) continue;
         /* A short step from a plain heading cannot miss much. */
-        const bool harmless = code == CODE_BLOCKED || (code >= CODE_NEAR_SIDE && code < CODE_NEAR_LINK);
+        const bool harmless = code == CODE_BLOCKED || (code >= CODE_NEAR_SIDE && code < CODE_NEAR_PASSAGE);
         if (!harmless || looks > 1 || batch->code[i] >= FLOW_HEADINGS) return false;
     }
     return true;

@@ -53,11 +53,11 @@ static void read_plots(Plots *plots, const Batch *batch)
         const WideBits right = {here[1], here[2], here[3], here[4], here[5], here[6], here[7], east[first]};
         const WideBits walled =
             (WideBits)wide_mask((uint32_t)(batch->vicinity->walled_plots[batch->long_segments] >> (uint32_t)first));
-        wide_store_whole(plots->ground + first,
-                         (Mask)((OWN_WEIGHT * here + left + right + above + below) |
-                                (right - left + SLOPE_BIAS) << HEADS_BITS |
-                                (below - above + SLOPE_BIAS) << (HEADS_BITS + SLOPE_BITS) | walled << WALLED_BIT));
-        wide_store_whole(plots->heads + first, (Mask)load_heads(background->mid + (size_t)batch->cell * PLOTS + first));
+        wide_store_int(plots->ground + first,
+                       (Mask)((OWN_WEIGHT * here + left + right + above + below) |
+                              (right - left + SLOPE_BIAS) << HEADS_BITS |
+                              (below - above + SLOPE_BIAS) << (HEADS_BITS + SLOPE_BITS) | walled << WALLED_BIT));
+        wide_store_int(plots->heads + first, (Mask)load_heads(background->mid + (size_t)batch->cell * PLOTS + first));
         above = here;
         here = below;
     }
@@ -97,13 +97,13 @@ static void load(Batch *batch)
         const Mask inside =
             ~wide_below(wide_min(column, row), wide(0)) & wide_below(wide_max(column, row), wide(PLOTS_PER_SIDE));
         batch->strays[i / LANES] = (uint8_t)(wide_bits(~inside) & batch_lanes(batch, i));
-        wide_store_whole(batch->plot + i, wide_to_whole(wide_clamp(row, 0, PLOTS_PER_SIDE - 1)) * PLOTS_PER_SIDE +
-                                              wide_to_whole(wide_clamp(column, 0, PLOTS_PER_SIDE - 1)));
+        wide_store_int(batch->plot + i, wide_to_int(wide_clamp(row, 0, PLOTS_PER_SIDE - 1)) * PLOTS_PER_SIDE +
+                                            wide_to_int(wide_clamp(column, 0, PLOTS_PER_SIDE - 1)));
 
         Wide who[LANES];
         wide_load_records(strollers_of(&background, chunk)[i % CHUNK_SIZE].words, count - i, who);
-        wide_store_whole(batch->slot + i, (Mask)who[WORD(Stroller, slot)]);
-        wide_store_whole(batch->field + i, (Mask)who[WORD(Stroller, field)]);
+        wide_store_int(batch->slot + i, (Mask)who[WORD(Stroller, slot)]);
+        wide_store_int(batch->field + i, (Mask)who[WORD(Stroller, field)]);
         wide_store(batch->radius + i, who[WORD(Stroller, radius)]);
         wide_store(batch->pace + i, who[WORD(Stroller, speed)]);
         const Mask not_yet = (Mask)(tick - (WideBits)who[WORD(Stroller, review)]) >> 31;
@@ -136,10 +136,10 @@ static void look_up(Batch *restrict batch, Plots *restrict plots)
     }
     for (int32_t i = 0; i < count; i += LANES) {
         const uint8_t *const *own = codes + i;
-        const Whole code = {*own[0], *own[1], *own[2], *own[3], *own[4], *own[5], *own[6], *own[7]};
+        const WideInt code = {*own[0], *own[1], *own[2], *own[3], *own[4], *own[5], *own[6], *own[7]};
         const Mask holds =
-            wide_equal(wide_load_whole(batch->field + i), wide_whole(NO_FIELD)) | ~wide_mask(batch_lanes(batch, i));
-        wide_store_whole(batch->code + i, (code & ~holds) | (CODE_HOLDING & holds));
+            wide_equal(wide_load_int(batch->field + i), wide_int(NO_FIELD)) | ~wide_mask(batch_lanes(batch, i));
+        wide_store_int(batch->code + i, (code & ~holds) | (CODE_HOLDING & holds));
         Wide way_x;
         Wide way_y;
         find_headings(batch->crowd, own, &way_x, &way_y);
@@ -196,7 +196,7 @@ static void consult_records(Batch *batch)
     LaneList unsure;
     unsure.count = 0;
     for (int32_t i = 0; i < batch->count; i += LANES) {
-        const Wide code = wide_from_whole(wide_load_whole(batch->code + i));
+        const Wide code = wide_from_int(wide_load_int(batch->code + i));
         const Mask odd = wide_above(code, wide(FLOW_HEADINGS - 1)) & wide_below(code, wide(CODE_HOLDING));
         list_add_block(&unsure, i, (wide_bits(odd) | batch->due[i / LANES]) & batch_lanes(batch, i));
     }
@@ -216,8 +216,8 @@ static void consult_records(Batch *batch)
 /* Sideways, as a share of the pace: to its lane in a street, and away from the more crowded side. */
 WIDE_INLINE Wide drift_of(Batch *batch, int32_t i, Wide pace, Wide crowding_on_right, uint32_t tick)
 {
-    const WideBits slot = (WideBits)wide_load_whole(batch->slot + i);
-    const Wide sway = SWAY * (2 * wide_draw(slot ^ ((tick + 37 * slot) >> SPELL_BITS) << 20U) - 1);
+    const WideBits slot = (WideBits)wide_load_int(batch->slot + i);
+    const Wide sway = SWAY * (2 * wide_random(slot ^ ((tick + 37 * slot) >> SPELL_BITS) << 20U) - 1);
     const Wide sidestep = wide_load(batch->sidestep + i);
     const Mask has_lane = wide_above(wide_abs(sidestep), wide(0));
     const Wide wanted = wide_pick(has_lane, SIDESTEP_RATE * sidestep / wide_max(pace, wide(WALKING_SPEED)), sway) -
@@ -239,7 +239,7 @@ static void steer(Batch *batch, Lookahead *ahead)
         if (i % CHUNK_SIZE == 0) fetch_ahead(background, ahead);
         const Segment *to_fill = background->pages.items[batch->chunks[i / CHUNK_SIZE].page].items + i % CHUNK_SIZE;
         for (int32_t n = 0; n < LANES; n += 2) prefetch_to_write(to_fill + n);
-        const Wide code = wide_from_whole(wide_load_whole(batch->code + i));
+        const Wide code = wide_from_int(wide_load_int(batch->code + i));
         const Mask plain = wide_below(code, wide(FLOW_HEADINGS));
         const Mask own = wide_above(code, wide(CODE_HOLDING));
         const Mask rough = ~plain & wide_below(code, wide(CODE_HOLDING));
@@ -249,7 +249,7 @@ static void steer(Batch *batch, Lookahead *ahead)
         const Wide way_x = wide_pick(plain | own, wide_load(batch->way_x + i), old_vx * inverse_speed);
         const Wide way_y = wide_pick(plain | own, wide_load(batch->way_y + i), old_vy * inverse_speed);
 
-        const WideBits ground = (WideBits)wide_load_whole(batch->ground + i);
+        const WideBits ground = (WideBits)wide_load_int(batch->ground + i);
         const Wide slope_x = wide_bit_field(ground, HEADS_BITS, SLOPE_BITS) - (float)SLOPE_BIAS;
         const Wide slope_y = wide_bit_field(ground, HEADS_BITS + SLOPE_BITS, SLOPE_BITS) - (float)SLOPE_BIAS;
         /* Those ahead count for more than those behind, and oneself not at all. */
@@ -316,7 +316,7 @@ static bool store(Batch *batch)
             [WORD(Segment, stride)] = wide_load(batch->stride + i),
             [WORD(Segment, heading)] = heading,
             [WORD(Segment, sidestep)] = wide_load(batch->sidestep + i),
-            [WORD(Segment, timing)] = (Wide)((WideBits)wide_to_whole(turn + (TURN_STEPS + 0.5F)) | timing),
+            [WORD(Segment, timing)] = (Wide)((WideBits)wide_to_int(turn + (TURN_STEPS + 0.5F)) | timing),
         };
         Wide segments[LANES];
         wide_make_records(columns, segments);

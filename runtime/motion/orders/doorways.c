@@ -8,7 +8,7 @@ static const float OPENS_OUT = 1.4F;    /* times the door's width */
 static const float OPPOSITE = -0.6F;    /* the cosine beyond which two walls face each other */
 
 /* Infinite unless both walls were in reach, and face each other. */
-static float width_between(Flanks walls, float reach)
+static float width_between(SideWalls walls, float reach)
 {
     const float left = vec_length(walls.left);
     const float right = vec_length(walls.right);
@@ -35,7 +35,7 @@ bool doorway_find(const Level *level, Vec2 point, Vec2 back, float reach, float 
     float along = 0;
     while (along < reach) {
         const Vec2 at = vec_along(point, back, along);
-        const Flanks walls = level_flanks(level, at, back, widest);
+        const SideWalls walls = level_side_walls(level, at, back, widest);
         if (width_between(walls, widest) < widest && opens_out(level, past, vec_sub(walls.right, walls.left))) {
             *out_middle = vec_add(at, vec_lerp(walls.left, walls.right, 0.5F));
             return true;

@@ -14,8 +14,8 @@ static void sight_holders(Crowd *crowd)
     for (int32_t slot = first; slot < min_int(first + share, crowd->slot_count); slot++) {
         const Agent *agent = &crowd->agents[slot];
         if (agent->profile && agent->field != NO_FIELD &&
-            fields_want_sighting(crowd->fields, agent->field, slot + crowd->tick / ticks))
-            fields_sight_holder(crowd->fields, agent->field, crowd_position(crowd, slot), agent_radius(agent));
+            fields_want_report(crowd->fields, agent->field, slot + crowd->tick / ticks))
+            fields_report_position(crowd->fields, agent->field, crowd_position(crowd, slot), agent_radius(agent));
     }
 }
 
@@ -28,7 +28,7 @@ static bool count_person(void *context, int32_t slot, Vec2 position)
 
 void census_take(Crowd *crowd)
 {
-    if (fields_want_sightings(crowd->fields)) sight_holders(crowd);
+    if (fields_want_reports(crowd->fields)) sight_holders(crowd);
     Box strip;
     if (!fields_open_traffic(crowd->fields, crowd->population, &strip)) return;
     crowd_visit(crowd, strip, count_person, crowd);

@@ -35,7 +35,7 @@ static bool is_single_file(const Crowd *crowd, int32_t lane, Vec2 wish)
     const bool locked = c->stall[lane] >= STALL_LOCKED || c->rank[lane] >= RANK_CLAIM - 0.5F;
     const bool breaks_lock = locked && vec_dot(wish, FAVOURED) > 0;
     const float width = (breaks_lock ? LOCKING_WIDTH : 4) * c->radius[lane] + PASSING_ROOM;
-    const Flanks flanks = level_flanks(crowd->level, at, vec_unit(wish), width);
+    const SideWalls flanks = level_side_walls(crowd->level, at, vec_unit(wish), width);
     return vec_dot(flanks.left, flanks.right) < 0 && vec_distance(flanks.left, flanks.right) < width;
 }
 

@@ -20,7 +20,7 @@ static const FlowMap NO_MAP = {.codes = &NO_HEADING, .width = 1, .height = 1};
 WIDE_INLINE Mask cell_along(Wide offset, Wide scale, Wide count)
 {
     const Mask cell = __builtin_convertvector(wide_clamp(offset * scale, 0, 1e9F), Mask);
-    return wide_least(cell, (Mask)count - 1);
+    return wide_min_int(cell, (Mask)count - 1);
 }
 
 /* Finds and prefetches what flow_code would read. */
@@ -36,7 +36,7 @@ WIDE_INLINE void find_codes(const Columns *c, const FlowMap *maps, int32_t block
     wide_transpose(words, map);
     const Mask column = cell_along(wide_load(c->pose.x + block) - map[ORIGIN_X], map[SCALE], map[WIDTH]);
     const Mask row = cell_along(wide_load(c->pose.y + block) - map[ORIGIN_Y], map[SCALE], map[HEIGHT]);
-    const Spill cells = row * (Mask)map[WIDTH] + column;
+    const WideStored cells = row * (Mask)map[WIDTH] + column;
     for (int lane = 0; lane < LANES; lane++) {
         codes[lane] = own[lane]->codes + cells[lane];
         prefetch(codes[lane]);
@@ -45,17 +45,17 @@ WIDE_INLINE void find_codes(const Columns *c, const FlowMap *maps, int32_t block
 
 WIDE_INLINE Mask lanes_with_field(const Columns *c, int32_t block)
 {
-    return wide_less(wide_whole(GUIDE_ORDER), wide_load_whole(c->guide + block));
+    return wide_less(wide_int(GUIDE_ORDER), wide_load_int(c->guide + block));
 }
 
 /* Counts naps down, and returns those who are at the end of one or have been shoved. */
 WIDE_INLINE Mask wake_sleepers(const Columns *c, int32_t block, bool on_turn)
 {
-    const Mask guide = wide_load_whole(c->guide + block);
-    const Mask asleep = wide_less(guide, wide_whole(GUIDE_ASLEEP + 1));
+    const Mask guide = wide_load_int(c->guide + block);
+    const Mask asleep = wide_less(guide, wide_int(GUIDE_ASLEEP + 1));
     if (!wide_any(asleep)) return asleep;
-    const Mask napping = wide_less(guide, wide_whole(GUIDE_ASLEEP));
-    if (on_turn) wide_store_whole(c->guide + block, guide - napping);
+    const Mask napping = wide_less(guide, wide_int(GUIDE_ASLEEP));
+    if (on_turn) wide_store_int(c->guide + block, guide - napping);
     const Wide motion = wide_abs(wide_load(c->pose.vx + block)) + wide_abs(wide_load(c->pose.vy + block));
     return asleep & (~napping | wide_above(motion, wide(0)));
 }
@@ -123,10 +123,10 @@ WIDE_INLINE Leftovers aim_stretch(const Crowd *crowd, const Columns *c, int32_t 
     for (int32_t at = 0; at < count; at += LANES) {
         const int32_t block = first + at;
         const uint32_t due = crowd_due_lanes(crowd, index, block);
-        const Whole guide = wide_load_whole(c->guide + block);
+        const WideInt guide = wide_load_int(c->guide + block);
         const Mask guided = lanes_with_field(c, block);
-        const Mask steady = guided | wide_equal(guide, wide_whole(GUIDE_STEADY));
-        Mask unaimed = wide_equal(guide, wide_whole(GUIDE_ORDER)) | wake_sleepers(c, block, on_turn);
+        const Mask steady = guided | wide_equal(guide, wide_int(GUIDE_STEADY));
+        Mask unaimed = wide_equal(guide, wide_int(GUIDE_ORDER)) | wake_sleepers(c, block, on_turn);
         if (wide_bits(steady) & due) {
             const Mask plain = wide_mask(due) & steady & wide_below(wide_load(c->stall + block), wide(STALL_NOTICED));
             const Mask renews = wide_mask(renewed[at / LANES]);

@@ -94,7 +94,7 @@ bool journey_cursor(const Crowd *crowd, const Agent *agent, RouteCursor *out_cur
     return true;
 }
 
-RouteAim journey_look_ahead(const Crowd *crowd, const Walker *walker, RouteCursor *cursor)
+RouteGuidance journey_look_ahead(const Crowd *crowd, const Walker *walker, RouteCursor *cursor)
 {
     const RouteWalker on_route = {walker->position, walker->radius, walker->speed,
                                   hash_unit(hash_mix(2, crowd_id(crowd, walker->slot)))};
@@ -119,7 +119,7 @@ Aim journey_follow(const Crowd *crowd, const Walker *walker, Vec2 to, float *out
     Aim aim = {.wish = vec_scale(walker->velocity, 0.9F)};
     bool outdated = true;
     if (journey && journey->route != NO_ROUTE) {
-        const RouteAim way = journey_look_ahead(crowd, walker, &journey->cursor);
+        const RouteGuidance way = journey_look_ahead(crowd, walker, &journey->cursor);
         const float drift = vec_distance(journey->to, to);
         if (!way.lost) aim.wish = vec_scale(way.direction, walker->speed);
         if (!way.lost && drift <= SAME_POINT) *out_left = way.distance_left;

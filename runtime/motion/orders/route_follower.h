@@ -22,7 +22,7 @@ void journeys_prefetch(const Crowd *crowd, const Agent *const *agents, int32_t c
 Aim journey_follow(const Crowd *crowd, const Walker *walker, Vec2 to, float *out_left);
 /* False without a route. With one, a copy of its cursor can be sent ahead of the agent. */
 bool journey_cursor(const Crowd *crowd, const Agent *agent, RouteCursor *out_cursor);
-RouteAim journey_look_ahead(const Crowd *crowd, const Walker *walker, RouteCursor *cursor);
+RouteGuidance journey_look_ahead(const Crowd *crowd, const Walker *walker, RouteCursor *cursor);
 /* For one who has found no way: news when it is worth another try, or one has been answered. */
 News journey_watch(const Crowd *crowd, const Walker *walker, Vec2 to, bool may_retry);
 /* Whether it is on a route to that very point. */

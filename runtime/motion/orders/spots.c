@@ -363,7 +363,7 @@ void spot_face_the_counter(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     const Vec2 at = agent->gait == GAIT_PLANTED ? agent->spot : crowd_position(crowd, slot);
-    const Flanks walls = level_flanks(crowd->level, at, vec(0.8F, 0.6F), COUNTER_REACH);
+    const SideWalls walls = level_side_walls(crowd->level, at, vec(0.8F, 0.6F), COUNTER_REACH);
     const Vec2 nearest = vec_length(walls.left) < vec_length(walls.right) ? walls.left : walls.right;
     const Box goal = region_bounds(agent->target->region);
     const bool at_counter = vec_length(nearest) < 0.99F * COUNTER_REACH;

@@ -121,12 +121,12 @@ WIDE_INLINE void heed_marked(Walkers *self, const Stage *stage, Marks *marks)
 {
     WideBits low = marks->seen[0];
     WideBits high = marks->seen[1];
-    while (wide_any_bit((Whole)(low | high))) {
+    while (wide_any_bit((WideInt)(low | high))) {
         uint32_t numbers[BATCH][WIDE_LANES];
         Sighting seen[BATCH];
         int count = 0;
-        do wide_store_whole((int32_t *)numbers[count++], take_first(&low, &high));
-        while (wide_any_bit((Whole)(low | high)) && count < BATCH);
+        do wide_store_int((int32_t *)numbers[count++], take_first(&low, &high));
+        while (wide_any_bit((WideInt)(low | high)) && count < BATCH);
         for (int i = 0; i < count; i++) {
             Wide other[LANES];
             gather_marked(stage, marks, numbers[i], other);
@@ -235,10 +235,10 @@ WIDE_INLINE void choose_facing(const Walkers *self, const Columns *c, int32_t bl
 /* Nobody wishes to walk or turn, and nothing is left of when they did. */
 WIDE_INLINE bool is_at_ease(const Columns *c, int32_t block)
 {
-    const Whole wishes = (Whole)wide_load(c->wish_x + block) | (Whole)wide_load(c->wish_y + block);
+    const WideInt wishes = (WideInt)wide_load(c->wish_x + block) | (WideInt)wide_load(c->wish_y + block);
     if (wide_any_bit(wishes & INT32_MAX)) return false;
-    return !wide_any_bit((Whole)wide_load(c->want_x + block) | (Whole)wide_load(c->want_y + block) |
-                         (Whole)wide_load(c->stall + block));
+    return !wide_any_bit((WideInt)wide_load(c->want_x + block) | (WideInt)wide_load(c->want_y + block) |
+                         (WideInt)wide_load(c->stall + block));
 }
 
 WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t index, int32_t done)

@@ -41,7 +41,7 @@ WIDE_INLINE void push_off(const Store *store, const Columns *c, const Pose *next
         places[i] = others[i] - blocks[i];
     }
     const Mask apart =
-        wide_mask((1U << (uint32_t)(count * LANES)) - 1) & ~wide_equal(wide_by_block(places), wide_places());
+        wide_mask((1U << (uint32_t)(count * LANES)) - 1) & ~wide_equal(wide_by_block(places), wide_lane_numbers());
     const Wide toward_x = wide_across_blocks(c->pose.vx, others) - wide_load_blocks(c->pose.vx, blocks);
     const Wide toward_y = wide_across_blocks(c->pose.vy, others) - wide_load_blocks(c->pose.vy, blocks);
     Wide dx = wide_load_blocks(c->pose.x, blocks) - wide_across_blocks(c->pose.x, others) - toward_x * TICK_SECONDS;
@@ -89,7 +89,7 @@ WIDE_INLINE Mask solid_lanes(const Columns *c, int32_t block)
     return live_lanes(c, block) & wide_above(wide_load(c->mass + block), wide(PHANTOM_MASS));
 }
 
-WIDE_INLINE Whole positions_ahead(const Columns *c, ptrdiff_t first)
+WIDE_INLINE WideInt positions_ahead(const Columns *c, ptrdiff_t first)
 {
     const float seconds = SEARCH_AHEAD * TICK_SECONDS;
     return couple_position(wide_load(c->pose.x + first) + wide_load(c->pose.vx + first) * seconds,
@@ -99,7 +99,7 @@ WIDE_INLINE Whole positions_ahead(const Columns *c, ptrdiff_t first)
 /* A block that looks for contacts. */
 typedef struct Seeker {
     Extent extent;
-    Whole each[LANES]; /* a lane's position, spread */
+    WideInt each[LANES]; /* a lane's position, spread */
 } Seeker;
 
 /* A bit for each of PAIR_LANES candidates that is within `reach` and its own radius of some lane other than itself.
@@ -112,15 +112,15 @@ WIDE_INLINE uint32_t sift(const Columns *c, const Seeker *seeker, ptrdiff_t firs
         FAR_FROM_ITSELF + ITSELF + clamp_int((int32_t)first - seeker->extent.block, -PAIR_LANES, LANES);
     uint32_t bits = 0;
     for (ptrdiff_t at = 0; at < PAIR_LANES; at += WIDE_LANES) {
-        const Whole positions = positions_ahead(c, first + at);
-        Whole squares[LANES];
+        const WideInt positions = positions_ahead(c, first + at);
+        WideInt squares[LANES];
         for (int lane = 0; lane < LANES; lane++) {
-            const Whole offset = wide_couple_sub(seeker->each[lane], positions);
-            squares[lane] = wide_couple_dot(offset, offset);
-            if (own_row) squares[lane] |= wide_load_whole(spacing + at - lane);
+            const WideInt offset = wide_packed16_sub(seeker->each[lane], positions);
+            squares[lane] = wide_packed16_dot(offset, offset);
+            if (own_row) squares[lane] |= wide_load_int(spacing + at - lane);
         }
         for (int half = LANES / 2; half > 0; half /= 2)
-            for (int lane = 0; lane < half; lane++) squares[lane] = wide_least(squares[lane], squares[lane + half]);
+            for (int lane = 0; lane < half; lane++) squares[lane] = wide_min_int(squares[lane], squares[lane + half]);
         bits |= wide_bits(wide_less(squares[0], couple_squared_reach(wide_load(c->radius + first + at) + reach))) << at;
     }
     return bits;
@@ -193,13 +193,13 @@ WIDE_INLINE void search_row(Listing *list, const Columns *c, Sweep *sweep, float
     for (int32_t first = sweep->row->first, end = row_end(sweep->row); first < end; first += WIDE_LANES) {
         const uint32_t solid = wide_bits(solid_lanes(c, first));
         int32_t positions[WIDE_LANES];
-        wide_store_whole(positions, positions_ahead(c, first));
+        wide_store_int(positions, positions_ahead(c, first));
         __asm__("" : "+m"(positions)); /* to spread them from memory, which beats a shuffle */
         for (uint32_t at = 0; at < WIDE_LANES; at += LANES) {
             if (!(solid >> at & UINT8_MAX)) continue;
             Seeker seeker;
             seeker.extent = sweep_extent(sweep, first + (int32_t)at);
-            for (uint32_t lane = 0; lane < LANES; lane++) seeker.each[lane] = wide_whole(positions[at + lane]);
+            for (uint32_t lane = 0; lane < LANES; lane++) seeker.each[lane] = wide_int(positions[at + lane]);
             search_block(list, &sifted, c, sweep, &seeker, reach);
         }
     }

@@ -56,8 +56,8 @@ WIDE_INLINE Wide angle_left(const Columns *c, int32_t block)
 
 /* What happened in a row. */
 typedef struct Stir {
-    Wide step;     /* m: the longest */
-    Whole changed; /* any bit but the sign */
+    Wide step;       /* m: the longest */
+    WideInt changed; /* any bit but the sign */
 } Stir;
 
 WIDE_INLINE void turn_and_stride(const Columns *c, const Pose *next, int32_t block, Wide walked, Stir *stir)
@@ -69,7 +69,7 @@ WIDE_INLINE void turn_and_stride(const Columns *c, const Pose *next, int32_t blo
     wide_store(next->heading + block, wide_wrap_angle(wide_load(c->pose.heading + block) + turn));
     wide_store(next->turn + block, turn);
     wide_store(next->stride + block, stride - wide_only(wide_above(stride, wide(STRIDE_WRAP)), wide(STRIDE_WRAP)));
-    stir->changed |= (Whole)turn;
+    stir->changed |= (WideInt)turn;
 }
 
 WIDE_INLINE Mask wants_to_walk(Wide want_x, Wide want_y)
@@ -114,7 +114,7 @@ WIDE_INLINE uint32_t integrate(const Columns *c, const Pose *next, int32_t block
     wide_store(next->vy + block, wide_pick(live, vy, old_y));
     turn_and_stride(c, next, block, step, stir);
     stir->step = wide_max(stir->step, step);
-    stir->changed |= wide_whole_only(moves, wide_whole(1)) | (Whole)old_x | (Whole)old_y;
+    stir->changed |= wide_int_only(moves, wide_int(1)) | (WideInt)old_x | (WideInt)old_y;
 
     const Wide room = wide_load(c->room + block) - step;
     wide_store(c->room + block, room);
@@ -154,7 +154,7 @@ WIDE_INLINE void integrate_row(const Crowd *crowd, Row *row)
         prefetch_walls(crowd->level, &c, lanes, listed);
         for (int32_t i = 0; i < listed; i++) step = max_float(step, keep_off_walls(crowd, lanes[i]));
     }
-    row->step = max_float(step, wide_most(stir.step));
+    row->step = max_float(step, wide_reduce_max(stir.step));
     row->changed = wide_any_bit(stir.changed & INT32_MAX);
 }
 

@@ -123,9 +123,9 @@ WIDE_INLINE bool find_walls_beside(WallBeside walls[2], const Crowd *crowd, cons
     for (; near; near &= near - 1) {
         const int32_t lane = __builtin_ctz(near);
         const Vec2 wish = vec(self->wish_x[lane], self->wish_y[lane]);
-        const Flanks flanks =
-            level_flanks(crowd->level, lane_position(c, self->block + lane),
-                         vec_dot(wish, wish) > 0 ? vec_unit(wish) : vec(1, 0), self->radius[lane] + reach + 0.01F);
+        const SideWalls flanks =
+            level_side_walls(crowd->level, lane_position(c, self->block + lane),
+                             vec_dot(wish, wish) > 0 ? vec_unit(wish) : vec(1, 0), self->radius[lane] + reach + 0.01F);
         for (int side = 0; side < 2; side++) {
             const Vec2 offset = side ? flanks.right : flanks.left;
             const Vec2 toward = vec_unit(offset);

@@ -35,7 +35,7 @@ typedef struct Stage {
 
 /* The lanes as the scan needs them, in couples. */
 typedef struct Eyes {
-    Whole position, backward, squared_reach;
+    WideInt position, backward, squared_reach;
 } Eyes;
 
 /* For each lane, a bit for every candidate of some groups of eight that it can see. */
@@ -48,7 +48,7 @@ typedef struct Marks {
 WIDE_INLINE void stage_open(Stage *stage, Marks *marks)
 {
     Records *ghosts = &stage->records[STAGED / WIDE_LANES];
-    ghosts->motions[0] = wide_only(wide_less(wide_places(), wide_whole(VX)), wide(-GHOST_POSITION));
+    ghosts->motions[0] = wide_only(wide_less(wide_lane_numbers(), wide_int(VX)), wide(-GHOST_POSITION));
     ghosts->minds[0] = wide(0);
     stage->pane_count = stage->used = 0;
     for (int i = 0; i < WIDE_BLOCKS; i++) marks->offsets[i][MARKED] = STAGED / WIDE_LANES * sizeof(Records);
@@ -61,14 +61,14 @@ WIDE_INLINE bool stage_is_full(const Stage *stage) { return stage->used == STAGE
 WIDE_INLINE void turn_into_quads(Wide out[4], Wide a, Wide b, Wide c, Wide d)
 {
     Wide quads[] = {a, b, c, d};
-    wide_turn_quads(quads);
+    wide_transpose_quads(quads);
     for (int i = 0; i < 4; i++) out[i] = quads[i];
 }
 
 /* Where that leaves each lane's quad, in bytes. */
-WIDE_INLINE Whole quad_offsets(void)
+WIDE_INLINE WideInt quad_offsets(void)
 {
-    const Whole lane = wide_places() + wide_by_block((const int32_t[]){0, LANES});
+    const WideInt lane = wide_lane_numbers() + wide_by_block((const int32_t[]){0, LANES});
     return (lane & 3) * (int32_t)sizeof(Wide) + (lane & ~3) * (int32_t)sizeof(float);
 }
 
@@ -79,7 +79,7 @@ WIDE_INLINE int32_t stage_take(Stage *stage, const Columns *c, const LaneRun *ca
     lanes.end = min_int(lanes.end, STAGED - shift);
     stage->panes[stage->pane_count++] = (Pane){candidates, lanes, shift};
     Records *records = stage->records + stage->used / WIDE_LANES;
-    Whole offsets = quad_offsets() + stage->used * (int32_t)(sizeof(Records) / WIDE_LANES);
+    WideInt offsets = quad_offsets() + stage->used * (int32_t)(sizeof(Records) / WIDE_LANES);
     ptrdiff_t lane = lanes.first;
     for (; lane < lanes.end; lane += WIDE_LANES, records++, offsets += (int32_t)sizeof(Records)) {
         const Wide x = wide_load(c->pose.x + lane);
@@ -87,8 +87,8 @@ WIDE_INLINE int32_t stage_take(Stage *stage, const Columns *c, const LaneRun *ca
         turn_into_quads(records->motions, x, y, wide_load(c->pose.vx + lane), wide_load(c->pose.vy + lane));
         turn_into_quads(records->minds, wide_load(c->wish_x + lane), wide_load(c->wish_y + lane),
                         wide_load(c->radius + lane), wide_load(c->rank + lane));
-        wide_store_whole(stage->positions + shift + lane, couple_position(x, y));
-        wide_store_whole(stage->offsets + shift + lane, offsets);
+        wide_store_int(stage->positions + shift + lane, couple_position(x, y));
+        wide_store_int(stage->offsets + shift + lane, offsets);
     }
     stage->used = (int32_t)lane + shift;
     return lanes.end;
@@ -96,7 +96,7 @@ WIDE_INLINE int32_t stage_take(Stage *stage, const Columns *c, const LaneRun *ca
 
 WIDE_INLINE Eyes eyes_of(Mask looks, Wide x, Wide y, Wide way_x, Wide way_y, Wide reach)
 {
-    return (Eyes){couple_position(x, y), wide_whole_only(looks, wide_couple(way_x * -8192, way_y * -8192)),
+    return (Eyes){couple_position(x, y), wide_int_only(looks, wide_pack16(way_x * -8192, way_y * -8192)),
                   couple_squared_reach(reach)};
 }
 
@@ -123,9 +123,9 @@ WIDE_INLINE void mark_group(Marks *marks, const Stage *stage, const Eyes *eyes, 
     for (ptrdiff_t n = 0; n < LANES; n++) {
         int32_t positions[WIDE_BLOCKS];
         for (int i = 0; i < WIDE_BLOCKS; i++) positions[i] = (stage->positions + places[i].first)[n];
-        const Whole offset = wide_couple_sub(wide_by_block(positions), eyes->position);
-        const WideBits near = (WideBits)wide_couple_dot(offset, offset) - (WideBits)eyes->squared_reach;
-        seen = seen >> 1U | (near & (WideBits)wide_couple_dot(offset, eyes->backward) & 1U << 31U);
+        const WideInt offset = wide_packed16_sub(wide_by_block(positions), eyes->position);
+        const WideBits near = (WideBits)wide_packed16_dot(offset, offset) - (WideBits)eyes->squared_reach;
+        seen = seen >> 1U | (near & (WideBits)wide_packed16_dot(offset, eyes->backward) & 1U << 31U);
     }
     const size_t group = (size_t)marks->groups++;
     int32_t counted[WIDE_BLOCKS];
@@ -138,15 +138,15 @@ WIDE_INLINE void mark_group(Marks *marks, const Stage *stage, const Eyes *eyes, 
 }
 
 /* Takes each lane's first bit out of the two words, and returns its number, or MARKED if it has none. */
-WIDE_INLINE Whole take_first(WideBits *low, WideBits *high)
+WIDE_INLINE WideInt take_first(WideBits *low, WideBits *high)
 {
-    const Mask in_high = wide_none((Whole)*low);
+    const Mask in_high = wide_is_zero((WideInt)*low);
     const WideBits word = (WideBits)wide_pick(in_high, (Wide)*high, (Wide)*low);
     const WideBits bit = word & -word;
     *low &= ~bit;
-    *high ^= (WideBits)wide_whole_only(in_high, (Whole)bit);
-    const WideBits exponent = (WideBits) __builtin_convertvector((Whole)bit, Wide) >> 23U;
-    return wide_least((Whole)((exponent - 127) & 255U) + wide_whole_only(in_high, wide_whole(32)), wide_whole(MARKED));
+    *high ^= (WideBits)wide_int_only(in_high, (WideInt)bit);
+    const WideBits exponent = (WideBits) __builtin_convertvector((WideInt)bit, Wide) >> 23U;
+    return wide_min_int((WideInt)((exponent - 127) & 255U) + wide_int_only(in_high, wide_int(32)), wide_int(MARKED));
 }
 
 /* The records of the candidates that have those numbers, as columns. */

@@ -8,7 +8,7 @@ static const float COVER_MARGIN = 1;        /* m: how far from the end of a wall
 
 Vec2 to_nearest_wall(const Level *level, Vec2 point, Vec2 heading, float reach)
 {
-    const Flanks flanks = level_flanks(level, point, heading, reach);
+    const SideWalls flanks = level_side_walls(level, point, heading, reach);
     return vec_dot(flanks.left, flanks.left) < vec_dot(flanks.right, flanks.right) ? flanks.left : flanks.right;
 }
 

@@ -34,9 +34,9 @@ static bool is_simple_rim(const Raster *raster, int32_t cell)
 bool raster_mark_rims(Raster *raster, Work *work)
 {
     const Passages *passages = raster->passages;
-    const Grid *grid = &passages->grid;
+    const CellGrid *grid = &passages->grid;
     const int32_t row = ++raster->cursor.step;
-    if (!grid_has_rough_plane(grid) || row + 1 >= grid->height) return false;
+    if (!cell_grid_has_rough_plane(grid) || row + 1 >= grid->height) return false;
     RasterNode *nodes = raster->nodes.items;
     for (int32_t column = 1, cell = row * grid->width + 1; column + 1 < grid->width; column++, cell++) {
         if (!(nodes[cell].flags & NODE_BY_WALL)) continue;
@@ -44,7 +44,7 @@ bool raster_mark_rims(Raster *raster, Work *work)
         if (!(nodes[cell].flags & (NODE_BLOCKED | NODE_AWKWARD))) continue;
         *work -= WORK_NODE;
         if (is_simple_rim(raster, cell) &&
-            !passages->first_in_block[grid_cell_at(&passages->blocks, grid_center(grid, column, row))])
+            !passages->first_in_block[cell_grid_at(&passages->blocks, cell_grid_center(grid, column, row))])
             nodes[cell].flags |= NODE_BY_WALL;
     }
     *work -= WORK_STEP + grid->width / 2;
@@ -59,7 +59,7 @@ static bool stands_free(const uint8_t *own, int32_t width, uint32_t flags)
     const int32_t steps[SIDES] = {1, width, -1, -width};
     for (Side side = 0; side < SIDES; side++)
         if ((flags & (1U << side)) && own[steps[side]] != CODE_BLOCKED) return false;
-    return *own < CODE_LINK;
+    return *own < CODE_PASSAGE;
 }
 
 /* The cell's own code, unless those around it all lead onward and roughly agree. */
@@ -69,17 +69,17 @@ static uint8_t rough_code(const uint8_t *own, int32_t width, uint32_t flags)
     int32_t first = free ? heading_of(*own) : -1;
     int32_t sum = 0;
     int32_t count = 0;
-    Span fan = {0, 0};
+    CellSpan fan = {0, 0};
     for (const uint8_t *row = own - width; row <= own + width; row += width)
         for (int32_t column = -1; column <= 1; column++) {
             const int32_t code = row[column];
             if (code == CODE_BLOCKED) continue;
-            if (code >= CODE_LINK) return *own;
+            if (code >= CODE_PASSAGE) return *own;
             if (first < 0) first = heading_of(code);
             int32_t turn = heading_of(code) - first;
             turn += turn > 2 * QUARTER ? -FLOW_HEADINGS : turn < -2 * QUARTER ? FLOW_HEADINGS : 0;
             if (free && (turn > QUARTER || turn < -QUARTER)) continue;
-            fan = (Span){min_int(fan.first, turn), max_int(fan.last, turn)};
+            fan = (CellSpan){min_int(fan.first, turn), max_int(fan.last, turn)};
             sum += turn;
             count++;
         }
@@ -90,7 +90,7 @@ static uint8_t rough_code(const uint8_t *own, int32_t width, uint32_t flags)
 /* Straight at the goal: coarse cells reach metres from it, and only those about to arrive need an exact look. */
 static uint8_t rough_near_code(const Solver *solver, int32_t cell)
 {
-    const Grid *grid = &solver->solution.passages->grid;
+    const CellGrid *grid = &solver->solution.passages->grid;
     const uint32_t flags = solver->raster->nodes.items[cell].flags;
     const uint8_t own = solver->solution.codes[cell];
     if (solver->progress.has_ground || (flags & (NODE_AWKWARD | NODE_LINKED))) return own;
@@ -105,7 +105,7 @@ static uint8_t rough_near_code(const Solver *solver, int32_t cell)
 bool solver_rough_out(Solver *solver, Work *work)
 {
     const Solution *solution = &solver->solution;
-    const Grid *grid = &solution->passages->grid;
+    const CellGrid *grid = &solution->passages->grid;
     if (solution->rough == solution->codes) return false;
     const int32_t row = solver->progress.cursor.step++;
     const int32_t first = row * grid->width;

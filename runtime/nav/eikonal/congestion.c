@@ -18,14 +18,14 @@ void congestion_free(Congestion *congestion, Memory *memory)
     *congestion = (Congestion){0};
 }
 
-bool congestion_cover(Congestion *congestion, Memory *memory, Grid grid)
+bool congestion_cover(Congestion *congestion, Memory *memory, CellGrid grid)
 {
-    const Grid *own = &congestion->grid;
+    const CellGrid *own = &congestion->grid;
     if (own->width == grid.width && own->height == grid.height && own->cell == grid.cell &&
         own->origin.x == grid.origin.x && own->origin.y == grid.origin.y)
         return true;
     congestion_free(congestion, memory);
-    congestion->traffic = NEW(memory, Traffic, grid_size(&grid));
+    congestion->traffic = NEW(memory, Traffic, cell_grid_size(&grid));
     if (congestion->traffic) congestion->grid = grid;
     return congestion->traffic != NULL;
 }
@@ -33,13 +33,13 @@ bool congestion_cover(Congestion *congestion, Memory *memory, Grid grid)
 void congestion_copy(Congestion *copy, Memory *memory, const Congestion *congestion)
 {
     if (congestion_cover(copy, memory, congestion->grid))
-        memcpy(copy->traffic, congestion->traffic, (size_t)grid_size(&copy->grid) * sizeof(Traffic));
+        memcpy(copy->traffic, congestion->traffic, (size_t)cell_grid_size(&copy->grid) * sizeof(Traffic));
 }
 
 bool congestion_open_strip(Congestion *congestion, Memory *memory, int32_t population, Box *out_box)
 {
-    const Grid *grid = &congestion->grid;
-    const int32_t strips = max_int(grid_size(grid) / MOST_STRIP_CELLS, population / MOST_STRIP_PEOPLE);
+    const CellGrid *grid = &congestion->grid;
+    const int32_t strips = max_int(cell_grid_size(grid) / MOST_STRIP_CELLS, population / MOST_STRIP_PEOPLE);
     const int32_t rows = (grid->height - 1) / max_int(strips, FEWEST_STRIPS) + 1;
     const int32_t cells = rows * grid->width;
     if (!ARRAY_RESERVE(memory, congestion->tallies, cells)) return false;
@@ -50,10 +50,11 @@ bool congestion_open_strip(Congestion *congestion, Memory *memory, int32_t popul
         congestion->ticks = 0;
         congestion->crowded = false;
     }
-    const Span strip = {congestion->next_row, min_int(congestion->next_row + rows, grid->height) - 1};
+    const CellSpan strip = {congestion->next_row, min_int(congestion->next_row + rows, grid->height) - 1};
     congestion->strip = strip;
-    *out_box = box_grow((Box){grid_center(grid, 0, strip.first), grid_center(grid, grid->width - 1, strip.last)},
-                        SPREAD * grid->cell);
+    *out_box =
+        box_grow((Box){cell_grid_center(grid, 0, strip.first), cell_grid_center(grid, grid->width - 1, strip.last)},
+                 SPREAD * grid->cell);
     return true;
 }
 
@@ -67,14 +68,14 @@ static float share_at(float cells_away)
 
 void congestion_count(Congestion *congestion, Vec2 point, Vec2 velocity)
 {
-    const Grid *grid = &congestion->grid;
+    const CellGrid *grid = &congestion->grid;
     const Box near = box_around(point, grid->cell);
-    const Span rows = grid_rows(grid, near.low.y, near.high.y);
-    const Span columns = grid_columns(grid, near.low.x, near.high.x);
-    const Span strip = congestion->strip;
+    const CellSpan rows = cell_grid_rows(grid, near.low.y, near.high.y);
+    const CellSpan columns = cell_grid_columns(grid, near.low.x, near.high.x);
+    const CellSpan strip = congestion->strip;
     for (int32_t row = max_int(rows.first, strip.first); row <= min_int(rows.last, strip.last); row++)
         for (int32_t column = columns.first; column <= columns.last; column++) {
-            const Vec2 away = vec_scale(vec_sub(point, grid_center(grid, column, row)), grid->cells_per_metre);
+            const Vec2 away = vec_scale(vec_sub(point, cell_grid_center(grid, column, row)), grid->cells_per_metre);
             const float share = FIXED_POINT * share_at(away.x) * share_at(away.y);
             const Vec2 flux = vec_scale(vec_limit(velocity, WALKING_PACE), share);
             Tally *tally = &congestion->tallies.items[(row - strip.first) * grid->width + column];
@@ -85,7 +86,7 @@ void congestion_count(Congestion *congestion, Vec2 point, Vec2 velocity)
 
 bool congestion_close_strip(Congestion *congestion)
 {
-    const Grid *grid = &congestion->grid;
+    const CellGrid *grid = &congestion->grid;
     const float scale = grid->cells_per_metre * grid->cells_per_metre / FIXED_POINT;
     const int32_t first = congestion->strip.first * grid->width;
     const int32_t end = (congestion->strip.last + 1) * grid->width;

@@ -18,10 +18,10 @@ typedef struct Tally {
 
 /* All zeros is one that covers nothing. */
 typedef struct Congestion {
-    Grid grid;
+    CellGrid grid;
     Traffic *traffic;     /* by cell */
     ARRAY(Tally) tallies; /* of the strip */
-    Span strip;           /* its rows */
+    CellSpan strip;       /* its rows */
     int32_t next_row;     /* of the round */
     int32_t ticks;        /* since the round began */
     float blend;          /* the share that this round has in the traffic */
@@ -29,7 +29,7 @@ typedef struct Congestion {
 } Congestion;
 
 /* Starts afresh unless it has that grid already. False when memory runs out. */
-bool congestion_cover(Congestion *congestion, Memory *memory, Grid grid);
+bool congestion_cover(Congestion *congestion, Memory *memory, CellGrid grid);
 /* Only the grid and its traffic. Without memory the copy covers nothing. */
 void congestion_copy(Congestion *copy, Memory *memory, const Congestion *congestion);
 void congestion_free(Congestion *congestion, Memory *memory);

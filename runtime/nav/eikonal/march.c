@@ -29,7 +29,7 @@ typedef struct Front {
 static Front open_front(Solver *solver, Work work)
 {
     const Progress *progress = &solver->progress;
-    const Grid *grid = &solver->solution.passages->grid;
+    const CellGrid *grid = &solver->solution.passages->grid;
     const bool escaping = progress->stage >= SOLVER_START_ESCAPE;
     return (Front){.solver = solver,
                    .passages = solver->solution.passages,
@@ -40,7 +40,7 @@ static Front open_front(Solver *solver, Work work)
                    .buckets = solver->buckets,
                    .codes = solver->solution.codes,
                    .width = grid->width,
-                   .cell_count = grid_size(grid),
+                   .cell_count = cell_grid_size(grid),
                    .queued = progress->queued,
                    .bucket = progress->bucket,
                    .buckets_per_time = escaping ? BUCKETS_PER_CELL : BUCKETS_PER_CELL / solver->solution.cheapest,
@@ -109,7 +109,7 @@ static void wake_all_around(Front *front, int32_t node)
 static int32_t cell_of(const Front *front, int32_t node)
 {
     return node < front->cell_count ? node
-                                    : grid_cell_at(&front->passages->grid, passages_position(front->passages, node));
+                                    : cell_grid_at(&front->passages->grid, passages_position(front->passages, node));
 }
 
 static inline uint32_t ground_of(const Front *front, int32_t cell) { return front->ground ? front->ground[cell] : 0; }
@@ -168,7 +168,7 @@ static inline bool set_aside(Front *front, int32_t node, uint32_t ground)
 
 static const Traffic *traffic_at(const Solver *solver, Vec2 point)
 {
-    return &solver->congestion->traffic[grid_cell_at(&solver->congestion->grid, point)];
+    return &solver->congestion->traffic[cell_grid_at(&solver->congestion->grid, point)];
 }
 
 /* How many times dearer the crowd makes a step that way. */
@@ -215,10 +215,10 @@ static inline void visit_cell(Front *front, int32_t cell)
 
 static float link_time(const Front *front, Vec2 from, Vec2 to)
 {
-    const Grid *grid = &front->passages->grid;
+    const CellGrid *grid = &front->passages->grid;
     float cost = 0;
     for (int32_t third = 0; third < 3; third++) {
-        const int32_t cell = grid_cell_at(grid, vec_lerp(from, to, ((float)third + 0.5F) / 3));
+        const int32_t cell = cell_grid_at(grid, vec_lerp(from, to, ((float)third + 0.5F) / 3));
         const uint32_t ground = front->escaping ? 0 : ground_of(front, cell);
         if (ground & GROUND_BARRED) return INFINITY;
         cost += ground_cost(ground) * raster_node_cost(front->nodes[cell]);
@@ -261,7 +261,7 @@ static __attribute__((noinline)) void visit_linked(Front *front, int32_t node)
                 min_int(wait, 1 + (int32_t)min_float(LINK_RECHECK * area_cost * front->buckets_per_time, BUCKETS)));
     } else {
         front->times[node] = time_bits(descent.time);
-        front->codes[node] = next ? (near ? CODE_NEAR_LINK : CODE_LINK) : descent_code(&descent, own.flags, near);
+        front->codes[node] = next ? (near ? CODE_NEAR_PASSAGE : CODE_PASSAGE) : descent_code(&descent, own.flags, near);
         front->solver->solution.next_nodes[spot] = next;
         wake_all_around(front, node);
     }
@@ -300,7 +300,7 @@ bool solver_start_front(Solver *solver, Work *work)
     progress->bucket = 0;
     Front front = open_front(solver, *work);
     if (front.escaping && !progress->met_barred) return false;
-    const Span nodes = front.escaping ? (Span){0, passages_node_count(front.passages) - 1} : progress->seeds;
+    const CellSpan nodes = front.escaping ? (CellSpan){0, passages_node_count(front.passages) - 1} : progress->seeds;
     if (nodes.first > nodes.last) return false;
     const int32_t first = nodes.first + progress->cursor.step;
     const int32_t last = min_int(first + NODES_PER_STEP - 1, nodes.last);

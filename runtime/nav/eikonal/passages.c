@@ -22,14 +22,14 @@ bool passages_are_needed(float cell, float radius, float gap, Vec2 across)
     return gap <= passages_widest_gap(slant * cell, radius);
 }
 
-Passages *passages_create(Memory *memory, Grid grid, float radius)
+Passages *passages_create(Memory *memory, CellGrid grid, float radius)
 {
     Passages *passages = NEW(memory, Passages, 1);
     if (!passages) return NULL;
-    const Vec2 far = grid_center(&grid, grid.width, grid.height);
+    const Vec2 far = cell_grid_center(&grid, grid.width, grid.height);
     *passages =
-        (Passages){memory, 1, radius, grid, .blocks = grid_over((Box){grid.origin, far}, BLOCK_CELLS * grid.cell)};
-    passages->first_in_block = NEW(memory, int32_t, grid_size(&passages->blocks));
+        (Passages){memory, 1, radius, grid, .blocks = cell_grid_over((Box){grid.origin, far}, BLOCK_CELLS * grid.cell)};
+    passages->first_in_block = NEW(memory, int32_t, cell_grid_size(&passages->blocks));
     if (passages->first_in_block && ARRAY_PUSH(memory, passages->spots, (Spot){0}) &&
         ARRAY_PUSH(memory, passages->links, (Link){0}))
         return passages;
@@ -48,18 +48,19 @@ void passages_release(Passages *passages)
 
 int32_t passages_spot_of(const Passages *passages, int32_t node)
 {
-    if (node >= grid_size(&passages->grid)) return node - grid_size(&passages->grid);
-    int32_t spot = passages->first_in_block[grid_cell_at(&passages->blocks, passages_position(passages, node))];
+    if (node >= cell_grid_size(&passages->grid)) return node - cell_grid_size(&passages->grid);
+    int32_t spot = passages->first_in_block[cell_grid_at(&passages->blocks, passages_position(passages, node))];
     while (spot && passages->spots.items[spot].node != node) spot = passages->spots.items[spot].next_in_block;
     return spot;
 }
 
 NodeScan node_scan_start(const Passages *passages, Box box, bool with_grid)
 {
-    const Grid *grid = with_grid ? &passages->grid : &passages->blocks;
+    const CellGrid *grid = with_grid ? &passages->grid : &passages->blocks;
     const Box cells = with_grid ? box_grow(box, -0.499F * grid->cell) : box;
-    const Span columns = grid_columns(grid, cells.low.x, cells.high.x);
-    return (NodeScan){passages, box, grid_rows(grid, cells.low.y, cells.high.y), columns, columns.first, 0, with_grid};
+    const CellSpan columns = cell_grid_columns(grid, cells.low.x, cells.high.x);
+    return (NodeScan){passages, box,      cell_grid_rows(grid, cells.low.y, cells.high.y), columns, columns.first,
+                      0,        with_grid};
 }
 
 int32_t node_scan_next(NodeScan *scan, Vec2 *out_position)
@@ -70,7 +71,7 @@ int32_t node_scan_next(NodeScan *scan, Vec2 *out_position)
             const Spot *spot = &passages->spots.items[scan->spot];
             scan->spot = spot->next_in_block;
             *out_position = spot->at;
-            if (spot->node >= grid_size(&passages->grid) && box_contains(scan->box, spot->at)) return spot->node;
+            if (spot->node >= cell_grid_size(&passages->grid) && box_contains(scan->box, spot->at)) return spot->node;
         } else if (scan->rows.first > scan->rows.last) {
             if (!scan->on_grid || passages->spots.count == 1) return -1;
             *scan = node_scan_start(passages, scan->box, false);
@@ -78,7 +79,7 @@ int32_t node_scan_next(NodeScan *scan, Vec2 *out_position)
             scan->column = scan->columns.first;
             scan->rows.first++;
         } else if (scan->on_grid) {
-            *out_position = grid_center(&passages->grid, scan->column, scan->rows.first);
+            *out_position = cell_grid_center(&passages->grid, scan->column, scan->rows.first);
             return scan->rows.first * passages->grid.width + scan->column++;
         } else {
             scan->spot = passages->first_in_block[scan->rows.first * passages->blocks.width + scan->column++];
@@ -96,7 +97,7 @@ typedef struct Search {
 
 static bool push_spot(Passages *passages, Vec2 at, int32_t node)
 {
-    int32_t *first = &passages->first_in_block[grid_cell_at(&passages->blocks, at)];
+    int32_t *first = &passages->first_in_block[cell_grid_at(&passages->blocks, at)];
     if (!ARRAY_PUSH(passages->memory, passages->spots, ((Spot){at, node, 0, *first}))) return false;
     *first = passages->spots.count - 1;
     return true;
@@ -279,7 +280,7 @@ static bool is_loose_end(const Passages *passages, const Spot *spot)
     Vec2 sum = {0, 0};
     float count = 0;
     for (int32_t link = spot->first_link; link; link = passages->links.items[link].next) {
-        if (passages->links.items[link].node < grid_size(&passages->grid)) continue;
+        if (passages->links.items[link].node < cell_grid_size(&passages->grid)) continue;
         sum = vec_add(sum, vec_unit(vec_sub(passages_position(passages, passages->links.items[link].node), spot->at)));
         count++;
     }
@@ -299,7 +300,7 @@ static bool link_spot(Search *search, int32_t number, bool to_grid)
     NodeScan scan = node_scan_start(passages, box_around(spot.at, reach * passages->grid.cell), to_grid);
     Vec2 at;
     for (int32_t node; (node = node_scan_next(&scan, &at)) >= 0; search->work -= WORK_STEP) {
-        if (to_grid && node >= grid_size(&passages->grid)) break;
+        if (to_grid && node >= cell_grid_size(&passages->grid)) break;
         const int32_t sector = sector_of(vec_sub(at, spot.at));
         const float distance = vec_distance(at, spot.at);
         if (node == spot.node || (nearest[sector].node && distance >= nearest[sector].distance)) continue;
@@ -317,7 +318,7 @@ static bool link_spots(Search *search)
 {
     Passages *passages = search->passages;
     for (int32_t number = passages->linked + 1; number < passages->spots.count; passages->linked = number++) {
-        if (passages->spots.items[number].node < grid_size(&passages->grid)) break; /* these come last */
+        if (passages->spots.items[number].node < cell_grid_size(&passages->grid)) break; /* these come last */
         if (search->work <= 0 || !link_spot(search, number, false) || !link_spot(search, number, true)) return false;
     }
     return true;

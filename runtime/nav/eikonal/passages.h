@@ -1,6 +1,6 @@
 /* Ways through the gaps that a body fits but a grid might miss: spots along the middle of each, linked to each other
  * and to the grid wherever the body can go straight. The grid's nodes are its cell centres and take their cells'
- * numbers; a spot off the grid is the node grid_size + its own number. */
+ * numbers; a spot off the grid is the node cell_grid_size + its own number. */
 #ifndef THRONG_EIKONAL_PASSAGES_H
 #define THRONG_EIKONAL_PASSAGES_H
 
@@ -21,7 +21,7 @@ typedef struct Passages {
     Memory *memory;
     int32_t references;
     float radius;
-    Grid grid, blocks;
+    CellGrid grid, blocks;
     int32_t *first_in_block;
     ARRAY(Spot) spots;
     ARRAY(Link) links;
@@ -34,7 +34,7 @@ float passages_widest_gap(float cell, float radius);
 /* Whether one that lies along `across`, which may have any length, does. */
 bool passages_are_needed(float cell, float radius, float gap, Vec2 across);
 
-Passages *passages_create(Memory *memory, Grid grid, float radius);
+Passages *passages_create(Memory *memory, CellGrid grid, float radius);
 void passages_release(Passages *passages);
 
 /* Goes on with the search of the settled level, and returns whether it is over. When memory runs out it stops, and
@@ -43,14 +43,14 @@ bool passages_find(Passages *passages, const Level *level, Work *work);
 
 static inline int32_t passages_node_count(const Passages *passages)
 {
-    return grid_size(&passages->grid) + passages->spots.count;
+    return cell_grid_size(&passages->grid) + passages->spots.count;
 }
 
 static inline Vec2 passages_position(const Passages *passages, int32_t node)
 {
-    const Grid *grid = &passages->grid;
-    if (node >= grid_size(grid)) return passages->spots.items[node - grid_size(grid)].at;
-    return grid_center(grid, node % grid->width, node / grid->width);
+    const CellGrid *grid = &passages->grid;
+    if (node >= cell_grid_size(grid)) return passages->spots.items[node - cell_grid_size(grid)].at;
+    return cell_grid_center(grid, node % grid->width, node / grid->width);
 }
 
 /* 0 for a grid node without links. */
@@ -60,7 +60,7 @@ int32_t passages_spot_of(const Passages *passages, int32_t node);
 typedef struct NodeScan {
     const Passages *passages;
     Box box;
-    Span rows, columns; /* of cells, and then of blocks */
+    CellSpan rows, columns; /* of cells, and then of blocks */
     int32_t column, spot;
     bool on_grid;
 } NodeScan;

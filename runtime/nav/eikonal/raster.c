@@ -15,12 +15,12 @@ float raster_class_radius(float radius)
     return 1 + step * ceilf((radius - 1) / step - 0.005F);
 }
 
-Grid raster_grid(Box bounds, int32_t coarseness)
+CellGrid raster_grid(Box bounds, int32_t coarseness)
 {
     const float area = (bounds.high.x - bounds.low.x) * (bounds.high.y - bounds.low.y);
     float finest = area <= 5000 ? 0.25F : 0.5F;
     if (area > 300000) finest = ceilf(2 * sqrtf(max_float(area / MOST_CELLS, 1))) / 2;
-    return grid_over(bounds, finest * (float)coarseness);
+    return cell_grid_over(bounds, finest * (float)coarseness);
 }
 
 void raster_free(Raster *raster, Memory *memory)
@@ -32,8 +32,8 @@ void raster_free(Raster *raster, Memory *memory)
 
 static bool restart(Raster *raster, const Level *level)
 {
-    const Grid grid = raster_grid(level->bounds, raster->coarseness);
-    if (!ARRAY_RESERVE(level->memory, raster->nodes, grid_size(&grid)) ||
+    const CellGrid grid = raster_grid(level->bounds, raster->coarseness);
+    if (!ARRAY_RESERVE(level->memory, raster->nodes, cell_grid_size(&grid)) ||
         !ARRAY_RESERVE(level->memory, raster->row_scratch, grid.width))
         return false;
     /* The margin lets a body follow every edge and link despite rounding. */
@@ -69,13 +69,13 @@ static void block_run(void *context, int32_t first_cell, int32_t count)
 /* Each stage is a function that takes one step, and returns false when there are no more. */
 static bool clear_row(Raster *raster, const Level *level, Work *work)
 {
-    const Grid *grid = &raster->passages->grid;
+    const CellGrid *grid = &raster->passages->grid;
     const int32_t row = raster->cursor.step++;
     const int32_t end = (row + 1) * grid->width;
     memset(&raster->nodes.items[end - grid->width], 0, (size_t)grid->width * sizeof(RasterNode));
     block_run(raster->nodes.items, end - grid->width, 1);
     int32_t inside = grid->width - 1;
-    while (inside > 0 && !box_contains(level->bounds, grid_center(grid, inside, row))) inside--;
+    while (inside > 0 && !box_contains(level->bounds, cell_grid_center(grid, inside, row))) inside--;
     block_run(raster->nodes.items, end - grid->width + inside + 1, grid->width - inside - 1);
     *work -= WORK_STEP + grid->width / 2;
     return row + 1 < grid->height;
@@ -90,25 +90,25 @@ static void add_unease(RasterNode *node, float beyond_body, float berth)
 
 static void shut_edges(Raster *raster, const Wall *wall, int32_t cell, Vec2 center, float radius)
 {
-    const Grid *grid = &raster->passages->grid;
+    const CellGrid *grid = &raster->passages->grid;
     const Vec2 ends[] = {
         [SIDE_EAST] = {center.x + grid->cell, center.y}, [SIDE_SOUTH] = {center.x, center.y + grid->cell}};
     for (Side side = SIDE_EAST; side <= SIDE_SOUTH; side++) {
         if (wall_path_distance(wall, center, ends[side]) >= radius) continue;
         raster->nodes.items[cell].flags |= 1U << side;
-        raster->nodes.items[grid_neighbor(grid, cell, side)].flags |= 1U << (side + 2U);
+        raster->nodes.items[cell_grid_neighbor(grid, cell, side)].flags |= 1U << (side + 2U);
     }
 }
 
-static void draw_wall_row(Raster *raster, const Level *level, const Wall *wall, int32_t row, Span columns)
+static void draw_wall_row(Raster *raster, const Level *level, const Wall *wall, int32_t row, CellSpan columns)
 {
-    const Grid *grid = &raster->passages->grid;
+    const CellGrid *grid = &raster->passages->grid;
     const float radius = raster->passages->radius - level->slop;
     const float end_reach = wall->radius + radius + grid->cell;
     for (int32_t column = columns.first; column <= columns.last; column++) {
         const int32_t cell = row * grid->width + column;
         RasterNode *node = &raster->nodes.items[cell];
-        const Vec2 center = grid_center(grid, column, row);
+        const Vec2 center = cell_grid_center(grid, column, row);
         const float distance = wall_distance(wall, center);
         add_unease(node, distance - radius, wall->radius > 0 ? CORNER_BERTH : WALL_BERTH);
         if (distance < radius) node->flags |= NODE_BLOCKED;
@@ -126,14 +126,14 @@ static bool draw_wall(Raster *raster, const Level *level, Work *work)
     Cursor *cursor = &raster->cursor;
     const Piece *piece = level_settled_obstacle_piece(level, cursor, work);
     if (!piece) return false;
-    const Grid *grid = &raster->passages->grid;
+    const CellGrid *grid = &raster->passages->grid;
     const Wall wall = piece_wall(piece, cursor->part);
     const float berth = wall.radius > 0 ? CORNER_BERTH : WALL_BERTH;
     const Wall reach = {wall.a, wall.b, wall.radius + raster->passages->radius + max_float(grid->cell, berth)};
-    const Span rows = grid_wall_rows(grid, &reach);
+    const CellSpan rows = cell_grid_wall_rows(grid, &reach);
     for (; rows.first + cursor->step <= rows.last; cursor->step++) {
         if (*work <= 0) return true;
-        const Span columns = grid_wall_columns(grid, &reach, rows.first + cursor->step);
+        const CellSpan columns = cell_grid_wall_columns(grid, &reach, rows.first + cursor->step);
         draw_wall_row(raster, level, &wall, rows.first + cursor->step, columns);
         *work -= WORK_STEP + (columns.last - columns.first + 1) * WORK_DISTANCE * 3 / 2;
     }
@@ -161,7 +161,8 @@ static bool draw_corner(Raster *raster, const Level *level, Work *work)
         const Vec2 corner = piece->corners[cursor->part];
         NodeScan scan = node_scan_start(raster->passages, box_around(corner, raster->radius + CORNER_BERTH), true);
         Vec2 at;
-        for (int32_t node; (node = node_scan_next(&scan, &at)) >= 0 && node < grid_size(&raster->passages->grid);) {
+        for (int32_t node;
+             (node = node_scan_next(&scan, &at)) >= 0 && node < cell_grid_size(&raster->passages->grid);) {
             add_unease(&raster->nodes.items[node], vec_distance(at, corner) - raster->radius, CORNER_BERTH);
             *work -= WORK_DISTANCE;
         }
@@ -175,8 +176,8 @@ static bool draw_inside(Raster *raster, const Level *level, Work *work)
     Cursor *cursor = &raster->cursor;
     const Piece *piece = level_settled_obstacle_piece(level, cursor, work);
     if (!piece) return false;
-    const Grid *grid = &raster->passages->grid;
-    const Span rows = grid_rows(grid, piece->bounds.low.y, piece->bounds.high.y);
+    const CellGrid *grid = &raster->passages->grid;
+    const CellSpan rows = cell_grid_rows(grid, piece->bounds.low.y, piece->bounds.high.y);
     const int32_t row = rows.first + cursor->step++;
     if (row > rows.last || piece->area == 0) cursor_next_piece(cursor);
     else *work -= piece_fill_row(piece, grid, row, raster->row_scratch.items, block_run, raster->nodes.items);
@@ -187,7 +188,7 @@ static bool mark_link(Raster *raster, Work *work)
 {
     if (++raster->cursor.step == raster->passages->spots.count) return false;
     const int32_t node = raster->passages->spots.items[raster->cursor.step].node;
-    if (node < grid_size(&raster->passages->grid)) raster->nodes.items[node].flags |= NODE_LINKED;
+    if (node < cell_grid_size(&raster->passages->grid)) raster->nodes.items[node].flags |= NODE_LINKED;
     *work -= WORK_STEP;
     return true;
 }

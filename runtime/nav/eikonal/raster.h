@@ -24,7 +24,7 @@ typedef struct RasterNode {
 
 static inline float raster_node_cost(RasterNode node) { return 1 + (float)node.unease * (0.526F / UINT8_MAX); }
 
-static inline int32_t grid_neighbor(const Grid *grid, int32_t cell, Side side)
+static inline int32_t cell_grid_neighbor(const CellGrid *grid, int32_t cell, Side side)
 {
     const int32_t step = side % 2 ? grid->width : 1;
     return side < SIDE_WEST ? cell + step : cell - step;
@@ -60,10 +60,10 @@ float raster_class_radius(float radius);
 enum { MOST_COARSENESS = 16 };
 
 /* With cells that many times as wide as the level's finest. The same for every size class. */
-Grid raster_grid(Box bounds, int32_t coarseness);
+CellGrid raster_grid(Box bounds, int32_t coarseness);
 
 /* Smaller cells leave few people in those that have no heading. */
-static inline bool grid_has_rough_plane(const Grid *grid) { return grid->cell >= 1; }
+static inline bool cell_grid_has_rough_plane(const CellGrid *grid) { return grid->cell >= 1; }
 
 static inline bool raster_is_ready(const Raster *raster, const Level *level)
 {

@@ -11,14 +11,14 @@ typedef enum Pass { PASS_ENTER, PASS_MEASURE, PASS_APPROACH } Pass;
 
 static void add_seed(Solver *solver, int32_t node, Vec2 at, float metres, float from_goal)
 {
-    const Grid *grid = &solver->solution.passages->grid;
-    const float cost = ground_cost(solver_ground(solver, grid_cell_at(grid, at)));
+    const CellGrid *grid = &solver->solution.passages->grid;
+    const float cost = ground_cost(solver_ground(solver, cell_grid_at(grid, at)));
     const uint32_t time = time_bits(metres * grid->cells_per_metre * cost);
     if (time < solver->times.items[node]) solver->times.items[node] = time;
     solver->solution.codes[node] = CODE_LAST;
     solver->solution.last_step = max_float(solver->solution.last_step, from_goal);
-    Span *seeds = &solver->progress.seeds;
-    *seeds = (Span){min_int(seeds->first, node), max_int(seeds->last, node)};
+    CellSpan *seeds = &solver->progress.seeds;
+    *seeds = (CellSpan){min_int(seeds->first, node), max_int(seeds->last, node)};
 }
 
 /* A goal's outline often lies on a wall or on the edge of an area. A point just within it says on which side it is. */
@@ -98,14 +98,14 @@ bool solver_place_seeds(Solver *solver, Work *work)
     const Piece *piece = region_pieces(solver->question.goal, &count) + cursor->piece;
     if (cursor->piece == count) return false;
     const Passages *passages = solver->solution.passages;
-    const Grid *grid = &passages->grid;
+    const CellGrid *grid = &passages->grid;
     if (cursor->part == PASS_ENTER && cursor->step == 0) {
         progress->reach = STEP_CELLS * grid->cell;
         progress->entered = false;
     }
     *work -= WORK_STEP;
     Box strip = box_grow(piece->bounds, progress->reach);
-    const Span rows = grid_rows(grid, strip.low.y, strip.high.y);
+    const CellSpan rows = cell_grid_rows(grid, strip.low.y, strip.high.y);
     const int32_t row = rows.first + cursor->step++;
     if (row > rows.last) {
         if (!plan_pass(solver, piece)) cursor_next_piece(cursor);

@@ -37,11 +37,11 @@ typedef struct Solution {
 /* In bytes, of the part of its block that it uses. */
 size_t solution_size(const Solution *solution);
 
-static inline Grid solution_tiles(const Solution *solution)
+static inline CellGrid solution_tiles(const Solution *solution)
 {
-    const Grid *grid = &solution->passages->grid;
-    return (Grid){grid->origin, grid->cell * TILE_CELLS, grid->cells_per_metre / TILE_CELLS,
-                  (grid->width - 1) / TILE_CELLS + 1, (grid->height - 1) / TILE_CELLS + 1};
+    const CellGrid *grid = &solution->passages->grid;
+    return (CellGrid){grid->origin, grid->cell * TILE_CELLS, grid->cells_per_metre / TILE_CELLS,
+                      (grid->width - 1) / TILE_CELLS + 1, (grid->height - 1) / TILE_CELLS + 1};
 }
 
 /* The nearest reached node that the body can walk straight to, or -1. */

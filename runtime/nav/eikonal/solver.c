@@ -30,10 +30,10 @@ void solver_hand_over(Solver *solver, Solution *solution, Memory *memory)
 size_t solution_size(const Solution *solution)
 {
     const Passages *passages = solution->passages;
-    const Grid tiles = solution_tiles(solution);
-    const int32_t rough_cells = grid_has_rough_plane(&passages->grid) ? grid_size(&passages->grid) : 0;
+    const CellGrid tiles = solution_tiles(solution);
+    const int32_t rough_cells = cell_grid_has_rough_plane(&passages->grid) ? cell_grid_size(&passages->grid) : 0;
     const size_t padding = sizeof(int32_t); /* for those who gather codes four bytes at a time */
-    return (size_t)grid_size(&tiles) * sizeof(TimeRange) + (size_t)passages->spots.count * sizeof(int32_t) +
+    return (size_t)cell_grid_size(&tiles) * sizeof(TimeRange) + (size_t)passages->spots.count * sizeof(int32_t) +
            (size_t)passages_node_count(passages) + (size_t)rough_cells + padding;
 }
 
@@ -43,7 +43,7 @@ static bool open_solution(Solver *solver, Memory *memory, const Raster *raster)
     Passages *passages = raster->passages;
     Solution solution = {passages, solver->spare.tile_times, solver->spare.bytes, .coarseness = raster->coarseness,
                          .version = raster->version};
-    const Grid tiles = solution_tiles(&solution);
+    const CellGrid tiles = solution_tiles(&solution);
     const size_t bytes = solution_size(&solution);
     if (solution.bytes < bytes || solution.bytes > 2 * bytes) {
         solution_free(&solver->spare, memory);
@@ -51,9 +51,9 @@ static bool open_solution(Solver *solver, Memory *memory, const Raster *raster)
         solution.bytes = bytes;
     }
     if (!solution.tile_times) return false;
-    solution.next_nodes = (int32_t *)(solution.tile_times + grid_size(&tiles));
+    solution.next_nodes = (int32_t *)(solution.tile_times + cell_grid_size(&tiles));
     solution.codes = (uint8_t *)(solution.next_nodes + passages->spots.count);
-    solution.rough = solution.codes + (grid_has_rough_plane(&passages->grid) ? passages_node_count(passages) : 0);
+    solution.rough = solution.codes + (cell_grid_has_rough_plane(&passages->grid) ? passages_node_count(passages) : 0);
     passages->references++;
     solver->solution = solution;
     solver->spare = (Solution){0};
@@ -70,7 +70,7 @@ static bool reserve_arrays(Solver *solver, Memory *memory, const Passages *passa
 {
     if (solver->times.capacity < passages_node_count(passages)) ARRAY_FREE(memory, solver->times);
     return ARRAY_RESERVE(memory, solver->times, passages_node_count(passages)) &&
-           ARRAY_RESERVE(memory, solver->ground, has_ground ? grid_size(&passages->grid) : 0) &&
+           ARRAY_RESERVE(memory, solver->ground, has_ground ? cell_grid_size(&passages->grid) : 0) &&
            ARRAY_RESERVE(memory, solver->row_scratch, passages->grid.width);
 }
 
@@ -102,7 +102,7 @@ static bool clear_nodes(Solver *solver, Work *work)
     const Passages *passages = solver->solution.passages;
     const int32_t first = solver->progress.cursor.step;
     const int32_t end = min_int(first + 4096, passages_node_count(passages));
-    const int32_t cells_end = min_int(end, grid_size(&passages->grid));
+    const int32_t cells_end = min_int(end, cell_grid_size(&passages->grid));
     const RasterNode *nodes = solver->raster->nodes.items;
     uint32_t *times = solver->times.items;
     uint8_t *codes = solver->solution.codes;
@@ -134,12 +134,12 @@ static void paint_run(void *context, int32_t first_cell, int32_t count)
 }
 
 /* Widens a piece by half a cell, so that no edge of the grid can step over it. */
-static void paint_outline_row(const Grid *grid, const Wall *wall, int32_t row, Paint *paint, Work *work)
+static void paint_outline_row(const CellGrid *grid, const Wall *wall, int32_t row, Paint *paint, Work *work)
 {
     const float margin = 0.499F * grid->cell;
-    const Span columns = grid_wall_columns(grid, &(Wall){wall->a, wall->b, wall->radius + margin}, row);
+    const CellSpan columns = cell_grid_wall_columns(grid, &(Wall){wall->a, wall->b, wall->radius + margin}, row);
     for (int32_t column = columns.first; column <= columns.last; column++, *work -= WORK_DISTANCE)
-        if (wall_distance(wall, grid_center(grid, column, row)) <= margin)
+        if (wall_distance(wall, cell_grid_center(grid, column, row)) <= margin)
             paint_run(paint, row * grid->width + column, 1);
 }
 
@@ -156,10 +156,10 @@ static bool paint_area(Solver *solver, Work *work)
                    keys_include(mask->only, mask->only_count, area->key) ? 0 : GROUND_BARRED,
                    avoided ? GROUND_BARRED : 0};
 
-    const Grid *grid = &solver->solution.passages->grid;
+    const CellGrid *grid = &solver->solution.passages->grid;
     const Wall wall = piece_wall(piece, max_int(cursor->part - 1, 0));
     const Box box = box_grow(cursor->part == 0 ? piece->bounds : wall_bounds(&wall), grid->cell / 2);
-    const Span rows = grid_rows(grid, box.low.y, box.high.y);
+    const CellSpan rows = cell_grid_rows(grid, box.low.y, box.high.y);
     const int32_t row = rows.first + cursor->step++;
     if (avoided != (solver->progress.stage == SOLVER_AVOIDED_AREAS)) {
         cursor_next_piece(cursor);
@@ -187,14 +187,14 @@ static void widen(TimeRange *range, uint32_t bits)
 static bool sum_up_tiles(Solver *solver, Work *work)
 {
     const Passages *passages = solver->solution.passages;
-    const Grid *grid = &passages->grid;
-    const Grid tiles = solution_tiles(&solver->solution);
+    const CellGrid *grid = &passages->grid;
+    const CellGrid tiles = solution_tiles(&solver->solution);
     TimeRange *ranges = solver->solution.tile_times;
     const int32_t row = solver->progress.cursor.step++;
     if (row >= grid->height) {
         const int32_t spot = row - grid->height;
-        widen(&ranges[grid_cell_at(&tiles, passages->spots.items[spot].at)],
-              solver->times.items[grid_size(grid) + spot]);
+        widen(&ranges[cell_grid_at(&tiles, passages->spots.items[spot].at)],
+              solver->times.items[cell_grid_size(grid) + spot]);
         *work -= WORK_STEP;
         return spot + 1 < passages->spots.count;
     }

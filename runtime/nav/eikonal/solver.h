@@ -36,7 +36,7 @@ typedef struct Progress {
     SolverStage stage;
     Cursor cursor;
     bool has_ground, met_barred;
-    Span seeds;         /* the nodes between which they all lie */
+    CellSpan seeds;     /* the nodes between which they all lie */
     float reach, least; /* m: how far seeds are sought from the goal's piece in hand, and the nearest so far */
     bool entered;       /* whether the body can get into that piece */
     int64_t bucket;

@@ -11,7 +11,7 @@ enum { NO_FIELD = -1, LANES = 16, HINTS = 8192 };
 /* A free slot has no goal. */
 typedef struct Field {
     Question question;
-    uint32_t *keys; /* of the mask */
+    uint64_t *keys; /* of the mask */
     uint64_t hash;  /* of the question */
     Solution solution;
     Doubts doubts;

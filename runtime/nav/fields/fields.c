@@ -70,7 +70,7 @@ static FieldId add_field(Fields *fields, const Question *question, uint64_t hash
     if (!ARRAY_RESERVE(fields->memory, fields->fields, id + 1) || !ARRAY_RESERVE(fields->memory, fields->maps, id + 1))
         return NO_FIELD;
     const AreaMask *mask = &question->mask;
-    uint32_t *keys = NEW(fields->memory, uint32_t, mask->only_count + mask->avoid_count);
+    uint64_t *keys = NEW(fields->memory, uint64_t, mask->only_count + mask->avoid_count);
     if (!keys) return NO_FIELD;
     for (int32_t i = 0; i < mask->only_count; i++) keys[i] = mask->only[i];
     for (int32_t i = 0; i < mask->avoid_count; i++) keys[mask->only_count + i] = mask->avoid[i];
@@ -195,7 +195,7 @@ Raster *cache_raster(Fields *fields, float radius, int32_t coarseness)
 void cache_show(Fields *fields, FieldId id)
 {
     const Solution *solution = &fields->fields.items[id].solution;
-    const Grid *grid = &solution->passages->grid;
+    const CellGrid *grid = &solution->passages->grid;
     fields->maps.items[id] =
         (FlowMap){solution->codes, solution->rough, grid->origin, grid->cells_per_metre, grid->width, grid->height};
 }
@@ -248,3 +248,21 @@ void fields_prefetch(const Fields *fields, FieldId field, Vec2 point)
 }
 
 const FlowMap *fields_maps(const Fields *fields) { return fields->maps.items; }
+
+typedef struct Interest {
+    const Fields *fields;
+    uint64_t oldest;
+} Interest;
+
+static bool stint_matters(const void *context, const Stint *stint)
+{
+    const Interest *interest = context;
+    for (FieldId id = 0; id < interest->fields->fields.count; id++)
+        if (stint_covers(stint, interest->fields->fields.items[id].solved_for)) return true;
+    return stint->until > interest->oldest;
+}
+
+void fields_prune_history(Fields *fields, uint64_t oldest)
+{
+    history_prune(fields->level, stint_matters, &(Interest){fields, oldest});
+}

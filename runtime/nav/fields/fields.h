@@ -32,10 +32,10 @@ void fields_publish(Fields *fields);
  * holders are all watched: each is then to be sighted now and then, for as long as sightings are wanted. Other fields
  * are rebuilt if the change could matter anywhere. */
 void fields_watch(Fields *fields, FieldId field, bool watched);
-bool fields_want_sightings(const Fields *fields);
+bool fields_want_reports(const Fields *fields);
 /* Of a field that thousands hold, a sample is enough: those whose `turn` has come. */
-bool fields_want_sighting(const Fields *fields, FieldId id, int64_t turn);
-void fields_sight_holder(Fields *fields, FieldId id, Vec2 point, float radius);
+bool fields_want_report(const Fields *fields, FieldId id, int64_t turn);
+void fields_report_position(Fields *fields, FieldId id, Vec2 point, float radius);
 
 /* Between plan and work. If opening says so, everyone in the box is to be counted, for the goals that have a crowd
  * weight. */
@@ -49,6 +49,9 @@ void fields_finish(Fields *fields, Pool *pool);
 /* How many are kept, and how many of those that are held lag behind the level. */
 int32_t fields_count(const Fields *fields);
 int32_t fields_pending(const Fields *fields);
+/* Forgets the level's past, but for what fields were solved on and for the versions from `oldest` on. */
+void fields_prune_history(Fields *fields, uint64_t oldest);
+
 /* Folds in the schedule's state. */
 uint64_t fields_hash(const Fields *fields, uint64_t hash);
 
@@ -74,11 +77,11 @@ enum { FLOW_HEADINGS = 240 };
 
 /* The codes that follow the headings. */
 enum {
-    CODE_SIDE = FLOW_HEADINGS,      /* plus 0 to 3: the next node lies east, south, west or north */
-    CODE_LINK = CODE_SIDE + 4,      /* the next node is off the grid, or linked to this one */
-    CODE_NEAR_SIDE = CODE_LINK + 1, /* the same two, near the goal */
-    CODE_NEAR_LINK = CODE_NEAR_SIDE + 4,
-    CODE_LAST = CODE_NEAR_LINK + 1, /* in the goal, or one straight step from it */
+    CODE_SIDE = FLOW_HEADINGS,         /* plus 0 to 3: the next node lies east, south, west or north */
+    CODE_PASSAGE = CODE_SIDE + 4,      /* the next node is off the grid, or linked to this one */
+    CODE_NEAR_SIDE = CODE_PASSAGE + 1, /* the same two, near the goal */
+    CODE_NEAR_PASSAGE = CODE_NEAR_SIDE + 4,
+    CODE_LAST = CODE_NEAR_PASSAGE + 1, /* in the goal, or one straight step from it */
     CODE_CUT_OFF,
     CODE_BLOCKED,
     CODE_PENDING

@@ -1,5 +1,5 @@
 /* Gives loaded fields their solutions, and their jobs the work that they had done. */
-#include "nav/fields/fields_save.h"
+#include "nav/fields/saved_fields.h"
 
 /* Most fields were solved on the same version. */
 typedef struct Digests {
@@ -22,8 +22,8 @@ typedef struct Lender {
 static bool same_traffic(const Field *a, const Field *b)
 {
     if (!a->shaped_by_crowd || !b->shaped_by_crowd) return a->shaped_by_crowd == b->shaped_by_crowd;
-    const int32_t cells = grid_size(&a->traffic.grid);
-    return cells > 0 && cells == grid_size(&b->traffic.grid) &&
+    const int32_t cells = cell_grid_size(&a->traffic.grid);
+    return cells > 0 && cells == cell_grid_size(&b->traffic.grid) &&
            memcmp((const void *)a->traffic.traffic, (const void *)b->traffic.traffic,
                   (size_t)cells * sizeof(Traffic)) == 0;
 }
@@ -153,7 +153,7 @@ static void replay_job(Archive *archive, Fields *fields, Lane *lane, const Saved
         solver_run(&lane->solver, &(Work){saved->spent});
 }
 
-void fields_rebuild(Archive *archive, Fields *fields, const SavedWork *work, const Fields *old)
+void fields_rebuild(Archive *archive, Fields *fields, const SavedFields *work, const Fields *old)
 {
     Lender lender = {old, {.level = old ? old->level : NULL}, {.level = fields->level}};
     for (FieldId id = 0; id < fields->fields.count; id++)
@@ -168,7 +168,7 @@ void fields_rebuild(Archive *archive, Fields *fields, const SavedWork *work, con
         if (work->jobs[i].stage != JOB_NONE) replay_job(archive, fields, &fields->lanes[i], &work->jobs[i]);
 }
 
-void fields_end_loans(const Fields *keeper, Fields *other)
+void fields_unshare(const Fields *keeper, Fields *other)
 {
     if (!keeper || !other) return;
     for (FieldId id = 0; id < other->fields.count; id++) {

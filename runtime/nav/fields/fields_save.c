@@ -1,5 +1,5 @@
 /* The cache of fields and its schedule. fields_rebuild.c makes the solutions again. */
-#include "nav/fields/fields_save.h"
+#include "nav/fields/saved_fields.h"
 
 static const Saved FIELDS[] = {
     SAVED_IN(Fields, releases, 0, 0x1p53),     SAVED(Fields, trimmed_at),
@@ -33,7 +33,7 @@ static const Saved DOUBT[] = {
     SAVED(Doubt, change.added),
     SAVED(Doubt, change.box),
     SAVED(Doubt, change.subject),
-    SAVED(Doubt, change.key),
+    SAVED_AREA_KEY("change.key", Doubt, change.key),
     SAVED_IN(Doubt, change.cost, 0, 100),
     SAVED_IN(Doubt, scope, 0, SCOPE_UPSTREAM),
     SAVED(Doubt, reach),
@@ -41,11 +41,11 @@ static const Saved DOUBT[] = {
 };
 
 static const Saved GRID[] = {
-    SAVED_IN(Grid, origin, -2 * THRONG_MAX_LEVEL_METERS, 2 * THRONG_MAX_LEVEL_METERS),
-    SAVED_IN(Grid, cell, 0.1, 1000),
-    SAVED_IN(Grid, cells_per_metre, 1e-3, 10),
-    SAVED_IN(Grid, width, 1, 2 * THRONG_MAX_LEVEL_METERS),
-    SAVED_IN(Grid, height, 1, 2 * THRONG_MAX_LEVEL_METERS),
+    SAVED_IN(CellGrid, origin, -2 * THRONG_MAX_LEVEL_METERS, 2 * THRONG_MAX_LEVEL_METERS),
+    SAVED_IN(CellGrid, cell, 0.1, 1000),
+    SAVED_IN(CellGrid, cells_per_metre, 1e-3, 10),
+    SAVED_IN(CellGrid, width, 1, 2 * THRONG_MAX_LEVEL_METERS),
+    SAVED_IN(CellGrid, height, 1, 2 * THRONG_MAX_LEVEL_METERS),
 };
 
 static const Saved TRAFFIC[] = {SAVED_IN(Traffic, density, 0, 1e7), SAVED_IN(Traffic, flux, -1e7, 1e7)};
@@ -78,11 +78,11 @@ static const Saved JOB[] = {
 
 static void archive_traffic(Archive *archive, Congestion *congestion)
 {
-    Grid grid = congestion->grid;
-    const int32_t cells = archive_open_list(archive, "traffic", grid_size(&grid), INT32_MAX);
+    CellGrid grid = congestion->grid;
+    const int32_t cells = archive_open_list(archive, "traffic", cell_grid_size(&grid), INT32_MAX);
     if (cells > 0) ARCHIVE_RECORD(archive, &grid, GRID);
     if (archive->loading && cells > 0 &&
-        archive_require(archive, grid_size(&grid) == cells, "its grid has other cells"))
+        archive_require(archive, cell_grid_size(&grid) == cells, "its grid has other cells"))
         archive_have(archive, congestion_cover(congestion, archive->memory, grid));
     ARCHIVE_RECORDS(archive, congestion->traffic, cells, TRAFFIC);
     archive_close(archive);
@@ -110,6 +110,8 @@ static void archive_field(Archive *archive, const Level *level, Field *field, Sh
 {
     ARCHIVE_RECORD(archive, field, FIELD);
     ARCHIVE_ARRAY(archive, "doubts", field->doubts.list, DOUBT);
+    for (int32_t i = 0; i < field->doubts.list.count; i++)
+        area_key_complete(archive, &field->doubts.list.items[i].change.key);
     if (field->doubts.shadow) *shadow = (Shadow){field->doubts.shadow, shadow_size(&field->solution)};
     archive_bytes(archive, "shadow", &shadow->bits, &shadow->size);
     if (field->shaped_by_crowd) archive_traffic(archive, &field->traffic);
@@ -125,7 +127,7 @@ static void archive_field(Archive *archive, const Level *level, Field *field, Sh
     archive_require(archive, field->doubts.list.count <= MOST_DOUBTS, "it has too many doubts");
 }
 
-static void archive_cache(Archive *archive, Fields *fields, SavedWork *work)
+static void archive_cache(Archive *archive, Fields *fields, SavedFields *work)
 {
     const int32_t count = archive_open_list(archive, "cache", fields->fields.count, INT32_MAX);
     work->shadows = SCRATCH(archive, Shadow, count);
@@ -167,7 +169,7 @@ static SavedJob describe_job(const Lane *lane, const Level *level)
                       solving ? lane->solver.progress.spent : 0};
 }
 
-static void archive_work(Archive *archive, Fields *fields, SavedWork *work)
+static void archive_work(Archive *archive, Fields *fields, SavedFields *work)
 {
     work->raster_count = archive_open_list(archive, "rasters", fields->rasters.count, INT32_MAX);
     work->rasters = SCRATCH(archive, SavedRaster, work->raster_count);
@@ -179,16 +181,16 @@ static void archive_work(Archive *archive, Fields *fields, SavedWork *work)
     for (int32_t i = 0; i < LANES; i++) work->jobs[i] = describe_job(&fields->lanes[i], fields->level);
     const int32_t count = archive_open_list(archive, "jobs", LANES, LANES);
     ARCHIVE_RECORDS(archive, work->jobs, count, JOB);
-    const Claims claims = archive_claims(archive, "field", fields->fields.count);
+    const ArchiveClaims claims = archive_claims(archive, "field", fields->fields.count);
     for (const SavedJob *job = work->jobs; job < work->jobs + count; job++)
         if (job->stage != JOB_NONE && archive_claim(archive, &claims, job->field))
             archive_require(archive, fields->fields.items[job->field].question.goal, "field %d is free", job->field);
     archive_close(archive);
 }
 
-SavedWork *fields_archive(Archive *archive, Fields *fields)
+SavedFields *fields_archive(Archive *archive, Fields *fields)
 {
-    SavedWork *work = SCRATCH(archive, SavedWork, 1);
+    SavedFields *work = SCRATCH(archive, SavedFields, 1);
     if (!work) return NULL;
     archive_open(archive, "fields");
     ARCHIVE_RECORD(archive, fields, FIELDS);
@@ -204,29 +206,9 @@ SavedWork *fields_archive(Archive *archive, Fields *fields)
     return work;
 }
 
-bool fields_hold_again(Fields *fields, FieldId id)
+bool fields_retain_saved(Fields *fields, FieldId id)
 {
     if (id < 0 || id >= fields->fields.count || !fields->fields.items[id].question.goal) return false;
     fields->fields.items[id].holders++;
     return true;
 }
-
-typedef struct Interest {
-    const Fields *fields;
-    uint64_t oldest;
-} Interest;
-
-static bool stint_matters(const void *context, const Stint *stint)
-{
-    const Interest *interest = context;
-    for (FieldId id = 0; id < interest->fields->fields.count; id++)
-        if (stint_covers(stint, interest->fields->fields.items[id].solved_for)) return true;
-    return stint->until > interest->oldest;
-}
-
-void fields_prune_history(Fields *fields, uint64_t oldest)
-{
-    history_prune(fields->level, stint_matters, &(Interest){fields, oldest});
-}
-
-bool level_history_is_long(const Level *level) { return history_is_long(level); }

@@ -1,43 +1,20 @@
-/* What fields_save.c leaves for fields_rebuild.c, which runs only once the whole snapshot has been checked. */
+/* The fields' part of a snapshot. A field is saved as its inputs, and a job as the work that it has done. */
 #ifndef THRONG_FIELDS_FIELDS_SAVE_H
 #define THRONG_FIELDS_FIELDS_SAVE_H
 
 #include "level/walls/level_save.h"
-#include "nav/fields/field_cache.h"
+#include "nav/fields/fields.h"
 
-typedef struct SavedRaster {
-    float radius;
-    int32_t coarseness;
-    bool begun, prepared, drawn; /* for the settled level */
-    Work spent;
-} SavedRaster;
+/* In the archive's scratch. */
+typedef struct SavedFields SavedFields;
 
-typedef struct SavedJob {
-    JobStage stage;
-    FieldId field;
-    int32_t coarseness;
-    bool draft, by_traffic;
-    Work work_done, spent;
-} SavedJob;
-
-typedef struct Shadow {
-    const void *bits;
-    size_t size;
-} Shadow;
-
-struct SavedWork {
-    Shadow *shadows; /* by field */
-    SavedRaster *rasters;
-    int32_t raster_count;
-    SavedJob jobs[LANES];
-};
-
-static inline size_t shadow_size(const Solution *solution)
-{
-    return (size_t)passages_node_count(solution->passages) / 8 + 1;
-}
-
-/* The bounds have changed under them, and the next plan ends them. */
-static inline bool jobs_are_void(const Level *level) { return level->settled_version < level->bounds_version; }
+/* Loads into new Fields, which nobody holds yet, and leaves them unsolved. */
+SavedFields *fields_archive(Archive *archive, Fields *fields);
+/* Whether a field has that id, which is then held once more. */
+bool fields_retain_saved(Fields *fields, FieldId id);
+/* Solves them and replays their jobs, or borrows from `old`, which may be NULL, whatever is the same there. */
+void fields_rebuild(Archive *archive, Fields *fields, const SavedFields *work, const Fields *old);
+/* Before either is destroyed or used: leaves to `keeper` whatever the two share. */
+void fields_unshare(const Fields *keeper, Fields *other);
 
 #endif

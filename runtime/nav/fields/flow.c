@@ -51,9 +51,9 @@ static int32_t nearest_node_in_sight(const Look *look)
 {
     const Passages *passages = look->solution->passages;
     /* Away from narrow gaps, none is nearer than the centre of the body's own cell. */
-    const int32_t own = grid_cell_at(&passages->grid, look->point);
+    const int32_t own = cell_grid_at(&passages->grid, look->point);
     if (look->solution->codes[own] <= CODE_LAST &&
-        (passages->spots.count == 1 || !passages->first_in_block[grid_cell_at(&passages->blocks, look->point)]) &&
+        (passages->spots.count == 1 || !passages->first_in_block[cell_grid_at(&passages->blocks, look->point)]) &&
         can_walk(look, look->point, passages_position(passages, own)))
         return own;
     Candidate candidates[MOST_CANDIDATES + 1];
@@ -74,12 +74,12 @@ int32_t solution_nearest_node(const Solution *solution, const Level *level, Vec2
 
 int32_t solution_next_node(const Solution *solution, int32_t node, Vec2 *drift)
 {
-    const Grid *grid = &solution->passages->grid;
+    const CellGrid *grid = &solution->passages->grid;
     const int32_t code = solution->codes[node];
-    if (code == CODE_LINK || code == CODE_NEAR_LINK)
+    if (code == CODE_PASSAGE || code == CODE_NEAR_PASSAGE)
         return solution->next_nodes[passages_spot_of(solution->passages, node)];
     if (code >= CODE_SIDE)
-        return grid_neighbor(grid, node, code - (code < CODE_NEAR_SIDE ? CODE_SIDE : CODE_NEAR_SIDE));
+        return cell_grid_neighbor(grid, node, code - (code < CODE_NEAR_SIDE ? CODE_SIDE : CODE_NEAR_SIDE));
     const int32_t quarter = FLOW_HEADINGS / 4;
     const float share = (float)(code % quarter) / (float)quarter;
     const Side first = code / quarter;
@@ -89,7 +89,7 @@ int32_t solution_next_node(const Solution *solution, int32_t node, Vec2 *drift)
     *owed[second % 2] += share;
     const Side side = share > 0 && *owed[second % 2] > *owed[first % 2] ? second : first;
     *owed[side % 2] -= 1;
-    return grid_neighbor(grid, node, side);
+    return cell_grid_neighbor(grid, node, side);
 }
 
 /* Where the body ends up when it walks from a last node toward the goal. */
@@ -182,7 +182,7 @@ Flow solution_flow(const Solution *solution, const Question *question, const Lev
                    Vec2 *out_direction)
 {
     const Look look = {solution, question, level, point, radius};
-    const int32_t cell = grid_cell_at(&solution->passages->grid, point);
+    const int32_t cell = cell_grid_at(&solution->passages->grid, point);
     const uint8_t code = solution->codes[cell];
     const bool in_near_cell = code >= CODE_NEAR_SIDE && code <= CODE_LAST;
     if (solution->rough[cell] < FLOW_HEADINGS && !in_near_cell) {

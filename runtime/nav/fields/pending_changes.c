@@ -29,8 +29,8 @@ static int32_t nodes_ahead(const Solution *solution, int32_t node, int32_t *out_
         out_nodes[0] = solution_next_node(solution, node, &(Vec2){0});
         return 1;
     }
-    out_nodes[0] = grid_neighbor(&solution->passages->grid, node, code / quarter);
-    out_nodes[1] = grid_neighbor(&solution->passages->grid, node, (code / quarter + 1) % SIDES);
+    out_nodes[0] = cell_grid_neighbor(&solution->passages->grid, node, code / quarter);
+    out_nodes[1] = cell_grid_neighbor(&solution->passages->grid, node, (code / quarter + 1) % SIDES);
     return code % quarter ? 2 : 1;
 }
 
@@ -72,8 +72,8 @@ static void shade_if_behind(Flood *flood, int32_t other, int32_t node)
 static void shade_behind(Flood *flood, int32_t node)
 {
     const Passages *passages = flood->solution->passages;
-    for (Side side = 0; side < SIDES && node < grid_size(&passages->grid); side++)
-        shade_if_behind(flood, grid_neighbor(&passages->grid, node, side), node);
+    for (Side side = 0; side < SIDES && node < cell_grid_size(&passages->grid); side++)
+        shade_if_behind(flood, cell_grid_neighbor(&passages->grid, node, side), node);
     const int32_t spot = passages_spot_of(passages, node);
     for (int32_t link = passages->spots.items[spot].first_link; link; link = passages->links.items[link].next)
         shade_if_behind(flood, passages->links.items[link].node, node);
@@ -142,9 +142,9 @@ static bool is_by_goal(const Appraisal *appraisal, Box reach)
 
 static float least_time_in(const Appraisal *appraisal, Box box)
 {
-    const Grid tiles = solution_tiles(appraisal->solution);
-    const Span rows = grid_rows(&tiles, box.low.y, box.high.y);
-    const Span columns = grid_columns(&tiles, box.low.x, box.high.x);
+    const CellGrid tiles = solution_tiles(appraisal->solution);
+    const CellSpan rows = cell_grid_rows(&tiles, box.low.y, box.high.y);
+    const CellSpan columns = cell_grid_columns(&tiles, box.low.x, box.high.x);
     float least = INFINITY;
     for (int32_t row = rows.first; row <= rows.last; row++)
         for (int32_t column = columns.first; column <= columns.last; column++, --*appraisal->work)
@@ -214,8 +214,8 @@ bool doubts_update(Doubts *doubts, const Appraisal *appraisal)
 /* No way from the node by the changed ground can cost less than a straight line there and the best way on. */
 static bool is_upstream(const Doubts *doubts, const Doubt *doubt, const Solution *solution, Vec2 at)
 {
-    const Grid tiles = solution_tiles(solution);
-    const TimeRange times = solution->tile_times[grid_cell_at(&tiles, at)];
+    const CellGrid tiles = solution_tiles(solution);
+    const TimeRange times = solution->tile_times[cell_grid_at(&tiles, at)];
     const float by_there = vec_distance(at, box_clamp(doubt->reach, at)) * doubts->cheapest + doubt->least_time;
     return (times.least < INFINITY ? times.most : INFINITY) > by_there; /* barred ground has no times */
 }
@@ -233,7 +233,7 @@ static bool concerns(const Doubts *doubts, const Doubt *doubt, const Solution *s
 bool doubts_concern(const Doubts *doubts, const Solution *solution, const Level *level, Vec2 point, float radius)
 {
     if (!doubts->weighty) return false;
-    int32_t node = grid_cell_at(&solution->passages->grid, point);
+    int32_t node = cell_grid_at(&solution->passages->grid, point);
     bool plain = solution->rough[node] < FLOW_HEADINGS;
     for (int32_t i = 0; plain && i < doubts->list.count; i++) plain = !box_contains(doubts->list.items[i].reach, point);
     if (!plain) node = solution_nearest_node(solution, level, point, radius);

@@ -13,8 +13,8 @@ static const int32_t COARSENESS[GRAINS] = {1, 2, 3, 4, 6, 8, 12, MOST_COARSENESS
 
 static float cell_count(const Level *level, int32_t coarseness)
 {
-    const Grid grid = raster_grid(level->bounds, coarseness);
-    return (float)grid_size(&grid);
+    const CellGrid grid = raster_grid(level->bounds, coarseness);
+    return (float)cell_grid_size(&grid);
 }
 
 /* From a point of this wall to the nearest that faces it, or at least `reach` long. */

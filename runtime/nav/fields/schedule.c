@@ -146,8 +146,8 @@ static bool can_wait(const Field *field)
 
 static Work work_of_job(Box bounds, int32_t coarseness)
 {
-    const Grid grid = raster_grid(bounds, coarseness);
-    return (Work)grid_size(&grid) * NODE_WORK;
+    const CellGrid grid = raster_grid(bounds, coarseness);
+    return (Work)cell_grid_size(&grid) * NODE_WORK;
 }
 
 static bool is_large(Box bounds, int32_t coarseness)
@@ -283,15 +283,15 @@ void fields_publish(Fields *fields)
     }
 }
 
-bool fields_want_sightings(const Fields *fields) { return fields->wants_sightings; }
+bool fields_want_reports(const Fields *fields) { return fields->wants_sightings; }
 
-bool fields_want_sighting(const Fields *fields, FieldId id, int64_t turn)
+bool fields_want_report(const Fields *fields, FieldId id, int64_t turn)
 {
     const Field *field = &fields->fields.items[id];
     return field->doubts.weighty && (field->holders < MANY_HOLDERS || (turn % SAMPLED_HOLDERS == 0 && !field->needed));
 }
 
-void fields_sight_holder(Fields *fields, FieldId id, Vec2 point, float radius)
+void fields_report_position(Fields *fields, FieldId id, Vec2 point, float radius)
 {
     Field *field = &fields->fields.items[id];
     if (!doubts_concern(&field->doubts, &field->solution, fields->level, point, radius)) return;
@@ -306,7 +306,7 @@ bool fields_open_traffic(Fields *fields, int32_t population, Box *out_box)
     for (const Lane *lane = fields->lanes; lane < fields->lanes + LANES; lane++)
         if (lane->stage != JOB_NONE && fields->fields.items[lane->field].crowd_aware) return false;
     const Box bounds = fields->level->bounds;
-    const Grid grid = grid_over(bounds, max_float(2 * raster_grid(bounds, 1).cell, 1));
+    const CellGrid grid = cell_grid_over(bounds, max_float(2 * raster_grid(bounds, 1).cell, 1));
     Congestion *congestion = &fields->congestion;
     return congestion_cover(congestion, fields->memory, grid) &&
            congestion_open_strip(congestion, fields->memory, population, out_box);

@@ -2,28 +2,29 @@
 
 #include "nav/graph/tile_cache.h"
 
-struct Chart {
+struct NavmeshView {
     Memory *owner;
     Memory memory; /* apart from the world's, since an atlas caps itself by what its memory holds */
     Atlas atlas;
 };
 
-Chart *chart_create(Memory *memory)
+NavmeshView *navmesh_view_create(Memory *memory)
 {
-    Chart *chart = NEW(memory, Chart, 1);
-    if (!chart) return NULL;
-    chart->owner = memory;
-    chart->memory = (Memory){.allocate = memory->allocate, .release = memory->release, .context = memory->context};
-    if (workshop_init(&chart->atlas.workshop, &chart->memory)) return chart;
-    chart_destroy(chart);
+    NavmeshView *navmesh_view = NEW(memory, NavmeshView, 1);
+    if (!navmesh_view) return NULL;
+    navmesh_view->owner = memory;
+    navmesh_view->memory =
+        (Memory){.allocate = memory->allocate, .release = memory->release, .context = memory->context};
+    if (workshop_init(&navmesh_view->atlas.workshop, &navmesh_view->memory)) return navmesh_view;
+    navmesh_view_destroy(navmesh_view);
     return NULL;
 }
 
-void chart_destroy(Chart *chart)
+void navmesh_view_destroy(NavmeshView *navmesh_view)
 {
-    if (!chart) return;
-    atlas_free(&chart->atlas);
-    memory_free(chart->owner, chart);
+    if (!navmesh_view) return;
+    atlas_free(&navmesh_view->atlas);
+    memory_free(navmesh_view->owner, navmesh_view);
 }
 
 static void visit_tile(const Tile *tile, PolygonVisitor *visit, void *context)
@@ -39,9 +40,10 @@ static void visit_tile(const Tile *tile, PolygonVisitor *visit, void *context)
     }
 }
 
-bool chart_visit(Chart *chart, const ChartRequest *request, PolygonVisitor *visit, void *context)
+bool navmesh_view_visit(NavmeshView *navmesh_view, const NavmeshViewRequest *request, PolygonVisitor *visit,
+                        void *context)
 {
-    Atlas *atlas = &chart->atlas;
+    Atlas *atlas = &navmesh_view->atlas;
     atlas->workshop.starved = false;
     atlas_refresh(atlas, request->level);
     Mesh *mesh = atlas_mesh(atlas, &(Terrain){request->level, *request->mask, request->radius});

@@ -4,24 +4,25 @@
 
 #include "level/walls/level.h"
 
-typedef struct Chart Chart;
+typedef struct NavmeshView NavmeshView;
 
 /* NULL when memory runs out. */
-Chart *chart_create(Memory *memory);
+NavmeshView *navmesh_view_create(Memory *memory);
 /* NULL is fine. */
-void chart_destroy(Chart *chart);
+void navmesh_view_destroy(NavmeshView *navmesh_view);
 
-typedef struct ChartRequest {
+typedef struct NavmeshViewRequest {
     const Level *level;
     const AreaMask *mask;
     float radius;
     Box box; /* every tile that reaches into it is baked, so keep it small */
-} ChartRequest;
+} NavmeshViewRequest;
 
 /* A convex polygon. Its cost is that of a metre there, or infinite on barred ground. */
 typedef void PolygonVisitor(void *context, const Vec2 *corners, int32_t count, float cost);
 
 /* False when memory runs out. */
-bool chart_visit(Chart *chart, const ChartRequest *request, PolygonVisitor *visit, void *context);
+bool navmesh_view_visit(NavmeshView *navmesh_view, const NavmeshViewRequest *request, PolygonVisitor *visit,
+                        void *context);
 
 #endif

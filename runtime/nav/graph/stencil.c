@@ -5,9 +5,9 @@ static const double HAIR = 0.001;
 /* Keeps a plot out of an area that only touches it. */
 static const float PLOT_INSET = 0.004F;
 
-typedef struct Span {
+typedef struct CellSpan {
     double low, high;
-} Span;
+} CellSpan;
 
 /* Cells are counted from the level's origin and in doubles, so that two tiles agree on the cells that they share. */
 static int32_t first_cell_from(double metres, float origin)
@@ -26,13 +26,13 @@ static void fill_cells(uint64_t *row, int32_t begin, int32_t end)
     }
 }
 
-static void widen(Span *span, double x)
+static void widen(CellSpan *span, double x)
 {
     if (x < span->low) span->low = x;
     if (x > span->high) span->high = x;
 }
 
-static inline void cut_disc(Span *span, Vec2 center, double reach, double y)
+static inline void cut_disc(CellSpan *span, Vec2 center, double reach, double y)
 {
     const double squared = reach * reach - (y - center.y) * (y - center.y);
     if (squared <= 0) return;
@@ -61,9 +61,9 @@ static Capsule capsule_of(Vec2 a, Vec2 b, double reach)
     return capsule;
 }
 
-static Span cut_capsule(const Capsule *capsule, double y)
+static CellSpan cut_capsule(const Capsule *capsule, double y)
 {
-    Span span = {INFINITY, -INFINITY};
+    CellSpan span = {INFINITY, -INFINITY};
     cut_disc(&span, capsule->top, capsule->reach, y);
     cut_disc(&span, capsule->bottom, capsule->reach, y);
     for (int32_t flank = -1; flank <= 1; flank += 2) {
@@ -92,7 +92,7 @@ static void draw_wall(void *context, Vec2 a, Vec2 b, float radius)
     const Capsule capsule = capsule_of(a, b, (double)radius + stencil->terrain->radius + HAIR);
     const int32_t end = first_cell_from(capsule.bottom.y + capsule.reach, stencil->origin.y);
     for (int32_t row = first_cell_from(capsule.top.y - capsule.reach, stencil->origin.y); row < end; row++) {
-        const Span span = cut_capsule(&capsule, stencil->origin.y + (row + 0.5) / CELLS_PER_METRE);
+        const CellSpan span = cut_capsule(&capsule, stencil->origin.y + (row + 0.5) / CELLS_PER_METRE);
         fill_cells(stencil->walls[row], first_cell_from(span.low, stencil->origin.x),
                    first_cell_from(span.high, stencil->origin.x));
         stencil->rows_drawn++;
@@ -128,7 +128,7 @@ static void draw_grounds(Stencil *stencil)
     for (int32_t depth = 1; depth > 0; stencil->plots_drawn++) {
         const Plots plots = stack[--depth];
         const Box box = plots_box(stencil, plots);
-        if (plots.width * plots.height == 1 || level_ground_is_even(stencil->terrain->level, box)) {
+        if (plots.width * plots.height == 1 || level_ground_is_uniform(stencil->terrain->level, box)) {
             const uint8_t ground = ground_of(stencil, terrain_dearest_cost(stencil->terrain, box));
             for (int32_t y = plots.y; y < plots.y + plots.height; y++)
                 memset(&stencil->grounds[y][plots.x], ground, (size_t)plots.width);

@@ -8,7 +8,7 @@ bool mask_copy(Memory *memory, const AreaMask *mask, MaskKeys *keys, AreaMask *o
     *out_mask = (AreaMask){0};
     if (!mask || !mask_bars_ground(mask)) return true;
     if (!ARRAY_RESERVE(memory, *keys, mask->only_count + mask->avoid_count)) return false;
-    uint32_t *avoid = keys->items + mask->only_count;
+    uint64_t *avoid = keys->items + mask->only_count;
     for (int32_t i = 0; i < mask->only_count; i++) keys->items[i] = mask->only[i];
     for (int32_t i = 0; i < mask->avoid_count; i++) avoid[i] = mask->avoid[i];
     *out_mask = (AreaMask){keys->items, avoid, mask->only_count, mask->avoid_count};
@@ -40,7 +40,7 @@ LineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to)
         const Vec2 a = vec_along(from, heading, done);
         const Vec2 b = vec_along(from, heading, next);
         const Box box = box_union((Box){a, a}, (Box){b, b});
-        const bool even = level_ground_is_even(terrain->level, box);
+        const bool even = level_ground_is_uniform(terrain->level, box);
         if (!even && stride > (masked ? FINEST_MASKED_STRIDE : FINEST_STRIDE)) {
             stride *= 0.5F;
             continue;

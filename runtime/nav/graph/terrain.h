@@ -14,7 +14,7 @@ typedef struct Terrain {
 } Terrain;
 
 typedef ARRAY(Vec2) Points;
-typedef ARRAY(uint32_t) MaskKeys;
+typedef ARRAY(uint64_t) MaskKeys;
 
 /* Makes `out_mask` a copy that lives in `keys`. False when memory runs out. */
 bool mask_copy(Memory *memory, const AreaMask *mask, MaskKeys *keys, AreaMask *out_mask);

@@ -98,7 +98,7 @@ static bool find_sight(Corridor corridor, const Level *level, const Foothold *fo
     return false;
 }
 
-RouteAim corridor_follow(Corridor corridor, const Level *level, RouteCursor *cursor, const RouteWalker *walker)
+RouteGuidance corridor_follow(Corridor corridor, const Level *level, RouteCursor *cursor, const RouteWalker *walker)
 {
     const Foothold foothold = find_foothold(corridor, clamp_int(cursor->station, 0, corridor.count - 2), walker);
     cursor->station = foothold.leg;
@@ -113,8 +113,8 @@ RouteAim corridor_follow(Corridor corridor, const Level *level, RouteCursor *cur
                       !find_sight(corridor, level, &foothold, walker, look, &attraction.point);
 
     const float along = station[1].distance_left + to_next;
-    return (RouteAim){vec_unit(vec_sub(attraction.point, walker->position)),
-                      sqrtf(along * along + foothold.distance_squared), lost};
+    return (RouteGuidance){vec_unit(vec_sub(attraction.point, walker->position)),
+                           sqrtf(along * along + foothold.distance_squared), lost};
 }
 
 static bool line_is_clear(const Terrain *terrain, Vec2 from, Vec2 to)

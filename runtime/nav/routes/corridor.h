@@ -19,7 +19,7 @@ typedef struct Corridor {
     int32_t count; /* at least two */
 } Corridor;
 
-RouteAim corridor_follow(Corridor corridor, const Level *level, RouteCursor *cursor, const RouteWalker *walker);
+RouteGuidance corridor_follow(Corridor corridor, const Level *level, RouteCursor *cursor, const RouteWalker *walker);
 
 /* Whether both edges of the band can be walked from one station to the next. */
 bool corridor_leg_is_clear(const Station *from, const Terrain *terrain);

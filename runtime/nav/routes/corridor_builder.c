@@ -32,7 +32,7 @@ void surveyor_begin(Surveyor *surveyor)
 static float room_on_ground(const Terrain *terrain, Vec2 point, Vec2 direction, float room)
 {
     const Vec2 end = vec_along(point, direction, room);
-    if (level_ground_is_even(terrain->level, box_union((Box){point, point}, (Box){end, end}))) return room;
+    if (level_ground_is_uniform(terrain->level, box_union((Box){point, point}, (Box){end, end}))) return room;
     const float cost = terrain_cost(terrain, point);
     for (int32_t step = 0; (float)step * GROUND_STEP < room; step++)
         if (terrain_cost(terrain, vec_along(point, direction, (float)(step + 1) * GROUND_STEP)) > cost)
@@ -42,7 +42,8 @@ static float room_on_ground(const Terrain *terrain, Vec2 point, Vec2 direction, 
 
 static void measure(Sounding *sounding, Workshop *workshop, const Terrain *terrain, Vec2 heading)
 {
-    const Flanks flanks = level_flanks(terrain->level, sounding->point, heading, WIDEST_STREET + terrain->radius);
+    const SideWalls flanks =
+        level_side_walls(terrain->level, sounding->point, heading, WIDEST_STREET + terrain->radius);
     sounding->right = vec_right(heading);
     sounding->street = true;
     for (int32_t side = LEFT; side <= RIGHT; side++) {

@@ -233,7 +233,7 @@ uint64_t routes_hash(const Routes *routes, uint64_t hash)
     return hash;
 }
 
-RouteAim routes_follow(const Routes *routes, RouteId route, RouteCursor *cursor, const RouteWalker *walker)
+RouteGuidance routes_follow(const Routes *routes, RouteId route, RouteCursor *cursor, const RouteWalker *walker)
 {
     return corridor_follow(corridor_of(routes, route), routes->level, cursor, walker);
 }

@@ -62,14 +62,14 @@ typedef struct RouteWalker {
     float side; /* 0 walks just right of a street's middle and 1 near its right wall; draw one per agent */
 } RouteWalker;
 
-typedef struct RouteAim {
+typedef struct RouteGuidance {
     Vec2 direction;      /* a unit vector to the attraction point; zero when standing on the route's end */
     float distance_left; /* along the route */
     bool lost;           /* no nearby part of the route is in sight: ask for a new one */
-} RouteAim;
+} RouteGuidance;
 
 /* For a found route. It may run on many threads at once, and never allocates. */
-RouteAim routes_follow(const Routes *routes, RouteId route, RouteCursor *cursor, const RouteWalker *walker);
+RouteGuidance routes_follow(const Routes *routes, RouteId route, RouteCursor *cursor, const RouteWalker *walker);
 /* Brings in the route's record, or with a cursor, once that is in, its stations there. */
 void routes_prefetch(const Routes *routes, RouteId route, const RouteCursor *cursor);
 

@@ -9,7 +9,7 @@
 
 struct SavedRoutes {
     Routes *routes;
-    Claims holders; /* the free ones are taken */
+    ArchiveClaims holders; /* the free ones are taken */
     SavedPlanner planners[QUEUE_COUNT];
 };
 
@@ -47,10 +47,10 @@ static void archive_way(Archive *archive, const Routes *routes, Route *route)
     archive_require(archive, route->changes_seen <= level_change_count(routes->level), "it is newer than the level");
 }
 
-static void link_queues(Archive *archive, Routes *routes, const Claims *free)
+static void link_queues(Archive *archive, Routes *routes, const ArchiveClaims *free)
 {
     Route *slots = routes->slots.items;
-    const Claims queued = archive_claims(archive, "route", routes->slots.count);
+    const ArchiveClaims queued = archive_claims(archive, "route", routes->slots.count);
     for (int32_t i = 0; i < QUEUE_COUNT; i++) {
         Desk *desk = &routes->desks[i];
         desk->served = desk->first;

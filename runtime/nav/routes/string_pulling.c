@@ -31,7 +31,7 @@ static Vec2 settle(const Bend *bend)
     static const Vec2 DIAGONALS[] = {{-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
     const Terrain *terrain = bend->terrain;
     const Vec2 turn = bend->turn;
-    if (level_ground_is_even(terrain->level, box_around(turn, NUDGE))) return off_walls(terrain, turn);
+    if (level_ground_is_uniform(terrain->level, box_around(turn, NUDGE))) return off_walls(terrain, turn);
     const float dearest = terrain_dearest_cost(terrain, box_around(turn, NUDGE));
     Vec2 cheaper = vec(0, 0);
     for (int32_t i = 0; i < COUNT_OF(DIAGONALS); i++)
@@ -131,7 +131,7 @@ static int32_t rework(const Bend *bend, Pass pass, Vec2 out_points[2])
     if (min_float(vec_distance(bend->before, bend->turn), vec_distance(bend->turn, bend->after)) < SAME_POINT) return 0;
     if (pass != PASS_CHAMFER && may_cut(bend, bend->before, bend->after)) return 0;
     /* A turn on an area's outline stays whole, to be refracted. */
-    if (pass == PASS_CHAMFER && !level_ground_is_even(bend->terrain->level, box_around(bend->turn, LEAST_MOVE)))
+    if (pass == PASS_CHAMFER && !level_ground_is_uniform(bend->terrain->level, box_around(bend->turn, LEAST_MOVE)))
         return 1;
     const float reach = pass == PASS_SKIP ? 0 : deepest_cut(bend, pass);
     if (reach == 0) return 1;

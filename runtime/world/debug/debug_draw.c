@@ -20,8 +20,8 @@ enum {
 void sketchbook_forget_level(Sketchbook *book)
 {
     if (!book) return;
-    chart_destroy(book->chart);
-    book->chart = NULL;
+    navmesh_view_destroy(book->navmesh_view);
+    book->navmesh_view = NULL;
 }
 
 void sketchbook_free(Sketchbook *book, Memory *memory)
@@ -32,7 +32,7 @@ void sketchbook_free(Sketchbook *book, Memory *memory)
     ARRAY_FREE(memory, book->subjects);
     ARRAY_FREE(memory, book->cells);
     ARRAY_FREE(memory, book->tallies);
-    chart_destroy(book->chart);
+    navmesh_view_destroy(book->navmesh_view);
     memory_free(memory, book->trails);
     memory_free(memory, book->timings);
     memory_free(memory, book);

@@ -15,7 +15,7 @@ typedef struct Sketchbook {
     ARRAY(float) cells;
     ARRAY(int32_t) tallies;
     char labels[MOST_LABELS][LABEL_BYTES];
-    Chart *chart;
+    NavmeshView *navmesh_view;
     uint64_t flow_target; /* the hash of the one whose field was last shown */
     struct Trails *trails;
     struct Timings *timings;

@@ -119,7 +119,7 @@ static void draw_navmesh(Sketch *sketch)
 {
     if (!sketch_sees_ground(sketch)) return;
     AreaMask mask = {0};
-    ChartRequest request = {sketch->crowd->level, &mask, DEFAULT_RADIUS, sketch->ground};
+    NavmeshViewRequest request = {sketch->crowd->level, &mask, DEFAULT_RADIUS, sketch->ground};
     if (sketch->only) {
         mask = sketch->crowd->agents[sketch->only].profile->mask;
         request.radius = agent_radius(&sketch->crowd->agents[sketch->only]);
@@ -133,8 +133,9 @@ static void draw_navmesh(Sketch *sketch)
     request.box = box_common(request.box, most);
 
     Sketchbook *book = sketch->book;
-    if (!book->chart) book->chart = chart_create(&sketch->world->memory);
-    sketch->out_of_memory |= !book->chart || !chart_visit(book->chart, &request, draw_polygon, sketch);
+    if (!book->navmesh_view) book->navmesh_view = navmesh_view_create(&sketch->world->memory);
+    sketch->out_of_memory |=
+        !book->navmesh_view || !navmesh_view_visit(book->navmesh_view, &request, draw_polygon, sketch);
 }
 
 DEFINE_OVERLAY(OVERLAY_NAVMESH, "navmesh", draw_navmesh, NAVMESH);

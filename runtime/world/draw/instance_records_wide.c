@@ -35,8 +35,8 @@ WIDE_INLINE Drawn draw_lanes(const Crowd *crowd, int32_t lane, float alpha)
         .speed = wide_length(vx, vy),
         .heading = wide_wrap_angle(wide_load(c->pose.heading + lane) + wide_load(c->pose.turn + lane) * (alpha - 1)),
         .radius = wide_load(c->radius + lane),
-        .slot = wide_load_whole(c->slot + lane)};
-    const Mask unmoved = ~wide_above(wide_load(c->response + lane), wide(0)) & wide_less(wide_whole(0), drawn.slot);
+        .slot = wide_load_int(c->slot + lane)};
+    const Mask unmoved = ~wide_above(wide_load(c->response + lane), wide(0)) & wide_less(wide_int(0), drawn.slot);
     uint32_t bodies = 0;
     for (uint32_t bits = wide_bits(unmoved); bits; bits &= bits - 1)
         if (crowd->agents[c->slot[lane + __builtin_ctz(bits)]].body) bodies |= bits & (0U - bits);
@@ -66,7 +66,7 @@ WIDE_INLINE Drawn draw_segments(const Crowd *crowd, const Segment *first, int32_
                    .heading = wide_wrap_angle(words[WORD(Segment, heading)] - turn * turn_left),
                    .speed = speed,
                    .walked = words[WORD(Segment, stride)] + speed * seconds,
-                   .tier = wide_whole(THRONG_TIER_BACKGROUND)};
+                   .tier = wide_int(THRONG_TIER_BACKGROUND)};
 }
 
 /* Into lane `n`. A wingbeat counts as a stride. */
@@ -117,7 +117,7 @@ WIDE_INLINE Mask levels_of_detail(const Sitting *sitting, const Drawn *drawn)
         const Wide dy = drawn->y - tiers->foci[__builtin_ctzll(bits)].y;
         least = wide_min(least, dx * dx + dy * dy);
     }
-    Mask level = wide_whole(COUNT_OF(LEVEL_REACHES));
+    Mask level = wide_int(COUNT_OF(LEVEL_REACHES));
     for (int32_t i = 0; i < COUNT_OF(LEVEL_REACHES); i++)
         level += wide_below(least, wide(LEVEL_REACHES[i] * LEVEL_REACHES[i]));
     return level;
@@ -152,8 +152,8 @@ WIDE_INLINE void add_records(Sitting *sitting, const Drawn *drawn, uint32_t lane
     const WideBits look = wide_hash((WideBits)drawn->slot + (WideBits)drawn->generation * 0x6A09E667U +
                                     (uint32_t)hash_mix(crowd->seed, 0));
     const Mask level = levels_of_detail(sitting, drawn);
-    const Mask smooth = wide_less(level, wide_whole(LEVEL_FAR)) | wide_above(drawn->altitude, wide(0));
-    const Wide stepped = FAR_STEP * wide_from_whole(wide_to_whole(drawn->walked * (1 / FAR_STEP)));
+    const Mask smooth = wide_less(level, wide_int(LEVEL_FAR)) | wide_above(drawn->altitude, wide(0));
+    const Wide stepped = FAR_STEP * wide_from_int(wide_to_int(drawn->walked * (1 / FAR_STEP)));
     const Wide strides =
         wide_pick(smooth, drawn->walked, stepped) * (1 / STRIDE) + 8 + wide_bit_field(look, 20, 12) * 0x1p-12F;
     const Wide motion[LANES] = {units_out(units, units->origin_x, drawn->x),
@@ -163,7 +163,7 @@ WIDE_INLINE void add_records(Sitting *sitting, const Drawn *drawn, uint32_t lane
                                 drawn->bank,
                                 drawn->speed * meter,
                                 drawn->radius * meter,
-                                strides - wide_from_whole(wide_to_whole(strides))};
+                                strides - wide_from_int(wide_to_int(strides))};
     const Wide looks[LANES] = {
         (Wide)wide_look_up(TINTS, (Mask)(look >> 16U & 15U)), (Wide)drawn->kind,
         (Wide)pack_bytes(look & 255U, look >> 8U & 255U, (WideBits)level, (WideBits)drawn->tier)};
@@ -207,9 +207,9 @@ static uint32_t heroes_among(const Crowd *crowd, int32_t first, uint32_t lanes)
     return heroes;
 }
 
-WIDE_INLINE Mask kinds_of(const Crowd *crowd, Whole profiles)
+WIDE_INLINE Mask kinds_of(const Crowd *crowd, WideInt profiles)
 {
-    const Spill each = profiles;
+    const WideStored each = profiles;
 #define KIND(n) kind_of(crowd, each[n])
     return (Mask)EACH_LANE(KIND);
 }
@@ -231,12 +231,12 @@ static void portray_lanes(Sitting *sitting, int32_t first, int32_t end)
         prefetch_lanes(crowd, lane + LANES_AHEAD);
         Drawn drawn = draw_lanes(crowd, lane, sitting->alpha);
         const uint32_t lanes = lanes_in_view(&sitting->view, &drawn) & first_lanes(end - lane) &
-                               wide_bits(wide_less(wide_whole(0), drawn.slot));
+                               wide_bits(wide_less(wide_int(0), drawn.slot));
         if (!lanes) continue;
         const Mask shown = wide_mask(lanes);
         const int32_t some_profile = c->profile[lane + __builtin_ctz(lanes)];
-        drawn.generation = wide_load_whole(c->generation + lane);
-        drawn.kind |= kinds_of(crowd, (wide_load_whole(c->profile + lane) & shown) | (some_profile & ~shown));
+        drawn.generation = wide_load_int(c->generation + lane);
+        drawn.kind |= kinds_of(crowd, (wide_load_int(c->profile + lane) & shown) | (some_profile & ~shown));
         drawn.tier =
             THRONG_TIER_MID + (wide_mask(heroes_among(crowd, lane, lanes)) & (THRONG_TIER_HERO - THRONG_TIER_MID));
         add_records(sitting, &drawn, lanes);

@@ -1,5 +1,5 @@
 #include "base/core/sort.h"
-#include "base/platform/whole_file.h"
+#include "base/platform/output_file.h"
 #include "world/draw/instance_records.h"
 #include "world/recording/recorded_level.h"
 #include "world/recording/recording.h"
@@ -44,7 +44,7 @@ struct Recorder {
     Checksums checksums;
     Output output;
     double bytes_in_file;
-    WholeFile file;
+    OutputFile file;
 };
 
 /* From the world's own metres to those of the recording. */
@@ -147,12 +147,17 @@ static void write_end(Recorder *recorder)
     chunk_end(output, &recorder->checksums, start);
 }
 
+static ThrongStatus file_status(Recorder *recorder, bool succeeded)
+{
+    return succeeded ? THRONG_OK : FAIL(&recorder->error, THRONG_ERROR_FILE, "%s", recorder->file.failure);
+}
+
 static ThrongStatus flush(Recorder *recorder, int32_t least_bytes)
 {
     Output *output = &recorder->output;
     if (output->failed) return FAIL_MEMORY(&recorder->error);
     if (!recorder->file.is_open || output->bytes.count < least_bytes) return THRONG_OK;
-    TRY(whole_file_write(&recorder->file, output->bytes.items, (size_t)output->bytes.count, &recorder->error));
+    TRY(file_status(recorder, output_file_write(&recorder->file, output->bytes.items, (size_t)output->bytes.count)));
     recorder->bytes_in_file += output->bytes.count;
     output->bytes.count = 0;
     return THRONG_OK;
@@ -200,7 +205,7 @@ static ThrongStatus complete(ThrongWorld *world, Recorder *recorder)
         TRY(add_frame(world, recorder));
     if (!recorder->text) write_end(recorder);
     TRY(flush(recorder, 0));
-    return recorder->file.is_open ? whole_file_commit(&recorder->file, &recorder->error) : THRONG_OK;
+    return recorder->file.is_open ? file_status(recorder, output_file_commit(&recorder->file)) : THRONG_OK;
 }
 
 static void remove_recorder(ThrongWorld *world, int32_t index)
@@ -208,7 +213,7 @@ static void remove_recorder(ThrongWorld *world, int32_t index)
     Memory *memory = &world->memory;
     Recorder **items = world->recorders.running.items;
     Recorder *recorder = items[index];
-    whole_file_abandon(&recorder->file);
+    output_file_abandon(&recorder->file);
     ARRAY_FREE(memory, recorder->frame);
     ARRAY_FREE(memory, recorder->before);
     ARRAY_FREE(memory, recorder->instances);
@@ -275,7 +280,7 @@ ThrongStatus throng_world_record(ThrongWorld *world, const ThrongRecorderDef *gi
     else write_head(recorder, def.notes);
 
     /* Writing the header at once finds a disk that is full already. */
-    ThrongStatus status = def.file ? whole_file_open(&recorder->file, def.file, &recorder->error) : THRONG_OK;
+    ThrongStatus status = def.file ? file_status(recorder, output_file_open(&recorder->file, def.file)) : THRONG_OK;
     if (status == THRONG_OK) status = flush(recorder, 0);
     if (status == THRONG_OK) {
         *out_id = recorder->id = ++recorders->last_id;

@@ -1,7 +1,7 @@
 /* Saving and restoring. A restore puts the world's state aside and loads a new one in its place; whichever of the two
  * is not wanted in the end is freed. */
 #include "behavior/squads/squad_save.h"
-#include "level/walls/level_save.h"
+#include "nav/fields/fields_save.h"
 #include "world/save/snapshot_frame.h"
 #include "world/save/world_save.h"
 #include "world/scene/defs.h"
@@ -22,7 +22,7 @@ static const Saved WORLD[] = {
 
 /* What waits for the whole snapshot to have been checked. */
 typedef struct Derived {
-    const SavedWork *fields;
+    const SavedFields *fields;
     const SavedRoutes *routes;
 } Derived;
 
@@ -122,7 +122,7 @@ static ThrongStatus open_snapshot(ThrongWorld *world, const void *bytes, size_t 
     if (size > 0) NEED(world, bytes);
     TRY(frame_check(bytes, size, &world->error, out_version));
     *archive = (Archive){.loading = true, .memory = &world->memory, .error = &world->error, .in = bytes};
-    archive->sections[0] = (Section){.start = FRAME_SIZE, .end = size, .cursor = FRAME_SIZE};
+    archive->sections[0] = (ArchiveSection){.start = FRAME_SIZE, .end = size, .cursor = FRAME_SIZE};
     return THRONG_OK;
 }
 
@@ -275,7 +275,7 @@ ThrongStatus throng_world_restore(ThrongWorld *world, const void *bytes, size_t 
         clear_names(&world->names.names, NULL);
         for (uint32_t i = 0; i < name_count; i++) memcpy(names[i].name, names[i].held, offsetof(Name, text));
     }
-    fields_end_loans(other.crowd.fields, world->crowd.fields);
+    fields_unshare(other.crowd.fields, world->crowd.fields);
     world_free_state(world);
     swap_states(world, &other);
     archive_free(&archive);

@@ -10,8 +10,8 @@ typedef struct Apply {
     ThrongWorld *world;
     ThrongSceneDef scene;
     Box bounds;
-    Burden burdens[2]; /* obstacles are filed within the old bounds, and then within the new if those differ */
-    int32_t burden_count;
+    IndexCost burdens[2]; /* obstacles are filed within the old bounds, and then within the new if those differ */
+    int32_t index_cost_count;
     TierRules tiers;
     const void *defs[THRONG_THING_COUNT];
     int32_t counts[THRONG_THING_COUNT];
@@ -93,10 +93,10 @@ static bool same_box(Box a, Box b)
 static ThrongStatus weigh_level(Apply *apply)
 {
     const Level *level = apply->world->crowd.level;
-    apply->burdens[apply->burden_count++] = burden_of_level(level);
+    apply->burdens[apply->index_cost_count++] = index_cost_of_level(level);
     if (same_box(level_bounds(level), apply->bounds)) return THRONG_OK;
-    apply->burdens[apply->burden_count++] = burden_within(level, apply->bounds);
-    TRY_UNDER(apply->world, burden_check(&apply->burdens[1], &apply->world->error), "size: ");
+    apply->burdens[apply->index_cost_count++] = index_cost_within(level, apply->bounds);
+    TRY_UNDER(apply->world, index_cost_check(&apply->burdens[1], &apply->world->error), "size: ");
     return THRONG_OK;
 }
 
@@ -117,7 +117,7 @@ static ThrongStatus read_thing(Apply *apply, ThrongThing type, int32_t index)
     }
     if (known) thing_free(world, thing);
     else apply->fresh.items[apply->fresh.count++] = thing;
-    for (int32_t i = 0; !known && i < apply->burden_count; i++)
+    for (int32_t i = 0; !known && i < apply->index_cost_count; i++)
         TRY(thing_weigh(world, thing, index, &apply->burdens[i]));
     return listed ? THRONG_OK : FAIL_MEMORY(&world->error);
 }
@@ -142,7 +142,7 @@ static ThrongStatus stage(Apply *apply)
     TRY(weigh_level(apply));
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
         for (int32_t i = 0; i < apply->counts[type]; i++) TRY(read_thing(apply, type, i));
-    if (!burden_reserve(world->crowd.level, &apply->burdens[0])) return FAIL_MEMORY(&world->error);
+    if (!index_cost_reserve(world->crowd.level, &apply->burdens[0])) return FAIL_MEMORY(&world->error);
     for (int32_t i = 0; i < apply->fresh.count; i++) TRY(thing_stage(world, apply->fresh.items[i]));
     return stage_bounds(&world->crowd, apply->bounds) ? THRONG_OK : FAIL_MEMORY(&world->error);
 }

@@ -6,12 +6,13 @@
 #include "motion/orders/orders.h"
 #include "world/scene/read.h"
 
-ThrongStatus thing_weigh(ThrongWorld *world, const Thing *thing, int32_t index, Burden *burden)
+ThrongStatus thing_weigh(ThrongWorld *world, const Thing *thing, int32_t index, IndexCost *index_cost)
 {
     if (thing->type != THRONG_THING_OBSTACLE) return THRONG_OK;
-    burden_add(burden, thing->region);
-    if (thing->name) TRY_UNDER(world, burden_check(burden, &world->error), "obstacles.%s: ", name_text(thing->name));
-    else TRY_UNDER(world, burden_check(burden, &world->error), "obstacles[%d]: ", index + 1);
+    index_cost_add(index_cost, thing->region);
+    if (thing->name)
+        TRY_UNDER(world, index_cost_check(index_cost, &world->error), "obstacles.%s: ", name_text(thing->name));
+    else TRY_UNDER(world, index_cost_check(index_cost, &world->error), "obstacles[%d]: ", index + 1);
     return THRONG_OK;
 }
 
@@ -105,8 +106,8 @@ static ThrongStatus stage_named(ThrongWorld *world, Thing *thing)
 {
     if (!thing->name) return FAIL(&world->error, THRONG_ERROR_INVALID, "name: must be given");
     TRY(things_check_count(world, thing->type, world->things[thing->type].count + !thing->name->things[thing->type]));
-    Burden burden = burden_of_level(world->crowd.level);
-    TRY(thing_weigh(world, thing, 0, &burden));
+    IndexCost index_cost = index_cost_of_level(world->crowd.level);
+    TRY(thing_weigh(world, thing, 0, &index_cost));
     return thing_stage(world, thing);
 }
 

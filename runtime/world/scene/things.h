@@ -19,7 +19,7 @@ ThrongStatus thing_read_name(ThrongWorld *world, ThrongThing type, const void *d
 ThrongStatus thing_read(ThrongWorld *world, ThrongThing type, const void *defs, int32_t index, Thing **out_thing);
 
 /* Adds an obstacle, which was item `index`, to the burden, and refuses one that is too much. */
-ThrongStatus thing_weigh(ThrongWorld *world, const Thing *thing, int32_t index, Burden *burden);
+ThrongStatus thing_weigh(ThrongWorld *world, const Thing *thing, int32_t index, IndexCost *index_cost);
 
 /* Enters a weighed obstacle or an area into the level; a door takes over the state of the one it replaces. */
 ThrongStatus thing_stage(ThrongWorld *world, Thing *thing);

@@ -149,6 +149,8 @@ static void load_thing(Archive *archive, ThrongWorld *world, const Thing *saved,
     world->things[thing->type].items[world->things[thing->type].count++] = thing;
     if (thing->region) region_retain(thing->region);
     if (thing->name) thing->name->things[thing->type] = thing;
+    if (thing->type == THRONG_THING_AREA && thing->name)
+        level_set_area_key(world->crowd.level, thing->handle, name_key(thing->name));
     if (thing->type != THRONG_THING_KIND || !thing->name) return;
     thing->traits = part_of(archive, NULL, sizeof(Traits));
     if (!thing->traits) return;

@@ -297,7 +297,7 @@ void profiles_archive(Archive *archive, ThrongWorld *world)
     /* Releasing a profile counts on room for its id. */
     archive_have(archive, ARRAY_RESERVE(archive->memory, profiles->free_ids, profiles->by_id.count));
     ARCHIVE_VALUE_ARRAY(archive, "free", profiles->free_ids, 1, count - 1);
-    const Claims claims = archive_claims(archive, "profile", count);
+    const ArchiveClaims claims = archive_claims(archive, "profile", count);
     for (int32_t i = 0; i < profiles->free_ids.count && archive_loaded(archive); i++) {
         const int32_t id = profiles->free_ids.items[i];
         if (archive_claim(archive, &claims, id))

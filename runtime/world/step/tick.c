@@ -1,11 +1,11 @@
 /* A tick has three parts. It begins and ends on the calling thread, where anything may change. Its middle runs on the
  * workers, perhaps while the host draws, so it allocates nothing and leaves alone all that drawing reads. */
+#include "base/platform/system.h"
 #include "behavior/activities/activities.h"
 #include "behavior/population/districts.h"
 #include "behavior/population/spawner.h"
 #include "crowd/defs/model.h"
 #include "crowd/tiers/tiers.h"
-#include "level/walls/level_save.h"
 #include "motion/background/renewal.h"
 #include "motion/orders/field_feedback.h"
 #include "motion/orders/orders.h"
@@ -17,22 +17,13 @@
 #include "nav/routes/routes_save.h"
 #include "world/debug/debug_draw.h"
 
-#include <time.h>
-
 static const float MOST_SLACK = 0.4F; /* m that calls may move agents before it pays to sort early */
 static const float MOST_DRIFT = 0.4F; /* m that they may walk before the next steering step sorts them */
-
-static double milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
-}
 
 /* Returns the time now. */
 static double end_pass(ThrongWorld *world, Pass pass, double started)
 {
-    const double now = milliseconds();
+    const double now = clock_milliseconds();
     world->clock.pass_ms[pass] = now - started;
     return now;
 }
@@ -73,9 +64,9 @@ static double avoid_and_move(ThrongWorld *world, RowJob job, double started)
     RowPass *move = WIDE_PICK(world->simd, move_row);
     if (world->crowd.tick % TICKS_BETWEEN_LOOKS == 1 || clock->avoid_share == 0) {
         run_rows(world, job);
-        const double avoided = milliseconds();
+        const double avoided = clock_milliseconds();
         run_rows(world, (RowJob){.move = move});
-        clock->avoid_share = (avoided - started) / fmax(milliseconds() - started, 1e-6);
+        clock->avoid_share = (avoided - started) / fmax(clock_milliseconds() - started, 1e-6);
     } else {
         job.move = move;
         run_rows(world, job);
@@ -144,7 +135,7 @@ static void tick_begin(ThrongWorld *world)
     recorders_watch(world);
     world->memory.refused = false; /* a recorder tells of its own failure */
     Crowd *crowd = &world->crowd;
-    double time = milliseconds();
+    double time = clock_milliseconds();
     const bool step_begins = crowd->tick % STEER_TICKS == 0;
     crowd->tiers.turn = (int32_t)(crowd->tick % crowd->tiers.mid_ticks);
     districts_review(world);
@@ -177,7 +168,7 @@ static void tick_middle(void *context)
     const int32_t *avoiding = world->crowd.profiles.avoiding;
     RowPass *orca = avoiding[THRONG_AVOIDANCE_ORCA] ? WIDE_PICK(world->simd, orca_row) : NULL;
     RowPass *social = avoiding[THRONG_AVOIDANCE_SOCIAL_FORCE] ? WIDE_PICK(world->simd, social_force_row) : NULL;
-    double time = milliseconds();
+    double time = clock_milliseconds();
     run_rows(world, (RowJob){.steering = {WIDE_PICK(world->simd, aim_row), steer}});
     time = end_pass(world, PASS_AIM, time);
     time = avoid_and_move(world, (RowJob){.steering = {WIDE_PICK(world->simd, avoid_row), orca, social, face}}, time);
@@ -194,7 +185,7 @@ static void tick_end(ThrongWorld *world)
 {
     Crowd *crowd = &world->crowd;
     Clock *clock = &world->clock;
-    const double time = milliseconds();
+    const double time = clock_milliseconds();
     clock->in_flight = false;
     store_swap_poses(&crowd->store);
     grid_end_tick(&crowd->grid);

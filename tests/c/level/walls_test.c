@@ -148,7 +148,7 @@ START_TEST(rays_sweeps_and_flanks_find_the_nearest_wall)
     ck_assert_float_eq_tol(level_sweep(yard.level, vec(0, 0), vec(10, 0), 1), 0.6F, 1e-4F);
     ck_assert_float_eq(level_sweep(yard.level, vec(0, 1.5F), vec(-15, 1.5F), 0.5F), 1);
     ck_assert_float_eq(level_sweep(yard.level, vec(0, 1.5F), vec(-15, 1.6F), 0.5F), 0);
-    const Flanks flanks = level_flanks(yard.level, vec(0, 0), vec(1, 0), 4);
+    const SideWalls flanks = level_side_walls(yard.level, vec(0, 0), vec(1, 0), 4);
     assert_near(flanks.right, 0, 2);
     assert_near(flanks.left, 0, -4);
     yard_close(&yard);
@@ -213,7 +213,7 @@ START_TEST(a_line_is_direct_unless_the_ground_says_otherwise)
     Yard yard;
     yard_open(&yard, 200, 200);
     const Level *level = yard.level;
-    const uint32_t key = 7;
+    const uint64_t key = 7;
     const AreaMask only = {.only = &key, .only_count = 1};
     const AreaMask avoid = {.avoid = &key, .avoid_count = 1};
     level_add_area(yard.level, key, yard_circle(&yard, vec(0, 0), 5), 1);
@@ -232,8 +232,8 @@ START_TEST(a_line_is_direct_unless_the_ground_says_otherwise)
     ck_assert(level_is_direct(level, &ANYWHERE, vec(-40, -49), vec(40, -49), 0.3F));
     ck_assert(level_cost(level, vec(30, 30)) == 3 && level_cost(level, vec(-30, 30)) == 1 &&
               level_least_cost(level) == 0.5F);
-    ck_assert(level_ground_is_even(level, box_around(vec(30, 30), 1)) &&
-              !level_ground_is_even(level, box_around(vec(20, 30), 1)));
+    ck_assert(level_ground_is_uniform(level, box_around(vec(30, 30), 1)) &&
+              !level_ground_is_uniform(level, box_around(vec(20, 30), 1)));
     ck_assert_float_eq(level_change_box(level, level_change_count(level) - 1).low.y, -50);
     yard_close(&yard);
 }

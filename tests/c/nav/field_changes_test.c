@@ -43,7 +43,7 @@ static bool is_rebuilt_for(Yard *yard, FieldId field, Vec2 point)
     int32_t ticks = 0;
     do {
         yard_tick(yard);
-        if (fields_want_sightings(yard->fields)) fields_sight_holder(yard->fields, field, point, RADIUS);
+        if (fields_want_reports(yard->fields)) fields_report_position(yard->fields, field, point, RADIUS);
     } while (fields_pending(yard->fields) > 0 && ++ticks < 1000);
     ck_assert_int_eq(fields_pending(yard->fields), 0);
     return fields_maps(yard->fields)[field].codes != codes;
@@ -62,7 +62,7 @@ START_TEST(changes_in_a_sealed_room_rebuild_nothing)
         level_remove_obstacle(farm.yard.level, cart);
     }
     ck_assert(!rebuilds(&farm, IN_HUT));
-    ck_assert(!fields_want_sightings(farm.yard.fields));
+    ck_assert(!fields_want_reports(farm.yard.fields));
     yard_close(&farm.yard);
 }
 END_TEST
@@ -186,7 +186,7 @@ START_TEST(the_field_with_most_holders_concerned_comes_first)
     }
     level_add_obstacle(yard.level, yard_rect(&yard, 0, -5, 1, 10), true, 0);
     for (int32_t tick = 0; tick < 5; tick++) yard_tick(&yard);
-    for (int32_t i = 0; i < 6; i++) fields_sight_holder(yard.fields, fields[i < 2 ? i : 2], vec(-5, 0), RADIUS);
+    for (int32_t i = 0; i < 6; i++) fields_report_position(yard.fields, fields[i < 2 ? i : 2], vec(-5, 0), RADIUS);
     ck_assert_int_eq(fields_pending(yard.fields), 3);
     while (fields_pending(yard.fields) == 3) yard_tick(&yard);
     for (int32_t i = 0; i < 3; i++) ck_assert((fields_maps(yard.fields)[fields[i]].codes != codes[i]) == (i == 2));

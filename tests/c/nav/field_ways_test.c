@@ -217,7 +217,7 @@ START_TEST(costs_and_masks_choose_the_way)
 {
     Yard yard;
     yard_open(&yard, 40, 40);
-    const uint32_t keys[] = {1, 2, 3};
+    const uint64_t keys[] = {1, 2, 3};
     Region *goal = yard_point(&yard, vec(15, 0));
     const int32_t mud = level_add_area(yard.level, 1, yard_rect(&yard, -5, -8, 10, 20), 5);
     ck_assert_float_lt(yard_walk(&yard, yard_field(&yard, goal, 0.3F, &ANYWHERE), vec(-15, 0), 0.3F).covered.low.y,
@@ -312,7 +312,7 @@ START_TEST(in_clutter_nobody_sets_out_in_vain)
         Yard yard;
         open_pen(&yard, seed, (Frame){.axis = {1, 0}});
         yard_clutter(&yard, &random, 60, vec(0, 0), 12);
-        const uint32_t key = 1;
+        const uint64_t key = 1;
         level_add_area(yard.level, 0, yard_circle(&yard, vec(4, 4), 4), seed % 2 ? 0.3F : 6);
         level_add_area(yard.level, key, yard_line(&yard, vec(-9, -5), vec(-4, 6), 2), 1);
         Region *goal = yard.regions.items[4 + seed % 60]; /* one of the obstacles */

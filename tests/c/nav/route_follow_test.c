@@ -141,7 +141,7 @@ START_TEST(the_distance_left_is_what_is_then_walked)
     ck_assert_float_eq_tol(course_walk(&course, route, walker, NULL, NULL).length, left, 0.05F * left);
 
     const RouteId stay = course_route(&course, (RouteRequest){walker.position, walker.position, RADIUS, NULL, true});
-    const RouteAim there = routes_follow(course.routes, stay, &cursor, &walker);
+    const RouteGuidance there = routes_follow(course.routes, stay, &cursor, &walker);
     ck_assert(there.distance_left == 0 && vec_length(there.direction) == 0 && !there.lost);
     course_close(&course);
 }

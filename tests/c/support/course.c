@@ -20,7 +20,7 @@ int32_t course_block(Course *course, double x, double y, double w, double h)
     return yard_wall(&course->yard, yard_rect(&course->yard, x, y, w, h));
 }
 
-void course_area(Course *course, uint32_t key, Region *region, float cost)
+void course_area(Course *course, uint64_t key, Region *region, float cost)
 {
     ck_assert_int_ge(level_add_area(course->yard.level, key, region, cost), 0);
 }
@@ -75,7 +75,7 @@ Trail course_walk(const Course *course, RouteId route, RouteWalker walker, Trail
     Trail trail = {.least_room = 0.6F};
     RouteCursor cursor = {0};
     Vec2 velocity = {0, 0};
-    RouteAim aim = routes_follow(course->routes, route, &cursor, &walker);
+    RouteGuidance aim = routes_follow(course->routes, route, &cursor, &walker);
     for (int32_t ticks = (int32_t)(1.5F * aim.distance_left / stride) + 150; ticks > 0 && !aim.lost; ticks--) {
         trail.arrived = vec_distance(walker.position, end) < 2 * stride;
         if (trail.arrived) break;

@@ -15,7 +15,7 @@ void course_open(Course *course, float width, float height, int32_t threads);
 void course_close(Course *course);
 
 int32_t course_block(Course *course, double x, double y, double w, double h);
-void course_area(Course *course, uint32_t key, Region *region, float cost);
+void course_area(Course *course, uint64_t key, Region *region, float cost);
 
 void course_tick(Course *course);
 /* Ticks until the route is answered, and returns how many ticks that took. */

@@ -4,7 +4,7 @@
 #define MODEL static __attribute__((noinline, unused))
 #define EACH_LANE_OF_PAIR(lane) for (int lane = 0; lane < WIDE_LANES; lane++)
 
-MODEL Mask mask_of(Whole truths)
+MODEL Mask mask_of(WideInt truths)
 {
     uint32_t bits = 0;
     EACH_LANE_OF_PAIR(lane) bits |= (truths[lane] ? 1U : 0U) << (uint32_t)lane;
@@ -12,22 +12,22 @@ MODEL Mask mask_of(Whole truths)
 }
 
 MODEL Mask wide_below(Wide a, Wide b) { return mask_of(a < b); }
-MODEL Mask wide_less(Whole a, Whole b) { return mask_of(a < b); }
-MODEL Mask wide_equal(Whole a, Whole b) { return mask_of(a == b); }
+MODEL Mask wide_less(WideInt a, WideInt b) { return mask_of(a < b); }
+MODEL Mask wide_equal(WideInt a, WideInt b) { return mask_of(a == b); }
 MODEL Mask wide_mask(uint32_t bits) { return (Mask)bits; }
 MODEL uint32_t wide_bits(Mask m) { return m; }
 
 MODEL Wide wide_pick(Mask m, Wide yes, Wide no)
 {
-    Whole picked = (Whole)no;
-    EACH_LANE_OF_PAIR(lane) picked[lane] = m >> lane & 1 ? ((Whole)yes)[lane] : picked[lane];
+    WideInt picked = (WideInt)no;
+    EACH_LANE_OF_PAIR(lane) picked[lane] = m >> lane & 1 ? ((WideInt)yes)[lane] : picked[lane];
     return (Wide)picked;
 }
 
 MODEL Wide wide_only(Mask m, Wide v) { return wide_pick(m, v, (Wide){0}); }
 MODEL Wide wide_min(Wide a, Wide b) { return wide_pick(wide_below(a, b), a, b); }
 MODEL Wide wide_max(Wide a, Wide b) { return wide_pick(wide_below(b, a), a, b); }
-MODEL Whole wide_least(Whole a, Whole b) { return (Whole)wide_pick(wide_less(a, b), (Wide)a, (Wide)b); }
+MODEL WideInt wide_min_int(WideInt a, WideInt b) { return (WideInt)wide_pick(wide_less(a, b), (Wide)a, (Wide)b); }
 
 MODEL Wide wide_sqrt(Wide v)
 {
@@ -35,10 +35,10 @@ MODEL Wide wide_sqrt(Wide v)
     return v;
 }
 
-MODEL Whole wide_couple_dot(Whole a, Whole b)
+MODEL WideInt wide_packed16_dot(WideInt a, WideInt b)
 {
-    const Whole low = ((Whole)((WideBits)a << 16U) >> 16) * ((Whole)((WideBits)b << 16U) >> 16);
-    return (Whole)((WideBits)low + (WideBits)((a >> 16) * (b >> 16)));
+    const WideInt low = ((WideInt)((WideBits)a << 16U) >> 16) * ((WideInt)((WideBits)b << 16U) >> 16);
+    return (WideInt)((WideBits)low + (WideBits)((a >> 16) * (b >> 16)));
 }
 
 MODEL Wide wide_join_quads(const float *const *rows, int from)
@@ -48,7 +48,7 @@ MODEL Wide wide_join_quads(const float *const *rows, int from)
     return v;
 }
 
-MODEL void wide_turn_quads(Wide v[4])
+MODEL void wide_transpose_quads(Wide v[4])
 {
     const Wide old[] = {v[0], v[1], v[2], v[3]};
     for (int k = 0; k < 4; k++) EACH_LANE_OF_PAIR(lane) v[k][lane] = old[lane % 4][lane / 4 * 4 + k];
@@ -73,9 +73,9 @@ MODEL Wide wide_across_blocks(const float *column, const int32_t lanes[WIDE_BLOC
     return v;
 }
 
-MODEL Whole wide_by_block(const int32_t values[WIDE_BLOCKS])
+MODEL WideInt wide_by_block(const int32_t values[WIDE_BLOCKS])
 {
-    Whole v = {0};
+    WideInt v = {0};
     EACH_LANE_OF_PAIR(lane) v[lane] = values[lane / LANES];
     return v;
 }

@@ -1,5 +1,5 @@
 #define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): for realpath */
-#include "base/platform/whole_file.h"
+#include "base/platform/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,17 +11,23 @@
 
 enum { MOST_ATTEMPTS = 1000 };
 
-static ThrongStatus refuse(WholeFile *file, int reason, Error *error)
+static bool fail_with(OutputFile *file, const char *reason)
 {
-    char words[128] = "";
-    (void)strerror_r(reason, words, sizeof words);
-    whole_file_abandon(file);
-    return FAIL(error, THRONG_ERROR_FILE, "cannot write %.350s: %s", file->given, words);
+    output_file_abandon(file);
+    (void)snprintf(file->failure, sizeof file->failure, "cannot write %.350s: %s", file->given, reason);
+    return false;
+}
+
+static bool fail(OutputFile *file, int code)
+{
+    char reason[128] = "";
+    (void)strerror_r(code, reason, sizeof reason);
+    return fail_with(file, reason);
 }
 
 /* The path from the root, with links followed, so that neither a link nor a later chdir misleads the rename.
  * Returns 0 or an errno. */
-static int find_target(WholeFile *file)
+static int find_target(OutputFile *file)
 {
     if (realpath(file->given, file->target)) return 0;
     if (errno != ENOENT) return errno;
@@ -36,63 +42,61 @@ static int find_target(WholeFile *file)
     return (size_t)snprintf(file->target + used, room, "/%s", name) < room ? 0 : ENAMETOOLONG;
 }
 
-static int create_partial(WholeFile *file)
+static int create_partial(OutputFile *file)
 {
     const int folder_length = (int)(strrchr(file->target, '/') - file->target);
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         if (snprintf(file->partial, sizeof file->partial, "%.*s/.throng-%ld-%d.partial", folder_length, file->target,
                      (long)getpid(), attempt) >= MOST_PATH_BYTES)
             return ENAMETOOLONG;
-        file->descriptor = open(file->partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        file->is_open = file->descriptor >= 0;
+        file->handle = open(file->partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        file->is_open = file->handle >= 0;
         if (file->is_open) return 0;
         if (errno != EEXIST) break;
     }
     return errno;
 }
 
-ThrongStatus whole_file_open(WholeFile *file, const char *path, Error *error)
+bool output_file_open(OutputFile *file, const char *path)
 {
-    if (snprintf(file->given, sizeof file->given, "%s", path) >= MOST_PATH_BYTES)
-        return refuse(file, ENAMETOOLONG, error);
+    if (snprintf(file->given, sizeof file->given, "%s", path) >= MOST_PATH_BYTES) return fail(file, ENAMETOOLONG);
     struct stat old;
     const bool exists = stat(path, &old) == 0;
-    if (exists && S_ISDIR(old.st_mode)) return refuse(file, EISDIR, error);
+    if (exists && S_ISDIR(old.st_mode)) return fail(file, EISDIR);
     /* A rename would put an ordinary file in the place of a device or a pipe. */
-    if (exists && !S_ISREG(old.st_mode))
-        return FAIL(error, THRONG_ERROR_FILE, "cannot write %.350s: it is not an ordinary file", path);
-    if (exists && access(path, W_OK) != 0) return refuse(file, errno, error);
+    if (exists && !S_ISREG(old.st_mode)) return fail_with(file, "it is not an ordinary file");
+    if (exists && access(path, W_OK) != 0) return fail(file, errno);
     int reason = find_target(file);
     if (reason == 0) reason = create_partial(file);
-    if (reason != 0) return refuse(file, reason, error);
-    if (exists) (void)fchmod(file->descriptor, old.st_mode & 0777U);
-    return THRONG_OK;
+    if (reason != 0) return fail(file, reason);
+    if (exists) (void)fchmod((int)file->handle, old.st_mode & 0777U);
+    return true;
 }
 
-ThrongStatus whole_file_write(WholeFile *file, const uint8_t *bytes, size_t count, Error *error)
+bool output_file_write(OutputFile *file, const uint8_t *bytes, size_t count)
 {
     for (size_t done = 0; done < count;) {
-        const ssize_t written = write(file->descriptor, bytes + done, count - done);
-        if (written < 0 && errno != EINTR) return refuse(file, errno, error);
+        const ssize_t written = write((int)file->handle, bytes + done, count - done);
+        if (written < 0 && errno != EINTR) return fail(file, errno);
         if (written > 0) done += (size_t)written;
     }
-    return THRONG_OK;
+    return true;
 }
 
-ThrongStatus whole_file_commit(WholeFile *file, Error *error)
+bool output_file_commit(OutputFile *file)
 {
     /* Some file systems report a full disk only now. Others cannot sync at all. */
-    if ((fsync(file->descriptor) != 0 && errno != EINVAL) || rename(file->partial, file->target) != 0)
-        return refuse(file, errno, error);
-    (void)close(file->descriptor);
+    if ((fsync((int)file->handle) != 0 && errno != EINVAL) || rename(file->partial, file->target) != 0)
+        return fail(file, errno);
+    (void)close((int)file->handle);
     file->is_open = false;
-    return THRONG_OK;
+    return true;
 }
 
-void whole_file_abandon(WholeFile *file)
+void output_file_abandon(OutputFile *file)
 {
     if (!file->is_open) return;
-    (void)close(file->descriptor);
+    (void)close((int)file->handle);
     (void)unlink(file->partial);
     file->is_open = false;
 }

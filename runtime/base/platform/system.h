@@ -1,0 +1,19 @@
+/* Small services of the operating system: the clock, memory pages and the C locale. */
+#ifndef THRONG_PLATFORM_SYSTEM_H
+#define THRONG_PLATFORM_SYSTEM_H
+
+#include <stdarg.h>
+#include <stddef.h>
+
+/* Since some fixed moment. It never runs backward. */
+double clock_milliseconds(void);
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
+/* Records that are read in no order miss the TLB far less on huge pages. It is only advice. */
+void pages_advise_huge(const void *start, size_t size);
+
+/* vsnprintf, with a decimal point whatever the host's locale. */
+int format_text(char *text, size_t size, const char *format, va_list arguments) __attribute__((format(printf, 3, 0)));
+
+#endif

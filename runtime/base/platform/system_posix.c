@@ -1,0 +1,37 @@
+#define _DEFAULT_SOURCE /* NOLINT: for madvise */
+#include "base/platform/system.h"
+
+#include <locale.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+double clock_milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+void pages_advise_huge(const void *start, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t before = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+    if (size > HUGE_PAGE_BYTES) (void)madvise((char *)start - before, size + before, MADV_HUGEPAGE);
+#else
+    (void)start;
+    (void)size;
+#endif
+}
+
+int format_text(char *text, size_t size, const char *format, va_list arguments)
+{
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    const locale_t hosts = uselocale(plain); /* for this thread alone; given none, it only asks */
+    const int length = vsnprintf(text, size, format, arguments);
+    uselocale(hosts);
+    if (plain) freelocale(plain);
+    return length;
+}

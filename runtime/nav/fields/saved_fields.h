@@ -1,0 +1,43 @@
+/* What fields_save.c leaves for fields_rebuild.c, which runs only once the whole snapshot has been checked. */
+#ifndef THRONG_FIELDS_SAVED_FIELDS_H
+#define THRONG_FIELDS_SAVED_FIELDS_H
+
+#include "nav/fields/field_cache.h"
+#include "nav/fields/fields_save.h"
+
+typedef struct SavedRaster {
+    float radius;
+    int32_t coarseness;
+    bool begun, prepared, drawn; /* for the settled level */
+    Work spent;
+} SavedRaster;
+
+typedef struct SavedJob {
+    JobStage stage;
+    FieldId field;
+    int32_t coarseness;
+    bool draft, by_traffic;
+    Work work_done, spent;
+} SavedJob;
+
+typedef struct Shadow {
+    const void *bits;
+    size_t size;
+} Shadow;
+
+struct SavedFields {
+    Shadow *shadows; /* by field */
+    SavedRaster *rasters;
+    int32_t raster_count;
+    SavedJob jobs[LANES];
+};
+
+static inline size_t shadow_size(const Solution *solution)
+{
+    return (size_t)passages_node_count(solution->passages) / 8 + 1;
+}
+
+/* The bounds have changed under them, and the next plan ends them. */
+static inline bool jobs_are_void(const Level *level) { return level->settled_version < level->bounds_version; }
+
+#endif
