@@ -1,4 +1,5 @@
--- Plays the golden scenes, and digests what a program can see of them through public calls.
+-- Plays the golden scenes, and digests what a program can see of them through public calls. Kept snapshots open in
+-- these scenes too, so they stay as they are: to cover more, add a scene.
 local ffi = require "ffi"
 local throng = require "throng"
 

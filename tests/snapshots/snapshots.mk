@@ -1,4 +1,7 @@
-.PHONY: kept-snapshot
+.PHONY: kept-snapshots kept-recordings
 
-kept-snapshot: $(LIBRARY) ## Write the kept snapshot of a format version that has not been released
-	@luajit tests/snapshots/write.lua
+kept-snapshots: $(LIBRARY) ## Write the kept snapshots of a new format version; ARGS=--overwrite until it is released
+	@luajit tests/snapshots/write.lua snapshots $(ARGS)
+
+kept-recordings: $(LIBRARY) ## Write the kept recordings of a new format version; likewise
+	@luajit tests/snapshots/write.lua recordings $(ARGS)

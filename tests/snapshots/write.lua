@@ -1,22 +1,120 @@
--- Writes the kept snapshot of the present format version. Once a release has been made with it, it must stay as it is.
-local lib = require "throng.ffi.library"
+-- Writes the kept snapshots and recordings of the present format versions, each with its census. Once a release has
+-- been made with them they must stay as they are.
+local USAGE = "usage: luajit tests/snapshots/write.lua snapshots|recordings [--overwrite]"
+
+local census = require "tests.snapshots.census"
+local kept = require "tests.snapshots.kept"
 local throng = require "throng"
 
-local TICK = 345 -- with a door just shut, people in the queue, and the watch on the march
+local function golden(name) return ("tests/golden/scenes/%s.lua"):format(name) end
 
-local world = throng.world("tests/snapshots/village.lua", { threads = 1 })
-world:step(TICK)
--- For the spec to compare with what it finds.
-local census = {}
-for _, agent in ipairs(world:find {}) do
-  local x, y = agent:position()
-  census[#census + 1] =
-    { agent = agent, x = x, y = y, kind = agent:kind(), tier = agent:tier(), status = agent:status() }
+local ALLEYS = "tests/snapshots/alleys.lua"
+
+--- Saves inside a handler, so that the events which the handler has caused are still waiting.
+local function save_amid_events(world)
+  local bytes, cancel
+  world:on("removed", function() end)
+  cancel = world:on("spawned", function(_, agent)
+    cancel()
+    world:on("spawned", function() end)
+    world:spawn { at = { 22, 12 }, goal = "east" }
+    agent:remove()
+    bytes = world:save()
+  end)
+  world:spawn { at = { 20, 12 } }
+  return bytes
 end
-world.data.census = census
 
-local path = ("tests/snapshots/version-%d.snapshot"):format(lib.THRONG_SNAPSHOT_VERSION)
-local file = assert(io.open(path, "wb"))
-assert(file:write(world:save()))
-assert(file:close())
-print("wrote " .. path)
+--- Saves while new fields are being solved and routes are being searched.
+local function save_amid_planning(world)
+  local meter = world:meter()
+  world:shut("north")
+  for i, agent in ipairs(world:find { kind = "passenger", within = throng.rect(0, 0, 18 * meter, 20 * meter) }) do
+    if i % 10 == 0 then agent:go { (22 + i / 10) * meter, 10 * meter } end
+    if i % 10 == 1 then agent:go(throng.circle((22 + i / 10) * meter, 14 * meter, meter)) end
+  end
+  for _ = 1, 30 do
+    world:step()
+    local stats = world:stats()
+    if stats.fields_pending > 0 and stats.routes_pending > 0 then return world:save() end
+  end
+  error("fields and routes were never being planned at once")
+end
+
+-- The ticks are chosen so that the snapshots hold every phase of an order, a visit, a reaction and a squad.
+local SNAPSHOTS = {
+  { name = "orders", scene = golden("orders"), tick = 960 },
+  { name = "spectacle", scene = golden("market"), tick = 286 },
+  { name = "scare", scene = golden("market"), tick = 391 },
+  { name = "march", scene = golden("squads"), tick = 623 },
+  { name = "posts", scene = golden("squads"), tick = 1817 },
+  { name = "steering", scene = golden("steering"), tick = 300 },
+  { name = "town", scene = golden("town"), tick = 501 },
+  { name = "planning", scene = golden("station"), tick = 2, save = save_amid_planning },
+  { name = "events", scene = ALLEYS, tick = 206, save = save_amid_events },
+  { name = "alleys", scene = ALLEYS, tick = 440 },
+}
+
+local RECORDINGS = {
+  { name = "squads", scene = golden("squads"), from = 200, ticks = 270, rate = 30 }, -- long enough for two key frames
+  { name = "steering", scene = golden("steering"), from = 150, ticks = 60, rate = 5 },
+  { name = "town", scene = golden("town"), from = 410, ticks = 120, rate = 1 },
+}
+
+local function snapshot(entry)
+  local world = throng.world(entry.scene, kept.OPTIONS)
+  world:step(entry.tick)
+  local bytes = (entry.save or world.save)(world)
+  local sections = kept.describe_snapshot(entry.scene, bytes)
+  local lost = census.differences(census.take(world), sections.state)
+  assert(#lost == 0, table.concat(lost, "\n"))
+  world:close()
+  local version = bytes:byte(9) + 256 * bytes:byte(10)
+  return ("tests/snapshots/version-%d-%s.snapshot"):format(version, entry.name), bytes, sections
+end
+
+local function recording(entry)
+  local world = throng.world(entry.scene, kept.OPTIONS)
+  world:step(entry.from)
+  local recorder = assert(world:record { rate = entry.rate, notes = "From " .. entry.scene })
+  world:step(entry.ticks)
+  local bytes = assert(recorder:finish())
+  world:close()
+  local opened = assert(throng.recording(bytes))
+  local path = ("tests/recordings/version-%d-%s.rec"):format(opened.version, entry.name)
+  return path, bytes, { state = kept.describe_recording(opened) }
+end
+
+local function fail(message)
+  io.stderr:write(message, "\n")
+  os.exit(1)
+end
+
+local function exists(path)
+  local file = io.open(path, "rb")
+  return file and file:close()
+end
+
+local function write(path, bytes)
+  local file = assert(io.open(path, "wb"))
+  assert(file:write(bytes))
+  assert(file:close())
+  print("wrote " .. path)
+end
+
+local sort = ({ snapshots = { SNAPSHOTS, snapshot }, recordings = { RECORDINGS, recording } })[arg[1]]
+local overwrite = arg[2] == "--overwrite"
+if not sort or #arg > (overwrite and 2 or 1) then fail(USAGE) end
+
+local files = {}
+for _, entry in ipairs(sort[1]) do
+  local path, bytes, sections = sort[2](entry)
+  if not overwrite and (exists(path) or exists(kept.census_path(path))) then
+    fail(path .. " is kept. Nothing was written; pass --overwrite only if no release has been made with this version.")
+  end
+  files[#files + 1] = { path, bytes }
+  files[#files + 1] = { kept.census_path(path), census.encode(sections) }
+end
+for _, file in ipairs(files) do
+  write(file[1], file[2])
+end
