@@ -14,7 +14,7 @@ fuzz-seeded: $(FUZZ_HELPERS) $(SANITIZED_LUAJIT)
 
 fuzz-guided: $(BUILD)/fuzz/recording
 	@mkdir -p $<-corpus
-	$< -max_total_time=$(FUZZ_SECONDS) -timeout=2 -malloc_limit_mb=64 -verbosity=0 -print_final_stats=1 \
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=2 -max_len=4096 -malloc_limit_mb=64 -verbosity=0 -print_final_stats=1 \
 		-artifact_prefix=$<- $<-corpus tests/recordings
 
 test test-lua: $(if $(filter %/fuzz_spec.lua,$(LUA_SPECS)),$(FUZZ_HELPERS))
