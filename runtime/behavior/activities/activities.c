@@ -63,24 +63,24 @@ bool people_hear(Crowd *crowd, int32_t slot)
     const Agent *agent = &crowd->agents[slot];
     if (!person->led && !visit_has_control(person)) return false;
     const bool using = person->visit.stage == THRONG_USE_USING;
-    switch ((News)agent->news) {
-    case NEWS_UNDER_WAY:
-        if (agent->gait == GAIT_TO_SPOT) person_pause(crowd, person);
-        return agent->gait == GAIT_PLANTED;
-    case NEWS_ROUTE_ANSWERED:
+    switch ((OrderResult)agent->result) {
+    case RESULT_UNDER_WAY:
+        if (order_is_approaching(&agent->order)) person_pause(crowd, person);
+        return agent->order.has_spot;
+    case RESULT_ROUTE_ANSWERED:
         if (!journey_asks_again(crowd, slot) && !journey_take_answer(crowd, slot)) strand(crowd, person);
         return true;
-    case NEWS_UNREACHABLE:
+    case RESULT_UNREACHABLE:
         if (person->led) strand(crowd, person);
         else visit_end(crowd, person);
         return person->led;
-    case NEWS_SPOT_LOST:
-    case NEWS_ARRIVED:
-        if (using || (agent->news == NEWS_SPOT_LOST && !agent_is_under_way(agent))) return false;
+    case RESULT_SPOT_LOST:
+    case RESULT_ARRIVED:
+        if (using || (agent->result == RESULT_SPOT_LOST && !order_is_under_way(&agent->order))) return false;
         person_pause(crowd, person);
         return true;
-    case NEWS_NEAR_GOAL:
-    case NEWS_WAKE: return true;
+    case RESULT_NEAR_GOAL:
+    case RESULT_WAKE: return true;
     default: return false;
     }
 }
@@ -103,7 +103,7 @@ void people_let_go(Crowd *crowd, int32_t slot)
     /* A stranger who is told the same again goes on as before. */
     const Trip trip = person->trip;
     const bool same_trip =
-        agent->target && agent->target->hash == trip.order && person->reaction.stage <= REACTION_NOTICING;
+        agent->order.target && agent->order.target->hash == trip.order && person->reaction.stage <= REACTION_NOTICING;
     person_drop_errands(crowd, person);
     if (!person->company.is_guide) group_set_away(crowd, person, true);
     if (same_trip && !trip.exploring) trip_take_up(crowd, person, &trip);

@@ -153,10 +153,11 @@ static void link_people(Archive *archive, const Crowd *crowd)
                         "the group of person %d is broken", i);
         if (!archive_require(archive, !crowd->agents[person->slot].body || person->company.leader,
                              "person %d is a body", i) ||
-            !archive_require(archive,
-                             (visit->goal ? crowd->agents[person->slot].target || visit->scripted : !visit->stage) &&
-                                 (person->departure.goal || !person->departure.has_turn),
-                             "person %d visits no goal", i))
+            !archive_require(
+                archive,
+                (visit->goal ? crowd->agents[person->slot].order.target || visit->scripted : !visit->stage) &&
+                    (person->departure.goal || !person->departure.has_turn),
+                "person %d visits no goal", i))
             return;
         if (person->departure.goal) person->departure.goal->line.users += person->departure.has_turn;
         if (!visit->goal) continue;

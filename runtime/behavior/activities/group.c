@@ -35,7 +35,7 @@ static void take_over(Crowd *crowd, Person *person, const Target *order, float w
     Agent *agent = &crowd->agents[slot];
     if (order && order->place.type == PLACE_SQUAD) order = NULL;
     const bool leaving = order && order->place.type == PLACE_EXITS;
-    const bool by_routine = agent->on_routine && !leaving;
+    const bool by_routine = agent_is_on_routine(agent) && !leaving;
     if (person->reaction.stage > REACTION_NOTICING) {
         if (!by_routine && order) order_go(crowd, slot, &order->place, within);
         person->reaction.replan = by_routine;
@@ -45,7 +45,7 @@ static void take_over(Crowd *crowd, Person *person, const Target *order, float w
     person->led = false;
     if (by_routine) routine_go_on(crowd, slot);
     else if (!order) order_stop(crowd, slot);
-    else if (agent->status != THRONG_AGENT_ARRIVED) order_go(crowd, slot, &order->place, within);
+    else if (agent->order.phase != PHASE_HOLDING) order_go(crowd, slot, &order->place, within);
 }
 
 static void set_leader(Crowd *crowd, const int32_t *slots, int32_t count, int32_t leader)
@@ -70,7 +70,7 @@ static bool hand_over(Crowd *crowd, const Person *old, bool keeps_order)
             agent->last_stop = from->last_stop;
         }
         const Agent *source = keeps_order ? from : agent;
-        take_over(crowd, heir, source->target, source->within);
+        take_over(crowd, heir, source->order.target, source->order.within);
         return true;
     }
     return false;
@@ -101,7 +101,7 @@ void group_leave(Crowd *crowd, Person *person)
     const Agent *leader = group_is_follower(person) ? &crowd->agents[person->company.leader] : NULL;
     const bool restless = person->company.restless;
     group_forget(crowd, person);
-    if (leader) take_over(crowd, person, restless ? NULL : leader->target, leader->within);
+    if (leader) take_over(crowd, person, restless ? NULL : leader->order.target, leader->order.within);
     else person_set_pace(crowd, person, 1);
 }
 

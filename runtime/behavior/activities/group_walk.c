@@ -122,8 +122,9 @@ static Vec2 place_in_line(const Party *party, int32_t index)
 
 static bool share_order(const Party *party, int32_t slot)
 {
-    const Target *target = party->head->target;
-    return target && target_has_region(target) && order_go(party->crowd, slot, &target->place, party->head->within);
+    const Target *target = party->head->order.target;
+    return target && target_has_region(target) &&
+           order_go(party->crowd, slot, &target->place, party->head->order.within);
 }
 
 /* Someone who makes for a spot slows as they near it, so the spot is put as far ahead as keeps them at that velocity.
@@ -144,7 +145,7 @@ static bool step_to(const Party *party, Person *member, Vec2 spot)
     if (!person_can_walk(crowd, member->slot, party->motion.position, spot) ||
         !person_can_walk(crowd, member->slot, crowd_position(crowd, member->slot), spot))
         return false;
-    if (agent->target != party->head->target) share_order(party, member->slot);
+    if (agent->order.target != party->head->order.target) share_order(party, member->slot);
     return person_step(crowd, member, spot);
 }
 
@@ -156,9 +157,9 @@ static bool has_gone_ahead(const Party *party, int32_t slot)
     const Motion motion = crowd_motion(party->crowd, slot);
     const Vec2 lead = vec_sub(motion.position, party->motion.position);
     const float distance = vec_length(lead);
-    return party->head->gait == GAIT_FIELD && agent->gait == GAIT_FIELD && agent->target == party->head->target &&
-           distance > 0.6F * BY_THE_FIELD && distance < 2 * BY_THE_FIELD &&
-           vec_dot(lead, vec_from_angle(motion.heading)) > 0.3F * distance;
+    return party->head->order.means == MEANS_FIELD && agent->order.means == MEANS_FIELD &&
+           agent->order.target == party->head->order.target && distance > 0.6F * BY_THE_FIELD &&
+           distance < 2 * BY_THE_FIELD && vec_dot(lead, vec_from_angle(motion.heading)) > 0.3F * distance;
 }
 
 /* Beside the leader if there is room, else behind, else by any way that leads there. Returns whether it waits ahead. */
@@ -167,7 +168,7 @@ static bool follow(const Party *party, Person *member, Vec2 place, int32_t in_fi
     Crowd *crowd = party->crowd;
     const Vec2 head = party->motion.position;
     const bool waits = has_gone_ahead(party, member->slot);
-    const bool may_share_field = waits || (party->head->gait == GAIT_FIELD &&
+    const bool may_share_field = waits || (party->head->order.means == MEANS_FIELD &&
                                            vec_distance(crowd_position(crowd, member->slot), head) < BY_THE_FIELD);
     const bool strolls = may_share_field && !crowd_in_columns(crowd, member->slot);
     const Vec2 ahead = lead_ahead(party, member->slot);
@@ -208,7 +209,7 @@ static void walk(Party *party)
         const Vec2 to_place = vec_sub(place, crowd_position(crowd, member->slot));
         const bool waits = follow(party, member, place, ++in_file);
         const bool in_front = vec_dot(to_place, company->heading) < -0.7F * vec_length(to_place) &&
-                              crowd->agents[member->slot].target == party->head->target;
+                              crowd->agents[member->slot].order.target == party->head->order.target;
         const float behind = in_front || waits ? 0 : vec_length(to_place) - 0.3F * (float)in_file;
         member->company.lost =
             behind > 0.8F * FAR_BEHIND ? (uint16_t)(member->company.lost + (in_columns ? 1 : BACKGROUND_NAP + 1)) : 0;
@@ -223,7 +224,7 @@ static void find_place_to_stand(const Party *party, Person *member, Vec2 anchor)
     Crowd *crowd = party->crowd;
     Membership *company = &member->company;
     const GoalVisit *visit = &party->leader->visit;
-    const Target *target = party->head->target;
+    const Target *target = party->head->order.target;
     company->stage = COMPANY_STANDING_BY;
     company->anchor = anchor;
     company->spot = crowd_position(crowd, member->slot);
@@ -241,7 +242,7 @@ static void stand_by(const Party *party, Person *member)
     Membership *company = &member->company;
     const Agent *head = party->head;
     const GoalVisit *visit = &party->leader->visit;
-    const Vec2 anchor = head->gait == GAIT_PLANTED ? head->spot : party->motion.position;
+    const Vec2 anchor = head->order.has_spot ? head->order.spot : party->motion.position;
     if (company->stage == COMPANY_WALKING ||
         (!visit_has_turn(visit) && vec_distance(anchor, company->anchor) > MOVED_ON))
         find_place_to_stand(party, member, anchor);
@@ -251,12 +252,12 @@ static void stand_by(const Party *party, Person *member)
         member->halted = left < 0.3F;
         return;
     }
-    if (company->stage == COMPANY_STANDING_BY && head->status == THRONG_AGENT_ARRIVED && head->target) {
+    if (company->stage == COMPANY_STANDING_BY && head->order.phase == PHASE_HOLDING && head->order.target) {
         company->stage = COMPANY_ARRIVED;
         const Vec2 at = crowd_position(crowd, member->slot);
         share_order(party, member->slot);
-        order_stand_on(crowd, member->slot, left < MOVED_ON ? company->spot : at, THRONG_AGENT_ARRIVED);
-        crowd_report(crowd, member->slot, THRONG_EVENT_ARRIVED, name_text(head->target->place.name));
+        order_stand_on(crowd, member->slot, left < MOVED_ON ? company->spot : at, PHASE_HOLDING);
+        crowd_report(crowd, member->slot, THRONG_EVENT_ARRIVED, name_text(head->order.target->place.name));
     }
     const bool shares_gaze = head->gaze == GAZE_POINT && visit->stage != THRONG_USE_QUEUING;
     person_look_at(crowd, member, shares_gaze ? head->gaze_point : anchor);
@@ -266,9 +267,9 @@ void group_go_on(Crowd *crowd, Person *leader)
 {
     if (leader->company.away || let_one_go(crowd, leader)) return;
     Party party = muster(crowd, leader);
-    const bool roams = party.head->status == THRONG_AGENT_IDLE && vec_length(party.motion.velocity) > STROLLING;
+    const bool roams = party.head->order.phase == PHASE_IDLE && vec_length(party.motion.velocity) > STROLLING;
     const bool at_goal = leader->visit.stage >= THRONG_USE_QUEUING && !leader->visit.browsing;
-    if (!at_goal && (agent_is_walking(party.head) || roams)) {
+    if (!at_goal && (order_is_walking(&party.head->order) || roams)) {
         walk(&party);
         return;
     }

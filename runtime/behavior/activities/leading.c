@@ -33,7 +33,8 @@ bool person_is_near(const Crowd *crowd, const Person *person, Vec2 point, float 
 
 bool person_step(Crowd *crowd, Person *person, Vec2 spot)
 {
-    if (!crowd->agents[person->slot].target && !order_go(crowd, person->slot, &(Place){PLACE_POINT, .point = spot}, 0))
+    if (!crowd->agents[person->slot].order.target &&
+        !order_go(crowd, person->slot, &(Place){PLACE_POINT, .point = spot}, 0))
         return false;
     order_walk_to_spot(crowd, person->slot, spot);
     person->led = true;
@@ -43,8 +44,8 @@ bool person_step(Crowd *crowd, Person *person, Vec2 spot)
 
 static bool is_sent_near(const Agent *agent, Vec2 spot)
 {
-    return agent->target && agent->target->place.type == PLACE_POINT && agent_is_walking(agent) &&
-           agent->gait != GAIT_TO_SPOT && vec_distance(agent->target->place.point, spot) < SHUFFLE;
+    return agent->order.target && agent->order.target->place.type == PLACE_POINT && order_is_walking(&agent->order) &&
+           !order_is_approaching(&agent->order) && vec_distance(agent->order.target->place.point, spot) < SHUFFLE;
 }
 
 void person_lead(Crowd *crowd, Person *person, Vec2 spot)
@@ -52,14 +53,14 @@ void person_lead(Crowd *crowd, Person *person, Vec2 spot)
     const int32_t slot = person->slot;
     const Agent *agent = &crowd->agents[slot];
     const bool shuffles =
-        agent->gait == GAIT_PLANTED && agent->target && vec_distance(crowd_position(crowd, slot), spot) < SHUFFLE;
+        agent->order.has_spot && agent->order.target && vec_distance(crowd_position(crowd, slot), spot) < SHUFFLE;
     person->led = true;
-    if (shuffles && vec_distance(agent->spot, spot) < SAME_SPOT) return;
+    if (shuffles && vec_distance(agent->order.spot, spot) < SAME_SPOT) return;
     person->halted = false;
     if (!person_sees(crowd, person, spot)) {
         if (!is_sent_near(agent, spot)) order_go(crowd, slot, &(Place){PLACE_POINT, .point = spot}, 0);
     } else if (shuffles) {
-        order_stand_on(crowd, slot, spot, THRONG_AGENT_MOVING);
+        order_stand_on(crowd, slot, spot, PHASE_WAITING);
     } else {
         person_step(crowd, person, spot);
     }
@@ -69,20 +70,22 @@ void person_pause(Crowd *crowd, Person *person)
 {
     const Agent *agent = &crowd->agents[person->slot];
     const Motion motion = crowd_motion(crowd, person->slot);
-    const bool there = agent->gait == GAIT_TO_SPOT && vec_distance(motion.position, agent->spot) < 0.5F * SHUFFLE;
+    const bool there =
+        order_is_approaching(&agent->order) && vec_distance(motion.position, agent->order.spot) < 0.5F * SHUFFLE;
     /* Where it will come to rest, so that it need not step back. */
     const Vec2 rest = vec_along(motion.position, motion.velocity,
                                 crowd_in_columns(crowd, person->slot) ? 1 / agent_response(agent) : 0);
     const Vec2 here = person_can_walk(crowd, person->slot, motion.position, rest) ? rest : motion.position;
-    order_stand_on(crowd, person->slot, there ? agent->spot : here,
-                   agent->target ? THRONG_AGENT_MOVING : THRONG_AGENT_IDLE);
+    order_stand_on(crowd, person->slot, there ? agent->order.spot : here,
+                   agent->order.target ? PHASE_WAITING : PHASE_IDLE);
     person->led = person->halted = true;
 }
 
 void person_release(Crowd *crowd, Person *person)
 {
     const Agent *agent = &crowd->agents[person->slot];
-    if (person->led && agent->target) order_go(crowd, person->slot, &agent->target->place, agent->within);
+    if (person->led && agent->order.target)
+        order_go(crowd, person->slot, &agent->order.target->place, agent->order.within);
     person->led = person->halted = false;
 }
 

@@ -188,7 +188,7 @@ void line_wait(Crowd *crowd, Person *person)
         sight =
             visit->ahead ? vec_along(visit->spot, backward, -3) : region_nearest(name_region(visit->goal), visit->spot);
     } else if (person->halted) {
-        visit->spot = crowd->agents[person->slot].spot;
+        visit->spot = crowd->agents[person->slot].order.spot;
     }
     person_lead(crowd, person, visit->spot);
     person_look_at(crowd, person, sight);

@@ -31,13 +31,14 @@ static float own_share(const Crowd *crowd, int32_t slot, uint32_t serial)
     return hash_unit(hash_mix(hash_mix(~crowd->seed, crowd_id(crowd, slot)), (uint64_t)serial << 32U));
 }
 
-/* Squads and those on a path have their own discipline. */
+/* Whoever walks a path keeps to it. */
 static bool may_react(const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
-    const PlaceType order = agent->target ? agent->target->place.type : PLACE_NONE;
-    return !agent->body && !agent->pinned && !crowd_is_flying(crowd, slot) && order != PLACE_SQUAD &&
-           order != PLACE_PATH && agent->numbers[THRONG_TRAIT_SPEED] > 0;
+
+    return !agent->body && !agent->pinned && !crowd_is_flying(crowd, slot) &&
+           order_may_interrupt(SOURCE_REACTION, agent->order.source) && agent->order.verb != VERB_WALK_PATH &&
+           agent->numbers[THRONG_TRAIT_SPEED] > 0;
 }
 
 static bool is_free_to_heed(const Person *person, const Incident *incident)
@@ -108,14 +109,15 @@ static void break_off(Crowd *crowd, Person *person)
     Reaction *reaction = &person->reaction;
     const Agent *agent = &crowd->agents[person->slot];
     reaction->stage = REACTION_MOVING;
-    reaction->status = person->trip.exploring || person->visit.goal ? THRONG_AGENT_MOVING : agent->status;
+    reaction->status = person->trip.exploring || person->visit.goal ? THRONG_AGENT_MOVING : order_status(&agent->order);
     if (reaction->status == THRONG_AGENT_BLOCKED) reaction->status = THRONG_AGENT_MOVING;
-    reaction->had_post = agent->gait == GAIT_PLANTED && reaction->status != THRONG_AGENT_MOVING;
-    reaction->home = reaction->had_post ? agent->spot : crowd_position(crowd, person->slot);
+    reaction->had_post = agent->order.has_spot && reaction->status != THRONG_AGENT_MOVING;
+    reaction->home = reaction->had_post ? agent->order.spot : crowd_position(crowd, person->slot);
     reaction->has_moved = false;
     reaction->gaze = agent->gaze;
     reaction->gaze_point = agent->gaze_point;
-    reaction->replan = agent->on_routine && agent->profile->traits.routine && reaction->status != THRONG_AGENT_MOVING;
+    reaction->replan =
+        agent_is_on_routine(agent) && agent->profile->traits.routine && reaction->status != THRONG_AGENT_MOVING;
     reaction->until = tick_after(crowd, character_trait(crowd, person->slot, THRONG_TRAIT_PATIENCE));
     if (person->visit.goal) visit_start_over(crowd, person);
     if (!person->trip.exploring) trip_end(person);
@@ -126,7 +128,7 @@ static void break_off(Crowd *crowd, Person *person)
 
 static void stand_and_watch(Crowd *crowd, Person *person)
 {
-    if (agent_is_walking(&crowd->agents[person->slot])) person_pause(crowd, person);
+    if (order_is_walking(&crowd->agents[person->slot].order)) person_pause(crowd, person);
     person_set_pace(crowd, person, 1);
     person_look_at(crowd, person, person->reaction.danger);
 }
@@ -146,7 +148,8 @@ static void flee(Crowd *crowd, Person *person, bool still_on)
     const bool gives_up = !still_on && reaction->has_moved && person->halted;
     const bool safe = gives_up || vec_distance(at, reaction->danger) >= reaction->far;
     const Agent *agent = &crowd->agents[person->slot];
-    if (!safe && agent->gait == GAIT_TO_SPOT && !person->halted && vec_distance(at, agent->spot) > 2) return;
+    if (!safe && order_is_approaching(&agent->order) && !person->halted && vec_distance(at, agent->order.spot) > 2)
+        return;
     const Vec2 danger = reaction->danger;
     const Taste taste = {vec_sub(at, danger), NULL, safety, &danger};
     Vec2 end;
@@ -191,11 +194,12 @@ static void resume(Crowd *crowd, Person *person)
     person->halted = person->trip.exploring;
     if (reaction->replan) {
         routine_go_on(crowd, slot);
-    } else if (reaction->status == THRONG_AGENT_IDLE || (reaction->status == THRONG_AGENT_ARRIVED && agent->target)) {
+    } else if (reaction->status == THRONG_AGENT_IDLE ||
+               (reaction->status == THRONG_AGENT_ARRIVED && agent->order.target)) {
         const Vec2 at = crowd_position(crowd, slot);
         if (reaction->status == THRONG_AGENT_IDLE) order_stop(crowd, slot);
         order_stand_on(crowd, slot, reaction->had_post && vec_distance(at, reaction->home) < 1 ? reaction->home : at,
-                       reaction->status);
+                       reaction->status == THRONG_AGENT_IDLE ? PHASE_IDLE : PHASE_HOLDING);
         agent->gaze = reaction->gaze;
         agent->gaze_point = reaction->gaze_point;
         crowd_wake(crowd, person->slot);

@@ -103,18 +103,18 @@ void routine_go_on(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     const Routine *routine = agent->profile->traits.routine;
-    if (!agent->on_routine) notices_add(crowd, slot, THRONG_NOTICE_RESUMED);
-    agent->on_routine = true;
+    if (!agent_is_on_routine(agent)) notices_add(crowd, slot, THRONG_NOTICE_RESUMED);
+    agent->order.source = SOURCE_ROUTINE;
     if (agent->person && !people_take_back(crowd, slot)) return;
     /* It may be sent where it has just failed to go, and must then find that out anew. */
-    if (agent->status == THRONG_AGENT_UNREACHABLE) order_stop(crowd, slot);
+    if (agent->order.phase == PHASE_FAILED) order_stop(crowd, slot);
     if (routine && explore_if_due(crowd, slot, routine)) return;
     const int32_t stop = routine ? choose_stop(crowd, slot, routine) : NO_STOP;
     if (stop != NO_STOP && go_to_stop(crowd, slot, routine->goals->names[stop])) return;
     if (stop == NO_STOP && routine && has_exit(routine) &&
         order_go(crowd, slot, &(Place){PLACE_EXITS, .exits = routine->exits}, 0))
         return;
-    if (agent->target) order_stop(crowd, slot);
+    if (agent->order.target) order_stop(crowd, slot);
     /* Its goals may come back, or memory. */
     if (routine) wake_after(crowd, slot, PAUSE_SECONDS);
 }
@@ -132,7 +132,7 @@ static void count_stop(Agent *agent, const Name *shunned)
 void routine_approach(Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
-    const Target *target = agent->target;
+    const Target *target = agent->order.target;
     Name *goal = target->place.name;
     Vec2 spot;
     /* The goal may have got its terms since the agent set off. */
@@ -157,14 +157,14 @@ void routine_linger(Crowd *crowd, int32_t slot)
     const ThrongRange linger = routine->def.linger;
     count_stop(agent, NULL);
     wake_after(crowd, slot, person_draw(crowd, slot, linger));
-    if (linger.high > 0 && agent->target->region) spot_face_the_counter(crowd, slot);
+    if (linger.high > 0 && agent->order.target->region) spot_face_the_counter(crowd, slot);
 }
 
 void routine_skip(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     if (!agent->profile->traits.routine) return;
-    count_stop(agent, agent->target->place.name);
+    count_stop(agent, agent->order.target->place.name);
     wake_after(crowd, slot, PAUSE_SECONDS);
 }
 
@@ -172,6 +172,6 @@ void routine_leave_stop(Crowd *crowd, int32_t slot, const Name *goal, bool at_on
 {
     Agent *agent = &crowd->agents[slot];
     if (agent->profile->traits.routine) count_stop(agent, goal);
-    if (at_once || !agent->on_routine) routine_go_on(crowd, slot);
+    if (at_once || !agent_is_on_routine(agent)) routine_go_on(crowd, slot);
     else wake_after(crowd, slot, PAUSE_SECONDS);
 }

@@ -46,8 +46,8 @@ void visit_begin(Crowd *crowd, Person *person, Name *goal)
     visit_end(crowd, person);
     person->departure.ordered = true;
     person->halted = person->departure.stepping = false;
-    person->visit =
-        (GoalVisit){goal, .stage = THRONG_USE_APPROACHING, .by_routine = crowd->agents[person->slot].on_routine};
+    person->visit = (GoalVisit){goal, .stage = THRONG_USE_APPROACHING,
+                                .by_routine = agent_is_on_routine(&crowd->agents[person->slot])};
 }
 
 void visit_start_over(Crowd *crowd, Person *person)
@@ -74,7 +74,7 @@ bool visit_browse(Crowd *crowd, int32_t slot, Vec2 spot)
 {
     Person *person = person_make(crowd, slot);
     if (!person) return false;
-    visit_begin(crowd, person, crowd->agents[slot].target->place.name);
+    visit_begin(crowd, person, crowd->agents[slot].order.target->place.name);
     person->visit.browsing = true;
     send_to_spot(crowd, person, spot);
     return true;
@@ -90,7 +90,7 @@ static void conclude(Crowd *crowd, Person *person, ThrongEventType outcome)
     if (outcome != THRONG_EVENT_USED) order_stop(crowd, slot);
     if (!visit.by_routine) return;
     routine_leave_stop(crowd, slot, visit.goal, outcome != THRONG_EVENT_UNREACHABLE);
-    person->departure.ordered = crowd->agents[slot].target != NULL;
+    person->departure.ordered = crowd->agents[slot].order.target != NULL;
 }
 
 static void call_up(Crowd *crowd, Person *person)
@@ -107,9 +107,9 @@ static bool is_at_goal(const Crowd *crowd, const Person *person)
 {
     const Agent *agent = &crowd->agents[person->slot];
     Vec2 direction;
-    if (person->halted || agent->field == NO_FIELD) return person->halted;
-    const Flow flow =
-        fields_flow(crowd->fields, agent->field, crowd_position(crowd, person->slot), agent_radius(agent), &direction);
+    if (person->halted || agent->order.field == NO_FIELD) return person->halted;
+    const Flow flow = fields_flow(crowd->fields, agent->order.field, crowd_position(crowd, person->slot),
+                                  agent_radius(agent), &direction);
     return flow == FLOW_NEAR || flow == FLOW_AT_GOAL;
 }
 
@@ -157,7 +157,7 @@ static void begin_use(Crowd *crowd, Person *person)
     order_stand_on(crowd, slot,
                    vec_distance(at, visit->spot) < NEAR_ENOUGH && person_sees(crowd, person, visit->spot) ? visit->spot
                                                                                                           : at,
-                   THRONG_AGENT_ARRIVED);
+                   PHASE_HOLDING);
     crowd_report(crowd, slot, THRONG_EVENT_ARRIVED, visit->goal->text);
     if (visit->browsing) {
         visit_end(crowd, person);
@@ -197,7 +197,7 @@ void visit_go_on(Crowd *crowd, Person *person)
     GoalVisit *visit = &person->visit;
     const bool gone = !name_region(visit->goal);
     if (!gone && person->stranded && visit->stage == THRONG_USE_CALLED) settle_for_here(crowd, person);
-    if (gone && !crowd->agents[person->slot].target && visit->stage != THRONG_USE_USING) {
+    if (gone && !crowd->agents[person->slot].order.target && visit->stage != THRONG_USE_USING) {
         visit_end(crowd, person); /* its order has told of that already */
         return;
     }
@@ -230,12 +230,12 @@ static void step_aside(Crowd *crowd, Person *person)
 static void end_step(Crowd *crowd, Person *person)
 {
     const Agent *agent = &crowd->agents[person->slot];
-    const bool at_goal = agent->target && agent->target->place.type == PLACE_NAME;
+    const bool at_goal = agent->order.target && agent->order.target->place.type == PLACE_NAME;
     person->departure.stepping = person->led = false;
-    if (agent->on_routine) routine_go_on(crowd, person->slot);
+    if (agent_is_on_routine(agent)) routine_go_on(crowd, person->slot);
     else if (at_goal)
-        order_stand_on(crowd, person->slot, person->halted ? agent->spot : crowd_position(crowd, person->slot),
-                       THRONG_AGENT_ARRIVED);
+        order_stand_on(crowd, person->slot, person->halted ? agent->order.spot : crowd_position(crowd, person->slot),
+                       PHASE_HOLDING);
     else order_stop(crowd, person->slot);
 }
 

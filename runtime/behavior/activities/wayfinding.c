@@ -126,10 +126,10 @@ static bool is_ready_for_a_leg(Crowd *crowd, Person *person)
         look_around(crowd, person);
         return tick_has_come(crowd, person->trip.look_until);
     }
-    if (person->halted || agent->gait != GAIT_TO_SPOT) return true;
-    const float left = vec_distance(crowd_position(crowd, person->slot), agent->spot);
+    if (person->halted || !order_is_approaching(&agent->order)) return true;
+    const float left = vec_distance(crowd_position(crowd, person->slot), agent->order.spot);
     const Trail *trail = trail_of(crowd, person);
-    const float leg = vec_distance(trail->points[(trail->count - 1) % TRAIL_LENGTH], agent->spot);
+    const float leg = vec_distance(trail->points[(trail->count - 1) % TRAIL_LENGTH], agent->order.spot);
     if (left > min_float(NEXT_LEG, 0.4F * leg)) return false;
     if (hash_unit(crowd_random_bits(crowd, person->slot)) >=
         LOOKS * character_trait(crowd, person->slot, THRONG_TRAIT_CURIOSITY))
@@ -177,14 +177,15 @@ void trip_end(Person *person)
 void trip_take_up(Crowd *crowd, Person *person, const Trip *trip)
 {
     person->trip = *trip;
-    if (trip->stage == TRIP_WALKING) person_step(crowd, person, crowd->agents[person->slot].spot);
+    if (trip->stage == TRIP_WALKING) person_step(crowd, person, crowd->agents[person->slot].order.spot);
     if (trip->stage == TRIP_LOOKING) person_pause(crowd, person);
 }
 
 /* Each place is one that it knows, or one that it does not. */
 static bool knows_the_way(const Crowd *crowd, int32_t slot)
 {
-    const uint64_t draw = hash_mix(hash_mix(crowd->seed, crowd_id(crowd, slot)), crowd->agents[slot].target->hash);
+    const uint64_t draw =
+        hash_mix(hash_mix(crowd->seed, crowd_id(crowd, slot)), crowd->agents[slot].order.target->hash);
     return hash_unit(draw) < character_trait(crowd, slot, THRONG_TRAIT_FAMILIARITY);
 }
 
@@ -194,10 +195,10 @@ static bool is_done_searching(const Crowd *crowd, const Person *person, Vec2 goa
     const Agent *agent = &crowd->agents[person->slot];
     const Vec2 at = crowd_position(crowd, person->slot);
     Vec2 direction;
-    const Flow flow = agent->field == NO_FIELD
+    const Flow flow = agent->order.field == NO_FIELD
                           ? FLOW_PENDING
-                          : fields_flow(crowd->fields, agent->field, at, agent_radius(agent), &direction);
-    return (flow != FLOW_ONWARD && flow != FLOW_PENDING) || vec_distance(at, goal) <= agent->within ||
+                          : fields_flow(crowd->fields, agent->order.field, at, agent_radius(agent), &direction);
+    return (flow != FLOW_ONWARD && flow != FLOW_PENDING) || vec_distance(at, goal) <= agent->order.within ||
            (vec_distance(at, goal) < GOAL_SIGHT && person_is_near(crowd, person, goal, GOAL_SIGHT));
 }
 
@@ -205,7 +206,7 @@ static bool search(Crowd *crowd, Person *person)
 {
     Trip *trip = &person->trip;
     const Vec2 at = crowd_position(crowd, person->slot);
-    const Vec2 goal = region_nearest(crowd->agents[person->slot].target->region, at);
+    const Vec2 goal = region_nearest(crowd->agents[person->slot].order.target->region, at);
     if (!trip->stranger || is_done_searching(crowd, person, goal)) return false;
     if (!is_ready_for_a_leg(crowd, person)) return true;
     const float distance = vec_distance(at, goal);
@@ -222,13 +223,14 @@ bool trip_go_on(Crowd *crowd, Person *person)
         explore(crowd, person);
         return true;
     }
-    const Target *target = agent->target;
+    const Target *target = agent->order.target;
     const bool has_goal = target && target_has_region(target) && !crowd_is_flying(crowd, person->slot);
     if (trip->stage != TRIP_NONE && !(has_goal && target->hash == trip->order)) {
         trip_end(person);
         person->led = false;
     }
-    if (trip->stranger && has_goal && target->hash != trip->order && agent->gait == GAIT_FIELD && !person->led) {
+    if (trip->stranger && has_goal && target->hash != trip->order && agent->order.means == MEANS_FIELD &&
+        !person->led) {
         trip->order = target->hash;
         if (!knows_the_way(crowd, person->slot) && set_out(crowd, person)) trail_of(crowd, person)->count = 0;
     }

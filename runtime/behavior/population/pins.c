@@ -44,10 +44,9 @@ void pin_release(Crowd *crowd, int32_t slot)
     pin_forget(crowd, slot);
     tier_follow_wish(crowd, slot);
     crowd->tiers.review_due = true;
-    const bool held_at_exit =
-        agent->target && agent->target->place.type == PLACE_EXITS && agent->status == THRONG_AGENT_ARRIVED;
+    const bool held_at_exit = agent->order.verb == VERB_LEAVE && agent->order.phase == PHASE_HOLDING;
     /* Without a routine to rejoin, it carries on with its order. */
-    if (agent->profile->traits.routine && (!agent->on_routine || held_at_exit)) routine_go_on(crowd, slot);
+    if (agent->profile->traits.routine && (!agent_is_on_routine(agent) || held_at_exit)) routine_go_on(crowd, slot);
 }
 
 int32_t pin_holder(const Crowd *crowd, const Name *name)

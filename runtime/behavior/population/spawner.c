@@ -44,7 +44,8 @@ int32_t birth_give(Crowd *crowd, const Birth *birth, Vec2 at)
     if (birth->goal.type != PLACE_NONE) order_go(crowd, slot, &birth->goal, 0);
     else routine_start(crowd, slot);
     /* A spawner may outlast its goal. */
-    if (agent->target && target_is_region(agent->target) && !agent->target->region) order_lose_target(crowd, slot);
+    if (agent->order.target && target_is_region(agent->order.target) && !agent->order.target->region)
+        order_lose_target(crowd, slot);
     stroll_set_off(crowd, slot);
     return slot;
 }

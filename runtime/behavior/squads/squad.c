@@ -203,9 +203,9 @@ static void take_command(Crowd *crowd, const Squad *squad, Member *member)
     const int32_t slot = member_slot(member);
     if (member_is_led(crowd, squad, member)) return;
     order_go(crowd, slot, &squad->target->place, 0);
-    order_from_outside(crowd, slot);
+    order_from_outside(crowd, slot, SOURCE_SQUAD);
     tier_require_mid(crowd, slot, true); /* until the order is dropped */
-    crowd->agents[slot].led_wish = vec(0, 0);
+    crowd->agents[slot].order.led.velocity = vec(0, 0);
 }
 
 void squad_enlist(Squads *squads, Squad *squad, int32_t slot)
@@ -333,7 +333,7 @@ static void stand_by(const Crowd *crowd, Squad *squad)
 {
     squad->pace = 0;
     EACH_MEMBER(member, squad)
-        if (member_is_led(crowd, squad, member)) member_agent(crowd, member)->led_wish = vec(0, 0);
+        if (member_is_led(crowd, squad, member)) member_agent(crowd, member)->order.led.velocity = vec(0, 0);
 }
 
 void squads_tick(Squads *squads)

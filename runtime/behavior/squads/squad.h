@@ -123,7 +123,7 @@ void squad_stop(Squads *squads, Squad *squad);
 /* 0 for none. */
 static inline ThrongSquadId agent_squad(const Agent *agent)
 {
-    return agent->target && agent->target->place.type == PLACE_SQUAD ? (ThrongSquadId)agent->target->place.agent : 0;
+    return agent->order.verb == VERB_BE_LED ? (ThrongSquadId)agent->order.target->place.agent : 0;
 }
 
 /* As a filter's `squad` asks. */
@@ -137,7 +137,7 @@ static inline bool agent_matches_squad(const Agent *agent, ThrongSquadId wanted)
 static inline bool squad_commands(const Crowd *crowd, const Squad *squad, ThrongAgentId id)
 {
     const int32_t slot = crowd_slot(crowd, id);
-    return slot && crowd->agents[slot].target == squad->target;
+    return slot && crowd->agents[slot].order.target == squad->target;
 }
 
 /* NULL unless it is a member, or a living guest. */

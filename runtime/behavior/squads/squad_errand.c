@@ -114,7 +114,7 @@ static void scout(const Crowd *crowd, Squad *squad)
 static void report(Crowd *crowd, const Squad *squad, ThrongEventType type)
 {
     EACH_MEMBER(member, squad) {
-        const bool left_behind = member_agent(crowd, member)->status == THRONG_AGENT_UNREACHABLE;
+        const bool left_behind = member_agent(crowd, member)->order.phase == PHASE_FAILED;
         crowd_report(crowd, member_slot(member), left_behind ? THRONG_EVENT_UNREACHABLE : type,
                      name_text(squad->errand.place.name));
     }

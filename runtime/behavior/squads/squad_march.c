@@ -261,7 +261,7 @@ static bool is_not_of_other_squad(void *context, int32_t slot, Vec2 position)
 {
     (void)position;
     const Outsiders *outsiders = context;
-    const Target *target = outsiders->crowd->agents[slot].target;
+    const Target *target = outsiders->crowd->agents[slot].order.target;
     return !target || target == outsiders->own || target->place.type != PLACE_SQUAD;
 }
 

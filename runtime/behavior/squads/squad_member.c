@@ -28,24 +28,24 @@ bool passage_request(Crowd *crowd, Passage *passage, const RouteRequest *request
 void member_set_off(Crowd *crowd, Member *member)
 {
     Agent *agent = member_agent(crowd, member);
-    if (agent_is_walking(agent)) return;
+    if (order_is_walking(&agent->order)) return;
     member->stuck = member->milling = 0;
-    agent->led_wish = vec(0, 0);
+    agent->order.led.velocity = vec(0, 0);
     agent->gaze = GAZE_NONE;
-    order_set_progress(crowd, member_slot(member), THRONG_AGENT_MOVING, GAIT_STRAIGHT);
+    order_walk(crowd, member_slot(member), PHASE_MOVING, MEANS_STRAIGHT);
 }
 
-void member_stand(Crowd *crowd, Member *member, ThrongAgentStatus status, Vec2 heading)
+void member_stand(Crowd *crowd, Member *member, OrderPhase phase, Vec2 heading)
 {
     Agent *agent = member_agent(crowd, member);
     const Vec2 at = member_position(crowd, member);
     const bool on_mark = vec_distance(at, member->mark) < agent_radius(agent);
     passage_drop(crowd, &member->detour);
     if (on_mark) member->stuck = 0;
-    agent->spot = on_mark ? member->mark : at;
+    agent->order.spot = on_mark ? member->mark : at;
     agent->gaze = GAZE_POINT;
     agent->gaze_point = vec_along(at, heading, FAR_AWAY);
-    order_set_progress(crowd, member_slot(member), status, GAIT_PLANTED);
+    order_stand(crowd, member_slot(member), phase, true);
 }
 
 static bool sees_mark(const Crowd *crowd, const Member *member, Vec2 at)
@@ -108,11 +108,11 @@ static void count_headway(Crowd *crowd, Member *member, Vec2 velocity, Vec2 wish
         member->stuck = STUCK_GIVEN_UP;
     }
     const bool blocked = member->stuck >= STALL_BLOCKED && vec_length(velocity) < 2 * HEADWAY;
-    if (agent->status == THRONG_AGENT_MOVING && blocked) {
-        order_set_progress(crowd, member_slot(member), THRONG_AGENT_BLOCKED, GAIT_STRAIGHT);
+    if (order_status(&agent->order) == THRONG_AGENT_MOVING && blocked) {
+        order_walk(crowd, member_slot(member), PHASE_BLOCKED, MEANS_STRAIGHT);
         crowd_report(crowd, member_slot(member), THRONG_EVENT_BLOCKED, NULL);
-    } else if (agent->status == THRONG_AGENT_BLOCKED && vec_dot(velocity, vec_unit(wish)) > 3 * least) {
-        order_set_progress(crowd, member_slot(member), THRONG_AGENT_MOVING, GAIT_STRAIGHT);
+    } else if (agent->order.phase == PHASE_BLOCKED && vec_dot(velocity, vec_unit(wish)) > 3 * least) {
+        order_walk(crowd, member_slot(member), PHASE_MOVING, MEANS_STRAIGHT);
     }
 }
 
@@ -140,5 +140,5 @@ void member_walk(Crowd *crowd, const Squad *squad, Member *member, Vec2 drift, V
         squad->marching && !member->hidden && vec_length(wish) < min_float(STROLL, 0.2F * agent_speed(agent));
     count_headway(crowd, member, velocity, wish,
                   squad->marching && !member->hidden && (distance < LEASH || (waits && agent_speed(agent) > 0)));
-    agent->led_wish = waits ? vec_scale(heading, GAZE_SPEED) : wish;
+    agent->order.led.velocity = waits ? vec_scale(heading, GAZE_SPEED) : wish;
 }

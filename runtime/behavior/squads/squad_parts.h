@@ -31,7 +31,7 @@ static inline Vec2 member_position(const Crowd *crowd, const Member *member)
 /* False for a guest who goes its own way. */
 static inline bool member_is_led(const Crowd *crowd, const Squad *squad, const Member *member)
 {
-    return member_agent(crowd, member)->target == squad->target;
+    return member_agent(crowd, member)->order.target == squad->target;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
@@ -100,7 +100,7 @@ void squad_escort(Squads *squads, Squad *squad, Member *leader);
 void member_set_off(Crowd *crowd, Member *member);
 /* `drift` is the mark's velocity, and `heading` the squad's there. */
 void member_walk(Crowd *crowd, const Squad *squad, Member *member, Vec2 drift, Vec2 heading);
-void member_stand(Crowd *crowd, Member *member, ThrongAgentStatus status, Vec2 heading);
+void member_stand(Crowd *crowd, Member *member, OrderPhase phase, Vec2 heading);
 /* False when memory runs out. */
 bool passage_request(Crowd *crowd, Passage *passage, const RouteRequest *request);
 void passage_drop(Crowd *crowd, Passage *passage);

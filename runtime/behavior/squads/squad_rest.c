@@ -26,7 +26,7 @@ static bool leaves_room(void *context, int32_t slot, Vec2 position)
 {
     const Placing *placing = context;
     const Agent *other = &placing->crowd->agents[slot];
-    return other->target == placing->squad->target || agent_is_walking(other) ||
+    return other->order.target == placing->squad->target || order_is_walking(&other->order) ||
            crowd_id(placing->crowd, slot) == placing->squad->leader ||
            vec_distance(position, placing->tried) > placing->gauge.radius + agent_radius(other);
 }
@@ -201,7 +201,7 @@ static bool is_left_behind(const Crowd *crowd, const Squad *squad, const Member 
 static bool hold_mark(Crowd *crowd, const Squad *squad, Member *member, bool setting_off)
 {
     const Agent *agent = member_agent(crowd, member);
-    const bool walking = agent_is_walking(agent);
+    const bool walking = order_is_walking(&agent->order);
     const float distance = vec_distance(member_position(crowd, member), member->mark);
     const bool on_mark = distance < (walking ? ON_MARK : OFF_MARK);
     const bool near = on_mark || (distance < LEASH + 2 * squad->radius && !member->hidden);
@@ -213,8 +213,8 @@ static bool hold_mark(Crowd *crowd, const Squad *squad, Member *member, bool set
         return false;
     }
     const bool failed = (!on_mark && is_left_behind(crowd, squad, member)) || squad->status == THRONG_AGENT_UNREACHABLE;
-    const ThrongAgentStatus status = failed ? THRONG_AGENT_UNREACHABLE : THRONG_AGENT_ARRIVED;
-    if (agent->status != status) member_stand(crowd, member, status, outlook(squad, member));
+    const OrderPhase phase = failed ? PHASE_FAILED : PHASE_HOLDING;
+    if (agent->order.phase != phase) member_stand(crowd, member, phase, outlook(squad, member));
     return true;
 }
 

@@ -44,7 +44,7 @@ typedef struct Target {
     /* What fields lead to. NULL for a name that is no longer anything, and for a point until someone needs a field. */
     Region *region;
     Path *path; /* baked from the region */
-    int32_t users, settled;
+    int32_t users, arrived;
     struct Target *next_spare;
 } Target;
 
@@ -84,7 +84,7 @@ static inline bool target_has_region(const Target *target) { return target_is_re
 static inline bool target_has_room(const Target *target, float radius)
 {
     static const float STANDING_AREA = 8; /* that one person takes, in squared radii */
-    const float filled = (float)target->settled * STANDING_AREA * radius * radius;
+    const float filled = (float)target->arrived * STANDING_AREA * radius * radius;
     return target_has_region(target) && filled < region_area(target->region);
 }
 

@@ -5,60 +5,97 @@
 
 static const Saved AGENT[] = {
     SAVED_REFERENCE(Agent, profile, CATALOG_PROFILES),
-    SAVED_REFERENCE(Agent, target, CATALOG_TARGETS),
+    {"target", offsetof(Agent, order.target), sizeof(void *), VALUE_REFERENCE, 0, 0, CATALOG_TARGETS},
     SAVED_REFERENCE(Agent, spawner, CATALOG_NAMES),
     SAVED(Agent, gaze_agent),
     SAVED_POINT(Agent, gaze_point),
-    SAVED_POINT(Agent, spot),
-    SAVED_POINT(Agent, met_at), /* and the rest of its union: as a float, a station is tiny */
+    SAVED_AS("spot", Agent, order.spot, -MOST_METRES, MOST_METRES),
+    SAVED_AS("met_at", Agent, order.follow.met_at, -MOST_METRES,
+             MOST_METRES), /* and the rest of its union: as a float, a station is tiny */
     SAVED_AS("radius", Agent, numbers[THRONG_TRAIT_RADIUS], 0.049, 5.001),
     SAVED_AS("speed", Agent, numbers[THRONG_TRAIT_SPEED], 0, 50.001),
     SAVED_AS("acceleration", Agent, numbers[THRONG_TRAIT_ACCELERATION], 0.099, 1000.1),
     SAVED_AS("priority", Agent, numbers[THRONG_TRAIT_PRIORITY], 0, 1.001),
-    SAVED_IN(Agent, within, 0, MOST_METRES),
-    SAVED_IN(Agent, journey, 0, MOST_COUNT),
-    SAVED_IN(Agent, field, NO_FIELD, MOST_COUNT),
-    SAVED(Agent, field_mark),
+    SAVED_AS("within", Agent, order.within, 0, MOST_METRES),
+    SAVED_AS("journey", Agent, order.follower, 0, MOST_COUNT),
+    SAVED_AS("field", Agent, order.field, NO_FIELD, MOST_COUNT),
+    SAVED_AS("field_mark", Agent, order.field_mark, 0, 0),
     SAVED(Agent, draws),
     SAVED(Agent, wake_tick),
-    SAVED(Agent, ordered_tick),
+    SAVED_AS("ordered_tick", Agent, order.given_tick, 0, 0),
     SAVED_IN(Agent, stops_made, 0, MOST_COUNT),
     SAVED(Agent, last_stop), /* or body_index */
-    SAVED(Agent, steps),
+    SAVED_AS("steps", Agent, order.steps, 0, 0),
     SAVED(Agent, tenure),
     SAVED(Agent, held_up),
-    SAVED(Agent, verdict_mark),
-    SAVED_IN(Agent, settling, 0, SETTLING_STEPPING_IN),
-    SAVED(Agent, step_in_tries),
+    SAVED_AS("verdict_mark", Agent, order.failed_at, 0, 0),
+    SAVED_AS("settling", Agent, order.spot_reason, 0, SPOT_STEPPING_IN),
+    SAVED_AS("step_in_tries", Agent, order.step_in_tries, 0, 0),
     SAVED(Agent, overridden),
-    SAVED_IN(Agent, status, 0, THRONG_AGENT_UNREACHABLE),
-    SAVED_IN(Agent, gait, 0, GAIT_TO_SPOT),
-    SAVED_IN(Agent, news, 0, NEWS_WAKE),
+    SAVED_AS("news", Agent, result, 0, RESULT_WAKE),
     SAVED_IN(Agent, gaze, 0, GAZE_AGENT),
     SAVED_IN(Agent, tier, 0, THRONG_TIER_BACKGROUND),
     SAVED_IN(Agent, wanted_tier, 0, THRONG_TIER_BACKGROUND),
     SAVED(Agent, mid_holds),
     SAVED(Agent, has_tenure),
     SAVED(Agent, pinned),
-    SAVED(Agent, on_routine),
-    SAVED(Agent, returning),
+    SAVED_AS("returning", Agent, order.returning, 0, 0),
     SAVED(Agent, body),
     SAVED(Agent, watched),
 };
+
+/* A snapshot holds the phase as a status and a gait. */
+typedef struct SavedPhase {
+    uint8_t status, gait;
+    bool on_routine;
+} SavedPhase;
+
+enum { GAIT_LOOSE, GAIT_PLANTED, GAIT_TO_SPOT = 8 };
+static const uint8_t GAITS[] = {[MEANS_BRAKING] = 2, [MEANS_UNDECIDED] = 3, [MEANS_STRAIGHT] = 4,
+                                [MEANS_FIELD] = 5,   [MEANS_ROUTE] = 6,     [MEANS_PATH] = 7};
+static const Saved PHASE[] = {SAVED_IN(SavedPhase, status, 0, THRONG_AGENT_UNREACHABLE),
+                              SAVED_IN(SavedPhase, gait, 0, GAIT_TO_SPOT), SAVED(SavedPhase, on_routine)};
+
+static SavedPhase describe_phase(const Order *order)
+{
+    const uint8_t gait = order->has_spot               ? GAIT_PLANTED
+                         : order_is_approaching(order) ? GAIT_TO_SPOT
+                                                       : GAITS[order->means];
+    return (SavedPhase){(uint8_t)order_status(order), gait, order->source == SOURCE_ROUTINE};
+}
+
+static void load_phase(Order *order, SavedPhase saved)
+{
+    static const uint8_t PHASES[] = {[THRONG_AGENT_IDLE] = PHASE_IDLE,
+                                     [THRONG_AGENT_MOVING] = PHASE_MOVING,
+                                     [THRONG_AGENT_BLOCKED] = PHASE_BLOCKED,
+                                     [THRONG_AGENT_ARRIVED] = PHASE_HOLDING,
+                                     [THRONG_AGENT_UNREACHABLE] = PHASE_FAILED};
+    order->verb = (uint8_t)order_verb_for(order->target);
+    order->source = saved.on_routine ? SOURCE_ROUTINE : order->verb == VERB_BE_LED ? SOURCE_SQUAD : SOURCE_HOST;
+    order->phase = PHASES[saved.status];
+    order->has_spot = saved.gait == GAIT_PLANTED;
+    if (order_is_under_way(order) && order->has_spot) order->phase = PHASE_WAITING;
+    if (order_is_under_way(order) && saved.gait == GAIT_TO_SPOT) order->phase = PHASE_APPROACHING;
+    order->means = MEANS_NONE;
+    for (OrderMeans means = MEANS_UNDECIDED; means <= MEANS_BRAKING; means++)
+        if (GAITS[means] == saved.gait) order->means = (uint8_t)means;
+}
 
 static const Saved BODY[] = {SAVED(Body, slot), SAVED(Body, x), SAVED(Body, y)};
 
 /* What the aim pass takes for granted. */
 static bool order_is_whole(const Agent *agent)
 {
-    const Target *target = agent->target;
+    const Target *target = agent->order.target;
     if (!target)
-        return !agent_is_under_way(agent) && agent->gait <= GAIT_PLANTED && agent->field == NO_FIELD &&
-               !agent->journey && agent->status != THRONG_AGENT_UNREACHABLE;
+        return !order_is_under_way(&agent->order) && agent->order.means == MEANS_NONE &&
+               agent->order.field == NO_FIELD && !agent->order.follower && agent->order.phase != PHASE_FAILED;
     if (agent->body) return false;
     if (target->place.type == PLACE_PATH)
-        return target->path && (agent->gait != GAIT_PATH || (agent->station >= 0 && agent->station < MOST_COUNT));
-    return agent->gait != GAIT_PATH && (target->region || target_is_point(target));
+        return target->path && (agent->order.means != MEANS_PATH ||
+                                (agent->order.path.station >= 0 && agent->order.path.station < MOST_COUNT));
+    return agent->order.means != MEANS_PATH && (target->region || target_is_point(target));
 }
 
 /* Counts it among those who hold what it refers to. */
@@ -73,23 +110,24 @@ static void admit_agent(Archive *archive, Crowd *crowd, int32_t slot)
     crowd->population++;
     agent->profile->users++;
     if (agent->spawner) agent->spawner->population++;
-    if (agent->target) {
-        agent->target->users++;
-        agent->target->settled += agent->status == THRONG_AGENT_ARRIVED;
+    if (agent->order.target) {
+        agent->order.target->users++;
+        agent->order.target->arrived += agent->order.phase == PHASE_HOLDING;
     }
-    if (agent->field == NO_FIELD) return;
-    if (fields_retain_saved(crowd->fields, agent->field)) fields_watch(crowd->fields, agent->field, true);
-    else archive_require(archive, false, "slot %d follows field %d, which does not exist", slot, agent->field);
+    if (agent->order.field == NO_FIELD) return;
+    if (fields_retain_saved(crowd->fields, agent->order.field)) fields_watch(crowd->fields, agent->order.field, true);
+    else archive_require(archive, false, "slot %d follows field %d, which does not exist", slot, agent->order.field);
 }
 
-static void admit_agents(Archive *archive, Crowd *crowd, const int8_t *paces)
+static void admit_agents(Archive *archive, Crowd *crowd, const int8_t *paces, const SavedPhase *phases)
 {
     int32_t bodies = 0;
     for (int32_t slot = 1; slot < crowd->slot_count && archive_ok(archive); slot++) {
         Agent *agent = &crowd->agents[slot];
         agent->pace = (int)paces[slot - 1];
         crowd->lane_of[slot] = NO_LANE;
-        if (!agent->profile) agent->target = NULL;
+        if (!agent->profile) agent->order.target = NULL;
+        load_phase(&agent->order, phases[slot - 1]);
         if (!agent->profile) continue;
         admit_agent(archive, crowd, slot);
         if (!agent->body) continue;
@@ -123,16 +161,20 @@ void agents_archive(Archive *archive, Crowd *crowd)
 {
     const int32_t count = archive_open_list(archive, "agents", crowd->slot_count - 1, (1 << SLOT_BITS) - 1);
     int8_t *paces = SCRATCH(archive, int8_t, count); /* a bit field has no address */
-    if (paces && archive_have(archive, crowd_reserve_slots(crowd, count + 1))) {
+    SavedPhase *phases = SCRATCH(archive, SavedPhase, count);
+    if (paces && phases && archive_have(archive, crowd_reserve_slots(crowd, count + 1))) {
         if (archive->loading) crowd->slot_count = count + 1;
         if (archive->loading && count > 0) crowd->agents[1] = (Agent){0}; /* the defaults, for all */
         for (int32_t i = 0; !archive->loading && i < count; i++) paces[i] = (int8_t)crowd->agents[i + 1].pace;
+        for (int32_t i = 0; !archive->loading && i < count; i++)
+            phases[i] = describe_phase(&crowd->agents[i + 1].order);
         ARCHIVE_RECORDS(archive, crowd->agents + 1, count, AGENT);
+        ARCHIVE_RECORDS(archive, phases, count, PHASE);
         ARCHIVE_VALUES(archive, "pace", paces, count, -PACE_STEPS, INT8_MAX);
         ARCHIVE_VALUES(archive, "generation", crowd->generations + 1, count, 0, 1U << (uint32_t)GENERATION_BITS);
         archive_free_slots(archive, crowd);
         ARCHIVE_ARRAY(archive, "bodies", crowd->bodies, BODY);
-        if (archive_loaded(archive)) admit_agents(archive, crowd, paces);
+        if (archive_loaded(archive)) admit_agents(archive, crowd, paces, phases);
     }
     archive_close(archive);
 }
@@ -154,8 +196,10 @@ void journeys_archive(Archive *archive, Crowd *crowd, const SavedRoutes *routes)
         for (int32_t spare = crowd->spare_journey; spare && archive_claim(archive, &claims, spare - 1);)
             spare = journeys[spare - 1].next_spare;
         for (const Agent *agent = crowd->agents + 1; agent < crowd->agents + crowd->slot_count; agent++) {
-            if (!agent->journey || !agent->profile || !archive_claim(archive, &claims, agent->journey - 1)) continue;
-            const Journey *journey = &journeys[agent->journey - 1];
+            if (!agent->order.follower || !agent->profile ||
+                !archive_claim(archive, &claims, agent->order.follower - 1))
+                continue;
+            const Journey *journey = &journeys[agent->order.follower - 1];
             routes_claim(archive, routes, journey->route, journey->cursor, true);
             routes_claim(archive, routes, journey->asked, (RouteCursor){0}, false);
         }

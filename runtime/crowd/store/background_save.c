@@ -58,7 +58,7 @@ static void put_back(Archive *archive, Crowd *crowd, Walk *walk)
     const Agent *agent = agent_to_store(archive, crowd, stroller->slot);
     if (!agent || !archive_require(archive,
                                    agent->tier == THRONG_TIER_BACKGROUND && !agent->body &&
-                                       (stroller->field == NO_FIELD || stroller->field == agent->field),
+                                       (stroller->field == NO_FIELD || stroller->field == agent->order.field),
                                    "the stroller of slot %d is at odds with its record", stroller->slot))
         return;
     stroller->generation = crowd->generations[stroller->slot];

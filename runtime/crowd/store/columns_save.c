@@ -52,8 +52,8 @@ static void archive_lanes(Archive *archive, const Columns *c, int32_t lanes)
 static bool lane_fits_agent(const Columns *c, int32_t lane, const Agent *agent)
 {
     const int32_t guide = c->guide[lane];
-    const bool guided =
-        agent->body ? guide == GUIDE_BODY : guide == GUIDE_ORDER || guide <= GUIDE_ROAMING || guide == agent->field;
+    const bool guided = agent->body ? guide == GUIDE_BODY
+                                    : guide == GUIDE_ORDER || guide <= GUIDE_ROAMING || guide == agent->order.field;
     return guided && agent->tier != THRONG_TIER_BACKGROUND && c->profile[lane] == agent->profile->id &&
            c->radius[lane] > 0 && max_float(c->pose.x[lane], c->pose.y[lane]) <= MOST_METRES;
 }

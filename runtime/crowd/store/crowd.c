@@ -162,9 +162,7 @@ int32_t crowd_add(Crowd *crowd, Profile *profile, const Traits *own, Vec2 at, fl
     crowd->population++;
     crowd->lane_of[slot] = NO_LANE;
     crowd->agents[slot] = (Agent){.profile = profile,
-                                  .spot = at,
-                                  .field = NO_FIELD,
-                                  .gait = GAIT_PLANTED,
+                                  .order = {.spot = at, .field = NO_FIELD, .has_spot = true},
                                   .tier = (uint8_t)tier,
                                   .wanted_tier = (uint8_t)wanted};
     profile->users++;

@@ -18,7 +18,8 @@ void notices_follow_event(Crowd *crowd, int32_t slot, ThrongEventType event)
 {
     if (event == THRONG_EVENT_ARRIVED) notices_add(crowd, slot, THRONG_NOTICE_ARRIVED);
     if (event == THRONG_EVENT_UNREACHABLE)
-        notices_add(crowd, slot, crowd->agents[slot].target ? THRONG_NOTICE_UNREACHABLE : THRONG_NOTICE_TARGET_GONE);
+        notices_add(crowd, slot,
+                    crowd->agents[slot].order.target ? THRONG_NOTICE_UNREACHABLE : THRONG_NOTICE_TARGET_GONE);
 }
 
 void notices_follow_profile(Crowd *crowd, int32_t slot)

@@ -22,29 +22,29 @@ static uint32_t tick_after_walking(const Crowd *crowd, const Stroller *stroller,
 
 static bool is_on_a_field(const Crowd *crowd, const Agent *agent)
 {
-    return agent->gait == GAIT_FIELD && agent->field != NO_FIELD && agent->status == THRONG_AGENT_MOVING &&
-           !crowd->tiers.frozen[THRONG_TIER_BACKGROUND];
+    return agent->order.means == MEANS_FIELD && agent->order.field != NO_FIELD &&
+           order_status(&agent->order) == THRONG_AGENT_MOVING && !crowd->tiers.frozen[THRONG_TIER_BACKGROUND];
 }
 
 void stroll_set_off(Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
     if (agent->tier != THRONG_TIER_BACKGROUND || crowd_is_flying(crowd, slot) || !is_on_a_field(crowd, agent) ||
-        !target_is_region(agent->target) || agent->within > 0)
+        !target_is_region(agent->order.target) || agent->order.within > 0)
         return;
     Stroller *stroller = stroller_at(&crowd->background, crowd->lane_of[slot]);
-    stroller->field = agent->field;
+    stroller->field = agent->order.field;
     stroller->review = (uint32_t)crowd->tick + FAR_OFF;
 }
 
 /* Metres that a field's headings can be followed by one who has to see for itself where to stop. */
 static float trusted_stretch(const Agent *agent, Vec2 from)
 {
-    const Target *target = agent->target;
+    const Target *target = agent->order.target;
     if (target->place.type == PLACE_POINT)
-        return TRUSTED_SHARE * (vec_distance(target->place.point, from) - agent->within);
+        return TRUSTED_SHARE * (vec_distance(target->place.point, from) - agent->order.within);
     if (!target_has_region(target)) return 0;
-    return 0.5F * (vec_distance(region_nearest(target->region, from), from) - agent->within);
+    return 0.5F * (vec_distance(region_nearest(target->region, from), from) - agent->order.within);
 }
 
 Aim stroll_consult(const Crowd *crowd, const Renewal *renewal)
@@ -55,14 +55,14 @@ Aim stroll_consult(const Crowd *crowd, const Renewal *renewal)
         agent, stroller->slot,  renewal->position, renewal->velocity, stroller->radius, stroller->speed,
         0,     renewal->seconds};
     Aim aim = aim_agent(crowd, &walker);
-    agent->steps++;
+    agent->order.steps++;
     stroller->field = NO_FIELD;
     stroller->review = (uint32_t)crowd->tick;
     const bool on_headings =
         !aim.news && is_on_a_field(crowd, agent) &&
-        flow_rough_code(&fields_maps(crowd->fields)[agent->field], renewal->position) < FLOW_HEADINGS;
+        flow_rough_code(&fields_maps(crowd->fields)[agent->order.field], renewal->position) < FLOW_HEADINGS;
     if (aim.plain || on_headings) {
-        stroller->field = agent->field;
+        stroller->field = agent->order.field;
         stroller->review = aim.plain
                                ? stroller->review + FAR_OFF
                                : tick_after_walking(crowd, stroller, trusted_stretch(agent, walker.position), FAR_OFF);
@@ -76,8 +76,8 @@ static bool may_rest(const Crowd *crowd, const Agent *agent)
 {
     if (agent->gaze == GAZE_AGENT) return false;
     if (crowd->tiers.frozen[THRONG_TIER_BACKGROUND]) return true;
-    return !agent_is_walking(agent) && !agent->returning && agent->status != THRONG_AGENT_UNREACHABLE &&
-           !(agent->target && agent->target->place.type == PLACE_AGENT);
+    return !order_is_walking(&agent->order) && !agent->order.returning && agent->order.phase != PHASE_FAILED &&
+           !(agent->order.verb == VERB_FOLLOW);
 }
 
 /* Metres from which on it has to look again; the segment that begins just before may go a step farther. */
@@ -85,15 +85,15 @@ static float straight_stretch(const Crowd *crowd, const Renewal *renewal, Vec2 h
 {
     const Stroller *stroller = renewal->stroller;
     const Agent *agent = &crowd->agents[stroller->slot];
-    const Target *target = agent->target;
+    const Target *target = agent->order.target;
     const float step = stroller->speed * renewal->seconds;
     const float braking = step + stroller->speed * BRAKING_SECONDS;
-    if (agent->gait == GAIT_TO_SPOT) return vec_distance(agent->spot, renewal->position) - braking;
-    if (agent->gait == GAIT_STRAIGHT && target->place.type == PLACE_POINT) {
+    if (order_is_approaching(&agent->order)) return vec_distance(agent->order.spot, renewal->position) - braking;
+    if (agent->order.means == MEANS_STRAIGHT && target->place.type == PLACE_POINT) {
         const Walker walker = {.agent = &crowd->agents[stroller->slot], .radius = stroller->radius};
         return vec_distance(target->place.point, renewal->position) - aim_crowd_radius(crowd, &walker) - braking;
     }
-    if (agent->gait != GAIT_FIELD || !target_has_region(target) || agent->within > 0) return 0;
+    if (agent->order.means != MEANS_FIELD || !target_has_region(target) || agent->order.within > 0) return 0;
     const Vec2 door = region_nearest(target->region, renewal->position);
     const float distance = vec_distance(door, renewal->position);
     if (distance > 2 * FLOW_NEAR_METRES || vec_dot(vec_sub(door, renewal->position), heading) < FACING * distance)
@@ -105,12 +105,13 @@ void stroll_hold_course(const Crowd *crowd, const Renewal *renewal, Vec2 wish, V
 {
     Stroller *stroller = renewal->stroller;
     const Agent *agent = &crowd->agents[stroller->slot];
-    if (agent->news || stroller->field != NO_FIELD) return;
+    if (agent->result || stroller->field != NO_FIELD) return;
     if (vec_dot(velocity, velocity) == 0) {
         if (!may_rest(crowd, agent)) return;
         const uint32_t latest = (uint32_t)crowd->tick + FAR_OFF;
         stroller->review = agent->wake_tick && tick_is_reached(agent->wake_tick, latest) ? agent->wake_tick : latest;
-    } else if (agent_is_walking(agent) && fabsf(vec_cross(wish, velocity)) < SAME_COURSE * vec_dot(wish, velocity)) {
+    } else if (order_is_walking(&agent->order) &&
+               fabsf(vec_cross(wish, velocity)) < SAME_COURSE * vec_dot(wish, velocity)) {
         const float metres = straight_stretch(crowd, renewal, vec_unit(velocity));
         stroller->review = tick_after_walking(crowd, stroller, metres, LONGEST_COURSE);
     }

@@ -49,7 +49,7 @@ static bool is_in_the_open(const Tracer *tracer, Vec2 point)
 /* A goal may be thinner than a step. */
 static void stop_inside_goal(Tracer *tracer)
 {
-    const Region *goal = tracer->agent->target->region;
+    const Region *goal = tracer->agent->order.target->region;
     const Vec2 at = tracer->walker.position;
     if (!goal || region_contains(goal, vec_add(at, tracer->step))) return;
     tracer->step = vec_limit(tracer->step, vec_distance(region_nearest(goal, at), at) + INTO_GOAL);
@@ -60,15 +60,17 @@ static bool turn_step(Tracer *tracer)
 {
     const Agent *agent = tracer->agent;
     const Walker *walker = &tracer->walker;
-    if (agent->gait == GAIT_ROUTE) {
+    if (agent->order.means == MEANS_ROUTE) {
         const RouteGuidance way = journey_look_ahead(tracer->crowd, walker, &tracer->cursor);
         tracer->step = vec_scale(way.direction, min_float(tracer->step_length, way.distance_left));
         return !way.lost;
     }
     Vec2 direction;
-    const Flow flow = fields_flow(tracer->crowd->fields, agent->field, walker->position, walker->radius, &direction);
+    const Flow flow =
+        fields_flow(tracer->crowd->fields, agent->order.field, walker->position, walker->radius, &direction);
     if (flow == FLOW_AT_GOAL)
-        return agent->target->region && region_contains(agent->target->region, vec_add(walker->position, tracer->step));
+        return agent->order.target->region &&
+               region_contains(agent->order.target->region, vec_add(walker->position, tracer->step));
     if (flow != FLOW_ONWARD && flow != FLOW_NEAR) return false;
     tracer->step = vec_scale(direction, tracer->step_length);
     if (flow == FLOW_NEAR) stop_inside_goal(tracer);
@@ -80,8 +82,8 @@ static Vec2 end_of_trace(Tracer *tracer, int32_t steps)
     const Level *level = tracer->crowd->level;
     Walker *walker = &tracer->walker;
     const Vec2 from = tracer->from;
-    if (tracer->agent->gait == GAIT_FIELD &&
-        flow_code(&fields_maps(tracer->crowd->fields)[tracer->agent->field], from) >= FLOW_HEADINGS)
+    if (tracer->agent->order.means == MEANS_FIELD &&
+        flow_code(&fields_maps(tracer->crowd->fields)[tracer->agent->order.field], from) >= FLOW_HEADINGS)
         stop_inside_goal(tracer);
     walker->position = vec_add(from, tracer->step);
     if (!is_in_the_open(tracer, walker->position))
@@ -101,9 +103,11 @@ static Vec2 end_of_trace(Tracer *tracer, int32_t steps)
 /* For one who makes straight for something. */
 static float distance_left(const Crowd *crowd, const Agent *agent, Vec2 from)
 {
-    if (agent->gait == GAIT_TO_SPOT || !agent_is_walking(agent)) return vec_distance(agent->spot, from);
+    if (order_is_approaching(&agent->order) || !order_is_walking(&agent->order))
+        return vec_distance(agent->order.spot, from);
     Vec2 point;
-    return agent->gait == GAIT_STRAIGHT && aim_point(crowd, agent, &point) ? vec_distance(point, from) : INFINITY;
+    return agent->order.means == MEANS_STRAIGHT && aim_point(crowd, agent, &point) ? vec_distance(point, from)
+                                                                                   : INFINITY;
 }
 
 Vec2 stroll_trace(const Crowd *crowd, const Renewal *renewal, Vec2 wish)
@@ -115,8 +119,9 @@ Vec2 stroll_trace(const Crowd *crowd, const Renewal *renewal, Vec2 wish)
     const float speed = vec_length(wish);
     Tracer tracer = {crowd, agent, .walker = {agent, stroller->slot, from, wish, stroller->radius, speed, 0, seconds},
                      .from = from, .room = renewal->room};
-    const bool has_way = agent->gait == GAIT_ROUTE ? journey_cursor(crowd, agent, &tracer.cursor)
-                                                   : agent->gait == GAIT_FIELD && agent->field != NO_FIELD;
+    const bool has_way = agent->order.means == MEANS_ROUTE
+                             ? journey_cursor(crowd, agent, &tracer.cursor)
+                             : agent->order.means == MEANS_FIELD && agent->order.field != NO_FIELD;
     if (!has_way) {
         const Vec2 velocity = vec_limit(wish, distance_left(crowd, agent, from) / seconds);
         return renewal->room > speed * seconds

@@ -13,9 +13,9 @@ static void sight_holders(Crowd *crowd)
     const int32_t first = (int32_t)(crowd->tick % ticks) * share;
     for (int32_t slot = first; slot < min_int(first + share, crowd->slot_count); slot++) {
         const Agent *agent = &crowd->agents[slot];
-        if (agent->profile && agent->field != NO_FIELD &&
-            fields_want_report(crowd->fields, agent->field, slot + crowd->tick / ticks))
-            fields_report_position(crowd->fields, agent->field, crowd_position(crowd, slot), agent_radius(agent));
+        if (agent->profile && agent->order.field != NO_FIELD &&
+            fields_want_report(crowd->fields, agent->order.field, slot + crowd->tick / ticks))
+            fields_report_position(crowd->fields, agent->order.field, crowd_position(crowd, slot), agent_radius(agent));
     }
 }
 

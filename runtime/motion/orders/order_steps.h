@@ -4,8 +4,6 @@
 
 #include "motion/orders/orders.h"
 
-void order_set_gait(Crowd *crowd, int32_t slot, Gait gait);
-void order_set_status(Agent *agent, ThrongAgentStatus status);
 void order_set_off(Crowd *crowd, int32_t slot);
 void order_find_field(Crowd *crowd, int32_t slot);
 void order_find_route(Crowd *crowd, int32_t slot);

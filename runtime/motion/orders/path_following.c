@@ -15,7 +15,8 @@ static float mass_of(const Crowd *crowd, const Agent *agent)
     if (crowd->tiers.frozen[agent->tier]) return BODY_MASS;
     const float root = 0.2F + 1.6F * agent->numbers[THRONG_TRAIT_PRIORITY];
     return root * root * (agent_radius(agent) / DEFAULT_RADIUS) *
-           ((agent_is_walking(agent) && agent->gait != GAIT_SETTLING) || agent->settling == SETTLING_STEPPING_IN
+           ((order_is_walking(&agent->order) && agent->order.means != MEANS_BRAKING) ||
+                    agent->order.spot_reason == SPOT_STEPPING_IN
                 ? 1
                 : STANDING_MASS);
 }
@@ -46,7 +47,7 @@ static void rank_lane(const Crowd *crowd, int32_t lane, Vec2 wish, bool single_f
     const Columns *c = &crowd->store.now;
     Agent *agent = &crowd->agents[c->slot[lane]];
     const float priority = agent->numbers[THRONG_TRAIT_PRIORITY];
-    const bool narrow = single_file && agent_is_walking(agent);
+    const bool narrow = single_file && order_is_walking(&agent->order);
     const bool held_up = c->stall[lane] != 0;
     agent->tenure = narrow ? (uint8_t)min_int(agent->tenure + 1, UINT8_MAX) : 0;
     agent->held_up = narrow ? (uint8_t)min_int(agent->held_up + held_up, UINT8_MAX) : 0;
@@ -66,12 +67,12 @@ Aim aim_agent(const Crowd *crowd, const Walker *walker)
     Agent *agent = walker->agent;
     Aim aim = {0};
     if (crowd->tiers.frozen[agent->tier]) aim.wish = aim_gaze(crowd, walker);
-    else aim = agent_is_walking(agent) ? aim_walking(crowd, walker) : aim_standing(crowd, walker);
-    agent->news = (uint8_t)aim.news;
+    else aim = order_is_walking(&agent->order) ? aim_walking(crowd, walker) : aim_standing(crowd, walker);
+    agent->result = (uint8_t)aim.news;
     return aim;
 }
 
-News aim_lane(const Crowd *crowd, int32_t lane, bool on_turn)
+OrderResult aim_lane(const Crowd *crowd, int32_t lane, bool on_turn)
 {
     const Columns *c = &crowd->store.now;
     const Walker walker = {
@@ -84,9 +85,9 @@ News aim_lane(const Crowd *crowd, int32_t lane, bool on_turn)
         .stall = c->stall[lane],
     };
     const Aim aim = aim_agent(crowd, &walker);
-    walker.agent->steps += on_turn;
+    walker.agent->order.steps += on_turn;
     const int32_t nap = aim.news ? 0 : aim_nap(crowd, &walker);
-    if (aim.plain) c->guide[lane] = walker.agent->field;
+    if (aim.plain) c->guide[lane] = walker.agent->order.field;
     else if (nap > 0 && on_turn) c->guide[lane] = GUIDE_ASLEEP - nap;
     else c->guide[lane] = aim.steady && aim_may_keep_wishes(crowd) ? GUIDE_STEADY : GUIDE_ORDER;
     c->wish_x[lane] = aim.wish.x;

@@ -22,14 +22,14 @@ typedef struct Walker {
 
 typedef struct Aim {
     Vec2 wish;
-    News news;
+    OrderResult news;
     bool steady; /* it is far from a fixed point, and the way there changes slowly */
     bool plain;  /* until it stalls or nears its goal, its field says all there is to say */
 } Aim;
 
 WIDE_DECLARE(RowPass, aim_row);
 /* For those whom it cannot aim from the columns alone. */
-News aim_lane(const Crowd *crowd, int32_t lane, bool on_turn);
+OrderResult aim_lane(const Crowd *crowd, int32_t lane, bool on_turn);
 /* For those whom it can, when they are near a wall or have just been in a narrow passage. It uses the list up. */
 void aim_review_ranks(const Crowd *crowd, int32_t *lanes, int32_t count);
 /* For a plain walker whose cell has no heading. False when it needs aim_lane after all. */
@@ -62,9 +62,9 @@ float aim_pace(const Walker *walker, float distance);
  * someone who is gone. */
 static inline bool aim_point(const Crowd *crowd, const Agent *agent, Vec2 *out_point)
 {
-    const Place *place = &agent->target->place;
+    const Place *place = &agent->order.target->place;
     const int32_t slot = place->type == PLACE_AGENT ? crowd_slot(crowd, place->agent) : 0;
-    *out_point = place->type == PLACE_PATH ? agent->spot : place->point;
+    *out_point = place->type == PLACE_PATH ? agent->order.spot : place->point;
     if (slot) *out_point = crowd_position(crowd, slot);
     return slot || place->type != PLACE_AGENT;
 }
@@ -73,9 +73,9 @@ static inline bool aim_point(const Crowd *crowd, const Agent *agent, Vec2 *out_p
 static inline bool aim_goes_by_field(const Agent *agent)
 {
     enum { MANY = 16 };
-    if (agent->field != NO_FIELD) return true;
-    return !agent->journey && agent->tier != THRONG_TIER_HERO && agent->target->users >= MANY &&
-           target_is_point(agent->target);
+    if (agent->order.field != NO_FIELD) return true;
+    return !agent->order.follower && agent->tier != THRONG_TIER_HERO && agent->order.target->users >= MANY &&
+           target_is_point(agent->order.target);
 }
 
 /* The radius of the disc that all who were sent to a point target would fill. */

@@ -170,8 +170,8 @@ WIDE_INLINE void prefetch_orders(const Crowd *crowd, const Columns *c, const int
     for (int32_t i = 0; i < count; i++) {
         const Agent *agent = routed[routed_count] = &crowd->agents[c->slot[lanes[i]]];
         if (c->guide[lanes[i]] >= 0) fields_prefetch(crowd->fields, c->guide[lanes[i]], lane_position(c, lanes[i]));
-        else if (agent->target) prefetch_bytes(agent->target, sizeof(Target));
-        routed_count += agent->journey != 0;
+        else if (agent->order.target) prefetch_bytes(agent->order.target, sizeof(Target));
+        routed_count += agent->order.follower != 0;
     }
     journeys_prefetch(crowd, routed, routed_count);
 }

@@ -10,7 +10,7 @@ static inline bool agent_roams(const Crowd *crowd, int32_t slot)
     const Agent *agent = &crowd->agents[slot];
     const Traits *traits = &agent->profile->traits;
     const uint32_t idle = PASSIVE_BITS | (traits->routine ? FLOCKING_BITS : 0);
-    return agent->status == THRONG_AGENT_IDLE &&
+    return agent->order.phase == PHASE_IDLE &&
            ((traits->steering && (traits->steering->uses & ~idle)) || is_pushed(&crowd->steering, slot));
 }
 
@@ -18,8 +18,8 @@ static inline bool agent_roams(const Crowd *crowd, int32_t slot)
 static inline bool steering_ends_order(const Agent *agent)
 {
     const Steering *steering = agent->profile->traits.steering;
-    return agent->status == THRONG_AGENT_ARRIVED && !(agent->on_routine && agent->profile->traits.routine) &&
-           agent->target && agent->target->place.type != PLACE_AGENT && steering &&
+    return agent->order.phase == PHASE_HOLDING && !(agent_is_on_routine(agent) && agent->profile->traits.routine) &&
+           agent->order.target && agent->order.verb != VERB_FOLLOW && steering &&
            (steering->uses & ~(PASSIVE_BITS | URGENT_BITS));
 }
 

@@ -8,15 +8,15 @@ enum { NO_ROUTE = -1, STEPS_BETWEEN_CHECKS = 3 };
 
 static Journey *journey_of(const Crowd *crowd, const Agent *agent)
 {
-    return agent->journey ? &crowd->journeys.items[agent->journey - 1] : NULL;
+    return agent->order.follower ? &crowd->journeys.items[agent->order.follower - 1] : NULL;
 }
 
 static Journey *open_journey(Crowd *crowd, Agent *agent)
 {
-    if (agent->journey) return journey_of(crowd, agent);
+    if (agent->order.follower) return journey_of(crowd, agent);
     if (!crowd->spare_journey && !ARRAY_PUSH(crowd->memory, crowd->journeys, (Journey){0})) return NULL;
-    agent->journey = crowd->spare_journey ? crowd->spare_journey : crowd->journeys.count;
-    Journey *journey = &crowd->journeys.items[agent->journey - 1];
+    agent->order.follower = crowd->spare_journey ? crowd->spare_journey : crowd->journeys.count;
+    Journey *journey = &crowd->journeys.items[agent->order.follower - 1];
     crowd->spare_journey = journey->next_spare;
     *journey = (Journey){.route = NO_ROUTE, .asked = NO_ROUTE};
     return journey;
@@ -69,8 +69,8 @@ void journey_drop(Crowd *crowd, int32_t slot)
     if (journey->route != NO_ROUTE) routes_release(crowd->routes, journey->route);
     if (journey->asked != NO_ROUTE) routes_release(crowd->routes, journey->asked);
     journey->next_spare = crowd->spare_journey;
-    crowd->spare_journey = agent->journey;
-    agent->journey = 0;
+    crowd->spare_journey = agent->order.follower;
+    agent->order.follower = 0;
 }
 
 static bool is_answered(const Crowd *crowd, const Journey *journey)
@@ -123,23 +123,23 @@ Aim journey_follow(const Crowd *crowd, const Walker *walker, Vec2 to, float *out
         const float drift = vec_distance(journey->to, to);
         if (!way.lost) aim.wish = vec_scale(way.direction, walker->speed);
         if (!way.lost && drift <= SAME_POINT) *out_left = way.distance_left;
-        const bool time_to_check = (walker->agent->steps + walker->slot) % STEPS_BETWEEN_CHECKS == 0;
+        const bool time_to_check = (walker->agent->order.steps + walker->slot) % STEPS_BETWEEN_CHECKS == 0;
         outdated =
             time_to_check && (way.lost || drift > SAME_POINT + DRIFT_SHARE * max_float(way.distance_left - 1, 0) ||
                               has_been_cut(crowd, journey));
     }
-    if (journey && is_answered(crowd, journey)) aim.news = NEWS_ROUTE_ANSWERED;
-    else if (outdated && (!journey || journey->asked == NO_ROUTE)) aim.news = NEWS_NEEDS_ROUTE;
+    if (journey && is_answered(crowd, journey)) aim.news = RESULT_ROUTE_ANSWERED;
+    else if (outdated && (!journey || journey->asked == NO_ROUTE)) aim.news = RESULT_NEEDS_ROUTE;
     return aim;
 }
 
-News journey_watch(const Crowd *crowd, const Walker *walker, Vec2 to, bool may_retry)
+OrderResult journey_watch(const Crowd *crowd, const Walker *walker, Vec2 to, bool may_retry)
 {
     const Journey *journey = journey_of(crowd, walker->agent);
-    if (is_answered(crowd, journey)) return NEWS_ROUTE_ANSWERED;
+    if (is_answered(crowd, journey)) return RESULT_ROUTE_ANSWERED;
     const bool changed =
         journey->version != routes_version(crowd->routes) || vec_distance(journey->to, to) > SAME_POINT;
-    return may_retry && changed && journey->asked == NO_ROUTE ? NEWS_NEEDS_ROUTE : NEWS_NONE;
+    return may_retry && changed && journey->asked == NO_ROUTE ? RESULT_NEEDS_ROUTE : RESULT_NONE;
 }
 
 bool journey_leads_to(const Crowd *crowd, const Agent *agent, Vec2 to)
@@ -154,7 +154,8 @@ bool journey_serves(const Crowd *crowd, int32_t slot, Vec2 old_point, Vec2 new_p
     const Level *level = crowd->level;
     const AreaMask *mask = &agent->profile->mask;
     const float shift = vec_distance(old_point, new_point);
-    if (!agent->journey || level_allows(level, mask, old_point) != level_allows(level, mask, new_point)) return false;
+    if (!agent->order.follower || level_allows(level, mask, old_point) != level_allows(level, mask, new_point))
+        return false;
     if (shift < SAME_ERRAND) return level_sweep(level, old_point, new_point, 0) == 1;
     const bool matters_little = journey_of(crowd, agent)->route == NO_ROUTE ||
                                 shift < 2 * DRIFT_SHARE * vec_distance(crowd_position(crowd, slot), new_point);

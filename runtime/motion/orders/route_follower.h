@@ -24,7 +24,7 @@ Aim journey_follow(const Crowd *crowd, const Walker *walker, Vec2 to, float *out
 bool journey_cursor(const Crowd *crowd, const Agent *agent, RouteCursor *out_cursor);
 RouteGuidance journey_look_ahead(const Crowd *crowd, const Walker *walker, RouteCursor *cursor);
 /* For one who has found no way: news when it is worth another try, or one has been answered. */
-News journey_watch(const Crowd *crowd, const Walker *walker, Vec2 to, bool may_retry);
+OrderResult journey_watch(const Crowd *crowd, const Walker *walker, Vec2 to, bool may_retry);
 /* Whether it is on a route to that very point. */
 bool journey_leads_to(const Crowd *crowd, const Agent *agent, Vec2 to);
 

@@ -43,10 +43,10 @@ static bool leaves_room(void *context, int32_t slot, Vec2 position)
 {
     const Search *search = context;
     const Agent *other = &search->crowd->agents[slot];
-    const bool has_spot = !other->body && (other->gait == GAIT_PLANTED || other->gait == GAIT_TO_SPOT);
-    if (slot == search->slot || (!has_spot && agent_is_walking(other))) return true;
+    const bool has_spot = !other->body && (other->order.has_spot || order_is_approaching(&other->order));
+    if (slot == search->slot || (!has_spot && order_is_walking(&other->order))) return true;
     const float apart = search->radius + agent_radius(other) + search->elbow_room;
-    return vec_distance_squared(has_spot ? other->spot : position, search->spot) > apart * apart;
+    return vec_distance_squared(has_spot ? other->order.spot : position, search->spot) > apart * apart;
 }
 
 static bool is_ground(const Search *search, Vec2 spot)
@@ -81,7 +81,7 @@ static Vec2 random_near(Search *search, Vec2 center, float least, float most)
 /* On the very edge, a nudge from the others would put one outside. */
 static bool is_well_inside(const Search *search, Vec2 spot)
 {
-    const Target *target = search->agent->target;
+    const Target *target = search->agent->order.target;
     const float margin = target->users > 1 ? ELBOW_ROOM : 0;
     const Vec2 offsets[] = {{0, 0}, {margin, 0}, {-margin, 0}, {0, margin}, {0, -margin}};
     for (int32_t i = 0; i < COUNT_OF(offsets); i++)
@@ -105,7 +105,7 @@ static bool take_ahead(Search *search, Vec2 onward, float depth, float spread, V
 bool spot_find_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot)
 {
     Search search = begin_search(crowd, slot);
-    const Target *target = search.agent->target;
+    const Target *target = search.agent->order.target;
     const float depth = min_float(1 + 2 * search.radius * sqrtf((float)target->users), 12);
     /* Where they will need much of the goal, the first have to go to the back of it. */
     const float pitch = 2 * search.radius + search.elbow_room;
@@ -121,7 +121,7 @@ bool spot_find_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot)
 
 static bool take_just_inside(Search *search, Vec2 *out_spot)
 {
-    const Region *region = search->agent->target->region;
+    const Region *region = search->agent->order.target->region;
     const Vec2 inward = vec_unit(vec_sub(region_nearest(region, search->from), search->from));
     search->elbow_room = SKIN;
     for (int attempt = 0; attempt < 16 * TRIES; attempt++) {
@@ -138,14 +138,15 @@ static StepIn step_into_region(Search *search, Vec2 *out_spot)
     const Agent *agent = search->agent;
     if (is_well_inside(search, search->from)) return STEP_IN_NEEDLESS;
     if (take_just_inside(search, out_spot)) return STEP_IN_NOW;
-    if (region_contains(agent->target->region, search->from)) return STEP_IN_NEEDLESS;
+    if (region_contains(agent->order.target->region, search->from)) return STEP_IN_NEEDLESS;
     if (spot_find_inside(search->crowd, search->slot, out_spot)) return STEP_IN_NOW;
-    if (!target_has_room(agent->target, search->radius)) return STEP_IN_NEEDLESS;
+    if (!target_has_room(agent->order.target, search->radius)) return STEP_IN_NEEDLESS;
     /* A doorpost may hide every gap. */
     Vec2 way;
-    if (agent->field == NO_FIELD || is_in_sight(search, region_nearest(agent->target->region, search->from)))
+    if (agent->order.field == NO_FIELD ||
+        is_in_sight(search, region_nearest(agent->order.target->region, search->from)))
         return STEP_IN_LATER;
-    const Flow flow = fields_flow(search->crowd->fields, agent->field, search->from, search->radius, &way);
+    const Flow flow = fields_flow(search->crowd->fields, agent->order.field, search->from, search->radius, &way);
     if (flow != FLOW_ONWARD && flow != FLOW_NEAR) return STEP_IN_NEEDLESS;
     float room;
     *out_spot =
@@ -157,7 +158,7 @@ static StepIn step_into_region(Search *search, Vec2 *out_spot)
 static bool find_door(const Search *search, float bearing, Vec2 *out_door)
 {
     enum { BEARINGS = 9 };
-    const Target *target = search->agent->target;
+    const Target *target = search->agent->order.target;
     if (target->users < FEWEST_TO_BLOCK) return false;
     const float crowd_radius = 0.6F * (2 * search->radius + search->elbow_room) * sqrtf((float)target->users);
     for (int i = 0; i < BEARINGS; i++) {
@@ -172,10 +173,10 @@ static bool find_door(const Search *search, float bearing, Vec2 *out_door)
 /* The crowd will be half a disc about the door, and fills it from the rim inward. Each failure widens the search. */
 static bool take_past_door(Search *search, Vec2 door, Vec2 *out_spot)
 {
-    const Target *target = search->agent->target;
+    const Target *target = search->agent->order.target;
     const float pitch = 2 * search->radius + search->elbow_room;
     const float rim =
-        min_float(DOOR_CLEARANCE + FAN * pitch * sqrtf((float)(target->users - target->settled)), VISIT_REACH);
+        min_float(DOOR_CLEARANCE + FAN * pitch * sqrtf((float)(target->users - target->arrived)), VISIT_REACH);
     const float whole = min_float(FAN * pitch * sqrtf((float)target->users), VISIT_REACH);
     const float onward = vec_angle(vec_sub(target->place.point, door));
     for (int attempt = 0; attempt < 8 * TRIES; attempt++) {
@@ -197,7 +198,7 @@ static bool take_past_door(Search *search, Vec2 door, Vec2 *out_spot)
 
 bool spot_find_past_door(Crowd *crowd, int32_t slot, Vec2 *out_spot)
 {
-    if (crowd->agents[slot].target->users < FEWEST_TO_BLOCK) return false;
+    if (crowd->agents[slot].order.target->users < FEWEST_TO_BLOCK) return false;
     Search search = begin_search(crowd, slot);
     Vec2 door;
     return find_door(&search, crowd_motion(crowd, slot).heading + PI, &door) && take_past_door(&search, door, out_spot);
@@ -206,7 +207,7 @@ bool spot_find_past_door(Crowd *crowd, int32_t slot, Vec2 *out_spot)
 /* Only when there is room beyond it. */
 static StepIn step_through_door(Search *search, Vec2 *out_spot)
 {
-    const Vec2 point = search->agent->target->place.point;
+    const Vec2 point = search->agent->order.target->place.point;
     Vec2 door;
     if (level_fits(search->crowd->level, search->from, DOOR_CLEARANCE) ||
         !find_door(search, vec_angle(vec_sub(search->from, point)), &door))
@@ -228,7 +229,7 @@ static StepIn step_through_door(Search *search, Vec2 *out_spot)
 
 StepIn spot_find_to_step_in(Crowd *crowd, int32_t slot, Vec2 *out_spot)
 {
-    const Target *target = crowd->agents[slot].target;
+    const Target *target = crowd->agents[slot].order.target;
     if (!target_has_region(target) && target->place.type != PLACE_POINT) return STEP_IN_NEEDLESS;
     Search search = begin_search(crowd, slot);
     return target_has_region(target) ? step_into_region(&search, out_spot) : step_through_door(&search, out_spot);
@@ -362,10 +363,10 @@ bool spot_find_in_ring(Crowd *crowd, int32_t slot, Vec2 center, float ring, Vec2
 void spot_face_the_counter(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
-    const Vec2 at = agent->gait == GAIT_PLANTED ? agent->spot : crowd_position(crowd, slot);
+    const Vec2 at = agent->order.has_spot ? agent->order.spot : crowd_position(crowd, slot);
     const SideWalls walls = level_side_walls(crowd->level, at, vec(0.8F, 0.6F), COUNTER_REACH);
     const Vec2 nearest = vec_length(walls.left) < vec_length(walls.right) ? walls.left : walls.right;
-    const Box goal = region_bounds(agent->target->region);
+    const Box goal = region_bounds(agent->order.target->region);
     const bool at_counter = vec_length(nearest) < 0.99F * COUNTER_REACH;
     agent->gaze = GAZE_POINT;
     agent->gaze_point = at_counter ? vec_along(at, vec_unit(nearest), COUNTER_REACH) : box_center(goal);

@@ -19,91 +19,92 @@ typedef struct Claim {
     const Walker *walker;
 } Claim;
 
-/* Other threads change neither the gait nor the spot of those who are planted. */
+/* Other threads change neither who has a spot nor where it is. */
 static bool leaves_spot_free(void *context, int32_t slot, Vec2 position)
 {
     const Claim *claim = context;
     const Agent *other = &claim->crowd->agents[slot];
-    if (slot == claim->walker->slot || other->body || !agent_is_planted(other)) return true;
-    const Vec2 spot = claim->walker->agent->spot;
+    if (slot == claim->walker->slot || other->body || !other->order.has_spot) return true;
+    const Vec2 spot = claim->walker->agent->order.spot;
     const float both = claim->walker->radius + agent_radius(other);
-    return vec_distance(other->spot, spot) > both - SKIN || vec_distance(position, spot) > 2 * both;
+    return vec_distance(other->order.spot, spot) > both - SKIN || vec_distance(position, spot) > 2 * both;
 }
 
 static Aim keep_spot(const Crowd *crowd, const Walker *walker)
 {
     Agent *agent = walker->agent;
-    const Vec2 offset = vec_sub(agent->spot, walker->position);
+    const Vec2 offset = vec_sub(agent->order.spot, walker->position);
     const float distance = vec_length(offset);
-    const bool steps_in = agent->settling == SETTLING_STEPPING_IN;
-    agent->returning = distance > (agent->returning ? BACK_ON_SPOT : OFF_SPOT);
-    if (!agent->returning) {
-        agent->settling = SETTLING_BACK;
-        return (Aim){.news = steps_in ? NEWS_AT_REST : NEWS_NONE};
+    const bool steps_in = agent->order.spot_reason == SPOT_STEPPING_IN;
+    agent->order.returning = distance > (agent->order.returning ? BACK_ON_SPOT : OFF_SPOT);
+    if (!agent->order.returning) {
+        agent->order.spot_reason = SPOT_PUSHED_OFF;
+        return (Aim){.news = steps_in ? RESULT_AT_REST : RESULT_NONE};
     }
     if (agent->tier == THRONG_TIER_BACKGROUND &&
-        level_sweep(crowd->level, walker->position, agent->spot, walker->radius) < 1)
-        return (Aim){.news = NEWS_SPOT_LOST};
+        level_sweep(crowd->level, walker->position, agent->order.spot, walker->radius) < 1)
+        return (Aim){.news = RESULT_SPOT_LOST};
     /* Shoved back from a door, one would slide along the wrong side of the wall. */
-    if (agent->target && agent->target->users > 1 && distance > 2 * walker->radius &&
-        level_sweep(crowd->level, walker->position, agent->spot, 0) < 1)
-        return (Aim){.news = NEWS_SPOT_LOST};
+    if (agent->order.target && agent->order.target->users > 1 && distance > 2 * walker->radius &&
+        level_sweep(crowd->level, walker->position, agent->order.spot, 0) < 1)
+        return (Aim){.news = RESULT_SPOT_LOST};
 
-    const Box near = box_around(agent->spot, 2 * (walker->radius + crowd_widest(crowd)));
+    const Box near = box_around(agent->order.spot, 2 * (walker->radius + crowd_widest(crowd)));
     const bool hemmed_in = (distance < 2 * OFF_SPOT || steps_in) && walker->stall >= STALL_BLOCKED;
     /* With nobody more to make room for, a spot far through the crowd is not worth pushing to. */
-    const bool needless = agent->settling == SETTLING_MAKING_ROOM && distance > LEFT_BEHIND &&
-                          walker->stall >= STALL_NOTICED && agent->target && agent->target->users > 1 &&
-                          agent->target->settled == agent->target->users;
+    const bool needless = agent->order.spot_reason == SPOT_MAKING_ROOM && distance > LEFT_BEHIND &&
+                          walker->stall >= STALL_NOTICED && agent->order.target && agent->order.target->users > 1 &&
+                          agent->order.target->arrived == agent->order.target->users;
     if (hemmed_in || needless || walker->stall >= STALL_GIVES_UP_SPOT ||
-        (!tiers_is_remote(crowd, agent, agent->spot) &&
+        (!tiers_is_remote(crowd, agent, agent->order.spot) &&
          !crowd_visit(crowd, near, leaves_spot_free, &(Claim){crowd, walker})))
-        return (Aim){.news = NEWS_SPOT_LOST};
+        return (Aim){.news = RESULT_SPOT_LOST};
     const float pace = min_float(0.7F * walker->speed, RETURN_RATE * distance);
     return (Aim){.wish = vec_scale(offset, pace / distance)};
 }
 
 static bool may_take_spot(const Walker *walker)
 {
-    const Target *target = walker->agent->target;
+    const Target *target = walker->agent->order.target;
     const bool more_to_come =
-        target && !walker->agent->on_routine && target->settled > 0 && target->settled < target->users;
+        target && !agent_is_on_routine(walker->agent) && target->arrived > 0 && target->arrived < target->users;
     return !more_to_come && vec_dot(walker->velocity, walker->velocity) == 0;
 }
 
-static News watch_followed(const Crowd *crowd, const Walker *walker)
+static OrderResult watch_followed(const Crowd *crowd, const Walker *walker)
 {
     Vec2 point;
-    if (!aim_point(crowd, walker->agent, &point)) return NEWS_TARGET_GONE;
-    const bool moved_on = vec_distance(point, walker->agent->met_at) > LEFT_BEHIND;
+    if (!aim_point(crowd, walker->agent, &point)) return RESULT_TARGET_GONE;
+    const bool moved_on = vec_distance(point, walker->agent->order.follow.met_at) > LEFT_BEHIND;
     const bool behind = vec_distance(point, walker->position) > aim_crowd_radius(crowd, walker) + LEFT_BEHIND;
-    return moved_on && behind ? NEWS_UNDER_WAY : NEWS_NONE;
+    return moved_on && behind ? RESULT_UNDER_WAY : RESULT_NONE;
 }
 
-static News watch_for_a_way(const Crowd *crowd, const Walker *walker)
+static OrderResult watch_for_a_way(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
-    const bool may_retry = (agent->steps + walker->slot) % STEPS_BETWEEN_RETRIES == 0;
+    const bool may_retry = (agent->order.steps + walker->slot) % STEPS_BETWEEN_RETRIES == 0;
     Vec2 point;
-    if (!aim_point(crowd, agent, &point)) return NEWS_TARGET_GONE;
-    if (agent->journey) return journey_watch(crowd, walker, point, may_retry);
-    if (!may_retry || agent->field == NO_FIELD) return NEWS_NONE;
-    if (agent->target->place.type == PLACE_AGENT) {
-        const Region *led_to = agent->target->region;
-        if (agent->field_mark != field_mark(led_to) || vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT)
-            return NEWS_NEEDS_FIELD;
+    if (!aim_point(crowd, agent, &point)) return RESULT_TARGET_GONE;
+    if (agent->order.follower) return journey_watch(crowd, walker, point, may_retry);
+    if (!may_retry || agent->order.field == NO_FIELD) return RESULT_NONE;
+    if (agent->order.verb == VERB_FOLLOW) {
+        const Region *led_to = agent->order.target->region;
+        if (agent->order.field_mark != field_mark(led_to) ||
+            vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT)
+            return RESULT_NEEDS_FIELD;
     }
     Vec2 direction;
-    const Flow flow = fields_flow(crowd->fields, agent->field, walker->position, walker->radius, &direction);
+    const Flow flow = fields_flow(crowd->fields, agent->order.field, walker->position, walker->radius, &direction);
     /* At the goal and yet cut off means that the goal is buried. */
-    return flow != FLOW_ONWARD && flow != FLOW_NEAR ? NEWS_NONE : NEWS_UNDER_WAY;
+    return flow != FLOW_ONWARD && flow != FLOW_NEAR ? RESULT_NONE : RESULT_UNDER_WAY;
 }
 
 /* Where it would be in the way if the rest had a door to come through. */
 static bool is_adrift_near_point(const Walker *walker)
 {
-    const Place *place = &walker->agent->target->place;
-    return place->type == PLACE_POINT && walker->agent->gait == GAIT_LOOSE &&
+    const Place *place = &walker->agent->order.target->place;
+    return place->type == PLACE_POINT && !walker->agent->order.has_spot &&
            vec_distance(place->point, walker->position) < NEAR_POINT;
 }
 
@@ -111,23 +112,24 @@ static bool is_adrift_near_point(const Walker *walker)
 static bool is_in_the_way(const Walker *walker)
 {
     const Agent *agent = walker->agent;
-    if (!agent->target || agent->status != THRONG_AGENT_ARRIVED || agent->on_routine || agent->within > 0 ||
-        agent->person)
+    if (!agent->order.target || agent->order.phase != PHASE_HOLDING || agent_is_on_routine(agent) ||
+        agent->order.within > 0 || agent->person)
         return false;
-    const bool jostled = agent->gait == GAIT_LOOSE || vec_dot(walker->velocity, walker->velocity) > 0;
-    const bool near_spot = agent->gait == GAIT_LOOSE || vec_distance(agent->spot, walker->position) < LEFT_BEHIND;
-    return agent->steps % STEPS_BETWEEN_RETRIES == STEPS_BETWEEN_RETRIES - 1 && near_spot && jostled &&
-           (!agent->returning || walker->stall > 0) && agent->target->settled < agent->target->users &&
-           (target_has_room(walker->agent->target, walker->radius) || is_adrift_near_point(walker));
+    const bool jostled = !agent->order.has_spot || vec_dot(walker->velocity, walker->velocity) > 0;
+    const bool near_spot = !agent->order.has_spot || vec_distance(agent->order.spot, walker->position) < LEFT_BEHIND;
+    return agent->order.steps % STEPS_BETWEEN_RETRIES == STEPS_BETWEEN_RETRIES - 1 && near_spot && jostled &&
+           (!agent->order.returning || walker->stall > 0) &&
+           agent->order.target->arrived < agent->order.target->users &&
+           (target_has_room(walker->agent->order.target, walker->radius) || is_adrift_near_point(walker));
 }
 
-static News reason_to_go_on(const Crowd *crowd, const Walker *walker)
+static OrderResult reason_to_go_on(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
-    if (agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick)) return NEWS_WAKE;
-    if (agent->status == THRONG_AGENT_UNREACHABLE) return watch_for_a_way(crowd, walker);
-    if (agent->target && agent->target->place.type == PLACE_AGENT) return watch_followed(crowd, walker);
-    return is_in_the_way(walker) ? NEWS_IN_THE_WAY : NEWS_NONE;
+    if (agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick)) return RESULT_WAKE;
+    if (agent->order.phase == PHASE_FAILED) return watch_for_a_way(crowd, walker);
+    if (agent->order.verb == VERB_FOLLOW) return watch_followed(crowd, walker);
+    return is_in_the_way(walker) ? RESULT_IN_THE_WAY : RESULT_NONE;
 }
 
 Vec2 aim_gaze(const Crowd *crowd, const Walker *walker)
@@ -143,23 +145,22 @@ Aim aim_standing(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
     Aim aim = {0};
-    if (agent_roams(crowd, walker->slot)) aim.news = agent->gait == GAIT_PLANTED ? NEWS_SPOT_LOST : NEWS_NONE;
-    else if (agent->gait == GAIT_PLANTED) aim = keep_spot(crowd, walker);
-    else if (may_take_spot(walker)) aim.news = NEWS_AT_REST;
+    if (agent_roams(crowd, walker->slot)) aim.news = agent->order.has_spot ? RESULT_SPOT_LOST : RESULT_NONE;
+    else if (agent->order.has_spot) aim = keep_spot(crowd, walker);
+    else if (may_take_spot(walker)) aim.news = RESULT_AT_REST;
 
-    const News reason = reason_to_go_on(crowd, walker);
+    const OrderResult reason = reason_to_go_on(crowd, walker);
     if (reason) aim.news = reason;
-    if (!agent->returning) aim.wish = aim_gaze(crowd, walker);
+    if (!agent->order.returning) aim.wish = aim_gaze(crowd, walker);
     return aim;
 }
 
 int32_t aim_nap(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
-    const bool settled = agent->gait == GAIT_PLANTED && !agent->returning && vec_is_zero(walker->velocity);
-    if (!settled || walker->stall != 0 || agent->status == THRONG_AGENT_UNREACHABLE) return 0;
-    const bool watchful =
-        agent->person || agent->gaze == GAZE_AGENT || (agent->target && agent->target->place.type == PLACE_AGENT);
+    const bool settled = agent->order.has_spot && !agent->order.returning && vec_is_zero(walker->velocity);
+    if (!settled || walker->stall != 0 || agent->order.phase == PHASE_FAILED) return 0;
+    const bool watchful = agent->person || agent->gaze == GAZE_AGENT || (agent->order.verb == VERB_FOLLOW);
     if (watchful || agent->profile->traits.steering || is_pushed(&crowd->steering, walker->slot)) return 0;
     /* Naps differ, so that a crowd that stopped together does not stir together. */
     const int32_t longest = LONGEST_NAP - walker->slot % (LONGEST_NAP / 2);

@@ -33,21 +33,18 @@ enum {
     STEPS_BETWEEN_FAR_LOOKS = 20
 };
 
-/* Other threads may be reading it: see agent_is_planted. */
-static void shift_gait(Agent *agent, Gait gait) { __atomic_store_n(&agent->gait, (uint8_t)gait, __ATOMIC_RELAXED); }
-
 /* How near its point or agent target a walker has to come, centre to centre. */
 static float aim_reach(const Crowd *crowd, const Walker *walker)
 {
-    const Place *place = &walker->agent->target->place;
+    const Place *place = &walker->agent->order.target->place;
     const int32_t other = place->type == PLACE_AGENT ? crowd_slot(crowd, place->agent) : 0;
     const float closest = other ? walker->radius + agent_radius(&crowd->agents[other]) + COMPANY_GAP : ON_THE_SPOT;
-    return max_float(closest, walker->agent->within);
+    return max_float(closest, walker->agent->order.within);
 }
 
 float aim_crowd_radius(const Crowd *crowd, const Walker *walker)
 {
-    return aim_reach(crowd, walker) + PACKING * walker->radius * sqrtf((float)(walker->agent->target->users - 1));
+    return aim_reach(crowd, walker) + PACKING * walker->radius * sqrtf((float)(walker->agent->order.target->users - 1));
 }
 
 float aim_pace(const Walker *walker, float distance)
@@ -67,7 +64,7 @@ static bool is_not_settled_company(void *context, int32_t slot, Vec2 position)
 {
     const Company *company = context;
     const Agent *other = &company->crowd->agents[slot];
-    return other->target != company->walker->agent->target || other->status != THRONG_AGENT_ARRIVED ||
+    return other->order.target != company->walker->agent->order.target || other->order.phase != PHASE_HOLDING ||
            vec_distance(position, company->walker->position) > company->walker->radius + agent_radius(other) + TOUCHING;
 }
 
@@ -80,16 +77,17 @@ static bool count_until_packed(void *context, int32_t slot, Vec2 position)
 {
     (void)position;
     Tally *tally = context;
-    tally->count += tally->crowd->agents[slot].status == THRONG_AGENT_ARRIVED;
+    tally->count += tally->crowd->agents[slot].order.phase == PHASE_HOLDING;
     return tally->count < PACKED;
 }
 
 /* To stop there would shut out those behind, unless there is no more room beyond it anyway. */
 static bool is_short_of_doorway(const Crowd *crowd, const Walker *walker)
 {
-    const Target *target = walker->agent->target;
+    const Target *target = walker->agent->order.target;
     const Vec2 point = target->place.point;
-    if (target->place.type != PLACE_POINT || target->users < FEWEST_TO_BLOCK || walker->agent->within > 0) return false;
+    if (target->place.type != PLACE_POINT || target->users < FEWEST_TO_BLOCK || walker->agent->order.within > 0)
+        return false;
     const Vec2 back = vec_sub(walker->position, point);
     const float disc = aim_crowd_radius(crowd, walker);
     const float reach = vec_length(back) + CLEAR_OF_DOORS;
@@ -101,10 +99,10 @@ static bool is_short_of_doorway(const Crowd *crowd, const Walker *walker)
 /* Otherwise it is only the jam at some door on the way that holds one up. */
 static bool may_be_at_crowd(const Crowd *crowd, const Walker *walker)
 {
-    const Target *target = walker->agent->target;
+    const Target *target = walker->agent->order.target;
     if (target->place.type == PLACE_PATH) return true;
     Vec2 point;
-    if (target_has_room(walker->agent->target, walker->radius) || !aim_point(crowd, walker->agent, &point))
+    if (target_has_room(walker->agent->order.target, walker->radius) || !aim_point(crowd, walker->agent, &point))
         return false;
     if (target_has_region(target)) point = region_nearest(target->region, walker->position);
     const float distance = vec_distance(point, walker->position);
@@ -117,9 +115,10 @@ static bool may_be_at_crowd(const Crowd *crowd, const Walker *walker)
 /* Walls can give the crowd at a target any shape, so whoever is stuck against it has joined it. */
 static bool is_stuck_at_crowd(const Crowd *crowd, const Walker *walker)
 {
-    const Target *target = walker->agent->target;
-    if (walker->stall < STALL_JOINS_CROWD || target->settled == 0) return false;
-    const float despair = target_has_room(walker->agent->target, walker->radius) ? 3 * STALL_DESPAIRS : STALL_DESPAIRS;
+    const Target *target = walker->agent->order.target;
+    if (walker->stall < STALL_JOINS_CROWD || target->arrived == 0) return false;
+    const float despair =
+        target_has_room(walker->agent->order.target, walker->radius) ? 3 * STALL_DESPAIRS : STALL_DESPAIRS;
     if (walker->stall < despair && !may_be_at_crowd(crowd, walker)) return false;
     const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
     return !crowd_visit(crowd, near, is_not_settled_company, &(Company){.crowd = crowd, .walker = walker});
@@ -130,8 +129,8 @@ static bool is_not_standing_on_point(void *context, int32_t slot, Vec2 position)
     const Company *company = context;
     const Agent *other = &company->crowd->agents[slot];
     const float both = company->walker->radius + agent_radius(other);
-    return agent_is_walking(other) || vec_distance(position, company->walker->position) > both + TOUCHING ||
-           vec_distance(other->spot, company->point) > both - ON_THE_SPOT;
+    return order_is_walking(&other->order) || vec_distance(position, company->walker->position) > both + TOUCHING ||
+           vec_distance(other->order.spot, company->point) > both - ON_THE_SPOT;
 }
 
 static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Vec2 point)
@@ -143,30 +142,31 @@ static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Ve
 
 static Aim start_settling(const Walker *walker)
 {
-    shift_gait(walker->agent, GAIT_SETTLING);
-    walker->agent->steps = 0;
+    walker->agent->order.means = MEANS_BRAKING;
+    walker->agent->order.steps = 0;
     return (Aim){0};
 }
 
 static Aim settle(const Walker *walker)
 {
     const bool still = vec_dot(walker->velocity, walker->velocity) == 0;
-    return (Aim){.news = (still && walker->agent->steps >= 3) || walker->agent->steps > STEPS_TO_SETTLE ? NEWS_ARRIVED
-                                                                                                        : NEWS_NONE};
+    return (Aim){.news = (still && walker->agent->order.steps >= 3) || walker->agent->order.steps > STEPS_TO_SETTLE
+                             ? RESULT_ARRIVED
+                             : RESULT_NONE};
 }
 
 /* When a great many fields are asked for at once, some take seconds. */
 static bool has_to_guess(const Crowd *crowd, const Agent *agent)
 {
     const AreaMask *mask = &agent->profile->mask;
-    return agent->steps >= STEPS_TO_GUESS && agent->field != NO_FIELD && agent->target->region &&
-           fields_maps(crowd->fields)[agent->field].cells_per_metre == 0 && !mask_bars_ground(mask);
+    return agent->order.steps >= STEPS_TO_GUESS && agent->order.field != NO_FIELD && agent->order.target->region &&
+           fields_maps(crowd->fields)[agent->order.field].cells_per_metre == 0 && !mask_bars_ground(mask);
 }
 
 static Aim guess_way(const Crowd *crowd, const Walker *walker)
 {
     const Vec2 at = walker->position;
-    const Vec2 step = vec_limit(vec_sub(region_nearest(walker->agent->target->region, at), at), 1);
+    const Vec2 step = vec_limit(vec_sub(region_nearest(walker->agent->order.target->region, at), at), 1);
     float room;
     const Vec2 end = level_move(crowd->level, at, vec_add(at, step), walker->radius, &room);
     return (Aim){.wish = vec_scale(vec_sub(end, at), walker->speed)};
@@ -177,17 +177,19 @@ static Aim follow_field(const Crowd *crowd, const Walker *walker, Flow *out_flow
     const Agent *agent = walker->agent;
     Vec2 direction = vec(0, 0);
     *out_flow = FLOW_PENDING;
-    if (agent->field == NO_FIELD) return (Aim){.news = NEWS_NEEDS_FIELD};
-    *out_flow = fields_flow(crowd->fields, agent->field, walker->position, walker->radius, &direction);
+    if (agent->order.field == NO_FIELD) return (Aim){.news = RESULT_NEEDS_FIELD};
+    *out_flow = fields_flow(crowd->fields, agent->order.field, walker->position, walker->radius, &direction);
     switch (*out_flow) {
     case FLOW_AT_GOAL: {
         /* A field also ends at the wall in which its goal is buried. */
-        const float short_by = vec_distance(region_nearest(agent->target->region, walker->position), walker->position);
-        const bool there = short_by <= max_float(BURIED + FIELD_SLACK + walker->radius, agent->within);
-        return (Aim){.news = there || agent->on_routine ? NEWS_ARRIVED : NEWS_UNREACHABLE};
+        const float short_by =
+            vec_distance(region_nearest(agent->order.target->region, walker->position), walker->position);
+        const bool there = short_by <= max_float(BURIED + FIELD_SLACK + walker->radius, agent->order.within);
+        return (Aim){.news = there || agent_is_on_routine(agent) ? RESULT_ARRIVED : RESULT_UNREACHABLE};
     }
     case FLOW_UNREACHABLE:
-        return (Aim){.news = crowd->fields_lag && agent->steps < STEPS_TO_DOUBT ? NEWS_NONE : NEWS_UNREACHABLE};
+        return (Aim){.news =
+                         crowd->fields_lag && agent->order.steps < STEPS_TO_DOUBT ? RESULT_NONE : RESULT_UNREACHABLE};
     case FLOW_PENDING:
         return has_to_guess(crowd, agent) ? guess_way(crowd, walker) : (Aim){.wish = vec_scale(walker->velocity, 0.9F)};
     default: return (Aim){.wish = vec_scale(direction, walker->speed)};
@@ -199,52 +201,52 @@ static float may_stop_short_by(const Crowd *crowd, const Walker *walker)
 {
     if (level_fits(crowd->level, walker->position, walker->radius + CLEAR_OF_DOORS))
         return walker->radius * (walker->stall > 0 ? 3.0F : 1.0F);
-    return walker->agent->status == THRONG_AGENT_BLOCKED ? walker->radius : 0;
+    return walker->agent->order.phase == PHASE_BLOCKED ? walker->radius : 0;
 }
 
 static Aim walk_to_region(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
-    const Target *target = agent->target;
-    if (!target->region) return (Aim){.news = NEWS_TARGET_GONE};
+    const Target *target = agent->order.target;
+    if (!target->region) return (Aim){.news = RESULT_TARGET_GONE};
     Flow flow;
     Aim aim = follow_field(crowd, walker, &flow);
-    const bool visiting = agent->on_routine && target->place.type != PLACE_EXITS;
-    if (flow == FLOW_NEAR && visiting) aim.news = NEWS_NEAR_GOAL;
+    const bool visiting = agent_is_on_routine(agent) && target->place.type != PLACE_EXITS;
+    if (flow == FLOW_NEAR && visiting) aim.news = RESULT_NEAR_GOAL;
     /* A field is kept while its goal drifts, so near its end it may lead to where the goal was. */
     const bool outdated =
-        flow != FLOW_ONWARD && flow != FLOW_PENDING && agent->field_mark != field_mark(target->region);
-    const float short_by = flow == FLOW_NEAR && target->settled > 0 && !visiting ? may_stop_short_by(crowd, walker) : 0;
+        flow != FLOW_ONWARD && flow != FLOW_PENDING && agent->order.field_mark != field_mark(target->region);
+    const float short_by = flow == FLOW_NEAR && target->arrived > 0 && !visiting ? may_stop_short_by(crowd, walker) : 0;
     const bool crowded = short_by > 0;
-    if (agent->within > 0 || flow == FLOW_PENDING || outdated || crowded) {
+    if (agent->order.within > 0 || flow == FLOW_PENDING || outdated || crowded) {
         const Vec2 nearest = region_nearest(target->region, walker->position);
-        if (vec_distance(nearest, walker->position) <= max_float(agent->within, short_by) + 1e-3F &&
+        if (vec_distance(nearest, walker->position) <= max_float(agent->order.within, short_by) + 1e-3F &&
             ((flow == FLOW_NEAR && !crowded) || level_in_sight(crowd->level, walker->position, nearest)))
-            return (Aim){.news = NEWS_ARRIVED};
+            return (Aim){.news = RESULT_ARRIVED};
         const bool guessing = vec_distance(nearest, walker->position) > FAR_OFF && has_to_guess(crowd, agent);
         if ((flow == FLOW_PENDING || outdated) && !guessing &&
             level_is_direct(crowd->level, &agent->profile->mask, walker->position, nearest, walker->radius))
             return (Aim){.wish = vec_scale(vec_unit(vec_sub(nearest, walker->position)), walker->speed)};
-        if (outdated) aim.news = NEWS_NEEDS_FIELD;
+        if (outdated) aim.news = RESULT_NEEDS_FIELD;
     }
-    aim.plain = flow == FLOW_ONWARD && agent->within == 0 && agent->status == THRONG_AGENT_MOVING;
+    aim.plain = flow == FLOW_ONWARD && agent->order.within == 0 && order_status(&agent->order) == THRONG_AGENT_MOVING;
     return aim;
 }
 
 static Aim walk_to_spot(const Walker *walker)
 {
-    const Vec2 offset = vec_sub(walker->agent->spot, walker->position);
+    const Vec2 offset = vec_sub(walker->agent->order.spot, walker->position);
     const float distance = vec_length(offset);
     if (distance < 2 * ON_THE_SPOT || (distance < 1.5F && walker->stall >= STALL_JOINS_CROWD))
-        return (Aim){.news = NEWS_ARRIVED};
-    if (walker->stall >= 2 * STALL_JOINS_CROWD) return (Aim){.news = NEWS_UNDER_WAY};
+        return (Aim){.news = RESULT_ARRIVED};
+    if (walker->stall >= 2 * STALL_JOINS_CROWD) return (Aim){.news = RESULT_UNDER_WAY};
     return (Aim){.wish = vec_scale(offset, aim_pace(walker, distance + ON_THE_SPOT) / distance)};
 }
 
 /* Then its field can lead all the way, with no more looks until it says that the point is near. */
 static bool is_far_from_fixed_point(const Crowd *crowd, const Walker *walker, Vec2 point)
 {
-    return walker->agent->target->place.type == PLACE_POINT && vec_distance(point, walker->position) > FAR_OFF &&
+    return walker->agent->order.target->place.type == PLACE_POINT && vec_distance(point, walker->position) > FAR_OFF &&
            aim_crowd_radius(crowd, walker) < FLOW_NEAR_METRES;
 }
 
@@ -252,39 +254,40 @@ static void look_for_point(const Crowd *crowd, const Walker *walker, Vec2 point)
 {
     Agent *agent = walker->agent;
     const bool far_off = walker->stall == 0 && vec_distance(point, walker->position) > FAR_OFF;
-    const int32_t turn = agent->steps + walker->slot;
-    if (agent->gait != GAIT_LOOKING && (far_off ? turn % STEPS_BETWEEN_FAR_LOOKS : turn % STEPS_BETWEEN_LOOKS) != 0)
+    const int32_t turn = agent->order.steps + walker->slot;
+    if (agent->order.means != MEANS_UNDECIDED &&
+        (far_off ? turn % STEPS_BETWEEN_FAR_LOOKS : turn % STEPS_BETWEEN_LOOKS) != 0)
         return;
-    if (agent->gait == GAIT_FIELD && is_far_from_fixed_point(crowd, walker, point)) return;
+    if (agent->order.means == MEANS_FIELD && is_far_from_fixed_point(crowd, walker, point)) return;
     /* Cutting across as soon as the point shows would graze the last corner. */
-    if (agent->gait == GAIT_ROUTE && journey_leads_to(crowd, agent, point) &&
+    if (agent->order.means == MEANS_ROUTE && journey_leads_to(crowd, agent, point) &&
         vec_distance(point, walker->position) > LAST_STRETCH)
         return;
     /* Someone followed may stand nearer a wall than the follower can. */
-    if (agent->target->place.type == PLACE_AGENT)
+    if (agent->order.verb == VERB_FOLLOW)
         point = vec_sub(point, vec_limit(vec_sub(point, walker->position), 2 * walker->radius));
     const bool direct = level_is_direct(crowd->level, &agent->profile->mask, walker->position, point, walker->radius);
-    shift_gait(agent, direct ? GAIT_STRAIGHT : aim_goes_by_field(agent) ? GAIT_FIELD : GAIT_ROUTE);
+    agent->order.means = direct ? MEANS_STRAIGHT : aim_goes_by_field(agent) ? MEANS_FIELD : MEANS_ROUTE;
 }
 
 /* `left` is the length of the way. */
 static bool is_steady(const Crowd *crowd, const Walker *walker, float left)
 {
-    return walker->agent->target->place.type == PLACE_POINT && walker->stall == 0 &&
+    return walker->agent->order.target->place.type == PLACE_POINT && walker->stall == 0 &&
            left > aim_crowd_radius(crowd, walker) + LAST_STRETCH;
 }
 
 static Aim walk_round_to_point(const Crowd *crowd, const Walker *walker, Vec2 point)
 {
     const Agent *agent = walker->agent;
-    const Region *led_to = agent->target->region;
+    const Region *led_to = agent->order.target->region;
     Flow flow;
     Aim aim = follow_field(crowd, walker, &flow);
-    const bool outdated = !led_to || agent->field_mark != field_mark(led_to) ||
+    const bool outdated = !led_to || agent->order.field_mark != field_mark(led_to) ||
                           vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT;
-    if (outdated && flow != FLOW_PENDING) aim.news = NEWS_NEEDS_FIELD;
-    aim.plain =
-        flow == FLOW_ONWARD && agent->status == THRONG_AGENT_MOVING && is_far_from_fixed_point(crowd, walker, point);
+    if (outdated && flow != FLOW_PENDING) aim.news = RESULT_NEEDS_FIELD;
+    aim.plain = flow == FLOW_ONWARD && order_status(&agent->order) == THRONG_AGENT_MOVING &&
+                is_far_from_fixed_point(crowd, walker, point);
     return aim;
 }
 
@@ -292,9 +295,9 @@ static Aim walk_route_to_point(const Crowd *crowd, const Walker *walker, Vec2 po
 {
     float left;
     Aim aim = journey_follow(crowd, walker, point, &left);
-    const bool joins = walker->agent->target->place.type == PLACE_PATH;
+    const bool joins = walker->agent->order.verb == VERB_WALK_PATH;
     const float reach = aim_reach(crowd, walker);
-    if (left <= reach + ON_THE_SPOT && joins) aim.news = NEWS_PATH_BLOCKED;
+    if (left <= reach + ON_THE_SPOT && joins) aim.news = RESULT_PATH_BLOCKED;
     else if (left <= reach + ON_THE_SPOT) return start_settling(walker);
     aim.steady = left < INFINITY && is_steady(crowd, walker, left);
     if (!joins) aim.wish = vec_limit(aim.wish, aim_pace(walker, left - reach + ON_THE_SPOT));
@@ -308,28 +311,28 @@ static bool has_come_near_enough(const Crowd *crowd, const Walker *walker, Vec2 
     if (walker->agent->tier == THRONG_TIER_BACKGROUND)
         return distance < disc * sqrtf(hash_unit(hash_mix(3, (uint64_t)walker->slot)));
     const bool slowed = vec_dot(walker->velocity, offset) < min_float(SLOWED, 0.3F * walker->speed) * distance;
-    return slowed && walker->agent->steps > 3 && distance < disc;
+    return slowed && walker->agent->order.steps > 3 && distance < disc;
 }
 
 static Aim walk_to_point(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
     Vec2 point;
-    if (!aim_point(crowd, agent, &point)) return (Aim){.news = NEWS_TARGET_GONE};
+    if (!aim_point(crowd, agent, &point)) return (Aim){.news = RESULT_TARGET_GONE};
     look_for_point(crowd, walker, point);
-    if (agent->gait == GAIT_FIELD) return walk_round_to_point(crowd, walker, point);
-    if (agent->gait == GAIT_ROUTE) return walk_route_to_point(crowd, walker, point);
+    if (agent->order.means == MEANS_FIELD) return walk_round_to_point(crowd, walker, point);
+    if (agent->order.means == MEANS_ROUTE) return walk_route_to_point(crowd, walker, point);
 
     const Vec2 offset = vec_sub(point, walker->position);
     const float distance = vec_length(offset);
-    if (agent->target->place.type == PLACE_PATH) {
+    if (agent->order.verb == VERB_WALK_PATH) {
         if (distance > JOINED_PATH) return (Aim){.wish = vec_scale(offset, walker->speed / distance)};
-        shift_gait(walker->agent, GAIT_PATH);
+        walker->agent->order.means = MEANS_PATH;
         return aim_along_path(crowd, walker);
     }
     const float reach = aim_reach(crowd, walker);
-    const bool shared = agent->target->users > 1;
-    if (distance <= reach) return shared ? start_settling(walker) : (Aim){.news = NEWS_ARRIVED};
+    const bool shared = agent->order.target->users > 1;
+    if (distance <= reach) return shared ? start_settling(walker) : (Aim){.news = RESULT_ARRIVED};
     if (shared && has_come_near_enough(crowd, walker, offset, distance) && !is_short_of_doorway(crowd, walker))
         return start_settling(walker);
     if (is_stuck_at_taken_point(crowd, walker, point)) return start_settling(walker);
@@ -340,17 +343,18 @@ static Aim walk_to_point(const Crowd *crowd, const Walker *walker)
 Aim aim_walking(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
-    if (agent->target->place.type == PLACE_SQUAD) return (Aim){.wish = agent->led_wish};
-    if (agent->gait == GAIT_SETTLING) return settle(walker);
+    if (agent->order.verb == VERB_BE_LED) return (Aim){.wish = agent->order.led.velocity};
+    if (agent->order.means == MEANS_BRAKING) return settle(walker);
     if (is_stuck_at_crowd(crowd, walker)) return start_settling(walker);
     Aim aim;
-    if (agent->gait == GAIT_TO_SPOT) aim = walk_to_spot(walker);
-    else if (agent->gait == GAIT_PATH) aim = aim_along_path(crowd, walker);
-    else aim = target_is_region(agent->target) ? walk_to_region(crowd, walker) : walk_to_point(crowd, walker);
+    if (order_is_approaching(&agent->order)) aim = walk_to_spot(walker);
+    else if (agent->order.means == MEANS_PATH) aim = aim_along_path(crowd, walker);
+    else aim = target_is_region(agent->order.target) ? walk_to_region(crowd, walker) : walk_to_point(crowd, walker);
 
-    if (aim.news == NEWS_NONE || aim.news == NEWS_NEAR_GOAL) {
-        if (agent->status == THRONG_AGENT_MOVING && walker->stall >= STALL_BLOCKED) aim.news = NEWS_BLOCKED;
-        if (agent->status == THRONG_AGENT_BLOCKED && walker->stall == 0) aim.news = NEWS_UNDER_WAY;
+    if (aim.news == RESULT_NONE || aim.news == RESULT_NEAR_GOAL) {
+        if (order_status(&agent->order) == THRONG_AGENT_MOVING && walker->stall >= STALL_BLOCKED)
+            aim.news = RESULT_BLOCKED;
+        if (agent->order.phase == PHASE_BLOCKED && walker->stall == 0) aim.news = RESULT_UNDER_WAY;
     }
     if (aim.news) aim.plain = aim.steady = false;
     return aim;

@@ -20,19 +20,19 @@ int32_t flight_task_count(const Crowd *crowd)
 /* It cannot stop, so it goes on wishing for its target once it has arrived, and circles there. */
 static Aim aim_flying(const Crowd *crowd, const Flyer *flyer, const FlightPose *pose, Agent *agent)
 {
-    const Target *target = agent->target;
+    const Target *target = agent->order.target;
     const bool wakes = agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick);
-    if (!target || wakes) return (Aim){.wish = pose->velocity, .news = wakes ? NEWS_WAKE : NEWS_NONE};
-    if (target->place.type == PLACE_SQUAD) return (Aim){.wish = agent->led_wish};
+    if (!target || wakes) return (Aim){.wish = pose->velocity, .news = wakes ? RESULT_WAKE : RESULT_NONE};
+    if (target->place.type == PLACE_SQUAD) return (Aim){.wish = agent->order.led.velocity};
     Vec2 point;
     if (target_is_point(target) ? !aim_point(crowd, agent, &point) : !target->region)
-        return (Aim){.wish = pose->velocity, .news = NEWS_TARGET_GONE};
+        return (Aim){.wish = pose->velocity, .news = RESULT_TARGET_GONE};
     if (target->place.type == PLACE_PATH) {
         const Path *path = target->path;
         const Walker walker = {agent, flyer->slot, pose->position, pose->velocity, flyer->radius, flyer->max_speed, 0,
                                0};
         const Vec2 wish = aim_along_path(crowd, &walker).wish;
-        if (path->loop || agent->station < path->count - 1) return (Aim){.wish = wish};
+        if (path->loop || agent->order.path.station < path->count - 1) return (Aim){.wish = wish};
         point = path->stations[path->count - 1];
     } else if (!target_is_point(target)) {
         point = region_nearest(target->region, pose->position);
@@ -43,10 +43,10 @@ static Aim aim_flying(const Crowd *crowd, const Flyer *flyer, const FlightPose *
     const float circle = max_float(NEAR_ENOUGH, 1.1F * flyer->min_speed / flyer->turn_rate);
     const bool enters = target_is_region(target) && region_area(target->region) > circle * circle;
     const bool arrives =
-        agent_is_walking(agent) && distance <= max_float(agent->within, enters ? flyer->radius : circle);
+        order_is_walking(&agent->order) && distance <= max_float(agent->order.within, enters ? flyer->radius : circle);
     const float pace = min_float(flyer->max_speed, flyer->min_speed + distance * 0.3F * flyer->turn_rate);
     const Vec2 wish = distance > 0 ? vec_scale(vec_sub(point, pose->position), pace / distance) : pose->velocity;
-    return (Aim){.wish = wish, .news = arrives ? NEWS_ARRIVED : NEWS_NONE};
+    return (Aim){.wish = wish, .news = arrives ? RESULT_ARRIVED : RESULT_NONE};
 }
 
 /* ---- Deciding ---- */
@@ -78,7 +78,7 @@ static void move_airspace(Airspace *airspace, const Flyers *flyers, Vec2 at)
 typedef struct Outlook {
     Mover mover;
     float climb_change;
-    News news;
+    OrderResult news;
 } Outlook;
 
 static Outlook look_about(const Crowd *crowd, int32_t index, Agent *agent, Airspace *airspace, ThrongSimd simd)
@@ -90,7 +90,7 @@ static Outlook look_about(const Crowd *crowd, int32_t index, Agent *agent, Airsp
     Outlook outlook = {mover_of(crowd, flyer->slot, pose->position, pose->velocity, pose->facing), 0, aim.news};
     outlook.mover.airborne = true;
     outlook.mover.step = STEER_TICKS * TICK_SECONDS;
-    outlook.mover.stance = agent->target ? STANCE_ORDERED : STANCE_FREE;
+    outlook.mover.stance = agent->order.target ? STANCE_ORDERED : STANCE_FREE;
     outlook.mover.order = aim.wish;
     if (flyer->reach == 0) return outlook;
     move_airspace(airspace, flyers, pose->position);
@@ -165,8 +165,8 @@ static void decide(Crowd *crowd, int32_t index, Airspace *airspace, ThrongSimd s
     Flyer *flyer = &flyers->items[index];
     Agent *agent = &crowd->agents[flyer->slot];
     const Outlook outlook = look_about(crowd, index, agent, airspace, simd);
-    agent->news = (uint8_t)outlook.news;
-    flyer->has_news = outlook.news != NEWS_NONE;
+    agent->result = (uint8_t)outlook.news;
+    flyer->has_news = outlook.news != RESULT_NONE;
 
     const Mover *mover = &outlook.mover;
     const Vec2 wish = steer_mix(crowd, mover, NULL);
@@ -198,7 +198,7 @@ void flight_decide(Crowd *crowd, int32_t task, ThrongSimd simd)
         prefetch(&flyers->poses[soon]);
         prefetch(&record->profile);
         prefetch(&record->numbers);
-        prefetch(&record->news);
+        prefetch(&record->result);
         decide(crowd, due[i], &airspace, simd);
     }
 }

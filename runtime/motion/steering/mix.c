@@ -22,7 +22,7 @@ Stance stance_of(const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
     if (crowd->tiers.frozen[agent->tier]) return STANCE_FROZEN;
-    if (agent_is_walking(agent) && !agent_holds_place(agent)) return STANCE_ORDERED;
+    if (order_is_walking(&agent->order) && !order_holds_place(&agent->order)) return STANCE_ORDERED;
     return agent_roams(crowd, slot) ? STANCE_FREE : STANCE_HOLDING;
 }
 

@@ -26,7 +26,7 @@ static Stance look_up_stance(const Crowd *crowd, int32_t row, int32_t lane)
     const Columns *c = &crowd->store.now;
     const Agent *agent = &crowd->agents[c->slot[lane]];
     const Stance stance = stance_of(crowd, c->slot[lane]);
-    const bool waits = agent->gait != GAIT_LOOSE || agent->gaze != GAZE_NONE || agent->wake_tick || agent->news;
+    const bool waits = agent->order.has_spot || agent->gaze != GAZE_NONE || agent->wake_tick || agent->result;
     if (stance == STANCE_FREE && !waits && crowd_row_has_turn(crowd, row)) c->guide[lane] = GUIDE_ROAMING;
     return stance;
 }

@@ -44,14 +44,14 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
     const ThrongAgentInfo filled = {
         .z = aloft ? units_length_out(&crowd->units, aloft->altitude) : 0,
         .vz = aloft ? units_length_out(&crowd->units, aloft->climb) : 0,
-        .status = agent->status,
+        .status = order_status(&agent->order),
         .x = xy[0],
         .y = xy[1],
         .vx = units_length_out(&crowd->units, motion.velocity.x),
         .vy = units_length_out(&crowd->units, motion.velocity.y),
         .heading = motion.heading,
         .kind = name_text(agent->profile->kind->name),
-        .goal = agent->target ? name_text(agent->target->place.name) : NULL,
+        .goal = agent->order.target ? name_text(agent->order.target->place.name) : NULL,
         .tier = agent->tier,
         .wanted_tier = agent->wanted_tier,
         .body = agent->body,
@@ -115,7 +115,7 @@ static ThrongStatus give_order(ThrongWorld *world, int32_t slot, const Place *pl
     if (!order_is_repeated_at_target(&world->crowd, slot, place, within) &&
         !order_go(&world->crowd, slot, place, within))
         return FAIL_MEMORY(&world->error);
-    order_from_outside(&world->crowd, slot);
+    order_from_outside(&world->crowd, slot, SOURCE_HOST);
     return THRONG_OK;
 }
 
@@ -153,7 +153,7 @@ ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id)
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
     order_stop(&world->crowd, slot);
-    order_from_outside(&world->crowd, slot);
+    order_from_outside(&world->crowd, slot, SOURCE_HOST);
     return THRONG_OK;
 }
 
@@ -162,7 +162,7 @@ ThrongStatus throng_agent_resume(ThrongWorld *world, ThrongAgentId id)
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
-    if (!world->crowd.agents[slot].on_routine) routine_go_on(&world->crowd, slot);
+    if (!agent_is_on_routine(&world->crowd.agents[slot])) routine_go_on(&world->crowd, slot);
     return THRONG_OK;
 }
 

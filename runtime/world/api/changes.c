@@ -55,7 +55,8 @@ static void change_agent(Crowd *crowd, int32_t slot, const Change *change)
     const bool other_areas = now->areas != old->traits.areas || now->avoid_areas != old->traits.avoid_areas;
     order_follow_traits(crowd, slot, &change->traits, other_areas);
     if (change->traits.steering && agent->profile != old && steering_ends_order(agent)) order_stop(crowd, slot);
-    const bool new_routine = change->traits.routine || (agent->on_routine && now->routine != old->traits.routine);
+    const bool new_routine =
+        change->traits.routine || (agent_is_on_routine(agent) && now->routine != old->traits.routine);
     if (new_routine && !agent->body) routine_start(crowd, slot);
     notices_follow_change(crowd, slot, &change->traits);
 }

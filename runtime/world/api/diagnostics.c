@@ -39,14 +39,13 @@ static ThrongPurpose purpose_of(const Crowd *crowd, const Agent *agent)
     const Steering *steering = agent->profile->traits.steering;
     if (crowd->tiers.frozen[agent->tier] || (person && person->visit.stage >= THRONG_USE_QUEUING))
         return THRONG_PURPOSE_WAITING;
-    if ((person && person->led) || (agent->target && agent->target->place.type == PLACE_SQUAD))
-        return THRONG_PURPOSE_LED;
-    if (agent->target && agent_is_under_way(agent)) {
-        if (!agent_is_walking(agent)) return THRONG_PURPOSE_WAITING;
-        return agent->target->place.type == PLACE_PATH ? THRONG_PURPOSE_PATH : THRONG_PURPOSE_ORDER;
+    if ((person && person->led) || (agent->order.verb == VERB_BE_LED)) return THRONG_PURPOSE_LED;
+    if (agent->order.target && order_is_under_way(&agent->order)) {
+        if (!order_is_walking(&agent->order)) return THRONG_PURPOSE_WAITING;
+        return agent->order.verb == VERB_WALK_PATH ? THRONG_PURPOSE_PATH : THRONG_PURPOSE_ORDER;
     }
     const bool steers = steering && steering->uses & ~(uint32_t)PASSIVE_BITS && agent->tier != THRONG_TIER_BACKGROUND;
-    return steers && !agent_holds_place(agent) ? THRONG_PURPOSE_STEERING : THRONG_PURPOSE_NONE;
+    return steers && !order_holds_place(&agent->order) ? THRONG_PURPOSE_STEERING : THRONG_PURPOSE_NONE;
 }
 
 static bool find_target(const Crowd *crowd, const Agent *agent, ThrongPurpose purpose, Vec2 from, Vec2 *out_point)
@@ -60,7 +59,7 @@ static bool find_target(const Crowd *crowd, const Agent *agent, ThrongPurpose pu
                 return crowd_locate(crowd, &steering->by_type[DRAWING[i]]->target, from, out_point);
         return false;
     }
-    const Target *target = agent->target;
+    const Target *target = agent->order.target;
     if (!target || !target_is_region(target)) return target && crowd_locate(crowd, &target->place, from, out_point);
     if (target->region) *out_point = region_nearest(target->region, from);
     return target->region != NULL;
@@ -89,7 +88,7 @@ static ThrongReading read_agent(const Crowd *crowd, int32_t slot)
         .kind = agent->body ? -1 : agent->profile->kind->number,
         .behaviors = traits->steering ? traits->steering->uses : 0,
         .purpose = (uint8_t)purpose,
-        .status = agent->status,
+        .status = order_status(&agent->order),
         .tier = agent->tier,
         .alive = true,
         .flying = crowd_is_flying(crowd, slot),

@@ -83,7 +83,7 @@ ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongFor
         total = force_out(crowd, &mover, 0, vec_sub(steer_mix(crowd, &mover, &mix), mover.velocity), 1);
         for (int32_t i = 0; i < mover.steering->count && *out_count < capacity; i++) {
             const ThrongBehavior type = mover.steering->behaviors[i].type;
-            if (type == THRONG_BEHAVIOR_ORDER && !agent_is_walking(&crowd->agents[slot])) continue;
+            if (type == THRONG_BEHAVIOR_ORDER && !order_is_walking(&crowd->agents[slot].order)) continue;
             if (type == THRONG_BEHAVIOR_PUSH && !is_pushed(&crowd->steering, slot)) continue;
             out_forces[(*out_count)++] = force_out(crowd, &mover, type, mix.urges[i].change, mix.shares[i]);
         }

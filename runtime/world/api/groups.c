@@ -31,7 +31,7 @@ ThrongStatus throng_group_create(ThrongWorld *world, const ThrongAgentId *ids, i
         if (crowd->agents[slots[i]].person) group_leave(crowd, person_of(crowd, slots[i]));
     for (int32_t i = 1; i < count; i++) {
         order_stop(crowd, slots[i]);
-        order_from_outside(crowd, slots[i]);
+        order_from_outside(crowd, slots[i], SOURCE_HOST);
         group_join(crowd, slots[0], slots[i]);
     }
     if (count > 1) person_of(crowd, slots[0])->company.is_guide = true;

@@ -54,7 +54,7 @@ static bool matches(const Filter *filter, int32_t slot, Vec2 position)
 {
     const Agent *agent = &filter->crowd->agents[slot];
     const ThrongFilterDef *def = &filter->def;
-    if (agent->body || (def->statuses && !(def->statuses & 1U << agent->status))) return false;
+    if (agent->body || (def->statuses && !(def->statuses & 1U << order_status(&agent->order)))) return false;
     if ((def->tiers && !(def->tiers & 1U << agent->tier)) || (def->by_pin && def->pinned != agent->pinned))
         return false;
     if (filter->kinds && !name_list_has(filter->kinds, agent->profile->kind->name)) return false;

@@ -56,11 +56,11 @@ ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *
     const GoalVisit *visit = agent->person ? &person_of(crowd, slot)->visit : NULL;
     /* Asking again for the same costs nobody their place. */
     if (visit && visit->goal == name && !visit->by_routine && visit->stage != THRONG_USE_USING) return THRONG_OK;
-    if (agent->status == THRONG_AGENT_UNREACHABLE) order_stop(crowd, slot); /* so that it finds that out anew */
+    if (agent->order.phase == PHASE_FAILED) order_stop(crowd, slot); /* so that it finds that out anew */
     if (!people_reserve(crowd, 1) || !order_go(crowd, slot, &(Place){PLACE_NAME, .name = name}, 0))
         return FAIL_MEMORY(&world->error);
     if (agent->person) visit_end(crowd, person_of(crowd, slot));
-    order_from_outside(crowd, slot);
+    order_from_outside(crowd, slot, SOURCE_HOST);
     visit_begin(crowd, person_make(crowd, slot), name);
     return THRONG_OK;
 }
@@ -87,8 +87,8 @@ ThrongStatus throng_agent_quit_use(ThrongWorld *world, ThrongAgentId id)
     Person *person = person_of(crowd, slot);
     const bool scripted = person->visit.scripted;
     visit_end(crowd, person);
-    if (scripted && agent_is_under_way(&crowd->agents[slot])) people_let_go(crowd, slot);
-    else if (crowd->agents[slot].on_routine) routine_go_on(crowd, slot);
+    if (scripted && order_is_under_way(&crowd->agents[slot].order)) people_let_go(crowd, slot);
+    else if (agent_is_on_routine(&crowd->agents[slot])) routine_go_on(crowd, slot);
     else order_stop(crowd, slot);
     return THRONG_OK;
 }

@@ -142,7 +142,7 @@ ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double 
     if (!crowd_is_flying(crowd, slot)) TRY(find_free_spot(world, "point", to, agent_radius(agent), &to));
     crowd_relocate(crowd, slot, to);
     crowd_halt(crowd, slot);
-    agent->spot = to;
+    agent->order.spot = to;
     order_after_jump(crowd, slot);
     return THRONG_OK;
 }

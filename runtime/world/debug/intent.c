@@ -15,8 +15,8 @@ static Vec2 wish_of_order(Crowd *crowd, const Mover *mover)
         .radius = mover->radius,
         .speed = mover->speed,
     };
-    if (!agent_is_walking(&copy)) return vec(0, 0);
-    Journey *journey = copy.journey ? &crowd->journeys.items[copy.journey - 1] : NULL;
+    if (!order_is_walking(&copy.order)) return vec(0, 0);
+    Journey *journey = copy.order.follower ? &crowd->journeys.items[copy.order.follower - 1] : NULL;
     const Journey before = journey ? *journey : (Journey){0};
     const Vec2 wish = aim_walking(crowd, &walker).wish;
     if (journey) *journey = before;

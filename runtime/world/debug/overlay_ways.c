@@ -21,7 +21,8 @@ typedef struct Following {
 static Following following_of(const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
-    if (agent->field != NO_FIELD && agent->target) return (Following){agent->field, &agent->target->place};
+    if (agent->order.field != NO_FIELD && agent->order.target)
+        return (Following){agent->order.field, &agent->order.target->place};
     const Steering *steering = agent->profile->traits.steering;
     const Behavior *behavior = steering ? steering->by_type[THRONG_BEHAVIOR_FOLLOW_FLOW] : NULL;
     const int32_t id = agent->profile->id;
@@ -194,7 +195,7 @@ static void draw_field_line(Sketch *sketch, const Agent *agent, Vec2 at)
     Flow flow = FLOW_ONWARD;
     for (int32_t step = 0; step < MOST_STEPS; step++) {
         Vec2 way;
-        flow = fields_flow(sketch->crowd->fields, agent->field, at, agent_radius(agent), &way);
+        flow = fields_flow(sketch->crowd->fields, agent->order.field, at, agent_radius(agent), &way);
         if (flow != FLOW_ONWARD && flow != FLOW_NEAR) break;
         at = vec_along(at, way, TRACE_STEP);
         if (vec_distance(drawn, at) < 6 * sketch->pixel) continue;
@@ -207,9 +208,9 @@ static void draw_field_line(Sketch *sketch, const Agent *agent, Vec2 at)
 
 static void draw_path(Sketch *sketch, const Agent *agent, Vec2 at)
 {
-    const Path *path = agent->target->path;
+    const Path *path = agent->order.target->path;
     for (int32_t i = 1; path && i <= min_int(path->count, MOST_STEPS); i++) {
-        const Vec2 point = path_point(path, path_station(path, agent->station + i), agent->side);
+        const Vec2 point = path_point(path, path_station(path, agent->order.path.station + i), agent->order.path.side);
         if (vec_distance(at, point) < 6 * sketch->pixel) continue;
         sketch_line(sketch, (Ink){WAY_PATH, 0.8F, 1.4F}, at, point);
         at = point;
@@ -241,15 +242,16 @@ static void draw_own_way(Sketch *sketch, int32_t slot)
     const Agent *agent = &crowd->agents[slot];
     const Vec2 at = sketch_position(sketch, slot);
     const Squad *squad = squads_find(&sketch->world->squads, agent_squad(agent));
-    Vec2 point = agent->spot;
+    Vec2 point = agent->order.spot;
     if (squad) {
         if (sketch->only || squad->members.items[0].id == crowd_id(crowd, slot)) draw_track(sketch, squad);
-    } else if (!agent_is_walking(agent)) {
+    } else if (!order_is_walking(&agent->order)) {
         return;
-    } else if (agent->gait == GAIT_ROUTE && agent->journey) {
-        const Journey *journey = &crowd->journeys.items[agent->journey - 1];
+    } else if (agent->order.means == MEANS_ROUTE && agent->order.follower) {
+        const Journey *journey = &crowd->journeys.items[agent->order.follower - 1];
         draw_route(sketch, journey->route, journey->cursor, at);
-    } else if (agent->gait == GAIT_TO_SPOT || (agent->gait == GAIT_STRAIGHT && aim_point(crowd, agent, &point))) {
+    } else if (order_is_approaching(&agent->order) ||
+               (agent->order.means == MEANS_STRAIGHT && aim_point(crowd, agent, &point))) {
         sketch_line(sketch, (Ink){WAY_STRAIGHT, 0.7F, 1.2F}, at, point);
         draw_end(sketch, WAY_STRAIGHT, point);
     }
@@ -258,8 +260,8 @@ static void draw_own_way(Sketch *sketch, int32_t slot)
 static bool shares_its_way(const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
-    return agent_is_walking(agent) && !agent_squad(agent) &&
-           (agent->gait == GAIT_PATH || (agent->gait == GAIT_FIELD && agent->field != NO_FIELD));
+    return order_is_walking(&agent->order) && !agent_squad(agent) &&
+           (agent->order.means == MEANS_PATH || (agent->order.means == MEANS_FIELD && agent->order.field != NO_FIELD));
 }
 
 static void draw_routes(Sketch *sketch)
@@ -267,7 +269,8 @@ static void draw_routes(Sketch *sketch)
     const Subjects few = sketch_few(sketch, shares_its_way);
     for (int32_t i = 0; i < few.count; i++) {
         const Agent *agent = &sketch->crowd->agents[few.slots[i]];
-        (agent->gait == GAIT_PATH ? draw_path : draw_field_line)(sketch, agent, sketch_position(sketch, few.slots[i]));
+        (agent->order.means == MEANS_PATH ? draw_path : draw_field_line)(sketch, agent,
+                                                                         sketch_position(sketch, few.slots[i]));
     }
     const Subjects all = sketch_subjects(sketch, sketch->max_agents);
     for (int32_t i = 0; i < all.count && sketch->room > 0; i++) draw_own_way(sketch, all.slots[i]);

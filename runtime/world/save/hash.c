@@ -19,39 +19,40 @@ static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
     const Agent *agent = &crowd->agents[slot];
     const Motion motion = crowd_motion(crowd, slot);
     hash = hash_point(hash_point(hash, motion.position), motion.velocity);
-    hash = hash_point(hash_double(hash, motion.heading), agent->spot);
+    hash = hash_point(hash_double(hash, motion.heading), agent->order.spot);
     for (int32_t key = 0; key < KEPT_TRAITS; key++) hash = hash_double(hash, agent->numbers[key]);
-    hash = hash_point(hash_double(hash, agent->within), agent->gaze_point);
+    hash = hash_point(hash_double(hash, agent->order.within), agent->gaze_point);
     if (crowd_in_columns(crowd, slot)) hash = hash_lane(hash, &crowd->store.now, crowd->lane_of[slot]);
     if (crowd_is_flying(crowd, slot)) hash = flyer_hash(crowd, slot, hash);
     const uint64_t parts[] = {crowd_id(crowd, slot),
                               agent->profile->hash,
-                              agent->target ? agent->target->hash : 0,
-                              agent->status,
-                              agent->gait,
+                              agent->order.target ? agent->order.target->hash : 0,
+                              agent->order.phase,
+                              agent->order.means,
+                              agent->order.has_spot,
                               agent->draws,
                               agent->wake_tick,
                               (uint64_t)agent->stops_made,
-                              agent->on_routine,
+                              agent->order.source,
                               agent->wanted_tier,
                               agent->tier,
                               agent->pinned,
-                              agent->journey != 0,
-                              (uint64_t)agent->field,
+                              agent->order.follower != 0,
+                              (uint64_t)agent->order.field,
                               (uint64_t)agent->last_stop,
                               (uint64_t)agent->pace,
-                              agent->ordered_tick,
+                              agent->order.given_tick,
                               agent->gaze,
                               agent->gaze_agent,
-                              agent->steps,
+                              agent->order.steps,
                               agent->tenure,
                               agent->held_up,
                               agent->overridden,
                               agent->mid_holds,
                               agent->has_tenure,
-                              agent->returning,
-                              agent->settling,
-                              agent->step_in_tries,
+                              agent->order.returning,
+                              agent->order.spot_reason,
+                              agent->order.step_in_tries,
                               agent->spawner ? agent->spawner->hash : 0};
     return hash_words(hash, parts, COUNT_OF(parts));
 }

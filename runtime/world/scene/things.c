@@ -90,7 +90,7 @@ static void follow_kinds(Crowd *crowd)
         const Agent *agent = &crowd->agents[slot];
         if (!agent->profile || !agent->profile->redefined) continue;
         order_follow_traits(crowd, slot, NULL, true);
-        if (agent->on_routine && !agent->target) routine_go_on(crowd, slot);
+        if (agent_is_on_routine(agent) && !agent->order.target) routine_go_on(crowd, slot);
     }
     for (int32_t id = 0; id < crowd->profiles.by_id.count; id++) crowd->profiles.by_id.items[id]->redefined = false;
 }

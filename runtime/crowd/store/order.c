@@ -1,0 +1,54 @@
+#include "crowd/store/order.h"
+
+void order_set_phase(Order *order, OrderPhase phase)
+{
+    if (phase == order->phase) return;
+    if (order->target) order->target->arrived += (phase == PHASE_HOLDING) - (order->phase == PHASE_HOLDING);
+    order->step_in_tries = 0;
+    order->phase = (uint8_t)phase;
+}
+
+ThrongAgentStatus order_status(const Order *order)
+{
+    switch ((OrderPhase)order->phase) {
+    case PHASE_IDLE: return THRONG_AGENT_IDLE;
+    case PHASE_BLOCKED: return THRONG_AGENT_BLOCKED;
+    case PHASE_HOLDING: return THRONG_AGENT_ARRIVED;
+    case PHASE_FAILED: return THRONG_AGENT_UNREACHABLE;
+    case PHASE_MOVING:
+    case PHASE_WAITING:
+    case PHASE_APPROACHING: break;
+    }
+    return THRONG_AGENT_MOVING;
+}
+
+OrderVerb order_verb_for(const Target *target)
+{
+    switch (target ? target->place.type : PLACE_NONE) {
+    case PLACE_NONE: return VERB_STAND;
+    case PLACE_AGENT: return VERB_FOLLOW;
+    case PLACE_PATH: return VERB_WALK_PATH;
+    case PLACE_EXITS: return VERB_LEAVE;
+    case PLACE_SQUAD: return VERB_BE_LED;
+    case PLACE_POINT:
+    case PLACE_REGION:
+    case PLACE_NAME: break;
+    }
+    return VERB_GO;
+}
+
+bool order_may_interrupt(OrderSource source, OrderSource interrupted)
+{
+#define BIT(name) (1U << SOURCE_##name)
+    static const uint32_t INTERRUPTS[] = {
+        [SOURCE_HOST] = UINT32_MAX,
+        [SOURCE_SQUAD] = UINT32_MAX,
+        [SOURCE_REACTION] = BIT(HOST) | BIT(ROUTINE) | BIT(VISIT) | BIT(WAYFINDING) | BIT(GROUP),
+        [SOURCE_GROUP] = BIT(HOST) | BIT(ROUTINE) | BIT(VISIT) | BIT(WAYFINDING),
+        [SOURCE_WAYFINDING] = BIT(HOST) | BIT(ROUTINE) | BIT(VISIT),
+        [SOURCE_VISIT] = BIT(HOST) | BIT(ROUTINE),
+        [SOURCE_ROUTINE] = 0,
+    };
+#undef BIT
+    return INTERRUPTS[source] >> interrupted & 1U;
+}

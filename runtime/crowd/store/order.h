@@ -1,0 +1,151 @@
+/* What an agent has been told to do, and how far it has got. motion/orders gives orders and sees them through. */
+#ifndef THRONG_STORE_ORDER_H
+#define THRONG_STORE_ORDER_H
+
+#include "crowd/defs/targets.h"
+#include "nav/fields/fields.h"
+
+enum { NO_FIELD = -1 };
+
+/* Snapshots hold the numbers of these enums, so add to each at its end. */
+
+typedef enum OrderVerb {
+    VERB_STAND,     /* the only one with no target */
+    VERB_GO,        /* to a point, a shape or a named goal */
+    VERB_FOLLOW,    /* another agent */
+    VERB_WALK_PATH, /* a designer's path */
+    VERB_LEAVE,     /* by the nearest exit */
+    VERB_BE_LED     /* by a squad */
+} OrderVerb;
+
+/* Who directs an agent. The first three give orders. The others are activities, which lead the agent for a while under
+ * the order that it has, and then let it go on. */
+typedef enum OrderSource {
+    SOURCE_HOST,
+    SOURCE_ROUTINE,
+    SOURCE_SQUAD,
+    SOURCE_REACTION,
+    SOURCE_GROUP,
+    SOURCE_WAYFINDING,
+    SOURCE_VISIT
+} OrderSource;
+
+typedef enum OrderPhase {
+    PHASE_IDLE,
+    PHASE_MOVING,
+    PHASE_BLOCKED,     /* tries to move, and makes no progress */
+    PHASE_WAITING,     /* stands on its spot, short of its target: in a queue, or to look */
+    PHASE_APPROACHING, /* walks straight to its spot */
+    PHASE_HOLDING,     /* has arrived */
+    PHASE_FAILED       /* has found no way, and watches for one */
+} OrderPhase;
+
+/* How a walker finds its way. Unlike the phase, path following changes it, on any thread. */
+typedef enum OrderMeans {
+    MEANS_NONE,
+    MEANS_UNDECIDED, /* it has yet to see whether its point is in sight */
+    MEANS_STRAIGHT,
+    MEANS_FIELD,
+    MEANS_ROUTE,
+    MEANS_PATH,
+    MEANS_BRAKING /* it has reached the crowd at its target, and is coming to a halt */
+} OrderMeans;
+
+/* What path following has found out about an order. It runs on many threads, so the end of the tick acts on this. */
+typedef enum OrderResult {
+    RESULT_NONE,
+    RESULT_ARRIVED,
+    RESULT_NEAR_GOAL,
+    RESULT_NEEDS_FIELD,
+    RESULT_NEEDS_ROUTE,
+    RESULT_ROUTE_ANSWERED,
+    RESULT_PATH_BLOCKED,
+    RESULT_BLOCKED,
+    RESULT_UNDER_WAY, /* after having been blocked, cut off or at its target */
+    RESULT_UNREACHABLE,
+    RESULT_TARGET_GONE,
+    RESULT_SPOT_LOST,
+    RESULT_IN_THE_WAY,
+    RESULT_AT_REST,
+    RESULT_WAKE
+} OrderResult;
+
+/* Why someone who has arrived is walking to their spot. */
+typedef enum SpotReason {
+    SPOT_PUSHED_OFF,  /* it has stood there, if it walks at all */
+    SPOT_MAKING_ROOM, /* for those still to come */
+    SPOT_STEPPING_IN  /* it has been left at the edge of the crowd */
+} SpotReason;
+
+typedef struct Order {
+    Target *target;
+    Vec2 spot; /* where it stands, approaches, or joins its path */
+    union {    /* by verb */
+        struct {
+            Vec2 field_end; /* the middle of the region that its field leads to */
+        } go;               /* and leave */
+        struct {
+            Vec2 met_at; /* where the one it follows was when it caught up */
+        } follow;
+        struct {
+            int32_t station;
+            float side; /* -1 at the path's left edge, 1 at its right */
+        } path;
+        struct {
+            Vec2 velocity; /* that its squad asks of it */
+        } led;
+    };
+    float within;     /* m from the target that count as there */
+    int32_t follower; /* its RouteFollower, counted from 1; 0 for none */
+    FieldId field;
+    uint32_t field_mark;   /* of the region that the field leads to */
+    uint32_t given_tick;   /* when the host or a squad last gave one */
+    uint16_t steps;        /* steering steps since it last set off or stood, wrapping */
+    uint16_t failed_at;    /* the level's count of changes when it last found no way */
+    uint8_t verb;          /* OrderVerb */
+    uint8_t source;        /* OrderSource */
+    uint8_t phase;         /* OrderPhase; only order_set_phase changes it */
+    uint8_t means;         /* OrderMeans */
+    uint8_t spot_reason;   /* SpotReason */
+    uint8_t step_in_tries; /* since it arrived at the edge of its goal */
+    bool has_spot;  /* it stands, and steps back when pushed off; without one it stays wherever it comes to rest */
+    bool returning; /* to its spot */
+} Order;
+
+/* On the calling thread. It keeps the target's count of those who have arrived. */
+void order_set_phase(Order *order, OrderPhase phase);
+
+ThrongAgentStatus order_status(const Order *order);
+
+/* `target` may be NULL. */
+OrderVerb order_verb_for(const Target *target);
+
+/* Whether one source may take an agent over from another. */
+bool order_may_interrupt(OrderSource source, OrderSource interrupted);
+
+static inline bool order_is_walking(const Order *order)
+{
+    return order->phase == PHASE_MOVING || order->phase == PHASE_BLOCKED || order->phase == PHASE_APPROACHING;
+}
+
+static inline bool order_is_under_way(const Order *order)
+{
+    return order_is_walking(order) || order->phase == PHASE_WAITING;
+}
+
+/* One who has begun to brake has given its spot up. */
+static inline bool order_is_approaching(const Order *order)
+{
+    return order->phase == PHASE_APPROACHING && order->means != MEANS_BRAKING;
+}
+
+/* Steering leaves alone those who stand at their target, or are about to. */
+static inline bool order_holds_place(const Order *order)
+{
+    return order->phase == PHASE_HOLDING || order->phase == PHASE_FAILED || order->phase == PHASE_APPROACHING ||
+           order->means == MEANS_BRAKING;
+}
+
+static inline uint32_t field_mark(const Region *region) { return region ? (uint32_t)region_hash(region) : 0; }
+
+#endif
