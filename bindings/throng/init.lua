@@ -63,7 +63,7 @@ local throng = {
   overlays = require "throng.overlays",
   people = require "throng.people",
   presets = require "throng.presets",
-  formations = require("throng.agents.formation_defs").stock,
+  formations = require("throng.agents.formation_defs").builtin,
 }
 
 return throng

@@ -1,13 +1,13 @@
--- Stock kinds: `throng.people.tourist` as it is, or `throng.people.tourist { routine = ... }`.
+-- Built-in kinds: `throng.people.tourist` as it is, or `throng.people.tourist { routine = ... }`.
+local builtins = require "throng.scene.builtins"
 local presets = require "throng.presets"
-local stock = require "throng.scene.builtins"
 
----@alias throng.StockKind throng.Kind|fun(changes?: throng.Kind): throng.Kind
+---@alias throng.BuiltinKind throng.Kind|fun(changes?: throng.Kind): throng.Kind
 
 ---@param name string
 ---@param kind throng.Kind
----@return throng.StockKind
-local function person(name, kind) return stock.new("throng.people." .. name, kind) end
+---@return throng.BuiltinKind
+local function person(name, kind) return builtins.new("throng.people." .. name, kind) end
 
 return {
   --- Fitted to measured crowds, in docs/validation.md.

@@ -1,5 +1,5 @@
 -- Steering by setting: `steering = throng.presets.market`, or `throng.presets.market { cohesion = 0 }`.
-local stock = require "throng.scene.builtins"
+local builtins = require "throng.scene.builtins"
 
 ---@alias throng.Preset throng.Steering|fun(changes?: throng.Steering): throng.Steering
 
@@ -10,7 +10,7 @@ local stock = require "throng.scene.builtins"
 ---@param cohesion number
 ---@return throng.Preset
 local function preset(name, separation, radius, alignment, cohesion)
-  return stock.new("throng.presets." .. name, {
+  return builtins.new("throng.presets." .. name, {
     separation = { weight = separation, radius = radius },
     alignment = alignment,
     cohesion = cohesion,

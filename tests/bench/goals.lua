@@ -7,7 +7,7 @@ local throng = require "throng"
 local PEOPLE, GOALS = tonumber(arg[1]) or 10000, 1000
 local TICKS_A_SECOND, ROUNDS, ROUND_TICKS, MOST_TICKS = 30, 6, 15, 3000
 local MOST_COST, MOST_WAIT, MOST_MB = 2, 2, 100 -- against four goals; seconds; beyond four goals
-local LEAST_HEADWAY, HEADWAY_TICKS = 1, 300 -- metres in so many ticks, or else one is left standing
+local LEAST_PROGRESS, PROGRESS_TICKS = 1, 300 -- metres in so many ticks, or else one is left standing
 
 local plaza = cases.plaza(PEOPLE, 1)
 
@@ -90,11 +90,11 @@ end
 
 local function count_standing(run)
   local standing = 0
-  run.world:step(HEADWAY_TICKS - ROUNDS * ROUND_TICKS)
+  run.world:step(PROGRESS_TICKS - ROUNDS * ROUND_TICKS)
   for i, agent in ipairs(run.agents) do
     local x, y = agent:position()
-    local headway = math.sqrt((x - run.starts[i][1]) ^ 2 + (y - run.starts[i][2]) ^ 2)
-    if headway < LEAST_HEADWAY and agent:status() ~= "arrived" then standing = standing + 1 end
+    local progress = math.sqrt((x - run.starts[i][1]) ^ 2 + (y - run.starts[i][2]) ^ 2)
+    if progress < LEAST_PROGRESS and agent:status() ~= "arrived" then standing = standing + 1 end
   end
   return standing
 end

@@ -1,7 +1,7 @@
 -- The market's cost, a freeze, a budget under five times its load, and an unreachable target; on one thread.
 local clock = require "tests.trials.clock"
+local pillar_room = require "tests.lua.world.pillar_room"
 local throng = require "throng"
-local vault = require "tests.lua.world.pillar_room"
 local rect = throng.rect
 
 local within = true
@@ -74,16 +74,21 @@ local function budget()
   world:close()
 end
 
-local function vault_cost(order, open)
-  local world = throng.world(vault.scene(1, open), { threads = 1 })
-  local ms = milliseconds(vault.play, world, vault.spawn(world), order, 600)
+local function pillar_room_cost(order, open)
+  local world = throng.world(pillar_room.scene(1, open), { threads = 1 })
+  local ms = milliseconds(pillar_room.play, world, pillar_room.spawn(world), order, 600)
   world:close()
   return ms
 end
 
 market()
 budget()
-for _, order in ipairs(vault.ORDERS) do
-  report("sealed against open, for " .. order.name, vault_cost(order, false) / vault_cost(order, true), 2, "times")
+for _, order in ipairs(pillar_room.ORDERS) do
+  report(
+    "sealed against open, for " .. order.name,
+    pillar_room_cost(order, false) / pillar_room_cost(order, true),
+    2,
+    "times"
+  )
 end
 os.exit(within)

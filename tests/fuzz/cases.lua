@@ -17,7 +17,8 @@ cases.TARGETS = {
   { name = "tiled", module = "map", seconds = 3, quick = 300 },
 }
 
-local SLIPS = { "attempt to", "bad argument", "stack overflow", "cannot convert", "table index is", "out of memory" }
+local LUA_ERRORS =
+  { "attempt to", "bad argument", "stack overflow", "cannot convert", "table index is", "out of memory" }
 
 local worlds, helpers = {}, nil
 
@@ -58,8 +59,8 @@ end
 function cases.require_clear(message)
   assert(type(message) == "string" and #message < 2000, "the message is no short string")
   local first_line = message:match "[^\n]*"
-  for _, slip in ipairs(SLIPS) do
-    assert(not first_line:find(slip, 1, true), message)
+  for _, lua_error in ipairs(LUA_ERRORS) do
+    assert(not first_line:find(lua_error, 1, true), message)
   end
 end
 

@@ -1,12 +1,12 @@
 -- The kept facts of an interface, one on each line, and how today's compare with them.
 --
 -- A fact holds if it is found again word for word. One that ends in "at least N" also holds for a greater number.
-local ledger = {}
+local baseline = {}
 
-function ledger.path(name) return "tests/promise/" .. name .. ".txt" end
+function baseline.path(name) return "tests/promise/" .. name .. ".txt" end
 
 --- None if there is no such file.
-function ledger.read(path)
+function baseline.read(path)
   local facts, file = {}, io.open(path)
   if not file then return facts end
   for line in file:lines() do
@@ -47,7 +47,7 @@ local function misplacement(fact, bounds)
 end
 
 --- The breaks or, if there are none, the facts that are not kept yet.
-function ledger.compare(kept, found)
+function baseline.compare(kept, found)
   local breaks, additions = {}, {}
   local is_kept, is_found, kept_bounds, found_bounds = set_of(kept), set_of(found), bounds_of(kept), bounds_of(found)
   for _, fact in ipairs(kept) do
@@ -70,17 +70,17 @@ function ledger.compare(kept, found)
 end
 
 --- What to tell whoever changed the interface, or nil if all is as it was.
-function ledger.complaint(kept, found)
-  local breaks, additions = ledger.compare(kept, found)
+function baseline.complaint(kept, found)
+  local breaks, additions = baseline.compare(kept, found)
   if breaks[1] then return "This breaks programs that work today:\n  " .. table.concat(breaks, "\n  ") end
   if additions[1] then return "Run `make promise` to keep these for good:\n  " .. table.concat(additions, "\n  ") end
 end
 
 --- Appends the new facts, and returns how many. After a break it writes nothing, and returns nil and the complaint.
-function ledger.add(path, found)
-  local kept = ledger.read(path)
-  local breaks, additions = ledger.compare(kept, found)
-  if breaks[1] then return nil, ledger.complaint(kept, found) end
+function baseline.add(path, found)
+  local kept = baseline.read(path)
+  local breaks, additions = baseline.compare(kept, found)
+  if breaks[1] then return nil, baseline.complaint(kept, found) end
   local file = assert(io.open(path, "a"))
   for _, fact in ipairs(additions) do
     assert(file:write(fact, "\n"))
@@ -89,4 +89,4 @@ function ledger.add(path, found)
   return #additions
 end
 
-return ledger
+return baseline

@@ -29,7 +29,7 @@ local checker = require "throng.checker"
 local look = require "throng.player.look"
 local love_look = require "throng.love.look"
 local props = require "throng.player.props"
-local urges = require "throng.agents.steering_behaviors"
+local steering_behaviors = require "throng.agents.steering_behaviors"
 
 schema.new, enums.new = new_schema, new_enum
 
@@ -132,7 +132,7 @@ local function probes_for(world)
   for path in SCENE_WORDS:gmatch "%S+" do
     probes["word scene." .. path] = in_scene(path, WORD)
   end
-  for _, name in pairs(urges.names) do
+  for _, name in pairs(steering_behaviors.names) do
     probes["key scene.kinds.*.steering." .. name] = in_scene("kinds.*.steering." .. name, wrong())
   end
   for name in pairs(props.by_name) do

@@ -1,15 +1,15 @@
 -- A program that works with one release works with every later one. tests/promise keeps the facts that it rests on.
 local lua_interface = require "tests.promise.lua_interface" -- first, to see throng being loaded
 
+local baseline = require "tests.promise.baseline"
 local c_interface = require "tests.promise.c_interface"
 local command_line = require "tests.promise.command_line"
 local ffi = require "ffi"
-local ledger = require "tests.promise.baseline"
 local support = require "tests.lua.support"
 
 local BREAK, ADDITION = "This breaks programs", "Run `make promise`"
 
-local function complaint(name, facts) return ledger.complaint(ledger.read(ledger.path(name)), facts) end
+local function complaint(name, facts) return baseline.complaint(baseline.read(baseline.path(name)), facts) end
 
 local function holds(name, facts)
   local message = complaint(name, facts)
@@ -146,11 +146,11 @@ describe("`make promise`", function()
 
   it("only adds lines, and none after a break", function()
     local path = support.folder { ["kept.txt"] = "one\nlimit: at least 5\n" } .. "/kept.txt"
-    assert.equal(2, ledger.add(path, { "two", "limit: at least 6", "one" }))
+    assert.equal(2, baseline.add(path, { "two", "limit: at least 6", "one" }))
     local kept = { "one", "limit: at least 5", "two", "limit: at least 6" }
-    assert.same(kept, ledger.read(path))
-    assert.is_nil(ledger.add(path, { "one", "two", "three", "limit: at least 5" }))
-    assert.is_nil(ledger.add(path, { "one", "three", "limit: at least 6" }))
-    assert.same(kept, ledger.read(path))
+    assert.same(kept, baseline.read(path))
+    assert.is_nil(baseline.add(path, { "one", "two", "three", "limit: at least 5" }))
+    assert.is_nil(baseline.add(path, { "one", "three", "limit: at least 6" }))
+    assert.same(kept, baseline.read(path))
   end)
 end)

@@ -1,6 +1,6 @@
 -- A day of the market, an hour to a line:  luajit tests/soak/run.lua HOURS
 -- It fails if memory grows, if anyone is stuck or in a wall, or if the last hours differ from the first.
-local Watch = require "tests.soak.watch"
+local Monitor = require "tests.soak.monitor"
 local throng = require "throng"
 
 local HOUR, SETTLING_HOURS = 3600, 2
@@ -14,7 +14,7 @@ if not (hours and hours > SETTLING_HOURS) then
 end
 
 local world = throng.world("content/harbor.lua", { threads = 1 })
-local watch, hearings, settled, sound = Watch.new(world), 0, nil, true
+local monitor, hearings, settled, sound = Monitor.new(world), 0, nil, true
 world:on("questioned", function() hearings = hearings + 1 end)
 
 local function require_that(condition, message, ...)
@@ -41,7 +41,7 @@ io.stdout:setvbuf "line"
 print("hour  agents   left  hearings  m/s    stall s  oldest s  C kB    Lua kB  CPU s")
 for number = 1, hours do
   hearings = 0
-  local hour = watch:play(HOUR)
+  local hour = monitor:play(HOUR)
   local line = "%4d  %6d  %5d  %8d  %.3f  %7d  %8d  %6d  %6d  %5.1f"
   local stall, oldest, c_kb, lua_kb =
     hour.stall.seconds, hour.lifetime.seconds, hour.c_bytes / 1e3, hour.lua_bytes / 1e3

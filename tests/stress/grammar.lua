@@ -13,11 +13,11 @@ local JUNK = {
 }
 
 local function between(low, high)
-  return function(dice) return ("%.2f"):format(low + (high - low) * dice()) end
+  return function(rng) return ("%.2f"):format(low + (high - low) * rng()) end
 end
 
 local function whole(low, high)
-  return function(dice) return tostring(low + math.floor((high - low + 1) * dice())) end
+  return function(rng) return tostring(low + math.floor((high - low + 1) * rng())) end
 end
 
 local function quoted(names)
@@ -30,9 +30,9 @@ end
 
 --- A figure whose corners lie near one point.
 local function figure(format, reach)
-  return function(dice)
-    local x, y = 40 * dice(), 30 * dice()
-    return (format:gsub("[XY]", function(axis) return ("%.2f"):format((axis == "X" and x or y) + reach * dice()) end))
+  return function(rng)
+    local x, y = 40 * rng(), 30 * rng()
+    return (format:gsub("[XY]", function(axis) return ("%.2f"):format((axis == "X" and x or y) + reach * rng()) end))
   end
 end
 
@@ -102,7 +102,7 @@ local rules = {
   chase = { "seek", "flee", "arrive", "pursue", "evade", "hide", "face", "follow_flow" },
   escort = { "follow_leader", "offset_pursuit", "match_velocity" },
   bare = { "separation", "alignment", "cohesion", "wander", "avoid_obstacles", "follow_wall" },
-  urge = {
+  steering_behavior = {
     "$chase = { target = $place, [weight = $short] }",
     "$escort = $anyone",
     "$bare = $short",
@@ -112,9 +112,9 @@ local rules = {
     "follow_path = 'parade'",
   },
   steering = {
-    "{ $urge, [$urge,] [$urge] }",
-    "{ $urge, mixer = 'priority' }",
-    "{ $urge, mixer = 'context' }",
+    "{ $steering_behavior, [$steering_behavior,] [$steering_behavior] }",
+    "{ $steering_behavior, mixer = 'priority' }",
+    "{ $steering_behavior, mixer = 'context' }",
     "false",
   },
   routine = {
@@ -218,35 +218,35 @@ for _, call in ipairs(calls) do
 end
 
 --- Words that are no values, and so cannot give way to junk.
-local FRAGMENTS = "chase escort bare urge trait traits clause view queue crowd bounds tiers call"
+local FRAGMENTS = "chase escort bare steering_behavior trait traits clause view queue crowd bounds tiers call"
 
 --- Park and Miller's generator, which doubles hold exactly. It gives numbers between 0 and 1.
-function grammar.dice(seed)
+function grammar.rng(seed)
   local state = seed % 2147483646 + 1
-  local function dice()
+  local function rng()
     state = state * 48271 % 2147483647
     return state / 2147483647
   end
   for _ = 1, 5 do
-    dice()
+    rng()
   end
-  return dice
+  return rng
 end
 
-function grammar.pick(dice, list) return list[1 + math.floor(#list * dice())] end
+function grammar.pick(rng, list) return list[1 + math.floor(#list * rng())] end
 
 --- `spoil` is the chance that an argument, or a part of one, is junk.
-function grammar.write(dice, template, spoil)
-  local function keep_or_drop(optional) return dice() < 0.5 and optional:sub(2, -2):gsub("%b[]", keep_or_drop) or "" end
+function grammar.write(rng, template, spoil)
+  local function keep_or_drop(optional) return rng() < 0.5 and optional:sub(2, -2):gsub("%b[]", keep_or_drop) or "" end
   return (
     template:gsub("%b[]", keep_or_drop):gsub("%$([%l_]+)(:?)", function(name, colon)
       local rule, is_value = assert(rules[name], name), not (" " .. FRAGMENTS .. " "):find(" " .. name .. " ")
-      if dice() < spoil then
+      if rng() < spoil then
         if colon ~= "" and (name == "agent" or name == "anyone") then return "gone(1):" end
-        if colon == "" and is_value then return grammar.pick(dice, JUNK) end
+        if colon == "" and is_value then return grammar.pick(rng, JUNK) end
       end
-      local text = type(rule) == "function" and rule(dice) or grammar.pick(dice, rule)
-      return grammar.write(dice, text, colon ~= "" and 0 or name == "scene" and spoil / 30 or spoil) .. colon
+      local text = type(rule) == "function" and rule(rng) or grammar.pick(rng, rule)
+      return grammar.write(rng, text, colon ~= "" and 0 or name == "scene" and spoil / 30 or spoil) .. colon
     end)
   )
 end

@@ -83,7 +83,7 @@ local function check_queries(world, spots, x, y, radius)
 end
 
 --- `seen` maps each agent that has been met to whether it was alive; a restore calls for a new one.
-function invariants.check(world, seen, dice)
+function invariants.check(world, seen, rng)
   local people, spots = world:find(), {}
   local left, top, width, height = world:bounds()
   for agent, was_alive in pairs(seen) do
@@ -96,10 +96,10 @@ function invariants.check(world, seen, dice)
   end
   check_counts(world, people)
   check_queues(world)
-  check_queries(world, spots, 40 * dice(), 30 * dice(), 8 * dice() + 0.1)
+  check_queries(world, spots, 40 * rng(), 30 * rng(), 8 * rng() + 0.1)
   for _, spot in ipairs(spots) do
     local around = { within = spot.agent, radius = 0.01 }
-    expect(dice() > 0.2 or world:count(around) > 0, "%s is not found where it stands", spot.agent)
+    expect(rng() > 0.2 or world:count(around) > 0, "%s is not found where it stands", spot.agent)
   end
 end
 

@@ -1,19 +1,19 @@
 -- Gives one random sequence of calls to three worlds, which must agree:
 --   the original    has one thread and the scalar back end, and is checked after every tick and call
 --   the pipelined   has three threads and the best back end, and most calls find it with a tick in flight
---   the heir        is replaced now and then by a restored snapshot, and is spared the calls that should change nothing
+--   the restored    is replaced now and then by a restored snapshot, and is spared the calls that should change nothing
 local Twin = require "tests.stress.twin"
 local calls = require "tests.stress.calls"
 local ffi = require "ffi"
 local grammar = require "tests.stress.grammar"
 local invariants = require "tests.stress.invariants"
-local nudges = require "tests.stress.mutations"
+local stimuli = require "tests.stress.stimuli"
 local throng = require "throng"
 
 local round = {}
 
 local expect = invariants.expect
-local HEIR_SIMD = ffi.arch == "x64" and "sse2" or nil
+local RESTORED_SIMD = ffi.arch == "x64" and "sse2" or nil
 local OPENING = {
   "world:body({ at = { 9, 9 } })",
   "world:step(1)",
@@ -27,11 +27,11 @@ local OPENING = {
 local MAKES = { ["world:record"] = "recorder", ["world:play"] = "playback", ["throng:recording"] = "recording" }
 local LUA_ERRORS = { "attempt to", "bad argument", "cannot convert", "overflow", "invalid option", "has no member" }
 
-local function shuffled_deck(dice)
+local function shuffled_deck(rng)
   local deck = {}
   for _, call in ipairs(calls) do
     for _ = 1, call.weight do
-      table.insert(deck, 1 + math.floor((#deck + 1) * dice()), call)
+      table.insert(deck, 1 + math.floor((#deck + 1) * rng()), call)
     end
   end
   return deck
@@ -39,26 +39,26 @@ end
 
 --- A scene and so many steps. Some seeds wait long between calls, so that the crowd falls asleep.
 function round.write(seed, length)
-  local dice, deck = grammar.dice(seed), {}
+  local rng, deck = grammar.rng(seed), {}
   local plan = { seed = seed, coroutines = seed % 4 == 0 }
-  local longest_wait = grammar.pick(dice, { 3, 12, 40 })
+  local longest_wait = grammar.pick(rng, { 3, 12, 40 })
   repeat
-    plan.scene = grammar.write(dice, "$scene", 0)
+    plan.scene = grammar.write(rng, "$scene", 0)
     local twin = Twin.new(plan.scene, { threads = 1 }, {})
   until twin and not twin.world:close()
   for i, text in ipairs(OPENING) do
     plan[i] = { text = text, call = { name = text:gsub("%(1%)", ""):gsub("%.", ":"):match "^[%l:]+", aside = i > 2 } }
   end
   while #plan < length do
-    local luck, step = dice(), { seed = math.floor(2 ^ 30 * dice()) }
+    local luck, step = rng(), { seed = math.floor(2 ^ 30 * rng()) }
     if luck < 0.2 then
-      step.ticks = math.ceil(longest_wait * dice())
+      step.ticks = math.ceil(longest_wait * rng())
     elseif luck < 0.23 then
       step.inherit = true
     else
-      deck = #deck > 0 and deck or shuffled_deck(dice)
+      deck = #deck > 0 and deck or shuffled_deck(rng)
       step.call = table.remove(deck)
-      step.text = grammar.write(dice, step.call.template, dice() < 0.3 and 0.2 or 0)
+      step.text = grammar.write(rng, step.call.template, rng() < 0.3 and 0.2 or 0)
     end
     plan[#plan + 1] = step
   end
@@ -68,7 +68,9 @@ end
 function round.describe(plan)
   local lines = { ("-- seed %d\nworld = throng.world %s"):format(plan.seed, plan.scene) }
   for _, step in ipairs(plan) do
-    lines[#lines + 1] = step.text or step.ticks and ("world:step(%d)"):format(step.ticks) or "-- save, restore, nudge"
+    lines[#lines + 1] = step.text
+      or step.ticks and ("world:step(%d)"):format(step.ticks)
+      or "-- save, restore, stimulus"
   end
   return table.concat(lines, "\n")
 end
@@ -103,18 +105,18 @@ function Run:twin(options) return (assert(Twin.new(self.scene, options, self.sha
 function Run:compare()
   local hash = self.twins[1].world:hash()
   expect(self.twins[2].world:hash() == hash, "the pipelined twin has gone another way")
-  expect(self.twins[3].world:hash() == hash, "the heir has gone another way")
+  expect(self.twins[3].world:hash() == hash, "the restored twin has gone another way")
 end
 
 function Run:tick(step)
-  local original, dice = self.twins[1].world, grammar.dice(step.seed)
+  local original, rng = self.twins[1].world, grammar.rng(step.seed)
   for _ = 1, step.ticks do
     original:step()
-    invariants.check(original, self.seen, dice)
+    invariants.check(original, self.seen, rng)
     self.twins[2].world:update(1 / throng.ticks_per_second)
   end
   self.twins[3].world:step(step.ticks)
-  expect(self.twins[3].world:hash() == original:hash(), "the heir has gone another way")
+  expect(self.twins[3].world:hash() == original:hash(), "the restored twin has gone another way")
 end
 
 function Run:restored(options, bytes)
@@ -140,8 +142,8 @@ function Run:inherit(step)
   local bytes = self:save()
   if not bytes then return end
   local copy = self:restored({ threads = 1 }, bytes)
-  local nudge = nudges.try(copy.world, grammar.dice(step.seed))
-  self.tally[nudge and "nudge " .. nudge or "no nudge"] = true
+  local stimulus = stimuli.try(copy.world, grammar.rng(step.seed))
+  self.tally[stimulus and "stimulus " .. stimulus or "no stimulus"] = true
   copy.world:close()
   if self.shared.coroutines then return end
 
@@ -150,7 +152,7 @@ function Run:inherit(step)
   self.twins[3].busy = false
   for _, twin in ipairs(self.twins) do
     twin.roster.people, twin.roster.gone = {}, {}
-    twin:call_roll()
+    twin:list_agents()
   end
   self:compare()
 end
@@ -177,7 +179,7 @@ function Run:close_a_copy()
   local bytes = self:save()
   if not bytes then return end
   local copy = self:restored({ threads = 2, pipelined = true }, bytes)
-  copy:call_roll()
+  copy:list_agents()
   copy.world:update(0.1)
   copy.world:close()
   self.closed = copy
@@ -220,9 +222,9 @@ function Run:call(step)
   -- Calls that never wait leave the pipelined tick in flight, for the next to meet.
   if call.aside then return end
   self:compare()
-  invariants.check(original.world, self.seen, grammar.dice(step.seed or 1))
+  invariants.check(original.world, self.seen, grammar.rng(step.seed or 1))
   for _, twin in ipairs(self.twins) do
-    twin:call_roll()
+    twin:list_agents()
   end
 end
 
@@ -233,7 +235,7 @@ function round.play(plan, tally, listener)
   run.twins = {
     run:twin { threads = 1, simd = "scalar" },
     run:twin { threads = 3, pipelined = true },
-    run:twin { threads = 2, simd = HEIR_SIMD },
+    run:twin { threads = 2, simd = RESTORED_SIMD },
   }
   local failed_at
   for index, step in ipairs(plan) do

@@ -30,11 +30,11 @@ describe("a world's first goal with a script", function()
   end)
 
   it("holds nobody for ever in a world that has its snapshot but not its code", function()
-    local world, heir = support.world(support.square()), support.world(support.square())
+    local world, restored_world = support.world(support.square()), support.world(support.square())
     world:goal("booth", booth())
     world:spawn { at = { 8, 10 }, routine = { steps = "booth", leave = "west" } }
-    assert(heir:restore(world:save()))
-    assert.is_true(support.run_until(heir, 20, function() return heir:count() == 0 end))
+    assert(restored_world:restore(world:save()))
+    assert.is_true(support.run_until(restored_world, 20, function() return restored_world:count() == 0 end))
   end)
 
   it("still serves when the behaviour that made it has ended", function()

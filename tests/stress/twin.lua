@@ -106,8 +106,8 @@ function Twin:run(text)
   return results
 end
 
---- Finds out who is there now. Between two roll calls, those who are removed stay on the list.
-function Twin:call_roll()
+--- Finds out who is there now. Between two calls, those who are removed stay on the list.
+function Twin:list_agents()
   local world, old = self.world, self.roster
   local roster = { people = world:find(), bodies = {}, gone = { old.gone[1] }, squads = world:squads() }
   for _, agent in ipairs(old.people) do

@@ -156,7 +156,7 @@ function Judge:sample(xy, leave)
 end
 
 --- Looks at one step of the engine, for shaking too fast for the samples to show.
-function Judge:glance(xy, dt)
+function Judge:sample_motion(xy, dt)
   for i, track in ipairs(self.tracks) do
     if not track.gone then
       local x, y = xy[2 * i - 2], xy[2 * i - 1]

@@ -99,7 +99,7 @@ end
 --- Removing it again does nothing.
 function Agent:remove()
   objects.check(self, "agent:remove:", lib.throng_agent_remove(objects.enter(self, "agent:remove:"), self.id))
-  events.cut_short(self._world, self.id)
+  events.note_removal(self._world, self.id)
   events.flush(self._world)
 end
 

@@ -22,8 +22,8 @@ local traits = require "throng.scene.traits"
 ---@class throng.Plan
 ---@field behaviors? table<string, throng.Behavior> with those that kinds give in place, by their paths
 
---- The part that an agent has been given. It outlives its script, which a reload may start again.
----@class throng.Part
+--- The behaviour that an agent has been given. It outlives its script, which a reload may start again.
+---@class throng.Assignment
 ---@field agent throng.Agent
 ---@field name string
 ---@field script? throng.Script none while the scene has no behaviour of that name
@@ -31,14 +31,14 @@ local traits = require "throng.scene.traits"
 
 ---@class throng.World
 ---@field _behaviors table<string, throng.Behavior>
----@field _behavior_marks table<string, throng.Fingerprint>
----@field _parts table<number, throng.Part> by agent id
+---@field _behavior_fingerprints table<string, throng.Fingerprint>
+---@field _assignments table<number, throng.Assignment> by agent id
 ---@field _given? throng.Behavior the last that a call gave in place of a name
 
 local GIVEN = "(given by a call)"
 
 table.insert(core.hooks.created, function(world)
-  world._behaviors, world._behavior_marks, world._parts = {}, {}, {}
+  world._behaviors, world._behavior_fingerprints, world._assignments = {}, {}, {}
   lib.throng_world_watch_behaviors(world._handle)
 end)
 
@@ -82,46 +82,47 @@ end)
 
 local function resume(handle, id) return lib.throng_agent_resume(handle, id) end
 
---- Starts the part from the top. Without a behaviour, the agent goes back to its routine.
+--- Starts the behaviour from the top. Without a behaviour, the agent goes back to its routine.
 ---@param world throng.World
----@param part throng.Part
+---@param assignment throng.Assignment
 ---@param behavior? throng.Behavior
-local function play(world, part, behavior)
-  local old = part.script
-  local was_in_control = old and not (old.stopped or part.suspended)
+local function restart(world, assignment, behavior)
+  local old = assignment.script
+  local was_in_control = old and not (old.stopped or assignment.suspended)
   if old then
     scripts.stop(old)
-    events.cancel_those_of(world, old)
+    events.cancel_handlers_of(world, old)
   end
-  part.script = behavior and scripts.start(part.agent, behavior, { name = errors.describe(part.name) })
-  if part.script then part.script.suspended = part.suspended end
+  assignment.script = behavior
+    and scripts.start(assignment.agent, behavior, { name = errors.describe(assignment.name) })
+  if assignment.script then assignment.script.suspended = assignment.suspended end
   -- So that a routine is not left suspended by the orders of a script that is no more.
   if was_in_control and old and not old.running and (old.thread or old.state) then
-    notices.quietly(world, part.agent.id, resume)
+    notices.quietly(world, assignment.agent.id, resume)
   end
 end
 
 ---@param world throng.World
 ---@param id number
 ---@param name? string
-local function cast(world, id, name)
-  local part = world._parts[id] or { agent = objects.get(world, id) }
-  world._parts[id], part.name = name and part, name or part.name
-  play(world, part, name == GIVEN and world._given or world._behaviors[name])
+local function assign(world, id, name)
+  local assignment = world._assignments[id] or { agent = objects.get(world, id) }
+  world._assignments[id], assignment.name = name and assignment, name or assignment.name
+  restart(world, assignment, name == GIVEN and world._given or world._behaviors[name])
 end
 
 notices.on("traits", function(world, id, behavior)
-  local name, part = defs.read_name(behavior), world._parts[id]
-  if name ~= (part and part.name) then cast(world, id, name) end
+  local name, assignment = defs.read_name(behavior), world._assignments[id]
+  if name ~= (assignment and assignment.name) then assign(world, id, name) end
 end)
 
 notices.on("behavior_set", function(world, id, behavior)
   local name = defs.read_name(behavior)
-  if world._parts[id] then world._parts[id].suspended = false end
-  if name then cast(world, id, name) end
+  if world._assignments[id] then world._assignments[id].suspended = false end
+  if name then assign(world, id, name) end
 end)
 
-notices.on("removed", function(world, id) world._parts[id] = nil end)
+notices.on("removed", function(world, id) world._assignments[id] = nil end)
 
 ---@param world throng.World
 ---@param id number
@@ -129,40 +130,40 @@ notices.on("removed", function(world, id) world._parts[id] = nil end)
 local function is_own_call(world, id) return world._script ~= nil and world._script.agent.id == id end
 
 notices.on("ordered", function(world, id)
-  local part = world._parts[id]
-  if not part or is_own_call(world, id) then return end
-  part.suspended = true
-  if part.script then part.script.suspended = true end
+  local assignment = world._assignments[id]
+  if not assignment or is_own_call(world, id) then return end
+  assignment.suspended = true
+  if assignment.script then assignment.script.suspended = true end
 end)
 
 ---@param world throng.World
 ---@param id number
-local function let_go_on(world, id)
-  local part = world._parts[id]
-  if not part then return end
-  part.suspended = false
-  if part.script then scripts.resume(part.script) end
+local function resume_script(world, id)
+  local assignment = world._assignments[id]
+  if not assignment then return end
+  assignment.suspended = false
+  if assignment.script then scripts.resume(assignment.script) end
 end
 
-notices.on("resumed", let_go_on)
+notices.on("resumed", resume_script)
 
 function orders.resumes_behavior(agent)
   local world, id = agent._world, agent.id
-  local part = world._parts[id]
-  if not (part and part.script) or part.script.stopped or is_own_call(world, id) then return false end
-  local in_control = not part.suspended
-  let_go_on(world, id) -- C says nothing of one that a new routine took over
+  local assignment = world._assignments[id]
+  if not (assignment and assignment.script) or assignment.script.stopped or is_own_call(world, id) then return false end
+  local in_control = not assignment.suspended
+  resume_script(world, id) -- C says nothing of one that a new routine took over
   return in_control
 end
 
 --- In id order.
 ---@param world throng.World
----@param wanted fun(part: throng.Part): boolean?
----@return throng.Part[]
-local function parts_where(world, wanted)
+---@param wanted fun(assignment: throng.Assignment): boolean?
+---@return throng.Assignment[]
+local function assignments_where(world, wanted)
   local list = {}
-  for _, part in pairs(world._parts) do
-    if wanted(part) then list[#list + 1] = part end
+  for _, assignment in pairs(world._assignments) do
+    if wanted(assignment) then list[#list + 1] = assignment end
   end
   table.sort(list, function(a, b) return a.agent.id < b.agent.id end)
   return list
@@ -170,23 +171,23 @@ end
 
 -- A behaviour starts again if its own code has changed, or if it has failed and anything has changed.
 table.insert(core.hooks.applied, function(world, plan)
-  local behaviors, marks, same = plan.behaviors or {}, {}, {}
+  local behaviors, new_fingerprints, same = plan.behaviors or {}, {}, {}
   for name, behavior in pairs(behaviors) do
-    marks[name] = plan.mark(behavior)
-    same[name] = fingerprints.same(world._behavior_marks[name], marks[name])
+    new_fingerprints[name] = plan.fingerprint(behavior)
+    same[name] = fingerprints.same(world._behavior_fingerprints[name], new_fingerprints[name])
     if same[name] and not plan.changed then
-      behaviors[name], marks[name] = world._behaviors[name], world._behavior_marks[name]
+      behaviors[name], new_fingerprints[name] = world._behaviors[name], world._behavior_fingerprints[name]
     end
-    scenes.expose(world._limit, marks[name])
+    scenes.expose(world._limit, new_fingerprints[name])
   end
-  same[GIVEN], world._behaviors, world._behavior_marks = true, behaviors, marks
-  local must_start = core.uncompiled(function(part)
-    local script = part.script
-    if not same[part.name] or (plan.changed and script and script.failed) then return true end
+  same[GIVEN], world._behaviors, world._behavior_fingerprints = true, behaviors, new_fingerprints
+  local must_start = core.uncompiled(function(assignment)
+    local script = assignment.script
+    if not same[assignment.name] or (plan.changed and script and script.failed) then return true end
     -- A tree goes on with its new functions, which share their variables with the new handlers.
-    if script and not script.thread then script.behavior = behaviors[part.name] or script.behavior end
+    if script and not script.thread then script.behavior = behaviors[assignment.name] or script.behavior end
   end)
-  for _, part in ipairs(parts_where(world, must_start)) do
-    play(world, part, part.name == GIVEN and part.script.behavior or behaviors[part.name])
+  for _, assignment in ipairs(assignments_where(world, must_start)) do
+    restart(world, assignment, assignment.name == GIVEN and assignment.script.behavior or behaviors[assignment.name])
   end
 end)

@@ -7,7 +7,7 @@ local lib = require "throng.ffi.library"
 local objects = require "throng.ffi.objects"
 local places = require "throng.scene.places"
 local queries = require "throng.agents.queries"
-local urges = require "throng.agents.steering_behaviors"
+local steering_behaviors = require "throng.agents.steering_behaviors"
 
 ---@class throng.Agent
 local Agent = objects.Agent
@@ -39,7 +39,7 @@ function Agent:forces()
   objects.check(self, "agent:forces:", status)
   local forces = {}
   for i = 0, count[0] - 1 do
-    forces[urges.names[tonumber(listed[i].behavior)]] = force(listed[i].x, listed[i].y, listed[i].share)
+    forces[steering_behaviors.names[tonumber(listed[i].behavior)]] = force(listed[i].x, listed[i].y, listed[i].share)
   end
   return forces, force(total[0], total[1], 1)
 end

@@ -167,9 +167,9 @@ local function maker(name)
 end
 
 --- `throng.formations`.
-formation_defs.stock = {}
+formation_defs.builtin = {}
 for _, name in ipairs(PATTERNS) do
-  formation_defs.stock[name] = maker(name)
+  formation_defs.builtin[name] = maker(name)
 end
 
 return formation_defs

@@ -1,4 +1,4 @@
--- What sort of people they are, and whose company they keep: traits, groups and blending in.
+-- The traits of people, the groups that they walk in, and blending in.
 local check = require "throng.checks.check"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
@@ -13,7 +13,7 @@ local traits = require "throng.scene.traits"
 ---@class throng.Kind
 ---@field patience? throng.Range seconds that it will queue, or watch a spectacle; no end by default
 ---@field assertiveness? throng.Range 0 to 1: walks faster, and is the priority unless that is given; 0.5
----@field personal_space? throng.Range more room that it keeps to others in queues, groups and goals; 0
+---@field personal_space? throng.Range more distance that it keeps to others in queues, groups and goals; 0
 ---@field age? throng.Range years: scales the speed, which is that at 30
 ---@field familiarity? throng.Range 0 to 1: the share of places to which it knows the way; 1
 ---@field curiosity? throng.Range 0 to 1: how likely it is to stop and look; 0.5

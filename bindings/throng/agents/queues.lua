@@ -1,4 +1,4 @@
--- Goals that are used in turn: their keys, their events, and who is in line.
+-- Goals that are used in turn: their keys, their events, and who is queuing.
 local check = require "throng.checks.check"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
@@ -44,7 +44,7 @@ local ids, users, waiting = ffi.new("const ThrongAgentId *[1]"), ffi.new("int32_
 ---@class throng.Agent
 local Agent = objects.Agent
 
---- The goal at which it is taking a turn, if any, how far it has got, and how many are before it in the line.
+--- The goal at which it is taking a turn, if any, how far it has got, and how many are before it in the queue.
 ---@return string? goal
 ---@return throng.UseStage? stage
 ---@return integer? ahead
@@ -57,7 +57,7 @@ end
 ---@class throng.World
 local World = core.World
 
---- Those who wait for the goal, from the head of the line on, and those who have their turn.
+--- Those who wait for the goal, from the head of the queue on, and those who have their turn.
 ---@param goal string
 ---@return throng.Agent[] waiting
 ---@return throng.Agent[] users

@@ -81,7 +81,7 @@ function Agent:wait(seconds)
 end
 
 waits.add("await", {
-  heard = function(wait, ...)
+  on_event = function(wait, ...)
     wait.values = { n = select("#", ...), ... }
     return "heard"
   end,

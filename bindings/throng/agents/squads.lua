@@ -36,7 +36,7 @@ function Squad.__tostring(squad) return ("squad %d"):format(squad.id) end
 ---@alias throng.Facing number|throng.Place a heading, or something to look at
 
 ---@class throng.SquadOptions
----@field formation? string|throng.Formation|function the scene's by name, a stock one, or its own; "box" by default
+---@field formation? string|throng.Formation|function the scene's by name, a built-in one, or its own; "box" by default
 ---@field members? throng.Agent[]
 ---@field leader? throng.Agent stands on the anchor. One who is not a member is followed wherever it goes
 ---@field facing? throng.Facing by default, whichever way moves the members least

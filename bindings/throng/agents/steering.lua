@@ -1,4 +1,5 @@
 -- The `steering`, `mass`, `max_force`, `avoidance` and `contacts` keys of a kind, and `agent:steer`.
+local builtins = require "throng.scene.builtins"
 local check = require "throng.checks.check"
 local defs = require "throng.ffi.defs"
 local enums = require "throng.ffi.enums"
@@ -7,31 +8,30 @@ local ffi = require "ffi"
 local lib = require "throng.ffi.library"
 local objects = require "throng.ffi.objects"
 local schema = require "throng.checks.schema"
-local stock = require "throng.scene.builtins"
+local steering_behaviors = require "throng.agents.steering_behaviors"
 local traits = require "throng.scene.traits"
-local urges = require "throng.agents.steering_behaviors"
 
 ---@class throng.Steering
----@field separation? throng.Urge
----@field alignment? throng.Urge
----@field cohesion? throng.Urge
----@field seek? throng.Urge
----@field flee? throng.Urge
----@field arrive? throng.Urge
----@field pursue? throng.Urge
----@field evade? throng.Urge
----@field wander? throng.Urge
----@field avoid_obstacles? throng.Urge
----@field follow_path? throng.Urge
----@field follow_wall? throng.Urge
----@field follow_flow? throng.Urge
----@field follow_leader? throng.Urge
----@field offset_pursuit? throng.Urge
----@field interpose? throng.Urge
----@field hide? throng.Urge
----@field contain? throng.Urge
----@field match_velocity? throng.Urge
----@field face? throng.Urge
+---@field separation? throng.SteeringBehavior
+---@field alignment? throng.SteeringBehavior
+---@field cohesion? throng.SteeringBehavior
+---@field seek? throng.SteeringBehavior
+---@field flee? throng.SteeringBehavior
+---@field arrive? throng.SteeringBehavior
+---@field pursue? throng.SteeringBehavior
+---@field evade? throng.SteeringBehavior
+---@field wander? throng.SteeringBehavior
+---@field avoid_obstacles? throng.SteeringBehavior
+---@field follow_path? throng.SteeringBehavior
+---@field follow_wall? throng.SteeringBehavior
+---@field follow_flow? throng.SteeringBehavior
+---@field follow_leader? throng.SteeringBehavior
+---@field offset_pursuit? throng.SteeringBehavior
+---@field interpose? throng.SteeringBehavior
+---@field hide? throng.SteeringBehavior
+---@field contain? throng.SteeringBehavior
+---@field match_velocity? throng.SteeringBehavior
+---@field face? throng.SteeringBehavior
 ---@field order? number the weight of the agent's order; 1
 ---@field push? number the weight of `agent:push`; 1
 ---@field flockmates? throng.Names the kinds that separation, alignment and cohesion heed; all
@@ -51,7 +51,7 @@ local new_change = defs.maker("change")
 local new_behaviors = defs.array_of("ThrongBehaviorDef")
 local new_ranges = defs.array_of("ThrongRange")
 local behavior_pointer = ffi.typeof("ThrongBehaviorDef *")
-local heft = ffi.new("double[2]")
+local mass_and_force = ffi.new("double[2]")
 
 --- Its readers fill a ThrongSteeringDef.
 local keys = schema.new():field("mixer", mixer.value)
@@ -76,9 +76,9 @@ local function find_behavior(def, constant)
   end
 end
 
-for constant = 0, #urges.names do
-  local name = urges.names[constant]
-  local read = urges.readers[name]
+for constant = 0, #steering_behaviors.names do
+  local name = steering_behaviors.names[constant]
+  local read = steering_behaviors.readers[name]
   names[#names + 1] = name
   keys:add(name, function(def, value, path, world)
     if value ~= false then read(add_behavior(def, constant), value, path, world) end
@@ -125,8 +125,8 @@ local function from_c(def, world)
   local described, ranked, ranks = {}, {}, {}
   for i = 0, def.behavior_count - 1 do
     local behavior = def.behaviors[i]
-    local name = urges.names[tonumber(behavior.behavior)]
-    described[name], ranks[name] = urges.describe(behavior, world), behavior.rank
+    local name = steering_behaviors.names[tonumber(behavior.behavior)]
+    described[name], ranks[name] = steering_behaviors.describe(behavior, world), behavior.rank
     if behavior.rank > 0 then table.insert(ranked, name) end
   end
   table.sort(ranked, function(a, b) return ranks[a] < ranks[b] end)
@@ -144,8 +144,8 @@ for index, key in ipairs { "mass", "max_force" } do
     def[key] = range
   end)
   traits.getters[key] = function(agent, handle)
-    objects.check(agent, "agent:get:", lib.throng_agent_mass(handle, agent.id, heft, heft + 1))
-    return heft[index - 1]
+    objects.check(agent, "agent:get:", lib.throng_agent_mass(handle, agent.id, mass_and_force, mass_and_force + 1))
+    return mass_and_force[index - 1]
   end
 end
 
@@ -157,7 +157,7 @@ local Agent = objects.Agent
 function Agent:steer(wanted)
   local handle = objects.enter(self, "agent:steer:")
   local change, def = new_change(), traits.new_def()
-  change.traits, def.steering = def, to_c(stock.in_units(wanted, self._world._meter), "agent:steer:", self._world)
+  change.traits, def.steering = def, to_c(builtins.in_units(wanted, self._world._meter), "agent:steer:", self._world)
   objects.check(self, "agent:steer:", lib.throng_agent_set(handle, self.id, change))
 end
 

@@ -8,10 +8,10 @@ local places = require "throng.scene.places"
 local schema = require "throng.checks.schema"
 local shapes = require "throng.scene.shapes"
 
-local urges = {}
+local steering_behaviors = {}
 
 --- docs/steering.md says which behaviour takes which, and the defaults.
----@class throng.UrgeOptions
+---@class throng.SteeringBehaviorOptions
 ---@field weight? number 1
 ---@field target? throng.Place|throng.Point[] without one, the nearest agent of `kinds`, or else the nearest body
 ---@field kinds? throng.Names
@@ -29,9 +29,9 @@ local urges = {}
 ---@field side? "left"|"right"
 
 --- A weight, a target, or a table of options; `false` leaves it out.
----@alias throng.Urge number|boolean|throng.Place|throng.Point[]|throng.UrgeOptions
+---@alias throng.SteeringBehavior number|boolean|throng.Place|throng.Point[]|throng.SteeringBehaviorOptions
 
----@class throng.UrgeOption
+---@class throng.SteeringBehaviorOption
 ---@field read throng.Reader
 ---@field describe fun(def: any, world: throng.World): any nil when it was not given
 
@@ -48,8 +48,8 @@ end
 ---@param field string
 ---@param checker fun(value: any, path: string): any
 ---@param unset? any what the def holds when it was not given, unless that is NaN
----@return throng.UrgeOption
-local function figure(field, checker, unset)
+---@return throng.SteeringBehaviorOption
+local function value_option(field, checker, unset)
   return {
     read = function(def, value, path) def[field] = checker(value, path) end,
     describe = function(def)
@@ -60,7 +60,7 @@ local function figure(field, checker, unset)
 end
 
 ---@param field string
----@return throng.UrgeOption
+---@return throng.SteeringBehaviorOption
 local function place(field)
   return {
     read = places.reader(field),
@@ -76,7 +76,7 @@ local function place(field)
   }
 end
 
----@type throng.UrgeOption
+---@type throng.SteeringBehaviorOption
 local vector = {
   read = function(def, value, path, world)
     if objects.is_agent(value) then errors.expected(path, "two numbers", value) end
@@ -103,16 +103,16 @@ local function read_points(def, list, path, world)
   def.points, def.point_count = numbers, count
 end
 
----@type table<string, throng.UrgeOption>
+---@type table<string, throng.SteeringBehaviorOption>
 local options = {
-  weight = figure("weight", check.number),
-  radius = figure("radius", check.not_negative, 0),
-  field_of_view = figure("field_of_view", check.not_negative),
-  distance = figure("distance", check.not_negative),
-  lookahead = figure("lookahead", check.not_negative),
-  jitter = figure("jitter", check.not_negative),
-  whiskers = figure("whiskers", function(value, path) return check.integer(value, path, 3, 5) end, 3),
-  loop = figure("loop", check.boolean, false),
+  weight = value_option("weight", check.number),
+  radius = value_option("radius", check.not_negative, 0),
+  field_of_view = value_option("field_of_view", check.not_negative),
+  distance = value_option("distance", check.not_negative),
+  lookahead = value_option("lookahead", check.not_negative),
+  jitter = value_option("jitter", check.not_negative),
+  whiskers = value_option("whiskers", function(value, path) return check.integer(value, path, 3, 5) end, 3),
+  loop = value_option("loop", check.boolean, false),
   target = place("target"),
   other = place("other"),
   offset = vector,
@@ -204,11 +204,11 @@ local synonyms = {
 
 --- By ThrongBehavior.
 ---@type table<integer, string>
-urges.names = {}
+steering_behaviors.names = {}
 
 --- Each fills a ThrongBehaviorDef from anything but `false`.
 ---@type table<string, throng.Reader>
-urges.readers = {}
+steering_behaviors.readers = {}
 
 ---@param name string
 ---@return throng.Reader
@@ -237,19 +237,19 @@ end
 
 for constant = 0, lib.THRONG_BEHAVIOR_COUNT - 1 do
   local name = defs.read_name(lib.throng_behavior_name(constant)) --[[@as string]]
-  urges.names[constant], urges.readers[name] = name, make_reader(name)
+  steering_behaviors.names[constant], steering_behaviors.readers[name] = name, make_reader(name)
 end
 
 --- What was given, for `agent:get`.
 ---@param def any a ThrongBehaviorDef
 ---@param world throng.World
----@return throng.UrgeOptions
-function urges.describe(def, world)
+---@return throng.SteeringBehaviorOptions
+function steering_behaviors.describe(def, world)
   local described = { weight = def.weight }
-  for _, key in ipairs(option_names[urges.names[tonumber(def.behavior)]]) do
+  for _, key in ipairs(option_names[steering_behaviors.names[tonumber(def.behavior)]]) do
     described[key] = options[key].describe(def, world)
   end
   return described
 end
 
-return urges
+return steering_behaviors

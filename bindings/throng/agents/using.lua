@@ -68,7 +68,7 @@ end
 local function ending(outcome)
   return function(world, agent, goal)
     drop_script(world, agent.id)
-    local wait = world._following[agent.id]
+    local wait = world._agent_waits[agent.id]
     while wait and not (wait.sort == "use" and wait.goal == goal) do
       wait = wait.below
     end

@@ -18,7 +18,7 @@ local core = {}
 ---@class throng.World
 ---@field data table the scripts' own, kept across reloads
 ---@field _handle any nil once closed
----@field _era integer counts restores; whoever runs a series of scripts stops when one of them has changed it
+---@field _restore_count integer counts restores; whoever runs a series of scripts stops when one of them has changed it
 ---@field _weakly? throng.World[]
 ---@field _join? fun(world: throng.World) set while a pipelined tick is in flight; finishes it and runs its scripts
 local World = {}

@@ -1,5 +1,5 @@
--- Takes C's notices about watched agents. They are heard as soon as the call that caused them returns, even inside a
--- handler, so `world._script` is always the behaviour that made the call. Whoever hears one runs no script.
+-- Takes C's notices about watched agents. They are handled as soon as the call that caused them returns, even inside a
+-- handler, so `world._script` is always the behaviour that made the call. Their handlers run no script.
 local core = require "throng.ffi.core"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
@@ -10,27 +10,27 @@ local notice = ffi.new("ThrongNotice") --[[@as any]]
 
 --- One function for each type, which calls those before it; a loop here would keep `drain` from being compiled.
 ---@type table<integer, fun(world: throng.World, id: number, behavior: any)>
-local hearers = {}
+local handlers = {}
 
---- `hear` gets the agent's id, and its behaviour as a C string.
+--- `handler` gets the agent's id, and its behaviour as a C string.
 ---@param name string a ThrongNoticeType, named alike
----@param hear fun(world: throng.World, id: number, behavior: any)
-function notices.on(name, hear)
+---@param handler fun(world: throng.World, id: number, behavior: any)
+function notices.on(name, handler)
   local notice_type = lib["THRONG_NOTICE_" .. name:upper()]
-  local before = hearers[notice_type]
-  hearers[notice_type] = not before and hear
+  local before = handlers[notice_type]
+  handlers[notice_type] = not before and handler
     or function(world, id, behavior)
       before(world, id, behavior)
-      hear(world, id, behavior)
+      handler(world, id, behavior)
     end
 end
 
 ---@param world throng.World
 function notices.drain(world)
   while lib.throng_world_take_notice(world._handle, notice) do
-    local hear, id, behavior = hearers[notice.type], tonumber(notice.agent), notice.behavior
+    local handler, id, behavior = handlers[notice.type], tonumber(notice.agent), notice.behavior
     core.fence()
-    hear(world, id --[[@as number]], behavior)
+    handler(world, id --[[@as number]], behavior)
   end
 end
 

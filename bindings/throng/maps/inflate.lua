@@ -23,28 +23,28 @@ local Stream = ffi.typeof [[struct {
 local ZLIB_OR_GZIP, FINISH, STREAM_END = 15 + 32, 4, 1
 
 --- Each gives the count of bytes that it wrote, or nil and the reason.
----@type table<string, fun(from: any, size: integer, to: any, room: integer, place: string): integer?, string?>
+---@type table<string, fun(from: any, size: integer, to: any, capacity: integer, place: string): integer?, string?>
 local methods = {}
 
-function methods.zlib(from, size, to, room, place)
+function methods.zlib(from, size, to, capacity, place)
   local zlib, stream = native.load("zlib", place), Stream() --[[@as any]]
   if zlib.throng_zlib_begin(stream, ZLIB_OR_GZIP, "1", ffi.sizeof(Stream)) ~= 0 then return nil, "zlib cannot start" end
-  stream.next_in, stream.avail_in, stream.next_out, stream.avail_out = from, size, to, room
+  stream.next_in, stream.avail_in, stream.next_out, stream.avail_out = from, size, to, capacity
   local status = zlib.throng_zlib_run(stream, FINISH)
   local reason = stream.msg ~= nil and ffi.string(stream.msg)
   zlib.throng_zlib_end(stream)
-  if status == STREAM_END or (stream.avail_out == 0 and not reason) then return room - stream.avail_out end
+  if status == STREAM_END or (stream.avail_out == 0 and not reason) then return capacity - stream.avail_out end
   return nil, reason or "it is cut short"
 end
 
 methods.gzip = methods.zlib
 
-function methods.zstd(from, size, to, room, place)
+function methods.zstd(from, size, to, capacity, place)
   local zstd = native.load("zstd", place)
-  local result = zstd.throng_zstd_run(to, room, from, size)
+  local result = zstd.throng_zstd_run(to, capacity, from, size)
   if zstd.throng_zstd_failed(result) == 0 then return tonumber(result) end
   local reason = ffi.string(zstd.throng_zstd_reason(result)):lower()
-  if reason:find("too small") then return room end
+  if reason:find("too small") then return capacity end
   return nil, reason
 end
 
@@ -52,13 +52,13 @@ end
 ---@param from any bytes
 ---@param size integer
 ---@param to any
----@param room integer bytes
+---@param capacity integer bytes
 ---@param place string
----@return integer written all the room, if there is more
-return function(method, from, size, to, room, place)
+---@return integer written the capacity, if there is more
+return function(method, from, size, to, capacity, place)
   if not methods[method] then
     refusal.raise(place, "the compression %s is none of zlib, gzip and zstd", refusal.quote(method))
   end
-  local written, reason = methods[method](from, size, to, room, place)
+  local written, reason = methods[method](from, size, to, capacity, place)
   return written or refusal.raise(place, "the %s data is corrupt: %s", method, reason)
 end

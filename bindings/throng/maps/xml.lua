@@ -36,16 +36,16 @@ local CALLBACKS = {
 ---@field texts? string[]
 
 --- Gives the text that stands for an element, of which there may be millions, or nil to keep the element.
----@alias throng.maps.Abridger fun(parent: string, tag: string, attributes: table<string, string>): string?
+---@alias throng.maps.Pruner fun(parent: string, tag: string, attributes: table<string, string>): string?
 
 --- The handlers that grow the tree under `top`.
 ---@param top table
 ---@param path string
 ---@param budget throng.maps.Budget
 ---@param line fun(): integer
----@param abridge throng.maps.Abridger
+---@param prune throng.maps.Pruner
 ---@return table<string, function>
-local function builders(top, path, budget, line, abridge)
+local function builders(top, path, budget, line, prune)
   local open, handlers = { top }, {}
   local function refuse(cause) refusal.raise(("%s:%d"):format(path, line()), "%s", cause) end
 
@@ -61,7 +61,7 @@ local function builders(top, path, budget, line, abridge)
     while list[count] ~= nil do
       attributes[ffi.string(list[count])], count = ffi.string(list[count + 1]), count + 2
     end
-    local text = abridge(parent.tag, tag, attributes)
+    local text = prune(parent.tag, tag, attributes)
     budget:spend("values", text and (1 + count) / 8 or 2 + count / 2, path)
     if text then
       open[#open + 1] = parent
@@ -86,16 +86,16 @@ end
 ---@param text string
 ---@param path string
 ---@param budget throng.maps.Budget
----@param abridge throng.maps.Abridger
+---@param prune throng.maps.Pruner
 ---@return throng.maps.Element root
-function xml.parse(text, path, budget, abridge)
+function xml.parse(text, path, budget, prune)
   local expat = native.load("expat", path)
   local parser, top, callbacks, failure = expat.throng_xml_new(nil), {}, {}, nil
   if parser == nil then refusal.raise(path, "out of memory") end
   local function line() return tonumber(expat.throng_xml_line(parser)) end
 
   -- No error may unwind through expat, so a handler's is kept until expat has returned.
-  for name, handler in pairs(builders(top, path, budget, line, abridge)) do
+  for name, handler in pairs(builders(top, path, budget, line, prune)) do
     callbacks[name] = ffi.cast(CALLBACKS[name], function(...)
       if failure then return end
       local ok, fault = pcall(handler, ...)

@@ -52,7 +52,7 @@ local keys = schema
 ---@param path string
 ---@param status integer
 ---@return string?
-local function mishap(world, path, status)
+local function failure_message(world, path, status)
   if status == lib.THRONG_ERROR_FILE then return ffi.string(lib.throng_world_error(world._handle)) end
   core.check(world, path, status)
 end
@@ -66,7 +66,7 @@ function World:record(options)
   if options ~= nil then
     keys:read(def, type(options) == "string" and { file = options } or options, "world:record:")
   end
-  local message = mishap(self, "world:record:", lib.throng_world_record(handle, def, id))
+  local message = failure_message(self, "world:record:", lib.throng_world_record(handle, def, id))
   if message then return nil, message end
   return setmetatable({ _world = self, _id = id[0] }, Recorder), nil
 end
@@ -90,7 +90,7 @@ end
 function Recorder:info()
   local world = Recorder._owner(self, "recorder:info:")
   local handle = core.peek(world, "recorder:info:")
-  local message = mishap(world, "recorder:info:", lib.throng_recorder_info(handle, self._id, info))
+  local message = failure_message(world, "recorder:info:", lib.throng_recorder_info(handle, self._id, info))
   if message then return nil, message end
   return read_info()
 end
@@ -101,7 +101,7 @@ end
 function Recorder:finish()
   local world = Recorder._owner(self, "recorder:finish:")
   local handle = core.enter(world, "recorder:finish:")
-  local message = mishap(world, "recorder:finish:", lib.throng_recorder_finish(handle, self._id, info))
+  local message = failure_message(world, "recorder:finish:", lib.throng_recorder_finish(handle, self._id, info))
   if message then return nil, message end
   return info.bytes == nil or ffi.string(info.bytes, info.byte_count), read_info()
 end

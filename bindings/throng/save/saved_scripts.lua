@@ -14,7 +14,7 @@ local saved_scripts = {}
 
 local expect, is_count, is_table = saved_values.require, saved_values.is_count, saved_values.is_table
 
---- An agent's part, or its use of a goal that has a script.
+--- An agent's behaviour, or its use of a goal that has a script.
 ---@class throng.SavedScript
 ---@field agent throng.Agent
 ---@field part? string
@@ -30,7 +30,7 @@ local expect, is_count, is_table = saved_values.require, saved_values.is_count, 
 ---@class throng.World
 ---@field _saved_code table<string, throng.Behavior> what calls gave, which no snapshot can hold
 
-local FILING = { index = true, below = true }
+local REGISTRATION_KEYS = { index = true, below = true }
 
 ---@type table<table, string>
 local shapes = setmetatable({}, { __mode = "k" })
@@ -74,7 +74,7 @@ local function describe(saved, script, labels, omitted)
   saved.state, saved.waits, saved.ready = script.state, script.waits, script.ready or script.running or nil
   labels[saved] = ("the behaviour %s of %s"):format(script.name, script.agent)
   for _, wait in ipairs(script.waits) do
-    omitted[wait] = FILING
+    omitted[wait] = REGISTRATION_KEYS
   end
   return saved
 end
@@ -86,12 +86,16 @@ end
 function saved_scripts.save(world, labels, omitted)
   local saved =
     { serial = world._serial, departed = world._departed, hears_uses = world._uses and true, parts = {}, uses = {} }
-  for id, part in pairs(world._parts) do
-    local script = part.script
-    saved.parts[id] =
-      describe({ agent = part.agent, part = part.name, suspended = part.suspended or nil }, script, labels, omitted)
-    if script and not world._behaviors[part.name] then
-      world._saved_code[code_key(part.agent, script.serial)] = script.behavior
+  for id, assignment in pairs(world._assignments) do
+    local script = assignment.script
+    saved.parts[id] = describe(
+      { agent = assignment.agent, part = assignment.name, suspended = assignment.suspended or nil },
+      script,
+      labels,
+      omitted
+    )
+    if script and not world._behaviors[assignment.name] then
+      world._saved_code[code_key(assignment.agent, script.serial)] = script.behavior
     end
   end
   saved.listed = {}
@@ -165,8 +169,8 @@ function saved_scripts.check(saved)
   local seen, awaited = {}, {}
   check_list(saved.parts, seen, saved.serial)
   check_list(saved.uses, seen, saved.serial)
-  for _, part in pairs(saved.parts) do
-    expect(type(part.part) == "string", "the name of a behaviour")
+  for _, assignment in pairs(saved.parts) do
+    expect(type(assignment.part) == "string", "the name of a behaviour")
   end
   expect(saved.departed == nil or is_table(saved.departed), "the list of removed agents")
   for item in pairs(seen) do
@@ -191,7 +195,7 @@ local function drop_all(world)
     events.listen(world, event, -1)
   end
   waits.clear(world)
-  world._agent_scripts, world._parts, world._goal_scripts = {}, {}, {}
+  world._agent_scripts, world._assignments, world._goal_scripts = {}, {}, {}
 end
 
 ---@generic T
@@ -212,7 +216,7 @@ end
 ---@param pending throng.Wait[] gets its waits
 ---@return throng.Script
 ---@return boolean? goes_on where it was
-local function revive(saved, behavior, options, pending)
+local function restore_script(saved, behavior, options, pending)
   options.serial = saved.serial
   local script = scripts.start(saved.agent, behavior, options)
   script.suspended = saved.suspended and true
@@ -231,18 +235,18 @@ end
 
 ---@param world throng.World
 ---@param saved throng.SavedScript
----@param old? throng.Part
+---@param old? throng.Assignment
 ---@param pending throng.Wait[]
-local function restore_part(world, saved, old, pending)
+local function restore_assignment(world, saved, old, pending)
   local name, before = saved.part, old and old.script ---@cast name string
   local behavior = world._behaviors[name]
     or (saved.serial and world._saved_code[code_key(saved.agent, saved.serial)])
     or (old and old.name == name and before and before.behavior)
-  local part = { agent = saved.agent, name = name, suspended = saved.suspended and true }
-  world._parts[saved.agent.id] = part
+  local assignment = { agent = saved.agent, name = name, suspended = saved.suspended and true }
+  world._assignments[saved.agent.id] = assignment
   if not behavior then return end
-  local script, goes_on = revive(saved, behavior, { name = errors.describe(name) }, pending)
-  part.script = script
+  local script, goes_on = restore_script(saved, behavior, { name = errors.describe(name) }, pending)
+  assignment.script = script
   -- It will not set its handlers again.
   if goes_on and before and before.serial == script.serial then
     script.listeners, before.listeners = before.listeners, nil
@@ -253,31 +257,32 @@ end
 ---@param world throng.World
 ---@param saved table that has been checked
 function saved_scripts.restore(world, saved)
-  local old_parts, pending = world._parts, {}
+  local old_assignments, pending = world._assignments, {}
   drop_all(world)
   world._serial, world._departed = saved.serial, saved.departed
   if saved.hears_uses then using.listen(world) end
-  for _, part in ipairs(in_id_order(saved.parts)) do
-    restore_part(world, part, old_parts[part.agent.id], pending)
+  for _, assignment in ipairs(in_id_order(saved.parts)) do
+    restore_assignment(world, assignment, old_assignments[assignment.agent.id], pending)
   end
   for _, use in ipairs(in_id_order(saved.uses)) do
     local goal = use.agent:alive() and use.agent:using()
     local behavior = goal and (things.entry(world, "goal", goal) or {}).script
     if behavior then
-      world._goal_scripts[use.agent.id] = revive(use, behavior, using.script_options(goal --[[@as string]]), pending)
+      world._goal_scripts[use.agent.id] =
+        restore_script(use, behavior, using.script_options(goal --[[@as string]]), pending)
     else
       using.finish(world, use.agent.id)
     end
   end
-  for _, part in pairs(old_parts) do
-    if part.script then events.cancel_those_of(world, part.script) end
+  for _, assignment in pairs(old_assignments) do
+    if assignment.script then events.cancel_handlers_of(world, assignment.script) end
   end
   -- Starting has listed them all, and one that is listed runs a tick sooner if another wakes it.
   world._ready = {}
   for serial, script in pairs(world._scripts) do
     if saved.listed[serial] or script.ready then table.insert(world._ready, serial) end
   end
-  waits.file_again(world, pending)
+  waits.register_again(world, pending)
 end
 
 return saved_scripts

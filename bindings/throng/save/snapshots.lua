@@ -149,8 +149,8 @@ local function restore_scripts(world, decoded)
   local root = decoded.root
   local timers, things, scripts = root.timers, root.things, root.scripts
   world._tick = tonumber(lib.throng_world_tick(world._handle)) --[[@as integer]]
-  world._era = world._era + 1
-  world._cut_short, world._event = nil, nil
+  world._restore_count = world._restore_count + 1
+  world._removed_in_dispatch, world._event = nil, nil
   for _, timer in ipairs(world._timers) do
     local saved = timers[timer.name] or { ticks = 0 }
     timer.ticks, timer.fired = saved.ticks, saved.fired == true

@@ -1,17 +1,17 @@
 -- Ready-made kinds and steering, which may be used as they are or called with changes. They are plain tables in metres,
--- so this remembers which figures are theirs, to turn just those into a scene's units.
-local stock = {}
+-- so this remembers which numbers are theirs, to turn just those into a scene's units.
+local builtins = {}
 
 local LENGTHS = { speed = true, radius = true, acceleration = true, personal_space = true }
 local HOLDS_LENGTHS = { steering = true, separation = true }
 
---- For each table of the stock, the lengths that it was made with.
+--- For each built-in table, the lengths that it was made with.
 ---@type table<table, table<any, number>>
 local in_metres = setmetatable({}, { __mode = "k" })
 
 ---@param keys table
 ---@param is_range? boolean
----@return table copied which counts as stock too
+---@return table copied which counts as built in too
 local function copy(keys, is_range)
   local copied, lengths = {}, {}
   for key, item in pairs(keys) do
@@ -26,7 +26,7 @@ end
 ---@param name string for messages
 ---@param keys table
 ---@return any
-function stock.new(name, keys)
+function builtins.new(name, keys)
   return setmetatable(copy(keys), {
     __call = function(self, changes)
       if changes ~= nil and type(changes) ~= "table" then
@@ -41,20 +41,20 @@ function stock.new(name, keys)
   })
 end
 
---- A kind's keys or a steering, with whatever it has from the stock in the scene's units; a copy if need be.
+--- A kind's keys or a steering, with its built-in lengths in the scene's units; a copy if need be.
 ---@generic T
 ---@param keys T
 ---@param meter number
 ---@param depth? integer
 ---@return T
-function stock.in_units(keys, meter, depth)
+function builtins.in_units(keys, meter, depth)
   if meter == 1 or type(keys) ~= "table" or depth == 3 then return keys end
   local lengths, converted, changed = in_metres[keys] or {}, {}, false
   for key, item in pairs(keys) do
     if lengths[key] == item then
       converted[key] = item * meter
     elseif LENGTHS[key] or HOLDS_LENGTHS[key] then
-      converted[key] = stock.in_units(item, meter, (depth or 0) + 1)
+      converted[key] = builtins.in_units(item, meter, (depth or 0) + 1)
     else
       converted[key] = item
     end
@@ -63,4 +63,4 @@ function stock.in_units(keys, meter, depth)
   return changed and converted or keys
 end
 
-return stock
+return builtins

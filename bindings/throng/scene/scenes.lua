@@ -38,7 +38,7 @@ local scenes = {}
 ---@field on? table<string, throng.Handler>
 ---@field files? throng.Files that it was made from; like the next two, once C has accepted it
 ---@field changed? boolean false if it is the last scene again: the same table, or files that hold the same
----@field mark? fun(value: any): any takes a fingerprint
+---@field fingerprint? fun(value: any): any takes a fingerprint
 
 ---@class throng.Source
 ---@field scene throng.Scene
@@ -52,7 +52,7 @@ local scenes = {}
 ---@field _files throng.Files of the scene that `reload` applies
 ---@field _files_tried throng.Files of the last scene that was refused
 ---@field _plan? throng.Plan while a scene is being read
----@field _handlers { on?: table, update?: function, marks: table } of the scene
+---@field _handlers { on?: table, update?: function, fingerprint: table } of the scene
 ---@field _bounds number[]
 ---@field _meter number
 local World = core.World
@@ -155,9 +155,9 @@ end
 
 --- Lets the watchdog see a script that no scene file has loaded.
 ---@param limit number
----@param mark any its fingerprint
-function scenes.expose(limit, mark)
-  fingerprints.each_function(mark, function(script) watchdog.expose(script, limit) end)
+---@param fingerprint any its fingerprint
+function scenes.expose(limit, fingerprint)
+  fingerprints.each_function(fingerprint, function(script) watchdog.expose(script, limit) end)
 end
 
 ---@param world throng.World
@@ -176,13 +176,13 @@ end
 ---@param plan throng.Plan
 local function take_handlers(world, plan)
   local handlers, old = { on = plan.on, update = plan.update }, world._handlers
-  local mark = plan.mark(handlers)
-  if not plan.changed and fingerprints.same(old.marks, mark) then
+  local fingerprint = plan.fingerprint(handlers)
+  if not plan.changed and fingerprints.same(old.fingerprint, fingerprint) then
     plan.on, plan.update = old.on, old.update
     return
   end
-  world._handlers = { on = plan.on, update = plan.update, marks = mark }
-  scenes.expose(world._limit, mark)
+  world._handlers = { on = plan.on, update = plan.update, fingerprint = fingerprint }
+  scenes.expose(world._limit, fingerprint)
 end
 
 --- Runs no script. Raises, with the world untouched.
@@ -193,7 +193,7 @@ function scenes.apply(world, source)
   local ok, plan = errors.located(source.locator, scenes.hand_to_c, world, source.scene)
   world._plan = nil
   if not ok then error(plan, 0) end
-  plan.files, plan.changed, plan.mark = source.files, has_changed(world, source), fingerprints.taker()
+  plan.files, plan.changed, plan.fingerprint = source.files, has_changed(world, source), fingerprints.taker()
   take_handlers(world, plan)
   if source.path or not world._scene_path then world._files = source.files end
   world._scene, world._scene_path = source.scene, source.path or world._scene_path

@@ -1,4 +1,5 @@
 -- Obstacles, areas, goals, kinds and spawners: as a scene declares them, and as calls add, change and remove them.
+local builtins = require "throng.scene.builtins"
 local check = require "throng.checks.check"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
@@ -11,7 +12,6 @@ local places = require "throng.scene.places"
 local scenes = require "throng.scene.scenes"
 local schema = require "throng.checks.schema"
 local shapes = require "throng.scene.shapes"
-local stock = require "throng.scene.builtins"
 local traits = require "throng.scene.traits"
 
 local things = {}
@@ -168,7 +168,7 @@ things.add_sort("kind", {
     traits.keys:read(kind, entry, path, world)
     def.traits = kind
   end,
-  in_units = stock.in_units,
+  in_units = builtins.in_units,
 })
 things.add_sort("spawner", {
   read = function(def, entry, path, world)

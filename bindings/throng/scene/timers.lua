@@ -75,8 +75,8 @@ table.insert(core.hooks.tick, function(world)
     end
   end
   if not firing then return end
-  local era = world._era
+  local restore_count = world._restore_count
   for _, name in ipairs(firing) do
-    if world._era == era then events.emit(world, name) end
+    if world._restore_count == restore_count then events.emit(world, name) end
   end
 end)

@@ -1,11 +1,11 @@
 -- The keys of a kind, which `spawn` and `set` accept too.
+local builtins = require "throng.scene.builtins"
 local check = require "throng.checks.check"
 local defs = require "throng.ffi.defs"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
 local objects = require "throng.ffi.objects"
 local schema = require "throng.checks.schema"
-local stock = require "throng.scene.builtins"
 
 local traits = {}
 
@@ -49,7 +49,7 @@ end
 ---@return any
 function traits.def(input, path, world)
   local def = traits.new_def()
-  traits.keys:fill(def, stock.in_units(input, world._meter), path, world)
+  traits.keys:fill(def, builtins.in_units(input, world._meter), path, world)
   return def
 end
 

@@ -26,7 +26,7 @@ local events = {}
 ---@field _scene_listeners table<string, throng.Listener>
 ---@field _dispatching? boolean
 ---@field _event? any the ThrongEvent that is being delivered
----@field _cut_short? table<number, true> agents that scripts removed during this dispatch
+---@field _removed_in_dispatch? table<number, true> agents that scripts removed during this dispatch
 local World = core.World
 
 table.insert(core.hooks.created, function(world)
@@ -64,7 +64,7 @@ end
 
 --- Follows the handlers of an event that some behaviour awaits. scripts.lua gives it.
 ---@type fun(world: throng.World, name: string, ...: any)
-events.tell_waiting = nil
+events.notify_waiting = nil
 
 --- What C's event says of an agent that may be gone by now, while its handlers run.
 ---@param agent throng.Agent
@@ -92,7 +92,7 @@ end
 ---@param world throng.World
 ---@param subject any the event's first value
 ---@return boolean
-local function wants(listener, world, subject)
+local function accepts(listener, world, subject)
   if not (listener.kinds or listener.tags or listener.kind_or_tag) then return true end
   if not objects.is_agent(subject) or subject._world ~= world then return false end
   local event = events.about(subject)
@@ -104,32 +104,32 @@ end
 ---@param world throng.World
 ---@param name string
 function events.emit(world, name, ...)
-  local listeners, era = world._listeners[name], world._era
+  local listeners, restore_count = world._listeners[name], world._restore_count
   for i = 1, listeners and #listeners or 0 do
     local listener = listeners[i]
-    if listener.handler and not listener.own and world._handle and wants(listener, world, (...)) then
+    if listener.handler and not listener.own and world._handle and accepts(listener, world, (...)) then
       faults.call(world, listener.handler, world, ...)
-      if world._era ~= era then return end
+      if world._restore_count ~= restore_count then return end
     end
   end
-  if world._awaiting[name] and world._handle then events.tell_waiting(world, name, ...) end
+  if world._awaiting[name] and world._handle then events.notify_waiting(world, name, ...) end
 end
 
---- Says that a script has removed the agent, so that its handlers are spared news that is no longer true.
+--- Says that a script has removed the agent, so that its handlers get no events that are out of date.
 ---@param world throng.World
 ---@param id number
-function events.cut_short(world, id)
+function events.note_removal(world, id)
   if not world._dispatching then return end
-  world._cut_short = world._cut_short or {}
-  world._cut_short[id] = true
+  world._removed_in_dispatch = world._removed_in_dispatch or {}
+  world._removed_in_dispatch[id] = true
 end
 
 ---@param world throng.World
 ---@param id number
 ---@param always boolean even if a script has removed the agent
 ---@return boolean
-local function is_news(world, id, always)
-  return world._handle ~= nil and (always or not (world._cut_short and world._cut_short[id]))
+local function is_deliverable(world, id, always)
+  return world._handle ~= nil and (always or not (world._removed_in_dispatch and world._removed_in_dispatch[id]))
 end
 
 ---@param world throng.World
@@ -137,7 +137,7 @@ end
 local function deliver(world, event)
   local event_type, id = event.type, tonumber(event.agent) --[[@as number]]
   local sort = by_type[event_type]
-  local listeners, era = world._listeners[sort.name], world._era
+  local listeners, restore_count = world._listeners[sort.name], world._restore_count
   if id == 0 then
     events.emit(world, sort.name, sort.detail(event, world))
   elseif listeners or world._awaiting[sort.name] then
@@ -145,19 +145,21 @@ local function deliver(world, event)
     local agent, detail = objects.get(world, id), sort.detail(event, world)
     world._event = event
     for i = 1, listeners and #listeners or 0 do
-      if not is_news(world, id, always) then break end
+      if not is_deliverable(world, id, always) then break end
       local listener = listeners[i]
-      if listener.handler and wants(listener, world, agent) then
+      if listener.handler and accepts(listener, world, agent) then
         faults.call(world, listener.handler, world, agent, detail)
-        if world._era ~= era then return end
+        if world._restore_count ~= restore_count then return end
       end
     end
-    if world._awaiting[sort.name] and is_news(world, id, always) then
-      events.tell_waiting(world, sort.name, agent, detail)
+    if world._awaiting[sort.name] and is_deliverable(world, id, always) then
+      events.notify_waiting(world, sort.name, agent, detail)
     end
     world._event = nil
   end
-  if event_type == lib.THRONG_EVENT_REMOVED and world._era == era then objects.release(world, id) end
+  if event_type == lib.THRONG_EVENT_REMOVED and world._restore_count == restore_count then
+    objects.release(world, id)
+  end
 end
 
 local event_count = ffi.new("int32_t[1]")
@@ -169,13 +171,13 @@ function events.dispatch(world)
   if world._dispatching then return end
   world._dispatching = true
   while world._handle and lib.throng_world_event_count(world._handle) > 0 do
-    local batch, era = lib.throng_world_events(world._handle, event_count), world._era
+    local batch, restore_count = lib.throng_world_events(world._handle, event_count), world._restore_count
     for i = 0, event_count[0] - 1 do
       deliver(world, batch[i])
-      if not world._handle or world._era ~= era then break end -- and the batch has gone with it
+      if not world._handle or world._restore_count ~= restore_count then break end -- and the batch has gone with it
     end
   end
-  world._dispatching, world._cut_short = false, nil
+  world._dispatching, world._removed_in_dispatch = false, nil
 end
 
 --- Ends a call that may have caused events.
@@ -225,7 +227,7 @@ end
 --- Cancels the handlers that a behaviour has set, which it would otherwise double when it starts again.
 ---@param world throng.World
 ---@param script throng.Script
-function events.cancel_those_of(world, script)
+function events.cancel_handlers_of(world, script)
   for listener, name in pairs(script.listeners or {}) do
     remove_listener(world, name, listener)
   end

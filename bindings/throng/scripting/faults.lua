@@ -10,18 +10,18 @@ local faults = {}
 ---@field _script_depth integer scripts that are running, one inside another
 ---@field _script? throng.Script the innermost, if it is a behaviour
 ---@field _stopped table<function, true> weak: those that have failed since the scene last changed
----@field _standing string[] their errors
----@field _refusal? string why the last reload on saving was refused
+---@field _active_errors string[] their errors
+---@field _reload_error? string why the last reload on saving was refused
 ---@field _faults? string[] errors that wait to be raised
 local World = core.World
 
-local MOST_STANDING = 20
+local MOST_ACTIVE_ERRORS = 20
 local RAISED_AT_ONCE = 5
 local SETTING_UP_FACTOR = 3
 
 ---@param world throng.World
-local function forgive(world)
-  world._stopped, world._standing = setmetatable({}, { __mode = "k" }), {}
+local function clear_errors(world)
+  world._stopped, world._active_errors = setmetatable({}, { __mode = "k" }), {}
 end
 
 --- Seconds that one script may run for.
@@ -36,12 +36,12 @@ function faults.setting_up_limit(limit) return SETTING_UP_FACTOR * limit end
 
 table.insert(core.hooks.created, function(world, options)
   world._on_error, world._limit, world._script_depth = options.on_error, faults.limit(options), 0
-  forgive(world)
+  clear_errors(world)
 end)
 
 table.insert(core.hooks.applied, function(world, plan)
-  world._refusal = nil
-  if plan.changed then forgive(world) end
+  world._reload_error = nil
+  if plan.changed then clear_errors(world) end
 end)
 
 --- An error handler for xpcall.
@@ -70,7 +70,7 @@ end
 ---@param world throng.World
 ---@param message string
 function faults.report(world, message)
-  if #world._standing < MOST_STANDING then table.insert(world._standing, message) end
+  if #world._active_errors < MOST_ACTIVE_ERRORS then table.insert(world._active_errors, message) end
   faults.tell(world, message)
 end
 
@@ -119,8 +119,8 @@ end
 ---@return string[]
 function World:faults()
   core.peek(self, "world:faults:")
-  local messages = { self._refusal }
-  for _, message in ipairs(self._standing) do
+  local messages = { self._reload_error }
+  for _, message in ipairs(self._active_errors) do
     messages[#messages + 1] = message
   end
   return messages

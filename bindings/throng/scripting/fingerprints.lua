@@ -17,9 +17,9 @@ local fingerprints = {}
 ---@field code? string
 ---@field source? string
 
----@class throng.Survey
+---@class throng.Traversal
 ---@field taken table<any, throng.Fingerprint>
----@field room integer
+---@field values_left integer
 
 -- A script may close over a whole game. Beyond these, things count as themselves.
 local MOST_VALUES, DEEPEST = 500000, 200
@@ -27,58 +27,58 @@ local TREES = "%f[%w]throng[/\\]tree%.lua$"
 
 local take
 
----@param mark throng.Fingerprint
----@param survey throng.Survey
+---@param fingerprint throng.Fingerprint
+---@param traversal throng.Traversal
 ---@param depth integer
-local function take_function(mark, survey, depth)
-  local script = mark.value
+local function take_function(fingerprint, traversal, depth)
+  local script = fingerprint.value
   local info = debug.getinfo(script, "Su")
   if info.what == "C" or info.linedefined < 0 or errors.is_own(info.source) or info.source:find(TREES) then return end
-  mark.code, mark.source, mark.parts = string.dump(script, true), info.source, {}
+  fingerprint.code, fingerprint.source, fingerprint.parts = string.dump(script, true), info.source, {}
   for i = 1, info.nups do
-    mark.parts[i] = take(select(2, debug.getupvalue(script, i)), survey, depth + 1)
+    fingerprint.parts[i] = take(select(2, debug.getupvalue(script, i)), traversal, depth + 1)
   end
 end
 
----@param mark throng.Fingerprint
----@param survey throng.Survey
+---@param fingerprint throng.Fingerprint
+---@param traversal throng.Traversal
 ---@param depth integer
-local function take_table(mark, survey, depth)
-  local items = mark.value
+local function take_table(fingerprint, traversal, depth)
+  local items = fingerprint.value
   local metatable = debug.getmetatable(items)
   if metatable == core.World or rawget(items, "_world") or (metatable and rawget(metatable, "__mode")) then return end
-  mark.parts, mark.metatable = {}, take(metatable, survey, depth + 1)
+  fingerprint.parts, fingerprint.metatable = {}, take(metatable, traversal, depth + 1)
   for key, item in next, items do
     -- A tree's node knows its line, and moving a line is no change.
-    if key ~= "written_at" then mark.parts[key] = take(item, survey, depth + 1) end
+    if key ~= "written_at" then fingerprint.parts[key] = take(item, traversal, depth + 1) end
   end
 end
 
 ---@param value any
----@param survey throng.Survey
+---@param traversal throng.Traversal
 ---@param depth integer
 ---@return any
-function take(value, survey, depth)
+function take(value, traversal, depth)
   local lua_type = type(value)
-  survey.room = survey.room - 1
+  traversal.values_left = traversal.values_left - 1
   if lua_type ~= "table" and lua_type ~= "function" then return value end
-  if survey.taken[value] then return survey.taken[value] end
-  local mark = { value = value }
-  survey.taken[value] = mark
-  if survey.room > 0 and depth < DEEPEST then
-    (lua_type == "table" and take_table or take_function)(mark, survey, depth)
+  if traversal.taken[value] then return traversal.taken[value] end
+  local fingerprint = { value = value }
+  traversal.taken[value] = fingerprint
+  if traversal.values_left > 0 and depth < DEEPEST then
+    (lua_type == "table" and take_table or take_function)(fingerprint, traversal, depth)
   end
-  return mark
+  return fingerprint
 end
 
 --- Makes the function that takes fingerprints, which share the work on what their values share.
 ---@return fun(value: any): any
 function fingerprints.taker()
-  local survey = { taken = {}, room = MOST_VALUES }
+  local traversal = { taken = {}, values_left = MOST_VALUES }
   for _, module in pairs(package.loaded) do
-    if type(module) == "table" then survey.taken[module] = { value = module } end
+    if type(module) == "table" then traversal.taken[module] = { value = module } end
   end
-  return function(value) return take(value, survey, 0) end
+  return function(value) return take(value, traversal, 0) end
 end
 
 --- Whether two functions share that upvalue, so that the old one already sees what the new one does.
@@ -110,19 +110,24 @@ function fingerprints.same(a, b, compared)
 end
 
 --- Calls back for the functions in a value, and for those from the same file that they close over.
----@param mark any
+---@param fingerprint any
 ---@param visit fun(script: function)
 ---@param source? string
 ---@param seen? table
-function fingerprints.each_function(mark, visit, source, seen)
+function fingerprints.each_function(fingerprint, visit, source, seen)
   seen = seen or {}
-  if type(mark) ~= "table" or not mark.parts or seen[mark] or (source and mark.code and mark.source ~= source) then
+  if
+    type(fingerprint) ~= "table"
+    or not fingerprint.parts
+    or seen[fingerprint]
+    or (source and fingerprint.code and fingerprint.source ~= source)
+  then
     return
   end
-  seen[mark] = true
-  if mark.code then visit(mark.value) end
-  for _, part in pairs(mark.parts) do
-    fingerprints.each_function(part, visit, mark.source or source, seen)
+  seen[fingerprint] = true
+  if fingerprint.code then visit(fingerprint.value) end
+  for _, part in pairs(fingerprint.parts) do
+    fingerprints.each_function(part, visit, fingerprint.source or source, seen)
   end
 end
 

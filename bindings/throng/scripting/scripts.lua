@@ -214,27 +214,27 @@ end
 local function run_woken(world)
   if world._waking then return end
   world._waking = true
-  local era = world._era
+  local restore_count = world._restore_count
   for _ = 1, WAKING_ROUNDS do
     local woken = world._woken
     if not woken[1] then break end
     world._woken = {}
     for _, serial in ipairs(woken) do
-      if world._era == era then run(world, world._scripts[serial]) end
+      if world._restore_count == restore_count then run(world, world._scripts[serial]) end
     end
   end
   world._waking = false
   if world._woken[1] then world._woken = {} end
 end
 
-function events.tell_waiting(world, name, ...)
-  waits.hear(world, name, ...)
+function events.notify_waiting(world, name, ...)
+  waits.notify(world, name, ...)
   if world._woken[1] then run_woken(world) end
 end
 
 table.insert(core.hooks.tick, function(world)
   waits.tick(world)
-  local ready, era = world._ready, world._era
+  local ready, restore_count = world._ready, world._restore_count
   if ready[1] then
     world._ready = {}
     table.sort(ready)
@@ -243,7 +243,7 @@ table.insert(core.hooks.tick, function(world)
       if ready[i] ~= ready[i - 1] then run(world, world._scripts[ready[i]]) end
       world._waking = false
       if world._woken[1] then run_woken(world) end
-      if world._era ~= era then return end
+      if world._restore_count ~= restore_count then return end
     end
   end
   if next(world._awaiting) then waits.sweep(world) end

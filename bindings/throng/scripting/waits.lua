@@ -1,4 +1,4 @@
--- What scripts wait for. A wait is plain data, filed under what will end it, so a sleeping script costs nothing.
+-- What scripts wait for. A wait is plain data, registered with what will end it, so a sleeping script costs nothing.
 --
 -- A module adds a call that waits with `waits.add`, `waits.enter` and `waits.suspend`, as script_calls.lua does.
 local clear_table = require "table.clear"
@@ -17,7 +17,7 @@ local waits = {}
 ---@field timeout? number seconds, after which it ends with "timeout"
 ---@field agent? throng.Agent it ends when this agent gets another order, is removed, or cannot reach its target
 ---@field within? number of a walk
----@field event? string an event that its sort's `heard` is told of
+---@field event? string an event that its sort's `on_event` is told of
 ---@field about? any only events that have this among their first two values; it ends when such an agent is removed
 ---@field script? integer the serial of the script that waits, until it is over
 ---@field serial? integer
@@ -30,7 +30,7 @@ local waits = {}
 --- None of these runs a script. Where one returns a result, nil means to go on waiting.
 ---@class throng.WaitSort
 ---@field poll? fun(wait: throng.Wait, world: throng.World): any on every tick
----@field heard? fun(wait: throng.Wait, ...: any): any gets the values of its event
+---@field on_event? fun(wait: throng.Wait, ...: any): any gets the values of its event
 ---@field cancel? fun(wait: throng.Wait, world: throng.World) when it times out, or is no longer wanted
 ---@field arrival? string its result when its agent arrives
 ---@field unshared? boolean nothing keeps such a wait once it is over
@@ -42,7 +42,7 @@ local waits = {}
 ---@field _ready integer[] scripts to run after the next tick
 ---@field _woken integer[] scripts that an event has woken, to run as soon as no behaviour is running
 ---@field _due table<integer, { live: integer, [integer]: throng.Wait|false }> by tick
----@field _following table<number, throng.Wait> by agent id
+---@field _agent_waits table<number, throng.Wait> by agent id
 ---@field _awaiting table<string, table<any, table<throng.Wait, true>>> by event, and by what it is about
 ---@field _polled throng.Wait[]
 ---@field _departed? throng.Agent[] watched agents that have been removed since the last tick
@@ -57,7 +57,7 @@ local sorts = {}
 ---@param world throng.World
 function waits.clear(world)
   world._scripts, world._serial, world._ready, world._woken = {}, 0, {}, {}
-  world._due, world._following, world._awaiting, world._polled = {}, {}, {}, {}
+  world._due, world._agent_waits, world._awaiting, world._polled = {}, {}, {}, {}
 end
 
 table.insert(core.hooks.created, waits.clear)
@@ -102,7 +102,7 @@ end
 ---@param world throng.World
 ---@param wait throng.Wait
 ---@param event string
-local function file_under_event(world, wait, event)
+local function register_for_event(world, wait, event)
   local about, subjects = wait.about or ANYTHING, world._awaiting[event]
   if not subjects then
     subjects = {}
@@ -117,7 +117,7 @@ end
 ---@param world throng.World
 ---@param wait throng.Wait
 ---@param script throng.Script
-local function file(world, wait, script)
+local function register(world, wait, script)
   if wait.due then
     local bucket = world._due[wait.due]
     if not bucket then
@@ -129,20 +129,20 @@ local function file(world, wait, script)
   end
   if wait.agent then
     local id = wait.agent.id
-    wait.below, world._following[id] = world._following[id], wait
+    wait.below, world._agent_waits[id] = world._agent_waits[id], wait
     if wait.agent ~= script.agent then lib.throng_agent_watch(world._handle, id, true) end
   end
-  if wait.event then file_under_event(world, wait, wait.event) end
+  if wait.event then register_for_event(world, wait, wait.event) end
   if sorts[wait.sort].poll then world._polled[#world._polled + 1] = wait end
 end
 
 ---@param world throng.World
 ---@param wait throng.Wait
-local function stop_following(world, wait)
+local function unregister_from_agent(world, wait)
   local id = wait.agent.id
-  local above = world._following[id]
+  local above = world._agent_waits[id]
   if above == wait then
-    world._following[id] = wait.below
+    world._agent_waits[id] = wait.below
   else
     while above.below ~= wait do
       above = above.below --[[@as throng.Wait]]
@@ -165,13 +165,13 @@ end
 ---@param world throng.World
 ---@param wait throng.Wait
 ---@return throng.Script
-local function unfile(world, wait)
+local function unregister(world, wait)
   local script, bucket = world._scripts[wait.script], wait.due and world._due[wait.due]
   if bucket then
     bucket[wait.index], bucket.live = false, bucket.live - 1
     if bucket.live == 0 then world._due[wait.due] = nil end
   end
-  if wait.agent then stop_following(world, wait) end
+  if wait.agent then unregister_from_agent(world, wait) end
   if wait.event then
     local subjects, about = world._awaiting[wait.event], wait.about or ANYTHING
     subjects[about][wait] = nil
@@ -194,7 +194,7 @@ end
 function waits.finish(world, wait, result)
   if not wait.script then return end
   wait.result = result
-  waits.wake(world, unfile(world, wait))
+  waits.wake(world, unregister(world, wait))
 end
 
 --- Drops a wait and undoes its order, unless it is over.
@@ -202,7 +202,7 @@ end
 ---@param wait throng.Wait
 function waits.cancel(world, wait)
   if not wait.script then return end
-  unfile(world, wait)
+  unregister(world, wait)
   local cancel = sorts[wait.sort].cancel
   if cancel and world._handle then cancel(wait, world) end
 end
@@ -242,7 +242,7 @@ function waits.suspend(world, wait, known)
     local ticks = wait.timeout and math.ceil(wait.timeout * lib.THRONG_TICKS_PER_SECOND - ROUNDING)
     if ticks and ticks < FARTHEST_TICK then wait.due = world._tick + math.max(ticks, 1) end
     wait.script, script.waits[#script.waits + 1] = script.serial, wait
-    file(world, wait, script)
+    register(world, wait, script)
   end
   events.flush(world)
   if not script.thread then
@@ -264,11 +264,11 @@ local function is_older(a, b) return a.serial < b.serial end
 --- For the waits of restored scripts. One that was due in the very tick of the save is due in the next.
 ---@param world throng.World
 ---@param list throng.Wait[]
-function waits.file_again(world, list)
+function waits.register_again(world, list)
   table.sort(list, is_older)
   for _, wait in ipairs(list) do
     wait.due, wait.below = wait.due and math.max(wait.due, world._tick + 1), nil
-    file(world, wait, world._scripts[wait.script])
+    register(world, wait, world._scripts[wait.script])
   end
 end
 
@@ -283,7 +283,7 @@ end
 --- Ends the waits for an event, and lists their scripts in `world._woken`.
 ---@param world throng.World
 ---@param event string
-function waits.hear(world, event, ...)
+function waits.notify(world, event, ...)
   local subjects, first, second = world._awaiting[event], ...
   if not (subjects[ANYTHING] or subjects[first] or subjects[second]) then return end
   local list = {}
@@ -293,7 +293,7 @@ function waits.hear(world, event, ...)
   table.sort(list, is_older)
   for _, wait in ipairs(list) do
     local serial = wait.script
-    local result = serial and sorts[wait.sort].heard(wait, ...)
+    local result = serial and sorts[wait.sort].on_event(wait, ...)
     if result then
       waits.finish(world, wait, result)
       world._woken[#world._woken + 1] = serial
@@ -314,7 +314,7 @@ end
 
 --- A wait about an agent that is gone may still be for its `removed` event, so it is ended only after the events.
 ---@param world throng.World
-local function end_those_about_the_gone(world)
+local function end_waits_on_removed(world)
   local gone = {}
   for _, subjects in pairs(world._awaiting) do
     for _, agent in ipairs(world._departed) do
@@ -331,7 +331,7 @@ end
 ---@param world throng.World
 function waits.tick(world)
   if world._polled[1] then poll(world) end
-  if world._departed then end_those_about_the_gone(world) end
+  if world._departed then end_waits_on_removed(world) end
   local bucket = world._due[world._tick]
   for i = 1, bucket and #bucket or 0 do
     local wait = bucket[i]
@@ -355,8 +355,8 @@ function waits.sweep(world)
 end
 
 notices.on("removed", function(world, id)
-  while world._following[id] do
-    waits.finish(world, world._following[id], "gone")
+  while world._agent_waits[id] do
+    waits.finish(world, world._agent_waits[id], "gone")
   end
   if next(world._awaiting) == nil then return end
   world._departed = world._departed or {}
@@ -364,14 +364,14 @@ notices.on("removed", function(world, id)
 end)
 
 notices.on("arrived", function(world, id)
-  local wait = world._following[id]
+  local wait = world._agent_waits[id]
   local result = wait and sorts[wait.sort].arrival
   if result then waits.finish(world, wait, result) end
 end)
 
 for notice, result in pairs { unreachable = "unreachable", target_gone = "gone" } do
   notices.on(notice, function(world, id)
-    if world._following[id] then waits.finish(world, world._following[id], result) end
+    if world._agent_waits[id] then waits.finish(world, world._agent_waits[id], result) end
   end)
 end
 
@@ -379,7 +379,7 @@ end
 ---@param world throng.World
 ---@param id number
 local function interrupt(world, id)
-  local wait, actor = world._following[id], world._script
+  local wait, actor = world._agent_waits[id], world._script
   while wait do
     local below = wait.below
     local served = actor and actor.agent.id == id and actor.serial > wait.script and world._scripts[wait.script]

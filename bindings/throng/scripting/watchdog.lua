@@ -7,18 +7,18 @@ local jit = require "jit"
 
 local watchdog = {}
 
-local INSTRUCTIONS = 20000 -- between looks at the clock
-local LONGEST_LEAP = 0.05 -- seconds counted between two looks; one long call into C is no endless loop
+local INSTRUCTIONS = 20000 -- between checks of the clock
+local LONGEST_INTERVAL = 0.05 -- seconds counted between two checks; one long call into C is no endless loop
 
-local depth, lingering, armed = 0, false, false
+local depth, stays_armed, armed = 0, false, false
 local limits, began = {}, {} -- by depth, in seconds
-local spent, last_look = 0, 0
-local condemned ---@type integer? the depth of the script that is being stopped
+local spent, last_check = 0, 0
+local stopping_depth ---@type integer? the depth of the script that is being stopped
 local host_hook, host_mask, host_count
 
 --- The innermost script that is to blame for half of some script's limit.
 ---@return integer?
-local function culprit()
+local function find_overrun()
   for level = 1, depth do
     if spent - began[level] >= limits[level] then
       for inner = depth, level, -1 do
@@ -36,19 +36,19 @@ local function set_hook(count)
   debug.sethook(hook, host_mask, count)
 end
 
-local function look()
+local function check_clock()
   local now = os.clock()
-  spent, last_look = spent + math.min(now - last_look, LONGEST_LEAP), now
-  local found = culprit()
+  spent, last_check = spent + math.min(now - last_check, LONGEST_INTERVAL), now
+  local found = find_overrun()
   -- From now on at every instruction, or a loop around a pcall would swallow the error for ever.
-  if found and not condemned then set_hook(1) end
-  condemned = found or condemned
+  if found and not stopping_depth then set_hook(1) end
+  stopping_depth = found or stopping_depth
 end
 
 function hook(event, line)
   if event == "count" then
-    if condemned ~= depth then look() end
-    local frame = condemned == depth and debug.getinfo(2, "Sl")
+    if stopping_depth ~= depth then check_clock() end
+    local frame = stopping_depth == depth and debug.getinfo(2, "Sl")
     -- The binding is left to finish what it is doing.
     if frame and not errors.is_own(frame.source) then
       error(("%sthis looks like an endless loop, so the script was stopped"):format(errors.place(frame)), 0)
@@ -86,23 +86,23 @@ end
 
 ---@return boolean stopped whether the script ran too long
 function watchdog.leave()
-  local stopped = condemned == depth
+  local stopped = stopping_depth == depth
   depth = depth - 1
   if stopped then
-    condemned = nil
+    stopping_depth = nil
     for level = 1, depth do
       began[level] = began[level] + (spent - began[depth + 1])
     end
     if debug.gethook() == hook then set_hook() end
   end
-  if armed and depth == 0 and not lingering then disarm() end
+  if armed and depth == 0 and not stays_armed then disarm() end
   return stopped
 end
 
 --- While this is on the hook stays set between scripts, which saves setting it for each of a tick's.
 ---@param on boolean
-function watchdog.linger(on)
-  lingering = on
+function watchdog.keep_armed(on)
+  stays_armed = on
   if armed and depth == 0 and not on then disarm() end
 end
 

@@ -6,10 +6,10 @@ local errors = require "throng.checks.errors"
 local events = require "throng.scripting.events"
 local faults = require "throng.scripting.faults"
 local ffi = require "ffi"
+local file_watch = require "throng.world.file_watch"
 local lib = require "throng.ffi.library"
 local scenes = require "throng.scene.scenes"
 local watchdog = require "throng.scripting.watchdog"
-local watching = require "throng.world.file_watch"
 
 ---@class throng.World
 ---@field _tick integer finished ticks, counted here because C's 64-bit count would be boxed
@@ -30,7 +30,7 @@ local due = ffi.new("int32_t[1]")
 scenes.keys:field("update", check.callback)
 
 table.insert(core.hooks.created, function(world, options)
-  world._tick, world._era, world._pipelined = 0, 0, options.pipelined
+  world._tick, world._restore_count, world._pipelined = 0, 0, options.pipelined
 end)
 
 table.insert(core.hooks.applied, function(world, plan) world._update = plan.update end)
@@ -38,16 +38,16 @@ table.insert(core.hooks.applied, function(world, plan) world._update = plan.upda
 ---@param world throng.World
 local function run_scripts(world)
   world._tick = world._tick + 1
-  local era = world._era
-  watchdog.linger(true)
+  local restore_count = world._restore_count
+  watchdog.keep_armed(true)
   events.dispatch(world)
   for i = 1, #tick_hooks do
-    if world._handle and world._era == era then tick_hooks[i](world) end
+    if world._handle and world._restore_count == restore_count then tick_hooks[i](world) end
   end
-  if world._update and world._handle and world._era == era then
+  if world._update and world._handle and world._restore_count == restore_count then
     faults.call(world, world._update, world, TICK_SECONDS)
   end
-  watchdog.linger(false)
+  watchdog.keep_armed(false)
 end
 
 --- The errors of its scripts wait for a call that may raise them, which a mere query should not.
@@ -93,7 +93,7 @@ function World:update(dt)
   local handle = enter_from_host(self, "world:update:")
   core.check(self, "world:update:", lib.throng_world_elapse(handle, check.not_negative(dt, "world:update: dt"), due))
   local count = due[0]
-  if self._watch then watching.poll(self, dt) end
+  if self._watch then file_watch.poll(self, dt) end
   run_ticks(self, "world:update:", count, self._pipelined)
 end
 
@@ -103,7 +103,7 @@ function World:step(count)
   enter_from_host(self, "world:step:")
   count = count == nil and 1 or check.integer(count, "world:step: count")
   if self._join then join(self) end
-  if self._watch and self._handle then watching.poll(self, count * TICK_SECONDS) end
+  if self._watch and self._handle then file_watch.poll(self, count * TICK_SECONDS) end
   run_ticks(self, "world:step:", count)
 end
 

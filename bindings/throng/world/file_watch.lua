@@ -6,7 +6,7 @@ local core = require "throng.ffi.core"
 local faults = require "throng.scripting.faults"
 local scene_files = require "throng.scene_files"
 
-local watching = {}
+local file_watch = {}
 
 ---@class throng.Watch
 ---@field tried throng.Files as they were at the last attempt
@@ -17,7 +17,7 @@ local watching = {}
 ---@field _watch? throng.Watch
 
 local PERIOD = 0.05 -- seconds between looks
-local PATIENCE = 0.125 -- seconds; after a longer gap, a change is not given a second look to settle
+local LONG_GAP = 0.125 -- seconds; after a longer gap, a change is not given a second look to settle
 local PAUSED_FRAME = 1 / 60 -- seconds that a call without any counts for
 
 table.insert(core.hooks.created, function(world, options)
@@ -33,7 +33,7 @@ end)
 ---@param a throng.Files
 ---@param b throng.Files
 ---@return boolean
-local function agree(a, b)
+local function are_same(a, b)
   for path, text in pairs(a) do
     if b[path] ~= text then return false end
   end
@@ -43,7 +43,7 @@ end
 ---@param world throng.World
 ---@param watch throng.Watch
 ---@return throng.Files
-local function look(world, watch)
+local function read_files(world, watch)
   -- Each time, since a script may require a module long after the scene was loaded.
   for path, text in pairs(world._files) do
     if watch.tried[path] == nil then watch.tried[path] = text end
@@ -58,13 +58,13 @@ end
 --- Looks at the files if it is time to, and reloads once a change has settled.
 ---@param world throng.World
 ---@param seconds number that the host is about to run
-function watching.poll(world, seconds)
+function file_watch.poll(world, seconds)
   local watch = world._watch --[[@as throng.Watch]]
   watch.seconds = watch.seconds + (seconds > 0 and seconds or PAUSED_FRAME)
   if watch.seconds < PERIOD then return end
-  local now = look(world, watch)
-  local settled = watch.seconds >= PATIENCE or (watch.seen and agree(now, watch.seen))
-  watch.seconds, watch.seen = 0, not agree(now, watch.tried) and now or nil
+  local now = read_files(world, watch)
+  local settled = watch.seconds >= LONG_GAP or (watch.seen and are_same(now, watch.seen))
+  watch.seconds, watch.seen = 0, not are_same(now, watch.tried) and now or nil
   if not (watch.seen and settled) then return end
   watch.tried, watch.seen = now, nil
   local ok, message = world:reload()
@@ -72,11 +72,11 @@ function watching.poll(world, seconds)
   for path, text in pairs(world._files_tried) do
     watch.tried[path] = text
   end
-  world._refusal = message
+  world._reload_error = message
   -- It is never raised: a slip in the editor must not end the game.
   if world._on_error then
     faults.tell(world, message --[[@as string]])
   end
 end
 
-return watching
+return file_watch

@@ -1,4 +1,5 @@
 -- What an inspector reads and tunes: an agent's order, where its script has got to, and the keys of a kind.
+local builtins = require "throng.scene.builtins"
 local check = require "throng.checks.check"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
@@ -6,7 +7,6 @@ local enums = require "throng.ffi.enums"
 local errors = require "throng.checks.errors"
 local lib = require "throng.ffi.library"
 local objects = require "throng.ffi.objects"
-local stock = require "throng.scene.builtins"
 local things = require "throng.scene.things"
 
 ---@class throng.Agent
@@ -92,7 +92,7 @@ end
 function Agent:script()
   local world = objects.world(self, "agent:script:")
   local name = self:get("behavior")
-  local part = world._parts[self.id]
+  local part = world._assignments[self.id]
   local script = part and part.script
   if not script then return name and { name = name, state = part and "missing" or "starting" } end
   local found, behavior, wait =
@@ -125,7 +125,7 @@ function World:kind(name, changes)
   check.name(name, "world:kind: name")
   if changes ~= nil then
     local path, own = errors.join("world:kind:", name), {}
-    for key, value in pairs(stock.in_units(check.table(changes, path), self._meter)) do
+    for key, value in pairs(builtins.in_units(check.table(changes, path), self._meter)) do
       own[key] = value
     end
     if own.behavior then check.name(own.behavior, errors.join(path, "behavior")) end

@@ -37,17 +37,18 @@ local World = core.World
 ---@return table<integer, throng.Reading> readings a C array: index it from 0
 function World:survey(ids)
   local handle, count = core.enter(self, "world:survey:"), #check.table(ids, "world:survey:")
-  local room = self._survey
-  if not room or room.capacity < count then
-    room = { capacity = 2 * count }
-    room.ids, room.readings = ffi.new("ThrongAgentId[?]", room.capacity), ffi.new("ThrongReading[?]", room.capacity)
-    self._survey = room
+  local buffers = self._survey
+  if not buffers or buffers.capacity < count then
+    buffers = { capacity = 2 * count }
+    buffers.ids, buffers.readings =
+      ffi.new("ThrongAgentId[?]", buffers.capacity), ffi.new("ThrongReading[?]", buffers.capacity)
+    self._survey = buffers
   end
   for i = 1, count do
-    room.ids[i - 1] = check.integer(ids[i], "world:survey: id", 0, 2 ^ 53)
+    buffers.ids[i - 1] = check.integer(ids[i], "world:survey: id", 0, 2 ^ 53)
   end
-  core.check(self, "world:survey:", lib.throng_world_survey(handle, room.ids, count, room.readings))
-  return room.readings
+  core.check(self, "world:survey:", lib.throng_world_survey(handle, buffers.ids, count, buffers.readings))
+  return buffers.readings
 end
 
 ---@class throng.SpawnerInfo

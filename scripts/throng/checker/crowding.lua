@@ -55,7 +55,7 @@ local THROUGH_WEIGHT = 10 -- a moment of walking through someone shows as much a
 local FORGIVEN = 0.1
 local SETTLING = 2 -- seconds after a spawn or a teleport
 local OVERLAP_CAUSES = {
-  ghosts = {
+  no_contacts = {
     problem = "pass through each other",
     setting = "{kind}contacts",
     advice = "set it to true, or keep them apart with avoidance or separation",
@@ -83,7 +83,7 @@ crowding.overlap = {
       + SAMPLE * (track.overlap > THROUGH and not track:uses(SEPARATION) and THROUGH_WEIGHT or 1)
     local agent = squeeze.seconds >= SUNK_SECONDS and world:agent(track.id)
     if not agent then return nil end
-    if not agent:get("contacts") then return OVERLAP_CAUSES.ghosts end
+    if not agent:get("contacts") then return OVERLAP_CAUSES.no_contacts end
     return agent:get("avoidance") ~= "default" and OVERLAP_CAUSES.blind or OVERLAP_CAUSES.crushed
   end,
 }

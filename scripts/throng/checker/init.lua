@@ -2,9 +2,9 @@
 local Budget = require "throng.checker.budget"
 local Doors = require "throng.checker.doors"
 local Findings = require "throng.checker.findings"
+local Monitor = require "throng.checker.monitor"
 local Reach = require "throng.checker.reach"
 local Spawners = require "throng.checker.spawners"
-local Watch = require "throng.checker.watch"
 local check = require "throng.checks.check"
 local schema = require "throng.checks.schema"
 local throng = require "throng"
@@ -80,24 +80,24 @@ local function play(world, options, file)
   local ticks = math.floor((options.seconds or seconds_for(world:scene())) * rate + 0.5)
   local findings = Findings.new(world)
   local doors, spawners, budget = Doors.new(world), Spawners.new(world, findings), Budget.new(world, findings)
-  local watch, reach = Watch.new(world, findings, doors), Reach.new(world, findings, doors)
+  local monitor, reach = Monitor.new(world, findings, doors), Reach.new(world, findings, doors)
   for tick = 1, ticks do
     if player and player:alive() then world:focus(player:position()) end
     budget:step()
     doors:look()
-    watch:look()
+    monitor:look()
     spawners:look()
     if options.on_second and tick % rate == 0 then options.on_second(world, tick / ticks) end
   end
   reach:conclude()
   spawners:conclude()
-  budget:conclude(watch:busiest())
+  budget:conclude(monitor:busiest())
   local report = {
     findings = findings:list(),
     load = options.load,
     seconds = ticks / rate,
-    agents = watch.most_agents,
-    watched = watch.most_watched,
+    agents = monitor.most_agents,
+    watched = monitor.most_watched,
   }
   if options.on_end then options.on_end(world, report) end
   return report

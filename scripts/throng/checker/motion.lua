@@ -20,7 +20,8 @@ local OVERSHOOT = {
   setting = "{kind}steering",
   advice = "use arrive in place of seek, which never slows down, and add no pull the other way",
 }
-local NUDGED = { setting = "{kind}steering.separation", advice = "lower its weight or its radius", share = 0.4 }
+local STRONG_SEPARATION =
+  { setting = "{kind}steering.separation", advice = "lower its weight or its radius", share = 0.4 }
 local WEAK =
   { setting = "{kind}max_force", advice = "raise it, or lower the mass or the speed, so that they can turn and stop" }
 
@@ -40,7 +41,7 @@ local function density_at(track, world) return world:density(track.x * world:met
 ---@param track throng.checker.Track
 ---@param world throng.World
 ---@return boolean
-local function is_nudged(track, world)
+local function has_strong_separation(track, world)
   return track:uses(SEPARATION) and (not track.has_target or density_at(track, world) > ALONE)
 end
 
@@ -48,13 +49,13 @@ end
 
 local SHORTEST_SWING, SHORTEST_JOSTLED_SWING = 0.02, 0.3 -- m
 local LONGEST_SWING, LONGEST_OVERSHOOT = 4, 8 -- seconds
-local SLOWEST_SWING, SLOWEST_NUDGED_SWING = 0.12, 0.35 -- m/s
+local SLOWEST_SWING, SLOWEST_SEPARATION_SWING = 0.12, 0.35 -- m/s
 local MILLING = 1.5 -- m from a target, where seekers who jostle swing in loops
 local SWINGS = 8
 local SWINGING = "swing to and fro, and get nowhere"
 local SWING_CAUSES = {
   seeking = cause(SWINGING, OVERSHOOT),
-  nudged = cause(SWINGING, NUDGED),
+  strong_separation = cause(SWINGING, STRONG_SEPARATION),
   arriving = cause(SWINGING, WEAK),
   steered = cause(
     SWINGING,
@@ -87,12 +88,13 @@ motion.oscillation = {
       local since = length(track.x - swing.far_x, track.y - swing.far_y)
       local straight = (track.x - swing.far_x) * back_x + (track.y - swing.far_y) * back_y > 0.7 * since * swing.reach
       local milling = track:uses(SEEKING) and track.to_target < MILLING and track.target_still > swing.seconds
-      local lively = swing.reach > (track:uses(SEPARATION) and SLOWEST_NUDGED_SWING or SLOWEST_SWING) * swing.seconds
+      local lively = swing.reach
+        > (track:uses(SEPARATION) and SLOWEST_SEPARATION_SWING or SLOWEST_SWING) * swing.seconds
       swing.x, swing.y, swing.far_x, swing.far_y, swing.reach = swing.far_x, swing.far_y, track.x, track.y, since
       swing.seconds, swing.swings = 0, (straight or milling) and lively and swing.swings + 1 or 0
     end
     if swing.swings < SWINGS then return nil end
-    if is_nudged(track, world) then return SWING_CAUSES.nudged end
+    if has_strong_separation(track, world) then return SWING_CAUSES.strong_separation end
     if track.purpose ~= Track.STEERED then return SWING_CAUSES.scripted end
     return SWING_CAUSES[track:uses(SEEKING) and "seeking" or track:uses(ARRIVING) and "arriving" or "steered"]
   end,
@@ -112,7 +114,7 @@ local STILL_TARGET = 1 -- m that it may move
 local CIRCLING, ORBITING = "go round and round", "orbit a target that they never reach"
 local CIRCLE_CAUSES = {
   seeking = cause(ORBITING, OVERSHOOT),
-  nudged = cause(CIRCLING, NUDGED),
+  strong_separation = cause(CIRCLING, STRONG_SEPARATION),
   weak = cause(ORBITING, WEAK),
   path = cause(CIRCLING, { setting = "paths", advice = "widen the loop" }),
   wander = cause(CIRCLING, {
@@ -147,7 +149,9 @@ local function judge_laps(lap, track, world)
   local across = lap.walked / (LAPS * math.pi)
   if lap.walked < SLOWEST_LAP * track.free_speed * (track.age - lap.age) or track.near > JOSTLED then return nil end
   if track.purpose == Track.ON_PATH then return across < TIGHT_PATH and CIRCLE_CAUSES.path or nil end
-  if is_nudged(track, world) then return across < TIGHT and not track:uses(FLOCKING) and CIRCLE_CAUSES.nudged or nil end
+  if has_strong_separation(track, world) then
+    return across < TIGHT and not track:uses(FLOCKING) and CIRCLE_CAUSES.strong_separation or nil
+  end
   if track.has_target and not lap.target_moved then
     return across < WIDE and CIRCLE_CAUSES[track:uses(SEEKING) and "seeking" or "weak"] or nil
   end
@@ -218,7 +222,7 @@ local SCRAPING = 0.06 -- m from the body
 local SCRAPED = 6 -- seconds of it, less a share of those away from walls
 local FORGIVEN = 0.5
 local HALF_HEEDED = 0.4 -- for one under orders, who may have begun there, or at the rim of a flock
-local ELBOW_ROOM = 1 -- m beside the body
+local SIDE_CLEARANCE = 1 -- m beside the body
 local HUGGING = "scrape along a wall, with room to spare"
 local WALL_CAUSES = {
   along = cause(HUGGING, { setting = "{kind}steering.follow_wall", advice = "raise its distance to 0.5 m or more" }),
@@ -248,9 +252,10 @@ motion.wall_hugging = {
     if not (sliding or steered and track:uses(WANDERING)) then return nil end
     -- A crowd may press a walker to the wall.
     if not steered and density_at(track, world) > ALONE then return nil end
-    local reach = track.radius + ELBOW_ROOM
+    local reach = track.radius + SIDE_CLEARANCE
     local left, right =
-      track:room_toward(world, track.dy, -track.dx, reach), track:room_toward(world, -track.dy, track.dx, reach)
+      track:clearance_toward(world, track.dy, -track.dx, reach),
+      track:clearance_toward(world, -track.dy, track.dx, reach)
     local heeded = steered and not (track:uses(FLOCKING) and track.near > 0) and 1 or HALF_HEEDED
     if math.max(left, right) >= reach then scrape.seconds = scrape.seconds + heeded * SAMPLE end
     if scrape.seconds < SCRAPED then return nil end

@@ -1,10 +1,10 @@
--- Tries errands in an empty copy of a level, where doors and bodies may be changed at no harm to the run.
+-- Tries trips in an empty copy of a level, where doors and bodies may be changed at no harm to the run.
 local throng = require "throng"
 
 local probes = {}
 
 --- In the scene's units. It has a goal, exits or a point.
----@class throng.checker.Errand
+---@class throng.checker.Trip
 ---@field from number[]
 ---@field goal? string
 ---@field exits? string[]
@@ -43,43 +43,43 @@ local function level_of(world, opens)
 end
 
 ---@param copy throng.World
----@param errand throng.checker.Errand
+---@param trip throng.checker.Trip
 ---@param changes table
 ---@return throng.Agent
-local function send(copy, errand, changes)
+local function send(copy, trip, changes)
   local probe = copy:spawn {
-    at = errand.from,
-    goal = errand.goal or errand.point,
-    radius = changes.radius or errand.radius,
-    areas = not changes.anywhere and errand.areas or nil,
-    avoid_areas = not changes.anywhere and errand.avoid_areas or nil,
+    at = trip.from,
+    goal = trip.goal or trip.point,
+    radius = changes.radius or trip.radius,
+    areas = not changes.anywhere and trip.areas or nil,
+    avoid_areas = not changes.anywhere and trip.avoid_areas or nil,
     contacts = false,
   }
   ---@cast probe throng.Agent
-  if errand.exits then probe:leave(errand.exits) end
+  if trip.exits then probe:leave(trip.exits) end
   return probe
 end
 
---- An errand to a goal that has since been removed counts as one with a way.
----@generic T: throng.checker.Errand
+--- A trip to a goal that has since been removed counts as one with a way.
+---@generic T: throng.checker.Trip
 ---@param world throng.World
----@param errands T[]
+---@param trips T[]
 ---@param changes { opens: (fun(door: string): boolean), radius: number?, anywhere: boolean? }
 ---@return T[] with_a_way
 ---@return T[] without
-function probes.sort(world, errands, changes)
+function probes.sort(world, trips, changes)
   local with_a_way, without, sent, refused = {}, {}, {}, {}
-  if #errands == 0 then return with_a_way, without end
+  if #trips == 0 then return with_a_way, without end
   local copy = throng.world(level_of(world, changes.opens), { threads = 1 })
   copy:on("unreachable", function(_, probe) refused[probe] = true end)
-  for i, errand in ipairs(errands) do
-    local ok, probe = pcall(send, copy, errand, changes)
+  for i, trip in ipairs(trips) do
+    local ok, probe = pcall(send, copy, trip, changes)
     sent[i] = ok and probe
   end
   copy:step(TICKS)
   copy:close()
-  for i, errand in ipairs(errands) do
-    table.insert(refused[sent[i]] and without or with_a_way, errand)
+  for i, trip in ipairs(trips) do
+    table.insert(refused[sent[i]] and without or with_a_way, trip)
   end
   return with_a_way, without
 end

@@ -3,7 +3,7 @@ local Track = require "throng.checker.track"
 
 local length, SAMPLE = Track.length, Track.SAMPLE
 
-local headway = {}
+local progress = {}
 
 -- ---- Stuck agents ----
 
@@ -57,8 +57,8 @@ local function why_steering_stalls(track, world)
     return track:uses(ROAMING) and track.wall < 0.05 and track.free_speed > 0 and STUCK_CAUSES.cornered or nil
   end
   local reach = math.min(track.to_target, track.radius + WALL_AHEAD)
-  local room = track:room_toward(world, track.target_x - track.x, track.target_y - track.y, reach)
-  return room < reach and STUCK_CAUSES.walled or nil
+  local clearance = track:clearance_toward(world, track.target_x - track.x, track.target_y - track.y, reach)
+  return clearance < reach and STUCK_CAUSES.walled or nil
 end
 
 ---@param track throng.checker.Track
@@ -77,7 +77,7 @@ end
 local function cell_of(track) return math.floor(track.x / FLOW_CELL) + FLOW_ROW * math.floor(track.y / FLOW_CELL) end
 
 --- Whether it stands in a crowd that is moving, and may hope for its turn.
----@param flow table<number, number> by cell, when someone in a crowd last made headway there
+---@param flow table<number, number> by cell, when someone in a crowd last made progress there
 ---@param track throng.checker.Track
 ---@param now number
 ---@return boolean
@@ -90,7 +90,7 @@ local function is_in_flow(flow, track, now)
 end
 
 ---@type throng.checker.Detector
-headway.stuck = {
+progress.stuck = {
   name = "stuck agents",
   weight = 5,
   at_doors = true,
@@ -112,12 +112,12 @@ headway.stuck = {
 
 -- ---- Chokepoints ----
 
-local SPELL = 1 -- seconds over which headway is measured
+local INTERVAL = 1 -- seconds over which progress is measured
 local CRAWL = 0.3 -- of its free speed
 local JAM = 4 -- others near it
 local HELD_SECONDS = 15
 local WIDEST = 8 -- m; walls farther apart than this are not what holds a crowd up
-local CLEAR_HEADING = 0.25 -- m in a spell; less is shuffling, and does not show which way is across
+local CLEAR_HEADING = 0.25 -- m in an interval; less is shuffling, and does not show which way is across
 local AT_GOAL = 3 -- m; a throng at a goal is there on purpose
 local JAM_CAUSE = {
   problem = "are held up in a jam for 15 s or more{gap}",
@@ -129,10 +129,10 @@ local JAM_CAUSE = {
 ---@param jam table
 ---@param track throng.checker.Track
 local function time_jam(jam, track)
-  if track.age < jam.age + SPELL - SAMPLE / 2 then return end
-  local crawls = length(track.x - jam.x, track.y - jam.y) < CRAWL * track.free_speed * SPELL
+  if track.age < jam.age + INTERVAL - SAMPLE / 2 then return end
+  local crawls = length(track.x - jam.x, track.y - jam.y) < CRAWL * track.free_speed * INTERVAL
   jam.held = crawls and track.near >= JAM and track:is_under_way() and track.to_target > AT_GOAL
-  jam.seconds = math.min(math.max(jam.seconds + (jam.held and SPELL or -SPELL), 0), HELD_SECONDS)
+  jam.seconds = math.min(math.max(jam.seconds + (jam.held and INTERVAL or -INTERVAL), 0), HELD_SECONDS)
   jam.dx, jam.dy, jam.x, jam.y, jam.age = track.x - jam.x, track.y - jam.y, track.x, track.y, track.age
 end
 
@@ -142,13 +142,13 @@ end
 ---@return boolean
 local function is_among_walls(track, world)
   for angle = 0, 6, math.pi / 4 do
-    if track:room_toward(world, math.cos(angle), math.sin(angle), WIDEST) < WIDEST then return true end
+    if track:clearance_toward(world, math.cos(angle), math.sin(angle), WIDEST) < WIDEST then return true end
   end
   return false
 end
 
 ---@type throng.checker.Detector
-headway.chokepoints = {
+progress.chokepoints = {
   name = "chokepoints",
   weight = 3,
   least = 15,
@@ -159,7 +159,7 @@ headway.chokepoints = {
     time_jam(jam, track)
     if jam.seconds < HELD_SECONDS then return nil end
     if is_among_walls(track, world) then return JAM_CAUSE end
-    jam.seconds = jam.seconds - SPELL
+    jam.seconds = jam.seconds - INTERVAL
   end,
   -- The fault lies at the head of the jam, so the mark goes along, to the narrowest spot on the way out.
   refine = function(jam, track, world, mark)
@@ -170,7 +170,8 @@ headway.chokepoints = {
       mark.x, mark.y = track.x, track.y
     end
     if length(jam.dx, jam.dy) < CLEAR_HEADING then return end
-    local width = track:room_toward(world, jam.dy, -jam.dx, WIDEST) + track:room_toward(world, -jam.dy, jam.dx, WIDEST)
+    local width = track:clearance_toward(world, jam.dy, -jam.dx, WIDEST)
+      + track:clearance_toward(world, -jam.dy, jam.dx, WIDEST)
     if width < math.min(mark.rank, WIDEST) then
       mark.x, mark.y, mark.rank = track.x, track.y, width
       mark.details = { gap = (", at a gap of about %.1f m"):format(width) }
@@ -178,4 +179,4 @@ headway.chokepoints = {
   end,
 }
 
-return headway
+return progress

@@ -1,8 +1,8 @@
 -- Unreachable goals. Each refusal is tried again in copies of the level, to learn what is in the way.
 local probes = require "throng.checker.probes"
 
---- An errand that agents of one kind were refused, or that their routine has in store.
----@class throng.checker.Refusal: throng.checker.Errand
+--- A trip that agents of one kind were refused, or that their routine has in store.
+---@class throng.checker.Refusal: throng.checker.Trip
 ---@field kind? string
 ---@field label string what to call its target
 ---@field place number[] of its target

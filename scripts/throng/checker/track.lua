@@ -102,7 +102,7 @@ function Track:is_under_way() return self.purpose == Track.ORDERED or self.purpo
 ---@param dy number
 ---@param reach number
 ---@return number
-function Track:room_toward(world, dx, dy, reach)
+function Track:clearance_toward(world, dx, dy, reach)
   local meter, scale = world:meter(), reach / math.max(Track.length(dx, dy), 1e-9)
   local x, y =
     world:raycast(self.x * meter, self.y * meter, (self.x + dx * scale) * meter, (self.y + dy * scale) * meter)

@@ -54,16 +54,16 @@ function Picture.new(world)
 end
 
 ---@private
----@param person throng.Instance
+---@param instance throng.Instance
 ---@param x number metres
 ---@param y number
-function Picture:extend_trail(person, x, y)
-  local trail = self.trails[person.id]
+function Picture:extend_trail(instance, x, y)
+  local trail = self.trails[instance.id]
   local jumped = #trail > 0
-    and math.abs(x - trail[#trail - 1]) + math.abs(y - trail[#trail]) > 2 + 2 * person.speed / self.level.meter
+    and math.abs(x - trail[#trail - 1]) + math.abs(y - trail[#trail]) > 2 + 2 * instance.speed / self.level.meter
   if jumped and #self.trail_list < 2 * MOST_TRAILS then
     trail = {}
-    self.trails[person.id], self.trail_list[#self.trail_list + 1] = trail, trail
+    self.trails[instance.id], self.trail_list[#self.trail_list + 1] = trail, trail
   elseif jumped or #trail >= 2 * LONGEST_TRAIL then
     return
   end
@@ -75,17 +75,17 @@ function Picture:record()
   local people, count = self.world:instances()
   local stride = math.ceil(count / MOST_TRAILS * 2)
   for i = 0, count - 1 do
-    local person = people[i]
-    local x, y = self.level:from_scene(person.x, person.y)
+    local instance = people[i]
+    local x, y = self.level:from_scene(instance.x, instance.y)
     local column, row = math.floor(x / self.cell), math.floor(y / self.cell)
     if column >= 0 and column < self.columns and row >= 0 and row < self.rows then
       self.visits[row * self.columns + column] = self.visits[row * self.columns + column] + 1
     end
-    if person.id % stride == 0 and #self.trail_list < MOST_TRAILS and not self.trails[person.id] then
-      self.trails[person.id] = {}
-      table.insert(self.trail_list, self.trails[person.id])
+    if instance.id % stride == 0 and #self.trail_list < MOST_TRAILS and not self.trails[instance.id] then
+      self.trails[instance.id] = {}
+      table.insert(self.trail_list, self.trails[instance.id])
     end
-    if self.trails[person.id] then self:extend_trail(person, x, y) end
+    if self.trails[instance.id] then self:extend_trail(instance, x, y) end
   end
   self.records = self.records + 1
 end

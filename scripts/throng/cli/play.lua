@@ -2,9 +2,9 @@
 local Replay = require "throng.replay"
 local Viewer = require "throng.player.viewer"
 local Window = require "throng.replay.window"
+local display = require "throng.cli.display"
 local options = require "throng.cli.options"
 local report = require "throng.cli.report"
-local showing = require "throng.cli.showing"
 
 local play = {}
 
@@ -21,7 +21,7 @@ function play.declare(command)
     :convert(options.seconds)
   command:option("--speed", "Play N times as fast."):argname("N"):convert(options.number("--speed", 0.01, 1000))
   command:flag("--loop", "Start again at the end.")
-  showing.declare(command)
+  display.declare(command)
 end
 
 ---@param replay throng.Replay
@@ -34,7 +34,7 @@ end
 
 ---@param replay throng.Replay
 ---@return table
-local function closing_figures(replay)
+local function closing_stats(replay)
   local recording, agents, flyers = replay.recording, replay:count()
   return {
     recording = replay.session.file,
@@ -54,10 +54,10 @@ function play.perform(arguments)
   local replay = Replay.open(arguments.file)
   local session = replay.session
   replay:seek(arguments.start or 0)
-  local screen = showing.open_window(session, arguments)
+  local screen = display.open_window(session, arguments)
   local headless = screen == nil
   if headless then skip(replay, arguments) end
-  screen = screen or arguments.screenshot and showing.offscreen(arguments)
+  screen = screen or arguments.screenshot and display.offscreen(arguments)
   if screen then
     local window = Window.new(replay, Viewer.new(screen, session, arguments.view), arguments)
     if not headless then window:play(arguments.seconds) end
@@ -68,11 +68,11 @@ function play.perform(arguments)
   end
 
   if arguments.json then
-    local figures = closing_figures(replay)
-    figures.headless, figures.screenshot = headless, arguments.screenshot
-    report.json(figures)
+    local stats = closing_stats(replay)
+    stats.headless, stats.screenshot = headless, arguments.screenshot
+    report.json(stats)
   else
-    print(("%s: %s"):format(session.title, replay:figures()))
+    print(("%s: %s"):format(session.title, replay:status_text()))
     if arguments.screenshot then print("Wrote " .. arguments.screenshot) end
   end
   session.world:close()

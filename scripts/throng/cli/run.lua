@@ -1,10 +1,10 @@
 -- `throng run SCENE`: plays a scene in a window, or without one.
 local Session = require "throng.player.session"
 local Viewer = require "throng.player.viewer"
+local display = require "throng.cli.display"
 local options = require "throng.cli.options"
 local recording = require "throng.cli.recording"
 local report = require "throng.cli.report"
-local showing = require "throng.cli.showing"
 local throng = require "throng"
 local window = require "throng.player.window"
 
@@ -46,7 +46,7 @@ function run.declare(command)
   local names = table.concat(Viewer.showable, ", ")
   option("--overlay", "A,B", ("Start with these overlays on: %s."):format(names), read_overlays)
   recording.declare(command)
-  showing.declare(command)
+  display.declare(command)
 end
 
 ---@param seconds number
@@ -80,7 +80,7 @@ end
 ---@param arguments table
 ---@return throng.player.Viewer? viewer for the screenshot, if there is to be one
 local function play_headless(session, arguments)
-  local viewer = arguments.screenshot and open_viewer(session, showing.offscreen(arguments), arguments)
+  local viewer = arguments.screenshot and open_viewer(session, display.offscreen(arguments), arguments)
   for tick = 0, ticks_in(arguments.seconds or HEADLESS_SECONDS) - 1 do
     if session.stopping() then break end
     if viewer and tick % throng.ticks_per_second == 0 then viewer:record() end
@@ -98,7 +98,7 @@ local function play_and_record(session, arguments)
   local recorders = recording.start(session, arguments)
   function session.stopping() return recorders:should_stop() end
   local ok, result = pcall(function()
-    local screen = showing.open_window(session, arguments)
+    local screen = display.open_window(session, arguments)
     if screen then return play_in_window(session, screen, arguments) end
     arguments.headless = true
     return play_headless(session, arguments)
@@ -116,7 +116,7 @@ end
 ---@param path string
 local function save_screenshot(session, viewer, path)
   viewer:draw(math.huge, 1)
-  viewer.hud:bar(session.title, session:figures())
+  viewer.hud:bar(session.title, session:status_text())
   viewer.hud:faults(session.world:faults())
   report.write_file(path, viewer.screen:png())
 end
@@ -124,23 +124,23 @@ end
 ---@param session throng.player.Session
 ---@param viewer? throng.player.Viewer
 ---@return table
-local function closing_figures(session, viewer)
-  local figures, player = {}, session:player()
+local function closing_stats(session, viewer)
+  local stats, player = {}, session:player()
   for key, value in pairs(session.world:stats()) do
-    figures[key] = value
+    stats[key] = value
   end
-  figures.scene, figures.title, figures.hash = session.file, session.title, session.world:hash()
+  stats.scene, stats.title, stats.hash = session.file, session.title, session.world:hash()
   if player then
     local x, y = player:position()
-    figures.player = { x = x, y = y }
+    stats.player = { x = x, y = y }
   end
   if viewer then
     local camera = viewer.camera
     local x, y = viewer.level:to_scene(camera.x, camera.y)
-    figures.view = { x = x, y = y, width = camera.width / camera.scale * viewer.level.meter }
-    figures.overlays = viewer:shown()
+    stats.view = { x = x, y = y, width = camera.width / camera.scale * viewer.level.meter }
+    stats.overlays = viewer:shown()
   end
-  return figures
+  return stats
 end
 
 ---@param arguments table
@@ -150,13 +150,13 @@ function run.perform(arguments)
   local viewer = play_and_record(session, arguments)
   if viewer and arguments.screenshot then save_screenshot(session, viewer, arguments.screenshot) end
 
-  local figures = closing_figures(session, viewer)
-  figures.headless, figures.screenshot = arguments.headless == true, arguments.screenshot
-  figures.record, figures.trajectories = arguments.record, arguments.trajectories
+  local stats = closing_stats(session, viewer)
+  stats.headless, stats.screenshot = arguments.headless == true, arguments.screenshot
+  stats.record, stats.trajectories = arguments.record, arguments.trajectories
   if arguments.json then
-    report.json(figures)
+    report.json(stats)
   else
-    print(("%s: %s  ·  hash %s"):format(session.title, session:figures(), figures.hash))
+    print(("%s: %s  ·  hash %s"):format(session.title, session:status_text(), stats.hash))
     for _, key in ipairs { "record", "trajectories", "screenshot" } do
       if arguments[key] then print("Wrote " .. arguments[key]) end
     end

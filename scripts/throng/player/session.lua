@@ -73,7 +73,7 @@ function Session:walk(dx, dy)
 end
 
 ---@return string
-function Session:figures()
+function Session:status_text()
   local stats = self.world:stats()
   local threads = stats.threads == 1 and "1 thread" or stats.threads .. " threads"
   local clock = ("%d:%02d"):format(math.floor(stats.time / 60), math.floor(stats.time % 60))

@@ -163,7 +163,7 @@ function Viewer:draw_panels()
   if self.help then self.hud:panel(unpack(self.help)) end
 end
 
---- Everything but the line of figures and the faults.
+--- Everything but the status line and the faults.
 ---@param deadline number by `host.now`, for painting the level; what is left waits for later frames
 ---@param alpha? number between the last two ticks; the world's clock by default
 function Viewer:draw(deadline, alpha)

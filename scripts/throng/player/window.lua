@@ -7,7 +7,7 @@ local throng = require "throng"
 
 local window = {}
 
-local FIGURES_PERIOD = 0.5 -- seconds
+local STATS_PERIOD = 0.5 -- seconds
 local SMALLEST_SCALE, WALKING_SCALE = 8, 24 -- pixels a metre
 
 --- A level too large to make people out in opens on its player.
@@ -20,15 +20,15 @@ function window.find_player(session, viewer)
   viewer.camera:look_at(x, y, WALKING_SCALE)
 end
 
---- Gives the line of figures each frame, but changes it slowly enough to read.
+--- Gives the status line each frame, but changes it slowly enough to read.
 ---@param session throng.player.Session
 ---@return fun(now: number): string
-local function figures_of(session)
-  local text, since, count = session:figures(), host.now(), 0
+local function stats_of(session)
+  local text, since, count = session:status_text(), host.now(), 0
   return function(now)
     count = count + 1
-    if now - since >= FIGURES_PERIOD then
-      text, since, count = ("%s  ·  %.0f fps"):format(session:figures(), count / (now - since)), now, 0
+    if now - since >= STATS_PERIOD then
+      text, since, count = ("%s  ·  %.0f fps"):format(session:status_text(), count / (now - since)), now, 0
     end
     return text
   end
@@ -65,7 +65,7 @@ function window.play(session, viewer, last_tick)
   session.live = true
   world:on("reloaded", function() viewer.hud:notify("Reloaded") end)
   viewer:draw(math.huge)
-  local figures, before = figures_of(session), host.now()
+  local stats, before = stats_of(session), host.now()
   while not controls.quit and world:tick() < last_tick and not (session.stopping and session.stopping()) do
     local now = host.now()
     local seconds = math.min(now - before, frames.LONGEST)
@@ -79,7 +79,7 @@ function window.play(session, viewer, last_tick)
 
     viewer:draw(frames.painting_deadline(), controls.paused and 1 or nil)
     local hint = viewer.inspector.sending and "Click a place" or "H shows keys"
-    viewer.hud:bar(session.title .. pace_words(controls:speed()), figures(now), hint)
+    viewer.hud:bar(session.title .. pace_words(controls:speed()), stats(now), hint)
     viewer.hud:faults(world:faults())
     if controls.wants_picture then save_picture(session, viewer) end
     controls.wants_picture = false

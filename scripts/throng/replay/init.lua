@@ -111,7 +111,7 @@ local function clock(seconds)
 end
 
 ---@return string
-function Replay:figures()
+function Replay:status_text()
   return ("%d on show  ·  %s of %s"):format((self:count()), clock(self.time), clock(self.recording.seconds))
 end
 

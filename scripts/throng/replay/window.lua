@@ -1,4 +1,4 @@
--- Plays a recording in a window, with a timeline along the top of the line of figures.
+-- Plays a recording in a window, with a timeline along the top of the status line.
 local color = require "throng.player.graphics.color"
 local frames = require "throng.player.frames"
 local host = require "throng.player.host"
@@ -116,12 +116,12 @@ end
 function Window:draw(deadline, hint)
   local replay, viewer = self.replay, self.viewer
   local width, height, density = viewer.screen:size()
-  local figures = replay:figures()
+  local stats = replay:status_text()
     .. (self.speed ~= 1 and ("  ·  %g×"):format(self.speed) or "")
     .. (self.looping and "  ·  looping" or "")
     .. (self.paused and "  ·  paused" or "")
   viewer:draw(deadline, 1)
-  viewer.hud:bar(replay.session.title, figures, hint)
+  viewer.hud:bar(replay.session.title, stats, hint)
   local top, share = height - viewer.hud:bar_height(), replay.time / math.max(replay.recording.seconds, 1e-9)
   viewer.screen:fill(0, top, width, TIMELINE_HEIGHT * density, TO_COME)
   viewer.screen:fill(0, top, width * share, TIMELINE_HEIGHT * density, PLAYED)

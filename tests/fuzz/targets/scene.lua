@@ -15,7 +15,7 @@ end
 
 local function nested(depth) return depth > 0 and { nested(depth - 1) } or {} end
 
-local function oddity()
+local function odd_value()
   local cycle = {}
   cycle[1], cycle.shape, cycle.data = cycle, cycle, cycle
   local strings = { "", "a\0b", "%s%n", "\255", ("x"):rep(5000), "1" }
@@ -95,7 +95,7 @@ local MUTATIONS = {
   change_number(function(old) return old + math.random(-12, 12) end),
   change_number(function() return { pick { 0, 1e-30, 0.05 }, pick(NUMBERS) } end),
   change_any(function() return nil end),
-  change_any(oddity),
+  change_any(odd_value),
   change_any(like),
   change_any(function(_, places) return defs.copy(pick(places).value) end),
   function(places)
@@ -131,7 +131,7 @@ local function play(world)
   cases.require_finite(world)
 end
 
-local function stir(world)
+local function exercise(world)
   world:focus(5, 8)
   local members = { unpack(world:find(), 1, 3) }
   local formed, squad = pcall(world.squad, world, { formation = pick { "pairs", "block" }, members = members })
@@ -148,7 +148,7 @@ return function()
     return "refused"
   end
   world:step()
-  stir(world)
+  exercise(world)
   local accepted = fresh or cases.accepts(world, world.apply, world, scene)
   if not accepted then return "refused" end
   play(world)

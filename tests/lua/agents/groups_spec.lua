@@ -178,16 +178,16 @@ describe("a spawner's groups", function()
 
   --- The shares of groups by size, and the share of groups whose members are all within 4 m of the leader.
   local function census(world)
-    local sizes, groups, company, together = { 0, 0, 0 }, 0, 0, 0
+    local sizes, groups, accompanied, together = { 0, 0, 0 }, 0, 0, 0
     for _, agent in ipairs(world:find()) do
       local members = agent:group()
       if members[1] == agent then
         sizes[#members], groups = sizes[#members] + 1, groups + 1
-        company = company + math.min(#members - 1, 1)
+        accompanied = accompanied + math.min(#members - 1, 1)
         together = together + (#members > 1 and span(members) < 4 and 1 or 0)
       end
     end
-    return { sizes[1] / groups, sizes[2] / groups, sizes[3] / groups }, together / company
+    return { sizes[1] / groups, sizes[2] / groups, sizes[3] / groups }, together / accompanied
   end
 
   for _, tier in ipairs { "mid", "background" } do

@@ -195,7 +195,7 @@ describe("a stranger", function()
   end)
 end)
 
-describe("the stock kind", function()
+describe("the built-in kind", function()
   after_each(support.clean)
 
   it("commuter is the quickest, is given way to, will not queue for long, and ignores a spectacle", function()

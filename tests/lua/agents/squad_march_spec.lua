@@ -1,6 +1,6 @@
 -- How squads move: through narrow places, after losses, with stragglers and behind leaders.
-local drill = require "tests.lua.agents.squad_support"
 local formations = require "throng.formations"
+local squad_support = require "tests.lua.agents.squad_support"
 local support = require "tests.lua.support"
 local throng = require "throng"
 
@@ -56,7 +56,7 @@ describe("a squad on the march", function()
   it("of nine in a wedge files through a 1.5 m alley, and is in shape 8 s after the last is through", function()
     for seed, y in ipairs { 12, 4, 19 } do
       local world = support.world(alley(1.5, y, { seed = seed }))
-      local members = drill.recruits(world, 9, { 6, 12 }, { speed = { 1.2, 1.5 } })
+      local members = squad_support.recruits(world, 9, { 6, 12 }, { speed = { 1.2, 1.5 } })
       local squad = world:squad { formation = "wedge", members = members }
       squad:go(56, 12)
       local before, shapes, longest_step, closest = positions(members), {}, 0, math.huge
@@ -64,7 +64,7 @@ describe("a squad on the march", function()
         for i, agent in ipairs(members) do
           longest_step = math.max(longest_step, support.distance(agent, unpack(before[i])))
         end
-        before, closest = positions(members), math.min(closest, (drill.closest_pair(members)))
+        before, closest = positions(members), math.min(closest, (squad_support.closest_pair(members)))
         if not shapes.compressed and squad:shape() == "compressed" then
           assert.equal(9, world:count { within = rect(0, 0, 20, 24) }, "it sees the alley coming")
         end
@@ -74,7 +74,7 @@ describe("a squad on the march", function()
       world:step(30 * 8)
       assert.same({ wedge = true, compressed = true, file = true }, shapes)
       assert.same({ "wedge", "moving" }, { squad:shape(), squad:status() })
-      assert.is_true(drill.off_shape(squad) < 0.5, "off by " .. drill.off_shape(squad))
+      assert.is_true(squad_support.off_shape(squad) < 0.5, "off by " .. squad_support.off_shape(squad))
       assert.is_true(longest_step < 2 / 30, "nobody jumps")
       assert.is_true(closest > 0.45, "nobody overlaps")
     end
@@ -82,16 +82,16 @@ describe("a squad on the march", function()
 
   it("takes a wider street several abreast", function()
     local world = support.world(alley(4, 12))
-    local squad = world:squad { formation = "line", members = drill.recruits(world, 12, { 6, 12 }) }
+    local squad = world:squad { formation = "line", members = squad_support.recruits(world, 12, { 6, 12 }) }
     squad:go(45, 12)
     local shapes, abreast = {}, 0
-    drill.arrives(world, squad, 70, function()
+    squad_support.arrives(world, squad, 70, function()
       shapes[squad:shape()] = true
       abreast = math.max(abreast, world:count { within = rect(25, 10, 0.8, 4) })
     end)
     assert.same({ line = true, compressed = true }, shapes)
     assert.is_true(abreast >= 3)
-    assert.is_true(drill.off_shape(squad) < 0.2)
+    assert.is_true(squad_support.off_shape(squad) < 0.2)
   end)
 
   it("keeps its shape round corners, and ends facing as told, with one event each", function()
@@ -101,10 +101,10 @@ describe("a squad on the march", function()
       goals = { camp = rect(38, 4, 12, 14) },
     }
     local arrivals = support.record(world, "arrived")
-    local squad = world:squad { formation = "box", members = drill.recruits(world, 9, { 5, 5 }) }
+    local squad = world:squad { formation = "box", members = squad_support.recruits(world, 9, { 5, 5 }) }
     squad:go("camp", { facing = -math.pi / 2 })
     assert.equal("camp", squad:members()[1]:goal())
-    drill.arrives(world, squad, 70, function() assert.equal("box", squad:shape()) end)
+    squad_support.arrives(world, squad, 70, function() assert.equal("box", squad:shape()) end)
     world:step(60)
     assert.equal(9, #arrivals)
     assert.equal("camp", arrivals[1][2])
@@ -116,46 +116,46 @@ describe("a squad on the march", function()
 
   it("stands packed where its shape does not fit, and turns back from there", function()
     local world = support.world(alley(0.9, 12))
-    local members = drill.recruits(world, 6, { 12, 12 })
+    local members = squad_support.recruits(world, 6, { 12, 12 })
     members[1]:set { role = "tank" }
     local squad = world:squad { formation = "wedge", members = members }
     squad:go(25, 12)
-    drill.arrives(world, squad, 40)
+    squad_support.arrives(world, squad, 40)
     assert.equal("compressed", squad:shape())
     assert.equal(6, world:count { within = rect(20, 11, 8, 2) })
     squad:go(6, 12)
-    drill.arrives(world, squad, 40)
-    assert.is_true(drill.off_shape(squad) < 0.2)
+    squad_support.arrives(world, squad, 40)
+    assert.is_true(squad_support.off_shape(squad) < 0.2)
   end)
 
   it("keeps the slowest one's pace, and waits for one who has to come round a wall", function()
     local world = support.world { size = { 60, 24 }, obstacles = { rect(0, 16, 25, 0.2) } }
-    local members = drill.recruits(world, 5, { 6, 10 })
+    local members = squad_support.recruits(world, 5, { 6, 10 })
     members[1]:set { speed = 0.8 }
     local squad = world:squad { members = members }
     squad:go(50, 10)
     world:step(30 * 10)
-    assert.is_true(drill.off_shape(squad) < 0.5)
+    assert.is_true(squad_support.off_shape(squad) < 0.5)
     members[2]:teleport(12, 19)
     local x = squad:position()
     world:step(30 * 10)
     assert.is_true(squad:position() - x < 3, "it has waited")
-    drill.arrives(world, squad, 90)
-    assert.is_true(drill.off_shape(squad) < 0.2)
+    squad_support.arrives(world, squad, 90)
+    assert.is_true(squad_support.off_shape(squad) < 0.2)
   end)
 
   it("goes on without one who is shut in, who follows once there is a way", function()
     local cell = throng.line { 0, 18, 5, 18, 5, 24, width = 0.2 }
     local world = support.world { size = { 40, 24 }, obstacles = { cell = cell } }
-    local members = drill.recruits(world, 5, { 6, 10 })
+    local members = squad_support.recruits(world, 5, { 6, 10 })
     local squad = world:squad { members = members }
     members[1]:teleport(2, 21)
     squad:go(30, 10)
-    drill.arrives(world, squad, 40)
+    squad_support.arrives(world, squad, 40)
     assert.equal("unreachable", members[1]:status())
     world:open("cell")
     world:step(30 * 25)
-    assert.is_true(drill.off_shape(squad) < 0.2)
+    assert.is_true(squad_support.off_shape(squad) < 0.2)
   end)
 
   it("says once that a place is unreachable, goes when a door opens, and round when one shuts", function()
@@ -163,7 +163,7 @@ describe("a squad on the march", function()
     wall.north, wall.south = rect(20, 4, 0.2, 2), rect(20, 18, 0.2, 2)
     local world = support.world { size = { 40, 24 }, obstacles = wall }
     local failures = support.record(world, "unreachable")
-    local squad = world:squad { formation = "wedge", members = drill.recruits(world, 6, { 6, 6 }) }
+    local squad = world:squad { formation = "wedge", members = squad_support.recruits(world, 6, { 6, 6 }) }
     for _ = 1, 60 do
       squad:go(34, 6)
       world:step()
@@ -175,32 +175,34 @@ describe("a squad on the march", function()
       support.run_until(world, 30, function() return world:count { within = rect(20.6, 0, 9, 24) } == 2 end)
     )
     world:shut("north")
-    drill.arrives(world, squad, 90)
-    assert.is_true(drill.off_shape(squad) < 0.2)
+    squad_support.arrives(world, squad, 90)
+    assert.is_true(squad_support.off_shape(squad) < 0.2)
   end)
 
   it("sets off from where its members have been teleported", function()
     local world = support.world { size = { 60, 24 } }
-    local squad = world:squad { members = drill.recruits(world, 4, { 5, 12 }) }
+    local squad = world:squad { members = squad_support.recruits(world, 4, { 5, 12 }) }
     for i, agent in ipairs(squad:members()) do
       agent:teleport(40, 9 + i)
     end
     squad:go(50, 12)
-    drill.arrives(world, squad, 15)
+    squad_support.arrives(world, squad, 15)
   end)
 
   it("keeps off ground that its members avoid", function()
     local world = support.world { size = { 50, 24 }, areas = { lawn = { rect(20, 0, 8, 15), rect(20, 17, 8, 7) } } }
-    local squad =
-      world:squad { formation = "line", members = drill.recruits(world, 6, { 6, 12 }, { avoid_areas = "lawn" }) }
+    local squad = world:squad {
+      formation = "line",
+      members = squad_support.recruits(world, 6, { 6, 12 }, { avoid_areas = "lawn" }),
+    }
     squad:go(44, 12)
     local deep = { rect(20.4, 0, 7.2, 14.6), rect(20.4, 17.4, 7.2, 6.6) }
-    drill.arrives(world, squad, 70, function() assert.equal(0, world:count { within = deep }) end)
+    squad_support.arrives(world, squad, 70, function() assert.equal(0, world:count { within = deep }) end)
   end)
 
   it("follows a point that is given anew on every tick, and an agent", function()
     local world = support.world { size = { 60, 40 }, obstacles = { rect(28, 14, 4, 12) } }
-    local squad = world:squad { formation = "wedge", members = drill.recruits(world, 6, { 5, 20 }) }
+    local squad = world:squad { formation = "wedge", members = squad_support.recruits(world, 6, { 5, 20 }) }
     for tick = 1, 300 do
       squad:go(12 + tick / 30, 20 - tick / 60)
       world:step()
@@ -218,20 +220,20 @@ describe("a squad on the march", function()
 
   it("passes another squad, and shares a destination with it", function()
     local world = support.world { size = { 40, 24 } }
-    local one = world:squad { members = drill.recruits(world, 9, { 6, 12 }) }
-    local other = world:squad { members = drill.recruits(world, 9, { 34, 12 }) }
+    local one = world:squad { members = squad_support.recruits(world, 9, { 6, 12 }) }
+    local other = world:squad { members = squad_support.recruits(world, 9, { 34, 12 }) }
     one:go(34, 12)
     other:go(6, 12)
-    drill.arrives(world, one, 50)
+    squad_support.arrives(world, one, 50)
     other:go(34, 12)
-    drill.arrives(world, other, 60)
-    assert.is_true(drill.closest_pair(world:find()) > 0.48)
+    squad_support.arrives(world, other, 60)
+    assert.is_true(squad_support.closest_pair(world:find()) > 0.48)
   end)
 
   it("stands still while its heroes are frozen, and leaves the background", function()
     local world = support.world { size = { 200, 24 } }
     world:focus(195, 12)
-    local members = drill.recruits(world, 4, { 6, 12 })
+    local members = squad_support.recruits(world, 4, { 6, 12 })
     assert.equal("background", members[1]:tier())
     local squad = world:squad { members = members }
     members[1]:pin("captain")
@@ -240,9 +242,9 @@ describe("a squad on the march", function()
     assert.equal("mid", members[2]:tier())
     world:freeze()
     world:step(30 * 15)
-    assert.is_true(drill.off_shape(squad) < 0.7)
+    assert.is_true(squad_support.off_shape(squad) < 0.7)
     world:thaw()
-    drill.arrives(world, squad, 40)
+    squad_support.arrives(world, squad, 40)
     squad:disband()
     world:step(90)
     assert.equal("background", members[2]:tier())
@@ -251,7 +253,7 @@ describe("a squad on the march", function()
   it("runs alike at any thread count, whatever is asked of it", function()
     local function run(threads, ask)
       local world = support.world(alley(1.5, 12), { threads = threads })
-      local members = drill.recruits(world, 20, { 12, 12 })
+      local members = squad_support.recruits(world, 20, { 12, 12 })
       local squad = world:squad { formation = "wedge", members = members }
       squad:go(50, 12)
       for tick = 1, 400 do
@@ -289,7 +291,7 @@ describe("a squad that loses a member", function()
   --- 20 wide and 3 deep, 1 m apart, with a medic in the centre.
   local function army(formation)
     local world = support.world { size = { 60, 40 } }
-    local members = drill.recruits(world, 60, rect(28, 10, 5, 20))
+    local members = squad_support.recruits(world, 60, rect(28, 10, 5, 20))
     members[7]:set { role = "medic" }
     local squad = world:squad { formation = formation, members = members, facing = 0 }
     world:step(30 * 15)
@@ -330,7 +332,8 @@ describe("a squad that loses a member", function()
   it("in a line or a ring closes up by one place at most", function()
     for _, name in ipairs { "line", "column", "circle" } do
       local world = support.world { size = { 40, 40 } }
-      local squad = world:squad { formation = name, members = drill.recruits(world, 11, { 20, 20 }), facing = 0 }
+      local squad =
+        world:squad { formation = name, members = squad_support.recruits(world, 11, { 20, 20 }), facing = 0 }
       world:step(30 * 10)
       world:nearest(21.5, 21.5):remove()
       local members = squad:members()
@@ -339,19 +342,19 @@ describe("a squad that loses a member", function()
       for i, agent in ipairs(members) do
         assert.is_true(support.distance(agent, unpack(before[i])) < 1.4, name)
       end
-      assert.near(name == "circle" and 3.9 or 10.8, select(2, drill.closest_pair(members)), 0.3)
+      assert.near(name == "circle" and 3.9 or 10.8, select(2, squad_support.closest_pair(members)), 0.3)
     end
   end)
 
   it("who is its leader names another, and marches on", function()
     local world = support.world { size = { 60, 24 } }
-    local members = drill.recruits(world, 6, { 6, 12 })
+    local members = squad_support.recruits(world, 6, { 6, 12 })
     local squad = world:squad { formation = "wedge", members = members, leader = members[3] }
     squad:go(40, 12)
     world:step(30 * 10)
     assert.is_true(support.distance(members[3], squad:position()) < 0.4)
     members[3]:remove()
-    drill.arrives(world, squad, 40)
+    squad_support.arrives(world, squad, 40)
     assert.is_true(support.distance(squad:leader(), 40, 12) < 0.2)
     for _, agent in ipairs(squad:members()) do
       agent:remove()
@@ -366,7 +369,7 @@ describe("a squad with a leader from outside", function()
 
   it("escorts it through an alley on its own orders, and takes it along when sent", function()
     local world = support.world(alley(1.5, 7))
-    local guards = drill.recruits(world, 5, { 6, 15 })
+    local guards = squad_support.recruits(world, 5, { 6, 15 })
     local guest = world:spawn { at = { 9, 15 }, speed = 1.2 }
     local squad = world:squad { formation = "circle", members = guards, leader = guest }
     guest:go(45, 15)
@@ -375,11 +378,11 @@ describe("a squad with a leader from outside", function()
       return guest:status() == "arrived"
     end))
     world:step(30 * 4)
-    assert.is_true(drill.off_shape(squad) < 0.3 and support.distance(guest, squad:position()) < 0.4)
+    assert.is_true(squad_support.off_shape(squad) < 0.3 and support.distance(guest, squad:position()) < 0.4)
 
     squad:go(55, 5)
     assert.equal(squad, guest:squad())
-    drill.arrives(world, squad, 30)
+    squad_support.arrives(world, squad, 30)
     assert.is_true(support.distance(guest, 55, 5) < 0.2)
     guest:go(40, 5)
     world:step(30 * 18)
@@ -390,15 +393,16 @@ describe("a squad with a leader from outside", function()
   it("keeps up with a body that turns about and jumps", function()
     local world = support.world { size = { 60, 24 }, obstacles = { rect(30, 0, 0.2, 18) } }
     local player = world:body { at = { 8, 12 } }
-    local squad = world:squad { formation = "wedge", members = drill.recruits(world, 5, { 5, 12 }), leader = player }
+    local squad =
+      world:squad { formation = "wedge", members = squad_support.recruits(world, 5, { 5, 12 }), leader = player }
     for tick = 1, 600 do
       player:move(8 + (300 - math.abs(300 - tick)) / 25, 12)
       world:step()
-      if tick % 300 == 0 then assert.is_true(drill.off_shape(squad) < 0.6) end
+      if tick % 300 == 0 then assert.is_true(squad_support.off_shape(squad) < 0.6) end
     end
     player:move(40, 5)
     world:step(30 * 35)
-    assert.is_true(drill.off_shape(squad) < 0.2 and support.distance(player, squad:position()) < 0.01)
+    assert.is_true(squad_support.off_shape(squad) < 0.2 and support.distance(player, squad:position()) < 0.01)
     squad:go(50, 12)
     assert.is_nil(squad:leader())
   end)

@@ -1,7 +1,7 @@
 -- Squads as scripts see them: who is in one, who has which slot, and what is refused.
-local drill = require "tests.lua.agents.squad_support"
 local formations = require "throng.formations"
 local manual = require "tests.lua.support.manual"
+local squad_support = require "tests.lua.agents.squad_support"
 local support = require "tests.lua.support"
 local throng = require "throng"
 
@@ -14,7 +14,7 @@ describe("a squad", function()
 
   it("knows its members, and they know it", function()
     local world = support.world(support.square())
-    local members = drill.recruits(world, 4, { 8, 10 })
+    local members = squad_support.recruits(world, 4, { 8, 10 })
     local outsider = world:spawn { at = { 30, 20 } }
     local squad = world:squad { formation = "line", members = members, data = { name = "A" } }
     assert.same(members, squad:members())
@@ -31,7 +31,7 @@ describe("a squad", function()
 
   it("loses a member to any other order, at once", function()
     local world = support.world(support.square())
-    local members = drill.recruits(world, 9, { 8, 10 })
+    local members = squad_support.recruits(world, 9, { 8, 10 })
     local squad = world:squad { members = members }
     squad:go("east")
     world:step(30)
@@ -48,13 +48,13 @@ describe("a squad", function()
     assert.same({ members[8], members[9] }, squad:members())
     assert.equal(other, members[6]:squad())
     assert.equal("idle", members[7]:status())
-    drill.arrives(world, squad, 60)
+    squad_support.arrives(world, squad, 60)
     assert.is_true(support.distance(members[1], 2, 2) < 0.3)
   end)
 
   it("suspends routines, which go on after it disbands and they resume", function()
     local world = support.world(support.square { kinds = { angler = { routine = { steps = { "fish" } } } } })
-    local members = drill.recruits(world, 3, { 8, 10 }, { kind = "angler" })
+    local members = squad_support.recruits(world, 3, { 8, 10 }, { kind = "angler" })
     local squad = world:squad { members = members }
     world:step(150)
     assert.equal(3, world:count { within = { 8, 10 }, radius = 3 })
@@ -73,13 +73,13 @@ describe("a squad", function()
     local world =
       support.world(support.square { formations = { escort = ESCORT }, kinds = { knight = { role = "tank" } } })
     local tank, medic = world:spawn { at = { 5, 10 }, kind = "knight" }, world:spawn { at = { 12, 10 }, role = "medic" }
-    local members = drill.recruits(world, 4, { 9, 10 })
+    local members = squad_support.recruits(world, 4, { 9, 10 })
     local squad = world:squad { formation = "escort", members = { tank, medic, unpack(members) }, facing = 0 }
     assert.same({ "tank", "medic" }, { tank:get("role"), medic:get("role") })
     assert.same({ 2, 0 }, { forward_of(squad, tank), forward_of(squad, medic) })
     world:step(30 * 8)
-    assert.is_true(drill.off_shape(squad) < 0.2)
-    assert.is_true(drill.closest_pair(squad:members()) > 1, "the two without a slot fall in behind")
+    assert.is_true(squad_support.off_shape(squad) < 0.2)
+    assert.is_true(squad_support.closest_pair(squad:members()) > 1, "the two without a slot fall in behind")
 
     tank:set { role = false }
     members[1]:set { role = "tank" }
@@ -88,10 +88,10 @@ describe("a squad", function()
     assert.equal(2, forward_of(squad, members[1]))
   end)
 
-  it("of a stock shape has tanks on point, the medic in the centre and the ranged at the rear", function()
+  it("of a built-in shape has tanks on point, the medic in the centre and the ranged at the rear", function()
     for _, roles in ipairs { { "tank", "medic", "ranged" }, { "pike", "flag", "bow" } } do
       local world = support.world(support.square())
-      local members = drill.recruits(world, 10, { 10, 12 })
+      local members = squad_support.recruits(world, 10, { 10, 12 })
       for i, role in ipairs(roles) do
         members[i]:set { role = role }
       end
@@ -108,7 +108,7 @@ describe("a squad", function()
     local function splits(p, q) return side(p.from, p.to, unpack(q.from)) * side(p.from, p.to, unpack(q.to)) < -1e-3 end
     for seed, name in ipairs { "line", "column", "wedge", "box", "circle" } do
       local world = support.world { size = { 60, 60 }, seed = seed }
-      local members, paths = drill.recruits(world, 24, throng.rect(20, 20, 20, 20)), {}
+      local members, paths = squad_support.recruits(world, 24, throng.rect(20, 20, 20, 20)), {}
       local squad = world:squad { formation = name, members = members }
       for i, agent in ipairs(members) do
         paths[i] = { from = { agent:position() }, to = { unpack({ squad:slot(agent) }, 1, 2) } }
@@ -117,7 +117,7 @@ describe("a squad", function()
         end
       end
       world:step(30 * 20)
-      assert.is_true(drill.off_shape(squad) < 0.2, name)
+      assert.is_true(squad_support.off_shape(squad) < 0.2, name)
     end
   end)
 
@@ -126,7 +126,7 @@ describe("a squad", function()
     local squad = world:squad { formation = formations.column }
     squad:go("east")
     assert.equal("idle", squad:status())
-    squad:add(drill.recruits(world, 3, { 10, 12 }))
+    squad:add(squad_support.recruits(world, 3, { 10, 12 }))
     squad:add(world:spawn { at = { 4, 4 } })
     assert.equal("circle", squad:formation("circle"))
     world:step(30 * 10)
@@ -141,8 +141,8 @@ describe("a squad", function()
       return support.square { formations = gap and { pair = { slots = { { 0, -gap }, { 0, gap } } } } }
     end
     local world, twin = support.world(scene(1)), support.world(scene(1))
-    local squad = world:squad { formation = "pair", members = drill.recruits(world, 2, { 8, 12 }) }
-    twin:squad({ formation = "pair", members = drill.recruits(twin, 2, { 8, 12 }) }):go(30, 12)
+    local squad = world:squad { formation = "pair", members = squad_support.recruits(world, 2, { 8, 12 }) }
+    twin:squad({ formation = "pair", members = squad_support.recruits(twin, 2, { 8, 12 }) }):go(30, 12)
     squad:go(30, 12)
     for _ = 1, 5 do
       assert(world:apply(scene(1)))
@@ -152,27 +152,27 @@ describe("a squad", function()
     assert.equal(twin:hash(), world:hash())
     assert(world:apply(scene(2.5)))
     assert(world:apply(scene(nil)))
-    drill.arrives(world, squad, 40)
-    assert.near(5, drill.closest_pair(squad:members()), 0.25)
+    squad_support.arrives(world, squad, 40)
+    assert.near(5, squad_support.closest_pair(squad:members()), 0.25)
     support.refuses(function() squad:formation("pair") end, "no formation is named 'pair'")
   end)
 
   it("works in the scene's unit", function()
     local world =
       support.world { size = { 1280, 640 }, meter = 32, formations = { pair = { slots = { { 0, -48 }, { 0, 48 } } } } }
-    local pair = world:squad { formation = "pair", members = drill.recruits(world, 2, { 200, 200 }) }
-    local line = world:squad { formation = "line", members = drill.recruits(world, 3, { 200, 450 }) }
+    local pair = world:squad { formation = "pair", members = squad_support.recruits(world, 2, { 200, 200 }) }
+    local line = world:squad { formation = "line", members = squad_support.recruits(world, 3, { 200, 450 }) }
     pair:go(600, 200)
-    drill.arrives(world, pair, 20)
+    squad_support.arrives(world, pair, 20)
     support.near(600, 200, 0.01, pair:position())
-    assert.near(96, drill.closest_pair(pair:members()), 8)
-    assert.near(1.2 * 32, drill.closest_pair(line:members()), 8)
+    assert.near(96, squad_support.closest_pair(pair:members()), 8)
+    assert.near(1.2 * 32, squad_support.closest_pair(line:members()), 8)
   end)
 
   it("walks in a behaviour, which hears how it ended", function()
     local results, squad = {}, nil
     local function command(captain, world)
-      squad = world:squad { members = drill.recruits(world, 3, { 6, 12 }), leader = captain }
+      squad = world:squad { members = squad_support.recruits(world, 3, { 6, 12 }), leader = captain }
       squad:add(captain)
       results[1] = squad:walk(12, 12, { facing = math.pi })
       results[2] = squad:walk("east", { timeout = 1 })

@@ -3,10 +3,10 @@ local assert = require "luassert"
 local support = require "tests.lua.support"
 
 local math = math
-local drill = {}
+local squad_support = {}
 
 --- Spawns that many, and returns them.
-function drill.recruits(world, count, at, keys)
+function squad_support.recruits(world, count, at, keys)
   local known, recruits = {}, {}
   for _, agent in ipairs(world:find()) do
     known[agent] = true
@@ -21,7 +21,7 @@ function drill.recruits(world, count, at, keys)
 end
 
 --- How far the worst-placed member is from its slot in the full, unbent shape about the anchor.
-function drill.off_shape(squad)
+function squad_support.off_shape(squad)
   local x, y = squad:position()
   local cos, sin, worst = math.cos(squad:heading()), math.sin(squad:heading()), 0
   for _, agent in ipairs(squad:members()) do
@@ -32,7 +32,7 @@ function drill.off_shape(squad)
 end
 
 --- The least and the greatest distance between two of them.
-function drill.closest_pair(agents)
+function squad_support.closest_pair(agents)
   local least, most = math.huge, 0
   for i = 2, #agents do
     for k = 1, i - 1 do
@@ -44,7 +44,7 @@ function drill.closest_pair(agents)
 end
 
 --- Asserts that the squad arrives within that many seconds. `watch` is called after every tick.
-function drill.arrives(world, squad, seconds, watch)
+function squad_support.arrives(world, squad, seconds, watch)
   local arrived = support.run_until(world, seconds, function()
     if watch then watch() end
     return squad:status() == "arrived"
@@ -52,4 +52,4 @@ function drill.arrives(world, squad, seconds, watch)
   assert.is_true(arrived, "the squad is " .. squad:status())
 end
 
-return drill
+return squad_support

@@ -16,7 +16,7 @@ local function yard(name, keys)
   end)
 end
 
-local function folk(name, kind, spawner, keys)
+local function crowd_case(name, kind, spawner, keys)
   spawner.kind, spawner.at = "folk", spawner.at or rect(4, 4, 32, 22)
   keys = keys or {}
   keys.kinds, keys.spawners = { folk = kind }, { crowd = spawner }
@@ -61,15 +61,15 @@ local TO_AND_FRO = { steps = { "east", "west" } }
 local MIDDLE = { 20, 15 }
 local FIELD = rect(4, 4, 32, 22)
 
-folk("two streams", { routine = TO_AND_FRO }, { count = 80 })
+crowd_case("two streams", { routine = TO_AND_FRO }, { count = 80 })
 for _, model in ipairs { "orca", "social_force" } do
-  folk("two streams under " .. model, { avoidance = model, routine = TO_AND_FRO }, { count = 50 })
+  crowd_case("two streams under " .. model, { avoidance = model, routine = TO_AND_FRO }, { count = 50 })
 end
-folk("runners", { speed = 6, routine = TO_AND_FRO }, { count = 20 })
-folk("snails", { speed = 0.05 }, { count = 10, goal = "east" })
-folk("people at rest", {}, { count = 200, prefill = true })
-folk("a gathering at a point", {}, { count = 100, goal = MIDDLE })
-folk(
+crowd_case("runners", { speed = 6, routine = TO_AND_FRO }, { count = 20 })
+crowd_case("snails", { speed = 0.05 }, { count = 10, goal = "east" })
+crowd_case("people at rest", {}, { count = 200, prefill = true })
+crowd_case("a gathering at a point", {}, { count = 100, goal = MIDDLE })
+crowd_case(
   "a gathering in a small goal",
   { routine = { visit = "well", linger = { 5, 20 }, leave = "west" } },
   { count = 40 },
@@ -77,49 +77,54 @@ folk(
     goals = { well = circle(20, 15, 1.5), west = rect(0, 0, 3, 30) },
   }
 )
-folk("a wide door", { routine = { leave = "east" } }, { burst = 40, at = rect(2, 4, 12, 22) }, {
+crowd_case("a wide door", { routine = { leave = "east" } }, { burst = 40, at = rect(2, 4, 12, 22) }, {
   obstacles = { rect(20, 0, 0.4, 13.5), rect(20, 16.5, 0.4, 13.5) },
 })
-folk("a way round a long wall", { routine = TO_AND_FRO }, { count = 6 }, { obstacles = { rect(6, 3, 28, 27) } })
-folk("a tight corridor", {}, { count = 3, goal = "east", at = rect(1, 1, 3, 28) }, {
+crowd_case("a way round a long wall", { routine = TO_AND_FRO }, { count = 6 }, { obstacles = { rect(6, 3, 28, 27) } })
+crowd_case("a tight corridor", {}, { count = 3, goal = "east", at = rect(1, 1, 3, 28) }, {
   obstacles = { rect(5, 0, 30, 14.65), rect(5, 15.35, 30, 14.65) },
 })
-folk("a walk beside the edge", {}, { count = 1, at = { 1, 0.3 }, goal = { 39, 0.3 } })
-folk("a sidewalk", { areas = "sidewalk", routine = TO_AND_FRO }, { count = 10, at = "sidewalk" }, {
+crowd_case("a walk beside the edge", {}, { count = 1, at = { 1, 0.3 }, goal = { 39, 0.3 } })
+crowd_case("a sidewalk", { areas = "sidewalk", routine = TO_AND_FRO }, { count = 10, at = "sidewalk" }, {
   areas = { sidewalk = rect(0, 0, 40, 2.5) },
 })
-folk("a slow queue", { routine = { steps = "desk", leave = "west" } }, { count = 25 }, {
+crowd_case("a slow queue", { routine = { steps = "desk", leave = "west" } }, { count = 25 }, {
   goals = {
     desk = { shape = rect(20, 2, 1, 1), capacity = 1, duration = 20, queue = line { 20.5, 4, 20.5, 16 } },
     west = rect(0, 0, 3, 30),
   },
 })
-folk("a wait without a line", { routine = { steps = "desk", leave = "west" } }, { count = 20 }, {
+crowd_case("a wait without a line", { routine = { steps = "desk", leave = "west" } }, { count = 20 }, {
   goals = { desk = { shape = rect(20, 12, 1, 1), capacity = 1, duration = 8 }, west = rect(0, 0, 3, 30) },
 })
-folk(
+crowd_case(
   "parties",
   { routine = { visit = { "east", "west" }, linger = 3 } },
   { count = 50, groups = { 0.2, 0.4, 0.2, 0.2 } }
 )
-folk("strangers", { familiarity = 0, routine = TO_AND_FRO }, { count = 15 }, { obstacles = { rect(15, 5, 10, 20) } })
-folk("a parade round a small loop", {}, { count = 3, follow = "ring", at = "ring" }, {
+crowd_case(
+  "strangers",
+  { familiarity = 0, routine = TO_AND_FRO },
+  { count = 15 },
+  { obstacles = { rect(15, 5, 10, 20) } }
+)
+crowd_case("a parade round a small loop", {}, { count = 3, follow = "ring", at = "ring" }, {
   paths = { ring = { points = { 18, 13, 22, 13, 22, 17, 18, 17 }, loop = true, width = 1 } },
 })
-folk("wanderers who mind walls", { steering = { wander = 1, avoid_obstacles = 1 } }, { count = 20 }, {
+crowd_case("wanderers who mind walls", { steering = { wander = 1, avoid_obstacles = 1 } }, { count = 20 }, {
   obstacles = { circle(20, 15, 3) },
 })
-folk(
+crowd_case(
   "wanderers in a ring",
   { steering = { wander = 1, contain = circle(20, 15, 4) } },
   { count = 5, at = circle(20, 15, 4) }
 )
-folk("a flock", { steering = { separation = 1, alignment = 1, cohesion = 1, contain = FIELD } }, { count = 50 })
-folk("a close flock on an errand", {
+crowd_case("a flock", { steering = { separation = 1, alignment = 1, cohesion = 1, contain = FIELD } }, { count = 50 })
+crowd_case("a close flock on an errand", {
   steering = { separation = { weight = 2.5, radius = 0.8 }, alignment = 1, cohesion = 0.3 },
   routine = TO_AND_FRO,
 }, { count = 80 })
-folk("a school of fish", {
+crowd_case("a school of fish", {
   avoidance = "none",
   contacts = false,
   steering = {
@@ -129,22 +134,22 @@ folk("a school of fish", {
     wander = 0.5,
   },
 }, { count = 50, at = rect(20, 20, 20, 20) }, { size = { 60, 60 } })
-folk("birds round a tower", { speed = 8, flying = { 5, 9 }, steering = { seek = MIDDLE } }, { count = 20 })
-folk("arriving by steering", { steering = { arrive = MIDDLE, separation = 1 } }, { count = 10 })
-folk("a guard along the wall", { steering = { follow_wall = 1 } }, { count = 2 })
-folk("a trickle", {}, { count = 20, rate = 0.05, goal = "east" })
-folk("a busy gate", { routine = { leave = "east" } }, { count = 100, rate = 50, at = rect(2, 14, 1.5, 1.5) })
-folk("heroes at their cap", {}, { count = 20, tier = "hero" }, { tiers = { max_hero = 5 } })
-folk("a player who strolls", { routine = TO_AND_FRO }, { count = 80 }, {
+crowd_case("birds round a tower", { speed = 8, flying = { 5, 9 }, steering = { seek = MIDDLE } }, { count = 20 })
+crowd_case("arriving by steering", { steering = { arrive = MIDDLE, separation = 1 } }, { count = 10 })
+crowd_case("a guard along the wall", { steering = { follow_wall = 1 } }, { count = 2 })
+crowd_case("a trickle", {}, { count = 20, rate = 0.05, goal = "east" })
+crowd_case("a busy gate", { routine = { leave = "east" } }, { count = 100, rate = 50, at = rect(2, 14, 1.5, 1.5) })
+crowd_case("heroes at their cap", {}, { count = 20, tier = "hero" }, { tiers = { max_hero = 5 } })
+crowd_case("a player who walks about", { routine = TO_AND_FRO }, { count = 80 }, {
   tiers = { promote = 8, demote = 12, budget_ms = 30 },
   update = function(world) world:focus(20 + 12 * math.sin(world:time() / 8), 15) end,
 })
-folk("followers of the player", { behavior = "tag_along" }, { count = 8 }, {
+crowd_case("followers of the player", { behavior = "tag_along" }, { count = 8 }, {
   player = { at = MIDDLE },
   start = function(world) world.data.guide = world:spawn { at = { 5, 5 }, routine = TO_AND_FRO } end,
   behaviors = { tag_along = function(agent, world) agent:go(world.data.guide) end },
 })
-folk("a sentry's short beat", { behavior = "beat" }, { count = 1, at = MIDDLE }, {
+crowd_case("a sentry's short beat", { behavior = "beat" }, { count = 1, at = MIDDLE }, {
   behaviors = {
     beat = function(agent)
       while agent:walk { 19, 15 } and agent:walk { 21, 15 } do
@@ -153,7 +158,7 @@ folk("a sentry's short beat", { behavior = "beat" }, { count = 1, at = MIDDLE },
     end,
   },
 })
-folk("an orbit on purpose", { behavior = "orbit" }, { count = 1, at = MIDDLE }, {
+crowd_case("an orbit on purpose", { behavior = "orbit" }, { count = 1, at = MIDDLE }, {
   behaviors = {
     orbit = function(agent, world)
       while true do
@@ -166,7 +171,7 @@ folk("an orbit on purpose", { behavior = "orbit" }, { count = 1, at = MIDDLE }, 
 
 local function gated(name, gate, keys)
   keys.obstacles = { rect(20, 0, 0.4, 11), rect(20, 19, 0.4, 11), gate = { shape = rect(20, 11, 0.4, 8), open = gate } }
-  folk(name, {}, { burst = 20, every = 20, goal = "east", at = rect(2, 4, 10, 22) }, keys)
+  crowd_case(name, {}, { burst = 20, every = 20, goal = "east", at = rect(2, 4, 10, 22) }, keys)
 end
 
 gated(
@@ -181,11 +186,11 @@ gated(
 )
 gated("a gate that waits for its cue", false, { on = { password = function(world) world:open("gate") end } })
 
-folk("a cutscene", { routine = TO_AND_FRO }, { count = 20 }, {
+crowd_case("a cutscene", { routine = TO_AND_FRO }, { count = 20 }, {
   timers = { cut = { after = 5 } },
   on = { cut = function(world) world:freeze("mid") end },
 })
-folk("a spectacle and a scare", { routine = TO_AND_FRO }, { count = 60 }, {
+crowd_case("a spectacle and a scare", { routine = TO_AND_FRO }, { count = 60 }, {
   timers = { show = { after = 3 }, bang = { after = 30 } },
   on = {
     show = function(world) world:spectacle(MIDDLE) end,

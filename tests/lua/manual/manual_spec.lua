@@ -1,5 +1,5 @@
 -- Runs every example of the manual. A new one needs no test of its own: a scene is played, some keys of a scene are put
--- into one, and anything else runs beside the `world`, `agent` and other names of `stage`.
+-- into one, and anything else runs beside the `world`, `agent` and other names of `example_globals`.
 local lfs = require "lfs"
 local look = require "throng.player.look"
 local manual = require "tests.lua.support.manual"
@@ -27,7 +27,7 @@ local SEQUELS = {
 }
 
 --- A folder like the one that the manual's reader works in.
-local function desk()
+local function reader_folder()
   local folder = support.folder {
     ["square.lua"] = manual.opening("README.md"),
     ["market.lua"] = manual.opening("docs/scenes.md"),
@@ -41,7 +41,7 @@ local function desk()
 end
 
 --- The scene that a few keys are put into.
-local function backdrop()
+local function base_scene()
   return support.square {
     size = { 60, 40 },
     areas = { quay = rect(0, 32, 60, 6) },
@@ -50,8 +50,8 @@ local function backdrop()
 end
 
 --- The globals of an example. Reading any other is an error.
-local function stage()
-  local world = support.world(backdrop())
+local function example_globals()
+  local world = support.world(base_scene())
   local globals = {
     throng = throng,
     bt = throng.tree,
@@ -70,7 +70,7 @@ end
 
 --- Whatever is no key of a scene is a goal.
 local function scene_around(keys)
-  local scene = backdrop()
+  local scene = base_scene()
   for key, value in pairs(keys) do
     if not require("throng.scene.scenes").keys.readers[key] then
       scene.goals[key] = value
@@ -128,8 +128,8 @@ describe("the manual's Lua", function()
     for number, example in ipairs(manual.examples(page.path, "lua")) do
       if number > skipped then
         it("runs at " .. example.place, function()
-          assert(lfs.chdir(desk()))
-          assert.same({}, run_lua(example, stage()):faults())
+          assert(lfs.chdir(reader_folder()))
+          assert.same({}, run_lua(example, example_globals()):faults())
         end)
       end
     end
@@ -165,7 +165,7 @@ describe("the manual's Lua", function()
   end)
 end)
 
---- Runs commands at the desk, with no display. What is linked with a sanitized library needs the sanitizer too.
+--- Runs commands in that folder, with no display. What is linked with a sanitized library needs the sanitizer too.
 local function run_shell(folder, commands)
   local sanitizer = os.getenv "THRONG_SANITIZE"
   local flags = "-Wall -Wextra -Werror" .. (sanitizer and " -fsanitize=" .. sanitizer or "")
@@ -184,7 +184,7 @@ describe("the manual's C", function()
   for _, page in ipairs(manual.pages) do
     for _, example in ipairs(manual.examples(page.path, "c")) do
       it("runs at " .. example.place, function()
-        local folder, code = desk(), example.code
+        local folder, code = reader_folder(), example.code
         if not code:find "int main" then
           code = (code:find "draw%(" and DRAW or "") .. before .. "{\n" .. code .. "}\n" .. after
         end
@@ -206,7 +206,7 @@ describe("the manual's commands", function()
       local commands = example.code:gsub("[^\n]*\n", function(line) return is_slow(line) and "" or nil end)
       if commands ~= "" then
         it("run at " .. example.place, function()
-          local output = run_shell(desk(), commands)
+          local output = run_shell(reader_folder(), commands)
           support.contains(output, commands:match "# prints: ([^\n]+)" or "")
         end)
       end

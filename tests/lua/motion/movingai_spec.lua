@@ -56,7 +56,7 @@ describe("on the Moving AI map", function()
       it(name .. ", world:path finds short ways through no wall", function() find_paths(name) end)
       if ALL or names == SMALL then
         it(name .. ", 200 heroes arrive", function() walk(name, "hero") end)
-        it(name .. ", 200 strollers arrive", function() walk(name, "background") end)
+        it(name .. ", 200 background agents arrive", function() walk(name, "background") end)
       end
     end
   end

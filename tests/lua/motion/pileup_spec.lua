@@ -1,7 +1,7 @@
 -- So many on one spot that each looks at only some of the others.
 local support = require "tests.lua.support"
 
-local function heap(options)
+local function pileup(options)
   local world, agents = support.world({ size = { 60, 60 } }, options), {}
   for i = 1, 400 do
     agents[i] = world:spawn { at = { 2 + i % 20, 2 + math.floor(i / 20) } }
@@ -13,11 +13,11 @@ local function heap(options)
   return world, agents
 end
 
-describe("a heap of agents", function()
+describe("a pile-up of agents", function()
   after_each(support.clean)
 
   it("comes apart, and nobody is thrown far", function()
-    local world, agents = heap()
+    local world, agents = pileup()
     for _, agent in ipairs(agents) do
       local x, y = agent:position()
       assert.is_true(support.distance(agent, 30, 30) < 10)
@@ -27,7 +27,7 @@ describe("a heap of agents", function()
 
   it(
     "comes apart in the same way on any threads and back end",
-    function() assert.equal(heap({ simd = "scalar" }):hash(), heap({ threads = 3 }):hash()) end
+    function() assert.equal(pileup({ simd = "scalar" }):hash(), pileup({ threads = 3 }):hash()) end
   )
 
   it("of whom half walk off does so in the same way on any back end", function()

@@ -1,5 +1,5 @@
 -- The overlays and the inspector, in the real window.
-local desk = require "tests.lua.player.driver"
+local driver = require "tests.lua.player.driver"
 local source = require "throng.player.ui.source"
 local support = require "tests.lua.support"
 local throng = require "throng"
@@ -20,7 +20,7 @@ local CLOSING_A_PANEL = "ticks 9; xdotool key Escape Escape"
 --- The lines of the log, with those that repeat the one before left out.
 local function changes()
   local list = {}
-  for line in desk.read("ticks"):gmatch("([^\n]*)\n") do
+  for line in driver.read("ticks"):gmatch("([^\n]*)\n") do
     if line ~= list[#list] then list[#list + 1] = line end
   end
   return list
@@ -44,14 +44,14 @@ local function count_pixels(pixel, rgb, left, top, right, bottom)
 end
 
 describe("the player's", function()
-  before_each(desk.open)
-  after_each(desk.close)
+  before_each(driver.open)
+  after_each(driver.close)
   after_each(support.clean)
 
   describe("overlays", function()
     it("each have a key, and can be clicked on the help page", function()
       local keys = "xdotool key m g f k c n l v r o u x t y e b; ticks 9; xdotool key t h; ticks 9; click 600 56"
-      local report = desk.play(GUARD, keys, { size = SIZE, ending = CLOSING_A_PANEL })
+      local report = driver.play(GUARD, keys, { size = SIZE, ending = CLOSING_A_PANEL })
       local expected = { tiers = false, whiskers = false } -- by its key, and by the click
       for _, name in ipairs(report.overlays) do
         assert.is_nil(expected[name], name)
@@ -62,8 +62,8 @@ describe("the player's", function()
     it("are drawn with a legend, at twice the size on a display that asks for it", function()
       local script = "xdotool key m g f BackSpace t"
       local body = GUARD:gsub("3, 3", "17, 8")
-      local report = desk.play(body, script, { size = SIZE, settings = "THRONG_SCALE=2" })
-      local pixel = desk.picture("shot.png")
+      local report = driver.play(body, script, { size = SIZE, settings = "THRONG_SCALE=2" })
+      local pixel = driver.picture("shot.png")
       assert.same({ "tiers" }, report.overlays)
       assert.is_true(count_pixels(pixel, 0x3FE06A, 650, 280, 680, 310) > 200, "the guard has a green dot")
       assert.near(math.pi * 9 ^ 2, count_pixels(pixel, 0x3FE06A, 20, 20, 520, 140), 60, "and so has the legend")
@@ -71,13 +71,13 @@ describe("the player's", function()
     end)
 
     it("can be asked for on the command line, and leave the run as it was", function()
-      desk.scene [[size = { 20, 10 }, start = function(world) world:spawn { at = { 2, 9 }, goal = { 19, 9 } } end]]
+      driver.scene [[size = { 20, 10 }, start = function(world) world:spawn { at = { 2, 9 }, goal = { 19, 9 } } end]]
       local function run(more)
-        return desk.shell(desk.PROGRAM .. " run scene.lua --headless --seconds 9 --size 400x230 --json " .. more)
+        return driver.shell(driver.PROGRAM .. " run scene.lua --headless --seconds 9 --size 400x230 --json " .. more)
       end
-      local report = desk.report_of(run("--screenshot shot.png --overlay trails,tiers"))
-      assert.equal(desk.report_of(run("")).hash, report.hash)
-      assert.is_true(count_pixels(desk.picture("shot.png"), 0x70C0D0, 200, 176, 280, 184) > 5, "a trail")
+      local report = driver.report_of(run("--screenshot shot.png --overlay trails,tiers"))
+      assert.equal(driver.report_of(run("")).hash, report.hash)
+      assert.is_true(count_pixels(driver.picture("shot.png"), 0x70C0D0, 200, 176, 280, 184) > 5, "a trail")
       local refused = run("--overlay trails,tyres")
       assert.equal(2, refused.code)
       support.contains(refused.err, "'tyres'", "tiers")
@@ -89,9 +89,9 @@ describe("the player's", function()
       local log = [[world.data.guard:tier() .. " " .. table.concat(world.data.guard:order().place or {}, ",")]]
       local script = PICK_GUARD
         .. "xdotool key p; ticks 9; click 200 320 3; ticks 9; xdotool key Return; ticks 9; xdotool key p F12"
-      desk.play(GUARD, script, { size = SIZE, log = log, ending = CLOSING_A_PANEL })
+      driver.play(GUARD, script, { size = SIZE, log = log, ending = CLOSING_A_PANEL })
       assert.same({ "mid ", "hero ", "hero 5,8", "hero ", "mid " }, changes())
-      local pixel = desk.picture("scene-1.png")
+      local pixel = driver.picture("scene-1.png")
       assert.is_true(is_panel(pixel(445, 200)) and not is_panel(pixel(435, 200)))
     end)
 
@@ -99,7 +99,7 @@ describe("the player's", function()
       local log = [[world.data.guard:tier() .. " " .. world.data.guard:status()]]
       local script = PICK_GUARD
         .. table.concat({ PIN, SEND, "click 160 120; ticks 75", RESUME, FOLLOW, "ticks 45" }, "; ticks 9; ")
-      local report = desk.play(GUARD, script, { size = SIZE, log = log, ending = CLOSING_A_PANEL })
+      local report = driver.play(GUARD, script, { size = SIZE, log = log, ending = CLOSING_A_PANEL })
       assert.same({ "mid idle", "hero idle", "hero moving", "hero arrived", "hero idle" }, changes())
       support.near(4 + 180 / 40, 3, 0.3, report.view.x, report.view.y)
     end)
@@ -108,22 +108,22 @@ describe("the player's", function()
       local drag = "xdotool mousemove --window $window %d %d mousedown 1 mousemove_relative %d 30 mouseup 1"
       local script = PICK_GUARD .. drag:format(SLIDER_LEFT + 10, SPEED_Y, SLIDER_LENGTH * 0.5 - 10)
       local report =
-        desk.play(GUARD, script, { size = SIZE, log = "world.data.guard:get('speed')", ending = CLOSING_A_PANEL })
+        driver.play(GUARD, script, { size = SIZE, log = "world.data.guard:get('speed')", ending = CLOSING_A_PANEL })
       assert.near(2, tonumber(table.remove(changes())), 0.1)
-      assert.matches("-- in kinds.guard\nspeed = { 1.9, 2.1 },\n", desk.read("err"), 1, true)
+      assert.matches("-- in kinds.guard\nspeed = { 1.9, 2.1 },\n", driver.read("err"), 1, true)
       assert.equal(10, report.view.x, "the drag did not reach the level")
     end)
 
     it("opens clear of whoever is clicked, and under the error of a script that has failed", function()
       local body = GUARD:gsub("at = { 3, 3 }", 'at = { 15, 5 }, behavior = function() error("lost my halberd") end')
       local report =
-        desk.play(body, "click 600 200; ticks 9; xdotool key F12", { size = SIZE, ending = CLOSING_A_PANEL })
-      local pixel = desk.picture("scene-1.png")
+        driver.play(body, "click 600 200; ticks 9; xdotool key F12", { size = SIZE, ending = CLOSING_A_PANEL })
+      local pixel = driver.picture("scene-1.png")
       assert.near(10 + (600 - 380) / 40, report.view.x, 0.05)
       assert.equal(400, count_pixels(pixel, 0xa51d1d, 700, 2, 719, 21))
       assert.is_true(is_panel(pixel(445, 50)) and not is_panel(pixel(445, 39)))
       assert.is_true(count_pixels(pixel, 0xff7b6b, 500, 200, 790, 230) > 50, "the script's row is in alarm")
-      assert.matches("scene.lua:4: lost my halberd", desk.read("err"), 1, true)
+      assert.matches("scene.lua:4: lost my halberd", driver.read("err"), 1, true)
     end)
 
     it("opens and shuts a door, and closes when its agent is gone", function()
@@ -131,17 +131,21 @@ describe("the player's", function()
       local log =
         [[tostring(world:obstacles()[1].open) .. (world:obstacles()[1].open and world.data.guard:remove() or "")]]
       local script = PICK_GUARD .. "click 245 300; ticks 9; click 241 300"
-      desk.play(body, script, { size = SIZE, log = log })
+      driver.play(body, script, { size = SIZE, log = log })
       assert.same({ "false", "true", "false" }, changes())
     end)
   end)
 
   describe("clock", function()
-    local function count_lines(pattern) return select(2, desk.read("ticks"):gsub(pattern, "")) end
+    local function count_lines(pattern) return select(2, driver.read("ticks"):gsub(pattern, "")) end
 
     it("pauses, and steps a tick at a time", function()
       local script = PICK_GUARD .. "xdotool key space; click 400 300 3; xdotool key period period period; sleep 0.5"
-      desk.play(GUARD, script, { size = SIZE, log = "world.data.guard:status()", ending = "xdotool key Escape Escape" })
+      driver.play(
+        GUARD,
+        script,
+        { size = SIZE, log = "world.data.guard:status()", ending = "xdotool key Escape Escape" }
+      )
       assert.equal(3, count_lines("moving"))
     end)
 
@@ -151,16 +155,16 @@ describe("the player's", function()
         .. timed:format(8, "slow")
         .. "xdotool key --repeat 5 bracketright; "
         .. timed:format(300, "fast")
-      desk.play(GUARD, script, { size = "240x160" })
-      assert.is_true(tonumber(desk.read("slow")) > 2 * 8 * 1000 / 30)
-      assert.is_true(tonumber(desk.read("fast")) < 300 * 1000 / 30 - 500)
+      driver.play(GUARD, script, { size = "240x160" })
+      assert.is_true(tonumber(driver.read("slow")) > 2 * 8 * 1000 / 30)
+      assert.is_true(tonumber(driver.read("fast")) < 300 * 1000 / 30 - 500)
     end)
   end)
 
   describe("sliders", function()
     local function turn(tuning, label, share)
-      for _, slider in ipairs(tuning:dials()) do
-        if slider.dial.label == label then return tuning:turn(slider.dial, share) end
+      for _, row in ipairs(tuning:sliders()) do
+        if row.slider.label == label then return tuning:slide(row.slider, share) end
       end
       error("no slider for " .. label)
     end

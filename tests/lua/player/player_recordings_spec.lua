@@ -1,6 +1,6 @@
 -- `throng run --record` and `throng play`, from a shell and in a real window.
 local chunks = require "tests.lua.save.chunks"
-local desk = require "tests.lua.player.driver"
+local driver = require "tests.lua.player.driver"
 local json = require "dkjson"
 local read_file = require("throng.scene_files").host.read
 local support = require "tests.lua.support"
@@ -39,7 +39,7 @@ end
 
 local function assert_no_partial() assert.not_equal(0, (shell("ls .throng-*"))) end
 
-local XVFB = "SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0 " .. desk.XVFB
+local XVFB = "SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0 " .. driver.XVFB
 
 describe("the player's recordings", function()
   before_each(function() folder = support.folder { ["scene.lua"] = SCENE } end)
@@ -133,12 +133,12 @@ describe("the player's recordings", function()
   it("seek by keys and by the timeline in a window", function()
     record()
     -- The player is held still while the input comes, so that one frame takes all of it on any machine.
-    local DRIVER = [[set -e
+    local DRIVER_SCRIPT = [[set -e
       $throng play a.rec --json --size 400x230 &
       window=$(xdotool search --sync --onlyvisible --name 'Crossing - throng')
       xdotool windowfocus --sync $window
       kill -STOP $!; xdotool key period %s key Escape Escape; kill -CONT $!; wait $!]]
-    local function time_after(input) return report_of(DRIVER:format(input), XVFB).time end
+    local function time_after(input) return report_of(DRIVER_SCRIPT:format(input), XVFB).time end
     assert.near(20 - 5 - 1 / 30, time_after("End Left Left Right comma"), 1e-6)
     assert.near(5, time_after("mousemove --window $window 100 201 click 1"), 0.1)
   end)

@@ -1,11 +1,11 @@
 -- The `throng` program: its command line, its pictures and its window.
-local desk = require "tests.lua.player.driver"
+local driver = require "tests.lua.player.driver"
 local throng = require "throng"
 
-local BUILD, PROGRAM, HARBOR = desk.BUILD, desk.PROGRAM, desk.HOME .. "/content/harbor.lua"
+local BUILD, PROGRAM, HARBOR = driver.BUILD, driver.PROGRAM, driver.HOME .. "/content/harbor.lua"
 local quoted = require("tests.lua.support.shell").quoted
-local picture, play, read, report_of = desk.picture, desk.play, desk.read, desk.report_of
-local scene, shell = desk.scene, desk.shell
+local picture, play, read, report_of = driver.picture, driver.play, driver.read, driver.report_of
+local scene, shell = driver.scene, driver.shell
 
 local function program(arguments) return shell(PROGRAM .. " " .. arguments) end
 
@@ -20,8 +20,8 @@ end
 local function is_red(red, green, blue) return red > 150 and green < 60 and blue < 60 end
 
 describe("the player", function()
-  before_each(desk.open)
-  after_each(desk.close)
+  before_each(driver.open)
+  after_each(driver.close)
 
   describe("command line", function()
     it("explains itself", function()
@@ -104,7 +104,7 @@ describe("the player", function()
     it("writes a picture and says so when there is no display", function()
       scene("size = { 9, 9 }")
       for _, setting in ipairs { "", "SDL_VIDEODRIVER=dummy", "SDL_VIDEODRIVER=offscreen" } do
-        os.remove(desk.folder .. "/scene-screenshot.png")
+        os.remove(driver.folder .. "/scene-screenshot.png")
         local result = shell(("%s %s run scene.lua --json --size 320x200"):format(setting, PROGRAM))
         assert.is_true(report_of(result).headless)
         assert.matches("no display.*scene%-screenshot%.png", result.err)

@@ -27,9 +27,9 @@ describe("a restored run", function()
   it("of the market has the uninterrupted hash 600 ticks on, in a new process on other threads", function()
     local LAST, AHEAD = 4000, 600
     local count = tonumber(os.getenv "THRONG_SNAPSHOT_TICKS") or 3
-    local dice, saves = support.world { size = { 1, 1 }, seed = 6 }, {}
+    local rng, saves = support.world { size = { 1, 1 }, seed = 6 }, {}
     while count > 0 do
-      local tick = dice:integer(0, LAST)
+      local tick = rng:integer(0, LAST)
       if not saves[tick] then
         saves[tick], count = true, count - 1
       end

@@ -218,11 +218,11 @@ describe("restore", function()
     local world = support.world("tests/snapshots/village.lua", { on_error = function() end })
     world:step(40)
     local bytes, refused = world:save(), 0
-    local extra, dice = bytes:sub((bytes:find("throng.lua\n", 1, true))), square()
+    local extra, rng = bytes:sub((bytes:find("throng.lua\n", 1, true))), square()
     for _ = 1, 150 do
-      local at = dice:integer(12, #extra)
+      local at = rng:integer(12, #extra)
       local mutant = extra:sub(1, at - 1)
-        .. string.char(dice:integer(0, dice:random() < 0.5 and 8 or 255))
+        .. string.char(rng:integer(0, rng:random() < 0.5 and 8 or 255))
         .. extra:sub(at + 1)
       assert(world:restore(bytes))
       if world:restore(with_extra(world, mutant)) then

@@ -1,5 +1,5 @@
 -- Past each limit comes a refusal that names it, in a process that has little memory and little time.
-local excesses = require "tests.lua.scene.over_limits"
+local over_limits = require "tests.lua.scene.over_limits"
 local scene_files = require "throng.scene_files"
 local shell = require "tests.lua.support.shell"
 local support = require "tests.lua.support"
@@ -17,12 +17,12 @@ describe("past the limit", function()
   local page = assert(scene_files.host.read "docs/limits.md")
   after_each(shell.clean)
 
-  for index, excess in ipairs(excesses) do
-    it(("of %s comes a refusal that names it"):format(excess.what), function()
+  for index, case in ipairs(over_limits) do
+    it(("of %s comes a refusal that names it"):format(case.what), function()
       local code = ("require('tests.lua.scene.over_limits').try(%d, %q)"):format(index, shell.folder())
       local message = shell.run(CAPS .. "luajit -e %s", code)
-      assert.matches("%f[%d]" .. excess.limit .. "%f[%D]", message)
-      assert.matches("%f[%d]" .. with_commas(excess.limit) .. "%f[%D]", page)
+      assert.matches("%f[%d]" .. case.limit .. "%f[%D]", message)
+      assert.matches("%f[%d]" .. with_commas(case.limit) .. "%f[%D]", page)
     end)
   end
 end)
@@ -92,7 +92,7 @@ describe("a snapshot whose tree has a forged state", function()
       function(state) state.child = state end,
     } do
       assert(world:restore(good))
-      forge(world._parts[agent.id].script.state)
+      forge(world._assignments[agent.id].script.state)
       support.contains(select(2, world:restore(world:save())), "the behaviour of")
     end
   end)

@@ -5,9 +5,9 @@ local lib = require "throng.ffi.library"
 local throng = require "throng"
 local rect = throng.rect
 
-local excesses = {}
+local over_limits = {}
 
-local function excess(what, limit, try) excesses[#excesses + 1] = { what = what, limit = limit, try = try } end
+local function case(what, limit, try) over_limits[#over_limits + 1] = { what = what, limit = limit, try = try } end
 
 local function list(count, item)
   local items = {}
@@ -36,27 +36,27 @@ end
 
 -- ---- Worlds ----
 
-excess("agents", 16000000, function(world) world:spawn { at = rect(0, 0, 9, 9), count = 16000001 } end)
-excess("a spawner's agents", 16000000, function(world) world:spawner("s", { at = { 1, 1 }, burst = 16000001 }) end)
-excess("a level's side", 20000, function(world) assert(world:apply { size = { 20001, 10 } }) end)
-excess(
+case("agents", 16000000, function(world) world:spawn { at = rect(0, 0, 9, 9), count = 16000001 } end)
+case("a spawner's agents", 16000000, function(world) world:spawner("s", { at = { 1, 1 }, burst = 16000001 }) end)
+case("a level's side", 20000, function(world) assert(world:apply { size = { 20001, 10 } }) end)
+case(
   "coordinates",
   100000,
   function() throng.world({ bounds = rect(-5, -5, 10, 10), obstacles = { rect(100001, 0, 1, 1) } }, { threads = 1 }) end
 )
-excess("a polygon's points", 100000, function(world) world:area("a", throng.polygon(zigzag(100001))) end)
-excess("a line's points", 100000, function(world) world:obstacle("o", throng.line(zigzag(100001))) end)
-excess(
+case("a polygon's points", 100000, function(world) world:area("a", throng.polygon(zigzag(100001))) end)
+case("a line's points", 100000, function(world) world:obstacle("o", throng.line(zigzag(100001))) end)
+case(
   "a path's points",
   100000,
   function(world) assert(world:apply { size = { 40, 40 }, paths = { long = { points = zigzag(100001) } } }) end
 )
-excess("obstacles", 2000000, function(world)
+case("obstacles", 2000000, function(world)
   local scene = defs.maker "scene"()
   scene.w, scene.h, scene.obstacles, scene.obstacle_count = 40, 40, defs.maker "obstacle"(), 2000001
   raise_from_c(world, lib.throng_world_apply(world._handle, scene))
 end)
-excess("walls piled up", 20000000, function(world)
+case("walls piled up", 20000000, function(world)
   assert(
     world:apply { size = { 2000, 2000 }, obstacles = list(900, function(i) return rect(0, 0, 1990, 1000 + i) end) }
   )
@@ -64,7 +64,7 @@ end)
 
 for _, sort in ipairs { "goals", "areas", "kinds" } do
   local entry = sort == "kinds" and {} or rect(1, 1, 1, 1)
-  excess(sort, 65536, function(world)
+  case(sort, 65536, function(world)
     local entries = {}
     for i = 1, 65537 do
       entries["n" .. i] = entry
@@ -73,7 +73,7 @@ for _, sort in ipairs { "goals", "areas", "kinds" } do
   end)
 end
 
-excess("goals made by calls", 65536, function()
+case("goals made by calls", 65536, function()
   local world, shape = throng.world({ size = { 40, 40 } }, { threads = 1 }), rect(1, 1, 1, 1)
   for i = 1, 65536 do
     assert(pcall(world.goal, world, "n" .. i, shape), "refused too soon")
@@ -83,30 +83,30 @@ excess("goals made by calls", 65536, function()
   world:goal("extra", shape)
 end)
 
-excess("a squad's members", 1000, function()
+case("a squad's members", 1000, function()
   local world = throng.world({ size = { 60, 60 } }, { threads = 1 })
   world:spawn { at = rect(0, 0, 60, 60), count = 1001 }
   world:squad { members = world:find() }
 end)
-excess("a group's members", 8, function(world)
+case("a group's members", 8, function(world)
   world:spawner("s", { at = { 1, 1 }, groups = list(9, function() return 1 end) })
 end)
-excess("foci", 64, function(world) world:focus(1, 1, 65) end)
-excess("threads", 64, function() throng.world({ size = { 9, 9 } }, { threads = 65 }) end)
+case("foci", 64, function(world) world:focus(1, 1, 65) end)
+case("threads", 64, function() throng.world({ size = { 9, 9 } }, { threads = 65 }) end)
 
 -- ---- Snapshots and recordings ----
 
-excess(
+case(
   "a snapshot",
   2000000000,
   function(world) raise_from_c(world, lib.throng_world_restore(world._handle, world:save(), 2000000001)) end
 )
-excess(
+case(
   "a recording",
   2000000000,
   function(_, folder) assert(throng.recording(write(folder .. "/a.rec", "", 2000000001))) end
 )
-excess("playbacks", 127, function(world)
+case("playbacks", 127, function(world)
   for _ = 1, 128 do
     assert(world:play "tests/recordings/version-1.rec")
   end
@@ -115,7 +115,7 @@ end)
 -- ---- Maps ----
 
 local function map(what, limit, name, make)
-  excess(
+  case(
     what,
     limit,
     function(world, folder) assert(world:apply { map = write(folder .. "/" .. name, make(folder)) }) end
@@ -157,14 +157,14 @@ map("points of WKT", 1000000, "a.wkt", function() return "POLYGON ((" .. ("0 0, 
 map("a Moving AI map's side", 4096, "a.map", function() return "width 4097\nheight 1\nmap\n" end)
 
 --- Prints the refusal, if the world is still as it was.
-function excesses.try(index, folder)
+function over_limits.try(index, folder)
   local world = throng.world({ size = { 40, 40 } }, { threads = 1 })
   local before = world:hash()
-  local accepted, message = pcall(excesses[index].try, world, folder)
+  local accepted, message = pcall(over_limits[index].try, world, folder)
   assert(not accepted, "it was accepted")
   assert(world:hash() == before, "the refusal changed the world")
   world:step()
   print(message)
 end
 
-return excesses
+return over_limits

@@ -2,9 +2,9 @@
 local throng = require "throng"
 local rect = throng.rect
 
-local vault = { ROOM = rect(194, 194, 20, 20) }
+local pillar_room = { ROOM = rect(194, 194, 20, 20) }
 
-vault.ORDERS = {
+pillar_room.ORDERS = {
   { name = "a fixed point", place = function() return { 206, 204 } end },
   {
     name = "a jittering point",
@@ -13,7 +13,7 @@ vault.ORDERS = {
   { name = "a named goal", place = function() return "treasure" end },
 }
 
-function vault.scene(seed, open)
+function pillar_room.scene(seed, open)
   local obstacles = {
     throng.line { 194, 203, 194, 194, 214, 194, 214, 214, 194, 214, 194, 205, width = 0.2 },
     door = { shape = rect(193.9, 203, 0.2, 2), open = open },
@@ -26,13 +26,13 @@ function vault.scene(seed, open)
   return { size = { 256, 256 }, seed = seed, obstacles = obstacles, goals = { treasure = rect(204, 200, 8, 8) } }
 end
 
-function vault.spawn(world)
+function pillar_room.spawn(world)
   world:spawn { at = rect(10, 10, 150, 150), count = 50, radius = 0.3, tier = "hero" }
   world:step(10)
   return world:find()
 end
 
-function vault.play(world, heroes, order, frames)
+function pillar_room.play(world, heroes, order, frames)
   for _ = 1, frames do
     for _, hero in ipairs(heroes) do
       hero:go(order.place(world))
@@ -41,4 +41,4 @@ function vault.play(world, heroes, order, frames)
   end
 end
 
-return vault
+return pillar_room

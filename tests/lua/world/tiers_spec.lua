@@ -1,7 +1,7 @@
 -- The background, the border between the tiers, and routes, as they look from outside.
+local pillar_room = require "tests.lua.world.pillar_room"
 local support = require "tests.lua.support"
 local throng = require "throng"
-local vault = require "tests.lua.world.pillar_room"
 local rect = throng.rect
 
 local math, ipairs = math, ipairs
@@ -48,28 +48,37 @@ after_each(support.clean)
 for seed = 1, 3 do
   describe(("with seed %d"):format(seed), function()
     for _, shut in ipairs { false, true } do
-      it(("no stroller is pressed through a wall, with the door %s"):format(shut and "shut" or "open"), function()
+      it(("the background never crosses a wall, with the door %s"):format(shut and "shut" or "open"), function()
         local walls = room(shut and 0 or 1.2)
         local scene = { size = { 40, 25 }, seed = seed, obstacles = walls, goals = { out = rect(35, 0, 5, 25) } }
         function scene.update(world) keep_off(walls, world) end
         local world = support.world(scene)
-        world:spawn { at = rect(5, 5, 15, 15), count = 300, radius = 0.3, speed = 3, goal = "out", tier = "background" }
+        world:spawn {
+          at = rect(5, 5, 15, 15),
+          count = 300,
+          radius = 0.3,
+          speed = 3,
+          goal = "out",
+          tier = "background",
+        }
         assert.equal(not shut, all_arrive(world, 30))
         assert.equal(shut and 300 or 0, world:count { within = rect(5, 5, 15, 15), status = "unreachable" })
       end)
     end
 
-    for _, order in ipairs(vault.ORDERS) do
+    for _, order in ipairs(pillar_room.ORDERS) do
       it(("heroes sent to %s in a sealed room hear so once, and go when it opens"):format(order.name), function()
-        local world = support.world(vault.scene(seed, false))
-        local heroes, verdicts = vault.spawn(world), support.record(world, "unreachable")
-        vault.play(world, heroes, order, 30)
+        local world = support.world(pillar_room.scene(seed, false))
+        local heroes, verdicts = pillar_room.spawn(world), support.record(world, "unreachable")
+        pillar_room.play(world, heroes, order, 30)
         assert.equal(50, world:count { status = "unreachable" })
-        vault.play(world, heroes, order, 150)
+        pillar_room.play(world, heroes, order, 150)
         world:open("door")
-        vault.play(world, heroes, order, 60)
+        pillar_room.play(world, heroes, order, 60)
         assert.equal(50, #verdicts)
-        assert.is_true(support.run_until(world, 300, function() return world:count { within = vault.ROOM } == 50 end))
+        assert.is_true(
+          support.run_until(world, 300, function() return world:count { within = pillar_room.ROOM } == 50 end)
+        )
       end)
     end
 
@@ -116,7 +125,7 @@ for seed = 1, 3 do
   end)
 end
 
-describe("strollers", function()
+describe("background agents", function()
   it("get through a narrow door and into a thin goal, at any speed and rate", function()
     for _, rate in ipairs { 0.5, 2 } do
       for _, goal in ipairs { "thin", { 30, 4 } } do

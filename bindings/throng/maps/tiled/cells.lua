@@ -45,10 +45,10 @@ end
 
 ---@param text string
 ---@param gids integer[]
----@param room integer
+---@param capacity integer
 ---@param node throng.maps.Node
 ---@return integer count
-local function from_csv(text, gids, room, node)
+local function from_csv(text, gids, capacity, node)
   local count, gid, has_digits, has_ended = 0, 0, false, false
   for at = 1, #text + 1 do
     local byte = text:byte(at) or COMMA
@@ -56,7 +56,7 @@ local function from_csv(text, gids, room, node)
       gid, has_digits = gid * 10 + byte - ZERO, true
     elseif byte == COMMA and has_digits then
       gids[count], count, gid, has_digits, has_ended = gid, count + 1, 0, false, false
-      if count == room then break end
+      if count == capacity then break end
     elseif worth[byte] == BLANK then
       has_ended = has_digits
     elseif at <= #text then
@@ -81,19 +81,19 @@ end
 ---@param node throng.maps.Node the layer or a chunk
 ---@param layer throng.maps.Node
 ---@param gids integer[]
----@param room integer
----@return number count all the room, if there are more
-local function decode(node, layer, gids, room)
+---@param capacity integer
+---@return number count the capacity, if there are more
+local function decode(node, layer, gids, capacity)
   local data, encoding, compression = node.raw.data, layer:text("encoding") or "csv", layer:text("compression")
-  if type(data) ~= "string" then return from_csv(as_csv(node), gids, room, node) end
-  if encoding == "csv" or encoding == "lua" then return from_csv(data, gids, room, node) end
+  if type(data) ~= "string" then return from_csv(as_csv(node), gids, capacity, node) end
+  if encoding == "csv" or encoding == "lua" then return from_csv(data, gids, capacity, node) end
   if encoding ~= "base64" then layer:expected("encoding", "csv or base64", encoding) end
   -- The ids are little-endian, as is every processor that throng runs on.
   local bytes, size = from_base64(data, node)
   if compression then
-    return require "throng.maps.inflate"(compression, bytes, size, gids, 4 * room, node:place()) / 4
+    return require "throng.maps.inflate"(compression, bytes, size, gids, 4 * capacity, node:place()) / 4
   end
-  ffi.copy(gids, bytes, math.min(size, 4 * room))
+  ffi.copy(gids, bytes, math.min(size, 4 * capacity))
   return size / 4
 end
 

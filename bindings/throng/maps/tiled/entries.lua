@@ -24,7 +24,7 @@ local REFERENCES = {
 ---@class throng.maps.Source
 ---@field item throng.MapObject
 ---@field node throng.maps.Node
----@field figure? throng.maps.Figure as it was drawn, in the scene's units
+---@field primitive? throng.maps.Primitive as it was drawn, in the scene's units
 
 --- The class in lower case, if it is one of ours that makes a named thing.
 ---@param class? string
@@ -47,9 +47,9 @@ end
 ---@param reading throng.maps.Reading
 ---@param item throng.MapObject
 ---@param node throng.maps.Node
----@param figure? throng.maps.Figure
-function entries.add(reading, item, node, figure)
-  table.insert(reading.sources, { item = item, node = node, figure = figure })
+---@param primitive? throng.maps.Primitive
+function entries.add(reading, item, node, primitive)
+  table.insert(reading.sources, { item = item, node = node, primitive = primitive })
 end
 
 ---@param item throng.MapObject
@@ -104,13 +104,13 @@ end
 ---@param meter number
 ---@return table
 local function geometry(source, class, meter)
-  local item, figure = source.item, source.figure
+  local item, primitive = source.item, source.primitive
   if class == "path" then
-    if not figure or figure.form == "point" or figure.form == "ellipse" or not item.shapes[1] then
+    if not primitive or primitive.form == "point" or primitive.form == "ellipse" or not item.shapes[1] then
       source.node:refuse("a path must be a polyline or a polygon")
     end
-    ---@cast figure throng.maps.Figure
-    return { points = figure.points, loop = figure.form == "polygon" or nil }
+    ---@cast primitive throng.maps.Primitive
+    return { points = primitive.points, loop = primitive.form == "polygon" or nil }
   end
   if not item.shapes[1] and class == "door" then source.node:refuse("a door needs a size") end
   local shapes = { item.shapes[1] or { type = "circle", x = item.x, y = item.y, radius = POINT_RADIUS * meter } }

@@ -92,8 +92,8 @@ local function bounds_of(reading)
     or { 0, 0, view.columns * view.cell_width, view.rows * view.cell_height }
   local margin = MARGIN * view.cell_width
   for _, source in ipairs(reading.infinite and reading.sources or {}) do
-    if source.figure and entries.sort_of(source.item.class) then
-      local left, top, right, bottom = unpack(outlines.box(source.figure.points))
+    if source.primitive and entries.sort_of(source.item.class) then
+      local left, top, right, bottom = unpack(outlines.box(source.primitive.points))
       if left < box[1] or top < box[2] or right > box[3] or bottom > box[4] then
         outlines.box({ left - margin, top - margin, right + margin, bottom + margin }, box)
       end

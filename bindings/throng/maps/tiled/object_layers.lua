@@ -1,6 +1,6 @@
 -- Reads an object layer: its walls, and each object as the scene may want it.
 local entries = require "throng.maps.tiled.entries"
-local figures = require "throng.maps.tiled.figures"
+local primitives = require "throng.maps.tiled.primitives"
 local properties = require "throng.maps.tiled.properties"
 local templates = require "throng.maps.tiled.templates"
 local tiles = require "throng.maps.tiled.tiles"
@@ -27,11 +27,11 @@ end
 ---@param tile? throng.maps.Tile
 ---@param blocks? boolean
 ---@param reading throng.maps.Reading
----@return throng.maps.Figure whole
----@return throng.maps.Figure[] solid
-local function figures_of(object, tile, blocks, reading)
+---@return throng.maps.Primitive whole
+---@return throng.maps.Primitive[] solid
+local function primitives_of(object, tile, blocks, reading)
   if not tile then
-    local whole = figures.moved(object.figure, reading.view.project)
+    local whole = primitives.moved(object.primitive, reading.view.project)
     return whole, { blocks and whole or nil }
   end
   local box = image_box(object, tile, reading.view)
@@ -66,13 +66,13 @@ local function read_object(node, layer, reading)
     tile = tilesets.tile(tilesets.of(object.template or reading.root, reading), object.gid, node, reading)
   end
   local tags, place = object.tags, node:place()
-  local whole, solid = figures_of(object, tile, inherit(tags, tile, layer, reading.job.budget), reading)
-  local placing = figures.placing(object.rotation, reading.view.project(object.x, object.y))
+  local whole, solid = primitives_of(object, tile, inherit(tags, tile, layer, reading.job.budget), reading)
+  local placing = primitives.placing(object.rotation, reading.view.project(object.x, object.y))
   local function to_ground(x, y) return layer.ground(placing(x, y)) end
   local function shapes_of(list)
     local shapes = {}
-    for _, figure in ipairs(list) do
-      figures.add_shapes(shapes, figures.moved(figure, to_ground), reading, place)
+    for _, primitive in ipairs(list) do
+      primitives.add_shapes(shapes, primitives.moved(primitive, to_ground), reading, place)
     end
     for _, shape in ipairs(shapes) do
       if shape.type == "line" then shape.width = entries.length(node, "width", tags, layer.tags) end
@@ -93,7 +93,7 @@ local function read_object(node, layer, reading)
       { shape = shape, height = entries.length(node, "height", tags, layer.tags), place = place }
     )
   end
-  entries.add(reading, item, node, figures.moved(whole, to_ground))
+  entries.add(reading, item, node, primitives.moved(whole, to_ground))
 end
 
 ---@param layer throng.maps.Layer

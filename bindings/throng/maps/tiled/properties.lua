@@ -24,10 +24,10 @@ local function plain(value)
   return copy
 end
 
-local function weigh(value)
+local function count_values(value)
   local weight = 1
   for _, item in pairs(type(value) == "table" and value or {}) do
-    weight = weight + weigh(item)
+    weight = weight + count_values(item)
   end
   return weight
 end
@@ -89,7 +89,7 @@ function properties.read(node, has_type)
   end
   if blocks == nil and class and class:lower() == "obstacle" then blocks = true end
   values.collidable = nil
-  return { class = class, values = values, weight = weigh(values) - 1, blocks = blocks }
+  return { class = class, values = values, weight = count_values(values) - 1, blocks = blocks }
 end
 
 --- Fills what the tags leave unsaid from those of a template, a tile or a layer.

@@ -1,7 +1,7 @@
 -- An object together with the template that it is made from, if any.
 local errors = require "throng.checks.errors"
-local figures = require "throng.maps.tiled.figures"
 local files = require "throng.maps.files"
+local primitives = require "throng.maps.tiled.primitives"
 local properties = require "throng.maps.tiled.properties"
 
 local templates = {}
@@ -15,7 +15,7 @@ local templates = {}
 ---@field width number
 ---@field height number
 ---@field rotation number degrees
----@field figure throng.maps.Figure about its position, and not yet turned
+---@field primitive throng.maps.Primitive about its position, and not yet turned
 ---@field gid integer 0 if it is no tile
 ---@field template? throng.maps.Node the file whose tileset `gid` counts in, if that is not the map
 
@@ -57,7 +57,7 @@ function templates.resolve(node, reading)
     width = width,
     height = height,
     rotation = owner("rotation"):number("rotation", 0),
-    figure = figures.read(figures.form(node) and node or base, width, height, budget),
+    primitive = primitives.read(primitives.form(node) and node or base, width, height, budget),
     gid = owner("gid"):integer("gid", 0, 2 ^ 32 - 1, 0),
     template = template and node.raw.gid == nil and template.root or nil,
   }

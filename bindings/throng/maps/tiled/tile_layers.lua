@@ -1,8 +1,8 @@
 -- Reads a tile layer: the walls of its tiles and, if it has a class, the ground that it covers.
 local cells = require "throng.maps.tiled.cells"
 local entries = require "throng.maps.tiled.entries"
-local figures = require "throng.maps.tiled.figures"
 local outlines = require "throng.maps.outlines"
+local primitives = require "throng.maps.tiled.primitives"
 local stamps = require "throng.maps.tiled.stamps"
 local tiles = require "throng.maps.tiled.tiles"
 local tilesets = require "throng.maps.tiled.tilesets"
@@ -22,8 +22,8 @@ local function solid_shapes(tile, gid, layer, reading)
   if tile.tileset:text("tilerendersize") == "grid" then box = cell end
   local footprint = view.isometric and tiles.footprint(tile, gid, cell, view) or nil
   local blocks = tiles.verdict(nil, tile.tags.blocks, layer.tags.blocks)
-  for _, figure in ipairs(tiles.solid(tile, gid, box, blocks, reading, footprint)) do
-    figures.add_shapes(shapes, figures.moved(figure, layer.ground), reading, layer.place)
+  for _, primitive in ipairs(tiles.solid(tile, gid, box, blocks, reading, footprint)) do
+    primitives.add_shapes(shapes, primitives.moved(primitive, layer.ground), reading, layer.place)
   end
   return shapes
 end

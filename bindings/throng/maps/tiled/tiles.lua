@@ -1,6 +1,6 @@
 -- Where Tiled draws a tile, and which parts of it block.
-local figures = require "throng.maps.tiled.figures"
 local outlines = require "throng.maps.outlines"
+local primitives = require "throng.maps.tiled.primitives"
 
 local tiles = {}
 
@@ -37,11 +37,11 @@ end
 ---@param gid integer
 ---@param box number[] left, top, w, h
 ---@param view throng.maps.View
----@return throng.maps.Figure in the picture's pixels
+---@return throng.maps.Primitive in the picture's pixels
 function tiles.footprint(tile, gid, box, view)
   if not view.isometric then
     local image = { form = "polygon", points = outlines.corners(0, 0, tile.width, tile.height) }
-    return figures.moved(image, tiles.drawing(tile, gid, box))
+    return primitives.moved(image, tiles.drawing(tile, gid, box))
   end
   local left, w, bottom = box[1], box[3], box[2] + box[4]
   local h = math.min(box[4], w * view.tile_height / view.tile_width)
@@ -67,16 +67,18 @@ end
 ---@param box number[] left, top, w, h
 ---@param blocks? boolean
 ---@param reading throng.maps.Reading
----@param footprint? throng.maps.Figure in place of the usual one
----@return throng.maps.Figure[] in the picture's pixels
+---@param footprint? throng.maps.Primitive in place of the usual one
+---@return throng.maps.Primitive[] in the picture's pixels
 function tiles.solid(tile, gid, box, blocks, reading, footprint)
-  if blocks and not tile.figures[1] then return { footprint or tiles.footprint(tile, gid, box, reading.view) } end
+  if blocks and not tile.primitives[1] then return { footprint or tiles.footprint(tile, gid, box, reading.view) } end
   local solid, by_default = {}, blocks or not reading.job.obstacles[1]
-  if blocks == false or not tile.figures[1] then return solid end
-  reading.job.budget:spend("steps", #tile.figures, tile.tileset.path)
+  if blocks == false or not tile.primitives[1] then return solid end
+  reading.job.budget:spend("steps", #tile.primitives, tile.tileset.path)
   local move = tiles.drawing(tile, gid, box)
-  for _, figure in ipairs(tile.figures) do
-    if figure.blocks or (figure.blocks == nil and by_default) then solid[#solid + 1] = figures.moved(figure, move) end
+  for _, primitive in ipairs(tile.primitives) do
+    if primitive.blocks or (primitive.blocks == nil and by_default) then
+      solid[#solid + 1] = primitives.moved(primitive, move)
+    end
   end
   return solid
 end

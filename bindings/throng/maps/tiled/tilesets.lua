@@ -1,6 +1,6 @@
 -- Finds the tile that a global id stands for, in embedded and external tilesets. Images are never read.
-local figures = require "throng.maps.tiled.figures"
 local files = require "throng.maps.files"
+local primitives = require "throng.maps.tiled.primitives"
 local properties = require "throng.maps.tiled.properties"
 local templates = require "throng.maps.tiled.templates"
 local views = require "throng.maps.tiled.views"
@@ -20,7 +20,7 @@ local ID_RANGE = 2 ^ 28 -- the bits above are flags
 ---@field width number pixels
 ---@field height number
 ---@field tags throng.maps.Tags
----@field figures throng.maps.Figure[] its collision shapes, in its image's pixels
+---@field primitives throng.maps.Primitive[] its collision shapes, in its image's pixels
 
 ---@alias throng.maps.Tilesets { first: integer, tileset: throng.maps.Tileset }[]
 
@@ -91,7 +91,7 @@ end
 ---@param node throng.maps.Node of the tile
 ---@param tile throng.maps.Tile
 ---@param reading throng.maps.Reading
-local function add_figures(node, tile, reading)
+local function add_primitives(node, tile, reading)
   local grid = tile.tileset:child("grid")
   local isometric, w, h = grid:text("orientation") == "isometric", 0, tile.height
   if isometric then
@@ -100,13 +100,13 @@ local function add_figures(node, tile, reading)
   local project = views.projection(isometric, w, h)
   for _, child in ipairs(node:child(node.raw.objectGroup and "objectGroup" or "objectgroup"):list("objects")) do
     local object = templates.resolve(child, reading)
-    if object.figure.form ~= "point" then
+    if object.primitive.form ~= "point" then
       local x, y = project(object.x, object.y)
-      local figure = figures.moved(object.figure, project)
-      figure.blocks = object.tags.blocks
+      local primitive = primitives.moved(object.primitive, project)
+      primitive.blocks = object.tags.blocks
       table.insert(
-        tile.figures,
-        figures.moved(figure, figures.placing(object.rotation, x + w / 2, y + tile.height - h))
+        tile.primitives,
+        primitives.moved(primitive, primitives.placing(object.rotation, x + w / 2, y + tile.height - h))
       )
     end
   end
@@ -126,10 +126,10 @@ local function read_tile(tileset, node, reading)
     width = side("width", reading.view.tile_width),
     height = side("height", reading.view.tile_height),
     tags = properties.read(node, true),
-    figures = {},
+    primitives = {},
   }
   if tile.tags.blocks == nil then tile.tags.blocks = tileset.tags.blocks end
-  add_figures(node, tile, reading)
+  add_primitives(node, tile, reading)
   return tile
 end
 

@@ -24,8 +24,8 @@ local function append(parent, key, node)
 end
 
 --- The <tile> elements of a layer become CSV.
----@type throng.maps.Abridger
-local function abridge(parent, tag, attributes)
+---@type throng.maps.Pruner
+local function prune(parent, tag, attributes)
   if tag == "tile" and (parent == "data" or parent == "chunk") then return (attributes.gid or "0") .. "," end
 end
 
@@ -83,7 +83,7 @@ end
 ---@return table tree whose `type` is the root's tag
 ---@return table<table, integer> lines
 function tmx.parse(text, path, budget)
-  local root, lines = xml.parse(text, path, budget, abridge), {}
+  local root, lines = xml.parse(text, path, budget, prune), {}
   local tree = convert(root, lines)
   tree.type = root.tag
   return tree, lines

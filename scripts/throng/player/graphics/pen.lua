@@ -20,7 +20,7 @@ local outline = require "throng.player.graphics.outline"
 ---@class throng.player.Pen
 ---@field drawing throng.player.Drawing
 ---@field private marks throng.player.Mark[]
----@field private dice { state: number }
+---@field private rng { state: number }
 ---@field private x number
 ---@field private y number
 ---@field private turn number
@@ -29,16 +29,13 @@ Pen.__index = Pen
 
 local SHADOW_X, SHADOW_Y = 0.26, 0.34 -- for each metre of height
 local SHADOW_COLOR, SHADOW_OPACITY = 0x1c1838, 0.26
-local DICE_MODULUS = 2 ^ 31 - 1
+local RNG_MODULUS = 2 ^ 31 - 1
 
 --- A pen on the floor of an empty drawing.
 ---@return throng.player.Pen
 function Pen.new()
   local drawing = { floor = {}, shadow = {}, solid = {}, shade = {}, canopy = {} }
-  return setmetatable(
-    { drawing = drawing, marks = drawing.floor, dice = { state = 4711 }, x = 0, y = 0, turn = 0 },
-    Pen
-  )
+  return setmetatable({ drawing = drawing, marks = drawing.floor, rng = { state = 4711 }, x = 0, y = 0, turn = 0 }, Pen)
 end
 
 ---@private
@@ -76,8 +73,8 @@ end
 ---@param high number
 ---@return number
 function Pen:random(low, high)
-  self.dice.state = self.dice.state * 48271 % DICE_MODULUS
-  return low + (high - low) * self.dice.state / DICE_MODULUS
+  self.rng.state = self.rng.state * 48271 % RNG_MODULUS
+  return low + (high - low) * self.rng.state / RNG_MODULUS
 end
 
 ---@generic T

@@ -2,15 +2,15 @@
 local ffi = require "ffi"
 local follower = require "throng.follower"
 
----@class throng.player.Glances
+---@class throng.player.HeadTurns
 ---@field private reach number in the scene's units
 ---@field private heads table<number, throng.Follower> by id, for those whose head is not straight
 ---@field private seen table<number, number> by id, when each of them was last in view
 ---@field private turns any radians from its heading, for each instance
----@field private room integer of `turns`
+---@field private capacity integer of `turns`
 ---@field private time? number of the last frame
-local Glances = {}
-Glances.__index = Glances
+local HeadTurns = {}
+HeadTurns.__index = HeadTurns
 
 local REACH = 3.5 -- metres
 local FIELD, MOST_TURN = 2, 1.2 -- radians to either side: where they notice, and how far a neck goes
@@ -19,8 +19,10 @@ local BODY_KIND = -1
 local MOST_BODIES = 8
 
 ---@param meter number units in a metre
----@return throng.player.Glances
-function Glances.new(meter) return setmetatable({ reach = REACH * meter, heads = {}, seen = {}, room = 0 }, Glances) end
+---@return throng.player.HeadTurns
+function HeadTurns.new(meter)
+  return setmetatable({ reach = REACH * meter, heads = {}, seen = {}, capacity = 0 }, HeadTurns)
+end
 
 local function bodies_among(instances, count)
   local bodies = {}
@@ -50,12 +52,12 @@ end
 ---@param count integer
 ---@param time number seconds
 ---@return any? turns a float for each instance, or nil when every head is straight
-function Glances:follow(instances, count, time)
+function HeadTurns:follow(instances, count, time)
   local heads, seen, before, bodies = self.heads, self.seen, self.time, bodies_among(instances, count)
   self.time = time
   if #bodies == 0 and next(heads) == nil then return nil end
-  if self.room < count then
-    self.room, self.turns = 2 * count, ffi.new("float[?]", 2 * count)
+  if self.capacity < count then
+    self.capacity, self.turns = 2 * count, ffi.new("float[?]", 2 * count)
   end
   for i = 0, count - 1 do
     local id, wanted = instances[i].id, wanted_turn(instances, i, bodies, self.reach)
@@ -74,4 +76,4 @@ function Glances:follow(instances, count, time)
   return self.turns
 end
 
-return Glances
+return HeadTurns

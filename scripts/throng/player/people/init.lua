@@ -1,5 +1,5 @@
 -- Draws the crowd. The instances go to C as they are; Lua only says what each kind wears.
-local Glances = require "throng.player.people.head_turns"
+local HeadTurns = require "throng.player.people.head_turns"
 local address_of = require "throng.player.graphics.address_of"
 local atlas = require "throng.player.people.atlas"
 local host = require "throng.player.host"
@@ -12,7 +12,7 @@ local outfits = require "throng.player.people.outfits"
 ---@field private texture throng.player.Texture
 ---@field private wardrobes table<integer, userdata>
 ---@field private plumages table<integer, userdata>
----@field private glances throng.player.Glances
+---@field private head_turns throng.player.HeadTurns
 ---@field private birds_shadow number how far the longest fell in the last frame, in metres
 local People = {}
 People.__index = People
@@ -21,7 +21,7 @@ local BODY_KIND = -1
 local BODY_DRESS = { colors = { 0xe5352b }, hats = { "straw" }, carries = { "none" }, ringed = true }
 local BIRD_COLORS = { 0xfafafa }
 local MARGIN = 1.5 -- metres beyond the view, from which a shadow or a load may reach in
-local GLANCING_SCALE = 14 -- pixels a metre; any smaller, and no one could see a head turn
+local HEAD_TURN_SCALE = 14 -- pixels a metre; any smaller, and no one could see a head turn
 
 ---@param screen throng.player.Screen
 ---@param world throng.World
@@ -29,7 +29,7 @@ local GLANCING_SCALE = 14 -- pixels a metre; any smaller, and no one could see a
 ---@return throng.player.People
 function People.new(screen, world, level)
   local people = { screen = screen, world = world, level = level, texture = atlas.texture(screen) }
-  people.glances, people.birds_shadow = Glances.new(level.meter), 0
+  people.head_turns, people.birds_shadow = HeadTurns.new(level.meter), 0
   return setmetatable(people, People)
 end
 
@@ -58,9 +58,9 @@ function People:draw(camera, alpha, draw_roofs)
   local right, bottom = level:to_scene(part.right + MARGIN, part.bottom + MARGIN)
   local instances, count = self.world:instances { x = left, y = top, w = right - left, h = bottom - top, alpha = alpha }
   local address, scale = address_of(instances), camera:unit()
-  local glances = camera.scale >= GLANCING_SCALE and self.glances:follow(instances, count, host.now()) or nil
+  local head_turns = camera.scale >= HEAD_TURN_SCALE and self.head_turns:follow(instances, count, host.now()) or nil
   local x, y = camera:to_scene(0, 0)
-  host.draw_people(self.screen, self.texture, self.wardrobes, address, count, x, y, scale, address_of(glances))
+  host.draw_people(self.screen, self.texture, self.wardrobes, address, count, x, y, scale, address_of(head_turns))
   draw_roofs()
   local shadow = host.draw_birds(self.screen, self.texture, self.plumages, address, count, x, y, scale, level.meter)
   self.birds_shadow = shadow / level.meter

@@ -2,9 +2,9 @@
 local source = require "throng.player.ui.source"
 local throng = require "throng"
 
-local facts = {}
+local details = {}
 
----@alias throng.player.Fact { label: string, words: string, alarming?: boolean }
+---@alias throng.player.Detail { label: string, words: string, alarming?: boolean }
 
 local GUIDANCE = {
   straight = "straight",
@@ -79,8 +79,8 @@ end
 --- Always as many for one agent, so that what stands under them holds still.
 ---@param agent throng.Agent
 ---@param order throng.Order
----@return throng.player.Fact[]
-function facts.of(agent, order)
+---@return throng.player.Detail[]
+function details.of(agent, order)
   local script, status, pinned, pin = agent:script(), agent:status(), agent:pinned()
   local tier = agent:tier() .. (pinned and ", pinned" or "") .. (pin and " as " .. pin or "")
   local speed = ("%.2f of %.2f"):format(length { agent:velocity() }, agent:get("speed"))
@@ -109,7 +109,7 @@ end
 ---@param agent throng.Agent
 ---@param order throng.Order
 ---@return { label: string, color: integer, size: number, share: number }[]
-function facts.forces(agent, order)
+function details.forces(agent, order)
   local list, forces, steering = {}, agent:forces(), agent:get("steering")
   local function add(label, vector, most)
     local size = vector and length(vector) or 0
@@ -124,4 +124,4 @@ function facts.forces(agent, order)
   return list
 end
 
-return facts
+return details

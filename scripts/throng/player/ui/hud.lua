@@ -52,7 +52,7 @@ end
 ---@return number
 function Hud:density() return (select(3, self.screen:size())) end
 
---- Pixels that the line of figures takes from the bottom of the screen.
+--- Pixels that the status line takes from the bottom of the screen.
 ---@return integer
 function Hud:bar_height() return math.floor(BAR_HEIGHT * self:density()) end
 
@@ -87,12 +87,12 @@ end
 ---@param x number
 ---@param y number
 ---@param rgb integer
----@param room? number pixels, beyond which the words are cut short
+---@param space? number pixels, beyond which the words are cut short
 ---@return number
-function Hud:write(words, x, y, rgb, room)
+function Hud:write(words, x, y, rgb, space)
   local line = self:line(words, rgb)
-  while line and line.width > (room or math.huge) and #words > 1 do
-    local length = math.min(math.floor(#words * room / line.width), #words - 1, font.LONGEST_LINE - #"…")
+  while line and line.width > (space or math.huge) and #words > 1 do
+    local length = math.min(math.floor(#words * space / line.width), #words - 1, font.LONGEST_LINE - #"…")
     words = font.cut(words, math.max(length, 0))
     line = self:line(words .. "…", rgb)
   end
@@ -211,19 +211,19 @@ function Hud:button(words, box, on, act)
   self:write(words, box.x + (box.w - self:measure(words, ink)) / 2, box.y + box.h / 2, ink)
 end
 
---- Shows a few words for a moment, above the line of figures.
+--- Shows a few words for a moment, above the status line.
 ---@param words string
 function Hud:notify(words) self.notice = { words = words, ends = host.now() + NOTICE_SECONDS } end
 
 ---@param title string
----@param figures string
+---@param stats string
 ---@param hint? string
-function Hud:bar(title, figures, hint)
+function Hud:bar(title, stats, hint)
   local width, height, density = self.screen:size()
   local bar, padding = self:bar_height(), PADDING * density
   self.screen:fill(0, height - bar, width, bar, PANEL)
   local x = self:write(title, padding, height - bar / 2, color.ACCENT)
-  x = self:write(figures, x + 2 * padding, height - bar / 2, BRIGHT)
+  x = self:write(stats, x + 2 * padding, height - bar / 2, BRIGHT)
   if hint then self:write(hint, math.max(x + 2 * padding, width - 100 * density), height - bar / 2, DIM) end
   self:hotspot({ x = 0, y = height - bar, w = width, h = bar }, {})
   if not self.notice or host.now() > self.notice.ends then return end
@@ -237,10 +237,10 @@ function Hud:panel(...)
   for _, rows in ipairs(columns) do
     most = math.max(most, #rows)
   end
-  local padding, room = PADDING * density, height - self:bar_height()
+  local padding, space = PADDING * density, height - self:bar_height()
   local column_width = math.min(HELP_COLUMN * density, (width - 2 * padding) / #columns)
-  local line_height = math.min(LINE_HEIGHT * density, (room - 2 * padding) / most)
-  local left, top = (width - #columns * column_width) / 2, (room - most * line_height) / 2
+  local line_height = math.min(LINE_HEIGHT * density, (space - 2 * padding) / most)
+  local left, top = (width - #columns * column_width) / 2, (space - most * line_height) / 2
   self:plate(left - padding, top - padding, #columns * column_width + 2 * padding, most * line_height + 2 * padding)
   for column, rows in ipairs(columns) do
     for i, row in ipairs(rows) do

@@ -1,7 +1,7 @@
 -- The panel about one agent, and what can be done to that agent.
 local Tuning = require "throng.player.ui.tuning"
 local color = require "throng.player.graphics.color"
-local facts = require "throng.player.ui.details"
+local details = require "throng.player.ui.details"
 
 ---@class throng.player.Inspector
 ---@field following boolean
@@ -21,7 +21,7 @@ local Inspector = {}
 Inspector.__index = Inspector
 
 local WIDTH, MARGIN, PADDING, ROW, GAP = 350, 10, 12, 20, 9 -- points
-local FACT_COLUMN, BAR_COLUMN, FIGURE_COLUMN, BUTTON_ROW, KNOB = 58, 124, 66, 26, 6
+local DETAIL_COLUMN, BAR_COLUMN, VALUE_COLUMN, BUTTON_ROW, KNOB = 58, 124, 66, 26, 6
 local ALARM, TRACK, CODE = 0xff7b6b, 0x39414f, 0xa5d6a7
 
 ---@param world throng.World
@@ -120,23 +120,23 @@ end
 ---@param label string
 ---@param share number
 ---@param rgb integer
----@param figure string
+---@param value_text string
 ---@return number, number, number
-function Inspector:gauge(label, share, rgb, figure)
+function Inspector:gauge(label, share, rgb, value_text)
   local hud, y, density = self.hud, self:row(), self.hud:density()
   local left = self.left + BAR_COLUMN * density
-  local length = self.right - (FIGURE_COLUMN + KNOB) * density - left
+  local length = self.right - (VALUE_COLUMN + KNOB) * density - left
   hud:write(label, self.left, y, color.BRIGHT, (BAR_COLUMN - KNOB - 2) * density)
   hud.screen:fill(left, y - 2 * density, length, 4 * density, TRACK)
   if length * share >= 1 then hud.screen:fill(left, y - 2 * density, length * math.min(share, 1), 4 * density, rgb) end
-  hud:write(figure, self.right - hud:measure(figure, color.DIM), y, color.DIM)
+  hud:write(value_text, self.right - hud:measure(value_text, color.DIM), y, color.DIM)
   return left, length, y
 end
 
 ---@private
 ---@param agent throng.Agent
-function Inspector:draw_facts(agent)
-  local hud, order, column = self.hud, agent:order(), FACT_COLUMN * self.hud:density()
+function Inspector:draw_details(agent)
+  local hud, order, column = self.hud, agent:order(), DETAIL_COLUMN * self.hud:density()
   local y, id = self:row(ROW + 4), tostring(agent)
   local id_left = self.right - hud:measure(id, color.DIM)
   hud:write(agent:kind() or "no kind", self.left, y, color.ACCENT, id_left - self.left - PADDING)
@@ -148,19 +148,19 @@ function Inspector:draw_facts(agent)
     { label = "Resume", act = self.resume },
     { label = "Alone", on = self.alone, act = self.toggle_alone },
   }
-  for _, fact in ipairs(facts.of(agent, order)) do
+  for _, detail in ipairs(details.of(agent, order)) do
     y = self:row()
-    hud:write(fact.label, self.left, y, color.DIM)
+    hud:write(detail.label, self.left, y, color.DIM)
     hud:write(
-      fact.words,
+      detail.words,
       self.left + column,
       y,
-      fact.alarming and ALARM or color.BRIGHT,
+      detail.alarming and ALARM or color.BRIGHT,
       self.right - self.left - column
     )
   end
   self:heading("Forces")
-  for _, force in ipairs(facts.forces(agent, order)) do
+  for _, force in ipairs(details.forces(agent, order)) do
     self:gauge(force.label, force.share, force.color, ("%.2f"):format(force.size))
   end
 end
@@ -182,12 +182,12 @@ function Inspector:draw_tuning(agent)
   end
   local hud, tuning, knob = self.hud, self.tuning, KNOB * self.hud:density()
   self:heading(tuning.title)
-  for _, slider in ipairs(tuning:dials()) do
-    local left, length, y = self:gauge(slider.dial.label, slider.share, color.ACCENT, slider.words)
-    hud:disc(left + length * slider.share, y, knob, color.BRIGHT)
+  for _, row in ipairs(tuning:sliders()) do
+    local left, length, y = self:gauge(row.slider.label, row.share, color.ACCENT, row.words)
+    hud:disc(left + length * row.share, y, knob, color.BRIGHT)
     hud:hotspot({ x = left - knob, y = y - ROW / KNOB * knob / 2, w = length + 2 * knob, h = ROW / KNOB * knob }, {
       drag = function(x)
-        self:try(function() tuning:turn(slider.dial, math.min(math.max((x - left) / length, 0), 1)) end)
+        self:try(function() tuning:slide(row.slider, math.min(math.max((x - left) / length, 0), 1)) end)
       end,
       release = function() self:print_lua() end,
     })
@@ -212,24 +212,24 @@ function Inspector:draw(top, bottom)
   local agent, hud, density = self:agent(), self.hud, self.hud:density()
   if not agent then return end
   local margin, padding = MARGIN * density, PADDING * density
-  local left, room = hud.screen:size() - self:width(), math.max(bottom - top - 2 * margin, 1)
+  local left, space = hud.screen:size() - self:width(), math.max(bottom - top - 2 * margin, 1)
   local function lay_out()
     self.left, self.right, self.y = left + padding, left + WIDTH * density - padding, top + margin + padding / 2
     local first = self.y
     self.y = first - self.scroll
-    self:draw_facts(agent)
+    self:draw_details(agent)
     self:draw_tuning(agent)
     self.height = self.y + self.scroll - first + 1.2 * padding
   end
   if not self.tuning then hud:within({ x = 0, y = -2, w = 1, h = 1 }, lay_out) end -- only to learn its height
-  local box = { x = left, y = top + margin, w = WIDTH * density, h = math.min(self.height, room) }
-  self.scroll = math.max(math.min(self.scroll, self.height - room), 0)
+  local box = { x = left, y = top + margin, w = WIDTH * density, h = math.min(self.height, space) }
+  self.scroll = math.max(math.min(self.scroll, self.height - space), 0)
   hud:plate(box.x, box.y, box.w, box.h)
   hud:hotspot(box, { wheel = function(steps) self.scroll = self.scroll - steps * 2 * ROW * density end })
   hud:within(box, lay_out)
-  if self.height <= room then return end
-  local thumb = room / self.height
-  hud.screen:fill(box.x + box.w - 4 * density, box.y + self.scroll * thumb, 3 * density, room * thumb, color.DIM)
+  if self.height <= space then return end
+  local thumb = space / self.height
+  hud.screen:fill(box.x + box.w - 4 * density, box.y + self.scroll * thumb, 3 * density, space * thumb, color.DIM)
 end
 
 return Inspector

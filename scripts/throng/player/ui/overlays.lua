@@ -155,16 +155,16 @@ end
 function Overlays:legend_rows()
   local hud, rows = self.hud, {}
   local density = hud:density()
-  local room = (LEGEND_WIDTH - 2 * PADDING) * density
+  local space = (LEGEND_WIDTH - 2 * PADDING) * density
   for _, overlay in ipairs(Overlays.list) do
     local showing, x = self.shown[overlay.name], math.huge
     if showing then
-      local key = { words = overlay.key, x = room - hud:measure(overlay.key, color.DIM), ink = color.DIM }
+      local key = { words = overlay.key, x = space - hud:measure(overlay.key, color.DIM), ink = color.DIM }
       rows[#rows + 1] = { { words = overlay.title, x = 0, ink = color.ACCENT }, key }
       for entry, meaning in ipairs(showing.legend) do
         if meaning.label ~= "" and (showing.used[entry] or overlay.name == "density") then
           local width = 3 * SWATCH * density + hud:measure(meaning.label, color.BRIGHT)
-          if x + width > room then
+          if x + width > space then
             rows[#rows + 1], x = {}, 0
           end
           table.insert(rows[#rows], { words = meaning.label, x = x, ink = color.BRIGHT, swatch = meaning.color })

@@ -1,8 +1,8 @@
 -- The figures of an agent's kind that sliders change, and the Lua that would make the changes last.
+local builtins = require "throng.scene.builtins"
 local source = require "throng.player.ui.source"
-local stock = require "throng.scene.builtins"
 
----@class throng.player.Dial
+---@class throng.player.Slider
 ---@field label string
 ---@field key string of the kind
 ---@field behavior? string with the key "steering",
@@ -23,7 +23,7 @@ local stock = require "throng.scene.builtins"
 local Tuning = {}
 Tuning.__index = Tuning
 
----@type throng.player.Dial[]
+---@type throng.player.Slider[]
 local TRAITS = {
   { label = "speed", key = "speed", low = 0, high = 4, length = true },
   { label = "radius", key = "radius", low = 0.05, high = 1, length = true },
@@ -31,7 +31,7 @@ local TRAITS = {
   { label = "priority", key = "priority", low = 0, high = 1 },
   { label = "personal_space", key = "personal_space", low = 0, high = 2, length = true },
 }
-local BOUNDED = { priority = true, personal_space = true } -- their dials cover all that is allowed
+local BOUNDED = { priority = true, personal_space = true } -- their sliders cover all that is allowed
 local FLOCKING_RADII = { separation = 0.8, alignment = 2, cohesion = 2.5 } -- metres, by default
 local NOT_BEHAVIORS = { mixer = true, priorities = true, flockmates = true }
 local HEAVIEST, WIDEST = 6, 8
@@ -49,13 +49,13 @@ local function copy_of(items)
 end
 
 --- A behaviour in its long form, whichever way it was written.
----@param urge any
+---@param setting any
 ---@return table
-local function options_of(urge)
-  if type(urge) == "number" then return { weight = urge } end
-  if urge == true then return {} end
-  local is_place = type(urge) ~= "table" or urge[1] or urge.x or urge.type or urge.id
-  return is_place and { target = urge } or urge
+local function options_of(setting)
+  if type(setting) == "number" then return { weight = setting } end
+  if setting == true then return {} end
+  local is_place = type(setting) ~= "table" or setting[1] or setting.x or setting.type or setting.id
+  return is_place and { target = setting } or setting
 end
 
 --- Whether an agent's steering has other behaviours, weights or radii than its kind's.
@@ -97,9 +97,9 @@ function Tuning.new(world, agent)
   local kind = name and world:kind(name)
   local tuning = { world = world, kind = kind and name, peers = { agent }, own = {}, set = {}, fallbacks = {} }
   tuning.title = name and kind and "Tune kinds" .. source.index(name) or "Tune this agent"
-  for _, dial in ipairs(TRAITS) do
-    tuning.fallbacks[dial.key] = agent:get(dial.key)
-    tuning.own[dial.key] = not kind and tuning.fallbacks[dial.key] or nil
+  for _, slider in ipairs(TRAITS) do
+    tuning.fallbacks[slider.key] = agent:get(slider.key)
+    tuning.own[slider.key] = not kind and tuning.fallbacks[slider.key] or nil
   end
   if not kind or overrides(steering, kind.steering or {}) then
     tuning.own.steering, tuning.peers = steering, kind and peers_of(world, agent) or tuning.peers
@@ -113,7 +113,7 @@ end
 function Tuning:tables()
   local now = self.kind and self.world:kind(self.kind) or {}
   local declared = self.kind and (self.world:scene().kinds or {})[self.kind] or {}
-  local written = copy_of(stock.in_units(declared, self.world:meter()))
+  local written = copy_of(builtins.in_units(declared, self.world:meter()))
   for key, value in pairs(self.own) do
     now[key], written[key] = self.set[key] or value, value
   end
@@ -127,12 +127,12 @@ local function rounded(number)
 end
 
 ---@private
----@param dial throng.player.Dial
+---@param slider throng.player.Slider
 ---@param kind table
 ---@return number|number[]
-function Tuning:value(dial, kind)
-  if not dial.behavior then return kind[dial.key] or self.fallbacks[dial.key] end
-  return options_of((kind.steering or {})[dial.behavior] or 0)[dial.option] or dial.default or 0
+function Tuning:value(slider, kind)
+  if not slider.behavior then return kind[slider.key] or self.fallbacks[slider.key] end
+  return options_of((kind.steering or {})[slider.behavior] or 0)[slider.option] or slider.default or 0
 end
 
 ---@param value number|number[]
@@ -141,24 +141,24 @@ local function middle_of(value)
   return type(value) == "table" and (value[1] + value[2]) / 2 or value --[[@as number]]
 end
 
---- Each dial, with its limits in the scene's units, where it stands from 0 to 1, and its value in words.
----@return { dial: throng.player.Dial, share: number, words: string }[]
-function Tuning:dials()
-  local meter, dials, kind, written = self.world:meter(), {}, self:tables()
-  local function add(dial)
-    local unit, value = dial.length and meter or 1, self:value(dial, kind)
-    local scaled = setmetatable({ low = dial.low * unit, high = dial.high * unit }, { __index = dial })
-    if not BOUNDED[dial.key] then
-      local most = (dial.key == "radius" and 5 or dial.behavior and dial.length and 10 or 50) * unit
-      scaled.high = math.min(math.max(scaled.high, 2 * middle_of(self:value(dial, written))), most)
+--- Each slider, with its limits in the scene's units, where it stands from 0 to 1, and its value in words.
+---@return { slider: throng.player.Slider, share: number, words: string }[]
+function Tuning:sliders()
+  local meter, sliders, kind, written = self.world:meter(), {}, self:tables()
+  local function add(slider)
+    local unit, value = slider.length and meter or 1, self:value(slider, kind)
+    local scaled = setmetatable({ low = slider.low * unit, high = slider.high * unit }, { __index = slider })
+    if not BOUNDED[slider.key] then
+      local most = (slider.key == "radius" and 5 or slider.behavior and slider.length and 10 or 50) * unit
+      scaled.high = math.min(math.max(scaled.high, 2 * middle_of(self:value(slider, written))), most)
     end
     local words = type(value) == "table" and ("%.3g–%.3g"):format(rounded(value[1]), rounded(value[2]))
       or ("%.3g"):format(value)
     local share = (middle_of(value) - scaled.low) / (scaled.high - scaled.low)
-    dials[#dials + 1] = { dial = scaled, share = math.min(math.max(share, 0), 1), words = words }
+    sliders[#sliders + 1] = { slider = scaled, share = math.min(math.max(share, 0), 1), words = words }
   end
-  for _, dial in ipairs(TRAITS) do
-    add(dial)
+  for _, slider in ipairs(TRAITS) do
+    add(slider)
   end
   for _, name in ipairs(source.keys(kind.steering or {})) do
     if kind.steering[name] and not NOT_BEHAVIORS[name] then
@@ -172,36 +172,36 @@ function Tuning:dials()
       end
     end
   end
-  return dials
+  return sliders
 end
 
---- A range keeps its width, as far as the dial's limits allow. Raises if the world refuses the value.
----@param dial throng.player.Dial
+--- A range keeps its width, as far as the slider's limits allow. Raises if the world refuses the value.
+---@param slider throng.player.Slider
 ---@param share number 0 to 1
-function Tuning:turn(dial, share)
+function Tuning:slide(slider, share)
   local kind = self:tables()
-  local function within(number) return math.min(math.max(rounded(number), dial.low), dial.high) end
-  local old, middle = self:value(dial, kind), dial.low + share * (dial.high - dial.low)
+  local function within(number) return math.min(math.max(rounded(number), slider.low), slider.high) end
+  local old, middle = self:value(slider, kind), slider.low + share * (slider.high - slider.low)
   local value = within(middle) ---@type any
   if type(old) == "table" then
-    local half = math.min(old[2] - old[1], dial.high - dial.low) / 2
-    middle = math.min(math.max(middle, dial.low + half), dial.high - half)
+    local half = math.min(old[2] - old[1], slider.high - slider.low) / 2
+    middle = math.min(math.max(middle, slider.low + half), slider.high - half)
     value = { within(middle - half), within(middle + half) }
-  elseif dial.behavior then
+  elseif slider.behavior then
     local steering = copy_of(kind.steering or {})
-    local options = copy_of(options_of(steering[dial.behavior] or 0))
-    options[dial.option] = value
-    steering[dial.behavior], value = #source.keys(options) == 1 and options.weight or options, steering
+    local options = copy_of(options_of(steering[slider.behavior] or 0))
+    options[slider.option] = value
+    steering[slider.behavior], value = #source.keys(options) == 1 and options.weight or options, steering
   end
-  if source.value(value) == source.value(kind[dial.key]) then return end
-  if self.own[dial.key] == nil then
-    self.world:kind(self.kind, { [dial.key] = value })
+  if source.value(value) == source.value(kind[slider.key]) then return end
+  if self.own[slider.key] == nil then
+    self.world:kind(self.kind, { [slider.key] = value })
     return
   end
   for _, peer in ipairs(self.peers) do
-    if peer:alive() then peer:set { [dial.key] = value } end
+    if peer:alive() then peer:set { [slider.key] = value } end
   end
-  self.set[dial.key] = value
+  self.set[slider.key] = value
 end
 
 ---@param lines string[]

@@ -2,8 +2,8 @@
 local Track = require "throng.checker.track"
 local crowding = require "throng.checker.crowding"
 local flicker = require "throng.checker.flicker"
-local headway = require "throng.checker.progress"
 local motion = require "throng.checker.motion"
+local progress = require "throng.checker.progress"
 local throng = require "throng"
 
 --- A fault that shows in the track of one agent.
@@ -16,7 +16,7 @@ local throng = require "throng"
 --- Takes the samples after that.
 ---@field refine? fun(state: table, track: throng.checker.Track, world: throng.World, mark: throng.checker.Mark)
 
----@class throng.checker.Watch
+---@class throng.checker.Monitor
 ---@field most_agents integer
 ---@field most_watched integer
 ---@field private world throng.World
@@ -27,8 +27,8 @@ local throng = require "throng"
 ---@field private known table<number, true>
 ---@field private shared table[] by detector
 ---@field private population integer
-local Watch = {}
-Watch.__index = Watch
+local Monitor = {}
+Monitor.__index = Monitor
 
 ---@type throng.checker.Detector[]
 local DETECTORS = {
@@ -38,8 +38,8 @@ local DETECTORS = {
   motion.wall_hugging,
   crowding.clumping,
   crowding.overlap,
-  headway.stuck,
-  headway.chokepoints,
+  progress.stuck,
+  progress.chokepoints,
   flicker,
 }
 
@@ -50,17 +50,17 @@ local JUMP = 1 -- m in a sample, beyond what its speed explains: a teleport
 ---@param world throng.World
 ---@param findings throng.checker.Findings
 ---@param doors throng.checker.Doors
----@return throng.checker.Watch
-function Watch.new(world, findings, doors)
-  local watch = { world = world, findings = findings, doors = doors, ids = {}, tracks = {}, known = {}, shared = {} }
-  watch.population, watch.most_agents, watch.most_watched = 0, 0, 0
-  setmetatable(watch, Watch):admit(true)
-  return watch
+---@return throng.checker.Monitor
+function Monitor.new(world, findings, doors)
+  local monitor = { world = world, findings = findings, doors = doors, ids = {}, tracks = {}, known = {}, shared = {} }
+  monitor.population, monitor.most_agents, monitor.most_watched = 0, 0, 0
+  setmetatable(monitor, Monitor):admit(true)
+  return monitor
 end
 
 ---@private
 ---@param track throng.checker.Track
-function Watch:begin(track)
+function Monitor:begin(track)
   for i, detector in ipairs(DETECTORS) do
     self.shared[i] = self.shared[i] or {}
     track.states[i] = detector.begin(track, self.shared[i])
@@ -70,12 +70,12 @@ end
 --- The same agents every time, and evenly among kinds and places.
 ---@param id number
 ---@return number 0 to 1
-local function lot(id) return id * 0.6180339887498949 % 1 end
+local function hash_fraction(id) return id * 0.6180339887498949 % 1 end
 
 --- Those who are not followed yet, but should be.
 ---@private
 ---@return number[] ids
-function Watch:newcomers()
+function Monitor:newcomers()
   local stats = self.world:stats()
   local records, count = self.world:instances()
   local near_share, far_share = 1, 1
@@ -85,11 +85,17 @@ function Watch:newcomers()
     near_share, far_share = (MOST_WATCHED - far_places) / near, far_places / stats.background
   end
   self.population, self.most_agents = stats.agents, math.max(self.most_agents, stats.agents)
-  local ids, room = {}, 2 * MOST_WATCHED - #self.ids
+  local ids, free_places = {}, 2 * MOST_WATCHED - #self.ids
   for i = 0, count - 1 do
     local record = records[i]
     local share = record.tier == Track.BACKGROUND and far_share or near_share
-    if lot(record.id) < share and record.kind >= 0 and record.z == 0 and not self.known[record.id] and #ids < room then
+    if
+      hash_fraction(record.id) < share
+      and record.kind >= 0
+      and record.z == 0
+      and not self.known[record.id]
+      and #ids < free_places
+    then
       ids[#ids + 1] = record.id
     end
   end
@@ -99,7 +105,7 @@ end
 
 ---@private
 ---@param newborn boolean whether they have yet to take a step
-function Watch:admit(newborn)
+function Monitor:admit(newborn)
   local world, ids = self.world, self:newcomers()
   local readings, meter, spots = world:survey(ids), world:meter(), {}
   for i, id in ipairs(ids) do
@@ -120,7 +126,7 @@ end
 ---@private
 ---@param track throng.checker.Track
 ---@param kind_number integer
-function Watch:show(track, kind_number)
+function Monitor:show(track, kind_number)
   local world, states, marks = self.world, track.states, track.marks
   for i, detector in ipairs(DETECTORS) do
     if not marks[i] then
@@ -138,7 +144,7 @@ function Watch:show(track, kind_number)
 end
 
 ---@private
-function Watch:sample()
+function Monitor:sample()
   local ids, tracks, meter = self.ids, self.tracks, self.world:meter()
   local readings, count, kept = self.world:survey(ids), #ids, 0
   for i = 1, count do
@@ -163,7 +169,7 @@ function Watch:sample()
 end
 
 --- After every tick. A small crowd is searched for newcomers each time, so that they are seen where they were put.
-function Watch:look()
+function Monitor:look()
   local tick, small = self.world:tick(), self.population <= MOST_WATCHED
   if tick % Track.SAMPLE_TICKS == 0 then self:sample() end
   if small or tick % throng.ticks_per_second == 1 then self:admit(small) end
@@ -171,7 +177,7 @@ end
 
 --- The middle of the crowd, and its commonest kind.
 ---@return throng.checker.Subject
-function Watch:busiest()
+function Monitor:busiest()
   local world = self.world
   local records, count = world:instances()
   local left, top, width, height = world:bounds()
@@ -185,4 +191,4 @@ function Watch:busiest()
   return { x = x / world:meter(), y = y / world:meter(), kind = world:kind_name(commonest), count = self.most_agents }
 end
 
-return Watch
+return Monitor

@@ -1,20 +1,20 @@
 -- Plays a scene for a long time, and sums up each period: its memory, its traffic, and whoever got nowhere.
 local lib = require "throng.ffi.library"
 
-local Watch = {}
-Watch.__index = Watch
+local Monitor = {}
+Monitor.__index = Monitor
 
 local LOOK_SECONDS = 10
 local LEEWAY = 1 -- m that one who gets nowhere may shuffle about
 local ON_THE_WAY = { [lib.THRONG_PURPOSE_ORDER] = true, [lib.THRONG_PURPOSE_PATH] = true }
 
-function Watch.new(world)
-  local watch = setmetatable({ world = world, stands = {}, born = {}, left = 0 }, Watch)
-  world:on("spawned", function(_, agent) watch.born[agent.id] = world:time() end)
+function Monitor.new(world)
+  local monitor = setmetatable({ world = world, stands = {}, born = {}, left = 0 }, Monitor)
+  world:on("spawned", function(_, agent) monitor.born[agent.id] = world:time() end)
   world:on("removed", function(_, agent)
-    watch.born[agent.id], watch.left = nil, watch.left + 1
+    monitor.born[agent.id], monitor.left = nil, monitor.left + 1
   end)
-  return watch
+  return monitor
 end
 
 local function note_longest(longest, seconds, world, id)
@@ -25,7 +25,7 @@ local function note_longest(longest, seconds, world, id)
   longest.who = ("a %s at %.1f, %.1f, %s"):format(agent:kind(), x, y, agent:status())
 end
 
-function Watch:look(period)
+function Monitor:look(period)
   local world, ids, stands = self.world, {}, {}
   for i, agent in ipairs(world:find()) do
     ids[i] = agent.id
@@ -46,7 +46,7 @@ function Watch:look(period)
 end
 
 --- `lifetime` is the age of the oldest whose routine has a way out: nobody may wait, or go round in circles, for ever.
-function Watch:play(seconds)
+function Monitor:play(seconds)
   local world, started = self.world, os.clock()
   local period = { walled = 0, speeds = 0, readings = 0, stall = { seconds = 0 }, lifetime = { seconds = 0 } }
   self.left = 0
@@ -66,4 +66,4 @@ function Watch:play(seconds)
   return period
 end
 
-return Watch
+return Monitor

@@ -1,9 +1,9 @@
--- Whoever stands in the open, however long asleep, acts on an order, a gaze, a push or a shove. Each nudge spoils the
--- world, so it is tried on a copy.
+-- Whoever stands in the open, however long asleep, acts on an order, a gaze, a push or a shove. Each stimulus spoils
+-- the world, so it is tried on a copy.
 local expect = require("tests.stress.invariants").expect
 local pick = require("tests.stress.grammar").pick
 
-local nudges = {}
+local stimuli = {}
 
 local ROOM = 2 -- m that are free around the one who is nudged
 
@@ -46,7 +46,7 @@ end
 local function is_solid(agent) return agent:tier() ~= "background" and agent:get "contacts" end
 
 --- Each is given a free point nearby, and returns what must come to hold, or nothing if it does not apply.
-local NUDGES = {
+local STIMULI = {
   order = function(_, agent, x, y)
     agent:go(x, y)
     return function() return distance(agent, x, y) < ROOM - 0.8 end
@@ -86,28 +86,28 @@ local NUDGES = {
 }
 local NAMES = { "order", "gaze", "watch", "push", "steering", "body", "newcomer" }
 
-local function free_point(world, agent, dice)
-  local angle, x, y = 2 * math.pi * dice(), agent:position()
+local function free_point(world, agent, rng)
+  local angle, x, y = 2 * math.pi * rng(), agent:position()
   for turn = 0, 11 do
     if world:raycast(x, y, x + ROOM * math.cos(angle + turn / 2), y + ROOM * math.sin(angle + turn / 2)) then return end
   end
   return x + (ROOM - 0.5) * math.cos(angle), y + (ROOM - 0.5) * math.sin(angle)
 end
 
---- Returns the name of the nudge that it tried, if any.
-function nudges.try(world, dice)
-  local name, standers = pick(dice, NAMES), {}
+--- Returns the name of the stimulus that it tried, if any.
+function stimuli.try(world, rng)
+  local name, standers = pick(rng, NAMES), {}
   for _, tier in ipairs { "hero", "mid", "background" } do
     world:thaw(tier)
   end
   for _, agent in ipairs(world:find()) do
     if stands_in_the_open(world, agent) then table.insert(standers, agent) end
   end
-  local agent = pick(dice, standers)
+  local agent = pick(rng, standers)
   if not agent then return end
-  local x, y = free_point(world, agent, dice)
+  local x, y = free_point(world, agent, rng)
   local tier = agent:tier()
-  local done = x and NUDGES[name](world, agent, x, y)
+  local done = x and STIMULI[name](world, agent, x, y)
   if not done then return end
   -- Sooner than the shortest nap would end by itself.
   for _ = 1, tier == "background" and 150 or 45 do
@@ -115,7 +115,7 @@ function nudges.try(world, dice)
     if done() then return name end
     world:step()
   end
-  expect(false, "%s of the %s tier does not act on the nudge '%s' from %g, %g", agent, tier, name, x, y)
+  expect(false, "%s of the %s tier does not act on the stimulus '%s' from %g, %g", agent, tier, name, x, y)
 end
 
-return nudges
+return stimuli

@@ -2,10 +2,10 @@
 local outlines = require "throng.maps.outlines"
 local sweep = require "throng.maps.sweep"
 
-local figures = {}
+local primitives = {}
 
---- An ellipse is its centre and the ends of two half axes, so that every figure moves by moving its points.
----@class throng.maps.Figure
+--- An ellipse is its centre and the ends of two half axes, so that every primitive moves by moving its points.
+---@class throng.maps.Primitive
 ---@field form "polygon"|"polyline"|"ellipse"|"point"
 ---@field points number[]
 ---@field blocks? boolean what a tile's collision shape says of itself
@@ -57,7 +57,7 @@ end
 --- Nil for a rectangle, which no format needs to mark.
 ---@param node throng.maps.Node of an object
 ---@return string?
-function figures.form(node)
+function primitives.form(node)
   for _, form in ipairs { "polygon", "polyline", "ellipse", "capsule", "point", "text" } do
     if node.raw[form] or node.raw.shape == form then return form end
   end
@@ -68,9 +68,9 @@ end
 ---@param w number
 ---@param h number
 ---@param budget throng.maps.Budget
----@return throng.maps.Figure
-function figures.read(node, w, h, budget)
-  local form = figures.form(node)
+---@return throng.maps.Primitive
+function primitives.read(node, w, h, budget)
+  local form = primitives.form(node)
   if form == "polygon" or form == "polyline" then
     local points = read_points(node, form, budget)
     if points[1] then return { form = form, points = points } end
@@ -82,15 +82,15 @@ function figures.read(node, w, h, budget)
   return { form = "point", points = { 0, 0 } }
 end
 
----@param figure throng.maps.Figure
+---@param primitive throng.maps.Primitive
 ---@param move throng.maps.Move
----@return throng.maps.Figure
-function figures.moved(figure, move)
+---@return throng.maps.Primitive
+function primitives.moved(primitive, move)
   local points = {}
-  for i = 1, #figure.points, 2 do
-    points[i], points[i + 1] = move(figure.points[i], figure.points[i + 1])
+  for i = 1, #primitive.points, 2 do
+    points[i], points[i + 1] = move(primitive.points[i], primitive.points[i + 1])
   end
-  return { form = figure.form, points = points, blocks = figure.blocks }
+  return { form = primitive.form, points = points, blocks = primitive.blocks }
 end
 
 --- Turns clockwise about the origin, and then takes the origin to a point.
@@ -98,7 +98,7 @@ end
 ---@param to_x number
 ---@param to_y number
 ---@return throng.maps.Move
-function figures.placing(degrees, to_x, to_y)
+function primitives.placing(degrees, to_x, to_y)
   local cos, sin = math.cos(math.rad(degrees % 360)), math.sin(math.rad(degrees % 360))
   if degrees % 90 == 0 then
     cos, sin = math.floor(cos + 0.5), math.floor(sin + 0.5)
@@ -130,24 +130,24 @@ end
 
 --- Adds its shapes to a list: none for a point, and several for a polygon that crosses itself.
 ---@param list throng.Shape[]
----@param figure throng.maps.Figure in the scene's units
+---@param primitive throng.maps.Primitive in the scene's units
 ---@param reading throng.maps.Reading
 ---@param place string
-function figures.add_shapes(list, figure, reading, place)
-  local points, meter, budget = figure.points, reading.job.meter, reading.job.budget
+function primitives.add_shapes(list, primitive, reading, place)
+  local points, meter, budget = primitive.points, reading.job.meter, reading.job.budget
   local pieces, circle = { points }, nil
-  if figure.form == "ellipse" then
+  if primitive.form == "ellipse" then
     circle, pieces[1] = round(points, meter)
-  elseif figure.form == "polygon" then
+  elseif primitive.form == "polygon" then
     pieces = sweep.untangle(points, budget, place)
   end
   budget:spend("points", (#points + #(pieces[1] or points)) / 4, place)
-  for _, piece in ipairs(figure.form == "point" and {} or pieces) do
+  for _, piece in ipairs(primitive.form == "point" and {} or pieces) do
     budget:spend("shapes", 1, place)
     list[#list + 1] = circle
-      or (figure.form == "polyline" and outlines.line(piece, meter))
+      or (primitive.form == "polyline" and outlines.line(piece, meter))
       or outlines.shape(piece, meter, reading.view.reach)
   end
 end
 
-return figures
+return primitives

@@ -2,12 +2,12 @@
 local host = require "throng.player.host"
 local options = require "throng.cli.options"
 
-local showing = {}
+local display = {}
 
 local USUAL_SIZE = { 1440, 990 }
 
 ---@param command any an argparse command
-function showing.declare(command)
+function display.declare(command)
   local function option(name, value, help, convert) command:option(name, help):argname(value):convert(convert) end
   option("--screenshot", "F.png", "Write the last frame to this file.", tostring)
   option("--size", "WxH", ("Size of the window or picture (%dx%d)."):format(unpack(USUAL_SIZE)), options.size)
@@ -19,7 +19,7 @@ end
 ---@param session throng.player.Session
 ---@param arguments table
 ---@return throng.player.Screen?
-function showing.open_window(session, arguments)
+function display.open_window(session, arguments)
   if arguments.headless then return nil end
   local screen, reason = host.window(session.title .. " - throng", unpack(arguments.size or USUAL_SIZE))
   if screen then return screen end
@@ -31,6 +31,6 @@ end
 
 ---@param arguments table
 ---@return throng.player.Screen
-function showing.offscreen(arguments) return host.offscreen(unpack(arguments.size or USUAL_SIZE)) end
+function display.offscreen(arguments) return host.offscreen(unpack(arguments.size or USUAL_SIZE)) end
 
-return showing
+return display
