@@ -17,8 +17,8 @@ enum {
 };
 
 /* A place in a walk over obstacles or areas. All zeros is the start. */
-typedef struct Cursor {
+typedef struct WorkCursor {
     int32_t slot, piece, part, step;
-} Cursor;
+} WorkCursor;
 
 #endif

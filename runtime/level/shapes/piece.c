@@ -1,9 +1,8 @@
 #include "level/shapes/piece.h"
 
 #include "base/core/work.h"
-#include "level/shapes/piece_tree.h"
 
-enum { MOST_DARTS = 4096 };
+enum { MOST_TRIES = 4096 };
 
 static float polygon_area(const Vec2 *corners, int32_t count)
 {
@@ -67,8 +66,8 @@ Vec2 piece_nearest(const Piece *piece, Vec2 point)
     if (piece->corner_count == 1)
         return vec_along(piece->corners[0], vec_unit(vec_sub(point, piece->corners[0])), piece->radius);
     Vec2 best = vec(INFINITY, INFINITY);
-    const Box vicinity = piece_tree_vicinity(piece, point, point);
-    EACH_WALL_NEAR(i, piece, vicinity) {
+    const Box near = piece_tree_near_box(piece, point, point);
+    EACH_WALL_NEAR(i, piece, near) {
         const Wall wall = piece_wall(piece, i);
         const Vec2 offset = segment_offset(wall.a, wall.b, point);
         if (vec_dot(offset, offset) < vec_dot(best, best)) best = offset;
@@ -79,8 +78,8 @@ Vec2 piece_nearest(const Piece *piece, Vec2 point)
 float piece_outline_distance(const Piece *piece, Vec2 from, Vec2 to)
 {
     float least = INFINITY;
-    const Box vicinity = piece_tree_vicinity(piece, from, to);
-    EACH_WALL_NEAR(i, piece, vicinity) {
+    const Box near = piece_tree_near_box(piece, from, to);
+    EACH_WALL_NEAR(i, piece, near) {
         const Wall wall = piece_wall(piece, i);
         const float distance = wall_path_distance(&wall, from, to);
         const float farthest = distance < 0 ? max_float(wall_distance(&wall, from), wall_distance(&wall, to)) : 0;
@@ -109,7 +108,7 @@ static Vec2 random_point_in_polygon(const Piece *piece, Random *random)
         const Vec2 offset = vec_sub(piece->corners[i], origin);
         box = box_union(box, box_around(vec(vec_dot(axis, offset), vec_cross(axis, offset)), 0));
     }
-    for (int32_t dart = 0; dart < MOST_DARTS; dart++) {
+    for (int32_t attempt = 0; attempt < MOST_TRIES; attempt++) {
         const float along = random_between(random, box.low.x, box.high.x);
         const float across = random_between(random, box.low.y, box.high.y);
         const Vec2 point = vec_along(vec_along(origin, axis, along), vec_right(axis), across);
@@ -135,7 +134,7 @@ static void mark_crossing(const CellGrid *grid, float x, uint8_t *scratch, CellS
     *marked = (CellSpan){min_int(marked->first, column), max_int(marked->last, column)};
 }
 
-int32_t piece_fill_row(const Piece *piece, const CellGrid *grid, int32_t row, uint8_t *scratch, RunPainter *paint,
+int32_t piece_fill_row(const Piece *piece, const CellGrid *grid, int32_t row, uint8_t *scratch, PieceRunPainter *paint,
                        void *context)
 {
     const float y = cell_grid_center(grid, 0, row).y;
@@ -162,4 +161,70 @@ int32_t piece_fill_row(const Piece *piece, const CellGrid *grid, int32_t row, ui
         start = start < 0 ? column : -1;
     }
     return WORK_STEP + corners * WORK_CORNER + 2 * max_int(marked.last - marked.first, 0);
+}
+
+/* ---- The wall tree ---- */
+
+enum { LEAF_WALLS = 8 };
+static const float ROUNDING = 0.05F; /* m: more than floats lose at the farthest coordinate */
+
+static int32_t leaf_count(int32_t corner_count)
+{
+    const uint32_t runs = (uint32_t)(corner_count + LEAF_WALLS - 1) / LEAF_WALLS;
+    return (int32_t)(1U << (uint32_t)(32 - __builtin_clz(runs - 1)));
+}
+
+static const Box *tree_of(const Piece *piece) { return (const Box *)(piece->corners + piece->corner_count); }
+
+int32_t piece_tree_size(int32_t corner_count)
+{
+    return corner_count > MOST_CORNERS_WITHOUT_TREE ? 4 * leaf_count(corner_count) : 0;
+}
+
+void piece_tree_build(const Piece *piece, Vec2 *corners)
+{
+    if (piece->corner_count <= MOST_CORNERS_WITHOUT_TREE) return;
+    Box *tree = (Box *)(corners + piece->corner_count);
+    const int32_t leaves = leaf_count(piece->corner_count);
+    for (int32_t node = 0; node < 2 * leaves; node++) tree[node] = (Box){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    for (int32_t i = 0; i < piece->corner_count; i++) {
+        const Wall wall = piece_wall(piece, i);
+        tree[leaves + i / LEAF_WALLS] = box_union(tree[leaves + i / LEAF_WALLS], wall_bounds(&wall));
+    }
+    for (size_t node = (size_t)leaves - 1; node > 0; node--) tree[node] = box_union(tree[2 * node], tree[2 * node + 1]);
+}
+
+/* Infinite for a node without walls. */
+static float squared_gap(Box box, Vec2 point)
+{
+    const Vec2 gap = vec(max_float(max_float(box.low.x - point.x, point.x - box.high.x), 0),
+                         max_float(max_float(box.low.y - point.y, point.y - box.high.y), 0));
+    return vec_dot(gap, gap);
+}
+
+Box piece_tree_near_box(const Piece *piece, Vec2 from, Vec2 to)
+{
+    if (piece->corner_count <= MOST_CORNERS_WITHOUT_TREE) return piece->bounds;
+    const Box *tree = tree_of(piece);
+    const size_t leaves = (size_t)leaf_count(piece->corner_count);
+    size_t node = 1;
+    while (node < leaves) node = 2 * node + (squared_gap(tree[2 * node + 1], from) < squared_gap(tree[2 * node], from));
+    const float reach = 1.001F * vec_distance(from, piece->corners[(node - leaves) * LEAF_WALLS]) + ROUNDING;
+    return box_union(box_around(from, reach), box_around(to, reach));
+}
+
+int32_t piece_tree_skip(const Piece *piece, Box box, int32_t wall)
+{
+    if (wall % LEAF_WALLS != 0 || wall >= piece->corner_count) return wall;
+    const Box *tree = tree_of(piece);
+    const int32_t leaves = leaf_count(piece->corner_count);
+    for (int32_t node = leaves + wall / LEAF_WALLS;;) {
+        if (box_overlaps(tree[node], box)) {
+            if (node >= leaves) return (node - leaves) * LEAF_WALLS;
+            node *= 2;
+            continue;
+        }
+        while (node % 2 == 1) node /= 2;
+        if (node++ == 0) return piece->corner_count;
+    }
 }

@@ -1,42 +1,26 @@
 #include "level/shapes/region.h"
 
-#include "level/shapes/bvh.h"
-#include "level/shapes/shapes.h"
+#include "level/shapes/region_pieces.h"
 
 enum { MOST_REDRAWS = 32 };
 
-/* Its arrays follow it in the same block. */
-struct Region {
-    Memory *memory;
-    int64_t references;
-    PieceList list;
-    Thicket thicket;
-    ThrongShape *shapes;
-    double *coordinates; /* of the shapes' points */
-    int64_t shape_count, coordinate_count;
-    uint64_t hash;
-    Box bounds;
-    float area, length;
-    float crowd_weight;
-};
-
-/* Makes an empty region with room for the counts in `room`. */
-static Region *allocate_region(Memory *memory, const Region *room)
+/* Makes an empty region with room for the counts in `sizes`. */
+static Region *allocate_region(Memory *memory, const Region *sizes)
 {
-    if (room->list.corner_count > INT32_MAX) return NULL;
-    const size_t size = sizeof(Region) + (size_t)room->shape_count * sizeof(ThrongShape) +
-                        (size_t)room->coordinate_count * sizeof(double) +
-                        (size_t)room->list.piece_count * sizeof(Piece) +
-                        (size_t)room->list.corner_count * sizeof(Vec2) + thicket_size(room->list.piece_count);
+    if (sizes->list.corner_count > INT32_MAX) return NULL;
+    const size_t size = sizeof(Region) + (size_t)sizes->shape_count * sizeof(ThrongShape) +
+                        (size_t)sizes->coordinate_count * sizeof(double) +
+                        (size_t)sizes->list.piece_count * sizeof(Piece) +
+                        (size_t)sizes->list.corner_count * sizeof(Vec2) + bvh_size(sizes->list.piece_count);
     Region *region = memory_take(memory, 1, size);
     if (!region) return NULL;
     region->memory = memory;
     region->references = 1;
     region->shapes = (ThrongShape *)(region + 1);
-    region->coordinates = (double *)(region->shapes + room->shape_count);
-    region->list.pieces = (Piece *)(region->coordinates + room->coordinate_count);
-    region->list.corners = (Vec2 *)(region->list.pieces + room->list.piece_count);
-    region->thicket.order = (uint64_t *)(region->list.corners + room->list.corner_count);
+    region->coordinates = (double *)(region->shapes + sizes->shape_count);
+    region->list.pieces = (Piece *)(region->coordinates + sizes->coordinate_count);
+    region->list.corners = (Vec2 *)(region->list.pieces + sizes->list.piece_count);
+    region->bvh.order = (uint64_t *)(region->list.corners + sizes->list.corner_count);
     return region;
 }
 
@@ -73,8 +57,7 @@ static Region *summarise(Region *region)
     }
     region->area = (float)area;
     region->length = (float)length;
-    region->thicket =
-        thicket_grow(region->thicket.order, region->list.pieces, (int32_t)region->list.piece_count, region->bounds);
+    region->bvh = bvh_build(region->bvh.order, region->list.pieces, (int32_t)region->list.piece_count, region->bounds);
     return region;
 }
 
@@ -90,13 +73,13 @@ ThrongStatus region_create(Memory *memory, const Units *units, const ThrongShape
                            Region **out_region)
 {
     if (count < 1 || !shapes) return FAIL(error, THRONG_ERROR_INVALID, "shape: there must be at least one");
-    Region room = {.shape_count = count};
+    Region sizes = {.shape_count = count};
     for (int32_t i = 0; i < count; i++) {
-        const ThrongStatus status = shape_measure(&shapes[i], units, error, &room.list);
+        const ThrongStatus status = shape_measure(&shapes[i], units, error, &sizes.list);
         if (status != THRONG_OK) return name_shape(error, status, i, count);
-        room.coordinate_count += coordinates_of(&shapes[i]);
+        sizes.coordinate_count += coordinates_of(&shapes[i]);
     }
-    Region *region = allocate_region(memory, &room);
+    Region *region = allocate_region(memory, &sizes);
     if (!region) return FAIL_MEMORY(error);
     for (int32_t i = 0; i < count; i++) {
         keep_shape(region, &shapes[i]);
@@ -119,14 +102,14 @@ Region *region_create_point(Memory *memory, Vec2 point)
 
 Region *region_create_union(Memory *memory, Region *const *parts, int32_t count)
 {
-    Region room = {0};
+    Region sizes = {0};
     for (int32_t i = 0; i < count; i++) {
-        room.shape_count += parts[i]->shape_count;
-        room.coordinate_count += parts[i]->coordinate_count;
-        room.list.piece_count += parts[i]->list.piece_count;
-        room.list.corner_count += parts[i]->list.corner_count;
+        sizes.shape_count += parts[i]->shape_count;
+        sizes.coordinate_count += parts[i]->coordinate_count;
+        sizes.list.piece_count += parts[i]->list.piece_count;
+        sizes.list.corner_count += parts[i]->list.corner_count;
     }
-    Region *region = allocate_region(memory, &room);
+    Region *region = allocate_region(memory, &sizes);
     if (!region) return NULL;
     for (int32_t i = 0; i < count; i++) {
         const PieceList *list = &parts[i]->list;
@@ -166,13 +149,6 @@ const ThrongShape *region_shapes(const Region *region, int32_t *out_count)
     return region->shapes;
 }
 
-const Piece *region_pieces(const Region *region, int32_t *out_count)
-{
-    *out_count = (int32_t)region->list.piece_count;
-    return region->list.pieces;
-}
-
-const Thicket *region_thicket(const Region *region) { return &region->thicket; }
 uint64_t region_hash(const Region *region) { return region->hash; }
 Box region_bounds(const Region *region) { return region->bounds; }
 float region_area(const Region *region) { return region->area; }
@@ -193,7 +169,7 @@ bool region_equal(const Region *a, const Region *b)
 static bool any_contains(const Region *region, int64_t count, Vec2 point)
 {
     uint32_t node = 1;
-    for (const Piece *piece; (piece = thicket_next(&region->thicket, (Box){point, point}, &node));)
+    for (const Piece *piece; (piece = bvh_next(&region->bvh, (Box){point, point}, &node));)
         if (piece < region->list.pieces + count && piece_contains(piece, point)) return true;
     return false;
 }
@@ -203,7 +179,7 @@ bool region_contains(const Region *region, Vec2 point)
     return box_contains(region->bounds, point) && any_contains(region, region->list.piece_count, point);
 }
 
-Vec2 region_nearest(const Region *region, Vec2 point) { return thicket_nearest(&region->thicket, point); }
+Vec2 region_nearest(const Region *region, Vec2 point) { return bvh_nearest(&region->bvh, point); }
 
 /* By area; failing that by length; failing that, all alike. */
 static int32_t random_piece(const Region *region, Random *random)

@@ -1,7 +1,5 @@
 #include "level/shapes/shapes.h"
 
-#include "level/shapes/piece_tree.h"
-
 #define FARTHEST 1e5 /* m from the level's centre; floats are a centimetre apart out there */
 
 static ThrongStatus check_place(Error *error, const char *key, double value, double origin, const Units *units)
@@ -38,26 +36,26 @@ static ThrongStatus check_points(const ThrongShape *shape, int32_t fewest, const
     return THRONG_OK;
 }
 
-ThrongStatus shape_measure(const ThrongShape *shape, const Units *units, Error *error, PieceList *room)
+ThrongStatus shape_measure(const ThrongShape *shape, const Units *units, Error *error, PieceList *sizes)
 {
-    room->piece_count++;
+    sizes->piece_count++;
     switch (shape->type) {
     case THRONG_SHAPE_RECT:
-        room->corner_count += 4;
+        sizes->corner_count += 4;
         TRY(check_position(shape, units, error));
         TRY(check_size(error, ".w", shape->w, units));
         return check_size(error, ".h", shape->h, units);
     case THRONG_SHAPE_CIRCLE:
-        room->corner_count++;
+        sizes->corner_count++;
         TRY(check_position(shape, units, error));
         return check_size(error, ".radius", shape->radius, units);
     case THRONG_SHAPE_POLYGON:
         TRY(check_points(shape, 3, units, error));
-        room->corner_count += shape->point_count + piece_tree_room(shape->point_count);
+        sizes->corner_count += shape->point_count + piece_tree_size(shape->point_count);
         return THRONG_OK;
     case THRONG_SHAPE_LINE:
-        room->piece_count += 2 * (int64_t)shape->point_count - 4;
-        room->corner_count += 5 * (int64_t)shape->point_count - 6;
+        sizes->piece_count += 2 * (int64_t)shape->point_count - 4;
+        sizes->corner_count += 5 * (int64_t)shape->point_count - 6;
         TRY(check_points(shape, 2, units, error));
         return check_number(error, ".width", shape->width, 0, FARTHEST * units->meter);
     default: return FAIL(error, THRONG_ERROR_INVALID, ".type: %d is not a type of shape", (int)shape->type);
@@ -68,7 +66,7 @@ void piece_list_add(PieceList *list, const Vec2 *corners, int32_t count, float r
 {
     Vec2 *kept = list->corners + list->corner_count;
     for (int32_t i = 0; i < count; i++) kept[i] = vec_add(corners[i], vec(0, 0)); /* no -0, so that bytes compare */
-    list->corner_count += count + piece_tree_room(count);
+    list->corner_count += count + piece_tree_size(count);
     list->pieces[list->piece_count] = piece_make(kept, count, radius);
     piece_tree_build(&list->pieces[list->piece_count++], kept);
 }

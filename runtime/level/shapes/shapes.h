@@ -2,6 +2,8 @@
 #ifndef THRONG_SHAPES_SHAPES_H
 #define THRONG_SHAPES_SHAPES_H
 
+#include "base/core/error.h"
+#include "base/core/units.h"
 #include "level/shapes/piece.h"
 
 /* Pieces, and the corners that they point into. */
@@ -11,9 +13,9 @@ typedef struct PieceList {
     int64_t piece_count, corner_count;
 } PieceList;
 
-/* Checks the shape's numbers, and adds the most room that it can need to the counts in `room`. Messages here begin
+/* Checks the shape's numbers, and adds the most room that it can need to the counts in `sizes`. Messages here begin
  * with what follows the shape's own key, as in ".radius: ...". */
-ThrongStatus shape_measure(const ThrongShape *shape, const Units *units, Error *error, PieceList *room);
+ThrongStatus shape_measure(const ThrongShape *shape, const Units *units, Error *error, PieceList *sizes);
 
 /* Checks a measured shape's outline, and appends its pieces. */
 ThrongStatus shape_cut(const ThrongShape *shape, const Units *units, Error *error, PieceList *list);

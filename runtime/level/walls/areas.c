@@ -1,43 +1,25 @@
 /* What masks and costs say about a point or a straight line. */
-#include "level/walls/level_state.h"
-
-bool keys_include(const uint64_t *keys, int32_t count, uint64_t key)
-{
-    for (int32_t i = 0; i < count && keys[i] <= key; i++)
-        if (keys[i] == key) return true;
-    return false;
-}
-
-static bool keys_equal(const uint64_t *a, const uint64_t *b, int32_t count)
-{
-    return count == 0 || memcmp(a, b, (size_t)count * sizeof *a) == 0;
-}
-
-bool mask_equal(const AreaMask *a, const AreaMask *b)
-{
-    return a->only_count == b->only_count && a->avoid_count == b->avoid_count &&
-           keys_equal(a->only, b->only, a->only_count) && keys_equal(a->avoid, b->avoid, a->avoid_count);
-}
+#include "level/walls/areas.h"
 
 /* A bit for each of the mask's keys, folded into a word, which rules out most areas at once. */
-static uint64_t sieve_of(const AreaMask *mask)
+static uint64_t key_filter(const AreaMask *mask)
 {
-    uint64_t sieve = 0;
-    for (int32_t i = 0; i < mask->only_count; i++) sieve |= 1ULL << mask->only[i] % 64;
-    for (int32_t i = 0; i < mask->avoid_count; i++) sieve |= 1ULL << mask->avoid[i] % 64;
-    return sieve;
+    uint64_t filter = 0;
+    for (int32_t i = 0; i < mask->only_count; i++) filter |= 1ULL << mask->only[i] % 64;
+    for (int32_t i = 0; i < mask->avoid_count; i++) filter |= 1ULL << mask->avoid[i] % 64;
+    return filter;
 }
 
-static bool passes_sieve(uint64_t sieve, const Area *area) { return sieve >> area->key % 64 & 1U; }
+static bool passes_filter(uint64_t filter, const LevelArea *area) { return filter >> area->key % 64 & 1U; }
 
-bool view_allows(const Level *level, View view, const AreaMask *mask, Vec2 point)
+bool view_allows(const Level *level, LevelView view, const AreaMask *mask, Vec2 point)
 {
     if (!mask_bars_ground(mask)) return true;
     bool allowed = mask->only_count == 0;
-    const uint64_t sieve = sieve_of(mask);
+    const uint64_t filter = key_filter(mask);
     for (int32_t i = 0; i < level->areas.count; i++) {
-        const Area *area = &level->areas.items[i];
-        if (!passes_sieve(sieve, area) || !(area->views & view)) continue;
+        const LevelArea *area = &level->areas.items[i];
+        if (!passes_filter(filter, area) || !(area->views & view)) continue;
         if (keys_include(mask->avoid, mask->avoid_count, area->key) && region_contains(area->region, point))
             return false;
         if (!allowed && keys_include(mask->only, mask->only_count, area->key))
@@ -55,7 +37,7 @@ float level_cost(const Level *level, Vec2 point)
 {
     float cost = 0;
     for (int32_t i = 0; i < level->areas.count; i++) {
-        const Area *area = &level->areas.items[i];
+        const LevelArea *area = &level->areas.items[i];
         if ((area->views & VIEW_LIVE) && area->cost > cost && region_contains(area->region, point)) cost = area->cost;
     }
     return cost > 0 ? cost : 1;
@@ -70,13 +52,13 @@ float level_least_cost(const Level *level)
 }
 
 /* A path that runs from one piece into the next counts as only partly covered, which errs on the side of a field. */
-typedef enum Cover { COVER_NONE, COVER_PART, COVER_ALL } Cover;
+typedef enum AreaCover { COVER_NONE, COVER_PART, COVER_ALL } AreaCover;
 
-static Cover region_cover(const Region *region, Wall path)
+static AreaCover region_cover(const Region *region, Wall path)
 {
     const Box box = wall_bounds(&path);
     if (!box_overlaps(region_bounds(region), box)) return COVER_NONE;
-    Cover cover = COVER_NONE;
+    AreaCover cover = COVER_NONE;
     int32_t count;
     const Piece *pieces = region_pieces(region, &count);
     for (const Piece *piece = pieces; piece < pieces + count; piece++) {
@@ -92,7 +74,7 @@ bool level_ground_is_uniform(const Level *level, Box box)
     const Vec2 middle = box_center(box);
     const Wall disc = {middle, middle, vec_distance(middle, box.high)};
     for (int32_t i = 0; i < level->areas.count; i++) {
-        const Area *area = &level->areas.items[i];
+        const LevelArea *area = &level->areas.items[i];
         if ((area->views & VIEW_LIVE) && box_overlaps(region_bounds(area->region), box) &&
             region_cover(area->region, disc) == COVER_PART)
             return false;
@@ -100,46 +82,46 @@ bool level_ground_is_uniform(const Level *level, Box box)
     return true;
 }
 
-typedef struct Ground {
+typedef struct GroundCosts {
     float cost;     /* of the line */
     float cheapest; /* anywhere */
-} Ground;
+} GroundCosts;
 
 /* Whether the mask allows the whole line, and all of it costs the same. */
-static bool survey_line(const Level *level, const AreaMask *mask, Wall line, Ground *ground)
+static bool line_is_uniform(const Level *level, const AreaMask *mask, Wall line, GroundCosts *ground)
 {
     bool allowed = mask->only_count == 0;
-    float whole = 0; /* the dearest area that covers all of it */
-    Ground parts = {0, INFINITY};
-    const uint64_t sieve = sieve_of(mask);
+    float covering = 0; /* the dearest area that covers all of it */
+    GroundCosts parts = {0, INFINITY};
+    const uint64_t filter = key_filter(mask);
     for (int32_t i = 0; i < level->areas.count; i++) {
-        const Area *area = &level->areas.items[i];
-        const bool is_plain = area->cost == 1 && ground->cheapest == 1 && !passes_sieve(sieve, area);
+        const LevelArea *area = &level->areas.items[i];
+        const bool is_plain = area->cost == 1 && ground->cheapest == 1 && !passes_filter(filter, area);
         if (is_plain || !(area->views & VIEW_LIVE)) continue;
-        const Cover cover = region_cover(area->region, line);
+        const AreaCover cover = region_cover(area->region, line);
         if (cover == COVER_NONE) continue;
         if (keys_include(mask->avoid, mask->avoid_count, area->key)) return false;
         if (cover == COVER_PART) {
-            parts = (Ground){max_float(parts.cost, area->cost), min_float(parts.cheapest, area->cost)};
+            parts = (GroundCosts){max_float(parts.cost, area->cost), min_float(parts.cheapest, area->cost)};
         } else {
-            whole = max_float(whole, area->cost);
+            covering = max_float(covering, area->cost);
             allowed = allowed || keys_include(mask->only, mask->only_count, area->key);
         }
     }
-    ground->cost = whole > 0 ? whole : 1;
-    return allowed && parts.cost <= ground->cost && (whole > 0 || parts.cheapest >= 1);
+    ground->cost = covering > 0 ? covering : 1;
+    return allowed && parts.cost <= ground->cost && (covering > 0 || parts.cheapest >= 1);
 }
 
 /* Whether there may be cheaper ground near enough to pay for the detour. */
-static bool detour_may_pay(const Level *level, Wall line, Ground ground)
+static bool detour_may_pay(const Level *level, Wall line, GroundCosts ground)
 {
     const float ratio = ground.cost / ground.cheapest;
     line.radius = vec_distance(line.a, line.b) / 2 * sqrtf(ratio * ratio - 1);
     bool cheaper_nearby = ground.cost > 1;
     for (int32_t i = 0; i < level->areas.count; i++) {
-        const Area *area = &level->areas.items[i];
+        const LevelArea *area = &level->areas.items[i];
         if (!(area->views & VIEW_LIVE)) continue;
-        const Cover cover = region_cover(area->region, line);
+        const AreaCover cover = region_cover(area->region, line);
         if (cover == COVER_ALL && area->cost >= ground.cost) return false;
         if (cover != COVER_NONE && area->cost < ground.cost) cheaper_nearby = true;
     }
@@ -149,8 +131,8 @@ static bool detour_may_pay(const Level *level, Wall line, Ground ground)
 bool level_is_direct(const Level *level, const AreaMask *mask, Vec2 from, Vec2 to, float radius)
 {
     const Wall line = {from, to, 0};
-    Ground ground = {1, level_least_cost(level)};
-    if (!survey_line(level, mask, line, &ground)) return false;
+    GroundCosts ground = {1, level_least_cost(level)};
+    if (!line_is_uniform(level, mask, line, &ground)) return false;
     if (ground.cheapest < ground.cost && detour_may_pay(level, line, ground)) return false;
     return level_sweep(level, from, to, radius) >= 1;
 }

@@ -1,14 +1,15 @@
 /* How far many points are from the walls. Each stage is a loop without branches, so that its cache misses overlap. */
 #include "base/core/prefetch.h"
+#include "level/walls/level.h"
 #include "level/walls/level_state.h"
 #include "level/walls/nearby.h"
 
-static float distance_to_listed(const Entry *entries, int32_t number, Vec2 point, float least)
+static float distance_to_listed(const IndexEntry *entries, int32_t number, Vec2 point, float least)
 {
     for (; number; number = entries[number].next) {
-        const Entry *entry = &entries[number];
+        const IndexEntry *entry = &entries[number];
         if (!(entry->views & VIEW_LIVE)) continue;
-        const Four squares = quad_offsets(&entry->quad, point).distance_squared;
+        const Float4 squares = quad_offsets(&entry->quad, point).distance_squared;
         const float square = min_float(min_float(squares[0], squares[1]), min_float(squares[2], squares[3]));
         least = min_float(least, sqrtf(square) - entry->radius);
     }
@@ -17,10 +18,10 @@ static float distance_to_listed(const Entry *entries, int32_t number, Vec2 point
 
 void level_clearances(const Level *level, const Vec2 *points, int32_t count, float *out_distances)
 {
-    const Index index = level->indexes[INDEX_QUADS]; /* a copy, as a store might otherwise change any of it */
+    const LevelIndex index = level->indexes[INDEX_QUADS]; /* a copy, as a store might otherwise change any of it */
     const IndexCell *cells[MOST_CLEARANCES];
     for (int32_t i = 0; i < count; i++) {
-        const Nearby nearby = nearby_walls(&index, points[i]);
+        const NearbyWalls nearby = nearby_walls(&index, points[i]);
         cells[i] = nearby.cell;
         out_distances[i] = nearby.reach;
         prefetch(nearby.cell);

@@ -1,4 +1,4 @@
-#include "level/walls/nearby.h"
+#include "level/walls/index.h"
 
 #define SMALLEST_CELL 2.0F /* m */
 #define MOST_CELLS 300000.0F
@@ -6,64 +6,64 @@
 #define PIECE_ROUNDING 0.02F /* the same for a piece, whose corners may lie far off */
 enum { FEW_CORNERS = 8 };
 
-Index index_over(IndexKind kind, Box bounds)
+LevelIndex index_over(IndexKind kind, Box bounds)
 {
     const Vec2 size = vec_sub(bounds.high, bounds.low);
     const float cell = max_float(SMALLEST_CELL, ceilf(sqrtf(size.x * size.y / MOST_CELLS)));
-    return (Index){.kind = kind, .grid = cell_grid_over(bounds, kind == INDEX_PIECES ? 2 * cell : cell)};
+    return (LevelIndex){.kind = kind, .grid = cell_grid_over(bounds, kind == INDEX_PIECES ? 2 * cell : cell)};
 }
 
-bool index_init(Index *index, Memory *memory, IndexKind kind, Box bounds)
+bool index_init(LevelIndex *index, Memory *memory, IndexKind kind, Box bounds)
 {
     *index = index_over(kind, bounds);
     index->cells = NEW(memory, IndexCell, cell_grid_size(&index->grid));
     return index->cells != NULL;
 }
 
-void index_free(Index *index, Memory *memory)
+void index_free(LevelIndex *index, Memory *memory)
 {
     memory_free(memory, index->cells);
     ARRAY_FREE(memory, index->entries);
 }
 
 /* Goes over the cells of a region, either to count them or to list it in them. */
-typedef struct Filing {
-    Index *index;
+typedef struct Insertion {
+    LevelIndex *index;
     bool counting;
     int64_t count, most;
-    Entry entry; /* the next to be filed */
-} Filing;
+    IndexEntry entry; /* the next to be inserted */
+} Insertion;
 
-static void file_entry(Filing *filing, int32_t column, int32_t row)
+static void insert_entry(Insertion *insertion, int32_t column, int32_t row)
 {
-    filing->count++;
-    if (filing->counting) return;
-    Index *index = filing->index;
-    Entry *entries = index->entries.items;
+    insertion->count++;
+    if (insertion->counting) return;
+    LevelIndex *index = insertion->index;
+    IndexEntry *entries = index->entries.items;
     const int32_t number = index->first_free ? index->first_free : ++index->entries.count;
     if (index->first_free) index->first_free = entries[number].sibling;
     index->used++;
 
-    filing->entry.cell = row * index->grid.width + column;
-    int32_t *link = &index->cells[filing->entry.cell].first;
-    while (*link && entries[*link].owner > filing->entry.owner) link = &entries[*link].next;
-    filing->entry.next = *link;
-    entries[number] = filing->entry;
-    *link = filing->entry.sibling = number;
+    insertion->entry.cell = row * index->grid.width + column;
+    int32_t *link = &index->cells[insertion->entry.cell].first;
+    while (*link && entries[*link].owner > insertion->entry.owner) link = &entries[*link].next;
+    insertion->entry.next = *link;
+    entries[number] = insertion->entry;
+    *link = insertion->entry.sibling = number;
 }
 
-static void file_wall(Filing *filing, Wall wall)
+static void insert_wall(Insertion *insertion, Wall wall)
 {
-    const CellGrid *grid = &filing->index->grid;
+    const CellGrid *grid = &insertion->index->grid;
     const Wall reach = {wall.a, wall.b, wall.radius + ROUNDING * grid->cell};
     const CellSpan rows = cell_grid_wall_rows(grid, &reach);
-    filing->entry.wall = wall;
+    insertion->entry.wall = wall;
     for (int32_t row = rows.first; row <= rows.last; row++) {
         const CellSpan columns = cell_grid_wall_columns(grid, &reach, row);
         for (int32_t column = columns.first; column <= columns.last; column++)
             if (wall.radius == 0 ||
                 fabsf(wall_distance(&wall, cell_grid_center(grid, column, row))) < 0.75F * grid->cell)
-                file_entry(filing, column, row);
+                insert_entry(insertion, column, row);
     }
 }
 
@@ -86,50 +86,51 @@ static CellSpan polygon_columns(const CellGrid *grid, const Piece *piece, int32_
     return cell_grid_columns(grid, low - PIECE_ROUNDING * grid->cell, high + PIECE_ROUNDING * grid->cell);
 }
 
-static void file_piece(Filing *filing, const Piece *piece)
+static void insert_piece(Insertion *insertion, const Piece *piece)
 {
-    const CellGrid *grid = &filing->index->grid;
+    const CellGrid *grid = &insertion->index->grid;
     const CellSpan rows = cell_grid_rows(grid, piece->bounds.low.y, piece->bounds.high.y);
     const CellSpan all = cell_grid_columns(grid, piece->bounds.low.x, piece->bounds.high.x);
     /* A long slanted strip misses most of its box. */
     const bool trim = !piece->fills_bounds && piece->corner_count > 2 && piece->corner_count <= FEW_CORNERS &&
                       min_int(rows.last - rows.first, all.last - all.first) > 3;
     const Box inner = box_grow(piece->bounds, -(0.5F + PIECE_ROUNDING) * grid->cell);
-    filing->entry.piece = piece;
-    filing->entry.bounds = piece->bounds;
-    filing->entry.fills_bounds = piece->fills_bounds;
+    insertion->entry.piece = piece;
+    insertion->entry.bounds = piece->bounds;
+    insertion->entry.fills_bounds = piece->fills_bounds;
     for (int32_t row = rows.first; row <= rows.last; row++) {
         const CellSpan columns = trim ? polygon_columns(grid, piece, row) : all;
         for (int32_t column = columns.first; column <= columns.last; column++) {
-            filing->entry.fills_cell = piece->fills_bounds && box_contains(inner, cell_grid_center(grid, column, row));
-            file_entry(filing, column, row);
+            insertion->entry.fills_cell =
+                piece->fills_bounds && box_contains(inner, cell_grid_center(grid, column, row));
+            insert_entry(insertion, column, row);
         }
     }
 }
 
 /* The cells about one wall of the quad, but for those that are about an earlier one. */
-static void file_quad_wall(Filing *filing, int32_t lane)
+static void insert_quad_wall(Insertion *insertion, int32_t lane)
 {
-    const CellGrid *grid = &filing->index->grid;
+    const CellGrid *grid = &insertion->index->grid;
     const float margin = NEARBY_METRES + (HALF_DIAGONAL + ROUNDING) * grid->cell;
-    Wall reach = quad_wall(&filing->entry, lane);
+    Wall reach = quad_wall(&insertion->entry, lane);
     reach.radius += margin;
     const CellSpan rows = cell_grid_wall_rows(grid, &reach);
     for (int32_t row = rows.first; row <= rows.last; row++) {
         const CellSpan columns = cell_grid_wall_columns(grid, &reach, row);
         for (int32_t column = columns.first; column <= columns.last; column++) {
-            const Four squares =
-                quad_offsets(&filing->entry.quad, cell_grid_center(grid, column, row)).distance_squared;
+            const Float4 squares =
+                quad_offsets(&insertion->entry.quad, cell_grid_center(grid, column, row)).distance_squared;
             int32_t first = 0;
-            while (first <= lane && fabsf(sqrtf(squares[first]) - filing->entry.radius) > margin) first++;
-            if (first == lane) file_entry(filing, column, row);
+            while (first <= lane && fabsf(sqrtf(squares[first]) - insertion->entry.radius) > margin) first++;
+            if (first == lane) insert_entry(insertion, column, row);
         }
     }
 }
 
-static void file_quad(Filing *filing, const Piece *piece, int32_t first_wall)
+static void insert_quad(Insertion *insertion, const Piece *piece, int32_t first_wall)
 {
-    Entry *entry = &filing->entry;
+    IndexEntry *entry = &insertion->entry;
     entry->radius = piece->radius;
     entry->wall_count = (uint8_t)min_int(piece_wall_count(piece) - first_wall, 4);
     Box box = box_around(piece->corners[first_wall], piece->radius);
@@ -139,54 +140,54 @@ static void file_quad(Filing *filing, const Piece *piece, int32_t first_wall)
         entry->quad.y[i] = corner.y;
         box = box_union(box, (Box){corner, corner});
     }
-    const CellGrid *grid = &filing->index->grid;
+    const CellGrid *grid = &insertion->index->grid;
     if (min_float(box.high.x - box.low.x, box.high.y - box.low.y) > grid->cell) {
-        for (int32_t lane = 0; lane < entry->wall_count; lane++) file_quad_wall(filing, lane);
+        for (int32_t lane = 0; lane < entry->wall_count; lane++) insert_quad_wall(insertion, lane);
         return;
     }
     box = box_grow(box, NEARBY_METRES + ROUNDING * grid->cell);
     const CellSpan rows = cell_grid_rows(grid, box.low.y, box.high.y);
     const CellSpan columns = cell_grid_columns(grid, box.low.x, box.high.x);
     for (int32_t row = rows.first; row <= rows.last; row++)
-        for (int32_t column = columns.first; column <= columns.last; column++) file_entry(filing, column, row);
+        for (int32_t column = columns.first; column <= columns.last; column++) insert_entry(insertion, column, row);
 }
 
-static void file_region(Filing *filing, const Region *region)
+static void insert_region(Insertion *insertion, const Region *region)
 {
-    const IndexKind kind = filing->index->kind;
+    const IndexKind kind = insertion->index->kind;
     int32_t count;
     const Piece *pieces = region_pieces(region, &count);
     for (const Piece *piece = pieces; piece < pieces + count; piece++) {
-        filing->entry.thin = piece->area == 0;
+        insertion->entry.thin = piece->area == 0;
         const int32_t walls = kind == INDEX_PIECES ? 1 : piece_wall_count(piece);
-        for (int32_t i = 0; i < walls && filing->count <= filing->most; i += kind == INDEX_QUADS ? 4 : 1) {
-            if (kind == INDEX_WALLS) file_wall(filing, piece_wall(piece, i));
-            else if (kind == INDEX_QUADS) file_quad(filing, piece, i);
-            else if (piece->area > 0) file_piece(filing, piece);
+        for (int32_t i = 0; i < walls && insertion->count <= insertion->most; i += kind == INDEX_QUADS ? 4 : 1) {
+            if (kind == INDEX_WALLS) insert_wall(insertion, piece_wall(piece, i));
+            else if (kind == INDEX_QUADS) insert_quad(insertion, piece, i);
+            else if (piece->area > 0) insert_piece(insertion, piece);
         }
     }
 }
 
-int64_t index_measure(Index *index, const Region *region, int64_t most)
+int64_t index_measure(LevelIndex *index, const Region *region, int64_t most)
 {
-    Filing filing = {.index = index, .counting = true, .most = most};
-    file_region(&filing, region);
-    return filing.count;
+    Insertion insertion = {.index = index, .counting = true, .most = most};
+    insert_region(&insertion, region);
+    return insertion.count;
 }
 
-bool index_reserve(Index *index, Memory *memory, int64_t more)
+bool index_reserve(LevelIndex *index, Memory *memory, int64_t more)
 {
     return ARRAY_RESERVE(memory, index->entries, index->used + more + 1);
 }
 
-int32_t index_insert(Index *index, const Region *region, int32_t owner)
+int32_t index_insert(LevelIndex *index, const Region *region, int32_t owner)
 {
-    Filing filing = {.index = index, .most = INT64_MAX, .entry.owner = owner};
-    file_region(&filing, region);
-    return filing.entry.sibling;
+    Insertion insertion = {.index = index, .most = INT64_MAX, .entry.owner = owner};
+    insert_region(&insertion, region);
+    return insertion.entry.sibling;
 }
 
-static void count_nearby(Index *index, int32_t cell, int32_t change)
+static void count_nearby(LevelIndex *index, int32_t cell, int32_t change)
 {
     const int32_t width = index->grid.width;
     const CellSpan rows = {max_int(cell / width - 1, 0), min_int(cell / width + 1, index->grid.height - 1)};
@@ -196,10 +197,10 @@ static void count_nearby(Index *index, int32_t cell, int32_t change)
             index->cells[row * width + column].live_nearby += change;
 }
 
-void index_set_views(Index *index, int32_t chain, uint8_t views)
+void index_set_views(LevelIndex *index, int32_t chain, uint8_t views)
 {
     for (; chain; chain = index->entries.items[chain].sibling) {
-        Entry *entry = &index->entries.items[chain];
+        IndexEntry *entry = &index->entries.items[chain];
         const int32_t change = (views & VIEW_LIVE) - (entry->views & VIEW_LIVE);
         if (index->kind == INDEX_QUADS && change) count_nearby(index, entry->cell, change);
         if (index->kind == INDEX_PIECES && entry->fills_cell) index->cells[entry->cell].live_filling += change;
@@ -207,9 +208,9 @@ void index_set_views(Index *index, int32_t chain, uint8_t views)
     }
 }
 
-void index_remove(Index *index, int32_t chain)
+void index_remove(LevelIndex *index, int32_t chain)
 {
-    Entry *entries = index->entries.items;
+    IndexEntry *entries = index->entries.items;
     index_set_views(index, chain, 0);
     while (chain) {
         const int32_t number = chain;

@@ -2,23 +2,19 @@
 #ifndef THRONG_WALLS_INDEX_H
 #define THRONG_WALLS_INDEX_H
 
-#include "level/shapes/piece.h"
+#include "level/shapes/region_pieces.h"
+#include "level/walls/quad.h"
 
 /* One index holds the level twice over, so that a job of many ticks needs no copy of it. */
-typedef enum View {
+typedef enum LevelView {
     VIEW_LIVE = 1,   /* as it is now */
     VIEW_SETTLED = 2 /* as it was at the last level_settle */
-} View;
+} LevelView;
 
 #define NEARBY_METRES 1.5F
 
-/* Up to four walls in a row, by their corners. The last corner repeats to fill it. */
-typedef struct Quad {
-    float x[5], y[5];
-} Quad;
-
 /* Entries refer to each other by number, and 0 is none. */
-typedef struct Entry {
+typedef struct IndexEntry {
     union {
         Wall wall;
         struct {
@@ -26,7 +22,7 @@ typedef struct Entry {
             Box bounds; /* these two are the piece's, to save a look at it */
             bool fills_bounds, fills_cell;
         };
-        Quad quad;
+        WallQuad quad;
     };
     float radius; /* of a quad's walls */
     int32_t next; /* in the cell, by falling owner */
@@ -34,7 +30,13 @@ typedef struct Entry {
     bool thin; /* a wall with no inside */
     int32_t owner, cell;
     int32_t sibling; /* the owner's next, or the next free entry */
-} Entry;
+} IndexEntry;
+
+static inline Wall quad_wall(const IndexEntry *entry, int32_t lane)
+{
+    const WallQuad *quad = &entry->quad;
+    return (Wall){{quad->x[lane], quad->y[lane]}, {quad->x[lane + 1], quad->y[lane + 1]}, entry->radius};
+}
 
 typedef struct IndexCell {
     int32_t first;
@@ -47,58 +49,59 @@ typedef struct IndexCell {
 /* Quads are listed in every cell that they come within NEARBY_METRES of. */
 typedef enum IndexKind { INDEX_WALLS, INDEX_PIECES, INDEX_QUADS, INDEX_KINDS } IndexKind;
 
-typedef struct Index {
+typedef struct LevelIndex {
     IndexKind kind;
     CellGrid grid;
     IndexCell *cells;
-    ARRAY(Entry) entries;
+    ARRAY(IndexEntry) entries;
     int32_t first_free, used, used_by_edge;
-} Index;
+} LevelIndex;
 
 /* With no cells, which serves for index_measure. */
-Index index_over(IndexKind kind, Box bounds);
-bool index_init(Index *index, Memory *memory, IndexKind kind, Box bounds);
-void index_free(Index *index, Memory *memory);
+LevelIndex index_over(IndexKind kind, Box bounds);
+bool index_init(LevelIndex *index, Memory *memory, IndexKind kind, Box bounds);
+void index_free(LevelIndex *index, Memory *memory);
 
 /* How many entries the region needs, or else some number above `most`. */
-int64_t index_measure(Index *index, const Region *region, int64_t most);
-bool index_reserve(Index *index, Memory *memory, int64_t more);
+int64_t index_measure(LevelIndex *index, const Region *region, int64_t most);
+bool index_reserve(LevelIndex *index, Memory *memory, int64_t more);
 
 /* Needs the room reserved. Returns the chain of its entries, which are in no view yet. */
-int32_t index_insert(Index *index, const Region *region, int32_t owner);
-void index_set_views(Index *index, int32_t chain, uint8_t views);
-void index_remove(Index *index, int32_t chain);
+int32_t index_insert(LevelIndex *index, const Region *region, int32_t owner);
+void index_set_views(LevelIndex *index, int32_t chain, uint8_t views);
+void index_remove(LevelIndex *index, int32_t chain);
 
 /* Visits every wall that may touch `reach`, some of them more than once. */
-typedef struct Scan {
-    const Index *index;
+typedef struct IndexScan {
+    const LevelIndex *index;
     Wall reach;
-    View view;
+    LevelView view;
     CellSpan rows, columns; /* what is left of them */
     CellSpan all_columns;
     int32_t row_start, entry;
     bool slanted; /* so that each row has fewer than all */
-} Scan;
+} IndexScan;
 
-static inline __attribute__((always_inline)) Scan scan_start(const Index *index, View view, Wall reach)
+static inline __attribute__((always_inline)) IndexScan index_scan_start(const LevelIndex *index, LevelView view,
+                                                                        Wall reach)
 {
     const CellGrid *grid = &index->grid;
     const Box box = wall_bounds(&reach);
-    return (Scan){index,
-                  reach,
-                  view,
-                  cell_grid_rows(grid, box.low.y, box.high.y),
-                  {0, -1},
-                  cell_grid_columns(grid, box.low.x, box.high.x),
-                  .slanted = cell_grid_wall_is_slanted(grid, &reach)};
+    return (IndexScan){index,
+                       reach,
+                       view,
+                       cell_grid_rows(grid, box.low.y, box.high.y),
+                       {0, -1},
+                       cell_grid_columns(grid, box.low.x, box.high.x),
+                       .slanted = cell_grid_wall_is_slanted(grid, &reach)};
 }
 
 /* NULL at the end. */
-static inline __attribute__((always_inline)) const Entry *scan_next(Scan *scan)
+static inline __attribute__((always_inline)) const IndexEntry *index_scan_next(IndexScan *scan)
 {
     for (;;) {
         if (scan->entry) {
-            const Entry *entry = &scan->index->entries.items[scan->entry];
+            const IndexEntry *entry = &scan->index->entries.items[scan->entry];
             scan->entry = entry->next;
             if (entry->views & scan->view) return entry;
         } else if (scan->columns.first <= scan->columns.last) {

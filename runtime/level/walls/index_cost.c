@@ -1,54 +1,30 @@
 #include "level/walls/index_cost.h"
 
-#include "level/walls/level_state.h"
+#include "level/walls/index.h"
 
 _Static_assert(COUNT_OF((IndexCost){0}.entries) == INDEX_KINDS, "a count for each index");
 
-static int64_t room_left(const IndexCost *index_cost)
+static int64_t room_left(const IndexCost *cost)
 {
     int64_t room = MOST_ENTRIES;
-    for (IndexKind kind = 0; kind < INDEX_KINDS; kind++) room -= index_cost->entries[kind];
+    for (IndexKind kind = 0; kind < INDEX_KINDS; kind++) room -= cost->entries[kind];
     return room;
 }
 
-IndexCost index_cost_of_level(const Level *level)
+void index_cost_add(IndexCost *cost, const Region *region)
 {
-    IndexCost index_cost = {.bounds = level->bounds};
-    for (IndexKind kind = 0; kind < INDEX_KINDS; kind++)
-        index_cost.entries[kind] = level->indexes[kind].used - level->indexes[kind].used_by_edge;
-    return index_cost;
-}
-
-IndexCost index_cost_within(const Level *level, Box bounds)
-{
-    IndexCost index_cost = {.bounds = bounds};
-    for (int32_t i = EDGE_OBSTACLE + 1; i < level->obstacles.count; i++)
-        if (level->obstacles.items[i].region) index_cost_add(&index_cost, level->obstacles.items[i].region);
-    return index_cost;
-}
-
-void index_cost_add(IndexCost *index_cost, const Region *region)
-{
-    for (IndexKind kind = 0; kind < INDEX_KINDS && index_cost_fits(index_cost); kind++) {
-        Index empty = index_over(kind, index_cost->bounds);
-        index_cost->entries[kind] += index_measure(&empty, region, room_left(index_cost));
+    for (IndexKind kind = 0; kind < INDEX_KINDS && index_cost_fits(cost); kind++) {
+        LevelIndex empty = index_over(kind, cost->bounds);
+        cost->entries[kind] += index_measure(&empty, region, room_left(cost));
     }
 }
 
-bool index_cost_fits(const IndexCost *index_cost) { return room_left(index_cost) >= 0; }
+bool index_cost_fits(const IndexCost *cost) { return room_left(cost) >= 0; }
 
-ThrongStatus index_cost_check(const IndexCost *index_cost, Error *error)
+ThrongStatus index_cost_check(const IndexCost *cost, Error *error)
 {
-    if (index_cost_fits(index_cost)) return THRONG_OK;
+    if (index_cost_fits(cost)) return THRONG_OK;
     return FAIL(error, THRONG_ERROR_LIMIT,
                 "the level has too much piled on it: the limit is %d cells under its walls, counted for each wall",
                 MOST_ENTRIES);
-}
-
-bool index_cost_reserve(Level *level, const IndexCost *index_cost)
-{
-    for (Index *index = level->indexes; index < level->indexes + INDEX_KINDS; index++)
-        if (!index_reserve(index, level->memory, index_cost->entries[index->kind] + index->used_by_edge - index->used))
-            return false;
-    return true;
 }

@@ -4,27 +4,27 @@
 #define THRONG_WALLS_LEVEL_H
 
 #include "level/shapes/region.h"
+#include "level/walls/area_mask.h"
+#include "level/walls/index_cost.h"
 
 typedef struct Level Level;
 
-/* Where a kind may walk, as sorted area keys. The arrays are borrowed. All zeros allows everywhere. */
-typedef struct AreaMask {
-    const uint64_t *only, *avoid; /* with any `only`, the rest of the level is barred; `avoid` wins over it */
-    int32_t only_count, avoid_count;
-} AreaMask;
-
-static inline bool mask_bars_ground(const AreaMask *mask) { return mask->only_count + mask->avoid_count > 0; }
-bool mask_equal(const AreaMask *a, const AreaMask *b);
-
 /* Whatever returns NULL, false or -1 here has changed nothing. It has run out of memory, unless it was to set bounds
- * within which the obstacles are too great a burden; see burden.h. */
+ * within which the obstacles are too great a index cost; see index cost.h. */
 Level *level_create(Memory *memory, Box bounds);
 void level_destroy(Level *level);
 bool level_set_bounds(Level *level, Box bounds);
 Box level_bounds(const Level *level);
 
-/* The caller has weighed its burden. Returns the obstacle's handle. Derived data starts to follow a change to it within
- * `debounce_ticks`. */
+/* Of the obstacles that the level holds; the second as if it had those bounds. */
+IndexCost index_cost_of_level(const Level *level);
+IndexCost index_cost_within(const Level *level, Box bounds);
+
+/* Makes room for it all at once, so that the indexes are not copied as they grow. Its bounds must be the level's. */
+bool index_cost_reserve(Level *level, const IndexCost *index_cost);
+
+/* The caller has weighed its index cost. Returns the obstacle's handle. Derived data starts to follow a change to it
+ * within `debounce_ticks`. */
 int32_t level_add_obstacle(Level *level, Region *region, bool solid, int32_t debounce_ticks);
 void level_remove_obstacle(Level *level, int32_t obstacle);
 void level_set_solid(Level *level, int32_t obstacle, bool solid);
@@ -47,9 +47,9 @@ bool level_allows(const Level *level, const AreaMask *mask, Vec2 point);
 bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, Vec2 *out_spot);
 
 /* Moves a body that fits at `from` toward `to`, sliding along walls: at no speed does it pass through one, sink into
- * one, or squeeze through a gap narrower than itself. `out_room` is a distance that it can then go in any direction
- * without touching a wall: exact up to at least 0.6 m, and a lower bound beyond that. */
-Vec2 level_move(const Level *level, Vec2 from, Vec2 to, float radius, float *out_room);
+ * one, or squeeze through a gap narrower than itself. `out_clearance` is a distance that it can then go in any
+ * direction without touching a wall: exact up to at least 0.6 m, and a lower bound beyond that. */
+Vec2 level_move(const Level *level, Vec2 from, Vec2 to, float radius, float *out_clearance);
 
 enum { MOST_CLEARANCES = 256 };
 

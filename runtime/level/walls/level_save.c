@@ -32,12 +32,12 @@ static const Saved SHAPE[] = {
 };
 
 /* The shapes of all regions, end to end, and likewise their points. */
-typedef struct Outlines {
+typedef struct SavedShapes {
     ARRAY(ThrongShape) shapes;
     ARRAY(double) coordinates;
-} Outlines;
+} SavedShapes;
 
-static void describe_region(Archive *archive, const Region *region, SavedRegion *saved, Outlines *outlines)
+static void describe_region(Archive *archive, const Region *region, SavedRegion *saved, SavedShapes *outlines)
 {
     const ThrongShape *shapes = region_shapes(region, &saved->shape_count);
     saved->crowd_weight = region_crowd_weight(region);
@@ -50,7 +50,7 @@ static void describe_region(Archive *archive, const Region *region, SavedRegion 
 }
 
 static void make_regions(Archive *archive, const Units *units, const SavedRegion *saved, int32_t count,
-                         const Outlines *outlines)
+                         const SavedShapes *outlines)
 {
     for (int32_t i = 0, used = 0; i < outlines->shapes.count; i++) {
         ThrongShape *shape = &outlines->shapes.items[i];
@@ -79,7 +79,7 @@ void regions_archive(Archive *archive, const Units *units)
 {
     const int32_t count = archive_open_catalog(archive, "regions", CATALOG_REGIONS);
     SavedRegion *saved = SCRATCH(archive, SavedRegion, count);
-    Outlines outlines = {0};
+    SavedShapes outlines = {0};
     for (int32_t i = 0; saved && !archive->loading && i < count; i++)
         describe_region(archive, archive->catalogs[CATALOG_REGIONS].items.items[i], &saved[i], &outlines);
     ARCHIVE_RECORDS(archive, saved, count, REGION);
@@ -160,37 +160,41 @@ static const Saved LEVEL[] = {
 };
 
 static const Saved OBSTACLE[] = {
-    SAVED_REFERENCE(Obstacle, region, CATALOG_REGIONS),
-    SAVED_IN(Obstacle, debounce_ticks, 0, MOST_COUNT),
-    SAVED(Obstacle, next_free),
-    SAVED_IN(Obstacle, height, 0, INFINITY),
-    SAVED_IN(Obstacle, views, 0, BOTH_VIEWS),
-    SAVED(Obstacle, removed),
-    SAVED(Obstacle, since),
+    SAVED_REFERENCE(LevelObstacle, region, CATALOG_REGIONS),
+    SAVED_IN(LevelObstacle, debounce_ticks, 0, MOST_COUNT),
+    SAVED(LevelObstacle, next_free),
+    SAVED_IN(LevelObstacle, height, 0, INFINITY),
+    SAVED_IN(LevelObstacle, views, 0, BOTH_VIEWS),
+    SAVED(LevelObstacle, removed),
+    SAVED(LevelObstacle, since),
 };
 
 static const Saved AREA[] = {
-    SAVED_REFERENCE(Area, region, CATALOG_REGIONS),
-    SAVED_AREA_KEY("key", Area, key),
-    SAVED_IN(Area, cost, 0, 100),
-    SAVED_IN(Area, views, 0, BOTH_VIEWS),
-    SAVED(Area, since),
+    SAVED_REFERENCE(LevelArea, region, CATALOG_REGIONS),
+    SAVED_AREA_KEY("key", LevelArea, key),
+    SAVED_IN(LevelArea, cost, 0, 100),
+    SAVED_IN(LevelArea, views, 0, BOTH_VIEWS),
+    SAVED(LevelArea, since),
 };
 
 static const Saved CHANGE[] = {
-    SAVED_IN(Change, type, 0, CHANGE_AREA), SAVED(Change, added),           SAVED(Change, box), SAVED(Change, subject),
-    SAVED_AREA_KEY("key", Change, key),     SAVED_IN(Change, cost, 0, 100),
+    SAVED_IN(LevelChange, type, 0, CHANGE_AREA),
+    SAVED(LevelChange, added),
+    SAVED(LevelChange, box),
+    SAVED(LevelChange, subject),
+    SAVED_AREA_KEY("key", LevelChange, key),
+    SAVED_IN(LevelChange, cost, 0, 100),
 };
 
-static const Saved STINT[] = {
-    SAVED_IN(Stint, type, 0, STINT_AREA),
-    SAVED(Stint, from),
-    SAVED(Stint, until),
-    SAVED(Stint, bounds),
-    SAVED_REFERENCE(Stint, region, CATALOG_REGIONS),
-    SAVED_IN(Stint, handle, 0, MOST_COUNT),
-    SAVED_AREA_KEY("key", Stint, key),
-    SAVED_IN(Stint, cost, 0, 100),
+static const Saved HISTORY_ENTRY[] = {
+    SAVED_IN(HistoryEntry, type, 0, HISTORY_AREA),
+    SAVED(HistoryEntry, from),
+    SAVED(HistoryEntry, until),
+    SAVED(HistoryEntry, bounds),
+    SAVED_REFERENCE(HistoryEntry, region, CATALOG_REGIONS),
+    SAVED_IN(HistoryEntry, handle, 0, MOST_COUNT),
+    SAVED_AREA_KEY("key", HistoryEntry, key),
+    SAVED_IN(HistoryEntry, cost, 0, 100),
 };
 
 static const float LEAST_COST = 0.1F;
@@ -203,12 +207,12 @@ static bool are_bounds(Box box)
            max_float(size.x, size.y) < THRONG_MAX_LEVEL_METERS + 1;
 }
 
-static bool stint_is_sound(const Level *level, const Stint *stint)
+static bool history_entry_is_sound(const Level *level, const HistoryEntry *entry)
 {
-    if (stint->type == STINT_BOUNDS) return !stint->region && are_bounds(stint->bounds);
-    if (stint->type == STINT_AREA)
-        return stint->region && stint->handle < level->areas.count && stint->cost >= LEAST_COST;
-    return stint->region && stint->handle != EDGE_OBSTACLE && stint->handle < level->obstacles.count;
+    if (entry->type == HISTORY_BOUNDS) return !entry->region && are_bounds(entry->bounds);
+    if (entry->type == HISTORY_AREA)
+        return entry->region && entry->handle < level->areas.count && entry->cost >= LEAST_COST;
+    return entry->region && entry->handle != EDGE_OBSTACLE && entry->handle < level->obstacles.count;
 }
 
 static void retain_regions(const Level *level)
@@ -217,15 +221,15 @@ static void retain_regions(const Level *level)
         if (level->obstacles.items[i].region) region_retain(level->obstacles.items[i].region);
     for (int32_t i = 0; i < level->areas.count; i++)
         if (level->areas.items[i].region) region_retain(level->areas.items[i].region);
-    for (int32_t i = 0; i < level->history.stints.count; i++)
-        if (level->history.stints.items[i].region) region_retain(level->history.stints.items[i].region);
+    for (int32_t i = 0; i < level->history.entries.count; i++)
+        if (level->history.entries.items[i].region) region_retain(level->history.entries.items[i].region);
 }
 
 static void complete_keys(const Archive *archive, Level *level)
 {
     for (int32_t i = 0; i < level->areas.count; i++) area_key_complete(archive, &level->areas.items[i].key);
-    for (int32_t i = 0; i < level->history.stints.count; i++)
-        area_key_complete(archive, &level->history.stints.items[i].key);
+    for (int32_t i = 0; i < level->history.entries.count; i++)
+        area_key_complete(archive, &level->history.entries.items[i].key);
     for (int32_t i = 0; i < REMEMBERED_CHANGES; i++) area_key_complete(archive, &level->changes[i].key);
 }
 
@@ -236,7 +240,7 @@ static void check_level(Archive *archive, const Level *level)
                     level->due_version <= level->version && level->settled_version <= level->version &&
                         level->bounds_version <= level->due_version && level->bounds_version > 0,
                     "its versions are out of order");
-    const Obstacle *obstacles = level->obstacles.items;
+    const LevelObstacle *obstacles = level->obstacles.items;
     for (int32_t i = EDGE_OBSTACLE + 1; i < level->obstacles.count; i++)
         archive_require(archive, obstacles[i].region || !(obstacles[i].views || obstacles[i].removed),
                         "obstacle %d has no shape", i);
@@ -244,16 +248,16 @@ static void check_level(Archive *archive, const Level *level)
     for (int32_t i = level->first_free_obstacle; i && archive_claim(archive, &free, i); i = obstacles[i].next_free)
         archive_require(archive, !obstacles[i].region, "obstacle %d is both free and in use", i);
     for (int32_t i = 0; i < level->areas.count; i++) {
-        const Area *area = &level->areas.items[i];
+        const LevelArea *area = &level->areas.items[i];
         archive_require(archive, area->region ? area->cost >= LEAST_COST : !area->views, "area %d has no shape or cost",
                         i);
     }
-    for (int32_t i = 0; i < level->history.stints.count; i++)
-        archive_require(archive, stint_is_sound(level, &level->history.stints.items[i]),
+    for (int32_t i = 0; i < level->history.entries.count; i++)
+        archive_require(archive, history_entry_is_sound(level, &level->history.entries.items[i]),
                         "history[%d] is of nothing that the level could have had", i);
 }
 
-/* Setting the bounds files every obstacle, and must not count as a change. */
+/* Setting the bounds inserts every obstacle, and must not count as a change. */
 static void index_level(Archive *archive, Level *level)
 {
     const Level saved = *level;
@@ -295,7 +299,7 @@ void level_archive(Archive *archive, Level **level)
     ARCHIVE_RECORD(archive, own, LEVEL);
     archive_obstacles(archive, own);
     ARCHIVE_ARRAY(archive, "areas", own->areas, AREA);
-    ARCHIVE_ARRAY(archive, "history", own->history.stints, STINT);
+    ARCHIVE_ARRAY(archive, "history", own->history.entries, HISTORY_ENTRY);
     archive_open(archive, "changes");
     ARCHIVE_RECORDS(archive, own->changes,
                     own->version < REMEMBERED_CHANGES ? (int32_t)own->version : REMEMBERED_CHANGES, CHANGE);
@@ -310,7 +314,7 @@ void level_archive(Archive *archive, Level **level)
 bool level_has_obstacle(const Level *level, int32_t handle, const Region *region, bool solid)
 {
     if (handle <= EDGE_OBSTACLE || handle >= level->obstacles.count) return false;
-    const Obstacle *obstacle = &level->obstacles.items[handle];
+    const LevelObstacle *obstacle = &level->obstacles.items[handle];
     return obstacle->region == region && !obstacle->removed && solid == ((obstacle->views & VIEW_LIVE) != 0);
 }
 

@@ -4,21 +4,21 @@
 
 #include <string.h>
 
-typedef struct Cells {
+typedef struct SkylineCells {
     int32_t left, top, right, bottom;
-} Cells;
+} SkylineCells;
 
 static int32_t cell_along(const Skyline *skyline, float metres)
 {
     return (int32_t)clamp_float(metres * skyline->cells_per_metre, 0, SKYLINE_SIDE - 1);
 }
 
-static inline Cells cells_under(const Skyline *skyline, Box box)
+static inline SkylineCells cells_under(const Skyline *skyline, Box box)
 {
     const Vec2 low = vec_sub(box.low, skyline->bounds.low);
     const Vec2 high = vec_sub(box.high, skyline->bounds.low);
-    return (Cells){cell_along(skyline, low.x), cell_along(skyline, low.y), cell_along(skyline, high.x),
-                   cell_along(skyline, high.y)};
+    return (SkylineCells){cell_along(skyline, low.x), cell_along(skyline, low.y), cell_along(skyline, high.x),
+                          cell_along(skyline, high.y)};
 }
 
 void level_set_height(Level *level, int32_t obstacle, float height)
@@ -28,7 +28,7 @@ void level_set_height(Level *level, int32_t obstacle, float height)
 
 static void raise_cells(Skyline *skyline, Box box, float height)
 {
-    const Cells cells = cells_under(skyline, box);
+    const SkylineCells cells = cells_under(skyline, box);
     for (int32_t row = cells.top; row <= cells.bottom; row++)
         for (int32_t column = cells.left; column <= cells.right; column++)
             skyline->heights[row][column] = max_float(skyline->heights[row][column], height);
@@ -44,7 +44,7 @@ void skyline_follow(Skyline *skyline, const Level *level)
     skyline->bounds = level->bounds;
     skyline->cells_per_metre = SKYLINE_SIDE / max_float(size.x, size.y);
     for (int32_t i = 0; i < level->obstacles.count; i++) {
-        const Obstacle *obstacle = &level->obstacles.items[i];
+        const LevelObstacle *obstacle = &level->obstacles.items[i];
         if (i == EDGE_OBSTACLE || !(obstacle->views & VIEW_LIVE)) continue;
         int32_t count;
         const Piece *pieces = region_pieces(obstacle->region, &count);
@@ -54,7 +54,7 @@ void skyline_follow(Skyline *skyline, const Level *level)
 
 static bool may_rise_above(const Skyline *skyline, Box box, float altitude)
 {
-    const Cells cells = cells_under(skyline, box);
+    const SkylineCells cells = cells_under(skyline, box);
     for (int32_t row = cells.top; row <= cells.bottom; row++)
         for (int32_t column = cells.left; column <= cells.right; column++)
             if (skyline->heights[row][column] > altitude) return true;
@@ -71,10 +71,10 @@ float skyline_roof(const Skyline *skyline, Vec2 point)
 {
     if (!may_rise_above(skyline, (Box){point, point}, 0)) return 0;
     const Level *level = skyline->level;
-    const Index *index = &level->indexes[INDEX_PIECES];
+    const LevelIndex *index = &level->indexes[INDEX_PIECES];
     float roof = 0;
     for (int32_t number = index->cells[cell_grid_at(&index->grid, point)].first; number;) {
-        const Entry *entry = &index->entries.items[number];
+        const IndexEntry *entry = &index->entries.items[number];
         const float height = level->obstacles.items[entry->owner].height;
         if ((entry->views & VIEW_LIVE) && height > roof && piece_contains(entry->piece, point)) roof = height;
         number = entry->next;
@@ -89,8 +89,8 @@ bool skyline_is_clear(const Skyline *skyline, Vec2 from, Vec2 to, float altitude
     const Wall path = {from, to, clearance};
     if (!may_rise_above(skyline, wall_bounds(&path), altitude)) return true;
     const Level *level = skyline->level;
-    Scan scan = scan_start(&level->indexes[INDEX_WALLS], VIEW_LIVE, path);
-    for (const Entry *entry; (entry = scan_next(&scan));) {
+    IndexScan scan = index_scan_start(&level->indexes[INDEX_WALLS], VIEW_LIVE, path);
+    for (const IndexEntry *entry; (entry = index_scan_next(&scan));) {
         if (level->obstacles.items[entry->owner].height <= altitude) continue;
         const float least = wall_path_distance(&entry->wall, from, to);
         if (least < clearance && least < wall_distance(&entry->wall, from)) return false;

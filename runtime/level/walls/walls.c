@@ -1,16 +1,17 @@
 /* Exact queries against the walls, and moving bodies along them. */
+#include "level/walls/walls.h"
+
 #include "base/core/prefetch.h"
-#include "level/walls/level_state.h"
 #include "level/walls/nearby.h"
 
-#define EXACT_ROOM 0.6F   /* m */
-#define LEAST_STRIDE 0.4F /* m */
+#define EXACT_CLEARANCE 0.6F /* m */
+#define LEAST_STRIDE 0.4F    /* m */
 enum { MOST_SLIDES = 4, MOST_PUSHES = 8, MOST_RINGS = 24 };
 
-static inline __attribute__((always_inline)) Scan scan_walls(const Level *level, View view, Vec2 from, Vec2 to,
-                                                             float reach)
+static inline __attribute__((always_inline)) IndexScan scan_walls(const Level *level, LevelView view, Vec2 from,
+                                                                  Vec2 to, float reach)
 {
-    return scan_start(&level->indexes[INDEX_WALLS], view, (Wall){from, to, reach});
+    return index_scan_start(&level->indexes[INDEX_WALLS], view, (Wall){from, to, reach});
 }
 
 /* Of length 1, away from the wall, even for a point on it. */
@@ -21,30 +22,32 @@ static Vec2 wall_normal(const Wall *wall, Vec2 point)
     return normal.x == 0 && normal.y == 0 ? vec(1, 0) : normal;
 }
 
-typedef struct Nearest {
+typedef struct NearestWall {
     Wall wall;
     float distance;
     bool found; /* within reach */
-} Nearest;
+} NearestWall;
 
-static inline void keep_nearer(Nearest *nearest, const Wall *wall, Vec2 point)
+static inline void keep_nearer(NearestWall *nearest, const Wall *wall, Vec2 point)
 {
     const float distance = wall_distance(wall, point);
-    if (distance < nearest->distance) *nearest = (Nearest){*wall, distance, true};
+    if (distance < nearest->distance) *nearest = (NearestWall){*wall, distance, true};
 }
 
-static __attribute__((noinline)) Nearest nearest_wall_afar(const Level *level, View view, Vec2 point, float reach)
+static __attribute__((noinline)) NearestWall nearest_wall_by_scan(const Level *level, LevelView view, Vec2 point,
+                                                                  float reach)
 {
-    Nearest nearest = {.distance = reach};
-    Scan scan = scan_walls(level, view, point, point, reach);
-    for (const Entry *entry; (entry = scan_next(&scan));) keep_nearer(&nearest, &entry->wall, point);
+    NearestWall nearest = {.distance = reach};
+    IndexScan scan = scan_walls(level, view, point, point, reach);
+    for (const IndexEntry *entry; (entry = index_scan_next(&scan));) keep_nearer(&nearest, &entry->wall, point);
     return nearest;
 }
 
-static inline Nearest nearest_listed_wall(const Level *level, View view, const IndexCell *cell, Vec2 point, float reach)
+static inline NearestWall nearest_listed_wall(const Level *level, LevelView view, const IndexCell *cell, Vec2 point,
+                                              float reach)
 {
-    Nearest nearest = {.distance = reach};
-    const Entry *entries = level->indexes[INDEX_QUADS].entries.items;
+    NearestWall nearest = {.distance = reach};
+    const IndexEntry *entries = level->indexes[INDEX_QUADS].entries.items;
     for (int32_t number = cell->first; number; number = entries[number].next) {
         if (!(entries[number].views & view)) continue;
         const Wall wall = quad_nearest_wall(&entries[number], point);
@@ -53,21 +56,21 @@ static inline Nearest nearest_listed_wall(const Level *level, View view, const I
     return nearest;
 }
 
-static Nearest nearest_wall(const Level *level, View view, Vec2 point, float reach)
+static NearestWall nearest_wall(const Level *level, LevelView view, Vec2 point, float reach)
 {
-    const Nearby nearby = nearby_walls(&level->indexes[INDEX_QUADS], point);
+    const NearbyWalls nearby = nearby_walls(&level->indexes[INDEX_QUADS], point);
     return reach <= nearby.reach ? nearest_listed_wall(level, view, nearby.cell, point, reach)
-                                 : nearest_wall_afar(level, view, point, reach);
+                                 : nearest_wall_by_scan(level, view, point, reach);
 }
 
-bool view_is_open(const Level *level, View view, Vec2 point)
+bool view_is_open(const Level *level, LevelView view, Vec2 point)
 {
     if (!box_contains(level->bounds, point)) return false;
-    const Index *index = &level->indexes[INDEX_PIECES];
+    const LevelIndex *index = &level->indexes[INDEX_PIECES];
     const IndexCell *cell = &index->cells[cell_grid_at(&index->grid, point)];
     if (view == VIEW_LIVE && cell->live_filling) return false;
     for (int32_t number = cell->first; number;) {
-        const Entry *entry = &index->entries.items[number];
+        const IndexEntry *entry = &index->entries.items[number];
         if ((entry->views & view) && box_contains(entry->bounds, point) &&
             (entry->fills_bounds || piece_contains(entry->piece, point)))
             return false;
@@ -76,17 +79,17 @@ bool view_is_open(const Level *level, View view, Vec2 point)
     return true;
 }
 
-bool view_fits_again(const Level *level, View view, Vec2 center, float radius, Blockers *blockers)
+bool view_fits_again(const Level *level, LevelView view, Vec2 center, float radius, RecentWalls *recent)
 {
     const float reach = radius - 2 * level->slop;
-    for (int32_t i = 0; i < min_int(blockers->count, BLOCKERS_KEPT); i++)
-        if (wall_distance(&blockers->walls[i], center) < 0.9F * reach) return false; /* beyond any rounding */
-    const Nearest nearest = nearest_wall(level, view, center, reach);
-    if (nearest.found) blockers->walls[blockers->count++ % BLOCKERS_KEPT] = nearest.wall;
+    for (int32_t i = 0; i < min_int(recent->count, RECENT_WALLS); i++)
+        if (wall_distance(&recent->walls[i], center) < 0.9F * reach) return false; /* beyond any rounding */
+    const NearestWall nearest = nearest_wall(level, view, center, reach);
+    if (nearest.found) recent->walls[recent->count++ % RECENT_WALLS] = nearest.wall;
     return !nearest.found && view_is_open(level, view, center);
 }
 
-bool view_fits(const Level *level, View view, Vec2 center, float radius)
+bool view_fits(const Level *level, LevelView view, Vec2 center, float radius)
 {
     return view_is_open(level, view, center) && !nearest_wall(level, view, center, radius - 2 * level->slop).found;
 }
@@ -141,48 +144,48 @@ static Wall wall_relative(const Wall *wall, Vec2 origin)
     return (Wall){vec_sub(wall->a, origin), vec_sub(wall->b, origin), wall->radius};
 }
 
-typedef struct Hit {
+typedef struct WallHit {
     Wall wall;
     float share;
     int32_t walls_tried;
     bool found;
-} Hit;
+} WallHit;
 
-static inline void keep_sooner(Hit *hit, const Level *level, const Wall *wall, Vec2 from, Vec2 step, float radius)
+static inline void keep_sooner(WallHit *hit, const Level *level, const Wall *wall, Vec2 from, Vec2 step, float radius)
 {
     const Wall relative = wall_relative(wall, from);
     const float share = wall_stop(&relative, radius, level->slop, step);
-    if (share < hit->share) *hit = (Hit){*wall, share, hit->walls_tried, true};
+    if (share < hit->share) *hit = (WallHit){*wall, share, hit->walls_tried, true};
 }
 
-static __attribute__((noinline)) Hit sweep_afar(const Level *level, View view, Vec2 from, Vec2 step, float radius,
-                                                float early)
+static __attribute__((noinline)) WallHit sweep_by_scan(const Level *level, LevelView view, Vec2 from, Vec2 step,
+                                                       float radius, float early)
 {
-    Hit hit = {.share = 1};
-    Scan scan = scan_walls(level, view, from, vec_add(from, step), radius);
+    WallHit hit = {.share = 1};
+    IndexScan scan = scan_walls(level, view, from, vec_add(from, step), radius);
     const Box reach = wall_bounds(&scan.reach);
-    for (const Entry *entry; hit.share >= early && (entry = scan_next(&scan)); hit.walls_tried++)
+    for (const IndexEntry *entry; hit.share >= early && (entry = index_scan_next(&scan)); hit.walls_tried++)
         if (box_overlaps(wall_bounds(&entry->wall), reach)) keep_sooner(&hit, level, &entry->wall, from, step, radius);
     return hit;
 }
 
 /* Goes along the path from list to list, and stops looking at a hit before `early`. */
-static Hit sweep_body(const Level *level, View view, Vec2 from, Vec2 step, float radius, float early)
+static WallHit sweep_body(const Level *level, LevelView view, Vec2 from, Vec2 step, float radius, float early)
 {
-    const Index *index = &level->indexes[INDEX_QUADS];
+    const LevelIndex *index = &level->indexes[INDEX_QUADS];
     const float wide = radius + 2 * level->slop; /* so that rounding rules out no wall */
     const float length = vec_length(step);
     const Vec2 heading = vec_scale(step, 1 / max_float(length, 1e-20F));
-    Hit hit = {.share = 1};
+    WallHit hit = {.share = 1};
     for (float done = 0; done < hit.share * length && hit.share >= early; hit.walls_tried += done < length) {
         const float half = min_float((length - done) / 2, NEARBY_METRES - wide);
         const Vec2 middle = vec_along(from, heading, done + half);
-        const Nearby nearby = nearby_walls(index, middle);
+        const NearbyWalls nearby = nearby_walls(index, middle);
         if (nearby.reach == 0 || wide > NEARBY_METRES - LEAST_STRIDE)
-            return sweep_afar(level, view, from, step, radius, early);
+            return sweep_by_scan(level, view, from, step, radius, early);
         const float ahead = min_float(length - done - half, nearby.reach - wide);
         for (int32_t number = nearby.cell->first; number; number = index->entries.items[number].next) {
-            const Entry *entry = &index->entries.items[number];
+            const IndexEntry *entry = &index->entries.items[number];
             if (!(entry->views & view)) continue;
             hit.walls_tried++;
             uint32_t lanes = quad_lanes_in_way(entry, middle, vec_scale(heading, ahead), wide, ahead);
@@ -196,11 +199,11 @@ static Hit sweep_body(const Level *level, View view, Vec2 from, Vec2 step, float
     return hit;
 }
 
-static Hit cast_ray(const Level *level, View view, Vec2 from, Vec2 step)
+static WallHit cast_ray(const Level *level, LevelView view, Vec2 from, Vec2 step)
 {
-    Hit hit = {.share = 1};
-    Scan scan = scan_walls(level, view, from, vec_add(from, step), 0);
-    for (const Entry *entry; (entry = scan_next(&scan));) {
+    WallHit hit = {.share = 1};
+    IndexScan scan = scan_walls(level, view, from, vec_add(from, step), 0);
+    for (const IndexEntry *entry; (entry = index_scan_next(&scan));) {
         const Wall wall = wall_relative(&entry->wall, from);
         float share = INFINITY;
         if (wall.radius > 0) {
@@ -209,23 +212,23 @@ static Hit cast_ray(const Level *level, View view, Vec2 from, Vec2 step)
             const Vec2 edge = vec_sub(wall.b, wall.a);
             if (vec_cross(step, edge) != 0) share = vec_cross(wall.a, edge) / vec_cross(step, edge);
         }
-        if (share >= 0 && share <= hit.share) hit = (Hit){.wall = entry->wall, .share = share, .found = true};
+        if (share >= 0 && share <= hit.share) hit = (WallHit){.wall = entry->wall, .share = share, .found = true};
     }
     return hit;
 }
 
-static float pay_for(Hit hit, Work *work)
+static float pay_for(WallHit hit, Work *work)
 {
     *work -= WORK_QUERY / 2 + hit.walls_tried * WORK_DISTANCE * 2;
     return hit.share;
 }
 
-float view_sweep(const Level *level, View view, Vec2 from, Vec2 to, float radius, Work *work)
+float view_sweep(const Level *level, LevelView view, Vec2 from, Vec2 to, float radius, Work *work)
 {
     return pay_for(sweep_body(level, view, from, vec_sub(to, from), radius, 0), work);
 }
 
-bool view_is_clear(const Level *level, View view, Vec2 from, Vec2 to, float radius, Work *work)
+bool view_is_clear(const Level *level, LevelView view, Vec2 from, Vec2 to, float radius, Work *work)
 {
     return pay_for(sweep_body(level, view, from, vec_sub(to, from), radius, 1), work) >= 1;
 }
@@ -244,7 +247,7 @@ bool level_raycast(const Level *level, Vec2 from, Vec2 to, Vec2 *out_point, Vec2
         *out_normal = vec_unit(vec_sub(from, to));
         return true;
     }
-    const Hit hit = cast_ray(level, VIEW_LIVE, from, step);
+    const WallHit hit = cast_ray(level, VIEW_LIVE, from, step);
     if (!hit.found) return false;
     *out_point = vec_along(from, step, hit.share);
     const Vec2 outward =
@@ -260,11 +263,11 @@ bool level_in_sight(const Level *level, Vec2 from, Vec2 to)
     return !level_raycast(level, from, to, &point, &normal);
 }
 
-bool view_passes_through(const Level *level, View view, Vec2 from, Vec2 to)
+bool view_passes_through(const Level *level, LevelView view, Vec2 from, Vec2 to)
 {
     const Wall *entered = NULL;
-    Scan scan = scan_walls(level, view, from, to, 0);
-    for (const Entry *entry; (entry = scan_next(&scan));) {
+    IndexScan scan = scan_walls(level, view, from, to, 0);
+    for (const IndexEntry *entry; (entry = index_scan_next(&scan));) {
         const Wall *wall = &entry->wall;
         if (wall->radius > 0 ? wall_path_distance(wall, from, to) > 0 : !segments_cross(wall->a, wall->b, from, to))
             continue;
@@ -281,7 +284,7 @@ static Vec2 slide(const Level *level, Vec2 from, Vec2 wanted, float radius)
     Vec2 step = wanted;
     Vec2 last_normal = {0, 0};
     for (int32_t slides = 0; slides < MOST_SLIDES; slides++) {
-        const Hit hit = sweep_body(level, VIEW_LIVE, from, step, radius, 0);
+        const WallHit hit = sweep_body(level, VIEW_LIVE, from, step, radius, 0);
         from = vec_along(from, step, hit.share);
         if (!hit.found) break;
         const Vec2 normal = wall_normal(&hit.wall, from);
@@ -295,22 +298,22 @@ static Vec2 slide(const Level *level, Vec2 from, Vec2 wanted, float radius)
 }
 
 /* Rounding would otherwise let a body that is pressed against a wall creep into it. */
-static void ease_out(const Level *level, float radius, Vec2 *point, Nearest *nearest)
+static void ease_out(const Level *level, float radius, Vec2 *point, NearestWall *nearest)
 {
     /* No farther than the nearest wall is, so that it cannot cross another. */
     const float push = min_float(radius - nearest->distance, 0.9F * fabsf(nearest->distance));
     const Vec2 eased = vec_along(*point, wall_normal(&nearest->wall, *point), push);
-    const Nearest there = nearest_wall(level, VIEW_LIVE, eased, radius + EXACT_ROOM);
+    const NearestWall there = nearest_wall(level, VIEW_LIVE, eased, radius + EXACT_CLEARANCE);
     if (there.distance <= nearest->distance) return;
     *point = eased;
     *nearest = there;
 }
 
 static __attribute__((noinline)) Vec2 move_near_walls(const Level *level, Vec2 from, Vec2 to, float radius,
-                                                      float *out_room)
+                                                      float *out_clearance)
 {
-    const float reach = radius + EXACT_ROOM;
-    Nearest nearest = nearest_wall(level, VIEW_LIVE, to, reach);
+    const float reach = radius + EXACT_CLEARANCE;
+    NearestWall nearest = nearest_wall(level, VIEW_LIVE, to, reach);
     if (nearest.distance - radius < vec_distance(from, to)) {
         const Vec2 wanted = vec_sub(to, from);
         const Vec2 end = slide(level, from, wanted, radius);
@@ -321,25 +324,25 @@ static __attribute__((noinline)) Vec2 move_near_walls(const Level *level, Vec2 f
     }
     if (nearest.found && nearest.distance < radius - level->slop) ease_out(level, radius, &to, &nearest);
     if (nearest.distance < radius - 2 * level->slop) {
-        const Nearest before = nearest_wall(level, VIEW_LIVE, from, reach);
+        const NearestWall before = nearest_wall(level, VIEW_LIVE, from, reach);
         if (before.distance > nearest.distance) {
             to = from;
             nearest = before;
         }
     }
-    *out_room = max_float(nearest.distance - radius, 0);
+    *out_clearance = max_float(nearest.distance - radius, 0);
     return to;
 }
 
-Vec2 level_move(const Level *level, Vec2 from, Vec2 to, float radius, float *out_room)
+Vec2 level_move(const Level *level, Vec2 from, Vec2 to, float radius, float *out_clearance)
 {
-    const Index *index = &level->indexes[INDEX_QUADS];
-    const Nearby nearby = nearby_walls(index, to);
+    const LevelIndex *index = &level->indexes[INDEX_QUADS];
+    const NearbyWalls nearby = nearby_walls(index, to);
     const float reach = nearby.reach + (nearby.cell->live_nearby || nearby.reach == 0 ? 0 : index->grid.cell);
-    const float room = nearest_listed_wall(level, VIEW_LIVE, nearby.cell, to, reach).distance - radius;
-    if (reach < radius + EXACT_ROOM || room < 0 || vec_distance_squared(from, to) > room * room)
-        return move_near_walls(level, from, to, radius, out_room);
-    *out_room = room;
+    const float clearance = nearest_listed_wall(level, VIEW_LIVE, nearby.cell, to, reach).distance - radius;
+    if (reach < radius + EXACT_CLEARANCE || clearance < 0 || vec_distance_squared(from, to) > clearance * clearance)
+        return move_near_walls(level, from, to, radius, out_clearance);
+    *out_clearance = clearance;
     return to;
 }
 
@@ -350,7 +353,7 @@ void level_prefetch_cell(const Level *level, Vec2 point)
 
 void level_prefetch_walls(const Level *level, Vec2 point)
 {
-    const Index *index = &level->indexes[INDEX_QUADS];
+    const LevelIndex *index = &level->indexes[INDEX_QUADS];
     prefetch(&index->entries.items[nearby_walls(index, point).cell->first]);
 }
 
@@ -359,7 +362,7 @@ static bool push_clear(const Level *level, float radius, Vec2 *point)
 {
     if (!level_is_open(level, *point)) return false;
     for (int32_t pushes = 0; pushes < MOST_PUSHES; pushes++) {
-        const Nearest nearest = nearest_wall(level, VIEW_LIVE, *point, radius - level->slop);
+        const NearestWall nearest = nearest_wall(level, VIEW_LIVE, *point, radius - level->slop);
         if (!nearest.found) return level_is_open(level, *point);
         *point = vec_along(*point, wall_normal(&nearest.wall, *point), radius - nearest.distance);
     }
@@ -391,13 +394,13 @@ bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, 
     return found;
 }
 
-typedef struct Sides {
+typedef struct SideSearch {
     Vec2 point, heading;
     Vec2 offsets[2];
     float distances[2];
-} Sides;
+} SideSearch;
 
-static inline void keep_flank(Sides *sides, Wall wall)
+static inline void keep_side_wall(SideSearch *sides, Wall wall)
 {
     const Vec2 away = segment_offset(wall.a, wall.b, sides->point);
     const float distance = vec_length(away) - wall.radius;
@@ -410,16 +413,16 @@ static inline void keep_flank(Sides *sides, Wall wall)
 SideWalls level_side_walls(const Level *level, Vec2 point, Vec2 heading, float reach)
 {
     const Vec2 right = vec_scale(vec_right(vec_unit(heading)), reach);
-    Sides sides = {point, heading, {vec_scale(right, -1), right}, {reach, reach}};
-    const Entry *quads = level->indexes[INDEX_QUADS].entries.items;
-    const Nearby nearby = nearby_walls(&level->indexes[INDEX_QUADS], point);
+    SideSearch sides = {point, heading, {vec_scale(right, -1), right}, {reach, reach}};
+    const IndexEntry *quads = level->indexes[INDEX_QUADS].entries.items;
+    const NearbyWalls nearby = nearby_walls(&level->indexes[INDEX_QUADS], point);
     if (reach > nearby.reach) {
-        Scan scan = scan_walls(level, VIEW_LIVE, point, point, reach);
-        for (const Entry *entry; (entry = scan_next(&scan));) keep_flank(&sides, entry->wall);
+        IndexScan scan = scan_walls(level, VIEW_LIVE, point, point, reach);
+        for (const IndexEntry *entry; (entry = index_scan_next(&scan));) keep_side_wall(&sides, entry->wall);
     } else {
         for (int32_t number = nearby.cell->first; number; number = quads[number].next)
             for (int32_t lane = 0; (quads[number].views & VIEW_LIVE) && lane < quads[number].wall_count; lane++)
-                keep_flank(&sides, quad_wall(&quads[number], lane));
+                keep_side_wall(&sides, quad_wall(&quads[number], lane));
     }
     return (SideWalls){sides.offsets[0], sides.offsets[1]};
 }
@@ -428,8 +431,8 @@ void level_visit_walls(const Level *level, Box box, WallVisitor *visit, void *co
 {
     const Vec2 middle = box_center(box);
     const Vec2 half = vec_sub(box.high, middle);
-    Scan scan = scan_walls(level, VIEW_LIVE, middle, middle, max_float(half.x, half.y));
-    for (const Entry *entry; (entry = scan_next(&scan));)
+    IndexScan scan = scan_walls(level, VIEW_LIVE, middle, middle, max_float(half.x, half.y));
+    for (const IndexEntry *entry; (entry = index_scan_next(&scan));)
         if (box_overlaps(wall_bounds(&entry->wall), box))
             visit(context, entry->wall.a, entry->wall.b, entry->wall.radius);
 }

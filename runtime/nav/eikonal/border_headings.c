@@ -5,59 +5,13 @@
 #define LAST_METRES 1.0F /* more than a step */
 enum { QUARTER = FLOW_HEADINGS / 4, WIDEST_FAN = FLOW_HEADINGS * 5 / 12 };
 
-/* Whether the open nodes of the three by three cells hang together, with no passages among them. Then the only wall
- * there is one that they are all on the same side of. */
-static bool is_simple_rim(const Raster *raster, int32_t cell)
-{
-    const int32_t width = raster->passages->grid.width;
-    uint32_t open = 0;
-    uint32_t east = 0; /* a bit for each cell whose edge on that side is open, four bits to a row */
-    uint32_t south = 0;
-    for (uint32_t row = 0; row < 3; row++)
-        for (uint32_t column = 0; column < 3; column++) {
-            const uint32_t flags = raster->nodes.items[cell + ((int32_t)row - 1) * width + (int32_t)column - 1].flags;
-            if (flags & NODE_LINKED) return false;
-            const uint32_t bit = flags & NODE_BLOCKED ? 0 : 1U << (4 * row + column);
-            open |= bit;
-            east |= flags & (1U << SIDE_EAST) ? 0 : bit;
-            south |= flags & (1U << SIDE_SOUTH) ? 0 : bit;
-        }
-    uint32_t reached = open & -open;
-    for (uint32_t before = 0; reached != before;) {
-        before = reached;
-        reached |=
-            open & ((before & east) << 1U | (before >> 1U & east) | (before & south) << 4U | (before >> 4U & south));
-    }
-    return open != 0 && reached == open;
-}
-
-bool raster_mark_rims(Raster *raster, Work *work)
-{
-    const Passages *passages = raster->passages;
-    const CellGrid *grid = &passages->grid;
-    const int32_t row = ++raster->cursor.step;
-    if (!cell_grid_has_rough_plane(grid) || row + 1 >= grid->height) return false;
-    RasterNode *nodes = raster->nodes.items;
-    for (int32_t column = 1, cell = row * grid->width + 1; column + 1 < grid->width; column++, cell++) {
-        if (!(nodes[cell].flags & NODE_BY_WALL)) continue;
-        nodes[cell].flags ^= NODE_BY_WALL;
-        if (!(nodes[cell].flags & (NODE_BLOCKED | NODE_AWKWARD))) continue;
-        *work -= WORK_NODE;
-        if (is_simple_rim(raster, cell) &&
-            !passages->first_in_block[cell_grid_at(&passages->blocks, cell_grid_center(grid, column, row))])
-            nodes[cell].flags |= NODE_BY_WALL;
-    }
-    *work -= WORK_STEP + grid->width / 2;
-    return true;
-}
-
 static int32_t heading_of(int32_t code) { return code < CODE_SIDE ? code : (code - CODE_SIDE) * QUARTER; }
 
 /* Then no thin wall parts it from its neighbours, and any of them that go another way belong to another street. */
 static bool stands_free(const uint8_t *own, int32_t width, uint32_t flags)
 {
     const int32_t steps[SIDES] = {1, width, -1, -width};
-    for (Side side = 0; side < SIDES; side++)
+    for (CellSide side = 0; side < SIDES; side++)
         if ((flags & (1U << side)) && own[steps[side]] != CODE_BLOCKED) return false;
     return *own < CODE_PASSAGE;
 }
@@ -88,23 +42,23 @@ static uint8_t rough_code(const uint8_t *own, int32_t width, uint32_t flags)
 }
 
 /* Straight at the goal: coarse cells reach metres from it, and only those about to arrive need an exact look. */
-static uint8_t rough_near_code(const Solver *solver, int32_t cell)
+static uint8_t rough_near_code(const FieldSolver *solver, int32_t cell)
 {
     const CellGrid *grid = &solver->solution.passages->grid;
     const uint32_t flags = solver->raster->nodes.items[cell].flags;
     const uint8_t own = solver->solution.codes[cell];
-    if (solver->progress.has_ground || (flags & (NODE_AWKWARD | NODE_LINKED))) return own;
+    if (solver->progress.has_ground || (flags & (NODE_NO_HEADING | NODE_HAS_PASSAGE))) return own;
     const Vec2 at = passages_position(solver->solution.passages, cell);
-    const Vec2 way = vec_sub(region_nearest(solver->question.goal, at), at);
+    const Vec2 way = vec_sub(region_nearest(solver->spec.goal, at), at);
     if (vec_length(way) < HALF_DIAGONAL * grid->cell + LAST_METRES ||
-        !view_is_clear(solver->level, VIEW_SETTLED, at, vec_add(at, way), solver->question.radius, &(Work){0}))
+        !view_is_clear(solver->level, VIEW_SETTLED, at, vec_add(at, way), solver->spec.radius, &(Work){0}))
         return own;
     return (uint8_t)((int32_t)(vec_angle(way) * (FLOW_HEADINGS / (2 * PI)) + FLOW_HEADINGS + 0.5F) % FLOW_HEADINGS);
 }
 
-bool solver_rough_out(Solver *solver, Work *work)
+bool solver_fill_border_headings(FieldSolver *solver, Work *work)
 {
-    const Solution *solution = &solver->solution;
+    const FieldSolution *solution = &solver->solution;
     const CellGrid *grid = &solution->passages->grid;
     if (solution->rough == solution->codes) return false;
     const int32_t row = solver->progress.cursor.step++;

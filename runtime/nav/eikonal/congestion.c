@@ -43,7 +43,7 @@ bool congestion_open_strip(Congestion *congestion, Memory *memory, int32_t popul
     const int32_t rows = (grid->height - 1) / max_int(strips, FEWEST_STRIPS) + 1;
     const int32_t cells = rows * grid->width;
     if (!ARRAY_RESERVE(memory, congestion->tallies, cells)) return false;
-    memset(congestion->tallies.items, 0, (size_t)cells * sizeof(Tally));
+    memset(congestion->tallies.items, 0, (size_t)cells * sizeof(TrafficTally));
     if (congestion->next_row == 0) {
         const float seconds = (float)congestion->ticks * TICK_SECONDS;
         congestion->blend = seconds / (seconds + MEMORY_SECONDS);
@@ -78,9 +78,10 @@ void congestion_count(Congestion *congestion, Vec2 point, Vec2 velocity)
             const Vec2 away = vec_scale(vec_sub(point, cell_grid_center(grid, column, row)), grid->cells_per_metre);
             const float share = FIXED_POINT * share_at(away.x) * share_at(away.y);
             const Vec2 flux = vec_scale(vec_limit(velocity, WALKING_PACE), share);
-            Tally *tally = &congestion->tallies.items[(row - strip.first) * grid->width + column];
+            TrafficTally *tally = &congestion->tallies.items[(row - strip.first) * grid->width + column];
             if (tally->people > INT32_MAX / 2) continue;
-            *tally = (Tally){tally->people + (int32_t)share, tally->x + (int32_t)flux.x, tally->y + (int32_t)flux.y};
+            *tally =
+                (TrafficTally){tally->people + (int32_t)share, tally->x + (int32_t)flux.x, tally->y + (int32_t)flux.y};
         }
 }
 
@@ -91,7 +92,7 @@ bool congestion_close_strip(Congestion *congestion)
     const int32_t first = congestion->strip.first * grid->width;
     const int32_t end = (congestion->strip.last + 1) * grid->width;
     for (int32_t cell = first; cell < end; cell++) {
-        const Tally tally = congestion->tallies.items[cell - first];
+        const TrafficTally tally = congestion->tallies.items[cell - first];
         Traffic *traffic = &congestion->traffic[cell];
         traffic->density += congestion->blend * ((float)tally.people * scale - traffic->density);
         traffic->flux =

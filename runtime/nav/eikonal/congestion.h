@@ -12,20 +12,20 @@ typedef struct Traffic {
 } Traffic;
 
 /* In fixed point, so that the order of counting does not matter. */
-typedef struct Tally {
+typedef struct TrafficTally {
     int32_t people, x, y;
-} Tally;
+} TrafficTally;
 
 /* All zeros is one that covers nothing. */
 typedef struct Congestion {
     CellGrid grid;
-    Traffic *traffic;     /* by cell */
-    ARRAY(Tally) tallies; /* of the strip */
-    CellSpan strip;       /* its rows */
-    int32_t next_row;     /* of the round */
-    int32_t ticks;        /* since the round began */
-    float blend;          /* the share that this round has in the traffic */
-    bool crowded;         /* anywhere in this round */
+    Traffic *traffic;            /* by cell */
+    ARRAY(TrafficTally) tallies; /* of the strip */
+    CellSpan strip;              /* its rows */
+    int32_t next_row;            /* of the round */
+    int32_t ticks;               /* since the round began */
+    float blend;                 /* the share that this round has in the traffic */
+    bool crowded;                /* anywhere in this round */
 } Congestion;
 
 /* Starts afresh unless it has that grid already. False when memory runs out. */

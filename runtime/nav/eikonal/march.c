@@ -6,17 +6,17 @@
 /* On the cheapest ground. The order within a bucket can turn a heading by up to 1/32 rad. */
 #define BUCKETS_PER_CELL 32.0F
 #define SOONEST 0.7F      /* a node costs at least this many cells more than its cheapest neighbour */
-#define LINK_COST 1.05F   /* so that the grid, with its finer headings, is used where it will do */
-#define LINK_RECHECK 0.5F /* cells: a short link may yet bring a better cost than a long one has */
+#define EDGE_COST 1.05F   /* so that the grid, with its finer headings, is used where it will do */
+#define EDGE_RECHECK 0.5F /* cells: a short edge may yet bring a better cost than a long one has */
 enum { NODES_PER_STEP = 1024 };
 
 /* What the inner loop reads, copied out of the solver so that it can stay in registers. */
 typedef struct Front {
-    Solver *solver;
+    FieldSolver *solver;
     const Passages *passages;
     const RasterNode *nodes;
     const uint16_t *ground; /* NULL when all of it is plain */
-    bool minds_crowd;       /* then there is ground too */
+    bool crowd_aware;       /* then there is ground too */
     uint32_t *times, *buckets;
     uint8_t *codes;
     int32_t width, cell_count, queued;
@@ -26,16 +26,16 @@ typedef struct Front {
     Work work;
 } Front;
 
-static Front open_front(Solver *solver, Work work)
+static Front load_front(FieldSolver *solver, Work work)
 {
-    const Progress *progress = &solver->progress;
+    const SolverProgress *progress = &solver->progress;
     const CellGrid *grid = &solver->solution.passages->grid;
     const bool escaping = progress->stage >= SOLVER_START_ESCAPE;
     return (Front){.solver = solver,
                    .passages = solver->solution.passages,
                    .nodes = solver->raster->nodes.items,
                    .ground = progress->has_ground ? solver->ground.items : NULL,
-                   .minds_crowd = solver->congestion && !escaping,
+                   .crowd_aware = solver->congestion && !escaping,
                    .times = solver->times.items,
                    .buckets = solver->buckets,
                    .codes = solver->solution.codes,
@@ -49,7 +49,7 @@ static Front open_front(Solver *solver, Work work)
                    .work = work};
 }
 
-static Work close_front(const Front *front)
+static Work store_front(const Front *front)
 {
     front->solver->progress.queued = front->queued;
     front->solver->progress.bucket = front->bucket;
@@ -79,31 +79,31 @@ static inline void enqueue(Front *front, int32_t node, int32_t wait)
     front->queued++;
 }
 
-static inline void wake(Front *front, int32_t node, int32_t wait)
+static inline void open_node(Front *front, int32_t node, int32_t wait)
 {
     if (front->times[node] == TIME_UNSEEN) enqueue(front, node, wait);
 }
 
-static inline void wake_sides(Front *front, int32_t cell, uint32_t flags, int32_t wait)
+static inline void open_sides(Front *front, int32_t cell, uint32_t flags, int32_t wait)
 {
-    if (!(flags & (1U << SIDE_EAST))) wake(front, cell + 1, wait);
-    if (!(flags & (1U << SIDE_SOUTH))) wake(front, cell + front->width, wait);
-    if (!(flags & (1U << SIDE_WEST))) wake(front, cell - 1, wait);
-    if (!(flags & (1U << SIDE_NORTH))) wake(front, cell - front->width, wait);
+    if (!(flags & (1U << SIDE_EAST))) open_node(front, cell + 1, wait);
+    if (!(flags & (1U << SIDE_SOUTH))) open_node(front, cell + front->width, wait);
+    if (!(flags & (1U << SIDE_WEST))) open_node(front, cell - 1, wait);
+    if (!(flags & (1U << SIDE_NORTH))) open_node(front, cell - front->width, wait);
 }
 
-static bool is_linked(const Front *front, int32_t node)
+static bool has_passage(const Front *front, int32_t node)
 {
-    return node >= front->cell_count || (front->nodes[node].flags & NODE_LINKED);
+    return node >= front->cell_count || (front->nodes[node].flags & NODE_HAS_PASSAGE);
 }
 
-static void wake_all_around(Front *front, int32_t node)
+static void open_neighbors(Front *front, int32_t node)
 {
-    if (node < front->cell_count) wake_sides(front, node, front->nodes[node].flags, 0);
-    if (!is_linked(front, node)) return;
-    const Link *links = front->passages->links.items;
-    int32_t link = front->passages->spots.items[passages_spot_of(front->passages, node)].first_link;
-    for (; link; link = links[link].next) wake(front, links[link].node, 0);
+    if (node < front->cell_count) open_sides(front, node, front->nodes[node].flags, 0);
+    if (!has_passage(front, node)) return;
+    const PassageEdge *edges = front->passages->edges.items;
+    int32_t edge = front->passages->waypoints.items[passages_waypoint_of(front->passages, node)].first_edge;
+    for (; edge; edge = edges[edge].next) open_node(front, edges[edge].node, 0);
 }
 
 static int32_t cell_of(const Front *front, int32_t node)
@@ -151,9 +151,9 @@ static inline uint8_t heading_code(const Descent *descent)
 
 static inline uint8_t descent_code(const Descent *descent, uint32_t flags, bool near)
 {
-    if (!near && !(flags & NODE_AWKWARD)) return heading_code(descent);
-    const Side across = descent->west ? SIDE_WEST : SIDE_EAST;
-    const Side down = descent->north ? SIDE_NORTH : SIDE_SOUTH;
+    if (!near && !(flags & NODE_NO_HEADING)) return heading_code(descent);
+    const CellSide across = descent->west ? SIDE_WEST : SIDE_EAST;
+    const CellSide down = descent->north ? SIDE_NORTH : SIDE_SOUTH;
     return (uint8_t)((near ? CODE_NEAR_SIDE : CODE_SIDE) + (descent->down > descent->across ? down : across));
 }
 
@@ -166,16 +166,15 @@ static inline bool set_aside(Front *front, int32_t node, uint32_t ground)
     return true;
 }
 
-static const Traffic *traffic_at(const Solver *solver, Vec2 point)
+static const Traffic *traffic_at(const FieldSolver *solver, Vec2 point)
 {
     return &solver->congestion->traffic[cell_grid_at(&solver->congestion->grid, point)];
 }
 
 /* How many times dearer the crowd makes a step that way. */
-static float crowd_factor(const Solver *solver, const Traffic *traffic, Vec2 heading)
+static float crowd_factor(const FieldSolver *solver, const Traffic *traffic, Vec2 heading)
 {
-    return traffic_hinders(traffic) ? 1 + region_crowd_weight(solver->question.goal) * traffic_cost(traffic, heading)
-                                    : 1;
+    return traffic_hinders(traffic) ? 1 + region_crowd_weight(solver->spec.goal) * traffic_cost(traffic, heading) : 1;
 }
 
 /* The heading is that of a first descent, on ground as dear as a standing crowd would make it. */
@@ -200,7 +199,7 @@ static inline void visit_cell(Front *front, int32_t cell)
     if (front->ground) {
         if (set_aside(front, cell, front->ground[cell])) return;
         if (!front->escaping) area_cost = ground_cost(front->ground[cell]);
-        if (front->minds_crowd) area_cost *= cell_crowd_factor(front, cell, node, area_cost);
+        if (front->crowd_aware) area_cost *= cell_crowd_factor(front, cell, node, area_cost);
     }
     const Descent descent = descend(front, cell, node.flags, area_cost * raster_node_cost(node));
     const int32_t wait = wait_for(front, descent.time);
@@ -210,10 +209,10 @@ static inline void visit_cell(Front *front, int32_t cell)
     }
     front->times[cell] = time_bits(descent.time);
     front->codes[cell] = descent_code(&descent, node.flags, descent.time < front->near_time * area_cost);
-    wake_sides(front, cell, node.flags, (int32_t)(SOONEST * BUCKETS_PER_CELL));
+    open_sides(front, cell, node.flags, (int32_t)(SOONEST * BUCKETS_PER_CELL));
 }
 
-static float link_time(const Front *front, Vec2 from, Vec2 to)
+static float edge_time(const Front *front, Vec2 from, Vec2 to)
 {
     const CellGrid *grid = &front->passages->grid;
     float cost = 0;
@@ -223,30 +222,30 @@ static float link_time(const Front *front, Vec2 from, Vec2 to)
         if (ground & GROUND_BARRED) return INFINITY;
         cost += ground_cost(ground) * raster_node_cost(front->nodes[cell]);
     }
-    if (front->minds_crowd)
+    if (front->crowd_aware)
         cost *= crowd_factor(front->solver, traffic_at(front->solver, from), vec_unit(vec_sub(to, from)));
-    return cost * (LINK_COST / 3) * vec_distance(from, to) * grid->cells_per_metre;
+    return cost * (EDGE_COST / 3) * vec_distance(from, to) * grid->cells_per_metre;
 }
 
-static __attribute__((noinline)) void visit_linked(Front *front, int32_t node)
+static __attribute__((noinline)) void visit_passage_node(Front *front, int32_t node)
 {
     const Passages *passages = front->passages;
     const int32_t cell = cell_of(front, node);
     if (set_aside(front, node, ground_of(front, cell))) return;
     float area_cost = front->escaping ? 1 : ground_cost(ground_of(front, cell));
     const RasterNode own = front->nodes[cell];
-    if (front->minds_crowd && node == cell) area_cost *= cell_crowd_factor(front, cell, own, area_cost);
+    if (front->crowd_aware && node == cell) area_cost *= cell_crowd_factor(front, cell, own, area_cost);
     Descent descent = {.time = INFINITY};
     if (node == cell) descent = descend(front, cell, own.flags, area_cost * raster_node_cost(own));
 
-    const int32_t spot = passages_spot_of(passages, node);
+    const int32_t waypoint = passages_waypoint_of(passages, node);
     int32_t next = 0;
-    for (int32_t link = passages->spots.items[spot].first_link; link; link = passages->links.items[link].next) {
-        const int32_t other = passages->links.items[link].node;
+    for (int32_t edge = passages->waypoints.items[waypoint].first_edge; edge; edge = passages->edges.items[edge].next) {
+        const int32_t other = passages->edges.items[edge].node;
         front->work -= WORK_CORNER;
         if (time_of(front->times[other]) >= descent.time) continue;
         const float time = time_of(front->times[other]) +
-                           link_time(front, passages->spots.items[spot].at, passages_position(passages, other));
+                           edge_time(front, passages->waypoints.items[waypoint].at, passages_position(passages, other));
         front->work -= WORK_NODE;
         if (time >= descent.time) continue;
         descent.time = time;
@@ -258,18 +257,18 @@ static __attribute__((noinline)) void visit_linked(Front *front, int32_t node)
         front->times[node] = TIME_UNSEEN; /* its only way so far is over barred ground */
     } else if (wait > 0) {
         enqueue(front, node,
-                min_int(wait, 1 + (int32_t)min_float(LINK_RECHECK * area_cost * front->buckets_per_time, BUCKETS)));
+                min_int(wait, 1 + (int32_t)min_float(EDGE_RECHECK * area_cost * front->buckets_per_time, BUCKETS)));
     } else {
         front->times[node] = time_bits(descent.time);
         front->codes[node] = next ? (near ? CODE_NEAR_PASSAGE : CODE_PASSAGE) : descent_code(&descent, own.flags, near);
-        front->solver->solution.next_nodes[spot] = next;
-        wake_all_around(front, node);
+        front->solver->solution.next_nodes[waypoint] = next;
+        open_neighbors(front, node);
     }
 }
 
-bool solver_march(Solver *solver, Work *work)
+bool solver_march(FieldSolver *solver, Work *work)
 {
-    Front front = open_front(solver, *work);
+    Front front = load_front(solver, *work);
     while (front.queued > 0 && front.work > 0) {
         uint32_t *bucket = &front.buckets[(uint64_t)front.bucket % BUCKETS];
         const int32_t node = (int32_t)*bucket;
@@ -281,24 +280,24 @@ bool solver_march(Solver *solver, Work *work)
         *bucket = front.times[node] - TIME_QUEUED;
         front.queued--;
         front.work -= WORK_NODE;
-        if (is_linked(&front, node)) {
+        if (has_passage(&front, node)) {
             Front copy = front; /* so that `front` never has its address taken */
-            visit_linked(&copy, node);
+            visit_passage_node(&copy, node);
             front.queued = copy.queued;
             front.work = copy.work;
         } else {
             visit_cell(&front, node);
         }
     }
-    *work = close_front(&front);
+    *work = store_front(&front);
     return front.queued > 0;
 }
 
-bool solver_start_front(Solver *solver, Work *work)
+bool solver_start_front(FieldSolver *solver, Work *work)
 {
-    Progress *progress = &solver->progress;
+    SolverProgress *progress = &solver->progress;
     progress->bucket = 0;
-    Front front = open_front(solver, *work);
+    Front front = load_front(solver, *work);
     if (front.escaping && !progress->met_barred) return false;
     const CellSpan nodes = front.escaping ? (CellSpan){0, passages_node_count(front.passages) - 1} : progress->seeds;
     if (nodes.first > nodes.last) return false;
@@ -311,12 +310,12 @@ bool solver_start_front(Solver *solver, Work *work)
         } else if (time < TIME_UNSEEN && front.escaping) {
             front.times[node] = time_bits(0);
         } else if (time < TIME_UNSEEN) {
-            wake_all_around(&front, node);
+            open_neighbors(&front, node);
             front.work -= WORK_STEP;
         }
     }
     front.work -= last - first + 1;
     progress->cursor.step += NODES_PER_STEP;
-    *work = close_front(&front);
+    *work = store_front(&front);
     return last < nodes.last;
 }

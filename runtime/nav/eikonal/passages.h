@@ -1,20 +1,20 @@
-/* Ways through the gaps that a body fits but a grid might miss: spots along the middle of each, linked to each other
- * and to the grid wherever the body can go straight. The grid's nodes are its cell centres and take their cells'
- * numbers; a spot off the grid is the node cell_grid_size + its own number. */
+/* Ways through the gaps that a body fits but a grid might miss: waypoints along the middle of each, connected to each
+ * other and to the grid wherever the body can go straight. The grid's nodes are its cell centres and take their cells'
+ * numbers; a waypoint off the grid is the node cell_grid_size + its own number. */
 #ifndef THRONG_EIKONAL_PASSAGES_H
 #define THRONG_EIKONAL_PASSAGES_H
 
-#include "level/walls/level_state.h"
+#include "level/walls/walls.h"
 
-/* Spots and links are numbered from 1, and 0 is none. A grid node that has links has a spot too. */
-typedef struct Spot {
+/* Waypoints and edges are numbered from 1, and 0 is none. A grid node that has edges has a waypoint too. */
+typedef struct PassageWaypoint {
     Vec2 at;
-    int32_t node, first_link, next_in_block;
-} Spot;
+    int32_t node, first_edge, next_in_block;
+} PassageWaypoint;
 
-typedef struct Link {
+typedef struct PassageEdge {
     int32_t node, next;
-} Link;
+} PassageEdge;
 
 /* Shared by reference count, between a raster and the solutions that were found on it. */
 typedef struct Passages {
@@ -23,13 +23,13 @@ typedef struct Passages {
     float radius;
     CellGrid grid, blocks;
     int32_t *first_in_block;
-    ARRAY(Spot) spots;
-    ARRAY(Link) links;
-    Cursor cursor;
-    int32_t linked; /* spots so far */
+    ARRAY(PassageWaypoint) waypoints;
+    ARRAY(PassageEdge) edges;
+    WorkCursor cursor;
+    int32_t connected; /* waypoints so far */
 } Passages;
 
-/* That may need spots, at any angle. */
+/* That may need waypoints, at any angle. */
 float passages_widest_gap(float cell, float radius);
 /* Whether one that lies along `across`, which may have any length, does. */
 bool passages_are_needed(float cell, float radius, float gap, Vec2 across);
@@ -43,25 +43,25 @@ bool passages_find(Passages *passages, const Level *level, Work *work);
 
 static inline int32_t passages_node_count(const Passages *passages)
 {
-    return cell_grid_size(&passages->grid) + passages->spots.count;
+    return cell_grid_size(&passages->grid) + passages->waypoints.count;
 }
 
 static inline Vec2 passages_position(const Passages *passages, int32_t node)
 {
     const CellGrid *grid = &passages->grid;
-    if (node >= cell_grid_size(grid)) return passages->spots.items[node - cell_grid_size(grid)].at;
+    if (node >= cell_grid_size(grid)) return passages->waypoints.items[node - cell_grid_size(grid)].at;
     return cell_grid_center(grid, node % grid->width, node / grid->width);
 }
 
-/* 0 for a grid node without links. */
-int32_t passages_spot_of(const Passages *passages, int32_t node);
+/* 0 for a grid node without edges. */
+int32_t passages_waypoint_of(const Passages *passages, int32_t node);
 
-/* Visits the nodes in a box: those of the grid, if asked for, and then the spots off it. */
+/* Visits the nodes in a box: those of the grid, if asked for, and then the waypoints off it. */
 typedef struct NodeScan {
     const Passages *passages;
     Box box;
     CellSpan rows, columns; /* of cells, and then of blocks */
-    int32_t column, spot;
+    int32_t column, waypoint;
     bool on_grid;
 } NodeScan;
 

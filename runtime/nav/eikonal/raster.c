@@ -1,9 +1,9 @@
 #include "nav/eikonal/raster.h"
 
-/* Unease fades out this far beyond the body's side, in metres. It reaches less far from a straight wall than from a
- * corner, or everyone in a corridor would drift to its middle. */
-#define WALL_BERTH 0.25F
-#define CORNER_BERTH 0.75F
+/* The wall penalty fades out this far beyond the body's side, in metres. It reaches less far from a straight wall than
+ * from a corner, or everyone in a corridor would drift to its middle. */
+#define WALL_FADE 0.25F
+#define CORNER_FADE 0.75F
 
 #define CORNER_PROBE 0.1F /* m */
 #define MOST_CELLS 4.4e6F
@@ -36,14 +36,14 @@ static bool restart(Raster *raster, const Level *level)
     if (!ARRAY_RESERVE(level->memory, raster->nodes, cell_grid_size(&grid)) ||
         !ARRAY_RESERVE(level->memory, raster->row_scratch, grid.width))
         return false;
-    /* The margin lets a body follow every edge and link despite rounding. */
+    /* The margin lets a body follow every edge and edge despite rounding. */
     Passages *passages = passages_create(level->memory, grid, raster->radius + 3 * level->slop);
     if (!passages) return false;
     passages_release(raster->passages);
     raster->passages = passages;
     raster->version = level->settled_version;
     raster->stage = RASTER_PASSAGES;
-    raster->cursor = (Cursor){0};
+    raster->cursor = (WorkCursor){0};
     return true;
 }
 
@@ -82,10 +82,10 @@ static bool clear_row(Raster *raster, const Level *level, Work *work)
 }
 
 /* It is at its greatest where a body of the usual size would have its centre on the wall. */
-static void add_unease(RasterNode *node, float beyond_body, float berth)
+static void add_wall_penalty(RasterNode *node, float beyond_body, float fade)
 {
-    const float nearness = clamp_float((berth - beyond_body) / (berth + USUAL_RADIUS), 0, 1);
-    node->unease = (uint8_t)max_int(node->unease, (int32_t)(nearness * nearness * UINT8_MAX));
+    const float nearness = clamp_float((fade - beyond_body) / (fade + USUAL_RADIUS), 0, 1);
+    node->wall_penalty = (uint8_t)max_int(node->wall_penalty, (int32_t)(nearness * nearness * UINT8_MAX));
 }
 
 static void shut_edges(Raster *raster, const Wall *wall, int32_t cell, Vec2 center, float radius)
@@ -93,7 +93,7 @@ static void shut_edges(Raster *raster, const Wall *wall, int32_t cell, Vec2 cent
     const CellGrid *grid = &raster->passages->grid;
     const Vec2 ends[] = {
         [SIDE_EAST] = {center.x + grid->cell, center.y}, [SIDE_SOUTH] = {center.x, center.y + grid->cell}};
-    for (Side side = SIDE_EAST; side <= SIDE_SOUTH; side++) {
+    for (CellSide side = SIDE_EAST; side <= SIDE_SOUTH; side++) {
         if (wall_path_distance(wall, center, ends[side]) >= radius) continue;
         raster->nodes.items[cell].flags |= 1U << side;
         raster->nodes.items[cell_grid_neighbor(grid, cell, side)].flags |= 1U << (side + 2U);
@@ -110,26 +110,26 @@ static void draw_wall_row(Raster *raster, const Level *level, const Wall *wall, 
         RasterNode *node = &raster->nodes.items[cell];
         const Vec2 center = cell_grid_center(grid, column, row);
         const float distance = wall_distance(wall, center);
-        add_unease(node, distance - radius, wall->radius > 0 ? CORNER_BERTH : WALL_BERTH);
+        add_wall_penalty(node, distance - radius, wall->radius > 0 ? CORNER_FADE : WALL_FADE);
         if (distance < radius) node->flags |= NODE_BLOCKED;
         if (fabsf(distance) < radius + grid->cell) node->flags |= NODE_BY_WALL;
         if ((node->flags & NODE_BLOCKED) || distance >= radius + grid->cell) continue;
         const bool by_end = min_float(vec_distance_squared(center, wall->a), vec_distance_squared(center, wall->b)) <
                             end_reach * end_reach;
-        if (by_end || distance + radius < HALF_DIAGONAL * grid->cell) node->flags |= NODE_AWKWARD;
+        if (by_end || distance + radius < HALF_DIAGONAL * grid->cell) node->flags |= NODE_NO_HEADING;
         if (by_end || distance + radius < grid->cell) shut_edges(raster, wall, cell, center, radius);
     }
 }
 
 static bool draw_wall(Raster *raster, const Level *level, Work *work)
 {
-    Cursor *cursor = &raster->cursor;
+    WorkCursor *cursor = &raster->cursor;
     const Piece *piece = level_settled_obstacle_piece(level, cursor, work);
     if (!piece) return false;
     const CellGrid *grid = &raster->passages->grid;
     const Wall wall = piece_wall(piece, cursor->part);
-    const float berth = wall.radius > 0 ? CORNER_BERTH : WALL_BERTH;
-    const Wall reach = {wall.a, wall.b, wall.radius + raster->passages->radius + max_float(grid->cell, berth)};
+    const float fade = wall.radius > 0 ? CORNER_FADE : WALL_FADE;
+    const Wall reach = {wall.a, wall.b, wall.radius + raster->passages->radius + max_float(grid->cell, fade)};
     const CellSpan rows = cell_grid_wall_rows(grid, &reach);
     for (; rows.first + cursor->step <= rows.last; cursor->step++) {
         if (*work <= 0) return true;
@@ -153,17 +153,17 @@ static bool corner_juts_out(const Level *level, const Piece *piece, int32_t corn
 
 static bool draw_corner(Raster *raster, const Level *level, Work *work)
 {
-    Cursor *cursor = &raster->cursor;
+    WorkCursor *cursor = &raster->cursor;
     const Piece *piece = level_settled_obstacle_piece(level, cursor, work);
     if (!piece) return false;
     *work -= WORK_QUERY;
     if (piece->corner_count > 1 && corner_juts_out(level, piece, cursor->part)) {
         const Vec2 corner = piece->corners[cursor->part];
-        NodeScan scan = node_scan_start(raster->passages, box_around(corner, raster->radius + CORNER_BERTH), true);
+        NodeScan scan = node_scan_start(raster->passages, box_around(corner, raster->radius + CORNER_FADE), true);
         Vec2 at;
         for (int32_t node;
              (node = node_scan_next(&scan, &at)) >= 0 && node < cell_grid_size(&raster->passages->grid);) {
-            add_unease(&raster->nodes.items[node], vec_distance(at, corner) - raster->radius, CORNER_BERTH);
+            add_wall_penalty(&raster->nodes.items[node], vec_distance(at, corner) - raster->radius, CORNER_FADE);
             *work -= WORK_DISTANCE;
         }
     }
@@ -173,7 +173,7 @@ static bool draw_corner(Raster *raster, const Level *level, Work *work)
 
 static bool draw_inside(Raster *raster, const Level *level, Work *work)
 {
-    Cursor *cursor = &raster->cursor;
+    WorkCursor *cursor = &raster->cursor;
     const Piece *piece = level_settled_obstacle_piece(level, cursor, work);
     if (!piece) return false;
     const CellGrid *grid = &raster->passages->grid;
@@ -184,12 +184,58 @@ static bool draw_inside(Raster *raster, const Level *level, Work *work)
     return true;
 }
 
-static bool mark_link(Raster *raster, Work *work)
+static bool mark_passage_node(Raster *raster, Work *work)
 {
-    if (++raster->cursor.step == raster->passages->spots.count) return false;
-    const int32_t node = raster->passages->spots.items[raster->cursor.step].node;
-    if (node < cell_grid_size(&raster->passages->grid)) raster->nodes.items[node].flags |= NODE_LINKED;
+    if (++raster->cursor.step == raster->passages->waypoints.count) return false;
+    const int32_t node = raster->passages->waypoints.items[raster->cursor.step].node;
+    if (node < cell_grid_size(&raster->passages->grid)) raster->nodes.items[node].flags |= NODE_HAS_PASSAGE;
     *work -= WORK_STEP;
+    return true;
+}
+
+/* Whether the open nodes of the three by three cells hang together, with no passages among them. Then the only wall
+ * there is one that they are all on the same side of. */
+static bool is_simple_border(const Raster *raster, int32_t cell)
+{
+    const int32_t width = raster->passages->grid.width;
+    uint32_t open = 0;
+    uint32_t east = 0; /* a bit for each cell whose edge on that side is open, four bits to a row */
+    uint32_t south = 0;
+    for (uint32_t row = 0; row < 3; row++)
+        for (uint32_t column = 0; column < 3; column++) {
+            const uint32_t flags = raster->nodes.items[cell + ((int32_t)row - 1) * width + (int32_t)column - 1].flags;
+            if (flags & NODE_HAS_PASSAGE) return false;
+            const uint32_t bit = flags & NODE_BLOCKED ? 0 : 1U << (4 * row + column);
+            open |= bit;
+            east |= flags & (1U << SIDE_EAST) ? 0 : bit;
+            south |= flags & (1U << SIDE_SOUTH) ? 0 : bit;
+        }
+    uint32_t reached = open & -open;
+    for (uint32_t before = 0; reached != before;) {
+        before = reached;
+        reached |=
+            open & ((before & east) << 1U | (before >> 1U & east) | (before & south) << 4U | (before >> 4U & south));
+    }
+    return open != 0 && reached == open;
+}
+
+static bool mark_borders(Raster *raster, Work *work)
+{
+    const Passages *passages = raster->passages;
+    const CellGrid *grid = &passages->grid;
+    const int32_t row = ++raster->cursor.step;
+    if (!cell_grid_has_border_headings(grid) || row + 1 >= grid->height) return false;
+    RasterNode *nodes = raster->nodes.items;
+    for (int32_t column = 1, cell = row * grid->width + 1; column + 1 < grid->width; column++, cell++) {
+        if (!(nodes[cell].flags & NODE_BY_WALL)) continue;
+        nodes[cell].flags ^= NODE_BY_WALL;
+        if (!(nodes[cell].flags & (NODE_BLOCKED | NODE_NO_HEADING))) continue;
+        *work -= WORK_NODE;
+        if (is_simple_border(raster, cell) &&
+            !passages->first_in_block[cell_grid_at(&passages->blocks, cell_grid_center(grid, column, row))])
+            nodes[cell].flags |= NODE_BY_WALL;
+    }
+    *work -= WORK_STEP + grid->width / 2;
     return true;
 }
 
@@ -200,8 +246,8 @@ static bool take_step(Raster *raster, const Level *level, Work *work)
     case RASTER_WALLS: return draw_wall(raster, level, work);
     case RASTER_CORNERS: return draw_corner(raster, level, work);
     case RASTER_INSIDES: return draw_inside(raster, level, work);
-    case RASTER_LINKS: return mark_link(raster, work);
-    default: return raster_mark_rims(raster, work);
+    case RASTER_PASSAGE_NODES: return mark_passage_node(raster, work);
+    default: return mark_borders(raster, work);
     }
 }
 
@@ -212,7 +258,7 @@ bool raster_draw(Raster *raster, const Level *level, Work *work)
     while (raster->stage != RASTER_DONE && *work > 0) {
         if (take_step(raster, level, work)) continue;
         raster->stage++;
-        raster->cursor = (Cursor){0};
+        raster->cursor = (WorkCursor){0};
     }
     raster->spent += given - *work;
     return raster->stage == RASTER_DONE;

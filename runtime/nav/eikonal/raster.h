@@ -7,24 +7,24 @@
 
 #define USUAL_RADIUS 0.25F /* m */
 
-typedef enum Side { SIDE_EAST, SIDE_SOUTH, SIDE_WEST, SIDE_NORTH, SIDES } Side;
+typedef enum CellSide { SIDE_EAST, SIDE_SOUTH, SIDE_WEST, SIDE_NORTH, SIDES } CellSide;
 
 /* Below these, bit n says that the edge on side n is shut. */
 enum {
     NODE_BLOCKED = 1U << SIDES,
-    NODE_AWKWARD = 2U << SIDES, /* by a corner, or astride a wall: one heading will not do for the whole cell */
-    NODE_LINKED = 4U << SIDES,
+    NODE_NO_HEADING = 2U << SIDES, /* by a corner, or astride a wall: one heading will not do for the whole cell */
+    NODE_HAS_PASSAGE = 4U << SIDES,
     NODE_BY_WALL = 8U << SIDES /* once all is drawn, only those that take a rough heading from the cells around */
 };
 
 typedef struct RasterNode {
     uint8_t flags;
-    uint8_t unease; /* about being near a wall */
+    uint8_t wall_penalty; /* about being near a wall */
 } RasterNode;
 
-static inline float raster_node_cost(RasterNode node) { return 1 + (float)node.unease * (0.526F / UINT8_MAX); }
+static inline float raster_node_cost(RasterNode node) { return 1 + (float)node.wall_penalty * (0.526F / UINT8_MAX); }
 
-static inline int32_t cell_grid_neighbor(const CellGrid *grid, int32_t cell, Side side)
+static inline int32_t cell_grid_neighbor(const CellGrid *grid, int32_t cell, CellSide side)
 {
     const int32_t step = side % 2 ? grid->width : 1;
     return side < SIDE_WEST ? cell + step : cell - step;
@@ -36,8 +36,8 @@ typedef enum RasterStage {
     RASTER_WALLS,
     RASTER_CORNERS,
     RASTER_INSIDES,
-    RASTER_LINKS,
-    RASTER_RIMS,
+    RASTER_PASSAGE_NODES,
+    RASTER_BORDERS,
     RASTER_DONE
 } RasterStage;
 
@@ -50,7 +50,7 @@ typedef struct Raster {
     ARRAY(RasterNode) nodes;
     ARRAY(uint8_t) row_scratch;
     RasterStage stage;
-    Cursor cursor;
+    WorkCursor cursor;
     Work spent; /* on the passages, and once they are found on the drawing; spending as much again replays it */
 } Raster;
 
@@ -63,7 +63,7 @@ enum { MOST_COARSENESS = 16 };
 CellGrid raster_grid(Box bounds, int32_t coarseness);
 
 /* Smaller cells leave few people in those that have no heading. */
-static inline bool cell_grid_has_rough_plane(const CellGrid *grid) { return grid->cell >= 1; }
+static inline bool cell_grid_has_border_headings(const CellGrid *grid) { return grid->cell >= 1; }
 
 static inline bool raster_is_ready(const Raster *raster, const Level *level)
 {
@@ -76,8 +76,5 @@ bool raster_prepare(Raster *raster, const Level *level, Work *work);
 bool raster_draw(Raster *raster, const Level *level, Work *work);
 
 void raster_free(Raster *raster, Memory *memory);
-
-/* A stage of the drawing. It takes a step, and returns false when there are no more. */
-bool raster_mark_rims(Raster *raster, Work *work);
 
 #endif

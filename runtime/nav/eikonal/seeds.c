@@ -1,5 +1,6 @@
 /* Finds the nodes that a field starts from, for each piece of the goal: those from which the body can step into it,
  * or failing that those on its nearest sides. */
+#include "level/walls/areas.h"
 #include "nav/eikonal/solver.h"
 
 #define STEP_CELLS 1.5F
@@ -7,9 +8,9 @@
 #define FAR_SIDE_COST 2.0F /* m: added where a second wall is in the way of a goal that lies in an obstacle */
 #define NUDGE 0.004F       /* m */
 
-typedef enum Pass { PASS_ENTER, PASS_MEASURE, PASS_APPROACH } Pass;
+typedef enum SeedPass { PASS_ENTER, PASS_MEASURE, PASS_APPROACH } SeedPass;
 
-static void add_seed(Solver *solver, int32_t node, Vec2 at, float metres, float from_goal)
+static void add_seed(FieldSolver *solver, int32_t node, Vec2 at, float metres, float from_goal)
 {
     const CellGrid *grid = &solver->solution.passages->grid;
     const float cost = ground_cost(solver_ground(solver, cell_grid_at(grid, at)));
@@ -22,7 +23,7 @@ static void add_seed(Solver *solver, int32_t node, Vec2 at, float metres, float 
 }
 
 /* A goal's outline often lies on a wall or on the edge of an area. A point just within it says on which side it is. */
-static bool find_inner_point(const Solver *solver, const Piece *piece, Vec2 at, Vec2 nearest, Vec2 *out_inner)
+static bool find_inner_point(const FieldSolver *solver, const Piece *piece, Vec2 at, Vec2 nearest, Vec2 *out_inner)
 {
     const float nudge = max_float(NUDGE, 4 * solver->level->slop);
     const bool has_inside = piece->area > nudge * vec_distance(piece->bounds.low, piece->bounds.high);
@@ -30,9 +31,9 @@ static bool find_inner_point(const Solver *solver, const Piece *piece, Vec2 at, 
     return !has_inside || piece_contains(piece, *out_inner);
 }
 
-static void consider(Solver *solver, const Piece *piece, int32_t node, Vec2 at, Work *work)
+static void consider(FieldSolver *solver, const Piece *piece, int32_t node, Vec2 at, Work *work)
 {
-    Progress *progress = &solver->progress;
+    SolverProgress *progress = &solver->progress;
     const Level *level = solver->level;
     const Vec2 nearest = piece_nearest(piece, at);
     const float distance = vec_distance(nearest, at);
@@ -40,18 +41,17 @@ static void consider(Solver *solver, const Piece *piece, int32_t node, Vec2 at, 
     Vec2 inner = at;
     if (distance > progress->reach || (distance > 0 && !find_inner_point(solver, piece, at, nearest, &inner))) return;
     if (distance > 0 || progress->has_ground) *work -= WORK_QUERY;
-    if (!view_allows(level, VIEW_SETTLED, &solver->question.mask, inner)) return;
+    if (!view_allows(level, VIEW_SETTLED, &solver->spec.mask, inner)) return;
 
     if (progress->cursor.part == PASS_ENTER) {
-        if (distance > 0 && !view_is_clear(level, VIEW_SETTLED, at, inner, solver->question.radius, work)) return;
+        if (distance > 0 && !view_is_clear(level, VIEW_SETTLED, at, inner, solver->spec.radius, work)) return;
         progress->entered = true;
         add_seed(solver, node, at, distance, distance);
         return;
     }
     /* A coarse node may stand well back from the wall, so it is judged by where a body gets to from there. */
     const bool coarse = solver->solution.coarseness > 1;
-    const float walked =
-        coarse ? distance * view_sweep(level, VIEW_SETTLED, at, inner, solver->question.radius, work) : 0;
+    const float walked = coarse ? distance * view_sweep(level, VIEW_SETTLED, at, inner, solver->spec.radius, work) : 0;
     float score = distance - walked;
     if (view_passes_through(level, VIEW_SETTLED, at, inner))
         score += view_is_open(level, VIEW_SETTLED, inner) ? INFINITY : FAR_SIDE_COST;
@@ -70,11 +70,11 @@ static bool is_buried(const Level *level, const Piece *piece)
 }
 
 /* Sets up the piece's next pass, or returns false when it needs none. */
-static bool plan_pass(Solver *solver, const Piece *piece)
+static bool plan_pass(FieldSolver *solver, const Piece *piece)
 {
-    Progress *progress = &solver->progress;
+    SolverProgress *progress = &solver->progress;
     const float cell = solver->solution.passages->grid.cell;
-    const float radius = solver->question.radius;
+    const float radius = solver->spec.radius;
     if (progress->cursor.part == PASS_APPROACH || progress->entered) return false;
     progress->cursor.step = 0;
     if (progress->cursor.part == PASS_ENTER) {
@@ -90,12 +90,12 @@ static bool plan_pass(Solver *solver, const Piece *piece)
     return progress->reach < INFINITY;
 }
 
-bool solver_place_seeds(Solver *solver, Work *work)
+bool solver_place_seeds(FieldSolver *solver, Work *work)
 {
-    Progress *progress = &solver->progress;
-    Cursor *cursor = &progress->cursor;
+    SolverProgress *progress = &solver->progress;
+    WorkCursor *cursor = &progress->cursor;
     int32_t count;
-    const Piece *piece = region_pieces(solver->question.goal, &count) + cursor->piece;
+    const Piece *piece = region_pieces(solver->spec.goal, &count) + cursor->piece;
     if (cursor->piece == count) return false;
     const Passages *passages = solver->solution.passages;
     const CellGrid *grid = &passages->grid;

@@ -2,14 +2,7 @@
 
 #define THIN_AREA 1.5F /* cells across */
 
-void solution_free(Solution *solution, Memory *memory)
-{
-    passages_release(solution->passages);
-    memory_free(memory, solution->tile_times);
-    *solution = (Solution){0};
-}
-
-void solver_free(Solver *solver, Memory *memory)
+void solver_free(FieldSolver *solver, Memory *memory)
 {
     solution_free(&solver->solution, memory);
     solution_free(&solver->spare, memory);
@@ -18,55 +11,46 @@ void solver_free(Solver *solver, Memory *memory)
     ARRAY_FREE(memory, solver->row_scratch);
 }
 
-void solver_hand_over(Solver *solver, Solution *solution, Memory *memory)
+void solver_hand_over(FieldSolver *solver, FieldSolution *solution, Memory *memory)
 {
     solution_free(&solver->spare, memory);
-    solver->spare = (Solution){.tile_times = solution->tile_times, .bytes = solution->bytes};
+    solver->spare = (FieldSolution){.chunk_times = solution->chunk_times, .bytes = solution->bytes};
     passages_release(solution->passages);
     *solution = solver->solution;
-    solver->solution = (Solution){0};
-}
-
-size_t solution_size(const Solution *solution)
-{
-    const Passages *passages = solution->passages;
-    const CellGrid tiles = solution_tiles(solution);
-    const int32_t rough_cells = cell_grid_has_rough_plane(&passages->grid) ? cell_grid_size(&passages->grid) : 0;
-    const size_t padding = sizeof(int32_t); /* for those who gather codes four bytes at a time */
-    return (size_t)cell_grid_size(&tiles) * sizeof(TimeRange) + (size_t)passages->spots.count * sizeof(int32_t) +
-           (size_t)passages_node_count(passages) + (size_t)rough_cells + padding;
+    solver->solution = (FieldSolution){0};
 }
 
 /* A field that follows the crowd is solved over and over, so the block of the last one is used again if it will do. */
-static bool open_solution(Solver *solver, Memory *memory, const Raster *raster)
+static bool open_solution(FieldSolver *solver, Memory *memory, const Raster *raster)
 {
     Passages *passages = raster->passages;
-    Solution solution = {passages, solver->spare.tile_times, solver->spare.bytes, .coarseness = raster->coarseness,
-                         .version = raster->version};
-    const CellGrid tiles = solution_tiles(&solution);
+    FieldSolution solution = {passages, solver->spare.chunk_times, solver->spare.bytes,
+                              .coarseness = raster->coarseness, .version = raster->version};
+    const CellGrid chunks = solution_chunks(&solution);
     const size_t bytes = solution_size(&solution);
     if (solution.bytes < bytes || solution.bytes > 2 * bytes) {
         solution_free(&solver->spare, memory);
-        solution.tile_times = memory_take(memory, bytes, 1);
+        solution.chunk_times = memory_take(memory, bytes, 1);
         solution.bytes = bytes;
     }
-    if (!solution.tile_times) return false;
-    solution.next_nodes = (int32_t *)(solution.tile_times + cell_grid_size(&tiles));
-    solution.codes = (uint8_t *)(solution.next_nodes + passages->spots.count);
-    solution.rough = solution.codes + (cell_grid_has_rough_plane(&passages->grid) ? passages_node_count(passages) : 0);
+    if (!solution.chunk_times) return false;
+    solution.next_nodes = (int32_t *)(solution.chunk_times + cell_grid_size(&chunks));
+    solution.codes = (uint8_t *)(solution.next_nodes + passages->waypoints.count);
+    solution.rough =
+        solution.codes + (cell_grid_has_border_headings(&passages->grid) ? passages_node_count(passages) : 0);
     passages->references++;
     solver->solution = solution;
-    solver->spare = (Solution){0};
+    solver->spare = (FieldSolution){0};
     return true;
 }
 
-static bool area_matters(const Area *area, const AreaMask *mask)
+static bool area_matters(const LevelArea *area, const AreaMask *mask)
 {
     return (area->views & VIEW_SETTLED) && (area->cost != 1 || keys_include(mask->avoid, mask->avoid_count, area->key));
 }
 
 /* Nothing in them outlasts a job, so they need not be copied when they grow. */
-static bool reserve_arrays(Solver *solver, Memory *memory, const Passages *passages, bool has_ground)
+static bool reserve_arrays(FieldSolver *solver, Memory *memory, const Passages *passages, bool has_ground)
 {
     if (solver->times.capacity < passages_node_count(passages)) ARRAY_FREE(memory, solver->times);
     return ARRAY_RESERVE(memory, solver->times, passages_node_count(passages)) &&
@@ -74,13 +58,13 @@ static bool reserve_arrays(Solver *solver, Memory *memory, const Passages *passa
            ARRAY_RESERVE(memory, solver->row_scratch, passages->grid.width);
 }
 
-bool solver_start(Solver *solver, const Level *level, const Raster *raster, const Question *question,
+bool solver_start(FieldSolver *solver, const Level *level, const Raster *raster, const FieldSpec *spec,
                   const Congestion *congestion)
 {
-    Progress progress = {.has_ground = question->mask.only_count > 0 || congestion, .seeds = {INT32_MAX, -1}};
+    SolverProgress progress = {.has_ground = spec->mask.only_count > 0 || congestion, .seeds = {INT32_MAX, -1}};
     float cheapest = 1;
     for (int32_t i = 0; i < level->areas.count; i++) {
-        if (!area_matters(&level->areas.items[i], &question->mask)) continue;
+        if (!area_matters(&level->areas.items[i], &spec->mask)) continue;
         progress.has_ground = true;
         cheapest = min_float(cheapest, level->areas.items[i].cost);
     }
@@ -91,13 +75,13 @@ bool solver_start(Solver *solver, const Level *level, const Raster *raster, cons
     solver->congestion = congestion;
     solver->level = level;
     solver->raster = raster;
-    solver->question = *question;
+    solver->spec = *spec;
     solver->progress = progress;
     memset(solver->buckets, 0, sizeof solver->buckets);
     return true;
 }
 
-static bool clear_nodes(Solver *solver, Work *work)
+static bool clear_nodes(FieldSolver *solver, Work *work)
 {
     const Passages *passages = solver->solution.passages;
     const int32_t first = solver->progress.cursor.step;
@@ -111,7 +95,7 @@ static bool clear_nodes(Solver *solver, Work *work)
         times[node] = blocked ? TIME_NEVER : TIME_UNSEEN;
         codes[node] = blocked ? CODE_BLOCKED : CODE_CUT_OFF;
     }
-    const uint16_t outside = solver->question.mask.only_count > 0 ? GROUND_BARRED : 0;
+    const uint16_t outside = solver->spec.mask.only_count > 0 ? GROUND_BARRED : 0;
     for (int32_t cell = first; solver->progress.has_ground && cell < cells_end; cell++)
         solver->ground.items[cell] = outside;
     *work -= (end - first) * (2 + solver->progress.has_ground);
@@ -144,13 +128,13 @@ static void paint_outline_row(const CellGrid *grid, const Wall *wall, int32_t ro
 }
 
 /* Part 0 of a piece is its inside, and the rest are its walls. */
-static bool paint_area(Solver *solver, Work *work)
+static bool paint_area(FieldSolver *solver, Work *work)
 {
-    Cursor *cursor = &solver->progress.cursor;
+    WorkCursor *cursor = &solver->progress.cursor;
     const Piece *piece = solver->progress.has_ground ? level_settled_area_piece(solver->level, cursor, work) : NULL;
     if (!piece) return false;
-    const Area *area = &solver->level->areas.items[cursor->slot];
-    const AreaMask *mask = &solver->question.mask;
+    const LevelArea *area = &solver->level->areas.items[cursor->slot];
+    const AreaMask *mask = &solver->spec.mask;
     const bool avoided = keys_include(mask->avoid, mask->avoid_count, area->key);
     Paint paint = {solver->ground.items, (uint32_t)clamp_float(area->cost * GROUND_STEPS + 0.5F, 1, GROUND_BARRED - 1),
                    keys_include(mask->only, mask->only_count, area->key) ? 0 : GROUND_BARRED,
@@ -175,64 +159,64 @@ static bool paint_area(Solver *solver, Work *work)
     return true;
 }
 
-static void widen(TimeRange *range, uint32_t bits)
+static void widen(ChunkTimes *range, uint32_t bits)
 {
     if (bits >= TIME_UNSEEN) return;
     float time;
     memcpy(&time, &bits, sizeof time);
-    *range = (TimeRange){min_float(range->least, time), max_float(range->most, time)};
+    *range = (ChunkTimes){min_float(range->least, time), max_float(range->most, time)};
 }
 
-/* A row of cells a step, and then the spots. */
-static bool sum_up_tiles(Solver *solver, Work *work)
+/* A row of cells a step, and then the waypoints. */
+static bool sum_up_chunks(FieldSolver *solver, Work *work)
 {
     const Passages *passages = solver->solution.passages;
     const CellGrid *grid = &passages->grid;
-    const CellGrid tiles = solution_tiles(&solver->solution);
-    TimeRange *ranges = solver->solution.tile_times;
+    const CellGrid chunks = solution_chunks(&solver->solution);
+    ChunkTimes *ranges = solver->solution.chunk_times;
     const int32_t row = solver->progress.cursor.step++;
     if (row >= grid->height) {
-        const int32_t spot = row - grid->height;
-        widen(&ranges[cell_grid_at(&tiles, passages->spots.items[spot].at)],
-              solver->times.items[cell_grid_size(grid) + spot]);
+        const int32_t waypoint = row - grid->height;
+        widen(&ranges[cell_grid_at(&chunks, passages->waypoints.items[waypoint].at)],
+              solver->times.items[cell_grid_size(grid) + waypoint]);
         *work -= WORK_STEP;
-        return spot + 1 < passages->spots.count;
+        return waypoint + 1 < passages->waypoints.count;
     }
-    ranges += (ptrdiff_t)(row / TILE_CELLS) * tiles.width;
+    ranges += (ptrdiff_t)(row / CHUNK_CELLS) * chunks.width;
     const uint32_t *times = solver->times.items + (ptrdiff_t)row * grid->width;
-    for (int32_t tile = 0; tile < tiles.width; tile++) {
-        TimeRange range = row % TILE_CELLS ? ranges[tile] : (TimeRange){INFINITY, 0};
-        const int32_t end = min_int((tile + 1) * TILE_CELLS, grid->width);
-        for (int32_t column = tile * TILE_CELLS; column < end; column++) widen(&range, times[column]);
-        ranges[tile] = range;
+    for (int32_t chunk = 0; chunk < chunks.width; chunk++) {
+        ChunkTimes range = row % CHUNK_CELLS ? ranges[chunk] : (ChunkTimes){INFINITY, 0};
+        const int32_t end = min_int((chunk + 1) * CHUNK_CELLS, grid->width);
+        for (int32_t column = chunk * CHUNK_CELLS; column < end; column++) widen(&range, times[column]);
+        ranges[chunk] = range;
     }
     *work -= WORK_STEP + grid->width;
     return true;
 }
 
-static bool take_step(Solver *solver, Work *work)
+static bool take_step(FieldSolver *solver, Work *work)
 {
     switch (solver->progress.stage) {
     case SOLVER_CLEAR: return clear_nodes(solver, work);
     case SOLVER_AREAS:
     case SOLVER_AVOIDED_AREAS: return paint_area(solver, work);
     case SOLVER_SEEDS: return solver_place_seeds(solver, work);
-    case SOLVER_TILES: return sum_up_tiles(solver, work);
-    case SOLVER_ROUGH: return solver_rough_out(solver, work);
+    case SOLVER_CHUNKS: return sum_up_chunks(solver, work);
+    case SOLVER_ROUGH: return solver_fill_border_headings(solver, work);
     case SOLVER_START:
     case SOLVER_START_ESCAPE: return solver_start_front(solver, work);
     default: return solver_march(solver, work);
     }
 }
 
-bool solver_run(Solver *solver, Work *work)
+bool solver_run(FieldSolver *solver, Work *work)
 {
-    Progress *progress = &solver->progress;
+    SolverProgress *progress = &solver->progress;
     const Work given = *work;
     while (progress->stage != SOLVER_DONE && *work > 0) {
         if (take_step(solver, work)) continue;
         progress->stage++;
-        progress->cursor = (Cursor){0};
+        progress->cursor = (WorkCursor){0};
     }
     progress->spent += given - *work;
     return progress->stage == SOLVER_DONE;

@@ -25,16 +25,16 @@ typedef enum SolverStage {
     SOLVER_SEEDS,
     SOLVER_START,
     SOLVER_MARCH,
-    SOLVER_TILES,
+    SOLVER_CHUNKS,
     SOLVER_START_ESCAPE, /* then from all that was reached, into barred ground */
     SOLVER_MARCH_ESCAPE,
     SOLVER_ROUGH,
     SOLVER_DONE
 } SolverStage;
 
-typedef struct Progress {
+typedef struct SolverProgress {
     SolverStage stage;
-    Cursor cursor;
+    WorkCursor cursor;
     bool has_ground, met_barred;
     CellSpan seeds;     /* the nodes between which they all lie */
     float reach, least; /* m: how far seeds are sought from the goal's piece in hand, and the nearest so far */
@@ -42,38 +42,37 @@ typedef struct Progress {
     int64_t bucket;
     int32_t queued;
     Work spent; /* spending as much again, at once, replays the job */
-} Progress;
+} SolverProgress;
 
 /* All zeros is an idle one. It keeps its arrays from job to job. */
-typedef struct Solver {
+typedef struct FieldSolver {
     const Level *level;
     const Raster *raster;
-    Question question;
-    const Congestion *congestion; /* NULL when the crowd does not count */
-    Solution solution, spare;     /* the second has only its block, for the next job */
-    Progress progress;
+    FieldSpec spec;
+    const Congestion *congestion;  /* NULL when the crowd does not count */
+    FieldSolution solution, spare; /* the second has only its block, for the next job */
+    SolverProgress progress;
     ARRAY(uint32_t) times;
     ARRAY(uint16_t) ground;
     ARRAY(uint8_t) row_scratch;
     uint32_t buckets[BUCKETS];
-} Solver;
+} FieldSolver;
 
-/* The raster must be prepared by now, and drawn before solver_run. The question is borrowed, and the congestion
+/* The raster must be prepared by now, and drawn before solver_run. The spec is borrowed, and the congestion
  * must hold still. */
-bool solver_start(Solver *solver, const Level *level, const Raster *raster, const Question *question,
+bool solver_start(FieldSolver *solver, const Level *level, const Raster *raster, const FieldSpec *spec,
                   const Congestion *congestion);
 /* Returns whether `solution` is complete. */
-bool solver_run(Solver *solver, Work *work);
+bool solver_run(FieldSolver *solver, Work *work);
 /* Replaces `solution` with the one that is complete. */
-void solver_hand_over(Solver *solver, Solution *solution, Memory *memory);
-void solver_free(Solver *solver, Memory *memory);
-void solution_free(Solution *solution, Memory *memory);
+void solver_hand_over(FieldSolver *solver, FieldSolution *solution, Memory *memory);
+void solver_free(FieldSolver *solver, Memory *memory);
 
 /* Stages. Each takes a step, and returns false when there are no more. */
-bool solver_place_seeds(Solver *solver, Work *work);
-bool solver_start_front(Solver *solver, Work *work);
-bool solver_march(Solver *solver, Work *work);
-bool solver_rough_out(Solver *solver, Work *work);
+bool solver_place_seeds(FieldSolver *solver, Work *work);
+bool solver_start_front(FieldSolver *solver, Work *work);
+bool solver_march(FieldSolver *solver, Work *work);
+bool solver_fill_border_headings(FieldSolver *solver, Work *work);
 
 static inline uint32_t time_bits(float time)
 {
@@ -82,7 +81,7 @@ static inline uint32_t time_bits(float time)
     return bits;
 }
 
-static inline uint32_t solver_ground(const Solver *solver, int32_t cell)
+static inline uint32_t solver_ground(const FieldSolver *solver, int32_t cell)
 {
     return solver->progress.has_ground ? solver->ground.items[cell] : 0;
 }

@@ -1,4 +1,6 @@
 /* Gives loaded fields their solutions, and their jobs the work that they had done. */
+#include "level/walls/past_versions.h"
+#include "nav/fields/fields_save.h"
 #include "nav/fields/saved_fields.h"
 
 /* Most fields were solved on the same version. */
@@ -14,10 +16,10 @@ static uint64_t digest_at(Digests *digests, uint64_t version)
     return digests->digest;
 }
 
-typedef struct Lender {
+typedef struct OldFields {
     const Fields *fields; /* NULL for none */
-    Digests its, ours;
-} Lender;
+    Digests theirs, ours;
+} OldFields;
 
 static bool same_traffic(const Field *a, const Field *b)
 {
@@ -28,22 +30,22 @@ static bool same_traffic(const Field *a, const Field *b)
                   (size_t)cells * sizeof(Traffic)) == 0;
 }
 
-static void show_solution(Fields *fields, FieldId id, Solution solution)
+static void show_solution(Fields *fields, FieldId id, FieldSolution solution)
 {
     Field *field = &fields->fields.items[id];
     solution.version = field->solution.version;
     field->solution = solution;
-    cache_show(fields, id);
+    field_cache_update_map(fields, id);
 }
 
-static void borrow_solution(Fields *fields, FieldId id, Lender *lender)
+static void share_solution(Fields *fields, FieldId id, OldFields *source)
 {
     const Field *field = &fields->fields.items[id];
-    for (FieldId other = 0; lender->fields && other < lender->fields->fields.count; other++) {
-        const Field *old = &lender->fields->fields.items[other];
+    for (FieldId other = 0; source->fields && other < source->fields->fields.count; other++) {
+        const Field *old = &source->fields->fields.items[other];
         if (old->hash == field->hash && old->solution.codes && old->solution.coarseness == field->solution.coarseness &&
             same_traffic(old, field) &&
-            digest_at(&lender->its, old->solved_for) == digest_at(&lender->ours, field->solved_for))
+            digest_at(&source->theirs, old->solved_for) == digest_at(&source->ours, field->solved_for))
             show_solution(fields, id, old->solution);
     }
 }
@@ -51,21 +53,20 @@ static void borrow_solution(Fields *fields, FieldId id, Lender *lender)
 static bool is_unsolved(const Field *field) { return field->solved_for && !field->solution.codes; }
 
 /* Solves those from `first` on that share its level and its raster. */
-static bool solve_alike(Fields *fields, FieldId first, const Level *past, Solver *solver)
+static bool solve_alike(Fields *fields, FieldId first, const Level *past, FieldSolver *solver)
 {
-    Raster raster = {.radius = fields->fields.items[first].question.radius,
+    Raster raster = {.radius = fields->fields.items[first].spec.radius,
                      fields->fields.items[first].solution.coarseness};
     bool solved = raster_prepare(&raster, past, &(Work){INT64_MAX}) && raster_draw(&raster, past, &(Work){INT64_MAX});
     for (FieldId id = first; solved && id < fields->fields.count; id++) {
         const Field *field = &fields->fields.items[id];
-        if (!is_unsolved(field) || field->solved_for != past->version || field->question.radius != raster.radius ||
+        if (!is_unsolved(field) || field->solved_for != past->version || field->spec.radius != raster.radius ||
             field->solution.coarseness != raster.coarseness)
             continue;
         const Congestion *traffic = field->shaped_by_crowd && field->traffic.traffic ? &field->traffic : NULL;
-        solved =
-            solver_start(solver, past, &raster, &field->question, traffic) && solver_run(solver, &(Work){INT64_MAX});
+        solved = solver_start(solver, past, &raster, &field->spec, traffic) && solver_run(solver, &(Work){INT64_MAX});
         if (!solved) break;
-        Solution solution = {0};
+        FieldSolution solution = {0};
         solver_hand_over(solver, &solution, fields->memory);
         show_solution(fields, id, solution);
     }
@@ -75,7 +76,7 @@ static bool solve_alike(Fields *fields, FieldId first, const Level *past, Solver
 
 static void solve_the_rest(Archive *archive, Fields *fields)
 {
-    Solver *solver = &fields->lanes[0].solver;
+    FieldSolver *solver = &fields->jobs[0].solver;
     Level *past = NULL;
     for (FieldId id = 0; id < fields->fields.count && archive_ok(archive); id++) {
         const Field *field = &fields->fields.items[id];
@@ -90,14 +91,15 @@ static void solve_the_rest(Archive *archive, Fields *fields)
 }
 
 /* One of another size is from a release that lays its nodes out otherwise, so the field is solved anew. */
-static void cast_shadow(Archive *archive, Field *field, const Shadow *shadow)
+static void restore_cut_nodes(Archive *archive, Field *field, const SavedCutNodes *cut_nodes)
 {
-    if (shadow->size != shadow_size(&field->solution)) {
+    if (cut_nodes->size != cut_nodes_size(&field->solution)) {
         field->needed = field->solution.version;
         return;
     }
-    field->doubts.shadow = NEW(archive->memory, uint8_t, shadow->size);
-    if (archive_have(archive, field->doubts.shadow != NULL)) memcpy(field->doubts.shadow, shadow->bits, shadow->size);
+    field->pending.cut_nodes = NEW(archive->memory, uint8_t, cut_nodes->size);
+    if (archive_have(archive, field->pending.cut_nodes != NULL))
+        memcpy(field->pending.cut_nodes, cut_nodes->bits, cut_nodes->size);
 }
 
 static bool is_raster_for(const Raster *raster, const SavedRaster *saved)
@@ -105,76 +107,76 @@ static bool is_raster_for(const Raster *raster, const SavedRaster *saved)
     return raster->radius == saved->radius && raster->coarseness == saved->coarseness;
 }
 
-static bool borrow_raster(Fields *fields, const SavedRaster *saved, Lender *lender)
+static bool share_raster(Fields *fields, const SavedRaster *saved, OldFields *source)
 {
     const uint64_t version = fields->level->settled_version;
-    for (int32_t i = 0; lender->fields && i < lender->fields->rasters.count; i++) {
-        Raster *old = lender->fields->rasters.items[i];
+    for (int32_t i = 0; source->fields && i < source->fields->rasters.count; i++) {
+        Raster *old = source->fields->rasters.items[i];
         if (is_raster_for(old, saved) && raster_is_ready(old, fields->level) &&
-            raster_is_ready(old, lender->its.level) &&
-            digest_at(&lender->its, version) == digest_at(&lender->ours, version))
+            raster_is_ready(old, source->theirs.level) &&
+            digest_at(&source->theirs, version) == digest_at(&source->ours, version))
             return ARRAY_PUSH(fields->memory, fields->rasters, old);
     }
     return false;
 }
 
-static void replay_raster(Archive *archive, Fields *fields, const SavedRaster *saved, Lender *lender)
+static void replay_raster(Archive *archive, Fields *fields, const SavedRaster *saved, OldFields *source)
 {
     const Level *level = fields->level;
     for (int32_t i = 0; i < fields->rasters.count; i++)
         if (!archive_require(archive, !is_raster_for(fields->rasters.items[i], saved), "a raster comes twice")) return;
     const bool begun = saved->begun && !jobs_are_void(level);
-    if (begun && saved->drawn && borrow_raster(fields, saved, lender)) return;
-    Raster *raster = cache_raster(fields, saved->radius, saved->coarseness);
+    if (begun && saved->drawn && share_raster(fields, saved, source)) return;
+    Raster *raster = field_cache_raster(fields, saved->radius, saved->coarseness);
     if (!archive_have(archive, raster != NULL) || !raster || !begun) return;
     const bool prepared = raster_prepare(raster, level, &(Work){saved->prepared ? INT64_MAX : saved->spent});
     if (archive_have(archive, saved->prepared ? prepared : raster->passages != NULL) && saved->prepared)
         raster_draw(raster, level, &(Work){saved->drawn ? INT64_MAX : saved->spent});
 }
 
-static void replay_job(Archive *archive, Fields *fields, Lane *lane, const SavedJob *saved)
+static void replay_job(Archive *archive, Fields *fields, FieldJob *job, const SavedJob *saved)
 {
     const Level *level = fields->level;
-    const Question *question = &fields->fields.items[saved->field].question;
-    lane->field = saved->field;
-    lane->draft = saved->draft;
-    lane->work_done = saved->work_done;
-    lane->raster = cache_raster(fields, question->radius, saved->coarseness);
-    if (!archive_have(archive, lane->raster != NULL) || !lane->raster) return;
-    lane->stage = saved->stage;
+    const FieldSpec *spec = &fields->fields.items[saved->field].spec;
+    job->field = saved->field;
+    job->draft = saved->draft;
+    job->work_done = saved->work_done;
+    job->raster = field_cache_raster(fields, spec->radius, saved->coarseness);
+    if (!archive_have(archive, job->raster != NULL) || !job->raster) return;
+    job->stage = saved->stage;
     if (saved->stage != JOB_RUNNING || jobs_are_void(level)) return;
-    if (lane->raster->version != level->settled_version || lane->raster->stage == RASTER_PASSAGES) {
-        lane->stage = JOB_PREPARING;
+    if (job->raster->version != level->settled_version || job->raster->stage == RASTER_PASSAGES) {
+        job->stage = JOB_PREPARING;
         return;
     }
     const Congestion *traffic = saved->by_traffic && fields->congestion.traffic ? &fields->congestion : NULL;
-    if (archive_have(archive, solver_start(&lane->solver, level, lane->raster, question, traffic)) &&
-        raster_is_ready(lane->raster, level))
-        solver_run(&lane->solver, &(Work){saved->spent});
+    if (archive_have(archive, solver_start(&job->solver, level, job->raster, spec, traffic)) &&
+        raster_is_ready(job->raster, level))
+        solver_run(&job->solver, &(Work){saved->spent});
 }
 
 void fields_rebuild(Archive *archive, Fields *fields, const SavedFields *work, const Fields *old)
 {
-    Lender lender = {old, {.level = old ? old->level : NULL}, {.level = fields->level}};
+    OldFields source = {old, {.level = old ? old->level : NULL}, {.level = fields->level}};
     for (FieldId id = 0; id < fields->fields.count; id++)
-        if (is_unsolved(&fields->fields.items[id])) borrow_solution(fields, id, &lender);
+        if (is_unsolved(&fields->fields.items[id])) share_solution(fields, id, &source);
     solve_the_rest(archive, fields);
     for (FieldId id = 0; id < fields->fields.count && archive_ok(archive); id++)
-        if (work->shadows[id].size) cast_shadow(archive, &fields->fields.items[id], &work->shadows[id]);
+        if (work->cut_nodes[id].size) restore_cut_nodes(archive, &fields->fields.items[id], &work->cut_nodes[id]);
     archive_have(archive, ARRAY_RESERVE(fields->memory, fields->rasters, work->raster_count));
     for (int32_t i = 0; i < work->raster_count && archive_ok(archive); i++)
-        replay_raster(archive, fields, &work->rasters[i], &lender);
-    for (int32_t i = 0; i < LANES && archive_ok(archive); i++)
-        if (work->jobs[i].stage != JOB_NONE) replay_job(archive, fields, &fields->lanes[i], &work->jobs[i]);
+        replay_raster(archive, fields, &work->rasters[i], &source);
+    for (int32_t i = 0; i < FIELD_JOBS && archive_ok(archive); i++)
+        if (work->jobs[i].stage != JOB_NONE) replay_job(archive, fields, &fields->jobs[i], &work->jobs[i]);
 }
 
 void fields_unshare(const Fields *keeper, Fields *other)
 {
     if (!keeper || !other) return;
     for (FieldId id = 0; id < other->fields.count; id++) {
-        Solution *solution = &other->fields.items[id].solution;
+        FieldSolution *solution = &other->fields.items[id].solution;
         for (FieldId kept = 0; solution->codes && kept < keeper->fields.count; kept++)
-            if (keeper->fields.items[kept].solution.codes == solution->codes) *solution = (Solution){0};
+            if (keeper->fields.items[kept].solution.codes == solution->codes) *solution = (FieldSolution){0};
     }
     for (int32_t kept = 0; kept < keeper->rasters.count; kept++)
         for (int32_t i = other->rasters.count - 1; i >= 0; i--)

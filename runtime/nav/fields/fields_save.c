@@ -1,4 +1,6 @@
 /* The cache of fields and its schedule. fields_rebuild.c makes the solutions again. */
+#include "nav/fields/fields_save.h"
+
 #include "nav/fields/saved_fields.h"
 
 static const Saved FIELDS[] = {
@@ -7,37 +9,37 @@ static const Saved FIELDS[] = {
     SAVED_IN(Fields, allowance, 0, INT32_MAX),
 };
 
-static const Saved QUESTION[] = {
-    SAVED_REFERENCE(Question, goal, CATALOG_REGIONS),
-    SAVED_IN(Question, radius, 0, 10),
+static const Saved SPEC[] = {
+    SAVED_REFERENCE(FieldSpec, goal, CATALOG_REGIONS),
+    SAVED_IN(FieldSpec, radius, 0, 10),
 };
 
 static const Saved FIELD[] = {
     SAVED(Field, released),
     SAVED(Field, needed),
     SAVED_IN(Field, priority, 0, 0x1p53),
-    SAVED(Field, doubted),
+    SAVED_AS("doubted", Field, maybe_stale, 0, 0),
     SAVED(Field, behind_crowd),
     SAVED(Field, shaped_by_crowd),
     SAVED(Field, solved_for),
     SAVED(Field, draft),
     SAVED(Field, solution.version),
     SAVED_IN(Field, solution.coarseness, 0, MOST_COARSENESS),
-    SAVED(Field, doubts.openings),
-    SAVED(Field, doubts.cheapest),
-    SAVED(Field, doubts.weighty),
+    SAVED_AS("doubts.openings", Field, pending.openings, 0, 0),
+    SAVED_AS("doubts.cheapest", Field, pending.cheapest, 0, 0),
+    SAVED_AS("doubts.weighty", Field, pending.affects_anyone, 0, 0),
 };
 
-static const Saved DOUBT[] = {
-    SAVED_IN(Doubt, change.type, 0, CHANGE_AREA),
-    SAVED(Doubt, change.added),
-    SAVED(Doubt, change.box),
-    SAVED(Doubt, change.subject),
-    SAVED_AREA_KEY("change.key", Doubt, change.key),
-    SAVED_IN(Doubt, change.cost, 0, 100),
-    SAVED_IN(Doubt, scope, 0, SCOPE_UPSTREAM),
-    SAVED(Doubt, reach),
-    SAVED_IN(Doubt, least_time, 0, INFINITY),
+static const Saved PENDING_CHANGE[] = {
+    SAVED_IN(PendingChange, change.type, 0, CHANGE_AREA),
+    SAVED(PendingChange, change.added),
+    SAVED(PendingChange, change.box),
+    SAVED(PendingChange, change.subject),
+    SAVED_AREA_KEY("change.key", PendingChange, change.key),
+    SAVED_IN(PendingChange, change.cost, 0, 100),
+    SAVED_AS("scope", PendingChange, impact, 0, IMPACT_UPSTREAM),
+    SAVED(PendingChange, reach),
+    SAVED_IN(PendingChange, least_time, 0, INFINITY),
 };
 
 static const Saved GRID[] = {
@@ -89,61 +91,62 @@ static void archive_traffic(Archive *archive, Congestion *congestion)
 }
 
 /* A free slot holds a stand-in for a goal while those after it are added. */
-static void add_saved_field(Archive *archive, Fields *fields, FieldId id, const Question *question, Region *stand_in)
+static void add_saved_field(Archive *archive, Fields *fields, FieldId id, const FieldSpec *spec, Region *stand_in)
 {
-    if (!question->goal) {
+    if (!spec->goal) {
         static const uint8_t PENDING[sizeof(int32_t)] = {CODE_PENDING};
         const FlowMap none = {PENDING, PENDING, .width = 1, .height = 1};
         archive_have(archive, ARRAY_PUSH(fields->memory, fields->maps, none) &&
-                                  ARRAY_PUSH(fields->memory, fields->fields, (Field){.question.goal = stand_in}));
+                                  ARRAY_PUSH(fields->memory, fields->fields, (Field){.spec.goal = stand_in}));
         return;
     }
-    if (!archive_require(archive, question->radius >= 0.01F, "radius: is that of no body")) return;
+    if (!archive_require(archive, spec->radius >= 0.01F, "radius: is that of no body")) return;
     /* Rounding must not take it into the next size class. */
-    const FieldId added = fields_acquire(fields, question->goal, 0.9999F * question->radius, &question->mask);
+    const FieldId added = fields_acquire(fields, spec->goal, 0.9999F * spec->radius, &spec->mask);
     if (archive_have(archive, added != NO_FIELD) &&
         archive_require(archive, added == id, "is the same as field %d", added))
-        fields->fields.items[id].holders = 0;
+        fields->fields.items[id].users = 0;
 }
 
-static void archive_field(Archive *archive, const Level *level, Field *field, Shadow *shadow)
+static void archive_field(Archive *archive, const Level *level, Field *field, SavedCutNodes *cut_nodes)
 {
     ARCHIVE_RECORD(archive, field, FIELD);
-    ARCHIVE_ARRAY(archive, "doubts", field->doubts.list, DOUBT);
-    for (int32_t i = 0; i < field->doubts.list.count; i++)
-        area_key_complete(archive, &field->doubts.list.items[i].change.key);
-    if (field->doubts.shadow) *shadow = (Shadow){field->doubts.shadow, shadow_size(&field->solution)};
-    archive_bytes(archive, "shadow", &shadow->bits, &shadow->size);
+    ARCHIVE_ARRAY(archive, "doubts", field->pending.list, PENDING_CHANGE);
+    for (int32_t i = 0; i < field->pending.list.count; i++)
+        area_key_complete(archive, &field->pending.list.items[i].change.key);
+    if (field->pending.cut_nodes)
+        *cut_nodes = (SavedCutNodes){field->pending.cut_nodes, cut_nodes_size(&field->solution)};
+    archive_bytes(archive, "shadow", &cut_nodes->bits, &cut_nodes->size);
     if (field->shaped_by_crowd) archive_traffic(archive, &field->traffic);
     archive_require(archive,
                     field->solved_for <= field->solution.version && field->solution.version <= level->version &&
                         field->needed <= level->version,
                     "its versions are out of order");
     archive_require(archive,
-                    field->solved_for ||
-                        !(field->solution.version || field->doubts.weighty || field->doubts.list.count || shadow->size),
-                    "it has doubts about no solution");
+                    field->solved_for || !(field->solution.version || field->pending.affects_anyone ||
+                                           field->pending.list.count || cut_nodes->size),
+                    "it has pending changes but no solution");
     archive_require(archive, !field->solved_for || field->solution.coarseness > 0, "coarseness: must be at least 1");
-    archive_require(archive, field->doubts.list.count <= MOST_DOUBTS, "it has too many doubts");
+    archive_require(archive, field->pending.list.count <= MOST_PENDING_CHANGES, "it has too many pending changes");
 }
 
 static void archive_cache(Archive *archive, Fields *fields, SavedFields *work)
 {
     const int32_t count = archive_open_list(archive, "cache", fields->fields.count, INT32_MAX);
-    work->shadows = SCRATCH(archive, Shadow, count);
+    work->cut_nodes = SCRATCH(archive, SavedCutNodes, count);
     Region *stand_in = (Region *)fields;
     for (FieldId id = 0; id < count && archive_ok(archive); id++) {
         archive_open_item(archive, id);
-        Question question = archive->loading ? (Question){0} : fields->fields.items[id].question;
-        ARCHIVE_RECORD(archive, &question, QUESTION);
-        mask_archive(archive, &question.mask);
-        if (archive_loaded(archive)) add_saved_field(archive, fields, id, &question, stand_in);
-        if (question.goal && archive_ok(archive))
-            archive_field(archive, fields->level, &fields->fields.items[id], &work->shadows[id]);
+        FieldSpec spec = archive->loading ? (FieldSpec){0} : fields->fields.items[id].spec;
+        ARCHIVE_RECORD(archive, &spec, SPEC);
+        mask_archive(archive, &spec.mask);
+        if (archive_loaded(archive)) add_saved_field(archive, fields, id, &spec, stand_in);
+        if (spec.goal && archive_ok(archive))
+            archive_field(archive, fields->level, &fields->fields.items[id], &work->cut_nodes[id]);
         archive_close(archive);
     }
     for (FieldId id = 0; id < fields->fields.count; id++)
-        if (fields->fields.items[id].question.goal == stand_in) fields->fields.items[id].question.goal = NULL;
+        if (fields->fields.items[id].spec.goal == stand_in) fields->fields.items[id].spec.goal = NULL;
     archive_close(archive);
 }
 
@@ -156,17 +159,17 @@ static SavedRaster describe_raster(const Raster *raster, const Level *level)
                          drawn,          drawn ? 0 : raster->spent};
 }
 
-static SavedJob describe_job(const Lane *lane, const Level *level)
+static SavedJob describe_job(const FieldJob *job, const Level *level)
 {
-    if (lane->stage == JOB_NONE) return (SavedJob){.coarseness = 1};
-    const bool solving = lane->stage == JOB_RUNNING && !jobs_are_void(level);
-    return (SavedJob){lane->stage,
-                      lane->field,
-                      lane->raster->coarseness,
-                      lane->draft,
-                      solving && lane->solver.congestion,
-                      lane->work_done,
-                      solving ? lane->solver.progress.spent : 0};
+    if (job->stage == JOB_NONE) return (SavedJob){.coarseness = 1};
+    const bool solving = job->stage == JOB_RUNNING && !jobs_are_void(level);
+    return (SavedJob){job->stage,
+                      job->field,
+                      job->raster->coarseness,
+                      job->draft,
+                      solving && job->solver.congestion,
+                      job->work_done,
+                      solving ? job->solver.progress.spent : 0};
 }
 
 static void archive_work(Archive *archive, Fields *fields, SavedFields *work)
@@ -178,13 +181,13 @@ static void archive_work(Archive *archive, Fields *fields, SavedFields *work)
     ARCHIVE_RECORDS(archive, work->rasters, work->raster_count, RASTER);
     archive_close(archive);
 
-    for (int32_t i = 0; i < LANES; i++) work->jobs[i] = describe_job(&fields->lanes[i], fields->level);
-    const int32_t count = archive_open_list(archive, "jobs", LANES, LANES);
+    for (int32_t i = 0; i < FIELD_JOBS; i++) work->jobs[i] = describe_job(&fields->jobs[i], fields->level);
+    const int32_t count = archive_open_list(archive, "jobs", FIELD_JOBS, FIELD_JOBS);
     ARCHIVE_RECORDS(archive, work->jobs, count, JOB);
     const ArchiveClaims claims = archive_claims(archive, "field", fields->fields.count);
     for (const SavedJob *job = work->jobs; job < work->jobs + count; job++)
         if (job->stage != JOB_NONE && archive_claim(archive, &claims, job->field))
-            archive_require(archive, fields->fields.items[job->field].question.goal, "field %d is free", job->field);
+            archive_require(archive, fields->fields.items[job->field].spec.goal, "field %d is free", job->field);
     archive_close(archive);
 }
 
@@ -208,7 +211,7 @@ SavedFields *fields_archive(Archive *archive, Fields *fields)
 
 bool fields_retain_saved(Fields *fields, FieldId id)
 {
-    if (id < 0 || id >= fields->fields.count || !fields->fields.items[id].question.goal) return false;
-    fields->fields.items[id].holders++;
+    if (id < 0 || id >= fields->fields.count || !fields->fields.items[id].spec.goal) return false;
+    fields->fields.items[id].users++;
     return true;
 }

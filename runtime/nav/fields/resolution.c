@@ -3,13 +3,15 @@
 #define MASKED_SHARES 4.0F   /* coarse cells can lose a narrow strip of allowed ground */
 #define DRAFT_ALLOWANCE 2e6F /* cells, for all drafts, made or wanted */
 #define LARGEST_DRAFT 3e5F
-#define SPOT_CELLS 60.0F    /* as dear to solve as one spot of a passage, with the nodes that it is linked to */
-#define LOOKER_CELLS 500.0F /* as dear as some seconds of one person looking at the exact walls */
-#define FACING 0.6F         /* the cosine of the widest angle at which a wall is across from another */
+#define WAYPOINT_CELLS                                                                                                 \
+    60.0F /* as dear to solve as one waypoint of a passage, with the nodes that it is connected to                     \
+           */
+#define EXACT_READER_CELLS 500.0F /* as dear as some seconds of one person looking at the exact walls */
+#define FACING 0.6F               /* the cosine of the widest angle at which a wall is across from another */
 enum { SAMPLES = 192 };
 
 /* Few, since each size class needs a raster for each. */
-static const int32_t COARSENESS[GRAINS] = {1, 2, 3, 4, 6, 8, 12, MOST_COARSENESS};
+static const int32_t COARSENESS[RESOLUTIONS] = {1, 2, 3, 4, 6, 8, 12, MOST_COARSENESS};
 
 static float cell_count(const Level *level, int32_t coarseness)
 {
@@ -28,8 +30,8 @@ static Vec2 gap_across(const Level *level, const Wall *wall, Random *random, flo
     at = vec_along(at, outward, margin);
     Vec2 gap = {2 * reach, 0};
     if (!level_is_open(level, at)) return gap;
-    Scan scan = scan_start(&level->indexes[INDEX_WALLS], VIEW_LIVE, (Wall){at, at, reach});
-    for (const Entry *entry; (entry = scan_next(&scan));) {
+    IndexScan scan = index_scan_start(&level->indexes[INDEX_WALLS], VIEW_LIVE, (Wall){at, at, reach});
+    for (const IndexEntry *entry; (entry = index_scan_next(&scan));) {
         const Vec2 offset = segment_offset(entry->wall.a, entry->wall.b, at);
         const float distance = vec_length(offset);
         if (vec_dot(offset, outward) < -FACING * distance && distance - entry->wall.radius < vec_length(gap))
@@ -38,18 +40,20 @@ static Vec2 gap_across(const Level *level, const Wall *wall, Random *random, flo
     return gap;
 }
 
-/* Streets that are narrow for the cells need spots, so coarser is not always smaller. A sample of walls says how many.
+/* Streets that are narrow for the cells need waypoints, so coarser is not always smaller. A sample of walls says how
+ * many.
  */
-static void estimate_sizes(const Level *level, GrainSizes *sizes)
+static void estimate_sizes(const Level *level, ResolutionSizes *sizes)
 {
-    *sizes = (GrainSizes){.version = level->version};
+    *sizes = (ResolutionSizes){.version = level->version};
     const float finest = raster_grid(level->bounds, 1).cell;
-    for (int32_t grain = 0; grain < GRAINS; grain++) sizes->cells[grain] = cell_count(level, COARSENESS[grain]);
+    for (int32_t resolution = 0; resolution < RESOLUTIONS; resolution++)
+        sizes->cells[resolution] = cell_count(level, COARSENESS[resolution]);
     const int32_t slots = level->obstacles.count;
     for (int32_t sample = 0; sample < SAMPLES; sample++) {
         Random random = {(uint64_t)sample, 0};
         const float place = ((float)sample + random_unit(&random)) / SAMPLES;
-        const Obstacle *obstacle = &level->obstacles.items[min_int((int32_t)(place * (float)slots), slots - 1)];
+        const LevelObstacle *obstacle = &level->obstacles.items[min_int((int32_t)(place * (float)slots), slots - 1)];
         if (!(obstacle->views & VIEW_LIVE)) continue;
         int32_t pieces;
         const Piece *piece = region_pieces(obstacle->region, &pieces);
@@ -59,43 +63,44 @@ static void estimate_sizes(const Level *level, GrainSizes *sizes)
         const float length = vec_distance(wall.a, wall.b) + 2 * PI * wall.radius;
         sizes->wall_metres += walls * length;
         const Vec2 gap = gap_across(level, &wall, &random, passages_widest_gap(MOST_COARSENESS * finest, USUAL_RADIUS));
-        for (int32_t grain = 0; grain < GRAINS; grain++) {
-            const float cell = finest * (float)COARSENESS[grain];
+        for (int32_t resolution = 0; resolution < RESOLUTIONS; resolution++) {
+            const float cell = finest * (float)COARSENESS[resolution];
             if (!passages_are_needed(cell, USUAL_RADIUS, vec_length(gap), gap)) continue;
-            sizes->cells[grain] += SPOT_CELLS * walls * (1 + length / (4 * cell));
-            sizes->narrow_metres[grain] += walls * length;
+            sizes->cells[resolution] += WAYPOINT_CELLS * walls * (1 + length / (4 * cell));
+            sizes->narrow_metres[resolution] += walls * length;
         }
     }
 }
 
-/* In cells, with what its holders pay in streets that only this grain finds narrow. */
-static float cost_of(const GrainSizes *sizes, int32_t grain, int32_t holders)
+/* In cells, with what its users pay in streets that only this resolution finds narrow. */
+static float cost_of(const ResolutionSizes *sizes, int32_t resolution, int32_t users)
 {
-    const float narrow = (sizes->narrow_metres[grain] - sizes->narrow_metres[0]) / max_float(sizes->wall_metres, 1);
-    return sizes->cells[grain] + LOOKER_CELLS * narrow * (float)holders;
+    const float narrow =
+        (sizes->narrow_metres[resolution] - sizes->narrow_metres[0]) / max_float(sizes->wall_metres, 1);
+    return sizes->cells[resolution] + EXACT_READER_CELLS * narrow * (float)users;
 }
 
 /* Or else the cheapest. */
-static int32_t finest_within(const Level *level, Demand *demand, float cells, int32_t holders)
+static int32_t finest_within(const Level *level, FieldDemand *demand, float cells, int32_t users)
 {
     if (cell_count(level, 1) <= cells) return 1;
-    GrainSizes *sizes = demand->sizes;
+    ResolutionSizes *sizes = demand->sizes;
     if (sizes->version != level->version) estimate_sizes(level, sizes);
     int32_t best = 0;
-    for (int32_t grain = 1; grain < GRAINS && cost_of(sizes, best, holders) > cells; grain++)
-        if (cost_of(sizes, grain, holders) < cost_of(sizes, best, holders)) best = grain;
+    for (int32_t resolution = 1; resolution < RESOLUTIONS && cost_of(sizes, best, users) > cells; resolution++)
+        if (cost_of(sizes, resolution, users) < cost_of(sizes, best, users)) best = resolution;
     return COARSENESS[best];
 }
 
-int32_t grain_to_keep(const Level *level, Demand *demand, const Question *question, int32_t holders)
+int32_t resolution_for_final(const Level *level, FieldDemand *demand, const FieldSpec *spec, int32_t users)
 {
-    /* Half is shared evenly, and half by holders, who each pay for coarse cells with more looks at the exact walls. */
-    const float share = (1 / (float)demand->fields + (float)holders / (float)demand->holders) / 2;
-    const bool masked = mask_bars_ground(&question->mask);
-    return finest_within(level, demand, share * (float)demand->allowance * (masked ? MASKED_SHARES : 1), holders);
+    /* Half is shared evenly, and half by users, who each pay for coarse cells with more looks at the exact walls. */
+    const float share = (1 / (float)demand->fields + (float)users / (float)demand->users) / 2;
+    const bool masked = mask_bars_ground(&spec->mask);
+    return finest_within(level, demand, share * (float)demand->allowance * (masked ? MASKED_SHARES : 1), users);
 }
 
-int32_t grain_to_draft(const Level *level, Demand *demand)
+int32_t resolution_for_draft(const Level *level, FieldDemand *demand)
 {
     const float cells = DRAFT_ALLOWANCE / (float)max_int(demand->waiting + demand->drafts, 1);
     return cell_count(level, 1) <= cells ? 1 : finest_within(level, demand, min_float(cells, LARGEST_DRAFT), 0);

@@ -5,28 +5,28 @@
 
 #include "nav/eikonal/solution.h"
 
-enum { GRAINS = 8, CELL_ALLOWANCE = 12000000 };
+enum { RESOLUTIONS = 8, CELL_ALLOWANCE = 12000000 };
 
-/* What a field takes at each grain, as so many cells, on that version of the level. */
-typedef struct GrainSizes {
+/* What a field takes at each resolution, as so many cells, on that version of the level. */
+typedef struct ResolutionSizes {
     uint64_t version;
-    float cells[GRAINS];
-    float wall_metres, narrow_metres[GRAINS]; /* the second are along gaps that need spots */
-} GrainSizes;
+    float cells[RESOLUTIONS];
+    float wall_metres, narrow_metres[RESOLUTIONS]; /* the second are along gaps that need waypoints */
+} ResolutionSizes;
 
 /* What the fields that are held ask for. */
-typedef struct Demand {
+typedef struct FieldDemand {
     int32_t allowance;
     int32_t fields, waiting; /* the second have nothing to go by */
     int32_t drafts;
-    int64_t holders;
-    GrainSizes *sizes;
-} Demand;
+    int64_t users;
+    ResolutionSizes *sizes;
+} FieldDemand;
 
 /* For a field that is to last. */
-int32_t grain_to_keep(const Level *level, Demand *demand, const Question *question, int32_t holders);
+int32_t resolution_for_final(const Level *level, FieldDemand *demand, const FieldSpec *spec, int32_t users);
 
 /* For a first solution that gets people moving. It is 1 when the wait for fine ones is short. */
-int32_t grain_to_draft(const Level *level, Demand *demand);
+int32_t resolution_for_draft(const Level *level, FieldDemand *demand);
 
 #endif

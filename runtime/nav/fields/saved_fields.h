@@ -3,7 +3,6 @@
 #define THRONG_FIELDS_SAVED_FIELDS_H
 
 #include "nav/fields/field_cache.h"
-#include "nav/fields/fields_save.h"
 
 typedef struct SavedRaster {
     float radius;
@@ -13,26 +12,26 @@ typedef struct SavedRaster {
 } SavedRaster;
 
 typedef struct SavedJob {
-    JobStage stage;
+    FieldJobStage stage;
     FieldId field;
     int32_t coarseness;
     bool draft, by_traffic;
     Work work_done, spent;
 } SavedJob;
 
-typedef struct Shadow {
+typedef struct SavedCutNodes {
     const void *bits;
     size_t size;
-} Shadow;
+} SavedCutNodes;
 
-struct SavedFields {
-    Shadow *shadows; /* by field */
+typedef struct SavedFields {
+    SavedCutNodes *cut_nodes; /* by field */
     SavedRaster *rasters;
     int32_t raster_count;
-    SavedJob jobs[LANES];
-};
+    SavedJob jobs[FIELD_JOBS];
+} SavedFields;
 
-static inline size_t shadow_size(const Solution *solution)
+static inline size_t cut_nodes_size(const FieldSolution *solution)
 {
     return (size_t)passages_node_count(solution->passages) / 8 + 1;
 }

@@ -34,13 +34,14 @@ dtPolyRef reference(const dtNavMesh *mesh, int32_t polygon)
     return mesh->getPolyRefBase(only_tile(mesh)) | static_cast<dtPolyRef>(polygon);
 }
 
-bool build_polygons(const Outline *outlines, int32_t count, Corner *corners, rcContourSet &set, rcPolyMesh &polygons)
+bool build_polygons(const Contour *contours, int32_t count, ContourVertex *corners, rcContourSet &set,
+                    rcPolyMesh &polygons)
 {
     set.conts = take<rcContour>(count);
     if (!set.conts) return false;
     for (int32_t i = 0; i < count; i++) {
-        const Outline &outline = outlines[i];
-        set.conts[i] = {&corners[outline.first_corner].x, outline.corner_count, nullptr, 0, 1, outline.ground};
+        const Contour &contour = contours[i];
+        set.conts[i] = {&corners[contour.first_corner].x, contour.corner_count, nullptr, 0, 1, contour.ground};
     }
     set.nconts = count;
     rcContext silent(false);
@@ -52,7 +53,7 @@ bool build_polygons(const Outline *outlines, int32_t count, Corner *corners, rcC
 dtNavMesh *build_navmesh(rcPolyMesh &polygons)
 {
     for (int i = 0; i < polygons.npolys; i++)
-        polygons.flags[i] = polygons.areas[i] == GROUND_BARRED ? FLAG_BARRED : FLAG_ALLOWED;
+        polygons.flags[i] = polygons.areas[i] == TILE_GROUND_BARRED ? FLAG_BARRED : FLAG_ALLOWED;
 
     dtNavMeshCreateParams params = {};
     params.verts = polygons.verts;
@@ -126,7 +127,7 @@ int find_corridor(DetourQuery *query, const dtQueryFilter &filter, bool even, co
 void *detour_allocate(void * /*context*/, size_t size) { return rcAlloc(size, RC_ALLOC_PERM); }
 void detour_release(void * /*context*/, void *block, size_t /*size*/) { rcFree(block); }
 
-DetourMesh *detour_build(const Outline *outlines, int32_t count, Corner *corners, int32_t side_cells, float cell)
+DetourMesh *detour_build(const Contour *contours, int32_t count, ContourVertex *corners, int32_t side_cells, float cell)
 {
     rcContourSet set;
     set.width = set.height = side_cells;
@@ -134,7 +135,7 @@ DetourMesh *detour_build(const Outline *outlines, int32_t count, Corner *corners
     set.ch = set.bmax[1] = 1;
     set.bmax[0] = set.bmax[2] = static_cast<float>(side_cells) * cell;
     rcPolyMesh polygons;
-    if (!build_polygons(outlines, count, corners, set, polygons)) return nullptr;
+    if (!build_polygons(contours, count, corners, set, polygons)) return nullptr;
     return reinterpret_cast<DetourMesh *>(build_navmesh(polygons));
 }
 
@@ -196,22 +197,23 @@ bool detour_query_use(DetourQuery *query, const DetourMesh *mesh)
     return dtStatusSucceed(query->detour->init(query->mesh, query->capacity));
 }
 
-bool detour_nearest(const DetourQuery *query, DetourSpot *spot, float reach, bool barred)
+bool detour_nearest(const DetourQuery *query, DetourPoint *place, float reach, bool barred)
 {
     dtQueryFilter filter;
     filter.setIncludeFlags(barred ? FLAG_BARRED : FLAG_ALLOWED);
-    const float center[3] = {spot->x, 0, spot->y};
+    const float center[3] = {place->x, 0, place->y};
     const float extents[3] = {reach, 1, reach};
     dtPolyRef found = 0;
     float nearest[3];
     if (dtStatusFailed(query->detour->findNearestPoly(center, extents, &filter, &found, nearest)) || !found)
         return false;
     if (rcVdistSqr(center, nearest) > reach * reach) return false;
-    *spot = {nearest[0], nearest[2], static_cast<int32_t>(query->mesh->decodePolyIdPoly(found))};
+    *place = {nearest[0], nearest[2], static_cast<int32_t>(query->mesh->decodePolyIdPoly(found))};
     return true;
 }
 
-int32_t detour_find_way(DetourQuery *query, const DetourGrounds *grounds, const DetourSpot *from, const DetourSpot *to)
+int32_t detour_find_way(DetourQuery *query, const DetourGrounds *grounds, const DetourPoint *from,
+                        const DetourPoint *to)
 {
     dtQueryFilter filter;
     filter.setIncludeFlags(FLAG_ALLOWED | only_tile(query->mesh)->polys[from->polygon].flags);
@@ -235,13 +237,13 @@ int32_t detour_find_way(DetourQuery *query, const DetourGrounds *grounds, const 
     return turns;
 }
 
-DetourSpot detour_turn(const DetourQuery *query, int32_t turn)
+DetourPoint detour_turn(const DetourQuery *query, int32_t turn)
 {
     const float *point = query->turns + static_cast<ptrdiff_t>(3) * turn;
     return {point[0], point[2], static_cast<int32_t>(query->mesh->decodePolyIdPoly(query->turn_polygons[turn]))};
 }
 
-int32_t detour_corners(const DetourMesh *mesh, int32_t polygon, DetourSpot *out_corners)
+int32_t detour_corners(const DetourMesh *mesh, int32_t polygon, DetourPoint *out_corners)
 {
     const dtMeshTile *tile = only_tile(unwrap(mesh));
     const dtPoly &poly = tile->polys[polygon];

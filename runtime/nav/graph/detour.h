@@ -12,8 +12,8 @@ extern "C" {
 #endif
 
 enum {
-    GROUND_BARRED = 0, /* the other grounds are Detour areas, each with a cost */
-    GROUND_KINDS = 64,
+    TILE_GROUND_BARRED = 0, /* the other grounds are Detour areas, each with a cost */
+    TILE_GROUND_KINDS = 64,
     POLYGON_SIDES = 6,
     DETOUR_MOST_CORNERS = 16000 /* in one tile; keeps its polygons within Recast's indices and Detour's nodes */
 };
@@ -26,18 +26,19 @@ void *detour_allocate(void *context, size_t size);
 void detour_release(void *context, void *block, size_t size);
 
 /* In cells, laid out as Recast's contours are. */
-typedef struct Corner {
+typedef struct ContourVertex {
     int32_t x, height, y, flags;
-} Corner;
+} ContourVertex;
 
 /* A simple polygon that runs down its left side first. Outlines that meet share whole edges. */
-typedef struct Outline {
+typedef struct Contour {
     int32_t first_corner, corner_count;
     uint8_t ground;
-} Outline;
+} Contour;
 
 /* Takes at least one outline. NULL when memory runs out. */
-DetourMesh *detour_build(const Outline *outlines, int32_t count, Corner *corners, int32_t side_cells, float cell);
+DetourMesh *detour_build(const Contour *contours, int32_t count, ContourVertex *corners, int32_t side_cells,
+                         float cell);
 void detour_free(DetourMesh *mesh);
 size_t detour_bytes(const DetourMesh *mesh);
 int32_t detour_polygon_count(const DetourMesh *mesh);
@@ -50,16 +51,16 @@ void detour_query_destroy(DetourQuery *query);
 /* Points the query at a mesh, for the calls below. False when memory runs out. */
 bool detour_query_use(DetourQuery *query, const DetourMesh *mesh);
 
-typedef struct DetourSpot {
+typedef struct DetourPoint {
     float x, y;
     int32_t polygon;
-} DetourSpot;
+} DetourPoint;
 
 /* Writes at most POLYGON_SIDES, and returns how many. */
-int32_t detour_corners(const DetourMesh *mesh, int32_t polygon, DetourSpot *out_corners);
+int32_t detour_corners(const DetourMesh *mesh, int32_t polygon, DetourPoint *out_corners);
 
 /* Moves the spot to the nearest polygon that is barred, or that is not. False when there is none in reach. */
-bool detour_nearest(const DetourQuery *query, DetourSpot *spot, float reach, bool barred);
+bool detour_nearest(const DetourQuery *query, DetourPoint *place, float reach, bool barred);
 
 typedef struct DetourGrounds {
     const float *costs; /* by ground */
@@ -70,9 +71,10 @@ typedef struct DetourGrounds {
 
 /* Returns the number of turns on the way, its ends included, or 0 unless it goes all the way.
  * Barred ground is crossed only by a way that starts on it. */
-int32_t detour_find_way(DetourQuery *query, const DetourGrounds *grounds, const DetourSpot *from, const DetourSpot *to);
+int32_t detour_find_way(DetourQuery *query, const DetourGrounds *grounds, const DetourPoint *from,
+                        const DetourPoint *to);
 /* A turn of the way last found, with the polygon that the way enters there. */
-DetourSpot detour_turn(const DetourQuery *query, int32_t turn);
+DetourPoint detour_turn(const DetourQuery *query, int32_t turn);
 
 #ifdef __cplusplus
 }

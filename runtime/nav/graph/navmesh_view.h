@@ -1,4 +1,4 @@
-/* The navmesh, to look at. A chart bakes tiles of its own, so looking changes nothing in the simulation. */
+/* The navmesh, to look at. A view bakes tiles of its own, so looking changes nothing in the simulation. */
 #ifndef THRONG_GRAPH_NAVMESH_VIEW_H
 #define THRONG_GRAPH_NAVMESH_VIEW_H
 
@@ -9,7 +9,7 @@ typedef struct NavmeshView NavmeshView;
 /* NULL when memory runs out. */
 NavmeshView *navmesh_view_create(Memory *memory);
 /* NULL is fine. */
-void navmesh_view_destroy(NavmeshView *navmesh_view);
+void navmesh_view_destroy(NavmeshView *view);
 
 typedef struct NavmeshViewRequest {
     const Level *level;
@@ -22,7 +22,6 @@ typedef struct NavmeshViewRequest {
 typedef void PolygonVisitor(void *context, const Vec2 *corners, int32_t count, float cost);
 
 /* False when memory runs out. */
-bool navmesh_view_visit(NavmeshView *navmesh_view, const NavmeshViewRequest *request, PolygonVisitor *visit,
-                        void *context);
+bool navmesh_view_visit(NavmeshView *view, const NavmeshViewRequest *request, PolygonVisitor *visit, void *context);
 
 #endif

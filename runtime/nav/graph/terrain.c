@@ -29,12 +29,12 @@ float terrain_dearest_cost(const Terrain *terrain, Box box)
 }
 
 /* Strides grow over even ground and shrink toward the outlines of areas. */
-LineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to)
+TerrainLineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to)
 {
     const bool masked = mask_bars_ground(&terrain->mask);
     const float length = vec_distance(from, to);
     const Vec2 heading = vec_unit(vec_sub(to, from));
-    LineCost line = {0};
+    TerrainLineCost line = {0};
     for (float done = 0, stride = length; done < length; line.strides++) {
         const float next = min_float(done + stride, length);
         const Vec2 a = vec_along(from, heading, done);
@@ -47,7 +47,7 @@ LineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to)
         }
         const float rate = terrain_cost(terrain, vec_lerp(a, b, 0.5F));
         if ((even || !masked ? rate : terrain_dearest_cost(terrain, box)) == BARRED_COST)
-            return (LineCost){INFINITY, line.strides};
+            return (TerrainLineCost){INFINITY, line.strides};
         line.cost += rate * (next - done);
         done = next;
         if (even) stride *= 2;

@@ -13,7 +13,7 @@ typedef struct Terrain {
     float radius;
 } Terrain;
 
-typedef ARRAY(Vec2) Points;
+typedef ARRAY(Vec2) Polyline;
 typedef ARRAY(uint64_t) MaskKeys;
 
 /* Makes `out_mask` a copy that lives in `keys`. False when memory runs out. */
@@ -23,12 +23,12 @@ float terrain_cost(const Terrain *terrain, Vec2 point);
 /* Of a box so small that its corners and centre speak for it. */
 float terrain_dearest_cost(const Terrain *terrain, Box box);
 
-typedef struct LineCost {
+typedef struct TerrainLineCost {
     float cost;      /* walls aside; infinite when the line touches barred ground */
     int32_t strides; /* that it took to find out */
-} LineCost;
+} TerrainLineCost;
 
-LineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to);
+TerrainLineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to);
 
 /* Whether the body can go straight there, if it may brush `slack` metres into walls. */
 bool terrain_in_sight(const Terrain *terrain, Vec2 from, Vec2 to, float slack);

@@ -1,80 +1,89 @@
-/* One square of navmesh. Detour finds the ways inside it; gates on its border lead to the next. */
+/* One square of navmesh. Detour finds the ways inside it; portals on its border lead to the next. */
 #ifndef THRONG_GRAPH_TILE_H
 #define THRONG_GRAPH_TILE_H
 
-#include "nav/graph/outliner.h"
+#include "nav/graph/contours.h"
+
+/* The tiles of one size class and area mask. */
+typedef struct NavMesh {
+    struct NavMesh *next;
+    Terrain terrain; /* with the size class's radius */
+    MaskKeys keys;
+    int32_t tile_count;
+    uint64_t first_island; /* older islands were flooded over tiles that have since been dropped */
+} NavMesh;
 
 typedef struct Tile Tile;
-typedef struct Gate Gate;
+typedef struct TilePortal TilePortal;
 
 /* Allowed ground that hangs together within one tile. */
-typedef struct Patch {
-    uint64_t island;           /* shared by all the patches of a connected component that has been flooded whole */
+typedef struct TileComponent {
+    uint64_t island;           /* shared by all the components of a connected component that has been flooded whole */
     uint64_t reached, flooded; /* the last search and the last flood that came here */
-} Patch;
+} TileComponent;
 
-typedef enum Border { BORDER_WEST, BORDER_EAST, BORDER_NORTH, BORDER_SOUTH, BORDER_NONE } Border;
+typedef enum TileBorder { BORDER_WEST, BORDER_EAST, BORDER_NORTH, BORDER_SOUTH, BORDER_NONE } TileBorder;
 
-/* A point on the border, with a twin in the next tile. A search's two ends are gates too, on no border. */
-struct Gate {
+/* A point on the border, with a twin in the next tile. A search's two ends are portals too, on no border. */
+struct TilePortal {
     Tile *tile;
-    Patch *patch; /* NULL on barred ground */
+    TileComponent *component; /* NULL on barred ground */
     Vec2 point;
     int32_t polygon;
-    Border border;
+    TileBorder border;
 
-    uint64_t search;    /* the one that the rest belongs to */
-    const Gate *parent; /* where the tile before this one was entered */
-    const Gate *exit;   /* and where it was left */
+    uint64_t search;          /* the one that the rest belongs to */
+    const TilePortal *parent; /* where the tile before this one was entered */
+    const TilePortal *exit;   /* and where it was left */
     float cost;
     bool settled;
 };
 
 struct Tile {
-    struct Mesh *mesh;
+    NavMesh *mesh;
     int32_t x, y;
     Tile *next_in_bucket, *older, *newer;
 
     DetourMesh *polygons; /* NULL where nobody can stand */
     DetourGrounds grounds;
-    Gate *gates;
-    int32_t gate_count;
-    float *crossing_costs; /* from each gate to each; 0 until it is asked for */
-    Patch *patches;
-    int32_t *patch_of; /* by polygon; -1 on barred ground */
-    size_t bytes;      /* besides this struct */
-    int64_t baked_at;  /* the workshop's work, once it was */
+    TilePortal *portals;
+    int32_t portal_count;
+    float *crossing_costs; /* from each portal to each; 0 until it is asked for */
+    TileComponent *components;
+    int32_t *component_of; /* by polygon; -1 on barred ground */
+    size_t bytes;          /* besides this struct */
+    int64_t baked_at;      /* the context's work, once it was */
 };
 
 /* What one thread needs to bake and search tiles. */
-typedef struct Workshop {
+typedef struct TileContext {
     Memory *memory;
     DetourQuery *query;
-    Stencil stencil;
-    Outliner outliner;
-    ARRAY(Gate) gates;
-    ARRAY(int32_t) patch_of, stack;
+    TileRaster raster;
+    ContourTracer tracer;
+    ARRAY(TilePortal) portals;
+    ARRAY(int32_t) component_of, stack;
     ARRAY(float *) learned; /* the crossing costs that the attempt in hand has worked out */
     int64_t work;           /* done so far, in units of roughly a tenth of a microsecond */
     size_t tile_bytes;      /* of all that it has baked and not freed */
-    bool starved;           /* memory ran out, so the answers since are void */
-} Workshop;
+    bool out_of_memory;     /* memory ran out, so the answers since are void */
+} TileContext;
 
-bool workshop_init(Workshop *workshop, Memory *memory);
-void workshop_free(Workshop *workshop);
+bool tile_context_init(TileContext *context, Memory *memory);
+void tile_context_free(TileContext *context);
 
 /* NULL when memory runs out. */
-Tile *tile_bake(Workshop *workshop, const Terrain *terrain, int32_t x, int32_t y);
-void tile_free(Workshop *workshop, Tile *tile);
+Tile *tile_bake(TileContext *context, const Terrain *terrain, int32_t x, int32_t y);
+void tile_free(TileContext *context, Tile *tile);
 
 /* The nearest spot in reach on barred ground, or on allowed ground. */
-bool tile_locate(Workshop *workshop, Tile *tile, Vec2 point, float reach, bool barred, Gate *out_spot);
+bool tile_locate(TileContext *context, Tile *tile, Vec2 point, float reach, bool barred, TilePortal *out_place);
 
-/* The cost of the way between two gates of one tile, if it has been worked out, or else 0. */
-float tile_known_cost(const Gate *from, const Gate *to);
+/* The cost of the way between two portals of one tile, if it has been worked out, or else 0. */
+float tile_known_cost(const TilePortal *from, const TilePortal *to);
 /* Infinite when there is no way inside the tile. */
-float tile_cost(Workshop *workshop, const Gate *from, const Gate *to);
+float tile_cost(TileContext *context, const TilePortal *from, const TilePortal *to);
 /* Adds the way's turns, last first. */
-void tile_trace_back(Workshop *workshop, const Gate *from, const Gate *to, Points *points);
+void tile_trace_back(TileContext *context, const TilePortal *from, const TilePortal *to, Polyline *points);
 
 #endif

@@ -4,53 +4,46 @@
 
 #include "nav/graph/tile.h"
 
-typedef struct Mesh {
-    struct Mesh *next;
-    Terrain terrain; /* with the size class's radius */
-    MaskKeys keys;
-    int32_t tile_count;
-    uint64_t first_island; /* older islands were flooded over tiles that have since been dropped */
-} Mesh;
-
-typedef struct Atlas {
-    Workshop workshop;
-    Mesh *meshes;
+typedef struct TileCache {
+    TileContext context;
+    NavMesh *meshes;
     Tile **buckets;
     int32_t bucket_count, tile_count;
     Tile *oldest, *newest;
     uint64_t changes_seen; /* of the level's */
     uint64_t stamps;       /* handed out to searches and floods */
-} Atlas;
+} TileCache;
 
-void atlas_free(Atlas *atlas);
+void tile_cache_free(TileCache *cache);
 
 /* Drops the tiles that the level has changed under, and the oldest of those that exceed the cap. Between searches
  * only, as pointers to tiles and meshes do not outlast it. */
-void atlas_refresh(Atlas *atlas, const Level *level);
+void tile_cache_refresh(TileCache *cache, const Level *level);
 
 /* Drops the tiles that were last used before that one; NULL drops all. Between searches only. */
-void atlas_drop_older(Atlas *atlas, const Tile *tile);
+void tile_cache_drop_older(TileCache *cache, const Tile *tile);
 /* Whether a search has baked so much that it must give up. */
-bool atlas_is_full(const Atlas *atlas);
+bool tile_cache_is_full(const TileCache *cache);
 
 /* These return NULL when memory runs out. A tile is baked if need be. */
-Mesh *atlas_mesh(Atlas *atlas, const Terrain *terrain);
-Tile *atlas_tile(Atlas *atlas, Mesh *mesh, int32_t x, int32_t y);
+NavMesh *tile_cache_mesh(TileCache *cache, const Terrain *terrain);
+Tile *tile_cache_tile(TileCache *cache, NavMesh *mesh, int32_t x, int32_t y);
 
-/* The same gate from the next tile. NULL too when the level changed between the two bakes. */
-Gate *atlas_twin(Atlas *atlas, const Gate *gate);
+/* The same portal from the next tile. NULL too when the level changed between the two bakes. */
+TilePortal *tile_cache_opposite(TileCache *cache, const TilePortal *portal);
 
-/* The number that a flood gave to the whole connected component, or 0. The gate is on allowed ground. */
-static inline uint64_t island_of(const Gate *gate)
+/* The number that a flood gave to the whole connected component, or 0. The portal is on allowed ground. */
+static inline uint64_t island_of(const TilePortal *portal)
 {
-    return gate->patch->island >= gate->tile->mesh->first_island ? gate->patch->island : 0;
+    return portal->component->island >= portal->tile->mesh->first_island ? portal->component->island : 0;
 }
 
-/* Whether any tile is baked in which atlas_locate might find the point. */
-bool atlas_covers(const Atlas *atlas, const Mesh *mesh, Vec2 point);
+/* Whether any tile is baked in which tile_cache_locate might find the point. */
+bool tile_cache_covers(const TileCache *cache, const NavMesh *mesh, Vec2 point);
 
 /* The nearest spot of the mesh that the body can step to from the point. */
-bool atlas_locate(Atlas *atlas, Mesh *mesh, const Terrain *terrain, Vec2 point, bool barred, Gate *out_spot);
+bool tile_cache_locate(TileCache *cache, NavMesh *mesh, const Terrain *terrain, Vec2 point, bool barred,
+                       TilePortal *out_place);
 
 static inline int32_t tile_index(float metres)
 {

@@ -4,44 +4,44 @@ enum { STATIONS_TO_FALL_BACK = 16, CHANGES_TO_LOOK_AT = 32 };
 
 static const float LOOK_METRES = 0.8F, LOOK_SECONDS = 0.9F;
 static const float FOLD_METRES = 0.5F;
-static const float SHORTER_LOOKS[] = {0.5F, 0.2F};
+static const float SHORTER_LOOK_AHEADS[] = {0.5F, 0.2F};
 static const float LEAST_LOOK_TICKS = 2; /* so that a fast walker does not overshoot its attraction point */
 
 /* The nearest point of one leg of a lane. */
-typedef struct Foothold {
+typedef struct LegProjection {
     int32_t leg;
     Vec2 point, leg_end;
     float distance_squared;
-} Foothold;
+} LegProjection;
 
-static inline Vec2 lane_point(const Station *station, float side)
+static inline Vec2 offset_point(const CorridorStation *station, float side)
 {
     return vec_lerp(station->inner, station->outer, side);
 }
 
-static inline Foothold foothold_on(Corridor corridor, int32_t leg, const RouteWalker *walker)
+static inline LegProjection project_on_leg(Corridor corridor, int32_t leg, const RouteWalker *walker)
 {
-    const Vec2 from = lane_point(&corridor.stations[leg], walker->side);
-    const Vec2 to = lane_point(&corridor.stations[leg + 1], walker->side);
+    const Vec2 from = offset_point(&corridor.stations[leg], walker->side);
+    const Vec2 to = offset_point(&corridor.stations[leg + 1], walker->side);
     const Vec2 line = vec_sub(to, from);
     const float along = vec_dot(vec_sub(walker->position, from), line);
     const float squared = vec_dot(line, line);
     const Vec2 point = along >= squared ? to : vec_along(from, line, along > 0 ? along / squared : 0);
-    return (Foothold){leg, point, to, vec_distance_squared(point, walker->position)};
+    return (LegProjection){leg, point, to, vec_distance_squared(point, walker->position)};
 }
 
 /* It looks on only as far as the lane stays near: past a fold, but never to a later stretch behind a wall. */
-static Foothold find_foothold(Corridor corridor, int32_t leg, const RouteWalker *walker)
+static LegProjection find_projection(Corridor corridor, int32_t leg, const RouteWalker *walker)
 {
-    Foothold best = foothold_on(corridor, leg, walker);
-    for (Foothold next = best; next.leg + 2 < corridor.count;) {
+    LegProjection best = project_on_leg(corridor, leg, walker);
+    for (LegProjection next = best; next.leg + 2 < corridor.count;) {
         if (vec_distance_squared(next.leg_end, walker->position) > best.distance_squared + FOLD_METRES * FOLD_METRES)
             break;
-        next = foothold_on(corridor, next.leg + 1, walker);
+        next = project_on_leg(corridor, next.leg + 1, walker);
         if (next.distance_squared <= best.distance_squared) best = next;
     }
     while (best.leg <= leg && best.leg > 0) {
-        const Foothold previous = foothold_on(corridor, best.leg - 1, walker);
+        const LegProjection previous = project_on_leg(corridor, best.leg - 1, walker);
         if (previous.distance_squared >= best.distance_squared) break;
         best = previous;
     }
@@ -50,17 +50,18 @@ static Foothold find_foothold(Corridor corridor, int32_t leg, const RouteWalker 
 
 typedef struct Attraction {
     Vec2 point;
-    float ahead; /* of the foothold, along the lane */
+    float ahead; /* of the projection, along the lane */
 } Attraction;
 
-/* Where the lane leaves a disc round the walker. Unlike the foothold, that never jumps on the inside of a bend. */
-static Attraction attraction_of(Corridor corridor, const Foothold *foothold, const RouteWalker *walker, float look)
+/* Where the lane leaves a disc round the walker. Unlike the projection, that never jumps on the inside of a bend. */
+static Attraction attraction_of(Corridor corridor, const LegProjection *projection, const RouteWalker *walker,
+                                float look_ahead)
 {
-    const float reach_squared = look * look + foothold->distance_squared;
-    Attraction attraction = {foothold->point, 0};
-    for (int32_t i = foothold->leg + 1; i < corridor.count; i++) {
+    const float reach_squared = look_ahead * look_ahead + projection->distance_squared;
+    Attraction attraction = {projection->point, 0};
+    for (int32_t i = projection->leg + 1; i < corridor.count; i++) {
         const Vec2 from = attraction.point;
-        const Vec2 to = lane_point(&corridor.stations[i], walker->side);
+        const Vec2 to = offset_point(&corridor.stations[i], walker->side);
         const float length = vec_distance(from, to);
         if (length > 0 && vec_distance_squared(to, walker->position) > reach_squared) {
             const Vec2 heading = vec_scale(vec_sub(to, from), 1 / length);
@@ -75,22 +76,24 @@ static Attraction attraction_of(Corridor corridor, const Foothold *foothold, con
 }
 
 /* A stretch of lane strays from its chord by no more than an ellipse of that length does. */
-static bool is_within_room(const Foothold *foothold, Attraction attraction, float room)
+static bool is_within_clearance(const LegProjection *projection, Attraction attraction, float clearance)
 {
-    const float excess = attraction.ahead * attraction.ahead - vec_distance_squared(foothold->point, attraction.point);
-    return sqrtf(foothold->distance_squared) + 0.5F * sqrtf(max_float(excess, 0)) <= room;
+    const float excess =
+        attraction.ahead * attraction.ahead - vec_distance_squared(projection->point, attraction.point);
+    return sqrtf(projection->distance_squared) + 0.5F * sqrtf(max_float(excess, 0)) <= clearance;
 }
 
 /* One who has been pushed out of the corridor makes for the farthest part of it that is in sight. */
-static bool find_sight(Corridor corridor, const Level *level, const Foothold *foothold, const RouteWalker *walker,
-                       float look, Vec2 *attraction)
+static bool find_sight(Corridor corridor, const Level *level, const LegProjection *projection,
+                       const RouteWalker *walker, float look_ahead, Vec2 *attraction)
 {
     const Terrain terrain = {.level = level, .radius = walker->radius};
     if (terrain_in_sight(&terrain, walker->position, *attraction, MESH_SLACK)) return true;
-    const int32_t looks = COUNT_OF(SHORTER_LOOKS);
-    for (int32_t i = 0; i < looks + min_int(STATIONS_TO_FALL_BACK, foothold->leg + 1); i++) {
-        const Vec2 point = i < looks ? attraction_of(corridor, foothold, walker, SHORTER_LOOKS[i] * look).point
-                                     : lane_point(&corridor.stations[foothold->leg - (i - looks)], walker->side);
+    const int32_t shorter = COUNT_OF(SHORTER_LOOK_AHEADS);
+    for (int32_t i = 0; i < shorter + min_int(STATIONS_TO_FALL_BACK, projection->leg + 1); i++) {
+        const Vec2 point = i < shorter
+                               ? attraction_of(corridor, projection, walker, SHORTER_LOOK_AHEADS[i] * look_ahead).point
+                               : offset_point(&corridor.stations[projection->leg - (i - shorter)], walker->side);
         if (!terrain_in_sight(&terrain, walker->position, point, MESH_SLACK)) continue;
         *attraction = point;
         return true;
@@ -100,21 +103,22 @@ static bool find_sight(Corridor corridor, const Level *level, const Foothold *fo
 
 RouteGuidance corridor_follow(Corridor corridor, const Level *level, RouteCursor *cursor, const RouteWalker *walker)
 {
-    const Foothold foothold = find_foothold(corridor, clamp_int(cursor->station, 0, corridor.count - 2), walker);
-    cursor->station = foothold.leg;
-    const Station *station = &corridor.stations[foothold.leg];
-    const float to_next = vec_distance(foothold.point, foothold.leg_end);
+    const LegProjection projection =
+        find_projection(corridor, clamp_int(cursor->station, 0, corridor.count - 2), walker);
+    cursor->station = projection.leg;
+    const CorridorStation *station = &corridor.stations[projection.leg];
+    const float to_next = vec_distance(projection.point, projection.leg_end);
 
-    const float room_to_look = min_float(station[0].look, station[1].look + 0.5F * to_next);
-    const float look = max_float(min_float(room_to_look, LOOK_METRES + LOOK_SECONDS * walker->speed),
-                                 LEAST_LOOK_TICKS * TICK_SECONDS * walker->speed);
-    Attraction attraction = attraction_of(corridor, &foothold, walker, look);
-    const bool lost = !is_within_room(&foothold, attraction, station->room) &&
-                      !find_sight(corridor, level, &foothold, walker, look, &attraction.point);
+    const float most_look_ahead = min_float(station[0].look_ahead, station[1].look_ahead + 0.5F * to_next);
+    const float look_ahead = max_float(min_float(most_look_ahead, LOOK_METRES + LOOK_SECONDS * walker->speed),
+                                       LEAST_LOOK_TICKS * TICK_SECONDS * walker->speed);
+    Attraction attraction = attraction_of(corridor, &projection, walker, look_ahead);
+    const bool lost = !is_within_clearance(&projection, attraction, station->clearance) &&
+                      !find_sight(corridor, level, &projection, walker, look_ahead, &attraction.point);
 
     const float along = station[1].distance_left + to_next;
     return (RouteGuidance){vec_unit(vec_sub(attraction.point, walker->position)),
-                           sqrtf(along * along + foothold.distance_squared), lost};
+                           sqrtf(along * along + projection.distance_squared), lost};
 }
 
 static bool line_is_clear(const Terrain *terrain, Vec2 from, Vec2 to)
@@ -122,12 +126,12 @@ static bool line_is_clear(const Terrain *terrain, Vec2 from, Vec2 to)
     return terrain_in_sight(terrain, from, to, MESH_SLACK) && terrain_line_cost(terrain, from, to).cost < INFINITY;
 }
 
-bool corridor_leg_is_clear(const Station *from, const Terrain *terrain)
+bool corridor_leg_is_clear(const CorridorStation *from, const Terrain *terrain)
 {
     return line_is_clear(terrain, from[0].inner, from[1].inner) && line_is_clear(terrain, from[0].outer, from[1].outer);
 }
 
-static bool leg_is_near(const Station *from, const Box *boxes, int32_t count)
+static bool leg_is_near(const CorridorStation *from, const Box *boxes, int32_t count)
 {
     Box leg = {from->inner, from->inner};
     const Vec2 others[] = {from[0].outer, from[1].inner, from[1].outer};
@@ -138,14 +142,14 @@ static bool leg_is_near(const Station *from, const Box *boxes, int32_t count)
 }
 
 /* Something may stand between the band's edges and touch neither. */
-static bool leg_is_unbroken(const Station *from, const Terrain *terrain)
+static bool leg_is_unbroken(const CorridorStation *from, const Terrain *terrain)
 {
     const float width =
         max_float(vec_distance(from[0].inner, from[0].outer), vec_distance(from[1].inner, from[1].outer));
     const int32_t gaps = (int32_t)(width / terrain->radius) + 1;
     for (int32_t i = 0; i <= gaps; i++) {
         const float side = (float)i / (float)gaps;
-        if (!line_is_clear(terrain, lane_point(from, side), lane_point(from + 1, side))) return false;
+        if (!line_is_clear(terrain, offset_point(from, side), offset_point(from + 1, side))) return false;
     }
     return true;
 }
@@ -160,7 +164,7 @@ bool corridor_is_clear(Corridor corridor, const Terrain *terrain, int32_t first,
     for (int32_t i = 0; few && i < count; i++)
         boxes[i] = box_grow(level_change_box(terrain->level, changes_seen + (uint64_t)i), terrain->radius);
     for (int32_t leg = max_int(first, 0); leg + 1 < corridor.count; leg++) {
-        const Station *from = &corridor.stations[leg];
+        const CorridorStation *from = &corridor.stations[leg];
         if (leg_is_near(from, boxes, count) && !leg_is_unbroken(from, terrain)) return false;
     }
     return true;

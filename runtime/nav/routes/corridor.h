@@ -4,25 +4,25 @@
 #define THRONG_ROUTES_CORRIDOR_H
 
 #include "nav/graph/terrain.h"
-#include "nav/routes/routes.h"
+#include "nav/routes/route_types.h"
 
 /* A line across the band. */
-typedef struct Station {
+typedef struct CorridorStation {
     Vec2 inner, outer; /* the leftmost and rightmost lanes */
-    float room;        /* how far a walker may stray from its lane, from here to the next, and meet no wall */
-    float look;        /* how far ahead the attraction point may be, for the line to it to stay in the corridor */
+    float clearance;   /* how far a walker may stray from its lane, from here to the next, and meet no wall */
+    float look_ahead;  /* how far ahead the attraction point may be, for the line to it to stay in the corridor */
     float distance_left;
-} Station;
+} CorridorStation;
 
 typedef struct Corridor {
-    const Station *stations;
+    const CorridorStation *stations;
     int32_t count; /* at least two */
 } Corridor;
 
 RouteGuidance corridor_follow(Corridor corridor, const Level *level, RouteCursor *cursor, const RouteWalker *walker);
 
 /* Whether both edges of the band can be walked from one station to the next. */
-bool corridor_leg_is_clear(const Station *from, const Terrain *terrain);
+bool corridor_leg_is_clear(const CorridorStation *from, const Terrain *terrain);
 
 /* From one station on, looking only near the changes to the level since the given number of them. */
 bool corridor_is_clear(Corridor corridor, const Terrain *terrain, int32_t first, uint64_t changes_seen);

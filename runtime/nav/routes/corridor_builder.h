@@ -7,28 +7,28 @@
 #include "nav/routes/corridor.h"
 
 /* What is known at one point of the way. Offsets are in metres to the right of it. */
-typedef struct Sounding {
+typedef struct CorridorSample {
     Vec2 point, right;
     float along;
-    float room[2]; /* to the left and to the right */
-    float wish[2]; /* the offsets that keep the inner and the outer lane to their side of a street */
-    float lane[2]; /* and those that they get */
+    float clearance[2]; /* to the left and to the right */
+    float preferred[2]; /* the offsets that keep the inner and the outer lane to their side of a street */
+    float offset[2];    /* and those that they get */
     bool street;
     int32_t retreats; /* toward the way, for lanes that met something */
-} Sounding;
+} CorridorSample;
 
-typedef struct Surveyor {
-    ARRAY(Station) stations;
-    ARRAY(Sounding) soundings;
-    int32_t leg;    /* of the way while sounding, then of the corridor while checking */
+typedef struct CorridorBuilder {
+    ARRAY(CorridorStation) stations;
+    ARRAY(CorridorSample) samples;
+    int32_t leg;    /* of the way while sample, then of the corridor while checking */
     float leg_done; /* metres */
-    int32_t fanned; /* soundings so far at the turn that begins the leg */
+    int32_t fanned; /* samples so far at the turn that begins the leg */
     bool checking;
-} Surveyor;
+} CorridorBuilder;
 
-void surveyor_begin(Surveyor *surveyor);
+void corridor_builder_begin(CorridorBuilder *builder);
 /* Returns whether `stations` is done. */
-bool surveyor_step(Surveyor *surveyor, Workshop *workshop, const Terrain *terrain, const Points *way);
-void surveyor_free(Surveyor *surveyor, Memory *memory);
+bool corridor_builder_step(CorridorBuilder *builder, TileContext *context, const Terrain *terrain, const Polyline *way);
+void corridor_builder_free(CorridorBuilder *builder, Memory *memory);
 
 #endif

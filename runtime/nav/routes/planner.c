@@ -11,7 +11,7 @@ static const float SNAP_METRES = 2; /* beyond the radius; a way that ends farthe
 Planner *planner_create(Memory *memory)
 {
     Planner *planner = NEW(memory, Planner, 1);
-    if (!planner || workshop_init(&planner->atlas.workshop, memory)) return planner;
+    if (!planner || tile_context_init(&planner->cache.context, memory)) return planner;
     memory_free(memory, planner);
     return NULL;
 }
@@ -19,29 +19,29 @@ Planner *planner_create(Memory *memory)
 void planner_destroy(Planner *planner)
 {
     if (!planner) return;
-    Memory *memory = planner->atlas.workshop.memory;
-    ARRAY_FREE(memory, planner->spells);
-    surveyor_free(&planner->surveyor, memory);
-    shortener_free(&planner->shortener, memory);
+    Memory *memory = planner->cache.context.memory;
+    ARRAY_FREE(memory, planner->intervals);
+    corridor_builder_free(&planner->builder, memory);
+    string_puller_free(&planner->puller, memory);
     search_free(&planner->search, memory);
-    atlas_free(&planner->atlas);
+    tile_cache_free(&planner->cache);
     memory_free(memory, planner);
 }
 
-void planner_begin(Planner *planner, const Job *job)
+void planner_begin(Planner *planner, const PlannerJob *job)
 {
     planner->job = *job;
-    planner->stage = STAGE_START;
+    planner->stage = PLANNER_START;
     planner->attempts = 0;
-    planner->atlas.workshop.starved = false;
+    planner->cache.context.out_of_memory = false;
 }
 
 /* Slides the body along the walls, as near to the point as that takes it. */
 static Vec2 edge_toward(const Terrain *terrain, Vec2 spot, Vec2 point)
 {
     for (int32_t slide = 0; slide < MOST_SLIDES && vec_distance_squared(spot, point) > 0; slide++) {
-        float room;
-        const Vec2 next = level_move(terrain->level, spot, point, terrain->radius, &room);
+        float clearance;
+        const Vec2 next = level_move(terrain->level, spot, point, terrain->radius, &clearance);
         if (vec_distance(next, point) > vec_distance(spot, point) - 0.001F) break;
         spot = next;
     }
@@ -60,83 +60,84 @@ static bool snap(const Terrain *terrain, Vec2 point, Vec2 *out_spot)
 
 static void add_point(Planner *planner, Vec2 point)
 {
-    Workshop *workshop = &planner->atlas.workshop;
-    if (!ARRAY_PUSH(workshop->memory, planner->shortener.way, point)) workshop->starved = true;
+    TileContext *context = &planner->cache.context;
+    if (!ARRAY_PUSH(context->memory, planner->puller.way, point)) context->out_of_memory = true;
 }
 
-static Stage after_shortening(Planner *planner)
+static PlannerStage after_pulling(Planner *planner)
 {
-    surveyor_begin(&planner->surveyor);
-    return planner->job.wants_corridor ? STAGE_SURVEY : STAGE_FOUND;
+    corridor_builder_begin(&planner->builder);
+    return planner->job.wants_corridor ? PLANNER_CORRIDOR : PLANNER_FOUND;
 }
 
-static Stage after_searching(Planner *planner, SearchState state)
+static PlannerStage after_searching(Planner *planner, SearchState state)
 {
-    if (state != SEARCH_FOUND) return state == SEARCH_GOING ? STAGE_SEARCH : STAGE_UNREACHABLE;
+    if (state != SEARCH_FOUND) return state == SEARCH_GOING ? PLANNER_SEARCH : PLANNER_UNREACHABLE;
     planner->tracing = &planner->search.goal;
     add_point(planner, planner->end);
     add_point(planner, planner->search.goal.point);
-    return STAGE_TRACE;
+    return PLANNER_TRACE;
 }
 
 static bool locate_ends(Planner *planner)
 {
     const Terrain *terrain = &planner->job.terrain;
-    Atlas *atlas = &planner->atlas;
-    Mesh *mesh = atlas_mesh(atlas, terrain);
-    if (!mesh || !atlas_locate(atlas, mesh, terrain, planner->end, false, &planner->search.goal)) return false;
+    TileCache *cache = &planner->cache;
+    NavMesh *mesh = tile_cache_mesh(cache, terrain);
+    if (!mesh || !tile_cache_locate(cache, mesh, terrain, planner->end, false, &planner->search.goal)) return false;
     const bool barred = !level_allows(terrain->level, &terrain->mask, planner->start);
     /* Every tile of a flooded island is baked. */
-    if (!barred && island_of(&planner->search.goal) != 0 && !atlas_covers(atlas, mesh, planner->start)) return false;
-    return atlas_locate(atlas, mesh, terrain, planner->start, barred, &planner->search.start) ||
-           atlas_locate(atlas, mesh, terrain, planner->start, !barred, &planner->search.start);
+    if (!barred && island_of(&planner->search.goal) != 0 && !tile_cache_covers(cache, mesh, planner->start))
+        return false;
+    return tile_cache_locate(cache, mesh, terrain, planner->start, barred, &planner->search.start) ||
+           tile_cache_locate(cache, mesh, terrain, planner->start, !barred, &planner->search.start);
 }
 
-static Stage start(Planner *planner)
+static PlannerStage start(Planner *planner)
 {
     const Terrain *terrain = &planner->job.terrain;
-    atlas_refresh(&planner->atlas, terrain->level);
-    planner->atlas.workshop.work += WORK_PER_JOB;
+    tile_cache_refresh(&planner->cache, terrain->level);
+    planner->cache.context.work += WORK_PER_JOB;
     planner->attempts++;
-    planner->shortener.way.count = 0;
+    planner->puller.way.count = 0;
     if (!snap(terrain, planner->job.from, &planner->start) || !snap(terrain, planner->job.to, &planner->end) ||
         !level_allows(terrain->level, &terrain->mask, planner->end))
-        return STAGE_UNREACHABLE;
+        return PLANNER_UNREACHABLE;
     if (level_is_direct(terrain->level, &terrain->mask, planner->start, planner->end, terrain->radius)) {
         add_point(planner, planner->start);
         add_point(planner, planner->end);
-        return after_shortening(planner);
+        return after_pulling(planner);
     }
-    if (!locate_ends(planner)) return STAGE_UNREACHABLE;
-    return after_searching(planner, search_begin(&planner->search, &planner->atlas));
+    if (!locate_ends(planner)) return PLANNER_UNREACHABLE;
+    return after_searching(planner, search_begin(&planner->search, &planner->cache));
 }
 
-static Stage trace(Planner *planner)
+static PlannerStage trace(Planner *planner)
 {
-    const Gate *gate = planner->tracing;
-    if (gate == &planner->search.start) {
+    const TilePortal *portal = planner->tracing;
+    if (portal == &planner->search.start) {
         add_point(planner, planner->start);
-        shortener_begin(&planner->shortener);
-        return STAGE_SHORTEN;
+        string_puller_begin(&planner->puller);
+        return PLANNER_PULL;
     }
-    tile_trace_back(&planner->atlas.workshop, gate->parent, gate->exit, &planner->shortener.way);
-    planner->tracing = gate->parent;
-    return STAGE_TRACE;
+    tile_trace_back(&planner->cache.context, portal->parent, portal->exit, &planner->puller.way);
+    planner->tracing = portal->parent;
+    return PLANNER_TRACE;
 }
 
-static Stage step(Planner *planner)
+static PlannerStage step(Planner *planner)
 {
-    Workshop *workshop = &planner->atlas.workshop;
+    TileContext *context = &planner->cache.context;
     const Terrain *terrain = &planner->job.terrain;
     switch (planner->stage) {
-    case STAGE_START: return start(planner);
-    case STAGE_SEARCH: return after_searching(planner, search_step(&planner->search));
-    case STAGE_TRACE: return trace(planner);
-    case STAGE_SHORTEN:
-        return shortener_step(&planner->shortener, workshop, terrain) ? after_shortening(planner) : STAGE_SHORTEN;
+    case PLANNER_START: return start(planner);
+    case PLANNER_SEARCH: return after_searching(planner, search_step(&planner->search));
+    case PLANNER_TRACE: return trace(planner);
+    case PLANNER_PULL:
+        return string_puller_step(&planner->puller, context, terrain) ? after_pulling(planner) : PLANNER_PULL;
     default:
-        return surveyor_step(&planner->surveyor, workshop, terrain, &planner->shortener.way) ? STAGE_FOUND
-                                                                                             : STAGE_SURVEY;
+        return corridor_builder_step(&planner->builder, context, terrain, &planner->puller.way) ? PLANNER_FOUND
+                                                                                                : PLANNER_CORRIDOR;
     }
 }
 
@@ -144,30 +145,32 @@ static Stage step(Planner *planner)
 static bool is_out_of_date(const Planner *planner)
 {
     const Terrain *terrain = &planner->job.terrain;
-    const uint64_t seen = planner->atlas.changes_seen;
-    if (planner->stage < STAGE_FOUND || seen == level_change_count(terrain->level)) return false;
-    return planner->stage == STAGE_UNREACHABLE || !corridor_is_clear(planner_corridor(planner), terrain, 0, seen);
+    const uint64_t seen = planner->cache.changes_seen;
+    if (planner->stage < PLANNER_FOUND || seen == level_change_count(terrain->level)) return false;
+    return planner->stage == PLANNER_UNREACHABLE || !corridor_is_clear(planner_corridor(planner), terrain, 0, seen);
 }
 
-static void note_spell(Planner *planner)
+static void note_interval(Planner *planner)
 {
-    Workshop *workshop = &planner->atlas.workshop;
-    if (planner->stage == STAGE_START) {
-        planner->spells.count = workshop->learned.count = 0;
-        planner->stamps_before = planner->atlas.stamps;
+    TileContext *context = &planner->cache.context;
+    if (planner->stage == PLANNER_START) {
+        planner->intervals.count = context->learned.count = 0;
+        planner->stamps_before = planner->cache.stamps;
     }
-    const Spell spell = {workshop->work, level_change_count(planner->job.terrain.level)};
-    if (planner->spells.count > 0 && planner->spells.items[planner->spells.count - 1].version == spell.version) return;
-    if (!ARRAY_PUSH(workshop->memory, planner->spells, spell)) workshop->starved = true;
+    const PlannerInterval interval = {context->work, level_change_count(planner->job.terrain.level)};
+    if (planner->intervals.count > 0 &&
+        planner->intervals.items[planner->intervals.count - 1].version == interval.version)
+        return;
+    if (!ARRAY_PUSH(context->memory, planner->intervals, interval)) context->out_of_memory = true;
 }
 
 bool planner_run(Planner *planner, int64_t until)
 {
-    while (planner->stage < STAGE_FOUND && planner_work(planner) < until) {
-        note_spell(planner);
+    while (planner->stage < PLANNER_FOUND && planner_work(planner) < until) {
+        note_interval(planner);
         planner->stage = step(planner);
-        if (planner->atlas.workshop.starved) planner->stage = STAGE_STARVED;
-        else if (planner->attempts < MOST_ATTEMPTS && is_out_of_date(planner)) planner->stage = STAGE_START;
+        if (planner->cache.context.out_of_memory) planner->stage = PLANNER_OUT_OF_MEMORY;
+        else if (planner->attempts < MOST_ATTEMPTS && is_out_of_date(planner)) planner->stage = PLANNER_START;
     }
-    return planner->stage >= STAGE_FOUND;
+    return planner->stage >= PLANNER_FOUND;
 }

@@ -7,42 +7,42 @@
 #include "nav/routes/corridor_builder.h"
 #include "nav/routes/string_pulling.h"
 
-typedef struct Job {
+typedef struct PlannerJob {
     Terrain terrain; /* its mask is borrowed until the job ends */
     Vec2 from, to;
     bool wants_corridor;
-} Job;
+} PlannerJob;
 
-typedef enum Stage {
-    STAGE_IDLE,
-    STAGE_START,
-    STAGE_SEARCH,
-    STAGE_TRACE,
-    STAGE_SHORTEN,
-    STAGE_SURVEY,
-    STAGE_FOUND,
-    STAGE_UNREACHABLE,
-    STAGE_STARVED /* memory ran out */
-} Stage;
+typedef enum PlannerStage {
+    PLANNER_IDLE,
+    PLANNER_START,
+    PLANNER_SEARCH,
+    PLANNER_TRACE,
+    PLANNER_PULL,
+    PLANNER_CORRIDOR,
+    PLANNER_FOUND,
+    PLANNER_UNREACHABLE,
+    PLANNER_OUT_OF_MEMORY /* memory ran out */
+} PlannerStage;
 
 /* A stretch of an attempt in which the level stood still. */
-typedef struct Spell {
+typedef struct PlannerInterval {
     int64_t work; /* when it began */
     uint64_t version;
-} Spell;
+} PlannerInterval;
 
 typedef struct Planner {
-    Atlas atlas;
-    Search search;
-    Shortener shortener; /* holds the way that was found */
-    Surveyor surveyor;   /* and its corridor */
-    Job job;
-    Stage stage;
+    TileCache cache;
+    PortalSearch search;
+    StringPuller puller;     /* holds the way that was found */
+    CorridorBuilder builder; /* and its corridor */
+    PlannerJob job;
+    PlannerStage stage;
     Vec2 start, end; /* where the body can stand */
-    const Gate *tracing;
+    const TilePortal *tracing;
     int32_t attempts;
     /* A snapshot replays the attempt in hand from these. */
-    ARRAY(Spell) spells;
+    ARRAY(PlannerInterval) intervals;
     uint64_t stamps_before;
 } Planner;
 
@@ -50,15 +50,15 @@ typedef struct Planner {
 Planner *planner_create(Memory *memory);
 void planner_destroy(Planner *planner);
 
-void planner_begin(Planner *planner, const Job *job);
+void planner_begin(Planner *planner, const PlannerJob *job);
 /* Works until the job ends, or planner_work has come to `until`. Returns whether it ended. */
 bool planner_run(Planner *planner, int64_t until);
 
-static inline int64_t planner_work(const Planner *planner) { return planner->atlas.workshop.work; }
+static inline int64_t planner_work(const Planner *planner) { return planner->cache.context.work; }
 
 static inline Corridor planner_corridor(const Planner *planner)
 {
-    return (Corridor){planner->surveyor.stations.items, planner->surveyor.stations.count};
+    return (Corridor){planner->builder.stations.items, planner->builder.stations.count};
 }
 
 #endif

@@ -5,17 +5,9 @@
 
 #include "base/core/pool.h"
 #include "level/walls/level.h"
+#include "nav/routes/route_types.h"
 
 typedef struct Routes Routes;
-
-/* Small and dense, from 0; a released one is used again. */
-typedef int32_t RouteId;
-
-typedef enum RouteState {
-    ROUTE_PENDING,
-    ROUTE_FOUND,      /* all the way */
-    ROUTE_UNREACHABLE /* as the level stood when it was searched */
-} RouteState;
 
 typedef struct RouteRequest {
     Vec2 from, to; /* either may lie in or against a wall; from barred ground, the route leads out */
@@ -50,23 +42,6 @@ int32_t routes_pending(const Routes *routes);
 size_t routes_mesh_bytes(const Routes *routes);
 /* Folds in the schedule's state. */
 uint64_t routes_hash(const Routes *routes, uint64_t hash);
-
-/* How far along its route a walker is. All zeros is the start. */
-typedef struct RouteCursor {
-    int32_t station;
-} RouteCursor;
-
-typedef struct RouteWalker {
-    Vec2 position;
-    float radius, speed;
-    float side; /* 0 walks just right of a street's middle and 1 near its right wall; draw one per agent */
-} RouteWalker;
-
-typedef struct RouteGuidance {
-    Vec2 direction;      /* a unit vector to the attraction point; zero when standing on the route's end */
-    float distance_left; /* along the route */
-    bool lost;           /* no nearby part of the route is in sight: ask for a new one */
-} RouteGuidance;
 
 /* For a found route. It may run on many threads at once, and never allocates. */
 RouteGuidance routes_follow(const Routes *routes, RouteId route, RouteCursor *cursor, const RouteWalker *walker);

@@ -1,7 +1,7 @@
 #include "nav/routes/routes_save.h"
 
-#include "level/walls/history.h"
 #include "level/walls/level_save.h"
+#include "level/walls/past_versions.h"
 #include "nav/routes/planner_save.h"
 #include "nav/routes/request_queue.h"
 
@@ -9,8 +9,8 @@
 
 struct SavedRoutes {
     Routes *routes;
-    ArchiveClaims holders; /* the free ones are taken */
-    SavedPlanner planners[QUEUE_COUNT];
+    ArchiveClaims owners; /* the free ones are taken */
+    SavedPlanner planners[SIMULATION_QUEUES];
 };
 
 static const Saved ROUTE[] = {
@@ -19,19 +19,19 @@ static const Saved ROUTE[] = {
     SAVED_IN(Route, job.terrain.radius, 0, 10),
     SAVED(Route, changes_seen),
     SAVED_IN(Route, state, 0, ROUTE_UNREACHABLE),
-    SAVED_IN(Route, desk, 0, QUEUE_COUNT - 1),
+    SAVED_AS("desk", Route, queue, 0, SIMULATION_QUEUES - 1),
     SAVED(Route, next),
 };
 
 static const Saved STATION[] = {
-    SAVED_IN(Station, inner, -FARTHEST, FARTHEST),
-    SAVED_IN(Station, outer, -FARTHEST, FARTHEST),
-    SAVED(Station, room),
-    SAVED(Station, look),
-    SAVED(Station, distance_left),
+    SAVED_IN(CorridorStation, inner, -FARTHEST, FARTHEST),
+    SAVED_IN(CorridorStation, outer, -FARTHEST, FARTHEST),
+    SAVED_AS("room", CorridorStation, clearance, 0, 0),
+    SAVED_AS("look", CorridorStation, look_ahead, 0, 0),
+    SAVED(CorridorStation, distance_left),
 };
 
-static const Saved DESK[] = {SAVED(Desk, first), SAVED_IN(Desk, credit, -0x1p53, 0x1p62)};
+static const Saved REQUEST_QUEUE[] = {SAVED(RequestQueue, first), SAVED_IN(RequestQueue, credit, -0x1p53, 0x1p62)};
 
 static void archive_way(Archive *archive, const Routes *routes, Route *route)
 {
@@ -51,14 +51,14 @@ static void link_queues(Archive *archive, Routes *routes, const ArchiveClaims *f
 {
     Route *slots = routes->slots.items;
     const ArchiveClaims queued = archive_claims(archive, "route", routes->slots.count);
-    for (int32_t i = 0; i < QUEUE_COUNT; i++) {
-        Desk *desk = &routes->desks[i];
-        desk->served = desk->first;
-        for (RouteId id = desk->first; id != NONE && archive_claim(archive, &queued, id); id = slots[id].next) {
-            archive_require(archive, !free->taken[id] && slots[id].state == ROUTE_PENDING && slots[id].desk == i,
+    for (int32_t i = 0; i < SIMULATION_QUEUES; i++) {
+        RequestQueue *queue = &routes->queues[i];
+        queue->served = queue->first;
+        for (RouteId id = queue->first; id != NO_ROUTE && archive_claim(archive, &queued, id); id = slots[id].next) {
+            archive_require(archive, !free->taken[id] && slots[id].state == ROUTE_PENDING && slots[id].queue == i,
                             "route %d is in a queue that is not its own", id);
-            slots[id].previous = desk->last;
-            desk->last = id;
+            slots[id].previous = queue->last;
+            queue->last = id;
             routes->pending++;
         }
     }
@@ -76,31 +76,31 @@ SavedRoutes *routes_archive(Archive *archive, Routes *routes)
     Route *slots = routes->slots.items;
     ARCHIVE_RECORDS(archive, slots, routes->slots.count, ROUTE);
     ARCHIVE_VALUE(archive, "first_free", routes->first_free, 0, 0);
-    saved->holders = archive_claims(archive, "route", routes->slots.count);
-    for (RouteId id = routes->first_free; id != NONE && archive_claim(archive, &saved->holders, id);)
+    saved->owners = archive_claims(archive, "route", routes->slots.count);
+    for (RouteId id = routes->first_free; id != NO_ROUTE && archive_claim(archive, &saved->owners, id);)
         id = slots[id].next;
     for (RouteId id = 0; id < routes->slots.count && archive_ok(archive); id++) {
-        if (saved->holders.taken[id]) continue;
+        if (saved->owners.taken[id]) continue;
         archive_open_item(archive, id);
         archive_way(archive, routes, &slots[id]);
         archive_close(archive);
     }
-    for (int32_t i = 0; i < QUEUE_COUNT; i++) {
-        Desk *desk = &routes->desks[i];
-        archive_open(archive, i == DESK_HEROES ? "heroes" : "others");
-        ARCHIVE_RECORD(archive, desk, DESK);
-        planner_archive(archive, desk->planner, routes->level, &saved->planners[i]);
-        archive_require(archive, !saved->planners[i].busy || desk->first != NONE, "it is busy with no route");
+    for (int32_t i = 0; i < SIMULATION_QUEUES; i++) {
+        RequestQueue *queue = &routes->queues[i];
+        archive_open(archive, i == QUEUE_HEROES ? "heroes" : "others");
+        ARCHIVE_RECORD(archive, queue, REQUEST_QUEUE);
+        planner_archive(archive, queue->planner, routes->level, &saved->planners[i]);
+        archive_require(archive, !saved->planners[i].busy || queue->first != NO_ROUTE, "it is busy with no route");
         archive_close(archive);
     }
-    if (archive_loaded(archive)) link_queues(archive, routes, &saved->holders);
+    if (archive_loaded(archive)) link_queues(archive, routes, &saved->owners);
     archive_close(archive);
     return archive_ok(archive) ? saved : NULL;
 }
 
 void routes_claim(Archive *archive, const SavedRoutes *saved, RouteId id, RouteCursor cursor, bool found)
 {
-    if (id == NONE || !archive_claim(archive, &saved->holders, id)) return;
+    if (id == NO_ROUTE || !archive_claim(archive, &saved->owners, id)) return;
     const Route *route = &saved->routes->slots.items[id];
     archive_require(archive, !found || route->state == ROUTE_FOUND, "route %d is followed, but was not found", id);
     archive_require(archive, cursor.station >= 0 && cursor.station < max_int(route->stations.count, 1),
@@ -108,18 +108,19 @@ void routes_claim(Archive *archive, const SavedRoutes *saved, RouteId id, RouteC
 }
 
 /* If its tiles are right for that version of the new level. */
-static void take_planner(Desk *desk, const Level *level, uint64_t version, Desk *old, const Level *old_level)
+static void take_planner(RequestQueue *queue, const Level *level, uint64_t version, RequestQueue *old,
+                         const Level *old_level)
 {
     if (!old->planner || level_digest(level, version) != level_digest(old_level, level_change_count(old_level))) return;
-    Planner *planner = desk->planner = old->planner;
+    Planner *planner = queue->planner = old->planner;
     old->planner = NULL;
-    planner->stage = STAGE_IDLE;
-    atlas_refresh(&planner->atlas, old_level);
-    ARRAY_FREE(&old->memory, old->answers);
+    planner->stage = PLANNER_IDLE;
+    tile_cache_refresh(&planner->cache, old_level);
+    ARRAY_FREE(&old->memory, old->results);
     ARRAY_FREE(&old->memory, old->stations);
-    desk->memory = old->memory;
-    planner->atlas.workshop.memory = &desk->memory;
-    planner->atlas.changes_seen = version;
+    queue->memory = old->memory;
+    planner->cache.context.memory = &queue->memory;
+    planner->cache.changes_seen = version;
     planner_move_to(planner, level);
 }
 
@@ -127,18 +128,18 @@ void routes_rebuild(const SavedRoutes *saved, Routes *old)
 {
     Routes *routes = saved->routes;
     const Level *level = routes->level;
-    for (int32_t i = 0; i < QUEUE_COUNT; i++) {
-        Desk *desk = &routes->desks[i];
+    for (int32_t i = 0; i < SIMULATION_QUEUES; i++) {
+        RequestQueue *queue = &routes->queues[i];
         const SavedPlanner *planner = &saved->planners[i];
         if (!planner->exists) continue;
-        if (old) take_planner(desk, level, planner_baked_version(planner, level), &old->desks[i], old->level);
-        if (!desk->planner) desk->planner = planner_create(&desk->memory);
-        if (desk->planner)
-            planner_rebuild(desk->planner, planner, level,
-                            planner->busy ? &routes->slots.items[desk->first].job : NULL);
+        if (old) take_planner(queue, level, planner_baked_version(planner, level), &old->queues[i], old->level);
+        if (!queue->planner) queue->planner = planner_create(&queue->memory);
+        if (queue->planner)
+            planner_rebuild(queue->planner, planner, level,
+                            planner->busy ? &routes->slots.items[queue->first].job : NULL);
     }
     if (old)
-        take_planner(&routes->desks[DESK_QUERIES], level, level_change_count(level), &old->desks[DESK_QUERIES],
+        take_planner(&routes->queues[QUEUE_QUERIES], level, level_change_count(level), &old->queues[QUEUE_QUERIES],
                      old->level);
     routes_publish(routes);
 }
@@ -146,8 +147,8 @@ void routes_rebuild(const SavedRoutes *saved, Routes *old)
 uint64_t routes_oldest_version(const Routes *routes)
 {
     uint64_t oldest = level_change_count(routes->level);
-    for (const Desk *desk = routes->desks; desk < routes->desks + QUEUE_COUNT; desk++)
-        if (planner_is_under_way(desk->planner) && desk->planner->spells.items[0].version < oldest)
-            oldest = desk->planner->spells.items[0].version;
+    for (const RequestQueue *queue = routes->queues; queue < routes->queues + SIMULATION_QUEUES; queue++)
+        if (planner_is_under_way(queue->planner) && queue->planner->intervals.items[0].version < oldest)
+            oldest = queue->planner->intervals.items[0].version;
     return oldest;
 }

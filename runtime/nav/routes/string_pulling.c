@@ -1,9 +1,9 @@
 #include "nav/routes/string_pulling.h"
 
 /* Each pass runs the other way from the one before, so there is an odd number of them. */
-typedef enum Pass { PASS_SETTLE, PASS_SKIP, PASS_SLIDE, PASS_CHAMFER, PASS_REFRACT } Pass;
-static const Pass PASSES[] = {PASS_SETTLE, PASS_SKIP,    PASS_SLIDE,   PASS_SLIDE, PASS_CHAMFER,
-                              PASS_SLIDE,  PASS_REFRACT, PASS_REFRACT, PASS_SKIP};
+typedef enum PullingPass { PASS_SETTLE, PASS_SKIP, PASS_SLIDE, PASS_CHAMFER, PASS_REFRACT } PullingPass;
+static const PullingPass PASSES[] = {PASS_SETTLE, PASS_SKIP,    PASS_SLIDE,   PASS_SLIDE, PASS_CHAMFER,
+                                     PASS_SLIDE,  PASS_REFRACT, PASS_REFRACT, PASS_SKIP};
 
 enum { WORK_PER_LINE = 3, METRES_PER_WORK = 4 };
 
@@ -14,15 +14,15 @@ static const float SAME_POINT = 0.002F;
 
 /* A turn, between the last point kept and the next. */
 typedef struct Bend {
-    Workshop *workshop;
+    TileContext *context;
     const Terrain *terrain;
     Vec2 before, turn, after;
 } Bend;
 
 static Vec2 off_walls(const Terrain *terrain, Vec2 turn)
 {
-    Vec2 spot;
-    return level_free_spot(terrain->level, turn, terrain->radius, 4 * MESH_SLACK, &spot) ? spot : turn;
+    Vec2 moved;
+    return level_free_spot(terrain->level, turn, terrain->radius, 4 * MESH_SLACK, &moved) ? moved : turn;
 }
 
 /* A turn may lie a little inside a wall's reach, or on the very outline of dearer ground. */
@@ -47,8 +47,8 @@ static Vec2 settle(const Bend *bend)
 
 static float line_cost(const Bend *bend, Vec2 from, Vec2 to)
 {
-    const LineCost line = terrain_line_cost(bend->terrain, from, to);
-    bend->workshop->work += line.strides;
+    const TerrainLineCost line = terrain_line_cost(bend->terrain, from, to);
+    bend->context->work += line.strides;
     return line.cost;
 }
 
@@ -59,7 +59,7 @@ static float cost_by(const Bend *bend, Vec2 from, Vec2 turn, Vec2 to)
 
 static bool in_sight(const Bend *bend, Vec2 from, Vec2 to)
 {
-    bend->workshop->work += WORK_PER_LINE + (int32_t)vec_distance(from, to) / METRES_PER_WORK;
+    bend->context->work += WORK_PER_LINE + (int32_t)vec_distance(from, to) / METRES_PER_WORK;
     return terrain_in_sight(bend->terrain, from, to, TOUCH);
 }
 
@@ -77,13 +77,13 @@ static Vec2 refract(const Bend *bend)
 {
     Vec2 turn = bend->turn;
     const Vec2 back = vec_unit(vec_sub(turn, bend->after));
-    const float room = vec_distance(bend->before, turn);
+    const float length = vec_distance(bend->before, turn);
     if (terrain_cost(bend->terrain, vec_lerp(bend->before, turn, 0.5F)) <=
         terrain_cost(bend->terrain, vec_lerp(turn, bend->after, 0.5F)))
         return turn;
     float least = cost_by(bend, bend->before, turn, bend->after);
-    for (int32_t parts = 2; room > LEAST_MOVE * (float)parts;) {
-        const Vec2 moved = vec_along(turn, back, room / (float)parts);
+    for (int32_t parts = 2; length > LEAST_MOVE * (float)parts;) {
+        const Vec2 moved = vec_along(turn, back, length / (float)parts);
         const float cost = cost_by(bend, bend->before, moved, bend->after);
         if (cost >= least || !in_sight(bend, turn, moved) || !in_sight(bend, bend->before, moved)) {
             parts *= 2;
@@ -96,7 +96,7 @@ static Vec2 refract(const Bend *bend)
 }
 
 /* The two ends of a cut that reaches so far from the turn. A slide keeps the first where it is. */
-static void cut_ends(const Bend *bend, Pass pass, float reach, Vec2 ends[2])
+static void cut_ends(const Bend *bend, PullingPass pass, float reach, Vec2 ends[2])
 {
     const Vec2 back = vec_sub(bend->before, bend->turn);
     ends[0] = pass == PASS_SLIDE ? bend->before : vec_along(bend->turn, vec_unit(back), reach);
@@ -104,7 +104,7 @@ static void cut_ends(const Bend *bend, Pass pass, float reach, Vec2 ends[2])
 }
 
 /* The farthest reach that may be cut, or 0. */
-static float deepest_cut(const Bend *bend, Pass pass)
+static float deepest_cut(const Bend *bend, PullingPass pass)
 {
     float blocked = vec_distance(bend->turn, bend->after);
     if (pass == PASS_CHAMFER) blocked = min_float(blocked, vec_distance(bend->turn, bend->before));
@@ -120,11 +120,11 @@ static float deepest_cut(const Bend *bend, Pass pass)
 }
 
 /* Writes what replaces the turn, and returns how many points that is. */
-static int32_t rework(const Bend *bend, Pass pass, Vec2 out_points[2])
+static int32_t rework(const Bend *bend, PullingPass pass, Vec2 out_points[2])
 {
     out_points[0] = bend->turn;
     if (pass == PASS_SETTLE || pass == PASS_REFRACT) {
-        bend->workshop->work += WORK_PER_LINE;
+        bend->context->work += WORK_PER_LINE;
         out_points[0] = pass == PASS_SETTLE ? settle(bend) : refract(bend);
         return 1;
     }
@@ -141,37 +141,37 @@ static int32_t rework(const Bend *bend, Pass pass, Vec2 out_points[2])
     return 1;
 }
 
-void shortener_begin(Shortener *shortener) { shortener->pass = shortener->turn = shortener->next.count = 0; }
+void string_puller_begin(StringPuller *puller) { puller->pass = puller->turn = puller->next.count = 0; }
 
-static bool end_pass(Shortener *shortener)
+static bool end_pass(StringPuller *puller)
 {
-    const Points made = shortener->next;
-    shortener->next = shortener->way;
-    shortener->way = made;
-    shortener->turn = shortener->next.count = 0;
-    return ++shortener->pass == COUNT_OF(PASSES);
+    const Polyline made = puller->next;
+    puller->next = puller->way;
+    puller->way = made;
+    puller->turn = puller->next.count = 0;
+    return ++puller->pass == COUNT_OF(PASSES);
 }
 
-bool shortener_step(Shortener *shortener, Workshop *workshop, const Terrain *terrain)
+bool string_puller_step(StringPuller *puller, TileContext *context, const Terrain *terrain)
 {
-    Points *next = &shortener->next;
-    if (!ARRAY_RESERVE(workshop->memory, *next, next->count + 2)) {
-        workshop->starved = true;
+    Polyline *next = &puller->next;
+    if (!ARRAY_RESERVE(context->memory, *next, next->count + 2)) {
+        context->out_of_memory = true;
         return false;
     }
-    const int32_t at = shortener->way.count - 1 - shortener->turn++;
-    const Vec2 *turn = &shortener->way.items[at];
+    const int32_t at = puller->way.count - 1 - puller->turn++;
+    const Vec2 *turn = &puller->way.items[at];
     if (at == 0 || next->count == 0) {
         next->items[next->count++] = *turn;
-        return at == 0 && end_pass(shortener);
+        return at == 0 && end_pass(puller);
     }
-    const Bend bend = {workshop, terrain, next->items[next->count - 1], turn[0], turn[-1]};
-    next->count += rework(&bend, PASSES[shortener->pass], &next->items[next->count]);
+    const Bend bend = {context, terrain, next->items[next->count - 1], turn[0], turn[-1]};
+    next->count += rework(&bend, PASSES[puller->pass], &next->items[next->count]);
     return false;
 }
 
-void shortener_free(Shortener *shortener, Memory *memory)
+void string_puller_free(StringPuller *puller, Memory *memory)
 {
-    ARRAY_FREE(memory, shortener->way);
-    ARRAY_FREE(memory, shortener->next);
+    ARRAY_FREE(memory, puller->way);
+    ARRAY_FREE(memory, puller->next);
 }

@@ -4,16 +4,16 @@
 
 #include "nav/graph/tile.h"
 
-typedef struct Shortener {
-    Points way;  /* at least two */
-    Points next; /* what this pass has made of it so far */
+typedef struct StringPuller {
+    Polyline way;  /* at least two */
+    Polyline next; /* what this pass has made of it so far */
     int32_t pass, turn;
-} Shortener;
+} StringPuller;
 
 /* The caller has filled `way`, from its end to its start. */
-void shortener_begin(Shortener *shortener);
+void string_puller_begin(StringPuller *puller);
 /* Returns whether it is done. Then `way` runs from start to end. */
-bool shortener_step(Shortener *shortener, Workshop *workshop, const Terrain *terrain);
-void shortener_free(Shortener *shortener, Memory *memory);
+bool string_puller_step(StringPuller *puller, TileContext *context, const Terrain *terrain);
+void string_puller_free(StringPuller *puller, Memory *memory);
 
 #endif

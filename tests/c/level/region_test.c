@@ -1,5 +1,6 @@
 /* Shapes: what is refused, and what they cover. */
 #include "level/shapes/piece.h"
+#include "level/shapes/region_pieces.h"
 #include "support/yard.h"
 
 #include <stdlib.h>

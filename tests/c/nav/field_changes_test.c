@@ -1,4 +1,4 @@
-/* Which changes to the level rebuild a field whose holders are watched. */
+/* Which changes to the level rebuild a field whose users are watched. */
 #include "support/yard.h"
 
 #define RADIUS 0.3F
@@ -36,7 +36,7 @@ static void open_farm(Farm *farm, bool near_shut, bool far_shut, bool hut_shut)
     fields_watch(yard->fields, farm->field, true);
 }
 
-/* Runs until the field has followed the level as far as a holder at that point needs it to. */
+/* Runs until the field has followed the level as far as a user at that point needs it to. */
 static bool is_rebuilt_for(Yard *yard, FieldId field, Vec2 point)
 {
     const uint8_t *codes = fields_maps(yard->fields)[field].codes;
@@ -88,10 +88,10 @@ START_TEST(a_door_off_the_best_way_waits_for_someone_who_would_use_it)
     for (int32_t shut = 0; shut < 2; shut++) {
         Farm farm;
         open_farm(&farm, false, shut, true);
-        const Vec2 holders[] = {BY_NEAR_DOOR, BY_FAR_DOOR, BY_FAR_DOOR}; /* the second toggle undoes the first */
+        const Vec2 users[] = {BY_NEAR_DOOR, BY_FAR_DOOR, BY_FAR_DOOR}; /* the second toggle undoes the first */
         for (int32_t toggle = 0; toggle < 3; toggle++) {
             level_set_solid(farm.yard.level, farm.far_door, shut == toggle % 2);
-            ck_assert(rebuilds(&farm, holders[toggle]) == (toggle == 2));
+            ck_assert(rebuilds(&farm, users[toggle]) == (toggle == 2));
         }
         ck_assert((yard_walk(&farm.yard, farm.field, BY_FAR_DOOR, RADIUS).length < 30) == shut);
         yard_close(&farm.yard);
@@ -119,7 +119,7 @@ START_TEST(barred_ground_and_plain_areas_rebuild_nothing)
     Yard *yard = &farm.yard;
     fields_release(yard->fields, farm.field);
     level_add_area(yard->level, YARD_KEY, yard_rect(yard, -5, 8, 10, 7), 1);
-    const AreaMask mask = {.avoid = (uint32_t[]){YARD_KEY}, .avoid_count = 1};
+    const AreaMask mask = {.avoid = (uint64_t[]){YARD_KEY}, .avoid_count = 1};
     farm.field = yard_field(yard, yard_point(yard, GOAL), RADIUS, &mask);
     fields_watch(yard->fields, farm.field, true);
     const Vec2 outside = {-7, 12};
@@ -173,7 +173,7 @@ START_TEST(a_field_that_is_kept_leads_as_well_as_a_fresh_one)
 }
 END_TEST
 
-START_TEST(the_field_with_most_holders_concerned_comes_first)
+START_TEST(the_field_with_most_users_concerned_comes_first)
 {
     Yard yard;
     yard_open(&yard, 400, 400);
@@ -225,5 +225,5 @@ END_TEST
 SUITE("level doubts", changes_in_a_sealed_room_rebuild_nothing, a_dead_end_matters_only_to_those_in_it,
       a_door_off_the_best_way_waits_for_someone_who_would_use_it,
       a_door_on_the_best_way_rebuilds_whether_it_opens_or_shuts, barred_ground_and_plain_areas_rebuild_nothing,
-      a_field_that_is_kept_leads_as_well_as_a_fresh_one, the_field_with_most_holders_concerned_comes_first,
+      a_field_that_is_kept_leads_as_well_as_a_fresh_one, the_field_with_most_users_concerned_comes_first,
       a_long_backlog_is_cleared_within_two_seconds, without_memory_a_change_is_followed_all_the_same)

@@ -170,10 +170,10 @@ START_TEST(a_corridor_is_walked_across_its_width)
     Yard yard;
     yard_open(&yard, 60, 4);
     const FieldId field = yard_field(&yard, yard_rect(&yard, 28, -2, 2, 4), 0.25F, &ANYWHERE);
-    for (int32_t lane = -7; lane <= 7; lane++) {
-        const Walk walk = yard_walk(&yard, field, vec(-28, 0.25F * (float)lane), 0.25F);
-        assert_arrives(walk, lane);
-        ck_assert_float_eq_tol(walk.end.y, clamp_float(0.25F * (float)lane, -1.5F, 1.5F), 0.06F);
+    for (int32_t job = -7; job <= 7; job++) {
+        const Walk walk = yard_walk(&yard, field, vec(-28, 0.25F * (float)job), 0.25F);
+        assert_arrives(walk, job);
+        ck_assert_float_eq_tol(walk.end.y, clamp_float(0.25F * (float)job, -1.5F, 1.5F), 0.06F);
     }
     yard_close(&yard);
 }

@@ -119,7 +119,7 @@ START_TEST(walkers_stay_on_the_pavement)
     course_open(&course, 60, 60, 1);
     course_area(&course, 1, yard_rect(&course.yard, -20, -20, 40, 1.5), 1);
     course_area(&course, 1, yard_rect(&course.yard, 18.5, -20, 1.5, 40), 1);
-    const AreaMask mask = {.only = (uint32_t[]){1}, .only_count = 1};
+    const AreaMask mask = {.only = (uint64_t[]){1}, .only_count = 1};
     const Vec2 ends[] = {{-19, -19}, {19, 19}};
     for (int32_t i = 0; i < 4; i++) {
         const RouteId route = course_route(&course, (RouteRequest){ends[i % 2], ends[1 - i % 2], RADIUS, &mask, true});

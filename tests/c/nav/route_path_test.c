@@ -123,12 +123,12 @@ START_TEST(dear_ground_is_skirted_and_cheap_ground_sought)
     course_area(&course, LAWN, yard_circle(&course.yard, vec(0, 0), 6), 5);
     const RouteRequest request = {{-30, 0}, {30, 0}, 0.25F, NULL, false};
     const RoutePath skirting = course_path(&course, request);
-    ck_assert_float_lt(share_barred(&course, skirting, &(AreaMask){.avoid = (uint32_t[]){LAWN}, .avoid_count = 1}),
+    ck_assert_float_lt(share_barred(&course, skirting, &(AreaMask){.avoid = (uint64_t[]){LAWN}, .avoid_count = 1}),
                        0.02F);
     ck_assert_float_lt(skirting.length, 62);
 
     course_area(&course, PAVEMENT, yard_rect(&course.yard, -40, 10, 80, 2), 0.2F);
-    const AreaMask off_pavement = {.avoid = (uint32_t[]){PAVEMENT}, .avoid_count = 1};
+    const AreaMask off_pavement = {.avoid = (uint64_t[]){PAVEMENT}, .avoid_count = 1};
     ck_assert_float_gt(share_barred(&course, course_path(&course, request), &off_pavement), 0.65F);
     course_close(&course);
 }
@@ -141,8 +141,8 @@ START_TEST(a_mask_bars_ground_and_leads_out_of_it)
     course_area(&course, LAWN, yard_rect(&course.yard, -10, -10, 20, 20), 1);
     course_area(&course, PAVEMENT, yard_line(&course.yard, vec(-40, 0), vec(0, 25), 1), 1);
     course_area(&course, PAVEMENT, yard_line(&course.yard, vec(-1, 25), vec(40, 0), 1), 1);
-    const AreaMask off_lawn = {.avoid = (uint32_t[]){LAWN}, .avoid_count = 1};
-    const AreaMask on_pavement = {.only = (uint32_t[]){PAVEMENT}, .only_count = 1};
+    const AreaMask off_lawn = {.avoid = (uint64_t[]){LAWN}, .avoid_count = 1};
+    const AreaMask on_pavement = {.only = (uint64_t[]){PAVEMENT}, .only_count = 1};
 
     const RoutePath round = course_path(&course, (RouteRequest){{-10.05F, 1}, {30, 0}, 0.25F, &off_lawn, false});
     ck_assert_float_eq(share_barred(&course, round, &off_lawn), 0);

@@ -1,6 +1,7 @@
-/* The cache of fields. */
-#include "base/core/prefetch.h"
 #include "nav/fields/field_cache.h"
+#include "base/core/prefetch.h"
+#include "level/walls/past_versions.h"
+#include "nav/fields/flow.h"
 
 enum { MOST_IDLE_BYTES = 48 << 20, MOST_IDLE_FIELDS = 256 };
 
@@ -16,13 +17,21 @@ Fields *fields_create(Memory *memory, Level *level)
     return fields;
 }
 
+void field_job_end(FieldJob *job, Memory *memory)
+{
+    solution_free(&job->solver.solution, memory);
+    job->stage = JOB_NONE;
+    job->raster = NULL;
+    job->work_done = 0;
+}
+
 static void free_field(Fields *fields, FieldId id)
 {
     Field *field = &fields->fields.items[id];
-    for (Lane *lane = fields->lanes; lane < fields->lanes + LANES; lane++)
-        if (lane->field == id) lane_end_job(lane, fields->memory);
-    doubts_free(&field->doubts, fields->memory);
-    region_release(field->question.goal);
+    for (FieldJob *job = fields->jobs; job < fields->jobs + FIELD_JOBS; job++)
+        if (job->field == id) field_job_end(job, fields->memory);
+    pending_changes_free(&field->pending, fields->memory);
+    region_release(field->spec.goal);
     memory_free(fields->memory, field->keys);
     solution_free(&field->solution, fields->memory);
     congestion_free(&field->traffic, fields->memory);
@@ -41,7 +50,7 @@ void fields_destroy(Fields *fields)
     if (!fields) return;
     for (FieldId id = 0; id < fields->fields.count; id++) free_field(fields, id);
     for (int32_t i = 0; i < fields->rasters.count; i++) free_raster(fields, fields->rasters.items[i]);
-    for (int32_t i = 0; i < LANES; i++) solver_free(&fields->lanes[i].solver, fields->memory);
+    for (int32_t i = 0; i < FIELD_JOBS; i++) solver_free(&fields->jobs[i].solver, fields->memory);
     congestion_free(&fields->congestion, fields->memory);
     ARRAY_FREE(fields->memory, fields->fields);
     ARRAY_FREE(fields->memory, fields->maps);
@@ -49,27 +58,27 @@ void fields_destroy(Fields *fields)
     memory_free(fields->memory, fields);
 }
 
-static uint64_t hash_question(const Question *question)
+static uint64_t hash_spec(const FieldSpec *spec)
 {
-    const AreaMask *mask = &question->mask;
-    uint64_t hash = hash_mix(hash_double(region_hash(question->goal), question->radius), (uint64_t)mask->only_count);
+    const AreaMask *mask = &spec->mask;
+    uint64_t hash = hash_mix(hash_double(region_hash(spec->goal), spec->radius), (uint64_t)mask->only_count);
     for (int32_t i = 0; i < mask->only_count; i++) hash = hash_mix(hash, mask->only[i]);
     for (int32_t i = 0; i < mask->avoid_count; i++) hash = hash_mix(hash, mask->avoid[i]);
     return hash;
 }
 
-static bool same_question(const Question *a, const Question *b)
+static bool same_spec(const FieldSpec *a, const FieldSpec *b)
 {
     return a->radius == b->radius && region_equal(a->goal, b->goal) && mask_equal(&a->mask, &b->mask);
 }
 
-static FieldId add_field(Fields *fields, const Question *question, uint64_t hash)
+static FieldId add_field(Fields *fields, const FieldSpec *spec, uint64_t hash)
 {
     FieldId id = 0;
-    while (id < fields->fields.count && fields->fields.items[id].question.goal) id++;
+    while (id < fields->fields.count && fields->fields.items[id].spec.goal) id++;
     if (!ARRAY_RESERVE(fields->memory, fields->fields, id + 1) || !ARRAY_RESERVE(fields->memory, fields->maps, id + 1))
         return NO_FIELD;
-    const AreaMask *mask = &question->mask;
+    const AreaMask *mask = &spec->mask;
     uint64_t *keys = NEW(fields->memory, uint64_t, mask->only_count + mask->avoid_count);
     if (!keys) return NO_FIELD;
     for (int32_t i = 0; i < mask->only_count; i++) keys[i] = mask->only[i];
@@ -77,41 +86,40 @@ static FieldId add_field(Fields *fields, const Question *question, uint64_t hash
     const AreaMask kept = {keys, keys + mask->only_count, mask->only_count, mask->avoid_count};
     fields->fields.count = fields->maps.count = max_int(fields->fields.count, id + 1);
     free_field(fields, id);
-    fields->fields.items[id] =
-        (Field){{region_retain(question->goal), question->radius, kept}, keys, hash, .holders = 1};
-    fields->fields.items[id].crowd_aware = region_crowd_weight(question->goal) > 0;
+    fields->fields.items[id] = (Field){{region_retain(spec->goal), spec->radius, kept}, keys, hash, .users = 1};
+    fields->fields.items[id].crowd_aware = region_crowd_weight(spec->goal) > 0;
     return id;
 }
 
-static bool answers(const Fields *fields, FieldId id, const Question *question, uint64_t hash)
+static bool matches(const Fields *fields, FieldId id, const FieldSpec *spec, uint64_t hash)
 {
     const Field *field = &fields->fields.items[id];
-    return field->hash == hash && field->question.goal && same_question(&field->question, question);
+    return field->hash == hash && field->spec.goal && same_spec(&field->spec, spec);
 }
 
-static FieldId find_field(Fields *fields, const Question *question, uint64_t hash)
+static FieldId find_field(Fields *fields, const FieldSpec *spec, uint64_t hash)
 {
     FieldId *hint = &fields->hints[hash % HINTS];
-    if (*hint < fields->fields.count && answers(fields, *hint, question, hash)) return *hint;
+    if (*hint < fields->fields.count && matches(fields, *hint, spec, hash)) return *hint;
     for (FieldId id = 0; id < fields->fields.count; id++)
-        if (answers(fields, id, question, hash)) return *hint = id;
+        if (matches(fields, id, spec, hash)) return *hint = id;
     return NO_FIELD;
 }
 
 FieldId fields_acquire(Fields *fields, Region *goal, float radius, const AreaMask *mask)
 {
-    const Question question = {goal, raster_class_radius(radius), *mask};
-    const uint64_t hash = hash_question(&question);
-    const FieldId id = find_field(fields, &question, hash);
-    if (id == NO_FIELD) return add_field(fields, &question, hash);
+    const FieldSpec spec = {goal, raster_class_radius(radius), *mask};
+    const uint64_t hash = hash_spec(&spec);
+    const FieldId id = find_field(fields, &spec, hash);
+    if (id == NO_FIELD) return add_field(fields, &spec, hash);
     Field *field = &fields->fields.items[id];
-    if (field->holders++ == 0) field->doubted = field->needed || field->solution.version != fields->level->version;
+    if (field->users++ == 0) field->maybe_stale = field->needed || field->solution.version != fields->level->version;
     return id;
 }
 
 void fields_release(Fields *fields, FieldId field)
 {
-    if (--fields->fields.items[field].holders == 0) fields->fields.items[field].released = ++fields->releases;
+    if (--fields->fields.items[field].users == 0) fields->fields.items[field].released = ++fields->releases;
 }
 
 void fields_watch(Fields *fields, FieldId field, bool watched)
@@ -132,8 +140,7 @@ void fields_forget(Fields *fields, const Region *region)
 {
     for (FieldId id = 0; id < fields->fields.count; id++) {
         const Field *field = &fields->fields.items[id];
-        if (field->question.goal && field->holders == 0 && lies_within(field->question.goal, region))
-            free_field(fields, id);
+        if (field->spec.goal && field->users == 0 && lies_within(field->spec.goal, region)) free_field(fields, id);
     }
     fields->releases++; /* so that the next trim looks at the rasters */
 }
@@ -147,7 +154,7 @@ static bool evict_field(Fields *fields)
     FieldId oldest = NO_FIELD;
     for (FieldId id = 0; id < fields->fields.count; id++) {
         const Field *field = &fields->fields.items[id];
-        if (!field->question.goal || field->holders > 0) continue;
+        if (!field->spec.goal || field->users > 0) continue;
         if (!field->solution.codes) {
             free_field(fields, id);
             continue;
@@ -161,7 +168,7 @@ static bool evict_field(Fields *fields)
     return true;
 }
 
-void cache_trim(Fields *fields)
+void field_cache_trim(Fields *fields)
 {
     if (fields->trimmed_at == fields->releases) return;
     fields->trimmed_at = fields->releases;
@@ -171,14 +178,14 @@ void cache_trim(Fields *fields)
         Raster *raster = fields->rasters.items[i];
         bool used = false;
         for (FieldId id = 0; id < fields->fields.count && !used; id++)
-            used = fields->fields.items[id].question.radius == raster->radius;
+            used = fields->fields.items[id].spec.radius == raster->radius;
         if (used) continue;
         free_raster(fields, raster);
         fields->rasters.items[i] = fields->rasters.items[--fields->rasters.count];
     }
 }
 
-Raster *cache_raster(Fields *fields, float radius, int32_t coarseness)
+Raster *field_cache_raster(Fields *fields, float radius, int32_t coarseness)
 {
     for (int32_t i = 0; i < fields->rasters.count; i++)
         if (fields->rasters.items[i]->radius == radius && fields->rasters.items[i]->coarseness == coarseness)
@@ -192,32 +199,32 @@ Raster *cache_raster(Fields *fields, float radius, int32_t coarseness)
     return raster;
 }
 
-void cache_show(Fields *fields, FieldId id)
+void field_cache_update_map(Fields *fields, FieldId id)
 {
-    const Solution *solution = &fields->fields.items[id].solution;
+    const FieldSolution *solution = &fields->fields.items[id].solution;
     const CellGrid *grid = &solution->passages->grid;
     fields->maps.items[id] =
         (FlowMap){solution->codes, solution->rough, grid->origin, grid->cells_per_metre, grid->width, grid->height};
 }
 
-void cache_adopt(Fields *fields, FieldId id, Solver *solver)
+void field_cache_adopt(Fields *fields, FieldId id, FieldSolver *solver)
 {
     Field *field = &fields->fields.items[id];
     solver_hand_over(solver, &field->solution, fields->memory);
-    doubts_free(&field->doubts, fields->memory);
+    pending_changes_free(&field->pending, fields->memory);
     field->needed = 0;
     field->priority = 0;
-    field->doubted = field->behind_crowd = field->draft = false;
+    field->maybe_stale = field->behind_crowd = field->draft = false;
     field->shaped_by_crowd = solver->congestion != NULL;
     field->solved_for = field->solution.version;
     if (solver->congestion) congestion_copy(&field->traffic, fields->memory, solver->congestion);
-    cache_show(fields, id);
+    field_cache_update_map(fields, id);
 }
 
 int32_t fields_count(const Fields *fields)
 {
     int32_t count = 0;
-    for (FieldId id = 0; id < fields->fields.count; id++) count += fields->fields.items[id].question.goal != NULL;
+    for (FieldId id = 0; id < fields->fields.count; id++) count += fields->fields.items[id].spec.goal != NULL;
     return count;
 }
 
@@ -228,9 +235,10 @@ Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, 
     if (code < FLOW_HEADINGS) return FLOW_ONWARD;
     const Field *own = &fields->fields.items[field];
     if (!own->solution.codes) return FLOW_PENDING;
-    const Flow flow = solution_flow(&own->solution, &own->question, fields->level, point, radius, out_direction);
+    const Flow flow = solution_flow(&own->solution, &own->spec, fields->level, point, radius, out_direction);
     if (flow != FLOW_UNREACHABLE) return flow;
-    return own->doubted || own->draft || doubts_concern(&own->doubts, &own->solution, fields->level, point, radius)
+    return own->maybe_stale || own->draft ||
+                   pending_changes_affect(&own->pending, &own->solution, fields->level, point, radius)
                ? FLOW_PENDING
                : flow;
 }
@@ -249,20 +257,20 @@ void fields_prefetch(const Fields *fields, FieldId field, Vec2 point)
 
 const FlowMap *fields_maps(const Fields *fields) { return fields->maps.items; }
 
-typedef struct Interest {
+typedef struct VersionsInUse {
     const Fields *fields;
     uint64_t oldest;
-} Interest;
+} VersionsInUse;
 
-static bool stint_matters(const void *context, const Stint *stint)
+static bool history_entry_matters(const void *context, const HistoryEntry *entry)
 {
-    const Interest *interest = context;
-    for (FieldId id = 0; id < interest->fields->fields.count; id++)
-        if (stint_covers(stint, interest->fields->fields.items[id].solved_for)) return true;
-    return stint->until > interest->oldest;
+    const VersionsInUse *in_use = context;
+    for (FieldId id = 0; id < in_use->fields->fields.count; id++)
+        if (history_entry_covers(entry, in_use->fields->fields.items[id].solved_for)) return true;
+    return entry->until > in_use->oldest;
 }
 
 void fields_prune_history(Fields *fields, uint64_t oldest)
 {
-    history_prune(fields->level, stint_matters, &(Interest){fields, oldest});
+    history_prune(fields->level, history_entry_matters, &(VersionsInUse){fields, oldest});
 }

@@ -1,0 +1,35 @@
+/* Which areas a kind may walk on. */
+#ifndef THRONG_WALLS_AREA_MASK_H
+#define THRONG_WALLS_AREA_MASK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/* Where a kind may walk, as sorted area keys. The arrays are borrowed. All zeros allows everywhere. */
+typedef struct AreaMask {
+    const uint64_t *only, *avoid; /* with any `only`, the rest of the level is barred; `avoid` wins over it */
+    int32_t only_count, avoid_count;
+} AreaMask;
+
+static inline bool mask_bars_ground(const AreaMask *mask) { return mask->only_count + mask->avoid_count > 0; }
+
+static inline bool keys_include(const uint64_t *keys, int32_t count, uint64_t key)
+{
+    for (int32_t i = 0; i < count && keys[i] <= key; i++)
+        if (keys[i] == key) return true;
+    return false;
+}
+
+static inline bool keys_equal(const uint64_t *a, const uint64_t *b, int32_t count)
+{
+    return count == 0 || memcmp(a, b, (size_t)count * sizeof *a) == 0;
+}
+
+static inline bool mask_equal(const AreaMask *a, const AreaMask *b)
+{
+    return a->only_count == b->only_count && a->avoid_count == b->avoid_count &&
+           keys_equal(a->only, b->only, a->only_count) && keys_equal(a->avoid, b->avoid, a->avoid_count);
+}
+
+#endif

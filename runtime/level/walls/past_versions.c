@@ -1,0 +1,103 @@
+#include "level/walls/past_versions.h"
+
+#include "level/walls/level_state.h"
+
+enum { FEW_ENTRIES = 16 };
+
+bool level_history_is_long(const Level *level)
+{
+    return level->history.entries.count > 2 * level->history.kept + FEW_ENTRIES;
+}
+
+void history_prune(Level *level, HistoryTest *matters, const void *context)
+{
+    LevelHistory *history = &level->history;
+    history->kept = 0;
+    for (int32_t i = 0; i < history->entries.count; i++) {
+        const HistoryEntry entry = history->entries.items[i];
+        if (history_entry_covers(&entry, level->settled_version) || matters(context, &entry))
+            history->entries.items[history->kept++] = entry;
+        else region_release(entry.region);
+    }
+    history->entries.count = history->kept;
+}
+
+/* Numbers the past entries, the obstacles, the areas and the bounds in one run. */
+static int32_t history_entry_count(const Level *level)
+{
+    return level->history.entries.count + level->obstacles.count + level->areas.count + 1;
+}
+
+/* One that covers no version stands for a slot that the level does not show. */
+static HistoryEntry history_entry_at(const Level *level, int32_t index)
+{
+    if (index < level->history.entries.count) return level->history.entries.items[index];
+    index -= level->history.entries.count;
+    if (index < level->obstacles.count) {
+        const LevelObstacle *obstacle = &level->obstacles.items[index];
+        const bool shown = index != EDGE_OBSTACLE && (obstacle->views & VIEW_LIVE);
+        return (HistoryEntry){HISTORY_OBSTACLE, obstacle->since, shown ? UINT64_MAX : 0, .region = obstacle->region,
+                              index};
+    }
+    index -= level->obstacles.count;
+    if (index == level->areas.count)
+        return (HistoryEntry){HISTORY_BOUNDS, level->bounds_version, UINT64_MAX, .bounds = level->bounds};
+    const LevelArea *area = &level->areas.items[index];
+    const uint64_t until = area->views & VIEW_LIVE ? UINT64_MAX : 0;
+    return (HistoryEntry){HISTORY_AREA, area->since, until, .region = area->region, index, area->key, area->cost};
+}
+
+static uint64_t history_entry_hash(const HistoryEntry *entry)
+{
+    if (entry->region) {
+        const uint64_t hash = hash_mix(hash_mix(region_hash(entry->region), entry->type), (uint64_t)entry->handle);
+        return hash_double(hash_mix(hash, entry->key), entry->cost);
+    }
+    const Box box = entry->bounds;
+    return hash_double(hash_double(hash_double(hash_double(0, box.low.x), box.low.y), box.high.x), box.high.y);
+}
+
+uint64_t level_digest(const Level *level, uint64_t version)
+{
+    uint64_t digest = 0;
+    for (int32_t index = 0; index < history_entry_count(level); index++) {
+        const HistoryEntry entry = history_entry_at(level, index);
+        if (history_entry_covers(&entry, version)) digest += history_entry_hash(&entry);
+    }
+    return digest;
+}
+
+static void take_entry(Level *past, const HistoryEntry *entry)
+{
+    const uint8_t views = VIEW_LIVE | VIEW_SETTLED;
+    if (entry->type == HISTORY_BOUNDS) past->bounds = entry->bounds;
+    else if (entry->type == HISTORY_OBSTACLE && !past->obstacles.items[entry->handle].region)
+        past->obstacles.items[entry->handle] = (LevelObstacle){.region = region_retain(entry->region), .views = views};
+    else if (entry->type == HISTORY_AREA && !past->areas.items[entry->handle].region)
+        past->areas.items[entry->handle] =
+            (LevelArea){.region = region_retain(entry->region), .key = entry->key, .cost = entry->cost, .views = views};
+}
+
+Level *level_as_of(const Level *level, uint64_t version, Memory *memory)
+{
+    Level *past = NEW(memory, Level, 1);
+    if (!past) return NULL;
+    past->memory = memory;
+    past->bounds = level->bounds;
+    if (ARRAY_RESERVE(memory, past->obstacles, level->obstacles.count) &&
+        ARRAY_RESERVE(memory, past->areas, level->areas.count)) {
+        past->obstacles.count = level->obstacles.count;
+        past->areas.count = level->areas.count;
+        past->obstacles.items[EDGE_OBSTACLE].views = VIEW_LIVE | VIEW_SETTLED;
+        for (int32_t index = 0; index < history_entry_count(level); index++) {
+            const HistoryEntry entry = history_entry_at(level, index);
+            if (history_entry_covers(&entry, version)) take_entry(past, &entry);
+        }
+        if (level_set_bounds(past, past->bounds)) {
+            past->version = past->due_version = past->settled_version = version;
+            return past;
+        }
+    }
+    level_destroy(past);
+    return NULL;
+}

@@ -1,0 +1,181 @@
+#include "nav/graph/tile_raster.h"
+
+/* Keeps a gap of exactly a body's width shut. */
+static const double GAP_EPSILON = 0.001;
+/* Keeps an area cell out of an area that only touches it. */
+static const float AREA_CELL_INSET = 0.004F;
+
+typedef struct Interval {
+    double low, high;
+} Interval;
+
+/* Cells are counted from the level's origin and in doubles, so that two tiles agree on the cells that they share. */
+static int32_t first_cell_from(double metres, float origin)
+{
+    const double cell = ceil(metres * CELLS_PER_METRE - 0.5) - (double)origin * CELLS_PER_METRE;
+    if (cell < 0) return 0;
+    return cell > RASTER_CELLS ? RASTER_CELLS : (int32_t)cell;
+}
+
+static void fill_cells(uint64_t *row, int32_t begin, int32_t end)
+{
+    for (int32_t word = begin / 64; begin < end; word++) {
+        const int32_t stop = min_int(end, 64 * (word + 1));
+        row[word] |= UINT64_MAX >> (uint32_t)(64 - (stop - begin)) << (uint32_t)(begin % 64);
+        begin = stop;
+    }
+}
+
+static void widen(Interval *interval, double x)
+{
+    if (x < interval->low) interval->low = x;
+    if (x > interval->high) interval->high = x;
+}
+
+static inline void cut_disc(Interval *interval, Vec2 center, double reach, double y)
+{
+    const double squared = reach * reach - (y - center.y) * (y - center.y);
+    if (squared <= 0) return;
+    const double half = sqrt(squared);
+    widen(interval, center.x - half);
+    widen(interval, center.x + half);
+}
+
+/* All points within reach of a segment that does not run upward. */
+typedef struct Capsule {
+    Vec2 top, bottom;
+    double reach, slope;
+    double side_x, side_y; /* from the segment to one of its flanks */
+} Capsule;
+
+static Capsule capsule_of(Vec2 a, Vec2 b, double reach)
+{
+    Capsule capsule = {.top = a.y < b.y ? a : b, .bottom = a.y < b.y ? b : a, .reach = reach};
+    const double across = (double)capsule.bottom.x - capsule.top.x;
+    const double down = (double)capsule.bottom.y - capsule.top.y;
+    if (down == 0) return capsule;
+    const double scale = reach / sqrt(across * across + down * down);
+    capsule.slope = across / down;
+    capsule.side_x = down * scale;
+    capsule.side_y = -across * scale;
+    return capsule;
+}
+
+static Interval cut_capsule(const Capsule *capsule, double y)
+{
+    Interval interval = {INFINITY, -INFINITY};
+    cut_disc(&interval, capsule->top, capsule->reach, y);
+    cut_disc(&interval, capsule->bottom, capsule->reach, y);
+    for (int32_t side = -1; side <= 1; side += 2) {
+        const double level = y - side * capsule->side_y;
+        if (level >= capsule->top.y && level < capsule->bottom.y)
+            widen(&interval, capsule->top.x + side * capsule->side_x + (level - capsule->top.y) * capsule->slope);
+    }
+    return interval;
+}
+
+/* The level names a long wall many times over. */
+static bool was_drawn(TileRaster *raster, Vec2 a, Vec2 b, float radius)
+{
+    const uint64_t hash = hash_double(hash_double(0, a.x + 3 * b.x), a.y + 3 * b.y);
+    DrawnWall *drawn = &raster->drawn[hash % REMEMBERED_WALLS];
+    const bool same = drawn->used && drawn->a.x == a.x && drawn->a.y == a.y && drawn->b.x == b.x && drawn->b.y == b.y &&
+                      drawn->radius == radius;
+    *drawn = (DrawnWall){a, b, radius, true};
+    return same;
+}
+
+static void draw_wall(void *context, Vec2 a, Vec2 b, float radius)
+{
+    TileRaster *raster = context;
+    if (was_drawn(raster, a, b, radius)) return;
+    const Capsule capsule = capsule_of(a, b, (double)radius + raster->terrain->radius + GAP_EPSILON);
+    const int32_t end = first_cell_from(capsule.bottom.y + capsule.reach, raster->origin.y);
+    for (int32_t row = first_cell_from(capsule.top.y - capsule.reach, raster->origin.y); row < end; row++) {
+        const Interval interval = cut_capsule(&capsule, raster->origin.y + (row + 0.5) / CELLS_PER_METRE);
+        fill_cells(raster->walls[row], first_cell_from(interval.low, raster->origin.x),
+                   first_cell_from(interval.high, raster->origin.x));
+        raster->rows_drawn++;
+    }
+}
+
+/* When a tile has more costs than Detour has areas, the nearest stands in. */
+static uint8_t ground_of(TileRaster *raster, float cost)
+{
+    int32_t nearest = TILE_GROUND_BARRED;
+    for (int32_t i = 0; i < raster->ground_count; i++)
+        if (fabsf(raster->costs[i] - cost) < fabsf(raster->costs[nearest] - cost)) nearest = i;
+    if (raster->costs[nearest] == cost || raster->ground_count == TILE_GROUND_KINDS) return (uint8_t)nearest;
+    raster->costs[raster->ground_count] = cost;
+    return (uint8_t)raster->ground_count++;
+}
+
+typedef struct AreaCellRect {
+    int32_t x, y, width, height;
+} AreaCellRect;
+
+static Box area_cells_box(const TileRaster *raster, AreaCellRect area_cells)
+{
+    const float metres = CELLS_PER_AREA_CELL * CELL_METRES;
+    const Vec2 low = vec_along(raster->origin, vec((float)area_cells.x, (float)area_cells.y), metres);
+    return box_grow((Box){low, vec_along(low, vec((float)area_cells.width, (float)area_cells.height), metres)},
+                    -AREA_CELL_INSET);
+}
+
+/* Halves the tile until each part has one ground. An area cell on an area's outline takes the dearer side. */
+static void draw_grounds(TileRaster *raster)
+{
+    AreaCellRect stack[32] = {{0, 0, RASTER_AREA_CELLS, RASTER_AREA_CELLS}};
+    for (int32_t depth = 1; depth > 0; raster->area_cells_drawn++) {
+        const AreaCellRect area_cells = stack[--depth];
+        const Box box = area_cells_box(raster, area_cells);
+        if (area_cells.width * area_cells.height == 1 || level_ground_is_uniform(raster->terrain->level, box)) {
+            const uint8_t ground = ground_of(raster, terrain_dearest_cost(raster->terrain, box));
+            for (int32_t y = area_cells.y; y < area_cells.y + area_cells.height; y++)
+                memset(&raster->grounds[y][area_cells.x], ground, (size_t)area_cells.width);
+            raster->even = raster->even && ground == raster->grounds[0][0];
+            continue;
+        }
+        const int32_t dx = area_cells.width >= area_cells.height ? area_cells.width / 2 : 0;
+        const int32_t dy = dx == 0 ? area_cells.height / 2 : 0;
+        stack[depth++] =
+            (AreaCellRect){area_cells.x + dx, area_cells.y + dy, area_cells.width - dx, area_cells.height - dy};
+        stack[depth++] =
+            (AreaCellRect){area_cells.x, area_cells.y, dx ? dx : area_cells.width, dy ? dy : area_cells.height};
+    }
+}
+
+void tile_raster_draw(TileRaster *raster, const Terrain *terrain, Vec2 origin)
+{
+    memset(raster, 0, sizeof *raster);
+    raster->terrain = terrain;
+    raster->origin = origin;
+    raster->costs[TILE_GROUND_BARRED] = BARRED_COST;
+    raster->ground_count = 1;
+    raster->even = true;
+    const Box box = {origin, vec_add(origin, vec(TILE_METRES, TILE_METRES))};
+    level_visit_walls(terrain->level, box_grow(box, terrain->radius + 2 * CELL_METRES), draw_wall, raster);
+    draw_grounds(raster);
+}
+
+int32_t tile_raster_run_end(const TileRaster *raster, int32_t x, int32_t y)
+{
+    const uint8_t ground = tile_raster_ground(raster, x, y);
+    const uint64_t flip = ground == TILE_GROUND_WALL ? UINT64_MAX : 0;
+    int32_t word = x / 64;
+    uint64_t others = (raster->walls[y][word] ^ flip) & UINT64_MAX << (uint32_t)(x % 64);
+    while (others == 0 && ++word < RASTER_WORDS) others = raster->walls[y][word] ^ flip;
+    const int32_t end = others ? min_int(64 * word + __builtin_ctzll(others), RASTER_CELLS) : RASTER_CELLS;
+    if (ground == TILE_GROUND_WALL || raster->even) return end;
+    for (int32_t area_cell = x / CELLS_PER_AREA_CELL + 1; area_cell * CELLS_PER_AREA_CELL < end; area_cell++)
+        if (raster->grounds[y / CELLS_PER_AREA_CELL][area_cell] != ground) return area_cell * CELLS_PER_AREA_CELL;
+    return end;
+}
+
+bool tile_raster_row_repeats(const TileRaster *raster, int32_t y)
+{
+    if (y == 0 || memcmp(raster->walls[y], raster->walls[y - 1], sizeof *raster->walls) != 0) return false;
+    const int32_t area_cell = y / CELLS_PER_AREA_CELL;
+    return y % CELLS_PER_AREA_CELL != 0 ||
+           memcmp(raster->grounds[area_cell], raster->grounds[area_cell - 1], RASTER_AREA_CELLS) == 0;
+}

@@ -1,0 +1,59 @@
+/* One tile's cells: where a body's centre may be, and on what ground. A tile shares its last row and column of cells
+ * with the next, so that both see the same openings in their border. */
+#ifndef THRONG_GRAPH_TILE_RASTER_H
+#define THRONG_GRAPH_TILE_RASTER_H
+
+#include "nav/graph/detour.h"
+#include "nav/graph/terrain.h"
+
+enum {
+    CELLS_PER_METRE = 32, /* so that 5 cm of play in a gap always leaves a way, at any angle */
+    TILE_METRES = 16,
+    TILE_CELLS = TILE_METRES * CELLS_PER_METRE,
+    RASTER_CELLS = TILE_CELLS + 1,
+    RASTER_WORDS = (RASTER_CELLS + 63) / 64,
+    CELLS_PER_AREA_CELL = 8, /* areas are drawn in coarser area cells */
+    RASTER_AREA_CELLS = TILE_CELLS / CELLS_PER_AREA_CELL + 1,
+    TILE_GROUND_WALL = 255,
+    REMEMBERED_WALLS = 128
+};
+
+#define CELL_METRES (1.0F / CELLS_PER_METRE)
+
+typedef struct DrawnWall {
+    Vec2 a, b;
+    float radius;
+    bool used;
+} DrawnWall;
+
+typedef struct TileRaster {
+    const Terrain *terrain;
+    Vec2 origin;
+    uint64_t walls[RASTER_CELLS]
+                  [RASTER_WORDS]; /* cells too near a wall; obstacles are hollow, and so is what lies off the map */
+    uint8_t grounds[RASTER_AREA_CELLS][RASTER_AREA_CELLS];
+    float costs[TILE_GROUND_KINDS]; /* by ground */
+    int32_t ground_count;
+    DrawnWall drawn[REMEMBERED_WALLS];
+    bool even;                            /* all area cells have one ground */
+    int32_t rows_drawn, area_cells_drawn; /* the work that it took */
+} TileRaster;
+
+void tile_raster_draw(TileRaster *raster, const Terrain *terrain, Vec2 origin);
+
+static inline uint8_t tile_raster_ground(const TileRaster *raster, int32_t x, int32_t y)
+{
+    if (raster->walls[y][x / 64] >> (uint32_t)(x % 64) & 1U) return TILE_GROUND_WALL;
+    return raster->grounds[y / CELLS_PER_AREA_CELL][x / CELLS_PER_AREA_CELL];
+}
+
+static inline Vec2 tile_raster_center(const TileRaster *raster, int32_t x, int32_t y)
+{
+    return vec_along(raster->origin, vec((float)x + 0.5F, (float)y + 0.5F), CELL_METRES);
+}
+
+/* The first cell to the right of this one whose ground differs, or RASTER_CELLS. */
+int32_t tile_raster_run_end(const TileRaster *raster, int32_t x, int32_t y);
+bool tile_raster_row_repeats(const TileRaster *raster, int32_t y);
+
+#endif
