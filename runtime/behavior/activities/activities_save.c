@@ -1,5 +1,9 @@
-/* People's records, with their lines, groups and trails, and the incidents that they react to. */
+/* Activities's records, with their lines, groups and trails, and the incidents that they react to. */
+#include "behavior/activities/activities_save.h"
+
+#include "behavior/activities/queue.h"
 #include "behavior/activities/visit.h"
+#include "crowd/defs/defs_save.h"
 #include "crowd/store/crowd_save.h"
 
 static const Saved PERSON[] = {
@@ -73,27 +77,29 @@ static const Saved INCIDENT[] = {
     SAVED(Incident, scare),
 };
 
-static const Saved PEOPLE[] = {SAVED(People, first_free), SAVED(People, free_trail), SAVED(People, incident_count)};
+static const Saved PEOPLE[] = {SAVED(Activities, first_free), SAVED(Activities, free_trail),
+                               SAVED(Activities, incident_count)};
 
-static const Person *person_in(const Crowd *crowd, int32_t slot)
+static const Person *person_in(const Activities *activities, int32_t slot)
 {
-    return slot_is_alive(crowd, slot) && crowd->agents[slot].person ? person_of(crowd, slot) : NULL;
+    const Crowd *crowd = activities->crowd;
+    return slot_is_alive(crowd, slot) && crowd->agents[slot].person ? person_of(activities, slot) : NULL;
 }
 
-static void hand_out_records(Archive *archive, Crowd *crowd)
+static void hand_out_records(Archive *archive, Activities *activities)
 {
-    People *people = &crowd->people;
-    const ArchiveClaims records = archive_claims(archive, "person", people->persons.count);
-    const ArchiveClaims trails = archive_claims(archive, "trail", people->trails.count);
-    for (int32_t i = people->first_free; i && archive_claim(archive, &records, i);
-         i = people->persons.items[i].next_free) {
-        archive_require(archive, !people->persons.items[i].slot, "person %d is both free and in use", i);
-        people->free_count++;
+    Crowd *crowd = activities->crowd;
+    const ArchiveClaims records = archive_claims(archive, "person", activities->persons.count);
+    const ArchiveClaims trails = archive_claims(archive, "trail", activities->trails.count);
+    for (int32_t i = activities->first_free; i && archive_claim(archive, &records, i);
+         i = activities->persons.items[i].next_free) {
+        archive_require(archive, !activities->persons.items[i].slot, "person %d is both free and in use", i);
+        activities->free_count++;
     }
-    for (int32_t i = people->free_trail; i && archive_claim(archive, &trails, i - 1);)
-        i = people->trails.items[i - 1].next_free;
-    for (int32_t i = 0; i < people->persons.count; i++) {
-        const Person *person = &people->persons.items[i];
+    for (int32_t i = activities->free_trail; i && archive_claim(archive, &trails, i - 1);)
+        i = activities->trails.items[i - 1].next_free;
+    for (int32_t i = 0; i < activities->persons.count; i++) {
+        const Person *person = &activities->persons.items[i];
         if (!person->slot) continue;
         if (!archive_require(archive,
                              i > 0 && slot_is_alive(crowd, person->slot) && !crowd->agents[person->slot].person,
@@ -107,14 +113,14 @@ static void hand_out_records(Archive *archive, Crowd *crowd)
 }
 
 /* Its ring comes back to it by way of its leader, and all on it agree on who that is. */
-static bool group_is_whole(const Crowd *crowd, const Person *person)
+static bool group_is_whole(const Activities *activities, const Person *person)
 {
     const int32_t leader = person->company.leader;
     bool met_leader = false;
     const Person *member = person;
     for (int32_t size = 1; size <= THRONG_MAX_GROUP; size++) {
         met_leader |= member->slot == leader;
-        member = person_in(crowd, member->company.next);
+        member = person_in(activities, member->company.next);
         if (!member || member->company.leader != leader) return false;
         if (member == person) return met_leader && size > 1;
     }
@@ -127,14 +133,14 @@ static bool waits_for(const Person *person, const Name *goal)
 }
 
 /* Returns how many are in the line that it heads. */
-static int32_t form_line(Archive *archive, const Crowd *crowd, Name *goal, const Person *head)
+static int32_t form_line(Archive *archive, Activities *activities, Name *goal, const Person *head)
 {
-    Line *line = &goal->line;
+    Line *line = line_of(activities, goal);
     if (!archive_require(archive, !line->first, "there are two lines at '%s'", goal->text)) return 0;
     line->first = line->last = head->slot;
     line->waiting = 1;
     for (const Person *next = head; next->visit.behind; line->waiting++) {
-        next = person_in(crowd, next->visit.behind);
+        next = person_in(activities, next->visit.behind);
         if (!waits_for(next, goal) || next->visit.ahead != line->last)
             return archive_require(archive, false, "the line at '%s' is broken", goal->text);
         line->last = next->slot;
@@ -142,14 +148,15 @@ static int32_t form_line(Archive *archive, const Crowd *crowd, Name *goal, const
     return line->waiting;
 }
 
-static void link_people(Archive *archive, const Crowd *crowd)
+static void link_people(Archive *archive, Activities *activities)
 {
+    Crowd *crowd = activities->crowd;
     int32_t outside_lines = 0;
-    for (int32_t i = 1; i < crowd->people.persons.count; i++) {
-        const Person *person = &crowd->people.persons.items[i];
+    for (int32_t i = 1; i < activities->persons.count; i++) {
+        const Person *person = &activities->persons.items[i];
         const GoalVisit *visit = &person->visit;
         if (!person->slot) continue;
-        archive_require(archive, !person->company.leader || group_is_whole(crowd, person),
+        archive_require(archive, !person->company.leader || group_is_whole(activities, person),
                         "the group of person %d is broken", i);
         if (!archive_require(archive, !crowd->agents[person->slot].body || person->company.leader,
                              "person %d is a body", i) ||
@@ -159,28 +166,32 @@ static void link_people(Archive *archive, const Crowd *crowd)
                     (person->departure.goal || !person->departure.has_turn),
                 "person %d visits no goal", i))
             return;
-        if (person->departure.goal) person->departure.goal->line.users += person->departure.has_turn;
+        const Name *goals[] = {visit->goal, person->departure.goal};
+        for (int32_t n = 0; n < COUNT_OF(goals); n++)
+            if (goals[n] && !archive_have(archive, BY_NAME_RESERVE(archive->memory, activities->lines, goals[n])))
+                return;
+        if (person->departure.goal) line_of(activities, person->departure.goal)->users += person->departure.has_turn;
         if (!visit->goal) continue;
-        visit->goal->line.users += visit_has_turn(visit);
+        line_of(activities, visit->goal)->users += visit_has_turn(visit);
         if (visit->stage == THRONG_USE_QUEUING)
-            outside_lines += 1 - (visit->ahead ? 0 : form_line(archive, crowd, visit->goal, person));
+            outside_lines += 1 - (visit->ahead ? 0 : form_line(archive, activities, visit->goal, person));
     }
     archive_require(archive, outside_lines == 0, "%d who wait are in no line", outside_lines);
 }
 
-void people_archive(Archive *archive, Crowd *crowd)
+void people_archive(Archive *archive, Activities *activities)
 {
-    People *people = &crowd->people;
-    ARCHIVE_OPEN_ARRAY(archive, "people", people->persons);
-    const int32_t count = people->persons.count;
+    Crowd *crowd = activities->crowd;
+    ARCHIVE_OPEN_ARRAY(archive, "people", activities->persons);
+    const int32_t count = activities->persons.count;
     archive_require(archive, count <= 1 << SLOT_BITS, "there are too many");
-    archive_have(archive, ARRAY_RESERVE(crowd->memory, people->naps, count));
-    ARCHIVE_RECORDS(archive, people->persons.items, count, PERSON);
-    ARCHIVE_VALUES(archive, "nap", people->naps.items, count, 0, 0);
-    ARCHIVE_RECORD(archive, people, PEOPLE);
-    ARCHIVE_ARRAY(archive, "trails", people->trails, TRAIL);
-    ARCHIVE_ARRAY(archive, "incidents", people->incidents, INCIDENT);
-    if (archive_loaded(archive)) hand_out_records(archive, crowd);
-    if (archive_loaded(archive)) link_people(archive, crowd);
+    archive_have(archive, ARRAY_RESERVE(crowd->memory, activities->naps, count));
+    ARCHIVE_RECORDS(archive, activities->persons.items, count, PERSON);
+    ARCHIVE_VALUES(archive, "nap", activities->naps.items, count, 0, 0);
+    ARCHIVE_RECORD(archive, activities, PEOPLE);
+    ARCHIVE_ARRAY(archive, "trails", activities->trails, TRAIL);
+    ARCHIVE_ARRAY(archive, "incidents", activities->incidents, INCIDENT);
+    if (archive_loaded(archive)) hand_out_records(archive, activities);
+    if (archive_loaded(archive)) link_people(archive, activities);
     archive_close(archive);
 }

@@ -2,7 +2,7 @@
 #ifndef THRONG_ACTIVITIES_ACTIVITY_H
 #define THRONG_ACTIVITIES_ACTIVITY_H
 
-#include "crowd/defs/names.h"
+#include "motion/orders/orders.h"
 
 /* Walking up to a goal, waiting for a turn there, and using it. */
 typedef struct GoalVisit {
@@ -108,7 +108,15 @@ typedef struct Incident {
     bool scare;
 } Incident;
 
-typedef struct People {
+/* Who uses a goal, and who waits for it. */
+typedef struct Line {
+    int32_t users, waiting;
+    int32_t first, last; /* slots, or 0 */
+} Line;
+
+typedef struct Activities {
+    Crowd *crowd;
+    Orders *orders;
     ARRAY(Person) persons; /* the first is never used */
     ARRAY(uint8_t) naps;   /* for each of them, the steering steps that it will sit out */
     int32_t first_free, free_count;
@@ -116,6 +124,36 @@ typedef struct People {
     int32_t free_trail;
     ARRAY(Incident) incidents;
     uint32_t incident_count;
-} People;
+    ARRAY(Line) lines; /* by name, so that each outlasts a change to its goal */
+} Activities;
+
+/* Steering steps that someone in the background sits out after each thought. */
+enum { BACKGROUND_NAP = 4 };
+
+void people_free(Activities *activities);
+
+/* After this succeeds, that many records can be made without moving the others. */
+bool people_reserve(Activities *activities, int32_t more);
+
+/* Gives the agent a record unless it has one. NULL when memory runs out. */
+Person *person_make(Activities *activities, int32_t slot);
+
+static inline Person *person_of(const Activities *activities, int32_t slot)
+{
+    return &activities->persons.items[activities->crowd->agents[slot].person];
+}
+
+static inline double person_draw(Crowd *crowd, int32_t slot, ThrongRange range)
+{
+    return range.low + (range.high - range.low) * hash_unit(crowd_random_bits(crowd, slot));
+}
+
+/* Ticks wrap. */
+static inline uint32_t tick_after(const Crowd *crowd, double seconds)
+{
+    return (uint32_t)crowd->tick + (uint32_t)ticks_from_seconds(seconds);
+}
+
+static inline bool tick_has_come(const Crowd *crowd, uint32_t tick) { return tick_is_reached(tick, crowd->tick); }
 
 #endif

@@ -1,10 +1,15 @@
 /* How a group walks, after Moussaïd et al. (2010): abreast, slower for each member, and in a crush bent into a V whose
  * middle hangs back. */
-#include "behavior/activities/character.h"
+#include "behavior/activities/group_walk.h"
+
 #include "behavior/activities/group.h"
+#include "behavior/activities/group_changes.h"
+#include "behavior/activities/leading.h"
 #include "behavior/activities/visit.h"
-#include "motion/orders/orders.h"
-#include "motion/orders/path_following.h"
+#include "crowd/store/agent_traits.h"
+#include "crowd/store/crowd_search.h"
+#include "crowd/store/entries.h"
+#include "crowd/store/reports.h"
 #include "motion/orders/spots.h"
 
 static const float SLOWING = 0.033F;    /* share of the pace that each companion costs */
@@ -23,6 +28,7 @@ static const float BY_THE_FIELD = 3.0F; /* m from the leader, within which the s
 enum { ROW = 4, STEPS_TO_GIVE_UP = 400 };
 
 typedef struct Party {
+    Activities *activities;
     Crowd *crowd;
     Person *leader;
     Agent *head; /* the leader's */
@@ -34,7 +40,7 @@ typedef struct Party {
 
 static float free_speed(const Crowd *crowd, int32_t slot)
 {
-    return crowd->agents[slot].numbers[THRONG_TRAIT_SPEED] * character_pace(crowd, slot);
+    return crowd->agents[slot].numbers[THRONG_TRAIT_SPEED] * agent_usual_pace(crowd, slot);
 }
 
 static void set_speed(Crowd *crowd, Person *person, float speed)
@@ -43,33 +49,36 @@ static void set_speed(Crowd *crowd, Person *person, float speed)
 }
 
 /* Someone who has been given another routine, or cannot keep up, goes on alone. */
-static bool let_one_go(Crowd *crowd, const Person *leader)
+static bool let_one_go(Activities *activities, const Person *leader)
 {
+    Crowd *crowd = activities->crowd;
     const Routine *routine = crowd->agents[leader->slot].profile->traits.routine;
-    for (Person *member = person_of(crowd, leader->company.next); member != leader;
-         member = person_of(crowd, member->company.next)) {
+    for (Person *member = person_of(activities, leader->company.next); member != leader;
+         member = person_of(activities, member->company.next)) {
         member->company.restless &= crowd->agents[member->slot].profile->traits.routine != routine;
         if (member->company.away ||
             !(member->company.restless || member->company.lost >= STEPS_TO_GIVE_UP || member->stranded))
             continue;
         member->stranded = false;
-        group_leave(crowd, member);
+        group_leave(activities, member);
         return true;
     }
     return false;
 }
 
-static Party muster(Crowd *crowd, Person *leader)
+static Party muster(Activities *activities, Person *leader)
 {
-    Party party = {crowd, leader, &crowd->agents[leader->slot], crowd_motion(crowd, leader->slot), .speed = INFINITY};
+    Crowd *crowd = activities->crowd;
+    Party party = {activities,       crowd, leader, &crowd->agents[leader->slot], crowd_motion(crowd, leader->slot),
+                   .speed = INFINITY};
     int32_t slots[THRONG_MAX_GROUP];
-    for (int32_t i = 0, count = group_list(crowd, leader->slot, slots); i < count; i++) {
-        const Person *member = person_of(crowd, slots[i]);
+    for (int32_t i = 0, count = group_list(activities, leader->slot, slots); i < count; i++) {
+        const Person *member = person_of(activities, slots[i]);
         if (i > 0 && (member->company.away || member->reaction.stage > REACTION_NOTICING)) continue;
         party.slots[party.count++] = slots[i];
         party.speed = min_float(party.speed, free_speed(crowd, slots[i]));
         party.breadth = max_float(party.breadth, 2 * agent_radius(&crowd->agents[slots[i]]) +
-                                                     character_trait(crowd, slots[i], THRONG_TRAIT_PERSONAL_SPACE));
+                                                     agent_trait(crowd, slots[i], THRONG_TRAIT_PERSONAL_SPACE));
     }
     party.speed *= 1 - SLOWING * (float)(party.count - 1);
     return party;
@@ -124,7 +133,7 @@ static bool share_order(const Party *party, int32_t slot)
 {
     const Target *target = party->head->order.target;
     return target && target_has_region(target) &&
-           order_go(party->crowd, slot, &target->place, party->head->order.within);
+           order_go(party->activities->orders, slot, &target->place, party->head->order.within);
 }
 
 /* Someone who makes for a spot slows as they near it, so the spot is put as far ahead as keeps them at that velocity.
@@ -142,11 +151,11 @@ static bool step_to(const Party *party, Person *member, Vec2 spot)
     Crowd *crowd = party->crowd;
     const Agent *agent = &crowd->agents[member->slot];
     /* Seen from both, or a wall would part them. */
-    if (!person_can_walk(crowd, member->slot, party->motion.position, spot) ||
-        !person_can_walk(crowd, member->slot, crowd_position(crowd, member->slot), spot))
+    if (!crowd_can_walk(crowd, member->slot, party->motion.position, spot) ||
+        !crowd_can_walk(crowd, member->slot, crowd_position(crowd, member->slot), spot))
         return false;
     if (agent->order.target != party->head->order.target) share_order(party, member->slot);
-    return person_step(crowd, member, spot);
+    return person_step(party->activities, member, spot);
 }
 
 /* On the leader's own field, and so far on that it should not go farther. Calling it back would have it pace to and
@@ -179,7 +188,7 @@ static bool follow(const Party *party, Person *member, Vec2 place, int32_t in_fi
         !strolls && (step_to(party, member, vec_add(place, ahead)) || step_to(party, member, vec_add(behind, ahead)));
     const float pace = strolls ? 1 : CATCHING_UP;
     set_speed(crowd, member, waits && !steps ? 0 : party->speed * pace);
-    if (!steps && (!may_share_field || !share_order(party, member->slot))) person_lead(crowd, member, head);
+    if (!steps && (!may_share_field || !share_order(party, member->slot))) person_lead(party->activities, member, head);
     return waits && !steps;
 }
 
@@ -203,7 +212,7 @@ static void walk(Party *party)
         if (party->slots[i] == party->leader->slot) origin = vec_sub(origin, place_in_line(party, i));
     float lag = 0;
     for (int32_t i = 0, in_file = 0; i < party->count; i++) {
-        Person *member = person_of(crowd, party->slots[i]);
+        Person *member = person_of(party->activities, party->slots[i]);
         if (member == party->leader) continue;
         const Vec2 place = vec_add(origin, place_in_line(party, i));
         const Vec2 to_place = vec_sub(place, crowd_position(crowd, member->slot));
@@ -248,7 +257,7 @@ static void stand_by(const Party *party, Person *member)
         find_place_to_stand(party, member, anchor);
     const float left = vec_distance(crowd_position(crowd, member->slot), company->spot);
     if (!member->halted || left > 2 * MOVED_ON) {
-        person_lead(crowd, member, company->spot);
+        person_lead(party->activities, member, company->spot);
         member->halted = left < 0.3F;
         return;
     }
@@ -263,16 +272,16 @@ static void stand_by(const Party *party, Person *member)
     person_look_at(crowd, member, shares_gaze ? head->gaze_point : anchor);
 }
 
-void group_go_on(Crowd *crowd, Person *leader)
+void group_go_on(Activities *activities, Person *leader)
 {
-    if (leader->company.away || let_one_go(crowd, leader)) return;
-    Party party = muster(crowd, leader);
+    if (leader->company.away || let_one_go(activities, leader)) return;
+    Party party = muster(activities, leader);
     const bool roams = party.head->order.phase == PHASE_IDLE && vec_length(party.motion.velocity) > STROLLING;
     const bool at_goal = leader->visit.stage >= THRONG_USE_QUEUING && !leader->visit.browsing;
     if (!at_goal && (order_is_walking(&party.head->order) || roams)) {
         walk(&party);
         return;
     }
-    if (leader->reaction.stage <= REACTION_NOTICING) person_set_pace(crowd, leader, 1);
-    for (int32_t i = 1; i < party.count; i++) stand_by(&party, person_of(crowd, party.slots[i]));
+    if (leader->reaction.stage <= REACTION_NOTICING) person_set_pace(activities->crowd, leader, 1);
+    for (int32_t i = 1; i < party.count; i++) stand_by(&party, person_of(activities, party.slots[i]));
 }

@@ -1,24 +1,17 @@
-/* The ways in which a feature moves someone whom it leads. */
-#include "behavior/activities/activities.h"
-#include "behavior/activities/character.h"
-#include "motion/orders/orders.h"
+#include "behavior/activities/leading.h"
+
+#include "crowd/store/agent_traits.h"
+#include "crowd/store/crowd_search.h"
+#include "crowd/store/entries.h"
 
 static const float SAME_SPOT = 0.05F; /* m */
 static const float SHUFFLE = 1.2F;    /* m: someone who stands moves this far without setting off */
-
-bool person_can_walk(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 to)
-{
-    const Agent *agent = &crowd->agents[slot];
-    const AreaMask *mask = &agent->profile->mask;
-    return level_sweep(crowd->level, from, to, agent_radius(agent)) == 1 && level_allows(crowd->level, mask, to) &&
-           level_allows(crowd->level, mask, vec_lerp(from, to, 0.5F));
-}
 
 bool person_sees(const Crowd *crowd, const Person *person, Vec2 spot)
 {
     const Agent *agent = &crowd->agents[person->slot];
     const Vec2 at = crowd_position(crowd, person->slot);
-    if (vec_distance(at, spot) < 2 * SHUFFLE) return person_can_walk(crowd, person->slot, at, spot);
+    if (vec_distance(at, spot) < 2 * SHUFFLE) return crowd_can_walk(crowd, person->slot, at, spot);
     return level_is_direct(crowd->level, &agent->profile->mask, at, spot, agent_radius(agent));
 }
 
@@ -31,10 +24,11 @@ bool person_is_near(const Crowd *crowd, const Person *person, Vec2 point, float 
            (!level_raycast(crowd->level, at, point, &hit, &normal) || vec_distance(hit, point) < SAME_SPOT);
 }
 
-bool person_step(Crowd *crowd, Person *person, Vec2 spot)
+bool person_step(Activities *activities, Person *person, Vec2 spot)
 {
+    Crowd *crowd = activities->crowd;
     if (!crowd->agents[person->slot].order.target &&
-        !order_go(crowd, person->slot, &(Place){PLACE_POINT, .point = spot}, 0))
+        !order_go(activities->orders, person->slot, &(Place){PLACE_POINT, .point = spot}, 0))
         return false;
     order_walk_to_spot(crowd, person->slot, spot);
     person->led = true;
@@ -48,8 +42,9 @@ static bool is_sent_near(const Agent *agent, Vec2 spot)
            !order_is_approaching(&agent->order) && vec_distance(agent->order.target->place.point, spot) < SHUFFLE;
 }
 
-void person_lead(Crowd *crowd, Person *person, Vec2 spot)
+void person_lead(Activities *activities, Person *person, Vec2 spot)
 {
+    Crowd *crowd = activities->crowd;
     const int32_t slot = person->slot;
     const Agent *agent = &crowd->agents[slot];
     const bool shuffles =
@@ -58,11 +53,11 @@ void person_lead(Crowd *crowd, Person *person, Vec2 spot)
     if (shuffles && vec_distance(agent->order.spot, spot) < SAME_SPOT) return;
     person->halted = false;
     if (!person_sees(crowd, person, spot)) {
-        if (!is_sent_near(agent, spot)) order_go(crowd, slot, &(Place){PLACE_POINT, .point = spot}, 0);
+        if (!is_sent_near(agent, spot)) order_go(activities->orders, slot, &(Place){PLACE_POINT, .point = spot}, 0);
     } else if (shuffles) {
         order_stand_on(crowd, slot, spot, PHASE_WAITING);
     } else {
-        person_step(crowd, person, spot);
+        person_step(activities, person, spot);
     }
 }
 
@@ -75,17 +70,17 @@ void person_pause(Crowd *crowd, Person *person)
     /* Where it will come to rest, so that it need not step back. */
     const Vec2 rest = vec_along(motion.position, motion.velocity,
                                 crowd_in_columns(crowd, person->slot) ? 1 / agent_response(agent) : 0);
-    const Vec2 here = person_can_walk(crowd, person->slot, motion.position, rest) ? rest : motion.position;
+    const Vec2 here = crowd_can_walk(crowd, person->slot, motion.position, rest) ? rest : motion.position;
     order_stand_on(crowd, person->slot, there ? agent->order.spot : here,
                    agent->order.target ? PHASE_WAITING : PHASE_IDLE);
     person->led = person->halted = true;
 }
 
-void person_release(Crowd *crowd, Person *person)
+void person_release(Activities *activities, Person *person)
 {
-    const Agent *agent = &crowd->agents[person->slot];
+    const Agent *agent = &activities->crowd->agents[person->slot];
     if (person->led && agent->order.target)
-        order_go(crowd, person->slot, &agent->order.target->place, agent->order.within);
+        order_go(activities->orders, person->slot, &agent->order.target->place, agent->order.within);
     person->led = person->halted = false;
 }
 
@@ -100,5 +95,5 @@ void person_set_pace(Crowd *crowd, Person *person, float pace)
 {
     if (pace == person->pace) return;
     person->pace = pace;
-    if (character_set_pace(crowd, person->slot, pace)) crowd_refresh(crowd, person->slot);
+    if (agent_set_pace(crowd, person->slot, pace)) crowd_refresh(crowd, person->slot);
 }

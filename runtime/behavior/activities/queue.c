@@ -1,6 +1,8 @@
 #include "behavior/activities/queue.h"
 
-#include "behavior/activities/character.h"
+#include "behavior/activities/leading.h"
+#include "crowd/store/agent_traits.h"
+#include "crowd/store/crowd_search.h"
 #include "motion/orders/spots.h"
 
 static const float NO_PLACE = -1;
@@ -12,17 +14,6 @@ static const float WAITING_REACH = 2.2F;   /* m from the tail or the goal, where
 static const float WAITING_SPREAD = 0.65F; /* m more, by the root of their number */
 static const float SIGHT = 15.0F;          /* m: from here one sees that there is a line */
 
-const Terms *terms_of(const Name *goal)
-{
-    static const Terms OPEN = {.capacity = INT32_MAX};
-    return goal_has_terms(goal) ? goal->things[THRONG_THING_GOAL]->terms : &OPEN;
-}
-
-bool goal_has_terms(const Name *goal)
-{
-    return goal->things[THRONG_THING_GOAL] && goal->things[THRONG_THING_GOAL]->terms;
-}
-
 /* A point of the queue, and the way from there toward its tail. */
 static Vec2 queue_point(const Terms *terms, float along, Vec2 *out_backward)
 {
@@ -33,29 +24,19 @@ static Vec2 queue_point(const Terms *terms, float along, Vec2 *out_backward)
     return vec_along(from[0], *out_backward, along);
 }
 
-float queue_distance(const Terms *terms, Vec2 point)
-{
-    float least = INFINITY;
-    for (const Vec2 *from = terms->points; from + 1 < terms->points + terms->point_count; from++) {
-        const Vec2 step = vec_sub(from[1], from[0]);
-        const float share = clamp_float(vec_dot(vec_sub(point, from[0]), step) / vec_dot(step, step), 0, 1);
-        least = min_float(least, vec_distance(point, vec_along(from[0], step, share)));
-    }
-    return least;
-}
-
 static float spacing(const Crowd *crowd, int32_t slot, int32_t ahead)
 {
     return agent_radius(&crowd->agents[slot]) + agent_radius(&crowd->agents[ahead]) + LINE_GAP +
-           character_trait(crowd, slot, THRONG_TRAIT_PERSONAL_SPACE);
+           agent_trait(crowd, slot, THRONG_TRAIT_PERSONAL_SPACE);
 }
 
 /* Where on the queue the agent would stand behind that one, who may be nobody. */
-static float place_behind(const Crowd *crowd, const Person *person, int32_t ahead)
+static float place_behind(const Activities *activities, const Person *person, int32_t ahead)
 {
-    const Terms *terms = terms_of(person->visit.goal);
+    const Crowd *crowd = activities->crowd;
+    const Terms *terms = terms_of(crowd->things, person->visit.goal);
     if (!ahead) return terms->point_count ? 0 : NO_PLACE;
-    const float before = person_of(crowd, ahead)->visit.along;
+    const float before = person_of(activities, ahead)->visit.along;
     const float along = before + spacing(crowd, person->slot, ahead);
     return before >= 0 && along <= terms->length ? along : NO_PLACE;
 }
@@ -64,7 +45,7 @@ static float place_behind(const Crowd *crowd, const Person *person, int32_t ahea
 static Vec2 standing_point(const Crowd *crowd, const Person *person, float along, Vec2 *out_backward)
 {
     const float radius = agent_radius(&crowd->agents[person->slot]) + 0.02F;
-    const Vec2 point = queue_point(terms_of(person->visit.goal), along, out_backward);
+    const Vec2 point = queue_point(terms_of(crowd->things, person->visit.goal), along, out_backward);
     Vec2 spot;
     return level_fits(crowd->level, point, radius) || !level_free_spot(crowd->level, point, radius, 3, &spot) ? point
                                                                                                               : spot;
@@ -73,20 +54,22 @@ static Vec2 standing_point(const Crowd *crowd, const Person *person, float along
 /* What those with no place on the queue gather at. */
 static Vec2 waiting_point(const Crowd *crowd, const Person *person)
 {
-    const Terms *terms = terms_of(person->visit.goal);
+    const Terms *terms = terms_of(crowd->things, person->visit.goal);
     Vec2 backward;
     if (terms->point_count) return standing_point(crowd, person, terms->length, &backward);
-    return region_nearest(name_region(person->visit.goal), crowd_position(crowd, person->slot));
+    return region_nearest(name_region(crowd->things, person->visit.goal), crowd_position(crowd, person->slot));
 }
 
-static float waiting_reach(const Crowd *crowd, const Person *person)
+static float waiting_reach(const Activities *activities, const Person *person)
 {
+    const Crowd *crowd = activities->crowd;
     const Name *goal = person->visit.goal;
-    const float on_queue = terms_of(goal)->length / spacing(crowd, person->slot, person->slot);
-    return WAITING_REACH + WAITING_SPREAD * sqrtf(max_float((float)goal->line.waiting - on_queue, 0));
+    const float on_queue = terms_of(crowd->things, goal)->length / spacing(crowd, person->slot, person->slot);
+    return WAITING_REACH + WAITING_SPREAD * sqrtf(max_float((float)line_of(activities, goal)->waiting - on_queue, 0));
 }
 
 typedef struct Rivalry {
+    const Activities *activities;
     const Crowd *crowd;
     const Name *goal;
     Vec2 end;
@@ -97,99 +80,107 @@ static bool is_no_nearer_rival(void *context, int32_t slot, Vec2 position)
 {
     const Rivalry *rivalry = context;
     if (!rivalry->crowd->agents[slot].person) return true;
-    const Person *other = person_of(rivalry->crowd, slot);
+    const Person *other = person_of(rivalry->activities, slot);
     return other->visit.goal != rivalry->goal || other->visit.stage != THRONG_USE_APPROACHING || !other->led ||
            vec_distance(position, rivalry->end) >= rivalry->distance;
 }
 
 /* Of those who come together the nearest joins first, so that nobody has to squeeze past another. */
-static bool is_first_to_come(const Crowd *crowd, const Person *person, Vec2 end)
+static bool is_first_to_come(const Activities *activities, const Person *person, Vec2 end)
 {
-    Rivalry rivalry = {crowd, person->visit.goal, end, vec_distance(crowd_position(crowd, person->slot), end) - 1e-3F};
+    const Crowd *crowd = activities->crowd;
+    Rivalry rivalry = {activities, crowd, person->visit.goal, end,
+                       vec_distance(crowd_position(crowd, person->slot), end) - 1e-3F};
     return crowd_visit(crowd, box_around(end, rivalry.distance), is_no_nearer_rival, &rivalry);
 }
 
-static Vec2 way_to_end(const Crowd *crowd, const Person *person, Vec2 end, Vec2 backward)
+static Vec2 way_to_end(const Activities *activities, const Person *person, Vec2 end, Vec2 backward)
 {
+    const Crowd *crowd = activities->crowd;
     const Vec2 offset = vec_sub(crowd_position(crowd, person->slot), end);
-    if (!person->visit.goal->line.last || vec_dot(offset, backward) > 0) return end;
+    if (!line_of(activities, person->visit.goal)->last || vec_dot(offset, backward) > 0) return end;
     const Vec2 beside =
         vec_along(end, vec_right(backward), vec_cross(backward, offset) > 0 ? PASSING_SIDE : -PASSING_SIDE);
     return person_sees(crowd, person, beside) ? beside : end;
 }
 
-bool line_approach(Crowd *crowd, Person *person)
+bool line_approach(Activities *activities, Person *person)
 {
+    Crowd *crowd = activities->crowd;
     const Name *goal = person->visit.goal;
-    const float along = place_behind(crowd, person, goal->line.last);
+    const float along = place_behind(activities, person, line_of(activities, goal)->last);
     Vec2 backward = vec(0, 0);
     const Vec2 end = along >= 0 ? standing_point(crowd, person, along, &backward) : waiting_point(crowd, person);
-    const float reach = along >= 0 ? JOIN_REACH : waiting_reach(crowd, person);
+    const float reach = along >= 0 ? JOIN_REACH : waiting_reach(activities, person);
     if (person_is_near(crowd, person, end, person->halted ? 2 * reach : reach) &&
-        (along < 0 || person->halted || is_first_to_come(crowd, person, end)))
+        (along < 0 || person->halted || is_first_to_come(activities, person, end)))
         return true;
-    if (!terms_of(goal)->point_count) return person->halted;
+    if (!terms_of(crowd->things, goal)->point_count) return person->halted;
 
     const Vec2 at = crowd_position(crowd, person->slot);
     const bool at_goal =
-        person->halted || person_is_near(crowd, person, region_nearest(name_region(goal), at), FLOW_NEAR_METRES);
-    if (person->led || at_goal || person_is_near(crowd, person, end, SIGHT + terms_of(goal)->length))
-        person_lead(crowd, person, way_to_end(crowd, person, end, backward));
+        person->halted ||
+        person_is_near(crowd, person, region_nearest(name_region(crowd->things, goal), at), FLOW_NEAR_METRES);
+    if (person->led || at_goal || person_is_near(crowd, person, end, SIGHT + terms_of(crowd->things, goal)->length))
+        person_lead(activities, person, way_to_end(activities, person, end, backward));
     return false;
 }
 
-void line_join(Crowd *crowd, Person *person)
+void line_join(Activities *activities, Person *person)
 {
+    Crowd *crowd = activities->crowd;
     GoalVisit *visit = &person->visit;
-    Line *line = &visit->goal->line;
-    visit->along = place_behind(crowd, person, line->last);
+    Line *line = line_of(activities, visit->goal);
+    visit->along = place_behind(activities, person, line->last);
     visit->spot = crowd_position(crowd, person->slot);
     if (visit->along < 0)
         spot_find_for_waiting(crowd, person->slot, visit->goal, waiting_point(crowd, person), &visit->spot);
     person->halted = false;
     visit->ahead = line->last;
     visit->behind = 0;
-    *(line->last ? &person_of(crowd, line->last)->visit.behind : &line->first) = person->slot;
+    *(line->last ? &person_of(activities, line->last)->visit.behind : &line->first) = person->slot;
     line->last = person->slot;
     line->waiting++;
 }
 
-void line_leave(Crowd *crowd, Person *person)
+void line_leave(Activities *activities, Person *person)
 {
     const GoalVisit *visit = &person->visit;
-    Line *line = &visit->goal->line;
-    *(visit->ahead ? &person_of(crowd, visit->ahead)->visit.behind : &line->first) = visit->behind;
-    *(visit->behind ? &person_of(crowd, visit->behind)->visit.ahead : &line->last) = visit->ahead;
+    Line *line = line_of(activities, visit->goal);
+    *(visit->ahead ? &person_of(activities, visit->ahead)->visit.behind : &line->first) = visit->behind;
+    *(visit->behind ? &person_of(activities, visit->behind)->visit.ahead : &line->last) = visit->ahead;
     line->waiting--;
 }
 
 /* Each waits for room to open, so that a move runs down the line as a wave. */
-static bool has_room_to_move_up(const Crowd *crowd, const Person *person)
+static bool has_room_to_move_up(const Activities *activities, const Person *person)
 {
+    const Crowd *crowd = activities->crowd;
     const GoalVisit *visit = &person->visit;
     if (!visit->ahead || visit->along < 0) return true;
     const Vec2 before = crowd_position(crowd, visit->ahead);
     return vec_distance(before, visit->spot) > spacing(crowd, person->slot, visit->ahead) + MOVED_UP ||
-           vec_distance(before, person_of(crowd, visit->ahead)->visit.spot) < LINE_GAP;
+           vec_distance(before, person_of(activities, visit->ahead)->visit.spot) < LINE_GAP;
 }
 
-void line_wait(Crowd *crowd, Person *person)
+void line_wait(Activities *activities, Person *person)
 {
+    Crowd *crowd = activities->crowd;
     GoalVisit *visit = &person->visit;
-    const float along = place_behind(crowd, person, visit->ahead);
+    const float along = place_behind(activities, person, visit->ahead);
     if (along < 0 && visit->along >= 0)
         spot_find_for_waiting(crowd, person->slot, visit->goal, waiting_point(crowd, person), &visit->spot);
-    if (along < 0 || along > visit->along || has_room_to_move_up(crowd, person)) visit->along = along;
+    if (along < 0 || along > visit->along || has_room_to_move_up(activities, person)) visit->along = along;
 
     Vec2 sight = waiting_point(crowd, person);
     if (visit->along >= 0) {
         Vec2 backward;
         visit->spot = standing_point(crowd, person, visit->along, &backward);
-        sight =
-            visit->ahead ? vec_along(visit->spot, backward, -3) : region_nearest(name_region(visit->goal), visit->spot);
+        sight = visit->ahead ? vec_along(visit->spot, backward, -3)
+                             : region_nearest(name_region(crowd->things, visit->goal), visit->spot);
     } else if (person->halted) {
         visit->spot = crowd->agents[person->slot].order.spot;
     }
-    person_lead(crowd, person, visit->spot);
+    person_lead(activities, person, visit->spot);
     person_look_at(crowd, person, sight);
 }

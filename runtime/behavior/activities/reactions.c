@@ -1,12 +1,14 @@
 #include "behavior/activities/reactions.h"
 
-#include "behavior/activities/character.h"
 #include "behavior/activities/direction_choice.h"
 #include "behavior/activities/group.h"
+#include "behavior/activities/leading.h"
 #include "behavior/activities/routine.h"
 #include "behavior/activities/visit.h"
 #include "behavior/activities/wayfinding.h"
-#include "motion/orders/orders.h"
+#include "crowd/store/agent_traits.h"
+#include "crowd/store/crowd_search.h"
+#include "crowd/store/entries.h"
 #include "motion/orders/spots.h"
 
 static const float RUNNING = 2.0F;    /* times the usual pace */
@@ -19,10 +21,10 @@ static const double HOMING_SECONDS = 120;
 
 enum { TICKS_BETWEEN_LOOKS = 15 };
 
-static const Incident *incident_of(const Crowd *crowd, uint32_t serial)
+static const Incident *incident_of(const Activities *activities, uint32_t serial)
 {
-    for (int32_t i = 0; i < crowd->people.incidents.count; i++)
-        if (crowd->people.incidents.items[i].serial == serial) return &crowd->people.incidents.items[i];
+    for (int32_t i = 0; i < activities->incidents.count; i++)
+        if (activities->incidents.items[i].serial == serial) return &activities->incidents.items[i];
     return NULL;
 }
 
@@ -51,33 +53,35 @@ static bool is_free_to_heed(const Person *person, const Incident *incident)
 }
 
 /* A group stops to watch, or walks on, as one. */
-static bool is_drawn(const Crowd *crowd, int32_t slot, const Incident *incident)
+static bool is_drawn(const Activities *activities, int32_t slot, const Incident *incident)
 {
-    if (crowd->agents[slot].person && group_is_follower(person_of(crowd, slot)))
-        slot = person_of(crowd, slot)->company.leader;
-    return own_share(crowd, slot, incident->serial) < character_trait(crowd, slot, THRONG_TRAIT_CURIOSITY);
+    const Crowd *crowd = activities->crowd;
+    if (crowd->agents[slot].person && group_is_follower(person_of(activities, slot)))
+        slot = person_of(activities, slot)->company.leader;
+    return own_share(crowd, slot, incident->serial) < agent_trait(crowd, slot, THRONG_TRAIT_CURIOSITY);
 }
 
 typedef struct Audience {
-    Crowd *crowd;
+    Activities *activities;
     const Incident *incident;
 } Audience;
 
 static bool notice(void *context, int32_t slot, Vec2 position)
 {
-    Crowd *crowd = ((Audience *)context)->crowd;
+    Activities *activities = ((Audience *)context)->activities;
+    Crowd *crowd = activities->crowd;
     const Incident *incident = ((Audience *)context)->incident;
     const Agent *agent = &crowd->agents[slot];
     const float distance = vec_distance(position, incident->at);
     if (distance > incident->radius || !may_react(crowd, slot) ||
-        (agent->person && !is_free_to_heed(person_of(crowd, slot), incident)) ||
-        (!incident->scare && !is_drawn(crowd, slot, incident)))
+        (agent->person && !is_free_to_heed(person_of(activities, slot), incident)) ||
+        (!incident->scare && !is_drawn(activities, slot, incident)))
         return true;
     /* The incident itself may be on a stage, or in a wall. */
     const Vec2 edge = vec_add(incident->at, vec_limit(vec_sub(position, incident->at), incident->ring));
     if (!(incident->scare && distance < HEARD * incident->radius) && !level_in_sight(crowd->level, position, edge))
         return true;
-    Person *person = person_make(crowd, slot);
+    Person *person = person_make(activities, slot);
     if (!person) return false;
     Reaction *reaction = &person->reaction;
     reaction->incident = incident->serial;
@@ -90,22 +94,23 @@ static bool notice(void *context, int32_t slot, Vec2 position)
     return true;
 }
 
-void incidents_tick(Crowd *crowd)
+void incidents_tick(Activities *activities)
 {
-    People *people = &crowd->people;
     int32_t kept = 0;
-    for (int32_t i = 0; i < people->incidents.count; i++) {
-        Incident incident = people->incidents.items[i];
+    for (int32_t i = 0; i < activities->incidents.count; i++) {
+        Incident incident = activities->incidents.items[i];
         if (incident.age++ % TICKS_BETWEEN_LOOKS == 0)
-            crowd_visit(crowd, box_around(incident.at, incident.radius), notice, &(Audience){crowd, &incident});
-        if (incident.age < incident.ticks) people->incidents.items[kept++] = incident;
+            crowd_visit(activities->crowd, box_around(incident.at, incident.radius), notice,
+                        &(Audience){activities, &incident});
+        if (incident.age < incident.ticks) activities->incidents.items[kept++] = incident;
     }
-    people->incidents.count = kept;
+    activities->incidents.count = kept;
 }
 
 /* It keeps its order, but loses its place in any line. */
-static void break_off(Crowd *crowd, Person *person)
+static void break_off(Activities *activities, Person *person)
 {
+    Crowd *crowd = activities->crowd;
     Reaction *reaction = &person->reaction;
     const Agent *agent = &crowd->agents[person->slot];
     reaction->stage = REACTION_MOVING;
@@ -118,8 +123,8 @@ static void break_off(Crowd *crowd, Person *person)
     reaction->gaze_point = agent->gaze_point;
     reaction->replan =
         agent_is_on_routine(agent) && agent->profile->traits.routine && reaction->status != THRONG_AGENT_MOVING;
-    reaction->until = tick_after(crowd, character_trait(crowd, person->slot, THRONG_TRAIT_PATIENCE));
-    if (person->visit.goal) visit_start_over(crowd, person);
+    reaction->until = tick_after(crowd, agent_trait(crowd, person->slot, THRONG_TRAIT_PATIENCE));
+    if (person->visit.goal) visit_start_over(activities, person);
     if (!person->trip.exploring) trip_end(person);
     person->company.stage = COMPANY_WALKING;
     person->departure.ordered = person->led = person->halted = true;
@@ -141,8 +146,9 @@ static float safety(const void *context, const Prospect *way)
     return vec_distance(beyond, danger) + 3 * vec_distance(first_steps, danger);
 }
 
-static void flee(Crowd *crowd, Person *person, bool still_on)
+static void flee(Activities *activities, Person *person, bool still_on)
 {
+    Crowd *crowd = activities->crowd;
     Reaction *reaction = &person->reaction;
     const Vec2 at = crowd_position(crowd, person->slot);
     const bool gives_up = !still_on && reaction->has_moved && person->halted;
@@ -154,7 +160,7 @@ static void flee(Crowd *crowd, Person *person, bool still_on)
     const Taste taste = {vec_sub(at, danger), NULL, safety, &danger};
     Vec2 end;
     if (!safe && outlook_choose(crowd, person->slot, &taste, &end) &&
-        vec_distance(end, danger) > vec_distance(at, danger) + 0.5F && person_step(crowd, person, end)) {
+        vec_distance(end, danger) > vec_distance(at, danger) + 0.5F && person_step(activities, person, end)) {
         reaction->has_moved = true;
         person_set_pace(crowd, person, RUNNING);
         return;
@@ -162,8 +168,9 @@ static void flee(Crowd *crowd, Person *person, bool still_on)
     reaction->stage = REACTION_WATCHING;
 }
 
-static void gather(Crowd *crowd, Person *person, const Incident *incident)
+static void gather(Activities *activities, Person *person, const Incident *incident)
 {
+    Crowd *crowd = activities->crowd;
     const Vec2 at = crowd_position(crowd, person->slot);
     const Vec2 outward = vec_sub(at, incident->at);
     const float distance = vec_length(outward);
@@ -174,16 +181,17 @@ static void gather(Crowd *crowd, Person *person, const Incident *incident)
     if (far)
         spot =
             vec_lerp(at, spot, level_sweep(crowd->level, at, spot, agent_radius(&crowd->agents[person->slot]) + 0.1F));
-    const bool goes = far ? !person->reaction.has_moved && vec_distance(at, spot) > 1 &&
-                                person_can_walk(crowd, person->slot, at, spot)
-                          : spot_find_in_ring(crowd, person->slot, incident->at, incident->ring, &spot);
-    if (!goes || !person_step(crowd, person, spot)) person_pause(crowd, person);
+    const bool goes =
+        far ? !person->reaction.has_moved && vec_distance(at, spot) > 1 && crowd_can_walk(crowd, person->slot, at, spot)
+            : spot_find_in_ring(crowd, person->slot, incident->at, incident->ring, &spot);
+    if (!goes || !person_step(activities, person, spot)) person_pause(crowd, person);
     person->reaction.has_moved = true;
     if (!far || person->halted) person->reaction.stage = REACTION_WATCHING;
 }
 
-static void resume(Crowd *crowd, Person *person)
+static void resume(Activities *activities, Person *person)
 {
+    Crowd *crowd = activities->crowd;
     Reaction *reaction = &person->reaction;
     const int32_t slot = person->slot;
     Agent *agent = &crowd->agents[slot];
@@ -193,11 +201,11 @@ static void resume(Crowd *crowd, Person *person)
     if (group_is_follower(person)) return;
     person->halted = person->trip.exploring;
     if (reaction->replan) {
-        routine_go_on(crowd, slot);
+        routine_go_on(activities, slot);
     } else if (reaction->status == THRONG_AGENT_IDLE ||
                (reaction->status == THRONG_AGENT_ARRIVED && agent->order.target)) {
         const Vec2 at = crowd_position(crowd, slot);
-        if (reaction->status == THRONG_AGENT_IDLE) order_stop(crowd, slot);
+        if (reaction->status == THRONG_AGENT_IDLE) order_stop(activities->orders, slot);
         order_stand_on(crowd, slot, reaction->had_post && vec_distance(at, reaction->home) < 1 ? reaction->home : at,
                        reaction->status == THRONG_AGENT_IDLE ? PHASE_IDLE : PHASE_HOLDING);
         agent->gaze = reaction->gaze;
@@ -205,21 +213,23 @@ static void resume(Crowd *crowd, Person *person)
         crowd_wake(crowd, person->slot);
         person->led = false;
     } else if (!person->trip.exploring) {
-        person_release(crowd, person);
+        person_release(activities, person);
     }
 }
 
-static void go_home(Crowd *crowd, Person *person)
+static void go_home(Activities *activities, Person *person)
 {
+    Crowd *crowd = activities->crowd;
     const Reaction *reaction = &person->reaction;
     const float left = vec_distance(crowd_position(crowd, person->slot), reaction->home);
     if (left < AT_HOME || (person->halted && left < 1.5F) || person->stranded || tick_has_come(crowd, reaction->until))
-        resume(crowd, person);
-    else person_lead(crowd, person, reaction->home);
+        resume(activities, person);
+    else person_lead(activities, person, reaction->home);
 }
 
-static void calm_down(Crowd *crowd, Person *person)
+static void calm_down(Activities *activities, Person *person)
 {
+    Crowd *crowd = activities->crowd;
     Reaction *reaction = &person->reaction;
     if (!tick_has_come(crowd, reaction->until)) {
         stand_and_watch(crowd, person);
@@ -228,7 +238,7 @@ static void calm_down(Crowd *crowd, Person *person)
         reaction->until = tick_after(crowd, HOMING_SECONDS);
         person->halted = false;
     } else {
-        resume(crowd, person);
+        resume(activities, person);
     }
 }
 
@@ -241,37 +251,36 @@ static void watch(Crowd *crowd, Person *person, const Incident *incident)
     reaction->until = tick_after(crowd, incident ? 0 : person_draw(crowd, person->slot, CALMING_SECONDS));
 }
 
-bool reaction_go_on(Crowd *crowd, Person *person)
+bool reaction_go_on(Activities *activities, Person *person)
 {
+    Crowd *crowd = activities->crowd;
     Reaction *reaction = &person->reaction;
-    const Incident *incident = incident_of(crowd, reaction->incident);
-    if (reaction->stage > REACTION_NOTICING && !may_react(crowd, person->slot)) resume(crowd, person);
+    const Incident *incident = incident_of(activities, reaction->incident);
+    if (reaction->stage > REACTION_NOTICING && !may_react(crowd, person->slot)) resume(activities, person);
     switch ((ReactionStage)reaction->stage) {
     case REACTION_NONE:
         if (!incident) reaction->incident = 0;
         break;
     case REACTION_NOTICING:
         if (!may_react(crowd, person->slot) || (!incident && !reaction->scared)) reaction->stage = REACTION_NONE;
-        else if (tick_has_come(crowd, reaction->until)) break_off(crowd, person);
+        else if (tick_has_come(crowd, reaction->until)) break_off(activities, person);
         break;
     case REACTION_MOVING:
-        if (reaction->scared) flee(crowd, person, incident != NULL);
-        else if (incident) gather(crowd, person, incident);
+        if (reaction->scared) flee(activities, person, incident != NULL);
+        else if (incident) gather(activities, person, incident);
         else reaction->stage = REACTION_WATCHING;
         break;
     case REACTION_WATCHING: watch(crowd, person, incident); break;
-    case REACTION_CALMING: calm_down(crowd, person); break;
-    case REACTION_RETURNING: go_home(crowd, person); break;
+    case REACTION_CALMING: calm_down(activities, person); break;
+    case REACTION_RETURNING: go_home(activities, person); break;
     }
     return reaction->stage > REACTION_NOTICING;
 }
 
-void reaction_dismiss(Person *person) { person->reaction.stage = REACTION_NONE; }
-
-uint64_t incidents_hash(const Crowd *crowd, uint64_t hash)
+uint64_t incidents_hash(const Activities *activities, uint64_t hash)
 {
-    for (int32_t i = 0; i < crowd->people.incidents.count; i++) {
-        const Incident *incident = &crowd->people.incidents.items[i];
+    for (int32_t i = 0; i < activities->incidents.count; i++) {
+        const Incident *incident = &activities->incidents.items[i];
         const double parts[] = {incident->at.x,   incident->at.y, incident->radius, incident->ring,
                                 incident->serial, incident->age,  incident->ticks,  incident->scare};
         for (int32_t part = 0; part < COUNT_OF(parts); part++) hash = hash_double(hash, parts[part]);

@@ -2,17 +2,15 @@
 #ifndef THRONG_ACTIVITIES_REACTIONS_H
 #define THRONG_ACTIVITIES_REACTIONS_H
 
-#include "behavior/activities/activities.h"
+#include "behavior/activities/activity.h"
 
 /* Once a tick: lets those around each incident notice it, and drops the incidents that are over. */
-void incidents_tick(Crowd *crowd);
+void incidents_tick(Activities *activities);
 
 /* Returns whether it is taken up with an incident, so that nothing else should lead it. */
-bool reaction_go_on(Crowd *crowd, Person *person);
-/* For someone who has been given an order, and pays this incident no more heed. */
-void reaction_dismiss(Person *person);
+bool reaction_go_on(Activities *activities, Person *person);
 
-uint64_t incidents_hash(const Crowd *crowd, uint64_t hash);
+uint64_t incidents_hash(const Activities *activities, uint64_t hash);
 uint64_t reaction_hash(const Person *person, uint64_t hash);
 
 #endif

@@ -1,9 +1,11 @@
 #include "behavior/activities/routine.h"
 
-#include "behavior/activities/queue.h"
+#include "behavior/activities/group.h"
+#include "behavior/activities/interrupts.h"
 #include "behavior/activities/visit.h"
 #include "behavior/activities/wayfinding.h"
-#include "motion/orders/orders.h"
+#include "crowd/store/entries.h"
+#include "crowd/store/reports.h"
 #include "motion/orders/spots.h"
 
 enum { NO_STOP = -1, EXPLORED = -2, STOPS_DRAW = 104 /* apart from the draws of the traits */ };
@@ -27,18 +29,18 @@ static int32_t stops_due(const Crowd *crowd, int32_t slot, const Routine *routin
     return (int32_t)(floor(stops.low) + unit * (floor(stops.high) - floor(stops.low) + 1));
 }
 
-static double weight_of(const Routine *routine, int32_t stop, int32_t excluded)
+static double weight_of(const Things *things, const Routine *routine, int32_t stop, int32_t excluded)
 {
-    return stop != excluded && name_region(routine->goals->names[stop]) ? routine->weights[stop] : 0;
+    return stop != excluded && name_region(things, routine->goals->names[stop]) ? routine->weights[stop] : 0;
 }
 
-static int32_t draw_stop(const Routine *routine, int32_t excluded, double unit)
+static int32_t draw_stop(const Things *things, const Routine *routine, int32_t excluded, double unit)
 {
     double total = 0;
-    for (int32_t stop = 0; stop < routine->goals->count; stop++) total += weight_of(routine, stop, excluded);
+    for (int32_t stop = 0; stop < routine->goals->count; stop++) total += weight_of(things, routine, stop, excluded);
     double left = unit * total;
     for (int32_t stop = 0; stop < routine->goals->count; stop++) {
-        left -= weight_of(routine, stop, excluded);
+        left -= weight_of(things, routine, stop, excluded);
         if (left < 0) return stop;
     }
     return NO_STOP;
@@ -52,69 +54,83 @@ static int32_t choose_stop(Crowd *crowd, int32_t slot, const Routine *routine)
     if (count == 0 || agent->stops_made >= due) return NO_STOP;
     if (!routine->def.in_order) {
         const double unit = hash_unit(crowd_random_bits(crowd, slot));
-        const int32_t another = draw_stop(routine, agent->last_stop, unit);
-        return another != NO_STOP ? another : draw_stop(routine, NO_STOP, unit);
+        const int32_t another = draw_stop(crowd->things, routine, agent->last_stop, unit);
+        return another != NO_STOP ? another : draw_stop(crowd->things, routine, NO_STOP, unit);
     }
     for (int32_t skipped = 0; skipped < count && agent->stops_made < due; skipped++, agent->stops_made++)
-        if (name_region(routine->goals->names[agent->stops_made % count])) return agent->stops_made % count;
+        if (name_region(crowd->things, routine->goals->names[agent->stops_made % count]))
+            return agent->stops_made % count;
     return NO_STOP;
 }
 
-static bool has_exit(const Routine *routine)
+static bool has_exit(const Things *things, const Routine *routine)
 {
     for (int32_t i = 0; i < routine->exits->count; i++)
-        if (name_region(routine->exits->names[i])) return true;
+        if (name_region(things, routine->exits->names[i])) return true;
     return false;
 }
 
-static bool go_to_stop(Crowd *crowd, int32_t slot, Name *goal)
+static bool go_to_stop(Activities *activities, int32_t slot, Name *goal)
 {
-    const bool in_turn = goal_has_terms(goal);
-    if (in_turn && !person_make(crowd, slot)) return false;
-    if (!order_go(crowd, slot, &(Place){PLACE_NAME, .name = goal}, 0)) return false;
-    if (in_turn) visit_begin(crowd, person_of(crowd, slot), goal);
+    const bool in_turn = goal_has_terms(activities->crowd->things, goal);
+    if (in_turn && !visit_prepare(activities, slot, goal)) return false;
+    if (!order_go(activities->orders, slot, &(Place){PLACE_NAME, .name = goal}, 0)) return false;
+    if (in_turn) visit_begin(activities, person_of(activities, slot), goal);
     return true;
 }
 
-static bool explore_if_due(Crowd *crowd, int32_t slot, const Routine *routine)
+static bool explore_if_due(Activities *activities, int32_t slot, const Routine *routine)
 {
+    Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[slot];
     const bool has_begun = agent->stops_made > 0 || agent->last_stop != NO_STOP;
     if (routine->def.explore.high == 0 || (has_begun && routine->goals->count + routine->exits->count > 0))
         return false;
-    return trip_explore(crowd, slot, person_draw(crowd, slot, routine->def.explore));
+    return trip_explore(activities, slot, person_draw(crowd, slot, routine->def.explore));
 }
 
-void routine_end_exploring(Crowd *crowd, int32_t slot)
+void routine_end_exploring(Activities *activities, int32_t slot)
 {
-    crowd->agents[slot].last_stop = EXPLORED;
-    routine_go_on(crowd, slot);
+    activities->crowd->agents[slot].last_stop = EXPLORED;
+    routine_go_on(activities, slot);
 }
 
-void routine_start(Crowd *crowd, int32_t slot)
+void routine_start(Activities *activities, int32_t slot)
 {
-    if (crowd->agents[slot].person) person_of(crowd, slot)->company.restless = true;
+    Crowd *crowd = activities->crowd;
+    if (crowd->agents[slot].person) person_of(activities, slot)->company.restless = true;
     crowd->agents[slot].stops_made = 0;
     crowd->agents[slot].last_stop = NO_STOP;
-    routine_go_on(crowd, slot);
+    routine_go_on(activities, slot);
 }
 
-void routine_go_on(Crowd *crowd, int32_t slot)
+/* Returns false if it follows a group instead. */
+static bool take_back(Activities *activities, int32_t slot)
 {
+    Person *person = person_of(activities, slot);
+    group_rejoin(activities, person);
+    if (group_is_follower(person) && person->led) return false;
+    person_drop_errands(activities, person);
+    return !group_is_follower(person);
+}
+
+void routine_go_on(Activities *activities, int32_t slot)
+{
+    Crowd *crowd = activities->crowd;
     Agent *agent = &crowd->agents[slot];
     const Routine *routine = agent->profile->traits.routine;
     if (!agent_is_on_routine(agent)) notices_add(crowd, slot, THRONG_NOTICE_RESUMED);
     agent->order.source = SOURCE_ROUTINE;
-    if (agent->person && !people_take_back(crowd, slot)) return;
+    if (agent->person && !take_back(activities, slot)) return;
     /* It may be sent where it has just failed to go, and must then find that out anew. */
-    if (agent->order.phase == PHASE_FAILED) order_stop(crowd, slot);
-    if (routine && explore_if_due(crowd, slot, routine)) return;
+    if (agent->order.phase == PHASE_FAILED) order_stop(activities->orders, slot);
+    if (routine && explore_if_due(activities, slot, routine)) return;
     const int32_t stop = routine ? choose_stop(crowd, slot, routine) : NO_STOP;
-    if (stop != NO_STOP && go_to_stop(crowd, slot, routine->goals->names[stop])) return;
-    if (stop == NO_STOP && routine && has_exit(routine) &&
-        order_go(crowd, slot, &(Place){PLACE_EXITS, .exits = routine->exits}, 0))
+    if (stop != NO_STOP && go_to_stop(activities, slot, routine->goals->names[stop])) return;
+    if (stop == NO_STOP && routine && has_exit(crowd->things, routine) &&
+        order_go(activities->orders, slot, &(Place){PLACE_EXITS, .exits = routine->exits}, 0))
         return;
-    if (agent->order.target) order_stop(crowd, slot);
+    if (agent->order.target) order_stop(activities->orders, slot);
     /* Its goals may come back, or memory. */
     if (routine) wake_after(crowd, slot, PAUSE_SECONDS);
 }
@@ -129,14 +145,15 @@ static void count_stop(Agent *agent, const Name *shunned)
         if (goals->names[stop] == shunned) agent->last_stop = stop;
 }
 
-void routine_approach(Crowd *crowd, int32_t slot)
+void routine_approach(Activities *activities, int32_t slot)
 {
+    Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[slot];
     const Target *target = agent->order.target;
     Name *goal = target->place.name;
     Vec2 spot;
     /* The goal may have got its terms since the agent set off. */
-    if (goal && goal_has_terms(goal) && go_to_stop(crowd, slot, goal)) return;
+    if (goal && goal_has_terms(crowd->things, goal) && go_to_stop(activities, slot, goal)) return;
     if (goal && spot_find_anywhere(crowd, slot, target->region, &spot) &&
         vec_distance(spot, crowd_position(crowd, slot)) < BROWSING_REACH) {
         if (level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot), spot,
@@ -144,7 +161,7 @@ void routine_approach(Crowd *crowd, int32_t slot)
             order_walk_to_spot(crowd, slot, spot);
             return;
         }
-        if (visit_browse(crowd, slot, spot)) return;
+        if (visit_browse(activities, slot, spot)) return;
     }
     if (spot_find_in_sight(crowd, slot, target->region, &spot)) order_walk_to_spot(crowd, slot, spot);
 }
@@ -168,10 +185,11 @@ void routine_skip(Crowd *crowd, int32_t slot)
     wake_after(crowd, slot, PAUSE_SECONDS);
 }
 
-void routine_leave_stop(Crowd *crowd, int32_t slot, const Name *goal, bool at_once)
+void routine_leave_stop(Activities *activities, int32_t slot, const Name *goal, bool at_once)
 {
+    Crowd *crowd = activities->crowd;
     Agent *agent = &crowd->agents[slot];
     if (agent->profile->traits.routine) count_stop(agent, goal);
-    if (at_once || !agent_is_on_routine(agent)) routine_go_on(crowd, slot);
+    if (at_once || !agent_is_on_routine(agent)) routine_go_on(activities, slot);
     else wake_after(crowd, slot, PAUSE_SECONDS);
 }

@@ -2,19 +2,19 @@
 #ifndef THRONG_ACTIVITIES_ROUTINE_H
 #define THRONG_ACTIVITIES_ROUTINE_H
 
-#include "crowd/store/crowd.h"
+#include "behavior/activities/activity.h"
 
 /* From the top. */
-void routine_start(Crowd *crowd, int32_t slot);
+void routine_start(Activities *activities, int32_t slot);
 /* To the next stop, or the exits; an agent without a routine stands. */
-void routine_go_on(Crowd *crowd, int32_t slot);
-void routine_end_exploring(Crowd *crowd, int32_t slot);
+void routine_go_on(Activities *activities, int32_t slot);
+void routine_end_exploring(Activities *activities, int32_t slot);
 /* For when the agent is near a stop: picks where it will stand. */
-void routine_approach(Crowd *crowd, int32_t slot);
+void routine_approach(Activities *activities, int32_t slot);
 /* For when the agent has reached a stop, and when it has found that it cannot. */
 void routine_linger(Crowd *crowd, int32_t slot);
 void routine_skip(Crowd *crowd, int32_t slot);
 /* For when a visit to a stop is over, one way or another. */
-void routine_leave_stop(Crowd *crowd, int32_t slot, const Name *goal, bool at_once);
+void routine_leave_stop(Activities *activities, int32_t slot, const Name *goal, bool at_once);
 
 #endif

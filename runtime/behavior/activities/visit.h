@@ -1,24 +1,28 @@
-/* Using a goal in turn: approach, wait in line, walk up, use it, make way. */
+/* Beginning and ending a visit, in which an agent takes its turn at a goal. */
 #ifndef THRONG_ACTIVITIES_VISIT_H
 #define THRONG_ACTIVITIES_VISIT_H
 
-#include "behavior/activities/activities.h"
+#include "behavior/activities/activity.h"
 
+/* Gives the agent a record, and the goal a queue. NULL when memory runs out. */
+Person *visit_prepare(Activities *activities, int32_t slot, const Name *goal);
 /* For an agent that has just been sent to the goal. */
-void visit_begin(Crowd *crowd, Person *person, Name *goal);
+void visit_begin(Activities *activities, Person *person, Name *goal);
 /* For a visitor whose spot in an ordinary goal is out of sight. False when memory runs out. */
-bool visit_browse(Crowd *crowd, int32_t slot, Vec2 spot);
+bool visit_browse(Activities *activities, int32_t slot, Vec2 spot);
 
 /* Gives up its place or its turn, and heads for the goal anew. */
-void visit_start_over(Crowd *crowd, Person *person);
-
-void visit_go_on(Crowd *crowd, Person *person);
-void departure_go_on(Crowd *crowd, Person *person);
+void visit_start_over(Activities *activities, Person *person);
 
 /* Gives up its place, and leaves its order alone. */
-void visit_end(Crowd *crowd, Person *person);
+void visit_end(Activities *activities, Person *person);
 /* The same, without waiting for it to make way. */
-void visit_forget(Crowd *crowd, Person *person);
+void visit_forget(Activities *activities, Person *person);
+
+/* Calls it up to the spot where it will use the goal. */
+void visit_send_to_spot(Activities *activities, Person *person, Vec2 spot);
+/* For someone who has made way after a visit, or need not. */
+void departure_end(Activities *activities, Person *person);
 
 uint64_t visit_hash(const Person *person, uint64_t hash);
 

@@ -1,9 +1,9 @@
 #include "behavior/activities/wayfinding.h"
 
-#include "behavior/activities/character.h"
 #include "behavior/activities/direction_choice.h"
-#include "behavior/activities/routine.h"
-#include "motion/orders/orders.h"
+#include "behavior/activities/leading.h"
+#include "crowd/store/agent_traits.h"
+#include "crowd/store/entries.h"
 
 /* What a way can score for each of its merits. */
 static const float FOR_BEARING = 1.0F, FOR_WIDTH = 2.2F, FOR_DEPTH = 0.7F, FOR_KEEPING_ON = 0.35F, FOR_NOVELTY = 1.3F;
@@ -25,30 +25,29 @@ typedef struct Bearings {
     Vec2 to_goal; /* zero for an explorer */
 } Bearings;
 
-static Trail *trail_of(const Crowd *crowd, const Person *person)
+static Trail *trail_of(const Activities *activities, const Person *person)
 {
-    return &crowd->people.trails.items[person->trip.trail - 1];
+    return &activities->trails.items[person->trip.trail - 1];
 }
 
-static bool have_trail(Crowd *crowd, Person *person)
+static bool have_trail(Activities *activities, Person *person)
 {
-    People *people = &crowd->people;
     if (person->trip.trail) return true;
-    if (!people->free_trail) {
-        if (!ARRAY_PUSH(crowd->memory, people->trails, (Trail){0})) return false;
-        people->free_trail = people->trails.count;
+    if (!activities->free_trail) {
+        if (!ARRAY_PUSH(activities->crowd->memory, activities->trails, (Trail){0})) return false;
+        activities->free_trail = activities->trails.count;
     }
-    person->trip.trail = people->free_trail;
-    people->free_trail = trail_of(crowd, person)->next_free;
-    trail_of(crowd, person)->count = 0;
+    person->trip.trail = activities->free_trail;
+    activities->free_trail = trail_of(activities, person)->next_free;
+    trail_of(activities, person)->count = 0;
     return true;
 }
 
-void trip_forget(Crowd *crowd, Person *person)
+void trip_forget(Activities *activities, Person *person)
 {
     if (!person->trip.trail) return;
-    trail_of(crowd, person)->next_free = crowd->people.free_trail;
-    crowd->people.free_trail = person->trip.trail;
+    trail_of(activities, person)->next_free = activities->free_trail;
+    activities->free_trail = person->trip.trail;
 }
 
 static float familiarity_of(const Trail *trail, Vec2 point)
@@ -87,10 +86,11 @@ static float appeal(const void *context, const Prospect *way)
            FOR_DEPTH * (1 - way->depth / OUTLOOK_METRES) - FOR_NOVELTY * familiar;
 }
 
-static bool take_leg(Crowd *crowd, Person *person, Vec2 to_goal)
+static bool take_leg(Activities *activities, Person *person, Vec2 to_goal)
 {
+    Crowd *crowd = activities->crowd;
     Trip *trip = &person->trip;
-    Trail *trail = trail_of(crowd, person);
+    Trail *trail = trail_of(activities, person);
     const Vec2 at = crowd_position(crowd, person->slot);
     const Bearings bearings = {crowd->level, trail, trip->heading, to_goal};
     Vec2 end;
@@ -100,7 +100,7 @@ static bool take_leg(Crowd *crowd, Person *person, Vec2 to_goal)
     trail->points[trail->count++ % TRAIL_LENGTH] = at;
     trip->heading = vec_unit(vec_sub(end, at));
     trip->stage = TRIP_WALKING;
-    return person_step(crowd, person, end);
+    return person_step(activities, person, end);
 }
 
 static void stop_to_look(Crowd *crowd, Person *person)
@@ -119,8 +119,9 @@ static void look_around(Crowd *crowd, const Person *person)
 }
 
 /* Walks or looks, and returns whether it is time for the next leg. */
-static bool is_ready_for_a_leg(Crowd *crowd, Person *person)
+static bool is_ready_for_a_leg(Activities *activities, Person *person)
 {
+    Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[person->slot];
     if (person->trip.stage == TRIP_LOOKING) {
         look_around(crowd, person);
@@ -128,43 +129,45 @@ static bool is_ready_for_a_leg(Crowd *crowd, Person *person)
     }
     if (person->halted || !order_is_approaching(&agent->order)) return true;
     const float left = vec_distance(crowd_position(crowd, person->slot), agent->order.spot);
-    const Trail *trail = trail_of(crowd, person);
+    const Trail *trail = trail_of(activities, person);
     const float leg = vec_distance(trail->points[(trail->count - 1) % TRAIL_LENGTH], agent->order.spot);
     if (left > min_float(NEXT_LEG, 0.4F * leg)) return false;
     if (hash_unit(crowd_random_bits(crowd, person->slot)) >=
-        LOOKS * character_trait(crowd, person->slot, THRONG_TRAIT_CURIOSITY))
+        LOOKS * agent_trait(crowd, person->slot, THRONG_TRAIT_CURIOSITY))
         return true;
     stop_to_look(crowd, person);
     return false;
 }
 
-static bool set_out(Crowd *crowd, Person *person)
+static bool set_out(Activities *activities, Person *person)
 {
     Trip *trip = &person->trip;
-    if (!have_trail(crowd, person)) return false;
+    if (!have_trail(activities, person)) return false;
     trip->stage = TRIP_WALKING;
-    trip->heading = vec_from_angle(crowd_motion(crowd, person->slot).heading);
+    trip->heading = vec_from_angle(crowd_motion(activities->crowd, person->slot).heading);
     trip->nearest = INFINITY;
     trip->legs_lost = 0;
     person->halted = true;
     return true;
 }
 
-bool trip_explore(Crowd *crowd, int32_t slot, double seconds)
+bool trip_explore(Activities *activities, int32_t slot, double seconds)
 {
-    Person *person = person_make(crowd, slot);
-    if (!person || !set_out(crowd, person)) return false;
-    order_stop(crowd, slot);
+    Person *person = person_make(activities, slot);
+    if (!person || !set_out(activities, person)) return false;
+    order_stop(activities->orders, slot);
     person->trip.exploring = true;
-    person->trip.explore_until = tick_after(crowd, seconds);
+    person->trip.explore_until = tick_after(activities->crowd, seconds);
     return true;
 }
 
-static void explore(Crowd *crowd, Person *person)
+static TripProgress explore(Activities *activities, Person *person)
 {
-    if (!is_ready_for_a_leg(crowd, person)) return;
-    if (tick_has_come(crowd, person->trip.explore_until)) routine_end_exploring(crowd, person->slot);
-    else if (!take_leg(crowd, person, vec(0, 0))) stop_to_look(crowd, person);
+    Crowd *crowd = activities->crowd;
+    if (!is_ready_for_a_leg(activities, person)) return TRIP_ON;
+    if (tick_has_come(crowd, person->trip.explore_until)) return TRIP_EXPLORED;
+    if (!take_leg(activities, person, vec(0, 0))) stop_to_look(crowd, person);
+    return TRIP_ON;
 }
 
 void trip_end(Person *person)
@@ -174,10 +177,11 @@ void trip_end(Person *person)
     person->trip.order = 0;
 }
 
-void trip_take_up(Crowd *crowd, Person *person, const Trip *trip)
+void trip_take_up(Activities *activities, Person *person, const Trip *trip)
 {
+    Crowd *crowd = activities->crowd;
     person->trip = *trip;
-    if (trip->stage == TRIP_WALKING) person_step(crowd, person, crowd->agents[person->slot].order.spot);
+    if (trip->stage == TRIP_WALKING) person_step(activities, person, crowd->agents[person->slot].order.spot);
     if (trip->stage == TRIP_LOOKING) person_pause(crowd, person);
 }
 
@@ -186,43 +190,43 @@ static bool knows_the_way(const Crowd *crowd, int32_t slot)
 {
     const uint64_t draw =
         hash_mix(hash_mix(crowd->seed, crowd_id(crowd, slot)), crowd->agents[slot].order.target->hash);
-    return hash_unit(draw) < character_trait(crowd, slot, THRONG_TRAIT_FAMILIARITY);
+    return hash_unit(draw) < agent_trait(crowd, slot, THRONG_TRAIT_FAMILIARITY);
 }
 
 /* The goal is in sight, or it is round the corner, or there is no way at all, which its order will report. */
-static bool is_done_searching(const Crowd *crowd, const Person *person, Vec2 goal)
+static bool is_done_searching(const Activities *activities, const Person *person, Vec2 goal)
 {
+    const Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[person->slot];
     const Vec2 at = crowd_position(crowd, person->slot);
     Vec2 direction;
-    const Flow flow = agent->order.field == NO_FIELD
-                          ? FLOW_PENDING
-                          : fields_flow(crowd->fields, agent->order.field, at, agent_radius(agent), &direction);
+    const Flow flow = agent->order.field == NO_FIELD ? FLOW_PENDING
+                                                     : fields_flow(activities->orders->fields, agent->order.field, at,
+                                                                   agent_radius(agent), &direction);
     return (flow != FLOW_ONWARD && flow != FLOW_PENDING) || vec_distance(at, goal) <= agent->order.within ||
            (vec_distance(at, goal) < GOAL_SIGHT && person_is_near(crowd, person, goal, GOAL_SIGHT));
 }
 
-static bool search(Crowd *crowd, Person *person)
+static bool search(Activities *activities, Person *person)
 {
+    Crowd *crowd = activities->crowd;
     Trip *trip = &person->trip;
     const Vec2 at = crowd_position(crowd, person->slot);
     const Vec2 goal = region_nearest(crowd->agents[person->slot].order.target->region, at);
-    if (!trip->stranger || is_done_searching(crowd, person, goal)) return false;
-    if (!is_ready_for_a_leg(crowd, person)) return true;
+    if (!trip->stranger || is_done_searching(activities, person, goal)) return false;
+    if (!is_ready_for_a_leg(activities, person)) return true;
     const float distance = vec_distance(at, goal);
     trip->legs_lost = distance < trip->nearest - 1 ? 0 : trip->legs_lost + 1;
     trip->nearest = min_float(trip->nearest, distance);
-    return trip->legs_lost < LEGS_UNTIL_ASKING && take_leg(crowd, person, vec_unit(vec_sub(goal, at)));
+    return trip->legs_lost < LEGS_UNTIL_ASKING && take_leg(activities, person, vec_unit(vec_sub(goal, at)));
 }
 
-bool trip_go_on(Crowd *crowd, Person *person)
+TripProgress trip_go_on(Activities *activities, Person *person)
 {
+    Crowd *crowd = activities->crowd;
     Trip *trip = &person->trip;
     const Agent *agent = &crowd->agents[person->slot];
-    if (trip->exploring) {
-        explore(crowd, person);
-        return true;
-    }
+    if (trip->exploring) return explore(activities, person);
     const Target *target = agent->order.target;
     const bool has_goal = target && target_has_region(target) && !crowd_is_flying(crowd, person->slot);
     if (trip->stage != TRIP_NONE && !(has_goal && target->hash == trip->order)) {
@@ -232,19 +236,19 @@ bool trip_go_on(Crowd *crowd, Person *person)
     if (trip->stranger && has_goal && target->hash != trip->order && agent->order.means == MEANS_FIELD &&
         !person->led) {
         trip->order = target->hash;
-        if (!knows_the_way(crowd, person->slot) && set_out(crowd, person)) trail_of(crowd, person)->count = 0;
+        if (!knows_the_way(crowd, person->slot) && set_out(activities, person)) trail_of(activities, person)->count = 0;
     }
-    if (trip->stage == TRIP_NONE) return false;
-    if (search(crowd, person)) return true;
+    if (trip->stage == TRIP_NONE) return TRIP_OFF;
+    if (search(activities, person)) return TRIP_ON;
     trip->stage = TRIP_NONE;
-    person_release(crowd, person);
-    return false;
+    person_release(activities, person);
+    return TRIP_OFF;
 }
 
-uint64_t trip_hash(const Crowd *crowd, const Person *person, uint64_t hash)
+uint64_t trip_hash(const Activities *activities, const Person *person, uint64_t hash)
 {
     const Trip *trip = &person->trip;
-    const Trail *trail = trip->trail ? trail_of(crowd, person) : NULL;
+    const Trail *trail = trip->trail ? trail_of(activities, person) : NULL;
     for (int32_t i = 0; trail && i < min_int(trail->count, TRAIL_LENGTH); i++)
         hash = hash_double(hash_double(hash, trail->points[i].x), trail->points[i].y);
     const uint64_t parts[] = {trip->order,      trip->stage,         trip->legs_lost,

@@ -1,9 +1,7 @@
 #include "behavior/population/districts.h"
 
 #include "behavior/population/spawner.h"
-#include "crowd/defs/district.h"
 #include "crowd/tiers/tiers.h"
-#include "world/scene/things.h"
 
 static const float LEAST_MARGIN = 4.0F; /* m between loading and unloading */
 static const float MARGIN_SHARE = 0.1F; /* of load_within */
@@ -25,11 +23,11 @@ static float distance_to_foci(const Tiers *tiers, const Region *region)
     return least;
 }
 
-static Proximity proximity_now(const ThrongWorld *world, const Thing *thing)
+static Proximity proximity_now(const Crowd *crowd, const Thing *thing)
 {
     const District *district = thing->district;
     if (district->load_within == INFINITY) return PROXIMITY_NEAR;
-    const float distance = distance_to_foci(&world->crowd.tiers, thing->region);
+    const float distance = distance_to_foci(&crowd->tiers, thing->region);
     if (distance == INFINITY) return district->proximity;
     const float limit = district->proximity == PROXIMITY_NEAR ? unload_beyond(district) : district->load_within;
     return distance <= limit ? PROXIMITY_NEAR : PROXIMITY_FAR;
@@ -40,34 +38,36 @@ static bool is_spawner_of(const Thing *spawner, const Thing *district)
     return spawner && spawner->spawner->district == district->name;
 }
 
-static bool goes_with(const ThrongWorld *world, const Thing *thing, int32_t slot)
+static bool goes_with(const Crowd *crowd, const Thing *thing, int32_t slot)
 {
-    const Agent *agent = &world->crowd.agents[slot];
+    const Agent *agent = &crowd->agents[slot];
     if (!agent->profile || agent->body || agent->pinned) return false;
-    const Vec2 at = crowd_position(&world->crowd, slot);
+    const Vec2 at = crowd_position(crowd, slot);
     if (region_contains(thing->region, at)) return true;
-    if (!agent->spawner || !is_spawner_of(agent->spawner->things[THRONG_THING_SPAWNER], thing)) return false;
+    if (!agent->spawner || !is_spawner_of(thing_named(crowd->things, agent->spawner, THRONG_THING_SPAWNER), thing))
+        return false;
     const float sight = thing->district->load_within == INFINITY ? SIGHT : unload_beyond(thing->district);
-    return tiers_focus_distance(&world->crowd.tiers, at) > sight;
+    return tiers_focus_distance(&crowd->tiers, at) > sight;
 }
 
-static void clear_out(ThrongWorld *world, const Thing *thing)
+static void clear_out(Population *population, const Thing *thing)
 {
-    Crowd *crowd = &world->crowd;
+    Crowd *crowd = population->crowd;
+
     for (int32_t slot = 1; slot < crowd->slot_count; slot++)
-        if (goes_with(world, thing, slot)) crowd_remove(crowd, slot, "unloaded");
-    for (int32_t i = 0; i < world->things[THRONG_THING_SPAWNER].count; i++) {
-        const Thing *spawner = world->things[THRONG_THING_SPAWNER].items[i];
+        if (goes_with(crowd, thing, slot)) population_remove(population, slot, "unloaded");
+    for (int32_t i = 0; i < crowd->things->lists[THRONG_THING_SPAWNER].count; i++) {
+        const Thing *spawner = crowd->things->lists[THRONG_THING_SPAWNER].items[i];
         if (is_spawner_of(spawner, thing)) spawner->spawner->progress.filled = false;
     }
-    fields_forget(crowd->fields, thing->region);
+    fields_forget(population->orders->fields, thing->region);
 }
 
 /* Without memory the event is dropped. */
 static void report(Crowd *crowd, const Thing *thing, ThrongEventType type)
 {
     static const char *const NO_TAGS[] = {NULL};
-    if (!(crowd->listened & 1U << type)) return;
+    if (!(crowd->events.listened & 1U << type)) return;
     const Box bounds = region_bounds(thing->region);
     const Vec2 middle = box_center(bounds);
     const ThrongEvent event = {.type = type,
@@ -75,46 +75,31 @@ static void report(Crowd *crowd, const Thing *thing, ThrongEventType type)
                                .y = units_y_out(&crowd->units, middle.y),
                                .name = thing->name->text,
                                .tags = NO_TAGS};
-    (void)ARRAY_PUSH(crowd->memory, crowd->events, event);
+    (void)ARRAY_PUSH(crowd->memory, crowd->events.list, event);
 }
 
-static void set_loaded(ThrongWorld *world, const Thing *thing, bool loaded)
+static void set_loaded(Population *population, const Thing *thing, bool loaded)
 {
     if (thing->district->loaded == loaded) return;
     thing->district->loaded = loaded;
-    if (!loaded) clear_out(world, thing);
-    report(&world->crowd, thing, loaded ? THRONG_EVENT_LOADED : THRONG_EVENT_UNLOADED);
+    if (!loaded) clear_out(population, thing);
+    report(population->crowd, thing, loaded ? THRONG_EVENT_LOADED : THRONG_EVENT_UNLOADED);
 }
 
-void districts_review(ThrongWorld *world)
+void districts_review(Population *population)
 {
-    for (int32_t i = 0; i < world->things[THRONG_THING_DISTRICT].count; i++) {
-        const Thing *thing = world->things[THRONG_THING_DISTRICT].items[i];
-        const Proximity proximity = proximity_now(world, thing);
+    Crowd *crowd = population->crowd;
+    for (int32_t i = 0; i < crowd->things->lists[THRONG_THING_DISTRICT].count; i++) {
+        const Thing *thing = crowd->things->lists[THRONG_THING_DISTRICT].items[i];
+        const Proximity proximity = proximity_now(crowd, thing);
         if (proximity == thing->district->proximity) continue;
         thing->district->proximity = proximity;
-        set_loaded(world, thing, proximity == PROXIMITY_NEAR);
+        set_loaded(population, thing, proximity == PROXIMITY_NEAR);
     }
 }
 
-ThrongStatus throng_world_load_district(ThrongWorld *world, const char *name, bool loaded)
+void district_load(Population *population, const Thing *thing, bool loaded)
 {
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_enter(world));
-    Thing *thing;
-    TRY(thing_find(world, THRONG_THING_DISTRICT, NULL, name, &thing));
-    /* Where the foci are now is no crossing. */
-    thing->district->proximity = proximity_now(world, thing);
-    set_loaded(world, thing, loaded);
-    return THRONG_OK;
-}
-
-ThrongStatus throng_world_district_loaded(ThrongWorld *world, const char *name, bool *out_loaded)
-{
-    TRY(world_enter(world));
-    NEED(world, out_loaded);
-    Thing *thing;
-    TRY(thing_find(world, THRONG_THING_DISTRICT, NULL, name, &thing));
-    *out_loaded = thing->district->loaded;
-    return THRONG_OK;
+    thing->district->proximity = proximity_now(population->crowd, thing);
+    set_loaded(population, thing, loaded);
 }

@@ -38,15 +38,17 @@ void pin_forget(Crowd *crowd, int32_t slot)
     set_pinned(crowd, slot, false);
 }
 
-void pin_release(Crowd *crowd, int32_t slot)
+void pin_release(Activities *activities, int32_t slot)
 {
+    Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[slot];
     pin_forget(crowd, slot);
     tier_follow_wish(crowd, slot);
     crowd->tiers.review_due = true;
     const bool held_at_exit = agent->order.verb == VERB_LEAVE && agent->order.phase == PHASE_HOLDING;
     /* Without a routine to rejoin, it carries on with its order. */
-    if (agent->profile->traits.routine && (!agent_is_on_routine(agent) || held_at_exit)) routine_go_on(crowd, slot);
+    if (agent->profile->traits.routine && (!agent_is_on_routine(agent) || held_at_exit))
+        routine_go_on(activities, slot);
 }
 
 int32_t pin_holder(const Crowd *crowd, const Name *name)

@@ -2,14 +2,14 @@
 #ifndef THRONG_POPULATION_PINS_H
 #define THRONG_POPULATION_PINS_H
 
-#include "crowd/store/crowd.h"
+#include "behavior/activities/activity.h"
 
 /* `name` may be NULL, and must not be another's. Pinning again renames. False, and no change, without memory. */
 bool pin_agent(Crowd *crowd, int32_t slot, const Name *name);
 /* Takes the pin out, and nothing else. */
 void pin_forget(Crowd *crowd, int32_t slot);
 /* Also lets it back into its tier and its routine. */
-void pin_release(Crowd *crowd, int32_t slot);
+void pin_release(Activities *activities, int32_t slot);
 
 /* 0 and NULL for none. */
 int32_t pin_holder(const Crowd *crowd, const Name *name);

@@ -1,6 +1,7 @@
 #include "behavior/population/placement.h"
 
 #include "base/core/sort.h"
+#include "crowd/store/crowd_search.h"
 #include "crowd/tiers/tiers.h"
 
 static const float GAP = 0.05F;           /* m between newcomers and anybody else */
@@ -17,9 +18,12 @@ enum {
 Placement placement_begin(const Crowd *crowd, const Place *place, const Profile *profile, int32_t count, float radius,
                           uint64_t seed)
 {
-    Placement placement = {
-        crowd,        &profile->mask,          flight_flies(&profile->traits.flight), place_region(place),
-        place->point, .random = {.seed = seed}};
+    Placement placement = {crowd,
+                           &profile->mask,
+                           flight_flies(&profile->traits.flight),
+                           place_region(crowd->things, place),
+                           place->point,
+                           .random = {.seed = seed}};
     const float needed = (float)count * PI * radius * radius;
     placement.spread = max_float(4 * radius, sqrtf(needed / (PI * LOOSE_COVERAGE)));
     const float area = placement.region ? region_area(placement.region) : 0;

@@ -1,14 +1,14 @@
 #include "behavior/population/spawner.h"
 
-#include "behavior/activities/group.h"
+#include "behavior/activities/dispatch.h"
+#include "behavior/activities/group_changes.h"
 #include "behavior/activities/routine.h"
 #include "behavior/population/placement.h"
-#include "crowd/defs/district.h"
 #include "crowd/defs/model.h"
+#include "crowd/store/agent_traits.h"
+#include "crowd/store/reports.h"
 #include "crowd/tiers/tiers.h"
 #include "motion/background/renewal.h"
-#include "motion/orders/order_steps.h"
-#include "motion/orders/orders.h"
 
 enum {
     MOST_MISSES = 8,                          /* in a row, before a place counts as full for now */
@@ -31,21 +31,22 @@ float birth_widest(const Birth *birth)
     return traits->given & 1U << THRONG_TRAIT_RADIUS ? traits->numbers[THRONG_TRAIT_RADIUS].high : DEFAULT_RADIUS;
 }
 
-int32_t birth_give(Crowd *crowd, const Birth *birth, Vec2 at)
+int32_t birth_give(Population *population, const Birth *birth, Vec2 at)
 {
+    Crowd *crowd = population->crowd;
     const float drawn = PI * (2 * hash_unit(hash_mix(crowd_next_id(crowd), crowd->seed)) - 1);
-    const int32_t slot =
-        crowd_add(crowd, birth->profile, birth->own, at, isnan(birth->heading) ? drawn : birth->heading, birth->tier);
+    const int32_t slot = population_add(population, birth->profile, birth->own, at,
+                                        isnan(birth->heading) ? drawn : birth->heading, birth->tier);
     Agent *agent = &crowd->agents[slot];
     agent->spawner = birth->spawner;
     agent->last_stop = -1;
-    if (birth->spawner) birth->spawner->population++;
+    if (birth->spawner) population->spawned.items[birth->spawner->id]++;
     crowd_report(crowd, slot, THRONG_EVENT_SPAWNED, NULL);
-    if (birth->goal.type != PLACE_NONE) order_go(crowd, slot, &birth->goal, 0);
-    else routine_start(crowd, slot);
+    if (birth->goal.type != PLACE_NONE) order_go(population->orders, slot, &birth->goal, 0);
+    else routine_start(population->activities, slot);
     /* A spawner may outlast its goal. */
     if (agent->order.target && target_is_region(agent->order.target) && !agent->order.target->region)
-        order_lose_target(crowd, slot);
+        dispatch_target_gone(population->activities, slot);
     stroll_set_off(crowd, slot);
     return slot;
 }
@@ -67,7 +68,7 @@ static int32_t largest_group(const Spawner *spawner)
     return size;
 }
 
-/* People leave one by one, and replacing each at once would leave nobody in company. */
+/* Activities leave one by one, and replacing each at once would leave nobody in company. */
 static bool waits_for_room(const Crowd *crowd, const Spawner *spawner, int32_t room)
 {
     return !spawner->burst && spawner->progress.filled && spawner->progress.waited < MOST_WAITED &&
@@ -75,30 +76,33 @@ static bool waits_for_room(const Crowd *crowd, const Spawner *spawner, int32_t r
 }
 
 /* Returns how many of them found room. */
-static int32_t place_companions(Crowd *crowd, const Birth *birth, Placement *all, int32_t leader, int32_t count)
+static int32_t place_companions(Population *population, const Birth *birth, Placement *all, int32_t leader,
+                                int32_t count)
 {
+    Crowd *crowd = population->crowd;
     const Region *region = all->region;
     const Place beside = {PLACE_POINT, .point = crowd_position(crowd, leader)};
     Placement placement = placement_begin(crowd, &beside, birth->profile, count + 1, birth_widest(birth),
                                           crowd_random_bits(crowd, leader));
     int32_t placed = 0;
-    for (int32_t misses = 0; placed < count && misses < 4 * MOST_MISSES && people_reserve(crowd, 2);) {
+    for (int32_t misses = 0; placed < count && misses < 4 * MOST_MISSES && people_reserve(population->activities, 2);) {
         Vec2 spot;
         const bool found = placement_next(&placement, birth_radius(crowd, birth), &spot) == VACANCY_FREE &&
                            (!region || region_area(region) == 0 || region_contains(region, spot));
         misses += !found;
         placed += found;
         if (found) placement_note(all, spot, birth_radius(crowd, birth));
-        if (found) group_join(crowd, leader, birth_give(crowd, birth, spot));
+        if (found) group_join(population->activities, leader, birth_give(population, birth, spot));
     }
     return placed;
 }
 
 /* At least `count` if there is room, and no more than `most`: a group comes whole, whatever the rate says. */
-static int32_t place_all(Crowd *crowd, Spawner *spawner, const Birth *birth, int32_t count, int32_t most)
+static int32_t place_all(Population *population, Spawner *spawner, const Birth *birth, int32_t count, int32_t most)
 {
+    Crowd *crowd = population->crowd;
     const Place *place = spawner->progress.filled && spawner->enter.type != PLACE_NONE ? &spawner->enter : &spawner->at;
-    if (place->type == PLACE_NAME && !place_region(place)) return 0;
+    if (place->type == PLACE_NAME && !place_region(crowd->things, place)) return 0;
     const uint64_t seed = hash_mix(hash_mix(crowd->seed, spawner->name->hash), (uint64_t)crowd->tick);
     Placement placement = placement_begin(crowd, place, birth->profile, count, birth_widest(birth), seed);
     placement_expect_many(&placement, count, largest_group(spawner), birth_widest(birth), birth->tier);
@@ -111,8 +115,8 @@ static int32_t place_all(Crowd *crowd, Spawner *spawner, const Birth *birth, int
         if (misses) continue;
         const int32_t drawn = flight_flies(&birth->profile->traits.flight) ? 1 : next_group_size(crowd, spawner);
         const int32_t size = min_int(drawn, most - placed);
-        const int32_t leader = birth_give(crowd, birth, spot);
-        placed += 1 + (size > 1 ? place_companions(crowd, birth, &placement, leader, size - 1) : 0);
+        const int32_t leader = birth_give(population, birth, spot);
+        placed += 1 + (size > 1 ? place_companions(population, birth, &placement, leader, size - 1) : 0);
         spawner->progress.groups += size == drawn; /* one that was cut short is still owed */
         spawner->progress.waited = 0;
         if (waits_for_room(crowd, spawner, most - placed)) break;
@@ -121,17 +125,19 @@ static int32_t place_all(Crowd *crowd, Spawner *spawner, const Birth *birth, int
     return placed;
 }
 
-static int32_t spawn(Crowd *crowd, Spawner *spawner, int32_t count, int32_t wanted)
+static int32_t spawn(Population *population, Spawner *spawner, int32_t count, int32_t wanted)
 {
-    if (spawner->kind && !spawner->kind->things[THRONG_THING_KIND]) return 0;
-    Kind *kind = spawner->kind ? spawner->kind->kind : crowd->profiles.kinds.items[0];
+    Crowd *crowd = population->crowd;
+    if (spawner->kind && !thing_named(crowd->things, spawner->kind, THRONG_THING_KIND)) return 0;
+    if (!BY_NAME_RESERVE(crowd->memory, population->spawned, spawner->name)) return 0;
+    Kind *kind = profiles_kind(&crowd->profiles, spawner->kind);
     int32_t most = min_int(min_int(count + THRONG_MAX_GROUP - 1, wanted), THRONG_MAX_AGENTS - crowd->population);
     if (spawner->tier == THRONG_TIER_HERO) most = min_int(most, tiers_hero_room(crowd));
     Profile *profile =
-        crowd_reserve(crowd, most, spawner->tier) ? profiles_acquire(&crowd->profiles, kind, &(Traits){0}) : NULL;
+        population_reserve(crowd, most, spawner->tier) ? profiles_acquire(&crowd->profiles, kind, &(Traits){0}) : NULL;
     if (!profile) return 0;
     const Birth birth = {profile, NULL, spawner->goal, spawner->tier, NAN, spawner->name};
-    const int32_t placed = place_all(crowd, spawner, &birth, min_int(count, most), most);
+    const int32_t placed = place_all(population, spawner, &birth, min_int(count, most), most);
     profiles_release(&crowd->profiles, profile);
     return placed;
 }
@@ -159,23 +165,25 @@ static void begin_due_burst(Spawner *spawner, int64_t running)
     progress->bursts = due;
 }
 
-void spawner_run(Crowd *crowd, Spawner *spawner)
+void spawner_run(Population *population, Spawner *spawner)
 {
+    Crowd *crowd = population->crowd;
     SpawnerProgress *progress = &spawner->progress;
-    if (!spawner->enabled || (spawner->district && !district_is_loaded(spawner->district))) return;
+    if (!spawner->enabled || (spawner->district && !district_is_loaded(crowd->things, spawner->district))) return;
     const int64_t running = progress->age - spawner->after_ticks;
     progress->age += STEER_TICKS;
     if (running < 0) return;
     if (spawner->burst) begin_due_burst(spawner, running);
 
-    const int32_t wanted = spawner->burst ? progress->owed : spawner->count - spawner->name->population;
+    const int32_t wanted =
+        spawner->burst ? progress->owed : spawner->count - population_spawned(population, spawner->name);
     const double allowance = spawner->rate * STEER_TICKS / THRONG_TICKS_PER_SECOND;
     progress->credit = fmin(progress->credit, 1 - 1e-6) + allowance;
     const bool at_once = spawner->prefill && !progress->filled;
     const int32_t count = at_once ? wanted : (int32_t)fmin(wanted, progress->credit);
     const bool waits = count > 0 && waits_for_room(crowd, spawner, wanted);
     progress->waited += waits ? STEER_TICKS : 0;
-    const int32_t placed = count > 0 && !waits ? spawn(crowd, spawner, count, wanted) : 0;
+    const int32_t placed = count > 0 && !waits ? spawn(population, spawner, count, wanted) : 0;
     progress->credit = at_once ? 0 : progress->credit - placed;
     if (spawner->burst) progress->owed -= placed;
     progress->filled |= placed >= wanted || (at_once && placed > 0);

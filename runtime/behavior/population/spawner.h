@@ -2,7 +2,7 @@
 #ifndef THRONG_POPULATION_SPAWNER_H
 #define THRONG_POPULATION_SPAWNER_H
 
-#include "crowd/store/crowd.h"
+#include "behavior/population/population.h"
 
 /* What a batch of newcomers has in common. */
 typedef struct Birth {
@@ -14,12 +14,12 @@ typedef struct Birth {
     Name *spawner;
 } Birth;
 
-/* The radius that the next agent will have. Needs crowd_reserve, as does birth_give. */
+/* The radius that the next agent will have. Needs population_reserve, as does birth_give. */
 float birth_radius(const Crowd *crowd, const Birth *birth);
 /* The largest that any of the batch can have. */
 float birth_widest(const Birth *birth);
 /* Returns the slot. An agent whose order finds no memory stands. */
-int32_t birth_give(Crowd *crowd, const Birth *birth, Vec2 at);
+int32_t birth_give(Population *population, const Birth *birth, Vec2 at);
 
 typedef struct SpawnerProgress {
     int64_t age;    /* ticks while enabled */
@@ -46,6 +46,6 @@ typedef struct Spawner {
 void spawner_take_over(Spawner *spawner, const Spawner *old);
 
 /* Once every STEER_TICKS, just before the sort. A spawner that finds no room, or no memory, tries again next time. */
-void spawner_run(Crowd *crowd, Spawner *spawner);
+void spawner_run(Population *population, Spawner *spawner);
 
 #endif

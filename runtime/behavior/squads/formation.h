@@ -3,6 +3,7 @@
 #ifndef THRONG_SQUADS_FORMATION_H
 #define THRONG_SQUADS_FORMATION_H
 
+#include "base/core/maths.h"
 #include "crowd/defs/names.h"
 
 #define DEFAULT_SPACING 1.2F /* m */

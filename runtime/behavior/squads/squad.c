@@ -1,7 +1,9 @@
 /* A squad's life, its members' coming and going, and its turn in the tick. */
+#include "behavior/squads/squad.h"
+
+#include "behavior/activities/activities.h"
 #include "behavior/squads/squad_parts.h"
-#include "crowd/tiers/tiers.h"
-#include "motion/orders/orders.h"
+#include "crowd/tiers/tier_moves.h"
 
 static const float MARCH_PACE = 0.9F;   /* of the slowest member's speed, so that all have some in hand */
 static const float LEAST_SPEED = 0.05F; /* m/s: a slower member is left behind */
@@ -60,11 +62,12 @@ bool squad_reserve(Squads *squads, Squad *squad, const Formation *formation, int
            ARRAY_RESERVE(memory, squads->columns, posts) && ARRAY_RESERVE(memory, squads->keys, 2 * posts);
 }
 
-static void destroy(Crowd *crowd, Squad *squad)
+static void destroy(Orders *orders, Squad *squad)
 {
-    squad_drop_errand(crowd, squad);
-    EACH_MEMBER(member, squad) passage_drop(crowd, &member->detour);
-    targets_release(&crowd->targets, squad->target);
+    Crowd *crowd = orders->crowd;
+    squad_drop_errand(orders, squad);
+    EACH_MEMBER(member, squad) passage_drop(orders, &member->detour);
+    targets_release(&orders->targets, squad->target);
     formation_release(squad->formation, crowd->memory);
     ARRAY_FREE(crowd->memory, squad->members);
     ARRAY_FREE(crowd->memory, squad->track.stakes);
@@ -80,36 +83,36 @@ Squad *squad_create(Squads *squads, Formation *formation, int32_t members)
                      .formation = formation_retain(formation),
                      .errand.passage.route = -1,
                      .heading = vec(1, 0)};
-    squad->target = targets_acquire(&crowd->targets, &(Place){PLACE_SQUAD, .agent = squad->id});
+    squad->target = targets_acquire(&squads->orders->targets, &(Place){PLACE_SQUAD, .agent = squad->id});
     if (!squad->target || !squad_reserve(squads, squad, formation, members) ||
         !ARRAY_PUSH(crowd->memory, squads->list, squad)) {
-        destroy(crowd, squad);
+        destroy(squads->orders, squad);
         return NULL;
     }
     squads->last_id++;
     return squad;
 }
 
-static void let_go(Crowd *crowd, const Squad *squad, Member *member)
+static void let_go(Orders *orders, const Squad *squad, Member *member)
 {
-    passage_drop(crowd, &member->detour);
-    if (squad_commands(crowd, squad, member->id)) order_stop(crowd, member_slot(member));
+    passage_drop(orders, &member->detour);
+    if (squad_commands(orders->crowd, squad, member->id)) order_stop(orders, member_slot(member));
 }
 
 void squad_disband(Squads *squads, Squad *squad)
 {
-    EACH_MEMBER(member, squad) let_go(squads->crowd, squad, member);
+    EACH_MEMBER(member, squad) let_go(squads->orders, squad, member);
     int32_t kept = 0;
     for (int32_t i = 0; i < squads->list.count; i++)
         if (squads->list.items[i] != squad) squads->list.items[kept++] = squads->list.items[i];
     squads->list.count = kept;
-    destroy(squads->crowd, squad);
+    destroy(squads->orders, squad);
 }
 
 void squads_free(Squads *squads)
 {
     Memory *memory = squads->crowd->memory;
-    for (int32_t i = 0; i < squads->list.count; i++) destroy(squads->crowd, squads->list.items[i]);
+    for (int32_t i = 0; i < squads->list.count; i++) destroy(squads->orders, squads->list.items[i]);
     formations_free(&squads->formations, memory);
     ARRAY_FREE(memory, squads->list);
     ARRAY_FREE(memory, squads->posts);
@@ -118,17 +121,17 @@ void squads_free(Squads *squads)
 }
 
 /* Takes those who have gone off the list. Returns how far forward the hindmost of them was, or infinity for nobody. */
-static float strike_off(Crowd *crowd, Squad *squad)
+static float strike_off(Orders *orders, Squad *squad)
 {
     float hindmost = INFINITY;
     int32_t kept = 0;
     EACH_MEMBER(member, squad) {
-        if (is_present(crowd, squad, member)) {
+        if (is_present(orders->crowd, squad, member)) {
             if (member != &squad->members.items[kept]) squad->members.items[kept] = *member;
             kept++;
         } else {
             hindmost = min_float(hindmost, member->post.x);
-            let_go(crowd, squad, member);
+            let_go(orders, squad, member);
         }
     }
     squad->members.count = kept;
@@ -166,18 +169,18 @@ static void reshuffle(Squads *squads, Squad *squad, Shuffle shuffle)
     track_survey(&squad->track, &gauge);
 }
 
-static void fall_idle(Crowd *crowd, Squad *squad)
+static void fall_idle(Orders *orders, Squad *squad)
 {
-    squad_drop_errand(crowd, squad);
+    squad_drop_errand(orders, squad);
     squad->status = THRONG_AGENT_IDLE;
 }
 
 /* Catches up with what has happened to the members. Returns whether any are left. */
 static bool review(Squads *squads, Squad *squad)
 {
-    const float lost_at = strike_off(squads->crowd, squad);
+    const float lost_at = strike_off(squads->orders, squad);
     if (squad->members.count == 0) {
-        fall_idle(squads->crowd, squad);
+        fall_idle(squads->orders, squad);
         squad->marching = false;
         squad->leader = 0;
         return false;
@@ -198,12 +201,13 @@ static Member *add_member(Crowd *crowd, Squad *squad, int32_t slot)
 }
 
 /* The squad holds its target, so the order needs no memory. */
-static void take_command(Crowd *crowd, const Squad *squad, Member *member)
+static void take_command(Activities *activities, const Squad *squad, Member *member)
 {
+    Crowd *crowd = activities->crowd;
     const int32_t slot = member_slot(member);
     if (member_is_led(crowd, squad, member)) return;
-    order_go(crowd, slot, &squad->target->place, 0);
-    order_from_outside(crowd, slot, SOURCE_SQUAD);
+    order_go(activities->orders, slot, &squad->target->place, 0);
+    order_from_outside(activities, slot, SOURCE_SQUAD);
     tier_require_mid(crowd, slot, true); /* until the order is dropped */
     crowd->agents[slot].order.led.velocity = vec(0, 0);
 }
@@ -216,7 +220,7 @@ void squad_enlist(Squads *squads, Squad *squad, int32_t slot)
         if (listed->id == crowd_id(crowd, slot)) member = listed;
     if (!member) member = add_member(crowd, squad, slot);
     member->guest = false;
-    take_command(crowd, squad, member);
+    take_command(squads->activities, squad, member);
 }
 
 void squad_set_leader(Squads *squads, Squad *squad, int32_t slot)
@@ -224,30 +228,30 @@ void squad_set_leader(Squads *squads, Squad *squad, int32_t slot)
     Crowd *crowd = squads->crowd;
     const ThrongAgentId id = slot ? crowd_id(crowd, slot) : 0;
     EACH_MEMBER(member, squad) member->guest &= member->id == id;
-    strike_off(crowd, squad);
+    strike_off(squads->orders, squad);
     squad->leader = id;
     if (slot && !squad_member(crowd, squad, id)) add_member(crowd, squad, slot)->guest = true;
 }
 
 /* Returns whether it has members. */
-static bool plan_anew(Crowd *crowd, Squad *squad)
+static bool plan_anew(Orders *orders, Squad *squad)
 {
-    strike_off(crowd, squad);
-    read_traits(crowd, squad);
+    strike_off(orders, squad);
+    read_traits(orders->crowd, squad);
     squad->planned = squad->members.count;
     return squad->planned > 0;
 }
 
 void squad_form(Squads *squads, Squad *squad)
 {
-    if (plan_anew(squads->crowd, squad)) reshuffle(squads, squad, SHUFFLE_CLOSE_UP);
+    if (plan_anew(squads->orders, squad)) reshuffle(squads, squad, SHUFFLE_CLOSE_UP);
 }
 
 void squad_muster(Squads *squads, Squad *squad, const Facing *facing)
 {
-    fall_idle(squads->crowd, squad);
+    fall_idle(squads->orders, squad);
     squad->marching = false;
-    if (!plan_anew(squads->crowd, squad)) return;
+    if (!plan_anew(squads->orders, squad)) return;
     squad->heading = vec(0, 0);
     squad->anchor = member_position(squads->crowd, squad->members.items);
     if (facing->place.type != PLACE_NONE) squad_center(squads, squad, vec(1, 0));
@@ -257,7 +261,7 @@ void squad_muster(Squads *squads, Squad *squad, const Facing *facing)
 
 void squad_dismiss(Squads *squads, Squad *squad, Member *member)
 {
-    let_go(squads->crowd, squad, member);
+    let_go(squads->orders, squad, member);
     member->guest = false;
     review(squads, squad);
 }
@@ -268,7 +272,7 @@ void squad_set_formation(Squads *squads, Squad *squad, Formation *formation)
     const bool same = formation->hash == old->hash;
     squad->formation = formation_retain(formation);
     formation_release(old, squads->crowd->memory);
-    if (!same && plan_anew(squads->crowd, squad)) reshuffle(squads, squad, SHUFFLE_FORM);
+    if (!same && plan_anew(squads->orders, squad)) reshuffle(squads, squad, SHUFFLE_FORM);
 }
 
 static uint64_t facing_hash(const Facing *facing)
@@ -299,7 +303,7 @@ void squad_go(Squads *squads, Squad *squad, const Place *place, const Facing *fa
         squad_set_leader(squads, squad, 0);
         squad_form(squads, squad);
     } else if (guest) {
-        take_command(crowd, squad, guest);
+        take_command(squads->activities, squad, guest);
     }
     if (!review(squads, squad) || is_on_that_errand(squad, place, facing, within)) return;
     Errand *errand = &squad->errand;
@@ -318,7 +322,7 @@ void squad_go(Squads *squads, Squad *squad, const Place *place, const Facing *fa
 void squad_stop(Squads *squads, Squad *squad)
 {
     squad->orders++;
-    fall_idle(squads->crowd, squad);
+    fall_idle(squads->orders, squad);
     if (review(squads, squad) && squad->marching) squad_halt(squads, squad, squad->heading);
 }
 

@@ -3,10 +3,10 @@
 #ifndef THRONG_SQUADS_SQUAD_H
 #define THRONG_SQUADS_SQUAD_H
 
+#include "behavior/activities/activity.h"
 #include "behavior/squads/formation.h"
 #include "behavior/squads/formation_match.h"
 #include "behavior/squads/squad_track.h"
-#include "crowd/store/crowd.h"
 #include "nav/routes/routes.h"
 
 /* A route, and how far along it someone is. */
@@ -84,6 +84,8 @@ typedef struct Squad {
 
 typedef struct Squads {
     Crowd *crowd;
+    Orders *orders;
+    Activities *activities;
     ARRAY(Squad *) list; /* in id order */
     ThrongSquadId last_id;
     FormationList formations; /* the scene's */

@@ -1,5 +1,7 @@
 /* A squad that has been sent somewhere: finding the way, laying the track along it, and moving the anchor. */
 #include "behavior/squads/squad_parts.h"
+#include "crowd/store/crowd_search.h"
+#include "crowd/store/reports.h"
 
 static const float SHORT_HOP = 2.0F; /* m: to a nearer place they just step across */
 static const float PLACE_DRIFT =
@@ -16,10 +18,10 @@ enum {
     HALTED_REGROUPS = 80
 };
 
-void squad_drop_errand(Crowd *crowd, Squad *squad)
+void squad_drop_errand(Orders *orders, Squad *squad)
 {
     Errand *errand = &squad->errand;
-    passage_drop(crowd, &errand->passage);
+    passage_drop(orders, &errand->passage);
     region_release(errand->place.region);
     region_release(errand->facing.place.region);
     *errand = (Errand){.passage.route = -1};
@@ -55,7 +57,7 @@ static Vec2 inward_of(const Region *region, Vec2 point, float reach)
 static Vec2 destination(const Crowd *crowd, const Squad *squad, Vec2 nearest)
 {
     const Errand *errand = &squad->errand;
-    const Region *region = place_region(&errand->place);
+    const Region *region = place_region(crowd->things, &errand->place);
     if (!region || errand->within > 0) return nearest;
     if (errand->tries > 0)
         return region_random_point(region, &(Random){crowd->seed + squad->id, (uint64_t)errand->tries << 8U});
@@ -77,26 +79,27 @@ static float stand_off(const Crowd *crowd, const Squad *squad)
     return max_float(errand->within, front + agent_radius(&crowd->agents[other]) + COMPANY_GAP);
 }
 
-static RouteGuidance scout_from(const Crowd *crowd, Squad *squad, Vec2 point)
+static RouteGuidance scout_from(const Orders *orders, Squad *squad, Vec2 point)
 {
     Passage *passage = &squad->errand.passage;
     const Vec2 offset = vec_sub(passage->to, point);
     if (squad->errand.scouting == SCOUTING_STRAIGHT)
         return (RouteGuidance){vec_unit(offset), vec_length(offset), false};
-    return routes_follow(crowd->routes, passage->route, &passage->cursor,
+    return routes_follow(orders->followers.routes, passage->route, &passage->cursor,
                          &(RouteWalker){point, squad->radius, SCOUT_SPEED, 0});
 }
 
 /* Lays the track up to the horizon. Past the place it runs on for those whose posts are ahead of the anchor. */
-static void scout(const Crowd *crowd, Squad *squad)
+static void scout(const Orders *orders, Squad *squad)
 {
+    const Crowd *crowd = orders->crowd;
     Errand *errand = &squad->errand;
     Track *track = &squad->track;
     const Gauge gauge = squad_gauge(crowd, squad);
     const float short_by = stand_off(crowd, squad);
     const float horizon = squad_horizon(squad) + 4 * TRACK_STEP; /* so that surveys are few */
     while (errand->scouting != SCOUTING_DONE && track_length(track) < horizon) {
-        const RouteGuidance aim = scout_from(crowd, squad, track_end(track));
+        const RouteGuidance aim = scout_from(orders, squad, track_end(track));
         if (aim.distance_left <= short_by + TRACK_STEP) {
             squad->end = max_float(track_length(track) + aim.distance_left - short_by, squad->along);
             errand->scouting = SCOUTING_DONE;
@@ -133,8 +136,10 @@ static void halt_at_place(Squads *squads, Squad *squad)
     Errand *errand = &squad->errand;
     const bool exact = stand_off(squads->crowd, squad) == 0;
     const bool by_route = errand->passage.route >= 0;
-    if (exact) squad->anchor = by_route ? routes_end(squads->crowd->routes, errand->passage.route) : errand->passage.to;
-    passage_drop(squads->crowd, &errand->passage);
+    if (exact)
+        squad->anchor =
+            by_route ? routes_end(squads->orders->followers.routes, errand->passage.route) : errand->passage.to;
+    passage_drop(squads->orders, &errand->passage);
     errand->scouting = SCOUTING_DONE;
     squad->status = THRONG_AGENT_MOVING;
     squad_halt(squads, squad, squad_final_heading(squads->crowd, squad, &errand->facing));
@@ -146,7 +151,7 @@ static void take_way(Squads *squads, Squad *squad, Scouting scouting)
     errand->scouting = scouting;
     squad->status = THRONG_AGENT_MOVING;
     squad->end = INFINITY;
-    const RouteGuidance aim = scout_from(squads->crowd, squad, squad->anchor);
+    const RouteGuidance aim = scout_from(squads->orders, squad, squad->anchor);
     const float short_by = stand_off(squads->crowd, squad);
     const bool faces = errand->facing.place.type != PLACE_NONE || vec_length(errand->facing.heading) > 0;
     const float hop = short_by > 0 ? short_by : SHORT_HOP + (faces ? 0.5F * squad_width(squad) : 0);
@@ -155,9 +160,9 @@ static void take_way(Squads *squads, Squad *squad, Scouting scouting)
         halt_at_place(squads, squad);
     } else if (wheels) {
         track_cut(&squad->track, squad->along);
-        scout(squads->crowd, squad);
+        scout(squads->orders, squad);
     } else if (squad_start_track(squads, squad, aim.direction)) {
-        scout(squads->crowd, squad);
+        scout(squads->orders, squad);
         squad_fall_in(squads, squad);
     } else {
         errand->scouting = SCOUTING_DONE;
@@ -194,17 +199,19 @@ static void seek_way(Squads *squads, Squad *squad, Vec2 nearest)
         squad_halt(squads, squad, squad->heading);
     }
     const Vec2 to = destination(crowd, squad, nearest);
-    passage_drop(crowd, &errand->passage);
+    passage_drop(squads->orders, &errand->passage);
     errand->passage.to = to;
-    errand->passage.version = routes_version(crowd->routes);
-    errand->aimed_at = place_region(&errand->place) ? region_nearest(place_region(&errand->place), to) : nearest;
+    errand->passage.version = routes_version(squads->orders->followers.routes);
+    errand->aimed_at = place_region(crowd->things, &errand->place)
+                           ? region_nearest(place_region(crowd->things, &errand->place), to)
+                           : nearest;
     errand->needs_way = false;
     errand->scouting = SCOUTING_DONE;
     if (level_is_direct(crowd->level, gauge.mask, squad->anchor, to, gauge.radius)) {
         take_way(squads, squad, SCOUTING_STRAIGHT);
     } else {
         errand->awaits_route =
-            passage_request(crowd, &errand->passage,
+            passage_request(squads->orders, &errand->passage,
                             &(RouteRequest){squad->anchor, to, gauge.radius, gauge.mask, has_hero(crowd, squad)});
         errand->needs_way = !errand->awaits_route;
     }
@@ -213,22 +220,23 @@ static void seek_way(Squads *squads, Squad *squad, Vec2 nearest)
 static void hear_route(Squads *squads, Squad *squad)
 {
     Errand *errand = &squad->errand;
-    const RouteState state = routes_state(squads->crowd->routes, errand->passage.route);
+    const RouteState state = routes_state(squads->orders->followers.routes, errand->passage.route);
     if (state == ROUTE_PENDING) return;
     errand->awaits_route = false;
     if (state == ROUTE_FOUND) {
         take_way(squads, squad, SCOUTING_ROUTE);
     } else if (!errand->needs_way) { /* or else the answer is to an earlier order */
-        errand->needs_way = place_region(&errand->place) && ++errand->tries < REGION_TRIES;
+        errand->needs_way = place_region(squads->crowd->things, &errand->place) && ++errand->tries < REGION_TRIES;
         if (!errand->needs_way) give_up(squads, squad);
     }
 }
 
 /* Whether a change to the level has closed the way, or may have opened one. */
-static bool level_spoils_way(const Crowd *crowd, Squad *squad)
+static bool level_spoils_way(const Orders *orders, Squad *squad)
 {
+    const Crowd *crowd = orders->crowd;
     Errand *errand = &squad->errand;
-    const uint64_t version = routes_version(crowd->routes);
+    const uint64_t version = routes_version(orders->followers.routes);
     if (squad->status == THRONG_AGENT_UNREACHABLE) return errand->passage.version != version;
     if (!squad->marching || squad->version == version) return false;
     squad->version = version;
@@ -237,7 +245,7 @@ static bool level_spoils_way(const Crowd *crowd, Squad *squad)
     track_survey(&squad->track, &gauge);
     if (!track_is_clear(&squad->track, &gauge, squad->along)) return true;
     if (errand->scouting == SCOUTING_ROUTE)
-        return !routes_is_clear(crowd->routes, errand->passage.route, &errand->passage.cursor);
+        return !routes_is_clear(orders->followers.routes, errand->passage.route, &errand->passage.cursor);
     return errand->scouting == SCOUTING_STRAIGHT &&
            !level_is_direct(crowd->level, gauge.mask, track_end(&squad->track), errand->passage.to, gauge.radius);
 }
@@ -258,13 +266,13 @@ static void keep_way(Squads *squads, Squad *squad)
     Vec2 nearest;
     if (!crowd_locate(crowd, &errand->place, squad->anchor, &nearest)) {
         if (squad->status != THRONG_AGENT_ARRIVED) give_up(squads, squad);
-        squad_drop_errand(crowd, squad);
+        squad_drop_errand(squads->orders, squad);
         return;
     }
     if (errand->awaits_route) hear_route(squads, squad);
     if (errand->awaits_route) return;
     if (!errand->needs_way && (place_has_moved(crowd, squad) ||
-                               (squad->steps % STEPS_BETWEEN_CHECKS == 0 && level_spoils_way(crowd, squad)))) {
+                               (squad->steps % STEPS_BETWEEN_CHECKS == 0 && level_spoils_way(squads->orders, squad)))) {
         errand->needs_way = true;
         errand->tries = 0;
     }
@@ -285,7 +293,7 @@ static void march_on(Squads *squads, Squad *squad, bool waiting)
     Track *track = &squad->track;
     if (squad->errand.scouting != SCOUTING_DONE && track_length(track) < squad_horizon(squad)) {
         squad_trim_track(squads, squad);
-        scout(squads->crowd, squad);
+        scout(squads->orders, squad);
     }
     const float stop = min_float(squad->end, track_length(track));
     squad->along = min_float(squad->along + squad->pace * SQUAD_STEP, max_float(stop, squad->along));

@@ -57,7 +57,7 @@ void squad_escort(Squads *squads, Squad *squad, Member *leader)
     const Vec2 moved = vec_sub(at, squad->anchor);
     const float distance = vec_length(moved);
     if (squad->errand.place.type != PLACE_NONE) { /* another order has taken the leader from the squad's */
-        squad_drop_errand(crowd, squad);
+        squad_drop_errand(squads->orders, squad);
         squad->orders++;
         squad->end = squad->along = TRACK_STEP * floorf(squad->along / TRACK_STEP);
     }

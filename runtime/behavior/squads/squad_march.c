@@ -4,6 +4,7 @@
  * Squads that are tangled would wait for each other for ever, so there those who lag break ranks until they are out. */
 #include "base/core/sort.h"
 #include "behavior/squads/squad_parts.h"
+#include "crowd/store/crowd_search.h"
 
 static const float FILE_GAP = 0.35F;    /* m between the bodies of two files */
 static const float QUEUE_GAP = 0.55F;   /* m between two bodies in a file, which is what avoidance keeps at a walk */
@@ -51,7 +52,7 @@ bool squad_start_track(Squads *squads, Squad *squad, Vec2 heading)
     squad->marching = true;
     squad->pace = 0;
     squad->halted = 0;
-    squad->version = routes_version(squads->crowd->routes);
+    squad->version = routes_version(squads->orders->followers.routes);
     squad_assign(squads, squad, SHUFFLE_TURN);
     return true;
 }
@@ -93,6 +94,7 @@ void squad_fall_in(Squads *squads, Squad *squad)
 }
 
 typedef struct March {
+    Orders *orders;
     Crowd *crowd;
     Squad *squad;
     const uint64_t *order; /* of the members, from the front */
@@ -201,7 +203,7 @@ static void push_through(March *march, Member *member, float post)
     member->lane = clamp_float(vec_cross(here.heading, offset), there.funnel.left, there.funnel.right);
     member->right = clamp_float(member->lane, there.room.left, there.room.right);
     member->mark = point_beside(&there, member->right);
-    member_walk(march->crowd, squad, member, vec_scale(there.heading, speed), there.heading);
+    member_walk(march->orders, squad, member, vec_scale(there.heading, speed), there.heading);
     march->lag = max_float(march->lag, post - member->along - STRUNG_OUT);
     march->advanced |= vec_dot(crowd_velocity(march->crowd, member_slot(member)), there.heading) > 0.1F * speed;
     if (squad->shape == THRONG_SQUAD_FULL) squad->shape = THRONG_SQUAD_COMPRESSED;
@@ -243,7 +245,7 @@ static void advance_mark(March *march, int32_t rank)
     const Vec2 drift =
         vec_limit(vec_scale(vec_sub(mark, point_beside(&here, member->right)), 1 / SQUAD_STEP), HURRY * speed);
     member->mark = mark;
-    member_walk(march->crowd, squad, member, drift, there.heading);
+    member_walk(march->orders, squad, member, drift, there.heading);
     if (is_given_up(march, member)) return;
 
     const bool queued = limit < min_float(post, member->along + reach);
@@ -293,8 +295,8 @@ static March begin_march(Squads *squads, Squad *squad)
         last = min_float(last, member->along);
         stuck += member->stuck >= STUCK_GIVEN_UP;
     }
-    March march = {squads->crowd, squad, order, squad_width(squad),
-                   .middle = 0.5F * (squad->outline.low.y + squad->outline.high.y)};
+    March march = {squads->orders, squads->crowd,      squad,
+                   order,          squad_width(squad), .middle = 0.5F * (squad->outline.low.y + squad->outline.high.y)};
     march.narrowest = track_narrowest(&squad->track, last, max_float(first, squad_horizon(squad)));
     march.file_pitch = 2 * squad->radius + FILE_GAP;
     march.files = (int32_t)(march.narrowest / march.file_pitch) + 1;

@@ -1,6 +1,6 @@
 /* One member's way to its mark: straight while that is in sight, and else by a route of its own. */
 #include "behavior/squads/squad_parts.h"
-#include "motion/orders/orders.h"
+#include "crowd/store/reports.h"
 
 static const float CLOSING = 1.6F;    /* m/s per metre from the mark */
 static const float FORESIGHT = 0.25F; /* s: about how late a wish takes effect */
@@ -11,17 +11,17 @@ static const float MARK_DRIFT = 1.5F; /* m that a mark may move before the route
 
 enum { MILLING_STUCK = 70 }; /* steps */
 
-void passage_drop(Crowd *crowd, Passage *passage)
+void passage_drop(Orders *orders, Passage *passage)
 {
-    if (passage->route >= 0) routes_release(crowd->routes, passage->route);
+    if (passage->route >= 0) routes_release(orders->followers.routes, passage->route);
     passage->route = -1;
 }
 
-bool passage_request(Crowd *crowd, Passage *passage, const RouteRequest *request)
+bool passage_request(Orders *orders, Passage *passage, const RouteRequest *request)
 {
-    passage_drop(crowd, passage);
-    *passage =
-        (Passage){routes_request(crowd->routes, request), .to = request->to, .version = routes_version(crowd->routes)};
+    passage_drop(orders, passage);
+    *passage = (Passage){routes_request(orders->followers.routes, request), .to = request->to,
+                         .version = routes_version(orders->followers.routes)};
     return passage->route >= 0;
 }
 
@@ -35,12 +35,13 @@ void member_set_off(Crowd *crowd, Member *member)
     order_walk(crowd, member_slot(member), PHASE_MOVING, MEANS_STRAIGHT);
 }
 
-void member_stand(Crowd *crowd, Member *member, OrderPhase phase, Vec2 heading)
+void member_stand(Orders *orders, Member *member, OrderPhase phase, Vec2 heading)
 {
+    Crowd *crowd = orders->crowd;
     Agent *agent = member_agent(crowd, member);
     const Vec2 at = member_position(crowd, member);
     const bool on_mark = vec_distance(at, member->mark) < agent_radius(agent);
-    passage_drop(crowd, &member->detour);
+    passage_drop(orders, &member->detour);
     if (on_mark) member->stuck = 0;
     agent->order.spot = on_mark ? member->mark : at;
     agent->gaze = GAZE_POINT;
@@ -59,22 +60,23 @@ static bool sees_mark(const Crowd *crowd, const Member *member, Vec2 at)
 }
 
 /* Leaves the wish as it is while there is no route yet. */
-static void go_round(Crowd *crowd, Member *member, Vec2 at, bool check, Vec2 *wish)
+static void go_round(Orders *orders, Member *member, Vec2 at, bool check, Vec2 *wish)
 {
-    const Agent *agent = member_agent(crowd, member);
+    const Agent *agent = member_agent(orders->crowd, member);
     Passage *detour = &member->detour;
-    const RouteState state = detour->route < 0 ? ROUTE_UNREACHABLE : routes_state(crowd->routes, detour->route);
+    const RouteState state =
+        detour->route < 0 ? ROUTE_UNREACHABLE : routes_state(orders->followers.routes, detour->route);
     if (state == ROUTE_PENDING) return;
-    const bool changed = check && detour->version != routes_version(crowd->routes);
+    const bool changed = check && detour->version != routes_version(orders->followers.routes);
     bool outdated = detour->route < 0 || vec_distance(detour->to, member->mark) >
                                              max_float(MARK_DRIFT, 0.3F * vec_distance(at, member->mark));
     member->cut_off = state == ROUTE_UNREACHABLE && detour->route >= 0;
     if (state == ROUTE_FOUND) {
         const float speed = HURRY * agent_speed(agent);
-        const RouteGuidance aim = routes_follow(crowd->routes, detour->route, &detour->cursor,
+        const RouteGuidance aim = routes_follow(orders->followers.routes, detour->route, &detour->cursor,
                                                 &(RouteWalker){at, agent_radius(agent), speed, 0});
         outdated |= check && (aim.lost || aim.distance_left < agent_radius(agent));
-        outdated |= changed && !routes_is_clear(crowd->routes, detour->route, &detour->cursor);
+        outdated |= changed && !routes_is_clear(orders->followers.routes, detour->route, &detour->cursor);
         *wish = vec_scale(aim.direction, speed);
     } else if (member->cut_off) {
         outdated = check && (outdated || changed);
@@ -82,7 +84,7 @@ static void go_round(Crowd *crowd, Member *member, Vec2 at, bool check, Vec2 *wi
         *wish = vec(0, 0);
     }
     if (outdated)
-        passage_request(crowd, detour,
+        passage_request(orders, detour,
                         &(RouteRequest){at, member->mark, agent_radius(agent), &agent->profile->mask,
                                         agent->tier == THRONG_TIER_HERO});
 }
@@ -116,8 +118,9 @@ static void count_headway(Crowd *crowd, Member *member, Vec2 velocity, Vec2 wish
     }
 }
 
-void member_walk(Crowd *crowd, const Squad *squad, Member *member, Vec2 drift, Vec2 heading)
+void member_walk(Orders *orders, const Squad *squad, Member *member, Vec2 drift, Vec2 heading)
 {
+    Crowd *crowd = orders->crowd;
     Agent *agent = member_agent(crowd, member);
     const Vec2 at = member_position(crowd, member);
     const Vec2 velocity = crowd_velocity(crowd, member_slot(member));
@@ -134,8 +137,8 @@ void member_walk(Crowd *crowd, const Squad *squad, Member *member, Vec2 drift, V
     wish = vec_limit(wish, HURRY * agent_speed(agent));
 
     member->cut_off &= member->hidden;
-    if (member->hidden) go_round(crowd, member, at, check, &wish);
-    else passage_drop(crowd, &member->detour);
+    if (member->hidden) go_round(orders, member, at, check, &wish);
+    else passage_drop(orders, &member->detour);
     const bool waits =
         squad->marching && !member->hidden && vec_length(wish) < min_float(STROLL, 0.2F * agent_speed(agent));
     count_headway(crowd, member, velocity, wish,

@@ -92,17 +92,17 @@ float squad_march(Squads *squads, Squad *squad);
 
 /* squad_errand.c and squad_escort.c: one step of a squad that goes by itself, or with a free leader. */
 void squad_run_errand(Squads *squads, Squad *squad);
-void squad_drop_errand(Crowd *crowd, Squad *squad);
+void squad_drop_errand(Orders *orders, Squad *squad);
 Vec2 squad_final_heading(const Crowd *crowd, const Squad *squad, const Facing *facing);
 void squad_escort(Squads *squads, Squad *squad, Member *leader);
 
 /* squad_member.c: one member's way to its mark. */
 void member_set_off(Crowd *crowd, Member *member);
 /* `drift` is the mark's velocity, and `heading` the squad's there. */
-void member_walk(Crowd *crowd, const Squad *squad, Member *member, Vec2 drift, Vec2 heading);
-void member_stand(Crowd *crowd, Member *member, OrderPhase phase, Vec2 heading);
+void member_walk(Orders *orders, const Squad *squad, Member *member, Vec2 drift, Vec2 heading);
+void member_stand(Orders *orders, Member *member, OrderPhase phase, Vec2 heading);
 /* False when memory runs out. */
-bool passage_request(Crowd *crowd, Passage *passage, const RouteRequest *request);
-void passage_drop(Crowd *crowd, Passage *passage);
+bool passage_request(Orders *orders, Passage *passage, const RouteRequest *request);
+void passage_drop(Orders *orders, Passage *passage);
 
 #endif

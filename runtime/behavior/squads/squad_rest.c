@@ -3,6 +3,7 @@
 #include "base/core/sort.h"
 #include "behavior/squads/formation_split.h"
 #include "behavior/squads/squad_parts.h"
+#include "crowd/store/crowd_search.h"
 
 static const float ON_MARK = 0.12F;    /* m */
 static const float OFF_MARK = 0.5F;    /* m: one who stands farther off walks back */
@@ -142,7 +143,7 @@ void squad_place_marks(Squads *squads, Squad *squad)
     if (3 * moved > count && !leader) match_places(placing.sides, order, &pairing);
     for (int32_t i = 0; i < count; i++) move_mark(crowd, squad, &members[placing.sides[i].row], placing.spots[i].at);
     squad->shape = moved ? THRONG_SQUAD_COMPRESSED : THRONG_SQUAD_FULL;
-    squad->version = routes_version(crowd->routes);
+    squad->version = routes_version(squads->orders->followers.routes);
 }
 
 void squad_halt(Squads *squads, Squad *squad, Vec2 heading)
@@ -165,7 +166,7 @@ static void follow_level(Squads *squads, Squad *squad)
         intact = intact && level_fits(crowd->level, member->mark, squad->radius);
         member->stuck = min_int(member->stuck, STUCK_NEAR_MARK - 1); /* a way may have opened */
     }
-    squad->version = routes_version(crowd->routes);
+    squad->version = routes_version(squads->orders->followers.routes);
     if (intact) return;
     squad_ground_anchor(crowd, squad);
     squad_place_marks(squads, squad);
@@ -198,8 +199,9 @@ static bool is_left_behind(const Crowd *crowd, const Squad *squad, const Member 
 }
 
 /* Returns whether it is at rest. */
-static bool hold_mark(Crowd *crowd, const Squad *squad, Member *member, bool setting_off)
+static bool hold_mark(Orders *orders, const Squad *squad, Member *member, bool setting_off)
 {
+    Crowd *crowd = orders->crowd;
     const Agent *agent = member_agent(crowd, member);
     const bool walking = order_is_walking(&agent->order);
     const float distance = vec_distance(member_position(crowd, member), member->mark);
@@ -209,24 +211,24 @@ static bool hold_mark(Crowd *crowd, const Squad *squad, Member *member, bool set
     if (setting_off || (!on_mark && (!given_up || (!walking && may_try_again(crowd, squad, member))))) {
         member->retried |= given_up;
         member_set_off(crowd, member);
-        member_walk(crowd, squad, member, vec(0, 0), vec(0, 0));
+        member_walk(orders, squad, member, vec(0, 0), vec(0, 0));
         return false;
     }
     const bool failed = (!on_mark && is_left_behind(crowd, squad, member)) || squad->status == THRONG_AGENT_UNREACHABLE;
     const OrderPhase phase = failed ? PHASE_FAILED : PHASE_HOLDING;
-    if (agent->order.phase != phase) member_stand(crowd, member, phase, outlook(squad, member));
+    if (agent->order.phase != phase) member_stand(orders, member, phase, outlook(squad, member));
     return true;
 }
 
 bool squad_hold(Squads *squads, Squad *squad)
 {
     Crowd *crowd = squads->crowd;
-    if (squad->steps % STEPS_BETWEEN_CHECKS == 0 && squad->version != routes_version(crowd->routes))
+    if (squad->steps % STEPS_BETWEEN_CHECKS == 0 && squad->version != routes_version(squads->orders->followers.routes))
         follow_level(squads, squad);
     const bool setting_off =
         squad->status == THRONG_AGENT_MOVING && (squad->errand.needs_way || squad->errand.awaits_route);
     bool at_rest = true;
     EACH_MEMBER(member, squad)
-        if (member_is_led(crowd, squad, member)) at_rest &= hold_mark(crowd, squad, member, setting_off);
+        if (member_is_led(crowd, squad, member)) at_rest &= hold_mark(squads->orders, squad, member, setting_off);
     return at_rest;
 }

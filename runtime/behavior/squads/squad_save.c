@@ -1,5 +1,7 @@
 #include "behavior/squads/squad_save.h"
 
+#include "crowd/defs/defs_save.h"
+
 #define MOST_REACH 1e5 /* m from an anchor, or along a track */
 enum { MOST_STAKES = 1 << 18 };
 

@@ -3,7 +3,7 @@
 #define THRONG_SQUADS_SQUAD_SAVE_H
 
 #include "behavior/squads/squad.h"
-#include "crowd/store/crowd_save.h"
+#include "nav/routes/routes_save.h"
 
 /* The catalogue. */
 void formations_archive(Archive *archive);

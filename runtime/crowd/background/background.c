@@ -191,3 +191,61 @@ bool background_visit(const Background *background, int64_t tick, Box box, Strol
                 if (!visit_chunk(background, at, tick, box, visit, context)) return false;
     return true;
 }
+
+Vec2 segment_slide(const Level *level, Vec2 from, Vec2 step, float radius)
+{
+    enum { MOST_HALVINGS = 4 };
+    for (int32_t halvings = 0; halvings <= MOST_HALVINGS; halvings++, step = vec_scale(step, 0.5F)) {
+        float room;
+        const Vec2 end = level_move(level, from, vec_add(from, step), radius, &room);
+        if (room > vec_length(step) || level_sweep(level, from, end, radius - SEGMENT_GRAZE) == 1) return end;
+    }
+    return from;
+}
+
+Vec2 segment_clear_velocity(const Level *level, Vec2 from, Vec2 velocity, float radius, float seconds)
+{
+    if (vec_dot(velocity, velocity) == 0) return velocity;
+    const Vec2 step = vec_scale(velocity, seconds);
+    if (level_sweep(level, from, vec_add(from, step), radius) == 1) return velocity;
+    const Vec2 end = segment_slide(level, from, step, radius);
+    return vec_limit(vec_scale(vec_sub(end, from), 1 / seconds), vec_length(velocity));
+}
+
+void background_mark_mid(Background *background, int32_t cell)
+{
+    if (background->cells[cell].has_mid) return;
+    background->cells[cell].has_mid = true;
+    background->cells[cell].rests = false; /* so that its crowding counts them */
+    background->mid_cells.items[background->mid_cells.count++] = cell;
+}
+
+/* A bit for each plot of the cell that has somebody of the columns. */
+static uint64_t plots_with_mid(const Background *background, int32_t cell)
+{
+    uint64_t bits = 0;
+    for (uint32_t plot = 0; plot < PLOTS; plot++)
+        bits |= (uint64_t)(background->mid[(size_t)cell * PLOTS + plot] != 0) << plot;
+    return bits;
+}
+
+void background_mark_beside(Background *background, int32_t cell)
+{
+    /* The plots that touch the cell before, the cell itself and the one after. */
+    static const uint64_t BY_COLUMN[] = {0x0101010101010101U, UINT64_MAX, 0x8080808080808080U};
+    static const uint64_t BY_ROW[] = {0xFFU, UINT64_MAX, 0xFF00000000000000U};
+    _Static_assert(PLOTS_PER_SIDE == 8, "a row of plots is a byte");
+    const uint64_t plots = plots_with_mid(background, cell);
+    const int32_t row = cell / background->columns;
+    const int32_t column = cell % background->columns;
+    for (int32_t y = max_int(row - 1, 0); y <= min_int(row + 1, background->rows - 1); y++)
+        for (int32_t x = max_int(column - 1, 0); x <= min_int(column + 1, background->columns - 1); x++)
+            if (plots & BY_ROW[y - row + 1] & BY_COLUMN[x - column + 1])
+                background_mark_mid(background, y * background->columns + x);
+}
+
+void background_mark_all(Background *background)
+{
+    for (int32_t cell = 0; cell < background->columns * background->rows; cell++)
+        if (plots_with_mid(background, cell)) background_mark_beside(background, cell);
+}

@@ -233,4 +233,18 @@ CellRange background_cells_reaching(const Background *background, Box box);
 typedef bool StrollerVisitor(void *context, const Stroller *stroller, Vec2 position);
 bool background_visit(const Background *background, int64_t tick, Box box, StrollerVisitor *visit, void *context);
 
+/* Slides along walls, but no farther than a straight line can follow. */
+Vec2 segment_slide(const Level *level, Vec2 from, Vec2 step, float radius);
+/* The velocity nearest to that one whose segment touches no wall. */
+Vec2 segment_clear_velocity(const Level *level, Vec2 from, Vec2 velocity, float radius, float seconds);
+/* m that a segment may cut off a corner. */
+#define SEGMENT_GRAZE 5e-3F
+
+/* Notes that somebody of the columns is in the cell, or beside it. */
+void background_mark_mid(Background *background, int32_t cell);
+/* Likewise for the cells that touch its plots with somebody of the columns. */
+void background_mark_beside(Background *background, int32_t cell);
+/* Marks every cell by the counts in `mid`. */
+void background_mark_all(Background *background);
+
 #endif

@@ -5,57 +5,57 @@
 static const float PROBE = 1.0F;       /* m to each side, in which an allowed area is searched for its edge */
 static const float WISH_PROBE = 0.05F; /* m */
 
-static const Region *area_named(const Name *name)
+static const Region *area_named(const Things *things, const Name *name)
 {
-    const Thing *area = name->things[THRONG_THING_AREA];
+    const Thing *area = thing_named(things, name, THRONG_THING_AREA);
     return area ? area->region : NULL;
 }
 
-static bool is_in_any(const NameList *areas, Vec2 point)
+static bool is_in_any(const Things *things, const NameList *areas, Vec2 point)
 {
     for (int32_t i = 0; i < areas->count; i++) {
-        const Region *area = area_named(areas->names[i]);
+        const Region *area = area_named(things, areas->names[i]);
         if (area && region_contains(area, point)) return true;
     }
     return false;
 }
 
-static bool border_allows(const Profile *profile, Vec2 point)
+static bool border_allows(const Things *things, const Profile *profile, Vec2 point)
 {
-    if (profile->mask.avoid_count && is_in_any(profile->traits.avoid_areas, point)) return false;
-    return !profile->mask.only_count || is_in_any(profile->traits.areas, point);
+    if (profile->mask.avoid_count && is_in_any(things, profile->traits.avoid_areas, point)) return false;
+    return !profile->mask.only_count || is_in_any(things, profile->traits.areas, point);
 }
 
-float border_room(const Profile *profile, Vec2 point, float most)
+float border_room(const Things *things, const Profile *profile, Vec2 point, float most)
 {
     float room = most;
     for (int32_t i = 0; i < profile->mask.avoid_count; i++) {
-        const Region *area = area_named(profile->traits.avoid_areas->names[i]);
+        const Region *area = area_named(things, profile->traits.avoid_areas->names[i]);
         if (area && box_overlaps(region_bounds(area), box_around(point, room)))
             room = min_float(room, vec_distance(region_nearest(area, point), point));
     }
     if (!profile->mask.only_count || room < BORDER_NEAR) return room;
     for (uint32_t corner = 0; corner < 4; corner++)
-        if (!is_in_any(profile->traits.areas,
+        if (!is_in_any(things, profile->traits.areas,
                        vec_add(point, vec(corner & 1U ? PROBE : -PROBE, corner & 2U ? PROBE : -PROBE))))
             return 0;
     return min_float(room, PROBE);
 }
 
 /* Squarely, that is: one who merely grazes the border slides along it. */
-static bool wishes_to_cross(const Profile *profile, Vec2 from, Vec2 wish)
+static bool wishes_to_cross(const Things *things, const Profile *profile, Vec2 from, Vec2 wish)
 {
     if (vec_dot(wish, wish) <= WALKING_SPEED * WALKING_SPEED) return false;
     const Vec2 probe = vec_scale(vec_unit(wish), WISH_PROBE);
     const Vec2 ahead = vec_add(from, probe);
-    return !border_allows(profile, vec_add(ahead, vec_right(probe))) &&
-           !border_allows(profile, vec_sub(ahead, vec_right(probe)));
+    return !border_allows(things, profile, vec_add(ahead, vec_right(probe))) &&
+           !border_allows(things, profile, vec_sub(ahead, vec_right(probe)));
 }
 
-Vec2 border_keep(const Profile *profile, Vec2 from, Vec2 to, Vec2 wish)
+Vec2 border_keep(const Things *things, const Profile *profile, Vec2 from, Vec2 to, Vec2 wish)
 {
-    if (border_allows(profile, to) || !border_allows(profile, from)) return to;
-    if (wishes_to_cross(profile, from, wish)) return to;
+    if (border_allows(things, profile, to) || !border_allows(things, profile, from)) return to;
+    if (wishes_to_cross(things, profile, from, wish)) return to;
 
     /* The step's own share along directions ever farther to either side of it. */
     static const Vec2 TURNS[] = {{0.93F, 0.25F}, {0.75F, 0.43F}, {0.41F, 0.49F}, {0.12F, 0.32F}};
@@ -63,7 +63,7 @@ Vec2 border_keep(const Profile *profile, Vec2 from, Vec2 to, Vec2 wish)
     for (int32_t i = 0; i < 2 * COUNT_OF(TURNS); i++) {
         const Vec2 turn = TURNS[i / 2];
         const Vec2 end = vec_along(vec_along(from, step, turn.x), vec_right(step), i % 2 ? -turn.y : turn.y);
-        if (border_allows(profile, end)) return end;
+        if (border_allows(things, profile, end)) return end;
     }
     return from;
 }

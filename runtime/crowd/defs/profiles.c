@@ -48,12 +48,15 @@ void profiles_free(Profiles *profiles)
     ARRAY_FREE(memory, profiles->by_id);
     ARRAY_FREE(memory, profiles->free_ids);
     ARRAY_FREE(memory, profiles->kinds);
+    ARRAY_FREE(memory, profiles->by_name);
 }
 
 bool profiles_add_kind(Profiles *profiles, Name *name)
 {
-    if (!name->kind) name->kind = new_kind(profiles, name);
-    return name->kind != NULL;
+    if (!BY_NAME_RESERVE(profiles->memory, profiles->by_name, name)) return false;
+    Kind **kind = &profiles->by_name.items[name->id];
+    if (!*kind) *kind = new_kind(profiles, name);
+    return *kind != NULL;
 }
 
 void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits)

@@ -30,6 +30,7 @@ typedef struct Profiles {
     ARRAY(Profile *) by_id;                   /* id 0 is the default kind with no overrides, and is always there */
     ARRAY(int32_t) free_ids;                  /* their records are kept for reuse */
     ARRAY(Kind *) kinds;                      /* by number */
+    ARRAY(Kind *) by_name;                    /* a kind outlives its definition, as its agents do */
     int32_t steered;                          /* profiles in use that have steering */
     int32_t avoiding[THRONG_AVOIDANCE_COUNT]; /* and that have each avoidance model */
 } Profiles;
@@ -39,6 +40,15 @@ void profiles_free(Profiles *profiles);
 
 /* Gives the name a kind, without traits, unless it has one. False when memory runs out. */
 bool profiles_add_kind(Profiles *profiles, Name *name);
+
+/* NULL if the name has never been a kind's. A NULL name gives the default kind. */
+static inline Kind *profiles_kind(const Profiles *profiles, const Name *name)
+{
+    if (!name) return profiles->kinds.items[0];
+    Kind *const *kind = BY_NAME(profiles->by_name, name);
+    return kind ? *kind : NULL;
+}
+
 void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits);
 
 /* Ignores the numbers of `own` that agents keep. NULL when memory runs out. */

@@ -30,13 +30,15 @@ void targets_free(Targets *targets)
     table_free(&targets->by_hash, targets->memory);
 }
 
-static bool join_exits(Memory *memory, const NameList *exits, Region **out_region)
+static bool join_exits(const Targets *targets, const NameList *exits, Region **out_region)
 {
+    Memory *memory = targets->memory;
     Region **parts = NEW(memory, Region *, exits->count);
     if (!parts) return false;
     int32_t count = 0;
     for (int32_t i = 0; i < exits->count; i++)
-        if (name_region(exits->names[i])) parts[count++] = name_region(exits->names[i]);
+        if (name_region(targets->things, exits->names[i]))
+            parts[count++] = name_region(targets->things, exits->names[i]);
     *out_region = count ? region_create_union(memory, parts, count) : NULL;
     memory_free(memory, (void *)parts);
     return count == 0 || *out_region;
@@ -45,7 +47,7 @@ static bool join_exits(Memory *memory, const NameList *exits, Region **out_regio
 /* Without memory, the target keeps the region that it had. */
 static bool look_up_region(Targets *targets, Target *target)
 {
-    Region *region = place_region(&target->place);
+    Region *region = place_region(targets->things, &target->place);
     if (target->place.type == PLACE_PATH && region && region != target->region) {
         Path *path = path_bake(targets->memory, targets->units, region);
         if (!path) return false;
@@ -53,7 +55,7 @@ static bool look_up_region(Targets *targets, Target *target)
         target->path = path;
     }
     if (region) region_retain(region);
-    if (target->place.type == PLACE_EXITS && !join_exits(targets->memory, target->place.exits, &region)) return false;
+    if (target->place.type == PLACE_EXITS && !join_exits(targets, target->place.exits, &region)) return false;
     region_release(target->region);
     target->region = region;
     return true;

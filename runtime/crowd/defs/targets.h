@@ -3,8 +3,8 @@
 #ifndef THRONG_DEFS_TARGETS_H
 #define THRONG_DEFS_TARGETS_H
 
-#include "crowd/defs/names.h"
 #include "crowd/defs/path.h"
+#include "crowd/defs/things.h"
 
 typedef enum PlaceType {
     PLACE_NONE,
@@ -29,13 +29,13 @@ typedef struct Place {
 uint64_t place_hash(const Place *place);
 
 /* Its shapes as they are now, or NULL. */
-static inline Region *place_region(const Place *place)
+static inline Region *place_region(const Things *things, const Place *place)
 {
     if (place->type == PLACE_PATH && place->name) {
-        const Thing *path = place->name->things[THRONG_THING_PATH];
+        const Thing *path = thing_named(things, place->name, THRONG_THING_PATH);
         return path ? path->region : NULL;
     }
-    return place->type == PLACE_NAME ? name_region(place->name) : place->region;
+    return place->type == PLACE_NAME ? name_region(things, place->name) : place->region;
 }
 
 typedef struct Target {
@@ -51,6 +51,7 @@ typedef struct Target {
 typedef struct Targets {
     Memory *memory;
     const Units *units;
+    const Things *things;
     Table by_hash;
     Target *spare;
 } Targets;

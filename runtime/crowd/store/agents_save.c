@@ -1,6 +1,6 @@
 /* The agents' records, and what hangs on them: free slots, bodies, journeys and pushes. */
+#include "crowd/defs/defs_save.h"
 #include "crowd/store/crowd_save.h"
-
 #include "nav/fields/fields_save.h"
 
 static const Saved AGENT[] = {
@@ -109,14 +109,11 @@ static void admit_agent(Archive *archive, Crowd *crowd, int32_t slot)
     }
     crowd->population++;
     agent->profile->users++;
-    if (agent->spawner) agent->spawner->population++;
+
     if (agent->order.target) {
         agent->order.target->users++;
         agent->order.target->arrived += agent->order.phase == PHASE_HOLDING;
     }
-    if (agent->order.field == NO_FIELD) return;
-    if (fields_retain_saved(crowd->fields, agent->order.field)) fields_watch(crowd->fields, agent->order.field, true);
-    else archive_require(archive, false, "slot %d follows field %d, which does not exist", slot, agent->order.field);
 }
 
 static void admit_agents(Archive *archive, Crowd *crowd, const int8_t *paces, const SavedPhase *phases)
@@ -175,58 +172,6 @@ void agents_archive(Archive *archive, Crowd *crowd)
         archive_free_slots(archive, crowd);
         ARCHIVE_ARRAY(archive, "bodies", crowd->bodies, BODY);
         if (archive_loaded(archive)) admit_agents(archive, crowd, paces, phases);
-    }
-    archive_close(archive);
-}
-
-static const Saved JOURNEY[] = {
-    SAVED(Journey, route),         SAVED(Journey, asked),          SAVED(Journey, cursor.station),
-    SAVED_POINT(Journey, to),      SAVED_POINT(Journey, asked_to), SAVED(Journey, version),
-    SAVED(Journey, asked_version), SAVED(Journey, next_spare),     SAVED(Journey, asked_again),
-};
-
-void journeys_archive(Archive *archive, Crowd *crowd, const SavedRoutes *routes)
-{
-    ARCHIVE_OPEN_ARRAY(archive, "journeys", crowd->journeys);
-    const Journey *journeys = crowd->journeys.items;
-    ARCHIVE_RECORDS(archive, crowd->journeys.items, crowd->journeys.count, JOURNEY);
-    ARCHIVE_VALUE(archive, "spare", crowd->spare_journey, 0, 0);
-    if (archive_loaded(archive)) {
-        const ArchiveClaims claims = archive_claims(archive, "journey", crowd->journeys.count);
-        for (int32_t spare = crowd->spare_journey; spare && archive_claim(archive, &claims, spare - 1);)
-            spare = journeys[spare - 1].next_spare;
-        for (const Agent *agent = crowd->agents + 1; agent < crowd->agents + crowd->slot_count; agent++) {
-            if (!agent->order.follower || !agent->profile ||
-                !archive_claim(archive, &claims, agent->order.follower - 1))
-                continue;
-            const Journey *journey = &journeys[agent->order.follower - 1];
-            routes_claim(archive, routes, journey->route, journey->cursor, true);
-            routes_claim(archive, routes, journey->asked, (RouteCursor){0}, false);
-        }
-    }
-    archive_close(archive);
-}
-
-static const Saved FLOW[] = {SAVED(HeldFlow, owner), SAVED(HeldFlow, field)};
-
-void steering_state_archive(Archive *archive, Crowd *crowd)
-{
-    SteeringState *state = &crowd->steering;
-    archive_open(archive, "steering");
-    ARCHIVE_VALUE(archive, "uses", state->uses, 0, (1U << THRONG_BEHAVIOR_COUNT) - 1);
-    ARCHIVE_VALUE_ARRAY(archive, "pushes", state->pushes, 0, 0);
-    ARCHIVE_ARRAY(archive, "flows", state->flows, FLOW);
-    for (int32_t slot = 0; archive_loaded(archive) && slot < state->pushes.count; slot++) {
-        if (vec_is_zero(state->pushes.items[slot])) continue;
-        state->pushed++;
-        archive_require(archive, slot_is_alive(crowd, slot), "slot %d is pushed, but is nobody's", slot);
-    }
-    if (archive->loading)
-        archive_require(archive, state->flows.count <= crowd->profiles.by_id.count, "it has more flows than profiles");
-    for (int32_t id = 0; archive_loaded(archive) && id < state->flows.count; id++) {
-        const HeldFlow *flow = &state->flows.items[id];
-        archive_require(archive, !flow->owner || fields_retain_saved(crowd->fields, flow->field),
-                        "field %d does not exist", flow->field);
     }
     archive_close(archive);
 }

@@ -1,6 +1,6 @@
 /* The background: its grid of cells, and its strollers in an order in which putting them back fills the same chunks. */
+#include "crowd/defs/defs_save.h"
 #include "crowd/store/crowd_save.h"
-#include "motion/background/renewal.h"
 
 enum { MOST_CELLS_ACROSS = 256, LEAST_CELL_METRES = 16 };
 
@@ -100,7 +100,7 @@ static void archive_plots(Archive *archive, Background *background)
     const int32_t cells = background->columns * background->rows;
     ARCHIVE_VALUES(archive, "crowding", background->crowding, cells * PLOTS, 0, 0);
     ARCHIVE_VALUES(archive, "mid", background->mid, cells * PLOTS, 0, 0);
-    if (archive_loaded(archive)) stroll_find_mid_cells(background);
+    if (archive_loaded(archive)) background_mark_all(background);
 }
 
 void background_archive(Archive *archive, Crowd *crowd)

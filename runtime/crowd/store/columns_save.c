@@ -1,4 +1,5 @@
 /* The columns, lane by lane as they lie, and the grid that orders them. */
+#include "crowd/defs/defs_save.h"
 #include "crowd/defs/model.h"
 #include "crowd/store/crowd_save.h"
 

@@ -1,47 +1,8 @@
 #include "crowd/store/flyers.h"
 
-#include "crowd/tiers/tier_moves.h"
-#include "motion/orders/orders.h"
-
 static const float USUAL_MIN_SPEED = 0.5F;  /* of its speed */
 static const float USUAL_CLIMB_RATE = 0.3F; /* likewise */
 static const float BEATS = 1.9F;            /* a second, at a radius of a metre; smaller wings beat faster */
-
-static void *carve(char **rest, size_t bytes)
-{
-    char *part = *rest;
-    *rest += bytes;
-    return part;
-}
-
-bool flyers_reserve(Flyers *flyers, Memory *memory, int32_t needed)
-{
-    if (needed <= flyers->capacity) return true;
-    Flyers grown = {.count = flyers->count,
-                    .capacity = max_int(max_int(64, needed), 2 * flyers->capacity),
-                    .waiting = flyers->waiting};
-    FlyerOrder *order = &grown.order;
-    float **columns[] = {&order->x, &order->y, &order->z, &order->vx, &order->vy, &order->vz, &order->kind};
-    const size_t room = (size_t)grown.capacity + LANES; /* a kernel reads a whole block from the last */
-    const size_t each = sizeof(Flyer) + 2 * sizeof(FlightPose) + 2 * sizeof(uint64_t) + sizeof(int32_t) +
-                        COUNT_OF(columns) * sizeof(float);
-    char *rest = memory_take(memory, 1, sizeof(Skyline) + room * each);
-    if (!rest) return false;
-    grown.skyline = carve(&rest, sizeof(Skyline));
-    grown.items = carve(&rest, room * sizeof(Flyer));
-    grown.sorting = carve(&rest, 2 * room * sizeof(uint64_t));
-    grown.poses = carve(&rest, room * sizeof(FlightPose));
-    grown.next_poses = carve(&rest, room * sizeof(FlightPose));
-    order->rare = carve(&rest, room * sizeof(int32_t));
-    for (int32_t i = 0; i < COUNT_OF(columns); i++) *columns[i] = carve(&rest, room * sizeof(float));
-    for (int32_t i = 0; i < flyers->count; i++) {
-        grown.items[i] = flyers->items[i];
-        grown.poses[i] = flyers->poses[i];
-    }
-    memory_free(memory, flyers->skyline);
-    *flyers = grown;
-    return true;
-}
 
 void flyer_refresh(Crowd *crowd, int32_t slot)
 {
@@ -114,68 +75,6 @@ void flyer_forget(Crowd *crowd, int32_t slot)
     flyers->order.stale = true;
 }
 
-static bool take_off(Crowd *crowd, int32_t slot, bool newborn)
-{
-    Flyers *flyers = &crowd->flyers;
-    if (!flyers_reserve(flyers, crowd->memory, flyers->count + 1)) return false;
-    const Motion motion = crowd_motion(crowd, slot);
-    tier_unenroll(crowd, slot);
-    crowd_close_entry(crowd, slot);
-    crowd->agents[slot].tier = THRONG_TIER_MID;
-
-    const int32_t index = flyers->count++;
-    Flyer *flyer = &flyers->items[index];
-    *flyer = (Flyer){.slot = slot};
-    crowd->lane_of[slot] = FIRST_FLYER + index;
-    flyer_refresh(crowd, slot);
-    flyer->wanted_speed = flyer->max_speed;
-    const float speed = newborn ? flyer->max_speed : vec_length(motion.velocity);
-    flyers->poses[index] = (FlightPose){
-        .position = motion.position,
-        .velocity = vec_scale(vec_from_angle(motion.heading), speed),
-        .altitude = newborn ? flyer->liked_altitude : LEAST_ALTITUDE,
-        .facing = vec_from_angle(motion.heading),
-        .speed = speed,
-    };
-    flyer_relocate(crowd, slot, motion.position);
-    return true;
-}
-
-static bool land(Crowd *crowd, int32_t slot)
-{
-    if (!crowd_reserve_lanes(crowd, 1)) return false;
-    const Motion motion = {.position = crowd_position(crowd, slot), .heading = crowd_motion(crowd, slot).heading};
-    flyer_forget(crowd, slot);
-    crowd_open_lane(crowd, slot, &motion);
-    tier_enroll(crowd, slot);
-    crowd_refresh(crowd, slot);
-    crowd_put_beside_walls(crowd, slot);
-    order_after_jump(crowd, slot);
-    tier_follow_wish(crowd, slot);
-    return true;
-}
-
-void flyer_follow_traits(Crowd *crowd, int32_t slot, bool newborn)
-{
-    const Agent *agent = &crowd->agents[slot];
-    const bool flies = flight_flies(&agent->profile->traits.flight) && !agent->body;
-    if (flies == crowd_is_flying(crowd, slot)) return;
-    const bool done = flies ? take_off(crowd, slot, newborn) : land(crowd, slot);
-    crowd->flyers.waiting |= !done;
-}
-
-void flyers_prepare(Crowd *crowd)
-{
-    Flyers *flyers = &crowd->flyers;
-    const bool waiting = flyers->waiting;
-    flyers->waiting = false;
-    for (int32_t slot = 1; waiting && slot < crowd->slot_count; slot++)
-        if (crowd->agents[slot].profile) flyer_follow_traits(crowd, slot, false);
-    if (flyers->count == 0) return;
-    flyers_follow_level(flyers, crowd->level);
-    if (flyers->order.stale) flyers_sort(flyers, level_bounds(crowd->level));
-}
-
 void flyers_publish(Crowd *crowd)
 {
     Flyers *flyers = &crowd->flyers;
@@ -183,7 +82,7 @@ void flyers_publish(Crowd *crowd)
     FlightPose *shown = flyers->next_poses;
     flyers->next_poses = flyers->poses;
     flyers->poses = shown;
-    flyers_sort(flyers, level_bounds(crowd->level));
+    flyers_sort(flyers, &crowd->profiles, level_bounds(crowd->level));
     for (Flyer *flyer = flyers->items; flyer < flyers->items + flyers->count; flyer++) {
         if (flyer->has_news) crowd->newsworthy.items[crowd->newsworthy.count++] = crowd_id(crowd, flyer->slot);
         flyer->has_news = false;

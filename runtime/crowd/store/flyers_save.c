@@ -1,4 +1,5 @@
 /* Those in the air. What follows from their traits is worked out again, and so is their order. */
+#include "crowd/defs/defs_save.h"
 #include "crowd/store/crowd_save.h"
 #include "crowd/store/flyers.h"
 
@@ -49,7 +50,7 @@ void flyers_archive(Archive *archive, Crowd *crowd)
         if (archive_loaded(archive)) {
             skyline_follow(flyers->skyline, crowd->level);
             if (!saw_level) flyers->skyline->changes = changes - 1;
-            if (sorted) flyers_sort(flyers, level_bounds(crowd->level));
+            if (sorted) flyers_sort(flyers, &crowd->profiles, level_bounds(crowd->level));
         }
     }
     archive_close(archive);

@@ -2,6 +2,7 @@
 #ifndef THRONG_STORE_TIER_STATE_H
 #define THRONG_STORE_TIER_STATE_H
 
+#include "base/core/maths.h"
 #include "crowd/defs/names.h"
 
 enum { MOST_FOCI = 64, TIER_COUNT = THRONG_TIER_BACKGROUND + 1 };
@@ -15,7 +16,7 @@ typedef struct Tiers {
     float promote, demote; /* m */
     int32_t max_hero, max_mid;
     int32_t hero_ticks, mid_ticks; /* between two decisions */
-    int32_t turn;                  /* of the rows, on this tick */
+
     bool frozen[TIER_COUNT];
 
     uint64_t focus_bits;

@@ -1,5 +1,8 @@
-/* Moving one agent between tiers, with its position, velocity, heading and stride. */
+
 #include "crowd/tiers/tier_moves.h"
+
+#include "crowd/store/entries.h"
+#include "crowd/store/reports.h"
 
 /* Of a contact's push, at first: strollers overlap freely, and must not fly apart in view. */
 static const float EASING_FIRMNESS = 0.015F;

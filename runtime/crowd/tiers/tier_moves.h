@@ -1,8 +1,8 @@
-/* The inner workings of tiers.h. */
+/* Moving one agent between tiers, with its position, velocity, heading and stride, and counting who is in each. */
 #ifndef THRONG_TIERS_TIER_MOVES_H
 #define THRONG_TIERS_TIER_MOVES_H
 
-#include "crowd/tiers/tiers.h"
+#include "crowd/store/crowd.h"
 
 /* AUTO for one whom reviews may move. */
 static inline ThrongTier tier_fixed_for(const Agent *agent)
@@ -22,5 +22,22 @@ void tier_unenroll(Crowd *crowd, int32_t slot);
 
 /* Reports an event. False, and no change, when memory runs out. */
 bool tier_move(Crowd *crowd, int32_t slot, ThrongTier to);
+
+/* Moves the agent to the tier that its pin, its wish or a feature fixes, or leaves it to the next review.
+ * A move that finds no memory waits for a later review too. */
+void tier_follow_wish(Crowd *crowd, int32_t slot);
+
+void tier_set_wanted(Crowd *crowd, int32_t slot, ThrongTier wanted);
+
+/* Keeps the agent out of the background, for a feature that needs its lane. Calls are counted. */
+void tier_require_mid(Crowd *crowd, int32_t slot, bool required);
+
+/* After this succeeds, that many agents can move to that tier without allocating. */
+bool tiers_reserve(Crowd *crowd, int32_t count, ThrongTier to);
+
+/* Finds the heroes' lanes. After the sort. */
+void tiers_mark_heroes(Crowd *crowd);
+
+void tiers_freeze(Crowd *crowd, ThrongTier tier, bool frozen);
 
 #endif

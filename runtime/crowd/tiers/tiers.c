@@ -1,4 +1,6 @@
 /* Reviews: which of those whose tier is not fixed belong in the mid tier. */
+#include "crowd/tiers/tiers.h"
+
 #include "base/core/sort.h"
 #include "crowd/defs/model.h"
 #include "crowd/tiers/tier_moves.h"

@@ -1,5 +1,9 @@
 /* The tiers' rules, foci, heroes and pins. */
+#include "crowd/tiers/tiers_save.h"
+
+#include "crowd/defs/defs_save.h"
 #include "crowd/store/crowd_save.h"
+#include "crowd/store/entries.h"
 #include "crowd/tiers/tier_moves.h"
 
 static const Saved TIERS[] = {
@@ -9,7 +13,7 @@ static const Saved TIERS[] = {
     SAVED_IN(Tiers, max_mid, 0, INT32_MAX),
     SAVED_IN(Tiers, hero_ticks, 1, THRONG_TICKS_PER_SECOND),
     SAVED_IN(Tiers, mid_ticks, 1, THRONG_TICKS_PER_SECOND),
-    SAVED_IN(Tiers, turn, 0, THRONG_TICKS_PER_SECOND),
+
     SAVED(Tiers, frozen),
     SAVED(Tiers, focus_bits),
     SAVED_POINT(Tiers, foci),

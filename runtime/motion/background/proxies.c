@@ -3,44 +3,6 @@
 
 static const float SHADOW_MASS = 1e-6F; /* a stroller that walks through someone does not shove them */
 
-static void mark_cell(Background *background, int32_t cell)
-{
-    if (background->cells[cell].has_mid) return;
-    background->cells[cell].has_mid = true;
-    background->cells[cell].rests = false; /* so that its crowding counts them */
-    background->mid_cells.items[background->mid_cells.count++] = cell;
-}
-
-/* A bit for each plot of the cell that has somebody of the columns. */
-static uint64_t plots_with_mid(const Background *background, int32_t cell)
-{
-    uint64_t bits = 0;
-    for (uint32_t plot = 0; plot < PLOTS; plot++)
-        bits |= (uint64_t)(background->mid[(size_t)cell * PLOTS + plot] != 0) << plot;
-    return bits;
-}
-
-static void mark_cells_beside(Background *background, int32_t cell)
-{
-    /* The plots that touch the cell before, the cell itself and the one after. */
-    static const uint64_t BY_COLUMN[] = {0x0101010101010101U, UINT64_MAX, 0x8080808080808080U};
-    static const uint64_t BY_ROW[] = {0xFFU, UINT64_MAX, 0xFF00000000000000U};
-    _Static_assert(PLOTS_PER_SIDE == 8, "a row of plots is a byte");
-    const uint64_t plots = plots_with_mid(background, cell);
-    const int32_t row = cell / background->columns;
-    const int32_t column = cell % background->columns;
-    for (int32_t y = max_int(row - 1, 0); y <= min_int(row + 1, background->rows - 1); y++)
-        for (int32_t x = max_int(column - 1, 0); x <= min_int(column + 1, background->columns - 1); x++)
-            if (plots & BY_ROW[y - row + 1] & BY_COLUMN[x - column + 1])
-                mark_cell(background, y * background->columns + x);
-}
-
-void stroll_find_mid_cells(Background *background)
-{
-    for (int32_t cell = 0; cell < background->columns * background->rows; cell++)
-        if (plots_with_mid(background, cell)) mark_cells_beside(background, cell);
-}
-
 static void count_columns(Crowd *crowd)
 {
     enum { STRETCH = 64 };
@@ -57,11 +19,11 @@ static void count_columns(Crowd *crowd)
         }
         for (int32_t i = 0; i < listed; i++) {
             layout.mid[plots[i]] += layout.mid[plots[i]] < UINT8_MAX;
-            mark_cell(background, plots[i] / PLOTS);
+            background_mark_mid(background, plots[i] / PLOTS);
         }
     }
     for (int32_t i = 0, count = background->mid_cells.count; i < count; i++)
-        mark_cells_beside(background, background->mid_cells.items[i]);
+        background_mark_beside(background, background->mid_cells.items[i]);
 }
 
 static bool is_among_columns(const Background *background, Vec2 at)

@@ -2,12 +2,12 @@
 #ifndef THRONG_BACKGROUND_RENEWAL_H
 #define THRONG_BACKGROUND_RENEWAL_H
 
-#include "crowd/store/crowd.h"
+#include "motion/following/following_pass.h"
 
 /* A tick calls these in order: plan and publish on the calling thread, and work once for each task that plan returns,
  * on any threads. Plan stops after about `quota` strollers, and those left over wait for the next tick. */
 int32_t stroll_plan(Crowd *crowd, int32_t quota, bool *out_cut_short);
-typedef void StrollWork(Crowd *crowd, int32_t task);
+typedef void StrollWork(const FollowingPass *pass, int32_t task);
 WIDE_DECLARE(StrollWork, stroll_work);
 /* Appends the ids of those with news. */
 void stroll_publish(Crowd *crowd);
@@ -15,13 +15,8 @@ void stroll_publish(Crowd *crowd);
 /* For an agent that has just been given an order: spares a stroller the look at its record, if its field will do. */
 void stroll_set_off(Crowd *crowd, int32_t slot);
 
-/* The velocity nearest to that one whose segment touches no wall. */
-Vec2 stroll_clear_velocity(const Crowd *crowd, Vec2 from, Vec2 velocity, float radius, float seconds);
-
 /* Before a sort: counts the agents of the columns into the density grid, and gives them a shadow to avoid for each
  * stroller among them. A shadow is a lane with no slot, which lasts until the next sort. */
 void stroll_cast_shadows(Crowd *crowd);
-/* After loading those counts: marks the cells as that did. */
-void stroll_find_mid_cells(Background *background);
 
 #endif

@@ -3,7 +3,7 @@
 #define THRONG_BACKGROUND_RENEWAL_BATCH_H
 
 #include "base/simd/wide_records.h"
-#include "crowd/store/crowd.h"
+#include "motion/following/following_pass.h"
 
 enum { BATCH_CHUNKS = 8, BATCH = BATCH_CHUNKS * CHUNK_SIZE };
 
@@ -33,6 +33,7 @@ typedef struct Batch {
     uint8_t strays[BATCH / LANES], due[BATCH / LANES]; /* bits: outside the cell, and up for review */
 
     int32_t count;
+    const FollowingPass *pass;
     const Crowd *crowd;
     const FlowMap *maps;
     const Vicinity *vicinity;
@@ -118,10 +119,10 @@ WIDE_INLINE void find_codes(const FlowMap *all, const int32_t fields[LANES], Wid
 }
 
 /* Of eight codes; zero for one that is no heading. */
-WIDE_INLINE void find_headings(const Crowd *crowd, const uint8_t *const codes[LANES], Wide *out_x, Wide *out_y)
+WIDE_INLINE void find_headings(const FollowingPass *pass, const uint8_t *const codes[LANES], Wide *out_x, Wide *out_y)
 {
     Vec2 ways[LANES];
-    for (int32_t n = 0; n < LANES; n++) ways[n] = crowd->flow_headings[*codes[n]];
+    for (int32_t n = 0; n < LANES; n++) ways[n] = pass->headings[*codes[n]];
     *out_x = (Wide){ways[0].x, ways[1].x, ways[2].x, ways[3].x, ways[4].x, ways[5].x, ways[6].x, ways[7].x};
     *out_y = (Wide){ways[0].y, ways[1].y, ways[2].y, ways[3].y, ways[4].y, ways[5].y, ways[6].y, ways[7].y};
 }
@@ -134,12 +135,12 @@ static inline bool code_is_a_side(int32_t code) { return code >= CODE_SIDE && co
 static inline bool code_is_rough(int32_t code) { return code_is_a_side(code) || code == CODE_BLOCKED; }
 
 /* Whether a field's code leads on the way that somebody is going. */
-static inline bool code_agrees(const Crowd *crowd, int32_t code, Vec2 way)
+static inline bool code_agrees(const FollowingPass *pass, int32_t code, Vec2 way)
 {
     static const float LEAST_SIDE_COSINE = 0.25F;
-    if (code < FLOW_HEADINGS) return vec_dot(crowd->flow_headings[code], way) > LEAST_COSINE;
+    if (code < FLOW_HEADINGS) return vec_dot(pass->headings[code], way) > LEAST_COSINE;
     const int32_t side = code - CODE_SIDE;
-    return code_is_a_side(code) && vec_dot(crowd->flow_headings[side * (FLOW_HEADINGS / 4)], way) > LEAST_SIDE_COSINE;
+    return code_is_a_side(code) && vec_dot(pass->headings[side * (FLOW_HEADINGS / 4)], way) > LEAST_SIDE_COSINE;
 }
 
 #endif

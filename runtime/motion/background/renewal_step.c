@@ -2,6 +2,7 @@
 
 #include "crowd/defs/model.h"
 #include "motion/background/renewal.h"
+#include "motion/following/path_following.h"
 
 static const float LOOK_STEP = 1;        /* m between two looks at the areas */
 static const float SAME_COURSE = 1e-4F;  /* the sine of an angle that is only rounding */
@@ -47,20 +48,21 @@ static float trusted_stretch(const Agent *agent, Vec2 from)
     return 0.5F * (vec_distance(region_nearest(target->region, from), from) - agent->order.within);
 }
 
-Aim stroll_consult(const Crowd *crowd, const Renewal *renewal)
+Aim stroll_consult(const FollowingPass *pass, const Renewal *renewal)
 {
+    const Crowd *crowd = pass->crowd;
     Stroller *stroller = renewal->stroller;
     Agent *agent = &crowd->agents[stroller->slot];
     const Walker walker = {
         agent, stroller->slot,  renewal->position, renewal->velocity, stroller->radius, stroller->speed,
         0,     renewal->seconds};
-    Aim aim = aim_agent(crowd, &walker);
+    Aim aim = aim_agent(pass, &walker);
     agent->order.steps++;
     stroller->field = NO_FIELD;
     stroller->review = (uint32_t)crowd->tick;
     const bool on_headings =
         !aim.news && is_on_a_field(crowd, agent) &&
-        flow_rough_code(&fields_maps(crowd->fields)[agent->order.field], renewal->position) < FLOW_HEADINGS;
+        flow_rough_code(&fields_maps(pass->fields)[agent->order.field], renewal->position) < FLOW_HEADINGS;
     if (aim.plain || on_headings) {
         stroller->field = agent->order.field;
         stroller->review = aim.plain

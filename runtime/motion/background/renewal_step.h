@@ -2,7 +2,7 @@
 #ifndef THRONG_BACKGROUND_RENEWAL_STEP_H
 #define THRONG_BACKGROUND_RENEWAL_STEP_H
 
-#include "motion/orders/path_following.h"
+#include "motion/following/following_pass.h"
 
 typedef struct Renewal {
     Stroller *stroller;
@@ -12,11 +12,11 @@ typedef struct Renewal {
 } Renewal;
 
 /* Asks the agent's record what it wants. If the aim is plain, the stroller follows its field from now on. */
-Aim stroll_consult(const Crowd *crowd, const Renewal *renewal);
+Aim stroll_consult(const FollowingPass *pass, const Renewal *renewal);
 
 /* Its velocity until the next renewal, for a way that may bend or end within the segment: walks it in short steps, as
  * far as a straight line can follow. */
-Vec2 stroll_trace(const Crowd *crowd, const Renewal *renewal, Vec2 wish);
+Vec2 stroll_trace(const FollowingPass *pass, const Renewal *renewal, Vec2 wish);
 
 /* Puts off its next review for as long as it will surely go on as it does. */
 void stroll_hold_course(const Crowd *crowd, const Renewal *renewal, Vec2 wish, Vec2 velocity);

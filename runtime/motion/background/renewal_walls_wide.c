@@ -134,7 +134,7 @@ static bool field_leads_on(const Batch *batch, int32_t i, Vec2 step, float lengt
     for (int32_t look = 1; look <= looks; look++) {
         const Vec2 point = vec_along(batch_position(batch, i), step, (float)look / (float)looks);
         const int32_t code = flow_rough_code(&batch->maps[batch->field[i]], point);
-        if (code_agrees(batch->crowd, code, way)) continue;
+        if (code_agrees(batch->pass, code, way)) continue;
         /* A short step from a plain heading cannot miss much. */
         const bool harmless = code == CODE_BLOCKED || (code >= CODE_NEAR_SIDE && code < CODE_NEAR_PASSAGE);
         if (!harmless || looks > 1 || batch->code[i] >= FLOW_HEADINGS) return false;
@@ -207,7 +207,7 @@ WIDE_INLINE uint32_t plain_slides(const Batch *batch, const Slides *slides, int3
     const uint8_t *lanes = batch->walled.lanes + first;
     Wide onward_x;
     Wide onward_y;
-    find_headings(batch->crowd, slides->codes + first, &onward_x, &onward_y);
+    find_headings(batch->pass, slides->codes + first, &onward_x, &onward_y);
     const Wide cosine = onward_x * gather(batch->way_x, lanes) + onward_y * gather(batch->way_y, lanes);
     const Mask leads_on =
         wide_above(cosine, wide(LEAST_COSINE)) & wide_below(wide_load(slides->length + first), wide(look_step(batch)));

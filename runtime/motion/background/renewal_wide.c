@@ -142,7 +142,7 @@ static void look_up(Batch *restrict batch, Plots *restrict plots)
         wide_store_int(batch->code + i, (code & ~holds) | (CODE_HOLDING & holds));
         Wide way_x;
         Wide way_y;
-        find_headings(batch->crowd, own, &way_x, &way_y);
+        find_headings(batch->pass, own, &way_x, &way_y);
         wide_store(batch->way_x + i, way_x);
         wide_store(batch->way_y + i, way_y);
     }
@@ -173,7 +173,7 @@ static float room_among_walls(const Batch *batch, int32_t i)
 static void consult(Batch *batch, int32_t i)
 {
     const Renewal renewal = renewal_of(batch, i);
-    const Aim aim = stroll_consult(batch->crowd, &renewal);
+    const Aim aim = stroll_consult(batch->pass, &renewal);
     if (aim.news) batch->chunks[i / CHUNK_SIZE].news |= 1U << (uint32_t)i % CHUNK_SIZE;
     const Vec2 way = vec_unit(aim.wish);
     batch->field[i] = renewal.stroller->field;
@@ -188,7 +188,7 @@ static bool can_carry_on(const Batch *batch, int32_t i)
 {
     if (!code_is_rough(batch->code[i]) || batch->old_speed[i] <= UNDER_WAY * batch->pace[i]) return false;
     const Vec2 course = vec_scale(vec(batch->old_vx[i], batch->old_vy[i]), 1 / batch->old_speed[i]);
-    return batch->code[i] == CODE_BLOCKED || code_agrees(batch->crowd, batch->code[i], course);
+    return batch->code[i] == CODE_BLOCKED || code_agrees(batch->pass, batch->code[i], course);
 }
 
 static void consult_records(Batch *batch)
@@ -290,7 +290,7 @@ static void trace(Batch *batch, int32_t i)
     Renewal renewal = renewal_of(batch, i);
     if (batch->pace[i] > WALKING_SPEED) renewal.room = room_among_walls(batch, i);
     const Vec2 wish = vec_scale(vec(batch->way_x[i], batch->way_y[i]), batch->pace[i] * batch->slowing[i]);
-    const Vec2 velocity = batch->pace[i] > WALKING_SPEED ? stroll_trace(batch->crowd, &renewal, wish) : vec(0, 0);
+    const Vec2 velocity = batch->pace[i] > WALKING_SPEED ? stroll_trace(batch->pass, &renewal, wish) : vec(0, 0);
     batch->vx[i] = velocity.x;
     batch->vy[i] = velocity.y;
     if (batch->code[i] == CODE_OWN) stroll_hold_course(batch->crowd, &renewal, wish, velocity);
@@ -404,8 +404,9 @@ static void list_chunks(const Background *background, const DueCell *first, cons
             }
 }
 
-void WIDE_NAME(stroll_work)(Crowd *crowd, int32_t task)
+void WIDE_NAME(stroll_work)(const FollowingPass *pass, int32_t task)
 {
+    const Crowd *crowd = pass->crowd;
     const Background *background = &crowd->background;
     const DueCell *first = background->due.items + background->tasks.items[task];
     const DueCell *end = background->due.items + background->tasks.items[task + 1];
@@ -414,8 +415,9 @@ void WIDE_NAME(stroll_work)(Crowd *crowd, int32_t task)
     Lookahead ahead = {renewed + first->first, renewed + end->first};
     for (int32_t i = 0; i < BATCH_CHUNKS; i++) fetch_ahead(background, &ahead);
     Batch batch;
+    batch.pass = pass;
     batch.crowd = crowd;
-    batch.maps = fields_maps(crowd->fields);
+    batch.maps = fields_maps(pass->fields);
     for (const DueCell *due = first; due < end; due++) {
         if (due + 1 < end) fetch_cell(background, due[1].cell);
         renew_cell(&batch, due, &ahead);

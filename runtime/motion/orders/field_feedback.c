@@ -1,10 +1,13 @@
 #include "motion/orders/field_feedback.h"
 
+#include "crowd/store/crowd_search.h"
+
 /* Slots a tick; between the two, as many as make a round in ROUND_TICKS. */
 enum { FEWEST_SIGHTINGS = 64, MOST_SIGHTINGS = 2048, ROUND_TICKS = 15 };
 
-static void sight_holders(Crowd *crowd)
+static void sight_holders(Orders *orders)
 {
+    Crowd *crowd = orders->crowd;
     /* A power of two, so that the round keeps its pace while the crowd grows. */
     int32_t slots = FEWEST_SIGHTINGS;
     while (slots < crowd->slot_count) slots *= 2;
@@ -14,23 +17,26 @@ static void sight_holders(Crowd *crowd)
     for (int32_t slot = first; slot < min_int(first + share, crowd->slot_count); slot++) {
         const Agent *agent = &crowd->agents[slot];
         if (agent->profile && agent->order.field != NO_FIELD &&
-            fields_want_report(crowd->fields, agent->order.field, slot + crowd->tick / ticks))
-            fields_report_position(crowd->fields, agent->order.field, crowd_position(crowd, slot), agent_radius(agent));
+            fields_want_report(orders->fields, agent->order.field, slot + crowd->tick / ticks))
+            fields_report_position(orders->fields, agent->order.field, crowd_position(crowd, slot),
+                                   agent_radius(agent));
     }
 }
 
 static bool count_person(void *context, int32_t slot, Vec2 position)
 {
-    Crowd *crowd = context;
-    fields_count_traffic(crowd->fields, position, crowd_velocity(crowd, slot));
+    Orders *orders = context;
+    Crowd *crowd = orders->crowd;
+    fields_count_traffic(orders->fields, position, crowd_velocity(crowd, slot));
     return true;
 }
 
-void census_take(Crowd *crowd)
+void census_take(Orders *orders)
 {
-    if (fields_want_reports(crowd->fields)) sight_holders(crowd);
+    Crowd *crowd = orders->crowd;
+    if (fields_want_reports(orders->fields)) sight_holders(orders);
     Box strip;
-    if (!fields_open_traffic(crowd->fields, crowd->population, &strip)) return;
-    crowd_visit(crowd, strip, count_person, crowd);
-    fields_close_traffic(crowd->fields);
+    if (!fields_open_traffic(orders->fields, crowd->population, &strip)) return;
+    crowd_visit(crowd, strip, count_person, orders);
+    fields_close_traffic(orders->fields);
 }

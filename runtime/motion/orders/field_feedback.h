@@ -2,9 +2,9 @@
 #ifndef THRONG_ORDERS_FIELD_FEEDBACK_H
 #define THRONG_ORDERS_FIELD_FEEDBACK_H
 
-#include "crowd/store/crowd.h"
+#include "motion/orders/orders.h"
 
 /* On the calling thread, after fields_plan. */
-void census_take(Crowd *crowd);
+void census_take(Orders *orders);
 
 #endif

@@ -1,12 +1,8 @@
 #include "motion/orders/orders.h"
 
-#include "behavior/activities/activities.h"
-#include "behavior/activities/routine.h"
-#include "crowd/store/flyers.h"
-#include "crowd/tiers/tiers.h"
-#include "motion/orders/order_steps.h"
-#include "motion/orders/path_following.h"
-#include "motion/orders/route_follower.h"
+#include "crowd/store/entries.h"
+#include "crowd/tiers/tier_moves.h"
+#include "motion/following/path_walking.h"
 
 static const float SLIGHT_GROWTH = 0.03F; /* m of radius */
 
@@ -44,28 +40,29 @@ static bool field_still_serves(const Agent *agent, const Region *region)
     return order_is_walking(&agent->order) && moved > 0 && moved < FIELD_DRIFT;
 }
 
-static void hold_field(Crowd *crowd, Agent *agent, FieldId field, const Region *region)
+static void hold_field(Orders *orders, Agent *agent, FieldId field, const Region *region)
 {
     if (agent->order.field != NO_FIELD) {
-        fields_watch(crowd->fields, agent->order.field, false);
-        fields_release(crowd->fields, agent->order.field);
+        fields_watch(orders->fields, agent->order.field, false);
+        fields_release(orders->fields, agent->order.field);
     }
-    if (field != NO_FIELD) fields_watch(crowd->fields, field, true);
+    if (field != NO_FIELD) fields_watch(orders->fields, field, true);
     if (field != NO_FIELD && target_is_region(agent->order.target))
         agent->order.go.field_end = box_center(region_bounds(region));
     agent->order.field = field;
     agent->order.field_mark = field == NO_FIELD ? 0 : field_mark(region);
 }
 
-void order_drop(Crowd *crowd, int32_t slot)
+void order_drop(Orders *orders, int32_t slot)
 {
+    Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
     order_set_phase(&agent->order, PHASE_IDLE);
-    hold_field(crowd, agent, NO_FIELD, NULL);
-    journey_drop(crowd, slot);
+    hold_field(orders, agent, NO_FIELD, NULL);
+    journey_drop(&orders->followers, slot);
     if (agent->order.verb == VERB_BE_LED) tier_require_mid(crowd, slot, false);
     if (agent->order.source == SOURCE_SQUAD) agent->order.source = SOURCE_HOST;
-    targets_release(&crowd->targets, agent->order.target);
+    targets_release(&orders->targets, agent->order.target);
     agent->order.target = NULL;
     agent->order.verb = VERB_STAND;
     agent->order.go.field_end = vec(0, 0); /* and so the whole union */
@@ -82,30 +79,31 @@ void order_set_off(Crowd *crowd, int32_t slot)
     order_walk(crowd, slot, PHASE_MOVING, target_is_region(agent->order.target) ? MEANS_FIELD : MEANS_UNDECIDED);
 }
 
-void order_find_field(Crowd *crowd, int32_t slot)
+void order_find_field(Orders *orders, int32_t slot)
 {
+    Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
     Target *target = agent->order.target;
     Vec2 point;
     if (target_is_point(target) && aim_point(crowd, agent, &point) &&
-        !target_mark_point(&crowd->targets, target, point, FIELD_DRIFT))
+        !target_mark_point(&orders->targets, target, point, FIELD_DRIFT))
         return;
     /* Without memory the agent is left with no field, and asks again. */
     if (!target->region || crowd_is_flying(crowd, slot)) return;
-    const FieldId field = fields_acquire(crowd->fields, target->region, agent_radius(agent), &agent->profile->mask);
-    hold_field(crowd, agent, field, target->region);
+    const FieldId field = fields_acquire(orders->fields, target->region, agent_radius(agent), &agent->profile->mask);
+    hold_field(orders, agent, field, target->region);
 }
 
-bool order_hold(Crowd *crowd, const Place *place, const Profile *profile, float radius, OrderHold *out_hold)
+bool order_hold(Orders *orders, const Place *place, const Profile *profile, float radius, OrderHold *out_hold)
 {
     *out_hold = (OrderHold){.field = NO_FIELD};
     if (place->type == PLACE_NONE) return true;
-    Target *target = targets_acquire(&crowd->targets, place);
+    Target *target = targets_acquire(&orders->targets, place);
     if (!target) return false;
     if (target_has_region(target) && !flight_flies(&profile->traits.flight)) {
-        out_hold->field = fields_acquire(crowd->fields, target->region, radius, &profile->mask);
+        out_hold->field = fields_acquire(orders->fields, target->region, radius, &profile->mask);
         if (out_hold->field == NO_FIELD) {
-            targets_release(&crowd->targets, target);
+            targets_release(&orders->targets, target);
             return false;
         }
     }
@@ -113,10 +111,10 @@ bool order_hold(Crowd *crowd, const Place *place, const Profile *profile, float 
     return true;
 }
 
-void order_unhold(Crowd *crowd, const OrderHold *hold)
+void order_unhold(Orders *orders, const OrderHold *hold)
 {
-    if (hold->field != NO_FIELD) fields_release(crowd->fields, hold->field);
-    targets_release(&crowd->targets, hold->target);
+    if (hold->field != NO_FIELD) fields_release(orders->fields, hold->field);
+    targets_release(&orders->targets, hold->target);
 }
 
 /* An order that is given anew on every frame must not start over each time, unless there may now be a way. */
@@ -131,41 +129,42 @@ static bool has_cause_to_start_over(const Crowd *crowd, const Agent *agent, floa
            agent->order.failed_at != (uint16_t)level_change_count(crowd->level);
 }
 
-static bool is_same_errand(const Crowd *crowd, int32_t slot, const Place *place)
+static bool is_same_errand(const Orders *orders, int32_t slot, const Place *place)
 {
-    const Agent *agent = &crowd->agents[slot];
+    const Agent *agent = &orders->crowd->agents[slot];
     const Place *old = &agent->order.target->place;
     if (old->type == PLACE_REGION && place->type == PLACE_REGION)
         return agent->order.means == MEANS_FIELD && field_still_serves(agent, place->region);
     return agent->order.means != MEANS_BRAKING && old->type == PLACE_POINT && place->type == PLACE_POINT &&
-           journey_serves(crowd, slot, old->point, place->point);
+           journey_serves(&orders->followers, slot, old->point, place->point);
 }
 
-static bool shift_target(Crowd *crowd, Agent *agent, const Place *place)
+static bool shift_target(Orders *orders, Agent *agent, const Place *place)
 {
-    Target *target = targets_acquire(&crowd->targets, place);
+    Target *target = targets_acquire(&orders->targets, place);
     if (!target) return false;
-    targets_release(&crowd->targets, agent->order.target);
+    targets_release(&orders->targets, agent->order.target);
     agent->order.target = target;
     return true;
 }
 
-bool order_go(Crowd *crowd, int32_t slot, const Place *place, float within)
+bool order_go(Orders *orders, int32_t slot, const Place *place, float within)
 {
+    Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
     if (!has_cause_to_start_over(crowd, agent, within)) {
         if (agent->order.target->hash == place_hash(place)) return true;
-        if (is_same_errand(crowd, slot, place)) return shift_target(crowd, agent, place);
+        if (is_same_errand(orders, slot, place)) return shift_target(orders, agent, place);
     }
     OrderHold hold;
-    if (!order_hold(crowd, place, agent->profile, agent_radius(agent), &hold) || !hold.target) return false;
-    order_drop(crowd, slot);
+    if (!order_hold(orders, place, agent->profile, agent_radius(agent), &hold) || !hold.target) return false;
+    order_drop(orders, slot);
     agent->order.target = hold.target;
     agent->order.verb = (uint8_t)order_verb_for(hold.target);
     agent->order.within = within;
-    hold_field(crowd, agent, hold.field, hold.target->region);
+    hold_field(orders, agent, hold.field, hold.target->region);
     order_set_off(crowd, slot);
-    if (place->type == PLACE_PATH && !hold.target->region) order_stop(crowd, slot);
+    if (place->type == PLACE_PATH && !hold.target->region) order_stop(orders, slot);
     return true;
 }
 
@@ -194,57 +193,48 @@ bool order_is_repeated_at_target(const Crowd *crowd, int32_t slot, const Place *
            agent->order.target->hash == place_hash(place);
 }
 
-void order_from_outside(Crowd *crowd, int32_t slot, OrderSource source)
+void order_stop(Orders *orders, int32_t slot)
 {
-    crowd->agents[slot].order.given_tick = (uint32_t)crowd->tick;
-    notices_add(crowd, slot, THRONG_NOTICE_ORDERED);
-    if (crowd->agents[slot].person) people_let_go(crowd, slot);
-    crowd->agents[slot].order.source = (uint8_t)source;
-    crowd->agents[slot].wake_tick = 0;
+    order_drop(orders, slot);
+    order_stand(orders->crowd, slot, PHASE_IDLE, false);
 }
 
-void order_stop(Crowd *crowd, int32_t slot)
+void order_follow_traits(Orders *orders, int32_t slot, float old_radius, bool other_areas)
 {
-    order_drop(crowd, slot);
-    order_stand(crowd, slot, PHASE_IDLE, false);
-}
-
-void order_follow_traits(Crowd *crowd, int32_t slot, const Traits *own, bool other_areas)
-{
-    Agent *agent = &crowd->agents[slot];
-    const float old_radius = agent_radius(agent);
-    crowd_update_traits(crowd, slot, own);
-    if (agent_radius(agent) > old_radius) crowd_put_beside_walls(crowd, slot);
+    Crowd *crowd = orders->crowd;
+    const Agent *agent = &crowd->agents[slot];
     if (!other_areas && agent_radius(agent) == old_radius) return;
-    if (agent->order.field != NO_FIELD) order_find_field(crowd, slot);
+    if (agent->order.field != NO_FIELD) order_find_field(orders, slot);
     /* A route has room to spare, and is searched anew if it turns out not to be clear. */
     if (!agent->order.follower || (!other_areas && fabsf(agent_radius(agent) - old_radius) < SLIGHT_GROWTH)) return;
-    journey_drop(crowd, slot);
+    journey_drop(&orders->followers, slot);
     if (agent->order.phase != PHASE_HOLDING) order_set_off(crowd, slot);
 }
 
 /* A field is worth sharing among fewer, when each would wait long for a route. */
-static bool shuns_queue_for_routes(const Crowd *crowd, const Agent *agent)
+static bool shuns_queue_for_routes(const Orders *orders, const Agent *agent)
 {
     enum { LONG_QUEUE = 384, A_FEW = 4 };
     return !agent->order.follower && agent->tier != THRONG_TIER_HERO &&
            agent->order.target->place.type == PLACE_POINT && agent->order.target->users >= A_FEW &&
-           routes_pending(crowd->routes) >= LONG_QUEUE;
+           routes_pending(orders->followers.routes) >= LONG_QUEUE;
 }
 
-void order_find_route(Crowd *crowd, int32_t slot)
+void order_find_route(Orders *orders, int32_t slot)
 {
-    if (shuns_queue_for_routes(crowd, &crowd->agents[slot])) {
-        order_find_field(crowd, slot);
+    Crowd *crowd = orders->crowd;
+    if (shuns_queue_for_routes(orders, &crowd->agents[slot])) {
+        order_find_field(orders, slot);
         order_walk(crowd, slot, crowd->agents[slot].order.phase, MEANS_UNDECIDED);
         return;
     }
     Vec2 point;
-    if (aim_point(crowd, &crowd->agents[slot], &point)) journey_request(crowd, slot, point);
+    if (aim_point(crowd, &crowd->agents[slot], &point)) journey_request(&orders->followers, slot, point);
 }
 
-void orders_prepare(Crowd *crowd)
+void orders_prepare(Orders *orders)
 {
+    Crowd *crowd = orders->crowd;
     for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
         const Agent *agent = &crowd->agents[slot];
         if (!agent->profile || !agent->order.target || agent->order.target->place.type != PLACE_POINT ||
@@ -252,8 +242,8 @@ void orders_prepare(Crowd *crowd)
             level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot),
                             agent->order.target->place.point, agent_radius(agent)))
             continue;
-        if (aim_goes_by_field(agent)) order_find_field(crowd, slot);
-        else order_find_route(crowd, slot);
+        if (aim_goes_by_field(agent)) order_find_field(orders, slot);
+        else order_find_route(orders, slot);
     }
 }
 
@@ -265,27 +255,20 @@ void order_after_jump(Crowd *crowd, int32_t slot)
     else order_stand(crowd, slot, agent->order.phase, false);
 }
 
-void order_lose_target(Crowd *crowd, int32_t slot)
+void order_follow_region(Orders *orders, int32_t slot)
 {
-    const bool was_walking = order_is_under_way(&crowd->agents[slot].order);
-    const Place place = crowd->agents[slot].order.target->place;
-    order_stop(crowd, slot);
-    if (agent_is_on_routine(&crowd->agents[slot])) routine_go_on(crowd, slot);
-    else if (was_walking) crowd_report(crowd, slot, THRONG_EVENT_UNREACHABLE, name_text(place.name));
+    Crowd *crowd = orders->crowd;
+    const Agent *agent = &crowd->agents[slot];
+    const Order *order = &agent->order;
+    if (order->field_mark == field_mark(order->target->region) ||
+        (order->means == MEANS_FIELD && field_still_serves(agent, order->target->region)))
+        return;
+    if (target_is_region(order->target)) order_find_field(orders, slot);
+    if (order->phase != PHASE_HOLDING) order_set_off(crowd, slot);
 }
 
-void orders_follow_names(Crowd *crowd)
+void orders_free(Orders *orders)
 {
-    targets_follow_names(&crowd->targets);
-    for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
-        Agent *agent = &crowd->agents[slot];
-        if (!agent->profile || !agent->order.target || target_is_point(agent->order.target)) continue;
-        if (!agent->order.target->region) {
-            order_lose_target(crowd, slot);
-        } else if (agent->order.field_mark != field_mark(agent->order.target->region) &&
-                   !(agent->order.means == MEANS_FIELD && field_still_serves(agent, agent->order.target->region))) {
-            if (target_is_region(agent->order.target)) order_find_field(crowd, slot);
-            if (agent->order.phase != PHASE_HOLDING) order_set_off(crowd, slot);
-        }
-    }
+    targets_free(&orders->targets);
+    ARRAY_FREE(orders->crowd->memory, orders->followers.list);
 }

@@ -1,10 +1,11 @@
 #include "motion/orders/spots.h"
 
-#include "behavior/activities/character.h"
-#include "behavior/activities/queue.h"
 #include "crowd/defs/model.h"
+#include "crowd/store/agent_traits.h"
+#include "crowd/store/crowd_search.h"
+#include "crowd/store/entries.h"
 #include "crowd/tiers/tiers.h"
-#include "motion/orders/doorways.h"
+#include "motion/following/doorways.h"
 
 static const float ELBOW_ROOM = 0.15F;    /* m between two who stand */
 static const float VISIT_REACH = 20.0F;   /* m: the farthest that a visitor looks for a spot in sight */
@@ -34,7 +35,7 @@ static Search begin_search(Crowd *crowd, int32_t slot)
                     slot,
                     agent,
                     agent_radius(agent),
-                    ELBOW_ROOM + character_trait(crowd, slot, THRONG_TRAIT_PERSONAL_SPACE),
+                    ELBOW_ROOM + agent_trait(crowd, slot, THRONG_TRAIT_PERSONAL_SPACE),
                     crowd_position(crowd, slot),
                     .random = {.seed = crowd_random_bits(crowd, slot)}};
 }
@@ -57,7 +58,7 @@ static bool is_ground(const Search *search, Vec2 spot)
 
 static bool is_in_sight(const Search *search, Vec2 spot)
 {
-    return person_can_walk(search->crowd, search->slot, search->from, spot);
+    return crowd_can_walk(search->crowd, search->slot, search->from, spot);
 }
 
 /* Takes the spot if it is free. `claimed_from` is how far away those may still be who have it in mind. */
@@ -133,7 +134,7 @@ static bool take_just_inside(Search *search, Vec2 *out_spot)
     return false;
 }
 
-static StepIn step_into_region(Search *search, Vec2 *out_spot)
+static StepIn step_into_region(Search *search, const Fields *fields, Vec2 *out_spot)
 {
     const Agent *agent = search->agent;
     if (is_well_inside(search, search->from)) return STEP_IN_NEEDLESS;
@@ -146,7 +147,7 @@ static StepIn step_into_region(Search *search, Vec2 *out_spot)
     if (agent->order.field == NO_FIELD ||
         is_in_sight(search, region_nearest(agent->order.target->region, search->from)))
         return STEP_IN_LATER;
-    const Flow flow = fields_flow(search->crowd->fields, agent->order.field, search->from, search->radius, &way);
+    const Flow flow = fields_flow(fields, agent->order.field, search->from, search->radius, &way);
     if (flow != FLOW_ONWARD && flow != FLOW_NEAR) return STEP_IN_NEEDLESS;
     float room;
     *out_spot =
@@ -219,7 +220,7 @@ static StepIn step_through_door(Search *search, Vec2 *out_spot)
     for (int attempt = 0; attempt < 16 * TRIES; attempt++) {
         const float reach = search->radius * (2 + 0.1F * (float)attempt);
         const Vec2 spot = random_near(search, vec_along(door, inward, reach), 0, reach - 2 * search->radius);
-        if (!person_can_walk(search->crowd, search->slot, door, spot) || !take(search, spot, 2 + reach, out_spot))
+        if (!crowd_can_walk(search->crowd, search->slot, door, spot) || !take(search, spot, 2 + reach, out_spot))
             continue;
         if (!is_in_sight(search, spot)) *out_spot = door;
         return STEP_IN_NOW;
@@ -227,12 +228,14 @@ static StepIn step_through_door(Search *search, Vec2 *out_spot)
     return STEP_IN_NEEDLESS;
 }
 
-StepIn spot_find_to_step_in(Crowd *crowd, int32_t slot, Vec2 *out_spot)
+StepIn spot_find_to_step_in(Orders *orders, int32_t slot, Vec2 *out_spot)
 {
+    Crowd *crowd = orders->crowd;
     const Target *target = crowd->agents[slot].order.target;
     if (!target_has_region(target) && target->place.type != PLACE_POINT) return STEP_IN_NEEDLESS;
     Search search = begin_search(crowd, slot);
-    return target_has_region(target) ? step_into_region(&search, out_spot) : step_through_door(&search, out_spot);
+    return target_has_region(target) ? step_into_region(&search, orders->fields, out_spot)
+                                     : step_through_door(&search, out_spot);
 }
 
 static bool take_any(Search *search, const Region *region, int tries, Vec2 *out_spot)
@@ -294,8 +297,9 @@ Vec2 spot_for_user(Crowd *crowd, int32_t slot, const Region *region)
 
 static bool is_out_of_the_way(const Search *search, const Name *goal, Vec2 spot)
 {
-    const float from_goal = vec_distance(spot, region_nearest(name_region(goal), spot));
-    return min_float(queue_distance(terms_of(goal), spot), from_goal) > search->radius + GANGWAY &&
+    const Crowd *crowd = search->crowd;
+    const float from_goal = vec_distance(spot, region_nearest(name_region(crowd->things, goal), spot));
+    return min_float(queue_distance(terms_of(crowd->things, goal), spot), from_goal) > search->radius + GANGWAY &&
            is_in_sight(search, spot);
 }
 

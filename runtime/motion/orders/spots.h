@@ -2,7 +2,7 @@
 #ifndef THRONG_ORDERS_SPOTS_H
 #define THRONG_ORDERS_SPOTS_H
 
-#include "crowd/store/crowd.h"
+#include "motion/orders/orders.h"
 
 /* Those that return false have left `out_spot` alone. */
 
@@ -16,7 +16,7 @@ typedef enum StepIn {
 } StepIn;
 
 /* For someone who stands on its edge, just outside or short of its door: a gap, however tight, or the way to one. */
-StepIn spot_find_to_step_in(Crowd *crowd, int32_t slot, Vec2 *out_spot);
+StepIn spot_find_to_step_in(Orders *orders, int32_t slot, Vec2 *out_spot);
 /* For one of a crowd that has come through a door to a point just past it: farther on, to leave room for the rest. */
 bool spot_find_past_door(Crowd *crowd, int32_t slot, Vec2 *out_spot);
 

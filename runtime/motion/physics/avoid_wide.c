@@ -7,7 +7,6 @@
 
 #include "motion/physics/model_lanes.h"
 #include "motion/physics/neighbor_query.h"
-#include "motion/steering/steering.h"
 
 static const float SIGHT = 1.5F;           /* m: how far beyond both bodies a walker looks */
 static const float SIGHT_PER_SPEED = 0.7F; /* s: and so much farther for speed above a walk */
@@ -218,7 +217,7 @@ WIDE_INLINE void count_stall(const Walkers *self, const Columns *c, int32_t bloc
     wide_store(c->stall + block, wide_pick(yields, wide(STALL_YIELDING), wide_pick(stalled, stall + steps, eased)));
 }
 
-/* People face where they go, leaning toward where they wish to, so that a jostled walker does not spin. */
+/* Activities face where they go, leaning toward where they wish to, so that a jostled walker does not spin. */
 WIDE_INLINE void choose_facing(const Walkers *self, const Columns *c, int32_t block)
 {
     const Wide wish_x = wide_load(c->wish_x + block);
@@ -252,14 +251,15 @@ WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t inde
 static float sight_beyond_bodies(float speed) { return SIGHT + SIGHT_PER_SPEED * clamp_float(speed - 1.6F, 0, 8); }
 
 /* `widest` is the radius of any candidate. */
-WIDE_INLINE void set_out(Walkers *self, const Crowd *crowd, const Columns *c, int32_t block, Mask due, float widest)
+WIDE_INLINE void set_out(Walkers *self, const PhysicsPass *pass, const Columns *c, int32_t block, Mask due,
+                         float widest)
 {
     const Wide wish_x = wide_load(c->wish_x + block);
     const Wide wish_y = wide_load(c->wish_y + block);
     const Wide pace = wide_length(wish_x, wish_y);
     self->due = due;
     self->walking = due & wide_above(pace, wide(WALKING_SPEED));
-    self->looks = self->walking & lanes_of_model(crowd, block, THRONG_AVOIDANCE_DEFAULT);
+    self->looks = self->walking & lanes_of_model(pass, block, THRONG_AVOIDANCE_DEFAULT);
     const Wide per_pace = wide_only(self->walking, 1 / pace);
     self->x = wide_load(c->pose.x + block);
     self->y = wide_load(c->pose.y + block);
@@ -277,7 +277,7 @@ WIDE_INLINE void set_out(Walkers *self, const Crowd *crowd, const Columns *c, in
 }
 
 /* Those from `first` on, up to the first block that has nothing to decide. */
-WIDE_INLINE void muster(Lookout *lookout, const Crowd *crowd, const Columns *c, int32_t index, int32_t first,
+WIDE_INLINE void muster(Lookout *lookout, const PhysicsPass *pass, const Columns *c, int32_t index, int32_t first,
                         float widest)
 {
     const Row *row = lookout->sweep.row;
@@ -287,33 +287,33 @@ WIDE_INLINE void muster(Lookout *lookout, const Crowd *crowd, const Columns *c, 
     for (int32_t block = first; block < end; block += WIDE_LANES, self++) {
         uint32_t lanes = 0;
         for (int32_t at = 0; at < WIDE_LANES; at += LANES)
-            lanes |= crowd_due_lanes(crowd, index, block + at) << (uint32_t)at;
+            lanes |= due_lanes(&pass->schedule, index, block + at) << (uint32_t)at;
         if (!lanes || is_at_ease(c, block)) return;
-        set_out(self, crowd, c, block, wide_mask(lanes), widest);
+        set_out(self, pass, c, block, wide_mask(lanes), widest);
         troop_grow(&lookout->troop, self->looks);
-        prefetch_ahead(&crowd->grid, c, index, block - row->first);
+        prefetch_ahead(pass->grid, c, index, block - row->first);
     }
 }
 
-void WIDE_NAME(avoid_row)(Crowd *crowd, int32_t index)
+void WIDE_NAME(avoid_row)(const PhysicsPass *pass, int32_t index)
 {
-    const Columns columns = crowd->store.now;
+    const Columns columns = pass->store->now;
     const Columns *c = &columns;
-    const Row *row = &crowd->grid.rows.items[index];
-    const float steps = crowd_row_has_turn(crowd, index) ? (float)crowd->tiers.mid_ticks / STEER_TICKS : 0;
+    const Row *row = &pass->grid->rows.items[index];
+    const float steps = row_has_turn(&pass->schedule, index) ? (float)pass->schedule.mid_ticks / STEER_TICKS : 0;
     Lookout lookout;
     Sweep *sweep = &lookout.sweep;
-    sweep_begin(sweep, &crowd->grid, index, sight_beyond_bodies(row->fastest) + row->widest, 1, false);
+    sweep_begin(sweep, pass->grid, index, sight_beyond_bodies(row->fastest) + row->widest, 1, false);
     float widest = 0;
     for (Window *window = sweep->windows; window < sweep->windows + sweep->count; window++) {
         widest = max_float(widest, window->row->widest);
-        window->reach += crowd->grid.drift;
+        window->reach += pass->grid->drift;
     }
     stage_open(&lookout.stage, &lookout.marks);
 
     const Walkers *walkers = lookout.walkers;
     for (int32_t first = row->first; first < row_end(row); first += max_int(lookout.troop.blocks * LANES, WIDE_LANES)) {
-        muster(&lookout, crowd, c, index, first, widest);
+        muster(&lookout, pass, c, index, first, widest);
         const int32_t count = lookout.troop.blocks / WIDE_BLOCKS;
         if (lookout.troop.seekers) {
             look_around(&lookout, c);

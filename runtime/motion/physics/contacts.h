@@ -3,6 +3,7 @@
 #ifndef THRONG_PHYSICS_CONTACTS_H
 #define THRONG_PHYSICS_CONTACTS_H
 
+#include "base/core/random.h"
 #include "crowd/columns/packed_positions.h"
 #include "crowd/columns/sweep.h"
 

@@ -3,27 +3,27 @@
 #define THRONG_PHYSICS_MODEL_LANES_H
 
 #include "base/simd/wide.h"
-#include "crowd/store/crowd.h"
+#include "motion/physics/physics.h"
 
 /* An x for the lanes that are not a kernel's to steer: from there they see neither agents nor ghosts. */
 #define OUT_OF_SIGHT 1e7F
 
-WIDE_INLINE ThrongAvoidance model_of_lane(const Crowd *crowd, int32_t lane)
+WIDE_INLINE ThrongAvoidance model_of_lane(const PhysicsPass *pass, int32_t lane)
 {
-    return traits_avoidance(&crowd->profiles.by_id.items[crowd->store.now.profile[lane]]->traits);
+    return traits_avoidance(&pass->profiles->by_id.items[pass->store->now.profile[lane]]->traits);
 }
 
-WIDE_INLINE Mask lanes_of_model(const Crowd *crowd, int32_t block, ThrongAvoidance model)
+WIDE_INLINE Mask lanes_of_model(const PhysicsPass *pass, int32_t block, ThrongAvoidance model)
 {
-    const Profiles *profiles = &crowd->profiles;
+    const Profiles *profiles = pass->profiles;
     if (profiles->avoiding[model] == profiles->by_id.count - profiles->free_ids.count) return wide_mask(UINT32_MAX);
     uint32_t lanes = 0;
     int32_t unlike = 0;
     for (int lane = 0; lane < WIDE_LANES; lane++)
-        unlike |= crowd->store.now.profile[block + lane] ^ crowd->store.now.profile[block];
-    if (!unlike) return wide_mask(model_of_lane(crowd, block) == model ? UINT32_MAX : 0);
+        unlike |= pass->store->now.profile[block + lane] ^ pass->store->now.profile[block];
+    if (!unlike) return wide_mask(model_of_lane(pass, block) == model ? UINT32_MAX : 0);
     for (int lane = 0; lane < WIDE_LANES; lane++)
-        lanes |= (uint32_t)(model_of_lane(crowd, block + lane) == model) << (uint32_t)lane;
+        lanes |= (uint32_t)(model_of_lane(pass, block + lane) == model) << (uint32_t)lane;
     return wide_mask(lanes);
 }
 

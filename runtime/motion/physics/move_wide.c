@@ -3,7 +3,7 @@
 #include "crowd/columns/index_lists.h"
 #include "crowd/defs/borders.h"
 #include "motion/physics/contacts.h"
-#include "motion/physics/move.h"
+#include "motion/physics/physics.h"
 
 /* m/s: someone standing resists a slower shove, so that a crowd comes wholly to rest. */
 static const float REST_SPEED = 0.06F;
@@ -15,21 +15,21 @@ static const float FIRMING = 1.08F;     /* by which firmness grows in a tick */
 enum { STRETCH = 512 }; /* lanes whose looks at the walls are made together, so that their cache misses overlap */
 
 /* Returns how far the lane moves. */
-static __attribute__((noinline)) float keep_off_walls(const Crowd *crowd, int32_t lane)
+static __attribute__((noinline)) float keep_off_walls(const PhysicsPass *pass, int32_t lane)
 {
-    const Columns *c = &crowd->store.now;
-    const Pose *next = &crowd->store.spare.pose;
+    const Columns *c = &pass->store->now;
+    const Pose *next = &pass->store->spare.pose;
     const Vec2 from = lane_position(c, lane);
     const Vec2 to = vec(next->x[lane], next->y[lane]);
-    const Profile *profile = lane_profile(crowd, lane);
+    const Profile *profile = pass->profiles->by_id.items[c->profile[lane]];
     float room;
-    Vec2 end = level_move(crowd->level, from, to, c->radius[lane], &room);
+    Vec2 end = level_move(pass->level, from, to, c->radius[lane], &room);
     room = min_float(room, MOST_ROOM);
-    if (has_borders(profile)) room = border_room(profile, end, room);
+    if (has_borders(profile)) room = border_room(pass->things, profile, end, room);
     if (has_borders(profile) && room < BORDER_NEAR) {
-        const Vec2 kept = border_keep(profile, from, end, vec(c->wish_x[lane], c->wish_y[lane]));
+        const Vec2 kept = border_keep(pass->things, profile, from, end, vec(c->wish_x[lane], c->wish_y[lane]));
         float unused;
-        if (kept.x != end.x || kept.y != end.y) end = level_move(crowd->level, from, kept, c->radius[lane], &unused);
+        if (kept.x != end.x || kept.y != end.y) end = level_move(pass->level, from, kept, c->radius[lane], &unused);
     }
     c->room[lane] = room;
     if (end.x == to.x && end.y == to.y) return 0;
@@ -136,23 +136,23 @@ WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, const Pose *
     prefetch(row_contacts(grid, row + 1) + (lane - row->first) / 2);
 }
 
-WIDE_INLINE void integrate_row(const Crowd *crowd, Row *row)
+WIDE_INLINE void integrate_row(const PhysicsPass *pass, Row *row)
 {
-    const Columns c = crowd->store.now;
-    const Pose next = crowd->store.spare.pose;
+    const Columns c = pass->store->now;
+    const Pose next = pass->store->spare.pose;
     Stir stir = {0};
     float step = 0;
     for (int32_t first = row->first, end = padded_lanes(row_end(row)); first < end; first += STRETCH) {
         const int32_t count = min_int(end - first, STRETCH);
         uint64_t near_walls[STRETCH / 64] = {0};
         for (int32_t at = 0; at < count; at += WIDE_LANES) {
-            prefetch_ahead(&crowd->grid, &c, &next, row, first + at);
+            prefetch_ahead(pass->grid, &c, &next, row, first + at);
             near_walls[(uint32_t)at / 64] |= (uint64_t)integrate(&c, &next, first + at, &stir) << (uint32_t)at % 64;
         }
         int32_t lanes[STRETCH];
         const int32_t listed = list_lanes(near_walls, first, count, lanes);
-        prefetch_walls(crowd->level, &c, lanes, listed);
-        for (int32_t i = 0; i < listed; i++) step = max_float(step, keep_off_walls(crowd, lanes[i]));
+        prefetch_walls(pass->level, &c, lanes, listed);
+        for (int32_t i = 0; i < listed; i++) step = max_float(step, keep_off_walls(pass, lanes[i]));
     }
     row->step = max_float(step, wide_reduce_max(stir.step));
     row->changed = wide_any_bit(stir.changed & INT32_MAX);
@@ -168,15 +168,15 @@ WIDE_INLINE bool is_roused(const Columns *c, const Row *row)
     return wide_any(roused);
 }
 
-void WIDE_NAME(move_row)(Crowd *crowd, int32_t index)
+void WIDE_NAME(move_row)(const PhysicsPass *pass, int32_t index)
 {
-    Row *row = &crowd->grid.rows.items[index];
+    Row *row = &pass->grid->rows.items[index];
     Sweep sweep;
-    sweep_for_contacts(&sweep, &crowd->grid, index);
+    sweep_for_contacts(&sweep, pass->grid, index);
     int32_t rest = ROW_ASLEEP;
     for (int32_t i = 0; i < sweep.count; i++) rest = min_int(rest, sweep.windows[i].row->rest);
     /* Both of a sleeping row's poses are the same, so it needs no writing. */
-    if (rest == ROW_ASLEEP && !(crowd_row_steers(crowd, index) && is_roused(&crowd->store.now, row))) return;
-    sum_contacts(&crowd->store, row, &sweep, rest == ROW_JOLTED || crowd->tick % STEER_TICKS == 0);
-    integrate_row(crowd, row);
+    if (rest == ROW_ASLEEP && !(row_steers(&pass->schedule, index) && is_roused(&pass->store->now, row))) return;
+    sum_contacts(pass->store, row, &sweep, rest == ROW_JOLTED || pass->schedule.tick % STEER_TICKS == 0);
+    integrate_row(pass, row);
 }

@@ -30,11 +30,11 @@ typedef struct Neighbor {
     Wide vx, vy, radius;
 } Neighbor;
 
-WIDE_INLINE Steered load_steered(const Crowd *crowd, int32_t row, int32_t block, ThrongAvoidance model)
+WIDE_INLINE Steered load_steered(const PhysicsPass *pass, int32_t row, int32_t block, ThrongAvoidance model)
 {
-    const Columns *c = &crowd->store.now;
-    const Mask due = wide_mask(crowd_due_lanes(crowd, row, block));
-    const Mask lanes = due & lanes_of_model(crowd, block, model) & wide_above(wide_load(c->response + block), wide(0));
+    const Columns *c = &pass->store->now;
+    const Mask due = wide_mask(due_lanes(&pass->schedule, row, block));
+    const Mask lanes = due & lanes_of_model(pass, block, model) & wide_above(wide_load(c->response + block), wide(0));
     return (Steered){
         .block = block,
         .lanes = lanes,
@@ -115,16 +115,16 @@ typedef struct WallBeside {
 } WallBeside;
 
 /* To the left and right of the wish, within `reach` of the body's edge. False when no lane has any. */
-WIDE_INLINE bool find_walls_beside(WallBeside walls[2], const Crowd *crowd, const Steered *self, float reach)
+WIDE_INLINE bool find_walls_beside(WallBeside walls[2], const PhysicsPass *pass, const Steered *self, float reach)
 {
-    const Columns *c = &crowd->store.now;
+    const Columns *c = &pass->store->now;
     uint32_t near = wide_bits(self->lanes & wide_below(wide_load(c->room + self->block), wide(reach)));
     walls[0] = walls[1] = (WallBeside){0};
     for (; near; near &= near - 1) {
         const int32_t lane = __builtin_ctz(near);
         const Vec2 wish = vec(self->wish_x[lane], self->wish_y[lane]);
         const SideWalls flanks =
-            level_side_walls(crowd->level, lane_position(c, self->block + lane),
+            level_side_walls(pass->level, lane_position(c, self->block + lane),
                              vec_dot(wish, wish) > 0 ? vec_unit(wish) : vec(1, 0), self->radius[lane] + reach + 0.01F);
         for (int side = 0; side < 2; side++) {
             const Vec2 offset = side ? flanks.right : flanks.left;

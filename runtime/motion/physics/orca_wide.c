@@ -2,7 +2,6 @@
  * half-plane of velocities, and the agent takes the one nearest its wish among those that are left. */
 #include "motion/physics/nearest_neighbors.h"
 #include "motion/physics/orca.h"
-#include "motion/steering/steering.h"
 
 static const float HORIZON = 1.5F;      /* s: later collisions are ignored */
 static const float SIGHT = 2.5F;        /* m beyond both bodies, up to a brisk walk; it grows with speed from there */
@@ -26,14 +25,14 @@ WIDE_INLINE void add_plane(OrcaProgram *program, Mask present, Wide x, Wide y, W
 }
 
 /* Half between equals. It is all toward a shadow, someone who avoids nobody, or a body, whose rank is 1. */
-WIDE_INLINE Wide share_of_effort(const Crowd *crowd, const Steered *self, const Neighbor *other)
+WIDE_INLINE Wide share_of_effort(const PhysicsPass *pass, const Steered *self, const Neighbor *other)
 {
-    const float *rank = crowd->store.now.rank;
+    const float *rank = pass->store->now.rank;
     Wide share = wide_clamp(0.5F + gather_lanes(rank, other->lanes) - wide_load(rank + self->block), 0, 1);
-    if (!crowd->profiles.avoiding[THRONG_AVOIDANCE_NONE] && crowd->background.count == 0) return share;
+    if (!pass->profiles->avoiding[THRONG_AVOIDANCE_NONE] && !pass->has_shadows) return share;
     for (int lane = 0; lane < LANES; lane++)
-        if (!crowd->store.now.slot[other->lanes[lane]] ||
-            model_of_lane(crowd, other->lanes[lane]) == THRONG_AVOIDANCE_NONE)
+        if (!pass->store->now.slot[other->lanes[lane]] ||
+            model_of_lane(pass, other->lanes[lane]) == THRONG_AVOIDANCE_NONE)
             share[lane] = 1;
     return share;
 }
@@ -63,10 +62,10 @@ WIDE_INLINE void heed_neighbor(OrcaProgram *program, const Steered *self, const 
     add_plane(program, other->present, x, y, self->vx * x + self->vy * y + share * change);
 }
 
-WIDE_INLINE void heed_walls(OrcaProgram *program, const Crowd *crowd, const Steered *self)
+WIDE_INLINE void heed_walls(OrcaProgram *program, const PhysicsPass *pass, const Steered *self)
 {
     WallBeside walls[2];
-    if (!find_walls_beside(walls, crowd, self, WALL_REACH)) return;
+    if (!find_walls_beside(walls, pass, self, WALL_REACH)) return;
     for (const WallBeside *wall = walls; wall < walls + 2; wall++)
         add_plane(program, wall->present, wall->away_x, wall->away_y, wall->gap * (-1 / WALL_HORIZON));
     program->firm = program->count;
@@ -98,14 +97,14 @@ WIDE_INLINE void decide(const Columns *c, const Steered *self, const OrcaProgram
 
 WIDE_INLINE Wide sight_at(Wide speed) { return SIGHT * wide_clamp(speed * (1 / BRISK), 1, MOST_SIGHTS); }
 
-void WIDE_NAME(orca_row)(Crowd *crowd, int32_t index)
+void WIDE_NAME(orca_row)(const PhysicsPass *pass, int32_t index)
 {
-    const Columns *c = &crowd->store.now;
-    const Row *row = &crowd->grid.rows.items[index];
+    const Columns *c = &pass->store->now;
+    const Row *row = &pass->grid->rows.items[index];
     Sweep sweep;
-    sweep_begin(&sweep, &crowd->grid, index, sight_at(wide(row->fastest))[0] + row->widest, 1, false);
+    sweep_begin(&sweep, pass->grid, index, sight_at(wide(row->fastest))[0] + row->widest, 1, false);
     for (int32_t block = row->first; block < row_end(row); block += LANES) {
-        const Steered self = load_steered(crowd, index, block, THRONG_AVOIDANCE_ORCA);
+        const Steered self = load_steered(pass, index, block, THRONG_AVOIDANCE_ORCA);
         if (!wide_any(self.lanes)) continue;
         Neighbors found;
         sweep_to_block(&sweep, block);
@@ -113,11 +112,11 @@ void WIDE_NAME(orca_row)(Crowd *crowd, int32_t index)
 
         OrcaProgram program;
         program.count = program.firm = 0;
-        heed_walls(&program, crowd, &self);
+        heed_walls(&program, pass, &self);
         Neighbor other;
         Wide veer = wide(0);
         for (int rank = 0; load_neighbor(&other, &found, c, &self, rank); rank++) {
-            heed_neighbor(&program, &self, &other, share_of_effort(crowd, &self, &other));
+            heed_neighbor(&program, &self, &other, share_of_effort(pass, &self, &other));
             const Mask stands = wide_below(wide_abs(other.vx) + wide_abs(other.vy), wide(WALKING_SPEED));
             veer = wide_max(veer, wide_only(other.present, wide_pick(stands, wide(VEER_AT_STANDERS), wide(1))));
         }

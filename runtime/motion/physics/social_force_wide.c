@@ -1,7 +1,6 @@
 /* The social force model of Helbing and Molnár (1995), with their figures. Everyone carries an elliptical potential
  * that reaches ahead of them, and walls repel too. */
 #include "motion/physics/nearest_neighbors.h"
-#include "motion/steering/steering.h"
 
 static const float RELAXATION = 0.5F;    /* s */
 static const float TOP_SPEED = 1.3F;     /* times the agent's own */
@@ -57,10 +56,10 @@ WIDE_INLINE void heed_neighbor(Force *force, const Steered *self, const Neighbor
 }
 
 /* Only across the wish: at full strength the posts of a narrow door would turn back someone who fits through it. */
-WIDE_INLINE void heed_walls(Force *force, const Crowd *crowd, const Steered *self, Wide ex, Wide ey)
+WIDE_INLINE void heed_walls(Force *force, const PhysicsPass *pass, const Steered *self, Wide ex, Wide ey)
 {
     WallBeside walls[2];
-    if (!find_walls_beside(walls, crowd, self, WALL_REACH)) return;
+    if (!find_walls_beside(walls, pass, self, WALL_REACH)) return;
     for (const WallBeside *wall = walls; wall < walls + 2; wall++) {
         const Wide slope = decay((wall->gap + DEFAULT_RADIUS) * (1 / WALL_RANGE)) * (WALL_ENERGY / WALL_RANGE);
         const Wide right = wide_only(wall->present, slope * (wall->away_y * ex - wall->away_x * ey));
@@ -83,14 +82,14 @@ WIDE_INLINE void decide(const Columns *c, const Steered *self, Force force, Wide
     store_wants(c, self, (ex * forward - ey * right) * scale, (ey * forward + ex * right) * scale);
 }
 
-void WIDE_NAME(social_force_row)(Crowd *crowd, int32_t index)
+void WIDE_NAME(social_force_row)(const PhysicsPass *pass, int32_t index)
 {
-    const Columns *c = &crowd->store.now;
-    const Row *row = &crowd->grid.rows.items[index];
+    const Columns *c = &pass->store->now;
+    const Row *row = &pass->grid->rows.items[index];
     Sweep sweep;
-    sweep_begin(&sweep, &crowd->grid, index, SIGHT + row->widest, 1, false);
+    sweep_begin(&sweep, pass->grid, index, SIGHT + row->widest, 1, false);
     for (int32_t block = row->first; block < row_end(row); block += LANES) {
-        const Steered self = load_steered(crowd, index, block, THRONG_AVOIDANCE_SOCIAL_FORCE);
+        const Steered self = load_steered(pass, index, block, THRONG_AVOIDANCE_SOCIAL_FORCE);
         const Wide pace = wide_length(self.wish_x, self.wish_y);
         const Mask walking = self.lanes & wide_above(pace, wide(WALKING_SPEED));
         if (!wide_any(walking)) continue;
@@ -104,7 +103,7 @@ void WIDE_NAME(social_force_row)(Crowd *crowd, int32_t index)
         Neighbor other;
         for (int rank = 0; load_neighbor(&other, &found, c, &self, rank); rank++)
             heed_neighbor(&force, &self, &other, ex, ey);
-        heed_walls(&force, crowd, &self, ex, ey);
+        heed_walls(&force, pass, &self, ex, ey);
 
         decide(c, &self, force, pace, ex, ey);
     }

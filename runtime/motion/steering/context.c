@@ -1,5 +1,7 @@
 /* Context steering: behaviours mark a ring of directions as interesting or dangerous, and the agent takes the most
  * interesting of the safest. A sum of forces can point into a wall, or come to nothing; a choice cannot. */
+#include "motion/steering/context.h"
+
 #include "motion/steering/steering_behaviors.h"
 
 enum { SLOTS = CONTEXT_SLOTS };
@@ -107,11 +109,11 @@ static Vec2 between_slots(const Ring *ring, int32_t slot, uint32_t allowed)
 }
 
 /* Returns whether any urge wants a velocity. */
-static bool fill_ring(Ring *ring, const Crowd *crowd, const Mover *mover, Mix *mix)
+static bool fill_ring(const SteeringPass *pass, Ring *ring, const Mover *mover, Mix *mix)
 {
     bool any = false;
     for (int32_t slot = 0; slot < SLOTS; slot++)
-        ring->directions[slot] = crowd->flow_headings[(size_t)slot * (FLOW_HEADINGS / SLOTS)];
+        ring->directions[slot] = pass->headings[(size_t)slot * (FLOW_HEADINGS / SLOTS)];
     for (int32_t i = 0; i < mover->steering->count; i++) {
         const ThrongBehavior type = mover->steering->behaviors[i].type;
         if (type == THRONG_BEHAVIOR_AVOID_OBSTACLES) mix->shares[i] = 0; /* the ring keeps off walls in its place */
@@ -120,19 +122,19 @@ static bool fill_ring(Ring *ring, const Crowd *crowd, const Mover *mover, Mix *m
         any = true;
     }
     for (int32_t slot = 0; any && !mover->airborne && slot < SLOTS; slot++)
-        ring->danger[slot] += wall_danger(crowd, mover, ring->leaders[slot], ring->directions[slot]);
+        ring->danger[slot] += wall_danger(pass->crowd, mover, ring->leaders[slot], ring->directions[slot]);
     return any;
 }
 
-Urge context_choose(const Crowd *crowd, const Mover *mover, Mix *mix)
+Urge context_choose(const SteeringPass *pass, const Mover *mover, Mix *mix)
 {
     Ring ring = {0};
-    if (!fill_ring(&ring, crowd, mover, mix)) return (Urge){0};
+    if (!fill_ring(pass, &ring, mover, mix)) return (Urge){0};
     uint32_t allowed = safest_slots(&ring);
 
     /* Barred from the best way, it keeps going round on the side that it has taken, or it would dither. */
     const int32_t best = best_slot(&ring, (1U << (uint32_t)SLOTS) - 1);
-    uint32_t onward = allowed & skirting_slots(&ring, crowd, mover, ring.leaders[best]);
+    uint32_t onward = allowed & skirting_slots(&ring, pass->crowd, mover, ring.leaders[best]);
     if (!onward && !(allowed >> (uint32_t)best & 1U)) onward = allowed & slots_along(&ring, mover->heading, BEHIND);
     if (onward && vec_length(mover->velocity) > HEADING_SPEED) allowed = onward;
 
@@ -141,11 +143,11 @@ Urge context_choose(const Crowd *crowd, const Mover *mover, Mix *mix)
     return (Urge){vec_sub(vec_scale(between_slots(&ring, slot, allowed), pace), mover->velocity), 1, 0};
 }
 
-ContextMap context_map(const Crowd *crowd, const Mover *mover, Mix *mix)
+ContextMap context_map(const SteeringPass *pass, const Mover *mover, Mix *mix)
 {
     Ring ring = {0};
     ContextMap map = {0};
-    if (!fill_ring(&ring, crowd, mover, mix)) return map;
+    if (!fill_ring(pass, &ring, mover, mix)) return map;
     const float most = max_float(ring.interest[best_slot(&ring, (1U << (uint32_t)SLOTS) - 1)], 1e-6F);
     for (int32_t slot = 0; slot < SLOTS; slot++) {
         map.interest[slot] = ring.interest[slot] / most;

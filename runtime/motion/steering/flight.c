@@ -1,6 +1,9 @@
 #include "motion/steering/flight.h"
 
-#include "motion/orders/path_following.h"
+#include "crowd/defs/model.h"
+#include "crowd/store/flyers.h"
+#include "motion/following/path_walking.h"
+#include "motion/steering/mix.h"
 
 static const float CRUISE = 0.3F;       /* share of the gap to its full speed that a free flyer makes up */
 static const float LEVELLING = 0.5F;    /* share of its climb that it sheds */
@@ -23,11 +26,11 @@ static Aim aim_flying(const Crowd *crowd, const Flyer *flyer, const FlightPose *
     const Target *target = agent->order.target;
     const bool wakes = agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick);
     if (!target || wakes) return (Aim){.wish = pose->velocity, .news = wakes ? RESULT_WAKE : RESULT_NONE};
-    if (target->place.type == PLACE_SQUAD) return (Aim){.wish = agent->order.led.velocity};
+    if (agent->order.verb == VERB_BE_LED) return (Aim){.wish = agent->order.led.velocity};
     Vec2 point;
     if (target_is_point(target) ? !aim_point(crowd, agent, &point) : !target->region)
         return (Aim){.wish = pose->velocity, .news = RESULT_TARGET_GONE};
-    if (target->place.type == PLACE_PATH) {
+    if (agent->order.verb == VERB_WALK_PATH) {
         const Path *path = target->path;
         const Walker walker = {agent, flyer->slot, pose->position, pose->velocity, flyer->radius, flyer->max_speed, 0,
                                0};
@@ -158,8 +161,9 @@ static bool is_in_open_air(const Skyline *skyline, const Flyer *flyer, const Fli
                            pose->altitude + min_float(min_float(pose->climb, flyer->wanted_climb), 0) * seconds);
 }
 
-static void decide(Crowd *crowd, int32_t index, Airspace *airspace, ThrongSimd simd)
+static void decide(const SteeringPass *pass, int32_t index, Airspace *airspace, ThrongSimd simd)
 {
+    const Crowd *crowd = pass->crowd;
     const Flyers *flyers = &crowd->flyers;
     const FlightPose *pose = &flyers->poses[index];
     Flyer *flyer = &flyers->items[index];
@@ -169,7 +173,7 @@ static void decide(Crowd *crowd, int32_t index, Airspace *airspace, ThrongSimd s
     flyer->has_news = outlook.news != RESULT_NONE;
 
     const Mover *mover = &outlook.mover;
-    const Vec2 wish = steer_mix(crowd, mover, NULL);
+    const Vec2 wish = steer_mix(pass, mover, NULL);
     const float wished = vec_angle(vec(vec_dot(mover->heading, wish), vec_cross(mover->heading, wish)));
     const float pace = vec_length(wish);
     const float cruising =
@@ -181,8 +185,9 @@ static void decide(Crowd *crowd, int32_t index, Airspace *airspace, ThrongSimd s
 }
 
 /* Flyers are taken in their order, which is not how they are stored, so each is sent for some turns ahead. */
-void flight_decide(Crowd *crowd, int32_t task, ThrongSimd simd)
+void flight_decide(const SteeringPass *pass, int32_t task, ThrongSimd simd)
 {
+    const Crowd *crowd = pass->crowd;
     const Flyers *flyers = &crowd->flyers;
     const int32_t turn = (int32_t)(crowd->tick % STEER_TICKS);
     int32_t due[TASK_FLYERS];
@@ -199,6 +204,6 @@ void flight_decide(Crowd *crowd, int32_t task, ThrongSimd simd)
         prefetch(&record->profile);
         prefetch(&record->numbers);
         prefetch(&record->result);
-        decide(crowd, due[i], &airspace, simd);
+        decide(pass, due[i], &airspace, simd);
     }
 }

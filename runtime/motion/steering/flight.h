@@ -2,8 +2,8 @@
 #ifndef THRONG_STEERING_FLIGHT_H
 #define THRONG_STEERING_FLIGHT_H
 
-#include "crowd/store/flyers.h"
-#include "motion/steering/mix.h"
+#include "motion/steering/mover.h"
+#include "motion/steering/steering_pass.h"
 
 enum { TASK_FLYERS = 512, SEARCH_STEPS = 9 };
 
@@ -12,7 +12,7 @@ enum { TASK_FLYERS = 512, SEARCH_STEPS = 9 };
 
 /* A tick runs that many tasks to decide, for a third of the flyers, and then as many to move them all. */
 int32_t flight_task_count(const Crowd *crowd);
-void flight_decide(Crowd *crowd, int32_t task, ThrongSimd simd);
+void flight_decide(const SteeringPass *pass, int32_t task, ThrongSimd simd);
 void flight_move(Flyers *flyers, int32_t task);
 
 /* The flyer as its next decision would see it. The flyers must be sorted. */

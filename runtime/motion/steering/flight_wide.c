@@ -32,12 +32,12 @@ WIDE_INLINE void accumulate(Triple *sum, Triple part, Wide share)
     sum->z += part.z * share;
 }
 
-WIDE_INLINE Mask of_kinds(const Behavior *behavior, Wide kind)
+WIDE_INLINE Mask of_kinds(const Profiles *profiles, const Behavior *behavior, Wide kind)
 {
     if (!behavior || !behavior->kinds) return ~(Mask){0};
     Mask listed = {0};
     for (int32_t i = 0; i < behavior->kinds->count; i++) {
-        const Kind *wanted = behavior->kinds->names[i]->kind;
+        const Kind *wanted = profiles_kind(profiles, behavior->kinds->names[i]);
         if (wanted) listed |= wide_below(wide_abs(kind - (float)wanted->number), wide(0.5F));
     }
     return listed;
@@ -57,7 +57,8 @@ WIDE_INLINE void add_candidates(AloftSums *to, const FlockRule *rule, const Flye
     for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
         counts[i] = apart & wide_below(squared, wide(rule->radii[i] * rule->radii[i]));
         if (rule->narrow) counts[i] &= wide_above(ahead * wide_abs(ahead), squared * rule->views[i]);
-        if (rule->choosy) counts[i] &= of_kinds(rule->steering->by_type[i], wide_load(order->kind + first));
+        if (rule->choosy)
+            counts[i] &= of_kinds(order->profiles, rule->steering->by_type[i], wide_load(order->kind + first));
     }
     const Wide aligns = wide_only(counts[ALIGNMENT], wide(weight));
     const Wide coheres = wide_only(counts[COHESION], wide(weight));

@@ -3,7 +3,7 @@
 #define THRONG_STEERING_FLOCK_H
 
 #include "crowd/columns/sweep.h"
-#include "motion/steering/mix.h"
+#include "motion/steering/mover.h"
 
 enum { SEPARATION, ALIGNMENT, COHESION };
 

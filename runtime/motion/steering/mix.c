@@ -1,65 +1,7 @@
 #include "motion/steering/mix.h"
 
-#include "motion/orders/roaming.h"
+#include "motion/steering/context.h"
 #include "motion/steering/steering_behaviors.h"
-
-static float draw(const Crowd *crowd, int32_t slot, Range range, uint64_t salt, float otherwise)
-{
-    if (range.high == range.low) return range.high > 0 ? range.high : otherwise;
-    const uint64_t bits = hash_mix(hash_mix(~crowd->seed, crowd_id(crowd, slot)), THRONG_TRAIT_COUNT + salt);
-    return range.low + (range.high - range.low) * hash_unit(bits);
-}
-
-Heft heft_of(const Crowd *crowd, int32_t slot)
-{
-    const Agent *agent = &crowd->agents[slot];
-    const Traits *traits = &agent->profile->traits;
-    return (Heft){draw(crowd, slot, traits->mass, 0, 1),
-                  draw(crowd, slot, traits->max_force, 1, agent->numbers[THRONG_TRAIT_ACCELERATION])};
-}
-
-Stance stance_of(const Crowd *crowd, int32_t slot)
-{
-    const Agent *agent = &crowd->agents[slot];
-    if (crowd->tiers.frozen[agent->tier]) return STANCE_FROZEN;
-    if (order_is_walking(&agent->order) && !order_holds_place(&agent->order)) return STANCE_ORDERED;
-    return agent_roams(crowd, slot) ? STANCE_FREE : STANCE_HOLDING;
-}
-
-Mover mover_of(const Crowd *crowd, int32_t slot, Vec2 position, Vec2 velocity, Vec2 heading)
-{
-    static const Behavior ALWAYS[] = {{THRONG_BEHAVIOR_PUSH, .weight = 1}, {THRONG_BEHAVIOR_ORDER, .weight = 1}};
-    static const Steering NO_STEERING = {.count = COUNT_OF(ALWAYS), .behaviors = (Behavior *)ALWAYS};
-    const Agent *agent = &crowd->agents[slot];
-    const Steering *steering = agent->profile->traits.steering;
-    const Heft heft = heft_of(crowd, slot);
-    const float pace = max_float(agent_speed(agent), 0.5F);
-    const float rate = min_float(agent->numbers[THRONG_TRAIT_ACCELERATION] / pace, THRONG_TICKS_PER_SECOND);
-    return (Mover){
-        .slot = slot,
-        .profile = agent->profile,
-        .steering = steering ? steering : &NO_STEERING,
-        .stance = stance_of(crowd, slot),
-        .position = position,
-        .velocity = velocity,
-        .heading = heading,
-        .radius = agent_radius(agent),
-        .speed = agent_speed(agent),
-        .rate = rate,
-        .step = (float)crowd->tiers.mid_ticks * TICK_SECONDS,
-        .mass = heft.mass,
-        .most_change = heft.max_force / (heft.mass * rate),
-    };
-}
-
-Mover mover_in_lane(const Crowd *crowd, int32_t lane)
-{
-    const Columns *c = &crowd->store.now;
-    const Vec2 velocity = lane_velocity(c, lane);
-    const float speed = vec_length(velocity);
-    const Vec2 heading = speed > HEADING_SPEED ? vec_scale(velocity, 1 / speed) : vec_from_angle(c->pose.heading[lane]);
-    return mover_of(crowd, c->slot[lane], lane_position(c, lane), velocity, heading);
-}
 
 static Urge add_share(Urge sum, Urge urge, float share)
 {
@@ -80,13 +22,13 @@ static void ration(const Mover *mover, Mix *mix)
 /* How firmly someone who is not on the way still does as their order says, which is mostly to stand. */
 static float grip_of_standing(const Crowd *crowd, const Mover *mover, float others_grip)
 {
-    if (mover->airborne || is_pushed(&crowd->steering, mover->slot)) return 0;
+    if (mover->airborne || is_pushed(&crowd->pushes, mover->slot)) return 0;
     if (mover->stance == STANCE_HOLDING) return max_float(1 - 2 * others_grip, 0);
     return others_grip > 0 ? 0 : 1;
 }
 
 /* Returns whether any but the order asks for anything. */
-static bool gather_urges(const Crowd *crowd, const Mover *mover, Mix *mix)
+static bool gather_urges(const SteeringPass *pass, const Mover *mover, Mix *mix)
 {
     const Steering *steering = mover->steering;
     const uint32_t heeded = mover->stance == STANCE_HOLDING ? URGENT_BITS : ~(uint32_t)BEHAVIOR_BIT(ORDER);
@@ -95,7 +37,7 @@ static bool gather_urges(const Crowd *crowd, const Mover *mover, Mix *mix)
     bool any = false;
     for (int32_t i = 0; i < steering->count; i++) {
         const Behavior *behavior = &steering->behaviors[i];
-        const Urge urge = heeded & 1U << behavior->type ? urge_of(crowd, mover, behavior) : (Urge){0};
+        const Urge urge = heeded & 1U << behavior->type ? urge_of(pass, mover, behavior) : (Urge){0};
         if (behavior->type == THRONG_BEHAVIOR_ORDER) order = i;
         mix->urges[i] = urge;
         mix->shares[i] = 1;
@@ -103,7 +45,7 @@ static bool gather_urges(const Crowd *crowd, const Mover *mover, Mix *mix)
         any |= urge.grip > 0 || !vec_is_zero(urge.change);
     }
     const bool ordered = mover->stance == STANCE_ORDERED;
-    grip = ordered ? steering->behaviors[order].weight : grip_of_standing(crowd, mover, grip);
+    grip = ordered ? steering->behaviors[order].weight : grip_of_standing(pass->crowd, mover, grip);
     mix->urges[order] = (Urge){vec_scale(vec_sub(mover->order, mover->velocity), grip), grip, 0};
     return any;
 }
@@ -124,16 +66,16 @@ static Vec2 keep_to_areas(const Crowd *crowd, const Mover *mover, Vec2 wish)
     return wish;
 }
 
-Vec2 steer_mix(const Crowd *crowd, const Mover *mover, Mix *out_mix)
+Vec2 steer_mix(const SteeringPass *pass, const Mover *mover, Mix *out_mix)
 {
     Mix own;
     Mix *mix = out_mix ? out_mix : &own;
     const Steering *steering = mover->steering;
-    if (!gather_urges(crowd, mover, mix) && mover->stance == STANCE_HOLDING && !mover->airborne) return mover->order;
+    if (!gather_urges(pass, mover, mix) && mover->stance == STANCE_HOLDING && !mover->airborne) return mover->order;
 
     const bool by_context = steering->mixer == THRONG_MIXER_CONTEXT;
     if (steering->mixer == THRONG_MIXER_PRIORITY) ration(mover, mix);
-    Urge sum = by_context ? context_choose(crowd, mover, mix) : (Urge){0};
+    Urge sum = by_context ? context_choose(pass, mover, mix) : (Urge){0};
     for (int32_t i = 0; i < steering->count; i++)
         if (!by_context || mix->urges[i].grip == 0) sum = add_share(sum, mix->urges[i], mix->shares[i]);
 
@@ -142,5 +84,5 @@ Vec2 steer_mix(const Crowd *crowd, const Mover *mover, Mix *out_mix)
     const Vec2 change = vec_limit(vec_scale(sum.change, steadied), mover->most_change);
     const Vec2 wish = vec_limit(vec_add(mover->velocity, change), mover->speed);
     const bool minds_areas = is_confined(mover->profile) && mover->stance != STANCE_ORDERED && !mover->airborne;
-    return minds_areas ? keep_to_areas(crowd, mover, wish) : wish;
+    return minds_areas ? keep_to_areas(pass->crowd, mover, wish) : wish;
 }

@@ -19,9 +19,9 @@ static float wander_angle(const Crowd *crowd, const Mover *mover, float jitter)
     return from + angle_wrap(to - from) * (float)(legs - (double)leg);
 }
 
-Urge urge_wander(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+Urge urge_wander(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
-    const Vec2 point = vec_scale(vec_from_angle(wander_angle(crowd, mover, behavior->jitter)), behavior->radius);
+    const Vec2 point = vec_scale(vec_from_angle(wander_angle(pass->crowd, mover, behavior->jitter)), behavior->radius);
     return urge_along(mover, vec_turn(vec(behavior->distance + point.x, point.y), mover->heading));
 }
 
@@ -44,7 +44,7 @@ static bool find_track(const Crowd *crowd, const Behavior *behavior, Track *out_
 {
     *out_track = (Track){&crowd->units, behavior->points, behavior->point_count, behavior->loop, behavior->radius};
     if (behavior->points) return true;
-    const Thing *path = behavior->target.name->things[THRONG_THING_PATH];
+    const Thing *path = thing_named(crowd->things, behavior->target.name, THRONG_THING_PATH);
     if (!path) return false;
     int32_t shape_count;
     const ThrongShape *line = region_shapes(path->region, &shape_count);
@@ -99,10 +99,10 @@ static bool advance(const Track *track, Milestone *milestone, float metres)
     return true;
 }
 
-Urge urge_follow_path(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+Urge urge_follow_path(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
     Track track;
-    if (!find_track(crowd, behavior, &track)) return (Urge){0};
+    if (!find_track(pass->crowd, behavior, &track)) return (Urge){0};
     const Milestone here = nearest_milestone(&track, mover);
     const float aside = vec_cross(vec_unit(stretch_of(&track, here.stretch)),
                                   vec_sub(mover->position, corner_of(&track, here.stretch)));
@@ -124,23 +124,25 @@ static const Behavior *flow_of(const Profile *profile)
 }
 
 /* 0 for a profile that needs no field. */
-static uint64_t flow_owner(const Profile *profile)
+static uint64_t flow_owner(const Crowd *crowd, const Profile *profile)
 {
     const Behavior *flow = flow_of(profile);
-    return flow && place_region(&flow->target) ? hash_mix(profile->hash, profile->traits.steering->shared.hash) | 1U
-                                               : 0;
+    return flow && place_region(crowd->things, &flow->target)
+               ? hash_mix(profile->hash, profile->traits.steering->shared.hash) | 1U
+               : 0;
 }
 
-Urge urge_follow_flow(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+Urge urge_follow_flow(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
-    const SteeringState *state = &crowd->steering;
+    const Crowd *crowd = pass->crowd;
+    const SteeringState *state = pass->state;
     const int32_t id = mover->profile->id;
-    const Region *goal = place_region(&behavior->target);
+    const Region *goal = place_region(crowd->things, &behavior->target);
     if (!goal) return (Urge){0};
     Vec2 direction;
     Flow flow = FLOW_PENDING;
-    if (id < state->flows.count && state->flows.items[id].owner == flow_owner(mover->profile))
-        flow = fields_flow(crowd->fields, state->flows.items[id].field, mover->position, mover->radius, &direction);
+    if (id < state->flows.count && state->flows.items[id].owner == flow_owner(crowd, mover->profile))
+        flow = fields_flow(pass->fields, state->flows.items[id].field, mover->position, mover->radius, &direction);
     if (flow == FLOW_ONWARD || flow == FLOW_NEAR) return urge_along(mover, direction);
     if (flow != FLOW_PENDING) return (Urge){0};
     const Vec2 nearest = region_nearest(goal, mover->position);
@@ -149,9 +151,8 @@ Urge urge_follow_flow(const Crowd *crowd, const Mover *mover, const Behavior *be
 }
 
 /* A profile's agents share a field, made for the widest of them. Without memory they go without until the next tick. */
-static void hold_flows(Crowd *crowd)
+static void hold_flows(SteeringState *state, const Crowd *crowd, Fields *fields)
 {
-    SteeringState *state = &crowd->steering;
     const int32_t count = crowd->profiles.by_id.count;
     if (!ARRAY_RESERVE(crowd->memory, state->flows, count)) return;
     state->flows.count = count;
@@ -163,29 +164,28 @@ static void hold_flows(Crowd *crowd)
 
     for (int32_t id = 0; id < count; id++) {
         const Profile *profile = crowd->profiles.by_id.items[id];
-        const uint64_t owner = flow_owner(profile);
+        const uint64_t owner = flow_owner(crowd, profile);
         const float radius = flows[id].widest > 0 ? flows[id].widest : DEFAULT_RADIUS;
-        const FieldId field =
-            owner ? fields_acquire(crowd->fields, place_region(&flow_of(profile)->target), radius, &profile->mask)
-                  : NO_FIELD;
-        if (flows[id].owner) fields_release(crowd->fields, flows[id].field);
+        const FieldId field = owner ? fields_acquire(fields, place_region(crowd->things, &flow_of(profile)->target),
+                                                     radius, &profile->mask)
+                                    : NO_FIELD;
+        if (flows[id].owner) fields_release(fields, flows[id].field);
         flows[id].owner = field == NO_FIELD ? 0 : owner;
         flows[id].field = field;
     }
 }
 
-void steering_admit(Crowd *crowd)
+void steering_admit(SteeringState *state, const Crowd *crowd, Fields *fields)
 {
-    SteeringState *state = &crowd->steering;
     if (crowd->profiles.steered == 0 && state->uses == 0) return;
     bool outdated = false;
     state->uses = 0;
     for (int32_t id = 0; id < crowd->profiles.by_id.count; id++) {
         const Profile *profile = crowd->profiles.by_id.items[id];
         if (profile->traits.steering) state->uses |= profile->traits.steering->uses;
-        outdated |= flow_owner(profile) != (id < state->flows.count ? state->flows.items[id].owner : 0);
+        outdated |= flow_owner(crowd, profile) != (id < state->flows.count ? state->flows.items[id].owner : 0);
     }
     /* Goals move and agents grow. */
     const bool due = state->uses & BEHAVIOR_BIT(FOLLOW_FLOW) && crowd->tick % TICKS_BETWEEN_FLOW_CHECKS == 0;
-    if (outdated || due) hold_flows(crowd);
+    if (outdated || due) hold_flows(state, crowd, fields);
 }

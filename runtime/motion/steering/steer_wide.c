@@ -1,6 +1,7 @@
 /* The steering pass. Flocking is worked out eight agents at a time, and so is its sum with an order. Whoever has any
  * other behaviour is then mixed alone. */
 #include "motion/steering/flock.h"
+#include "motion/steering/mix.h"
 #include "motion/steering/steering.h"
 
 /* Each has a bit for each lane of a block. */
@@ -21,18 +22,20 @@ typedef struct Neighborhood {
 } Neighborhood;
 
 /* Someone who is free, and waits for nothing, needs no aim until the next order or change of traits. */
-static Stance look_up_stance(const Crowd *crowd, int32_t row, int32_t lane)
+static Stance look_up_stance(const SteeringPass *pass, int32_t row, int32_t lane)
 {
+    const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
     const Agent *agent = &crowd->agents[c->slot[lane]];
     const Stance stance = stance_of(crowd, c->slot[lane]);
     const bool waits = agent->order.has_spot || agent->gaze != GAZE_NONE || agent->wake_tick || agent->result;
-    if (stance == STANCE_FREE && !waits && crowd_row_has_turn(crowd, row)) c->guide[lane] = GUIDE_ROAMING;
+    if (stance == STANCE_FREE && !waits && row_has_turn(&pass->schedule, row)) c->guide[lane] = GUIDE_ROAMING;
     return stance;
 }
 
-WIDE_INLINE void sort_lane(Lanes *lanes, const Crowd *crowd, int32_t row, int32_t block, uint32_t index)
+WIDE_INLINE void sort_lane(const SteeringPass *pass, Lanes *lanes, int32_t row, int32_t block, uint32_t index)
 {
+    const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
     const int32_t lane = block + (int32_t)index;
     const int32_t guide = c->guide[lane];
@@ -40,11 +43,11 @@ WIDE_INLINE void sort_lane(Lanes *lanes, const Crowd *crowd, int32_t row, int32_
     const Traits *traits = &profile->traits;
     const Steering *steering = lanes->steerings[index] = traits->steering;
     uint32_t uses = steering ? steering->uses & ~(uint32_t)BEHAVIOR_BIT(FACE) : 0;
-    if (is_pushed(&crowd->steering, c->slot[lane])) uses |= BEHAVIOR_BIT(PUSH);
+    if (is_pushed(&crowd->pushes, c->slot[lane])) uses |= BEHAVIOR_BIT(PUSH);
     if (uses == 0 || (guide < GUIDE_ORDER && guide != GUIDE_ROAMING)) return;
 
     Stance stance = guide == GUIDE_ROAMING ? STANCE_FREE : STANCE_ORDERED;
-    if (guide == GUIDE_ORDER) stance = look_up_stance(crowd, row, lane);
+    if (guide == GUIDE_ORDER) stance = look_up_stance(pass, row, lane);
     if (stance == STANCE_HOLDING) uses &= URGENT_BITS;
     if (uses == 0 || stance == STANCE_FROZEN) return;
     const uint32_t bit = 1U << index;
@@ -57,16 +60,17 @@ WIDE_INLINE void sort_lane(Lanes *lanes, const Crowd *crowd, int32_t row, int32_
 }
 
 /* A large flock is mostly blocks of one profile that all roam, and one lane then speaks for the rest. */
-WIDE_INLINE void sort_lanes(Lanes *lanes, const Crowd *crowd, int32_t row, int32_t block, uint32_t due)
+WIDE_INLINE void sort_lanes(const SteeringPass *pass, Lanes *lanes, int32_t row, int32_t block, uint32_t due)
 {
+    const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
     const uint32_t all = (1U << (uint32_t)LANES) - 1;
-    int32_t unlike = crowd->steering.pushed | (due != all);
+    int32_t unlike = crowd->pushes.pushed | (due != all);
     for (int32_t lane = block; lane < block + LANES; lane++)
         unlike |= (c->profile[lane] ^ c->profile[block]) | (c->guide[lane] ^ GUIDE_ROAMING);
     lanes->flocking = lanes->mixed = lanes->ordered = lanes->hefty = lanes->unaimed = 0;
     for (uint32_t left = unlike ? due : 1; left; left &= left - 1)
-        sort_lane(lanes, crowd, row, block, (uint32_t)__builtin_ctz(left));
+        sort_lane(pass, lanes, row, block, (uint32_t)__builtin_ctz(left));
     if (unlike) return;
     lanes->flocking *= all;
     lanes->mixed *= all;
@@ -149,8 +153,9 @@ WIDE_INLINE void hand_over(Mover *mover, const FlockUrges *urges, int32_t index)
     mover->alignment_grip = urges->grip[index];
 }
 
-WIDE_INLINE void steer_block(const Crowd *crowd, int32_t block, const Lanes *lanes, Neighborhood *near)
+WIDE_INLINE void steer_block(const SteeringPass *pass, int32_t block, const Lanes *lanes, Neighborhood *near)
 {
+    const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
     const Pair aims =
         pair_only(~wide_mask(lanes->unaimed), (Pair){wide_load(c->wish_x + block), wide_load(c->wish_y + block)});
@@ -168,7 +173,7 @@ WIDE_INLINE void steer_block(const Crowd *crowd, int32_t block, const Lanes *lan
         Mover mover = mover_in_lane(crowd, block + index);
         mover.order = vec(aims.x[index], aims.y[index]);
         if (lanes->flocking) hand_over(&mover, &urges, index);
-        const Vec2 wish = steer_mix(crowd, &mover, NULL);
+        const Vec2 wish = steer_mix(pass, &mover, NULL);
         c->wish_x[block + index] = wish.x;
         c->wish_y[block + index] = wish.y;
     }
@@ -181,20 +186,21 @@ WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t inde
     sweep_prefetch(grid, index, done, own, COUNT_OF(own), seen, COUNT_OF(seen));
 }
 
-void WIDE_NAME(steer_row)(Crowd *crowd, int32_t index)
+void WIDE_NAME(steer_row)(const SteeringPass *pass, int32_t index)
 {
+    const Crowd *crowd = pass->crowd;
     const Row *row = &crowd->grid.rows.items[index];
     Neighborhood near;
     near.row = index;
     near.reach = 0;
     near.rule.steering = NULL;
     for (int32_t block = row->first; block < row_end(row); block += LANES) {
-        const uint32_t due = crowd_due_lanes(crowd, index, block);
+        const uint32_t due = due_lanes(&pass->schedule, index, block);
         if (due == 0) continue;
         Lanes lanes;
-        sort_lanes(&lanes, crowd, index, block, due);
+        sort_lanes(pass, &lanes, index, block, due);
         if (lanes.flocking) prefetch_ahead(&crowd->grid, &crowd->store.now, index, block - row->first);
-        if (lanes.flocking | lanes.mixed) steer_block(crowd, block, &lanes, &near);
+        if (lanes.flocking | lanes.mixed) steer_block(pass, block, &lanes, &near);
     }
 }
 

@@ -1,7 +1,6 @@
 #include "motion/steering/steering_behaviors.h"
 
-#include "crowd/store/flyers.h"
-
+#include "crowd/store/crowd_search.h"
 #include "motion/steering/steering.h"
 
 static UrgeFunction *const ALONE[THRONG_BEHAVIOR_COUNT] = {
@@ -66,7 +65,7 @@ bool find_quarry(const Crowd *crowd, const Mover *mover, const Behavior *behavio
         out->position = crowd_position(crowd, out->slot);
         out->velocity = crowd_velocity(crowd, out->slot);
     } else if (place->type != PLACE_POINT) {
-        const Region *region = place_region(place);
+        const Region *region = place_region(crowd->things, place);
         if (!region) return false;
         out->position = region_nearest(region, mover->position);
     }
@@ -79,19 +78,19 @@ static Urge scaled(Urge urge, float scale)
     return (Urge){vec_scale(urge.change, scale), urge.grip * scale, urge.range};
 }
 
-Urge urge_of(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+Urge urge_of(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
+    const Crowd *crowd = pass->crowd;
     const ThrongBehavior type = behavior->type;
     const float weight = behavior->weight;
     if (weight == 0) return (Urge){0};
     if (type <= THRONG_BEHAVIOR_COHESION)
         return (Urge){mover->flock[type], type == THRONG_BEHAVIOR_ALIGNMENT ? mover->alignment_grip : 0, 0};
     if (type == THRONG_BEHAVIOR_PUSH)
-        return (Urge){.change =
-                          vec_scale(push_on(&crowd->steering, mover->slot), weight / (mover->mass * mover->rate))};
+        return (Urge){.change = vec_scale(push_on(&crowd->pushes, mover->slot), weight / (mover->mass * mover->rate))};
     if (type == THRONG_BEHAVIOR_MATCH_VELOCITY && behavior->target.type == PLACE_NONE && !vec_is_zero(behavior->vector))
         return scaled(urge_for_velocity(mover, behavior->vector), weight);
-    if (ALONE[type]) return scaled(ALONE[type](crowd, mover, behavior), weight);
+    if (ALONE[type]) return scaled(ALONE[type](pass, mover, behavior), weight);
 
     Quarry quarry;
     if (!WITH_QUARRY[type] || !find_quarry(crowd, mover, behavior, &behavior->target, &quarry)) return (Urge){0};
@@ -99,12 +98,13 @@ Urge urge_of(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
     return scaled(WITH_QUARRY[type](crowd, mover, behavior, &quarry), weight * fade);
 }
 
-void face_row(Crowd *crowd, int32_t index)
+void face_row(const SteeringPass *pass, int32_t index)
 {
+    const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
     const Row *row = &crowd->grid.rows.items[index];
     for (int32_t lane = row->first; lane < row_end(row); lane++) {
-        if (!(crowd_due_lanes(crowd, index, lane) >> (uint32_t)lane % LANES & 1U)) continue;
+        if (!(due_lanes(&pass->schedule, index, lane) >> (uint32_t)lane % LANES & 1U)) continue;
         const Steering *steering = crowd->profiles.by_id.items[c->profile[lane]]->traits.steering;
         if (!steering || !(steering->uses & BEHAVIOR_BIT(FACE)) || c->slot[lane] == 0) continue;
         const Behavior *face = steering->by_type[THRONG_BEHAVIOR_FACE];

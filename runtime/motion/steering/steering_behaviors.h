@@ -2,10 +2,11 @@
 #ifndef THRONG_STEERING_STEERING_BEHAVIORS_H
 #define THRONG_STEERING_STEERING_BEHAVIORS_H
 
-#include "motion/steering/mix.h"
+#include "motion/steering/mover.h"
+#include "motion/steering/steering_pass.h"
 
 /* Weighted. */
-Urge urge_of(const Crowd *crowd, const Mover *mover, const Behavior *behavior);
+Urge urge_of(const SteeringPass *pass, const Mover *mover, const Behavior *behavior);
 
 /* The rest is for the behaviours themselves, which leave the weight out. */
 
@@ -19,7 +20,7 @@ typedef struct Quarry {
 /* False when it is gone, out of sight, or the mover itself. */
 bool find_quarry(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Place *place, Quarry *out);
 
-typedef Urge UrgeFunction(const Crowd *crowd, const Mover *mover, const Behavior *behavior);
+typedef Urge UrgeFunction(const SteeringPass *pass, const Mover *mover, const Behavior *behavior);
 typedef Urge QuarryFunction(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry);
 
 UrgeFunction urge_wander, urge_avoid_obstacles, urge_follow_wall, urge_contain, urge_follow_path, urge_follow_flow;

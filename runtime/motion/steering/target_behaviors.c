@@ -1,4 +1,6 @@
 /* The behaviours that go toward, away from or along with a target. */
+#include "crowd/defs/model.h"
+#include "crowd/store/entries.h"
 #include "motion/steering/steering_behaviors.h"
 
 static const float ELBOW_ROOM = 0.3F; /* m: left clear to each side of a leader's way */
@@ -12,10 +14,10 @@ static Urge urge_toward(const Mover *mover, Vec2 point)
 }
 
 /* From the very spot, or from inside a shape, the way out is from its middle, or else straight on. */
-static Urge urge_away(const Mover *mover, const Behavior *behavior, Vec2 point)
+static Urge urge_away(const Crowd *crowd, const Mover *mover, const Behavior *behavior, Vec2 point)
 {
     Vec2 away = vec_sub(mover->position, point);
-    const Region *region = place_region(&behavior->target);
+    const Region *region = place_region(crowd->things, &behavior->target);
     if (region && vec_is_zero(away)) {
         const Box box = region_bounds(region);
         away = vec_sub(mover->position, box_center(box));
@@ -61,7 +63,7 @@ Urge urge_seek(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
 Urge urge_flee(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
 {
     (void)crowd;
-    return urge_away(mover, behavior, quarry->position);
+    return urge_away(crowd, mover, behavior, quarry->position);
 }
 
 Urge urge_arrive(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
@@ -69,7 +71,7 @@ Urge urge_arrive(const Crowd *crowd, const Mover *mover, const Behavior *behavio
     /* It stops beside an agent, and a little inside a shape, whose edge it would otherwise never quite reach. */
     float short_of = behavior->distance;
     if (quarry->slot) short_of = max_float(short_of, mover->radius + agent_radius(&crowd->agents[quarry->slot]) + SKIN);
-    else if (short_of == 0 && place_region(&behavior->target)) short_of = -mover->radius;
+    else if (short_of == 0 && place_region(crowd->things, &behavior->target)) short_of = -mover->radius;
     const Vec2 way = vec_unit(vec_sub(quarry->position, mover->position));
     const Vec2 point = vec_along(mover->position, way, max_float(quarry->distance - short_of, 0));
     return urge_to_rest(mover, point, vec(0, 0), behavior->radius);
@@ -84,7 +86,7 @@ Urge urge_pursue(const Crowd *crowd, const Mover *mover, const Behavior *behavio
 Urge urge_evade(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
 {
     (void)crowd;
-    return urge_away(mover, behavior, predict(mover, behavior, quarry));
+    return urge_away(crowd, mover, behavior, predict(mover, behavior, quarry));
 }
 
 Urge urge_follow_leader(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)

@@ -28,8 +28,9 @@ Whisker whisker_of(const Crowd *crowd, const Mover *mover, const Behavior *behav
     return (Whisker){way, tip, length, level_sweep(crowd->level, mover->position, tip, mover->radius)};
 }
 
-Urge urge_avoid_obstacles(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+Urge urge_avoid_obstacles(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
+    const Crowd *crowd = pass->crowd;
     if (mover->airborne) return (Urge){0};
     float deepest = 0;
     Vec2 normal = vec(0, 0);
@@ -46,8 +47,9 @@ Urge urge_avoid_obstacles(const Crowd *crowd, const Mover *mover, const Behavior
     return (Urge){.change = vec_scale(push, WHISKER_GAIN * mover->speed * deepest)};
 }
 
-Urge urge_follow_wall(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+Urge urge_follow_wall(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
+    const Crowd *crowd = pass->crowd;
     const Vec2 ahead = vec_along(mover->position, mover->velocity, behavior->lookahead);
     const Vec2 soon =
         vec_lerp(mover->position, ahead, level_sweep(crowd->level, mover->position, ahead, mover->radius));
@@ -65,7 +67,7 @@ static Vec2 nearest_inside(const Crowd *crowd, const Mover *mover, const Behavio
 {
     if (behavior->target.type == PLACE_NONE && !behavior->kinds)
         return box_clamp(box_grow(level_bounds(crowd->level), -mover->radius), point);
-    const Region *region = place_region(&behavior->target);
+    const Region *region = place_region(crowd->things, &behavior->target);
     if (region) return region_nearest(region, point);
     Quarry quarry;
     if (!find_quarry(crowd, mover, behavior, &behavior->target, &quarry)) return point;
@@ -74,8 +76,9 @@ static Vec2 nearest_inside(const Crowd *crowd, const Mover *mover, const Behavio
                                                   : vec_add(quarry.position, vec_limit(offset, behavior->radius));
 }
 
-Urge urge_contain(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
+Urge urge_contain(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
+    const Crowd *crowd = pass->crowd;
     const Vec2 back = vec_sub(nearest_inside(crowd, mover, behavior, mover->position), mover->position);
     if (!vec_is_zero(back)) return urge_along(mover, back);
     const Vec2 soon = vec_along(mover->position, mover->velocity, behavior->lookahead);

@@ -14,8 +14,12 @@ Fields *fields_create(Memory *memory, Level *level)
     fields->memory = memory;
     fields->level = level;
     fields->allowance = CELL_ALLOWANCE;
+    for (int code = 0; code < FLOW_HEADINGS; code++)
+        fields->headings[code] = vec_from_angle((float)code * (2 * PI / FLOW_HEADINGS));
     return fields;
 }
+
+const Vec2 *fields_headings(const Fields *fields) { return fields->headings; }
 
 void field_job_end(FieldJob *job, Memory *memory)
 {

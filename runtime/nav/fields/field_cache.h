@@ -42,6 +42,7 @@ typedef struct FieldJob {
 } FieldJob;
 
 struct Fields {
+    Vec2 headings[UINT8_MAX + 1];
     Memory *memory;
     Level *level;
     ARRAY(Field) fields;

@@ -65,4 +65,7 @@ void fields_prefetch(const Fields *fields, FieldId field, Vec2 point);
 /* By FieldId; valid until the next call here that is not const. */
 const FlowMap *fields_maps(const Fields *fields);
 
+/* A unit vector for each code of a FlowMap; zero for one that is no heading. */
+const Vec2 *fields_headings(const Fields *fields);
+
 #endif

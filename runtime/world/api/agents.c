@@ -1,10 +1,13 @@
 /* The calls that read an agent, change its traits, and give it orders. */
-#include "behavior/activities/character.h"
+#include "behavior/activities/activities.h"
 #include "behavior/activities/routine.h"
 #include "behavior/population/pins.h"
-#include "motion/orders/orders.h"
-#include "motion/physics/bodies.h"
+#include "crowd/store/agent_traits.h"
+#include "crowd/store/bodies.h"
+#include "crowd/store/entries.h"
+#include "world/scene/defs.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 bool throng_agent_alive(ThrongWorld *world, ThrongAgentId id)
 {
@@ -68,7 +71,7 @@ ThrongStatus throng_agent_trait(ThrongWorld *world, ThrongAgentId id, ThrongTrai
     TRY(world_enter_agent(world, id, &slot));
     NEED(world, out_value);
     TRY(check_number(&world->error, "key", (int32_t)key, 0, THRONG_TRAIT_COUNT - 1));
-    *out_value = trait_out(world, key, character_trait(&world->crowd, slot, key));
+    *out_value = trait_out(world, key, agent_trait(&world->crowd, slot, key));
     return THRONG_OK;
 }
 
@@ -113,9 +116,9 @@ static ThrongStatus read_given_place(ThrongWorld *world, ThrongAgentId id, const
 static ThrongStatus give_order(ThrongWorld *world, int32_t slot, const Place *place, float within)
 {
     if (!order_is_repeated_at_target(&world->crowd, slot, place, within) &&
-        !order_go(&world->crowd, slot, place, within))
+        !order_go(&world->orders, slot, place, within))
         return FAIL_MEMORY(&world->error);
-    order_from_outside(&world->crowd, slot, SOURCE_HOST);
+    order_from_outside(&world->activities, slot, SOURCE_HOST);
     return THRONG_OK;
 }
 
@@ -152,8 +155,8 @@ ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id)
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
-    order_stop(&world->crowd, slot);
-    order_from_outside(&world->crowd, slot, SOURCE_HOST);
+    order_stop(&world->orders, slot);
+    order_from_outside(&world->activities, slot, SOURCE_HOST);
     return THRONG_OK;
 }
 
@@ -162,7 +165,7 @@ ThrongStatus throng_agent_resume(ThrongWorld *world, ThrongAgentId id)
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
-    if (!agent_is_on_routine(&world->crowd.agents[slot])) routine_go_on(&world->crowd, slot);
+    if (!agent_is_on_routine(&world->crowd.agents[slot])) routine_go_on(&world->activities, slot);
     return THRONG_OK;
 }
 
@@ -176,7 +179,7 @@ ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, const Thron
     Crowd *crowd = &world->crowd;
     Agent *agent = &crowd->agents[slot];
     const Vec2 from = crowd_position(crowd, slot);
-    const Region *region = place_region(&sight);
+    const Region *region = place_region(&world->things, &sight);
     if (region) {
         const Box box = region_bounds(region);
         sight.point = region_contains(region, from) ? box_center(box) : region_nearest(region, from);

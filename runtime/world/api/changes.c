@@ -1,10 +1,13 @@
 /* Changing the kind and traits of one agent or many. */
 #include "behavior/activities/routine.h"
-#include "crowd/tiers/tiers.h"
-#include "motion/orders/orders.h"
-#include "motion/orders/roaming.h"
+#include "behavior/population/trait_changes.h"
+#include "crowd/store/reports.h"
+#include "crowd/tiers/tier_moves.h"
+#include "motion/following/roaming.h"
 #include "world/api/tiers.h"
+#include "world/scene/defs.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 typedef struct Change {
     ThrongChangeDef def;
@@ -42,8 +45,9 @@ static void forget_successors(Profiles *profiles, Change *change)
     }
 }
 
-static void change_agent(Crowd *crowd, int32_t slot, const Change *change)
+static void change_agent(Activities *activities, int32_t slot, const Change *change)
 {
+    Crowd *crowd = activities->crowd;
     Agent *agent = &crowd->agents[slot];
     Profile *old = agent->profile;
     agent->profile = old->successor;
@@ -53,11 +57,12 @@ static void change_agent(Crowd *crowd, int32_t slot, const Change *change)
 
     const Traits *now = &agent->profile->traits;
     const bool other_areas = now->areas != old->traits.areas || now->avoid_areas != old->traits.avoid_areas;
-    order_follow_traits(crowd, slot, &change->traits, other_areas);
-    if (change->traits.steering && agent->profile != old && steering_ends_order(agent)) order_stop(crowd, slot);
+    agent_follow_traits(activities, slot, &change->traits, other_areas);
+    if (change->traits.steering && agent->profile != old && steering_ends_order(agent))
+        order_stop(activities->orders, slot);
     const bool new_routine =
         change->traits.routine || (agent_is_on_routine(agent) && now->routine != old->traits.routine);
-    if (new_routine && !agent->body) routine_start(crowd, slot);
+    if (new_routine && !agent->body) routine_start(activities, slot);
     notices_follow_change(crowd, slot, &change->traits);
 }
 
@@ -80,7 +85,7 @@ static ThrongStatus change_agents(ThrongWorld *world, const ThrongChangeDef *giv
     if (def.kind) TRY(read_kind(world, def.kind, &change.kind));
     TRY(read_traits(world, def.traits, &change.traits));
     const ThrongStatus status = find_successors(world, &change, slots, count);
-    for (int32_t i = 0; status == THRONG_OK && i < count; i++) change_agent(&world->crowd, slots[i], &change);
+    for (int32_t i = 0; status == THRONG_OK && i < count; i++) change_agent(&world->activities, slots[i], &change);
     forget_successors(&world->crowd.profiles, &change);
     traits_release(&change.traits, &world->memory);
     return status;

@@ -1,10 +1,10 @@
 /* What a tool that judges a crowd needs to know of it, and of its spawners. */
 #include "behavior/population/spawner.h"
-#include "crowd/defs/district.h"
+#include "crowd/store/crowd_search.h"
 #include "crowd/tiers/tiers.h"
-#include "motion/orders/path_following.h"
-#include "world/scene/read.h"
-#include "world/scene/things.h"
+#include "world/scene/defs.h"
+#include "world/scene/thing_edits.h"
+#include "world/step/world.h"
 
 static const float WALL_REACH = 0.6F;         /* m */
 static const float NEAR = 2, TOUCHING = 1.2F; /* between two centres, in both radii together */
@@ -33,9 +33,10 @@ static bool count_neighbor(void *context, int32_t lane)
     return reading->neighbors < MOST_NEIGHBORS;
 }
 
-static ThrongPurpose purpose_of(const Crowd *crowd, const Agent *agent)
+static ThrongPurpose purpose_of(const Activities *activities, const Agent *agent)
 {
-    const Person *person = agent->person ? &crowd->people.persons.items[agent->person] : NULL;
+    const Crowd *crowd = activities->crowd;
+    const Person *person = agent->person ? &activities->persons.items[agent->person] : NULL;
     const Steering *steering = agent->profile->traits.steering;
     if (crowd->tiers.frozen[agent->tier] || (person && person->visit.stage >= THRONG_USE_QUEUING))
         return THRONG_PURPOSE_WAITING;
@@ -65,14 +66,15 @@ static bool find_target(const Crowd *crowd, const Agent *agent, ThrongPurpose pu
     return target->region != NULL;
 }
 
-static ThrongReading read_agent(const Crowd *crowd, int32_t slot)
+static ThrongReading read_agent(const Activities *activities, int32_t slot)
 {
+    const Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[slot];
     const Traits *traits = &agent->profile->traits;
     const Units *units = &crowd->units;
     const Vec2 at = crowd_position(crowd, slot);
     const Vec2 velocity = crowd_velocity(crowd, slot);
-    const ThrongPurpose purpose = purpose_of(crowd, agent);
+    const ThrongPurpose purpose = purpose_of(activities, agent);
     Vec2 target = at;
     const bool has_target = find_target(crowd, agent, purpose, at, &target);
     ThrongReading reading = {
@@ -115,7 +117,7 @@ ThrongStatus throng_world_survey(ThrongWorld *world, const ThrongAgentId *ids, i
     NEED(world, out_readings);
     for (int32_t i = 0; i < count; i++) {
         const int32_t slot = crowd_slot(&world->crowd, ids[i]);
-        out_readings[i] = slot ? read_agent(&world->crowd, slot) : (ThrongReading){0};
+        out_readings[i] = slot ? read_agent(&world->activities, slot) : (ThrongReading){0};
     }
     return THRONG_OK;
 }
@@ -123,7 +125,7 @@ ThrongStatus throng_world_survey(ThrongWorld *world, const ThrongAgentId *ids, i
 static bool is_running(const Crowd *crowd, const Spawner *spawner)
 {
     return spawner->enabled && spawner->progress.age > spawner->after_ticks &&
-           (!spawner->district || district_is_loaded(spawner->district)) &&
+           (!spawner->district || district_is_loaded(crowd->things, spawner->district)) &&
            (spawner->tier != THRONG_TIER_HERO || tiers_hero_room(crowd) > 0);
 }
 
@@ -136,10 +138,10 @@ ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, Thr
     const Spawner *spawner = thing->spawner;
     const bool replacing = spawner->progress.filled && spawner->enter.type != PLACE_NONE;
     const Place *place = replacing ? &spawner->enter : &spawner->at;
-    const Region *region = place_region(place);
+    const Region *region = place_region(&world->things, place);
     Vec2 middle = place->point;
     if (region) middle = region_nearest(region, box_center(region_bounds(region)));
-    const int32_t population = spawner->name->population;
+    const int32_t population = population_spawned(&world->population, spawner->name);
     const ThrongSpawnerInfo filled = {
         .population = population,
         .missing = spawner->burst ? spawner->progress.owed : max_int(0, spawner->count - population),

@@ -1,6 +1,9 @@
 /* The host's own forces, and reading an agent's forces back. */
+#include "crowd/store/entries.h"
+#include "motion/steering/mix.h"
 #include "world/debug/intent.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 static const double MOST_FORCE = 1e9;
 
@@ -28,11 +31,11 @@ ThrongStatus throng_world_push(ThrongWorld *world, const ThrongAgentId *ids, con
         TRY(check_push(world, ids[i], forces + 2 * i, &slot));
         slots = max_int(slots, slot + 1);
     }
-    if (!pushes_reserve(&crowd->steering, &world->memory, slots)) return FAIL_MEMORY(&world->error);
+    if (!pushes_reserve(&crowd->pushes, &world->memory, slots)) return FAIL_MEMORY(&world->error);
     for (size_t i = 0; i < (size_t)count; i++) {
         const Vec2 force =
             vec(units_length_in(&crowd->units, forces[2 * i]), units_length_in(&crowd->units, forces[2 * i + 1]));
-        push_set(&crowd->steering, id_slot(ids[i]), force);
+        push_set(&crowd->pushes, id_slot(ids[i]), force);
         crowd_wake(crowd, id_slot(ids[i]));
     }
     return THRONG_OK;
@@ -80,11 +83,12 @@ ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongFor
     Mover mover;
     if (find_mover(world, slot, &mover)) {
         Mix mix;
-        total = force_out(crowd, &mover, 0, vec_sub(steer_mix(crowd, &mover, &mix), mover.velocity), 1);
+        const SteeringPass pass = world_steering_pass(world);
+        total = force_out(crowd, &mover, 0, vec_sub(steer_mix(&pass, &mover, &mix), mover.velocity), 1);
         for (int32_t i = 0; i < mover.steering->count && *out_count < capacity; i++) {
             const ThrongBehavior type = mover.steering->behaviors[i].type;
             if (type == THRONG_BEHAVIOR_ORDER && !order_is_walking(&crowd->agents[slot].order)) continue;
-            if (type == THRONG_BEHAVIOR_PUSH && !is_pushed(&crowd->steering, slot)) continue;
+            if (type == THRONG_BEHAVIOR_PUSH && !is_pushed(&crowd->pushes, slot)) continue;
             out_forces[(*out_count)++] = force_out(crowd, &mover, type, mix.urges[i].change, mix.shares[i]);
         }
     }

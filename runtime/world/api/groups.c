@@ -1,8 +1,12 @@
 /* The calls for groups, and the question whether someone passes for one of a crowd. */
+#include "behavior/activities/activities.h"
 #include "behavior/activities/group.h"
+#include "behavior/activities/group_changes.h"
 #include "behavior/population/spawner.h"
-#include "motion/orders/orders.h"
+#include "crowd/store/crowd_search.h"
+#include "crowd/store/entries.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 static const float ARMS_LENGTH = 1.3F; /* m between two bodies that count as together */
 static const float IN_STEP = 0.6F;     /* m/s between their velocities */
@@ -26,15 +30,15 @@ ThrongStatus throng_group_create(ThrongWorld *world, const ThrongAgentId *ids, i
                             (unsigned long long)ids[i]);
     }
     Crowd *crowd = &world->crowd;
-    if (!people_reserve(crowd, count)) return FAIL_MEMORY(&world->error);
+    if (!people_reserve(&world->activities, count)) return FAIL_MEMORY(&world->error);
     for (int32_t i = 0; i < count; i++)
-        if (crowd->agents[slots[i]].person) group_leave(crowd, person_of(crowd, slots[i]));
+        if (crowd->agents[slots[i]].person) group_leave(&world->activities, person_of(&world->activities, slots[i]));
     for (int32_t i = 1; i < count; i++) {
-        order_stop(crowd, slots[i]);
-        order_from_outside(crowd, slots[i], SOURCE_HOST);
-        group_join(crowd, slots[0], slots[i]);
+        order_stop(&world->orders, slots[i]);
+        order_from_outside(&world->activities, slots[i], SOURCE_HOST);
+        group_join(&world->activities, slots[0], slots[i]);
     }
-    if (count > 1) person_of(crowd, slots[0])->company.is_guide = true;
+    if (count > 1) person_of(&world->activities, slots[0])->company.is_guide = true;
     return THRONG_OK;
 }
 
@@ -45,7 +49,7 @@ ThrongStatus throng_agent_group(ThrongWorld *world, ThrongAgentId id, ThrongAgen
     TRY(world_enter_agent(world, id, &slot));
     NEED(world, out_ids);
     NEED(world, out_count);
-    *out_count = group_list(&world->crowd, slot, slots);
+    *out_count = group_list(&world->activities, slot, slots);
     for (int32_t i = 0; i < *out_count; i++) out_ids[i] = crowd_id(&world->crowd, slots[i]);
     return THRONG_OK;
 }

@@ -1,6 +1,7 @@
 /* The calls for spectacles and scares. */
-#include "behavior/activities/activities.h"
+#include "world/scene/defs.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 static const struct {
     float radius, ring; /* m */
@@ -13,7 +14,7 @@ ThrongStatus throng_world_add_incident(ThrongWorld *world, const ThrongIncidentD
     TRY(world_enter(world));
     READ_DEF(ThrongIncidentDef, def, throng_incident_def_init, incident, 0, &world->error);
     TRY(check_number(&world->error, "type", (int32_t)def.type, 0, COUNT_OF(USUAL) - 1));
-    People *people = &world->crowd.people;
+    Activities *people = &world->activities;
     Incident added = {.serial = people->incident_count + 1, .scare = def.type == THRONG_INCIDENT_SCARE};
     TRY(read_point_on_map(world, "point", def.x, def.y, &added.at));
     TRY(read_length(world, "radius", def.radius, 0, 1000, &added.radius));
@@ -31,7 +32,7 @@ ThrongStatus throng_world_calm(ThrongWorld *world)
 {
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
-    world->crowd.people.incidents.count = 0;
+    world->activities.incidents.count = 0;
     return THRONG_OK;
 }
 
@@ -40,7 +41,7 @@ ThrongStatus throng_agent_mood(ThrongWorld *world, ThrongAgentId id, ThrongMood 
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     NEED(world, out_mood);
-    const Reaction *reaction = world->crowd.agents[slot].person ? &person_of(&world->crowd, slot)->reaction : NULL;
+    const Reaction *reaction = world->crowd.agents[slot].person ? &person_of(&world->activities, slot)->reaction : NULL;
     *out_mood = THRONG_MOOD_CALM;
     if (reaction && reaction->stage > REACTION_NOTICING && reaction->stage < REACTION_RETURNING)
         *out_mood = reaction->scared ? THRONG_MOOD_SCARED : THRONG_MOOD_WATCHING;

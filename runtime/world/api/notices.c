@@ -1,4 +1,5 @@
 /* The calls for hosts that run scripts. */
+#include "crowd/store/reports.h"
 #include "world/step/world.h"
 
 ThrongStatus throng_world_watch_behaviors(ThrongWorld *world)
@@ -7,7 +8,7 @@ ThrongStatus throng_world_watch_behaviors(ThrongWorld *world)
     if (!world) return THRONG_ERROR_INVALID;
     tick_finish(world);
     Crowd *crowd = &world->crowd;
-    crowd->notices.watching_behaviors = true;
+    crowd->events.notices.watching_behaviors = true;
     for (int32_t slot = 1; slot < crowd->slot_count; slot++)
         if (crowd->agents[slot].profile) notices_follow_profile(crowd, slot);
     return THRONG_OK;
@@ -23,5 +24,5 @@ ThrongStatus throng_agent_watch(ThrongWorld *world, ThrongAgentId id, bool watch
 
 bool throng_world_take_notice(ThrongWorld *world, ThrongNotice *out_notice)
 {
-    return out_notice && world_enter(world) == THRONG_OK && notices_take(&world->crowd.notices, out_notice);
+    return out_notice && world_enter(world) == THRONG_OK && notices_take(&world->crowd.events.notices, out_notice);
 }

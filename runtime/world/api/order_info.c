@@ -1,7 +1,7 @@
 /* What an agent is about, for inspectors. */
-#include "motion/orders/path_following.h"
 #include "world/debug/intent.h"
-#include "world/scene/read.h"
+#include "world/scene/defs.h"
+#include "world/step/world.h"
 
 static ThrongGuidance guidance_of(const Agent *agent)
 {

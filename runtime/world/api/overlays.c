@@ -1,6 +1,8 @@
 /* The calls of throng.h that hand out overlays; the overlay_*.c files draw them. */
 #include "world/debug/debug_draw.h"
+#include "world/scene/defs.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 static const double USUAL_PIXELS = 1280; /* across a view */
 
@@ -31,7 +33,7 @@ const char *throng_overlay_legend(ThrongOverlay overlay, int32_t entry, uint32_t
 static ThrongStatus read_frame(ThrongWorld *world, const ThrongOverlayDef *def, Sketch *sketch)
 {
     const Units *units = &world->crowd.units;
-    const Box bounds = level_bounds(world->crowd.level);
+    const Box bounds = level_bounds(world->level);
     ThrongViewDef *frame = &sketch->frame;
     throng_view_def_init(frame, sizeof *frame);
     if (def->view) TRY(def_read(frame, sizeof *frame, def->view, 0, &world->error));
@@ -76,7 +78,7 @@ ThrongStatus throng_world_overlays(ThrongWorld *world, const ThrongOverlayDef *r
     TRY(world_enter(world));
     NEED(world, out_marks);
     READ_DEF(ThrongOverlayDef, def, throng_overlay_def_init, request, 0, &world->error);
-    Sketch sketch = {.world = world, .crowd = &world->crowd};
+    Sketch sketch = {.world = world, .crowd = &world->crowd, .steering = world_steering_pass(world)};
     TRY(read_request(world, &def, &sketch));
     if (!world->sketchbook) world->sketchbook = NEW(&world->memory, Sketchbook, 1);
     if (!world->sketchbook) return FAIL_MEMORY(&world->error);

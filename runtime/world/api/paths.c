@@ -1,5 +1,7 @@
 /* The shortest way between two points, as a query. */
+#include "world/scene/defs.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQueryDef *query, ThrongWay *out_way)
 {
@@ -18,9 +20,9 @@ ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQueryDef *que
     request.mask = &mask;
 
     RoutePath path = {0};
-    const Box bounds = level_bounds(world->crowd.level);
+    const Box bounds = level_bounds(world->level);
     const bool on_map = box_contains(bounds, request.from) && box_contains(bounds, request.to);
-    if ((on_map && !routes_path(world->crowd.routes, &request, &path)) ||
+    if ((on_map && !routes_path(world->routes, &request, &path)) ||
         !ARRAY_RESERVE(&world->memory, world->way, 2 * (int64_t)path.count))
         return FAIL_MEMORY(&world->error);
     const Units *units = &world->crowd.units;

@@ -1,6 +1,8 @@
 #include "base/core/sort.h"
-#include "crowd/store/flyers.h"
+#include "crowd/store/crowd_search.h"
+#include "world/scene/defs.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 static const float DENSITY_REACH = 2.0F; /* m */
 
@@ -29,7 +31,7 @@ static ThrongStatus read_filter(ThrongWorld *world, const ThrongFilterDef *given
     if ((def.within.type == THRONG_PLACE_POINT || def.within.type == THRONG_PLACE_AGENT) && def.radius == 0)
         return FAIL(&world->error, THRONG_ERROR_INVALID, "within: a point or an agent needs a radius");
     TRY(read_place(world, "within", &def.within, &filter->within));
-    filter->region = place_region(&filter->within);
+    filter->region = place_region(&world->things, &filter->within);
     if (filter->region) filter->box = box_grow(region_bounds(filter->region), filter->radius);
     else if (filter->within.type != PLACE_NONE) filter->box = box_around(filter->within.point, filter->radius);
     return THRONG_OK;
@@ -152,7 +154,7 @@ ThrongStatus throng_world_nearest(ThrongWorld *world, double x, double y, const 
     Nearest nearest = {.distance = INFINITY};
     TRY(read_point(world, "point", x, y, &nearest.from));
     TRY(read_filter(world, filter, &nearest.filter));
-    const Box all = box_common(nearest.filter.box, level_bounds(world->crowd.level));
+    const Box all = box_common(nearest.filter.box, level_bounds(world->level));
     for (int32_t reach = 2;; reach *= 4) {
         const Box near = box_around(nearest.from, (float)reach);
         crowd_visit_all(&world->crowd, box_common(near, nearest.filter.box), nearest.filter.kinds, keep_nearer,
@@ -175,7 +177,7 @@ ThrongStatus throng_world_walkable(ThrongWorld *world, double x, double y, const
     TRY(read_point(world, "point", x, y, &point));
     TRY(read_kind(world, kind, &walker));
     const AreaMask mask = traits_mask(&walker->traits);
-    *out_walkable = level_is_open(world->crowd.level, point) && level_allows(world->crowd.level, &mask, point);
+    *out_walkable = level_is_open(world->level, point) && level_allows(world->level, &mask, point);
     return THRONG_OK;
 }
 
@@ -204,7 +206,7 @@ ThrongStatus throng_world_raycast(ThrongWorld *world, double from_x, double from
     TRY(read_point(world, "from", from_x, from_y, &from));
     TRY(read_point(world, "to", to_x, to_y, &to));
     const Units *units = &world->crowd.units;
-    ThrongRayHit hit = {.hit = level_raycast(world->crowd.level, from, to, &point, &normal)};
+    ThrongRayHit hit = {.hit = level_raycast(world->level, from, to, &point, &normal)};
     if (hit.hit) {
         hit.x = units_x_out(units, point.x);
         hit.y = units_y_out(units, point.y);

@@ -1,10 +1,12 @@
 /* The calls for goals that are used in turn. */
 #include "base/core/sort.h"
+#include "behavior/activities/activities.h"
 #include "behavior/activities/queue.h"
 #include "behavior/activities/routine.h"
 #include "behavior/activities/visit.h"
-#include "motion/orders/orders.h"
+#include "world/scene/defs.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 static ThrongStatus read_queue(ThrongWorld *world, const ThrongShape *queue, Terms *terms)
 {
@@ -53,15 +55,16 @@ ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *
     TRY(read_name(world, "goal", goal, THRONG_THING_GOAL, &name));
     Crowd *crowd = &world->crowd;
     const Agent *agent = &crowd->agents[slot];
-    const GoalVisit *visit = agent->person ? &person_of(crowd, slot)->visit : NULL;
+    const GoalVisit *visit = agent->person ? &person_of(&world->activities, slot)->visit : NULL;
     /* Asking again for the same costs nobody their place. */
     if (visit && visit->goal == name && !visit->by_routine && visit->stage != THRONG_USE_USING) return THRONG_OK;
-    if (agent->order.phase == PHASE_FAILED) order_stop(crowd, slot); /* so that it finds that out anew */
-    if (!people_reserve(crowd, 1) || !order_go(crowd, slot, &(Place){PLACE_NAME, .name = name}, 0))
+    if (agent->order.phase == PHASE_FAILED) order_stop(&world->orders, slot); /* so that it finds that out anew */
+    if (!BY_NAME_RESERVE(crowd->memory, world->activities.lines, name) || !people_reserve(&world->activities, 1) ||
+        !order_go(&world->orders, slot, &(Place){PLACE_NAME, .name = name}, 0))
         return FAIL_MEMORY(&world->error);
-    if (agent->person) visit_end(crowd, person_of(crowd, slot));
-    order_from_outside(crowd, slot, SOURCE_HOST);
-    visit_begin(crowd, person_make(crowd, slot), name);
+    if (agent->person) visit_end(&world->activities, person_of(&world->activities, slot));
+    order_from_outside(&world->activities, slot, SOURCE_HOST);
+    visit_begin(&world->activities, person_make(&world->activities, slot), name);
     return THRONG_OK;
 }
 
@@ -70,10 +73,10 @@ ThrongStatus throng_agent_finish_use(ThrongWorld *world, ThrongAgentId id)
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
-    if (!world->crowd.agents[slot].person || !person_of(&world->crowd, slot)->visit.scripted)
+    if (!world->crowd.agents[slot].person || !person_of(&world->activities, slot)->visit.scripted)
         return FAIL(&world->error, THRONG_ERROR_STATE, "agent %llu is not using a scripted goal",
                     (unsigned long long)id);
-    person_of(&world->crowd, slot)->visit.scripted = false;
+    person_of(&world->activities, slot)->visit.scripted = false;
     return THRONG_OK;
 }
 
@@ -83,13 +86,13 @@ ThrongStatus throng_agent_quit_use(ThrongWorld *world, ThrongAgentId id)
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
     Crowd *crowd = &world->crowd;
-    if (!crowd->agents[slot].person || !person_of(crowd, slot)->visit.goal) return THRONG_OK;
-    Person *person = person_of(crowd, slot);
+    if (!crowd->agents[slot].person || !person_of(&world->activities, slot)->visit.goal) return THRONG_OK;
+    Person *person = person_of(&world->activities, slot);
     const bool scripted = person->visit.scripted;
-    visit_end(crowd, person);
-    if (scripted && order_is_under_way(&crowd->agents[slot].order)) people_let_go(crowd, slot);
-    else if (agent_is_on_routine(&crowd->agents[slot])) routine_go_on(crowd, slot);
-    else order_stop(crowd, slot);
+    visit_end(&world->activities, person);
+    if (scripted && order_is_under_way(&crowd->agents[slot].order)) people_let_go(&world->activities, slot);
+    else if (agent_is_on_routine(&crowd->agents[slot])) routine_go_on(&world->activities, slot);
+    else order_stop(&world->orders, slot);
     return THRONG_OK;
 }
 
@@ -98,10 +101,11 @@ ThrongStatus throng_agent_use_info(ThrongWorld *world, ThrongAgentId id, ThrongU
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     const Crowd *crowd = &world->crowd;
-    const GoalVisit *visit = crowd->agents[slot].person ? &person_of(crowd, slot)->visit : NULL;
+    const GoalVisit *visit = crowd->agents[slot].person ? &person_of(&world->activities, slot)->visit : NULL;
     ThrongUseInfo filled = {0};
     if (visit && !visit->browsing) filled = (ThrongUseInfo){.stage = visit->stage, .goal = name_text(visit->goal)};
-    for (; filled.stage == THRONG_USE_QUEUING && visit->ahead; visit = &person_of(crowd, visit->ahead)->visit)
+    for (; filled.stage == THRONG_USE_QUEUING && visit->ahead;
+         visit = &person_of(&world->activities, visit->ahead)->visit)
         filled.ahead++;
     return def_write(info, &filled, sizeof filled, &world->error);
 }
@@ -116,20 +120,20 @@ ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const Thro
     NEED(world, out_users);
     NEED(world, out_waiting);
     TRY(read_name(world, "goal", goal, THRONG_THING_GOAL, &name));
-    if (!ARRAY_RESERVE(&world->memory, world->found, name->line.users + name->line.waiting))
-        return FAIL_MEMORY(&world->error);
+    const Line line = line_state(&world->activities, name);
+    if (!ARRAY_RESERVE(&world->memory, world->found, line.users + line.waiting)) return FAIL_MEMORY(&world->error);
     const Crowd *crowd = &world->crowd;
     int32_t count = 0;
-    for (int32_t i = 1; i < crowd->people.persons.count && count < name->line.users; i++) {
-        const Person *person = &crowd->people.persons.items[i];
+    for (int32_t i = 1; i < world->activities.persons.count && count < line.users; i++) {
+        const Person *person = &world->activities.persons.items[i];
         if (person->visit.goal == name && visit_has_turn(&person->visit))
             world->found.items[count++] = crowd_id(crowd, person->slot);
     }
     sort_keys(world->found.items, count);
     *out_users = count;
-    for (int32_t slot = name->line.first; slot; slot = person_of(crowd, slot)->visit.behind)
+    for (int32_t slot = line.first; slot; slot = person_of(&world->activities, slot)->visit.behind)
         world->found.items[count++] = crowd_id(crowd, slot);
-    *out_waiting = name->line.waiting;
+    *out_waiting = line.waiting;
     *out_ids = world->found.items;
     return THRONG_OK;
 }

@@ -1,10 +1,13 @@
 /* The calls that make agents and bodies, put them somewhere, and remove them. */
+#include "behavior/population/displacement.h"
 #include "behavior/population/placement.h"
 #include "behavior/population/spawner.h"
-#include "motion/orders/orders.h"
-#include "motion/physics/bodies.h"
+#include "crowd/store/bodies.h"
+#include "crowd/store/entries.h"
 #include "world/api/tiers.h"
+#include "world/scene/defs.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 static const float BODY_RADIUS = 0.3F;
 
@@ -44,15 +47,16 @@ static ThrongStatus read_spawning(Spawning *spawning, const ThrongSpawnDef *give
     birth->tier = def.tier;
     birth->heading = angle_wrap((float)def.heading);
     birth->profile = profiles_acquire(&world->crowd.profiles, kind, &spawning->own);
-    return birth->profile && crowd_reserve(&world->crowd, count, def.tier) ? THRONG_OK : FAIL_MEMORY(&world->error);
+    return birth->profile && population_reserve(&world->crowd, count, def.tier) ? THRONG_OK
+                                                                                : FAIL_MEMORY(&world->error);
 }
 
 static ThrongStatus find_free_spot(ThrongWorld *world, const char *key, Vec2 point, float radius, Vec2 *out_spot)
 {
     const Units *units = &world->crowd.units;
     *out_spot = point;
-    if (level_fits(world->crowd.level, point, radius) ||
-        level_free_spot(world->crowd.level, point, radius, PLACEMENT_REACH, out_spot))
+    if (level_fits(world->level, point, radius) ||
+        level_free_spot(world->level, point, radius, PLACEMENT_REACH, out_spot))
         return THRONG_OK;
     return FAIL(&world->error, THRONG_ERROR_NO_ROOM, "%s: %g, %g is in a wall, with no free spot within %g", key,
                 units_x_out(units, point.x), units_y_out(units, point.y), units_length_out(units, PLACEMENT_REACH));
@@ -81,7 +85,7 @@ static ThrongStatus place_agents(Spawning *spawning, int32_t count, ThrongAgentI
     TRY(find_fallback(spawning, placement, count, &fallback));
     /* The last thing that may fail, as a field stays in the world once it has been asked for. */
     OrderHold hold;
-    if (!order_hold(crowd, &birth->goal, birth->profile, birth_radius(crowd, birth), &hold))
+    if (!order_hold(&spawning->world->orders, &birth->goal, birth->profile, birth_radius(crowd, birth), &hold))
         return FAIL_MEMORY(&spawning->world->error);
 
     const bool on_the_spot = count == 1 && (placement.region || spawning->at.type == PLACE_POINT);
@@ -89,11 +93,11 @@ static ThrongStatus place_agents(Spawning *spawning, int32_t count, ThrongAgentI
     for (int32_t i = 0; i < count; i++) {
         Vec2 spot = fallback;
         if (!on_the_spot) placement_next(&placement, birth_radius(crowd, birth), &spot);
-        const int32_t slot = birth_give(crowd, birth, spot);
+        const int32_t slot = birth_give(&spawning->world->population, birth, spot);
         if (out_ids) out_ids[i] = crowd_id(crowd, slot);
     }
     placement_end(&placement);
-    order_unhold(crowd, &hold);
+    order_unhold(&spawning->world->orders, &hold);
     return THRONG_OK;
 }
 
@@ -126,7 +130,7 @@ ThrongStatus throng_agent_remove(ThrongWorld *world, ThrongAgentId id)
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     const int32_t slot = crowd_slot(&world->crowd, id);
-    if (slot) crowd_remove(&world->crowd, slot, "removed");
+    if (slot) population_remove(&world->population, slot, "removed");
     return THRONG_OK;
 }
 
@@ -140,10 +144,7 @@ ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double 
     Crowd *crowd = &world->crowd;
     Agent *agent = &crowd->agents[slot];
     if (!crowd_is_flying(crowd, slot)) TRY(find_free_spot(world, "point", to, agent_radius(agent), &to));
-    crowd_relocate(crowd, slot, to);
-    crowd_halt(crowd, slot);
-    agent->order.spot = to;
-    order_after_jump(crowd, slot);
+    agent_teleport(crowd, slot, to);
     return THRONG_OK;
 }
 
@@ -157,7 +158,7 @@ ThrongStatus throng_body_create(ThrongWorld *world, double x, double y, double r
     TRY(check_population(world, 1));
     TRY(read_point_on_map(world, "at", x, y, &at));
     if (radius != 0) TRY(read_length(world, "radius", radius, 0.05, 5, &metres));
-    const int32_t slot = body_add(&world->crowd, at, metres);
+    const int32_t slot = population_add_body(&world->population, at, metres);
     if (!slot) return FAIL_MEMORY(&world->error);
     *out_id = crowd_id(&world->crowd, slot);
     body_pin_exactly(&world->crowd, slot, x, y);

@@ -1,6 +1,8 @@
 /* The calls about squads. */
+#include "world/scene/defs.h"
 #include "world/scene/formations.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 static ThrongStatus enter_squad(ThrongWorld *world, ThrongSquadId id, Squad **out_squad)
 {

@@ -2,8 +2,12 @@
 #include "world/api/tiers.h"
 
 #include "behavior/population/pins.h"
+#include "crowd/store/entries.h"
+#include "crowd/tiers/tier_moves.h"
 #include "crowd/tiers/tiers.h"
+#include "world/scene/defs.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 static ThrongStatus read_rate(ThrongWorld *world, const char *key, double rate, double low, double high,
                               int32_t *out_ticks)
@@ -118,7 +122,7 @@ ThrongStatus throng_agent_release(ThrongWorld *world, ThrongAgentId id)
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
-    pin_release(&world->crowd, slot);
+    pin_release(&world->activities, slot);
     return THRONG_OK;
 }
 

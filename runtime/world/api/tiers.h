@@ -2,7 +2,7 @@
 #ifndef THRONG_API_TIERS_H
 #define THRONG_API_TIERS_H
 
-#include "world/step/world.h"
+#include "throng.h"
 
 typedef struct TierRules {
     float promote, demote;

@@ -1,7 +1,8 @@
 #include "world/debug/debug_draw.h"
 
 #include "base/core/sort.h"
-#include "crowd/store/flyers.h"
+#include "crowd/store/crowd_search.h"
+#include "world/step/world.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef THRONG_DEBUG_DEBUG_DRAW_H
 #define THRONG_DEBUG_DEBUG_DRAW_H
 
+#include "motion/steering/steering_pass.h"
 #include "nav/graph/navmesh_view.h"
-#include "world/step/world.h"
 
 enum { LABEL_BYTES = 96, MOST_LABELS = 256 };
 
@@ -25,6 +25,7 @@ typedef struct Sketchbook {
 typedef struct Sketch {
     ThrongWorld *world;
     const Crowd *crowd;
+    SteeringPass steering;
     Sketchbook *book;
     ThrongViewDef frame; /* the view, as the host gave it */
     Box view, ground;    /* the second is the part of the first that is on the level, and may be inside out */

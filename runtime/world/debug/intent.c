@@ -1,11 +1,13 @@
 #include "world/debug/intent.h"
 
-#include "motion/orders/path_following.h"
+#include "motion/following/walking.h"
 #include "motion/steering/flight.h"
+#include "world/step/world.h"
 
 /* Aiming takes notes in the agent's record and its journey, so it gets a copy of one, and the other is put back. */
-static Vec2 wish_of_order(Crowd *crowd, const Mover *mover)
+static Vec2 wish_of_order(const FollowingPass *pass, const Mover *mover)
 {
+    const Crowd *crowd = pass->crowd;
     Agent copy = crowd->agents[mover->slot];
     const Walker walker = {
         .agent = &copy,
@@ -16,9 +18,9 @@ static Vec2 wish_of_order(Crowd *crowd, const Mover *mover)
         .speed = mover->speed,
     };
     if (!order_is_walking(&copy.order)) return vec(0, 0);
-    Journey *journey = copy.order.follower ? &crowd->journeys.items[copy.order.follower - 1] : NULL;
+    Journey *journey = copy.order.follower ? &pass->followers->list.items[copy.order.follower - 1] : NULL;
     const Journey before = journey ? *journey : (Journey){0};
-    const Vec2 wish = aim_walking(crowd, &walker).wish;
+    const Vec2 wish = aim_walking(pass, &walker).wish;
     if (journey) *journey = before;
     return wish;
 }
@@ -27,15 +29,16 @@ bool find_mover(ThrongWorld *world, int32_t slot, Mover *out_mover)
 {
     Crowd *crowd = &world->crowd;
     if (crowd_is_flying(crowd, slot)) {
-        if (crowd->flyers.order.stale) flyers_sort(&crowd->flyers, level_bounds(crowd->level));
+        if (crowd->flyers.order.stale) flyers_sort(&crowd->flyers, &crowd->profiles, level_bounds(crowd->level));
         *out_mover = mover_in_flight(crowd, slot, world->simd);
         return true;
     }
     if (crowd->agents[slot].body || !crowd_in_columns(crowd, slot) || stance_of(crowd, slot) == STANCE_FROZEN)
         return false;
     *out_mover = mover_in_lane(crowd, crowd->lane_of[slot]);
-    if (out_mover->steering->uses == 0 && !is_pushed(&crowd->steering, slot)) return false;
-    out_mover->order = wish_of_order(crowd, out_mover);
+    if (out_mover->steering->uses == 0 && !is_pushed(&crowd->pushes, slot)) return false;
+    const FollowingPass following = world_following_pass(world);
+    out_mover->order = wish_of_order(&following, out_mover);
     WIDE_PICK(world->simd, flock_alone)(crowd, out_mover);
     return true;
 }

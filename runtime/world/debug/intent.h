@@ -2,8 +2,7 @@
 #ifndef THRONG_DEBUG_INTENT_H
 #define THRONG_DEBUG_INTENT_H
 
-#include "motion/steering/mix.h"
-#include "world/step/world.h"
+#include "motion/steering/mover.h"
 
 /* False for an agent that steering does not move. */
 bool find_mover(ThrongWorld *world, int32_t slot, Mover *out_mover);

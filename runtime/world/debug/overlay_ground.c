@@ -1,5 +1,7 @@
 /* Overlays that shade the ground: by how crowded it is, and by who may walk on it. */
+#include "crowd/store/crowd_search.h"
 #include "world/debug/debug_draw.h"
+#include "world/step/world.h"
 
 #include <stdlib.h>
 

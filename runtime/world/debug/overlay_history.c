@@ -1,7 +1,8 @@
 /* Overlays of the last few seconds: where agents have been, and what the ticks have cost. Asking for one starts its
  * recording. */
-#include "crowd/store/flyers.h"
+#include "crowd/store/crowd_search.h"
 #include "world/debug/debug_draw.h"
+#include "world/step/world.h"
 
 /* ---- Trails ---- */
 

@@ -2,6 +2,7 @@
 #include "base/core/sort.h"
 #include "behavior/activities/queue.h"
 #include "world/debug/debug_draw.h"
+#include "world/step/world.h"
 
 /* ---- Formation slots ---- */
 
@@ -69,31 +70,33 @@ static const LegendEntry QUEUES[] = {[QUEUE_LINE] = {"queue", 0xFFFFFF},
 
 static void draw_queue(Sketch *sketch, const Thing *goal)
 {
-    const Terms *terms = terms_of(goal->name);
+    const Terms *terms = terms_of(sketch->crowd->things, goal->name);
     for (int32_t i = 1; i < terms->point_count; i++)
         (i == 1 ? sketch_arrow : sketch_line)(sketch, (Ink){QUEUE_LINE, 0.85F, 1.6F}, terms->points[i],
                                               terms->points[i - 1]);
     const Box bounds = region_bounds(goal->region);
     const Vec2 above = vec((bounds.low.x + bounds.high.x) / 2, bounds.low.y - 14 * sketch->pixel);
-    const Line *line = &goal->name->line;
-    const int32_t entry = line->waiting > 0 ? THRONG_USE_QUEUING : QUEUE_LINE;
-    if (terms->capacity == INT32_MAX) SKETCH_LABEL(sketch, entry, above, "%s: %d using", goal->name->text, line->users);
+    const Line line = line_state(&sketch->world->activities, goal->name);
+    const int32_t entry = line.waiting > 0 ? THRONG_USE_QUEUING : QUEUE_LINE;
+    if (terms->capacity == INT32_MAX) SKETCH_LABEL(sketch, entry, above, "%s: %d using", goal->name->text, line.users);
     else
-        SKETCH_LABEL(sketch, entry, above, "%s: %d of %d, %d waiting", goal->name->text, line->users, terms->capacity,
-                     line->waiting);
+        SKETCH_LABEL(sketch, entry, above, "%s: %d of %d, %d waiting", goal->name->text, line.users, terms->capacity,
+                     line.waiting);
 }
 
-static const GoalVisit *visit_of(const Crowd *crowd, int32_t slot)
+static const GoalVisit *visit_of(const Activities *activities, int32_t slot)
 {
-    const GoalVisit *visit = crowd->agents[slot].person ? &person_of(crowd, slot)->visit : NULL;
-    return visit && visit->stage != THRONG_USE_NONE && visit->goal && goal_has_terms(visit->goal) ? visit : NULL;
+    const Crowd *crowd = activities->crowd;
+    const GoalVisit *visit = crowd->agents[slot].person ? &person_of(activities, slot)->visit : NULL;
+    return visit && visit->stage != THRONG_USE_NONE && visit->goal && goal_has_terms(crowd->things, visit->goal) ? visit
+                                                                                                                 : NULL;
 }
 
 static void draw_queues(Sketch *sketch)
 {
     const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
     for (int32_t i = 0; i < subjects.count; i++) {
-        const GoalVisit *visit = visit_of(sketch->crowd, subjects.slots[i]);
+        const GoalVisit *visit = visit_of(&sketch->world->activities, subjects.slots[i]);
         if (!visit) continue;
         const Vec2 at = sketch_position(sketch, subjects.slots[i]);
         const float radius = agent_radius(&sketch->crowd->agents[subjects.slots[i]]) + 0.08F;
@@ -102,9 +105,9 @@ static void draw_queues(Sketch *sketch)
         sketch_disc(sketch, (Ink){visit->stage, 0.35F, 0}, at, radius);
         sketch_line(sketch, (Ink){visit->stage, 0.9F, 1.2F}, at, visit->spot);
     }
-    const GoalVisit *own = sketch->only ? visit_of(sketch->crowd, sketch->only) : NULL;
-    for (int32_t i = 0; i < sketch->world->things[THRONG_THING_GOAL].count; i++) {
-        const Thing *goal = sketch->world->things[THRONG_THING_GOAL].items[i];
+    const GoalVisit *own = sketch->only ? visit_of(&sketch->world->activities, sketch->only) : NULL;
+    for (int32_t i = 0; i < sketch->world->things.lists[THRONG_THING_GOAL].count; i++) {
+        const Thing *goal = sketch->world->things.lists[THRONG_THING_GOAL].items[i];
         if (goal->terms && (!sketch->only || (own && own->goal == goal->name))) draw_queue(sketch, goal);
     }
 }

@@ -1,5 +1,9 @@
 /* Overlays of what an agent senses, and of what its behaviours make of that. */
-#include "crowd/store/flyers.h"
+#include "crowd/store/agent_traits.h"
+#include "crowd/store/crowd_search.h"
+#include "crowd/store/entries.h"
+#include "motion/steering/context.h"
+#include "motion/steering/mix.h"
 #include "motion/steering/steering_behaviors.h"
 #include "world/debug/debug_draw.h"
 #include "world/debug/intent.h"
@@ -55,7 +59,7 @@ static void draw_forces(Sketch *sketch)
         Mover mover;
         Mix mix;
         if (!find_mover(sketch->world, subjects.slots[i], &mover)) continue;
-        steer_mix(sketch->crowd, &mover, &mix);
+        steer_mix(&sketch->steering, &mover, &mix);
         for (int32_t k = 0; k < mover.steering->count; k++) {
             const ThrongBehavior type = mover.steering->behaviors[k].type;
             if (type == THRONG_BEHAVIOR_ORDER && mover.stance != STANCE_ORDERED) continue;
@@ -112,8 +116,8 @@ static const LegendEntry CONTEXT[] = {{"interest", 0x3FE06A}, {"danger", 0xFF454
 static void draw_ring(Sketch *sketch, const Mover *mover)
 {
     Mix mix;
-    const Vec2 wish = steer_mix(sketch->crowd, mover, &mix);
-    const ContextMap map = context_map(sketch->crowd, mover, &mix);
+    const Vec2 wish = steer_mix(&sketch->steering, mover, &mix);
+    const ContextMap map = context_map(&sketch->steering, mover, &mix);
     const Vec2 at = sketch_position(sketch, mover->slot);
     const float hub = mover->radius + 0.12F;
     sketch_ring(sketch, (Ink){CONTEXT_CHOICE, 0.5F, 1}, at, hub);

@@ -1,6 +1,6 @@
 /* Overlays of how agents find their way: fields, the navmesh and routes. */
-#include "motion/orders/path_following.h"
 #include "world/debug/debug_draw.h"
+#include "world/step/world.h"
 
 /* ---- Flow fields ---- */
 
@@ -18,17 +18,17 @@ typedef struct Following {
     const Place *place;
 } Following;
 
-static Following following_of(const Crowd *crowd, int32_t slot)
+static Following following_of(const SteeringPass *pass, int32_t slot)
 {
-    const Agent *agent = &crowd->agents[slot];
+    const Agent *agent = &pass->crowd->agents[slot];
     if (agent->order.field != NO_FIELD && agent->order.target)
         return (Following){agent->order.field, &agent->order.target->place};
     const Steering *steering = agent->profile->traits.steering;
     const Behavior *behavior = steering ? steering->by_type[THRONG_BEHAVIOR_FOLLOW_FLOW] : NULL;
     const int32_t id = agent->profile->id;
-    if (!behavior || id >= crowd->steering.flows.count || !crowd->steering.flows.items[id].owner)
+    if (!behavior || id >= pass->state->flows.count || !pass->state->flows.items[id].owner)
         return (Following){NO_FIELD, NULL};
-    return (Following){crowd->steering.flows.items[id].field, &behavior->target};
+    return (Following){pass->state->flows.items[id].field, &behavior->target};
 }
 
 /* Someone on the field that most in view follow, or 0. The last choice stands while it is in use, so as not to flicker.
@@ -43,7 +43,7 @@ static int32_t pick_follower(Sketch *sketch)
     int32_t best = 0;
     int32_t most = 0;
     for (int32_t i = 0; i < subjects.count; i++) {
-        const Following following = following_of(sketch->crowd, subjects.slots[i]);
+        const Following following = following_of(&sketch->steering, subjects.slots[i]);
         if (following.field == NO_FIELD) continue;
         if (place_hash(following.place) == book->flow_target) return subjects.slots[i];
         while (book->tallies.count <= following.field && !sketch->out_of_memory)
@@ -53,7 +53,7 @@ static int32_t pick_follower(Sketch *sketch)
         most = book->tallies.items[following.field];
         best = subjects.slots[i];
     }
-    if (best) book->flow_target = place_hash(following_of(sketch->crowd, best).place);
+    if (best) book->flow_target = place_hash(following_of(&sketch->steering, best).place);
     return best;
 }
 
@@ -61,7 +61,7 @@ static void draw_flow_at(Sketch *sketch, FieldId field, float radius, Vec2 point
 {
     if (!level_is_open(sketch->crowd->level, point)) return;
     Vec2 way;
-    const Flow flow = fields_flow(sketch->crowd->fields, field, point, radius, &way);
+    const Flow flow = fields_flow(sketch->world->fields, field, point, radius, &way);
     if (flow == FLOW_ONWARD || flow == FLOW_NEAR) {
         const Vec2 half = vec_scale(way, 0.36F * spacing);
         sketch_arrow(sketch, (Ink){flow == FLOW_NEAR ? FLOW_INK_NEAR : FLOW_INK_ONWARD, 0.85F, 1.1F},
@@ -78,7 +78,7 @@ static void draw_flow(Sketch *sketch)
 {
     const int32_t slot = sketch_sees_ground(sketch) ? pick_follower(sketch) : 0;
     if (!slot) return;
-    const Following following = following_of(sketch->crowd, slot);
+    const Following following = following_of(&sketch->steering, slot);
     const float radius = agent_radius(&sketch->crowd->agents[slot]);
     const Lattice lattice = lattice_over(sketch->ground, 15 * sketch->pixel, MOST_ARROWS);
     for (int32_t row = 0; row < lattice.rows; row++)
@@ -87,7 +87,7 @@ static void draw_flow(Sketch *sketch)
                          lattice_point(&lattice, (float)column + 0.5F, (float)row + 0.5F), lattice.spacing);
 
     const Place *place = following.place;
-    const Region *region = place_region(place);
+    const Region *region = place_region(sketch->crowd->things, place);
     const Vec2 middle = box_center(sketch->ground);
     const Vec2 end =
         box_clamp(box_grow(sketch->view, -12 * sketch->pixel), region ? region_nearest(region, middle) : middle);
@@ -171,7 +171,7 @@ static void draw_end(Sketch *sketch, int32_t entry, Vec2 point)
 
 static void draw_route(Sketch *sketch, RouteId route, RouteCursor cursor, Vec2 at)
 {
-    const Routes *routes = sketch->crowd->routes;
+    const Routes *routes = sketch->world->routes;
     Rung before;
     Rung rung;
     if (route < 0 || routes_state(routes, route) != ROUTE_FOUND ||
@@ -195,7 +195,7 @@ static void draw_field_line(Sketch *sketch, const Agent *agent, Vec2 at)
     Flow flow = FLOW_ONWARD;
     for (int32_t step = 0; step < MOST_STEPS; step++) {
         Vec2 way;
-        flow = fields_flow(sketch->crowd->fields, agent->order.field, at, agent_radius(agent), &way);
+        flow = fields_flow(sketch->world->fields, agent->order.field, at, agent_radius(agent), &way);
         if (flow != FLOW_ONWARD && flow != FLOW_NEAR) break;
         at = vec_along(at, way, TRACE_STEP);
         if (vec_distance(drawn, at) < 6 * sketch->pixel) continue;
@@ -248,7 +248,7 @@ static void draw_own_way(Sketch *sketch, int32_t slot)
     } else if (!order_is_walking(&agent->order)) {
         return;
     } else if (agent->order.means == MEANS_ROUTE && agent->order.follower) {
-        const Journey *journey = &crowd->journeys.items[agent->order.follower - 1];
+        const Journey *journey = &sketch->world->orders.followers.list.items[agent->order.follower - 1];
         draw_route(sketch, journey->route, journey->cursor, at);
     } else if (order_is_approaching(&agent->order) ||
                (agent->order.means == MEANS_STRAIGHT && aim_point(crowd, agent, &point))) {

@@ -2,7 +2,9 @@
 #include "base/core/sort.h"
 #include "crowd/tiers/tiers.h"
 #include "world/draw/instance_records.h"
+#include "world/scene/defs.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *out_xy_heading)
 {

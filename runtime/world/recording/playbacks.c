@@ -1,5 +1,8 @@
+#include "world/recording/playbacks.h"
+
 #include "world/recording/recording.h"
-#include "world/scene/read.h"
+#include "world/scene/defs.h"
+#include "world/step/world.h"
 
 static const double MOST_SPEED = 1000;
 static const float JUMP = 2; /* m beyond what its speed explains, from which a move between frames is a teleport */
@@ -57,7 +60,8 @@ static void match_kinds(const ThrongWorld *world, Playback *playback)
     playback->kinds[KIND_OF_BODY] = -1;
     for (int32_t i = 0; i < playback->recording->kinds.count; i++) {
         const Name *name = names_find(&world->names, playback->recording->kinds.items[i]);
-        playback->kinds[FIRST_NAMED_KIND + i] = name && name->kind ? name->kind->number : 0;
+        const Kind *kind = name ? profiles_kind(&world->crowd.profiles, name) : NULL;
+        playback->kinds[FIRST_NAMED_KIND + i] = kind ? kind->number : 0;
     }
 }
 

@@ -81,8 +81,8 @@ void recorded_level_write(RecordedLevel *level, const ThrongWorld *world, int32_
     level->version = world->level_version;
     level->next.count = 0;
     for (ThrongThing type = THRONG_THING_OBSTACLE; type <= THRONG_THING_GOAL; type++) {
-        for (int32_t i = 0; i < world->things[type].count; i++) {
-            const Thing *thing = world->things[type].items[i];
+        for (int32_t i = 0; i < world->things.lists[type].count; i++) {
+            const Thing *thing = world->things.lists[type].items[i];
             WrittenThing written = {.hash = hash_of(thing)};
             written.number = claim(level, written.hash);
             if (written.number < 0) {

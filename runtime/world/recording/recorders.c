@@ -1,10 +1,13 @@
+#include "world/recording/recorders.h"
+
 #include "base/core/sort.h"
 #include "base/platform/output_file.h"
 #include "world/draw/instance_records.h"
 #include "world/recording/recorded_level.h"
 #include "world/recording/recording.h"
 #include "world/recording/trajectories.h"
-#include "world/scene/read.h"
+#include "world/scene/defs.h"
+#include "world/step/world.h"
 
 _Static_assert((int)SLOT_BITS == SAMPLE_SLOT_BITS && SLOT_BITS + GENERATION_BITS == SAMPLE_ID_BITS,
                "the format of recordings holds ids in these two parts");
@@ -123,7 +126,7 @@ static void write_frame(const ThrongWorld *world, Recorder *recorder)
     recorded_level_write(&recorder->level, world, recorder->ticks, output, &recorder->checksums);
     const Units shift = shift_of(world, recorder);
     const Vec2 origin = vec((float)shift.origin_x, (float)shift.origin_y);
-    const Box level = level_bounds(world->crowd.level);
+    const Box level = level_bounds(world->level);
     recorder->bounds = box_union(recorder->bounds, (Box){vec_add(level.low, origin), vec_add(level.high, origin)});
 
     const bool is_key = recorder->frames % FRAMES_PER_KEY == 0;
@@ -273,7 +276,7 @@ ThrongStatus throng_world_record(ThrongWorld *world, const ThrongRecorderDef *gi
     recorder->frame_ticks = THRONG_TICKS_PER_SECOND / def.rate;
     recorder->max_bytes = def.max_bytes;
     recorder->units = world->crowd.units;
-    recorder->bounds = level_bounds(world->crowd.level);
+    recorder->bounds = level_bounds(world->level);
     recorder->output.memory = &world->memory;
     checksums_init(&recorder->checksums);
     if (recorder->text) trajectories_write_header(&recorder->output, def.rate);

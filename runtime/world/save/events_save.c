@@ -1,5 +1,6 @@
 /* What the host has yet to hear, and who is in which area. Texts are saved as names. */
 #include "world/save/world_save.h"
+#include "world/step/world.h"
 
 typedef struct SavedEvent {
     ThrongEvent event;
@@ -93,7 +94,7 @@ static void archive_presence(Archive *archive, Presence *presence)
 
 void events_archive(Archive *archive, ThrongWorld *world)
 {
-    archive_queue(archive, &world->names, &world->crowd.events);
-    archive_notices(archive, &world->names, &world->crowd.notices);
+    archive_queue(archive, &world->names, &world->crowd.events.list);
+    archive_notices(archive, &world->names, &world->crowd.events.notices);
     archive_presence(archive, &world->presence);
 }

@@ -1,7 +1,7 @@
 /* A digest of the simulation's state, by logical fields and never by where they are stored. */
 #include "behavior/activities/activities.h"
 #include "behavior/population/spawner.h"
-#include "crowd/defs/district.h"
+#include "crowd/store/entries.h"
 #include "crowd/store/flyers.h"
 #include "world/step/world.h"
 
@@ -76,7 +76,8 @@ uint64_t throng_world_hash(ThrongWorld *world)
     const Crowd *crowd = &world->crowd;
     uint64_t hash = hash_mix(hash_mix(crowd->seed, (uint64_t)crowd->tick), world->random.counter);
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
-        for (int32_t i = 0; i < world->things[type].count; i++) hash += hash_thing(world->things[type].items[i]);
+        for (int32_t i = 0; i < world->things.lists[type].count; i++)
+            hash += hash_thing(world->things.lists[type].items[i]);
     for (uint32_t index = 0; index < MOST_FOCI; index++)
         if (crowd->tiers.focus_bits >> index & 1U) hash = hash_point(hash_mix(hash, index), crowd->tiers.foci[index]);
     hash = squads_hash(&world->squads, hash);
@@ -88,7 +89,7 @@ uint64_t throng_world_hash(ThrongWorld *world)
         const Pin *pin = &crowd->tiers.pins.items[i];
         hash += hash_mix(pin->name ? pin->name->hash : 0, (uint64_t)pin->slot);
     }
-    hash = people_hash(crowd, hash);
-    hash = steering_state_hash(&crowd->steering, hash);
-    return routes_hash(crowd->routes, fields_hash(crowd->fields, hash));
+    hash = people_hash(&world->activities, hash);
+    hash = pushes_hash(&crowd->pushes, hash);
+    return routes_hash(world->routes, fields_hash(world->fields, hash));
 }

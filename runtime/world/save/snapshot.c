@@ -1,10 +1,17 @@
 /* Saving and restoring. A restore puts the world's state aside and loads a new one in its place; whichever of the two
  * is not wanted in the end is freed. */
+#include "behavior/activities/activities_save.h"
 #include "behavior/squads/squad_save.h"
+#include "crowd/defs/defs_save.h"
+#include "crowd/store/crowd_save.h"
+#include "crowd/tiers/tiers_save.h"
+#include "motion/orders/orders_save.h"
+#include "motion/steering/steering_save.h"
 #include "nav/fields/fields_save.h"
 #include "world/save/snapshot_frame.h"
 #include "world/save/world_save.h"
 #include "world/scene/defs.h"
+#include "world/step/world.h"
 
 static const Saved WORLD[] = {
     SAVED_IN(ThrongWorld, crowd.tick, 0, 0x1p53),
@@ -13,7 +20,7 @@ static const Saved WORLD[] = {
     SAVED_IN(ThrongWorld, crowd.units.origin_x, -1e17, 1e17),
     SAVED_IN(ThrongWorld, crowd.units.origin_y, -1e17, 1e17),
     SAVED(ThrongWorld, crowd.seed),
-    SAVED(ThrongWorld, crowd.fields_lag),
+
     SAVED(ThrongWorld, random.seed),
     SAVED(ThrongWorld, random.counter),
     SAVED_IN(ThrongWorld, budget.limit_ms, 0, INFINITY),
@@ -28,18 +35,13 @@ typedef struct Derived {
 
 static void archive_setting(Archive *archive, ThrongWorld *world, Derived *derived)
 {
-    Crowd *crowd = &world->crowd;
-    level_archive(archive, &crowd->level);
-    if (archive_loaded(archive)) {
-        crowd->fields = fields_create(crowd->memory, crowd->level);
-        crowd->routes = routes_create(crowd->memory, crowd->level);
-        archive_have(archive, crowd->fields && crowd->routes && crowd_cover(crowd, level_bounds(crowd->level)));
-    }
+    level_archive(archive, &world->level);
+    if (archive_loaded(archive)) archive_have(archive, world_open_level(world, level_bounds(world->level)));
     if (!archive_ok(archive)) return;
     profiles_archive(archive, world);
     things_archive(archive, world);
-    derived->fields = fields_archive(archive, crowd->fields);
-    derived->routes = routes_archive(archive, crowd->routes);
+    derived->fields = fields_archive(archive, world->fields);
+    derived->routes = routes_archive(archive, world->routes);
 }
 
 static void archive_population(Archive *archive, ThrongWorld *world, const SavedRoutes *routes)
@@ -47,13 +49,14 @@ static void archive_population(Archive *archive, ThrongWorld *world, const Saved
     if (!archive_ok(archive)) return;
     Crowd *crowd = &world->crowd;
     agents_archive(archive, crowd);
-    journeys_archive(archive, crowd, routes);
+    orders_archive(archive, &world->orders, routes);
+    if (archive_loaded(archive)) archive_have(archive, population_recount(&world->population));
     columns_archive(archive, crowd);
     background_archive(archive, crowd);
     flyers_archive(archive, crowd);
     tiers_archive(archive, crowd);
-    people_archive(archive, crowd);
-    steering_state_archive(archive, crowd);
+    people_archive(archive, &world->activities);
+    steering_state_archive(archive, &world->steering, crowd, world->fields);
     squads_archive(archive, &world->squads, routes);
     events_archive(archive, world);
 }
@@ -68,7 +71,7 @@ static void archive_catalog(Archive *archive, ThrongWorld *world, CatalogId id)
     case CATALOG_ROUTINES: routines_archive(archive, world); break;
     case CATALOG_STEERINGS: steerings_archive(archive, world); break;
     case CATALOG_FORMATIONS: formations_archive(archive); break;
-    case CATALOG_TARGETS: targets_archive(archive, &world->crowd.targets); break;
+    case CATALOG_TARGETS: targets_archive(archive, &world->orders.targets); break;
     default: break; /* profiles come with the setting */
     }
 }
@@ -95,7 +98,7 @@ ThrongStatus throng_world_save(ThrongWorld *world, const void *extra, size_t ext
         return FAIL(&world->error, THRONG_ERROR_INVALID,
                     "extra: must not lie in the last snapshot, which this one replaces");
     if (!ARRAY_RESERVE(&world->memory, world->snapshot, FRAME_SIZE)) return FAIL_MEMORY(&world->error);
-    fields_prune_history(world->crowd.fields, routes_oldest_version(world->crowd.routes));
+    fields_prune_history(world->fields, routes_oldest_version(world->routes));
 
     world->snapshot.count = FRAME_SIZE;
     Archive archive = {.memory = &world->memory, .error = &world->error, .out = &world->snapshot};
@@ -137,7 +140,7 @@ ThrongStatus throng_world_inspect_snapshot(ThrongWorld *world, const void *bytes
     archive_bytes(&archive, "extra", &filled.extra, &filled.extra_size);
     TRY(archive.status);
     filled.tick = summary.crowd.tick;
-    filled.same_scene = world->crowd.level && summary.scene_hash == world->scene_hash;
+    filled.same_scene = world->level && summary.scene_hash == world->scene_hash;
     return def_write(info, &filled, sizeof filled, &world->error);
 }
 
@@ -149,11 +152,19 @@ static void swap_bytes(void *a, void *b, size_t size)
     memcpy(b, held, size);
 }
 
-/* All that a snapshot replaces, but for what names hold. */
+/* All that a snapshot replaces. */
 static void swap_states(ThrongWorld *world, ThrongWorld *other)
 {
 #define SWAP(member) swap_bytes(&world->member, &other->member, sizeof world->member)
+    SWAP(level);
+    SWAP(fields);
+    SWAP(routes);
     SWAP(crowd);
+    SWAP(orders);
+    SWAP(steering);
+    SWAP(activities);
+    SWAP(population);
+    SWAP(declarations);
     SWAP(squads);
     SWAP(budget);
     SWAP(random);
@@ -161,32 +172,12 @@ static void swap_states(ThrongWorld *world, ThrongWorld *other)
     SWAP(things);
     SWAP(scene_hash);
 #undef SWAP
-    world->squads.crowd = &world->crowd;
+    world_link(world);
 }
 
-/* Names last as long as the world, so what they hold is put aside by itself. */
-typedef struct NameState {
-    Name *name;
-    uint8_t held[sizeof(Name)];
-} NameState;
-
-static void clear_names(const Table *names, NameState *aside)
+static void release_catalogs(const Archive *archive, ThrongWorld *world)
 {
-    for (uint32_t i = 0; i < names->capacity; i++) {
-        Name *name = names->entries[i].item;
-        if (!name) continue;
-        if (aside) {
-            aside->name = name;
-            memcpy(aside++->held, name, offsetof(Name, text));
-        }
-        const uint64_t hash = name->hash;
-        memset(name, 0, offsetof(Name, text));
-        name->hash = hash;
-    }
-}
-
-static void release_catalogs(const Archive *archive, Crowd *crowd)
-{
+    Crowd *crowd = &world->crowd;
     for (CatalogId id = 0; id < CATALOG_COUNT; id++)
         for (int32_t i = 0; i < archive->catalogs[id].items.count; i++) {
             void *item = archive->catalogs[id].items.items[i];
@@ -197,38 +188,38 @@ static void release_catalogs(const Archive *archive, Crowd *crowd)
             /* After a failure these two go with the crowd. */
             if (id == CATALOG_PROFILES && archive_ok(archive) && ((Profile *)item)->kind)
                 profiles_release(&crowd->profiles, item);
-            if (id == CATALOG_TARGETS && archive_ok(archive)) targets_release(&crowd->targets, item);
+            if (id == CATALOG_TARGETS && archive_ok(archive)) targets_release(&world->orders.targets, item);
         }
 }
 
-static void load(Archive *archive, ThrongWorld *world, const Crowd *old, Derived *derived)
+static void load(Archive *archive, ThrongWorld *world, const ThrongWorld *old, Derived *derived)
 {
-    if (!archive_have(archive, crowd_init(&world->crowd, &world->memory, 0))) return;
+    if (!archive_have(archive, crowd_init(&world->crowd, &world->memory, &world->things, 0))) return;
     /* A kind keeps its number for the life of the world. */
-    for (int32_t number = 1; number < old->profiles.kinds.count; number++)
-        archive_have(archive, profiles_add_kind(&world->crowd.profiles, old->profiles.kinds.items[number]->name));
+    for (int32_t number = 1; number < old->crowd.profiles.kinds.count; number++)
+        archive_have(archive, profiles_add_kind(&world->crowd.profiles, old->crowd.profiles.kinds.items[number]->name));
     archive_summary(archive, world);
-    if (archive_ok(archive) && old->level && old->units.meter != world->crowd.units.meter)
+    if (archive_ok(archive) && old->level && old->crowd.units.meter != world->crowd.units.meter)
         archive->status = FAIL(&world->error, THRONG_ERROR_STATE, "meter: the snapshot has %g, and this world %g",
-                               world->crowd.units.meter, old->units.meter);
-    world->names.restoring = true;
+                               world->crowd.units.meter, old->crowd.units.meter);
+    world->restoring = true;
     for (CatalogId id = 0; id < CATALOG_TARGETS; id++) archive_catalog(archive, world, id);
-    world->names.restoring = false;
+    world->restoring = false;
     archive_setting(archive, world, derived);
     archive_catalog(archive, world, CATALOG_TARGETS);
     archive_population(archive, world, derived->routes);
-    if (archive_ok(archive)) fields_rebuild(archive, world->crowd.fields, derived->fields, old->fields);
-    release_catalogs(archive, &world->crowd);
+    if (archive_ok(archive)) fields_rebuild(archive, world->fields, derived->fields, old->fields);
+    release_catalogs(archive, world);
 }
 
 /* Of what is drawn as scenery. */
 static uint64_t scenery_hash(const ThrongWorld *world)
 {
-    const Box box = level_bounds(world->crowd.level);
+    const Box box = level_bounds(world->level);
     uint64_t hash = hash_double(hash_double(hash_double(hash_double(0, box.low.x), box.low.y), box.high.x), box.high.y);
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
-        for (int32_t i = 0; i < world->things[type].count; i++) {
-            const Thing *thing = world->things[type].items[i];
+        for (int32_t i = 0; i < world->things.lists[type].count; i++) {
+            const Thing *thing = world->things.lists[type].items[i];
             if (thing->region)
                 hash = hash_mix(hash_mix(hash, thing->hash), (thing->name ? thing->name->hash : 0) + thing->open);
         }
@@ -239,16 +230,16 @@ static uint64_t scenery_hash(const ThrongWorld *world)
 static void take_over(ThrongWorld *world, const ThrongWorld *old, const Derived *derived)
 {
     Crowd *crowd = &world->crowd;
-    routes_rebuild(derived->routes, old->crowd.routes);
-    crowd->listened = old->crowd.listened;
-    crowd->notices.watching_behaviors = old->crowd.notices.watching_behaviors;
+    routes_rebuild(derived->routes, old->routes);
+    crowd->events.listened = old->crowd.events.listened;
+    crowd->events.notices.watching_behaviors = old->crowd.events.notices.watching_behaviors;
     presence_follow_listeners(world);
     world->level_version += !old->crowd.level || scenery_hash(world) != scenery_hash(old);
     world->clock.pipelined = false;
-    world->clock.fields = fields_count(crowd->fields);
-    world->clock.fields_pending = fields_pending(crowd->fields);
-    world->clock.routes_pending = routes_pending(crowd->routes);
-    world->clock.mesh_bytes = routes_mesh_bytes(crowd->routes);
+    world->clock.fields = fields_count(world->fields);
+    world->clock.fields_pending = fields_pending(world->fields);
+    world->clock.routes_pending = routes_pending(world->routes);
+    world->clock.mesh_bytes = routes_mesh_bytes(world->routes);
 }
 
 ThrongStatus throng_world_restore(ThrongWorld *world, const void *bytes, size_t size)
@@ -257,25 +248,16 @@ ThrongStatus throng_world_restore(ThrongWorld *world, const void *bytes, size_t 
     Archive archive;
     TRY(open_snapshot(world, bytes, size, &archive, &(int32_t){0}));
     tick_finish(world);
-    const uint32_t name_count = world->names.names.count;
-    NameState *names = SCRATCH(&archive, NameState, name_count);
-    if (!names) {
-        archive_free(&archive);
-        return archive.status;
-    }
     ThrongWorld other = {0};
     swap_states(world, &other);
-    clear_names(&world->names.names, names);
+
     Derived derived = {0};
-    load(&archive, world, &other.crowd, &derived);
+    load(&archive, world, &other, &derived);
     if (archive_ok(&archive)) {
         take_over(world, &other, &derived);
         swap_states(world, &other);
-    } else {
-        clear_names(&world->names.names, NULL);
-        for (uint32_t i = 0; i < name_count; i++) memcpy(names[i].name, names[i].held, offsetof(Name, text));
     }
-    fields_unshare(other.crowd.fields, world->crowd.fields);
+    fields_unshare(other.fields, world->fields);
     world_free_state(world);
     swap_states(world, &other);
     archive_free(&archive);

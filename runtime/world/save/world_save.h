@@ -2,8 +2,7 @@
 #ifndef THRONG_SAVE_WORLD_SAVE_H
 #define THRONG_SAVE_WORLD_SAVE_H
 
-#include "crowd/store/crowd_save.h"
-#include "world/step/world.h"
+#include "base/archive/archive.h"
 
 /* Catalogues. Both are saved as they were given, and read as a scene's are. */
 void routines_archive(Archive *archive, ThrongWorld *world);

@@ -1,6 +1,8 @@
 #include "world/scene/formations.h"
 
+#include "world/scene/defs.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 static const double FARTHEST_SLOT = 500; /* m from the anchor */
 

@@ -2,7 +2,7 @@
 #ifndef THRONG_SCENE_FORMATIONS_H
 #define THRONG_SCENE_FORMATIONS_H
 
-#include "behavior/squads/squad.h"
+#include "behavior/squads/formation.h"
 
 /* The formation of that def or, without one, of that name. The caller releases it. */
 ThrongStatus formation_pick(ThrongWorld *world, const char *name, const ThrongFormationDef *def,

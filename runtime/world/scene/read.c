@@ -1,5 +1,7 @@
 #include "world/scene/read.h"
 
+#include "world/step/world.h"
+
 static const double FARTHEST = 1e7; /* m from the level's centre */
 
 const char *thing_word(ThrongThing type)
@@ -41,7 +43,7 @@ ThrongStatus read_point(ThrongWorld *world, const char *key, double x, double y,
 ThrongStatus check_on_map(ThrongWorld *world, const char *key, Vec2 point)
 {
     const Units *units = &world->crowd.units;
-    if (box_contains(level_bounds(world->crowd.level), point)) return THRONG_OK;
+    if (box_contains(level_bounds(world->level), point)) return THRONG_OK;
     return FAIL(&world->error, THRONG_ERROR_NO_ROOM, "%s: %g, %g is off the map", key, units_x_out(units, point.x),
                 units_y_out(units, point.y));
 }
@@ -65,14 +67,18 @@ ThrongStatus check_tier(ThrongWorld *world, ThrongTier tier)
     return FAIL(&world->error, THRONG_ERROR_INVALID, "tier: there is no tier %d", (int)tier);
 }
 
+static bool has_thing(const ThrongWorld *world, const Name *name, ThrongThing type)
+{
+    return name && (world->restoring || will_have_thing(&world->declarations, &world->things, name, type));
+}
+
 ThrongStatus read_name(ThrongWorld *world, const char *key, const char *text, ThrongThing type, Name **out_name)
 {
     if (!text) return FAIL(&world->error, THRONG_ERROR_INVALID, "%s: must not be NULL", key);
     const bool or_area = type == THRONG_THING_GOAL;
     *out_name = names_find(&world->names, text);
-    if (names_have(&world->names, *out_name, type) ||
-        (or_area && (names_have(&world->names, *out_name, THRONG_THING_AREA) ||
-                     names_have(&world->names, *out_name, THRONG_THING_PATH))))
+    if (has_thing(world, *out_name, type) ||
+        (or_area && (has_thing(world, *out_name, THRONG_THING_AREA) || has_thing(world, *out_name, THRONG_THING_PATH))))
         return THRONG_OK;
     return FAIL(&world->error, THRONG_ERROR_UNKNOWN_NAME, "%s: no %s is named '%s'", key,
                 or_area ? "goal or area" : thing_word(type), text);
@@ -91,7 +97,7 @@ ThrongStatus read_kind(ThrongWorld *world, const char *text, Kind **out_kind)
 {
     Name *name = NULL;
     if (text) TRY(read_name(world, "kind", text, THRONG_THING_KIND, &name));
-    *out_kind = name ? name->kind : world->crowd.profiles.kinds.items[0];
+    *out_kind = profiles_kind(&world->crowd.profiles, name);
     return THRONG_OK;
 }
 
@@ -121,9 +127,9 @@ ThrongStatus read_place(ThrongWorld *world, const char *key, const ThrongPlace *
         out_place->type = PLACE_NAME;
         return read_name(world, key, given->name, THRONG_THING_GOAL, &out_place->name);
     case THRONG_PLACE_AGENT:
-        if (!world->names.restoring) TRY_UNDER(world, world_find_agent(world, given->agent, &slot), "%s: ", key);
+        if (!world->restoring) TRY_UNDER(world, world_find_agent(world, given->agent, &slot), "%s: ", key);
         *out_place = (Place){PLACE_AGENT, .agent = given->agent};
-        if (!world->names.restoring) out_place->point = crowd_position(&world->crowd, slot);
+        if (!world->restoring) out_place->point = crowd_position(&world->crowd, slot);
         return THRONG_OK;
     }
     return FAIL(&world->error, THRONG_ERROR_INVALID, "%s: there is no type of place %d", key, (int)given->type);

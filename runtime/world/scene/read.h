@@ -2,8 +2,7 @@
 #ifndef THRONG_SCENE_READ_H
 #define THRONG_SCENE_READ_H
 
-#include "world/scene/defs.h"
-#include "world/step/world.h"
+#include "crowd/defs/profiles.h"
 
 /* Like TRY, and on failure puts a key's path before the message. */
 #define TRY_UNDER(world, call, ...)                                                                                    \

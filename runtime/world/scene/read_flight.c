@@ -1,5 +1,9 @@
 #include "world/scene/read_flight.h"
 
+#include "world/scene/defs.h"
+#include "world/scene/read.h"
+#include "world/step/world.h"
+
 static const double HIGHEST = 10000; /* m */
 
 ThrongStatus read_flight(ThrongWorld *world, const ThrongFlightDef *given, Flight *out_flight)

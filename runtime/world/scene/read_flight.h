@@ -2,7 +2,7 @@
 #ifndef THRONG_SCENE_READ_FLIGHT_H
 #define THRONG_SCENE_READ_FLIGHT_H
 
-#include "world/scene/read.h"
+#include "crowd/defs/flight_traits.h"
 
 /* Each message begins with its key. */
 ThrongStatus read_flight(ThrongWorld *world, const ThrongFlightDef *given, Flight *out_flight);

@@ -1,5 +1,9 @@
 #include "world/scene/read_steering.h"
 
+#include "world/scene/defs.h"
+#include "world/scene/read.h"
+#include "world/step/world.h"
+
 #define ANYWHERE INFINITY
 #define ALL_ROUND (2 * PI)
 

@@ -1,5 +1,8 @@
+#include "world/scene/defs.h"
+#include "world/scene/read.h"
 #include "world/scene/read_flight.h"
 #include "world/scene/read_steering.h"
+#include "world/step/world.h"
 
 typedef struct TraitRule {
     const char *key;

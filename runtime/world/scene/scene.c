@@ -1,10 +1,13 @@
 /* Applying a scene. A thing whose def is the same as in the last scene is left alone, whatever the game has done to it
  * since; that is what keeps an unchanged scene from changing anything. */
+#include "behavior/population/displacement.h"
 #include "level/walls/index_cost.h"
 #include "world/api/tiers.h"
+#include "world/scene/defs.h"
 #include "world/scene/formations.h"
 #include "world/scene/read.h"
-#include "world/scene/things.h"
+#include "world/scene/thing_edits.h"
+#include "world/step/world.h"
 
 typedef struct Apply {
     ThrongWorld *world;
@@ -37,7 +40,7 @@ static ThrongStatus read_bounds(Apply *apply)
         return FAIL(&world->error, THRONG_ERROR_LIMIT, "size: must be at most %g by %g, not %g by %g", most, most,
                     scene->w, scene->h);
 
-    if (!world->crowd.level) *units = (Units){scene->x + scene->w / 2, scene->y + scene->h / 2, scene->meter};
+    if (!world->level) *units = (Units){scene->x + scene->w / 2, scene->y + scene->h / 2, scene->meter};
     if (scene->meter != units->meter)
         return FAIL(&world->error, THRONG_ERROR_STATE, "meter: cannot change from %g to %g in a running world",
                     units->meter, scene->meter);
@@ -59,26 +62,27 @@ static ThrongStatus stage_names(Apply *apply, ThrongThing type)
         TRY(thing_read_name(world, type, apply->defs[type], i, &text));
         if (!text) continue;
         Name *name = names_add(&world->names, text);
-        if (!name) return FAIL_MEMORY(&world->error);
-        if (name->staged[type] == world->names.staging)
+        if (!name || !BY_NAME_RESERVE(&world->memory, world->declarations.by_name, name))
+            return FAIL_MEMORY(&world->error);
+        if (is_staged(&world->declarations, name, type))
             return FAIL(&world->error, THRONG_ERROR_INVALID, "%ss.%s: is given twice", thing_word(type), text);
-        name->staged[type] = world->names.staging;
+        world->declarations.by_name.items[name->id].staged[type] = world->declarations.staging;
     }
     int64_t kept = 0; /* those that calls have made */
-    for (int32_t i = 0; i < world->things[type].count; i++) {
-        const Thing *thing = world->things[type].items[i];
-        kept += !thing->from_scene && thing->name && thing->name->staged[type] != world->names.staging;
+    for (int32_t i = 0; i < world->things.lists[type].count; i++) {
+        const Thing *thing = world->things.lists[type].items[i];
+        kept += !thing->from_scene && thing->name && !is_staged(&world->declarations, thing->name, type);
     }
     TRY(things_check_count(world, type, apply->counts[type] + kept));
-    const int64_t most = (int64_t)world->things[type].count + apply->counts[type];
-    return ARRAY_RESERVE(&world->memory, world->things[type], most) ? THRONG_OK : FAIL_MEMORY(&world->error);
+    const int64_t most = (int64_t)world->things.lists[type].count + apply->counts[type];
+    return ARRAY_RESERVE(&world->memory, world->things.lists[type], most) ? THRONG_OK : FAIL_MEMORY(&world->error);
 }
 
 static ThrongStatus index_unnamed(Apply *apply)
 {
     ThrongWorld *world = apply->world;
-    for (int32_t i = 0; i < world->things[THRONG_THING_OBSTACLE].count; i++) {
-        Thing *thing = world->things[THRONG_THING_OBSTACLE].items[i];
+    for (int32_t i = 0; i < world->things.lists[THRONG_THING_OBSTACLE].count; i++) {
+        Thing *thing = world->things.lists[THRONG_THING_OBSTACLE].items[i];
         if (!thing->name && !table_add(&apply->unnamed, &world->memory, thing->hash, thing))
             return FAIL_MEMORY(&world->error);
     }
@@ -92,7 +96,7 @@ static bool same_box(Box a, Box b)
 
 static ThrongStatus weigh_level(Apply *apply)
 {
-    const Level *level = apply->world->crowd.level;
+    const Level *level = apply->world->level;
     apply->burdens[apply->index_cost_count++] = index_cost_of_level(level);
     if (same_box(level_bounds(level), apply->bounds)) return THRONG_OK;
     apply->burdens[apply->index_cost_count++] = index_cost_within(level, apply->bounds);
@@ -108,7 +112,7 @@ static ThrongStatus read_thing(Apply *apply, ThrongThing type, int32_t index)
     TRY(thing_read(world, type, apply->defs[type], index, &thing));
     thing->from_scene = true;
     apply->hash += hash_mix(hash_mix(thing->hash, type), thing->name ? thing->name->hash : 0);
-    bool known = thing->name ? thing->name->scene_hashes[type] == thing->hash
+    bool known = thing->name ? declared_hash(&world->declarations, thing->name, type) == thing->hash
                              : table_find(&apply->mentioned, thing->hash) != NULL;
     bool listed = true;
     if (!thing->name && !known) {
@@ -122,12 +126,13 @@ static ThrongStatus read_thing(Apply *apply, ThrongThing type, int32_t index)
     return listed ? THRONG_OK : FAIL_MEMORY(&world->error);
 }
 
-static bool stage_bounds(Crowd *crowd, Box bounds)
+static bool stage_bounds(ThrongWorld *world, Box bounds)
 {
+    Crowd *crowd = &world->crowd;
     const Box old = level_bounds(crowd->level);
     if (same_box(old, bounds)) return true;
     if (!crowd_cover(crowd, bounds)) return false;
-    if (level_set_bounds(crowd->level, bounds)) return true;
+    if (level_set_bounds(world->level, bounds)) return true;
     crowd_cover(crowd, old); /* needs no more than it has */
     return false;
 }
@@ -142,9 +147,9 @@ static ThrongStatus stage(Apply *apply)
     TRY(weigh_level(apply));
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
         for (int32_t i = 0; i < apply->counts[type]; i++) TRY(read_thing(apply, type, i));
-    if (!index_cost_reserve(world->crowd.level, &apply->burdens[0])) return FAIL_MEMORY(&world->error);
+    if (!index_cost_reserve(world->level, &apply->burdens[0])) return FAIL_MEMORY(&world->error);
     for (int32_t i = 0; i < apply->fresh.count; i++) TRY(thing_stage(world, apply->fresh.items[i]));
-    return stage_bounds(&world->crowd, apply->bounds) ? THRONG_OK : FAIL_MEMORY(&world->error);
+    return stage_bounds(world, apply->bounds) ? THRONG_OK : FAIL_MEMORY(&world->error);
 }
 
 /* Returns the types that have changed, a bit to each. */
@@ -152,15 +157,15 @@ static uint32_t remove_unmentioned(const Apply *apply)
 {
     ThrongWorld *world = apply->world;
     uint32_t changed = 0;
-    for (uint32_t i = 0; i < world->names.names.capacity; i++) {
-        Name *name = world->names.names.entries[i].item;
-        for (ThrongThing type = 0; name && type < THRONG_THING_COUNT; type++)
-            if (name->staged[type] != world->names.staging) name->scene_hashes[type] = 0;
-    }
+    Declarations *declarations = &world->declarations;
+    for (int32_t id = 0; id < declarations->by_name.capacity; id++)
+        for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
+            if (declarations->by_name.items[id].staged[type] != declarations->staging)
+                declarations->by_name.items[id].hashes[type] = 0;
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
-        for (int32_t i = world->things[type].count - 1; i >= 0; i--) {
-            Thing *thing = world->things[type].items[i];
-            if (thing->name ? names_have(&world->names, thing->name, type)
+        for (int32_t i = world->things.lists[type].count - 1; i >= 0; i--) {
+            Thing *thing = world->things.lists[type].items[i];
+            if (thing->name ? will_have_thing(declarations, &world->things, thing->name, type)
                             : table_find(&apply->mentioned, thing->hash) != NULL)
                 continue;
             thing_remove(world, thing);
@@ -191,18 +196,18 @@ static void commit(Apply *apply, Box old_bounds)
     uint32_t changed = remove_unmentioned(apply);
     for (int32_t i = 0; i < apply->fresh.count; i++) {
         Thing *thing = apply->fresh.items[i];
-        if (thing->name) thing->name->scene_hashes[thing->type] = thing->hash;
+        if (thing->name) world->declarations.by_name.items[thing->name->id].hashes[thing->type] = thing->hash;
         changed |= 1U << thing->type;
         thing_commit(world, thing);
     }
     if (!same_box(old_bounds, apply->bounds)) {
         world->level_version++;
-        crowd_clear_walls(&world->crowd, old_bounds);
+        agents_clear_walls(&world->crowd, old_bounds);
     }
     for (int32_t i = 0; i < apply->fresh.count; i++) {
         const Thing *thing = apply->fresh.items[i];
         if (thing->type == THRONG_THING_OBSTACLE && !thing->open)
-            crowd_clear_walls(&world->crowd, region_bounds(thing->region));
+            agents_clear_walls(&world->crowd, region_bounds(thing->region));
     }
     apply->fresh.count = 0;
     things_settle(world, changed);
@@ -213,8 +218,8 @@ static ThrongStatus apply_scene(Apply *apply)
 {
     ThrongWorld *world = apply->world;
     TRY(read_bounds(apply));
-    if (!world->crowd.level && !crowd_open_level(&world->crowd, apply->bounds)) return FAIL_MEMORY(&world->error);
-    const Box old_bounds = level_bounds(world->crowd.level);
+    if (!world->level && !world_open_level(world, apply->bounds)) return FAIL_MEMORY(&world->error);
+    const Box old_bounds = level_bounds(world->level);
     TRY(stage(apply));
     commit(apply, old_bounds);
     return THRONG_OK;
@@ -233,16 +238,16 @@ ThrongStatus throng_world_apply(ThrongWorld *world, const ThrongSceneDef *scene)
         .counts = {def.obstacle_count, def.area_count, def.goal_count, def.kind_count, def.spawner_count,
                    def.path_count, def.district_count},
     };
-    const bool first = !world->crowd.level;
-    world->names.staging = ++world->applies;
+    const bool first = !world->level;
+    world->declarations.staging = ++world->applies;
     const ThrongStatus status = apply_scene(&apply);
-    world->names.staging = 0;
+    world->declarations.staging = 0;
 
     while (apply.fresh.count > 0) thing_free(world, apply.fresh.items[--apply.fresh.count]);
     ARRAY_FREE(&world->memory, apply.fresh);
     formations_free(&apply.formations, &world->memory);
     memory_free(&world->memory, apply.unnamed.entries);
     memory_free(&world->memory, apply.mentioned.entries);
-    if (first && status != THRONG_OK) crowd_close_level(&world->crowd);
+    if (first && status != THRONG_OK) world_close_level(world);
     return status;
 }

@@ -1,7 +1,8 @@
 #include "behavior/population/spawner.h"
-#include "crowd/defs/district.h"
+#include "world/scene/defs.h"
 #include "world/scene/read.h"
-#include "world/scene/things.h"
+#include "world/scene/thing_edits.h"
+#include "world/step/world.h"
 
 static const double LEAST_DEFAULT_RATE = 10; /* agents a second */
 static const float USUAL_HEIGHT = 3;         /* m: one storey */

@@ -1,12 +1,12 @@
 /* Things, whether a scene or a call made them, and what the last scene said of each name. */
 #include "base/core/sort.h"
-#include "behavior/activities/queue.h"
 #include "behavior/population/spawner.h"
-#include "crowd/defs/district.h"
+#include "crowd/defs/defs_save.h"
 #include "level/walls/level_save.h"
 #include "world/save/world_save.h"
 #include "world/scene/read.h"
-#include "world/scene/things.h"
+#include "world/scene/thing_edits.h"
+#include "world/step/world.h"
 
 static const Saved THING[] = {
     SAVED_REFERENCE(Thing, name, CATALOG_NAMES),
@@ -118,24 +118,26 @@ static void archive_parts(Archive *archive, Thing *thing)
     archive_close(archive);
 }
 
-static bool thing_is_whole(const Level *level, const Thing *thing)
+static bool thing_is_whole(const ThrongWorld *world, const Thing *thing)
 {
+    const Level *level = world->level;
     const ThrongThing type = thing->type;
-    if (thing->name ? thing->name->things[type] != NULL : type != THRONG_THING_OBSTACLE) return false;
+    if (thing->name ? thing_named(&world->things, thing->name, type) != NULL : type != THRONG_THING_OBSTACLE)
+        return false;
     if (!thing->region != (type == THRONG_THING_KIND || type == THRONG_THING_SPAWNER)) return false;
     int32_t count = 0;
     const ThrongShape *shapes = thing->region ? region_shapes(thing->region, &count) : NULL;
     if (type == THRONG_THING_OBSTACLE) return level_has_obstacle(level, thing->handle, thing->region, !thing->open);
     if (type == THRONG_THING_AREA) return level_has_area(level, thing->handle, thing->region);
     if (type == THRONG_THING_PATH) return count == 1 && shapes->type == THRONG_SHAPE_LINE;
-    return type != THRONG_THING_KIND || (thing->name && thing->name->kind);
+    return type != THRONG_THING_KIND || (thing->name && profiles_kind(&world->crowd.profiles, thing->name));
 }
 
 /* The list has room. */
 static void load_thing(Archive *archive, ThrongWorld *world, const Thing *saved, Table *seen)
 {
     const bool in_level = saved->type == THRONG_THING_OBSTACLE || saved->type == THRONG_THING_AREA;
-    if (!archive_require(archive, thing_is_whole(world->crowd.level, saved),
+    if (!archive_require(archive, thing_is_whole(world, saved),
                          "thing %d lacks its name, its shape or its place in the level", saved->index))
         return;
     /* Applying a scene tells unnamed obstacles apart by their hashes. */
@@ -143,34 +145,36 @@ static void load_thing(Archive *archive, ThrongWorld *world, const Thing *saved,
     for (int32_t i = 0; in_level && i < (saved->name ? 1 : 2); i++)
         if (archive_require(archive, !table_find(seen, keys[i]), "thing %d comes twice", saved->index))
             archive_have(archive, table_add(seen, archive->memory, keys[i], world));
+    if (saved->name) archive_have(archive, BY_NAME_RESERVE(archive->memory, world->things.by_name, saved->name));
     Thing *thing = part_of(archive, NULL, sizeof(Thing));
     if (!thing) return;
     *thing = *saved;
-    world->things[thing->type].items[world->things[thing->type].count++] = thing;
+    world->things.lists[thing->type].items[world->things.lists[thing->type].count++] = thing;
     if (thing->region) region_retain(thing->region);
-    if (thing->name) thing->name->things[thing->type] = thing;
+    if (thing->name) world->things.by_name.items[thing->name->id].by_type[thing->type] = thing;
     if (thing->type == THRONG_THING_AREA && thing->name)
-        level_set_area_key(world->crowd.level, thing->handle, name_key(thing->name));
+        level_set_area_key(world->level, thing->handle, name_key(thing->name));
     if (thing->type != THRONG_THING_KIND || !thing->name) return;
     thing->traits = part_of(archive, NULL, sizeof(Traits));
     if (!thing->traits) return;
-    *thing->traits = thing->name->kind->traits;
+    *thing->traits = profiles_kind(&world->crowd.profiles, thing->name)->traits;
     traits_retain(thing->traits);
 }
 
 static void archive_sort(Archive *archive, ThrongWorld *world, ThrongThing type)
 {
-    const int32_t count = archive_open_list(archive, thing_word(type), world->things[type].count, things_limit(type));
+    const int32_t count =
+        archive_open_list(archive, thing_word(type), world->things.lists[type].count, things_limit(type));
     Thing *saved = SCRATCH(archive, Thing, count);
-    for (int32_t i = 0; saved && !archive->loading && i < count; i++) saved[i] = *world->things[type].items[i];
+    for (int32_t i = 0; saved && !archive->loading && i < count; i++) saved[i] = *world->things.lists[type].items[i];
     ARCHIVE_RECORDS(archive, saved, count, THING);
-    archive_have(archive, ARRAY_RESERVE(archive->memory, world->things[type], count));
+    archive_have(archive, ARRAY_RESERVE(archive->memory, world->things.lists[type], count));
     Table seen = {0};
     for (int32_t i = 0; saved && i < count && archive_ok(archive); i++) {
         saved[i].type = type;
         saved[i].index = i;
         if (archive->loading) load_thing(archive, world, &saved[i], &seen);
-        if (archive_ok(archive)) archive_parts(archive, world->things[type].items[i]);
+        if (archive_ok(archive)) archive_parts(archive, world->things.lists[type].items[i]);
     }
     memory_free(archive->memory, seen.entries);
     archive_close(archive);
@@ -184,23 +188,26 @@ typedef struct Declared {
 static const Saved DECLARED[] = {SAVED_REFERENCE(Declared, name, CATALOG_NAMES), SAVED(Declared, hash)};
 
 /* By the names' hashes, since their order in the table depends on its past. */
-static void archive_declared(Archive *archive, const Table *names, ThrongThing type, uint64_t *keys)
+static void archive_declared(Archive *archive, ThrongWorld *world, ThrongThing type, uint64_t *keys)
 {
+    const Table *names = &world->names.names;
+    Declarations *declared = &world->declarations;
     int32_t count = 0;
     for (uint32_t i = 0; keys && i < names->capacity; i++) {
         const Name *name = names->entries[i].item;
-        if (name && name->scene_hashes[type]) keys[count++] = name->hash;
+        if (name && declared_hash(declared, name, type)) keys[count++] = name->hash;
     }
     sort_keys(keys, count);
     count = archive_open_list(archive, thing_word(type), count, INT32_MAX);
     Declared *saved = SCRATCH(archive, Declared, count);
     for (int32_t i = 0; saved && keys && i < count; i++) {
         Name *name = table_find(names, keys[i]);
-        saved[i] = (Declared){name, name->scene_hashes[type]};
+        saved[i] = (Declared){name, declared_hash(declared, name, type)};
     }
     ARCHIVE_RECORDS(archive, saved, count, DECLARED);
     for (int32_t i = 0; saved && i < count && archive_loaded(archive); i++)
-        if (saved[i].name) saved[i].name->scene_hashes[type] = saved[i].hash;
+        if (saved[i].name && archive_have(archive, BY_NAME_RESERVE(archive->memory, declared->by_name, saved[i].name)))
+            declared->by_name.items[saved[i].name->id].hashes[type] = saved[i].hash;
     archive_close(archive);
 }
 
@@ -211,7 +218,6 @@ void things_archive(Archive *archive, ThrongWorld *world)
     archive_close(archive);
     archive_open(archive, "declared");
     uint64_t *keys = archive->loading ? NULL : SCRATCH(archive, uint64_t, world->names.names.count);
-    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
-        archive_declared(archive, &world->names.names, type, keys);
+    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) archive_declared(archive, world, type, keys);
     archive_close(archive);
 }

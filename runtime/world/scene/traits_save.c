@@ -1,6 +1,7 @@
 /* Traits, and the kinds and profiles that have them. They load through read_traits, which checks them. */
 #include "world/save/world_save.h"
 #include "world/scene/read.h"
+#include "world/step/world.h"
 
 /* ---- Routines ---- */
 
@@ -255,7 +256,7 @@ static void archive_kinds(Archive *archive, ThrongWorld *world)
         Name *name = saved[i].name;
         if (archive_require(archive, name, "kind %d has no name", i) && name &&
             finish_traits(archive, world, &saved[i]) && archive_have(archive, profiles_add_kind(profiles, name)))
-            profiles_define_kind(profiles, name->kind, &saved[i].traits);
+            profiles_define_kind(profiles, profiles_kind(profiles, name), &saved[i].traits);
     }
     archive_close(archive);
 }
@@ -271,7 +272,7 @@ static Profile *load_profile(Archive *archive, ThrongWorld *world, SavedTraits *
         if (spare) profiles->by_id.items[profiles->by_id.count++] = spare;
         return spare;
     }
-    Kind *kind = saved->name ? saved->name->kind : profiles->kinds.items[0];
+    Kind *kind = profiles_kind(profiles, saved->name);
     if (!archive_require(archive, kind, "profile %d is of no kind", id) || !finish_traits(archive, world, saved))
         return NULL;
     Profile *profile = profiles_acquire(profiles, kind, &saved->traits);

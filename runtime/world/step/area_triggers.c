@@ -1,5 +1,8 @@
+#include "world/step/area_triggers.h"
+
 #include "base/core/sort.h"
-#include "crowd/store/flyers.h"
+#include "crowd/store/crowd_search.h"
+#include "crowd/store/reports.h"
 #include "world/step/world.h"
 
 /* A crossing sorts as its agent's id, whether it is a way in, and its area's place in the list. */
@@ -62,12 +65,12 @@ static void take_census(Census *census)
     area->inside.count = kept;
 }
 
-static void drop_removed_areas(Presence *presence, Memory *memory)
+static void drop_removed_areas(Presence *presence, const Things *things, Memory *memory)
 {
     int32_t kept = 0;
     for (int32_t i = 0; i < presence->areas.count; i++) {
         Occupancy area = presence->areas.items[i];
-        if (area.area->things[THRONG_THING_AREA]) presence->areas.items[kept++] = area;
+        if (thing_named(things, area.area, THRONG_THING_AREA)) presence->areas.items[kept++] = area;
         else ARRAY_FREE(memory, area.inside);
     }
     presence->areas.count = kept;
@@ -94,21 +97,21 @@ static void add_area(Presence *presence, Memory *memory, const Name *name)
 static void find_crossings(ThrongWorld *world)
 {
     Presence *presence = &world->presence;
-    const int32_t area_count = world->things[THRONG_THING_AREA].count;
+    const int32_t area_count = world->things.lists[THRONG_THING_AREA].count;
     presence->crossings.count = 0;
-    drop_removed_areas(presence, &world->memory);
+    drop_removed_areas(presence, &world->things, &world->memory);
     for (int32_t i = 0; i < area_count && presence->areas.count < area_count; i++)
-        add_area(presence, &world->memory, world->things[THRONG_THING_AREA].items[i]->name);
+        add_area(presence, &world->memory, world->things.lists[THRONG_THING_AREA].items[i]->name);
     if (!ARRAY_RESERVE(&world->memory, presence->marks, world->crowd.slot_capacity)) return;
     for (int32_t i = 0; i < presence->areas.count; i++) {
-        const Region *region = presence->areas.items[i].area->things[THRONG_THING_AREA]->region;
+        const Region *region = thing_named(&world->things, presence->areas.items[i].area, THRONG_THING_AREA)->region;
         take_census(&(Census){&world->crowd, presence, region, i});
     }
 }
 
 void presence_follow_listeners(ThrongWorld *world)
 {
-    const bool wanted = world->crowd.listened & (1U << THRONG_EVENT_ENTERED | 1U << THRONG_EVENT_LEFT);
+    const bool wanted = world->crowd.events.listened & (1U << THRONG_EVENT_ENTERED | 1U << THRONG_EVENT_LEFT);
     if (wanted == world->presence.kept) return;
     world->presence.kept = wanted;
     if (wanted) find_crossings(world);

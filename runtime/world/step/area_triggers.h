@@ -2,7 +2,7 @@
 #ifndef THRONG_STEP_AREA_TRIGGERS_H
 #define THRONG_STEP_AREA_TRIGGERS_H
 
-#include "crowd/store/crowd.h"
+#include "crowd/defs/names.h"
 
 enum { AREA_BITS = 17, MOST_WATCHED_AREAS = 1 << AREA_BITS };
 

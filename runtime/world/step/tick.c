@@ -1,21 +1,25 @@
 /* A tick has three parts. It begins and ends on the calling thread, where anything may change. Its middle runs on the
  * workers, perhaps while the host draws, so it allocates nothing and leaves alone all that drawing reads. */
+#include "base/core/sort.h"
 #include "base/platform/system.h"
 #include "behavior/activities/activities.h"
+#include "behavior/activities/dispatch.h"
 #include "behavior/population/districts.h"
 #include "behavior/population/spawner.h"
+#include "behavior/population/takeoff.h"
 #include "crowd/defs/model.h"
+#include "crowd/store/bodies.h"
+#include "crowd/store/flyers.h"
+#include "crowd/tiers/tier_moves.h"
 #include "crowd/tiers/tiers.h"
 #include "motion/background/renewal.h"
+#include "motion/following/path_following.h"
 #include "motion/orders/field_feedback.h"
-#include "motion/orders/orders.h"
-#include "motion/orders/path_following.h"
-#include "motion/physics/bodies.h"
-#include "motion/physics/move.h"
 #include "motion/steering/flight.h"
 #include "motion/steering/steering.h"
 #include "nav/routes/routes_save.h"
 #include "world/debug/debug_draw.h"
+#include "world/step/world.h"
 
 static const float MOST_SLACK = 0.4F; /* m that calls may move agents before it pays to sort early */
 static const float MOST_DRIFT = 0.4F; /* m that they may walk before the next steering step sorts them */
@@ -28,48 +32,72 @@ static double end_pass(ThrongWorld *world, Pass pass, double started)
     return now;
 }
 
-typedef struct RowJob {
-    Crowd *crowd;
-    RowPass *steering[4]; /* for the rows that have someone due */
-    RowPass *move;
-} RowJob;
+/* What the middle of a tick hands to its tasks. */
+typedef struct Passes {
+    ThrongWorld *world;
+    FollowingPass following;
+    SteeringPass steering;
+    PhysicsPass physics;
+    bool avoids, moves; /* which of the two a round of physics does */
+} Passes;
 
-static void run_band(void *context, int32_t task, int32_t worker)
+static void follow_and_steer(void *context, int32_t band, int32_t worker)
 {
     (void)worker;
-    const RowJob *job = context;
-    Crowd *crowd = job->crowd;
-    const int32_t *band = crowd->grid.bands.items + task;
-    for (int32_t index = band[0]; index < band[1]; index++) {
-        if (crowd->grid.rows.items[index].count == 0) continue;
-        const bool steers = crowd_row_steers(crowd, index);
-        for (int32_t i = 0; steers && i < COUNT_OF(job->steering); i++)
-            if (job->steering[i]) job->steering[i](crowd, index);
-        if (job->move) job->move(crowd, index);
+    const Passes *passes = context;
+    const ThrongWorld *world = passes->world;
+    const Grid *grid = &world->crowd.grid;
+    const bool has_steering = world->steering.uses || world->crowd.pushes.pushed;
+    for (int32_t row = grid->bands.items[band]; row < grid->bands.items[band + 1]; row++) {
+        if (grid->rows.items[row].count == 0 || !row_steers(&passes->following.schedule, row)) continue;
+        WIDE_PICK(world->simd, aim_row)(&passes->following, row);
+        if (has_steering) WIDE_PICK(world->simd, steer_row)(&passes->steering, row);
     }
 }
 
-static void run_rows(ThrongWorld *world, RowJob job)
+static void avoid(const Passes *passes, int32_t row)
 {
-    job.crowd = &world->crowd;
-    pool_run(world->pool, grid_band_count(&world->crowd.grid), run_band, &job);
+    const ThrongWorld *world = passes->world;
+    const int32_t *models = world->crowd.profiles.avoiding;
+    WIDE_PICK(world->simd, avoid_row)(&passes->physics, row);
+    if (models[THRONG_AVOIDANCE_ORCA]) WIDE_PICK(world->simd, orca_row)(&passes->physics, row);
+    if (models[THRONG_AVOIDANCE_SOCIAL_FORCE]) WIDE_PICK(world->simd, social_force_row)(&passes->physics, row);
+    if (world->steering.uses & BEHAVIOR_BIT(FACE)) face_row(&passes->steering, row);
+}
+
+static void run_physics_band(void *context, int32_t band, int32_t worker)
+{
+    (void)worker;
+    const Passes *passes = context;
+    const Grid *grid = passes->physics.grid;
+    for (int32_t row = grid->bands.items[band]; row < grid->bands.items[band + 1]; row++) {
+        if (grid->rows.items[row].count == 0) continue;
+        if (passes->avoids && row_steers(&passes->physics.schedule, row)) avoid(passes, row);
+        if (passes->moves) WIDE_PICK(passes->world->simd, move_row)(&passes->physics, row);
+    }
+}
+
+static void run_physics(Passes *passes, bool avoids, bool moves)
+{
+    passes->avoids = avoids;
+    passes->moves = moves;
+    pool_run(passes->world->pool, grid_band_count(passes->physics.grid), run_physics_band, passes);
 }
 
 /* Neither pass reads what the other writes in another row, so a row moves while its neighbours are still in the cache.
  * Now and then they run apart, to see how they share the time. */
-static double avoid_and_move(ThrongWorld *world, RowJob job, double started)
+static double avoid_and_move(Passes *passes, double started)
 {
     enum { TICKS_BETWEEN_LOOKS = 32 };
+    ThrongWorld *world = passes->world;
     Clock *clock = &world->clock;
-    RowPass *move = WIDE_PICK(world->simd, move_row);
     if (world->crowd.tick % TICKS_BETWEEN_LOOKS == 1 || clock->avoid_share == 0) {
-        run_rows(world, job);
+        run_physics(passes, true, false);
         const double avoided = clock_milliseconds();
-        run_rows(world, (RowJob){.move = move});
+        run_physics(passes, false, true);
         clock->avoid_share = (avoided - started) / fmax(clock_milliseconds() - started, 1e-6);
     } else {
-        job.move = move;
-        run_rows(world, job);
+        run_physics(passes, true, true);
     }
     const double now = end_pass(world, PASS_MOVE, started);
     clock->pass_ms[PASS_AVOID] = clock->avoid_share * clock->pass_ms[PASS_MOVE];
@@ -81,19 +109,20 @@ static double avoid_and_move(ThrongWorld *world, RowJob job, double started)
 static void run_background_task(void *context, int32_t task, int32_t worker)
 {
     (void)worker;
-    ThrongWorld *world = context;
+    const Passes *passes = context;
+    const ThrongWorld *world = passes->world;
     const int32_t field_tasks = world->clock.field_tasks;
     const int32_t slow_tasks = field_tasks + world->clock.route_tasks;
-    if (task < field_tasks) fields_work(world->crowd.fields, task);
-    else if (task < slow_tasks) routes_work(world->crowd.routes, task - field_tasks);
-    else WIDE_PICK(world->simd, stroll_work)(&world->crowd, task - slow_tasks);
+    if (task < field_tasks) fields_work(world->fields, task);
+    else if (task < slow_tasks) routes_work(world->routes, task - field_tasks);
+    else WIDE_PICK(world->simd, stroll_work)(&passes->following, task - slow_tasks);
 }
 
 static void decide_flyers(void *context, int32_t task, int32_t worker)
 {
     (void)worker;
-    ThrongWorld *world = context;
-    flight_decide(&world->crowd, task, world->simd);
+    const Passes *passes = context;
+    flight_decide(&passes->steering, task, passes->world->simd);
 }
 
 static void move_flyers(void *context, int32_t task, int32_t worker)
@@ -106,18 +135,18 @@ static void plan_background(ThrongWorld *world)
 {
     Crowd *crowd = &world->crowd;
     Clock *clock = &world->clock;
-    level_tick(crowd->level);
-    if (level_history_is_long(crowd->level)) fields_prune_history(crowd->fields, routes_oldest_version(crowd->routes));
-    steering_admit(crowd);
+    level_tick(world->level);
+    if (level_history_is_long(crowd->level)) fields_prune_history(world->fields, routes_oldest_version(world->routes));
+    steering_admit(&world->steering, crowd, world->fields);
     if (crowd->tick == 0) {
-        orders_prepare(crowd);
-        fields_finish(crowd->fields, world->pool);
-        routes_finish(crowd->routes, world->pool);
+        orders_prepare(&world->orders);
+        fields_finish(world->fields, world->pool);
+        routes_finish(world->routes, world->pool);
     }
-    clock->field_tasks = fields_plan(crowd->fields);
-    census_take(crowd);
-    crowd->fields_lag = fields_pending(crowd->fields) > 0;
-    clock->route_tasks = routes_plan(crowd->routes);
+    clock->field_tasks = fields_plan(world->fields);
+    census_take(&world->orders);
+    clock->fields_lag = fields_pending(world->fields) > 0;
+    clock->route_tasks = routes_plan(world->routes);
     bool cut_short;
     clock->stroll_tasks = stroll_plan(crowd, world->budget.quota, &cut_short);
     world->budget.skipped += cut_short;
@@ -137,10 +166,10 @@ static void tick_begin(ThrongWorld *world)
     Crowd *crowd = &world->crowd;
     double time = clock_milliseconds();
     const bool step_begins = crowd->tick % STEER_TICKS == 0;
-    crowd->tiers.turn = (int32_t)(crowd->tick % crowd->tiers.mid_ticks);
-    districts_review(world);
-    for (int32_t i = 0; step_begins && i < world->things[THRONG_THING_SPAWNER].count; i++)
-        spawner_run(crowd, world->things[THRONG_THING_SPAWNER].items[i]->spawner);
+
+    districts_review(&world->population);
+    for (int32_t i = 0; step_begins && i < world->things.lists[THRONG_THING_SPAWNER].count; i++)
+        spawner_run(&world->population, world->things.lists[THRONG_THING_SPAWNER].items[i]->spawner);
     bodies_admit(crowd);
     flyers_prepare(crowd);
     budget_enforce(&world->budget, crowd);
@@ -163,22 +192,34 @@ static void tick_middle(void *context)
 {
     ThrongWorld *world = context;
     const Clock *clock = &world->clock;
-    RowPass *steer = steering_is_used(&world->crowd) ? WIDE_PICK(world->simd, steer_row) : NULL;
-    RowPass *face = world->crowd.steering.uses & BEHAVIOR_BIT(FACE) ? face_row : NULL;
-    const int32_t *avoiding = world->crowd.profiles.avoiding;
-    RowPass *orca = avoiding[THRONG_AVOIDANCE_ORCA] ? WIDE_PICK(world->simd, orca_row) : NULL;
-    RowPass *social = avoiding[THRONG_AVOIDANCE_SOCIAL_FORCE] ? WIDE_PICK(world->simd, social_force_row) : NULL;
+    Passes passes = {world, world_following_pass(world), world_steering_pass(world),
+                     .physics = world_physics_pass(world)};
     double time = clock_milliseconds();
-    run_rows(world, (RowJob){.steering = {WIDE_PICK(world->simd, aim_row), steer}});
+    pool_run(world->pool, grid_band_count(&world->crowd.grid), follow_and_steer, &passes);
     time = end_pass(world, PASS_AIM, time);
-    time = avoid_and_move(world, (RowJob){.steering = {WIDE_PICK(world->simd, avoid_row), orca, social, face}}, time);
-    pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->stroll_tasks, run_background_task, world);
+    time = avoid_and_move(&passes, time);
+    pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->stroll_tasks, run_background_task, &passes);
     time = end_pass(world, PASS_BACKGROUND, time);
     if (world->crowd.flyers.count > 0) {
-        pool_run(world->pool, flight_task_count(&world->crowd), decide_flyers, world);
+        pool_run(world->pool, flight_task_count(&world->crowd), decide_flyers, &passes);
         pool_run(world->pool, flight_task_count(&world->crowd), move_flyers, &world->crowd.flyers);
     }
     end_pass(world, PASS_FLIGHT, time);
+}
+
+/* Threads found them in any order, so they are taken by id. */
+static void act_on_results(ThrongWorld *world)
+{
+    Crowd *crowd = &world->crowd;
+    crowd_gather_row_results(crowd);
+    stroll_publish(crowd);
+    flyers_publish(crowd);
+    sort_keys(crowd->newsworthy.items, crowd->newsworthy.count);
+    /* Acting may move the list, by making room in the columns. */
+    for (int32_t i = 0; i < crowd->newsworthy.count; i++) {
+        const int32_t slot = crowd_slot(crowd, crowd->newsworthy.items[i]);
+        if (slot && dispatch_result(&world->activities, slot)) population_remove(&world->population, slot, "left");
+    }
 }
 
 static void tick_end(ThrongWorld *world)
@@ -190,15 +231,15 @@ static void tick_end(ThrongWorld *world)
     store_swap_poses(&crowd->store);
     grid_end_tick(&crowd->grid);
     crowd->tick++;
-    fields_publish(crowd->fields);
-    routes_publish(crowd->routes);
-    orders_hear_news(crowd);
+    fields_publish(world->fields);
+    routes_publish(world->routes);
+    act_on_results(world);
     presence_tick(world);
-    clock->routes_pending = routes_pending(crowd->routes);
-    clock->mesh_bytes = routes_mesh_bytes(crowd->routes);
-    people_tick(crowd);
-    clock->fields = fields_count(crowd->fields);
-    clock->fields_pending = fields_pending(crowd->fields);
+    clock->routes_pending = routes_pending(world->routes);
+    clock->mesh_bytes = routes_mesh_bytes(world->routes);
+    people_tick(&world->activities);
+    clock->fields = fields_count(world->fields);
+    clock->fields_pending = fields_pending(world->fields);
     world_note_shortage(world);
     end_pass(world, PASS_REPORT, time);
 

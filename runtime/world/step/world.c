@@ -1,6 +1,9 @@
+#include "world/step/world.h"
+
+#include "crowd/defs/model.h"
 #include "world/debug/debug_draw.h"
-#include "world/scene/read.h"
-#include "world/scene/things.h"
+#include "world/scene/defs.h"
+#include "world/scene/thing_edits.h"
 
 int32_t throng_abi_version(void) { return THRONG_ABI_VERSION; }
 const char *throng_version(void) { return "0.1.0"; }
@@ -43,28 +46,121 @@ ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_wo
     if (!world) return THRONG_ERROR_MEMORY;
     world->memory = memory;
     world->names.memory = &world->memory;
-    world->squads.crowd = &world->crowd;
+    world_link(world);
     world->simd = options.simd;
     world->random.seed = hash_text(options.seed, "scripts");
     ThrongStatus status = pool_create(&world->memory, options.threads, &world->pool);
-    if (!crowd_init(&world->crowd, &world->memory, hash_mix(0, options.seed))) status = THRONG_ERROR_MEMORY;
+    if (!crowd_init(&world->crowd, &world->memory, &world->things, hash_mix(0, options.seed)))
+        status = THRONG_ERROR_MEMORY;
     if (status == THRONG_OK) *out_world = world;
     else throng_world_destroy(world);
     return status;
 }
 
+void world_link(ThrongWorld *world)
+{
+    Crowd *crowd = &world->crowd;
+    Orders *orders = &world->orders;
+    crowd->level = world->level;
+    orders->followers.crowd = orders->crowd = world->activities.crowd = world->squads.crowd = world->population.crowd =
+        crowd;
+    orders->fields = world->fields;
+    orders->followers.routes = world->routes;
+    orders->targets.memory = &world->memory;
+    orders->targets.units = &crowd->units;
+    orders->targets.things = &world->things;
+    world->activities.orders = world->squads.orders = world->population.orders = orders;
+    world->squads.activities = world->population.activities = &world->activities;
+}
+
+bool world_open_level(ThrongWorld *world, Box bounds)
+{
+    if (!world->level) world->level = level_create(&world->memory, bounds);
+    world->fields = world->level ? fields_create(&world->memory, world->level) : NULL;
+    world->routes = world->fields ? routes_create(&world->memory, world->level) : NULL;
+    world_link(world);
+    return world->routes && crowd_cover(&world->crowd, bounds);
+}
+
+void world_close_level(ThrongWorld *world)
+{
+    if (world->routes) routes_destroy(world->routes);
+    if (world->fields) fields_destroy(world->fields);
+    if (world->level) level_destroy(world->level);
+    world->routes = NULL;
+    world->fields = NULL;
+    world->level = NULL;
+    world_link(world);
+}
+
+static RowSchedule row_schedule(const Crowd *crowd)
+{
+    const Tiers *tiers = &crowd->tiers;
+    return (RowSchedule){.grid = &crowd->grid,
+                         .tick = crowd->tick,
+                         .mid_ticks = tiers->mid_ticks,
+                         .turn = (int32_t)(crowd->tick % tiers->mid_ticks),
+                         .heroes_steer = crowd->tick % tiers->hero_ticks == 0};
+}
+
+FollowingPass world_following_pass(const ThrongWorld *world)
+{
+    const Crowd *crowd = &world->crowd;
+    return (FollowingPass){
+        .crowd = crowd,
+        .fields = world->fields,
+        .followers = &world->orders.followers,
+        .headings = fields_headings(world->fields),
+        .schedule = row_schedule(crowd),
+        .fields_lag = world->clock.fields_lag,
+        .may_keep_wishes = !world->steering.uses && !crowd->pushes.pushed && crowd->tiers.mid_ticks == STEER_TICKS,
+    };
+}
+
+SteeringPass world_steering_pass(const ThrongWorld *world)
+{
+    return (SteeringPass){
+        .crowd = &world->crowd,
+        .fields = world->fields,
+        .state = &world->steering,
+        .headings = fields_headings(world->fields),
+        .schedule = row_schedule(&world->crowd),
+    };
+}
+
+PhysicsPass world_physics_pass(ThrongWorld *world)
+{
+    Crowd *crowd = &world->crowd;
+    return (PhysicsPass){
+        .store = &crowd->store,
+        .grid = &crowd->grid,
+        .profiles = &crowd->profiles,
+        .level = world->level,
+        .things = &world->things,
+        .schedule = row_schedule(crowd),
+        .has_shadows = crowd->background.count > 0,
+    };
+}
+
 void world_free_state(ThrongWorld *world)
 {
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) {
-        for (int32_t i = 0; i < world->things[type].count; i++) {
-            world->things[type].items[i]->handle = -1; /* the level goes as a whole */
-            thing_free(world, world->things[type].items[i]);
+        for (int32_t i = 0; i < world->things.lists[type].count; i++) {
+            world->things.lists[type].items[i]->handle = -1; /* the level goes as a whole */
+            thing_free(world, world->things.lists[type].items[i]);
         }
-        ARRAY_FREE(&world->memory, world->things[type]);
+        ARRAY_FREE(&world->memory, world->things.lists[type]);
     }
     sketchbook_forget_level(world->sketchbook);
     presence_free(&world->presence, &world->memory);
     squads_free(&world->squads);
+    ARRAY_FREE(&world->memory, world->things.by_name);
+    ARRAY_FREE(&world->memory, world->declarations.by_name);
+    ARRAY_FREE(&world->memory, world->population.spawned);
+    ARRAY_FREE(&world->memory, world->steering.flows);
+    people_free(&world->activities);
+    world_close_level(world);
+    orders_free(&world->orders);
     crowd_free(&world->crowd);
 }
 
@@ -99,7 +195,7 @@ ThrongStatus world_peek(ThrongWorld *world)
 {
     if (!world) return THRONG_ERROR_INVALID;
     world_note_shortage(world);
-    return world->crowd.level ? THRONG_OK : FAIL(&world->error, THRONG_ERROR_STATE, "the world has no scene yet");
+    return world->level ? THRONG_OK : FAIL(&world->error, THRONG_ERROR_STATE, "the world has no scene yet");
 }
 
 ThrongStatus world_enter(ThrongWorld *world)

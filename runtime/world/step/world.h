@@ -4,10 +4,15 @@
 
 #include "base/archive/archive.h"
 #include "base/platform/float_mode.h"
+#include "behavior/population/population.h"
 #include "behavior/squads/squad.h"
 #include "crowd/tiers/budget.h"
+#include "motion/following/following_pass.h"
+#include "motion/physics/physics.h"
+#include "motion/steering/steering_pass.h"
 #include "world/recording/playbacks.h"
 #include "world/recording/recorders.h"
+#include "world/scene/declarations.h"
 #include "world/step/area_triggers.h"
 
 typedef enum Pass {
@@ -27,6 +32,7 @@ typedef struct Clock {
     bool running;    /* the host has used throng_world_elapse */
     bool pipelined;  /* the last tick was begun on the workers */
     bool in_flight;
+    bool fields_lag; /* in the tick in hand, some field is behind the level */
     bool went_short; /* something has done without memory, and the host has yet to hear of it */
     int32_t field_tasks, route_tasks, stroll_tasks;
     size_t mesh_bytes;
@@ -42,8 +48,21 @@ struct ThrongWorld {
     Pool *pool;
     ThrongSimd simd;
     Names names;
-    Crowd crowd; /* its level is NULL until the first scene */
+
+    /* What a snapshot holds, lowest layer first. The parts point to each other: see world_link. */
+    Level *level; /* NULL until the first scene */
+    Fields *fields;
+    Routes *routes;
+    Things things;
+    Crowd crowd;
+    Orders orders;
+    SteeringState steering;
+    Activities activities;
     Squads squads;
+    Population population;
+    Declarations declarations;
+    bool restoring; /* a snapshot may speak of things and agents that were gone by then */
+
     Clock clock;
     Budget budget;
     Random random;
@@ -52,7 +71,6 @@ struct ThrongWorld {
     Recorders recorders;
     Playbacks playbacks;
 
-    ARRAY(Thing *) things[THRONG_THING_COUNT];
     uint32_t applies;
     uint64_t scene_hash; /* of the last that was applied */
     uint32_t level_version;
@@ -66,6 +84,17 @@ struct ThrongWorld {
     ARRAY(double) way;
     Bytes snapshot;
 };
+
+/* Points the parts of the world at each other, after any of them has been made or replaced. */
+void world_link(ThrongWorld *world);
+/* Makes the level, its fields and its routes. The world needs a close, even after a failure. */
+bool world_open_level(ThrongWorld *world, Box bounds);
+void world_close_level(ThrongWorld *world);
+
+/* What each pass takes, for the tick in hand or the next. */
+FollowingPass world_following_pass(const ThrongWorld *world);
+SteeringPass world_steering_pass(const ThrongWorld *world);
+PhysicsPass world_physics_pass(ThrongWorld *world);
 
 /* Frees all that a snapshot replaces. */
 void world_free_state(ThrongWorld *world);

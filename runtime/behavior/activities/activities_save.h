@@ -1,0 +1,10 @@
+/* The activities' part of a snapshot. */
+#ifndef THRONG_ACTIVITIES_ACTIVITIES_SAVE_H
+#define THRONG_ACTIVITIES_ACTIVITIES_SAVE_H
+
+#include "base/archive/archive.h"
+#include "behavior/activities/activity.h"
+
+void people_archive(Archive *archive, Activities *activities);
+
+#endif

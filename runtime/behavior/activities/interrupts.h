@@ -1,0 +1,10 @@
+/* Ending what an agent is doing, because something else takes it over. */
+#ifndef THRONG_ACTIVITIES_INTERRUPTS_H
+#define THRONG_ACTIVITIES_INTERRUPTS_H
+
+#include "behavior/activities/activity.h"
+
+/* Ends its visit, its trip and its reaction, and leaves its order alone. */
+void person_drop_errands(Activities *activities, Person *person);
+
+#endif

@@ -1,0 +1,30 @@
+#include "crowd/defs/things.h"
+
+bool district_is_loaded(const Things *things, const Name *name)
+{
+    const Thing *thing = thing_named(things, name, THRONG_THING_DISTRICT);
+    return thing && thing->district->loaded;
+}
+
+bool goal_has_terms(const Things *things, const Name *goal)
+{
+    const Thing *thing = thing_named(things, goal, THRONG_THING_GOAL);
+    return thing && thing->terms;
+}
+
+const Terms *terms_of(const Things *things, const Name *goal)
+{
+    static const Terms OPEN = {.capacity = INT32_MAX};
+    return goal_has_terms(things, goal) ? thing_named(things, goal, THRONG_THING_GOAL)->terms : &OPEN;
+}
+
+float queue_distance(const Terms *terms, Vec2 point)
+{
+    float least = INFINITY;
+    for (const Vec2 *from = terms->points; from + 1 < terms->points + terms->point_count; from++) {
+        const Vec2 step = vec_sub(from[1], from[0]);
+        const float share = clamp_float(vec_dot(vec_sub(point, from[0]), step) / vec_dot(step, step), 0, 1);
+        least = min_float(least, vec_distance(point, vec_along(from[0], step, share)));
+    }
+    return least;
+}

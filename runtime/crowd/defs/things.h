@@ -1,0 +1,80 @@
+/* The obstacles, areas, goals, kinds, spawners, paths and districts of a world, by type and by name. Whoever refers to
+ * one holds its name, and so never a dangling pointer. */
+#ifndef THRONG_DEFS_THINGS_H
+#define THRONG_DEFS_THINGS_H
+
+#include "crowd/defs/names.h"
+#include "level/shapes/region.h"
+
+/* What a goal asks of those who use it. */
+typedef struct Terms {
+    int32_t capacity; /* INT32_MAX for no limit */
+    ThrongRange duration;
+    bool scripted;
+    float length;        /* of the queue */
+    int32_t point_count; /* 0 without one */
+    Vec2 points[];       /* from its head on; no two neighbours are equal */
+} Terms;
+
+/* Where the foci were when they last counted. */
+typedef enum Proximity { PROXIMITY_UNKNOWN, PROXIMITY_NEAR, PROXIMITY_FAR } Proximity;
+
+typedef struct District {
+    float load_within; /* m; infinite when only calls unload it */
+    Proximity proximity;
+    bool loaded;
+} District;
+
+typedef struct Thing {
+    ThrongThing type;
+    Name *name;    /* NULL for an unnamed obstacle */
+    uint64_t hash; /* of its def */
+    bool from_scene;
+    int32_t index;  /* in the world's list of its type */
+    Region *region; /* obstacles, areas and goals; a path's is one line */
+    int32_t handle; /* obstacles and areas, in the level */
+    float cost;
+    bool open, declared_open;
+    int32_t debounce_ticks;
+    float height;
+    struct Traits *traits; /* kinds */
+    struct Spawner *spawner;
+    District *district;
+    Terms *terms; /* goals that are used in turn */
+} Thing;
+
+typedef struct NamedThings {
+    Thing *by_type[THRONG_THING_COUNT];
+} NamedThings;
+
+typedef struct Things {
+    ARRAY(Thing *) lists[THRONG_THING_COUNT];
+    ARRAY(NamedThings) by_name;
+} Things;
+
+/* NULL for none. */
+static inline Thing *thing_named(const Things *things, const Name *name, ThrongThing type)
+{
+    const NamedThings *named = BY_NAME(things->by_name, name);
+    return named ? named->by_type[type] : NULL;
+}
+
+/* The goal of that name, else the area, else the path, else NULL. */
+static inline Region *name_region(const Things *things, const Name *name)
+{
+    const Thing *thing = thing_named(things, name, THRONG_THING_GOAL);
+    if (!thing) thing = thing_named(things, name, THRONG_THING_AREA);
+    if (!thing) thing = thing_named(things, name, THRONG_THING_PATH);
+    return thing ? thing->region : NULL;
+}
+
+/* A name that is no longer a district's is never loaded. */
+bool district_is_loaded(const Things *things, const Name *name);
+
+bool goal_has_terms(const Things *things, const Name *goal);
+/* A goal with none of its own, or an area, admits everybody at once. */
+const Terms *terms_of(const Things *things, const Name *goal);
+/* Infinite without a queue. */
+float queue_distance(const Terms *terms, Vec2 point);
+
+#endif

@@ -1,0 +1,147 @@
+#include "crowd/store/entries.h"
+
+#include "crowd/defs/model.h"
+#include "crowd/store/flyers.h"
+
+Motion crowd_motion(const Crowd *crowd, int32_t slot)
+{
+    const int32_t lane = crowd->lane_of[slot];
+    const Columns *c = &crowd->store.now;
+    if (lane >= 0)
+        return (Motion){lane_position(c, lane), lane_velocity(c, lane), c->pose.heading[lane], c->pose.stride[lane]};
+    if (entry_is_flyer(lane)) {
+        const FlightPose *pose = pose_at(&crowd->flyers, lane);
+        return (Motion){pose->position, pose->velocity, vec_angle(pose->facing), 0};
+    }
+    const Background *background = &crowd->background;
+    const Segment *segment = segment_at(background, lane);
+    return (Motion){segment_position(background, segment, crowd->tick), segment->velocity, segment->heading,
+                    segment->stride + vec_length(segment->velocity) * seconds_walked(background, segment, crowd->tick)};
+}
+
+int32_t crowd_open_lane(Crowd *crowd, int32_t slot, const Motion *motion)
+{
+    const Columns *c = &crowd->store.now;
+    const int32_t lane = crowd->lane_of[slot] = crowd->store.used++;
+    columns_make_ghost(c, lane);
+    c->slot[lane] = slot;
+    c->generation[lane] = (int32_t)crowd->generations[slot];
+    c->pose.x[lane] = motion->position.x;
+    c->pose.y[lane] = motion->position.y;
+    c->pose.vx[lane] = c->wish_x[lane] = c->want_x[lane] = motion->velocity.x;
+    c->pose.vy[lane] = c->wish_y[lane] = c->want_y[lane] = motion->velocity.y;
+    c->pose.heading[lane] = c->facing[lane] = motion->heading;
+    c->pose.stride[lane] = motion->stride;
+    c->rank[lane] = crowd->agents[slot].numbers[THRONG_TRAIT_PRIORITY];
+    grid_add_newcomer(&crowd->grid, &crowd->store);
+    return lane;
+}
+
+void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Vec2 velocity = crowd->tiers.frozen[THRONG_TIER_BACKGROUND] ? vec(0, 0) : motion->velocity;
+    const Segment segment = {
+        .origin = motion->position,
+        .velocity = segment_clear_velocity(crowd->level, motion->position, vec_limit(velocity, agent_speed(agent)),
+                                           agent_radius(agent), background_seconds(&crowd->background)),
+        .stride = motion->stride,
+        .heading = motion->heading,
+        .timing = timing_of(crowd->tick) | TURN_STEPS,
+    };
+    const Stroller stroller = {
+        .slot = slot,
+        .generation = crowd->generations[slot],
+        .profile = agent->profile->id,
+        .radius = agent_radius(agent),
+        .speed = agent_speed(agent),
+        .field = NO_FIELD,
+        .review = (uint32_t)crowd->tick,
+    };
+    background_put(&crowd->background, &stroller, &segment, crowd->lane_of);
+}
+
+void crowd_close_entry(Crowd *crowd, int32_t slot)
+{
+    if (crowd_in_columns(crowd, slot)) grid_vacate(&crowd->grid, &crowd->store, crowd->lane_of[slot]);
+    else if (crowd_is_flying(crowd, slot)) flyer_forget(crowd, slot);
+    else background_take(&crowd->background, crowd->lane_of[slot], crowd->lane_of);
+}
+
+/* For anyone who has no lane. A flyer takes the position and its traits, and flies on. */
+static void restart_segment(Crowd *crowd, int32_t slot, Motion motion)
+{
+    if (crowd_is_flying(crowd, slot)) {
+        flyer_refresh(crowd, slot);
+        flyer_relocate(crowd, slot, motion.position);
+        return;
+    }
+    background_take(&crowd->background, crowd->lane_of[slot], crowd->lane_of);
+    crowd_open_segment(crowd, slot, &motion);
+}
+
+void crowd_set_pace(const Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Columns *c = &crowd->store.now;
+    const int32_t lane = crowd->lane_of[slot];
+    const bool still = agent->body || crowd->tiers.frozen[agent->tier];
+    c->speed[lane] = agent_speed(agent);
+    c->response[lane] = still ? 0 : min_float(1, agent_response(agent) * TICK_SECONDS);
+}
+
+void crowd_refresh(Crowd *crowd, int32_t slot)
+{
+    if (!crowd_in_columns(crowd, slot)) {
+        restart_segment(crowd, slot, crowd_motion(crowd, slot));
+        return;
+    }
+    const Agent *agent = &crowd->agents[slot];
+    const Columns *c = &crowd->store.now;
+    const int32_t lane = crowd->lane_of[slot];
+    if (agent_radius(agent) > c->radius[lane] || agent_speed(agent) > c->speed[lane])
+        grid_note_traits(&crowd->grid, agent_radius(agent), agent_speed(agent));
+    grid_jolt(&crowd->grid, lane);
+    c->room[lane] = 0;
+    c->radius[lane] = agent_radius(agent);
+    c->profile[lane] = agent->profile->id;
+    crowd_set_pace(crowd, slot);
+    if (agent->body) return;
+    c->guide[lane] = GUIDE_ORDER;
+    if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) c->mass[lane] = PHANTOM_MASS;
+    if (crowd->tiers.frozen[agent->tier]) crowd_halt(crowd, slot);
+}
+
+void crowd_wake(Crowd *crowd, int32_t slot)
+{
+    const int32_t lane = crowd->lane_of[slot];
+    if (entry_is_flyer(lane)) return;
+    if (lane < 0) background_wake(&crowd->background, lane, crowd->tick);
+    else if (!crowd->agents[slot].body) crowd->store.now.guide[lane] = GUIDE_ORDER;
+}
+
+void crowd_relocate(Crowd *crowd, int32_t slot, Vec2 to)
+{
+    if (crowd_in_columns(crowd, slot)) {
+        grid_relocate(&crowd->grid, &crowd->store, crowd->lane_of[slot], to);
+        crowd->store.now.room[crowd->lane_of[slot]] = 0;
+        return;
+    }
+    Motion motion = crowd_motion(crowd, slot);
+    motion.position = to;
+    restart_segment(crowd, slot, motion);
+}
+
+void crowd_halt(Crowd *crowd, int32_t slot)
+{
+    const Columns *c = &crowd->store.now;
+    const int32_t lane = crowd->lane_of[slot];
+    if (lane >= 0) {
+        c->pose.vx[lane] = c->pose.vy[lane] = c->want_x[lane] = c->want_y[lane] = 0;
+        grid_jolt(&crowd->grid, lane);
+        return;
+    }
+    Motion motion = crowd_motion(crowd, slot);
+    motion.velocity = vec(0, 0);
+    restart_segment(crowd, slot, motion);
+}

@@ -1,0 +1,15 @@
+/* A crowd that gathers at a point just past a door would block it, so it has to know of the door. */
+#ifndef THRONG_FOLLOWING_DOORWAYS_H
+#define THRONG_FOLLOWING_DOORWAYS_H
+
+#include "level/walls/level.h"
+
+#define DOORWAY_REACH 20.0F /* m: a door farther from the point is not looked for */
+
+enum { FEWEST_TO_BLOCK = 6 }; /* people */
+
+/* Looks back from the point, along a unit vector and for `reach` metres, for a gap between walls that is too narrow for
+ * a crowd of that radius and that opens out around the point. Gives the middle of the nearest. */
+bool doorway_find(const Level *level, Vec2 point, Vec2 back, float reach, float crowd_radius, Vec2 *out_middle);
+
+#endif

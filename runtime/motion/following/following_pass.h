@@ -1,0 +1,21 @@
+/* What path following reads and writes. Of the crowd it writes only the records and the lanes of those whom it decides
+ * for, and the lists of results. */
+#ifndef THRONG_FOLLOWING_FOLLOWING_PASS_H
+#define THRONG_FOLLOWING_FOLLOWING_PASS_H
+
+#include "crowd/columns/row_schedule.h"
+#include "motion/following/route_follower.h"
+
+typedef struct FollowingPass {
+    const Crowd *crowd;
+    const Fields *fields;
+    const RouteFollowers *followers; /* it moves each agent's own cursor on */
+    const Vec2 *headings;            /* by a field's code */
+    RowSchedule schedule;
+    bool fields_lag; /* some field is behind the level */
+    /* The way changes slowly, so the mid tier may keep a wish for two steps, unless steering would mix into it twice.
+     */
+    bool may_keep_wishes;
+} FollowingPass;
+
+#endif

@@ -1,0 +1,170 @@
+#include "motion/following/standing.h"
+
+#include "crowd/defs/model.h"
+#include "crowd/store/crowd_search.h"
+#include "crowd/tiers/tiers.h"
+#include "motion/following/roaming.h"
+
+static const float OFF_SPOT = 0.15F; /* m: pushed farther than this, one steps back */
+static const float BACK_ON_SPOT = 0.06F;
+static const float RETURN_RATE = 1.0F; /* m/s per metre left */
+static const float LEFT_BEHIND = 0.6F; /* m: beyond the crowd around someone followed */
+static const float NEAR_POINT = 3.0F;  /* m */
+
+enum { STALL_GIVES_UP_SPOT = 100, STEPS_BETWEEN_RETRIES = 5 };
+
+typedef struct Claim {
+    const Crowd *crowd;
+    const Walker *walker;
+} Claim;
+
+/* Other threads change neither who has a spot nor where it is. */
+static bool leaves_spot_free(void *context, int32_t slot, Vec2 position)
+{
+    const Claim *claim = context;
+    const Agent *other = &claim->crowd->agents[slot];
+    if (slot == claim->walker->slot || other->body || !other->order.has_spot) return true;
+    const Vec2 spot = claim->walker->agent->order.spot;
+    const float both = claim->walker->radius + agent_radius(other);
+    return vec_distance(other->order.spot, spot) > both - SKIN || vec_distance(position, spot) > 2 * both;
+}
+
+static Aim keep_spot(const Crowd *crowd, const Walker *walker)
+{
+    Agent *agent = walker->agent;
+    const Vec2 offset = vec_sub(agent->order.spot, walker->position);
+    const float distance = vec_length(offset);
+    const bool steps_in = agent->order.spot_reason == SPOT_STEPPING_IN;
+    agent->order.returning = distance > (agent->order.returning ? BACK_ON_SPOT : OFF_SPOT);
+    if (!agent->order.returning) {
+        agent->order.spot_reason = SPOT_PUSHED_OFF;
+        return (Aim){.news = steps_in ? RESULT_AT_REST : RESULT_NONE};
+    }
+    if (agent->tier == THRONG_TIER_BACKGROUND &&
+        level_sweep(crowd->level, walker->position, agent->order.spot, walker->radius) < 1)
+        return (Aim){.news = RESULT_SPOT_LOST};
+    /* Shoved back from a door, one would slide along the wrong side of the wall. */
+    if (agent->order.target && agent->order.target->users > 1 && distance > 2 * walker->radius &&
+        level_sweep(crowd->level, walker->position, agent->order.spot, 0) < 1)
+        return (Aim){.news = RESULT_SPOT_LOST};
+
+    const Box near = box_around(agent->order.spot, 2 * (walker->radius + crowd_widest(crowd)));
+    const bool hemmed_in = (distance < 2 * OFF_SPOT || steps_in) && walker->stall >= STALL_BLOCKED;
+    /* With nobody more to make room for, a spot far through the crowd is not worth pushing to. */
+    const bool needless = agent->order.spot_reason == SPOT_MAKING_ROOM && distance > LEFT_BEHIND &&
+                          walker->stall >= STALL_NOTICED && agent->order.target && agent->order.target->users > 1 &&
+                          agent->order.target->arrived == agent->order.target->users;
+    if (hemmed_in || needless || walker->stall >= STALL_GIVES_UP_SPOT ||
+        (!tiers_is_remote(crowd, agent, agent->order.spot) &&
+         !crowd_visit(crowd, near, leaves_spot_free, &(Claim){crowd, walker})))
+        return (Aim){.news = RESULT_SPOT_LOST};
+    const float pace = min_float(0.7F * walker->speed, RETURN_RATE * distance);
+    return (Aim){.wish = vec_scale(offset, pace / distance)};
+}
+
+static bool may_take_spot(const Walker *walker)
+{
+    const Target *target = walker->agent->order.target;
+    const bool more_to_come =
+        target && !agent_is_on_routine(walker->agent) && target->arrived > 0 && target->arrived < target->users;
+    return !more_to_come && vec_dot(walker->velocity, walker->velocity) == 0;
+}
+
+static OrderResult watch_followed(const Crowd *crowd, const Walker *walker)
+{
+    Vec2 point;
+    if (!aim_point(crowd, walker->agent, &point)) return RESULT_TARGET_GONE;
+    const bool moved_on = vec_distance(point, walker->agent->order.follow.met_at) > LEFT_BEHIND;
+    const bool behind = vec_distance(point, walker->position) > aim_crowd_radius(crowd, walker) + LEFT_BEHIND;
+    return moved_on && behind ? RESULT_UNDER_WAY : RESULT_NONE;
+}
+
+static OrderResult watch_for_a_way(const FollowingPass *pass, const Walker *walker)
+{
+    const Agent *agent = walker->agent;
+    const bool may_retry = (agent->order.steps + walker->slot) % STEPS_BETWEEN_RETRIES == 0;
+    Vec2 point;
+    if (!aim_point(pass->crowd, agent, &point)) return RESULT_TARGET_GONE;
+    if (agent->order.follower) return journey_watch(pass->followers, walker, point, may_retry);
+    if (!may_retry || agent->order.field == NO_FIELD) return RESULT_NONE;
+    if (agent->order.verb == VERB_FOLLOW) {
+        const Region *led_to = agent->order.target->region;
+        if (agent->order.field_mark != field_mark(led_to) ||
+            vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT)
+            return RESULT_NEEDS_FIELD;
+    }
+    Vec2 direction;
+    const Flow flow = fields_flow(pass->fields, agent->order.field, walker->position, walker->radius, &direction);
+    /* At the goal and yet cut off means that the goal is buried. */
+    return flow != FLOW_ONWARD && flow != FLOW_NEAR ? RESULT_NONE : RESULT_UNDER_WAY;
+}
+
+/* Where it would be in the way if the rest had a door to come through. */
+static bool is_adrift_near_point(const Walker *walker)
+{
+    const Place *place = &walker->agent->order.target->place;
+    return place->type == PLACE_POINT && !walker->agent->order.has_spot &&
+           vec_distance(place->point, walker->position) < NEAR_POINT;
+}
+
+/* Whether one who has arrived in a goal is being jostled by those still to come, and might stand farther in. */
+static bool is_in_the_way(const Walker *walker)
+{
+    const Agent *agent = walker->agent;
+    if (!agent->order.target || agent->order.phase != PHASE_HOLDING || agent_is_on_routine(agent) ||
+        agent->order.within > 0 || agent->person)
+        return false;
+    const bool jostled = !agent->order.has_spot || vec_dot(walker->velocity, walker->velocity) > 0;
+    const bool near_spot = !agent->order.has_spot || vec_distance(agent->order.spot, walker->position) < LEFT_BEHIND;
+    return agent->order.steps % STEPS_BETWEEN_RETRIES == STEPS_BETWEEN_RETRIES - 1 && near_spot && jostled &&
+           (!agent->order.returning || walker->stall > 0) &&
+           agent->order.target->arrived < agent->order.target->users &&
+           (target_has_room(walker->agent->order.target, walker->radius) || is_adrift_near_point(walker));
+}
+
+static OrderResult reason_to_go_on(const FollowingPass *pass, const Walker *walker)
+{
+    const Crowd *crowd = pass->crowd;
+    const Agent *agent = walker->agent;
+    if (agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick)) return RESULT_WAKE;
+    if (agent->order.phase == PHASE_FAILED) return watch_for_a_way(pass, walker);
+    if (agent->order.verb == VERB_FOLLOW) return watch_followed(crowd, walker);
+    return is_in_the_way(walker) ? RESULT_IN_THE_WAY : RESULT_NONE;
+}
+
+Vec2 aim_gaze(const Crowd *crowd, const Walker *walker)
+{
+    const Agent *agent = walker->agent;
+    const int32_t watched = agent->gaze == GAZE_AGENT ? crowd_slot(crowd, agent->gaze_agent) : 0;
+    if (!watched && agent->gaze != GAZE_POINT) return vec(0, 0);
+    const Vec2 point = watched ? crowd_position(crowd, watched) : agent->gaze_point;
+    return vec_scale(vec_unit(vec_sub(point, walker->position)), GAZE_SPEED);
+}
+
+Aim aim_standing(const FollowingPass *pass, const Walker *walker)
+{
+    const Crowd *crowd = pass->crowd;
+    const Agent *agent = walker->agent;
+    Aim aim = {0};
+    if (agent_roams(crowd, walker->slot)) aim.news = agent->order.has_spot ? RESULT_SPOT_LOST : RESULT_NONE;
+    else if (agent->order.has_spot) aim = keep_spot(crowd, walker);
+    else if (may_take_spot(walker)) aim.news = RESULT_AT_REST;
+
+    const OrderResult reason = reason_to_go_on(pass, walker);
+    if (reason) aim.news = reason;
+    if (!agent->order.returning) aim.wish = aim_gaze(crowd, walker);
+    return aim;
+}
+
+int32_t aim_nap(const Crowd *crowd, const Walker *walker)
+{
+    const Agent *agent = walker->agent;
+    const bool settled = agent->order.has_spot && !agent->order.returning && vec_is_zero(walker->velocity);
+    if (!settled || walker->stall != 0 || agent->order.phase == PHASE_FAILED) return 0;
+    const bool watchful = agent->person || agent->gaze == GAZE_AGENT || (agent->order.verb == VERB_FOLLOW);
+    if (watchful || agent->profile->traits.steering || is_pushed(&crowd->pushes, walker->slot)) return 0;
+    /* Naps differ, so that a crowd that stopped together does not stir together. */
+    const int32_t longest = LONGEST_NAP - walker->slot % (LONGEST_NAP / 2);
+    if (!agent->wake_tick) return longest;
+    return min_int((int32_t)(agent->wake_tick - (uint32_t)crowd->tick) / crowd->tiers.mid_ticks - 1, longest);
+}

@@ -1,0 +1,16 @@
+/* Path following for someone who stands: stepping back after giving way, looking at something, and knowing when to go
+ * on. */
+#ifndef THRONG_FOLLOWING_STANDING_H
+#define THRONG_FOLLOWING_STANDING_H
+
+#include "motion/following/following_pass.h"
+
+Aim aim_standing(const FollowingPass *pass, const Walker *walker);
+
+/* The steering steps for which the aim of someone who stands will not change unless they are shoved or woken. */
+int32_t aim_nap(const Crowd *crowd, const Walker *walker);
+
+/* A wish that only turns it toward what it looks at. */
+Vec2 aim_gaze(const Crowd *crowd, const Walker *walker);
+
+#endif

@@ -1,0 +1,26 @@
+#include "motion/following/walker.h"
+
+static const float COMPANY_GAP = 0.25F; /* m: left between a follower and the one followed */
+static const float BRAKING = 0.3F; /* speed per metre left, as a share of the response: slow enough not to overshoot */
+static const float PACKING = 1.5F; /* a crowd's radius, over its members' and the root of their number */
+static const float STROLLER_RESPONSE = 3.0F;
+
+float aim_reach(const Crowd *crowd, const Walker *walker)
+{
+    const Place *place = &walker->agent->order.target->place;
+    const int32_t other = place->type == PLACE_AGENT ? crowd_slot(crowd, place->agent) : 0;
+    const float closest = other ? walker->radius + agent_radius(&crowd->agents[other]) + COMPANY_GAP : ON_THE_SPOT;
+    return max_float(closest, walker->agent->order.within);
+}
+
+float aim_crowd_radius(const Crowd *crowd, const Walker *walker)
+{
+    return aim_reach(crowd, walker) + PACKING * walker->radius * sqrtf((float)(walker->agent->order.target->users - 1));
+}
+
+float aim_pace(const Walker *walker, float distance)
+{
+    const float response =
+        walker->agent->tier == THRONG_TIER_BACKGROUND ? STROLLER_RESPONSE : agent_response(walker->agent);
+    return min_float(walker->speed, BRAKING * min_float(response, 8) * distance);
+}

@@ -1,0 +1,49 @@
+#include "motion/orders/orders_save.h"
+
+#include "crowd/defs/defs_save.h"
+#include "nav/fields/fields_save.h"
+
+static const Saved JOURNEY[] = {
+    SAVED(Journey, route),         SAVED(Journey, asked),          SAVED(Journey, cursor.station),
+    SAVED_POINT(Journey, to),      SAVED_POINT(Journey, asked_to), SAVED(Journey, version),
+    SAVED(Journey, asked_version), SAVED(Journey, next_spare),     SAVED(Journey, asked_again),
+};
+
+static void archive_followers(Archive *archive, RouteFollowers *followers, const SavedRoutes *routes)
+{
+    const Crowd *crowd = followers->crowd;
+    ARCHIVE_OPEN_ARRAY(archive, "journeys", followers->list);
+    const Journey *journeys = followers->list.items;
+    ARCHIVE_RECORDS(archive, followers->list.items, followers->list.count, JOURNEY);
+    ARCHIVE_VALUE(archive, "spare", followers->spare, 0, 0);
+    if (archive_loaded(archive)) {
+        const ArchiveClaims claims = archive_claims(archive, "journey", followers->list.count);
+        for (int32_t spare = followers->spare; spare && archive_claim(archive, &claims, spare - 1);)
+            spare = journeys[spare - 1].next_spare;
+        for (const Agent *agent = crowd->agents + 1; agent < crowd->agents + crowd->slot_count; agent++) {
+            if (!agent->order.follower || !agent->profile ||
+                !archive_claim(archive, &claims, agent->order.follower - 1))
+                continue;
+            const Journey *journey = &journeys[agent->order.follower - 1];
+            routes_claim(archive, routes, journey->route, journey->cursor, true);
+            routes_claim(archive, routes, journey->asked, (RouteCursor){0}, false);
+        }
+    }
+    archive_close(archive);
+}
+
+static void retain_fields(Archive *archive, const Orders *orders)
+{
+    for (int32_t slot = 1; slot < orders->crowd->slot_count && archive_ok(archive); slot++) {
+        const FieldId field = orders->crowd->agents[slot].order.field;
+        if (!orders->crowd->agents[slot].profile || field == NO_FIELD) continue;
+        if (fields_retain_saved(orders->fields, field)) fields_watch(orders->fields, field, true);
+        else archive_require(archive, false, "slot %d follows field %d, which does not exist", slot, field);
+    }
+}
+
+void orders_archive(Archive *archive, Orders *orders, const SavedRoutes *routes)
+{
+    if (archive_loaded(archive)) retain_fields(archive, orders);
+    archive_followers(archive, &orders->followers, routes);
+}

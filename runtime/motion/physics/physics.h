@@ -1,0 +1,34 @@
+/* Avoidance and moving: the passes that turn preferred velocities into new poses. They read columns, and no agent's
+ * record. */
+#ifndef THRONG_PHYSICS_PHYSICS_H
+#define THRONG_PHYSICS_PHYSICS_H
+
+#include "crowd/columns/row_schedule.h"
+#include "crowd/defs/profiles.h"
+
+typedef struct PhysicsPass {
+    Store *store;
+    Grid *grid;
+    const Profiles *profiles;
+    const Level *level;
+    const Things *things; /* for the borders of areas */
+    RowSchedule schedule;
+    bool has_shadows;
+} PhysicsPass;
+
+/* One row's share of a pass. Rows run at once, so it writes only to its own lanes, and avoidance only to those that are
+ * due. */
+typedef void PhysicsRow(const PhysicsPass *pass, int32_t row);
+
+/* Bends each wish around the neighbours, into the wanted velocity. */
+WIDE_DECLARE(PhysicsRow, avoid_row);
+
+/* avoid_row leaves the wish unbent for those of any other model. These follow it, and bend their own. */
+WIDE_DECLARE(PhysicsRow, orca_row);
+WIDE_DECLARE(PhysicsRow, social_force_row);
+
+/* Integrates, pushes overlapping bodies apart, and gives walls the last word. It reads the store's present pose and
+ * writes its spare one. */
+WIDE_DECLARE(PhysicsRow, move_row);
+
+#endif

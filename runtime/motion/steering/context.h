@@ -1,0 +1,20 @@
+/* The context mixer. */
+#ifndef THRONG_STEERING_CONTEXT_H
+#define THRONG_STEERING_CONTEXT_H
+
+#include "motion/steering/mover.h"
+#include "motion/steering/steering_pass.h"
+
+/* Merges the urges that have a grip into one. */
+Urge context_choose(const SteeringPass *pass, const Mover *mover, Mix *mix);
+
+enum { CONTEXT_SLOTS = 16 };
+
+/* The ring that it chooses from, clockwise from +x and scaled to at most 1, for drawing. */
+typedef struct ContextMap {
+    float interest[CONTEXT_SLOTS], danger[CONTEXT_SLOTS];
+} ContextMap;
+
+ContextMap context_map(const SteeringPass *pass, const Mover *mover, Mix *mix);
+
+#endif

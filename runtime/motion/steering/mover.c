@@ -1,0 +1,61 @@
+#include "motion/steering/mover.h"
+
+#include "motion/following/roaming.h"
+
+static float draw(const Crowd *crowd, int32_t slot, Range range, uint64_t salt, float otherwise)
+{
+    if (range.high == range.low) return range.high > 0 ? range.high : otherwise;
+    const uint64_t bits = hash_mix(hash_mix(~crowd->seed, crowd_id(crowd, slot)), THRONG_TRAIT_COUNT + salt);
+    return range.low + (range.high - range.low) * hash_unit(bits);
+}
+
+Heft heft_of(const Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Traits *traits = &agent->profile->traits;
+    return (Heft){draw(crowd, slot, traits->mass, 0, 1),
+                  draw(crowd, slot, traits->max_force, 1, agent->numbers[THRONG_TRAIT_ACCELERATION])};
+}
+
+Stance stance_of(const Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    if (crowd->tiers.frozen[agent->tier]) return STANCE_FROZEN;
+    if (order_is_walking(&agent->order) && !order_holds_place(&agent->order)) return STANCE_ORDERED;
+    return agent_roams(crowd, slot) ? STANCE_FREE : STANCE_HOLDING;
+}
+
+Mover mover_of(const Crowd *crowd, int32_t slot, Vec2 position, Vec2 velocity, Vec2 heading)
+{
+    static const Behavior ALWAYS[] = {{THRONG_BEHAVIOR_PUSH, .weight = 1}, {THRONG_BEHAVIOR_ORDER, .weight = 1}};
+    static const Steering NO_STEERING = {.count = COUNT_OF(ALWAYS), .behaviors = (Behavior *)ALWAYS};
+    const Agent *agent = &crowd->agents[slot];
+    const Steering *steering = agent->profile->traits.steering;
+    const Heft heft = heft_of(crowd, slot);
+    const float pace = max_float(agent_speed(agent), 0.5F);
+    const float rate = min_float(agent->numbers[THRONG_TRAIT_ACCELERATION] / pace, THRONG_TICKS_PER_SECOND);
+    return (Mover){
+        .slot = slot,
+        .profile = agent->profile,
+        .steering = steering ? steering : &NO_STEERING,
+        .stance = stance_of(crowd, slot),
+        .position = position,
+        .velocity = velocity,
+        .heading = heading,
+        .radius = agent_radius(agent),
+        .speed = agent_speed(agent),
+        .rate = rate,
+        .step = (float)crowd->tiers.mid_ticks * TICK_SECONDS,
+        .mass = heft.mass,
+        .most_change = heft.max_force / (heft.mass * rate),
+    };
+}
+
+Mover mover_in_lane(const Crowd *crowd, int32_t lane)
+{
+    const Columns *c = &crowd->store.now;
+    const Vec2 velocity = lane_velocity(c, lane);
+    const float speed = vec_length(velocity);
+    const Vec2 heading = speed > HEADING_SPEED ? vec_scale(velocity, 1 / speed) : vec_from_angle(c->pose.heading[lane]);
+    return mover_of(crowd, c->slot[lane], lane_position(c, lane), velocity, heading);
+}

@@ -1,0 +1,69 @@
+/* An agent as steering sees it. Nothing here changes the crowd or needs a lane.
+ *
+ * An agent closes the gap between its velocity and its wish at a fixed rate, so a force and such a gap are the same
+ * thing in different units. Behaviours speak in gaps, here called changes: force = mass * rate * change. */
+#ifndef THRONG_STEERING_MOVER_H
+#define THRONG_STEERING_MOVER_H
+
+#include "crowd/store/crowd.h"
+
+typedef enum Stance {
+    STANCE_HOLDING, /* stands, or is about to, at the end of an order: only URGENT_BITS move it */
+    STANCE_FROZEN,
+    STANCE_ORDERED,
+    STANCE_FREE
+} Stance;
+
+typedef struct Mover {
+    int32_t slot;
+    const Profile *profile;
+    const Steering *steering; /* never NULL */
+    Stance stance;
+    bool airborne; /* it passes over walls, and never stands */
+    Vec2 position, velocity;
+    Vec2 heading; /* a unit vector */
+    float radius, speed;
+    float rate; /* 1/s */
+    float step; /* s: the longest between two decisions */
+    float mass;
+    float most_change;
+    Vec2 order;                     /* what its order alone would wish */
+    Vec2 flock[FLOCKING_BEHAVIORS]; /* weighted changes */
+    float alignment_grip;           /* see Urge */
+} Mover;
+
+/* What one behaviour asks for. One that wants a velocity asks for `grip` times the gap to it; a bare push has none. */
+typedef struct Urge {
+    Vec2 change;
+    float grip;
+    float range; /* m to where it leads, or 0 if it leads on and on */
+} Urge;
+
+typedef struct Heft {
+    float mass, max_force;
+} Heft;
+
+static inline bool is_confined(const Profile *profile) { return mask_bars_ground(&profile->mask); }
+
+Heft heft_of(const Crowd *crowd, int32_t slot);
+Stance stance_of(const Crowd *crowd, int32_t slot);
+
+/* The caller adds `order`, `flock` and `alignment_grip`. */
+Mover mover_of(const Crowd *crowd, int32_t slot, Vec2 position, Vec2 velocity, Vec2 heading);
+/* The same, for an agent in the columns. */
+Mover mover_in_lane(const Crowd *crowd, int32_t lane);
+
+/* Fills in the flocking of one agent in the columns, whose `order` is set, without waiting for the pass. */
+typedef void FlockAlone(const Crowd *crowd, Mover *mover);
+WIDE_DECLARE(FlockAlone, flock_alone);
+
+/* m/s: anyone slower goes by the way they face. */
+#define HEADING_SPEED 0.05F
+
+/* By the index of the behaviour in the steering. */
+typedef struct Mix {
+    Urge urges[THRONG_BEHAVIOR_COUNT];
+    float shares[THRONG_BEHAVIOR_COUNT]; /* of each urge that the mixer keeps */
+} Mix;
+
+#endif

@@ -1,0 +1,10 @@
+/* Steering's part of a snapshot. */
+#ifndef THRONG_STEERING_STEERING_SAVE_H
+#define THRONG_STEERING_STEERING_SAVE_H
+
+#include "base/archive/archive.h"
+#include "motion/steering/steering_pass.h"
+
+void steering_state_archive(Archive *archive, SteeringState *state, Crowd *crowd, Fields *fields);
+
+#endif

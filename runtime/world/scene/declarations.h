@@ -1,0 +1,38 @@
+/* What the last scene said of each name, and what the scene that is being checked says. */
+#ifndef THRONG_SCENE_DECLARATIONS_H
+#define THRONG_SCENE_DECLARATIONS_H
+
+#include "crowd/defs/things.h"
+
+typedef struct Declaration {
+    uint64_t hashes[THRONG_THING_COUNT]; /* of the def that the scene last gave; 0 for none */
+    uint32_t staged[THRONG_THING_COUNT]; /* the last apply whose scene had such a thing */
+} Declaration;
+
+typedef struct Declarations {
+    ARRAY(Declaration) by_name;
+    uint32_t staging; /* the number of the apply that is being checked, or 0 */
+} Declarations;
+
+static inline uint64_t declared_hash(const Declarations *declarations, const Name *name, ThrongThing type)
+{
+    const Declaration *declaration = BY_NAME(declarations->by_name, name);
+    return declaration ? declaration->hashes[type] : 0;
+}
+
+static inline bool is_staged(const Declarations *declarations, const Name *name, ThrongThing type)
+{
+    const Declaration *declaration = BY_NAME(declarations->by_name, name);
+    return declaration && declaration->staged[type] == declarations->staging;
+}
+
+/* Whether there is such a thing, or will be once the scene that is being checked has been applied. */
+static inline bool will_have_thing(const Declarations *declarations, const Things *things, const Name *name,
+                                   ThrongThing type)
+{
+    const Thing *thing = thing_named(things, name, type);
+    if (!declarations->staging) return thing != NULL;
+    return is_staged(declarations, name, type) || (thing && !thing->from_scene);
+}
+
+#endif
