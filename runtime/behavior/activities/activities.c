@@ -12,124 +12,125 @@
 #include "crowd/defs/model.h"
 #include "crowd/store/reports.h"
 
-static void free_record(Activities *activities, Person *person)
+static void free_record(Activities *activities, Activity *activity)
 {
-    Agent *agent = &activities->crowd->agents[person->slot];
-    trip_forget(activities, person);
-    *person = (Person){.next_free = activities->first_free};
-    activities->first_free = agent->person;
+    Agent *agent = &activities->crowd->agents[activity->slot];
+    wayfinding_forget(activities, activity);
+    *activity = (Activity){.next_free = activities->first_free};
+    activities->first_free = agent->activity;
     activities->free_count++;
-    agent->person = 0;
+    agent->activity = 0;
 }
 
-void people_let_go(Activities *activities, int32_t slot)
+void activity_interrupt(Activities *activities, int32_t slot)
 {
-    Person *person = person_of(activities, slot);
+    Activity *activity = activity_of(activities, slot);
     const Agent *agent = &activities->crowd->agents[slot];
-    if (person->visit.scripted) return;
+    if (activity->visit.scripted) return;
     /* A stranger who is told the same again goes on as before. */
-    const Trip trip = person->trip;
-    const bool same_trip =
-        agent->order.target && agent->order.target->hash == trip.order && person->reaction.stage <= REACTION_NOTICING;
-    person_drop_errands(activities, person);
-    if (!person->company.is_guide) group_go_away(activities, person);
-    if (same_trip && !trip.exploring) trip_take_up(activities, person, &trip);
+    const Wayfinding wayfinding = activity->wayfinding;
+    const bool same_trip = agent->order.target && agent->order.target->hash == wayfinding.order &&
+                           activity->reaction.stage <= REACTION_NOTICING;
+    activity_end_all(activities, activity);
+    if (!activity->group.is_guide) group_go_away(activities, activity);
+    if (same_trip && !wayfinding.exploring) wayfinding_resume(activities, activity, &wayfinding);
 }
 
-void order_from_outside(Activities *activities, int32_t slot, OrderSource source)
+void activities_yield_to_order(Activities *activities, int32_t slot, OrderSource source)
 {
     Crowd *crowd = activities->crowd;
     crowd->agents[slot].order.given_tick = (uint32_t)crowd->tick;
     notices_add(crowd, slot, THRONG_NOTICE_ORDERED);
-    if (crowd->agents[slot].person) people_let_go(activities, slot);
+    if (crowd->agents[slot].activity) activity_interrupt(activities, slot);
     crowd->agents[slot].order.source = (uint8_t)source;
     crowd->agents[slot].wake_tick = 0;
 }
 
-void people_forget(Activities *activities, int32_t slot)
+void activity_forget(Activities *activities, int32_t slot)
 {
-    Person *person = person_of(activities, slot);
-    visit_forget(activities, person);
-    group_forget(activities, person);
-    free_record(activities, person);
+    Activity *activity = activity_of(activities, slot);
+    visit_forget(activities, activity);
+    group_forget(activities, activity);
+    free_record(activities, activity);
 }
 
-static bool is_occupied(const Person *person)
+static bool is_occupied(const Activity *activity)
 {
-    return person->visit.goal || person->departure.goal || person->company.leader || person->reaction.incident ||
-           person->reaction.stage || person->trip.stranger || person->trip.stage;
+    return activity->visit.goal || activity->departure.goal || activity->group.leader || activity->reaction.incident ||
+           activity->reaction.stage || activity->wayfinding.stranger || activity->wayfinding.stage;
 }
 
 /* Each of these takes a step of one activity, and returns whether that keeps the agent to itself. */
 
-static bool react(Activities *activities, Person *person)
+static bool react(Activities *activities, Activity *activity)
 {
-    return (person->reaction.incident || person->reaction.stage) && reaction_go_on(activities, person);
+    return (activity->reaction.incident || activity->reaction.stage) && reaction_step(activities, activity);
 }
 
 /* The leader moves its companions, in its own step. */
-static bool follow_group(Activities *activities, Person *person)
+static bool follow_group(Activities *activities, Activity *activity)
 {
     (void)activities;
-    return group_is_follower(person);
+    return group_is_follower(activity);
 }
 
-static bool find_way(Activities *activities, Person *person)
+static bool find_way(Activities *activities, Activity *activity)
 {
-    const TripProgress progress = trip_go_on(activities, person);
-    if (progress == TRIP_EXPLORED) routine_end_exploring(activities, person->slot);
-    return progress != TRIP_OFF;
+    const WayfindingProgress progress = wayfinding_step(activities, activity);
+    if (progress == WAYFINDING_EXPLORED) routine_end_exploring(activities, activity->slot);
+    return progress != WAYFINDING_OFF;
 }
 
-static bool visit(Activities *activities, Person *person)
+static bool visit(Activities *activities, Activity *activity)
 {
-    if (!person->visit.goal) return false;
-    visit_go_on(activities, person);
+    if (!activity->visit.goal) return false;
+    visit_step(activities, activity);
     return true;
 }
 
 /* Each comes before those that it may interrupt. */
 static const struct {
     OrderSource source;
-    bool (*step)(Activities *activities, Person *person);
+    bool (*step)(Activities *activities, Activity *activity);
 } ACTIVITIES[] = {
     {SOURCE_REACTION, react}, {SOURCE_GROUP, follow_group}, {SOURCE_WAYFINDING, find_way}, {SOURCE_VISIT, visit}};
 
-static void think(Activities *activities, Person *person)
+static void think(Activities *activities, Activity *activity)
 {
-    if (crowd_is_flying(activities->crowd, person->slot)) group_leave(activities, person);
-    if (person->departure.goal) departure_go_on(activities, person);
+    if (crowd_is_flying(activities->crowd, activity->slot)) group_leave(activities, activity);
+    if (activity->departure.goal) departure_step(activities, activity);
     OrderSource in_charge = SOURCE_ROUTINE;
     for (int32_t i = 0; i < COUNT_OF(ACTIVITIES); i++)
-        if (order_may_interrupt(ACTIVITIES[i].source, in_charge) && ACTIVITIES[i].step(activities, person))
+        if (order_may_interrupt(ACTIVITIES[i].source, in_charge) && ACTIVITIES[i].step(activities, activity))
             in_charge = ACTIVITIES[i].source;
-    if (person->company.leader == person->slot) group_go_on(activities, person);
-    if (!is_occupied(person)) free_record(activities, person);
+    if (activity->group.leader == activity->slot) group_step(activities, activity);
+    if (!is_occupied(activity)) free_record(activities, activity);
 }
 
-void people_tick(Activities *activities)
+void activities_tick(Activities *activities)
 {
     Crowd *crowd = activities->crowd;
     incidents_tick(activities);
-    for (int32_t i = 1 + (int32_t)(crowd->tick % STEER_TICKS); i < activities->persons.count; i += STEER_TICKS) {
-        if (activities->naps.items[i]) {
-            activities->naps.items[i]--;
+    for (int32_t i = 1 + (int32_t)(crowd->tick % STEER_TICKS); i < activities->records.count; i += STEER_TICKS) {
+        if (activities->sleeps.items[i]) {
+            activities->sleeps.items[i]--;
             continue;
         }
-        const int32_t slot = activities->persons.items[i].slot;
-        if (!slot || !crowd_in_columns(crowd, slot)) activities->naps.items[i] = BACKGROUND_NAP;
-        if (slot && !crowd->tiers.frozen[crowd->agents[slot].tier]) think(activities, &activities->persons.items[i]);
+        const int32_t slot = activities->records.items[i].slot;
+        if (!slot || !crowd_in_columns(crowd, slot)) activities->sleeps.items[i] = BACKGROUND_SLEEP;
+        if (slot && !crowd->tiers.frozen[crowd->agents[slot].tier]) think(activities, &activities->records.items[i]);
     }
 }
 
-uint64_t people_hash(const Activities *activities, uint64_t hash)
+uint64_t activities_hash(const Activities *activities, uint64_t hash)
 {
-    for (int32_t i = 1; i < activities->persons.count; i++) {
-        const Person *person = &activities->persons.items[i];
-        if (!person->slot) continue;
-        hash = hash_mix(hash_mix(hash, (uint64_t)person->slot), person->led + 2U * person->halted);
-        hash = hash_double(hash_mix(hash, activities->naps.items[i]), person->pace);
-        hash = reaction_hash(person, trip_hash(activities, person, group_hash(person, visit_hash(person, hash))));
+    for (int32_t i = 1; i < activities->records.count; i++) {
+        const Activity *activity = &activities->records.items[i];
+        if (!activity->slot) continue;
+        hash = hash_mix(hash_mix(hash, (uint64_t)activity->slot), activity->led + 2U * activity->halted);
+        hash = hash_double(hash_mix(hash, activities->sleeps.items[i]), activity->pace);
+        hash = reaction_hash(activity,
+                             wayfinding_hash(activities, activity, group_hash(activity, visit_hash(activity, hash))));
     }
     return incidents_hash(activities, hash);
 }

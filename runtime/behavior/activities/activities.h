@@ -6,17 +6,17 @@
 #include "behavior/activities/activity.h"
 
 /* At the end of every tick. */
-void people_tick(Activities *activities);
-uint64_t people_hash(const Activities *activities, uint64_t hash);
+void activities_tick(Activities *activities);
+uint64_t activities_hash(const Activities *activities, uint64_t hash);
 
 /* For an order that the host or a squad has just given. It ends the agent's activities, and suspends its routine. */
-void order_from_outside(Activities *activities, int32_t slot, OrderSource source);
+void activities_yield_to_order(Activities *activities, int32_t slot, OrderSource source);
 
 /* These are for an agent that has a record. */
 
 /* Its order wins over whatever it was doing. */
-void people_let_go(Activities *activities, int32_t slot);
+void activity_interrupt(Activities *activities, int32_t slot);
 /* It is about to be removed. */
-void people_forget(Activities *activities, int32_t slot);
+void activity_forget(Activities *activities, int32_t slot);
 
 #endif

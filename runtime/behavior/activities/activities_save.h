@@ -5,6 +5,6 @@
 #include "base/archive/archive.h"
 #include "behavior/activities/activity.h"
 
-void people_archive(Archive *archive, Activities *activities);
+void activities_archive(Archive *archive, Activities *activities);
 
 #endif

@@ -26,10 +26,10 @@ typedef struct Departure {
     bool ordered;  /* somebody has told it where to go next */
 } Departure;
 
-typedef enum TripStage { TRIP_NONE, TRIP_WALKING, TRIP_LOOKING } TripStage;
+typedef enum WayfindingStage { WAYFINDING_NONE, WAYFINDING_WALKING, WAYFINDING_LOOKING } WayfindingStage;
 
 /* Finding the way by sight. */
-typedef struct Trip {
+typedef struct Wayfinding {
     uint64_t order; /* the hash of the target that it has last thought about */
     Vec2 heading;
     float nearest; /* m: the nearest that it has come to its goal */
@@ -38,20 +38,20 @@ typedef struct Trip {
     uint8_t stage; /* TripStage */
     uint8_t legs_lost;
     bool stranger, exploring;
-} Trip;
+} Wayfinding;
 
-enum { TRAIL_LENGTH = 64 };
+enum { BREADCRUMB_COUNT = 64 };
 
 /* Where its last legs began. */
-typedef struct Trail {
+typedef struct Breadcrumbs {
     int32_t count, next_free;
-    Vec2 points[TRAIL_LENGTH];
-} Trail;
+    Vec2 points[BREADCRUMB_COUNT];
+} Breadcrumbs;
 
-typedef enum CompanyStage { COMPANY_WALKING, COMPANY_STANDING_BY, COMPANY_ARRIVED } CompanyStage;
+typedef enum GroupStage { GROUP_WALKING, GROUP_STANDING_BY, GROUP_ARRIVED } GroupStage;
 
 /* Its part in a group. */
-typedef struct Membership {
+typedef struct GroupMembership {
     int32_t leader, next; /* slots, or 0 for someone alone; the members form a ring */
     Vec2 heading;
     float crush;       /* 0 to 1 */
@@ -61,7 +61,7 @@ typedef struct Membership {
     bool away;
     bool restless; /* has been given a routine anew, and leaves unless the leader has the same */
     bool is_guide; /* the host made it the leader, so its orders take the others along */
-} Membership;
+} GroupMembership;
 
 typedef enum ReactionStage {
     REACTION_NONE,
@@ -85,19 +85,19 @@ typedef struct Reaction {
     bool replan;   /* afterwards its routine goes on to the next stop */
 } Reaction;
 
-typedef struct Person {
+typedef struct Activity {
     int32_t slot; /* 0 for a free record */
     int32_t next_free;
     float pace;    /* times its own */
     bool led;      /* a feature moves it, and its order's news is that feature's */
     bool halted;   /* since it was last led somewhere it has got there, or got stuck */
     bool stranded; /* there is no way to where it was led */
-    Membership company;
+    GroupMembership group;
     Reaction reaction;
-    Trip trip;
+    Wayfinding wayfinding;
     GoalVisit visit;
     Departure departure;
-} Person;
+} Activity;
 
 /* A spectacle or a scare. */
 typedef struct Incident {
@@ -109,41 +109,41 @@ typedef struct Incident {
 } Incident;
 
 /* Who uses a goal, and who waits for it. */
-typedef struct Line {
+typedef struct Queue {
     int32_t users, waiting;
     int32_t first, last; /* slots, or 0 */
-} Line;
+} Queue;
 
 typedef struct Activities {
     Crowd *crowd;
     Orders *orders;
-    ARRAY(Person) persons; /* the first is never used */
-    ARRAY(uint8_t) naps;   /* for each of them, the steering steps that it will sit out */
+    ARRAY(Activity) records; /* the first is never used */
+    ARRAY(uint8_t) sleeps;   /* for each of them, the steering steps that it will sit out */
     int32_t first_free, free_count;
-    ARRAY(Trail) trails;
+    ARRAY(Breadcrumbs) trails;
     int32_t free_trail;
     ARRAY(Incident) incidents;
     uint32_t incident_count;
-    ARRAY(Line) lines; /* by name, so that each outlasts a change to its goal */
+    ARRAY(Queue) queues; /* by name, so that each outlasts a change to its goal */
 } Activities;
 
 /* Steering steps that someone in the background sits out after each thought. */
-enum { BACKGROUND_NAP = 4 };
+enum { BACKGROUND_SLEEP = 4 };
 
-void people_free(Activities *activities);
+void activities_free(Activities *activities);
 
 /* After this succeeds, that many records can be made without moving the others. */
-bool people_reserve(Activities *activities, int32_t more);
+bool activities_reserve(Activities *activities, int32_t more);
 
 /* Gives the agent a record unless it has one. NULL when memory runs out. */
-Person *person_make(Activities *activities, int32_t slot);
+Activity *activity_open(Activities *activities, int32_t slot);
 
-static inline Person *person_of(const Activities *activities, int32_t slot)
+static inline Activity *activity_of(const Activities *activities, int32_t slot)
 {
-    return &activities->persons.items[activities->crowd->agents[slot].person];
+    return &activities->records.items[activities->crowd->agents[slot].activity];
 }
 
-static inline double person_draw(Crowd *crowd, int32_t slot, ThrongRange range)
+static inline double draw_from_range(Crowd *crowd, int32_t slot, ThrongRange range)
 {
     return range.low + (range.high - range.low) * hash_unit(crowd_random_bits(crowd, slot));
 }

@@ -12,7 +12,7 @@ static float depth_of(const Crowd *crowd, const Agent *agent, Vec2 from, Vec2 di
 {
     const AreaMask *mask = &agent->profile->mask;
     const float depth =
-        OUTLOOK_METRES * level_sweep(crowd->level, from, vec_along(from, direction, OUTLOOK_METRES), radius);
+        DIRECTION_REACH * level_sweep(crowd->level, from, vec_along(from, direction, DIRECTION_REACH), radius);
     const int32_t steps = mask_bars_ground(mask) ? (int32_t)(depth / MASK_STEP) : 0;
     for (int32_t step = 1; step <= steps; step++)
         if (!level_allows(crowd->level, mask, vec_along(from, direction, MASK_STEP * (float)step)))
@@ -20,24 +20,25 @@ static float depth_of(const Crowd *crowd, const Agent *agent, Vec2 from, Vec2 di
     return depth;
 }
 
-bool outlook_choose(Crowd *crowd, int32_t slot, const Taste *taste, Vec2 *out_end)
+bool direction_choose(Crowd *crowd, int32_t slot, const DirectionScorer *scorer, Vec2 *out_end)
 {
     const Agent *agent = &crowd->agents[slot];
     const Vec2 from = crowd_position(crowd, slot);
     const float radius =
         agent_radius(agent) + (level_fits(crowd->level, from, agent_radius(agent) + BERTH) ? BERTH : 0);
     const float twist = hash_unit(crowd_random_bits(crowd, slot)) - 0.5F;
-    const float favorite = vec_angle(taste->favorite);
+    const float favorite = vec_angle(scorer->favorite);
     float best = -INFINITY;
     for (int32_t way = 0; way < WAYS; way++) {
         const int32_t turn = way % 2 ? -(way + 1) / 2 : way / 2;
-        Prospect prospect = {from, .direction = vec_from_angle(favorite + ((float)turn + twist) * (2 * PI / WAYS))};
-        if (taste->at_most && taste->at_most(taste->context, prospect.direction) <= best) continue;
-        prospect.depth = depth_of(crowd, agent, from, prospect.direction, radius);
-        if (prospect.depth < SHORTEST_LEG + STOP_SHORT) continue;
-        prospect.end = vec_along(from, prospect.direction, min_float(prospect.depth - STOP_SHORT, LONGEST_LEG));
-        const float points = taste->score(taste->context, &prospect);
-        if (points > best) *out_end = prospect.end;
+        DirectionOption option = {from,
+                                  .direction = vec_from_angle(favorite + ((float)turn + twist) * (2 * PI / WAYS))};
+        if (scorer->at_most && scorer->at_most(scorer->context, option.direction) <= best) continue;
+        option.depth = depth_of(crowd, agent, from, option.direction, radius);
+        if (option.depth < SHORTEST_LEG + STOP_SHORT) continue;
+        option.end = vec_along(from, option.direction, min_float(option.depth - STOP_SHORT, LONGEST_LEG));
+        const float points = scorer->score(scorer->context, &option);
+        if (points > best) *out_end = option.end;
         best = max_float(best, points);
     }
     return best > -INFINITY;

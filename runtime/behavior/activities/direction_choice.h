@@ -4,24 +4,24 @@
 
 #include "crowd/store/crowd.h"
 
-#define OUTLOOK_METRES 14.0F
+#define DIRECTION_REACH 14.0F
 
 /* One way that lies open. */
-typedef struct Prospect {
+typedef struct DirectionOption {
     Vec2 from, direction;
     Vec2 end;    /* of a leg that way */
-    float depth; /* m that one could walk, up to OUTLOOK_METRES */
-} Prospect;
+    float depth; /* m that one could walk, up to DIRECTION_REACH */
+} DirectionOption;
 
-typedef struct Taste {
+typedef struct DirectionScorer {
     Vec2 favorite; /* the direction that is tried first */
     /* The most that a way in that direction could score, so that hopeless ones need not be measured. May be NULL. */
     float (*at_most)(const void *context, Vec2 direction);
-    float (*score)(const void *context, const Prospect *prospect);
+    float (*score)(const void *context, const DirectionOption *option);
     const void *context;
-} Taste;
+} DirectionScorer;
 
 /* The end of the leg that scores best. False for someone who is boxed in. */
-bool outlook_choose(Crowd *crowd, int32_t slot, const Taste *taste, Vec2 *out_end);
+bool direction_choose(Crowd *crowd, int32_t slot, const DirectionScorer *scorer, Vec2 *out_end);
 
 #endif

@@ -6,37 +6,37 @@
 #include "crowd/store/reports.h"
 #include "motion/orders/order_results.h"
 
-static void strand(Crowd *crowd, Person *person)
+static void strand(Crowd *crowd, Activity *activity)
 {
-    person_pause(crowd, person);
-    person->stranded = true;
+    lead_pause(crowd, activity);
+    activity->stranded = true;
 }
 
 /* Returns whether the activity has dealt with the result. */
 static bool offer_to_activity(Activities *activities, int32_t slot)
 {
     Crowd *crowd = activities->crowd;
-    Person *person = person_of(activities, slot);
+    Activity *activity = activity_of(activities, slot);
     const Agent *agent = &crowd->agents[slot];
-    if (!person->led && !visit_has_control(person)) return false;
-    const bool using = person->visit.stage == THRONG_USE_USING;
+    if (!activity->led && !visit_has_control(activity)) return false;
+    const bool using = activity->visit.stage == THRONG_USE_USING;
     switch ((OrderResult)agent->result) {
     case RESULT_UNDER_WAY:
-        if (order_is_approaching(&agent->order)) person_pause(crowd, person);
+        if (order_is_approaching(&agent->order)) lead_pause(crowd, activity);
         return agent->order.has_spot;
     case RESULT_ROUTE_ANSWERED:
-        if (!journey_asks_again(&activities->orders->followers, slot) &&
-            !journey_take_answer(&activities->orders->followers, slot))
-            strand(crowd, person);
+        if (!follower_asks_again(&activities->orders->followers, slot) &&
+            !follower_take_answer(&activities->orders->followers, slot))
+            strand(crowd, activity);
         return true;
     case RESULT_UNREACHABLE:
-        if (person->led) strand(crowd, person);
-        else visit_end(activities, person);
-        return person->led;
+        if (activity->led) strand(crowd, activity);
+        else visit_end(activities, activity);
+        return activity->led;
     case RESULT_SPOT_LOST:
     case RESULT_ARRIVED:
         if (using || (agent->result == RESULT_SPOT_LOST && !order_is_under_way(&agent->order))) return false;
-        person_pause(crowd, person);
+        lead_pause(crowd, activity);
         return true;
     case RESULT_NEAR_GOAL:
     case RESULT_WAKE: return true;
@@ -60,7 +60,7 @@ void dispatch_target_gone(Activities *activities, int32_t slot)
     const bool was_walking = order_is_under_way(&crowd->agents[slot].order);
     const Place place = crowd->agents[slot].order.target->place;
     order_stop(activities->orders, slot);
-    if (agent_is_on_routine(&crowd->agents[slot])) routine_go_on(activities, slot);
+    if (agent_is_on_routine(&crowd->agents[slot])) routine_continue(activities, slot);
     else if (was_walking) crowd_report(crowd, slot, THRONG_EVENT_UNREACHABLE, name_text(place.name));
 }
 
@@ -68,10 +68,10 @@ bool dispatch_result(Activities *activities, int32_t slot)
 {
     Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[slot];
-    if (agent->person && offer_to_activity(activities, slot)) return false;
+    if (agent->activity && offer_to_activity(activities, slot)) return false;
     switch (order_take_result(activities->orders, slot)) {
     case OUTCOME_NEAR_GOAL: routine_approach(activities, slot); break;
-    case OUTCOME_WAKE: routine_go_on(activities, slot); break;
+    case OUTCOME_WAKE: routine_continue(activities, slot); break;
     case OUTCOME_TARGET_GONE: dispatch_target_gone(activities, slot); break;
     case OUTCOME_ARRIVED:
         if (agent_is_on_routine(agent)) routine_linger(crowd, slot);

@@ -3,35 +3,34 @@
 
 int32_t group_list(const Activities *activities, int32_t slot, int32_t out_slots[THRONG_MAX_GROUP])
 {
-    const int32_t leader = activities->crowd->agents[slot].person ? person_of(activities, slot)->company.leader : 0;
+    const int32_t leader = activities->crowd->agents[slot].activity ? activity_of(activities, slot)->group.leader : 0;
     out_slots[0] = leader ? leader : slot;
     int32_t count = 1;
-    for (; leader && person_of(activities, out_slots[count - 1])->company.next != leader; count++)
-        out_slots[count] = person_of(activities, out_slots[count - 1])->company.next;
+    for (; leader && activity_of(activities, out_slots[count - 1])->group.next != leader; count++)
+        out_slots[count] = activity_of(activities, out_slots[count - 1])->group.next;
     return count;
 }
 
 void group_set_leader(Activities *activities, const int32_t *slots, int32_t count, int32_t leader)
 {
-    for (int32_t i = 0; i < count; i++) person_of(activities, slots[i])->company.leader = leader;
+    for (int32_t i = 0; i < count; i++) activity_of(activities, slots[i])->group.leader = leader;
 }
 
-void group_rejoin(Activities *activities, Person *person)
+void group_rejoin(Activities *activities, Activity *activity)
 {
-    Membership *company = &person->company;
-    if (!company->leader || !company->away) return;
-    company->away = false;
-    company->stage = COMPANY_WALKING;
-    if (!person_of(activities, company->leader)->company.away) return;
+    GroupMembership *group = &activity->group;
+    if (!group->leader || !group->away) return;
+    group->away = false;
+    group->stage = GROUP_WALKING;
+    if (!activity_of(activities, group->leader)->group.away) return;
     int32_t slots[THRONG_MAX_GROUP];
-    group_set_leader(activities, slots, group_list(activities, person->slot, slots), person->slot);
+    group_set_leader(activities, slots, group_list(activities, activity->slot, slots), activity->slot);
 }
 
-uint64_t group_hash(const Person *person, uint64_t hash)
+uint64_t group_hash(const Activity *activity, uint64_t hash)
 {
-    const Membership *company = &person->company;
-    const uint64_t parts[] = {(uint64_t)company->leader, (uint64_t)company->next, company->stage, company->lost,
-                              company->away};
+    const GroupMembership *group = &activity->group;
+    const uint64_t parts[] = {(uint64_t)group->leader, (uint64_t)group->next, group->stage, group->lost, group->away};
     hash = hash_words(hash, parts, COUNT_OF(parts));
-    return hash_double(hash_double(hash_double(hash, company->crush), company->heading.x), company->heading.y);
+    return hash_double(hash_double(hash_double(hash, group->crush), group->heading.x), group->heading.y);
 }

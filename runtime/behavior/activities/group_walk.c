@@ -30,7 +30,7 @@ enum { ROW = 4, STEPS_TO_GIVE_UP = 400 };
 typedef struct Party {
     Activities *activities;
     Crowd *crowd;
-    Person *leader;
+    Activity *leader;
     Agent *head; /* the leader's */
     Motion motion;
     int32_t count;
@@ -43,21 +43,21 @@ static float free_speed(const Crowd *crowd, int32_t slot)
     return crowd->agents[slot].numbers[THRONG_TRAIT_SPEED] * agent_usual_pace(crowd, slot);
 }
 
-static void set_speed(Crowd *crowd, Person *person, float speed)
+static void set_speed(Crowd *crowd, Activity *activity, float speed)
 {
-    person_set_pace(crowd, person, speed / max_float(free_speed(crowd, person->slot), 0.01F));
+    lead_set_pace(crowd, activity, speed / max_float(free_speed(crowd, activity->slot), 0.01F));
 }
 
 /* Someone who has been given another routine, or cannot keep up, goes on alone. */
-static bool let_one_go(Activities *activities, const Person *leader)
+static bool let_one_go(Activities *activities, const Activity *leader)
 {
     Crowd *crowd = activities->crowd;
     const Routine *routine = crowd->agents[leader->slot].profile->traits.routine;
-    for (Person *member = person_of(activities, leader->company.next); member != leader;
-         member = person_of(activities, member->company.next)) {
-        member->company.restless &= crowd->agents[member->slot].profile->traits.routine != routine;
-        if (member->company.away ||
-            !(member->company.restless || member->company.lost >= STEPS_TO_GIVE_UP || member->stranded))
+    for (Activity *member = activity_of(activities, leader->group.next); member != leader;
+         member = activity_of(activities, member->group.next)) {
+        member->group.restless &= crowd->agents[member->slot].profile->traits.routine != routine;
+        if (member->group.away ||
+            !(member->group.restless || member->group.lost >= STEPS_TO_GIVE_UP || member->stranded))
             continue;
         member->stranded = false;
         group_leave(activities, member);
@@ -66,15 +66,15 @@ static bool let_one_go(Activities *activities, const Person *leader)
     return false;
 }
 
-static Party muster(Activities *activities, Person *leader)
+static Party muster(Activities *activities, Activity *leader)
 {
     Crowd *crowd = activities->crowd;
     Party party = {activities,       crowd, leader, &crowd->agents[leader->slot], crowd_motion(crowd, leader->slot),
                    .speed = INFINITY};
     int32_t slots[THRONG_MAX_GROUP];
     for (int32_t i = 0, count = group_list(activities, leader->slot, slots); i < count; i++) {
-        const Person *member = person_of(activities, slots[i]);
-        if (i > 0 && (member->company.away || member->reaction.stage > REACTION_NOTICING)) continue;
+        const Activity *member = activity_of(activities, slots[i]);
+        if (i > 0 && (member->group.away || member->reaction.stage > REACTION_NOTICING)) continue;
         party.slots[party.count++] = slots[i];
         party.speed = min_float(party.speed, free_speed(crowd, slots[i]));
         party.breadth = max_float(party.breadth, 2 * agent_radius(&crowd->agents[slots[i]]) +
@@ -93,18 +93,18 @@ static bool count_head(void *context, int32_t slot, Vec2 position)
 
 static void feel_the_crowd(const Party *party)
 {
-    Membership *company = &party->leader->company;
-    const Vec2 ahead = vec_along(party->motion.position, company->heading, 0.5F * CROWD_REACH);
+    GroupMembership *group = &party->leader->group;
+    const Vec2 ahead = vec_along(party->motion.position, group->heading, 0.5F * CROWD_REACH);
     int32_t heads = -party->count;
     crowd_visit(party->crowd, box_around(ahead, CROWD_REACH), count_head, &heads);
     const float density = (float)heads / (4 * CROWD_REACH * CROWD_REACH);
-    company->crush += EASING * (clamp_float((density - CRUSH_FROM) / (CRUSH_FULL - CRUSH_FROM), 0, 1) - company->crush);
+    group->crush += EASING * (clamp_float((density - CRUSH_FROM) / (CRUSH_FULL - CRUSH_FROM), 0, 1) - group->crush);
 }
 
 /* The leader is in the first row. Each row takes its places as it stands from left to right, so that nobody crosses. */
 static void sort_rows(Party *party)
 {
-    const Vec2 right = vec_right(party->leader->company.heading);
+    const Vec2 right = vec_right(party->leader->group.heading);
     for (int32_t i = 1; i < party->count; i++)
         for (int32_t at = i; at % ROW > 0; at--) {
             const int32_t slot = party->slots[at];
@@ -118,14 +118,14 @@ static void sort_rows(Party *party)
 
 static Vec2 place_in_line(const Party *party, int32_t index)
 {
-    const Membership *company = &party->leader->company;
+    const GroupMembership *group = &party->leader->group;
     const int32_t row = index / ROW;
     const int32_t in_row = min_int(party->count - row * ROW, ROW);
-    const float gap = (party->breadth + SHOULDER_GAP) * (1 - 0.35F * company->crush);
+    const float gap = (party->breadth + SHOULDER_GAP) * (1 - 0.35F * group->crush);
     const float aside = gap * ((float)(index % ROW) - 0.5F * (float)(in_row - 1));
     /* A pair has no middle, so one of them falls back. */
-    const float bend = company->crush * (in_row == 2 ? aside : 1.2F * fabsf(aside));
-    return vec_along(vec_scale(vec_right(company->heading), aside), company->heading,
+    const float bend = group->crush * (in_row == 2 ? aside : 1.2F * fabsf(aside));
+    return vec_along(vec_scale(vec_right(group->heading), aside), group->heading,
                      bend - (float)row * 2 * (party->breadth + FILE_GAP));
 }
 
@@ -141,12 +141,12 @@ static bool share_order(const Party *party, int32_t slot)
 static Vec2 lead_ahead(const Party *party, int32_t slot)
 {
     const Walker walker = {.agent = &party->crowd->agents[slot], .speed = INFINITY};
-    return vec_scale(party->leader->company.heading,
-                     max_float(vec_dot(party->motion.velocity, party->leader->company.heading), 0) /
-                         aim_pace(&walker, 1));
+    return vec_scale(party->leader->group.heading,
+                     max_float(vec_dot(party->motion.velocity, party->leader->group.heading), 0) /
+                         braking_speed(&walker, 1));
 }
 
-static bool step_to(const Party *party, Person *member, Vec2 spot)
+static bool step_to(const Party *party, Activity *member, Vec2 spot)
 {
     Crowd *crowd = party->crowd;
     const Agent *agent = &crowd->agents[member->slot];
@@ -155,7 +155,7 @@ static bool step_to(const Party *party, Person *member, Vec2 spot)
         !crowd_can_walk(crowd, member->slot, crowd_position(crowd, member->slot), spot))
         return false;
     if (agent->order.target != party->head->order.target) share_order(party, member->slot);
-    return person_step(party->activities, member, spot);
+    return lead_straight_to(party->activities, member, spot);
 }
 
 /* On the leader's own field, and so far on that it should not go farther. Calling it back would have it pace to and
@@ -172,7 +172,7 @@ static bool has_gone_ahead(const Party *party, int32_t slot)
 }
 
 /* Beside the leader if there is room, else behind, else by any way that leads there. Returns whether it waits ahead. */
-static bool follow(const Party *party, Person *member, Vec2 place, int32_t in_file)
+static bool follow(const Party *party, Activity *member, Vec2 place, int32_t in_file)
 {
     Crowd *crowd = party->crowd;
     const Vec2 head = party->motion.position;
@@ -181,29 +181,29 @@ static bool follow(const Party *party, Person *member, Vec2 place, int32_t in_fi
                                            vec_distance(crowd_position(crowd, member->slot), head) < BY_THE_FIELD);
     const bool strolls = may_share_field && !crowd_in_columns(crowd, member->slot);
     const Vec2 ahead = lead_ahead(party, member->slot);
-    const Vec2 behind = vec_along(head, party->leader->company.heading, -(float)in_file * (party->breadth + FILE_GAP));
-    member->company.stage = COMPANY_WALKING;
+    const Vec2 behind = vec_along(head, party->leader->group.heading, -(float)in_file * (party->breadth + FILE_GAP));
+    member->group.stage = GROUP_WALKING;
     member->led = true;
     const bool steps =
         !strolls && (step_to(party, member, vec_add(place, ahead)) || step_to(party, member, vec_add(behind, ahead)));
     const float pace = strolls ? 1 : CATCHING_UP;
     set_speed(crowd, member, waits && !steps ? 0 : party->speed * pace);
-    if (!steps && (!may_share_field || !share_order(party, member->slot))) person_lead(party->activities, member, head);
+    if (!steps && (!may_share_field || !share_order(party, member->slot))) lead_to(party->activities, member, head);
     return waits && !steps;
 }
 
 static void walk(Party *party)
 {
     Crowd *crowd = party->crowd;
-    Membership *company = &party->leader->company;
+    GroupMembership *group = &party->leader->group;
     const bool in_columns = crowd_in_columns(crowd, party->leader->slot);
-    const Vec2 wish = in_columns ? vec(crowd->store.now.wish_x[crowd->lane_of[party->leader->slot]],
-                                       crowd->store.now.wish_y[crowd->lane_of[party->leader->slot]])
-                                 : party->motion.velocity;
-    if (vec_length(wish) > 0.05F)
-        company->heading =
-            vec_from_angle(vec_angle(company->heading) +
-                           (in_columns ? 2 * EASING : 1) * angle_wrap(vec_angle(wish) - vec_angle(company->heading)));
+    const Vec2 preferred = in_columns ? vec(crowd->store.now.preferred_vx[crowd->entries[party->leader->slot]],
+                                            crowd->store.now.preferred_vy[crowd->entries[party->leader->slot]])
+                                      : party->motion.velocity;
+    if (vec_length(preferred) > 0.05F)
+        group->heading = vec_from_angle(vec_angle(group->heading) +
+                                        (in_columns ? 2 * EASING : 1) *
+                                            angle_wrap(vec_angle(preferred) - vec_angle(group->heading)));
     if (in_columns) feel_the_crowd(party);
     sort_rows(party);
 
@@ -212,69 +212,68 @@ static void walk(Party *party)
         if (party->slots[i] == party->leader->slot) origin = vec_sub(origin, place_in_line(party, i));
     float lag = 0;
     for (int32_t i = 0, in_file = 0; i < party->count; i++) {
-        Person *member = person_of(party->activities, party->slots[i]);
+        Activity *member = activity_of(party->activities, party->slots[i]);
         if (member == party->leader) continue;
         const Vec2 place = vec_add(origin, place_in_line(party, i));
         const Vec2 to_place = vec_sub(place, crowd_position(crowd, member->slot));
         const bool waits = follow(party, member, place, ++in_file);
-        const bool in_front = vec_dot(to_place, company->heading) < -0.7F * vec_length(to_place) &&
+        const bool in_front = vec_dot(to_place, group->heading) < -0.7F * vec_length(to_place) &&
                               crowd->agents[member->slot].order.target == party->head->order.target;
         const float behind = in_front || waits ? 0 : vec_length(to_place) - 0.3F * (float)in_file;
-        member->company.lost =
-            behind > 0.8F * FAR_BEHIND ? (uint16_t)(member->company.lost + (in_columns ? 1 : BACKGROUND_NAP + 1)) : 0;
+        member->group.lost =
+            behind > 0.8F * FAR_BEHIND ? (uint16_t)(member->group.lost + (in_columns ? 1 : BACKGROUND_SLEEP + 1)) : 0;
         lag = max_float(lag, behind);
     }
     if (party->leader->reaction.stage <= REACTION_NOTICING)
         set_speed(crowd, party->leader, party->speed * clamp_float((FAR_BEHIND - lag) / (FAR_BEHIND - LAGGING), 0, 1));
 }
 
-static void find_place_to_stand(const Party *party, Person *member, Vec2 anchor)
+static void find_place_to_stand(const Party *party, Activity *member, Vec2 anchor)
 {
     Crowd *crowd = party->crowd;
-    Membership *company = &member->company;
+    GroupMembership *group = &member->group;
     const GoalVisit *visit = &party->leader->visit;
     const Target *target = party->head->order.target;
-    company->stage = COMPANY_STANDING_BY;
-    company->anchor = anchor;
-    company->spot = crowd_position(crowd, member->slot);
-    if (visit->goal && !visit->browsing) spot_find_aside(crowd, member->slot, visit->goal, anchor, &company->spot);
+    group->stage = GROUP_STANDING_BY;
+    group->anchor = anchor;
+    group->spot = crowd_position(crowd, member->slot);
+    if (visit->goal && !visit->browsing) spot_find_aside(crowd, member->slot, visit->goal, anchor, &group->spot);
     else
         spot_find_beside(crowd, member->slot, target && target_has_region(target) ? target->region : NULL, anchor,
-                         &company->spot);
-    person_set_pace(crowd, member, 1);
+                         &group->spot);
+    lead_set_pace(crowd, member, 1);
     member->halted = false;
 }
 
-static void stand_by(const Party *party, Person *member)
+static void stand_by(const Party *party, Activity *member)
 {
     Crowd *crowd = party->crowd;
-    Membership *company = &member->company;
+    GroupMembership *group = &member->group;
     const Agent *head = party->head;
     const GoalVisit *visit = &party->leader->visit;
     const Vec2 anchor = head->order.has_spot ? head->order.spot : party->motion.position;
-    if (company->stage == COMPANY_WALKING ||
-        (!visit_has_turn(visit) && vec_distance(anchor, company->anchor) > MOVED_ON))
+    if (group->stage == GROUP_WALKING || (!visit_has_turn(visit) && vec_distance(anchor, group->anchor) > MOVED_ON))
         find_place_to_stand(party, member, anchor);
-    const float left = vec_distance(crowd_position(crowd, member->slot), company->spot);
+    const float left = vec_distance(crowd_position(crowd, member->slot), group->spot);
     if (!member->halted || left > 2 * MOVED_ON) {
-        person_lead(party->activities, member, company->spot);
+        lead_to(party->activities, member, group->spot);
         member->halted = left < 0.3F;
         return;
     }
-    if (company->stage == COMPANY_STANDING_BY && head->order.phase == PHASE_HOLDING && head->order.target) {
-        company->stage = COMPANY_ARRIVED;
+    if (group->stage == GROUP_STANDING_BY && head->order.phase == PHASE_HOLDING && head->order.target) {
+        group->stage = GROUP_ARRIVED;
         const Vec2 at = crowd_position(crowd, member->slot);
         share_order(party, member->slot);
-        order_stand_on(crowd, member->slot, left < MOVED_ON ? company->spot : at, PHASE_HOLDING);
+        order_stand_on(crowd, member->slot, left < MOVED_ON ? group->spot : at, PHASE_HOLDING);
         crowd_report(crowd, member->slot, THRONG_EVENT_ARRIVED, name_text(head->order.target->place.name));
     }
     const bool shares_gaze = head->gaze == GAZE_POINT && visit->stage != THRONG_USE_QUEUING;
-    person_look_at(crowd, member, shares_gaze ? head->gaze_point : anchor);
+    lead_look_at(crowd, member, shares_gaze ? head->gaze_point : anchor);
 }
 
-void group_go_on(Activities *activities, Person *leader)
+void group_step(Activities *activities, Activity *leader)
 {
-    if (leader->company.away || let_one_go(activities, leader)) return;
+    if (leader->group.away || let_one_go(activities, leader)) return;
     Party party = muster(activities, leader);
     const bool roams = party.head->order.phase == PHASE_IDLE && vec_length(party.motion.velocity) > STROLLING;
     const bool at_goal = leader->visit.stage >= THRONG_USE_QUEUING && !leader->visit.browsing;
@@ -282,6 +281,6 @@ void group_go_on(Activities *activities, Person *leader)
         walk(&party);
         return;
     }
-    if (leader->reaction.stage <= REACTION_NOTICING) person_set_pace(activities->crowd, leader, 1);
-    for (int32_t i = 1; i < party.count; i++) stand_by(&party, person_of(activities, party.slots[i]));
+    if (leader->reaction.stage <= REACTION_NOTICING) lead_set_pace(activities->crowd, leader, 1);
+    for (int32_t i = 1; i < party.count; i++) stand_by(&party, activity_of(activities, party.slots[i]));
 }

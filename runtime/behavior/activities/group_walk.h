@@ -5,6 +5,6 @@
 #include "behavior/activities/activity.h"
 
 /* For a leader: sets its pace, and leads its companions. */
-void group_go_on(Activities *activities, Person *leader);
+void group_step(Activities *activities, Activity *leader);
 
 #endif

@@ -4,12 +4,12 @@
 #include "behavior/activities/visit.h"
 #include "behavior/activities/wayfinding.h"
 
-void person_drop_errands(Activities *activities, Person *person)
+void activity_end_all(Activities *activities, Activity *activity)
 {
-    visit_end(activities, person);
-    trip_end(person);
-    person->reaction.stage = REACTION_NONE;
-    person->departure.ordered = true;
-    person->departure.stepping = false;
-    person_set_pace(activities->crowd, person, 1);
+    visit_end(activities, activity);
+    wayfinding_end(activity);
+    activity->reaction.stage = REACTION_NONE;
+    activity->departure.ordered = true;
+    activity->departure.stepping = false;
+    lead_set_pace(activities->crowd, activity, 1);
 }

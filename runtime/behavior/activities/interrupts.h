@@ -5,6 +5,6 @@
 #include "behavior/activities/activity.h"
 
 /* Ends its visit, its trip and its reaction, and leaves its order alone. */
-void person_drop_errands(Activities *activities, Person *person);
+void activity_end_all(Activities *activities, Activity *activity);
 
 #endif

@@ -15,10 +15,10 @@ static const float WAITING_SPREAD = 0.65F; /* m more, by the root of their numbe
 static const float SIGHT = 15.0F;          /* m: from here one sees that there is a line */
 
 /* A point of the queue, and the way from there toward its tail. */
-static Vec2 queue_point(const Terms *terms, float along, Vec2 *out_backward)
+static Vec2 queue_point(const GoalRules *rules, float along, Vec2 *out_backward)
 {
-    const Vec2 *from = terms->points;
-    for (; from < terms->points + terms->point_count - 2 && along > vec_distance(from[0], from[1]); from++)
+    const Vec2 *from = rules->points;
+    for (; from < rules->points + rules->point_count - 2 && along > vec_distance(from[0], from[1]); from++)
         along -= vec_distance(from[0], from[1]);
     *out_backward = vec_unit(vec_sub(from[1], from[0]));
     return vec_along(from[0], *out_backward, along);
@@ -31,41 +31,41 @@ static float spacing(const Crowd *crowd, int32_t slot, int32_t ahead)
 }
 
 /* Where on the queue the agent would stand behind that one, who may be nobody. */
-static float place_behind(const Activities *activities, const Person *person, int32_t ahead)
+static float place_behind(const Activities *activities, const Activity *activity, int32_t ahead)
 {
     const Crowd *crowd = activities->crowd;
-    const Terms *terms = terms_of(crowd->things, person->visit.goal);
-    if (!ahead) return terms->point_count ? 0 : NO_PLACE;
-    const float before = person_of(activities, ahead)->visit.along;
-    const float along = before + spacing(crowd, person->slot, ahead);
-    return before >= 0 && along <= terms->length ? along : NO_PLACE;
+    const GoalRules *rules = goal_rules(crowd->things, activity->visit.goal);
+    if (!ahead) return rules->point_count ? 0 : NO_PLACE;
+    const float before = activity_of(activities, ahead)->visit.along;
+    const float along = before + spacing(crowd, activity->slot, ahead);
+    return before >= 0 && along <= rules->length ? along : NO_PLACE;
 }
 
 /* A queue may be drawn along a wall, or clip one. */
-static Vec2 standing_point(const Crowd *crowd, const Person *person, float along, Vec2 *out_backward)
+static Vec2 standing_point(const Crowd *crowd, const Activity *activity, float along, Vec2 *out_backward)
 {
-    const float radius = agent_radius(&crowd->agents[person->slot]) + 0.02F;
-    const Vec2 point = queue_point(terms_of(crowd->things, person->visit.goal), along, out_backward);
+    const float radius = agent_radius(&crowd->agents[activity->slot]) + 0.02F;
+    const Vec2 point = queue_point(goal_rules(crowd->things, activity->visit.goal), along, out_backward);
     Vec2 spot;
     return level_fits(crowd->level, point, radius) || !level_free_spot(crowd->level, point, radius, 3, &spot) ? point
                                                                                                               : spot;
 }
 
 /* What those with no place on the queue gather at. */
-static Vec2 waiting_point(const Crowd *crowd, const Person *person)
+static Vec2 waiting_point(const Crowd *crowd, const Activity *activity)
 {
-    const Terms *terms = terms_of(crowd->things, person->visit.goal);
+    const GoalRules *rules = goal_rules(crowd->things, activity->visit.goal);
     Vec2 backward;
-    if (terms->point_count) return standing_point(crowd, person, terms->length, &backward);
-    return region_nearest(name_region(crowd->things, person->visit.goal), crowd_position(crowd, person->slot));
+    if (rules->point_count) return standing_point(crowd, activity, rules->length, &backward);
+    return region_nearest(name_region(crowd->things, activity->visit.goal), crowd_position(crowd, activity->slot));
 }
 
-static float waiting_reach(const Activities *activities, const Person *person)
+static float waiting_reach(const Activities *activities, const Activity *activity)
 {
     const Crowd *crowd = activities->crowd;
-    const Name *goal = person->visit.goal;
-    const float on_queue = terms_of(crowd->things, goal)->length / spacing(crowd, person->slot, person->slot);
-    return WAITING_REACH + WAITING_SPREAD * sqrtf(max_float((float)line_of(activities, goal)->waiting - on_queue, 0));
+    const Name *goal = activity->visit.goal;
+    const float on_queue = goal_rules(crowd->things, goal)->length / spacing(crowd, activity->slot, activity->slot);
+    return WAITING_REACH + WAITING_SPREAD * sqrtf(max_float((float)queue_of(activities, goal)->waiting - on_queue, 0));
 }
 
 typedef struct Rivalry {
@@ -79,108 +79,108 @@ typedef struct Rivalry {
 static bool is_no_nearer_rival(void *context, int32_t slot, Vec2 position)
 {
     const Rivalry *rivalry = context;
-    if (!rivalry->crowd->agents[slot].person) return true;
-    const Person *other = person_of(rivalry->activities, slot);
+    if (!rivalry->crowd->agents[slot].activity) return true;
+    const Activity *other = activity_of(rivalry->activities, slot);
     return other->visit.goal != rivalry->goal || other->visit.stage != THRONG_USE_APPROACHING || !other->led ||
            vec_distance(position, rivalry->end) >= rivalry->distance;
 }
 
 /* Of those who come together the nearest joins first, so that nobody has to squeeze past another. */
-static bool is_first_to_come(const Activities *activities, const Person *person, Vec2 end)
+static bool is_first_to_come(const Activities *activities, const Activity *activity, Vec2 end)
 {
     const Crowd *crowd = activities->crowd;
-    Rivalry rivalry = {activities, crowd, person->visit.goal, end,
-                       vec_distance(crowd_position(crowd, person->slot), end) - 1e-3F};
+    Rivalry rivalry = {activities, crowd, activity->visit.goal, end,
+                       vec_distance(crowd_position(crowd, activity->slot), end) - 1e-3F};
     return crowd_visit(crowd, box_around(end, rivalry.distance), is_no_nearer_rival, &rivalry);
 }
 
-static Vec2 way_to_end(const Activities *activities, const Person *person, Vec2 end, Vec2 backward)
+static Vec2 way_to_end(const Activities *activities, const Activity *activity, Vec2 end, Vec2 backward)
 {
     const Crowd *crowd = activities->crowd;
-    const Vec2 offset = vec_sub(crowd_position(crowd, person->slot), end);
-    if (!line_of(activities, person->visit.goal)->last || vec_dot(offset, backward) > 0) return end;
+    const Vec2 offset = vec_sub(crowd_position(crowd, activity->slot), end);
+    if (!queue_of(activities, activity->visit.goal)->last || vec_dot(offset, backward) > 0) return end;
     const Vec2 beside =
         vec_along(end, vec_right(backward), vec_cross(backward, offset) > 0 ? PASSING_SIDE : -PASSING_SIDE);
-    return person_sees(crowd, person, beside) ? beside : end;
+    return lead_sees(crowd, activity, beside) ? beside : end;
 }
 
-bool line_approach(Activities *activities, Person *person)
+bool queue_approach(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    const Name *goal = person->visit.goal;
-    const float along = place_behind(activities, person, line_of(activities, goal)->last);
+    const Name *goal = activity->visit.goal;
+    const float along = place_behind(activities, activity, queue_of(activities, goal)->last);
     Vec2 backward = vec(0, 0);
-    const Vec2 end = along >= 0 ? standing_point(crowd, person, along, &backward) : waiting_point(crowd, person);
-    const float reach = along >= 0 ? JOIN_REACH : waiting_reach(activities, person);
-    if (person_is_near(crowd, person, end, person->halted ? 2 * reach : reach) &&
-        (along < 0 || person->halted || is_first_to_come(activities, person, end)))
+    const Vec2 end = along >= 0 ? standing_point(crowd, activity, along, &backward) : waiting_point(crowd, activity);
+    const float reach = along >= 0 ? JOIN_REACH : waiting_reach(activities, activity);
+    if (lead_is_near(crowd, activity, end, activity->halted ? 2 * reach : reach) &&
+        (along < 0 || activity->halted || is_first_to_come(activities, activity, end)))
         return true;
-    if (!terms_of(crowd->things, goal)->point_count) return person->halted;
+    if (!goal_rules(crowd->things, goal)->point_count) return activity->halted;
 
-    const Vec2 at = crowd_position(crowd, person->slot);
+    const Vec2 at = crowd_position(crowd, activity->slot);
     const bool at_goal =
-        person->halted ||
-        person_is_near(crowd, person, region_nearest(name_region(crowd->things, goal), at), FLOW_NEAR_METRES);
-    if (person->led || at_goal || person_is_near(crowd, person, end, SIGHT + terms_of(crowd->things, goal)->length))
-        person_lead(activities, person, way_to_end(activities, person, end, backward));
+        activity->halted ||
+        lead_is_near(crowd, activity, region_nearest(name_region(crowd->things, goal), at), FLOW_NEAR_METRES);
+    if (activity->led || at_goal || lead_is_near(crowd, activity, end, SIGHT + goal_rules(crowd->things, goal)->length))
+        lead_to(activities, activity, way_to_end(activities, activity, end, backward));
     return false;
 }
 
-void line_join(Activities *activities, Person *person)
+void queue_join(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    GoalVisit *visit = &person->visit;
-    Line *line = line_of(activities, visit->goal);
-    visit->along = place_behind(activities, person, line->last);
-    visit->spot = crowd_position(crowd, person->slot);
+    GoalVisit *visit = &activity->visit;
+    Queue *line = queue_of(activities, visit->goal);
+    visit->along = place_behind(activities, activity, line->last);
+    visit->spot = crowd_position(crowd, activity->slot);
     if (visit->along < 0)
-        spot_find_for_waiting(crowd, person->slot, visit->goal, waiting_point(crowd, person), &visit->spot);
-    person->halted = false;
+        spot_find_for_waiting(crowd, activity->slot, visit->goal, waiting_point(crowd, activity), &visit->spot);
+    activity->halted = false;
     visit->ahead = line->last;
     visit->behind = 0;
-    *(line->last ? &person_of(activities, line->last)->visit.behind : &line->first) = person->slot;
-    line->last = person->slot;
+    *(line->last ? &activity_of(activities, line->last)->visit.behind : &line->first) = activity->slot;
+    line->last = activity->slot;
     line->waiting++;
 }
 
-void line_leave(Activities *activities, Person *person)
+void queue_leave(Activities *activities, Activity *activity)
 {
-    const GoalVisit *visit = &person->visit;
-    Line *line = line_of(activities, visit->goal);
-    *(visit->ahead ? &person_of(activities, visit->ahead)->visit.behind : &line->first) = visit->behind;
-    *(visit->behind ? &person_of(activities, visit->behind)->visit.ahead : &line->last) = visit->ahead;
+    const GoalVisit *visit = &activity->visit;
+    Queue *line = queue_of(activities, visit->goal);
+    *(visit->ahead ? &activity_of(activities, visit->ahead)->visit.behind : &line->first) = visit->behind;
+    *(visit->behind ? &activity_of(activities, visit->behind)->visit.ahead : &line->last) = visit->ahead;
     line->waiting--;
 }
 
 /* Each waits for room to open, so that a move runs down the line as a wave. */
-static bool has_room_to_move_up(const Activities *activities, const Person *person)
+static bool has_room_to_move_up(const Activities *activities, const Activity *activity)
 {
     const Crowd *crowd = activities->crowd;
-    const GoalVisit *visit = &person->visit;
+    const GoalVisit *visit = &activity->visit;
     if (!visit->ahead || visit->along < 0) return true;
     const Vec2 before = crowd_position(crowd, visit->ahead);
-    return vec_distance(before, visit->spot) > spacing(crowd, person->slot, visit->ahead) + MOVED_UP ||
-           vec_distance(before, person_of(activities, visit->ahead)->visit.spot) < LINE_GAP;
+    return vec_distance(before, visit->spot) > spacing(crowd, activity->slot, visit->ahead) + MOVED_UP ||
+           vec_distance(before, activity_of(activities, visit->ahead)->visit.spot) < LINE_GAP;
 }
 
-void line_wait(Activities *activities, Person *person)
+void queue_wait(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    GoalVisit *visit = &person->visit;
-    const float along = place_behind(activities, person, visit->ahead);
+    GoalVisit *visit = &activity->visit;
+    const float along = place_behind(activities, activity, visit->ahead);
     if (along < 0 && visit->along >= 0)
-        spot_find_for_waiting(crowd, person->slot, visit->goal, waiting_point(crowd, person), &visit->spot);
-    if (along < 0 || along > visit->along || has_room_to_move_up(activities, person)) visit->along = along;
+        spot_find_for_waiting(crowd, activity->slot, visit->goal, waiting_point(crowd, activity), &visit->spot);
+    if (along < 0 || along > visit->along || has_room_to_move_up(activities, activity)) visit->along = along;
 
-    Vec2 sight = waiting_point(crowd, person);
+    Vec2 sight = waiting_point(crowd, activity);
     if (visit->along >= 0) {
         Vec2 backward;
-        visit->spot = standing_point(crowd, person, visit->along, &backward);
+        visit->spot = standing_point(crowd, activity, visit->along, &backward);
         sight = visit->ahead ? vec_along(visit->spot, backward, -3)
                              : region_nearest(name_region(crowd->things, visit->goal), visit->spot);
-    } else if (person->halted) {
-        visit->spot = crowd->agents[person->slot].order.spot;
+    } else if (activity->halted) {
+        visit->spot = crowd->agents[activity->slot].order.spot;
     }
-    person_lead(activities, person, visit->spot);
-    person_look_at(crowd, person, sight);
+    lead_to(activities, activity, visit->spot);
+    lead_look_at(crowd, activity, sight);
 }

@@ -5,23 +5,23 @@
 #include "behavior/activities/activity.h"
 
 /* For someone who has found the goal taken: walks to the end of the line. Returns whether it has got there. */
-bool line_approach(Activities *activities, Person *person);
-void line_join(Activities *activities, Person *person);
-void line_leave(Activities *activities, Person *person);
+bool queue_approach(Activities *activities, Activity *activity);
+void queue_join(Activities *activities, Activity *activity);
+void queue_leave(Activities *activities, Activity *activity);
 /* Keeps its place, and shuffles forward once the one before has. */
-void line_wait(Activities *activities, Person *person);
+void queue_wait(Activities *activities, Activity *activity);
 
 /* For a goal that visit_prepare has been called for. */
-static inline Line *line_of(const Activities *activities, const Name *goal)
+static inline Queue *queue_of(const Activities *activities, const Name *goal)
 {
-    return &activities->lines.items[goal->id];
+    return &activities->queues.items[goal->id];
 }
 
 /* For any name. */
-static inline Line line_state(const Activities *activities, const Name *goal)
+static inline Queue queue_state(const Activities *activities, const Name *goal)
 {
-    const Line *line = BY_NAME(activities->lines, goal);
-    return line ? *line : (Line){0};
+    const Queue *line = BY_NAME(activities->queues, goal);
+    return line ? *line : (Queue){0};
 }
 
 #endif

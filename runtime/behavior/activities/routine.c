@@ -72,10 +72,10 @@ static bool has_exit(const Things *things, const Routine *routine)
 
 static bool go_to_stop(Activities *activities, int32_t slot, Name *goal)
 {
-    const bool in_turn = goal_has_terms(activities->crowd->things, goal);
+    const bool in_turn = goal_has_rules(activities->crowd->things, goal);
     if (in_turn && !visit_prepare(activities, slot, goal)) return false;
     if (!order_go(activities->orders, slot, &(Place){PLACE_NAME, .name = goal}, 0)) return false;
-    if (in_turn) visit_begin(activities, person_of(activities, slot), goal);
+    if (in_turn) visit_begin(activities, activity_of(activities, slot), goal);
     return true;
 }
 
@@ -86,42 +86,42 @@ static bool explore_if_due(Activities *activities, int32_t slot, const Routine *
     const bool has_begun = agent->stops_made > 0 || agent->last_stop != NO_STOP;
     if (routine->def.explore.high == 0 || (has_begun && routine->goals->count + routine->exits->count > 0))
         return false;
-    return trip_explore(activities, slot, person_draw(crowd, slot, routine->def.explore));
+    return wayfinding_explore(activities, slot, draw_from_range(crowd, slot, routine->def.explore));
 }
 
 void routine_end_exploring(Activities *activities, int32_t slot)
 {
     activities->crowd->agents[slot].last_stop = EXPLORED;
-    routine_go_on(activities, slot);
+    routine_continue(activities, slot);
 }
 
 void routine_start(Activities *activities, int32_t slot)
 {
     Crowd *crowd = activities->crowd;
-    if (crowd->agents[slot].person) person_of(activities, slot)->company.restless = true;
+    if (crowd->agents[slot].activity) activity_of(activities, slot)->group.restless = true;
     crowd->agents[slot].stops_made = 0;
     crowd->agents[slot].last_stop = NO_STOP;
-    routine_go_on(activities, slot);
+    routine_continue(activities, slot);
 }
 
 /* Returns false if it follows a group instead. */
 static bool take_back(Activities *activities, int32_t slot)
 {
-    Person *person = person_of(activities, slot);
-    group_rejoin(activities, person);
-    if (group_is_follower(person) && person->led) return false;
-    person_drop_errands(activities, person);
-    return !group_is_follower(person);
+    Activity *activity = activity_of(activities, slot);
+    group_rejoin(activities, activity);
+    if (group_is_follower(activity) && activity->led) return false;
+    activity_end_all(activities, activity);
+    return !group_is_follower(activity);
 }
 
-void routine_go_on(Activities *activities, int32_t slot)
+void routine_continue(Activities *activities, int32_t slot)
 {
     Crowd *crowd = activities->crowd;
     Agent *agent = &crowd->agents[slot];
     const Routine *routine = agent->profile->traits.routine;
     if (!agent_is_on_routine(agent)) notices_add(crowd, slot, THRONG_NOTICE_RESUMED);
     agent->order.source = SOURCE_ROUTINE;
-    if (agent->person && !take_back(activities, slot)) return;
+    if (agent->activity && !take_back(activities, slot)) return;
     /* It may be sent where it has just failed to go, and must then find that out anew. */
     if (agent->order.phase == PHASE_FAILED) order_stop(activities->orders, slot);
     if (routine && explore_if_due(activities, slot, routine)) return;
@@ -153,7 +153,7 @@ void routine_approach(Activities *activities, int32_t slot)
     Name *goal = target->place.name;
     Vec2 spot;
     /* The goal may have got its terms since the agent set off. */
-    if (goal && goal_has_terms(crowd->things, goal) && go_to_stop(activities, slot, goal)) return;
+    if (goal && goal_has_rules(crowd->things, goal) && go_to_stop(activities, slot, goal)) return;
     if (goal && spot_find_anywhere(crowd, slot, target->region, &spot) &&
         vec_distance(spot, crowd_position(crowd, slot)) < BROWSING_REACH) {
         if (level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot), spot,
@@ -173,7 +173,7 @@ void routine_linger(Crowd *crowd, int32_t slot)
     if (!routine) return;
     const ThrongRange linger = routine->def.linger;
     count_stop(agent, NULL);
-    wake_after(crowd, slot, person_draw(crowd, slot, linger));
+    wake_after(crowd, slot, draw_from_range(crowd, slot, linger));
     if (linger.high > 0 && agent->order.target->region) spot_face_the_counter(crowd, slot);
 }
 
@@ -190,6 +190,6 @@ void routine_leave_stop(Activities *activities, int32_t slot, const Name *goal, 
     Crowd *crowd = activities->crowd;
     Agent *agent = &crowd->agents[slot];
     if (agent->profile->traits.routine) count_stop(agent, goal);
-    if (at_once || !agent_is_on_routine(agent)) routine_go_on(activities, slot);
+    if (at_once || !agent_is_on_routine(agent)) routine_continue(activities, slot);
     else wake_after(crowd, slot, PAUSE_SECONDS);
 }

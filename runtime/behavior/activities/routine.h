@@ -7,7 +7,7 @@
 /* From the top. */
 void routine_start(Activities *activities, int32_t slot);
 /* To the next stop, or the exits; an agent without a routine stands. */
-void routine_go_on(Activities *activities, int32_t slot);
+void routine_continue(Activities *activities, int32_t slot);
 void routine_end_exploring(Activities *activities, int32_t slot);
 /* For when the agent is near a stop: picks where it will stand. */
 void routine_approach(Activities *activities, int32_t slot);

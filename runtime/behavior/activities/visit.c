@@ -5,81 +5,82 @@
 
 static const double WALK_UP_SECONDS = 20; /* after which someone who is stuck uses the goal from where they are */
 
-void departure_end(Activities *activities, Person *person)
+void departure_end(Activities *activities, Activity *activity)
 {
-    if (person->departure.has_turn) line_of(activities, person->departure.goal)->users--;
-    person->departure = (Departure){0};
+    if (activity->departure.has_turn) queue_of(activities, activity->departure.goal)->users--;
+    activity->departure = (Departure){0};
 }
 
-void visit_end(Activities *activities, Person *person)
+void visit_end(Activities *activities, Activity *activity)
 {
-    const GoalVisit *visit = &person->visit;
-    if (visit->stage == THRONG_USE_QUEUING) line_leave(activities, person);
+    const GoalVisit *visit = &activity->visit;
+    if (visit->stage == THRONG_USE_QUEUING) queue_leave(activities, activity);
     if (visit->stage == THRONG_USE_QUEUING || visit_has_turn(visit)) {
-        departure_end(activities, person);
-        person->departure =
+        departure_end(activities, activity);
+        activity->departure =
             (Departure){visit->goal, (uint32_t)activities->crowd->tick, .has_turn = visit_has_turn(visit)};
     }
-    person->visit = (GoalVisit){0};
-    person->led = person->stranded = false;
+    activity->visit = (GoalVisit){0};
+    activity->led = activity->stranded = false;
 }
 
-void visit_forget(Activities *activities, Person *person)
+void visit_forget(Activities *activities, Activity *activity)
 {
-    visit_end(activities, person);
-    departure_end(activities, person);
+    visit_end(activities, activity);
+    departure_end(activities, activity);
 }
 
-Person *visit_prepare(Activities *activities, int32_t slot, const Name *goal)
+Activity *visit_prepare(Activities *activities, int32_t slot, const Name *goal)
 {
-    return BY_NAME_RESERVE(activities->crowd->memory, activities->lines, goal) ? person_make(activities, slot) : NULL;
+    return BY_NAME_RESERVE(activities->crowd->memory, activities->queues, goal) ? activity_open(activities, slot)
+                                                                                : NULL;
 }
 
-void visit_begin(Activities *activities, Person *person, Name *goal)
+void visit_begin(Activities *activities, Activity *activity, Name *goal)
 {
-    visit_end(activities, person);
-    person->departure.ordered = true;
-    person->halted = person->departure.stepping = false;
-    person->visit = (GoalVisit){goal, .stage = THRONG_USE_APPROACHING,
-                                .by_routine = agent_is_on_routine(&activities->crowd->agents[person->slot])};
+    visit_end(activities, activity);
+    activity->departure.ordered = true;
+    activity->halted = activity->departure.stepping = false;
+    activity->visit = (GoalVisit){goal, .stage = THRONG_USE_APPROACHING,
+                                  .by_routine = agent_is_on_routine(&activities->crowd->agents[activity->slot])};
 }
 
-void visit_start_over(Activities *activities, Person *person)
+void visit_start_over(Activities *activities, Activity *activity)
 {
-    const GoalVisit visit = person->visit;
+    const GoalVisit visit = activity->visit;
     const Place goal = {PLACE_NAME, .name = visit.goal};
-    visit_end(activities, person);
-    if (name_region(activities->crowd->things, visit.goal)) order_go(activities->orders, person->slot, &goal, 0);
-    if (!visit.browsing) visit_begin(activities, person, visit.goal);
+    visit_end(activities, activity);
+    if (name_region(activities->crowd->things, visit.goal)) order_go(activities->orders, activity->slot, &goal, 0);
+    if (!visit.browsing) visit_begin(activities, activity, visit.goal);
 }
 
-void visit_send_to_spot(Activities *activities, Person *person, Vec2 spot)
+void visit_send_to_spot(Activities *activities, Activity *activity, Vec2 spot)
 {
     Crowd *crowd = activities->crowd;
-    const Agent *agent = &crowd->agents[person->slot];
+    const Agent *agent = &crowd->agents[activity->slot];
     const float walk =
-        3 * vec_distance(crowd_position(crowd, person->slot), spot) / max_float(agent_speed(agent), 0.1F);
-    person->visit.stage = THRONG_USE_CALLED;
-    person->visit.spot = spot;
-    person->visit.until = tick_after(crowd, WALK_UP_SECONDS + walk);
-    person_lead(activities, person, spot);
+        3 * vec_distance(crowd_position(crowd, activity->slot), spot) / max_float(agent_speed(agent), 0.1F);
+    activity->visit.stage = THRONG_USE_CALLED;
+    activity->visit.spot = spot;
+    activity->visit.until = tick_after(crowd, WALK_UP_SECONDS + walk);
+    lead_to(activities, activity, spot);
 }
 
 bool visit_browse(Activities *activities, int32_t slot, Vec2 spot)
 {
     Name *goal = activities->crowd->agents[slot].order.target->place.name;
-    Person *person = visit_prepare(activities, slot, goal);
-    if (!person) return false;
-    visit_begin(activities, person, goal);
-    person->visit.browsing = true;
-    visit_send_to_spot(activities, person, spot);
+    Activity *activity = visit_prepare(activities, slot, goal);
+    if (!activity) return false;
+    visit_begin(activities, activity, goal);
+    activity->visit.browsing = true;
+    visit_send_to_spot(activities, activity, spot);
     return true;
 }
 
-uint64_t visit_hash(const Person *person, uint64_t hash)
+uint64_t visit_hash(const Activity *activity, uint64_t hash)
 {
-    const GoalVisit *visit = &person->visit;
-    const Departure *departure = &person->departure;
+    const GoalVisit *visit = &activity->visit;
+    const Departure *departure = &activity->departure;
     const uint64_t parts[] = {visit->goal ? visit->goal->hash : 0,
                               (uint64_t)visit->ahead,
                               visit->until,

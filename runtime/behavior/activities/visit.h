@@ -5,29 +5,32 @@
 #include "behavior/activities/activity.h"
 
 /* Gives the agent a record, and the goal a queue. NULL when memory runs out. */
-Person *visit_prepare(Activities *activities, int32_t slot, const Name *goal);
+Activity *visit_prepare(Activities *activities, int32_t slot, const Name *goal);
 /* For an agent that has just been sent to the goal. */
-void visit_begin(Activities *activities, Person *person, Name *goal);
+void visit_begin(Activities *activities, Activity *activity, Name *goal);
 /* For a visitor whose spot in an ordinary goal is out of sight. False when memory runs out. */
 bool visit_browse(Activities *activities, int32_t slot, Vec2 spot);
 
 /* Gives up its place or its turn, and heads for the goal anew. */
-void visit_start_over(Activities *activities, Person *person);
+void visit_start_over(Activities *activities, Activity *activity);
 
 /* Gives up its place, and leaves its order alone. */
-void visit_end(Activities *activities, Person *person);
+void visit_end(Activities *activities, Activity *activity);
 /* The same, without waiting for it to make way. */
-void visit_forget(Activities *activities, Person *person);
+void visit_forget(Activities *activities, Activity *activity);
 
 /* Calls it up to the spot where it will use the goal. */
-void visit_send_to_spot(Activities *activities, Person *person, Vec2 spot);
+void visit_send_to_spot(Activities *activities, Activity *activity, Vec2 spot);
 /* For someone who has made way after a visit, or need not. */
-void departure_end(Activities *activities, Person *person);
+void departure_end(Activities *activities, Activity *activity);
 
-uint64_t visit_hash(const Person *person, uint64_t hash);
+uint64_t visit_hash(const Activity *activity, uint64_t hash);
 
 /* A goal's script may move its user about. */
-static inline bool visit_has_control(const Person *person) { return person->visit.goal && !person->visit.scripted; }
+static inline bool visit_has_control(const Activity *activity)
+{
+    return activity->visit.goal && !activity->visit.scripted;
+}
 
 static inline bool visit_has_turn(const GoalVisit *visit)
 {

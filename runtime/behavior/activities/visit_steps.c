@@ -16,189 +16,191 @@ enum {
 };
 
 /* The routine goes on as if it had made the stop; anybody else stands. */
-static void conclude(Activities *activities, Person *person, ThrongEventType outcome)
+static void conclude(Activities *activities, Activity *activity, ThrongEventType outcome)
 {
     Crowd *crowd = activities->crowd;
-    const GoalVisit visit = person->visit;
-    const int32_t slot = person->slot;
-    visit_end(activities, person);
+    const GoalVisit visit = activity->visit;
+    const int32_t slot = activity->slot;
+    visit_end(activities, activity);
     crowd_report(crowd, slot, outcome, visit.goal->text);
     if (outcome != THRONG_EVENT_USED) order_stop(activities->orders, slot);
     if (!visit.by_routine) return;
     routine_leave_stop(activities, slot, visit.goal, outcome != THRONG_EVENT_UNREACHABLE);
-    person->departure.ordered = crowd->agents[slot].order.target != NULL;
+    activity->departure.ordered = crowd->agents[slot].order.target != NULL;
 }
 
-static void call_up(Activities *activities, Person *person)
+static void call_up(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    Name *goal = person->visit.goal;
-    if (person->visit.stage == THRONG_USE_QUEUING) line_leave(activities, person);
-    line_of(activities, goal)->users++;
-    visit_send_to_spot(activities, person, spot_for_user(crowd, person->slot, name_region(crowd->things, goal)));
+    Name *goal = activity->visit.goal;
+    if (activity->visit.stage == THRONG_USE_QUEUING) queue_leave(activities, activity);
+    queue_of(activities, goal)->users++;
+    visit_send_to_spot(activities, activity, spot_for_user(crowd, activity->slot, name_region(crowd->things, goal)));
 }
 
 static bool has_room(const Activities *activities, const Name *goal)
 {
-    return line_of(activities, goal)->users < terms_of(activities->crowd->things, goal)->capacity;
+    return queue_of(activities, goal)->users < goal_rules(activities->crowd->things, goal)->capacity;
 }
 
-static bool is_at_goal(const Activities *activities, const Person *person)
+static bool is_at_goal(const Activities *activities, const Activity *activity)
 {
     const Crowd *crowd = activities->crowd;
-    const Agent *agent = &crowd->agents[person->slot];
+    const Agent *agent = &crowd->agents[activity->slot];
     Vec2 direction;
-    if (person->halted || agent->order.field == NO_FIELD) return person->halted;
-    const Flow flow = fields_flow(activities->orders->fields, agent->order.field, crowd_position(crowd, person->slot),
+    if (activity->halted || agent->order.field == NO_FIELD) return activity->halted;
+    const Flow flow = fields_flow(activities->orders->fields, agent->order.field, crowd_position(crowd, activity->slot),
                                   agent_radius(agent), &direction);
     return flow == FLOW_NEAR || flow == FLOW_AT_GOAL;
 }
 
-static void approach(Activities *activities, Person *person)
+static void approach(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    GoalVisit *visit = &person->visit;
-    if (!has_room(activities, visit->goal) || line_of(activities, visit->goal)->first) {
-        if (!line_approach(activities, person)) return;
+    GoalVisit *visit = &activity->visit;
+    if (!has_room(activities, visit->goal) || queue_of(activities, visit->goal)->first) {
+        if (!queue_approach(activities, activity)) return;
         visit->stage = THRONG_USE_QUEUING;
-        visit->until = tick_after(crowd, agent_trait(crowd, person->slot, THRONG_TRAIT_PATIENCE));
-        line_join(activities, person);
-        line_wait(activities, person);
-        crowd_report(crowd, person->slot, THRONG_EVENT_QUEUED, visit->goal->text);
-    } else if (is_at_goal(activities, person)) {
-        call_up(activities, person);
-    } else if (person->led) {
+        visit->until = tick_after(crowd, agent_trait(crowd, activity->slot, THRONG_TRAIT_PATIENCE));
+        queue_join(activities, activity);
+        queue_wait(activities, activity);
+        crowd_report(crowd, activity->slot, THRONG_EVENT_QUEUED, visit->goal->text);
+    } else if (is_at_goal(activities, activity)) {
+        call_up(activities, activity);
+    } else if (activity->led) {
         const Place goal = {PLACE_NAME, .name = visit->goal};
-        person->led = !order_go(activities->orders, person->slot, &goal, 0);
-        person->halted = false;
+        activity->led = !order_go(activities->orders, activity->slot, &goal, 0);
+        activity->halted = false;
     }
 }
 
-static void wait_in_line(Activities *activities, Person *person)
+static void wait_in_line(Activities *activities, Activity *activity)
 {
-    if (!person->visit.ahead && has_room(activities, person->visit.goal)) call_up(activities, person);
-    else if (tick_has_come(activities->crowd, person->visit.until)) conclude(activities, person, THRONG_EVENT_GAVE_UP);
-    else line_wait(activities, person);
+    if (!activity->visit.ahead && has_room(activities, activity->visit.goal)) call_up(activities, activity);
+    else if (tick_has_come(activities->crowd, activity->visit.until))
+        conclude(activities, activity, THRONG_EVENT_GAVE_UP);
+    else queue_wait(activities, activity);
 }
 
-static double duration_of(Crowd *crowd, const Person *person)
+static double duration_of(Crowd *crowd, const Activity *activity)
 {
-    const Routine *routine = crowd->agents[person->slot].profile->traits.routine;
-    ThrongRange range = terms_of(crowd->things, person->visit.goal)->duration;
-    if (range.high == 0 && person->visit.by_routine && routine) range = routine->def.linger;
-    return person_draw(crowd, person->slot, range);
+    const Routine *routine = crowd->agents[activity->slot].profile->traits.routine;
+    ThrongRange range = goal_rules(crowd->things, activity->visit.goal)->duration;
+    if (range.high == 0 && activity->visit.by_routine && routine) range = routine->def.linger;
+    return draw_from_range(crowd, activity->slot, range);
 }
 
-static void begin_use(Activities *activities, Person *person)
+static void begin_use(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    GoalVisit *visit = &person->visit;
-    const int32_t slot = person->slot;
+    GoalVisit *visit = &activity->visit;
+    const int32_t slot = activity->slot;
     const Vec2 at = crowd_position(crowd, slot);
     const Place goal = {PLACE_NAME, .name = visit->goal};
     if (!order_go(activities->orders, slot, &goal, 0)) return;
     order_stand_on(crowd, slot,
-                   vec_distance(at, visit->spot) < NEAR_ENOUGH && person_sees(crowd, person, visit->spot) ? visit->spot
+                   vec_distance(at, visit->spot) < NEAR_ENOUGH && lead_sees(crowd, activity, visit->spot) ? visit->spot
                                                                                                           : at,
                    PHASE_HOLDING);
     crowd_report(crowd, slot, THRONG_EVENT_ARRIVED, visit->goal->text);
     if (visit->browsing) {
-        visit_end(activities, person);
+        visit_end(activities, activity);
         routine_linger(crowd, slot);
         return;
     }
     spot_face_the_counter(crowd, slot);
     visit->stage = THRONG_USE_USING;
-    visit->until = tick_after(crowd, duration_of(crowd, person));
-    visit->scripted = terms_of(crowd->things, visit->goal)->scripted;
-    person->led = false;
+    visit->until = tick_after(crowd, duration_of(crowd, activity));
+    visit->scripted = goal_rules(crowd->things, visit->goal)->scripted;
+    activity->led = false;
     crowd_report(crowd, slot, THRONG_EVENT_USING, visit->goal->text);
 }
 
-static void walk_up(Activities *activities, Person *person)
+static void walk_up(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    const GoalVisit *visit = &person->visit;
-    const float left = vec_distance(crowd_position(crowd, person->slot), visit->spot);
-    const bool there = left < 0.3F || (person->halted && left < NEAR_ENOUGH);
-    if (there || tick_has_come(crowd, visit->until)) begin_use(activities, person);
-    else person_lead(activities, person, visit->spot);
+    const GoalVisit *visit = &activity->visit;
+    const float left = vec_distance(crowd_position(crowd, activity->slot), visit->spot);
+    const bool there = left < 0.3F || (activity->halted && left < NEAR_ENOUGH);
+    if (there || tick_has_come(crowd, visit->until)) begin_use(activities, activity);
+    else lead_to(activities, activity, visit->spot);
 }
 
 /* The spot is cut off, though the goal is not. */
-static void settle_for_here(Crowd *crowd, Person *person)
+static void settle_for_here(Crowd *crowd, Activity *activity)
 {
-    const Vec2 at = crowd_position(crowd, person->slot);
-    person->stranded = false;
-    if (spot_find_in_sight(crowd, person->slot, name_region(crowd->things, person->visit.goal), &person->visit.spot) ||
-        vec_distance(at, region_nearest(name_region(crowd->things, person->visit.goal), at)) > 2 * FLOW_NEAR_METRES)
-        person->stranded = !person_sees(crowd, person, person->visit.spot);
-    else person->visit.spot = at;
+    const Vec2 at = crowd_position(crowd, activity->slot);
+    activity->stranded = false;
+    if (spot_find_in_sight(crowd, activity->slot, name_region(crowd->things, activity->visit.goal),
+                           &activity->visit.spot) ||
+        vec_distance(at, region_nearest(name_region(crowd->things, activity->visit.goal), at)) > 2 * FLOW_NEAR_METRES)
+        activity->stranded = !lead_sees(crowd, activity, activity->visit.spot);
+    else activity->visit.spot = at;
 }
 
-void visit_go_on(Activities *activities, Person *person)
+void visit_step(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    GoalVisit *visit = &person->visit;
+    GoalVisit *visit = &activity->visit;
     const bool gone = !name_region(crowd->things, visit->goal);
-    if (!gone && person->stranded && visit->stage == THRONG_USE_CALLED) settle_for_here(crowd, person);
-    if (gone && !crowd->agents[person->slot].order.target && visit->stage != THRONG_USE_USING) {
-        visit_end(activities, person); /* its order has told of that already */
+    if (!gone && activity->stranded && visit->stage == THRONG_USE_CALLED) settle_for_here(crowd, activity);
+    if (gone && !crowd->agents[activity->slot].order.target && visit->stage != THRONG_USE_USING) {
+        visit_end(activities, activity); /* its order has told of that already */
         return;
     }
-    if (gone || person->stranded) {
-        conclude(activities, person, visit->stage == THRONG_USE_USING ? THRONG_EVENT_USED : THRONG_EVENT_UNREACHABLE);
+    if (gone || activity->stranded) {
+        conclude(activities, activity, visit->stage == THRONG_USE_USING ? THRONG_EVENT_USED : THRONG_EVENT_UNREACHABLE);
         return;
     }
     switch ((ThrongUseStage)visit->stage) {
-    case THRONG_USE_APPROACHING: approach(activities, person); break;
-    case THRONG_USE_QUEUING: wait_in_line(activities, person); break;
-    case THRONG_USE_CALLED: walk_up(activities, person); break;
+    case THRONG_USE_APPROACHING: approach(activities, activity); break;
+    case THRONG_USE_QUEUING: wait_in_line(activities, activity); break;
+    case THRONG_USE_CALLED: walk_up(activities, activity); break;
     default:
-        visit->scripted &= terms_of(crowd->things, visit->goal)->scripted;
-        if (!visit->scripted && tick_has_come(crowd, visit->until)) conclude(activities, person, THRONG_EVENT_USED);
+        visit->scripted &= goal_rules(crowd->things, visit->goal)->scripted;
+        if (!visit->scripted && tick_has_come(crowd, visit->until)) conclude(activities, activity, THRONG_EVENT_USED);
     }
 }
 
 /* Whoever is left standing in the goal or on the queue would be in everybody's way. */
-static void step_aside(Activities *activities, Person *person)
+static void step_aside(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    Departure *departure = &person->departure;
+    Departure *departure = &activity->departure;
     Vec2 spot;
     departure->ordered = true;
     departure->stepping =
-        terms_of(crowd->things, departure->goal)->capacity != INT32_MAX &&
-        spot_find_aside(crowd, person->slot, departure->goal, crowd_position(crowd, person->slot), &spot) &&
-        person_step(activities, person, spot);
+        goal_rules(crowd->things, departure->goal)->capacity != INT32_MAX &&
+        spot_find_aside(crowd, activity->slot, departure->goal, crowd_position(crowd, activity->slot), &spot) &&
+        lead_straight_to(activities, activity, spot);
 }
 
-static void end_step(Activities *activities, Person *person)
+static void end_step(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    const Agent *agent = &crowd->agents[person->slot];
+    const Agent *agent = &crowd->agents[activity->slot];
     const bool at_goal = agent->order.target && agent->order.target->place.type == PLACE_NAME;
-    person->departure.stepping = person->led = false;
-    if (agent_is_on_routine(agent)) routine_go_on(activities, person->slot);
+    activity->departure.stepping = activity->led = false;
+    if (agent_is_on_routine(agent)) routine_continue(activities, activity->slot);
     else if (at_goal)
-        order_stand_on(crowd, person->slot, person->halted ? agent->order.spot : crowd_position(crowd, person->slot),
-                       PHASE_HOLDING);
-    else order_stop(activities->orders, person->slot);
+        order_stand_on(crowd, activity->slot,
+                       activity->halted ? agent->order.spot : crowd_position(crowd, activity->slot), PHASE_HOLDING);
+    else order_stop(activities->orders, activity->slot);
 }
 
-void departure_go_on(Activities *activities, Person *person)
+void departure_step(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    Departure *departure = &person->departure;
+    Departure *departure = &activity->departure;
     const Region *region = name_region(crowd->things, departure->goal);
     const uint32_t ticks = (uint32_t)crowd->tick - departure->since;
-    if (region && !departure->ordered && ticks >= DITHER_TICKS) step_aside(activities, person);
+    if (region && !departure->ordered && ticks >= DITHER_TICKS) step_aside(activities, activity);
     if (departure->has_turn &&
-        (!region || ticks >= VACATE_TICKS || !region_contains(region, crowd_position(crowd, person->slot)))) {
-        line_of(activities, departure->goal)->users--;
+        (!region || ticks >= VACATE_TICKS || !region_contains(region, crowd_position(crowd, activity->slot)))) {
+        queue_of(activities, departure->goal)->users--;
         departure->has_turn = false;
     }
-    if (departure->stepping && (person->halted || ticks >= ASIDE_TICKS)) end_step(activities, person);
+    if (departure->stepping && (activity->halted || ticks >= ASIDE_TICKS)) end_step(activities, activity);
     if (!departure->has_turn && !departure->stepping && (departure->ordered || !region))
-        departure_end(activities, person);
+        departure_end(activities, activity);
 }

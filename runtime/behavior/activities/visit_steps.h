@@ -4,8 +4,8 @@
 
 #include "behavior/activities/activity.h"
 
-void visit_go_on(Activities *activities, Person *person);
+void visit_step(Activities *activities, Activity *activity);
 
-void departure_go_on(Activities *activities, Person *person);
+void departure_step(Activities *activities, Activity *activity);
 
 #endif

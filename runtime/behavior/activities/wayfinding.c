@@ -20,40 +20,40 @@ enum { LEGS_UNTIL_ASKING = 24 /* that bring it no nearer */ };
 
 typedef struct Bearings {
     const Level *level;
-    const Trail *trail;
+    const Breadcrumbs *trail;
     Vec2 heading;
     Vec2 to_goal; /* zero for an explorer */
 } Bearings;
 
-static Trail *trail_of(const Activities *activities, const Person *person)
+static Breadcrumbs *trail_of(const Activities *activities, const Activity *activity)
 {
-    return &activities->trails.items[person->trip.trail - 1];
+    return &activities->trails.items[activity->wayfinding.trail - 1];
 }
 
-static bool have_trail(Activities *activities, Person *person)
+static bool have_trail(Activities *activities, Activity *activity)
 {
-    if (person->trip.trail) return true;
+    if (activity->wayfinding.trail) return true;
     if (!activities->free_trail) {
-        if (!ARRAY_PUSH(activities->crowd->memory, activities->trails, (Trail){0})) return false;
+        if (!ARRAY_PUSH(activities->crowd->memory, activities->trails, (Breadcrumbs){0})) return false;
         activities->free_trail = activities->trails.count;
     }
-    person->trip.trail = activities->free_trail;
-    activities->free_trail = trail_of(activities, person)->next_free;
-    trail_of(activities, person)->count = 0;
+    activity->wayfinding.trail = activities->free_trail;
+    activities->free_trail = trail_of(activities, activity)->next_free;
+    trail_of(activities, activity)->count = 0;
     return true;
 }
 
-void trip_forget(Activities *activities, Person *person)
+void wayfinding_forget(Activities *activities, Activity *activity)
 {
-    if (!person->trip.trail) return;
-    trail_of(activities, person)->next_free = activities->free_trail;
-    activities->free_trail = person->trip.trail;
+    if (!activity->wayfinding.trail) return;
+    trail_of(activities, activity)->next_free = activities->free_trail;
+    activities->free_trail = activity->wayfinding.trail;
 }
 
-static float familiarity_of(const Trail *trail, Vec2 point)
+static float familiarity_of(const Breadcrumbs *trail, Vec2 point)
 {
     float sum = 0;
-    for (int32_t i = 0; i < min_int(trail->count, TRAIL_LENGTH); i++)
+    for (int32_t i = 0; i < min_int(trail->count, BREADCRUMB_COUNT); i++)
         sum += max_float(0, 1 - vec_distance_squared(trail->points[i], point) / (RECALL * RECALL));
     return sum;
 }
@@ -74,7 +74,7 @@ static float appeal_at_most(const void *context, Vec2 direction)
            FOR_KEEPING_ON * vec_dot(direction, bearings->heading) + FOR_WIDTH + FOR_DEPTH;
 }
 
-static float appeal(const void *context, const Prospect *way)
+static float appeal(const void *context, const DirectionOption *way)
 {
     const Bearings *bearings = context;
     const Vec2 middle = vec_lerp(way->from, way->end, 0.6F);
@@ -83,106 +83,107 @@ static float appeal(const void *context, const Prospect *way)
                                   width_at(bearings->level, way->end, way->direction));
     const float familiar = familiarity_of(bearings->trail, way->end) + 0.5F * familiarity_of(bearings->trail, beyond);
     return appeal_at_most(context, way->direction) - FOR_WIDTH * (1 - width / WIDE) -
-           FOR_DEPTH * (1 - way->depth / OUTLOOK_METRES) - FOR_NOVELTY * familiar;
+           FOR_DEPTH * (1 - way->depth / DIRECTION_REACH) - FOR_NOVELTY * familiar;
 }
 
-static bool take_leg(Activities *activities, Person *person, Vec2 to_goal)
+static bool take_leg(Activities *activities, Activity *activity, Vec2 to_goal)
 {
     Crowd *crowd = activities->crowd;
-    Trip *trip = &person->trip;
-    Trail *trail = trail_of(activities, person);
-    const Vec2 at = crowd_position(crowd, person->slot);
-    const Bearings bearings = {crowd->level, trail, trip->heading, to_goal};
+    Wayfinding *wayfinding = &activity->wayfinding;
+    Breadcrumbs *trail = trail_of(activities, activity);
+    const Vec2 at = crowd_position(crowd, activity->slot);
+    const Bearings bearings = {crowd->level, trail, wayfinding->heading, to_goal};
     Vec2 end;
-    const Taste taste = {vec_along(vec_scale(to_goal, FOR_BEARING), trip->heading, FOR_KEEPING_ON), appeal_at_most,
-                         appeal, &bearings};
-    if (!outlook_choose(crowd, person->slot, &taste, &end)) return false;
-    trail->points[trail->count++ % TRAIL_LENGTH] = at;
-    trip->heading = vec_unit(vec_sub(end, at));
-    trip->stage = TRIP_WALKING;
-    return person_step(activities, person, end);
+    const DirectionScorer scorer = {vec_along(vec_scale(to_goal, FOR_BEARING), wayfinding->heading, FOR_KEEPING_ON),
+                                    appeal_at_most, appeal, &bearings};
+    if (!direction_choose(crowd, activity->slot, &scorer, &end)) return false;
+    trail->points[trail->count++ % BREADCRUMB_COUNT] = at;
+    wayfinding->heading = vec_unit(vec_sub(end, at));
+    wayfinding->stage = WAYFINDING_WALKING;
+    return lead_straight_to(activities, activity, end);
 }
 
-static void stop_to_look(Crowd *crowd, Person *person)
+static void stop_to_look(Crowd *crowd, Activity *activity)
 {
-    person->trip.stage = TRIP_LOOKING;
-    person->trip.look_until = tick_after(crowd, LOOK_SECONDS);
-    person_pause(crowd, person);
+    activity->wayfinding.stage = WAYFINDING_LOOKING;
+    activity->wayfinding.look_until = tick_after(crowd, LOOK_SECONDS);
+    lead_pause(crowd, activity);
 }
 
 /* To one side, and then the other. */
-static void look_around(Crowd *crowd, const Person *person)
+static void look_around(Crowd *crowd, const Activity *activity)
 {
-    const bool first_half = (int32_t)(person->trip.look_until - tick_after(crowd, LOOK_SECONDS / 2)) > 0;
-    const Vec2 way = vec_from_angle(vec_angle(person->trip.heading) + (first_half ? -GLANCE : GLANCE));
-    person_look_at(crowd, person, vec_along(crowd_position(crowd, person->slot), way, OUTLOOK_METRES));
+    const bool first_half = (int32_t)(activity->wayfinding.look_until - tick_after(crowd, LOOK_SECONDS / 2)) > 0;
+    const Vec2 way = vec_from_angle(vec_angle(activity->wayfinding.heading) + (first_half ? -GLANCE : GLANCE));
+    lead_look_at(crowd, activity, vec_along(crowd_position(crowd, activity->slot), way, DIRECTION_REACH));
 }
 
 /* Walks or looks, and returns whether it is time for the next leg. */
-static bool is_ready_for_a_leg(Activities *activities, Person *person)
+static bool is_ready_for_a_leg(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    const Agent *agent = &crowd->agents[person->slot];
-    if (person->trip.stage == TRIP_LOOKING) {
-        look_around(crowd, person);
-        return tick_has_come(crowd, person->trip.look_until);
+    const Agent *agent = &crowd->agents[activity->slot];
+    if (activity->wayfinding.stage == WAYFINDING_LOOKING) {
+        look_around(crowd, activity);
+        return tick_has_come(crowd, activity->wayfinding.look_until);
     }
-    if (person->halted || !order_is_approaching(&agent->order)) return true;
-    const float left = vec_distance(crowd_position(crowd, person->slot), agent->order.spot);
-    const Trail *trail = trail_of(activities, person);
-    const float leg = vec_distance(trail->points[(trail->count - 1) % TRAIL_LENGTH], agent->order.spot);
+    if (activity->halted || !order_is_approaching(&agent->order)) return true;
+    const float left = vec_distance(crowd_position(crowd, activity->slot), agent->order.spot);
+    const Breadcrumbs *trail = trail_of(activities, activity);
+    const float leg = vec_distance(trail->points[(trail->count - 1) % BREADCRUMB_COUNT], agent->order.spot);
     if (left > min_float(NEXT_LEG, 0.4F * leg)) return false;
-    if (hash_unit(crowd_random_bits(crowd, person->slot)) >=
-        LOOKS * agent_trait(crowd, person->slot, THRONG_TRAIT_CURIOSITY))
+    if (hash_unit(crowd_random_bits(crowd, activity->slot)) >=
+        LOOKS * agent_trait(crowd, activity->slot, THRONG_TRAIT_CURIOSITY))
         return true;
-    stop_to_look(crowd, person);
+    stop_to_look(crowd, activity);
     return false;
 }
 
-static bool set_out(Activities *activities, Person *person)
+static bool set_out(Activities *activities, Activity *activity)
 {
-    Trip *trip = &person->trip;
-    if (!have_trail(activities, person)) return false;
-    trip->stage = TRIP_WALKING;
-    trip->heading = vec_from_angle(crowd_motion(activities->crowd, person->slot).heading);
-    trip->nearest = INFINITY;
-    trip->legs_lost = 0;
-    person->halted = true;
+    Wayfinding *wayfinding = &activity->wayfinding;
+    if (!have_trail(activities, activity)) return false;
+    wayfinding->stage = WAYFINDING_WALKING;
+    wayfinding->heading = vec_from_angle(crowd_motion(activities->crowd, activity->slot).heading);
+    wayfinding->nearest = INFINITY;
+    wayfinding->legs_lost = 0;
+    activity->halted = true;
     return true;
 }
 
-bool trip_explore(Activities *activities, int32_t slot, double seconds)
+bool wayfinding_explore(Activities *activities, int32_t slot, double seconds)
 {
-    Person *person = person_make(activities, slot);
-    if (!person || !set_out(activities, person)) return false;
+    Activity *activity = activity_open(activities, slot);
+    if (!activity || !set_out(activities, activity)) return false;
     order_stop(activities->orders, slot);
-    person->trip.exploring = true;
-    person->trip.explore_until = tick_after(activities->crowd, seconds);
+    activity->wayfinding.exploring = true;
+    activity->wayfinding.explore_until = tick_after(activities->crowd, seconds);
     return true;
 }
 
-static TripProgress explore(Activities *activities, Person *person)
+static WayfindingProgress explore(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    if (!is_ready_for_a_leg(activities, person)) return TRIP_ON;
-    if (tick_has_come(crowd, person->trip.explore_until)) return TRIP_EXPLORED;
-    if (!take_leg(activities, person, vec(0, 0))) stop_to_look(crowd, person);
-    return TRIP_ON;
+    if (!is_ready_for_a_leg(activities, activity)) return WAYFINDING_ON;
+    if (tick_has_come(crowd, activity->wayfinding.explore_until)) return WAYFINDING_EXPLORED;
+    if (!take_leg(activities, activity, vec(0, 0))) stop_to_look(crowd, activity);
+    return WAYFINDING_ON;
 }
 
-void trip_end(Person *person)
+void wayfinding_end(Activity *activity)
 {
-    person->trip.stage = TRIP_NONE;
-    person->trip.exploring = false;
-    person->trip.order = 0;
+    activity->wayfinding.stage = WAYFINDING_NONE;
+    activity->wayfinding.exploring = false;
+    activity->wayfinding.order = 0;
 }
 
-void trip_take_up(Activities *activities, Person *person, const Trip *trip)
+void wayfinding_resume(Activities *activities, Activity *activity, const Wayfinding *wayfinding)
 {
     Crowd *crowd = activities->crowd;
-    person->trip = *trip;
-    if (trip->stage == TRIP_WALKING) person_step(activities, person, crowd->agents[person->slot].order.spot);
-    if (trip->stage == TRIP_LOOKING) person_pause(crowd, person);
+    activity->wayfinding = *wayfinding;
+    if (wayfinding->stage == WAYFINDING_WALKING)
+        lead_straight_to(activities, activity, crowd->agents[activity->slot].order.spot);
+    if (wayfinding->stage == WAYFINDING_LOOKING) lead_pause(crowd, activity);
 }
 
 /* Each place is one that it knows, or one that it does not. */
@@ -194,64 +195,65 @@ static bool knows_the_way(const Crowd *crowd, int32_t slot)
 }
 
 /* The goal is in sight, or it is round the corner, or there is no way at all, which its order will report. */
-static bool is_done_searching(const Activities *activities, const Person *person, Vec2 goal)
+static bool is_done_searching(const Activities *activities, const Activity *activity, Vec2 goal)
 {
     const Crowd *crowd = activities->crowd;
-    const Agent *agent = &crowd->agents[person->slot];
-    const Vec2 at = crowd_position(crowd, person->slot);
+    const Agent *agent = &crowd->agents[activity->slot];
+    const Vec2 at = crowd_position(crowd, activity->slot);
     Vec2 direction;
     const Flow flow = agent->order.field == NO_FIELD ? FLOW_PENDING
                                                      : fields_flow(activities->orders->fields, agent->order.field, at,
                                                                    agent_radius(agent), &direction);
     return (flow != FLOW_ONWARD && flow != FLOW_PENDING) || vec_distance(at, goal) <= agent->order.within ||
-           (vec_distance(at, goal) < GOAL_SIGHT && person_is_near(crowd, person, goal, GOAL_SIGHT));
+           (vec_distance(at, goal) < GOAL_SIGHT && lead_is_near(crowd, activity, goal, GOAL_SIGHT));
 }
 
-static bool search(Activities *activities, Person *person)
+static bool search(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    Trip *trip = &person->trip;
-    const Vec2 at = crowd_position(crowd, person->slot);
-    const Vec2 goal = region_nearest(crowd->agents[person->slot].order.target->region, at);
-    if (!trip->stranger || is_done_searching(activities, person, goal)) return false;
-    if (!is_ready_for_a_leg(activities, person)) return true;
+    Wayfinding *wayfinding = &activity->wayfinding;
+    const Vec2 at = crowd_position(crowd, activity->slot);
+    const Vec2 goal = region_nearest(crowd->agents[activity->slot].order.target->region, at);
+    if (!wayfinding->stranger || is_done_searching(activities, activity, goal)) return false;
+    if (!is_ready_for_a_leg(activities, activity)) return true;
     const float distance = vec_distance(at, goal);
-    trip->legs_lost = distance < trip->nearest - 1 ? 0 : trip->legs_lost + 1;
-    trip->nearest = min_float(trip->nearest, distance);
-    return trip->legs_lost < LEGS_UNTIL_ASKING && take_leg(activities, person, vec_unit(vec_sub(goal, at)));
+    wayfinding->legs_lost = distance < wayfinding->nearest - 1 ? 0 : wayfinding->legs_lost + 1;
+    wayfinding->nearest = min_float(wayfinding->nearest, distance);
+    return wayfinding->legs_lost < LEGS_UNTIL_ASKING && take_leg(activities, activity, vec_unit(vec_sub(goal, at)));
 }
 
-TripProgress trip_go_on(Activities *activities, Person *person)
+WayfindingProgress wayfinding_step(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    Trip *trip = &person->trip;
-    const Agent *agent = &crowd->agents[person->slot];
-    if (trip->exploring) return explore(activities, person);
+    Wayfinding *wayfinding = &activity->wayfinding;
+    const Agent *agent = &crowd->agents[activity->slot];
+    if (wayfinding->exploring) return explore(activities, activity);
     const Target *target = agent->order.target;
-    const bool has_goal = target && target_has_region(target) && !crowd_is_flying(crowd, person->slot);
-    if (trip->stage != TRIP_NONE && !(has_goal && target->hash == trip->order)) {
-        trip_end(person);
-        person->led = false;
+    const bool has_goal = target && target_has_region(target) && !crowd_is_flying(crowd, activity->slot);
+    if (wayfinding->stage != WAYFINDING_NONE && !(has_goal && target->hash == wayfinding->order)) {
+        wayfinding_end(activity);
+        activity->led = false;
     }
-    if (trip->stranger && has_goal && target->hash != trip->order && agent->order.means == MEANS_FIELD &&
-        !person->led) {
-        trip->order = target->hash;
-        if (!knows_the_way(crowd, person->slot) && set_out(activities, person)) trail_of(activities, person)->count = 0;
+    if (wayfinding->stranger && has_goal && target->hash != wayfinding->order && agent->order.means == MEANS_FIELD &&
+        !activity->led) {
+        wayfinding->order = target->hash;
+        if (!knows_the_way(crowd, activity->slot) && set_out(activities, activity))
+            trail_of(activities, activity)->count = 0;
     }
-    if (trip->stage == TRIP_NONE) return TRIP_OFF;
-    if (search(activities, person)) return TRIP_ON;
-    trip->stage = TRIP_NONE;
-    person_release(activities, person);
-    return TRIP_OFF;
+    if (wayfinding->stage == WAYFINDING_NONE) return WAYFINDING_OFF;
+    if (search(activities, activity)) return WAYFINDING_ON;
+    wayfinding->stage = WAYFINDING_NONE;
+    lead_release(activities, activity);
+    return WAYFINDING_OFF;
 }
 
-uint64_t trip_hash(const Activities *activities, const Person *person, uint64_t hash)
+uint64_t wayfinding_hash(const Activities *activities, const Activity *activity, uint64_t hash)
 {
-    const Trip *trip = &person->trip;
-    const Trail *trail = trip->trail ? trail_of(activities, person) : NULL;
-    for (int32_t i = 0; trail && i < min_int(trail->count, TRAIL_LENGTH); i++)
+    const Wayfinding *wayfinding = &activity->wayfinding;
+    const Breadcrumbs *trail = wayfinding->trail ? trail_of(activities, activity) : NULL;
+    for (int32_t i = 0; trail && i < min_int(trail->count, BREADCRUMB_COUNT); i++)
         hash = hash_double(hash_double(hash, trail->points[i].x), trail->points[i].y);
-    const uint64_t parts[] = {trip->order,      trip->stage,         trip->legs_lost,
-                              trip->look_until, trip->explore_until, trip->exploring};
+    const uint64_t parts[] = {wayfinding->order,      wayfinding->stage,         wayfinding->legs_lost,
+                              wayfinding->look_until, wayfinding->explore_until, wayfinding->exploring};
     return hash_words(hash, parts, COUNT_OF(parts));
 }

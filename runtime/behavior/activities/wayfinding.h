@@ -4,21 +4,21 @@
 
 #include "behavior/activities/activity.h"
 
-typedef enum TripProgress {
-    TRIP_OFF,
-    TRIP_ON,      /* it is finding its own way, so nothing else should lead it */
-    TRIP_EXPLORED /* its time is up, and its routine is to go on */
-} TripProgress;
+typedef enum WayfindingProgress {
+    WAYFINDING_OFF,
+    WAYFINDING_ON,      /* it is finding its own way, so nothing else should lead it */
+    WAYFINDING_EXPLORED /* its time is up, and its routine is to go on */
+} WayfindingProgress;
 
-TripProgress trip_go_on(Activities *activities, Person *person);
+WayfindingProgress wayfinding_step(Activities *activities, Activity *activity);
 /* For that long, after which its routine goes on. False when memory runs out. */
-bool trip_explore(Activities *activities, int32_t slot, double seconds);
+bool wayfinding_explore(Activities *activities, int32_t slot, double seconds);
 /* Leaves its order alone. A stranger who still has it sets out anew. */
-void trip_end(Person *person);
-/* Undoes trip_end, given the trip as it was. */
-void trip_take_up(Activities *activities, Person *person, const Trip *trip);
-void trip_forget(Activities *activities, Person *person);
+void wayfinding_end(Activity *activity);
+/* Undoes wayfinding_end, given the trip as it was. */
+void wayfinding_resume(Activities *activities, Activity *activity, const Wayfinding *wayfinding);
+void wayfinding_forget(Activities *activities, Activity *activity);
 
-uint64_t trip_hash(const Activities *activities, const Person *person, uint64_t hash);
+uint64_t wayfinding_hash(const Activities *activities, const Activity *activity, uint64_t hash);
 
 #endif

@@ -32,7 +32,7 @@ static bool list_slot(void *context, int32_t slot, Vec2 position)
 {
     (void)position;
     Crowd *crowd = context;
-    crowd->newsworthy.items[crowd->newsworthy.count++] = (uint64_t)slot;
+    crowd->with_results.items[crowd->with_results.count++] = (uint64_t)slot;
     return true;
 }
 
@@ -40,10 +40,10 @@ void agents_clear_walls(Crowd *crowd, Box box)
 {
     /* Listed first, as nothing may move under a visit. Between ticks the news list is free. */
     const float reach =
-        max_float(MOST_ROOM, crowd->background.fastest * background_longest_seconds(&crowd->background));
-    crowd->newsworthy.count = 0;
+        max_float(CLEARANCE_CAP, crowd->background.fastest * background_longest_seconds(&crowd->background));
+    crowd->with_results.count = 0;
     crowd_visit(crowd, box_grow(box, crowd_widest(crowd) + reach), list_slot, crowd);
-    for (int32_t i = 0; i < crowd->newsworthy.count; i++)
-        agent_put_beside_walls(crowd, (int32_t)crowd->newsworthy.items[i]);
+    for (int32_t i = 0; i < crowd->with_results.count; i++)
+        agent_put_beside_walls(crowd, (int32_t)crowd->with_results.items[i]);
     if (crowd->flyers.count > 0) flyers_follow_level(&crowd->flyers, crowd->level);
 }

@@ -11,9 +11,9 @@ enum {
     OTHERS_PER_NEWCOMER = 64
 };
 
-static inline uint64_t *tile_of(const Footprints *prints, int32_t column, int32_t row)
+static inline uint64_t *tile_of(const Occupancy *occupancy, int32_t column, int32_t row)
 {
-    return &prints->tiles[(uint32_t)row / TILE * (uint32_t)prints->columns + (uint32_t)column / TILE];
+    return &occupancy->tiles[(uint32_t)row / TILE * (uint32_t)occupancy->columns + (uint32_t)column / TILE];
 }
 
 static inline uint32_t bit_of(int32_t column, int32_t row)
@@ -22,59 +22,59 @@ static inline uint32_t bit_of(int32_t column, int32_t row)
 }
 
 /* In squares of the lattice, each with its point in the middle. */
-static inline Vec2 on_lattice(const Footprints *prints, Vec2 point)
+static inline Vec2 on_lattice(const Occupancy *occupancy, Vec2 point)
 {
-    return vec_scale(vec_sub(point, prints->origin), prints->points_per_metre);
+    return vec_scale(vec_sub(point, occupancy->origin), occupancy->points_per_metre);
 }
 
 /* The squares whose points lie between the two. */
-static inline Run points_between(float low, float high, int32_t tiles)
+static inline IndexRange points_between(float low, float high, int32_t tiles)
 {
     const float end = (float)(tiles * TILE);
-    return (Run){(int32_t)clamp_float(low + 0.5F, 0, end), (int32_t)clamp_float(high + 0.5F, 0, end) - 1};
+    return (IndexRange){(int32_t)clamp_float(low + 0.5F, 0, end), (int32_t)clamp_float(high + 0.5F, 0, end) - 1};
 }
 
-void footprints_add(Footprints *prints, Vec2 center, float radius)
+void occupancy_add(Occupancy *occupancy, Vec2 center, float radius)
 {
-    if (!prints->tiles) return;
-    const Vec2 at = on_lattice(prints, center);
-    const float reach = (radius + prints->reach) * prints->points_per_metre + 0.71F * LOOSENESS + 0.02F;
-    const Run rows = points_between(at.y - reach, at.y + reach, prints->rows);
+    if (!occupancy->tiles) return;
+    const Vec2 at = on_lattice(occupancy, center);
+    const float reach = (radius + occupancy->reach) * occupancy->points_per_metre + 0.71F * LOOSENESS + 0.02F;
+    const IndexRange rows = points_between(at.y - reach, at.y + reach, occupancy->rows);
     for (int32_t row = rows.first; row <= rows.last; row++) {
         const float down = (float)row + 0.5F - at.y;
         const float across = sqrtf(max_float(reach * reach - down * down, 0));
-        const Run columns = points_between(at.x - across, at.x + across, prints->columns);
+        const IndexRange columns = points_between(at.x - across, at.x + across, occupancy->columns);
         for (int32_t column = columns.first; column <= columns.last;) {
             const int32_t run = min_int(columns.last + 1 - column, TILE - column % TILE);
-            *tile_of(prints, column, row) |= ((1ULL << (uint32_t)run) - 1) << bit_of(column, row);
+            *tile_of(occupancy, column, row) |= ((1ULL << (uint32_t)run) - 1) << bit_of(column, row);
             column += run;
         }
     }
 }
 
-static inline Plot square_at(const Footprints *prints, Vec2 at)
+static inline Plot square_at(const Occupancy *occupancy, Vec2 at)
 {
-    return (Plot){clamp_int((int32_t)at.x, 0, prints->columns * TILE - 1),
-                  clamp_int((int32_t)at.y, 0, prints->rows * TILE - 1)};
+    return (Plot){clamp_int((int32_t)at.x, 0, occupancy->columns * TILE - 1),
+                  clamp_int((int32_t)at.y, 0, occupancy->rows * TILE - 1)};
 }
 
-void footprints_fetch(const Footprints *prints, Vec2 point)
+void occupancy_fetch(const Occupancy *occupancy, Vec2 point)
 {
-    const Plot square = square_at(prints, on_lattice(prints, point));
-    prefetch(tile_of(prints, square.column, square.row));
+    const Plot square = square_at(occupancy, on_lattice(occupancy, point));
+    prefetch(tile_of(occupancy, square.column, square.row));
 }
 
-bool footprints_leave_free(const Footprints *prints, Vec2 *point)
+bool occupancy_leave_free(const Occupancy *occupancy, Vec2 *point)
 {
-    const Vec2 at = on_lattice(prints, *point);
-    const Plot square = square_at(prints, at);
+    const Vec2 at = on_lattice(occupancy, *point);
+    const Plot square = square_at(occupancy, at);
     const Vec2 middle = vec((float)square.column + 0.5F, (float)square.row + 0.5F);
-    *point = vec_along(prints->origin, vec_lerp(middle, at, LOOSENESS), prints->pitch);
-    return !(*tile_of(prints, square.column, square.row) >> bit_of(square.column, square.row) & 1U);
+    *point = vec_along(occupancy->origin, vec_lerp(middle, at, LOOSENESS), occupancy->pitch);
+    return !(*tile_of(occupancy, square.column, square.row) >> bit_of(square.column, square.row) & 1U);
 }
 
 typedef struct Treading {
-    Footprints *prints;
+    Occupancy *occupancy;
     const Columns *columns;
 } Treading;
 
@@ -82,13 +82,13 @@ static bool add_lane(void *context, int32_t lane)
 {
     const Treading *treading = context;
     if (treading->columns->slot[lane])
-        footprints_add(treading->prints, lane_position(treading->columns, lane), treading->columns->radius[lane]);
+        occupancy_add(treading->occupancy, column_position(treading->columns, lane), treading->columns->radius[lane]);
     return true;
 }
 
-static bool add_stroller(void *context, const Stroller *stroller, Vec2 position)
+static bool add_stroller(void *context, const BackgroundAgent *background_agent, Vec2 position)
 {
-    footprints_add(context, position, stroller->radius);
+    occupancy_add(context, position, background_agent->radius);
     return true;
 }
 
@@ -102,28 +102,28 @@ static int64_t strollers_around(const Background *background, Box box)
     return count;
 }
 
-void footprints_open(Footprints *prints, const Crowd *crowd, Box box, int32_t count, float reach)
+void occupancy_open(Occupancy *occupancy, const Crowd *crowd, Box box, int32_t count, float reach)
 {
-    *prints = (Footprints){.origin = box.low, .pitch = reach, .points_per_metre = 1 / reach, .reach = reach};
+    *occupancy = (Occupancy){.origin = box.low, .pitch = reach, .points_per_metre = 1 / reach, .reach = reach};
     if (count < FEWEST_NEWCOMERS) return;
-    const Vec2 size = vec_scale(on_lattice(prints, box.high), 1.0F / TILE);
+    const Vec2 size = vec_scale(on_lattice(occupancy, box.high), 1.0F / TILE);
     const Box near = box_grow(box, reach + crowd_widest(crowd));
     if ((size.x + 1) * (size.y + 1) > min_float(MOST_TILES, (float)count * TILES_PER_NEWCOMER) ||
         strollers_around(&crowd->background, near) > (int64_t)count * OTHERS_PER_NEWCOMER)
         return;
-    prints->columns = (int32_t)size.x + 1;
-    prints->rows = (int32_t)size.y + 1;
+    occupancy->columns = (int32_t)size.x + 1;
+    occupancy->rows = (int32_t)size.y + 1;
     int32_t tiles = 0;
-    if (!memory_extend(crowd->memory, &prints->tiles, &tiles, (int64_t)prints->columns * prints->rows,
+    if (!memory_extend(crowd->memory, &occupancy->tiles, &tiles, (int64_t)occupancy->columns * occupancy->rows,
                        sizeof(uint64_t)))
         return;
-    memset(prints->tiles, 0, (size_t)tiles * sizeof(uint64_t));
-    grid_visit(&crowd->grid, &crowd->store, near, add_lane, &(Treading){prints, &crowd->store.now});
-    background_visit(&crowd->background, crowd->tick, near, add_stroller, prints);
+    memset(occupancy->tiles, 0, (size_t)tiles * sizeof(uint64_t));
+    grid_visit(&crowd->grid, &crowd->store, near, add_lane, &(Treading){occupancy, &crowd->store.now});
+    background_visit(&crowd->background, crowd->tick, near, add_stroller, occupancy);
 }
 
-void footprints_close(Footprints *prints, Memory *memory)
+void occupancy_close(Occupancy *occupancy, Memory *memory)
 {
-    memory_free(memory, prints->tiles);
-    prints->tiles = NULL;
+    memory_free(memory, occupancy->tiles);
+    occupancy->tiles = NULL;
 }

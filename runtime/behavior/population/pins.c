@@ -26,7 +26,7 @@ bool pin_agent(Crowd *crowd, int32_t slot, const Name *name)
     if (!pin) pin = &tiers->pins.items[tiers->pins.count++];
     *pin = (Pin){slot, name};
     set_pinned(crowd, slot, true);
-    tier_follow_wish(crowd, slot);
+    tier_follow_request(crowd, slot);
     return true;
 }
 
@@ -43,12 +43,12 @@ void pin_release(Activities *activities, int32_t slot)
     Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[slot];
     pin_forget(crowd, slot);
-    tier_follow_wish(crowd, slot);
+    tier_follow_request(crowd, slot);
     crowd->tiers.review_due = true;
     const bool held_at_exit = agent->order.verb == VERB_LEAVE && agent->order.phase == PHASE_HOLDING;
     /* Without a routine to rejoin, it carries on with its order. */
     if (agent->profile->traits.routine && (!agent_is_on_routine(agent) || held_at_exit))
-        routine_go_on(activities, slot);
+        routine_continue(activities, slot);
 }
 
 int32_t pin_holder(const Crowd *crowd, const Name *name)

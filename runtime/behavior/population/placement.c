@@ -47,8 +47,8 @@ void placement_expect_many(Placement *placement, int32_t count, int32_t most_tog
     if (!strolling || !placement->region || region_area(placement->region) == 0 || placement->airborne ||
         placement->lattice_size > 0)
         return;
-    footprints_open(&placement->prints, crowd, region_bounds(placement->region), count, radius + GAP);
-    if (!placement->prints.tiles) return;
+    occupancy_open(&placement->occupancy, crowd, region_bounds(placement->region), count, radius + GAP);
+    if (!placement->occupancy.tiles) return;
     placement->expected = count;
     placement->most_together = most_together;
     placement->drawn = NEW(crowd->memory, Vec2, min_int(count, LONGEST_ROUND));
@@ -58,14 +58,14 @@ void placement_expect_many(Placement *placement, int32_t count, int32_t most_tog
 
 void placement_note(Placement *placement, Vec2 spot, float radius)
 {
-    footprints_add(&placement->prints, spot, radius);
+    occupancy_add(&placement->occupancy, spot, radius);
     placement->expected--;
 }
 
 void placement_end(Placement *placement)
 {
     Memory *memory = placement->crowd->memory;
-    footprints_close(&placement->prints, memory);
+    occupancy_close(&placement->occupancy, memory);
     memory_free(memory, placement->drawn);
     memory_free(memory, placement->order);
     placement->drawn = NULL;
@@ -177,15 +177,16 @@ static bool next_off_the_footprints(Placement *placement, float radius, Vec2 *ou
 {
     enum { AHEAD = 12 };
     /* In order, a long run of misses is only a wide wall. */
-    for (int32_t misses = 0; placement->prints.tiles && misses < TRIES_FOR_GROUND + placement->drawn_count; misses++) {
+    for (int32_t misses = 0; placement->occupancy.tiles && misses < TRIES_FOR_GROUND + placement->drawn_count;
+         misses++) {
         if (placement->tried == placement->drawn_count) draw_round(placement);
         const uint64_t *key = &placement->order[placement->tried++];
         if (placement->tried + 2 * AHEAD <= placement->drawn_count) {
             prefetch(&placement->drawn[(uint32_t)key[2 * AHEAD]]);
-            footprints_fetch(&placement->prints, placement->drawn[(uint32_t)key[AHEAD]]);
+            occupancy_fetch(&placement->occupancy, placement->drawn[(uint32_t)key[AHEAD]]);
         }
         Vec2 spot = placement->drawn[(uint32_t)*key];
-        if (!footprints_leave_free(&placement->prints, &spot) || !is_ground(placement, spot, radius) ||
+        if (!occupancy_leave_free(&placement->occupancy, &spot) || !is_ground(placement, spot, radius) ||
             !region_contains(placement->region, spot))
             continue;
         *out_spot = spot;

@@ -21,7 +21,7 @@ typedef struct Placement {
     int32_t lattice_columns;
     Box lattice;
     /* For many, spots are drawn in rounds and tried from top to bottom, so that what they touch stays in the cache. */
-    Footprints prints;
+    Occupancy occupancy;
     int32_t expected, most_together;
     Vec2 *drawn;
     uint64_t *order;

@@ -22,8 +22,8 @@ int32_t population_add(Population *population, Profile *profile, const Traits *o
                        ThrongTier wanted)
 {
     Crowd *crowd = population->crowd;
-    ThrongTier tier = tier_at_birth(crowd, wanted, at);
-    if (wanted == THRONG_TIER_AUTO && tier == THRONG_TIER_MID && !crowd_reserve_lanes(crowd, 1))
+    ThrongTier tier = tier_at_spawn(crowd, wanted, at);
+    if (wanted == THRONG_TIER_AUTO && tier == THRONG_TIER_MID && !crowd_reserve_columns(crowd, 1))
         tier = THRONG_TIER_BACKGROUND;
     const int32_t slot = crowd_open_slot(crowd);
     crowd->agents[slot] = (Agent){.profile = profile,
@@ -39,7 +39,7 @@ int32_t population_add(Population *population, Profile *profile, const Traits *o
     if (tier == THRONG_TIER_BACKGROUND) {
         crowd_open_segment(crowd, slot, &motion);
     } else {
-        crowd_open_lane(crowd, slot, &motion);
+        crowd_open_index(crowd, slot, &motion);
         crowd_refresh(crowd, slot);
     }
     flyer_follow_traits(crowd, slot, true);
@@ -62,7 +62,7 @@ int32_t population_add_body(Population *population, Vec2 at, float radius)
     crowd->bodies.items[crowd->bodies.count++] = (Body){.slot = slot};
 
     const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->lane_of[slot];
+    const int32_t lane = crowd->entries[slot];
     c->guide[lane] = GUIDE_BODY;
     c->response[lane] = 0;
     c->mass[lane] = BODY_MASS;
@@ -84,7 +84,7 @@ void population_remove(Population *population, int32_t slot, const char *reason)
     if (agent->body) forget_body(crowd, slot);
     else crowd_report(crowd, slot, THRONG_EVENT_REMOVED, reason);
     if (agent->spawner) population->spawned.items[agent->spawner->id]--;
-    if (agent->person) people_forget(population->activities, slot);
+    if (agent->activity) activity_forget(population->activities, slot);
     order_drop(population->orders, slot);
     pin_forget(crowd, slot);
     if (!agent->body) tier_unenroll(crowd, slot);

@@ -15,39 +15,39 @@ enum {
     MOST_WAITED = 5 * THRONG_TICKS_PER_SECOND /* for enough people to leave that a whole group can replace them */
 };
 
-static const Traits *radius_source(const Birth *birth)
+static const Traits *radius_source(const SpawnBatch *batch)
 {
-    return birth->own && birth->own->given & 1U << THRONG_TRAIT_RADIUS ? birth->own : &birth->profile->traits;
+    return batch->own && batch->own->given & 1U << THRONG_TRAIT_RADIUS ? batch->own : &batch->profile->traits;
 }
 
-float birth_radius(const Crowd *crowd, const Birth *birth)
+float spawn_next_radius(const Crowd *crowd, const SpawnBatch *batch)
 {
-    return crowd_draw_trait(crowd, radius_source(birth), crowd_next_id(crowd), THRONG_TRAIT_RADIUS);
+    return crowd_draw_trait(crowd, radius_source(batch), crowd_next_id(crowd), THRONG_TRAIT_RADIUS);
 }
 
-float birth_widest(const Birth *birth)
+float spawn_widest_radius(const SpawnBatch *batch)
 {
-    const Traits *traits = radius_source(birth);
+    const Traits *traits = radius_source(batch);
     return traits->given & 1U << THRONG_TRAIT_RADIUS ? traits->numbers[THRONG_TRAIT_RADIUS].high : DEFAULT_RADIUS;
 }
 
-int32_t birth_give(Population *population, const Birth *birth, Vec2 at)
+int32_t spawn_one(Population *population, const SpawnBatch *batch, Vec2 at)
 {
     Crowd *crowd = population->crowd;
     const float drawn = PI * (2 * hash_unit(hash_mix(crowd_next_id(crowd), crowd->seed)) - 1);
-    const int32_t slot = population_add(population, birth->profile, birth->own, at,
-                                        isnan(birth->heading) ? drawn : birth->heading, birth->tier);
+    const int32_t slot = population_add(population, batch->profile, batch->own, at,
+                                        isnan(batch->heading) ? drawn : batch->heading, batch->tier);
     Agent *agent = &crowd->agents[slot];
-    agent->spawner = birth->spawner;
+    agent->spawner = batch->spawner;
     agent->last_stop = -1;
-    if (birth->spawner) population->spawned.items[birth->spawner->id]++;
+    if (batch->spawner) population->spawned.items[batch->spawner->id]++;
     crowd_report(crowd, slot, THRONG_EVENT_SPAWNED, NULL);
-    if (birth->goal.type != PLACE_NONE) order_go(population->orders, slot, &birth->goal, 0);
+    if (batch->goal.type != PLACE_NONE) order_go(population->orders, slot, &batch->goal, 0);
     else routine_start(population->activities, slot);
     /* A spawner may outlast its goal. */
     if (agent->order.target && target_is_region(agent->order.target) && !agent->order.target->region)
         dispatch_target_gone(population->activities, slot);
-    stroll_set_off(crowd, slot);
+    renewal_set_off(crowd, slot);
     return slot;
 }
 
@@ -76,47 +76,48 @@ static bool waits_for_room(const Crowd *crowd, const Spawner *spawner, int32_t r
 }
 
 /* Returns how many of them found room. */
-static int32_t place_companions(Population *population, const Birth *birth, Placement *all, int32_t leader,
+static int32_t place_companions(Population *population, const SpawnBatch *batch, Placement *all, int32_t leader,
                                 int32_t count)
 {
     Crowd *crowd = population->crowd;
     const Region *region = all->region;
     const Place beside = {PLACE_POINT, .point = crowd_position(crowd, leader)};
-    Placement placement = placement_begin(crowd, &beside, birth->profile, count + 1, birth_widest(birth),
+    Placement placement = placement_begin(crowd, &beside, batch->profile, count + 1, spawn_widest_radius(batch),
                                           crowd_random_bits(crowd, leader));
     int32_t placed = 0;
-    for (int32_t misses = 0; placed < count && misses < 4 * MOST_MISSES && people_reserve(population->activities, 2);) {
+    for (int32_t misses = 0;
+         placed < count && misses < 4 * MOST_MISSES && activities_reserve(population->activities, 2);) {
         Vec2 spot;
-        const bool found = placement_next(&placement, birth_radius(crowd, birth), &spot) == VACANCY_FREE &&
+        const bool found = placement_next(&placement, spawn_next_radius(crowd, batch), &spot) == VACANCY_FREE &&
                            (!region || region_area(region) == 0 || region_contains(region, spot));
         misses += !found;
         placed += found;
-        if (found) placement_note(all, spot, birth_radius(crowd, birth));
-        if (found) group_join(population->activities, leader, birth_give(population, birth, spot));
+        if (found) placement_note(all, spot, spawn_next_radius(crowd, batch));
+        if (found) group_join(population->activities, leader, spawn_one(population, batch, spot));
     }
     return placed;
 }
 
 /* At least `count` if there is room, and no more than `most`: a group comes whole, whatever the rate says. */
-static int32_t place_all(Population *population, Spawner *spawner, const Birth *birth, int32_t count, int32_t most)
+static int32_t place_all(Population *population, Spawner *spawner, const SpawnBatch *batch, int32_t count, int32_t most)
 {
     Crowd *crowd = population->crowd;
     const Place *place = spawner->progress.filled && spawner->enter.type != PLACE_NONE ? &spawner->enter : &spawner->at;
     if (place->type == PLACE_NAME && !place_region(crowd->things, place)) return 0;
     const uint64_t seed = hash_mix(hash_mix(crowd->seed, spawner->name->hash), (uint64_t)crowd->tick);
-    Placement placement = placement_begin(crowd, place, birth->profile, count, birth_widest(birth), seed);
-    placement_expect_many(&placement, count, largest_group(spawner), birth_widest(birth), birth->tier);
+    Placement placement = placement_begin(crowd, place, batch->profile, count, spawn_widest_radius(batch), seed);
+    placement_expect_many(&placement, count, largest_group(spawner), spawn_widest_radius(batch), batch->tier);
     int32_t placed = 0;
     for (int32_t misses = 0; placed < count && misses < MOST_MISSES;) {
         Vec2 spot;
-        const Vacancy vacancy = placement_next(&placement, birth_radius(crowd, birth), &spot);
+        const Vacancy vacancy = placement_next(&placement, spawn_next_radius(crowd, batch), &spot);
         if (vacancy == VACANCY_NONE) break;
         misses = vacancy == VACANCY_FREE ? 0 : misses + 1;
         if (misses) continue;
-        const int32_t drawn = flight_flies(&birth->profile->traits.flight) ? 1 : next_group_size(crowd, spawner);
+        const int32_t drawn = flight_flies(&batch->profile->traits.flight) ? 1 : next_group_size(crowd, spawner);
         const int32_t size = min_int(drawn, most - placed);
-        const int32_t leader = birth_give(population, birth, spot);
-        placed += 1 + (size > 1 ? place_companions(population, birth, &placement, leader, size - 1) : 0);
+        const int32_t leader = spawn_one(population, batch, spot);
+        placed += 1 + (size > 1 ? place_companions(population, batch, &placement, leader, size - 1) : 0);
         spawner->progress.groups += size == drawn; /* one that was cut short is still owed */
         spawner->progress.waited = 0;
         if (waits_for_room(crowd, spawner, most - placed)) break;
@@ -136,8 +137,8 @@ static int32_t spawn(Population *population, Spawner *spawner, int32_t count, in
     Profile *profile =
         population_reserve(crowd, most, spawner->tier) ? profiles_acquire(&crowd->profiles, kind, &(Traits){0}) : NULL;
     if (!profile) return 0;
-    const Birth birth = {profile, NULL, spawner->goal, spawner->tier, NAN, spawner->name};
-    const int32_t placed = place_all(population, spawner, &birth, min_int(count, most), most);
+    const SpawnBatch batch = {profile, NULL, spawner->goal, spawner->tier, NAN, spawner->name};
+    const int32_t placed = place_all(population, spawner, &batch, min_int(count, most), most);
     profiles_release(&crowd->profiles, profile);
     return placed;
 }

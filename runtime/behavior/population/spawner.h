@@ -5,21 +5,21 @@
 #include "behavior/population/population.h"
 
 /* What a batch of newcomers has in common. */
-typedef struct Birth {
+typedef struct SpawnBatch {
     Profile *profile;
     const Traits *own; /* for its numbers; may be NULL */
     Place goal;
     ThrongTier tier;
     float heading; /* NaN draws one */
     Name *spawner;
-} Birth;
+} SpawnBatch;
 
-/* The radius that the next agent will have. Needs population_reserve, as does birth_give. */
-float birth_radius(const Crowd *crowd, const Birth *birth);
+/* The radius that the next agent will have. Needs population_reserve, as does spawn_one. */
+float spawn_next_radius(const Crowd *crowd, const SpawnBatch *batch);
 /* The largest that any of the batch can have. */
-float birth_widest(const Birth *birth);
+float spawn_widest_radius(const SpawnBatch *batch);
 /* Returns the slot. An agent whose order finds no memory stands. */
-int32_t birth_give(Population *population, const Birth *birth, Vec2 at);
+int32_t spawn_one(Population *population, const SpawnBatch *batch, Vec2 at);
 
 typedef struct SpawnerProgress {
     int64_t age;    /* ticks while enabled */

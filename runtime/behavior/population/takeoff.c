@@ -18,7 +18,7 @@ static bool take_off(Crowd *crowd, int32_t slot, bool newborn)
     const int32_t index = flyers->count++;
     Flyer *flyer = &flyers->items[index];
     *flyer = (Flyer){.slot = slot};
-    crowd->lane_of[slot] = FIRST_FLYER + index;
+    crowd->entries[slot] = FIRST_FLYER + index;
     flyer_refresh(crowd, slot);
     flyer->wanted_speed = flyer->max_speed;
     const float speed = newborn ? flyer->max_speed : vec_length(motion.velocity);
@@ -35,15 +35,15 @@ static bool take_off(Crowd *crowd, int32_t slot, bool newborn)
 
 static bool land(Crowd *crowd, int32_t slot)
 {
-    if (!crowd_reserve_lanes(crowd, 1)) return false;
+    if (!crowd_reserve_columns(crowd, 1)) return false;
     const Motion motion = {.position = crowd_position(crowd, slot), .heading = crowd_motion(crowd, slot).heading};
     flyer_forget(crowd, slot);
-    crowd_open_lane(crowd, slot, &motion);
+    crowd_open_index(crowd, slot, &motion);
     tier_enroll(crowd, slot);
     crowd_refresh(crowd, slot);
     agent_put_beside_walls(crowd, slot);
     order_after_jump(crowd, slot);
-    tier_follow_wish(crowd, slot);
+    tier_follow_request(crowd, slot);
     return true;
 }
 

@@ -15,16 +15,16 @@ static void follow_character(Activities *activities, int32_t slot)
     Crowd *crowd = activities->crowd;
     Agent *agent = &crowd->agents[slot];
     const Traits *traits = &agent->profile->traits;
-    if (!(traits->given >> KEPT_TRAITS) && !agent->person && !agent->pace) return;
+    if (!(traits->given >> KEPT_TRAITS) && !agent->activity && !agent->pace) return;
     if (!((agent->overridden | traits->given) & 1U << THRONG_TRAIT_PRIORITY))
         agent->numbers[THRONG_TRAIT_PRIORITY] =
             max_float(0, agent_trait(crowd, slot, THRONG_TRAIT_ASSERTIVENESS) -
                              SHYNESS * agent_trait(crowd, slot, THRONG_TRAIT_PERSONAL_SPACE));
     const bool stranger = !agent->body && agent_trait(crowd, slot, THRONG_TRAIT_FAMILIARITY) < 1;
     /* Without memory a stranger knows the way. */
-    if (stranger) person_make(activities, slot);
-    if (agent->person) person_of(activities, slot)->trip.stranger = stranger;
-    agent_set_pace(crowd, slot, agent->person ? person_of(activities, slot)->pace : 1);
+    if (stranger) activity_open(activities, slot);
+    if (agent->activity) activity_of(activities, slot)->wayfinding.stranger = stranger;
+    agent_set_pace(crowd, slot, agent->activity ? activity_of(activities, slot)->pace : 1);
 }
 
 void agent_draw_numbers(Activities *activities, int32_t slot, const Traits *own)
@@ -65,7 +65,7 @@ void agents_follow_kinds(Activities *activities)
         const Agent *agent = &crowd->agents[slot];
         if (!agent->profile || !agent->profile->redefined) continue;
         agent_follow_traits(activities, slot, NULL, true);
-        if (agent_is_on_routine(agent) && !agent->order.target) routine_go_on(activities, slot);
+        if (agent_is_on_routine(agent) && !agent->order.target) routine_continue(activities, slot);
     }
     for (int32_t id = 0; id < crowd->profiles.by_id.count; id++) crowd->profiles.by_id.items[id]->redefined = false;
 }

@@ -207,7 +207,7 @@ static void take_command(Activities *activities, const Squad *squad, Member *mem
     const int32_t slot = member_slot(member);
     if (member_is_led(crowd, squad, member)) return;
     order_go(activities->orders, slot, &squad->target->place, 0);
-    order_from_outside(activities, slot, SOURCE_SQUAD);
+    activities_yield_to_order(activities, slot, SOURCE_SQUAD);
     tier_require_mid(crowd, slot, true); /* until the order is dropped */
     crowd->agents[slot].order.led.velocity = vec(0, 0);
 }

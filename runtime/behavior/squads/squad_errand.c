@@ -99,15 +99,15 @@ static void scout(const Orders *orders, Squad *squad)
     const float short_by = stand_off(crowd, squad);
     const float horizon = squad_horizon(squad) + 4 * TRACK_STEP; /* so that surveys are few */
     while (errand->scouting != SCOUTING_DONE && track_length(track) < horizon) {
-        const RouteGuidance aim = scout_from(orders, squad, track_end(track));
-        if (aim.distance_left <= short_by + TRACK_STEP) {
-            squad->end = max_float(track_length(track) + aim.distance_left - short_by, squad->along);
+        const RouteGuidance decision = scout_from(orders, squad, track_end(track));
+        if (decision.distance_left <= short_by + TRACK_STEP) {
+            squad->end = max_float(track_length(track) + decision.distance_left - short_by, squad->along);
             errand->scouting = SCOUTING_DONE;
-            const Vec2 onward = aim.distance_left > 0.2F * TRACK_STEP
-                                    ? aim.direction
+            const Vec2 onward = decision.distance_left > 0.2F * TRACK_STEP
+                                    ? decision.direction
                                     : track->stakes.items[track->stakes.count - 1].heading;
             track_run_on(track, &gauge, onward, squad->end + max_float(squad->outline.high.x, 0));
-        } else if (aim.lost || !track_step(track, &gauge, aim.direction)) {
+        } else if (decision.lost || !track_step(track, &gauge, decision.direction)) {
             break;
         }
     }
@@ -151,17 +151,17 @@ static void take_way(Squads *squads, Squad *squad, Scouting scouting)
     errand->scouting = scouting;
     squad->status = THRONG_AGENT_MOVING;
     squad->end = INFINITY;
-    const RouteGuidance aim = scout_from(squads->orders, squad, squad->anchor);
+    const RouteGuidance decision = scout_from(squads->orders, squad, squad->anchor);
     const float short_by = stand_off(squads->crowd, squad);
     const bool faces = errand->facing.place.type != PLACE_NONE || vec_length(errand->facing.heading) > 0;
     const float hop = short_by > 0 ? short_by : SHORT_HOP + (faces ? 0.5F * squad_width(squad) : 0);
-    const bool wheels = squad->marching && vec_dot(aim.direction, squad->heading) > KEEPS_TRACK;
-    if (aim.distance_left <= (scouting == SCOUTING_STRAIGHT && !wheels ? hop : short_by + 0.1F * TRACK_STEP)) {
+    const bool wheels = squad->marching && vec_dot(decision.direction, squad->heading) > KEEPS_TRACK;
+    if (decision.distance_left <= (scouting == SCOUTING_STRAIGHT && !wheels ? hop : short_by + 0.1F * TRACK_STEP)) {
         halt_at_place(squads, squad);
     } else if (wheels) {
         track_cut(&squad->track, squad->along);
         scout(squads->orders, squad);
-    } else if (squad_start_track(squads, squad, aim.direction)) {
+    } else if (squad_start_track(squads, squad, decision.direction)) {
         scout(squads->orders, squad);
         squad_fall_in(squads, squad);
     } else {

@@ -60,7 +60,7 @@ static bool sees_mark(const Crowd *crowd, const Member *member, Vec2 at)
 }
 
 /* Leaves the wish as it is while there is no route yet. */
-static void go_round(Orders *orders, Member *member, Vec2 at, bool check, Vec2 *wish)
+static void go_round(Orders *orders, Member *member, Vec2 at, bool check, Vec2 *preferred)
 {
     const Agent *agent = member_agent(orders->crowd, member);
     Passage *detour = &member->detour;
@@ -73,15 +73,15 @@ static void go_round(Orders *orders, Member *member, Vec2 at, bool check, Vec2 *
     member->cut_off = state == ROUTE_UNREACHABLE && detour->route >= 0;
     if (state == ROUTE_FOUND) {
         const float speed = HURRY * agent_speed(agent);
-        const RouteGuidance aim = routes_follow(orders->followers.routes, detour->route, &detour->cursor,
-                                                &(RouteWalker){at, agent_radius(agent), speed, 0});
-        outdated |= check && (aim.lost || aim.distance_left < agent_radius(agent));
+        const RouteGuidance decision = routes_follow(orders->followers.routes, detour->route, &detour->cursor,
+                                                     &(RouteWalker){at, agent_radius(agent), speed, 0});
+        outdated |= check && (decision.lost || decision.distance_left < agent_radius(agent));
         outdated |= changed && !routes_is_clear(orders->followers.routes, detour->route, &detour->cursor);
-        *wish = vec_scale(aim.direction, speed);
+        *preferred = vec_scale(decision.direction, speed);
     } else if (member->cut_off) {
         outdated = check && (outdated || changed);
         member->stuck = STUCK_GIVEN_UP;
-        *wish = vec(0, 0);
+        *preferred = vec(0, 0);
     }
     if (outdated)
         passage_request(orders, detour,
@@ -89,11 +89,11 @@ static void go_round(Orders *orders, Member *member, Vec2 at, bool check, Vec2 *
                                         agent->tier == THRONG_TIER_HERO});
 }
 
-static void count_headway(Crowd *crowd, Member *member, Vec2 velocity, Vec2 wish, bool keeping_up)
+static void count_headway(Crowd *crowd, Member *member, Vec2 velocity, Vec2 preferred, bool keeping_up)
 {
     const Agent *agent = member_agent(crowd, member);
-    const float least = min_float(HEADWAY, 0.3F * min_float(agent_speed(agent), vec_length(wish)));
-    if (keeping_up || vec_dot(velocity, vec_unit(wish)) > least) {
+    const float least = min_float(HEADWAY, 0.3F * min_float(agent_speed(agent), vec_length(preferred)));
+    if (keeping_up || vec_dot(velocity, vec_unit(preferred)) > least) {
         /* One who was given up on has to catch up before the squad waits again. */
         if (keeping_up || member->stuck < STUCK_GIVEN_UP) member->stuck = max_int(member->stuck - 3, 0);
     } else {
@@ -113,7 +113,7 @@ static void count_headway(Crowd *crowd, Member *member, Vec2 velocity, Vec2 wish
     if (order_status(&agent->order) == THRONG_AGENT_MOVING && blocked) {
         order_walk(crowd, member_slot(member), PHASE_BLOCKED, MEANS_STRAIGHT);
         crowd_report(crowd, member_slot(member), THRONG_EVENT_BLOCKED, NULL);
-    } else if (agent->order.phase == PHASE_BLOCKED && vec_dot(velocity, vec_unit(wish)) > 3 * least) {
+    } else if (agent->order.phase == PHASE_BLOCKED && vec_dot(velocity, vec_unit(preferred)) > 3 * least) {
         order_walk(crowd, member_slot(member), PHASE_MOVING, MEANS_STRAIGHT);
     }
 }
@@ -131,17 +131,17 @@ void member_walk(Orders *orders, const Squad *squad, Member *member, Vec2 drift,
 
     const Vec2 error = vec_along(vec_sub(member->mark, at), vec_sub(drift, velocity), FORESIGHT);
     /* One who is slow to change pace closes in more gently. */
-    Vec2 wish = vec_along(drift, error, min_float(CLOSING, 0.55F * agent_response(agent)));
+    Vec2 preferred = vec_along(drift, error, min_float(CLOSING, 0.55F * agent_response(agent)));
     /* One who is a little ahead waits, rather than turn round. */
-    if (distance < 2 * LEASH) wish = vec_along(wish, heading, max_float(-vec_dot(wish, heading), 0));
-    wish = vec_limit(wish, HURRY * agent_speed(agent));
+    if (distance < 2 * LEASH) preferred = vec_along(preferred, heading, max_float(-vec_dot(preferred, heading), 0));
+    preferred = vec_limit(preferred, HURRY * agent_speed(agent));
 
     member->cut_off &= member->hidden;
-    if (member->hidden) go_round(orders, member, at, check, &wish);
+    if (member->hidden) go_round(orders, member, at, check, &preferred);
     else passage_drop(orders, &member->detour);
     const bool waits =
-        squad->marching && !member->hidden && vec_length(wish) < min_float(STROLL, 0.2F * agent_speed(agent));
-    count_headway(crowd, member, velocity, wish,
+        squad->marching && !member->hidden && vec_length(preferred) < min_float(STROLL, 0.2F * agent_speed(agent));
+    count_headway(crowd, member, velocity, preferred,
                   squad->marching && !member->hidden && (distance < LEASH || (waits && agent_speed(agent) > 0)));
-    agent->order.led.velocity = waits ? vec_scale(heading, GAZE_SPEED) : wish;
+    agent->order.led.velocity = waits ? vec_scale(heading, GAZE_SPEED) : preferred;
 }

@@ -16,12 +16,12 @@ static bool lay_out_cells(Background *background, Memory *memory, Box bounds)
     if (!ARRAY_RESERVE(memory, background->due, count + 1) || !ARRAY_RESERVE(memory, background->tasks, count + 2) ||
         !ARRAY_RESERVE(memory, background->mid_cells, count))
         return false;
-    uint8_t *block = memory_take(memory, (size_t)count, 2 * (size_t)PLOTS + sizeof(Vicinity) + sizeof(Cell));
+    uint8_t *block = memory_take(memory, (size_t)count, 2 * (size_t)PLOTS + sizeof(WallCache) + sizeof(BackgroundCell));
     if (!block) return false;
     background->crowding = block;
     background->mid = block + (size_t)count * PLOTS;
-    background->vicinities = (Vicinity *)(background->mid + (size_t)count * PLOTS);
-    background->cells = (Cell *)(background->vicinities + count);
+    background->wall_caches = (WallCache *)(background->mid + (size_t)count * PLOTS);
+    background->cells = (BackgroundCell *)(background->wall_caches + count);
     for (int32_t cell = 0; cell < count; cell++) background->cells[cell].chunk = NO_CHUNK;
     background->origin = bounds.low;
     background->plots_per_metre = PLOTS_PER_SIDE / side;
@@ -38,7 +38,7 @@ bool background_reserve(Background *background, Memory *memory, Box bounds, int3
     const int32_t chunks = count / CHUNK_SIZE + min_int(count, background->columns * background->rows) + 1;
     /* A phase seldom holds more than this. */
     const int32_t spares = max_int(max_int(chunks / 4, min_int(chunks, FEW_CHUNKS)), background->renewed.capacity);
-    return ARRAY_RESERVE(memory, background->chunks, chunks) && ARRAY_EXTEND(memory, background->strollers, chunks) &&
+    return ARRAY_RESERVE(memory, background->chunks, chunks) && ARRAY_EXTEND(memory, background->agents, chunks) &&
            ARRAY_EXTEND(memory, background->pages, background->chunks.capacity + 2 * spares) &&
            ARRAY_RESERVE(memory, background->renewed, spares);
 }
@@ -58,7 +58,7 @@ void background_free(Background *background, Memory *memory)
     memory_free(memory, background->crowding);
     ARRAY_FREE(memory, background->mid_cells);
     ARRAY_FREE(memory, background->chunks);
-    ARRAY_FREE(memory, background->strollers);
+    ARRAY_FREE(memory, background->agents);
     ARRAY_FREE(memory, background->pages);
     ARRAY_FREE(memory, background->due);
     ARRAY_FREE(memory, background->tasks);
@@ -69,7 +69,7 @@ static void add_chunk(Background *background, int32_t cell)
 {
     const bool reused = background->free_chunk != NO_CHUNK;
     const int32_t index = reused ? background->free_chunk : background->chunks.count++;
-    Chunk *fresh = &background->chunks.items[index];
+    BackgroundChunk *fresh = &background->chunks.items[index];
     if (reused) background->free_chunk = fresh->next;
     else fresh->page = background->pages.count++;
     fresh->next = background->cells[cell].chunk;
@@ -77,30 +77,31 @@ static void add_chunk(Background *background, int32_t cell)
     background->cells[cell].chunk = index;
 }
 
-static inline void append(Background *background, const Stroller *stroller, const Segment *segment, int32_t *lane_of)
+static inline void append(Background *background, const BackgroundAgent *background_agent, const Segment *segment,
+                          int32_t *entries)
 {
     const int32_t home = cell_of_plot(background, plot_of(background, segment->origin));
-    Cell *cell = &background->cells[home];
+    BackgroundCell *cell = &background->cells[home];
     if (cell->count++ % CHUNK_SIZE == 0) add_chunk(background, home);
     cell->rests = false;
     cell->lasts &= (segment->timing & LONG_SEGMENT) != 0;
     const int32_t i = background->chunks.items[cell->chunk].count++;
-    strollers_of(background, cell->chunk)[i] = *stroller;
+    background_agents_of(background, cell->chunk)[i] = *background_agent;
     segments_of(background, cell->chunk)[i] = *segment;
-    lane_of[stroller->slot] = entry_of(cell->chunk, i);
+    entries[background_agent->slot] = entry_of(cell->chunk, i);
 }
 
 /* The last of the cell takes its place. */
-static inline void strike_out(Background *background, int32_t entry, int32_t *lane_of)
+static inline void strike_out(Background *background, int32_t entry, int32_t *entries)
 {
     const int32_t home = background->chunks.items[chunk_at(entry)].cell;
-    Cell *cell = &background->cells[home];
+    BackgroundCell *cell = &background->cells[home];
     const int32_t first = cell->chunk;
     const int32_t last = --background->chunks.items[first].count;
     if (entry != entry_of(first, last)) {
-        *stroller_at(background, entry) = strollers_of(background, first)[last];
+        *background_agent_at(background, entry) = background_agents_of(background, first)[last];
         segments_of(background, chunk_at(entry))[index_at(entry)] = segments_of(background, first)[last];
-        lane_of[strollers_of(background, first)[last].slot] = entry;
+        entries[background_agents_of(background, first)[last].slot] = entry;
     }
     if (last == 0) {
         cell->chunk = background->chunks.items[first].next;
@@ -111,33 +112,34 @@ static inline void strike_out(Background *background, int32_t entry, int32_t *la
     if (--cell->count == 0) memset(background->crowding + (size_t)home * PLOTS, 0, PLOTS);
 }
 
-void background_put(Background *background, const Stroller *stroller, const Segment *segment, int32_t *lane_of)
+void background_put(Background *background, const BackgroundAgent *background_agent, const Segment *segment,
+                    int32_t *entries)
 {
-    append(background, stroller, segment, lane_of);
+    append(background, background_agent, segment, entries);
     background->count++;
-    background->widest = max_float(background->widest, stroller->radius);
-    background->fastest = max_float(background->fastest, stroller->speed);
+    background->widest = max_float(background->widest, background_agent->radius);
+    background->fastest = max_float(background->fastest, background_agent->speed);
 }
 
-void background_take(Background *background, int32_t entry, int32_t *lane_of)
+void background_take(Background *background, int32_t entry, int32_t *entries)
 {
-    strike_out(background, entry, lane_of);
+    strike_out(background, entry, entries);
     if (--background->count == 0) background->widest = background->fastest = 0;
 }
 
-void background_rebin(Background *background, int32_t entry, int32_t *lane_of)
+void background_rebin(Background *background, int32_t entry, int32_t *entries)
 {
-    const Stroller stroller = *stroller_at(background, entry);
+    const BackgroundAgent background_agent = *background_agent_at(background, entry);
     const Segment segment = *segment_at(background, entry);
-    strike_out(background, entry, lane_of);
-    append(background, &stroller, &segment, lane_of);
+    strike_out(background, entry, entries);
+    append(background, &background_agent, &segment, entries);
 }
 
 void background_wake(Background *background, int32_t entry, int64_t tick)
 {
-    Stroller *stroller = stroller_at(background, entry);
-    stroller->field = -1;
-    stroller->review = (uint32_t)tick;
+    BackgroundAgent *background_agent = background_agent_at(background, entry);
+    background_agent->field = -1;
+    background_agent->review = (uint32_t)tick;
     background->cells[background->chunks.items[chunk_at(entry)].cell].rests = false;
 }
 
@@ -160,7 +162,7 @@ CellRange background_cells_reaching(const Background *background, Box box)
     return background_cells(background, box_of_origins(background, box));
 }
 
-static bool visit_chunk(const Background *background, int32_t chunk, int64_t tick, Box box, StrollerVisitor *visit,
+static bool visit_chunk(const Background *background, int32_t chunk, int64_t tick, Box box, BackgroundVisitor *visit,
                         void *context)
 {
     const Segment *segments = segments_of(background, chunk);
@@ -176,12 +178,13 @@ static bool visit_chunk(const Background *background, int32_t chunk, int64_t tic
     }
     for (int32_t i = 0; i < count; i++) {
         const Vec2 at = segment_position(background, &segments[candidates[i]], tick);
-        if (box_contains(box, at) && !visit(context, strollers_of(background, chunk) + candidates[i], at)) return false;
+        if (box_contains(box, at) && !visit(context, background_agents_of(background, chunk) + candidates[i], at))
+            return false;
     }
     return true;
 }
 
-bool background_visit(const Background *background, int64_t tick, Box box, StrollerVisitor *visit, void *context)
+bool background_visit(const Background *background, int64_t tick, Box box, BackgroundVisitor *visit, void *context)
 {
     const CellRange range = background_cells_reaching(background, box);
     for (int32_t row = range.rows.first; row <= range.rows.last; row++)

@@ -26,7 +26,7 @@ typedef union Segment {
     float words[LANES];
 } Segment;
 
-typedef union Stroller {
+typedef union BackgroundAgent {
     struct {
         int32_t slot;
         uint32_t generation;
@@ -38,22 +38,22 @@ typedef union Stroller {
         uint32_t review; /* the tick from which a renewal has to ask the agent's record */
     };
     float words[LANES];
-} Stroller;
+} BackgroundAgent;
 
-typedef struct Chunk {
+typedef struct BackgroundChunk {
     int32_t next, count, cell;
     int32_t page; /* of its segments. A renewal fills another, so that drawing need not wait for it */
-} Chunk;
+} BackgroundChunk;
 
 typedef struct SegmentPage {
     Segment items[CHUNK_SIZE];
 } SegmentPage;
 
-typedef struct StrollerPage {
-    Stroller items[CHUNK_SIZE];
-} StrollerPage;
+typedef struct BackgroundAgentPage {
+    BackgroundAgent items[CHUNK_SIZE];
+} BackgroundAgentPage;
 
-typedef struct Cell {
+typedef struct BackgroundCell {
     int32_t chunk; /* the first, and the only one that may have room */
     int32_t count;
     uint32_t review; /* while it rests, the earliest of its strollers' */
@@ -61,7 +61,7 @@ typedef struct Cell {
     bool lasts;      /* every segment in it is long */
     bool has_mid;    /* somebody of the columns is in it or beside it */
     bool surveyed;   /* its vicinity is up to date */
-} Cell;
+} BackgroundCell;
 
 typedef struct DueCell {
     int32_t cell;
@@ -72,23 +72,23 @@ typedef struct DueCell {
 /* What a renewal leaves of a chunk, to be published. */
 typedef struct RenewedChunk {
     int32_t chunk;
-    int32_t page;           /* between ticks, a spare one */
-    uint32_t news, leavers; /* bits */
+    int32_t page;             /* between ticks, a spare one */
+    uint32_t result, leavers; /* bits */
 } RenewedChunk;
 
 typedef struct Background {
     Vec2 origin;
     float plots_per_metre;
     int32_t columns, rows; /* of cells; whoever is beyond them is in the nearest */
-    Cell *cells;
+    BackgroundCell *cells;
     uint8_t *crowding; /* people of every tier by plot, as of the cell's last renewal */
     uint8_t *mid;      /* those of the columns alone, as of the last sort */
     ARRAY(int32_t) mid_cells;
-    Vicinity *vicinities;  /* by cell */
-    uint64_t changes_seen; /* of the level */
+    WallCache *wall_caches; /* by cell */
+    uint64_t changes_seen;  /* of the level */
 
-    ARRAY(Chunk) chunks;
-    ARRAY(StrollerPage) strollers; /* by chunk */
+    ARRAY(BackgroundChunk) chunks;
+    ARRAY(BackgroundAgentPage) agents; /* by chunk */
     ARRAY(SegmentPage) pages;
     int32_t free_chunk;
     int32_t count;
@@ -108,7 +108,7 @@ bool background_reserve(Background *background, Memory *memory, Box bounds, int3
 bool background_spare_pages(Background *background, Memory *memory, int32_t count);
 void background_free(Background *background, Memory *memory);
 
-/* A stroller's entry in `lane_of` is below -1, and says where it is stored. */
+/* A stroller's entry in `entries` is below -1, and says where it is stored. */
 static inline int32_t entry_of(int32_t chunk, int32_t i) { return -2 - (chunk * CHUNK_SIZE + i); }
 static inline int32_t chunk_at(int32_t entry) { return (int32_t)((uint32_t)(-2 - entry) / CHUNK_SIZE); }
 static inline int32_t index_at(int32_t entry) { return (int32_t)((uint32_t)(-2 - entry) % CHUNK_SIZE); }
@@ -118,9 +118,9 @@ static inline Segment *segments_of(const Background *background, int32_t chunk)
     return background->pages.items[background->chunks.items[chunk].page].items;
 }
 
-static inline Stroller *strollers_of(const Background *background, int32_t chunk)
+static inline BackgroundAgent *background_agents_of(const Background *background, int32_t chunk)
 {
-    return background->strollers.items[chunk].items;
+    return background->agents.items[chunk].items;
 }
 
 static inline const Segment *segment_at(const Background *background, int32_t entry)
@@ -128,27 +128,28 @@ static inline const Segment *segment_at(const Background *background, int32_t en
     return segments_of(background, chunk_at(entry)) + index_at(entry);
 }
 
-static inline Stroller *stroller_at(const Background *background, int32_t entry)
+static inline BackgroundAgent *background_agent_at(const Background *background, int32_t entry)
 {
-    return strollers_of(background, chunk_at(entry)) + index_at(entry);
+    return background_agents_of(background, chunk_at(entry)) + index_at(entry);
 }
 
 /* Into the cache, as no hardware can guess which chunk comes next. */
 static inline void background_fetch(const Background *background, int32_t chunk)
 {
     const Segment *segments = segments_of(background, chunk);
-    const Stroller *strollers = strollers_of(background, chunk);
+    const BackgroundAgent *agents = background_agents_of(background, chunk);
     for (int32_t i = 0, count = background->chunks.items[chunk].count; i < count; i += 2) {
         prefetch(segments + i);
-        prefetch(strollers + i);
+        prefetch(agents + i);
     }
 }
 
-/* These keep `lane_of` up to date for those whom they put in or move. */
-void background_put(Background *background, const Stroller *stroller, const Segment *segment, int32_t *lane_of);
-void background_take(Background *background, int32_t entry, int32_t *lane_of);
+/* These keep `entries` up to date for those whom they put in or move. */
+void background_put(Background *background, const BackgroundAgent *background_agent, const Segment *segment,
+                    int32_t *entries);
+void background_take(Background *background, int32_t entry, int32_t *entries);
 /* Moves it to the cell that its segment begins in. */
-void background_rebin(Background *background, int32_t entry, int32_t *lane_of);
+void background_rebin(Background *background, int32_t entry, int32_t *entries);
 
 /* Has its next renewal ask the agent's record. */
 void background_wake(Background *background, int32_t entry, int64_t tick);
@@ -216,12 +217,12 @@ static inline Box cell_box(const Background *background, int32_t cell)
 }
 
 /* Inclusive, and empty when first > last. */
-typedef struct Run {
+typedef struct IndexRange {
     int32_t first, last;
-} Run;
+} IndexRange;
 
 typedef struct CellRange {
-    Run columns, rows;
+    IndexRange columns, rows;
 } CellRange;
 
 /* The cells that the box touches. */
@@ -230,8 +231,8 @@ CellRange background_cells(const Background *background, Box box);
 CellRange background_cells_reaching(const Background *background, Box box);
 
 /* Calls back for each whose centre is in the box at that tick, until one call returns false. */
-typedef bool StrollerVisitor(void *context, const Stroller *stroller, Vec2 position);
-bool background_visit(const Background *background, int64_t tick, Box box, StrollerVisitor *visit, void *context);
+typedef bool BackgroundVisitor(void *context, const BackgroundAgent *background_agent, Vec2 position);
+bool background_visit(const Background *background, int64_t tick, Box box, BackgroundVisitor *visit, void *context);
 
 /* Slides along walls, but no farther than a straight line can follow. */
 Vec2 segment_slide(const Level *level, Vec2 from, Vec2 step, float radius);

@@ -6,7 +6,7 @@
 
 typedef struct Candidate {
     float remoteness; /* 0 within the margin */
-    Edge edge;
+    CachedWall edge;
 } Candidate;
 
 typedef struct Survey {
@@ -46,7 +46,7 @@ static void consider(void *context, Vec2 a, Vec2 b, float radius)
 }
 
 /* Those that reach into the edge's bounds, and across its line, once both are grown by the room. */
-static uint64_t plots_beside(const Edge *edge, Box cell, float room)
+static uint64_t plots_beside(const CachedWall *edge, Box cell, float room)
 {
     const float side = (cell.high.x - cell.low.x) / PLOTS_PER_SIDE;
     const CellGrid plots = {cell.low, side, 1 / side, PLOTS_PER_SIDE, PLOTS_PER_SIDE};
@@ -61,20 +61,22 @@ static uint64_t plots_beside(const Edge *edge, Box cell, float room)
     return bits;
 }
 
-void vicinity_survey(Vicinity *vicinity, const Level *level, Box cell)
+void wall_cache_fill(WallCache *wall_cache, const Level *level, Box cell)
 {
-    Survey survey = {.near = box_grow(cell, VICINITY_MARGIN)};
+    Survey survey = {.near = box_grow(cell, WALL_CACHE_MARGIN)};
     level_visit_walls(level, box_grow(cell, WIDEST_STREET), consider, &survey);
-    vicinity->uneven = !level_ground_is_uniform(level, survey.near);
-    vicinity->cluttered = survey.count > MOST_EDGES && survey.found[MOST_EDGES].remoteness == 0;
-    vicinity->walled_plots[0] = vicinity->walled_plots[1] = vicinity->cluttered || vicinity->uneven ? UINT64_MAX : 0;
-    vicinity->edge_count = vicinity->cluttered ? 0 : (uint8_t)min_int(survey.count, MOST_EDGES);
-    vicinity->wall_count = 0;
-    for (int32_t i = 0; i < vicinity->edge_count; i++) {
-        vicinity->edges[i] = survey.found[i].edge;
+    wall_cache->uneven = !level_ground_is_uniform(level, survey.near);
+    wall_cache->cluttered = survey.count > MOST_EDGES && survey.found[MOST_EDGES].remoteness == 0;
+    wall_cache->walled_plots[0] = wall_cache->walled_plots[1] =
+        wall_cache->cluttered || wall_cache->uneven ? UINT64_MAX : 0;
+    wall_cache->edge_count = wall_cache->cluttered ? 0 : (uint8_t)min_int(survey.count, MOST_EDGES);
+    wall_cache->wall_count = 0;
+    for (int32_t i = 0; i < wall_cache->edge_count; i++) {
+        wall_cache->edges[i] = survey.found[i].edge;
         if (survey.found[i].remoteness > 0) continue;
-        vicinity->wall_count++;
-        for (int32_t length = 0; length < COUNT_OF(vicinity->walled_plots); length++)
-            vicinity->walled_plots[length] |= plots_beside(&vicinity->edges[i], cell, open_plot_room(length > 0));
+        wall_cache->wall_count++;
+        for (int32_t length = 0; length < COUNT_OF(wall_cache->walled_plots); length++)
+            wall_cache->walled_plots[length] |=
+                plots_beside(&wall_cache->edges[i], cell, open_plot_clearance(length > 0));
     }
 }

@@ -7,29 +7,29 @@
 
 enum { PLOTS_PER_SIDE = 8 /* of a cell */, PLOTS = PLOTS_PER_SIDE * PLOTS_PER_SIDE, MOST_EDGES = 22 };
 
-#define VICINITY_MARGIN 3.0F /* m around the cell, in which every wall is listed */
-#define WIDEST_STREET 20.5F  /* m */
+#define WALL_CACHE_MARGIN 3.0F /* m around the cell, in which every wall is listed */
+#define WIDEST_STREET 20.5F    /* m */
 
 /* m: no wall is this near to an open plot. */
-static inline float open_plot_room(bool long_segments) { return long_segments ? 1.9F : 1.25F; }
+static inline float open_plot_clearance(bool long_segments) { return long_segments ? 1.9F : 1.25F; }
 
-typedef struct Edge {
+typedef struct CachedWall {
     Vec2 from, span;
     float inverse_square; /* of its length; 0 for a round wall */
     float radius;
-} Edge;
+} CachedWall;
 
-typedef struct Vicinity {
+typedef struct WallCache {
     uint64_t walled_plots[2]; /* a bit for each that is not open, to short segments and to long ones */
     uint8_t wall_count;       /* the edges within the margin come first */
     uint8_t edge_count;       /* and then the nearest of those beyond it that may be the side of a street */
     bool cluttered;           /* there are too many to list */
     bool uneven;              /* an area's outline crosses it */
-    Edge edges[MOST_EDGES];
-} Vicinity;
+    CachedWall edges[MOST_EDGES];
+} WallCache;
 
-void vicinity_survey(Vicinity *vicinity, const Level *level, Box cell);
+void wall_cache_fill(WallCache *wall_cache, const Level *level, Box cell);
 
-static inline bool edge_lines_a_street(const Edge *edge) { return vec_dot(edge->span, edge->span) >= 9; }
+static inline bool edge_lines_a_street(const CachedWall *edge) { return vec_dot(edge->span, edge->span) >= 9; }
 
 #endif

@@ -5,56 +5,56 @@
 
 #include "crowd/columns/sweep.h"
 
-enum { TROOP_BLOCKS = 16, TROOP_LANES = TROOP_BLOCKS * LANES };
+enum { BATCH_BLOCKS = 16, BATCH_AGENTS = BATCH_BLOCKS * LANES };
 
 /* From the first to before the end. */
-typedef struct LaneRun {
+typedef struct IndexRun {
     int32_t first, end;
-} LaneRun;
+} IndexRun;
 
-typedef struct Troop {
+typedef struct BlockBatch {
     int32_t first, blocks;
-    uint32_t seekers;                                  /* a bit for each block that needs neighbours */
-    LaneRun candidates[SWEEP_MOST_ROWS][TROOP_BLOCKS]; /* by window; none for the other blocks */
-} Troop;
+    uint32_t seekers;                                   /* a bit for each block that needs neighbours */
+    IndexRun candidates[SWEEP_MOST_ROWS][BATCH_BLOCKS]; /* by window; none for the other blocks */
+} BlockBatch;
 
-WIDE_INLINE void troop_begin(Troop *troop, int32_t first)
+WIDE_INLINE void batch_begin(BlockBatch *batch, int32_t first)
 {
-    troop->first = first;
-    troop->blocks = 0;
-    troop->seekers = 0;
+    batch->first = first;
+    batch->blocks = 0;
+    batch->seekers = 0;
 }
 
 /* Takes in the next WIDE_BLOCKS, of which those lanes need neighbours. */
-WIDE_INLINE void troop_grow(Troop *troop, Mask lanes)
+WIDE_INLINE void batch_grow(BlockBatch *batch, Mask lanes)
 {
     const uint32_t bits = wide_bits(lanes);
     for (uint32_t i = 0; i < WIDE_BLOCKS; i++)
-        troop->seekers |= (uint32_t)((bits >> i * LANES & UINT8_MAX) != 0) << (uint32_t)troop->blocks++;
+        batch->seekers |= (uint32_t)((bits >> i * LANES & UINT8_MAX) != 0) << (uint32_t)batch->blocks++;
 }
 
-WIDE_INLINE void troop_find_candidates(Troop *troop, Sweep *sweep)
+WIDE_INLINE void batch_find_candidates(BlockBatch *batch, Sweep *sweep)
 {
-    for (int32_t block = 0; block < troop->blocks; block++) {
-        if (!(troop->seekers >> (uint32_t)block & 1U)) {
-            for (int32_t i = 0; i < sweep->count; i++) troop->candidates[i][block] = (LaneRun){INT32_MAX, 0};
+    for (int32_t block = 0; block < batch->blocks; block++) {
+        if (!(batch->seekers >> (uint32_t)block & 1U)) {
+            for (int32_t i = 0; i < sweep->count; i++) batch->candidates[i][block] = (IndexRun){INT32_MAX, 0};
             continue;
         }
-        const Extent extent = sweep_extent(sweep, troop->first + block * LANES);
+        const Extent extent = sweep_extent(sweep, batch->first + block * LANES);
         for (int32_t i = 0, count = sweep->count; i < count; i++) {
             sweep_slide(sweep, &sweep->windows[i], extent);
-            troop->candidates[i][block] = (LaneRun){sweep->windows[i].from, sweep->windows[i].to};
+            batch->candidates[i][block] = (IndexRun){sweep->windows[i].from, sweep->windows[i].to};
         }
     }
 }
 
 /* Those of all its blocks in one window. In a heap, a block's may begin before those of the block before it. */
-WIDE_INLINE LaneRun troop_candidates(const Troop *troop, int32_t window)
+WIDE_INLINE IndexRun batch_candidates(const BlockBatch *batch, int32_t window)
 {
-    LaneRun all = {INT32_MAX, 0};
-    for (int32_t block = 0; block < troop->blocks; block++) {
-        all.first = min_int(all.first, troop->candidates[window][block].first);
-        all.end = max_int(all.end, troop->candidates[window][block].end);
+    IndexRun all = {INT32_MAX, 0};
+    for (int32_t block = 0; block < batch->blocks; block++) {
+        all.first = min_int(all.first, batch->candidates[window][block].first);
+        all.end = max_int(all.end, batch->candidates[window][block].end);
     }
     return all;
 }

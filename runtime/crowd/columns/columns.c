@@ -38,11 +38,11 @@ void store_swap_poses(Store *store)
     store->spare.pose = old;
 }
 
-void columns_make_ghost(const Columns *columns, int32_t lane)
+void columns_make_padding(const Columns *columns, int32_t lane)
 {
     for (int column = 0; column < COLUMN_COUNT; column++)
         memset((float *)columns->all[column] + lane, 0, sizeof(float));
-    columns->pose.x[lane] = columns->pose.y[lane] = columns->room[lane] = GHOST_POSITION;
+    columns->pose.x[lane] = columns->pose.y[lane] = columns->clearance[lane] = PADDING_POSITION;
     columns->mass[lane] = columns->firmness[lane] = 1;
-    columns->guide[lane] = GUIDE_GHOST;
+    columns->guide[lane] = GUIDE_PADDING;
 }

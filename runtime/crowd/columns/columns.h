@@ -8,18 +8,18 @@
 #include "base/core/prefetch.h"
 #include "base/simd/backend.h"
 
-#define GHOST_POSITION 1e9F
+#define PADDING_POSITION 1e9F
 
 /* A guide is the FieldId that a plain walker follows, or one of these. */
 enum {
     GUIDE_ORDER = -1 /* see the agent's record */,
     GUIDE_BODY = -2,
-    GUIDE_GHOST = -3,
-    GUIDE_SHADOW = -4,  /* see stroll.h */
+    GUIDE_PADDING = -3,
+    GUIDE_PROXY = -4,   /* see stroll.h */
     GUIDE_ROAMING = -5, /* only steering moves it, so it needs no aim */
     GUIDE_STEADY = -6,  /* as GUIDE_ORDER, but its wish will do for two steering steps */
     GUIDE_ASLEEP = -7,  /* less the steering steps for which it needs none, unless it is shoved */
-    LONGEST_NAP = 256
+    LONGEST_SLEEP = 256
 };
 
 /* What is drawn. A tick reads one pose and writes the other, so drawing need not wait for it. */
@@ -37,16 +37,16 @@ enum { POSE_COLUMNS = 7, COLUMN_COUNT = POSE_COLUMNS + 17 };
 typedef union Columns {
     struct {
         Pose pose;
-        float *wish_x, *wish_y; /* the velocity it would take alone */
-        float *want_x, *want_y; /* the same, bent around neighbours */
-        float *facing;          /* the heading that it turns toward */
+        float *preferred_vx, *preferred_vy; /* the velocity it would take alone */
+        float *target_vx, *target_vy;       /* the same, bent around neighbours */
+        float *facing;                      /* the heading that it turns toward */
         float *radius, *speed;
-        float *response; /* share of the gap to the wanted velocity that one tick closes */
-        float *mass;     /* in contacts */
-        float *firmness; /* share of their push that it heeds; it grows back to 1 */
-        float *rank;     /* who gives way to whom; see model.h */
-        float *room;     /* metres it may move before it needs to look at the walls again */
-        float *stall;    /* steering steps without headway */
+        float *response;  /* share of the gap to the wanted velocity that one tick closes */
+        float *mass;      /* in contacts */
+        float *firmness;  /* share of their push that it heeds; it grows back to 1 */
+        float *rank;      /* who gives way to whom; see model.h */
+        float *clearance; /* metres it may move before it needs to look at the walls again */
+        float *stall;     /* steering steps without headway */
         int32_t *guide;
         int32_t *profile;
         int32_t *generation; /* of its slot, to spare drawing a look */
@@ -69,7 +69,7 @@ enum { STORE_OVERREAD = 2 * LANES };
 bool store_reserve(Store *store, Memory *memory, int32_t lanes);
 void store_free(Store *store, Memory *memory);
 void store_swap_poses(Store *store);
-void columns_make_ghost(const Columns *columns, int32_t lane);
+void columns_make_padding(const Columns *columns, int32_t lane);
 
 /* For passes that jump about. */
 static inline void columns_prefetch(const void *const *columns, int32_t count, int32_t lane, int32_t lanes)
@@ -80,7 +80,7 @@ static inline void columns_prefetch(const void *const *columns, int32_t count, i
         for (int32_t i = 0; i < count; i++) prefetch((const float *)columns[i] + lane + at);
 }
 
-static inline Vec2 lane_position(const Columns *c, int32_t lane) { return vec(c->pose.x[lane], c->pose.y[lane]); }
-static inline Vec2 lane_velocity(const Columns *c, int32_t lane) { return vec(c->pose.vx[lane], c->pose.vy[lane]); }
+static inline Vec2 column_position(const Columns *c, int32_t lane) { return vec(c->pose.x[lane], c->pose.y[lane]); }
+static inline Vec2 column_velocity(const Columns *c, int32_t lane) { return vec(c->pose.vx[lane], c->pose.vy[lane]); }
 
 #endif

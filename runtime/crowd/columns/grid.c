@@ -13,7 +13,7 @@ static uint32_t bucket_of(const Grid *grid, int32_t column, int32_t row)
 
 static void chain_newcomer(Grid *grid, const Store *store, int32_t lane)
 {
-    const Vec2 at = lane_position(&store->now, lane);
+    const Vec2 at = column_position(&store->now, lane);
     int32_t *bucket = &grid->buckets[bucket_of(grid, cell_of(at.x), cell_of(at.y))];
     grid->order[lane] = *bucket;
     *bucket = lane + 1;
@@ -43,7 +43,7 @@ static bool match_capacity(Grid *grid, const Store *store, Memory *memory)
     grown.order = NEW(memory, int32_t, grown.capacity);
     grown.buckets = NEW(memory, int32_t, grown.bucket_mask + 1);
     grown.hero_lanes = NEW(memory, uint8_t, grown.capacity / LANES + 1);
-    grown.contacts = NEW_SCRATCH(memory, Contact, (size_t)grown.capacity * CONTACTS_PER_LANE);
+    grown.contacts = NEW_SCRATCH(memory, Contact, (size_t)grown.capacity * CONTACTS_PER_AGENT);
     if (!grown.contacts || !grown.hero_lanes || !grown.sorted_x || !grown.keys || !grown.arrival_keys || !grown.order ||
         !grown.buckets) {
         free_lane_arrays(&grown, memory);
@@ -108,13 +108,13 @@ void grid_add_newcomer(Grid *grid, const Store *store)
 
 void grid_vacate(Grid *grid, const Store *store, int32_t lane)
 {
-    columns_make_ghost(&store->now, lane);
+    columns_make_padding(&store->now, lane);
     grid_jolt(grid, lane);
 }
 
 void grid_relocate(Grid *grid, const Store *store, int32_t lane, Vec2 to)
 {
-    const Vec2 from = lane_position(&store->now, lane);
+    const Vec2 from = column_position(&store->now, lane);
     store->now.pose.x[lane] = to.x;
     store->now.pose.y[lane] = to.y;
     if (lane < grid->sorted) {
@@ -168,7 +168,7 @@ int32_t grid_seek(const Grid *grid, const Row *row, float x)
     return low;
 }
 
-static bool visit_newcomers(const Grid *grid, const Store *store, Box box, LaneVisitor *visit, void *context)
+static bool visit_newcomers(const Grid *grid, const Store *store, Box box, IndexVisitor *visit, void *context)
 {
     const int32_t newcomers = store->used - grid->sorted;
     const int32_t left = cell_of(box.low.x);
@@ -177,29 +177,29 @@ static bool visit_newcomers(const Grid *grid, const Store *store, Box box, LaneV
     const int32_t bottom = cell_of(box.high.y);
     if ((int64_t)(right - left + 1) * (bottom - top + 1) + FEW_NEWCOMERS > newcomers) {
         for (int32_t lane = grid->sorted; lane < store->used; lane++)
-            if (box_contains(box, lane_position(&store->now, lane)) && !visit(context, lane)) return false;
+            if (box_contains(box, column_position(&store->now, lane)) && !visit(context, lane)) return false;
         return true;
     }
     for (int32_t row = top; row <= bottom; row++)
         for (int32_t column = left; column <= right; column++)
             for (int32_t link = grid->buckets[bucket_of(grid, column, row)]; link; link = grid->order[link - 1]) {
-                const Vec2 at = lane_position(&store->now, link - 1);
+                const Vec2 at = column_position(&store->now, link - 1);
                 const bool found = box_contains(box, at) && cell_of(at.x) == column && cell_of(at.y) == row;
                 if (found && !visit(context, link - 1)) return false;
             }
     return true;
 }
 
-bool grid_visit(const Grid *grid, const Store *store, Box box, LaneVisitor *visit, void *context)
+bool grid_visit(const Grid *grid, const Store *store, Box box, IndexVisitor *visit, void *context)
 {
     if (box.low.x > box.high.x || box.low.y > box.high.y) return true;
-    box.high = vec(min_float(box.high.x, GHOST_POSITION / 2), min_float(box.high.y, GHOST_POSITION / 2));
+    box.high = vec(min_float(box.high.x, PADDING_POSITION / 2), min_float(box.high.y, PADDING_POSITION / 2));
     const Box wide = box_grow(box, grid_strayed(grid) + 1e-3F);
     const Row *last = &grid->rows.items[grid_row_of(grid, wide.high.y)];
     for (const Row *row = &grid->rows.items[grid_row_of(grid, wide.low.y)]; row <= last; row++) {
         const int32_t end = row_end(row);
         for (int32_t lane = grid_seek(grid, row, wide.low.x); lane < end && grid->sorted_x[lane] <= wide.high.x; lane++)
-            if (box_contains(box, lane_position(&store->now, lane)) && !visit(context, lane)) return false;
+            if (box_contains(box, column_position(&store->now, lane)) && !visit(context, lane)) return false;
     }
     return grid->sorted == store->used || visit_newcomers(grid, store, box, visit, context);
 }

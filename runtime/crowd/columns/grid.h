@@ -11,7 +11,7 @@
 /* A row's `rest` counts the ticks since anything in it moved, between these. */
 enum { ROW_JOLTED, ROW_MOVING, ROW_ASLEEP = 5 };
 
-enum { NO_CONTACT_LIST = -1, CONTACTS_PER_LANE = 6 };
+enum { NO_CONTACT_LIST = -1, CONTACTS_PER_AGENT = 6 };
 
 /* Someone who may touch a lane of the block. */
 typedef struct Contact {
@@ -69,8 +69,8 @@ void grid_note_traits(Grid *grid, float radius, float speed);
 void grid_jolt(Grid *grid, int32_t lane);
 void grid_end_tick(Grid *grid);
 
-/* Also fills `lane_of`, by slot. */
-void grid_sort(Grid *grid, Store *store, Pool *pool, ThrongSimd simd, int32_t *lane_of);
+/* Also fills `entries`, by slot. */
+void grid_sort(Grid *grid, Store *store, Pool *pool, ThrongSimd simd, int32_t *entries);
 /* Its inner part: fills those rows of the spare columns by `order`, and measures them. */
 typedef void RowCopy(const Grid *grid, const Store *store, Row *first, Row *last);
 WIDE_DECLARE(RowCopy, grid_copy_rows);
@@ -79,14 +79,14 @@ static inline int32_t grid_rows_for(Box bounds) { return (int32_t)((bounds.high.
 static inline int32_t grid_band_count(const Grid *grid) { return grid->bands.count - 1; }
 static inline int32_t row_end(const Row *row) { return row->first + row->count; }
 
-static inline int32_t padded_lanes(int32_t lanes) { return (lanes + PAIR_LANES - 1) / PAIR_LANES * PAIR_LANES; }
+static inline int32_t padded_count(int32_t lanes) { return (lanes + PAIR_LANES - 1) / PAIR_LANES * PAIR_LANES; }
 /* m: how far anyone may be from where the last sort saw them. */
 static inline float grid_strayed(const Grid *grid) { return grid->slack + grid->drift; }
-static inline int32_t row_contact_capacity(const Row *row) { return CONTACTS_PER_LANE * padded_lanes(row->count); }
+static inline int32_t row_contact_capacity(const Row *row) { return CONTACTS_PER_AGENT * padded_count(row->count); }
 
 static inline Contact *row_contacts(const Grid *grid, const Row *row)
 {
-    return grid->contacts + (size_t)row->first * CONTACTS_PER_LANE;
+    return grid->contacts + (size_t)row->first * CONTACTS_PER_AGENT;
 }
 
 static inline int32_t grid_row_of(const Grid *grid, float y)
@@ -98,7 +98,7 @@ static inline int32_t grid_row_of(const Grid *grid, float y)
 int32_t grid_seek(const Grid *grid, const Row *row, float x);
 
 /* Calls back for every lane whose centre is in the box, until one call returns false. Returns whether none did. */
-typedef bool LaneVisitor(void *context, int32_t lane);
-bool grid_visit(const Grid *grid, const Store *store, Box box, LaneVisitor *visit, void *context);
+typedef bool IndexVisitor(void *context, int32_t lane);
+bool grid_visit(const Grid *grid, const Store *store, Box box, IndexVisitor *visit, void *context);
 
 #endif

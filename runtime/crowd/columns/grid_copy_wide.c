@@ -81,7 +81,7 @@ void WIDE_NAME(grid_copy_rows)(const Grid *grid, const Store *store, Row *first,
     stretch.first = first->first;
     stretch.count = stretch.stray_count = 0;
     for (const Row *row = first; row <= last; row++)
-        for (int32_t block = row->first; block < padded_lanes(row_end(row)); block += LANES) {
+        for (int32_t block = row->first; block < padded_count(row_end(row)); block += LANES) {
             if (stretch.count == STRETCH) copy_stretch(&stretch, store, grid->order);
             plan_block(&stretch, grid->order, block, row->old_first);
         }

@@ -8,7 +8,7 @@ enum { BAND_LANES = 1024 }; /* enough work to be worth waking a thread for */
 typedef struct Sorter {
     Grid *grid;
     Store *store;
-    int32_t *lane_of;
+    int32_t *entries;
     RowCopy *copy_rows;
 } Sorter;
 
@@ -52,7 +52,7 @@ static void hand_over_all(Grid *grid, const Store *store, bool counting)
             hand_over(grid, (int32_t)(grid->keys[at] >> 32U), (uint32_t)grid->keys[at], counting);
     }
     for (int32_t lane = grid->sorted; lane < store->used; lane++)
-        if (store->now.guide[lane] != GUIDE_GHOST)
+        if (store->now.guide[lane] != GUIDE_PADDING)
             hand_over(grid, grid_row_of(grid, store->now.pose.y[lane]), (uint32_t)lane, counting);
 }
 
@@ -80,7 +80,7 @@ static int32_t lay_out_rows(Grid *grid)
         row->old_first = row->first;
         row->first = lanes;
         row->count = row->stayers + row->arrivals;
-        lanes += padded_lanes(row->count);
+        lanes += padded_count(row->count);
         if (lanes - band_start >= BAND_LANES || index == grid->row_count - 1) {
             grid->bands.items[grid->bands.count++] = index + 1;
             band_start = lanes;
@@ -103,7 +103,7 @@ static void merge_row(const Grid *grid, const Columns *old, const Row *row)
         *order++ = (int32_t)(uint32_t)arrival[i];
     }
     while (stayer < stayers_end) *order++ = (int32_t)(uint32_t)*stayer++;
-    for (int32_t spare = row->count; spare < padded_lanes(row->count); spare++, order++) *order = order[-1];
+    for (int32_t spare = row->count; spare < padded_count(row->count); spare++, order++) *order = order[-1];
 }
 
 static void finish_row(const Sorter *sorter, Row *row)
@@ -111,12 +111,12 @@ static void finish_row(const Sorter *sorter, Row *row)
     const Columns *fresh = &sorter->store->spare;
     const int32_t end = row_end(row);
     for (int32_t lane = row->first; lane < end; lane++)
-        if (fresh->slot[lane]) sorter->lane_of[fresh->slot[lane]] = lane;
+        if (fresh->slot[lane]) sorter->entries[fresh->slot[lane]] = lane;
     row->rest = ROW_JOLTED;
     row->contacts = 0;
-    for (int32_t lane = end; lane < padded_lanes(end); lane++) columns_make_ghost(fresh, lane);
+    for (int32_t lane = end; lane < padded_count(end); lane++) columns_make_padding(fresh, lane);
     memcpy(sorter->grid->sorted_x + row->first, fresh->pose.x + row->first,
-           (size_t)padded_lanes(row->count) * sizeof(float));
+           (size_t)padded_count(row->count) * sizeof(float));
 }
 
 static void fill_band(void *context, int32_t band, int32_t worker)
@@ -131,10 +131,10 @@ static void fill_band(void *context, int32_t band, int32_t worker)
     for (Row *row = first; row <= last; row++) finish_row(sorter, row);
 }
 
-void grid_sort(Grid *grid, Store *store, Pool *pool, ThrongSimd simd, int32_t *lane_of)
+void grid_sort(Grid *grid, Store *store, Pool *pool, ThrongSimd simd, int32_t *entries)
 {
     Sorter sorter = {grid, store, .copy_rows = WIDE_PICK(simd, grid_copy_rows)};
-    sorter.lane_of = lane_of;
+    sorter.entries = entries;
     if (store->used > grid->sorted) memset(grid->buckets, 0, (grid->bucket_mask + 1) * sizeof *grid->buckets);
     pool_run(pool, grid_band_count(grid), split_band, &sorter);
     list_arrivals(grid, store);

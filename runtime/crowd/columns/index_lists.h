@@ -6,7 +6,7 @@
 #include "level/walls/level.h"
 
 /* From a bit for each of `count` lanes. Returns how many it lists. */
-static inline int32_t list_lanes(const uint64_t *bits, int32_t first, int32_t count, int32_t *lanes)
+static inline int32_t list_indices(const uint64_t *bits, int32_t first, int32_t count, int32_t *lanes)
 {
     int32_t listed = 0;
     for (int32_t at = 0; at < count; at += 64)
@@ -17,8 +17,8 @@ static inline int32_t list_lanes(const uint64_t *bits, int32_t first, int32_t co
 
 static inline void prefetch_walls(const Level *level, const Columns *c, const int32_t *lanes, int32_t count)
 {
-    for (int32_t i = 0; i < count; i++) level_prefetch_cell(level, lane_position(c, lanes[i]));
-    for (int32_t i = 0; i < count; i++) level_prefetch_walls(level, lane_position(c, lanes[i]));
+    for (int32_t i = 0; i < count; i++) level_prefetch_cell(level, column_position(c, lanes[i]));
+    for (int32_t i = 0; i < count; i++) level_prefetch_walls(level, column_position(c, lanes[i]));
 }
 
 #endif

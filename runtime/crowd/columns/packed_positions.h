@@ -6,18 +6,18 @@
 
 #include "base/simd/wide.h"
 
-#define COUPLE_UNITS 128.0F /* to a metre */
+#define PACKED_UNITS 128.0F /* to a metre */
 
-WIDE_INLINE WideInt couple_position(Wide x, Wide y)
+WIDE_INLINE WideInt packed_position(Wide x, Wide y)
 {
     const Wide most = wide(1e6F); /* a ghost's position would overflow */
-    return wide_pack16(wide_min(x, most) * COUPLE_UNITS, wide_min(y, most) * COUPLE_UNITS);
+    return wide_pack16(wide_min(x, most) * PACKED_UNITS, wide_min(y, most) * PACKED_UNITS);
 }
 
 /* To compare with the dot product of an offset and itself. It allows for the rounding of both ends. */
-WIDE_INLINE WideInt couple_squared_reach(Wide metres)
+WIDE_INLINE WideInt packed_squared_reach(Wide metres)
 {
-    const Wide units = wide_min(metres * COUPLE_UNITS + 2, wide(INT16_MAX));
+    const Wide units = wide_min(metres * PACKED_UNITS + 2, wide(INT16_MAX));
     return __builtin_convertvector(units * units, WideInt);
 }
 

@@ -2,8 +2,8 @@
 
 #include "crowd/defs/model.h"
 
-static const float PROBE = 1.0F;       /* m to each side, in which an allowed area is searched for its edge */
-static const float WISH_PROBE = 0.05F; /* m */
+static const float PROBE = 1.0F;           /* m to each side, in which an allowed area is searched for its edge */
+static const float CROSSING_PROBE = 0.05F; /* m */
 
 static const Region *area_named(const Things *things, const Name *name)
 {
@@ -26,7 +26,7 @@ static bool border_allows(const Things *things, const Profile *profile, Vec2 poi
     return !profile->mask.only_count || is_in_any(things, profile->traits.areas, point);
 }
 
-float border_room(const Things *things, const Profile *profile, Vec2 point, float most)
+float border_clearance(const Things *things, const Profile *profile, Vec2 point, float most)
 {
     float room = most;
     for (int32_t i = 0; i < profile->mask.avoid_count; i++) {
@@ -43,19 +43,19 @@ float border_room(const Things *things, const Profile *profile, Vec2 point, floa
 }
 
 /* Squarely, that is: one who merely grazes the border slides along it. */
-static bool wishes_to_cross(const Things *things, const Profile *profile, Vec2 from, Vec2 wish)
+static bool means_to_cross(const Things *things, const Profile *profile, Vec2 from, Vec2 preferred)
 {
-    if (vec_dot(wish, wish) <= WALKING_SPEED * WALKING_SPEED) return false;
-    const Vec2 probe = vec_scale(vec_unit(wish), WISH_PROBE);
+    if (vec_dot(preferred, preferred) <= WALKING_SPEED * WALKING_SPEED) return false;
+    const Vec2 probe = vec_scale(vec_unit(preferred), CROSSING_PROBE);
     const Vec2 ahead = vec_add(from, probe);
     return !border_allows(things, profile, vec_add(ahead, vec_right(probe))) &&
            !border_allows(things, profile, vec_sub(ahead, vec_right(probe)));
 }
 
-Vec2 border_keep(const Things *things, const Profile *profile, Vec2 from, Vec2 to, Vec2 wish)
+Vec2 border_keep(const Things *things, const Profile *profile, Vec2 from, Vec2 to, Vec2 preferred)
 {
     if (border_allows(things, profile, to) || !border_allows(things, profile, from)) return to;
-    if (wishes_to_cross(things, profile, from, wish)) return to;
+    if (means_to_cross(things, profile, from, preferred)) return to;
 
     /* The step's own share along directions ever farther to either side of it. */
     static const Vec2 TURNS[] = {{0.93F, 0.25F}, {0.75F, 0.43F}, {0.41F, 0.49F}, {0.12F, 0.32F}};

@@ -10,10 +10,10 @@
 static inline bool has_borders(const Profile *profile) { return mask_bars_ground(&profile->mask); }
 
 /* Roughly how far one can go from there, up to `most`, before coming to a border. */
-float border_room(const Things *things, const Profile *profile, Vec2 point, float most);
+float border_clearance(const Things *things, const Profile *profile, Vec2 point, float most);
 
 /* Where a step ends if it slides along a border instead of crossing it. Whoever wishes to cross may: a field knows of
  * corners and seams that are not worth stopping at. */
-Vec2 border_keep(const Things *things, const Profile *profile, Vec2 from, Vec2 to, Vec2 wish);
+Vec2 border_keep(const Things *things, const Profile *profile, Vec2 from, Vec2 to, Vec2 preferred);
 
 #endif

@@ -18,14 +18,14 @@ static const float STIFFNESS = 0.27F;      /* share of an overlap that one tick 
 static const float VISCOSITY = 1.25F;      /* damps bodies that close on each other */
 static const float STANDING_MASS = 0.385F; /* against 1 for a walker */
 static const float YIELDING_MASS = 0.9F;   /* of someone backing out of a passage */
-static const float PASSING_ROOM = 0.05F;   /* m: a passage is single file unless two fit with this to spare */
+static const float PASSING_MARGIN = 0.05F; /* m: a passage is single file unless two fit with this to spare */
 
 #define BODY_MASS 1e6F
 /* Marks someone without contacts. It is too slight to push anyone, and unlike 0 it can be divided by. */
-#define PHANTOM_MASS 1e-15F
+#define NO_CONTACT_MASS 1e-15F
 
 /* m: the most that the `room` column holds, and so how far from a new wall anyone needs to hear of it. */
-#define MOST_ROOM 8.0F
+#define CLEARANCE_CAP 8.0F
 
 /* m/s: someone who stands is given a wish this slight toward what they look at, which turns them and moves nobody. */
 #define GAZE_SPEED 1e-4F

@@ -6,22 +6,22 @@ bool district_is_loaded(const Things *things, const Name *name)
     return thing && thing->district->loaded;
 }
 
-bool goal_has_terms(const Things *things, const Name *goal)
+bool goal_has_rules(const Things *things, const Name *goal)
 {
     const Thing *thing = thing_named(things, goal, THRONG_THING_GOAL);
-    return thing && thing->terms;
+    return thing && thing->rules;
 }
 
-const Terms *terms_of(const Things *things, const Name *goal)
+const GoalRules *goal_rules(const Things *things, const Name *goal)
 {
-    static const Terms OPEN = {.capacity = INT32_MAX};
-    return goal_has_terms(things, goal) ? thing_named(things, goal, THRONG_THING_GOAL)->terms : &OPEN;
+    static const GoalRules OPEN = {.capacity = INT32_MAX};
+    return goal_has_rules(things, goal) ? thing_named(things, goal, THRONG_THING_GOAL)->rules : &OPEN;
 }
 
-float queue_distance(const Terms *terms, Vec2 point)
+float queue_distance(const GoalRules *rules, Vec2 point)
 {
     float least = INFINITY;
-    for (const Vec2 *from = terms->points; from + 1 < terms->points + terms->point_count; from++) {
+    for (const Vec2 *from = rules->points; from + 1 < rules->points + rules->point_count; from++) {
         const Vec2 step = vec_sub(from[1], from[0]);
         const float share = clamp_float(vec_dot(vec_sub(point, from[0]), step) / vec_dot(step, step), 0, 1);
         least = min_float(least, vec_distance(point, vec_along(from[0], step, share)));

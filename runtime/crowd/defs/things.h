@@ -7,14 +7,14 @@
 #include "level/shapes/region.h"
 
 /* What a goal asks of those who use it. */
-typedef struct Terms {
+typedef struct GoalRules {
     int32_t capacity; /* INT32_MAX for no limit */
     ThrongRange duration;
     bool scripted;
     float length;        /* of the queue */
     int32_t point_count; /* 0 without one */
     Vec2 points[];       /* from its head on; no two neighbours are equal */
-} Terms;
+} GoalRules;
 
 /* Where the foci were when they last counted. */
 typedef enum Proximity { PROXIMITY_UNKNOWN, PROXIMITY_NEAR, PROXIMITY_FAR } Proximity;
@@ -40,7 +40,7 @@ typedef struct Thing {
     struct Traits *traits; /* kinds */
     struct Spawner *spawner;
     District *district;
-    Terms *terms; /* goals that are used in turn */
+    GoalRules *rules; /* goals that are used in turn */
 } Thing;
 
 typedef struct NamedThings {
@@ -71,10 +71,10 @@ static inline Region *name_region(const Things *things, const Name *name)
 /* A name that is no longer a district's is never loaded. */
 bool district_is_loaded(const Things *things, const Name *name);
 
-bool goal_has_terms(const Things *things, const Name *goal);
+bool goal_has_rules(const Things *things, const Name *goal);
 /* A goal with none of its own, or an area, admits everybody at once. */
-const Terms *terms_of(const Things *things, const Name *goal);
+const GoalRules *goal_rules(const Things *things, const Name *goal);
 /* Infinite without a queue. */
-float queue_distance(const Terms *terms, Vec2 point);
+float queue_distance(const GoalRules *rules, Vec2 point);
 
 #endif

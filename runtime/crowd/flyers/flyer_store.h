@@ -29,7 +29,7 @@ typedef struct Flyer {
     /* From its last decision: */
     float turn_left, wanted_speed, wanted_climb;
     uint8_t open_ticks; /* for which it need not look at the level; 0 is always safe */
-    bool has_news;
+    bool has_result;
 } Flyer;
 
 /* The flyers as they were when last sorted: by row, and along each row by x. */
@@ -55,7 +55,7 @@ typedef struct Flyers {
     bool waiting;     /* somebody had no memory to take off or land */
 } Flyers;
 
-/* A flyer's entry in `lane_of` is this plus its index, below those of the background. */
+/* A flyer's entry in `entries` is this plus its index, below those of the background. */
 #define FIRST_FLYER INT32_MIN
 
 static inline bool entry_is_flyer(int32_t entry) { return entry < FIRST_FLYER + 2 * THRONG_MAX_AGENTS; }

@@ -19,8 +19,8 @@ typedef struct Agent {
     uint32_t draws;     /* random numbers taken */
     uint32_t wake_tick; /* when its routine goes on; 0 for never */
     int32_t stops_made;
-    unsigned person : SLOT_BITS; /* its Person, or 0 */
-    signed pace : 8;             /* PACE_STEPS of this double its speed: for its age, its group or a scare */
+    unsigned activity : SLOT_BITS; /* its Person, or 0 */
+    signed pace : 8;               /* PACE_STEPS of this double its speed: for its age, its group or a scare */
     union {
         int32_t last_stop;
         int32_t body_index;

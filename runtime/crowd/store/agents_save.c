@@ -122,7 +122,7 @@ static void admit_agents(Archive *archive, Crowd *crowd, const int8_t *paces, co
     for (int32_t slot = 1; slot < crowd->slot_count && archive_ok(archive); slot++) {
         Agent *agent = &crowd->agents[slot];
         agent->pace = (int)paces[slot - 1];
-        crowd->lane_of[slot] = NO_LANE;
+        crowd->entries[slot] = NO_ENTRY;
         if (!agent->profile) agent->order.target = NULL;
         load_phase(&agent->order, phases[slot - 1]);
         if (!agent->profile) continue;

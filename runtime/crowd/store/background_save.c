@@ -20,7 +20,7 @@ static const Saved LAYOUT[] = {
 static const Saved EXTREMES[] = {SAVED_IN(Background, widest, 0, 5.001), SAVED_IN(Background, fastest, 0, 200)};
 
 typedef struct Walk {
-    Stroller stroller;
+    BackgroundAgent background_agent;
     Segment segment;
 } Walk;
 
@@ -31,46 +31,47 @@ static const Saved WALK[] = {
     SAVED_AS("heading", Walk, segment.heading, -1e3, 1e3),
     SAVED_AS("sidestep", Walk, segment.sidestep, -1e3, 1e3),
     SAVED_AS("timing", Walk, segment.timing, 0, 0),
-    SAVED_AS("slot", Walk, stroller.slot, 0, 0),
-    SAVED_AS("speed", Walk, stroller.speed, 0, 200),
-    SAVED_AS("field", Walk, stroller.field, 0, 0),
-    SAVED_AS("review", Walk, stroller.review, 0, 0),
+    SAVED_AS("slot", Walk, background_agent.slot, 0, 0),
+    SAVED_AS("speed", Walk, background_agent.speed, 0, 200),
+    SAVED_AS("field", Walk, background_agent.field, 0, 0),
+    SAVED_AS("review", Walk, background_agent.review, 0, 0),
 };
 
-static const Saved REST[] = {SAVED(Cell, rests), SAVED(Cell, lasts), SAVED(Cell, review)};
+static const Saved REST[] = {SAVED(BackgroundCell, rests), SAVED(BackgroundCell, lasts), SAVED(BackgroundCell, review)};
 
 /* A cell's first chunk was filled last. */
 static void list_walks(const Background *background, Walk *walks)
 {
-    const Chunk *chunks = background->chunks.items;
+    const BackgroundChunk *chunks = background->chunks.items;
     for (int32_t cell = 0; cell < background->columns * background->rows; cell++) {
         walks += background->cells[cell].count;
         Walk *next = walks;
         for (int32_t at = background->cells[cell].chunk; at != NO_CHUNK; at = chunks[at].next)
             for (int32_t i = chunks[at].count; i-- > 0;)
-                *--next = (Walk){strollers_of(background, at)[i], segments_of(background, at)[i]};
+                *--next = (Walk){background_agents_of(background, at)[i], segments_of(background, at)[i]};
     }
 }
 
 static void put_back(Archive *archive, Crowd *crowd, Walk *walk)
 {
-    Stroller *stroller = &walk->stroller;
-    const Agent *agent = agent_to_store(archive, crowd, stroller->slot);
-    if (!agent || !archive_require(archive,
-                                   agent->tier == THRONG_TIER_BACKGROUND && !agent->body &&
-                                       (stroller->field == NO_FIELD || stroller->field == agent->order.field),
-                                   "the stroller of slot %d is at odds with its record", stroller->slot))
+    BackgroundAgent *background_agent = &walk->background_agent;
+    const Agent *agent = agent_to_store(archive, crowd, background_agent->slot);
+    if (!agent ||
+        !archive_require(archive,
+                         agent->tier == THRONG_TIER_BACKGROUND && !agent->body &&
+                             (background_agent->field == NO_FIELD || background_agent->field == agent->order.field),
+                         "the stroller of slot %d is at odds with its record", background_agent->slot))
         return;
-    stroller->generation = crowd->generations[stroller->slot];
-    stroller->profile = agent->profile->id;
-    stroller->radius = agent_radius(agent);
-    background_put(&crowd->background, stroller, &walk->segment, crowd->lane_of);
+    background_agent->generation = crowd->generations[background_agent->slot];
+    background_agent->profile = agent->profile->id;
+    background_agent->radius = agent_radius(agent);
+    background_put(&crowd->background, background_agent, &walk->segment, crowd->entries);
 }
 
 static void archive_rest(Archive *archive, Background *background)
 {
     const int32_t count = background->columns * background->rows;
-    Cell *cells = SCRATCH(archive, Cell, count);
+    BackgroundCell *cells = SCRATCH(archive, BackgroundCell, count);
     if (cells && !archive->loading) memcpy(cells, background->cells, (size_t)count * sizeof *cells);
     archive_open(archive, "cells");
     ARCHIVE_RECORDS(archive, cells, count, REST);

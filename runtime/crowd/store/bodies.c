@@ -59,16 +59,16 @@ void bodies_admit(Crowd *crowd)
     const Columns *c = &crowd->store.now;
     for (int32_t i = 0; i < crowd->bodies.count; i++) {
         Agent *body = &crowd->agents[crowd->bodies.items[i].slot];
-        const int32_t lane = crowd->lane_of[crowd->bodies.items[i].slot];
-        const Vec2 step = vec_sub(lane_position(c, lane), body->order.spot);
+        const int32_t lane = crowd->entries[crowd->bodies.items[i].slot];
+        const Vec2 step = vec_sub(column_position(c, lane), body->order.spot);
         const bool jumped = vec_length(step) > JUMP_SPEED * TICK_SECONDS;
-        Vec2 velocity = vec_lerp(lane_velocity(c, lane), vec_scale(step, THRONG_TICKS_PER_SECOND), SMOOTHING);
+        Vec2 velocity = vec_lerp(column_velocity(c, lane), vec_scale(step, THRONG_TICKS_PER_SECOND), SMOOTHING);
         if (jumped || vec_length(velocity) < 0.02F) velocity = vec(0, 0);
         else c->facing[lane] = vec_angle(velocity);
         c->pose.vx[lane] = velocity.x;
         c->pose.vy[lane] = velocity.y;
         if (!jumped) c->pose.stride[lane] += vec_length(step);
-        body->order.spot = lane_position(c, lane);
+        body->order.spot = column_position(c, lane);
     }
 }
 

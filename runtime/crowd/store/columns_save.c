@@ -25,28 +25,28 @@ static const Saved ROW[] = {
 /* Generation, speed and response follow from the slot: see seat_agents and tiers_archive. */
 static void archive_lanes(Archive *archive, const Columns *c, int32_t lanes)
 {
-#define COLUMN(member, low, high) ARCHIVE_VALUES(archive, #member, c->member, lanes, low, high)
-    COLUMN(pose.x, -MOST_METRES, GHOST_POSITION);
-    COLUMN(pose.y, -MOST_METRES, GHOST_POSITION);
-    COLUMN(pose.vx, -MOST_SPEED, MOST_SPEED);
-    COLUMN(pose.vy, -MOST_SPEED, MOST_SPEED);
-    COLUMN(pose.heading, -1e3, 1e3);
-    COLUMN(pose.turn, -1e3, 1e3);
-    COLUMN(pose.stride, -1e8, 1e8);
-    COLUMN(wish_x, -MOST_SPEED, MOST_SPEED);
-    COLUMN(wish_y, -MOST_SPEED, MOST_SPEED);
-    COLUMN(want_x, -MOST_SPEED, MOST_SPEED);
-    COLUMN(want_y, -MOST_SPEED, MOST_SPEED);
-    COLUMN(facing, -1e3, 1e3);
-    COLUMN(radius, 0, MOST_WIDTH);
-    COLUMN(mass, PHANTOM_MASS, BODY_MASS);
-    COLUMN(firmness, 0, 1);
-    COLUMN(rank, RANK_YIELDING, MOST_FLOAT);
-    COLUMN(room, -MOST_FLOAT, MOST_FLOAT);
-    COLUMN(stall, STALL_YIELDING, MOST_COUNT);
-    COLUMN(guide, GUIDE_ASLEEP - LONGEST_NAP, MOST_COUNT);
-    COLUMN(profile, 0, MOST_COUNT);
-    COLUMN(slot, 0, MOST_COUNT);
+#define COLUMN(tag, member, low, high) ARCHIVE_VALUES(archive, tag, c->member, lanes, low, high)
+    COLUMN("pose.x", pose.x, -MOST_METRES, PADDING_POSITION);
+    COLUMN("pose.y", pose.y, -MOST_METRES, PADDING_POSITION);
+    COLUMN("pose.vx", pose.vx, -MOST_SPEED, MOST_SPEED);
+    COLUMN("pose.vy", pose.vy, -MOST_SPEED, MOST_SPEED);
+    COLUMN("pose.heading", pose.heading, -1e3, 1e3);
+    COLUMN("pose.turn", pose.turn, -1e3, 1e3);
+    COLUMN("pose.stride", pose.stride, -1e8, 1e8);
+    COLUMN("wish_x", preferred_vx, -MOST_SPEED, MOST_SPEED);
+    COLUMN("wish_y", preferred_vy, -MOST_SPEED, MOST_SPEED);
+    COLUMN("want_x", target_vx, -MOST_SPEED, MOST_SPEED);
+    COLUMN("want_y", target_vy, -MOST_SPEED, MOST_SPEED);
+    COLUMN("facing", facing, -1e3, 1e3);
+    COLUMN("radius", radius, 0, MOST_WIDTH);
+    COLUMN("mass", mass, NO_CONTACT_MASS, BODY_MASS);
+    COLUMN("firmness", firmness, 0, 1);
+    COLUMN("rank", rank, RANK_YIELDING, MOST_FLOAT);
+    COLUMN("room", clearance, -MOST_FLOAT, MOST_FLOAT);
+    COLUMN("stall", stall, STALL_YIELDING, MOST_COUNT);
+    COLUMN("guide", guide, GUIDE_ASLEEP - LONGEST_SLEEP, MOST_COUNT);
+    COLUMN("profile", profile, 0, MOST_COUNT);
+    COLUMN("slot", slot, 0, MOST_COUNT);
 #undef COLUMN
 }
 
@@ -64,8 +64,8 @@ static bool lane_is_vacant(const Columns *c, int32_t lane)
     const float least = min_float(c->pose.x[lane], c->pose.y[lane]);
     const float most = max_float(c->pose.x[lane], c->pose.y[lane]);
     return c->profile[lane] == 0 &&
-           (c->guide[lane] == GUIDE_GHOST ? least > GHOST_POSITION / 2
-                                          : c->guide[lane] == GUIDE_SHADOW && most <= MOST_METRES);
+           (c->guide[lane] == GUIDE_PADDING ? least > PADDING_POSITION / 2
+                                            : c->guide[lane] == GUIDE_PROXY && most <= MOST_METRES);
 }
 
 /* The records are then read in their own order, which the processor can foresee. */
@@ -74,17 +74,17 @@ static void seat_agents(Archive *archive, Crowd *crowd, int32_t lanes)
     const Columns *c = &crowd->store.now;
     for (int32_t lane = 0; lane < lanes; lane++) {
         const int32_t slot = c->slot[lane];
-        if (slot ? slot >= crowd->slot_count || crowd->lane_of[slot] != NO_LANE : !lane_is_vacant(c, lane)) {
+        if (slot ? slot >= crowd->slot_count || crowd->entries[slot] != NO_ENTRY : !lane_is_vacant(c, lane)) {
             archive_require(archive, false, "lane %d is at odds with slot %d", lane, slot);
             return;
         }
         if (!slot) continue;
-        crowd->lane_of[slot] = lane;
+        crowd->entries[slot] = lane;
         c->generation[lane] = (int32_t)crowd->generations[slot];
     }
     for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
-        const int32_t lane = crowd->lane_of[slot];
-        if (lane == NO_LANE || (crowd->agents[slot].profile && lane_fits_agent(c, lane, &crowd->agents[slot])))
+        const int32_t lane = crowd->entries[slot];
+        if (lane == NO_ENTRY || (crowd->agents[slot].profile && lane_fits_agent(c, lane, &crowd->agents[slot])))
             continue;
         archive_require(archive, false, "lane %d is at odds with slot %d", lane, slot);
         return;
@@ -98,12 +98,12 @@ static void lay_out_grid(Archive *archive, Grid *grid, const Columns *c, int32_t
         return;
     int32_t first = 0;
     for (Row *row = grid->rows.items; row < grid->rows.items + grid->row_count; row++) {
-        const int32_t end = first + padded_lanes(row->count);
+        const int32_t end = first + padded_count(row->count);
         if (!archive_require(archive, end <= grid->sorted, "its rows have more lanes than were sorted")) return;
         archive_require(archive, row->contacts <= row_contact_capacity(row), "a row has too many contacts");
         row->first = first;
         for (int32_t lane = row_end(row); lane < end; lane++)
-            archive_require(archive, c->guide[lane] == GUIDE_GHOST, "lane %d lies between two rows", lane);
+            archive_require(archive, c->guide[lane] == GUIDE_PADDING, "lane %d lies between two rows", lane);
         first = end;
     }
     archive_require(archive, first == grid->sorted, "its rows have fewer lanes than were sorted");
@@ -157,7 +157,7 @@ static void archive_grid(Archive *archive, Grid *grid, const Columns *c, int32_t
     archive_close(archive);
     ARCHIVE_VALUE_ARRAY(archive, "bands", grid->bands, 0, grid->row_count);
     if (archive_loaded(archive)) lay_out_grid(archive, grid, c, lanes);
-    ARCHIVE_VALUES(archive, "sorted_x", grid->sorted_x, grid->sorted, -MOST_METRES, GHOST_POSITION);
+    ARCHIVE_VALUES(archive, "sorted_x", grid->sorted_x, grid->sorted, -MOST_METRES, PADDING_POSITION);
     ARCHIVE_VALUES(archive, "hero_lanes", grid->hero_lanes, grid->sorted / LANES, 0, 0);
     archive_contacts(archive, grid);
     archive_close(archive);

@@ -15,35 +15,35 @@ void crowd_free(Crowd *crowd)
 
     store_free(&crowd->store, memory);
     memory_free(memory, crowd->agents);
-    memory_free(memory, crowd->lane_of);
+    memory_free(memory, crowd->entries);
     memory_free(memory, crowd->generations);
     memory_free(memory, crowd->free_slots);
     ARRAY_FREE(memory, crowd->bodies);
 
-    ARRAY_FREE(memory, crowd->newsworthy);
-    ARRAY_FREE(memory, crowd->news_counts);
+    ARRAY_FREE(memory, crowd->with_results);
+    ARRAY_FREE(memory, crowd->row_result_counts);
     ARRAY_FREE(memory, crowd->events.list);
     ARRAY_FREE(memory, crowd->events.notices.queue);
 }
 
 /* Rows list their news by lane, and then everybody's may be gathered. */
-static bool reserve_news(Crowd *crowd, int32_t population)
+static bool reserve_results(Crowd *crowd, int32_t population)
 {
-    return ARRAY_EXTEND(crowd->memory, crowd->newsworthy, max_int(population, crowd->store.capacity));
+    return ARRAY_EXTEND(crowd->memory, crowd->with_results, max_int(population, crowd->store.capacity));
 }
 
 bool crowd_cover(Crowd *crowd, Box bounds)
 {
     const int32_t rows = grid_rows_for(bounds);
-    return ARRAY_RESERVE(crowd->memory, crowd->news_counts, rows) &&
-           reserve_news(crowd, crowd->population + LANES * (rows + 1)) &&
-           grid_cover(&crowd->grid, &crowd->store, crowd->memory, bounds, crowd_lanes_in_use(crowd));
+    return ARRAY_RESERVE(crowd->memory, crowd->row_result_counts, rows) &&
+           reserve_results(crowd, crowd->population + LANES * (rows + 1)) &&
+           grid_cover(&crowd->grid, &crowd->store, crowd->memory, bounds, crowd_column_count(crowd));
 }
 
-bool crowd_reserve_lanes(Crowd *crowd, int32_t more)
+bool crowd_reserve_columns(Crowd *crowd, int32_t more)
 {
-    return grid_reserve(&crowd->grid, &crowd->store, crowd->memory, crowd_lanes_in_use(crowd) + more, more) &&
-           reserve_news(crowd, 0);
+    return grid_reserve(&crowd->grid, &crowd->store, crowd->memory, crowd_column_count(crowd) + more, more) &&
+           reserve_results(crowd, 0);
 }
 
 bool crowd_reserve_slots(Crowd *crowd, int32_t needed)
@@ -51,7 +51,7 @@ bool crowd_reserve_slots(Crowd *crowd, int32_t needed)
     if (needed <= crowd->slot_capacity) return true;
     int32_t grown[4] = {crowd->slot_capacity, crowd->slot_capacity, crowd->slot_capacity, crowd->slot_capacity};
     if (!memory_extend(crowd->memory, &crowd->agents, &grown[0], needed, sizeof(Agent)) ||
-        !memory_extend(crowd->memory, &crowd->lane_of, &grown[1], needed, sizeof(int32_t)) ||
+        !memory_extend(crowd->memory, &crowd->entries, &grown[1], needed, sizeof(int32_t)) ||
         !memory_extend(crowd->memory, &crowd->generations, &grown[2], needed, sizeof(uint32_t)) ||
         !memory_extend(crowd->memory, &crowd->free_slots, &grown[3], needed, sizeof(int32_t)))
         return false;
@@ -64,7 +64,7 @@ bool crowd_reserve_records(Crowd *crowd, int32_t more)
 {
     const int32_t slots = crowd->slot_count + max_int(0, more - crowd->free_count);
     return slots <= 1 << SLOT_BITS && crowd_reserve_slots(crowd, slots) &&
-           reserve_news(crowd, crowd->population + more);
+           reserve_results(crowd, crowd->population + more);
 }
 
 bool crowd_init(Crowd *crowd, Memory *memory, const Things *things, uint64_t seed)
@@ -72,10 +72,11 @@ bool crowd_init(Crowd *crowd, Memory *memory, const Things *things, uint64_t see
     crowd->memory = memory;
     crowd->things = things;
     crowd->seed = seed;
-    if (!profiles_init(&crowd->profiles, memory) || !crowd_reserve_records(crowd, 1) || !crowd_reserve_lanes(crowd, 1))
+    if (!profiles_init(&crowd->profiles, memory) || !crowd_reserve_records(crowd, 1) ||
+        !crowd_reserve_columns(crowd, 1))
         return false;
     memset(crowd->agents, 0, (size_t)crowd->slot_capacity * sizeof(Agent));
-    crowd->lane_of[crowd->slot_count++] = NO_LANE;
+    crowd->entries[crowd->slot_count++] = NO_ENTRY;
     return true;
 }
 
@@ -88,13 +89,13 @@ int32_t crowd_open_slot(Crowd *crowd)
 {
     const int32_t slot = crowd->free_count ? crowd->free_slots[--crowd->free_count] : crowd->slot_count++;
     crowd->population++;
-    crowd->lane_of[slot] = NO_LANE;
+    crowd->entries[slot] = NO_ENTRY;
     return slot;
 }
 
 void crowd_close_slot(Crowd *crowd, int32_t slot)
 {
-    crowd->lane_of[slot] = NO_LANE;
+    crowd->entries[slot] = NO_ENTRY;
     crowd->population--;
     /* A slot that has run out of generations is retired, so that no id ever comes back. */
     if (++crowd->generations[slot] < 1U << (uint32_t)GENERATION_BITS) crowd->free_slots[crowd->free_count++] = slot;
@@ -102,12 +103,12 @@ void crowd_close_slot(Crowd *crowd, int32_t slot)
 
 void crowd_gather_row_results(Crowd *crowd)
 {
-    uint64_t *ids = crowd->newsworthy.items;
+    uint64_t *ids = crowd->with_results.items;
     int32_t count = 0;
     for (int32_t row = 0; row < crowd->grid.row_count; row++) {
-        for (int32_t i = 0; i < crowd->news_counts.items[row]; i++)
+        for (int32_t i = 0; i < crowd->row_result_counts.items[row]; i++)
             ids[count++] = ids[crowd->grid.rows.items[row].first + i];
-        crowd->news_counts.items[row] = 0;
+        crowd->row_result_counts.items[row] = 0;
     }
-    crowd->newsworthy.count = count;
+    crowd->with_results.count = count;
 }

@@ -12,7 +12,7 @@
 #include "crowd/store/tier_state.h"
 #include "nav/routes/routes.h"
 
-enum { NO_LANE = -1 };
+enum { NO_ENTRY = -1 };
 
 typedef struct Body {
     int32_t slot;
@@ -36,7 +36,7 @@ typedef struct Crowd {
 
     /* By slot. Slot 0 is never used, and a free slot has no profile. */
     Agent *agents;
-    int32_t *lane_of; /* NO_LANE for a free slot, and less for the background and for flyers */
+    int32_t *entries; /* NO_ENTRY for a free slot, and less for the background and for flyers */
     uint32_t *generations;
     int32_t *free_slots;
     int32_t slot_count, slot_capacity, free_count;
@@ -45,8 +45,8 @@ typedef struct Crowd {
     Pushes pushes;
 
     /* The ids of those with news; each row lists its own from its first lane on. */
-    ARRAY(uint64_t) newsworthy;
-    ARRAY(int32_t) news_counts; /* by row */
+    ARRAY(uint64_t) with_results;
+    ARRAY(int32_t) row_result_counts; /* by row */
 
     EventQueue events;
 } Crowd;
@@ -60,7 +60,7 @@ bool crowd_cover(Crowd *crowd, Box bounds);
 bool crowd_reserve_slots(Crowd *crowd, int32_t needed);
 /* And for that many more agents, in the records and in the columns. */
 bool crowd_reserve_records(Crowd *crowd, int32_t more);
-bool crowd_reserve_lanes(Crowd *crowd, int32_t more);
+bool crowd_reserve_columns(Crowd *crowd, int32_t more);
 /* The id that the next agent will get, whose traits are drawn from it. Needs crowd_reserve_records. */
 ThrongAgentId crowd_next_id(const Crowd *crowd);
 /* Takes that id's slot. The caller fills in its record, and puts it in a store. */
@@ -82,17 +82,17 @@ static inline int32_t id_slot(ThrongAgentId id) { return (int32_t)(id & ((1U << 
 static inline int32_t crowd_slot(const Crowd *crowd, ThrongAgentId id)
 {
     const int32_t slot = id_slot(id);
-    return slot < crowd->slot_count && crowd->lane_of[slot] != NO_LANE && crowd_id(crowd, slot) == id ? slot : 0;
+    return slot < crowd->slot_count && crowd->entries[slot] != NO_ENTRY && crowd_id(crowd, slot) == id ? slot : 0;
 }
 
-static inline bool crowd_in_columns(const Crowd *crowd, int32_t slot) { return crowd->lane_of[slot] >= 0; }
-static inline const Profile *lane_profile(const Crowd *crowd, int32_t lane)
+static inline bool crowd_in_columns(const Crowd *crowd, int32_t slot) { return crowd->entries[slot] >= 0; }
+static inline const Profile *column_profile(const Crowd *crowd, int32_t lane)
 {
     return crowd->profiles.by_id.items[crowd->store.now.profile[lane]];
 }
-static inline bool crowd_is_flying(const Crowd *crowd, int32_t slot) { return entry_is_flyer(crowd->lane_of[slot]); }
+static inline bool crowd_is_flying(const Crowd *crowd, int32_t slot) { return entry_is_flyer(crowd->entries[slot]); }
 
-static inline int32_t crowd_lanes_in_use(const Crowd *crowd)
+static inline int32_t crowd_column_count(const Crowd *crowd)
 {
     return crowd->population - crowd->background.count - crowd->flyers.count;
 }
@@ -101,16 +101,16 @@ static inline float crowd_widest(const Crowd *crowd) { return max_float(crowd->g
 
 static inline Vec2 crowd_position(const Crowd *crowd, int32_t slot)
 {
-    const int32_t lane = crowd->lane_of[slot];
-    if (lane >= 0) return lane_position(&crowd->store.now, lane);
+    const int32_t lane = crowd->entries[slot];
+    if (lane >= 0) return column_position(&crowd->store.now, lane);
     if (entry_is_flyer(lane)) return pose_at(&crowd->flyers, lane)->position;
     return segment_position(&crowd->background, segment_at(&crowd->background, lane), crowd->tick);
 }
 
 static inline Vec2 crowd_velocity(const Crowd *crowd, int32_t slot)
 {
-    const int32_t lane = crowd->lane_of[slot];
-    if (lane >= 0) return lane_velocity(&crowd->store.now, lane);
+    const int32_t lane = crowd->entries[slot];
+    if (lane >= 0) return column_velocity(&crowd->store.now, lane);
     if (entry_is_flyer(lane)) return pose_at(&crowd->flyers, lane)->velocity;
     return segment_at(&crowd->background, lane)->velocity;
 }

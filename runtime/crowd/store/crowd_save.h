@@ -7,7 +7,7 @@
 #include "crowd/store/crowd.h"
 
 void agents_archive(Archive *archive, Crowd *crowd);
-/* The three stores, which fill `lane_of`. */
+/* The three stores, which fill `entries`. */
 void columns_archive(Archive *archive, Crowd *crowd);
 void background_archive(Archive *archive, Crowd *crowd);
 void flyers_archive(Archive *archive, Crowd *crowd);
@@ -20,7 +20,7 @@ static inline bool slot_is_alive(const Crowd *crowd, int32_t slot)
 /* For a store: the record of a living agent that no store has yet. Otherwise it refuses, and returns NULL. */
 static inline const Agent *agent_to_store(Archive *archive, const Crowd *crowd, int32_t slot)
 {
-    if (slot_is_alive(crowd, slot) && crowd->lane_of[slot] == NO_LANE) return &crowd->agents[slot];
+    if (slot_is_alive(crowd, slot) && crowd->entries[slot] == NO_ENTRY) return &crowd->agents[slot];
     archive_require(archive, false, "slot %d is nobody's, or is stored twice", slot);
     return NULL;
 }

@@ -10,13 +10,13 @@ static bool visit_lane(void *context, int32_t lane)
 {
     const Visit *visit = context;
     const int32_t slot = visit->columns->slot[lane];
-    return !slot || visit->visit(visit->context, slot, lane_position(visit->columns, lane));
+    return !slot || visit->visit(visit->context, slot, column_position(visit->columns, lane));
 }
 
-static bool visit_stroller(void *context, const Stroller *stroller, Vec2 position)
+static bool visit_stroller(void *context, const BackgroundAgent *background_agent, Vec2 position)
 {
     const Visit *visit = context;
-    return visit->visit(visit->context, stroller->slot, position);
+    return visit->visit(visit->context, background_agent->slot, position);
 }
 
 bool crowd_visit(const Crowd *crowd, Box box, AgentVisitor *visit, void *context)

@@ -5,10 +5,11 @@
 
 Motion crowd_motion(const Crowd *crowd, int32_t slot)
 {
-    const int32_t lane = crowd->lane_of[slot];
+    const int32_t lane = crowd->entries[slot];
     const Columns *c = &crowd->store.now;
     if (lane >= 0)
-        return (Motion){lane_position(c, lane), lane_velocity(c, lane), c->pose.heading[lane], c->pose.stride[lane]};
+        return (Motion){column_position(c, lane), column_velocity(c, lane), c->pose.heading[lane],
+                        c->pose.stride[lane]};
     if (entry_is_flyer(lane)) {
         const FlightPose *pose = pose_at(&crowd->flyers, lane);
         return (Motion){pose->position, pose->velocity, vec_angle(pose->facing), 0};
@@ -19,17 +20,17 @@ Motion crowd_motion(const Crowd *crowd, int32_t slot)
                     segment->stride + vec_length(segment->velocity) * seconds_walked(background, segment, crowd->tick)};
 }
 
-int32_t crowd_open_lane(Crowd *crowd, int32_t slot, const Motion *motion)
+int32_t crowd_open_index(Crowd *crowd, int32_t slot, const Motion *motion)
 {
     const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->lane_of[slot] = crowd->store.used++;
-    columns_make_ghost(c, lane);
+    const int32_t lane = crowd->entries[slot] = crowd->store.used++;
+    columns_make_padding(c, lane);
     c->slot[lane] = slot;
     c->generation[lane] = (int32_t)crowd->generations[slot];
     c->pose.x[lane] = motion->position.x;
     c->pose.y[lane] = motion->position.y;
-    c->pose.vx[lane] = c->wish_x[lane] = c->want_x[lane] = motion->velocity.x;
-    c->pose.vy[lane] = c->wish_y[lane] = c->want_y[lane] = motion->velocity.y;
+    c->pose.vx[lane] = c->preferred_vx[lane] = c->target_vx[lane] = motion->velocity.x;
+    c->pose.vy[lane] = c->preferred_vy[lane] = c->target_vy[lane] = motion->velocity.y;
     c->pose.heading[lane] = c->facing[lane] = motion->heading;
     c->pose.stride[lane] = motion->stride;
     c->rank[lane] = crowd->agents[slot].numbers[THRONG_TRAIT_PRIORITY];
@@ -49,7 +50,7 @@ void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion)
         .heading = motion->heading,
         .timing = timing_of(crowd->tick) | TURN_STEPS,
     };
-    const Stroller stroller = {
+    const BackgroundAgent background_agent = {
         .slot = slot,
         .generation = crowd->generations[slot],
         .profile = agent->profile->id,
@@ -58,14 +59,14 @@ void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion)
         .field = NO_FIELD,
         .review = (uint32_t)crowd->tick,
     };
-    background_put(&crowd->background, &stroller, &segment, crowd->lane_of);
+    background_put(&crowd->background, &background_agent, &segment, crowd->entries);
 }
 
 void crowd_close_entry(Crowd *crowd, int32_t slot)
 {
-    if (crowd_in_columns(crowd, slot)) grid_vacate(&crowd->grid, &crowd->store, crowd->lane_of[slot]);
+    if (crowd_in_columns(crowd, slot)) grid_vacate(&crowd->grid, &crowd->store, crowd->entries[slot]);
     else if (crowd_is_flying(crowd, slot)) flyer_forget(crowd, slot);
-    else background_take(&crowd->background, crowd->lane_of[slot], crowd->lane_of);
+    else background_take(&crowd->background, crowd->entries[slot], crowd->entries);
 }
 
 /* For anyone who has no lane. A flyer takes the position and its traits, and flies on. */
@@ -76,7 +77,7 @@ static void restart_segment(Crowd *crowd, int32_t slot, Motion motion)
         flyer_relocate(crowd, slot, motion.position);
         return;
     }
-    background_take(&crowd->background, crowd->lane_of[slot], crowd->lane_of);
+    background_take(&crowd->background, crowd->entries[slot], crowd->entries);
     crowd_open_segment(crowd, slot, &motion);
 }
 
@@ -84,7 +85,7 @@ void crowd_set_pace(const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
     const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->lane_of[slot];
+    const int32_t lane = crowd->entries[slot];
     const bool still = agent->body || crowd->tiers.frozen[agent->tier];
     c->speed[lane] = agent_speed(agent);
     c->response[lane] = still ? 0 : min_float(1, agent_response(agent) * TICK_SECONDS);
@@ -98,23 +99,23 @@ void crowd_refresh(Crowd *crowd, int32_t slot)
     }
     const Agent *agent = &crowd->agents[slot];
     const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->lane_of[slot];
+    const int32_t lane = crowd->entries[slot];
     if (agent_radius(agent) > c->radius[lane] || agent_speed(agent) > c->speed[lane])
         grid_note_traits(&crowd->grid, agent_radius(agent), agent_speed(agent));
     grid_jolt(&crowd->grid, lane);
-    c->room[lane] = 0;
+    c->clearance[lane] = 0;
     c->radius[lane] = agent_radius(agent);
     c->profile[lane] = agent->profile->id;
     crowd_set_pace(crowd, slot);
     if (agent->body) return;
     c->guide[lane] = GUIDE_ORDER;
-    if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) c->mass[lane] = PHANTOM_MASS;
+    if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) c->mass[lane] = NO_CONTACT_MASS;
     if (crowd->tiers.frozen[agent->tier]) crowd_halt(crowd, slot);
 }
 
 void crowd_wake(Crowd *crowd, int32_t slot)
 {
-    const int32_t lane = crowd->lane_of[slot];
+    const int32_t lane = crowd->entries[slot];
     if (entry_is_flyer(lane)) return;
     if (lane < 0) background_wake(&crowd->background, lane, crowd->tick);
     else if (!crowd->agents[slot].body) crowd->store.now.guide[lane] = GUIDE_ORDER;
@@ -123,8 +124,8 @@ void crowd_wake(Crowd *crowd, int32_t slot)
 void crowd_relocate(Crowd *crowd, int32_t slot, Vec2 to)
 {
     if (crowd_in_columns(crowd, slot)) {
-        grid_relocate(&crowd->grid, &crowd->store, crowd->lane_of[slot], to);
-        crowd->store.now.room[crowd->lane_of[slot]] = 0;
+        grid_relocate(&crowd->grid, &crowd->store, crowd->entries[slot], to);
+        crowd->store.now.clearance[crowd->entries[slot]] = 0;
         return;
     }
     Motion motion = crowd_motion(crowd, slot);
@@ -135,9 +136,9 @@ void crowd_relocate(Crowd *crowd, int32_t slot, Vec2 to)
 void crowd_halt(Crowd *crowd, int32_t slot)
 {
     const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->lane_of[slot];
+    const int32_t lane = crowd->entries[slot];
     if (lane >= 0) {
-        c->pose.vx[lane] = c->pose.vy[lane] = c->want_x[lane] = c->want_y[lane] = 0;
+        c->pose.vx[lane] = c->pose.vy[lane] = c->target_vx[lane] = c->target_vy[lane] = 0;
         grid_jolt(&crowd->grid, lane);
         return;
     }

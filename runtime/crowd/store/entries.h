@@ -12,7 +12,7 @@ typedef struct Motion {
 Motion crowd_motion(const Crowd *crowd, int32_t slot);
 
 /* Store an agent that is in neither the columns nor the background. A lane then needs crowd_refresh. */
-int32_t crowd_open_lane(Crowd *crowd, int32_t slot, const Motion *motion);
+int32_t crowd_open_index(Crowd *crowd, int32_t slot, const Motion *motion);
 void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion);
 /* Takes the agent out of whichever store holds it. */
 void crowd_close_entry(Crowd *crowd, int32_t slot);

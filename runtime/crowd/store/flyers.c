@@ -71,7 +71,7 @@ void flyer_forget(Crowd *crowd, int32_t slot)
     flyers->items[index].kind->flyers--;
     flyers->items[index] = flyers->items[--flyers->count];
     flyers->poses[index] = flyers->poses[flyers->count];
-    crowd->lane_of[flyers->items[index].slot] = FIRST_FLYER + index;
+    crowd->entries[flyers->items[index].slot] = FIRST_FLYER + index;
     flyers->order.stale = true;
 }
 
@@ -84,8 +84,8 @@ void flyers_publish(Crowd *crowd)
     flyers->poses = shown;
     flyers_sort(flyers, &crowd->profiles, level_bounds(crowd->level));
     for (Flyer *flyer = flyers->items; flyer < flyers->items + flyers->count; flyer++) {
-        if (flyer->has_news) crowd->newsworthy.items[crowd->newsworthy.count++] = crowd_id(crowd, flyer->slot);
-        flyer->has_news = false;
+        if (flyer->has_result) crowd->with_results.items[crowd->with_results.count++] = crowd_id(crowd, flyer->slot);
+        flyer->has_result = false;
     }
 }
 

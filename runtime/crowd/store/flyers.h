@@ -16,6 +16,6 @@ void flyers_follow_level(Flyers *flyers, const Level *level);
 /* After the middle of a tick: shows the new poses, and appends the ids of those with news. */
 void flyers_publish(Crowd *crowd);
 
-static inline int32_t flyer_index(const Crowd *crowd, int32_t slot) { return crowd->lane_of[slot] - FIRST_FLYER; }
+static inline int32_t flyer_index(const Crowd *crowd, int32_t slot) { return crowd->entries[slot] - FIRST_FLYER; }
 
 #endif

@@ -9,7 +9,7 @@ static const Saved FLYER[] = {
     SAVED_IN(Flyer, wanted_speed, -1e3, 1e3),
     SAVED_IN(Flyer, wanted_climb, -1e3, 1e3),
     SAVED(Flyer, open_ticks),
-    SAVED(Flyer, has_news),
+    SAVED_AS("has_news", Flyer, has_result, 0, 0),
 };
 
 static const Saved POSE[] = {
@@ -28,7 +28,7 @@ static void launch(Archive *archive, Crowd *crowd, int32_t count)
         if (!agent ||
             !archive_require(archive, !agent->body && agent->tier == THRONG_TIER_MID, "slot %d cannot fly", slot))
             return;
-        crowd->lane_of[slot] = FIRST_FLYER + flyers->count;
+        crowd->entries[slot] = FIRST_FLYER + flyers->count;
         flyer_refresh(crowd, slot);
     }
 }

@@ -31,7 +31,7 @@ static void shed(Budget *budget, Crowd *crowd, double tick_ms)
     const int32_t renewed = min_int(budget->quota, crowd->background.count / crowd->background.segment_ticks);
     const int32_t mid = crowd->tiers.free_counts[THRONG_TIER_MID];
     const double lanes_that_fit =
-        (crowd_lanes_in_use(crowd) + LANES_PER_RENEWAL * renewed) * budget->limit_ms / tick_ms;
+        (crowd_column_count(crowd) + LANES_PER_RENEWAL * renewed) * budget->limit_ms / tick_ms;
     const double excess = mid - fmax(floor(kept * mid), floor(NEAREST_SHARE * lanes_that_fit));
     const int32_t demoted = excess > 0 ? tiers_shed(crowd, (int32_t)excess) : 0;
     budget->demoted += demoted;

@@ -20,7 +20,7 @@ bool tiers_reserve(Crowd *crowd, int32_t count, ThrongTier to)
     if (to == THRONG_TIER_HERO &&
         !ARRAY_RESERVE(crowd->memory, crowd->tiers.heroes, (int64_t)crowd->tiers.heroes.count + count))
         return false;
-    return crowd_reserve_lanes(crowd, count);
+    return crowd_reserve_columns(crowd, count);
 }
 
 static void into_background(Crowd *crowd, int32_t slot)
@@ -33,8 +33,8 @@ static void into_background(Crowd *crowd, int32_t slot)
 static void into_columns(Crowd *crowd, int32_t slot)
 {
     const Motion motion = crowd_motion(crowd, slot);
-    background_take(&crowd->background, crowd->lane_of[slot], crowd->lane_of);
-    const int32_t lane = crowd_open_lane(crowd, slot, &motion);
+    background_take(&crowd->background, crowd->entries[slot], crowd->entries);
+    const int32_t lane = crowd_open_index(crowd, slot, &motion);
     crowd->store.now.firmness[lane] = EASING_FIRMNESS;
 }
 
@@ -76,7 +76,7 @@ bool tier_move(Crowd *crowd, int32_t slot, ThrongTier to)
     return true;
 }
 
-void tier_follow_wish(Crowd *crowd, int32_t slot)
+void tier_follow_request(Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
     const ThrongTier fixed = tier_fixed_for(agent);
@@ -90,7 +90,7 @@ void tier_set_wanted(Crowd *crowd, int32_t slot, ThrongTier wanted)
     tier_unenroll(crowd, slot);
     crowd->agents[slot].wanted_tier = (uint8_t)wanted;
     tier_enroll(crowd, slot);
-    tier_follow_wish(crowd, slot);
+    tier_follow_request(crowd, slot);
     crowd->tiers.review_due |= wanted == THRONG_TIER_AUTO;
 }
 
@@ -101,7 +101,7 @@ void tier_require_mid(Crowd *crowd, int32_t slot, bool required)
     crowd->agents[slot].mid_holds = (uint8_t)(crowd->agents[slot].mid_holds + (required ? 1 : -1));
     tier_enroll(crowd, slot);
     /* Letting go waits for a review, so that it is safe while the agent is being removed. */
-    if (required) tier_follow_wish(crowd, slot);
+    if (required) tier_follow_request(crowd, slot);
 }
 
 void tiers_mark_heroes(Crowd *crowd)
@@ -114,7 +114,7 @@ void tiers_mark_heroes(Crowd *crowd)
     int32_t kept = 0;
     for (int32_t i = 0; i < tiers->heroes.count; i++) {
         const int32_t slot = tiers->heroes.items[i];
-        const int32_t lane = crowd->lane_of[slot];
+        const int32_t lane = crowd->entries[slot];
         if (lane < 0 || crowd->agents[slot].tier != THRONG_TIER_HERO) continue;
         const uint8_t bit = (uint8_t)(1U << (uint32_t)lane % LANES);
         if (grid->hero_lanes[lane / LANES] & bit) continue;

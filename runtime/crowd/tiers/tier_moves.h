@@ -25,7 +25,7 @@ bool tier_move(Crowd *crowd, int32_t slot, ThrongTier to);
 
 /* Moves the agent to the tier that its pin, its wish or a feature fixes, or leaves it to the next review.
  * A move that finds no memory waits for a later review too. */
-void tier_follow_wish(Crowd *crowd, int32_t slot);
+void tier_follow_request(Crowd *crowd, int32_t slot);
 
 void tier_set_wanted(Crowd *crowd, int32_t slot, ThrongTier wanted);
 

@@ -40,7 +40,7 @@ int32_t tiers_hero_room(const Crowd *crowd)
     return max_int(0, crowd->tiers.max_hero - crowd->tiers.counts[THRONG_TIER_HERO]);
 }
 
-ThrongTier tier_at_birth(const Crowd *crowd, ThrongTier wanted, Vec2 at)
+ThrongTier tier_at_spawn(const Crowd *crowd, ThrongTier wanted, Vec2 at)
 {
     const Tiers *tiers = &crowd->tiers;
     if (wanted != THRONG_TIER_AUTO) return wanted;
@@ -70,7 +70,7 @@ static void fetch_agent(const Crowd *crowd, int32_t slot)
     prefetch(&crowd->agents[slot]);
     prefetch(&crowd->agents[slot].numbers);
     prefetch(&crowd->agents[slot].tier);
-    prefetch(&crowd->lane_of[slot]);
+    prefetch(&crowd->entries[slot]);
     prefetch(&crowd->generations[slot]);
 }
 
@@ -108,11 +108,11 @@ static void demote_the_far(Crowd *crowd)
 {
     Tiers *tiers = &crowd->tiers;
     tiers->keys.count = 0;
-    if (!reserve_keys(crowd, crowd_lanes_in_use(crowd))) return;
+    if (!reserve_keys(crowd, crowd_column_count(crowd))) return;
     const float reach = demote_reach(tiers);
     const Columns *c = &crowd->store.now;
     for (int32_t lane = crowd->store.used - 1; lane >= 0; lane--)
-        if (c->slot[lane] && tiers_focus_distance(tiers, lane_position(c, lane)) > reach)
+        if (c->slot[lane] && tiers_focus_distance(tiers, column_position(c, lane)) > reach)
             tiers->keys.items[tiers->keys.count++] = (uint64_t)c->slot[lane];
     keep_the_free(crowd, 0);
     move_all(crowd, 0, tiers->keys.count, THRONG_TIER_BACKGROUND);
@@ -136,16 +136,16 @@ static bool is_nearest_focus(const Tiers *tiers, int32_t focus, Vec2 point)
     return true;
 }
 
-static bool list_stroller(void *context, const Stroller *stroller, Vec2 position)
+static bool list_stroller(void *context, const BackgroundAgent *background_agent, Vec2 position)
 {
     const Scan *scan = context;
     Tiers *tiers = &scan->crowd->tiers;
     const float distance = scan->focus < 0 ? 0 : vec_distance(tiers->foci[scan->focus], position);
     if (scan->focus >= 0 && (distance > scan->reach || !is_nearest_focus(tiers, scan->focus, position))) return true;
     const bool all_free = tiers->free_counts[THRONG_TIER_BACKGROUND] == tiers->counts[THRONG_TIER_BACKGROUND];
-    if (!all_free && tier_fixed_for(&scan->crowd->agents[stroller->slot]) != THRONG_TIER_AUTO) return true;
+    if (!all_free && tier_fixed_for(&scan->crowd->agents[background_agent->slot]) != THRONG_TIER_AUTO) return true;
     if (!reserve_keys(scan->crowd, 1)) return false;
-    tiers->keys.items[tiers->keys.count++] = sort_key(distance, stroller->slot + CANDIDATE);
+    tiers->keys.items[tiers->keys.count++] = sort_key(distance, background_agent->slot + CANDIDATE);
     return tiers->keys.count < scan->end;
 }
 
@@ -178,7 +178,7 @@ static float list_holders(Crowd *crowd, bool with_tenure)
     for (int32_t lane = 0; lane < crowd->store.used; lane++) {
         const int32_t slot = c->slot[lane];
         if (!slot) continue;
-        float distance = tiers->focus_bits ? tiers_focus_distance(tiers, lane_position(c, lane)) : (float)slot;
+        float distance = tiers->focus_bits ? tiers_focus_distance(tiers, column_position(c, lane)) : (float)slot;
         if (tiers->untenured == 0 || crowd->agents[slot].has_tenure)
             distance -= min_float(most_tenure, max_float(LEAST_TENURE, TENURE_SHARE * distance));
         if (distance > farthest && tier_is_free_mid(&crowd->agents[slot])) farthest = distance;
@@ -257,9 +257,9 @@ static void share_out_places(Crowd *crowd)
     tiers->keys.count = 0;
     if (!seems_short) list_candidates(crowd, promote_reach(tiers));
     if (seems_short || tiers->keys.count > vacant) {
-        if (!reserve_keys(crowd, crowd_lanes_in_use(crowd))) return;
+        if (!reserve_keys(crowd, crowd_column_count(crowd))) return;
         list_rivals(crowd);
-        const int32_t excess = tiers->keys.count - crowd_lanes_in_use(crowd) - vacant;
+        const int32_t excess = tiers->keys.count - crowd_column_count(crowd) - vacant;
         if (vacant >= 0) pass_over_the_safe(tiers);
         if (excess > 0) turn_away(crowd, excess);
         if (excess > 0 && tiers->focus_bits) grant_tenure(crowd);
@@ -286,7 +286,7 @@ void tiers_review(Crowd *crowd)
     memcpy(tiers->reviewed_foci, tiers->foci, sizeof tiers->foci);
     const bool waiting = tiers->misplaced > 0 || tiers->free_counts[THRONG_TIER_HERO] > 0;
     for (int32_t slot = 1; waiting && slot < crowd->slot_count; slot++)
-        if (crowd->agents[slot].profile && !crowd->agents[slot].body) tier_follow_wish(crowd, slot);
+        if (crowd->agents[slot].profile && !crowd->agents[slot].body) tier_follow_request(crowd, slot);
     if (tiers->focus_bits && tiers->free_counts[THRONG_TIER_MID] > 0) demote_the_far(crowd);
     share_out_places(crowd);
 }
@@ -296,7 +296,7 @@ int32_t tiers_shed(Crowd *crowd, int32_t count)
     Tiers *tiers = &crowd->tiers;
     tiers->keys.count = 0;
     count = min_int(count, tiers->free_counts[THRONG_TIER_MID]);
-    if (count == 0 || !reserve_keys(crowd, crowd_lanes_in_use(crowd))) return 0;
+    if (count == 0 || !reserve_keys(crowd, crowd_column_count(crowd))) return 0;
     list_holders(crowd, false);
     const int32_t nearest = slot_of(turn_away(crowd, count));
     /* Around a focus, a distance holds the line at no cost; without one, only a number can. */

@@ -5,7 +5,7 @@
 #include "crowd/store/crowd.h"
 
 /* The tier for a newcomer who wants that one. */
-ThrongTier tier_at_birth(const Crowd *crowd, ThrongTier wanted, Vec2 at);
+ThrongTier tier_at_spawn(const Crowd *crowd, ThrongTier wanted, Vec2 at);
 int32_t tiers_mid_vacancies(const Tiers *tiers);
 /* How many more heroes there is room for. */
 int32_t tiers_hero_room(const Crowd *crowd);

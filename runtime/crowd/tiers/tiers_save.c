@@ -37,12 +37,12 @@ static void enroll_all(Archive *archive, Crowd *crowd)
     for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
         const Agent *agent = &crowd->agents[slot];
         if (!agent->profile) continue;
-        if (crowd->lane_of[slot] == NO_LANE) archive_require(archive, false, "slot %d is stored nowhere", slot);
+        if (crowd->entries[slot] == NO_ENTRY) archive_require(archive, false, "slot %d is stored nowhere", slot);
         if (crowd_in_columns(crowd, slot)) crowd_set_pace(crowd, slot);
         if (!agent->body) tier_enroll(crowd, slot);
     }
-    archive_have(archive,
-                 crowd_reserve_lanes(crowd, 0) && ARRAY_RESERVE(crowd->memory, crowd->newsworthy, crowd->population));
+    archive_have(archive, crowd_reserve_columns(crowd, 0) &&
+                              ARRAY_RESERVE(crowd->memory, crowd->with_results, crowd->population));
 }
 
 void tiers_archive(Archive *archive, Crowd *crowd)

@@ -1,7 +1,7 @@
 /* Where the tiers mingle. Strollers feel the others only as density, and the others avoid strollers one-sidedly. */
 #include "motion/background/renewal.h"
 
-static const float SHADOW_MASS = 1e-6F; /* a stroller that walks through someone does not shove them */
+static const float PROXY_MASS = 1e-6F; /* a stroller that walks through someone does not shove them */
 
 static void count_columns(Crowd *crowd)
 {
@@ -14,7 +14,7 @@ static void count_columns(Crowd *crowd)
         int32_t plots[STRETCH];
         int32_t listed = 0;
         for (int32_t lane = first; lane < first + count; lane++) {
-            plots[listed] = plot_index(&layout, plot_of(&layout, lane_position(&c, lane)));
+            plots[listed] = plot_index(&layout, plot_of(&layout, column_position(&c, lane)));
             listed += c.slot[lane] != 0;
         }
         for (int32_t i = 0; i < listed; i++) {
@@ -46,20 +46,20 @@ static void cast_from_chunk(Crowd *crowd, int32_t chunk)
         const Vec2 at = segment_position(background, &segments[i], crowd->tick);
         if (!is_among_columns(background, at)) continue;
         const int32_t lane = crowd->store.used++;
-        columns_make_ghost(c, lane);
-        c->guide[lane] = GUIDE_SHADOW;
+        columns_make_padding(c, lane);
+        c->guide[lane] = GUIDE_PROXY;
         c->profile[lane] = 0;
         c->pose.x[lane] = at.x;
         c->pose.y[lane] = at.y;
-        c->pose.vx[lane] = c->wish_x[lane] = segments[i].velocity.x;
-        c->pose.vy[lane] = c->wish_y[lane] = segments[i].velocity.y;
-        c->radius[lane] = strollers_of(background, chunk)[i].radius;
-        c->mass[lane] = SHADOW_MASS;
+        c->pose.vx[lane] = c->preferred_vx[lane] = segments[i].velocity.x;
+        c->pose.vy[lane] = c->preferred_vy[lane] = segments[i].velocity.y;
+        c->radius[lane] = background_agents_of(background, chunk)[i].radius;
+        c->mass[lane] = PROXY_MASS;
         c->rank[lane] = 0.5F;
     }
 }
 
-void stroll_cast_shadows(Crowd *crowd)
+void proxies_add(Crowd *crowd)
 {
     Background *background = &crowd->background;
     while (background->mid_cells.count > 0) {
@@ -73,8 +73,8 @@ void stroll_cast_shadows(Crowd *crowd)
     int32_t most = 0;
     for (int32_t i = 0; i < background->mid_cells.count; i++)
         most += background->cells[background->mid_cells.items[i]].count;
-    if (!crowd_reserve_lanes(crowd, most)) return;
-    const Chunk *chunks = background->chunks.items;
+    if (!crowd_reserve_columns(crowd, most)) return;
+    const BackgroundChunk *chunks = background->chunks.items;
     /* Each chunk is fetched while the one before it casts. */
     int32_t fetched = NO_CHUNK;
     for (int32_t i = 0; i < background->mid_cells.count; i++)

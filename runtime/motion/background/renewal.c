@@ -33,7 +33,7 @@ static int32_t first_column(const Background *background, int32_t row)
     return (background->phase + 2 * row) % background->segment_ticks * STRIP_CELLS;
 }
 
-static bool needs_renewal(const Cell *cell, int64_t tick)
+static bool needs_renewal(const BackgroundCell *cell, int64_t tick)
 {
     return cell->count > 0 && (!cell->rests || tick_is_reached(cell->review, tick));
 }
@@ -88,7 +88,7 @@ static int32_t list_due_cells(Crowd *crowd, int32_t quota)
     return row;
 }
 
-int32_t stroll_plan(Crowd *crowd, int32_t quota, bool *out_cut_short)
+int32_t renewal_plan(Crowd *crowd, int32_t quota, bool *out_cut_short)
 {
     Background *background = &crowd->background;
     background->due.count = background->tasks.count = 0;
@@ -106,30 +106,30 @@ int32_t stroll_plan(Crowd *crowd, int32_t quota, bool *out_cut_short)
 
 /* Each move touches half a dozen lines, and finds one through another. Fetching for many at once, a level at a time,
  * lets the waits overlap. */
-static void rebin_all(Background *background, const int32_t *entries, int32_t count, int32_t *lane_of)
+static void rebin_all(Background *background, const int32_t *leavers, int32_t count, int32_t *entries)
 {
-    const Cell *homes[MOVES_AT_ONCE];
-    const Chunk *chunks = background->chunks.items;
+    const BackgroundCell *homes[MOVES_AT_ONCE];
+    const BackgroundChunk *chunks = background->chunks.items;
     for (int32_t i = 0; i < count; i++) {
         homes[i] =
             &background
-                 ->cells[cell_of_plot(background, plot_of(background, segment_at(background, entries[i])->origin))];
+                 ->cells[cell_of_plot(background, plot_of(background, segment_at(background, leavers[i])->origin))];
         prefetch_to_write(homes[i]);
-        prefetch_to_write(&lane_of[stroller_at(background, entries[i])->slot]);
+        prefetch_to_write(&entries[background_agent_at(background, leavers[i])->slot]);
     }
     for (int32_t i = 0; i < count; i++) prefetch_to_write(&chunks[max_int(homes[i]->chunk, 0)]);
     for (int32_t i = 0; i < count; i++) {
         const int32_t chunk = max_int(homes[i]->chunk, 0);
         prefetch_to_write(segments_of(background, chunk) + chunks[chunk].count);
-        prefetch_to_write(strollers_of(background, chunk) + chunks[chunk].count);
+        prefetch_to_write(background_agents_of(background, chunk) + chunks[chunk].count);
     }
-    for (int32_t i = 0; i < count; i++) background_rebin(background, entries[i], lane_of);
+    for (int32_t i = 0; i < count; i++) background_rebin(background, leavers[i], entries);
 }
 
 /* From the end of each cell, so that whoever fills a gap is not one who has yet to leave. */
-static void rebin_leavers(Background *background, int32_t renewed_count, int32_t *lane_of)
+static void rebin_leavers(Background *background, int32_t renewed_count, int32_t *entries)
 {
-    int32_t entries[2][MOVES_AT_ONCE];
+    int32_t leavers[2][MOVES_AT_ONCE];
     int32_t counts[2] = {0, 0};
     int32_t filling = 0;
     for (const RenewedChunk *renewed = background->renewed.items + renewed_count;
@@ -138,36 +138,36 @@ static void rebin_leavers(Background *background, int32_t renewed_count, int32_t
             const int32_t last = CHUNK_SIZE - 1 - __builtin_clz(bits);
             bits ^= 1U << (uint32_t)last;
             prefetch_to_write(segments_of(background, renewed->chunk) + last);
-            prefetch_to_write(strollers_of(background, renewed->chunk) + last);
-            const Cell *cell = &background->cells[background->chunks.items[renewed->chunk].cell];
+            prefetch_to_write(background_agents_of(background, renewed->chunk) + last);
+            const BackgroundCell *cell = &background->cells[background->chunks.items[renewed->chunk].cell];
             const int32_t filler =
                 max_int(background->chunks.items[cell->chunk].count - 1 - 2 * (counts[filling] % 4), 0);
             prefetch_to_write(segments_of(background, cell->chunk) + filler);
-            prefetch_to_write(strollers_of(background, cell->chunk) + filler);
-            entries[filling][counts[filling]++] = entry_of(renewed->chunk, last);
+            prefetch_to_write(background_agents_of(background, cell->chunk) + filler);
+            leavers[filling][counts[filling]++] = entry_of(renewed->chunk, last);
             if (counts[filling] < MOVES_AT_ONCE) continue;
             filling = !filling;
-            rebin_all(background, entries[filling], counts[filling], lane_of);
+            rebin_all(background, leavers[filling], counts[filling], entries);
             counts[filling] = 0;
         }
-    rebin_all(background, entries[!filling], counts[!filling], lane_of);
-    rebin_all(background, entries[filling], counts[filling], lane_of);
+    rebin_all(background, leavers[!filling], counts[!filling], entries);
+    rebin_all(background, leavers[filling], counts[filling], entries);
 }
 
-void stroll_publish(Crowd *crowd)
+void renewal_publish(Crowd *crowd)
 {
     Background *background = &crowd->background;
     if (background->due.count == 0) return;
     RenewedChunk *renewed = background->renewed.items;
     const int32_t count = background->due.items[background->due.count].first;
     for (int32_t i = 0; i < count; i++) {
-        Chunk *chunk = &background->chunks.items[renewed[i].chunk];
+        BackgroundChunk *chunk = &background->chunks.items[renewed[i].chunk];
         const int32_t spent = chunk->page;
         chunk->page = renewed[i].page;
         renewed[i].page = spent;
-        for (uint32_t bits = renewed[i].news; bits; bits &= bits - 1)
-            crowd->newsworthy.items[crowd->newsworthy.count++] =
-                crowd_id(crowd, strollers_of(background, renewed[i].chunk)[__builtin_ctz(bits)].slot);
+        for (uint32_t bits = renewed[i].result; bits; bits &= bits - 1)
+            crowd->with_results.items[crowd->with_results.count++] =
+                crowd_id(crowd, background_agents_of(background, renewed[i].chunk)[__builtin_ctz(bits)].slot);
     }
-    rebin_leavers(background, count, crowd->lane_of);
+    rebin_leavers(background, count, crowd->entries);
 }

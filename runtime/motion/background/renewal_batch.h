@@ -16,7 +16,7 @@ typedef struct LaneList {
     uint8_t lanes[BATCH + LANES];
 } LaneList;
 
-typedef struct Batch {
+typedef struct RenewalBatch {
     _Alignas(Wide) float x[BATCH];
     float y[BATCH];
     float old_vx[BATCH], old_vy[BATCH], old_speed[BATCH], old_heading[BATCH];
@@ -29,14 +29,14 @@ typedef struct Batch {
     int32_t slot[BATCH], field[BATCH]; /* as in Stroller */
     int32_t plot[BATCH];               /* in the cell, or the nearest */
     int32_t code[BATCH];
-    int32_t ground[BATCH];                             /* what its plot is like; see stroll_wide.c */
+    int32_t ground[BATCH];                             /* what its plot is like; see renewal_wide.c */
     uint8_t strays[BATCH / LANES], due[BATCH / LANES]; /* bits: outside the cell, and up for review */
 
     int32_t count;
     const FollowingPass *pass;
     const Crowd *crowd;
     const FlowMap *maps;
-    const Vicinity *vicinity;
+    const WallCache *wall_cache;
     int32_t cell;
     Box box; /* of the cell */
     bool long_segments;
@@ -44,23 +44,23 @@ typedef struct Batch {
     RenewedChunk *chunks;
     LaneList walled; /* whose step has to be checked */
     LaneList traced; /* whose way has to be traced */
-} Batch;
+} RenewalBatch;
 
 /* Measures the street that each is in, and sets the sidestep to a lane of its own. */
-typedef void BatchPass(Batch *batch);
-BatchPass WIDE_NAME(stroll_find_lanes);
+typedef void RenewalStage(RenewalBatch *batch);
+RenewalStage WIDE_NAME(renewal_find_offsets);
 /* Slides the walled along their walls, and hands on to the traced those for whom that is not enough. */
-BatchPass WIDE_NAME(stroll_keep_off_walls);
+RenewalStage WIDE_NAME(renewal_keep_off_walls);
 
-WIDE_INLINE Stroller *batch_stroller(const Batch *batch, int32_t lane)
+WIDE_INLINE BackgroundAgent *batch_agent(const RenewalBatch *batch, int32_t lane)
 {
-    return strollers_of(&batch->crowd->background, batch->chunks[lane / CHUNK_SIZE].chunk) + lane % CHUNK_SIZE;
+    return background_agents_of(&batch->crowd->background, batch->chunks[lane / CHUNK_SIZE].chunk) + lane % CHUNK_SIZE;
 }
 
-WIDE_INLINE Vec2 batch_position(const Batch *batch, int32_t lane) { return vec(batch->x[lane], batch->y[lane]); }
+WIDE_INLINE Vec2 batch_position(const RenewalBatch *batch, int32_t lane) { return vec(batch->x[lane], batch->y[lane]); }
 
 /* A bit for each lane of that block that holds somebody. */
-WIDE_INLINE uint32_t batch_lanes(const Batch *batch, int32_t first)
+WIDE_INLINE uint32_t batch_lanes(const RenewalBatch *batch, int32_t first)
 {
     return (1U << (uint32_t)min_int(batch->count - first, LANES)) - 1;
 }

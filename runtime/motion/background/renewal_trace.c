@@ -38,7 +38,7 @@ static bool turn_step(Tracer *tracer)
     const Agent *agent = tracer->agent;
     const Walker *walker = &tracer->walker;
     if (agent->order.means == MEANS_ROUTE) {
-        const RouteGuidance way = journey_look_ahead(tracer->pass->followers, walker, &tracer->cursor);
+        const RouteGuidance way = follower_look_ahead(tracer->pass->followers, walker, &tracer->cursor);
         tracer->step = vec_scale(way.direction, min_float(tracer->step_length, way.distance_left));
         return !way.lost;
     }
@@ -84,31 +84,33 @@ static float distance_left(const Crowd *crowd, const Agent *agent, Vec2 from)
     if (order_is_approaching(&agent->order) || !order_is_walking(&agent->order))
         return vec_distance(agent->order.spot, from);
     Vec2 point;
-    return agent->order.means == MEANS_STRAIGHT && aim_point(crowd, agent, &point) ? vec_distance(point, from)
-                                                                                   : INFINITY;
+    return agent->order.means == MEANS_STRAIGHT && order_point(crowd, agent, &point) ? vec_distance(point, from)
+                                                                                     : INFINITY;
 }
 
-Vec2 stroll_trace(const FollowingPass *pass, const Renewal *renewal, Vec2 wish)
+Vec2 renewal_trace(const FollowingPass *pass, const Renewal *renewal, Vec2 preferred)
 {
     const Crowd *crowd = pass->crowd;
-    const Stroller *stroller = renewal->stroller;
-    Agent *agent = &crowd->agents[stroller->slot];
+    const BackgroundAgent *background_agent = renewal->background_agent;
+    Agent *agent = &crowd->agents[background_agent->slot];
     const Vec2 from = renewal->position;
     const float seconds = renewal->seconds;
-    const float speed = vec_length(wish);
-    Tracer tracer = {pass, agent, .walker = {agent, stroller->slot, from, wish, stroller->radius, speed, 0, seconds},
-                     .from = from, .room = renewal->room};
+    const float speed = vec_length(preferred);
+    Tracer tracer = {
+        pass, agent,
+        .walker = {agent, background_agent->slot, from, preferred, background_agent->radius, speed, 0, seconds},
+        .from = from, .room = renewal->room};
     const bool has_way = agent->order.means == MEANS_ROUTE
-                             ? journey_cursor(pass->followers, agent, &tracer.cursor)
+                             ? follower_cursor(pass->followers, agent, &tracer.cursor)
                              : agent->order.means == MEANS_FIELD && agent->order.field != NO_FIELD;
     if (!has_way) {
-        const Vec2 velocity = vec_limit(wish, distance_left(crowd, agent, from) / seconds);
+        const Vec2 velocity = vec_limit(preferred, distance_left(crowd, agent, from) / seconds);
         return renewal->room > speed * seconds
                    ? velocity
-                   : segment_clear_velocity(crowd->level, from, velocity, stroller->radius, seconds);
+                   : segment_clear_velocity(crowd->level, from, velocity, background_agent->radius, seconds);
     }
     const int32_t steps = min_int((int32_t)(speed * seconds / STEP) + 1, MOST_STEPS);
     tracer.step_length = speed * seconds / (float)steps;
-    tracer.step = vec_scale(wish, seconds / (float)steps);
+    tracer.step = vec_scale(preferred, seconds / (float)steps);
     return vec_limit(vec_scale(vec_sub(end_of_trace(&tracer, steps), from), 1 / seconds), speed);
 }

@@ -9,19 +9,19 @@ static const float LEAST_BERTH = 0.1F;   /* m between a body and the side of its
 static const float MOST_BERTH = 3;       /* m: with a wall on one side only, each keeps some distance up to this */
 
 /* m between two looks at the field. */
-WIDE_INLINE float look_step(const Batch *batch) { return batch->long_segments ? 1.6F : 1; }
+WIDE_INLINE float look_step(const RenewalBatch *batch) { return batch->long_segments ? 1.6F : 1; }
 
 typedef struct Flanking {
     Wide left, right; /* m */
 } Flanking;
 
-WIDE_INLINE Flanking cast_sideways(const Batch *batch, int32_t i)
+WIDE_INLINE Flanking cast_sideways(const RenewalBatch *batch, int32_t i)
 {
     const Wide right_x = -wide_load(batch->way_y + i);
     const Wide right_y = wide_load(batch->way_x + i);
     Flanking sides = {wide(WIDEST_STREET), wide(WIDEST_STREET)};
-    for (const Edge *edge = batch->vicinity->edges; edge < batch->vicinity->edges + batch->vicinity->edge_count;
-         edge++) {
+    for (const CachedWall *edge = batch->wall_cache->edges;
+         edge < batch->wall_cache->edges + batch->wall_cache->edge_count; edge++) {
         if (!edge_lines_a_street(edge)) continue;
         const Wide dx = edge->from.x - wide_load(batch->x + i);
         const Wide dy = edge->from.y - wide_load(batch->y + i);
@@ -39,27 +39,28 @@ WIDE_INLINE Flanking cast_sideways(const Batch *batch, int32_t i)
 }
 
 /* For those whom the listed edges cannot tell. */
-WIDE_INLINE void ask_the_level(const Batch *batch, int32_t first, uint32_t lanes, Flanking *sides)
+WIDE_INLINE void ask_the_level(const RenewalBatch *batch, int32_t first, uint32_t lanes, Flanking *sides)
 {
     for (; lanes; lanes &= lanes - 1) {
         const int32_t n = __builtin_ctz(lanes);
         const int32_t i = first + n;
-        const Stroller *stroller = batch_stroller(batch, i);
-        if (!batch->vicinity->cluttered && !stroll_has_limits(batch->crowd, stroller)) continue;
+        const BackgroundAgent *background_agent = batch_agent(batch, i);
+        if (!batch->wall_cache->cluttered && !renewal_has_limits(batch->crowd, background_agent)) continue;
         const Vec2 right = vec_right(vec(batch->way_x[i], batch->way_y[i]));
         sides->left[n] =
-            stroll_distance_to_side(batch->crowd, stroller, batch_position(batch, i), vec_scale(right, -1));
-        sides->right[n] = stroll_distance_to_side(batch->crowd, stroller, batch_position(batch, i), right);
+            renewal_distance_to_side(batch->crowd, background_agent, batch_position(batch, i), vec_scale(right, -1));
+        sides->right[n] = renewal_distance_to_side(batch->crowd, background_agent, batch_position(batch, i), right);
     }
 }
 
 /* Fields draw everyone to the inside of each corner, so each has a lane of their own to go back to. */
-void WIDE_NAME(stroll_find_lanes)(Batch *batch)
+void WIDE_NAME(renewal_find_offsets)(RenewalBatch *batch)
 {
     for (int32_t i = 0; i < batch->count; i += LANES) {
         const Mask plain = wide_below(wide_from_int(wide_load_int(batch->code + i)), wide(FLOW_HEADINGS));
         Flanking sides = cast_sideways(batch, i);
-        if (batch->vicinity->cluttered || batch->vicinity->uneven) ask_the_level(batch, i, wide_bits(plain), &sides);
+        if (batch->wall_cache->cluttered || batch->wall_cache->uneven)
+            ask_the_level(batch, i, wide_bits(plain), &sides);
         const Wide share = wide_random(~(WideBits)wide_load_int(batch->slot + i));
         const Wide margin = wide_load(batch->radius + i) + LEAST_BERTH;
         const Wide width = sides.left + sides.right;
@@ -95,12 +96,12 @@ WIDE_INLINE Wide intrusion(const Tangent *tangent, const Steps *steps)
 }
 
 /* Returns the lanes whose steps then touch none of the listed walls. */
-WIDE_INLINE Mask slide(const Vicinity *vicinity, Steps *steps, Wide length)
+WIDE_INLINE Mask slide(const WallCache *wall_cache, Steps *steps, Wide length)
 {
     Tangent tangents[MOST_EDGES];
     int32_t count = 0;
     const Wide reach = steps->radius + MOST_GAIN * length + CLEARANCE;
-    for (const Edge *edge = vicinity->edges; edge < vicinity->edges + vicinity->wall_count; edge++) {
+    for (const CachedWall *edge = wall_cache->edges; edge < wall_cache->edges + wall_cache->wall_count; edge++) {
         const Wide dx = steps->x - edge->from.x;
         const Wide dy = steps->y - edge->from.y;
         const Wide along = wide_clamp((dx * edge->span.x + dy * edge->span.y) * edge->inverse_square, 0, 1);
@@ -127,7 +128,7 @@ WIDE_INLINE Mask slide(const Vicinity *vicinity, Steps *steps, Wide length)
     return wide_below(worst, wide(0.5F * CLEARANCE));
 }
 
-static bool field_leads_on(const Batch *batch, int32_t i, Vec2 step, float length)
+static bool field_leads_on(const RenewalBatch *batch, int32_t i, Vec2 step, float length)
 {
     const Vec2 way = vec(batch->way_x[i], batch->way_y[i]);
     const int32_t looks = (int32_t)(length / look_step(batch)) + 1;
@@ -142,10 +143,10 @@ static bool field_leads_on(const Batch *batch, int32_t i, Vec2 step, float lengt
     return true;
 }
 
-static bool stays_on_its_ground(const Batch *batch, int32_t i, Vec2 end)
+static bool stays_on_its_ground(const RenewalBatch *batch, int32_t i, Vec2 end)
 {
     const Crowd *crowd = batch->crowd;
-    return level_allows(crowd->level, &crowd->profiles.by_id.items[batch_stroller(batch, i)->profile]->mask, end);
+    return level_allows(crowd->level, &crowd->profiles.by_id.items[batch_agent(batch, i)->profile]->mask, end);
 }
 
 /* What sliding has made of the walled, in their order. */
@@ -155,11 +156,11 @@ typedef struct Slides {
     const uint8_t *codes[BATCH];                                             /* at the end of each step */
 } Slides;
 
-static void slide_all(const Batch *batch, Slides *slides)
+static void slide_all(const RenewalBatch *batch, Slides *slides)
 {
     const Vec2 middle = box_center(batch->box);
     const float listed_within =
-        batch->vicinity->cluttered ? 0 : batch->box.high.x - middle.x + VICINITY_MARGIN - CLEARANCE;
+        batch->wall_cache->cluttered ? 0 : batch->box.high.x - middle.x + WALL_CACHE_MARGIN - CLEARANCE;
     for (int32_t first = 0; first < batch->walled.count; first += LANES) {
         const uint8_t *lanes = batch->walled.lanes + first;
         const Wide wanted_x = gather(batch->vx, lanes) * batch->seconds;
@@ -167,7 +168,7 @@ static void slide_all(const Batch *batch, Slides *slides)
         const Wide length = wide_length(wanted_x, wanted_y);
         Steps steps = {gather(batch->x, lanes), gather(batch->y, lanes), gather(batch->radius, lanes), wanted_x,
                        wanted_y};
-        const Mask clear = slide(batch->vicinity, &steps, length);
+        const Mask clear = slide(batch->wall_cache, &steps, length);
         const Wide most = MOST_GAIN * length;
         const Mask gets_on = wide_above(steps.dx * wanted_x + steps.dy * wanted_y, LEAST_HEADWAY * length * length) &
                              wide_below(steps.dx * steps.dx + steps.dy * steps.dy, most * most);
@@ -187,7 +188,7 @@ static void slide_all(const Batch *batch, Slides *slides)
     }
 }
 
-static bool slide_will_do(const Batch *batch, const Slides *slides, int32_t n)
+static bool slide_will_do(const RenewalBatch *batch, const Slides *slides, int32_t n)
 {
     const int32_t i = batch->walled.lanes[n];
     const Vec2 step = {slides->dx[n], slides->dy[n]};
@@ -195,15 +196,15 @@ static bool slide_will_do(const Batch *batch, const Slides *slides, int32_t n)
     if (batch->code[i] == CODE_HOLDING ? lane_bit(slides->bent, n) : !field_leads_on(batch, i, step, slides->length[n]))
         return false;
     const Vec2 end = vec_add(batch_position(batch, i), step);
-    if (lane_bit(slides->listed, n)) return !batch->vicinity->uneven || stays_on_its_ground(batch, i, end);
+    if (lane_bit(slides->listed, n)) return !batch->wall_cache->uneven || stays_on_its_ground(batch, i, end);
     return level_sweep(batch->crowd->level, batch_position(batch, i), end, batch->radius[i]) == 1 &&
            stays_on_its_ground(batch, i, end);
 }
 
 /* Those of a block for whom slide_will_do is sure to hold: a short step, to where the field leads the same way. */
-WIDE_INLINE uint32_t plain_slides(const Batch *batch, const Slides *slides, int32_t first)
+WIDE_INLINE uint32_t plain_slides(const RenewalBatch *batch, const Slides *slides, int32_t first)
 {
-    if (batch->vicinity->uneven) return 0;
+    if (batch->wall_cache->uneven) return 0;
     const uint8_t *lanes = batch->walled.lanes + first;
     Wide onward_x;
     Wide onward_y;
@@ -214,7 +215,7 @@ WIDE_INLINE uint32_t plain_slides(const Batch *batch, const Slides *slides, int3
     return wide_bits(leads_on) & slides->fine[first / LANES] & slides->listed[first / LANES];
 }
 
-void WIDE_NAME(stroll_keep_off_walls)(Batch *batch)
+void WIDE_NAME(renewal_keep_off_walls)(RenewalBatch *batch)
 {
     LaneList *walled = &batch->walled;
     memset(walled->lanes + walled->count, walled->lanes[0], LANES);

@@ -1,5 +1,5 @@
 /* The renewal of a cell's segments. Most strollers need only their field's heading, the density around them and now and
- * then a listed wall, which are worked out eight at a time; the rest are left to stroll_step.h. */
+ * then a listed wall, which are worked out eight at a time; the rest are left to renewal_step.h. */
 #include "crowd/background/segment_lanes.h"
 #include "crowd/defs/model.h"
 #include "motion/background/renewal.h"
@@ -32,7 +32,7 @@ WIDE_INLINE WideBits load_heads(const uint8_t *row)
     return (WideBits){row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7]};
 }
 
-static void read_plots(Plots *plots, const Batch *batch)
+static void read_plots(Plots *plots, const RenewalBatch *batch)
 {
     static const uint8_t NOBODY[PLOTS];
     const Background *background = &batch->crowd->background;
@@ -52,7 +52,7 @@ static void read_plots(Plots *plots, const Batch *batch)
         const WideBits left = {west[next - 1], here[0], here[1], here[2], here[3], here[4], here[5], here[6]};
         const WideBits right = {here[1], here[2], here[3], here[4], here[5], here[6], here[7], east[first]};
         const WideBits walled =
-            (WideBits)wide_mask((uint32_t)(batch->vicinity->walled_plots[batch->long_segments] >> (uint32_t)first));
+            (WideBits)wide_mask((uint32_t)(batch->wall_cache->walled_plots[batch->long_segments] >> (uint32_t)first));
         wide_store_int(plots->ground + first,
                        (Mask)((OWN_WEIGHT * here + left + right + above + below) |
                               (right - left + SLOPE_BIAS) << HEADS_BITS |
@@ -64,7 +64,7 @@ static void read_plots(Plots *plots, const Batch *batch)
 }
 
 /* Starts each new segment where the old one has got to. */
-static void load(Batch *batch)
+static void load(RenewalBatch *batch)
 {
     const Background background = batch->crowd->background; /* a copy, as a store might otherwise change any of it */
     const uint32_t tick = (uint32_t)batch->crowd->tick;
@@ -101,12 +101,12 @@ static void load(Batch *batch)
                                             wide_to_int(wide_clamp(column, 0, PLOTS_PER_SIDE - 1)));
 
         Wide who[LANES];
-        wide_load_records(strollers_of(&background, chunk)[i % CHUNK_SIZE].words, count - i, who);
-        wide_store_int(batch->slot + i, (Mask)who[WORD(Stroller, slot)]);
-        wide_store_int(batch->field + i, (Mask)who[WORD(Stroller, field)]);
-        wide_store(batch->radius + i, who[WORD(Stroller, radius)]);
-        wide_store(batch->pace + i, who[WORD(Stroller, speed)]);
-        const Mask not_yet = (Mask)(tick - (WideBits)who[WORD(Stroller, review)]) >> 31;
+        wide_load_records(background_agents_of(&background, chunk)[i % CHUNK_SIZE].words, count - i, who);
+        wide_store_int(batch->slot + i, (Mask)who[WORD(BackgroundAgent, slot)]);
+        wide_store_int(batch->field + i, (Mask)who[WORD(BackgroundAgent, field)]);
+        wide_store(batch->radius + i, who[WORD(BackgroundAgent, radius)]);
+        wide_store(batch->pace + i, who[WORD(BackgroundAgent, speed)]);
+        const Mask not_yet = (Mask)(tick - (WideBits)who[WORD(BackgroundAgent, review)]) >> 31;
         batch->due[i / LANES] = (uint8_t)wide_bits(~not_yet);
     }
 }
@@ -121,7 +121,7 @@ static void fetch_ahead(const Background *background, Lookahead *ahead)
     if (ahead->next < ahead->end) background_fetch(background, ahead->next++->chunk);
 }
 
-static void look_up(Batch *restrict batch, Plots *restrict plots)
+static void look_up(RenewalBatch *restrict batch, Plots *restrict plots)
 {
     const int32_t count = batch->count;
     const uint8_t *codes[BATCH];
@@ -148,50 +148,50 @@ static void look_up(Batch *restrict batch, Plots *restrict plots)
     }
 }
 
-static Renewal renewal_of(const Batch *batch, int32_t i)
+static Renewal renewal_of(const RenewalBatch *batch, int32_t i)
 {
-    return (Renewal){batch_stroller(batch, i), batch_position(batch, i), vec(batch->old_vx[i], batch->old_vy[i]),
+    return (Renewal){batch_agent(batch, i), batch_position(batch, i), vec(batch->old_vx[i], batch->old_vy[i]),
                      batch->seconds, 0};
 }
 
 /* Metres that it may go any way without touching a wall, by the cell's list, which spares a look at the level. */
-static float room_among_walls(const Batch *batch, int32_t i)
+static float room_among_walls(const RenewalBatch *batch, int32_t i)
 {
-    const Vicinity *vicinity = batch->vicinity;
-    if (vicinity->cluttered) return 0;
+    const WallCache *wall_cache = batch->wall_cache;
+    if (wall_cache->cluttered) return 0;
     const Vec2 at = batch_position(batch, i);
-    const Box listed = box_grow(batch->box, VICINITY_MARGIN);
+    const Box listed = box_grow(batch->box, WALL_CACHE_MARGIN);
     float room = min_float(min_float(at.x - listed.low.x, listed.high.x - at.x),
                            min_float(at.y - listed.low.y, listed.high.y - at.y));
-    for (const Edge *edge = vicinity->edges; edge < vicinity->edges + vicinity->wall_count; edge++) {
+    for (const CachedWall *edge = wall_cache->edges; edge < wall_cache->edges + wall_cache->wall_count; edge++) {
         const float along = clamp_float(vec_dot(vec_sub(at, edge->from), edge->span) * edge->inverse_square, 0, 1);
         room = min_float(room, vec_distance(at, vec_along(edge->from, edge->span, along)) - edge->radius);
     }
     return room - batch->radius[i] - WALL_ROUNDING;
 }
 
-static void consult(Batch *batch, int32_t i)
+static void consult(RenewalBatch *batch, int32_t i)
 {
     const Renewal renewal = renewal_of(batch, i);
-    const Aim aim = stroll_consult(batch->pass, &renewal);
-    if (aim.news) batch->chunks[i / CHUNK_SIZE].news |= 1U << (uint32_t)i % CHUNK_SIZE;
-    const Vec2 way = vec_unit(aim.wish);
-    batch->field[i] = renewal.stroller->field;
-    batch->code[i] = aim.plain ? flow_rough_code(&batch->maps[batch->field[i]], renewal.position) : CODE_OWN;
+    const Decision decision = renewal_consult(batch->pass, &renewal);
+    if (decision.result) batch->chunks[i / CHUNK_SIZE].result |= 1U << (uint32_t)i % CHUNK_SIZE;
+    const Vec2 way = vec_unit(decision.preferred);
+    batch->field[i] = renewal.background_agent->field;
+    batch->code[i] = decision.plain ? flow_rough_code(&batch->maps[batch->field[i]], renewal.position) : CODE_OWN;
     batch->way_x[i] = way.x;
     batch->way_y[i] = way.y;
-    batch->pace[i] = vec_length(aim.wish);
+    batch->pace[i] = vec_length(decision.preferred);
     if (batch->pace[i] > 0) batch->facing[i] = vec_angle(way);
 }
 
-static bool can_carry_on(const Batch *batch, int32_t i)
+static bool can_carry_on(const RenewalBatch *batch, int32_t i)
 {
     if (!code_is_rough(batch->code[i]) || batch->old_speed[i] <= UNDER_WAY * batch->pace[i]) return false;
     const Vec2 course = vec_scale(vec(batch->old_vx[i], batch->old_vy[i]), 1 / batch->old_speed[i]);
     return batch->code[i] == CODE_BLOCKED || code_agrees(batch->pass, batch->code[i], course);
 }
 
-static void consult_records(Batch *batch)
+static void consult_records(RenewalBatch *batch)
 {
     LaneList unsure;
     unsure.count = 0;
@@ -214,7 +214,7 @@ static void consult_records(Batch *batch)
 }
 
 /* Sideways, as a share of the pace: to its lane in a street, and away from the more crowded side. */
-WIDE_INLINE Wide drift_of(Batch *batch, int32_t i, Wide pace, Wide crowding_on_right, uint32_t tick)
+WIDE_INLINE Wide drift_of(RenewalBatch *batch, int32_t i, Wide pace, Wide crowding_on_right, uint32_t tick)
 {
     const WideBits slot = (WideBits)wide_load_int(batch->slot + i);
     const Wide sway = SWAY * (2 * wide_random(slot ^ ((tick + 37 * slot) >> SPELL_BITS) << 20U) - 1);
@@ -229,7 +229,7 @@ WIDE_INLINE Wide drift_of(Batch *batch, int32_t i, Wide pace, Wide crowding_on_r
     return drift;
 }
 
-static void steer(Batch *batch, Lookahead *ahead)
+static void steer(RenewalBatch *batch, Lookahead *ahead)
 {
     const Background *background = &batch->crowd->background;
     const float per_head = background->plots_per_metre * background->plots_per_metre;
@@ -275,7 +275,7 @@ static void steer(Batch *batch, Lookahead *ahead)
         wide_store(batch->vy + i, vy);
 
         const Wide square = vx * vx + vy * vy;
-        const Wide room = wide_positive(open_plot_room(batch->long_segments) - wide_load(batch->radius + i));
+        const Wide room = wide_positive(open_plot_clearance(batch->long_segments) - wide_load(batch->radius + i));
         const Mask exposed =
             (Mask)ground >> WALLED_BIT | rough | wide_above(square * (batch->seconds * batch->seconds), room * room);
         const uint32_t walks = wide_bits(wide_above(square, wide(0)) & ~own) & batch_lanes(batch, i);
@@ -284,20 +284,20 @@ static void steer(Batch *batch, Lookahead *ahead)
     }
 }
 
-static void trace(Batch *batch, int32_t i)
+static void trace(RenewalBatch *batch, int32_t i)
 {
     if (batch->code[i] >= FLOW_HEADINGS && batch->code[i] != CODE_OWN) consult(batch, i);
     Renewal renewal = renewal_of(batch, i);
     if (batch->pace[i] > WALKING_SPEED) renewal.room = room_among_walls(batch, i);
-    const Vec2 wish = vec_scale(vec(batch->way_x[i], batch->way_y[i]), batch->pace[i] * batch->slowing[i]);
-    const Vec2 velocity = batch->pace[i] > WALKING_SPEED ? stroll_trace(batch->pass, &renewal, wish) : vec(0, 0);
+    const Vec2 preferred = vec_scale(vec(batch->way_x[i], batch->way_y[i]), batch->pace[i] * batch->slowing[i]);
+    const Vec2 velocity = batch->pace[i] > WALKING_SPEED ? renewal_trace(batch->pass, &renewal, preferred) : vec(0, 0);
     batch->vx[i] = velocity.x;
     batch->vy[i] = velocity.y;
-    if (batch->code[i] == CODE_OWN) stroll_hold_course(batch->crowd, &renewal, wish, velocity);
+    if (batch->code[i] == CODE_OWN) renewal_hold_course(batch->crowd, &renewal, preferred, velocity);
 }
 
 /* Returns whether anybody moves. */
-static bool store(Batch *batch)
+static bool store(RenewalBatch *batch)
 {
     SegmentPage *pages = batch->crowd->background.pages.items;
     const uint32_t timing = timing_of(batch->crowd->tick) | (batch->long_segments ? LONG_SEGMENT : 0);
@@ -330,31 +330,31 @@ static bool store(Batch *batch)
 }
 
 /* Lets the cell rest until the first of them has to be looked at. */
-static void note_reviews(const Batch *batch, Cell *cell)
+static void note_reviews(const RenewalBatch *batch, BackgroundCell *cell)
 {
     for (int32_t i = 0; i < batch->count; i++) {
-        const Stroller *stroller = batch_stroller(batch, i);
-        cell->rests &= stroller->field == NO_FIELD;
-        if (tick_is_reached(stroller->review, cell->review)) cell->review = stroller->review;
+        const BackgroundAgent *background_agent = batch_agent(batch, i);
+        cell->rests &= background_agent->field == NO_FIELD;
+        if (tick_is_reached(background_agent->review, cell->review)) cell->review = background_agent->review;
     }
 }
 
-static bool is_time_for_lanes(const Batch *batch)
+static bool is_time_for_lanes(const RenewalBatch *batch)
 {
     const int32_t ticks = batch->crowd->background.segment_ticks * (batch->long_segments ? 2 : 1);
     return (batch->crowd->tick / ticks + batch->cell) % max_int(LANE_TICKS / ticks, 1) == 0;
 }
 
-static void renew_cell(Batch *batch, const DueCell *due, Lookahead *ahead)
+static void renew_cell(RenewalBatch *batch, const DueCell *due, Lookahead *ahead)
 {
     const Background *background = &batch->crowd->background;
-    Cell *cell = &background->cells[due->cell];
+    BackgroundCell *cell = &background->cells[due->cell];
     batch->cell = due->cell;
     batch->long_segments = cell->lasts = due->remote;
     batch->seconds = due->remote ? background_longest_seconds(background) : background_seconds(background);
     batch->box = cell_box(background, due->cell);
-    batch->vicinity = &background->vicinities[due->cell];
-    if (!cell->surveyed) vicinity_survey(&background->vicinities[due->cell], batch->crowd->level, batch->box);
+    batch->wall_cache = &background->wall_caches[due->cell];
+    if (!cell->surveyed) wall_cache_fill(&background->wall_caches[due->cell], batch->crowd->level, batch->box);
     cell->surveyed = cell->rests = true;
     cell->review = (uint32_t)batch->crowd->tick + INT32_MAX;
     Plots plots;
@@ -366,8 +366,8 @@ static void renew_cell(Batch *batch, const DueCell *due, Lookahead *ahead)
         look_up(batch, &plots);
         consult_records(batch);
         steer(batch, ahead);
-        if (is_time_for_lanes(batch)) WIDE_NAME(stroll_find_lanes)(batch);
-        if (batch->walled.count > 0) WIDE_NAME(stroll_keep_off_walls)(batch);
+        if (is_time_for_lanes(batch)) WIDE_NAME(renewal_find_offsets)(batch);
+        if (batch->walled.count > 0) WIDE_NAME(renewal_keep_off_walls)(batch);
         for (int32_t n = 0; n < batch->traced.count; n++) trace(batch, batch->traced.lanes[n]);
         cell->rests &= !store(batch);
         if (cell->rests) note_reviews(batch, cell);
@@ -384,8 +384,8 @@ static void fetch_cell(const Background *background, int32_t cell)
     for (int32_t i = 0; i < COUNT_OF(around); i++)
         if (cell + around[i] >= 0 && cell + around[i] < count) prefetch(own + (ptrdiff_t)around[i] * PLOTS);
     prefetch(background->mid + (size_t)cell * PLOTS);
-    for (int32_t edge = 0; edge < 6; edge += 2) prefetch(&background->vicinities[cell].edges[edge]);
-    prefetch(&background->vicinities[cell]);
+    for (int32_t edge = 0; edge < 6; edge += 2) prefetch(&background->wall_caches[cell].edges[edge]);
+    prefetch(&background->wall_caches[cell]);
 }
 
 /* Each link of a cell's list is a cache miss, so the lists are followed side by side, a few links at a time. */
@@ -404,7 +404,7 @@ static void list_chunks(const Background *background, const DueCell *first, cons
             }
 }
 
-void WIDE_NAME(stroll_work)(const FollowingPass *pass, int32_t task)
+void WIDE_NAME(renewal_work)(const FollowingPass *pass, int32_t task)
 {
     const Crowd *crowd = pass->crowd;
     const Background *background = &crowd->background;
@@ -414,7 +414,7 @@ void WIDE_NAME(stroll_work)(const FollowingPass *pass, int32_t task)
     list_chunks(background, first, end);
     Lookahead ahead = {renewed + first->first, renewed + end->first};
     for (int32_t i = 0; i < BATCH_CHUNKS; i++) fetch_ahead(background, &ahead);
-    Batch batch;
+    RenewalBatch batch;
     batch.pass = pass;
     batch.crowd = crowd;
     batch.maps = fields_maps(pass->fields);

@@ -15,7 +15,7 @@ typedef struct FollowingPass {
     bool fields_lag; /* some field is behind the level */
     /* The way changes slowly, so the mid tier may keep a wish for two steps, unless steering would mix into it twice.
      */
-    bool may_keep_wishes;
+    bool may_keep_preferred;
 } FollowingPass;
 
 #endif

@@ -13,7 +13,7 @@ enum { STALL_LOCKED = 30, STEPS_TO_INSIST = 20 };
 /* The lighter gives way in a contact. */
 static float mass_of(const Crowd *crowd, const Agent *agent)
 {
-    if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) return PHANTOM_MASS;
+    if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) return NO_CONTACT_MASS;
     if (crowd->tiers.frozen[agent->tier]) return BODY_MASS;
     const float root = 0.2F + 1.6F * agent->numbers[THRONG_TRAIT_PRIORITY];
     return root * root * (agent_radius(agent) / DEFAULT_RADIUS) *
@@ -23,28 +23,29 @@ static float mass_of(const Crowd *crowd, const Agent *agent)
                 : STANDING_MASS);
 }
 
-static bool is_single_file(const Crowd *crowd, int32_t lane, Vec2 wish)
+static bool is_single_file(const Crowd *crowd, int32_t lane, Vec2 preferred)
 {
     const Columns *c = &crowd->store.now;
-    if (c->room[lane] >= c->radius[lane] + PASSING_ROOM || vec_dot(wish, wish) <= WALKING_SPEED * WALKING_SPEED)
+    if (c->clearance[lane] >= c->radius[lane] + PASSING_MARGIN ||
+        vec_dot(preferred, preferred) <= WALKING_SPEED * WALKING_SPEED)
         return false;
     /* The room is used up by walking in any direction, so it may be far less than there is. */
-    const Vec2 at = lane_position(c, lane);
+    const Vec2 at = column_position(c, lane);
     float room;
     level_move(crowd->level, at, at, c->radius[lane], &room);
-    if (!has_borders(lane_profile(crowd, lane))) c->room[lane] = min_float(room, MOST_ROOM);
-    if (room >= c->radius[lane] + PASSING_ROOM) return false;
+    if (!has_borders(column_profile(crowd, lane))) c->clearance[lane] = min_float(room, CLEARANCE_CAP);
+    if (room >= c->radius[lane] + PASSING_MARGIN) return false;
     /* Where two can only just pass, crowds still lock solid; then one direction claims the whole width. */
     const bool locked = c->stall[lane] >= STALL_LOCKED || c->rank[lane] >= RANK_CLAIM - 0.5F;
-    const bool breaks_lock = locked && vec_dot(wish, FAVOURED) > 0;
-    const float width = (breaks_lock ? LOCKING_WIDTH : 4) * c->radius[lane] + PASSING_ROOM;
-    const SideWalls flanks = level_side_walls(crowd->level, at, vec_unit(wish), width);
+    const bool breaks_lock = locked && vec_dot(preferred, FAVOURED) > 0;
+    const float width = (breaks_lock ? LOCKING_WIDTH : 4) * c->radius[lane] + PASSING_MARGIN;
+    const SideWalls flanks = level_side_walls(crowd->level, at, vec_unit(preferred), width);
     return vec_dot(flanks.left, flanks.right) < 0 && vec_distance(flanks.left, flanks.right) < width;
 }
 
 /* Where two cannot pass, the higher priority has the right of way, and then whoever has been in the passage longer.
  * That can rank the two sides' members alternately, so once it has failed for a while one direction wins outright. */
-static void rank_lane(const Crowd *crowd, int32_t lane, Vec2 wish, bool single_file)
+static void rank_lane(const Crowd *crowd, int32_t lane, Vec2 preferred, bool single_file)
 {
     const Columns *c = &crowd->store.now;
     Agent *agent = &crowd->agents[c->slot[lane]];
@@ -53,7 +54,7 @@ static void rank_lane(const Crowd *crowd, int32_t lane, Vec2 wish, bool single_f
     const bool held_up = c->stall[lane] != 0;
     agent->tenure = narrow ? (uint8_t)min_int(agent->tenure + 1, UINT8_MAX) : 0;
     agent->held_up = narrow ? (uint8_t)min_int(agent->held_up + held_up, UINT8_MAX) : 0;
-    const float favour = vec_dot(vec_unit(wish), FAVOURED);
+    const float favour = vec_dot(vec_unit(preferred), FAVOURED);
     const bool insists = agent->held_up >= STEPS_TO_INSIST && favour > 0;
     const bool yielding = c->stall[lane] == STALL_YIELDING && !insists;
     if (yielding) agent->tenure = 0;
@@ -64,40 +65,40 @@ static void rank_lane(const Crowd *crowd, int32_t lane, Vec2 wish, bool single_f
         RANK_CLAIM + floorf(priority * 20) * 1024 + (insists ? 512.0F : 0.0F) + (float)agent->tenure + 0.25F * favour;
 }
 
-Aim aim_agent(const FollowingPass *pass, const Walker *walker)
+Decision decide(const FollowingPass *pass, const Walker *walker)
 {
     const Crowd *crowd = pass->crowd;
     Agent *agent = walker->agent;
-    Aim aim = {0};
-    if (crowd->tiers.frozen[agent->tier]) aim.wish = aim_gaze(crowd, walker);
-    else aim = order_is_walking(&agent->order) ? aim_walking(pass, walker) : aim_standing(pass, walker);
-    agent->result = (uint8_t)aim.news;
-    return aim;
+    Decision decision = {0};
+    if (crowd->tiers.frozen[agent->tier]) decision.preferred = gaze_velocity(crowd, walker);
+    else decision = order_is_walking(&agent->order) ? decide_walking(pass, walker) : decide_standing(pass, walker);
+    agent->result = (uint8_t)decision.result;
+    return decision;
 }
 
-OrderResult aim_lane(const FollowingPass *pass, int32_t lane, bool on_turn)
+OrderResult decide_at_index(const FollowingPass *pass, int32_t lane, bool on_turn)
 {
     const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
     const Walker walker = {
         .agent = &crowd->agents[c->slot[lane]],
         .slot = c->slot[lane],
-        .position = lane_position(c, lane),
-        .velocity = lane_velocity(c, lane),
+        .position = column_position(c, lane),
+        .velocity = column_velocity(c, lane),
         .radius = c->radius[lane],
         .speed = c->speed[lane],
         .stall = c->stall[lane],
     };
-    const Aim aim = aim_agent(pass, &walker);
+    const Decision decision = decide(pass, &walker);
     walker.agent->order.steps += on_turn;
-    const int32_t nap = aim.news ? 0 : aim_nap(crowd, &walker);
-    if (aim.plain) c->guide[lane] = walker.agent->order.field;
-    else if (nap > 0 && on_turn) c->guide[lane] = GUIDE_ASLEEP - nap;
-    else c->guide[lane] = aim.steady && pass->may_keep_wishes ? GUIDE_STEADY : GUIDE_ORDER;
-    c->wish_x[lane] = aim.wish.x;
-    c->wish_y[lane] = aim.wish.y;
-    if (on_turn) rank_lane(crowd, lane, aim.wish, is_single_file(crowd, lane, aim.wish));
-    return aim.news;
+    const int32_t sleep = decision.result ? 0 : sleep_steps(crowd, &walker);
+    if (decision.plain) c->guide[lane] = walker.agent->order.field;
+    else if (sleep > 0 && on_turn) c->guide[lane] = GUIDE_ASLEEP - sleep;
+    else c->guide[lane] = decision.steady && pass->may_keep_preferred ? GUIDE_STEADY : GUIDE_ORDER;
+    c->preferred_vx[lane] = decision.preferred.x;
+    c->preferred_vy[lane] = decision.preferred.y;
+    if (on_turn) rank_lane(crowd, lane, decision.preferred, is_single_file(crowd, lane, decision.preferred));
+    return decision.result;
 }
 
 static bool is_ranked_as_usual(const Columns *c, int32_t lane)
@@ -108,36 +109,36 @@ static bool is_ranked_as_usual(const Columns *c, int32_t lane)
 static void review_rank(const Crowd *crowd, int32_t lane)
 {
     const Columns *c = &crowd->store.now;
-    const Vec2 wish = vec(c->wish_x[lane], c->wish_y[lane]);
-    const bool single_file = is_single_file(crowd, lane, wish);
-    if (single_file || !is_ranked_as_usual(c, lane)) rank_lane(crowd, lane, wish, single_file);
+    const Vec2 preferred = vec(c->preferred_vx[lane], c->preferred_vy[lane]);
+    const bool single_file = is_single_file(crowd, lane, preferred);
+    if (single_file || !is_ranked_as_usual(c, lane)) rank_lane(crowd, lane, preferred, single_file);
 }
 
 /* Most have only used their room up, and are nowhere near a wall. */
-void aim_review_ranks(const Crowd *crowd, int32_t *lanes, int32_t count)
+void review_ranks(const Crowd *crowd, int32_t *lanes, int32_t count)
 {
     const Columns *c = &crowd->store.now;
-    Vec2 points[AIM_STRETCH];
-    float distances[AIM_STRETCH];
-    for (int32_t i = 0; i < count; i++) points[i] = lane_position(c, lanes[i]);
+    Vec2 points[FOLLOWING_BATCH];
+    float distances[FOLLOWING_BATCH];
+    for (int32_t i = 0; i < count; i++) points[i] = column_position(c, lanes[i]);
     if (count > 0) level_clearances(crowd->level, points, count, distances);
     int32_t doubtful = 0;
     for (int32_t i = 0; i < count; i++) {
         const int32_t lane = lanes[doubtful] = lanes[i];
-        const float room = min_float(distances[i] - c->radius[lane], MOST_ROOM);
-        if (!has_borders(lane_profile(crowd, lane))) c->room[lane] = max_float(c->room[lane], room);
-        doubtful += (room < c->radius[lane] + PASSING_ROOM) | !is_ranked_as_usual(c, lane);
+        const float room = min_float(distances[i] - c->radius[lane], CLEARANCE_CAP);
+        if (!has_borders(column_profile(crowd, lane))) c->clearance[lane] = max_float(c->clearance[lane], room);
+        doubtful += (room < c->radius[lane] + PASSING_MARGIN) | !is_ranked_as_usual(c, lane);
     }
     for (int32_t i = 0; i < doubtful; i++) review_rank(crowd, lanes[i]);
 }
 
-bool aim_by_field_alone(const FollowingPass *pass, int32_t lane)
+bool decide_by_field(const FollowingPass *pass, int32_t lane)
 {
     const Columns *c = &pass->crowd->store.now;
     Vec2 way;
-    if (fields_flow(pass->fields, c->guide[lane], lane_position(c, lane), c->radius[lane], &way) != FLOW_ONWARD)
+    if (fields_flow(pass->fields, c->guide[lane], column_position(c, lane), c->radius[lane], &way) != FLOW_ONWARD)
         return false;
-    c->wish_x[lane] = way.x * c->speed[lane];
-    c->wish_y[lane] = way.y * c->speed[lane];
+    c->preferred_vx[lane] = way.x * c->speed[lane];
+    c->preferred_vy[lane] = way.y * c->speed[lane];
     return true;
 }

@@ -5,19 +5,19 @@
 #include "motion/following/following_pass.h"
 
 /* Lanes that go through each stage together, so that their cache misses overlap. */
-enum { AIM_STRETCH = MOST_CLEARANCES };
+enum { FOLLOWING_BATCH = MOST_CLEARANCES };
 
 /* One row's share of the pass. Rows run at once, so it writes only to the lanes that are due. */
 typedef void FollowRow(const FollowingPass *pass, int32_t row);
-WIDE_DECLARE(FollowRow, aim_row);
+WIDE_DECLARE(FollowRow, follow_row);
 /* For those whom it cannot aim from the columns alone. */
-OrderResult aim_lane(const FollowingPass *pass, int32_t lane, bool on_turn);
+OrderResult decide_at_index(const FollowingPass *pass, int32_t lane, bool on_turn);
 /* For those whom it can, when they are near a wall or have just been in a narrow passage. It uses the list up. */
-void aim_review_ranks(const Crowd *crowd, int32_t *lanes, int32_t count);
-/* For a plain walker whose cell has no heading. False when it needs aim_lane after all. */
-bool aim_by_field_alone(const FollowingPass *pass, int32_t lane);
+void review_ranks(const Crowd *crowd, int32_t *lanes, int32_t count);
+/* For a plain walker whose cell has no heading. False when it needs decide_at_index after all. */
+bool decide_by_field(const FollowingPass *pass, int32_t lane);
 
 /* Of the agent's record it changes only what no other agent's aim reads.  */
-Aim aim_agent(const FollowingPass *pass, const Walker *walker);
+Decision decide(const FollowingPass *pass, const Walker *walker);
 
 #endif

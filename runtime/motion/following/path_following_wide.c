@@ -53,17 +53,17 @@ WIDE_INLINE Mask wake_sleepers(const Columns *c, int32_t block, bool on_turn)
     const Mask guide = wide_load_int(c->guide + block);
     const Mask asleep = wide_less(guide, wide_int(GUIDE_ASLEEP + 1));
     if (!wide_any(asleep)) return asleep;
-    const Mask napping = wide_less(guide, wide_int(GUIDE_ASLEEP));
-    if (on_turn) wide_store_int(c->guide + block, guide - napping);
+    const Mask sleeping = wide_less(guide, wide_int(GUIDE_ASLEEP));
+    if (on_turn) wide_store_int(c->guide + block, guide - sleeping);
     const Wide motion = wide_abs(wide_load(c->pose.vx + block)) + wide_abs(wide_load(c->pose.vy + block));
-    return asleep & (~napping | wide_above(motion, wide(0)));
+    return asleep & (~sleeping | wide_above(motion, wide(0)));
 }
 
 /* A bit for each lane of a stretch. */
 typedef struct Leftovers {
-    uint64_t unaimed[AIM_STRETCH / 64];  /* need a look at their record */
-    uint64_t unheaded[AIM_STRETCH / 64]; /* need a closer look at their field */
-    uint64_t unranked[AIM_STRETCH / 64]; /* are aimed, and may be in a narrow passage */
+    uint64_t unaimed[FOLLOWING_BATCH / 64];  /* need a look at their record */
+    uint64_t unheaded[FOLLOWING_BATCH / 64]; /* need a closer look at their field */
+    uint64_t unranked[FOLLOWING_BATCH / 64]; /* are aimed, and may be in a narrow passage */
 } Leftovers;
 
 /* Returns those whose field has a heading for them. */
@@ -79,14 +79,14 @@ WIDE_INLINE Mask follow_headings(const FollowingPass *pass, const Columns *c, in
     }
     const Mask headed = plain & wide_above(wide_abs(x) + wide_abs(y), wide(0));
     const Wide speed = wide_load(c->speed + block);
-    wide_store_only(headed, c->wish_x + block, x * speed);
-    wide_store_only(headed, c->wish_y + block, y * speed);
+    wide_store_only(headed, c->preferred_vx + block, x * speed);
+    wide_store_only(headed, c->preferred_vy + block, y * speed);
     return headed;
 }
 
-WIDE_INLINE bool keeps_wishes(const FollowingPass *pass)
+WIDE_INLINE bool keeps_preferred(const FollowingPass *pass)
 {
-    return pass->may_keep_wishes && pass->crowd->tick / STEER_TICKS % 2 == 1;
+    return pass->may_keep_preferred && pass->crowd->tick / STEER_TICKS % 2 == 1;
 }
 
 /* A bit for each lane whose wish is out of date. */
@@ -102,19 +102,19 @@ WIDE_INLINE uint32_t lanes_to_renew(const FollowingPass *pass, const Columns *c,
 WIDE_INLINE Mask may_change_rank(const Columns *c, int32_t block)
 {
     const Wide rank = wide_load(c->rank + block);
-    return wide_below(wide_load(c->room + block), wide_load(c->radius + block) + PASSING_ROOM) |
+    return wide_below(wide_load(c->clearance + block), wide_load(c->radius + block) + PASSING_MARGIN) |
            wide_below(wide_min(wide_load(c->stall + block), rank), wide(0)) | wide_above(rank, wide(1));
 }
 
-WIDE_INLINE Leftovers aim_stretch(const FollowingPass *pass, const Columns *c, int32_t index, int32_t first,
-                                  int32_t count)
+WIDE_INLINE Leftovers follow_batch(const FollowingPass *pass, const Columns *c, int32_t index, int32_t first,
+                                   int32_t count)
 {
     const bool on_turn = row_has_turn(&pass->schedule, index);
     const FlowMap *maps = fields_maps(pass->fields);
-    const uint8_t *codes[AIM_STRETCH];
-    const bool keeps = keeps_wishes(pass);
-    uint8_t renewed[AIM_STRETCH / LANES];
-    bool has_codes[AIM_STRETCH / LANES];
+    const uint8_t *codes[FOLLOWING_BATCH];
+    const bool keeps = keeps_preferred(pass);
+    uint8_t renewed[FOLLOWING_BATCH / LANES];
+    bool has_codes[FOLLOWING_BATCH / LANES];
     for (int32_t at = 0; at < count; at += LANES) {
         renewed[at / LANES] = (uint8_t)lanes_to_renew(pass, c, index, first + at, keeps);
         has_codes[at / LANES] = wide_bits(lanes_with_field(c, first + at)) & renewed[at / LANES];
@@ -157,11 +157,11 @@ WIDE_INLINE void prefetch_stretch(const FollowingPass *pass, const Columns *c, i
         first = row->first;
     }
     if (row->rest == ROW_ASLEEP) return;
-    const int32_t lanes = min_int(row_end(row) - first, AIM_STRETCH);
-    const void *always[] = {c->guide, c->stall, c->rank, c->room, c->radius, c->speed};
-    const void *to_read[] = {c->pose.x, c->pose.y, c->wish_x, c->wish_y};
+    const int32_t lanes = min_int(row_end(row) - first, FOLLOWING_BATCH);
+    const void *always[] = {c->guide, c->stall, c->rank, c->clearance, c->radius, c->speed};
+    const void *to_read[] = {c->pose.x, c->pose.y, c->preferred_vx, c->preferred_vy};
     columns_prefetch(always, COUNT_OF(always), first, lanes);
-    if (!keeps_wishes(pass)) columns_prefetch(to_read, COUNT_OF(to_read), first, lanes);
+    if (!keeps_preferred(pass)) columns_prefetch(to_read, COUNT_OF(to_read), first, lanes);
 }
 
 /* Each record says where the next is, so they come in a round at a time. */
@@ -169,52 +169,53 @@ WIDE_INLINE void prefetch_orders(const FollowingPass *pass, const Columns *c, co
 {
     const Crowd *crowd = pass->crowd;
     for (int32_t i = 0; i < count; i++) prefetch_bytes(&crowd->agents[c->slot[lanes[i]]], sizeof(Agent));
-    const Agent *routed[AIM_STRETCH];
+    const Agent *routed[FOLLOWING_BATCH];
     int32_t routed_count = 0;
     for (int32_t i = 0; i < count; i++) {
         const Agent *agent = routed[routed_count] = &crowd->agents[c->slot[lanes[i]]];
-        if (c->guide[lanes[i]] >= 0) fields_prefetch(pass->fields, c->guide[lanes[i]], lane_position(c, lanes[i]));
+        if (c->guide[lanes[i]] >= 0) fields_prefetch(pass->fields, c->guide[lanes[i]], column_position(c, lanes[i]));
         else if (agent->order.target) prefetch_bytes(agent->order.target, sizeof(Target));
         routed_count += agent->order.follower != 0;
     }
-    journeys_prefetch(pass->followers, routed, routed_count);
+    followers_prefetch(pass->followers, routed, routed_count);
 }
 
 /* Hands each on, to have its rank reviewed or else its record read. */
 WIDE_INLINE void look_at_fields(const FollowingPass *pass, const Columns *c, Leftovers *left, int32_t first,
                                 int32_t count, bool on_turn)
 {
-    int32_t lanes[AIM_STRETCH];
-    const int32_t listed = list_lanes(left->unheaded, first, count, lanes);
-    for (int32_t i = 0; i < listed; i++) fields_prefetch(pass->fields, c->guide[lanes[i]], lane_position(c, lanes[i]));
+    int32_t lanes[FOLLOWING_BATCH];
+    const int32_t listed = list_indices(left->unheaded, first, count, lanes);
+    for (int32_t i = 0; i < listed; i++)
+        fields_prefetch(pass->fields, c->guide[lanes[i]], column_position(c, lanes[i]));
     prefetch_walls(pass->crowd->level, c, lanes, listed);
     for (int32_t i = 0; i < listed; i++) {
         const uint32_t at = (uint32_t)(lanes[i] - first);
-        if (!aim_by_field_alone(pass, lanes[i])) left->unaimed[at / 64] |= 1ULL << at % 64;
+        if (!decide_by_field(pass, lanes[i])) left->unaimed[at / 64] |= 1ULL << at % 64;
         else left->unranked[at / 64] |= (uint64_t)on_turn << at % 64;
     }
 }
 
-void WIDE_NAME(aim_row)(const FollowingPass *pass, int32_t index)
+void WIDE_NAME(follow_row)(const FollowingPass *pass, int32_t index)
 {
     const Crowd *crowd = pass->crowd;
     const Columns c = crowd->store.now;
     const Row *row = &crowd->grid.rows.items[index];
     const bool on_turn = row_has_turn(&pass->schedule, index);
-    int32_t news_count = 0;
-    for (int32_t first = row->first, end = row_end(row); first < end; first += AIM_STRETCH) {
-        const int32_t count = min_int(end - first, AIM_STRETCH);
-        Leftovers left = aim_stretch(pass, &c, index, first, count);
+    int32_t result_count = 0;
+    for (int32_t first = row->first, end = row_end(row); first < end; first += FOLLOWING_BATCH) {
+        const int32_t count = min_int(end - first, FOLLOWING_BATCH);
+        Leftovers left = follow_batch(pass, &c, index, first, count);
         look_at_fields(pass, &c, &left, first, count, on_turn);
-        int32_t lanes[AIM_STRETCH];
-        const int32_t unaimed = list_lanes(left.unaimed, first, count, lanes);
+        int32_t lanes[FOLLOWING_BATCH];
+        const int32_t unaimed = list_indices(left.unaimed, first, count, lanes);
         prefetch_orders(pass, &c, lanes, unaimed);
         prefetch_walls(crowd->level, &c, lanes, unaimed);
-        prefetch_stretch(pass, &c, index, first + AIM_STRETCH);
-        aim_review_ranks(crowd, lanes + unaimed, list_lanes(left.unranked, first, count, lanes + unaimed));
+        prefetch_stretch(pass, &c, index, first + FOLLOWING_BATCH);
+        review_ranks(crowd, lanes + unaimed, list_indices(left.unranked, first, count, lanes + unaimed));
         for (int32_t i = 0; i < unaimed; i++)
-            if (aim_lane(pass, lanes[i], on_turn))
-                crowd->newsworthy.items[row->first + news_count++] = crowd_id(crowd, c.slot[lanes[i]]);
+            if (decide_at_index(pass, lanes[i], on_turn))
+                crowd->with_results.items[row->first + result_count++] = crowd_id(crowd, c.slot[lanes[i]]);
     }
-    crowd->news_counts.items[index] = news_count;
+    crowd->row_result_counts.items[index] = result_count;
 }

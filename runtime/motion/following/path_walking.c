@@ -6,7 +6,7 @@ static const float AT_THE_END = 0.3F; /* m */
 
 enum { STEPS_BETWEEN_LOOKS = 4, MOST_ADVANCE = 256 };
 
-void aim_join_path(Crowd *crowd, int32_t slot, bool farther_on)
+void join_path(Crowd *crowd, int32_t slot, bool farther_on)
 {
     Agent *agent = &crowd->agents[slot];
     const Path *path = agent->order.target->path;
@@ -41,7 +41,7 @@ static void keep_up_with_walker(const Path *path, const Walker *walker)
     }
 }
 
-Aim aim_along_path(const Crowd *crowd, const Walker *walker)
+Decision decide_along_path(const Crowd *crowd, const Walker *walker)
 {
     Agent *agent = walker->agent;
     const Path *path = agent->order.target->path;
@@ -57,12 +57,12 @@ Aim aim_along_path(const Crowd *crowd, const Walker *walker)
         agent->order.path.side *= 0.5F;
         point = path_point(path, ahead, 0);
         if (level_sweep(crowd->level, walker->position, point, 0.5F * walker->radius) < 1)
-            return (Aim){.wish = walker->velocity, .news = RESULT_PATH_BLOCKED};
+            return (Decision){.preferred = walker->velocity, .result = RESULT_PATH_BLOCKED};
     }
     const Vec2 offset = vec_sub(point, walker->position);
     const float distance = vec_length(offset);
-    if (ends && distance < AT_THE_END) return (Aim){.news = RESULT_ARRIVED};
+    if (ends && distance < AT_THE_END) return (Decision){.result = RESULT_ARRIVED};
     const float step_seconds = max_float(TICK_SECONDS, walker->segment_seconds);
-    const float pace = ends ? min_float(aim_pace(walker, distance), distance / step_seconds) : walker->speed;
-    return (Aim){.wish = vec_scale(vec_unit(offset), pace)};
+    const float pace = ends ? min_float(braking_speed(walker, distance), distance / step_seconds) : walker->speed;
+    return (Decision){.preferred = vec_scale(vec_unit(offset), pace)};
 }

@@ -5,8 +5,8 @@
 #include "motion/following/walker.h"
 
 /* Picks where the agent joins its path, as its spot: the nearest point, or one past whatever blocks it. */
-void aim_join_path(Crowd *crowd, int32_t slot, bool farther_on);
+void join_path(Crowd *crowd, int32_t slot, bool farther_on);
 
-Aim aim_along_path(const Crowd *crowd, const Walker *walker);
+Decision decide_along_path(const Crowd *crowd, const Walker *walker);
 
 #endif

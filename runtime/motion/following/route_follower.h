@@ -6,43 +6,43 @@
 #include "motion/following/walker.h"
 #include "nav/routes/routes.h"
 
-typedef struct Journey {
+typedef struct RouteFollower {
     RouteId route, asked;
     RouteCursor cursor;
     Vec2 to, asked_to;
     uint64_t version, asked_version; /* of the routes, when each was asked for or last found clear */
     int32_t next_spare;
     bool asked_again;
-} Journey;
+} RouteFollower;
 
 typedef struct RouteFollowers {
     const Crowd *crowd;
     Routes *routes;
-    ARRAY(Journey) list;
+    ARRAY(RouteFollower) list;
     int32_t spare; /* the first that nobody has, counted from 1 */
 } RouteFollowers;
 
 /* Asks for a route unless one is being searched. Without memory the agent will ask again. */
-void journey_request(RouteFollowers *followers, int32_t slot, Vec2 to);
+void follower_request(RouteFollowers *followers, int32_t slot, Vec2 to);
 /* For an answer: if it is that there was no way before the level changed, asks again and returns true. */
-bool journey_asks_again(RouteFollowers *followers, int32_t slot);
+bool follower_asks_again(RouteFollowers *followers, int32_t slot);
 /* Takes the answer in place of the old route, and returns whether a way was found. */
-bool journey_take_answer(RouteFollowers *followers, int32_t slot);
-void journey_drop(RouteFollowers *followers, int32_t slot);
+bool follower_take_answer(RouteFollowers *followers, int32_t slot);
+void follower_drop(RouteFollowers *followers, int32_t slot);
 /* Whether the way to one point, or the lack of one, will do for another until the next search. */
-bool journey_serves(const RouteFollowers *followers, int32_t slot, Vec2 old_point, Vec2 new_point);
+bool follower_serves(const RouteFollowers *followers, int32_t slot, Vec2 old_point, Vec2 new_point);
 
 /* Brings in what following them will read. Each agent has a journey. */
-void journeys_prefetch(const RouteFollowers *followers, const Agent *const *agents, int32_t count);
+void followers_prefetch(const RouteFollowers *followers, const Agent *const *agents, int32_t count);
 
 /* These are part of the aim pass. The first sets `out_left` to the metres left along the route. */
-Aim journey_follow(const RouteFollowers *followers, const Walker *walker, Vec2 to, float *out_left);
+Decision follower_follow(const RouteFollowers *followers, const Walker *walker, Vec2 to, float *out_left);
 /* False without a route. With one, a copy of its cursor can be sent ahead of the agent. */
-bool journey_cursor(const RouteFollowers *followers, const Agent *agent, RouteCursor *out_cursor);
-RouteGuidance journey_look_ahead(const RouteFollowers *followers, const Walker *walker, RouteCursor *cursor);
+bool follower_cursor(const RouteFollowers *followers, const Agent *agent, RouteCursor *out_cursor);
+RouteGuidance follower_look_ahead(const RouteFollowers *followers, const Walker *walker, RouteCursor *cursor);
 /* For one who has found no way: news when it is worth another try, or one has been answered. */
-OrderResult journey_watch(const RouteFollowers *followers, const Walker *walker, Vec2 to, bool may_retry);
+OrderResult follower_watch(const RouteFollowers *followers, const Walker *walker, Vec2 to, bool may_retry);
 /* Whether it is on a route to that very point. */
-bool journey_leads_to(const RouteFollowers *followers, const Agent *agent, Vec2 to);
+bool follower_leads_to(const RouteFollowers *followers, const Agent *agent, Vec2 to);
 
 #endif

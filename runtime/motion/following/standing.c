@@ -29,7 +29,7 @@ static bool leaves_spot_free(void *context, int32_t slot, Vec2 position)
     return vec_distance(other->order.spot, spot) > both - SKIN || vec_distance(position, spot) > 2 * both;
 }
 
-static Aim keep_spot(const Crowd *crowd, const Walker *walker)
+static Decision keep_spot(const Crowd *crowd, const Walker *walker)
 {
     Agent *agent = walker->agent;
     const Vec2 offset = vec_sub(agent->order.spot, walker->position);
@@ -38,15 +38,15 @@ static Aim keep_spot(const Crowd *crowd, const Walker *walker)
     agent->order.returning = distance > (agent->order.returning ? BACK_ON_SPOT : OFF_SPOT);
     if (!agent->order.returning) {
         agent->order.spot_reason = SPOT_PUSHED_OFF;
-        return (Aim){.news = steps_in ? RESULT_AT_REST : RESULT_NONE};
+        return (Decision){.result = steps_in ? RESULT_AT_REST : RESULT_NONE};
     }
     if (agent->tier == THRONG_TIER_BACKGROUND &&
         level_sweep(crowd->level, walker->position, agent->order.spot, walker->radius) < 1)
-        return (Aim){.news = RESULT_SPOT_LOST};
+        return (Decision){.result = RESULT_SPOT_LOST};
     /* Shoved back from a door, one would slide along the wrong side of the wall. */
     if (agent->order.target && agent->order.target->users > 1 && distance > 2 * walker->radius &&
         level_sweep(crowd->level, walker->position, agent->order.spot, 0) < 1)
-        return (Aim){.news = RESULT_SPOT_LOST};
+        return (Decision){.result = RESULT_SPOT_LOST};
 
     const Box near = box_around(agent->order.spot, 2 * (walker->radius + crowd_widest(crowd)));
     const bool hemmed_in = (distance < 2 * OFF_SPOT || steps_in) && walker->stall >= STALL_BLOCKED;
@@ -57,9 +57,9 @@ static Aim keep_spot(const Crowd *crowd, const Walker *walker)
     if (hemmed_in || needless || walker->stall >= STALL_GIVES_UP_SPOT ||
         (!tiers_is_remote(crowd, agent, agent->order.spot) &&
          !crowd_visit(crowd, near, leaves_spot_free, &(Claim){crowd, walker})))
-        return (Aim){.news = RESULT_SPOT_LOST};
+        return (Decision){.result = RESULT_SPOT_LOST};
     const float pace = min_float(0.7F * walker->speed, RETURN_RATE * distance);
-    return (Aim){.wish = vec_scale(offset, pace / distance)};
+    return (Decision){.preferred = vec_scale(offset, pace / distance)};
 }
 
 static bool may_take_spot(const Walker *walker)
@@ -73,9 +73,9 @@ static bool may_take_spot(const Walker *walker)
 static OrderResult watch_followed(const Crowd *crowd, const Walker *walker)
 {
     Vec2 point;
-    if (!aim_point(crowd, walker->agent, &point)) return RESULT_TARGET_GONE;
+    if (!order_point(crowd, walker->agent, &point)) return RESULT_TARGET_GONE;
     const bool moved_on = vec_distance(point, walker->agent->order.follow.met_at) > LEFT_BEHIND;
-    const bool behind = vec_distance(point, walker->position) > aim_crowd_radius(crowd, walker) + LEFT_BEHIND;
+    const bool behind = vec_distance(point, walker->position) > gathering_radius(crowd, walker) + LEFT_BEHIND;
     return moved_on && behind ? RESULT_UNDER_WAY : RESULT_NONE;
 }
 
@@ -84,8 +84,8 @@ static OrderResult watch_for_a_way(const FollowingPass *pass, const Walker *walk
     const Agent *agent = walker->agent;
     const bool may_retry = (agent->order.steps + walker->slot) % STEPS_BETWEEN_RETRIES == 0;
     Vec2 point;
-    if (!aim_point(pass->crowd, agent, &point)) return RESULT_TARGET_GONE;
-    if (agent->order.follower) return journey_watch(pass->followers, walker, point, may_retry);
+    if (!order_point(pass->crowd, agent, &point)) return RESULT_TARGET_GONE;
+    if (agent->order.follower) return follower_watch(pass->followers, walker, point, may_retry);
     if (!may_retry || agent->order.field == NO_FIELD) return RESULT_NONE;
     if (agent->order.verb == VERB_FOLLOW) {
         const Region *led_to = agent->order.target->region;
@@ -112,7 +112,7 @@ static bool is_in_the_way(const Walker *walker)
 {
     const Agent *agent = walker->agent;
     if (!agent->order.target || agent->order.phase != PHASE_HOLDING || agent_is_on_routine(agent) ||
-        agent->order.within > 0 || agent->person)
+        agent->order.within > 0 || agent->activity)
         return false;
     const bool jostled = !agent->order.has_spot || vec_dot(walker->velocity, walker->velocity) > 0;
     const bool near_spot = !agent->order.has_spot || vec_distance(agent->order.spot, walker->position) < LEFT_BEHIND;
@@ -132,7 +132,7 @@ static OrderResult reason_to_go_on(const FollowingPass *pass, const Walker *walk
     return is_in_the_way(walker) ? RESULT_IN_THE_WAY : RESULT_NONE;
 }
 
-Vec2 aim_gaze(const Crowd *crowd, const Walker *walker)
+Vec2 gaze_velocity(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
     const int32_t watched = agent->gaze == GAZE_AGENT ? crowd_slot(crowd, agent->gaze_agent) : 0;
@@ -141,30 +141,30 @@ Vec2 aim_gaze(const Crowd *crowd, const Walker *walker)
     return vec_scale(vec_unit(vec_sub(point, walker->position)), GAZE_SPEED);
 }
 
-Aim aim_standing(const FollowingPass *pass, const Walker *walker)
+Decision decide_standing(const FollowingPass *pass, const Walker *walker)
 {
     const Crowd *crowd = pass->crowd;
     const Agent *agent = walker->agent;
-    Aim aim = {0};
-    if (agent_roams(crowd, walker->slot)) aim.news = agent->order.has_spot ? RESULT_SPOT_LOST : RESULT_NONE;
-    else if (agent->order.has_spot) aim = keep_spot(crowd, walker);
-    else if (may_take_spot(walker)) aim.news = RESULT_AT_REST;
+    Decision decision = {0};
+    if (agent_roams(crowd, walker->slot)) decision.result = agent->order.has_spot ? RESULT_SPOT_LOST : RESULT_NONE;
+    else if (agent->order.has_spot) decision = keep_spot(crowd, walker);
+    else if (may_take_spot(walker)) decision.result = RESULT_AT_REST;
 
     const OrderResult reason = reason_to_go_on(pass, walker);
-    if (reason) aim.news = reason;
-    if (!agent->order.returning) aim.wish = aim_gaze(crowd, walker);
-    return aim;
+    if (reason) decision.result = reason;
+    if (!agent->order.returning) decision.preferred = gaze_velocity(crowd, walker);
+    return decision;
 }
 
-int32_t aim_nap(const Crowd *crowd, const Walker *walker)
+int32_t sleep_steps(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
     const bool settled = agent->order.has_spot && !agent->order.returning && vec_is_zero(walker->velocity);
     if (!settled || walker->stall != 0 || agent->order.phase == PHASE_FAILED) return 0;
-    const bool watchful = agent->person || agent->gaze == GAZE_AGENT || (agent->order.verb == VERB_FOLLOW);
+    const bool watchful = agent->activity || agent->gaze == GAZE_AGENT || (agent->order.verb == VERB_FOLLOW);
     if (watchful || agent->profile->traits.steering || is_pushed(&crowd->pushes, walker->slot)) return 0;
     /* Naps differ, so that a crowd that stopped together does not stir together. */
-    const int32_t longest = LONGEST_NAP - walker->slot % (LONGEST_NAP / 2);
+    const int32_t longest = LONGEST_SLEEP - walker->slot % (LONGEST_SLEEP / 2);
     if (!agent->wake_tick) return longest;
     return min_int((int32_t)(agent->wake_tick - (uint32_t)crowd->tick) / crowd->tiers.mid_ticks - 1, longest);
 }

@@ -5,12 +5,12 @@
 
 #include "motion/following/following_pass.h"
 
-Aim aim_standing(const FollowingPass *pass, const Walker *walker);
+Decision decide_standing(const FollowingPass *pass, const Walker *walker);
 
 /* The steering steps for which the aim of someone who stands will not change unless they are shoved or woken. */
-int32_t aim_nap(const Crowd *crowd, const Walker *walker);
+int32_t sleep_steps(const Crowd *crowd, const Walker *walker);
 
 /* A wish that only turns it toward what it looks at. */
-Vec2 aim_gaze(const Crowd *crowd, const Walker *walker);
+Vec2 gaze_velocity(const Crowd *crowd, const Walker *walker);
 
 #endif

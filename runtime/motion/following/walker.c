@@ -5,7 +5,7 @@ static const float BRAKING = 0.3F; /* speed per metre left, as a share of the re
 static const float PACKING = 1.5F; /* a crowd's radius, over its members' and the root of their number */
 static const float STROLLER_RESPONSE = 3.0F;
 
-float aim_reach(const Crowd *crowd, const Walker *walker)
+float arrival_distance(const Crowd *crowd, const Walker *walker)
 {
     const Place *place = &walker->agent->order.target->place;
     const int32_t other = place->type == PLACE_AGENT ? crowd_slot(crowd, place->agent) : 0;
@@ -13,12 +13,13 @@ float aim_reach(const Crowd *crowd, const Walker *walker)
     return max_float(closest, walker->agent->order.within);
 }
 
-float aim_crowd_radius(const Crowd *crowd, const Walker *walker)
+float gathering_radius(const Crowd *crowd, const Walker *walker)
 {
-    return aim_reach(crowd, walker) + PACKING * walker->radius * sqrtf((float)(walker->agent->order.target->users - 1));
+    return arrival_distance(crowd, walker) +
+           PACKING * walker->radius * sqrtf((float)(walker->agent->order.target->users - 1));
 }
 
-float aim_pace(const Walker *walker, float distance)
+float braking_speed(const Walker *walker, float distance)
 {
     const float response =
         walker->agent->tier == THRONG_TIER_BACKGROUND ? STROLLER_RESPONSE : agent_response(walker->agent);

@@ -16,16 +16,16 @@ typedef struct Walker {
     float segment_seconds; /* of a stroller */
 } Walker;
 
-typedef struct Aim {
-    Vec2 wish;
-    OrderResult news;
+typedef struct Decision {
+    Vec2 preferred;
+    OrderResult result;
     bool steady; /* it is far from a fixed point, and the way there changes slowly */
     bool plain;  /* until it stalls or nears its goal, its field says all there is to say */
-} Aim;
+} Decision;
 
 /* The point that the agent is making for: its target's as it is now, or where it joins its path. False if it follows
  * someone who is gone. */
-static inline bool aim_point(const Crowd *crowd, const Agent *agent, Vec2 *out_point)
+static inline bool order_point(const Crowd *crowd, const Agent *agent, Vec2 *out_point)
 {
     const Place *place = &agent->order.target->place;
     const int32_t slot = place->type == PLACE_AGENT ? crowd_slot(crowd, place->agent) : 0;
@@ -35,7 +35,7 @@ static inline bool aim_point(const Crowd *crowd, const Agent *agent, Vec2 *out_p
 }
 
 /* Many who head for one point share a field, and the rest get a route each. Either way they keep to it. */
-static inline bool aim_goes_by_field(const Agent *agent)
+static inline bool goes_by_field(const Agent *agent)
 {
     enum { MANY = 16 };
     if (agent->order.field != NO_FIELD) return true;
@@ -44,12 +44,12 @@ static inline bool aim_goes_by_field(const Agent *agent)
 }
 
 /* The speed from which the walker can stop in that distance. */
-float aim_pace(const Walker *walker, float distance);
+float braking_speed(const Walker *walker, float distance);
 
 /* How near its point or agent target a walker has to come, centre to centre. */
-float aim_reach(const Crowd *crowd, const Walker *walker);
+float arrival_distance(const Crowd *crowd, const Walker *walker);
 /* The radius of the disc that all who were sent to a point target would fill. */
-float aim_crowd_radius(const Crowd *crowd, const Walker *walker);
+float gathering_radius(const Crowd *crowd, const Walker *walker);
 
 /* m: nearer than this, it stands on a point. */
 #define ON_THE_SPOT 0.15F

@@ -37,10 +37,10 @@ typedef struct Company {
 
 static bool is_not_settled_company(void *context, int32_t slot, Vec2 position)
 {
-    const Company *company = context;
-    const Agent *other = &company->crowd->agents[slot];
-    return other->order.target != company->walker->agent->order.target || other->order.phase != PHASE_HOLDING ||
-           vec_distance(position, company->walker->position) > company->walker->radius + agent_radius(other) + TOUCHING;
+    const Company *group = context;
+    const Agent *other = &group->crowd->agents[slot];
+    return other->order.target != group->walker->agent->order.target || other->order.phase != PHASE_HOLDING ||
+           vec_distance(position, group->walker->position) > group->walker->radius + agent_radius(other) + TOUCHING;
 }
 
 typedef struct Tally {
@@ -64,7 +64,7 @@ static bool is_short_of_doorway(const Crowd *crowd, const Walker *walker)
     if (target->place.type != PLACE_POINT || target->users < FEWEST_TO_BLOCK || walker->agent->order.within > 0)
         return false;
     const Vec2 back = vec_sub(walker->position, point);
-    const float disc = aim_crowd_radius(crowd, walker);
+    const float disc = gathering_radius(crowd, walker);
     const float reach = vec_length(back) + CLEAR_OF_DOORS;
     Vec2 door;
     return doorway_find(crowd->level, point, vec_unit(back), reach, disc, &door) &&
@@ -77,13 +77,13 @@ static bool may_be_at_crowd(const Crowd *crowd, const Walker *walker)
     const Target *target = walker->agent->order.target;
     if (target->place.type == PLACE_PATH) return true;
     Vec2 point;
-    if (target_has_room(walker->agent->order.target, walker->radius) || !aim_point(crowd, walker->agent, &point))
+    if (target_has_room(walker->agent->order.target, walker->radius) || !order_point(crowd, walker->agent, &point))
         return false;
     if (target_has_region(target)) point = region_nearest(target->region, walker->position);
     const float distance = vec_distance(point, walker->position);
     const bool hidden = level_is_open(crowd->level, point) && !level_in_sight(crowd->level, walker->position, point);
     return !hidden &&
-           distance < LOPSIDED * aim_crowd_radius(crowd, walker) + BURIED * !level_is_open(crowd->level, point) &&
+           distance < LOPSIDED * gathering_radius(crowd, walker) + BURIED * !level_is_open(crowd->level, point) &&
            !is_short_of_doorway(crowd, walker);
 }
 
@@ -101,11 +101,11 @@ static bool is_stuck_at_crowd(const Crowd *crowd, const Walker *walker)
 
 static bool is_not_standing_on_point(void *context, int32_t slot, Vec2 position)
 {
-    const Company *company = context;
-    const Agent *other = &company->crowd->agents[slot];
-    const float both = company->walker->radius + agent_radius(other);
-    return order_is_walking(&other->order) || vec_distance(position, company->walker->position) > both + TOUCHING ||
-           vec_distance(other->order.spot, company->point) > both - ON_THE_SPOT;
+    const Company *group = context;
+    const Agent *other = &group->crowd->agents[slot];
+    const float both = group->walker->radius + agent_radius(other);
+    return order_is_walking(&other->order) || vec_distance(position, group->walker->position) > both + TOUCHING ||
+           vec_distance(other->order.spot, group->point) > both - ON_THE_SPOT;
 }
 
 static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Vec2 point)
@@ -115,19 +115,20 @@ static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Ve
     return !crowd_visit(crowd, near, is_not_standing_on_point, &(Company){crowd, walker, point});
 }
 
-static Aim start_settling(const Walker *walker)
+static Decision start_settling(const Walker *walker)
 {
     walker->agent->order.means = MEANS_BRAKING;
     walker->agent->order.steps = 0;
-    return (Aim){0};
+    return (Decision){0};
 }
 
-static Aim settle(const Walker *walker)
+static Decision settle(const Walker *walker)
 {
     const bool still = vec_dot(walker->velocity, walker->velocity) == 0;
-    return (Aim){.news = (still && walker->agent->order.steps >= 3) || walker->agent->order.steps > STEPS_TO_SETTLE
-                             ? RESULT_ARRIVED
-                             : RESULT_NONE};
+    return (Decision){.result =
+                          (still && walker->agent->order.steps >= 3) || walker->agent->order.steps > STEPS_TO_SETTLE
+                              ? RESULT_ARRIVED
+                              : RESULT_NONE};
 }
 
 /* When a great many fields are asked for at once, some take seconds. */
@@ -138,21 +139,21 @@ static bool has_to_guess(const FollowingPass *pass, const Agent *agent)
            fields_maps(pass->fields)[agent->order.field].cells_per_metre == 0 && !mask_bars_ground(mask);
 }
 
-static Aim guess_way(const Crowd *crowd, const Walker *walker)
+static Decision guess_way(const Crowd *crowd, const Walker *walker)
 {
     const Vec2 at = walker->position;
     const Vec2 step = vec_limit(vec_sub(region_nearest(walker->agent->order.target->region, at), at), 1);
     float room;
     const Vec2 end = level_move(crowd->level, at, vec_add(at, step), walker->radius, &room);
-    return (Aim){.wish = vec_scale(vec_sub(end, at), walker->speed)};
+    return (Decision){.preferred = vec_scale(vec_sub(end, at), walker->speed)};
 }
 
-static Aim follow_field(const FollowingPass *pass, const Walker *walker, Flow *out_flow)
+static Decision follow_field(const FollowingPass *pass, const Walker *walker, Flow *out_flow)
 {
     const Agent *agent = walker->agent;
     Vec2 direction = vec(0, 0);
     *out_flow = FLOW_PENDING;
-    if (agent->order.field == NO_FIELD) return (Aim){.news = RESULT_NEEDS_FIELD};
+    if (agent->order.field == NO_FIELD) return (Decision){.result = RESULT_NEEDS_FIELD};
     *out_flow = fields_flow(pass->fields, agent->order.field, walker->position, walker->radius, &direction);
     switch (*out_flow) {
     case FLOW_AT_GOAL: {
@@ -160,15 +161,15 @@ static Aim follow_field(const FollowingPass *pass, const Walker *walker, Flow *o
         const float short_by =
             vec_distance(region_nearest(agent->order.target->region, walker->position), walker->position);
         const bool there = short_by <= max_float(BURIED + FIELD_SLACK + walker->radius, agent->order.within);
-        return (Aim){.news = there || agent_is_on_routine(agent) ? RESULT_ARRIVED : RESULT_UNREACHABLE};
+        return (Decision){.result = there || agent_is_on_routine(agent) ? RESULT_ARRIVED : RESULT_UNREACHABLE};
     }
     case FLOW_UNREACHABLE:
-        return (Aim){.news =
-                         pass->fields_lag && agent->order.steps < STEPS_TO_DOUBT ? RESULT_NONE : RESULT_UNREACHABLE};
+        return (Decision){.result = pass->fields_lag && agent->order.steps < STEPS_TO_DOUBT ? RESULT_NONE
+                                                                                            : RESULT_UNREACHABLE};
     case FLOW_PENDING:
         return has_to_guess(pass, agent) ? guess_way(pass->crowd, walker)
-                                         : (Aim){.wish = vec_scale(walker->velocity, 0.9F)};
-    default: return (Aim){.wish = vec_scale(direction, walker->speed)};
+                                         : (Decision){.preferred = vec_scale(walker->velocity, 0.9F)};
+    default: return (Decision){.preferred = vec_scale(direction, walker->speed)};
     }
 }
 
@@ -180,16 +181,16 @@ static float may_stop_short_by(const Crowd *crowd, const Walker *walker)
     return walker->agent->order.phase == PHASE_BLOCKED ? walker->radius : 0;
 }
 
-static Aim walk_to_region(const FollowingPass *pass, const Walker *walker)
+static Decision walk_to_region(const FollowingPass *pass, const Walker *walker)
 {
     const Crowd *crowd = pass->crowd;
     const Agent *agent = walker->agent;
     const Target *target = agent->order.target;
-    if (!target->region) return (Aim){.news = RESULT_TARGET_GONE};
+    if (!target->region) return (Decision){.result = RESULT_TARGET_GONE};
     Flow flow;
-    Aim aim = follow_field(pass, walker, &flow);
+    Decision decision = follow_field(pass, walker, &flow);
     const bool visiting = agent_is_on_routine(agent) && target->place.type != PLACE_EXITS;
-    if (flow == FLOW_NEAR && visiting) aim.news = RESULT_NEAR_GOAL;
+    if (flow == FLOW_NEAR && visiting) decision.result = RESULT_NEAR_GOAL;
     /* A field is kept while its goal drifts, so near its end it may lead to where the goal was. */
     const bool outdated =
         flow != FLOW_ONWARD && flow != FLOW_PENDING && agent->order.field_mark != field_mark(target->region);
@@ -199,32 +200,33 @@ static Aim walk_to_region(const FollowingPass *pass, const Walker *walker)
         const Vec2 nearest = region_nearest(target->region, walker->position);
         if (vec_distance(nearest, walker->position) <= max_float(agent->order.within, short_by) + 1e-3F &&
             ((flow == FLOW_NEAR && !crowded) || level_in_sight(crowd->level, walker->position, nearest)))
-            return (Aim){.news = RESULT_ARRIVED};
+            return (Decision){.result = RESULT_ARRIVED};
         const bool guessing = vec_distance(nearest, walker->position) > FAR_OFF && has_to_guess(pass, agent);
         if ((flow == FLOW_PENDING || outdated) && !guessing &&
             level_is_direct(crowd->level, &agent->profile->mask, walker->position, nearest, walker->radius))
-            return (Aim){.wish = vec_scale(vec_unit(vec_sub(nearest, walker->position)), walker->speed)};
-        if (outdated) aim.news = RESULT_NEEDS_FIELD;
+            return (Decision){.preferred = vec_scale(vec_unit(vec_sub(nearest, walker->position)), walker->speed)};
+        if (outdated) decision.result = RESULT_NEEDS_FIELD;
     }
-    aim.plain = flow == FLOW_ONWARD && agent->order.within == 0 && order_status(&agent->order) == THRONG_AGENT_MOVING;
-    return aim;
+    decision.plain =
+        flow == FLOW_ONWARD && agent->order.within == 0 && order_status(&agent->order) == THRONG_AGENT_MOVING;
+    return decision;
 }
 
-static Aim walk_to_spot(const Walker *walker)
+static Decision walk_to_spot(const Walker *walker)
 {
     const Vec2 offset = vec_sub(walker->agent->order.spot, walker->position);
     const float distance = vec_length(offset);
     if (distance < 2 * ON_THE_SPOT || (distance < 1.5F && walker->stall >= STALL_JOINS_CROWD))
-        return (Aim){.news = RESULT_ARRIVED};
-    if (walker->stall >= 2 * STALL_JOINS_CROWD) return (Aim){.news = RESULT_UNDER_WAY};
-    return (Aim){.wish = vec_scale(offset, aim_pace(walker, distance + ON_THE_SPOT) / distance)};
+        return (Decision){.result = RESULT_ARRIVED};
+    if (walker->stall >= 2 * STALL_JOINS_CROWD) return (Decision){.result = RESULT_UNDER_WAY};
+    return (Decision){.preferred = vec_scale(offset, braking_speed(walker, distance + ON_THE_SPOT) / distance)};
 }
 
 /* Then its field can lead all the way, with no more looks until it says that the point is near. */
 static bool is_far_from_fixed_point(const Crowd *crowd, const Walker *walker, Vec2 point)
 {
     return walker->agent->order.target->place.type == PLACE_POINT && vec_distance(point, walker->position) > FAR_OFF &&
-           aim_crowd_radius(crowd, walker) < FLOW_NEAR_METRES;
+           gathering_radius(crowd, walker) < FLOW_NEAR_METRES;
 }
 
 static void look_for_point(const FollowingPass *pass, const Walker *walker, Vec2 point)
@@ -238,67 +240,67 @@ static void look_for_point(const FollowingPass *pass, const Walker *walker, Vec2
         return;
     if (agent->order.means == MEANS_FIELD && is_far_from_fixed_point(crowd, walker, point)) return;
     /* Cutting across as soon as the point shows would graze the last corner. */
-    if (agent->order.means == MEANS_ROUTE && journey_leads_to(pass->followers, agent, point) &&
+    if (agent->order.means == MEANS_ROUTE && follower_leads_to(pass->followers, agent, point) &&
         vec_distance(point, walker->position) > LAST_STRETCH)
         return;
     /* Someone followed may stand nearer a wall than the follower can. */
     if (agent->order.verb == VERB_FOLLOW)
         point = vec_sub(point, vec_limit(vec_sub(point, walker->position), 2 * walker->radius));
     const bool direct = level_is_direct(crowd->level, &agent->profile->mask, walker->position, point, walker->radius);
-    agent->order.means = direct ? MEANS_STRAIGHT : aim_goes_by_field(agent) ? MEANS_FIELD : MEANS_ROUTE;
+    agent->order.means = direct ? MEANS_STRAIGHT : goes_by_field(agent) ? MEANS_FIELD : MEANS_ROUTE;
 }
 
 /* `left` is the length of the way. */
 static bool is_steady(const Crowd *crowd, const Walker *walker, float left)
 {
     return walker->agent->order.target->place.type == PLACE_POINT && walker->stall == 0 &&
-           left > aim_crowd_radius(crowd, walker) + LAST_STRETCH;
+           left > gathering_radius(crowd, walker) + LAST_STRETCH;
 }
 
-static Aim walk_round_to_point(const FollowingPass *pass, const Walker *walker, Vec2 point)
+static Decision walk_round_to_point(const FollowingPass *pass, const Walker *walker, Vec2 point)
 {
     const Agent *agent = walker->agent;
     const Region *led_to = agent->order.target->region;
     Flow flow;
-    Aim aim = follow_field(pass, walker, &flow);
+    Decision decision = follow_field(pass, walker, &flow);
     const bool outdated = !led_to || agent->order.field_mark != field_mark(led_to) ||
                           vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT;
-    if (outdated && flow != FLOW_PENDING) aim.news = RESULT_NEEDS_FIELD;
-    aim.plain = flow == FLOW_ONWARD && order_status(&agent->order) == THRONG_AGENT_MOVING &&
-                is_far_from_fixed_point(pass->crowd, walker, point);
-    return aim;
+    if (outdated && flow != FLOW_PENDING) decision.result = RESULT_NEEDS_FIELD;
+    decision.plain = flow == FLOW_ONWARD && order_status(&agent->order) == THRONG_AGENT_MOVING &&
+                     is_far_from_fixed_point(pass->crowd, walker, point);
+    return decision;
 }
 
-static Aim walk_route_to_point(const FollowingPass *pass, const Walker *walker, Vec2 point)
+static Decision walk_route_to_point(const FollowingPass *pass, const Walker *walker, Vec2 point)
 {
     const Crowd *crowd = pass->crowd;
     float left;
-    Aim aim = journey_follow(pass->followers, walker, point, &left);
+    Decision decision = follower_follow(pass->followers, walker, point, &left);
     const bool joins = walker->agent->order.verb == VERB_WALK_PATH;
-    const float reach = aim_reach(crowd, walker);
-    if (left <= reach + ON_THE_SPOT && joins) aim.news = RESULT_PATH_BLOCKED;
+    const float reach = arrival_distance(crowd, walker);
+    if (left <= reach + ON_THE_SPOT && joins) decision.result = RESULT_PATH_BLOCKED;
     else if (left <= reach + ON_THE_SPOT) return start_settling(walker);
-    aim.steady = left < INFINITY && is_steady(crowd, walker, left);
-    if (!joins) aim.wish = vec_limit(aim.wish, aim_pace(walker, left - reach + ON_THE_SPOT));
-    return aim;
+    decision.steady = left < INFINITY && is_steady(crowd, walker, left);
+    if (!joins) decision.preferred = vec_limit(decision.preferred, braking_speed(walker, left - reach + ON_THE_SPOT));
+    return decision;
 }
 
 /* Strollers pass through each other, so nothing slows them in a crowd; each picks how near to come instead. */
 static bool has_come_near_enough(const Crowd *crowd, const Walker *walker, Vec2 offset, float distance)
 {
-    const float disc = aim_crowd_radius(crowd, walker);
+    const float disc = gathering_radius(crowd, walker);
     if (walker->agent->tier == THRONG_TIER_BACKGROUND)
         return distance < disc * sqrtf(hash_unit(hash_mix(3, (uint64_t)walker->slot)));
     const bool slowed = vec_dot(walker->velocity, offset) < min_float(SLOWED, 0.3F * walker->speed) * distance;
     return slowed && walker->agent->order.steps > 3 && distance < disc;
 }
 
-static Aim walk_to_point(const FollowingPass *pass, const Walker *walker)
+static Decision walk_to_point(const FollowingPass *pass, const Walker *walker)
 {
     const Crowd *crowd = pass->crowd;
     const Agent *agent = walker->agent;
     Vec2 point;
-    if (!aim_point(crowd, agent, &point)) return (Aim){.news = RESULT_TARGET_GONE};
+    if (!order_point(crowd, agent, &point)) return (Decision){.result = RESULT_TARGET_GONE};
     look_for_point(pass, walker, point);
     if (agent->order.means == MEANS_FIELD) return walk_round_to_point(pass, walker, point);
     if (agent->order.means == MEANS_ROUTE) return walk_route_to_point(pass, walker, point);
@@ -306,37 +308,37 @@ static Aim walk_to_point(const FollowingPass *pass, const Walker *walker)
     const Vec2 offset = vec_sub(point, walker->position);
     const float distance = vec_length(offset);
     if (agent->order.verb == VERB_WALK_PATH) {
-        if (distance > JOINED_PATH) return (Aim){.wish = vec_scale(offset, walker->speed / distance)};
+        if (distance > JOINED_PATH) return (Decision){.preferred = vec_scale(offset, walker->speed / distance)};
         walker->agent->order.means = MEANS_PATH;
-        return aim_along_path(crowd, walker);
+        return decide_along_path(crowd, walker);
     }
-    const float reach = aim_reach(crowd, walker);
+    const float reach = arrival_distance(crowd, walker);
     const bool shared = agent->order.target->users > 1;
-    if (distance <= reach) return shared ? start_settling(walker) : (Aim){.news = RESULT_ARRIVED};
+    if (distance <= reach) return shared ? start_settling(walker) : (Decision){.result = RESULT_ARRIVED};
     if (shared && has_come_near_enough(crowd, walker, offset, distance) && !is_short_of_doorway(crowd, walker))
         return start_settling(walker);
     if (is_stuck_at_taken_point(crowd, walker, point)) return start_settling(walker);
-    return (Aim){.wish = vec_scale(offset, aim_pace(walker, distance - reach + ON_THE_SPOT) / distance),
-                 .steady = is_steady(crowd, walker, distance)};
+    return (Decision){.preferred = vec_scale(offset, braking_speed(walker, distance - reach + ON_THE_SPOT) / distance),
+                      .steady = is_steady(crowd, walker, distance)};
 }
 
-Aim aim_walking(const FollowingPass *pass, const Walker *walker)
+Decision decide_walking(const FollowingPass *pass, const Walker *walker)
 {
     const Crowd *crowd = pass->crowd;
     const Agent *agent = walker->agent;
-    if (agent->order.verb == VERB_BE_LED) return (Aim){.wish = agent->order.led.velocity};
+    if (agent->order.verb == VERB_BE_LED) return (Decision){.preferred = agent->order.led.velocity};
     if (agent->order.means == MEANS_BRAKING) return settle(walker);
     if (is_stuck_at_crowd(crowd, walker)) return start_settling(walker);
-    Aim aim;
-    if (order_is_approaching(&agent->order)) aim = walk_to_spot(walker);
-    else if (agent->order.means == MEANS_PATH) aim = aim_along_path(crowd, walker);
-    else aim = target_is_region(agent->order.target) ? walk_to_region(pass, walker) : walk_to_point(pass, walker);
+    Decision decision;
+    if (order_is_approaching(&agent->order)) decision = walk_to_spot(walker);
+    else if (agent->order.means == MEANS_PATH) decision = decide_along_path(crowd, walker);
+    else decision = target_is_region(agent->order.target) ? walk_to_region(pass, walker) : walk_to_point(pass, walker);
 
-    if (aim.news == RESULT_NONE || aim.news == RESULT_NEAR_GOAL) {
+    if (decision.result == RESULT_NONE || decision.result == RESULT_NEAR_GOAL) {
         if (order_status(&agent->order) == THRONG_AGENT_MOVING && walker->stall >= STALL_BLOCKED)
-            aim.news = RESULT_BLOCKED;
-        if (agent->order.phase == PHASE_BLOCKED && walker->stall == 0) aim.news = RESULT_UNDER_WAY;
+            decision.result = RESULT_BLOCKED;
+        if (agent->order.phase == PHASE_BLOCKED && walker->stall == 0) decision.result = RESULT_UNDER_WAY;
     }
-    if (aim.news) aim.plain = aim.steady = false;
-    return aim;
+    if (decision.result) decision.plain = decision.steady = false;
+    return decision;
 }

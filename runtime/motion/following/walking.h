@@ -4,6 +4,6 @@
 
 #include "motion/following/following_pass.h"
 
-Aim aim_walking(const FollowingPass *pass, const Walker *walker);
+Decision decide_walking(const FollowingPass *pass, const Walker *walker);
 
 #endif

@@ -31,7 +31,7 @@ static bool count_person(void *context, int32_t slot, Vec2 position)
     return true;
 }
 
-void census_take(Orders *orders)
+void field_feedback_give(Orders *orders)
 {
     Crowd *crowd = orders->crowd;
     if (fields_want_reports(orders->fields)) sight_holders(orders);

@@ -5,6 +5,6 @@
 #include "motion/orders/orders.h"
 
 /* On the calling thread, after fields_plan. */
-void census_take(Orders *orders);
+void field_feedback_give(Orders *orders);
 
 #endif

@@ -36,10 +36,10 @@ static void arrive(Crowd *crowd, int32_t slot)
     } else if (agent->order.within == 0 && (agent->order.means != MEANS_BRAKING || target->place.type == PLACE_POINT)) {
         has_spot = find_spot_farther_on(crowd, slot);
     }
-    if (agent->order.verb == VERB_FOLLOW) aim_point(crowd, agent, &agent->order.follow.met_at);
+    if (agent->order.verb == VERB_FOLLOW) order_point(crowd, agent, &agent->order.follow.met_at);
     order_stand(crowd, slot, PHASE_HOLDING, has_spot);
     agent->order.returning = has_spot;
-    if (agent->order.returning && !agent_is_on_routine(agent) && !agent->person)
+    if (agent->order.returning && !agent_is_on_routine(agent) && !agent->activity)
         agent->order.spot_reason = SPOT_MAKING_ROOM;
     crowd_report(crowd, slot, THRONG_EVENT_ARRIVED, name_text(target->place.name));
 }
@@ -75,8 +75,8 @@ static OrderOutcome give_up(Crowd *crowd, int32_t slot)
 static OrderOutcome take_route(Orders *orders, int32_t slot)
 {
     Crowd *crowd = orders->crowd;
-    if (journey_asks_again(&orders->followers, slot)) return OUTCOME_NONE;
-    if (!journey_take_answer(&orders->followers, slot)) return give_up(crowd, slot);
+    if (follower_asks_again(&orders->followers, slot)) return OUTCOME_NONE;
+    if (!follower_take_answer(&orders->followers, slot)) return give_up(crowd, slot);
     if (crowd->agents[slot].order.phase == PHASE_FAILED) order_set_off(crowd, slot);
     return OUTCOME_NONE;
 }
@@ -112,7 +112,7 @@ OrderOutcome order_take_result(Orders *orders, int32_t slot)
     case RESULT_IN_THE_WAY: make_room(crowd, slot); break;
     case RESULT_AT_REST: come_to_rest(orders, slot); break;
     case RESULT_PATH_BLOCKED:
-        aim_join_path(crowd, slot, true);
+        join_path(crowd, slot, true);
         order_walk(crowd, slot, phase, MEANS_UNDECIDED);
         break;
     case RESULT_UNDER_WAY:

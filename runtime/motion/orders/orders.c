@@ -59,7 +59,7 @@ void order_drop(Orders *orders, int32_t slot)
     Agent *agent = &crowd->agents[slot];
     order_set_phase(&agent->order, PHASE_IDLE);
     hold_field(orders, agent, NO_FIELD, NULL);
-    journey_drop(&orders->followers, slot);
+    follower_drop(&orders->followers, slot);
     if (agent->order.verb == VERB_BE_LED) tier_require_mid(crowd, slot, false);
     if (agent->order.source == SOURCE_SQUAD) agent->order.source = SOURCE_HOST;
     targets_release(&orders->targets, agent->order.target);
@@ -74,7 +74,7 @@ void order_set_off(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
 
-    if (agent->order.verb == VERB_WALK_PATH && agent->order.target->region) aim_join_path(crowd, slot, false);
+    if (agent->order.verb == VERB_WALK_PATH && agent->order.target->region) join_path(crowd, slot, false);
     if (agent->order.verb == VERB_WALK_PATH) agent->order.field_mark = field_mark(agent->order.target->region);
     order_walk(crowd, slot, PHASE_MOVING, target_is_region(agent->order.target) ? MEANS_FIELD : MEANS_UNDECIDED);
 }
@@ -85,7 +85,7 @@ void order_find_field(Orders *orders, int32_t slot)
     Agent *agent = &crowd->agents[slot];
     Target *target = agent->order.target;
     Vec2 point;
-    if (target_is_point(target) && aim_point(crowd, agent, &point) &&
+    if (target_is_point(target) && order_point(crowd, agent, &point) &&
         !target_mark_point(&orders->targets, target, point, FIELD_DRIFT))
         return;
     /* Without memory the agent is left with no field, and asks again. */
@@ -136,7 +136,7 @@ static bool is_same_errand(const Orders *orders, int32_t slot, const Place *plac
     if (old->type == PLACE_REGION && place->type == PLACE_REGION)
         return agent->order.means == MEANS_FIELD && field_still_serves(agent, place->region);
     return agent->order.means != MEANS_BRAKING && old->type == PLACE_POINT && place->type == PLACE_POINT &&
-           journey_serves(&orders->followers, slot, old->point, place->point);
+           follower_serves(&orders->followers, slot, old->point, place->point);
 }
 
 static bool shift_target(Orders *orders, Agent *agent, const Place *place)
@@ -207,7 +207,7 @@ void order_follow_traits(Orders *orders, int32_t slot, float old_radius, bool ot
     if (agent->order.field != NO_FIELD) order_find_field(orders, slot);
     /* A route has room to spare, and is searched anew if it turns out not to be clear. */
     if (!agent->order.follower || (!other_areas && fabsf(agent_radius(agent) - old_radius) < SLIGHT_GROWTH)) return;
-    journey_drop(&orders->followers, slot);
+    follower_drop(&orders->followers, slot);
     if (agent->order.phase != PHASE_HOLDING) order_set_off(crowd, slot);
 }
 
@@ -229,7 +229,7 @@ void order_find_route(Orders *orders, int32_t slot)
         return;
     }
     Vec2 point;
-    if (aim_point(crowd, &crowd->agents[slot], &point)) journey_request(&orders->followers, slot, point);
+    if (order_point(crowd, &crowd->agents[slot], &point)) follower_request(&orders->followers, slot, point);
 }
 
 void orders_prepare(Orders *orders)
@@ -242,7 +242,7 @@ void orders_prepare(Orders *orders)
             level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot),
                             agent->order.target->place.point, agent_radius(agent)))
             continue;
-        if (aim_goes_by_field(agent)) order_find_field(orders, slot);
+        if (goes_by_field(agent)) order_find_field(orders, slot);
         else order_find_route(orders, slot);
     }
 }

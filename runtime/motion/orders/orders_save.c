@@ -3,30 +3,30 @@
 #include "crowd/defs/defs_save.h"
 #include "nav/fields/fields_save.h"
 
-static const Saved JOURNEY[] = {
-    SAVED(Journey, route),         SAVED(Journey, asked),          SAVED(Journey, cursor.station),
-    SAVED_POINT(Journey, to),      SAVED_POINT(Journey, asked_to), SAVED(Journey, version),
-    SAVED(Journey, asked_version), SAVED(Journey, next_spare),     SAVED(Journey, asked_again),
+static const Saved FOLLOWER[] = {
+    SAVED(RouteFollower, route),         SAVED(RouteFollower, asked),          SAVED(RouteFollower, cursor.station),
+    SAVED_POINT(RouteFollower, to),      SAVED_POINT(RouteFollower, asked_to), SAVED(RouteFollower, version),
+    SAVED(RouteFollower, asked_version), SAVED(RouteFollower, next_spare),     SAVED(RouteFollower, asked_again),
 };
 
 static void archive_followers(Archive *archive, RouteFollowers *followers, const SavedRoutes *routes)
 {
     const Crowd *crowd = followers->crowd;
     ARCHIVE_OPEN_ARRAY(archive, "journeys", followers->list);
-    const Journey *journeys = followers->list.items;
-    ARCHIVE_RECORDS(archive, followers->list.items, followers->list.count, JOURNEY);
+    const RouteFollower *list = followers->list.items;
+    ARCHIVE_RECORDS(archive, followers->list.items, followers->list.count, FOLLOWER);
     ARCHIVE_VALUE(archive, "spare", followers->spare, 0, 0);
     if (archive_loaded(archive)) {
         const ArchiveClaims claims = archive_claims(archive, "journey", followers->list.count);
         for (int32_t spare = followers->spare; spare && archive_claim(archive, &claims, spare - 1);)
-            spare = journeys[spare - 1].next_spare;
+            spare = list[spare - 1].next_spare;
         for (const Agent *agent = crowd->agents + 1; agent < crowd->agents + crowd->slot_count; agent++) {
             if (!agent->order.follower || !agent->profile ||
                 !archive_claim(archive, &claims, agent->order.follower - 1))
                 continue;
-            const Journey *journey = &journeys[agent->order.follower - 1];
-            routes_claim(archive, routes, journey->route, journey->cursor, true);
-            routes_claim(archive, routes, journey->asked, (RouteCursor){0}, false);
+            const RouteFollower *follower = &list[agent->order.follower - 1];
+            routes_claim(archive, routes, follower->route, follower->cursor, true);
+            routes_claim(archive, routes, follower->asked, (RouteCursor){0}, false);
         }
     }
     archive_close(archive);

@@ -299,7 +299,7 @@ static bool is_out_of_the_way(const Search *search, const Name *goal, Vec2 spot)
 {
     const Crowd *crowd = search->crowd;
     const float from_goal = vec_distance(spot, region_nearest(name_region(crowd->things, goal), spot));
-    return min_float(queue_distance(terms_of(crowd->things, goal), spot), from_goal) > search->radius + GANGWAY &&
+    return min_float(queue_distance(goal_rules(crowd->things, goal), spot), from_goal) > search->radius + GANGWAY &&
            is_in_sight(search, spot);
 }
 

@@ -75,8 +75,8 @@ WIDE_INLINE void sight(Walkers *self, const Wide other[LANES], Sighting *seen)
     seen->aside = dy * self->ex - dx * self->ey;
     seen->along = other[VX] * self->ex + other[VY] * self->ey;
     seen->across = other[VY] * self->ex - other[VX] * self->ey;
-    seen->against = wide_clamp(-(other[WISH_X] * self->ex + other[WISH_Y] * self->ey), 0, 1.5F);
-    seen->eagerness = wide_abs(other[WISH_X]) + wide_abs(other[WISH_Y]);
+    seen->against = wide_clamp(-(other[PREFERRED_VX] * self->ex + other[PREFERRED_VY] * self->ey), 0, 1.5F);
+    seen->eagerness = wide_abs(other[PREFERRED_VX]) + wide_abs(other[PREFERRED_VY]);
     seen->both = self->radius + other[RADIUS];
     seen->gap = wide_positive(dx * self->ex + dy * self->ey - seen->both);
     seen->when = seen->gap / wide_max(self->pace - seen->along, wide(0.05F));
@@ -139,11 +139,11 @@ WIDE_INLINE void heed_marked(Walkers *self, const Stage *stage, Marks *marks)
 
 /* All that a row's pass works on. */
 typedef struct Lookout {
-    Walkers walkers[TROOP_BLOCKS / WIDE_BLOCKS];
+    Walkers walkers[BATCH_BLOCKS / WIDE_BLOCKS];
     Marks marks;
     Stage stage;
     Sweep sweep;
-    Troop troop;
+    BlockBatch batch;
 } Lookout;
 
 static __attribute__((noinline)) void heed_early(Walkers *self, Lookout *lookout)
@@ -155,9 +155,9 @@ static __attribute__((noinline)) void heed_staged(Lookout *lookout)
 {
     Stage *stage = &lookout->stage;
     Walkers *self = lookout->walkers;
-    for (int32_t block = 0; block < lookout->troop.blocks; block += WIDE_BLOCKS, self++) {
+    for (int32_t block = 0; block < lookout->batch.blocks; block += WIDE_BLOCKS, self++) {
         for (const Pane *pane = stage->panes; pane < stage->panes + stage->pane_count; pane++) {
-            LaneRun places[WIDE_BLOCKS];
+            IndexRun places[WIDE_BLOCKS];
             for (int32_t groups = pane_places(pane, block, places); groups > 0; groups--) {
                 if (__builtin_expect(lookout->marks.groups == GROUPS, 0)) heed_early(self, lookout);
                 mark_group(&lookout->marks, stage, &self->eyes, places);
@@ -170,11 +170,11 @@ static __attribute__((noinline)) void heed_staged(Lookout *lookout)
 
 WIDE_INLINE void look_around(Lookout *lookout, const Columns *c)
 {
-    troop_find_candidates(&lookout->troop, &lookout->sweep);
+    batch_find_candidates(&lookout->batch, &lookout->sweep);
     for (int32_t window = 0; window < lookout->sweep.count; window++)
-        for (LaneRun left = troop_candidates(&lookout->troop, window); left.first < left.end;) {
+        for (IndexRun left = batch_candidates(&lookout->batch, window); left.first < left.end;) {
             if (stage_is_full(&lookout->stage)) heed_staged(lookout);
-            left.first = stage_take(&lookout->stage, c, lookout->troop.candidates[window], left);
+            left.first = stage_take(&lookout->stage, c, lookout->batch.candidates[window], left);
         }
     heed_staged(lookout);
 }
@@ -194,15 +194,15 @@ WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block)
     const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
     const Wide effort = wide_clamp(1 + CRUSH * firmness * crush, CRUSH_LEAST, 1);
     const Wide scale = effort * self->pace / wide_max(wide_length(forward, lateral), self->pace + 1e-9F);
-    wide_store_only(self->looks, c->want_x + block, (self->ex * forward - self->ey * lateral) * scale);
-    wide_store_only(self->looks, c->want_y + block, (self->ey * forward + self->ex * lateral) * scale);
+    wide_store_only(self->looks, c->target_vx + block, (self->ex * forward - self->ey * lateral) * scale);
+    wide_store_only(self->looks, c->target_vy + block, (self->ey * forward + self->ex * lateral) * scale);
 }
 
 /* For those who stand, and for other models to start from. */
 WIDE_INLINE void want_as_wished(const Columns *c, int32_t block, Mask due, Mask walking)
 {
-    wide_store_only(due, c->want_x + block, wide_only(walking, wide_load(c->wish_x + block)));
-    wide_store_only(due, c->want_y + block, wide_only(walking, wide_load(c->wish_y + block)));
+    wide_store_only(due, c->target_vx + block, wide_only(walking, wide_load(c->preferred_vx + block)));
+    wide_store_only(due, c->target_vy + block, wide_only(walking, wide_load(c->preferred_vy + block)));
 }
 
 /* `steps` is how much time to count toward a stall. */
@@ -220,31 +220,32 @@ WIDE_INLINE void count_stall(const Walkers *self, const Columns *c, int32_t bloc
 /* Activities face where they go, leaning toward where they wish to, so that a jostled walker does not spin. */
 WIDE_INLINE void choose_facing(const Walkers *self, const Columns *c, int32_t block)
 {
-    const Wide wish_x = wide_load(c->wish_x + block);
-    const Wide wish_y = wide_load(c->wish_y + block);
-    const Wide pace = wide_length(wish_x, wish_y);
+    const Wide preferred_vx = wide_load(c->preferred_vx + block);
+    const Wide preferred_vy = wide_load(c->preferred_vy + block);
+    const Wide pace = wide_length(preferred_vx, preferred_vy);
     const Wide lean = (0.5F + 0.2F * pace) / wide_max(pace, wide(1e-9F));
     const Wide vx = wide_load(c->pose.vx + block);
     const Wide vy = wide_load(c->pose.vy + block);
-    const Mask onward = self->walking & wide_above(vx * wish_x + vy * wish_y, wide(0));
-    const Wide angle = wide_angle(wish_x * lean + wide_only(onward, vx), wish_y * lean + wide_only(onward, vy));
+    const Mask onward = self->walking & wide_above(vx * preferred_vx + vy * preferred_vy, wide(0));
+    const Wide angle =
+        wide_angle(preferred_vx * lean + wide_only(onward, vx), preferred_vy * lean + wide_only(onward, vy));
     wide_store_only(self->due & wide_above(pace, wide(0)), c->facing + block, angle);
 }
 
 /* Nobody wishes to walk or turn, and nothing is left of when they did. */
 WIDE_INLINE bool is_at_ease(const Columns *c, int32_t block)
 {
-    const WideInt wishes = (WideInt)wide_load(c->wish_x + block) | (WideInt)wide_load(c->wish_y + block);
+    const WideInt wishes = (WideInt)wide_load(c->preferred_vx + block) | (WideInt)wide_load(c->preferred_vy + block);
     if (wide_any_bit(wishes & INT32_MAX)) return false;
-    return !wide_any_bit((WideInt)wide_load(c->want_x + block) | (WideInt)wide_load(c->want_y + block) |
+    return !wide_any_bit((WideInt)wide_load(c->target_vx + block) | (WideInt)wide_load(c->target_vy + block) |
                          (WideInt)wide_load(c->stall + block));
 }
 
 WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t index, int32_t done)
 {
-    const void *own[] = {c->want_x, c->want_y, c->stall, c->facing, c->firmness};
-    const void *seen[] = {c->pose.x, c->pose.y, c->pose.vx, c->pose.vy,    c->wish_x,
-                          c->wish_y, c->radius, c->rank,    grid->sorted_x};
+    const void *own[] = {c->target_vx, c->target_vy, c->stall, c->facing, c->firmness};
+    const void *seen[] = {c->pose.x,       c->pose.y, c->pose.vx, c->pose.vy,    c->preferred_vx,
+                          c->preferred_vy, c->radius, c->rank,    grid->sorted_x};
     sweep_prefetch(grid, index, done, own, COUNT_OF(own), seen, COUNT_OF(seen));
 }
 
@@ -254,9 +255,9 @@ static float sight_beyond_bodies(float speed) { return SIGHT + SIGHT_PER_SPEED *
 WIDE_INLINE void set_out(Walkers *self, const PhysicsPass *pass, const Columns *c, int32_t block, Mask due,
                          float widest)
 {
-    const Wide wish_x = wide_load(c->wish_x + block);
-    const Wide wish_y = wide_load(c->wish_y + block);
-    const Wide pace = wide_length(wish_x, wish_y);
+    const Wide preferred_vx = wide_load(c->preferred_vx + block);
+    const Wide preferred_vy = wide_load(c->preferred_vy + block);
+    const Wide pace = wide_length(preferred_vx, preferred_vy);
     self->due = due;
     self->walking = due & wide_above(pace, wide(WALKING_SPEED));
     self->looks = self->walking & lanes_of_model(pass, block, THRONG_AVOIDANCE_DEFAULT);
@@ -266,8 +267,8 @@ WIDE_INLINE void set_out(Walkers *self, const PhysicsPass *pass, const Columns *
     self->radius = wide_load(c->radius + block);
     self->rank = wide_load(c->rank + block);
     self->pace = wide_only(self->walking, pace);
-    self->ex = wish_x * per_pace;
-    self->ey = wish_y * per_pace;
+    self->ex = preferred_vx * per_pace;
+    self->ey = preferred_vy * per_pace;
     self->sight = self->radius + SIGHT + SIGHT_PER_SPEED * wide_clamp(pace - 1.6F, 0, 8);
     self->hurry = wide_clamp(pace * (1 / 1.5F), 1, 2);
     self->limit = self->retreat = pace;
@@ -281,8 +282,8 @@ WIDE_INLINE void muster(Lookout *lookout, const PhysicsPass *pass, const Columns
                         float widest)
 {
     const Row *row = lookout->sweep.row;
-    const int32_t end = min_int(first + TROOP_LANES, row_end(row));
-    troop_begin(&lookout->troop, first);
+    const int32_t end = min_int(first + BATCH_AGENTS, row_end(row));
+    batch_begin(&lookout->batch, first);
     Walkers *self = lookout->walkers;
     for (int32_t block = first; block < end; block += WIDE_LANES, self++) {
         uint32_t lanes = 0;
@@ -290,7 +291,7 @@ WIDE_INLINE void muster(Lookout *lookout, const PhysicsPass *pass, const Columns
             lanes |= due_lanes(&pass->schedule, index, block + at) << (uint32_t)at;
         if (!lanes || is_at_ease(c, block)) return;
         set_out(self, pass, c, block, wide_mask(lanes), widest);
-        troop_grow(&lookout->troop, self->looks);
+        batch_grow(&lookout->batch, self->looks);
         prefetch_ahead(pass->grid, c, index, block - row->first);
     }
 }
@@ -312,10 +313,10 @@ void WIDE_NAME(avoid_row)(const PhysicsPass *pass, int32_t index)
     stage_open(&lookout.stage, &lookout.marks);
 
     const Walkers *walkers = lookout.walkers;
-    for (int32_t first = row->first; first < row_end(row); first += max_int(lookout.troop.blocks * LANES, WIDE_LANES)) {
+    for (int32_t first = row->first; first < row_end(row); first += max_int(lookout.batch.blocks * LANES, WIDE_LANES)) {
         muster(&lookout, pass, c, index, first, widest);
-        const int32_t count = lookout.troop.blocks / WIDE_BLOCKS;
-        if (lookout.troop.seekers) {
+        const int32_t count = lookout.batch.blocks / WIDE_BLOCKS;
+        if (lookout.batch.seekers) {
             look_around(&lookout, c);
             for (int32_t i = 0; i < count; i++) decide(walkers + i, c, first + i * WIDE_LANES);
         }

@@ -87,13 +87,13 @@ WIDE_INLINE Mask live_lanes(const Columns *c, int32_t block)
 
 WIDE_INLINE Mask solid_lanes(const Columns *c, int32_t block)
 {
-    return live_lanes(c, block) & wide_above(wide_load(c->mass + block), wide(PHANTOM_MASS));
+    return live_lanes(c, block) & wide_above(wide_load(c->mass + block), wide(NO_CONTACT_MASS));
 }
 
 WIDE_INLINE WideInt positions_ahead(const Columns *c, ptrdiff_t first)
 {
     const float seconds = SEARCH_AHEAD * TICK_SECONDS;
-    return couple_position(wide_load(c->pose.x + first) + wide_load(c->pose.vx + first) * seconds,
+    return packed_position(wide_load(c->pose.x + first) + wide_load(c->pose.vx + first) * seconds,
                            wide_load(c->pose.y + first) + wide_load(c->pose.vy + first) * seconds);
 }
 
@@ -122,7 +122,7 @@ WIDE_INLINE uint32_t sift(const Columns *c, const Seeker *seeker, ptrdiff_t firs
         }
         for (int half = LANES / 2; half > 0; half /= 2)
             for (int lane = 0; lane < half; lane++) squares[lane] = wide_min_int(squares[lane], squares[lane + half]);
-        bits |= wide_bits(wide_less(squares[0], couple_squared_reach(wide_load(c->radius + first + at) + reach))) << at;
+        bits |= wide_bits(wide_less(squares[0], packed_squared_reach(wide_load(c->radius + first + at) + reach))) << at;
     }
     return bits;
 }
@@ -223,7 +223,7 @@ WIDE_INLINE void sweep_for_contacts(Sweep *sweep, const Grid *grid, int32_t inde
 /* Leaves in the spare pose's velocity what contacts push each lane of the row by. */
 WIDE_INLINE void sum_contacts(const Store *store, Row *row, Sweep *sweep, bool searches)
 {
-    const size_t bytes = (size_t)padded_lanes(row->count) * sizeof(float);
+    const size_t bytes = (size_t)padded_count(row->count) * sizeof(float);
     memset(store->spare.pose.vx + row->first, 0, bytes);
     memset(store->spare.pose.vy + row->first, 0, bytes);
     Listing list = {store, row_contacts(sweep->grid, row), row->contacts, row_contact_capacity(row), true};

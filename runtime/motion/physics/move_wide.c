@@ -19,25 +19,26 @@ static __attribute__((noinline)) float keep_off_walls(const PhysicsPass *pass, i
 {
     const Columns *c = &pass->store->now;
     const Pose *next = &pass->store->spare.pose;
-    const Vec2 from = lane_position(c, lane);
+    const Vec2 from = column_position(c, lane);
     const Vec2 to = vec(next->x[lane], next->y[lane]);
     const Profile *profile = pass->profiles->by_id.items[c->profile[lane]];
     float room;
     Vec2 end = level_move(pass->level, from, to, c->radius[lane], &room);
-    room = min_float(room, MOST_ROOM);
-    if (has_borders(profile)) room = border_room(pass->things, profile, end, room);
+    room = min_float(room, CLEARANCE_CAP);
+    if (has_borders(profile)) room = border_clearance(pass->things, profile, end, room);
     if (has_borders(profile) && room < BORDER_NEAR) {
-        const Vec2 kept = border_keep(pass->things, profile, from, end, vec(c->wish_x[lane], c->wish_y[lane]));
+        const Vec2 kept =
+            border_keep(pass->things, profile, from, end, vec(c->preferred_vx[lane], c->preferred_vy[lane]));
         float unused;
         if (kept.x != end.x || kept.y != end.y) end = level_move(pass->level, from, kept, c->radius[lane], &unused);
     }
-    c->room[lane] = room;
+    c->clearance[lane] = room;
     if (end.x == to.x && end.y == to.y) return 0;
     /* Someone who stands, and is pressed against a wall, does not creep along it. */
     const float most_creep = REST_SPEED * TICK_SECONDS;
     if (vec_distance_squared(from, end) < most_creep * most_creep &&
-        vec_length(vec(c->want_x[lane], c->want_y[lane])) <= WALKING_SPEED) {
-        c->room[lane] = 0;
+        vec_length(vec(c->target_vx[lane], c->target_vy[lane])) <= WALKING_SPEED) {
+        c->clearance[lane] = 0;
         end = from;
     }
     const float speed = vec_length(vec(next->vx[lane], next->vy[lane]));
@@ -72,9 +73,9 @@ WIDE_INLINE void turn_and_stride(const Columns *c, const Pose *next, int32_t blo
     stir->changed |= (WideInt)turn;
 }
 
-WIDE_INLINE Mask wants_to_walk(Wide want_x, Wide want_y)
+WIDE_INLINE Mask wants_to_walk(Wide target_vx, Wide target_vy)
 {
-    return wide_above(want_x * want_x + want_y * want_y, wide(WALKING_SPEED * WALKING_SPEED));
+    return wide_above(target_vx * target_vx + target_vy * target_vy, wide(WALKING_SPEED * WALKING_SPEED));
 }
 
 /* Returns a bit for each lane that may have reached a wall. */
@@ -83,13 +84,13 @@ WIDE_INLINE uint32_t integrate(const Columns *c, const Pose *next, int32_t block
     const Mask live = live_lanes(c, block);
     const Wide old_x = wide_load(c->pose.vx + block);
     const Wide old_y = wide_load(c->pose.vy + block);
-    const Wide want_x = wide_load(c->want_x + block);
-    const Wide want_y = wide_load(c->want_y + block);
+    const Wide target_vx = wide_load(c->target_vx + block);
+    const Wide target_vy = wide_load(c->target_vy + block);
     const Wide response = wide_load(c->response + block);
     const Wide firmness = wide_load(c->firmness + block);
     const Wide stiffness = wide_only(solid_lanes(c, block), firmness * (STIFFNESS / TICK_SECONDS));
-    Wide vx = old_x + response * (want_x - old_x) + wide_load(next->vx + block) * stiffness;
-    Wide vy = old_y + response * (want_y - old_y) + wide_load(next->vy + block) * stiffness;
+    Wide vx = old_x + response * (target_vx - old_x) + wide_load(next->vx + block) * stiffness;
+    Wide vy = old_y + response * (target_vy - old_y) + wide_load(next->vy + block) * stiffness;
     if (wide_any(wide_below(firmness, wide(1)))) {
         wide_store(c->firmness + block, wide_min(firmness * FIRMING, wide(1)));
         stir->changed |= 1;
@@ -97,7 +98,8 @@ WIDE_INLINE uint32_t integrate(const Columns *c, const Pose *next, int32_t block
 
     Wide squared = vx * vx + vy * vy;
     const Wide limit = wide_max(wide_load(c->speed + block) * SHOVE_LIMIT, wide(SHOVE_FLOOR));
-    const Mask moves = live & (wants_to_walk(want_x, want_y) | wide_above(squared, wide(REST_SPEED * REST_SPEED)));
+    const Mask moves =
+        live & (wants_to_walk(target_vx, target_vy) | wide_above(squared, wide(REST_SPEED * REST_SPEED)));
     const Mask too_fast = wide_above(squared, limit * limit);
     if (__builtin_expect(wide_any(too_fast), 0)) {
         const Wide scale = wide_pick(too_fast, limit / wide_sqrt(squared), wide(1));
@@ -116,8 +118,8 @@ WIDE_INLINE uint32_t integrate(const Columns *c, const Pose *next, int32_t block
     stir->step = wide_max(stir->step, step);
     stir->changed |= wide_int_only(moves, wide_int(1)) | (WideInt)old_x | (WideInt)old_y;
 
-    const Wide room = wide_load(c->room + block) - step;
-    wide_store(c->room + block, room);
+    const Wide room = wide_load(c->clearance + block) - step;
+    wide_store(c->clearance + block, room);
     return wide_bits(moves & wide_below(room, wide(1e-3F)));
 }
 
@@ -126,10 +128,10 @@ WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, const Pose *
 {
     const void *touched[] = {c->pose.x, c->pose.y, c->pose.vx,  c->pose.vy,
                              c->radius, c->mass,   c->response, grid->sorted_x};
-    const void *own[] = {c->want_x, c->want_y,       c->firmness,    c->speed,   c->room,
-                         c->facing, c->pose.heading, c->pose.stride, next->x,    next->y,
-                         next->vx,  next->vy,        next->heading,  next->turn, next->stride};
-    const int32_t row_lanes = padded_lanes(row->count);
+    const void *own[] = {c->target_vx, c->target_vy,    c->firmness,    c->speed,   c->clearance,
+                         c->facing,    c->pose.heading, c->pose.stride, next->x,    next->y,
+                         next->vx,     next->vy,        next->heading,  next->turn, next->stride};
+    const int32_t row_lanes = padded_count(row->count);
     if (lane % PAIR_LANES != 0 || lane + 2 * row_lanes >= grid->sorted) return;
     columns_prefetch(touched, COUNT_OF(touched), lane + 2 * row_lanes, PAIR_LANES);
     columns_prefetch(own, COUNT_OF(own), lane + min_int(row_lanes, 128), PAIR_LANES);
@@ -142,7 +144,7 @@ WIDE_INLINE void integrate_row(const PhysicsPass *pass, Row *row)
     const Pose next = pass->store->spare.pose;
     Stir stir = {0};
     float step = 0;
-    for (int32_t first = row->first, end = padded_lanes(row_end(row)); first < end; first += STRETCH) {
+    for (int32_t first = row->first, end = padded_count(row_end(row)); first < end; first += STRETCH) {
         const int32_t count = min_int(end - first, STRETCH);
         uint64_t near_walls[STRETCH / 64] = {0};
         for (int32_t at = 0; at < count; at += WIDE_LANES) {
@@ -150,7 +152,7 @@ WIDE_INLINE void integrate_row(const PhysicsPass *pass, Row *row)
             near_walls[(uint32_t)at / 64] |= (uint64_t)integrate(&c, &next, first + at, &stir) << (uint32_t)at % 64;
         }
         int32_t lanes[STRETCH];
-        const int32_t listed = list_lanes(near_walls, first, count, lanes);
+        const int32_t listed = list_indices(near_walls, first, count, lanes);
         prefetch_walls(pass->level, &c, lanes, listed);
         for (int32_t i = 0; i < listed; i++) step = max_float(step, keep_off_walls(pass, lanes[i]));
     }
@@ -163,7 +165,7 @@ WIDE_INLINE bool is_roused(const Columns *c, const Row *row)
 {
     Mask roused = wide_mask(0);
     for (int32_t block = row->first, end = row_end(row); block < end; block += WIDE_LANES)
-        roused |= wants_to_walk(wide_load(c->want_x + block), wide_load(c->want_y + block)) |
+        roused |= wants_to_walk(wide_load(c->target_vx + block), wide_load(c->target_vy + block)) |
                   wide_above(wide_abs(angle_left(c, block)), wide(FACED));
     return wide_any(roused);
 }

@@ -13,7 +13,7 @@ enum { MOST_NEIGHBORS = 10, MOST_CANDIDATES = 1024 };
 typedef struct Steered {
     int32_t block;
     Mask lanes;
-    Wide x, y, vx, vy, wish_x, wish_y, radius, speed;
+    Wide x, y, vx, vy, preferred_vx, preferred_vy, radius, speed;
 } Steered;
 
 typedef struct Neighbors {
@@ -42,17 +42,17 @@ WIDE_INLINE Steered load_steered(const PhysicsPass *pass, int32_t row, int32_t b
         .y = wide_load(c->pose.y + block),
         .vx = wide_load(c->pose.vx + block),
         .vy = wide_load(c->pose.vy + block),
-        .wish_x = wide_load(c->wish_x + block),
-        .wish_y = wide_load(c->wish_y + block),
+        .preferred_vx = wide_load(c->preferred_vx + block),
+        .preferred_vy = wide_load(c->preferred_vy + block),
         .radius = wide_load(c->radius + block),
         .speed = wide_load(c->speed + block),
     };
 }
 
-WIDE_INLINE void store_wants(const Columns *c, const Steered *self, Wide x, Wide y)
+WIDE_INLINE void store_target_velocities(const Columns *c, const Steered *self, Wide x, Wide y)
 {
-    wide_store(c->want_x + self->block, wide_pick(self->lanes, x, wide_load(c->want_x + self->block)));
-    wide_store(c->want_y + self->block, wide_pick(self->lanes, y, wide_load(c->want_y + self->block)));
+    wide_store(c->target_vx + self->block, wide_pick(self->lanes, x, wide_load(c->target_vx + self->block)));
+    wide_store(c->target_vy + self->block, wide_pick(self->lanes, y, wide_load(c->target_vy + self->block)));
 }
 
 WIDE_INLINE void insert_key(Wide keys[MOST_NEIGHBORS], Wide key)
@@ -118,14 +118,14 @@ typedef struct WallBeside {
 WIDE_INLINE bool find_walls_beside(WallBeside walls[2], const PhysicsPass *pass, const Steered *self, float reach)
 {
     const Columns *c = &pass->store->now;
-    uint32_t near = wide_bits(self->lanes & wide_below(wide_load(c->room + self->block), wide(reach)));
+    uint32_t near = wide_bits(self->lanes & wide_below(wide_load(c->clearance + self->block), wide(reach)));
     walls[0] = walls[1] = (WallBeside){0};
     for (; near; near &= near - 1) {
         const int32_t lane = __builtin_ctz(near);
-        const Vec2 wish = vec(self->wish_x[lane], self->wish_y[lane]);
-        const SideWalls flanks =
-            level_side_walls(pass->level, lane_position(c, self->block + lane),
-                             vec_dot(wish, wish) > 0 ? vec_unit(wish) : vec(1, 0), self->radius[lane] + reach + 0.01F);
+        const Vec2 preferred = vec(self->preferred_vx[lane], self->preferred_vy[lane]);
+        const SideWalls flanks = level_side_walls(pass->level, column_position(c, self->block + lane),
+                                                  vec_dot(preferred, preferred) > 0 ? vec_unit(preferred) : vec(1, 0),
+                                                  self->radius[lane] + reach + 0.01F);
         for (int side = 0; side < 2; side++) {
             const Vec2 offset = side ? flanks.right : flanks.left;
             const Vec2 toward = vec_unit(offset);

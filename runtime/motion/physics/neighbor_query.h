@@ -10,12 +10,12 @@
 enum { STAGED = 512, MOST_PANES = 8, GROUPS = 8, MARKED = GROUPS * LANES };
 
 /* The words of a candidate's record. */
-enum { X, Y, VX, VY, WISH_X, WISH_Y, RADIUS, RANK };
+enum { X, Y, VX, VY, PREFERRED_VX, PREFERRED_VY, RADIUS, RANK };
 
 /* Some of a window's lanes, on the stage. */
 typedef struct Pane {
-    const LaneRun *candidates; /* by block of the troop */
-    LaneRun lanes;
+    const IndexRun *candidates; /* by block of the troop */
+    IndexRun lanes;
     int32_t shift; /* from a lane to its place */
 } Pane;
 
@@ -48,7 +48,7 @@ typedef struct Marks {
 WIDE_INLINE void stage_open(Stage *stage, Marks *marks)
 {
     Records *ghosts = &stage->records[STAGED / WIDE_LANES];
-    ghosts->motions[0] = wide_only(wide_less(wide_lane_numbers(), wide_int(VX)), wide(-GHOST_POSITION));
+    ghosts->motions[0] = wide_only(wide_less(wide_lane_numbers(), wide_int(VX)), wide(-PADDING_POSITION));
     ghosts->minds[0] = wide(0);
     stage->pane_count = stage->used = 0;
     for (int i = 0; i < WIDE_BLOCKS; i++) marks->offsets[i][MARKED] = STAGED / WIDE_LANES * sizeof(Records);
@@ -73,7 +73,7 @@ WIDE_INLINE WideInt quad_offsets(void)
 }
 
 /* Takes as many of the lanes as it has room for, and returns the first that is left. */
-WIDE_INLINE int32_t stage_take(Stage *stage, const Columns *c, const LaneRun *candidates, LaneRun lanes)
+WIDE_INLINE int32_t stage_take(Stage *stage, const Columns *c, const IndexRun *candidates, IndexRun lanes)
 {
     const int32_t shift = stage->used - lanes.first;
     lanes.end = min_int(lanes.end, STAGED - shift);
@@ -85,9 +85,9 @@ WIDE_INLINE int32_t stage_take(Stage *stage, const Columns *c, const LaneRun *ca
         const Wide x = wide_load(c->pose.x + lane);
         const Wide y = wide_load(c->pose.y + lane);
         turn_into_quads(records->motions, x, y, wide_load(c->pose.vx + lane), wide_load(c->pose.vy + lane));
-        turn_into_quads(records->minds, wide_load(c->wish_x + lane), wide_load(c->wish_y + lane),
+        turn_into_quads(records->minds, wide_load(c->preferred_vx + lane), wide_load(c->preferred_vy + lane),
                         wide_load(c->radius + lane), wide_load(c->rank + lane));
-        wide_store_int(stage->positions + shift + lane, couple_position(x, y));
+        wide_store_int(stage->positions + shift + lane, packed_position(x, y));
         wide_store_int(stage->offsets + shift + lane, offsets);
     }
     stage->used = (int32_t)lane + shift;
@@ -96,17 +96,17 @@ WIDE_INLINE int32_t stage_take(Stage *stage, const Columns *c, const LaneRun *ca
 
 WIDE_INLINE Eyes eyes_of(Mask looks, Wide x, Wide y, Wide way_x, Wide way_y, Wide reach)
 {
-    return (Eyes){couple_position(x, y), wide_int_only(looks, wide_pack16(way_x * -8192, way_y * -8192)),
-                  couple_squared_reach(reach)};
+    return (Eyes){packed_position(x, y), wide_int_only(looks, wide_pack16(way_x * -8192, way_y * -8192)),
+                  packed_squared_reach(reach)};
 }
 
 /* The places of each block's candidates in the pane. Returns the number of groups; a block with fewer gets empty ones.
  */
-WIDE_INLINE int32_t pane_places(const Pane *pane, int32_t block, LaneRun out[WIDE_BLOCKS])
+WIDE_INLINE int32_t pane_places(const Pane *pane, int32_t block, IndexRun out[WIDE_BLOCKS])
 {
     int32_t most = 0;
     for (int i = 0; i < WIDE_BLOCKS; i++) {
-        const LaneRun own = pane->candidates[block + i];
+        const IndexRun own = pane->candidates[block + i];
         out[i].first = clamp_int(own.first, pane->lanes.first, pane->lanes.end) + pane->shift;
         out[i].end = max_int(min_int(own.end, pane->lanes.end) + pane->shift, out[i].first);
         most = max_int(most, out[i].end - out[i].first);
@@ -117,7 +117,7 @@ WIDE_INLINE int32_t pane_places(const Pane *pane, int32_t block, LaneRun out[WID
 typedef int32_t Offsets __attribute__((vector_size(LANES * sizeof(int32_t)), aligned(4), may_alias));
 
 /* Scans the first eight of each block's places, and moves on. */
-WIDE_INLINE void mark_group(Marks *marks, const Stage *stage, const Eyes *eyes, LaneRun places[WIDE_BLOCKS])
+WIDE_INLINE void mark_group(Marks *marks, const Stage *stage, const Eyes *eyes, IndexRun places[WIDE_BLOCKS])
 {
     WideBits seen = {0};
     for (ptrdiff_t n = 0; n < LANES; n++) {
@@ -157,7 +157,7 @@ WIDE_INLINE void gather_marked(const Stage *stage, const Marks *marks, const uin
     for (int lane = 0; lane < WIDE_LANES; lane++)
         records[lane] = (const float *)((const char *)stage->records + marks->offsets[lane / LANES][numbers[lane]]);
     wide_gather_quads(records, 0, out + X);
-    wide_gather_quads(records, offsetof(Records, minds) / sizeof(float), out + WISH_X);
+    wide_gather_quads(records, offsetof(Records, minds) / sizeof(float), out + PREFERRED_VX);
 }
 
 #endif

@@ -19,7 +19,7 @@ typedef struct OrcaProgram {
     OrcaPlane planes[ORCA_MOST_PLANES];
     int32_t count;
     int32_t firm; /* so many of the first planes are never broken; standing still must keep within them */
-    float wish_x[LANES], wish_y[LANES];
+    float preferred_vx[LANES], preferred_vy[LANES];
     float speed[LANES]; /* at most */
 } OrcaProgram;
 

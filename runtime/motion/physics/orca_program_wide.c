@@ -23,7 +23,7 @@ WIDE_INLINE Velocity pick_velocity(Mask mask, Velocity yes, Velocity no)
 }
 
 /* The best velocity on the edge of plane `last` that keeps within those before it. Returns where there is one. */
-WIDE_INLINE Mask best_on_edge(const Plane *planes, int32_t last, Velocity wish, Wide speed, Velocity *out)
+WIDE_INLINE Mask best_on_edge(const Plane *planes, int32_t last, Velocity preferred, Wide speed, Velocity *out)
 {
     const Plane edge = planes[last];
     const Wide chord = speed * speed - edge.limit * edge.limit;
@@ -40,23 +40,24 @@ WIDE_INLINE Mask best_on_edge(const Plane *planes, int32_t last, Velocity wish, 
         high = wide_pick(falls, wide_min(high, crossing), high);
         shut |= ~(rises | falls) & wide_above(needed, wide(TOLERANCE));
     }
-    const Wide along = wide_min(wide_max(wish.y * edge.x - wish.x * edge.y, low), high);
+    const Wide along = wide_min(wide_max(preferred.y * edge.x - preferred.x * edge.y, low), high);
     *out = (Velocity){edge.x * edge.limit - edge.y * along, edge.y * edge.limit + edge.x * along};
     return ~(shut | wide_above(low, high));
 }
 
 /* Returns those of `lanes` that have no answer; they are left with the best for the planes before the one that failed.
  */
-WIDE_INLINE Mask best_within(const Plane *planes, int32_t count, Velocity wish, Wide speed, Mask lanes, Velocity *out)
+WIDE_INLINE Mask best_within(const Plane *planes, int32_t count, Velocity preferred, Wide speed, Mask lanes,
+                             Velocity *out)
 {
-    const Wide scale = speed / wide_max(wide_length(wish.x, wish.y), speed + 1e-9F);
-    Velocity best = {wish.x * scale, wish.y * scale};
+    const Wide scale = speed / wide_max(wide_length(preferred.x, preferred.y), speed + 1e-9F);
+    Velocity best = {preferred.x * scale, preferred.y * scale};
     Mask failed = {0};
     for (int32_t i = 0; i < count; i++) {
         const Mask broken = lanes & ~failed & wide_above(breach(&planes[i], best), wide(0));
         if (!wide_any(broken)) continue;
         Velocity on_edge;
-        const Mask found = best_on_edge(planes, i, wish, speed, &on_edge);
+        const Mask found = best_on_edge(planes, i, preferred, speed, &on_edge);
         best = pick_velocity(broken & found, on_edge, best);
         failed |= broken & ~found;
     }
@@ -102,9 +103,9 @@ void WIDE_NAME(orca_solve)(const OrcaProgram *program, float out_x[LANES], float
         const OrcaPlane *plane = &program->planes[i];
         planes[i] = (Plane){wide_load(plane->x), wide_load(plane->y), wide_load(plane->limit)};
     }
-    const Velocity wish = {wide_load(program->wish_x), wide_load(program->wish_y)};
+    const Velocity preferred = {wide_load(program->preferred_vx), wide_load(program->preferred_vy)};
     Velocity best;
-    const Mask failed = best_within(planes, program->count, wish, wide_load(program->speed), ~(Mask){0}, &best);
+    const Mask failed = best_within(planes, program->count, preferred, wide_load(program->speed), ~(Mask){0}, &best);
     if (wide_any(failed)) best = least_breach(program, planes, failed, best);
     wide_store(out_x, best.x);
     wide_store(out_y, best.y);

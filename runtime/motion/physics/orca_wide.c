@@ -29,7 +29,7 @@ WIDE_INLINE Wide share_of_effort(const PhysicsPass *pass, const Steered *self, c
 {
     const float *rank = pass->store->now.rank;
     Wide share = wide_clamp(0.5F + gather_lanes(rank, other->lanes) - wide_load(rank + self->block), 0, 1);
-    if (!pass->profiles->avoiding[THRONG_AVOIDANCE_NONE] && !pass->has_shadows) return share;
+    if (!pass->profiles->avoiding[THRONG_AVOIDANCE_NONE] && !pass->has_proxies) return share;
     for (int lane = 0; lane < LANES; lane++)
         if (!pass->store->now.slot[other->lanes[lane]] ||
             model_of_lane(pass, other->lanes[lane]) == THRONG_AVOIDANCE_NONE)
@@ -74,11 +74,11 @@ WIDE_INLINE void heed_walls(OrcaProgram *program, const PhysicsPass *pass, const
 /* Left to itself ORCA brings a symmetric meeting to a standstill, so whoever is held up tries to the right. */
 WIDE_INLINE void state_wish(OrcaProgram *program, const Steered *self, Wide veer)
 {
-    const Wide squared = self->wish_x * self->wish_x + self->wish_y * self->wish_y;
-    const Wide made = (self->vx * self->wish_x + self->vy * self->wish_y) / wide_max(squared, wide(1e-9F));
+    const Wide squared = self->preferred_vx * self->preferred_vx + self->preferred_vy * self->preferred_vy;
+    const Wide made = (self->vx * self->preferred_vx + self->vy * self->preferred_vy) / wide_max(squared, wide(1e-9F));
     const Wide right = veer * wide_clamp(1 - made, 0, 1);
-    wide_store(program->wish_x, self->wish_x - self->wish_y * right);
-    wide_store(program->wish_y, self->wish_y + self->wish_x * right);
+    wide_store(program->preferred_vx, self->preferred_vx - self->preferred_vy * right);
+    wide_store(program->preferred_vy, self->preferred_vy + self->preferred_vx * right);
     wide_store(program->speed, self->speed);
 }
 
@@ -88,11 +88,12 @@ WIDE_INLINE void decide(const Columns *c, const Steered *self, const OrcaProgram
     float x[LANES];
     float y[LANES];
     WIDE_NAME(orca_solve)(program, x, y);
-    const Wide half_pace = 0.5F * wide_length(self->wish_x, self->wish_y) + 1e-9F;
+    const Wide half_pace = 0.5F * wide_length(self->preferred_vx, self->preferred_vy) + 1e-9F;
     const Wide impatience = wide_clamp(wide_load(c->stall + self->block) * (1.0F / STALL_BLOCKED) - 1, 0, 1);
     const Wide push = (INSISTENCE + (1 - INSISTENCE) * impatience) *
                       wide_positive(1 - wide_length(wide_load(x), wide_load(y)) / half_pace);
-    store_wants(c, self, wide_load(x) + push * self->wish_x, wide_load(y) + push * self->wish_y);
+    store_target_velocities(c, self, wide_load(x) + push * self->preferred_vx,
+                            wide_load(y) + push * self->preferred_vy);
 }
 
 WIDE_INLINE Wide sight_at(Wide speed) { return SIGHT * wide_clamp(speed * (1 / BRISK), 1, MOST_SIGHTS); }

@@ -13,7 +13,7 @@ typedef struct PhysicsPass {
     const Level *level;
     const Things *things; /* for the borders of areas */
     RowSchedule schedule;
-    bool has_shadows;
+    bool has_proxies;
 } PhysicsPass;
 
 /* One row's share of a pass. Rows run at once, so it writes only to its own lanes, and avoidance only to those that are

@@ -79,7 +79,7 @@ WIDE_INLINE void decide(const Columns *c, const Steered *self, Force force, Wide
     const Wide right = wide_min(wide_max(aside, -most_aside), most_aside);
     const Wide top = TOP_SPEED * self->speed;
     const Wide scale = top / wide_max(wide_length(forward, right), top + 1e-9F);
-    store_wants(c, self, (ex * forward - ey * right) * scale, (ey * forward + ex * right) * scale);
+    store_target_velocities(c, self, (ex * forward - ey * right) * scale, (ey * forward + ex * right) * scale);
 }
 
 void WIDE_NAME(social_force_row)(const PhysicsPass *pass, int32_t index)
@@ -90,15 +90,15 @@ void WIDE_NAME(social_force_row)(const PhysicsPass *pass, int32_t index)
     sweep_begin(&sweep, pass->grid, index, SIGHT + row->widest, 1, false);
     for (int32_t block = row->first; block < row_end(row); block += LANES) {
         const Steered self = load_steered(pass, index, block, THRONG_AVOIDANCE_SOCIAL_FORCE);
-        const Wide pace = wide_length(self.wish_x, self.wish_y);
+        const Wide pace = wide_length(self.preferred_vx, self.preferred_vy);
         const Mask walking = self.lanes & wide_above(pace, wide(WALKING_SPEED));
         if (!wide_any(walking)) continue;
         Neighbors found;
         sweep_to_block(&sweep, block);
         find_neighbors(&found, c, &sweep, &self, self.radius + SIGHT);
 
-        const Wide ex = wide_only(walking, self.wish_x / pace);
-        const Wide ey = wide_only(walking, self.wish_y / pace);
+        const Wide ex = wide_only(walking, self.preferred_vx / pace);
+        const Wide ey = wide_only(walking, self.preferred_vy / pace);
         Force force = {wide(0), wide(0)};
         Neighbor other;
         for (int rank = 0; load_neighbor(&other, &found, c, &self, rank); rank++)

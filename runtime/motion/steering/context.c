@@ -17,23 +17,26 @@ static const float FARTHEST = 30;         /* m: how far along the way to a targe
 typedef struct Ring {
     Vec2 directions[SLOTS];
     float interest[SLOTS], danger[SLOTS];
-    float strongest[SLOTS]; /* the greatest interest that one urge has in the slot, */
-    Urge leaders[SLOTS];    /* and that urge */
+    float strongest[SLOTS];        /* the greatest interest that one urge has in the slot, */
+    SteeringOutput leaders[SLOTS]; /* and that urge */
 } Ring;
 
-static Vec2 desired_by(const Mover *mover, Urge urge) { return vec_along(mover->velocity, urge.change, 1 / urge.grip); }
-
-static void mark(Ring *ring, const Mover *mover, Urge urge, bool is_threat)
+static Vec2 desired_by(const Mover *mover, SteeringOutput output)
 {
-    const Vec2 way = vec_unit(desired_by(mover, urge));
+    return vec_along(mover->velocity, output.change, 1 / output.grip);
+}
+
+static void mark(Ring *ring, const Mover *mover, SteeringOutput output, bool is_threat)
+{
+    const Vec2 way = vec_unit(desired_by(mover, output));
     for (int32_t slot = 0; slot < SLOTS; slot++) {
         const float cosine = vec_dot(way, ring->directions[slot]);
-        const float interest = urge.grip * (1 + cosine) * (1 + cosine);
+        const float interest = output.grip * (1 + cosine) * (1 + cosine);
         ring->interest[slot] += interest;
-        if (is_threat) ring->danger[slot] = max_float(ring->danger[slot], -cosine * min_float(urge.grip, 1));
+        if (is_threat) ring->danger[slot] = max_float(ring->danger[slot], -cosine * min_float(output.grip, 1));
         if (interest < ring->strongest[slot]) continue;
         ring->strongest[slot] = interest;
-        ring->leaders[slot] = urge;
+        ring->leaders[slot] = output;
     }
 }
 
@@ -48,7 +51,7 @@ static float share_clear(const Crowd *crowd, const Mover *mover, Vec2 direction,
     return level_sweep(crowd->level, mover->position, vec_along(mover->position, direction, reach), mover->radius);
 }
 
-static float wall_danger(const Crowd *crowd, const Mover *mover, Urge leader, Vec2 direction)
+static float wall_danger(const Crowd *crowd, const Mover *mover, SteeringOutput leader, Vec2 direction)
 {
     const float reach = wall_reach(mover, vec_length(desired_by(mover, leader)));
     return WALL_DANGER *
@@ -82,7 +85,7 @@ static int32_t best_slot(const Ring *ring, uint32_t slots)
 }
 
 /* The slots that carry on along a wall that is near, and lies across the leader's way; or none. */
-static uint32_t skirting_slots(const Ring *ring, const Crowd *crowd, const Mover *mover, Urge leader)
+static uint32_t skirting_slots(const Ring *ring, const Crowd *crowd, const Mover *mover, SteeringOutput leader)
 {
     const Vec2 way = vec_unit(desired_by(mover, leader));
     const float reach = wall_reach(mover, mover->speed);
@@ -117,8 +120,8 @@ static bool fill_ring(const SteeringPass *pass, Ring *ring, const Mover *mover, 
     for (int32_t i = 0; i < mover->steering->count; i++) {
         const ThrongBehavior type = mover->steering->behaviors[i].type;
         if (type == THRONG_BEHAVIOR_AVOID_OBSTACLES) mix->shares[i] = 0; /* the ring keeps off walls in its place */
-        if (mix->urges[i].grip == 0) continue;
-        mark(ring, mover, mix->urges[i], type == THRONG_BEHAVIOR_FLEE || type == THRONG_BEHAVIOR_EVADE);
+        if (mix->outputs[i].grip == 0) continue;
+        mark(ring, mover, mix->outputs[i], type == THRONG_BEHAVIOR_FLEE || type == THRONG_BEHAVIOR_EVADE);
         any = true;
     }
     for (int32_t slot = 0; any && !mover->airborne && slot < SLOTS; slot++)
@@ -126,10 +129,10 @@ static bool fill_ring(const SteeringPass *pass, Ring *ring, const Mover *mover, 
     return any;
 }
 
-Urge context_choose(const SteeringPass *pass, const Mover *mover, Mix *mix)
+SteeringOutput context_choose(const SteeringPass *pass, const Mover *mover, Mix *mix)
 {
     Ring ring = {0};
-    if (!fill_ring(pass, &ring, mover, mix)) return (Urge){0};
+    if (!fill_ring(pass, &ring, mover, mix)) return (SteeringOutput){0};
     uint32_t allowed = safest_slots(&ring);
 
     /* Barred from the best way, it keeps going round on the side that it has taken, or it would dither. */
@@ -140,7 +143,7 @@ Urge context_choose(const SteeringPass *pass, const Mover *mover, Mix *mix)
 
     const int32_t slot = best_slot(&ring, allowed);
     const float pace = vec_length(desired_by(mover, ring.leaders[slot]));
-    return (Urge){vec_sub(vec_scale(between_slots(&ring, slot, allowed), pace), mover->velocity), 1, 0};
+    return (SteeringOutput){vec_sub(vec_scale(between_slots(&ring, slot, allowed), pace), mover->velocity), 1, 0};
 }
 
 ContextMap context_map(const SteeringPass *pass, const Mover *mover, Mix *mix)

@@ -6,7 +6,7 @@
 #include "motion/steering/steering_pass.h"
 
 /* Merges the urges that have a grip into one. */
-Urge context_choose(const SteeringPass *pass, const Mover *mover, Mix *mix);
+SteeringOutput context_choose(const SteeringPass *pass, const Mover *mover, Mix *mix);
 
 enum { CONTEXT_SLOTS = 16 };
 

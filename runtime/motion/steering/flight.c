@@ -21,21 +21,21 @@ int32_t flight_task_count(const Crowd *crowd)
 /* ---- Orders ---- */
 
 /* It cannot stop, so it goes on wishing for its target once it has arrived, and circles there. */
-static Aim aim_flying(const Crowd *crowd, const Flyer *flyer, const FlightPose *pose, Agent *agent)
+static Decision decide_flying(const Crowd *crowd, const Flyer *flyer, const FlightPose *pose, Agent *agent)
 {
     const Target *target = agent->order.target;
     const bool wakes = agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick);
-    if (!target || wakes) return (Aim){.wish = pose->velocity, .news = wakes ? RESULT_WAKE : RESULT_NONE};
-    if (agent->order.verb == VERB_BE_LED) return (Aim){.wish = agent->order.led.velocity};
+    if (!target || wakes) return (Decision){.preferred = pose->velocity, .result = wakes ? RESULT_WAKE : RESULT_NONE};
+    if (agent->order.verb == VERB_BE_LED) return (Decision){.preferred = agent->order.led.velocity};
     Vec2 point;
-    if (target_is_point(target) ? !aim_point(crowd, agent, &point) : !target->region)
-        return (Aim){.wish = pose->velocity, .news = RESULT_TARGET_GONE};
+    if (target_is_point(target) ? !order_point(crowd, agent, &point) : !target->region)
+        return (Decision){.preferred = pose->velocity, .result = RESULT_TARGET_GONE};
     if (agent->order.verb == VERB_WALK_PATH) {
         const Path *path = target->path;
         const Walker walker = {agent, flyer->slot, pose->position, pose->velocity, flyer->radius, flyer->max_speed, 0,
                                0};
-        const Vec2 wish = aim_along_path(crowd, &walker).wish;
-        if (path->loop || agent->order.path.station < path->count - 1) return (Aim){.wish = wish};
+        const Vec2 preferred = decide_along_path(crowd, &walker).preferred;
+        if (path->loop || agent->order.path.station < path->count - 1) return (Decision){.preferred = preferred};
         point = path->stations[path->count - 1];
     } else if (!target_is_point(target)) {
         point = region_nearest(target->region, pose->position);
@@ -48,8 +48,8 @@ static Aim aim_flying(const Crowd *crowd, const Flyer *flyer, const FlightPose *
     const bool arrives =
         order_is_walking(&agent->order) && distance <= max_float(agent->order.within, enters ? flyer->radius : circle);
     const float pace = min_float(flyer->max_speed, flyer->min_speed + distance * 0.3F * flyer->turn_rate);
-    const Vec2 wish = distance > 0 ? vec_scale(vec_sub(point, pose->position), pace / distance) : pose->velocity;
-    return (Aim){.wish = wish, .news = arrives ? RESULT_ARRIVED : RESULT_NONE};
+    const Vec2 preferred = distance > 0 ? vec_scale(vec_sub(point, pose->position), pace / distance) : pose->velocity;
+    return (Decision){.preferred = preferred, .result = arrives ? RESULT_ARRIVED : RESULT_NONE};
 }
 
 /* ---- Deciding ---- */
@@ -81,7 +81,7 @@ static void move_airspace(Airspace *airspace, const Flyers *flyers, Vec2 at)
 typedef struct Outlook {
     Mover mover;
     float climb_change;
-    OrderResult news;
+    OrderResult result;
 } Outlook;
 
 static Outlook look_about(const Crowd *crowd, int32_t index, Agent *agent, Airspace *airspace, ThrongSimd simd)
@@ -89,12 +89,12 @@ static Outlook look_about(const Crowd *crowd, int32_t index, Agent *agent, Airsp
     const Flyers *flyers = &crowd->flyers;
     const Flyer *flyer = &flyers->items[index];
     const FlightPose *pose = &flyers->poses[index];
-    const Aim aim = aim_flying(crowd, flyer, pose, agent);
-    Outlook outlook = {mover_of(crowd, flyer->slot, pose->position, pose->velocity, pose->facing), 0, aim.news};
+    const Decision decision = decide_flying(crowd, flyer, pose, agent);
+    Outlook outlook = {mover_of(crowd, flyer->slot, pose->position, pose->velocity, pose->facing), 0, decision.result};
     outlook.mover.airborne = true;
     outlook.mover.step = STEER_TICKS * TICK_SECONDS;
     outlook.mover.stance = agent->order.target ? STANCE_ORDERED : STANCE_FREE;
-    outlook.mover.order = aim.wish;
+    outlook.mover.order = decision.preferred;
     if (flyer->reach == 0) return outlook;
     move_airspace(airspace, flyers, pose->position);
     outlook.climb_change = WIDE_PICK(simd, flock_aloft)(&flyers->order, airspace, pose, &outlook.mover);
@@ -169,13 +169,13 @@ static void decide(const SteeringPass *pass, int32_t index, Airspace *airspace, 
     Flyer *flyer = &flyers->items[index];
     Agent *agent = &crowd->agents[flyer->slot];
     const Outlook outlook = look_about(crowd, index, agent, airspace, simd);
-    agent->result = (uint8_t)outlook.news;
-    flyer->has_news = outlook.news != RESULT_NONE;
+    agent->result = (uint8_t)outlook.result;
+    flyer->has_result = outlook.result != RESULT_NONE;
 
     const Mover *mover = &outlook.mover;
-    const Vec2 wish = steer_mix(pass, mover, NULL);
-    const float wished = vec_angle(vec(vec_dot(mover->heading, wish), vec_cross(mover->heading, wish)));
-    const float pace = vec_length(wish);
+    const Vec2 preferred = steer_mix(pass, mover, NULL);
+    const float wished = vec_angle(vec(vec_dot(mover->heading, preferred), vec_cross(mover->heading, preferred)));
+    const float pace = vec_length(preferred);
     const float cruising =
         mover->stance == STANCE_FREE && flyer->min_speed > 0 ? CRUISE * (flyer->max_speed - pace) : 0;
     flyer->turn_left = turn_clear_of_walls(flyers->skyline, flyer, pose, wished);

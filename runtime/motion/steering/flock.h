@@ -52,10 +52,10 @@ typedef struct FlockSums {
     Mask aligned, cohering; /* counts */
 } FlockSums;
 
-typedef struct FlockUrges {
+typedef struct FlockOutputs {
     Pair changes[FLOCKING_BEHAVIORS];
     Wide grip; /* alignment's */
-} FlockUrges;
+} FlockOutputs;
 
 WIDE_INLINE FlockRule flock_rule(const Steering *steering)
 {
@@ -134,7 +134,8 @@ WIDE_INLINE Apart flock_join(FlockSums *to, const Flockers *self, const FlockRul
     to->sums[COHESION] = pair_add(to->sums[COHESION], pair_only(counts[COHESION], offset));
     to->aligned -= counts[ALIGNMENT];
     to->cohering -= counts[COHESION];
-    return (Apart){offset, care >= CARE_VIEWS ? wide_pick(counts[SEPARATION], squared, wide(GHOST_POSITION)) : squared};
+    return (Apart){offset,
+                   care >= CARE_VIEWS ? wide_pick(counts[SEPARATION], squared, wide(PADDING_POSITION)) : squared};
 }
 
 /* Separation's division is slow, so it has a loop of its own, short enough for the processor to overlap its rounds. */
@@ -174,23 +175,23 @@ WIDE_INLINE FlockSums flock_gather(const Flockers *self, const FlockRule *rule, 
 WIDE_INLINE Pair flock_align(const Flockers *self, const FlockSums *sums, Mask *out_active)
 {
     const Wide mates = __builtin_convertvector(sums->aligned, Wide);
-    const Mask company = wide_above(mates, wide(0));
-    const Pair own = pair_add(self->velocity, pair_only(company, pair_scale(self->heading, wide(HEADING_SPEED))));
+    const Mask group = wide_above(mates, wide(0));
+    const Pair own = pair_add(self->velocity, pair_only(group, pair_scale(self->heading, wide(HEADING_SPEED))));
     const Pair way = pair_add(sums->sums[ALIGNMENT], own);
     const Wide length = pair_length(way);
     const Wide accord = wide_min(length / (AGREED * (mates + 1) * pair_length(own) + 1e-9F), wide(1));
     const Wide free_pace = self->speed * accord * accord;
     const Wide pace = wide_pick(self->ordered, pair_length(self->velocity), free_pace);
-    *out_active = company | wide_above(length, wide(HEADING_SPEED));
+    *out_active = group | wide_above(length, wide(HEADING_SPEED));
     return pair_only(*out_active, pair_sub(pair_scale(way, pace / (length + 1e-9F)), self->velocity));
 }
 
-WIDE_INLINE FlockUrges flock_urges(const Flockers *self, const FlockRule *rule, const FlockSums *sums)
+WIDE_INLINE FlockOutputs flock_outputs(const Flockers *self, const FlockRule *rule, const FlockSums *sums)
 {
     const Wide mates = wide_max(__builtin_convertvector(sums->cohering, Wide), wide(1));
     const Pair crowding = pair_scale(sums->sums[SEPARATION], wide(FULL_SEPARATION * rule->radii[SEPARATION]));
     Mask aligns;
-    FlockUrges urges = {
+    FlockOutputs outputs = {
         {
             [SEPARATION] = pair_scale(pair_limit(crowding, wide(MOST_SEPARATION)), self->pace),
             [ALIGNMENT] = flock_align(self, sums, &aligns),
@@ -199,16 +200,16 @@ WIDE_INLINE FlockUrges flock_urges(const Flockers *self, const FlockRule *rule, 
         wide(0)};
     for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
         const Wide weight = wide_pick(self->ordered, wide(UNDER_ORDER), wide(FREE_GAINS[i])) * rule->weights[i];
-        urges.changes[i] = pair_scale(urges.changes[i], weight);
-        if (i == ALIGNMENT) urges.grip = wide_only(aligns, weight);
+        outputs.changes[i] = pair_scale(outputs.changes[i], weight);
+        if (i == ALIGNMENT) outputs.grip = wide_only(aligns, weight);
     }
-    if (!wide_any(self->ordered)) return urges;
+    if (!wide_any(self->ordered)) return outputs;
     const Wide per_pace = 1 / (self->pace * self->pace + 1e-9F);
     for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
-        const Wide excess = wide_positive(-pair_dot(urges.changes[i], self->order) * per_pace - MOST_BRAKING);
-        urges.changes[i] = pair_add(urges.changes[i], pair_scale(self->order, excess));
+        const Wide excess = wide_positive(-pair_dot(outputs.changes[i], self->order) * per_pace - MOST_BRAKING);
+        outputs.changes[i] = pair_add(outputs.changes[i], pair_scale(self->order, excess));
     }
-    return urges;
+    return outputs;
 }
 
 #endif

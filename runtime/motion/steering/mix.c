@@ -3,9 +3,9 @@
 #include "motion/steering/context.h"
 #include "motion/steering/steering_behaviors.h"
 
-static Urge add_share(Urge sum, Urge urge, float share)
+static SteeringOutput add_share(SteeringOutput sum, SteeringOutput output, float share)
 {
-    return (Urge){vec_along(sum.change, urge.change, share), sum.grip + urge.grip * share, 0};
+    return (SteeringOutput){vec_along(sum.change, output.change, share), sum.grip + output.grip * share, 0};
 }
 
 /* Each in turn takes what it can of the force that those before it have left. */
@@ -13,7 +13,7 @@ static void ration(const Mover *mover, Mix *mix)
 {
     float left = mover->most_change;
     for (int32_t i = 0; i < mover->steering->count; i++) {
-        const float wanted = vec_length(mix->urges[i].change);
+        const float wanted = vec_length(mix->outputs[i].change);
         mix->shares[i] = wanted > left ? left / wanted : 1;
         left = max_float(left - wanted, 0);
     }
@@ -28,7 +28,7 @@ static float grip_of_standing(const Crowd *crowd, const Mover *mover, float othe
 }
 
 /* Returns whether any but the order asks for anything. */
-static bool gather_urges(const SteeringPass *pass, const Mover *mover, Mix *mix)
+static bool gather_outputs(const SteeringPass *pass, const Mover *mover, Mix *mix)
 {
     const Steering *steering = mover->steering;
     const uint32_t heeded = mover->stance == STANCE_HOLDING ? URGENT_BITS : ~(uint32_t)BEHAVIOR_BIT(ORDER);
@@ -37,33 +37,34 @@ static bool gather_urges(const SteeringPass *pass, const Mover *mover, Mix *mix)
     bool any = false;
     for (int32_t i = 0; i < steering->count; i++) {
         const Behavior *behavior = &steering->behaviors[i];
-        const Urge urge = heeded & 1U << behavior->type ? urge_of(pass, mover, behavior) : (Urge){0};
+        const SteeringOutput output =
+            heeded & 1U << behavior->type ? behavior_output(pass, mover, behavior) : (SteeringOutput){0};
         if (behavior->type == THRONG_BEHAVIOR_ORDER) order = i;
-        mix->urges[i] = urge;
+        mix->outputs[i] = output;
         mix->shares[i] = 1;
-        grip += urge.grip;
-        any |= urge.grip > 0 || !vec_is_zero(urge.change);
+        grip += output.grip;
+        any |= output.grip > 0 || !vec_is_zero(output.change);
     }
     const bool ordered = mover->stance == STANCE_ORDERED;
     grip = ordered ? steering->behaviors[order].weight : grip_of_standing(pass->crowd, mover, grip);
-    mix->urges[order] = (Urge){vec_scale(vec_sub(mover->order, mover->velocity), grip), grip, 0};
+    mix->outputs[order] = (SteeringOutput){vec_scale(vec_sub(mover->order, mover->velocity), grip), grip, 0};
     return any;
 }
 
 /* An order knows where the agent may walk. Without one, a wish that leads onto barred ground is turned from it. */
-static Vec2 keep_to_areas(const Crowd *crowd, const Mover *mover, Vec2 wish)
+static Vec2 keep_to_areas(const Crowd *crowd, const Mover *mover, Vec2 preferred)
 {
     enum { TURNS = 16 };
     const float stopping = vec_length(mover->velocity) * (mover->step + 1 / mover->rate);
-    const Vec2 probe = vec_scale(vec_unit(wish), mover->radius + 2 * stopping);
-    const float side = vec_cross(wish, mover->heading) < 0 ? -1.0F : 1.0F;
+    const Vec2 probe = vec_scale(vec_unit(preferred), mover->radius + 2 * stopping);
+    const float side = vec_cross(preferred, mover->heading) < 0 ? -1.0F : 1.0F;
     for (int32_t i = 0; i < TURNS; i++) {
         const int32_t steps = i % 2 ? (i + 1) / 2 : -i / 2;
         const Vec2 turn = vec_from_angle(side * (float)steps * (2 * PI / TURNS));
         if (level_allows(crowd->level, &mover->profile->mask, vec_add(mover->position, vec_turn(probe, turn))))
-            return vec_turn(wish, turn);
+            return vec_turn(preferred, turn);
     }
-    return wish;
+    return preferred;
 }
 
 Vec2 steer_mix(const SteeringPass *pass, const Mover *mover, Mix *out_mix)
@@ -71,18 +72,18 @@ Vec2 steer_mix(const SteeringPass *pass, const Mover *mover, Mix *out_mix)
     Mix own;
     Mix *mix = out_mix ? out_mix : &own;
     const Steering *steering = mover->steering;
-    if (!gather_urges(pass, mover, mix) && mover->stance == STANCE_HOLDING && !mover->airborne) return mover->order;
+    if (!gather_outputs(pass, mover, mix) && mover->stance == STANCE_HOLDING && !mover->airborne) return mover->order;
 
     const bool by_context = steering->mixer == THRONG_MIXER_CONTEXT;
     if (steering->mixer == THRONG_MIXER_PRIORITY) ration(mover, mix);
-    Urge sum = by_context ? context_choose(pass, mover, mix) : (Urge){0};
+    SteeringOutput sum = by_context ? context_choose(pass, mover, mix) : (SteeringOutput){0};
     for (int32_t i = 0; i < steering->count; i++)
-        if (!by_context || mix->urges[i].grip == 0) sum = add_share(sum, mix->urges[i], mix->shares[i]);
+        if (!by_context || mix->outputs[i].grip == 0) sum = add_share(sum, mix->outputs[i], mix->shares[i]);
 
     /* To close more than the whole gap before the next decision would be to overshoot, and shake. */
     const float steadied = 1 / max_float(sum.grip * min_float(mover->rate * mover->step, 1), 1);
     const Vec2 change = vec_limit(vec_scale(sum.change, steadied), mover->most_change);
-    const Vec2 wish = vec_limit(vec_add(mover->velocity, change), mover->speed);
+    const Vec2 preferred = vec_limit(vec_add(mover->velocity, change), mover->speed);
     const bool minds_areas = is_confined(mover->profile) && mover->stance != STANCE_ORDERED && !mover->airborne;
-    return minds_areas ? keep_to_areas(pass->crowd, mover, wish) : wish;
+    return minds_areas ? keep_to_areas(pass->crowd, mover, preferred) : preferred;
 }

@@ -9,12 +9,12 @@ static float draw(const Crowd *crowd, int32_t slot, Range range, uint64_t salt, 
     return range.low + (range.high - range.low) * hash_unit(bits);
 }
 
-Heft heft_of(const Crowd *crowd, int32_t slot)
+Inertia inertia_of(const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
     const Traits *traits = &agent->profile->traits;
-    return (Heft){draw(crowd, slot, traits->mass, 0, 1),
-                  draw(crowd, slot, traits->max_force, 1, agent->numbers[THRONG_TRAIT_ACCELERATION])};
+    return (Inertia){draw(crowd, slot, traits->mass, 0, 1),
+                     draw(crowd, slot, traits->max_force, 1, agent->numbers[THRONG_TRAIT_ACCELERATION])};
 }
 
 Stance stance_of(const Crowd *crowd, int32_t slot)
@@ -31,7 +31,7 @@ Mover mover_of(const Crowd *crowd, int32_t slot, Vec2 position, Vec2 velocity, V
     static const Steering NO_STEERING = {.count = COUNT_OF(ALWAYS), .behaviors = (Behavior *)ALWAYS};
     const Agent *agent = &crowd->agents[slot];
     const Steering *steering = agent->profile->traits.steering;
-    const Heft heft = heft_of(crowd, slot);
+    const Inertia inertia = inertia_of(crowd, slot);
     const float pace = max_float(agent_speed(agent), 0.5F);
     const float rate = min_float(agent->numbers[THRONG_TRAIT_ACCELERATION] / pace, THRONG_TICKS_PER_SECOND);
     return (Mover){
@@ -46,16 +46,16 @@ Mover mover_of(const Crowd *crowd, int32_t slot, Vec2 position, Vec2 velocity, V
         .speed = agent_speed(agent),
         .rate = rate,
         .step = (float)crowd->tiers.mid_ticks * TICK_SECONDS,
-        .mass = heft.mass,
-        .most_change = heft.max_force / (heft.mass * rate),
+        .mass = inertia.mass,
+        .most_change = inertia.max_force / (inertia.mass * rate),
     };
 }
 
-Mover mover_in_lane(const Crowd *crowd, int32_t lane)
+Mover mover_at_index(const Crowd *crowd, int32_t lane)
 {
     const Columns *c = &crowd->store.now;
-    const Vec2 velocity = lane_velocity(c, lane);
+    const Vec2 velocity = column_velocity(c, lane);
     const float speed = vec_length(velocity);
     const Vec2 heading = speed > HEADING_SPEED ? vec_scale(velocity, 1 / speed) : vec_from_angle(c->pose.heading[lane]);
-    return mover_of(crowd, c->slot[lane], lane_position(c, lane), velocity, heading);
+    return mover_of(crowd, c->slot[lane], column_position(c, lane), velocity, heading);
 }

@@ -33,25 +33,25 @@ typedef struct Mover {
 } Mover;
 
 /* What one behaviour asks for. One that wants a velocity asks for `grip` times the gap to it; a bare push has none. */
-typedef struct Urge {
+typedef struct SteeringOutput {
     Vec2 change;
     float grip;
     float range; /* m to where it leads, or 0 if it leads on and on */
-} Urge;
+} SteeringOutput;
 
-typedef struct Heft {
+typedef struct Inertia {
     float mass, max_force;
-} Heft;
+} Inertia;
 
 static inline bool is_confined(const Profile *profile) { return mask_bars_ground(&profile->mask); }
 
-Heft heft_of(const Crowd *crowd, int32_t slot);
+Inertia inertia_of(const Crowd *crowd, int32_t slot);
 Stance stance_of(const Crowd *crowd, int32_t slot);
 
 /* The caller adds `order`, `flock` and `alignment_grip`. */
 Mover mover_of(const Crowd *crowd, int32_t slot, Vec2 position, Vec2 velocity, Vec2 heading);
 /* The same, for an agent in the columns. */
-Mover mover_in_lane(const Crowd *crowd, int32_t lane);
+Mover mover_at_index(const Crowd *crowd, int32_t lane);
 
 /* Fills in the flocking of one agent in the columns, whose `order` is set, without waiting for the pass. */
 typedef void FlockAlone(const Crowd *crowd, Mover *mover);
@@ -62,7 +62,7 @@ WIDE_DECLARE(FlockAlone, flock_alone);
 
 /* By the index of the behaviour in the steering. */
 typedef struct Mix {
-    Urge urges[THRONG_BEHAVIOR_COUNT];
+    SteeringOutput outputs[THRONG_BEHAVIOR_COUNT];
     float shares[THRONG_BEHAVIOR_COUNT]; /* of each urge that the mixer keeps */
 } Mix;
 

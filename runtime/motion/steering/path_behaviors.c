@@ -19,10 +19,10 @@ static float wander_angle(const Crowd *crowd, const Mover *mover, float jitter)
     return from + angle_wrap(to - from) * (float)(legs - (double)leg);
 }
 
-Urge urge_wander(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
+SteeringOutput steer_wander(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
     const Vec2 point = vec_scale(vec_from_angle(wander_angle(pass->crowd, mover, behavior->jitter)), behavior->radius);
-    return urge_along(mover, vec_turn(vec(behavior->distance + point.x, point.y), mover->heading));
+    return steer_along(mover, vec_turn(vec(behavior->distance + point.x, point.y), mover->heading));
 }
 
 typedef struct Track {
@@ -99,21 +99,21 @@ static bool advance(const Track *track, Milestone *milestone, float metres)
     return true;
 }
 
-Urge urge_follow_path(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
+SteeringOutput steer_follow_path(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
     Track track;
-    if (!find_track(pass->crowd, behavior, &track)) return (Urge){0};
+    if (!find_track(pass->crowd, behavior, &track)) return (SteeringOutput){0};
     const Milestone here = nearest_milestone(&track, mover);
     const float aside = vec_cross(vec_unit(stretch_of(&track, here.stretch)),
                                   vec_sub(mover->position, corner_of(&track, here.stretch)));
     Milestone next = here;
     if (!advance(&track, &next, max_float(behavior->lookahead * mover->speed, LEAST_LEAD)))
-        return urge_to_rest(mover, corner_of(&track, track.count - 1), vec(0, 0), 0);
+        return steer_to_rest(mover, corner_of(&track, track.count - 1), vec(0, 0), 0);
     const Vec2 way = vec_unit(stretch_of(&track, next.stretch));
     const float room = max_float(track.radius - mover->radius, 0);
     const Vec2 middle = vec_along(corner_of(&track, next.stretch), way, next.along);
-    return urge_along(mover,
-                      vec_sub(vec_along(middle, vec_right(way), clamp_float(aside, -room, room)), mover->position));
+    return steer_along(mover,
+                       vec_sub(vec_along(middle, vec_right(way), clamp_float(aside, -room, room)), mover->position));
 }
 
 static const Behavior *flow_of(const Profile *profile)
@@ -132,22 +132,22 @@ static uint64_t flow_owner(const Crowd *crowd, const Profile *profile)
                : 0;
 }
 
-Urge urge_follow_flow(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
+SteeringOutput steer_follow_flow(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
     const Crowd *crowd = pass->crowd;
     const SteeringState *state = pass->state;
     const int32_t id = mover->profile->id;
     const Region *goal = place_region(crowd->things, &behavior->target);
-    if (!goal) return (Urge){0};
+    if (!goal) return (SteeringOutput){0};
     Vec2 direction;
     Flow flow = FLOW_PENDING;
     if (id < state->flows.count && state->flows.items[id].owner == flow_owner(crowd, mover->profile))
         flow = fields_flow(pass->fields, state->flows.items[id].field, mover->position, mover->radius, &direction);
-    if (flow == FLOW_ONWARD || flow == FLOW_NEAR) return urge_along(mover, direction);
-    if (flow != FLOW_PENDING) return (Urge){0};
+    if (flow == FLOW_ONWARD || flow == FLOW_NEAR) return steer_along(mover, direction);
+    if (flow != FLOW_PENDING) return (SteeringOutput){0};
     const Vec2 nearest = region_nearest(goal, mover->position);
     const bool in_sight = level_is_direct(crowd->level, &mover->profile->mask, mover->position, nearest, mover->radius);
-    return in_sight ? urge_along(mover, vec_sub(nearest, mover->position)) : (Urge){0};
+    return in_sight ? steer_along(mover, vec_sub(nearest, mover->position)) : (SteeringOutput){0};
 }
 
 /* A profile's agents share a field, made for the widest of them. Without memory they go without until the next tick. */

@@ -101,11 +101,11 @@ WIDE_INLINE Flockers load_flockers(const Columns *c, int32_t block, const Lanes 
 }
 
 /* Those who flock alike share one look at the neighbours. */
-WIDE_INLINE FlockUrges flock_block(const Crowd *crowd, int32_t block, const Lanes *lanes, const Flockers *self,
-                                   Neighborhood *near)
+WIDE_INLINE FlockOutputs flock_block(const Crowd *crowd, int32_t block, const Lanes *lanes, const Flockers *self,
+                                     Neighborhood *near)
 {
     const Pair none = {wide(0), wide(0)};
-    FlockUrges all = {{none, none, none}, wide(0)};
+    FlockOutputs all = {{none, none, none}, wide(0)};
     for (uint32_t left = lanes->flocking; left;) {
         const Steering *steering = lanes->steerings[__builtin_ctz(left)];
         uint32_t alike = 0;
@@ -119,69 +119,69 @@ WIDE_INLINE FlockUrges flock_block(const Crowd *crowd, int32_t block, const Lane
         }
         sweep_to_block(&near->sweep, block);
         const FlockSums sums = flock_gather(self, &near->rule, crowd, &near->sweep);
-        const FlockUrges urges = flock_urges(self, &near->rule, &sums);
+        const FlockOutputs outputs = flock_outputs(self, &near->rule, &sums);
         const Mask mask = wide_mask(alike);
         for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++)
-            all.changes[i] = pair_pick(mask, urges.changes[i], all.changes[i]);
-        all.grip = wide_pick(mask, urges.grip, all.grip);
+            all.changes[i] = pair_pick(mask, outputs.changes[i], all.changes[i]);
+        all.grip = wide_pick(mask, outputs.grip, all.grip);
     }
     return all;
 }
 
 /* What steer_mix makes of flocking and an order under the weighted mixer. */
 WIDE_INLINE Pair sum_flocking(const Crowd *crowd, int32_t block, const Lanes *lanes, const Flockers *self,
-                              const FlockUrges *urges, Pair aims)
+                              const FlockOutputs *outputs, Pair aims)
 {
     Wide most_change = wide_max(self->speed, wide(0.5F));
     for (uint32_t hefty = lanes->hefty & ~lanes->mixed; hefty; hefty &= hefty - 1) {
-        const float own = mover_in_lane(crowd, block + __builtin_ctz(hefty)).most_change;
+        const float own = mover_at_index(crowd, block + __builtin_ctz(hefty)).most_change;
         most_change = wide_pick(wide_mask(hefty & -hefty), wide(own), most_change);
     }
-    const Mask obeys = self->ordered | ~wide_above(urges->grip, wide(0));
+    const Mask obeys = self->ordered | ~wide_above(outputs->grip, wide(0));
     Pair change = pair_only(obeys, pair_sub(aims, self->velocity));
-    for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) change = pair_add(change, urges->changes[i]);
-    const Wide grip = urges->grip + wide_only(obeys, wide(1));
+    for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) change = pair_add(change, outputs->changes[i]);
+    const Wide grip = outputs->grip + wide_only(obeys, wide(1));
     const Wide closed = wide_min(wide_load(crowd->store.now.response + block) * (float)crowd->tiers.mid_ticks, wide(1));
     change = pair_limit(pair_scale(change, 1 / wide_max(grip * closed, wide(1))), most_change);
     return pair_limit(pair_add(self->velocity, change), self->pace);
 }
 
-WIDE_INLINE void hand_over(Mover *mover, const FlockUrges *urges, int32_t index)
+WIDE_INLINE void hand_over(Mover *mover, const FlockOutputs *outputs, int32_t index)
 {
     for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++)
-        mover->flock[i] = vec(urges->changes[i].x[index], urges->changes[i].y[index]);
-    mover->alignment_grip = urges->grip[index];
+        mover->flock[i] = vec(outputs->changes[i].x[index], outputs->changes[i].y[index]);
+    mover->alignment_grip = outputs->grip[index];
 }
 
 WIDE_INLINE void steer_block(const SteeringPass *pass, int32_t block, const Lanes *lanes, Neighborhood *near)
 {
     const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
-    const Pair aims =
-        pair_only(~wide_mask(lanes->unaimed), (Pair){wide_load(c->wish_x + block), wide_load(c->wish_y + block)});
-    FlockUrges urges;
+    const Pair aims = pair_only(~wide_mask(lanes->unaimed),
+                                (Pair){wide_load(c->preferred_vx + block), wide_load(c->preferred_vy + block)});
+    FlockOutputs outputs;
     if (lanes->flocking) {
         const Flockers self = load_flockers(c, block, lanes, aims);
-        urges = flock_block(crowd, block, lanes, &self, near);
-        const Pair wish =
-            pair_pick(wide_mask(lanes->flocking), sum_flocking(crowd, block, lanes, &self, &urges, aims), aims);
-        wide_store(c->wish_x + block, wish.x);
-        wide_store(c->wish_y + block, wish.y);
+        outputs = flock_block(crowd, block, lanes, &self, near);
+        const Pair preferred =
+            pair_pick(wide_mask(lanes->flocking), sum_flocking(crowd, block, lanes, &self, &outputs, aims), aims);
+        wide_store(c->preferred_vx + block, preferred.x);
+        wide_store(c->preferred_vy + block, preferred.y);
     }
     for (uint32_t mixed = lanes->mixed; mixed; mixed &= mixed - 1) {
         const int32_t index = __builtin_ctz(mixed);
-        Mover mover = mover_in_lane(crowd, block + index);
+        Mover mover = mover_at_index(crowd, block + index);
         mover.order = vec(aims.x[index], aims.y[index]);
-        if (lanes->flocking) hand_over(&mover, &urges, index);
-        const Vec2 wish = steer_mix(pass, &mover, NULL);
-        c->wish_x[block + index] = wish.x;
-        c->wish_y[block + index] = wish.y;
+        if (lanes->flocking) hand_over(&mover, &outputs, index);
+        const Vec2 preferred = steer_mix(pass, &mover, NULL);
+        c->preferred_vx[block + index] = preferred.x;
+        c->preferred_vy[block + index] = preferred.y;
     }
 }
 
 WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t index, int32_t done)
 {
-    const void *own[] = {c->wish_x, c->wish_y, c->speed, c->response, c->profile};
+    const void *own[] = {c->preferred_vx, c->preferred_vy, c->speed, c->response, c->profile};
     const void *seen[] = {c->pose.x, c->pose.y, c->pose.vx, c->pose.vy, grid->sorted_x};
     sweep_prefetch(grid, index, done, own, COUNT_OF(own), seen, COUNT_OF(seen));
 }
@@ -224,10 +224,10 @@ void WIDE_NAME(flock_alone)(const Crowd *crowd, Mover *mover)
     if (!(mover->steering->uses & FLOCKING_BITS)) return;
     const Lanes lanes = {.flocking = 1, .ordered = mover->stance == STANCE_ORDERED};
     const Pair aims = {wide(mover->order.x), wide(mover->order.y)};
-    Lookout lookout = {crowd, load_flockers(&crowd->store.now, crowd->lane_of[mover->slot], &lanes, aims),
+    Lookout lookout = {crowd, load_flockers(&crowd->store.now, crowd->entries[mover->slot], &lanes, aims),
                        .rule = flock_rule(mover->steering)};
     grid_visit(&crowd->grid, &crowd->store, box_around(mover->position, mover->steering->reach), add_neighbor,
                &lookout);
-    const FlockUrges urges = flock_urges(&lookout.self, &lookout.rule, &lookout.sums);
-    hand_over(mover, &urges, 0);
+    const FlockOutputs outputs = flock_outputs(&lookout.self, &lookout.rule, &lookout.sums);
+    hand_over(mover, &outputs, 0);
 }

@@ -3,23 +3,23 @@
 #include "crowd/store/crowd_search.h"
 #include "motion/steering/steering.h"
 
-static UrgeFunction *const ALONE[THRONG_BEHAVIOR_COUNT] = {
-    [THRONG_BEHAVIOR_WANDER] = urge_wander,           [THRONG_BEHAVIOR_AVOID_OBSTACLES] = urge_avoid_obstacles,
-    [THRONG_BEHAVIOR_FOLLOW_PATH] = urge_follow_path, [THRONG_BEHAVIOR_FOLLOW_WALL] = urge_follow_wall,
-    [THRONG_BEHAVIOR_FOLLOW_FLOW] = urge_follow_flow, [THRONG_BEHAVIOR_CONTAIN] = urge_contain,
+static BehaviorFunction *const ALONE[THRONG_BEHAVIOR_COUNT] = {
+    [THRONG_BEHAVIOR_WANDER] = steer_wander,           [THRONG_BEHAVIOR_AVOID_OBSTACLES] = steer_avoid_obstacles,
+    [THRONG_BEHAVIOR_FOLLOW_PATH] = steer_follow_path, [THRONG_BEHAVIOR_FOLLOW_WALL] = steer_follow_wall,
+    [THRONG_BEHAVIOR_FOLLOW_FLOW] = steer_follow_flow, [THRONG_BEHAVIOR_CONTAIN] = steer_contain,
 };
 
-static QuarryFunction *const WITH_QUARRY[THRONG_BEHAVIOR_COUNT] = {
-    [THRONG_BEHAVIOR_SEEK] = urge_seek,
-    [THRONG_BEHAVIOR_FLEE] = urge_flee,
-    [THRONG_BEHAVIOR_ARRIVE] = urge_arrive,
-    [THRONG_BEHAVIOR_PURSUE] = urge_pursue,
-    [THRONG_BEHAVIOR_EVADE] = urge_evade,
-    [THRONG_BEHAVIOR_FOLLOW_LEADER] = urge_follow_leader,
-    [THRONG_BEHAVIOR_OFFSET_PURSUIT] = urge_offset_pursuit,
-    [THRONG_BEHAVIOR_INTERPOSE] = urge_interpose,
-    [THRONG_BEHAVIOR_HIDE] = urge_hide,
-    [THRONG_BEHAVIOR_MATCH_VELOCITY] = urge_match_velocity,
+static TargetedFunction *const TARGETED[THRONG_BEHAVIOR_COUNT] = {
+    [THRONG_BEHAVIOR_SEEK] = steer_seek,
+    [THRONG_BEHAVIOR_FLEE] = steer_flee,
+    [THRONG_BEHAVIOR_ARRIVE] = steer_arrive,
+    [THRONG_BEHAVIOR_PURSUE] = steer_pursue,
+    [THRONG_BEHAVIOR_EVADE] = steer_evade,
+    [THRONG_BEHAVIOR_FOLLOW_LEADER] = steer_follow_leader,
+    [THRONG_BEHAVIOR_OFFSET_PURSUIT] = steer_offset_pursuit,
+    [THRONG_BEHAVIOR_INTERPOSE] = steer_interpose,
+    [THRONG_BEHAVIOR_HIDE] = steer_hide,
+    [THRONG_BEHAVIOR_MATCH_VELOCITY] = steer_match_velocity,
 };
 
 /* Over this outer share of its sight a target's pull fades, so that nobody twitches at the edge. */
@@ -56,9 +56,10 @@ static int32_t find_nearest(const Crowd *crowd, const Mover *mover, const Behavi
     return search.nearest;
 }
 
-bool find_quarry(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Place *place, Quarry *out)
+bool find_behavior_target(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Place *place,
+                          BehaviorTarget *out)
 {
-    *out = (Quarry){.position = place->point};
+    *out = (BehaviorTarget){.position = place->point};
     if (place->type == PLACE_AGENT || place->type == PLACE_NONE) {
         out->slot = place->agent ? crowd_slot(crowd, place->agent) : find_nearest(crowd, mover, behavior);
         if (out->slot == 0 || out->slot == mover->slot) return false;
@@ -73,29 +74,31 @@ bool find_quarry(const Crowd *crowd, const Mover *mover, const Behavior *behavio
     return out->distance < behavior->sight;
 }
 
-static Urge scaled(Urge urge, float scale)
+static SteeringOutput scaled(SteeringOutput output, float scale)
 {
-    return (Urge){vec_scale(urge.change, scale), urge.grip * scale, urge.range};
+    return (SteeringOutput){vec_scale(output.change, scale), output.grip * scale, output.range};
 }
 
-Urge urge_of(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
+SteeringOutput behavior_output(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
     const Crowd *crowd = pass->crowd;
     const ThrongBehavior type = behavior->type;
     const float weight = behavior->weight;
-    if (weight == 0) return (Urge){0};
+    if (weight == 0) return (SteeringOutput){0};
     if (type <= THRONG_BEHAVIOR_COHESION)
-        return (Urge){mover->flock[type], type == THRONG_BEHAVIOR_ALIGNMENT ? mover->alignment_grip : 0, 0};
+        return (SteeringOutput){mover->flock[type], type == THRONG_BEHAVIOR_ALIGNMENT ? mover->alignment_grip : 0, 0};
     if (type == THRONG_BEHAVIOR_PUSH)
-        return (Urge){.change = vec_scale(push_on(&crowd->pushes, mover->slot), weight / (mover->mass * mover->rate))};
+        return (SteeringOutput){
+            .change = vec_scale(push_on(&crowd->pushes, mover->slot), weight / (mover->mass * mover->rate))};
     if (type == THRONG_BEHAVIOR_MATCH_VELOCITY && behavior->target.type == PLACE_NONE && !vec_is_zero(behavior->vector))
-        return scaled(urge_for_velocity(mover, behavior->vector), weight);
+        return scaled(steer_for_velocity(mover, behavior->vector), weight);
     if (ALONE[type]) return scaled(ALONE[type](pass, mover, behavior), weight);
 
-    Quarry quarry;
-    if (!WITH_QUARRY[type] || !find_quarry(crowd, mover, behavior, &behavior->target, &quarry)) return (Urge){0};
+    BehaviorTarget quarry;
+    if (!TARGETED[type] || !find_behavior_target(crowd, mover, behavior, &behavior->target, &quarry))
+        return (SteeringOutput){0};
     const float fade = min_float((1 - quarry.distance / behavior->sight) / FADING, 1);
-    return scaled(WITH_QUARRY[type](crowd, mover, behavior, &quarry), weight * fade);
+    return scaled(TARGETED[type](crowd, mover, behavior, &quarry), weight * fade);
 }
 
 void face_row(const SteeringPass *pass, int32_t index)
@@ -108,9 +111,9 @@ void face_row(const SteeringPass *pass, int32_t index)
         const Steering *steering = crowd->profiles.by_id.items[c->profile[lane]]->traits.steering;
         if (!steering || !(steering->uses & BEHAVIOR_BIT(FACE)) || c->slot[lane] == 0) continue;
         const Behavior *face = steering->by_type[THRONG_BEHAVIOR_FACE];
-        const Mover mover = {.slot = c->slot[lane], .position = lane_position(c, lane)};
-        Quarry quarry;
-        if (find_quarry(crowd, &mover, face, &face->target, &quarry) && quarry.distance > 0)
+        const Mover mover = {.slot = c->slot[lane], .position = column_position(c, lane)};
+        BehaviorTarget quarry;
+        if (find_behavior_target(crowd, &mover, face, &face->target, &quarry) && quarry.distance > 0)
             c->facing[lane] = vec_angle(vec_sub(quarry.position, mover.position));
     }
 }

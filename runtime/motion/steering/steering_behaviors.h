@@ -6,40 +6,43 @@
 #include "motion/steering/steering_pass.h"
 
 /* Weighted. */
-Urge urge_of(const SteeringPass *pass, const Mover *mover, const Behavior *behavior);
+SteeringOutput behavior_output(const SteeringPass *pass, const Mover *mover, const Behavior *behavior);
 
 /* The rest is for the behaviours themselves, which leave the weight out. */
 
 /* A behaviour's target as it is now; of a shape, its nearest point. */
-typedef struct Quarry {
+typedef struct BehaviorTarget {
     Vec2 position, velocity;
     int32_t slot; /* 0 unless it is an agent */
     float distance;
-} Quarry;
+} BehaviorTarget;
 
 /* False when it is gone, out of sight, or the mover itself. */
-bool find_quarry(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Place *place, Quarry *out);
+bool find_behavior_target(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Place *place,
+                          BehaviorTarget *out);
 
-typedef Urge UrgeFunction(const SteeringPass *pass, const Mover *mover, const Behavior *behavior);
-typedef Urge QuarryFunction(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry);
+typedef SteeringOutput BehaviorFunction(const SteeringPass *pass, const Mover *mover, const Behavior *behavior);
+typedef SteeringOutput TargetedFunction(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
+                                        const BehaviorTarget *quarry);
 
-UrgeFunction urge_wander, urge_avoid_obstacles, urge_follow_wall, urge_contain, urge_follow_path, urge_follow_flow;
-QuarryFunction urge_seek, urge_flee, urge_arrive, urge_pursue, urge_evade, urge_follow_leader, urge_offset_pursuit,
-    urge_interpose, urge_match_velocity, urge_hide;
+BehaviorFunction steer_wander, steer_avoid_obstacles, steer_follow_wall, steer_contain, steer_follow_path,
+    steer_follow_flow;
+TargetedFunction steer_seek, steer_flee, steer_arrive, steer_pursue, steer_evade, steer_follow_leader,
+    steer_offset_pursuit, steer_interpose, steer_match_velocity, steer_hide;
 
-static inline Urge urge_for_velocity(const Mover *mover, Vec2 desired)
+static inline SteeringOutput steer_for_velocity(const Mover *mover, Vec2 desired)
 {
-    return (Urge){vec_sub(vec_limit(desired, mover->speed), mover->velocity), 1, 0};
+    return (SteeringOutput){vec_sub(vec_limit(desired, mover->speed), mover->velocity), 1, 0};
 }
 
 /* At full speed. */
-static inline Urge urge_along(const Mover *mover, Vec2 direction)
+static inline SteeringOutput steer_along(const Mover *mover, Vec2 direction)
 {
-    return urge_for_velocity(mover, vec_scale(vec_unit(direction), mover->speed));
+    return steer_for_velocity(mover, vec_scale(vec_unit(direction), mover->speed));
 }
 
 /* To come to rest on a point that moves at `drift`, slowing from that many metres off. */
-Urge urge_to_rest(const Mover *mover, Vec2 point, Vec2 drift, float slowing);
+SteeringOutput steer_to_rest(const Mover *mover, Vec2 point, Vec2 drift, float slowing);
 
 /* One of the feelers of avoid_obstacles. */
 typedef struct Whisker {

@@ -5,16 +5,16 @@
 
 static const float ELBOW_ROOM = 0.3F; /* m: left clear to each side of a leader's way */
 
-static Urge urge_toward(const Mover *mover, Vec2 point)
+static SteeringOutput steer_toward(const Mover *mover, Vec2 point)
 {
     const Vec2 offset = vec_sub(point, mover->position);
-    Urge urge = urge_along(mover, offset);
-    urge.range = vec_length(offset);
-    return urge;
+    SteeringOutput output = steer_along(mover, offset);
+    output.range = vec_length(offset);
+    return output;
 }
 
 /* From the very spot, or from inside a shape, the way out is from its middle, or else straight on. */
-static Urge urge_away(const Crowd *crowd, const Mover *mover, const Behavior *behavior, Vec2 point)
+static SteeringOutput steer_away(const Crowd *crowd, const Mover *mover, const Behavior *behavior, Vec2 point)
 {
     Vec2 away = vec_sub(mover->position, point);
     const Region *region = place_region(crowd->things, &behavior->target);
@@ -22,10 +22,10 @@ static Urge urge_away(const Crowd *crowd, const Mover *mover, const Behavior *be
         const Box box = region_bounds(region);
         away = vec_sub(mover->position, box_center(box));
     }
-    return urge_along(mover, vec_is_zero(away) ? mover->heading : away);
+    return steer_along(mover, vec_is_zero(away) ? mover->heading : away);
 }
 
-Urge urge_to_rest(const Mover *mover, Vec2 point, Vec2 drift, float slowing)
+SteeringOutput steer_to_rest(const Mover *mover, Vec2 point, Vec2 drift, float slowing)
 {
     const Vec2 offset = vec_sub(point, mover->position);
     const Vec2 way = vec_unit(offset);
@@ -35,38 +35,41 @@ Urge urge_to_rest(const Mover *mover, Vec2 point, Vec2 drift, float slowing)
     const float stopping = closing * (mover->step + (1 + closing / (2 * mover->most_change)) / mover->rate);
     const float safe = max_float(distance - stopping, 0) * min_float(mover->rate, 0.5F / mover->step);
     const float pace = min_float(mover->speed * min_float(distance / max_float(slowing, 1e-6F), 1), safe);
-    Urge urge = urge_for_velocity(mover, vec_along(drift, way, pace));
-    urge.range = distance;
-    return urge;
+    SteeringOutput output = steer_for_velocity(mover, vec_along(drift, way, pace));
+    output.range = distance;
+    return output;
 }
 
 /* Where the quarry will be by the time the two could meet. */
-static Vec2 predict(const Mover *mover, const Behavior *behavior, const Quarry *quarry)
+static Vec2 predict(const Mover *mover, const Behavior *behavior, const BehaviorTarget *quarry)
 {
     const float approach = vec_dot(quarry->velocity, vec_unit(vec_sub(mover->position, quarry->position)));
     const float seconds = quarry->distance / max_float(mover->speed + max_float(approach, 0), 1e-3F);
     return vec_along(quarry->position, quarry->velocity, min_float(seconds, behavior->lookahead));
 }
 
-static Vec2 heading_of(const Crowd *crowd, const Quarry *quarry)
+static Vec2 heading_of(const Crowd *crowd, const BehaviorTarget *quarry)
 {
     if (vec_length(quarry->velocity) > HEADING_SPEED) return vec_unit(quarry->velocity);
     return vec_from_angle(quarry->slot ? crowd_motion(crowd, quarry->slot).heading : 0);
 }
 
-Urge urge_seek(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
+SteeringOutput steer_seek(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
+                          const BehaviorTarget *quarry)
 {
     (void)crowd, (void)behavior;
-    return quarry->distance > 0 ? urge_toward(mover, quarry->position) : (Urge){0};
+    return quarry->distance > 0 ? steer_toward(mover, quarry->position) : (SteeringOutput){0};
 }
 
-Urge urge_flee(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
+SteeringOutput steer_flee(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
+                          const BehaviorTarget *quarry)
 {
     (void)crowd;
-    return urge_away(crowd, mover, behavior, quarry->position);
+    return steer_away(crowd, mover, behavior, quarry->position);
 }
 
-Urge urge_arrive(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
+SteeringOutput steer_arrive(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
+                            const BehaviorTarget *quarry)
 {
     /* It stops beside an agent, and a little inside a shape, whose edge it would otherwise never quite reach. */
     float short_of = behavior->distance;
@@ -74,22 +77,25 @@ Urge urge_arrive(const Crowd *crowd, const Mover *mover, const Behavior *behavio
     else if (short_of == 0 && place_region(crowd->things, &behavior->target)) short_of = -mover->radius;
     const Vec2 way = vec_unit(vec_sub(quarry->position, mover->position));
     const Vec2 point = vec_along(mover->position, way, max_float(quarry->distance - short_of, 0));
-    return urge_to_rest(mover, point, vec(0, 0), behavior->radius);
+    return steer_to_rest(mover, point, vec(0, 0), behavior->radius);
 }
 
-Urge urge_pursue(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
+SteeringOutput steer_pursue(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
+                            const BehaviorTarget *quarry)
 {
     (void)crowd;
-    return urge_toward(mover, predict(mover, behavior, quarry));
+    return steer_toward(mover, predict(mover, behavior, quarry));
 }
 
-Urge urge_evade(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
+SteeringOutput steer_evade(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
+                           const BehaviorTarget *quarry)
 {
     (void)crowd;
-    return urge_away(crowd, mover, behavior, predict(mover, behavior, quarry));
+    return steer_away(crowd, mover, behavior, predict(mover, behavior, quarry));
 }
 
-Urge urge_follow_leader(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
+SteeringOutput steer_follow_leader(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
+                                   const BehaviorTarget *quarry)
 {
     const Vec2 forward = heading_of(crowd, quarry);
     const Vec2 offset = vec_sub(mover->position, quarry->position);
@@ -97,31 +103,34 @@ Urge urge_follow_leader(const Crowd *crowd, const Mover *mover, const Behavior *
     const float aside = vec_cross(forward, offset);
     const float lane = mover->radius + (quarry->slot ? agent_radius(&crowd->agents[quarry->slot]) : 0) + ELBOW_ROOM;
     if (ahead > 0 && ahead < behavior->lookahead * vec_length(quarry->velocity) && fabsf(aside) < lane)
-        return urge_along(mover, vec_scale(vec_right(forward), aside < 0 ? -1.0F : 1.0F));
+        return steer_along(mover, vec_scale(vec_right(forward), aside < 0 ? -1.0F : 1.0F));
     /* Whoever is still in front passes to one side, not through the leader. */
     Vec2 point = vec_along(quarry->position, forward, -behavior->distance);
     if (ahead > 0) point = vec_along(point, vec_right(forward), aside < 0 ? -2 * lane : 2 * lane);
-    return urge_to_rest(mover, point, quarry->velocity, easy_slowing(mover));
+    return steer_to_rest(mover, point, quarry->velocity, easy_slowing(mover));
 }
 
-Urge urge_offset_pursuit(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
+SteeringOutput steer_offset_pursuit(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
+                                    const BehaviorTarget *quarry)
 {
     const Vec2 offset = vec_turn(behavior->vector, heading_of(crowd, quarry));
-    return urge_to_rest(mover, vec_add(quarry->position, offset), quarry->velocity, easy_slowing(mover));
+    return steer_to_rest(mover, vec_add(quarry->position, offset), quarry->velocity, easy_slowing(mover));
 }
 
-Urge urge_interpose(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
+SteeringOutput steer_interpose(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
+                               const BehaviorTarget *quarry)
 {
-    Quarry other;
-    if (!find_quarry(crowd, mover, behavior, &behavior->other, &other)) return (Urge){0};
+    BehaviorTarget other;
+    if (!find_behavior_target(crowd, mover, behavior, &behavior->other, &other)) return (SteeringOutput){0};
     const float apart = vec_distance(quarry->position, other.position);
     const float share = behavior->distance > 0 ? behavior->distance / max_float(apart, 2 * behavior->distance) : 0.5F;
     const Vec2 drift = vec_lerp(quarry->velocity, other.velocity, share);
-    return urge_to_rest(mover, vec_lerp(quarry->position, other.position, share), drift, easy_slowing(mover));
+    return steer_to_rest(mover, vec_lerp(quarry->position, other.position, share), drift, easy_slowing(mover));
 }
 
-Urge urge_match_velocity(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
+SteeringOutput steer_match_velocity(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
+                                    const BehaviorTarget *quarry)
 {
     (void)crowd, (void)behavior;
-    return urge_for_velocity(mover, quarry->velocity);
+    return steer_for_velocity(mover, quarry->velocity);
 }

@@ -28,10 +28,10 @@ Whisker whisker_of(const Crowd *crowd, const Mover *mover, const Behavior *behav
     return (Whisker){way, tip, length, level_sweep(crowd->level, mover->position, tip, mover->radius)};
 }
 
-Urge urge_avoid_obstacles(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
+SteeringOutput steer_avoid_obstacles(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
     const Crowd *crowd = pass->crowd;
-    if (mover->airborne) return (Urge){0};
+    if (mover->airborne) return (SteeringOutput){0};
     float deepest = 0;
     Vec2 normal = vec(0, 0);
     for (int32_t i = 0; i < behavior->whiskers; i++) {
@@ -44,10 +44,10 @@ Urge urge_avoid_obstacles(const SteeringPass *pass, const Mover *mover, const Be
     /* The more squarely it comes at the wall, the more it is turned aside as well as held off. */
     const float squareness = max_float(-vec_dot(normal, mover->heading), 0);
     const Vec2 push = vec_unit(vec_along(normal, glance_off(normal, mover->heading), squareness));
-    return (Urge){.change = vec_scale(push, WHISKER_GAIN * mover->speed * deepest)};
+    return (SteeringOutput){.change = vec_scale(push, WHISKER_GAIN * mover->speed * deepest)};
 }
 
-Urge urge_follow_wall(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
+SteeringOutput steer_follow_wall(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
     const Crowd *crowd = pass->crowd;
     const Vec2 ahead = vec_along(mover->position, mover->velocity, behavior->lookahead);
@@ -56,10 +56,10 @@ Urge urge_follow_wall(const SteeringPass *pass, const Mover *mover, const Behavi
     const float reach = mover->radius + max_float(behavior->radius, 2 * behavior->distance);
     const Vec2 offset = to_nearest_wall(crowd->level, soon, mover->heading, reach);
     const float distance = vec_length(offset);
-    if (distance > 0.999F * reach) return urge_along(mover, mover->heading);
+    if (distance > 0.999F * reach) return steer_along(mover, mover->heading);
     const Vec2 toward = vec_unit(offset);
     const Vec2 along = vec_scale(vec_right(toward), behavior->left ? 1.0F : -1.0F);
-    return urge_along(mover, vec_along(along, toward, WALL_PULL * (distance - mover->radius - behavior->distance)));
+    return steer_along(mover, vec_along(along, toward, WALL_PULL * (distance - mover->radius - behavior->distance)));
 }
 
 /* The point itself when it lies inside, or when there is nothing to be inside of. */
@@ -69,21 +69,22 @@ static Vec2 nearest_inside(const Crowd *crowd, const Mover *mover, const Behavio
         return box_clamp(box_grow(level_bounds(crowd->level), -mover->radius), point);
     const Region *region = place_region(crowd->things, &behavior->target);
     if (region) return region_nearest(region, point);
-    Quarry quarry;
-    if (!find_quarry(crowd, mover, behavior, &behavior->target, &quarry)) return point;
+    BehaviorTarget quarry;
+    if (!find_behavior_target(crowd, mover, behavior, &behavior->target, &quarry)) return point;
     const Vec2 offset = vec_sub(point, quarry.position);
     return vec_length(offset) <= behavior->radius ? point
                                                   : vec_add(quarry.position, vec_limit(offset, behavior->radius));
 }
 
-Urge urge_contain(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
+SteeringOutput steer_contain(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
     const Crowd *crowd = pass->crowd;
     const Vec2 back = vec_sub(nearest_inside(crowd, mover, behavior, mover->position), mover->position);
-    if (!vec_is_zero(back)) return urge_along(mover, back);
+    if (!vec_is_zero(back)) return steer_along(mover, back);
     const Vec2 soon = vec_along(mover->position, mover->velocity, behavior->lookahead);
     const Vec2 inward = vec_unit(vec_sub(nearest_inside(crowd, mover, behavior, soon), soon));
-    return vec_is_zero(inward) ? (Urge){0} : urge_along(mover, vec_add(inward, glance_off(inward, mover->heading)));
+    return vec_is_zero(inward) ? (SteeringOutput){0}
+                               : steer_along(mover, vec_add(inward, glance_off(inward, mover->heading)));
 }
 
 typedef struct Cover {
@@ -113,19 +114,20 @@ static void try_behind_wall(void *context, Vec2 a, Vec2 b, float radius)
     cover->least = squared;
 }
 
-Urge urge_hide(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Quarry *quarry)
+SteeringOutput steer_hide(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
+                          const BehaviorTarget *quarry)
 {
     const float farthest = behavior->radius * behavior->radius;
     Cover cover = {crowd->level, mover, quarry->position, mover->radius + behavior->distance, .least = farthest};
     level_visit_walls(crowd->level, box_around(mover->position, behavior->radius), try_behind_wall, &cover);
-    if (cover.least == farthest) return urge_evade(crowd, mover, behavior, quarry);
+    if (cover.least == farthest) return steer_evade(crowd, mover, behavior, quarry);
     const float clear = level_sweep(crowd->level, mover->position, cover.spot, mover->radius);
-    if (clear == 1) return urge_to_rest(mover, cover.spot, vec(0, 0), easy_slowing(mover));
+    if (clear == 1) return steer_to_rest(mover, cover.spot, vec(0, 0), easy_slowing(mover));
 
     /* The cover itself is in the way: make for it, and then go round. */
     const Vec2 way = vec_sub(cover.spot, mover->position);
-    if (clear * vec_length(way) > cover.gap) return urge_along(mover, way);
+    if (clear * vec_length(way) > cover.gap) return steer_along(mover, way);
     const Vec2 touch = vec_along(mover->position, way, clear);
     const Vec2 wall = vec_unit(to_nearest_wall(crowd->level, touch, way, 2 * mover->radius));
-    return urge_along(mover, glance_off(wall, vec_along(mover->velocity, vec_unit(way), 0.1F * mover->speed)));
+    return steer_along(mover, glance_off(wall, vec_along(mover->velocity, vec_unit(way), 0.1F * mover->speed)));
 }

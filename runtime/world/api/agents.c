@@ -19,7 +19,7 @@ static void write_position(const Crowd *crowd, int32_t slot, double *xy)
     const Vec2 at = crowd_position(crowd, slot);
     xy[0] = units_x_out(&crowd->units, at.x);
     xy[1] = units_y_out(&crowd->units, at.y);
-    if (crowd_in_columns(crowd, slot) && crowd->store.now.guide[crowd->lane_of[slot]] == GUIDE_BODY)
+    if (crowd_in_columns(crowd, slot) && crowd->store.now.guide[crowd->entries[slot]] == GUIDE_BODY)
         body_read_exactly(crowd, slot, xy);
 }
 
@@ -43,7 +43,7 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
     const Motion motion = crowd_motion(crowd, slot);
     double xy[2];
     write_position(crowd, slot, xy);
-    const FlightPose *aloft = crowd_is_flying(crowd, slot) ? pose_at(&crowd->flyers, crowd->lane_of[slot]) : NULL;
+    const FlightPose *aloft = crowd_is_flying(crowd, slot) ? pose_at(&crowd->flyers, crowd->entries[slot]) : NULL;
     const ThrongAgentInfo filled = {
         .z = aloft ? units_length_out(&crowd->units, aloft->altitude) : 0,
         .vz = aloft ? units_length_out(&crowd->units, aloft->climb) : 0,
@@ -118,7 +118,7 @@ static ThrongStatus give_order(ThrongWorld *world, int32_t slot, const Place *pl
     if (!order_is_repeated_at_target(&world->crowd, slot, place, within) &&
         !order_go(&world->orders, slot, place, within))
         return FAIL_MEMORY(&world->error);
-    order_from_outside(&world->activities, slot, SOURCE_HOST);
+    activities_yield_to_order(&world->activities, slot, SOURCE_HOST);
     return THRONG_OK;
 }
 
@@ -156,7 +156,7 @@ ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id)
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
     order_stop(&world->orders, slot);
-    order_from_outside(&world->activities, slot, SOURCE_HOST);
+    activities_yield_to_order(&world->activities, slot, SOURCE_HOST);
     return THRONG_OK;
 }
 
@@ -165,7 +165,7 @@ ThrongStatus throng_agent_resume(ThrongWorld *world, ThrongAgentId id)
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
-    if (!agent_is_on_routine(&world->crowd.agents[slot])) routine_go_on(&world->activities, slot);
+    if (!agent_is_on_routine(&world->crowd.agents[slot])) routine_continue(&world->activities, slot);
     return THRONG_OK;
 }
 
@@ -189,6 +189,6 @@ ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, const Thron
     agent->gaze_agent = sight.agent;
     agent->gaze_point = sight.point;
     crowd_wake(crowd, slot);
-    if (agent->body) crowd->store.now.facing[crowd->lane_of[slot]] = vec_angle(vec_sub(sight.point, from));
+    if (agent->body) crowd->store.now.facing[crowd->entries[slot]] = vec_angle(vec_sub(sight.point, from));
     return THRONG_OK;
 }

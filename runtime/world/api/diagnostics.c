@@ -23,7 +23,7 @@ static bool count_neighbor(void *context, int32_t lane)
     const Columns *c = &around->crowd->store.now;
     ThrongReading *reading = around->reading;
     if (lane == around->lane || !c->slot[lane] || around->crowd->agents[c->slot[lane]].body) return true;
-    const float apart = vec_distance(lane_position(c, lane), lane_position(c, around->lane)) /
+    const float apart = vec_distance(column_position(c, lane), column_position(c, around->lane)) /
                         (c->radius[lane] + c->radius[around->lane]);
     reading->neighbors += apart < NEAR;
     reading->touching += apart < TOUCHING;
@@ -36,11 +36,11 @@ static bool count_neighbor(void *context, int32_t lane)
 static ThrongPurpose purpose_of(const Activities *activities, const Agent *agent)
 {
     const Crowd *crowd = activities->crowd;
-    const Person *person = agent->person ? &activities->persons.items[agent->person] : NULL;
+    const Activity *activity = agent->activity ? &activities->records.items[agent->activity] : NULL;
     const Steering *steering = agent->profile->traits.steering;
-    if (crowd->tiers.frozen[agent->tier] || (person && person->visit.stage >= THRONG_USE_QUEUING))
+    if (crowd->tiers.frozen[agent->tier] || (activity && activity->visit.stage >= THRONG_USE_QUEUING))
         return THRONG_PURPOSE_WAITING;
-    if ((person && person->led) || (agent->order.verb == VERB_BE_LED)) return THRONG_PURPOSE_LED;
+    if ((activity && activity->led) || (agent->order.verb == VERB_BE_LED)) return THRONG_PURPOSE_LED;
     if (agent->order.target && order_is_under_way(&agent->order)) {
         if (!order_is_walking(&agent->order)) return THRONG_PURPOSE_WAITING;
         return agent->order.verb == VERB_WALK_PATH ? THRONG_PURPOSE_PATH : THRONG_PURPOSE_ORDER;
@@ -99,7 +99,7 @@ static ThrongReading read_agent(const Activities *activities, int32_t slot)
     if (!crowd_in_columns(crowd, slot)) return reading;
     const float radius = agent_radius(agent);
     grid_visit(&crowd->grid, &crowd->store, box_around(at, NEAR * (radius + crowd->grid.widest)), count_neighbor,
-               &(Neighborhood){crowd, crowd->lane_of[slot], &reading});
+               &(Neighborhood){crowd, crowd->entries[slot], &reading});
     float room;
     level_move(crowd->level, at, at, radius, &room);
     reading.wall = (float)units_length_out(units, min_float(room, WALL_REACH));

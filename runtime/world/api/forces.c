@@ -54,9 +54,9 @@ ThrongStatus throng_agent_mass(ThrongWorld *world, ThrongAgentId id, double *out
     TRY(world_enter_agent(world, id, &slot));
     NEED(world, out_mass);
     NEED(world, out_max_force);
-    const Heft heft = heft_of(&world->crowd, slot);
-    *out_mass = heft.mass;
-    *out_max_force = units_length_out(&world->crowd.units, heft.max_force);
+    const Inertia inertia = inertia_of(&world->crowd, slot);
+    *out_mass = inertia.mass;
+    *out_max_force = units_length_out(&world->crowd.units, inertia.max_force);
     return THRONG_OK;
 }
 
@@ -89,7 +89,7 @@ ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongFor
             const ThrongBehavior type = mover.steering->behaviors[i].type;
             if (type == THRONG_BEHAVIOR_ORDER && !order_is_walking(&crowd->agents[slot].order)) continue;
             if (type == THRONG_BEHAVIOR_PUSH && !is_pushed(&crowd->pushes, slot)) continue;
-            out_forces[(*out_count)++] = force_out(crowd, &mover, type, mix.urges[i].change, mix.shares[i]);
+            out_forces[(*out_count)++] = force_out(crowd, &mover, type, mix.outputs[i].change, mix.shares[i]);
         }
     }
     if (out_total) memcpy(out_total, (const double[]){total.x, total.y}, 2 * sizeof(double));

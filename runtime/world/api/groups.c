@@ -30,15 +30,16 @@ ThrongStatus throng_group_create(ThrongWorld *world, const ThrongAgentId *ids, i
                             (unsigned long long)ids[i]);
     }
     Crowd *crowd = &world->crowd;
-    if (!people_reserve(&world->activities, count)) return FAIL_MEMORY(&world->error);
+    if (!activities_reserve(&world->activities, count)) return FAIL_MEMORY(&world->error);
     for (int32_t i = 0; i < count; i++)
-        if (crowd->agents[slots[i]].person) group_leave(&world->activities, person_of(&world->activities, slots[i]));
+        if (crowd->agents[slots[i]].activity)
+            group_leave(&world->activities, activity_of(&world->activities, slots[i]));
     for (int32_t i = 1; i < count; i++) {
         order_stop(&world->orders, slots[i]);
-        order_from_outside(&world->activities, slots[i], SOURCE_HOST);
+        activities_yield_to_order(&world->activities, slots[i], SOURCE_HOST);
         group_join(&world->activities, slots[0], slots[i]);
     }
-    if (count > 1) person_of(&world->activities, slots[0])->company.is_guide = true;
+    if (count > 1) activity_of(&world->activities, slots[0])->group.is_guide = true;
     return THRONG_OK;
 }
 

@@ -41,7 +41,8 @@ ThrongStatus throng_agent_mood(ThrongWorld *world, ThrongAgentId id, ThrongMood 
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     NEED(world, out_mood);
-    const Reaction *reaction = world->crowd.agents[slot].person ? &person_of(&world->activities, slot)->reaction : NULL;
+    const Reaction *reaction =
+        world->crowd.agents[slot].activity ? &activity_of(&world->activities, slot)->reaction : NULL;
     *out_mood = THRONG_MOOD_CALM;
     if (reaction && reaction->stage > REACTION_NOTICING && reaction->stage < REACTION_RETURNING)
         *out_mood = reaction->scared ? THRONG_MOOD_SCARED : THRONG_MOOD_WATCHING;

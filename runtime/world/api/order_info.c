@@ -29,7 +29,7 @@ static void describe_target(const Crowd *crowd, int32_t slot, ThrongOrderInfo *i
     Vec2 point = crowd_position(crowd, slot);
     if (agent->order.target->region && !target_is_point(agent->order.target))
         point = region_nearest(agent->order.target->region, point);
-    else if (place->type == PLACE_POINT || place->type == PLACE_AGENT) aim_point(crowd, agent, &point);
+    else if (place->type == PLACE_POINT || place->type == PLACE_AGENT) order_point(crowd, agent, &point);
     info->x = units_x_out(&crowd->units, point.x);
     info->y = units_y_out(&crowd->units, point.y);
 }
@@ -47,8 +47,8 @@ ThrongStatus throng_agent_order_info(ThrongWorld *world, ThrongAgentId id, Thron
         .guidance = guidance_of(agent),
         .on_routine = agent_is_on_routine(agent) && agent->profile->traits.routine,
         .lingers = (double)max_int(ticks_left, 0) / THRONG_TICKS_PER_SECOND,
-        .wish_x = units_length_out(&crowd->units, intent.wish.x),
-        .wish_y = units_length_out(&crowd->units, intent.wish.y),
+        .wish_x = units_length_out(&crowd->units, intent.preferred.x),
+        .wish_y = units_length_out(&crowd->units, intent.preferred.y),
         .dodge_x = units_length_out(&crowd->units, intent.dodge.x),
         .dodge_y = units_length_out(&crowd->units, intent.dodge.y),
     };

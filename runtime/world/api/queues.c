@@ -8,21 +8,21 @@
 #include "world/scene/read.h"
 #include "world/step/world.h"
 
-static ThrongStatus read_queue(ThrongWorld *world, const ThrongShape *queue, Terms *terms)
+static ThrongStatus read_queue(ThrongWorld *world, const ThrongShape *queue, GoalRules *rules)
 {
     for (const double *xy = queue->points; xy < queue->points + 2 * (size_t)queue->point_count; xy += 2) {
         Vec2 point;
         TRY(read_point(world, "queue", xy[0], xy[1], &point));
-        const float step = terms->point_count ? vec_distance(point, terms->points[terms->point_count - 1]) : 0;
-        if (terms->point_count && step < 1e-3F) continue;
-        terms->length += step;
-        terms->points[terms->point_count++] = point;
+        const float step = rules->point_count ? vec_distance(point, rules->points[rules->point_count - 1]) : 0;
+        if (rules->point_count && step < 1e-3F) continue;
+        rules->length += step;
+        rules->points[rules->point_count++] = point;
     }
-    if (terms->point_count >= 2) return THRONG_OK;
+    if (rules->point_count >= 2) return THRONG_OK;
     return FAIL(&world->error, THRONG_ERROR_INVALID, "queue: its head and its tail must lie apart");
 }
 
-ThrongStatus read_terms(ThrongWorld *world, const ThrongGoalDef *def, Thing *thing)
+ThrongStatus read_goal_rules(ThrongWorld *world, const ThrongGoalDef *def, Thing *thing)
 {
     const ThrongShape *queue = def->queue;
     TRY(check_number(&world->error, "capacity", def->capacity, 0, INFINITY));
@@ -33,15 +33,15 @@ ThrongStatus read_terms(ThrongWorld *world, const ThrongGoalDef *def, Thing *thi
     const int32_t points = queue ? queue->point_count : 0;
     if (queue) TRY(check_number(&world->error, "queue.point_count", points, 2, THRONG_MAX_SHAPE_POINTS));
 
-    Terms *terms = thing->terms = memory_take(&world->memory, 1, sizeof(Terms) + (size_t)points * sizeof(Vec2));
-    if (!terms) return FAIL_MEMORY(&world->error);
+    GoalRules *rules = thing->rules = memory_take(&world->memory, 1, sizeof(GoalRules) + (size_t)points * sizeof(Vec2));
+    if (!rules) return FAIL_MEMORY(&world->error);
     const int32_t usual_capacity = queue ? 1 : INT32_MAX;
-    *terms = (Terms){def->capacity ? def->capacity : usual_capacity, def->duration, .scripted = def->scripted};
-    if (queue) TRY(read_queue(world, queue, terms));
+    *rules = (GoalRules){def->capacity ? def->capacity : usual_capacity, def->duration, .scripted = def->scripted};
+    if (queue) TRY(read_queue(world, queue, rules));
 
-    uint64_t hash = hash_mix(hash_mix(thing->hash, (uint64_t)terms->capacity), terms->scripted);
-    for (int32_t i = 0; i < terms->point_count; i++)
-        hash = hash_double(hash_double(hash, terms->points[i].x), terms->points[i].y);
+    uint64_t hash = hash_mix(hash_mix(thing->hash, (uint64_t)rules->capacity), rules->scripted);
+    for (int32_t i = 0; i < rules->point_count; i++)
+        hash = hash_double(hash_double(hash, rules->points[i].x), rules->points[i].y);
     thing->hash = hash_double(hash_double(hash, def->duration.low), def->duration.high);
     return THRONG_OK;
 }
@@ -55,16 +55,16 @@ ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *
     TRY(read_name(world, "goal", goal, THRONG_THING_GOAL, &name));
     Crowd *crowd = &world->crowd;
     const Agent *agent = &crowd->agents[slot];
-    const GoalVisit *visit = agent->person ? &person_of(&world->activities, slot)->visit : NULL;
+    const GoalVisit *visit = agent->activity ? &activity_of(&world->activities, slot)->visit : NULL;
     /* Asking again for the same costs nobody their place. */
     if (visit && visit->goal == name && !visit->by_routine && visit->stage != THRONG_USE_USING) return THRONG_OK;
     if (agent->order.phase == PHASE_FAILED) order_stop(&world->orders, slot); /* so that it finds that out anew */
-    if (!BY_NAME_RESERVE(crowd->memory, world->activities.lines, name) || !people_reserve(&world->activities, 1) ||
+    if (!BY_NAME_RESERVE(crowd->memory, world->activities.queues, name) || !activities_reserve(&world->activities, 1) ||
         !order_go(&world->orders, slot, &(Place){PLACE_NAME, .name = name}, 0))
         return FAIL_MEMORY(&world->error);
-    if (agent->person) visit_end(&world->activities, person_of(&world->activities, slot));
-    order_from_outside(&world->activities, slot, SOURCE_HOST);
-    visit_begin(&world->activities, person_make(&world->activities, slot), name);
+    if (agent->activity) visit_end(&world->activities, activity_of(&world->activities, slot));
+    activities_yield_to_order(&world->activities, slot, SOURCE_HOST);
+    visit_begin(&world->activities, activity_open(&world->activities, slot), name);
     return THRONG_OK;
 }
 
@@ -73,10 +73,10 @@ ThrongStatus throng_agent_finish_use(ThrongWorld *world, ThrongAgentId id)
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
-    if (!world->crowd.agents[slot].person || !person_of(&world->activities, slot)->visit.scripted)
+    if (!world->crowd.agents[slot].activity || !activity_of(&world->activities, slot)->visit.scripted)
         return FAIL(&world->error, THRONG_ERROR_STATE, "agent %llu is not using a scripted goal",
                     (unsigned long long)id);
-    person_of(&world->activities, slot)->visit.scripted = false;
+    activity_of(&world->activities, slot)->visit.scripted = false;
     return THRONG_OK;
 }
 
@@ -86,12 +86,12 @@ ThrongStatus throng_agent_quit_use(ThrongWorld *world, ThrongAgentId id)
     int32_t slot;
     TRY(world_enter_walker(world, id, &slot));
     Crowd *crowd = &world->crowd;
-    if (!crowd->agents[slot].person || !person_of(&world->activities, slot)->visit.goal) return THRONG_OK;
-    Person *person = person_of(&world->activities, slot);
-    const bool scripted = person->visit.scripted;
-    visit_end(&world->activities, person);
-    if (scripted && order_is_under_way(&crowd->agents[slot].order)) people_let_go(&world->activities, slot);
-    else if (agent_is_on_routine(&crowd->agents[slot])) routine_go_on(&world->activities, slot);
+    if (!crowd->agents[slot].activity || !activity_of(&world->activities, slot)->visit.goal) return THRONG_OK;
+    Activity *activity = activity_of(&world->activities, slot);
+    const bool scripted = activity->visit.scripted;
+    visit_end(&world->activities, activity);
+    if (scripted && order_is_under_way(&crowd->agents[slot].order)) activity_interrupt(&world->activities, slot);
+    else if (agent_is_on_routine(&crowd->agents[slot])) routine_continue(&world->activities, slot);
     else order_stop(&world->orders, slot);
     return THRONG_OK;
 }
@@ -101,11 +101,11 @@ ThrongStatus throng_agent_use_info(ThrongWorld *world, ThrongAgentId id, ThrongU
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     const Crowd *crowd = &world->crowd;
-    const GoalVisit *visit = crowd->agents[slot].person ? &person_of(&world->activities, slot)->visit : NULL;
+    const GoalVisit *visit = crowd->agents[slot].activity ? &activity_of(&world->activities, slot)->visit : NULL;
     ThrongUseInfo filled = {0};
     if (visit && !visit->browsing) filled = (ThrongUseInfo){.stage = visit->stage, .goal = name_text(visit->goal)};
     for (; filled.stage == THRONG_USE_QUEUING && visit->ahead;
-         visit = &person_of(&world->activities, visit->ahead)->visit)
+         visit = &activity_of(&world->activities, visit->ahead)->visit)
         filled.ahead++;
     return def_write(info, &filled, sizeof filled, &world->error);
 }
@@ -120,18 +120,18 @@ ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const Thro
     NEED(world, out_users);
     NEED(world, out_waiting);
     TRY(read_name(world, "goal", goal, THRONG_THING_GOAL, &name));
-    const Line line = line_state(&world->activities, name);
+    const Queue line = queue_state(&world->activities, name);
     if (!ARRAY_RESERVE(&world->memory, world->found, line.users + line.waiting)) return FAIL_MEMORY(&world->error);
     const Crowd *crowd = &world->crowd;
     int32_t count = 0;
-    for (int32_t i = 1; i < world->activities.persons.count && count < line.users; i++) {
-        const Person *person = &world->activities.persons.items[i];
-        if (person->visit.goal == name && visit_has_turn(&person->visit))
-            world->found.items[count++] = crowd_id(crowd, person->slot);
+    for (int32_t i = 1; i < world->activities.records.count && count < line.users; i++) {
+        const Activity *activity = &world->activities.records.items[i];
+        if (activity->visit.goal == name && visit_has_turn(&activity->visit))
+            world->found.items[count++] = crowd_id(crowd, activity->slot);
     }
     sort_keys(world->found.items, count);
     *out_users = count;
-    for (int32_t slot = line.first; slot; slot = person_of(&world->activities, slot)->visit.behind)
+    for (int32_t slot = line.first; slot; slot = activity_of(&world->activities, slot)->visit.behind)
         world->found.items[count++] = crowd_id(crowd, slot);
     *out_waiting = line.waiting;
     *out_ids = world->found.items;

@@ -13,7 +13,7 @@ static const float BODY_RADIUS = 0.3F;
 
 typedef struct Spawning {
     ThrongWorld *world;
-    Birth birth;
+    SpawnBatch batch;
     Traits own;
     Place at;
 } Spawning;
@@ -28,7 +28,7 @@ static ThrongStatus check_population(ThrongWorld *world, int32_t more)
 static ThrongStatus read_spawning(Spawning *spawning, const ThrongSpawnDef *given, int32_t count)
 {
     ThrongWorld *world = spawning->world;
-    Birth *birth = &spawning->birth;
+    SpawnBatch *batch = &spawning->batch;
     READ_DEF(ThrongSpawnDef, def, throng_spawn_def_init, given, 0, &world->error);
     Kind *kind;
     TRY(check_number(&world->error, "count", count, 0, INFINITY));
@@ -40,14 +40,14 @@ static ThrongStatus read_spawning(Spawning *spawning, const ThrongSpawnDef *give
     if (def.at.type == THRONG_PLACE_NONE) return FAIL(&world->error, THRONG_ERROR_INVALID, "at: must be given");
     TRY(read_place(world, "at", &def.at, &spawning->at));
     if (spawning->at.type == PLACE_POINT) TRY(check_on_map(world, "at", spawning->at.point));
-    TRY(read_place(world, "goal", &def.goal, &birth->goal));
+    TRY(read_place(world, "goal", &def.goal, &batch->goal));
     TRY(read_traits(world, def.traits, &spawning->own));
 
-    birth->own = &spawning->own;
-    birth->tier = def.tier;
-    birth->heading = angle_wrap((float)def.heading);
-    birth->profile = profiles_acquire(&world->crowd.profiles, kind, &spawning->own);
-    return birth->profile && population_reserve(&world->crowd, count, def.tier) ? THRONG_OK
+    batch->own = &spawning->own;
+    batch->tier = def.tier;
+    batch->heading = angle_wrap((float)def.heading);
+    batch->profile = profiles_acquire(&world->crowd.profiles, kind, &spawning->own);
+    return batch->profile && population_reserve(&world->crowd, count, def.tier) ? THRONG_OK
                                                                                 : FAIL_MEMORY(&world->error);
 }
 
@@ -66,7 +66,8 @@ static ThrongStatus find_free_spot(ThrongWorld *world, const char *key, Vec2 poi
 static ThrongStatus find_fallback(Spawning *spawning, Placement placement, int32_t count, Vec2 *out_spot)
 {
     ThrongWorld *world = spawning->world;
-    const float radius = count == 1 ? birth_radius(&world->crowd, &spawning->birth) : birth_widest(&spawning->birth);
+    const float radius =
+        count == 1 ? spawn_next_radius(&world->crowd, &spawning->batch) : spawn_widest_radius(&spawning->batch);
     *out_spot = spawning->at.point;
     if (!placement.region && placement.airborne) return THRONG_OK;
     if (!placement.region) return find_free_spot(world, "at", spawning->at.point, radius, out_spot);
@@ -78,22 +79,23 @@ static ThrongStatus place_agents(Spawning *spawning, int32_t count, ThrongAgentI
 {
     if (count == 0) return THRONG_OK;
     Crowd *crowd = &spawning->world->crowd;
-    const Birth *birth = &spawning->birth;
+    const SpawnBatch *batch = &spawning->batch;
     const uint64_t seed = hash_mix(crowd->seed, crowd_next_id(crowd));
-    Placement placement = placement_begin(crowd, &spawning->at, birth->profile, count, birth_widest(birth), seed);
+    Placement placement =
+        placement_begin(crowd, &spawning->at, batch->profile, count, spawn_widest_radius(batch), seed);
     Vec2 fallback;
     TRY(find_fallback(spawning, placement, count, &fallback));
     /* The last thing that may fail, as a field stays in the world once it has been asked for. */
     OrderHold hold;
-    if (!order_hold(&spawning->world->orders, &birth->goal, birth->profile, birth_radius(crowd, birth), &hold))
+    if (!order_hold(&spawning->world->orders, &batch->goal, batch->profile, spawn_next_radius(crowd, batch), &hold))
         return FAIL_MEMORY(&spawning->world->error);
 
     const bool on_the_spot = count == 1 && (placement.region || spawning->at.type == PLACE_POINT);
-    placement_expect_many(&placement, count, 1, birth_widest(birth), birth->tier);
+    placement_expect_many(&placement, count, 1, spawn_widest_radius(batch), batch->tier);
     for (int32_t i = 0; i < count; i++) {
         Vec2 spot = fallback;
-        if (!on_the_spot) placement_next(&placement, birth_radius(crowd, birth), &spot);
-        const int32_t slot = birth_give(&spawning->world->population, birth, spot);
+        if (!on_the_spot) placement_next(&placement, spawn_next_radius(crowd, batch), &spot);
+        const int32_t slot = spawn_one(&spawning->world->population, batch, spot);
         if (out_ids) out_ids[i] = crowd_id(crowd, slot);
     }
     placement_end(&placement);
@@ -110,10 +112,10 @@ ThrongStatus throng_agent_spawn_many(ThrongWorld *world, const ThrongSpawnDef *d
     ThrongStatus status = read_spawning(&spawning, def, count);
     if (status == THRONG_OK) status = place_agents(&spawning, count, out_ids);
 
-    if (spawning.birth.profile) profiles_release(&world->crowd.profiles, spawning.birth.profile);
+    if (spawning.batch.profile) profiles_release(&world->crowd.profiles, spawning.batch.profile);
     traits_release(&spawning.own, &world->memory);
     region_release(spawning.at.region);
-    region_release(spawning.birth.goal.region);
+    region_release(spawning.batch.goal.region);
     return status;
 }
 

@@ -5,7 +5,7 @@
 #include "world/step/world.h"
 
 /* Aiming takes notes in the agent's record and its journey, so it gets a copy of one, and the other is put back. */
-static Vec2 wish_of_order(const FollowingPass *pass, const Mover *mover)
+static Vec2 preferred_by_order(const FollowingPass *pass, const Mover *mover)
 {
     const Crowd *crowd = pass->crowd;
     Agent copy = crowd->agents[mover->slot];
@@ -18,11 +18,11 @@ static Vec2 wish_of_order(const FollowingPass *pass, const Mover *mover)
         .speed = mover->speed,
     };
     if (!order_is_walking(&copy.order)) return vec(0, 0);
-    Journey *journey = copy.order.follower ? &pass->followers->list.items[copy.order.follower - 1] : NULL;
-    const Journey before = journey ? *journey : (Journey){0};
-    const Vec2 wish = aim_walking(pass, &walker).wish;
-    if (journey) *journey = before;
-    return wish;
+    RouteFollower *follower = copy.order.follower ? &pass->followers->list.items[copy.order.follower - 1] : NULL;
+    const RouteFollower before = follower ? *follower : (RouteFollower){0};
+    const Vec2 preferred = decide_walking(pass, &walker).preferred;
+    if (follower) *follower = before;
+    return preferred;
 }
 
 bool find_mover(ThrongWorld *world, int32_t slot, Mover *out_mover)
@@ -35,10 +35,10 @@ bool find_mover(ThrongWorld *world, int32_t slot, Mover *out_mover)
     }
     if (crowd->agents[slot].body || !crowd_in_columns(crowd, slot) || stance_of(crowd, slot) == STANCE_FROZEN)
         return false;
-    *out_mover = mover_in_lane(crowd, crowd->lane_of[slot]);
+    *out_mover = mover_at_index(crowd, crowd->entries[slot]);
     if (out_mover->steering->uses == 0 && !is_pushed(&crowd->pushes, slot)) return false;
     const FollowingPass following = world_following_pass(world);
-    out_mover->order = wish_of_order(&following, out_mover);
+    out_mover->order = preferred_by_order(&following, out_mover);
     WIDE_PICK(world->simd, flock_alone)(crowd, out_mover);
     return true;
 }
@@ -46,9 +46,9 @@ bool find_mover(ThrongWorld *world, int32_t slot, Mover *out_mover)
 Intent intent_of(const Crowd *crowd, int32_t slot)
 {
     if (crowd->agents[slot].body || !crowd_in_columns(crowd, slot))
-        return (Intent){.wish = crowd_velocity(crowd, slot)};
+        return (Intent){.preferred = crowd_velocity(crowd, slot)};
     const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->lane_of[slot];
-    const Vec2 wish = vec(c->wish_x[lane], c->wish_y[lane]);
-    return (Intent){wish, vec_sub(vec(c->want_x[lane], c->want_y[lane]), wish)};
+    const int32_t lane = crowd->entries[slot];
+    const Vec2 preferred = vec(c->preferred_vx[lane], c->preferred_vy[lane]);
+    return (Intent){preferred, vec_sub(vec(c->target_vx[lane], c->target_vy[lane]), preferred)};
 }

@@ -9,7 +9,7 @@ bool find_mover(ThrongWorld *world, int32_t slot, Mover *out_mover);
 
 /* As of its last decision, in m/s: the velocity that it would take alone, and what avoiding others adds to that. */
 typedef struct Intent {
-    Vec2 wish, dodge;
+    Vec2 preferred, dodge;
 } Intent;
 
 Intent intent_of(const Crowd *crowd, int32_t slot);

@@ -70,25 +70,25 @@ static const LegendEntry QUEUES[] = {[QUEUE_LINE] = {"queue", 0xFFFFFF},
 
 static void draw_queue(Sketch *sketch, const Thing *goal)
 {
-    const Terms *terms = terms_of(sketch->crowd->things, goal->name);
-    for (int32_t i = 1; i < terms->point_count; i++)
-        (i == 1 ? sketch_arrow : sketch_line)(sketch, (Ink){QUEUE_LINE, 0.85F, 1.6F}, terms->points[i],
-                                              terms->points[i - 1]);
+    const GoalRules *rules = goal_rules(sketch->crowd->things, goal->name);
+    for (int32_t i = 1; i < rules->point_count; i++)
+        (i == 1 ? sketch_arrow : sketch_line)(sketch, (Ink){QUEUE_LINE, 0.85F, 1.6F}, rules->points[i],
+                                              rules->points[i - 1]);
     const Box bounds = region_bounds(goal->region);
     const Vec2 above = vec((bounds.low.x + bounds.high.x) / 2, bounds.low.y - 14 * sketch->pixel);
-    const Line line = line_state(&sketch->world->activities, goal->name);
+    const Queue line = queue_state(&sketch->world->activities, goal->name);
     const int32_t entry = line.waiting > 0 ? THRONG_USE_QUEUING : QUEUE_LINE;
-    if (terms->capacity == INT32_MAX) SKETCH_LABEL(sketch, entry, above, "%s: %d using", goal->name->text, line.users);
+    if (rules->capacity == INT32_MAX) SKETCH_LABEL(sketch, entry, above, "%s: %d using", goal->name->text, line.users);
     else
-        SKETCH_LABEL(sketch, entry, above, "%s: %d of %d, %d waiting", goal->name->text, line.users, terms->capacity,
+        SKETCH_LABEL(sketch, entry, above, "%s: %d of %d, %d waiting", goal->name->text, line.users, rules->capacity,
                      line.waiting);
 }
 
 static const GoalVisit *visit_of(const Activities *activities, int32_t slot)
 {
     const Crowd *crowd = activities->crowd;
-    const GoalVisit *visit = crowd->agents[slot].person ? &person_of(activities, slot)->visit : NULL;
-    return visit && visit->stage != THRONG_USE_NONE && visit->goal && goal_has_terms(crowd->things, visit->goal) ? visit
+    const GoalVisit *visit = crowd->agents[slot].activity ? &activity_of(activities, slot)->visit : NULL;
+    return visit && visit->stage != THRONG_USE_NONE && visit->goal && goal_has_rules(crowd->things, visit->goal) ? visit
                                                                                                                  : NULL;
 }
 
@@ -108,7 +108,7 @@ static void draw_queues(Sketch *sketch)
     const GoalVisit *own = sketch->only ? visit_of(&sketch->world->activities, sketch->only) : NULL;
     for (int32_t i = 0; i < sketch->world->things.lists[THRONG_THING_GOAL].count; i++) {
         const Thing *goal = sketch->world->things.lists[THRONG_THING_GOAL].items[i];
-        if (goal->terms && (!sketch->only || (own && own->goal == goal->name))) draw_queue(sketch, goal);
+        if (goal->rules && (!sketch->only || (own && own->goal == goal->name))) draw_queue(sketch, goal);
     }
 }
 

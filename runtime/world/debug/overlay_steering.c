@@ -54,7 +54,7 @@ static void draw_forces(Sketch *sketch)
     for (int32_t i = 0; i < subjects.count; i++) {
         const Vec2 at = sketch_position(sketch, subjects.slots[i]);
         const Intent intent = intent_of(sketch->crowd, subjects.slots[i]);
-        draw_change(sketch, (Ink){FORCE_WISH, sketch->only ? 1 : 0.7F, width / 1.6F}, at, intent.wish);
+        draw_change(sketch, (Ink){FORCE_WISH, sketch->only ? 1 : 0.7F, width / 1.6F}, at, intent.preferred);
         draw_change(sketch, (Ink){FORCE_DODGE, 1, width}, at, intent.dodge);
         Mover mover;
         Mix mix;
@@ -63,7 +63,7 @@ static void draw_forces(Sketch *sketch)
         for (int32_t k = 0; k < mover.steering->count; k++) {
             const ThrongBehavior type = mover.steering->behaviors[k].type;
             if (type == THRONG_BEHAVIOR_ORDER && mover.stance != STANCE_ORDERED) continue;
-            draw_change(sketch, (Ink){(int32_t)type, 0.3F + 0.7F * mix.shares[k], width}, at, mix.urges[k].change);
+            draw_change(sketch, (Ink){(int32_t)type, 0.3F + 0.7F * mix.shares[k], width}, at, mix.outputs[k].change);
         }
     }
 }
@@ -90,7 +90,7 @@ static void draw_whiskers(Sketch *sketch)
         const Steering *steering = steering_of(crowd, slot);
         const Behavior *behavior = steering ? steering->by_type[THRONG_BEHAVIOR_AVOID_OBSTACLES] : NULL;
         if (!behavior || !crowd_in_columns(crowd, slot)) continue;
-        const Mover mover = mover_in_lane(crowd, crowd->lane_of[slot]);
+        const Mover mover = mover_at_index(crowd, crowd->entries[slot]);
         const Vec2 at = sketch_position(sketch, slot);
         for (int32_t k = 0; k < behavior->whiskers; k++) {
             const Whisker whisker = whisker_of(crowd, &mover, behavior, k);
@@ -116,7 +116,7 @@ static const LegendEntry CONTEXT[] = {{"interest", 0x3FE06A}, {"danger", 0xFF454
 static void draw_ring(Sketch *sketch, const Mover *mover)
 {
     Mix mix;
-    const Vec2 wish = steer_mix(&sketch->steering, mover, &mix);
+    const Vec2 preferred = steer_mix(&sketch->steering, mover, &mix);
     const ContextMap map = context_map(&sketch->steering, mover, &mix);
     const Vec2 at = sketch_position(sketch, mover->slot);
     const float hub = mover->radius + 0.12F;
@@ -130,7 +130,7 @@ static void draw_ring(Sketch *sketch, const Mover *mover)
         if (map.danger[slot] > 0)
             sketch_line(sketch, (Ink){CONTEXT_DANGER, 1, 2.6F}, root, vec_along(root, way, SPOKE * map.danger[slot]));
     }
-    sketch_arrow(sketch, (Ink){CONTEXT_CHOICE, 1, 1.6F}, at, vec_along(at, vec_unit(wish), hub + 1.3F * SPOKE));
+    sketch_arrow(sketch, (Ink){CONTEXT_CHOICE, 1, 1.6F}, at, vec_along(at, vec_unit(preferred), hub + 1.3F * SPOKE));
 }
 
 static void draw_context(Sketch *sketch)

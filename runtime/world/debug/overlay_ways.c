@@ -248,10 +248,10 @@ static void draw_own_way(Sketch *sketch, int32_t slot)
     } else if (!order_is_walking(&agent->order)) {
         return;
     } else if (agent->order.means == MEANS_ROUTE && agent->order.follower) {
-        const Journey *journey = &sketch->world->orders.followers.list.items[agent->order.follower - 1];
-        draw_route(sketch, journey->route, journey->cursor, at);
+        const RouteFollower *follower = &sketch->world->orders.followers.list.items[agent->order.follower - 1];
+        draw_route(sketch, follower->route, follower->cursor, at);
     } else if (order_is_approaching(&agent->order) ||
-               (agent->order.means == MEANS_STRAIGHT && aim_point(crowd, agent, &point))) {
+               (agent->order.means == MEANS_STRAIGHT && order_point(crowd, agent, &point))) {
         sketch_line(sketch, (Ink){WAY_STRAIGHT, 0.7F, 1.2F}, at, point);
         draw_end(sketch, WAY_STRAIGHT, point);
     }

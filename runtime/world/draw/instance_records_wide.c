@@ -91,7 +91,7 @@ WIDE_INLINE void draw_flyer(const Crowd *crowd, int32_t index, float alpha, Draw
 
 Likeness WIDE_NAME(portray_one)(const Crowd *crowd, int32_t slot, float alpha)
 {
-    const int32_t entry = crowd->lane_of[slot];
+    const int32_t entry = crowd->entries[slot];
     const int32_t n = entry >= 0 ? entry % LANES : 0;
     Drawn drawn = {0};
     if (entry >= 0) drawn = draw_lanes(crowd, entry - n, alpha);
@@ -262,17 +262,17 @@ static void portray_chunk(Sitting *sitting, int32_t chunk)
     const int32_t count = crowd->background.chunks.items[chunk].count;
     for (int32_t i = 0; i < count; i += LANES) {
         Drawn drawn = draw_segments(crowd, segments + i, count - i, sitting->alpha);
-        const Stroller *first = strollers_of(&crowd->background, chunk) + i;
+        const BackgroundAgent *first = background_agents_of(&crowd->background, chunk) + i;
         const float *rows[LANES];
         for (int32_t n = 0; n < LANES; n++) rows[n] = first[count - i >= LANES ? n : min_int(n, count - i - 1)].words;
         Wide who[4];
         wide_gather_quads(rows, 0, who);
-        drawn.radius = who[WORD(Stroller, radius)];
+        drawn.radius = who[WORD(BackgroundAgent, radius)];
         const uint32_t lanes = lanes_in_view(&sitting->view, &drawn) & first_lanes(count - i);
         if (!lanes) continue;
-        drawn.slot = (Mask)who[WORD(Stroller, slot)];
-        drawn.generation = (Mask)who[WORD(Stroller, generation)];
-        drawn.kind = kinds_of(crowd, (Mask)who[WORD(Stroller, profile)]);
+        drawn.slot = (Mask)who[WORD(BackgroundAgent, slot)];
+        drawn.generation = (Mask)who[WORD(BackgroundAgent, generation)];
+        drawn.kind = kinds_of(crowd, (Mask)who[WORD(BackgroundAgent, profile)]);
         add_records(sitting, &drawn, lanes);
     }
 }
@@ -290,12 +290,12 @@ static void take_turn(Sitting *sitting, Waiting *waiting, int32_t chunk)
     *place = chunk;
 }
 
-static void portray_cells(Sitting *sitting, const Cell *first, const Cell *last, Waiting *waiting)
+static void portray_cells(Sitting *sitting, const BackgroundCell *first, const BackgroundCell *last, Waiting *waiting)
 {
     const Background *background = &sitting->crowd->background;
-    const Chunk *chunks = background->chunks.items;
-    for (const Cell *cell = first; cell <= last; cell++) prefetch(&chunks[max_int(cell->chunk, 0)]);
-    for (const Cell *cell = first; cell <= last; cell++)
+    const BackgroundChunk *chunks = background->chunks.items;
+    for (const BackgroundCell *cell = first; cell <= last; cell++) prefetch(&chunks[max_int(cell->chunk, 0)]);
+    for (const BackgroundCell *cell = first; cell <= last; cell++)
         for (int32_t at = cell->chunk; at != NO_CHUNK; at = chunks[at].next) {
             prefetch(&chunks[max_int(chunks[at].next, 0)]);
             background_fetch(background, at);
@@ -309,7 +309,7 @@ static void portray_background(Sitting *sitting, Box near)
     const CellRange range = background_cells_reaching(background, near);
     Waiting waiting = {0};
     for (int32_t row = range.rows.first; row <= range.rows.last; row++) {
-        const Cell *cells = background->cells + (ptrdiff_t)row * background->columns;
+        const BackgroundCell *cells = background->cells + (ptrdiff_t)row * background->columns;
         if (sitting->records) portray_cells(sitting, cells + range.columns.first, cells + range.columns.last, &waiting);
         else
             for (int32_t column = range.columns.first; column <= range.columns.last; column++)

@@ -81,7 +81,7 @@ static void archive_presence(Archive *archive, Presence *presence)
     ARCHIVE_VALUE(archive, "kept", presence->kept, 0, 0);
     archive_require(archive, presence->areas.count <= MOST_WATCHED_AREAS, "it has too many areas");
     for (int32_t i = 0; i < presence->areas.count && archive_ok(archive); i++) {
-        Occupancy *area = &presence->areas.items[i];
+        AreaOccupants *area = &presence->areas.items[i];
         archive_open_item(archive, i);
         ARCHIVE_REFERENCES(archive, "area", &area->area, 1, CATALOG_NAMES);
         ARCHIVE_VALUE_ARRAY(archive, "inside", area->inside, 1, 0x1p46);

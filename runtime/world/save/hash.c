@@ -9,8 +9,8 @@ static uint64_t hash_point(uint64_t hash, Vec2 point) { return hash_double(hash_
 
 static uint64_t hash_lane(uint64_t hash, const Columns *c, int32_t lane)
 {
-    const float parts[] = {c->want_x[lane],   c->want_y[lane], c->facing[lane],
-                           c->firmness[lane], c->rank[lane],   c->stall[lane]};
+    const float parts[] = {c->target_vx[lane], c->target_vy[lane], c->facing[lane],
+                           c->firmness[lane],  c->rank[lane],      c->stall[lane]};
     return hash_floats(hash, parts, COUNT_OF(parts));
 }
 
@@ -22,7 +22,7 @@ static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
     hash = hash_point(hash_double(hash, motion.heading), agent->order.spot);
     for (int32_t key = 0; key < KEPT_TRAITS; key++) hash = hash_double(hash, agent->numbers[key]);
     hash = hash_point(hash_double(hash, agent->order.within), agent->gaze_point);
-    if (crowd_in_columns(crowd, slot)) hash = hash_lane(hash, &crowd->store.now, crowd->lane_of[slot]);
+    if (crowd_in_columns(crowd, slot)) hash = hash_lane(hash, &crowd->store.now, crowd->entries[slot]);
     if (crowd_is_flying(crowd, slot)) hash = flyer_hash(crowd, slot, hash);
     const uint64_t parts[] = {crowd_id(crowd, slot),
                               agent->profile->hash,
@@ -89,7 +89,7 @@ uint64_t throng_world_hash(ThrongWorld *world)
         const Pin *pin = &crowd->tiers.pins.items[i];
         hash += hash_mix(pin->name ? pin->name->hash : 0, (uint64_t)pin->slot);
     }
-    hash = people_hash(&world->activities, hash);
+    hash = activities_hash(&world->activities, hash);
     hash = pushes_hash(&crowd->pushes, hash);
     return routes_hash(world->routes, fields_hash(world->fields, hash));
 }

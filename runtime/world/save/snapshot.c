@@ -55,7 +55,7 @@ static void archive_population(Archive *archive, ThrongWorld *world, const Saved
     background_archive(archive, crowd);
     flyers_archive(archive, crowd);
     tiers_archive(archive, crowd);
-    people_archive(archive, &world->activities);
+    activities_archive(archive, &world->activities);
     steering_state_archive(archive, &world->steering, crowd, world->fields);
     squads_archive(archive, &world->squads, routes);
     events_archive(archive, world);

@@ -37,7 +37,7 @@ ThrongStatus read_traits(ThrongWorld *world, const ThrongTraitsDef *def, Traits 
 double trait_out(const ThrongWorld *world, ThrongTraitKey key, float value);
 
 /* The goal's capacity, duration and queue, if it has any. The thing then owns them, also on failure. */
-ThrongStatus read_terms(ThrongWorld *world, const ThrongGoalDef *def, Thing *thing);
+ThrongStatus read_goal_rules(ThrongWorld *world, const ThrongGoalDef *def, Thing *thing);
 /* Into the thing's spawner, and its hash. */
 ThrongStatus read_groups(ThrongWorld *world, const ThrongSpawnerDef *def, Thing *thing);
 

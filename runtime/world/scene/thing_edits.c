@@ -59,7 +59,7 @@ void thing_free(ThrongWorld *world, Thing *thing)
     memory_free(&world->memory, thing->traits);
     memory_free(&world->memory, thing->spawner);
     memory_free(&world->memory, thing->district);
-    memory_free(&world->memory, thing->terms);
+    memory_free(&world->memory, thing->rules);
     memory_free(&world->memory, thing);
 }
 

@@ -194,7 +194,7 @@ static ThrongStatus fill_thing(ThrongWorld *world, const AnyDef *def, Thing *thi
     switch (thing->type) {
     case THRONG_THING_OBSTACLE: return read_obstacle(world, &def->obstacle, thing);
     case THRONG_THING_AREA: return read_area(world, &def->area, thing);
-    case THRONG_THING_GOAL: TRY(read_goal(world, &def->goal, thing)); return read_terms(world, &def->goal, thing);
+    case THRONG_THING_GOAL: TRY(read_goal(world, &def->goal, thing)); return read_goal_rules(world, &def->goal, thing);
     case THRONG_THING_KIND: return read_kind_traits(world, &def->kind, thing);
     case THRONG_THING_PATH: return read_path(world, &def->path, thing);
     case THRONG_THING_DISTRICT: return read_district(world, &def->district, thing);

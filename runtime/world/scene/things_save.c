@@ -51,11 +51,11 @@ static const Saved DISTRICT[] = {
     SAVED(District, loaded),
 };
 
-static const Saved TERMS[] = {
-    SAVED_IN(Terms, capacity, 1, INT32_MAX),
-    SAVED_IN(Terms, duration, 0, 1e308),
-    SAVED(Terms, scripted),
-    SAVED_IN(Terms, length, 0, 1e13),
+static const Saved GOAL_RULES[] = {
+    SAVED_IN(GoalRules, capacity, 1, INT32_MAX),
+    SAVED_IN(GoalRules, duration, 0, 1e308),
+    SAVED(GoalRules, scripted),
+    SAVED_IN(GoalRules, length, 0, 1e13),
 };
 
 /* A loaded thing's part is made here. */
@@ -84,21 +84,21 @@ static void archive_spawner(Archive *archive, Thing *thing)
     archive_require(archive, spawner->at.type != PLACE_NONE, "at: must be given");
 }
 
-static void archive_terms(Archive *archive, Thing *thing)
+static void archive_goal_rules(Archive *archive, Thing *thing)
 {
-    bool has_terms = thing->terms != NULL;
-    ARCHIVE_VALUE(archive, "has_terms", has_terms, 0, 0);
-    if (!has_terms) return;
+    bool has_rules = thing->rules != NULL;
+    ARCHIVE_VALUE(archive, "has_terms", has_rules, 0, 0);
+    if (!has_rules) return;
     const int32_t count =
-        archive_open_list(archive, "terms", thing->terms ? thing->terms->point_count : 0, THRONG_MAX_SHAPE_POINTS);
-    Terms *terms = thing->terms = part_of(archive, thing->terms, sizeof(Terms) + (size_t)count * sizeof(Vec2));
-    if (terms && archive_ok(archive)) {
-        terms->point_count = count;
-        ARCHIVE_RECORD(archive, terms, TERMS);
-        ARCHIVE_VALUES(archive, "points", terms->points, count, -MOST_METRES, MOST_METRES);
+        archive_open_list(archive, "terms", thing->rules ? thing->rules->point_count : 0, THRONG_MAX_SHAPE_POINTS);
+    GoalRules *rules = thing->rules = part_of(archive, thing->rules, sizeof(GoalRules) + (size_t)count * sizeof(Vec2));
+    if (rules && archive_ok(archive)) {
+        rules->point_count = count;
+        ARCHIVE_RECORD(archive, rules, GOAL_RULES);
+        ARCHIVE_VALUES(archive, "points", rules->points, count, -MOST_METRES, MOST_METRES);
         bool distinct = count != 1;
         for (int32_t i = 1; i < count; i++)
-            distinct &= vec_distance_squared(terms->points[i - 1], terms->points[i]) > 0;
+            distinct &= vec_distance_squared(rules->points[i - 1], rules->points[i]) > 0;
         if (archive->loading) archive_require(archive, distinct, "its queue is no line");
     }
     archive_close(archive);
@@ -109,7 +109,7 @@ static void archive_parts(Archive *archive, Thing *thing)
     if (thing->type != THRONG_THING_GOAL && thing->type != THRONG_THING_SPAWNER && thing->type != THRONG_THING_DISTRICT)
         return;
     archive_open_item(archive, thing->index);
-    if (thing->type == THRONG_THING_GOAL) archive_terms(archive, thing);
+    if (thing->type == THRONG_THING_GOAL) archive_goal_rules(archive, thing);
     if (thing->type == THRONG_THING_SPAWNER) archive_spawner(archive, thing);
     if (thing->type == THRONG_THING_DISTRICT) {
         thing->district = part_of(archive, thing->district, sizeof(District));

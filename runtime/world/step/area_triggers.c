@@ -29,7 +29,7 @@ static bool count_in(void *context, int32_t slot, Vec2 position)
     const Census *census = context;
     if (!region_contains(census->region, position)) return true;
     uint8_t *mark = &census->presence->marks.items[slot];
-    Occupancy *area = &census->presence->areas.items[census->area];
+    AreaOccupants *area = &census->presence->areas.items[census->area];
     const ThrongAgentId id = crowd_id(census->crowd, slot);
     if (*mark == MARK_NONE) {
         if (!ARRAY_RESERVE(census->crowd->memory, area->inside, area->inside.count + 1) ||
@@ -44,7 +44,7 @@ static bool count_in(void *context, int32_t slot, Vec2 position)
 static void take_census(Census *census)
 {
     const Crowd *crowd = census->crowd;
-    Occupancy *area = &census->presence->areas.items[census->area];
+    AreaOccupants *area = &census->presence->areas.items[census->area];
     uint8_t *marks = census->presence->marks.items;
     int32_t kept = 0;
     for (int32_t i = 0; i < area->inside.count; i++) {
@@ -69,7 +69,7 @@ static void drop_removed_areas(Presence *presence, const Things *things, Memory 
 {
     int32_t kept = 0;
     for (int32_t i = 0; i < presence->areas.count; i++) {
-        Occupancy area = presence->areas.items[i];
+        AreaOccupants area = presence->areas.items[i];
         if (thing_named(things, area.area, THRONG_THING_AREA)) presence->areas.items[kept++] = area;
         else ARRAY_FREE(memory, area.inside);
     }
@@ -88,9 +88,9 @@ static void add_area(Presence *presence, Memory *memory, const Name *name)
     }
     const int32_t count = presence->areas.count;
     if (count == MOST_WATCHED_AREAS || !ARRAY_RESERVE(memory, presence->areas, count + 1)) return;
-    Occupancy *place = presence->areas.items + low;
+    AreaOccupants *place = presence->areas.items + low;
     memmove(place + 1, place, (size_t)(count - low) * sizeof *place);
-    *place = (Occupancy){.area = name};
+    *place = (AreaOccupants){.area = name};
     presence->areas.count++;
 }
 

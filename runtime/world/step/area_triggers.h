@@ -6,14 +6,14 @@
 
 enum { AREA_BITS = 17, MOST_WATCHED_AREAS = 1 << AREA_BITS };
 
-typedef struct Occupancy {
+typedef struct AreaOccupants {
     const Name *area;
     ARRAY(ThrongAgentId) inside; /* in no particular order */
-} Occupancy;
+} AreaOccupants;
 
 typedef struct Presence {
-    ARRAY(Occupancy) areas; /* by name */
-    ARRAY(uint8_t) marks;   /* by slot; all zero between areas */
+    ARRAY(AreaOccupants) areas; /* by name */
+    ARRAY(uint8_t) marks;       /* by slot; all zero between areas */
     ARRAY(uint64_t) crossings;
     bool kept;
 } Presence;

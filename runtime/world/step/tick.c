@@ -50,7 +50,7 @@ static void follow_and_steer(void *context, int32_t band, int32_t worker)
     const bool has_steering = world->steering.uses || world->crowd.pushes.pushed;
     for (int32_t row = grid->bands.items[band]; row < grid->bands.items[band + 1]; row++) {
         if (grid->rows.items[row].count == 0 || !row_steers(&passes->following.schedule, row)) continue;
-        WIDE_PICK(world->simd, aim_row)(&passes->following, row);
+        WIDE_PICK(world->simd, follow_row)(&passes->following, row);
         if (has_steering) WIDE_PICK(world->simd, steer_row)(&passes->steering, row);
     }
 }
@@ -115,7 +115,7 @@ static void run_background_task(void *context, int32_t task, int32_t worker)
     const int32_t slow_tasks = field_tasks + world->clock.route_tasks;
     if (task < field_tasks) fields_work(world->fields, task);
     else if (task < slow_tasks) routes_work(world->routes, task - field_tasks);
-    else WIDE_PICK(world->simd, stroll_work)(&passes->following, task - slow_tasks);
+    else WIDE_PICK(world->simd, renewal_work)(&passes->following, task - slow_tasks);
 }
 
 static void decide_flyers(void *context, int32_t task, int32_t worker)
@@ -144,19 +144,19 @@ static void plan_background(ThrongWorld *world)
         routes_finish(world->routes, world->pool);
     }
     clock->field_tasks = fields_plan(world->fields);
-    census_take(&world->orders);
+    field_feedback_give(&world->orders);
     clock->fields_lag = fields_pending(world->fields) > 0;
     clock->route_tasks = routes_plan(world->routes);
     bool cut_short;
-    clock->stroll_tasks = stroll_plan(crowd, world->budget.quota, &cut_short);
+    clock->renewal_tasks = renewal_plan(crowd, world->budget.quota, &cut_short);
     world->budget.skipped += cut_short;
 }
 
 static bool needs_sorting(const Crowd *crowd, bool step_begins)
 {
     const Grid *grid = &crowd->grid;
-    const bool has_shadows = crowd->background.count > 0 || crowd->background.mid_cells.count > 0;
-    return grid->stale || grid->slack > MOST_SLACK || (step_begins && (has_shadows || grid_strayed(grid) > MOST_DRIFT));
+    const bool has_proxies = crowd->background.count > 0 || crowd->background.mid_cells.count > 0;
+    return grid->stale || grid->slack > MOST_SLACK || (step_begins && (has_proxies || grid_strayed(grid) > MOST_DRIFT));
 }
 
 static void tick_begin(ThrongWorld *world)
@@ -179,8 +179,8 @@ static void tick_begin(ThrongWorld *world)
     time = end_pass(world, PASS_ADMIT, time);
 
     if (needs_sorting(crowd, step_begins)) {
-        stroll_cast_shadows(crowd);
-        grid_sort(&crowd->grid, &crowd->store, world->pool, world->simd, crowd->lane_of);
+        proxies_add(crowd);
+        grid_sort(&crowd->grid, &crowd->store, world->pool, world->simd, crowd->entries);
         tiers_mark_heroes(crowd);
     }
     end_pass(world, PASS_SORT, time);
@@ -198,7 +198,7 @@ static void tick_middle(void *context)
     pool_run(world->pool, grid_band_count(&world->crowd.grid), follow_and_steer, &passes);
     time = end_pass(world, PASS_AIM, time);
     time = avoid_and_move(&passes, time);
-    pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->stroll_tasks, run_background_task, &passes);
+    pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->renewal_tasks, run_background_task, &passes);
     time = end_pass(world, PASS_BACKGROUND, time);
     if (world->crowd.flyers.count > 0) {
         pool_run(world->pool, flight_task_count(&world->crowd), decide_flyers, &passes);
@@ -212,12 +212,12 @@ static void act_on_results(ThrongWorld *world)
 {
     Crowd *crowd = &world->crowd;
     crowd_gather_row_results(crowd);
-    stroll_publish(crowd);
+    renewal_publish(crowd);
     flyers_publish(crowd);
-    sort_keys(crowd->newsworthy.items, crowd->newsworthy.count);
+    sort_keys(crowd->with_results.items, crowd->with_results.count);
     /* Acting may move the list, by making room in the columns. */
-    for (int32_t i = 0; i < crowd->newsworthy.count; i++) {
-        const int32_t slot = crowd_slot(crowd, crowd->newsworthy.items[i]);
+    for (int32_t i = 0; i < crowd->with_results.count; i++) {
+        const int32_t slot = crowd_slot(crowd, crowd->with_results.items[i]);
         if (slot && dispatch_result(&world->activities, slot)) population_remove(&world->population, slot, "left");
     }
 }
@@ -237,7 +237,7 @@ static void tick_end(ThrongWorld *world)
     presence_tick(world);
     clock->routes_pending = routes_pending(world->routes);
     clock->mesh_bytes = routes_mesh_bytes(world->routes);
-    people_tick(&world->activities);
+    activities_tick(&world->activities);
     clock->fields = fields_count(world->fields);
     clock->fields_pending = fields_pending(world->fields);
     world_note_shortage(world);

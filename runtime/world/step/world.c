@@ -113,7 +113,7 @@ FollowingPass world_following_pass(const ThrongWorld *world)
         .headings = fields_headings(world->fields),
         .schedule = row_schedule(crowd),
         .fields_lag = world->clock.fields_lag,
-        .may_keep_wishes = !world->steering.uses && !crowd->pushes.pushed && crowd->tiers.mid_ticks == STEER_TICKS,
+        .may_keep_preferred = !world->steering.uses && !crowd->pushes.pushed && crowd->tiers.mid_ticks == STEER_TICKS,
     };
 }
 
@@ -138,7 +138,7 @@ PhysicsPass world_physics_pass(ThrongWorld *world)
         .level = world->level,
         .things = &world->things,
         .schedule = row_schedule(crowd),
-        .has_shadows = crowd->background.count > 0,
+        .has_proxies = crowd->background.count > 0,
     };
 }
 
@@ -158,7 +158,7 @@ void world_free_state(ThrongWorld *world)
     ARRAY_FREE(&world->memory, world->declarations.by_name);
     ARRAY_FREE(&world->memory, world->population.spawned);
     ARRAY_FREE(&world->memory, world->steering.flows);
-    people_free(&world->activities);
+    activities_free(&world->activities);
     world_close_level(world);
     orders_free(&world->orders);
     crowd_free(&world->crowd);

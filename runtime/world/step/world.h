@@ -34,7 +34,7 @@ typedef struct Clock {
     bool in_flight;
     bool fields_lag; /* in the tick in hand, some field is behind the level */
     bool went_short; /* something has done without memory, and the host has yet to hear of it */
-    int32_t field_tasks, route_tasks, stroll_tasks;
+    int32_t field_tasks, route_tasks, renewal_tasks;
     size_t mesh_bytes;
     int32_t fields, fields_pending, routes_pending; /* as of the last finished tick */
     double pass_ms[PASS_COUNT];                     /* of the tick in hand */
