@@ -3,34 +3,8 @@
 #ifndef THRONG_PLAYER_HOST_H
 #define THRONG_PLAYER_HOST_H
 
-#include <SDL.h>
-#include <lauxlib.h>
 #include <lua.h>
 
 int host_open(lua_State *lua);
-
-/* Makes the metatable for a type of userdata. `release` may be NULL. */
-void host_define_type(lua_State *lua, const char *type, const luaL_Reg *methods, lua_CFunction release);
-
-/* Pushes a zeroed userdata of that type. */
-void *host_push_object(lua_State *lua, const char *type, size_t size);
-
-/* Raises SDL's last error. */
-int host_raise(lua_State *lua, const char *attempt);
-
-/* Returns nil and SDL's last error to Lua. */
-int host_refuse(lua_State *lua);
-
-/* The FFI's pointers reach Lua's C interface only as numbers. */
-static inline const void *host_check_address(lua_State *lua, int index)
-{
-    return (const void *)(uintptr_t)luaL_checknumber(lua, index); /* NOLINT(performance-no-int-to-ptr) */
-}
-
-/* From 0xRRGGBB. */
-static inline SDL_Color host_color(uint32_t rgb)
-{
-    return (SDL_Color){(Uint8)(rgb >> 16), (Uint8)(rgb >> 8), (Uint8)rgb, SDL_ALPHA_OPAQUE};
-}
 
 #endif

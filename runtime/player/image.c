@@ -20,8 +20,8 @@ static int push_image(lua_State *lua, SDL_Surface *surface, const char *attempt)
         SDL_FreeSurface(surface);
         surface = converted;
     }
-    if (!surface) return host_raise(lua, attempt);
-    SDL_Surface **image = host_push_object(lua, IMAGE_TYPE, sizeof(SDL_Surface *));
+    if (!surface) return api_raise(lua, attempt);
+    SDL_Surface **image = api_push_object(lua, IMAGE_TYPE, sizeof(SDL_Surface *));
     *image = surface;
     return 1;
 }
@@ -38,14 +38,14 @@ int image_from_text(lua_State *lua)
     const char *text = luaL_checkstring(lua, 1);
     const char *font_path = luaL_checkstring(lua, 2);
     int pixels = luaL_checkint(lua, 3);
-    SDL_Color color = host_color((uint32_t)luaL_checkinteger(lua, 4));
-    if (!TTF_WasInit() && TTF_Init() != 0) return host_refuse(lua);
+    SDL_Color color = api_color((uint32_t)luaL_checkinteger(lua, 4));
+    if (!TTF_WasInit() && TTF_Init() != 0) return api_refuse(lua);
     TTF_Font *font = TTF_OpenFont(font_path, pixels);
-    if (!font) return host_refuse(lua);
+    if (!font) return api_refuse(lua);
     TTF_SetFontHinting(font, TTF_HINTING_LIGHT);
     SDL_Surface *surface = TTF_RenderUTF8_Blended(font, text, color);
     TTF_CloseFont(font);
-    return surface ? push_image(lua, surface, "draw text") : host_refuse(lua);
+    return surface ? push_image(lua, surface, "draw text") : api_refuse(lua);
 }
 
 static int image_size(lua_State *lua)
@@ -60,7 +60,7 @@ static int image_draw(lua_State *lua)
 {
     SDL_Rect corner = {luaL_checkint(lua, 3), luaL_checkint(lua, 4), 0, 0};
     if (SDL_BlitSurface(image_check(lua, 2), NULL, image_check(lua, 1), &corner) != 0)
-        return host_raise(lua, "combine pictures");
+        return api_raise(lua, "combine pictures");
     return 0;
 }
 
@@ -100,5 +100,5 @@ void image_define(lua_State *lua)
         {"fill_with", image_fill_with},
         {NULL, NULL},
     };
-    host_define_type(lua, IMAGE_TYPE, methods, image_release);
+    api_define_type(lua, IMAGE_TYPE, methods, image_release);
 }

@@ -2,7 +2,7 @@
 #ifndef THRONG_PLAYER_IMAGE_H
 #define THRONG_PLAYER_IMAGE_H
 
-#include "player/host.h"
+#include "player/lua_api.h"
 
 void image_define(lua_State *lua);
 int image_from_svg(lua_State *lua);

@@ -2,7 +2,7 @@
 #ifndef THRONG_PLAYER_INPUT_H
 #define THRONG_PLAYER_INPUT_H
 
-#include "player/host.h"
+#include "player/lua_api.h"
 
 int input_poll(lua_State *lua);
 

@@ -1,10 +1,10 @@
-/* Lets a run that has files to finish hear of Ctrl-C, instead of dying of it. */
+/* Lets a run that has files to finish catch Ctrl-C. It is the player's only use of the system beyond SDL. */
 #ifndef THRONG_PLAYER_INTERRUPTS_H
 #define THRONG_PLAYER_INTERRUPTS_H
 
 #include <lua.h>
 
 int interrupts_catch(lua_State *lua);
-int interrupts_heard(lua_State *lua);
+int interrupts_received(lua_State *lua);
 
 #endif

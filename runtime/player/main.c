@@ -1,5 +1,6 @@
 /* The `throng` program: finds its Lua files and hands the command line to throng.cli. */
 #include "player/host.h"
+#include "player/lua_api.h"
 
 #include <SDL_ttf.h>
 #include <lualib.h>
@@ -25,18 +26,18 @@ static void extend_search_path(lua_State *lua, const char *key, const char *stoc
 }
 
 /* Where the Lua files and the library lie, with ~ for a folder. */
-typedef struct Layout {
+typedef struct InstallLayout {
     const char *landmark, *path, *cpath;
-} Layout;
+} InstallLayout;
 
-static const Layout CHECKOUT = {"~/scripts/throng/cli/init.lua",
-                                "~/bindings/?.lua;~/bindings/?/init.lua;~/scripts/?.lua;~/scripts/?/init.lua",
-                                "~/build/?.so"};
+static const InstallLayout CHECKOUT = {"~/scripts/throng/cli/init.lua",
+                                       "~/bindings/?.lua;~/bindings/?/init.lua;~/scripts/?.lua;~/scripts/?/init.lua",
+                                       "~/build/?.so"};
 /* `make install` and LuaRocks both make this. */
-static const Layout PREFIX = {"~/share/lua/5.1/throng/cli/init.lua", "~/share/lua/5.1/?.lua;~/share/lua/5.1/?/init.lua",
-                              "~/lib/lua/5.1/?.so"};
+static const InstallLayout PREFIX = {"~/share/lua/5.1/throng/cli/init.lua",
+                                     "~/share/lua/5.1/?.lua;~/share/lua/5.1/?/init.lua", "~/lib/lua/5.1/?.so"};
 
-static bool use_layout(lua_State *lua, const Layout *layout, const char *home)
+static bool use_layout(lua_State *lua, const InstallLayout *layout, const char *home)
 {
     FILE *file = fopen(luaL_gsub(lua, layout->landmark, "~", home), "r");
     lua_pop(lua, 1);

@@ -2,7 +2,7 @@
 #ifndef THRONG_PLAYER_MARKS_H
 #define THRONG_PLAYER_MARKS_H
 
-#include "player/host.h"
+#include "player/lua_api.h"
 
 int marks_draw(lua_State *lua);
 

@@ -1,13 +1,13 @@
 #include "player/people.h"
 
+#include "player/appearance.h"
 #include "player/screen.h"
-#include "player/wardrobe.h"
 #include "throng.h"
 
 #include <math.h>
 
 enum { BATCH_QUADS = 16384 };
-enum { SCREEN_ARGUMENT = 1, ATLAS_ARGUMENT, WARDROBES_ARGUMENT, ADDRESS_ARGUMENT, COUNT_ARGUMENT, VIEW_ARGUMENT };
+enum { SCREEN_ARGUMENT = 1, ATLAS_ARGUMENT, APPEARANCES_ARGUMENT, ADDRESS_ARGUMENT, COUNT_ARGUMENT, VIEW_ARGUMENT };
 enum { OWN_ARGUMENT = VIEW_ARGUMENT + 3 }; /* people's glances, or the units in a metre for birds */
 
 static const float TURN = 6.2831853F;
@@ -16,31 +16,31 @@ static const float LONGEST_STRIDE = 1.35F;   /* of a runner, against a walker's 
 static const float SMALLEST_RADIUS = 1.0F;   /* pixels; nobody vanishes when zoomed out */
 static const float CLOSE_UP_RADIUS = 10.0F;  /* pixels; anyone this large gets full detail, wherever the focus is */
 static const float DETAIL_RADII[DETAIL_LEVELS - 1] = {3.5F, 2.2F, 1.4F}; /* pixels that each level needs */
-static const float LOOMING = 0.025F; /* share by which a bird looks larger for each metre of altitude */
-static const float MOST_LOOMING = 1.6F;
+static const float GROWTH_PER_METRE = 0.025F; /* share by which a bird looks larger for each metre of altitude */
+static const float MOST_GROWTH = 1.6F;
 static const float DIHEDRAL = 0.25F;              /* radians: wings beat about a line this far above level */
 static const SDL_FPoint SUNLIGHT = {0.2F, 0.26F}; /* how far a shadow falls for each metre of altitude */
 
-typedef struct Batch {
+typedef struct QuadBatch {
     SDL_Vertex vertices[BATCH_QUADS * 4];
     int indices[BATCH_QUADS * 6];
     int quads;
-} Batch;
+} QuadBatch;
 
 typedef struct Painter {
     lua_State *lua;
-    Batch *batch;
+    QuadBatch *batch;
     SDL_Renderer *renderer;
     SDL_Texture *atlas;
     float atlas_width; /* in the screen's pixels, were it drawn at one texel a sample */
     double left, top;  /* the scene's point at the screen's corner */
     double scale;      /* pixels a unit */
-    int32_t kind;      /* whose wardrobe is at hand */
-    const Wardrobe *wardrobe;
+    int32_t kind;      /* that `appearance` belongs to */
+    const Appearance *appearance;
 } Painter;
 
 /* One person on the screen, in pixels. */
-typedef struct Pose {
+typedef struct ScreenPose {
     SDL_FPoint at, facing;
     float radius;
     float stride; /* positive while the left foot leads; 1 at the height of a walker's stride */
@@ -48,12 +48,12 @@ typedef struct Pose {
     float beat;      /* 1 with the wings up, and -1 with them down */
     SDL_FPoint roll; /* the cosine and sine of the bank */
     SDL_Color tint;
-    const Detail *detail;
-} Pose;
+    const AppearanceDetail *detail;
+} ScreenPose;
 
 static void flush(const Painter *painter)
 {
-    Batch *batch = painter->batch;
+    QuadBatch *batch = painter->batch;
     if (batch->quads == 0) return;
     SDL_RenderGeometry(painter->renderer, painter->atlas, batch->vertices, batch->quads * 4, batch->indices,
                        batch->quads * 6);
@@ -61,7 +61,7 @@ static void flush(const Painter *painter)
 }
 
 /* SDL has no mipmaps, so the atlas holds each sprite at several sizes. */
-static SDL_FRect fitting_cell(const Painter *painter, const Part *part, float pixels)
+static SDL_FRect fitting_cell(const Painter *painter, const AppearancePart *part, float pixels)
 {
     int size = SPRITE_SIZES - 1;
     while (size > 0 && part->cells[size].w * painter->atlas_width < pixels) size--;
@@ -69,7 +69,7 @@ static SDL_FRect fitting_cell(const Painter *painter, const Part *part, float pi
 }
 
 /* How much of a wing's span shows from above. */
-static float foreshortening(const Pose *pose, const Part *part)
+static float foreshortening(const ScreenPose *pose, const AppearancePart *part)
 {
     float lift = DIHEDRAL + part->flap * pose->beat;
     float flat = 1 - lift * lift / 2 * (1 - lift * lift / 12); /* its cosine */
@@ -77,7 +77,7 @@ static float foreshortening(const Pose *pose, const Part *part)
 }
 
 /* The wing that a bank has lowered lies in the other's shade. */
-static SDL_Color color_of(const Pose *pose, const Part *part)
+static SDL_Color color_of(const ScreenPose *pose, const AppearancePart *part)
 {
     SDL_Color color = part->tinted ? pose->tint : part->color;
     if (part->side * pose->roll.y <= 0) return color;
@@ -86,7 +86,7 @@ static SDL_Color color_of(const Pose *pose, const Part *part)
                        (Uint8)((float)color.b * light), color.a};
 }
 
-static void add_part(const Painter *painter, const Pose *pose, const Part *part)
+static void add_part(const Painter *painter, const ScreenPose *pose, const AppearancePart *part)
 {
     SDL_FPoint facing = part->gazes ? pose->gaze : pose->facing;
     SDL_Color color = color_of(pose, part);
@@ -112,25 +112,25 @@ static void add_part(const Painter *painter, const Pose *pose, const Part *part)
     }
 }
 
-static void add_outfit(const Painter *painter, const Pose *pose, const Outfit *outfit)
+static void add_outfit(const Painter *painter, const ScreenPose *pose, const Outfit *outfit)
 {
     for (int i = 0; i < outfit->part_count; i++) add_part(painter, pose, &outfit->parts[i]);
 }
 
-static void add_choice(const Painter *painter, const Pose *pose, const OutfitChoice *choice, uint8_t pick)
+static void add_choice(const Painter *painter, const ScreenPose *pose, const OutfitChoice *choice, uint8_t pick)
 {
     if (choice->count > 0) add_outfit(painter, pose, &choice->outfits[pick % choice->count]);
 }
 
-static const Wardrobe *wardrobe_of(Painter *painter, int32_t kind)
+static const Appearance *appearance_of(Painter *painter, int32_t kind)
 {
-    if (painter->wardrobe && painter->kind == kind) return painter->wardrobe;
+    if (painter->appearance && painter->kind == kind) return painter->appearance;
     lua_pushinteger(painter->lua, kind);
-    lua_gettable(painter->lua, WARDROBES_ARGUMENT);
-    painter->wardrobe = wardrobe_check(painter->lua, -1);
+    lua_gettable(painter->lua, APPEARANCES_ARGUMENT);
+    painter->appearance = appearance_check(painter->lua, -1);
     painter->kind = kind;
     lua_pop(painter->lua, 1);
-    return painter->wardrobe;
+    return painter->appearance;
 }
 
 static int level_of_detail(const ThrongInstance *person, float radius)
@@ -141,35 +141,35 @@ static int level_of_detail(const ThrongInstance *person, float radius)
 }
 
 /* Standing still, and facing +x. */
-static Pose place(Painter *painter, const ThrongInstance *person, float size)
+static ScreenPose place(Painter *painter, const ThrongInstance *person, float size)
 {
-    const Wardrobe *wardrobe = wardrobe_of(painter, person->kind);
+    const Appearance *appearance = appearance_of(painter, person->kind);
     float radius = fmaxf((float)(person->radius * painter->scale) * size, SMALLEST_RADIUS);
     uint32_t pick = person->tint + person->variant;
-    return (Pose){
+    return (ScreenPose){
         .at = {(float)((person->x - painter->left) * painter->scale),
                (float)((person->y - painter->top) * painter->scale)},
         .facing = {1, 0},
         .gaze = {1, 0},
         .roll = {1, 0},
         .radius = radius,
-        .tint = wardrobe->color_count > 0 ? wardrobe->colors[pick % (uint32_t)wardrobe->color_count]
-                                          : host_color(person->tint),
-        .detail = &wardrobe->details[level_of_detail(person, radius)],
+        .tint = appearance->color_count > 0 ? appearance->colors[pick % (uint32_t)appearance->color_count]
+                                            : api_color(person->tint),
+        .detail = &appearance->details[level_of_detail(person, radius)],
     };
 }
 
 static void add_shadow(Painter *painter, const ThrongInstance *person)
 {
-    Pose pose = place(painter, person, 1);
+    ScreenPose pose = place(painter, person, 1);
     add_outfit(painter, &pose, &pose.detail->shadow);
 }
 
 static void add_person(Painter *painter, const ThrongInstance *person, float glance)
 {
-    Pose pose = place(painter, person, 1);
+    ScreenPose pose = place(painter, person, 1);
     /* Dots stay upright, which a renderer without a GPU draws three times as fast. */
-    if (pose.detail != &painter->wardrobe->details[DETAIL_LEVELS - 1]) {
+    if (pose.detail != &painter->appearance->details[DETAIL_LEVELS - 1]) {
         float pace = fminf(person->speed / (person->radius * FULL_STRIDE_SPEED), LONGEST_STRIDE);
         pose.facing = (SDL_FPoint){cosf(person->heading), sinf(person->heading)};
         pose.gaze =
@@ -180,9 +180,9 @@ static void add_person(Painter *painter, const ThrongInstance *person, float gla
     add_choice(painter, &pose, &pose.detail->accessories, person->accessory);
 }
 
-static Pose place_bird(Painter *painter, const ThrongInstance *bird, float size)
+static ScreenPose place_bird(Painter *painter, const ThrongInstance *bird, float size)
 {
-    Pose pose = place(painter, bird, size);
+    ScreenPose pose = place(painter, bird, size);
     pose.facing = (SDL_FPoint){cosf(bird->heading), sinf(bird->heading)};
     pose.roll = (SDL_FPoint){cosf(bird->bank), sinf(bird->bank)};
     pose.beat = sinf(bird->phase * TURN);
@@ -191,7 +191,7 @@ static Pose place_bird(Painter *painter, const ThrongInstance *bird, float size)
 
 static void add_bird_shadow(Painter *painter, const ThrongInstance *bird)
 {
-    Pose pose = place_bird(painter, bird, 1);
+    ScreenPose pose = place_bird(painter, bird, 1);
     pose.at.x += SUNLIGHT.x * (float)(bird->z * painter->scale);
     pose.at.y += SUNLIGHT.y * (float)(bird->z * painter->scale);
     add_outfit(painter, &pose, &pose.detail->shadow);
@@ -199,16 +199,16 @@ static void add_bird_shadow(Painter *painter, const ThrongInstance *bird)
 
 static void add_bird(Painter *painter, const ThrongInstance *bird, float meter)
 {
-    Pose pose = place_bird(painter, bird, fminf(1 + LOOMING * bird->z / meter, MOST_LOOMING));
+    ScreenPose pose = place_bird(painter, bird, fminf(1 + GROWTH_PER_METRE * bird->z / meter, MOST_GROWTH));
     add_choice(painter, &pose, &pose.detail->bodies, bird->variant);
 }
 
 /* The one batch lives in the registry, so that a frame allocates nothing. */
-static Batch *shared_batch(lua_State *lua)
+static QuadBatch *shared_batch(lua_State *lua)
 {
     static const char key[] = "throng.Batch";
     lua_getfield(lua, LUA_REGISTRYINDEX, key);
-    Batch *batch = lua_touserdata(lua, -1);
+    QuadBatch *batch = lua_touserdata(lua, -1);
     lua_pop(lua, 1);
     if (!batch) {
         static const int two_triangles[6] = {0, 1, 2, 0, 2, 3};
@@ -223,7 +223,7 @@ static Batch *shared_batch(lua_State *lua)
 static Painter check_painter(lua_State *lua)
 {
     const Screen *screen = screen_check(lua, SCREEN_ARGUMENT);
-    luaL_checktype(lua, WARDROBES_ARGUMENT, LUA_TTABLE);
+    luaL_checktype(lua, APPEARANCES_ARGUMENT, LUA_TTABLE);
     Painter painter = {
         .lua = lua,
         .batch = shared_batch(lua),
@@ -242,8 +242,8 @@ static Painter check_painter(lua_State *lua)
 int people_draw(lua_State *lua)
 {
     Painter painter = check_painter(lua);
-    const ThrongInstance *people = host_check_address(lua, ADDRESS_ARGUMENT);
-    const float *glances = host_check_address(lua, OWN_ARGUMENT);
+    const ThrongInstance *people = api_check_address(lua, ADDRESS_ARGUMENT);
+    const float *glances = api_check_address(lua, OWN_ARGUMENT);
     int count = luaL_checkint(lua, COUNT_ARGUMENT);
     for (int i = 0; i < count; i++)
         if (people[i].z == 0) add_shadow(&painter, &people[i]);
@@ -256,7 +256,7 @@ int people_draw(lua_State *lua)
 int birds_draw(lua_State *lua)
 {
     Painter painter = check_painter(lua);
-    const ThrongInstance *birds = host_check_address(lua, ADDRESS_ARGUMENT);
+    const ThrongInstance *birds = api_check_address(lua, ADDRESS_ARGUMENT);
     float meter = (float)luaL_checknumber(lua, OWN_ARGUMENT);
     int count = luaL_checkint(lua, COUNT_ARGUMENT);
     float highest = 0;

@@ -1,7 +1,6 @@
 #include "player/screen.h"
 
 #include "player/image.h"
-#include "player/marks.h"
 
 #include <SDL_image.h>
 #include <stdbool.h>
@@ -62,21 +61,21 @@ int screen_open_window(lua_State *lua)
     const char *title = luaL_checkstring(lua, 1);
     int width = luaL_checkint(lua, 2);
     int height = luaL_checkint(lua, 3);
-    if (!start_display()) return host_refuse(lua);
+    if (!start_display()) return api_refuse(lua);
     SDL_Rect desktop;
     if (SDL_GetDisplayUsableBounds(0, &desktop) == 0) {
         width = SDL_min(width, desktop.w);
         height = SDL_min(height, desktop.h);
     }
-    Screen *screen = host_push_object(lua, SCREEN_TYPE, sizeof *screen);
+    Screen *screen = api_push_object(lua, SCREEN_TYPE, sizeof *screen);
     screen->oversampling = 1;
     screen->window = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
                                       SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    if (!screen->window) return host_refuse(lua);
+    if (!screen->window) return api_refuse(lua);
     SDL_SetWindowMinimumSize(screen->window, SMALLEST_WINDOW, SMALLEST_WINDOW);
     screen->renderer = SDL_CreateRenderer(screen->window, -1, SDL_RENDERER_PRESENTVSYNC);
     if (!screen->renderer) screen->renderer = SDL_CreateRenderer(screen->window, -1, SDL_RENDERER_SOFTWARE);
-    return screen->renderer ? 1 : host_refuse(lua);
+    return screen->renderer ? 1 : api_refuse(lua);
 }
 
 int screen_open_offscreen(lua_State *lua)
@@ -85,11 +84,11 @@ int screen_open_offscreen(lua_State *lua)
     int height = luaL_checkint(lua, 2);
     int factor = BEST_OVERSAMPLING;
     while (factor > 1 && (double)width * height * factor * factor > MAX_SAMPLES) factor--;
-    Screen *screen = host_push_object(lua, SCREEN_TYPE, sizeof *screen);
+    Screen *screen = api_push_object(lua, SCREEN_TYPE, sizeof *screen);
     screen->oversampling = factor;
     screen->samples = SDL_CreateRGBSurfaceWithFormat(0, width * factor, height * factor, 32, SDL_PIXELFORMAT_RGB888);
     if (screen->samples) screen->renderer = SDL_CreateSoftwareRenderer(screen->samples);
-    if (!screen->renderer) return host_raise(lua, "make room for the picture");
+    if (!screen->renderer) return api_raise(lua, "make room for the picture");
     SDL_RenderSetScale(screen->renderer, (float)factor, (float)factor);
     return 1;
 }
@@ -145,7 +144,7 @@ static int screen_fill(lua_State *lua)
 {
     SDL_Renderer *renderer = screen_check(lua, 1)->renderer;
     SDL_Rect rect = check_rect(lua, 2);
-    SDL_Color color = host_color((uint32_t)luaL_checkinteger(lua, 6));
+    SDL_Color color = api_color((uint32_t)luaL_checkinteger(lua, 6));
     color.a = (Uint8)(luaL_optnumber(lua, 7, 1) * SDL_ALPHA_OPAQUE);
     SDL_SetRenderDrawBlendMode(renderer, color.a == SDL_ALPHA_OPAQUE ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
     SDL_SetRenderDrawColor(renderer, color.r, color.g, color.b, color.a);
@@ -170,9 +169,9 @@ static int screen_texture(lua_State *lua)
     const Screen *screen = screen_check(lua, 1);
     SDL_Surface *image = image_check(lua, 2);
     bool opaque = lua_toboolean(lua, 3);
-    SDL_Texture **texture = host_push_object(lua, TEXTURE_TYPE, sizeof(SDL_Texture *));
+    SDL_Texture **texture = api_push_object(lua, TEXTURE_TYPE, sizeof(SDL_Texture *));
     *texture = SDL_CreateTextureFromSurface(screen->renderer, image);
-    if (!*texture) return host_raise(lua, "make a texture");
+    if (!*texture) return api_raise(lua, "make a texture");
     SDL_SetTextureScaleMode(*texture, screen->window ? SDL_ScaleModeLinear : SDL_ScaleModeNearest);
     SDL_SetTextureBlendMode(*texture, opaque ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
     /* It holds on to its screen, to know whether the renderer is still there. */
@@ -193,7 +192,7 @@ static int screen_draw(lua_State *lua)
 static int screen_copy(lua_State *lua)
 {
     screen_check(lua, 1);
-    if (SDL_SetClipboardText(luaL_checkstring(lua, 2)) != 0) return host_refuse(lua);
+    if (SDL_SetClipboardText(luaL_checkstring(lua, 2)) != 0) return api_refuse(lua);
     lua_pushboolean(lua, true);
     return 1;
 }
@@ -214,7 +213,7 @@ static void average_samples(const Screen *screen, const SDL_Surface *picture)
             for (int row = 0; row < side; row++) {
                 const Uint32 *samples = (const Uint32 *)image_row(screen->samples, y * side + row);
                 for (int column = 0; column < side; column++) {
-                    SDL_Color sample = host_color(samples[x * side + column]);
+                    SDL_Color sample = api_color(samples[x * side + column]);
                     sums[0] += sample.r;
                     sums[1] += sample.g;
                     sums[2] += sample.b;
@@ -248,7 +247,7 @@ static int screen_png(lua_State *lua)
     Sint64 length = encoded ? SDL_RWtell(stream) : 0;
     SDL_FreeSurface(picture);
     if (stream) SDL_RWclose(stream);
-    if (!encoded) return host_raise(lua, "encode the picture");
+    if (!encoded) return api_raise(lua, "encode the picture");
     lua_pushlstring(lua, bytes, (size_t)length);
     return 1;
 }
@@ -278,18 +277,20 @@ static int texture_release(lua_State *lua)
 void screen_define(lua_State *lua)
 {
     static const luaL_Reg methods[] = {
-        {"size", screen_size},
-        {"refresh_rate", screen_refresh_rate},
-        {"fill", screen_fill},
-        {"clip", screen_clip},
-        {"texture", screen_texture},
-        {"draw", screen_draw},
-        {"marks", marks_draw},
-        {"copy", screen_copy},
-        {"present", screen_present},
-        {"png", screen_png},
+        {"size", screen_size}, {"refresh_rate", screen_refresh_rate}, {"fill", screen_fill},
+        {"clip", screen_clip}, {"texture", screen_texture},           {"draw", screen_draw},
+        {"copy", screen_copy}, {"present", screen_present},           {"png", screen_png},
         {NULL, NULL},
     };
-    host_define_type(lua, SCREEN_TYPE, methods, screen_release);
-    host_define_type(lua, TEXTURE_TYPE, NULL, texture_release);
+    api_define_type(lua, SCREEN_TYPE, methods, screen_release);
+    api_define_type(lua, TEXTURE_TYPE, NULL, texture_release);
+}
+
+void screen_add_method(lua_State *lua, const char *name, lua_CFunction method)
+{
+    luaL_getmetatable(lua, SCREEN_TYPE);
+    lua_getfield(lua, -1, "__index");
+    lua_pushcfunction(lua, method);
+    lua_setfield(lua, -2, name);
+    lua_pop(lua, 2);
 }

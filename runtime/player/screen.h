@@ -2,7 +2,7 @@
 #ifndef THRONG_PLAYER_SCREEN_H
 #define THRONG_PLAYER_SCREEN_H
 
-#include "player/host.h"
+#include "player/lua_api.h"
 
 typedef struct Screen {
     SDL_Renderer *renderer;
@@ -12,6 +12,7 @@ typedef struct Screen {
 } Screen;
 
 void screen_define(lua_State *lua);
+void screen_add_method(lua_State *lua, const char *name, lua_CFunction method);
 int screen_open_window(lua_State *lua);
 int screen_open_offscreen(lua_State *lua);
 Screen *screen_check(lua_State *lua, int index);

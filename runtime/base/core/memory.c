@@ -8,24 +8,24 @@
 enum { ALIGNMENT = 64, MALLOC_HEADER = 64 };
 
 /* Sits just before each block. */
-typedef struct Header {
+typedef struct BlockHeader {
     void *start;
     size_t size;
-} Header;
+} BlockHeader;
 
-enum { SPARE = ALIGNMENT + sizeof(Header) };
+enum { SPARE = ALIGNMENT + sizeof(BlockHeader) };
 
 static char *block_in(char *start)
 {
-    char *block = start + sizeof(Header);
+    char *block = start + sizeof(BlockHeader);
     return block + (ALIGNMENT - (uintptr_t)block % ALIGNMENT) % ALIGNMENT;
 }
 
-static void *sign_block(Memory *memory, char *start, size_t size)
+static void *write_header(Memory *memory, char *start, size_t size)
 {
     memory->bytes += size;
     memory->allocations++;
-    const Header header = {start, size};
+    const BlockHeader header = {start, size};
     memcpy(block_in(start) - sizeof header, &header, sizeof header);
     return block_in(start);
 }
@@ -40,7 +40,7 @@ static void *take(Memory *memory, size_t count, size_t item_size, bool zeroed)
     memory->refused |= !start;
     if (!start) return NULL;
     if (memory->allocate && zeroed) memset(start, 0, size);
-    return sign_block(memory, start, size);
+    return write_header(memory, start, size);
 }
 
 void *memory_take(Memory *memory, size_t count, size_t item_size) { return take(memory, count, item_size, true); }
@@ -53,7 +53,7 @@ void *memory_take_scratch(Memory *memory, size_t count, size_t item_size)
 void memory_free(Memory *memory, const void *block)
 {
     if (!block) return;
-    Header header;
+    BlockHeader header;
     memcpy(&header, (const char *)block - sizeof header, sizeof header);
     memory->bytes -= header.size;
     if (memory->release) memory->release(memory->context, header.start, header.size);
@@ -98,7 +98,7 @@ bool memory_extend(Memory *memory, void *items, int32_t *capacity, int64_t neede
     if (grown > SIZE_MAX / 2 / item_size) return false;
     char *block;
     memcpy(&block, items, sizeof block);
-    Header old = {0};
+    BlockHeader old = {0};
     if (block) memcpy(&old, block - sizeof old, sizeof old);
     const size_t offset = block ? (size_t)(block - (char *)old.start) : 0;
 
@@ -111,7 +111,7 @@ bool memory_extend(Memory *memory, void *items, int32_t *capacity, int64_t neede
     pages_advise_huge(start, size);
     if (block_in(start) != start + offset) memmove(block_in(start), start + offset, (size_t)*capacity * item_size);
     memory->bytes -= old.size;
-    block = sign_block(memory, start, size);
+    block = write_header(memory, start, size);
     memcpy(items, &block, sizeof block);
     *capacity = (int32_t)grown;
     return true;

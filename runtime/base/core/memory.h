@@ -16,10 +16,10 @@ typedef struct Memory {
 /* Zeroed and aligned to 64 bytes, or NULL. */
 void *memory_take(Memory *memory, size_t count, size_t item_size);
 
-/* The same, but it holds anything. */
+/* The same, but not zeroed. */
 void *memory_take_scratch(Memory *memory, size_t count, size_t item_size);
 
-/* For a block of which most will be used, and all over at once. */
+/* For a block of which most will be used, in no order: it asks for huge pages. */
 void *memory_take_dense(Memory *memory, size_t count, size_t item_size);
 
 /* NULL is fine. */
@@ -28,7 +28,7 @@ void memory_free(Memory *memory, const void *block);
 /* Makes `*items` hold at least `needed`, keeping its contents and zeroing the rest. On failure nothing changes. */
 bool memory_reserve(Memory *memory, void *items, int32_t *capacity, int64_t needed, size_t item_size);
 
-/* The same, but the rest holds anything. A large block then grows with no copy, and touches no page early. */
+/* The same, but the rest is not zeroed. A large block then grows with no copy, and touches no page early. */
 bool memory_extend(Memory *memory, void *items, int32_t *capacity, int64_t needed, size_t item_size);
 
 #define NEW(memory, Type, count) ((Type *)memory_take(memory, (size_t)(count), sizeof(Type)))

@@ -17,8 +17,7 @@ typedef struct PoolWorker {
     int32_t index;
 } PoolWorker;
 
-/* Each thread starts on its own range of the tasks, so that from pass to pass it meets the same data in its own cache.
- */
+/* Each thread starts on its own range of the tasks, so that it meets the same data in its cache on each pass. */
 typedef struct TaskRange {
     _Alignas(64) atomic_int next;
     int32_t end;

@@ -1,3 +1,4 @@
+/* Hints that bring memory into the cache before it is needed. */
 #ifndef THRONG_CORE_PREFETCH_H
 #define THRONG_CORE_PREFETCH_H
 

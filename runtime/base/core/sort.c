@@ -41,9 +41,9 @@ uint64_t *sort_keys_by_value(uint64_t *keys, uint64_t *scratch, int32_t count)
 enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, FEW_KEYS = 96 };
 
 /* Spreads the keys' values evenly over two digits, in order. */
-typedef struct Scale {
+typedef struct KeyScale {
     float least, most, steps_per_unit;
-} Scale;
+} KeyScale;
 
 static inline float value_of(uint64_t key)
 {
@@ -54,13 +54,13 @@ static inline float value_of(uint64_t key)
     return value;
 }
 
-static inline uint32_t step_of(Scale scale, uint64_t key)
+static inline uint32_t step_of(KeyScale scale, uint64_t key)
 {
     return (uint32_t)(int32_t)((clamp_float(value_of(key), scale.least, scale.most) - scale.least) *
                                scale.steps_per_unit);
 }
 
-static Scale measure(const uint64_t *keys, int32_t count)
+static KeyScale measure(const uint64_t *keys, int32_t count)
 {
     static const float FARTHEST = 1e30F;
     uint64_t least = UINT64_MAX;
@@ -69,8 +69,8 @@ static Scale measure(const uint64_t *keys, int32_t count)
         least = keys[i] < least ? keys[i] : least;
         most = keys[i] > most ? keys[i] : most;
     }
-    Scale scale = {clamp_float(value_of(least), -FARTHEST, FARTHEST), clamp_float(value_of(most), -FARTHEST, FARTHEST),
-                   0};
+    KeyScale scale = {clamp_float(value_of(least), -FARTHEST, FARTHEST),
+                      clamp_float(value_of(most), -FARTHEST, FARTHEST), 0};
     scale.steps_per_unit = (float)(DIGITS * DIGITS - 2) / max_float(scale.most - scale.least, 1 / FARTHEST);
     return scale;
 }
@@ -78,7 +78,7 @@ static Scale measure(const uint64_t *keys, int32_t count)
 void sort_float_keys(uint64_t *keys, uint64_t *scratch, int32_t count)
 {
     if (count > FEW_KEYS) {
-        const Scale scale = measure(keys, count);
+        const KeyScale scale = measure(keys, count);
         int32_t low[DIGITS + 1] = {0};
         int32_t high[DIGITS + 1] = {0};
         for (int32_t i = 0; i < count; i++) {

@@ -1,4 +1,4 @@
-/* Slow jobs are paid for in work units, each about a nanosecond. They are counted and never timed, so that the tick on
+/* Slow jobs are measured in work units, each about a nanosecond. They are counted and never timed, so that the tick on
  * which a job ends is the same on every machine. */
 #ifndef THRONG_CORE_WORK_H
 #define THRONG_CORE_WORK_H
@@ -16,7 +16,7 @@ enum {
     WORK_QUERY = 120    /* a short query of the level */
 };
 
-/* A place in a walk over obstacles or areas. All zeros is the start. */
+/* The position of a job that iterates over obstacles or areas. All zeros is the start. */
 typedef struct WorkCursor {
     int32_t slot, piece, part, step;
 } WorkCursor;

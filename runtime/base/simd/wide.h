@@ -97,7 +97,7 @@ WIDE_INLINE float wide_reduce_max(Wide v)
     return most;
 }
 
-/* A couple is two signed 16-bit numbers in one lane. These keep the low 16 bits, so a difference may wrap. */
+/* Packs two signed 16-bit numbers into each lane. These keep the low 16 bits, so a difference may wrap. */
 WIDE_INLINE WideInt wide_pack16(Wide low, Wide high)
 {
     const WideBits first = (WideBits) __builtin_convertvector(low, WideInt);

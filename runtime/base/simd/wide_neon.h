@@ -3,14 +3,14 @@
 
 #define WIDE_NAME(name) name##_neon
 
-typedef union Halves {
+typedef union NeonHalves {
     Wide whole;
     float32x4_t half[2];
-} Halves;
+} NeonHalves;
 
-WIDE_INLINE float32x4_t low_half(Wide v) { return (Halves){v}.half[0]; }
-WIDE_INLINE float32x4_t high_half(Wide v) { return (Halves){v}.half[1]; }
-WIDE_INLINE Wide join_halves(float32x4_t low, float32x4_t high) { return (Halves){.half = {low, high}}.whole; }
+WIDE_INLINE float32x4_t low_half(Wide v) { return (NeonHalves){v}.half[0]; }
+WIDE_INLINE float32x4_t high_half(Wide v) { return (NeonHalves){v}.half[1]; }
+WIDE_INLINE Wide join_halves(float32x4_t low, float32x4_t high) { return (NeonHalves){.half = {low, high}}.whole; }
 
 #define ON_HALVES(operation, Half, a, b)                                                                               \
     join_halves((float32x4_t)operation((Half)low_half((Wide)(a)), (Half)low_half((Wide)(b))),                          \

@@ -52,9 +52,9 @@ WIDE_INLINE void wide_add_to_blocks(float *column, const int32_t firsts[WIDE_BLO
     _mm256_storeu_ps(column + firsts[1], _mm256_loadu_ps(column + firsts[1]) + _mm512_extractf32x8_ps(v, 1));
 }
 
-WIDE_INLINE Wide wide_across_blocks(const float *column, const int32_t lanes[WIDE_BLOCKS])
+WIDE_INLINE Wide wide_across_blocks(const float *column, const int32_t indices[WIDE_BLOCKS])
 {
-    return _mm512_mask_broadcastss_ps(_mm512_set1_ps(column[lanes[0]]), 0xFF00, _mm_load_ss(column + lanes[1]));
+    return _mm512_mask_broadcastss_ps(_mm512_set1_ps(column[indices[0]]), 0xFF00, _mm_load_ss(column + indices[1]));
 }
 
 WIDE_INLINE WideInt wide_by_block(const int32_t values[WIDE_BLOCKS])

@@ -1,4 +1,4 @@
-/* For kernels over records of eight words, and over the whole numbers in them. */
+/* For kernels over records of eight words, and over the integers in them. */
 #ifndef THRONG_SIMD_WIDE_RECORDS_H
 #define THRONG_SIMD_WIDE_RECORDS_H
 

@@ -25,7 +25,7 @@ WIDE_INLINE uint32_t wide_bits(Mask m)
     return bits;
 }
 
-/* The dot product of two couples, wrapping. */
+/* The dot product of the two 16-bit numbers packed in each lane, wrapping. */
 WIDE_INLINE WideInt wide_packed16_dot(WideInt a, WideInt b)
 {
     const Mask low = ((Mask)((WideBits)a << 16U) >> 16) * ((Mask)((WideBits)b << 16U) >> 16);

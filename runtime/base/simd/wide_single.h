@@ -20,10 +20,10 @@ WIDE_INLINE void wide_add_to_blocks(float *column, const int32_t firsts[WIDE_BLO
     wide_store(column + firsts[0], wide_load(column + firsts[0]) + v);
 }
 
-/* These two fill each block with one value: a lane of a column, or a given one. */
-WIDE_INLINE Wide wide_across_blocks(const float *column, const int32_t lanes[WIDE_BLOCKS])
+/* These two fill each block with one value: an element of a column, or a given one. */
+WIDE_INLINE Wide wide_across_blocks(const float *column, const int32_t indices[WIDE_BLOCKS])
 {
-    return wide(column[lanes[0]]);
+    return wide(column[indices[0]]);
 }
 
 WIDE_INLINE WideInt wide_by_block(const int32_t values[WIDE_BLOCKS]) { return wide_int(values[0]); }

@@ -3,14 +3,14 @@
 
 #define WIDE_NAME(name) name##_sse2
 
-typedef union Halves {
+typedef union Sse2Halves {
     Wide whole;
     __m128 half[2];
-} Halves;
+} Sse2Halves;
 
-WIDE_INLINE __m128 low_half(Wide v) { return (Halves){v}.half[0]; }
-WIDE_INLINE __m128 high_half(Wide v) { return (Halves){v}.half[1]; }
-WIDE_INLINE Wide join_halves(__m128 low, __m128 high) { return (Halves){.half = {low, high}}.whole; }
+WIDE_INLINE __m128 low_half(Wide v) { return (Sse2Halves){v}.half[0]; }
+WIDE_INLINE __m128 high_half(Wide v) { return (Sse2Halves){v}.half[1]; }
+WIDE_INLINE Wide join_halves(__m128 low, __m128 high) { return (Sse2Halves){.half = {low, high}}.whole; }
 
 #define ON_HALVES(operation, a, b)                                                                                     \
     join_halves(operation(low_half(a), low_half(b)), operation(high_half(a), high_half(b)))

@@ -1,4 +1,4 @@
-/* A region's pieces in a balanced tree of boxes, so that a goal of many parts answers about as fast as one of few. */
+/* A bounding volume hierarchy over a region's pieces, so that a goal of many parts answers about as fast as one. */
 #ifndef THRONG_SHAPES_BVH_H
 #define THRONG_SHAPES_BVH_H
 

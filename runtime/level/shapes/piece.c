@@ -98,7 +98,7 @@ static Vec2 longest_side(const Piece *piece)
     return longest;
 }
 
-/* Throws darts at a box that is turned along the longest side, so that slanted strips are hit as well as any. */
+/* Rejection sampling in a box that is turned along the longest side, so that slanted strips take no more tries. */
 static Vec2 random_point_in_polygon(const Piece *piece, Random *random)
 {
     const Vec2 origin = piece->corners[0];

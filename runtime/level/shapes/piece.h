@@ -43,12 +43,14 @@ typedef void PieceRunPainter(void *context, int32_t first_cell, int32_t count);
 int32_t piece_fill_row(const Piece *piece, const CellGrid *grid, int32_t row, uint8_t *scratch, PieceRunPainter *paint,
                        void *context);
 
-/* ---- The wall tree: a polygon of many corners is followed in memory by a tree of boxes over runs of its walls, so
- * that a query skips most of them. ---- */
+/* ---- The wall tree ---- */
+
+/* A polygon of many corners is followed in memory by a tree of boxes over runs of its walls, so
+ * that a query skips most of them. */
 
 enum { MOST_CORNERS_WITHOUT_TREE = 32 };
 
-/* The room that it takes, in corners. */
+/* The space that the tree takes, in corners. */
 int32_t piece_tree_size(int32_t corner_count);
 /* `corners` are the piece's own. */
 void piece_tree_build(const Piece *piece, Vec2 *corners);

@@ -83,7 +83,7 @@ ThrongStatus region_create(Memory *memory, const Units *units, const ThrongShape
     if (!region) return FAIL_MEMORY(error);
     for (int32_t i = 0; i < count; i++) {
         keep_shape(region, &shapes[i]);
-        const ThrongStatus status = shape_cut(&shapes[i], units, error, &region->list);
+        const ThrongStatus status = shape_add_pieces(&shapes[i], units, error, &region->list);
         if (status == THRONG_OK) continue;
         region_release(region);
         return name_shape(error, status, i, count);

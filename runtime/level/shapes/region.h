@@ -17,7 +17,7 @@ ThrongStatus region_create(Memory *memory, const Units *units, const ThrongShape
 Region *region_create_point(Memory *memory, Vec2 point);
 Region *region_create_union(Memory *memory, Region *const *parts, int32_t count);
 
-/* How much the ways to it shun the crowd; 0 by default. Set it before the region is shared. A union takes the most. */
+/* How strongly ways to it avoid the crowd; 0 by default. Set it before the region is shared. A union takes the most. */
 void region_set_crowd_weight(Region *region, float weight);
 float region_crowd_weight(const Region *region);
 
@@ -28,7 +28,7 @@ void region_release(Region *region);
 /* The shapes as region_create was given them. */
 const ThrongShape *region_shapes(const Region *region, int32_t *out_count);
 
-/* Both go by geometry and crowd weight. */
+/* Both depend on geometry and crowd weight. */
 uint64_t region_hash(const Region *region);
 bool region_equal(const Region *a, const Region *b);
 

@@ -128,7 +128,7 @@ static int32_t tidy_outline(const ThrongShape *shape, const Units *units, Vec2 *
     return count;
 }
 
-static ThrongStatus cut_polygon(const ThrongShape *shape, const Units *units, Error *error, PieceList *list)
+static ThrongStatus add_polygon(const ThrongShape *shape, const Units *units, Error *error, PieceList *list)
 {
     Vec2 *corners = list->corners + list->corner_count;
     const int32_t count = tidy_outline(shape, units, corners);
@@ -141,7 +141,7 @@ static ThrongStatus cut_polygon(const ThrongShape *shape, const Units *units, Er
     return FAIL(error, THRONG_ERROR_INVALID, ".points: the polygon has no area");
 }
 
-static ThrongStatus cut_line(const ThrongShape *shape, const Units *units, Error *error, PieceList *list)
+static ThrongStatus add_line(const ThrongShape *shape, const Units *units, Error *error, PieceList *list)
 {
     const float half = units_length_in(units, shape->width) / 2;
     const int64_t before = list->piece_count;
@@ -163,10 +163,10 @@ static ThrongStatus cut_line(const ThrongShape *shape, const Units *units, Error
                                       : FAIL(error, THRONG_ERROR_INVALID, ".points: the line has no length");
 }
 
-ThrongStatus shape_cut(const ThrongShape *shape, const Units *units, Error *error, PieceList *list)
+ThrongStatus shape_add_pieces(const ThrongShape *shape, const Units *units, Error *error, PieceList *list)
 {
-    if (shape->type == THRONG_SHAPE_POLYGON) return cut_polygon(shape, units, error, list);
-    if (shape->type == THRONG_SHAPE_LINE) return cut_line(shape, units, error, list);
+    if (shape->type == THRONG_SHAPE_POLYGON) return add_polygon(shape, units, error, list);
+    if (shape->type == THRONG_SHAPE_LINE) return add_line(shape, units, error, list);
     const Vec2 low = units_point_in(units, shape->x, shape->y);
     if (shape->type == THRONG_SHAPE_CIRCLE) {
         piece_list_add(list, &low, 1, units_length_in(units, shape->radius));

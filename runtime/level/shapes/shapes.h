@@ -18,7 +18,7 @@ typedef struct PieceList {
 ThrongStatus shape_measure(const ThrongShape *shape, const Units *units, Error *error, PieceList *sizes);
 
 /* Checks a measured shape's outline, and appends its pieces. */
-ThrongStatus shape_cut(const ThrongShape *shape, const Units *units, Error *error, PieceList *list);
+ThrongStatus shape_add_pieces(const ThrongShape *shape, const Units *units, Error *error, PieceList *list);
 
 static inline bool shape_has_points(const ThrongShape *shape)
 {

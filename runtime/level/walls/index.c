@@ -108,7 +108,7 @@ static void insert_piece(Insertion *insertion, const Piece *piece)
     }
 }
 
-/* The cells about one wall of the quad, but for those that are about an earlier one. */
+/* The cells near one wall of the quad, except those that are near an earlier one. */
 static void insert_quad_wall(Insertion *insertion, int32_t lane)
 {
     const CellGrid *grid = &insertion->index->grid;

@@ -5,7 +5,7 @@
 #include "level/shapes/region_pieces.h"
 #include "level/walls/quad.h"
 
-/* One index holds the level twice over, so that a job of many ticks needs no copy of it. */
+/* One index holds two versions of the level, so that a job of many ticks needs no copy of it. */
 typedef enum LevelView {
     VIEW_LIVE = 1,   /* as it is now */
     VIEW_SETTLED = 2 /* as it was at the last level_settle */
@@ -19,7 +19,7 @@ typedef struct IndexEntry {
         Wall wall;
         struct {
             const Piece *piece;
-            Box bounds; /* these two are the piece's, to save a look at it */
+            Box bounds; /* these two are the piece's, copied to save a cache miss */
             bool fills_bounds, fills_cell;
         };
         WallQuad quad;

@@ -1,4 +1,4 @@
-/* What obstacles take of the level's indexes. A few bytes can describe thousands of vast walls, so they are weighed
+/* How many index entries obstacles need. A few bytes can describe thousands of vast walls, so the entries are counted
  * before any is inserted. The level's edge does not count. */
 #ifndef THRONG_WALLS_INDEX_COST_H
 #define THRONG_WALLS_INDEX_COST_H

@@ -9,21 +9,21 @@
 
 typedef struct Level Level;
 
-/* Whatever returns NULL, false or -1 here has changed nothing. It has run out of memory, unless it was to set bounds
- * within which the obstacles are too great a index cost; see index cost.h. */
+/* A call that returns NULL, false or -1 has changed nothing. Memory has run out, or new bounds would take the obstacles
+ * past the limit of the index; see index_cost.h. */
 Level *level_create(Memory *memory, Box bounds);
 void level_destroy(Level *level);
 bool level_set_bounds(Level *level, Box bounds);
 Box level_bounds(const Level *level);
 
-/* Of the obstacles that the level holds; the second as if it had those bounds. */
+/* The index cost of the level's obstacles: as it is, or as it would be within other bounds. */
 IndexCost index_cost_of_level(const Level *level);
 IndexCost index_cost_within(const Level *level, Box bounds);
 
 /* Makes room for it all at once, so that the indexes are not copied as they grow. Its bounds must be the level's. */
 bool index_cost_reserve(Level *level, const IndexCost *index_cost);
 
-/* The caller has weighed its index cost. Returns the obstacle's handle. Derived data starts to follow a change to it
+/* The caller has checked its index cost. Returns the obstacle's handle. Derived data starts to follow a change to it
  * within `debounce_ticks`. */
 int32_t level_add_obstacle(Level *level, Region *region, bool solid, int32_t debounce_ticks);
 void level_remove_obstacle(Level *level, int32_t obstacle);
@@ -42,8 +42,7 @@ bool level_is_open(const Level *level, Vec2 point);
 bool level_fits(const Level *level, Vec2 center, float radius);
 bool level_allows(const Level *level, const AreaMask *mask, Vec2 point);
 
-/* The nearest spot within `reach` where the body fits. One whose centre is in the open stays on its side of the walls.
- */
+/* The nearest point in `reach` where the body fits. A centre that is in the open stays on its side of the walls. */
 bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, Vec2 *out_spot);
 
 /* Moves a body that fits at `from` toward `to`, sliding along walls: at no speed does it pass through one, sink into
@@ -56,7 +55,7 @@ enum { MOST_CLEARANCES = 256 };
 /* For each point in the open, a distance within which there is no wall. Under 1.5 m it is that of the nearest. */
 void level_clearances(const Level *level, const Vec2 *points, int32_t count, float *out_distances);
 
-/* For a batch of queries that reach less than 1.5 m from their points: all the first calls, and then all the second. */
+/* For a batch of queries that reach under 1.5 m from their points: prefetch all the cells, then all the walls. */
 void level_prefetch_cell(const Level *level, Vec2 point);
 void level_prefetch_walls(const Level *level, Vec2 point);
 
@@ -93,7 +92,7 @@ Box level_change_box(const Level *level, uint64_t change);
 /* Whether enough old geometry has piled up for pruning to pay. */
 bool level_history_is_long(const Level *level);
 
-/* Of a metre there; 1 outside any area. */
+/* The cost of a metre there; 1 outside any area. */
 float level_cost(const Level *level, Vec2 point);
 /* The cheapest anywhere, and at most 1. */
 float level_least_cost(const Level *level);

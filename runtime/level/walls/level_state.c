@@ -56,7 +56,7 @@ void level_settle(Level *level)
     }
 }
 
-/* Only what the view shows is paid for, so that later changes cannot alter a job's length. */
+/* Only what the view shows is charged as work, so that later changes cannot alter a job's length. */
 static const Piece *piece_or_next_slot(const Region *region, uint8_t views, WorkCursor *cursor, Work *work)
 {
     if (views & VIEW_SETTLED) {

@@ -22,7 +22,7 @@ static inline NearbyWalls nearby_walls(const LevelIndex *index, Vec2 point)
 
 static inline Wall quad_nearest_wall(const IndexEntry *entry, Vec2 point)
 {
-    /* Floats that are not negative sort as their bits do, and the last two can spare room for the lane. */
+    /* Floats that are not negative sort as their bits do, and the last two bits can hold the lane. */
     const Int4 keys = ((Int4)quad_offsets(&entry->quad, point).distance_squared & ~3) | (Int4){0, 1, 2, 3};
     const int32_t lane = min_int(min_int(keys[0], keys[1]), min_int(keys[2], keys[3])) & 3;
     return quad_wall(entry, min_int(lane, entry->wall_count - 1));

@@ -22,7 +22,7 @@ void history_prune(Level *level, HistoryTest *matters, const void *context)
     history->entries.count = history->kept;
 }
 
-/* Numbers the past entries, the obstacles, the areas and the bounds in one run. */
+/* The history, the obstacles, the areas and the bounds are numbered as one list. */
 static int32_t history_entry_count(const Level *level)
 {
     return level->history.entries.count + level->obstacles.count + level->areas.count + 1;

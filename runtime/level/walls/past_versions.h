@@ -5,7 +5,7 @@
 #include "level/walls/history.h"
 #include "level/walls/level.h"
 
-/* Keeps only the entries of which `matters` says so, and those that the settled view shows. */
+/* Keeps only the entries that `matters` accepts, and those that the settled view shows. */
 typedef bool HistoryTest(const void *context, const HistoryEntry *entry);
 void history_prune(Level *level, HistoryTest *matters, const void *context);
 

@@ -24,7 +24,7 @@ static inline Float4 float4_load(const float *values)
 /* From a point to each wall of a quad. */
 typedef struct QuadOffsets {
     Float4 start_x, start_y, edge_x, edge_y;
-    Float4 length_squared, distance_squared; /* the second leaves out the radius */
+    Float4 length_squared, distance_squared; /* the distance ignores the radius */
 } QuadOffsets;
 
 static inline QuadOffsets quad_offsets(const WallQuad *quad, Vec2 point)

@@ -1,4 +1,4 @@
-/* The level as those in the air meet it: an obstacle is a wall only to whoever is below its height. The level's edge is
+/* Obstacle heights, for flyers: an obstacle blocks only those below its height. The level's edge is
  * a wall at any height. The queries may run on many threads at once. */
 #ifndef THRONG_WALLS_SKYLINE_H
 #define THRONG_WALLS_SKYLINE_H

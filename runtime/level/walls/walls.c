@@ -217,7 +217,7 @@ static WallHit cast_ray(const Level *level, LevelView view, Vec2 from, Vec2 step
     return hit;
 }
 
-static float pay_for(WallHit hit, Work *work)
+static float charge_work(WallHit hit, Work *work)
 {
     *work -= WORK_QUERY / 2 + hit.walls_tried * WORK_DISTANCE * 2;
     return hit.share;
@@ -225,12 +225,12 @@ static float pay_for(WallHit hit, Work *work)
 
 float view_sweep(const Level *level, LevelView view, Vec2 from, Vec2 to, float radius, Work *work)
 {
-    return pay_for(sweep_body(level, view, from, vec_sub(to, from), radius, 0), work);
+    return charge_work(sweep_body(level, view, from, vec_sub(to, from), radius, 0), work);
 }
 
 bool view_is_clear(const Level *level, LevelView view, Vec2 from, Vec2 to, float radius, Work *work)
 {
-    return pay_for(sweep_body(level, view, from, vec_sub(to, from), radius, 1), work) >= 1;
+    return charge_work(sweep_body(level, view, from, vec_sub(to, from), radius, 1), work) >= 1;
 }
 
 float level_sweep(const Level *level, Vec2 from, Vec2 to, float radius)

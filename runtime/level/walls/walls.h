@@ -11,7 +11,7 @@ bool view_fits(const Level *level, LevelView view, Vec2 center, float radius);
 
 enum { RECENT_WALLS = 16 };
 
-/* The walls that were last in the way. Among dense walls they settle most of the next queries. */
+/* The walls that were last in the way. Among dense walls they answer most of the next queries. */
 typedef struct RecentWalls {
     Wall walls[RECENT_WALLS];
     int32_t count;
@@ -20,7 +20,7 @@ typedef struct RecentWalls {
 /* The same answer as view_fits, for many places close together in a view that does not change meanwhile. */
 bool view_fits_again(const Level *level, LevelView view, Vec2 center, float radius, RecentWalls *recent);
 float view_sweep(const Level *level, LevelView view, Vec2 from, Vec2 to, float radius, Work *work);
-/* Whether the sweep would go all the way, for less. The radius must be a body's. */
+/* Whether the sweep would go all the way; it takes less work. The radius must be a body's. */
 bool view_is_clear(const Level *level, LevelView view, Vec2 from, Vec2 to, float radius, Work *work);
 
 /* Whether the line, on its way from open ground, meets anything but the one face of an obstacle that it ends in. */

@@ -1,5 +1,5 @@
-/* Rough headings for the cells along walls and at corners, where no one heading is exact. Each takes the mean of those
- * around it, which leads a body that slides along walls the right way. */
+/* Border headings: rough headings for the cells along walls and at corners, where no one heading is exact. Each takes
+ * the mean of those around it, which leads a body that slides along walls the right way. */
 #include "nav/eikonal/solver.h"
 
 #define LAST_METRES 1.0F /* more than a step */
@@ -7,7 +7,8 @@ enum { QUARTER = FLOW_HEADINGS / 4, WIDEST_FAN = FLOW_HEADINGS * 5 / 12 };
 
 static int32_t heading_of(int32_t code) { return code < CODE_SIDE ? code : (code - CODE_SIDE) * QUARTER; }
 
-/* Then no thin wall parts it from its neighbours, and any of them that go another way belong to another street. */
+/* Whether the cell is open toward every neighbour that is not blocked. Then no thin wall parts it from its neighbours,
+ * and any of them that go another way belong to another street. */
 static bool stands_free(const uint8_t *own, int32_t width, uint32_t flags)
 {
     const int32_t steps[SIDES] = {1, width, -1, -width};

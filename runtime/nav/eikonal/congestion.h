@@ -44,7 +44,7 @@ bool congestion_close_strip(Congestion *congestion);
 
 static inline bool traffic_hinders(const Traffic *traffic) { return traffic->density > FREE_DENSITY; }
 
-/* What the traffic adds to the cost of a metre along that unit vector. It must hinder. */
+/* What the traffic adds to the cost of a metre along that unit vector. Only for traffic that hinders. */
 float traffic_cost(const Traffic *traffic, Vec2 heading);
 
 #endif

@@ -157,7 +157,7 @@ static inline uint8_t descent_code(const Descent *descent, uint32_t flags, bool 
     return (uint8_t)((near ? CODE_NEAR_SIDE : CODE_SIDE) + (descent->down > descent->across ? down : across));
 }
 
-/* Barred ground waits for the escape, which keeps to it. */
+/* Barred ground is left for a second march, the escape, which visits nothing else. */
 static inline bool set_aside(Front *front, int32_t node, uint32_t ground)
 {
     if (((ground & GROUND_BARRED) != 0) == front->escaping) return false;

@@ -1,6 +1,6 @@
 #include "nav/eikonal/passages.h"
 
-/* In cells. A strip with more room than SAFE_WIDTH holds a chain of grid nodes at any angle and offset. */
+/* In cells. A strip with more free width than SAFE_WIDTH holds a chain of grid nodes at any angle and offset. */
 #define SAFE_WIDTH 1.5F
 #define WAYPOINT_SPACING 2.0F
 #define WAYPOINT_REACH 2.6F
@@ -15,8 +15,7 @@ float passages_widest_gap(float cell, float radius) { return 2 * radius + SAFE_W
 
 bool passages_are_needed(float cell, float radius, float gap, Vec2 across)
 {
-    /* A strip along the grid holds a chain of nodes with less room. Where cells are large, that spares whole streets.
-     */
+    /* A strip along the grid holds a chain of nodes with less width. With large cells, that spares whole streets. */
     const Vec2 unit = vec_unit(across);
     const float slant = cell > 1 ? HALF_DIAGONAL * (fabsf(unit.x) + fabsf(unit.y)) : 1;
     return gap <= passages_widest_gap(slant * cell, radius);
@@ -224,7 +223,7 @@ static float distance_beyond_level(const PassageSearch *search, const WallSample
            passages_widest_gap(search->passages->grid.cell, search->passages->radius);
 }
 
-/* These two return whether they are through. */
+/* place_waypoints and connect_waypoints return whether they have finished. */
 static bool place_waypoints(PassageSearch *search)
 {
     WorkCursor *cursor = &search->passages->cursor;

@@ -1,4 +1,4 @@
-/* The settled level as one size class of body finds it: a node stands only where the body fits, and an edge is open
+/* The settled level as a grid for one size class of body: a node stands only where the body fits, and an edge is open
  * only where the body can go along it. So no field leads through a thin wall or too narrow a gap, at any cell size. */
 #ifndef THRONG_EIKONAL_RASTER_H
 #define THRONG_EIKONAL_RASTER_H
@@ -19,7 +19,7 @@ enum {
 
 typedef struct RasterNode {
     uint8_t flags;
-    uint8_t wall_penalty; /* about being near a wall */
+    uint8_t wall_penalty; /* the extra cost of being near a wall */
 } RasterNode;
 
 static inline float raster_node_cost(RasterNode node) { return 1 + (float)node.wall_penalty * (0.526F / UINT8_MAX); }
@@ -62,7 +62,7 @@ enum { MOST_COARSENESS = 16 };
 /* With cells that many times as wide as the level's finest. The same for every size class. */
 CellGrid raster_grid(Box bounds, int32_t coarseness);
 
-/* Smaller cells leave few people in those that have no heading. */
+/* With smaller cells, few people stand in those that lack a heading. */
 static inline bool cell_grid_has_border_headings(const CellGrid *grid) { return grid->cell >= 1; }
 
 static inline bool raster_is_ready(const Raster *raster, const Level *level)
@@ -70,8 +70,8 @@ static inline bool raster_is_ready(const Raster *raster, const Level *level)
     return raster->stage == RASTER_DONE && raster->version == level->settled_version;
 }
 
-/* The part that allocates, for the calling thread; it starts afresh if the settled level has changed. Both return
- * whether they are through. */
+/* Preparing allocates, so it is for the calling thread; it starts afresh if the settled level has changed. Both return
+ * whether they have finished. */
 bool raster_prepare(Raster *raster, const Level *level, Work *work);
 bool raster_draw(Raster *raster, const Level *level, Work *work);
 

@@ -5,7 +5,7 @@
 #include "nav/eikonal/flow_map.h"
 #include "nav/eikonal/raster.h"
 
-/* What a field is the answer to. */
+/* What a field is solved for. Equal specs share one field. */
 typedef struct FieldSpec {
     Region *goal;
     float radius; /* of the size class */
@@ -29,9 +29,9 @@ typedef struct FieldSolution {
     int32_t *next_nodes; /* by waypoint */
     int32_t coarseness;
     uint64_t version; /* of the level */
-    float cheapest;   /* ground */
+    float cheapest;   /* cost of a metre, anywhere */
     float last_step;  /* m: the farthest that a CODE_LAST node is from the goal */
-    float shortfall;  /* the same, of those from which the body cannot get all the way */
+    float shortfall;  /* m: the farthest that a body stops short of a goal that it cannot enter */
 } FieldSolution;
 
 static inline CellGrid solution_chunks(const FieldSolution *solution)

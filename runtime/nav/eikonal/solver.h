@@ -37,7 +37,7 @@ typedef struct SolverProgress {
     WorkCursor cursor;
     bool has_ground, met_barred;
     CellSpan seeds;     /* the nodes between which they all lie */
-    float reach, least; /* m: how far seeds are sought from the goal's piece in hand, and the nearest so far */
+    float reach, least; /* m: how far seeds are sought from the goal's current piece, and the nearest so far */
     bool entered;       /* whether the body can get into that piece */
     int64_t bucket;
     int32_t queued;
@@ -50,7 +50,7 @@ typedef struct FieldSolver {
     const Raster *raster;
     FieldSpec spec;
     const Congestion *congestion;  /* NULL when the crowd does not count */
-    FieldSolution solution, spare; /* the second has only its block, for the next job */
+    FieldSolution solution, spare; /* the spare has only its block, for the next job */
     SolverProgress progress;
     ARRAY(uint32_t) times;
     ARRAY(uint16_t) ground;

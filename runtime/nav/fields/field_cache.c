@@ -149,8 +149,7 @@ void fields_forget(Fields *fields, const Region *region)
     fields->releases++; /* so that the next trim looks at the rasters */
 }
 
-/* Frees the idle fields that have no solution, and the longest idle if there are too many. Returns whether there were.
- */
+/* Frees the idle fields that have no solution, and the longest idle if there are too many. Returns true for that. */
 static bool evict_field(Fields *fields)
 {
     int64_t bytes = 0;

@@ -23,7 +23,7 @@ typedef struct Field {
     bool maybe_stale;  /* taken from the cache after the level changed, so that its "unreachable" means nothing */
     bool behind_crowd; /* the traffic has been counted since it was solved */
     bool shaped_by_crowd;
-    bool crowd_aware;    /* as its goal says, to save a look at it on each tick */
+    bool crowd_aware;    /* as its goal says, copied to save a cache miss on each tick */
     bool draft;          /* coarser than it is to stay */
     uint64_t solved_for; /* the version of the level; with `traffic`, all that it takes to solve it again */
     Congestion traffic;  /* a copy, if it was shaped by the crowd */
@@ -31,7 +31,7 @@ typedef struct Field {
 
 typedef enum FieldJobStage { JOB_NONE, JOB_PREPARING, JOB_RUNNING, JOB_DONE } FieldJobStage;
 
-/* One job at a time. There are as many jobs at any thread count. */
+/* A slot for solving one field. There are as many at any thread count. */
 typedef struct FieldJob {
     FieldJobStage stage;
     FieldId field;

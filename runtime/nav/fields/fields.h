@@ -29,17 +29,17 @@ int32_t fields_plan(Fields *fields);
 void fields_work(Fields *fields, int32_t task);
 void fields_publish(Fields *fields);
 
-/* A change to the level rebuilds a field only once a user is sighted where it matters. That goes for fields whose
- * users are all watched: each is then to be sighted now and then, for as long as sightings are wanted. Other fields
- * are rebuilt if the change could matter anywhere. */
+/* A change to the level rebuilds a field only once a user is reported where it matters. That goes for fields whose
+ * users are all watched: the caller then reports the position of each now and then, for as long as reports are wanted.
+ * Other fields are rebuilt if the change could matter anywhere. */
 void fields_watch(Fields *fields, FieldId field, bool watched);
 bool fields_want_reports(const Fields *fields);
 /* Of a field that thousands hold, a sample is enough: those whose `turn` has come. */
 bool fields_want_report(const Fields *fields, FieldId id, int64_t turn);
 void fields_report_position(Fields *fields, FieldId id, Vec2 point, float radius);
 
-/* Between plan and work. If opening says so, everyone in the box is to be counted, for the goals that have a crowd
- * weight. */
+/* Between plan and work. If fields_open_traffic returns true, everyone in the box is to be counted, for the goals that
+ * have a crowd weight. */
 bool fields_open_traffic(Fields *fields, int32_t population, Box *out_box);
 void fields_count_traffic(Fields *fields, Vec2 point, Vec2 velocity);
 void fields_close_traffic(Fields *fields);

@@ -12,7 +12,7 @@ typedef struct SavedFields SavedFields;
 SavedFields *fields_archive(Archive *archive, Fields *fields);
 /* Whether a field has that id, which is then held once more. */
 bool fields_retain_saved(Fields *fields, FieldId id);
-/* Solves them and replays their jobs, or borrows from `old`, which may be NULL, whatever is the same there. */
+/* Solves them and replays their jobs, or shares with `old`, which may be NULL, whatever is the same there. */
 void fields_rebuild(Archive *archive, Fields *fields, const SavedFields *work, const Fields *old);
 /* Before either is destroyed or used: leaves to `keeper` whatever the two share. */
 void fields_unshare(const Fields *keeper, Fields *other);

@@ -1,4 +1,4 @@
-/* The exact look at a field, for where a cell's heading will not do. The body finds the nearest node that it can walk
+/* The body finds the nearest node that it can walk
  * straight to, follows the field a few nodes on from there, and makes for the farthest of those that it can see. */
 #include "nav/fields/flow.h"
 

@@ -153,7 +153,7 @@ static float least_time_in(const ImpactQuery *query, Box box)
     return least;
 }
 
-/* Returns false if it concerns everybody. */
+/* Returns false if it affects everybody. */
 static bool assess(PendingChanges *pending, const ImpactQuery *query, PendingChange *item)
 {
     const LevelChange *change = &item->change;
@@ -176,7 +176,7 @@ static bool may_open_a_way(const PendingChange *item)
     return item->impact >= IMPACT_DEAD_END && (item->change.type == CHANGE_AREA || !item->change.added);
 }
 
-/* A change that undoes an earlier one takes it off the list, and the shadows of the others are cast anew. */
+/* A change that undoes an earlier one takes it off the list, and the others are assessed again. */
 static bool add_change(PendingChanges *pending, Memory *memory, const LevelChange *change)
 {
     for (int32_t i = 0; i < pending->list.count; i++) {

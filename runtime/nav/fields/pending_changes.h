@@ -1,4 +1,4 @@
-/* The changes to the level that a solution has not followed, and whom they concern. A change that concerns none of a
+/* The changes to the level that a solution has not followed, and whom they affect. A change that affects none of a
  * field's users is only remembered, until one of them comes where it matters. */
 #ifndef THRONG_FIELDS_PENDING_CHANGES_H
 #define THRONG_FIELDS_PENDING_CHANGES_H
@@ -7,7 +7,7 @@
 
 enum { MOST_PENDING_CHANGES = 32, MOST_CUT_NODES = 8192 };
 
-/* Whom a change concerns. */
+/* Whom a change affects. */
 typedef enum ChangeImpact {
     IMPACT_UNKNOWN,
     IMPACT_NONE,
@@ -27,13 +27,13 @@ typedef struct PendingChange {
 /* All zeros is none. */
 typedef struct PendingChanges {
     ARRAY(PendingChange) list;
-    uint8_t *cut_nodes;  /* a bit for each node */
+    uint8_t *cut_nodes;  /* a bit for each node whose way is cut */
     int32_t openings;    /* that some way leads to */
     float cheapest;      /* time a metre, then or now */
-    bool affects_anyone; /* some concern somebody */
+    bool affects_anyone; /* some of them do */
 } PendingChanges;
 
-/* Room for the nodes of one shadow. */
+/* For the flood that marks the nodes whose way one obstacle cuts. */
 typedef struct CutNodeQueue {
     int32_t nodes[MOST_CUT_NODES];
 } CutNodeQueue;
@@ -46,7 +46,7 @@ typedef struct ImpactQuery {
     Work *work;
 } ImpactQuery;
 
-/* Takes in the changes since the solution's version. Returns false if they concern everybody, or may. */
+/* Takes in the changes since the solution's version. Returns false if they affect everybody, or may. */
 bool pending_changes_update(PendingChanges *pending, const ImpactQuery *query);
 void pending_changes_free(PendingChanges *pending, Memory *memory);
 

@@ -3,10 +3,8 @@
 #define MASKED_SHARES 4.0F   /* coarse cells can lose a narrow strip of allowed ground */
 #define DRAFT_ALLOWANCE 2e6F /* cells, for all drafts, made or wanted */
 #define LARGEST_DRAFT 3e5F
-#define WAYPOINT_CELLS                                                                                                 \
-    60.0F /* as dear to solve as one waypoint of a passage, with the nodes that it is connected to                     \
-           */
-#define EXACT_READER_CELLS 500.0F /* as dear as some seconds of one person looking at the exact walls */
+#define WAYPOINT_CELLS 60.0F      /* cost as much to solve as one waypoint and the nodes that it is connected to */
+#define EXACT_READER_CELLS 500.0F /* cost as much as some seconds of one person querying the exact walls */
 #define FACING 0.6F               /* the cosine of the widest angle at which a wall is across from another */
 enum { SAMPLES = 192 };
 
@@ -40,9 +38,7 @@ static Vec2 gap_across(const Level *level, const Wall *wall, Random *random, flo
     return gap;
 }
 
-/* Streets that are narrow for the cells need waypoints, so coarser is not always smaller. A sample of walls says how
- * many.
- */
+/* Streets that are narrow for the cells need waypoints, so coarser is not always smaller. The walls are sampled. */
 static void estimate_sizes(const Level *level, ResolutionSizes *sizes)
 {
     *sizes = (ResolutionSizes){.version = level->version};
@@ -94,7 +90,7 @@ static int32_t finest_within(const Level *level, FieldDemand *demand, float cell
 
 int32_t resolution_for_final(const Level *level, FieldDemand *demand, const FieldSpec *spec, int32_t users)
 {
-    /* Half is shared evenly, and half by users, who each pay for coarse cells with more looks at the exact walls. */
+    /* Half is shared evenly, and half by users, who each pay for coarse cells with more queries of the exact walls. */
     const float share = (1 / (float)demand->fields + (float)users / (float)demand->users) / 2;
     const bool masked = mask_bars_ground(&spec->mask);
     return finest_within(level, demand, share * (float)demand->allowance * (masked ? MASKED_SHARES : 1), users);

@@ -11,13 +11,13 @@ enum { RESOLUTIONS = 8, CELL_ALLOWANCE = 12000000 };
 typedef struct ResolutionSizes {
     uint64_t version;
     float cells[RESOLUTIONS];
-    float wall_metres, narrow_metres[RESOLUTIONS]; /* the second are along gaps that need waypoints */
+    float wall_metres, narrow_metres[RESOLUTIONS]; /* the narrow ones are along gaps that need waypoints */
 } ResolutionSizes;
 
 /* What the fields that are held ask for. */
 typedef struct FieldDemand {
     int32_t allowance;
-    int32_t fields, waiting; /* the second have nothing to go by */
+    int32_t fields, waiting; /* the waiting ones have no usable solution */
     int32_t drafts;
     int64_t users;
     ResolutionSizes *sizes;

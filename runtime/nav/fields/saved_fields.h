@@ -36,7 +36,7 @@ static inline size_t cut_nodes_size(const FieldSolution *solution)
     return (size_t)passages_node_count(solution->passages) / 8 + 1;
 }
 
-/* The bounds have changed under them, and the next plan ends them. */
+/* The bounds have changed since the jobs began, so the next plan ends them. */
 static inline bool jobs_are_void(const Level *level) { return level->settled_version < level->bounds_version; }
 
 #endif

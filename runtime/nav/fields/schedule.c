@@ -3,17 +3,17 @@
 
 enum {
     LEAST_WORK = 200000,  /* a tick */
-    URGENT_WORK = 900000, /* a tick, while someone has no field to go by */
+    URGENT_WORK = 900000, /* a tick, while someone has no usable field */
     MOST_WORK = 1000000,
     RUSH_WORK = 2000000, /* while so many fields are waited for that a crowd is standing */
     RUSH_FIELDS = 64,
-    LARGE_WORK = 500000,     /* at most, for rebuilds of large fields: they last long enough to weigh on every frame */
+    LARGE_WORK = 500000,     /* at most, for rebuilds of large fields: they last long enough to slow every frame */
     ASSESSING_WORK = 200000, /* of a tick's budget, at most, for finding out what changes mean */
     PREPARING_WORK = 200000, /* the same, for the part of jobs that falls to the calling thread */
     JOB_WORK = 300000,       /* a job takes up this much of the budget, unless it needs less */
     BACKLOG_TICKS = 10,      /* in which the budget tries to clear a backlog */
     DRAFT_TICKS = 300,       /* for which a draft's rebuild gives way to fields that are urgent */
-    NODE_WORK = 40,          /* all told, as a rule */
+    NODE_WORK = 40,          /* for one node through all stages, on average */
     LARGE_NODES = 500000,    /* such fields keep to the first job, for the memory that solving takes */
     REPORT_PRIORITY = 16,    /* against 1 for a user */
     MANY_USERS = 2048,

@@ -2,7 +2,7 @@
 
 enum { LEFT, RIGHT };
 
-/* How far an outline may stray from the cells, across them. It may give up more ground than it takes. */
+/* How far a contour may stray from the cells, across them. It may give up more ground than it takes. */
 static const float MOST_CELLS_TAKEN = 0.75F;
 static const float MOST_CELLS_GIVEN_UP = 3;
 

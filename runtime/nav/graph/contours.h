@@ -1,11 +1,12 @@
-/* Turns a tile raster into the outlines that Recast builds polygons from. Recast's own regions and contours cost time
- * for every cell, which rules out cells fine enough for a tight door; these cost time for every row that differs. */
+/* Traces a tile's raster into the contours that Recast builds polygons from. Recast's own tracing costs
+ * time for every cell, which rules out cells fine enough for a tight door; this costs time only for rows that differ.
+ */
 #ifndef THRONG_GRAPH_CONTOURS_H
 #define THRONG_GRAPH_CONTOURS_H
 
 #include "nav/graph/tile_raster.h"
 
-/* Open cells of one ground, side by side. A strip is a stack of runs that never forks, and has one outline. */
+/* Open cells of one ground, side by side. A strip is a stack of runs that never forks, and has one contour. */
 typedef struct CellRun {
     int32_t left, right;  /* the right one is not included */
     int32_t above, below; /* the strip's next runs, or -1 */

@@ -30,13 +30,13 @@ typedef struct ContourVertex {
     int32_t x, height, y, flags;
 } ContourVertex;
 
-/* A simple polygon that runs down its left side first. Outlines that meet share whole edges. */
+/* A simple polygon that runs down its left side first. Contours that meet share whole edges. */
 typedef struct Contour {
     int32_t first_corner, corner_count;
     uint8_t ground;
 } Contour;
 
-/* Takes at least one outline. NULL when memory runs out. */
+/* Takes at least one contour. NULL when memory runs out. */
 DetourMesh *detour_build(const Contour *contours, int32_t count, ContourVertex *corners, int32_t side_cells,
                          float cell);
 void detour_free(DetourMesh *mesh);
@@ -59,7 +59,7 @@ typedef struct DetourPoint {
 /* Writes at most POLYGON_SIDES, and returns how many. */
 int32_t detour_corners(const DetourMesh *mesh, int32_t polygon, DetourPoint *out_corners);
 
-/* Moves the spot to the nearest polygon that is barred, or that is not. False when there is none in reach. */
+/* Moves the point to the nearest polygon that is barred, or that is not. False when there is none in reach. */
 bool detour_nearest(const DetourQuery *query, DetourPoint *place, float reach, bool barred);
 
 typedef struct DetourGrounds {

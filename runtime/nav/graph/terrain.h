@@ -1,10 +1,10 @@
-/* The level as one kind of body meets it. */
+/* The level for one radius and area mask: what is passable, and at what cost. */
 #ifndef THRONG_GRAPH_TERRAIN_H
 #define THRONG_GRAPH_TERRAIN_H
 
 #include "level/walls/level.h"
 
-/* Of a metre. It is so dear that one who starts on barred ground leaves by the shortest way. */
+/* The cost of a metre of barred ground: so high that one who starts on it leaves by the shortest way. */
 #define BARRED_COST 1000.0F
 
 typedef struct Terrain {
@@ -20,7 +20,7 @@ typedef ARRAY(uint64_t) MaskKeys;
 bool mask_copy(Memory *memory, const AreaMask *mask, MaskKeys *keys, AreaMask *out_mask);
 
 float terrain_cost(const Terrain *terrain, Vec2 point);
-/* Of a box so small that its corners and centre speak for it. */
+/* It samples the corners and the centre, so the box must be small. */
 float terrain_dearest_cost(const Terrain *terrain, Box box);
 
 typedef struct TerrainLineCost {

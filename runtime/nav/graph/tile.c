@@ -81,7 +81,7 @@ static bool add_portals(TileContext *context, TileBorder border, int32_t begin, 
     for (int32_t i = 0; i < count; i++) {
         const RasterCell cell = border_cell(border, begin + (end - begin) * (2 * i + 1) / (2 * count));
         DetourPoint place = {((float)cell.x + 0.5F) * CELL_METRES, ((float)cell.y + 0.5F) * CELL_METRES, 0};
-        /* The outline is exact along the tile's very edge. */
+        /* The contour is exact along the tile's very edge. */
         float *across = border == BORDER_WEST || border == BORDER_EAST ? &place.x : &place.y;
         *across += (border == BORDER_WEST || border == BORDER_NORTH ? -0.5F : 0.5F) * CELL_METRES;
         context->work += WORK_PER_LOOKUP;
@@ -199,7 +199,7 @@ static bool use_tile(TileContext *context, const Tile *tile)
     return !context->out_of_memory;
 }
 
-static DetourPoint place_in(const Tile *tile, Vec2 point, int32_t polygon)
+static DetourPoint detour_point_in(const Tile *tile, Vec2 point, int32_t polygon)
 {
     const Vec2 local = vec_sub(point, tile_origin(tile->x, tile->y));
     return (DetourPoint){local.x, local.y, polygon};
@@ -212,7 +212,7 @@ static Vec2 point_of(const Tile *tile, DetourPoint place)
 
 bool tile_locate(TileContext *context, Tile *tile, Vec2 point, float reach, bool barred, TilePortal *out_place)
 {
-    DetourPoint place = place_in(tile, point, 0);
+    DetourPoint place = detour_point_in(tile, point, 0);
     context->work += WORK_PER_LOOKUP;
     if (!tile->polygons || !use_tile(context, tile) || !detour_nearest(context->query, &place, reach, barred))
         return false;
@@ -225,8 +225,8 @@ static int32_t find_way(TileContext *context, const TilePortal *from, const Tile
 {
     const Tile *tile = from->tile;
     if (!use_tile(context, tile)) return 0;
-    const DetourPoint start = place_in(tile, from->point, from->polygon);
-    const DetourPoint end = place_in(tile, to->point, to->polygon);
+    const DetourPoint start = detour_point_in(tile, from->point, from->polygon);
+    const DetourPoint end = detour_point_in(tile, to->point, to->polygon);
     const int32_t turns = detour_find_way(context->query, &tile->grounds, &start, &end);
     context->work += WORK_PER_WAY + WORK_PER_TURN * max_int(turns - 2, 0);
     return turns;

@@ -16,15 +16,15 @@ typedef struct NavMesh {
 typedef struct Tile Tile;
 typedef struct TilePortal TilePortal;
 
-/* Allowed ground that hangs together within one tile. */
+/* A connected component of allowed ground within one tile. */
 typedef struct TileComponent {
-    uint64_t island;           /* shared by all the components of a connected component that has been flooded whole */
+    uint64_t island; /* shared by all components that connect across tiles, once a flood has visited them all */
     uint64_t reached, flooded; /* the last search and the last flood that came here */
 } TileComponent;
 
 typedef enum TileBorder { BORDER_WEST, BORDER_EAST, BORDER_NORTH, BORDER_SOUTH, BORDER_NONE } TileBorder;
 
-/* A point on the border, with a twin in the next tile. A search's two ends are portals too, on no border. */
+/* A point on the border, with an opposite one in the next tile. A search's two ends are portals too, on no border. */
 struct TilePortal {
     Tile *tile;
     TileComponent *component; /* NULL on barred ground */
@@ -63,10 +63,10 @@ typedef struct TileContext {
     ContourTracer tracer;
     ARRAY(TilePortal) portals;
     ARRAY(int32_t) component_of, stack;
-    ARRAY(float *) learned; /* the crossing costs that the attempt in hand has worked out */
+    ARRAY(float *) learned; /* the crossing costs that the current attempt has worked out */
     int64_t work;           /* done so far, in units of roughly a tenth of a microsecond */
     size_t tile_bytes;      /* of all that it has baked and not freed */
-    bool out_of_memory;     /* memory ran out, so the answers since are void */
+    bool out_of_memory;     /* memory ran out, so the results since are invalid */
 } TileContext;
 
 bool tile_context_init(TileContext *context, Memory *memory);
@@ -76,7 +76,7 @@ void tile_context_free(TileContext *context);
 Tile *tile_bake(TileContext *context, const Terrain *terrain, int32_t x, int32_t y);
 void tile_free(TileContext *context, Tile *tile);
 
-/* The nearest spot in reach on barred ground, or on allowed ground. */
+/* The nearest point in reach on barred ground, or on allowed ground. */
 bool tile_locate(TileContext *context, Tile *tile, Vec2 point, float reach, bool barred, TilePortal *out_place);
 
 /* The cost of the way between two portals of one tile, if it has been worked out, or else 0. */

@@ -32,7 +32,7 @@ Tile *tile_cache_tile(TileCache *cache, NavMesh *mesh, int32_t x, int32_t y);
 /* The same portal from the next tile. NULL too when the level changed between the two bakes. */
 TilePortal *tile_cache_opposite(TileCache *cache, const TilePortal *portal);
 
-/* The number that a flood gave to the whole connected component, or 0. The portal is on allowed ground. */
+/* The number that a flood gave to the whole island, or 0. The portal is on allowed ground. */
 static inline uint64_t island_of(const TilePortal *portal)
 {
     return portal->component->island >= portal->tile->mesh->first_island ? portal->component->island : 0;
@@ -41,7 +41,7 @@ static inline uint64_t island_of(const TilePortal *portal)
 /* Whether any tile is baked in which tile_cache_locate might find the point. */
 bool tile_cache_covers(const TileCache *cache, const NavMesh *mesh, Vec2 point);
 
-/* The nearest spot of the mesh that the body can step to from the point. */
+/* The nearest place on the mesh that the body can step to from the point. */
 bool tile_cache_locate(TileCache *cache, NavMesh *mesh, const Terrain *terrain, Vec2 point, bool barred,
                        TilePortal *out_place);
 

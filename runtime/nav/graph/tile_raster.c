@@ -45,7 +45,7 @@ static inline void cut_disc(Interval *interval, Vec2 center, double reach, doubl
 typedef struct Capsule {
     Vec2 top, bottom;
     double reach, slope;
-    double side_x, side_y; /* from the segment to one of its flanks */
+    double side_x, side_y; /* from the segment to one of its long sides */
 } Capsule;
 
 static Capsule capsule_of(Vec2 a, Vec2 b, double reach)
@@ -74,7 +74,7 @@ static Interval cut_capsule(const Capsule *capsule, double y)
     return interval;
 }
 
-/* The level names a long wall many times over. */
+/* level_visit_walls reports a long wall many times. */
 static bool was_drawn(TileRaster *raster, Vec2 a, Vec2 b, float radius)
 {
     const uint64_t hash = hash_double(hash_double(0, a.x + 3 * b.x), a.y + 3 * b.y);

@@ -12,7 +12,7 @@ enum {
     TILE_CELLS = TILE_METRES * CELLS_PER_METRE,
     RASTER_CELLS = TILE_CELLS + 1,
     RASTER_WORDS = (RASTER_CELLS + 63) / 64,
-    CELLS_PER_AREA_CELL = 8, /* areas are drawn in coarser area cells */
+    CELLS_PER_AREA_CELL = 8, /* areas are drawn in coarser cells */
     RASTER_AREA_CELLS = TILE_CELLS / CELLS_PER_AREA_CELL + 1,
     TILE_GROUND_WALL = 255,
     REMEMBERED_WALLS = 128

@@ -7,7 +7,7 @@ static const float FOLD_METRES = 0.5F;
 static const float SHORTER_LOOK_AHEADS[] = {0.5F, 0.2F};
 static const float LEAST_LOOK_TICKS = 2; /* so that a fast walker does not overshoot its attraction point */
 
-/* The nearest point of one leg of a lane. */
+/* The nearest point of one leg of the walker's line. */
 typedef struct LegProjection {
     int32_t leg;
     Vec2 point, leg_end;
@@ -30,7 +30,7 @@ static inline LegProjection project_on_leg(Corridor corridor, int32_t leg, const
     return (LegProjection){leg, point, to, vec_distance_squared(point, walker->position)};
 }
 
-/* It looks on only as far as the lane stays near: past a fold, but never to a later stretch behind a wall. */
+/* It searches ahead only as far as the line stays near: past a fold, but never to a later stretch behind a wall. */
 static LegProjection find_projection(Corridor corridor, int32_t leg, const RouteWalker *walker)
 {
     LegProjection best = project_on_leg(corridor, leg, walker);
@@ -50,10 +50,10 @@ static LegProjection find_projection(Corridor corridor, int32_t leg, const Route
 
 typedef struct Attraction {
     Vec2 point;
-    float ahead; /* of the projection, along the lane */
+    float ahead; /* of the projection, along the line */
 } Attraction;
 
-/* Where the lane leaves a disc round the walker. Unlike the projection, that never jumps on the inside of a bend. */
+/* Where the line leaves a disc round the walker. Unlike the projection, that never jumps on the inside of a bend. */
 static Attraction attraction_of(Corridor corridor, const LegProjection *projection, const RouteWalker *walker,
                                 float look_ahead)
 {
@@ -75,7 +75,7 @@ static Attraction attraction_of(Corridor corridor, const LegProjection *projecti
     return attraction;
 }
 
-/* A stretch of lane strays from its chord by no more than an ellipse of that length does. */
+/* A stretch of the line strays from its chord by no more than an ellipse of that length does. */
 static bool is_within_clearance(const LegProjection *projection, Attraction attraction, float clearance)
 {
     const float excess =
@@ -141,7 +141,7 @@ static bool leg_is_near(const CorridorStation *from, const Box *boxes, int32_t c
     return false;
 }
 
-/* Something may stand between the band's edges and touch neither. */
+/* Something may stand between the corridor's edges and touch neither. */
 static bool leg_is_unbroken(const CorridorStation *from, const Terrain *terrain)
 {
     const float width =

@@ -1,15 +1,15 @@
-/* A route as it is walked: a band of lanes with known room on either side, and an attraction point that moves along
- * the walker's lane ahead of it. */
+/* A route as it is walked: a corridor with known clearance on either side. Each walker keeps to a line at its own
+ * offset across it, and heads for an attraction point that moves along that line. */
 #ifndef THRONG_ROUTES_CORRIDOR_H
 #define THRONG_ROUTES_CORRIDOR_H
 
 #include "nav/graph/terrain.h"
 #include "nav/routes/route_types.h"
 
-/* A line across the band. */
+/* A cross-section of the corridor. */
 typedef struct CorridorStation {
-    Vec2 inner, outer; /* the leftmost and rightmost lanes */
-    float clearance;   /* how far a walker may stray from its lane, from here to the next, and meet no wall */
+    Vec2 inner, outer; /* at the leftmost and the rightmost offset */
+    float clearance;   /* how far a walker may stray from its line, from here to the next, and meet no wall */
     float look_ahead;  /* how far ahead the attraction point may be, for the line to it to stay in the corridor */
     float distance_left;
 } CorridorStation;
@@ -21,7 +21,7 @@ typedef struct Corridor {
 
 RouteGuidance corridor_follow(Corridor corridor, const Level *level, RouteCursor *cursor, const RouteWalker *walker);
 
-/* Whether both edges of the band can be walked from one station to the next. */
+/* Whether both edges of the corridor can be walked from one station to the next. */
 bool corridor_leg_is_clear(const CorridorStation *from, const Terrain *terrain);
 
 /* From one station on, looking only near the changes to the level since the given number of them. */

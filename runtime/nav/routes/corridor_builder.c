@@ -9,8 +9,8 @@ static const float LEAST_SPACING = 0.5F, MOST_SPACING = 3;
 static const float GROUND_STEP = 0.25F;
 static const float WIDEST_STREET = 12, SHORTEST_STREET = 3, LONGEST_JUNCTION = 25;
 static const float MARGIN = 0.9F;       /* between a body and a corner, where there is space for it */
-static const float DOOR_MARGIN = 0.25F; /* below this, lanes merge in the middle */
-static const float SPREAD = 0.5F;       /* between the inner and the outer lane at a corner */
+static const float DOOR_MARGIN = 0.25F; /* below this, the edges meet in the middle */
+static const float SPREAD = 0.5F;       /* between the inner and the outer edge at a corner */
 static const float FAN_INSIDE = 0.2F;
 static const float LEAST_LOOK_AHEAD = 0.25F;
 
@@ -18,7 +18,7 @@ static const float FAN_RADIANS = 0.3F;
 /* Metres sideways for each metre forward. */
 static const float CLEARANCE_SLOPE = 0.4F;
 static const float PREFERRED_SLOPES[] = {0.2F, 0.27F};
-/* Where the two lanes lie in a street: 0 is its middle, and 1 its right side. */
+/* Where the two edges lie in a street: 0 is its middle, and 1 its right side. */
 static const float STREET_SHARES[] = {0.25F, 0.75F};
 
 void corridor_builder_begin(CorridorBuilder *builder)
@@ -60,7 +60,7 @@ static void measure(CorridorSample *sample, TileContext *context, const Terrain 
     context->work += WORK_PER_SAMPLE;
 }
 
-/* A turn gets a fan of samples, so that lanes go round it in arcs. Returns whether the fan is complete. */
+/* A turn gets a fan of samples, so that the edges go round it in arcs. Returns whether the fan is complete. */
 static bool sample_turn(CorridorBuilder *builder, TileContext *context, const Terrain *terrain, const Vec2 *turn)
 {
     CorridorSample *sample = &builder->samples.items[builder->samples.count - 1];
@@ -68,7 +68,7 @@ static bool sample_turn(CorridorBuilder *builder, TileContext *context, const Te
     const float bend = angle_wrap(vec_angle(vec_sub(turn[1], turn[0])) - before);
     const int32_t count = (int32_t)(fabsf(bend) / FAN_RADIANS) + 1;
     measure(sample, context, terrain, vec_from_angle(before + bend * ((float)builder->fanned + 0.5F) / (float)count));
-    /* On the inside of a fan, lanes would fold over themselves. */
+    /* On the inside of a fan, the edges would fold over themselves. */
     if (count > 1) {
         float *inside = &sample->clearance[bend > 0 ? RIGHT : LEFT];
         *inside = min_float(*inside, FAN_INSIDE);
@@ -77,7 +77,7 @@ static bool sample_turn(CorridorBuilder *builder, TileContext *context, const Te
     return builder->fanned == 0;
 }
 
-/* Samples lie closer together where walls are near. The way's two ends have no room, so all lanes meet there.
+/* Samples lie closer together where walls are near. The way's two ends have no clearance, so both edges meet there.
  * Returns whether that was the last. */
 static bool add_sample(CorridorBuilder *builder, TileContext *context, const Terrain *terrain, const Polyline *way)
 {
@@ -137,14 +137,14 @@ static void bridge_junctions(CorridorSample *samples, int32_t count)
     }
 }
 
-/* Between the lanes and the walls. */
+/* Between the corridor's edges and the walls. */
 static float margin_of(const CorridorSample *sample)
 {
     const float width = sample->clearance[LEFT] + sample->clearance[RIGHT];
     return clamp_float(0.2F * width, min_float(0.5F * width, DOOR_MARGIN), MARGIN);
 }
 
-/* Nobody wishes to go right, only to swerve back at once. */
+/* An offset changes gradually, so that nobody moves right only to swerve back at once. */
 static void limit_slopes(CorridorSample *sample, const CorridorSample *neighbour)
 {
     const float distance = fabsf(sample->along - neighbour->along);
@@ -196,7 +196,7 @@ static void place_stations(CorridorBuilder *builder)
     builder->checking = true;
 }
 
-/* Lanes that meet something draw back toward the way, which is known to be clear. */
+/* Edges that meet something draw back toward the way, which is known to be clear. */
 static void check_leg(CorridorBuilder *builder, const Terrain *terrain)
 {
     const int32_t leg = builder->leg++;

@@ -1,5 +1,5 @@
-/* Lays a corridor along a taut way, a step at a time: it measures the room on either side, then shifts the lanes
- * away from corners and over to the right of streets. */
+/* Lays a corridor along a taut way, a step at a time: it measures the clearance on either side, then shifts its two
+ * edges away from corners and over to the right of streets. */
 #ifndef THRONG_ROUTES_CORRIDOR_BUILDER_H
 #define THRONG_ROUTES_CORRIDOR_BUILDER_H
 
@@ -11,16 +11,16 @@ typedef struct CorridorSample {
     Vec2 point, right;
     float along;
     float clearance[2]; /* to the left and to the right */
-    float preferred[2]; /* the offsets that keep the inner and the outer lane to their side of a street */
-    float offset[2];    /* and those that they get */
+    float preferred[2]; /* the offsets that keep the inner and the outer edge to their side of a street */
+    float offset[2];    /* the offsets that they get */
     bool street;
-    int32_t retreats; /* toward the way, for lanes that met something */
+    int32_t retreats; /* toward the way, for edges that met something */
 } CorridorSample;
 
 typedef struct CorridorBuilder {
     ARRAY(CorridorStation) stations;
     ARRAY(CorridorSample) samples;
-    int32_t leg;    /* of the way while sample, then of the corridor while checking */
+    int32_t leg;    /* of the way while sampling, then of the corridor while checking */
     float leg_done; /* metres */
     int32_t fanned; /* samples so far at the turn that begins the leg */
     bool checking;

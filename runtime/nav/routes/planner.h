@@ -25,7 +25,7 @@ typedef enum PlannerStage {
     PLANNER_OUT_OF_MEMORY /* memory ran out */
 } PlannerStage;
 
-/* A stretch of an attempt in which the level stood still. */
+/* A part of an attempt during which the level did not change. */
 typedef struct PlannerInterval {
     int64_t work; /* when it began */
     uint64_t version;
@@ -41,7 +41,7 @@ typedef struct Planner {
     Vec2 start, end; /* where the body can stand */
     const TilePortal *tracing;
     int32_t attempts;
-    /* A snapshot replays the attempt in hand from these. */
+    /* A snapshot replays the current attempt from these. */
     ARRAY(PlannerInterval) intervals;
     uint64_t stamps_before;
 } Planner;

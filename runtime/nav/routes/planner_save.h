@@ -1,4 +1,4 @@
-/* A planner as a snapshot holds it: its tile cache as it was before the attempt in hand, which is then replayed. */
+/* A planner as a snapshot holds it: its tile cache as it was before the current attempt, which is then replayed. */
 #ifndef THRONG_ROUTES_PLANNER_SAVE_H
 #define THRONG_ROUTES_PLANNER_SAVE_H
 
@@ -32,7 +32,7 @@ void planner_archive(Archive *archive, Planner *planner, const Level *level, Sav
 uint64_t planner_baked_version(const SavedPlanner *saved, const Level *level);
 /* The planner is idle, and any tiles that it has are right for that version. `job` is the one that it was busy with. */
 void planner_rebuild(Planner *planner, const SavedPlanner *saved, const Level *level, const PlannerJob *job);
-/* Has it look at another level, which is the same wherever it has tiles. */
+/* Points it at another level, which is the same wherever it has tiles. */
 void planner_move_to(Planner *planner, const Level *level);
 
 static inline bool planner_is_under_way(const Planner *planner) { return planner && planner->stage > PLANNER_START; }

@@ -54,7 +54,7 @@ uint64_t routes_version(const Routes *routes);
 /* Whether the rest of a found route can still be walked. Only the parts near a change are looked at. */
 bool routes_is_clear(const Routes *routes, RouteId route, const RouteCursor *cursor);
 
-/* The edges of a found route's band at one of its stations. False past the last. */
+/* The edges of a found route's corridor at one of its stations. False past the last. */
 bool routes_station(const Routes *routes, RouteId route, int32_t index, Vec2 *out_left, Vec2 *out_right);
 
 typedef struct RoutePath {

@@ -1,5 +1,5 @@
 /* The routes' part of a snapshot. Routes are saved as points. Of a planner it holds what makes searches cheaper, since
- * that decides when they end, and how far the one in hand has got. */
+ * that decides when they end, and how far the current one has got. */
 #ifndef THRONG_ROUTES_ROUTES_SAVE_H
 #define THRONG_ROUTES_ROUTES_SAVE_H
 
@@ -17,7 +17,7 @@ void routes_claim(Archive *archive, const SavedRoutes *saved, RouteId id, RouteC
  * a planner that finds no memory starts afresh. */
 void routes_rebuild(const SavedRoutes *saved, Routes *old);
 
-/* The oldest version of the level that a search in hand has seen. */
+/* The oldest version of the level that a search under way has seen. */
 uint64_t routes_oldest_version(const Routes *routes);
 
 #endif

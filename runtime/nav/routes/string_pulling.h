@@ -1,4 +1,4 @@
-/* Pulls a way from the mesh taut against the exact walls, a step at a time, never making it dearer. */
+/* String pulling: makes a way from the mesh taut against the exact walls, a step at a time, never making it dearer. */
 #ifndef THRONG_ROUTES_STRING_PULLING_H
 #define THRONG_ROUTES_STRING_PULLING_H
 

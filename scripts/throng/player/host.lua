@@ -67,17 +67,17 @@ host.offscreen = nil
 ---@return throng.player.Event?
 function host.poll() end
 
---- `details` follows runtime/player/wardrobe.h. With no colours, people wear their own tint.
+--- `details` follows runtime/player/appearance.h. With no colours, people wear their own tint.
 ---@type fun(details: table[], colors: integer[]): userdata
-host.wardrobe = nil
+host.appearance = nil
 
---- Takes the screen, the atlas, wardrobes by kind number, the address and count of the instances, the scene's point at
---- the screen's corner, pixels a unit, and the address of a turn of the head for each instance, or 0.
----@type fun(screen: throng.player.Screen, atlas: throng.player.Texture, wardrobes: table, ...: number)
+--- Takes the screen, the atlas, appearances by kind number, the address and count of the instances, the scene's point
+--- at the screen's corner, pixels a unit, and the address of a turn of the head for each instance, or 0.
+---@type fun(screen: throng.player.Screen, atlas: throng.player.Texture, appearances: table, ...: number)
 host.draw_people = nil
 
 --- Takes the same, with the units in a metre last. Returns how far the longest shadow falls, in the scene's units.
----@type fun(screen: throng.player.Screen, atlas: throng.player.Texture, wardrobes: table, ...: number): number
+---@type fun(screen: throng.player.Screen, atlas: throng.player.Texture, appearances: table, ...: number): number
 host.draw_birds = nil
 
 return host

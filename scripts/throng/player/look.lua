@@ -33,7 +33,7 @@ local look = {}
 ---@field kinds table<string, throng.player.Dress>
 ---@field props throng.player.Prop[]
 
-local LONGEST_LIST = 64 -- as MAX_COLORS in runtime/player/wardrobe.h
+local LONGEST_LIST = 64 -- as MAX_COLORS in runtime/player/appearance.h
 local COMPASS = { east = 0, south = math.pi / 2, west = math.pi, north = -math.pi / 2 }
 
 local function color(value, path)

@@ -29,7 +29,7 @@ static void heap_init(Heap *heap, double width, double height)
     }
 }
 
-/* Filing them first would end in another status. */
+/* Inserting them first would end in another status. */
 static void *allocate_little(void *context, size_t size)
 {
     (void)context;
@@ -114,5 +114,5 @@ START_TEST(new_bounds_cannot_bring_a_pile_onto_the_map)
 }
 END_TEST
 
-SUITE("level burden", a_scene_or_a_call_cannot_pile_them_up, one_line_cannot_cross_the_level_without_end,
+SUITE("index cost", a_scene_or_a_call_cannot_pile_them_up, one_line_cannot_cross_the_level_without_end,
       new_bounds_cannot_bring_a_pile_onto_the_map)

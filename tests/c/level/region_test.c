@@ -1,7 +1,7 @@
 /* Shapes: what is refused, and what they cover. */
 #include "level/shapes/piece.h"
 #include "level/shapes/region_pieces.h"
-#include "support/yard.h"
+#include "support/level_fixture.h"
 
 #include <stdlib.h>
 
@@ -48,13 +48,13 @@ END_TEST
 
 START_TEST(an_untidy_outline_covers_what_a_tidy_one_does)
 {
-    Yard yard;
-    yard_open(&yard, 10, 10);
+    LevelFixture fixture;
+    fixture_open(&fixture, 10, 10);
     const ThrongShape ells[] = {
         {THRONG_SHAPE_POLYGON, POINTS(0, 0, 4, 0, 4, 1, 1, 1, 1, 4, 0, 4), .x = 0},
         {THRONG_SHAPE_POLYGON, POINTS(0, 2, 0, 4, 0, 4, 1, 4, 1, 1, 2, 1, 4, 1, 4, 0, 0, 0, 0, 1, 0, 2), .x = 0}};
     for (int32_t i = 0; i < COUNT_OF(ells); i++) {
-        const Region *ell = yard_shapes(&yard, &ells[i], 1);
+        const Region *ell = fixture_shapes(&fixture, &ells[i], 1);
         ck_assert_float_eq(region_area(ell), 7);
         ck_assert(region_contains(ell, vec(0.5F, 1)) && region_contains(ell, vec(4, 1)) &&
                   !region_contains(ell, vec(2, 2)));
@@ -64,7 +64,7 @@ START_TEST(an_untidy_outline_covers_what_a_tidy_one_does)
         ck_assert(count == 1 && kept->point_count == ells[i].point_count && kept->points != ells[i].points);
         ck_assert_mem_eq(kept->points, ells[i].points, sizeof(double) * 2 * (size_t)kept->point_count);
     }
-    yard_close(&yard);
+    fixture_close(&fixture);
 }
 END_TEST
 
@@ -78,51 +78,51 @@ START_TEST(a_huge_polygon_is_checked_for_one_crossing)
     }
     points[2 * TEETH][0] = 0.02 * TEETH;
     const ThrongShape saw = {THRONG_SHAPE_POLYGON, 2 * TEETH + 2, &points[0][0], .x = 0};
-    Yard yard;
-    yard_open(&yard, 10, 10);
-    ck_assert_float_eq_tol(region_area(yard_shapes(&yard, &saw, 1)), 1500, 1);
+    LevelFixture fixture;
+    fixture_open(&fixture, 10, 10);
+    ck_assert_float_eq_tol(region_area(fixture_shapes(&fixture, &saw, 1)), 1500, 1);
     points[TEETH + 1][1] = -1;
     assert_refused(&saw, 1, "shape.points: the polygon crosses itself");
     free(points);
-    yard_close(&yard);
+    fixture_close(&fixture);
 }
 END_TEST
 
 START_TEST(a_line_is_flat_at_its_ends_and_round_at_its_bends)
 {
-    Yard yard;
-    yard_open(&yard, 10, 10);
+    LevelFixture fixture;
+    fixture_open(&fixture, 10, 10);
     const Region *line =
-        yard_shapes(&yard, &(ThrongShape){THRONG_SHAPE_LINE, POINTS(0, 0, 4, 0, 4, 0, 4, 4), .width = 2}, 1);
+        fixture_shapes(&fixture, &(ThrongShape){THRONG_SHAPE_LINE, POINTS(0, 0, 4, 0, 4, 0, 4, 4), .width = 2}, 1);
     ck_assert(region_contains(line, vec(0.01F, 0.99F)) && !region_contains(line, vec(-0.01F, 0)));
     ck_assert(region_contains(line, vec(4.7F, -0.7F)) && !region_contains(line, vec(4.8F, -0.8F)));
-    yard_close(&yard);
+    fixture_close(&fixture);
 }
 END_TEST
 
 START_TEST(regions_compare_by_geometry_in_metres)
 {
-    Yard yard;
-    yard_open(&yard, 10, 10);
+    LevelFixture fixture;
+    fixture_open(&fixture, 10, 10);
     Region *pixels;
     Error error;
     const ThrongShape rect = {THRONG_SHAPE_RECT, .x = 100, .y = 232, .w = 64, .h = 32};
-    ck_assert_int_eq(region_create(&yard.memory, &(Units){100, 200, 32}, &rect, 1, &error, &pixels), THRONG_OK);
-    const Region *metres = yard_rect(&yard, -0.0, 1, 2, 1);
+    ck_assert_int_eq(region_create(&fixture.memory, &(Units){100, 200, 32}, &rect, 1, &error, &pixels), THRONG_OK);
+    const Region *metres = fixture_rect(&fixture, -0.0, 1, 2, 1);
     ck_assert(region_equal(pixels, metres) && region_hash(pixels) == region_hash(metres));
-    ck_assert(!region_equal(pixels, yard_rect(&yard, 0, 1, 2, 1.001)));
+    ck_assert(!region_equal(pixels, fixture_rect(&fixture, 0, 1, 2, 1.001)));
     region_release(pixels);
-    yard_close(&yard);
+    fixture_close(&fixture);
 }
 END_TEST
 
 START_TEST(random_points_are_even_where_shapes_overlap)
 {
-    Yard yard;
-    yard_open(&yard, 10, 10);
-    Region *parts[] = {yard_rect(&yard, 0, 0, 2, 1), yard_line(&yard, vec(1, 0.5F), vec(4, 0.5F), 1)};
-    Region *both = region_create_union(&yard.memory, parts, 2);
-    const Region *thread = yard_line(&yard, vec(0, 7), vec(4, 7), 0);
+    LevelFixture fixture;
+    fixture_open(&fixture, 10, 10);
+    Region *parts[] = {fixture_rect(&fixture, 0, 0, 2, 1), fixture_line(&fixture, vec(1, 0.5F), vec(4, 0.5F), 1)};
+    Region *both = region_create_union(&fixture.memory, parts, 2);
+    const Region *thread = fixture_line(&fixture, vec(0, 7), vec(4, 7), 0);
     Random random = {1, 0};
     int32_t counts[2][4] = {0};
     for (int32_t i = 0; i < 4000; i++) {
@@ -131,7 +131,7 @@ START_TEST(random_points_are_even_where_shapes_overlap)
     }
     for (int32_t i = 0; i < 8; i++) ck_assert_int_lt(abs(counts[i / 4][i % 4] - 1000), 100);
     region_release(both);
-    yard_close(&yard);
+    fixture_close(&fixture);
 }
 END_TEST
 
@@ -144,19 +144,19 @@ static Vec2 random_point(Random *random, float extent)
 START_TEST(many_parts_answer_as_each_would_alone)
 {
     enum { PARTS = 300 };
-    Yard yard;
-    yard_open(&yard, 10, 10);
+    LevelFixture fixture;
+    fixture_open(&fixture, 10, 10);
     Random random = {2, 0};
     Region *parts[PARTS];
     for (int32_t i = 0; i < PARTS; i++) {
         const Vec2 at = random_point(&random, 50);
         const Vec2 to = vec_add(at, random_point(&random, 9));
-        if (i % 4 == 0) parts[i] = yard_rect(&yard, at.x, at.y, 4, 2);
-        else if (i % 4 == 1) parts[i] = yard_circle(&yard, at, 2);
-        else parts[i] = yard_line(&yard, at, to, i % 2);
+        if (i % 4 == 0) parts[i] = fixture_rect(&fixture, at.x, at.y, 4, 2);
+        else if (i % 4 == 1) parts[i] = fixture_circle(&fixture, at, 2);
+        else parts[i] = fixture_line(&fixture, at, to, i % 2);
     }
     for (int32_t count = 1; count <= PARTS; count += 1 + count / 2) {
-        Region *all = region_create_union(&yard.memory, parts, count);
+        Region *all = region_create_union(&fixture.memory, parts, count);
         for (int32_t i = 0; i < 200; i++) {
             const Vec2 point = random_point(&random, 60);
             float least = INFINITY;
@@ -170,7 +170,7 @@ START_TEST(many_parts_answer_as_each_would_alone)
         }
         region_release(all);
     }
-    yard_close(&yard);
+    fixture_close(&fixture);
 }
 END_TEST
 

@@ -1,6 +1,6 @@
 /* The Moving AI benchmarks, from $THRONG_TEST_DATA/movingai. A sample of each scenario's rows is tried, or all of them
  * with THRONG_ALL_ROWS=1. */
-#include "support/course.h"
+#include "support/route_fixture.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -15,7 +15,7 @@ typedef struct Row {
 } Row;
 
 typedef struct Benchmark {
-    Course course;
+    RouteFixture fixture;
     Vec2 corner;
     ARRAY(Row) rows;
 } Benchmark;
@@ -43,14 +43,14 @@ static void read_map(Benchmark *benchmark, const char *path)
     const float height = read_header(file, "height");
     const float width = read_header(file, "width");
     read_header(file, "map");
-    course_open(&benchmark->course, width, height, 1);
+    route_fixture_open(&benchmark->fixture, width, height, 1);
     benchmark->corner = vec(-width / 2, -height / 2);
     char line[LONGEST_LINE];
     for (int32_t y = 0; fgets(line, sizeof line, file); y++) {
         for (size_t x = strspn(line, "."), run; (run = strspn(line + x, "@T")) > 0;
              x += run + strspn(line + x + run, "."))
-            course_block(&benchmark->course, benchmark->corner.x + (double)x, benchmark->corner.y + (double)y,
-                         (double)run, 1);
+            route_fixture_block(&benchmark->fixture, benchmark->corner.x + (double)x, benchmark->corner.y + (double)y,
+                                (double)run, 1);
     }
     ck_assert_int_eq(fclose(file), 0);
 }
@@ -79,7 +79,7 @@ static void read_scenario(Benchmark *benchmark, const char *path)
         const Row row = {{vec_add(centre, vec(numbers[2], numbers[3])), vec_add(centre, vec(numbers[4], numbers[5])),
                           RADIUS, NULL, true},
                          numbers[6]};
-        if (!ARRAY_PUSH(&benchmark->course.yard.memory, benchmark->rows, row)) ck_abort();
+        if (!ARRAY_PUSH(&benchmark->fixture.base.memory, benchmark->rows, row)) ck_abort();
     }
     ck_assert_int_eq(fclose(file), 0);
     ck_assert_int_gt(benchmark->rows.count, 0);
@@ -92,7 +92,7 @@ static void check_paths(Benchmark *benchmark, int32_t count, const char *name)
     int32_t close = 0;
     for (int32_t i = 0; i < count; i++) {
         const Row *row = &benchmark->rows.items[i * benchmark->rows.count / count];
-        const RoutePath path = course_path(&benchmark->course, row->request);
+        const RoutePath path = route_fixture_path(&benchmark->fixture, row->request);
         ck_assert_msg(path.count >= 2, "%s: row %d has no path", name, i * benchmark->rows.count / count);
         ck_assert(vec_distance(path.points[0], row->request.from) == 0);
         ck_assert(vec_distance(path.points[path.count - 1], row->request.to) == 0);
@@ -110,12 +110,12 @@ static void check_walks(Benchmark *benchmark, int32_t count, const char *name)
 {
     for (int32_t i = 0; i < count; i++) {
         const Row *row = &benchmark->rows.items[i * benchmark->rows.count / count];
-        const RouteId route = course_route(&benchmark->course, row->request);
+        const RouteId route = route_fixture_route(&benchmark->fixture, row->request);
         const RouteWalker walker = {row->request.from, RADIUS, 1.4F, (float)(i % 5) / 4};
-        const Trail trail = course_walk(&benchmark->course, route, walker, NULL, NULL);
+        const Trail trail = route_fixture_walk(&benchmark->fixture, route, walker, NULL, NULL);
         ck_assert_msg(trail.arrived, "%s: the walker of row %d is %s", name, i * benchmark->rows.count / count,
                       trail.lost ? "lost" : "stuck");
-        routes_release(benchmark->course.routes, route);
+        routes_release(benchmark->fixture.routes, route);
     }
 }
 
@@ -128,8 +128,8 @@ START_TEST(every_row_has_a_short_path_that_can_be_walked)
     const char *name = strrchr(path, '/') + 1;
     check_paths(&benchmark, all ? benchmark.rows.count : min_int(benchmark.rows.count, SAMPLED_ROWS), name);
     check_walks(&benchmark, all ? ALL_WALKS : SAMPLED_WALKS, name);
-    ARRAY_FREE(&benchmark.course.yard.memory, benchmark.rows);
-    course_close(&benchmark.course);
+    ARRAY_FREE(&benchmark.fixture.base.memory, benchmark.rows);
+    route_fixture_close(&benchmark.fixture);
 }
 END_TEST
 

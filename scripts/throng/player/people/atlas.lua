@@ -5,7 +5,7 @@ local svg = require "throng.player.graphics.svg"
 
 local atlas = {}
 
-local LARGEST_CELL, SIZES, COLUMNS = 128, 5, 8 -- pixels; as SPRITE_SIZES in runtime/player/wardrobe.h
+local LARGEST_CELL, SIZES, COLUMNS = 128, 5, 8 -- pixels; as SPRITE_SIZES in runtime/player/appearance.h
 local RIM = ' stroke="#4a4650" stroke-width="0.07" stroke-linejoin="round"'
 
 local function oval(x, y, reach_x, reach_y, fill, more)

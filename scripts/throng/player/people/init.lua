@@ -10,7 +10,7 @@ local outfits = require "throng.player.people.outfits"
 ---@field private world throng.World
 ---@field private level throng.player.Level
 ---@field private texture throng.player.Texture
----@field private wardrobes table<integer, userdata>
+---@field private appearances table<integer, userdata>
 ---@field private plumages table<integer, userdata>
 ---@field private head_turns throng.player.HeadTurns
 ---@field private birds_shadow number how far the longest fell in the last frame, in metres
@@ -35,17 +35,17 @@ end
 
 ---@param dresses table<string, throng.player.Dress> by kind
 function People:dress(dresses)
-  local function make_wardrobe(wardrobes, kind)
+  local function make_appearance(appearances, kind)
     local dress = kind == BODY_KIND and BODY_DRESS or dresses[self.world:kind_name(kind)] or {}
-    wardrobes[kind] = host.wardrobe(outfits.details(dress), dress.colors or {})
-    return wardrobes[kind]
+    appearances[kind] = host.appearance(outfits.details(dress), dress.colors or {})
+    return appearances[kind]
   end
   local function make_plumage(plumages, kind)
     local dress = dresses[self.world:kind_name(kind)] or {}
-    plumages[kind] = host.wardrobe(outfits.plumage(), dress.colors or BIRD_COLORS)
+    plumages[kind] = host.appearance(outfits.plumage(), dress.colors or BIRD_COLORS)
     return plumages[kind]
   end
-  self.wardrobes = setmetatable({}, { __index = make_wardrobe })
+  self.appearances = setmetatable({}, { __index = make_appearance })
   self.plumages = setmetatable({}, { __index = make_plumage })
 end
 
@@ -60,7 +60,7 @@ function People:draw(camera, alpha, draw_roofs)
   local address, scale = address_of(instances), camera:unit()
   local head_turns = camera.scale >= HEAD_TURN_SCALE and self.head_turns:follow(instances, count, host.now()) or nil
   local x, y = camera:to_scene(0, 0)
-  host.draw_people(self.screen, self.texture, self.wardrobes, address, count, x, y, scale, address_of(head_turns))
+  host.draw_people(self.screen, self.texture, self.appearances, address, count, x, y, scale, address_of(head_turns))
   draw_roofs()
   local shadow = host.draw_birds(self.screen, self.texture, self.plumages, address, count, x, y, scale, level.meter)
   self.birds_shadow = shadow / level.meter

@@ -14,7 +14,7 @@ local TROUSERS = { 0x39445e, 0x54483c, 0x2f2f38, 0x6d7380 }
 local TRIMS = { 0x2f4668, 0xb5483a, 0xe9e1cd, 0x4d6b48, 0x8a6240 }
 local SHOE, STRAW, TIMBER, SHADOW, MARKER = 0x3a302c, 0xecd493, 0xc79c62, 0x16122c, 0xffd23f
 
----@class throng.player.Part as in runtime/player/wardrobe.h
+---@class throng.player.Part as in runtime/player/appearance.h
 ---@field color? integer the person's own without it
 ---@field forward? number
 ---@field right? number
@@ -95,7 +95,7 @@ local function shadow(level, ringed)
   return parts
 end
 
---- What `host.wardrobe` takes.
+--- What `host.appearance` takes.
 ---@param dress throng.player.Dress
 ---@return table[]
 function outfits.details(dress)

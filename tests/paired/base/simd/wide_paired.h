@@ -66,10 +66,10 @@ MODEL void wide_add_to_blocks(float *column, const int32_t firsts[WIDE_BLOCKS], 
     EACH_LANE_OF_PAIR(lane) column[firsts[lane / LANES] + lane % LANES] += v[lane];
 }
 
-MODEL Wide wide_across_blocks(const float *column, const int32_t lanes[WIDE_BLOCKS])
+MODEL Wide wide_across_blocks(const float *column, const int32_t indices[WIDE_BLOCKS])
 {
     Wide v = {0};
-    EACH_LANE_OF_PAIR(lane) v[lane] = column[lanes[lane / LANES]];
+    EACH_LANE_OF_PAIR(lane) v[lane] = column[indices[lane / LANES]];
     return v;
 }
 

@@ -1,9 +1,9 @@
-#include "player/wardrobe.h"
+#include "player/appearance.h"
 
-static const char WARDROBE_TYPE[] = "throng.Wardrobe";
+static const char APPEARANCE_TYPE[] = "throng.Appearance";
 
 /* Fills `target` from the value on top of the stack. */
-typedef void Reader(lua_State *lua, void *target);
+typedef void ValueReader(lua_State *lua, void *target);
 
 static float number_field(lua_State *lua, const char *key)
 {
@@ -14,11 +14,11 @@ static float number_field(lua_State *lua, const char *key)
 }
 
 /* Reads the list on top of the stack into an array, and returns its length. */
-static int read_list(lua_State *lua, Reader *read, void *items, size_t item_size, int capacity)
+static int read_list(lua_State *lua, ValueReader *read, void *items, size_t item_size, int capacity)
 {
     luaL_checktype(lua, -1, LUA_TTABLE);
     int count = (int)lua_objlen(lua, -1);
-    if (count > capacity) luaL_error(lua, "a wardrobe's list has %d items, and room for %d", count, capacity);
+    if (count > capacity) luaL_error(lua, "an appearance's list has %d items, and room for %d", count, capacity);
     for (int i = 0; i < count; i++) {
         lua_rawgeti(lua, -1, i + 1);
         read(lua, (char *)items + (size_t)i * item_size);
@@ -27,7 +27,7 @@ static int read_list(lua_State *lua, Reader *read, void *items, size_t item_size
     return count;
 }
 
-static void read_field(lua_State *lua, const char *key, Reader *read, void *target)
+static void read_field(lua_State *lua, const char *key, ValueReader *read, void *target)
 {
     lua_getfield(lua, -1, key);
     read(lua, target);
@@ -36,7 +36,7 @@ static void read_field(lua_State *lua, const char *key, Reader *read, void *targ
 
 static void read_color(lua_State *lua, void *target)
 {
-    *(SDL_Color *)target = host_color((uint32_t)lua_tointeger(lua, -1));
+    *(SDL_Color *)target = api_color((uint32_t)lua_tointeger(lua, -1));
 }
 
 static void read_cell(lua_State *lua, void *target)
@@ -47,7 +47,7 @@ static void read_cell(lua_State *lua, void *target)
 
 static void read_part(lua_State *lua, void *target)
 {
-    Part *part = target;
+    AppearancePart *part = target;
     part->forward = number_field(lua, "forward");
     part->right = number_field(lua, "right");
     part->reach = number_field(lua, "reach");
@@ -69,7 +69,7 @@ static void read_part(lua_State *lua, void *target)
 static void read_outfit(lua_State *lua, void *target)
 {
     Outfit *outfit = target;
-    outfit->part_count = read_list(lua, read_part, outfit->parts, sizeof(Part), MAX_PARTS);
+    outfit->part_count = read_list(lua, read_part, outfit->parts, sizeof(AppearancePart), MAX_PARTS);
 }
 
 static void read_choice(lua_State *lua, void *target)
@@ -80,24 +80,24 @@ static void read_choice(lua_State *lua, void *target)
 
 static void read_detail(lua_State *lua, void *target)
 {
-    Detail *detail = target;
+    AppearanceDetail *detail = target;
     read_field(lua, "shadow", read_outfit, &detail->shadow);
     read_field(lua, "bodies", read_choice, &detail->bodies);
     read_field(lua, "accessories", read_choice, &detail->accessories);
 }
 
-int wardrobe_create(lua_State *lua)
+int appearance_create(lua_State *lua)
 {
     lua_settop(lua, 2);
-    Wardrobe *wardrobe = host_push_object(lua, WARDROBE_TYPE, sizeof *wardrobe);
+    Appearance *appearance = api_push_object(lua, APPEARANCE_TYPE, sizeof *appearance);
     lua_insert(lua, 1);
-    wardrobe->color_count = read_list(lua, read_color, wardrobe->colors, sizeof(SDL_Color), MAX_COLORS);
+    appearance->color_count = read_list(lua, read_color, appearance->colors, sizeof(SDL_Color), MAX_COLORS);
     lua_pop(lua, 1);
-    read_list(lua, read_detail, wardrobe->details, sizeof(Detail), DETAIL_LEVELS);
+    read_list(lua, read_detail, appearance->details, sizeof(AppearanceDetail), DETAIL_LEVELS);
     lua_pop(lua, 1);
     return 1;
 }
 
-const Wardrobe *wardrobe_check(lua_State *lua, int index) { return luaL_checkudata(lua, index, WARDROBE_TYPE); }
+const Appearance *appearance_check(lua_State *lua, int index) { return luaL_checkudata(lua, index, APPEARANCE_TYPE); }
 
-void wardrobe_define(lua_State *lua) { host_define_type(lua, WARDROBE_TYPE, NULL, NULL); }
+void appearance_define(lua_State *lua) { api_define_type(lua, APPEARANCE_TYPE, NULL, NULL); }

@@ -1,15 +1,15 @@
 /* How one kind of person is put together from the atlas's sprites, at each level of detail. */
-#ifndef THRONG_PLAYER_WARDROBE_H
-#define THRONG_PLAYER_WARDROBE_H
+#ifndef THRONG_PLAYER_APPEARANCE_H
+#define THRONG_PLAYER_APPEARANCE_H
 
-#include "player/host.h"
+#include "player/lua_api.h"
 
 #include <stdbool.h>
 
 enum { DETAIL_LEVELS = 4, MAX_PARTS = 12, MAX_OUTFITS = 64, MAX_COLORS = 64, SPRITE_SIZES = 5 };
 
 /* One square sprite. Lengths are in body radii; `forward` runs along the heading and `right` across it. */
-typedef struct Part {
+typedef struct AppearancePart {
     SDL_FRect cells[SPRITE_SIZES]; /* in texture coordinates, each half as large as the one before */
     float forward, right;
     float reach; /* from its middle to its edges */
@@ -20,11 +20,11 @@ typedef struct Part {
     SDL_Color color;
     bool gazes;  /* turns with the head */
     bool tinted; /* takes the person's own colour instead */
-} Part;
+} AppearancePart;
 
 typedef struct Outfit {
     int part_count;
-    Part parts[MAX_PARTS];
+    AppearancePart parts[MAX_PARTS];
 } Outfit;
 
 typedef struct OutfitChoice {
@@ -32,20 +32,20 @@ typedef struct OutfitChoice {
     Outfit outfits[MAX_OUTFITS];
 } OutfitChoice;
 
-typedef struct Detail {
+typedef struct AppearanceDetail {
     Outfit shadow;            /* lies on the ground, and does not turn with the person */
     OutfitChoice bodies;      /* picked by the instance's variant */
     OutfitChoice accessories; /* picked by its accessory */
-} Detail;
+} AppearanceDetail;
 
-typedef struct Wardrobe {
-    Detail details[DETAIL_LEVELS];
+typedef struct Appearance {
+    AppearanceDetail details[DETAIL_LEVELS];
     int color_count; /* 0 keeps the instance's tint */
     SDL_Color colors[MAX_COLORS];
-} Wardrobe;
+} Appearance;
 
-void wardrobe_define(lua_State *lua);
-int wardrobe_create(lua_State *lua);
-const Wardrobe *wardrobe_check(lua_State *lua, int index);
+void appearance_define(lua_State *lua);
+int appearance_create(lua_State *lua);
+const Appearance *appearance_check(lua_State *lua, int index);
 
 #endif
