@@ -1,5 +1,6 @@
 -- Puts games together around the folder of `make dist`, and runs them under LÖVE with no display and no way to the
 -- checkout.
+local seeds = require "tests.lua.support.seeds"
 local shell = require "tests.lua.support.shell"
 
 local games = {}
@@ -30,8 +31,8 @@ function games.ship(home, form) shell.run("cd %s && " .. FORMS[form][1], home) e
 
 --- Returns what it printed, and its exit code.
 function games.play(home, form, argument)
-  local command = "cd %s && env -i PATH=/usr/bin:/bin HOME=%s SDL_VIDEODRIVER=offscreen timeout 250 " .. FORMS[form][2]
-  return shell.try(command .. " %s", home, home, argument or "")
+  local command = "cd %s && env -i PATH=/usr/bin:/bin HOME=%s SDL_VIDEODRIVER=offscreen PIPER_SEED=%s timeout 250 "
+  return shell.try(command .. FORMS[form][2] .. " %s", home, home, seeds.vary(1), argument or "")
 end
 
 return games

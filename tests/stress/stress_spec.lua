@@ -1,5 +1,6 @@
 local calls = require "tests.stress.calls"
 local round = require "tests.stress.round"
+local seeds = require "tests.lua.support.seeds"
 local throng = require "throng"
 
 describe("random calls", function()
@@ -37,7 +38,7 @@ describe("random calls", function()
     finally(jit.on)
     local tally, never_accepted = {}, {}
     for seed = 1, 8 do
-      local plan = round.write(seed, 500)
+      local plan = round.write(seeds.vary(seed), 500)
       local fault, failed_at = round.play(plan, tally)
       if fault then error(round.explain(plan, fault, failed_at, 20), 0) end
       never_accepted = {}

@@ -2,6 +2,7 @@ local cases = require "tests.trials.cases"
 local engines = require "tests.trials.engines"
 local judge = require "tests.trials.judge"
 local play = require "tests.trials.play"
+local seeds = require "tests.lua.support.seeds"
 
 -- An engine in which everyone heads straight for the middle of their goal, through walls and people.
 -- `fault(x, y, step)` may then move them somewhere else.
@@ -34,7 +35,7 @@ local function ghosts(haste, fault)
 end
 
 local function shortfalls(engine, name)
-  local trial = cases.all[name].build(1)
+  local trial = cases.all[name].build(seeds.vary(1))
   return judge.shortfalls(trial, play(engine, trial, { threads = 1, peer_hz = 30 }))
 end
 

@@ -3,6 +3,7 @@ local experiments = require "tests.validation.experiments"
 local plot = require "tests.validation.plot"
 local rimea = require "tests.validation.rimea"
 local throng = require "throng"
+local verdict = require "tests.validation.verdict"
 
 local PAGE, PICTURE = "docs/validation.md", "docs/speed-density.svg"
 local SEEDS, AIM = 5, 0.15
@@ -52,9 +53,12 @@ end
 local function rimea_table()
   local rows, sweep, all_pass = { "| test | asks | throng | |", "|---|---|---|---|" }, nil, true
   for _, test in ipairs(rimea) do
-    local passes, words, points = test.run(KIND, 1)
+    local passes, words, measured = test.run(KIND, 1)
     rows[#rows + 1] = ("| %s | %s | %s | %s |"):format(test.name, test.asks, words, passes and "passes" or "**fails**")
-    sweep, all_pass = sweep or points, all_pass and (passes or test.known_miss == true)
+    if test.name == "4" then sweep = measured end
+    local as_expected, complaint = verdict(test, passes, words, measured)
+    if not as_expected then io.stderr:write(("RiMEA %s: %s\n"):format(test.name, complaint)) end
+    all_pass = all_pass and as_expected
   end
   return table.concat(rows, "\n"), sweep, all_pass
 end

@@ -3,18 +3,33 @@ local experiments = require "tests.validation.experiments"
 local manual = require "tests.lua.support.manual"
 local measure = require "tests.validation.measure"
 local rimea = require "tests.validation.rimea"
+local seeds = require "tests.lua.support.seeds"
 local throng = require "throng"
+local verdict = require "tests.validation.verdict"
 
 local DATA = os.getenv "THRONG_TEST_DATA"
 
 describe("RiMEA", function()
   for _, test in ipairs(rimea) do
-    it(test.name .. ": " .. test.asks, function()
-      local passes, words = test.run(throng.people.pedestrian, 1, true)
-      if test.known_miss and not passes then return pending("the model misses this: " .. words) end
-      assert(passes, words)
-    end)
+    local name = ("%s: %s%s"):format(test.name, test.asks, test.known_miss and " (a known miss)" or "")
+    it(name, function() assert(verdict(test, test.run(throng.people.pedestrian, seeds.vary(1), true))) end)
   end
+end)
+
+describe("a known miss", function()
+  local test = { known_miss = { flow = 2 } }
+
+  it("is accepted at its bound", function() assert.is_true(verdict(test, false, "", { flow = 2 })) end)
+
+  it("fails beyond its bound, or when it measures nothing", function()
+    assert.matches("flow is 1.9, below its bound of 2", select(2, verdict(test, false, "", { flow = 1.9 })))
+    assert.is_false((verdict(test, false, "", { flow = 0 / 0 })))
+  end)
+
+  it(
+    "fails once it passes",
+    function() assert.matches("remove its known_miss", select(2, verdict(test, true, "", { flow = 3 }))) end
+  )
 end)
 
 describe("the manual", function()

@@ -116,7 +116,7 @@ END_TEST
 
 START_TEST(random_numbers_fill_the_unit_range_evenly)
 {
-    Random random = {.seed = 1};
+    Random random = {.seed = vary_seed(1)};
     int32_t tenths[10] = {0};
     for (int32_t i = 0; i < 100000; i++) tenths[(int32_t)(random_unit(&random) * 10)]++;
     for (int32_t i = 0; i < COUNT_OF(tenths); i++) ck_assert_double_eq_tol(tenths[i], 10000, 400);
@@ -137,7 +137,7 @@ START_TEST(keys_sort_by_value_then_index)
     enum { COUNT = 3000 };
     const float shuffles[] = {0, 2, 1e5F};
     for (int32_t k = 0; k < COUNT_OF(shuffles); k++) {
-        Random random = {.seed = 1};
+        Random random = {.seed = vary_seed(1)};
         float values[COUNT];
         uint64_t keys[COUNT];
         for (int32_t i = 0; i < COUNT; i++) {

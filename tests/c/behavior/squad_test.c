@@ -209,7 +209,7 @@ START_TEST(membership_stays_true_under_any_calls)
 {
     Ledger ledger = ledger_open();
     ThrongWorld *world = town_on(&ledger);
-    Random random = {1, 0};
+    Random random = {vary_seed(1), 0};
     ThrongAgentId cast[CAST];
     ThrongSquadId squads[TROUPES];
     DEF(Squad, squad, def);
@@ -256,7 +256,7 @@ static double least_cost(const uint64_t *seed, int32_t rows, uint32_t taken)
 
 START_TEST(matching_finds_the_least_total)
 {
-    for (uint64_t seed = 0; seed < 300; seed++) {
+    for (uint64_t seed = vary_seed(0); seed < vary_seed(300); seed++) {
         MatchColumn columns[COLUMNS];
         match_rows(columns, COLUMNS, drawn_cost, &seed);
         double total = 0;
@@ -276,7 +276,8 @@ enum { MANY = 390, CHOOSY = 50, ACROSS = 30 };
 static Vec2 scattered_place(const void *context, int32_t row)
 {
     (void)context;
-    return vec(hash_mix(1, (uint64_t)row) % 4000 * 0.01F, hash_mix(2, (uint64_t)row) % 4000 * 0.01F);
+    return vec(hash_mix(vary_seed(1), (uint64_t)row) % 4000 * 0.01F,
+               hash_mix(vary_seed(2), (uint64_t)row) % 4000 * 0.01F);
 }
 
 static Vec2 ranked_place(const void *context, int32_t column)

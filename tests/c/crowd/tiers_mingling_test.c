@@ -35,6 +35,7 @@ static ThrongStatus apply_town(ThrongWorld *world, double side)
 static ThrongStatus create(Ledger *ledger, const Run *run, ThrongWorld **out_world)
 {
     DEF(World, world, def);
+    def.seed = vary_seed(def.seed);
     def.threads = run->threads;
     def.simd = run->simd;
     def.allocate = ledger_allocate;

@@ -123,7 +123,7 @@ START_TEST(random_points_are_even_where_shapes_overlap)
     Region *parts[] = {fixture_rect(&fixture, 0, 0, 2, 1), fixture_line(&fixture, vec(1, 0.5F), vec(4, 0.5F), 1)};
     Region *both = region_create_union(&fixture.memory, parts, 2);
     const Region *thread = fixture_line(&fixture, vec(0, 7), vec(4, 7), 0);
-    Random random = {1, 0};
+    Random random = {vary_seed(1), 0};
     int32_t counts[2][4] = {0};
     for (int32_t i = 0; i < 4000; i++) {
         counts[0][min_int((int32_t)region_random_point(both, &random).x, 3)]++;
@@ -146,7 +146,7 @@ START_TEST(many_parts_answer_as_each_would_alone)
     enum { PARTS = 300 };
     LevelFixture fixture;
     fixture_open(&fixture, 10, 10);
-    Random random = {2, 0};
+    Random random = {vary_seed(2), 0};
     Region *parts[PARTS];
     for (int32_t i = 0; i < PARTS; i++) {
         const Vec2 at = random_point(&random, 50);
@@ -190,7 +190,7 @@ START_TEST(a_large_polygon_answers_as_its_walls_do)
         const ThrongShape shape = {THRONG_SHAPE_POLYGON, CORNERS, points[0], .x = 0};
         ck_assert(region_create(&memory, &(Units){.meter = 1}, &shape, 1, &(Error){0}, &region) == THRONG_OK);
         const Piece *piece = region_pieces(region, &(int32_t){0});
-        Random random = {1, 0};
+        Random random = {vary_seed(1), 0};
         for (int32_t i = 0; i < 2000; i++) {
             const Vec2 point = random_point(&random, 25);
             double turned = 0;

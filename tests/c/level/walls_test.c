@@ -30,7 +30,7 @@ START_TEST(a_shoved_body_stays_out_of_walls_and_knows_its_clearance)
 {
     static const float radii[] = {0.05F, 0.25F, 0.6F, 5};
     for (int32_t seed = 0; seed < 40; seed++) {
-        Random random = {(uint64_t)seed, 0};
+        Random random = {vary_seed((uint64_t)seed), 0};
         const float radius = radii[seed % 4];
         const float side = seed % 5 ? 50 : 2000;
         const Vec2 center = vec(side / 2 - 20, side / 2 - 20);
@@ -170,7 +170,7 @@ END_TEST
 
 START_TEST(a_vast_slanted_strip_is_solid_all_through)
 {
-    Random random = {5, 0};
+    Random random = {vary_seed(5), 0};
     for (int32_t turn = 0; turn < 40; turn++) {
         LevelFixture fixture;
         fixture_open(&fixture, 300, 200);

@@ -86,7 +86,7 @@ static bool check_lane(const OrcaProgram *program, int lane, Vec2 answer)
 /* Returns the share of programs that had a velocity within every plane. */
 static float check_programs(float tightness, int32_t firm)
 {
-    Random random = {.seed = 7};
+    Random random = {.seed = vary_seed(7)};
     int32_t open = 0;
     for (int i = 0; i < PROGRAMS; i++) {
         const OrcaProgram program = draw_program(&random, tightness, firm);
@@ -108,7 +108,7 @@ END_TEST
 
 START_TEST(back_ends_give_the_same_bits)
 {
-    Random random = {.seed = 8};
+    Random random = {.seed = vary_seed(8)};
     for (int i = 0; i < 10 * PROGRAMS; i++) {
         const OrcaProgram program = draw_program(&random, 0.5F, i % 3);
         const Answers plain = solve(&program, THRONG_SIMD_SCALAR);

@@ -148,7 +148,7 @@ START_TEST(a_field_that_is_kept_leads_as_well_as_a_fresh_one)
     int32_t kept = 0;
     for (uint64_t seed = 1; seed <= 25; seed++) {
         LevelFixture fixture;
-        Random random = {seed, 0};
+        Random random = {vary_seed(seed), 0};
         fixture_open(&fixture, 30, 30);
         fixture_clutter(&fixture, &random, 70, vec(0, 0), 14);
         const FieldId field = fixture_field(&fixture, fixture_circle(&fixture, vec(13, 13), 1), RADIUS, &ANYWHERE);

@@ -36,7 +36,7 @@ static Vec2 open_point(const LevelFixture *fixture, Random *random)
 
 static void hold_fields(LevelFixture *fixture, int32_t count)
 {
-    Random random = {(uint64_t)count, 0};
+    Random random = {vary_seed((uint64_t)count), 0};
     for (int32_t i = 0; i < count; i++)
         ck_assert_int_ge(
             fields_acquire(fixture->fields, fixture_point(fixture, open_point(fixture, &random)), RADIUS, &ANYWHERE),
@@ -97,7 +97,7 @@ START_TEST(coarse_and_rough_ways_are_hardly_longer)
             fixture.fields->allowance = 500000 / (cell * cell);
             const FieldId field = fixture_field(&fixture, fixture_point(&fixture, vec(0, 0)), RADIUS, &ANYWHERE);
             ck_assert_float_eq(cell_of(&fixture, field), (float)cell);
-            Random random = {0};
+            Random random = {vary_seed(0), 0};
             float walked = 0;
             float strolled = 0;
             int32_t steps = 0;

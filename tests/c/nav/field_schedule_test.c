@@ -97,7 +97,7 @@ START_TEST(a_job_sees_only_the_level_that_it_started_on)
     int32_t ticks[2] = {0};
     for (int32_t disturbed = 0; disturbed < 2; disturbed++) {
         LevelFixture fixture;
-        Random random = {3, 0};
+        Random random = {vary_seed(3), 0};
         fixture_open(&fixture, 150, 150);
         fixture_clutter(&fixture, &random, 400, vec(0, 0), 70);
         const int32_t area = level_add_area(fixture.level, 1, fixture_circle(&fixture, vec(-20, 0), 15), 3);

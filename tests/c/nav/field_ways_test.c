@@ -74,7 +74,7 @@ START_TEST(a_gap_is_open_exactly_when_the_body_fits)
 {
     static const float radii[] = {0.05F, 0.15F, 0.2F, 0.25F, 0.3F, 0.5F, 1};
     for (int32_t seed = 0; seed < 252; seed++) {
-        Random random = {(uint64_t)seed, 0};
+        Random random = {vary_seed((uint64_t)seed), 0};
         const Frame frame = random_frame(&random);
         const float radius = radii[seed % 7];
         const bool fits = seed % 4 != 0;
@@ -97,7 +97,7 @@ END_TEST
 START_TEST(a_thin_wall_blocks_a_body_that_stands_against_it)
 {
     for (int32_t seed = 0; seed < 36; seed++) {
-        Random random = {(uint64_t)seed, 0};
+        Random random = {vary_seed((uint64_t)seed), 0};
         const Frame frame = random_frame(&random);
         const float radius = seed % 2 ? 0.05F : 0.3F;
         const float width = seed % 4 < 2 ? 0 : 0.1F;
@@ -288,7 +288,7 @@ START_TEST(in_clutter_everyone_who_can_arrive_does)
 {
     static int32_t cells[FLOOD_SIDE * FLOOD_SIDE];
     for (int32_t seed = 0; seed < 45; seed++) {
-        Random random = {(uint64_t)seed, 0};
+        Random random = {vary_seed((uint64_t)seed), 0};
         const float radius = 0.1F + 0.1F * (float)(seed / 5 % 5);
         LevelFixture fixture;
         open_pen(&fixture, seed, (Frame){.axis = {1, 0}});
@@ -311,7 +311,7 @@ END_TEST
 START_TEST(in_clutter_nobody_sets_out_in_vain)
 {
     for (int32_t seed = 0; seed < 30; seed++) {
-        Random random = {(uint64_t)seed, 1000};
+        Random random = {vary_seed((uint64_t)seed), 1000};
         const float radius = 0.1F + 0.15F * (float)(seed % 4);
         LevelFixture fixture;
         open_pen(&fixture, seed, (Frame){.axis = {1, 0}});
@@ -336,7 +336,7 @@ END_TEST
 START_TEST(a_town_of_narrow_alleys_is_open_at_any_angle)
 {
     for (int32_t seed = 0; seed < 12; seed++) {
-        Random random = {(uint64_t)seed, 0};
+        Random random = {vary_seed((uint64_t)seed), 0};
         const Frame frame = random_frame(&random);
         const float block = random_between(&random, 1, 4);
         const float across = block + 0.65F;

@@ -147,7 +147,9 @@ int main(void)
 {
     const char *data = getenv("THRONG_TEST_DATA");
     if (data) find_scenarios(data);
-    if (scenarios.gl_pathc == 0) puts("Skipped: the Moving AI benchmarks, which need THRONG_TEST_DATA");
+    /* tests/run.sh counts a line that begins so as a skipped test. */
+    if (!data) puts("Skipped: the Moving AI benchmarks: THRONG_TEST_DATA is not set");
+    else if (scenarios.gl_pathc == 0) puts("Skipped: the Moving AI benchmarks: THRONG_TEST_DATA has no scenarios");
     (void)fflush(stdout);
     TCase *maps = tcase_create("maps");
     tcase_add_loop_test(maps, every_row_has_a_short_path_that_can_be_walked, 0, (int)scenarios.gl_pathc);

@@ -67,7 +67,7 @@ static bool passes_gap(Random *random, float radius, float gap, bool square)
 
 START_TEST(a_gap_is_open_to_just_the_bodies_that_fit)
 {
-    Random random = {.seed = 1};
+    Random random = {.seed = vary_seed(1)};
     for (int32_t i = 0; i < 200; i++) {
         const float radius = random_between(&random, 0.05F, i % 4 ? 0.5F : 3);
         ck_assert_msg(passes_gap(&random, radius, 2 * radius + 0.1F, i % 3 == 0), "case %d is shut", i);
@@ -185,7 +185,7 @@ START_TEST(wherever_a_body_can_roam_in_clutter_it_can_be_led)
     for (uint64_t seed = 0; seed < 30; seed++) {
         RouteFixture fixture;
         route_fixture_open(&fixture, 40, 40, 1);
-        Random random = {.seed = seed};
+        Random random = {.seed = vary_seed(seed)};
         fixture_clutter(&fixture.base, &random, 140, vec(0, 0), 20);
         if (seed % 2) route_fixture_area(&fixture, LAWN, fixture_circle(&fixture.base, vec(3, 2), 9), 1.5F);
         const float radius = random_between(&random, 0.05F, 0.5F);
@@ -224,7 +224,7 @@ START_TEST(a_path_does_not_depend_on_the_queries_before_it)
     route_fixture_open(&fixture, 200, 200, 1);
     for (int32_t i = 0; i < 400; i++) route_fixture_block(&fixture, i % 20 * 8 - 80, (i - i % 20) * 0.4 - 80, 3, 3);
     Routes *warm = fixture.routes;
-    Random random = {.seed = 3};
+    Random random = {.seed = vary_seed(3)};
     for (int32_t i = 0; i < 40; i++) {
         const Vec2 from = vec_scale(free_point(&fixture, &random, 0), 4);
         const Vec2 to = vec_scale(free_point(&fixture, &random, 0), 4);

@@ -207,7 +207,7 @@ START_TEST(a_city_is_baked_only_where_it_is_needed_and_under_a_cap)
     route_fixture_route(&fixture, (RouteRequest){{0, 0}, {100, 150}, 0.25F, NULL, true});
     ck_assert_uint_lt(routes_mesh_bytes(fixture.routes), 1U << 20U);
 
-    Random random = {.seed = 5};
+    Random random = {.seed = vary_seed(5)};
     for (int32_t hero = 0; hero < 100; hero++) {
         float corners[4];
         for (int32_t i = 0; i < 4; i++) corners[i] = 50 * floorf(random_between(&random, -19, 20));

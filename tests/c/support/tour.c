@@ -56,6 +56,7 @@ static void open_the_town(Visit *visit)
 {
     Tour *tour = visit->tour;
     DEF(World, world, def);
+    def.seed = vary_seed(def.seed);
     def.threads = tour->threads;
     def.allocate = ledger_allocate;
     def.release = ledger_release;

@@ -120,8 +120,10 @@ ThrongWorld *world_of(const ThrongSceneDef *scene, const ThrongWorldDef *def)
 {
     DEF(World, world, single);
     single.threads = 1;
+    ThrongWorldDef varied = def ? *def : single;
+    varied.seed = vary_seed(varied.seed);
     ThrongWorld *world = NULL;
-    ck_assert_int_eq(throng_world_create(def ? def : &single, &world), THRONG_OK);
+    ck_assert_int_eq(throng_world_create(&varied, &world), THRONG_OK);
     OK(throng_world_apply(world, scene));
     return world;
 }

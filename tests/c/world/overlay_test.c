@@ -1,4 +1,4 @@
-/* Overlays and inspection from C. tests/lua/overlays_spec.lua checks what each overlay draws. */
+/* Overlays and inspection from C. tests/lua/world/overlays_spec.lua checks what each overlay draws. */
 #include "support/ledger.h"
 #include "support/town.h"
 

@@ -10,6 +10,7 @@ static const char KEPT[] = "tests/snapshots/version-1.snapshot";
 static ThrongWorld *bare_world(int32_t threads, ThrongSimd simd, Ledger *ledger)
 {
     DEF(World, world, def);
+    def.seed = vary_seed(def.seed);
     def.threads = threads;
     def.simd = simd;
     def.allocate = ledger ? ledger_allocate : NULL;
@@ -219,7 +220,7 @@ START_TEST(a_mutated_one_is_refused_or_runs)
     enum { ROUNDS = 200 };
     for (uint64_t seed = 0; seed < ROUNDS; seed++) {
         const Snapshot mutant = snapshot_copy(snapshot.bytes, snapshot.size);
-        snapshot_mutate(mutant, seed);
+        snapshot_mutate(mutant, vary_seed(seed));
         const uint64_t hash = throng_world_hash(world);
         if (throng_world_restore(world, mutant.bytes, mutant.size) == THRONG_OK) {
             OK(world_exercise(world, 3));

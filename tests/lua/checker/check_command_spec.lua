@@ -1,5 +1,6 @@
 -- `throng check`, from a shell.
 local json = require "dkjson"
+local seeds = require "tests.lua.support.seeds"
 local shell = require "tests.lua.support.shell"
 local support = require "tests.lua.support"
 
@@ -19,8 +20,8 @@ end
 
 --- The body begins on line 3.
 local function scene(body, name)
-  local text = 'local t, NAME = require "throng", %q\nreturn { size = { 20, 10 },\n%s\n}'
-  support.write(folder .. "/scene.lua", text:format(name or "guest", body):gsub("\\\n", "\\n"))
+  local text = 'local t, NAME = require "throng", %q\nreturn { seed = %d, size = { 20, 10 },\n%s\n}'
+  support.write(folder .. "/scene.lua", text:format(name or "guest", seeds.vary(0), body):gsub("\\\n", "\\n"))
 end
 
 local function check(arguments)

@@ -3,11 +3,12 @@ local checker = require "throng.checker"
 local faulty = require "tests.lua.checker.faulty_scenes"
 local healthy = require "tests.lua.checker.healthy_scenes"
 local manual = require "tests.lua.support.manual"
+local seeds = require "tests.lua.support.seeds"
 local support = require "tests.lua.support"
 local throng = require "throng"
 local rect = throng.rect
 
-local SEED = tonumber(os.getenv("THRONG_SEED")) or 1
+local SEED = seeds.vary(1)
 
 local function findings_of(scene, seconds, options)
   options = options or {}
@@ -91,7 +92,7 @@ describe("the checker", function()
     local scene, hash = case_of("a stream outruns its door").build(), nil
     scene.tiers = { budget_ms = 0.0001 }
     findings_of(scene, 10, { threads = 2, on_end = function(world) hash = world:hash() end })
-    local world = support.world(scene, { load = 2, seed = SEED, shedding = false })
+    local world = support.world(scene, { load = 2, seed = 1, shedding = false })
     world:step(300)
     assert.same({ hash, 0 }, { world:hash(), world:stats().shed_demoted })
   end)

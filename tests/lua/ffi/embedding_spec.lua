@@ -1,4 +1,5 @@
 -- Faults that hosts of other crowd libraries report.
+local seeds = require "tests.lua.support.seeds"
 local shell = require "tests.lua.support.shell"
 local support = require "tests.lua.support"
 
@@ -6,7 +7,7 @@ local WANDERERS = [[
 local throng = require "throng"
 local world = throng.world({
   size = { 60, 60 },
-  seed = 11,
+  seed = tonumber(arg[2]),
   obstacles = { throng.circle(30, 30, 4) },
   kinds = { wanderer = { radius = 0.3, speed = 1.4, steering = { wander = 1, avoid_obstacles = 1 } } },
 }, { threads = tonumber(arg[1]) })
@@ -29,7 +30,7 @@ describe("a host", function()
     local program, first = support.folder { ["wander.lua"] = WANDERERS } .. "/wander.lua", {}
     for _, threads in ipairs { 1, 2, 8 } do
       local tick = 0
-      for hash in shell.run("luajit %s %s", program, threads):gmatch "[^\n]+" do
+      for hash in shell.run("luajit %s %s %s", program, threads, seeds.vary(11)):gmatch "[^\n]+" do
         tick = tick + 1
         first[tick] = first[tick] or hash
         if hash ~= first[tick] then error(("%d threads differ at tick %d"):format(threads, tick)) end

@@ -108,7 +108,7 @@ describe("a map of ours", function()
 end)
 
 describe("the outside map", function()
-  if not DATA then return pending("needs THRONG_TEST_DATA") end
+  if not DATA then return pending("THRONG_TEST_DATA is not set") end
   local root, folder = DATA .. "/tiled", nil
   lazy_setup(function() folder = pictures.copy(root) end)
   lazy_teardown(function() pictures.remove(folder) end)
@@ -116,7 +116,9 @@ describe("the outside map", function()
 
   local BARE = { ["/rs-tiled/tiled_object_groups.tmx"] = true } -- it draws nothing
 
-  for _, path in ipairs(pictures.files(root)) do
+  local paths = pictures.files(root)
+  assert(paths[1], root .. " holds no maps")
+  for _, path in ipairs(paths) do
     local name = path:sub(#root + 1)
     local is_json = name:find("%.json$") and pictures.read(path):find('"layers"')
     local is_alone = is_json and not require("lfs").attributes((path:gsub("json$", "tmx")))

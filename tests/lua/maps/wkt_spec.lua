@@ -1,4 +1,5 @@
 local samples = require "tests.lua.maps.map_samples"
+local seeds = require "tests.lua.support.seeds"
 local support = require "tests.lua.support"
 
 local DATA = os.getenv("THRONG_TEST_DATA")
@@ -66,7 +67,7 @@ describe("a WKT map", function()
       "MULTIPOLYGON (((7 1, 6 5, 7 8, 6 8, 7 5), (6 7, 4 2, 6 2, 2 7, 7 4, 5 3, 7 3, 2 1, 5 7), "
         .. "(8 3, 4 1, 1 3, 7 2, 3 3, 2 2, 8 3, 4 3)), ((7 3, 8 5, 7 1)))"
     )
-    math.randomseed(6)
+    math.randomseed(seeds.vary(6))
     local function ring(on_grid)
       local points = {}
       for i = 1, math.random(3, 9) do
@@ -82,7 +83,7 @@ describe("a WKT map", function()
   end)
 
   it("of a measured crowd can be walked exactly on its polygon", function()
-    if not DATA then return pending("needs THRONG_TEST_DATA") end
+    if not DATA then return pending("THRONG_TEST_DATA is not set") end
     for _, name in ipairs { "bi_corr_400", "bottleneck-c56", "uo-180" } do
       assert_ground(require("throng.scene_files").host.read(("%s/pedestrians/%s.wkt"):format(DATA, name)))
     end

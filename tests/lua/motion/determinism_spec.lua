@@ -1,10 +1,11 @@
+local seeds = require "tests.lua.support.seeds"
 local throng = require "throng"
 
 local MARKET, TICKS = "content/harbor.lua", 3000
 local BACK_ENDS = { x64 = { "scalar", "sse2", "avx2", "avx512" }, arm64 = { "scalar", "neon" } }
 
 local function market_hash(options)
-  local world = throng.world(MARKET, options)
+  local world = throng.world(MARKET, seeds.options(MARKET, options))
   world:step(TICKS)
   local hash = world:hash()
   assert.is_true(world:count() > 300)
@@ -33,8 +34,10 @@ describe("the market after 3,000 ticks", function()
   end
 
   for _, simd in ipairs(BACK_ENDS[jit.arch] or { "scalar" }) do
-    local test = processor_has(simd) and it or pending
-    test("is the same on " .. simd, function() assert.equal(expected, market_hash { threads = 1, simd = simd }) end)
+    it("is the same on " .. simd, function()
+      if not processor_has(simd) then return pending("this processor has no " .. simd) end
+      assert.equal(expected, market_hash { threads = 1, simd = simd })
+    end)
   end
 
   it("differs with the seed", function() assert.are_not.equal(expected, market_hash { threads = 1, seed = 12345 }) end)

@@ -3,6 +3,7 @@
 local assert = require "luassert"
 local ffi = require "ffi"
 local json = require "dkjson"
+local seeds = require "tests.lua.support.seeds"
 local shell = require "tests.lua.support.shell"
 
 local driver = { HOME = os.getenv("THRONG_HOME") or os.getenv("PWD") }
@@ -40,12 +41,14 @@ function driver.report_of(result)
   return report
 end
 
-function driver.scene(body) driver.write("scene.lua", 'local t = require "throng"\nreturn {\n' .. body .. "\n}") end
+function driver.scene(body)
+  driver.write("scene.lua", ('local t = require "throng"\nreturn { seed = %d,\n%s\n}'):format(seeds.vary(0), body))
+end
 
 ffi.cdef [[
-  typedef struct { uint32_t flags; void *format; int w, h, pitch; uint8_t *pixels; } DeskSurface;
-  DeskSurface *IMG_Load(const char *path);
-  void SDL_FreeSurface(DeskSurface *surface);
+  typedef struct { uint32_t flags; void *format; int w, h, pitch; uint8_t *pixels; } DriverSurface;
+  DriverSurface *IMG_Load(const char *path);
+  void SDL_FreeSurface(DriverSurface *surface);
 ]]
 local sdl_image = ffi.load("SDL2_image")
 

@@ -1,5 +1,6 @@
 -- The `throng` program: its command line, its pictures and its window.
 local driver = require "tests.lua.player.driver"
+local seeds = require "tests.lua.support.seeds"
 local throng = require "throng"
 
 local BUILD, PROGRAM, HARBOR = driver.BUILD, driver.PROGRAM, driver.HOME .. "/content/harbor.lua"
@@ -251,7 +252,7 @@ describe("the player", function()
 
   describe("harbour market", function()
     it("keeps 400 people coming and going, and the crowd out of the shops", function()
-      local world, visits, left = throng.world(HARBOR, { threads = 1 }), {}, 0
+      local world, visits, left = throng.world(HARBOR, seeds.options(HARBOR, { threads = 1 })), {}, 0
       world:on("arrived", function(_, _, goal) visits[goal or "a point"] = true end)
       world:on("removed", function() left = left + 1 end)
       for _ = 1, 12 do

@@ -1,14 +1,15 @@
 -- What the binding's specs share. Call it at the top of a spec: `local support = require "tests.lua.support"`.
 local assert = require "luassert"
+local seeds = require "tests.lua.support.seeds"
 local throng = require "throng"
 
 local support = {}
 
 local worlds, folders = {}, {}
 
---- A world that `support.clean` closes. One thread unless the options say otherwise.
+--- A world that `support.clean` closes, and whose seed THRONG_SEED shifts. One thread unless the options say otherwise.
 function support.world(scene, options)
-  options = options or {}
+  options = seeds.options(scene, options)
   options.threads = options.threads or 1
   worlds[#worlds + 1] = throng.world(scene, options)
   return worlds[#worlds]

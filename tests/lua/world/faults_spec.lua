@@ -1,11 +1,13 @@
--- Trouble that comes from around a world. tests/c/allocator_test.c and host_test.c have the kinds that Lua cannot make.
+-- Trouble that comes from around a world. The suites in tests/c/base have the kinds that Lua cannot make.
 local lfs = require "lfs"
+local seeds = require "tests.lua.support.seeds"
 local shell = require "tests.lua.support.shell"
 local support = require "tests.lua.support"
 local throng = require "throng"
 
-local BUSY = [[{ size = { 90, 90 }, goals = { far = require("throng").rect(88, 0, 1, 90) },
-  spawners = { all = { at = require("throng").rect(1, 1, 80, 88), count = 3000, prefill = true, goal = "far" } } }]]
+local BUSY = ([[{ seed = %d, size = { 90, 90 }, goals = { far = require("throng").rect(88, 0, 1, 90) },
+  spawners = { all = { at = require("throng").rect(1, 1, 80, 88), count = 3000, prefill = true, goal = "far" } },
+}]]):format(seeds.vary(0))
 
 local function clean()
   support.clean()
