@@ -28,10 +28,10 @@ static inline Vec2 on_lattice(const Occupancy *occupancy, Vec2 point)
 }
 
 /* The squares whose points lie between the two. */
-static inline IndexRange points_between(float low, float high, int32_t tiles)
+static inline CellSpan points_between(float low, float high, int32_t tiles)
 {
     const float end = (float)(tiles * TILE);
-    return (IndexRange){(int32_t)clamp_float(low + 0.5F, 0, end), (int32_t)clamp_float(high + 0.5F, 0, end) - 1};
+    return (CellSpan){(int32_t)clamp_float(low + 0.5F, 0, end), (int32_t)clamp_float(high + 0.5F, 0, end) - 1};
 }
 
 void occupancy_add(Occupancy *occupancy, Vec2 center, float radius)
@@ -39,11 +39,11 @@ void occupancy_add(Occupancy *occupancy, Vec2 center, float radius)
     if (!occupancy->tiles) return;
     const Vec2 at = on_lattice(occupancy, center);
     const float reach = (radius + occupancy->reach) * occupancy->points_per_metre + 0.71F * LOOSENESS + 0.02F;
-    const IndexRange rows = points_between(at.y - reach, at.y + reach, occupancy->rows);
+    const CellSpan rows = points_between(at.y - reach, at.y + reach, occupancy->rows);
     for (int32_t row = rows.first; row <= rows.last; row++) {
         const float down = (float)row + 0.5F - at.y;
         const float across = sqrtf(max_float(reach * reach - down * down, 0));
-        const IndexRange columns = points_between(at.x - across, at.x + across, occupancy->columns);
+        const CellSpan columns = points_between(at.x - across, at.x + across, occupancy->columns);
         for (int32_t column = columns.first; column <= columns.last;) {
             const int32_t run = min_int(columns.last + 1 - column, TILE - column % TILE);
             *tile_of(occupancy, column, row) |= ((1ULL << (uint32_t)run) - 1) << bit_of(column, row);
@@ -52,22 +52,22 @@ void occupancy_add(Occupancy *occupancy, Vec2 center, float radius)
     }
 }
 
-static inline Plot square_at(const Occupancy *occupancy, Vec2 at)
+static inline Subcell square_at(const Occupancy *occupancy, Vec2 at)
 {
-    return (Plot){clamp_int((int32_t)at.x, 0, occupancy->columns * TILE - 1),
-                  clamp_int((int32_t)at.y, 0, occupancy->rows * TILE - 1)};
+    return (Subcell){clamp_int((int32_t)at.x, 0, occupancy->columns * TILE - 1),
+                     clamp_int((int32_t)at.y, 0, occupancy->rows * TILE - 1)};
 }
 
 void occupancy_fetch(const Occupancy *occupancy, Vec2 point)
 {
-    const Plot square = square_at(occupancy, on_lattice(occupancy, point));
+    const Subcell square = square_at(occupancy, on_lattice(occupancy, point));
     prefetch(tile_of(occupancy, square.column, square.row));
 }
 
 bool occupancy_leave_free(const Occupancy *occupancy, Vec2 *point)
 {
     const Vec2 at = on_lattice(occupancy, *point);
-    const Plot square = square_at(occupancy, at);
+    const Subcell square = square_at(occupancy, at);
     const Vec2 middle = vec((float)square.column + 0.5F, (float)square.row + 0.5F);
     *point = vec_along(occupancy->origin, vec_lerp(middle, at, LOOSENESS), occupancy->pitch);
     return !(*tile_of(occupancy, square.column, square.row) >> bit_of(square.column, square.row) & 1U);

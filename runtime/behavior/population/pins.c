@@ -12,9 +12,9 @@ static Pin *pin_of(const Crowd *crowd, int32_t slot)
 
 static void set_pinned(Crowd *crowd, int32_t slot, bool pinned)
 {
-    tier_unenroll(crowd, slot);
+    tier_remove_from_counts(crowd, slot);
     crowd->agents[slot].pinned = pinned;
-    tier_enroll(crowd, slot);
+    tier_add_to_counts(crowd, slot);
 }
 
 bool pin_agent(Crowd *crowd, int32_t slot, const Name *name)

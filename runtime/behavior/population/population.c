@@ -32,7 +32,7 @@ int32_t population_add(Population *population, Profile *profile, const Traits *o
                                   .wanted_tier = (uint8_t)wanted};
     profile->users++;
     agent_draw_numbers(population->activities, slot, own);
-    tier_enroll(crowd, slot);
+    tier_add_to_counts(crowd, slot);
     if (tier == THRONG_TIER_HERO) crowd->tiers.heroes.items[crowd->tiers.heroes.count++] = slot;
 
     const Motion motion = {.position = at, .heading = heading};
@@ -56,14 +56,14 @@ int32_t population_add_body(Population *population, Vec2 at, float radius)
     own.numbers[THRONG_TRAIT_RADIUS] = (Range){radius, radius};
     own.numbers[THRONG_TRAIT_PRIORITY] = (Range){1, 1};
     const int32_t slot = population_add(population, crowd->profiles.by_id.items[0], &own, at, 0, THRONG_TIER_MID);
-    tier_unenroll(crowd, slot);
+    tier_remove_from_counts(crowd, slot);
     crowd->agents[slot].body = true;
     crowd->agents[slot].body_index = crowd->bodies.count;
     crowd->bodies.items[crowd->bodies.count++] = (Body){.slot = slot};
 
     const Columns *c = &crowd->store.now;
     const int32_t lane = crowd->entries[slot];
-    c->guide[lane] = GUIDE_BODY;
+    c->mode[lane] = MODE_BODY;
     c->response[lane] = 0;
     c->mass[lane] = BODY_MASS;
     return slot;
@@ -87,7 +87,7 @@ void population_remove(Population *population, int32_t slot, const char *reason)
     if (agent->activity) activity_forget(population->activities, slot);
     order_drop(population->orders, slot);
     pin_forget(crowd, slot);
-    if (!agent->body) tier_unenroll(crowd, slot);
+    if (!agent->body) tier_remove_from_counts(crowd, slot);
     push_set(&crowd->pushes, slot, vec(0, 0));
     profiles_release(&crowd->profiles, agent->profile);
     agent->profile = NULL;

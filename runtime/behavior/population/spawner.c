@@ -47,7 +47,7 @@ int32_t spawn_one(Population *population, const SpawnBatch *batch, Vec2 at)
     /* A spawner may outlast its goal. */
     if (agent->order.target && target_is_region(agent->order.target) && !agent->order.target->region)
         dispatch_target_gone(population->activities, slot);
-    renewal_set_off(crowd, slot);
+    renewal_note_order(crowd, slot);
     return slot;
 }
 
@@ -133,7 +133,7 @@ static int32_t spawn(Population *population, Spawner *spawner, int32_t count, in
     if (!BY_NAME_RESERVE(crowd->memory, population->spawned, spawner->name)) return 0;
     Kind *kind = profiles_kind(&crowd->profiles, spawner->kind);
     int32_t most = min_int(min_int(count + THRONG_MAX_GROUP - 1, wanted), THRONG_MAX_AGENTS - crowd->population);
-    if (spawner->tier == THRONG_TIER_HERO) most = min_int(most, tiers_hero_room(crowd));
+    if (spawner->tier == THRONG_TIER_HERO) most = min_int(most, tiers_hero_vacancies(crowd));
     Profile *profile =
         population_reserve(crowd, most, spawner->tier) ? profiles_acquire(&crowd->profiles, kind, &(Traits){0}) : NULL;
     if (!profile) return 0;

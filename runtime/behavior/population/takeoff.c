@@ -11,7 +11,7 @@ static bool take_off(Crowd *crowd, int32_t slot, bool newborn)
     Flyers *flyers = &crowd->flyers;
     if (!flyers_reserve(flyers, crowd->memory, flyers->count + 1)) return false;
     const Motion motion = crowd_motion(crowd, slot);
-    tier_unenroll(crowd, slot);
+    tier_remove_from_counts(crowd, slot);
     crowd_close_entry(crowd, slot);
     crowd->agents[slot].tier = THRONG_TIER_MID;
 
@@ -20,12 +20,12 @@ static bool take_off(Crowd *crowd, int32_t slot, bool newborn)
     *flyer = (Flyer){.slot = slot};
     crowd->entries[slot] = FIRST_FLYER + index;
     flyer_refresh(crowd, slot);
-    flyer->wanted_speed = flyer->max_speed;
+    flyer->target_speed = flyer->max_speed;
     const float speed = newborn ? flyer->max_speed : vec_length(motion.velocity);
     flyers->poses[index] = (FlightPose){
         .position = motion.position,
         .velocity = vec_scale(vec_from_angle(motion.heading), speed),
-        .altitude = newborn ? flyer->liked_altitude : LEAST_ALTITUDE,
+        .altitude = newborn ? flyer->preferred_altitude : LEAST_ALTITUDE,
         .facing = vec_from_angle(motion.heading),
         .speed = speed,
     };
@@ -39,7 +39,7 @@ static bool land(Crowd *crowd, int32_t slot)
     const Motion motion = {.position = crowd_position(crowd, slot), .heading = crowd_motion(crowd, slot).heading};
     flyer_forget(crowd, slot);
     crowd_open_index(crowd, slot, &motion);
-    tier_enroll(crowd, slot);
+    tier_add_to_counts(crowd, slot);
     crowd_refresh(crowd, slot);
     agent_put_beside_walls(crowd, slot);
     order_after_jump(crowd, slot);
@@ -65,5 +65,5 @@ void flyers_prepare(Crowd *crowd)
         if (crowd->agents[slot].profile) flyer_follow_traits(crowd, slot, false);
     if (flyers->count == 0) return;
     flyers_follow_level(flyers, crowd->level);
-    if (flyers->order.stale) flyers_sort(flyers, &crowd->profiles, level_bounds(crowd->level));
+    if (flyers->grid.stale) flyers_sort(flyers, &crowd->profiles, level_bounds(crowd->level));
 }

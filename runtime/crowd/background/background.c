@@ -16,15 +16,16 @@ static bool lay_out_cells(Background *background, Memory *memory, Box bounds)
     if (!ARRAY_RESERVE(memory, background->due, count + 1) || !ARRAY_RESERVE(memory, background->tasks, count + 2) ||
         !ARRAY_RESERVE(memory, background->mid_cells, count))
         return false;
-    uint8_t *block = memory_take(memory, (size_t)count, 2 * (size_t)PLOTS + sizeof(WallCache) + sizeof(BackgroundCell));
+    uint8_t *block =
+        memory_take(memory, (size_t)count, 2 * (size_t)SUBCELLS + sizeof(WallCache) + sizeof(BackgroundCell));
     if (!block) return false;
     background->crowding = block;
-    background->mid = block + (size_t)count * PLOTS;
-    background->wall_caches = (WallCache *)(background->mid + (size_t)count * PLOTS);
+    background->mid = block + (size_t)count * SUBCELLS;
+    background->wall_caches = (WallCache *)(background->mid + (size_t)count * SUBCELLS);
     background->cells = (BackgroundCell *)(background->wall_caches + count);
     for (int32_t cell = 0; cell < count; cell++) background->cells[cell].chunk = NO_CHUNK;
     background->origin = bounds.low;
-    background->plots_per_metre = PLOTS_PER_SIDE / side;
+    background->subcells_per_metre = SUBCELLS_PER_SIDE / side;
     background->columns = columns;
     background->rows = rows;
     background->free_chunk = NO_CHUNK;
@@ -77,30 +78,30 @@ static void add_chunk(Background *background, int32_t cell)
     background->cells[cell].chunk = index;
 }
 
-static inline void append(Background *background, const BackgroundAgent *background_agent, const Segment *segment,
-                          int32_t *entries)
+static inline void append(Background *background, const BackgroundAgent *background_agent,
+                          const BackgroundSegment *segment, int32_t *entries)
 {
-    const int32_t home = cell_of_plot(background, plot_of(background, segment->origin));
+    const int32_t home = cell_of_subcell(background, subcell_of(background, segment->origin));
     BackgroundCell *cell = &background->cells[home];
     if (cell->count++ % CHUNK_SIZE == 0) add_chunk(background, home);
-    cell->rests = false;
-    cell->lasts &= (segment->timing & LONG_SEGMENT) != 0;
+    cell->asleep = false;
+    cell->all_long &= (segment->timing & LONG_SEGMENT) != 0;
     const int32_t i = background->chunks.items[cell->chunk].count++;
     background_agents_of(background, cell->chunk)[i] = *background_agent;
     segments_of(background, cell->chunk)[i] = *segment;
-    entries[background_agent->slot] = entry_of(cell->chunk, i);
+    entries[background_agent->slot] = background_entry(cell->chunk, i);
 }
 
 /* The last of the cell takes its place. */
 static inline void strike_out(Background *background, int32_t entry, int32_t *entries)
 {
-    const int32_t home = background->chunks.items[chunk_at(entry)].cell;
+    const int32_t home = background->chunks.items[entry_chunk(entry)].cell;
     BackgroundCell *cell = &background->cells[home];
     const int32_t first = cell->chunk;
     const int32_t last = --background->chunks.items[first].count;
-    if (entry != entry_of(first, last)) {
+    if (entry != background_entry(first, last)) {
         *background_agent_at(background, entry) = background_agents_of(background, first)[last];
-        segments_of(background, chunk_at(entry))[index_at(entry)] = segments_of(background, first)[last];
+        segments_of(background, entry_chunk(entry))[entry_index(entry)] = segments_of(background, first)[last];
         entries[background_agents_of(background, first)[last].slot] = entry;
     }
     if (last == 0) {
@@ -108,11 +109,11 @@ static inline void strike_out(Background *background, int32_t entry, int32_t *en
         background->chunks.items[first].next = background->free_chunk;
         background->free_chunk = first;
     }
-    cell->rests = false;
-    if (--cell->count == 0) memset(background->crowding + (size_t)home * PLOTS, 0, PLOTS);
+    cell->asleep = false;
+    if (--cell->count == 0) memset(background->crowding + (size_t)home * SUBCELLS, 0, SUBCELLS);
 }
 
-void background_put(Background *background, const BackgroundAgent *background_agent, const Segment *segment,
+void background_put(Background *background, const BackgroundAgent *background_agent, const BackgroundSegment *segment,
                     int32_t *entries)
 {
     append(background, background_agent, segment, entries);
@@ -130,7 +131,7 @@ void background_take(Background *background, int32_t entry, int32_t *entries)
 void background_rebin(Background *background, int32_t entry, int32_t *entries)
 {
     const BackgroundAgent background_agent = *background_agent_at(background, entry);
-    const Segment segment = *segment_at(background, entry);
+    const BackgroundSegment segment = *segment_at(background, entry);
     strike_out(background, entry, entries);
     append(background, &background_agent, &segment, entries);
 }
@@ -140,15 +141,15 @@ void background_wake(Background *background, int32_t entry, int64_t tick)
     BackgroundAgent *background_agent = background_agent_at(background, entry);
     background_agent->field = -1;
     background_agent->review = (uint32_t)tick;
-    background->cells[background->chunks.items[chunk_at(entry)].cell].rests = false;
+    background->cells[background->chunks.items[entry_chunk(entry)].cell].asleep = false;
 }
 
 CellRange background_cells(const Background *background, Box box)
 {
-    const Plot low = plot_of(background, box.low);
-    const Plot high = plot_of(background, box.high);
-    return (CellRange){{low.column / PLOTS_PER_SIDE, high.column / PLOTS_PER_SIDE},
-                       {low.row / PLOTS_PER_SIDE, high.row / PLOTS_PER_SIDE}};
+    const Subcell low = subcell_of(background, box.low);
+    const Subcell high = subcell_of(background, box.high);
+    return (CellRange){{low.column / SUBCELLS_PER_SIDE, high.column / SUBCELLS_PER_SIDE},
+                       {low.row / SUBCELLS_PER_SIDE, high.row / SUBCELLS_PER_SIDE}};
 }
 
 static Box box_of_origins(const Background *background, Box box)
@@ -165,7 +166,7 @@ CellRange background_cells_reaching(const Background *background, Box box)
 static bool visit_chunk(const Background *background, int32_t chunk, int64_t tick, Box box, BackgroundVisitor *visit,
                         void *context)
 {
-    const Segment *segments = segments_of(background, chunk);
+    const BackgroundSegment *segments = segments_of(background, chunk);
     const Box near = box_of_origins(background, box);
     /* Most are far, and a branch on each would be mispredicted. */
     uint8_t candidates[CHUNK_SIZE] = {0};
@@ -219,7 +220,7 @@ void background_mark_mid(Background *background, int32_t cell)
 {
     if (background->cells[cell].has_mid) return;
     background->cells[cell].has_mid = true;
-    background->cells[cell].rests = false; /* so that its crowding counts them */
+    background->cells[cell].asleep = false; /* so that its crowding counts them */
     background->mid_cells.items[background->mid_cells.count++] = cell;
 }
 
@@ -227,8 +228,8 @@ void background_mark_mid(Background *background, int32_t cell)
 static uint64_t plots_with_mid(const Background *background, int32_t cell)
 {
     uint64_t bits = 0;
-    for (uint32_t plot = 0; plot < PLOTS; plot++)
-        bits |= (uint64_t)(background->mid[(size_t)cell * PLOTS + plot] != 0) << plot;
+    for (uint32_t plot = 0; plot < SUBCELLS; plot++)
+        bits |= (uint64_t)(background->mid[(size_t)cell * SUBCELLS + plot] != 0) << plot;
     return bits;
 }
 
@@ -237,7 +238,7 @@ void background_mark_beside(Background *background, int32_t cell)
     /* The plots that touch the cell before, the cell itself and the one after. */
     static const uint64_t BY_COLUMN[] = {0x0101010101010101U, UINT64_MAX, 0x8080808080808080U};
     static const uint64_t BY_ROW[] = {0xFFU, UINT64_MAX, 0xFF00000000000000U};
-    _Static_assert(PLOTS_PER_SIDE == 8, "a row of plots is a byte");
+    _Static_assert(SUBCELLS_PER_SIDE == 8, "a row of plots is a byte");
     const uint64_t plots = plots_with_mid(background, cell);
     const int32_t row = cell / background->columns;
     const int32_t column = cell % background->columns;

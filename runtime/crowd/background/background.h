@@ -7,6 +7,7 @@
 #include "base/core/prefetch.h"
 #include "base/simd/backend.h"
 #include "crowd/background/wall_cache.h"
+#include "level/shapes/geometry.h"
 
 enum { CHUNK_SIZE = 32, NO_CHUNK = -1 };
 
@@ -16,15 +17,15 @@ enum { TURN_BITS = 8, LONG_SEGMENT = 1 << TURN_BITS, TICK_SHIFT = TURN_BITS + 1 
 enum { TURN_STEPS = 127 }; /* to a half turn, and the number for none */
 
 /* Both records are eight words, so that a kernel can turn eight of them into columns, and moving one is cheap. */
-typedef union Segment {
+typedef union BackgroundSegment {
     struct {
         Vec2 origin, velocity;
         float stride, heading;
-        float sidestep; /* metres to the right that its lane in the street lies; 0 in the open */
+        float offset_error; /* metres to the right that its lane in the street lies; 0 in the open */
         uint32_t timing;
     };
     float words[LANES];
-} Segment;
+} BackgroundSegment;
 
 typedef union BackgroundAgent {
     struct {
@@ -46,7 +47,7 @@ typedef struct BackgroundChunk {
 } BackgroundChunk;
 
 typedef struct SegmentPage {
-    Segment items[CHUNK_SIZE];
+    BackgroundSegment items[CHUNK_SIZE];
 } SegmentPage;
 
 typedef struct BackgroundAgentPage {
@@ -56,11 +57,11 @@ typedef struct BackgroundAgentPage {
 typedef struct BackgroundCell {
     int32_t chunk; /* the first, and the only one that may have room */
     int32_t count;
-    uint32_t review; /* while it rests, the earliest of its strollers' */
-    bool rests;      /* everybody in it stands, so it needs no renewal */
-    bool lasts;      /* every segment in it is long */
-    bool has_mid;    /* somebody of the columns is in it or beside it */
-    bool surveyed;   /* its vicinity is up to date */
+    uint32_t review;   /* while it rests, the earliest of its strollers' */
+    bool asleep;       /* everybody in it stands, so it needs no renewal */
+    bool all_long;     /* every segment in it is long */
+    bool has_mid;      /* somebody of the columns is in it or beside it */
+    bool walls_cached; /* its vicinity is up to date */
 } BackgroundCell;
 
 typedef struct DueCell {
@@ -78,7 +79,7 @@ typedef struct RenewedChunk {
 
 typedef struct Background {
     Vec2 origin;
-    float plots_per_metre;
+    float subcells_per_metre;
     int32_t columns, rows; /* of cells; whoever is beyond them is in the nearest */
     BackgroundCell *cells;
     uint8_t *crowding; /* people of every tier by plot, as of the cell's last renewal */
@@ -109,11 +110,11 @@ bool background_spare_pages(Background *background, Memory *memory, int32_t coun
 void background_free(Background *background, Memory *memory);
 
 /* A stroller's entry in `entries` is below -1, and says where it is stored. */
-static inline int32_t entry_of(int32_t chunk, int32_t i) { return -2 - (chunk * CHUNK_SIZE + i); }
-static inline int32_t chunk_at(int32_t entry) { return (int32_t)((uint32_t)(-2 - entry) / CHUNK_SIZE); }
-static inline int32_t index_at(int32_t entry) { return (int32_t)((uint32_t)(-2 - entry) % CHUNK_SIZE); }
+static inline int32_t background_entry(int32_t chunk, int32_t i) { return -2 - (chunk * CHUNK_SIZE + i); }
+static inline int32_t entry_chunk(int32_t entry) { return (int32_t)((uint32_t)(-2 - entry) / CHUNK_SIZE); }
+static inline int32_t entry_index(int32_t entry) { return (int32_t)((uint32_t)(-2 - entry) % CHUNK_SIZE); }
 
-static inline Segment *segments_of(const Background *background, int32_t chunk)
+static inline BackgroundSegment *segments_of(const Background *background, int32_t chunk)
 {
     return background->pages.items[background->chunks.items[chunk].page].items;
 }
@@ -123,20 +124,20 @@ static inline BackgroundAgent *background_agents_of(const Background *background
     return background->agents.items[chunk].items;
 }
 
-static inline const Segment *segment_at(const Background *background, int32_t entry)
+static inline const BackgroundSegment *segment_at(const Background *background, int32_t entry)
 {
-    return segments_of(background, chunk_at(entry)) + index_at(entry);
+    return segments_of(background, entry_chunk(entry)) + entry_index(entry);
 }
 
 static inline BackgroundAgent *background_agent_at(const Background *background, int32_t entry)
 {
-    return background_agents_of(background, chunk_at(entry)) + index_at(entry);
+    return background_agents_of(background, entry_chunk(entry)) + entry_index(entry);
 }
 
 /* Into the cache, as no hardware can guess which chunk comes next. */
 static inline void background_fetch(const Background *background, int32_t chunk)
 {
-    const Segment *segments = segments_of(background, chunk);
+    const BackgroundSegment *segments = segments_of(background, chunk);
     const BackgroundAgent *agents = background_agents_of(background, chunk);
     for (int32_t i = 0, count = background->chunks.items[chunk].count; i < count; i += 2) {
         prefetch(segments + i);
@@ -145,7 +146,7 @@ static inline void background_fetch(const Background *background, int32_t chunk)
 }
 
 /* These keep `entries` up to date for those whom they put in or move. */
-void background_put(Background *background, const BackgroundAgent *background_agent, const Segment *segment,
+void background_put(Background *background, const BackgroundAgent *background_agent, const BackgroundSegment *segment,
                     int32_t *entries);
 void background_take(Background *background, int32_t entry, int32_t *entries);
 /* Moves it to the cell that its segment begins in. */
@@ -167,62 +168,58 @@ static inline float background_longest_seconds(const Background *background)
 static inline bool tick_is_reached(uint32_t due, int64_t tick) { return (int32_t)((uint32_t)tick - due) >= 0; }
 static inline uint32_t timing_of(int64_t tick) { return (uint32_t)tick << (uint32_t)TICK_SHIFT; }
 
-static inline int32_t segment_age(const Segment *segment, int64_t tick)
+static inline int32_t segment_age(const BackgroundSegment *segment, int64_t tick)
 {
     return (int32_t)((timing_of(tick) - timing_of(segment->timing >> (uint32_t)TICK_SHIFT)) >> (uint32_t)TICK_SHIFT);
 }
 
 /* One whose renewal is overdue waits at the end of its segment. */
-static inline float seconds_walked(const Background *background, const Segment *segment, int64_t tick)
+static inline float seconds_walked(const Background *background, const BackgroundSegment *segment, int64_t tick)
 {
     const int32_t length = background->segment_ticks * (segment->timing & LONG_SEGMENT ? 2 : 1);
     return (float)min_int(segment_age(segment, tick), length) * TICK_SECONDS;
 }
 
-static inline Vec2 segment_position(const Background *background, const Segment *segment, int64_t tick)
+static inline Vec2 segment_position(const Background *background, const BackgroundSegment *segment, int64_t tick)
 {
     return vec_along(segment->origin, segment->velocity, seconds_walked(background, segment, tick));
 }
 
-typedef struct Plot {
+typedef struct Subcell {
     int32_t column, row;
-} Plot;
+} Subcell;
 
-static inline Plot plot_of(const Background *background, Vec2 point)
+static inline Subcell subcell_of(const Background *background, Vec2 point)
 {
-    const Vec2 at = vec_scale(vec_sub(point, background->origin), background->plots_per_metre);
-    return (Plot){(int32_t)clamp_float(at.x, 0, (float)(background->columns * PLOTS_PER_SIDE - 1)),
-                  (int32_t)clamp_float(at.y, 0, (float)(background->rows * PLOTS_PER_SIDE - 1))};
+    const Vec2 at = vec_scale(vec_sub(point, background->origin), background->subcells_per_metre);
+    return (Subcell){(int32_t)clamp_float(at.x, 0, (float)(background->columns * SUBCELLS_PER_SIDE - 1)),
+                     (int32_t)clamp_float(at.y, 0, (float)(background->rows * SUBCELLS_PER_SIDE - 1))};
 }
 
-static inline int32_t cell_of_plot(const Background *background, Plot plot)
+static inline int32_t cell_of_subcell(const Background *background, Subcell plot)
 {
-    return (int32_t)((uint32_t)plot.row / PLOTS_PER_SIDE) * background->columns +
-           (int32_t)((uint32_t)plot.column / PLOTS_PER_SIDE);
+    return (int32_t)((uint32_t)plot.row / SUBCELLS_PER_SIDE) * background->columns +
+           (int32_t)((uint32_t)plot.column / SUBCELLS_PER_SIDE);
 }
 
 /* Into `crowding` and `mid`, which keep the plots of a cell together. */
-static inline int32_t plot_index(const Background *background, Plot plot)
+static inline int32_t subcell_index(const Background *background, Subcell plot)
 {
-    return cell_of_plot(background, plot) * PLOTS +
-           (int32_t)((uint32_t)plot.row % PLOTS_PER_SIDE * PLOTS_PER_SIDE + (uint32_t)plot.column % PLOTS_PER_SIDE);
+    return cell_of_subcell(background, plot) * SUBCELLS +
+           (int32_t)((uint32_t)plot.row % SUBCELLS_PER_SIDE * SUBCELLS_PER_SIDE +
+                     (uint32_t)plot.column % SUBCELLS_PER_SIDE);
 }
 
 static inline Box cell_box(const Background *background, int32_t cell)
 {
-    const float side = PLOTS_PER_SIDE / background->plots_per_metre;
+    const float side = SUBCELLS_PER_SIDE / background->subcells_per_metre;
     const int32_t row = cell / background->columns;
     const Vec2 low = vec_along(background->origin, vec((float)(cell % background->columns), (float)row), side);
     return (Box){low, {low.x + side, low.y + side}};
 }
 
-/* Inclusive, and empty when first > last. */
-typedef struct IndexRange {
-    int32_t first, last;
-} IndexRange;
-
 typedef struct CellRange {
-    IndexRange columns, rows;
+    CellSpan columns, rows;
 } CellRange;
 
 /* The cells that the box touches. */

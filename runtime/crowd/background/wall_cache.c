@@ -48,15 +48,15 @@ static void consider(void *context, Vec2 a, Vec2 b, float radius)
 /* Those that reach into the edge's bounds, and across its line, once both are grown by the room. */
 static uint64_t plots_beside(const CachedWall *edge, Box cell, float room)
 {
-    const float side = (cell.high.x - cell.low.x) / PLOTS_PER_SIDE;
-    const CellGrid plots = {cell.low, side, 1 / side, PLOTS_PER_SIDE, PLOTS_PER_SIDE};
+    const float side = (cell.high.x - cell.low.x) / SUBCELLS_PER_SIDE;
+    const CellGrid plots = {cell.low, side, 1 / side, SUBCELLS_PER_SIDE, SUBCELLS_PER_SIDE};
     const Wall wall = {edge->from, vec_add(edge->from, edge->span), edge->radius + room};
     const CellSpan rows = cell_grid_wall_rows(&plots, &wall);
     uint64_t bits = 0;
     for (int32_t row = rows.first; row <= rows.last; row++) {
         const CellSpan columns = cell_grid_wall_columns(&plots, &wall, row);
         for (int32_t column = columns.first; column <= columns.last; column++)
-            bits |= 1ULL << (uint32_t)(row * PLOTS_PER_SIDE + column);
+            bits |= 1ULL << (uint32_t)(row * SUBCELLS_PER_SIDE + column);
     }
     return bits;
 }

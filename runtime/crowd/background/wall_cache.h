@@ -5,7 +5,7 @@
 
 #include "level/walls/level.h"
 
-enum { PLOTS_PER_SIDE = 8 /* of a cell */, PLOTS = PLOTS_PER_SIDE * PLOTS_PER_SIDE, MOST_EDGES = 22 };
+enum { SUBCELLS_PER_SIDE = 8 /* of a cell */, SUBCELLS = SUBCELLS_PER_SIDE * SUBCELLS_PER_SIDE, MOST_EDGES = 22 };
 
 #define WALL_CACHE_MARGIN 3.0F /* m around the cell, in which every wall is listed */
 #define WIDEST_STREET 20.5F    /* m */

@@ -3,9 +3,9 @@
 #include <string.h>
 
 _Static_assert(offsetof(Columns, slot) == (COLUMN_COUNT - 1) * sizeof(void *), "COLUMN_COUNT is out of date");
-_Static_assert(sizeof(Pose) == POSE_COLUMNS * sizeof(void *), "POSE_COLUMNS is out of date");
+_Static_assert(sizeof(PoseColumns) == POSE_COLUMNS * sizeof(void *), "POSE_COLUMNS is out of date");
 
-bool store_reserve(Store *store, Memory *memory, int32_t lanes)
+bool store_reserve(ColumnStore *store, Memory *memory, int32_t lanes)
 {
     if (lanes <= store->capacity) return true;
     const int32_t capacity = max_int(lanes, store->capacity + store->capacity / 2);
@@ -29,11 +29,11 @@ bool store_reserve(Store *store, Memory *memory, int32_t lanes)
     return true;
 }
 
-void store_free(Store *store, Memory *memory) { memory_free(memory, store->block); }
+void store_free(ColumnStore *store, Memory *memory) { memory_free(memory, store->block); }
 
-void store_swap_poses(Store *store)
+void store_swap_poses(ColumnStore *store)
 {
-    const Pose old = store->now.pose;
+    const PoseColumns old = store->now.pose;
     store->now.pose = store->spare.pose;
     store->spare.pose = old;
 }
@@ -43,6 +43,6 @@ void columns_make_padding(const Columns *columns, int32_t lane)
     for (int column = 0; column < COLUMN_COUNT; column++)
         memset((float *)columns->all[column] + lane, 0, sizeof(float));
     columns->pose.x[lane] = columns->pose.y[lane] = columns->clearance[lane] = PADDING_POSITION;
-    columns->mass[lane] = columns->firmness[lane] = 1;
-    columns->guide[lane] = GUIDE_PADDING;
+    columns->mass[lane] = columns->stiffness_scale[lane] = 1;
+    columns->mode[lane] = MODE_PADDING;
 }

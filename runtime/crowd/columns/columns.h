@@ -12,23 +12,23 @@
 
 /* A guide is the FieldId that a plain walker follows, or one of these. */
 enum {
-    GUIDE_ORDER = -1 /* see the agent's record */,
-    GUIDE_BODY = -2,
-    GUIDE_PADDING = -3,
-    GUIDE_PROXY = -4,   /* see stroll.h */
-    GUIDE_ROAMING = -5, /* only steering moves it, so it needs no aim */
-    GUIDE_STEADY = -6,  /* as GUIDE_ORDER, but its wish will do for two steering steps */
-    GUIDE_ASLEEP = -7,  /* less the steering steps for which it needs none, unless it is shoved */
+    MODE_ORDER = -1 /* see the agent's record */,
+    MODE_BODY = -2,
+    MODE_PADDING = -3,
+    MODE_PROXY = -4,   /* see stroll.h */
+    MODE_ROAMING = -5, /* only steering moves it, so it needs no aim */
+    MODE_STEADY = -6,  /* as MODE_ORDER, but its wish will do for two steering steps */
+    MODE_ASLEEP = -7,  /* less the steering steps for which it needs none, unless it is shoved */
     LONGEST_SLEEP = 256
 };
 
 /* What is drawn. A tick reads one pose and writes the other, so drawing need not wait for it. */
-typedef struct Pose {
+typedef struct PoseColumns {
     float *x, *y, *vx, *vy;
     float *heading;
     float *turn;   /* radians in the last tick */
     float *stride; /* metres walked, wrapped at STRIDE_WRAP */
-} Pose;
+} PoseColumns;
 
 #define STRIDE_WRAP 1024.0F
 
@@ -36,18 +36,18 @@ enum { POSE_COLUMNS = 7, COLUMN_COUNT = POSE_COLUMNS + 17 };
 
 typedef union Columns {
     struct {
-        Pose pose;
+        PoseColumns pose;
         float *preferred_vx, *preferred_vy; /* the velocity it would take alone */
         float *target_vx, *target_vy;       /* the same, bent around neighbours */
         float *facing;                      /* the heading that it turns toward */
         float *radius, *speed;
-        float *response;  /* share of the gap to the wanted velocity that one tick closes */
-        float *mass;      /* in contacts */
-        float *firmness;  /* share of their push that it heeds; it grows back to 1 */
-        float *rank;      /* who gives way to whom; see model.h */
-        float *clearance; /* metres it may move before it needs to look at the walls again */
-        float *stall;     /* steering steps without headway */
-        int32_t *guide;
+        float *response;        /* share of the gap to the wanted velocity that one tick closes */
+        float *mass;            /* in contacts */
+        float *stiffness_scale; /* share of their push that it heeds; it grows back to 1 */
+        float *rank;            /* who gives way to whom; see model.h */
+        float *clearance;       /* metres it may move before it needs to look at the walls again */
+        float *stall;           /* steering steps without headway */
+        int32_t *mode;
         int32_t *profile;
         int32_t *generation; /* of its slot, to spare drawing a look */
         int32_t *slot;       /* 0 for a ghost or a shadow */
@@ -55,20 +55,20 @@ typedef union Columns {
     void *all[COLUMN_COUNT];
 } Columns;
 
-typedef struct Store {
+typedef struct ColumnStore {
     Columns now;
     Columns spare; /* what a sort fills, and a move its pose; they then change places with `now` */
     int32_t used;  /* lanes, ghosts included */
     int32_t capacity;
     void *block;
-} Store;
+} ColumnStore;
 
 /* Kernels may read this many lanes past the last one in use. */
 enum { STORE_OVERREAD = 2 * LANES };
 
-bool store_reserve(Store *store, Memory *memory, int32_t lanes);
-void store_free(Store *store, Memory *memory);
-void store_swap_poses(Store *store);
+bool store_reserve(ColumnStore *store, Memory *memory, int32_t lanes);
+void store_free(ColumnStore *store, Memory *memory);
+void store_swap_poses(ColumnStore *store);
 void columns_make_padding(const Columns *columns, int32_t lane);
 
 /* For passes that jump about. */

@@ -11,7 +11,7 @@ static uint32_t bucket_of(const Grid *grid, int32_t column, int32_t row)
     return ((uint32_t)column + (uint32_t)row * 0x9E3779B1U) & grid->bucket_mask;
 }
 
-static void chain_newcomer(Grid *grid, const Store *store, int32_t lane)
+static void chain_newcomer(Grid *grid, const ColumnStore *store, int32_t lane)
 {
     const Vec2 at = column_position(&store->now, lane);
     int32_t *bucket = &grid->buckets[bucket_of(grid, cell_of(at.x), cell_of(at.y))];
@@ -30,7 +30,7 @@ static void free_lane_arrays(const Grid *grid, Memory *memory)
     memory_free(memory, grid->contacts);
 }
 
-static bool match_capacity(Grid *grid, const Store *store, Memory *memory)
+static bool match_capacity(Grid *grid, const ColumnStore *store, Memory *memory)
 {
     if (grid->capacity >= store->capacity) return true;
     Grid grown = *grid;
@@ -52,7 +52,7 @@ static bool match_capacity(Grid *grid, const Store *store, Memory *memory)
     for (int32_t lane = 0; lane < grid->sorted; lane++) grown.sorted_x[lane] = grid->sorted_x[lane];
     for (int32_t block = 0; block < grid->sorted / LANES; block++) grown.hero_lanes[block] = grid->hero_lanes[block];
     for (int32_t index = 0; index < grid->row_count; index++) {
-        const Row *row = &grid->rows.items[index];
+        const GridRow *row = &grid->rows.items[index];
         if (row->contacts > 0)
             memcpy(row_contacts(&grown, row), row_contacts(grid, row), (size_t)row->contacts * sizeof(Contact));
     }
@@ -62,19 +62,20 @@ static bool match_capacity(Grid *grid, const Store *store, Memory *memory)
     return true;
 }
 
-static bool reserve_lanes(Grid *grid, Store *store, Memory *memory, int32_t rows, int32_t population, int32_t more)
+static bool reserve_lanes(Grid *grid, ColumnStore *store, Memory *memory, int32_t rows, int32_t population,
+                          int32_t more)
 {
     const int32_t padded = population + (PAIR_LANES - 1) * min_int(population, rows);
     return store_reserve(store, memory, max_int(padded, store->used) + more + PAIR_LANES) &&
            match_capacity(grid, store, memory);
 }
 
-bool grid_reserve(Grid *grid, Store *store, Memory *memory, int32_t population, int32_t more)
+bool grid_reserve(Grid *grid, ColumnStore *store, Memory *memory, int32_t population, int32_t more)
 {
     return reserve_lanes(grid, store, memory, grid->row_count, population, more);
 }
 
-bool grid_cover(Grid *grid, Store *store, Memory *memory, Box bounds, int32_t population)
+bool grid_cover(Grid *grid, ColumnStore *store, Memory *memory, Box bounds, int32_t population)
 {
     const int32_t rows = grid_rows_for(bounds);
     if (rows == grid->row_count && bounds.low.y == grid->top) return true;
@@ -84,7 +85,7 @@ bool grid_cover(Grid *grid, Store *store, Memory *memory, Box bounds, int32_t po
 
     grid->top = bounds.low.y;
     grid->row_count = rows;
-    for (int32_t row = 0; row < rows; row++) grid->rows.items[row] = (Row){0};
+    for (int32_t row = 0; row < rows; row++) grid->rows.items[row] = (GridRow){0};
     grid->bands.items[0] = 0;
     grid->bands.count = 1;
     for (int32_t lane = 0; lane < grid->sorted; lane++) chain_newcomer(grid, store, lane);
@@ -100,26 +101,26 @@ void grid_free(Grid *grid, Memory *memory)
     ARRAY_FREE(memory, grid->bands);
 }
 
-void grid_add_newcomer(Grid *grid, const Store *store)
+void grid_add_newcomer(Grid *grid, const ColumnStore *store)
 {
     chain_newcomer(grid, store, store->used - 1);
     grid->stale = true;
 }
 
-void grid_vacate(Grid *grid, const Store *store, int32_t lane)
+void grid_vacate(Grid *grid, const ColumnStore *store, int32_t lane)
 {
     columns_make_padding(&store->now, lane);
-    grid_jolt(grid, lane);
+    grid_wake(grid, lane);
 }
 
-void grid_relocate(Grid *grid, const Store *store, int32_t lane, Vec2 to)
+void grid_relocate(Grid *grid, const ColumnStore *store, int32_t lane, Vec2 to)
 {
     const Vec2 from = column_position(&store->now, lane);
     store->now.pose.x[lane] = to.x;
     store->now.pose.y[lane] = to.y;
     if (lane < grid->sorted) {
         grid->slack += vec_distance(from, to);
-        grid_jolt(grid, lane);
+        grid_wake(grid, lane);
         return;
     }
     int32_t *link = &grid->buckets[bucket_of(grid, cell_of(from.x), cell_of(from.y))];
@@ -135,28 +136,28 @@ void grid_note_traits(Grid *grid, float radius, float speed)
     grid->stale = true;
 }
 
-void grid_jolt(Grid *grid, int32_t lane)
+void grid_wake(Grid *grid, int32_t lane)
 {
     if (lane >= grid->sorted) return;
-    Row *row = grid->rows.items;
+    GridRow *row = grid->rows.items;
     for (int32_t count = grid->row_count; count > 1; count -= count / 2)
         if (row[count / 2].first <= lane) row += count / 2;
-    row->rest = ROW_JOLTED;
+    row->idle_ticks = ROW_WOKEN;
 }
 
 void grid_end_tick(Grid *grid)
 {
     float step = 0;
-    for (Row *row = grid->rows.items; row < grid->rows.items + grid->row_count; row++) {
+    for (GridRow *row = grid->rows.items; row < grid->rows.items + grid->row_count; row++) {
         step = max_float(step, row->step);
-        row->rest = row->changed ? ROW_MOVING : min_int(row->rest + 1, ROW_ASLEEP);
+        row->idle_ticks = row->changed ? ROW_MOVING : min_int(row->idle_ticks + 1, ROW_ASLEEP);
         row->step = 0;
         row->changed = false;
     }
     grid->drift += step;
 }
 
-int32_t grid_seek(const Grid *grid, const Row *row, float x)
+int32_t grid_seek(const Grid *grid, const GridRow *row, float x)
 {
     int32_t low = row->first;
     for (int32_t count = row->count; count > 0;) {
@@ -168,7 +169,7 @@ int32_t grid_seek(const Grid *grid, const Row *row, float x)
     return low;
 }
 
-static bool visit_newcomers(const Grid *grid, const Store *store, Box box, IndexVisitor *visit, void *context)
+static bool visit_newcomers(const Grid *grid, const ColumnStore *store, Box box, IndexVisitor *visit, void *context)
 {
     const int32_t newcomers = store->used - grid->sorted;
     const int32_t left = cell_of(box.low.x);
@@ -190,13 +191,13 @@ static bool visit_newcomers(const Grid *grid, const Store *store, Box box, Index
     return true;
 }
 
-bool grid_visit(const Grid *grid, const Store *store, Box box, IndexVisitor *visit, void *context)
+bool grid_visit(const Grid *grid, const ColumnStore *store, Box box, IndexVisitor *visit, void *context)
 {
     if (box.low.x > box.high.x || box.low.y > box.high.y) return true;
     box.high = vec(min_float(box.high.x, PADDING_POSITION / 2), min_float(box.high.y, PADDING_POSITION / 2));
-    const Box wide = box_grow(box, grid_strayed(grid) + 1e-3F);
-    const Row *last = &grid->rows.items[grid_row_of(grid, wide.high.y)];
-    for (const Row *row = &grid->rows.items[grid_row_of(grid, wide.low.y)]; row <= last; row++) {
+    const Box wide = box_grow(box, grid_displacement(grid) + 1e-3F);
+    const GridRow *last = &grid->rows.items[grid_row_of(grid, wide.high.y)];
+    for (const GridRow *row = &grid->rows.items[grid_row_of(grid, wide.low.y)]; row <= last; row++) {
         const int32_t end = row_end(row);
         for (int32_t lane = grid_seek(grid, row, wide.low.x); lane < end && grid->sorted_x[lane] <= wide.high.x; lane++)
             if (box_contains(box, column_position(&store->now, lane)) && !visit(context, lane)) return false;

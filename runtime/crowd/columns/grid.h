@@ -8,8 +8,8 @@
 
 #define ROW_HEIGHT 2.0F
 
-/* A row's `rest` counts the ticks since anything in it moved, between these. */
-enum { ROW_JOLTED, ROW_MOVING, ROW_ASLEEP = 5 };
+/* A row's `idle_ticks` counts the ticks since anything in it moved, between these. */
+enum { ROW_WOKEN, ROW_MOVING, ROW_ASLEEP = 5 };
 
 enum { NO_CONTACT_LIST = -1, CONTACTS_PER_AGENT = 6 };
 
@@ -18,10 +18,10 @@ typedef struct Contact {
     int32_t block, other;
 } Contact;
 
-typedef struct Row {
+typedef struct GridRow {
     int32_t first, count; /* lanes, as sorted; some may have become ghosts since */
     float widest, fastest;
-    int32_t rest;
+    int32_t idle_ticks;
     int32_t contacts; /* in its list; a row with too many searches on every tick */
     bool has_hero;
     /* What the move pass leaves for the end of the tick: */
@@ -29,12 +29,12 @@ typedef struct Row {
     float step; /* m: the longest */
     /* While sorting: */
     int32_t old_first, stayers, leavers, first_arrival, arrivals;
-} Row;
+} GridRow;
 
 typedef struct Grid {
     float top;
     int32_t row_count;
-    ARRAY(Row) rows;
+    ARRAY(GridRow) rows;
     ARRAY(int32_t) bands; /* the first row of each parallel task, and then row_count */
     int32_t sorted;       /* lanes past this are newcomers, in no row yet */
     float widest, fastest;
@@ -53,38 +53,38 @@ typedef struct Grid {
 } Grid;
 
 /* Makes room for `more` newcomers, and for sorting `population` agents, those included. */
-bool grid_reserve(Grid *grid, Store *store, Memory *memory, int32_t population, int32_t more);
+bool grid_reserve(Grid *grid, ColumnStore *store, Memory *memory, int32_t population, int32_t more);
 /* Covers those bounds from the next sort on. */
-bool grid_cover(Grid *grid, Store *store, Memory *memory, Box bounds, int32_t population);
+bool grid_cover(Grid *grid, ColumnStore *store, Memory *memory, Box bounds, int32_t population);
 void grid_free(Grid *grid, Memory *memory);
 
 /* Takes in the agent in the last lane. */
-void grid_add_newcomer(Grid *grid, const Store *store);
-void grid_vacate(Grid *grid, const Store *store, int32_t lane);
-void grid_relocate(Grid *grid, const Store *store, int32_t lane, Vec2 to);
+void grid_add_newcomer(Grid *grid, const ColumnStore *store);
+void grid_vacate(Grid *grid, const ColumnStore *store, int32_t lane);
+void grid_relocate(Grid *grid, const ColumnStore *store, int32_t lane, Vec2 to);
 /* For when a lane's radius or speed has changed. */
 void grid_note_traits(Grid *grid, float radius, float speed);
 
 /* For when anything but the passes has changed a lane's pose, or what it does in a contact. */
-void grid_jolt(Grid *grid, int32_t lane);
+void grid_wake(Grid *grid, int32_t lane);
 void grid_end_tick(Grid *grid);
 
 /* Also fills `entries`, by slot. */
-void grid_sort(Grid *grid, Store *store, Pool *pool, ThrongSimd simd, int32_t *entries);
+void grid_sort(Grid *grid, ColumnStore *store, Pool *pool, ThrongSimd simd, int32_t *entries);
 /* Its inner part: fills those rows of the spare columns by `order`, and measures them. */
-typedef void RowCopy(const Grid *grid, const Store *store, Row *first, Row *last);
+typedef void RowCopy(const Grid *grid, const ColumnStore *store, GridRow *first, GridRow *last);
 WIDE_DECLARE(RowCopy, grid_copy_rows);
 
 static inline int32_t grid_rows_for(Box bounds) { return (int32_t)((bounds.high.y - bounds.low.y) / ROW_HEIGHT) + 1; }
 static inline int32_t grid_band_count(const Grid *grid) { return grid->bands.count - 1; }
-static inline int32_t row_end(const Row *row) { return row->first + row->count; }
+static inline int32_t row_end(const GridRow *row) { return row->first + row->count; }
 
 static inline int32_t padded_count(int32_t lanes) { return (lanes + PAIR_LANES - 1) / PAIR_LANES * PAIR_LANES; }
 /* m: how far anyone may be from where the last sort saw them. */
-static inline float grid_strayed(const Grid *grid) { return grid->slack + grid->drift; }
-static inline int32_t row_contact_capacity(const Row *row) { return CONTACTS_PER_AGENT * padded_count(row->count); }
+static inline float grid_displacement(const Grid *grid) { return grid->slack + grid->drift; }
+static inline int32_t row_contact_capacity(const GridRow *row) { return CONTACTS_PER_AGENT * padded_count(row->count); }
 
-static inline Contact *row_contacts(const Grid *grid, const Row *row)
+static inline Contact *row_contacts(const Grid *grid, const GridRow *row)
 {
     return grid->contacts + (size_t)row->first * CONTACTS_PER_AGENT;
 }
@@ -95,10 +95,10 @@ static inline int32_t grid_row_of(const Grid *grid, float y)
 }
 
 /* The first lane of the row that was sorted at or beyond x. */
-int32_t grid_seek(const Grid *grid, const Row *row, float x);
+int32_t grid_seek(const Grid *grid, const GridRow *row, float x);
 
 /* Calls back for every lane whose centre is in the box, until one call returns false. Returns whether none did. */
 typedef bool IndexVisitor(void *context, int32_t lane);
-bool grid_visit(const Grid *grid, const Store *store, Box box, IndexVisitor *visit, void *context);
+bool grid_visit(const Grid *grid, const ColumnStore *store, Box box, IndexVisitor *visit, void *context);
 
 #endif

@@ -33,7 +33,8 @@ WIDE_INLINE void plan_block(Stretch *stretch, const int32_t *order, int32_t bloc
         stretch->strays[stretch->stray_count++] = block + __builtin_ctz(strays);
 }
 
-WIDE_INLINE void copy_columns(const Stretch *stretch, const Store *store, const int32_t *order, int first, int count)
+WIDE_INLINE void copy_columns(const Stretch *stretch, const ColumnStore *store, const int32_t *order, int first,
+                              int count)
 {
     const Word *from[4];
     Word *to[4];
@@ -54,7 +55,7 @@ WIDE_INLINE void copy_columns(const Stretch *stretch, const Store *store, const 
     }
 }
 
-static void copy_stretch(Stretch *stretch, const Store *store, const int32_t *order)
+static void copy_stretch(Stretch *stretch, const ColumnStore *store, const int32_t *order)
 {
     for (int column = 0; column + 4 <= COLUMN_COUNT; column += 4) copy_columns(stretch, store, order, column, 4);
     copy_columns(stretch, store, order, COLUMN_COUNT / 4 * 4, COLUMN_COUNT % 4);
@@ -63,7 +64,7 @@ static void copy_stretch(Stretch *stretch, const Store *store, const int32_t *or
 }
 
 /* Its padding still repeats its last lane. */
-WIDE_INLINE void measure_row(Row *row, const Columns *c)
+WIDE_INLINE void measure_row(GridRow *row, const Columns *c)
 {
     Wide widest = wide(0);
     Wide fastest = wide(0);
@@ -75,16 +76,16 @@ WIDE_INLINE void measure_row(Row *row, const Columns *c)
     row->fastest = wide_reduce_max(fastest);
 }
 
-void WIDE_NAME(grid_copy_rows)(const Grid *grid, const Store *store, Row *first, Row *last)
+void WIDE_NAME(grid_copy_rows)(const Grid *grid, const ColumnStore *store, GridRow *first, GridRow *last)
 {
     Stretch stretch;
     stretch.first = first->first;
     stretch.count = stretch.stray_count = 0;
-    for (const Row *row = first; row <= last; row++)
+    for (const GridRow *row = first; row <= last; row++)
         for (int32_t block = row->first; block < padded_count(row_end(row)); block += LANES) {
             if (stretch.count == STRETCH) copy_stretch(&stretch, store, grid->order);
             plan_block(&stretch, grid->order, block, row->old_first);
         }
     copy_stretch(&stretch, store, grid->order);
-    for (Row *row = first; row <= last; row++) measure_row(row, &store->spare);
+    for (GridRow *row = first; row <= last; row++) measure_row(row, &store->spare);
 }

@@ -7,7 +7,7 @@ enum { BAND_LANES = 1024 }; /* enough work to be worth waking a thread for */
 
 typedef struct Sorter {
     Grid *grid;
-    Store *store;
+    ColumnStore *store;
     int32_t *entries;
     RowCopy *copy_rows;
 } Sorter;
@@ -15,7 +15,7 @@ typedef struct Sorter {
 /* In the row's own stretch of `keys`, stayers fill the front, and leavers the back as their new row and old lane. */
 static void split_row(const Grid *grid, const Columns *columns, int32_t index)
 {
-    Row *row = &grid->rows.items[index];
+    GridRow *row = &grid->rows.items[index];
     uint64_t *front = grid->keys + row->first;
     uint64_t *back = front + row->count;
     for (int32_t lane = row->first, end = row_end(row); lane < end; lane++) {
@@ -39,29 +39,29 @@ static void split_band(void *context, int32_t band, int32_t worker)
 
 static void hand_over(Grid *grid, int32_t to_row, uint32_t lane, bool counting)
 {
-    Row *row = &grid->rows.items[to_row];
+    GridRow *row = &grid->rows.items[to_row];
     if (!counting) grid->arrival_keys[row->first_arrival + row->arrivals] = lane;
     row->arrivals++;
 }
 
-static void hand_over_all(Grid *grid, const Store *store, bool counting)
+static void hand_over_all(Grid *grid, const ColumnStore *store, bool counting)
 {
     for (int32_t index = 0; index < grid->row_count; index++) {
-        const Row *row = &grid->rows.items[index];
+        const GridRow *row = &grid->rows.items[index];
         for (int32_t at = row_end(row) - row->leavers, end = row_end(row); at < end; at++)
             hand_over(grid, (int32_t)(grid->keys[at] >> 32U), (uint32_t)grid->keys[at], counting);
     }
     for (int32_t lane = grid->sorted; lane < store->used; lane++)
-        if (store->now.guide[lane] != GUIDE_PADDING)
+        if (store->now.mode[lane] != MODE_PADDING)
             hand_over(grid, grid_row_of(grid, store->now.pose.y[lane]), (uint32_t)lane, counting);
 }
 
-static void list_arrivals(Grid *grid, const Store *store)
+static void list_arrivals(Grid *grid, const ColumnStore *store)
 {
     for (int32_t index = 0; index < grid->row_count; index++) grid->rows.items[index].arrivals = 0;
     hand_over_all(grid, store, true);
     for (int32_t index = 0, total = 0; index < grid->row_count; index++) {
-        Row *row = &grid->rows.items[index];
+        GridRow *row = &grid->rows.items[index];
         row->first_arrival = total;
         total += row->arrivals;
         row->arrivals = 0;
@@ -76,7 +76,7 @@ static int32_t lay_out_rows(Grid *grid)
     int32_t band_start = 0;
     grid->bands.count = 1;
     for (int32_t index = 0; index < grid->row_count; index++) {
-        Row *row = &grid->rows.items[index];
+        GridRow *row = &grid->rows.items[index];
         row->old_first = row->first;
         row->first = lanes;
         row->count = row->stayers + row->arrivals;
@@ -89,7 +89,7 @@ static int32_t lay_out_rows(Grid *grid)
     return lanes;
 }
 
-static void merge_row(const Grid *grid, const Columns *old, const Row *row)
+static void merge_row(const Grid *grid, const Columns *old, const GridRow *row)
 {
     uint64_t *arrival = grid->arrival_keys + row->first_arrival;
     for (int32_t i = 0; i < row->arrivals; i++) arrival[i] = sort_key(old->pose.x[arrival[i]], (int32_t)arrival[i]);
@@ -106,13 +106,13 @@ static void merge_row(const Grid *grid, const Columns *old, const Row *row)
     for (int32_t spare = row->count; spare < padded_count(row->count); spare++, order++) *order = order[-1];
 }
 
-static void finish_row(const Sorter *sorter, Row *row)
+static void finish_row(const Sorter *sorter, GridRow *row)
 {
     const Columns *fresh = &sorter->store->spare;
     const int32_t end = row_end(row);
     for (int32_t lane = row->first; lane < end; lane++)
         if (fresh->slot[lane]) sorter->entries[fresh->slot[lane]] = lane;
-    row->rest = ROW_JOLTED;
+    row->idle_ticks = ROW_WOKEN;
     row->contacts = 0;
     for (int32_t lane = end; lane < padded_count(end); lane++) columns_make_padding(fresh, lane);
     memcpy(sorter->grid->sorted_x + row->first, fresh->pose.x + row->first,
@@ -124,14 +124,14 @@ static void fill_band(void *context, int32_t band, int32_t worker)
     (void)worker;
     const Sorter *sorter = context;
     const Grid *grid = sorter->grid;
-    Row *first = grid->rows.items + grid->bands.items[band];
-    Row *last = grid->rows.items + grid->bands.items[band + 1] - 1;
-    for (const Row *row = first; row <= last; row++) merge_row(grid, &sorter->store->now, row);
+    GridRow *first = grid->rows.items + grid->bands.items[band];
+    GridRow *last = grid->rows.items + grid->bands.items[band + 1] - 1;
+    for (const GridRow *row = first; row <= last; row++) merge_row(grid, &sorter->store->now, row);
     sorter->copy_rows(grid, sorter->store, first, last);
-    for (Row *row = first; row <= last; row++) finish_row(sorter, row);
+    for (GridRow *row = first; row <= last; row++) finish_row(sorter, row);
 }
 
-void grid_sort(Grid *grid, Store *store, Pool *pool, ThrongSimd simd, int32_t *entries)
+void grid_sort(Grid *grid, ColumnStore *store, Pool *pool, ThrongSimd simd, int32_t *entries)
 {
     Sorter sorter = {grid, store, .copy_rows = WIDE_PICK(simd, grid_copy_rows)};
     sorter.entries = entries;

@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct Window {
-    const Row *row;
+    const GridRow *row;
     float reach;       /* metres along x, between sorted positions */
     int32_t end;       /* of the row */
     int32_t low, high; /* lanes in reach */
@@ -23,7 +23,7 @@ typedef struct Window {
 
 typedef struct Sweep {
     const Grid *grid;
-    const Row *row;
+    const GridRow *row;
     int32_t count;
     Window windows[SWEEP_MOST_ROWS];
 } Sweep;
@@ -38,7 +38,7 @@ WIDE_INLINE void sweep_begin(Sweep *sweep, const Grid *grid, int32_t index, floa
     sweep->row = &grid->rows.items[index];
     sweep->count = 0;
     for (int32_t other = max_int(index - span, 0); other <= min_int(index + span, grid->row_count - 1); other++) {
-        const Row *row = &grid->rows.items[other];
+        const GridRow *row = &grid->rows.items[other];
         const float own = reach + per_radius * row->widest;
         const float between = (float)(max_int(other - index, index - other) - 1) * ROW_HEIGHT;
         if (row->count > 0 && between < own * (exact ? 1.0F : 0.8F))
@@ -103,7 +103,7 @@ WIDE_INLINE void sweep_prefetch(const Grid *grid, int32_t index, int32_t done, c
                                 int32_t own_count, const void *const *seen, int32_t seen_count)
 {
     if (done % PAIR_LANES != 0 || index + STEER_TICKS >= grid->row_count) return;
-    const Row *next = &grid->rows.items[index + STEER_TICKS];
+    const GridRow *next = &grid->rows.items[index + STEER_TICKS];
     const int32_t first = next[-1].first + STEER_TICKS * done;
     if (first + STEER_TICKS * PAIR_LANES > grid->sorted) return;
     columns_prefetch(seen, seen_count, first, STEER_TICKS * PAIR_LANES);

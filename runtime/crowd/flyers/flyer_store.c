@@ -8,39 +8,39 @@ static const float LEAST_ROW = 2; /* m */
 
 void flyers_sort(Flyers *flyers, const Profiles *profiles, Box bounds)
 {
-    FlyerOrder *order = &flyers->order;
-    order->profiles = profiles;
-    order->reach = 0;
-    order->rare_count = 0;
+    FlyerGrid *grid = &flyers->grid;
+    grid->profiles = profiles;
+    grid->reach = 0;
+    grid->rare_count = 0;
     for (int32_t index = 0; index < flyers->count; index++) {
-        order->reach = max_float(order->reach, flyers->items[index].reach);
-        if (flyers->items[index].kind->flyers <= FEW_FLYERS) order->rare[order->rare_count++] = index;
+        grid->reach = max_float(grid->reach, flyers->items[index].reach);
+        if (flyers->items[index].kind->flyers <= FEW_FLYERS) grid->rare[grid->rare_count++] = index;
     }
-    order->origin = bounds.low;
-    order->rows_per_metre = 1 / max_float(order->reach, LEAST_ROW);
-    order->steps_per_metre = (float)(1U << (uint32_t)STEP_BITS) / (bounds.high.x - bounds.low.x);
+    grid->origin = bounds.low;
+    grid->rows_per_metre = 1 / max_float(grid->reach, LEAST_ROW);
+    grid->steps_per_metre = (float)(1U << (uint32_t)FLYER_X_BITS) / (bounds.high.x - bounds.low.x);
     for (int32_t index = 0; index < flyers->count; index++) {
         const Vec2 at = flyers->poses[index].position;
-        flyers->sorting[index] = flyers_key(order, flyers_row(order, at.y), at.x) | (uint32_t)index;
+        flyers->sorting[index] = flyers_key(grid, flyers_row(grid, at.y), at.x) | (uint32_t)index;
     }
-    order->keys = sort_keys_by_value(flyers->sorting, flyers->sorting + flyers->count, flyers->count);
+    grid->keys = sort_keys_by_value(flyers->sorting, flyers->sorting + flyers->count, flyers->count);
     for (int32_t place = 0; place < flyers->count; place++) {
-        const uint32_t index = (uint32_t)order->keys[place];
+        const uint32_t index = (uint32_t)grid->keys[place];
         const FlightPose *pose = &flyers->poses[index];
-        order->x[place] = pose->position.x;
-        order->y[place] = pose->position.y;
-        order->z[place] = pose->altitude;
-        order->vx[place] = pose->velocity.x;
-        order->vy[place] = pose->velocity.y;
-        order->vz[place] = pose->climb;
-        order->kind[place] = (float)flyers->items[index].kind->number;
+        grid->x[place] = pose->position.x;
+        grid->y[place] = pose->position.y;
+        grid->z[place] = pose->altitude;
+        grid->vx[place] = pose->velocity.x;
+        grid->vy[place] = pose->velocity.y;
+        grid->vz[place] = pose->climb;
+        grid->kind[place] = (float)flyers->items[index].kind->number;
     }
-    order->stale = false;
+    grid->stale = false;
 }
 
 int32_t flyers_seek(const Flyers *flyers, uint64_t key)
 {
-    const uint64_t *keys = flyers->order.keys;
+    const uint64_t *keys = flyers->grid.keys;
     int32_t low = 0;
     for (int32_t high = flyers->count; low < high;) {
         const int32_t middle = low + (high - low) / 2;
@@ -63,8 +63,8 @@ bool flyers_reserve(Flyers *flyers, Memory *memory, int32_t needed)
     Flyers grown = {.count = flyers->count,
                     .capacity = max_int(max_int(64, needed), 2 * flyers->capacity),
                     .waiting = flyers->waiting};
-    FlyerOrder *order = &grown.order;
-    float **columns[] = {&order->x, &order->y, &order->z, &order->vx, &order->vy, &order->vz, &order->kind};
+    FlyerGrid *grid = &grown.grid;
+    float **columns[] = {&grid->x, &grid->y, &grid->z, &grid->vx, &grid->vy, &grid->vz, &grid->kind};
     const size_t room = (size_t)grown.capacity + LANES; /* a kernel reads a whole block from the last */
     const size_t each = sizeof(Flyer) + 2 * sizeof(FlightPose) + 2 * sizeof(uint64_t) + sizeof(int32_t) +
                         COUNT_OF(columns) * sizeof(float);
@@ -75,7 +75,7 @@ bool flyers_reserve(Flyers *flyers, Memory *memory, int32_t needed)
     grown.sorting = carve(&rest, 2 * room * sizeof(uint64_t));
     grown.poses = carve(&rest, room * sizeof(FlightPose));
     grown.next_poses = carve(&rest, room * sizeof(FlightPose));
-    order->rare = carve(&rest, room * sizeof(int32_t));
+    grid->rare = carve(&rest, room * sizeof(int32_t));
     for (int32_t i = 0; i < COUNT_OF(columns); i++) *columns[i] = carve(&rest, room * sizeof(float));
     for (int32_t i = 0; i < flyers->count; i++) {
         grown.items[i] = flyers->items[i];

@@ -24,16 +24,16 @@ typedef struct Flyer {
     /* From its traits: */
     float radius, reach, response;
     float min_speed, max_speed, turn_rate, climb_rate;
-    float low, high, liked_altitude;
+    float low, high, preferred_altitude;
     float beat_rate; /* a second, in level flight */
     /* From its last decision: */
-    float turn_left, wanted_speed, wanted_climb;
+    float turn_left, target_speed, target_climb;
     uint8_t open_ticks; /* for which it need not look at the level; 0 is always safe */
     bool has_result;
 } Flyer;
 
 /* The flyers as they were when last sorted: by row, and along each row by x. */
-typedef struct FlyerOrder {
+typedef struct FlyerGrid {
     const Profiles *profiles; /* in which `kind` numbers them */
     Vec2 origin;
     float rows_per_metre, steps_per_metre;
@@ -43,14 +43,14 @@ typedef struct FlyerOrder {
     int32_t *rare; /* the indexes of those whose kind has few in the air */
     int32_t rare_count;
     bool stale;
-} FlyerOrder;
+} FlyerGrid;
 
 typedef struct Flyers {
     int32_t count, capacity;
     Flyer *items;
     FlightPose *poses, *next_poses;
     uint64_t *sorting; /* room for twice the keys */
-    FlyerOrder order;
+    FlyerGrid grid;
     Skyline *skyline; /* the start of the one block that holds all of the above */
     bool waiting;     /* somebody had no memory to take off or land */
 } Flyers;
@@ -59,34 +59,37 @@ typedef struct Flyers {
 #define FIRST_FLYER INT32_MIN
 
 static inline bool entry_is_flyer(int32_t entry) { return entry < FIRST_FLYER + 2 * THRONG_MAX_AGENTS; }
-static inline FlightPose *pose_at(const Flyers *flyers, int32_t entry) { return &flyers->poses[entry - FIRST_FLYER]; }
+static inline FlightPose *flyer_pose_at(const Flyers *flyers, int32_t entry)
+{
+    return &flyers->poses[entry - FIRST_FLYER];
+}
 
-enum { STEP_BITS = 18 };  /* of a key's position along its row */
-enum { FEW_FLYERS = 32 }; /* flyers of one kind; looking at each of so many is quicker than a search among the rest */
+enum { FLYER_X_BITS = 18 }; /* of a key's position along its row */
+enum { FEW_FLYERS = 32 };   /* flyers of one kind; looking at each of so many is quicker than a search among the rest */
 
 bool flyers_reserve(Flyers *flyers, Memory *memory, int32_t needed);
 
 void flyers_sort(Flyers *flyers, const Profiles *profiles, Box bounds);
 
 /* The least key at or beyond that x in the row, and the first place in the order that has such a key. */
-static inline uint64_t flyers_key(const FlyerOrder *order, int32_t row, float x)
+static inline uint64_t flyers_key(const FlyerGrid *grid, int32_t row, float x)
 {
-    const float step = clamp_float((x - order->origin.x) * order->steps_per_metre, 0, (1U << (uint32_t)STEP_BITS) - 2);
-    return ((uint64_t)row << (uint32_t)STEP_BITS | (uint32_t)step) << 32U;
+    const float step = clamp_float((x - grid->origin.x) * grid->steps_per_metre, 0, (1U << (uint32_t)FLYER_X_BITS) - 2);
+    return ((uint64_t)row << (uint32_t)FLYER_X_BITS | (uint32_t)step) << 32U;
 }
 
 int32_t flyers_seek(const Flyers *flyers, uint64_t key);
 
 /* Rows count from 1, so that every row has one on either side. */
-static inline int32_t flyers_row(const FlyerOrder *order, float y)
+static inline int32_t flyers_row(const FlyerGrid *grid, float y)
 {
-    return 1 + (int32_t)clamp_float((y - order->origin.y) * order->rows_per_metre, 0, THRONG_MAX_LEVEL_METERS / 2.0F);
+    return 1 + (int32_t)clamp_float((y - grid->origin.y) * grid->rows_per_metre, 0, THRONG_MAX_LEVEL_METERS / 2.0F);
 }
 
 /* Radians, positive with the right wing down: the tilt at which lift pays for the turn. */
 static inline float flight_bank(const FlightPose *pose) { return vec_angle(vec(9.81F, pose->speed * pose->turn)); }
 
 /* What takes a key past everybody at its step. */
-#define NEXT_STEP ((uint64_t)1 << 32U)
+#define FLYER_KEY_STEP ((uint64_t)1 << 32U)
 
 #endif

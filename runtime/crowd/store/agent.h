@@ -30,8 +30,8 @@ typedef struct Agent {
     uint8_t overridden;      /* a bit for each of the numbers */
     uint8_t gaze;            /* Gaze */
     uint8_t tier, wanted_tier;
-    uint8_t mid_holds; /* features that need its lane */
-    bool has_tenure;   /* a review has given it its place in the mid tier */
+    uint8_t mid_holds;   /* features that need its lane */
+    bool has_hysteresis; /* a review has given it its place in the mid tier */
     bool pinned;
     bool body;
     bool watched; /* the host hears notices of it */

@@ -37,7 +37,7 @@ static const Saved AGENT[] = {
     SAVED_IN(Agent, tier, 0, THRONG_TIER_BACKGROUND),
     SAVED_IN(Agent, wanted_tier, 0, THRONG_TIER_BACKGROUND),
     SAVED(Agent, mid_holds),
-    SAVED(Agent, has_tenure),
+    SAVED_AS("has_tenure", Agent, has_hysteresis, 0, 0),
     SAVED(Agent, pinned),
     SAVED_AS("returning", Agent, order.returning, 0, 0),
     SAVED(Agent, body),

@@ -12,7 +12,7 @@ static const Saved PACING[] = {
 
 static const Saved LAYOUT[] = {
     SAVED_POINT(Background, origin),
-    SAVED_IN(Background, plots_per_metre, 0.01, 10),
+    SAVED_AS("plots_per_metre", Background, subcells_per_metre, 0.01, 10),
     SAVED_IN(Background, columns, 1, MOST_CELLS_ACROSS),
     SAVED_IN(Background, rows, 1, MOST_CELLS_ACROSS),
 };
@@ -21,7 +21,7 @@ static const Saved EXTREMES[] = {SAVED_IN(Background, widest, 0, 5.001), SAVED_I
 
 typedef struct Walk {
     BackgroundAgent background_agent;
-    Segment segment;
+    BackgroundSegment segment;
 } Walk;
 
 static const Saved WALK[] = {
@@ -29,7 +29,7 @@ static const Saved WALK[] = {
     SAVED_AS("velocity", Walk, segment.velocity, -1e3, 1e3),
     SAVED_AS("stride", Walk, segment.stride, -1e8, 1e8),
     SAVED_AS("heading", Walk, segment.heading, -1e3, 1e3),
-    SAVED_AS("sidestep", Walk, segment.sidestep, -1e3, 1e3),
+    SAVED_AS("sidestep", Walk, segment.offset_error, -1e3, 1e3),
     SAVED_AS("timing", Walk, segment.timing, 0, 0),
     SAVED_AS("slot", Walk, background_agent.slot, 0, 0),
     SAVED_AS("speed", Walk, background_agent.speed, 0, 200),
@@ -37,7 +37,8 @@ static const Saved WALK[] = {
     SAVED_AS("review", Walk, background_agent.review, 0, 0),
 };
 
-static const Saved REST[] = {SAVED(BackgroundCell, rests), SAVED(BackgroundCell, lasts), SAVED(BackgroundCell, review)};
+static const Saved REST[] = {SAVED_AS("rests", BackgroundCell, asleep, 0, 0),
+                             SAVED_AS("lasts", BackgroundCell, all_long, 0, 0), SAVED(BackgroundCell, review)};
 
 /* A cell's first chunk was filled last. */
 static void list_walks(const Background *background, Walk *walks)
@@ -77,8 +78,8 @@ static void archive_rest(Archive *archive, Background *background)
     ARCHIVE_RECORDS(archive, cells, count, REST);
     archive_close(archive);
     for (int32_t i = 0; cells && i < count && archive_loaded(archive); i++) {
-        background->cells[i].rests = cells[i].rests;
-        background->cells[i].lasts = cells[i].lasts;
+        background->cells[i].asleep = cells[i].asleep;
+        background->cells[i].all_long = cells[i].all_long;
         background->cells[i].review = cells[i].review;
     }
 }
@@ -93,14 +94,14 @@ static void archive_layout(Archive *archive, Crowd *crowd, int32_t count)
     const Box as_many = {.high = vec_scale(vec((float)saved.columns, (float)saved.rows), LEAST_CELL_METRES)};
     archive_have(archive, background_reserve(background, crowd->memory, as_many, count));
     background->origin = saved.origin;
-    background->plots_per_metre = saved.plots_per_metre;
+    background->subcells_per_metre = saved.subcells_per_metre;
 }
 
 static void archive_plots(Archive *archive, Background *background)
 {
     const int32_t cells = background->columns * background->rows;
-    ARCHIVE_VALUES(archive, "crowding", background->crowding, cells * PLOTS, 0, 0);
-    ARCHIVE_VALUES(archive, "mid", background->mid, cells * PLOTS, 0, 0);
+    ARCHIVE_VALUES(archive, "crowding", background->crowding, cells * SUBCELLS, 0, 0);
+    ARCHIVE_VALUES(archive, "mid", background->mid, cells * SUBCELLS, 0, 0);
     if (archive_loaded(archive)) background_mark_all(background);
 }
 

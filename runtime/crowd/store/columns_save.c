@@ -14,12 +14,12 @@ static const Saved GRID[] = {
 };
 
 static const Saved ROW[] = {
-    SAVED_IN(Row, count, 0, MOST_COUNT),
-    SAVED_IN(Row, widest, 0, MOST_WIDTH),
-    SAVED_IN(Row, fastest, 0, MOST_PACE),
-    SAVED_IN(Row, rest, 0, ROW_ASLEEP),
-    SAVED_IN(Row, contacts, NO_CONTACT_LIST, MOST_COUNT),
-    SAVED(Row, has_hero),
+    SAVED_IN(GridRow, count, 0, MOST_COUNT),
+    SAVED_IN(GridRow, widest, 0, MOST_WIDTH),
+    SAVED_IN(GridRow, fastest, 0, MOST_PACE),
+    SAVED_AS("rest", GridRow, idle_ticks, 0, ROW_ASLEEP),
+    SAVED_IN(GridRow, contacts, NO_CONTACT_LIST, MOST_COUNT),
+    SAVED(GridRow, has_hero),
 };
 
 /* Generation, speed and response follow from the slot: see seat_agents and tiers_archive. */
@@ -40,11 +40,11 @@ static void archive_lanes(Archive *archive, const Columns *c, int32_t lanes)
     COLUMN("facing", facing, -1e3, 1e3);
     COLUMN("radius", radius, 0, MOST_WIDTH);
     COLUMN("mass", mass, NO_CONTACT_MASS, BODY_MASS);
-    COLUMN("firmness", firmness, 0, 1);
+    COLUMN("firmness", stiffness_scale, 0, 1);
     COLUMN("rank", rank, RANK_YIELDING, MOST_FLOAT);
     COLUMN("room", clearance, -MOST_FLOAT, MOST_FLOAT);
     COLUMN("stall", stall, STALL_YIELDING, MOST_COUNT);
-    COLUMN("guide", guide, GUIDE_ASLEEP - LONGEST_SLEEP, MOST_COUNT);
+    COLUMN("guide", mode, MODE_ASLEEP - LONGEST_SLEEP, MOST_COUNT);
     COLUMN("profile", profile, 0, MOST_COUNT);
     COLUMN("slot", slot, 0, MOST_COUNT);
 #undef COLUMN
@@ -52,9 +52,9 @@ static void archive_lanes(Archive *archive, const Columns *c, int32_t lanes)
 
 static bool lane_fits_agent(const Columns *c, int32_t lane, const Agent *agent)
 {
-    const int32_t guide = c->guide[lane];
-    const bool guided = agent->body ? guide == GUIDE_BODY
-                                    : guide == GUIDE_ORDER || guide <= GUIDE_ROAMING || guide == agent->order.field;
+    const int32_t mode = c->mode[lane];
+    const bool guided =
+        agent->body ? mode == MODE_BODY : mode == MODE_ORDER || mode <= MODE_ROAMING || mode == agent->order.field;
     return guided && agent->tier != THRONG_TIER_BACKGROUND && c->profile[lane] == agent->profile->id &&
            c->radius[lane] > 0 && max_float(c->pose.x[lane], c->pose.y[lane]) <= MOST_METRES;
 }
@@ -64,8 +64,8 @@ static bool lane_is_vacant(const Columns *c, int32_t lane)
     const float least = min_float(c->pose.x[lane], c->pose.y[lane]);
     const float most = max_float(c->pose.x[lane], c->pose.y[lane]);
     return c->profile[lane] == 0 &&
-           (c->guide[lane] == GUIDE_PADDING ? least > PADDING_POSITION / 2
-                                            : c->guide[lane] == GUIDE_PROXY && most <= MOST_METRES);
+           (c->mode[lane] == MODE_PADDING ? least > PADDING_POSITION / 2
+                                          : c->mode[lane] == MODE_PROXY && most <= MOST_METRES);
 }
 
 /* The records are then read in their own order, which the processor can foresee. */
@@ -97,13 +97,13 @@ static void lay_out_grid(Archive *archive, Grid *grid, const Columns *c, int32_t
                          "it has sorted other lanes than there are"))
         return;
     int32_t first = 0;
-    for (Row *row = grid->rows.items; row < grid->rows.items + grid->row_count; row++) {
+    for (GridRow *row = grid->rows.items; row < grid->rows.items + grid->row_count; row++) {
         const int32_t end = first + padded_count(row->count);
         if (!archive_require(archive, end <= grid->sorted, "its rows have more lanes than were sorted")) return;
         archive_require(archive, row->contacts <= row_contact_capacity(row), "a row has too many contacts");
         row->first = first;
         for (int32_t lane = row_end(row); lane < end; lane++)
-            archive_require(archive, c->guide[lane] == GUIDE_PADDING, "lane %d lies between two rows", lane);
+            archive_require(archive, c->mode[lane] == MODE_PADDING, "lane %d lies between two rows", lane);
         first = end;
     }
     archive_require(archive, first == grid->sorted, "its rows have fewer lanes than were sorted");
@@ -120,7 +120,7 @@ static const Saved CONTACT[] = {SAVED(Contact, block), SAVED(Contact, other)};
 static int64_t copy_contacts(Archive *archive, const Grid *grid, Contact *listed)
 {
     int64_t count = 0;
-    for (const Row *row = grid->rows.items; row < grid->rows.items + grid->row_count; row++) {
+    for (const GridRow *row = grid->rows.items; row < grid->rows.items + grid->row_count; row++) {
         Contact *own = row_contacts(grid, row);
         bool sound = true;
         for (int32_t i = 0; listed && i < row->contacts; i++) {
@@ -165,7 +165,7 @@ static void archive_grid(Archive *archive, Grid *grid, const Columns *c, int32_t
 
 void columns_archive(Archive *archive, Crowd *crowd)
 {
-    Store *store = &crowd->store;
+    ColumnStore *store = &crowd->store;
     Grid *grid = &crowd->grid;
     const int32_t lanes = archive_open_list(archive, "lanes", store->used, 4 * THRONG_MAX_AGENTS);
     if (archive->loading) archive_have(archive, grid_reserve(grid, store, crowd->memory, lanes, 0));

@@ -27,7 +27,7 @@ typedef struct Crowd {
     uint64_t seed;
     int64_t tick; /* finished ticks */
 
-    Store store;
+    ColumnStore store;
     Grid grid;
     Background background;
     Flyers flyers;
@@ -103,7 +103,7 @@ static inline Vec2 crowd_position(const Crowd *crowd, int32_t slot)
 {
     const int32_t lane = crowd->entries[slot];
     if (lane >= 0) return column_position(&crowd->store.now, lane);
-    if (entry_is_flyer(lane)) return pose_at(&crowd->flyers, lane)->position;
+    if (entry_is_flyer(lane)) return flyer_pose_at(&crowd->flyers, lane)->position;
     return segment_position(&crowd->background, segment_at(&crowd->background, lane), crowd->tick);
 }
 
@@ -111,7 +111,7 @@ static inline Vec2 crowd_velocity(const Crowd *crowd, int32_t slot)
 {
     const int32_t lane = crowd->entries[slot];
     if (lane >= 0) return column_velocity(&crowd->store.now, lane);
-    if (entry_is_flyer(lane)) return pose_at(&crowd->flyers, lane)->velocity;
+    if (entry_is_flyer(lane)) return flyer_pose_at(&crowd->flyers, lane)->velocity;
     return segment_at(&crowd->background, lane)->velocity;
 }
 

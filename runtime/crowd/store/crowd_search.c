@@ -44,16 +44,16 @@ static bool visit_one(const Flyers *flyers, int32_t index, Box box, AgentVisitor
 static bool visit_flyers(const Crowd *crowd, Box box, const NameList *kinds, AgentVisitor *visit, void *context)
 {
     const Flyers *flyers = &crowd->flyers;
-    const FlyerOrder *order = &flyers->order;
+    const FlyerGrid *order = &flyers->grid;
     if (flyers->count == 0) return true;
     if (order->stale || are_rare(&crowd->profiles, kinds)) {
         for (int32_t i = 0; i < (order->stale ? flyers->count : order->rare_count); i++)
             if (!visit_one(flyers, order->stale ? i : order->rare[i], box, visit, context)) return false;
         return true;
     }
-    const int32_t lowest = (int32_t)(order->keys[flyers->count - 1] >> (32U + STEP_BITS));
+    const int32_t lowest = (int32_t)(order->keys[flyers->count - 1] >> (32U + FLYER_X_BITS));
     for (int32_t row = flyers_row(order, box.low.y); row <= min_int(flyers_row(order, box.high.y), lowest); row++) {
-        const uint64_t end = flyers_key(order, row, box.high.x) + NEXT_STEP;
+        const uint64_t end = flyers_key(order, row, box.high.x) + FLYER_KEY_STEP;
         for (int32_t place = flyers_seek(flyers, flyers_key(order, row, box.low.x));
              place < flyers->count && order->keys[place] < end; place++)
             if (!visit_one(flyers, (int32_t)(uint32_t)order->keys[place], box, visit, context)) return false;

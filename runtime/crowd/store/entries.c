@@ -11,11 +11,11 @@ Motion crowd_motion(const Crowd *crowd, int32_t slot)
         return (Motion){column_position(c, lane), column_velocity(c, lane), c->pose.heading[lane],
                         c->pose.stride[lane]};
     if (entry_is_flyer(lane)) {
-        const FlightPose *pose = pose_at(&crowd->flyers, lane);
+        const FlightPose *pose = flyer_pose_at(&crowd->flyers, lane);
         return (Motion){pose->position, pose->velocity, vec_angle(pose->facing), 0};
     }
     const Background *background = &crowd->background;
-    const Segment *segment = segment_at(background, lane);
+    const BackgroundSegment *segment = segment_at(background, lane);
     return (Motion){segment_position(background, segment, crowd->tick), segment->velocity, segment->heading,
                     segment->stride + vec_length(segment->velocity) * seconds_walked(background, segment, crowd->tick)};
 }
@@ -42,7 +42,7 @@ void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion)
 {
     const Agent *agent = &crowd->agents[slot];
     const Vec2 velocity = crowd->tiers.frozen[THRONG_TIER_BACKGROUND] ? vec(0, 0) : motion->velocity;
-    const Segment segment = {
+    const BackgroundSegment segment = {
         .origin = motion->position,
         .velocity = segment_clear_velocity(crowd->level, motion->position, vec_limit(velocity, agent_speed(agent)),
                                            agent_radius(agent), background_seconds(&crowd->background)),
@@ -102,13 +102,13 @@ void crowd_refresh(Crowd *crowd, int32_t slot)
     const int32_t lane = crowd->entries[slot];
     if (agent_radius(agent) > c->radius[lane] || agent_speed(agent) > c->speed[lane])
         grid_note_traits(&crowd->grid, agent_radius(agent), agent_speed(agent));
-    grid_jolt(&crowd->grid, lane);
+    grid_wake(&crowd->grid, lane);
     c->clearance[lane] = 0;
     c->radius[lane] = agent_radius(agent);
     c->profile[lane] = agent->profile->id;
     crowd_set_pace(crowd, slot);
     if (agent->body) return;
-    c->guide[lane] = GUIDE_ORDER;
+    c->mode[lane] = MODE_ORDER;
     if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) c->mass[lane] = NO_CONTACT_MASS;
     if (crowd->tiers.frozen[agent->tier]) crowd_halt(crowd, slot);
 }
@@ -118,7 +118,7 @@ void crowd_wake(Crowd *crowd, int32_t slot)
     const int32_t lane = crowd->entries[slot];
     if (entry_is_flyer(lane)) return;
     if (lane < 0) background_wake(&crowd->background, lane, crowd->tick);
-    else if (!crowd->agents[slot].body) crowd->store.now.guide[lane] = GUIDE_ORDER;
+    else if (!crowd->agents[slot].body) crowd->store.now.mode[lane] = MODE_ORDER;
 }
 
 void crowd_relocate(Crowd *crowd, int32_t slot, Vec2 to)
@@ -139,7 +139,7 @@ void crowd_halt(Crowd *crowd, int32_t slot)
     const int32_t lane = crowd->entries[slot];
     if (lane >= 0) {
         c->pose.vx[lane] = c->pose.vy[lane] = c->target_vx[lane] = c->target_vy[lane] = 0;
-        grid_jolt(&crowd->grid, lane);
+        grid_wake(&crowd->grid, lane);
         return;
     }
     Motion motion = crowd_motion(crowd, slot);

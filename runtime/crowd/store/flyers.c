@@ -21,14 +21,14 @@ void flyer_refresh(Crowd *crowd, int32_t slot)
     flyer->max_speed = speed;
     flyer->min_speed = flight->def.min_speed < 0 ? USUAL_MIN_SPEED * speed : min_float(flight->min_speed, speed);
     flyer->beat_rate = BEATS / sqrtf(flyer->radius);
-    crowd->flyers.order.stale = true;
+    crowd->flyers.grid.stale = true;
     if (!flight_flies(flight)) return; /* it is waiting to land */
     flyer->turn_rate = flight->turn_rate;
     flyer->climb_rate = flight->def.climb_rate < 0 ? max_float(USUAL_CLIMB_RATE * speed, 1) : flight->climb_rate;
     flyer->low = max_float(flight->low, LEAST_ALTITUDE);
     flyer->high = max_float(flight->high, LEAST_ALTITUDE);
     const float share = hash_unit(hash_mix(hash_mix(crowd->seed, crowd_id(crowd, slot)), (uint64_t)'z'));
-    flyer->liked_altitude = flyer->low + (flyer->high - flyer->low) * share;
+    flyer->preferred_altitude = flyer->low + (flyer->high - flyer->low) * share;
 }
 
 /* One who is inside an obstacle goes on top of it if that is within their band, and else beside it. */
@@ -52,7 +52,7 @@ void flyers_follow_level(Flyers *flyers, const Level *level)
     if (skyline->level && skyline->changes == level_change_count(level)) return;
     skyline_follow(flyers->skyline, level);
     for (int32_t index = 0; index < flyers->count; index++) clear_of_obstacles(flyers, index);
-    flyers->order.stale = true;
+    flyers->grid.stale = true;
 }
 
 void flyer_relocate(Crowd *crowd, int32_t slot, Vec2 to)
@@ -61,7 +61,7 @@ void flyer_relocate(Crowd *crowd, int32_t slot, Vec2 to)
     flyers->poses[flyer_index(crowd, slot)].position = to;
     flyers_follow_level(flyers, crowd->level);
     clear_of_obstacles(flyers, flyer_index(crowd, slot));
-    flyers->order.stale = true;
+    flyers->grid.stale = true;
 }
 
 void flyer_forget(Crowd *crowd, int32_t slot)
@@ -72,7 +72,7 @@ void flyer_forget(Crowd *crowd, int32_t slot)
     flyers->items[index] = flyers->items[--flyers->count];
     flyers->poses[index] = flyers->poses[flyers->count];
     crowd->entries[flyers->items[index].slot] = FIRST_FLYER + index;
-    flyers->order.stale = true;
+    flyers->grid.stale = true;
 }
 
 void flyers_publish(Crowd *crowd)
@@ -94,6 +94,6 @@ uint64_t flyer_hash(const Crowd *crowd, int32_t slot, uint64_t hash)
     const Flyer *flyer = &crowd->flyers.items[flyer_index(crowd, slot)];
     const FlightPose *pose = &crowd->flyers.poses[flyer_index(crowd, slot)];
     const float parts[] = {pose->altitude,   pose->climb,         pose->turn,         pose->speed,
-                           flyer->turn_left, flyer->wanted_speed, flyer->wanted_climb};
+                           flyer->turn_left, flyer->target_speed, flyer->target_climb};
     return hash_floats(hash, parts, COUNT_OF(parts));
 }

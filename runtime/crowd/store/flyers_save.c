@@ -6,8 +6,8 @@
 static const Saved FLYER[] = {
     SAVED(Flyer, slot),
     SAVED_IN(Flyer, turn_left, -1e3, 1e3),
-    SAVED_IN(Flyer, wanted_speed, -1e3, 1e3),
-    SAVED_IN(Flyer, wanted_climb, -1e3, 1e3),
+    SAVED_AS("wanted_speed", Flyer, target_speed, -1e3, 1e3),
+    SAVED_AS("wanted_climb", Flyer, target_climb, -1e3, 1e3),
     SAVED(Flyer, open_ticks),
     SAVED_AS("has_news", Flyer, has_result, 0, 0),
 };
@@ -40,7 +40,7 @@ void flyers_archive(Archive *archive, Crowd *crowd)
     ARCHIVE_VALUE(archive, "waiting", flyers->waiting, 0, 0);
     if (count > 0 && archive_have(archive, flyers_reserve(flyers, crowd->memory, count))) {
         const uint64_t changes = level_change_count(crowd->level);
-        bool sorted = !flyers->order.stale;
+        bool sorted = !flyers->grid.stale;
         bool saw_level = flyers->skyline->level && flyers->skyline->changes == changes;
         ARCHIVE_VALUE(archive, "sorted", sorted, 0, 0);
         ARCHIVE_VALUE(archive, "saw_level", saw_level, 0, 0);

@@ -22,12 +22,12 @@ typedef struct Tiers {
     uint64_t focus_bits;
     Vec2 foci[MOST_FOCI], reviewed_foci[MOST_FOCI];
     bool review_due;
-    float shed_reach;    /* m: the budget keeps the mid tier within this of a focus */
-    int32_t shed_places; /* or, without a focus, to so many */
+    float shed_reach;      /* m: the budget keeps the mid tier within this of a focus */
+    int32_t shed_capacity; /* or, without a focus, to so many */
 
     int32_t counts[TIER_COUNT];      /* bodies are in none */
-    int32_t free_counts[TIER_COUNT]; /* those whose tier is not fixed */
-    int32_t untenured;               /* of the free of the mid tier, those whom no review has given their place */
+    int32_t auto_counts[TIER_COUNT]; /* those whose tier is not fixed */
+    int32_t without_hysteresis;      /* of the free of the mid tier, those whom no review has given their place */
     int32_t misplaced;               /* not in the tier that is fixed for them */
     ARRAY(int32_t) heroes;           /* slots; between sorts also former heroes, and some twice */
     bool heroes_marked;

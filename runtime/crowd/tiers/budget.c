@@ -9,27 +9,27 @@ static const double LANES_PER_RENEWAL = 1; /* what renewing a stroller costs, in
 
 enum { HALF = BUDGET_HISTORY / 2, LEAST_QUOTA = 256 };
 
-void budget_set(Budget *budget, Crowd *crowd, double limit_ms)
+void budget_set(TickBudget *budget, Crowd *crowd, double limit_ms)
 {
     if (limit_ms == budget->limit_ms && budget->quota) return;
     budget->limit_ms = limit_ms;
     budget->recorded = 0;
-    budget->quota = crowd->tiers.shed_places = INT32_MAX;
+    budget->quota = crowd->tiers.shed_capacity = INT32_MAX;
     crowd->tiers.shed_reach = INFINITY;
 }
 
-void budget_record(Budget *budget, double tick_ms)
+void budget_record(TickBudget *budget, double tick_ms)
 {
     if (budget->recorded < BUDGET_HISTORY) budget->history[budget->recorded++] = tick_ms;
 }
 
 static double peak(const double *ms) { return fmax(ms[0], fmax(ms[1], ms[2])); }
 
-static void shed(Budget *budget, Crowd *crowd, double tick_ms)
+static void shed(TickBudget *budget, Crowd *crowd, double tick_ms)
 {
     const double kept = SHED_TO * budget->limit_ms / tick_ms;
     const int32_t renewed = min_int(budget->quota, crowd->background.count / crowd->background.segment_ticks);
-    const int32_t mid = crowd->tiers.free_counts[THRONG_TIER_MID];
+    const int32_t mid = crowd->tiers.auto_counts[THRONG_TIER_MID];
     const double lanes_that_fit =
         (crowd_column_count(crowd) + LANES_PER_RENEWAL * renewed) * budget->limit_ms / tick_ms;
     const double excess = mid - fmax(floor(kept * mid), floor(NEAREST_SHARE * lanes_that_fit));
@@ -40,14 +40,14 @@ static void shed(Budget *budget, Crowd *crowd, double tick_ms)
     budget->quota = max_int(LEAST_QUOTA, (int32_t)(kept * renewed));
 }
 
-static void recover(Budget *budget, Crowd *crowd)
+static void recover(TickBudget *budget, Crowd *crowd)
 {
     if (budget->quota == INT32_MAX) tiers_recover(crowd);
     else if (budget->quota > 2 * (crowd->background.count / crowd->background.segment_ticks)) budget->quota = INT32_MAX;
     else budget->quota += budget->quota / 8;
 }
 
-void budget_enforce(Budget *budget, Crowd *crowd)
+void budget_enforce(TickBudget *budget, Crowd *crowd)
 {
     if (budget->limit_ms == 0 || budget->recorded < HALF) return;
     /* One slow tick may be the operating system's doing. Three in a row are not, nor are two whole rounds of the
@@ -61,7 +61,7 @@ void budget_enforce(Budget *budget, Crowd *crowd)
     budget->recorded = 0;
 }
 
-bool budget_is_shedding(const Budget *budget, const Crowd *crowd)
+bool budget_is_shedding(const TickBudget *budget, const Crowd *crowd)
 {
-    return budget->quota < INT32_MAX || crowd->tiers.shed_places < INT32_MAX || isfinite(crowd->tiers.shed_reach);
+    return budget->quota < INT32_MAX || crowd->tiers.shed_capacity < INT32_MAX || isfinite(crowd->tiers.shed_reach);
 }

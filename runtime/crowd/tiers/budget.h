@@ -6,19 +6,19 @@
 
 enum { BUDGET_HISTORY = 6 };
 
-typedef struct Budget {
+typedef struct TickBudget {
     double limit_ms; /* 0 for none */
     double history[BUDGET_HISTORY];
     int32_t recorded;
     int32_t quota; /* strollers renewed in one tick */
     int64_t demoted, skipped;
-} Budget;
+} TickBudget;
 
-void budget_set(Budget *budget, Crowd *crowd, double limit_ms);
+void budget_set(TickBudget *budget, Crowd *crowd, double limit_ms);
 /* After each tick. */
-void budget_record(Budget *budget, double tick_ms);
+void budget_record(TickBudget *budget, double tick_ms);
 /* Before each tick's review of the tiers. */
-void budget_enforce(Budget *budget, Crowd *crowd);
-bool budget_is_shedding(const Budget *budget, const Crowd *crowd);
+void budget_enforce(TickBudget *budget, Crowd *crowd);
+bool budget_is_shedding(const TickBudget *budget, const Crowd *crowd);
 
 #endif

@@ -35,7 +35,7 @@ static void into_columns(Crowd *crowd, int32_t slot)
     const Motion motion = crowd_motion(crowd, slot);
     background_take(&crowd->background, crowd->entries[slot], crowd->entries);
     const int32_t lane = crowd_open_index(crowd, slot, &motion);
-    crowd->store.now.firmness[lane] = EASING_FIRMNESS;
+    crowd->store.now.stiffness_scale[lane] = EASING_FIRMNESS;
 }
 
 static void count_tier(Crowd *crowd, int32_t slot, int32_t change)
@@ -43,13 +43,13 @@ static void count_tier(Crowd *crowd, int32_t slot, int32_t change)
     const Agent *agent = &crowd->agents[slot];
     if (crowd_is_flying(crowd, slot)) return;
     crowd->tiers.counts[agent->tier] += change;
-    if (tier_is_free_mid(agent) && !agent->has_tenure) crowd->tiers.untenured += change;
-    if (tier_fixed_for(agent) == THRONG_TIER_AUTO) crowd->tiers.free_counts[agent->tier] += change;
+    if (tier_is_free_mid(agent) && !agent->has_hysteresis) crowd->tiers.without_hysteresis += change;
+    if (tier_fixed_for(agent) == THRONG_TIER_AUTO) crowd->tiers.auto_counts[agent->tier] += change;
     else if (tier_fixed_for(agent) != agent->tier) crowd->tiers.misplaced += change;
 }
 
-void tier_enroll(Crowd *crowd, int32_t slot) { count_tier(crowd, slot, 1); }
-void tier_unenroll(Crowd *crowd, int32_t slot) { count_tier(crowd, slot, -1); }
+void tier_add_to_counts(Crowd *crowd, int32_t slot) { count_tier(crowd, slot, 1); }
+void tier_remove_from_counts(Crowd *crowd, int32_t slot) { count_tier(crowd, slot, -1); }
 
 static bool tier_place(Crowd *crowd, int32_t slot, ThrongTier to)
 {
@@ -57,9 +57,9 @@ static bool tier_place(Crowd *crowd, int32_t slot, ThrongTier to)
     const ThrongTier from = agent->tier;
     if (from == to) return true;
     if (!tiers_reserve(crowd, 1, to)) return false;
-    tier_unenroll(crowd, slot);
+    tier_remove_from_counts(crowd, slot);
     agent->tier = (uint8_t)to;
-    tier_enroll(crowd, slot);
+    tier_add_to_counts(crowd, slot);
     if (to == THRONG_TIER_BACKGROUND) into_background(crowd, slot);
     if (from == THRONG_TIER_BACKGROUND) into_columns(crowd, slot);
     if (to == THRONG_TIER_HERO) crowd->tiers.heroes.items[crowd->tiers.heroes.count++] = slot;
@@ -87,9 +87,9 @@ void tier_follow_request(Crowd *crowd, int32_t slot)
 void tier_set_wanted(Crowd *crowd, int32_t slot, ThrongTier wanted)
 {
     if (crowd->agents[slot].body) return;
-    tier_unenroll(crowd, slot);
+    tier_remove_from_counts(crowd, slot);
     crowd->agents[slot].wanted_tier = (uint8_t)wanted;
-    tier_enroll(crowd, slot);
+    tier_add_to_counts(crowd, slot);
     tier_follow_request(crowd, slot);
     crowd->tiers.review_due |= wanted == THRONG_TIER_AUTO;
 }
@@ -97,9 +97,9 @@ void tier_set_wanted(Crowd *crowd, int32_t slot, ThrongTier wanted)
 void tier_require_mid(Crowd *crowd, int32_t slot, bool required)
 {
     if (crowd->agents[slot].body) return;
-    tier_unenroll(crowd, slot);
+    tier_remove_from_counts(crowd, slot);
     crowd->agents[slot].mid_holds = (uint8_t)(crowd->agents[slot].mid_holds + (required ? 1 : -1));
-    tier_enroll(crowd, slot);
+    tier_add_to_counts(crowd, slot);
     /* Letting go waits for a review, so that it is safe while the agent is being removed. */
     if (required) tier_follow_request(crowd, slot);
 }

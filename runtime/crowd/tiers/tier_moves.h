@@ -17,8 +17,8 @@ static inline bool tier_is_free_mid(const Agent *agent)
 }
 
 /* Take the agent into the counts and out of them, around any change to its tier, its tenure or what fixes its tier. */
-void tier_enroll(Crowd *crowd, int32_t slot);
-void tier_unenroll(Crowd *crowd, int32_t slot);
+void tier_add_to_counts(Crowd *crowd, int32_t slot);
+void tier_remove_from_counts(Crowd *crowd, int32_t slot);
 
 /* Reports an event. False, and no change, when memory runs out. */
 bool tier_move(Crowd *crowd, int32_t slot, ThrongTier to);

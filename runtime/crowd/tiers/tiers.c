@@ -29,13 +29,13 @@ static float demote_reach(const Tiers *tiers) { return min_float(tiers->demote, 
 /* For those whose tier is not fixed. */
 static int32_t mid_places(const Tiers *tiers)
 {
-    const int32_t fixed = tiers->counts[THRONG_TIER_MID] - tiers->free_counts[THRONG_TIER_MID];
-    return clamp_int(tiers->max_mid - fixed, 0, tiers->shed_places);
+    const int32_t fixed = tiers->counts[THRONG_TIER_MID] - tiers->auto_counts[THRONG_TIER_MID];
+    return clamp_int(tiers->max_mid - fixed, 0, tiers->shed_capacity);
 }
 
-int32_t tiers_mid_vacancies(const Tiers *tiers) { return mid_places(tiers) - tiers->free_counts[THRONG_TIER_MID]; }
+int32_t tiers_mid_vacancies(const Tiers *tiers) { return mid_places(tiers) - tiers->auto_counts[THRONG_TIER_MID]; }
 
-int32_t tiers_hero_room(const Crowd *crowd)
+int32_t tiers_hero_vacancies(const Crowd *crowd)
 {
     return max_int(0, crowd->tiers.max_hero - crowd->tiers.counts[THRONG_TIER_HERO]);
 }
@@ -60,9 +60,9 @@ static int32_t slot_of(uint64_t key) { return (int32_t)(key % CANDIDATE); }
 static void move_with_tenure(Crowd *crowd, int32_t slot, ThrongTier to)
 {
     tier_move(crowd, slot, to);
-    tier_unenroll(crowd, slot);
-    crowd->agents[slot].has_tenure = to == THRONG_TIER_MID && crowd->tiers.focus_bits;
-    tier_enroll(crowd, slot);
+    tier_remove_from_counts(crowd, slot);
+    crowd->agents[slot].has_hysteresis = to == THRONG_TIER_MID && crowd->tiers.focus_bits;
+    tier_add_to_counts(crowd, slot);
 }
 
 static void fetch_agent(const Crowd *crowd, int32_t slot)
@@ -142,7 +142,7 @@ static bool list_stroller(void *context, const BackgroundAgent *background_agent
     Tiers *tiers = &scan->crowd->tiers;
     const float distance = scan->focus < 0 ? 0 : vec_distance(tiers->foci[scan->focus], position);
     if (scan->focus >= 0 && (distance > scan->reach || !is_nearest_focus(tiers, scan->focus, position))) return true;
-    const bool all_free = tiers->free_counts[THRONG_TIER_BACKGROUND] == tiers->counts[THRONG_TIER_BACKGROUND];
+    const bool all_free = tiers->auto_counts[THRONG_TIER_BACKGROUND] == tiers->counts[THRONG_TIER_BACKGROUND];
     if (!all_free && tier_fixed_for(&scan->crowd->agents[background_agent->slot]) != THRONG_TIER_AUTO) return true;
     if (!reserve_keys(scan->crowd, 1)) return false;
     tiers->keys.items[tiers->keys.count++] = sort_key(distance, background_agent->slot + CANDIDATE);
@@ -153,7 +153,7 @@ static bool list_stroller(void *context, const BackgroundAgent *background_agent
 static void list_candidates(Crowd *crowd, float reach)
 {
     Tiers *tiers = &crowd->tiers;
-    if (tiers->free_counts[THRONG_TIER_BACKGROUND] == 0 || mid_places(tiers) == 0) return;
+    if (tiers->auto_counts[THRONG_TIER_BACKGROUND] == 0 || mid_places(tiers) == 0) return;
     const Box everywhere = box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS);
     const int32_t vacant = min_int(tiers_mid_vacancies(tiers), crowd->population);
     if (!tiers->focus_bits && vacant > 0)
@@ -179,7 +179,7 @@ static float list_holders(Crowd *crowd, bool with_tenure)
         const int32_t slot = c->slot[lane];
         if (!slot) continue;
         float distance = tiers->focus_bits ? tiers_focus_distance(tiers, column_position(c, lane)) : (float)slot;
-        if (tiers->untenured == 0 || crowd->agents[slot].has_tenure)
+        if (tiers->without_hysteresis == 0 || crowd->agents[slot].has_hysteresis)
             distance -= min_float(most_tenure, max_float(LEAST_TENURE, TENURE_SHARE * distance));
         if (distance > farthest && tier_is_free_mid(&crowd->agents[slot])) farthest = distance;
         tiers->keys.items[tiers->keys.count++] = sort_key(distance, slot);
@@ -242,7 +242,7 @@ static uint64_t turn_away(Crowd *crowd, int32_t excess)
 static void grant_tenure(Crowd *crowd)
 {
     const Columns *c = &crowd->store.now;
-    for (int32_t lane = 0; crowd->tiers.untenured > 0 && lane < crowd->store.used; lane++)
+    for (int32_t lane = 0; crowd->tiers.without_hysteresis > 0 && lane < crowd->store.used; lane++)
         if (c->slot[lane] && tier_is_free_mid(&crowd->agents[c->slot[lane]]))
             move_with_tenure(crowd, c->slot[lane], THRONG_TIER_MID);
 }
@@ -251,9 +251,9 @@ static void share_out_places(Crowd *crowd)
 {
     Tiers *tiers = &crowd->tiers;
     const int32_t vacant = tiers_mid_vacancies(tiers);
-    const bool contested = vacant < 0 || (tiers->focus_bits && vacant < tiers->free_counts[THRONG_TIER_BACKGROUND]);
+    const bool contested = vacant < 0 || (tiers->focus_bits && vacant < tiers->auto_counts[THRONG_TIER_BACKGROUND]);
     /* While many places are vacant, the holders are seldom worth listing. */
-    const bool seems_short = contested && vacant <= tiers->free_counts[THRONG_TIER_MID] / 4;
+    const bool seems_short = contested && vacant <= tiers->auto_counts[THRONG_TIER_MID] / 4;
     tiers->keys.count = 0;
     if (!seems_short) list_candidates(crowd, promote_reach(tiers));
     if (seems_short || tiers->keys.count > vacant) {
@@ -284,10 +284,10 @@ void tiers_review(Crowd *crowd)
     if (crowd->tick % REVIEW_TICKS != 0 && !tiers->review_due && !has_a_focus_jumped(tiers)) return;
     tiers->review_due = false;
     memcpy(tiers->reviewed_foci, tiers->foci, sizeof tiers->foci);
-    const bool waiting = tiers->misplaced > 0 || tiers->free_counts[THRONG_TIER_HERO] > 0;
+    const bool waiting = tiers->misplaced > 0 || tiers->auto_counts[THRONG_TIER_HERO] > 0;
     for (int32_t slot = 1; waiting && slot < crowd->slot_count; slot++)
         if (crowd->agents[slot].profile && !crowd->agents[slot].body) tier_follow_request(crowd, slot);
-    if (tiers->focus_bits && tiers->free_counts[THRONG_TIER_MID] > 0) demote_the_far(crowd);
+    if (tiers->focus_bits && tiers->auto_counts[THRONG_TIER_MID] > 0) demote_the_far(crowd);
     share_out_places(crowd);
 }
 
@@ -295,13 +295,13 @@ int32_t tiers_shed(Crowd *crowd, int32_t count)
 {
     Tiers *tiers = &crowd->tiers;
     tiers->keys.count = 0;
-    count = min_int(count, tiers->free_counts[THRONG_TIER_MID]);
+    count = min_int(count, tiers->auto_counts[THRONG_TIER_MID]);
     if (count == 0 || !reserve_keys(crowd, crowd_column_count(crowd))) return 0;
     list_holders(crowd, false);
     const int32_t nearest = slot_of(turn_away(crowd, count));
     /* Around a focus, a distance holds the line at no cost; without one, only a number can. */
     if (tiers->focus_bits) tiers->shed_reach = tiers_focus_distance(tiers, crowd_position(crowd, nearest));
-    else tiers->shed_places = tiers->free_counts[THRONG_TIER_MID];
+    else tiers->shed_capacity = tiers->auto_counts[THRONG_TIER_MID];
     return count;
 }
 
@@ -310,7 +310,7 @@ void tiers_recover(Crowd *crowd)
     Tiers *tiers = &crowd->tiers;
     tiers->shed_reach = tiers->shed_reach * RECOVERY + 0.1F;
     if (0.9F * tiers->shed_reach >= tiers->demote || !tiers->focus_bits) tiers->shed_reach = INFINITY;
-    if (tiers->shed_places < crowd->population && !tiers->focus_bits)
-        tiers->shed_places = (int32_t)((float)tiers->shed_places * RECOVERY * RECOVERY) + 32;
-    else tiers->shed_places = INT32_MAX;
+    if (tiers->shed_capacity < crowd->population && !tiers->focus_bits)
+        tiers->shed_capacity = (int32_t)((float)tiers->shed_capacity * RECOVERY * RECOVERY) + 32;
+    else tiers->shed_capacity = INT32_MAX;
 }

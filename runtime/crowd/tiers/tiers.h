@@ -8,7 +8,7 @@
 ThrongTier tier_at_spawn(const Crowd *crowd, ThrongTier wanted, Vec2 at);
 int32_t tiers_mid_vacancies(const Tiers *tiers);
 /* How many more heroes there is room for. */
-int32_t tiers_hero_room(const Crowd *crowd);
+int32_t tiers_hero_vacancies(const Crowd *crowd);
 
 /* Promotes and demotes around the foci, when that is due. Before the sort. */
 void tiers_review(Crowd *crowd);

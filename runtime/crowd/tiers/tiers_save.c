@@ -20,7 +20,7 @@ static const Saved TIERS[] = {
     SAVED_POINT(Tiers, reviewed_foci),
     SAVED(Tiers, review_due),
     SAVED_IN(Tiers, shed_reach, 0, INFINITY),
-    SAVED_IN(Tiers, shed_places, 0, INT32_MAX),
+    SAVED_AS("shed_places", Tiers, shed_capacity, 0, INT32_MAX),
     SAVED(Tiers, heroes_marked),
 };
 
@@ -39,7 +39,7 @@ static void enroll_all(Archive *archive, Crowd *crowd)
         if (!agent->profile) continue;
         if (crowd->entries[slot] == NO_ENTRY) archive_require(archive, false, "slot %d is stored nowhere", slot);
         if (crowd_in_columns(crowd, slot)) crowd_set_pace(crowd, slot);
-        if (!agent->body) tier_enroll(crowd, slot);
+        if (!agent->body) tier_add_to_counts(crowd, slot);
     }
     archive_have(archive, crowd_reserve_columns(crowd, 0) &&
                               ARRAY_RESERVE(crowd->memory, crowd->with_results, crowd->population));

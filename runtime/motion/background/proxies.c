@@ -1,5 +1,5 @@
 /* Where the tiers mingle. Strollers feel the others only as density, and the others avoid strollers one-sidedly. */
-#include "motion/background/renewal.h"
+#include "motion/background/proxies.h"
 
 static const float PROXY_MASS = 1e-6F; /* a stroller that walks through someone does not shove them */
 
@@ -14,12 +14,12 @@ static void count_columns(Crowd *crowd)
         int32_t plots[STRETCH];
         int32_t listed = 0;
         for (int32_t lane = first; lane < first + count; lane++) {
-            plots[listed] = plot_index(&layout, plot_of(&layout, column_position(&c, lane)));
+            plots[listed] = subcell_index(&layout, subcell_of(&layout, column_position(&c, lane)));
             listed += c.slot[lane] != 0;
         }
         for (int32_t i = 0; i < listed; i++) {
             layout.mid[plots[i]] += layout.mid[plots[i]] < UINT8_MAX;
-            background_mark_mid(background, plots[i] / PLOTS);
+            background_mark_mid(background, plots[i] / SUBCELLS);
         }
     }
     for (int32_t i = 0, count = background->mid_cells.count; i < count; i++)
@@ -28,26 +28,26 @@ static void count_columns(Crowd *crowd)
 
 static bool is_among_columns(const Background *background, Vec2 at)
 {
-    const float reach = 0.5F / background->plots_per_metre;
-    const Plot low = plot_of(background, vec(at.x - reach, at.y - reach));
-    const Plot high = plot_of(background, vec(at.x + reach, at.y + reach));
+    const float reach = 0.5F / background->subcells_per_metre;
+    const Subcell low = subcell_of(background, vec(at.x - reach, at.y - reach));
+    const Subcell high = subcell_of(background, vec(at.x + reach, at.y + reach));
     const uint8_t *mid = background->mid;
-    return mid[plot_index(background, low)] | mid[plot_index(background, high)] |
-           mid[plot_index(background, (Plot){low.column, high.row})] |
-           mid[plot_index(background, (Plot){high.column, low.row})];
+    return mid[subcell_index(background, low)] | mid[subcell_index(background, high)] |
+           mid[subcell_index(background, (Subcell){low.column, high.row})] |
+           mid[subcell_index(background, (Subcell){high.column, low.row})];
 }
 
 static void cast_from_chunk(Crowd *crowd, int32_t chunk)
 {
     const Background *background = &crowd->background;
-    const Segment *segments = segments_of(background, chunk);
+    const BackgroundSegment *segments = segments_of(background, chunk);
     const Columns *c = &crowd->store.now;
     for (int32_t i = 0; i < background->chunks.items[chunk].count; i++) {
         const Vec2 at = segment_position(background, &segments[i], crowd->tick);
         if (!is_among_columns(background, at)) continue;
         const int32_t lane = crowd->store.used++;
         columns_make_padding(c, lane);
-        c->guide[lane] = GUIDE_PROXY;
+        c->mode[lane] = MODE_PROXY;
         c->profile[lane] = 0;
         c->pose.x[lane] = at.x;
         c->pose.y[lane] = at.y;
@@ -65,7 +65,7 @@ void proxies_add(Crowd *crowd)
     while (background->mid_cells.count > 0) {
         const int32_t cell = background->mid_cells.items[--background->mid_cells.count];
         background->cells[cell].has_mid = false;
-        memset(background->mid + (size_t)cell * PLOTS, 0, PLOTS);
+        memset(background->mid + (size_t)cell * SUBCELLS, 0, SUBCELLS);
     }
     if (background->count == 0) return;
     count_columns(crowd);

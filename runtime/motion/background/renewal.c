@@ -20,7 +20,7 @@ static void follow_level(Background *background, const Level *level)
         const CellRange range = background_cells(background, box);
         for (int32_t row = range.rows.first; row <= range.rows.last; row++)
             for (int32_t column = range.columns.first; column <= range.columns.last; column++)
-                background->cells[row * background->columns + column].surveyed = false;
+                background->cells[row * background->columns + column].walls_cached = false;
         if (box_contains(box, cell_box(background, 0).low) &&
             box_contains(box, cell_box(background, background->columns * background->rows - 1).high))
             background->changes_seen = changes;
@@ -35,7 +35,7 @@ static int32_t first_column(const Background *background, int32_t row)
 
 static bool needs_renewal(const BackgroundCell *cell, int64_t tick)
 {
-    return cell->count > 0 && (!cell->rests || tick_is_reached(cell->review, tick));
+    return cell->count > 0 && (!cell->asleep || tick_is_reached(cell->review, tick));
 }
 
 /* Without a focus anyone may be watched. A scene that asks for fewer renewals than the default gets just those. */
@@ -72,7 +72,7 @@ static int32_t list_due_cells(Crowd *crowd, int32_t quota)
                 const int32_t cell = row * background->columns + column;
                 if (!needs_renewal(&background->cells[cell], crowd->tick)) continue;
                 const bool remote = is_remote(crowd, cell);
-                if (remote && background->cells[cell].lasts && sits_out(background, row)) continue;
+                if (remote && background->cells[cell].all_long && sits_out(background, row)) continue;
                 if (opens_task) {
                     background->tasks.items[background->tasks.count++] = background->due.count;
                     next_task = planned + TASK_STROLLERS;
@@ -111,9 +111,8 @@ static void rebin_all(Background *background, const int32_t *leavers, int32_t co
     const BackgroundCell *homes[MOVES_AT_ONCE];
     const BackgroundChunk *chunks = background->chunks.items;
     for (int32_t i = 0; i < count; i++) {
-        homes[i] =
-            &background
-                 ->cells[cell_of_plot(background, plot_of(background, segment_at(background, leavers[i])->origin))];
+        homes[i] = &background->cells[cell_of_subcell(
+            background, subcell_of(background, segment_at(background, leavers[i])->origin))];
         prefetch_to_write(homes[i]);
         prefetch_to_write(&entries[background_agent_at(background, leavers[i])->slot]);
     }
@@ -144,7 +143,7 @@ static void rebin_leavers(Background *background, int32_t renewed_count, int32_t
                 max_int(background->chunks.items[cell->chunk].count - 1 - 2 * (counts[filling] % 4), 0);
             prefetch_to_write(segments_of(background, cell->chunk) + filler);
             prefetch_to_write(background_agents_of(background, cell->chunk) + filler);
-            leavers[filling][counts[filling]++] = entry_of(renewed->chunk, last);
+            leavers[filling][counts[filling]++] = background_entry(renewed->chunk, last);
             if (counts[filling] < MOVES_AT_ONCE) continue;
             filling = !filling;
             rebin_all(background, leavers[filling], counts[filling], entries);

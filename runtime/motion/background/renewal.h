@@ -13,10 +13,6 @@ WIDE_DECLARE(RenewalWork, renewal_work);
 void renewal_publish(Crowd *crowd);
 
 /* For an agent that has just been given an order: spares a stroller the look at its record, if its field will do. */
-void renewal_set_off(Crowd *crowd, int32_t slot);
-
-/* Before a sort: counts the agents of the columns into the density grid, and gives them a shadow to avoid for each
- * stroller among them. A shadow is a lane with no slot, which lasts until the next sort. */
-void proxies_add(Crowd *crowd);
+void renewal_note_order(Crowd *crowd, int32_t slot);
 
 #endif

@@ -20,7 +20,7 @@ typedef struct RenewalBatch {
     _Alignas(Wide) float x[BATCH];
     float y[BATCH];
     float old_vx[BATCH], old_vy[BATCH], old_speed[BATCH], old_heading[BATCH];
-    float stride[BATCH], sidestep[BATCH], radius[BATCH];
+    float stride[BATCH], offset_error[BATCH], radius[BATCH];
     float pace[BATCH];                 /* that it wants, and then that the crowd allows */
     float way_x[BATCH], way_y[BATCH];  /* a unit vector */
     float vx[BATCH], vy[BATCH];        /* of the new segment */

@@ -28,7 +28,7 @@ static bool is_on_a_field(const Crowd *crowd, const Agent *agent)
            order_status(&agent->order) == THRONG_AGENT_MOVING && !crowd->tiers.frozen[THRONG_TIER_BACKGROUND];
 }
 
-void renewal_set_off(Crowd *crowd, int32_t slot)
+void renewal_note_order(Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
     if (agent->tier != THRONG_TIER_BACKGROUND || crowd_is_flying(crowd, slot) || !is_on_a_field(crowd, agent) ||

@@ -68,7 +68,7 @@ void WIDE_NAME(renewal_find_offsets)(RenewalBatch *batch)
         const Wide to_lane = 0.5F * (sides.right - sides.left) + (share - 0.5F) * wide_positive(width - 2 * margin);
         const Wide berth = margin + share * MOST_BERTH;
         const Wide to_berth = wide_positive(berth - sides.left) - wide_positive(berth - sides.right);
-        wide_store(batch->sidestep + i, wide_only(plain, wide_pick(in_street, to_lane, to_berth)));
+        wide_store(batch->offset_error + i, wide_only(plain, wide_pick(in_street, to_lane, to_berth)));
     }
 }
 

@@ -23,8 +23,8 @@ enum { SPELL_BITS = 7 /* of the ticks that a sway lasts */, LANE_TICKS = 90 /* b
 enum { HEADS_BITS = 11, SLOPE_BITS = 9, SLOPE_BIAS = 256, WALLED_BIT = 31, HEADS_WEIGHT = 8, OWN_WEIGHT = 4 };
 
 typedef struct Plots {
-    _Alignas(Wide) int32_t ground[PLOTS]; /* as of the last renewal, so that one pass both reads and counts */
-    int32_t heads[PLOTS];
+    _Alignas(Wide) int32_t ground[SUBCELLS]; /* as of the last renewal, so that one pass both reads and counts */
+    int32_t heads[SUBCELLS];
 } Plots;
 
 WIDE_INLINE WideBits load_heads(const uint8_t *row)
@@ -34,21 +34,21 @@ WIDE_INLINE WideBits load_heads(const uint8_t *row)
 
 static void read_plots(Plots *plots, const RenewalBatch *batch)
 {
-    static const uint8_t NOBODY[PLOTS];
+    static const uint8_t NOBODY[SUBCELLS];
     const Background *background = &batch->crowd->background;
     const int32_t row = batch->cell / background->columns;
     const int32_t column = batch->cell % background->columns;
-    const ptrdiff_t stride = (ptrdiff_t)background->columns * PLOTS;
-    const uint8_t *own = background->crowding + (size_t)batch->cell * PLOTS;
-    const uint8_t *west = column > 0 ? own - PLOTS : NOBODY;
-    const uint8_t *east = column + 1 < background->columns ? own + PLOTS : NOBODY;
+    const ptrdiff_t stride = (ptrdiff_t)background->columns * SUBCELLS;
+    const uint8_t *own = background->crowding + (size_t)batch->cell * SUBCELLS;
+    const uint8_t *west = column > 0 ? own - SUBCELLS : NOBODY;
+    const uint8_t *east = column + 1 < background->columns ? own + SUBCELLS : NOBODY;
     const uint8_t *north = row > 0 ? own - stride : NOBODY;
     const uint8_t *south = row + 1 < background->rows ? own + stride : NOBODY;
-    WideBits above = load_heads(north + PLOTS - PLOTS_PER_SIDE);
+    WideBits above = load_heads(north + SUBCELLS - SUBCELLS_PER_SIDE);
     WideBits here = load_heads(own);
-    for (int32_t first = 0; first < PLOTS; first += PLOTS_PER_SIDE) {
-        const int32_t next = first + PLOTS_PER_SIDE;
-        const WideBits below = load_heads(next < PLOTS ? own + next : south);
+    for (int32_t first = 0; first < SUBCELLS; first += SUBCELLS_PER_SIDE) {
+        const int32_t next = first + SUBCELLS_PER_SIDE;
+        const WideBits below = load_heads(next < SUBCELLS ? own + next : south);
         const WideBits left = {west[next - 1], here[0], here[1], here[2], here[3], here[4], here[5], here[6]};
         const WideBits right = {here[1], here[2], here[3], here[4], here[5], here[6], here[7], east[first]};
         const WideBits walled =
@@ -57,7 +57,8 @@ static void read_plots(Plots *plots, const RenewalBatch *batch)
                        (Mask)((OWN_WEIGHT * here + left + right + above + below) |
                               (right - left + SLOPE_BIAS) << HEADS_BITS |
                               (below - above + SLOPE_BIAS) << (HEADS_BITS + SLOPE_BITS) | walled << WALLED_BIT));
-        wide_store_int(plots->heads + first, (Mask)load_heads(background->mid + (size_t)batch->cell * PLOTS + first));
+        wide_store_int(plots->heads + first,
+                       (Mask)load_heads(background->mid + (size_t)batch->cell * SUBCELLS + first));
         above = here;
         here = below;
     }
@@ -69,36 +70,36 @@ static void load(RenewalBatch *batch)
     const Background background = batch->crowd->background; /* a copy, as a store might otherwise change any of it */
     const uint32_t tick = (uint32_t)batch->crowd->tick;
     const int32_t cell_row = batch->cell / background.columns;
-    const Vec2 corner = vec_scale(vec((float)(batch->cell % background.columns), (float)cell_row), PLOTS_PER_SIDE);
+    const Vec2 corner = vec_scale(vec((float)(batch->cell % background.columns), (float)cell_row), SUBCELLS_PER_SIDE);
     for (int32_t i = 0, count = batch->count; i < count; i += LANES) {
         const int32_t chunk = batch->chunks[i / CHUNK_SIZE].chunk;
         Wide old[LANES];
         wide_load_records(segments_of(&background, chunk)[i % CHUNK_SIZE].words, count - i, old);
-        const Wide vx = old[WORD(Segment, velocity.x)];
-        const Wide vy = old[WORD(Segment, velocity.y)];
-        const WideBits timing = (WideBits)old[WORD(Segment, timing)];
+        const Wide vx = old[WORD(BackgroundSegment, velocity.x)];
+        const Wide vy = old[WORD(BackgroundSegment, velocity.y)];
+        const WideBits timing = (WideBits)old[WORD(BackgroundSegment, timing)];
         const Wide seconds = wide_min(segment_ages(timing, tick), segment_lengths(&background, timing)) * TICK_SECONDS;
-        const Wide x = old[WORD(Segment, origin.x)] + vx * seconds;
-        const Wide y = old[WORD(Segment, origin.y)] + vy * seconds;
+        const Wide x = old[WORD(BackgroundSegment, origin.x)] + vx * seconds;
+        const Wide y = old[WORD(BackgroundSegment, origin.y)] + vy * seconds;
         const Wide speed = wide_length(vx, vy);
-        const Wide stride = old[WORD(Segment, stride)] + speed * seconds;
+        const Wide stride = old[WORD(BackgroundSegment, stride)] + speed * seconds;
         wide_store(batch->x + i, x);
         wide_store(batch->y + i, y);
         wide_store(batch->old_vx + i, vx);
         wide_store(batch->old_vy + i, vy);
         wide_store(batch->old_speed + i, speed);
         wide_store(batch->stride + i, stride - wide_only(wide_above(stride, wide(STRIDE_WRAP)), wide(STRIDE_WRAP)));
-        wide_store(batch->old_heading + i, old[WORD(Segment, heading)]);
-        wide_store(batch->facing + i, old[WORD(Segment, heading)]);
-        wide_store(batch->sidestep + i, old[WORD(Segment, sidestep)]);
+        wide_store(batch->old_heading + i, old[WORD(BackgroundSegment, heading)]);
+        wide_store(batch->facing + i, old[WORD(BackgroundSegment, heading)]);
+        wide_store(batch->offset_error + i, old[WORD(BackgroundSegment, offset_error)]);
 
-        const Wide column = (x - background.origin.x) * background.plots_per_metre - corner.x;
-        const Wide row = (y - background.origin.y) * background.plots_per_metre - corner.y;
+        const Wide column = (x - background.origin.x) * background.subcells_per_metre - corner.x;
+        const Wide row = (y - background.origin.y) * background.subcells_per_metre - corner.y;
         const Mask inside =
-            ~wide_below(wide_min(column, row), wide(0)) & wide_below(wide_max(column, row), wide(PLOTS_PER_SIDE));
+            ~wide_below(wide_min(column, row), wide(0)) & wide_below(wide_max(column, row), wide(SUBCELLS_PER_SIDE));
         batch->strays[i / LANES] = (uint8_t)(wide_bits(~inside) & batch_lanes(batch, i));
-        wide_store_int(batch->plot + i, wide_to_int(wide_clamp(row, 0, PLOTS_PER_SIDE - 1)) * PLOTS_PER_SIDE +
-                                            wide_to_int(wide_clamp(column, 0, PLOTS_PER_SIDE - 1)));
+        wide_store_int(batch->plot + i, wide_to_int(wide_clamp(row, 0, SUBCELLS_PER_SIDE - 1)) * SUBCELLS_PER_SIDE +
+                                            wide_to_int(wide_clamp(column, 0, SUBCELLS_PER_SIDE - 1)));
 
         Wide who[LANES];
         wide_load_records(background_agents_of(&background, chunk)[i % CHUNK_SIZE].words, count - i, who);
@@ -218,26 +219,27 @@ WIDE_INLINE Wide drift_of(RenewalBatch *batch, int32_t i, Wide pace, Wide crowdi
 {
     const WideBits slot = (WideBits)wide_load_int(batch->slot + i);
     const Wide sway = SWAY * (2 * wide_random(slot ^ ((tick + 37 * slot) >> SPELL_BITS) << 20U) - 1);
-    const Wide sidestep = wide_load(batch->sidestep + i);
-    const Mask has_lane = wide_above(wide_abs(sidestep), wide(0));
-    const Wide wanted = wide_pick(has_lane, SIDESTEP_RATE * sidestep / wide_max(pace, wide(WALKING_SPEED)), sway) -
+    const Wide offset_error = wide_load(batch->offset_error + i);
+    const Mask has_lane = wide_above(wide_abs(offset_error), wide(0));
+    const Wide wanted = wide_pick(has_lane, SIDESTEP_RATE * offset_error / wide_max(pace, wide(WALKING_SPEED)), sway) -
                         SPREADING * crowding_on_right;
     const Wide drift = wide_clamp(wanted, -MOST_DRIFT, MOST_DRIFT);
-    const Wide left = sidestep - drift * pace * batch->seconds;
+    const Wide left = offset_error - drift * pace * batch->seconds;
     /* It must not dwindle into the range where floats are slow. */
-    wide_store(batch->sidestep + i, wide_only(has_lane & wide_above(wide_abs(left), wide(1e-6F)), left));
+    wide_store(batch->offset_error + i, wide_only(has_lane & wide_above(wide_abs(left), wide(1e-6F)), left));
     return drift;
 }
 
 static void steer(RenewalBatch *batch, Lookahead *ahead)
 {
     const Background *background = &batch->crowd->background;
-    const float per_head = background->plots_per_metre * background->plots_per_metre;
+    const float per_head = background->subcells_per_metre * background->subcells_per_metre;
     const uint32_t tick = (uint32_t)batch->crowd->tick;
     batch->walled.count = batch->traced.count = 0;
     for (int32_t i = 0; i < batch->count; i += LANES) {
         if (i % CHUNK_SIZE == 0) fetch_ahead(background, ahead);
-        const Segment *to_fill = background->pages.items[batch->chunks[i / CHUNK_SIZE].page].items + i % CHUNK_SIZE;
+        const BackgroundSegment *to_fill =
+            background->pages.items[batch->chunks[i / CHUNK_SIZE].page].items + i % CHUNK_SIZE;
         for (int32_t n = 0; n < LANES; n += 2) prefetch_to_write(to_fill + n);
         const Wide code = wide_from_int(wide_load_int(batch->code + i));
         const Mask plain = wide_below(code, wide(FLOW_HEADINGS));
@@ -309,19 +311,19 @@ static bool store(RenewalBatch *batch)
         const Wide heading = wide_pick(moves, wide_angle(vx, vy), wide_load(batch->facing + i));
         const Wide turn = wide_wrap_angle(heading - wide_load(batch->old_heading + i)) * (TURN_STEPS / PI);
         const Wide columns[LANES] = {
-            [WORD(Segment, origin.x)] = wide_load(batch->x + i),
-            [WORD(Segment, origin.y)] = wide_load(batch->y + i),
-            [WORD(Segment, velocity.x)] = vx,
-            [WORD(Segment, velocity.y)] = vy,
-            [WORD(Segment, stride)] = wide_load(batch->stride + i),
-            [WORD(Segment, heading)] = heading,
-            [WORD(Segment, sidestep)] = wide_load(batch->sidestep + i),
-            [WORD(Segment, timing)] = (Wide)((WideBits)wide_to_int(turn + (TURN_STEPS + 0.5F)) | timing),
+            [WORD(BackgroundSegment, origin.x)] = wide_load(batch->x + i),
+            [WORD(BackgroundSegment, origin.y)] = wide_load(batch->y + i),
+            [WORD(BackgroundSegment, velocity.x)] = vx,
+            [WORD(BackgroundSegment, velocity.y)] = vy,
+            [WORD(BackgroundSegment, stride)] = wide_load(batch->stride + i),
+            [WORD(BackgroundSegment, heading)] = heading,
+            [WORD(BackgroundSegment, offset_error)] = wide_load(batch->offset_error + i),
+            [WORD(BackgroundSegment, timing)] = (Wide)((WideBits)wide_to_int(turn + (TURN_STEPS + 0.5F)) | timing),
         };
         Wide segments[LANES];
         wide_make_records(columns, segments);
         RenewedChunk *renewed = &batch->chunks[i / CHUNK_SIZE];
-        Segment *first = pages[renewed->page].items + i % CHUNK_SIZE;
+        BackgroundSegment *first = pages[renewed->page].items + i % CHUNK_SIZE;
         for (int32_t n = 0; n < LANES; n++) wide_store(first[n].words, segments[n]);
         renewed->leavers |= (uint32_t)batch->strays[i / LANES] << (uint32_t)i % CHUNK_SIZE;
         movers |= wide_bits(moves) & batch_lanes(batch, i);
@@ -334,7 +336,7 @@ static void note_reviews(const RenewalBatch *batch, BackgroundCell *cell)
 {
     for (int32_t i = 0; i < batch->count; i++) {
         const BackgroundAgent *background_agent = batch_agent(batch, i);
-        cell->rests &= background_agent->field == NO_FIELD;
+        cell->asleep &= background_agent->field == NO_FIELD;
         if (tick_is_reached(background_agent->review, cell->review)) cell->review = background_agent->review;
     }
 }
@@ -350,12 +352,12 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, Lookahead *ahead
     const Background *background = &batch->crowd->background;
     BackgroundCell *cell = &background->cells[due->cell];
     batch->cell = due->cell;
-    batch->long_segments = cell->lasts = due->remote;
+    batch->long_segments = cell->all_long = due->remote;
     batch->seconds = due->remote ? background_longest_seconds(background) : background_seconds(background);
     batch->box = cell_box(background, due->cell);
     batch->wall_cache = &background->wall_caches[due->cell];
-    if (!cell->surveyed) wall_cache_fill(&background->wall_caches[due->cell], batch->crowd->level, batch->box);
-    cell->surveyed = cell->rests = true;
+    if (!cell->walls_cached) wall_cache_fill(&background->wall_caches[due->cell], batch->crowd->level, batch->box);
+    cell->walls_cached = cell->asleep = true;
     cell->review = (uint32_t)batch->crowd->tick + INT32_MAX;
     Plots plots;
     read_plots(&plots, batch);
@@ -369,21 +371,21 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, Lookahead *ahead
         if (is_time_for_lanes(batch)) WIDE_NAME(renewal_find_offsets)(batch);
         if (batch->walled.count > 0) WIDE_NAME(renewal_keep_off_walls)(batch);
         for (int32_t n = 0; n < batch->traced.count; n++) trace(batch, batch->traced.lanes[n]);
-        cell->rests &= !store(batch);
-        if (cell->rests) note_reviews(batch, cell);
+        cell->asleep &= !store(batch);
+        if (cell->asleep) note_reviews(batch, cell);
     }
-    uint8_t *crowding = background->crowding + (size_t)due->cell * PLOTS;
-    for (int32_t plot = 0; plot < PLOTS; plot++) crowding[plot] = (uint8_t)min_int(plots.heads[plot], UINT8_MAX);
+    uint8_t *crowding = background->crowding + (size_t)due->cell * SUBCELLS;
+    for (int32_t plot = 0; plot < SUBCELLS; plot++) crowding[plot] = (uint8_t)min_int(plots.heads[plot], UINT8_MAX);
 }
 
 static void fetch_cell(const Background *background, int32_t cell)
 {
-    const uint8_t *own = background->crowding + (size_t)cell * PLOTS;
+    const uint8_t *own = background->crowding + (size_t)cell * SUBCELLS;
     const int32_t count = background->columns * background->rows;
     const int32_t around[] = {-background->columns, -1, 0, 1, background->columns};
     for (int32_t i = 0; i < COUNT_OF(around); i++)
-        if (cell + around[i] >= 0 && cell + around[i] < count) prefetch(own + (ptrdiff_t)around[i] * PLOTS);
-    prefetch(background->mid + (size_t)cell * PLOTS);
+        if (cell + around[i] >= 0 && cell + around[i] < count) prefetch(own + (ptrdiff_t)around[i] * SUBCELLS);
+    prefetch(background->mid + (size_t)cell * SUBCELLS);
     for (int32_t edge = 0; edge < 6; edge += 2) prefetch(&background->wall_caches[cell].edges[edge]);
     prefetch(&background->wall_caches[cell]);
 }

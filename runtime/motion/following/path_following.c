@@ -92,9 +92,9 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t lane, bool on_tur
     const Decision decision = decide(pass, &walker);
     walker.agent->order.steps += on_turn;
     const int32_t sleep = decision.result ? 0 : sleep_steps(crowd, &walker);
-    if (decision.plain) c->guide[lane] = walker.agent->order.field;
-    else if (sleep > 0 && on_turn) c->guide[lane] = GUIDE_ASLEEP - sleep;
-    else c->guide[lane] = decision.steady && pass->may_keep_preferred ? GUIDE_STEADY : GUIDE_ORDER;
+    if (decision.plain) c->mode[lane] = walker.agent->order.field;
+    else if (sleep > 0 && on_turn) c->mode[lane] = MODE_ASLEEP - sleep;
+    else c->mode[lane] = decision.steady && pass->may_keep_preferred ? MODE_STEADY : MODE_ORDER;
     c->preferred_vx[lane] = decision.preferred.x;
     c->preferred_vy[lane] = decision.preferred.y;
     if (on_turn) rank_lane(crowd, lane, decision.preferred, is_single_file(crowd, lane, decision.preferred));
@@ -136,7 +136,7 @@ bool decide_by_field(const FollowingPass *pass, int32_t lane)
 {
     const Columns *c = &pass->crowd->store.now;
     Vec2 way;
-    if (fields_flow(pass->fields, c->guide[lane], column_position(c, lane), c->radius[lane], &way) != FLOW_ONWARD)
+    if (fields_flow(pass->fields, c->mode[lane], column_position(c, lane), c->radius[lane], &way) != FLOW_ONWARD)
         return false;
     c->preferred_vx[lane] = way.x * c->speed[lane];
     c->preferred_vy[lane] = way.y * c->speed[lane];

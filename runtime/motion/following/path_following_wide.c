@@ -28,7 +28,7 @@ WIDE_INLINE void find_codes(const Columns *c, const FlowMap *maps, int32_t block
     const FlowMap *own[LANES];
     const float *words[LANES];
     for (int lane = 0; lane < LANES; lane++) {
-        own[lane] = c->guide[block + lane] >= 0 ? maps + c->guide[block + lane] : &NO_MAP;
+        own[lane] = c->mode[block + lane] >= 0 ? maps + c->mode[block + lane] : &NO_MAP;
         words[lane] = (const float *)((const char *)own[lane] + MAP_WORDS_AT);
     }
     Wide map[MAP_WORDS];
@@ -44,17 +44,17 @@ WIDE_INLINE void find_codes(const Columns *c, const FlowMap *maps, int32_t block
 
 WIDE_INLINE Mask lanes_with_field(const Columns *c, int32_t block)
 {
-    return wide_less(wide_int(GUIDE_ORDER), wide_load_int(c->guide + block));
+    return wide_less(wide_int(MODE_ORDER), wide_load_int(c->mode + block));
 }
 
 /* Counts naps down, and returns those who are at the end of one or have been shoved. */
 WIDE_INLINE Mask wake_sleepers(const Columns *c, int32_t block, bool on_turn)
 {
-    const Mask guide = wide_load_int(c->guide + block);
-    const Mask asleep = wide_less(guide, wide_int(GUIDE_ASLEEP + 1));
+    const Mask mode = wide_load_int(c->mode + block);
+    const Mask asleep = wide_less(mode, wide_int(MODE_ASLEEP + 1));
     if (!wide_any(asleep)) return asleep;
-    const Mask sleeping = wide_less(guide, wide_int(GUIDE_ASLEEP));
-    if (on_turn) wide_store_int(c->guide + block, guide - sleeping);
+    const Mask sleeping = wide_less(mode, wide_int(MODE_ASLEEP));
+    if (on_turn) wide_store_int(c->mode + block, mode - sleeping);
     const Wide motion = wide_abs(wide_load(c->pose.vx + block)) + wide_abs(wide_load(c->pose.vy + block));
     return asleep & (~sleeping | wide_above(motion, wide(0)));
 }
@@ -125,10 +125,10 @@ WIDE_INLINE Leftovers follow_batch(const FollowingPass *pass, const Columns *c, 
     for (int32_t at = 0; at < count; at += LANES) {
         const int32_t block = first + at;
         const uint32_t due = due_lanes(&pass->schedule, index, block);
-        const WideInt guide = wide_load_int(c->guide + block);
+        const WideInt mode = wide_load_int(c->mode + block);
         const Mask guided = lanes_with_field(c, block);
-        const Mask steady = guided | wide_equal(guide, wide_int(GUIDE_STEADY));
-        Mask unaimed = wide_equal(guide, wide_int(GUIDE_ORDER)) | wake_sleepers(c, block, on_turn);
+        const Mask steady = guided | wide_equal(mode, wide_int(MODE_STEADY));
+        Mask unaimed = wide_equal(mode, wide_int(MODE_ORDER)) | wake_sleepers(c, block, on_turn);
         if (wide_bits(steady) & due) {
             const Mask plain = wide_mask(due) & steady & wide_below(wide_load(c->stall + block), wide(STALL_NOTICED));
             const Mask renews = wide_mask(renewed[at / LANES]);
@@ -149,16 +149,16 @@ WIDE_INLINE Leftovers follow_batch(const FollowingPass *pass, const Columns *c, 
 WIDE_INLINE void prefetch_stretch(const FollowingPass *pass, const Columns *c, int32_t index, int32_t first)
 {
     const Crowd *crowd = pass->crowd;
-    const Row *row = &crowd->grid.rows.items[index];
+    const GridRow *row = &crowd->grid.rows.items[index];
     if (!row_has_turn(&pass->schedule, index)) return;
     if (first >= row_end(row)) {
         if (index + crowd->tiers.mid_ticks >= crowd->grid.row_count) return;
         row += crowd->tiers.mid_ticks;
         first = row->first;
     }
-    if (row->rest == ROW_ASLEEP) return;
+    if (row->idle_ticks == ROW_ASLEEP) return;
     const int32_t lanes = min_int(row_end(row) - first, FOLLOWING_BATCH);
-    const void *always[] = {c->guide, c->stall, c->rank, c->clearance, c->radius, c->speed};
+    const void *always[] = {c->mode, c->stall, c->rank, c->clearance, c->radius, c->speed};
     const void *to_read[] = {c->pose.x, c->pose.y, c->preferred_vx, c->preferred_vy};
     columns_prefetch(always, COUNT_OF(always), first, lanes);
     if (!keeps_preferred(pass)) columns_prefetch(to_read, COUNT_OF(to_read), first, lanes);
@@ -173,7 +173,7 @@ WIDE_INLINE void prefetch_orders(const FollowingPass *pass, const Columns *c, co
     int32_t routed_count = 0;
     for (int32_t i = 0; i < count; i++) {
         const Agent *agent = routed[routed_count] = &crowd->agents[c->slot[lanes[i]]];
-        if (c->guide[lanes[i]] >= 0) fields_prefetch(pass->fields, c->guide[lanes[i]], column_position(c, lanes[i]));
+        if (c->mode[lanes[i]] >= 0) fields_prefetch(pass->fields, c->mode[lanes[i]], column_position(c, lanes[i]));
         else if (agent->order.target) prefetch_bytes(agent->order.target, sizeof(Target));
         routed_count += agent->order.follower != 0;
     }
@@ -186,8 +186,7 @@ WIDE_INLINE void look_at_fields(const FollowingPass *pass, const Columns *c, Lef
 {
     int32_t lanes[FOLLOWING_BATCH];
     const int32_t listed = list_indices(left->unheaded, first, count, lanes);
-    for (int32_t i = 0; i < listed; i++)
-        fields_prefetch(pass->fields, c->guide[lanes[i]], column_position(c, lanes[i]));
+    for (int32_t i = 0; i < listed; i++) fields_prefetch(pass->fields, c->mode[lanes[i]], column_position(c, lanes[i]));
     prefetch_walls(pass->crowd->level, c, lanes, listed);
     for (int32_t i = 0; i < listed; i++) {
         const uint32_t at = (uint32_t)(lanes[i] - first);
@@ -200,7 +199,7 @@ void WIDE_NAME(follow_row)(const FollowingPass *pass, int32_t index)
 {
     const Crowd *crowd = pass->crowd;
     const Columns c = crowd->store.now;
-    const Row *row = &crowd->grid.rows.items[index];
+    const GridRow *row = &crowd->grid.rows.items[index];
     const bool on_turn = row_has_turn(&pass->schedule, index);
     int32_t result_count = 0;
     for (int32_t first = row->first, end = row_end(row); first < end; first += FOLLOWING_BATCH) {

@@ -184,15 +184,15 @@ WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block)
     const Wide density = self->density * (DENSITY_GAIN * 4 / PI);
     const Wide crowded = wide_min(wide(1), CROWD_FREE / (1 + CROWD_SLOWING * density * wide_sqrt(density)));
     /* Those fresh from the background overlap, and step apart rather than brake. */
-    const Wide firmness = wide_load(c->firmness + block);
-    const Wide limit = wide_max(self->limit, self->pace * (1 - firmness));
+    const Wide stiffness_scale = wide_load(c->stiffness_scale + block);
+    const Wide limit = wide_max(self->limit, self->pace * (1 - stiffness_scale));
     const Wide onward = wide_max(wide_min(limit, self->pace * crowded), wide_min(self->pace, self->hurry * CREEP));
     const Mask yields = wide_below(self->retreat, wide(0));
     const Wide forward = wide_min(onward, wide_max(self->retreat, wide(-YIELD_SPEED)));
     const Wide slide = wide_pick(yields, wide(SLIDE * YIELD_SLIDE), wide(SLIDE));
     const Wide lateral = wide_clamp(self->sidestep * SIDESTEP, -1, 1) * wide_min(self->pace, onward + SPACING) * slide;
     const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
-    const Wide effort = wide_clamp(1 + CRUSH * firmness * crush, CRUSH_LEAST, 1);
+    const Wide effort = wide_clamp(1 + CRUSH * stiffness_scale * crush, CRUSH_LEAST, 1);
     const Wide scale = effort * self->pace / wide_max(wide_length(forward, lateral), self->pace + 1e-9F);
     wide_store_only(self->looks, c->target_vx + block, (self->ex * forward - self->ey * lateral) * scale);
     wide_store_only(self->looks, c->target_vy + block, (self->ey * forward + self->ex * lateral) * scale);
@@ -243,7 +243,7 @@ WIDE_INLINE bool is_at_ease(const Columns *c, int32_t block)
 
 WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t index, int32_t done)
 {
-    const void *own[] = {c->target_vx, c->target_vy, c->stall, c->facing, c->firmness};
+    const void *own[] = {c->target_vx, c->target_vy, c->stall, c->facing, c->stiffness_scale};
     const void *seen[] = {c->pose.x,       c->pose.y, c->pose.vx, c->pose.vy,    c->preferred_vx,
                           c->preferred_vy, c->radius, c->rank,    grid->sorted_x};
     sweep_prefetch(grid, index, done, own, COUNT_OF(own), seen, COUNT_OF(seen));
@@ -281,7 +281,7 @@ WIDE_INLINE void set_out(Walkers *self, const PhysicsPass *pass, const Columns *
 WIDE_INLINE void muster(Lookout *lookout, const PhysicsPass *pass, const Columns *c, int32_t index, int32_t first,
                         float widest)
 {
-    const Row *row = lookout->sweep.row;
+    const GridRow *row = lookout->sweep.row;
     const int32_t end = min_int(first + BATCH_AGENTS, row_end(row));
     batch_begin(&lookout->batch, first);
     Walkers *self = lookout->walkers;
@@ -300,7 +300,7 @@ void WIDE_NAME(avoid_row)(const PhysicsPass *pass, int32_t index)
 {
     const Columns columns = pass->store->now;
     const Columns *c = &columns;
-    const Row *row = &pass->grid->rows.items[index];
+    const GridRow *row = &pass->grid->rows.items[index];
     const float steps = row_has_turn(&pass->schedule, index) ? (float)pass->schedule.mid_ticks / STEER_TICKS : 0;
     Lookout lookout;
     Sweep *sweep = &lookout.sweep;

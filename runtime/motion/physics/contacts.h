@@ -30,7 +30,7 @@ static __attribute__((noinline)) void part_twins(const Columns *c, const Contact
 }
 
 /* Between where both would be after this tick at their present velocities. The pushes add up in the spare velocity. */
-WIDE_INLINE void push_off(const Store *store, const Columns *c, const Pose *next, const Contact *contacts,
+WIDE_INLINE void push_off(const ColumnStore *store, const Columns *c, const PoseColumns *next, const Contact *contacts,
                           int32_t count)
 {
     int32_t blocks[WIDE_BLOCKS];
@@ -70,10 +70,10 @@ WIDE_INLINE void push_off(const Store *store, const Columns *c, const Pose *next
     wide_add_to_blocks(next->vy, blocks, push * dy);
 }
 
-static __attribute__((noinline)) void push_off_all(const Store *store, const Contact *contacts, int32_t count)
+static __attribute__((noinline)) void push_off_all(const ColumnStore *store, const Contact *contacts, int32_t count)
 {
     const Columns c = store->now;
-    const Pose next = store->spare.pose;
+    const PoseColumns next = store->spare.pose;
     for (; count >= WIDE_BLOCKS; count -= WIDE_BLOCKS, contacts += WIDE_BLOCKS)
         push_off(store, &c, &next, contacts, WIDE_BLOCKS);
     if (count > 0) push_off(store, &c, &next, contacts, 1);
@@ -128,7 +128,7 @@ WIDE_INLINE uint32_t sift(const Columns *c, const Seeker *seeker, ptrdiff_t firs
 }
 
 typedef struct Listing {
-    const Store *store;
+    const ColumnStore *store;
     Contact *contacts;
     int32_t count, capacity;
     bool whole; /* none has had to make room for others */
@@ -208,7 +208,7 @@ WIDE_INLINE void search_row(Listing *list, const Columns *c, Sweep *sweep, float
 }
 
 /* m, to which a candidate's radius adds. */
-WIDE_INLINE float contact_reach(const Row *row)
+WIDE_INLINE float contact_reach(const GridRow *row)
 {
     return row->widest + SKIN + SEARCH_MARGIN + 2 * row->fastest * ((STEER_TICKS - SEARCH_AHEAD) * TICK_SECONDS);
 }
@@ -216,12 +216,12 @@ WIDE_INLINE float contact_reach(const Row *row)
 /* The rows that anyone in this one could touch before the next search. */
 WIDE_INLINE void sweep_for_contacts(Sweep *sweep, const Grid *grid, int32_t index)
 {
-    const float strayed = grid_strayed(grid) + grid->fastest * (SEARCH_AHEAD * TICK_SECONDS);
+    const float strayed = grid_displacement(grid) + grid->fastest * (SEARCH_AHEAD * TICK_SECONDS);
     sweep_begin(sweep, grid, index, contact_reach(&grid->rows.items[index]) + 2 * strayed, 1, true);
 }
 
 /* Leaves in the spare pose's velocity what contacts push each lane of the row by. */
-WIDE_INLINE void sum_contacts(const Store *store, Row *row, Sweep *sweep, bool searches)
+WIDE_INLINE void sum_contacts(const ColumnStore *store, GridRow *row, Sweep *sweep, bool searches)
 {
     const size_t bytes = (size_t)padded_count(row->count) * sizeof(float);
     memset(store->spare.pose.vx + row->first, 0, bytes);

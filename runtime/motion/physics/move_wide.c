@@ -18,7 +18,7 @@ enum { STRETCH = 512 }; /* lanes whose looks at the walls are made together, so 
 static __attribute__((noinline)) float keep_off_walls(const PhysicsPass *pass, int32_t lane)
 {
     const Columns *c = &pass->store->now;
-    const Pose *next = &pass->store->spare.pose;
+    const PoseColumns *next = &pass->store->spare.pose;
     const Vec2 from = column_position(c, lane);
     const Vec2 to = vec(next->x[lane], next->y[lane]);
     const Profile *profile = pass->profiles->by_id.items[c->profile[lane]];
@@ -61,7 +61,7 @@ typedef struct Stir {
     WideInt changed; /* any bit but the sign */
 } Stir;
 
-WIDE_INLINE void turn_and_stride(const Columns *c, const Pose *next, int32_t block, Wide walked, Stir *stir)
+WIDE_INLINE void turn_and_stride(const Columns *c, const PoseColumns *next, int32_t block, Wide walked, Stir *stir)
 {
     const Wide left = angle_left(c, block);
     const Wide eased = wide_clamp(left * TURN_EASING, -TURN_RATE * TICK_SECONDS, TURN_RATE * TICK_SECONDS);
@@ -79,7 +79,7 @@ WIDE_INLINE Mask wants_to_walk(Wide target_vx, Wide target_vy)
 }
 
 /* Returns a bit for each lane that may have reached a wall. */
-WIDE_INLINE uint32_t integrate(const Columns *c, const Pose *next, int32_t block, Stir *stir)
+WIDE_INLINE uint32_t integrate(const Columns *c, const PoseColumns *next, int32_t block, Stir *stir)
 {
     const Mask live = live_lanes(c, block);
     const Wide old_x = wide_load(c->pose.vx + block);
@@ -87,12 +87,12 @@ WIDE_INLINE uint32_t integrate(const Columns *c, const Pose *next, int32_t block
     const Wide target_vx = wide_load(c->target_vx + block);
     const Wide target_vy = wide_load(c->target_vy + block);
     const Wide response = wide_load(c->response + block);
-    const Wide firmness = wide_load(c->firmness + block);
-    const Wide stiffness = wide_only(solid_lanes(c, block), firmness * (STIFFNESS / TICK_SECONDS));
+    const Wide stiffness_scale = wide_load(c->stiffness_scale + block);
+    const Wide stiffness = wide_only(solid_lanes(c, block), stiffness_scale * (STIFFNESS / TICK_SECONDS));
     Wide vx = old_x + response * (target_vx - old_x) + wide_load(next->vx + block) * stiffness;
     Wide vy = old_y + response * (target_vy - old_y) + wide_load(next->vy + block) * stiffness;
-    if (wide_any(wide_below(firmness, wide(1)))) {
-        wide_store(c->firmness + block, wide_min(firmness * FIRMING, wide(1)));
+    if (wide_any(wide_below(stiffness_scale, wide(1)))) {
+        wide_store(c->stiffness_scale + block, wide_min(stiffness_scale * FIRMING, wide(1)));
         stir->changed |= 1;
     }
 
@@ -124,13 +124,14 @@ WIDE_INLINE uint32_t integrate(const Columns *c, const Pose *next, int32_t block
 }
 
 /* A row's contacts are the first to read it and the row after, in no order that the processor could foresee. */
-WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, const Pose *next, const Row *row, int32_t lane)
+WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, const PoseColumns *next, const GridRow *row,
+                                int32_t lane)
 {
     const void *touched[] = {c->pose.x, c->pose.y, c->pose.vx,  c->pose.vy,
                              c->radius, c->mass,   c->response, grid->sorted_x};
-    const void *own[] = {c->target_vx, c->target_vy,    c->firmness,    c->speed,   c->clearance,
-                         c->facing,    c->pose.heading, c->pose.stride, next->x,    next->y,
-                         next->vx,     next->vy,        next->heading,  next->turn, next->stride};
+    const void *own[] = {c->target_vx, c->target_vy,    c->stiffness_scale, c->speed,   c->clearance,
+                         c->facing,    c->pose.heading, c->pose.stride,     next->x,    next->y,
+                         next->vx,     next->vy,        next->heading,      next->turn, next->stride};
     const int32_t row_lanes = padded_count(row->count);
     if (lane % PAIR_LANES != 0 || lane + 2 * row_lanes >= grid->sorted) return;
     columns_prefetch(touched, COUNT_OF(touched), lane + 2 * row_lanes, PAIR_LANES);
@@ -138,10 +139,10 @@ WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, const Pose *
     prefetch(row_contacts(grid, row + 1) + (lane - row->first) / 2);
 }
 
-WIDE_INLINE void integrate_row(const PhysicsPass *pass, Row *row)
+WIDE_INLINE void integrate_row(const PhysicsPass *pass, GridRow *row)
 {
     const Columns c = pass->store->now;
-    const Pose next = pass->store->spare.pose;
+    const PoseColumns next = pass->store->spare.pose;
     Stir stir = {0};
     float step = 0;
     for (int32_t first = row->first, end = padded_count(row_end(row)); first < end; first += STRETCH) {
@@ -161,7 +162,7 @@ WIDE_INLINE void integrate_row(const PhysicsPass *pass, Row *row)
 }
 
 /* Whether steering has left anyone in the row with a mind to walk or turn. */
-WIDE_INLINE bool is_roused(const Columns *c, const Row *row)
+WIDE_INLINE bool is_roused(const Columns *c, const GridRow *row)
 {
     Mask roused = wide_mask(0);
     for (int32_t block = row->first, end = row_end(row); block < end; block += WIDE_LANES)
@@ -172,13 +173,13 @@ WIDE_INLINE bool is_roused(const Columns *c, const Row *row)
 
 void WIDE_NAME(move_row)(const PhysicsPass *pass, int32_t index)
 {
-    Row *row = &pass->grid->rows.items[index];
+    GridRow *row = &pass->grid->rows.items[index];
     Sweep sweep;
     sweep_for_contacts(&sweep, pass->grid, index);
-    int32_t rest = ROW_ASLEEP;
-    for (int32_t i = 0; i < sweep.count; i++) rest = min_int(rest, sweep.windows[i].row->rest);
+    int32_t idle_ticks = ROW_ASLEEP;
+    for (int32_t i = 0; i < sweep.count; i++) idle_ticks = min_int(idle_ticks, sweep.windows[i].row->idle_ticks);
     /* Both of a sleeping row's poses are the same, so it needs no writing. */
-    if (rest == ROW_ASLEEP && !(row_steers(&pass->schedule, index) && is_roused(&pass->store->now, row))) return;
-    sum_contacts(pass->store, row, &sweep, rest == ROW_JOLTED || pass->schedule.tick % STEER_TICKS == 0);
+    if (idle_ticks == ROW_ASLEEP && !(row_steers(&pass->schedule, index) && is_roused(&pass->store->now, row))) return;
+    sum_contacts(pass->store, row, &sweep, idle_ticks == ROW_WOKEN || pass->schedule.tick % STEER_TICKS == 0);
     integrate_row(pass, row);
 }

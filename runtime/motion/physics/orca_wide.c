@@ -101,7 +101,7 @@ WIDE_INLINE Wide sight_at(Wide speed) { return SIGHT * wide_clamp(speed * (1 / B
 void WIDE_NAME(orca_row)(const PhysicsPass *pass, int32_t index)
 {
     const Columns *c = &pass->store->now;
-    const Row *row = &pass->grid->rows.items[index];
+    const GridRow *row = &pass->grid->rows.items[index];
     Sweep sweep;
     sweep_begin(&sweep, pass->grid, index, sight_at(wide(row->fastest))[0] + row->widest, 1, false);
     for (int32_t block = row->first; block < row_end(row); block += LANES) {

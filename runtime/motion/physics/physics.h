@@ -7,7 +7,7 @@
 #include "crowd/defs/profiles.h"
 
 typedef struct PhysicsPass {
-    Store *store;
+    ColumnStore *store;
     Grid *grid;
     const Profiles *profiles;
     const Level *level;

@@ -85,7 +85,7 @@ WIDE_INLINE void decide(const Columns *c, const Steered *self, Force force, Wide
 void WIDE_NAME(social_force_row)(const PhysicsPass *pass, int32_t index)
 {
     const Columns *c = &pass->store->now;
-    const Row *row = &pass->grid->rows.items[index];
+    const GridRow *row = &pass->grid->rows.items[index];
     Sweep sweep;
     sweep_begin(&sweep, pass->grid, index, SIGHT + row->widest, 1, false);
     for (int32_t block = row->first; block < row_end(row); block += LANES) {

@@ -4,7 +4,7 @@
 
 #include "motion/steering/steering_behaviors.h"
 
-enum { SLOTS = CONTEXT_SLOTS };
+enum { SLOTS = CONTEXT_DIRECTIONS };
 
 static const float TOLERANCE = 0.1F;      /* danger by which a direction may exceed the least, and still be taken */
 static const float WALL_DANGER = 1000;    /* above that of any threat */
@@ -23,7 +23,7 @@ typedef struct Ring {
 
 static Vec2 desired_by(const Mover *mover, SteeringOutput output)
 {
-    return vec_along(mover->velocity, output.change, 1 / output.grip);
+    return vec_along(mover->velocity, output.delta_v, 1 / output.grip);
 }
 
 static void mark(Ring *ring, const Mover *mover, SteeringOutput output, bool is_threat)
@@ -112,7 +112,7 @@ static Vec2 between_slots(const Ring *ring, int32_t slot, uint32_t allowed)
 }
 
 /* Returns whether any urge wants a velocity. */
-static bool fill_ring(const SteeringPass *pass, Ring *ring, const Mover *mover, Mix *mix)
+static bool fill_ring(const SteeringPass *pass, Ring *ring, const Mover *mover, SteeringMix *mix)
 {
     bool any = false;
     for (int32_t slot = 0; slot < SLOTS; slot++)
@@ -129,7 +129,7 @@ static bool fill_ring(const SteeringPass *pass, Ring *ring, const Mover *mover, 
     return any;
 }
 
-SteeringOutput context_choose(const SteeringPass *pass, const Mover *mover, Mix *mix)
+SteeringOutput context_choose(const SteeringPass *pass, const Mover *mover, SteeringMix *mix)
 {
     Ring ring = {0};
     if (!fill_ring(pass, &ring, mover, mix)) return (SteeringOutput){0};
@@ -146,7 +146,7 @@ SteeringOutput context_choose(const SteeringPass *pass, const Mover *mover, Mix 
     return (SteeringOutput){vec_sub(vec_scale(between_slots(&ring, slot, allowed), pace), mover->velocity), 1, 0};
 }
 
-ContextMap context_map(const SteeringPass *pass, const Mover *mover, Mix *mix)
+ContextMap context_map(const SteeringPass *pass, const Mover *mover, SteeringMix *mix)
 {
     Ring ring = {0};
     ContextMap map = {0};

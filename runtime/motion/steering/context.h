@@ -6,15 +6,15 @@
 #include "motion/steering/steering_pass.h"
 
 /* Merges the urges that have a grip into one. */
-SteeringOutput context_choose(const SteeringPass *pass, const Mover *mover, Mix *mix);
+SteeringOutput context_choose(const SteeringPass *pass, const Mover *mover, SteeringMix *mix);
 
-enum { CONTEXT_SLOTS = 16 };
+enum { CONTEXT_DIRECTIONS = 16 };
 
 /* The ring that it chooses from, clockwise from +x and scaled to at most 1, for drawing. */
 typedef struct ContextMap {
-    float interest[CONTEXT_SLOTS], danger[CONTEXT_SLOTS];
+    float interest[CONTEXT_DIRECTIONS], danger[CONTEXT_DIRECTIONS];
 } ContextMap;
 
-ContextMap context_map(const SteeringPass *pass, const Mover *mover, Mix *mix);
+ContextMap context_map(const SteeringPass *pass, const Mover *mover, SteeringMix *mix);
 
 #endif

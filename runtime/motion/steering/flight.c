@@ -57,7 +57,7 @@ static Decision decide_flying(const Crowd *crowd, const Flyer *flyer, const Flig
 static void advance_to(const Flyers *flyers, int32_t *place, uint64_t key)
 {
     if (*place < 0) *place = flyers_seek(flyers, key);
-    while (*place < flyers->count && flyers->order.keys[*place] < key) ++*place;
+    while (*place < flyers->count && flyers->grid.keys[*place] < key) ++*place;
 }
 
 static const Airspace UNSEARCHED = {{-1, -1, -1}, {-1, -1, -1}, {-1, -1, -1}};
@@ -65,16 +65,16 @@ static const Airspace UNSEARCHED = {{-1, -1, -1}, {-1, -1, -1}, {-1, -1, -1}};
 /* Flyers must come in their order, though some may be skipped. */
 static void move_airspace(Airspace *airspace, const Flyers *flyers, Vec2 at)
 {
-    const FlyerOrder *order = &flyers->order;
-    const int32_t row = flyers_row(order, at.y);
-    const uint64_t reach = flyers_key(order, 0, order->origin.x + order->reach) + NEXT_STEP;
+    const FlyerGrid *grid = &flyers->grid;
+    const int32_t row = flyers_row(grid, at.y);
+    const uint64_t reach = flyers_key(grid, 0, grid->origin.x + grid->reach) + FLYER_KEY_STEP;
     for (int32_t i = 0; i < COUNT_OF(airspace->from); i++) {
-        const uint64_t own = flyers_key(order, row + i - 1, at.x);
-        const uint64_t start = flyers_key(order, row + i - 1, -INFINITY);
-        const uint64_t end = flyers_key(order, row + i - 1, INFINITY);
+        const uint64_t own = flyers_key(grid, row + i - 1, at.x);
+        const uint64_t start = flyers_key(grid, row + i - 1, -INFINITY);
+        const uint64_t end = flyers_key(grid, row + i - 1, INFINITY);
         advance_to(flyers, &airspace->from[i], own - start > reach ? own - reach : start);
         advance_to(flyers, &airspace->middle[i], own);
-        advance_to(flyers, &airspace->to[i], (end - own > reach ? own + reach : end) + NEXT_STEP);
+        advance_to(flyers, &airspace->to[i], (end - own > reach ? own + reach : end) + FLYER_KEY_STEP);
     }
 }
 
@@ -93,11 +93,11 @@ static Outlook look_about(const Crowd *crowd, int32_t index, Agent *agent, Airsp
     Outlook outlook = {mover_of(crowd, flyer->slot, pose->position, pose->velocity, pose->facing), 0, decision.result};
     outlook.mover.airborne = true;
     outlook.mover.step = STEER_TICKS * TICK_SECONDS;
-    outlook.mover.stance = agent->order.target ? STANCE_ORDERED : STANCE_FREE;
+    outlook.mover.state = agent->order.target ? MOVER_ORDERED : MOVER_ROAMING;
     outlook.mover.order = decision.preferred;
     if (flyer->reach == 0) return outlook;
     move_airspace(airspace, flyers, pose->position);
-    outlook.climb_change = WIDE_PICK(simd, flock_aloft)(&flyers->order, airspace, pose, &outlook.mover);
+    outlook.climb_change = WIDE_PICK(simd, flock_aloft)(&flyers->grid, airspace, pose, &outlook.mover);
     return outlook;
 }
 
@@ -140,7 +140,7 @@ static float choose_climb(const Skyline *skyline, const Flyer *flyer, const Flig
     const Mover *mover = &outlook->mover;
     const float steadied = 1 / max_float(mover->alignment_grip * min_float(mover->rate * mover->step, 1), 1);
     const float wished = (1 - LEVELLING) * pose->climb + outlook->climb_change * steadied +
-                         HOMING * (flyer->liked_altitude - pose->altitude);
+                         HOMING * (flyer->preferred_altitude - pose->altitude);
     const bool far_above =
         skyline_is_open(skyline, (Box){pose->position, pose->position}, max_float(flyer->low - BERTH, 0));
     const float roof = far_above ? 0 : skyline_roof(skyline, pose->position);
@@ -156,9 +156,9 @@ static float choose_climb(const Skyline *skyline, const Flyer *flyer, const Flig
 static bool is_in_open_air(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose)
 {
     const float seconds = 1.01F * STEER_TICKS * TICK_SECONDS;
-    const Box near = box_around(pose->position, flyer->radius + max_float(pose->speed, flyer->wanted_speed) * seconds);
+    const Box near = box_around(pose->position, flyer->radius + max_float(pose->speed, flyer->target_speed) * seconds);
     return skyline_is_open(skyline, near,
-                           pose->altitude + min_float(min_float(pose->climb, flyer->wanted_climb), 0) * seconds);
+                           pose->altitude + min_float(min_float(pose->climb, flyer->target_climb), 0) * seconds);
 }
 
 static void decide(const SteeringPass *pass, int32_t index, Airspace *airspace, ThrongSimd simd)
@@ -177,10 +177,10 @@ static void decide(const SteeringPass *pass, int32_t index, Airspace *airspace, 
     const float wished = vec_angle(vec(vec_dot(mover->heading, preferred), vec_cross(mover->heading, preferred)));
     const float pace = vec_length(preferred);
     const float cruising =
-        mover->stance == STANCE_FREE && flyer->min_speed > 0 ? CRUISE * (flyer->max_speed - pace) : 0;
+        mover->state == MOVER_ROAMING && flyer->min_speed > 0 ? CRUISE * (flyer->max_speed - pace) : 0;
     flyer->turn_left = turn_clear_of_walls(flyers->skyline, flyer, pose, wished);
-    flyer->wanted_speed = max_float(pace + cruising, flyer->min_speed);
-    flyer->wanted_climb = choose_climb(flyers->skyline, flyer, pose, &outlook);
+    flyer->target_speed = max_float(pace + cruising, flyer->min_speed);
+    flyer->target_climb = choose_climb(flyers->skyline, flyer, pose, &outlook);
     flyer->open_ticks = is_in_open_air(flyers->skyline, flyer, pose) ? STEER_TICKS : 0;
 }
 
@@ -193,7 +193,7 @@ void flight_decide(const SteeringPass *pass, int32_t task, ThrongSimd simd)
     int32_t due[TASK_FLYERS];
     int32_t count = 0;
     for (int32_t place = task * TASK_FLYERS; place < min_int((task + 1) * TASK_FLYERS, flyers->count); place++) {
-        due[count] = (int32_t)(uint32_t)flyers->order.keys[place];
+        due[count] = (int32_t)(uint32_t)flyers->grid.keys[place];
         count += flyers->items[due[count]].slot % STEER_TICKS == turn;
     }
     Airspace airspace = UNSEARCHED;

@@ -24,7 +24,7 @@ typedef struct Airspace {
 } Airspace;
 
 /* Fills in the mover's flocking, as for a walker. Returns the vertical part: the change of climb that it asks for. */
-typedef float FlockAloft(const FlyerOrder *order, const Airspace *airspace, const FlightPose *pose, Mover *mover);
+typedef float FlockAloft(const FlyerGrid *grid, const Airspace *airspace, const FlightPose *pose, Mover *mover);
 WIDE_DECLARE(FlockAloft, flock_aloft);
 
 #endif

@@ -50,7 +50,7 @@ static FlightPose fly(const Skyline *skyline, Flyer *flyer, const FlightPose *po
     const float turn = flyer->turn_left * min_float(flyer->response, MOST_RESPONSE);
     FlightPose next = {
         .turn = eased(pose->turn, clamp_float(turn, -flyer->turn_rate, flyer->turn_rate), ROLL_EASING),
-        .speed = eased(pose->speed, flyer->wanted_speed, closing),
+        .speed = eased(pose->speed, flyer->target_speed, closing),
     };
     flyer->turn_left -= next.turn * TICK_SECONDS;
     next.facing = turned_slightly(pose->facing, next.turn * TICK_SECONDS);
@@ -58,7 +58,7 @@ static FlightPose fly(const Skyline *skyline, Flyer *flyer, const FlightPose *po
 
     const float floor =
         flyer->open_ticks > 0 ? flyer->low : max_float(skyline_roof(skyline, next.position), flyer->low);
-    const float altitude = pose->altitude + eased(pose->climb, flyer->wanted_climb, closing) * TICK_SECONDS;
+    const float altitude = pose->altitude + eased(pose->climb, flyer->target_climb, closing) * TICK_SECONDS;
     next.altitude = clamp_float(altitude, min_float(floor, pose->altitude), max_float(flyer->high, pose->altitude));
     next.climb = (next.altitude - pose->altitude) * THRONG_TICKS_PER_SECOND;
     const float effort = 1 + EFFORT * clamp_float(next.climb / flyer->climb_rate, -1, 1);

@@ -43,13 +43,12 @@ WIDE_INLINE Mask of_kinds(const Profiles *profiles, const Behavior *behavior, Wi
     return listed;
 }
 
-WIDE_INLINE void add_candidates(AloftSums *to, const FlockRule *rule, const FlyerOrder *order, int32_t first,
-                                int32_t end, float weight, const FlightPose *pose)
+WIDE_INLINE void add_candidates(AloftSums *to, const FlockRule *rule, const FlyerGrid *grid, int32_t first, int32_t end,
+                                float weight, const FlightPose *pose)
 {
-    const Triple offset = {wide_load(order->x + first) - pose->position.x,
-                           wide_load(order->y + first) - pose->position.y,
-                           wide_load(order->z + first) - pose->altitude};
-    const Triple velocity = {wide_load(order->vx + first), wide_load(order->vy + first), wide_load(order->vz + first)};
+    const Triple offset = {wide_load(grid->x + first) - pose->position.x, wide_load(grid->y + first) - pose->position.y,
+                           wide_load(grid->z + first) - pose->altitude};
+    const Triple velocity = {wide_load(grid->vx + first), wide_load(grid->vy + first), wide_load(grid->vz + first)};
     const Wide squared = offset.x * offset.x + offset.y * offset.y + offset.z * offset.z;
     const Mask apart = wide_mask(lanes_before(first, end)) & wide_above(squared, wide(1e-12F));
     const Wide ahead = offset.x * pose->facing.x + offset.y * pose->facing.y;
@@ -58,7 +57,7 @@ WIDE_INLINE void add_candidates(AloftSums *to, const FlockRule *rule, const Flye
         counts[i] = apart & wide_below(squared, wide(rule->radii[i] * rule->radii[i]));
         if (rule->narrow) counts[i] &= wide_above(ahead * wide_abs(ahead), squared * rule->views[i]);
         if (rule->choosy)
-            counts[i] &= of_kinds(order->profiles, rule->steering->by_type[i], wide_load(order->kind + first));
+            counts[i] &= of_kinds(grid->profiles, rule->steering->by_type[i], wide_load(grid->kind + first));
     }
     const Wide aligns = wide_only(counts[ALIGNMENT], wide(weight));
     const Wide coheres = wide_only(counts[COHESION], wide(weight));
@@ -69,23 +68,23 @@ WIDE_INLINE void add_candidates(AloftSums *to, const FlockRule *rule, const Flye
     to->cohering += coheres;
 }
 
-WIDE_INLINE void add_sample(AloftSums *to, const FlockRule *rule, const FlyerOrder *order, int32_t first, int32_t end,
+WIDE_INLINE void add_sample(AloftSums *to, const FlockRule *rule, const FlyerGrid *grid, int32_t first, int32_t end,
                             const FlightPose *pose)
 {
     const int32_t skipped = max_int(end - first - LANES, 0);
-    if (first < end) add_candidates(to, rule, order, first + skipped / 2, end, 1 + (float)skipped / LANES, pose);
+    if (first < end) add_candidates(to, rule, grid, first + skipped / 2, end, 1 + (float)skipped / LANES, pose);
 }
 
-float WIDE_NAME(flock_aloft)(const FlyerOrder *order, const Airspace *airspace, const FlightPose *pose, Mover *mover)
+float WIDE_NAME(flock_aloft)(const FlyerGrid *grid, const Airspace *airspace, const FlightPose *pose, Mover *mover)
 {
     const FlockRule rule = flock_rule(mover->steering);
     AloftSums sums = {0};
     for (int32_t row = 0; row < COUNT_OF(airspace->from); row++) {
         const int32_t from = max_int(airspace->from[row], airspace->middle[row] - MOST_BESIDE);
         const int32_t to = min_int(airspace->to[row], airspace->middle[row] + MOST_BESIDE);
-        for (int32_t first = from; first < to; first += LANES) add_candidates(&sums, &rule, order, first, to, 1, pose);
-        add_sample(&sums, &rule, order, airspace->from[row], from, pose);
-        add_sample(&sums, &rule, order, to, airspace->to[row], pose);
+        for (int32_t first = from; first < to; first += LANES) add_candidates(&sums, &rule, grid, first, to, 1, pose);
+        add_sample(&sums, &rule, grid, airspace->from[row], from, pose);
+        add_sample(&sums, &rule, grid, to, airspace->to[row], pose);
     }
 
     const Vec3 velocity = {pose->velocity.x, pose->velocity.y, pose->climb};
@@ -94,7 +93,7 @@ float WIDE_NAME(flock_aloft)(const FlyerOrder *order, const Airspace *airspace, 
     const float mates = max_float(sum_lanes(sums.cohering), 1);
     const float accord =
         min_float(vec3_length(way) / (AGREED * (sum_lanes(sums.aligned) + 1) * vec3_length(velocity) + 1e-9F), 1);
-    const Vec3 changes[FLOCKING_BEHAVIORS] = {
+    const Vec3 delta_vs[FLOCKING_BEHAVIORS] = {
         [SEPARATION] =
             vec3_scale(crowding, mover->speed * MOST_SEPARATION / max_float(vec3_length(crowding), MOST_SEPARATION)),
         [ALIGNMENT] =
@@ -103,11 +102,11 @@ float WIDE_NAME(flock_aloft)(const FlyerOrder *order, const Airspace *airspace, 
     };
     float climb = 0;
     for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
-        const float weight = rule.weights[i] * (mover->stance == STANCE_ORDERED ? UNDER_ORDER : FREE_GAINS[i]);
-        const Vec3 change = vec3_scale(changes[i], weight);
+        const float weight = rule.weights[i] * (mover->state == MOVER_ORDERED ? UNDER_ORDER : FREE_GAINS[i]);
+        const Vec3 delta_v = vec3_scale(delta_vs[i], weight);
         if (i == ALIGNMENT) mover->alignment_grip = weight;
-        mover->flock[i] = vec(change.x, change.y);
-        climb += change.z;
+        mover->flock[i] = vec(delta_v.x, delta_v.y);
+        climb += delta_v.z;
     }
     return climb;
 }

@@ -53,7 +53,7 @@ typedef struct FlockSums {
 } FlockSums;
 
 typedef struct FlockOutputs {
-    Pair changes[FLOCKING_BEHAVIORS];
+    Pair delta_vs[FLOCKING_BEHAVIORS];
     Wide grip; /* alignment's */
 } FlockOutputs;
 
@@ -116,7 +116,7 @@ WIDE_INLINE Apart flock_join(FlockSums *to, const Flockers *self, const FlockRul
                              int32_t other, Care care)
 {
     const uint32_t heeded = care >= CARE_KINDS ? flock_heeds(rule, crowd, other) : FLOCKING_BITS;
-    const Pose *pose = &crowd->store.now.pose;
+    const PoseColumns *pose = &crowd->store.now.pose;
     const Pair offset = {pose->x[other] - self->position.x, pose->y[other] - self->position.y};
     const Pair velocity = {wide(pose->vx[other]), wide(pose->vy[other])};
     const Wide squared = pair_dot(offset, offset);
@@ -200,14 +200,14 @@ WIDE_INLINE FlockOutputs flock_outputs(const Flockers *self, const FlockRule *ru
         wide(0)};
     for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
         const Wide weight = wide_pick(self->ordered, wide(UNDER_ORDER), wide(FREE_GAINS[i])) * rule->weights[i];
-        outputs.changes[i] = pair_scale(outputs.changes[i], weight);
+        outputs.delta_vs[i] = pair_scale(outputs.delta_vs[i], weight);
         if (i == ALIGNMENT) outputs.grip = wide_only(aligns, weight);
     }
     if (!wide_any(self->ordered)) return outputs;
     const Wide per_pace = 1 / (self->pace * self->pace + 1e-9F);
     for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
-        const Wide excess = wide_positive(-pair_dot(outputs.changes[i], self->order) * per_pace - MOST_BRAKING);
-        outputs.changes[i] = pair_add(outputs.changes[i], pair_scale(self->order, excess));
+        const Wide excess = wide_positive(-pair_dot(outputs.delta_vs[i], self->order) * per_pace - MOST_BRAKING);
+        outputs.delta_vs[i] = pair_add(outputs.delta_vs[i], pair_scale(self->order, excess));
     }
     return outputs;
 }

@@ -5,15 +5,15 @@
 
 static SteeringOutput add_share(SteeringOutput sum, SteeringOutput output, float share)
 {
-    return (SteeringOutput){vec_along(sum.change, output.change, share), sum.grip + output.grip * share, 0};
+    return (SteeringOutput){vec_along(sum.delta_v, output.delta_v, share), sum.grip + output.grip * share, 0};
 }
 
 /* Each in turn takes what it can of the force that those before it have left. */
-static void ration(const Mover *mover, Mix *mix)
+static void ration(const Mover *mover, SteeringMix *mix)
 {
-    float left = mover->most_change;
+    float left = mover->most_delta_v;
     for (int32_t i = 0; i < mover->steering->count; i++) {
-        const float wanted = vec_length(mix->outputs[i].change);
+        const float wanted = vec_length(mix->outputs[i].delta_v);
         mix->shares[i] = wanted > left ? left / wanted : 1;
         left = max_float(left - wanted, 0);
     }
@@ -23,15 +23,15 @@ static void ration(const Mover *mover, Mix *mix)
 static float grip_of_standing(const Crowd *crowd, const Mover *mover, float others_grip)
 {
     if (mover->airborne || is_pushed(&crowd->pushes, mover->slot)) return 0;
-    if (mover->stance == STANCE_HOLDING) return max_float(1 - 2 * others_grip, 0);
+    if (mover->state == MOVER_HOLDING) return max_float(1 - 2 * others_grip, 0);
     return others_grip > 0 ? 0 : 1;
 }
 
 /* Returns whether any but the order asks for anything. */
-static bool gather_outputs(const SteeringPass *pass, const Mover *mover, Mix *mix)
+static bool gather_outputs(const SteeringPass *pass, const Mover *mover, SteeringMix *mix)
 {
     const Steering *steering = mover->steering;
-    const uint32_t heeded = mover->stance == STANCE_HOLDING ? URGENT_BITS : ~(uint32_t)BEHAVIOR_BIT(ORDER);
+    const uint32_t heeded = mover->state == MOVER_HOLDING ? URGENT_BITS : ~(uint32_t)BEHAVIOR_BIT(ORDER);
     int32_t order = 0;
     float grip = 0;
     bool any = false;
@@ -43,9 +43,9 @@ static bool gather_outputs(const SteeringPass *pass, const Mover *mover, Mix *mi
         mix->outputs[i] = output;
         mix->shares[i] = 1;
         grip += output.grip;
-        any |= output.grip > 0 || !vec_is_zero(output.change);
+        any |= output.grip > 0 || !vec_is_zero(output.delta_v);
     }
-    const bool ordered = mover->stance == STANCE_ORDERED;
+    const bool ordered = mover->state == MOVER_ORDERED;
     grip = ordered ? steering->behaviors[order].weight : grip_of_standing(pass->crowd, mover, grip);
     mix->outputs[order] = (SteeringOutput){vec_scale(vec_sub(mover->order, mover->velocity), grip), grip, 0};
     return any;
@@ -67,12 +67,12 @@ static Vec2 keep_to_areas(const Crowd *crowd, const Mover *mover, Vec2 preferred
     return preferred;
 }
 
-Vec2 steer_mix(const SteeringPass *pass, const Mover *mover, Mix *out_mix)
+Vec2 steer_mix(const SteeringPass *pass, const Mover *mover, SteeringMix *out_mix)
 {
-    Mix own;
-    Mix *mix = out_mix ? out_mix : &own;
+    SteeringMix own;
+    SteeringMix *mix = out_mix ? out_mix : &own;
     const Steering *steering = mover->steering;
-    if (!gather_outputs(pass, mover, mix) && mover->stance == STANCE_HOLDING && !mover->airborne) return mover->order;
+    if (!gather_outputs(pass, mover, mix) && mover->state == MOVER_HOLDING && !mover->airborne) return mover->order;
 
     const bool by_context = steering->mixer == THRONG_MIXER_CONTEXT;
     if (steering->mixer == THRONG_MIXER_PRIORITY) ration(mover, mix);
@@ -82,8 +82,8 @@ Vec2 steer_mix(const SteeringPass *pass, const Mover *mover, Mix *out_mix)
 
     /* To close more than the whole gap before the next decision would be to overshoot, and shake. */
     const float steadied = 1 / max_float(sum.grip * min_float(mover->rate * mover->step, 1), 1);
-    const Vec2 change = vec_limit(vec_scale(sum.change, steadied), mover->most_change);
-    const Vec2 preferred = vec_limit(vec_add(mover->velocity, change), mover->speed);
-    const bool minds_areas = is_confined(mover->profile) && mover->stance != STANCE_ORDERED && !mover->airborne;
+    const Vec2 delta_v = vec_limit(vec_scale(sum.delta_v, steadied), mover->most_delta_v);
+    const Vec2 preferred = vec_limit(vec_add(mover->velocity, delta_v), mover->speed);
+    const bool minds_areas = is_confined(mover->profile) && mover->state != MOVER_ORDERED && !mover->airborne;
     return minds_areas ? keep_to_areas(pass->crowd, mover, preferred) : preferred;
 }

@@ -6,6 +6,6 @@
 #include "motion/steering/steering_pass.h"
 
 /* `out_mix` may be NULL. */
-Vec2 steer_mix(const SteeringPass *pass, const Mover *mover, Mix *out_mix);
+Vec2 steer_mix(const SteeringPass *pass, const Mover *mover, SteeringMix *out_mix);
 
 #endif

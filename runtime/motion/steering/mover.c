@@ -17,12 +17,12 @@ Inertia inertia_of(const Crowd *crowd, int32_t slot)
                      draw(crowd, slot, traits->max_force, 1, agent->numbers[THRONG_TRAIT_ACCELERATION])};
 }
 
-Stance stance_of(const Crowd *crowd, int32_t slot)
+MoverState mover_state(const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
-    if (crowd->tiers.frozen[agent->tier]) return STANCE_FROZEN;
-    if (order_is_walking(&agent->order) && !order_holds_place(&agent->order)) return STANCE_ORDERED;
-    return agent_roams(crowd, slot) ? STANCE_FREE : STANCE_HOLDING;
+    if (crowd->tiers.frozen[agent->tier]) return MOVER_FROZEN;
+    if (order_is_walking(&agent->order) && !order_holds_place(&agent->order)) return MOVER_ORDERED;
+    return agent_roams(crowd, slot) ? MOVER_ROAMING : MOVER_HOLDING;
 }
 
 Mover mover_of(const Crowd *crowd, int32_t slot, Vec2 position, Vec2 velocity, Vec2 heading)
@@ -38,7 +38,7 @@ Mover mover_of(const Crowd *crowd, int32_t slot, Vec2 position, Vec2 velocity, V
         .slot = slot,
         .profile = agent->profile,
         .steering = steering ? steering : &NO_STEERING,
-        .stance = stance_of(crowd, slot),
+        .state = mover_state(crowd, slot),
         .position = position,
         .velocity = velocity,
         .heading = heading,
@@ -47,7 +47,7 @@ Mover mover_of(const Crowd *crowd, int32_t slot, Vec2 position, Vec2 velocity, V
         .rate = rate,
         .step = (float)crowd->tiers.mid_ticks * TICK_SECONDS,
         .mass = inertia.mass,
-        .most_change = inertia.max_force / (inertia.mass * rate),
+        .most_delta_v = inertia.max_force / (inertia.mass * rate),
     };
 }
 

@@ -7,18 +7,18 @@
 
 #include "crowd/store/crowd.h"
 
-typedef enum Stance {
-    STANCE_HOLDING, /* stands, or is about to, at the end of an order: only URGENT_BITS move it */
-    STANCE_FROZEN,
-    STANCE_ORDERED,
-    STANCE_FREE
-} Stance;
+typedef enum MoverState {
+    MOVER_HOLDING, /* stands, or is about to, at the end of an order: only URGENT_BITS move it */
+    MOVER_FROZEN,
+    MOVER_ORDERED,
+    MOVER_ROAMING
+} MoverState;
 
 typedef struct Mover {
     int32_t slot;
     const Profile *profile;
     const Steering *steering; /* never NULL */
-    Stance stance;
+    MoverState state;
     bool airborne; /* it passes over walls, and never stands */
     Vec2 position, velocity;
     Vec2 heading; /* a unit vector */
@@ -26,7 +26,7 @@ typedef struct Mover {
     float rate; /* 1/s */
     float step; /* s: the longest between two decisions */
     float mass;
-    float most_change;
+    float most_delta_v;
     Vec2 order;                     /* what its order alone would wish */
     Vec2 flock[FLOCKING_BEHAVIORS]; /* weighted changes */
     float alignment_grip;           /* see Urge */
@@ -34,7 +34,7 @@ typedef struct Mover {
 
 /* What one behaviour asks for. One that wants a velocity asks for `grip` times the gap to it; a bare push has none. */
 typedef struct SteeringOutput {
-    Vec2 change;
+    Vec2 delta_v;
     float grip;
     float range; /* m to where it leads, or 0 if it leads on and on */
 } SteeringOutput;
@@ -46,24 +46,20 @@ typedef struct Inertia {
 static inline bool is_confined(const Profile *profile) { return mask_bars_ground(&profile->mask); }
 
 Inertia inertia_of(const Crowd *crowd, int32_t slot);
-Stance stance_of(const Crowd *crowd, int32_t slot);
+MoverState mover_state(const Crowd *crowd, int32_t slot);
 
 /* The caller adds `order`, `flock` and `alignment_grip`. */
 Mover mover_of(const Crowd *crowd, int32_t slot, Vec2 position, Vec2 velocity, Vec2 heading);
 /* The same, for an agent in the columns. */
 Mover mover_at_index(const Crowd *crowd, int32_t lane);
 
-/* Fills in the flocking of one agent in the columns, whose `order` is set, without waiting for the pass. */
-typedef void FlockAlone(const Crowd *crowd, Mover *mover);
-WIDE_DECLARE(FlockAlone, flock_alone);
-
 /* m/s: anyone slower goes by the way they face. */
 #define HEADING_SPEED 0.05F
 
 /* By the index of the behaviour in the steering. */
-typedef struct Mix {
+typedef struct SteeringMix {
     SteeringOutput outputs[THRONG_BEHAVIOR_COUNT];
     float shares[THRONG_BEHAVIOR_COUNT]; /* of each urge that the mixer keeps */
-} Mix;
+} SteeringMix;
 
 #endif

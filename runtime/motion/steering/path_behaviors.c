@@ -175,7 +175,7 @@ static void hold_flows(SteeringState *state, const Crowd *crowd, Fields *fields)
     }
 }
 
-void steering_admit(SteeringState *state, const Crowd *crowd, Fields *fields)
+void steering_prepare(SteeringState *state, const Crowd *crowd, Fields *fields)
 {
     if (crowd->profiles.steered == 0 && state->uses == 0) return;
     bool outdated = false;

@@ -22,15 +22,15 @@ typedef struct Neighborhood {
 } Neighborhood;
 
 /* Someone who is free, and waits for nothing, needs no aim until the next order or change of traits. */
-static Stance look_up_stance(const SteeringPass *pass, int32_t row, int32_t lane)
+static MoverState look_up_stance(const SteeringPass *pass, int32_t row, int32_t lane)
 {
     const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
     const Agent *agent = &crowd->agents[c->slot[lane]];
-    const Stance stance = stance_of(crowd, c->slot[lane]);
+    const MoverState state = mover_state(crowd, c->slot[lane]);
     const bool waits = agent->order.has_spot || agent->gaze != GAZE_NONE || agent->wake_tick || agent->result;
-    if (stance == STANCE_FREE && !waits && row_has_turn(&pass->schedule, row)) c->guide[lane] = GUIDE_ROAMING;
-    return stance;
+    if (state == MOVER_ROAMING && !waits && row_has_turn(&pass->schedule, row)) c->mode[lane] = MODE_ROAMING;
+    return state;
 }
 
 WIDE_INLINE void sort_lane(const SteeringPass *pass, Lanes *lanes, int32_t row, int32_t block, uint32_t index)
@@ -38,25 +38,25 @@ WIDE_INLINE void sort_lane(const SteeringPass *pass, Lanes *lanes, int32_t row, 
     const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
     const int32_t lane = block + (int32_t)index;
-    const int32_t guide = c->guide[lane];
+    const int32_t mode = c->mode[lane];
     const Profile *profile = crowd->profiles.by_id.items[c->profile[lane]];
     const Traits *traits = &profile->traits;
     const Steering *steering = lanes->steerings[index] = traits->steering;
     uint32_t uses = steering ? steering->uses & ~(uint32_t)BEHAVIOR_BIT(FACE) : 0;
     if (is_pushed(&crowd->pushes, c->slot[lane])) uses |= BEHAVIOR_BIT(PUSH);
-    if (uses == 0 || (guide < GUIDE_ORDER && guide != GUIDE_ROAMING)) return;
+    if (uses == 0 || (mode < MODE_ORDER && mode != MODE_ROAMING)) return;
 
-    Stance stance = guide == GUIDE_ROAMING ? STANCE_FREE : STANCE_ORDERED;
-    if (guide == GUIDE_ORDER) stance = look_up_stance(pass, row, lane);
-    if (stance == STANCE_HOLDING) uses &= URGENT_BITS;
-    if (uses == 0 || stance == STANCE_FROZEN) return;
+    MoverState state = mode == MODE_ROAMING ? MOVER_ROAMING : MOVER_ORDERED;
+    if (mode == MODE_ORDER) state = look_up_stance(pass, row, lane);
+    if (state == MOVER_HOLDING) uses &= URGENT_BITS;
+    if (uses == 0 || state == MOVER_FROZEN) return;
     const uint32_t bit = 1U << index;
     if (uses & FLOCKING_BITS) lanes->flocking |= bit;
     if (uses & ~(uint32_t)FLOCKING_BITS || steering->mixer != THRONG_MIXER_WEIGHTED) lanes->mixed |= bit;
-    if (stance == STANCE_ORDERED) lanes->ordered |= bit;
+    if (state == MOVER_ORDERED) lanes->ordered |= bit;
     else if (is_confined(profile)) lanes->mixed |= bit;
     if (traits->mass.high > 0 || traits->max_force.high > 0) lanes->hefty |= bit;
-    if (guide == GUIDE_ROAMING) lanes->unaimed |= bit;
+    if (mode == MODE_ROAMING) lanes->unaimed |= bit;
 }
 
 /* A large flock is mostly blocks of one profile that all roam, and one lane then speaks for the rest. */
@@ -67,7 +67,7 @@ WIDE_INLINE void sort_lanes(const SteeringPass *pass, Lanes *lanes, int32_t row,
     const uint32_t all = (1U << (uint32_t)LANES) - 1;
     int32_t unlike = crowd->pushes.pushed | (due != all);
     for (int32_t lane = block; lane < block + LANES; lane++)
-        unlike |= (c->profile[lane] ^ c->profile[block]) | (c->guide[lane] ^ GUIDE_ROAMING);
+        unlike |= (c->profile[lane] ^ c->profile[block]) | (c->mode[lane] ^ MODE_ROAMING);
     lanes->flocking = lanes->mixed = lanes->ordered = lanes->hefty = lanes->unaimed = 0;
     for (uint32_t left = unlike ? due : 1; left; left &= left - 1)
         sort_lane(pass, lanes, row, block, (uint32_t)__builtin_ctz(left));
@@ -122,7 +122,7 @@ WIDE_INLINE FlockOutputs flock_block(const Crowd *crowd, int32_t block, const La
         const FlockOutputs outputs = flock_outputs(self, &near->rule, &sums);
         const Mask mask = wide_mask(alike);
         for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++)
-            all.changes[i] = pair_pick(mask, outputs.changes[i], all.changes[i]);
+            all.delta_vs[i] = pair_pick(mask, outputs.delta_vs[i], all.delta_vs[i]);
         all.grip = wide_pick(mask, outputs.grip, all.grip);
     }
     return all;
@@ -132,24 +132,24 @@ WIDE_INLINE FlockOutputs flock_block(const Crowd *crowd, int32_t block, const La
 WIDE_INLINE Pair sum_flocking(const Crowd *crowd, int32_t block, const Lanes *lanes, const Flockers *self,
                               const FlockOutputs *outputs, Pair aims)
 {
-    Wide most_change = wide_max(self->speed, wide(0.5F));
+    Wide most_delta_v = wide_max(self->speed, wide(0.5F));
     for (uint32_t hefty = lanes->hefty & ~lanes->mixed; hefty; hefty &= hefty - 1) {
-        const float own = mover_at_index(crowd, block + __builtin_ctz(hefty)).most_change;
-        most_change = wide_pick(wide_mask(hefty & -hefty), wide(own), most_change);
+        const float own = mover_at_index(crowd, block + __builtin_ctz(hefty)).most_delta_v;
+        most_delta_v = wide_pick(wide_mask(hefty & -hefty), wide(own), most_delta_v);
     }
     const Mask obeys = self->ordered | ~wide_above(outputs->grip, wide(0));
-    Pair change = pair_only(obeys, pair_sub(aims, self->velocity));
-    for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) change = pair_add(change, outputs->changes[i]);
+    Pair delta_v = pair_only(obeys, pair_sub(aims, self->velocity));
+    for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) delta_v = pair_add(delta_v, outputs->delta_vs[i]);
     const Wide grip = outputs->grip + wide_only(obeys, wide(1));
     const Wide closed = wide_min(wide_load(crowd->store.now.response + block) * (float)crowd->tiers.mid_ticks, wide(1));
-    change = pair_limit(pair_scale(change, 1 / wide_max(grip * closed, wide(1))), most_change);
-    return pair_limit(pair_add(self->velocity, change), self->pace);
+    delta_v = pair_limit(pair_scale(delta_v, 1 / wide_max(grip * closed, wide(1))), most_delta_v);
+    return pair_limit(pair_add(self->velocity, delta_v), self->pace);
 }
 
 WIDE_INLINE void hand_over(Mover *mover, const FlockOutputs *outputs, int32_t index)
 {
     for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++)
-        mover->flock[i] = vec(outputs->changes[i].x[index], outputs->changes[i].y[index]);
+        mover->flock[i] = vec(outputs->delta_vs[i].x[index], outputs->delta_vs[i].y[index]);
     mover->alignment_grip = outputs->grip[index];
 }
 
@@ -189,7 +189,7 @@ WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t inde
 void WIDE_NAME(steer_row)(const SteeringPass *pass, int32_t index)
 {
     const Crowd *crowd = pass->crowd;
-    const Row *row = &crowd->grid.rows.items[index];
+    const GridRow *row = &crowd->grid.rows.items[index];
     Neighborhood near;
     near.row = index;
     near.reach = 0;
@@ -222,7 +222,7 @@ static bool add_neighbor(void *context, int32_t other)
 void WIDE_NAME(flock_alone)(const Crowd *crowd, Mover *mover)
 {
     if (!(mover->steering->uses & FLOCKING_BITS)) return;
-    const Lanes lanes = {.flocking = 1, .ordered = mover->stance == STANCE_ORDERED};
+    const Lanes lanes = {.flocking = 1, .ordered = mover->state == MOVER_ORDERED};
     const Pair aims = {wide(mover->order.x), wide(mover->order.y)};
     Lookout lookout = {crowd, load_flockers(&crowd->store.now, crowd->entries[mover->slot], &lanes, aims),
                        .rule = flock_rule(mover->steering)};

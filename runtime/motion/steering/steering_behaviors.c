@@ -76,7 +76,7 @@ bool find_behavior_target(const Crowd *crowd, const Mover *mover, const Behavior
 
 static SteeringOutput scaled(SteeringOutput output, float scale)
 {
-    return (SteeringOutput){vec_scale(output.change, scale), output.grip * scale, output.range};
+    return (SteeringOutput){vec_scale(output.delta_v, scale), output.grip * scale, output.range};
 }
 
 SteeringOutput behavior_output(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
@@ -89,7 +89,7 @@ SteeringOutput behavior_output(const SteeringPass *pass, const Mover *mover, con
         return (SteeringOutput){mover->flock[type], type == THRONG_BEHAVIOR_ALIGNMENT ? mover->alignment_grip : 0, 0};
     if (type == THRONG_BEHAVIOR_PUSH)
         return (SteeringOutput){
-            .change = vec_scale(push_on(&crowd->pushes, mover->slot), weight / (mover->mass * mover->rate))};
+            .delta_v = vec_scale(push_on(&crowd->pushes, mover->slot), weight / (mover->mass * mover->rate))};
     if (type == THRONG_BEHAVIOR_MATCH_VELOCITY && behavior->target.type == PLACE_NONE && !vec_is_zero(behavior->vector))
         return scaled(steer_for_velocity(mover, behavior->vector), weight);
     if (ALONE[type]) return scaled(ALONE[type](pass, mover, behavior), weight);
@@ -105,7 +105,7 @@ void face_row(const SteeringPass *pass, int32_t index)
 {
     const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
-    const Row *row = &crowd->grid.rows.items[index];
+    const GridRow *row = &crowd->grid.rows.items[index];
     for (int32_t lane = row->first; lane < row_end(row); lane++) {
         if (!(due_lanes(&pass->schedule, index, lane) >> (uint32_t)lane % LANES & 1U)) continue;
         const Steering *steering = crowd->profiles.by_id.items[c->profile[lane]]->traits.steering;

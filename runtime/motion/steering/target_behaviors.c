@@ -32,7 +32,7 @@ SteeringOutput steer_to_rest(const Mover *mover, Vec2 point, Vec2 drift, float s
     const float distance = vec_length(offset);
     /* However small the radius and however heavy the mover, it brakes in time. */
     const float closing = max_float(vec_dot(vec_sub(mover->velocity, drift), way), 0);
-    const float stopping = closing * (mover->step + (1 + closing / (2 * mover->most_change)) / mover->rate);
+    const float stopping = closing * (mover->step + (1 + closing / (2 * mover->most_delta_v)) / mover->rate);
     const float safe = max_float(distance - stopping, 0) * min_float(mover->rate, 0.5F / mover->step);
     const float pace = min_float(mover->speed * min_float(distance / max_float(slowing, 1e-6F), 1), safe);
     SteeringOutput output = steer_for_velocity(mover, vec_along(drift, way, pace));

@@ -44,7 +44,7 @@ SteeringOutput steer_avoid_obstacles(const SteeringPass *pass, const Mover *move
     /* The more squarely it comes at the wall, the more it is turned aside as well as held off. */
     const float squareness = max_float(-vec_dot(normal, mover->heading), 0);
     const Vec2 push = vec_unit(vec_along(normal, glance_off(normal, mover->heading), squareness));
-    return (SteeringOutput){.change = vec_scale(push, WHISKER_GAIN * mover->speed * deepest)};
+    return (SteeringOutput){.delta_v = vec_scale(push, WHISKER_GAIN * mover->speed * deepest)};
 }
 
 SteeringOutput steer_follow_wall(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)

@@ -19,7 +19,7 @@ static void write_position(const Crowd *crowd, int32_t slot, double *xy)
     const Vec2 at = crowd_position(crowd, slot);
     xy[0] = units_x_out(&crowd->units, at.x);
     xy[1] = units_y_out(&crowd->units, at.y);
-    if (crowd_in_columns(crowd, slot) && crowd->store.now.guide[crowd->entries[slot]] == GUIDE_BODY)
+    if (crowd_in_columns(crowd, slot) && crowd->store.now.mode[crowd->entries[slot]] == MODE_BODY)
         body_read_exactly(crowd, slot, xy);
 }
 
@@ -43,7 +43,7 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
     const Motion motion = crowd_motion(crowd, slot);
     double xy[2];
     write_position(crowd, slot, xy);
-    const FlightPose *aloft = crowd_is_flying(crowd, slot) ? pose_at(&crowd->flyers, crowd->entries[slot]) : NULL;
+    const FlightPose *aloft = crowd_is_flying(crowd, slot) ? flyer_pose_at(&crowd->flyers, crowd->entries[slot]) : NULL;
     const ThrongAgentInfo filled = {
         .z = aloft ? units_length_out(&crowd->units, aloft->altitude) : 0,
         .vz = aloft ? units_length_out(&crowd->units, aloft->climb) : 0,

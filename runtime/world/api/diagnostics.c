@@ -28,7 +28,7 @@ static bool count_neighbor(void *context, int32_t lane)
     reading->neighbors += apart < NEAR;
     reading->touching += apart < TOUCHING;
     /* Those who have just come from the background are still easing apart. */
-    if (min_float(c->firmness[lane], c->firmness[around->lane]) >= 1)
+    if (min_float(c->stiffness_scale[lane], c->stiffness_scale[around->lane]) >= 1)
         reading->overlap = max_float(reading->overlap, 1 - apart);
     return reading->neighbors < MOST_NEIGHBORS;
 }
@@ -126,7 +126,7 @@ static bool is_running(const Crowd *crowd, const Spawner *spawner)
 {
     return spawner->enabled && spawner->progress.age > spawner->after_ticks &&
            (!spawner->district || district_is_loaded(crowd->things, spawner->district)) &&
-           (spawner->tier != THRONG_TIER_HERO || tiers_hero_room(crowd) > 0);
+           (spawner->tier != THRONG_TIER_HERO || tiers_hero_vacancies(crowd) > 0);
 }
 
 ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, ThrongSpawnerInfo *info)

@@ -82,14 +82,14 @@ ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongFor
     *out_count = 0;
     Mover mover;
     if (find_mover(world, slot, &mover)) {
-        Mix mix;
+        SteeringMix mix;
         const SteeringPass pass = world_steering_pass(world);
         total = force_out(crowd, &mover, 0, vec_sub(steer_mix(&pass, &mover, &mix), mover.velocity), 1);
         for (int32_t i = 0; i < mover.steering->count && *out_count < capacity; i++) {
             const ThrongBehavior type = mover.steering->behaviors[i].type;
             if (type == THRONG_BEHAVIOR_ORDER && !order_is_walking(&crowd->agents[slot].order)) continue;
             if (type == THRONG_BEHAVIOR_PUSH && !is_pushed(&crowd->pushes, slot)) continue;
-            out_forces[(*out_count)++] = force_out(crowd, &mover, type, mix.outputs[i].change, mix.shares[i]);
+            out_forces[(*out_count)++] = force_out(crowd, &mover, type, mix.outputs[i].delta_v, mix.shares[i]);
         }
     }
     if (out_total) memcpy(out_total, (const double[]){total.x, total.y}, 2 * sizeof(double));

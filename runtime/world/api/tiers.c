@@ -61,7 +61,7 @@ void tier_rules_apply(ThrongWorld *world, const TierRules *rules)
 ThrongStatus check_hero_room(ThrongWorld *world, int32_t more)
 {
     const Tiers *tiers = &world->crowd.tiers;
-    if (more <= tiers_hero_room(&world->crowd)) return THRONG_OK;
+    if (more <= tiers_hero_vacancies(&world->crowd)) return THRONG_OK;
     return FAIL(&world->error, THRONG_ERROR_LIMIT,
                 "there are %d heroes already, and %d more would pass tiers.max_hero = %d",
                 tiers->counts[THRONG_TIER_HERO], more, tiers->max_hero);

@@ -2,6 +2,7 @@
 
 #include "motion/following/walking.h"
 #include "motion/steering/flight.h"
+#include "motion/steering/steering.h"
 #include "world/step/world.h"
 
 /* Aiming takes notes in the agent's record and its journey, so it gets a copy of one, and the other is put back. */
@@ -29,11 +30,11 @@ bool find_mover(ThrongWorld *world, int32_t slot, Mover *out_mover)
 {
     Crowd *crowd = &world->crowd;
     if (crowd_is_flying(crowd, slot)) {
-        if (crowd->flyers.order.stale) flyers_sort(&crowd->flyers, &crowd->profiles, level_bounds(crowd->level));
+        if (crowd->flyers.grid.stale) flyers_sort(&crowd->flyers, &crowd->profiles, level_bounds(crowd->level));
         *out_mover = mover_in_flight(crowd, slot, world->simd);
         return true;
     }
-    if (crowd->agents[slot].body || !crowd_in_columns(crowd, slot) || stance_of(crowd, slot) == STANCE_FROZEN)
+    if (crowd->agents[slot].body || !crowd_in_columns(crowd, slot) || mover_state(crowd, slot) == MOVER_FROZEN)
         return false;
     *out_mover = mover_at_index(crowd, crowd->entries[slot]);
     if (out_mover->steering->uses == 0 && !is_pushed(&crowd->pushes, slot)) return false;

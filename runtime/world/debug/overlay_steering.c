@@ -57,13 +57,13 @@ static void draw_forces(Sketch *sketch)
         draw_change(sketch, (Ink){FORCE_WISH, sketch->only ? 1 : 0.7F, width / 1.6F}, at, intent.preferred);
         draw_change(sketch, (Ink){FORCE_DODGE, 1, width}, at, intent.dodge);
         Mover mover;
-        Mix mix;
+        SteeringMix mix;
         if (!find_mover(sketch->world, subjects.slots[i], &mover)) continue;
         steer_mix(&sketch->steering, &mover, &mix);
         for (int32_t k = 0; k < mover.steering->count; k++) {
             const ThrongBehavior type = mover.steering->behaviors[k].type;
-            if (type == THRONG_BEHAVIOR_ORDER && mover.stance != STANCE_ORDERED) continue;
-            draw_change(sketch, (Ink){(int32_t)type, 0.3F + 0.7F * mix.shares[k], width}, at, mix.outputs[k].change);
+            if (type == THRONG_BEHAVIOR_ORDER && mover.state != MOVER_ORDERED) continue;
+            draw_change(sketch, (Ink){(int32_t)type, 0.3F + 0.7F * mix.shares[k], width}, at, mix.outputs[k].delta_v);
         }
     }
 }
@@ -115,14 +115,14 @@ static const LegendEntry CONTEXT[] = {{"interest", 0x3FE06A}, {"danger", 0xFF454
 
 static void draw_ring(Sketch *sketch, const Mover *mover)
 {
-    Mix mix;
+    SteeringMix mix;
     const Vec2 preferred = steer_mix(&sketch->steering, mover, &mix);
     const ContextMap map = context_map(&sketch->steering, mover, &mix);
     const Vec2 at = sketch_position(sketch, mover->slot);
     const float hub = mover->radius + 0.12F;
     sketch_ring(sketch, (Ink){CONTEXT_CHOICE, 0.5F, 1}, at, hub);
-    for (int32_t slot = 0; slot < CONTEXT_SLOTS; slot++) {
-        const Vec2 way = vec_from_angle(2 * PI * (float)slot / CONTEXT_SLOTS);
+    for (int32_t slot = 0; slot < CONTEXT_DIRECTIONS; slot++) {
+        const Vec2 way = vec_from_angle(2 * PI * (float)slot / CONTEXT_DIRECTIONS);
         const Vec2 root = vec_along(at, way, hub);
         if (map.interest[slot] > 0)
             sketch_line(sketch, (Ink){CONTEXT_INTEREST, map.danger[slot] > 0 ? 0.45F : 1, 1.6F}, root,

@@ -48,24 +48,24 @@ WIDE_INLINE Drawn draw_lanes(const Crowd *crowd, int32_t lane, float alpha)
     return drawn;
 }
 
-WIDE_INLINE Drawn draw_segments(const Crowd *crowd, const Segment *first, int32_t count, float alpha)
+WIDE_INLINE Drawn draw_segments(const Crowd *crowd, const BackgroundSegment *first, int32_t count, float alpha)
 {
     Wide words[LANES];
     wide_load_records(first->words, count, words);
-    const Wide vx = words[WORD(Segment, velocity.x)];
-    const Wide vy = words[WORD(Segment, velocity.y)];
-    const WideBits timing = (WideBits)words[WORD(Segment, timing)];
+    const Wide vx = words[WORD(BackgroundSegment, velocity.x)];
+    const Wide vy = words[WORD(BackgroundSegment, velocity.y)];
+    const WideBits timing = (WideBits)words[WORD(BackgroundSegment, timing)];
     const int32_t length = crowd->background.segment_ticks;
     const Wide ticks = segment_ages(timing, (uint32_t)crowd->tick) + (alpha - 1);
     const Wide seconds = wide_min(ticks, segment_lengths(&crowd->background, timing)) * TICK_SECONDS;
     const Wide turn = (wide_bit_field(timing, 0, TURN_BITS) - (float)TURN_STEPS) * (PI / TURN_STEPS);
     const Wide turn_left = wide_clamp(1 - ticks * (1 / (float)min_int(length, TURN_TICKS)), 0, 1);
     const Wide speed = wide_length(vx, vy);
-    return (Drawn){.x = words[WORD(Segment, origin.x)] + vx * seconds,
-                   .y = words[WORD(Segment, origin.y)] + vy * seconds,
-                   .heading = wide_wrap_angle(words[WORD(Segment, heading)] - turn * turn_left),
+    return (Drawn){.x = words[WORD(BackgroundSegment, origin.x)] + vx * seconds,
+                   .y = words[WORD(BackgroundSegment, origin.y)] + vy * seconds,
+                   .heading = wide_wrap_angle(words[WORD(BackgroundSegment, heading)] - turn * turn_left),
                    .speed = speed,
-                   .walked = words[WORD(Segment, stride)] + speed * seconds,
+                   .walked = words[WORD(BackgroundSegment, stride)] + speed * seconds,
                    .tier = wide_int(THRONG_TIER_BACKGROUND)};
 }
 
@@ -248,7 +248,7 @@ static void portray_columns(Sitting *sitting, Box near)
     const Grid *grid = &sitting->crowd->grid;
     for (int32_t index = grid_row_of(grid, near.low.y); grid->sorted > 0 && index <= grid_row_of(grid, near.high.y);
          index++) {
-        const Row *row = &grid->rows.items[index];
+        const GridRow *row = &grid->rows.items[index];
         if (row->count > 0)
             portray_lanes(sitting, grid_seek(grid, row, near.low.x) / LANES * LANES, grid_seek(grid, row, near.high.x));
     }
@@ -258,7 +258,7 @@ static void portray_columns(Sitting *sitting, Box near)
 static void portray_chunk(Sitting *sitting, int32_t chunk)
 {
     const Crowd *crowd = sitting->crowd;
-    const Segment *segments = segments_of(&crowd->background, chunk);
+    const BackgroundSegment *segments = segments_of(&crowd->background, chunk);
     const int32_t count = crowd->background.chunks.items[chunk].count;
     for (int32_t i = 0; i < count; i += LANES) {
         Drawn drawn = draw_segments(crowd, segments + i, count - i, sitting->alpha);
@@ -335,7 +335,7 @@ void WIDE_NAME(portray_all)(Sitting *sitting)
     const Crowd *crowd = sitting->crowd;
     const float fastest = max_float(crowd->grid.fastest, crowd->background.fastest);
     const Box near = box_grow(sitting->view, crowd_widest(crowd) + travel_between_sorts(fastest));
-    portray_columns(sitting, box_grow(near, grid_strayed(&crowd->grid)));
+    portray_columns(sitting, box_grow(near, grid_displacement(&crowd->grid)));
     portray_background(sitting, near);
     portray_flyers(sitting);
 }

@@ -9,8 +9,8 @@ static uint64_t hash_point(uint64_t hash, Vec2 point) { return hash_double(hash_
 
 static uint64_t hash_lane(uint64_t hash, const Columns *c, int32_t lane)
 {
-    const float parts[] = {c->target_vx[lane], c->target_vy[lane], c->facing[lane],
-                           c->firmness[lane],  c->rank[lane],      c->stall[lane]};
+    const float parts[] = {c->target_vx[lane],       c->target_vy[lane], c->facing[lane],
+                           c->stiffness_scale[lane], c->rank[lane],      c->stall[lane]};
     return hash_floats(hash, parts, COUNT_OF(parts));
 }
 
@@ -49,7 +49,7 @@ static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
                               agent->held_up,
                               agent->overridden,
                               agent->mid_holds,
-                              agent->has_tenure,
+                              agent->has_hysteresis,
                               agent->order.returning,
                               agent->order.spot_reason,
                               agent->order.step_in_tries,

@@ -12,6 +12,7 @@
 #include "crowd/store/flyers.h"
 #include "crowd/tiers/tier_moves.h"
 #include "crowd/tiers/tiers.h"
+#include "motion/background/proxies.h"
 #include "motion/background/renewal.h"
 #include "motion/following/path_following.h"
 #include "motion/orders/field_feedback.h"
@@ -137,7 +138,7 @@ static void plan_background(ThrongWorld *world)
     Clock *clock = &world->clock;
     level_tick(world->level);
     if (level_history_is_long(crowd->level)) fields_prune_history(world->fields, routes_oldest_version(world->routes));
-    steering_admit(&world->steering, crowd, world->fields);
+    steering_prepare(&world->steering, crowd, world->fields);
     if (crowd->tick == 0) {
         orders_prepare(&world->orders);
         fields_finish(world->fields, world->pool);
@@ -156,7 +157,8 @@ static bool needs_sorting(const Crowd *crowd, bool step_begins)
 {
     const Grid *grid = &crowd->grid;
     const bool has_proxies = crowd->background.count > 0 || crowd->background.mid_cells.count > 0;
-    return grid->stale || grid->slack > MOST_SLACK || (step_begins && (has_proxies || grid_strayed(grid) > MOST_DRIFT));
+    return grid->stale || grid->slack > MOST_SLACK ||
+           (step_begins && (has_proxies || grid_displacement(grid) > MOST_DRIFT));
 }
 
 static void tick_begin(ThrongWorld *world)

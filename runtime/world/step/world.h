@@ -64,7 +64,7 @@ struct ThrongWorld {
     bool restoring; /* a snapshot may speak of things and agents that were gone by then */
 
     Clock clock;
-    Budget budget;
+    TickBudget budget;
     Random random;
     Presence presence;
     struct Sketchbook *sketchbook; /* NULL until somebody asks for an overlay */
