@@ -16,8 +16,8 @@ static OrcaProgram draw_program(Random *random, float tightness, int32_t firm)
     OrcaProgram program = {.count = firm + 1 + (int32_t)(random_bits(random) % (ORCA_MOST_PLANES - 2)), .firm = firm};
     for (int lane = 0; lane < LANES; lane++) {
         program.speed[lane] = random_between(random, 0.5F, 2);
-        program.wish_x[lane] = random_between(random, -2, 2);
-        program.wish_y[lane] = random_between(random, -2, 2);
+        program.preferred_vx[lane] = random_between(random, -2, 2);
+        program.preferred_vy[lane] = random_between(random, -2, 2);
         for (int32_t i = 0; i < program.count; i++) {
             /* Some lanes have only eight directions, so that planes are parallel and opposed. */
             const float angle = random_between(random, -PI, PI);
@@ -62,7 +62,7 @@ static Found search(const OrcaProgram *program, int lane)
             const Vec2 velocity = vec_scale(vec((float)column, (float)row), speed / STEPS);
             if (vec_length(velocity) > speed || worst_breach(program, lane, program->firm, velocity) > 0) continue;
             const float breach = worst_breach(program, lane, program->count, velocity);
-            const float miss = vec_distance(velocity, vec(program->wish_x[lane], program->wish_y[lane]));
+            const float miss = vec_distance(velocity, vec(program->preferred_vx[lane], program->preferred_vy[lane]));
             found.breach = min_float(found.breach, breach);
             if (breach == 0 && miss < found.miss) found = (Found){0, miss, velocity};
         }
@@ -77,7 +77,7 @@ static bool check_lane(const OrcaProgram *program, int lane, Vec2 answer)
     ck_assert_float_le(worst_breach(program, lane, program->firm, answer), 1e-4F);
     ck_assert_float_le(worst_breach(program, lane, program->count, answer), found.breach + 1e-4F);
     if (found.breach > 0) return false;
-    const float miss = vec_distance(answer, vec(program->wish_x[lane], program->wish_y[lane]));
+    const float miss = vec_distance(answer, vec(program->preferred_vx[lane], program->preferred_vy[lane]));
     ck_assert_float_le(miss, found.miss + 1e-4F);
     ck_assert_float_le(vec_distance(answer, found.nearest), 0.25F * program->speed[lane]);
     return true;
