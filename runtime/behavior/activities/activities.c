@@ -32,7 +32,7 @@ void activity_interrupt(Activities *activities, int32_t slot)
     const bool same_trip = agent->order.target && agent->order.target->hash == wayfinding.order &&
                            activity->reaction.stage <= REACTION_NOTICING;
     activity_end_all(activities, activity);
-    if (!activity->group.is_guide) group_go_away(activities, activity);
+    if (!activity->group.is_appointed) group_go_away(activities, activity);
     if (same_trip && !wayfinding.exploring) wayfinding_resume(activities, activity, &wayfinding);
 }
 
@@ -56,7 +56,7 @@ void activity_forget(Activities *activities, int32_t slot)
 
 static bool is_occupied(const Activity *activity)
 {
-    return activity->visit.goal || activity->departure.goal || activity->group.leader || activity->reaction.incident ||
+    return activity->visit.goal || activity->vacating.goal || activity->group.leader || activity->reaction.incident ||
            activity->reaction.stage || activity->wayfinding.stranger || activity->wayfinding.stage;
 }
 
@@ -71,7 +71,7 @@ static bool react(Activities *activities, Activity *activity)
 static bool follow_group(Activities *activities, Activity *activity)
 {
     (void)activities;
-    return group_is_follower(activity);
+    return group_is_companion(activity);
 }
 
 static bool find_way(Activities *activities, Activity *activity)
@@ -98,7 +98,7 @@ static const struct {
 static void think(Activities *activities, Activity *activity)
 {
     if (crowd_is_flying(activities->crowd, activity->slot)) group_leave(activities, activity);
-    if (activity->departure.goal) departure_step(activities, activity);
+    if (activity->vacating.goal) vacating_step(activities, activity);
     OrderSource in_charge = SOURCE_ROUTINE;
     for (int32_t i = 0; i < COUNT_OF(ACTIVITIES); i++)
         if (order_may_interrupt(ACTIVITIES[i].source, in_charge) && ACTIVITIES[i].step(activities, activity))
@@ -127,7 +127,7 @@ uint64_t activities_hash(const Activities *activities, uint64_t hash)
     for (int32_t i = 1; i < activities->records.count; i++) {
         const Activity *activity = &activities->records.items[i];
         if (!activity->slot) continue;
-        hash = hash_mix(hash_mix(hash, (uint64_t)activity->slot), activity->led + 2U * activity->halted);
+        hash = hash_mix(hash_mix(hash, (uint64_t)activity->slot), activity->led + 2U * activity->stopped);
         hash = hash_double(hash_mix(hash, activities->sleeps.items[i]), activity->pace);
         hash = reaction_hash(activity,
                              wayfinding_hash(activities, activity, group_hash(activity, visit_hash(activity, hash))));

@@ -11,19 +11,19 @@ static const Saved ACTIVITY[] = {
     SAVED(Activity, next_free),
     SAVED_IN(Activity, pace, 0, 100),
     SAVED(Activity, led),
-    SAVED(Activity, halted),
-    SAVED(Activity, stranded),
+    SAVED_AS("halted", Activity, stopped, 0, 0),
+    SAVED_AS("stranded", Activity, unreachable, 0, 0),
     SAVED_AS("company.leader", Activity, group.leader, 0, 0),
     SAVED_AS("company.next", Activity, group.next, 0, 0),
     SAVED_AS("company.heading", Activity, group.heading, -2, 2),
-    SAVED_AS("company.crush", Activity, group.crush, -1, 2),
+    SAVED_AS("company.crush", Activity, group.crowding, -1, 2),
     SAVED_AS("company.spot", Activity, group.spot, -MOST_METRES, MOST_METRES),
     SAVED_AS("company.anchor", Activity, group.anchor, -MOST_METRES, MOST_METRES),
     SAVED_AS("company.lost", Activity, group.lost, 0, 0),
     SAVED_AS("company.stage", Activity, group.stage, 0, GROUP_ARRIVED),
     SAVED_AS("company.away", Activity, group.away, 0, 0),
-    SAVED_AS("company.restless", Activity, group.restless, 0, 0),
-    SAVED_AS("company.is_guide", Activity, group.is_guide, 0, 0),
+    SAVED_AS("company.restless", Activity, group.routine_changed, 0, 0),
+    SAVED_AS("company.is_guide", Activity, group.is_appointed, 0, 0),
     SAVED(Activity, reaction.incident),
     SAVED(Activity, reaction.until),
     SAVED_POINT(Activity, reaction.danger),
@@ -35,7 +35,7 @@ static const Saved ACTIVITY[] = {
     SAVED_IN(Activity, reaction.stage, 0, REACTION_RETURNING),
     SAVED(Activity, reaction.scared),
     SAVED(Activity, reaction.has_moved),
-    SAVED(Activity, reaction.had_post),
+    SAVED_AS("reaction.had_post", Activity, reaction.had_spot, 0, 0),
     SAVED(Activity, reaction.replan),
     SAVED_AS("trip.order", Activity, wayfinding.order, 0, 0),
     SAVED_AS("trip.heading", Activity, wayfinding.heading, -2, 2),
@@ -55,13 +55,13 @@ static const Saved ACTIVITY[] = {
     SAVED(Activity, visit.until),
     SAVED_IN(Activity, visit.stage, 0, THRONG_USE_USING),
     SAVED(Activity, visit.by_routine),
-    SAVED(Activity, visit.browsing),
+    SAVED_AS("visit.browsing", Activity, visit.spot_only, 0, 0),
     SAVED(Activity, visit.scripted),
-    SAVED_REFERENCE(Activity, departure.goal, CATALOG_NAMES),
-    SAVED(Activity, departure.since),
-    SAVED(Activity, departure.has_turn),
-    SAVED(Activity, departure.stepping),
-    SAVED(Activity, departure.ordered),
+    SAVED_REFERENCE_AS("departure.goal", Activity, vacating.goal, CATALOG_NAMES),
+    SAVED_AS("departure.since", Activity, vacating.since, 0, 0),
+    SAVED_AS("departure.has_turn", Activity, vacating.has_turn, 0, 0),
+    SAVED_AS("departure.stepping", Activity, vacating.stepping, 0, 0),
+    SAVED_AS("departure.ordered", Activity, vacating.ordered, 0, 0),
 };
 
 static const Saved TRAIL[] = {SAVED_IN(Breadcrumbs, count, 0, MOST_COUNT), SAVED(Breadcrumbs, next_free),
@@ -136,7 +136,7 @@ static bool waits_for(const Activity *activity, const Name *goal)
 /* Returns how many are in the line that it heads. */
 static int32_t form_line(Archive *archive, Activities *activities, Name *goal, const Activity *head)
 {
-    Queue *line = queue_of(activities, goal);
+    GoalQueue *line = queue_of(activities, goal);
     if (!archive_require(archive, !line->first, "there are two lines at '%s'", goal->text)) return 0;
     line->first = line->last = head->slot;
     line->waiting = 1;
@@ -164,15 +164,15 @@ static void link_people(Archive *archive, Activities *activities)
             !archive_require(
                 archive,
                 (visit->goal ? crowd->agents[activity->slot].order.target || visit->scripted : !visit->stage) &&
-                    (activity->departure.goal || !activity->departure.has_turn),
+                    (activity->vacating.goal || !activity->vacating.has_turn),
                 "person %d visits no goal", i))
             return;
-        const Name *goals[] = {visit->goal, activity->departure.goal};
+        const Name *goals[] = {visit->goal, activity->vacating.goal};
         for (int32_t n = 0; n < COUNT_OF(goals); n++)
             if (goals[n] && !archive_have(archive, BY_NAME_RESERVE(archive->memory, activities->queues, goals[n])))
                 return;
-        if (activity->departure.goal)
-            queue_of(activities, activity->departure.goal)->users += activity->departure.has_turn;
+        if (activity->vacating.goal)
+            queue_of(activities, activity->vacating.goal)->users += activity->vacating.has_turn;
         if (!visit->goal) continue;
         queue_of(activities, visit->goal)->users += visit_has_turn(visit);
         if (visit->stage == THRONG_USE_QUEUING)

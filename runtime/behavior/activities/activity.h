@@ -13,18 +13,18 @@ typedef struct GoalVisit {
     uint32_t until;        /* the tick at which its patience or its use runs out */
     uint8_t stage;         /* ThrongUseStage */
     bool by_routine;
-    bool browsing; /* it only walks to a far spot of an ordinary goal */
-    bool scripted; /* the host has yet to finish the use */
+    bool spot_only; /* it only walks to a far spot of an ordinary goal */
+    bool scripted;  /* the host has yet to finish the use */
 } GoalVisit;
 
 /* Making way after a visit. */
-typedef struct Departure {
+typedef struct Vacating {
     Name *goal;
     uint32_t since;
     bool has_turn; /* still counts among the users */
     bool stepping; /* aside, unasked */
     bool ordered;  /* somebody has told it where to go next */
-} Departure;
+} Vacating;
 
 typedef enum WayfindingStage { WAYFINDING_NONE, WAYFINDING_WALKING, WAYFINDING_LOOKING } WayfindingStage;
 
@@ -54,13 +54,13 @@ typedef enum GroupStage { GROUP_WALKING, GROUP_STANDING_BY, GROUP_ARRIVED } Grou
 typedef struct GroupMembership {
     int32_t leader, next; /* slots, or 0 for someone alone; the members form a ring */
     Vec2 heading;
-    float crush;       /* 0 to 1 */
+    float crowding;    /* 0 to 1 */
     Vec2 spot, anchor; /* where it stands by, and where the leader stood when it chose that */
     uint16_t lost;     /* steering steps for which the others have had to wait for it */
     uint8_t stage;     /* CompanyStage */
     bool away;
-    bool restless; /* has been given a routine anew, and leaves unless the leader has the same */
-    bool is_guide; /* the host made it the leader, so its orders take the others along */
+    bool routine_changed; /* has been given a routine anew, and leaves unless the leader has the same */
+    bool is_appointed;    /* the host made it the leader, so its orders take the others along */
 } GroupMembership;
 
 typedef enum ReactionStage {
@@ -81,22 +81,22 @@ typedef struct Reaction {
     uint8_t gaze, status;
     uint8_t stage; /* ReactionStage */
     bool scared, has_moved;
-    bool had_post; /* it stood on a spot of its own */
+    bool had_spot; /* it stood on a spot of its own */
     bool replan;   /* afterwards its routine goes on to the next stop */
 } Reaction;
 
 typedef struct Activity {
     int32_t slot; /* 0 for a free record */
     int32_t next_free;
-    float pace;    /* times its own */
-    bool led;      /* a feature moves it, and its order's news is that feature's */
-    bool halted;   /* since it was last led somewhere it has got there, or got stuck */
-    bool stranded; /* there is no way to where it was led */
+    float pace;       /* times its own */
+    bool led;         /* a feature moves it, and its order's news is that feature's */
+    bool stopped;     /* since it was last led somewhere it has got there, or got stuck */
+    bool unreachable; /* there is no way to where it was led */
     GroupMembership group;
     Reaction reaction;
     Wayfinding wayfinding;
     GoalVisit visit;
-    Departure departure;
+    Vacating vacating;
 } Activity;
 
 /* A spectacle or a scare. */
@@ -109,10 +109,10 @@ typedef struct Incident {
 } Incident;
 
 /* Who uses a goal, and who waits for it. */
-typedef struct Queue {
+typedef struct GoalQueue {
     int32_t users, waiting;
     int32_t first, last; /* slots, or 0 */
-} Queue;
+} GoalQueue;
 
 typedef struct Activities {
     Crowd *crowd;
@@ -124,7 +124,7 @@ typedef struct Activities {
     int32_t free_trail;
     ARRAY(Incident) incidents;
     uint32_t incident_count;
-    ARRAY(Queue) queues; /* by name, so that each outlasts a change to its goal */
+    ARRAY(GoalQueue) queues; /* by name, so that each outlasts a change to its goal */
 } Activities;
 
 /* Steering steps that someone in the background sits out after each thought. */

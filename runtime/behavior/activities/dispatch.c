@@ -9,7 +9,7 @@
 static void strand(Crowd *crowd, Activity *activity)
 {
     lead_pause(crowd, activity);
-    activity->stranded = true;
+    activity->unreachable = true;
 }
 
 /* Returns whether the activity has dealt with the result. */

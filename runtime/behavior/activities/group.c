@@ -32,5 +32,5 @@ uint64_t group_hash(const Activity *activity, uint64_t hash)
     const GroupMembership *group = &activity->group;
     const uint64_t parts[] = {(uint64_t)group->leader, (uint64_t)group->next, group->stage, group->lost, group->away};
     hash = hash_words(hash, parts, COUNT_OF(parts));
-    return hash_double(hash_double(hash_double(hash, group->crush), group->heading.x), group->heading.y);
+    return hash_double(hash_double(hash_double(hash, group->crowding), group->heading.x), group->heading.y);
 }

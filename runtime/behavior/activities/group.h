@@ -13,7 +13,7 @@ void group_set_leader(Activities *activities, const int32_t *slots, int32_t coun
 void group_rejoin(Activities *activities, Activity *activity);
 uint64_t group_hash(const Activity *activity, uint64_t hash);
 
-static inline bool group_is_follower(const Activity *activity)
+static inline bool group_is_companion(const Activity *activity)
 {
     return activity->group.leader && activity->group.leader != activity->slot && !activity->group.away;
 }

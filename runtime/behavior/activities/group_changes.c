@@ -90,10 +90,10 @@ void group_forget(Activities *activities, Activity *activity)
 void group_leave(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    const Agent *leader = group_is_follower(activity) ? &crowd->agents[activity->group.leader] : NULL;
-    const bool restless = activity->group.restless;
+    const Agent *leader = group_is_companion(activity) ? &crowd->agents[activity->group.leader] : NULL;
+    const bool routine_changed = activity->group.routine_changed;
     group_forget(activities, activity);
-    if (leader) take_over(activities, activity, restless ? NULL : leader->order.target, leader->order.within);
+    if (leader) take_over(activities, activity, routine_changed ? NULL : leader->order.target, leader->order.within);
     else lead_set_pace(crowd, activity, 1);
 }
 

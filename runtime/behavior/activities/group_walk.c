@@ -32,7 +32,7 @@ typedef struct Party {
     Crowd *crowd;
     Activity *leader;
     Agent *head; /* the leader's */
-    Motion motion;
+    AgentMotion motion;
     int32_t count;
     int32_t slots[THRONG_MAX_GROUP]; /* those who are there, the leader included */
     float speed, breadth;            /* of the slowest and the broadest */
@@ -55,11 +55,11 @@ static bool let_one_go(Activities *activities, const Activity *leader)
     const Routine *routine = crowd->agents[leader->slot].profile->traits.routine;
     for (Activity *member = activity_of(activities, leader->group.next); member != leader;
          member = activity_of(activities, member->group.next)) {
-        member->group.restless &= crowd->agents[member->slot].profile->traits.routine != routine;
+        member->group.routine_changed &= crowd->agents[member->slot].profile->traits.routine != routine;
         if (member->group.away ||
-            !(member->group.restless || member->group.lost >= STEPS_TO_GIVE_UP || member->stranded))
+            !(member->group.routine_changed || member->group.lost >= STEPS_TO_GIVE_UP || member->unreachable))
             continue;
-        member->stranded = false;
+        member->unreachable = false;
         group_leave(activities, member);
         return true;
     }
@@ -98,7 +98,8 @@ static void feel_the_crowd(const Party *party)
     int32_t heads = -party->count;
     crowd_visit(party->crowd, box_around(ahead, CROWD_REACH), count_head, &heads);
     const float density = (float)heads / (4 * CROWD_REACH * CROWD_REACH);
-    group->crush += EASING * (clamp_float((density - CRUSH_FROM) / (CRUSH_FULL - CRUSH_FROM), 0, 1) - group->crush);
+    group->crowding +=
+        EASING * (clamp_float((density - CRUSH_FROM) / (CRUSH_FULL - CRUSH_FROM), 0, 1) - group->crowding);
 }
 
 /* The leader is in the first row. Each row takes its places as it stands from left to right, so that nobody crosses. */
@@ -121,10 +122,10 @@ static Vec2 place_in_line(const Party *party, int32_t index)
     const GroupMembership *group = &party->leader->group;
     const int32_t row = index / ROW;
     const int32_t in_row = min_int(party->count - row * ROW, ROW);
-    const float gap = (party->breadth + SHOULDER_GAP) * (1 - 0.35F * group->crush);
+    const float gap = (party->breadth + SHOULDER_GAP) * (1 - 0.35F * group->crowding);
     const float aside = gap * ((float)(index % ROW) - 0.5F * (float)(in_row - 1));
     /* A pair has no middle, so one of them falls back. */
-    const float bend = group->crush * (in_row == 2 ? aside : 1.2F * fabsf(aside));
+    const float bend = group->crowding * (in_row == 2 ? aside : 1.2F * fabsf(aside));
     return vec_along(vec_scale(vec_right(group->heading), aside), group->heading,
                      bend - (float)row * 2 * (party->breadth + FILE_GAP));
 }
@@ -163,7 +164,7 @@ static bool step_to(const Party *party, Activity *member, Vec2 spot)
 static bool has_gone_ahead(const Party *party, int32_t slot)
 {
     const Agent *agent = &party->crowd->agents[slot];
-    const Motion motion = crowd_motion(party->crowd, slot);
+    const AgentMotion motion = crowd_motion(party->crowd, slot);
     const Vec2 lead = vec_sub(motion.position, party->motion.position);
     const float distance = vec_length(lead);
     return party->head->order.means == MEANS_FIELD && agent->order.means == MEANS_FIELD &&
@@ -237,12 +238,12 @@ static void find_place_to_stand(const Party *party, Activity *member, Vec2 ancho
     group->stage = GROUP_STANDING_BY;
     group->anchor = anchor;
     group->spot = crowd_position(crowd, member->slot);
-    if (visit->goal && !visit->browsing) spot_find_aside(crowd, member->slot, visit->goal, anchor, &group->spot);
+    if (visit->goal && !visit->spot_only) spot_find_aside(crowd, member->slot, visit->goal, anchor, &group->spot);
     else
         spot_find_beside(crowd, member->slot, target && target_has_region(target) ? target->region : NULL, anchor,
                          &group->spot);
     lead_set_pace(crowd, member, 1);
-    member->halted = false;
+    member->stopped = false;
 }
 
 static void stand_by(const Party *party, Activity *member)
@@ -255,9 +256,9 @@ static void stand_by(const Party *party, Activity *member)
     if (group->stage == GROUP_WALKING || (!visit_has_turn(visit) && vec_distance(anchor, group->anchor) > MOVED_ON))
         find_place_to_stand(party, member, anchor);
     const float left = vec_distance(crowd_position(crowd, member->slot), group->spot);
-    if (!member->halted || left > 2 * MOVED_ON) {
+    if (!member->stopped || left > 2 * MOVED_ON) {
         lead_to(party->activities, member, group->spot);
-        member->halted = left < 0.3F;
+        member->stopped = left < 0.3F;
         return;
     }
     if (group->stage == GROUP_STANDING_BY && head->order.phase == PHASE_HOLDING && head->order.target) {
@@ -276,7 +277,7 @@ void group_step(Activities *activities, Activity *leader)
     if (leader->group.away || let_one_go(activities, leader)) return;
     Party party = muster(activities, leader);
     const bool roams = party.head->order.phase == PHASE_IDLE && vec_length(party.motion.velocity) > STROLLING;
-    const bool at_goal = leader->visit.stage >= THRONG_USE_QUEUING && !leader->visit.browsing;
+    const bool at_goal = leader->visit.stage >= THRONG_USE_QUEUING && !leader->visit.spot_only;
     if (!at_goal && (order_is_walking(&party.head->order) || roams)) {
         walk(&party);
         return;

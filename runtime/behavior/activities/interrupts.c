@@ -9,7 +9,7 @@ void activity_end_all(Activities *activities, Activity *activity)
     visit_end(activities, activity);
     wayfinding_end(activity);
     activity->reaction.stage = REACTION_NONE;
-    activity->departure.ordered = true;
-    activity->departure.stepping = false;
+    activity->vacating.ordered = true;
+    activity->vacating.stepping = false;
     lead_set_pace(activities->crowd, activity, 1);
 }

@@ -32,7 +32,7 @@ bool lead_straight_to(Activities *activities, Activity *activity, Vec2 spot)
         return false;
     order_walk_to_spot(crowd, activity->slot, spot);
     activity->led = true;
-    activity->halted = false;
+    activity->stopped = false;
     return true;
 }
 
@@ -51,7 +51,7 @@ void lead_to(Activities *activities, Activity *activity, Vec2 spot)
         agent->order.has_spot && agent->order.target && vec_distance(crowd_position(crowd, slot), spot) < SHUFFLE;
     activity->led = true;
     if (shuffles && vec_distance(agent->order.spot, spot) < SAME_SPOT) return;
-    activity->halted = false;
+    activity->stopped = false;
     if (!lead_sees(crowd, activity, spot)) {
         if (!is_sent_near(agent, spot)) order_go(activities->orders, slot, &(Place){PLACE_POINT, .point = spot}, 0);
     } else if (shuffles) {
@@ -64,7 +64,7 @@ void lead_to(Activities *activities, Activity *activity, Vec2 spot)
 void lead_pause(Crowd *crowd, Activity *activity)
 {
     const Agent *agent = &crowd->agents[activity->slot];
-    const Motion motion = crowd_motion(crowd, activity->slot);
+    const AgentMotion motion = crowd_motion(crowd, activity->slot);
     const bool there =
         order_is_approaching(&agent->order) && vec_distance(motion.position, agent->order.spot) < 0.5F * SHUFFLE;
     /* Where it will come to rest, so that it need not step back. */
@@ -73,7 +73,7 @@ void lead_pause(Crowd *crowd, Activity *activity)
     const Vec2 here = crowd_can_walk(crowd, activity->slot, motion.position, rest) ? rest : motion.position;
     order_stand_on(crowd, activity->slot, there ? agent->order.spot : here,
                    agent->order.target ? PHASE_WAITING : PHASE_IDLE);
-    activity->led = activity->halted = true;
+    activity->led = activity->stopped = true;
 }
 
 void lead_release(Activities *activities, Activity *activity)
@@ -81,7 +81,7 @@ void lead_release(Activities *activities, Activity *activity)
     const Agent *agent = &activities->crowd->agents[activity->slot];
     if (activity->led && agent->order.target)
         order_go(activities->orders, activity->slot, &agent->order.target->place, agent->order.within);
-    activity->led = activity->halted = false;
+    activity->led = activity->stopped = false;
 }
 
 void lead_look_at(Crowd *crowd, const Activity *activity, Vec2 point)

@@ -112,14 +112,14 @@ bool queue_approach(Activities *activities, Activity *activity)
     Vec2 backward = vec(0, 0);
     const Vec2 end = along >= 0 ? standing_point(crowd, activity, along, &backward) : waiting_point(crowd, activity);
     const float reach = along >= 0 ? JOIN_REACH : waiting_reach(activities, activity);
-    if (lead_is_near(crowd, activity, end, activity->halted ? 2 * reach : reach) &&
-        (along < 0 || activity->halted || is_first_to_come(activities, activity, end)))
+    if (lead_is_near(crowd, activity, end, activity->stopped ? 2 * reach : reach) &&
+        (along < 0 || activity->stopped || is_first_to_come(activities, activity, end)))
         return true;
-    if (!goal_rules(crowd->things, goal)->point_count) return activity->halted;
+    if (!goal_rules(crowd->things, goal)->point_count) return activity->stopped;
 
     const Vec2 at = crowd_position(crowd, activity->slot);
     const bool at_goal =
-        activity->halted ||
+        activity->stopped ||
         lead_is_near(crowd, activity, region_nearest(name_region(crowd->things, goal), at), FLOW_NEAR_METRES);
     if (activity->led || at_goal || lead_is_near(crowd, activity, end, SIGHT + goal_rules(crowd->things, goal)->length))
         lead_to(activities, activity, way_to_end(activities, activity, end, backward));
@@ -130,12 +130,12 @@ void queue_join(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
     GoalVisit *visit = &activity->visit;
-    Queue *line = queue_of(activities, visit->goal);
+    GoalQueue *line = queue_of(activities, visit->goal);
     visit->along = place_behind(activities, activity, line->last);
     visit->spot = crowd_position(crowd, activity->slot);
     if (visit->along < 0)
         spot_find_for_waiting(crowd, activity->slot, visit->goal, waiting_point(crowd, activity), &visit->spot);
-    activity->halted = false;
+    activity->stopped = false;
     visit->ahead = line->last;
     visit->behind = 0;
     *(line->last ? &activity_of(activities, line->last)->visit.behind : &line->first) = activity->slot;
@@ -146,7 +146,7 @@ void queue_join(Activities *activities, Activity *activity)
 void queue_leave(Activities *activities, Activity *activity)
 {
     const GoalVisit *visit = &activity->visit;
-    Queue *line = queue_of(activities, visit->goal);
+    GoalQueue *line = queue_of(activities, visit->goal);
     *(visit->ahead ? &activity_of(activities, visit->ahead)->visit.behind : &line->first) = visit->behind;
     *(visit->behind ? &activity_of(activities, visit->behind)->visit.ahead : &line->last) = visit->ahead;
     line->waiting--;
@@ -178,7 +178,7 @@ void queue_wait(Activities *activities, Activity *activity)
         visit->spot = standing_point(crowd, activity, visit->along, &backward);
         sight = visit->ahead ? vec_along(visit->spot, backward, -3)
                              : region_nearest(name_region(crowd->things, visit->goal), visit->spot);
-    } else if (activity->halted) {
+    } else if (activity->stopped) {
         visit->spot = crowd->agents[activity->slot].order.spot;
     }
     lead_to(activities, activity, visit->spot);

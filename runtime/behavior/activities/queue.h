@@ -12,16 +12,16 @@ void queue_leave(Activities *activities, Activity *activity);
 void queue_wait(Activities *activities, Activity *activity);
 
 /* For a goal that visit_prepare has been called for. */
-static inline Queue *queue_of(const Activities *activities, const Name *goal)
+static inline GoalQueue *queue_of(const Activities *activities, const Name *goal)
 {
     return &activities->queues.items[goal->id];
 }
 
 /* For any name. */
-static inline Queue queue_state(const Activities *activities, const Name *goal)
+static inline GoalQueue queue_state(const Activities *activities, const Name *goal)
 {
-    const Queue *line = BY_NAME(activities->queues, goal);
-    return line ? *line : (Queue){0};
+    const GoalQueue *line = BY_NAME(activities->queues, goal);
+    return line ? *line : (GoalQueue){0};
 }
 
 #endif

@@ -56,7 +56,7 @@ static bool is_free_to_heed(const Activity *activity, const Incident *incident)
 static bool is_drawn(const Activities *activities, int32_t slot, const Incident *incident)
 {
     const Crowd *crowd = activities->crowd;
-    if (crowd->agents[slot].activity && group_is_follower(activity_of(activities, slot)))
+    if (crowd->agents[slot].activity && group_is_companion(activity_of(activities, slot)))
         slot = activity_of(activities, slot)->group.leader;
     return own_share(crowd, slot, incident->serial) < agent_trait(crowd, slot, THRONG_TRAIT_CURIOSITY);
 }
@@ -91,7 +91,7 @@ static bool notice(void *context, int32_t slot, Vec2 position)
     reaction->stage = reaction->stage > REACTION_NOTICING ? REACTION_MOVING : REACTION_NOTICING;
     reaction->until =
         tick_after(crowd, draw_from_range(crowd, slot, incident->scare ? STARTLE_SECONDS : NOTICE_SECONDS));
-    activity->halted |= reaction->stage == REACTION_MOVING;
+    activity->stopped |= reaction->stage == REACTION_MOVING;
     return true;
 }
 
@@ -118,8 +118,8 @@ static void break_off(Activities *activities, Activity *activity)
     reaction->status =
         activity->wayfinding.exploring || activity->visit.goal ? THRONG_AGENT_MOVING : order_status(&agent->order);
     if (reaction->status == THRONG_AGENT_BLOCKED) reaction->status = THRONG_AGENT_MOVING;
-    reaction->had_post = agent->order.has_spot && reaction->status != THRONG_AGENT_MOVING;
-    reaction->home = reaction->had_post ? agent->order.spot : crowd_position(crowd, activity->slot);
+    reaction->had_spot = agent->order.has_spot && reaction->status != THRONG_AGENT_MOVING;
+    reaction->home = reaction->had_spot ? agent->order.spot : crowd_position(crowd, activity->slot);
     reaction->has_moved = false;
     reaction->gaze = agent->gaze;
     reaction->gaze_point = agent->gaze_point;
@@ -129,8 +129,8 @@ static void break_off(Activities *activities, Activity *activity)
     if (activity->visit.goal) visit_start_over(activities, activity);
     if (!activity->wayfinding.exploring) wayfinding_end(activity);
     activity->group.stage = GROUP_WALKING;
-    activity->departure.ordered = activity->led = activity->halted = true;
-    activity->departure.stepping = false;
+    activity->vacating.ordered = activity->led = activity->stopped = true;
+    activity->vacating.stepping = false;
 }
 
 static void stand_and_watch(Crowd *crowd, Activity *activity)
@@ -153,10 +153,10 @@ static void flee(Activities *activities, Activity *activity, bool still_on)
     Crowd *crowd = activities->crowd;
     Reaction *reaction = &activity->reaction;
     const Vec2 at = crowd_position(crowd, activity->slot);
-    const bool gives_up = !still_on && reaction->has_moved && activity->halted;
+    const bool gives_up = !still_on && reaction->has_moved && activity->stopped;
     const bool safe = gives_up || vec_distance(at, reaction->danger) >= reaction->far;
     const Agent *agent = &crowd->agents[activity->slot];
-    if (!safe && order_is_approaching(&agent->order) && !activity->halted && vec_distance(at, agent->order.spot) > 2)
+    if (!safe && order_is_approaching(&agent->order) && !activity->stopped && vec_distance(at, agent->order.spot) > 2)
         return;
     const Vec2 danger = reaction->danger;
     const DirectionScorer scorer = {vec_sub(at, danger), NULL, safety, &danger};
@@ -178,7 +178,7 @@ static void gather(Activities *activities, Activity *activity, const Incident *i
     const float distance = vec_length(outward);
     const bool far = distance > incident->ring + CLOSING_IN;
     Vec2 spot = vec_along(incident->at, vec_unit(outward), incident->ring + 0.5F * CLOSING_IN);
-    if (far && !activity->halted) return;
+    if (far && !activity->stopped) return;
     /* From afar, as far as the way is clear; whoever is stopped by the crowd watches from there. */
     if (far)
         spot = vec_lerp(at, spot,
@@ -188,7 +188,7 @@ static void gather(Activities *activities, Activity *activity, const Incident *i
                           : spot_find_in_ring(crowd, activity->slot, incident->at, incident->ring, &spot);
     if (!goes || !lead_straight_to(activities, activity, spot)) lead_pause(crowd, activity);
     activity->reaction.has_moved = true;
-    if (!far || activity->halted) activity->reaction.stage = REACTION_WATCHING;
+    if (!far || activity->stopped) activity->reaction.stage = REACTION_WATCHING;
 }
 
 static void resume(Activities *activities, Activity *activity)
@@ -198,17 +198,17 @@ static void resume(Activities *activities, Activity *activity)
     const int32_t slot = activity->slot;
     Agent *agent = &crowd->agents[slot];
     reaction->stage = REACTION_NONE;
-    activity->stranded = false;
+    activity->unreachable = false;
     lead_set_pace(crowd, activity, 1);
-    if (group_is_follower(activity)) return;
-    activity->halted = activity->wayfinding.exploring;
+    if (group_is_companion(activity)) return;
+    activity->stopped = activity->wayfinding.exploring;
     if (reaction->replan) {
         routine_continue(activities, slot);
     } else if (reaction->status == THRONG_AGENT_IDLE ||
                (reaction->status == THRONG_AGENT_ARRIVED && agent->order.target)) {
         const Vec2 at = crowd_position(crowd, slot);
         if (reaction->status == THRONG_AGENT_IDLE) order_stop(activities->orders, slot);
-        order_stand_on(crowd, slot, reaction->had_post && vec_distance(at, reaction->home) < 1 ? reaction->home : at,
+        order_stand_on(crowd, slot, reaction->had_spot && vec_distance(at, reaction->home) < 1 ? reaction->home : at,
                        reaction->status == THRONG_AGENT_IDLE ? PHASE_IDLE : PHASE_HOLDING);
         agent->gaze = reaction->gaze;
         agent->gaze_point = reaction->gaze_point;
@@ -224,7 +224,7 @@ static void go_home(Activities *activities, Activity *activity)
     Crowd *crowd = activities->crowd;
     const Reaction *reaction = &activity->reaction;
     const float left = vec_distance(crowd_position(crowd, activity->slot), reaction->home);
-    if (left < AT_HOME || (activity->halted && left < 1.5F) || activity->stranded ||
+    if (left < AT_HOME || (activity->stopped && left < 1.5F) || activity->unreachable ||
         tick_has_come(crowd, reaction->until))
         resume(activities, activity);
     else lead_to(activities, activity, reaction->home);
@@ -236,10 +236,10 @@ static void calm_down(Activities *activities, Activity *activity)
     Reaction *reaction = &activity->reaction;
     if (!tick_has_come(crowd, reaction->until)) {
         stand_and_watch(crowd, activity);
-    } else if (reaction->had_post && !reaction->replan && !group_is_follower(activity)) {
+    } else if (reaction->had_spot && !reaction->replan && !group_is_companion(activity)) {
         reaction->stage = REACTION_RETURNING;
         reaction->until = tick_after(crowd, HOMING_SECONDS);
-        activity->halted = false;
+        activity->stopped = false;
     } else {
         resume(activities, activity);
     }
@@ -248,7 +248,7 @@ static void calm_down(Activities *activities, Activity *activity)
 static void watch(Crowd *crowd, Activity *activity, const Incident *incident)
 {
     Reaction *reaction = &activity->reaction;
-    if (reaction->scared || activity->halted) stand_and_watch(crowd, activity);
+    if (reaction->scared || activity->stopped) stand_and_watch(crowd, activity);
     if (incident && (reaction->scared || !tick_has_come(crowd, reaction->until))) return;
     reaction->stage = REACTION_CALMING;
     reaction->until = tick_after(crowd, incident ? 0 : draw_from_range(crowd, activity->slot, CALMING_SECONDS));

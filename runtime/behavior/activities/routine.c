@@ -98,7 +98,7 @@ void routine_end_exploring(Activities *activities, int32_t slot)
 void routine_start(Activities *activities, int32_t slot)
 {
     Crowd *crowd = activities->crowd;
-    if (crowd->agents[slot].activity) activity_of(activities, slot)->group.restless = true;
+    if (crowd->agents[slot].activity) activity_of(activities, slot)->group.routine_changed = true;
     crowd->agents[slot].stops_made = 0;
     crowd->agents[slot].last_stop = NO_STOP;
     routine_continue(activities, slot);
@@ -109,9 +109,9 @@ static bool take_back(Activities *activities, int32_t slot)
 {
     Activity *activity = activity_of(activities, slot);
     group_rejoin(activities, activity);
-    if (group_is_follower(activity) && activity->led) return false;
+    if (group_is_companion(activity) && activity->led) return false;
     activity_end_all(activities, activity);
-    return !group_is_follower(activity);
+    return !group_is_companion(activity);
 }
 
 void routine_continue(Activities *activities, int32_t slot)
@@ -161,7 +161,7 @@ void routine_approach(Activities *activities, int32_t slot)
             order_walk_to_spot(crowd, slot, spot);
             return;
         }
-        if (visit_browse(activities, slot, spot)) return;
+        if (visit_far_spot(activities, slot, spot)) return;
     }
     if (spot_find_in_sight(crowd, slot, target->region, &spot)) order_walk_to_spot(crowd, slot, spot);
 }

@@ -5,10 +5,10 @@
 
 static const double WALK_UP_SECONDS = 20; /* after which someone who is stuck uses the goal from where they are */
 
-void departure_end(Activities *activities, Activity *activity)
+void vacating_end(Activities *activities, Activity *activity)
 {
-    if (activity->departure.has_turn) queue_of(activities, activity->departure.goal)->users--;
-    activity->departure = (Departure){0};
+    if (activity->vacating.has_turn) queue_of(activities, activity->vacating.goal)->users--;
+    activity->vacating = (Vacating){0};
 }
 
 void visit_end(Activities *activities, Activity *activity)
@@ -16,18 +16,18 @@ void visit_end(Activities *activities, Activity *activity)
     const GoalVisit *visit = &activity->visit;
     if (visit->stage == THRONG_USE_QUEUING) queue_leave(activities, activity);
     if (visit->stage == THRONG_USE_QUEUING || visit_has_turn(visit)) {
-        departure_end(activities, activity);
-        activity->departure =
-            (Departure){visit->goal, (uint32_t)activities->crowd->tick, .has_turn = visit_has_turn(visit)};
+        vacating_end(activities, activity);
+        activity->vacating =
+            (Vacating){visit->goal, (uint32_t)activities->crowd->tick, .has_turn = visit_has_turn(visit)};
     }
     activity->visit = (GoalVisit){0};
-    activity->led = activity->stranded = false;
+    activity->led = activity->unreachable = false;
 }
 
 void visit_forget(Activities *activities, Activity *activity)
 {
     visit_end(activities, activity);
-    departure_end(activities, activity);
+    vacating_end(activities, activity);
 }
 
 Activity *visit_prepare(Activities *activities, int32_t slot, const Name *goal)
@@ -39,8 +39,8 @@ Activity *visit_prepare(Activities *activities, int32_t slot, const Name *goal)
 void visit_begin(Activities *activities, Activity *activity, Name *goal)
 {
     visit_end(activities, activity);
-    activity->departure.ordered = true;
-    activity->halted = activity->departure.stepping = false;
+    activity->vacating.ordered = true;
+    activity->stopped = activity->vacating.stepping = false;
     activity->visit = (GoalVisit){goal, .stage = THRONG_USE_APPROACHING,
                                   .by_routine = agent_is_on_routine(&activities->crowd->agents[activity->slot])};
 }
@@ -51,7 +51,7 @@ void visit_start_over(Activities *activities, Activity *activity)
     const Place goal = {PLACE_NAME, .name = visit.goal};
     visit_end(activities, activity);
     if (name_region(activities->crowd->things, visit.goal)) order_go(activities->orders, activity->slot, &goal, 0);
-    if (!visit.browsing) visit_begin(activities, activity, visit.goal);
+    if (!visit.spot_only) visit_begin(activities, activity, visit.goal);
 }
 
 void visit_send_to_spot(Activities *activities, Activity *activity, Vec2 spot)
@@ -66,13 +66,13 @@ void visit_send_to_spot(Activities *activities, Activity *activity, Vec2 spot)
     lead_to(activities, activity, spot);
 }
 
-bool visit_browse(Activities *activities, int32_t slot, Vec2 spot)
+bool visit_far_spot(Activities *activities, int32_t slot, Vec2 spot)
 {
     Name *goal = activities->crowd->agents[slot].order.target->place.name;
     Activity *activity = visit_prepare(activities, slot, goal);
     if (!activity) return false;
     visit_begin(activities, activity, goal);
-    activity->visit.browsing = true;
+    activity->visit.spot_only = true;
     visit_send_to_spot(activities, activity, spot);
     return true;
 }
@@ -80,15 +80,15 @@ bool visit_browse(Activities *activities, int32_t slot, Vec2 spot)
 uint64_t visit_hash(const Activity *activity, uint64_t hash)
 {
     const GoalVisit *visit = &activity->visit;
-    const Departure *departure = &activity->departure;
+    const Vacating *vacating = &activity->vacating;
     const uint64_t parts[] = {visit->goal ? visit->goal->hash : 0,
                               (uint64_t)visit->ahead,
                               visit->until,
                               visit->stage,
                               visit->scripted,
-                              departure->goal ? departure->goal->hash : 0,
-                              departure->since,
-                              departure->has_turn};
+                              vacating->goal ? vacating->goal->hash : 0,
+                              vacating->since,
+                              vacating->has_turn};
     hash = hash_words(hash, parts, COUNT_OF(parts));
     return hash_double(hash_double(hash_double(hash, visit->along), visit->spot.x), visit->spot.y);
 }

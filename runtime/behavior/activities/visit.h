@@ -9,7 +9,7 @@ Activity *visit_prepare(Activities *activities, int32_t slot, const Name *goal);
 /* For an agent that has just been sent to the goal. */
 void visit_begin(Activities *activities, Activity *activity, Name *goal);
 /* For a visitor whose spot in an ordinary goal is out of sight. False when memory runs out. */
-bool visit_browse(Activities *activities, int32_t slot, Vec2 spot);
+bool visit_far_spot(Activities *activities, int32_t slot, Vec2 spot);
 
 /* Gives up its place or its turn, and heads for the goal anew. */
 void visit_start_over(Activities *activities, Activity *activity);
@@ -22,7 +22,7 @@ void visit_forget(Activities *activities, Activity *activity);
 /* Calls it up to the spot where it will use the goal. */
 void visit_send_to_spot(Activities *activities, Activity *activity, Vec2 spot);
 /* For someone who has made way after a visit, or need not. */
-void departure_end(Activities *activities, Activity *activity);
+void vacating_end(Activities *activities, Activity *activity);
 
 uint64_t visit_hash(const Activity *activity, uint64_t hash);
 
@@ -34,7 +34,7 @@ static inline bool visit_has_control(const Activity *activity)
 
 static inline bool visit_has_turn(const GoalVisit *visit)
 {
-    return visit->stage >= THRONG_USE_CALLED && !visit->browsing;
+    return visit->stage >= THRONG_USE_CALLED && !visit->spot_only;
 }
 
 #endif

@@ -26,7 +26,7 @@ static void conclude(Activities *activities, Activity *activity, ThrongEventType
     if (outcome != THRONG_EVENT_USED) order_stop(activities->orders, slot);
     if (!visit.by_routine) return;
     routine_leave_stop(activities, slot, visit.goal, outcome != THRONG_EVENT_UNREACHABLE);
-    activity->departure.ordered = crowd->agents[slot].order.target != NULL;
+    activity->vacating.ordered = crowd->agents[slot].order.target != NULL;
 }
 
 static void call_up(Activities *activities, Activity *activity)
@@ -48,7 +48,7 @@ static bool is_at_goal(const Activities *activities, const Activity *activity)
     const Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[activity->slot];
     Vec2 direction;
-    if (activity->halted || agent->order.field == NO_FIELD) return activity->halted;
+    if (activity->stopped || agent->order.field == NO_FIELD) return activity->stopped;
     const Flow flow = fields_flow(activities->orders->fields, agent->order.field, crowd_position(crowd, activity->slot),
                                   agent_radius(agent), &direction);
     return flow == FLOW_NEAR || flow == FLOW_AT_GOAL;
@@ -70,7 +70,7 @@ static void approach(Activities *activities, Activity *activity)
     } else if (activity->led) {
         const Place goal = {PLACE_NAME, .name = visit->goal};
         activity->led = !order_go(activities->orders, activity->slot, &goal, 0);
-        activity->halted = false;
+        activity->stopped = false;
     }
 }
 
@@ -103,7 +103,7 @@ static void begin_use(Activities *activities, Activity *activity)
                                                                                                           : at,
                    PHASE_HOLDING);
     crowd_report(crowd, slot, THRONG_EVENT_ARRIVED, visit->goal->text);
-    if (visit->browsing) {
+    if (visit->spot_only) {
         visit_end(activities, activity);
         routine_linger(crowd, slot);
         return;
@@ -121,7 +121,7 @@ static void walk_up(Activities *activities, Activity *activity)
     Crowd *crowd = activities->crowd;
     const GoalVisit *visit = &activity->visit;
     const float left = vec_distance(crowd_position(crowd, activity->slot), visit->spot);
-    const bool there = left < 0.3F || (activity->halted && left < NEAR_ENOUGH);
+    const bool there = left < 0.3F || (activity->stopped && left < NEAR_ENOUGH);
     if (there || tick_has_come(crowd, visit->until)) begin_use(activities, activity);
     else lead_to(activities, activity, visit->spot);
 }
@@ -130,11 +130,11 @@ static void walk_up(Activities *activities, Activity *activity)
 static void settle_for_here(Crowd *crowd, Activity *activity)
 {
     const Vec2 at = crowd_position(crowd, activity->slot);
-    activity->stranded = false;
+    activity->unreachable = false;
     if (spot_find_in_sight(crowd, activity->slot, name_region(crowd->things, activity->visit.goal),
                            &activity->visit.spot) ||
         vec_distance(at, region_nearest(name_region(crowd->things, activity->visit.goal), at)) > 2 * FLOW_NEAR_METRES)
-        activity->stranded = !lead_sees(crowd, activity, activity->visit.spot);
+        activity->unreachable = !lead_sees(crowd, activity, activity->visit.spot);
     else activity->visit.spot = at;
 }
 
@@ -143,12 +143,12 @@ void visit_step(Activities *activities, Activity *activity)
     Crowd *crowd = activities->crowd;
     GoalVisit *visit = &activity->visit;
     const bool gone = !name_region(crowd->things, visit->goal);
-    if (!gone && activity->stranded && visit->stage == THRONG_USE_CALLED) settle_for_here(crowd, activity);
+    if (!gone && activity->unreachable && visit->stage == THRONG_USE_CALLED) settle_for_here(crowd, activity);
     if (gone && !crowd->agents[activity->slot].order.target && visit->stage != THRONG_USE_USING) {
         visit_end(activities, activity); /* its order has told of that already */
         return;
     }
-    if (gone || activity->stranded) {
+    if (gone || activity->unreachable) {
         conclude(activities, activity, visit->stage == THRONG_USE_USING ? THRONG_EVENT_USED : THRONG_EVENT_UNREACHABLE);
         return;
     }
@@ -166,12 +166,12 @@ void visit_step(Activities *activities, Activity *activity)
 static void step_aside(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    Departure *departure = &activity->departure;
+    Vacating *vacating = &activity->vacating;
     Vec2 spot;
-    departure->ordered = true;
-    departure->stepping =
-        goal_rules(crowd->things, departure->goal)->capacity != INT32_MAX &&
-        spot_find_aside(crowd, activity->slot, departure->goal, crowd_position(crowd, activity->slot), &spot) &&
+    vacating->ordered = true;
+    vacating->stepping =
+        goal_rules(crowd->things, vacating->goal)->capacity != INT32_MAX &&
+        spot_find_aside(crowd, activity->slot, vacating->goal, crowd_position(crowd, activity->slot), &spot) &&
         lead_straight_to(activities, activity, spot);
 }
 
@@ -180,27 +180,27 @@ static void end_step(Activities *activities, Activity *activity)
     Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[activity->slot];
     const bool at_goal = agent->order.target && agent->order.target->place.type == PLACE_NAME;
-    activity->departure.stepping = activity->led = false;
+    activity->vacating.stepping = activity->led = false;
     if (agent_is_on_routine(agent)) routine_continue(activities, activity->slot);
     else if (at_goal)
         order_stand_on(crowd, activity->slot,
-                       activity->halted ? agent->order.spot : crowd_position(crowd, activity->slot), PHASE_HOLDING);
+                       activity->stopped ? agent->order.spot : crowd_position(crowd, activity->slot), PHASE_HOLDING);
     else order_stop(activities->orders, activity->slot);
 }
 
-void departure_step(Activities *activities, Activity *activity)
+void vacating_step(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
-    Departure *departure = &activity->departure;
-    const Region *region = name_region(crowd->things, departure->goal);
-    const uint32_t ticks = (uint32_t)crowd->tick - departure->since;
-    if (region && !departure->ordered && ticks >= DITHER_TICKS) step_aside(activities, activity);
-    if (departure->has_turn &&
+    Vacating *vacating = &activity->vacating;
+    const Region *region = name_region(crowd->things, vacating->goal);
+    const uint32_t ticks = (uint32_t)crowd->tick - vacating->since;
+    if (region && !vacating->ordered && ticks >= DITHER_TICKS) step_aside(activities, activity);
+    if (vacating->has_turn &&
         (!region || ticks >= VACATE_TICKS || !region_contains(region, crowd_position(crowd, activity->slot)))) {
-        queue_of(activities, departure->goal)->users--;
-        departure->has_turn = false;
+        queue_of(activities, vacating->goal)->users--;
+        vacating->has_turn = false;
     }
-    if (departure->stepping && (activity->halted || ticks >= ASIDE_TICKS)) end_step(activities, activity);
-    if (!departure->has_turn && !departure->stepping && (departure->ordered || !region))
-        departure_end(activities, activity);
+    if (vacating->stepping && (activity->stopped || ticks >= ASIDE_TICKS)) end_step(activities, activity);
+    if (!vacating->has_turn && !vacating->stepping && (vacating->ordered || !region))
+        vacating_end(activities, activity);
 }

@@ -6,6 +6,6 @@
 
 void visit_step(Activities *activities, Activity *activity);
 
-void departure_step(Activities *activities, Activity *activity);
+void vacating_step(Activities *activities, Activity *activity);
 
 #endif

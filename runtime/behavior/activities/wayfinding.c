@@ -127,7 +127,7 @@ static bool is_ready_for_a_leg(Activities *activities, Activity *activity)
         look_around(crowd, activity);
         return tick_has_come(crowd, activity->wayfinding.look_until);
     }
-    if (activity->halted || !order_is_approaching(&agent->order)) return true;
+    if (activity->stopped || !order_is_approaching(&agent->order)) return true;
     const float left = vec_distance(crowd_position(crowd, activity->slot), agent->order.spot);
     const Breadcrumbs *trail = trail_of(activities, activity);
     const float leg = vec_distance(trail->points[(trail->count - 1) % BREADCRUMB_COUNT], agent->order.spot);
@@ -147,7 +147,7 @@ static bool set_out(Activities *activities, Activity *activity)
     wayfinding->heading = vec_from_angle(crowd_motion(activities->crowd, activity->slot).heading);
     wayfinding->nearest = INFINITY;
     wayfinding->legs_lost = 0;
-    activity->halted = true;
+    activity->stopped = true;
     return true;
 }
 

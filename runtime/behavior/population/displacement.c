@@ -11,7 +11,7 @@ void agent_teleport(Crowd *crowd, int32_t slot, Vec2 to)
     crowd_relocate(crowd, slot, to);
     crowd_halt(crowd, slot);
     crowd->agents[slot].order.spot = to;
-    order_after_jump(crowd, slot);
+    order_after_teleport(crowd, slot);
 }
 
 void agent_put_beside_walls(Crowd *crowd, int32_t slot)
@@ -25,7 +25,7 @@ void agent_put_beside_walls(Crowd *crowd, int32_t slot)
         fits = level_free_spot(crowd->level, position, agent_radius(agent), (float)reach, &spot);
     /* Even to where it is: that has it look at the walls again. */
     crowd_relocate(crowd, slot, fits ? spot : position);
-    if (fits && vec_distance_squared(spot, position) > 0) order_after_jump(crowd, slot);
+    if (fits && vec_distance_squared(spot, position) > 0) order_after_teleport(crowd, slot);
 }
 
 static bool list_slot(void *context, int32_t slot, Vec2 position)

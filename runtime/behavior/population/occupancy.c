@@ -58,13 +58,13 @@ static inline Subcell square_at(const Occupancy *occupancy, Vec2 at)
                      clamp_int((int32_t)at.y, 0, occupancy->rows * TILE - 1)};
 }
 
-void occupancy_fetch(const Occupancy *occupancy, Vec2 point)
+void occupancy_prefetch(const Occupancy *occupancy, Vec2 point)
 {
     const Subcell square = square_at(occupancy, on_lattice(occupancy, point));
     prefetch(tile_of(occupancy, square.column, square.row));
 }
 
-bool occupancy_leave_free(const Occupancy *occupancy, Vec2 *point)
+bool occupancy_snap_is_free(const Occupancy *occupancy, Vec2 *point)
 {
     const Vec2 at = on_lattice(occupancy, *point);
     const Subcell square = square_at(occupancy, at);

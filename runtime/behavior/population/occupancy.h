@@ -21,8 +21,8 @@ void occupancy_close(Occupancy *occupancy, Memory *memory);
 void occupancy_add(Occupancy *occupancy, Vec2 center, float radius);
 
 /* Into the cache. */
-void occupancy_fetch(const Occupancy *occupancy, Vec2 point);
+void occupancy_prefetch(const Occupancy *occupancy, Vec2 point);
 /* Moves the point a little, to where the answer is sure. */
-bool occupancy_leave_free(const Occupancy *occupancy, Vec2 *point);
+bool occupancy_snap_is_free(const Occupancy *occupancy, Vec2 *point);
 
 #endif

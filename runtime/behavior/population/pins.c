@@ -3,7 +3,7 @@
 #include "behavior/activities/routine.h"
 #include "crowd/tiers/tier_moves.h"
 
-static Pin *pin_of(const Crowd *crowd, int32_t slot)
+static QuestPin *pin_of(const Crowd *crowd, int32_t slot)
 {
     for (int32_t i = 0; crowd->agents[slot].pinned && i < crowd->tiers.pins.count; i++)
         if (crowd->tiers.pins.items[i].slot == slot) return &crowd->tiers.pins.items[i];
@@ -22,9 +22,9 @@ bool pin_agent(Crowd *crowd, int32_t slot, const Name *name)
     Tiers *tiers = &crowd->tiers;
     if (!ARRAY_RESERVE(crowd->memory, tiers->pins, tiers->pins.count + 1) || !tiers_reserve(crowd, 1, THRONG_TIER_HERO))
         return false;
-    Pin *pin = pin_of(crowd, slot);
+    QuestPin *pin = pin_of(crowd, slot);
     if (!pin) pin = &tiers->pins.items[tiers->pins.count++];
-    *pin = (Pin){slot, name};
+    *pin = (QuestPin){slot, name};
     set_pinned(crowd, slot, true);
     tier_follow_request(crowd, slot);
     return true;
@@ -32,7 +32,7 @@ bool pin_agent(Crowd *crowd, int32_t slot, const Name *name)
 
 void pin_forget(Crowd *crowd, int32_t slot)
 {
-    Pin *pin = pin_of(crowd, slot);
+    QuestPin *pin = pin_of(crowd, slot);
     if (!pin) return;
     *pin = crowd->tiers.pins.items[--crowd->tiers.pins.count];
     set_pinned(crowd, slot, false);
@@ -60,6 +60,6 @@ int32_t pin_holder(const Crowd *crowd, const Name *name)
 
 const Name *pin_name(const Crowd *crowd, int32_t slot)
 {
-    const Pin *pin = pin_of(crowd, slot);
+    const QuestPin *pin = pin_of(crowd, slot);
     return pin ? pin->name : NULL;
 }

@@ -128,15 +128,15 @@ static Vec2 draw_spot(Placement *placement)
 }
 
 /* There is room anywhere in the air that is over the map. */
-static Vacancy next_in_the_air(Placement *placement, Vec2 *out_spot)
+static PlacementResult next_in_the_air(Placement *placement, Vec2 *out_spot)
 {
     for (int32_t attempt = 0; attempt < TRIES_FOR_GROUND; attempt++) {
         const Vec2 spot = draw_spot(placement);
         if (!box_contains(level_bounds(placement->crowd->level), spot)) continue;
         *out_spot = spot;
-        return VACANCY_FREE;
+        return PLACEMENT_FREE;
     }
-    return VACANCY_NONE;
+    return PLACEMENT_NONE;
 }
 
 static bool draw_ground(Placement *placement, float radius, Vec2 *out_spot)
@@ -183,10 +183,10 @@ static bool next_off_the_footprints(Placement *placement, float radius, Vec2 *ou
         const uint64_t *key = &placement->order[placement->tried++];
         if (placement->tried + 2 * AHEAD <= placement->drawn_count) {
             prefetch(&placement->drawn[(uint32_t)key[2 * AHEAD]]);
-            occupancy_fetch(&placement->occupancy, placement->drawn[(uint32_t)key[AHEAD]]);
+            occupancy_prefetch(&placement->occupancy, placement->drawn[(uint32_t)key[AHEAD]]);
         }
         Vec2 spot = placement->drawn[(uint32_t)*key];
-        if (!occupancy_leave_free(&placement->occupancy, &spot) || !is_ground(placement, spot, radius) ||
+        if (!occupancy_snap_is_free(&placement->occupancy, &spot) || !is_ground(placement, spot, radius) ||
             !region_contains(placement->region, spot))
             continue;
         *out_spot = spot;
@@ -197,13 +197,13 @@ static bool next_off_the_footprints(Placement *placement, float radius, Vec2 *ou
     return false;
 }
 
-Vacancy placement_next(Placement *placement, float radius, Vec2 *out_spot)
+PlacementResult placement_next(Placement *placement, float radius, Vec2 *out_spot)
 {
     if (placement->airborne) return next_in_the_air(placement, out_spot);
-    if (next_on_lattice(placement, radius, out_spot)) return VACANCY_FREE;
+    if (next_on_lattice(placement, radius, out_spot)) return PLACEMENT_FREE;
     if (next_off_the_footprints(placement, radius, out_spot)) {
         placement_note(placement, *out_spot, radius);
-        return VACANCY_FREE;
+        return PLACEMENT_FREE;
     }
     float best = -INFINITY;
     int32_t grounds = 0;
@@ -215,11 +215,11 @@ Vacancy placement_next(Placement *placement, float radius, Vec2 *out_spot)
         grounds++;
         const float gap = gap_at(placement->crowd, spot, radius);
         if (gap > best) *out_spot = spot;
-        if (gap >= GAP) return VACANCY_FREE;
+        if (gap >= GAP) return PLACEMENT_FREE;
         best = max_float(best, gap);
     }
-    if (best >= 0) return VACANCY_FREE;
+    if (best >= 0) return PLACEMENT_FREE;
     /* Around a point, walls or others may have taken the room that was reckoned with. */
     if (grounds && !placement->region) placement->spread += 0.5F * radius;
-    return grounds ? VACANCY_CROWDED : VACANCY_NONE;
+    return grounds ? PLACEMENT_CROWDED : PLACEMENT_NONE;
 }

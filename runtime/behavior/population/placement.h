@@ -38,12 +38,12 @@ void placement_expect_many(Placement *placement, int32_t count, int32_t most_tog
 void placement_note(Placement *placement, Vec2 spot, float radius);
 void placement_end(Placement *placement);
 
-typedef enum Vacancy {
-    VACANCY_NONE,
-    VACANCY_CROWDED /* the best that was found overlaps somebody */,
-    VACANCY_FREE
-} Vacancy;
+typedef enum PlacementResult {
+    PLACEMENT_NONE,
+    PLACEMENT_CROWDED /* the best that was found overlaps somebody */,
+    PLACEMENT_FREE
+} PlacementResult;
 
-Vacancy placement_next(Placement *placement, float radius, Vec2 *out_spot);
+PlacementResult placement_next(Placement *placement, float radius, Vec2 *out_spot);
 
 #endif

@@ -35,7 +35,7 @@ int32_t population_add(Population *population, Profile *profile, const Traits *o
     tier_add_to_counts(crowd, slot);
     if (tier == THRONG_TIER_HERO) crowd->tiers.heroes.items[crowd->tiers.heroes.count++] = slot;
 
-    const Motion motion = {.position = at, .heading = heading};
+    const AgentMotion motion = {.position = at, .heading = heading};
     if (tier == THRONG_TIER_BACKGROUND) {
         crowd_open_segment(crowd, slot, &motion);
     } else {
@@ -53,13 +53,13 @@ int32_t population_add_body(Population *population, Vec2 at, float radius)
         !ARRAY_RESERVE(crowd->memory, crowd->bodies, crowd->bodies.count + 1))
         return 0;
     Traits own = {.given = 1U << THRONG_TRAIT_RADIUS | 1U << THRONG_TRAIT_PRIORITY};
-    own.numbers[THRONG_TRAIT_RADIUS] = (Range){radius, radius};
-    own.numbers[THRONG_TRAIT_PRIORITY] = (Range){1, 1};
+    own.numbers[THRONG_TRAIT_RADIUS] = (TraitRange){radius, radius};
+    own.numbers[THRONG_TRAIT_PRIORITY] = (TraitRange){1, 1};
     const int32_t slot = population_add(population, crowd->profiles.by_id.items[0], &own, at, 0, THRONG_TIER_MID);
     tier_remove_from_counts(crowd, slot);
     crowd->agents[slot].body = true;
     crowd->agents[slot].body_index = crowd->bodies.count;
-    crowd->bodies.items[crowd->bodies.count++] = (Body){.slot = slot};
+    crowd->bodies.items[crowd->bodies.count++] = (CrowdBody){.slot = slot};
 
     const Columns *c = &crowd->store.now;
     const int32_t lane = crowd->entries[slot];

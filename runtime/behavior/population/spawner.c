@@ -88,7 +88,7 @@ static int32_t place_companions(Population *population, const SpawnBatch *batch,
     for (int32_t misses = 0;
          placed < count && misses < 4 * MOST_MISSES && activities_reserve(population->activities, 2);) {
         Vec2 spot;
-        const bool found = placement_next(&placement, spawn_next_radius(crowd, batch), &spot) == VACANCY_FREE &&
+        const bool found = placement_next(&placement, spawn_next_radius(crowd, batch), &spot) == PLACEMENT_FREE &&
                            (!region || region_area(region) == 0 || region_contains(region, spot));
         misses += !found;
         placed += found;
@@ -110,9 +110,9 @@ static int32_t place_all(Population *population, Spawner *spawner, const SpawnBa
     int32_t placed = 0;
     for (int32_t misses = 0; placed < count && misses < MOST_MISSES;) {
         Vec2 spot;
-        const Vacancy vacancy = placement_next(&placement, spawn_next_radius(crowd, batch), &spot);
-        if (vacancy == VACANCY_NONE) break;
-        misses = vacancy == VACANCY_FREE ? 0 : misses + 1;
+        const PlacementResult vacancy = placement_next(&placement, spawn_next_radius(crowd, batch), &spot);
+        if (vacancy == PLACEMENT_NONE) break;
+        misses = vacancy == PLACEMENT_FREE ? 0 : misses + 1;
         if (misses) continue;
         const int32_t drawn = flight_flies(&batch->profile->traits.flight) ? 1 : next_group_size(crowd, spawner);
         const int32_t size = min_int(drawn, most - placed);

@@ -10,7 +10,7 @@ static bool take_off(Crowd *crowd, int32_t slot, bool newborn)
 {
     Flyers *flyers = &crowd->flyers;
     if (!flyers_reserve(flyers, crowd->memory, flyers->count + 1)) return false;
-    const Motion motion = crowd_motion(crowd, slot);
+    const AgentMotion motion = crowd_motion(crowd, slot);
     tier_remove_from_counts(crowd, slot);
     crowd_close_entry(crowd, slot);
     crowd->agents[slot].tier = THRONG_TIER_MID;
@@ -36,13 +36,13 @@ static bool take_off(Crowd *crowd, int32_t slot, bool newborn)
 static bool land(Crowd *crowd, int32_t slot)
 {
     if (!crowd_reserve_columns(crowd, 1)) return false;
-    const Motion motion = {.position = crowd_position(crowd, slot), .heading = crowd_motion(crowd, slot).heading};
+    const AgentMotion motion = {.position = crowd_position(crowd, slot), .heading = crowd_motion(crowd, slot).heading};
     flyer_forget(crowd, slot);
     crowd_open_index(crowd, slot, &motion);
     tier_add_to_counts(crowd, slot);
     crowd_refresh(crowd, slot);
     agent_put_beside_walls(crowd, slot);
-    order_after_jump(crowd, slot);
+    order_after_teleport(crowd, slot);
     tier_follow_request(crowd, slot);
     return true;
 }

@@ -21,27 +21,27 @@ void formations_free(FormationList *list, Memory *memory)
 
 bool formation_has_role(const Formation *formation, const Name *role)
 {
-    for (int32_t i = 0; role && i < formation->post_count; i++)
-        if (formation->posts[i].role == role) return true;
+    for (int32_t i = 0; role && i < formation->slot_count; i++)
+        if (formation->slots[i].role == role) return true;
     return false;
 }
 
-static void add_rank(Layout *layout, int32_t count, Vec2 middle, float pitch)
+static void add_rank(FormationLayout *layout, int32_t count, Vec2 middle, float pitch)
 {
     for (int32_t i = 0; i < count; i++)
-        layout->posts[layout->count++] =
-            (Post){vec(middle.x, middle.y + pitch * ((float)i - 0.5F * (count - 1))), NULL};
+        layout->slots[layout->count++] =
+            (FormationSlot){vec(middle.x, middle.y + pitch * ((float)i - 0.5F * (count - 1))), NULL};
 }
 
 /* Ranks of that width from `middle` back, until there are `total` posts. */
-static void add_ranks(Layout *layout, int32_t total, int32_t width, Vec2 middle, float spacing)
+static void add_ranks(FormationLayout *layout, int32_t total, int32_t width, Vec2 middle, float spacing)
 {
     for (; layout->count < total; middle.x -= spacing)
         add_rank(layout, min_int(width, total - layout->count), middle, spacing);
 }
 
 /* A last rank that is short is spread out, so that the flanks stay straight. */
-static void add_wedge(Layout *layout, int32_t total, float spacing)
+static void add_wedge(FormationLayout *layout, int32_t total, float spacing)
 {
     for (int32_t rank = 0; layout->count < total; rank++) {
         const int32_t count = min_int(rank + 1, total - layout->count);
@@ -50,39 +50,39 @@ static void add_wedge(Layout *layout, int32_t total, float spacing)
     }
 }
 
-static void add_ring(Layout *layout, int32_t count, float spacing, float least_radius)
+static void add_ring(FormationLayout *layout, int32_t count, float spacing, float least_radius)
 {
     const float radius = max_float(count > 1 ? 0.5F * spacing / vec_from_angle(PI / count).y : 0, least_radius);
     for (int32_t i = 0; i < count; i++)
-        layout->posts[layout->count++] = (Post){vec_scale(vec_from_angle(2 * PI * i / count), radius), NULL};
+        layout->slots[layout->count++] = (FormationSlot){vec_scale(vec_from_angle(2 * PI * i / count), radius), NULL};
 }
 
-static int32_t nearest_post(const Layout *layout, Vec2 point)
+static int32_t nearest_post(const FormationLayout *layout, Vec2 point)
 {
     int32_t nearest = 0;
     for (int32_t i = 1; i < layout->count; i++)
-        if (vec_distance_squared(layout->posts[i].at, point) < vec_distance_squared(layout->posts[nearest].at, point))
+        if (vec_distance_squared(layout->slots[i].at, point) < vec_distance_squared(layout->slots[nearest].at, point))
             nearest = i;
     return nearest;
 }
 
-static void add_lead(Layout *layout)
+static void add_lead(FormationLayout *layout)
 {
     layout->lead = layout->count;
-    layout->posts[layout->count++] = (Post){0};
+    layout->slots[layout->count++] = (FormationSlot){0};
 }
 
 /* Those for whom the designer has no post fall in behind. */
-static void lay_out_own(const Formation *formation, int32_t members, float spacing, bool led, Layout *layout)
+static void lay_out_own(const Formation *formation, int32_t members, float spacing, bool led, FormationLayout *layout)
 {
-    Box box = {formation->posts[0].at, formation->posts[0].at};
-    for (; layout->count < formation->post_count; layout->count++) {
-        const Post post = layout->posts[layout->count] = formation->posts[layout->count];
+    Box box = {formation->slots[0].at, formation->slots[0].at};
+    for (; layout->count < formation->slot_count; layout->count++) {
+        const FormationSlot post = layout->slots[layout->count] = formation->slots[layout->count];
         box = box_union(box, box_around(post.at, 0));
     }
     if (led) {
         layout->lead = nearest_post(layout, vec(0, 0));
-        if (vec_length(layout->posts[layout->lead].at) > 0.5F * spacing) add_lead(layout);
+        if (vec_length(layout->slots[layout->lead].at) > 0.5F * spacing) add_lead(layout);
         box = box_union(box, box_around(vec(0, 0), 0));
     }
     const int32_t width = formation->width ? formation->width : (int32_t)((box.high.y - box.low.y) / spacing) + 1;
@@ -97,22 +97,22 @@ static int32_t width_of(const Formation *formation, int32_t members)
 }
 
 /* Moves the anchor from the middle of the front rank to the leader's post, or else to the centre. */
-static void place_anchor(Layout *layout, bool led)
+static void place_anchor(FormationLayout *layout, bool led)
 {
     Vec2 anchor = vec(0, 0);
     if (led) {
         layout->lead = nearest_post(layout, anchor);
-        anchor = layout->posts[layout->lead].at;
+        anchor = layout->slots[layout->lead].at;
     }
     for (int32_t i = 0; !led && i < layout->count; i++)
-        anchor = vec_along(anchor, layout->posts[i].at, 1.0F / layout->count);
-    for (int32_t i = 0; i < layout->count; i++) layout->posts[i].at = vec_sub(layout->posts[i].at, anchor);
+        anchor = vec_along(anchor, layout->slots[i].at, 1.0F / layout->count);
+    for (int32_t i = 0; i < layout->count; i++) layout->slots[i].at = vec_sub(layout->slots[i].at, anchor);
 }
 
-void formation_lay_out(const Formation *formation, int32_t members, float spacing, bool led, Layout *layout)
+void formation_lay_out(const Formation *formation, int32_t members, float spacing, bool led, FormationLayout *layout)
 {
     layout->count = 0;
-    layout->lead = NO_POST;
+    layout->lead = NO_FORMATION_SLOT;
     if (members == 0) return;
     if (formation->pattern == THRONG_PATTERN_SLOTS) {
         lay_out_own(formation, members, spacing, led, layout);

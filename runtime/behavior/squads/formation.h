@@ -10,12 +10,12 @@
 #define LEAST_SPACING 0.1
 #define MOST_SPACING 50
 
-enum { NO_POST = -1 };
+enum { NO_FORMATION_SLOT = -1 };
 
-typedef struct Post {
+typedef struct FormationSlot {
     Vec2 at; /* x is forward of the anchor, and y to its right */
     const Name *role;
-} Post;
+} FormationSlot;
 
 /* It never changes, and is shared by reference count. */
 typedef struct Formation {
@@ -26,8 +26,8 @@ typedef struct Formation {
     float spacing; /* 0 goes by the members' size */
     int32_t width; /* 0 picks the pattern's own */
     const NameList *front, *center, *rear;
-    int32_t post_count;
-    Post posts[];
+    int32_t slot_count;
+    FormationSlot slots[];
 } Formation;
 
 Formation *formation_retain(Formation *formation);
@@ -38,19 +38,19 @@ typedef ARRAY(Formation *) FormationList;
 
 void formations_free(FormationList *list, Memory *memory);
 
-typedef struct Layout {
-    Post *posts; /* the caller's, with room for formation_most_posts */
+typedef struct FormationLayout {
+    FormationSlot *slots; /* the caller's, with room for formation_most_slots */
     int32_t count;
-    int32_t lead; /* the leader's post, or NO_POST */
-} Layout;
+    int32_t lead; /* the leader's post, or NO_FORMATION_SLOT */
+} FormationLayout;
 
-static inline int32_t formation_most_posts(const Formation *formation, int32_t members)
+static inline int32_t formation_most_slots(const Formation *formation, int32_t members)
 {
-    return max_int(members, formation->post_count + 1);
+    return max_int(members, formation->slot_count + 1);
 }
 
 /* At least one post for each member. With `led`, one of them is a leader, whose post is the anchor. */
-void formation_lay_out(const Formation *formation, int32_t members, float spacing, bool led, Layout *layout);
+void formation_lay_out(const Formation *formation, int32_t members, float spacing, bool led, FormationLayout *layout);
 
 bool formation_has_role(const Formation *formation, const Name *role);
 

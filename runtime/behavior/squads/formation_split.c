@@ -7,7 +7,7 @@ enum { MOST_IN_PART = 48 };
 
 /* The low half of each key is a row's or a column's number. */
 typedef struct Part {
-    const Pairing *pairing;
+    const MatchProblem *pairing;
     uint64_t *rows, *columns;
     int32_t count;
 } Part;
@@ -27,7 +27,7 @@ static double cost_in_part(const void *context, int32_t row, int32_t column)
 
 static void sort_along_longer_side(Part part)
 {
-    const Pairing *pairing = part.pairing;
+    const MatchProblem *pairing = part.pairing;
     Box box = box_around(pairing->column_place(pairing->context, number_of(part.columns[0])), 0);
     for (int32_t i = 1; i < part.count; i++)
         box = box_union(box, box_around(pairing->column_place(pairing->context, number_of(part.columns[i])), 0));
@@ -58,7 +58,7 @@ static void match_part(MatchColumn *columns, Part part) /* NOLINT(misc-no-recurs
 }
 
 /* Lets the row in this column change places with whoever gives the two the most. A price is what its row pays. */
-static bool trade(MatchColumn *columns, const Pairing *pairing, int32_t own)
+static bool trade(MatchColumn *columns, const MatchProblem *pairing, int32_t own)
 {
     const int32_t row = columns[own].row;
     int32_t best = own;
@@ -77,7 +77,7 @@ static bool trade(MatchColumn *columns, const Pairing *pairing, int32_t own)
 }
 
 /* Returns whether anyone has moved. */
-static bool settle_concerns(MatchColumn *columns, const Pairing *pairing)
+static bool settle_concerns(MatchColumn *columns, const MatchProblem *pairing)
 {
     for (int32_t i = 0; i < pairing->count; i++) columns[i].price = pairing->cost(pairing->context, columns[i].row, i);
     for (bool ever = false;; ever = true) {
@@ -91,7 +91,7 @@ static bool settle_concerns(MatchColumn *columns, const Pairing *pairing)
 /* Each sort shares out anew the columns that it has won. */
 static void match_sorts(MatchColumn *columns, Part whole)
 {
-    const Pairing *pairing = whole.pairing;
+    const MatchProblem *pairing = whole.pairing;
     for (int32_t i = 0; i < whole.count; i++)
         whole.columns[i] = (uint64_t)pairing->row_sort(pairing->context, columns[i].row) << 32U | (uint32_t)i;
     sort_keys(whole.columns, whole.count);
@@ -102,7 +102,7 @@ static void match_sorts(MatchColumn *columns, Part whole)
     }
 }
 
-void match_places(MatchColumn *columns, uint64_t *keys, const Pairing *pairing)
+void match_places(MatchColumn *columns, uint64_t *keys, const MatchProblem *pairing)
 {
     if (pairing->count <= MOST_MATCHED_EXACTLY) {
         match_rows(columns, pairing->count, pairing->cost, pairing->context);

@@ -7,7 +7,7 @@
 
 enum { MOST_MATCHED_EXACTLY = 128 };
 
-typedef struct Pairing {
+typedef struct MatchProblem {
     int32_t count;
     const void *context;
     MatchCost *cost;
@@ -16,10 +16,10 @@ typedef struct Pairing {
     /* Rows of one sort differ only in their distances. Sort 0, which all are without this, cares for nothing else. */
     uint32_t (*row_sort)(const void *context, int32_t row);
     double least_concern; /* the least cost that is not one of distance */
-} Pairing;
+} MatchProblem;
 
 /* Like match_rows. Beyond MOST_MATCHED_EXACTLY the total distance is only near the least, and no two rows would gain
  * `least_concern` by changing places unless both are of sort 0. `keys` is scratch for twice the count. */
-void match_places(MatchColumn *columns, uint64_t *keys, const Pairing *pairing);
+void match_places(MatchColumn *columns, uint64_t *keys, const MatchProblem *pairing);
 
 #endif

@@ -25,41 +25,41 @@ Squad *squads_find(const Squads *squads, ThrongSquadId id)
     return squad && squad->id == id ? squad : NULL;
 }
 
-static bool is_present(const Crowd *crowd, const Squad *squad, const Member *member)
+static bool is_present(const Crowd *crowd, const Squad *squad, const SquadMember *member)
 {
     return member->guest ? crowd_slot(crowd, member->id) != 0 : squad_commands(crowd, squad, member->id);
 }
 
-Member *squad_member(const Crowd *crowd, const Squad *squad, ThrongAgentId id)
+SquadMember *squad_member(const Crowd *crowd, const Squad *squad, ThrongAgentId id)
 {
     EACH_MEMBER(member, squad)
         if (member->id == id && is_present(crowd, squad, member)) return member;
     return NULL;
 }
 
-Member *squad_free_leader(const Crowd *crowd, const Squad *squad)
+SquadMember *squad_free_leader(const Crowd *crowd, const Squad *squad)
 {
     if (!squad->leader || squad_commands(crowd, squad, squad->leader)) return NULL;
     return squad_member(crowd, squad, squad->leader);
 }
 
 /* The first member who is barred from any ground speaks for all. */
-Gauge squad_gauge(const Crowd *crowd, const Squad *squad)
+TrackWalker squad_gauge(const Crowd *crowd, const Squad *squad)
 {
-    const Member *member = squad->members.items;
+    const SquadMember *member = squad->members.items;
     while (member < squad->members.items + squad->members.count - 1 &&
            !mask_bars_ground(&member_agent(crowd, member)->profile->mask))
         member++;
     const float reach = max_float(squad->outline.high.y, 0) - min_float(squad->outline.low.y, 0) + 4 * squad->radius;
-    return (Gauge){crowd->level, &member_agent(crowd, member)->profile->mask, squad->radius, reach};
+    return (TrackWalker){crowd->level, &member_agent(crowd, member)->profile->mask, squad->radius, reach};
 }
 
 bool squad_reserve(Squads *squads, Squad *squad, const Formation *formation, int32_t members)
 {
     Memory *memory = squads->crowd->memory;
-    const int32_t posts = formation_most_posts(formation, max_int(members, squad->planned));
-    return ARRAY_RESERVE(memory, squad->members, members) && ARRAY_RESERVE(memory, squads->posts, posts) &&
-           ARRAY_RESERVE(memory, squads->columns, posts) && ARRAY_RESERVE(memory, squads->keys, 2 * posts);
+    const int32_t slots = formation_most_slots(formation, max_int(members, squad->planned));
+    return ARRAY_RESERVE(memory, squad->members, members) && ARRAY_RESERVE(memory, squads->slots, slots) &&
+           ARRAY_RESERVE(memory, squads->columns, slots) && ARRAY_RESERVE(memory, squads->keys, 2 * slots);
 }
 
 static void destroy(Orders *orders, Squad *squad)
@@ -70,7 +70,7 @@ static void destroy(Orders *orders, Squad *squad)
     targets_release(&orders->targets, squad->target);
     formation_release(squad->formation, crowd->memory);
     ARRAY_FREE(crowd->memory, squad->members);
-    ARRAY_FREE(crowd->memory, squad->track.stakes);
+    ARRAY_FREE(crowd->memory, squad->track.samples);
     memory_free(crowd->memory, squad);
 }
 
@@ -81,7 +81,7 @@ Squad *squad_create(Squads *squads, Formation *formation, int32_t members)
     if (!squad) return NULL;
     *squad = (Squad){.id = squads->last_id + 1,
                      .formation = formation_retain(formation),
-                     .errand.passage.route = -1,
+                     .order.way.route = -1,
                      .heading = vec(1, 0)};
     squad->target = targets_acquire(&squads->orders->targets, &(Place){PLACE_SQUAD, .agent = squad->id});
     if (!squad->target || !squad_reserve(squads, squad, formation, members) ||
@@ -93,7 +93,7 @@ Squad *squad_create(Squads *squads, Formation *formation, int32_t members)
     return squad;
 }
 
-static void let_go(Orders *orders, const Squad *squad, Member *member)
+static void let_go(Orders *orders, const Squad *squad, SquadMember *member)
 {
     passage_drop(orders, &member->detour);
     if (squad_commands(orders->crowd, squad, member->id)) order_stop(orders, member_slot(member));
@@ -115,7 +115,7 @@ void squads_free(Squads *squads)
     for (int32_t i = 0; i < squads->list.count; i++) destroy(squads->orders, squads->list.items[i]);
     formations_free(&squads->formations, memory);
     ARRAY_FREE(memory, squads->list);
-    ARRAY_FREE(memory, squads->posts);
+    ARRAY_FREE(memory, squads->slots);
     ARRAY_FREE(memory, squads->columns);
     ARRAY_FREE(memory, squads->keys);
 }
@@ -130,7 +130,7 @@ static float strike_off(Orders *orders, Squad *squad)
             if (member != &squad->members.items[kept]) squad->members.items[kept] = *member;
             kept++;
         } else {
-            hindmost = min_float(hindmost, member->post.x);
+            hindmost = min_float(hindmost, member->slot_offset.x);
             let_go(orders, squad, member);
         }
     }
@@ -164,8 +164,8 @@ static void reshuffle(Squads *squads, Squad *squad, Shuffle shuffle)
         squad_place_marks(squads, squad);
         return;
     }
-    const Gauge gauge = squad_gauge(squads->crowd, squad);
-    squad->track.surveyed = 0;
+    const TrackWalker gauge = squad_gauge(squads->crowd, squad);
+    squad->track.measured = 0;
     track_survey(&squad->track, &gauge);
 }
 
@@ -191,17 +191,18 @@ static bool review(Squads *squads, Squad *squad)
     return true;
 }
 
-static Member *add_member(Crowd *crowd, Squad *squad, int32_t slot)
+static SquadMember *add_member(Crowd *crowd, Squad *squad, int32_t slot)
 {
     const Vec2 at = crowd_position(crowd, slot);
-    Member *member = &squad->members.items[squad->members.count++];
-    *member = (Member){.id = crowd_id(crowd, slot), .post = squad_offset(squad, at), .mark = at, .detour.route = -1};
+    SquadMember *member = &squad->members.items[squad->members.count++];
+    *member = (SquadMember){
+        .id = crowd_id(crowd, slot), .slot_offset = squad_offset(squad, at), .slot_position = at, .detour.route = -1};
     if (squad->marching) squad_place_on_track(crowd, squad, member);
     return member;
 }
 
 /* The squad holds its target, so the order needs no memory. */
-static void take_command(Activities *activities, const Squad *squad, Member *member)
+static void take_command(Activities *activities, const Squad *squad, SquadMember *member)
 {
     Crowd *crowd = activities->crowd;
     const int32_t slot = member_slot(member);
@@ -215,7 +216,7 @@ static void take_command(Activities *activities, const Squad *squad, Member *mem
 void squad_enlist(Squads *squads, Squad *squad, int32_t slot)
 {
     Crowd *crowd = squads->crowd;
-    Member *member = NULL;
+    SquadMember *member = NULL;
     EACH_MEMBER(listed, squad)
         if (listed->id == crowd_id(crowd, slot)) member = listed;
     if (!member) member = add_member(crowd, squad, slot);
@@ -242,12 +243,12 @@ static bool plan_anew(Orders *orders, Squad *squad)
     return squad->planned > 0;
 }
 
-void squad_form(Squads *squads, Squad *squad)
+void squad_reassign(Squads *squads, Squad *squad)
 {
     if (plan_anew(squads->orders, squad)) reshuffle(squads, squad, SHUFFLE_CLOSE_UP);
 }
 
-void squad_muster(Squads *squads, Squad *squad, const Facing *facing)
+void squad_form_up(Squads *squads, Squad *squad, const SquadFacing *facing)
 {
     fall_idle(squads->orders, squad);
     squad->marching = false;
@@ -259,7 +260,7 @@ void squad_muster(Squads *squads, Squad *squad, const Facing *facing)
     reshuffle(squads, squad, SHUFFLE_FORM);
 }
 
-void squad_dismiss(Squads *squads, Squad *squad, Member *member)
+void squad_dismiss(Squads *squads, Squad *squad, SquadMember *member)
 {
     let_go(squads->orders, squad, member);
     member->guest = false;
@@ -275,17 +276,17 @@ void squad_set_formation(Squads *squads, Squad *squad, Formation *formation)
     if (!same && plan_anew(squads->orders, squad)) reshuffle(squads, squad, SHUFFLE_FORM);
 }
 
-static uint64_t facing_hash(const Facing *facing)
+static uint64_t facing_hash(const SquadFacing *facing)
 {
     return hash_double(hash_double(place_hash(&facing->place), facing->heading.x), facing->heading.y);
 }
 
 /* An order that is given anew on every frame must not start over each time. */
-static bool is_on_that_errand(const Squad *squad, const Place *place, const Facing *facing, float within)
+static bool is_on_that_errand(const Squad *squad, const Place *place, const SquadFacing *facing, float within)
 {
-    const Errand *errand = &squad->errand;
-    return squad->status != THRONG_AGENT_ARRIVED && place_hash(&errand->place) == place_hash(place) &&
-           facing_hash(&errand->facing) == facing_hash(facing) && errand->within == within;
+    const SquadOrder *order = &squad->order;
+    return squad->status != THRONG_AGENT_ARRIVED && place_hash(&order->place) == place_hash(place) &&
+           facing_hash(&order->facing) == facing_hash(facing) && order->within == within;
 }
 
 static void replace_place(Place *held, const Place *place)
@@ -295,25 +296,25 @@ static void replace_place(Place *held, const Place *place)
     *held = *place;
 }
 
-void squad_go(Squads *squads, Squad *squad, const Place *place, const Facing *facing, float within)
+void squad_go(Squads *squads, Squad *squad, const Place *place, const SquadFacing *facing, float within)
 {
     Crowd *crowd = squads->crowd;
-    Member *guest = squad_free_leader(crowd, squad);
+    SquadMember *guest = squad_free_leader(crowd, squad);
     if (guest && member_agent(crowd, guest)->body) {
         squad_set_leader(squads, squad, 0);
-        squad_form(squads, squad);
+        squad_reassign(squads, squad);
     } else if (guest) {
         take_command(squads->activities, squad, guest);
     }
     if (!review(squads, squad) || is_on_that_errand(squad, place, facing, within)) return;
-    Errand *errand = &squad->errand;
-    replace_place(&errand->place, place);
-    replace_place(&errand->facing.place, &facing->place);
-    errand->facing.heading = facing->heading;
-    errand->within = within;
-    errand->tries = 0;
-    errand->needs_way = true;
-    squad->orders++;
+    SquadOrder *order = &squad->order;
+    replace_place(&order->place, place);
+    replace_place(&order->facing.place, &facing->place);
+    order->facing.heading = facing->heading;
+    order->within = within;
+    order->tries = 0;
+    order->needs_way = true;
+    squad->order_count++;
     squad->target->place.name = place->name;
     squad->status = THRONG_AGENT_MOVING;
     EACH_MEMBER(member, squad) member_set_off(crowd, member);
@@ -321,7 +322,7 @@ void squad_go(Squads *squads, Squad *squad, const Place *place, const Facing *fa
 
 void squad_stop(Squads *squads, Squad *squad)
 {
-    squad->orders++;
+    squad->order_count++;
     fall_idle(squads->orders, squad);
     if (review(squads, squad) && squad->marching) squad_halt(squads, squad, squad->heading);
 }
@@ -347,7 +348,7 @@ void squads_tick(Squads *squads)
         Squad *squad = squads->list.items[i];
         if ((crowd->tick + squad->id) % STEER_TICKS != 0 || !review(squads, squad)) continue;
         squad->steps = (squad->steps + 1) % (1 << 30);
-        Member *leader = squad_free_leader(crowd, squad);
+        SquadMember *leader = squad_free_leader(crowd, squad);
         if (has_frozen_member(crowd, squad)) stand_by(crowd, squad);
         else if (leader) squad_escort(squads, squad, leader);
         else squad_run_errand(squads, squad);
@@ -356,24 +357,17 @@ void squads_tick(Squads *squads)
 
 static uint64_t hash_squad(uint64_t hash, const Squad *squad)
 {
-    const uint64_t parts[] = {squad->id,
-                              squad->formation->hash,
-                              squad->leader,
-                              squad->status,
-                              squad->marching,
-                              place_hash(&squad->errand.place),
-                              squad->planned,
-                              squad->halted,
-                              facing_hash(&squad->errand.facing),
-                              squad->steps,
-                              squad->track.stakes.count};
+    const uint64_t parts[] = {squad->id,      squad->formation->hash,    squad->leader,
+                              squad->status,  squad->marching,           place_hash(&squad->order.place),
+                              squad->planned, squad->stalled_steps,      facing_hash(&squad->order.facing),
+                              squad->steps,   squad->track.samples.count};
     hash = hash_words(hash, parts, COUNT_OF(parts));
     const float figures[] = {squad->anchor.x, squad->anchor.y, squad->heading.x, squad->heading.y,
-                             squad->along,    squad->end,      squad->pace,      squad->errand.within};
+                             squad->along,    squad->end,      squad->pace,      squad->order.within};
     hash = hash_floats(hash, figures, COUNT_OF(figures));
     EACH_MEMBER(member, squad) {
-        const float own[] = {member->post.x, member->post.y, member->mark.x,
-                             member->mark.y, member->along,  member->right};
+        const float own[] = {member->slot_offset.x,   member->slot_offset.y, member->slot_position.x,
+                             member->slot_position.y, member->along,         member->offset};
         hash = hash_floats(
             hash_mix(hash_mix(hash, member->id), (uint64_t)member->stuck << 32U | (uint32_t)member->milling), own,
             COUNT_OF(own));

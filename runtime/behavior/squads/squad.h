@@ -10,21 +10,21 @@
 #include "nav/routes/routes.h"
 
 /* A route, and how far along it someone is. */
-typedef struct Passage {
+typedef struct SquadRoute {
     RouteId route; /* -1 for none */
     RouteCursor cursor;
     Vec2 to;
     uint64_t version; /* of the routes, when it was last checked */
-} Passage;
+} SquadRoute;
 
-typedef struct Member {
+typedef struct SquadMember {
     ThrongAgentId id;
     const Name *role;
-    Vec2 post; /* forward and right of the anchor, in the full shape */
-    Vec2 mark; /* where in the level it should be now */
+    Vec2 slot_offset;   /* forward and right of the anchor, in the full shape */
+    Vec2 slot_position; /* where in the level it should be now */
     /* On the march: where the mark is on the track, and the offset that it is moving to. */
-    float along, right, lane;
-    Passage detour;
+    float along, offset, target_offset;
+    SquadRoute detour;
     int32_t stuck;   /* steps without headway */
     Vec2 seen_at;    /* where it has been milling about, */
     int32_t milling; /* and for how many steps */
@@ -32,33 +32,33 @@ typedef struct Member {
     bool guest;      /* a leader who keeps its own orders until the squad is sent somewhere */
     bool hidden;     /* its mark is out of its sight */
     bool cut_off;    /* and no route leads there */
-} Member;
+} SquadMember;
 
 /* Which way to face at the end. */
-typedef struct Facing {
+typedef struct SquadFacing {
     Place place; /* without one, `heading` holds; if that is zero too, the way they came */
     Vec2 heading;
-} Facing;
+} SquadFacing;
 
 /* How the track's far end is being laid. */
-typedef enum Scouting { SCOUTING_DONE, SCOUTING_STRAIGHT, SCOUTING_ROUTE } Scouting;
+typedef enum TrackExtension { EXTEND_NONE, EXTEND_STRAIGHT, EXTEND_BY_ROUTE } TrackExtension;
 
-typedef struct Errand {
+typedef struct SquadOrder {
     Place place; /* PLACE_NONE when there is none */
-    Facing facing;
+    SquadFacing facing;
     float within;
-    Passage passage;
-    Vec2 aimed_at; /* where the place was when the way was sought */
-    int32_t tries; /* points of a region that could not be reached */
-    Scouting scouting;
+    SquadRoute way;
+    Vec2 planned_for; /* where the place was when the way was sought */
+    int32_t tries;    /* points of a region that could not be reached */
+    TrackExtension extension;
     bool needs_way, awaits_route;
-} Errand;
+} SquadOrder;
 
 typedef struct Squad {
     ThrongSquadId id;
     Target *target;
     Formation *formation;
-    ARRAY(Member) members; /* in the order in which they joined */
+    ARRAY(SquadMember) members; /* in the order in which they joined */
     ThrongAgentId leader;
     int32_t planned; /* the number that the posts are laid out for; losses leave it as it is */
 
@@ -66,8 +66,8 @@ typedef struct Squad {
     Box outline; /* around their posts */
     float radius, top_pace;
 
-    Errand errand;
-    uint32_t orders; /* how many have been given */
+    SquadOrder order;
+    uint32_t order_count; /* how many have been given */
     ThrongAgentStatus status;
     ThrongSquadShape shape;
     Vec2 anchor, heading;
@@ -75,11 +75,11 @@ typedef struct Squad {
     int32_t steps;
 
     bool marching; /* along the track; otherwise the marks stand still */
-    Track track;
+    SquadTrack track;
     float along, end; /* of the anchor, and of the place; infinite until that has been scouted */
     float pace;
-    int32_t halted; /* steps in which nothing has advanced */
-    int32_t still;  /* steps in which a free leader has stood */
+    int32_t stalled_steps;     /* steps in which nothing has advanced */
+    int32_t leader_idle_steps; /* steps in which a free leader has stood */
 } Squad;
 
 typedef struct Squads {
@@ -90,7 +90,7 @@ typedef struct Squads {
     ThrongSquadId last_id;
     FormationList formations; /* the scene's */
     /* Scratch, enough for the largest squad. */
-    ARRAY(Post) posts;
+    ARRAY(FormationSlot) slots;
     ARRAY(MatchColumn) columns;
     ARRAY(uint64_t) keys;
 } Squads;
@@ -109,17 +109,17 @@ void squad_disband(Squads *squads, Squad *squad);
 /* After this succeeds, nothing that follows can fail for that formation and so many members. */
 bool squad_reserve(Squads *squads, Squad *squad, const Formation *formation, int32_t members);
 
-/* A change of members or of leader ends with squad_form, or with squad_muster if the squad was empty. */
+/* A change of members or of leader ends with squad_reassign, or with squad_form_up if the squad was empty. */
 void squad_enlist(Squads *squads, Squad *squad, int32_t slot);
 /* 0 for none. One who is not a member becomes a guest. */
 void squad_set_leader(Squads *squads, Squad *squad, int32_t slot);
-void squad_form(Squads *squads, Squad *squad);
+void squad_reassign(Squads *squads, Squad *squad);
 /* Forms up where the members are. With a zero heading, it faces whichever way moves them least. */
-void squad_muster(Squads *squads, Squad *squad, const Facing *facing);
+void squad_form_up(Squads *squads, Squad *squad, const SquadFacing *facing);
 
-void squad_dismiss(Squads *squads, Squad *squad, Member *member);
+void squad_dismiss(Squads *squads, Squad *squad, SquadMember *member);
 void squad_set_formation(Squads *squads, Squad *squad, Formation *formation);
-void squad_go(Squads *squads, Squad *squad, const Place *place, const Facing *facing, float within);
+void squad_go(Squads *squads, Squad *squad, const Place *place, const SquadFacing *facing, float within);
 void squad_stop(Squads *squads, Squad *squad);
 
 /* 0 for none. */
@@ -143,6 +143,6 @@ static inline bool squad_commands(const Crowd *crowd, const Squad *squad, Throng
 }
 
 /* NULL unless it is a member, or a living guest. */
-Member *squad_member(const Crowd *crowd, const Squad *squad, ThrongAgentId id);
+SquadMember *squad_member(const Crowd *crowd, const Squad *squad, ThrongAgentId id);
 
 #endif

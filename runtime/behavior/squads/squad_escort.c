@@ -10,7 +10,7 @@ enum { STEPS_TO_HALT = 5 };
 
 static void look_ahead(const Crowd *crowd, Squad *squad)
 {
-    const Gauge gauge = squad_gauge(crowd, squad);
+    const TrackWalker gauge = squad_gauge(crowd, squad);
     track_run_on(&squad->track, &gauge, squad->heading, squad_horizon(squad));
     track_survey(&squad->track, &gauge);
 }
@@ -27,21 +27,21 @@ static void set_off(Squads *squads, Squad *squad, Vec2 at, Vec2 heading)
 
 static void lay_trail(Squads *squads, Squad *squad, Vec2 at)
 {
-    Track *track = &squad->track;
+    SquadTrack *track = &squad->track;
     const Vec2 last = track_at(track, squad->end).point;
     const Vec2 direction = vec_unit(vec_sub(at, last));
-    const int32_t stakes = (int32_t)(vec_distance(at, last) / TRACK_STEP);
-    if (stakes > 0 && vec_dot(direction, squad->heading) < ABOUT_TURN) {
+    const int32_t samples = (int32_t)(vec_distance(at, last) / TRACK_STEP);
+    if (samples > 0 && vec_dot(direction, squad->heading) < ABOUT_TURN) {
         set_off(squads, squad, at, direction);
-    } else if (stakes > 0) {
-        Gauge gauge = squad_gauge(squads->crowd, squad);
+    } else if (samples > 0) {
+        TrackWalker gauge = squad_gauge(squads->crowd, squad);
         gauge.radius = min_float(gauge.radius, agent_radius(&squads->crowd->agents[id_slot(squad->leader)]));
         squad_trim_track(squads, squad);
         track_cut(track, squad->end);
         bool laid = true;
-        for (int32_t i = 0; laid && i < stakes; i++) laid = track_step(track, &gauge, direction);
+        for (int32_t i = 0; laid && i < samples; i++) laid = track_step(track, &gauge, direction);
         squad->along = squad->end = track_length(track);
-        squad->heading = vec_unit(vec_along(squad->heading, direction, 0.8F * (float)stakes));
+        squad->heading = vec_unit(vec_along(squad->heading, direction, 0.8F * (float)samples));
         if (laid) look_ahead(squads->crowd, squad);
         else set_off(squads, squad, at, direction);
     }
@@ -50,19 +50,19 @@ static void lay_trail(Squads *squads, Squad *squad, Vec2 at)
     squad->anchor = at;
 }
 
-void squad_escort(Squads *squads, Squad *squad, Member *leader)
+void squad_escort(Squads *squads, Squad *squad, SquadMember *leader)
 {
     Crowd *crowd = squads->crowd;
     const Vec2 at = member_position(crowd, leader);
     const Vec2 moved = vec_sub(at, squad->anchor);
     const float distance = vec_length(moved);
-    if (squad->errand.place.type != PLACE_NONE) { /* another order has taken the leader from the squad's */
+    if (squad->order.place.type != PLACE_NONE) { /* another order has taken the leader from the squad's */
         squad_drop_errand(squads->orders, squad);
-        squad->orders++;
+        squad->order_count++;
         squad->end = squad->along = TRACK_STEP * floorf(squad->along / TRACK_STEP);
     }
-    squad->still = squad->marching && distance < STANDING * SQUAD_STEP ? squad->still + 1 : 0;
-    if (distance > JUMP || squad->still >= STEPS_TO_HALT) {
+    squad->leader_idle_steps = squad->marching && distance < STANDING * SQUAD_STEP ? squad->leader_idle_steps + 1 : 0;
+    if (distance > JUMP || squad->leader_idle_steps >= STEPS_TO_HALT) {
         squad->anchor = at;
         squad_halt(squads, squad, squad->heading);
     } else if (squad->marching) {
@@ -70,9 +70,9 @@ void squad_escort(Squads *squads, Squad *squad, Member *leader)
     } else if (distance > SETS_OFF + squad->radius - agent_radius(member_agent(crowd, leader))) {
         set_off(squads, squad, at, vec_unit(moved));
     }
-    leader->mark = at;
+    leader->slot_position = at;
     leader->along = squad->along;
-    leader->right = leader->lane = 0;
+    leader->offset = leader->target_offset = 0;
     if (squad->marching) squad_march(squads, squad);
     squad->status = !squad->marching && squad_hold(squads, squad) ? THRONG_AGENT_IDLE : THRONG_AGENT_MOVING;
 }

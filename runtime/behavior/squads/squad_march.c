@@ -38,21 +38,21 @@ static float longest_tail(const Squad *squad)
 static bool reserve_track(Squads *squads, Squad *squad)
 {
     const float length = longest_tail(squad) + squad_horizon(squad) - squad->along + SPARE_TRACK;
-    return ARRAY_RESERVE(squads->crowd->memory, squad->track.stakes, (int64_t)(length / TRACK_STEP));
+    return ARRAY_RESERVE(squads->crowd->memory, squad->track.samples, (int64_t)(length / TRACK_STEP));
 }
 
 bool squad_start_track(Squads *squads, Squad *squad, Vec2 heading)
 {
     if (!reserve_track(squads, squad)) return false;
-    const Gauge gauge = squad_gauge(squads->crowd, squad);
+    const TrackWalker gauge = squad_gauge(squads->crowd, squad);
     const float behind = vec_distance(squad->outline.low, squad->outline.high) + max_float(-squad->outline.low.x, 0);
     track_start(&squad->track, &gauge, squad->anchor, heading, behind + 1);
     squad->along = track_length(&squad->track);
     squad->heading = heading;
     squad->marching = true;
     squad->pace = 0;
-    squad->halted = 0;
-    squad->version = routes_version(squads->orders->followers.routes);
+    squad->stalled_steps = 0;
+    squad->version = routes_version(squads->orders->routes);
     squad_assign(squads, squad, SHUFFLE_TURN);
     return true;
 }
@@ -70,19 +70,20 @@ void squad_trim_track(Squads *squads, Squad *squad)
     EACH_MEMBER(member, squad) member->along = max_float(member->along - dropped, 0);
 }
 
-static Vec2 point_beside(const Stake *stake, float right)
+static Vec2 point_beside(const TrackSample *sample, float right)
 {
-    return vec_along(stake->point, vec_right(stake->heading), right);
+    return vec_along(sample->point, vec_right(sample->heading), right);
 }
 
-void squad_place_on_track(const Crowd *crowd, const Squad *squad, Member *member)
+void squad_place_on_track(const Crowd *crowd, const Squad *squad, SquadMember *member)
 {
     const Vec2 at = member_position(crowd, member);
     member->along = track_project(&squad->track, crowd->level, at);
-    const Stake stake = track_at(&squad->track, member->along);
-    member->right = clamp_float(vec_cross(stake.heading, vec_sub(at, stake.point)), stake.room.left, stake.room.right);
-    member->lane = member->right;
-    member->mark = point_beside(&stake, member->right);
+    const TrackSample sample = track_at(&squad->track, member->along);
+    member->offset = clamp_float(vec_cross(sample.heading, vec_sub(at, sample.point)), sample.clearance.left,
+                                 sample.clearance.right);
+    member->target_offset = member->offset;
+    member->slot_position = point_beside(&sample, member->offset);
 }
 
 void squad_fall_in(Squads *squads, Squad *squad)
@@ -120,25 +121,25 @@ static float squeezed(const March *march, float offset)
 }
 
 /* Sets the offset that the mark should have in that much room. Returns whether it is cramped there. */
-static bool choose_lane(const March *march, Member *member, Span room)
+static bool choose_lane(const March *march, SquadMember *member, TrackSpan room)
 {
     const float width = min_float(span_width(room), march->width);
     const float middle = clamp_float(march->middle, room.left + 0.5F * width, room.right - 0.5F * width);
-    const float offset = member->post.y - march->middle;
-    member->lane = middle + offset;
+    const float offset = member->slot_offset.y - march->middle;
+    member->target_offset = middle + offset;
     if (width == march->width)
         return span_width(room) < march->file_pitch || (march->escorting && middle != march->middle);
 
     const float openness =
         clamp_float((width - march->narrowest) / max_float(march->width - march->narrowest, 1e-3F), 0, 1);
     const float narrow = squeezed(march, offset);
-    member->lane = middle + narrow + (offset - narrow) * openness;
+    member->target_offset = middle + narrow + (offset - narrow) * openness;
     const ThrongSquadShape shape = march->files == 1 && openness < 0.3F ? THRONG_SQUAD_FILE : THRONG_SQUAD_COMPRESSED;
     if (shape > march->squad->shape) march->squad->shape = shape;
     return true;
 }
 
-static bool is_given_up(const March *march, const Member *member)
+static bool is_given_up(const March *march, const SquadMember *member)
 {
     return march->gives_up && member->stuck >= STUCK_GIVEN_UP;
 }
@@ -146,16 +147,16 @@ static bool is_given_up(const March *march, const Member *member)
 /* How far along the marks ahead of it let a mark go. */
 static float queue_limit(const March *march, int32_t rank)
 {
-    const Member *members = march->squad->members.items;
-    const Member *member = &members[(uint32_t)march->order[rank]];
+    const SquadMember *members = march->squad->members.items;
+    const SquadMember *member = &members[(uint32_t)march->order[rank]];
     const float radius = agent_radius(member_agent(march->crowd, member));
     float limit = INFINITY;
     while (--rank >= 0) {
-        const Member *ahead = &members[(uint32_t)march->order[rank]];
+        const SquadMember *ahead = &members[(uint32_t)march->order[rank]];
         if (ahead->along > member->along + 2 * march->squad->radius + QUEUE_GAP + LEASH) break;
         const float both = radius + agent_radius(member_agent(march->crowd, ahead));
-        const float now = ahead->right - member->right;
-        const float soon = ahead->lane - member->lane;
+        const float now = ahead->offset - member->offset;
+        const float soon = ahead->target_offset - member->target_offset;
         const bool in_the_way = now * soon < 0 || min_float(fabsf(now), fabsf(soon)) < both + 0.5F * FILE_GAP;
         if (in_the_way && !is_given_up(march, ahead)) limit = min_float(limit, ahead->along - both - QUEUE_GAP);
     }
@@ -163,7 +164,7 @@ static float queue_limit(const March *march, int32_t rank)
 }
 
 /* How far behind its mark, or beside it, a member is beyond the leash. */
-static float straggle_of(const March *march, const Member *member, Vec2 offset, Vec2 heading)
+static float straggle_of(const March *march, const SquadMember *member, Vec2 offset, Vec2 heading)
 {
     const float distance = vec_length(offset);
     const bool ahead = !member->hidden && vec_dot(offset, heading) < -0.7F * distance;
@@ -171,38 +172,40 @@ static float straggle_of(const March *march, const Member *member, Vec2 offset, 
 }
 
 /* Avoidance only follows someone who keeps the same pace, so one whose post is farther forward has to pull out. */
-static void overtake(const March *march, int32_t rank, float real_along, Span room)
+static void overtake(const March *march, int32_t rank, float real_along, TrackSpan room)
 {
-    Member *members = march->squad->members.items;
-    Member *member = &members[(uint32_t)march->order[rank]];
+    SquadMember *members = march->squad->members.items;
+    SquadMember *member = &members[(uint32_t)march->order[rank]];
     const float clear = 2 * march->squad->radius + PASSING_GAP;
     while (rank + 1 < march->squad->members.count && members[(uint32_t)march->order[rank + 1]].along > real_along)
         rank++;
     for (; rank >= 0; rank--) {
-        const Member *other = &members[(uint32_t)march->order[rank]];
+        const SquadMember *other = &members[(uint32_t)march->order[rank]];
         if (other->along > real_along + clear + 2 * LEASH) return;
-        if (other->post.x > member->post.x - clear || fabsf(other->right - member->lane) >= clear) continue;
-        const bool on_right =
-            other->right - clear < room.left || (member->right >= other->right && other->right + clear <= room.right);
-        member->lane = other->right + (on_right ? clear : -clear);
+        if (other->slot_offset.x > member->slot_offset.x - clear ||
+            fabsf(other->offset - member->target_offset) >= clear)
+            continue;
+        const bool on_right = other->offset - clear < room.left ||
+                              (member->offset >= other->offset && other->offset + clear <= room.right);
+        member->target_offset = other->offset + (on_right ? clear : -clear);
         return;
     }
 }
 
 /* The mark keeps just before the member, who makes along the track as any walker would. */
-static void push_through(March *march, Member *member, float post)
+static void push_through(March *march, SquadMember *member, float post)
 {
     Squad *squad = march->squad;
     const Vec2 at = member_position(march->crowd, member);
-    const Stake here = track_at(&squad->track, member->along);
+    const TrackSample here = track_at(&squad->track, member->along);
     const Vec2 offset = vec_sub(at, here.point);
     const float speed = agent_speed(member_agent(march->crowd, member));
     if (!member->hidden)
         member->along = clamp_float(member->along + vec_dot(offset, here.heading) + 0.5F * LEASH, 0, post);
-    const Stake there = track_at(&squad->track, member->along);
-    member->lane = clamp_float(vec_cross(here.heading, offset), there.funnel.left, there.funnel.right);
-    member->right = clamp_float(member->lane, there.room.left, there.room.right);
-    member->mark = point_beside(&there, member->right);
+    const TrackSample there = track_at(&squad->track, member->along);
+    member->target_offset = clamp_float(vec_cross(here.heading, offset), there.funnel.left, there.funnel.right);
+    member->offset = clamp_float(member->target_offset, there.clearance.left, there.clearance.right);
+    member->slot_position = point_beside(&there, member->offset);
     member_walk(march->orders, squad, member, vec_scale(there.heading, speed), there.heading);
     march->lag = max_float(march->lag, post - member->along - STRUNG_OUT);
     march->advanced |= vec_dot(crowd_velocity(march->crowd, member_slot(member)), there.heading) > 0.1F * speed;
@@ -212,12 +215,12 @@ static void push_through(March *march, Member *member, float post)
 static void advance_mark(March *march, int32_t rank)
 {
     Squad *squad = march->squad;
-    Member *member = &squad->members.items[(uint32_t)march->order[rank]];
-    const Stake here = track_at(&squad->track, member->along);
+    SquadMember *member = &squad->members.items[(uint32_t)march->order[rank]];
+    const TrackSample here = track_at(&squad->track, member->along);
     const bool cramped = choose_lane(march, member, here.funnel);
-    const float post = min_float(squad->along + member->post.x, track_length(&squad->track));
+    const float post = min_float(squad->along + member->slot_offset.x, track_length(&squad->track));
     const float limit = cramped && !march->tangled ? queue_limit(march, rank) : INFINITY;
-    const Vec2 to_mark = vec_sub(member->mark, member_position(march->crowd, member));
+    const Vec2 to_mark = vec_sub(member->slot_position, member_position(march->crowd, member));
     const float real_along = member->along - vec_dot(to_mark, here.heading);
     if (march->tangled && post - real_along > TANGLED_LAG) {
         push_through(march, member, post);
@@ -230,21 +233,22 @@ static void advance_mark(March *march, int32_t rank)
     /* On the outside of a bend, a step along the track is a longer one on the ground. */
     const float reach = 0.95F * HURRY * speed * SQUAD_STEP;
     float step = straggle > 0 ? 0 : clamp_float(min_float(post, limit) - member->along, 0, reach);
-    Stake there = track_at(&squad->track, member->along + step);
-    const float stride = vec_distance(point_beside(&there, member->right), point_beside(&here, member->right));
+    TrackSample there = track_at(&squad->track, member->along + step);
+    const float stride = vec_distance(point_beside(&there, member->offset), point_beside(&here, member->offset));
     if (stride > reach) {
         step *= reach / stride;
         there = track_at(&squad->track, member->along + step);
     }
     const float sideways = straggle > LEASH ? 0 : SIDEWAYS * speed * SQUAD_STEP;
     member->along += step;
-    member->right = clamp_float(member->right + clamp_float(member->lane - member->right, -sideways, sideways),
-                                there.room.left, there.room.right);
+    member->offset =
+        clamp_float(member->offset + clamp_float(member->target_offset - member->offset, -sideways, sideways),
+                    there.clearance.left, there.clearance.right);
 
-    const Vec2 mark = point_beside(&there, member->right);
-    const Vec2 drift =
-        vec_limit(vec_scale(vec_sub(mark, point_beside(&here, member->right)), 1 / SQUAD_STEP), HURRY * speed);
-    member->mark = mark;
+    const Vec2 slot_position = point_beside(&there, member->offset);
+    const Vec2 drift = vec_limit(vec_scale(vec_sub(slot_position, point_beside(&here, member->offset)), 1 / SQUAD_STEP),
+                                 HURRY * speed);
+    member->slot_position = slot_position;
     member_walk(march->orders, squad, member, drift, there.heading);
     if (is_given_up(march, member)) return;
 
@@ -272,8 +276,8 @@ static bool is_tangled(const Crowd *crowd, const Squad *squad)
     int32_t held = 0;
     EACH_MEMBER(member, squad) {
         const Vec2 at = member_position(crowd, member);
-        const float post = min_float(squad->along + member->post.x, track_length(&squad->track));
-        if (post - member->along + vec_distance(at, member->mark) < TANGLED_LAG) continue;
+        const float post = min_float(squad->along + member->slot_offset.x, track_length(&squad->track));
+        if (post - member->along + vec_distance(at, member->slot_position) < TANGLED_LAG) continue;
         const Box near = box_around(at, 2 * squad->radius + TANGLE_REACH);
         held += !crowd_visit(crowd, near, is_not_of_other_squad, &(Outsiders){crowd, squad->target});
         if (held * TANGLED_SHARE >= squad->members.count) return true;
@@ -288,9 +292,9 @@ static March begin_march(Squads *squads, Squad *squad)
     float last = INFINITY;
     int32_t stuck = 0;
     for (int32_t i = 0; i < squad->members.count; i++) {
-        const Member *member = &squad->members.items[i];
+        const SquadMember *member = &squad->members.items[i];
         /* Of those abreast, the nearest to the track goes first. */
-        order[i] = sort_key(0.05F * fabsf(member->right) - member->along, i);
+        order[i] = sort_key(0.05F * fabsf(member->offset) - member->along, i);
         first = max_float(first, member->along);
         last = min_float(last, member->along);
         stuck += member->stuck >= STUCK_GIVEN_UP;
@@ -314,7 +318,7 @@ float squad_march(Squads *squads, Squad *squad)
     for (int32_t rank = 0; rank < squad->members.count; rank++)
         if (member_is_led(march.crowd, squad, &squad->members.items[(uint32_t)march.order[rank]]))
             advance_mark(&march, rank);
-    squad->halted = march.advanced ? 0 : squad->halted + 1;
+    squad->stalled_steps = march.advanced ? 0 : squad->stalled_steps + 1;
     const float slowing = clamp_float((march.lag - LAG_NOTICED) / (LAG_HALVES - LAG_NOTICED), 0, 1);
     const float stopping = clamp_float((march.lag - LAG_HALVES) / (LAG_STOPS - LAG_HALVES), 0, 1);
     return 1 - 0.5F * (slowing + stopping);

@@ -11,21 +11,21 @@ static const float MARK_DRIFT = 1.5F; /* m that a mark may move before the route
 
 enum { MILLING_STUCK = 70 }; /* steps */
 
-void passage_drop(Orders *orders, Passage *passage)
+void passage_drop(Orders *orders, SquadRoute *way)
 {
-    if (passage->route >= 0) routes_release(orders->followers.routes, passage->route);
-    passage->route = -1;
+    if (way->route >= 0) routes_release(orders->routes, way->route);
+    way->route = -1;
 }
 
-bool passage_request(Orders *orders, Passage *passage, const RouteRequest *request)
+bool passage_request(Orders *orders, SquadRoute *way, const RouteRequest *request)
 {
-    passage_drop(orders, passage);
-    *passage = (Passage){routes_request(orders->followers.routes, request), .to = request->to,
-                         .version = routes_version(orders->followers.routes)};
-    return passage->route >= 0;
+    passage_drop(orders, way);
+    *way = (SquadRoute){routes_request(orders->routes, request), .to = request->to,
+                        .version = routes_version(orders->routes)};
+    return way->route >= 0;
 }
 
-void member_set_off(Crowd *crowd, Member *member)
+void member_set_off(Crowd *crowd, SquadMember *member)
 {
     Agent *agent = member_agent(crowd, member);
     if (order_is_walking(&agent->order)) return;
@@ -35,48 +35,47 @@ void member_set_off(Crowd *crowd, Member *member)
     order_walk(crowd, member_slot(member), PHASE_MOVING, MEANS_STRAIGHT);
 }
 
-void member_stand(Orders *orders, Member *member, OrderPhase phase, Vec2 heading)
+void member_stand(Orders *orders, SquadMember *member, OrderPhase phase, Vec2 heading)
 {
     Crowd *crowd = orders->crowd;
     Agent *agent = member_agent(crowd, member);
     const Vec2 at = member_position(crowd, member);
-    const bool on_mark = vec_distance(at, member->mark) < agent_radius(agent);
+    const bool on_mark = vec_distance(at, member->slot_position) < agent_radius(agent);
     passage_drop(orders, &member->detour);
     if (on_mark) member->stuck = 0;
-    agent->order.spot = on_mark ? member->mark : at;
+    agent->order.spot = on_mark ? member->slot_position : at;
     agent->gaze = GAZE_POINT;
     agent->gaze_point = vec_along(at, heading, FAR_AWAY);
     order_stand(crowd, member_slot(member), phase, true);
 }
 
-static bool sees_mark(const Crowd *crowd, const Member *member, Vec2 at)
+static bool sees_mark(const Crowd *crowd, const SquadMember *member, Vec2 at)
 {
     const Agent *agent = member_agent(crowd, member);
     /* A corner that is only brushed is slid past, unless that has failed. */
     const float radius = agent_radius(agent) * (member->stuck > STEPS_BETWEEN_CHECKS ? 0.98F : 0.6F);
-    if (mask_bars_ground(&agent->profile->mask) && vec_distance(at, member->mark) > 2 * LEASH)
-        return level_is_direct(crowd->level, &agent->profile->mask, at, member->mark, radius);
-    return level_sweep(crowd->level, at, member->mark, radius) == 1;
+    if (mask_bars_ground(&agent->profile->mask) && vec_distance(at, member->slot_position) > 2 * LEASH)
+        return level_is_direct(crowd->level, &agent->profile->mask, at, member->slot_position, radius);
+    return level_sweep(crowd->level, at, member->slot_position, radius) == 1;
 }
 
 /* Leaves the wish as it is while there is no route yet. */
-static void go_round(Orders *orders, Member *member, Vec2 at, bool check, Vec2 *preferred)
+static void go_round(Orders *orders, SquadMember *member, Vec2 at, bool check, Vec2 *preferred)
 {
     const Agent *agent = member_agent(orders->crowd, member);
-    Passage *detour = &member->detour;
-    const RouteState state =
-        detour->route < 0 ? ROUTE_UNREACHABLE : routes_state(orders->followers.routes, detour->route);
+    SquadRoute *detour = &member->detour;
+    const RouteState state = detour->route < 0 ? ROUTE_UNREACHABLE : routes_state(orders->routes, detour->route);
     if (state == ROUTE_PENDING) return;
-    const bool changed = check && detour->version != routes_version(orders->followers.routes);
-    bool outdated = detour->route < 0 || vec_distance(detour->to, member->mark) >
-                                             max_float(MARK_DRIFT, 0.3F * vec_distance(at, member->mark));
+    const bool changed = check && detour->version != routes_version(orders->routes);
+    bool outdated = detour->route < 0 || vec_distance(detour->to, member->slot_position) >
+                                             max_float(MARK_DRIFT, 0.3F * vec_distance(at, member->slot_position));
     member->cut_off = state == ROUTE_UNREACHABLE && detour->route >= 0;
     if (state == ROUTE_FOUND) {
         const float speed = HURRY * agent_speed(agent);
-        const RouteGuidance decision = routes_follow(orders->followers.routes, detour->route, &detour->cursor,
+        const RouteGuidance decision = routes_follow(orders->routes, detour->route, &detour->cursor,
                                                      &(RouteWalker){at, agent_radius(agent), speed, 0});
         outdated |= check && (decision.lost || decision.distance_left < agent_radius(agent));
-        outdated |= changed && !routes_is_clear(orders->followers.routes, detour->route, &detour->cursor);
+        outdated |= changed && !routes_is_clear(orders->routes, detour->route, &detour->cursor);
         *preferred = vec_scale(decision.direction, speed);
     } else if (member->cut_off) {
         outdated = check && (outdated || changed);
@@ -85,11 +84,11 @@ static void go_round(Orders *orders, Member *member, Vec2 at, bool check, Vec2 *
     }
     if (outdated)
         passage_request(orders, detour,
-                        &(RouteRequest){at, member->mark, agent_radius(agent), &agent->profile->mask,
+                        &(RouteRequest){at, member->slot_position, agent_radius(agent), &agent->profile->mask,
                                         agent->tier == THRONG_TIER_HERO});
 }
 
-static void count_headway(Crowd *crowd, Member *member, Vec2 velocity, Vec2 preferred, bool keeping_up)
+static void count_headway(Crowd *crowd, SquadMember *member, Vec2 velocity, Vec2 preferred, bool keeping_up)
 {
     const Agent *agent = member_agent(crowd, member);
     const float least = min_float(HEADWAY, 0.3F * min_float(agent_speed(agent), vec_length(preferred)));
@@ -118,18 +117,18 @@ static void count_headway(Crowd *crowd, Member *member, Vec2 velocity, Vec2 pref
     }
 }
 
-void member_walk(Orders *orders, const Squad *squad, Member *member, Vec2 drift, Vec2 heading)
+void member_walk(Orders *orders, const Squad *squad, SquadMember *member, Vec2 drift, Vec2 heading)
 {
     Crowd *crowd = orders->crowd;
     Agent *agent = member_agent(crowd, member);
     const Vec2 at = member_position(crowd, member);
     const Vec2 velocity = crowd_velocity(crowd, member_slot(member));
-    const float distance = vec_distance(at, member->mark);
+    const float distance = vec_distance(at, member->slot_position);
     const bool check = (squad->steps + member_slot(member)) % STEPS_BETWEEN_CHECKS == 0;
     if (distance < 2 * agent_radius(agent)) member->hidden = false;
     else if (check) member->hidden = !sees_mark(crowd, member, at);
 
-    const Vec2 error = vec_along(vec_sub(member->mark, at), vec_sub(drift, velocity), FORESIGHT);
+    const Vec2 error = vec_along(vec_sub(member->slot_position, at), vec_sub(drift, velocity), FORESIGHT);
     /* One who is slow to change pace closes in more gently. */
     Vec2 preferred = vec_along(drift, error, min_float(CLOSING, 0.55F * agent_response(agent)));
     /* One who is a little ahead waits, rather than turn round. */

@@ -18,25 +18,26 @@ enum {
     STEPS_BETWEEN_CHECKS = 5 /* of what is in sight, and of a level that has changed */
 };
 
-static inline int32_t member_slot(const Member *member) { return id_slot(member->id); }
-static inline Agent *member_agent(const Crowd *crowd, const Member *member)
+static inline int32_t member_slot(const SquadMember *member) { return id_slot(member->id); }
+static inline Agent *member_agent(const Crowd *crowd, const SquadMember *member)
 {
     return &crowd->agents[member_slot(member)];
 }
-static inline Vec2 member_position(const Crowd *crowd, const Member *member)
+static inline Vec2 member_position(const Crowd *crowd, const SquadMember *member)
 {
     return crowd_position(crowd, member_slot(member));
 }
 
 /* False for a guest who goes its own way. */
-static inline bool member_is_led(const Crowd *crowd, const Squad *squad, const Member *member)
+static inline bool member_is_led(const Crowd *crowd, const Squad *squad, const SquadMember *member)
 {
     return member_agent(crowd, member)->order.target == squad->target;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define EACH_MEMBER(member, squad)                                                                                     \
-    for (Member *member = (squad)->members.items; member - (squad)->members.items < (squad)->members.count; member++)
+    for (SquadMember *member = (squad)->members.items; member - (squad)->members.items < (squad)->members.count;       \
+         member++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline Vec2 squad_point(const Squad *squad, Vec2 post)
@@ -53,9 +54,9 @@ static inline Vec2 squad_offset(const Squad *squad, Vec2 point)
 static inline float squad_width(const Squad *squad) { return squad->outline.high.y - squad->outline.low.y; }
 
 /* squad.c */
-Gauge squad_gauge(const Crowd *crowd, const Squad *squad);
+TrackWalker squad_gauge(const Crowd *crowd, const Squad *squad);
 /* The leader, if it is a guest who goes its own way. */
-Member *squad_free_leader(const Crowd *crowd, const Squad *squad);
+SquadMember *squad_free_leader(const Crowd *crowd, const Squad *squad);
 
 /* squad_posts.c: who has which post. */
 typedef enum Shuffle {
@@ -82,7 +83,7 @@ bool squad_hold(Squads *squads, Squad *squad);
 bool squad_start_track(Squads *squads, Squad *squad, Vec2 heading);
 /* Once the track has been laid, puts each mark beside its member. */
 void squad_fall_in(Squads *squads, Squad *squad);
-void squad_place_on_track(const Crowd *crowd, const Squad *squad, Member *member);
+void squad_place_on_track(const Crowd *crowd, const Squad *squad, SquadMember *member);
 /* How long the track has to be for the squad to see what is coming. */
 float squad_horizon(const Squad *squad);
 /* Makes room for the track to reach the horizon. */
@@ -93,16 +94,16 @@ float squad_march(Squads *squads, Squad *squad);
 /* squad_errand.c and squad_escort.c: one step of a squad that goes by itself, or with a free leader. */
 void squad_run_errand(Squads *squads, Squad *squad);
 void squad_drop_errand(Orders *orders, Squad *squad);
-Vec2 squad_final_heading(const Crowd *crowd, const Squad *squad, const Facing *facing);
-void squad_escort(Squads *squads, Squad *squad, Member *leader);
+Vec2 squad_final_heading(const Crowd *crowd, const Squad *squad, const SquadFacing *facing);
+void squad_escort(Squads *squads, Squad *squad, SquadMember *leader);
 
 /* squad_member.c: one member's way to its mark. */
-void member_set_off(Crowd *crowd, Member *member);
+void member_set_off(Crowd *crowd, SquadMember *member);
 /* `drift` is the mark's velocity, and `heading` the squad's there. */
-void member_walk(Orders *orders, const Squad *squad, Member *member, Vec2 drift, Vec2 heading);
-void member_stand(Orders *orders, Member *member, OrderPhase phase, Vec2 heading);
+void member_walk(Orders *orders, const Squad *squad, SquadMember *member, Vec2 drift, Vec2 heading);
+void member_stand(Orders *orders, SquadMember *member, OrderPhase phase, Vec2 heading);
 /* False when memory runs out. */
-bool passage_request(Orders *orders, Passage *passage, const RouteRequest *request);
-void passage_drop(Orders *orders, Passage *passage);
+bool passage_request(Orders *orders, SquadRoute *way, const RouteRequest *request);
+void passage_drop(Orders *orders, SquadRoute *way);
 
 #endif

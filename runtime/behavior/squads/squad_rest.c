@@ -16,8 +16,8 @@ enum { SIDES = 6, STUCK_NEAR_MARK = 15, STEPS_BETWEEN_TRIES = 30 };
 typedef struct Placing {
     const Crowd *crowd;
     const Squad *squad;
-    Gauge gauge;
-    Post *spots;
+    TrackWalker gauge;
+    FormationSlot *spots;
     MatchColumn *sides; /* `via` has a bit for each side of a spot that has proved to be taken */
     int32_t count;
     Vec2 tried;
@@ -34,7 +34,7 @@ static bool leaves_room(void *context, int32_t slot, Vec2 position)
 
 static bool is_free(Placing *placing, Vec2 spot, float apart)
 {
-    const Gauge *gauge = &placing->gauge;
+    const TrackWalker *gauge = &placing->gauge;
     for (int32_t i = placing->count - 1; i >= 0; i--)
         if (vec_distance_squared(placing->spots[i].at, spot) < apart * apart) return false;
     placing->tried = spot;
@@ -99,18 +99,19 @@ static double walk_cost(const void *context, int32_t row, int32_t column)
 }
 
 /* Those in a ring look outward. */
-static Vec2 outlook(const Squad *squad, const Member *member)
+static Vec2 outlook(const Squad *squad, const SquadMember *member)
 {
-    const bool in_ring = squad->formation->pattern == THRONG_PATTERN_CIRCLE && vec_length(member->post) > 0;
-    return in_ring ? vec_unit(vec_sub(squad_point(squad, member->post), squad->anchor)) : squad->heading;
+    const bool in_ring = squad->formation->pattern == THRONG_PATTERN_CIRCLE && vec_length(member->slot_offset) > 0;
+    return in_ring ? vec_unit(vec_sub(squad_point(squad, member->slot_offset), squad->anchor)) : squad->heading;
 }
 
-static void move_mark(Crowd *crowd, const Squad *squad, Member *member, Vec2 mark)
+static void move_mark(Crowd *crowd, const Squad *squad, SquadMember *member, Vec2 slot_position)
 {
-    const bool moved = vec_distance(member->mark, mark) > ON_MARK;
+    const bool moved = vec_distance(member->slot_position, slot_position) > ON_MARK;
     const Agent *agent = member_agent(crowd, member);
-    const bool turned = vec_dot(vec_unit(vec_sub(agent->gaze_point, mark)), outlook(squad, member)) < SMALL_TURN;
-    member->mark = mark;
+    const bool turned =
+        vec_dot(vec_unit(vec_sub(agent->gaze_point, slot_position)), outlook(squad, member)) < SMALL_TURN;
+    member->slot_position = slot_position;
     member->retried = false;
     if (member_is_led(crowd, squad, member) && (moved || turned)) member_set_off(crowd, member);
 }
@@ -118,18 +119,18 @@ static void move_mark(Crowd *crowd, const Squad *squad, Member *member, Vec2 mar
 void squad_place_marks(Squads *squads, Squad *squad)
 {
     Crowd *crowd = squads->crowd;
-    Member *members = squad->members.items;
+    SquadMember *members = squad->members.items;
     const int32_t count = squad->members.count;
     uint64_t *order = squads->keys.items;
-    for (int32_t i = 0; i < count; i++) order[i] = sort_key(vec_length(members[i].post), i);
+    for (int32_t i = 0; i < count; i++) order[i] = sort_key(vec_length(members[i].slot_offset), i);
     sort_keys(order, count);
 
-    Placing placing = {crowd, squad, squad_gauge(crowd, squad), squads->posts.items, .sides = squads->columns.items};
-    const Member *leader = squad_free_leader(crowd, squad);
+    Placing placing = {crowd, squad, squad_gauge(crowd, squad), squads->slots.items, .sides = squads->columns.items};
+    const SquadMember *leader = squad_free_leader(crowd, squad);
     int32_t moved = 0;
     for (; placing.count < count; placing.count++) {
-        const Member *member = &members[(uint32_t)order[placing.count]];
-        Vec2 spot = squad_point(squad, member->post);
+        const SquadMember *member = &members[(uint32_t)order[placing.count]];
+        Vec2 spot = squad_point(squad, member->slot_offset);
         if (member != leader &&
             !(is_free(&placing, spot, moved ? 2 * squad->radius : 0) && is_in_sight(&placing, spot))) {
             spot = spot_instead(&placing, spot);
@@ -139,11 +140,11 @@ void squad_place_marks(Squads *squads, Squad *squad)
         placing.sides[placing.count] = (MatchColumn){.row = (int32_t)(uint32_t)order[placing.count]};
     }
     /* In a tight place nobody can get past, whatever their role. */
-    const Pairing pairing = {count, &placing, walk_cost, walker_place, spot_place, NULL, 0};
+    const MatchProblem pairing = {count, &placing, walk_cost, walker_place, spot_place, NULL, 0};
     if (3 * moved > count && !leader) match_places(placing.sides, order, &pairing);
     for (int32_t i = 0; i < count; i++) move_mark(crowd, squad, &members[placing.sides[i].row], placing.spots[i].at);
     squad->shape = moved ? THRONG_SQUAD_COMPRESSED : THRONG_SQUAD_FULL;
-    squad->version = routes_version(squads->orders->followers.routes);
+    squad->version = routes_version(squads->orders->routes);
 }
 
 void squad_halt(Squads *squads, Squad *squad, Vec2 heading)
@@ -152,7 +153,7 @@ void squad_halt(Squads *squads, Squad *squad, Vec2 heading)
     squad->heading = heading;
     squad->marching = false;
     squad->pace = 0;
-    squad->halted = 0;
+    squad->stalled_steps = 0;
     EACH_MEMBER(member, squad) member->stuck = member->milling = 0;
     if (turns) squad_assign(squads, squad, SHUFFLE_TURN);
     squad_place_marks(squads, squad);
@@ -163,10 +164,10 @@ static void follow_level(Squads *squads, Squad *squad)
     Crowd *crowd = squads->crowd;
     bool intact = squad->shape == THRONG_SQUAD_FULL;
     EACH_MEMBER(member, squad) {
-        intact = intact && level_fits(crowd->level, member->mark, squad->radius);
+        intact = intact && level_fits(crowd->level, member->slot_position, squad->radius);
         member->stuck = min_int(member->stuck, STUCK_NEAR_MARK - 1); /* a way may have opened */
     }
-    squad->version = routes_version(squads->orders->followers.routes);
+    squad->version = routes_version(squads->orders->routes);
     if (intact) return;
     squad_ground_anchor(crowd, squad);
     squad_place_marks(squads, squad);
@@ -174,37 +175,37 @@ static void follow_level(Squads *squads, Squad *squad)
 
 static bool leaves_mark_free(void *context, int32_t slot, Vec2 position)
 {
-    const Member *member = context;
-    return slot == member_slot(member) || vec_distance(position, member->mark) > OFF_MARK;
+    const SquadMember *member = context;
+    return slot == member_slot(member) || vec_distance(position, member->slot_position) > OFF_MARK;
 }
 
 /* For one who has given up on its mark. */
-static bool may_try_again(const Crowd *crowd, const Squad *squad, Member *member)
+static bool may_try_again(const Crowd *crowd, const Squad *squad, SquadMember *member)
 {
     const float radius = agent_radius(member_agent(crowd, member));
     return !member->retried && squad->steps % STEPS_BETWEEN_TRIES == 0 &&
            agent_speed(member_agent(crowd, member)) > 0 &&
-           level_sweep(crowd->level, member_position(crowd, member), member->mark, 0.98F * radius) == 1 &&
-           crowd_visit(crowd, box_around(member->mark, OFF_MARK), leaves_mark_free, member);
+           level_sweep(crowd->level, member_position(crowd, member), member->slot_position, 0.98F * radius) == 1 &&
+           crowd_visit(crowd, box_around(member->slot_position, OFF_MARK), leaves_mark_free, member);
 }
 
 /* One who is only kept from its mark by the others has still come along. */
-static bool is_left_behind(const Crowd *crowd, const Squad *squad, const Member *member)
+static bool is_left_behind(const Crowd *crowd, const Squad *squad, const SquadMember *member)
 {
     if (member->cut_off) return true;
     const Vec2 at = member_position(crowd, member);
     EACH_MEMBER(other, squad)
-        if (vec_distance(at, other->mark) < DESERTED) return false;
+        if (vec_distance(at, other->slot_position) < DESERTED) return false;
     return true;
 }
 
 /* Returns whether it is at rest. */
-static bool hold_mark(Orders *orders, const Squad *squad, Member *member, bool setting_off)
+static bool hold_mark(Orders *orders, const Squad *squad, SquadMember *member, bool setting_off)
 {
     Crowd *crowd = orders->crowd;
     const Agent *agent = member_agent(crowd, member);
     const bool walking = order_is_walking(&agent->order);
-    const float distance = vec_distance(member_position(crowd, member), member->mark);
+    const float distance = vec_distance(member_position(crowd, member), member->slot_position);
     const bool on_mark = distance < (walking ? ON_MARK : OFF_MARK);
     const bool near = on_mark || (distance < LEASH + 2 * squad->radius && !member->hidden);
     const bool given_up = member->stuck >= (near ? STUCK_NEAR_MARK : STUCK_GIVEN_UP);
@@ -223,10 +224,10 @@ static bool hold_mark(Orders *orders, const Squad *squad, Member *member, bool s
 bool squad_hold(Squads *squads, Squad *squad)
 {
     Crowd *crowd = squads->crowd;
-    if (squad->steps % STEPS_BETWEEN_CHECKS == 0 && squad->version != routes_version(squads->orders->followers.routes))
+    if (squad->steps % STEPS_BETWEEN_CHECKS == 0 && squad->version != routes_version(squads->orders->routes))
         follow_level(squads, squad);
     const bool setting_off =
-        squad->status == THRONG_AGENT_MOVING && (squad->errand.needs_way || squad->errand.awaits_route);
+        squad->status == THRONG_AGENT_MOVING && (squad->order.needs_way || squad->order.awaits_route);
     bool at_rest = true;
     EACH_MEMBER(member, squad)
         if (member_is_led(crowd, squad, member)) at_rest &= hold_mark(squads->orders, squad, member, setting_off);

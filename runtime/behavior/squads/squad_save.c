@@ -16,24 +16,25 @@ static const Saved FORMATION[] = {
     SAVED_REFERENCE(Formation, rear, CATALOG_LISTS),
 };
 
-static const Saved POST[] = {SAVED_IN(Post, at, -500, 500), SAVED_REFERENCE(Post, role, CATALOG_NAMES)};
+static const Saved POST[] = {SAVED_IN(FormationSlot, at, -500, 500),
+                             SAVED_REFERENCE(FormationSlot, role, CATALOG_NAMES)};
 
 static void archive_formation(Archive *archive, Formation *formation)
 {
-    const int32_t posts = archive_open_list(archive, "posts", formation ? formation->post_count : 0, THRONG_MAX_SQUAD);
+    const int32_t slots = archive_open_list(archive, "posts", formation ? formation->slot_count : 0, THRONG_MAX_SQUAD);
     if (!formation) {
-        formation = memory_take(archive->memory, 1, sizeof(Formation) + (size_t)posts * sizeof(Post));
+        formation = memory_take(archive->memory, 1, sizeof(Formation) + (size_t)slots * sizeof(FormationSlot));
         archive_have(archive, formation != NULL);
-        if (formation) *formation = (Formation){.users = 1, .post_count = posts};
+        if (formation) *formation = (Formation){.users = 1, .slot_count = slots};
         if (formation) archive_enlist(archive, CATALOG_FORMATIONS, formation);
     }
-    if (formation) ARCHIVE_RECORDS(archive, formation->posts, posts, POST);
+    if (formation) ARCHIVE_RECORDS(archive, formation->slots, slots, POST);
     archive_close(archive);
     if (!formation) return;
     ARCHIVE_RECORD(archive, formation, FORMATION);
     archive_require(archive,
                     formation->front && formation->center && formation->rear &&
-                        (formation->pattern == THRONG_PATTERN_SLOTS) == (posts > 0),
+                        (formation->pattern == THRONG_PATTERN_SLOTS) == (slots > 0),
                     "it lacks its roles or its slots");
     archive_require(archive, formation->spacing == 0 || formation->spacing > 0.99 * LEAST_SPACING,
                     "spacing: is too small");
@@ -51,9 +52,11 @@ void formations_archive(Archive *archive)
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define SAVED_PASSAGE(Type, member)                                                                                    \
-    SAVED(Type, member.route), SAVED(Type, member.cursor.station), SAVED_POINT(Type, member.to),                       \
-        SAVED(Type, member.version)
+#define SAVED_ROUTE_AS(name, Type, member)                                                                             \
+    SAVED_AS(name ".route", Type, member.route, 0, 0),                                                                 \
+        SAVED_AS(name ".cursor.station", Type, member.cursor.station, 0, 0),                                           \
+        SAVED_AS(name ".to", Type, member.to, -MOST_METRES, MOST_METRES),                                              \
+        SAVED_AS(name ".version", Type, member.version, 0, 0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define SAVED_REACH(Type, member) SAVED_IN(Type, member, -MOST_REACH, MOST_REACH)
 
@@ -66,17 +69,17 @@ static const Saved SQUAD[] = {
     SAVED_REACH(Squad, outline),
     SAVED_IN(Squad, radius, 0, 5.001),
     SAVED_IN(Squad, top_pace, 0, 200),
-    SAVED_PLACE(Squad, errand.place),
-    SAVED_PLACE(Squad, errand.facing.place),
-    SAVED_IN(Squad, errand.facing.heading, -2, 2),
-    SAVED_IN(Squad, errand.within, 0, MOST_METRES),
-    SAVED_PASSAGE(Squad, errand.passage),
-    SAVED_POINT(Squad, errand.aimed_at),
-    SAVED(Squad, errand.tries),
-    SAVED_IN(Squad, errand.scouting, 0, SCOUTING_ROUTE),
-    SAVED(Squad, errand.needs_way),
-    SAVED(Squad, errand.awaits_route),
-    SAVED(Squad, orders),
+    SAVED_PLACE_AS("errand.place", Squad, order.place),
+    SAVED_PLACE_AS("errand.facing.place", Squad, order.facing.place),
+    SAVED_AS("errand.facing.heading", Squad, order.facing.heading, -2, 2),
+    SAVED_AS("errand.within", Squad, order.within, 0, MOST_METRES),
+    SAVED_ROUTE_AS("errand.passage", Squad, order.way),
+    SAVED_AS("errand.aimed_at", Squad, order.planned_for, -MOST_METRES, MOST_METRES),
+    SAVED_AS("errand.tries", Squad, order.tries, 0, 0),
+    SAVED_AS("errand.scouting", Squad, order.extension, 0, EXTEND_BY_ROUTE),
+    SAVED_AS("errand.needs_way", Squad, order.needs_way, 0, 0),
+    SAVED_AS("errand.awaits_route", Squad, order.awaits_route, 0, 0),
+    SAVED_AS("orders", Squad, order_count, 0, 0),
     SAVED_IN(Squad, status, 0, THRONG_AGENT_UNREACHABLE),
     SAVED_IN(Squad, shape, 0, THRONG_SQUAD_FILE),
     SAVED_POINT(Squad, anchor),
@@ -84,60 +87,71 @@ static const Saved SQUAD[] = {
     SAVED(Squad, version),
     SAVED_IN(Squad, steps, 0, MOST_COUNT),
     SAVED(Squad, marching),
-    SAVED_IN(Squad, track.surveyed, 0, MOST_STAKES),
+    SAVED_AS("track.surveyed", Squad, track.measured, 0, MOST_STAKES),
     SAVED_REACH(Squad, along),
     SAVED_IN(Squad, end, -MOST_REACH, INFINITY),
     SAVED_IN(Squad, pace, -200, 200),
-    SAVED(Squad, halted),
-    SAVED(Squad, still),
+    SAVED_AS("halted", Squad, stalled_steps, 0, 0),
+    SAVED_AS("still", Squad, leader_idle_steps, 0, 0),
 };
 
 static const Saved MEMBER[] = {
-    SAVED(Member, id),          SAVED_REFERENCE(Member, role, CATALOG_NAMES),
-    SAVED_REACH(Member, post),  SAVED_POINT(Member, mark),
-    SAVED_REACH(Member, along), SAVED_REACH(Member, right),
-    SAVED_REACH(Member, lane),  SAVED_PASSAGE(Member, detour),
-    SAVED(Member, stuck),       SAVED_POINT(Member, seen_at),
-    SAVED(Member, milling),     SAVED(Member, retried),
-    SAVED(Member, guest),       SAVED(Member, hidden),
-    SAVED(Member, cut_off),
+    SAVED(SquadMember, id),
+    SAVED_REFERENCE(SquadMember, role, CATALOG_NAMES),
+    SAVED_AS("post", SquadMember, slot_offset, -MOST_REACH, MOST_REACH),
+    SAVED_AS("mark", SquadMember, slot_position, -MOST_METRES, MOST_METRES),
+    SAVED_REACH(SquadMember, along),
+    SAVED_AS("right", SquadMember, offset, -MOST_REACH, MOST_REACH),
+    SAVED_AS("lane", SquadMember, target_offset, -MOST_REACH, MOST_REACH),
+    SAVED_ROUTE_AS("detour", SquadMember, detour),
+    SAVED(SquadMember, stuck),
+    SAVED_POINT(SquadMember, seen_at),
+    SAVED(SquadMember, milling),
+    SAVED(SquadMember, retried),
+    SAVED(SquadMember, guest),
+    SAVED(SquadMember, hidden),
+    SAVED(SquadMember, cut_off),
 };
 
 static const Saved STAKE[] = {
-    SAVED_POINT(Stake, point),      SAVED_IN(Stake, heading, -2, 2), SAVED_REACH(Stake, room.left),
-    SAVED_REACH(Stake, room.right), SAVED_REACH(Stake, funnel.left), SAVED_REACH(Stake, funnel.right),
+    SAVED_POINT(TrackSample, point),
+    SAVED_IN(TrackSample, heading, -2, 2),
+    SAVED_AS("room.left", TrackSample, clearance.left, -MOST_REACH, MOST_REACH),
+    SAVED_AS("room.right", TrackSample, clearance.right, -MOST_REACH, MOST_REACH),
+    SAVED_REACH(TrackSample, funnel.left),
+    SAVED_REACH(TrackSample, funnel.right),
 };
 
 /* A track is laid as far as it has room, so that is part of its state. */
-static void archive_track(Archive *archive, Track *track)
+static void archive_track(Archive *archive, SquadTrack *track)
 {
-    int32_t capacity = track->stakes.capacity;
+    int32_t capacity = track->samples.capacity;
     ARCHIVE_VALUE(archive, "track_capacity", capacity, 0, MOST_STAKES);
     if (archive_loaded(archive) && capacity > 0) {
-        track->stakes.items = NEW(archive->memory, Stake, capacity);
-        if (archive_have(archive, track->stakes.items != NULL)) track->stakes.capacity = capacity;
+        track->samples.items = NEW(archive->memory, TrackSample, capacity);
+        if (archive_have(archive, track->samples.items != NULL)) track->samples.capacity = capacity;
     }
-    ARCHIVE_ARRAY(archive, "stakes", track->stakes, STAKE);
+    ARCHIVE_ARRAY(archive, "stakes", track->samples, STAKE);
 }
 
 static void check_squad(Archive *archive, Squads *squads, Squad *squad, const SavedRoutes *routes)
 {
-    const Errand *errand = &squad->errand;
+    const SquadOrder *order = &squad->order;
     const Place *own = squad->target ? &squad->target->place : NULL;
     if (!archive_require(archive,
                          own && own->type == PLACE_SQUAD && own->agent == (uint64_t)squad->id && squad->formation,
                          "it lacks its target or its formation"))
         return;
-    place_check(archive, &errand->place);
-    place_check(archive, &errand->facing.place);
+    place_check(archive, &order->place);
+    place_check(archive, &order->facing.place);
     archive_require(archive, squad->members.count <= THRONG_MAX_SQUAD + 1, "it has too many members");
     archive_require(archive,
-                    squad->track.surveyed <= squad->track.stakes.count &&
-                        (!squad->marching || squad->track.stakes.count > 0),
+                    squad->track.measured <= squad->track.samples.count &&
+                        (!squad->marching || squad->track.samples.count > 0),
                     "it is off its track");
-    const bool follows_route = errand->scouting == SCOUTING_ROUTE && !errand->awaits_route && !errand->needs_way;
-    archive_require(archive, errand->passage.route >= 0 || !(follows_route || errand->awaits_route), "it has no route");
-    routes_claim(archive, routes, errand->passage.route, errand->passage.cursor, follows_route);
+    const bool follows_route = order->extension == EXTEND_BY_ROUTE && !order->awaits_route && !order->needs_way;
+    archive_require(archive, order->way.route >= 0 || !(follows_route || order->awaits_route), "it has no route");
+    routes_claim(archive, routes, order->way.route, order->way.cursor, follows_route);
     for (int32_t i = 0; i < squad->members.count; i++)
         routes_claim(archive, routes, squad->members.items[i].detour.route, squad->members.items[i].detour.cursor,
                      false);
@@ -164,13 +178,13 @@ static void load_squad(Archive *archive, Squads *squads, const SavedRoutes *rout
     archive_squad(archive, squad);
     if (squad->target) squad->target->users++;
     if (squad->formation) formation_retain(squad->formation);
-    place_retain(&squad->errand.place);
-    place_retain(&squad->errand.facing.place);
+    place_retain(&squad->order.place);
+    place_retain(&squad->order.facing.place);
     archive_require(archive, before < squad->id && squad->id <= squads->last_id, "its id is out of order");
     if (archive_ok(archive)) check_squad(archive, squads, squad, routes);
     if (archive_ok(archive)) return;
     /* Freeing it must not release routes that are not its own. */
-    squad->errand.passage.route = -1;
+    squad->order.way.route = -1;
     squad->members.count = 0;
 }
 

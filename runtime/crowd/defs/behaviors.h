@@ -6,10 +6,10 @@
 #include "crowd/defs/targets.h"
 
 /* Begins each part of the traits that is shared by reference count. Such a part is one block of memory. */
-typedef struct Shared {
+typedef struct SharedHeader {
     int32_t users;
     uint64_t hash;
-} Shared;
+} SharedHeader;
 
 #define BEHAVIOR_BIT(name) (1U << THRONG_BEHAVIOR_##name)
 
@@ -40,7 +40,7 @@ typedef struct Behavior {
 } Behavior;
 
 typedef struct Steering {
-    Shared shared;
+    SharedHeader shared;
     ThrongMixer mixer;
     uint32_t uses;       /* a BEHAVIOR_BIT for each that was given any weight */
     float reach;         /* of the farthest-looking flocking behaviour */

@@ -4,13 +4,13 @@
 
 #include "throng.h"
 
-typedef struct Flight {
+typedef struct FlightTraits {
     uint64_t hash; /* 0 when it is not given */
     float low, high;
     float min_speed, turn_rate, climb_rate; /* where the def has a negative one, it goes by the speed */
     ThrongFlightDef def;                    /* as given */
-} Flight;
+} FlightTraits;
 
-static inline bool flight_flies(const Flight *flight) { return flight->high > 0; }
+static inline bool flight_flies(const FlightTraits *flight) { return flight->high > 0; }
 
 #endif

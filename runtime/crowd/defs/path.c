@@ -3,7 +3,7 @@
 static const float STEP = 0.5F;     /* m */
 static const float ROUNDING = 0.5F; /* m before a corner that its curve begins, plus one and a half widths */
 
-enum { CURVE_PARTS = 8, MOST_STATIONS = 1 << 20 };
+enum { CURVE_PARTS = 8, MOST_SAMPLES = 1 << 20 };
 
 typedef struct Baker {
     const Units *units;
@@ -29,7 +29,7 @@ static void line_to(Baker *baker, Vec2 to, int32_t capacity)
     Path *path = baker->path;
     while (path && length > 0 && path->count < capacity && (double)path->count * path->step <= baker->length + length) {
         const float share = (float)((double)path->count * path->step - baker->length) / length;
-        path->stations[path->count++] = vec_lerp(baker->last, to, share);
+        path->samples[path->count++] = vec_lerp(baker->last, to, share);
     }
     baker->length += length;
     baker->last = to;
@@ -67,38 +67,38 @@ Path *path_bake(Memory *memory, const Units *units, const Region *line)
     Baker baker = {units, shape->points, shape->point_count - loop, loop, .rounding = ROUNDING + 1.5F * width};
     trace(&baker, 0);
 
-    const int32_t steps = (int32_t)fmin(ceil(baker.length / STEP) + 1, MOST_STATIONS);
+    const int32_t steps = (int32_t)fmin(ceil(baker.length / STEP) + 1, MOST_SAMPLES);
     const int32_t count = steps + !loop;
     Path *path = baker.path = memory_take(memory, 1, sizeof(Path) + (size_t)count * sizeof(Vec2));
     if (!path) return NULL;
     *path = (Path){.step = max_float((float)baker.length / (float)steps, 1e-3F), .width = width, .loop = loop};
     trace(&baker, count);
-    while (path->count < count) path->stations[path->count++] = baker.last;
+    while (path->count < count) path->samples[path->count++] = baker.last;
     return path;
 }
 
-int32_t path_station(const Path *path, int32_t station)
+int32_t path_sample_index(const Path *path, int32_t sample)
 {
-    return path->loop ? (station + path->count) % path->count : clamp_int(station, 0, path->count - 1);
+    return path->loop ? (sample + path->count) % path->count : clamp_int(sample, 0, path->count - 1);
 }
 
-int32_t path_nearest_station(const Path *path, Vec2 point)
+int32_t path_nearest_sample(const Path *path, Vec2 point)
 {
     int32_t nearest = 0;
-    for (int32_t station = 1; station < path->count; station++)
-        if (vec_distance_squared(path->stations[station], point) < vec_distance_squared(path->stations[nearest], point))
-            nearest = station;
+    for (int32_t sample = 1; sample < path->count; sample++)
+        if (vec_distance_squared(path->samples[sample], point) < vec_distance_squared(path->samples[nearest], point))
+            nearest = sample;
     return nearest;
 }
 
-Vec2 path_heading(const Path *path, int32_t station)
+Vec2 path_heading(const Path *path, int32_t sample)
 {
-    return vec_unit(
-        vec_sub(path->stations[path_station(path, station + 1)], path->stations[path_station(path, station - 1)]));
+    return vec_unit(vec_sub(path->samples[path_sample_index(path, sample + 1)],
+                            path->samples[path_sample_index(path, sample - 1)]));
 }
 
-Vec2 path_point(const Path *path, int32_t station, float side)
+Vec2 path_point(const Path *path, int32_t sample, float side)
 {
-    station = path_station(path, station);
-    return vec_along(path->stations[station], vec_right(path_heading(path, station)), 0.5F * path->width * side);
+    sample = path_sample_index(path, sample);
+    return vec_along(path->samples[sample], vec_right(path_heading(path, sample)), 0.5F * path->width * side);
 }

@@ -103,7 +103,7 @@ void targets_follow_names(Targets *targets)
     }
 }
 
-bool target_mark_point(Targets *targets, Target *target, Vec2 point, float tolerance)
+bool target_set_point(Targets *targets, Target *target, Vec2 point, float tolerance)
 {
     if (target->region && vec_distance(region_nearest(target->region, point), point) <= tolerance) return true;
     Region *region = region_create_point(targets->memory, point);

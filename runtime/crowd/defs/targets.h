@@ -66,7 +66,7 @@ void targets_release(Targets *targets, Target *target);
 void targets_follow_names(Targets *targets);
 
 /* Makes `region` that point, unless it is within `tolerance` of it already. False when memory runs out. */
-bool target_mark_point(Targets *targets, Target *target, Vec2 point, float tolerance);
+bool target_set_point(Targets *targets, Target *target, Vec2 point, float tolerance);
 
 static inline bool target_is_point(const Target *target)
 {

@@ -11,12 +11,12 @@
 /* The numbers that each agent keeps. The rest are seldom read, so they stay in its profile and are drawn on demand. */
 enum { KEPT_TRAITS = THRONG_TRAIT_PATIENCE };
 
-typedef struct Range {
+typedef struct TraitRange {
     float low, high;
-} Range;
+} TraitRange;
 
 typedef struct Routine {
-    Shared shared;
+    SharedHeader shared;
     const NameList *goals, *exits; /* never NULL */
     ThrongRoutineDef def;          /* as given */
     double weights[];
@@ -25,15 +25,15 @@ typedef struct Routine {
 /* NULL is "not given". */
 typedef struct Traits {
     uint32_t given; /* a bit for each of the numbers */
-    Range numbers[THRONG_TRAIT_COUNT];
+    TraitRange numbers[THRONG_TRAIT_COUNT];
     const NameList *tags, *areas, *avoid_areas;
     Steering *steering;
-    Range mass, max_force; /* zeros are "not given" */
+    TraitRange mass, max_force; /* zeros are "not given" */
     Routine *routine;
     const Name *role, *behavior;
     ThrongAvoidance avoidance;
     ThrongSwitch contacts;
-    Flight flight;
+    FlightTraits flight;
 } Traits;
 
 static inline ThrongAvoidance traits_avoidance(const Traits *traits)

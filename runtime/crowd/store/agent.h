@@ -25,16 +25,16 @@ typedef struct Agent {
         int32_t last_stop;
         int32_t body_index;
     };
-    uint8_t result;          /* OrderResult, until the end of the tick has acted on it */
-    uint8_t tenure, held_up; /* steering steps in a narrow passage, and those of them without headway */
-    uint8_t overridden;      /* a bit for each of the numbers */
-    uint8_t gaze;            /* Gaze */
+    uint8_t result;                        /* OrderResult, until the end of the tick has acted on it */
+    uint8_t passage_steps, passage_stalls; /* steering steps in a narrow passage, and those of them without headway */
+    uint8_t overridden;                    /* a bit for each of the numbers */
+    uint8_t gaze;                          /* Gaze */
     uint8_t tier, wanted_tier;
-    uint8_t mid_holds;   /* features that need its lane */
-    bool has_hysteresis; /* a review has given it its place in the mid tier */
+    uint8_t mid_requests; /* features that need its lane */
+    bool has_hysteresis;  /* a review has given it its place in the mid tier */
     bool pinned;
     bool body;
-    bool watched; /* the host hears notices of it */
+    bool wants_notices; /* the host hears notices of it */
 } Agent;
 
 static inline bool agent_is_on_routine(const Agent *agent) { return agent->order.source == SOURCE_ROUTINE; }

@@ -11,7 +11,7 @@ static const float DEFAULT_TRAITS[THRONG_TRAIT_COUNT] = {
 float crowd_draw_trait(const Crowd *crowd, const Traits *traits, ThrongAgentId id, ThrongTraitKey key)
 {
     if (!(traits->given & 1U << key)) return DEFAULT_TRAITS[key];
-    const Range range = traits->numbers[key];
+    const TraitRange range = traits->numbers[key];
     return range.low + (range.high - range.low) * hash_unit(hash_mix(hash_mix(~crowd->seed, id), key));
 }
 

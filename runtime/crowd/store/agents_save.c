@@ -19,15 +19,15 @@ static const Saved AGENT[] = {
     SAVED_AS("within", Agent, order.within, 0, MOST_METRES),
     SAVED_AS("journey", Agent, order.follower, 0, MOST_COUNT),
     SAVED_AS("field", Agent, order.field, NO_FIELD, MOST_COUNT),
-    SAVED_AS("field_mark", Agent, order.field_mark, 0, 0),
+    SAVED_AS("field_mark", Agent, order.field_hash, 0, 0),
     SAVED(Agent, draws),
     SAVED(Agent, wake_tick),
     SAVED_AS("ordered_tick", Agent, order.given_tick, 0, 0),
     SAVED_IN(Agent, stops_made, 0, MOST_COUNT),
     SAVED(Agent, last_stop), /* or body_index */
     SAVED_AS("steps", Agent, order.steps, 0, 0),
-    SAVED(Agent, tenure),
-    SAVED(Agent, held_up),
+    SAVED_AS("tenure", Agent, passage_steps, 0, 0),
+    SAVED_AS("held_up", Agent, passage_stalls, 0, 0),
     SAVED_AS("verdict_mark", Agent, order.failed_at, 0, 0),
     SAVED_AS("settling", Agent, order.spot_reason, 0, SPOT_STEPPING_IN),
     SAVED_AS("step_in_tries", Agent, order.step_in_tries, 0, 0),
@@ -36,12 +36,12 @@ static const Saved AGENT[] = {
     SAVED_IN(Agent, gaze, 0, GAZE_AGENT),
     SAVED_IN(Agent, tier, 0, THRONG_TIER_BACKGROUND),
     SAVED_IN(Agent, wanted_tier, 0, THRONG_TIER_BACKGROUND),
-    SAVED(Agent, mid_holds),
+    SAVED_AS("mid_holds", Agent, mid_requests, 0, 0),
     SAVED_AS("has_tenure", Agent, has_hysteresis, 0, 0),
     SAVED(Agent, pinned),
     SAVED_AS("returning", Agent, order.returning, 0, 0),
     SAVED(Agent, body),
-    SAVED(Agent, watched),
+    SAVED_AS("watched", Agent, wants_notices, 0, 0),
 };
 
 /* A snapshot holds the phase as a status and a gait. */
@@ -82,7 +82,7 @@ static void load_phase(Order *order, SavedPhase saved)
         if (GAITS[means] == saved.gait) order->means = (uint8_t)means;
 }
 
-static const Saved BODY[] = {SAVED(Body, slot), SAVED(Body, x), SAVED(Body, y)};
+static const Saved BODY[] = {SAVED(CrowdBody, slot), SAVED(CrowdBody, x), SAVED(CrowdBody, y)};
 
 /* What the aim pass takes for granted. */
 static bool order_is_whole(const Agent *agent)
@@ -94,7 +94,7 @@ static bool order_is_whole(const Agent *agent)
     if (agent->body) return false;
     if (target->place.type == PLACE_PATH)
         return target->path && (agent->order.means != MEANS_PATH ||
-                                (agent->order.path.station >= 0 && agent->order.path.station < MOST_COUNT));
+                                (agent->order.path.sample >= 0 && agent->order.path.sample < MOST_COUNT));
     return agent->order.means != MEANS_PATH && (target->region || target_is_point(target));
 }
 

@@ -54,7 +54,7 @@ Vec2 body_slide(const Crowd *crowd, int32_t slot, Vec2 step)
     return slide.from;
 }
 
-void bodies_admit(Crowd *crowd)
+void bodies_measure_velocities(Crowd *crowd)
 {
     const Columns *c = &crowd->store.now;
     for (int32_t i = 0; i < crowd->bodies.count; i++) {
@@ -72,17 +72,20 @@ void bodies_admit(Crowd *crowd)
     }
 }
 
-static Body *body_of(const Crowd *crowd, int32_t slot) { return &crowd->bodies.items[crowd->agents[slot].body_index]; }
+static CrowdBody *body_of(const Crowd *crowd, int32_t slot)
+{
+    return &crowd->bodies.items[crowd->agents[slot].body_index];
+}
 
-void body_pin_exactly(Crowd *crowd, int32_t slot, double x, double y)
+void body_set_exact_position(Crowd *crowd, int32_t slot, double x, double y)
 {
     body_of(crowd, slot)->x = x;
     body_of(crowd, slot)->y = y;
 }
 
-void body_read_exactly(const Crowd *crowd, int32_t slot, double *xy)
+void body_read_exact_position(const Crowd *crowd, int32_t slot, double *xy)
 {
-    const Body *body = body_of(crowd, slot);
+    const CrowdBody *body = body_of(crowd, slot);
     if (vec_distance_squared(units_point_in(&crowd->units, body->x, body->y), crowd_position(crowd, slot)) > 0) return;
     xy[0] = body->x;
     xy[1] = body->y;

@@ -14,10 +14,10 @@
 
 enum { NO_ENTRY = -1 };
 
-typedef struct Body {
+typedef struct CrowdBody {
     int32_t slot;
     double x, y; /* as the game last gave them */
-} Body;
+} CrowdBody;
 
 typedef struct Crowd {
     Memory *memory;
@@ -41,7 +41,7 @@ typedef struct Crowd {
     int32_t *free_slots;
     int32_t slot_count, slot_capacity, free_count;
     int32_t population; /* bodies included */
-    ARRAY(Body) bodies;
+    ARRAY(CrowdBody) bodies;
     Pushes pushes;
 
     /* The ids of those with news; each row lists its own from its first lane on. */

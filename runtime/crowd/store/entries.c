@@ -3,24 +3,25 @@
 #include "crowd/defs/model.h"
 #include "crowd/store/flyers.h"
 
-Motion crowd_motion(const Crowd *crowd, int32_t slot)
+AgentMotion crowd_motion(const Crowd *crowd, int32_t slot)
 {
     const int32_t lane = crowd->entries[slot];
     const Columns *c = &crowd->store.now;
     if (lane >= 0)
-        return (Motion){column_position(c, lane), column_velocity(c, lane), c->pose.heading[lane],
-                        c->pose.stride[lane]};
+        return (AgentMotion){column_position(c, lane), column_velocity(c, lane), c->pose.heading[lane],
+                             c->pose.stride[lane]};
     if (entry_is_flyer(lane)) {
         const FlightPose *pose = flyer_pose_at(&crowd->flyers, lane);
-        return (Motion){pose->position, pose->velocity, vec_angle(pose->facing), 0};
+        return (AgentMotion){pose->position, pose->velocity, vec_angle(pose->facing), 0};
     }
     const Background *background = &crowd->background;
     const BackgroundSegment *segment = segment_at(background, lane);
-    return (Motion){segment_position(background, segment, crowd->tick), segment->velocity, segment->heading,
-                    segment->stride + vec_length(segment->velocity) * seconds_walked(background, segment, crowd->tick)};
+    return (AgentMotion){segment_position(background, segment, crowd->tick), segment->velocity, segment->heading,
+                         segment->stride +
+                             vec_length(segment->velocity) * seconds_walked(background, segment, crowd->tick)};
 }
 
-int32_t crowd_open_index(Crowd *crowd, int32_t slot, const Motion *motion)
+int32_t crowd_open_index(Crowd *crowd, int32_t slot, const AgentMotion *motion)
 {
     const Columns *c = &crowd->store.now;
     const int32_t lane = crowd->entries[slot] = crowd->store.used++;
@@ -38,7 +39,7 @@ int32_t crowd_open_index(Crowd *crowd, int32_t slot, const Motion *motion)
     return lane;
 }
 
-void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion)
+void crowd_open_segment(Crowd *crowd, int32_t slot, const AgentMotion *motion)
 {
     const Agent *agent = &crowd->agents[slot];
     const Vec2 velocity = crowd->tiers.frozen[THRONG_TIER_BACKGROUND] ? vec(0, 0) : motion->velocity;
@@ -70,7 +71,7 @@ void crowd_close_entry(Crowd *crowd, int32_t slot)
 }
 
 /* For anyone who has no lane. A flyer takes the position and its traits, and flies on. */
-static void restart_segment(Crowd *crowd, int32_t slot, Motion motion)
+static void restart_segment(Crowd *crowd, int32_t slot, AgentMotion motion)
 {
     if (crowd_is_flying(crowd, slot)) {
         flyer_refresh(crowd, slot);
@@ -128,7 +129,7 @@ void crowd_relocate(Crowd *crowd, int32_t slot, Vec2 to)
         crowd->store.now.clearance[crowd->entries[slot]] = 0;
         return;
     }
-    Motion motion = crowd_motion(crowd, slot);
+    AgentMotion motion = crowd_motion(crowd, slot);
     motion.position = to;
     restart_segment(crowd, slot, motion);
 }
@@ -142,7 +143,7 @@ void crowd_halt(Crowd *crowd, int32_t slot)
         grid_wake(&crowd->grid, lane);
         return;
     }
-    Motion motion = crowd_motion(crowd, slot);
+    AgentMotion motion = crowd_motion(crowd, slot);
     motion.velocity = vec(0, 0);
     restart_segment(crowd, slot, motion);
 }

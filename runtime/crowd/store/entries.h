@@ -4,16 +4,16 @@
 
 #include "crowd/store/crowd.h"
 
-typedef struct Motion {
+typedef struct AgentMotion {
     Vec2 position, velocity;
     float heading, stride;
-} Motion;
+} AgentMotion;
 
-Motion crowd_motion(const Crowd *crowd, int32_t slot);
+AgentMotion crowd_motion(const Crowd *crowd, int32_t slot);
 
 /* Store an agent that is in neither the columns nor the background. A lane then needs crowd_refresh. */
-int32_t crowd_open_index(Crowd *crowd, int32_t slot, const Motion *motion);
-void crowd_open_segment(Crowd *crowd, int32_t slot, const Motion *motion);
+int32_t crowd_open_index(Crowd *crowd, int32_t slot, const AgentMotion *motion);
+void crowd_open_segment(Crowd *crowd, int32_t slot, const AgentMotion *motion);
 /* Takes the agent out of whichever store holds it. */
 void crowd_close_entry(Crowd *crowd, int32_t slot);
 /* Copies the record's numbers and profile to where the passes read them. */

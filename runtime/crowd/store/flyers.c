@@ -8,7 +8,7 @@ void flyer_refresh(Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
     const Traits *traits = &agent->profile->traits;
-    const Flight *flight = &traits->flight;
+    const FlightTraits *flight = &traits->flight;
     const float speed = agent_speed(agent);
     Flyer *flyer = &crowd->flyers.items[flyer_index(crowd, slot)];
     if (flyer->kind) flyer->kind->flyers--;

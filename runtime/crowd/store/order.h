@@ -88,7 +88,7 @@ typedef struct Order {
             Vec2 met_at; /* where the one it follows was when it caught up */
         } follow;
         struct {
-            int32_t station;
+            int32_t sample;
             float side; /* -1 at the path's left edge, 1 at its right */
         } path;
         struct {
@@ -98,7 +98,7 @@ typedef struct Order {
     float within;     /* m from the target that count as there */
     int32_t follower; /* its RouteFollower, counted from 1; 0 for none */
     FieldId field;
-    uint32_t field_mark;   /* of the region that the field leads to */
+    uint32_t field_hash;   /* of the region that the field leads to */
     uint32_t given_tick;   /* when the host or a squad last gave one */
     uint16_t steps;        /* steering steps since it last set off or stood, wrapping */
     uint16_t failed_at;    /* the level's count of changes when it last found no way */
@@ -146,6 +146,6 @@ static inline bool order_holds_place(const Order *order)
            order->means == MEANS_BRAKING;
 }
 
-static inline uint32_t field_mark(const Region *region) { return region ? (uint32_t)region_hash(region) : 0; }
+static inline uint32_t short_region_hash(const Region *region) { return region ? (uint32_t)region_hash(region) : 0; }
 
 #endif

@@ -9,7 +9,7 @@ static const char *behavior_of(const Agent *agent)
 void notices_add(Crowd *crowd, int32_t slot, ThrongNoticeType type)
 {
     const Agent *agent = &crowd->agents[slot];
-    if (!agent->watched) return;
+    if (!agent->wants_notices) return;
     const ThrongNotice notice = {.agent = crowd_id(crowd, slot), .behavior = behavior_of(agent), .type = type};
     (void)ARRAY_PUSH(crowd->memory, crowd->events.notices.queue, notice);
 }
@@ -26,7 +26,7 @@ void notices_follow_profile(Crowd *crowd, int32_t slot)
 {
     if (!crowd->events.notices.watching_behaviors) return;
     Agent *agent = &crowd->agents[slot];
-    if (behavior_of(agent)) agent->watched = true;
+    if (behavior_of(agent)) agent->wants_notices = true;
     notices_add(crowd, slot, THRONG_NOTICE_TRAITS);
 }
 

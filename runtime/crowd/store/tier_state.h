@@ -7,10 +7,10 @@
 
 enum { MOST_FOCI = 64, TIER_COUNT = THRONG_TIER_BACKGROUND + 1 };
 
-typedef struct Pin {
+typedef struct QuestPin {
     int32_t slot;
     const Name *name;
-} Pin;
+} QuestPin;
 
 typedef struct Tiers {
     float promote, demote; /* m */
@@ -31,7 +31,7 @@ typedef struct Tiers {
     int32_t misplaced;               /* not in the tier that is fixed for them */
     ARRAY(int32_t) heroes;           /* slots; between sorts also former heroes, and some twice */
     bool heroes_marked;
-    ARRAY(Pin) pins;
+    ARRAY(QuestPin) pins;
     ARRAY(uint64_t) keys; /* a review's scratch */
 } Tiers;
 

@@ -25,14 +25,14 @@ bool tiers_reserve(Crowd *crowd, int32_t count, ThrongTier to)
 
 static void into_background(Crowd *crowd, int32_t slot)
 {
-    const Motion motion = crowd_motion(crowd, slot);
+    const AgentMotion motion = crowd_motion(crowd, slot);
     crowd_close_entry(crowd, slot);
     crowd_open_segment(crowd, slot, &motion);
 }
 
 static void into_columns(Crowd *crowd, int32_t slot)
 {
-    const Motion motion = crowd_motion(crowd, slot);
+    const AgentMotion motion = crowd_motion(crowd, slot);
     background_take(&crowd->background, crowd->entries[slot], crowd->entries);
     const int32_t lane = crowd_open_index(crowd, slot, &motion);
     crowd->store.now.stiffness_scale[lane] = EASING_FIRMNESS;
@@ -98,7 +98,7 @@ void tier_require_mid(Crowd *crowd, int32_t slot, bool required)
 {
     if (crowd->agents[slot].body) return;
     tier_remove_from_counts(crowd, slot);
-    crowd->agents[slot].mid_holds = (uint8_t)(crowd->agents[slot].mid_holds + (required ? 1 : -1));
+    crowd->agents[slot].mid_requests = (uint8_t)(crowd->agents[slot].mid_requests + (required ? 1 : -1));
     tier_add_to_counts(crowd, slot);
     /* Letting go waits for a review, so that it is safe while the agent is being removed. */
     if (required) tier_follow_request(crowd, slot);

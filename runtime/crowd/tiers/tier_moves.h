@@ -8,7 +8,7 @@
 static inline ThrongTier tier_fixed_for(const Agent *agent)
 {
     if (agent->pinned || agent->wanted_tier == THRONG_TIER_HERO) return THRONG_TIER_HERO;
-    return agent->mid_holds ? THRONG_TIER_MID : (ThrongTier)agent->wanted_tier;
+    return agent->mid_requests ? THRONG_TIER_MID : (ThrongTier)agent->wanted_tier;
 }
 
 static inline bool tier_is_free_mid(const Agent *agent)

@@ -24,13 +24,13 @@ static const Saved TIERS[] = {
     SAVED(Tiers, heroes_marked),
 };
 
-static const Saved PIN[] = {SAVED(Pin, slot), SAVED_REFERENCE(Pin, name, CATALOG_NAMES)};
+static const Saved PIN[] = {SAVED(QuestPin, slot), SAVED_REFERENCE(QuestPin, name, CATALOG_NAMES)};
 
 static void enroll_all(Archive *archive, Crowd *crowd)
 {
     const Tiers *tiers = &crowd->tiers;
     const ArchiveClaims pinned = archive_claims(archive, "pinned slot", tiers->pins.count ? crowd->slot_count : 0);
-    for (const Pin *pin = tiers->pins.items; pin && pin < tiers->pins.items + tiers->pins.count; pin++)
+    for (const QuestPin *pin = tiers->pins.items; pin && pin < tiers->pins.items + tiers->pins.count; pin++)
         if (archive_claim(archive, &pinned, pin->slot))
             archive_require(archive, slot_is_alive(crowd, pin->slot) && crowd->agents[pin->slot].pinned,
                             "slot %d has a pin, but is not pinned", pin->slot);

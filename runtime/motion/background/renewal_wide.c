@@ -209,7 +209,7 @@ static void consult_records(RenewalBatch *batch)
         const Agent *agent = &batch->crowd->agents[batch->slot[i]];
         prefetch(agent);
         prefetch(&agent->numbers);
-        prefetch(&agent->watched);
+        prefetch(&agent->wants_notices);
     }
     for (int32_t n = 0; n < kept; n++) consult(batch, unsure.lanes[n]);
 }

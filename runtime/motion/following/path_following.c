@@ -51,18 +51,18 @@ static void rank_lane(const Crowd *crowd, int32_t lane, Vec2 preferred, bool sin
     Agent *agent = &crowd->agents[c->slot[lane]];
     const float priority = agent->numbers[THRONG_TRAIT_PRIORITY];
     const bool narrow = single_file && order_is_walking(&agent->order);
-    const bool held_up = c->stall[lane] != 0;
-    agent->tenure = narrow ? (uint8_t)min_int(agent->tenure + 1, UINT8_MAX) : 0;
-    agent->held_up = narrow ? (uint8_t)min_int(agent->held_up + held_up, UINT8_MAX) : 0;
+    const bool passage_stalls = c->stall[lane] != 0;
+    agent->passage_steps = narrow ? (uint8_t)min_int(agent->passage_steps + 1, UINT8_MAX) : 0;
+    agent->passage_stalls = narrow ? (uint8_t)min_int(agent->passage_stalls + passage_stalls, UINT8_MAX) : 0;
     const float favour = vec_dot(vec_unit(preferred), FAVOURED);
-    const bool insists = agent->held_up >= STEPS_TO_INSIST && favour > 0;
+    const bool insists = agent->passage_stalls >= STEPS_TO_INSIST && favour > 0;
     const bool yielding = c->stall[lane] == STALL_YIELDING && !insists;
-    if (yielding) agent->tenure = 0;
+    if (yielding) agent->passage_steps = 0;
     c->mass[lane] = mass_of(crowd, agent) * (yielding ? YIELDING_MASS : 1);
     c->rank[lane] = yielding ? RANK_YIELDING : priority;
     if (!narrow || yielding) return;
-    c->rank[lane] =
-        RANK_CLAIM + floorf(priority * 20) * 1024 + (insists ? 512.0F : 0.0F) + (float)agent->tenure + 0.25F * favour;
+    c->rank[lane] = RANK_CLAIM + floorf(priority * 20) * 1024 + (insists ? 512.0F : 0.0F) +
+                    (float)agent->passage_steps + 0.25F * favour;
 }
 
 Decision decide(const FollowingPass *pass, const Walker *walker)

@@ -12,21 +12,21 @@ void join_path(Crowd *crowd, int32_t slot, bool farther_on)
     const Path *path = agent->order.target->path;
     const Vec2 at = crowd_position(crowd, slot);
     if (!farther_on) {
-        agent->order.path.station = path_nearest_station(path, at);
-        const Vec2 offset = vec_sub(at, path->stations[agent->order.path.station]);
+        agent->order.path.sample = path_nearest_sample(path, at);
+        const Vec2 offset = vec_sub(at, path->samples[agent->order.path.sample]);
         const float half = 0.5F * path->width;
         const float drawn = (2 * hash_unit(crowd_random_bits(crowd, slot)) - 1) *
                             max_float(0, 1 - agent_radius(agent) / max_float(half, 1e-3F));
         agent->order.path.side =
-            vec_length(offset) < half ? vec_cross(path_heading(path, agent->order.path.station), offset) / half : drawn;
+            vec_length(offset) < half ? vec_cross(path_heading(path, agent->order.path.sample), offset) / half : drawn;
     }
     for (int32_t tried = 0; tried < path->count; tried++) {
         if (farther_on || tried > 0)
-            agent->order.path.station =
-                path_station(path, agent->order.path.station + (int32_t)(2 * LEAST_LOOK / path->step) + 1);
-        agent->order.spot = path_point(path, agent->order.path.station, agent->order.path.side);
+            agent->order.path.sample =
+                path_sample_index(path, agent->order.path.sample + (int32_t)(2 * LEAST_LOOK / path->step) + 1);
+        agent->order.spot = path_point(path, agent->order.path.sample, agent->order.path.side);
         if (level_fits(crowd->level, agent->order.spot, agent_radius(agent))) return;
-        agent->order.spot = path->stations[agent->order.path.station];
+        agent->order.spot = path->samples[agent->order.path.sample];
         if (level_fits(crowd->level, agent->order.spot, agent_radius(agent))) return;
     }
 }
@@ -35,9 +35,9 @@ static void keep_up_with_walker(const Path *path, const Walker *walker)
 {
     Agent *agent = walker->agent;
     for (int32_t i = 0; i < min_int(MOST_ADVANCE, path->count); i++) {
-        const Vec2 past = vec_sub(walker->position, path->stations[agent->order.path.station]);
-        if (vec_dot(past, path_heading(path, agent->order.path.station)) < 0) return;
-        agent->order.path.station = path_station(path, agent->order.path.station + 1);
+        const Vec2 past = vec_sub(walker->position, path->samples[agent->order.path.sample]);
+        if (vec_dot(past, path_heading(path, agent->order.path.sample)) < 0) return;
+        agent->order.path.sample = path_sample_index(path, agent->order.path.sample + 1);
     }
 }
 
@@ -48,7 +48,7 @@ Decision decide_along_path(const Crowd *crowd, const Walker *walker)
     keep_up_with_walker(path, walker);
     const bool strolls = agent->tier == THRONG_TIER_BACKGROUND;
     const float look = max_float(LEAST_LOOK, max_float(LOOK_AHEAD, walker->segment_seconds) * walker->speed);
-    const int32_t ahead = agent->order.path.station + (int32_t)(look / path->step);
+    const int32_t ahead = agent->order.path.sample + (int32_t)(look / path->step);
     Vec2 point = path_point(path, ahead, agent->order.path.side);
     const bool looks = strolls || (agent->order.steps + walker->slot) % STEPS_BETWEEN_LOOKS == 0;
     const bool ends = !path->loop && ahead >= path->count - 1;

@@ -89,7 +89,7 @@ static OrderResult watch_for_a_way(const FollowingPass *pass, const Walker *walk
     if (!may_retry || agent->order.field == NO_FIELD) return RESULT_NONE;
     if (agent->order.verb == VERB_FOLLOW) {
         const Region *led_to = agent->order.target->region;
-        if (agent->order.field_mark != field_mark(led_to) ||
+        if (agent->order.field_hash != short_region_hash(led_to) ||
             vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT)
             return RESULT_NEEDS_FIELD;
     }

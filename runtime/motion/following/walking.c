@@ -193,7 +193,7 @@ static Decision walk_to_region(const FollowingPass *pass, const Walker *walker)
     if (flow == FLOW_NEAR && visiting) decision.result = RESULT_NEAR_GOAL;
     /* A field is kept while its goal drifts, so near its end it may lead to where the goal was. */
     const bool outdated =
-        flow != FLOW_ONWARD && flow != FLOW_PENDING && agent->order.field_mark != field_mark(target->region);
+        flow != FLOW_ONWARD && flow != FLOW_PENDING && agent->order.field_hash != short_region_hash(target->region);
     const float short_by = flow == FLOW_NEAR && target->arrived > 0 && !visiting ? may_stop_short_by(crowd, walker) : 0;
     const bool crowded = short_by > 0;
     if (agent->order.within > 0 || flow == FLOW_PENDING || outdated || crowded) {
@@ -263,7 +263,7 @@ static Decision walk_round_to_point(const FollowingPass *pass, const Walker *wal
     const Region *led_to = agent->order.target->region;
     Flow flow;
     Decision decision = follow_field(pass, walker, &flow);
-    const bool outdated = !led_to || agent->order.field_mark != field_mark(led_to) ||
+    const bool outdated = !led_to || agent->order.field_hash != short_region_hash(led_to) ||
                           vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT;
     if (outdated && flow != FLOW_PENDING) decision.result = RESULT_NEEDS_FIELD;
     decision.plain = flow == FLOW_ONWARD && order_status(&agent->order) == THRONG_AGENT_MOVING &&

@@ -50,7 +50,7 @@ static void hold_field(Orders *orders, Agent *agent, FieldId field, const Region
     if (field != NO_FIELD && target_is_region(agent->order.target))
         agent->order.go.field_end = box_center(region_bounds(region));
     agent->order.field = field;
-    agent->order.field_mark = field == NO_FIELD ? 0 : field_mark(region);
+    agent->order.field_hash = field == NO_FIELD ? 0 : short_region_hash(region);
 }
 
 void order_drop(Orders *orders, int32_t slot)
@@ -75,7 +75,7 @@ void order_set_off(Crowd *crowd, int32_t slot)
     Agent *agent = &crowd->agents[slot];
 
     if (agent->order.verb == VERB_WALK_PATH && agent->order.target->region) join_path(crowd, slot, false);
-    if (agent->order.verb == VERB_WALK_PATH) agent->order.field_mark = field_mark(agent->order.target->region);
+    if (agent->order.verb == VERB_WALK_PATH) agent->order.field_hash = short_region_hash(agent->order.target->region);
     order_walk(crowd, slot, PHASE_MOVING, target_is_region(agent->order.target) ? MEANS_FIELD : MEANS_UNDECIDED);
 }
 
@@ -86,7 +86,7 @@ void order_find_field(Orders *orders, int32_t slot)
     Target *target = agent->order.target;
     Vec2 point;
     if (target_is_point(target) && order_point(crowd, agent, &point) &&
-        !target_mark_point(&orders->targets, target, point, FIELD_DRIFT))
+        !target_set_point(&orders->targets, target, point, FIELD_DRIFT))
         return;
     /* Without memory the agent is left with no field, and asks again. */
     if (!target->region || crowd_is_flying(crowd, slot)) return;
@@ -94,9 +94,9 @@ void order_find_field(Orders *orders, int32_t slot)
     hold_field(orders, agent, field, target->region);
 }
 
-bool order_hold(Orders *orders, const Place *place, const Profile *profile, float radius, OrderHold *out_hold)
+bool order_acquire(Orders *orders, const Place *place, const Profile *profile, float radius, OrderResources *out_hold)
 {
-    *out_hold = (OrderHold){.field = NO_FIELD};
+    *out_hold = (OrderResources){.field = NO_FIELD};
     if (place->type == PLACE_NONE) return true;
     Target *target = targets_acquire(&orders->targets, place);
     if (!target) return false;
@@ -111,7 +111,7 @@ bool order_hold(Orders *orders, const Place *place, const Profile *profile, floa
     return true;
 }
 
-void order_unhold(Orders *orders, const OrderHold *hold)
+void order_release(Orders *orders, const OrderResources *hold)
 {
     if (hold->field != NO_FIELD) fields_release(orders->fields, hold->field);
     targets_release(&orders->targets, hold->target);
@@ -124,7 +124,7 @@ static bool has_cause_to_start_over(const Crowd *crowd, const Agent *agent, floa
         order_is_approaching(&agent->order) || agent->order.phase == PHASE_WAITING)
         return true;
     /* One who is cut off watches for a way by themselves, and should not be told so again after every change. */
-    const bool repeated = (uint32_t)crowd->tick - agent->order.given_tick <= REPEAT_TICKS && !agent->watched;
+    const bool repeated = (uint32_t)crowd->tick - agent->order.given_tick <= REPEAT_TICKS && !agent->wants_notices;
     return agent->order.phase == PHASE_FAILED && !repeated &&
            agent->order.failed_at != (uint16_t)level_change_count(crowd->level);
 }
@@ -156,8 +156,8 @@ bool order_go(Orders *orders, int32_t slot, const Place *place, float within)
         if (agent->order.target->hash == place_hash(place)) return true;
         if (is_same_errand(orders, slot, place)) return shift_target(orders, agent, place);
     }
-    OrderHold hold;
-    if (!order_hold(orders, place, agent->profile, agent_radius(agent), &hold) || !hold.target) return false;
+    OrderResources hold;
+    if (!order_acquire(orders, place, agent->profile, agent_radius(agent), &hold) || !hold.target) return false;
     order_drop(orders, slot);
     agent->order.target = hold.target;
     agent->order.verb = (uint8_t)order_verb_for(hold.target);
@@ -187,7 +187,8 @@ bool order_is_repeated_at_target(const Crowd *crowd, int32_t slot, const Place *
 {
     const Agent *agent = &crowd->agents[slot];
     /* A script that walks there again waits to be told so. */
-    if (agent->order.phase != PHASE_HOLDING || !agent->order.target || agent_is_on_routine(agent) || agent->watched)
+    if (agent->order.phase != PHASE_HOLDING || !agent->order.target || agent_is_on_routine(agent) ||
+        agent->wants_notices)
         return false;
     return (uint32_t)crowd->tick - agent->order.given_tick <= REPEAT_TICKS && agent->order.within == within &&
            agent->order.target->hash == place_hash(place);
@@ -217,7 +218,7 @@ static bool shuns_queue_for_routes(const Orders *orders, const Agent *agent)
     enum { LONG_QUEUE = 384, A_FEW = 4 };
     return !agent->order.follower && agent->tier != THRONG_TIER_HERO &&
            agent->order.target->place.type == PLACE_POINT && agent->order.target->users >= A_FEW &&
-           routes_pending(orders->followers.routes) >= LONG_QUEUE;
+           routes_pending(orders->routes) >= LONG_QUEUE;
 }
 
 void order_find_route(Orders *orders, int32_t slot)
@@ -247,7 +248,7 @@ void orders_prepare(Orders *orders)
     }
 }
 
-void order_after_jump(Crowd *crowd, int32_t slot)
+void order_after_teleport(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     agent->order.given_tick = (uint32_t)(crowd->tick - REPEAT_TICKS - 1);
@@ -260,7 +261,7 @@ void order_follow_region(Orders *orders, int32_t slot)
     Crowd *crowd = orders->crowd;
     const Agent *agent = &crowd->agents[slot];
     const Order *order = &agent->order;
-    if (order->field_mark == field_mark(order->target->region) ||
+    if (order->field_hash == short_region_hash(order->target->region) ||
         (order->means == MEANS_FIELD && field_still_serves(agent, order->target->region)))
         return;
     if (target_is_region(order->target)) order_find_field(orders, slot);

@@ -7,6 +7,7 @@
 typedef struct Orders {
     Crowd *crowd;
     Fields *fields; /* the world's */
+    Routes *routes; /* likewise */
     Targets targets;
     RouteFollowers followers;
 } Orders;
@@ -14,13 +15,13 @@ typedef struct Orders {
 void orders_free(Orders *orders);
 
 /* What an order needs, taken before the order is given so that giving it cannot fail. */
-typedef struct OrderHold {
+typedef struct OrderResources {
     Target *target;
     FieldId field;
-} OrderHold;
+} OrderResources;
 
-bool order_hold(Orders *orders, const Place *place, const Profile *profile, float radius, OrderHold *out_hold);
-void order_unhold(Orders *orders, const OrderHold *hold);
+bool order_acquire(Orders *orders, const Place *place, const Profile *profile, float radius, OrderResources *out_hold);
+void order_release(Orders *orders, const OrderResources *hold);
 
 /* Sends the agent to the place; one sent to exits is removed there. False, and no change, when memory runs out. */
 bool order_go(Orders *orders, int32_t slot, const Place *place, float within);
@@ -42,7 +43,7 @@ bool order_is_repeated_at_target(const Crowd *crowd, int32_t slot, const Place *
 void order_follow_traits(Orders *orders, int32_t slot, float old_radius, bool other_areas);
 
 /* For when the agent has been put somewhere else. */
-void order_after_jump(Crowd *crowd, int32_t slot);
+void order_after_teleport(Crowd *crowd, int32_t slot);
 
 /* For when the shape of its target may have changed. The target must still have one. */
 void order_follow_region(Orders *orders, int32_t slot);

@@ -35,8 +35,8 @@ static Decision decide_flying(const Crowd *crowd, const Flyer *flyer, const Flig
         const Walker walker = {agent, flyer->slot, pose->position, pose->velocity, flyer->radius, flyer->max_speed, 0,
                                0};
         const Vec2 preferred = decide_along_path(crowd, &walker).preferred;
-        if (path->loop || agent->order.path.station < path->count - 1) return (Decision){.preferred = preferred};
-        point = path->stations[path->count - 1];
+        if (path->loop || agent->order.path.sample < path->count - 1) return (Decision){.preferred = preferred};
+        point = path->samples[path->count - 1];
     } else if (!target_is_point(target)) {
         point = region_nearest(target->region, pose->position);
     }

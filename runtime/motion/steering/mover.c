@@ -2,7 +2,7 @@
 
 #include "motion/following/roaming.h"
 
-static float draw(const Crowd *crowd, int32_t slot, Range range, uint64_t salt, float otherwise)
+static float draw(const Crowd *crowd, int32_t slot, TraitRange range, uint64_t salt, float otherwise)
 {
     if (range.high == range.low) return range.high > 0 ? range.high : otherwise;
     const uint64_t bits = hash_mix(hash_mix(~crowd->seed, crowd_id(crowd, slot)), THRONG_TRAIT_COUNT + salt);

@@ -20,7 +20,7 @@ static void write_position(const Crowd *crowd, int32_t slot, double *xy)
     xy[0] = units_x_out(&crowd->units, at.x);
     xy[1] = units_y_out(&crowd->units, at.y);
     if (crowd_in_columns(crowd, slot) && crowd->store.now.mode[crowd->entries[slot]] == MODE_BODY)
-        body_read_exactly(crowd, slot, xy);
+        body_read_exact_position(crowd, slot, xy);
 }
 
 ThrongStatus throng_agent_position(ThrongWorld *world, ThrongAgentId id, double *out_xy)
@@ -40,7 +40,7 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
     TRY(world_enter_agent(world, id, &slot));
     const Crowd *crowd = &world->crowd;
     const Agent *agent = &crowd->agents[slot];
-    const Motion motion = crowd_motion(crowd, slot);
+    const AgentMotion motion = crowd_motion(crowd, slot);
     double xy[2];
     write_position(crowd, slot, xy);
     const FlightPose *aloft = crowd_is_flying(crowd, slot) ? flyer_pose_at(&crowd->flyers, crowd->entries[slot]) : NULL;

@@ -39,7 +39,7 @@ ThrongStatus throng_group_create(ThrongWorld *world, const ThrongAgentId *ids, i
         activities_yield_to_order(&world->activities, slots[i], SOURCE_HOST);
         group_join(&world->activities, slots[0], slots[i]);
     }
-    if (count > 1) activity_of(&world->activities, slots[0])->group.is_guide = true;
+    if (count > 1) activity_of(&world->activities, slots[0])->group.is_appointed = true;
     return THRONG_OK;
 }
 
@@ -58,7 +58,7 @@ ThrongStatus throng_agent_group(ThrongWorld *world, ThrongAgentId id, ThrongAgen
 typedef struct Cover {
     const Crowd *crowd;
     int32_t slot;
-    Motion motion;
+    AgentMotion motion;
     int32_t count;
 } Cover;
 

@@ -18,7 +18,7 @@ ThrongStatus throng_agent_watch(ThrongWorld *world, ThrongAgentId id, bool watch
 {
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
-    world->crowd.agents[slot].watched = watch;
+    world->crowd.agents[slot].wants_notices = watch;
     return THRONG_OK;
 }
 

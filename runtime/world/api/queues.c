@@ -103,7 +103,7 @@ ThrongStatus throng_agent_use_info(ThrongWorld *world, ThrongAgentId id, ThrongU
     const Crowd *crowd = &world->crowd;
     const GoalVisit *visit = crowd->agents[slot].activity ? &activity_of(&world->activities, slot)->visit : NULL;
     ThrongUseInfo filled = {0};
-    if (visit && !visit->browsing) filled = (ThrongUseInfo){.stage = visit->stage, .goal = name_text(visit->goal)};
+    if (visit && !visit->spot_only) filled = (ThrongUseInfo){.stage = visit->stage, .goal = name_text(visit->goal)};
     for (; filled.stage == THRONG_USE_QUEUING && visit->ahead;
          visit = &activity_of(&world->activities, visit->ahead)->visit)
         filled.ahead++;
@@ -120,7 +120,7 @@ ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const Thro
     NEED(world, out_users);
     NEED(world, out_waiting);
     TRY(read_name(world, "goal", goal, THRONG_THING_GOAL, &name));
-    const Queue line = queue_state(&world->activities, name);
+    const GoalQueue line = queue_state(&world->activities, name);
     if (!ARRAY_RESERVE(&world->memory, world->found, line.users + line.waiting)) return FAIL_MEMORY(&world->error);
     const Crowd *crowd = &world->crowd;
     int32_t count = 0;

@@ -71,7 +71,7 @@ static ThrongStatus find_fallback(Spawning *spawning, Placement placement, int32
     *out_spot = spawning->at.point;
     if (!placement.region && placement.airborne) return THRONG_OK;
     if (!placement.region) return find_free_spot(world, "at", spawning->at.point, radius, out_spot);
-    if (placement_next(&placement, radius, out_spot) != VACANCY_NONE) return THRONG_OK;
+    if (placement_next(&placement, radius, out_spot) != PLACEMENT_NONE) return THRONG_OK;
     return FAIL(&world->error, THRONG_ERROR_NO_ROOM, "at: the place has no ground that this agent may stand on");
 }
 
@@ -86,8 +86,8 @@ static ThrongStatus place_agents(Spawning *spawning, int32_t count, ThrongAgentI
     Vec2 fallback;
     TRY(find_fallback(spawning, placement, count, &fallback));
     /* The last thing that may fail, as a field stays in the world once it has been asked for. */
-    OrderHold hold;
-    if (!order_hold(&spawning->world->orders, &batch->goal, batch->profile, spawn_next_radius(crowd, batch), &hold))
+    OrderResources hold;
+    if (!order_acquire(&spawning->world->orders, &batch->goal, batch->profile, spawn_next_radius(crowd, batch), &hold))
         return FAIL_MEMORY(&spawning->world->error);
 
     const bool on_the_spot = count == 1 && (placement.region || spawning->at.type == PLACE_POINT);
@@ -99,7 +99,7 @@ static ThrongStatus place_agents(Spawning *spawning, int32_t count, ThrongAgentI
         if (out_ids) out_ids[i] = crowd_id(crowd, slot);
     }
     placement_end(&placement);
-    order_unhold(&spawning->world->orders, &hold);
+    order_release(&spawning->world->orders, &hold);
     return THRONG_OK;
 }
 
@@ -163,7 +163,7 @@ ThrongStatus throng_body_create(ThrongWorld *world, double x, double y, double r
     const int32_t slot = population_add_body(&world->population, at, metres);
     if (!slot) return FAIL_MEMORY(&world->error);
     *out_id = crowd_id(&world->crowd, slot);
-    body_pin_exactly(&world->crowd, slot, x, y);
+    body_set_exact_position(&world->crowd, slot, x, y);
     return THRONG_OK;
 }
 
@@ -183,7 +183,7 @@ ThrongStatus throng_body_move(ThrongWorld *world, ThrongAgentId id, double x, do
     TRY(enter_body(world, id, &slot));
     TRY(read_point_on_map(world, "point", x, y, &to));
     crowd_relocate(&world->crowd, slot, to);
-    body_pin_exactly(&world->crowd, slot, x, y);
+    body_set_exact_position(&world->crowd, slot, x, y);
     return THRONG_OK;
 }
 

@@ -41,16 +41,17 @@ static ThrongStatus find_leader(ThrongWorld *world, ThrongAgentId id, int32_t *o
 }
 
 /* The caller releases the place's region. */
-static ThrongStatus read_facing(ThrongWorld *world, const ThrongPlace *place, double heading, Facing *out_facing)
+static ThrongStatus read_facing(ThrongWorld *world, const ThrongPlace *place, double heading, SquadFacing *out_facing)
 {
-    *out_facing = (Facing){0};
+    *out_facing = (SquadFacing){0};
     if (isnan(heading)) return read_place(world, "facing", place, &out_facing->place);
     TRY(check_number(&world->error, "facing", heading, -1e6, 1e6));
     out_facing->heading = vec_from_angle((float)remainder(heading, 2 * (double)PI));
     return THRONG_OK;
 }
 
-static ThrongStatus create(ThrongWorld *world, const ThrongSquadDef *def, const Facing *facing, ThrongSquadId *out_id)
+static ThrongStatus create(ThrongWorld *world, const ThrongSquadDef *def, const SquadFacing *facing,
+                           ThrongSquadId *out_id)
 {
     Squads *squads = &world->squads;
     int32_t leader;
@@ -65,7 +66,7 @@ static ThrongStatus create(ThrongWorld *world, const ThrongSquadDef *def, const 
     if (!squad) return FAIL_MEMORY(&world->error);
     for (int32_t i = 0; i < def->member_count; i++) squad_enlist(squads, squad, id_slot(def->members[i]));
     squad_set_leader(squads, squad, leader);
-    squad_muster(squads, squad, facing);
+    squad_form_up(squads, squad, facing);
     *out_id = squad->id;
     return THRONG_OK;
 }
@@ -76,7 +77,7 @@ ThrongStatus throng_squad_create(ThrongWorld *world, const ThrongSquadDef *def, 
     TRY(world_enter(world));
     NEED(world, out_id);
     READ_DEF(ThrongSquadDef, given, throng_squad_def_init, def, 0, &world->error);
-    Facing facing;
+    SquadFacing facing;
     TRY(read_facing(world, &given.facing, given.heading, &facing));
     const ThrongStatus status = create(world, &given, &facing, out_id);
     region_release(facing.place.region);
@@ -124,8 +125,8 @@ ThrongStatus throng_squad_add(ThrongWorld *world, ThrongSquadId id, const Throng
     TRY(check_size(world, before + newcomers));
     TRY(make_room(world, squad, squad->formation, newcomers));
     for (int32_t i = 0; i < count; i++) squad_enlist(&world->squads, squad, id_slot(agents[i]));
-    if (before > 0) squad_form(&world->squads, squad);
-    else squad_muster(&world->squads, squad, &(Facing){0});
+    if (before > 0) squad_reassign(&world->squads, squad);
+    else squad_form_up(&world->squads, squad, &(SquadFacing){0});
     return THRONG_OK;
 }
 
@@ -134,7 +135,7 @@ ThrongStatus throng_squad_remove(ThrongWorld *world, ThrongSquadId id, ThrongAge
     USE_DEFAULT_FLOAT_MODE();
     Squad *squad;
     TRY(enter_squad(world, id, &squad));
-    Member *member = squad_member(&world->crowd, squad, agent);
+    SquadMember *member = squad_member(&world->crowd, squad, agent);
     if (member) squad_dismiss(&world->squads, squad, member);
     return THRONG_OK;
 }
@@ -150,10 +151,10 @@ ThrongStatus throng_squad_set_leader(ThrongWorld *world, ThrongSquadId id, Thron
     TRY(make_room(world, squad, squad->formation, 1));
     squad_set_leader(&world->squads, squad, slot);
     if (slot && !squad_commands(&world->crowd, squad, leader)) {
-        squad->orders++;
-        squad_muster(&world->squads, squad, &(Facing){.heading = squad->heading});
+        squad->order_count++;
+        squad_form_up(&world->squads, squad, &(SquadFacing){.heading = squad->heading});
     } else {
-        squad_form(&world->squads, squad);
+        squad_reassign(&world->squads, squad);
     }
     return THRONG_OK;
 }
@@ -186,7 +187,7 @@ ThrongStatus throng_squad_go(ThrongWorld *world, ThrongSquadId id, const ThrongS
     Squad *squad;
     float within;
     Place place;
-    Facing facing;
+    SquadFacing facing;
     TRY(enter_squad(world, id, &squad));
     READ_DEF(ThrongSquadOrderDef, def, throng_squad_order_def_init, order, 0, &world->error);
     TRY(read_length(world, "within", def.within, 0, INFINITY, &within));
@@ -218,7 +219,7 @@ ThrongStatus throng_squad_info(ThrongWorld *world, ThrongSquadId id, ThrongSquad
         .status = count ? squad->status : THRONG_AGENT_IDLE,
         .shape = squad->shape,
         .member_count = count,
-        .orders = squad->orders,
+        .orders = squad->order_count,
         .leader = squad_member(crowd, squad, squad->leader) ? squad->leader : 0,
         .formation = name_text(squad->formation->name),
         .x = units_x_out(&crowd->units, squad->anchor.x),
@@ -246,13 +247,13 @@ ThrongStatus throng_squad_slot(ThrongWorld *world, ThrongSquadId id, ThrongAgent
     TRY(enter_squad(world, id, &squad));
     NEED(world, out_slot);
     const Units *units = &world->crowd.units;
-    const Member *member = squad_member(&world->crowd, squad, agent);
+    const SquadMember *member = squad_member(&world->crowd, squad, agent);
     if (!member)
         return FAIL(&world->error, THRONG_ERROR_STATE, "agent %llu is not in squad %d", (unsigned long long)agent, id);
-    out_slot[0] = units_x_out(units, member->mark.x);
-    out_slot[1] = units_y_out(units, member->mark.y);
-    out_slot[2] = units_length_out(units, member->post.x);
-    out_slot[3] = units_length_out(units, member->post.y);
+    out_slot[0] = units_x_out(units, member->slot_position.x);
+    out_slot[1] = units_y_out(units, member->slot_position.y);
+    out_slot[2] = units_length_out(units, member->slot_offset.x);
+    out_slot[3] = units_length_out(units, member->slot_offset.y);
     return THRONG_OK;
 }
 

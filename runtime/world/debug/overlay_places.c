@@ -25,14 +25,15 @@ static void draw_anchor(Sketch *sketch, const Squad *squad)
 
 static void draw_squad(Sketch *sketch, const Squad *squad)
 {
-    for (const Member *member = squad->members.items; member < squad->members.items + squad->members.count; member++) {
+    for (const SquadMember *member = squad->members.items; member < squad->members.items + squad->members.count;
+         member++) {
         if (!squad_commands(sketch->crowd, squad, member->id)) continue;
         const int32_t slot = id_slot(member->id);
         const int32_t entry = member->cut_off ? SLOT_CUT_OFF : member->hidden ? SLOT_HIDDEN : SLOT_HELD;
         const float radius = agent_radius(&sketch->crowd->agents[slot]) + 0.1F;
-        sketch_disc(sketch, (Ink){entry, 0.2F, 0}, member->mark, radius);
-        sketch_ring(sketch, (Ink){entry, 1, 1.5F}, member->mark, radius);
-        sketch_line(sketch, (Ink){entry, 0.9F, 1.3F}, sketch_position(sketch, slot), member->mark);
+        sketch_disc(sketch, (Ink){entry, 0.2F, 0}, member->slot_position, radius);
+        sketch_ring(sketch, (Ink){entry, 1, 1.5F}, member->slot_position, radius);
+        sketch_line(sketch, (Ink){entry, 0.9F, 1.3F}, sketch_position(sketch, slot), member->slot_position);
     }
     draw_anchor(sketch, squad);
 }
@@ -76,7 +77,7 @@ static void draw_queue(Sketch *sketch, const Thing *goal)
                                               rules->points[i - 1]);
     const Box bounds = region_bounds(goal->region);
     const Vec2 above = vec((bounds.low.x + bounds.high.x) / 2, bounds.low.y - 14 * sketch->pixel);
-    const Queue line = queue_state(&sketch->world->activities, goal->name);
+    const GoalQueue line = queue_state(&sketch->world->activities, goal->name);
     const int32_t entry = line.waiting > 0 ? THRONG_USE_QUEUING : QUEUE_LINE;
     if (rules->capacity == INT32_MAX) SKETCH_LABEL(sketch, entry, above, "%s: %d using", goal->name->text, line.users);
     else

@@ -209,7 +209,7 @@ static void draw_senses(Sketch *sketch, int32_t slot)
 {
     const Steering *steering = steering_of(sketch->crowd, slot);
     const Vec2 at = sketch_position(sketch, slot);
-    const Motion motion = crowd_motion(sketch->crowd, slot);
+    const AgentMotion motion = crowd_motion(sketch->crowd, slot);
     const bool moves = vec_length(motion.velocity) > HEADING_SPEED;
     const Vec2 heading = moves ? vec_unit(motion.velocity) : vec_from_angle(motion.heading);
     for (int32_t i = 0; i < steering->count; i++) {

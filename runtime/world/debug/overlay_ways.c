@@ -210,29 +210,30 @@ static void draw_path(Sketch *sketch, const Agent *agent, Vec2 at)
 {
     const Path *path = agent->order.target->path;
     for (int32_t i = 1; path && i <= min_int(path->count, MOST_STEPS); i++) {
-        const Vec2 point = path_point(path, path_station(path, agent->order.path.station + i), agent->order.path.side);
+        const Vec2 point =
+            path_point(path, path_sample_index(path, agent->order.path.sample + i), agent->order.path.side);
         if (vec_distance(at, point) < 6 * sketch->pixel) continue;
         sketch_line(sketch, (Ink){WAY_PATH, 0.8F, 1.4F}, at, point);
         at = point;
     }
 }
 
-static Rung rung_of(const Stake *stake)
+static Rung rung_of(const TrackSample *sample)
 {
-    const Vec2 right = vec_right(stake->heading);
-    return (Rung){vec_along(stake->point, right, stake->funnel.left),
-                  vec_along(stake->point, right, stake->funnel.right)};
+    const Vec2 right = vec_right(sample->heading);
+    return (Rung){vec_along(sample->point, right, sample->funnel.left),
+                  vec_along(sample->point, right, sample->funnel.right)};
 }
 
 static void draw_track(Sketch *sketch, const Squad *squad)
 {
-    const Stake *stakes = squad->track.stakes.items;
+    const TrackSample *samples = squad->track.samples.items;
     if (!squad->marching) return;
-    for (int32_t i = 1; i < squad->track.surveyed; i++) {
-        draw_leg(sketch, WAY_SQUAD, rung_of(&stakes[i - 1]), rung_of(&stakes[i]));
-        sketch_line(sketch, (Ink){WAY_SQUAD, 1, 1.6F}, stakes[i - 1].point, stakes[i].point);
+    for (int32_t i = 1; i < squad->track.measured; i++) {
+        draw_leg(sketch, WAY_SQUAD, rung_of(&samples[i - 1]), rung_of(&samples[i]));
+        sketch_line(sketch, (Ink){WAY_SQUAD, 1, 1.6F}, samples[i - 1].point, samples[i].point);
     }
-    draw_route(sketch, squad->errand.passage.route, squad->errand.passage.cursor, track_end(&squad->track));
+    draw_route(sketch, squad->order.way.route, squad->order.way.cursor, track_end(&squad->track));
 }
 
 /* A squad's track is drawn for its first member, unless one agent is asked for. */

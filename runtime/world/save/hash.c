@@ -17,7 +17,7 @@ static uint64_t hash_lane(uint64_t hash, const Columns *c, int32_t lane)
 static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
-    const Motion motion = crowd_motion(crowd, slot);
+    const AgentMotion motion = crowd_motion(crowd, slot);
     hash = hash_point(hash_point(hash, motion.position), motion.velocity);
     hash = hash_point(hash_double(hash, motion.heading), agent->order.spot);
     for (int32_t key = 0; key < KEPT_TRAITS; key++) hash = hash_double(hash, agent->numbers[key]);
@@ -45,10 +45,10 @@ static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
                               agent->gaze,
                               agent->gaze_agent,
                               agent->order.steps,
-                              agent->tenure,
-                              agent->held_up,
+                              agent->passage_steps,
+                              agent->passage_stalls,
                               agent->overridden,
-                              agent->mid_holds,
+                              agent->mid_requests,
                               agent->has_hysteresis,
                               agent->order.returning,
                               agent->order.spot_reason,
@@ -86,7 +86,7 @@ uint64_t throng_world_hash(ThrongWorld *world)
     for (int32_t tier = 0; tier < TIER_COUNT; tier++) hash = hash_mix(hash, crowd->tiers.frozen[tier]);
     for (int32_t i = 0; i < crowd->free_count; i++) hash = hash_mix(hash, crowd_id(crowd, crowd->free_slots[i]));
     for (int32_t i = 0; i < crowd->tiers.pins.count; i++) {
-        const Pin *pin = &crowd->tiers.pins.items[i];
+        const QuestPin *pin = &crowd->tiers.pins.items[i];
         hash += hash_mix(pin->name ? pin->name->hash : 0, (uint64_t)pin->slot);
     }
     hash = activities_hash(&world->activities, hash);

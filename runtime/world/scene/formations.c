@@ -15,21 +15,21 @@ static ThrongStatus read_roles(ThrongWorld *world, const char *const *given, con
     return *out_list ? THRONG_OK : FAIL_MEMORY(&world->error);
 }
 
-static ThrongStatus read_post(ThrongWorld *world, const ThrongSlot *slot, Post *post)
+static ThrongStatus read_formation_slot(ThrongWorld *world, const ThrongSlot *slot, FormationSlot *own)
 {
-    TRY(read_length(world, "forward", slot->forward, -FARTHEST_SLOT, FARTHEST_SLOT, &post->at.x));
-    TRY(read_length(world, "right", slot->right, -FARTHEST_SLOT, FARTHEST_SLOT, &post->at.y));
+    TRY(read_length(world, "forward", slot->forward, -FARTHEST_SLOT, FARTHEST_SLOT, &own->at.x));
+    TRY(read_length(world, "right", slot->right, -FARTHEST_SLOT, FARTHEST_SLOT, &own->at.y));
     if (!slot->role) return THRONG_OK;
-    post->role = names_add(&world->names, slot->role);
-    return post->role ? THRONG_OK : FAIL_MEMORY(&world->error);
+    own->role = names_add(&world->names, slot->role);
+    return own->role ? THRONG_OK : FAIL_MEMORY(&world->error);
 }
 
 static uint64_t formation_hash(const Formation *formation)
 {
     uint64_t hash = hash_double(hash_mix(formation->pattern, (uint64_t)formation->width), formation->spacing);
     hash = hash_mix(hash_mix(hash_mix(hash, formation->front->hash), formation->center->hash), formation->rear->hash);
-    for (const Post *post = formation->posts; post < formation->posts + formation->post_count; post++)
-        hash = hash_mix(hash_double(hash_double(hash, post->at.x), post->at.y), post->role ? post->role->hash : 0);
+    for (const FormationSlot *own = formation->slots; own < formation->slots + formation->slot_count; own++)
+        hash = hash_mix(hash_double(hash_double(hash, own->at.x), own->at.y), own->role ? own->role->hash : 0);
     return hash_mix(hash, formation->name ? formation->name->hash : 0);
 }
 
@@ -41,9 +41,9 @@ static ThrongStatus fill_formation(ThrongWorld *world, const ThrongFormationDef 
     TRY(read_roles(world, def->center, "medic", &formation->center));
     TRY(read_roles(world, def->rear, "ranged", &formation->rear));
     for (int32_t i = 0; i < def->slot_count; i++) {
-        TRY_UNDER(world, read_post(world, &def->slots[i], &formation->posts[i]), "slots[%d].", i + 1);
+        TRY_UNDER(world, read_formation_slot(world, &def->slots[i], &formation->slots[i]), "slots[%d].", i + 1);
         for (int32_t k = 0; k < i; k++)
-            if (vec_distance_squared(formation->posts[k].at, formation->posts[i].at) == 0)
+            if (vec_distance_squared(formation->slots[k].at, formation->slots[i].at) == 0)
                 return FAIL(&world->error, THRONG_ERROR_INVALID, "slots[%d]: is in the same place as slots[%d]", i + 1,
                             k + 1);
     }
@@ -69,9 +69,10 @@ static ThrongStatus read_formation(ThrongWorld *world, const ThrongFormationDef 
 {
     TRY(check_count(world, "slots", def->slot_count, def->slots));
     TRY(check_pattern(&world->error, def));
-    Formation *formation = memory_take(&world->memory, 1, sizeof(Formation) + (size_t)def->slot_count * sizeof(Post));
+    Formation *formation =
+        memory_take(&world->memory, 1, sizeof(Formation) + (size_t)def->slot_count * sizeof(FormationSlot));
     if (!formation) return FAIL_MEMORY(&world->error);
-    *formation = (Formation){.users = 1, .pattern = def->pattern, .width = def->width, .post_count = def->slot_count};
+    *formation = (Formation){.users = 1, .pattern = def->pattern, .width = def->width, .slot_count = def->slot_count};
     const ThrongStatus status = fill_formation(world, def, formation);
     if (status == THRONG_OK) *out_formation = formation;
     else formation_release(formation, &world->memory);
@@ -154,11 +155,11 @@ ThrongStatus throng_formation_lay_out(const ThrongFormationDef *def, int32_t cou
     TRY(check_number(&unheard, "spacing", given.spacing, 0, 1e12));
     if (given.pattern == THRONG_PATTERN_SLOTS || count < 0 || (count > 0 && !out_slots)) return THRONG_ERROR_INVALID;
     if (count > THRONG_MAX_SQUAD) return THRONG_ERROR_LIMIT;
-    Post posts[THRONG_MAX_SQUAD];
-    Layout layout = {.posts = posts};
+    FormationSlot slots[THRONG_MAX_SQUAD];
+    FormationLayout layout = {.slots = slots};
     formation_lay_out(&(Formation){.pattern = given.pattern, .width = given.width}, count, 1, false, &layout);
     const double spacing = given.spacing != 0 ? given.spacing : DEFAULT_SPACING;
     for (int32_t i = 0; i < count; i++)
-        out_slots[i] = (ThrongSlot){spacing * posts[i].at.x, spacing * posts[i].at.y, NULL};
+        out_slots[i] = (ThrongSlot){spacing * slots[i].at.x, spacing * slots[i].at.y, NULL};
     return THRONG_OK;
 }

@@ -6,10 +6,10 @@
 
 static const double HIGHEST = 10000; /* m */
 
-ThrongStatus read_flight(ThrongWorld *world, const ThrongFlightDef *given, Flight *out_flight)
+ThrongStatus read_flight(ThrongWorld *world, const ThrongFlightDef *given, FlightTraits *out_flight)
 {
     READ_DEF(ThrongFlightDef, def, throng_flight_def_init, given, 0, &world->error);
-    Flight flight = {.turn_rate = (float)def.turn_rate, .def = def};
+    FlightTraits flight = {.turn_rate = (float)def.turn_rate, .def = def};
     TRY(read_length(world, "low", def.low, 0, HIGHEST, &flight.low));
     TRY(read_length(world, "high", def.high, 0, HIGHEST, &flight.high));
     if (def.high < def.low)

@@ -5,6 +5,6 @@
 #include "crowd/defs/flight_traits.h"
 
 /* Each message begins with its key. */
-ThrongStatus read_flight(ThrongWorld *world, const ThrongFlightDef *given, Flight *out_flight);
+ThrongStatus read_flight(ThrongWorld *world, const ThrongFlightDef *given, FlightTraits *out_flight);
 
 #endif

@@ -240,7 +240,7 @@ static bool begin_steering(Reading *reading, const ThrongSteeringDef *def, size_
     reading->defs = (ThrongBehaviorDef *)(steering + 1);
     steering->behaviors = (Behavior *)(reading->defs + count);
     reading->points = (double *)(steering->behaviors + count + 2);
-    steering->shared = (Shared){1, hash_mix(0, def->mixer)};
+    steering->shared = (SharedHeader){1, hash_mix(0, def->mixer)};
     steering->mixer = def->mixer;
     steering->def = *def;
     steering->def.behaviors = reading->defs;
@@ -271,11 +271,12 @@ static ThrongStatus read_steering(ThrongWorld *world, const ThrongSteeringDef *g
     return THRONG_OK;
 }
 
-static ThrongStatus read_limit(ThrongWorld *world, const char *key, const ThrongRange *given, double unit, Range *range)
+static ThrongStatus read_limit(ThrongWorld *world, const char *key, const ThrongRange *given, double unit,
+                               TraitRange *range)
 {
     if (!given) return THRONG_OK;
     TRY(check_range(&world->error, key, *given, 1e-3 * unit, 1e9 * unit));
-    *range = (Range){(float)(given->low / unit), (float)(given->high / unit)};
+    *range = (TraitRange){(float)(given->low / unit), (float)(given->high / unit)};
     return THRONG_OK;
 }
 

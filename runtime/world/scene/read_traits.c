@@ -38,7 +38,7 @@ static ThrongStatus read_number(ThrongWorld *world, const ThrongTrait *trait, Tr
     const double scale = rule->scales ? world->crowd.units.meter : 1;
     TRY(check_range(&world->error, rule->key, trait->value, rule->low * scale, rule->high * scale));
     traits->given |= 1U << trait->key;
-    traits->numbers[trait->key] = (Range){(float)(trait->value.low / scale), (float)(trait->value.high / scale)};
+    traits->numbers[trait->key] = (TraitRange){(float)(trait->value.low / scale), (float)(trait->value.high / scale)};
     return THRONG_OK;
 }
 

@@ -227,7 +227,7 @@ static bool finish_traits(Archive *archive, ThrongWorld *world, SavedTraits *sav
                            .max_force = force.high > 0 ? &force : NULL,
                            .flying = saved->flies ? &traits->flight.def : NULL};
     for (ThrongTraitKey key = 0; key < THRONG_TRAIT_COUNT; key++) {
-        const Range range = traits->numbers[key];
+        const TraitRange range = traits->numbers[key];
         if (traits->given & 1U << key)
             numbers[def.number_count++] =
                 (ThrongTrait){key, {trait_out(world, key, range.low), trait_out(world, key, range.high)}};

@@ -172,7 +172,7 @@ static void tick_begin(ThrongWorld *world)
     districts_review(&world->population);
     for (int32_t i = 0; step_begins && i < world->things.lists[THRONG_THING_SPAWNER].count; i++)
         spawner_run(&world->population, world->things.lists[THRONG_THING_SPAWNER].items[i]->spawner);
-    bodies_admit(crowd);
+    bodies_measure_velocities(crowd);
     flyers_prepare(crowd);
     budget_enforce(&world->budget, crowd);
     tiers_review(crowd);

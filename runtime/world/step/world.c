@@ -65,7 +65,7 @@ void world_link(ThrongWorld *world)
     orders->followers.crowd = orders->crowd = world->activities.crowd = world->squads.crowd = world->population.crowd =
         crowd;
     orders->fields = world->fields;
-    orders->followers.routes = world->routes;
+    orders->routes = orders->followers.routes = world->routes;
     orders->targets.memory = &world->memory;
     orders->targets.units = &crowd->units;
     orders->targets.things = &world->things;

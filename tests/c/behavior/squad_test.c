@@ -306,8 +306,8 @@ START_TEST(matching_many_keeps_concerns_and_is_near_the_least_total)
         MatchColumn exact[MANY];
         MatchColumn near[MANY];
         uint64_t keys[2 * MANY];
-        const Pairing pairing = {MANY,         choosy ? keys : NULL, ranked_cost, scattered_place,
-                                 ranked_place, choosy_sort,          1e4};
+        const MatchProblem pairing = {MANY,         choosy ? keys : NULL, ranked_cost, scattered_place,
+                                      ranked_place, choosy_sort,          1e4};
         match_rows(exact, MANY, ranked_cost, pairing.context);
         match_places(near, keys, &pairing);
         bool matched[MANY] = {false};

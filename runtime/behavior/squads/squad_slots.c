@@ -16,7 +16,7 @@ enum { HEADINGS_TRIED = 8, MOST_SAMPLED = 128 };
 
 typedef struct Assignment {
     const Squad *squad;
-    Layout layout;
+    FormationLayout layout;
     Vec2 centre;
     Shuffle shuffle;
 } Assignment;
@@ -33,7 +33,7 @@ static double station_cost(const Assignment *assignment, const Name *role, Vec2 
 
 static double vacancy_cost(const Assignment *assignment, int32_t column)
 {
-    const Vec2 post = assignment->layout.posts[column].at;
+    const Vec2 post = assignment->layout.slots[column].at;
     if (column == assignment->layout.lead) return LEADER_WEIGHT;
     const double aside = assignment->shuffle == SHUFFLE_STEP_FORTH ? 0 : quanta(fabsf(post.y - assignment->centre.y));
     return FRONT_WEIGHT * quanta(post.x) - MIDDLE_WEIGHT * aside;
@@ -45,9 +45,9 @@ static double post_cost(const void *context, int32_t row, int32_t column)
     const Assignment *assignment = context;
     const Squad *squad = assignment->squad;
     if (row >= squad->members.count) return vacancy_cost(assignment, column);
-    const Member *member = &squad->members.items[row];
-    const Post *post = &assignment->layout.posts[column];
-    const double squared = vec_distance_squared(member->post, post->at);
+    const SquadMember *member = &squad->members.items[row];
+    const FormationSlot *post = &assignment->layout.slots[column];
+    const double squared = vec_distance_squared(member->slot_offset, post->at);
     const double walk = assignment->shuffle == SHUFFLE_FORM ? sqrt(squared) + LONG_WALK * squared : squared;
     if (column == assignment->layout.lead && member->id == squad->leader) return -LEADER_WEIGHT;
     if (!member->role) return walk;
@@ -59,12 +59,12 @@ static Vec2 member_place(const void *context, int32_t row)
 {
     const Assignment *assignment = context;
     const Squad *squad = assignment->squad;
-    return row < squad->members.count ? squad->members.items[row].post : vec(-FLT_MAX / 2, 0); /* the rear */
+    return row < squad->members.count ? squad->members.items[row].slot_offset : vec(-FLT_MAX / 2, 0); /* the rear */
 }
 
 static Vec2 post_place(const void *context, int32_t column)
 {
-    return ((const Assignment *)context)->layout.posts[column].at;
+    return ((const Assignment *)context)->layout.slots[column].at;
 }
 
 static uint32_t member_sort(const void *context, int32_t row)
@@ -72,53 +72,53 @@ static uint32_t member_sort(const void *context, int32_t row)
     enum { PLAIN, VACANCY, LEADER, FIRST_ROLE };
     const Squad *squad = ((const Assignment *)context)->squad;
     if (row >= squad->members.count) return VACANCY;
-    const Member *member = &squad->members.items[row];
+    const SquadMember *member = &squad->members.items[row];
     if (member->id == squad->leader) return LEADER;
     return member->role ? FIRST_ROLE + (uint32_t)name_key(member->role) % (UINT32_MAX - FIRST_ROLE) : PLAIN;
 }
 
 /* Drops the plain posts behind the last rank that is needed, which keeps the matching small. */
-static void drop_rear_ranks(Layout *layout, int32_t members, uint64_t *keys)
+static void drop_rear_ranks(FormationLayout *layout, int32_t members, uint64_t *keys)
 {
     if (layout->count == members) return;
-    for (int32_t i = 0; i < layout->count; i++) keys[i] = sort_key(-layout->posts[i].at.x, i);
+    for (int32_t i = 0; i < layout->count; i++) keys[i] = sort_key(-layout->slots[i].at.x, i);
     sort_keys(keys, layout->count);
-    const double last_rank = quanta(layout->posts[(uint32_t)keys[members - 1]].at.x);
-    const Layout whole = *layout;
+    const double last_rank = quanta(layout->slots[(uint32_t)keys[members - 1]].at.x);
+    const FormationLayout whole = *layout;
     layout->count = 0;
     for (int32_t i = 0; i < whole.count; i++) {
         if (i == whole.lead) layout->lead = layout->count;
-        else if (!whole.posts[i].role && quanta(whole.posts[i].at.x) < last_rank) continue;
-        layout->posts[layout->count++] = whole.posts[i];
+        else if (!whole.slots[i].role && quanta(whole.slots[i].at.x) < last_rank) continue;
+        layout->slots[layout->count++] = whole.slots[i];
     }
 }
 
-static Layout lay_out(Squads *squads, const Squad *squad)
+static FormationLayout lay_out(Squads *squads, const Squad *squad)
 {
     const Formation *formation = squad->formation;
-    const Member *leader = squad_member(squads->crowd, squad, squad->leader);
+    const SquadMember *leader = squad_member(squads->crowd, squad, squad->leader);
     const bool goes_by_role = leader && !leader->guest && formation_has_role(formation, leader->role);
     const float spacing =
         formation->spacing ? formation->spacing : max_float(DEFAULT_SPACING, 2 * squad->radius + BODY_GAP);
     /* A ring closes by shrinking; the others keep their shape, and close up within it. */
     const int32_t count = formation->pattern == THRONG_PATTERN_CIRCLE ? squad->members.count : squad->planned;
-    Layout layout = {.posts = squads->posts.items};
+    FormationLayout layout = {.slots = squads->slots.items};
     formation_lay_out(formation, count, spacing, squad->leader && !goes_by_role, &layout);
     return layout;
 }
 
-static Vec2 centre_of(const Layout *layout)
+static Vec2 centre_of(const FormationLayout *layout)
 {
     Vec2 sum = vec(0, 0);
-    for (int32_t i = 0; i < layout->count; i++) sum = vec_add(sum, layout->posts[i].at);
+    for (int32_t i = 0; i < layout->count; i++) sum = vec_add(sum, layout->slots[i].at);
     return vec_scale(sum, 1.0F / layout->count);
 }
 
 static void name_successor(Squad *squad)
 {
-    const Member *nearest = squad->members.items;
+    const SquadMember *nearest = squad->members.items;
     EACH_MEMBER(member, squad)
-        if (vec_length(member->post) < vec_length(nearest->post)) nearest = member;
+        if (vec_length(member->slot_offset) < vec_length(nearest->slot_offset)) nearest = member;
     squad->leader = nearest->id;
 }
 
@@ -127,22 +127,23 @@ void squad_assign(Squads *squads, Squad *squad, Shuffle shuffle)
     const Crowd *crowd = squads->crowd;
     if (shuffle == SHUFFLE_FORM || shuffle == SHUFFLE_TURN) {
         squad->planned = squad->members.count;
-        EACH_MEMBER(member, squad) member->post = squad_offset(squad, member_position(crowd, member));
+        EACH_MEMBER(member, squad) member->slot_offset = squad_offset(squad, member_position(crowd, member));
     }
     Assignment assignment = {squad, lay_out(squads, squad), .shuffle = shuffle};
-    Layout *layout = &assignment.layout;
+    FormationLayout *layout = &assignment.layout;
     assignment.centre = centre_of(layout);
     drop_rear_ranks(layout, squad->members.count, squads->keys.items);
     MatchColumn *columns = squads->columns.items;
-    const Pairing pairing = {layout->count, &assignment, post_cost,    member_place,
-                             post_place,    member_sort, MIDDLE_WEIGHT};
+    const MatchProblem pairing = {layout->count, &assignment, post_cost,    member_place,
+                                  post_place,    member_sort, MIDDLE_WEIGHT};
     match_places(columns, squads->keys.items, &pairing);
     for (int32_t i = 0; i < layout->count; i++)
-        if (columns[i].row < squad->members.count) squad->members.items[columns[i].row].post = layout->posts[i].at;
+        if (columns[i].row < squad->members.count)
+            squad->members.items[columns[i].row].slot_offset = layout->slots[i].at;
     if (squad->leader && !squad_member(crowd, squad, squad->leader)) name_successor(squad);
 
-    squad->outline = box_around(squad->members.items[0].post, 0);
-    EACH_MEMBER(member, squad) squad->outline = box_union(squad->outline, box_around(member->post, 0));
+    squad->outline = box_around(squad->members.items[0].slot_offset, 0);
+    EACH_MEMBER(member, squad) squad->outline = box_union(squad->outline, box_around(member->slot_offset, 0));
 }
 
 void squad_ground_anchor(const Crowd *crowd, Squad *squad)
@@ -159,17 +160,17 @@ void squad_ground_anchor(const Crowd *crowd, Squad *squad)
 
 /* How far the members are from posts that would suit them, whether or not two want the same. A sample serves for a
  * large squad. */
-static float misfit(const Crowd *crowd, const Squad *squad, const Layout *layout)
+static float misfit(const Crowd *crowd, const Squad *squad, const FormationLayout *layout)
 {
     float sum = 0;
     for (int32_t k = 0; k < squad->members.count; k += 1 + (squad->members.count - 1) / MOST_SAMPLED) {
-        const Member *member = &squad->members.items[k];
+        const SquadMember *member = &squad->members.items[k];
         const Vec2 at = squad_offset(squad, member_position(crowd, member));
         const bool has_own = formation_has_role(squad->formation, member->role);
         float least = INFINITY;
         for (int32_t i = 0; i < layout->count; i++)
-            if (!has_own || layout->posts[i].role == member->role)
-                least = min_float(least, vec_distance_squared(at, layout->posts[i].at));
+            if (!has_own || layout->slots[i].role == member->role)
+                least = min_float(least, vec_distance_squared(at, layout->slots[i].at));
         sum += least;
     }
     return sum;
@@ -186,9 +187,9 @@ static void pivot(Squad *squad, Vec2 heading, Vec2 point, Vec2 offset)
 void squad_center(Squads *squads, Squad *squad, Vec2 heading)
 {
     const Crowd *crowd = squads->crowd;
-    const Layout layout = lay_out(squads, squad);
-    const bool on_leader = layout.lead != NO_POST && squad_member(crowd, squad, squad->leader);
-    const Vec2 offset = on_leader ? layout.posts[layout.lead].at : centre_of(&layout);
+    const FormationLayout layout = lay_out(squads, squad);
+    const bool on_leader = layout.lead != NO_FORMATION_SLOT && squad_member(crowd, squad, squad->leader);
+    const Vec2 offset = on_leader ? layout.slots[layout.lead].at : centre_of(&layout);
     Vec2 point = vec(0, 0);
     EACH_MEMBER(member, squad) point = vec_along(point, member_position(crowd, member), 1.0F / squad->members.count);
     if (on_leader) point = crowd_position(crowd, id_slot(squad->leader));

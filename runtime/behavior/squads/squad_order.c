@@ -20,15 +20,15 @@ enum {
 
 void squad_drop_errand(Orders *orders, Squad *squad)
 {
-    Errand *errand = &squad->errand;
-    passage_drop(orders, &errand->passage);
-    region_release(errand->place.region);
-    region_release(errand->facing.place.region);
-    *errand = (Errand){.passage.route = -1};
+    SquadOrder *order = &squad->order;
+    passage_drop(orders, &order->way);
+    region_release(order->place.region);
+    region_release(order->facing.place.region);
+    *order = (SquadOrder){.way.route = -1};
     if (squad->target) squad->target->place.name = NULL;
 }
 
-Vec2 squad_final_heading(const Crowd *crowd, const Squad *squad, const Facing *facing)
+Vec2 squad_final_heading(const Crowd *crowd, const Squad *squad, const SquadFacing *facing)
 {
     Vec2 point;
     if (vec_dot(facing->heading, facing->heading) > 0) return facing->heading;
@@ -56,11 +56,11 @@ static Vec2 inward_of(const Region *region, Vec2 point, float reach)
 /* In a region, the nearest point that has the whole squad inside, or the middle of one too small for that. */
 static Vec2 destination(const Crowd *crowd, const Squad *squad, Vec2 nearest)
 {
-    const Errand *errand = &squad->errand;
-    const Region *region = place_region(crowd->things, &errand->place);
-    if (!region || errand->within > 0) return nearest;
-    if (errand->tries > 0)
-        return region_random_point(region, &(Random){crowd->seed + squad->id, (uint64_t)errand->tries << 8U});
+    const SquadOrder *order = &squad->order;
+    const Region *region = place_region(crowd->things, &order->place);
+    if (!region || order->within > 0) return nearest;
+    if (order->tries > 0)
+        return region_random_point(region, &(Random){crowd->seed + squad->id, (uint64_t)order->tries << 8U});
     const float reach = max_float(vec_length(squad->outline.low), vec_length(squad->outline.high)) + 2 * squad->radius;
     const Box bounds = region_bounds(region);
     const Vec2 middle = box_center(bounds);
@@ -72,20 +72,19 @@ static Vec2 destination(const Crowd *crowd, const Squad *squad, Vec2 nearest)
 /* How far short of its destination the anchor stops. */
 static float stand_off(const Crowd *crowd, const Squad *squad)
 {
-    const Errand *errand = &squad->errand;
-    const int32_t other = errand->place.type == PLACE_AGENT ? crowd_slot(crowd, errand->place.agent) : 0;
-    if (!other) return errand->within;
+    const SquadOrder *order = &squad->order;
+    const int32_t other = order->place.type == PLACE_AGENT ? crowd_slot(crowd, order->place.agent) : 0;
+    if (!other) return order->within;
     const float front = max_float(squad->outline.high.x, 0) + squad->radius;
-    return max_float(errand->within, front + agent_radius(&crowd->agents[other]) + COMPANY_GAP);
+    return max_float(order->within, front + agent_radius(&crowd->agents[other]) + COMPANY_GAP);
 }
 
 static RouteGuidance scout_from(const Orders *orders, Squad *squad, Vec2 point)
 {
-    Passage *passage = &squad->errand.passage;
-    const Vec2 offset = vec_sub(passage->to, point);
-    if (squad->errand.scouting == SCOUTING_STRAIGHT)
-        return (RouteGuidance){vec_unit(offset), vec_length(offset), false};
-    return routes_follow(orders->followers.routes, passage->route, &passage->cursor,
+    SquadRoute *way = &squad->order.way;
+    const Vec2 offset = vec_sub(way->to, point);
+    if (squad->order.extension == EXTEND_STRAIGHT) return (RouteGuidance){vec_unit(offset), vec_length(offset), false};
+    return routes_follow(orders->routes, way->route, &way->cursor,
                          &(RouteWalker){point, squad->radius, SCOUT_SPEED, 0});
 }
 
@@ -93,19 +92,19 @@ static RouteGuidance scout_from(const Orders *orders, Squad *squad, Vec2 point)
 static void scout(const Orders *orders, Squad *squad)
 {
     const Crowd *crowd = orders->crowd;
-    Errand *errand = &squad->errand;
-    Track *track = &squad->track;
-    const Gauge gauge = squad_gauge(crowd, squad);
+    SquadOrder *order = &squad->order;
+    SquadTrack *track = &squad->track;
+    const TrackWalker gauge = squad_gauge(crowd, squad);
     const float short_by = stand_off(crowd, squad);
     const float horizon = squad_horizon(squad) + 4 * TRACK_STEP; /* so that surveys are few */
-    while (errand->scouting != SCOUTING_DONE && track_length(track) < horizon) {
+    while (order->extension != EXTEND_NONE && track_length(track) < horizon) {
         const RouteGuidance decision = scout_from(orders, squad, track_end(track));
         if (decision.distance_left <= short_by + TRACK_STEP) {
             squad->end = max_float(track_length(track) + decision.distance_left - short_by, squad->along);
-            errand->scouting = SCOUTING_DONE;
+            order->extension = EXTEND_NONE;
             const Vec2 onward = decision.distance_left > 0.2F * TRACK_STEP
                                     ? decision.direction
-                                    : track->stakes.items[track->stakes.count - 1].heading;
+                                    : track->samples.items[track->samples.count - 1].heading;
             track_run_on(track, &gauge, onward, squad->end + max_float(squad->outline.high.x, 0));
         } else if (decision.lost || !track_step(track, &gauge, decision.direction)) {
             break;
@@ -119,7 +118,7 @@ static void report(Crowd *crowd, const Squad *squad, ThrongEventType type)
     EACH_MEMBER(member, squad) {
         const bool left_behind = member_agent(crowd, member)->order.phase == PHASE_FAILED;
         crowd_report(crowd, member_slot(member), left_behind ? THRONG_EVENT_UNREACHABLE : type,
-                     name_text(squad->errand.place.name));
+                     name_text(squad->order.place.name));
     }
 }
 
@@ -133,30 +132,28 @@ static void give_up(Squads *squads, Squad *squad)
 
 static void halt_at_place(Squads *squads, Squad *squad)
 {
-    Errand *errand = &squad->errand;
+    SquadOrder *order = &squad->order;
     const bool exact = stand_off(squads->crowd, squad) == 0;
-    const bool by_route = errand->passage.route >= 0;
-    if (exact)
-        squad->anchor =
-            by_route ? routes_end(squads->orders->followers.routes, errand->passage.route) : errand->passage.to;
-    passage_drop(squads->orders, &errand->passage);
-    errand->scouting = SCOUTING_DONE;
+    const bool by_route = order->way.route >= 0;
+    if (exact) squad->anchor = by_route ? routes_end(squads->orders->routes, order->way.route) : order->way.to;
+    passage_drop(squads->orders, &order->way);
+    order->extension = EXTEND_NONE;
     squad->status = THRONG_AGENT_MOVING;
-    squad_halt(squads, squad, squad_final_heading(squads->crowd, squad, &errand->facing));
+    squad_halt(squads, squad, squad_final_heading(squads->crowd, squad, &order->facing));
 }
 
-static void take_way(Squads *squads, Squad *squad, Scouting scouting)
+static void take_way(Squads *squads, Squad *squad, TrackExtension extension)
 {
-    Errand *errand = &squad->errand;
-    errand->scouting = scouting;
+    SquadOrder *order = &squad->order;
+    order->extension = extension;
     squad->status = THRONG_AGENT_MOVING;
     squad->end = INFINITY;
     const RouteGuidance decision = scout_from(squads->orders, squad, squad->anchor);
     const float short_by = stand_off(squads->crowd, squad);
-    const bool faces = errand->facing.place.type != PLACE_NONE || vec_length(errand->facing.heading) > 0;
+    const bool faces = order->facing.place.type != PLACE_NONE || vec_length(order->facing.heading) > 0;
     const float hop = short_by > 0 ? short_by : SHORT_HOP + (faces ? 0.5F * squad_width(squad) : 0);
     const bool wheels = squad->marching && vec_dot(decision.direction, squad->heading) > KEEPS_TRACK;
-    if (decision.distance_left <= (scouting == SCOUTING_STRAIGHT && !wheels ? hop : short_by + 0.1F * TRACK_STEP)) {
+    if (decision.distance_left <= (extension == EXTEND_STRAIGHT && !wheels ? hop : short_by + 0.1F * TRACK_STEP)) {
         halt_at_place(squads, squad);
     } else if (wheels) {
         track_cut(&squad->track, squad->along);
@@ -165,8 +162,8 @@ static void take_way(Squads *squads, Squad *squad, Scouting scouting)
         scout(squads->orders, squad);
         squad_fall_in(squads, squad);
     } else {
-        errand->scouting = SCOUTING_DONE;
-        errand->needs_way = true;
+        order->extension = EXTEND_NONE;
+        order->needs_way = true;
     }
 }
 
@@ -181,15 +178,15 @@ static bool has_hero(const Crowd *crowd, const Squad *squad)
 static bool is_deserted(const Crowd *crowd, const Squad *squad)
 {
     int32_t away = 0;
-    EACH_MEMBER(member, squad) away += vec_distance(member_position(crowd, member), member->mark) > DESERTED;
+    EACH_MEMBER(member, squad) away += vec_distance(member_position(crowd, member), member->slot_position) > DESERTED;
     return !squad->marching && 2 * away > squad->members.count;
 }
 
 static void seek_way(Squads *squads, Squad *squad, Vec2 nearest)
 {
     Crowd *crowd = squads->crowd;
-    Errand *errand = &squad->errand;
-    const Gauge gauge = squad_gauge(crowd, squad);
+    SquadOrder *order = &squad->order;
+    const TrackWalker gauge = squad_gauge(crowd, squad);
     if (!level_fits(crowd->level, squad->anchor, 0.8F * squad->radius)) {
         squad_ground_anchor(crowd, squad);
         squad_halt(squads, squad, squad->heading);
@@ -199,35 +196,35 @@ static void seek_way(Squads *squads, Squad *squad, Vec2 nearest)
         squad_halt(squads, squad, squad->heading);
     }
     const Vec2 to = destination(crowd, squad, nearest);
-    passage_drop(squads->orders, &errand->passage);
-    errand->passage.to = to;
-    errand->passage.version = routes_version(squads->orders->followers.routes);
-    errand->aimed_at = place_region(crowd->things, &errand->place)
-                           ? region_nearest(place_region(crowd->things, &errand->place), to)
-                           : nearest;
-    errand->needs_way = false;
-    errand->scouting = SCOUTING_DONE;
+    passage_drop(squads->orders, &order->way);
+    order->way.to = to;
+    order->way.version = routes_version(squads->orders->routes);
+    order->planned_for = place_region(crowd->things, &order->place)
+                             ? region_nearest(place_region(crowd->things, &order->place), to)
+                             : nearest;
+    order->needs_way = false;
+    order->extension = EXTEND_NONE;
     if (level_is_direct(crowd->level, gauge.mask, squad->anchor, to, gauge.radius)) {
-        take_way(squads, squad, SCOUTING_STRAIGHT);
+        take_way(squads, squad, EXTEND_STRAIGHT);
     } else {
-        errand->awaits_route =
-            passage_request(squads->orders, &errand->passage,
+        order->awaits_route =
+            passage_request(squads->orders, &order->way,
                             &(RouteRequest){squad->anchor, to, gauge.radius, gauge.mask, has_hero(crowd, squad)});
-        errand->needs_way = !errand->awaits_route;
+        order->needs_way = !order->awaits_route;
     }
 }
 
 static void hear_route(Squads *squads, Squad *squad)
 {
-    Errand *errand = &squad->errand;
-    const RouteState state = routes_state(squads->orders->followers.routes, errand->passage.route);
+    SquadOrder *order = &squad->order;
+    const RouteState state = routes_state(squads->orders->routes, order->way.route);
     if (state == ROUTE_PENDING) return;
-    errand->awaits_route = false;
+    order->awaits_route = false;
     if (state == ROUTE_FOUND) {
-        take_way(squads, squad, SCOUTING_ROUTE);
-    } else if (!errand->needs_way) { /* or else the answer is to an earlier order */
-        errand->needs_way = place_region(squads->crowd->things, &errand->place) && ++errand->tries < REGION_TRIES;
-        if (!errand->needs_way) give_up(squads, squad);
+        take_way(squads, squad, EXTEND_BY_ROUTE);
+    } else if (!order->needs_way) { /* or else the answer is to an earlier order */
+        order->needs_way = place_region(squads->crowd->things, &order->place) && ++order->tries < REGION_TRIES;
+        if (!order->needs_way) give_up(squads, squad);
     }
 }
 
@@ -235,48 +232,48 @@ static void hear_route(Squads *squads, Squad *squad)
 static bool level_spoils_way(const Orders *orders, Squad *squad)
 {
     const Crowd *crowd = orders->crowd;
-    Errand *errand = &squad->errand;
-    const uint64_t version = routes_version(orders->followers.routes);
-    if (squad->status == THRONG_AGENT_UNREACHABLE) return errand->passage.version != version;
+    SquadOrder *order = &squad->order;
+    const uint64_t version = routes_version(orders->routes);
+    if (squad->status == THRONG_AGENT_UNREACHABLE) return order->way.version != version;
     if (!squad->marching || squad->version == version) return false;
     squad->version = version;
-    const Gauge gauge = squad_gauge(crowd, squad);
-    squad->track.surveyed = 0;
+    const TrackWalker gauge = squad_gauge(crowd, squad);
+    squad->track.measured = 0;
     track_survey(&squad->track, &gauge);
     if (!track_is_clear(&squad->track, &gauge, squad->along)) return true;
-    if (errand->scouting == SCOUTING_ROUTE)
-        return !routes_is_clear(orders->followers.routes, errand->passage.route, &errand->passage.cursor);
-    return errand->scouting == SCOUTING_STRAIGHT &&
-           !level_is_direct(crowd->level, gauge.mask, track_end(&squad->track), errand->passage.to, gauge.radius);
+    if (order->extension == EXTEND_BY_ROUTE)
+        return !routes_is_clear(orders->routes, order->way.route, &order->way.cursor);
+    return order->extension == EXTEND_STRAIGHT &&
+           !level_is_direct(crowd->level, gauge.mask, track_end(&squad->track), order->way.to, gauge.radius);
 }
 
 static bool place_has_moved(const Crowd *crowd, const Squad *squad)
 {
-    const Errand *errand = &squad->errand;
-    if (squad->status == THRONG_AGENT_ARRIVED && errand->place.type != PLACE_AGENT) return false;
+    const SquadOrder *order = &squad->order;
+    if (squad->status == THRONG_AGENT_ARRIVED && order->place.type != PLACE_AGENT) return false;
     Vec2 now;
-    crowd_locate(crowd, &errand->place, errand->aimed_at, &now);
-    return vec_distance(now, errand->aimed_at) > max_float(PLACE_DRIFT, 0.1F * vec_distance(now, squad->anchor));
+    crowd_locate(crowd, &order->place, order->planned_for, &now);
+    return vec_distance(now, order->planned_for) > max_float(PLACE_DRIFT, 0.1F * vec_distance(now, squad->anchor));
 }
 
 static void keep_way(Squads *squads, Squad *squad)
 {
     Crowd *crowd = squads->crowd;
-    Errand *errand = &squad->errand;
+    SquadOrder *order = &squad->order;
     Vec2 nearest;
-    if (!crowd_locate(crowd, &errand->place, squad->anchor, &nearest)) {
+    if (!crowd_locate(crowd, &order->place, squad->anchor, &nearest)) {
         if (squad->status != THRONG_AGENT_ARRIVED) give_up(squads, squad);
         squad_drop_errand(squads->orders, squad);
         return;
     }
-    if (errand->awaits_route) hear_route(squads, squad);
-    if (errand->awaits_route) return;
-    if (!errand->needs_way && (place_has_moved(crowd, squad) ||
-                               (squad->steps % STEPS_BETWEEN_CHECKS == 0 && level_spoils_way(squads->orders, squad)))) {
-        errand->needs_way = true;
-        errand->tries = 0;
+    if (order->awaits_route) hear_route(squads, squad);
+    if (order->awaits_route) return;
+    if (!order->needs_way && (place_has_moved(crowd, squad) ||
+                              (squad->steps % STEPS_BETWEEN_CHECKS == 0 && level_spoils_way(squads->orders, squad)))) {
+        order->needs_way = true;
+        order->tries = 0;
     }
-    if (errand->needs_way) seek_way(squads, squad, nearest);
+    if (order->needs_way) seek_way(squads, squad, nearest);
 }
 
 /* For when most of them cannot follow the anchor. */
@@ -285,42 +282,42 @@ static void regroup(Squads *squads, Squad *squad)
     squad_center(squads, squad, squad->heading);
     squad_halt(squads, squad, squad->heading);
     squad->status = THRONG_AGENT_MOVING;
-    squad->errand.needs_way = true;
+    squad->order.needs_way = true;
 }
 
 static void march_on(Squads *squads, Squad *squad, bool waiting)
 {
-    Track *track = &squad->track;
-    if (squad->errand.scouting != SCOUTING_DONE && track_length(track) < squad_horizon(squad)) {
+    SquadTrack *track = &squad->track;
+    if (squad->order.extension != EXTEND_NONE && track_length(track) < squad_horizon(squad)) {
         squad_trim_track(squads, squad);
         scout(squads->orders, squad);
     }
     const float stop = min_float(squad->end, track_length(track));
     squad->along = min_float(squad->along + squad->pace * SQUAD_STEP, max_float(stop, squad->along));
-    const Stake here = track_at(track, squad->along);
+    const TrackSample here = track_at(track, squad->along);
     squad->anchor = here.point;
     squad->heading = vec_unit(here.heading);
 
     const float share = squad_march(squads, squad);
     const float wanted = waiting ? 0 : min_float(share * squad->top_pace, BRAKING * (squad->end - squad->along + 0.2F));
     squad->pace += EASING * (wanted - squad->pace);
-    if (squad->errand.awaits_route || squad->errand.needs_way) return;
-    squad->status = squad->halted >= HALTED_BLOCKED ? THRONG_AGENT_BLOCKED : THRONG_AGENT_MOVING;
+    if (squad->order.awaits_route || squad->order.needs_way) return;
+    squad->status = squad->stalled_steps >= HALTED_BLOCKED ? THRONG_AGENT_BLOCKED : THRONG_AGENT_MOVING;
     const bool there = squad->end < INFINITY && squad->along >= stop;
-    if (there && squad->halted > 0 && (share > 0.5F || squad->halted >= HALTED_REGROUPS / 2))
+    if (there && squad->stalled_steps > 0 && (share > 0.5F || squad->stalled_steps >= HALTED_REGROUPS / 2))
         halt_at_place(squads, squad);
-    else if (squad->halted >= HALTED_REGROUPS) regroup(squads, squad);
+    else if (squad->stalled_steps >= HALTED_REGROUPS) regroup(squads, squad);
 }
 
 void squad_run_errand(Squads *squads, Squad *squad)
 {
-    Errand *errand = &squad->errand;
-    const bool awaited = errand->awaits_route;
-    if (errand->place.type != PLACE_NONE) keep_way(squads, squad);
-    if (squad->marching && errand->place.type == PLACE_NONE) squad_halt(squads, squad, squad->heading);
-    if (squad->marching) march_on(squads, squad, awaited && errand->awaits_route);
+    SquadOrder *order = &squad->order;
+    const bool awaited = order->awaits_route;
+    if (order->place.type != PLACE_NONE) keep_way(squads, squad);
+    if (squad->marching && order->place.type == PLACE_NONE) squad_halt(squads, squad, squad->heading);
+    if (squad->marching) march_on(squads, squad, awaited && order->awaits_route);
     if (squad->marching || !squad_hold(squads, squad)) return;
     if (squad->status != THRONG_AGENT_MOVING) return;
-    squad->status = errand->place.type == PLACE_NONE ? THRONG_AGENT_IDLE : THRONG_AGENT_ARRIVED;
+    squad->status = order->place.type == PLACE_NONE ? THRONG_AGENT_IDLE : THRONG_AGENT_ARRIVED;
     if (squad->status == THRONG_AGENT_ARRIVED) report(squads->crowd, squad, THRONG_EVENT_ARRIVED);
 }
