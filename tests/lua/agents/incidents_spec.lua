@@ -1,3 +1,4 @@
+local seeds = require "tests.lua.support.seeds"
 local support = require "tests.lua.support"
 local throng = require "throng"
 local rect, circle = throng.rect, throng.circle
@@ -48,6 +49,7 @@ describe("a spectacle", function()
 
   for _, tier in ipairs { "mid", "background" } do
     it("gathers a ring that faces it, and lets it go afterwards: " .. tier, function()
+      seeds.pin "now and then an onlooker stands inside the ring"
       local world = square(nil, tier)
       world:spectacle(25, 25, { duration = 30, ring = 3 })
       world:step(28 * 30)

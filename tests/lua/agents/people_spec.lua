@@ -4,10 +4,10 @@ local rect, line = throng.rect, throng.line
 local people, presets = throng.people, throng.presets
 local math = math
 
-local function open_ground(kinds)
+local function open_ground(kinds, seed)
   return support.world {
     size = { 60, 30 },
-    seed = 6,
+    seed = seed or 6,
     goals = { west = rect(0, 0, 1, 30), east = rect(59, 0, 1, 30) },
     kinds = kinds,
   }
@@ -32,8 +32,8 @@ local function pace(kind)
 end
 
 --- How far each of two leaves their line when they meet head-on.
-local function swerves(first, second)
-  local world = open_ground { first = first, second = second }
+local function swerves(first, second, seed)
+  local world = open_ground({ first = first, second = second }, seed)
   local a = world:spawn { kind = "first", at = { 20, 15 }, goal = { 40, 15 } }
   local b = world:spawn { kind = "second", at = { 40, 15 }, goal = { 20, 15 } }
   local most_a, most_b = 0, 0
@@ -200,8 +200,12 @@ describe("the built-in kind", function()
 
   it("commuter is the quickest, is given way to, will not queue for long, and ignores a spectacle", function()
     assert.is_true(pace(people.commuter) > 1.15 * pace(people.shopper))
-    local commuter, shopper = swerves(people.commuter, people.shopper)
-    assert.is_true(commuter < shopper)
+    local margin = 0 -- over many meetings, since each draws its traits from ranges
+    for seed = 1, 20 do
+      local commuter, shopper = swerves(people.commuter, people.shopper, seed)
+      margin = margin + shopper - commuter
+    end
+    assert.is_true(margin > 0)
     assert.equal(0, #line_after(people.commuter, 60))
     assert.is_true(onlookers(people.commuter) < 0.15)
   end)

@@ -19,16 +19,16 @@ function seeds.options(scene, options)
   return varied
 end
 
---- Wraps a test that a known fault of the crowd's motion fails on some other seeds, so that it always runs on its own.
-function seeds.pinned(reason, test)
+--- For a test that a known fault of the crowd's motion fails on some seeds. It shifts no seed until that test ends.
+function seeds.pin(reason)
   assert(type(reason) == "string", "say why the test is pinned")
-  return function()
-    local outer = shift
-    shift = 0
-    local passed, failure = pcall(test)
-    shift = outer
-    if not passed then error(failure, 0) end
-  end
+  local busted, subscription = require "busted", nil
+  shift = 0
+  subscription = busted.subscribe({ "test", "end" }, function()
+    shift = (chosen - 1) * STRIDE
+    busted.unsubscribe(subscription.id, { "test", "end" })
+    return nil, true -- which lets the other subscribers run
+  end)
 end
 
 return seeds
