@@ -29,11 +29,11 @@ void activity_interrupt(Activities *activities, int32_t slot)
     if (activity->visit.scripted) return;
     /* A stranger who is told the same again goes on as before. */
     const Wayfinding wayfinding = activity->wayfinding;
-    const bool same_trip = agent->order.target && agent->order.target->hash == wayfinding.order &&
+    const bool same_goal = agent->order.target && agent->order.target->hash == wayfinding.order &&
                            activity->reaction.stage <= REACTION_NOTICING;
     activity_end_all(activities, activity);
     if (!activity->group.is_appointed) group_go_away(activities, activity);
-    if (same_trip && !wayfinding.exploring) wayfinding_resume(activities, activity, &wayfinding);
+    if (same_goal && !wayfinding.exploring) wayfinding_resume(activities, activity, &wayfinding);
 }
 
 void activities_yield_to_order(Activities *activities, int32_t slot, OrderSource source)
@@ -95,7 +95,7 @@ static const struct {
 } ACTIVITIES[] = {
     {SOURCE_REACTION, react}, {SOURCE_GROUP, follow_group}, {SOURCE_WAYFINDING, find_way}, {SOURCE_VISIT, visit}};
 
-static void think(Activities *activities, Activity *activity)
+static void step_activities(Activities *activities, Activity *activity)
 {
     if (crowd_is_flying(activities->crowd, activity->slot)) group_leave(activities, activity);
     if (activity->vacating.goal) vacating_step(activities, activity);
@@ -118,7 +118,8 @@ void activities_tick(Activities *activities)
         }
         const int32_t slot = activities->records.items[i].slot;
         if (!slot || !crowd_in_columns(crowd, slot)) activities->sleeps.items[i] = BACKGROUND_SLEEP;
-        if (slot && !crowd->tiers.frozen[crowd->agents[slot].tier]) think(activities, &activities->records.items[i]);
+        if (slot && !crowd->tiers.frozen[crowd->agents[slot].tier])
+            step_activities(activities, &activities->records.items[i]);
     }
 }
 

@@ -1,5 +1,4 @@
-/* Runs the activities, which lead agents for a while, in their order of precedence. All of it runs on the calling
- * thread. */
+/* Runs the activities, which lead agents for a while, in their order of precedence and on the calling thread. */
 #ifndef THRONG_ACTIVITIES_ACTIVITIES_H
 #define THRONG_ACTIVITIES_ACTIVITIES_H
 
@@ -12,11 +11,11 @@ uint64_t activities_hash(const Activities *activities, uint64_t hash);
 /* For an order that the host or a squad has just given. It ends the agent's activities, and suspends its routine. */
 void activities_yield_to_order(Activities *activities, int32_t slot, OrderSource source);
 
-/* These are for an agent that has a record. */
+/* These two are for an agent that has a record. */
 
-/* Its order wins over whatever it was doing. */
+/* Ends whatever it was doing, in favour of its order. */
 void activity_interrupt(Activities *activities, int32_t slot);
-/* It is about to be removed. */
+/* For when it is about to be removed. */
 void activity_forget(Activities *activities, int32_t slot);
 
 #endif

@@ -2,20 +2,19 @@
 
 void activities_free(Activities *activities)
 {
-    Crowd *crowd = activities->crowd;
-    ARRAY_FREE(crowd->memory, activities->records);
-    ARRAY_FREE(crowd->memory, activities->sleeps);
-    ARRAY_FREE(crowd->memory, activities->trails);
-    ARRAY_FREE(crowd->memory, activities->incidents);
-    ARRAY_FREE(crowd->memory, activities->queues);
+    Memory *memory = activities->crowd->memory;
+    ARRAY_FREE(memory, activities->records);
+    ARRAY_FREE(memory, activities->sleeps);
+    ARRAY_FREE(memory, activities->trails);
+    ARRAY_FREE(memory, activities->incidents);
+    ARRAY_FREE(memory, activities->queues);
 }
 
 bool activities_reserve(Activities *activities, int32_t more)
 {
-    Crowd *crowd = activities->crowd;
+    Memory *memory = activities->crowd->memory;
     const int32_t needed = max_int(activities->records.count, 1) + more - activities->free_count;
-    return ARRAY_RESERVE(crowd->memory, activities->records, needed) &&
-           ARRAY_RESERVE(crowd->memory, activities->sleeps, needed);
+    return ARRAY_RESERVE(memory, activities->records, needed) && ARRAY_RESERVE(memory, activities->sleeps, needed);
 }
 
 Activity *activity_open(Activities *activities, int32_t slot)

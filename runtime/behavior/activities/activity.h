@@ -9,15 +9,15 @@ typedef struct GoalVisit {
     Name *goal;
     Vec2 spot;             /* where it stands to wait, or to use the goal */
     float along;           /* m from the head of the queue; negative while it has no place on it */
-    int32_t ahead, behind; /* slots in the line, or 0 */
+    int32_t ahead, behind; /* slots of its neighbours in the queue, or 0 */
     uint32_t until;        /* the tick at which its patience or its use runs out */
     uint8_t stage;         /* ThrongUseStage */
     bool by_routine;
-    bool spot_only; /* it only walks to a far spot of an ordinary goal */
+    bool spot_only; /* it takes no turn, and only walks to a far spot of a goal without rules */
     bool scripted;  /* the host has yet to finish the use */
 } GoalVisit;
 
-/* Making way after a visit. */
+/* Leaving the goal or its queue after a visit, to make way for the next. */
 typedef struct Vacating {
     Name *goal;
     uint32_t since;
@@ -30,19 +30,19 @@ typedef enum WayfindingStage { WAYFINDING_NONE, WAYFINDING_WALKING, WAYFINDING_L
 
 /* Finding the way by sight. */
 typedef struct Wayfinding {
-    uint64_t order; /* the hash of the target that it has last thought about */
+    uint64_t order; /* the hash of the target that it has last considered */
     Vec2 heading;
     float nearest; /* m: the nearest that it has come to its goal */
     uint32_t look_until, explore_until;
     int32_t trail; /* counted from 1; 0 for none */
-    uint8_t stage; /* TripStage */
+    uint8_t stage; /* WayfindingStage */
     uint8_t legs_lost;
     bool stranger, exploring;
 } Wayfinding;
 
 enum { BREADCRUMB_COUNT = 64 };
 
-/* Where its last legs began. */
+/* Where a wayfinder's last legs began. */
 typedef struct Breadcrumbs {
     int32_t count, next_free;
     Vec2 points[BREADCRUMB_COUNT];
@@ -50,17 +50,17 @@ typedef struct Breadcrumbs {
 
 typedef enum GroupStage { GROUP_WALKING, GROUP_STANDING_BY, GROUP_ARRIVED } GroupStage;
 
-/* Its part in a group. */
+/* An agent's part in a group. */
 typedef struct GroupMembership {
     int32_t leader, next; /* slots, or 0 for someone alone; the members form a ring */
     Vec2 heading;
-    float crowding;    /* 0 to 1 */
-    Vec2 spot, anchor; /* where it stands by, and where the leader stood when it chose that */
-    uint16_t lost;     /* steering steps for which the others have had to wait for it */
-    uint8_t stage;     /* CompanyStage */
-    bool away;
-    bool routine_changed; /* has been given a routine anew, and leaves unless the leader has the same */
-    bool is_appointed;    /* the host made it the leader, so its orders take the others along */
+    float crowding;       /* how dense the crowd ahead is, from 0 to 1 */
+    Vec2 spot, anchor;    /* where it stands by, and where the leader stood when it chose that */
+    uint16_t lost;        /* steering steps for which the others have had to wait for it */
+    uint8_t stage;        /* GroupStage */
+    bool away;            /* under an order of its own, until it is resumed */
+    bool routine_changed; /* it has been given a routine anew, and leaves unless the leader has the same */
+    bool is_appointed;    /* the host made it the leader, so its orders take its companions along */
 } GroupMembership;
 
 typedef enum ReactionStage {
@@ -72,6 +72,7 @@ typedef enum ReactionStage {
     REACTION_RETURNING
 } ReactionStage;
 
+/* Responding to a spectacle or a scare. */
 typedef struct Reaction {
     uint32_t incident;     /* the serial of the last that it noticed, while that lasts */
     uint32_t until;        /* the tick at which this stage ends */
@@ -85,11 +86,12 @@ typedef struct Reaction {
     bool replan;   /* afterwards its routine goes on to the next stop */
 } Reaction;
 
+/* One agent's record. Several of its parts may be in use at once. */
 typedef struct Activity {
     int32_t slot; /* 0 for a free record */
     int32_t next_free;
     float pace;       /* times its own */
-    bool led;         /* a feature moves it, and its order's news is that feature's */
+    bool led;         /* an activity moves it, and gets its order's results */
     bool stopped;     /* since it was last led somewhere it has got there, or got stuck */
     bool unreachable; /* there is no way to where it was led */
     GroupMembership group;
@@ -127,7 +129,7 @@ typedef struct Activities {
     ARRAY(GoalQueue) queues; /* by name, so that each outlasts a change to its goal */
 } Activities;
 
-/* Steering steps that someone in the background sits out after each thought. */
+/* Steering steps that someone in the background sits out after each step of its activities. */
 enum { BACKGROUND_SLEEP = 4 };
 
 void activities_free(Activities *activities);

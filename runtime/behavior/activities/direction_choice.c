@@ -2,9 +2,9 @@
 
 static const float LONGEST_LEG = 6.0F; /* m */
 static const float SHORTEST_LEG = 1.0F;
-static const float STOP_SHORT = 0.8F; /* m before a wall */
-static const float BERTH = 0.2F;      /* m kept from corners, where there is room for it */
-static const float MASK_STEP = 0.5F;  /* m between looks at the ground */
+static const float STOP_SHORT = 0.8F;    /* m before a wall */
+static const float CORNER_MARGIN = 0.2F; /* m kept from corners, where there is room for it */
+static const float MASK_STEP = 0.5F;     /* m between looks at the ground */
 
 enum { WAYS = 20 };
 
@@ -25,7 +25,7 @@ bool direction_choose(Crowd *crowd, int32_t slot, const DirectionScorer *scorer,
     const Agent *agent = &crowd->agents[slot];
     const Vec2 from = crowd_position(crowd, slot);
     const float radius =
-        agent_radius(agent) + (level_fits(crowd->level, from, agent_radius(agent) + BERTH) ? BERTH : 0);
+        agent_radius(agent) + (level_fits(crowd->level, from, agent_radius(agent) + CORNER_MARGIN) ? CORNER_MARGIN : 0);
     const float twist = hash_unit(crowd_random_bits(crowd, slot)) - 0.5F;
     const float favorite = vec_angle(scorer->favorite);
     float best = -INFINITY;

@@ -6,7 +6,7 @@
 #include "crowd/store/reports.h"
 #include "motion/orders/order_results.h"
 
-static void strand(Crowd *crowd, Activity *activity)
+static void note_unreachable(Crowd *crowd, Activity *activity)
 {
     lead_pause(crowd, activity);
     activity->unreachable = true;
@@ -27,10 +27,10 @@ static bool offer_to_activity(Activities *activities, int32_t slot)
     case RESULT_ROUTE_ANSWERED:
         if (!follower_asks_again(&activities->orders->followers, slot) &&
             !follower_take_answer(&activities->orders->followers, slot))
-            strand(crowd, activity);
+            note_unreachable(crowd, activity);
         return true;
     case RESULT_UNREACHABLE:
-        if (activity->led) strand(crowd, activity);
+        if (activity->led) note_unreachable(crowd, activity);
         else visit_end(activities, activity);
         return activity->led;
     case RESULT_SPOT_LOST:

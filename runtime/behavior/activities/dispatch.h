@@ -1,5 +1,4 @@
-/* Decides what follows from the result of an order: it goes first to the activity that leads the agent, then to the
- * order, and last to the routine. */
+/* Hands an order's result to the activity that leads the agent, then to the order, and last to the routine. */
 #ifndef THRONG_ACTIVITIES_DISPATCH_H
 #define THRONG_ACTIVITIES_DISPATCH_H
 

@@ -1,4 +1,3 @@
-
 #include "behavior/activities/group.h"
 
 int32_t group_list(const Activities *activities, int32_t slot, int32_t out_slots[THRONG_MAX_GROUP])

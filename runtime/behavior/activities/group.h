@@ -1,5 +1,4 @@
-/* Activities who walk together. One of them carries out the routine or the order, and the others keep beside that one.
- */
+/* Agents that walk together: the leader carries out the routine or the order, and its companions keep beside it. */
 #ifndef THRONG_ACTIVITIES_GROUP_H
 #define THRONG_ACTIVITIES_GROUP_H
 

@@ -21,46 +21,46 @@ void group_join(Activities *activities, int32_t leader, int32_t slot)
     crowd->agents[slot].wake_tick = 0;
 }
 
-/* Someone who has been following goes on alone, or at the head of the rest. `order` is the one to keep, if known. */
-static void take_over(Activities *activities, Activity *activity, const Target *order, float within)
+/* A companion goes on alone, or as the leader of the rest. `target` is the one to keep, if known. */
+static void take_over(Activities *activities, Activity *activity, const Target *target, float within)
 {
     Crowd *crowd = activities->crowd;
     const int32_t slot = activity->slot;
     Agent *agent = &crowd->agents[slot];
-    if (order && order->place.type == PLACE_SQUAD) order = NULL;
-    const bool leaving = order && order->place.type == PLACE_EXITS;
+    if (target && target->place.type == PLACE_SQUAD) target = NULL;
+    const bool leaving = target && target->place.type == PLACE_EXITS;
     const bool by_routine = agent_is_on_routine(agent) && !leaving;
     if (activity->reaction.stage > REACTION_NOTICING) {
-        if (!by_routine && order) order_go(activities->orders, slot, &order->place, within);
+        if (!by_routine && target) order_go(activities->orders, slot, &target->place, within);
         activity->reaction.replan = by_routine;
         return;
     }
     lead_set_pace(crowd, activity, 1);
     activity->led = false;
     if (by_routine) routine_continue(activities, slot);
-    else if (!order) order_stop(activities->orders, slot);
-    else if (agent->order.phase != PHASE_HOLDING) order_go(activities->orders, slot, &order->place, within);
+    else if (!target) order_stop(activities->orders, slot);
+    else if (agent->order.phase != PHASE_HOLDING) order_go(activities->orders, slot, &target->place, within);
 }
 
 /* Passes the lead to the first companion who is there. Returns whether there was one. */
 static bool hand_over(Activities *activities, const Activity *old, bool keeps_order)
 {
-    Crowd *crowd = activities->crowd;
+    const Crowd *crowd = activities->crowd;
     int32_t slots[THRONG_MAX_GROUP];
     const int32_t count = group_list(activities, old->slot, slots);
     const Agent *from = &crowd->agents[old->slot];
     for (int32_t i = 1; i < count; i++) {
-        Activity *heir = activity_of(activities, slots[i]);
+        Activity *successor = activity_of(activities, slots[i]);
         Agent *agent = &crowd->agents[slots[i]];
-        if (heir->group.away) continue;
-        group_set_leader(activities, slots, count, heir->slot);
-        heir->group.heading = old->group.heading;
+        if (successor->group.away) continue;
+        group_set_leader(activities, slots, count, successor->slot);
+        successor->group.heading = old->group.heading;
         if (agent->profile->traits.routine == from->profile->traits.routine) {
             agent->stops_made = from->stops_made;
             agent->last_stop = from->last_stop;
         }
         const Agent *source = keeps_order ? from : agent;
-        take_over(activities, heir, source->order.target, source->order.within);
+        take_over(activities, successor, source->order.target, source->order.within);
         return true;
     }
     return false;

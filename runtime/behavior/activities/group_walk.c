@@ -1,5 +1,5 @@
-/* How a group walks, after Moussaïd et al. (2010): abreast, slower for each member, and in a crush bent into a V whose
- * middle hangs back. */
+/* How a group walks, after Moussaïd et al. (2010): abreast, slower for each member, and in a dense crowd bent into a V
+ * whose middle hangs back. */
 #include "behavior/activities/group_walk.h"
 
 #include "behavior/activities/group.h"
@@ -17,26 +17,26 @@ static const float CATCHING_UP = 1.3F;  /* of the group's speed, at most */
 static const float SHOULDER_GAP = 0.2F; /* m between two abreast, with room to spare */
 static const float FILE_GAP = 0.4F;     /* m between two in file */
 static const float CROWD_REACH = 2.0F;  /* m to each side, of the square in which others are counted */
-static const float CRUSH_FROM = 0.25F, CRUSH_FULL = 0.9F; /* others per m² */
-static const float EASING = 0.15F;      /* share of a change in heading or crush that one step takes up */
-static const float LAGGING = 1.0F;      /* m behind its place, from where the others slow down */
-static const float FAR_BEHIND = 4.0F;   /* and where they stop */
-static const float STROLLING = 0.3F;    /* m/s */
-static const float MOVED_ON = 1.5F;     /* m that a leader shuffles before those who stand by follow */
-static const float BY_THE_FIELD = 3.0F; /* m from the leader, within which the same field leads the same way */
+static const float CROWDING_FROM = 0.25F, CROWDING_FULL = 0.9F; /* others per m² */
+static const float EASING = 0.15F;       /* share of a change in heading or crowding that one step takes up */
+static const float LAGGING = 1.0F;       /* m behind its place, from where the others slow down */
+static const float FAR_BEHIND = 4.0F;    /* and where they stop */
+static const float ROAMING_SPEED = 0.3F; /* m/s */
+static const float MOVED_ON = 1.5F;      /* m that a leader shuffles before those who stand by follow */
+static const float BY_THE_FIELD = 3.0F;  /* m from the leader, within which the same field leads the same way */
 
 enum { ROW = 4, STEPS_TO_GIVE_UP = 400 };
 
-typedef struct Party {
+typedef struct WalkingGroup {
     Activities *activities;
     Crowd *crowd;
     Activity *leader;
-    Agent *head; /* the leader's */
+    Agent *leader_agent; /* the leader's */
     AgentMotion motion;
     int32_t count;
     int32_t slots[THRONG_MAX_GROUP]; /* those who are there, the leader included */
     float speed, breadth;            /* of the slowest and the broadest */
-} Party;
+} WalkingGroup;
 
 static float free_speed(const Crowd *crowd, int32_t slot)
 {
@@ -49,7 +49,7 @@ static void set_speed(Crowd *crowd, Activity *activity, float speed)
 }
 
 /* Someone who has been given another routine, or cannot keep up, goes on alone. */
-static bool let_one_go(Activities *activities, const Activity *leader)
+static bool drop_one_member(Activities *activities, const Activity *leader)
 {
     Crowd *crowd = activities->crowd;
     const Routine *routine = crowd->agents[leader->slot].profile->traits.routine;
@@ -66,175 +66,179 @@ static bool let_one_go(Activities *activities, const Activity *leader)
     return false;
 }
 
-static Party muster(Activities *activities, Activity *leader)
+static WalkingGroup gather_members(Activities *activities, Activity *leader)
 {
     Crowd *crowd = activities->crowd;
-    Party party = {activities,       crowd, leader, &crowd->agents[leader->slot], crowd_motion(crowd, leader->slot),
-                   .speed = INFINITY};
+    WalkingGroup walking = {
+        activities, crowd, leader, &crowd->agents[leader->slot], crowd_motion(crowd, leader->slot), .speed = INFINITY};
     int32_t slots[THRONG_MAX_GROUP];
     for (int32_t i = 0, count = group_list(activities, leader->slot, slots); i < count; i++) {
         const Activity *member = activity_of(activities, slots[i]);
         if (i > 0 && (member->group.away || member->reaction.stage > REACTION_NOTICING)) continue;
-        party.slots[party.count++] = slots[i];
-        party.speed = min_float(party.speed, free_speed(crowd, slots[i]));
-        party.breadth = max_float(party.breadth, 2 * agent_radius(&crowd->agents[slots[i]]) +
-                                                     agent_trait(crowd, slots[i], THRONG_TRAIT_PERSONAL_SPACE));
+        walking.slots[walking.count++] = slots[i];
+        walking.speed = min_float(walking.speed, free_speed(crowd, slots[i]));
+        walking.breadth = max_float(walking.breadth, 2 * agent_radius(&crowd->agents[slots[i]]) +
+                                                         agent_trait(crowd, slots[i], THRONG_TRAIT_PERSONAL_SPACE));
     }
-    party.speed *= 1 - SLOWING * (float)(party.count - 1);
-    return party;
+    walking.speed *= 1 - SLOWING * (float)(walking.count - 1);
+    return walking;
 }
 
-static bool count_head(void *context, int32_t slot, Vec2 position)
+static bool count_agent(void *context, int32_t slot, Vec2 position)
 {
     (void)slot, (void)position;
     ++*(int32_t *)context;
     return true;
 }
 
-static void feel_the_crowd(const Party *party)
+static void measure_crowding(const WalkingGroup *walking)
 {
-    GroupMembership *group = &party->leader->group;
-    const Vec2 ahead = vec_along(party->motion.position, group->heading, 0.5F * CROWD_REACH);
-    int32_t heads = -party->count;
-    crowd_visit(party->crowd, box_around(ahead, CROWD_REACH), count_head, &heads);
-    const float density = (float)heads / (4 * CROWD_REACH * CROWD_REACH);
+    GroupMembership *group = &walking->leader->group;
+    const Vec2 ahead = vec_along(walking->motion.position, group->heading, 0.5F * CROWD_REACH);
+    int32_t others = -walking->count;
+    crowd_visit(walking->crowd, box_around(ahead, CROWD_REACH), count_agent, &others);
+    const float density = (float)others / (4 * CROWD_REACH * CROWD_REACH);
     group->crowding +=
-        EASING * (clamp_float((density - CRUSH_FROM) / (CRUSH_FULL - CRUSH_FROM), 0, 1) - group->crowding);
+        EASING * (clamp_float((density - CROWDING_FROM) / (CROWDING_FULL - CROWDING_FROM), 0, 1) - group->crowding);
 }
 
 /* The leader is in the first row. Each row takes its places as it stands from left to right, so that nobody crosses. */
-static void sort_rows(Party *party)
+static void sort_rows(WalkingGroup *walking)
 {
-    const Vec2 right = vec_right(party->leader->group.heading);
-    for (int32_t i = 1; i < party->count; i++)
+    const Vec2 right = vec_right(walking->leader->group.heading);
+    for (int32_t i = 1; i < walking->count; i++)
         for (int32_t at = i; at % ROW > 0; at--) {
-            const int32_t slot = party->slots[at];
-            if (vec_dot(vec_sub(crowd_position(party->crowd, slot), crowd_position(party->crowd, party->slots[at - 1])),
+            const int32_t slot = walking->slots[at];
+            if (vec_dot(vec_sub(crowd_position(walking->crowd, slot),
+                                crowd_position(walking->crowd, walking->slots[at - 1])),
                         right) >= 0)
                 break;
-            party->slots[at] = party->slots[at - 1];
-            party->slots[at - 1] = slot;
+            walking->slots[at] = walking->slots[at - 1];
+            walking->slots[at - 1] = slot;
         }
 }
 
-static Vec2 place_in_line(const Party *party, int32_t index)
+static Vec2 place_in_group(const WalkingGroup *walking, int32_t index)
 {
-    const GroupMembership *group = &party->leader->group;
+    const GroupMembership *group = &walking->leader->group;
     const int32_t row = index / ROW;
-    const int32_t in_row = min_int(party->count - row * ROW, ROW);
-    const float gap = (party->breadth + SHOULDER_GAP) * (1 - 0.35F * group->crowding);
+    const int32_t in_row = min_int(walking->count - row * ROW, ROW);
+    const float gap = (walking->breadth + SHOULDER_GAP) * (1 - 0.35F * group->crowding);
     const float aside = gap * ((float)(index % ROW) - 0.5F * (float)(in_row - 1));
     /* A pair has no middle, so one of them falls back. */
     const float bend = group->crowding * (in_row == 2 ? aside : 1.2F * fabsf(aside));
     return vec_along(vec_scale(vec_right(group->heading), aside), group->heading,
-                     bend - (float)row * 2 * (party->breadth + FILE_GAP));
+                     bend - (float)row * 2 * (walking->breadth + FILE_GAP));
 }
 
-static bool share_order(const Party *party, int32_t slot)
+static bool share_order(const WalkingGroup *walking, int32_t slot)
 {
-    const Target *target = party->head->order.target;
+    const Target *target = walking->leader_agent->order.target;
     return target && target_has_region(target) &&
-           order_go(party->activities->orders, slot, &target->place, party->head->order.within);
+           order_go(walking->activities->orders, slot, &target->place, walking->leader_agent->order.within);
 }
 
 /* Someone who makes for a spot slows as they near it, so the spot is put as far ahead as keeps them at that velocity.
  */
-static Vec2 lead_ahead(const Party *party, int32_t slot)
+static Vec2 lead_ahead(const WalkingGroup *walking, int32_t slot)
 {
-    const Walker walker = {.agent = &party->crowd->agents[slot], .speed = INFINITY};
-    return vec_scale(party->leader->group.heading,
-                     max_float(vec_dot(party->motion.velocity, party->leader->group.heading), 0) /
+    const Walker walker = {.agent = &walking->crowd->agents[slot], .speed = INFINITY};
+    return vec_scale(walking->leader->group.heading,
+                     max_float(vec_dot(walking->motion.velocity, walking->leader->group.heading), 0) /
                          braking_speed(&walker, 1));
 }
 
-static bool step_to(const Party *party, Activity *member, Vec2 spot)
+static bool step_to(const WalkingGroup *walking, Activity *member, Vec2 spot)
 {
-    Crowd *crowd = party->crowd;
+    Crowd *crowd = walking->crowd;
     const Agent *agent = &crowd->agents[member->slot];
     /* Seen from both, or a wall would part them. */
-    if (!crowd_can_walk(crowd, member->slot, party->motion.position, spot) ||
+    if (!crowd_can_walk(crowd, member->slot, walking->motion.position, spot) ||
         !crowd_can_walk(crowd, member->slot, crowd_position(crowd, member->slot), spot))
         return false;
-    if (agent->order.target != party->head->order.target) share_order(party, member->slot);
-    return lead_straight_to(party->activities, member, spot);
+    if (agent->order.target != walking->leader_agent->order.target) share_order(walking, member->slot);
+    return lead_straight_to(walking->activities, member, spot);
 }
 
 /* On the leader's own field, and so far on that it should not go farther. Calling it back would have it pace to and
  * fro. */
-static bool has_gone_ahead(const Party *party, int32_t slot)
+static bool has_gone_ahead(const WalkingGroup *walking, int32_t slot)
 {
-    const Agent *agent = &party->crowd->agents[slot];
-    const AgentMotion motion = crowd_motion(party->crowd, slot);
-    const Vec2 lead = vec_sub(motion.position, party->motion.position);
+    const Agent *agent = &walking->crowd->agents[slot];
+    const AgentMotion motion = crowd_motion(walking->crowd, slot);
+    const Vec2 lead = vec_sub(motion.position, walking->motion.position);
     const float distance = vec_length(lead);
-    return party->head->order.means == MEANS_FIELD && agent->order.means == MEANS_FIELD &&
-           agent->order.target == party->head->order.target && distance > 0.6F * BY_THE_FIELD &&
+    return walking->leader_agent->order.means == MEANS_FIELD && agent->order.means == MEANS_FIELD &&
+           agent->order.target == walking->leader_agent->order.target && distance > 0.6F * BY_THE_FIELD &&
            distance < 2 * BY_THE_FIELD && vec_dot(lead, vec_from_angle(motion.heading)) > 0.3F * distance;
 }
 
 /* Beside the leader if there is room, else behind, else by any way that leads there. Returns whether it waits ahead. */
-static bool follow(const Party *party, Activity *member, Vec2 place, int32_t in_file)
+static bool follow(const WalkingGroup *walking, Activity *member, Vec2 place, int32_t in_file)
 {
-    Crowd *crowd = party->crowd;
-    const Vec2 head = party->motion.position;
-    const bool waits = has_gone_ahead(party, member->slot);
-    const bool may_share_field = waits || (party->head->order.means == MEANS_FIELD &&
-                                           vec_distance(crowd_position(crowd, member->slot), head) < BY_THE_FIELD);
-    const bool strolls = may_share_field && !crowd_in_columns(crowd, member->slot);
-    const Vec2 ahead = lead_ahead(party, member->slot);
-    const Vec2 behind = vec_along(head, party->leader->group.heading, -(float)in_file * (party->breadth + FILE_GAP));
+    Crowd *crowd = walking->crowd;
+    const Vec2 leader_at = walking->motion.position;
+    const bool waits = has_gone_ahead(walking, member->slot);
+    const bool may_share_field = waits || (walking->leader_agent->order.means == MEANS_FIELD &&
+                                           vec_distance(crowd_position(crowd, member->slot), leader_at) < BY_THE_FIELD);
+    const bool in_background = may_share_field && !crowd_in_columns(crowd, member->slot);
+    const Vec2 ahead = lead_ahead(walking, member->slot);
+    const Vec2 behind =
+        vec_along(leader_at, walking->leader->group.heading, -(float)in_file * (walking->breadth + FILE_GAP));
     member->group.stage = GROUP_WALKING;
     member->led = true;
-    const bool steps =
-        !strolls && (step_to(party, member, vec_add(place, ahead)) || step_to(party, member, vec_add(behind, ahead)));
-    const float pace = strolls ? 1 : CATCHING_UP;
-    set_speed(crowd, member, waits && !steps ? 0 : party->speed * pace);
-    if (!steps && (!may_share_field || !share_order(party, member->slot))) lead_to(party->activities, member, head);
+    const bool steps = !in_background && (step_to(walking, member, vec_add(place, ahead)) ||
+                                          step_to(walking, member, vec_add(behind, ahead)));
+    const float pace = in_background ? 1 : CATCHING_UP;
+    set_speed(crowd, member, waits && !steps ? 0 : walking->speed * pace);
+    if (!steps && (!may_share_field || !share_order(walking, member->slot)))
+        lead_to(walking->activities, member, leader_at);
     return waits && !steps;
 }
 
-static void walk(Party *party)
+static void walk(WalkingGroup *walking)
 {
-    Crowd *crowd = party->crowd;
-    GroupMembership *group = &party->leader->group;
-    const bool in_columns = crowd_in_columns(crowd, party->leader->slot);
-    const Vec2 preferred = in_columns ? vec(crowd->store.now.preferred_vx[crowd->entries[party->leader->slot]],
-                                            crowd->store.now.preferred_vy[crowd->entries[party->leader->slot]])
-                                      : party->motion.velocity;
+    Crowd *crowd = walking->crowd;
+    GroupMembership *group = &walking->leader->group;
+    const bool in_columns = crowd_in_columns(crowd, walking->leader->slot);
+    const Vec2 preferred = in_columns ? vec(crowd->store.now.preferred_vx[crowd->entries[walking->leader->slot]],
+                                            crowd->store.now.preferred_vy[crowd->entries[walking->leader->slot]])
+                                      : walking->motion.velocity;
     if (vec_length(preferred) > 0.05F)
         group->heading = vec_from_angle(vec_angle(group->heading) +
                                         (in_columns ? 2 * EASING : 1) *
                                             angle_wrap(vec_angle(preferred) - vec_angle(group->heading)));
-    if (in_columns) feel_the_crowd(party);
-    sort_rows(party);
+    if (in_columns) measure_crowding(walking);
+    sort_rows(walking);
 
-    Vec2 origin = party->motion.position;
-    for (int32_t i = 0; i < party->count; i++)
-        if (party->slots[i] == party->leader->slot) origin = vec_sub(origin, place_in_line(party, i));
+    Vec2 origin = walking->motion.position;
+    for (int32_t i = 0; i < walking->count; i++)
+        if (walking->slots[i] == walking->leader->slot) origin = vec_sub(origin, place_in_group(walking, i));
     float lag = 0;
-    for (int32_t i = 0, in_file = 0; i < party->count; i++) {
-        Activity *member = activity_of(party->activities, party->slots[i]);
-        if (member == party->leader) continue;
-        const Vec2 place = vec_add(origin, place_in_line(party, i));
+    for (int32_t i = 0, in_file = 0; i < walking->count; i++) {
+        Activity *member = activity_of(walking->activities, walking->slots[i]);
+        if (member == walking->leader) continue;
+        const Vec2 place = vec_add(origin, place_in_group(walking, i));
         const Vec2 to_place = vec_sub(place, crowd_position(crowd, member->slot));
-        const bool waits = follow(party, member, place, ++in_file);
+        const bool waits = follow(walking, member, place, ++in_file);
         const bool in_front = vec_dot(to_place, group->heading) < -0.7F * vec_length(to_place) &&
-                              crowd->agents[member->slot].order.target == party->head->order.target;
+                              crowd->agents[member->slot].order.target == walking->leader_agent->order.target;
         const float behind = in_front || waits ? 0 : vec_length(to_place) - 0.3F * (float)in_file;
         member->group.lost =
             behind > 0.8F * FAR_BEHIND ? (uint16_t)(member->group.lost + (in_columns ? 1 : BACKGROUND_SLEEP + 1)) : 0;
         lag = max_float(lag, behind);
     }
-    if (party->leader->reaction.stage <= REACTION_NOTICING)
-        set_speed(crowd, party->leader, party->speed * clamp_float((FAR_BEHIND - lag) / (FAR_BEHIND - LAGGING), 0, 1));
+    if (walking->leader->reaction.stage <= REACTION_NOTICING)
+        set_speed(crowd, walking->leader,
+                  walking->speed * clamp_float((FAR_BEHIND - lag) / (FAR_BEHIND - LAGGING), 0, 1));
 }
 
-static void find_place_to_stand(const Party *party, Activity *member, Vec2 anchor)
+static void find_place_to_stand(const WalkingGroup *walking, Activity *member, Vec2 anchor)
 {
-    Crowd *crowd = party->crowd;
+    Crowd *crowd = walking->crowd;
     GroupMembership *group = &member->group;
-    const GoalVisit *visit = &party->leader->visit;
-    const Target *target = party->head->order.target;
+    const GoalVisit *visit = &walking->leader->visit;
+    const Target *target = walking->leader_agent->order.target;
     group->stage = GROUP_STANDING_BY;
     group->anchor = anchor;
     group->spot = crowd_position(crowd, member->slot);
@@ -246,42 +250,43 @@ static void find_place_to_stand(const Party *party, Activity *member, Vec2 ancho
     member->stopped = false;
 }
 
-static void stand_by(const Party *party, Activity *member)
+static void stand_by(const WalkingGroup *walking, Activity *member)
 {
-    Crowd *crowd = party->crowd;
+    Crowd *crowd = walking->crowd;
     GroupMembership *group = &member->group;
-    const Agent *head = party->head;
-    const GoalVisit *visit = &party->leader->visit;
-    const Vec2 anchor = head->order.has_spot ? head->order.spot : party->motion.position;
+    const Agent *leader_agent = walking->leader_agent;
+    const GoalVisit *visit = &walking->leader->visit;
+    const Vec2 anchor = leader_agent->order.has_spot ? leader_agent->order.spot : walking->motion.position;
     if (group->stage == GROUP_WALKING || (!visit_has_turn(visit) && vec_distance(anchor, group->anchor) > MOVED_ON))
-        find_place_to_stand(party, member, anchor);
+        find_place_to_stand(walking, member, anchor);
     const float left = vec_distance(crowd_position(crowd, member->slot), group->spot);
     if (!member->stopped || left > 2 * MOVED_ON) {
-        lead_to(party->activities, member, group->spot);
+        lead_to(walking->activities, member, group->spot);
         member->stopped = left < 0.3F;
         return;
     }
-    if (group->stage == GROUP_STANDING_BY && head->order.phase == PHASE_HOLDING && head->order.target) {
+    if (group->stage == GROUP_STANDING_BY && leader_agent->order.phase == PHASE_HOLDING && leader_agent->order.target) {
         group->stage = GROUP_ARRIVED;
         const Vec2 at = crowd_position(crowd, member->slot);
-        share_order(party, member->slot);
+        share_order(walking, member->slot);
         order_stand_on(crowd, member->slot, left < MOVED_ON ? group->spot : at, PHASE_HOLDING);
-        crowd_report(crowd, member->slot, THRONG_EVENT_ARRIVED, name_text(head->order.target->place.name));
+        crowd_report(crowd, member->slot, THRONG_EVENT_ARRIVED, name_text(leader_agent->order.target->place.name));
     }
-    const bool shares_gaze = head->gaze == GAZE_POINT && visit->stage != THRONG_USE_QUEUING;
-    lead_look_at(crowd, member, shares_gaze ? head->gaze_point : anchor);
+    const bool shares_gaze = leader_agent->gaze == GAZE_POINT && visit->stage != THRONG_USE_QUEUING;
+    lead_look_at(crowd, member, shares_gaze ? leader_agent->gaze_point : anchor);
 }
 
 void group_step(Activities *activities, Activity *leader)
 {
-    if (leader->group.away || let_one_go(activities, leader)) return;
-    Party party = muster(activities, leader);
-    const bool roams = party.head->order.phase == PHASE_IDLE && vec_length(party.motion.velocity) > STROLLING;
+    if (leader->group.away || drop_one_member(activities, leader)) return;
+    WalkingGroup walking = gather_members(activities, leader);
+    const bool roams =
+        walking.leader_agent->order.phase == PHASE_IDLE && vec_length(walking.motion.velocity) > ROAMING_SPEED;
     const bool at_goal = leader->visit.stage >= THRONG_USE_QUEUING && !leader->visit.spot_only;
-    if (!at_goal && (order_is_walking(&party.head->order) || roams)) {
-        walk(&party);
+    if (!at_goal && (order_is_walking(&walking.leader_agent->order) || roams)) {
+        walk(&walking);
         return;
     }
     if (leader->reaction.stage <= REACTION_NOTICING) lead_set_pace(activities->crowd, leader, 1);
-    for (int32_t i = 1; i < party.count; i++) stand_by(&party, activity_of(activities, party.slots[i]));
+    for (int32_t i = 1; i < walking.count; i++) stand_by(&walking, activity_of(activities, walking.slots[i]));
 }

@@ -4,7 +4,7 @@
 
 #include "behavior/activities/activity.h"
 
-/* Ends its visit, its trip and its reaction, and leaves its order alone. */
+/* Ends its visit, its wayfinding and its reaction, and leaves its order alone. */
 void activity_end_all(Activities *activities, Activity *activity);
 
 #endif

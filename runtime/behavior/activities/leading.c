@@ -38,8 +38,9 @@ bool lead_straight_to(Activities *activities, Activity *activity, Vec2 spot)
 
 static bool is_sent_near(const Agent *agent, Vec2 spot)
 {
-    return agent->order.target && agent->order.target->place.type == PLACE_POINT && order_is_walking(&agent->order) &&
-           !order_is_approaching(&agent->order) && vec_distance(agent->order.target->place.point, spot) < SHUFFLE;
+    const Order *order = &agent->order;
+    return order->target && order->target->place.type == PLACE_POINT && order_is_walking(order) &&
+           !order_is_approaching(order) && vec_distance(order->target->place.point, spot) < SHUFFLE;
 }
 
 void lead_to(Activities *activities, Activity *activity, Vec2 spot)

@@ -14,8 +14,9 @@ void lead_pause(Crowd *crowd, Activity *activity);
 void lead_release(Activities *activities, Activity *activity);
 
 void lead_look_at(Crowd *crowd, const Activity *activity, Vec2 point);
-
+/* As a multiple of its usual pace. */
 void lead_set_pace(Crowd *crowd, Activity *activity, float pace);
+
 /* Whether the straight line to the spot is its best way there. */
 bool lead_sees(const Crowd *crowd, const Activity *activity, Vec2 spot);
 /* Within reach and in sight; the point may lie on a wall. */

@@ -6,13 +6,13 @@
 #include "motion/orders/spots.h"
 
 static const float NO_PLACE = -1;
-static const float LINE_GAP = 0.25F;       /* m between two bodies in a queue */
+static const float QUEUE_GAP = 0.25F;      /* m between two bodies in a queue */
 static const float MOVED_UP = 0.08F;       /* m: the one before has to open this much more before one follows */
-static const float JOIN_REACH = 1.3F;      /* m from the end of the line */
-static const float PASSING_SIDE = 1.0F;    /* m: the end of the line is made for from beside it, not through it */
+static const float JOIN_REACH = 1.3F;      /* m from the end of the queue */
+static const float PASSING_SIDE = 1.0F;    /* m: the end of the queue is made for from beside it, not through it */
 static const float WAITING_REACH = 2.2F;   /* m from the tail or the goal, where the first who has no place waits */
 static const float WAITING_SPREAD = 0.65F; /* m more, by the root of their number */
-static const float SIGHT = 15.0F;          /* m: from here one sees that there is a line */
+static const float SIGHT = 15.0F;          /* m: from here one sees that there is a queue */
 
 /* A point of the queue, and the way from there toward its tail. */
 static Vec2 queue_point(const GoalRules *rules, float along, Vec2 *out_backward)
@@ -26,7 +26,7 @@ static Vec2 queue_point(const GoalRules *rules, float along, Vec2 *out_backward)
 
 static float spacing(const Crowd *crowd, int32_t slot, int32_t ahead)
 {
-    return agent_radius(&crowd->agents[slot]) + agent_radius(&crowd->agents[ahead]) + LINE_GAP +
+    return agent_radius(&crowd->agents[slot]) + agent_radius(&crowd->agents[ahead]) + QUEUE_GAP +
            agent_trait(crowd, slot, THRONG_TRAIT_PERSONAL_SPACE);
 }
 
@@ -68,30 +68,30 @@ static float waiting_reach(const Activities *activities, const Activity *activit
     return WAITING_REACH + WAITING_SPREAD * sqrtf(max_float((float)queue_of(activities, goal)->waiting - on_queue, 0));
 }
 
-typedef struct Rivalry {
+typedef struct NearerQuery {
     const Activities *activities;
     const Crowd *crowd;
     const Name *goal;
     Vec2 end;
     float distance;
-} Rivalry;
+} NearerQuery;
 
-static bool is_no_nearer_rival(void *context, int32_t slot, Vec2 position)
+static bool is_not_nearer_to_queue(void *context, int32_t slot, Vec2 position)
 {
-    const Rivalry *rivalry = context;
-    if (!rivalry->crowd->agents[slot].activity) return true;
-    const Activity *other = activity_of(rivalry->activities, slot);
-    return other->visit.goal != rivalry->goal || other->visit.stage != THRONG_USE_APPROACHING || !other->led ||
-           vec_distance(position, rivalry->end) >= rivalry->distance;
+    const NearerQuery *query = context;
+    if (!query->crowd->agents[slot].activity) return true;
+    const Activity *other = activity_of(query->activities, slot);
+    return other->visit.goal != query->goal || other->visit.stage != THRONG_USE_APPROACHING || !other->led ||
+           vec_distance(position, query->end) >= query->distance;
 }
 
 /* Of those who come together the nearest joins first, so that nobody has to squeeze past another. */
 static bool is_first_to_come(const Activities *activities, const Activity *activity, Vec2 end)
 {
     const Crowd *crowd = activities->crowd;
-    Rivalry rivalry = {activities, crowd, activity->visit.goal, end,
-                       vec_distance(crowd_position(crowd, activity->slot), end) - 1e-3F};
-    return crowd_visit(crowd, box_around(end, rivalry.distance), is_no_nearer_rival, &rivalry);
+    NearerQuery query = {activities, crowd, activity->visit.goal, end,
+                         vec_distance(crowd_position(crowd, activity->slot), end) - 1e-3F};
+    return crowd_visit(crowd, box_around(end, query.distance), is_not_nearer_to_queue, &query);
 }
 
 static Vec2 way_to_end(const Activities *activities, const Activity *activity, Vec2 end, Vec2 backward)
@@ -130,29 +130,29 @@ void queue_join(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
     GoalVisit *visit = &activity->visit;
-    GoalQueue *line = queue_of(activities, visit->goal);
-    visit->along = place_behind(activities, activity, line->last);
+    GoalQueue *queue = queue_of(activities, visit->goal);
+    visit->along = place_behind(activities, activity, queue->last);
     visit->spot = crowd_position(crowd, activity->slot);
     if (visit->along < 0)
         spot_find_for_waiting(crowd, activity->slot, visit->goal, waiting_point(crowd, activity), &visit->spot);
     activity->stopped = false;
-    visit->ahead = line->last;
+    visit->ahead = queue->last;
     visit->behind = 0;
-    *(line->last ? &activity_of(activities, line->last)->visit.behind : &line->first) = activity->slot;
-    line->last = activity->slot;
-    line->waiting++;
+    *(queue->last ? &activity_of(activities, queue->last)->visit.behind : &queue->first) = activity->slot;
+    queue->last = activity->slot;
+    queue->waiting++;
 }
 
 void queue_leave(Activities *activities, Activity *activity)
 {
     const GoalVisit *visit = &activity->visit;
-    GoalQueue *line = queue_of(activities, visit->goal);
-    *(visit->ahead ? &activity_of(activities, visit->ahead)->visit.behind : &line->first) = visit->behind;
-    *(visit->behind ? &activity_of(activities, visit->behind)->visit.ahead : &line->last) = visit->ahead;
-    line->waiting--;
+    GoalQueue *queue = queue_of(activities, visit->goal);
+    *(visit->ahead ? &activity_of(activities, visit->ahead)->visit.behind : &queue->first) = visit->behind;
+    *(visit->behind ? &activity_of(activities, visit->behind)->visit.ahead : &queue->last) = visit->ahead;
+    queue->waiting--;
 }
 
-/* Each waits for room to open, so that a move runs down the line as a wave. */
+/* Each waits for room to open, so that a move runs down the queue as a wave. */
 static bool has_room_to_move_up(const Activities *activities, const Activity *activity)
 {
     const Crowd *crowd = activities->crowd;
@@ -160,7 +160,7 @@ static bool has_room_to_move_up(const Activities *activities, const Activity *ac
     if (!visit->ahead || visit->along < 0) return true;
     const Vec2 before = crowd_position(crowd, visit->ahead);
     return vec_distance(before, visit->spot) > spacing(crowd, activity->slot, visit->ahead) + MOVED_UP ||
-           vec_distance(before, activity_of(activities, visit->ahead)->visit.spot) < LINE_GAP;
+           vec_distance(before, activity_of(activities, visit->ahead)->visit.spot) < QUEUE_GAP;
 }
 
 void queue_wait(Activities *activities, Activity *activity)

@@ -37,13 +37,12 @@ static float own_share(const Crowd *crowd, int32_t slot, uint32_t serial)
 static bool may_react(const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
-
     return !agent->body && !agent->pinned && !crowd_is_flying(crowd, slot) &&
            order_may_interrupt(SOURCE_REACTION, agent->order.source) && agent->order.verb != VERB_WALK_PATH &&
            agent->numbers[THRONG_TRAIT_SPEED] > 0;
 }
 
-static bool is_free_to_heed(const Activity *activity, const Incident *incident)
+static bool can_notice(const Activity *activity, const Incident *incident)
 {
     const Reaction *reaction = &activity->reaction;
     if (activity->visit.scripted || (reaction->incident >= incident->serial && (reaction->scared || !incident->scare)))
@@ -61,20 +60,20 @@ static bool is_drawn(const Activities *activities, int32_t slot, const Incident 
     return own_share(crowd, slot, incident->serial) < agent_trait(crowd, slot, THRONG_TRAIT_CURIOSITY);
 }
 
-typedef struct Audience {
+typedef struct IncidentVisit {
     Activities *activities;
     const Incident *incident;
-} Audience;
+} IncidentVisit;
 
 static bool notice(void *context, int32_t slot, Vec2 position)
 {
-    Activities *activities = ((Audience *)context)->activities;
+    Activities *activities = ((IncidentVisit *)context)->activities;
     Crowd *crowd = activities->crowd;
-    const Incident *incident = ((Audience *)context)->incident;
+    const Incident *incident = ((IncidentVisit *)context)->incident;
     const Agent *agent = &crowd->agents[slot];
     const float distance = vec_distance(position, incident->at);
     if (distance > incident->radius || !may_react(crowd, slot) ||
-        (agent->activity && !is_free_to_heed(activity_of(activities, slot), incident)) ||
+        (agent->activity && !can_notice(activity_of(activities, slot), incident)) ||
         (!incident->scare && !is_drawn(activities, slot, incident)))
         return true;
     /* The incident itself may be on a stage, or in a wall. */
@@ -102,13 +101,13 @@ void incidents_tick(Activities *activities)
         Incident incident = activities->incidents.items[i];
         if (incident.age++ % TICKS_BETWEEN_LOOKS == 0)
             crowd_visit(activities->crowd, box_around(incident.at, incident.radius), notice,
-                        &(Audience){activities, &incident});
+                        &(IncidentVisit){activities, &incident});
         if (incident.age < incident.ticks) activities->incidents.items[kept++] = incident;
     }
     activities->incidents.count = kept;
 }
 
-/* It keeps its order, but loses its place in any line. */
+/* It keeps its order, but loses its place in any queue. */
 static void break_off(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;

@@ -1,4 +1,4 @@
-/* Gathering round a spectacle, scattering from a scare, and taking up one's business again. */
+/* Gathering round a spectacle, scattering from a scare, and going on as before. */
 #ifndef THRONG_ACTIVITIES_REACTIONS_H
 #define THRONG_ACTIVITIES_REACTIONS_H
 

@@ -10,7 +10,7 @@
 
 enum { NO_STOP = -1, EXPLORED = -2, STOPS_DRAW = 104 /* apart from the draws of the traits */ };
 
-static const float BROWSING_REACH = 60;  /* m: a goal may have parts all over a city */
+static const float SPOT_REACH = 60;      /* m: a goal may have parts all over a city */
 static const double PAUSE_SECONDS = 1.5; /* before trying something else */
 
 static void wake_after(Crowd *crowd, int32_t slot, double seconds)
@@ -135,14 +135,14 @@ void routine_continue(Activities *activities, int32_t slot)
     if (routine) wake_after(crowd, slot, PAUSE_SECONDS);
 }
 
-/* `shunned` is kept out of the next draw: a goal that it could not reach, or has just had its turn at. */
-static void count_stop(Agent *agent, const Name *shunned)
+/* `excluded` is kept out of the next draw: a goal that it could not reach, or has just had its turn at. */
+static void count_stop(Agent *agent, const Name *excluded)
 {
     const NameList *goals = agent->profile->traits.routine->goals;
     agent->stops_made++;
     agent->last_stop = NO_STOP;
     for (int32_t stop = 0; stop < goals->count; stop++)
-        if (goals->names[stop] == shunned) agent->last_stop = stop;
+        if (goals->names[stop] == excluded) agent->last_stop = stop;
 }
 
 void routine_approach(Activities *activities, int32_t slot)
@@ -152,10 +152,10 @@ void routine_approach(Activities *activities, int32_t slot)
     const Target *target = agent->order.target;
     Name *goal = target->place.name;
     Vec2 spot;
-    /* The goal may have got its terms since the agent set off. */
+    /* The goal may have got its rules since the agent set off. */
     if (goal && goal_has_rules(crowd->things, goal) && go_to_stop(activities, slot, goal)) return;
     if (goal && spot_find_anywhere(crowd, slot, target->region, &spot) &&
-        vec_distance(spot, crowd_position(crowd, slot)) < BROWSING_REACH) {
+        vec_distance(spot, crowd_position(crowd, slot)) < SPOT_REACH) {
         if (level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot), spot,
                             agent_radius(agent))) {
             order_walk_to_spot(crowd, slot, spot);

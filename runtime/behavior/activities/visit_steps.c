@@ -10,7 +10,7 @@
 
 static const float NEAR_ENOUGH = 1.5F; /* m from its spot, for someone who can get no nearer */
 enum {
-    DITHER_TICKS = 6,  /* after a use, in which the next order may come before it steps aside unasked */
+    GRACE_TICKS = 6,   /* after a use, in which the next order may come before it steps aside unasked */
     VACATE_TICKS = 90, /* at most, that a turn lasts while its user walks out of the goal */
     ASIDE_TICKS = 240
 };
@@ -74,7 +74,7 @@ static void approach(Activities *activities, Activity *activity)
     }
 }
 
-static void wait_in_line(Activities *activities, Activity *activity)
+static void wait_in_queue(Activities *activities, Activity *activity)
 {
     if (!activity->visit.ahead && has_room(activities, activity->visit.goal)) call_up(activities, activity);
     else if (tick_has_come(activities->crowd, activity->visit.until))
@@ -154,7 +154,7 @@ void visit_step(Activities *activities, Activity *activity)
     }
     switch ((ThrongUseStage)visit->stage) {
     case THRONG_USE_APPROACHING: approach(activities, activity); break;
-    case THRONG_USE_QUEUING: wait_in_line(activities, activity); break;
+    case THRONG_USE_QUEUING: wait_in_queue(activities, activity); break;
     case THRONG_USE_CALLED: walk_up(activities, activity); break;
     default:
         visit->scripted &= goal_rules(crowd->things, visit->goal)->scripted;
@@ -194,7 +194,7 @@ void vacating_step(Activities *activities, Activity *activity)
     Vacating *vacating = &activity->vacating;
     const Region *region = name_region(crowd->things, vacating->goal);
     const uint32_t ticks = (uint32_t)crowd->tick - vacating->since;
-    if (region && !vacating->ordered && ticks >= DITHER_TICKS) step_aside(activities, activity);
+    if (region && !vacating->ordered && ticks >= GRACE_TICKS) step_aside(activities, activity);
     if (vacating->has_turn &&
         (!region || ticks >= VACATE_TICKS || !region_contains(region, crowd_position(crowd, activity->slot)))) {
         queue_of(activities, vacating->goal)->users--;

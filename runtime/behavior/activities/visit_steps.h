@@ -4,8 +4,8 @@
 
 #include "behavior/activities/activity.h"
 
+/* Each is one steering step, for an agent that has a visit or is vacating a goal. */
 void visit_step(Activities *activities, Activity *activity);
-
 void vacating_step(Activities *activities, Activity *activity);
 
 #endif

@@ -6,7 +6,8 @@
 #include "crowd/store/entries.h"
 
 /* What a way can score for each of its merits. */
-static const float FOR_BEARING = 1.0F, FOR_WIDTH = 2.2F, FOR_DEPTH = 0.7F, FOR_KEEPING_ON = 0.35F, FOR_NOVELTY = 1.3F;
+static const float FOR_GOAL_DIRECTION = 1.0F, FOR_WIDTH = 2.2F, FOR_DEPTH = 0.7F, FOR_KEEPING_ON = 0.35F,
+                   FOR_NOVELTY = 1.3F;
 
 static const float WIDE = 5.0F;        /* m between the walls of a way that could not be more inviting */
 static const float RECALL = 4.0F;      /* m from where it has been, within which a place looks familiar */
@@ -18,12 +19,12 @@ static const double LOOK_SECONDS = 3;
 
 enum { LEGS_UNTIL_ASKING = 24 /* that bring it no nearer */ };
 
-typedef struct Bearings {
+typedef struct WayfindingView {
     const Level *level;
     const Breadcrumbs *trail;
     Vec2 heading;
     Vec2 to_goal; /* zero for an explorer */
-} Bearings;
+} WayfindingView;
 
 static Breadcrumbs *trail_of(const Activities *activities, const Activity *activity)
 {
@@ -60,28 +61,28 @@ static float familiarity_of(const Breadcrumbs *trail, Vec2 point)
 
 static float width_at(const Level *level, Vec2 point, Vec2 direction)
 {
-    const SideWalls flanks = level_side_walls(level, point, direction, WIDE);
-    const float left = vec_length(flanks.left);
-    const float right = vec_length(flanks.right);
+    const SideWalls sides = level_side_walls(level, point, direction, WIDE);
+    const float left = vec_length(sides.left);
+    const float right = vec_length(sides.right);
     /* Brushing along a wall makes any way feel narrow. */
     return 0.6F * min_float(left + right, WIDE) + 0.4F * min_float(2 * min_float(left, right), WIDE);
 }
 
 static float appeal_at_most(const void *context, Vec2 direction)
 {
-    const Bearings *bearings = context;
-    return FOR_BEARING * vec_dot(direction, bearings->to_goal) +
-           FOR_KEEPING_ON * vec_dot(direction, bearings->heading) + FOR_WIDTH + FOR_DEPTH;
+    const WayfindingView *view = context;
+    return FOR_GOAL_DIRECTION * vec_dot(direction, view->to_goal) + FOR_KEEPING_ON * vec_dot(direction, view->heading) +
+           FOR_WIDTH + FOR_DEPTH;
 }
 
 static float appeal(const void *context, const DirectionOption *way)
 {
-    const Bearings *bearings = context;
+    const WayfindingView *view = context;
     const Vec2 middle = vec_lerp(way->from, way->end, 0.6F);
     const Vec2 beyond = vec_along(way->from, way->direction, way->depth);
-    const float width = min_float(width_at(bearings->level, middle, way->direction),
-                                  width_at(bearings->level, way->end, way->direction));
-    const float familiar = familiarity_of(bearings->trail, way->end) + 0.5F * familiarity_of(bearings->trail, beyond);
+    const float width =
+        min_float(width_at(view->level, middle, way->direction), width_at(view->level, way->end, way->direction));
+    const float familiar = familiarity_of(view->trail, way->end) + 0.5F * familiarity_of(view->trail, beyond);
     return appeal_at_most(context, way->direction) - FOR_WIDTH * (1 - width / WIDE) -
            FOR_DEPTH * (1 - way->depth / DIRECTION_REACH) - FOR_NOVELTY * familiar;
 }
@@ -92,10 +93,11 @@ static bool take_leg(Activities *activities, Activity *activity, Vec2 to_goal)
     Wayfinding *wayfinding = &activity->wayfinding;
     Breadcrumbs *trail = trail_of(activities, activity);
     const Vec2 at = crowd_position(crowd, activity->slot);
-    const Bearings bearings = {crowd->level, trail, wayfinding->heading, to_goal};
+    const WayfindingView view = {crowd->level, trail, wayfinding->heading, to_goal};
     Vec2 end;
-    const DirectionScorer scorer = {vec_along(vec_scale(to_goal, FOR_BEARING), wayfinding->heading, FOR_KEEPING_ON),
-                                    appeal_at_most, appeal, &bearings};
+    const DirectionScorer scorer = {
+        vec_along(vec_scale(to_goal, FOR_GOAL_DIRECTION), wayfinding->heading, FOR_KEEPING_ON), appeal_at_most, appeal,
+        &view};
     if (!direction_choose(crowd, activity->slot, &scorer, &end)) return false;
     trail->points[trail->count++ % BREADCRUMB_COUNT] = at;
     wayfinding->heading = vec_unit(vec_sub(end, at));

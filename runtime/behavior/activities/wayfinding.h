@@ -15,7 +15,7 @@ WayfindingProgress wayfinding_step(Activities *activities, Activity *activity);
 bool wayfinding_explore(Activities *activities, int32_t slot, double seconds);
 /* Leaves its order alone. A stranger who still has it sets out anew. */
 void wayfinding_end(Activity *activity);
-/* Undoes wayfinding_end, given the trip as it was. */
+/* Undoes wayfinding_end, given the state as it was. */
 void wayfinding_resume(Activities *activities, Activity *activity, const Wayfinding *wayfinding);
 void wayfinding_forget(Activities *activities, Activity *activity);
 

@@ -38,7 +38,7 @@ static bool list_slot(void *context, int32_t slot, Vec2 position)
 
 void agents_clear_walls(Crowd *crowd, Box box)
 {
-    /* Listed first, as nothing may move under a visit. Between ticks the news list is free. */
+    /* Listed first, as nothing may move under a visit. Between ticks the list of results is free. */
     const float reach =
         max_float(CLEARANCE_CAP, crowd->background.fastest * background_longest_seconds(&crowd->background));
     crowd->with_results.count = 0;

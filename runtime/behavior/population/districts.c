@@ -53,7 +53,6 @@ static bool goes_with(const Crowd *crowd, const Thing *thing, int32_t slot)
 static void clear_out(Population *population, const Thing *thing)
 {
     Crowd *crowd = population->crowd;
-
     for (int32_t slot = 1; slot < crowd->slot_count; slot++)
         if (goes_with(crowd, thing, slot)) population_remove(population, slot, "unloaded");
     for (int32_t i = 0; i < crowd->things->lists[THRONG_THING_SPAWNER].count; i++) {

@@ -1,4 +1,4 @@
-/* A district is a named part of the level that loads and unloads, with its people and its spawners. */
+/* A district is a named part of the level that loads and unloads, with its agents and its spawners. */
 #ifndef THRONG_POPULATION_DISTRICTS_H
 #define THRONG_POPULATION_DISTRICTS_H
 

@@ -1,7 +1,7 @@
 #include "behavior/population/occupancy.h"
 
-static const float LOOSENESS =
-    0.25F; /* share of its square that a point stands for, so that the lattice does not show */
+/* The share of its square that a point stands for, so that the lattice does not show. */
+static const float LOOSENESS = 0.25F;
 
 enum {
     TILE = 8,
@@ -73,26 +73,26 @@ bool occupancy_snap_is_free(const Occupancy *occupancy, Vec2 *point)
     return !(*tile_of(occupancy, square.column, square.row) >> bit_of(square.column, square.row) & 1U);
 }
 
-typedef struct Treading {
+typedef struct ColumnVisit {
     Occupancy *occupancy;
     const Columns *columns;
-} Treading;
+} ColumnVisit;
 
-static bool add_lane(void *context, int32_t lane)
+static bool add_index(void *context, int32_t index)
 {
-    const Treading *treading = context;
-    if (treading->columns->slot[lane])
-        occupancy_add(treading->occupancy, column_position(treading->columns, lane), treading->columns->radius[lane]);
+    const ColumnVisit *visit = context;
+    if (visit->columns->slot[index])
+        occupancy_add(visit->occupancy, column_position(visit->columns, index), visit->columns->radius[index]);
     return true;
 }
 
-static bool add_stroller(void *context, const BackgroundAgent *background_agent, Vec2 position)
+static bool add_background_agent(void *context, const BackgroundAgent *background_agent, Vec2 position)
 {
     occupancy_add(context, position, background_agent->radius);
     return true;
 }
 
-static int64_t strollers_around(const Background *background, Box box)
+static int64_t background_count_around(const Background *background, Box box)
 {
     const CellRange range = background_cells_reaching(background, box);
     int64_t count = 0;
@@ -109,7 +109,7 @@ void occupancy_open(Occupancy *occupancy, const Crowd *crowd, Box box, int32_t c
     const Vec2 size = vec_scale(on_lattice(occupancy, box.high), 1.0F / TILE);
     const Box near = box_grow(box, reach + crowd_widest(crowd));
     if ((size.x + 1) * (size.y + 1) > min_float(MOST_TILES, (float)count * TILES_PER_NEWCOMER) ||
-        strollers_around(&crowd->background, near) > (int64_t)count * OTHERS_PER_NEWCOMER)
+        background_count_around(&crowd->background, near) > (int64_t)count * OTHERS_PER_NEWCOMER)
         return;
     occupancy->columns = (int32_t)size.x + 1;
     occupancy->rows = (int32_t)size.y + 1;
@@ -118,8 +118,8 @@ void occupancy_open(Occupancy *occupancy, const Crowd *crowd, Box box, int32_t c
                        sizeof(uint64_t)))
         return;
     memset(occupancy->tiles, 0, (size_t)tiles * sizeof(uint64_t));
-    grid_visit(&crowd->grid, &crowd->store, near, add_lane, &(Treading){occupancy, &crowd->store.now});
-    background_visit(&crowd->background, crowd->tick, near, add_stroller, occupancy);
+    grid_visit(&crowd->grid, &crowd->store, near, add_index, &(ColumnVisit){occupancy, &crowd->store.now});
+    background_visit(&crowd->background, crowd->tick, near, add_background_agent, occupancy);
 }
 
 void occupancy_close(Occupancy *occupancy, Memory *memory)

@@ -1,11 +1,10 @@
-/* While many are being placed: a bit for each point of a fine lattice, set where a newcomer would touch somebody. It
- * answers with one look what would otherwise take a search of the neighbours. */
+/* An occupancy grid that spares a neighbour search for each spot, while many agents are being placed. */
 #ifndef THRONG_POPULATION_OCCUPANCY_H
 #define THRONG_POPULATION_OCCUPANCY_H
 
 #include "crowd/store/crowd.h"
 
-/* All zeros is none. */
+/* A bit for each point of a fine lattice, set where a newcomer would touch somebody. All zeros is none. */
 typedef struct Occupancy {
     uint64_t *tiles; /* eight points by eight */
     Vec2 origin;
@@ -20,9 +19,9 @@ void occupancy_open(Occupancy *occupancy, const Crowd *crowd, Box box, int32_t c
 void occupancy_close(Occupancy *occupancy, Memory *memory);
 void occupancy_add(Occupancy *occupancy, Vec2 center, float radius);
 
-/* Into the cache. */
+/* Brings the point's tile into the cache. */
 void occupancy_prefetch(const Occupancy *occupancy, Vec2 point);
-/* Moves the point a little, to where the answer is sure. */
+/* Moves the point a little, to where the answer is sure, and returns whether it is free there. */
 bool occupancy_snap_is_free(const Occupancy *occupancy, Vec2 *point);
 
 #endif

@@ -6,7 +6,7 @@
 
 /* `name` may be NULL, and must not be another's. Pinning again renames. False, and no change, without memory. */
 bool pin_agent(Crowd *crowd, int32_t slot, const Name *name);
-/* Takes the pin out, and nothing else. */
+/* Removes the pin, and nothing else. */
 void pin_forget(Crowd *crowd, int32_t slot);
 /* Also lets it back into its tier and its routine. */
 void pin_release(Activities *activities, int32_t slot);

@@ -41,10 +41,10 @@ Placement placement_begin(const Crowd *crowd, const Place *place, const Profile 
 void placement_expect_many(Placement *placement, int32_t count, int32_t most_together, float radius, ThrongTier wanted)
 {
     const Crowd *crowd = placement->crowd;
-    const bool strolling = wanted == THRONG_TIER_AUTO
-                               ? crowd->tiers.focus_bits || count > tiers_mid_vacancies(&crowd->tiers)
-                               : wanted == THRONG_TIER_BACKGROUND;
-    if (!strolling || !placement->region || region_area(placement->region) == 0 || placement->airborne ||
+    const bool in_background = wanted == THRONG_TIER_AUTO
+                                   ? crowd->tiers.focus_bits || count > tiers_mid_vacancies(&crowd->tiers)
+                                   : wanted == THRONG_TIER_BACKGROUND;
+    if (!in_background || !placement->region || region_area(placement->region) == 0 || placement->airborne ||
         placement->lattice_size > 0)
         return;
     occupancy_open(&placement->occupancy, crowd, region_bounds(placement->region), count, radius + GAP);
@@ -72,27 +72,26 @@ void placement_end(Placement *placement)
     placement->order = NULL;
 }
 
-typedef struct Elbows {
+typedef struct GapQuery {
     const Crowd *crowd;
     Vec2 spot;
     float radius, gap;
     int32_t compared;
-} Elbows;
+} GapQuery;
 
 static bool measure_gap(void *context, int32_t slot, Vec2 position)
 {
-    Elbows *elbows = context;
-    const float gap =
-        vec_distance(position, elbows->spot) - elbows->radius - agent_radius(&elbows->crowd->agents[slot]);
-    elbows->gap = min_float(elbows->gap, gap);
-    return ++elbows->compared < MOST_COMPARED || elbows->gap >= 0;
+    GapQuery *query = context;
+    const float gap = vec_distance(position, query->spot) - query->radius - agent_radius(&query->crowd->agents[slot]);
+    query->gap = min_float(query->gap, gap);
+    return ++query->compared < MOST_COMPARED || query->gap >= 0;
 }
 
 static float gap_at(const Crowd *crowd, Vec2 spot, float radius)
 {
-    Elbows elbows = {crowd, spot, radius, GAP, 0};
-    crowd_visit(crowd, box_around(spot, radius + crowd_widest(crowd) + GAP), measure_gap, &elbows);
-    return elbows.gap;
+    GapQuery query = {crowd, spot, radius, GAP, 0};
+    crowd_visit(crowd, box_around(spot, radius + crowd_widest(crowd) + GAP), measure_gap, &query);
+    return query.gap;
 }
 
 static bool is_ground(const Placement *placement, Vec2 spot, float radius)
@@ -173,7 +172,7 @@ static void draw_round(Placement *placement)
     placement->tried = 0;
 }
 
-static bool next_off_the_footprints(Placement *placement, float radius, Vec2 *out_spot)
+static bool next_by_occupancy(Placement *placement, float radius, Vec2 *out_spot)
 {
     enum { AHEAD = 12 };
     /* In order, a long run of misses is only a wide wall. */
@@ -192,7 +191,7 @@ static bool next_off_the_footprints(Placement *placement, float radius, Vec2 *ou
         *out_spot = spot;
         return true;
     }
-    /* What room is left is too tight for them to show. */
+    /* What room is left is too tight for the occupancy grid to show. */
     placement_end(placement);
     return false;
 }
@@ -201,7 +200,7 @@ PlacementResult placement_next(Placement *placement, float radius, Vec2 *out_spo
 {
     if (placement->airborne) return next_in_the_air(placement, out_spot);
     if (next_on_lattice(placement, radius, out_spot)) return PLACEMENT_FREE;
-    if (next_off_the_footprints(placement, radius, out_spot)) {
+    if (next_by_occupancy(placement, radius, out_spot)) {
         placement_note(placement, *out_spot, radius);
         return PLACEMENT_FREE;
     }

@@ -39,8 +39,8 @@ void placement_note(Placement *placement, Vec2 spot, float radius);
 void placement_end(Placement *placement);
 
 typedef enum PlacementResult {
-    PLACEMENT_NONE,
-    PLACEMENT_CROWDED /* the best that was found overlaps somebody */,
+    PLACEMENT_NONE,    /* no ground was found */
+    PLACEMENT_CROWDED, /* the best that was found overlaps somebody */
     PLACEMENT_FREE
 } PlacementResult;
 

@@ -62,10 +62,10 @@ int32_t population_add_body(Population *population, Vec2 at, float radius)
     crowd->bodies.items[crowd->bodies.count++] = (CrowdBody){.slot = slot};
 
     const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->entries[slot];
-    c->mode[lane] = MODE_BODY;
-    c->response[lane] = 0;
-    c->mass[lane] = BODY_MASS;
+    const int32_t index = crowd->entries[slot];
+    c->mode[index] = MODE_BODY;
+    c->response[index] = 0;
+    c->mass[index] = BODY_MASS;
     return slot;
 }
 

@@ -12,7 +12,7 @@
 
 enum {
     MOST_MISSES = 8,                          /* in a row, before a place counts as full for now */
-    MOST_WAITED = 5 * THRONG_TICKS_PER_SECOND /* for enough people to leave that a whole group can replace them */
+    MOST_WAITED = 5 * THRONG_TICKS_PER_SECOND /* for enough agents to leave that a whole group can replace them */
 };
 
 static const Traits *radius_source(const SpawnBatch *batch)
@@ -68,7 +68,7 @@ static int32_t largest_group(const Spawner *spawner)
     return size;
 }
 
-/* Activities leave one by one, and replacing each at once would leave nobody in company. */
+/* Agents leave one by one, and replacing each at once would leave no groups. */
 static bool waits_for_room(const Crowd *crowd, const Spawner *spawner, int32_t room)
 {
     return !spawner->burst && spawner->progress.filled && spawner->progress.waited < MOST_WAITED &&
@@ -110,9 +110,9 @@ static int32_t place_all(Population *population, Spawner *spawner, const SpawnBa
     int32_t placed = 0;
     for (int32_t misses = 0; placed < count && misses < MOST_MISSES;) {
         Vec2 spot;
-        const PlacementResult vacancy = placement_next(&placement, spawn_next_radius(crowd, batch), &spot);
-        if (vacancy == PLACEMENT_NONE) break;
-        misses = vacancy == PLACEMENT_FREE ? 0 : misses + 1;
+        const PlacementResult result = placement_next(&placement, spawn_next_radius(crowd, batch), &spot);
+        if (result == PLACEMENT_NONE) break;
+        misses = result == PLACEMENT_FREE ? 0 : misses + 1;
         if (misses) continue;
         const int32_t drawn = flight_flies(&batch->profile->traits.flight) ? 1 : next_group_size(crowd, spawner);
         const int32_t size = min_int(drawn, most - placed);

@@ -36,7 +36,7 @@ typedef struct Spawner {
     Place at, enter, goal;
     int32_t count, burst, every_ticks, after_ticks;
     double rate;
-    float groups[THRONG_MAX_GROUP]; /* shares by size; all 0 for nobody in company */
+    float groups[THRONG_MAX_GROUP]; /* shares by size; all 0 for no groups */
     ThrongTier tier;
     bool enabled, prefill;
     SpawnerProgress progress;

@@ -6,7 +6,7 @@
 #include "crowd/tiers/tier_moves.h"
 #include "motion/orders/orders.h"
 
-static bool take_off(Crowd *crowd, int32_t slot, bool newborn)
+static bool take_off(Crowd *crowd, int32_t slot, bool just_spawned)
 {
     Flyers *flyers = &crowd->flyers;
     if (!flyers_reserve(flyers, crowd->memory, flyers->count + 1)) return false;
@@ -21,11 +21,11 @@ static bool take_off(Crowd *crowd, int32_t slot, bool newborn)
     crowd->entries[slot] = FIRST_FLYER + index;
     flyer_refresh(crowd, slot);
     flyer->target_speed = flyer->max_speed;
-    const float speed = newborn ? flyer->max_speed : vec_length(motion.velocity);
+    const float speed = just_spawned ? flyer->max_speed : vec_length(motion.velocity);
     flyers->poses[index] = (FlightPose){
         .position = motion.position,
         .velocity = vec_scale(vec_from_angle(motion.heading), speed),
-        .altitude = newborn ? flyer->preferred_altitude : LEAST_ALTITUDE,
+        .altitude = just_spawned ? flyer->preferred_altitude : LEAST_ALTITUDE,
         .facing = vec_from_angle(motion.heading),
         .speed = speed,
     };
@@ -47,12 +47,12 @@ static bool land(Crowd *crowd, int32_t slot)
     return true;
 }
 
-void flyer_follow_traits(Crowd *crowd, int32_t slot, bool newborn)
+void flyer_follow_traits(Crowd *crowd, int32_t slot, bool just_spawned)
 {
     const Agent *agent = &crowd->agents[slot];
     const bool flies = flight_flies(&agent->profile->traits.flight) && !agent->body;
     if (flies == crowd_is_flying(crowd, slot)) return;
-    const bool done = flies ? take_off(crowd, slot, newborn) : land(crowd, slot);
+    const bool done = flies ? take_off(crowd, slot, just_spawned) : land(crowd, slot);
     crowd->flyers.waiting |= !done;
 }
 

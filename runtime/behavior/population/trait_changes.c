@@ -10,7 +10,7 @@
 
 static const float SHYNESS = 0.5F; /* priority lost for each metre of personal space */
 
-static void follow_character(Activities *activities, int32_t slot)
+static void follow_personality(Activities *activities, int32_t slot)
 {
     Crowd *crowd = activities->crowd;
     Agent *agent = &crowd->agents[slot];
@@ -43,7 +43,7 @@ void agent_draw_numbers(Activities *activities, int32_t slot, const Traits *own)
     const float pace = max_float(agent->numbers[THRONG_TRAIT_SPEED], 0.5F);
     if (!((agent->overridden | inherited->given) & 1U << THRONG_TRAIT_ACCELERATION))
         agent->numbers[THRONG_TRAIT_ACCELERATION] = RESPONSE * pace;
-    follow_character(activities, slot);
+    follow_personality(activities, slot);
 }
 
 void agent_follow_traits(Activities *activities, int32_t slot, const Traits *own, bool other_areas)

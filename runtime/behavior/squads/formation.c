@@ -33,7 +33,7 @@ static void add_rank(FormationLayout *layout, int32_t count, Vec2 middle, float 
             (FormationSlot){vec(middle.x, middle.y + pitch * ((float)i - 0.5F * (count - 1))), NULL};
 }
 
-/* Ranks of that width from `middle` back, until there are `total` posts. */
+/* Ranks of that width from `middle` back, until there are `total` slots. */
 static void add_ranks(FormationLayout *layout, int32_t total, int32_t width, Vec2 middle, float spacing)
 {
     for (; layout->count < total; middle.x -= spacing)
@@ -57,7 +57,7 @@ static void add_ring(FormationLayout *layout, int32_t count, float spacing, floa
         layout->slots[layout->count++] = (FormationSlot){vec_scale(vec_from_angle(2 * PI * i / count), radius), NULL};
 }
 
-static int32_t nearest_post(const FormationLayout *layout, Vec2 point)
+static int32_t nearest_slot(const FormationLayout *layout, Vec2 point)
 {
     int32_t nearest = 0;
     for (int32_t i = 1; i < layout->count; i++)
@@ -72,16 +72,16 @@ static void add_lead(FormationLayout *layout)
     layout->slots[layout->count++] = (FormationSlot){0};
 }
 
-/* Those for whom the designer has no post fall in behind. */
+/* Those for whom the designer has no slot fall in behind. */
 static void lay_out_own(const Formation *formation, int32_t members, float spacing, bool led, FormationLayout *layout)
 {
     Box box = {formation->slots[0].at, formation->slots[0].at};
     for (; layout->count < formation->slot_count; layout->count++) {
-        const FormationSlot post = layout->slots[layout->count] = formation->slots[layout->count];
-        box = box_union(box, box_around(post.at, 0));
+        const FormationSlot slot = layout->slots[layout->count] = formation->slots[layout->count];
+        box = box_union(box, box_around(slot.at, 0));
     }
     if (led) {
-        layout->lead = nearest_post(layout, vec(0, 0));
+        layout->lead = nearest_slot(layout, vec(0, 0));
         if (vec_length(layout->slots[layout->lead].at) > 0.5F * spacing) add_lead(layout);
         box = box_union(box, box_around(vec(0, 0), 0));
     }
@@ -96,12 +96,12 @@ static int32_t width_of(const Formation *formation, int32_t members)
     return formation->pattern == THRONG_PATTERN_LINE ? members : 1;
 }
 
-/* Moves the anchor from the middle of the front rank to the leader's post, or else to the centre. */
+/* Moves the anchor from the middle of the front rank to the leader's slot, or else to the centre. */
 static void place_anchor(FormationLayout *layout, bool led)
 {
     Vec2 anchor = vec(0, 0);
     if (led) {
-        layout->lead = nearest_post(layout, anchor);
+        layout->lead = nearest_slot(layout, anchor);
         anchor = layout->slots[layout->lead].at;
     }
     for (int32_t i = 0; !led && i < layout->count; i++)

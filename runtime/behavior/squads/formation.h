@@ -1,5 +1,4 @@
-/* Formations, and where their slots lie for a given number. Here a formation's slot is called a post, since "slot"
- * means an agent's record. */
+/* Formations, and where their slots lie for a given number of members. */
 #ifndef THRONG_SQUADS_FORMATION_H
 #define THRONG_SQUADS_FORMATION_H
 
@@ -12,6 +11,7 @@
 
 enum { NO_FORMATION_SLOT = -1 };
 
+/* A member's place in a formation. It has nothing to do with the slot that holds an agent's record. */
 typedef struct FormationSlot {
     Vec2 at; /* x is forward of the anchor, and y to its right */
     const Name *role;
@@ -41,7 +41,7 @@ void formations_free(FormationList *list, Memory *memory);
 typedef struct FormationLayout {
     FormationSlot *slots; /* the caller's, with room for formation_most_slots */
     int32_t count;
-    int32_t lead; /* the leader's post, or NO_FORMATION_SLOT */
+    int32_t lead; /* the leader's slot, or NO_FORMATION_SLOT */
 } FormationLayout;
 
 static inline int32_t formation_most_slots(const Formation *formation, int32_t members)
@@ -49,7 +49,7 @@ static inline int32_t formation_most_slots(const Formation *formation, int32_t m
     return max_int(members, formation->slot_count + 1);
 }
 
-/* At least one post for each member. With `led`, one of them is a leader, whose post is the anchor. */
+/* At least one slot for each member. With `led`, one of them is a leader, whose slot is the anchor. */
 void formation_lay_out(const Formation *formation, int32_t members, float spacing, bool led, FormationLayout *layout);
 
 bool formation_has_role(const Formation *formation, const Name *role);

@@ -13,13 +13,13 @@ typedef struct MatchProblem {
     MatchCost *cost;
     Vec2 (*row_place)(const void *context, int32_t row);
     Vec2 (*column_place)(const void *context, int32_t column);
-    /* Rows of one sort differ only in their distances. Sort 0, which all are without this, cares for nothing else. */
-    uint32_t (*row_sort)(const void *context, int32_t row);
-    double least_concern; /* the least cost that is not one of distance */
+    /* Rows of one class differ only in their distances. Class 0, which all are if this is NULL, has no other costs. */
+    uint32_t (*row_class)(const void *context, int32_t row);
+    double least_priority_cost; /* the least cost that is not one of distance */
 } MatchProblem;
 
 /* Like match_rows. Beyond MOST_MATCHED_EXACTLY the total distance is only near the least, and no two rows would gain
- * `least_concern` by changing places unless both are of sort 0. `keys` is scratch for twice the count. */
-void match_places(MatchColumn *columns, uint64_t *keys, const MatchProblem *pairing);
+ * `least_priority_cost` by changing places unless both are of class 0. `keys` is scratch for twice the count. */
+void match_places(MatchColumn *columns, uint64_t *keys, const MatchProblem *problem);
 
 #endif

@@ -1,4 +1,3 @@
-/* A squad's life, its members' coming and going, and its turn in the tick. */
 #include "behavior/squads/squad.h"
 
 #include "behavior/activities/activities.h"
@@ -25,35 +24,6 @@ Squad *squads_find(const Squads *squads, ThrongSquadId id)
     return squad && squad->id == id ? squad : NULL;
 }
 
-static bool is_present(const Crowd *crowd, const Squad *squad, const SquadMember *member)
-{
-    return member->guest ? crowd_slot(crowd, member->id) != 0 : squad_commands(crowd, squad, member->id);
-}
-
-SquadMember *squad_member(const Crowd *crowd, const Squad *squad, ThrongAgentId id)
-{
-    EACH_MEMBER(member, squad)
-        if (member->id == id && is_present(crowd, squad, member)) return member;
-    return NULL;
-}
-
-SquadMember *squad_free_leader(const Crowd *crowd, const Squad *squad)
-{
-    if (!squad->leader || squad_commands(crowd, squad, squad->leader)) return NULL;
-    return squad_member(crowd, squad, squad->leader);
-}
-
-/* The first member who is barred from any ground speaks for all. */
-TrackWalker squad_gauge(const Crowd *crowd, const Squad *squad)
-{
-    const SquadMember *member = squad->members.items;
-    while (member < squad->members.items + squad->members.count - 1 &&
-           !mask_bars_ground(&member_agent(crowd, member)->profile->mask))
-        member++;
-    const float reach = max_float(squad->outline.high.y, 0) - min_float(squad->outline.low.y, 0) + 4 * squad->radius;
-    return (TrackWalker){crowd->level, &member_agent(crowd, member)->profile->mask, squad->radius, reach};
-}
-
 bool squad_reserve(Squads *squads, Squad *squad, const Formation *formation, int32_t members)
 {
     Memory *memory = squads->crowd->memory;
@@ -65,8 +35,8 @@ bool squad_reserve(Squads *squads, Squad *squad, const Formation *formation, int
 static void destroy(Orders *orders, Squad *squad)
 {
     Crowd *crowd = orders->crowd;
-    squad_drop_errand(orders, squad);
-    EACH_MEMBER(member, squad) passage_drop(orders, &member->detour);
+    squad_drop_order(orders, squad);
+    EACH_MEMBER(member, squad) squad_route_drop(orders, &member->detour);
     targets_release(&orders->targets, squad->target);
     formation_release(squad->formation, crowd->memory);
     ARRAY_FREE(crowd->memory, squad->members);
@@ -93,15 +63,15 @@ Squad *squad_create(Squads *squads, Formation *formation, int32_t members)
     return squad;
 }
 
-static void let_go(Orders *orders, const Squad *squad, SquadMember *member)
+static void release_member(Orders *orders, const Squad *squad, SquadMember *member)
 {
-    passage_drop(orders, &member->detour);
+    squad_route_drop(orders, &member->detour);
     if (squad_commands(orders->crowd, squad, member->id)) order_stop(orders, member_slot(member));
 }
 
 void squad_disband(Squads *squads, Squad *squad)
 {
-    EACH_MEMBER(member, squad) let_go(squads->orders, squad, member);
+    EACH_MEMBER(member, squad) release_member(squads->orders, squad, member);
     int32_t kept = 0;
     for (int32_t i = 0; i < squads->list.count; i++)
         if (squads->list.items[i] != squad) squads->list.items[kept++] = squads->list.items[i];
@@ -121,17 +91,17 @@ void squads_free(Squads *squads)
 }
 
 /* Takes those who have gone off the list. Returns how far forward the hindmost of them was, or infinity for nobody. */
-static float strike_off(Orders *orders, Squad *squad)
+static float remove_departed(Orders *orders, Squad *squad)
 {
     float hindmost = INFINITY;
     int32_t kept = 0;
     EACH_MEMBER(member, squad) {
-        if (is_present(orders->crowd, squad, member)) {
+        if (member_is_present(orders->crowd, squad, member)) {
             if (member != &squad->members.items[kept]) squad->members.items[kept] = *member;
             kept++;
         } else {
             hindmost = min_float(hindmost, member->slot_offset.x);
-            let_go(orders, squad, member);
+            release_member(orders, squad, member);
         }
     }
     squad->members.count = kept;
@@ -157,28 +127,28 @@ static bool read_traits(const Crowd *crowd, Squad *squad)
     return changed;
 }
 
-static void reshuffle(Squads *squads, Squad *squad, Shuffle shuffle)
+static void reassign_slots(Squads *squads, Squad *squad, AssignMode mode)
 {
-    squad_assign(squads, squad, shuffle);
+    squad_assign(squads, squad, mode);
     if (!squad->marching) {
-        squad_place_marks(squads, squad);
+        squad_place_slots(squads, squad);
         return;
     }
-    const TrackWalker gauge = squad_gauge(squads->crowd, squad);
+    const TrackWalker walker = squad_track_walker(squads->crowd, squad);
     squad->track.measured = 0;
-    track_survey(&squad->track, &gauge);
+    track_measure(&squad->track, &walker);
 }
 
 static void fall_idle(Orders *orders, Squad *squad)
 {
-    squad_drop_errand(orders, squad);
+    squad_drop_order(orders, squad);
     squad->status = THRONG_AGENT_IDLE;
 }
 
 /* Catches up with what has happened to the members. Returns whether any are left. */
 static bool review(Squads *squads, Squad *squad)
 {
-    const float lost_at = strike_off(squads->orders, squad);
+    const float lost_at = remove_departed(squads->orders, squad);
     if (squad->members.count == 0) {
         fall_idle(squads->orders, squad);
         squad->marching = false;
@@ -186,8 +156,8 @@ static bool review(Squads *squads, Squad *squad)
         return false;
     }
     if (read_traits(squads->crowd, squad) || lost_at < INFINITY)
-        reshuffle(squads, squad,
-                  lost_at < squad->outline.low.x + squad->radius ? SHUFFLE_CLOSE_UP : SHUFFLE_STEP_FORTH);
+        reassign_slots(squads, squad,
+                       lost_at < squad->outline.low.x + squad->radius ? ASSIGN_CLOSE_UP : ASSIGN_STEP_FORWARD);
     return true;
 }
 
@@ -229,7 +199,7 @@ void squad_set_leader(Squads *squads, Squad *squad, int32_t slot)
     Crowd *crowd = squads->crowd;
     const ThrongAgentId id = slot ? crowd_id(crowd, slot) : 0;
     EACH_MEMBER(member, squad) member->guest &= member->id == id;
-    strike_off(squads->orders, squad);
+    remove_departed(squads->orders, squad);
     squad->leader = id;
     if (slot && !squad_member(crowd, squad, id)) add_member(crowd, squad, slot)->guest = true;
 }
@@ -237,7 +207,7 @@ void squad_set_leader(Squads *squads, Squad *squad, int32_t slot)
 /* Returns whether it has members. */
 static bool plan_anew(Orders *orders, Squad *squad)
 {
-    strike_off(orders, squad);
+    remove_departed(orders, squad);
     read_traits(orders->crowd, squad);
     squad->planned = squad->members.count;
     return squad->planned > 0;
@@ -245,7 +215,7 @@ static bool plan_anew(Orders *orders, Squad *squad)
 
 void squad_reassign(Squads *squads, Squad *squad)
 {
-    if (plan_anew(squads->orders, squad)) reshuffle(squads, squad, SHUFFLE_CLOSE_UP);
+    if (plan_anew(squads->orders, squad)) reassign_slots(squads, squad, ASSIGN_CLOSE_UP);
 }
 
 void squad_form_up(Squads *squads, Squad *squad, const SquadFacing *facing)
@@ -257,12 +227,12 @@ void squad_form_up(Squads *squads, Squad *squad, const SquadFacing *facing)
     squad->anchor = member_position(squads->crowd, squad->members.items);
     if (facing->place.type != PLACE_NONE) squad_center(squads, squad, vec(1, 0));
     squad_center(squads, squad, squad_final_heading(squads->crowd, squad, facing));
-    reshuffle(squads, squad, SHUFFLE_FORM);
+    reassign_slots(squads, squad, ASSIGN_FORM);
 }
 
 void squad_dismiss(Squads *squads, Squad *squad, SquadMember *member)
 {
-    let_go(squads->orders, squad, member);
+    release_member(squads->orders, squad, member);
     member->guest = false;
     review(squads, squad);
 }
@@ -273,7 +243,7 @@ void squad_set_formation(Squads *squads, Squad *squad, Formation *formation)
     const bool same = formation->hash == old->hash;
     squad->formation = formation_retain(formation);
     formation_release(old, squads->crowd->memory);
-    if (!same && plan_anew(squads->orders, squad)) reshuffle(squads, squad, SHUFFLE_FORM);
+    if (!same && plan_anew(squads->orders, squad)) reassign_slots(squads, squad, ASSIGN_FORM);
 }
 
 static uint64_t facing_hash(const SquadFacing *facing)
@@ -282,7 +252,7 @@ static uint64_t facing_hash(const SquadFacing *facing)
 }
 
 /* An order that is given anew on every frame must not start over each time. */
-static bool is_on_that_errand(const Squad *squad, const Place *place, const SquadFacing *facing, float within)
+static bool has_that_order(const Squad *squad, const Place *place, const SquadFacing *facing, float within)
 {
     const SquadOrder *order = &squad->order;
     return squad->status != THRONG_AGENT_ARRIVED && place_hash(&order->place) == place_hash(place) &&
@@ -306,7 +276,7 @@ void squad_go(Squads *squads, Squad *squad, const Place *place, const SquadFacin
     } else if (guest) {
         take_command(squads->activities, squad, guest);
     }
-    if (!review(squads, squad) || is_on_that_errand(squad, place, facing, within)) return;
+    if (!review(squads, squad) || has_that_order(squad, place, facing, within)) return;
     SquadOrder *order = &squad->order;
     replace_place(&order->place, place);
     replace_place(&order->facing.place, &facing->place);
@@ -351,7 +321,7 @@ void squads_tick(Squads *squads)
         SquadMember *leader = squad_free_leader(crowd, squad);
         if (has_frozen_member(crowd, squad)) stand_by(crowd, squad);
         else if (leader) squad_escort(squads, squad, leader);
-        else squad_run_errand(squads, squad);
+        else squad_follow_order(squads, squad);
     }
 }
 

@@ -10,9 +10,9 @@ enum { STEPS_TO_HALT = 5 };
 
 static void look_ahead(const Crowd *crowd, Squad *squad)
 {
-    const TrackWalker gauge = squad_gauge(crowd, squad);
-    track_run_on(&squad->track, &gauge, squad->heading, squad_horizon(squad));
-    track_survey(&squad->track, &gauge);
+    const TrackWalker walker = squad_track_walker(crowd, squad);
+    track_run_on(&squad->track, &walker, squad->heading, squad_horizon(squad));
+    track_measure(&squad->track, &walker);
 }
 
 /* `end` is how far the trail has been laid. */
@@ -22,7 +22,7 @@ static void set_off(Squads *squads, Squad *squad, Vec2 at, Vec2 heading)
     if (!squad_start_track(squads, squad, heading)) return;
     squad->end = squad->along;
     look_ahead(squads->crowd, squad);
-    squad_fall_in(squads, squad);
+    squad_join_track(squads, squad);
 }
 
 static void lay_trail(Squads *squads, Squad *squad, Vec2 at)
@@ -34,12 +34,12 @@ static void lay_trail(Squads *squads, Squad *squad, Vec2 at)
     if (samples > 0 && vec_dot(direction, squad->heading) < ABOUT_TURN) {
         set_off(squads, squad, at, direction);
     } else if (samples > 0) {
-        TrackWalker gauge = squad_gauge(squads->crowd, squad);
-        gauge.radius = min_float(gauge.radius, agent_radius(&squads->crowd->agents[id_slot(squad->leader)]));
+        TrackWalker walker = squad_track_walker(squads->crowd, squad);
+        walker.radius = min_float(walker.radius, agent_radius(&squads->crowd->agents[id_slot(squad->leader)]));
         squad_trim_track(squads, squad);
         track_cut(track, squad->end);
         bool laid = true;
-        for (int32_t i = 0; laid && i < samples; i++) laid = track_step(track, &gauge, direction);
+        for (int32_t i = 0; laid && i < samples; i++) laid = track_step(track, &walker, direction);
         squad->along = squad->end = track_length(track);
         squad->heading = vec_unit(vec_along(squad->heading, direction, 0.8F * (float)samples));
         if (laid) look_ahead(squads->crowd, squad);
@@ -57,7 +57,7 @@ void squad_escort(Squads *squads, Squad *squad, SquadMember *leader)
     const Vec2 moved = vec_sub(at, squad->anchor);
     const float distance = vec_length(moved);
     if (squad->order.place.type != PLACE_NONE) { /* another order has taken the leader from the squad's */
-        squad_drop_errand(squads->orders, squad);
+        squad_drop_order(squads->orders, squad);
         squad->order_count++;
         squad->end = squad->along = TRACK_STEP * floorf(squad->along / TRACK_STEP);
     }
@@ -74,5 +74,6 @@ void squad_escort(Squads *squads, Squad *squad, SquadMember *leader)
     leader->along = squad->along;
     leader->offset = leader->target_offset = 0;
     if (squad->marching) squad_march(squads, squad);
-    squad->status = !squad->marching && squad_hold(squads, squad) ? THRONG_AGENT_IDLE : THRONG_AGENT_MOVING;
+    squad->status =
+        !squad->marching && squad_stand_in_formation(squads, squad) ? THRONG_AGENT_IDLE : THRONG_AGENT_MOVING;
 }

@@ -1,25 +1,25 @@
-/* One member's way to its mark: straight while that is in sight, and else by a route of its own. */
+/* One member's way to its slot position: straight while that is in sight, and else by a route of its own. */
 #include "behavior/squads/squad_parts.h"
 #include "crowd/store/reports.h"
 
-static const float CLOSING = 1.6F;    /* m/s per metre from the mark */
-static const float FORESIGHT = 0.25F; /* s: about how late a wish takes effect */
-static const float HEADWAY = 0.12F;   /* m/s: anything slower is being stuck */
-static const float STROLL = 0.1F;     /* m/s: a lesser wish on the march is to stand */
-static const float FAR_AWAY = 1e3F;   /* m: so that a gaze is a direction */
-static const float MARK_DRIFT = 1.5F; /* m that a mark may move before the route to it is sought anew */
+static const float CLOSING = 1.6F;             /* m/s per metre from the slot position */
+static const float FORESIGHT = 0.25F;          /* s: about how late a preferred velocity takes effect */
+static const float HEADWAY = 0.12F;            /* m/s: anything slower is being stuck */
+static const float LEAST_WALKING_SPEED = 0.1F; /* m/s: on the march, a lower preferred speed means standing */
+static const float FAR_AWAY = 1e3F;            /* m: so that a gaze is a direction */
+static const float SLOT_DRIFT = 1.5F; /* m that a slot position may move before the route to it is sought anew */
 
 enum { MILLING_STUCK = 70 }; /* steps */
 
-void passage_drop(Orders *orders, SquadRoute *way)
+void squad_route_drop(Orders *orders, SquadRoute *way)
 {
     if (way->route >= 0) routes_release(orders->routes, way->route);
     way->route = -1;
 }
 
-bool passage_request(Orders *orders, SquadRoute *way, const RouteRequest *request)
+bool squad_route_request(Orders *orders, SquadRoute *way, const RouteRequest *request)
 {
-    passage_drop(orders, way);
+    squad_route_drop(orders, way);
     *way = (SquadRoute){routes_request(orders->routes, request), .to = request->to,
                         .version = routes_version(orders->routes)};
     return way->route >= 0;
@@ -40,26 +40,26 @@ void member_stand(Orders *orders, SquadMember *member, OrderPhase phase, Vec2 he
     Crowd *crowd = orders->crowd;
     Agent *agent = member_agent(crowd, member);
     const Vec2 at = member_position(crowd, member);
-    const bool on_mark = vec_distance(at, member->slot_position) < agent_radius(agent);
-    passage_drop(orders, &member->detour);
-    if (on_mark) member->stuck = 0;
-    agent->order.spot = on_mark ? member->slot_position : at;
+    const bool in_position = vec_distance(at, member->slot_position) < agent_radius(agent);
+    squad_route_drop(orders, &member->detour);
+    if (in_position) member->stuck = 0;
+    agent->order.spot = in_position ? member->slot_position : at;
     agent->gaze = GAZE_POINT;
     agent->gaze_point = vec_along(at, heading, FAR_AWAY);
     order_stand(crowd, member_slot(member), phase, true);
 }
 
-static bool sees_mark(const Crowd *crowd, const SquadMember *member, Vec2 at)
+static bool sees_slot_position(const Crowd *crowd, const SquadMember *member, Vec2 at)
 {
     const Agent *agent = member_agent(crowd, member);
     /* A corner that is only brushed is slid past, unless that has failed. */
     const float radius = agent_radius(agent) * (member->stuck > STEPS_BETWEEN_CHECKS ? 0.98F : 0.6F);
-    if (mask_bars_ground(&agent->profile->mask) && vec_distance(at, member->slot_position) > 2 * LEASH)
+    if (mask_bars_ground(&agent->profile->mask) && vec_distance(at, member->slot_position) > 2 * SLOT_TOLERANCE)
         return level_is_direct(crowd->level, &agent->profile->mask, at, member->slot_position, radius);
     return level_sweep(crowd->level, at, member->slot_position, radius) == 1;
 }
 
-/* Leaves the wish as it is while there is no route yet. */
+/* Leaves the preferred velocity as it is while there is no route yet. */
 static void go_round(Orders *orders, SquadMember *member, Vec2 at, bool check, Vec2 *preferred)
 {
     const Agent *agent = member_agent(orders->crowd, member);
@@ -68,24 +68,24 @@ static void go_round(Orders *orders, SquadMember *member, Vec2 at, bool check, V
     if (state == ROUTE_PENDING) return;
     const bool changed = check && detour->version != routes_version(orders->routes);
     bool outdated = detour->route < 0 || vec_distance(detour->to, member->slot_position) >
-                                             max_float(MARK_DRIFT, 0.3F * vec_distance(at, member->slot_position));
+                                             max_float(SLOT_DRIFT, 0.3F * vec_distance(at, member->slot_position));
     member->cut_off = state == ROUTE_UNREACHABLE && detour->route >= 0;
     if (state == ROUTE_FOUND) {
-        const float speed = HURRY * agent_speed(agent);
-        const RouteGuidance decision = routes_follow(orders->routes, detour->route, &detour->cursor,
+        const float speed = CATCH_UP_FACTOR * agent_speed(agent);
+        const RouteGuidance guidance = routes_follow(orders->routes, detour->route, &detour->cursor,
                                                      &(RouteWalker){at, agent_radius(agent), speed, 0});
-        outdated |= check && (decision.lost || decision.distance_left < agent_radius(agent));
+        outdated |= check && (guidance.lost || guidance.distance_left < agent_radius(agent));
         outdated |= changed && !routes_is_clear(orders->routes, detour->route, &detour->cursor);
-        *preferred = vec_scale(decision.direction, speed);
+        *preferred = vec_scale(guidance.direction, speed);
     } else if (member->cut_off) {
         outdated = check && (outdated || changed);
         member->stuck = STUCK_GIVEN_UP;
         *preferred = vec(0, 0);
     }
     if (outdated)
-        passage_request(orders, detour,
-                        &(RouteRequest){at, member->slot_position, agent_radius(agent), &agent->profile->mask,
-                                        agent->tier == THRONG_TIER_HERO});
+        squad_route_request(orders, detour,
+                            &(RouteRequest){at, member->slot_position, agent_radius(agent), &agent->profile->mask,
+                                            agent->tier == THRONG_TIER_HERO});
 }
 
 static void count_headway(Crowd *crowd, SquadMember *member, Vec2 velocity, Vec2 preferred, bool keeping_up)
@@ -101,7 +101,7 @@ static void count_headway(Crowd *crowd, SquadMember *member, Vec2 velocity, Vec2
     /* Someone who circles others has speed, and gets nowhere. */
     const Vec2 at = member_position(crowd, member);
     const float away =
-        min_float(LEASH + 2 * agent_radius(agent), 0.4F * agent_speed(agent) * MILLING_STUCK * SQUAD_STEP);
+        min_float(SLOT_TOLERANCE + 2 * agent_radius(agent), 0.4F * agent_speed(agent) * MILLING_STUCK * SQUAD_STEP);
     if (keeping_up || vec_distance(at, member->seen_at) > away) {
         member->seen_at = at;
         member->milling = 0;
@@ -126,21 +126,23 @@ void member_walk(Orders *orders, const Squad *squad, SquadMember *member, Vec2 d
     const float distance = vec_distance(at, member->slot_position);
     const bool check = (squad->steps + member_slot(member)) % STEPS_BETWEEN_CHECKS == 0;
     if (distance < 2 * agent_radius(agent)) member->hidden = false;
-    else if (check) member->hidden = !sees_mark(crowd, member, at);
+    else if (check) member->hidden = !sees_slot_position(crowd, member, at);
 
     const Vec2 error = vec_along(vec_sub(member->slot_position, at), vec_sub(drift, velocity), FORESIGHT);
     /* One who is slow to change pace closes in more gently. */
     Vec2 preferred = vec_along(drift, error, min_float(CLOSING, 0.55F * agent_response(agent)));
     /* One who is a little ahead waits, rather than turn round. */
-    if (distance < 2 * LEASH) preferred = vec_along(preferred, heading, max_float(-vec_dot(preferred, heading), 0));
-    preferred = vec_limit(preferred, HURRY * agent_speed(agent));
+    if (distance < 2 * SLOT_TOLERANCE)
+        preferred = vec_along(preferred, heading, max_float(-vec_dot(preferred, heading), 0));
+    preferred = vec_limit(preferred, CATCH_UP_FACTOR * agent_speed(agent));
 
     member->cut_off &= member->hidden;
     if (member->hidden) go_round(orders, member, at, check, &preferred);
-    else passage_drop(orders, &member->detour);
-    const bool waits =
-        squad->marching && !member->hidden && vec_length(preferred) < min_float(STROLL, 0.2F * agent_speed(agent));
+    else squad_route_drop(orders, &member->detour);
+    const bool waits = squad->marching && !member->hidden &&
+                       vec_length(preferred) < min_float(LEAST_WALKING_SPEED, 0.2F * agent_speed(agent));
     count_headway(crowd, member, velocity, preferred,
-                  squad->marching && !member->hidden && (distance < LEASH || (waits && agent_speed(agent) > 0)));
+                  squad->marching && !member->hidden &&
+                      (distance < SLOT_TOLERANCE || (waits && agent_speed(agent) > 0)));
     agent->order.led.velocity = waits ? vec_scale(heading, GAZE_SPEED) : preferred;
 }

@@ -4,24 +4,24 @@
 #include "crowd/store/reports.h"
 
 static const float SHORT_HOP = 2.0F; /* m: to a nearer place they just step across */
-static const float PLACE_DRIFT =
-    0.6F; /* m that a place may move, and more when it is far, before the way is sought anew */
-static const float KEEPS_TRACK = 0.5F; /* the cosine of the sharpest turn that is made by wheeling */
-static const float EASING = 0.3F;      /* share of the gap to the wanted pace that one step closes */
-static const float BRAKING = 1.5F;     /* m/s per metre left */
-static const float SCOUT_SPEED = 2.5F; /* m/s: a route is followed as if this fast, which rounds its bends */
-static const float COMPANY_GAP = 0.5F; /* m between the front rank and someone whom it follows */
+/* m that a place may move, and more when it is far, before the way is sought anew. */
+static const float PLACE_DRIFT = 0.6F;
+static const float KEEPS_TRACK = 0.5F;     /* the cosine of the sharpest turn that is made by wheeling */
+static const float EASING = 0.3F;          /* share of the gap to the wanted pace that one step closes */
+static const float BRAKING = 1.5F;         /* m/s per metre left */
+static const float SMOOTHING_SPEED = 2.5F; /* m/s: a route is followed as if this fast, which rounds its bends */
+static const float FOLLOWING_GAP = 0.5F;   /* m between the front rank and someone whom it follows */
 
 enum {
-    REGION_TRIES = 8,    /* points of a region that must all fail before it is unreachable */
-    HALTED_BLOCKED = 30, /* steps */
-    HALTED_REGROUPS = 80
+    REGION_TRIES = 8,     /* points of a region that must all fail before it is unreachable */
+    STALLED_BLOCKED = 30, /* steps */
+    STALLED_REGROUPS = 80
 };
 
-void squad_drop_errand(Orders *orders, Squad *squad)
+void squad_drop_order(Orders *orders, Squad *squad)
 {
     SquadOrder *order = &squad->order;
-    passage_drop(orders, &order->way);
+    squad_route_drop(orders, &order->way);
     region_release(order->place.region);
     region_release(order->facing.place.region);
     *order = (SquadOrder){.way.route = -1};
@@ -76,41 +76,41 @@ static float stand_off(const Crowd *crowd, const Squad *squad)
     const int32_t other = order->place.type == PLACE_AGENT ? crowd_slot(crowd, order->place.agent) : 0;
     if (!other) return order->within;
     const float front = max_float(squad->outline.high.x, 0) + squad->radius;
-    return max_float(order->within, front + agent_radius(&crowd->agents[other]) + COMPANY_GAP);
+    return max_float(order->within, front + agent_radius(&crowd->agents[other]) + FOLLOWING_GAP);
 }
 
-static RouteGuidance scout_from(const Orders *orders, Squad *squad, Vec2 point)
+static RouteGuidance guidance_at(const Orders *orders, Squad *squad, Vec2 point)
 {
     SquadRoute *way = &squad->order.way;
     const Vec2 offset = vec_sub(way->to, point);
     if (squad->order.extension == EXTEND_STRAIGHT) return (RouteGuidance){vec_unit(offset), vec_length(offset), false};
     return routes_follow(orders->routes, way->route, &way->cursor,
-                         &(RouteWalker){point, squad->radius, SCOUT_SPEED, 0});
+                         &(RouteWalker){point, squad->radius, SMOOTHING_SPEED, 0});
 }
 
-/* Lays the track up to the horizon. Past the place it runs on for those whose posts are ahead of the anchor. */
-static void scout(const Orders *orders, Squad *squad)
+/* Lays the track up to the horizon. Past the place it runs on for those whose slots are ahead of the anchor. */
+static void extend_track(const Orders *orders, Squad *squad)
 {
     const Crowd *crowd = orders->crowd;
     SquadOrder *order = &squad->order;
     SquadTrack *track = &squad->track;
-    const TrackWalker gauge = squad_gauge(crowd, squad);
+    const TrackWalker walker = squad_track_walker(crowd, squad);
     const float short_by = stand_off(crowd, squad);
-    const float horizon = squad_horizon(squad) + 4 * TRACK_STEP; /* so that surveys are few */
+    const float horizon = squad_horizon(squad) + 4 * TRACK_STEP; /* so that the track is seldom measured */
     while (order->extension != EXTEND_NONE && track_length(track) < horizon) {
-        const RouteGuidance decision = scout_from(orders, squad, track_end(track));
-        if (decision.distance_left <= short_by + TRACK_STEP) {
-            squad->end = max_float(track_length(track) + decision.distance_left - short_by, squad->along);
+        const RouteGuidance guidance = guidance_at(orders, squad, track_end(track));
+        if (guidance.distance_left <= short_by + TRACK_STEP) {
+            squad->end = max_float(track_length(track) + guidance.distance_left - short_by, squad->along);
             order->extension = EXTEND_NONE;
-            const Vec2 onward = decision.distance_left > 0.2F * TRACK_STEP
-                                    ? decision.direction
+            const Vec2 onward = guidance.distance_left > 0.2F * TRACK_STEP
+                                    ? guidance.direction
                                     : track->samples.items[track->samples.count - 1].heading;
-            track_run_on(track, &gauge, onward, squad->end + max_float(squad->outline.high.x, 0));
-        } else if (decision.lost || !track_step(track, &gauge, decision.direction)) {
+            track_run_on(track, &walker, onward, squad->end + max_float(squad->outline.high.x, 0));
+        } else if (guidance.lost || !track_step(track, &walker, guidance.direction)) {
             break;
         }
     }
-    track_survey(track, &gauge);
+    track_measure(track, &walker);
 }
 
 static void report(Crowd *crowd, const Squad *squad, ThrongEventType type)
@@ -136,7 +136,7 @@ static void halt_at_place(Squads *squads, Squad *squad)
     const bool exact = stand_off(squads->crowd, squad) == 0;
     const bool by_route = order->way.route >= 0;
     if (exact) squad->anchor = by_route ? routes_end(squads->orders->routes, order->way.route) : order->way.to;
-    passage_drop(squads->orders, &order->way);
+    squad_route_drop(squads->orders, &order->way);
     order->extension = EXTEND_NONE;
     squad->status = THRONG_AGENT_MOVING;
     squad_halt(squads, squad, squad_final_heading(squads->crowd, squad, &order->facing));
@@ -148,19 +148,19 @@ static void take_way(Squads *squads, Squad *squad, TrackExtension extension)
     order->extension = extension;
     squad->status = THRONG_AGENT_MOVING;
     squad->end = INFINITY;
-    const RouteGuidance decision = scout_from(squads->orders, squad, squad->anchor);
+    const RouteGuidance guidance = guidance_at(squads->orders, squad, squad->anchor);
     const float short_by = stand_off(squads->crowd, squad);
     const bool faces = order->facing.place.type != PLACE_NONE || vec_length(order->facing.heading) > 0;
     const float hop = short_by > 0 ? short_by : SHORT_HOP + (faces ? 0.5F * squad_width(squad) : 0);
-    const bool wheels = squad->marching && vec_dot(decision.direction, squad->heading) > KEEPS_TRACK;
-    if (decision.distance_left <= (extension == EXTEND_STRAIGHT && !wheels ? hop : short_by + 0.1F * TRACK_STEP)) {
+    const bool wheels = squad->marching && vec_dot(guidance.direction, squad->heading) > KEEPS_TRACK;
+    if (guidance.distance_left <= (extension == EXTEND_STRAIGHT && !wheels ? hop : short_by + 0.1F * TRACK_STEP)) {
         halt_at_place(squads, squad);
     } else if (wheels) {
         track_cut(&squad->track, squad->along);
-        scout(squads->orders, squad);
-    } else if (squad_start_track(squads, squad, decision.direction)) {
-        scout(squads->orders, squad);
-        squad_fall_in(squads, squad);
+        extend_track(squads->orders, squad);
+    } else if (squad_start_track(squads, squad, guidance.direction)) {
+        extend_track(squads->orders, squad);
+        squad_join_track(squads, squad);
     } else {
         order->extension = EXTEND_NONE;
         order->needs_way = true;
@@ -175,10 +175,11 @@ static bool has_hero(const Crowd *crowd, const Squad *squad)
 }
 
 /* Whether a standing squad's anchor has lost its members, as when they have all been teleported. */
-static bool is_deserted(const Crowd *crowd, const Squad *squad)
+static bool is_separated(const Crowd *crowd, const Squad *squad)
 {
     int32_t away = 0;
-    EACH_MEMBER(member, squad) away += vec_distance(member_position(crowd, member), member->slot_position) > DESERTED;
+    EACH_MEMBER(member, squad)
+        away += vec_distance(member_position(crowd, member), member->slot_position) > SEPARATED_DISTANCE;
     return !squad->marching && 2 * away > squad->members.count;
 }
 
@@ -186,17 +187,17 @@ static void seek_way(Squads *squads, Squad *squad, Vec2 nearest)
 {
     Crowd *crowd = squads->crowd;
     SquadOrder *order = &squad->order;
-    const TrackWalker gauge = squad_gauge(crowd, squad);
+    const TrackWalker walker = squad_track_walker(crowd, squad);
     if (!level_fits(crowd->level, squad->anchor, 0.8F * squad->radius)) {
-        squad_ground_anchor(crowd, squad);
+        squad_fix_anchor(crowd, squad);
         squad_halt(squads, squad, squad->heading);
     }
-    if (squad->status == THRONG_AGENT_MOVING && is_deserted(crowd, squad)) {
+    if (squad->status == THRONG_AGENT_MOVING && is_separated(crowd, squad)) {
         squad_center(squads, squad, squad->heading);
         squad_halt(squads, squad, squad->heading);
     }
     const Vec2 to = destination(crowd, squad, nearest);
-    passage_drop(squads->orders, &order->way);
+    squad_route_drop(squads->orders, &order->way);
     order->way.to = to;
     order->way.version = routes_version(squads->orders->routes);
     order->planned_for = place_region(crowd->things, &order->place)
@@ -204,17 +205,17 @@ static void seek_way(Squads *squads, Squad *squad, Vec2 nearest)
                              : nearest;
     order->needs_way = false;
     order->extension = EXTEND_NONE;
-    if (level_is_direct(crowd->level, gauge.mask, squad->anchor, to, gauge.radius)) {
+    if (level_is_direct(crowd->level, walker.mask, squad->anchor, to, walker.radius)) {
         take_way(squads, squad, EXTEND_STRAIGHT);
     } else {
         order->awaits_route =
-            passage_request(squads->orders, &order->way,
-                            &(RouteRequest){squad->anchor, to, gauge.radius, gauge.mask, has_hero(crowd, squad)});
+            squad_route_request(squads->orders, &order->way,
+                                &(RouteRequest){squad->anchor, to, walker.radius, walker.mask, has_hero(crowd, squad)});
         order->needs_way = !order->awaits_route;
     }
 }
 
-static void hear_route(Squads *squads, Squad *squad)
+static void take_route_answer(Squads *squads, Squad *squad)
 {
     SquadOrder *order = &squad->order;
     const RouteState state = routes_state(squads->orders->routes, order->way.route);
@@ -237,14 +238,14 @@ static bool level_spoils_way(const Orders *orders, Squad *squad)
     if (squad->status == THRONG_AGENT_UNREACHABLE) return order->way.version != version;
     if (!squad->marching || squad->version == version) return false;
     squad->version = version;
-    const TrackWalker gauge = squad_gauge(crowd, squad);
+    const TrackWalker walker = squad_track_walker(crowd, squad);
     squad->track.measured = 0;
-    track_survey(&squad->track, &gauge);
-    if (!track_is_clear(&squad->track, &gauge, squad->along)) return true;
+    track_measure(&squad->track, &walker);
+    if (!track_is_clear(&squad->track, &walker, squad->along)) return true;
     if (order->extension == EXTEND_BY_ROUTE)
         return !routes_is_clear(orders->routes, order->way.route, &order->way.cursor);
     return order->extension == EXTEND_STRAIGHT &&
-           !level_is_direct(crowd->level, gauge.mask, track_end(&squad->track), order->way.to, gauge.radius);
+           !level_is_direct(crowd->level, walker.mask, track_end(&squad->track), order->way.to, walker.radius);
 }
 
 static bool place_has_moved(const Crowd *crowd, const Squad *squad)
@@ -263,10 +264,10 @@ static void keep_way(Squads *squads, Squad *squad)
     Vec2 nearest;
     if (!crowd_locate(crowd, &order->place, squad->anchor, &nearest)) {
         if (squad->status != THRONG_AGENT_ARRIVED) give_up(squads, squad);
-        squad_drop_errand(squads->orders, squad);
+        squad_drop_order(squads->orders, squad);
         return;
     }
-    if (order->awaits_route) hear_route(squads, squad);
+    if (order->awaits_route) take_route_answer(squads, squad);
     if (order->awaits_route) return;
     if (!order->needs_way && (place_has_moved(crowd, squad) ||
                               (squad->steps % STEPS_BETWEEN_CHECKS == 0 && level_spoils_way(squads->orders, squad)))) {
@@ -290,7 +291,7 @@ static void march_on(Squads *squads, Squad *squad, bool waiting)
     SquadTrack *track = &squad->track;
     if (squad->order.extension != EXTEND_NONE && track_length(track) < squad_horizon(squad)) {
         squad_trim_track(squads, squad);
-        scout(squads->orders, squad);
+        extend_track(squads->orders, squad);
     }
     const float stop = min_float(squad->end, track_length(track));
     squad->along = min_float(squad->along + squad->pace * SQUAD_STEP, max_float(stop, squad->along));
@@ -302,21 +303,21 @@ static void march_on(Squads *squads, Squad *squad, bool waiting)
     const float wanted = waiting ? 0 : min_float(share * squad->top_pace, BRAKING * (squad->end - squad->along + 0.2F));
     squad->pace += EASING * (wanted - squad->pace);
     if (squad->order.awaits_route || squad->order.needs_way) return;
-    squad->status = squad->stalled_steps >= HALTED_BLOCKED ? THRONG_AGENT_BLOCKED : THRONG_AGENT_MOVING;
+    squad->status = squad->stalled_steps >= STALLED_BLOCKED ? THRONG_AGENT_BLOCKED : THRONG_AGENT_MOVING;
     const bool there = squad->end < INFINITY && squad->along >= stop;
-    if (there && squad->stalled_steps > 0 && (share > 0.5F || squad->stalled_steps >= HALTED_REGROUPS / 2))
+    if (there && squad->stalled_steps > 0 && (share > 0.5F || squad->stalled_steps >= STALLED_REGROUPS / 2))
         halt_at_place(squads, squad);
-    else if (squad->stalled_steps >= HALTED_REGROUPS) regroup(squads, squad);
+    else if (squad->stalled_steps >= STALLED_REGROUPS) regroup(squads, squad);
 }
 
-void squad_run_errand(Squads *squads, Squad *squad)
+void squad_follow_order(Squads *squads, Squad *squad)
 {
     SquadOrder *order = &squad->order;
     const bool awaited = order->awaits_route;
     if (order->place.type != PLACE_NONE) keep_way(squads, squad);
     if (squad->marching && order->place.type == PLACE_NONE) squad_halt(squads, squad, squad->heading);
     if (squad->marching) march_on(squads, squad, awaited && order->awaits_route);
-    if (squad->marching || !squad_hold(squads, squad)) return;
+    if (squad->marching || !squad_stand_in_formation(squads, squad)) return;
     if (squad->status != THRONG_AGENT_MOVING) return;
     squad->status = order->place.type == PLACE_NONE ? THRONG_AGENT_IDLE : THRONG_AGENT_ARRIVED;
     if (squad->status == THRONG_AGENT_ARRIVED) report(squads->crowd, squad, THRONG_EVENT_ARRIVED);

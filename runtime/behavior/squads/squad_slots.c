@@ -1,4 +1,4 @@
-/* Who has which post. Each concern outweighs all those after it: the leader's post, a post's role, the part of the
+/* Who has which slot. Each criterion outweighs all those after it: the leader's slot, a slot's role, the part of the
  * formation that a role belongs in, filling it from the front, then from the middle, and last the way to walk. */
 #include "base/core/sort.h"
 #include "behavior/squads/formation_split.h"
@@ -7,8 +7,8 @@
 #include <float.h>
 
 static const double LEADER_WEIGHT = 1e12, ROLE_WEIGHT = 1e10;
-static const double STATION_WEIGHT = 1e6, FRONT_WEIGHT = 1e4, MIDDLE_WEIGHT = 1e2; /* per quantum */
-static const float QUANTUM = 0.25F;   /* m: posts that differ by less are as good as each other */
+static const double PLACEMENT_WEIGHT = 1e6, FRONT_WEIGHT = 1e4, MIDDLE_WEIGHT = 1e2; /* per quantum */
+static const float QUANTUM = 0.25F;   /* m: slots that differ by less are as good as each other */
 static const double LONG_WALK = 1e-3; /* per m²: of ways that are equal in sum, takes the evenest */
 static const float BODY_GAP = 0.5F;   /* m: the least that the default spacing leaves between two */
 
@@ -18,41 +18,42 @@ typedef struct Assignment {
     const Squad *squad;
     FormationLayout layout;
     Vec2 centre;
-    Shuffle shuffle;
+    AssignMode mode;
 } Assignment;
 
 static double quanta(float metres) { return floorf(metres * (1 / QUANTUM) + 0.5F); }
 
-static double station_cost(const Assignment *assignment, const Name *role, Vec2 post)
+static double role_placement_cost(const Assignment *assignment, const Name *role, Vec2 slot_offset)
 {
     const Formation *formation = assignment->squad->formation;
-    if (name_list_has(formation->front, role)) return -quanta(post.x);
-    if (name_list_has(formation->rear, role)) return quanta(post.x);
-    return name_list_has(formation->center, role) ? quanta(vec_distance(post, assignment->centre)) : 0;
+    if (name_list_has(formation->front, role)) return -quanta(slot_offset.x);
+    if (name_list_has(formation->rear, role)) return quanta(slot_offset.x);
+    return name_list_has(formation->center, role) ? quanta(vec_distance(slot_offset, assignment->centre)) : 0;
 }
 
-static double vacancy_cost(const Assignment *assignment, int32_t column)
+static double empty_slot_cost(const Assignment *assignment, int32_t column)
 {
-    const Vec2 post = assignment->layout.slots[column].at;
+    const Vec2 slot_offset = assignment->layout.slots[column].at;
     if (column == assignment->layout.lead) return LEADER_WEIGHT;
-    const double aside = assignment->shuffle == SHUFFLE_STEP_FORTH ? 0 : quanta(fabsf(post.y - assignment->centre.y));
-    return FRONT_WEIGHT * quanta(post.x) - MIDDLE_WEIGHT * aside;
+    const double aside =
+        assignment->mode == ASSIGN_STEP_FORWARD ? 0 : quanta(fabsf(slot_offset.y - assignment->centre.y));
+    return FRONT_WEIGHT * quanta(slot_offset.x) - MIDDLE_WEIGHT * aside;
 }
 
-/* The rows past the members stand for the posts that stay empty. */
-static double post_cost(const void *context, int32_t row, int32_t column)
+/* The rows past the members stand for the slots that stay empty. */
+static double slot_cost(const void *context, int32_t row, int32_t column)
 {
     const Assignment *assignment = context;
     const Squad *squad = assignment->squad;
-    if (row >= squad->members.count) return vacancy_cost(assignment, column);
+    if (row >= squad->members.count) return empty_slot_cost(assignment, column);
     const SquadMember *member = &squad->members.items[row];
-    const FormationSlot *post = &assignment->layout.slots[column];
-    const double squared = vec_distance_squared(member->slot_offset, post->at);
-    const double walk = assignment->shuffle == SHUFFLE_FORM ? sqrt(squared) + LONG_WALK * squared : squared;
+    const FormationSlot *slot = &assignment->layout.slots[column];
+    const double squared = vec_distance_squared(member->slot_offset, slot->at);
+    const double walk = assignment->mode == ASSIGN_FORM ? sqrt(squared) + LONG_WALK * squared : squared;
     if (column == assignment->layout.lead && member->id == squad->leader) return -LEADER_WEIGHT;
     if (!member->role) return walk;
-    if (post->role == member->role) return walk - ROLE_WEIGHT;
-    return walk + STATION_WEIGHT * station_cost(assignment, member->role, post->at);
+    if (slot->role == member->role) return walk - ROLE_WEIGHT;
+    return walk + PLACEMENT_WEIGHT * role_placement_cost(assignment, member->role, slot->at);
 }
 
 static Vec2 member_place(const void *context, int32_t row)
@@ -62,22 +63,22 @@ static Vec2 member_place(const void *context, int32_t row)
     return row < squad->members.count ? squad->members.items[row].slot_offset : vec(-FLT_MAX / 2, 0); /* the rear */
 }
 
-static Vec2 post_place(const void *context, int32_t column)
+static Vec2 slot_place(const void *context, int32_t column)
 {
     return ((const Assignment *)context)->layout.slots[column].at;
 }
 
-static uint32_t member_sort(const void *context, int32_t row)
+static uint32_t member_class(const void *context, int32_t row)
 {
-    enum { PLAIN, VACANCY, LEADER, FIRST_ROLE };
+    enum { PLAIN, EMPTY_SLOT, LEADER, FIRST_ROLE };
     const Squad *squad = ((const Assignment *)context)->squad;
-    if (row >= squad->members.count) return VACANCY;
+    if (row >= squad->members.count) return EMPTY_SLOT;
     const SquadMember *member = &squad->members.items[row];
     if (member->id == squad->leader) return LEADER;
     return member->role ? FIRST_ROLE + (uint32_t)name_key(member->role) % (UINT32_MAX - FIRST_ROLE) : PLAIN;
 }
 
-/* Drops the plain posts behind the last rank that is needed, which keeps the matching small. */
+/* Drops the plain slots behind the last rank that is needed, which keeps the matching small. */
 static void drop_rear_ranks(FormationLayout *layout, int32_t members, uint64_t *keys)
 {
     if (layout->count == members) return;
@@ -122,21 +123,21 @@ static void name_successor(Squad *squad)
     squad->leader = nearest->id;
 }
 
-void squad_assign(Squads *squads, Squad *squad, Shuffle shuffle)
+void squad_assign(Squads *squads, Squad *squad, AssignMode mode)
 {
     const Crowd *crowd = squads->crowd;
-    if (shuffle == SHUFFLE_FORM || shuffle == SHUFFLE_TURN) {
+    if (mode == ASSIGN_FORM || mode == ASSIGN_TURN) {
         squad->planned = squad->members.count;
         EACH_MEMBER(member, squad) member->slot_offset = squad_offset(squad, member_position(crowd, member));
     }
-    Assignment assignment = {squad, lay_out(squads, squad), .shuffle = shuffle};
+    Assignment assignment = {squad, lay_out(squads, squad), .mode = mode};
     FormationLayout *layout = &assignment.layout;
     assignment.centre = centre_of(layout);
     drop_rear_ranks(layout, squad->members.count, squads->keys.items);
     MatchColumn *columns = squads->columns.items;
-    const MatchProblem pairing = {layout->count, &assignment, post_cost,    member_place,
-                                  post_place,    member_sort, MIDDLE_WEIGHT};
-    match_places(columns, squads->keys.items, &pairing);
+    const MatchProblem problem = {layout->count, &assignment,  slot_cost,    member_place,
+                                  slot_place,    member_class, MIDDLE_WEIGHT};
+    match_places(columns, squads->keys.items, &problem);
     for (int32_t i = 0; i < layout->count; i++)
         if (columns[i].row < squad->members.count)
             squad->members.items[columns[i].row].slot_offset = layout->slots[i].at;
@@ -146,7 +147,7 @@ void squad_assign(Squads *squads, Squad *squad, Shuffle shuffle)
     EACH_MEMBER(member, squad) squad->outline = box_union(squad->outline, box_around(member->slot_offset, 0));
 }
 
-void squad_ground_anchor(const Crowd *crowd, Squad *squad)
+void squad_fix_anchor(const Crowd *crowd, Squad *squad)
 {
     Vec2 nearest = member_position(crowd, squad->members.items);
     EACH_MEMBER(member, squad) {
@@ -158,7 +159,7 @@ void squad_ground_anchor(const Crowd *crowd, Squad *squad)
         squad->anchor = nearest;
 }
 
-/* How far the members are from posts that would suit them, whether or not two want the same. A sample serves for a
+/* How far the members are from slots that would suit them, whether or not two want the same. A sample serves for a
  * large squad. */
 static float misfit(const Crowd *crowd, const Squad *squad, const FormationLayout *layout)
 {
@@ -176,7 +177,7 @@ static float misfit(const Crowd *crowd, const Squad *squad, const FormationLayou
     return sum;
 }
 
-/* Turns the squad so that its post `offset` lies on the point. */
+/* Turns the squad so that its slot `offset` lies on the point. */
 static void pivot(Squad *squad, Vec2 heading, Vec2 point, Vec2 offset)
 {
     squad->heading = heading;
@@ -203,5 +204,5 @@ void squad_center(Squads *squads, Squad *squad, Vec2 heading)
         heading = squad->heading;
     }
     pivot(squad, heading, point, offset);
-    squad_ground_anchor(crowd, squad);
+    squad_fix_anchor(crowd, squad);
 }

@@ -1,5 +1,4 @@
-/* The steering of a kind or an agent: its behaviours and their mixer, in metres and seconds, with every default filled
- * in. It never changes once read, and is shared by reference count. */
+/* The steering of a kind or an agent: its behaviours and their mixer, in metres and seconds. */
 #ifndef THRONG_DEFS_BEHAVIORS_H
 #define THRONG_DEFS_BEHAVIORS_H
 
@@ -39,6 +38,7 @@ typedef struct Behavior {
     int32_t point_count;
 } Behavior;
 
+/* Every default is filled in. It never changes once read, and is shared by reference count. */
 typedef struct Steering {
     SharedHeader shared;
     ThrongMixer mixer;

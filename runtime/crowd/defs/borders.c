@@ -28,18 +28,18 @@ static bool border_allows(const Things *things, const Profile *profile, Vec2 poi
 
 float border_clearance(const Things *things, const Profile *profile, Vec2 point, float most)
 {
-    float room = most;
+    float clearance = most;
     for (int32_t i = 0; i < profile->mask.avoid_count; i++) {
         const Region *area = area_named(things, profile->traits.avoid_areas->names[i]);
-        if (area && box_overlaps(region_bounds(area), box_around(point, room)))
-            room = min_float(room, vec_distance(region_nearest(area, point), point));
+        if (area && box_overlaps(region_bounds(area), box_around(point, clearance)))
+            clearance = min_float(clearance, vec_distance(region_nearest(area, point), point));
     }
-    if (!profile->mask.only_count || room < BORDER_NEAR) return room;
+    if (!profile->mask.only_count || clearance < BORDER_NEAR) return clearance;
     for (uint32_t corner = 0; corner < 4; corner++)
         if (!is_in_any(things, profile->traits.areas,
                        vec_add(point, vec(corner & 1U ? PROBE : -PROBE, corner & 2U ? PROBE : -PROBE))))
             return 0;
-    return min_float(room, PROBE);
+    return min_float(clearance, PROBE);
 }
 
 /* Squarely, that is: one who merely grazes the border slides along it. */

@@ -1,13 +1,14 @@
-/* The figures of the walking model that crowd/ shares; steering/avoid_wide.c has those of avoidance.
- * They were searched for together, against the trials in tests/trials, so change one only with `make trials`. */
+/* The figures of the walking model that several passes share; physics/avoid_wide.c has those of avoidance. */
 #ifndef THRONG_DEFS_MODEL_H
 #define THRONG_DEFS_MODEL_H
 
 #include "base/core/maths.h"
 
+/* They were tuned together, against the trials in tests/trials, so change one only with `make trials`. */
+
 enum {
-    STEER_TICKS =
-        3, /* between two searches for contacts, and the length of the steering step that stalls are counted in */
+    /* Ticks in a steering step, which is the time between two searches for contacts and the unit of stalls. */
+    STEER_TICKS = 3,
     STALL_NOTICED = 5, /* steering steps after which a plain walker gets a closer look */
     STALL_BLOCKED = 30 /* steering steps without headway that make an agent blocked */
 };
@@ -24,12 +25,12 @@ static const float PASSING_MARGIN = 0.05F; /* m: a passage is single file unless
 /* Marks someone without contacts. It is too slight to push anyone, and unlike 0 it can be divided by. */
 #define NO_CONTACT_MASS 1e-15F
 
-/* m: the most that the `room` column holds, and so how far from a new wall anyone needs to hear of it. */
+/* m: the most that the `clearance` column holds, and so how far from a new wall anyone needs to hear of it. */
 #define CLEARANCE_CAP 8.0F
 
-/* m/s: someone who stands is given a wish this slight toward what they look at, which turns them and moves nobody. */
+/* m/s: a standing agent prefers this speed toward what it looks at, which turns it without moving it. */
 #define GAZE_SPEED 1e-4F
-/* m/s: a lesser wish is to stand. */
+/* m/s: a lower preferred speed means standing. */
 #define WALKING_SPEED 0.01F
 
 /* A rank is a priority, 0 to 1, outside narrow passages. In one it is at least RANK_CLAIM, and it is RANK_YIELDING for

@@ -1,10 +1,10 @@
-/* Interned text. Each name and each list of names is stored once and lasts as long as the world, so they compare as
- * pointers. A name holds nothing else: each module keeps its own table by name. */
+/* Interned text: each name and each list of names is stored once, so they compare as pointers. */
 #ifndef THRONG_DEFS_NAMES_H
 #define THRONG_DEFS_NAMES_H
 
 #include "base/core/table.h"
 
+/* It lasts as long as the world, and holds nothing but its text: each module keeps its own table by name. */
 typedef struct Name {
     uint64_t hash; /* no two names share one */
     int32_t id;    /* counts up from 0, in this world alone */
@@ -26,7 +26,6 @@ typedef struct NameList {
 typedef struct Names {
     Memory *memory;
     Table names, lists;
-
 } Names;
 
 void names_free(Names *names);

@@ -14,7 +14,7 @@ typedef struct Path {
 /* From the region's first shape, a line; one that ends where it begins is a loop. NULL when memory runs out. */
 Path *path_bake(Memory *memory, const Units *units, const Region *line);
 
-/* Any station, wrapped round a loop or held at an open path's ends. */
+/* Any sample index, wrapped round a loop or held at an open path's ends. */
 int32_t path_sample_index(const Path *path, int32_t sample);
 int32_t path_nearest_sample(const Path *path, Vec2 point);
 Vec2 path_heading(const Path *path, int32_t sample);

@@ -2,7 +2,7 @@
 
 static bool steers(const Profile *profile) { return profile->traits.steering && profile->traits.steering->uses; }
 
-/* Counts the profile in or out of the features that have passes of their own. */
+/* Counts the profile in or out of the totals that decide which optional passes run. */
 static void tally(Profiles *profiles, const Profile *profile, int32_t change)
 {
     profiles->steered += change * steers(profile);

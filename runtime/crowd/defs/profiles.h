@@ -1,5 +1,4 @@
-/* A profile is a kind together with the overrides, other than numbers, that some of its agents have. Agents that are
- * alike share one, so overriding a million of them costs one record. Numbers are kept with each agent. */
+/* Kinds and profiles. A profile is a kind together with the overrides that some of its agents have. */
 #ifndef THRONG_DEFS_PROFILES_H
 #define THRONG_DEFS_PROFILES_H
 
@@ -13,6 +12,8 @@ typedef struct Kind {
     Traits traits;
 } Kind;
 
+/* Agents that are alike share one, so overriding a million of them costs one record. The numbers that each agent keeps
+ * are not part of it. */
 typedef struct Profile {
     uint64_t hash;
     int32_t id, users;

@@ -89,7 +89,7 @@ Target *targets_acquire(Targets *targets, const Place *place)
 
 void targets_release(Targets *targets, Target *target)
 {
-    /* Exits are few and always wanted again, and joining them allocates. */
+    /* Exit targets are kept: they are few and often reused, and joining them allocates. */
     if (!target || --target->users > 0 || target->place.type == PLACE_EXITS) return;
     table_remove(&targets->by_hash, target->hash);
     retire(targets, target);

@@ -1,5 +1,4 @@
-/* A target is a place that agents have been sent to. All who go to the same place share one, and so know how many
- * must fit there. */
+/* Places, and targets: a target is a place that agents have been sent to. */
 #ifndef THRONG_DEFS_TARGETS_H
 #define THRONG_DEFS_TARGETS_H
 
@@ -38,6 +37,7 @@ static inline Region *place_region(const Things *things, const Place *place)
     return place->type == PLACE_NAME ? name_region(things, place->name) : place->region;
 }
 
+/* All who go to the same place share one, and so know how many must fit there. */
 typedef struct Target {
     Place place;
     uint64_t hash;
@@ -62,7 +62,7 @@ void targets_free(Targets *targets);
 Target *targets_acquire(Targets *targets, const Place *place);
 void targets_release(Targets *targets, Target *target);
 
-/* Looks the names of every target up again. */
+/* Looks up the shapes of every named target again. */
 void targets_follow_names(Targets *targets);
 
 /* Makes `region` that point, unless it is within `tolerance` of it already. False when memory runs out. */
@@ -84,7 +84,7 @@ static inline bool target_has_region(const Target *target) { return target_is_re
 /* Whether it is a shape that those who have arrived, if all of that radius, do not yet fill. */
 static inline bool target_has_room(const Target *target, float radius)
 {
-    static const float STANDING_AREA = 8; /* that one person takes, in squared radii */
+    static const float STANDING_AREA = 8; /* that one agent takes, in squared radii */
     const float filled = (float)target->arrived * STANDING_AREA * radius * radius;
     return target_has_region(target) && filled < region_area(target->region);
 }

@@ -1,5 +1,4 @@
-/* The obstacles, areas, goals, kinds, spawners, paths and districts of a world, by type and by name. Whoever refers to
- * one holds its name, and so never a dangling pointer. */
+/* The obstacles, areas, goals, kinds, spawners, paths and districts of a world, by type and by name. */
 #ifndef THRONG_DEFS_THINGS_H
 #define THRONG_DEFS_THINGS_H
 
@@ -16,7 +15,7 @@ typedef struct GoalRules {
     Vec2 points[];       /* from its head on; no two neighbours are equal */
 } GoalRules;
 
-/* Where the foci were when they last counted. */
+/* Whether a focus was near a district when that was last checked. */
 typedef enum Proximity { PROXIMITY_UNKNOWN, PROXIMITY_NEAR, PROXIMITY_FAR } Proximity;
 
 typedef struct District {
@@ -25,6 +24,7 @@ typedef struct District {
     bool loaded;
 } District;
 
+/* Whoever refers to one holds its name, and so never a dangling pointer. */
 typedef struct Thing {
     ThrongThing type;
     Name *name;    /* NULL for an unnamed obstacle */

@@ -19,7 +19,7 @@ typedef struct Agent {
     uint32_t draws;     /* random numbers taken */
     uint32_t wake_tick; /* when its routine goes on; 0 for never */
     int32_t stops_made;
-    unsigned activity : SLOT_BITS; /* its Person, or 0 */
+    unsigned activity : SLOT_BITS; /* the index of its Activity, or 0 */
     signed pace : 8;               /* PACE_STEPS of this double its speed: for its age, its group or a scare */
     union {
         int32_t last_stop;
@@ -30,11 +30,11 @@ typedef struct Agent {
     uint8_t overridden;                    /* a bit for each of the numbers */
     uint8_t gaze;                          /* Gaze */
     uint8_t tier, wanted_tier;
-    uint8_t mid_requests; /* features that need its lane */
-    bool has_hysteresis;  /* a review has given it its place in the mid tier */
+    uint8_t mid_requests; /* how many callers need it in the mid tier, at the least */
+    bool has_hysteresis;  /* a tier review has confirmed its place in the mid tier */
     bool pinned;
     bool body;
-    bool wants_notices; /* the host hears notices of it */
+    bool wants_notices; /* the host gets notices of it */
 } Agent;
 
 static inline bool agent_is_on_routine(const Agent *agent) { return agent->order.source == SOURCE_ROUTINE; }
@@ -45,7 +45,7 @@ static inline float agent_speed(const Agent *agent)
     return agent->numbers[THRONG_TRAIT_SPEED] * (1 + (float)agent->pace / PACE_STEPS);
 }
 
-/* 1/s: how quickly it takes on the velocity that it wants. */
+/* 1/s: how quickly it takes on its target velocity. */
 static inline float agent_response(const Agent *agent)
 {
     return agent->numbers[THRONG_TRAIT_ACCELERATION] / max_float(agent->numbers[THRONG_TRAIT_SPEED], 0.5F);

@@ -43,11 +43,11 @@ Vec2 body_slide(const Crowd *crowd, int32_t slot, Vec2 step)
     }
     const int32_t parts = (int32_t)(vec_length(step) / (0.5F * radius)) + 1;
     for (int32_t part = 0; part < parts; part++) {
-        float room;
+        float clearance;
         const Box near = box_around(slide.from, 2 * radius + crowd_widest(crowd));
         slide.to = vec_along(slide.from, step, 1 / (float)parts);
         crowd_visit(crowd, near, slide_past, &slide);
-        slide.to = level_move(crowd->level, slide.from, slide.to, radius, &room);
+        slide.to = level_move(crowd->level, slide.from, slide.to, radius, &clearance);
         if (vec_distance_squared(slide.to, slide.from) == 0 || !crowd_visit(crowd, near, is_not_entered, &slide)) break;
         slide.from = slide.to;
     }
@@ -59,16 +59,16 @@ void bodies_measure_velocities(Crowd *crowd)
     const Columns *c = &crowd->store.now;
     for (int32_t i = 0; i < crowd->bodies.count; i++) {
         Agent *body = &crowd->agents[crowd->bodies.items[i].slot];
-        const int32_t lane = crowd->entries[crowd->bodies.items[i].slot];
-        const Vec2 step = vec_sub(column_position(c, lane), body->order.spot);
+        const int32_t index = crowd->entries[crowd->bodies.items[i].slot];
+        const Vec2 step = vec_sub(column_position(c, index), body->order.spot);
         const bool jumped = vec_length(step) > JUMP_SPEED * TICK_SECONDS;
-        Vec2 velocity = vec_lerp(column_velocity(c, lane), vec_scale(step, THRONG_TICKS_PER_SECOND), SMOOTHING);
+        Vec2 velocity = vec_lerp(column_velocity(c, index), vec_scale(step, THRONG_TICKS_PER_SECOND), SMOOTHING);
         if (jumped || vec_length(velocity) < 0.02F) velocity = vec(0, 0);
-        else c->facing[lane] = vec_angle(velocity);
-        c->pose.vx[lane] = velocity.x;
-        c->pose.vy[lane] = velocity.y;
-        if (!jumped) c->pose.stride[lane] += vec_length(step);
-        body->order.spot = column_position(c, lane);
+        else c->facing[index] = vec_angle(velocity);
+        c->pose.vx[index] = velocity.x;
+        c->pose.vy[index] = velocity.y;
+        if (!jumped) c->pose.stride[index] += vec_length(step);
+        body->order.spot = column_position(c, index);
     }
 }
 

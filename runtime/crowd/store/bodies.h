@@ -12,7 +12,7 @@ void body_read_exact_position(const Crowd *crowd, int32_t slot, double *xy);
 /* Where the body ends up if it slides by that much. */
 Vec2 body_slide(const Crowd *crowd, int32_t slot, Vec2 step);
 
-/* Before a tick: works out each body's velocity from how the game has moved it, so that people can anticipate it. */
+/* Before a tick: works out each body's velocity from how the game has moved it, so that others can anticipate it. */
 void bodies_measure_velocities(Crowd *crowd);
 
 #endif

@@ -3,7 +3,6 @@
 void crowd_free(Crowd *crowd)
 {
     Memory *memory = crowd->memory;
-
     profiles_free(&crowd->profiles);
     ARRAY_FREE(memory, crowd->pushes.forces);
     grid_free(&crowd->grid, memory);
@@ -26,7 +25,7 @@ void crowd_free(Crowd *crowd)
     ARRAY_FREE(memory, crowd->events.notices.queue);
 }
 
-/* Rows list their news by lane, and then everybody's may be gathered. */
+/* Rows list their results by index, and the gathered list may then hold everybody. */
 static bool reserve_results(Crowd *crowd, int32_t population)
 {
     return ARRAY_EXTEND(crowd->memory, crowd->with_results, max_int(population, crowd->store.capacity));

@@ -1,5 +1,4 @@
-/* The agents of a world: their ids, their records, and the three stores of their poses. Functions name an agent by its
- * slot, which must be in use. */
+/* The agents of a world: their ids, their records, and the three stores of their poses. */
 #ifndef THRONG_STORE_CROWD_H
 #define THRONG_STORE_CROWD_H
 
@@ -44,12 +43,14 @@ typedef struct Crowd {
     ARRAY(CrowdBody) bodies;
     Pushes pushes;
 
-    /* The ids of those with news; each row lists its own from its first lane on. */
+    /* The ids of the agents with an order result. Each row lists its own from its first index on. */
     ARRAY(uint64_t) with_results;
     ARRAY(int32_t) row_result_counts; /* by row */
 
     EventQueue events;
 } Crowd;
+
+/* Functions name an agent by its slot, which must be in use. */
 
 bool crowd_init(Crowd *crowd, Memory *memory, const Things *things, uint64_t seed);
 void crowd_free(Crowd *crowd);
@@ -86,9 +87,9 @@ static inline int32_t crowd_slot(const Crowd *crowd, ThrongAgentId id)
 }
 
 static inline bool crowd_in_columns(const Crowd *crowd, int32_t slot) { return crowd->entries[slot] >= 0; }
-static inline const Profile *column_profile(const Crowd *crowd, int32_t lane)
+static inline const Profile *column_profile(const Crowd *crowd, int32_t index)
 {
-    return crowd->profiles.by_id.items[crowd->store.now.profile[lane]];
+    return crowd->profiles.by_id.items[crowd->store.now.profile[index]];
 }
 static inline bool crowd_is_flying(const Crowd *crowd, int32_t slot) { return entry_is_flyer(crowd->entries[slot]); }
 
@@ -101,18 +102,18 @@ static inline float crowd_widest(const Crowd *crowd) { return max_float(crowd->g
 
 static inline Vec2 crowd_position(const Crowd *crowd, int32_t slot)
 {
-    const int32_t lane = crowd->entries[slot];
-    if (lane >= 0) return column_position(&crowd->store.now, lane);
-    if (entry_is_flyer(lane)) return flyer_pose_at(&crowd->flyers, lane)->position;
-    return segment_position(&crowd->background, segment_at(&crowd->background, lane), crowd->tick);
+    const int32_t entry = crowd->entries[slot];
+    if (entry >= 0) return column_position(&crowd->store.now, entry);
+    if (entry_is_flyer(entry)) return flyer_pose_at(&crowd->flyers, entry)->position;
+    return segment_position(&crowd->background, segment_at(&crowd->background, entry), crowd->tick);
 }
 
 static inline Vec2 crowd_velocity(const Crowd *crowd, int32_t slot)
 {
-    const int32_t lane = crowd->entries[slot];
-    if (lane >= 0) return column_velocity(&crowd->store.now, lane);
-    if (entry_is_flyer(lane)) return flyer_pose_at(&crowd->flyers, lane)->velocity;
-    return segment_at(&crowd->background, lane)->velocity;
+    const int32_t entry = crowd->entries[slot];
+    if (entry >= 0) return column_velocity(&crowd->store.now, entry);
+    if (entry_is_flyer(entry)) return flyer_pose_at(&crowd->flyers, entry)->velocity;
+    return segment_at(&crowd->background, entry)->velocity;
 }
 
 /* The agent's next random number. */

@@ -1,29 +1,29 @@
 #include "crowd/store/crowd_search.h"
 
-typedef struct Visit {
+typedef struct AgentVisit {
     const Columns *columns;
     AgentVisitor *visit;
     void *context;
-} Visit;
+} AgentVisit;
 
-static bool visit_lane(void *context, int32_t lane)
+static bool visit_index(void *context, int32_t index)
 {
-    const Visit *visit = context;
-    const int32_t slot = visit->columns->slot[lane];
-    return !slot || visit->visit(visit->context, slot, column_position(visit->columns, lane));
+    const AgentVisit *visit = context;
+    const int32_t slot = visit->columns->slot[index];
+    return !slot || visit->visit(visit->context, slot, column_position(visit->columns, index));
 }
 
-static bool visit_stroller(void *context, const BackgroundAgent *background_agent, Vec2 position)
+static bool visit_background_agent(void *context, const BackgroundAgent *background_agent, Vec2 position)
 {
-    const Visit *visit = context;
+    const AgentVisit *visit = context;
     return visit->visit(visit->context, background_agent->slot, position);
 }
 
 bool crowd_visit(const Crowd *crowd, Box box, AgentVisitor *visit, void *context)
 {
-    Visit each = {&crowd->store.now, visit, context};
-    return grid_visit(&crowd->grid, &crowd->store, box, visit_lane, &each) &&
-           background_visit(&crowd->background, crowd->tick, box, visit_stroller, &each);
+    AgentVisit each = {&crowd->store.now, visit, context};
+    return grid_visit(&crowd->grid, &crowd->store, box, visit_index, &each) &&
+           background_visit(&crowd->background, crowd->tick, box, visit_background_agent, &each);
 }
 
 static bool are_rare(const Profiles *profiles, const NameList *kinds)
@@ -44,19 +44,19 @@ static bool visit_one(const Flyers *flyers, int32_t index, Box box, AgentVisitor
 static bool visit_flyers(const Crowd *crowd, Box box, const NameList *kinds, AgentVisitor *visit, void *context)
 {
     const Flyers *flyers = &crowd->flyers;
-    const FlyerGrid *order = &flyers->grid;
+    const FlyerGrid *grid = &flyers->grid;
     if (flyers->count == 0) return true;
-    if (order->stale || are_rare(&crowd->profiles, kinds)) {
-        for (int32_t i = 0; i < (order->stale ? flyers->count : order->rare_count); i++)
-            if (!visit_one(flyers, order->stale ? i : order->rare[i], box, visit, context)) return false;
+    if (grid->stale || are_rare(&crowd->profiles, kinds)) {
+        for (int32_t i = 0; i < (grid->stale ? flyers->count : grid->rare_count); i++)
+            if (!visit_one(flyers, grid->stale ? i : grid->rare[i], box, visit, context)) return false;
         return true;
     }
-    const int32_t lowest = (int32_t)(order->keys[flyers->count - 1] >> (32U + FLYER_X_BITS));
-    for (int32_t row = flyers_row(order, box.low.y); row <= min_int(flyers_row(order, box.high.y), lowest); row++) {
-        const uint64_t end = flyers_key(order, row, box.high.x) + FLYER_KEY_STEP;
-        for (int32_t place = flyers_seek(flyers, flyers_key(order, row, box.low.x));
-             place < flyers->count && order->keys[place] < end; place++)
-            if (!visit_one(flyers, (int32_t)(uint32_t)order->keys[place], box, visit, context)) return false;
+    const int32_t lowest = (int32_t)(grid->keys[flyers->count - 1] >> (32U + FLYER_X_BITS));
+    for (int32_t row = flyers_row(grid, box.low.y); row <= min_int(flyers_row(grid, box.high.y), lowest); row++) {
+        const uint64_t end = flyers_key(grid, row, box.high.x) + FLYER_KEY_STEP;
+        for (int32_t place = flyers_seek(flyers, flyers_key(grid, row, box.low.x));
+             place < flyers->count && grid->keys[place] < end; place++)
+            if (!visit_one(flyers, (int32_t)(uint32_t)grid->keys[place], box, visit, context)) return false;
     }
     return true;
 }

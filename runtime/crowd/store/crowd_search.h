@@ -1,4 +1,4 @@
-/* Finding agents and places. */
+/* Spatial queries: the agents in a box, where a place is, and whether a line can be walked. */
 #ifndef THRONG_STORE_CROWD_SEARCH_H
 #define THRONG_STORE_CROWD_SEARCH_H
 

@@ -5,17 +5,17 @@
 
 AgentMotion crowd_motion(const Crowd *crowd, int32_t slot)
 {
-    const int32_t lane = crowd->entries[slot];
+    const int32_t entry = crowd->entries[slot];
     const Columns *c = &crowd->store.now;
-    if (lane >= 0)
-        return (AgentMotion){column_position(c, lane), column_velocity(c, lane), c->pose.heading[lane],
-                             c->pose.stride[lane]};
-    if (entry_is_flyer(lane)) {
-        const FlightPose *pose = flyer_pose_at(&crowd->flyers, lane);
+    if (entry >= 0)
+        return (AgentMotion){column_position(c, entry), column_velocity(c, entry), c->pose.heading[entry],
+                             c->pose.stride[entry]};
+    if (entry_is_flyer(entry)) {
+        const FlightPose *pose = flyer_pose_at(&crowd->flyers, entry);
         return (AgentMotion){pose->position, pose->velocity, vec_angle(pose->facing), 0};
     }
     const Background *background = &crowd->background;
-    const BackgroundSegment *segment = segment_at(background, lane);
+    const BackgroundSegment *segment = segment_at(background, entry);
     return (AgentMotion){segment_position(background, segment, crowd->tick), segment->velocity, segment->heading,
                          segment->stride +
                              vec_length(segment->velocity) * seconds_walked(background, segment, crowd->tick)};
@@ -24,19 +24,19 @@ AgentMotion crowd_motion(const Crowd *crowd, int32_t slot)
 int32_t crowd_open_index(Crowd *crowd, int32_t slot, const AgentMotion *motion)
 {
     const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->entries[slot] = crowd->store.used++;
-    columns_make_padding(c, lane);
-    c->slot[lane] = slot;
-    c->generation[lane] = (int32_t)crowd->generations[slot];
-    c->pose.x[lane] = motion->position.x;
-    c->pose.y[lane] = motion->position.y;
-    c->pose.vx[lane] = c->preferred_vx[lane] = c->target_vx[lane] = motion->velocity.x;
-    c->pose.vy[lane] = c->preferred_vy[lane] = c->target_vy[lane] = motion->velocity.y;
-    c->pose.heading[lane] = c->facing[lane] = motion->heading;
-    c->pose.stride[lane] = motion->stride;
-    c->rank[lane] = crowd->agents[slot].numbers[THRONG_TRAIT_PRIORITY];
+    const int32_t index = crowd->entries[slot] = crowd->store.used++;
+    columns_make_padding(c, index);
+    c->slot[index] = slot;
+    c->generation[index] = (int32_t)crowd->generations[slot];
+    c->pose.x[index] = motion->position.x;
+    c->pose.y[index] = motion->position.y;
+    c->pose.vx[index] = c->preferred_vx[index] = c->target_vx[index] = motion->velocity.x;
+    c->pose.vy[index] = c->preferred_vy[index] = c->target_vy[index] = motion->velocity.y;
+    c->pose.heading[index] = c->facing[index] = motion->heading;
+    c->pose.stride[index] = motion->stride;
+    c->rank[index] = crowd->agents[slot].numbers[THRONG_TRAIT_PRIORITY];
     grid_add_newcomer(&crowd->grid, &crowd->store);
-    return lane;
+    return index;
 }
 
 void crowd_open_segment(Crowd *crowd, int32_t slot, const AgentMotion *motion)
@@ -70,7 +70,7 @@ void crowd_close_entry(Crowd *crowd, int32_t slot)
     else background_take(&crowd->background, crowd->entries[slot], crowd->entries);
 }
 
-/* For anyone who has no lane. A flyer takes the position and its traits, and flies on. */
+/* For an agent that is not in the columns. A flyer takes the position and its traits, and flies on. */
 static void restart_segment(Crowd *crowd, int32_t slot, AgentMotion motion)
 {
     if (crowd_is_flying(crowd, slot)) {
@@ -86,10 +86,10 @@ void crowd_set_pace(const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
     const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->entries[slot];
+    const int32_t index = crowd->entries[slot];
     const bool still = agent->body || crowd->tiers.frozen[agent->tier];
-    c->speed[lane] = agent_speed(agent);
-    c->response[lane] = still ? 0 : min_float(1, agent_response(agent) * TICK_SECONDS);
+    c->speed[index] = agent_speed(agent);
+    c->response[index] = still ? 0 : min_float(1, agent_response(agent) * TICK_SECONDS);
 }
 
 void crowd_refresh(Crowd *crowd, int32_t slot)
@@ -100,26 +100,26 @@ void crowd_refresh(Crowd *crowd, int32_t slot)
     }
     const Agent *agent = &crowd->agents[slot];
     const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->entries[slot];
-    if (agent_radius(agent) > c->radius[lane] || agent_speed(agent) > c->speed[lane])
+    const int32_t index = crowd->entries[slot];
+    if (agent_radius(agent) > c->radius[index] || agent_speed(agent) > c->speed[index])
         grid_note_traits(&crowd->grid, agent_radius(agent), agent_speed(agent));
-    grid_wake(&crowd->grid, lane);
-    c->clearance[lane] = 0;
-    c->radius[lane] = agent_radius(agent);
-    c->profile[lane] = agent->profile->id;
+    grid_wake(&crowd->grid, index);
+    c->clearance[index] = 0;
+    c->radius[index] = agent_radius(agent);
+    c->profile[index] = agent->profile->id;
     crowd_set_pace(crowd, slot);
     if (agent->body) return;
-    c->mode[lane] = MODE_ORDER;
-    if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) c->mass[lane] = NO_CONTACT_MASS;
+    c->mode[index] = MODE_ORDER;
+    if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) c->mass[index] = NO_CONTACT_MASS;
     if (crowd->tiers.frozen[agent->tier]) crowd_halt(crowd, slot);
 }
 
 void crowd_wake(Crowd *crowd, int32_t slot)
 {
-    const int32_t lane = crowd->entries[slot];
-    if (entry_is_flyer(lane)) return;
-    if (lane < 0) background_wake(&crowd->background, lane, crowd->tick);
-    else if (!crowd->agents[slot].body) crowd->store.now.mode[lane] = MODE_ORDER;
+    const int32_t entry = crowd->entries[slot];
+    if (entry_is_flyer(entry)) return;
+    if (entry < 0) background_wake(&crowd->background, entry, crowd->tick);
+    else if (!crowd->agents[slot].body) crowd->store.now.mode[entry] = MODE_ORDER;
 }
 
 void crowd_relocate(Crowd *crowd, int32_t slot, Vec2 to)
@@ -137,10 +137,10 @@ void crowd_relocate(Crowd *crowd, int32_t slot, Vec2 to)
 void crowd_halt(Crowd *crowd, int32_t slot)
 {
     const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->entries[slot];
-    if (lane >= 0) {
-        c->pose.vx[lane] = c->pose.vy[lane] = c->target_vx[lane] = c->target_vy[lane] = 0;
-        grid_wake(&crowd->grid, lane);
+    const int32_t entry = crowd->entries[slot];
+    if (entry >= 0) {
+        c->pose.vx[entry] = c->pose.vy[entry] = c->target_vx[entry] = c->target_vy[entry] = 0;
+        grid_wake(&crowd->grid, entry);
         return;
     }
     AgentMotion motion = crowd_motion(crowd, slot);

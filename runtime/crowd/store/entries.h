@@ -11,20 +11,20 @@ typedef struct AgentMotion {
 
 AgentMotion crowd_motion(const Crowd *crowd, int32_t slot);
 
-/* Store an agent that is in neither the columns nor the background. A lane then needs crowd_refresh. */
+/* These two store an agent that is in no store. One put in the columns then needs crowd_refresh. */
 int32_t crowd_open_index(Crowd *crowd, int32_t slot, const AgentMotion *motion);
 void crowd_open_segment(Crowd *crowd, int32_t slot, const AgentMotion *motion);
 /* Takes the agent out of whichever store holds it. */
 void crowd_close_entry(Crowd *crowd, int32_t slot);
 /* Copies the record's numbers and profile to where the passes read them. */
 void crowd_refresh(Crowd *crowd, int32_t slot);
-/* The part of that which fills a lane's speed and response. */
+/* The part of that which fills the `speed` and `response` columns. */
 void crowd_set_pace(const Crowd *crowd, int32_t slot);
-/* Has its next aim look at its record, and not just at its field. */
+/* Makes path following read its record next time, and not just its field. */
 void crowd_wake(Crowd *crowd, int32_t slot);
 /* Puts the agent there at once. */
 void crowd_relocate(Crowd *crowd, int32_t slot, Vec2 to);
-/* Stops it dead. */
+/* Sets its velocity to zero. */
 void crowd_halt(Crowd *crowd, int32_t slot);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the host has yet to hear: events, and for a host that runs scripts, notices of the agents that it watches. */
+/* The events that the host has yet to hear, and the notices for a host that runs scripts. */
 #ifndef THRONG_STORE_EVENT_QUEUE_H
 #define THRONG_STORE_EVENT_QUEUE_H
 

@@ -1,5 +1,4 @@
-/* The entries of those in the air. They belong to no tier's count, and crowd_visit leaves them out.
- */
+/* The entries of flying agents, which count in no tier and which crowd_visit leaves out. */
 #ifndef THRONG_STORE_FLYERS_H
 #define THRONG_STORE_FLYERS_H
 
@@ -13,7 +12,7 @@ uint64_t flyer_hash(const Crowd *crowd, int32_t slot, uint64_t hash);
 
 /* Whoever an obstacle has appeared around, or the level's edge has passed, is put clear. There must be flyers. */
 void flyers_follow_level(Flyers *flyers, const Level *level);
-/* After the middle of a tick: shows the new poses, and appends the ids of those with news. */
+/* After the middle of a tick: shows the new poses, and appends the ids of those with an order result. */
 void flyers_publish(Crowd *crowd);
 
 static inline int32_t flyer_index(const Crowd *crowd, int32_t slot) { return crowd->entries[slot] - FIRST_FLYER; }

@@ -98,7 +98,7 @@ typedef struct Order {
     float within;     /* m from the target that count as there */
     int32_t follower; /* its RouteFollower, counted from 1; 0 for none */
     FieldId field;
-    uint32_t field_hash;   /* of the region that the field leads to */
+    uint32_t field_hash;   /* short_region_hash of the region that the field leads to */
     uint32_t given_tick;   /* when the host or a squad last gave one */
     uint16_t steps;        /* steering steps since it last set off or stood, wrapping */
     uint16_t failed_at;    /* the level's count of changes when it last found no way */

@@ -6,7 +6,7 @@
 
 void crowd_report(Crowd *crowd, int32_t slot, ThrongEventType type, const char *name);
 
-/* Does nothing unless the agent is watched. */
+/* Does nothing unless the host wants notices of the agent. */
 void notices_add(Crowd *crowd, int32_t slot, ThrongNoticeType type);
 /* For when the agent is new, or its profile has changed. */
 void notices_follow_profile(Crowd *crowd, int32_t slot);

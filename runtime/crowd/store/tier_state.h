@@ -1,4 +1,4 @@
-/* What a crowd keeps about its tiers; tiers.h works on it. */
+/* What a crowd keeps about its tiers; crowd/tiers works on it. */
 #ifndef THRONG_STORE_TIER_STATE_H
 #define THRONG_STORE_TIER_STATE_H
 
@@ -26,8 +26,8 @@ typedef struct Tiers {
     int32_t shed_capacity; /* or, without a focus, to so many */
 
     int32_t counts[TIER_COUNT];      /* bodies are in none */
-    int32_t auto_counts[TIER_COUNT]; /* those whose tier is not fixed */
-    int32_t without_hysteresis;      /* of the free of the mid tier, those whom no review has given their place */
+    int32_t auto_counts[TIER_COUNT]; /* free agents: those whose tier is not fixed */
+    int32_t without_hysteresis;      /* free agents of the mid tier whose place no review has confirmed */
     int32_t misplaced;               /* not in the tier that is fixed for them */
     ARRAY(int32_t) heroes;           /* slots; between sorts also former heroes, and some twice */
     bool heroes_marked;

@@ -1,4 +1,4 @@
-/* A crowd that gathers at a point just past a door would block it, so it has to know of the door. */
+/* Finds a door just before a point, so that a crowd that gathers there does not block it. */
 #ifndef THRONG_FOLLOWING_DOORWAYS_H
 #define THRONG_FOLLOWING_DOORWAYS_H
 
@@ -6,7 +6,7 @@
 
 #define DOORWAY_REACH 20.0F /* m: a door farther from the point is not looked for */
 
-enum { FEWEST_TO_BLOCK = 6 }; /* people */
+enum { FEWEST_TO_BLOCK = 6 }; /* agents */
 
 /* Looks back from the point, along a unit vector and for `reach` metres, for a gap between walls that is too narrow for
  * a crowd of that radius and that opens out around the point. Gives the middle of the nearest. */

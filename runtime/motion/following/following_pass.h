@@ -1,11 +1,11 @@
-/* What path following reads and writes. Of the crowd it writes only the records and the lanes of those whom it decides
- * for, and the lists of results. */
+/* What path following reads and writes. */
 #ifndef THRONG_FOLLOWING_FOLLOWING_PASS_H
 #define THRONG_FOLLOWING_FOLLOWING_PASS_H
 
 #include "crowd/columns/row_schedule.h"
 #include "motion/following/route_follower.h"
 
+/* Of the crowd it writes only the lists of results, and the records and columns of the agents that it decides for. */
 typedef struct FollowingPass {
     const Crowd *crowd;
     const Fields *fields;
@@ -13,7 +13,8 @@ typedef struct FollowingPass {
     const Vec2 *headings;            /* by a field's code */
     RowSchedule schedule;
     bool fields_lag; /* some field is behind the level */
-    /* The way changes slowly, so the mid tier may keep a wish for two steps, unless steering would mix into it twice.
+    /* The way changes slowly, so the mid tier may keep a preferred velocity for two steps, unless steering would mix
+     * into it twice.
      */
     bool may_keep_preferred;
 } FollowingPass;

@@ -1,23 +1,24 @@
-/* The aim pass: the velocity that each agent would take if it were alone. */
+/* Path following: finds each agent's preferred velocity, the one that it would take if it were alone. */
 #ifndef THRONG_FOLLOWING_PATH_FOLLOWING_H
 #define THRONG_FOLLOWING_PATH_FOLLOWING_H
 
 #include "motion/following/following_pass.h"
 
-/* Lanes that go through each stage together, so that their cache misses overlap. */
+/* Agents that go through each stage together, so that their cache misses overlap. */
 enum { FOLLOWING_BATCH = MOST_CLEARANCES };
 
-/* One row's share of the pass. Rows run at once, so it writes only to the lanes that are due. */
+/* One row's share of the pass. Rows run at once, so it writes only to the agents that are due. */
 typedef void FollowRow(const FollowingPass *pass, int32_t row);
 WIDE_DECLARE(FollowRow, follow_row);
-/* For those whom it cannot aim from the columns alone. */
-OrderResult decide_at_index(const FollowingPass *pass, int32_t lane, bool on_turn);
-/* For those whom it can, when they are near a wall or have just been in a narrow passage. It uses the list up. */
-void review_ranks(const Crowd *crowd, int32_t *lanes, int32_t count);
+/* For an agent whose columns are not enough to decide from. */
+OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_turn);
+/* Updates the right of way of the others, when they are near a wall or have just been in a narrow passage. It
+ * overwrites the list. */
+void review_ranks(const Crowd *crowd, int32_t *indices, int32_t count);
 /* For a plain walker whose cell has no heading. False when it needs decide_at_index after all. */
-bool decide_by_field(const FollowingPass *pass, int32_t lane);
+bool decide_by_field(const FollowingPass *pass, int32_t index);
 
-/* Of the agent's record it changes only what no other agent's aim reads.  */
+/* Of the agent's record it changes only what no other agent's path following reads.  */
 Decision decide(const FollowingPass *pass, const Walker *walker);
 
 #endif

@@ -9,25 +9,26 @@ enum { STEPS_BETWEEN_LOOKS = 4, MOST_ADVANCE = 256 };
 void join_path(Crowd *crowd, int32_t slot, bool farther_on)
 {
     Agent *agent = &crowd->agents[slot];
-    const Path *path = agent->order.target->path;
+    Order *order = &agent->order;
+    const Path *path = order->target->path;
     const Vec2 at = crowd_position(crowd, slot);
     if (!farther_on) {
-        agent->order.path.sample = path_nearest_sample(path, at);
-        const Vec2 offset = vec_sub(at, path->samples[agent->order.path.sample]);
+        order->path.sample = path_nearest_sample(path, at);
+        const Vec2 offset = vec_sub(at, path->samples[order->path.sample]);
         const float half = 0.5F * path->width;
         const float drawn = (2 * hash_unit(crowd_random_bits(crowd, slot)) - 1) *
                             max_float(0, 1 - agent_radius(agent) / max_float(half, 1e-3F));
-        agent->order.path.side =
-            vec_length(offset) < half ? vec_cross(path_heading(path, agent->order.path.sample), offset) / half : drawn;
+        order->path.side =
+            vec_length(offset) < half ? vec_cross(path_heading(path, order->path.sample), offset) / half : drawn;
     }
     for (int32_t tried = 0; tried < path->count; tried++) {
         if (farther_on || tried > 0)
-            agent->order.path.sample =
-                path_sample_index(path, agent->order.path.sample + (int32_t)(2 * LEAST_LOOK / path->step) + 1);
-        agent->order.spot = path_point(path, agent->order.path.sample, agent->order.path.side);
-        if (level_fits(crowd->level, agent->order.spot, agent_radius(agent))) return;
-        agent->order.spot = path->samples[agent->order.path.sample];
-        if (level_fits(crowd->level, agent->order.spot, agent_radius(agent))) return;
+            order->path.sample =
+                path_sample_index(path, order->path.sample + (int32_t)(2 * LEAST_LOOK / path->step) + 1);
+        order->spot = path_point(path, order->path.sample, order->path.side);
+        if (level_fits(crowd->level, order->spot, agent_radius(agent))) return;
+        order->spot = path->samples[order->path.sample];
+        if (level_fits(crowd->level, order->spot, agent_radius(agent))) return;
     }
 }
 
@@ -44,17 +45,18 @@ static void keep_up_with_walker(const Path *path, const Walker *walker)
 Decision decide_along_path(const Crowd *crowd, const Walker *walker)
 {
     Agent *agent = walker->agent;
-    const Path *path = agent->order.target->path;
+    Order *order = &agent->order;
+    const Path *path = order->target->path;
     keep_up_with_walker(path, walker);
-    const bool strolls = agent->tier == THRONG_TIER_BACKGROUND;
+    const bool in_background = agent->tier == THRONG_TIER_BACKGROUND;
     const float look = max_float(LEAST_LOOK, max_float(LOOK_AHEAD, walker->segment_seconds) * walker->speed);
-    const int32_t ahead = agent->order.path.sample + (int32_t)(look / path->step);
-    Vec2 point = path_point(path, ahead, agent->order.path.side);
-    const bool looks = strolls || (agent->order.steps + walker->slot) % STEPS_BETWEEN_LOOKS == 0;
+    const int32_t ahead = order->path.sample + (int32_t)(look / path->step);
+    Vec2 point = path_point(path, ahead, order->path.side);
+    const bool looks = in_background || (order->steps + walker->slot) % STEPS_BETWEEN_LOOKS == 0;
     const bool ends = !path->loop && ahead >= path->count - 1;
     if (looks && !crowd_is_flying(crowd, walker->slot) &&
         level_sweep(crowd->level, walker->position, point, 0.5F * walker->radius) < 1) {
-        agent->order.path.side *= 0.5F;
+        order->path.side *= 0.5F;
         point = path_point(path, ahead, 0);
         if (level_sweep(crowd->level, walker->position, point, 0.5F * walker->radius) < 1)
             return (Decision){.preferred = walker->velocity, .result = RESULT_PATH_BLOCKED};

@@ -1,4 +1,4 @@
-/* Walking a designer's path, each at their own place across its width. */
+/* Walking a designer's path, each agent at its own offset across the width. */
 #ifndef THRONG_FOLLOWING_PATH_WALKING_H
 #define THRONG_FOLLOWING_PATH_WALKING_H
 

@@ -2,7 +2,7 @@
 
 static const float SAME_POINT = 0.3F;   /* m */
 static const float DRIFT_SHARE = 0.15F; /* of the way left, that a target may move before the route is searched anew */
-static const float SAME_ERRAND = 5;     /* m */
+static const float SMALL_SHIFT = 5;     /* m */
 
 enum { NO_ROUTE = -1, STEPS_BETWEEN_CHECKS = 3 };
 
@@ -38,7 +38,7 @@ void follower_request(RouteFollowers *followers, int32_t slot, Vec2 to)
 bool follower_asks_again(RouteFollowers *followers, int32_t slot)
 {
     RouteFollower *follower = follower_of(followers, &followers->crowd->agents[slot]);
-    /* Only once, or an obstacle that moves on every tick would put the verdict off for ever. */
+    /* Only once, or an obstacle that moves on every tick would put the answer off for ever. */
     if (follower->asked_again || follower->asked_version == routes_version(followers->routes) ||
         routes_state(followers->routes, follower->asked) == ROUTE_FOUND)
         return false;
@@ -158,7 +158,7 @@ bool follower_serves(const RouteFollowers *followers, int32_t slot, Vec2 old_poi
     const float shift = vec_distance(old_point, new_point);
     if (!agent->order.follower || level_allows(level, mask, old_point) != level_allows(level, mask, new_point))
         return false;
-    if (shift < SAME_ERRAND) return level_sweep(level, old_point, new_point, 0) == 1;
+    if (shift < SMALL_SHIFT) return level_sweep(level, old_point, new_point, 0) == 1;
     const bool matters_little = follower_of(followers, agent)->route == NO_ROUTE ||
                                 shift < 2 * DRIFT_SHARE * vec_distance(crowd_position(crowd, slot), new_point);
     return matters_little && level_is_direct(level, mask, old_point, new_point, agent_radius(agent));

@@ -1,5 +1,4 @@
-/* An agent's way to a point that is out of sight: the route that it follows, and the next one while that is searched.
- */
+/* An agent's route to a point that is out of sight, and the next route while that is being searched. */
 #ifndef THRONG_FOLLOWING_ROUTE_FOLLOWER_H
 #define THRONG_FOLLOWING_ROUTE_FOLLOWER_H
 
@@ -32,15 +31,15 @@ void follower_drop(RouteFollowers *followers, int32_t slot);
 /* Whether the way to one point, or the lack of one, will do for another until the next search. */
 bool follower_serves(const RouteFollowers *followers, int32_t slot, Vec2 old_point, Vec2 new_point);
 
-/* Brings in what following them will read. Each agent has a journey. */
+/* Brings in what following them will read. Each agent must have a route follower. */
 void followers_prefetch(const RouteFollowers *followers, const Agent *const *agents, int32_t count);
 
-/* These are part of the aim pass. The first sets `out_left` to the metres left along the route. */
+/* These are part of path following. The first sets `out_left` to the metres left along the route. */
 Decision follower_follow(const RouteFollowers *followers, const Walker *walker, Vec2 to, float *out_left);
 /* False without a route. With one, a copy of its cursor can be sent ahead of the agent. */
 bool follower_cursor(const RouteFollowers *followers, const Agent *agent, RouteCursor *out_cursor);
 RouteGuidance follower_look_ahead(const RouteFollowers *followers, const Walker *walker, RouteCursor *cursor);
-/* For one who has found no way: news when it is worth another try, or one has been answered. */
+/* For one who has found no way: gives a result when it is worth another try, or when a request has been answered. */
 OrderResult follower_watch(const RouteFollowers *followers, const Walker *walker, Vec2 to, bool may_retry);
 /* Whether it is on a route to that very point. */
 bool follower_leads_to(const RouteFollowers *followers, const Agent *agent, Vec2 to);

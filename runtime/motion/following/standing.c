@@ -3,7 +3,6 @@
 #include "crowd/defs/model.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/tiers/tiers.h"
-#include "motion/following/roaming.h"
 
 static const float OFF_SPOT = 0.15F; /* m: pushed farther than this, one steps back */
 static const float BACK_ON_SPOT = 0.06F;
@@ -13,15 +12,15 @@ static const float NEAR_POINT = 3.0F;  /* m */
 
 enum { STALL_GIVES_UP_SPOT = 100, STEPS_BETWEEN_RETRIES = 5 };
 
-typedef struct Claim {
+typedef struct SpotClaim {
     const Crowd *crowd;
     const Walker *walker;
-} Claim;
+} SpotClaim;
 
 /* Other threads change neither who has a spot nor where it is. */
 static bool leaves_spot_free(void *context, int32_t slot, Vec2 position)
 {
-    const Claim *claim = context;
+    const SpotClaim *claim = context;
     const Agent *other = &claim->crowd->agents[slot];
     if (slot == claim->walker->slot || other->body || !other->order.has_spot) return true;
     const Vec2 spot = claim->walker->agent->order.spot;
@@ -32,31 +31,32 @@ static bool leaves_spot_free(void *context, int32_t slot, Vec2 position)
 static Decision keep_spot(const Crowd *crowd, const Walker *walker)
 {
     Agent *agent = walker->agent;
-    const Vec2 offset = vec_sub(agent->order.spot, walker->position);
+    Order *order = &agent->order;
+    const Vec2 offset = vec_sub(order->spot, walker->position);
     const float distance = vec_length(offset);
-    const bool steps_in = agent->order.spot_reason == SPOT_STEPPING_IN;
-    agent->order.returning = distance > (agent->order.returning ? BACK_ON_SPOT : OFF_SPOT);
-    if (!agent->order.returning) {
-        agent->order.spot_reason = SPOT_PUSHED_OFF;
+    const bool steps_in = order->spot_reason == SPOT_STEPPING_IN;
+    order->returning = distance > (order->returning ? BACK_ON_SPOT : OFF_SPOT);
+    if (!order->returning) {
+        order->spot_reason = SPOT_PUSHED_OFF;
         return (Decision){.result = steps_in ? RESULT_AT_REST : RESULT_NONE};
     }
     if (agent->tier == THRONG_TIER_BACKGROUND &&
-        level_sweep(crowd->level, walker->position, agent->order.spot, walker->radius) < 1)
+        level_sweep(crowd->level, walker->position, order->spot, walker->radius) < 1)
         return (Decision){.result = RESULT_SPOT_LOST};
     /* Shoved back from a door, one would slide along the wrong side of the wall. */
-    if (agent->order.target && agent->order.target->users > 1 && distance > 2 * walker->radius &&
-        level_sweep(crowd->level, walker->position, agent->order.spot, 0) < 1)
+    if (order->target && order->target->users > 1 && distance > 2 * walker->radius &&
+        level_sweep(crowd->level, walker->position, order->spot, 0) < 1)
         return (Decision){.result = RESULT_SPOT_LOST};
 
-    const Box near = box_around(agent->order.spot, 2 * (walker->radius + crowd_widest(crowd)));
+    const Box near = box_around(order->spot, 2 * (walker->radius + crowd_widest(crowd)));
     const bool hemmed_in = (distance < 2 * OFF_SPOT || steps_in) && walker->stall >= STALL_BLOCKED;
     /* With nobody more to make room for, a spot far through the crowd is not worth pushing to. */
-    const bool needless = agent->order.spot_reason == SPOT_MAKING_ROOM && distance > LEFT_BEHIND &&
-                          walker->stall >= STALL_NOTICED && agent->order.target && agent->order.target->users > 1 &&
-                          agent->order.target->arrived == agent->order.target->users;
+    const bool needless = order->spot_reason == SPOT_MAKING_ROOM && distance > LEFT_BEHIND &&
+                          walker->stall >= STALL_NOTICED && order->target && order->target->users > 1 &&
+                          order->target->arrived == order->target->users;
     if (hemmed_in || needless || walker->stall >= STALL_GIVES_UP_SPOT ||
-        (!tiers_is_remote(crowd, agent, agent->order.spot) &&
-         !crowd_visit(crowd, near, leaves_spot_free, &(Claim){crowd, walker})))
+        (!tiers_is_remote(crowd, agent, order->spot) &&
+         !crowd_visit(crowd, near, leaves_spot_free, &(SpotClaim){crowd, walker})))
         return (Decision){.result = RESULT_SPOT_LOST};
     const float pace = min_float(0.7F * walker->speed, RETURN_RATE * distance);
     return (Decision){.preferred = vec_scale(offset, pace / distance)};
@@ -82,25 +82,26 @@ static OrderResult watch_followed(const Crowd *crowd, const Walker *walker)
 static OrderResult watch_for_a_way(const FollowingPass *pass, const Walker *walker)
 {
     const Agent *agent = walker->agent;
-    const bool may_retry = (agent->order.steps + walker->slot) % STEPS_BETWEEN_RETRIES == 0;
+    const Order *order = &agent->order;
+    const bool may_retry = (order->steps + walker->slot) % STEPS_BETWEEN_RETRIES == 0;
     Vec2 point;
     if (!order_point(pass->crowd, agent, &point)) return RESULT_TARGET_GONE;
-    if (agent->order.follower) return follower_watch(pass->followers, walker, point, may_retry);
-    if (!may_retry || agent->order.field == NO_FIELD) return RESULT_NONE;
-    if (agent->order.verb == VERB_FOLLOW) {
-        const Region *led_to = agent->order.target->region;
-        if (agent->order.field_hash != short_region_hash(led_to) ||
+    if (order->follower) return follower_watch(pass->followers, walker, point, may_retry);
+    if (!may_retry || order->field == NO_FIELD) return RESULT_NONE;
+    if (order->verb == VERB_FOLLOW) {
+        const Region *led_to = order->target->region;
+        if (order->field_hash != short_region_hash(led_to) ||
             vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT)
             return RESULT_NEEDS_FIELD;
     }
     Vec2 direction;
-    const Flow flow = fields_flow(pass->fields, agent->order.field, walker->position, walker->radius, &direction);
+    const Flow flow = fields_flow(pass->fields, order->field, walker->position, walker->radius, &direction);
     /* At the goal and yet cut off means that the goal is buried. */
     return flow != FLOW_ONWARD && flow != FLOW_NEAR ? RESULT_NONE : RESULT_UNDER_WAY;
 }
 
 /* Where it would be in the way if the rest had a door to come through. */
-static bool is_adrift_near_point(const Walker *walker)
+static bool is_near_point_without_spot(const Walker *walker)
 {
     const Place *place = &walker->agent->order.target->place;
     return place->type == PLACE_POINT && !walker->agent->order.has_spot &&
@@ -111,15 +112,15 @@ static bool is_adrift_near_point(const Walker *walker)
 static bool is_in_the_way(const Walker *walker)
 {
     const Agent *agent = walker->agent;
-    if (!agent->order.target || agent->order.phase != PHASE_HOLDING || agent_is_on_routine(agent) ||
-        agent->order.within > 0 || agent->activity)
+    const Order *order = &agent->order;
+    if (!order->target || order->phase != PHASE_HOLDING || agent_is_on_routine(agent) || order->within > 0 ||
+        agent->activity)
         return false;
-    const bool jostled = !agent->order.has_spot || vec_dot(walker->velocity, walker->velocity) > 0;
-    const bool near_spot = !agent->order.has_spot || vec_distance(agent->order.spot, walker->position) < LEFT_BEHIND;
-    return agent->order.steps % STEPS_BETWEEN_RETRIES == STEPS_BETWEEN_RETRIES - 1 && near_spot && jostled &&
-           (!agent->order.returning || walker->stall > 0) &&
-           agent->order.target->arrived < agent->order.target->users &&
-           (target_has_room(walker->agent->order.target, walker->radius) || is_adrift_near_point(walker));
+    const bool jostled = !order->has_spot || vec_dot(walker->velocity, walker->velocity) > 0;
+    const bool near_spot = !order->has_spot || vec_distance(order->spot, walker->position) < LEFT_BEHIND;
+    return order->steps % STEPS_BETWEEN_RETRIES == STEPS_BETWEEN_RETRIES - 1 && near_spot && jostled &&
+           (!order->returning || walker->stall > 0) && order->target->arrived < order->target->users &&
+           (target_has_room(order->target, walker->radius) || is_near_point_without_spot(walker));
 }
 
 static OrderResult reason_to_go_on(const FollowingPass *pass, const Walker *walker)
@@ -135,9 +136,9 @@ static OrderResult reason_to_go_on(const FollowingPass *pass, const Walker *walk
 Vec2 gaze_velocity(const Crowd *crowd, const Walker *walker)
 {
     const Agent *agent = walker->agent;
-    const int32_t watched = agent->gaze == GAZE_AGENT ? crowd_slot(crowd, agent->gaze_agent) : 0;
-    if (!watched && agent->gaze != GAZE_POINT) return vec(0, 0);
-    const Vec2 point = watched ? crowd_position(crowd, watched) : agent->gaze_point;
+    const int32_t other = agent->gaze == GAZE_AGENT ? crowd_slot(crowd, agent->gaze_agent) : 0;
+    if (!other && agent->gaze != GAZE_POINT) return vec(0, 0);
+    const Vec2 point = other ? crowd_position(crowd, other) : agent->gaze_point;
     return vec_scale(vec_unit(vec_sub(point, walker->position)), GAZE_SPEED);
 }
 
@@ -161,9 +162,9 @@ int32_t sleep_steps(const Crowd *crowd, const Walker *walker)
     const Agent *agent = walker->agent;
     const bool settled = agent->order.has_spot && !agent->order.returning && vec_is_zero(walker->velocity);
     if (!settled || walker->stall != 0 || agent->order.phase == PHASE_FAILED) return 0;
-    const bool watchful = agent->activity || agent->gaze == GAZE_AGENT || (agent->order.verb == VERB_FOLLOW);
+    const bool watchful = agent->activity || agent->gaze == GAZE_AGENT || agent->order.verb == VERB_FOLLOW;
     if (watchful || agent->profile->traits.steering || is_pushed(&crowd->pushes, walker->slot)) return 0;
-    /* Naps differ, so that a crowd that stopped together does not stir together. */
+    /* Sleeps differ in length, so that a crowd that stopped together does not stir together. */
     const int32_t longest = LONGEST_SLEEP - walker->slot % (LONGEST_SLEEP / 2);
     if (!agent->wake_tick) return longest;
     return min_int((int32_t)(agent->wake_tick - (uint32_t)crowd->tick) / crowd->tiers.mid_ticks - 1, longest);

@@ -6,32 +6,35 @@
 
 /* m: how far a followed agent may move before the field to it is made anew. */
 #define FIELD_DRIFT 2.0F
+/* m: nearer than this, it stands on a point. */
+#define ON_THE_SPOT 0.15F
 
-/* An agent as the aim pass sees it. */
+/* An agent as path following sees it. */
 typedef struct Walker {
     Agent *agent;
     int32_t slot;
     Vec2 position, velocity;
     float radius, speed, stall;
-    float segment_seconds; /* of a stroller */
+    float segment_seconds; /* of a background agent */
 } Walker;
 
+/* The result of path following for one agent. */
 typedef struct Decision {
-    Vec2 preferred;
+    Vec2 preferred; /* velocity, in m/s */
     OrderResult result;
     bool steady; /* it is far from a fixed point, and the way there changes slowly */
-    bool plain;  /* until it stalls or nears its goal, its field says all there is to say */
+    bool plain;  /* its field alone can guide it, until it stalls or nears its goal */
 } Decision;
 
 /* The point that the agent is making for: its target's as it is now, or where it joins its path. False if it follows
  * someone who is gone. */
 static inline bool order_point(const Crowd *crowd, const Agent *agent, Vec2 *out_point)
 {
-    const Place *place = &agent->order.target->place;
-    const int32_t slot = place->type == PLACE_AGENT ? crowd_slot(crowd, place->agent) : 0;
-    *out_point = place->type == PLACE_PATH ? agent->order.spot : place->point;
+    const Order *order = &agent->order;
+    const int32_t slot = order->verb == VERB_FOLLOW ? crowd_slot(crowd, order->target->place.agent) : 0;
+    *out_point = order->verb == VERB_WALK_PATH ? order->spot : order->target->place.point;
     if (slot) *out_point = crowd_position(crowd, slot);
-    return slot || place->type != PLACE_AGENT;
+    return slot || order->verb != VERB_FOLLOW;
 }
 
 /* Many who head for one point share a field, and the rest get a route each. Either way they keep to it. */
@@ -51,7 +54,24 @@ float arrival_distance(const Crowd *crowd, const Walker *walker);
 /* The radius of the disc that all who were sent to a point target would fill. */
 float gathering_radius(const Crowd *crowd, const Walker *walker);
 
-/* m: nearer than this, it stands on a point. */
-#define ON_THE_SPOT 0.15F
+/* Whether steering behaviours alone move it. With a routine, flocking is only a manner of walking, so a stopped agent
+ * stands. */
+static inline bool agent_roams(const Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Traits *traits = &agent->profile->traits;
+    const uint32_t idle = PASSIVE_BITS | (traits->routine ? FLOCKING_BITS : 0);
+    return agent->order.phase == PHASE_IDLE &&
+           ((traits->steering && (traits->steering->uses & ~idle)) || is_pushed(&crowd->pushes, slot));
+}
+
+/* Whether new steering takes over from the agent's order: one that is over, and that nothing is going to follow. */
+static inline bool steering_ends_order(const Agent *agent)
+{
+    const Steering *steering = agent->profile->traits.steering;
+    return agent->order.phase == PHASE_HOLDING && !(agent_is_on_routine(agent) && agent->profile->traits.routine) &&
+           agent->order.target && agent->order.verb != VERB_FOLLOW && steering &&
+           (steering->uses & ~(PASSIVE_BITS | URGENT_BITS));
+}
 
 #endif

@@ -7,53 +7,53 @@
 
 static const float SLOWED = 0.25F;   /* m/s: slower than this within a crowd's disc is as near as one will get */
 static const float TOUCHING = 0.12F; /* m */
-static const float LOPSIDED =
-    2.2F; /* how far past its disc a crowd may reach, against walls or toward where it came from */
+/* Times its radius: how far a crowd may reach, against walls or toward where it came from. */
+static const float CROWD_OVERREACH = 2.2F;
 static const float BURIED = 2.0F;         /* m: a target deeper than this in a wall is out of reach */
 static const float FIELD_SLACK = 0.5F;    /* m by which a field may stop short of a wall */
 static const float CLEAR_OF_DOORS = 1.0F; /* m from any wall, so that stopping short of a goal blocks nobody */
 
 static const float JOINED_PATH = 1.5F;  /* m */
 static const float LAST_STRETCH = 3.0F; /* m: nearer than this, a route gives way to the straight line */
-static const float FAR_OFF = 30;        /* m: from here a look at a point is dear, and can wait */
+static const float FAR_OFF = 30;        /* m: from here a line-of-sight test to a point is costly, and can wait */
 
-enum { PACKED = 13 }; /* people who have arrived, in a square four bodies wide */
+enum { PACKED = 13 }; /* agents that have arrived, in a square four bodies wide */
 
 enum {
     STALL_JOINS_CROWD = 10, /* steering steps */
-    STALL_DESPAIRS = 120,
-    STEPS_TO_SETTLE = 20,
-    STEPS_TO_DOUBT = 50, /* that a field which may be out of date finds no way */
-    STEPS_TO_GUESS = 10, /* at the way, without a field */
+    STALL_GIVES_UP = 120,
+    MOST_BRAKING_STEPS = 20,
+    STEPS_TO_WAIT_FOR_FIELD = 50, /* before believing a field that finds no way but may be out of date */
+    STEPS_TO_GUESS = 10,          /* before guessing the way while the field is unsolved */
     STEPS_BETWEEN_LOOKS = 5,
     STEPS_BETWEEN_FAR_LOOKS = 20
 };
 
-typedef struct Company {
+typedef struct ContactQuery {
     const Crowd *crowd;
     const Walker *walker;
     Vec2 point;
-} Company;
+} ContactQuery;
 
-static bool is_not_settled_company(void *context, int32_t slot, Vec2 position)
+static bool is_not_touching_arrived(void *context, int32_t slot, Vec2 position)
 {
-    const Company *group = context;
-    const Agent *other = &group->crowd->agents[slot];
-    return other->order.target != group->walker->agent->order.target || other->order.phase != PHASE_HOLDING ||
-           vec_distance(position, group->walker->position) > group->walker->radius + agent_radius(other) + TOUCHING;
+    const ContactQuery *query = context;
+    const Agent *other = &query->crowd->agents[slot];
+    return other->order.target != query->walker->agent->order.target || other->order.phase != PHASE_HOLDING ||
+           vec_distance(position, query->walker->position) > query->walker->radius + agent_radius(other) + TOUCHING;
 }
 
-typedef struct Tally {
+typedef struct ArrivedCount {
     const Crowd *crowd;
     int32_t count;
-} Tally;
+} ArrivedCount;
 
 static bool count_until_packed(void *context, int32_t slot, Vec2 position)
 {
     (void)position;
-    Tally *tally = context;
-    tally->count += tally->crowd->agents[slot].order.phase == PHASE_HOLDING;
-    return tally->count < PACKED;
+    ArrivedCount *arrived_count = context;
+    arrived_count->count += arrived_count->crowd->agents[slot].order.phase == PHASE_HOLDING;
+    return arrived_count->count < PACKED;
 }
 
 /* To stop there would shut out those behind, unless there is no more room beyond it anyway. */
@@ -68,22 +68,22 @@ static bool is_short_of_doorway(const Crowd *crowd, const Walker *walker)
     const float reach = vec_length(back) + CLEAR_OF_DOORS;
     Vec2 door;
     return doorway_find(crowd->level, point, vec_unit(back), reach, disc, &door) &&
-           crowd_visit(crowd, box_around(point, 4 * walker->radius), count_until_packed, &(Tally){crowd, 0});
+           crowd_visit(crowd, box_around(point, 4 * walker->radius), count_until_packed, &(ArrivedCount){crowd, 0});
 }
 
 /* Otherwise it is only the jam at some door on the way that holds one up. */
 static bool may_be_at_crowd(const Crowd *crowd, const Walker *walker)
 {
     const Target *target = walker->agent->order.target;
-    if (target->place.type == PLACE_PATH) return true;
+    if (walker->agent->order.verb == VERB_WALK_PATH) return true;
     Vec2 point;
-    if (target_has_room(walker->agent->order.target, walker->radius) || !order_point(crowd, walker->agent, &point))
-        return false;
+    if (target_has_room(target, walker->radius) || !order_point(crowd, walker->agent, &point)) return false;
     if (target_has_region(target)) point = region_nearest(target->region, walker->position);
     const float distance = vec_distance(point, walker->position);
     const bool hidden = level_is_open(crowd->level, point) && !level_in_sight(crowd->level, walker->position, point);
     return !hidden &&
-           distance < LOPSIDED * gathering_radius(crowd, walker) + BURIED * !level_is_open(crowd->level, point) &&
+           distance <
+               CROWD_OVERREACH * gathering_radius(crowd, walker) + BURIED * !level_is_open(crowd->level, point) &&
            !is_short_of_doorway(crowd, walker);
 }
 
@@ -92,43 +92,40 @@ static bool is_stuck_at_crowd(const Crowd *crowd, const Walker *walker)
 {
     const Target *target = walker->agent->order.target;
     if (walker->stall < STALL_JOINS_CROWD || target->arrived == 0) return false;
-    const float despair =
-        target_has_room(walker->agent->order.target, walker->radius) ? 3 * STALL_DESPAIRS : STALL_DESPAIRS;
-    if (walker->stall < despair && !may_be_at_crowd(crowd, walker)) return false;
+    const float give_up_stall = target_has_room(target, walker->radius) ? 3 * STALL_GIVES_UP : STALL_GIVES_UP;
+    if (walker->stall < give_up_stall && !may_be_at_crowd(crowd, walker)) return false;
     const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
-    return !crowd_visit(crowd, near, is_not_settled_company, &(Company){.crowd = crowd, .walker = walker});
+    return !crowd_visit(crowd, near, is_not_touching_arrived, &(ContactQuery){.crowd = crowd, .walker = walker});
 }
 
 static bool is_not_standing_on_point(void *context, int32_t slot, Vec2 position)
 {
-    const Company *group = context;
-    const Agent *other = &group->crowd->agents[slot];
-    const float both = group->walker->radius + agent_radius(other);
-    return order_is_walking(&other->order) || vec_distance(position, group->walker->position) > both + TOUCHING ||
-           vec_distance(other->order.spot, group->point) > both - ON_THE_SPOT;
+    const ContactQuery *query = context;
+    const Agent *other = &query->crowd->agents[slot];
+    const float both = query->walker->radius + agent_radius(other);
+    return order_is_walking(&other->order) || vec_distance(position, query->walker->position) > both + TOUCHING ||
+           vec_distance(other->order.spot, query->point) > both - ON_THE_SPOT;
 }
 
 static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Vec2 point)
 {
     if (walker->stall < STALL_JOINS_CROWD) return false;
     const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
-    return !crowd_visit(crowd, near, is_not_standing_on_point, &(Company){crowd, walker, point});
+    return !crowd_visit(crowd, near, is_not_standing_on_point, &(ContactQuery){crowd, walker, point});
 }
 
-static Decision start_settling(const Walker *walker)
+static Decision start_braking(const Walker *walker)
 {
     walker->agent->order.means = MEANS_BRAKING;
     walker->agent->order.steps = 0;
     return (Decision){0};
 }
 
-static Decision settle(const Walker *walker)
+static Decision keep_braking(const Walker *walker)
 {
+    const int32_t steps = walker->agent->order.steps;
     const bool still = vec_dot(walker->velocity, walker->velocity) == 0;
-    return (Decision){.result =
-                          (still && walker->agent->order.steps >= 3) || walker->agent->order.steps > STEPS_TO_SETTLE
-                              ? RESULT_ARRIVED
-                              : RESULT_NONE};
+    return (Decision){.result = (still && steps >= 3) || steps > MOST_BRAKING_STEPS ? RESULT_ARRIVED : RESULT_NONE};
 }
 
 /* When a great many fields are asked for at once, some take seconds. */
@@ -143,29 +140,29 @@ static Decision guess_way(const Crowd *crowd, const Walker *walker)
 {
     const Vec2 at = walker->position;
     const Vec2 step = vec_limit(vec_sub(region_nearest(walker->agent->order.target->region, at), at), 1);
-    float room;
-    const Vec2 end = level_move(crowd->level, at, vec_add(at, step), walker->radius, &room);
+    float clearance;
+    const Vec2 end = level_move(crowd->level, at, vec_add(at, step), walker->radius, &clearance);
     return (Decision){.preferred = vec_scale(vec_sub(end, at), walker->speed)};
 }
 
 static Decision follow_field(const FollowingPass *pass, const Walker *walker, Flow *out_flow)
 {
     const Agent *agent = walker->agent;
+    const Order *order = &agent->order;
     Vec2 direction = vec(0, 0);
     *out_flow = FLOW_PENDING;
-    if (agent->order.field == NO_FIELD) return (Decision){.result = RESULT_NEEDS_FIELD};
-    *out_flow = fields_flow(pass->fields, agent->order.field, walker->position, walker->radius, &direction);
+    if (order->field == NO_FIELD) return (Decision){.result = RESULT_NEEDS_FIELD};
+    *out_flow = fields_flow(pass->fields, order->field, walker->position, walker->radius, &direction);
     switch (*out_flow) {
     case FLOW_AT_GOAL: {
         /* A field also ends at the wall in which its goal is buried. */
-        const float short_by =
-            vec_distance(region_nearest(agent->order.target->region, walker->position), walker->position);
-        const bool there = short_by <= max_float(BURIED + FIELD_SLACK + walker->radius, agent->order.within);
+        const float short_by = vec_distance(region_nearest(order->target->region, walker->position), walker->position);
+        const bool there = short_by <= max_float(BURIED + FIELD_SLACK + walker->radius, order->within);
         return (Decision){.result = there || agent_is_on_routine(agent) ? RESULT_ARRIVED : RESULT_UNREACHABLE};
     }
     case FLOW_UNREACHABLE:
-        return (Decision){.result = pass->fields_lag && agent->order.steps < STEPS_TO_DOUBT ? RESULT_NONE
-                                                                                            : RESULT_UNREACHABLE};
+        return (Decision){.result = pass->fields_lag && order->steps < STEPS_TO_WAIT_FOR_FIELD ? RESULT_NONE
+                                                                                               : RESULT_UNREACHABLE};
     case FLOW_PENDING:
         return has_to_guess(pass, agent) ? guess_way(pass->crowd, walker)
                                          : (Decision){.preferred = vec_scale(walker->velocity, 0.9F)};
@@ -185,20 +182,21 @@ static Decision walk_to_region(const FollowingPass *pass, const Walker *walker)
 {
     const Crowd *crowd = pass->crowd;
     const Agent *agent = walker->agent;
-    const Target *target = agent->order.target;
+    const Order *order = &agent->order;
+    const Target *target = order->target;
     if (!target->region) return (Decision){.result = RESULT_TARGET_GONE};
     Flow flow;
     Decision decision = follow_field(pass, walker, &flow);
-    const bool visiting = agent_is_on_routine(agent) && target->place.type != PLACE_EXITS;
+    const bool visiting = agent_is_on_routine(agent) && order->verb != VERB_LEAVE;
     if (flow == FLOW_NEAR && visiting) decision.result = RESULT_NEAR_GOAL;
     /* A field is kept while its goal drifts, so near its end it may lead to where the goal was. */
     const bool outdated =
-        flow != FLOW_ONWARD && flow != FLOW_PENDING && agent->order.field_hash != short_region_hash(target->region);
+        flow != FLOW_ONWARD && flow != FLOW_PENDING && order->field_hash != short_region_hash(target->region);
     const float short_by = flow == FLOW_NEAR && target->arrived > 0 && !visiting ? may_stop_short_by(crowd, walker) : 0;
     const bool crowded = short_by > 0;
-    if (agent->order.within > 0 || flow == FLOW_PENDING || outdated || crowded) {
+    if (order->within > 0 || flow == FLOW_PENDING || outdated || crowded) {
         const Vec2 nearest = region_nearest(target->region, walker->position);
-        if (vec_distance(nearest, walker->position) <= max_float(agent->order.within, short_by) + 1e-3F &&
+        if (vec_distance(nearest, walker->position) <= max_float(order->within, short_by) + 1e-3F &&
             ((flow == FLOW_NEAR && !crowded) || level_in_sight(crowd->level, walker->position, nearest)))
             return (Decision){.result = RESULT_ARRIVED};
         const bool guessing = vec_distance(nearest, walker->position) > FAR_OFF && has_to_guess(pass, agent);
@@ -207,8 +205,7 @@ static Decision walk_to_region(const FollowingPass *pass, const Walker *walker)
             return (Decision){.preferred = vec_scale(vec_unit(vec_sub(nearest, walker->position)), walker->speed)};
         if (outdated) decision.result = RESULT_NEEDS_FIELD;
     }
-    decision.plain =
-        flow == FLOW_ONWARD && agent->order.within == 0 && order_status(&agent->order) == THRONG_AGENT_MOVING;
+    decision.plain = flow == FLOW_ONWARD && order->within == 0 && order_status(order) == THRONG_AGENT_MOVING;
     return decision;
 }
 
@@ -233,21 +230,21 @@ static void look_for_point(const FollowingPass *pass, const Walker *walker, Vec2
 {
     const Crowd *crowd = pass->crowd;
     Agent *agent = walker->agent;
+    Order *order = &agent->order;
     const bool far_off = walker->stall == 0 && vec_distance(point, walker->position) > FAR_OFF;
-    const int32_t turn = agent->order.steps + walker->slot;
-    if (agent->order.means != MEANS_UNDECIDED &&
-        (far_off ? turn % STEPS_BETWEEN_FAR_LOOKS : turn % STEPS_BETWEEN_LOOKS) != 0)
+    const int32_t turn = order->steps + walker->slot;
+    if (order->means != MEANS_UNDECIDED && (far_off ? turn % STEPS_BETWEEN_FAR_LOOKS : turn % STEPS_BETWEEN_LOOKS) != 0)
         return;
-    if (agent->order.means == MEANS_FIELD && is_far_from_fixed_point(crowd, walker, point)) return;
+    if (order->means == MEANS_FIELD && is_far_from_fixed_point(crowd, walker, point)) return;
     /* Cutting across as soon as the point shows would graze the last corner. */
-    if (agent->order.means == MEANS_ROUTE && follower_leads_to(pass->followers, agent, point) &&
+    if (order->means == MEANS_ROUTE && follower_leads_to(pass->followers, agent, point) &&
         vec_distance(point, walker->position) > LAST_STRETCH)
         return;
-    /* Someone followed may stand nearer a wall than the follower can. */
-    if (agent->order.verb == VERB_FOLLOW)
+    /* Someone followed may stand nearer a wall than the one who follows can. */
+    if (order->verb == VERB_FOLLOW)
         point = vec_sub(point, vec_limit(vec_sub(point, walker->position), 2 * walker->radius));
     const bool direct = level_is_direct(crowd->level, &agent->profile->mask, walker->position, point, walker->radius);
-    agent->order.means = direct ? MEANS_STRAIGHT : goes_by_field(agent) ? MEANS_FIELD : MEANS_ROUTE;
+    order->means = direct ? MEANS_STRAIGHT : goes_by_field(agent) ? MEANS_FIELD : MEANS_ROUTE;
 }
 
 /* `left` is the length of the way. */
@@ -279,13 +276,13 @@ static Decision walk_route_to_point(const FollowingPass *pass, const Walker *wal
     const bool joins = walker->agent->order.verb == VERB_WALK_PATH;
     const float reach = arrival_distance(crowd, walker);
     if (left <= reach + ON_THE_SPOT && joins) decision.result = RESULT_PATH_BLOCKED;
-    else if (left <= reach + ON_THE_SPOT) return start_settling(walker);
+    else if (left <= reach + ON_THE_SPOT) return start_braking(walker);
     decision.steady = left < INFINITY && is_steady(crowd, walker, left);
     if (!joins) decision.preferred = vec_limit(decision.preferred, braking_speed(walker, left - reach + ON_THE_SPOT));
     return decision;
 }
 
-/* Strollers pass through each other, so nothing slows them in a crowd; each picks how near to come instead. */
+/* Background agents pass through each other, so nothing slows them in a crowd; each picks how near to come instead. */
 static bool has_come_near_enough(const Crowd *crowd, const Walker *walker, Vec2 offset, float distance)
 {
     const float disc = gathering_radius(crowd, walker);
@@ -298,26 +295,27 @@ static bool has_come_near_enough(const Crowd *crowd, const Walker *walker, Vec2 
 static Decision walk_to_point(const FollowingPass *pass, const Walker *walker)
 {
     const Crowd *crowd = pass->crowd;
-    const Agent *agent = walker->agent;
+    Agent *agent = walker->agent;
+    Order *order = &agent->order;
     Vec2 point;
     if (!order_point(crowd, agent, &point)) return (Decision){.result = RESULT_TARGET_GONE};
     look_for_point(pass, walker, point);
-    if (agent->order.means == MEANS_FIELD) return walk_round_to_point(pass, walker, point);
-    if (agent->order.means == MEANS_ROUTE) return walk_route_to_point(pass, walker, point);
+    if (order->means == MEANS_FIELD) return walk_round_to_point(pass, walker, point);
+    if (order->means == MEANS_ROUTE) return walk_route_to_point(pass, walker, point);
 
     const Vec2 offset = vec_sub(point, walker->position);
     const float distance = vec_length(offset);
-    if (agent->order.verb == VERB_WALK_PATH) {
+    if (order->verb == VERB_WALK_PATH) {
         if (distance > JOINED_PATH) return (Decision){.preferred = vec_scale(offset, walker->speed / distance)};
-        walker->agent->order.means = MEANS_PATH;
+        order->means = MEANS_PATH;
         return decide_along_path(crowd, walker);
     }
     const float reach = arrival_distance(crowd, walker);
-    const bool shared = agent->order.target->users > 1;
-    if (distance <= reach) return shared ? start_settling(walker) : (Decision){.result = RESULT_ARRIVED};
+    const bool shared = order->target->users > 1;
+    if (distance <= reach) return shared ? start_braking(walker) : (Decision){.result = RESULT_ARRIVED};
     if (shared && has_come_near_enough(crowd, walker, offset, distance) && !is_short_of_doorway(crowd, walker))
-        return start_settling(walker);
-    if (is_stuck_at_taken_point(crowd, walker, point)) return start_settling(walker);
+        return start_braking(walker);
+    if (is_stuck_at_taken_point(crowd, walker, point)) return start_braking(walker);
     return (Decision){.preferred = vec_scale(offset, braking_speed(walker, distance - reach + ON_THE_SPOT) / distance),
                       .steady = is_steady(crowd, walker, distance)};
 }
@@ -325,19 +323,19 @@ static Decision walk_to_point(const FollowingPass *pass, const Walker *walker)
 Decision decide_walking(const FollowingPass *pass, const Walker *walker)
 {
     const Crowd *crowd = pass->crowd;
-    const Agent *agent = walker->agent;
-    if (agent->order.verb == VERB_BE_LED) return (Decision){.preferred = agent->order.led.velocity};
-    if (agent->order.means == MEANS_BRAKING) return settle(walker);
-    if (is_stuck_at_crowd(crowd, walker)) return start_settling(walker);
+    const Order *order = &walker->agent->order;
+    if (order->verb == VERB_BE_LED) return (Decision){.preferred = order->led.velocity};
+    if (order->means == MEANS_BRAKING) return keep_braking(walker);
+    if (is_stuck_at_crowd(crowd, walker)) return start_braking(walker);
     Decision decision;
-    if (order_is_approaching(&agent->order)) decision = walk_to_spot(walker);
-    else if (agent->order.means == MEANS_PATH) decision = decide_along_path(crowd, walker);
-    else decision = target_is_region(agent->order.target) ? walk_to_region(pass, walker) : walk_to_point(pass, walker);
+    if (order_is_approaching(order)) decision = walk_to_spot(walker);
+    else if (order->means == MEANS_PATH) decision = decide_along_path(crowd, walker);
+    else decision = target_is_region(order->target) ? walk_to_region(pass, walker) : walk_to_point(pass, walker);
 
     if (decision.result == RESULT_NONE || decision.result == RESULT_NEAR_GOAL) {
-        if (order_status(&agent->order) == THRONG_AGENT_MOVING && walker->stall >= STALL_BLOCKED)
+        if (order_status(order) == THRONG_AGENT_MOVING && walker->stall >= STALL_BLOCKED)
             decision.result = RESULT_BLOCKED;
-        if (agent->order.phase == PHASE_BLOCKED && walker->stall == 0) decision.result = RESULT_UNDER_WAY;
+        if (order->phase == PHASE_BLOCKED && walker->stall == 0) decision.result = RESULT_UNDER_WAY;
     }
     if (decision.result) decision.plain = decision.steady = false;
     return decision;

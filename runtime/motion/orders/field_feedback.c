@@ -3,15 +3,15 @@
 #include "crowd/store/crowd_search.h"
 
 /* Slots a tick; between the two, as many as make a round in ROUND_TICKS. */
-enum { FEWEST_SIGHTINGS = 64, MOST_SIGHTINGS = 2048, ROUND_TICKS = 15 };
+enum { FEWEST_REPORTS = 64, MOST_REPORTS = 2048, ROUND_TICKS = 15 };
 
-static void sight_holders(Orders *orders)
+static void report_positions(Orders *orders)
 {
     Crowd *crowd = orders->crowd;
     /* A power of two, so that the round keeps its pace while the crowd grows. */
-    int32_t slots = FEWEST_SIGHTINGS;
+    int32_t slots = FEWEST_REPORTS;
     while (slots < crowd->slot_count) slots *= 2;
-    const int32_t share = clamp_int(slots / ROUND_TICKS, FEWEST_SIGHTINGS, MOST_SIGHTINGS);
+    const int32_t share = clamp_int(slots / ROUND_TICKS, FEWEST_REPORTS, MOST_REPORTS);
     const int32_t ticks = (slots - 1) / share + 1;
     const int32_t first = (int32_t)(crowd->tick % ticks) * share;
     for (int32_t slot = first; slot < min_int(first + share, crowd->slot_count); slot++) {
@@ -23,20 +23,19 @@ static void sight_holders(Orders *orders)
     }
 }
 
-static bool count_person(void *context, int32_t slot, Vec2 position)
+static bool count_traffic(void *context, int32_t slot, Vec2 position)
 {
-    Orders *orders = context;
-    Crowd *crowd = orders->crowd;
-    fields_count_traffic(orders->fields, position, crowd_velocity(crowd, slot));
+    const Orders *orders = context;
+    fields_count_traffic(orders->fields, position, crowd_velocity(orders->crowd, slot));
     return true;
 }
 
 void field_feedback_give(Orders *orders)
 {
     Crowd *crowd = orders->crowd;
-    if (fields_want_reports(orders->fields)) sight_holders(orders);
+    if (fields_want_reports(orders->fields)) report_positions(orders);
     Box strip;
     if (!fields_open_traffic(orders->fields, crowd->population, &strip)) return;
-    crowd_visit(crowd, strip, count_person, orders);
+    crowd_visit(crowd, strip, count_traffic, orders);
     fields_close_traffic(orders->fields);
 }

@@ -1,4 +1,4 @@
-/* Tells the fields what they want to know of the crowd, a little on each tick, and nothing unless they ask. */
+/* Reports agents' positions and traffic to the fields that ask for them, a share on each tick. */
 #ifndef THRONG_ORDERS_FIELD_FEEDBACK_H
 #define THRONG_ORDERS_FIELD_FEEDBACK_H
 

@@ -4,7 +4,7 @@
 #include "motion/following/path_walking.h"
 #include "motion/orders/spots.h"
 
-enum { STEP_IN_TRIES = 8 }; /* or a gap that cannot be reached would keep one restless */
+enum { STEP_IN_TRIES = 8 }; /* or a gap that cannot be reached would keep an agent moving for ever */
 
 static bool find_spot_farther_on(Crowd *crowd, int32_t slot)
 {
@@ -23,43 +23,43 @@ static void make_room(Crowd *crowd, int32_t slot)
 static void arrive(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
-    const Target *target = agent->order.target;
+    Order *order = &agent->order;
+    const Target *target = order->target;
 
     /* Whoever has stopped short, at the edge of a crowd or `within` reach, stays there. */
     bool has_spot = false;
-    if (order_is_approaching(&agent->order)) {
+    if (order_is_approaching(order)) {
         has_spot = true;
-    } else if (agent->order.within == 0 && target->place.type == PLACE_POINT && target->users == 1 &&
-               agent->order.means == MEANS_STRAIGHT) {
-        agent->order.spot = target->place.point;
+    } else if (order->within == 0 && target->place.type == PLACE_POINT && target->users == 1 &&
+               order->means == MEANS_STRAIGHT) {
+        order->spot = target->place.point;
         has_spot = true;
-    } else if (agent->order.within == 0 && (agent->order.means != MEANS_BRAKING || target->place.type == PLACE_POINT)) {
+    } else if (order->within == 0 && (order->means != MEANS_BRAKING || target->place.type == PLACE_POINT)) {
         has_spot = find_spot_farther_on(crowd, slot);
     }
-    if (agent->order.verb == VERB_FOLLOW) order_point(crowd, agent, &agent->order.follow.met_at);
+    if (order->verb == VERB_FOLLOW) order_point(crowd, agent, &order->follow.met_at);
     order_stand(crowd, slot, PHASE_HOLDING, has_spot);
-    agent->order.returning = has_spot;
-    if (agent->order.returning && !agent_is_on_routine(agent) && !agent->activity)
-        agent->order.spot_reason = SPOT_MAKING_ROOM;
+    order->returning = has_spot;
+    if (order->returning && !agent_is_on_routine(agent) && !agent->activity) order->spot_reason = SPOT_MAKING_ROOM;
     crowd_report(crowd, slot, THRONG_EVENT_ARRIVED, name_text(target->place.name));
 }
 
-/* Whoever the throng has left at the edge of their goal, or shoved back through its door, steps in once all have come.
+/* Whoever the crowd has left at the edge of their goal, or shoved back through its door, steps in once all have come.
  */
 static void come_to_rest(Orders *orders, int32_t slot)
 {
     Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
-    if (!agent->order.has_spot) agent->order.spot = crowd_position(crowd, slot);
+    Order *order = &agent->order;
+    if (!order->has_spot) order->spot = crowd_position(crowd, slot);
     StepIn step = STEP_IN_NEEDLESS;
-    const bool shares_goal = agent->order.phase == PHASE_HOLDING && agent->order.target &&
-                             agent->order.target->users > 1 && !agent_is_on_routine(agent) && agent->order.within == 0;
-    if (shares_goal && agent->order.step_in_tries < STEP_IN_TRIES)
-        step = spot_find_to_step_in(orders, slot, &agent->order.spot);
-    agent->order.step_in_tries += step != STEP_IN_NEEDLESS;
-    order_stand(crowd, slot, agent->order.phase, step != STEP_IN_LATER);
-    agent->order.returning = step == STEP_IN_NOW;
-    if (step == STEP_IN_NOW) agent->order.spot_reason = SPOT_STEPPING_IN;
+    const bool shares_goal = order->phase == PHASE_HOLDING && order->target && order->target->users > 1 &&
+                             !agent_is_on_routine(agent) && order->within == 0;
+    if (shares_goal && order->step_in_tries < STEP_IN_TRIES) step = spot_find_to_step_in(orders, slot, &order->spot);
+    order->step_in_tries += step != STEP_IN_NEEDLESS;
+    order_stand(crowd, slot, order->phase, step != STEP_IN_LATER);
+    order->returning = step == STEP_IN_NOW;
+    if (step == STEP_IN_NOW) order->spot_reason = SPOT_STEPPING_IN;
 }
 
 static OrderOutcome give_up(Crowd *crowd, int32_t slot)

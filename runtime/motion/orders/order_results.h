@@ -1,5 +1,4 @@
-/* Acts on the result of an order, as far as that concerns the order alone. behavior/activities decides what comes next.
- */
+/* Acts on an order's result, as far as that concerns the order alone; activities/dispatch.h does the rest. */
 #ifndef THRONG_ORDERS_ORDER_RESULTS_H
 #define THRONG_ORDERS_ORDER_RESULTS_H
 

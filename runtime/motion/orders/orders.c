@@ -17,7 +17,7 @@ static void begin_phase(Crowd *crowd, int32_t slot, OrderPhase phase, OrderMeans
     order->steps = 0;
     order->returning = false;
     order->spot_reason = SPOT_PUSHED_OFF;
-    crowd->agents[slot].result = RESULT_NONE; /* whatever it had to tell was about the old one */
+    crowd->agents[slot].result = RESULT_NONE; /* any result was about the old phase */
     crowd_wake(crowd, slot);
 }
 
@@ -34,49 +34,50 @@ void order_stand(Crowd *crowd, int32_t slot, OrderPhase phase, bool has_spot)
 /* A goal that moves on every tick would otherwise never have a field that is solved. */
 static bool field_still_serves(const Agent *agent, const Region *region)
 {
-    if (agent->order.field == NO_FIELD || !target_is_region(agent->order.target) || agent->order.verb == VERB_LEAVE)
-        return false;
-    const float moved = vec_distance(agent->order.go.field_end, box_center(region_bounds(region)));
-    return order_is_walking(&agent->order) && moved > 0 && moved < FIELD_DRIFT;
+    const Order *order = &agent->order;
+    if (order->field == NO_FIELD || !target_is_region(order->target) || order->verb == VERB_LEAVE) return false;
+    const float moved = vec_distance(order->go.field_end, box_center(region_bounds(region)));
+    return order_is_walking(order) && moved > 0 && moved < FIELD_DRIFT;
 }
 
-static void hold_field(Orders *orders, Agent *agent, FieldId field, const Region *region)
+static void set_field(Orders *orders, Agent *agent, FieldId field, const Region *region)
 {
-    if (agent->order.field != NO_FIELD) {
-        fields_watch(orders->fields, agent->order.field, false);
-        fields_release(orders->fields, agent->order.field);
+    Order *order = &agent->order;
+    if (order->field != NO_FIELD) {
+        fields_watch(orders->fields, order->field, false);
+        fields_release(orders->fields, order->field);
     }
     if (field != NO_FIELD) fields_watch(orders->fields, field, true);
-    if (field != NO_FIELD && target_is_region(agent->order.target))
-        agent->order.go.field_end = box_center(region_bounds(region));
-    agent->order.field = field;
-    agent->order.field_hash = field == NO_FIELD ? 0 : short_region_hash(region);
+    if (field != NO_FIELD && target_is_region(order->target)) order->go.field_end = box_center(region_bounds(region));
+    order->field = field;
+    order->field_hash = field == NO_FIELD ? 0 : short_region_hash(region);
 }
 
 void order_drop(Orders *orders, int32_t slot)
 {
     Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
-    order_set_phase(&agent->order, PHASE_IDLE);
-    hold_field(orders, agent, NO_FIELD, NULL);
+    Order *order = &agent->order;
+    order_set_phase(order, PHASE_IDLE);
+    set_field(orders, agent, NO_FIELD, NULL);
     follower_drop(&orders->followers, slot);
-    if (agent->order.verb == VERB_BE_LED) tier_require_mid(crowd, slot, false);
-    if (agent->order.source == SOURCE_SQUAD) agent->order.source = SOURCE_HOST;
-    targets_release(&orders->targets, agent->order.target);
-    agent->order.target = NULL;
-    agent->order.verb = VERB_STAND;
-    agent->order.go.field_end = vec(0, 0); /* and so the whole union */
+    if (order->verb == VERB_BE_LED) tier_require_mid(crowd, slot, false);
+    if (order->source == SOURCE_SQUAD) order->source = SOURCE_HOST;
+    targets_release(&orders->targets, order->target);
+    order->target = NULL;
+    order->verb = VERB_STAND;
+    order->go.field_end = vec(0, 0); /* and so the whole union */
     agent->wake_tick = 0;
     agent->gaze = GAZE_NONE;
 }
 
 void order_set_off(Crowd *crowd, int32_t slot)
 {
-    Agent *agent = &crowd->agents[slot];
+    Order *order = &crowd->agents[slot].order;
 
-    if (agent->order.verb == VERB_WALK_PATH && agent->order.target->region) join_path(crowd, slot, false);
-    if (agent->order.verb == VERB_WALK_PATH) agent->order.field_hash = short_region_hash(agent->order.target->region);
-    order_walk(crowd, slot, PHASE_MOVING, target_is_region(agent->order.target) ? MEANS_FIELD : MEANS_UNDECIDED);
+    if (order->verb == VERB_WALK_PATH && order->target->region) join_path(crowd, slot, false);
+    if (order->verb == VERB_WALK_PATH) order->field_hash = short_region_hash(order->target->region);
+    order_walk(crowd, slot, PHASE_MOVING, target_is_region(order->target) ? MEANS_FIELD : MEANS_UNDECIDED);
 }
 
 void order_find_field(Orders *orders, int32_t slot)
@@ -91,45 +92,46 @@ void order_find_field(Orders *orders, int32_t slot)
     /* Without memory the agent is left with no field, and asks again. */
     if (!target->region || crowd_is_flying(crowd, slot)) return;
     const FieldId field = fields_acquire(orders->fields, target->region, agent_radius(agent), &agent->profile->mask);
-    hold_field(orders, agent, field, target->region);
+    set_field(orders, agent, field, target->region);
 }
 
-bool order_acquire(Orders *orders, const Place *place, const Profile *profile, float radius, OrderResources *out_hold)
+bool order_acquire(Orders *orders, const Place *place, const Profile *profile, float radius,
+                   OrderResources *out_resources)
 {
-    *out_hold = (OrderResources){.field = NO_FIELD};
+    *out_resources = (OrderResources){.field = NO_FIELD};
     if (place->type == PLACE_NONE) return true;
     Target *target = targets_acquire(&orders->targets, place);
     if (!target) return false;
     if (target_has_region(target) && !flight_flies(&profile->traits.flight)) {
-        out_hold->field = fields_acquire(orders->fields, target->region, radius, &profile->mask);
-        if (out_hold->field == NO_FIELD) {
+        out_resources->field = fields_acquire(orders->fields, target->region, radius, &profile->mask);
+        if (out_resources->field == NO_FIELD) {
             targets_release(&orders->targets, target);
             return false;
         }
     }
-    out_hold->target = target;
+    out_resources->target = target;
     return true;
 }
 
-void order_release(Orders *orders, const OrderResources *hold)
+void order_release(Orders *orders, const OrderResources *resources)
 {
-    if (hold->field != NO_FIELD) fields_release(orders->fields, hold->field);
-    targets_release(&orders->targets, hold->target);
+    if (resources->field != NO_FIELD) fields_release(orders->fields, resources->field);
+    targets_release(&orders->targets, resources->target);
 }
 
 /* An order that is given anew on every frame must not start over each time, unless there may now be a way. */
 static bool has_cause_to_start_over(const Crowd *crowd, const Agent *agent, float within)
 {
-    if (!agent->order.target || agent->order.within != within || agent->order.phase == PHASE_HOLDING ||
-        order_is_approaching(&agent->order) || agent->order.phase == PHASE_WAITING)
+    const Order *order = &agent->order;
+    if (!order->target || order->within != within || order->phase == PHASE_HOLDING || order_is_approaching(order) ||
+        order->phase == PHASE_WAITING)
         return true;
     /* One who is cut off watches for a way by themselves, and should not be told so again after every change. */
-    const bool repeated = (uint32_t)crowd->tick - agent->order.given_tick <= REPEAT_TICKS && !agent->wants_notices;
-    return agent->order.phase == PHASE_FAILED && !repeated &&
-           agent->order.failed_at != (uint16_t)level_change_count(crowd->level);
+    const bool repeated = (uint32_t)crowd->tick - order->given_tick <= REPEAT_TICKS && !agent->wants_notices;
+    return order->phase == PHASE_FAILED && !repeated && order->failed_at != (uint16_t)level_change_count(crowd->level);
 }
 
-static bool is_same_errand(const Orders *orders, int32_t slot, const Place *place)
+static bool is_nearly_same_target(const Orders *orders, int32_t slot, const Place *place)
 {
     const Agent *agent = &orders->crowd->agents[slot];
     const Place *old = &agent->order.target->place;
@@ -154,17 +156,18 @@ bool order_go(Orders *orders, int32_t slot, const Place *place, float within)
     Agent *agent = &crowd->agents[slot];
     if (!has_cause_to_start_over(crowd, agent, within)) {
         if (agent->order.target->hash == place_hash(place)) return true;
-        if (is_same_errand(orders, slot, place)) return shift_target(orders, agent, place);
+        if (is_nearly_same_target(orders, slot, place)) return shift_target(orders, agent, place);
     }
-    OrderResources hold;
-    if (!order_acquire(orders, place, agent->profile, agent_radius(agent), &hold) || !hold.target) return false;
+    OrderResources resources;
+    if (!order_acquire(orders, place, agent->profile, agent_radius(agent), &resources) || !resources.target)
+        return false;
     order_drop(orders, slot);
-    agent->order.target = hold.target;
-    agent->order.verb = (uint8_t)order_verb_for(hold.target);
+    agent->order.target = resources.target;
+    agent->order.verb = (uint8_t)order_verb_for(resources.target);
     agent->order.within = within;
-    hold_field(orders, agent, hold.field, hold.target->region);
+    set_field(orders, agent, resources.field, resources.target->region);
     order_set_off(crowd, slot);
-    if (place->type == PLACE_PATH && !hold.target->region) order_stop(orders, slot);
+    if (place->type == PLACE_PATH && !resources.target->region) order_stop(orders, slot);
     return true;
 }
 
@@ -186,12 +189,12 @@ void order_stand_on(Crowd *crowd, int32_t slot, Vec2 spot, OrderPhase phase)
 bool order_is_repeated_at_target(const Crowd *crowd, int32_t slot, const Place *place, float within)
 {
     const Agent *agent = &crowd->agents[slot];
-    /* A script that walks there again waits to be told so. */
-    if (agent->order.phase != PHASE_HOLDING || !agent->order.target || agent_is_on_routine(agent) ||
-        agent->wants_notices)
+    const Order *order = &agent->order;
+    /* A script that walks there again waits for a new notice of arrival. */
+    if (order->phase != PHASE_HOLDING || !order->target || agent_is_on_routine(agent) || agent->wants_notices)
         return false;
-    return (uint32_t)crowd->tick - agent->order.given_tick <= REPEAT_TICKS && agent->order.within == within &&
-           agent->order.target->hash == place_hash(place);
+    return (uint32_t)crowd->tick - order->given_tick <= REPEAT_TICKS && order->within == within &&
+           order->target->hash == place_hash(place);
 }
 
 void order_stop(Orders *orders, int32_t slot)
@@ -206,14 +209,14 @@ void order_follow_traits(Orders *orders, int32_t slot, float old_radius, bool ot
     const Agent *agent = &crowd->agents[slot];
     if (!other_areas && agent_radius(agent) == old_radius) return;
     if (agent->order.field != NO_FIELD) order_find_field(orders, slot);
-    /* A route has room to spare, and is searched anew if it turns out not to be clear. */
+    /* A route has clearance to spare, and is searched anew if it turns out not to be clear. */
     if (!agent->order.follower || (!other_areas && fabsf(agent_radius(agent) - old_radius) < SLIGHT_GROWTH)) return;
     follower_drop(&orders->followers, slot);
     if (agent->order.phase != PHASE_HOLDING) order_set_off(crowd, slot);
 }
 
 /* A field is worth sharing among fewer, when each would wait long for a route. */
-static bool shuns_queue_for_routes(const Orders *orders, const Agent *agent)
+static bool prefers_field_to_waiting(const Orders *orders, const Agent *agent)
 {
     enum { LONG_QUEUE = 384, A_FEW = 4 };
     return !agent->order.follower && agent->tier != THRONG_TIER_HERO &&
@@ -224,7 +227,7 @@ static bool shuns_queue_for_routes(const Orders *orders, const Agent *agent)
 void order_find_route(Orders *orders, int32_t slot)
 {
     Crowd *crowd = orders->crowd;
-    if (shuns_queue_for_routes(orders, &crowd->agents[slot])) {
+    if (prefers_field_to_waiting(orders, &crowd->agents[slot])) {
         order_find_field(orders, slot);
         order_walk(crowd, slot, crowd->agents[slot].order.phase, MEANS_UNDECIDED);
         return;

@@ -20,19 +20,22 @@ typedef struct OrderResources {
     FieldId field;
 } OrderResources;
 
-bool order_acquire(Orders *orders, const Place *place, const Profile *profile, float radius, OrderResources *out_hold);
-void order_release(Orders *orders, const OrderResources *hold);
+/* False when memory runs out. */
+bool order_acquire(Orders *orders, const Place *place, const Profile *profile, float radius,
+                   OrderResources *out_resources);
+void order_release(Orders *orders, const OrderResources *resources);
 
 /* Sends the agent to the place; one sent to exits is removed there. False, and no change, when memory runs out. */
 bool order_go(Orders *orders, int32_t slot, const Place *place, float within);
 void order_stop(Orders *orders, int32_t slot);
-/* These two begin a phase, under the order that the agent has. */
-void order_walk(Crowd *crowd, int32_t slot, OrderPhase phase, OrderMeans means);
-void order_stand(Crowd *crowd, int32_t slot, OrderPhase phase, bool has_spot);
+
 /* Lets go of the target and its field. */
 void order_drop(Orders *orders, int32_t slot);
 
-/* These two keep the order, and say nothing of it: for a feature that leads the agent for a while. */
+/* These two begin a phase, under the order that the agent has. */
+void order_walk(Crowd *crowd, int32_t slot, OrderPhase phase, OrderMeans means);
+void order_stand(Crowd *crowd, int32_t slot, OrderPhase phase, bool has_spot);
+/* These two keep the order, and send no event: for an activity that leads the agent for a while. */
 void order_walk_to_spot(Crowd *crowd, int32_t slot, Vec2 spot);
 void order_stand_on(Crowd *crowd, int32_t slot, Vec2 spot, OrderPhase phase);
 

@@ -1,4 +1,4 @@
-/* Where to stand in a goal, so that those who share it spread over it instead of clumping at its nearest corner. */
+/* Where to stand in a goal, so that those who share it spread out instead of clumping at its nearest corner. */
 #ifndef THRONG_ORDERS_SPOTS_H
 #define THRONG_ORDERS_SPOTS_H
 

@@ -1,6 +1,6 @@
 #include "motion/steering/mover.h"
 
-#include "motion/following/roaming.h"
+#include "motion/following/walker.h"
 
 static float draw(const Crowd *crowd, int32_t slot, TraitRange range, uint64_t salt, float otherwise)
 {

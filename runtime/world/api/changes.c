@@ -3,7 +3,7 @@
 #include "behavior/population/trait_changes.h"
 #include "crowd/store/reports.h"
 #include "crowd/tiers/tier_moves.h"
-#include "motion/following/roaming.h"
+#include "motion/following/walker.h"
 #include "world/api/tiers.h"
 #include "world/scene/defs.h"
 #include "world/scene/read.h"

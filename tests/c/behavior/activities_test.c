@@ -152,6 +152,6 @@ START_TEST(it_outlives_any_shortage_of_memory)
 }
 END_TEST
 
-SUITE("people", a_scripted_goal_serves_one_until_the_host_finishes,
+SUITE("activities", a_scripted_goal_serves_one_until_the_host_finishes,
       a_group_follows_its_leader_blends_and_outlasts_a_scare, a_lively_town_is_the_same_on_any_number_of_threads,
       it_outlives_any_shortage_of_memory)

@@ -241,13 +241,13 @@ START_TEST(an_order_suspends_the_routine_until_resume)
     ck_assert_pstr_eq(next_event(world).name, "well");
 
     OK(throng_agent_stop(world, id));
-    DEF(Routine, routine, errand);
-    errand.goals = NAMES("road");
-    errand.stops = (ThrongRange){1, 1};
-    errand.linger = (ThrongRange){100, 100};
-    errand.exits = NAMES("west");
+    DEF(Routine, routine, routine);
+    routine.goals = NAMES("road");
+    routine.stops = (ThrongRange){1, 1};
+    routine.linger = (ThrongRange){100, 100};
+    routine.exits = NAMES("west");
     DEF(Traits, traits, traits);
-    traits.routine = &errand;
+    traits.routine = &routine;
     set_traits(world, id, &traits);
     ck_assert_pstr_eq(next_event(world).name, "road");
     OK(throng_agent_leave(world, id, NULL));

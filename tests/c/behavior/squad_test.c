@@ -4,17 +4,17 @@
 #include "support/ledger.h"
 #include "support/town.h"
 
-enum { PARTY = 6 };
+enum { SQUAD_SIZE = 6 };
 
 static const ThrongSlot ESCORT[] = {{2, 0, "tank"}, {0, 0, "medic"}, {-1.5, -1, NULL}, {-1.5, 1, NULL}};
 
 /* Spawns the members, and writes their ids. */
-static ThrongSquadDef party(ThrongWorld *world, ThrongAgentId *ids, const char *formation)
+static ThrongSquadDef spawn_members(ThrongWorld *world, ThrongAgentId *ids, const char *formation)
 {
-    for (int32_t i = 0; i < PARTY; i++) ids[i] = spawn_at(world, "guard", 3 + i, 8 + i % 2);
+    for (int32_t i = 0; i < SQUAD_SIZE; i++) ids[i] = spawn_at(world, "guard", 3 + i, 8 + i % 2);
     DEF(Squad, squad, def);
     def.members = ids;
-    def.member_count = PARTY;
+    def.member_count = SQUAD_SIZE;
     def.formation = formation;
     return def;
 }
@@ -44,8 +44,8 @@ START_TEST(a_scenes_formation_goes_through_the_gate_by_role)
     town.scene.formations = &escort;
     town.scene.formation_count = 1;
     ThrongWorld *world = world_of(&town.scene, NULL);
-    ThrongAgentId ids[PARTY];
-    const ThrongSquadDef def = party(world, ids, "escort");
+    ThrongAgentId ids[SQUAD_SIZE];
+    const ThrongSquadDef def = spawn_members(world, ids, "escort");
     DEF(Traits, traits, medic);
     medic.role = "medic";
     set_traits(world, ids[0], &medic);
@@ -60,7 +60,7 @@ START_TEST(a_scenes_formation_goes_through_the_gate_by_role)
     ck_assert_int_eq(squad_info(world, squad).status, THRONG_AGENT_ARRIVED);
     ck_assert_str_eq(squad_info(world, squad).formation, "escort");
     ck_assert_double_lt(distance_from(world, ids[0], 26, 10), 0.2);
-    for (int32_t i = 0; i < PARTY; i++) {
+    for (int32_t i = 0; i < SQUAD_SIZE; i++) {
         double slot[4];
         OK(throng_squad_slot(world, squad, ids[i], slot));
         ck_assert_double_lt(distance_from(world, ids[i], 26 + slot[2], 10 + slot[3]), 0.2);
@@ -69,7 +69,7 @@ START_TEST(a_scenes_formation_goes_through_the_gate_by_role)
     OK(throng_agent_stop(world, ids[1]));
     DEF(Filter, filter, filter);
     filter.squad = squad;
-    ck_assert_int_eq(count_of(world, &filter), PARTY - 1);
+    ck_assert_int_eq(count_of(world, &filter), SQUAD_SIZE - 1);
     ThrongAgentId listed[2];
     OK(throng_squad_members(world, squad, listed, 2));
     ck_assert_uint_eq(listed[1], ids[2]);
@@ -80,15 +80,15 @@ END_TEST
 START_TEST(mistakes_are_refused)
 {
     ThrongWorld *world = town_world();
-    ThrongAgentId ids[PARTY];
+    ThrongAgentId ids[SQUAD_SIZE];
     ThrongSquadId squad;
-    ThrongSquadDef def = party(world, ids, "phalanx");
+    ThrongSquadDef def = spawn_members(world, ids, "phalanx");
     REFUSED(UNKNOWN_NAME, "phalanx", throng_squad_create(world, &def, &squad));
     def.formation = NULL;
     REFUSED(INVALID, "out_id", throng_squad_create(world, &def, NULL));
     def.member_count = THRONG_MAX_SQUAD + 1;
     REFUSED(LIMIT, "at most", throng_squad_create(world, &def, &squad));
-    def.member_count = PARTY;
+    def.member_count = SQUAD_SIZE;
     def.heading = INFINITY;
     REFUSED(INVALID, "facing", throng_squad_create(world, &def, &squad));
     def.heading = 1;
@@ -125,9 +125,9 @@ static bool marches_despite_failure(long nth)
 {
     Ledger ledger = ledger_open();
     ThrongWorld *world = town_on(&ledger);
-    ThrongAgentId ids[PARTY];
+    ThrongAgentId ids[SQUAD_SIZE];
     ThrongSquadId squad;
-    const ThrongSquadDef def = party(world, ids, "wedge");
+    const ThrongSquadDef def = spawn_members(world, ids, "wedge");
     const uint64_t hash = throng_world_hash(world);
     ledger.fail_from = ledger.fail_to = ledger.requests + nth;
     if (throng_squad_create(world, &def, &squad) != THRONG_OK) {
@@ -155,9 +155,9 @@ START_TEST(a_patrol_allocates_nothing)
 {
     Ledger ledger = ledger_open();
     ThrongWorld *world = town_on(&ledger);
-    ThrongAgentId ids[PARTY];
+    ThrongAgentId ids[SQUAD_SIZE];
     ThrongSquadId squad;
-    const ThrongSquadDef def = party(world, ids, "wedge");
+    const ThrongSquadDef def = spawn_members(world, ids, "wedge");
     OK(throng_squad_create(world, &def, &squad));
     long warm = 0;
     for (int32_t leg = 0; leg < 8; leg++) {
@@ -171,13 +171,13 @@ START_TEST(a_patrol_allocates_nothing)
 }
 END_TEST
 
-enum { CAST = 16, TROUPES = 3 };
+enum { AGENTS = 16, SQUADS = 3 };
 
 /* Some of these are refused, which must do no harm either. */
-static void meddle(ThrongWorld *world, Random *random, ThrongAgentId *cast, ThrongSquadId *squad)
+static void meddle(ThrongWorld *world, Random *random, ThrongAgentId *agents, ThrongSquadId *squad)
 {
     static const char *const SHAPES[] = {"line", "column", "wedge", "box", "circle"};
-    ThrongAgentId *agent = &cast[random_bits(random) % CAST];
+    ThrongAgentId *agent = &agents[random_bits(random) % AGENTS];
     const double x = random_between(random, 1, 39);
     const double y = random_between(random, 1, 19);
     DEF(Squad, squad, def);
@@ -210,24 +210,24 @@ START_TEST(membership_stays_true_under_any_calls)
     Ledger ledger = ledger_open();
     ThrongWorld *world = town_on(&ledger);
     Random random = {vary_seed(1), 0};
-    ThrongAgentId cast[CAST];
-    ThrongSquadId squads[TROUPES];
+    ThrongAgentId agents[AGENTS];
+    ThrongSquadId squads[SQUADS];
     DEF(Squad, squad, def);
-    for (int32_t i = 0; i < CAST; i++) cast[i] = spawn_at(world, "guard", 2 + i, 8);
-    for (int32_t i = 0; i < TROUPES; i++) OK(throng_squad_create(world, &def, &squads[i]));
+    for (int32_t i = 0; i < AGENTS; i++) agents[i] = spawn_at(world, "guard", 2 + i, 8);
+    for (int32_t i = 0; i < SQUADS; i++) OK(throng_squad_create(world, &def, &squads[i]));
     for (int32_t round = 0; round < 4000; round++) {
-        const ThrongSquadId *squad = &squads[round % TROUPES];
-        meddle(world, &random, cast, &squads[round % TROUPES]);
+        const ThrongSquadId *squad = &squads[round % SQUADS];
+        meddle(world, &random, agents, &squads[round % SQUADS]);
         if (random_unit(&random) < 0.5F) OK(throng_world_step(world, (int32_t)(random_bits(&random) % 20)));
         int32_t members = 0;
-        for (int32_t i = 0; i < CAST; i++) {
+        for (int32_t i = 0; i < AGENTS; i++) {
             ThrongSquadId own;
             double slot[4];
-            OK(throng_agent_squad(world, cast[i], &own));
+            OK(throng_agent_squad(world, agents[i], &own));
             if (own != *squad) continue;
             members++;
-            OK(throng_squad_slot(world, own, cast[i], slot));
-            if (!(distance_from(world, cast[i], slot[0], slot[1]) < 100)) ck_abort_msg("a slot is off the map");
+            OK(throng_squad_slot(world, own, agents[i], slot));
+            if (!(distance_from(world, agents[i], slot[0], slot[1]) < 100)) ck_abort_msg("a slot is off the map");
         }
         ck_assert_int_eq(squad_info(world, *squad).member_count, members);
     }
@@ -287,7 +287,7 @@ static Vec2 ranked_place(const void *context, int32_t column)
     return vec(5 + column % ACROSS, 10 + rank);
 }
 
-static uint32_t choosy_sort(const void *context, int32_t row) { return context && row < CHOOSY; }
+static uint32_t choosy_class(const void *context, int32_t row) { return context && row < CHOOSY; }
 
 static double ranked_walk(int32_t row, int32_t column)
 {
@@ -297,19 +297,19 @@ static double ranked_walk(int32_t row, int32_t column)
 /* With a context, the first rows want the last columns. */
 static double ranked_cost(const void *context, int32_t row, int32_t column)
 {
-    return ranked_walk(row, column) - 1e4 * column * choosy_sort(context, row);
+    return ranked_walk(row, column) - 1e4 * column * choosy_class(context, row);
 }
 
-START_TEST(matching_many_keeps_concerns_and_is_near_the_least_total)
+START_TEST(matching_many_keeps_priorities_and_is_near_the_least_total)
 {
     for (int32_t choosy = 0; choosy < 2; choosy++) {
         MatchColumn exact[MANY];
         MatchColumn near[MANY];
         uint64_t keys[2 * MANY];
-        const MatchProblem pairing = {MANY,         choosy ? keys : NULL, ranked_cost, scattered_place,
-                                      ranked_place, choosy_sort,          1e4};
-        match_rows(exact, MANY, ranked_cost, pairing.context);
-        match_places(near, keys, &pairing);
+        const MatchProblem problem = {MANY,         choosy ? keys : NULL, ranked_cost, scattered_place,
+                                      ranked_place, choosy_class,         1e4};
+        match_rows(exact, MANY, ranked_cost, problem.context);
+        match_places(near, keys, &problem);
         bool matched[MANY] = {false};
         double least = 0;
         double total = 0;
@@ -327,4 +327,4 @@ END_TEST
 
 SUITE("squad", a_scenes_formation_goes_through_the_gate_by_role, mistakes_are_refused, any_allocation_may_fail,
       a_patrol_allocates_nothing, membership_stays_true_under_any_calls, matching_finds_the_least_total,
-      matching_many_keeps_concerns_and_is_near_the_least_total)
+      matching_many_keeps_priorities_and_is_near_the_least_total)
