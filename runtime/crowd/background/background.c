@@ -78,8 +78,8 @@ static void add_chunk(Background *background, int32_t cell)
     background->cells[cell].chunk = index;
 }
 
-static inline void append(Background *background, const BackgroundAgent *background_agent,
-                          const BackgroundSegment *segment, int32_t *entries)
+static inline void append_to_cell(Background *background, const BackgroundAgent *agent,
+                                  const BackgroundSegment *segment, int32_t *entries)
 {
     const int32_t home = cell_of_subcell(background, subcell_of(background, segment->origin));
     BackgroundCell *cell = &background->cells[home];
@@ -87,13 +87,13 @@ static inline void append(Background *background, const BackgroundAgent *backgro
     cell->asleep = false;
     cell->all_long &= (segment->timing & LONG_SEGMENT) != 0;
     const int32_t i = background->chunks.items[cell->chunk].count++;
-    background_agents_of(background, cell->chunk)[i] = *background_agent;
+    background_agents_of(background, cell->chunk)[i] = *agent;
     segments_of(background, cell->chunk)[i] = *segment;
-    entries[background_agent->slot] = background_entry(cell->chunk, i);
+    entries[agent->slot] = background_entry(cell->chunk, i);
 }
 
 /* The last of the cell takes its place. */
-static inline void strike_out(Background *background, int32_t entry, int32_t *entries)
+static inline void remove_from_cell(Background *background, int32_t entry, int32_t *entries)
 {
     const int32_t home = background->chunks.items[entry_chunk(entry)].cell;
     BackgroundCell *cell = &background->cells[home];
@@ -113,34 +113,34 @@ static inline void strike_out(Background *background, int32_t entry, int32_t *en
     if (--cell->count == 0) memset(background->crowding + (size_t)home * SUBCELLS, 0, SUBCELLS);
 }
 
-void background_put(Background *background, const BackgroundAgent *background_agent, const BackgroundSegment *segment,
+void background_put(Background *background, const BackgroundAgent *agent, const BackgroundSegment *segment,
                     int32_t *entries)
 {
-    append(background, background_agent, segment, entries);
+    append_to_cell(background, agent, segment, entries);
     background->count++;
-    background->widest = max_float(background->widest, background_agent->radius);
-    background->fastest = max_float(background->fastest, background_agent->speed);
+    background->widest = max_float(background->widest, agent->radius);
+    background->fastest = max_float(background->fastest, agent->speed);
 }
 
 void background_take(Background *background, int32_t entry, int32_t *entries)
 {
-    strike_out(background, entry, entries);
+    remove_from_cell(background, entry, entries);
     if (--background->count == 0) background->widest = background->fastest = 0;
 }
 
 void background_rebin(Background *background, int32_t entry, int32_t *entries)
 {
-    const BackgroundAgent background_agent = *background_agent_at(background, entry);
+    const BackgroundAgent agent = *background_agent_at(background, entry);
     const BackgroundSegment segment = *segment_at(background, entry);
-    strike_out(background, entry, entries);
-    append(background, &background_agent, &segment, entries);
+    remove_from_cell(background, entry, entries);
+    append_to_cell(background, &agent, &segment, entries);
 }
 
 void background_wake(Background *background, int32_t entry, int64_t tick)
 {
-    BackgroundAgent *background_agent = background_agent_at(background, entry);
-    background_agent->field = -1;
-    background_agent->review = (uint32_t)tick;
+    BackgroundAgent *agent = background_agent_at(background, entry);
+    agent->field = -1;
+    agent->review = (uint32_t)tick;
     background->cells[background->chunks.items[entry_chunk(entry)].cell].asleep = false;
 }
 
@@ -200,9 +200,9 @@ Vec2 segment_slide(const Level *level, Vec2 from, Vec2 step, float radius)
 {
     enum { MOST_HALVINGS = 4 };
     for (int32_t halvings = 0; halvings <= MOST_HALVINGS; halvings++, step = vec_scale(step, 0.5F)) {
-        float room;
-        const Vec2 end = level_move(level, from, vec_add(from, step), radius, &room);
-        if (room > vec_length(step) || level_sweep(level, from, end, radius - SEGMENT_GRAZE) == 1) return end;
+        float clearance;
+        const Vec2 end = level_move(level, from, vec_add(from, step), radius, &clearance);
+        if (clearance > vec_length(step) || level_sweep(level, from, end, radius - SEGMENT_GRAZE) == 1) return end;
     }
     return from;
 }
@@ -224,32 +224,32 @@ void background_mark_mid(Background *background, int32_t cell)
     background->mid_cells.items[background->mid_cells.count++] = cell;
 }
 
-/* A bit for each plot of the cell that has somebody of the columns. */
-static uint64_t plots_with_mid(const Background *background, int32_t cell)
+/* A bit for each subcell of the cell that holds somebody of the columns. */
+static uint64_t subcells_with_mid(const Background *background, int32_t cell)
 {
     uint64_t bits = 0;
-    for (uint32_t plot = 0; plot < SUBCELLS; plot++)
-        bits |= (uint64_t)(background->mid[(size_t)cell * SUBCELLS + plot] != 0) << plot;
+    for (uint32_t subcell = 0; subcell < SUBCELLS; subcell++)
+        bits |= (uint64_t)(background->mid[(size_t)cell * SUBCELLS + subcell] != 0) << subcell;
     return bits;
 }
 
 void background_mark_beside(Background *background, int32_t cell)
 {
-    /* The plots that touch the cell before, the cell itself and the one after. */
+    /* The subcells that touch the cell before, the cell itself and the one after. */
     static const uint64_t BY_COLUMN[] = {0x0101010101010101U, UINT64_MAX, 0x8080808080808080U};
     static const uint64_t BY_ROW[] = {0xFFU, UINT64_MAX, 0xFF00000000000000U};
-    _Static_assert(SUBCELLS_PER_SIDE == 8, "a row of plots is a byte");
-    const uint64_t plots = plots_with_mid(background, cell);
+    _Static_assert(SUBCELLS_PER_SIDE == 8, "a row of subcells is a byte");
+    const uint64_t subcells = subcells_with_mid(background, cell);
     const int32_t row = cell / background->columns;
     const int32_t column = cell % background->columns;
     for (int32_t y = max_int(row - 1, 0); y <= min_int(row + 1, background->rows - 1); y++)
         for (int32_t x = max_int(column - 1, 0); x <= min_int(column + 1, background->columns - 1); x++)
-            if (plots & BY_ROW[y - row + 1] & BY_COLUMN[x - column + 1])
+            if (subcells & BY_ROW[y - row + 1] & BY_COLUMN[x - column + 1])
                 background_mark_mid(background, y * background->columns + x);
 }
 
 void background_mark_all(Background *background)
 {
     for (int32_t cell = 0; cell < background->columns * background->rows; cell++)
-        if (plots_with_mid(background, cell)) background_mark_beside(background, cell);
+        if (subcells_with_mid(background, cell)) background_mark_beside(background, cell);
 }

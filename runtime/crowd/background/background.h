@@ -1,5 +1,8 @@
-/* The background tier's storage. A stroller is on a straight segment that has been checked against the walls; it is not
- * visited between renewals, and whoever asks works out where it is. Strollers are binned by coarse cell, in chunks. */
+/* The background tier's storage.
+ *
+ * A background agent is on a straight segment that has been checked against the walls. It is not visited until a
+ * renewal gives it the next segment, and whoever asks works out where it is. Agents are binned by coarse cell, in
+ * chunks, and counted by subcell. */
 #ifndef THRONG_BACKGROUND_BACKGROUND_H
 #define THRONG_BACKGROUND_BACKGROUND_H
 
@@ -21,7 +24,7 @@ typedef union BackgroundSegment {
     struct {
         Vec2 origin, velocity;
         float stride, heading;
-        float offset_error; /* metres to the right that its lane in the street lies; 0 in the open */
+        float offset_error; /* metres to the right that its own offset across the street lies; 0 in the open */
         uint32_t timing;
     };
     float words[LANES];
@@ -57,11 +60,11 @@ typedef struct BackgroundAgentPage {
 typedef struct BackgroundCell {
     int32_t chunk; /* the first, and the only one that may have room */
     int32_t count;
-    uint32_t review;   /* while it rests, the earliest of its strollers' */
+    uint32_t review;   /* while it is asleep, the earliest of its agents' */
     bool asleep;       /* everybody in it stands, so it needs no renewal */
     bool all_long;     /* every segment in it is long */
     bool has_mid;      /* somebody of the columns is in it or beside it */
-    bool walls_cached; /* its vicinity is up to date */
+    bool walls_cached; /* its wall cache is up to date */
 } BackgroundCell;
 
 typedef struct DueCell {
@@ -74,7 +77,7 @@ typedef struct DueCell {
 typedef struct RenewedChunk {
     int32_t chunk;
     int32_t page;             /* between ticks, a spare one */
-    uint32_t result, leavers; /* bits */
+    uint32_t result, leavers; /* a bit for each agent that has an order result, and that has left the cell */
 } RenewedChunk;
 
 typedef struct Background {
@@ -82,7 +85,7 @@ typedef struct Background {
     float subcells_per_metre;
     int32_t columns, rows; /* of cells; whoever is beyond them is in the nearest */
     BackgroundCell *cells;
-    uint8_t *crowding; /* people of every tier by plot, as of the cell's last renewal */
+    uint8_t *crowding; /* agents of every tier by subcell, as of the cell's last renewal */
     uint8_t *mid;      /* those of the columns alone, as of the last sort */
     ARRAY(int32_t) mid_cells;
     WallCache *wall_caches; /* by cell */
@@ -109,7 +112,7 @@ bool background_reserve(Background *background, Memory *memory, Box bounds, int3
 bool background_spare_pages(Background *background, Memory *memory, int32_t count);
 void background_free(Background *background, Memory *memory);
 
-/* A stroller's entry in `entries` is below -1, and says where it is stored. */
+/* A background agent's entry in `entries` is below -1, and says where it is stored. */
 static inline int32_t background_entry(int32_t chunk, int32_t i) { return -2 - (chunk * CHUNK_SIZE + i); }
 static inline int32_t entry_chunk(int32_t entry) { return (int32_t)((uint32_t)(-2 - entry) / CHUNK_SIZE); }
 static inline int32_t entry_index(int32_t entry) { return (int32_t)((uint32_t)(-2 - entry) % CHUNK_SIZE); }
@@ -134,7 +137,7 @@ static inline BackgroundAgent *background_agent_at(const Background *background,
     return background_agents_of(background, entry_chunk(entry)) + entry_index(entry);
 }
 
-/* Into the cache, as no hardware can guess which chunk comes next. */
+/* Prefetches the chunk, as no hardware can guess which comes next. */
 static inline void background_fetch(const Background *background, int32_t chunk)
 {
     const BackgroundSegment *segments = segments_of(background, chunk);
@@ -146,7 +149,7 @@ static inline void background_fetch(const Background *background, int32_t chunk)
 }
 
 /* These keep `entries` up to date for those whom they put in or move. */
-void background_put(Background *background, const BackgroundAgent *background_agent, const BackgroundSegment *segment,
+void background_put(Background *background, const BackgroundAgent *agent, const BackgroundSegment *segment,
                     int32_t *entries);
 void background_take(Background *background, int32_t entry, int32_t *entries);
 /* Moves it to the cell that its segment begins in. */
@@ -196,18 +199,18 @@ static inline Subcell subcell_of(const Background *background, Vec2 point)
                      (int32_t)clamp_float(at.y, 0, (float)(background->rows * SUBCELLS_PER_SIDE - 1))};
 }
 
-static inline int32_t cell_of_subcell(const Background *background, Subcell plot)
+static inline int32_t cell_of_subcell(const Background *background, Subcell subcell)
 {
-    return (int32_t)((uint32_t)plot.row / SUBCELLS_PER_SIDE) * background->columns +
-           (int32_t)((uint32_t)plot.column / SUBCELLS_PER_SIDE);
+    return (int32_t)((uint32_t)subcell.row / SUBCELLS_PER_SIDE) * background->columns +
+           (int32_t)((uint32_t)subcell.column / SUBCELLS_PER_SIDE);
 }
 
-/* Into `crowding` and `mid`, which keep the plots of a cell together. */
-static inline int32_t subcell_index(const Background *background, Subcell plot)
+/* Into `crowding` and `mid`, which keep the subcells of a cell together. */
+static inline int32_t subcell_index(const Background *background, Subcell subcell)
 {
-    return cell_of_subcell(background, plot) * SUBCELLS +
-           (int32_t)((uint32_t)plot.row % SUBCELLS_PER_SIDE * SUBCELLS_PER_SIDE +
-                     (uint32_t)plot.column % SUBCELLS_PER_SIDE);
+    return cell_of_subcell(background, subcell) * SUBCELLS +
+           (int32_t)((uint32_t)subcell.row % SUBCELLS_PER_SIDE * SUBCELLS_PER_SIDE +
+                     (uint32_t)subcell.column % SUBCELLS_PER_SIDE);
 }
 
 static inline Box cell_box(const Background *background, int32_t cell)
@@ -224,23 +227,24 @@ typedef struct CellRange {
 
 /* The cells that the box touches. */
 CellRange background_cells(const Background *background, Box box);
-/* Those whose strollers may be in it. */
+/* Those whose agents may be in it. */
 CellRange background_cells_reaching(const Background *background, Box box);
 
 /* Calls back for each whose centre is in the box at that tick, until one call returns false. */
-typedef bool BackgroundVisitor(void *context, const BackgroundAgent *background_agent, Vec2 position);
+typedef bool BackgroundVisitor(void *context, const BackgroundAgent *agent, Vec2 position);
 bool background_visit(const Background *background, int64_t tick, Box box, BackgroundVisitor *visit, void *context);
 
-/* Slides along walls, but no farther than a straight line can follow. */
-Vec2 segment_slide(const Level *level, Vec2 from, Vec2 step, float radius);
-/* The velocity nearest to that one whose segment touches no wall. */
-Vec2 segment_clear_velocity(const Level *level, Vec2 from, Vec2 velocity, float radius, float seconds);
 /* m that a segment may cut off a corner. */
 #define SEGMENT_GRAZE 5e-3F
 
+/* Where the step ends. It slides along walls, but no farther than a straight line can follow. */
+Vec2 segment_slide(const Level *level, Vec2 from, Vec2 step, float radius);
+/* The velocity nearest to that one whose segment touches no wall. */
+Vec2 segment_clear_velocity(const Level *level, Vec2 from, Vec2 velocity, float radius, float seconds);
+
 /* Notes that somebody of the columns is in the cell, or beside it. */
 void background_mark_mid(Background *background, int32_t cell);
-/* Likewise for the cells that touch its plots with somebody of the columns. */
+/* Likewise for the cells that touch those of its subcells that hold somebody of the columns. */
 void background_mark_beside(Background *background, int32_t cell);
 /* Marks every cell by the counts in `mid`. */
 void background_mark_all(Background *background);

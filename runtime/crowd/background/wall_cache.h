@@ -1,17 +1,19 @@
-/* The walls in and around one cell of the background, listed so that a kernel can check its strollers against them
- * eight at a time. It follows from the level as it stands, and from nothing else. */
+/* The walls in and around one cell of the background.
+ *
+ * They are listed so that a kernel can check eight agents at a time against them. The list depends on the level as it
+ * stands, and on nothing else. */
 #ifndef THRONG_BACKGROUND_WALL_CACHE_H
 #define THRONG_BACKGROUND_WALL_CACHE_H
 
 #include "level/walls/level.h"
 
-enum { SUBCELLS_PER_SIDE = 8 /* of a cell */, SUBCELLS = SUBCELLS_PER_SIDE * SUBCELLS_PER_SIDE, MOST_EDGES = 22 };
+enum { SUBCELLS_PER_SIDE = 8 /* of a cell */, SUBCELLS = SUBCELLS_PER_SIDE * SUBCELLS_PER_SIDE, WALL_CACHE_EDGES = 22 };
 
 #define WALL_CACHE_MARGIN 3.0F /* m around the cell, in which every wall is listed */
 #define WIDEST_STREET 20.5F    /* m */
 
-/* m: no wall is this near to an open plot. */
-static inline float open_plot_clearance(bool long_segments) { return long_segments ? 1.9F : 1.25F; }
+/* m: no wall is this near to an open subcell. */
+static inline float open_subcell_clearance(bool long_segments) { return long_segments ? 1.9F : 1.25F; }
 
 typedef struct CachedWall {
     Vec2 from, span;
@@ -20,12 +22,12 @@ typedef struct CachedWall {
 } CachedWall;
 
 typedef struct WallCache {
-    uint64_t walled_plots[2]; /* a bit for each that is not open, to short segments and to long ones */
-    uint8_t wall_count;       /* the edges within the margin come first */
-    uint8_t edge_count;       /* and then the nearest of those beyond it that may be the side of a street */
-    bool cluttered;           /* there are too many to list */
-    bool uneven;              /* an area's outline crosses it */
-    CachedWall edges[MOST_EDGES];
+    uint64_t walled_subcells[2]; /* a bit for each that is not open, to short segments and to long ones */
+    uint8_t wall_count;          /* the edges within the margin come first */
+    uint8_t edge_count;          /* and then the nearest of those beyond it that may be the side of a street */
+    bool cluttered;              /* there are too many to list */
+    bool has_area_border;        /* an area's outline crosses it */
+    CachedWall edges[WALL_CACHE_EDGES];
 } WallCache;
 
 void wall_cache_fill(WallCache *wall_cache, const Level *level, Box cell);

@@ -1,5 +1,7 @@
-/* For paired kernels: a troop is a run of blocks in a row, which go through each stage of a kernel together. A stage is
- * then a short loop whose rounds the processor can overlap, and it knows how often later loops will turn. */
+/* For paired kernels: a batch is a run of blocks in a row, which go through each step of a kernel together.
+ *
+ * Each step is then a short loop whose iterations the processor can overlap, and the lengths of later loops are known.
+ */
 #ifndef THRONG_COLUMNS_BATCH_H
 #define THRONG_COLUMNS_BATCH_H
 
@@ -7,14 +9,14 @@
 
 enum { BATCH_BLOCKS = 16, BATCH_AGENTS = BATCH_BLOCKS * LANES };
 
-/* From the first to before the end. */
+/* Indices from `first` to before `end`. */
 typedef struct IndexRun {
     int32_t first, end;
 } IndexRun;
 
 typedef struct BlockBatch {
     int32_t first, blocks;
-    uint32_t seekers;                                   /* a bit for each block that needs neighbours */
+    uint32_t querying;                                  /* a bit for each block that needs neighbours */
     IndexRun candidates[SWEEP_MOST_ROWS][BATCH_BLOCKS]; /* by window; none for the other blocks */
 } BlockBatch;
 
@@ -22,25 +24,25 @@ WIDE_INLINE void batch_begin(BlockBatch *batch, int32_t first)
 {
     batch->first = first;
     batch->blocks = 0;
-    batch->seekers = 0;
+    batch->querying = 0;
 }
 
-/* Takes in the next WIDE_BLOCKS, of which those lanes need neighbours. */
+/* Adds the next WIDE_BLOCKS blocks, of which those lanes need neighbours. */
 WIDE_INLINE void batch_grow(BlockBatch *batch, Mask lanes)
 {
     const uint32_t bits = wide_bits(lanes);
     for (uint32_t i = 0; i < WIDE_BLOCKS; i++)
-        batch->seekers |= (uint32_t)((bits >> i * LANES & UINT8_MAX) != 0) << (uint32_t)batch->blocks++;
+        batch->querying |= (uint32_t)((bits >> i * LANES & UINT8_MAX) != 0) << (uint32_t)batch->blocks++;
 }
 
 WIDE_INLINE void batch_find_candidates(BlockBatch *batch, Sweep *sweep)
 {
     for (int32_t block = 0; block < batch->blocks; block++) {
-        if (!(batch->seekers >> (uint32_t)block & 1U)) {
+        if (!(batch->querying >> (uint32_t)block & 1U)) {
             for (int32_t i = 0; i < sweep->count; i++) batch->candidates[i][block] = (IndexRun){INT32_MAX, 0};
             continue;
         }
-        const Extent extent = sweep_extent(sweep, batch->first + block * LANES);
+        const BlockExtent extent = sweep_extent(sweep, batch->first + block * LANES);
         for (int32_t i = 0, count = sweep->count; i < count; i++) {
             sweep_slide(sweep, &sweep->windows[i], extent);
             batch->candidates[i][block] = (IndexRun){sweep->windows[i].from, sweep->windows[i].to};
@@ -48,7 +50,8 @@ WIDE_INLINE void batch_find_candidates(BlockBatch *batch, Sweep *sweep)
     }
 }
 
-/* Those of all its blocks in one window. In a heap, a block's may begin before those of the block before it. */
+/* The candidates of all its blocks in one window. In a pile-up, a block's may begin before those of the block before.
+ */
 WIDE_INLINE IndexRun batch_candidates(const BlockBatch *batch, int32_t window)
 {
     IndexRun all = {INT32_MAX, 0};

@@ -5,11 +5,11 @@
 _Static_assert(offsetof(Columns, slot) == (COLUMN_COUNT - 1) * sizeof(void *), "COLUMN_COUNT is out of date");
 _Static_assert(sizeof(PoseColumns) == POSE_COLUMNS * sizeof(void *), "POSE_COLUMNS is out of date");
 
-bool store_reserve(ColumnStore *store, Memory *memory, int32_t lanes)
+bool store_reserve(ColumnStore *store, Memory *memory, int32_t needed)
 {
-    if (lanes <= store->capacity) return true;
-    const int32_t capacity = max_int(lanes, store->capacity + store->capacity / 2);
-    /* An odd number of cache lines apart, so that one lane of every column does not fall into the same cache set. */
+    if (needed <= store->capacity) return true;
+    const int32_t capacity = max_int(needed, store->capacity + store->capacity / 2);
+    /* An odd number of cache lines apart, so that one index of every column does not fall into the same cache set. */
     const size_t column_bytes = ((((size_t)capacity + STORE_OVERREAD) / 16 + 1) | 1U) * 64;
     char *block = memory_take_dense(memory, 2 * (size_t)COLUMN_COUNT, column_bytes);
     if (!block) return false;
@@ -38,11 +38,11 @@ void store_swap_poses(ColumnStore *store)
     store->spare.pose = old;
 }
 
-void columns_make_padding(const Columns *columns, int32_t lane)
+void columns_make_padding(const Columns *columns, int32_t index)
 {
     for (int column = 0; column < COLUMN_COUNT; column++)
-        memset((float *)columns->all[column] + lane, 0, sizeof(float));
-    columns->pose.x[lane] = columns->pose.y[lane] = columns->clearance[lane] = PADDING_POSITION;
-    columns->mass[lane] = columns->stiffness_scale[lane] = 1;
-    columns->mode[lane] = MODE_PADDING;
+        memset((float *)columns->all[column] + index, 0, sizeof(float));
+    columns->pose.x[index] = columns->pose.y[index] = columns->clearance[index] = PADDING_POSITION;
+    columns->mass[index] = columns->stiffness_scale[index] = 1;
+    columns->mode[index] = MODE_PADDING;
 }

@@ -1,5 +1,7 @@
-/* What the passes of a tick need of each agent, a column per figure, in the grid's order. An agent's place in the
- * columns is its lane. Lanes that hold nobody are ghosts, which every kernel treats as too far away to matter. */
+/* The agents of the hero and mid tiers, as a structure of arrays.
+ *
+ * There is a column for each figure that the passes of a tick need, in the grid's order. An agent's place in the
+ * columns is its index. An index that holds nobody is padding, which every kernel treats as too far away to matter. */
 #ifndef THRONG_COLUMNS_COLUMNS_H
 #define THRONG_COLUMNS_COLUMNS_H
 
@@ -10,15 +12,15 @@
 
 #define PADDING_POSITION 1e9F
 
-/* A guide is the FieldId that a plain walker follows, or one of these. */
+/* What moves an agent: its `mode` is the FieldId that it simply follows, or one of these. */
 enum {
     MODE_ORDER = -1 /* see the agent's record */,
     MODE_BODY = -2,
     MODE_PADDING = -3,
-    MODE_PROXY = -4,   /* see stroll.h */
-    MODE_ROAMING = -5, /* only steering moves it, so it needs no aim */
-    MODE_STEADY = -6,  /* as MODE_ORDER, but its wish will do for two steering steps */
-    MODE_ASLEEP = -7,  /* less the steering steps for which it needs none, unless it is shoved */
+    MODE_PROXY = -4,   /* a stand-in for a background agent; see proxies.h */
+    MODE_ROAMING = -5, /* only steering moves it, so it needs no path following */
+    MODE_STEADY = -6,  /* as MODE_ORDER, but its preferred velocity holds for two steering steps */
+    MODE_ASLEEP = -7,  /* minus the steering steps for which path following skips it, unless it is shoved */
     LONGEST_SLEEP = 256
 };
 
@@ -41,46 +43,49 @@ typedef union Columns {
         float *target_vx, *target_vy;       /* the same, bent around neighbours */
         float *facing;                      /* the heading that it turns toward */
         float *radius, *speed;
-        float *response;        /* share of the gap to the wanted velocity that one tick closes */
+        float *response;        /* share of the gap to the target velocity that one tick closes */
         float *mass;            /* in contacts */
-        float *stiffness_scale; /* share of their push that it heeds; it grows back to 1 */
+        float *stiffness_scale; /* share of the contacts' stiffness that applies to it; it grows back to 1 */
         float *rank;            /* who gives way to whom; see model.h */
         float *clearance;       /* metres it may move before it needs to look at the walls again */
         float *stall;           /* steering steps without headway */
         int32_t *mode;
         int32_t *profile;
-        int32_t *generation; /* of its slot, to spare drawing a look */
-        int32_t *slot;       /* 0 for a ghost or a shadow */
+        int32_t *generation; /* of its slot, so that drawing need not look it up */
+        int32_t *slot;       /* 0 for padding or a proxy */
     };
     void *all[COLUMN_COUNT];
 } Columns;
 
 typedef struct ColumnStore {
     Columns now;
-    Columns spare; /* what a sort fills, and a move its pose; they then change places with `now` */
-    int32_t used;  /* lanes, ghosts included */
+    Columns spare; /* a sort fills these, and the move pass their pose; they then change places with `now` */
+    int32_t used;  /* indices, padding included */
     int32_t capacity;
     void *block;
 } ColumnStore;
 
-/* Kernels may read this many lanes past the last one in use. */
+/* Kernels may read this many values past the last index in use. */
 enum { STORE_OVERREAD = 2 * LANES };
 
-bool store_reserve(ColumnStore *store, Memory *memory, int32_t lanes);
+bool store_reserve(ColumnStore *store, Memory *memory, int32_t needed);
 void store_free(ColumnStore *store, Memory *memory);
 void store_swap_poses(ColumnStore *store);
-void columns_make_padding(const Columns *columns, int32_t lane);
+void columns_make_padding(const Columns *columns, int32_t index);
 
-/* For passes that jump about. */
-static inline void columns_prefetch(const void *const *columns, int32_t count, int32_t lane, int32_t lanes)
+/* Prefetches `length` values from `index` on in each of the columns, for passes that do not read in order. */
+static inline void columns_prefetch(const void *const *columns, int32_t count, int32_t index, int32_t length)
 {
-    enum { LINE_LANES = 16 };
-    for (int32_t at = 0; at < lanes; at += LINE_LANES)
+    enum { LINE_VALUES = 16 };
+    for (int32_t at = 0; at < length; at += LINE_VALUES)
 #pragma GCC unroll 16
-        for (int32_t i = 0; i < count; i++) prefetch((const float *)columns[i] + lane + at);
+        for (int32_t i = 0; i < count; i++) prefetch((const float *)columns[i] + index + at);
 }
 
-static inline Vec2 column_position(const Columns *c, int32_t lane) { return vec(c->pose.x[lane], c->pose.y[lane]); }
-static inline Vec2 column_velocity(const Columns *c, int32_t lane) { return vec(c->pose.vx[lane], c->pose.vy[lane]); }
+static inline Vec2 column_position(const Columns *c, int32_t index) { return vec(c->pose.x[index], c->pose.y[index]); }
+static inline Vec2 column_velocity(const Columns *c, int32_t index)
+{
+    return vec(c->pose.vx[index], c->pose.vy[index]);
+}
 
 #endif

@@ -11,20 +11,20 @@ static uint32_t bucket_of(const Grid *grid, int32_t column, int32_t row)
     return ((uint32_t)column + (uint32_t)row * 0x9E3779B1U) & grid->bucket_mask;
 }
 
-static void chain_newcomer(Grid *grid, const ColumnStore *store, int32_t lane)
+static void chain_newcomer(Grid *grid, const ColumnStore *store, int32_t index)
 {
-    const Vec2 at = column_position(&store->now, lane);
+    const Vec2 at = column_position(&store->now, index);
     int32_t *bucket = &grid->buckets[bucket_of(grid, cell_of(at.x), cell_of(at.y))];
-    grid->order[lane] = *bucket;
-    *bucket = lane + 1;
+    grid->permutation[index] = *bucket;
+    *bucket = index + 1;
 }
 
-static void free_lane_arrays(const Grid *grid, Memory *memory)
+static void free_index_arrays(const Grid *grid, Memory *memory)
 {
     memory_free(memory, grid->sorted_x);
     memory_free(memory, grid->keys);
     memory_free(memory, grid->arrival_keys);
-    memory_free(memory, grid->order);
+    memory_free(memory, grid->permutation);
     memory_free(memory, grid->buckets);
     memory_free(memory, grid->hero_lanes);
     memory_free(memory, grid->contacts);
@@ -40,30 +40,30 @@ static bool match_capacity(Grid *grid, const ColumnStore *store, Memory *memory)
     grown.sorted_x = NEW(memory, float, grown.capacity + STORE_OVERREAD);
     grown.keys = NEW_SCRATCH(memory, uint64_t, grown.capacity);
     grown.arrival_keys = NEW_SCRATCH(memory, uint64_t, grown.capacity);
-    grown.order = NEW(memory, int32_t, grown.capacity);
+    grown.permutation = NEW(memory, int32_t, grown.capacity);
     grown.buckets = NEW(memory, int32_t, grown.bucket_mask + 1);
     grown.hero_lanes = NEW(memory, uint8_t, grown.capacity / LANES + 1);
     grown.contacts = NEW_SCRATCH(memory, Contact, (size_t)grown.capacity * CONTACTS_PER_AGENT);
-    if (!grown.contacts || !grown.hero_lanes || !grown.sorted_x || !grown.keys || !grown.arrival_keys || !grown.order ||
-        !grown.buckets) {
-        free_lane_arrays(&grown, memory);
+    if (!grown.contacts || !grown.hero_lanes || !grown.sorted_x || !grown.keys || !grown.arrival_keys ||
+        !grown.permutation || !grown.buckets) {
+        free_index_arrays(&grown, memory);
         return false;
     }
-    for (int32_t lane = 0; lane < grid->sorted; lane++) grown.sorted_x[lane] = grid->sorted_x[lane];
+    for (int32_t index = 0; index < grid->sorted; index++) grown.sorted_x[index] = grid->sorted_x[index];
     for (int32_t block = 0; block < grid->sorted / LANES; block++) grown.hero_lanes[block] = grid->hero_lanes[block];
-    for (int32_t index = 0; index < grid->row_count; index++) {
-        const GridRow *row = &grid->rows.items[index];
+    for (int32_t row_index = 0; row_index < grid->row_count; row_index++) {
+        const GridRow *row = &grid->rows.items[row_index];
         if (row->contacts > 0)
             memcpy(row_contacts(&grown, row), row_contacts(grid, row), (size_t)row->contacts * sizeof(Contact));
     }
-    for (int32_t lane = grid->sorted; lane < store->used; lane++) chain_newcomer(&grown, store, lane);
-    free_lane_arrays(grid, memory);
+    for (int32_t index = grid->sorted; index < store->used; index++) chain_newcomer(&grown, store, index);
+    free_index_arrays(grid, memory);
     *grid = grown;
     return true;
 }
 
-static bool reserve_lanes(Grid *grid, ColumnStore *store, Memory *memory, int32_t rows, int32_t population,
-                          int32_t more)
+static bool reserve_indices(Grid *grid, ColumnStore *store, Memory *memory, int32_t rows, int32_t population,
+                            int32_t more)
 {
     const int32_t padded = population + (PAIR_LANES - 1) * min_int(population, rows);
     return store_reserve(store, memory, max_int(padded, store->used) + more + PAIR_LANES) &&
@@ -72,7 +72,7 @@ static bool reserve_lanes(Grid *grid, ColumnStore *store, Memory *memory, int32_
 
 bool grid_reserve(Grid *grid, ColumnStore *store, Memory *memory, int32_t population, int32_t more)
 {
-    return reserve_lanes(grid, store, memory, grid->row_count, population, more);
+    return reserve_indices(grid, store, memory, grid->row_count, population, more);
 }
 
 bool grid_cover(Grid *grid, ColumnStore *store, Memory *memory, Box bounds, int32_t population)
@@ -80,7 +80,7 @@ bool grid_cover(Grid *grid, ColumnStore *store, Memory *memory, Box bounds, int3
     const int32_t rows = grid_rows_for(bounds);
     if (rows == grid->row_count && bounds.low.y == grid->top) return true;
     if (!ARRAY_RESERVE(memory, grid->rows, rows) || !ARRAY_RESERVE(memory, grid->bands, rows + 1) ||
-        !reserve_lanes(grid, store, memory, rows, population, 0))
+        !reserve_indices(grid, store, memory, rows, population, 0))
         return false;
 
     grid->top = bounds.low.y;
@@ -88,7 +88,7 @@ bool grid_cover(Grid *grid, ColumnStore *store, Memory *memory, Box bounds, int3
     for (int32_t row = 0; row < rows; row++) grid->rows.items[row] = (GridRow){0};
     grid->bands.items[0] = 0;
     grid->bands.count = 1;
-    for (int32_t lane = 0; lane < grid->sorted; lane++) chain_newcomer(grid, store, lane);
+    for (int32_t index = 0; index < grid->sorted; index++) chain_newcomer(grid, store, index);
     grid->sorted = 0;
     grid->stale = true;
     return true;
@@ -96,7 +96,7 @@ bool grid_cover(Grid *grid, ColumnStore *store, Memory *memory, Box bounds, int3
 
 void grid_free(Grid *grid, Memory *memory)
 {
-    free_lane_arrays(grid, memory);
+    free_index_arrays(grid, memory);
     ARRAY_FREE(memory, grid->rows);
     ARRAY_FREE(memory, grid->bands);
 }
@@ -107,26 +107,26 @@ void grid_add_newcomer(Grid *grid, const ColumnStore *store)
     grid->stale = true;
 }
 
-void grid_vacate(Grid *grid, const ColumnStore *store, int32_t lane)
+void grid_vacate(Grid *grid, const ColumnStore *store, int32_t index)
 {
-    columns_make_padding(&store->now, lane);
-    grid_wake(grid, lane);
+    columns_make_padding(&store->now, index);
+    grid_wake(grid, index);
 }
 
-void grid_relocate(Grid *grid, const ColumnStore *store, int32_t lane, Vec2 to)
+void grid_relocate(Grid *grid, const ColumnStore *store, int32_t index, Vec2 to)
 {
-    const Vec2 from = column_position(&store->now, lane);
-    store->now.pose.x[lane] = to.x;
-    store->now.pose.y[lane] = to.y;
-    if (lane < grid->sorted) {
+    const Vec2 from = column_position(&store->now, index);
+    store->now.pose.x[index] = to.x;
+    store->now.pose.y[index] = to.y;
+    if (index < grid->sorted) {
         grid->slack += vec_distance(from, to);
-        grid_wake(grid, lane);
+        grid_wake(grid, index);
         return;
     }
     int32_t *link = &grid->buckets[bucket_of(grid, cell_of(from.x), cell_of(from.y))];
-    while (*link != lane + 1) link = &grid->order[*link - 1];
-    *link = grid->order[lane];
-    chain_newcomer(grid, store, lane);
+    while (*link != index + 1) link = &grid->permutation[*link - 1];
+    *link = grid->permutation[index];
+    chain_newcomer(grid, store, index);
 }
 
 void grid_note_traits(Grid *grid, float radius, float speed)
@@ -136,12 +136,12 @@ void grid_note_traits(Grid *grid, float radius, float speed)
     grid->stale = true;
 }
 
-void grid_wake(Grid *grid, int32_t lane)
+void grid_wake(Grid *grid, int32_t index)
 {
-    if (lane >= grid->sorted) return;
+    if (index >= grid->sorted) return;
     GridRow *row = grid->rows.items;
     for (int32_t count = grid->row_count; count > 1; count -= count / 2)
-        if (row[count / 2].first <= lane) row += count / 2;
+        if (row[count / 2].first <= index) row += count / 2;
     row->idle_ticks = ROW_WOKEN;
 }
 
@@ -177,13 +177,13 @@ static bool visit_newcomers(const Grid *grid, const ColumnStore *store, Box box,
     const int32_t top = cell_of(box.low.y);
     const int32_t bottom = cell_of(box.high.y);
     if ((int64_t)(right - left + 1) * (bottom - top + 1) + FEW_NEWCOMERS > newcomers) {
-        for (int32_t lane = grid->sorted; lane < store->used; lane++)
-            if (box_contains(box, column_position(&store->now, lane)) && !visit(context, lane)) return false;
+        for (int32_t index = grid->sorted; index < store->used; index++)
+            if (box_contains(box, column_position(&store->now, index)) && !visit(context, index)) return false;
         return true;
     }
     for (int32_t row = top; row <= bottom; row++)
         for (int32_t column = left; column <= right; column++)
-            for (int32_t link = grid->buckets[bucket_of(grid, column, row)]; link; link = grid->order[link - 1]) {
+            for (int32_t link = grid->buckets[bucket_of(grid, column, row)]; link; link = grid->permutation[link - 1]) {
                 const Vec2 at = column_position(&store->now, link - 1);
                 const bool found = box_contains(box, at) && cell_of(at.x) == column && cell_of(at.y) == row;
                 if (found && !visit(context, link - 1)) return false;
@@ -199,8 +199,9 @@ bool grid_visit(const Grid *grid, const ColumnStore *store, Box box, IndexVisito
     const GridRow *last = &grid->rows.items[grid_row_of(grid, wide.high.y)];
     for (const GridRow *row = &grid->rows.items[grid_row_of(grid, wide.low.y)]; row <= last; row++) {
         const int32_t end = row_end(row);
-        for (int32_t lane = grid_seek(grid, row, wide.low.x); lane < end && grid->sorted_x[lane] <= wide.high.x; lane++)
-            if (box_contains(box, column_position(&store->now, lane)) && !visit(context, lane)) return false;
+        for (int32_t index = grid_seek(grid, row, wide.low.x); index < end && grid->sorted_x[index] <= wide.high.x;
+             index++)
+            if (box_contains(box, column_position(&store->now, index)) && !visit(context, index)) return false;
     }
     return grid->sorted == store->used || visit_newcomers(grid, store, box, visit, context);
 }

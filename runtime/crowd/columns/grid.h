@@ -1,5 +1,8 @@
-/* The neighbour grid: the columns are sorted into rows, and along each row by x, so that neighbours are adjacent in
- * memory. Each row starts on a pair of blocks of eight lanes. There are no cells, so an empty level costs nothing. */
+/* The neighbour grid.
+ *
+ * The columns are sorted into rows, and along each row by x, so that neighbours are adjacent in memory. A block is the
+ * eight indices that one vector holds, and each row starts on a pair of blocks. There are no cells, so an empty level
+ * costs nothing. */
 #ifndef THRONG_COLUMNS_GRID_H
 #define THRONG_COLUMNS_GRID_H
 
@@ -8,25 +11,25 @@
 
 #define ROW_HEIGHT 2.0F
 
-/* A row's `idle_ticks` counts the ticks since anything in it moved, between these. */
+/* A row's `idle_ticks` counts the ticks since anything in it moved, from ROW_MOVING up to ROW_ASLEEP. */
 enum { ROW_WOKEN, ROW_MOVING, ROW_ASLEEP = 5 };
 
 enum { NO_CONTACT_LIST = -1, CONTACTS_PER_AGENT = 6 };
 
-/* Someone who may touch a lane of the block. */
+/* The agent at index `other` may touch someone in the block that starts at index `block`. */
 typedef struct Contact {
     int32_t block, other;
 } Contact;
 
 typedef struct GridRow {
-    int32_t first, count; /* lanes, as sorted; some may have become ghosts since */
+    int32_t first, count; /* indices, as sorted; some may have become padding since */
     float widest, fastest;
     int32_t idle_ticks;
     int32_t contacts; /* in its list; a row with too many searches on every tick */
     bool has_hero;
     /* What the move pass leaves for the end of the tick: */
     bool changed;
-    float step; /* m: the longest */
+    float step; /* m: the longest that anyone in it took */
     /* While sorting: */
     int32_t old_first, stayers, leavers, first_arrival, arrivals;
 } GridRow;
@@ -36,7 +39,7 @@ typedef struct Grid {
     int32_t row_count;
     ARRAY(GridRow) rows;
     ARRAY(int32_t) bands; /* the first row of each parallel task, and then row_count */
-    int32_t sorted;       /* lanes past this are newcomers, in no row yet */
+    int32_t sorted;       /* indices from this on are newcomers, in no row yet */
     float widest, fastest;
     float slack; /* metres by which calls may have moved anyone since the sort */
     float drift; /* and by which they may have walked */
@@ -45,10 +48,11 @@ typedef struct Grid {
     int32_t capacity;
     float *sorted_x;
     uint64_t *keys, *arrival_keys;
-    int32_t *order;   /* while sorting, the old lane of each new one; otherwise it chains newcomers of one bucket */
-    int32_t *buckets; /* newcomers by hashed position: a lane plus one */
+    int32_t
+        *permutation; /* while sorting, the old index of each new one; otherwise it chains the newcomers of a bucket */
+    int32_t *buckets; /* newcomers by hashed position: an index plus one */
     uint32_t bucket_mask;
-    uint8_t *hero_lanes; /* a bit for each, by block */
+    uint8_t *hero_lanes; /* by block, a bit for each lane that holds a hero */
     Contact *contacts;
 } Grid;
 
@@ -58,20 +62,20 @@ bool grid_reserve(Grid *grid, ColumnStore *store, Memory *memory, int32_t popula
 bool grid_cover(Grid *grid, ColumnStore *store, Memory *memory, Box bounds, int32_t population);
 void grid_free(Grid *grid, Memory *memory);
 
-/* Takes in the agent in the last lane. */
+/* Adds the agent at the last index. */
 void grid_add_newcomer(Grid *grid, const ColumnStore *store);
-void grid_vacate(Grid *grid, const ColumnStore *store, int32_t lane);
-void grid_relocate(Grid *grid, const ColumnStore *store, int32_t lane, Vec2 to);
-/* For when a lane's radius or speed has changed. */
+void grid_vacate(Grid *grid, const ColumnStore *store, int32_t index);
+void grid_relocate(Grid *grid, const ColumnStore *store, int32_t index, Vec2 to);
+/* For when an agent's radius or speed has changed. */
 void grid_note_traits(Grid *grid, float radius, float speed);
 
-/* For when anything but the passes has changed a lane's pose, or what it does in a contact. */
-void grid_wake(Grid *grid, int32_t lane);
+/* Wakes the agent's row. For when anything but the passes has changed its pose, or what it does in a contact. */
+void grid_wake(Grid *grid, int32_t index);
 void grid_end_tick(Grid *grid);
 
 /* Also fills `entries`, by slot. */
 void grid_sort(Grid *grid, ColumnStore *store, Pool *pool, ThrongSimd simd, int32_t *entries);
-/* Its inner part: fills those rows of the spare columns by `order`, and measures them. */
+/* The inner loop of grid_sort: fills those rows of the spare columns by `permutation`, and measures them. */
 typedef void RowCopy(const Grid *grid, const ColumnStore *store, GridRow *first, GridRow *last);
 WIDE_DECLARE(RowCopy, grid_copy_rows);
 
@@ -79,7 +83,7 @@ static inline int32_t grid_rows_for(Box bounds) { return (int32_t)((bounds.high.
 static inline int32_t grid_band_count(const Grid *grid) { return grid->bands.count - 1; }
 static inline int32_t row_end(const GridRow *row) { return row->first + row->count; }
 
-static inline int32_t padded_count(int32_t lanes) { return (lanes + PAIR_LANES - 1) / PAIR_LANES * PAIR_LANES; }
+static inline int32_t padded_count(int32_t count) { return (count + PAIR_LANES - 1) / PAIR_LANES * PAIR_LANES; }
 /* m: how far anyone may be from where the last sort saw them. */
 static inline float grid_displacement(const Grid *grid) { return grid->slack + grid->drift; }
 static inline int32_t row_contact_capacity(const GridRow *row) { return CONTACTS_PER_AGENT * padded_count(row->count); }
@@ -94,11 +98,11 @@ static inline int32_t grid_row_of(const Grid *grid, float y)
     return (int32_t)clamp_float((y - grid->top) * (1 / ROW_HEIGHT), 0, (float)(grid->row_count - 1));
 }
 
-/* The first lane of the row that was sorted at or beyond x. */
+/* The first index of the row that was sorted at or beyond x. */
 int32_t grid_seek(const Grid *grid, const GridRow *row, float x);
 
-/* Calls back for every lane whose centre is in the box, until one call returns false. Returns whether none did. */
-typedef bool IndexVisitor(void *context, int32_t lane);
+/* Calls back for every index whose centre is in the box, until one call returns false. Returns whether none did. */
+typedef bool IndexVisitor(void *context, int32_t index);
 bool grid_visit(const Grid *grid, const ColumnStore *store, Box box, IndexVisitor *visit, void *context);
 
 #endif

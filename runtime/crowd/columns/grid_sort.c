@@ -3,7 +3,7 @@
 #include "base/core/sort.h"
 #include "crowd/columns/grid.h"
 
-enum { BAND_LANES = 1024 }; /* enough work to be worth waking a thread for */
+enum { BAND_SIZE = 1024 }; /* enough work to be worth waking a thread for */
 
 typedef struct Sorter {
     Grid *grid;
@@ -12,17 +12,17 @@ typedef struct Sorter {
     RowCopy *copy_rows;
 } Sorter;
 
-/* In the row's own stretch of `keys`, stayers fill the front, and leavers the back as their new row and old lane. */
-static void split_row(const Grid *grid, const Columns *columns, int32_t index)
+/* In the row's own part of `keys`, stayers fill the front, and leavers the back as their new row and old index. */
+static void split_row(const Grid *grid, const Columns *columns, int32_t row_index)
 {
-    GridRow *row = &grid->rows.items[index];
+    GridRow *row = &grid->rows.items[row_index];
     uint64_t *front = grid->keys + row->first;
     uint64_t *back = front + row->count;
-    for (int32_t lane = row->first, end = row_end(row); lane < end; lane++) {
-        if (columns->slot[lane] == 0) continue;
-        const int32_t now = grid_row_of(grid, columns->pose.y[lane]);
-        if (now == index) *front++ = sort_key(columns->pose.x[lane], lane);
-        else *--back = (uint64_t)now << 32U | (uint32_t)lane;
+    for (int32_t index = row->first, end = row_end(row); index < end; index++) {
+        if (columns->slot[index] == 0) continue;
+        const int32_t now = grid_row_of(grid, columns->pose.y[index]);
+        if (now == row_index) *front++ = sort_key(columns->pose.x[index], index);
+        else *--back = (uint64_t)now << 32U | (uint32_t)index;
     }
     row->stayers = (int32_t)(front - grid->keys) - row->first;
     row->leavers = row_end(row) - (int32_t)(back - grid->keys);
@@ -37,56 +37,56 @@ static void split_band(void *context, int32_t band, int32_t worker)
     for (int32_t row = bands[band]; row < bands[band + 1]; row++) split_row(sorter->grid, &sorter->store->now, row);
 }
 
-static void hand_over(Grid *grid, int32_t to_row, uint32_t lane, bool counting)
+static void add_arrival(Grid *grid, int32_t to_row, uint32_t index, bool counting)
 {
     GridRow *row = &grid->rows.items[to_row];
-    if (!counting) grid->arrival_keys[row->first_arrival + row->arrivals] = lane;
+    if (!counting) grid->arrival_keys[row->first_arrival + row->arrivals] = index;
     row->arrivals++;
 }
 
-static void hand_over_all(Grid *grid, const ColumnStore *store, bool counting)
+static void add_all_arrivals(Grid *grid, const ColumnStore *store, bool counting)
 {
-    for (int32_t index = 0; index < grid->row_count; index++) {
-        const GridRow *row = &grid->rows.items[index];
+    for (int32_t row_index = 0; row_index < grid->row_count; row_index++) {
+        const GridRow *row = &grid->rows.items[row_index];
         for (int32_t at = row_end(row) - row->leavers, end = row_end(row); at < end; at++)
-            hand_over(grid, (int32_t)(grid->keys[at] >> 32U), (uint32_t)grid->keys[at], counting);
+            add_arrival(grid, (int32_t)(grid->keys[at] >> 32U), (uint32_t)grid->keys[at], counting);
     }
-    for (int32_t lane = grid->sorted; lane < store->used; lane++)
-        if (store->now.mode[lane] != MODE_PADDING)
-            hand_over(grid, grid_row_of(grid, store->now.pose.y[lane]), (uint32_t)lane, counting);
+    for (int32_t index = grid->sorted; index < store->used; index++)
+        if (store->now.mode[index] != MODE_PADDING)
+            add_arrival(grid, grid_row_of(grid, store->now.pose.y[index]), (uint32_t)index, counting);
 }
 
 static void list_arrivals(Grid *grid, const ColumnStore *store)
 {
-    for (int32_t index = 0; index < grid->row_count; index++) grid->rows.items[index].arrivals = 0;
-    hand_over_all(grid, store, true);
-    for (int32_t index = 0, total = 0; index < grid->row_count; index++) {
-        GridRow *row = &grid->rows.items[index];
+    for (int32_t row_index = 0; row_index < grid->row_count; row_index++) grid->rows.items[row_index].arrivals = 0;
+    add_all_arrivals(grid, store, true);
+    for (int32_t row_index = 0, total = 0; row_index < grid->row_count; row_index++) {
+        GridRow *row = &grid->rows.items[row_index];
         row->first_arrival = total;
         total += row->arrivals;
         row->arrivals = 0;
     }
-    hand_over_all(grid, store, false);
+    add_all_arrivals(grid, store, false);
 }
 
-/* Returns the lanes that the rows take. */
+/* Returns how many indices the rows take. */
 static int32_t lay_out_rows(Grid *grid)
 {
-    int32_t lanes = 0;
+    int32_t used = 0;
     int32_t band_start = 0;
     grid->bands.count = 1;
-    for (int32_t index = 0; index < grid->row_count; index++) {
-        GridRow *row = &grid->rows.items[index];
+    for (int32_t row_index = 0; row_index < grid->row_count; row_index++) {
+        GridRow *row = &grid->rows.items[row_index];
         row->old_first = row->first;
-        row->first = lanes;
+        row->first = used;
         row->count = row->stayers + row->arrivals;
-        lanes += padded_count(row->count);
-        if (lanes - band_start >= BAND_LANES || index == grid->row_count - 1) {
-            grid->bands.items[grid->bands.count++] = index + 1;
-            band_start = lanes;
+        used += padded_count(row->count);
+        if (used - band_start >= BAND_SIZE || row_index == grid->row_count - 1) {
+            grid->bands.items[grid->bands.count++] = row_index + 1;
+            band_start = used;
         }
     }
-    return lanes;
+    return used;
 }
 
 static void merge_row(const Grid *grid, const Columns *old, const GridRow *row)
@@ -97,24 +97,25 @@ static void merge_row(const Grid *grid, const Columns *old, const GridRow *row)
 
     const uint64_t *stayer = grid->keys + row->old_first;
     const uint64_t *stayers_end = stayer + row->stayers;
-    int32_t *order = grid->order + row->first;
+    int32_t *permutation = grid->permutation + row->first;
     for (int32_t i = 0; i < row->arrivals; i++) {
-        while (stayer < stayers_end && *stayer < arrival[i]) *order++ = (int32_t)(uint32_t)*stayer++;
-        *order++ = (int32_t)(uint32_t)arrival[i];
+        while (stayer < stayers_end && *stayer < arrival[i]) *permutation++ = (int32_t)(uint32_t)*stayer++;
+        *permutation++ = (int32_t)(uint32_t)arrival[i];
     }
-    while (stayer < stayers_end) *order++ = (int32_t)(uint32_t)*stayer++;
-    for (int32_t spare = row->count; spare < padded_count(row->count); spare++, order++) *order = order[-1];
+    while (stayer < stayers_end) *permutation++ = (int32_t)(uint32_t)*stayer++;
+    for (int32_t spare = row->count; spare < padded_count(row->count); spare++, permutation++)
+        *permutation = permutation[-1];
 }
 
 static void finish_row(const Sorter *sorter, GridRow *row)
 {
     const Columns *fresh = &sorter->store->spare;
     const int32_t end = row_end(row);
-    for (int32_t lane = row->first; lane < end; lane++)
-        if (fresh->slot[lane]) sorter->entries[fresh->slot[lane]] = lane;
+    for (int32_t index = row->first; index < end; index++)
+        if (fresh->slot[index]) sorter->entries[fresh->slot[index]] = index;
     row->idle_ticks = ROW_WOKEN;
     row->contacts = 0;
-    for (int32_t lane = end; lane < padded_count(end); lane++) columns_make_padding(fresh, lane);
+    for (int32_t index = end; index < padded_count(end); index++) columns_make_padding(fresh, index);
     memcpy(sorter->grid->sorted_x + row->first, fresh->pose.x + row->first,
            (size_t)padded_count(row->count) * sizeof(float));
 }
@@ -138,15 +139,15 @@ void grid_sort(Grid *grid, ColumnStore *store, Pool *pool, ThrongSimd simd, int3
     if (store->used > grid->sorted) memset(grid->buckets, 0, (grid->bucket_mask + 1) * sizeof *grid->buckets);
     pool_run(pool, grid_band_count(grid), split_band, &sorter);
     list_arrivals(grid, store);
-    const int32_t lanes = lay_out_rows(grid);
+    const int32_t used = lay_out_rows(grid);
     pool_run(pool, grid_band_count(grid), fill_band, &sorter);
 
     const Columns old = store->now;
     store->now = store->spare;
     store->spare = old;
-    store->used = grid->sorted = lanes;
+    store->used = grid->sorted = used;
     grid->widest = grid->fastest = grid->slack = grid->drift = 0;
-    for (int32_t index = 0; index < grid->row_count; index++)
-        grid_note_traits(grid, grid->rows.items[index].widest, grid->rows.items[index].fastest);
+    for (int32_t row_index = 0; row_index < grid->row_count; row_index++)
+        grid_note_traits(grid, grid->rows.items[row_index].widest, grid->rows.items[row_index].fastest);
     grid->stale = false;
 }

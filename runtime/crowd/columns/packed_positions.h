@@ -1,6 +1,5 @@
-/* For kernels: positions as couples of 16-bit numbers, which makes a first scan for neighbours half as dear. They wrap
- * every 512 m, so a scan may let a far-off candidate through, and the exact test that follows must make nothing of it.
- */
+/* Positions packed into two 16-bit numbers halve the cost of a first scan for neighbours. They wrap every 512 m, so a
+ * scan may let a far-off candidate through, and the exact test that follows must ignore it. */
 #ifndef THRONG_COLUMNS_PACKED_POSITIONS_H
 #define THRONG_COLUMNS_PACKED_POSITIONS_H
 
@@ -10,7 +9,7 @@
 
 WIDE_INLINE WideInt packed_position(Wide x, Wide y)
 {
-    const Wide most = wide(1e6F); /* a ghost's position would overflow */
+    const Wide most = wide(1e6F); /* the position of padding would overflow */
     return wide_pack16(wide_min(x, most) * PACKED_UNITS, wide_min(y, most) * PACKED_UNITS);
 }
 

@@ -1,4 +1,4 @@
-/* Flyers cross a row in a few ticks, so each sort starts anew. */
+/* Flyers cross a row in a few ticks, so each sort starts from scratch. */
 #include "crowd/flyers/flyer_store.h"
 
 #include "base/core/sort.h"
@@ -24,16 +24,16 @@ void flyers_sort(Flyers *flyers, const Profiles *profiles, Box bounds)
         flyers->sorting[index] = flyers_key(grid, flyers_row(grid, at.y), at.x) | (uint32_t)index;
     }
     grid->keys = sort_keys_by_value(flyers->sorting, flyers->sorting + flyers->count, flyers->count);
-    for (int32_t place = 0; place < flyers->count; place++) {
-        const uint32_t index = (uint32_t)grid->keys[place];
+    for (int32_t sorted = 0; sorted < flyers->count; sorted++) {
+        const uint32_t index = (uint32_t)grid->keys[sorted];
         const FlightPose *pose = &flyers->poses[index];
-        grid->x[place] = pose->position.x;
-        grid->y[place] = pose->position.y;
-        grid->z[place] = pose->altitude;
-        grid->vx[place] = pose->velocity.x;
-        grid->vy[place] = pose->velocity.y;
-        grid->vz[place] = pose->climb;
-        grid->kind[place] = (float)flyers->items[index].kind->number;
+        grid->x[sorted] = pose->position.x;
+        grid->y[sorted] = pose->position.y;
+        grid->z[sorted] = pose->altitude;
+        grid->vx[sorted] = pose->velocity.x;
+        grid->vy[sorted] = pose->velocity.y;
+        grid->vz[sorted] = pose->climb;
+        grid->kind[sorted] = (float)flyers->items[index].kind->number;
     }
     grid->stale = false;
 }
@@ -65,18 +65,18 @@ bool flyers_reserve(Flyers *flyers, Memory *memory, int32_t needed)
                     .waiting = flyers->waiting};
     FlyerGrid *grid = &grown.grid;
     float **columns[] = {&grid->x, &grid->y, &grid->z, &grid->vx, &grid->vy, &grid->vz, &grid->kind};
-    const size_t room = (size_t)grown.capacity + LANES; /* a kernel reads a whole block from the last */
+    const size_t padded = (size_t)grown.capacity + LANES; /* a kernel reads a whole block from the last */
     const size_t each = sizeof(Flyer) + 2 * sizeof(FlightPose) + 2 * sizeof(uint64_t) + sizeof(int32_t) +
                         COUNT_OF(columns) * sizeof(float);
-    char *rest = memory_take(memory, 1, sizeof(Skyline) + room * each);
+    char *rest = memory_take(memory, 1, sizeof(Skyline) + padded * each);
     if (!rest) return false;
     grown.skyline = carve(&rest, sizeof(Skyline));
-    grown.items = carve(&rest, room * sizeof(Flyer));
-    grown.sorting = carve(&rest, 2 * room * sizeof(uint64_t));
-    grown.poses = carve(&rest, room * sizeof(FlightPose));
-    grown.next_poses = carve(&rest, room * sizeof(FlightPose));
-    grid->rare = carve(&rest, room * sizeof(int32_t));
-    for (int32_t i = 0; i < COUNT_OF(columns); i++) *columns[i] = carve(&rest, room * sizeof(float));
+    grown.items = carve(&rest, padded * sizeof(Flyer));
+    grown.sorting = carve(&rest, 2 * padded * sizeof(uint64_t));
+    grown.poses = carve(&rest, padded * sizeof(FlightPose));
+    grown.next_poses = carve(&rest, padded * sizeof(FlightPose));
+    grid->rare = carve(&rest, padded * sizeof(int32_t));
+    for (int32_t i = 0; i < COUNT_OF(columns); i++) *columns[i] = carve(&rest, padded * sizeof(float));
     for (int32_t i = 0; i < flyers->count; i++) {
         grown.items[i] = flyers->items[i];
         grown.poses[i] = flyers->poses[i];

@@ -1,4 +1,4 @@
-/* Those in the air are stored apart, so that walkers neither meet them nor pay for them; flyers.h works on this. */
+/* The storage of flyers, kept apart so that walkers neither meet them nor pay for them. flyers.h works on it. */
 #ifndef THRONG_FLYERS_FLYER_STORE_H
 #define THRONG_FLYERS_FLYER_STORE_H
 
@@ -18,6 +18,9 @@ typedef struct FlightPose {
     float beat;  /* of the wings, 0 to 1 */
 } FlightPose;
 
+/* Radians, positive with the right wing down: the tilt at which lift pays for the turn. */
+static inline float flight_bank(const FlightPose *pose) { return vec_angle(vec(9.81F, pose->speed * pose->turn)); }
+
 typedef struct Flyer {
     int32_t slot, profile;
     Kind *kind;
@@ -28,7 +31,7 @@ typedef struct Flyer {
     float beat_rate; /* a second, in level flight */
     /* From its last decision: */
     float turn_left, target_speed, target_climb;
-    uint8_t open_ticks; /* for which it need not look at the level; 0 is always safe */
+    uint8_t open_ticks; /* ticks for which it need not look at the level; 0 is always safe */
     bool has_result;
 } Flyer;
 
@@ -38,9 +41,9 @@ typedef struct FlyerGrid {
     Vec2 origin;
     float rows_per_metre, steps_per_metre;
     float reach;          /* of the farthest-looking flock, and no more than a row's height */
-    const uint64_t *keys; /* row, step along it, and index */
+    const uint64_t *keys; /* each packs a row, a quantised x, and an index of `items` */
     float *x, *y, *z, *vx, *vy, *vz, *kind;
-    int32_t *rare; /* the indexes of those whose kind has few in the air */
+    int32_t *rare; /* the indices of those whose kind has at most FEW_FLYERS in the air */
     int32_t rare_count;
     bool stale;
 } FlyerGrid;
@@ -64,21 +67,15 @@ static inline FlightPose *flyer_pose_at(const Flyers *flyers, int32_t entry)
     return &flyers->poses[entry - FIRST_FLYER];
 }
 
-enum { FLYER_X_BITS = 18 }; /* of a key's position along its row */
+enum { FLYER_X_BITS = 18 }; /* of a key's quantised x */
 enum { FEW_FLYERS = 32 };   /* flyers of one kind; looking at each of so many is quicker than a search among the rest */
+
+/* Adding this takes a key past everybody with the same quantised x. */
+#define FLYER_KEY_STEP ((uint64_t)1 << 32U)
 
 bool flyers_reserve(Flyers *flyers, Memory *memory, int32_t needed);
 
 void flyers_sort(Flyers *flyers, const Profiles *profiles, Box bounds);
-
-/* The least key at or beyond that x in the row, and the first place in the order that has such a key. */
-static inline uint64_t flyers_key(const FlyerGrid *grid, int32_t row, float x)
-{
-    const float step = clamp_float((x - grid->origin.x) * grid->steps_per_metre, 0, (1U << (uint32_t)FLYER_X_BITS) - 2);
-    return ((uint64_t)row << (uint32_t)FLYER_X_BITS | (uint32_t)step) << 32U;
-}
-
-int32_t flyers_seek(const Flyers *flyers, uint64_t key);
 
 /* Rows count from 1, so that every row has one on either side. */
 static inline int32_t flyers_row(const FlyerGrid *grid, float y)
@@ -86,10 +83,14 @@ static inline int32_t flyers_row(const FlyerGrid *grid, float y)
     return 1 + (int32_t)clamp_float((y - grid->origin.y) * grid->rows_per_metre, 0, THRONG_MAX_LEVEL_METERS / 2.0F);
 }
 
-/* Radians, positive with the right wing down: the tilt at which lift pays for the turn. */
-static inline float flight_bank(const FlightPose *pose) { return vec_angle(vec(9.81F, pose->speed * pose->turn)); }
+/* The least key at or beyond that x in the row. */
+static inline uint64_t flyers_key(const FlyerGrid *grid, int32_t row, float x)
+{
+    const float step = clamp_float((x - grid->origin.x) * grid->steps_per_metre, 0, (1U << (uint32_t)FLYER_X_BITS) - 2);
+    return ((uint64_t)row << (uint32_t)FLYER_X_BITS | (uint32_t)step) << 32U;
+}
 
-/* What takes a key past everybody at its step. */
-#define FLYER_KEY_STEP ((uint64_t)1 << 32U)
+/* The first position in the sorted arrays whose key is at least that. */
+int32_t flyers_seek(const Flyers *flyers, uint64_t key);
 
 #endif

@@ -4,8 +4,8 @@
 
 static const double SHED_TO = 0.8; /* of the limit */
 static const double RECOVER_UNDER = 0.75;
-static const double NEAREST_SHARE = 0.15;  /* of the limit: demoting those who fit in it would save little, and show */
-static const double LANES_PER_RENEWAL = 1; /* what renewing a stroller costs, in ticks of an agent of the columns */
+static const double NEAREST_SHARE = 0.15; /* of the limit: demoting those who fit in it would save little, and show */
+static const double RENEWAL_COST = 1;     /* of one background agent, in ticks of an agent of the columns */
 
 enum { HALF = BUDGET_HISTORY / 2, LEAST_QUOTA = 256 };
 
@@ -30,9 +30,8 @@ static void shed(TickBudget *budget, Crowd *crowd, double tick_ms)
     const double kept = SHED_TO * budget->limit_ms / tick_ms;
     const int32_t renewed = min_int(budget->quota, crowd->background.count / crowd->background.segment_ticks);
     const int32_t mid = crowd->tiers.auto_counts[THRONG_TIER_MID];
-    const double lanes_that_fit =
-        (crowd_column_count(crowd) + LANES_PER_RENEWAL * renewed) * budget->limit_ms / tick_ms;
-    const double excess = mid - fmax(floor(kept * mid), floor(NEAREST_SHARE * lanes_that_fit));
+    const double agents_that_fit = (crowd_column_count(crowd) + RENEWAL_COST * renewed) * budget->limit_ms / tick_ms;
+    const double excess = mid - fmax(floor(kept * mid), floor(NEAREST_SHARE * agents_that_fit));
     const int32_t demoted = excess > 0 ? tiers_shed(crowd, (int32_t)excess) : 0;
     budget->demoted += demoted;
     /* A few may be over their share on every round, and must not keep the renewals from being put off. */

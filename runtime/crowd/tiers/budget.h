@@ -10,7 +10,7 @@ typedef struct TickBudget {
     double limit_ms; /* 0 for none */
     double history[BUDGET_HISTORY];
     int32_t recorded;
-    int32_t quota; /* strollers renewed in one tick */
+    int32_t quota; /* background agents renewed in one tick */
     int64_t demoted, skipped;
 } TickBudget;
 

@@ -1,11 +1,10 @@
-
 #include "crowd/tiers/tier_moves.h"
 
 #include "crowd/store/entries.h"
 #include "crowd/store/reports.h"
 
-/* Of a contact's push, at first: strollers overlap freely, and must not fly apart in view. */
-static const float EASING_FIRMNESS = 0.015F;
+/* The stiffness scale on promotion: background agents overlap freely, and must not fly apart in view. */
+static const float EASING_STIFFNESS = 0.015F;
 
 static const char *tier_word(ThrongTier tier)
 {
@@ -34,8 +33,8 @@ static void into_columns(Crowd *crowd, int32_t slot)
 {
     const AgentMotion motion = crowd_motion(crowd, slot);
     background_take(&crowd->background, crowd->entries[slot], crowd->entries);
-    const int32_t lane = crowd_open_index(crowd, slot, &motion);
-    crowd->store.now.stiffness_scale[lane] = EASING_FIRMNESS;
+    const int32_t index = crowd_open_index(crowd, slot, &motion);
+    crowd->store.now.stiffness_scale[index] = EASING_STIFFNESS;
 }
 
 static void count_tier(Crowd *crowd, int32_t slot, int32_t change)
@@ -43,7 +42,7 @@ static void count_tier(Crowd *crowd, int32_t slot, int32_t change)
     const Agent *agent = &crowd->agents[slot];
     if (crowd_is_flying(crowd, slot)) return;
     crowd->tiers.counts[agent->tier] += change;
-    if (tier_is_free_mid(agent) && !agent->has_hysteresis) crowd->tiers.without_hysteresis += change;
+    if (tier_is_auto_mid(agent) && !agent->has_hysteresis) crowd->tiers.without_hysteresis += change;
     if (tier_fixed_for(agent) == THRONG_TIER_AUTO) crowd->tiers.auto_counts[agent->tier] += change;
     else if (tier_fixed_for(agent) != agent->tier) crowd->tiers.misplaced += change;
 }
@@ -51,7 +50,7 @@ static void count_tier(Crowd *crowd, int32_t slot, int32_t change)
 void tier_add_to_counts(Crowd *crowd, int32_t slot) { count_tier(crowd, slot, 1); }
 void tier_remove_from_counts(Crowd *crowd, int32_t slot) { count_tier(crowd, slot, -1); }
 
-static bool tier_place(Crowd *crowd, int32_t slot, ThrongTier to)
+static bool change_tier(Crowd *crowd, int32_t slot, ThrongTier to)
 {
     Agent *agent = &crowd->agents[slot];
     const ThrongTier from = agent->tier;
@@ -71,7 +70,7 @@ static bool tier_place(Crowd *crowd, int32_t slot, ThrongTier to)
 bool tier_move(Crowd *crowd, int32_t slot, ThrongTier to)
 {
     const ThrongTier from = crowd->agents[slot].tier;
-    if (crowd_is_flying(crowd, slot) || !tier_place(crowd, slot, to)) return false;
+    if (crowd_is_flying(crowd, slot) || !change_tier(crowd, slot, to)) return false;
     if (from != to) crowd_report(crowd, slot, to < from ? THRONG_EVENT_PROMOTED : THRONG_EVENT_DEMOTED, tier_word(to));
     return true;
 }
@@ -100,7 +99,7 @@ void tier_require_mid(Crowd *crowd, int32_t slot, bool required)
     tier_remove_from_counts(crowd, slot);
     crowd->agents[slot].mid_requests = (uint8_t)(crowd->agents[slot].mid_requests + (required ? 1 : -1));
     tier_add_to_counts(crowd, slot);
-    /* Letting go waits for a review, so that it is safe while the agent is being removed. */
+    /* Demotion waits for a review, so that this is safe while the agent is being removed. */
     if (required) tier_follow_request(crowd, slot);
 }
 
@@ -114,12 +113,12 @@ void tiers_mark_heroes(Crowd *crowd)
     int32_t kept = 0;
     for (int32_t i = 0; i < tiers->heroes.count; i++) {
         const int32_t slot = tiers->heroes.items[i];
-        const int32_t lane = crowd->entries[slot];
-        if (lane < 0 || crowd->agents[slot].tier != THRONG_TIER_HERO) continue;
-        const uint8_t bit = (uint8_t)(1U << (uint32_t)lane % LANES);
-        if (grid->hero_lanes[lane / LANES] & bit) continue;
-        grid->hero_lanes[lane / LANES] |= bit;
-        grid->rows.items[grid_row_of(grid, crowd->store.now.pose.y[lane])].has_hero = true;
+        const int32_t index = crowd->entries[slot];
+        if (index < 0 || crowd->agents[slot].tier != THRONG_TIER_HERO) continue;
+        const uint8_t bit = (uint8_t)(1U << (uint32_t)index % LANES);
+        if (grid->hero_lanes[index / LANES] & bit) continue;
+        grid->hero_lanes[index / LANES] |= bit;
+        grid->rows.items[grid_row_of(grid, crowd->store.now.pose.y[index])].has_hero = true;
         tiers->heroes.items[kept++] = slot;
     }
     tiers->heroes.count = kept;

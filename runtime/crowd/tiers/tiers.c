@@ -1,4 +1,5 @@
-/* Reviews: which of those whose tier is not fixed belong in the mid tier. */
+/* Reviews decide which auto agents, those whose tier is not fixed, belong in the mid tier. They work on a list of
+ * sort keys, each a distance and a slot. */
 #include "crowd/tiers/tiers.h"
 
 #include "base/core/sort.h"
@@ -6,14 +7,18 @@
 #include "crowd/tiers/tier_moves.h"
 
 static const float FOCUS_JUMP = 3; /* m: a focus that moves this far gets its review at once */
-/* When places are short, one who has a place counts as nearer: by this share of the distance, or by enough metres that
- * a focus which paces to and fro does not take the place back. */
-static const float TENURE_SHARE = 0.33F;
-static const float LEAST_TENURE = 4;
+/* Hysteresis. When the mid tier is full, one who is in it counts as nearer: by this share of the distance, or by enough
+ * metres that a focus which paces to and fro does not swap agents back and forth. */
+static const float HYSTERESIS_SHARE = 0.33F;
+static const float LEAST_HYSTERESIS = 4;
 static const float REMOTE = 20; /* m beyond the reach of the mid tier */
 static const float RECOVERY = 1.02F;
 
-enum { REVIEW_TICKS = 2 * STEER_TICKS, CANDIDATE = 1 << SLOT_BITS /* marks a stroller's key */, FETCH_AHEAD = 6 };
+enum {
+    REVIEW_TICKS = 2 * STEER_TICKS,
+    CANDIDATE = 1 << SLOT_BITS /* marks the key of a background agent */,
+    FETCH_AHEAD = 6
+};
 
 float tiers_focus_distance(const Tiers *tiers, Vec2 point)
 {
@@ -26,14 +31,14 @@ float tiers_focus_distance(const Tiers *tiers, Vec2 point)
 static float promote_reach(const Tiers *tiers) { return min_float(tiers->promote, 0.9F * tiers->shed_reach); }
 static float demote_reach(const Tiers *tiers) { return min_float(tiers->demote, tiers->shed_reach); }
 
-/* For those whose tier is not fixed. */
-static int32_t mid_places(const Tiers *tiers)
+/* How many auto agents the mid tier can hold. */
+static int32_t mid_capacity(const Tiers *tiers)
 {
     const int32_t fixed = tiers->counts[THRONG_TIER_MID] - tiers->auto_counts[THRONG_TIER_MID];
     return clamp_int(tiers->max_mid - fixed, 0, tiers->shed_capacity);
 }
 
-int32_t tiers_mid_vacancies(const Tiers *tiers) { return mid_places(tiers) - tiers->auto_counts[THRONG_TIER_MID]; }
+int32_t tiers_mid_vacancies(const Tiers *tiers) { return mid_capacity(tiers) - tiers->auto_counts[THRONG_TIER_MID]; }
 
 int32_t tiers_hero_vacancies(const Crowd *crowd)
 {
@@ -57,7 +62,7 @@ bool tiers_is_remote(const Crowd *crowd, const Agent *agent, Vec2 at)
 
 static int32_t slot_of(uint64_t key) { return (int32_t)(key % CANDIDATE); }
 
-static void move_with_tenure(Crowd *crowd, int32_t slot, ThrongTier to)
+static void move_and_set_hysteresis(Crowd *crowd, int32_t slot, ThrongTier to)
 {
     tier_move(crowd, slot, to);
     tier_remove_from_counts(crowd, slot);
@@ -74,18 +79,18 @@ static void fetch_agent(const Crowd *crowd, int32_t slot)
     prefetch(&crowd->generations[slot]);
 }
 
-/* The listed keys from `first` to before `end`. */
+/* Moves the agents of the keys from `first` to before `end`. */
 static void move_all(Crowd *crowd, int32_t first, int32_t end, ThrongTier to)
 {
     const uint64_t *keys = crowd->tiers.keys.items;
     for (int32_t i = first - FETCH_AHEAD; i < end; i++) {
         if (i + FETCH_AHEAD < end) fetch_agent(crowd, slot_of(keys[i + FETCH_AHEAD]));
-        if (i >= first) move_with_tenure(crowd, slot_of(keys[i]), to);
+        if (i >= first) move_and_set_hysteresis(crowd, slot_of(keys[i]), to);
     }
 }
 
-/* Keeps those of the keys from `first` on whose tier is not fixed. */
-static void keep_the_free(Crowd *crowd, int32_t first)
+/* Of the keys from `first` on, keeps those of auto agents. */
+static void keep_auto_agents(Crowd *crowd, int32_t first)
 {
     Tiers *tiers = &crowd->tiers;
     int32_t kept = first;
@@ -104,26 +109,26 @@ static bool reserve_keys(Crowd *crowd, int32_t more)
     return needed <= crowd->tiers.keys.capacity || ARRAY_EXTEND(crowd->memory, crowd->tiers.keys, 2 * needed);
 }
 
-static void demote_the_far(Crowd *crowd)
+static void demote_out_of_reach(Crowd *crowd)
 {
     Tiers *tiers = &crowd->tiers;
     tiers->keys.count = 0;
     if (!reserve_keys(crowd, crowd_column_count(crowd))) return;
     const float reach = demote_reach(tiers);
     const Columns *c = &crowd->store.now;
-    for (int32_t lane = crowd->store.used - 1; lane >= 0; lane--)
-        if (c->slot[lane] && tiers_focus_distance(tiers, column_position(c, lane)) > reach)
-            tiers->keys.items[tiers->keys.count++] = (uint64_t)c->slot[lane];
-    keep_the_free(crowd, 0);
+    for (int32_t index = crowd->store.used - 1; index >= 0; index--)
+        if (c->slot[index] && tiers_focus_distance(tiers, column_position(c, index)) > reach)
+            tiers->keys.items[tiers->keys.count++] = (uint64_t)c->slot[index];
+    keep_auto_agents(crowd, 0);
     move_all(crowd, 0, tiers->keys.count, THRONG_TIER_BACKGROUND);
 }
 
-typedef struct Scan {
+typedef struct CandidateScan {
     Crowd *crowd;
     int32_t focus; /* -1 without any */
     float reach;
     int32_t end; /* of the keys, at the most */
-} Scan;
+} CandidateScan;
 
 static bool is_nearest_focus(const Tiers *tiers, int32_t focus, Vec2 point)
 {
@@ -136,74 +141,76 @@ static bool is_nearest_focus(const Tiers *tiers, int32_t focus, Vec2 point)
     return true;
 }
 
-static bool list_stroller(void *context, const BackgroundAgent *background_agent, Vec2 position)
+static bool list_candidate(void *context, const BackgroundAgent *background_agent, Vec2 position)
 {
-    const Scan *scan = context;
+    const CandidateScan *scan = context;
     Tiers *tiers = &scan->crowd->tiers;
     const float distance = scan->focus < 0 ? 0 : vec_distance(tiers->foci[scan->focus], position);
     if (scan->focus >= 0 && (distance > scan->reach || !is_nearest_focus(tiers, scan->focus, position))) return true;
-    const bool all_free = tiers->auto_counts[THRONG_TIER_BACKGROUND] == tiers->counts[THRONG_TIER_BACKGROUND];
-    if (!all_free && tier_fixed_for(&scan->crowd->agents[background_agent->slot]) != THRONG_TIER_AUTO) return true;
+    const bool all_auto = tiers->auto_counts[THRONG_TIER_BACKGROUND] == tiers->counts[THRONG_TIER_BACKGROUND];
+    if (!all_auto && tier_fixed_for(&scan->crowd->agents[background_agent->slot]) != THRONG_TIER_AUTO) return true;
     if (!reserve_keys(scan->crowd, 1)) return false;
     tiers->keys.items[tiers->keys.count++] = sort_key(distance, background_agent->slot + CANDIDATE);
     return tiers->keys.count < scan->end;
 }
 
-/* Adds the free within reach of a focus to the keys; without a focus, as many as there are vacancies. */
+/* Adds keys for the background's auto agents within reach of a focus; without a focus, for as many as there are
+ * vacancies. */
 static void list_candidates(Crowd *crowd, float reach)
 {
     Tiers *tiers = &crowd->tiers;
-    if (tiers->auto_counts[THRONG_TIER_BACKGROUND] == 0 || mid_places(tiers) == 0) return;
+    if (tiers->auto_counts[THRONG_TIER_BACKGROUND] == 0 || mid_capacity(tiers) == 0) return;
     const Box everywhere = box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS);
     const int32_t vacant = min_int(tiers_mid_vacancies(tiers), crowd->population);
     if (!tiers->focus_bits && vacant > 0)
-        background_visit(&crowd->background, crowd->tick, everywhere, list_stroller,
-                         &(Scan){crowd, -1, 0, tiers->keys.count + vacant});
+        background_visit(&crowd->background, crowd->tick, everywhere, list_candidate,
+                         &(CandidateScan){crowd, -1, 0, tiers->keys.count + vacant});
     for (uint64_t bits = tiers->focus_bits; bits; bits &= bits - 1) {
-        Scan scan = {crowd, __builtin_ctzll(bits), reach, INT32_MAX};
-        background_visit(&crowd->background, crowd->tick, box_around(tiers->foci[scan.focus], reach), list_stroller,
+        CandidateScan scan = {crowd, __builtin_ctzll(bits), reach, INT32_MAX};
+        background_visit(&crowd->background, crowd->tick, box_around(tiers->foci[scan.focus], reach), list_candidate,
                          &scan);
     }
 }
 
-/* Makes the keys those of everybody in the columns, fixed or not, and returns the greatest distance among the free. It
- * reads few records, as each is a cache miss. */
-static float list_holders(Crowd *crowd, bool with_tenure)
+/* Replaces the keys with those of everybody in the columns, and returns the greatest distance among the auto agents.
+ * It reads few records, as each is a cache miss. */
+static float list_column_agents(Crowd *crowd, bool with_hysteresis)
 {
     Tiers *tiers = &crowd->tiers;
     const Columns *c = &crowd->store.now;
-    const float most_tenure = with_tenure && tiers->focus_bits ? tiers->demote - tiers->promote : 0;
+    const float most_hysteresis = with_hysteresis && tiers->focus_bits ? tiers->demote - tiers->promote : 0;
     float farthest = 0;
     tiers->keys.count = 0;
-    for (int32_t lane = 0; lane < crowd->store.used; lane++) {
-        const int32_t slot = c->slot[lane];
+    for (int32_t index = 0; index < crowd->store.used; index++) {
+        const int32_t slot = c->slot[index];
         if (!slot) continue;
-        float distance = tiers->focus_bits ? tiers_focus_distance(tiers, column_position(c, lane)) : (float)slot;
+        float distance = tiers->focus_bits ? tiers_focus_distance(tiers, column_position(c, index)) : (float)slot;
         if (tiers->without_hysteresis == 0 || crowd->agents[slot].has_hysteresis)
-            distance -= min_float(most_tenure, max_float(LEAST_TENURE, TENURE_SHARE * distance));
-        if (distance > farthest && tier_is_free_mid(&crowd->agents[slot])) farthest = distance;
+            distance -= min_float(most_hysteresis, max_float(LEAST_HYSTERESIS, HYSTERESIS_SHARE * distance));
+        if (distance > farthest && tier_is_auto_mid(&crowd->agents[slot])) farthest = distance;
         tiers->keys.items[tiers->keys.count++] = sort_key(distance, slot);
     }
     return farthest;
 }
 
-/* Lists holders and then candidates. No stroller beyond the farthest holder can have a place but a vacant one. */
-static void list_rivals(Crowd *crowd)
+/* Lists the agents of the columns, and then the candidates. A candidate beyond the farthest of the mid tier can only
+ * fill a vacancy, so the search widens only until there are enough. */
+static void list_mid_and_candidates(Crowd *crowd)
 {
     Tiers *tiers = &crowd->tiers;
     const int32_t vacant = tiers_mid_vacancies(tiers);
-    float reach = list_holders(crowd, true) + 1;
-    const int32_t holders = tiers->keys.count;
+    float reach = list_column_agents(crowd, true) + 1;
+    const int32_t column_agents = tiers->keys.count;
     for (bool enough = false; !enough; reach *= 1.25F) {
-        tiers->keys.count = holders;
+        tiers->keys.count = column_agents;
         list_candidates(crowd, min_float(reach, promote_reach(tiers)));
-        enough = !tiers->focus_bits || tiers->keys.count - holders >= vacant ||
+        enough = !tiers->focus_bits || tiers->keys.count - column_agents >= vacant ||
                  reach >= min_float(promote_reach(tiers), 4 * THRONG_MAX_LEVEL_METERS);
     }
 }
 
-/* Drops the keys of the holders who are nearer than every candidate. */
-static void pass_over_the_safe(Tiers *tiers)
+/* Drops the keys of the agents of the columns who are nearer than every candidate. */
+static void drop_uncontested(Tiers *tiers)
 {
     uint64_t nearest = UINT64_MAX;
     for (int32_t i = tiers->keys.count - 1; i >= 0 && tiers->keys.items[i] & CANDIDATE; i--)
@@ -216,58 +223,58 @@ static void pass_over_the_safe(Tiers *tiers)
     tiers->keys.count = kept;
 }
 
-/* Sorts the keys, and leaves out so many of the farthest who are free, demoting those who held a place. Returns the key
- * of the nearest of them. */
-static uint64_t turn_away(Crowd *crowd, int32_t excess)
+/* Sorts the keys, and drops that many of the farthest auto agents, demoting those in the mid tier. Returns the key of
+ * the nearest that it dropped. */
+static uint64_t drop_farthest(Crowd *crowd, int32_t excess)
 {
     Tiers *tiers = &crowd->tiers;
     uint64_t *keys = tiers->keys.items;
     const int32_t end = tiers->keys.count;
     sort_float_keys(keys, keys + end, end);
-    int32_t losers = end;
+    int32_t first_demoted = end;
     uint64_t nearest = 0;
     while (excess > 0 && tiers->keys.count > 0) {
         const uint64_t key = keys[--tiers->keys.count];
         const uint64_t soon = keys[max_int(tiers->keys.count - 2 * FETCH_AHEAD, 0)];
         if (!(soon & CANDIDATE)) fetch_agent(crowd, slot_of(soon));
-        if (!(key & CANDIDATE) && !tier_is_free_mid(&crowd->agents[slot_of(key)])) continue;
-        if (!(key & CANDIDATE)) keys[--losers] = key;
+        if (!(key & CANDIDATE) && !tier_is_auto_mid(&crowd->agents[slot_of(key)])) continue;
+        if (!(key & CANDIDATE)) keys[--first_demoted] = key;
         nearest = key;
         excess--;
     }
-    move_all(crowd, losers, end, THRONG_TIER_BACKGROUND);
+    move_all(crowd, first_demoted, end, THRONG_TIER_BACKGROUND);
     return nearest;
 }
 
-static void grant_tenure(Crowd *crowd)
+static void give_all_hysteresis(Crowd *crowd)
 {
     const Columns *c = &crowd->store.now;
-    for (int32_t lane = 0; crowd->tiers.without_hysteresis > 0 && lane < crowd->store.used; lane++)
-        if (c->slot[lane] && tier_is_free_mid(&crowd->agents[c->slot[lane]]))
-            move_with_tenure(crowd, c->slot[lane], THRONG_TIER_MID);
+    for (int32_t index = 0; crowd->tiers.without_hysteresis > 0 && index < crowd->store.used; index++)
+        if (c->slot[index] && tier_is_auto_mid(&crowd->agents[c->slot[index]]))
+            move_and_set_hysteresis(crowd, c->slot[index], THRONG_TIER_MID);
 }
 
-static void share_out_places(Crowd *crowd)
+static void fill_mid_tier(Crowd *crowd)
 {
     Tiers *tiers = &crowd->tiers;
     const int32_t vacant = tiers_mid_vacancies(tiers);
     const bool contested = vacant < 0 || (tiers->focus_bits && vacant < tiers->auto_counts[THRONG_TIER_BACKGROUND]);
-    /* While many places are vacant, the holders are seldom worth listing. */
+    /* While there are many vacancies, the mid tier is seldom worth listing. */
     const bool seems_short = contested && vacant <= tiers->auto_counts[THRONG_TIER_MID] / 4;
     tiers->keys.count = 0;
     if (!seems_short) list_candidates(crowd, promote_reach(tiers));
     if (seems_short || tiers->keys.count > vacant) {
         if (!reserve_keys(crowd, crowd_column_count(crowd))) return;
-        list_rivals(crowd);
+        list_mid_and_candidates(crowd);
         const int32_t excess = tiers->keys.count - crowd_column_count(crowd) - vacant;
-        if (vacant >= 0) pass_over_the_safe(tiers);
-        if (excess > 0) turn_away(crowd, excess);
-        if (excess > 0 && tiers->focus_bits) grant_tenure(crowd);
+        if (vacant >= 0) drop_uncontested(tiers);
+        if (excess > 0) drop_farthest(crowd, excess);
+        if (excess > 0 && tiers->focus_bits) give_all_hysteresis(crowd);
     }
-    int32_t winners = 0;
+    int32_t promoted = 0;
     for (int32_t i = 0; i < tiers->keys.count; i++)
-        if (tiers->keys.items[i] & CANDIDATE) tiers->keys.items[winners++] = tiers->keys.items[i];
-    move_all(crowd, 0, winners, THRONG_TIER_MID);
+        if (tiers->keys.items[i] & CANDIDATE) tiers->keys.items[promoted++] = tiers->keys.items[i];
+    move_all(crowd, 0, promoted, THRONG_TIER_MID);
 }
 
 static bool has_a_focus_jumped(const Tiers *tiers)
@@ -287,8 +294,8 @@ void tiers_review(Crowd *crowd)
     const bool waiting = tiers->misplaced > 0 || tiers->auto_counts[THRONG_TIER_HERO] > 0;
     for (int32_t slot = 1; waiting && slot < crowd->slot_count; slot++)
         if (crowd->agents[slot].profile && !crowd->agents[slot].body) tier_follow_request(crowd, slot);
-    if (tiers->focus_bits && tiers->auto_counts[THRONG_TIER_MID] > 0) demote_the_far(crowd);
-    share_out_places(crowd);
+    if (tiers->focus_bits && tiers->auto_counts[THRONG_TIER_MID] > 0) demote_out_of_reach(crowd);
+    fill_mid_tier(crowd);
 }
 
 int32_t tiers_shed(Crowd *crowd, int32_t count)
@@ -297,9 +304,9 @@ int32_t tiers_shed(Crowd *crowd, int32_t count)
     tiers->keys.count = 0;
     count = min_int(count, tiers->auto_counts[THRONG_TIER_MID]);
     if (count == 0 || !reserve_keys(crowd, crowd_column_count(crowd))) return 0;
-    list_holders(crowd, false);
-    const int32_t nearest = slot_of(turn_away(crowd, count));
-    /* Around a focus, a distance holds the line at no cost; without one, only a number can. */
+    list_column_agents(crowd, false);
+    const int32_t nearest = slot_of(drop_farthest(crowd, count));
+    /* Around a focus, a distance keeps others out at no cost; without one, only a count can. */
     if (tiers->focus_bits) tiers->shed_reach = tiers_focus_distance(tiers, crowd_position(crowd, nearest));
     else tiers->shed_capacity = tiers->auto_counts[THRONG_TIER_MID];
     return count;

@@ -1,10 +1,10 @@
-/* Who gets how much attention: heroes every tick, the mid tier ten times a second, the background twice. */
+/* Level of detail: heroes decide on every tick, the mid tier ten times a second, and the background twice. */
 #ifndef THRONG_TIERS_TIERS_H
 #define THRONG_TIERS_TIERS_H
 
 #include "crowd/store/crowd.h"
 
-/* The tier for a newcomer who wants that one. */
+/* The tier for a newcomer who asks for that one. */
 ThrongTier tier_at_spawn(const Crowd *crowd, ThrongTier wanted, Vec2 at);
 int32_t tiers_mid_vacancies(const Tiers *tiers);
 /* How many more heroes there is room for. */
@@ -14,7 +14,7 @@ int32_t tiers_hero_vacancies(const Crowd *crowd);
 void tiers_review(Crowd *crowd);
 /* Demotes about that many of the farthest, and keeps others from taking their place. Returns how many went. */
 int32_t tiers_shed(Crowd *crowd, int32_t count);
-/* Lets some of them back. */
+/* Lets some of those who were shed back into the mid tier. */
 void tiers_recover(Crowd *crowd);
 
 /* Whether it is in the background, and so far from every focus that nobody can tell whom it stands on. */

@@ -1,25 +1,25 @@
-/* Where the tiers mingle. Strollers feel the others only as density, and the others avoid strollers one-sidedly. */
+/* Where the tiers mingle. Background agents feel the others only as density, and the others avoid them one-sidedly. */
 #include "motion/background/proxies.h"
 
-static const float PROXY_MASS = 1e-6F; /* a stroller that walks through someone does not shove them */
+static const float PROXY_MASS = 1e-6F; /* a background agent that walks through someone does not shove them */
 
 static void count_columns(Crowd *crowd)
 {
-    enum { STRETCH = 64 };
+    enum { AT_ONCE = 64 };
     Background *background = &crowd->background;
     const Background layout = *background; /* a copy, as a store to a byte might otherwise change any of it */
     const Columns c = crowd->store.now;
-    for (int32_t first = 0, used = crowd->store.used; first < used; first += STRETCH) {
-        const int32_t count = min_int(used - first, STRETCH);
-        int32_t plots[STRETCH];
+    for (int32_t first = 0, used = crowd->store.used; first < used; first += AT_ONCE) {
+        const int32_t count = min_int(used - first, AT_ONCE);
+        int32_t subcells[AT_ONCE];
         int32_t listed = 0;
-        for (int32_t lane = first; lane < first + count; lane++) {
-            plots[listed] = subcell_index(&layout, subcell_of(&layout, column_position(&c, lane)));
-            listed += c.slot[lane] != 0;
+        for (int32_t index = first; index < first + count; index++) {
+            subcells[listed] = subcell_index(&layout, subcell_of(&layout, column_position(&c, index)));
+            listed += c.slot[index] != 0;
         }
         for (int32_t i = 0; i < listed; i++) {
-            layout.mid[plots[i]] += layout.mid[plots[i]] < UINT8_MAX;
-            background_mark_mid(background, plots[i] / SUBCELLS);
+            layout.mid[subcells[i]] += layout.mid[subcells[i]] < UINT8_MAX;
+            background_mark_mid(background, subcells[i] / SUBCELLS);
         }
     }
     for (int32_t i = 0, count = background->mid_cells.count; i < count; i++)
@@ -37,7 +37,7 @@ static bool is_among_columns(const Background *background, Vec2 at)
            mid[subcell_index(background, (Subcell){high.column, low.row})];
 }
 
-static void cast_from_chunk(Crowd *crowd, int32_t chunk)
+static void add_chunk_proxies(Crowd *crowd, int32_t chunk)
 {
     const Background *background = &crowd->background;
     const BackgroundSegment *segments = segments_of(background, chunk);
@@ -45,17 +45,17 @@ static void cast_from_chunk(Crowd *crowd, int32_t chunk)
     for (int32_t i = 0; i < background->chunks.items[chunk].count; i++) {
         const Vec2 at = segment_position(background, &segments[i], crowd->tick);
         if (!is_among_columns(background, at)) continue;
-        const int32_t lane = crowd->store.used++;
-        columns_make_padding(c, lane);
-        c->mode[lane] = MODE_PROXY;
-        c->profile[lane] = 0;
-        c->pose.x[lane] = at.x;
-        c->pose.y[lane] = at.y;
-        c->pose.vx[lane] = c->preferred_vx[lane] = segments[i].velocity.x;
-        c->pose.vy[lane] = c->preferred_vy[lane] = segments[i].velocity.y;
-        c->radius[lane] = background_agents_of(background, chunk)[i].radius;
-        c->mass[lane] = PROXY_MASS;
-        c->rank[lane] = 0.5F;
+        const int32_t index = crowd->store.used++;
+        columns_make_padding(c, index);
+        c->mode[index] = MODE_PROXY;
+        c->profile[index] = 0;
+        c->pose.x[index] = at.x;
+        c->pose.y[index] = at.y;
+        c->pose.vx[index] = c->preferred_vx[index] = segments[i].velocity.x;
+        c->pose.vy[index] = c->preferred_vy[index] = segments[i].velocity.y;
+        c->radius[index] = background_agents_of(background, chunk)[i].radius;
+        c->mass[index] = PROXY_MASS;
+        c->rank[index] = 0.5F;
     }
 }
 
@@ -75,14 +75,14 @@ void proxies_add(Crowd *crowd)
         most += background->cells[background->mid_cells.items[i]].count;
     if (!crowd_reserve_columns(crowd, most)) return;
     const BackgroundChunk *chunks = background->chunks.items;
-    /* Each chunk is fetched while the one before it casts. */
+    /* Each chunk is prefetched while the one before it gets its proxies. */
     int32_t fetched = NO_CHUNK;
     for (int32_t i = 0; i < background->mid_cells.count; i++)
         for (int32_t at = background->cells[background->mid_cells.items[i]].chunk; at != NO_CHUNK;
              at = chunks[at].next) {
             for (int32_t n = 0; n < chunks[at].count; n += 2) prefetch(segments_of(background, at) + n);
-            if (fetched != NO_CHUNK) cast_from_chunk(crowd, fetched);
+            if (fetched != NO_CHUNK) add_chunk_proxies(crowd, fetched);
             fetched = at;
         }
-    if (fetched != NO_CHUNK) cast_from_chunk(crowd, fetched);
+    if (fetched != NO_CHUNK) add_chunk_proxies(crowd, fetched);
 }

@@ -7,7 +7,7 @@ static const float REMOTE = 100; /* m from every focus, or a cell or two beyond 
 
 /* The cells of a row are renewed in strips, which read the same lines of the fields and pass their leavers to each
  * other. */
-enum { STRIP_CELLS = 8, TASK_STROLLERS = 2048, MOVES_AT_ONCE = 48 };
+enum { STRIP_CELLS = 8, TASK_AGENTS = 2048, MOVES_AT_ONCE = 48 };
 
 static void follow_level(Background *background, const Level *level)
 {
@@ -27,7 +27,7 @@ static void follow_level(Background *background, const Level *level)
     }
 }
 
-/* Strips that touch never share a phase, so a renewal may read the plots around its own. */
+/* Strips that touch never share a phase, so a renewal may read the subcells around its own. */
 static int32_t first_column(const Background *background, int32_t row)
 {
     return (background->phase + 2 * row) % background->segment_ticks * STRIP_CELLS;
@@ -75,7 +75,7 @@ static int32_t list_due_cells(Crowd *crowd, int32_t quota)
                 if (remote && background->cells[cell].all_long && sits_out(background, row)) continue;
                 if (opens_task) {
                     background->tasks.items[background->tasks.count++] = background->due.count;
-                    next_task = planned + TASK_STROLLERS;
+                    next_task = planned + TASK_AGENTS;
                     opens_task = false;
                 }
                 background->due.items[background->due.count++] = (DueCell){cell, chunks, remote};

@@ -1,36 +1,43 @@
-/* The strollers of one cell, or some chunks of them, as the columns that the passes of a renewal work on. */
+/* The agents of one cell, or some chunks of them, as the columns that the passes of a renewal work on. */
 #ifndef THRONG_BACKGROUND_RENEWAL_BATCH_H
 #define THRONG_BACKGROUND_RENEWAL_BATCH_H
 
 #include "base/simd/wide_records.h"
 #include "motion/following/following_pass.h"
 
-enum { BATCH_CHUNKS = 8, BATCH = BATCH_CHUNKS * CHUNK_SIZE };
+enum { RENEWAL_BATCH_CHUNKS = 8, RENEWAL_BATCH_SIZE = RENEWAL_BATCH_CHUNKS * CHUNK_SIZE };
 
-/* Beside a field's codes. */
-enum { CODE_HOLDING = 256 /* its course, or its place */, CODE_OWN /* its record has given it a wish */ };
+/* Values of `code` besides a field's own. */
+enum {
+    CODE_HOLDING = 256 /* it keeps its course, or stands */,
+    CODE_OWN /* path following has given it a preferred velocity */
+};
 
-/* Lanes of a batch. There is room past the last, so that a block of them can be added or read without a branch. */
-typedef struct LaneList {
+#define LEAST_COSINE 0.7F /* between two headings that lead the same way */
+
+/* Indices into a batch. There is room past the last, so that a block of them can be added or read without a branch. */
+typedef struct BatchList {
     int32_t count;
-    uint8_t lanes[BATCH + LANES];
-} LaneList;
+    uint8_t indices[RENEWAL_BATCH_SIZE + LANES];
+} BatchList;
 
 typedef struct RenewalBatch {
-    _Alignas(Wide) float x[BATCH];
-    float y[BATCH];
-    float old_vx[BATCH], old_vy[BATCH], old_speed[BATCH], old_heading[BATCH];
-    float stride[BATCH], offset_error[BATCH], radius[BATCH];
-    float pace[BATCH];                 /* that it wants, and then that the crowd allows */
-    float way_x[BATCH], way_y[BATCH];  /* a unit vector */
-    float vx[BATCH], vy[BATCH];        /* of the new segment */
-    float facing[BATCH];               /* should it stand */
-    float slowing[BATCH];              /* the share of its pace that the crowd allows */
-    int32_t slot[BATCH], field[BATCH]; /* as in Stroller */
-    int32_t plot[BATCH];               /* in the cell, or the nearest */
-    int32_t code[BATCH];
-    int32_t ground[BATCH];                             /* what its plot is like; see renewal_wide.c */
-    uint8_t strays[BATCH / LANES], due[BATCH / LANES]; /* bits: outside the cell, and up for review */
+    _Alignas(Wide) float x[RENEWAL_BATCH_SIZE];
+    float y[RENEWAL_BATCH_SIZE];
+    float old_vx[RENEWAL_BATCH_SIZE], old_vy[RENEWAL_BATCH_SIZE], old_speed[RENEWAL_BATCH_SIZE],
+        old_heading[RENEWAL_BATCH_SIZE];
+    float stride[RENEWAL_BATCH_SIZE], offset_error[RENEWAL_BATCH_SIZE], radius[RENEWAL_BATCH_SIZE];
+    float pace[RENEWAL_BATCH_SIZE];                                         /* its preferred speed */
+    float direction_x[RENEWAL_BATCH_SIZE], direction_y[RENEWAL_BATCH_SIZE]; /* a unit vector */
+    float vx[RENEWAL_BATCH_SIZE], vy[RENEWAL_BATCH_SIZE];                   /* of the new segment */
+    float facing[RENEWAL_BATCH_SIZE];                                       /* should it stand */
+    float slowing[RENEWAL_BATCH_SIZE];                           /* the share of its pace that the crowd allows */
+    int32_t slot[RENEWAL_BATCH_SIZE], field[RENEWAL_BATCH_SIZE]; /* as in BackgroundAgent */
+    int32_t subcell[RENEWAL_BATCH_SIZE];                         /* in the cell, or the nearest */
+    int32_t code[RENEWAL_BATCH_SIZE];
+    int32_t surroundings[RENEWAL_BATCH_SIZE]; /* of its subcell; see renewal_wide.c */
+    uint8_t outside[RENEWAL_BATCH_SIZE / LANES],
+        due[RENEWAL_BATCH_SIZE / LANES]; /* bits: outside the cell, and up for review */
 
     int32_t count;
     const FollowingPass *pass;
@@ -42,22 +49,26 @@ typedef struct RenewalBatch {
     bool long_segments;
     float seconds; /* that they last */
     RenewedChunk *chunks;
-    LaneList walled; /* whose step has to be checked */
-    LaneList traced; /* whose way has to be traced */
+    BatchList walled; /* whose step has to be checked */
+    BatchList traced; /* whose way has to be traced */
 } RenewalBatch;
 
-/* Measures the street that each is in, and sets the sidestep to a lane of its own. */
-typedef void RenewalStage(RenewalBatch *batch);
-RenewalStage WIDE_NAME(renewal_find_offsets);
-/* Slides the walled along their walls, and hands on to the traced those for whom that is not enough. */
-RenewalStage WIDE_NAME(renewal_keep_off_walls);
+typedef void RenewalPass(RenewalBatch *batch);
+/* Measures the street that each is in, and sets `offset_error` toward an offset of its own. */
+RenewalPass WIDE_NAME(renewal_find_offsets);
+/* Slides those in `walled` along their walls, and adds to `traced` those for whom that is not enough. */
+RenewalPass WIDE_NAME(renewal_keep_off_walls);
 
-WIDE_INLINE BackgroundAgent *batch_agent(const RenewalBatch *batch, int32_t lane)
+WIDE_INLINE BackgroundAgent *batch_agent(const RenewalBatch *batch, int32_t index)
 {
-    return background_agents_of(&batch->crowd->background, batch->chunks[lane / CHUNK_SIZE].chunk) + lane % CHUNK_SIZE;
+    return background_agents_of(&batch->crowd->background, batch->chunks[index / CHUNK_SIZE].chunk) +
+           index % CHUNK_SIZE;
 }
 
-WIDE_INLINE Vec2 batch_position(const RenewalBatch *batch, int32_t lane) { return vec(batch->x[lane], batch->y[lane]); }
+WIDE_INLINE Vec2 batch_position(const RenewalBatch *batch, int32_t index)
+{
+    return vec(batch->x[index], batch->y[index]);
+}
 
 /* A bit for each lane of that block that holds somebody. */
 WIDE_INLINE uint32_t batch_lanes(const RenewalBatch *batch, int32_t first)
@@ -65,15 +76,15 @@ WIDE_INLINE uint32_t batch_lanes(const RenewalBatch *batch, int32_t first)
     return (1U << (uint32_t)min_int(batch->count - first, LANES)) - 1;
 }
 
-WIDE_INLINE bool lane_bit(const uint8_t *bits, int32_t lane)
+WIDE_INLINE bool bit_at(const uint8_t *bits, int32_t index)
 {
-    return (uint32_t)bits[(uint32_t)lane / LANES] >> (uint32_t)lane % LANES & 1U;
+    return (uint32_t)bits[(uint32_t)index / LANES] >> (uint32_t)index % LANES & 1U;
 }
 
-WIDE_INLINE void list_add(LaneList *list, int32_t lane) { list->lanes[list->count++] = (uint8_t)lane; }
+WIDE_INLINE void list_add(BatchList *list, int32_t index) { list->indices[list->count++] = (uint8_t)index; }
 
-/* Adds the lanes of a block that have their bit set. */
-WIDE_INLINE void list_add_block(LaneList *list, int32_t first, uint32_t bits)
+/* Adds the indices of a block that have their bit set. */
+WIDE_INLINE void list_add_block(BatchList *list, int32_t first, uint32_t bits)
 {
     /* For each value of four bits, the numbers of those that are set, a byte each; and how many there are. */
     static const uint8_t SET[16][4] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
@@ -81,10 +92,10 @@ WIDE_INLINE void list_add_block(LaneList *list, int32_t first, uint32_t bits)
     static const uint8_t COUNTS[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     int32_t count = list->count;
     for (uint32_t half = 0; half < LANES; half += 4) {
-        uint32_t lanes;
-        memcpy(&lanes, SET[bits >> half & 15U], sizeof lanes);
-        lanes += ((uint32_t)first + half) * 0x01010101U;
-        memcpy(&list->lanes[count], &lanes, sizeof lanes);
+        uint32_t indices;
+        memcpy(&indices, SET[bits >> half & 15U], sizeof indices);
+        indices += ((uint32_t)first + half) * 0x01010101U;
+        memcpy(&list->indices[count], &indices, sizeof indices);
         count += COUNTS[bits >> half & 15U];
     }
     list->count = count;
@@ -121,13 +132,13 @@ WIDE_INLINE void find_codes(const FlowMap *all, const int32_t fields[LANES], Wid
 /* Of eight codes; zero for one that is no heading. */
 WIDE_INLINE void find_headings(const FollowingPass *pass, const uint8_t *const codes[LANES], Wide *out_x, Wide *out_y)
 {
-    Vec2 ways[LANES];
-    for (int32_t n = 0; n < LANES; n++) ways[n] = pass->headings[*codes[n]];
-    *out_x = (Wide){ways[0].x, ways[1].x, ways[2].x, ways[3].x, ways[4].x, ways[5].x, ways[6].x, ways[7].x};
-    *out_y = (Wide){ways[0].y, ways[1].y, ways[2].y, ways[3].y, ways[4].y, ways[5].y, ways[6].y, ways[7].y};
+    Vec2 directions[LANES];
+    for (int32_t n = 0; n < LANES; n++) directions[n] = pass->headings[*codes[n]];
+    *out_x = (Wide){directions[0].x, directions[1].x, directions[2].x, directions[3].x,
+                    directions[4].x, directions[5].x, directions[6].x, directions[7].x};
+    *out_y = (Wide){directions[0].y, directions[1].y, directions[2].y, directions[3].y,
+                    directions[4].y, directions[5].y, directions[6].y, directions[7].y};
 }
-
-#define LEAST_COSINE 0.7F /* between two headings that lead the same way */
 
 static inline bool code_is_a_side(int32_t code) { return code >= CODE_SIDE && code < CODE_PASSAGE; }
 
@@ -135,12 +146,12 @@ static inline bool code_is_a_side(int32_t code) { return code >= CODE_SIDE && co
 static inline bool code_is_rough(int32_t code) { return code_is_a_side(code) || code == CODE_BLOCKED; }
 
 /* Whether a field's code leads on the way that somebody is going. */
-static inline bool code_agrees(const FollowingPass *pass, int32_t code, Vec2 way)
+static inline bool code_agrees(const FollowingPass *pass, int32_t code, Vec2 direction)
 {
     static const float LEAST_SIDE_COSINE = 0.25F;
-    if (code < FLOW_HEADINGS) return vec_dot(pass->headings[code], way) > LEAST_COSINE;
+    if (code < FLOW_HEADINGS) return vec_dot(pass->headings[code], direction) > LEAST_COSINE;
     const int32_t side = code - CODE_SIDE;
-    return code_is_a_side(code) && vec_dot(pass->headings[side * (FLOW_HEADINGS / 4)], way) > LEAST_SIDE_COSINE;
+    return code_is_a_side(code) && vec_dot(pass->headings[side * (FLOW_HEADINGS / 4)], direction) > LEAST_SIDE_COSINE;
 }
 
 #endif

@@ -40,7 +40,7 @@ void renewal_note_order(Crowd *crowd, int32_t slot)
 }
 
 /* Metres that a field's headings can be followed by one who has to see for itself where to stop. */
-static float trusted_stretch(const Agent *agent, Vec2 from)
+static float trusted_distance(const Agent *agent, Vec2 from)
 {
     const Target *target = agent->order.target;
     if (target->place.type == PLACE_POINT)
@@ -74,14 +74,14 @@ Decision renewal_consult(const FollowingPass *pass, const Renewal *renewal)
         background_agent->review =
             decision.plain
                 ? background_agent->review + FAR_OFF
-                : tick_after_walking(crowd, background_agent, trusted_stretch(agent, walker.position), FAR_OFF);
+                : tick_after_walking(crowd, background_agent, trusted_distance(agent, walker.position), FAR_OFF);
     }
     decision.plain = on_headings;
     return decision;
 }
 
-/* Nothing but its waking tick or a call of crowd_wake can give it cause to move. */
-static bool may_rest(const Crowd *crowd, const Agent *agent)
+/* Whether nothing but its waking tick or a call of background_wake can give it cause to move. */
+static bool may_sleep(const Crowd *crowd, const Agent *agent)
 {
     if (agent->gaze == GAZE_AGENT) return false;
     if (crowd->tiers.frozen[THRONG_TIER_BACKGROUND]) return true;
@@ -89,8 +89,9 @@ static bool may_rest(const Crowd *crowd, const Agent *agent)
            !(agent->order.verb == VERB_FOLLOW);
 }
 
-/* Metres from which on it has to look again; the segment that begins just before may go a step farther. */
-static float straight_stretch(const Crowd *crowd, const Renewal *renewal, Vec2 heading)
+/* Metres that it can go straight before it has to look again; the segment that begins just before may go a step
+ * farther. */
+static float straight_distance(const Crowd *crowd, const Renewal *renewal, Vec2 heading)
 {
     const BackgroundAgent *background_agent = renewal->background_agent;
     const Agent *agent = &crowd->agents[background_agent->slot];
@@ -116,18 +117,18 @@ void renewal_hold_course(const Crowd *crowd, const Renewal *renewal, Vec2 prefer
     const Agent *agent = &crowd->agents[background_agent->slot];
     if (agent->result || background_agent->field != NO_FIELD) return;
     if (vec_dot(velocity, velocity) == 0) {
-        if (!may_rest(crowd, agent)) return;
+        if (!may_sleep(crowd, agent)) return;
         const uint32_t latest = (uint32_t)crowd->tick + FAR_OFF;
         background_agent->review =
             agent->wake_tick && tick_is_reached(agent->wake_tick, latest) ? agent->wake_tick : latest;
     } else if (order_is_walking(&agent->order) &&
                fabsf(vec_cross(preferred, velocity)) < SAME_COURSE * vec_dot(preferred, velocity)) {
-        const float metres = straight_stretch(crowd, renewal, vec_unit(velocity));
+        const float metres = straight_distance(crowd, renewal, vec_unit(velocity));
         background_agent->review = tick_after_walking(crowd, background_agent, metres, LONGEST_COURSE);
     }
 }
 
-bool renewal_has_limits(const Crowd *crowd, const BackgroundAgent *background_agent)
+bool renewal_avoids_areas(const Crowd *crowd, const BackgroundAgent *background_agent)
 {
     return mask_bars_ground(&crowd->profiles.by_id.items[background_agent->profile]->mask);
 }
@@ -136,7 +137,7 @@ float renewal_distance_to_side(const Crowd *crowd, const BackgroundAgent *backgr
 {
     const AreaMask *mask = &crowd->profiles.by_id.items[background_agent->profile]->mask;
     const float open = WIDEST_STREET * level_sweep(crowd->level, from, vec_along(from, side, WIDEST_STREET), 0);
-    for (int32_t step = 1; renewal_has_limits(crowd, background_agent) && (float)step * LOOK_STEP < open; step++)
+    for (int32_t step = 1; renewal_avoids_areas(crowd, background_agent) && (float)step * LOOK_STEP < open; step++)
         if (!level_allows(crowd->level, mask, vec_along(from, side, (float)step * LOOK_STEP)))
             return ((float)step - 0.5F) * LOOK_STEP;
     return open;

@@ -1,4 +1,4 @@
-/* A renewal, one stroller at a time: for those whom the kernel cannot serve from a field and the listed walls. */
+/* Renewal of one agent at a time, for those whom the kernel cannot serve from a field and the wall cache. */
 #ifndef THRONG_BACKGROUND_RENEWAL_STEP_H
 #define THRONG_BACKGROUND_RENEWAL_STEP_H
 
@@ -7,11 +7,11 @@
 typedef struct Renewal {
     BackgroundAgent *background_agent;
     Vec2 position, velocity;
-    float seconds; /* that the new segment lasts */
-    float room;    /* m that it can go in any direction, at least */
+    float seconds;   /* that the new segment lasts */
+    float clearance; /* m that it can go in any direction, at least */
 } Renewal;
 
-/* Asks the agent's record what it wants. If the aim is plain, the stroller follows its field from now on. */
+/* Runs path following on the agent's record. If its field is enough, the kernel follows that from now on. */
 Decision renewal_consult(const FollowingPass *pass, const Renewal *renewal);
 
 /* Its velocity until the next renewal, for a way that may bend or end within the segment: walks it in short steps, as
@@ -21,8 +21,8 @@ Vec2 renewal_trace(const FollowingPass *pass, const Renewal *renewal, Vec2 prefe
 /* Puts off its next review for as long as it will surely go on as it does. */
 void renewal_hold_course(const Crowd *crowd, const Renewal *renewal, Vec2 preferred, Vec2 velocity);
 
-bool renewal_has_limits(const Crowd *crowd, const BackgroundAgent *background_agent);
-/* To a wall or to barred ground, and at most WIDEST_STREET. */
+bool renewal_avoids_areas(const Crowd *crowd, const BackgroundAgent *background_agent);
+/* Metres to a wall or to an area that is barred to it, and at most WIDEST_STREET. */
 float renewal_distance_to_side(const Crowd *crowd, const BackgroundAgent *background_agent, Vec2 from, Vec2 side);
 
 #endif

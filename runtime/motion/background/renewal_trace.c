@@ -1,4 +1,4 @@
-/* A stroller's segment where its way is not plain: near walls, on a route, and at the end. */
+/* A background agent's segment where one heading will not do: near walls, on a route, and at the end. */
 #include "motion/background/renewal_step.h"
 
 static const float STEP = 0.375F; /* m */
@@ -15,12 +15,12 @@ typedef struct Tracer {
     float step_length;
     RouteCursor cursor;
     Vec2 from;
-    float room; /* m around that point, in which the body touches no wall */
+    float clearance; /* m around that point, in which the body touches no wall */
 } Tracer;
 
 static bool is_in_the_open(const Tracer *tracer, Vec2 point)
 {
-    return vec_distance(tracer->from, point) < tracer->room;
+    return vec_distance(tracer->from, point) < tracer->clearance;
 }
 
 /* A goal may be thinner than a step. */
@@ -38,9 +38,9 @@ static bool turn_step(Tracer *tracer)
     const Agent *agent = tracer->agent;
     const Walker *walker = &tracer->walker;
     if (agent->order.means == MEANS_ROUTE) {
-        const RouteGuidance way = follower_look_ahead(tracer->pass->followers, walker, &tracer->cursor);
-        tracer->step = vec_scale(way.direction, min_float(tracer->step_length, way.distance_left));
-        return !way.lost;
+        const RouteGuidance guidance = follower_look_ahead(tracer->pass->followers, walker, &tracer->cursor);
+        tracer->step = vec_scale(guidance.direction, min_float(tracer->step_length, guidance.distance_left));
+        return !guidance.lost;
     }
     Vec2 direction;
     const Flow flow =
@@ -68,9 +68,10 @@ static Vec2 end_of_trace(Tracer *tracer, int32_t steps)
     for (int32_t step = 1; step < steps && turn_step(tracer); step++) {
         Vec2 next = vec_add(walker->position, tracer->step);
         if (!is_in_the_open(tracer, next) || !is_in_the_open(tracer, walker->position)) {
-            float room;
-            next = level_move(level, walker->position, next, walker->radius, &room);
-            if (room < vec_distance(from, next) && level_sweep(level, from, next, walker->radius - SEGMENT_GRAZE) < 1)
+            float clearance;
+            next = level_move(level, walker->position, next, walker->radius, &clearance);
+            if (clearance < vec_distance(from, next) &&
+                level_sweep(level, from, next, walker->radius - SEGMENT_GRAZE) < 1)
                 break;
         }
         walker->position = next;
@@ -99,13 +100,13 @@ Vec2 renewal_trace(const FollowingPass *pass, const Renewal *renewal, Vec2 prefe
     Tracer tracer = {
         pass, agent,
         .walker = {agent, background_agent->slot, from, preferred, background_agent->radius, speed, 0, seconds},
-        .from = from, .room = renewal->room};
+        .from = from, .clearance = renewal->clearance};
     const bool has_way = agent->order.means == MEANS_ROUTE
                              ? follower_cursor(pass->followers, agent, &tracer.cursor)
                              : agent->order.means == MEANS_FIELD && agent->order.field != NO_FIELD;
     if (!has_way) {
         const Vec2 velocity = vec_limit(preferred, distance_left(crowd, agent, from) / seconds);
-        return renewal->room > speed * seconds
+        return renewal->clearance > speed * seconds
                    ? velocity
                    : segment_clear_velocity(crowd->level, from, velocity, background_agent->radius, seconds);
     }

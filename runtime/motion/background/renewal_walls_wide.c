@@ -2,24 +2,24 @@
 #include "motion/background/renewal_batch.h"
 #include "motion/background/renewal_step.h"
 
-static const float CLEARANCE = 0.01F;    /* m that a step keeps from a wall, so that rounding cannot creep into it */
-static const float LEAST_HEADWAY = 0.6F; /* share of its step that has to be left after sliding */
-static const float MOST_GAIN = 1.02F;    /* in speed, from being eased off a wall */
-static const float LEAST_BERTH = 0.1F;   /* m between a body and the side of its street */
-static const float MOST_BERTH = 3;       /* m: with a wall on one side only, each keeps some distance up to this */
+static const float CLEARANCE = 0.01F;     /* m that a step keeps from a wall, so that rounding cannot creep into it */
+static const float LEAST_HEADWAY = 0.6F;  /* share of its step that has to be left after sliding */
+static const float MOST_GAIN = 1.02F;     /* in speed, from being eased off a wall */
+static const float LEAST_WALL_GAP = 0.1F; /* m between a body and the side of its street */
+static const float MOST_WALL_GAP = 3;     /* m: with a wall on one side only, each keeps some distance up to this */
 
 /* m between two looks at the field. */
 WIDE_INLINE float look_step(const RenewalBatch *batch) { return batch->long_segments ? 1.6F : 1; }
 
-typedef struct Flanking {
+typedef struct SideDistances {
     Wide left, right; /* m */
-} Flanking;
+} SideDistances;
 
-WIDE_INLINE Flanking cast_sideways(const RenewalBatch *batch, int32_t i)
+WIDE_INLINE SideDistances cast_sideways(const RenewalBatch *batch, int32_t i)
 {
-    const Wide right_x = -wide_load(batch->way_y + i);
-    const Wide right_y = wide_load(batch->way_x + i);
-    Flanking sides = {wide(WIDEST_STREET), wide(WIDEST_STREET)};
+    const Wide right_x = -wide_load(batch->direction_y + i);
+    const Wide right_y = wide_load(batch->direction_x + i);
+    SideDistances sides = {wide(WIDEST_STREET), wide(WIDEST_STREET)};
     for (const CachedWall *edge = batch->wall_cache->edges;
          edge < batch->wall_cache->edges + batch->wall_cache->edge_count; edge++) {
         if (!edge_lines_a_street(edge)) continue;
@@ -38,50 +38,50 @@ WIDE_INLINE Flanking cast_sideways(const RenewalBatch *batch, int32_t i)
     return sides;
 }
 
-/* For those whom the listed edges cannot tell. */
-WIDE_INLINE void ask_the_level(const RenewalBatch *batch, int32_t first, uint32_t lanes, Flanking *sides)
+/* For those whose street the wall cache cannot measure. */
+WIDE_INLINE void ask_the_level(const RenewalBatch *batch, int32_t first, uint32_t lanes, SideDistances *sides)
 {
     for (; lanes; lanes &= lanes - 1) {
         const int32_t n = __builtin_ctz(lanes);
         const int32_t i = first + n;
         const BackgroundAgent *background_agent = batch_agent(batch, i);
-        if (!batch->wall_cache->cluttered && !renewal_has_limits(batch->crowd, background_agent)) continue;
-        const Vec2 right = vec_right(vec(batch->way_x[i], batch->way_y[i]));
+        if (!batch->wall_cache->cluttered && !renewal_avoids_areas(batch->crowd, background_agent)) continue;
+        const Vec2 right = vec_right(vec(batch->direction_x[i], batch->direction_y[i]));
         sides->left[n] =
             renewal_distance_to_side(batch->crowd, background_agent, batch_position(batch, i), vec_scale(right, -1));
         sides->right[n] = renewal_distance_to_side(batch->crowd, background_agent, batch_position(batch, i), right);
     }
 }
 
-/* Fields draw everyone to the inside of each corner, so each has a lane of their own to go back to. */
+/* Fields draw everyone to the inside of each corner, so each has an offset of their own to go back to. */
 void WIDE_NAME(renewal_find_offsets)(RenewalBatch *batch)
 {
     for (int32_t i = 0; i < batch->count; i += LANES) {
         const Mask plain = wide_below(wide_from_int(wide_load_int(batch->code + i)), wide(FLOW_HEADINGS));
-        Flanking sides = cast_sideways(batch, i);
-        if (batch->wall_cache->cluttered || batch->wall_cache->uneven)
+        SideDistances sides = cast_sideways(batch, i);
+        if (batch->wall_cache->cluttered || batch->wall_cache->has_area_border)
             ask_the_level(batch, i, wide_bits(plain), &sides);
         const Wide share = wide_random(~(WideBits)wide_load_int(batch->slot + i));
-        const Wide margin = wide_load(batch->radius + i) + LEAST_BERTH;
+        const Wide margin = wide_load(batch->radius + i) + LEAST_WALL_GAP;
         const Wide width = sides.left + sides.right;
         const Mask in_street = wide_below(wide_max(sides.left, sides.right), wide(WIDEST_STREET));
-        const Wide to_lane = 0.5F * (sides.right - sides.left) + (share - 0.5F) * wide_positive(width - 2 * margin);
-        const Wide berth = margin + share * MOST_BERTH;
-        const Wide to_berth = wide_positive(berth - sides.left) - wide_positive(berth - sides.right);
-        wide_store(batch->offset_error + i, wide_only(plain, wide_pick(in_street, to_lane, to_berth)));
+        const Wide to_offset = 0.5F * (sides.right - sides.left) + (share - 0.5F) * wide_positive(width - 2 * margin);
+        const Wide wall_gap = margin + share * MOST_WALL_GAP;
+        const Wide to_wall_gap = wide_positive(wall_gap - sides.left) - wide_positive(wall_gap - sides.right);
+        wide_store(batch->offset_error + i, wide_only(plain, wide_pick(in_street, to_offset, to_wall_gap)));
     }
 }
 
-WIDE_INLINE Wide gather(const float *column, const uint8_t *lanes)
+WIDE_INLINE Wide gather(const float *column, const uint8_t *indices)
 {
-    return (Wide){column[lanes[0]], column[lanes[1]], column[lanes[2]], column[lanes[3]],
-                  column[lanes[4]], column[lanes[5]], column[lanes[6]], column[lanes[7]]};
+    return (Wide){column[indices[0]], column[indices[1]], column[indices[2]], column[indices[3]],
+                  column[indices[4]], column[indices[5]], column[indices[6]], column[indices[7]]};
 }
 
-typedef struct Steps {
+typedef struct WideSteps {
     Wide x, y, radius;
     Wide dx, dy;
-} Steps;
+} WideSteps;
 
 /* A wall is convex, so it lies wholly behind the tangent at its nearest point. A step that crosses no such tangent
  * touches no wall anywhere along its length. */
@@ -90,15 +90,15 @@ typedef struct Tangent {
     Wide gap; /* m that the body may come nearer */
 } Tangent;
 
-WIDE_INLINE Wide intrusion(const Tangent *tangent, const Steps *steps)
+WIDE_INLINE Wide intrusion(const Tangent *tangent, const WideSteps *steps)
 {
     return -(steps->dx * tangent->normal_x + steps->dy * tangent->normal_y) - tangent->gap;
 }
 
 /* Returns the lanes whose steps then touch none of the listed walls. */
-WIDE_INLINE Mask slide(const WallCache *wall_cache, Steps *steps, Wide length)
+WIDE_INLINE Mask slide(const WallCache *wall_cache, WideSteps *steps, Wide length)
 {
-    Tangent tangents[MOST_EDGES];
+    Tangent tangents[WALL_CACHE_EDGES];
     int32_t count = 0;
     const Wide reach = steps->radius + MOST_GAIN * length + CLEARANCE;
     for (const CachedWall *edge = wall_cache->edges; edge < wall_cache->edges + wall_cache->wall_count; edge++) {
@@ -130,12 +130,12 @@ WIDE_INLINE Mask slide(const WallCache *wall_cache, Steps *steps, Wide length)
 
 static bool field_leads_on(const RenewalBatch *batch, int32_t i, Vec2 step, float length)
 {
-    const Vec2 way = vec(batch->way_x[i], batch->way_y[i]);
+    const Vec2 direction = vec(batch->direction_x[i], batch->direction_y[i]);
     const int32_t looks = (int32_t)(length / look_step(batch)) + 1;
     for (int32_t look = 1; look <= looks; look++) {
         const Vec2 point = vec_along(batch_position(batch, i), step, (float)look / (float)looks);
         const int32_t code = flow_rough_code(&batch->maps[batch->field[i]], point);
-        if (code_agrees(batch->pass, code, way)) continue;
+        if (code_agrees(batch->pass, code, direction)) continue;
         /* A short step from a plain heading cannot miss much. */
         const bool harmless = code == CODE_BLOCKED || (code >= CODE_NEAR_SIDE && code < CODE_NEAR_PASSAGE);
         if (!harmless || looks > 1 || batch->code[i] >= FLOW_HEADINGS) return false;
@@ -143,17 +143,18 @@ static bool field_leads_on(const RenewalBatch *batch, int32_t i, Vec2 step, floa
     return true;
 }
 
-static bool stays_on_its_ground(const RenewalBatch *batch, int32_t i, Vec2 end)
+static bool ends_in_allowed_area(const RenewalBatch *batch, int32_t i, Vec2 end)
 {
     const Crowd *crowd = batch->crowd;
     return level_allows(crowd->level, &crowd->profiles.by_id.items[batch_agent(batch, i)->profile]->mask, end);
 }
 
-/* What sliding has made of the walled, in their order. */
+/* The steps of those in `walled` after sliding, in the order of that list. */
 typedef struct Slides {
-    float dx[BATCH], dy[BATCH], length[BATCH];
-    uint8_t fine[BATCH / LANES], bent[BATCH / LANES], listed[BATCH / LANES]; /* bits */
-    const uint8_t *codes[BATCH];                                             /* at the end of each step */
+    float dx[RENEWAL_BATCH_SIZE], dy[RENEWAL_BATCH_SIZE], length[RENEWAL_BATCH_SIZE];
+    uint8_t fine[RENEWAL_BATCH_SIZE / LANES], bent[RENEWAL_BATCH_SIZE / LANES],
+        listed[RENEWAL_BATCH_SIZE / LANES];   /* bits */
+    const uint8_t *codes[RENEWAL_BATCH_SIZE]; /* at the end of each step */
 } Slides;
 
 static void slide_all(const RenewalBatch *batch, Slides *slides)
@@ -162,21 +163,22 @@ static void slide_all(const RenewalBatch *batch, Slides *slides)
     const float listed_within =
         batch->wall_cache->cluttered ? 0 : batch->box.high.x - middle.x + WALL_CACHE_MARGIN - CLEARANCE;
     for (int32_t first = 0; first < batch->walled.count; first += LANES) {
-        const uint8_t *lanes = batch->walled.lanes + first;
-        const Wide wanted_x = gather(batch->vx, lanes) * batch->seconds;
-        const Wide wanted_y = gather(batch->vy, lanes) * batch->seconds;
-        const Wide length = wide_length(wanted_x, wanted_y);
-        Steps steps = {gather(batch->x, lanes), gather(batch->y, lanes), gather(batch->radius, lanes), wanted_x,
-                       wanted_y};
+        const uint8_t *indices = batch->walled.indices + first;
+        const Wide preferred_dx = gather(batch->vx, indices) * batch->seconds;
+        const Wide preferred_dy = gather(batch->vy, indices) * batch->seconds;
+        const Wide length = wide_length(preferred_dx, preferred_dy);
+        WideSteps steps = {gather(batch->x, indices), gather(batch->y, indices), gather(batch->radius, indices),
+                           preferred_dx, preferred_dy};
         const Mask clear = slide(batch->wall_cache, &steps, length);
         const Wide most = MOST_GAIN * length;
-        const Mask gets_on = wide_above(steps.dx * wanted_x + steps.dy * wanted_y, LEAST_HEADWAY * length * length) &
-                             wide_below(steps.dx * steps.dx + steps.dy * steps.dy, most * most);
+        const Mask gets_on =
+            wide_above(steps.dx * preferred_dx + steps.dy * preferred_dy, LEAST_HEADWAY * length * length) &
+            wide_below(steps.dx * steps.dx + steps.dy * steps.dy, most * most);
         const Wide farthest =
             wide_max(wide_abs(steps.x - middle.x), wide_abs(steps.y - middle.y)) + most + steps.radius;
-        const Wide bend = wide_abs(steps.dx - wanted_x) + wide_abs(steps.dy - wanted_y);
+        const Wide bend = wide_abs(steps.dx - preferred_dx) + wide_abs(steps.dy - preferred_dy);
         int32_t fields[LANES];
-        for (int32_t n = 0; n < LANES; n++) fields[n] = batch->field[lanes[n]];
+        for (int32_t n = 0; n < LANES; n++) fields[n] = batch->field[indices[n]];
         find_codes(batch->maps, fields, steps.x + steps.dx, steps.y + steps.dy, slides->codes + first);
         for (int32_t n = 0; n < LANES; n++) prefetch(slides->codes[first + n]);
         wide_store(slides->dx + first, steps.dx);
@@ -190,26 +192,26 @@ static void slide_all(const RenewalBatch *batch, Slides *slides)
 
 static bool slide_will_do(const RenewalBatch *batch, const Slides *slides, int32_t n)
 {
-    const int32_t i = batch->walled.lanes[n];
+    const int32_t i = batch->walled.indices[n];
     const Vec2 step = {slides->dx[n], slides->dy[n]};
-    if (!lane_bit(slides->fine, n)) return false;
-    if (batch->code[i] == CODE_HOLDING ? lane_bit(slides->bent, n) : !field_leads_on(batch, i, step, slides->length[n]))
+    if (!bit_at(slides->fine, n)) return false;
+    if (batch->code[i] == CODE_HOLDING ? bit_at(slides->bent, n) : !field_leads_on(batch, i, step, slides->length[n]))
         return false;
     const Vec2 end = vec_add(batch_position(batch, i), step);
-    if (lane_bit(slides->listed, n)) return !batch->wall_cache->uneven || stays_on_its_ground(batch, i, end);
+    if (bit_at(slides->listed, n)) return !batch->wall_cache->has_area_border || ends_in_allowed_area(batch, i, end);
     return level_sweep(batch->crowd->level, batch_position(batch, i), end, batch->radius[i]) == 1 &&
-           stays_on_its_ground(batch, i, end);
+           ends_in_allowed_area(batch, i, end);
 }
 
 /* Those of a block for whom slide_will_do is sure to hold: a short step, to where the field leads the same way. */
 WIDE_INLINE uint32_t plain_slides(const RenewalBatch *batch, const Slides *slides, int32_t first)
 {
-    if (batch->wall_cache->uneven) return 0;
-    const uint8_t *lanes = batch->walled.lanes + first;
+    if (batch->wall_cache->has_area_border) return 0;
+    const uint8_t *indices = batch->walled.indices + first;
     Wide onward_x;
     Wide onward_y;
     find_headings(batch->pass, slides->codes + first, &onward_x, &onward_y);
-    const Wide cosine = onward_x * gather(batch->way_x, lanes) + onward_y * gather(batch->way_y, lanes);
+    const Wide cosine = onward_x * gather(batch->direction_x, indices) + onward_y * gather(batch->direction_y, indices);
     const Mask leads_on =
         wide_above(cosine, wide(LEAST_COSINE)) & wide_below(wide_load(slides->length + first), wide(look_step(batch)));
     return wide_bits(leads_on) & slides->fine[first / LANES] & slides->listed[first / LANES];
@@ -217,12 +219,12 @@ WIDE_INLINE uint32_t plain_slides(const RenewalBatch *batch, const Slides *slide
 
 void WIDE_NAME(renewal_keep_off_walls)(RenewalBatch *batch)
 {
-    LaneList *walled = &batch->walled;
-    memset(walled->lanes + walled->count, walled->lanes[0], LANES);
+    BatchList *walled = &batch->walled;
+    memset(walled->indices + walled->count, walled->indices[0], LANES);
     Slides slides;
     slide_all(batch, &slides);
-    LaneList doubtful;
-    LaneList bent;
+    BatchList doubtful;
+    BatchList bent;
     doubtful.count = bent.count = 0;
     for (int32_t first = 0; first < walled->count; first += LANES) {
         const uint32_t present = (1U << (uint32_t)min_int(walled->count - first, LANES)) - 1;
@@ -230,12 +232,12 @@ void WIDE_NAME(renewal_keep_off_walls)(RenewalBatch *batch)
         list_add_block(&bent, first, slides.bent[first / LANES] & present);
     }
     for (int32_t n = 0; n < doubtful.count; n++)
-        if (!slide_will_do(batch, &slides, doubtful.lanes[n]))
-            list_add(&batch->traced, walled->lanes[doubtful.lanes[n]]);
+        if (!slide_will_do(batch, &slides, doubtful.indices[n]))
+            list_add(&batch->traced, walled->indices[doubtful.indices[n]]);
     /* Tracing will overrule this for some. */
     const float per_second = 1 / batch->seconds;
-    for (const uint8_t *n = bent.lanes; n < bent.lanes + bent.count; n++) {
-        batch->vx[walled->lanes[*n]] = slides.dx[*n] * per_second;
-        batch->vy[walled->lanes[*n]] = slides.dy[*n] * per_second;
+    for (const uint8_t *n = bent.indices; n < bent.indices + bent.count; n++) {
+        batch->vx[walled->indices[*n]] = slides.dx[*n] * per_second;
+        batch->vy[walled->indices[*n]] = slides.dy[*n] * per_second;
     }
 }

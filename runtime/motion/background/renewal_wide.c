@@ -1,38 +1,42 @@
-/* The renewal of a cell's segments. Most strollers need only their field's heading, the density around them and now and
- * then a listed wall, which are worked out eight at a time; the rest are left to renewal_step.h. */
+/* The renewal of a cell's segments. Most agents need only their field's heading, the density around them and now and
+ * then a cached wall, which are worked out eight at a time; the rest are left to renewal_step.h. */
 #include "crowd/background/segment_lanes.h"
 #include "crowd/defs/model.h"
 #include "motion/background/renewal.h"
 #include "motion/background/renewal_batch.h"
 #include "motion/background/renewal_step.h"
 
-static const float LEAST_PACE = 0.5F;    /* of their speed: flow then grows with density, so strollers cannot jam */
-static const float SLOWING = 0.21F;      /* on the square of the density: fitted to the pace of the mid tier */
-static const float SPREADING = 0.35F;    /* sideways share of the pace per person and m² of difference left to right */
-static const float MOST_DRIFT = 0.3F;    /* sideways share of the pace */
-static const float SWAY = 0.12F;         /* likewise, of a slow sway that keeps two from sharing a line for long */
-static const float STEADINESS = 0.3F;    /* share of the last velocity that is kept */
-static const float SIDESTEP_RATE = 0.4F; /* share of the way to its lane that a second covers */
+static const float LEAST_PACE = 0.5F;  /* of their speed: flow then grows with density, so the background cannot jam */
+static const float SLOWING = 0.21F;    /* on the square of the density: fitted to the pace of the mid tier */
+static const float SPREADING = 0.35F;  /* sideways share of the pace per person and m² of difference left to right */
+static const float MOST_DRIFT = 0.3F;  /* sideways share of the pace */
+static const float SWAY = 0.12F;       /* likewise, of a slow sway that keeps two from sharing a line for long */
+static const float STEADINESS = 0.3F;  /* share of the last velocity that is kept */
+static const float OFFSET_RATE = 0.4F; /* share of the way to its offset that a second covers */
 static const float WALL_ROUNDING = 0.01F; /* m */
 static const float UNDER_WAY = 0.3F;      /* share of its speed at which somebody has a course to carry on with */
 
-enum { SPELL_BITS = 7 /* of the ticks that a sway lasts */, LANE_TICKS = 90 /* between two looks for a lane */ };
+enum {
+    SWAY_BITS = 7 /* of the ticks that a sway lasts */,
+    OFFSET_TICKS = 90 /* between two measurements of the street */
+};
 
-/* A plot's ground packs the heads in it and around it, weighted 4 to 1 each; by how many those to the east outnumber
- * those to the west, and south against north, both plus SLOPE_BIAS; and whether it is walled. */
-enum { HEADS_BITS = 11, SLOPE_BITS = 9, SLOPE_BIAS = 256, WALLED_BIT = 31, HEADS_WEIGHT = 8, OWN_WEIGHT = 4 };
+/* A subcell's surroundings pack the count of agents in it and in its four neighbours, weighted 4 to 1 each; by how many
+ * those to the east outnumber those to the west, and south against north, both plus SLOPE_BIAS; and whether a wall is
+ * near. */
+enum { TOTAL_BITS = 11, SLOPE_BITS = 9, SLOPE_BIAS = 256, WALLED_BIT = 31, TOTAL_WEIGHT = 8, OWN_WEIGHT = 4 };
 
-typedef struct Plots {
-    _Alignas(Wide) int32_t ground[SUBCELLS]; /* as of the last renewal, so that one pass both reads and counts */
-    int32_t heads[SUBCELLS];
-} Plots;
+typedef struct SubcellTable {
+    _Alignas(Wide) int32_t surroundings[SUBCELLS]; /* as of the last renewal, so that one pass both reads and counts */
+    int32_t counts[SUBCELLS];
+} SubcellTable;
 
-WIDE_INLINE WideBits load_heads(const uint8_t *row)
+WIDE_INLINE WideBits load_counts(const uint8_t *row)
 {
     return (WideBits){row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7]};
 }
 
-static void read_plots(Plots *plots, const RenewalBatch *batch)
+static void read_subcells(SubcellTable *subcells, const RenewalBatch *batch)
 {
     static const uint8_t NOBODY[SUBCELLS];
     const Background *background = &batch->crowd->background;
@@ -44,21 +48,21 @@ static void read_plots(Plots *plots, const RenewalBatch *batch)
     const uint8_t *east = column + 1 < background->columns ? own + SUBCELLS : NOBODY;
     const uint8_t *north = row > 0 ? own - stride : NOBODY;
     const uint8_t *south = row + 1 < background->rows ? own + stride : NOBODY;
-    WideBits above = load_heads(north + SUBCELLS - SUBCELLS_PER_SIDE);
-    WideBits here = load_heads(own);
+    WideBits above = load_counts(north + SUBCELLS - SUBCELLS_PER_SIDE);
+    WideBits here = load_counts(own);
     for (int32_t first = 0; first < SUBCELLS; first += SUBCELLS_PER_SIDE) {
         const int32_t next = first + SUBCELLS_PER_SIDE;
-        const WideBits below = load_heads(next < SUBCELLS ? own + next : south);
+        const WideBits below = load_counts(next < SUBCELLS ? own + next : south);
         const WideBits left = {west[next - 1], here[0], here[1], here[2], here[3], here[4], here[5], here[6]};
         const WideBits right = {here[1], here[2], here[3], here[4], here[5], here[6], here[7], east[first]};
-        const WideBits walled =
-            (WideBits)wide_mask((uint32_t)(batch->wall_cache->walled_plots[batch->long_segments] >> (uint32_t)first));
-        wide_store_int(plots->ground + first,
+        const WideBits walled = (WideBits)wide_mask(
+            (uint32_t)(batch->wall_cache->walled_subcells[batch->long_segments] >> (uint32_t)first));
+        wide_store_int(subcells->surroundings + first,
                        (Mask)((OWN_WEIGHT * here + left + right + above + below) |
-                              (right - left + SLOPE_BIAS) << HEADS_BITS |
-                              (below - above + SLOPE_BIAS) << (HEADS_BITS + SLOPE_BITS) | walled << WALLED_BIT));
-        wide_store_int(plots->heads + first,
-                       (Mask)load_heads(background->mid + (size_t)batch->cell * SUBCELLS + first));
+                              (right - left + SLOPE_BIAS) << TOTAL_BITS |
+                              (below - above + SLOPE_BIAS) << (TOTAL_BITS + SLOPE_BITS) | walled << WALLED_BIT));
+        wide_store_int(subcells->counts + first,
+                       (Mask)load_counts(background->mid + (size_t)batch->cell * SUBCELLS + first));
         above = here;
         here = below;
     }
@@ -97,42 +101,42 @@ static void load(RenewalBatch *batch)
         const Wide row = (y - background.origin.y) * background.subcells_per_metre - corner.y;
         const Mask inside =
             ~wide_below(wide_min(column, row), wide(0)) & wide_below(wide_max(column, row), wide(SUBCELLS_PER_SIDE));
-        batch->strays[i / LANES] = (uint8_t)(wide_bits(~inside) & batch_lanes(batch, i));
-        wide_store_int(batch->plot + i, wide_to_int(wide_clamp(row, 0, SUBCELLS_PER_SIDE - 1)) * SUBCELLS_PER_SIDE +
-                                            wide_to_int(wide_clamp(column, 0, SUBCELLS_PER_SIDE - 1)));
+        batch->outside[i / LANES] = (uint8_t)(wide_bits(~inside) & batch_lanes(batch, i));
+        wide_store_int(batch->subcell + i, wide_to_int(wide_clamp(row, 0, SUBCELLS_PER_SIDE - 1)) * SUBCELLS_PER_SIDE +
+                                               wide_to_int(wide_clamp(column, 0, SUBCELLS_PER_SIDE - 1)));
 
-        Wide who[LANES];
-        wide_load_records(background_agents_of(&background, chunk)[i % CHUNK_SIZE].words, count - i, who);
-        wide_store_int(batch->slot + i, (Mask)who[WORD(BackgroundAgent, slot)]);
-        wide_store_int(batch->field + i, (Mask)who[WORD(BackgroundAgent, field)]);
-        wide_store(batch->radius + i, who[WORD(BackgroundAgent, radius)]);
-        wide_store(batch->pace + i, who[WORD(BackgroundAgent, speed)]);
-        const Mask not_yet = (Mask)(tick - (WideBits)who[WORD(BackgroundAgent, review)]) >> 31;
+        Wide agents[LANES];
+        wide_load_records(background_agents_of(&background, chunk)[i % CHUNK_SIZE].words, count - i, agents);
+        wide_store_int(batch->slot + i, (Mask)agents[WORD(BackgroundAgent, slot)]);
+        wide_store_int(batch->field + i, (Mask)agents[WORD(BackgroundAgent, field)]);
+        wide_store(batch->radius + i, agents[WORD(BackgroundAgent, radius)]);
+        wide_store(batch->pace + i, agents[WORD(BackgroundAgent, speed)]);
+        const Mask not_yet = (Mask)(tick - (WideBits)agents[WORD(BackgroundAgent, review)]) >> 31;
         batch->due[i / LANES] = (uint8_t)wide_bits(~not_yet);
     }
 }
 
 /* The chunks that come next are fetched a little at a time meanwhile. */
-typedef struct Lookahead {
+typedef struct ChunkPrefetch {
     const RenewedChunk *next, *end;
-} Lookahead;
+} ChunkPrefetch;
 
-static void fetch_ahead(const Background *background, Lookahead *ahead)
+static void fetch_ahead(const Background *background, ChunkPrefetch *ahead)
 {
     if (ahead->next < ahead->end) background_fetch(background, ahead->next++->chunk);
 }
 
-static void look_up(RenewalBatch *restrict batch, Plots *restrict plots)
+static void look_up(RenewalBatch *restrict batch, SubcellTable *restrict subcells)
 {
     const int32_t count = batch->count;
-    const uint8_t *codes[BATCH];
+    const uint8_t *codes[RENEWAL_BATCH_SIZE];
     /* A loop of their own, so that the fields' cache misses overlap. */
     for (int32_t i = 0; i < count; i += LANES) {
         find_codes(batch->maps, batch->field + i, wide_load(batch->x + i), wide_load(batch->y + i), codes + i);
         for (int32_t n = i; n < i + LANES; n++) {
             prefetch(codes[n]);
-            batch->ground[n] = plots->ground[batch->plot[n]];
-            plots->heads[batch->plot[n]] += n < count;
+            batch->surroundings[n] = subcells->surroundings[batch->subcell[n]];
+            subcells->counts[batch->subcell[n]] += n < count;
         }
     }
     for (int32_t i = 0; i < count; i += LANES) {
@@ -141,11 +145,11 @@ static void look_up(RenewalBatch *restrict batch, Plots *restrict plots)
         const Mask holds =
             wide_equal(wide_load_int(batch->field + i), wide_int(NO_FIELD)) | ~wide_mask(batch_lanes(batch, i));
         wide_store_int(batch->code + i, (code & ~holds) | (CODE_HOLDING & holds));
-        Wide way_x;
-        Wide way_y;
-        find_headings(batch->pass, own, &way_x, &way_y);
-        wide_store(batch->way_x + i, way_x);
-        wide_store(batch->way_y + i, way_y);
+        Wide direction_x;
+        Wide direction_y;
+        find_headings(batch->pass, own, &direction_x, &direction_y);
+        wide_store(batch->direction_x + i, direction_x);
+        wide_store(batch->direction_y + i, direction_y);
     }
 }
 
@@ -155,20 +159,20 @@ static Renewal renewal_of(const RenewalBatch *batch, int32_t i)
                      batch->seconds, 0};
 }
 
-/* Metres that it may go any way without touching a wall, by the cell's list, which spares a look at the level. */
-static float room_among_walls(const RenewalBatch *batch, int32_t i)
+/* Metres that it may go any way without touching a wall. The wall cache spares a query of the level. */
+static float cached_clearance(const RenewalBatch *batch, int32_t i)
 {
     const WallCache *wall_cache = batch->wall_cache;
     if (wall_cache->cluttered) return 0;
     const Vec2 at = batch_position(batch, i);
     const Box listed = box_grow(batch->box, WALL_CACHE_MARGIN);
-    float room = min_float(min_float(at.x - listed.low.x, listed.high.x - at.x),
-                           min_float(at.y - listed.low.y, listed.high.y - at.y));
+    float clearance = min_float(min_float(at.x - listed.low.x, listed.high.x - at.x),
+                                min_float(at.y - listed.low.y, listed.high.y - at.y));
     for (const CachedWall *edge = wall_cache->edges; edge < wall_cache->edges + wall_cache->wall_count; edge++) {
         const float along = clamp_float(vec_dot(vec_sub(at, edge->from), edge->span) * edge->inverse_square, 0, 1);
-        room = min_float(room, vec_distance(at, vec_along(edge->from, edge->span, along)) - edge->radius);
+        clearance = min_float(clearance, vec_distance(at, vec_along(edge->from, edge->span, along)) - edge->radius);
     }
-    return room - batch->radius[i] - WALL_ROUNDING;
+    return clearance - batch->radius[i] - WALL_ROUNDING;
 }
 
 static void consult(RenewalBatch *batch, int32_t i)
@@ -176,13 +180,13 @@ static void consult(RenewalBatch *batch, int32_t i)
     const Renewal renewal = renewal_of(batch, i);
     const Decision decision = renewal_consult(batch->pass, &renewal);
     if (decision.result) batch->chunks[i / CHUNK_SIZE].result |= 1U << (uint32_t)i % CHUNK_SIZE;
-    const Vec2 way = vec_unit(decision.preferred);
+    const Vec2 direction = vec_unit(decision.preferred);
     batch->field[i] = renewal.background_agent->field;
     batch->code[i] = decision.plain ? flow_rough_code(&batch->maps[batch->field[i]], renewal.position) : CODE_OWN;
-    batch->way_x[i] = way.x;
-    batch->way_y[i] = way.y;
+    batch->direction_x[i] = direction.x;
+    batch->direction_y[i] = direction.y;
     batch->pace[i] = vec_length(decision.preferred);
-    if (batch->pace[i] > 0) batch->facing[i] = vec_angle(way);
+    if (batch->pace[i] > 0) batch->facing[i] = vec_angle(direction);
 }
 
 static bool can_carry_on(const RenewalBatch *batch, int32_t i)
@@ -194,7 +198,7 @@ static bool can_carry_on(const RenewalBatch *batch, int32_t i)
 
 static void consult_records(RenewalBatch *batch)
 {
-    LaneList unsure;
+    BatchList unsure;
     unsure.count = 0;
     for (int32_t i = 0; i < batch->count; i += LANES) {
         const Wide code = wide_from_int(wide_load_int(batch->code + i));
@@ -203,37 +207,38 @@ static void consult_records(RenewalBatch *batch)
     }
     int32_t kept = 0;
     for (int32_t n = 0; n < unsure.count; n++) {
-        const int32_t i = unsure.lanes[n];
-        if (!lane_bit(batch->due, i) && can_carry_on(batch, i)) continue;
-        unsure.lanes[kept++] = (uint8_t)i;
+        const int32_t i = unsure.indices[n];
+        if (!bit_at(batch->due, i) && can_carry_on(batch, i)) continue;
+        unsure.indices[kept++] = (uint8_t)i;
         const Agent *agent = &batch->crowd->agents[batch->slot[i]];
         prefetch(agent);
         prefetch(&agent->numbers);
         prefetch(&agent->wants_notices);
     }
-    for (int32_t n = 0; n < kept; n++) consult(batch, unsure.lanes[n]);
+    for (int32_t n = 0; n < kept; n++) consult(batch, unsure.indices[n]);
 }
 
-/* Sideways, as a share of the pace: to its lane in a street, and away from the more crowded side. */
+/* Sideways, as a share of the pace: toward its offset in a street, and away from the more crowded side. */
 WIDE_INLINE Wide drift_of(RenewalBatch *batch, int32_t i, Wide pace, Wide crowding_on_right, uint32_t tick)
 {
     const WideBits slot = (WideBits)wide_load_int(batch->slot + i);
-    const Wide sway = SWAY * (2 * wide_random(slot ^ ((tick + 37 * slot) >> SPELL_BITS) << 20U) - 1);
+    const Wide sway = SWAY * (2 * wide_random(slot ^ ((tick + 37 * slot) >> SWAY_BITS) << 20U) - 1);
     const Wide offset_error = wide_load(batch->offset_error + i);
-    const Mask has_lane = wide_above(wide_abs(offset_error), wide(0));
-    const Wide wanted = wide_pick(has_lane, SIDESTEP_RATE * offset_error / wide_max(pace, wide(WALKING_SPEED)), sway) -
-                        SPREADING * crowding_on_right;
-    const Wide drift = wide_clamp(wanted, -MOST_DRIFT, MOST_DRIFT);
+    const Mask has_offset = wide_above(wide_abs(offset_error), wide(0));
+    const Wide unclamped =
+        wide_pick(has_offset, OFFSET_RATE * offset_error / wide_max(pace, wide(WALKING_SPEED)), sway) -
+        SPREADING * crowding_on_right;
+    const Wide drift = wide_clamp(unclamped, -MOST_DRIFT, MOST_DRIFT);
     const Wide left = offset_error - drift * pace * batch->seconds;
     /* It must not dwindle into the range where floats are slow. */
-    wide_store(batch->offset_error + i, wide_only(has_lane & wide_above(wide_abs(left), wide(1e-6F)), left));
+    wide_store(batch->offset_error + i, wide_only(has_offset & wide_above(wide_abs(left), wide(1e-6F)), left));
     return drift;
 }
 
-static void steer(RenewalBatch *batch, Lookahead *ahead)
+static void steer(RenewalBatch *batch, ChunkPrefetch *ahead)
 {
     const Background *background = &batch->crowd->background;
-    const float per_head = background->subcells_per_metre * background->subcells_per_metre;
+    const float per_area = background->subcells_per_metre * background->subcells_per_metre;
     const uint32_t tick = (uint32_t)batch->crowd->tick;
     batch->walled.count = batch->traced.count = 0;
     for (int32_t i = 0; i < batch->count; i += LANES) {
@@ -248,40 +253,42 @@ static void steer(RenewalBatch *batch, Lookahead *ahead)
         const Wide old_vx = wide_load(batch->old_vx + i);
         const Wide old_vy = wide_load(batch->old_vy + i);
         const Wide inverse_speed = 1 / wide_max(wide_load(batch->old_speed + i), wide(1e-9F));
-        const Wide way_x = wide_pick(plain | own, wide_load(batch->way_x + i), old_vx * inverse_speed);
-        const Wide way_y = wide_pick(plain | own, wide_load(batch->way_y + i), old_vy * inverse_speed);
+        const Wide direction_x = wide_pick(plain | own, wide_load(batch->direction_x + i), old_vx * inverse_speed);
+        const Wide direction_y = wide_pick(plain | own, wide_load(batch->direction_y + i), old_vy * inverse_speed);
 
-        const WideBits ground = (WideBits)wide_load_int(batch->ground + i);
-        const Wide slope_x = wide_bit_field(ground, HEADS_BITS, SLOPE_BITS) - (float)SLOPE_BIAS;
-        const Wide slope_y = wide_bit_field(ground, HEADS_BITS + SLOPE_BITS, SLOPE_BITS) - (float)SLOPE_BIAS;
+        const WideBits surroundings = (WideBits)wide_load_int(batch->surroundings + i);
+        const Wide slope_x = wide_bit_field(surroundings, TOTAL_BITS, SLOPE_BITS) - (float)SLOPE_BIAS;
+        const Wide slope_y = wide_bit_field(surroundings, TOTAL_BITS + SLOPE_BITS, SLOPE_BITS) - (float)SLOPE_BIAS;
         /* Those ahead count for more than those behind, and oneself not at all. */
-        const Wide others =
-            wide_bit_field(ground, 0, HEADS_BITS) + (slope_x * way_x + slope_y * way_y) - (float)OWN_WEIGHT;
-        const Wide density = wide_positive(others) * (per_head / HEADS_WEIGHT);
+        const Wide others = wide_bit_field(surroundings, 0, TOTAL_BITS) +
+                            (slope_x * direction_x + slope_y * direction_y) - (float)OWN_WEIGHT;
+        const Wide density = wide_positive(others) * (per_area / TOTAL_WEIGHT);
         const Wide slowing = wide_max(1 / (1 + SLOWING * density * density), wide(LEAST_PACE));
-        const Wide wanted = wide_load(batch->pace + i);
-        const Wide pace = wide_only(wide_above(wanted, wide(WALKING_SPEED)), wanted * slowing);
+        const Wide preferred_speed = wide_load(batch->pace + i);
+        const Wide pace = wide_only(wide_above(preferred_speed, wide(WALKING_SPEED)), preferred_speed * slowing);
 
-        const Wide drift =
-            wide_only(plain, drift_of(batch, i, pace, (slope_y * way_x - slope_x * way_y) * per_head, tick));
+        const Wide drift = wide_only(
+            plain, drift_of(batch, i, pace, (slope_y * direction_x - slope_x * direction_y) * per_area, tick));
         const Wide forward = pace * (1 - 0.5F * drift * drift);
-        Wide vx = (way_x - way_y * drift) * forward;
-        Wide vy = (way_y + way_x * drift) * forward;
-        const Wide kept = wide_only(plain & wide_above(old_vx * way_x + old_vy * way_y, wide(0)), wide(STEADINESS));
+        Wide vx = (direction_x - direction_y * drift) * forward;
+        Wide vy = (direction_y + direction_x * drift) * forward;
+        const Wide kept =
+            wide_only(plain & wide_above(old_vx * direction_x + old_vy * direction_y, wide(0)), wide(STEADINESS));
         vx += (old_vx - vx) * kept;
         vy += (old_vy - vy) * kept;
-        wide_store(batch->way_x + i, way_x);
-        wide_store(batch->way_y + i, way_y);
+        wide_store(batch->direction_x + i, direction_x);
+        wide_store(batch->direction_y + i, direction_y);
         wide_store(batch->slowing + i, slowing);
         wide_store(batch->vx + i, vx);
         wide_store(batch->vy + i, vy);
 
         const Wide square = vx * vx + vy * vy;
-        const Wide room = wide_positive(open_plot_clearance(batch->long_segments) - wide_load(batch->radius + i));
-        const Mask exposed =
-            (Mask)ground >> WALLED_BIT | rough | wide_above(square * (batch->seconds * batch->seconds), room * room);
+        const Wide clearance =
+            wide_positive(open_subcell_clearance(batch->long_segments) - wide_load(batch->radius + i));
+        const Mask exposed = (Mask)surroundings >> WALLED_BIT | rough |
+                             wide_above(square * (batch->seconds * batch->seconds), clearance * clearance);
         const uint32_t walks = wide_bits(wide_above(square, wide(0)) & ~own) & batch_lanes(batch, i);
-        list_add_block(&batch->walled, i, walks & (wide_bits(exposed) | batch->strays[i / LANES]));
+        list_add_block(&batch->walled, i, walks & (wide_bits(exposed) | batch->outside[i / LANES]));
         if (wide_any(own)) list_add_block(&batch->traced, i, wide_bits(own));
     }
 }
@@ -290,8 +297,9 @@ static void trace(RenewalBatch *batch, int32_t i)
 {
     if (batch->code[i] >= FLOW_HEADINGS && batch->code[i] != CODE_OWN) consult(batch, i);
     Renewal renewal = renewal_of(batch, i);
-    if (batch->pace[i] > WALKING_SPEED) renewal.room = room_among_walls(batch, i);
-    const Vec2 preferred = vec_scale(vec(batch->way_x[i], batch->way_y[i]), batch->pace[i] * batch->slowing[i]);
+    if (batch->pace[i] > WALKING_SPEED) renewal.clearance = cached_clearance(batch, i);
+    const Vec2 preferred =
+        vec_scale(vec(batch->direction_x[i], batch->direction_y[i]), batch->pace[i] * batch->slowing[i]);
     const Vec2 velocity = batch->pace[i] > WALKING_SPEED ? renewal_trace(batch->pass, &renewal, preferred) : vec(0, 0);
     batch->vx[i] = velocity.x;
     batch->vy[i] = velocity.y;
@@ -325,13 +333,13 @@ static bool store(RenewalBatch *batch)
         RenewedChunk *renewed = &batch->chunks[i / CHUNK_SIZE];
         BackgroundSegment *first = pages[renewed->page].items + i % CHUNK_SIZE;
         for (int32_t n = 0; n < LANES; n++) wide_store(first[n].words, segments[n]);
-        renewed->leavers |= (uint32_t)batch->strays[i / LANES] << (uint32_t)i % CHUNK_SIZE;
+        renewed->leavers |= (uint32_t)batch->outside[i / LANES] << (uint32_t)i % CHUNK_SIZE;
         movers |= wide_bits(moves) & batch_lanes(batch, i);
     }
     return movers != 0;
 }
 
-/* Lets the cell rest until the first of them has to be looked at. */
+/* Lets the cell sleep until the first of them is up for review. */
 static void note_reviews(const RenewalBatch *batch, BackgroundCell *cell)
 {
     for (int32_t i = 0; i < batch->count; i++) {
@@ -341,13 +349,13 @@ static void note_reviews(const RenewalBatch *batch, BackgroundCell *cell)
     }
 }
 
-static bool is_time_for_lanes(const RenewalBatch *batch)
+static bool is_time_for_offsets(const RenewalBatch *batch)
 {
     const int32_t ticks = batch->crowd->background.segment_ticks * (batch->long_segments ? 2 : 1);
-    return (batch->crowd->tick / ticks + batch->cell) % max_int(LANE_TICKS / ticks, 1) == 0;
+    return (batch->crowd->tick / ticks + batch->cell) % max_int(OFFSET_TICKS / ticks, 1) == 0;
 }
 
-static void renew_cell(RenewalBatch *batch, const DueCell *due, Lookahead *ahead)
+static void renew_cell(RenewalBatch *batch, const DueCell *due, ChunkPrefetch *ahead)
 {
     const Background *background = &batch->crowd->background;
     BackgroundCell *cell = &background->cells[due->cell];
@@ -359,23 +367,24 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, Lookahead *ahead
     if (!cell->walls_cached) wall_cache_fill(&background->wall_caches[due->cell], batch->crowd->level, batch->box);
     cell->walls_cached = cell->asleep = true;
     cell->review = (uint32_t)batch->crowd->tick + INT32_MAX;
-    Plots plots;
-    read_plots(&plots, batch);
-    for (int32_t done = 0; done < cell->count; done += BATCH) {
+    SubcellTable subcells;
+    read_subcells(&subcells, batch);
+    for (int32_t done = 0; done < cell->count; done += RENEWAL_BATCH_SIZE) {
         batch->chunks = background->renewed.items + due->first + done / CHUNK_SIZE;
-        batch->count = min_int(cell->count - done, BATCH);
+        batch->count = min_int(cell->count - done, RENEWAL_BATCH_SIZE);
         load(batch);
-        look_up(batch, &plots);
+        look_up(batch, &subcells);
         consult_records(batch);
         steer(batch, ahead);
-        if (is_time_for_lanes(batch)) WIDE_NAME(renewal_find_offsets)(batch);
+        if (is_time_for_offsets(batch)) WIDE_NAME(renewal_find_offsets)(batch);
         if (batch->walled.count > 0) WIDE_NAME(renewal_keep_off_walls)(batch);
-        for (int32_t n = 0; n < batch->traced.count; n++) trace(batch, batch->traced.lanes[n]);
+        for (int32_t n = 0; n < batch->traced.count; n++) trace(batch, batch->traced.indices[n]);
         cell->asleep &= !store(batch);
         if (cell->asleep) note_reviews(batch, cell);
     }
     uint8_t *crowding = background->crowding + (size_t)due->cell * SUBCELLS;
-    for (int32_t plot = 0; plot < SUBCELLS; plot++) crowding[plot] = (uint8_t)min_int(plots.heads[plot], UINT8_MAX);
+    for (int32_t subcell = 0; subcell < SUBCELLS; subcell++)
+        crowding[subcell] = (uint8_t)min_int(subcells.counts[subcell], UINT8_MAX);
 }
 
 static void fetch_cell(const Background *background, int32_t cell)
@@ -414,8 +423,8 @@ void WIDE_NAME(renewal_work)(const FollowingPass *pass, int32_t task)
     const DueCell *end = background->due.items + background->tasks.items[task + 1];
     RenewedChunk *renewed = background->renewed.items;
     list_chunks(background, first, end);
-    Lookahead ahead = {renewed + first->first, renewed + end->first};
-    for (int32_t i = 0; i < BATCH_CHUNKS; i++) fetch_ahead(background, &ahead);
+    ChunkPrefetch ahead = {renewed + first->first, renewed + end->first};
+    for (int32_t i = 0; i < RENEWAL_BATCH_CHUNKS; i++) fetch_ahead(background, &ahead);
     RenewalBatch batch;
     batch.pass = pass;
     batch.crowd = crowd;

@@ -1,6 +1,6 @@
 /* The default avoidance. Each walker looks at those ahead, and then
  *   - sidesteps by how narrowly and how soon each would be missed, the lower rank doing more of it;
- *   - drifts away from those who wish to come the other way, which forms lanes and still works in a jam;
+ *   - drifts away from those who prefer to come the other way, which sorts counterflow into streams even in a jam;
  *   - keeps a time gap to whoever is in the way, and slows with the density ahead;
  *   - backs out before someone with a better claim to a narrow passage. */
 #define WIDE_PAIRED
@@ -8,85 +8,86 @@
 #include "motion/physics/model_lanes.h"
 #include "motion/physics/neighbor_query.h"
 
-static const float SIGHT = 1.5F;           /* m: how far beyond both bodies a walker looks */
-static const float SIGHT_PER_SPEED = 0.7F; /* s: and so much farther for speed above a walk */
-static const float HORIZON = 1.63F;        /* s: later collisions are ignored */
-static const float MARGIN = 0.0555F;       /* m: gap aimed for when passing */
-static const float SIDESTEP = 3.47F;       /* strength of the sidestep */
-static const float KEEP_RIGHT = 0.0414F;   /* m: breaks the symmetry of head-on meetings */
-static const float SHARPNESS = 5.13F;      /* 1/m: how quickly "left of me" turns into "right of me" */
-static const float LANE = 0.634F;          /* strength of the drift from oncoming people */
-static const float LANE_BIAS = 0.183F;     /* m: makes that drift prefer the right */
-static const float TIME_GAP = 0.987F;      /* s: headway kept to whoever is in the way */
-static const float WIDTH = 0.56F;          /* share of two radii within which someone ahead is in the way */
-static const float FOLLOW = 0.95F;         /* share of a leader's speed that adds to the headway's */
-static const float ONCOMING = 0.426F;      /* headway waived toward someone who wishes to come this way */
-static const float DENSITY_GAIN = 1.75F;   /* turns the weight of those ahead into people per m² */
-static const float CREEP = 0.165F;         /* m/s: pace kept up in any jam */
-static const float SPACING = 1.12F;        /* m/s: sideways speed left to someone who cannot advance */
-static const float SLIDE = 0.58F;          /* sideways speed against forward speed */
-static const float DEFERENCE = 2.5F;       /* how strongly a difference in rank shifts the sidestep */
+static const float SIGHT = 1.5F;              /* m: how far beyond both bodies a walker looks */
+static const float SIGHT_PER_SPEED = 0.7F;    /* s: and so much farther for speed above a walk */
+static const float HORIZON = 1.63F;           /* s: later collisions are ignored */
+static const float MARGIN = 0.0555F;          /* m: gap aimed for when passing */
+static const float SIDESTEP = 3.47F;          /* strength of the sidestep */
+static const float KEEP_RIGHT = 0.0414F;      /* m: breaks the symmetry of head-on meetings */
+static const float SHARPNESS = 5.13F;         /* 1/m: how quickly "left of me" turns into "right of me" */
+static const float COUNTERFLOW = 0.634F;      /* strength of the drift from oncoming people */
+static const float COUNTERFLOW_BIAS = 0.183F; /* m: makes that drift prefer the right */
+static const float TIME_GAP = 0.987F;         /* s: headway kept to whoever is in the way */
+static const float WIDTH = 0.56F;             /* share of two radii within which someone ahead is in the way */
+static const float FOLLOW = 0.95F;            /* share of a leader's speed that adds to the headway's */
+static const float ONCOMING = 0.426F;         /* headway waived toward someone who prefers to come this way */
+static const float DENSITY_GAIN = 1.75F;      /* turns the weight of those ahead into people per m² */
+static const float CREEP = 0.165F;            /* m/s: pace kept up in any jam */
+static const float SPACING = 1.12F;           /* m/s: sideways speed left to someone who cannot advance */
+static const float SLIDE = 0.58F;             /* sideways speed against forward speed */
+static const float DEFERENCE = 2.5F;          /* how strongly a difference in rank shifts the sidestep */
 static const float CRUSH = 1.91F;        /* how quickly being pressed against someone ahead stops one from pushing on */
 static const float CRUSH_LEAST = 0.399F; /* share of the push that is always left */
 static const float STANDING = 0.505F;    /* m/s: headway waived toward someone standing, who will give way */
 static const float YIELD_GAP = 0.52F;    /* m: kept to someone with a better claim, by backing away */
-static const float YIELD_ROOM = 0.116F;  /* m: and to someone who is backing away */
-static const float YIELD_RATE = 0.55F;   /* m/s per metre that such a gap is short */
-static const float YIELD_FOLLOW = 0.5F;  /* share of their approach that adds to that */
-static const float YIELD_SPEED = 0.5F;   /* m/s at most */
-static const float YIELD_SLIDE = 0.35F;  /* of the usual sidestep, meanwhile */
-static const float HEADWAY = 0.12F;      /* m/s: anything slower is a stall */
+static const float YIELD_SHORT_GAP = 0.116F; /* m: and to someone who is backing away */
+static const float YIELD_RATE = 0.55F;       /* m/s per metre that such a gap is short */
+static const float YIELD_FOLLOW = 0.5F;      /* share of their approach that adds to that */
+static const float YIELD_SPEED = 0.5F;       /* m/s at most */
+static const float YIELD_SLIDE = 0.35F;      /* of the usual sidestep, meanwhile */
+static const float HEADWAY = 0.12F;          /* m/s: anything slower is a stall */
 
-enum { BATCH = 12 }; /* neighbours of each lane that are weighed together */
+enum { NEIGHBORS_AT_ONCE = 12 }; /* neighbours of each lane that are weighed together */
 
-typedef struct Walkers {
+typedef struct WalkerBlock {
     Wide x, y, radius, rank;
-    Wide pace, ex, ey; /* the wish, as speed and direction */
+    Wide pace, ex, ey; /* the preferred velocity, as speed and direction */
     Wide sight;        /* to the near edge of a neighbour */
     Wide hurry;        /* 1 at a walk; those who run keep shorter gaps */
     Wide density, sidestep, limit;
     Wide squeeze; /* the least of squared distance less squared radii, ahead */
     Wide retreat; /* like `limit`, but it may be negative */
-    Eyes eyes;
+    PackedView view;
     Mask due, walking, looks;
-} Walkers;
+} WalkerBlock;
 
 WIDE_INLINE Wide side_of(Wide offset) { return wide_clamp(offset * SHARPNESS, -1, 1); }
 
 /* One neighbour of each lane, in that lane's own frame. */
-typedef struct Sighting {
-    Wide aside;         /* m */
-    Wide along, across; /* its velocity */
-    Wide against;       /* m/s that it wishes to come this way */
-    Wide eagerness;     /* about the speed that it wishes */
-    Wide both, gap;     /* m: the two radii, and what is left ahead */
-    Wide when;          /* s until that gap is gone */
-    Wide near;          /* from 1 on the spot to 0 out of sight */
+typedef struct LocalNeighbor {
+    Wide aside;           /* m */
+    Wide along, across;   /* its velocity */
+    Wide against;         /* m/s of its preferred velocity that come this way */
+    Wide preferred_speed; /* roughly */
+    Wide both, gap;       /* m: the two radii, and what is left ahead */
+    Wide when;            /* s until that gap is gone */
+    Wide near;            /* from 1 on the spot to 0 out of sight */
     Wide rank;
-} Sighting;
+} LocalNeighbor;
 
-WIDE_INLINE void sight(Walkers *self, const Wide other[LANES], Sighting *seen)
+WIDE_INLINE void to_local_frame(WalkerBlock *self, const Wide other[LANES], LocalNeighbor *seen)
 {
-    const Wide dx = other[X] - self->x;
-    const Wide dy = other[Y] - self->y;
-    const Wide reach = self->sight + other[RADIUS];
+    const Wide dx = other[RECORD_X] - self->x;
+    const Wide dy = other[RECORD_Y] - self->y;
+    const Wide reach = self->sight + other[RECORD_RADIUS];
     const Wide per_area = 1 / (reach * reach);
     const Wide squared = dx * dx + dy * dy;
     seen->aside = dy * self->ex - dx * self->ey;
-    seen->along = other[VX] * self->ex + other[VY] * self->ey;
-    seen->across = other[VY] * self->ex - other[VX] * self->ey;
-    seen->against = wide_clamp(-(other[PREFERRED_VX] * self->ex + other[PREFERRED_VY] * self->ey), 0, 1.5F);
-    seen->eagerness = wide_abs(other[PREFERRED_VX]) + wide_abs(other[PREFERRED_VY]);
-    seen->both = self->radius + other[RADIUS];
+    seen->along = other[RECORD_VX] * self->ex + other[RECORD_VY] * self->ey;
+    seen->across = other[RECORD_VY] * self->ex - other[RECORD_VX] * self->ey;
+    seen->against =
+        wide_clamp(-(other[RECORD_PREFERRED_VX] * self->ex + other[RECORD_PREFERRED_VY] * self->ey), 0, 1.5F);
+    seen->preferred_speed = wide_abs(other[RECORD_PREFERRED_VX]) + wide_abs(other[RECORD_PREFERRED_VY]);
+    seen->both = self->radius + other[RECORD_RADIUS];
     seen->gap = wide_positive(dx * self->ex + dy * self->ey - seen->both);
     seen->when = seen->gap / wide_max(self->pace - seen->along, wide(0.05F));
     seen->near = wide_positive(1 - squared * per_area);
-    seen->rank = other[RANK];
+    seen->rank = other[RECORD_RANK];
     self->density += seen->near * per_area;
     self->squeeze = wide_min(self->squeeze, squared - seen->both * seen->both);
 }
 
-WIDE_INLINE void heed(Walkers *self, Sighting other)
+WIDE_INLINE void avoid_neighbor(WalkerBlock *self, LocalNeighbor other)
 {
     const Mask oncoming = wide_above(other.against, wide(WALKING_SPEED));
     const Wide when = wide_min(other.when, wide(HORIZON));
@@ -95,11 +96,12 @@ WIDE_INLINE void heed(Walkers *self, Sighting other)
     const Wide miss = passing + wide_only(oncoming | dead_ahead, wide(KEEP_RIGHT));
     const Wide dodge = (1 - when * (1 / HORIZON)) * wide_positive(other.both + MARGIN - wide_abs(miss)) * side_of(miss);
     const Wide share = wide_clamp(1 + DEFERENCE * (other.rank - self->rank), 0, 2);
-    self->sidestep -= other.near * share * (dodge + other.against * LANE * side_of(other.aside + LANE_BIAS));
+    self->sidestep -=
+        other.near * share * (dodge + other.against * COUNTERFLOW * side_of(other.aside + COUNTERFLOW_BIAS));
 
     const Mask in_sight = wide_above(other.near, wide(0));
     const Mask in_the_way = in_sight & wide_below(wide_abs(other.aside), other.both * WIDTH);
-    const Mask stands = wide_below(other.eagerness, wide(WALKING_SPEED)) & wide_below(other.rank, wide(1));
+    const Mask stands = wide_below(other.preferred_speed, wide(WALKING_SPEED)) & wide_below(other.rank, wide(1));
     const Wide waived = other.against * ONCOMING + wide_only(stands, wide(STANDING));
     const Wide follow = other.gap * self->hurry * (1 / TIME_GAP) + wide_positive(other.along * FOLLOW) + waived;
     self->limit = wide_pick(in_the_way, wide_min(self->limit, follow), self->limit);
@@ -110,76 +112,76 @@ WIDE_INLINE void heed(Walkers *self, Sighting other)
     const Mask backs_up = wide_below(other.rank, wide(0)) & ~oncoming;
     /* Over the full width: two who merely brushed past in a passage would lock like a zip. */
     const Mask yields = in_sight & wide_below(wide_abs(other.aside), other.both) & (claims | backs_up);
-    const Wide room = wide_pick(claims, wide(YIELD_GAP), wide(YIELD_ROOM));
-    const Wide retreat = (other.gap - room) * YIELD_RATE + wide_min(other.along, wide(0)) * YIELD_FOLLOW;
+    const Wide kept_gap = wide_pick(claims, wide(YIELD_GAP), wide(YIELD_SHORT_GAP));
+    const Wide retreat = (other.gap - kept_gap) * YIELD_RATE + wide_min(other.along, wide(0)) * YIELD_FOLLOW;
     self->retreat = wide_pick(yields, wide_min(self->retreat, retreat), self->retreat);
 }
 
-/* Each step is a loop of its own, short enough for the processor to overlap its rounds. */
-WIDE_INLINE void heed_marked(Walkers *self, const Stage *stage, Marks *marks)
+/* Each step is a loop of its own, short enough for the processor to overlap its iterations. */
+WIDE_INLINE void avoid_marked(WalkerBlock *self, const CandidateBuffer *buffer, NeighborMarks *marks)
 {
     WideBits low = marks->seen[0];
     WideBits high = marks->seen[1];
     while (wide_any_bit((WideInt)(low | high))) {
-        uint32_t numbers[BATCH][WIDE_LANES];
-        Sighting seen[BATCH];
+        uint32_t numbers[NEIGHBORS_AT_ONCE][WIDE_LANES];
+        LocalNeighbor seen[NEIGHBORS_AT_ONCE];
         int count = 0;
         do wide_store_int((int32_t *)numbers[count++], take_first(&low, &high));
-        while (wide_any_bit((WideInt)(low | high)) && count < BATCH);
+        while (wide_any_bit((WideInt)(low | high)) && count < NEIGHBORS_AT_ONCE);
         for (int i = 0; i < count; i++) {
             Wide other[LANES];
-            gather_marked(stage, marks, numbers[i], other);
-            sight(self, other, seen + i);
+            gather_marked(buffer, marks, numbers[i], other);
+            to_local_frame(self, other, seen + i);
         }
-        for (int i = 0; i < count; i++) heed(self, seen[i]);
+        for (int i = 0; i < count; i++) avoid_neighbor(self, seen[i]);
     }
     marks->seen[0] = marks->seen[1] = (WideBits){0};
     marks->groups = 0;
 }
 
 /* All that a row's pass works on. */
-typedef struct Lookout {
-    Walkers walkers[BATCH_BLOCKS / WIDE_BLOCKS];
-    Marks marks;
-    Stage stage;
+typedef struct NeighborQuery {
+    WalkerBlock walkers[BATCH_BLOCKS / WIDE_BLOCKS];
+    NeighborMarks marks;
+    CandidateBuffer buffer;
     Sweep sweep;
     BlockBatch batch;
-} Lookout;
+} NeighborQuery;
 
-static __attribute__((noinline)) void heed_early(Walkers *self, Lookout *lookout)
+static __attribute__((noinline)) void avoid_marked_early(WalkerBlock *self, NeighborQuery *query)
 {
-    heed_marked(self, &lookout->stage, &lookout->marks);
+    avoid_marked(self, &query->buffer, &query->marks);
 }
 
-static __attribute__((noinline)) void heed_staged(Lookout *lookout)
+static __attribute__((noinline)) void avoid_buffered(NeighborQuery *query)
 {
-    Stage *stage = &lookout->stage;
-    Walkers *self = lookout->walkers;
-    for (int32_t block = 0; block < lookout->batch.blocks; block += WIDE_BLOCKS, self++) {
-        for (const Pane *pane = stage->panes; pane < stage->panes + stage->pane_count; pane++) {
-            IndexRun places[WIDE_BLOCKS];
-            for (int32_t groups = pane_places(pane, block, places); groups > 0; groups--) {
-                if (__builtin_expect(lookout->marks.groups == GROUPS, 0)) heed_early(self, lookout);
-                mark_group(&lookout->marks, stage, &self->eyes, places);
+    CandidateBuffer *buffer = &query->buffer;
+    WalkerBlock *self = query->walkers;
+    for (int32_t block = 0; block < query->batch.blocks; block += WIDE_BLOCKS, self++) {
+        for (const CandidateSpan *span = buffer->spans; span < buffer->spans + buffer->span_count; span++) {
+            IndexRun runs[WIDE_BLOCKS];
+            for (int32_t groups = span_runs(span, block, runs); groups > 0; groups--) {
+                if (__builtin_expect(query->marks.groups == MARK_GROUPS, 0)) avoid_marked_early(self, query);
+                mark_group(&query->marks, buffer, &self->view, runs);
             }
         }
-        heed_marked(self, stage, &lookout->marks);
+        avoid_marked(self, buffer, &query->marks);
     }
-    stage->pane_count = stage->used = 0;
+    buffer->span_count = buffer->used = 0;
 }
 
-WIDE_INLINE void look_around(Lookout *lookout, const Columns *c)
+WIDE_INLINE void query_neighbors(NeighborQuery *query, const Columns *c)
 {
-    batch_find_candidates(&lookout->batch, &lookout->sweep);
-    for (int32_t window = 0; window < lookout->sweep.count; window++)
-        for (IndexRun left = batch_candidates(&lookout->batch, window); left.first < left.end;) {
-            if (stage_is_full(&lookout->stage)) heed_staged(lookout);
-            left.first = stage_take(&lookout->stage, c, lookout->batch.candidates[window], left);
+    batch_find_candidates(&query->batch, &query->sweep);
+    for (int32_t window = 0; window < query->sweep.count; window++)
+        for (IndexRun left = batch_candidates(&query->batch, window); left.first < left.end;) {
+            if (buffer_is_full(&query->buffer)) avoid_buffered(query);
+            left.first = buffer_append(&query->buffer, c, query->batch.candidates[window], left);
         }
-    heed_staged(lookout);
+    avoid_buffered(query);
 }
 
-WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block)
+WIDE_INLINE void decide(const WalkerBlock *self, const Columns *c, int32_t block)
 {
     const Wide density = self->density * (DENSITY_GAIN * 4 / PI);
     const Wide crowded = wide_min(wide(1), CROWD_FREE / (1 + CROWD_SLOWING * density * wide_sqrt(density)));
@@ -199,14 +201,14 @@ WIDE_INLINE void decide(const Walkers *self, const Columns *c, int32_t block)
 }
 
 /* For those who stand, and for other models to start from. */
-WIDE_INLINE void want_as_wished(const Columns *c, int32_t block, Mask due, Mask walking)
+WIDE_INLINE void copy_preferred_to_target(const Columns *c, int32_t block, Mask due, Mask walking)
 {
     wide_store_only(due, c->target_vx + block, wide_only(walking, wide_load(c->preferred_vx + block)));
     wide_store_only(due, c->target_vy + block, wide_only(walking, wide_load(c->preferred_vy + block)));
 }
 
 /* `steps` is how much time to count toward a stall. */
-WIDE_INLINE void count_stall(const Walkers *self, const Columns *c, int32_t block, float steps)
+WIDE_INLINE void count_stall(const WalkerBlock *self, const Columns *c, int32_t block, float steps)
 {
     const Mask yields = wide_below(self->retreat, wide(0));
     const Wide vx = wide_load(c->pose.vx + block);
@@ -217,8 +219,8 @@ WIDE_INLINE void count_stall(const Walkers *self, const Columns *c, int32_t bloc
     wide_store(c->stall + block, wide_pick(yields, wide(STALL_YIELDING), wide_pick(stalled, stall + steps, eased)));
 }
 
-/* Activities face where they go, leaning toward where they wish to, so that a jostled walker does not spin. */
-WIDE_INLINE void choose_facing(const Walkers *self, const Columns *c, int32_t block)
+/* Walkers face where they go, leaning toward their preferred velocity, so that a jostled one does not spin. */
+WIDE_INLINE void choose_facing(const WalkerBlock *self, const Columns *c, int32_t block)
 {
     const Wide preferred_vx = wide_load(c->preferred_vx + block);
     const Wide preferred_vy = wide_load(c->preferred_vy + block);
@@ -232,28 +234,28 @@ WIDE_INLINE void choose_facing(const Walkers *self, const Columns *c, int32_t bl
     wide_store_only(self->due & wide_above(pace, wide(0)), c->facing + block, angle);
 }
 
-/* Nobody wishes to walk or turn, and nothing is left of when they did. */
-WIDE_INLINE bool is_at_ease(const Columns *c, int32_t block)
+/* Nobody has a preferred velocity, and no target velocity or stall is left over. */
+WIDE_INLINE bool is_idle(const Columns *c, int32_t block)
 {
-    const WideInt wishes = (WideInt)wide_load(c->preferred_vx + block) | (WideInt)wide_load(c->preferred_vy + block);
-    if (wide_any_bit(wishes & INT32_MAX)) return false;
+    const WideInt preferred = (WideInt)wide_load(c->preferred_vx + block) | (WideInt)wide_load(c->preferred_vy + block);
+    if (wide_any_bit(preferred & INT32_MAX)) return false;
     return !wide_any_bit((WideInt)wide_load(c->target_vx + block) | (WideInt)wide_load(c->target_vy + block) |
                          (WideInt)wide_load(c->stall + block));
 }
 
-WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t index, int32_t done)
+WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t row_index, int32_t done)
 {
     const void *own[] = {c->target_vx, c->target_vy, c->stall, c->facing, c->stiffness_scale};
     const void *seen[] = {c->pose.x,       c->pose.y, c->pose.vx, c->pose.vy,    c->preferred_vx,
                           c->preferred_vy, c->radius, c->rank,    grid->sorted_x};
-    sweep_prefetch(grid, index, done, own, COUNT_OF(own), seen, COUNT_OF(seen));
+    sweep_prefetch(grid, row_index, done, own, COUNT_OF(own), seen, COUNT_OF(seen));
 }
 
 static float sight_beyond_bodies(float speed) { return SIGHT + SIGHT_PER_SPEED * clamp_float(speed - 1.6F, 0, 8); }
 
 /* `widest` is the radius of any candidate. */
-WIDE_INLINE void set_out(Walkers *self, const PhysicsPass *pass, const Columns *c, int32_t block, Mask due,
-                         float widest)
+WIDE_INLINE void load_walkers(WalkerBlock *self, const PhysicsPass *pass, const Columns *c, int32_t block, Mask due,
+                              float widest)
 {
     const Wide preferred_vx = wide_load(c->preferred_vx + block);
     const Wide preferred_vy = wide_load(c->preferred_vy + block);
@@ -273,51 +275,51 @@ WIDE_INLINE void set_out(Walkers *self, const PhysicsPass *pass, const Columns *
     self->hurry = wide_clamp(pace * (1 / 1.5F), 1, 2);
     self->limit = self->retreat = pace;
     self->density = self->sidestep = self->squeeze = wide(0);
-    self->eyes = eyes_of(self->looks, self->x, self->y, self->ex, self->ey, self->sight + widest);
-    want_as_wished(c, block, due, self->walking);
+    self->view = packed_view(self->looks, self->x, self->y, self->ex, self->ey, self->sight + widest);
+    copy_preferred_to_target(c, block, due, self->walking);
 }
 
-/* Those from `first` on, up to the first block that has nothing to decide. */
-WIDE_INLINE void muster(Lookout *lookout, const PhysicsPass *pass, const Columns *c, int32_t index, int32_t first,
-                        float widest)
+/* Loads the walkers from `first` on, up to the first block that has nothing to decide. */
+WIDE_INLINE void load_batch(NeighborQuery *query, const PhysicsPass *pass, const Columns *c, int32_t row_index,
+                            int32_t first, float widest)
 {
-    const GridRow *row = lookout->sweep.row;
+    const GridRow *row = query->sweep.row;
     const int32_t end = min_int(first + BATCH_AGENTS, row_end(row));
-    batch_begin(&lookout->batch, first);
-    Walkers *self = lookout->walkers;
+    batch_begin(&query->batch, first);
+    WalkerBlock *self = query->walkers;
     for (int32_t block = first; block < end; block += WIDE_LANES, self++) {
         uint32_t lanes = 0;
         for (int32_t at = 0; at < WIDE_LANES; at += LANES)
-            lanes |= due_lanes(&pass->schedule, index, block + at) << (uint32_t)at;
-        if (!lanes || is_at_ease(c, block)) return;
-        set_out(self, pass, c, block, wide_mask(lanes), widest);
-        batch_grow(&lookout->batch, self->looks);
-        prefetch_ahead(pass->grid, c, index, block - row->first);
+            lanes |= due_lanes(&pass->schedule, row_index, block + at) << (uint32_t)at;
+        if (!lanes || is_idle(c, block)) return;
+        load_walkers(self, pass, c, block, wide_mask(lanes), widest);
+        batch_grow(&query->batch, self->looks);
+        prefetch_ahead(pass->grid, c, row_index, block - row->first);
     }
 }
 
-void WIDE_NAME(avoid_row)(const PhysicsPass *pass, int32_t index)
+void WIDE_NAME(avoid_row)(const PhysicsPass *pass, int32_t row_index)
 {
     const Columns columns = pass->store->now;
     const Columns *c = &columns;
-    const GridRow *row = &pass->grid->rows.items[index];
-    const float steps = row_has_turn(&pass->schedule, index) ? (float)pass->schedule.mid_ticks / STEER_TICKS : 0;
-    Lookout lookout;
-    Sweep *sweep = &lookout.sweep;
-    sweep_begin(sweep, pass->grid, index, sight_beyond_bodies(row->fastest) + row->widest, 1, false);
+    const GridRow *row = &pass->grid->rows.items[row_index];
+    const float steps = row_has_turn(&pass->schedule, row_index) ? (float)pass->schedule.mid_ticks / STEER_TICKS : 0;
+    NeighborQuery query;
+    Sweep *sweep = &query.sweep;
+    sweep_begin(sweep, pass->grid, row_index, sight_beyond_bodies(row->fastest) + row->widest, 1, false);
     float widest = 0;
-    for (Window *window = sweep->windows; window < sweep->windows + sweep->count; window++) {
+    for (SweepWindow *window = sweep->windows; window < sweep->windows + sweep->count; window++) {
         widest = max_float(widest, window->row->widest);
         window->reach += pass->grid->drift;
     }
-    stage_open(&lookout.stage, &lookout.marks);
+    buffer_init(&query.buffer, &query.marks);
 
-    const Walkers *walkers = lookout.walkers;
-    for (int32_t first = row->first; first < row_end(row); first += max_int(lookout.batch.blocks * LANES, WIDE_LANES)) {
-        muster(&lookout, pass, c, index, first, widest);
-        const int32_t count = lookout.batch.blocks / WIDE_BLOCKS;
-        if (lookout.batch.seekers) {
-            look_around(&lookout, c);
+    const WalkerBlock *walkers = query.walkers;
+    for (int32_t first = row->first; first < row_end(row); first += max_int(query.batch.blocks * LANES, WIDE_LANES)) {
+        load_batch(&query, pass, c, row_index, first, widest);
+        const int32_t count = query.batch.blocks / WIDE_BLOCKS;
+        if (query.batch.querying) {
+            query_neighbors(&query, c);
             for (int32_t i = 0; i < count; i++) decide(walkers + i, c, first + i * WIDE_LANES);
         }
         for (int32_t i = 0; i < count && steps > 0; i++) count_stall(walkers + i, c, first + i * WIDE_LANES, steps);

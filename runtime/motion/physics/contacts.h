@@ -1,5 +1,6 @@
-/* Contacts between bodies. Each row lists who may touch its blocks, and keeps the list for a steering step. Part of
- * move_wide.c. */
+/* Contacts between bodies. Part of move_wide.c.
+ *
+ * Each row lists who may touch its blocks, and keeps the list for a steering step. */
 #ifndef THRONG_PHYSICS_CONTACTS_H
 #define THRONG_PHYSICS_CONTACTS_H
 
@@ -12,11 +13,11 @@
 static const float SEARCH_AHEAD = 2.75F;
 static const float SEARCH_MARGIN = 0.005F;
 
-enum { SIFTED = 128 }; /* groups of candidates whose verdicts are listed together, in one loop */
+enum { MOST_CANDIDATE_GROUPS = 128 }; /* whose results are turned into contacts together, in one loop */
 
 /* Two on the very same spot have no line between them, so they part along one drawn from their slots. */
-static __attribute__((noinline)) void part_twins(const Columns *c, const Contact *contacts, uint32_t lanes, float *dx,
-                                                 float *dy)
+static __attribute__((noinline)) void separate_coincident(const Columns *c, const Contact *contacts, uint32_t lanes,
+                                                          float *dx, float *dy)
 {
     for (; lanes; lanes &= lanes - 1) {
         const int32_t lane = __builtin_ctz(lanes);
@@ -29,34 +30,34 @@ static __attribute__((noinline)) void part_twins(const Columns *c, const Contact
     }
 }
 
-/* Between where both would be after this tick at their present velocities. The pushes add up in the spare velocity. */
-WIDE_INLINE void push_off(const ColumnStore *store, const Columns *c, const PoseColumns *next, const Contact *contacts,
-                          int32_t count)
+/* Works on where both would be after this tick at their present velocities. The pushes add up in the spare velocity. */
+WIDE_INLINE void add_pushes(const ColumnStore *store, const Columns *c, const PoseColumns *next,
+                            const Contact *contacts, int32_t count)
 {
     int32_t blocks[WIDE_BLOCKS];
     int32_t others[WIDE_BLOCKS];
-    int32_t places[WIDE_BLOCKS];
+    int32_t other_lanes[WIDE_BLOCKS];
     for (int i = 0; i < WIDE_BLOCKS; i++) {
         blocks[i] = contacts[min_int(i, count - 1)].block;
         others[i] = contacts[min_int(i, count - 1)].other;
-        places[i] = others[i] - blocks[i];
+        other_lanes[i] = others[i] - blocks[i];
     }
     const Mask apart =
-        wide_mask((1U << (uint32_t)(count * LANES)) - 1) & ~wide_equal(wide_by_block(places), wide_lane_numbers());
+        wide_mask((1U << (uint32_t)(count * LANES)) - 1) & ~wide_equal(wide_by_block(other_lanes), wide_lane_numbers());
     const Wide toward_x = wide_across_blocks(c->pose.vx, others) - wide_load_blocks(c->pose.vx, blocks);
     const Wide toward_y = wide_across_blocks(c->pose.vy, others) - wide_load_blocks(c->pose.vy, blocks);
     Wide dx = wide_load_blocks(c->pose.x, blocks) - wide_across_blocks(c->pose.x, others) - toward_x * TICK_SECONDS;
     Wide dy = wide_load_blocks(c->pose.y, blocks) - wide_across_blocks(c->pose.y, others) - toward_y * TICK_SECONDS;
     Wide squared = dx * dx + dy * dy;
-    const uint32_t twins = wide_bits(apart & wide_below(squared, wide(1e-10F)));
-    if (__builtin_expect(twins != 0, 0)) {
-        float twin_x[WIDE_LANES];
-        float twin_y[WIDE_LANES];
-        wide_store(twin_x, dx);
-        wide_store(twin_y, dy);
-        part_twins(&store->now, contacts, twins, twin_x, twin_y);
-        dx = wide_load(twin_x);
-        dy = wide_load(twin_y);
+    const uint32_t coincident = wide_bits(apart & wide_below(squared, wide(1e-10F)));
+    if (__builtin_expect(coincident != 0, 0)) {
+        float line_x[WIDE_LANES];
+        float line_y[WIDE_LANES];
+        wide_store(line_x, dx);
+        wide_store(line_y, dy);
+        separate_coincident(&store->now, contacts, coincident, line_x, line_y);
+        dx = wide_load(line_x);
+        dy = wide_load(line_y);
         squared = dx * dx + dy * dy;
     }
     const Wide both = wide_load_blocks(c->radius, blocks) + SKIN + wide_across_blocks(c->radius, others);
@@ -70,16 +71,16 @@ WIDE_INLINE void push_off(const ColumnStore *store, const Columns *c, const Pose
     wide_add_to_blocks(next->vy, blocks, push * dy);
 }
 
-static __attribute__((noinline)) void push_off_all(const ColumnStore *store, const Contact *contacts, int32_t count)
+static __attribute__((noinline)) void add_all_pushes(const ColumnStore *store, const Contact *contacts, int32_t count)
 {
     const Columns c = store->now;
     const PoseColumns next = store->spare.pose;
     for (; count >= WIDE_BLOCKS; count -= WIDE_BLOCKS, contacts += WIDE_BLOCKS)
-        push_off(store, &c, &next, contacts, WIDE_BLOCKS);
-    if (count > 0) push_off(store, &c, &next, contacts, 1);
+        add_pushes(store, &c, &next, contacts, WIDE_BLOCKS);
+    if (count > 0) add_pushes(store, &c, &next, contacts, 1);
 }
 
-/* Ghosts, bodies, shadows and the frozen do not move by themselves. */
+/* Padding, bodies, proxies and the frozen do not move by themselves. */
 WIDE_INLINE Mask live_lanes(const Columns *c, int32_t block)
 {
     return wide_above(wide_load(c->response + block), wide(0));
@@ -98,25 +99,27 @@ WIDE_INLINE WideInt positions_ahead(const Columns *c, ptrdiff_t first)
 }
 
 /* A block that looks for contacts. */
-typedef struct Seeker {
-    Extent extent;
-    WideInt each[LANES]; /* a lane's position, spread */
-} Seeker;
+typedef struct ContactQuery {
+    BlockExtent extent;
+    WideInt each[LANES]; /* each lane's packed position, broadcast */
+} ContactQuery;
 
-/* A bit for each of PAIR_LANES candidates that is within `reach` and its own radius of some lane other than itself.
- * Here the candidates are the lanes and the block is spread, so the answer needs no further sifting. */
-WIDE_INLINE uint32_t sift(const Columns *c, const Seeker *seeker, ptrdiff_t first, float reach, bool own_row)
+/* A bit for each of PAIR_LANES candidates that is within `reach` and its own radius of another agent in the block.
+ * Here the candidates fill the lanes and the block's agents are broadcast, so the result is already a bit a candidate.
+ */
+WIDE_INLINE uint32_t broad_phase(const Columns *c, const ContactQuery *query, ptrdiff_t first, float reach,
+                                 bool own_row)
 {
     enum { ITSELF = PAIR_LANES + LANES };
     static const int32_t FAR_FROM_ITSELF[2 * ITSELF] = {[ITSELF] = INT32_MAX};
     const int32_t *spacing =
-        FAR_FROM_ITSELF + ITSELF + clamp_int((int32_t)first - seeker->extent.block, -PAIR_LANES, LANES);
+        FAR_FROM_ITSELF + ITSELF + clamp_int((int32_t)first - query->extent.block, -PAIR_LANES, LANES);
     uint32_t bits = 0;
     for (ptrdiff_t at = 0; at < PAIR_LANES; at += WIDE_LANES) {
         const WideInt positions = positions_ahead(c, first + at);
         WideInt squares[LANES];
         for (int lane = 0; lane < LANES; lane++) {
-            const WideInt offset = wide_packed16_sub(seeker->each[lane], positions);
+            const WideInt offset = wide_packed16_sub(query->each[lane], positions);
             squares[lane] = wide_packed16_dot(offset, offset);
             if (own_row) squares[lane] |= wide_load_int(spacing + at - lane);
         }
@@ -127,84 +130,84 @@ WIDE_INLINE uint32_t sift(const Columns *c, const Seeker *seeker, ptrdiff_t firs
     return bits;
 }
 
-typedef struct Listing {
+typedef struct ContactList {
     const ColumnStore *store;
     Contact *contacts;
     int32_t count, capacity;
-    bool whole; /* none has had to make room for others */
-} Listing;
+    bool complete; /* the list has not overflowed */
+} ContactList;
 
-/* Groups that have been sifted and not yet listed, with a bit for each candidate that passed. */
-typedef struct Sifted {
-    int32_t firsts[SIFTED], blocks[SIFTED];
-    uint16_t near[SIFTED];
+/* Groups that have been through the broad phase and are not yet listed, with a bit for each candidate that passed. */
+typedef struct ContactCandidates {
+    int32_t firsts[MOST_CANDIDATE_GROUPS], blocks[MOST_CANDIDATE_GROUPS];
+    uint16_t near[MOST_CANDIDATE_GROUPS];
     int32_t groups;
-} Sifted;
+} ContactCandidates;
 
-static __attribute__((noinline)) void list_contacts(Listing *list, Sifted *sifted)
+static __attribute__((noinline)) void list_contacts(ContactList *list, ContactCandidates *candidates)
 {
     enum { WORD_GROUPS = 64 / PAIR_LANES };
-    for (int32_t i = sifted->groups; i % WORD_GROUPS != 0; i++) sifted->near[i] = 0;
+    for (int32_t i = candidates->groups; i % WORD_GROUPS != 0; i++) candidates->near[i] = 0;
     Contact *contact = list->contacts + list->count;
     const Contact *end = list->contacts + list->capacity;
-    for (int32_t first = 0; first < sifted->groups; first += WORD_GROUPS) {
+    for (int32_t first = 0; first < candidates->groups; first += WORD_GROUPS) {
         uint64_t near = 0;
-        for (uint32_t i = 0; i < WORD_GROUPS; i++) near |= (uint64_t)(sifted->near + first)[i] << i * PAIR_LANES;
+        for (uint32_t i = 0; i < WORD_GROUPS; i++) near |= (uint64_t)(candidates->near + first)[i] << i * PAIR_LANES;
         for (; near; near &= near - 1) {
             if (__builtin_expect(contact == end, 0)) {
-                push_off_all(list->store, list->contacts, list->capacity);
+                add_all_pushes(list->store, list->contacts, list->capacity);
                 contact = list->contacts;
-                list->whole = false;
+                list->complete = false;
             }
             const uint32_t bit = (uint32_t)__builtin_ctzll(near);
             const size_t group = (size_t)first + bit / PAIR_LANES;
-            *contact++ = (Contact){sifted->blocks[group], sifted->firsts[group] + (int32_t)(bit % PAIR_LANES)};
+            *contact++ = (Contact){candidates->blocks[group], candidates->firsts[group] + (int32_t)(bit % PAIR_LANES)};
         }
     }
     list->count = (int32_t)(contact - list->contacts);
-    sifted->groups = 0;
+    candidates->groups = 0;
 }
 
-WIDE_INLINE void search_block(Listing *list, Sifted *sifted, const Columns *c, Sweep *sweep, const Seeker *seeker,
-                              float reach)
+WIDE_INLINE void search_block(ContactList *list, ContactCandidates *candidates, const Columns *c, Sweep *sweep,
+                              const ContactQuery *query, float reach)
 {
-    int32_t count = sifted->groups;
-    for (Window *window = sweep->windows, *end = window + sweep->count; window < end; window++) {
-        sweep_slide(sweep, window, seeker->extent);
+    int32_t count = candidates->groups;
+    for (SweepWindow *window = sweep->windows, *end = window + sweep->count; window < end; window++) {
+        sweep_slide(sweep, window, query->extent);
         for (int32_t first = window->from, to = window->to; first < to; first += PAIR_LANES, count++) {
-            if (__builtin_expect(count == SIFTED, 0)) {
-                sifted->groups = count;
-                list_contacts(list, sifted);
+            if (__builtin_expect(count == MOST_CANDIDATE_GROUPS, 0)) {
+                candidates->groups = count;
+                list_contacts(list, candidates);
                 count = 0;
             }
-            const uint32_t bits =
-                window->row == sweep->row ? sift(c, seeker, first, reach, true) : sift(c, seeker, first, reach, false);
-            sifted->firsts[count] = first;
-            sifted->blocks[count] = seeker->extent.block;
-            sifted->near[count] = (uint16_t)(bits & ((1U << (uint32_t)min_int(to - first, PAIR_LANES)) - 1));
+            const uint32_t bits = window->row == sweep->row ? broad_phase(c, query, first, reach, true)
+                                                            : broad_phase(c, query, first, reach, false);
+            candidates->firsts[count] = first;
+            candidates->blocks[count] = query->extent.block;
+            candidates->near[count] = (uint16_t)(bits & ((1U << (uint32_t)min_int(to - first, PAIR_LANES)) - 1));
         }
     }
-    sifted->groups = count;
+    candidates->groups = count;
 }
 
-WIDE_INLINE void search_row(Listing *list, const Columns *c, Sweep *sweep, float reach)
+WIDE_INLINE void search_row(ContactList *list, const Columns *c, Sweep *sweep, float reach)
 {
-    Sifted sifted;
-    sifted.groups = 0;
+    ContactCandidates candidates;
+    candidates.groups = 0;
     for (int32_t first = sweep->row->first, end = row_end(sweep->row); first < end; first += WIDE_LANES) {
         const uint32_t solid = wide_bits(solid_lanes(c, first));
         int32_t positions[WIDE_LANES];
         wide_store_int(positions, positions_ahead(c, first));
-        __asm__("" : "+m"(positions)); /* to spread them from memory, which beats a shuffle */
+        __asm__("" : "+m"(positions)); /* to broadcast them from memory, which beats a shuffle */
         for (uint32_t at = 0; at < WIDE_LANES; at += LANES) {
             if (!(solid >> at & UINT8_MAX)) continue;
-            Seeker seeker;
-            seeker.extent = sweep_extent(sweep, first + (int32_t)at);
-            for (uint32_t lane = 0; lane < LANES; lane++) seeker.each[lane] = wide_int(positions[at + lane]);
-            search_block(list, &sifted, c, sweep, &seeker, reach);
+            ContactQuery query;
+            query.extent = sweep_extent(sweep, first + (int32_t)at);
+            for (uint32_t lane = 0; lane < LANES; lane++) query.each[lane] = wide_int(positions[at + lane]);
+            search_block(list, &candidates, c, sweep, &query, reach);
         }
     }
-    list_contacts(list, &sifted);
+    list_contacts(list, &candidates);
 }
 
 /* m, to which a candidate's radius adds. */
@@ -214,26 +217,26 @@ WIDE_INLINE float contact_reach(const GridRow *row)
 }
 
 /* The rows that anyone in this one could touch before the next search. */
-WIDE_INLINE void sweep_for_contacts(Sweep *sweep, const Grid *grid, int32_t index)
+WIDE_INLINE void sweep_for_contacts(Sweep *sweep, const Grid *grid, int32_t row_index)
 {
     const float strayed = grid_displacement(grid) + grid->fastest * (SEARCH_AHEAD * TICK_SECONDS);
-    sweep_begin(sweep, grid, index, contact_reach(&grid->rows.items[index]) + 2 * strayed, 1, true);
+    sweep_begin(sweep, grid, row_index, contact_reach(&grid->rows.items[row_index]) + 2 * strayed, 1, true);
 }
 
-/* Leaves in the spare pose's velocity what contacts push each lane of the row by. */
+/* Sums the contacts' pushes on each agent of the row into the spare pose's velocity. */
 WIDE_INLINE void sum_contacts(const ColumnStore *store, GridRow *row, Sweep *sweep, bool searches)
 {
     const size_t bytes = (size_t)padded_count(row->count) * sizeof(float);
     memset(store->spare.pose.vx + row->first, 0, bytes);
     memset(store->spare.pose.vy + row->first, 0, bytes);
-    Listing list = {store, row_contacts(sweep->grid, row), row->contacts, row_contact_capacity(row), true};
+    ContactList list = {store, row_contacts(sweep->grid, row), row->contacts, row_contact_capacity(row), true};
     if (searches || row->contacts == NO_CONTACT_LIST) {
         const Columns c = store->now;
         list.count = 0;
         search_row(&list, &c, sweep, contact_reach(row));
-        row->contacts = list.whole ? list.count : NO_CONTACT_LIST;
+        row->contacts = list.complete ? list.count : NO_CONTACT_LIST;
     }
-    push_off_all(store, list.contacts, list.count);
+    add_all_pushes(store, list.contacts, list.count);
 }
 
 #endif

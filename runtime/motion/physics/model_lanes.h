@@ -5,12 +5,12 @@
 #include "base/simd/wide.h"
 #include "motion/physics/physics.h"
 
-/* An x for the lanes that are not a kernel's to steer: from there they see neither agents nor ghosts. */
+/* An x for the lanes that are not a kernel's to steer: from there they see neither agents nor padding. */
 #define OUT_OF_SIGHT 1e7F
 
-WIDE_INLINE ThrongAvoidance model_of_lane(const PhysicsPass *pass, int32_t lane)
+WIDE_INLINE ThrongAvoidance model_at_index(const PhysicsPass *pass, int32_t index)
 {
-    return traits_avoidance(&pass->profiles->by_id.items[pass->store->now.profile[lane]]->traits);
+    return traits_avoidance(&pass->profiles->by_id.items[pass->store->now.profile[index]]->traits);
 }
 
 WIDE_INLINE Mask lanes_of_model(const PhysicsPass *pass, int32_t block, ThrongAvoidance model)
@@ -21,9 +21,9 @@ WIDE_INLINE Mask lanes_of_model(const PhysicsPass *pass, int32_t block, ThrongAv
     int32_t unlike = 0;
     for (int lane = 0; lane < WIDE_LANES; lane++)
         unlike |= pass->store->now.profile[block + lane] ^ pass->store->now.profile[block];
-    if (!unlike) return wide_mask(model_of_lane(pass, block) == model ? UINT32_MAX : 0);
+    if (!unlike) return wide_mask(model_at_index(pass, block) == model ? UINT32_MAX : 0);
     for (int lane = 0; lane < WIDE_LANES; lane++)
-        lanes |= (uint32_t)(model_of_lane(pass, block + lane) == model) << (uint32_t)lane;
+        lanes |= (uint32_t)(model_at_index(pass, block + lane) == model) << (uint32_t)lane;
     return wide_mask(lanes);
 }
 

@@ -1,62 +1,67 @@
-/* Who each walker of a troop can see. Few candidates of a block are ahead of any one lane, so a cheap scan marks each
- * lane's own neighbours, and hands them out one to a lane at a time, in the order of the columns. Part of avoid_wide.c.
- */
+/* Finds who each walker of a batch can see. Part of avoid_wide.c.
+ *
+ * The batch's candidates are copied into a buffer. Few of a block's are ahead of any one lane, so a cheap scan marks
+ * each lane's own neighbours, which are then handed out one to a lane at a time, in the order of the columns. */
 #ifndef THRONG_PHYSICS_NEIGHBOR_QUERY_H
 #define THRONG_PHYSICS_NEIGHBOR_QUERY_H
 
 #include "crowd/columns/batch.h"
 #include "crowd/columns/packed_positions.h"
 
-enum { STAGED = 512, MOST_PANES = 8, GROUPS = 8, MARKED = GROUPS * LANES };
+enum { BUFFER_CAPACITY = 512, BUFFER_SPANS = 8, MARK_GROUPS = 8, MARK_CAPACITY = MARK_GROUPS * LANES };
 
 /* The words of a candidate's record. */
-enum { X, Y, VX, VY, PREFERRED_VX, PREFERRED_VY, RADIUS, RANK };
+enum { RECORD_X, RECORD_Y, RECORD_VX, RECORD_VY, RECORD_PREFERRED_VX, RECORD_PREFERRED_VY, RECORD_RADIUS, RECORD_RANK };
 
-/* Some of a window's lanes, on the stage. */
-typedef struct Pane {
-    const IndexRun *candidates; /* by block of the troop */
-    IndexRun lanes;
-    int32_t shift; /* from a lane to its place */
-} Pane;
+/* The part of a sweep's window that is in the buffer. */
+typedef struct CandidateSpan {
+    const IndexRun *candidates; /* by block of the batch */
+    IndexRun indices;
+    int32_t shift; /* from an index in the columns to one in the buffer */
+} CandidateSpan;
 
-/* The records of WIDE_LANES candidates. Each lies in two quads, at the same place in both arrays. */
-typedef struct Records {
-    Wide motions[4], minds[4];
-} Records;
+/* The records of WIDE_LANES candidates. Each lies in two quads (four floats), at the same place in both arrays. */
+typedef struct CandidateRecords {
+    Wide motions[4], intents[4];
+} CandidateRecords;
 
-/* A troop's candidates, by place. */
-typedef struct Stage {
-    Records records[STAGED / WIDE_LANES + 1];         /* the last are ghosts */
-    _Alignas(Wide) int32_t positions[STAGED + LANES]; /* couples */
-    int32_t offsets[STAGED + LANES];                  /* bytes into the records */
-    Pane panes[MOST_PANES];
-    int32_t pane_count, used;
-} Stage;
+/* A batch's candidates. */
+typedef struct CandidateBuffer {
+    CandidateRecords records[BUFFER_CAPACITY / WIDE_LANES + 1]; /* the last are padding */
+    _Alignas(Wide) int32_t positions[BUFFER_CAPACITY + LANES];  /* packed */
+    int32_t offsets[BUFFER_CAPACITY + LANES];                   /* bytes into the records */
+    CandidateSpan spans[BUFFER_SPANS];
+    int32_t span_count, used;
+} CandidateBuffer;
 
-/* The lanes as the scan needs them, in couples. */
-typedef struct Eyes {
+/* What each lane can see: a half disc ahead of it, in packed coordinates. */
+typedef struct PackedView {
     WideInt position, backward, squared_reach;
-} Eyes;
+} PackedView;
 
 /* For each lane, a bit for every candidate of some groups of eight that it can see. */
-typedef struct Marks {
+typedef struct NeighborMarks {
     WideBits seen[2];
-    int32_t offsets[WIDE_BLOCKS][MARKED + 1]; /* of each bit's record, in bytes; then of the ghost's */
+    int32_t offsets[WIDE_BLOCKS][MARK_CAPACITY + 1]; /* of each bit's record, in bytes; then of the padding */
     int32_t groups;
-} Marks;
+} NeighborMarks;
 
-WIDE_INLINE void stage_open(Stage *stage, Marks *marks)
+WIDE_INLINE void buffer_init(CandidateBuffer *buffer, NeighborMarks *marks)
 {
-    Records *ghosts = &stage->records[STAGED / WIDE_LANES];
-    ghosts->motions[0] = wide_only(wide_less(wide_lane_numbers(), wide_int(VX)), wide(-PADDING_POSITION));
-    ghosts->minds[0] = wide(0);
-    stage->pane_count = stage->used = 0;
-    for (int i = 0; i < WIDE_BLOCKS; i++) marks->offsets[i][MARKED] = STAGED / WIDE_LANES * sizeof(Records);
+    CandidateRecords *padding = &buffer->records[BUFFER_CAPACITY / WIDE_LANES];
+    padding->motions[0] = wide_only(wide_less(wide_lane_numbers(), wide_int(RECORD_VX)), wide(-PADDING_POSITION));
+    padding->intents[0] = wide(0);
+    buffer->span_count = buffer->used = 0;
+    for (int i = 0; i < WIDE_BLOCKS; i++)
+        marks->offsets[i][MARK_CAPACITY] = BUFFER_CAPACITY / WIDE_LANES * sizeof(CandidateRecords);
     marks->seen[0] = marks->seen[1] = (WideBits){0};
     marks->groups = 0;
 }
 
-WIDE_INLINE bool stage_is_full(const Stage *stage) { return stage->used == STAGED || stage->pane_count == MOST_PANES; }
+WIDE_INLINE bool buffer_is_full(const CandidateBuffer *buffer)
+{
+    return buffer->used == BUFFER_CAPACITY || buffer->span_count == BUFFER_SPANS;
+}
 
 WIDE_INLINE void turn_into_quads(Wide out[4], Wide a, Wide b, Wide c, Wide d)
 {
@@ -65,79 +70,83 @@ WIDE_INLINE void turn_into_quads(Wide out[4], Wide a, Wide b, Wide c, Wide d)
     for (int i = 0; i < 4; i++) out[i] = quads[i];
 }
 
-/* Where that leaves each lane's quad, in bytes. */
+/* Where turn_into_quads leaves each lane's quad, in bytes. */
 WIDE_INLINE WideInt quad_offsets(void)
 {
     const WideInt lane = wide_lane_numbers() + wide_by_block((const int32_t[]){0, LANES});
     return (lane & 3) * (int32_t)sizeof(Wide) + (lane & ~3) * (int32_t)sizeof(float);
 }
 
-/* Takes as many of the lanes as it has room for, and returns the first that is left. */
-WIDE_INLINE int32_t stage_take(Stage *stage, const Columns *c, const IndexRun *candidates, IndexRun lanes)
+/* Copies as many of the indices as fit, and returns the first that is left. */
+WIDE_INLINE int32_t buffer_append(CandidateBuffer *buffer, const Columns *c, const IndexRun *candidates,
+                                  IndexRun indices)
 {
-    const int32_t shift = stage->used - lanes.first;
-    lanes.end = min_int(lanes.end, STAGED - shift);
-    stage->panes[stage->pane_count++] = (Pane){candidates, lanes, shift};
-    Records *records = stage->records + stage->used / WIDE_LANES;
-    WideInt offsets = quad_offsets() + stage->used * (int32_t)(sizeof(Records) / WIDE_LANES);
-    ptrdiff_t lane = lanes.first;
-    for (; lane < lanes.end; lane += WIDE_LANES, records++, offsets += (int32_t)sizeof(Records)) {
-        const Wide x = wide_load(c->pose.x + lane);
-        const Wide y = wide_load(c->pose.y + lane);
-        turn_into_quads(records->motions, x, y, wide_load(c->pose.vx + lane), wide_load(c->pose.vy + lane));
-        turn_into_quads(records->minds, wide_load(c->preferred_vx + lane), wide_load(c->preferred_vy + lane),
-                        wide_load(c->radius + lane), wide_load(c->rank + lane));
-        wide_store_int(stage->positions + shift + lane, packed_position(x, y));
-        wide_store_int(stage->offsets + shift + lane, offsets);
+    const int32_t shift = buffer->used - indices.first;
+    indices.end = min_int(indices.end, BUFFER_CAPACITY - shift);
+    buffer->spans[buffer->span_count++] = (CandidateSpan){candidates, indices, shift};
+    CandidateRecords *records = buffer->records + buffer->used / WIDE_LANES;
+    WideInt offsets = quad_offsets() + buffer->used * (int32_t)(sizeof(CandidateRecords) / WIDE_LANES);
+    ptrdiff_t index = indices.first;
+    for (; index < indices.end; index += WIDE_LANES, records++, offsets += (int32_t)sizeof(CandidateRecords)) {
+        const Wide x = wide_load(c->pose.x + index);
+        const Wide y = wide_load(c->pose.y + index);
+        turn_into_quads(records->motions, x, y, wide_load(c->pose.vx + index), wide_load(c->pose.vy + index));
+        turn_into_quads(records->intents, wide_load(c->preferred_vx + index), wide_load(c->preferred_vy + index),
+                        wide_load(c->radius + index), wide_load(c->rank + index));
+        wide_store_int(buffer->positions + shift + index, packed_position(x, y));
+        wide_store_int(buffer->offsets + shift + index, offsets);
     }
-    stage->used = (int32_t)lane + shift;
-    return lanes.end;
+    buffer->used = (int32_t)index + shift;
+    return indices.end;
 }
 
-WIDE_INLINE Eyes eyes_of(Mask looks, Wide x, Wide y, Wide way_x, Wide way_y, Wide reach)
+WIDE_INLINE PackedView packed_view(Mask looks, Wide x, Wide y, Wide direction_x, Wide direction_y, Wide reach)
 {
-    return (Eyes){packed_position(x, y), wide_int_only(looks, wide_pack16(way_x * -8192, way_y * -8192)),
-                  packed_squared_reach(reach)};
+    return (PackedView){packed_position(x, y),
+                        wide_int_only(looks, wide_pack16(direction_x * -8192, direction_y * -8192)),
+                        packed_squared_reach(reach)};
 }
 
-/* The places of each block's candidates in the pane. Returns the number of groups; a block with fewer gets empty ones.
- */
-WIDE_INLINE int32_t pane_places(const Pane *pane, int32_t block, IndexRun out[WIDE_BLOCKS])
+/* Where each block's candidates of the span are in the buffer. Returns the number of groups of eight; a block with
+ * fewer gets empty ones. */
+WIDE_INLINE int32_t span_runs(const CandidateSpan *span, int32_t block, IndexRun out[WIDE_BLOCKS])
 {
     int32_t most = 0;
     for (int i = 0; i < WIDE_BLOCKS; i++) {
-        const IndexRun own = pane->candidates[block + i];
-        out[i].first = clamp_int(own.first, pane->lanes.first, pane->lanes.end) + pane->shift;
-        out[i].end = max_int(min_int(own.end, pane->lanes.end) + pane->shift, out[i].first);
+        const IndexRun own = span->candidates[block + i];
+        out[i].first = clamp_int(own.first, span->indices.first, span->indices.end) + span->shift;
+        out[i].end = max_int(min_int(own.end, span->indices.end) + span->shift, out[i].first);
         most = max_int(most, out[i].end - out[i].first);
     }
     return (int32_t)((uint32_t)(most + LANES - 1) / LANES);
 }
 
-typedef int32_t Offsets __attribute__((vector_size(LANES * sizeof(int32_t)), aligned(4), may_alias));
+typedef int32_t RecordOffsets __attribute__((vector_size(LANES * sizeof(int32_t)), aligned(4), may_alias));
 
-/* Scans the first eight of each block's places, and moves on. */
-WIDE_INLINE void mark_group(Marks *marks, const Stage *stage, const Eyes *eyes, IndexRun places[WIDE_BLOCKS])
+/* Scans the first eight of each block's run, and shortens the run by them. */
+WIDE_INLINE void mark_group(NeighborMarks *marks, const CandidateBuffer *buffer, const PackedView *view,
+                            IndexRun runs[WIDE_BLOCKS])
 {
     WideBits seen = {0};
     for (ptrdiff_t n = 0; n < LANES; n++) {
         int32_t positions[WIDE_BLOCKS];
-        for (int i = 0; i < WIDE_BLOCKS; i++) positions[i] = (stage->positions + places[i].first)[n];
-        const WideInt offset = wide_packed16_sub(wide_by_block(positions), eyes->position);
-        const WideBits near = (WideBits)wide_packed16_dot(offset, offset) - (WideBits)eyes->squared_reach;
-        seen = seen >> 1U | (near & (WideBits)wide_packed16_dot(offset, eyes->backward) & 1U << 31U);
+        for (int i = 0; i < WIDE_BLOCKS; i++) positions[i] = (buffer->positions + runs[i].first)[n];
+        const WideInt offset = wide_packed16_sub(wide_by_block(positions), view->position);
+        const WideBits near = (WideBits)wide_packed16_dot(offset, offset) - (WideBits)view->squared_reach;
+        seen = seen >> 1U | (near & (WideBits)wide_packed16_dot(offset, view->backward) & 1U << 31U);
     }
     const size_t group = (size_t)marks->groups++;
     int32_t counted[WIDE_BLOCKS];
     for (int i = 0; i < WIDE_BLOCKS; i++) {
-        *(Offsets *)(marks->offsets[i] + group * LANES) = *(const Offsets *)(stage->offsets + places[i].first);
-        counted[i] = (int32_t)lanes_before(places[i].first, places[i].end);
-        places[i].first = min_int(places[i].first + LANES, places[i].end);
+        *(RecordOffsets *)(marks->offsets[i] + group * LANES) =
+            *(const RecordOffsets *)(buffer->offsets + runs[i].first);
+        counted[i] = (int32_t)lanes_before(runs[i].first, runs[i].end);
+        runs[i].first = min_int(runs[i].first + LANES, runs[i].end);
     }
     marks->seen[group / 4] |= (seen >> 24U & (WideBits)wide_by_block(counted)) << (group % 4 * LANES);
 }
 
-/* Takes each lane's first bit out of the two words, and returns its number, or MARKED if it has none. */
+/* Takes each lane's first bit out of the two words, and returns its number, or MARK_CAPACITY if it has none. */
 WIDE_INLINE WideInt take_first(WideBits *low, WideBits *high)
 {
     const Mask in_high = wide_is_zero((WideInt)*low);
@@ -146,18 +155,19 @@ WIDE_INLINE WideInt take_first(WideBits *low, WideBits *high)
     *low &= ~bit;
     *high ^= (WideBits)wide_int_only(in_high, (WideInt)bit);
     const WideBits exponent = (WideBits) __builtin_convertvector((WideInt)bit, Wide) >> 23U;
-    return wide_min_int((WideInt)((exponent - 127) & 255U) + wide_int_only(in_high, wide_int(32)), wide_int(MARKED));
+    return wide_min_int((WideInt)((exponent - 127) & 255U) + wide_int_only(in_high, wide_int(32)),
+                        wide_int(MARK_CAPACITY));
 }
 
 /* The records of the candidates that have those numbers, as columns. */
-WIDE_INLINE void gather_marked(const Stage *stage, const Marks *marks, const uint32_t numbers[WIDE_LANES],
-                               Wide out[LANES])
+WIDE_INLINE void gather_marked(const CandidateBuffer *buffer, const NeighborMarks *marks,
+                               const uint32_t numbers[WIDE_LANES], Wide out[LANES])
 {
     const float *records[WIDE_LANES];
     for (int lane = 0; lane < WIDE_LANES; lane++)
-        records[lane] = (const float *)((const char *)stage->records + marks->offsets[lane / LANES][numbers[lane]]);
-    wide_gather_quads(records, 0, out + X);
-    wide_gather_quads(records, offsetof(Records, minds) / sizeof(float), out + PREFERRED_VX);
+        records[lane] = (const float *)((const char *)buffer->records + marks->offsets[lane / LANES][numbers[lane]]);
+    wide_gather_quads(records, 0, out + RECORD_X);
+    wide_gather_quads(records, offsetof(CandidateRecords, intents) / sizeof(float), out + RECORD_PREFERRED_VX);
 }
 
 #endif

@@ -1,5 +1,4 @@
-/* The linear program of ORCA, eight at a time: the velocity nearest to a wish that keeps within a set of half-planes.
- */
+/* ORCA's linear program, eight at a time: the velocity nearest to the preferred one within a set of half-planes. */
 #ifndef THRONG_PHYSICS_ORCA_H
 #define THRONG_PHYSICS_ORCA_H
 
@@ -18,12 +17,12 @@ typedef struct OrcaPlane {
 typedef struct OrcaProgram {
     OrcaPlane planes[ORCA_MOST_PLANES];
     int32_t count;
-    int32_t firm; /* so many of the first planes are never broken; standing still must keep within them */
+    int32_t hard_count; /* so many of the first planes are never violated; standing still must keep within them */
     float preferred_vx[LANES], preferred_vy[LANES];
     float speed[LANES]; /* at most */
 } OrcaProgram;
 
-/* Where no velocity keeps within every plane, gives the one whose worst breach is least. */
+/* Where no velocity keeps within every plane, gives the one whose worst violation is least. */
 typedef void OrcaSolver(const OrcaProgram *program, float out_x[LANES], float out_y[LANES]);
 WIDE_DECLARE(OrcaSolver, orca_solve);
 

@@ -1,5 +1,4 @@
-/* Avoidance and moving: the passes that turn preferred velocities into new poses. They read columns, and no agent's
- * record. */
+/* Avoidance and moving: the passes that turn preferred velocities into new poses. They read no agent's record. */
 #ifndef THRONG_PHYSICS_PHYSICS_H
 #define THRONG_PHYSICS_PHYSICS_H
 
@@ -16,14 +15,14 @@ typedef struct PhysicsPass {
     bool has_proxies;
 } PhysicsPass;
 
-/* One row's share of a pass. Rows run at once, so it writes only to its own lanes, and avoidance only to those that are
- * due. */
+/* One row's share of a pass. Rows run at once, so it writes only to its own agents, and avoidance only to those that
+ * are due. */
 typedef void PhysicsRow(const PhysicsPass *pass, int32_t row);
 
-/* Bends each wish around the neighbours, into the wanted velocity. */
+/* Bends each preferred velocity around the neighbours, into the target velocity. */
 WIDE_DECLARE(PhysicsRow, avoid_row);
 
-/* avoid_row leaves the wish unbent for those of any other model. These follow it, and bend their own. */
+/* For agents of another model, avoid_row copies the preferred velocity unbent. These run after it, each for its own. */
 WIDE_DECLARE(PhysicsRow, orca_row);
 WIDE_DECLARE(PhysicsRow, social_force_row);
 

@@ -15,13 +15,13 @@ static const float UNSEEN = 0.5F;        /* the weight of those outside it */
 /* Not the paper's: */
 static const float SIGHT = 3.5F;       /* m beyond both bodies */
 static const float WALL_REACH = 0.55F; /* m from the body's edge */
-static const float CREEP = 0.2F;       /* share of the wish that is always kept: walking backward makes a jam tremble */
+static const float CREEP = 0.2F;       /* least share of the preferred speed: walking backward makes a jam tremble */
 static const float SLIDE = 1.5F;       /* sideways speed against forward speed, at most */
 static const float KEEP_RIGHT = 0.7F;  /* share of a push back that also pushes right, or opposing streams lock */
 
-typedef struct Force {
+typedef struct WideForce {
     Wide x, y; /* m/s² */
-} Force;
+} WideForce;
 
 /* e to the power of -x, within 0.2% for x from -1 to 8. */
 WIDE_INLINE Wide decay(Wide x)
@@ -33,7 +33,8 @@ WIDE_INLINE Wide decay(Wide x)
 }
 
 /* The paper's people are points. Here its figures hold for the default radius, and other bodies shift the distances. */
-WIDE_INLINE void heed_neighbor(Force *force, const Steered *self, const Neighbor *other, Wide ex, Wide ey)
+WIDE_INLINE void add_neighbor_force(WideForce *force, const SteeredBlock *self, const WideNeighbor *other, Wide ex,
+                                    Wide ey)
 {
     const Wide near_x = -other->dx; /* from the ellipse's two foci */
     const Wide near_y = -other->dy;
@@ -55,8 +56,8 @@ WIDE_INLINE void heed_neighbor(Force *force, const Steered *self, const Neighbor
     force->y += y * weight;
 }
 
-/* Only across the wish: at full strength the posts of a narrow door would turn back someone who fits through it. */
-WIDE_INLINE void heed_walls(Force *force, const PhysicsPass *pass, const Steered *self, Wide ex, Wide ey)
+/* Only sideways: at full strength the posts of a narrow door would turn back someone who fits through it. */
+WIDE_INLINE void add_wall_forces(WideForce *force, const PhysicsPass *pass, const SteeredBlock *self, Wide ex, Wide ey)
 {
     WallBeside walls[2];
     if (!find_walls_beside(walls, pass, self, WALL_REACH)) return;
@@ -68,8 +69,9 @@ WIDE_INLINE void heed_walls(Force *force, const PhysicsPass *pass, const Steered
     }
 }
 
-/* Wants the velocity at which the forces balance. They fade with the wish, or nobody could stop beside another. */
-WIDE_INLINE void decide(const Columns *c, const Steered *self, Force force, Wide pace, Wide ex, Wide ey)
+/* The target velocity is that at which the forces balance. They fade with the preferred speed, or nobody could stop
+ * beside another. */
+WIDE_INLINE void decide(const Columns *c, const SteeredBlock *self, WideForce force, Wide pace, Wide ex, Wide ey)
 {
     const Wide seconds = RELAXATION * pace / wide_max(self->speed, pace + 1e-9F);
     const Wide onward = (force.x * ex + force.y * ey) * seconds;
@@ -82,28 +84,28 @@ WIDE_INLINE void decide(const Columns *c, const Steered *self, Force force, Wide
     store_target_velocities(c, self, (ex * forward - ey * right) * scale, (ey * forward + ex * right) * scale);
 }
 
-void WIDE_NAME(social_force_row)(const PhysicsPass *pass, int32_t index)
+void WIDE_NAME(social_force_row)(const PhysicsPass *pass, int32_t row_index)
 {
     const Columns *c = &pass->store->now;
-    const GridRow *row = &pass->grid->rows.items[index];
+    const GridRow *row = &pass->grid->rows.items[row_index];
     Sweep sweep;
-    sweep_begin(&sweep, pass->grid, index, SIGHT + row->widest, 1, false);
+    sweep_begin(&sweep, pass->grid, row_index, SIGHT + row->widest, 1, false);
     for (int32_t block = row->first; block < row_end(row); block += LANES) {
-        const Steered self = load_steered(pass, index, block, THRONG_AVOIDANCE_SOCIAL_FORCE);
+        const SteeredBlock self = load_steered(pass, row_index, block, THRONG_AVOIDANCE_SOCIAL_FORCE);
         const Wide pace = wide_length(self.preferred_vx, self.preferred_vy);
         const Mask walking = self.lanes & wide_above(pace, wide(WALKING_SPEED));
         if (!wide_any(walking)) continue;
-        Neighbors found;
+        NearestNeighbors found;
         sweep_to_block(&sweep, block);
         find_neighbors(&found, c, &sweep, &self, self.radius + SIGHT);
 
         const Wide ex = wide_only(walking, self.preferred_vx / pace);
         const Wide ey = wide_only(walking, self.preferred_vy / pace);
-        Force force = {wide(0), wide(0)};
-        Neighbor other;
-        for (int rank = 0; load_neighbor(&other, &found, c, &self, rank); rank++)
-            heed_neighbor(&force, &self, &other, ex, ey);
-        heed_walls(&force, pass, &self, ex, ey);
+        WideForce force = {wide(0), wide(0)};
+        WideNeighbor other;
+        for (int nth = 0; load_neighbor(&other, &found, c, &self, nth); nth++)
+            add_neighbor_force(&force, &self, &other, ex, ey);
+        add_wall_forces(&force, pass, &self, ex, ey);
 
         decide(c, &self, force, pace, ex, ey);
     }

@@ -1,11 +1,11 @@
-/* The context mixer. */
+/* The context mixer, which chooses one direction out of a ring instead of adding forces up. */
 #ifndef THRONG_STEERING_CONTEXT_H
 #define THRONG_STEERING_CONTEXT_H
 
 #include "motion/steering/mover.h"
 #include "motion/steering/steering_pass.h"
 
-/* Merges the urges that have a grip into one. */
+/* Merges the outputs that have a gain into one. */
 SteeringOutput context_choose(const SteeringPass *pass, const Mover *mover, SteeringMix *mix);
 
 enum { CONTEXT_DIRECTIONS = 16 };

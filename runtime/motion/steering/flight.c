@@ -5,12 +5,12 @@
 #include "motion/following/path_walking.h"
 #include "motion/steering/mix.h"
 
-static const float CRUISE = 0.3F;       /* share of the gap to its full speed that a free flyer makes up */
+static const float CRUISE = 0.3F;       /* share of the gap to its full speed that a roaming flyer makes up */
 static const float LEVELLING = 0.5F;    /* share of its climb that it sheds */
-static const float HOMING = 0.15F;      /* m/s per metre from the altitude that it likes */
+static const float HOMING = 0.15F;      /* m/s per metre from its preferred altitude */
 static const float BAND_RATE = 0.7F;    /* m/s per metre left to the top or bottom of its band */
-static const float LOOK_SECONDS = 0.7F; /* beyond the room that it needs to turn */
-static const float BERTH = 0.8F;        /* m: kept to walls and over roofs, beyond its radius */
+static const float LOOK_SECONDS = 0.7F; /* beyond the distance that it needs to turn */
+static const float WALL_MARGIN = 0.8F;  /* m: kept to walls and over roofs, beyond its radius */
 static const float NEAR_ENOUGH = 1.0F;  /* m */
 
 int32_t flight_task_count(const Crowd *crowd)
@@ -20,7 +20,7 @@ int32_t flight_task_count(const Crowd *crowd)
 
 /* ---- Orders ---- */
 
-/* It cannot stop, so it goes on wishing for its target once it has arrived, and circles there. */
+/* It cannot stop, so it goes on making for its target once it has arrived, and circles there. */
 static Decision decide_flying(const Crowd *crowd, const Flyer *flyer, const FlightPose *pose, Agent *agent)
 {
     const Target *target = agent->order.target;
@@ -54,58 +54,60 @@ static Decision decide_flying(const Crowd *crowd, const Flyer *flyer, const Flig
 
 /* ---- Deciding ---- */
 
-static void advance_to(const Flyers *flyers, int32_t *place, uint64_t key)
+static void advance_to(const Flyers *flyers, int32_t *sorted, uint64_t key)
 {
-    if (*place < 0) *place = flyers_seek(flyers, key);
-    while (*place < flyers->count && flyers->grid.keys[*place] < key) ++*place;
+    if (*sorted < 0) *sorted = flyers_seek(flyers, key);
+    while (*sorted < flyers->count && flyers->grid.keys[*sorted] < key) ++*sorted;
 }
 
-static const Airspace UNSEARCHED = {{-1, -1, -1}, {-1, -1, -1}, {-1, -1, -1}};
+static const FlightWindows UNSEARCHED = {{-1, -1, -1}, {-1, -1, -1}, {-1, -1, -1}};
 
-/* Flyers must come in their order, though some may be skipped. */
-static void move_airspace(Airspace *airspace, const Flyers *flyers, Vec2 at)
+/* Flyers must come in the grid's order, though some may be skipped. */
+static void slide_windows(FlightWindows *windows, const Flyers *flyers, Vec2 at)
 {
     const FlyerGrid *grid = &flyers->grid;
     const int32_t row = flyers_row(grid, at.y);
     const uint64_t reach = flyers_key(grid, 0, grid->origin.x + grid->reach) + FLYER_KEY_STEP;
-    for (int32_t i = 0; i < COUNT_OF(airspace->from); i++) {
+    for (int32_t i = 0; i < COUNT_OF(windows->from); i++) {
         const uint64_t own = flyers_key(grid, row + i - 1, at.x);
         const uint64_t start = flyers_key(grid, row + i - 1, -INFINITY);
         const uint64_t end = flyers_key(grid, row + i - 1, INFINITY);
-        advance_to(flyers, &airspace->from[i], own - start > reach ? own - reach : start);
-        advance_to(flyers, &airspace->middle[i], own);
-        advance_to(flyers, &airspace->to[i], (end - own > reach ? own + reach : end) + FLYER_KEY_STEP);
+        advance_to(flyers, &windows->from[i], own - start > reach ? own - reach : start);
+        advance_to(flyers, &windows->middle[i], own);
+        advance_to(flyers, &windows->to[i], (end - own > reach ? own + reach : end) + FLYER_KEY_STEP);
     }
 }
 
-typedef struct Outlook {
+typedef struct FlightInputs {
     Mover mover;
-    float climb_change;
+    float delta_climb;
     OrderResult result;
-} Outlook;
+} FlightInputs;
 
-static Outlook look_about(const Crowd *crowd, int32_t index, Agent *agent, Airspace *airspace, ThrongSimd simd)
+static FlightInputs gather_inputs(const Crowd *crowd, int32_t index, Agent *agent, FlightWindows *windows,
+                                  ThrongSimd simd)
 {
     const Flyers *flyers = &crowd->flyers;
     const Flyer *flyer = &flyers->items[index];
     const FlightPose *pose = &flyers->poses[index];
     const Decision decision = decide_flying(crowd, flyer, pose, agent);
-    Outlook outlook = {mover_of(crowd, flyer->slot, pose->position, pose->velocity, pose->facing), 0, decision.result};
-    outlook.mover.airborne = true;
-    outlook.mover.step = STEER_TICKS * TICK_SECONDS;
-    outlook.mover.state = agent->order.target ? MOVER_ORDERED : MOVER_ROAMING;
-    outlook.mover.order = decision.preferred;
-    if (flyer->reach == 0) return outlook;
-    move_airspace(airspace, flyers, pose->position);
-    outlook.climb_change = WIDE_PICK(simd, flock_aloft)(&flyers->grid, airspace, pose, &outlook.mover);
-    return outlook;
+    FlightInputs inputs = {mover_of(crowd, flyer->slot, pose->position, pose->velocity, pose->facing), 0,
+                           decision.result};
+    inputs.mover.airborne = true;
+    inputs.mover.step = STEER_TICKS * TICK_SECONDS;
+    inputs.mover.state = agent->order.target ? MOVER_ORDERED : MOVER_ROAMING;
+    inputs.mover.order = decision.preferred;
+    if (flyer->reach == 0) return inputs;
+    slide_windows(windows, flyers, pose->position);
+    inputs.delta_climb = WIDE_PICK(simd, flock_aloft)(&flyers->grid, windows, pose, &inputs.mover);
+    return inputs;
 }
 
 Mover mover_in_flight(const Crowd *crowd, int32_t slot, ThrongSimd simd)
 {
     Agent copy = crowd->agents[slot];
-    Airspace airspace = UNSEARCHED;
-    return look_about(crowd, flyer_index(crowd, slot), &copy, &airspace, simd).mover;
+    FlightWindows windows = UNSEARCHED;
+    return gather_inputs(crowd, flyer_index(crowd, slot), &copy, &windows, simd).mover;
 }
 
 static bool can_fly(const Skyline *skyline, const FlightPose *pose, float turn, float distance, float clearance)
@@ -114,15 +116,16 @@ static bool can_fly(const Skyline *skyline, const FlightPose *pose, float turn, 
     return skyline_is_clear(skyline, pose->position, to, pose->altitude, clearance);
 }
 
-/* Returns the turn to make: the one wished for, or else the least that finds a clear way. Each bird passes a tower on
+/* Returns the turn to make: the preferred one, or else the least that finds a clear way. Each bird passes a tower on
  * the side that is nearer for it, and so a flock splits. */
-static float turn_clear_of_walls(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose, float wished)
+static float turn_clear_of_walls(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose,
+                                 float preferred_turn)
 {
-    const float clearance = flyer->radius + BERTH;
-    const float lead = clamp_float(wished, -SEARCH_ANGLE, SEARCH_ANGLE);
+    const float clearance = flyer->radius + WALL_MARGIN;
+    const float lead = clamp_float(preferred_turn, -SEARCH_ANGLE, SEARCH_ANGLE);
     const float side = pose->turn < 0 ? -1 : 1;
     float look = pose->speed * (LOOK_SECONDS + 1 / flyer->turn_rate) + flyer->radius;
-    if (can_fly(skyline, pose, lead, look, clearance)) return wished;
+    if (can_fly(skyline, pose, lead, look, clearance)) return preferred_turn;
     /* In a tight place it makes do with a shorter way. */
     for (int32_t halvings = 0; halvings < 3; halvings++) {
         for (int32_t step = 0; step <= 2 * SEARCH_STEPS; step++) {
@@ -135,21 +138,23 @@ static float turn_clear_of_walls(const Skyline *skyline, const Flyer *flyer, con
     return side * PI / 2;
 }
 
-static float choose_climb(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose, const Outlook *outlook)
+static float choose_climb(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose,
+                          const FlightInputs *inputs)
 {
-    const Mover *mover = &outlook->mover;
-    const float steadied = 1 / max_float(mover->alignment_grip * min_float(mover->rate * mover->step, 1), 1);
-    const float wished = (1 - LEVELLING) * pose->climb + outlook->climb_change * steadied +
-                         HOMING * (flyer->preferred_altitude - pose->altitude);
+    const Mover *mover = &inputs->mover;
+    const float steadied = 1 / max_float(mover->alignment_gain * min_float(mover->rate * mover->step, 1), 1);
+    const float preferred_climb = (1 - LEVELLING) * pose->climb + inputs->delta_climb * steadied +
+                                  HOMING * (flyer->preferred_altitude - pose->altitude);
     const bool far_above =
-        skyline_is_open(skyline, (Box){pose->position, pose->position}, max_float(flyer->low - BERTH, 0));
+        skyline_is_open(skyline, (Box){pose->position, pose->position}, max_float(flyer->low - WALL_MARGIN, 0));
     const float roof = far_above ? 0 : skyline_roof(skyline, pose->position);
-    const float floor = roof > 0 ? max_float(flyer->low, min_float(roof + BERTH, flyer->high)) : flyer->low;
+    const float floor = roof > 0 ? max_float(flyer->low, min_float(roof + WALL_MARGIN, flyer->high)) : flyer->low;
     const float rate = min_float(BAND_RATE, flyer->response / 4);
-    const float banded = clamp_float(wished, rate * (floor - pose->altitude), rate * (flyer->high - pose->altitude));
+    const float banded =
+        clamp_float(preferred_climb, rate * (floor - pose->altitude), rate * (flyer->high - pose->altitude));
     /* From outside the band it makes for the inside, which it would otherwise only approach. */
     const float outside = (float)(pose->altitude < floor) - (float)(pose->altitude > flyer->high);
-    return clamp_float(banded + outside * rate * BERTH, -flyer->climb_rate, flyer->climb_rate);
+    return clamp_float(banded + outside * rate * WALL_MARGIN, -flyer->climb_rate, flyer->climb_rate);
 }
 
 /* Whether nothing can be in its way, beside or below it, before it decides again. */
@@ -161,30 +166,31 @@ static bool is_in_open_air(const Skyline *skyline, const Flyer *flyer, const Fli
                            pose->altitude + min_float(min_float(pose->climb, flyer->target_climb), 0) * seconds);
 }
 
-static void decide(const SteeringPass *pass, int32_t index, Airspace *airspace, ThrongSimd simd)
+static void decide(const SteeringPass *pass, int32_t index, FlightWindows *windows, ThrongSimd simd)
 {
     const Crowd *crowd = pass->crowd;
     const Flyers *flyers = &crowd->flyers;
     const FlightPose *pose = &flyers->poses[index];
     Flyer *flyer = &flyers->items[index];
     Agent *agent = &crowd->agents[flyer->slot];
-    const Outlook outlook = look_about(crowd, index, agent, airspace, simd);
-    agent->result = (uint8_t)outlook.result;
-    flyer->has_result = outlook.result != RESULT_NONE;
+    const FlightInputs inputs = gather_inputs(crowd, index, agent, windows, simd);
+    agent->result = (uint8_t)inputs.result;
+    flyer->has_result = inputs.result != RESULT_NONE;
 
-    const Mover *mover = &outlook.mover;
+    const Mover *mover = &inputs.mover;
     const Vec2 preferred = steer_mix(pass, mover, NULL);
-    const float wished = vec_angle(vec(vec_dot(mover->heading, preferred), vec_cross(mover->heading, preferred)));
+    const float preferred_turn =
+        vec_angle(vec(vec_dot(mover->heading, preferred), vec_cross(mover->heading, preferred)));
     const float pace = vec_length(preferred);
     const float cruising =
         mover->state == MOVER_ROAMING && flyer->min_speed > 0 ? CRUISE * (flyer->max_speed - pace) : 0;
-    flyer->turn_left = turn_clear_of_walls(flyers->skyline, flyer, pose, wished);
+    flyer->turn_left = turn_clear_of_walls(flyers->skyline, flyer, pose, preferred_turn);
     flyer->target_speed = max_float(pace + cruising, flyer->min_speed);
-    flyer->target_climb = choose_climb(flyers->skyline, flyer, pose, &outlook);
+    flyer->target_climb = choose_climb(flyers->skyline, flyer, pose, &inputs);
     flyer->open_ticks = is_in_open_air(flyers->skyline, flyer, pose) ? STEER_TICKS : 0;
 }
 
-/* Flyers are taken in their order, which is not how they are stored, so each is sent for some turns ahead. */
+/* Flyers are taken in the grid's order, which is not how they are stored, so each is prefetched a little ahead. */
 void flight_decide(const SteeringPass *pass, int32_t task, ThrongSimd simd)
 {
     const Crowd *crowd = pass->crowd;
@@ -192,11 +198,11 @@ void flight_decide(const SteeringPass *pass, int32_t task, ThrongSimd simd)
     const int32_t turn = (int32_t)(crowd->tick % STEER_TICKS);
     int32_t due[TASK_FLYERS];
     int32_t count = 0;
-    for (int32_t place = task * TASK_FLYERS; place < min_int((task + 1) * TASK_FLYERS, flyers->count); place++) {
-        due[count] = (int32_t)(uint32_t)flyers->grid.keys[place];
+    for (int32_t sorted = task * TASK_FLYERS; sorted < min_int((task + 1) * TASK_FLYERS, flyers->count); sorted++) {
+        due[count] = (int32_t)(uint32_t)flyers->grid.keys[sorted];
         count += flyers->items[due[count]].slot % STEER_TICKS == turn;
     }
-    Airspace airspace = UNSEARCHED;
+    FlightWindows windows = UNSEARCHED;
     for (int32_t i = 0; i < count; i++) {
         const int32_t soon = due[min_int(i + 2, count - 1)];
         const Agent *record = &crowd->agents[flyers->items[soon].slot];
@@ -204,6 +210,6 @@ void flight_decide(const SteeringPass *pass, int32_t task, ThrongSimd simd)
         prefetch(&record->profile);
         prefetch(&record->numbers);
         prefetch(&record->result);
-        decide(pass, due[i], &airspace, simd);
+        decide(pass, due[i], &windows, simd);
     }
 }

@@ -18,13 +18,13 @@ void flight_move(Flyers *flyers, int32_t task);
 /* The flyer as its next decision would see it. The flyers must be sorted. */
 Mover mover_in_flight(const Crowd *crowd, int32_t slot, ThrongSimd simd);
 
-/* The places in the flyers' order, in a flyer's row and those beside it, that may hold its neighbours. */
-typedef struct Airspace {
+/* The runs of the flyers' grid, in a flyer's row and those beside it, that may hold its neighbours. */
+typedef struct FlightWindows {
     int32_t from[3], middle[3], to[3];
-} Airspace;
+} FlightWindows;
 
 /* Fills in the mover's flocking, as for a walker. Returns the vertical part: the change of climb that it asks for. */
-typedef float FlockAloft(const FlyerGrid *grid, const Airspace *airspace, const FlightPose *pose, Mover *mover);
+typedef float FlockAloft(const FlyerGrid *grid, const FlightWindows *windows, const FlightPose *pose, Mover *mover);
 WIDE_DECLARE(FlockAloft, flock_aloft);
 
 #endif

@@ -5,10 +5,10 @@ static const float ROLL_EASING = 0.25F; /* share of a change of turn that one ti
 static const float MOST_RESPONSE = 5;   /* 1/s: with any quicker, that lag would make it weave */
 static const float EFFORT = 0.6F;       /* how much faster wings beat in a full climb, and slower in a full descent */
 
-/* It lands on what it wants, and so never dwindles into the slow, denormal numbers. */
-static float eased(float value, float wanted, float share)
+/* It reaches its target exactly, and so never dwindles into the slow, denormal numbers. */
+static float eased(float value, float target, float share)
 {
-    return fabsf(wanted - value) < 1e-6F ? wanted : value + share * (wanted - value);
+    return fabsf(target - value) < 1e-6F ? target : value + share * (target - value);
 }
 
 /* By at most a radian. */

@@ -5,11 +5,11 @@
 
 static SteeringOutput add_share(SteeringOutput sum, SteeringOutput output, float share)
 {
-    return (SteeringOutput){vec_along(sum.delta_v, output.delta_v, share), sum.grip + output.grip * share, 0};
+    return (SteeringOutput){vec_along(sum.delta_v, output.delta_v, share), sum.gain + output.gain * share, 0};
 }
 
 /* Each in turn takes what it can of the force that those before it have left. */
-static void ration(const Mover *mover, SteeringMix *mix)
+static void allocate_by_priority(const Mover *mover, SteeringMix *mix)
 {
     float left = mover->most_delta_v;
     for (int32_t i = 0; i < mover->steering->count; i++) {
@@ -19,39 +19,39 @@ static void ration(const Mover *mover, SteeringMix *mix)
     }
 }
 
-/* How firmly someone who is not on the way still does as their order says, which is mostly to stand. */
-static float grip_of_standing(const Crowd *crowd, const Mover *mover, float others_grip)
+/* The gain of the order of someone who is not on the way, which is mostly to stand. */
+static float standing_gain(const Crowd *crowd, const Mover *mover, float others_gain)
 {
     if (mover->airborne || is_pushed(&crowd->pushes, mover->slot)) return 0;
-    if (mover->state == MOVER_HOLDING) return max_float(1 - 2 * others_grip, 0);
-    return others_grip > 0 ? 0 : 1;
+    if (mover->state == MOVER_HOLDING) return max_float(1 - 2 * others_gain, 0);
+    return others_gain > 0 ? 0 : 1;
 }
 
 /* Returns whether any but the order asks for anything. */
 static bool gather_outputs(const SteeringPass *pass, const Mover *mover, SteeringMix *mix)
 {
     const Steering *steering = mover->steering;
-    const uint32_t heeded = mover->state == MOVER_HOLDING ? URGENT_BITS : ~(uint32_t)BEHAVIOR_BIT(ORDER);
+    const uint32_t active = mover->state == MOVER_HOLDING ? URGENT_BITS : ~(uint32_t)BEHAVIOR_BIT(ORDER);
     int32_t order = 0;
-    float grip = 0;
+    float gain = 0;
     bool any = false;
     for (int32_t i = 0; i < steering->count; i++) {
         const Behavior *behavior = &steering->behaviors[i];
         const SteeringOutput output =
-            heeded & 1U << behavior->type ? behavior_output(pass, mover, behavior) : (SteeringOutput){0};
+            active & 1U << behavior->type ? behavior_output(pass, mover, behavior) : (SteeringOutput){0};
         if (behavior->type == THRONG_BEHAVIOR_ORDER) order = i;
         mix->outputs[i] = output;
         mix->shares[i] = 1;
-        grip += output.grip;
-        any |= output.grip > 0 || !vec_is_zero(output.delta_v);
+        gain += output.gain;
+        any |= output.gain > 0 || !vec_is_zero(output.delta_v);
     }
     const bool ordered = mover->state == MOVER_ORDERED;
-    grip = ordered ? steering->behaviors[order].weight : grip_of_standing(pass->crowd, mover, grip);
-    mix->outputs[order] = (SteeringOutput){vec_scale(vec_sub(mover->order, mover->velocity), grip), grip, 0};
+    gain = ordered ? steering->behaviors[order].weight : standing_gain(pass->crowd, mover, gain);
+    mix->outputs[order] = (SteeringOutput){vec_scale(vec_sub(mover->order, mover->velocity), gain), gain, 0};
     return any;
 }
 
-/* An order knows where the agent may walk. Without one, a wish that leads onto barred ground is turned from it. */
+/* An order knows where the agent may walk. Without one, a preferred velocity into a barred area is turned from it. */
 static Vec2 keep_to_areas(const Crowd *crowd, const Mover *mover, Vec2 preferred)
 {
     enum { TURNS = 16 };
@@ -75,13 +75,13 @@ Vec2 steer_mix(const SteeringPass *pass, const Mover *mover, SteeringMix *out_mi
     if (!gather_outputs(pass, mover, mix) && mover->state == MOVER_HOLDING && !mover->airborne) return mover->order;
 
     const bool by_context = steering->mixer == THRONG_MIXER_CONTEXT;
-    if (steering->mixer == THRONG_MIXER_PRIORITY) ration(mover, mix);
+    if (steering->mixer == THRONG_MIXER_PRIORITY) allocate_by_priority(mover, mix);
     SteeringOutput sum = by_context ? context_choose(pass, mover, mix) : (SteeringOutput){0};
     for (int32_t i = 0; i < steering->count; i++)
-        if (!by_context || mix->outputs[i].grip == 0) sum = add_share(sum, mix->outputs[i], mix->shares[i]);
+        if (!by_context || mix->outputs[i].gain == 0) sum = add_share(sum, mix->outputs[i], mix->shares[i]);
 
     /* To close more than the whole gap before the next decision would be to overshoot, and shake. */
-    const float steadied = 1 / max_float(sum.grip * min_float(mover->rate * mover->step, 1), 1);
+    const float steadied = 1 / max_float(sum.gain * min_float(mover->rate * mover->step, 1), 1);
     const Vec2 delta_v = vec_limit(vec_scale(sum.delta_v, steadied), mover->most_delta_v);
     const Vec2 preferred = vec_limit(vec_add(mover->velocity, delta_v), mover->speed);
     const bool minds_areas = is_confined(mover->profile) && mover->state != MOVER_ORDERED && !mover->airborne;

@@ -1,4 +1,4 @@
-/* Mixes one agent's behaviours into the velocity that it wishes for. */
+/* Mixes one agent's behaviours into its preferred velocity. */
 #ifndef THRONG_STEERING_MIX_H
 #define THRONG_STEERING_MIX_H
 

@@ -51,11 +51,12 @@ Mover mover_of(const Crowd *crowd, int32_t slot, Vec2 position, Vec2 velocity, V
     };
 }
 
-Mover mover_at_index(const Crowd *crowd, int32_t lane)
+Mover mover_at_index(const Crowd *crowd, int32_t index)
 {
     const Columns *c = &crowd->store.now;
-    const Vec2 velocity = column_velocity(c, lane);
+    const Vec2 velocity = column_velocity(c, index);
     const float speed = vec_length(velocity);
-    const Vec2 heading = speed > HEADING_SPEED ? vec_scale(velocity, 1 / speed) : vec_from_angle(c->pose.heading[lane]);
-    return mover_of(crowd, c->slot[lane], column_position(c, lane), velocity, heading);
+    const Vec2 heading =
+        speed > HEADING_SPEED ? vec_scale(velocity, 1 / speed) : vec_from_angle(c->pose.heading[index]);
+    return mover_of(crowd, c->slot[index], column_position(c, index), velocity, heading);
 }

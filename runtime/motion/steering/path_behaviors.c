@@ -1,8 +1,8 @@
-/* The behaviours that pick a way: at random, along a path, or down a flow field. None keeps anything between steps. */
+/* The behaviours that pick a way at random or along a path. Neither keeps anything between steps. */
 #include "motion/steering/steering.h"
 #include "motion/steering/steering_behaviors.h"
 
-/* m: going against a stretch of path counts as being this much farther from it, which settles crossings. */
+/* m: going against a segment of path counts as being this much farther from it, which settles crossings. */
 static const float WRONG_WAY = 0.75F;
 static const float LEAST_LEAD = 0.3F; /* m along a path */
 
@@ -25,95 +25,98 @@ SteeringOutput steer_wander(const SteeringPass *pass, const Mover *mover, const 
     return steer_along(mover, vec_turn(vec(behavior->distance + point.x, point.y), mover->heading));
 }
 
-typedef struct Track {
+typedef struct Polyline {
     const Units *units;
     const double *points; /* as the host gave them */
     int32_t count;
     bool loop;
     float radius;
-} Track;
+} Polyline;
 
-/* So many metres along the stretch that begins at that point. */
-typedef struct Milestone {
-    int32_t stretch;
+/* So many metres along the segment that begins at that corner. */
+typedef struct PolylinePoint {
+    int32_t segment;
     float along;
-} Milestone;
+} PolylinePoint;
 
 /* One of a scene's paths is a line, which ends where it begins if it is a loop. False if it has been removed. */
-static bool find_track(const Crowd *crowd, const Behavior *behavior, Track *out_track)
+static bool find_polyline(const Crowd *crowd, const Behavior *behavior, Polyline *out_polyline)
 {
-    *out_track = (Track){&crowd->units, behavior->points, behavior->point_count, behavior->loop, behavior->radius};
+    *out_polyline =
+        (Polyline){&crowd->units, behavior->points, behavior->point_count, behavior->loop, behavior->radius};
     if (behavior->points) return true;
     const Thing *path = thing_named(crowd->things, behavior->target.name, THRONG_THING_PATH);
     if (!path) return false;
     int32_t shape_count;
     const ThrongShape *line = region_shapes(path->region, &shape_count);
     const double *end = line->points + 2 * ((size_t)line->point_count - 1);
-    out_track->points = line->points;
-    out_track->count = line->point_count;
-    out_track->loop |= end[0] == line->points[0] && end[1] == line->points[1];
-    if (behavior->radius == 0) out_track->radius = units_length_in(&crowd->units, line->width / 2);
+    out_polyline->points = line->points;
+    out_polyline->count = line->point_count;
+    out_polyline->loop |= end[0] == line->points[0] && end[1] == line->points[1];
+    if (behavior->radius == 0) out_polyline->radius = units_length_in(&crowd->units, line->width / 2);
     return true;
 }
 
-static Vec2 corner_of(const Track *track, int32_t index)
+static Vec2 corner_of(const Polyline *polyline, int32_t index)
 {
-    return units_point_in(track->units, track->points[2 * (size_t)index], track->points[2 * (size_t)index + 1]);
+    return units_point_in(polyline->units, polyline->points[2 * (size_t)index],
+                          polyline->points[2 * (size_t)index + 1]);
 }
 
-static Vec2 stretch_of(const Track *track, int32_t index)
+static Vec2 segment_of(const Polyline *polyline, int32_t index)
 {
-    return vec_sub(corner_of(track, index + 1 < track->count ? index + 1 : 0), corner_of(track, index));
+    return vec_sub(corner_of(polyline, index + 1 < polyline->count ? index + 1 : 0), corner_of(polyline, index));
 }
 
-static Milestone nearest_milestone(const Track *track, const Mover *mover)
+static PolylinePoint nearest_point(const Polyline *polyline, const Mover *mover)
 {
     const Vec2 going = vec_scale(mover->velocity, WRONG_WAY / 2 / max_float(mover->speed, 1e-3F));
-    Milestone nearest = {0, 0};
+    PolylinePoint nearest = {0, 0};
     float least = INFINITY;
-    for (int32_t i = 0; i < track->count - !track->loop; i++) {
-        const Vec2 stretch = stretch_of(track, i);
-        const float length = vec_length(stretch);
+    for (int32_t i = 0; i < polyline->count - !polyline->loop; i++) {
+        const Vec2 segment = segment_of(polyline, i);
+        const float length = vec_length(segment);
         if (length == 0) continue;
-        const Vec2 way = vec_scale(stretch, 1 / length);
-        const Vec2 offset = vec_sub(mover->position, corner_of(track, i));
-        const float along = clamp_float(vec_dot(offset, way), 0, length);
-        const float cost = vec_length(vec_along(offset, way, -along)) - vec_dot(way, going);
+        const Vec2 direction = vec_scale(segment, 1 / length);
+        const Vec2 offset = vec_sub(mover->position, corner_of(polyline, i));
+        const float along = clamp_float(vec_dot(offset, direction), 0, length);
+        const float cost = vec_length(vec_along(offset, direction, -along)) - vec_dot(direction, going);
         if (cost >= least) continue;
         least = cost;
-        nearest = (Milestone){i, along};
+        nearest = (PolylinePoint){i, along};
     }
     return nearest;
 }
 
-/* Returns false at the end of an open track. */
-static bool advance(const Track *track, Milestone *milestone, float metres)
+/* Returns false at the end of an open polyline. */
+static bool advance(const Polyline *polyline, PolylinePoint *point, float metres)
 {
-    milestone->along += metres;
-    for (int32_t passed = 0; passed < track->count; passed++) {
-        const float length = vec_length(stretch_of(track, milestone->stretch));
-        if (milestone->along <= length) break;
-        if (!track->loop && milestone->stretch == track->count - 2) return false;
-        *milestone = (Milestone){(milestone->stretch + 1) % track->count, milestone->along - length};
+    point->along += metres;
+    for (int32_t passed = 0; passed < polyline->count; passed++) {
+        const float length = vec_length(segment_of(polyline, point->segment));
+        if (point->along <= length) break;
+        if (!polyline->loop && point->segment == polyline->count - 2) return false;
+        *point = (PolylinePoint){(point->segment + 1) % polyline->count, point->along - length};
     }
     return true;
 }
 
 SteeringOutput steer_follow_path(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
-    Track track;
-    if (!find_track(pass->crowd, behavior, &track)) return (SteeringOutput){0};
-    const Milestone here = nearest_milestone(&track, mover);
-    const float aside = vec_cross(vec_unit(stretch_of(&track, here.stretch)),
-                                  vec_sub(mover->position, corner_of(&track, here.stretch)));
-    Milestone next = here;
-    if (!advance(&track, &next, max_float(behavior->lookahead * mover->speed, LEAST_LEAD)))
-        return steer_to_rest(mover, corner_of(&track, track.count - 1), vec(0, 0), 0);
-    const Vec2 way = vec_unit(stretch_of(&track, next.stretch));
-    const float room = max_float(track.radius - mover->radius, 0);
-    const Vec2 middle = vec_along(corner_of(&track, next.stretch), way, next.along);
+    Polyline polyline;
+    if (!find_polyline(pass->crowd, behavior, &polyline)) return (SteeringOutput){0};
+    const PolylinePoint here = nearest_point(&polyline, mover);
+    const float aside = vec_cross(vec_unit(segment_of(&polyline, here.segment)),
+                                  vec_sub(mover->position, corner_of(&polyline, here.segment)));
+    PolylinePoint next = here;
+    if (!advance(&polyline, &next, max_float(behavior->lookahead * mover->speed, LEAST_LEAD)))
+        return steer_to_rest(mover, corner_of(&polyline, polyline.count - 1), vec(0, 0), 0);
+    const Vec2 direction = vec_unit(segment_of(&polyline, next.segment));
+    const float most_offset = max_float(polyline.radius - mover->radius, 0);
+    const Vec2 middle = vec_along(corner_of(&polyline, next.segment), direction, next.along);
     return steer_along(mover,
-                       vec_sub(vec_along(middle, vec_right(way), clamp_float(aside, -room, room)), mover->position));
+                       vec_sub(vec_along(middle, vec_right(direction), clamp_float(aside, -most_offset, most_offset)),
+                               mover->position));
 }
 
 static const Behavior *flow_of(const Profile *profile)
@@ -159,8 +162,8 @@ static void hold_flows(SteeringState *state, const Crowd *crowd, Fields *fields)
     HeldFlow *flows = state->flows.items;
     const Columns *c = &crowd->store.now;
     for (int32_t id = 0; id < count; id++) flows[id].widest = 0;
-    for (int32_t lane = 0; lane < crowd->store.used; lane++)
-        flows[c->profile[lane]].widest = max_float(flows[c->profile[lane]].widest, c->radius[lane]);
+    for (int32_t index = 0; index < crowd->store.used; index++)
+        flows[c->profile[index]].widest = max_float(flows[c->profile[index]].widest, c->radius[index]);
 
     for (int32_t id = 0; id < count; id++) {
         const Profile *profile = crowd->profiles.by_id.items[id];

@@ -1,4 +1,4 @@
-/* The passes that mix an agent's steering behaviours into its wish. */
+/* The passes that mix an agent's steering behaviours into its preferred velocity. */
 #ifndef THRONG_STEERING_STEERING_H
 #define THRONG_STEERING_STEERING_H
 
@@ -11,7 +11,7 @@ void steering_prepare(SteeringState *state, const Crowd *crowd, Fields *fields);
 /* One row's share of a pass. Rows run at once. */
 typedef void SteeringRow(const SteeringPass *pass, int32_t row);
 
-/* Mixes the behaviours of those who have any into their wish. */
+/* Mixes the behaviours of those who have any into their preferred velocity. */
 WIDE_DECLARE(SteeringRow, steer_row);
 
 /* After avoidance has turned everybody the way they go: turns those with `face` toward its target. */

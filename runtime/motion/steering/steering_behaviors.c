@@ -25,17 +25,17 @@ static TargetedFunction *const TARGETED[THRONG_BEHAVIOR_COUNT] = {
 /* Over this outer share of its sight a target's pull fades, so that nobody twitches at the edge. */
 static const float FADING = 0.2F;
 
-typedef struct Search {
+typedef struct NearestSearch {
     const Crowd *crowd;
     const Mover *mover;
     const Behavior *behavior;
     int32_t nearest;
     float least; /* squared */
-} Search;
+} NearestSearch;
 
 static bool consider(void *context, int32_t slot, Vec2 position)
 {
-    Search *search = context;
+    NearestSearch *search = context;
     const float squared = vec_distance_squared(position, search->mover->position);
     const bool nearer = squared < search->least || (squared == search->least && slot < search->nearest);
     if (!nearer || slot == search->mover->slot) return true;
@@ -48,7 +48,7 @@ static bool consider(void *context, int32_t slot, Vec2 position)
 /* Of the behaviour's kinds, or else of the bodies. 0 if there is none in sight. */
 static int32_t find_nearest(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
 {
-    Search search = {crowd, mover, behavior, .least = behavior->sight * behavior->sight};
+    NearestSearch search = {crowd, mover, behavior, .least = behavior->sight * behavior->sight};
     if (behavior->kinds)
         crowd_visit_all(crowd, box_around(mover->position, behavior->sight), behavior->kinds, consider, &search);
     for (int32_t i = 0; !behavior->kinds && i < crowd->bodies.count; i++)
@@ -76,7 +76,7 @@ bool find_behavior_target(const Crowd *crowd, const Mover *mover, const Behavior
 
 static SteeringOutput scaled(SteeringOutput output, float scale)
 {
-    return (SteeringOutput){vec_scale(output.delta_v, scale), output.grip * scale, output.range};
+    return (SteeringOutput){vec_scale(output.delta_v, scale), output.gain * scale, output.range};
 }
 
 SteeringOutput behavior_output(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
@@ -86,7 +86,7 @@ SteeringOutput behavior_output(const SteeringPass *pass, const Mover *mover, con
     const float weight = behavior->weight;
     if (weight == 0) return (SteeringOutput){0};
     if (type <= THRONG_BEHAVIOR_COHESION)
-        return (SteeringOutput){mover->flock[type], type == THRONG_BEHAVIOR_ALIGNMENT ? mover->alignment_grip : 0, 0};
+        return (SteeringOutput){mover->flock[type], type == THRONG_BEHAVIOR_ALIGNMENT ? mover->alignment_gain : 0, 0};
     if (type == THRONG_BEHAVIOR_PUSH)
         return (SteeringOutput){
             .delta_v = vec_scale(push_on(&crowd->pushes, mover->slot), weight / (mover->mass * mover->rate))};
@@ -94,26 +94,26 @@ SteeringOutput behavior_output(const SteeringPass *pass, const Mover *mover, con
         return scaled(steer_for_velocity(mover, behavior->vector), weight);
     if (ALONE[type]) return scaled(ALONE[type](pass, mover, behavior), weight);
 
-    BehaviorTarget quarry;
-    if (!TARGETED[type] || !find_behavior_target(crowd, mover, behavior, &behavior->target, &quarry))
+    BehaviorTarget target;
+    if (!TARGETED[type] || !find_behavior_target(crowd, mover, behavior, &behavior->target, &target))
         return (SteeringOutput){0};
-    const float fade = min_float((1 - quarry.distance / behavior->sight) / FADING, 1);
-    return scaled(TARGETED[type](crowd, mover, behavior, &quarry), weight * fade);
+    const float fade = min_float((1 - target.distance / behavior->sight) / FADING, 1);
+    return scaled(TARGETED[type](crowd, mover, behavior, &target), weight * fade);
 }
 
-void face_row(const SteeringPass *pass, int32_t index)
+void face_row(const SteeringPass *pass, int32_t row_index)
 {
     const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
-    const GridRow *row = &crowd->grid.rows.items[index];
-    for (int32_t lane = row->first; lane < row_end(row); lane++) {
-        if (!(due_lanes(&pass->schedule, index, lane) >> (uint32_t)lane % LANES & 1U)) continue;
-        const Steering *steering = crowd->profiles.by_id.items[c->profile[lane]]->traits.steering;
-        if (!steering || !(steering->uses & BEHAVIOR_BIT(FACE)) || c->slot[lane] == 0) continue;
+    const GridRow *row = &crowd->grid.rows.items[row_index];
+    for (int32_t index = row->first; index < row_end(row); index++) {
+        if (!(due_lanes(&pass->schedule, row_index, index) >> (uint32_t)index % LANES & 1U)) continue;
+        const Steering *steering = crowd->profiles.by_id.items[c->profile[index]]->traits.steering;
+        if (!steering || !(steering->uses & BEHAVIOR_BIT(FACE)) || c->slot[index] == 0) continue;
         const Behavior *face = steering->by_type[THRONG_BEHAVIOR_FACE];
-        const Mover mover = {.slot = c->slot[lane], .position = column_position(c, lane)};
-        BehaviorTarget quarry;
-        if (find_behavior_target(crowd, &mover, face, &face->target, &quarry) && quarry.distance > 0)
-            c->facing[lane] = vec_angle(vec_sub(quarry.position, mover.position));
+        const Mover mover = {.slot = c->slot[index], .position = column_position(c, index)};
+        BehaviorTarget target;
+        if (find_behavior_target(crowd, &mover, face, &face->target, &target) && target.distance > 0)
+            c->facing[index] = vec_angle(vec_sub(target.position, mover.position));
     }
 }

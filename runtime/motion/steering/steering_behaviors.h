@@ -23,7 +23,7 @@ bool find_behavior_target(const Crowd *crowd, const Mover *mover, const Behavior
 
 typedef SteeringOutput BehaviorFunction(const SteeringPass *pass, const Mover *mover, const Behavior *behavior);
 typedef SteeringOutput TargetedFunction(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
-                                        const BehaviorTarget *quarry);
+                                        const BehaviorTarget *target);
 
 BehaviorFunction steer_wander, steer_avoid_obstacles, steer_follow_wall, steer_contain, steer_follow_path,
     steer_follow_flow;

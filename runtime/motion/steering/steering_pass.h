@@ -17,7 +17,8 @@ typedef struct SteeringState {
     ARRAY(HeldFlow) flows; /* for follow_flow, by profile */
 } SteeringState;
 
-/* Of the crowd, steering writes only the wishes and facings of the lanes that are due, and the flyers' decisions. */
+/* Of the crowd, steering writes only the preferred velocity, facing and mode of the agents that are due, and the
+ * flyers' decisions. */
 typedef struct SteeringPass {
     const Crowd *crowd;
     const Fields *fields;

@@ -3,7 +3,7 @@
 #include "crowd/store/entries.h"
 #include "motion/steering/steering_behaviors.h"
 
-static const float ELBOW_ROOM = 0.3F; /* m: left clear to each side of a leader's way */
+static const float SIDE_MARGIN = 0.3F; /* m: left clear to each side of a leader's way */
 
 static SteeringOutput steer_toward(const Mover *mover, Vec2 point)
 {
@@ -28,109 +28,110 @@ static SteeringOutput steer_away(const Crowd *crowd, const Mover *mover, const B
 SteeringOutput steer_to_rest(const Mover *mover, Vec2 point, Vec2 drift, float slowing)
 {
     const Vec2 offset = vec_sub(point, mover->position);
-    const Vec2 way = vec_unit(offset);
+    const Vec2 direction = vec_unit(offset);
     const float distance = vec_length(offset);
     /* However small the radius and however heavy the mover, it brakes in time. */
-    const float closing = max_float(vec_dot(vec_sub(mover->velocity, drift), way), 0);
+    const float closing = max_float(vec_dot(vec_sub(mover->velocity, drift), direction), 0);
     const float stopping = closing * (mover->step + (1 + closing / (2 * mover->most_delta_v)) / mover->rate);
     const float safe = max_float(distance - stopping, 0) * min_float(mover->rate, 0.5F / mover->step);
     const float pace = min_float(mover->speed * min_float(distance / max_float(slowing, 1e-6F), 1), safe);
-    SteeringOutput output = steer_for_velocity(mover, vec_along(drift, way, pace));
+    SteeringOutput output = steer_for_velocity(mover, vec_along(drift, direction, pace));
     output.range = distance;
     return output;
 }
 
-/* Where the quarry will be by the time the two could meet. */
-static Vec2 predict(const Mover *mover, const Behavior *behavior, const BehaviorTarget *quarry)
+/* Where the target will be by the time the two could meet. */
+static Vec2 predict(const Mover *mover, const Behavior *behavior, const BehaviorTarget *target)
 {
-    const float approach = vec_dot(quarry->velocity, vec_unit(vec_sub(mover->position, quarry->position)));
-    const float seconds = quarry->distance / max_float(mover->speed + max_float(approach, 0), 1e-3F);
-    return vec_along(quarry->position, quarry->velocity, min_float(seconds, behavior->lookahead));
+    const float approach = vec_dot(target->velocity, vec_unit(vec_sub(mover->position, target->position)));
+    const float seconds = target->distance / max_float(mover->speed + max_float(approach, 0), 1e-3F);
+    return vec_along(target->position, target->velocity, min_float(seconds, behavior->lookahead));
 }
 
-static Vec2 heading_of(const Crowd *crowd, const BehaviorTarget *quarry)
+static Vec2 heading_of(const Crowd *crowd, const BehaviorTarget *target)
 {
-    if (vec_length(quarry->velocity) > HEADING_SPEED) return vec_unit(quarry->velocity);
-    return vec_from_angle(quarry->slot ? crowd_motion(crowd, quarry->slot).heading : 0);
+    if (vec_length(target->velocity) > HEADING_SPEED) return vec_unit(target->velocity);
+    return vec_from_angle(target->slot ? crowd_motion(crowd, target->slot).heading : 0);
 }
 
 SteeringOutput steer_seek(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
-                          const BehaviorTarget *quarry)
+                          const BehaviorTarget *target)
 {
     (void)crowd, (void)behavior;
-    return quarry->distance > 0 ? steer_toward(mover, quarry->position) : (SteeringOutput){0};
+    return target->distance > 0 ? steer_toward(mover, target->position) : (SteeringOutput){0};
 }
 
 SteeringOutput steer_flee(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
-                          const BehaviorTarget *quarry)
+                          const BehaviorTarget *target)
 {
     (void)crowd;
-    return steer_away(crowd, mover, behavior, quarry->position);
+    return steer_away(crowd, mover, behavior, target->position);
 }
 
 SteeringOutput steer_arrive(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
-                            const BehaviorTarget *quarry)
+                            const BehaviorTarget *target)
 {
     /* It stops beside an agent, and a little inside a shape, whose edge it would otherwise never quite reach. */
     float short_of = behavior->distance;
-    if (quarry->slot) short_of = max_float(short_of, mover->radius + agent_radius(&crowd->agents[quarry->slot]) + SKIN);
+    if (target->slot) short_of = max_float(short_of, mover->radius + agent_radius(&crowd->agents[target->slot]) + SKIN);
     else if (short_of == 0 && place_region(crowd->things, &behavior->target)) short_of = -mover->radius;
-    const Vec2 way = vec_unit(vec_sub(quarry->position, mover->position));
-    const Vec2 point = vec_along(mover->position, way, max_float(quarry->distance - short_of, 0));
+    const Vec2 direction = vec_unit(vec_sub(target->position, mover->position));
+    const Vec2 point = vec_along(mover->position, direction, max_float(target->distance - short_of, 0));
     return steer_to_rest(mover, point, vec(0, 0), behavior->radius);
 }
 
 SteeringOutput steer_pursue(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
-                            const BehaviorTarget *quarry)
+                            const BehaviorTarget *target)
 {
     (void)crowd;
-    return steer_toward(mover, predict(mover, behavior, quarry));
+    return steer_toward(mover, predict(mover, behavior, target));
 }
 
 SteeringOutput steer_evade(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
-                           const BehaviorTarget *quarry)
+                           const BehaviorTarget *target)
 {
     (void)crowd;
-    return steer_away(crowd, mover, behavior, predict(mover, behavior, quarry));
+    return steer_away(crowd, mover, behavior, predict(mover, behavior, target));
 }
 
 SteeringOutput steer_follow_leader(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
-                                   const BehaviorTarget *quarry)
+                                   const BehaviorTarget *target)
 {
-    const Vec2 forward = heading_of(crowd, quarry);
-    const Vec2 offset = vec_sub(mover->position, quarry->position);
+    const Vec2 forward = heading_of(crowd, target);
+    const Vec2 offset = vec_sub(mover->position, target->position);
     const float ahead = vec_dot(offset, forward);
     const float aside = vec_cross(forward, offset);
-    const float lane = mover->radius + (quarry->slot ? agent_radius(&crowd->agents[quarry->slot]) : 0) + ELBOW_ROOM;
-    if (ahead > 0 && ahead < behavior->lookahead * vec_length(quarry->velocity) && fabsf(aside) < lane)
+    const float half_width =
+        mover->radius + (target->slot ? agent_radius(&crowd->agents[target->slot]) : 0) + SIDE_MARGIN;
+    if (ahead > 0 && ahead < behavior->lookahead * vec_length(target->velocity) && fabsf(aside) < half_width)
         return steer_along(mover, vec_scale(vec_right(forward), aside < 0 ? -1.0F : 1.0F));
     /* Whoever is still in front passes to one side, not through the leader. */
-    Vec2 point = vec_along(quarry->position, forward, -behavior->distance);
-    if (ahead > 0) point = vec_along(point, vec_right(forward), aside < 0 ? -2 * lane : 2 * lane);
-    return steer_to_rest(mover, point, quarry->velocity, easy_slowing(mover));
+    Vec2 point = vec_along(target->position, forward, -behavior->distance);
+    if (ahead > 0) point = vec_along(point, vec_right(forward), aside < 0 ? -2 * half_width : 2 * half_width);
+    return steer_to_rest(mover, point, target->velocity, easy_slowing(mover));
 }
 
 SteeringOutput steer_offset_pursuit(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
-                                    const BehaviorTarget *quarry)
+                                    const BehaviorTarget *target)
 {
-    const Vec2 offset = vec_turn(behavior->vector, heading_of(crowd, quarry));
-    return steer_to_rest(mover, vec_add(quarry->position, offset), quarry->velocity, easy_slowing(mover));
+    const Vec2 offset = vec_turn(behavior->vector, heading_of(crowd, target));
+    return steer_to_rest(mover, vec_add(target->position, offset), target->velocity, easy_slowing(mover));
 }
 
 SteeringOutput steer_interpose(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
-                               const BehaviorTarget *quarry)
+                               const BehaviorTarget *target)
 {
     BehaviorTarget other;
     if (!find_behavior_target(crowd, mover, behavior, &behavior->other, &other)) return (SteeringOutput){0};
-    const float apart = vec_distance(quarry->position, other.position);
+    const float apart = vec_distance(target->position, other.position);
     const float share = behavior->distance > 0 ? behavior->distance / max_float(apart, 2 * behavior->distance) : 0.5F;
-    const Vec2 drift = vec_lerp(quarry->velocity, other.velocity, share);
-    return steer_to_rest(mover, vec_lerp(quarry->position, other.position, share), drift, easy_slowing(mover));
+    const Vec2 drift = vec_lerp(target->velocity, other.velocity, share);
+    return steer_to_rest(mover, vec_lerp(target->position, other.position, share), drift, easy_slowing(mover));
 }
 
 SteeringOutput steer_match_velocity(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
-                                    const BehaviorTarget *quarry)
+                                    const BehaviorTarget *target)
 {
     (void)crowd, (void)behavior;
-    return steer_for_velocity(mover, quarry->velocity);
+    return steer_for_velocity(mover, target->velocity);
 }

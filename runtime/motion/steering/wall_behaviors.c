@@ -8,8 +8,9 @@ static const float COVER_MARGIN = 1;        /* m: how far from the end of a wall
 
 Vec2 to_nearest_wall(const Level *level, Vec2 point, Vec2 heading, float reach)
 {
-    const SideWalls flanks = level_side_walls(level, point, heading, reach);
-    return vec_dot(flanks.left, flanks.left) < vec_dot(flanks.right, flanks.right) ? flanks.left : flanks.right;
+    const SideWalls side_walls = level_side_walls(level, point, heading, reach);
+    return vec_dot(side_walls.left, side_walls.left) < vec_dot(side_walls.right, side_walls.right) ? side_walls.left
+                                                                                                   : side_walls.right;
 }
 
 Vec2 glance_off(Vec2 normal, Vec2 heading)
@@ -22,10 +23,10 @@ Whisker whisker_of(const Crowd *crowd, const Mover *mover, const Behavior *behav
 {
     const float longest = behavior->distance + behavior->lookahead * vec_length(mover->velocity);
     const float side = 2 * (float)index / (float)(behavior->whiskers - 1) - 1;
-    const Vec2 way = vec_turn(vec_from_angle(side * behavior->field_of_view / 2), mover->heading);
+    const Vec2 direction = vec_turn(vec_from_angle(side * behavior->field_of_view / 2), mover->heading);
     const float length = 1 - (1 - SHORTEST_WHISKER) * side * side;
-    const Vec2 tip = vec_along(mover->position, way, longest * length);
-    return (Whisker){way, tip, length, level_sweep(crowd->level, mover->position, tip, mover->radius)};
+    const Vec2 tip = vec_along(mover->position, direction, longest * length);
+    return (Whisker){direction, tip, length, level_sweep(crowd->level, mover->position, tip, mover->radius)};
 }
 
 SteeringOutput steer_avoid_obstacles(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
@@ -69,11 +70,11 @@ static Vec2 nearest_inside(const Crowd *crowd, const Mover *mover, const Behavio
         return box_clamp(box_grow(level_bounds(crowd->level), -mover->radius), point);
     const Region *region = place_region(crowd->things, &behavior->target);
     if (region) return region_nearest(region, point);
-    BehaviorTarget quarry;
-    if (!find_behavior_target(crowd, mover, behavior, &behavior->target, &quarry)) return point;
-    const Vec2 offset = vec_sub(point, quarry.position);
+    BehaviorTarget target;
+    if (!find_behavior_target(crowd, mover, behavior, &behavior->target, &target)) return point;
+    const Vec2 offset = vec_sub(point, target.position);
     return vec_length(offset) <= behavior->radius ? point
-                                                  : vec_add(quarry.position, vec_limit(offset, behavior->radius));
+                                                  : vec_add(target.position, vec_limit(offset, behavior->radius));
 }
 
 SteeringOutput steer_contain(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
@@ -87,18 +88,18 @@ SteeringOutput steer_contain(const SteeringPass *pass, const Mover *mover, const
                                : steer_along(mover, vec_add(inward, glance_off(inward, mover->heading)));
 }
 
-typedef struct Cover {
+typedef struct HidingSearch {
     const Level *level;
     const Mover *mover;
     Vec2 threat;
     float gap; /* from a wall to the mover's centre */
     Vec2 spot;
     float least; /* squared distance to the spot */
-} Cover;
+} HidingSearch;
 
 static void try_behind_wall(void *context, Vec2 a, Vec2 b, float radius)
 {
-    Cover *cover = context;
+    HidingSearch *cover = context;
     const Vec2 along = vec_unit(vec_sub(b, a));
     const float length = vec_distance(a, b);
     const float margin = min_float(COVER_MARGIN + cover->gap, length / 2);
@@ -115,19 +116,19 @@ static void try_behind_wall(void *context, Vec2 a, Vec2 b, float radius)
 }
 
 SteeringOutput steer_hide(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
-                          const BehaviorTarget *quarry)
+                          const BehaviorTarget *target)
 {
     const float farthest = behavior->radius * behavior->radius;
-    Cover cover = {crowd->level, mover, quarry->position, mover->radius + behavior->distance, .least = farthest};
+    HidingSearch cover = {crowd->level, mover, target->position, mover->radius + behavior->distance, .least = farthest};
     level_visit_walls(crowd->level, box_around(mover->position, behavior->radius), try_behind_wall, &cover);
-    if (cover.least == farthest) return steer_evade(crowd, mover, behavior, quarry);
+    if (cover.least == farthest) return steer_evade(crowd, mover, behavior, target);
     const float clear = level_sweep(crowd->level, mover->position, cover.spot, mover->radius);
     if (clear == 1) return steer_to_rest(mover, cover.spot, vec(0, 0), easy_slowing(mover));
 
     /* The cover itself is in the way: make for it, and then go round. */
-    const Vec2 way = vec_sub(cover.spot, mover->position);
-    if (clear * vec_length(way) > cover.gap) return steer_along(mover, way);
-    const Vec2 touch = vec_along(mover->position, way, clear);
-    const Vec2 wall = vec_unit(to_nearest_wall(crowd->level, touch, way, 2 * mover->radius));
-    return steer_along(mover, glance_off(wall, vec_along(mover->velocity, vec_unit(way), 0.1F * mover->speed)));
+    const Vec2 direction = vec_sub(cover.spot, mover->position);
+    if (clear * vec_length(direction) > cover.gap) return steer_along(mover, direction);
+    const Vec2 touch = vec_along(mover->position, direction, clear);
+    const Vec2 wall = vec_unit(to_nearest_wall(crowd->level, touch, direction, 2 * mover->radius));
+    return steer_along(mover, glance_off(wall, vec_along(mover->velocity, vec_unit(direction), 0.1F * mover->speed)));
 }

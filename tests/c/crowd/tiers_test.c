@@ -63,7 +63,7 @@ START_TEST(each_focus_has_its_own_mid_tier_and_fixed_tiers_stay)
     const ThrongAgentId between = spawn_at(world, NULL, 100, 10);
     const ThrongAgentId east = spawn_at(world, NULL, 150, 10);
     const ThrongAgentId far_mid = spawn_in(world, THRONG_TIER_MID, 190, 10);
-    const ThrongAgentId near_stroller = spawn_in(world, THRONG_TIER_BACKGROUND, 51, 10);
+    const ThrongAgentId near_background = spawn_in(world, THRONG_TIER_BACKGROUND, 51, 10);
     OK(throng_world_set_focus(world, 63, 155, 10));
     ck_assert_int_eq(tier_with_focus_at(world, east, 50), THRONG_TIER_MID);
     ck_assert_int_eq(info_of(world, between).tier, THRONG_TIER_BACKGROUND);
@@ -73,7 +73,7 @@ START_TEST(each_focus_has_its_own_mid_tier_and_fixed_tiers_stay)
     run_seconds(world, 0.3);
     ck_assert_int_eq(info_of(world, between).tier, THRONG_TIER_MID);
     ck_assert_int_eq(info_of(world, far_mid).tier, THRONG_TIER_MID);
-    ck_assert_int_eq(info_of(world, near_stroller).tier, THRONG_TIER_BACKGROUND);
+    ck_assert_int_eq(info_of(world, near_background).tier, THRONG_TIER_BACKGROUND);
     REFUSED(INVALID, "index", throng_world_set_focus(world, 64, 1, 1));
     REFUSED(INVALID, "focus", throng_world_set_focus(world, 0, NAN, 1));
     throng_world_destroy(world);
@@ -227,8 +227,8 @@ START_TEST(the_budget_gives_back_by_degrees_after_a_slow_spell)
 }
 END_TEST
 
-/* How often in 6 s a stroller turns, when sent somewhere else on every tick. */
-static int32_t strollers_decisions(double rate)
+/* How often in 6 s a background agent turns, when sent somewhere else on every tick. */
+static int32_t background_decisions(double rate)
 {
     ThrongTiersDef tiers = default_tiers();
     tiers.background_rate = rate;
@@ -247,8 +247,8 @@ static int32_t strollers_decisions(double rate)
 
 START_TEST(rates_set_how_often_a_tier_decides)
 {
-    ck_assert_int_eq(strollers_decisions(2), 12);
-    ck_assert_int_eq(strollers_decisions(5), 30);
+    ck_assert_int_eq(background_decisions(2), 12);
+    ck_assert_int_eq(background_decisions(5), 30);
     ThrongWorld *world = long_town(NULL);
     Town town;
     town_init(&town);

@@ -11,9 +11,10 @@ typedef struct Answers {
 } Answers;
 
 /* The higher `tightness` is, the more of the disc each plane rules out. */
-static OrcaProgram draw_program(Random *random, float tightness, int32_t firm)
+static OrcaProgram draw_program(Random *random, float tightness, int32_t hard_count)
 {
-    OrcaProgram program = {.count = firm + 1 + (int32_t)(random_bits(random) % (ORCA_MOST_PLANES - 2)), .firm = firm};
+    OrcaProgram program = {.count = hard_count + 1 + (int32_t)(random_bits(random) % (ORCA_MOST_PLANES - 2)),
+                           .hard_count = hard_count};
     for (int lane = 0; lane < LANES; lane++) {
         program.speed[lane] = random_between(random, 0.5F, 2);
         program.preferred_vx[lane] = random_between(random, -2, 2);
@@ -22,7 +23,7 @@ static OrcaProgram draw_program(Random *random, float tightness, int32_t firm)
             /* Some lanes have only eight directions, so that planes are parallel and opposed. */
             const float angle = random_between(random, -PI, PI);
             const Vec2 normal = vec_from_angle(lane % 4 ? angle : floorf(angle * 4 / PI) * PI / 4);
-            const float limit = random_between(random, -1, i < firm ? 0 : tightness) * program.speed[lane];
+            const float limit = random_between(random, -1, i < hard_count ? 0 : tightness) * program.speed[lane];
             program.planes[i].x[lane] = normal.x;
             program.planes[i].y[lane] = normal.y;
             program.planes[i].limit[lane] = random_unit(random) < 0.1F ? ORCA_NO_LIMIT : limit;
@@ -39,7 +40,7 @@ static Answers solve(const OrcaProgram *program, ThrongSimd simd)
 }
 
 /* 0 within all of the first `count` planes. */
-static float worst_breach(const OrcaProgram *program, int lane, int32_t count, Vec2 velocity)
+static float worst_violation(const OrcaProgram *program, int lane, int32_t count, Vec2 velocity)
 {
     float worst = 0;
     for (const OrcaPlane *plane = program->planes; plane < program->planes + count; plane++)
@@ -48,23 +49,24 @@ static float worst_breach(const OrcaProgram *program, int lane, int32_t count, V
 }
 
 typedef struct Found {
-    float breach; /* the least */
-    float miss;   /* the least distance from the wish with no breach */
+    float violation; /* the least */
+    float miss;      /* the least distance from the preferred velocity with no violation */
     Vec2 nearest;
 } Found;
 
 static Found search(const OrcaProgram *program, int lane)
 {
     const float speed = program->speed[lane];
-    Found found = {.breach = INFINITY, .miss = INFINITY};
+    Found found = {.violation = INFINITY, .miss = INFINITY};
     for (int row = -STEPS; row <= STEPS; row++)
         for (int column = -STEPS; column <= STEPS; column++) {
             const Vec2 velocity = vec_scale(vec((float)column, (float)row), speed / STEPS);
-            if (vec_length(velocity) > speed || worst_breach(program, lane, program->firm, velocity) > 0) continue;
-            const float breach = worst_breach(program, lane, program->count, velocity);
+            if (vec_length(velocity) > speed || worst_violation(program, lane, program->hard_count, velocity) > 0)
+                continue;
+            const float violation = worst_violation(program, lane, program->count, velocity);
             const float miss = vec_distance(velocity, vec(program->preferred_vx[lane], program->preferred_vy[lane]));
-            found.breach = min_float(found.breach, breach);
-            if (breach == 0 && miss < found.miss) found = (Found){0, miss, velocity};
+            found.violation = min_float(found.violation, violation);
+            if (violation == 0 && miss < found.miss) found = (Found){0, miss, velocity};
         }
     return found;
 }
@@ -74,9 +76,9 @@ static bool check_lane(const OrcaProgram *program, int lane, Vec2 answer)
 {
     const Found found = search(program, lane);
     ck_assert_float_le(vec_length(answer), program->speed[lane] + 1e-4F);
-    ck_assert_float_le(worst_breach(program, lane, program->firm, answer), 1e-4F);
-    ck_assert_float_le(worst_breach(program, lane, program->count, answer), found.breach + 1e-4F);
-    if (found.breach > 0) return false;
+    ck_assert_float_le(worst_violation(program, lane, program->hard_count, answer), 1e-4F);
+    ck_assert_float_le(worst_violation(program, lane, program->count, answer), found.violation + 1e-4F);
+    if (found.violation > 0) return false;
     const float miss = vec_distance(answer, vec(program->preferred_vx[lane], program->preferred_vy[lane]));
     ck_assert_float_le(miss, found.miss + 1e-4F);
     ck_assert_float_le(vec_distance(answer, found.nearest), 0.25F * program->speed[lane]);
@@ -84,12 +86,12 @@ static bool check_lane(const OrcaProgram *program, int lane, Vec2 answer)
 }
 
 /* Returns the share of programs that had a velocity within every plane. */
-static float check_programs(float tightness, int32_t firm)
+static float check_programs(float tightness, int32_t hard_count)
 {
     Random random = {.seed = vary_seed(7)};
     int32_t open = 0;
     for (int i = 0; i < PROGRAMS; i++) {
-        const OrcaProgram program = draw_program(&random, tightness, firm);
+        const OrcaProgram program = draw_program(&random, tightness, hard_count);
         const Answers answers = solve(&program, backend_best());
         for (int lane = 0; lane < LANES; lane++)
             open += check_lane(&program, lane, vec(answers.x[lane], answers.y[lane]));
@@ -97,13 +99,13 @@ static float check_programs(float tightness, int32_t firm)
     return (float)open / (PROGRAMS * LANES);
 }
 
-START_TEST(no_allowed_velocity_is_nearer_the_wish) { ck_assert_float_gt(check_programs(0.1F, 0), 0.9F); }
+START_TEST(no_allowed_velocity_is_nearer_the_preferred_one) { ck_assert_float_gt(check_programs(0.1F, 0), 0.9F); }
 END_TEST
 
-START_TEST(with_none_allowed_no_velocity_breaches_less) { ck_assert_float_lt(check_programs(1.2F, 0), 0.4F); }
+START_TEST(with_none_allowed_no_velocity_violates_less) { ck_assert_float_lt(check_programs(1.2F, 0), 0.4F); }
 END_TEST
 
-START_TEST(walls_are_never_breached) { ck_assert_float_lt(check_programs(1.2F, 2), 0.4F); }
+START_TEST(hard_planes_are_never_violated) { ck_assert_float_lt(check_programs(1.2F, 2), 0.4F); }
 END_TEST
 
 START_TEST(back_ends_give_the_same_bits)
@@ -118,5 +120,5 @@ START_TEST(back_ends_give_the_same_bits)
 }
 END_TEST
 
-SUITE("orca", no_allowed_velocity_is_nearer_the_wish, with_none_allowed_no_velocity_breaches_less,
-      walls_are_never_breached, back_ends_give_the_same_bits)
+SUITE("orca", no_allowed_velocity_is_nearer_the_preferred_one, with_none_allowed_no_velocity_violates_less,
+      hard_planes_are_never_violated, back_ends_give_the_same_bits)
