@@ -111,8 +111,8 @@ static void rebin_all(Background *background, const int32_t *leavers, int32_t co
     const BackgroundCell *homes[MOVES_AT_ONCE];
     const BackgroundChunk *chunks = background->chunks.items;
     for (int32_t i = 0; i < count; i++) {
-        homes[i] = &background->cells[cell_of_subcell(
-            background, subcell_of(background, segment_at(background, leavers[i])->origin))];
+        const Subcell subcell = subcell_of(background, segment_at(background, leavers[i])->origin);
+        homes[i] = &background->cells[cell_of_subcell(background, subcell)];
         prefetch_to_write(homes[i]);
         prefetch_to_write(&entries[background_agent_at(background, leavers[i])->slot]);
     }

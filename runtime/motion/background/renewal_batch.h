@@ -5,7 +5,7 @@
 #include "base/simd/wide_records.h"
 #include "motion/following/following_pass.h"
 
-enum { RENEWAL_BATCH_CHUNKS = 8, RENEWAL_BATCH_SIZE = RENEWAL_BATCH_CHUNKS * CHUNK_SIZE };
+enum { RENEWAL_CHUNKS = 8, RENEWAL_BATCH = RENEWAL_CHUNKS * CHUNK_SIZE };
 
 /* Values of `code` besides a field's own. */
 enum {
@@ -18,26 +18,24 @@ enum {
 /* Indices into a batch. There is room past the last, so that a block of them can be added or read without a branch. */
 typedef struct BatchList {
     int32_t count;
-    uint8_t indices[RENEWAL_BATCH_SIZE + LANES];
+    uint8_t indices[RENEWAL_BATCH + LANES];
 } BatchList;
 
 typedef struct RenewalBatch {
-    _Alignas(Wide) float x[RENEWAL_BATCH_SIZE];
-    float y[RENEWAL_BATCH_SIZE];
-    float old_vx[RENEWAL_BATCH_SIZE], old_vy[RENEWAL_BATCH_SIZE], old_speed[RENEWAL_BATCH_SIZE],
-        old_heading[RENEWAL_BATCH_SIZE];
-    float stride[RENEWAL_BATCH_SIZE], offset_error[RENEWAL_BATCH_SIZE], radius[RENEWAL_BATCH_SIZE];
-    float pace[RENEWAL_BATCH_SIZE];                                         /* its preferred speed */
-    float direction_x[RENEWAL_BATCH_SIZE], direction_y[RENEWAL_BATCH_SIZE]; /* a unit vector */
-    float vx[RENEWAL_BATCH_SIZE], vy[RENEWAL_BATCH_SIZE];                   /* of the new segment */
-    float facing[RENEWAL_BATCH_SIZE];                                       /* should it stand */
-    float slowing[RENEWAL_BATCH_SIZE];                           /* the share of its pace that the crowd allows */
-    int32_t slot[RENEWAL_BATCH_SIZE], field[RENEWAL_BATCH_SIZE]; /* as in BackgroundAgent */
-    int32_t subcell[RENEWAL_BATCH_SIZE];                         /* in the cell, or the nearest */
-    int32_t code[RENEWAL_BATCH_SIZE];
-    int32_t surroundings[RENEWAL_BATCH_SIZE]; /* of its subcell; see renewal_wide.c */
-    uint8_t outside[RENEWAL_BATCH_SIZE / LANES],
-        due[RENEWAL_BATCH_SIZE / LANES]; /* bits: outside the cell, and up for review */
+    _Alignas(Wide) float x[RENEWAL_BATCH];
+    float y[RENEWAL_BATCH];
+    float old_vx[RENEWAL_BATCH], old_vy[RENEWAL_BATCH], old_speed[RENEWAL_BATCH], old_heading[RENEWAL_BATCH];
+    float stride[RENEWAL_BATCH], offset_error[RENEWAL_BATCH], radius[RENEWAL_BATCH];
+    float pace[RENEWAL_BATCH];                                    /* its preferred speed */
+    float direction_x[RENEWAL_BATCH], direction_y[RENEWAL_BATCH]; /* a unit vector */
+    float vx[RENEWAL_BATCH], vy[RENEWAL_BATCH];                   /* of the new segment */
+    float facing[RENEWAL_BATCH];                                  /* should it stand */
+    float slowing[RENEWAL_BATCH];                                 /* the share of its pace that the crowd allows */
+    int32_t slot[RENEWAL_BATCH], field[RENEWAL_BATCH];            /* as in BackgroundAgent */
+    int32_t subcell[RENEWAL_BATCH];                               /* in the cell, or the nearest */
+    int32_t code[RENEWAL_BATCH];
+    int32_t surroundings[RENEWAL_BATCH];                                /* of its subcell; see renewal_wide.c */
+    uint8_t outside[RENEWAL_BATCH / LANES], due[RENEWAL_BATCH / LANES]; /* bits: outside the cell, and up for review */
 
     int32_t count;
     const FollowingPass *pass;

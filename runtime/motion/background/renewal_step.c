@@ -24,8 +24,9 @@ static uint32_t tick_after_walking(const Crowd *crowd, const BackgroundAgent *ba
 
 static bool is_on_a_field(const Crowd *crowd, const Agent *agent)
 {
-    return agent->order.means == MEANS_FIELD && agent->order.field != NO_FIELD &&
-           order_status(&agent->order) == THRONG_AGENT_MOVING && !crowd->tiers.frozen[THRONG_TIER_BACKGROUND];
+    const Order *order = &agent->order;
+    return order->means == MEANS_FIELD && order->field != NO_FIELD && order_status(order) == THRONG_AGENT_MOVING &&
+           !crowd->tiers.frozen[THRONG_TIER_BACKGROUND];
 }
 
 void renewal_note_order(Crowd *crowd, int32_t slot)
@@ -39,7 +40,7 @@ void renewal_note_order(Crowd *crowd, int32_t slot)
     background_agent->review = (uint32_t)crowd->tick + FAR_OFF;
 }
 
-/* Metres that a field's headings can be followed by one who has to see for itself where to stop. */
+/* Metres that it may follow a field's headings before it has to check where to stop. */
 static float trusted_distance(const Agent *agent, Vec2 from)
 {
     const Target *target = agent->order.target;
@@ -83,10 +84,10 @@ Decision renewal_consult(const FollowingPass *pass, const Renewal *renewal)
 /* Whether nothing but its waking tick or a call of background_wake can give it cause to move. */
 static bool may_sleep(const Crowd *crowd, const Agent *agent)
 {
+    const Order *order = &agent->order;
     if (agent->gaze == GAZE_AGENT) return false;
     if (crowd->tiers.frozen[THRONG_TIER_BACKGROUND]) return true;
-    return !order_is_walking(&agent->order) && !agent->order.returning && agent->order.phase != PHASE_FAILED &&
-           !(agent->order.verb == VERB_FOLLOW);
+    return !order_is_walking(order) && !order->returning && order->phase != PHASE_FAILED && order->verb != VERB_FOLLOW;
 }
 
 /* Metres that it can go straight before it has to look again; the segment that begins just before may go a step
@@ -94,16 +95,16 @@ static bool may_sleep(const Crowd *crowd, const Agent *agent)
 static float straight_distance(const Crowd *crowd, const Renewal *renewal, Vec2 heading)
 {
     const BackgroundAgent *background_agent = renewal->background_agent;
-    const Agent *agent = &crowd->agents[background_agent->slot];
-    const Target *target = agent->order.target;
+    const Order *order = &crowd->agents[background_agent->slot].order;
+    const Target *target = order->target;
     const float step = background_agent->speed * renewal->seconds;
     const float braking = step + background_agent->speed * BRAKING_SECONDS;
-    if (order_is_approaching(&agent->order)) return vec_distance(agent->order.spot, renewal->position) - braking;
-    if (agent->order.means == MEANS_STRAIGHT && target->place.type == PLACE_POINT) {
+    if (order_is_approaching(order)) return vec_distance(order->spot, renewal->position) - braking;
+    if (order->means == MEANS_STRAIGHT && target->place.type == PLACE_POINT) {
         const Walker walker = {.agent = &crowd->agents[background_agent->slot], .radius = background_agent->radius};
         return vec_distance(target->place.point, renewal->position) - gathering_radius(crowd, &walker) - braking;
     }
-    if (agent->order.means != MEANS_FIELD || !target_has_region(target) || agent->order.within > 0) return 0;
+    if (order->means != MEANS_FIELD || !target_has_region(target) || order->within > 0) return 0;
     const Vec2 door = region_nearest(target->region, renewal->position);
     const float distance = vec_distance(door, renewal->position);
     if (distance > 2 * FLOW_NEAR_METRES || vec_dot(vec_sub(door, renewal->position), heading) < FACING * distance)

@@ -1,9 +1,8 @@
 /* A background agent's segment where one heading will not do: near walls, on a route, and at the end. */
 #include "motion/background/renewal_step.h"
 
-static const float STEP = 0.375F; /* m */
-
-static const float INTO_GOAL = 0.03F; /* m */
+static const float STEP = 0.375F;     /* m */
+static const float INTO_GOAL = 0.03F; /* m that the last step goes into its goal */
 
 enum { MOST_STEPS = 32 };
 
@@ -35,19 +34,17 @@ static void stop_inside_goal(Tracer *tracer)
 /* Turns the step along the way, and returns false at its end. */
 static bool turn_step(Tracer *tracer)
 {
-    const Agent *agent = tracer->agent;
+    const Order *order = &tracer->agent->order;
     const Walker *walker = &tracer->walker;
-    if (agent->order.means == MEANS_ROUTE) {
+    if (order->means == MEANS_ROUTE) {
         const RouteGuidance guidance = follower_look_ahead(tracer->pass->followers, walker, &tracer->cursor);
         tracer->step = vec_scale(guidance.direction, min_float(tracer->step_length, guidance.distance_left));
         return !guidance.lost;
     }
     Vec2 direction;
-    const Flow flow =
-        fields_flow(tracer->pass->fields, agent->order.field, walker->position, walker->radius, &direction);
+    const Flow flow = fields_flow(tracer->pass->fields, order->field, walker->position, walker->radius, &direction);
     if (flow == FLOW_AT_GOAL)
-        return agent->order.target->region &&
-               region_contains(agent->order.target->region, vec_add(walker->position, tracer->step));
+        return order->target->region && region_contains(order->target->region, vec_add(walker->position, tracer->step));
     if (flow != FLOW_ONWARD && flow != FLOW_NEAR) return false;
     tracer->step = vec_scale(direction, tracer->step_length);
     if (flow == FLOW_NEAR) stop_inside_goal(tracer);
@@ -57,10 +54,11 @@ static bool turn_step(Tracer *tracer)
 static Vec2 end_of_trace(Tracer *tracer, int32_t steps)
 {
     const Level *level = tracer->pass->crowd->level;
+    const Order *order = &tracer->agent->order;
     Walker *walker = &tracer->walker;
     const Vec2 from = tracer->from;
-    if (tracer->agent->order.means == MEANS_FIELD &&
-        flow_code(&fields_maps(tracer->pass->fields)[tracer->agent->order.field], from) >= FLOW_HEADINGS)
+    if (order->means == MEANS_FIELD &&
+        flow_code(&fields_maps(tracer->pass->fields)[order->field], from) >= FLOW_HEADINGS)
         stop_inside_goal(tracer);
     walker->position = vec_add(from, tracer->step);
     if (!is_in_the_open(tracer, walker->position))
@@ -82,11 +80,10 @@ static Vec2 end_of_trace(Tracer *tracer, int32_t steps)
 /* For one who makes straight for something. */
 static float distance_left(const Crowd *crowd, const Agent *agent, Vec2 from)
 {
-    if (order_is_approaching(&agent->order) || !order_is_walking(&agent->order))
-        return vec_distance(agent->order.spot, from);
+    const Order *order = &agent->order;
+    if (order_is_approaching(order) || !order_is_walking(order)) return vec_distance(order->spot, from);
     Vec2 point;
-    return agent->order.means == MEANS_STRAIGHT && order_point(crowd, agent, &point) ? vec_distance(point, from)
-                                                                                     : INFINITY;
+    return order->means == MEANS_STRAIGHT && order_point(crowd, agent, &point) ? vec_distance(point, from) : INFINITY;
 }
 
 Vec2 renewal_trace(const FollowingPass *pass, const Renewal *renewal, Vec2 preferred)

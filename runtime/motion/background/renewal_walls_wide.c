@@ -151,10 +151,9 @@ static bool ends_in_allowed_area(const RenewalBatch *batch, int32_t i, Vec2 end)
 
 /* The steps of those in `walled` after sliding, in the order of that list. */
 typedef struct Slides {
-    float dx[RENEWAL_BATCH_SIZE], dy[RENEWAL_BATCH_SIZE], length[RENEWAL_BATCH_SIZE];
-    uint8_t fine[RENEWAL_BATCH_SIZE / LANES], bent[RENEWAL_BATCH_SIZE / LANES],
-        listed[RENEWAL_BATCH_SIZE / LANES];   /* bits */
-    const uint8_t *codes[RENEWAL_BATCH_SIZE]; /* at the end of each step */
+    float dx[RENEWAL_BATCH], dy[RENEWAL_BATCH], length[RENEWAL_BATCH];
+    uint8_t fine[RENEWAL_BATCH / LANES], bent[RENEWAL_BATCH / LANES], listed[RENEWAL_BATCH / LANES]; /* bits */
+    const uint8_t *codes[RENEWAL_BATCH]; /* at the end of each step */
 } Slides;
 
 static void slide_all(const RenewalBatch *batch, Slides *slides)

@@ -129,7 +129,7 @@ static void fetch_ahead(const Background *background, ChunkPrefetch *ahead)
 static void look_up(RenewalBatch *restrict batch, SubcellTable *restrict subcells)
 {
     const int32_t count = batch->count;
-    const uint8_t *codes[RENEWAL_BATCH_SIZE];
+    const uint8_t *codes[RENEWAL_BATCH];
     /* A loop of their own, so that the fields' cache misses overlap. */
     for (int32_t i = 0; i < count; i += LANES) {
         find_codes(batch->maps, batch->field + i, wide_load(batch->x + i), wide_load(batch->y + i), codes + i);
@@ -369,9 +369,9 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, ChunkPrefetch *a
     cell->review = (uint32_t)batch->crowd->tick + INT32_MAX;
     SubcellTable subcells;
     read_subcells(&subcells, batch);
-    for (int32_t done = 0; done < cell->count; done += RENEWAL_BATCH_SIZE) {
+    for (int32_t done = 0; done < cell->count; done += RENEWAL_BATCH) {
         batch->chunks = background->renewed.items + due->first + done / CHUNK_SIZE;
-        batch->count = min_int(cell->count - done, RENEWAL_BATCH_SIZE);
+        batch->count = min_int(cell->count - done, RENEWAL_BATCH);
         load(batch);
         look_up(batch, &subcells);
         consult_records(batch);
@@ -424,7 +424,7 @@ void WIDE_NAME(renewal_work)(const FollowingPass *pass, int32_t task)
     RenewedChunk *renewed = background->renewed.items;
     list_chunks(background, first, end);
     ChunkPrefetch ahead = {renewed + first->first, renewed + end->first};
-    for (int32_t i = 0; i < RENEWAL_BATCH_CHUNKS; i++) fetch_ahead(background, &ahead);
+    for (int32_t i = 0; i < RENEWAL_CHUNKS; i++) fetch_ahead(background, &ahead);
     RenewalBatch batch;
     batch.pass = pass;
     batch.crowd = crowd;

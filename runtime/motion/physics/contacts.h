@@ -5,7 +5,6 @@
 #define THRONG_PHYSICS_CONTACTS_H
 
 #include "base/core/random.h"
-#include "crowd/columns/packed_positions.h"
 #include "crowd/columns/sweep.h"
 
 /* A search looks at where everyone will be after this many ticks, late in the list's life, since to miss those who are

@@ -6,7 +6,6 @@
 #define THRONG_PHYSICS_NEIGHBOR_QUERY_H
 
 #include "crowd/columns/batch.h"
-#include "crowd/columns/packed_positions.h"
 
 enum { BUFFER_CAPACITY = 512, BUFFER_SPANS = 8, MARK_GROUPS = 8, MARK_CAPACITY = MARK_GROUPS * LANES };
 

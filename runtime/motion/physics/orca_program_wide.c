@@ -49,8 +49,7 @@ WIDE_INLINE Mask best_on_edge(const WidePlane *planes, int32_t last, WideVelocit
     return ~(infeasible | wide_above(low, high));
 }
 
-/* Returns those of `lanes` that have no answer; they are left with the best for the planes before the one that failed.
- */
+/* Returns those of `lanes` that have no answer. They keep the best for the planes before the one that failed. */
 WIDE_INLINE Mask best_within(const WidePlane *planes, int32_t count, WideVelocity preferred, Wide speed, Mask lanes,
                              WideVelocity *out)
 {

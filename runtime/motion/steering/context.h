@@ -2,8 +2,7 @@
 #ifndef THRONG_STEERING_CONTEXT_H
 #define THRONG_STEERING_CONTEXT_H
 
-#include "motion/steering/mover.h"
-#include "motion/steering/steering_pass.h"
+#include "motion/steering/steering.h"
 
 /* Merges the outputs that have a gain into one. */
 SteeringOutput context_choose(const SteeringPass *pass, const Mover *mover, SteeringMix *mix);

@@ -23,19 +23,20 @@ int32_t flight_task_count(const Crowd *crowd)
 /* It cannot stop, so it goes on making for its target once it has arrived, and circles there. */
 static Decision decide_flying(const Crowd *crowd, const Flyer *flyer, const FlightPose *pose, Agent *agent)
 {
-    const Target *target = agent->order.target;
+    const Order *order = &agent->order;
+    const Target *target = order->target;
     const bool wakes = agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick);
     if (!target || wakes) return (Decision){.preferred = pose->velocity, .result = wakes ? RESULT_WAKE : RESULT_NONE};
-    if (agent->order.verb == VERB_BE_LED) return (Decision){.preferred = agent->order.led.velocity};
+    if (order->verb == VERB_BE_LED) return (Decision){.preferred = order->led.velocity};
     Vec2 point;
     if (target_is_point(target) ? !order_point(crowd, agent, &point) : !target->region)
         return (Decision){.preferred = pose->velocity, .result = RESULT_TARGET_GONE};
-    if (agent->order.verb == VERB_WALK_PATH) {
+    if (order->verb == VERB_WALK_PATH) {
         const Path *path = target->path;
         const Walker walker = {agent, flyer->slot, pose->position, pose->velocity, flyer->radius, flyer->max_speed, 0,
                                0};
         const Vec2 preferred = decide_along_path(crowd, &walker).preferred;
-        if (path->loop || agent->order.path.sample < path->count - 1) return (Decision){.preferred = preferred};
+        if (path->loop || order->path.sample < path->count - 1) return (Decision){.preferred = preferred};
         point = path->samples[path->count - 1];
     } else if (!target_is_point(target)) {
         point = region_nearest(target->region, pose->position);
@@ -46,7 +47,7 @@ static Decision decide_flying(const Crowd *crowd, const Flyer *flyer, const Flig
     const float circle = max_float(NEAR_ENOUGH, 1.1F * flyer->min_speed / flyer->turn_rate);
     const bool enters = target_is_region(target) && region_area(target->region) > circle * circle;
     const bool arrives =
-        order_is_walking(&agent->order) && distance <= max_float(agent->order.within, enters ? flyer->radius : circle);
+        order_is_walking(order) && distance <= max_float(order->within, enters ? flyer->radius : circle);
     const float pace = min_float(flyer->max_speed, flyer->min_speed + distance * 0.3F * flyer->turn_rate);
     const Vec2 preferred = distance > 0 ? vec_scale(vec_sub(point, pose->position), pace / distance) : pose->velocity;
     return (Decision){.preferred = preferred, .result = arrives ? RESULT_ARRIVED : RESULT_NONE};

@@ -2,8 +2,7 @@
 #ifndef THRONG_STEERING_FLIGHT_H
 #define THRONG_STEERING_FLIGHT_H
 
-#include "motion/steering/mover.h"
-#include "motion/steering/steering_pass.h"
+#include "motion/steering/steering.h"
 
 enum { TASK_FLYERS = 512, SEARCH_STEPS = 9 };
 

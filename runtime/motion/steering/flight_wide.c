@@ -37,8 +37,8 @@ WIDE_INLINE Mask of_kinds(const Profiles *profiles, const Behavior *behavior, Wi
     if (!behavior || !behavior->kinds) return ~(Mask){0};
     Mask listed = {0};
     for (int32_t i = 0; i < behavior->kinds->count; i++) {
-        const Kind *wanted = profiles_kind(profiles, behavior->kinds->names[i]);
-        if (wanted) listed |= wide_below(wide_abs(kind - (float)wanted->number), wide(0.5F));
+        const Kind *named = profiles_kind(profiles, behavior->kinds->names[i]);
+        if (named) listed |= wide_below(wide_abs(kind - (float)named->number), wide(0.5F));
     }
     return listed;
 }

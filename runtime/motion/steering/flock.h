@@ -13,8 +13,7 @@ static const float AGREED = 0.8F;              /* the mean velocity, against one
 /* What a weight of 1 counts, without an order; chosen so that equal weights make one loose flock. */
 static const float ROAMING_WEIGHTS[FLOCKING_BEHAVIORS] = {1, 2, 0.5F};
 static const float ORDERED_WEIGHT = 0.25F; /* and beside an order */
-/* Each of the three may take this share of an order's pace away, and no more, so that the order is still carried out.
- */
+/* Each of the three may take at most this share of an order's pace away, so that the order is still carried out. */
 static const float MOST_BRAKING = 0.3F;
 
 typedef struct WideVec2 {

@@ -13,9 +13,9 @@ static void allocate_by_priority(const Mover *mover, SteeringMix *mix)
 {
     float left = mover->most_delta_v;
     for (int32_t i = 0; i < mover->steering->count; i++) {
-        const float wanted = vec_length(mix->outputs[i].delta_v);
-        mix->shares[i] = wanted > left ? left / wanted : 1;
-        left = max_float(left - wanted, 0);
+        const float asked = vec_length(mix->outputs[i].delta_v);
+        mix->shares[i] = asked > left ? left / asked : 1;
+        left = max_float(left - asked, 0);
     }
 }
 

@@ -2,8 +2,7 @@
 #ifndef THRONG_STEERING_MIX_H
 #define THRONG_STEERING_MIX_H
 
-#include "motion/steering/mover.h"
-#include "motion/steering/steering_pass.h"
+#include "motion/steering/steering.h"
 
 /* `out_mix` may be NULL. */
 Vec2 steer_mix(const SteeringPass *pass, const Mover *mover, SteeringMix *out_mix);

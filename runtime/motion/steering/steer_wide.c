@@ -2,7 +2,6 @@
  * other behaviour is then mixed alone. */
 #include "motion/steering/flock.h"
 #include "motion/steering/mix.h"
-#include "motion/steering/steering.h"
 
 /* Each has a bit for each lane of a block. */
 typedef struct BlockLanes {
@@ -135,9 +134,9 @@ WIDE_INLINE WideVec2 sum_flocking(const Crowd *crowd, int32_t block, const Block
                                   const FlockOutputs *outputs, WideVec2 order_velocity)
 {
     Wide most_delta_v = wide_max(self->speed, wide(0.5F));
-    for (uint32_t own_inertia = lanes->own_inertia & ~lanes->mixed; own_inertia; own_inertia &= own_inertia - 1) {
-        const float own = mover_at_index(crowd, block + __builtin_ctz(own_inertia)).most_delta_v;
-        most_delta_v = wide_pick(wide_mask(own_inertia & -own_inertia), wide(own), most_delta_v);
+    for (uint32_t left = lanes->own_inertia & ~lanes->mixed; left; left &= left - 1) {
+        const float own = mover_at_index(crowd, block + __builtin_ctz(left)).most_delta_v;
+        most_delta_v = wide_pick(wide_mask(left & -left), wide(own), most_delta_v);
     }
     const Mask obeys = self->ordered | ~wide_above(outputs->gain, wide(0));
     WideVec2 delta_v = wide_vec_only(obeys, wide_vec_sub(order_velocity, self->velocity));

@@ -1,7 +1,6 @@
 #include "motion/steering/steering_behaviors.h"
 
 #include "crowd/store/crowd_search.h"
-#include "motion/steering/steering.h"
 
 static BehaviorFunction *const ALONE[THRONG_BEHAVIOR_COUNT] = {
     [THRONG_BEHAVIOR_WANDER] = steer_wander,           [THRONG_BEHAVIOR_AVOID_OBSTACLES] = steer_avoid_obstacles,

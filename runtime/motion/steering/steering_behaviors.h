@@ -2,8 +2,7 @@
 #ifndef THRONG_STEERING_STEERING_BEHAVIORS_H
 #define THRONG_STEERING_STEERING_BEHAVIORS_H
 
-#include "motion/steering/mover.h"
-#include "motion/steering/steering_pass.h"
+#include "motion/steering/steering.h"
 
 /* Weighted. */
 SteeringOutput behavior_output(const SteeringPass *pass, const Mover *mover, const Behavior *behavior);
@@ -46,7 +45,7 @@ SteeringOutput steer_to_rest(const Mover *mover, Vec2 point, Vec2 drift, float s
 
 /* One of the feelers of avoid_obstacles. */
 typedef struct Whisker {
-    Vec2 way, tip;
+    Vec2 direction, tip;
     float length; /* against the middle one */
     float clear;  /* the share of it that the body could go */
 } Whisker;

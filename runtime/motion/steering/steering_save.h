@@ -3,7 +3,7 @@
 #define THRONG_STEERING_STEERING_SAVE_H
 
 #include "base/archive/archive.h"
-#include "motion/steering/steering_pass.h"
+#include "motion/steering/steering.h"
 
 void steering_state_archive(Archive *archive, SteeringState *state, Crowd *crowd, Fields *fields);
 

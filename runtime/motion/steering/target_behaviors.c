@@ -18,10 +18,7 @@ static SteeringOutput steer_away(const Crowd *crowd, const Mover *mover, const B
 {
     Vec2 away = vec_sub(mover->position, point);
     const Region *region = place_region(crowd->things, &behavior->target);
-    if (region && vec_is_zero(away)) {
-        const Box box = region_bounds(region);
-        away = vec_sub(mover->position, box_center(box));
-    }
+    if (region && vec_is_zero(away)) away = vec_sub(mover->position, box_center(region_bounds(region)));
     return steer_along(mover, vec_is_zero(away) ? mover->heading : away);
 }
 
@@ -64,7 +61,6 @@ SteeringOutput steer_seek(const Crowd *crowd, const Mover *mover, const Behavior
 SteeringOutput steer_flee(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
                           const BehaviorTarget *target)
 {
-    (void)crowd;
     return steer_away(crowd, mover, behavior, target->position);
 }
 
@@ -90,7 +86,6 @@ SteeringOutput steer_pursue(const Crowd *crowd, const Mover *mover, const Behavi
 SteeringOutput steer_evade(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
                            const BehaviorTarget *target)
 {
-    (void)crowd;
     return steer_away(crowd, mover, behavior, predict(mover, behavior, target));
 }
 

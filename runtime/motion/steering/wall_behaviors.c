@@ -40,7 +40,7 @@ SteeringOutput steer_avoid_obstacles(const SteeringPass *pass, const Mover *move
         if ((1 - whisker.clear) * whisker.length <= deepest) continue;
         deepest = (1 - whisker.clear) * whisker.length;
         const Vec2 touch = vec_lerp(mover->position, whisker.tip, whisker.clear);
-        normal = vec_scale(vec_unit(to_nearest_wall(crowd->level, touch, whisker.way, 2 * mover->radius)), -1);
+        normal = vec_scale(vec_unit(to_nearest_wall(crowd->level, touch, whisker.direction, 2 * mover->radius)), -1);
     }
     /* The more squarely it comes at the wall, the more it is turned aside as well as held off. */
     const float squareness = max_float(-vec_dot(normal, mover->heading), 0);

@@ -2,7 +2,7 @@
 #ifndef THRONG_DEBUG_DEBUG_DRAW_H
 #define THRONG_DEBUG_DEBUG_DRAW_H
 
-#include "motion/steering/steering_pass.h"
+#include "motion/steering/steering.h"
 #include "nav/graph/navmesh_view.h"
 
 enum { LABEL_BYTES = 96, MOST_LABELS = 256 };

@@ -9,7 +9,7 @@
 #include "crowd/tiers/budget.h"
 #include "motion/following/following_pass.h"
 #include "motion/physics/physics.h"
-#include "motion/steering/steering_pass.h"
+#include "motion/steering/steering.h"
 #include "world/recording/playbacks.h"
 #include "world/recording/recorders.h"
 #include "world/scene/declarations.h"

@@ -1,0 +1,78 @@
+/* The follow_flow behaviour, and the flow fields that are held for it. */
+#include "motion/steering/steering_behaviors.h"
+
+enum { TICKS_BETWEEN_FLOW_CHECKS = 15 };
+
+static const Behavior *flow_of(const Profile *profile)
+{
+    const Steering *steering = profile->traits.steering;
+    return steering && steering->uses & BEHAVIOR_BIT(FOLLOW_FLOW) ? steering->by_type[THRONG_BEHAVIOR_FOLLOW_FLOW]
+                                                                  : NULL;
+}
+
+/* 0 for a profile that needs no field. */
+static uint64_t flow_owner(const Crowd *crowd, const Profile *profile)
+{
+    const Behavior *flow = flow_of(profile);
+    return flow && place_region(crowd->things, &flow->target)
+               ? hash_mix(profile->hash, profile->traits.steering->shared.hash) | 1U
+               : 0;
+}
+
+SteeringOutput steer_follow_flow(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
+{
+    const Crowd *crowd = pass->crowd;
+    const SteeringState *state = pass->state;
+    const int32_t id = mover->profile->id;
+    const Region *goal = place_region(crowd->things, &behavior->target);
+    if (!goal) return (SteeringOutput){0};
+    Vec2 direction;
+    Flow flow = FLOW_PENDING;
+    if (id < state->flows.count && state->flows.items[id].owner == flow_owner(crowd, mover->profile))
+        flow = fields_flow(pass->fields, state->flows.items[id].field, mover->position, mover->radius, &direction);
+    if (flow == FLOW_ONWARD || flow == FLOW_NEAR) return steer_along(mover, direction);
+    if (flow != FLOW_PENDING) return (SteeringOutput){0};
+    const Vec2 nearest = region_nearest(goal, mover->position);
+    const bool in_sight = level_is_direct(crowd->level, &mover->profile->mask, mover->position, nearest, mover->radius);
+    return in_sight ? steer_along(mover, vec_sub(nearest, mover->position)) : (SteeringOutput){0};
+}
+
+/* A profile's agents share a field, made for the widest of them. Without memory they go without until the next tick. */
+static void hold_flows(SteeringState *state, const Crowd *crowd, Fields *fields)
+{
+    const int32_t count = crowd->profiles.by_id.count;
+    if (!ARRAY_RESERVE(crowd->memory, state->flows, count)) return;
+    state->flows.count = count;
+    HeldFlow *flows = state->flows.items;
+    const Columns *c = &crowd->store.now;
+    for (int32_t id = 0; id < count; id++) flows[id].widest = 0;
+    for (int32_t index = 0; index < crowd->store.used; index++)
+        flows[c->profile[index]].widest = max_float(flows[c->profile[index]].widest, c->radius[index]);
+
+    for (int32_t id = 0; id < count; id++) {
+        const Profile *profile = crowd->profiles.by_id.items[id];
+        const uint64_t owner = flow_owner(crowd, profile);
+        const float radius = flows[id].widest > 0 ? flows[id].widest : DEFAULT_RADIUS;
+        const FieldId field = owner ? fields_acquire(fields, place_region(crowd->things, &flow_of(profile)->target),
+                                                     radius, &profile->mask)
+                                    : NO_FIELD;
+        if (flows[id].owner) fields_release(fields, flows[id].field);
+        flows[id].owner = field == NO_FIELD ? 0 : owner;
+        flows[id].field = field;
+    }
+}
+
+void steering_prepare(SteeringState *state, const Crowd *crowd, Fields *fields)
+{
+    if (crowd->profiles.steered == 0 && state->uses == 0) return;
+    bool outdated = false;
+    state->uses = 0;
+    for (int32_t id = 0; id < crowd->profiles.by_id.count; id++) {
+        const Profile *profile = crowd->profiles.by_id.items[id];
+        if (profile->traits.steering) state->uses |= profile->traits.steering->uses;
+        outdated |= flow_owner(crowd, profile) != (id < state->flows.count ? state->flows.items[id].owner : 0);
+    }
+    /* Goals move and agents grow. */
+    const bool due = state->uses & BEHAVIOR_BIT(FOLLOW_FLOW) && crowd->tick % TICKS_BETWEEN_FLOW_CHECKS == 0;
+    if (outdated || due) hold_flows(state, crowd, fields);
+}
