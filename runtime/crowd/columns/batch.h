@@ -1,7 +1,6 @@
 /* For paired kernels: a batch is a run of blocks in a row, which go through each step of a kernel together.
  *
- * Each step is then a short loop whose iterations the processor can overlap, and the lengths of later loops are known.
- */
+ * Each step is then a short loop whose iterations the processor can overlap, and it knows how long later loops are. */
 #ifndef THRONG_COLUMNS_BATCH_H
 #define THRONG_COLUMNS_BATCH_H
 

@@ -99,8 +99,7 @@ WIDE_INLINE void list_add_block(BatchList *list, int32_t first, uint32_t bits)
     list->count = count;
 }
 
-/* Where the rough code of each point lies in its own field, as flow_cell finds it. Without a field it is CODE_PENDING.
- */
+/* Where the rough code of each point lies in its field, as flow_cell finds it. Without a field it is CODE_PENDING. */
 WIDE_INLINE void find_codes(const FlowMap *all, const int32_t fields[LANES], Wide x, Wide y, const uint8_t *out[LANES])
 {
     _Static_assert(WORD(FlowMap, cells_per_metre) == WORD(FlowMap, origin) + 2 &&

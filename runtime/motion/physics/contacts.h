@@ -104,8 +104,7 @@ typedef struct ContactQuery {
 } ContactQuery;
 
 /* A bit for each of PAIR_LANES candidates that is within `reach` and its own radius of another agent in the block.
- * Here the candidates fill the lanes and the block's agents are broadcast, so the result is already a bit a candidate.
- */
+ * Here the candidates fill the lanes and the block's agents are broadcast, so each candidate gives one bit. */
 WIDE_INLINE uint32_t broad_phase(const Columns *c, const ContactQuery *query, ptrdiff_t first, float reach,
                                  bool own_row)
 {

@@ -24,8 +24,7 @@ WIDE_INLINE void add_plane(OrcaProgram *program, Mask present, Wide x, Wide y, W
     wide_store(plane->limit, wide_pick(present, limit, wide(ORCA_NO_LIMIT)));
 }
 
-/* Half between equals. The agent makes all of it toward a proxy, someone who avoids nobody, or a body, whose rank is 1.
- */
+/* Half between equals. It is all of it toward a proxy, someone who avoids nobody, or a body, whose rank is 1. */
 WIDE_INLINE Wide share_of_effort(const PhysicsPass *pass, const SteeredBlock *self, const WideNeighbor *other)
 {
     const float *rank = pass->store->now.rank;
