@@ -35,7 +35,7 @@ extern "C" {
 /* ---- Basics ---- */
 
 enum {
-    THRONG_ABI_VERSION = 1, /* grows with every addition; a library serves every program built for an older one */
+    THRONG_ABI_VERSION = 2, /* grows with every addition; a library serves every program built for an older one */
     THRONG_TICKS_PER_SECOND = 30,
     THRONG_MAX_CATCH_UP = 8, /* ticks that one update may run; time beyond them is dropped */
     THRONG_MAX_THREADS = 64,
@@ -126,6 +126,11 @@ typedef struct ThrongTrait {
     ThrongTraitKey key;
     ThrongRange value;
 } ThrongTrait;
+
+/* "personal_space" for THRONG_TRAIT_PERSONAL_SPACE; NULL if there is no such trait. */
+THRONG_API const char *throng_trait_name(ThrongTraitKey key);
+/* Whether the trait is given in the scene's unit of length, as a radius or a speed is. */
+THRONG_API bool throng_trait_is_length(ThrongTraitKey key);
 
 /* docs/steering.md defines each, and lists the figures that it takes. */
 typedef enum ThrongBehavior {

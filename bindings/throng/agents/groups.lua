@@ -1,4 +1,4 @@
--- The traits of people, the groups that they walk in, and blending in.
+-- The groups that people walk in, and blending in.
 local check = require "throng.checks.check"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
@@ -8,19 +8,6 @@ local ffi = require "ffi"
 local lib = require "throng.ffi.library"
 local objects = require "throng.ffi.objects"
 local things = require "throng.scene.things"
-local traits = require "throng.scene.traits"
-
----@class throng.Kind
----@field patience? throng.Range seconds that it will queue, or watch a spectacle; no end by default
----@field assertiveness? throng.Range 0 to 1: walks faster, and is the priority unless that is given; 0.5
----@field personal_space? throng.Range more distance that it keeps to others in queues, groups and goals; 0
----@field age? throng.Range years: scales the speed, which is that at 30
----@field familiarity? throng.Range 0 to 1: the share of places to which it knows the way; 1
----@field curiosity? throng.Range 0 to 1: how likely it is to stop and look; 0.5
-
-for _, key in ipairs { "patience", "assertiveness", "personal_space", "age", "familiarity", "curiosity" } do
-  traits.add_number(key)
-end
 
 ---@class throng.Spawner
 ---@field groups? number[]|false the shares of groups of one, two, three...

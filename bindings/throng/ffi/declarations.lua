@@ -1,9 +1,9 @@
 -- Generated from throng.h by bindings/generate_declarations.lua. Do not edit.
 return {
-  abi_version = 1,
+  abi_version = 2,
   text = [[
 enum {
-    THRONG_ABI_VERSION = 1,
+    THRONG_ABI_VERSION = 2,
     THRONG_TICKS_PER_SECOND = 30,
     THRONG_MAX_CATCH_UP = 8,
     THRONG_MAX_THREADS = 64,
@@ -81,6 +81,8 @@ typedef struct ThrongTrait {
     ThrongTraitKey key;
     ThrongRange value;
 } ThrongTrait;
+const char *throng_trait_name(ThrongTraitKey key);
+bool throng_trait_is_length(ThrongTraitKey key);
 enum {
     THRONG_BEHAVIOR_SEPARATION,
     THRONG_BEHAVIOR_ALIGNMENT,

@@ -1,8 +1,15 @@
 -- Ready-made kinds and steering, which may be used as they are or called with changes. They are plain tables in metres,
 -- so this remembers which numbers are theirs, to turn just those into a scene's units.
+local defs = require "throng.ffi.defs"
+local lib = require "throng.ffi.library"
+
 local builtins = {}
 
-local LENGTHS = { speed = true, radius = true, acceleration = true, personal_space = true }
+local LENGTHS = {}
+for trait = 0, lib.THRONG_TRAIT_COUNT - 1 do
+  LENGTHS[defs.read_name(lib.throng_trait_name(trait)) --[[@as string]]] = lib.throng_trait_is_length(trait)
+end
+
 local HOLDS_LENGTHS = { steering = true, separation = true }
 
 --- For each built-in table, the lengths that it was made with.

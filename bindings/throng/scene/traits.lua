@@ -17,6 +17,12 @@ local traits = {}
 ---@field speed? throng.Range when walking freely; 1.4 m/s
 ---@field acceleration? throng.Range three times the speed, per second
 ---@field priority? throng.Range 0 to 1: the lower gives way to the higher; 0.5
+---@field patience? throng.Range seconds that it will queue, or watch a spectacle; no end by default
+---@field assertiveness? throng.Range 0 to 1: walks faster, and is the priority unless that is given; 0.5
+---@field personal_space? throng.Range more distance that it keeps to others in queues, groups and goals; 0
+---@field age? throng.Range years: scales the speed, which is that at 30
+---@field familiarity? throng.Range 0 to 1: the share of places to which it knows the way; 1
+---@field curiosity? throng.Range 0 to 1: how likely it is to stop and look; 0.5
 ---@field tags? throng.Names
 ---@field areas? throng.Names it walks only inside these
 ---@field avoid_areas? throng.Names it keeps out of these
@@ -53,10 +59,10 @@ function traits.def(input, path, world)
   return def
 end
 
---- Adds a key that is one of C's ThrongTraitKey numbers, named alike.
----@param key string
-function traits.add_number(key)
-  local constant = lib["THRONG_TRAIT_" .. key:upper()]
+--- Adds a numeric trait under the key that the library gives it.
+---@param constant integer a ThrongTraitKey
+local function add_number(constant)
+  local key = defs.read_name(lib.throng_trait_name(constant)) --[[@as string]]
   traits.keys:add(key, function(def, value, path)
     local trait = ffi.cast(number_pointer, def.numbers)[def.number_count]
     trait.key, trait.value.low, trait.value.high = constant, check.range(value, path)
@@ -80,10 +86,9 @@ function traits.add_field(key, to_c, from_c)
   end
 end
 
-traits.add_number("radius")
-traits.add_number("speed")
-traits.add_number("acceleration")
-traits.add_number("priority")
+for constant = 0, lib.THRONG_TRAIT_COUNT - 1 do
+  add_number(constant)
+end
 traits.add_field("tags", defs.names, defs.read_names)
 traits.add_field("areas", defs.names, defs.read_names)
 traits.add_field("avoid_areas", defs.names, defs.read_names)

@@ -1,5 +1,13 @@
 #include "crowd/defs/traits.h"
 
+#define SPEC_ROW(trait, ...) [trait] = {__VA_ARGS__},
+const TraitSpec TRAIT_SPECS[THRONG_TRAIT_COUNT] = {TRAIT_ROWS(SPEC_ROW)};
+
+#define ROW_MARKER(trait, ...) ROW_OF_##trait,
+enum { TRAIT_ROWS(ROW_MARKER) ROW_COUNT };
+_Static_assert((int)ROW_COUNT == THRONG_TRAIT_COUNT, "each ThrongTraitKey needs a row in TRAIT_ROWS");
+_Static_assert(THRONG_TRAIT_COUNT < 32, "Traits.given has a bit for each trait");
+
 Traits traits_overlay(const Traits *base, const Traits *over)
 {
     Traits traits = *base;

@@ -1,4 +1,4 @@
-/* What a kind says of its agents, or what an agent overrides, in metres and seconds. */
+/* The traits that a kind gives its agents, or that one agent overrides, in metres and seconds. */
 #ifndef THRONG_DEFS_TRAITS_H
 #define THRONG_DEFS_TRAITS_H
 
@@ -8,8 +8,49 @@
 
 #define DEFAULT_RADIUS 0.25F
 
-/* The numbers that each agent keeps. The rest are seldom read, so they stay in its profile and are drawn on demand. */
+typedef enum TraitUnit {
+    TRAIT_UNIT_PLAIN, /* the same in every scene */
+    TRAIT_UNIT_LENGTH /* has metres in it, so the host gives it in the scene's unit */
+} TraitUnit;
+
+/* The one table of numeric traits: constant, key, least, most, unit and default. It drives checking, snapshots and the
+ * Lua binding. A key is also a tag in snapshots, so it never changes. A new trait is a new row at the end.
+ *
+ * Each agent stores its own values of the first four. The rest are seldom read, so they are drawn from its profile on
+ * demand. The default acceleration depends on the speed: see agent_draw_numbers. */
+/* clang-format off */
+#define KEPT_TRAIT_ROWS(ROW) \
+    ROW(THRONG_TRAIT_RADIUS,         "radius",         0.05, 5,    TRAIT_UNIT_LENGTH, DEFAULT_RADIUS) \
+    ROW(THRONG_TRAIT_SPEED,          "speed",          0,    50,   TRAIT_UNIT_LENGTH, 1.4F) \
+    ROW(THRONG_TRAIT_ACCELERATION,   "acceleration",   0.1,  1000, TRAIT_UNIT_LENGTH, 0) \
+    ROW(THRONG_TRAIT_PRIORITY,       "priority",       0,    1,    TRAIT_UNIT_PLAIN,  0.5F)
+#define TRAIT_ROWS(ROW) \
+    KEPT_TRAIT_ROWS(ROW) \
+    ROW(THRONG_TRAIT_PATIENCE,       "patience",       0,    1e9,  TRAIT_UNIT_PLAIN,  INFINITY) \
+    ROW(THRONG_TRAIT_ASSERTIVENESS,  "assertiveness",  0,    1,    TRAIT_UNIT_PLAIN,  0.5F) \
+    ROW(THRONG_TRAIT_PERSONAL_SPACE, "personal_space", 0,    2,    TRAIT_UNIT_LENGTH, 0) \
+    ROW(THRONG_TRAIT_AGE,            "age",            1,    110,  TRAIT_UNIT_PLAIN,  30) \
+    ROW(THRONG_TRAIT_FAMILIARITY,    "familiarity",    0,    1,    TRAIT_UNIT_PLAIN,  1) \
+    ROW(THRONG_TRAIT_CURIOSITY,      "curiosity",      0,    1,    TRAIT_UNIT_PLAIN,  0.5F)
+/* clang-format on */
+
 enum { KEPT_TRAITS = THRONG_TRAIT_PATIENCE };
+
+typedef struct TraitSpec {
+    const char *key;
+    double least, most; /* in metres and seconds */
+    TraitUnit unit;
+    float default_value;
+} TraitSpec;
+
+/* The rows, by ThrongTraitKey. */
+extern const TraitSpec TRAIT_SPECS[THRONG_TRAIT_COUNT];
+
+/* An agent's value within a range is a hash of its id and a salt. These two are fixed, so that a new trait changes
+ * nobody's mass, and the traits' own salts skip them. */
+enum { MASS_SALT = 10, MAX_FORCE_SALT = 11 };
+
+static inline uint32_t trait_salt(ThrongTraitKey key) { return (uint32_t)key < MASS_SALT ? key : key + 2; }
 
 typedef struct TraitRange {
     float low, high;
@@ -39,6 +80,12 @@ typedef struct Traits {
 static inline ThrongAvoidance traits_avoidance(const Traits *traits)
 {
     return traits->avoidance ? traits->avoidance : THRONG_AVOIDANCE_DEFAULT;
+}
+
+/* The largest radius that an agent with these traits can have. */
+static inline float traits_widest_radius(const Traits *traits)
+{
+    return traits->given & 1U << THRONG_TRAIT_RADIUS ? traits->numbers[THRONG_TRAIT_RADIUS].high : DEFAULT_RADIUS;
 }
 
 /* `base` with whatever `over` gives. The result borrows from both. */

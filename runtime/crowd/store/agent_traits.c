@@ -2,17 +2,11 @@
 
 static const float HURRY = 0.2F; /* share of the pace between the least assertive and the most */
 
-static const float DEFAULT_TRAITS[THRONG_TRAIT_COUNT] = {
-    [THRONG_TRAIT_RADIUS] = DEFAULT_RADIUS, [THRONG_TRAIT_SPEED] = 1.4F,         [THRONG_TRAIT_PRIORITY] = 0.5F,
-    [THRONG_TRAIT_PATIENCE] = INFINITY,     [THRONG_TRAIT_ASSERTIVENESS] = 0.5F, [THRONG_TRAIT_AGE] = 30,
-    [THRONG_TRAIT_FAMILIARITY] = 1,         [THRONG_TRAIT_CURIOSITY] = 0.5F,
-};
-
 float crowd_draw_trait(const Crowd *crowd, const Traits *traits, ThrongAgentId id, ThrongTraitKey key)
 {
-    if (!(traits->given & 1U << key)) return DEFAULT_TRAITS[key];
+    if (!(traits->given & 1U << key)) return TRAIT_SPECS[key].default_value;
     const TraitRange range = traits->numbers[key];
-    return range.low + (range.high - range.low) * hash_unit(hash_mix(hash_mix(~crowd->seed, id), key));
+    return range.low + (range.high - range.low) * hash_unit(hash_mix(hash_mix(~crowd->seed, id), trait_salt(key)));
 }
 
 /* From 20 to 70 these are the speeds of RiMEA's test 7, over that at 30. The two ends are our own guess. */

@@ -3,6 +3,10 @@
 #include "crowd/store/crowd_save.h"
 #include "nav/fields/fields_save.h"
 
+/* The margins allow for rounding to a float. */
+#define SAVED_NUMBER(trait, key, least, most, ...)                                                                     \
+    SAVED_AS(key, Agent, numbers[trait], 0.99999 * (least), 1.00001 * (most)),
+
 static const Saved AGENT[] = {
     SAVED_REFERENCE(Agent, profile, CATALOG_PROFILES),
     {"target", offsetof(Agent, order.target), sizeof(void *), VALUE_REFERENCE, 0, 0, CATALOG_TARGETS},
@@ -11,11 +15,8 @@ static const Saved AGENT[] = {
     SAVED_POINT(Agent, gaze_point),
     SAVED_AS("spot", Agent, order.spot, -MOST_METRES, MOST_METRES),
     SAVED_AS("met_at", Agent, order.follow.met_at, -MOST_METRES,
-             MOST_METRES), /* and the rest of its union: as a float, a station is tiny */
-    SAVED_AS("radius", Agent, numbers[THRONG_TRAIT_RADIUS], 0.049, 5.001),
-    SAVED_AS("speed", Agent, numbers[THRONG_TRAIT_SPEED], 0, 50.001),
-    SAVED_AS("acceleration", Agent, numbers[THRONG_TRAIT_ACCELERATION], 0.099, 1000.1),
-    SAVED_AS("priority", Agent, numbers[THRONG_TRAIT_PRIORITY], 0, 1.001),
+             MOST_METRES),        /* and the rest of its union: as a float, a station is tiny */
+    KEPT_TRAIT_ROWS(SAVED_NUMBER) /* each row ends with a comma */
     SAVED_AS("within", Agent, order.within, 0, MOST_METRES),
     SAVED_AS("journey", Agent, order.follower, 0, MOST_COUNT),
     SAVED_AS("field", Agent, order.field, NO_FIELD, MOST_COUNT),

@@ -5,7 +5,7 @@
 static float draw(const Crowd *crowd, int32_t slot, TraitRange range, uint64_t salt, float otherwise)
 {
     if (range.high == range.low) return range.high > 0 ? range.high : otherwise;
-    const uint64_t bits = hash_mix(hash_mix(~crowd->seed, crowd_id(crowd, slot)), THRONG_TRAIT_COUNT + salt);
+    const uint64_t bits = hash_mix(hash_mix(~crowd->seed, crowd_id(crowd, slot)), salt);
     return range.low + (range.high - range.low) * hash_unit(bits);
 }
 
@@ -13,8 +13,8 @@ Inertia inertia_of(const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
     const Traits *traits = &agent->profile->traits;
-    return (Inertia){draw(crowd, slot, traits->mass, 0, 1),
-                     draw(crowd, slot, traits->max_force, 1, agent->numbers[THRONG_TRAIT_ACCELERATION])};
+    return (Inertia){draw(crowd, slot, traits->mass, MASS_SALT, 1),
+                     draw(crowd, slot, traits->max_force, MAX_FORCE_SALT, agent->numbers[THRONG_TRAIT_ACCELERATION])};
 }
 
 MoverState mover_state(const Crowd *crowd, int32_t slot)

@@ -5,8 +5,10 @@
 #include "crowd/store/agent_traits.h"
 #include "crowd/store/bodies.h"
 #include "crowd/store/entries.h"
+#include "world/scene/behavior_specs.h"
 #include "world/scene/defs.h"
-#include "world/scene/read.h"
+#include "world/scene/read_traits.h"
+#include "world/scene/reader.h"
 #include "world/step/world.h"
 
 bool throng_agent_alive(ThrongWorld *world, ThrongAgentId id)
@@ -71,7 +73,7 @@ ThrongStatus throng_agent_trait(ThrongWorld *world, ThrongAgentId id, ThrongTrai
     TRY(world_enter_agent(world, id, &slot));
     NEED(world, out_value);
     TRY(check_number(&world->error, "key", (int32_t)key, 0, THRONG_TRAIT_COUNT - 1));
-    *out_value = trait_out(world, key, agent_trait(&world->crowd, slot, key));
+    *out_value = trait_out(&world->reader, key, agent_trait(&world->crowd, slot, key));
     return THRONG_OK;
 }
 
@@ -110,7 +112,7 @@ static ThrongStatus read_given_place(ThrongWorld *world, ThrongAgentId id, const
     if (place->type == THRONG_PLACE_NONE) return FAIL(&world->error, THRONG_ERROR_INVALID, "place: must be given");
     if (place->type == THRONG_PLACE_AGENT && place->agent == id)
         return FAIL(&world->error, THRONG_ERROR_INVALID, "place: cannot be the agent itself");
-    return read_place(world, "place", place, out_place);
+    return read_place(&world->reader, "place", place, out_place);
 }
 
 static ThrongStatus give_order(ThrongWorld *world, int32_t slot, const Place *place, float within)
@@ -129,7 +131,7 @@ ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongP
     float metres;
     Place target;
     TRY(world_enter_walker(world, id, &slot));
-    TRY(read_length(world, "within", within, 0, INFINITY, &metres));
+    TRY(read_length(&world->reader, "within", within, 0, INFINITY, &metres));
     TRY(read_given_place(world, id, place, &target));
     const ThrongStatus status = give_order(world, slot, &target, metres);
     region_release(target.region);
@@ -143,7 +145,7 @@ ThrongStatus throng_agent_leave(ThrongWorld *world, ThrongAgentId id, const char
     TRY(world_enter_walker(world, id, &slot));
     const Routine *routine = world->crowd.agents[slot].profile->traits.routine;
     Place place = {PLACE_EXITS, .exits = routine ? routine->exits : NULL};
-    if (exits) TRY(read_names(world, "exits", exits, THRONG_THING_GOAL, &place.exits));
+    if (exits) TRY(read_names(&world->reader, "exits", exits, THRONG_THING_GOAL, &place.exits));
     if (!place.exits || place.exits->count == 0)
         return FAIL(&world->error, exits ? THRONG_ERROR_INVALID : THRONG_ERROR_STATE, "exits: name at least one%s",
                     exits ? "" : ", as the agent's routine has none");
@@ -191,4 +193,16 @@ ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, const Thron
     crowd_wake(crowd, slot);
     if (agent->body) crowd->store.now.facing[crowd->entries[slot]] = vec_angle(vec_sub(sight.point, from));
     return THRONG_OK;
+}
+
+const char *throng_behavior_name(ThrongBehavior behavior) { return behavior_key(behavior); }
+
+const char *throng_trait_name(ThrongTraitKey key)
+{
+    return (uint32_t)key < THRONG_TRAIT_COUNT ? TRAIT_SPECS[key].key : NULL;
+}
+
+bool throng_trait_is_length(ThrongTraitKey key)
+{
+    return (uint32_t)key < THRONG_TRAIT_COUNT && TRAIT_SPECS[key].unit == TRAIT_UNIT_LENGTH;
 }

@@ -4,9 +4,9 @@
 #include "crowd/store/reports.h"
 #include "crowd/tiers/tier_moves.h"
 #include "motion/following/walker.h"
-#include "world/api/tiers.h"
 #include "world/scene/defs.h"
-#include "world/scene/read.h"
+#include "world/scene/read_traits.h"
+#include "world/scene/reader.h"
 #include "world/step/world.h"
 
 typedef struct Change {
@@ -68,22 +68,22 @@ static void change_agent(Activities *activities, int32_t slot, const Change *cha
 
 static ThrongStatus make_room_in_tier(ThrongWorld *world, ThrongTier tier, const int32_t *slots, int32_t count)
 {
-    TRY(check_tier(world, tier));
+    TRY(check_tier(&world->reader, tier));
     int32_t moving = 0;
     for (int32_t i = 0; i < count; i++)
         moving += world->crowd.agents[slots[i]].tier != tier && !world->crowd.agents[slots[i]].body;
-    if (tier == THRONG_TIER_HERO) TRY(check_hero_room(world, moving));
+    if (tier == THRONG_TIER_HERO) TRY(check_hero_limit(&world->reader, moving));
     return tier == THRONG_TIER_AUTO || tiers_reserve(&world->crowd, moving, tier) ? THRONG_OK
                                                                                   : FAIL_MEMORY(&world->error);
 }
 
 static ThrongStatus change_agents(ThrongWorld *world, const ThrongChangeDef *given, const int32_t *slots, int32_t count)
 {
-    READ_DEF(ThrongChangeDef, def, throng_change_def_init, given, 0, &world->error);
+    READ_DEF(ThrongChangeDef, def, DEFAULT_DEFS.change, given, 0, &world->error);
     Change change = {.def = def};
     if (def.set_tier) TRY(make_room_in_tier(world, def.tier, slots, count));
-    if (def.kind) TRY(read_kind(world, def.kind, &change.kind));
-    TRY(read_traits(world, def.traits, &change.traits));
+    if (def.kind) TRY(read_kind(&world->reader, def.kind, &change.kind));
+    TRY(read_traits(&world->reader, def.traits, &change.traits));
     const ThrongStatus status = find_successors(world, &change, slots, count);
     for (int32_t i = 0; status == THRONG_OK && i < count; i++) change_agent(&world->activities, slots[i], &change);
     forget_successors(&world->crowd.profiles, &change);

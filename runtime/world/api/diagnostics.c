@@ -134,7 +134,7 @@ ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, Thr
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     Thing *thing;
-    TRY(thing_find(world, THRONG_THING_SPAWNER, NULL, name, &thing));
+    TRY(find_thing(&world->reader, THRONG_THING_SPAWNER, NULL, name, &thing));
     const Spawner *spawner = thing->spawner;
     const bool replacing = spawner->progress.filled && spawner->enter.type != PLACE_NONE;
     const Place *place = replacing ? &spawner->enter : &spawner->at;

@@ -7,7 +7,7 @@ ThrongStatus throng_world_listen(ThrongWorld *world, ThrongEventType type, bool 
     TRY(check_number(&world->error, "type", (int32_t)type, 0, THRONG_EVENT_TYPE_COUNT - 1));
     world->crowd.events.listened =
         listen ? world->crowd.events.listened | 1U << type : world->crowd.events.listened & ~(1U << type);
-    presence_follow_listeners(world);
+    area_triggers_follow_listeners(&world->area_triggers, &world->crowd);
     return THRONG_OK;
 }
 

@@ -2,7 +2,7 @@
 #include "crowd/store/entries.h"
 #include "motion/steering/mix.h"
 #include "world/debug/intent.h"
-#include "world/scene/read.h"
+#include "world/scene/reader.h"
 #include "world/step/world.h"
 
 static const double MOST_FORCE = 1e9;
@@ -10,7 +10,7 @@ static const double MOST_FORCE = 1e9;
 static ThrongStatus check_push(ThrongWorld *world, ThrongAgentId id, const double *xy, int32_t *out_slot)
 {
     const double most = MOST_FORCE * world->crowd.units.meter;
-    TRY(world_find_agent(world, id, out_slot));
+    TRY(read_agent_id(&world->reader, id, out_slot));
     TRY(check_number(&world->error, "x", xy[0], -most, most));
     TRY(check_number(&world->error, "y", xy[1], -most, most));
     if (!world->crowd.agents[*out_slot].body) return THRONG_OK;
@@ -22,8 +22,8 @@ ThrongStatus throng_world_push(ThrongWorld *world, const ThrongAgentId *ids, con
 {
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
-    TRY(check_count(world, "ids", count, ids));
-    TRY(check_count(world, "forces", count, forces));
+    TRY(check_count(&world->reader, "ids", count, ids));
+    TRY(check_count(&world->reader, "forces", count, forces));
     Crowd *crowd = &world->crowd;
     int32_t slots = 0;
     for (size_t i = 0; i < (size_t)count; i++) {
@@ -75,7 +75,7 @@ ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongFor
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
-    TRY(check_count(world, "out_forces", capacity, out_forces));
+    TRY(check_count(&world->reader, "out_forces", capacity, out_forces));
     NEED(world, out_count);
     const Crowd *crowd = &world->crowd;
     ThrongForce total = {0};

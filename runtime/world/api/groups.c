@@ -5,7 +5,7 @@
 #include "behavior/population/spawner.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
-#include "world/scene/read.h"
+#include "world/scene/reader.h"
 #include "world/step/world.h"
 
 static const float ARMS_LENGTH = 1.3F; /* m between two bodies that count as together */
@@ -86,23 +86,5 @@ ThrongStatus throng_agent_blending(ThrongWorld *world, ThrongAgentId id, bool *o
     crowd_visit(crowd, box_around(cover.motion.position, reach), count_cover, &cover);
     *out_blending = cover.count >= 2;
     if (out_count) *out_count = cover.count;
-    return THRONG_OK;
-}
-
-ThrongStatus read_groups(ThrongWorld *world, const ThrongSpawnerDef *def, Thing *thing)
-{
-    TRY(check_count(world, "groups", def->group_count, def->groups));
-    if (def->group_count > THRONG_MAX_GROUP)
-        return FAIL(&world->error, THRONG_ERROR_LIMIT, "groups: a group has at most %d members, not %d",
-                    THRONG_MAX_GROUP, def->group_count);
-    double total = 0;
-    for (int32_t i = 0; i < def->group_count; i++) {
-        TRY(check_number(&world->error, "groups", def->groups[i], 0, 1e12));
-        total += def->groups[i];
-        thing->hash = hash_double(thing->hash, def->groups[i]);
-    }
-    if (def->group_count > 0 && total == 0)
-        return FAIL(&world->error, THRONG_ERROR_INVALID, "groups: some share must be above 0");
-    for (int32_t i = 0; i < def->group_count; i++) thing->spawner->groups[i] = (float)(def->groups[i] / total);
     return THRONG_OK;
 }

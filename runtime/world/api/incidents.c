@@ -1,6 +1,6 @@
 /* The calls for spectacles and scares. */
 #include "world/scene/defs.h"
-#include "world/scene/read.h"
+#include "world/scene/reader.h"
 #include "world/step/world.h"
 
 static const struct {
@@ -12,13 +12,13 @@ ThrongStatus throng_world_add_incident(ThrongWorld *world, const ThrongIncidentD
 {
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
-    READ_DEF(ThrongIncidentDef, def, throng_incident_def_init, incident, 0, &world->error);
+    READ_DEF(ThrongIncidentDef, def, DEFAULT_DEFS.incident, incident, 0, &world->error);
     TRY(check_number(&world->error, "type", (int32_t)def.type, 0, COUNT_OF(USUAL) - 1));
     Activities *people = &world->activities;
     Incident added = {.serial = people->incident_count + 1, .scare = def.type == THRONG_INCIDENT_SCARE};
-    TRY(read_point_on_map(world, "point", def.x, def.y, &added.at));
-    TRY(read_length(world, "radius", def.radius, 0, 1000, &added.radius));
-    TRY(read_length(world, "ring", def.ring, 0, 100, &added.ring));
+    TRY(read_point_on_map(&world->reader, "point", def.x, def.y, &added.at));
+    TRY(read_length(&world->reader, "radius", def.radius, 0, 1000, &added.radius));
+    TRY(read_length(&world->reader, "ring", def.ring, 0, 100, &added.ring));
     TRY(check_number(&world->error, "duration", def.duration, 0, INFINITY));
     if (added.radius == 0) added.radius = USUAL[def.type].radius;
     if (added.ring == 0) added.ring = USUAL[def.type].ring;

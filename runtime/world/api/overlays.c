@@ -1,7 +1,7 @@
 /* The calls of throng.h that hand out overlays; the overlay_*.c files draw them. */
 #include "world/debug/debug_draw.h"
 #include "world/scene/defs.h"
-#include "world/scene/read.h"
+#include "world/scene/reader.h"
 #include "world/step/world.h"
 
 static const double USUAL_PIXELS = 1280; /* across a view */
@@ -35,7 +35,7 @@ static ThrongStatus read_frame(ThrongWorld *world, const ThrongOverlayDef *def, 
     const Units *units = &world->crowd.units;
     const Box bounds = level_bounds(world->level);
     ThrongViewDef *frame = &sketch->frame;
-    throng_view_def_init(frame, sizeof *frame);
+    *frame = DEFAULT_DEFS.view;
     if (def->view) TRY(def_read(frame, sizeof *frame, def->view, 0, &world->error));
     if (!(frame->alpha < 0)) TRY(check_number(&world->error, "alpha", frame->alpha, 0, 1));
     const float alpha = frame->alpha < 0 ? clock_alpha(&world->clock) : (float)frame->alpha;
@@ -48,7 +48,7 @@ static ThrongStatus read_frame(ThrongWorld *world, const ThrongOverlayDef *def, 
     TRY(check_number(&world->error, "w", frame->w, 0, 1e9));
     TRY(check_number(&world->error, "h", frame->h, 0, 1e9));
     TRY(check_number(&world->error, "pixel", def->pixel, 0, 1e9));
-    TRY(read_point(world, "view", frame->x, frame->y, &sketch->view.low));
+    TRY(read_point(&world->reader, "view", frame->x, frame->y, &sketch->view.low));
     sketch->view.high =
         vec_add(sketch->view.low, vec(units_length_in(units, frame->w), units_length_in(units, frame->h)));
     sketch->pixel =
@@ -64,9 +64,9 @@ static ThrongStatus read_request(ThrongWorld *world, const ThrongOverlayDef *def
     TRY(check_number(&world->error, "max_agents", def->max_agents, 1, THRONG_MAX_AGENTS));
     TRY(check_number(&world->error, "max_marks", def->max_marks, 1, MOST_MARKS));
     TRY(read_frame(world, def, sketch));
-    if (def->agent) TRY(world_find_agent(world, def->agent, &sketch->only));
+    if (def->agent) TRY(read_agent_id(&world->reader, def->agent, &sketch->only));
     Kind *kind = NULL;
-    if (def->kind) TRY(read_kind(world, def->kind, &kind));
+    if (def->kind) TRY(read_kind(&world->reader, def->kind, &kind));
     sketch->kind = kind;
     sketch->max_agents = def->max_agents;
     return THRONG_OK;
@@ -77,7 +77,7 @@ ThrongStatus throng_world_overlays(ThrongWorld *world, const ThrongOverlayDef *r
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_marks);
-    READ_DEF(ThrongOverlayDef, def, throng_overlay_def_init, request, 0, &world->error);
+    READ_DEF(ThrongOverlayDef, def, DEFAULT_DEFS.overlay, request, 0, &world->error);
     Sketch sketch = {.world = world, .crowd = &world->crowd, .steering = world_steering_pass(world)};
     TRY(read_request(world, &def, &sketch));
     if (!world->sketchbook) world->sketchbook = NEW(&world->memory, Sketchbook, 1);

@@ -1,6 +1,6 @@
 /* The shortest way between two points, as a query. */
 #include "world/scene/defs.h"
-#include "world/scene/read.h"
+#include "world/scene/reader.h"
 #include "world/step/world.h"
 
 ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQueryDef *query, ThrongWay *out_way)
@@ -8,14 +8,14 @@ ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQueryDef *que
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_way);
-    READ_DEF(ThrongPathQueryDef, def, throng_path_query_def_init, query, 0, &world->error);
+    READ_DEF(ThrongPathQueryDef, def, DEFAULT_DEFS.path_query, query, 0, &world->error);
     Kind *kind;
     RouteRequest request = {.radius = DEFAULT_RADIUS};
-    TRY(read_point(world, "from", def.from_x, def.from_y, &request.from));
-    TRY(read_point(world, "to", def.to_x, def.to_y, &request.to));
-    TRY(read_kind(world, def.kind, &kind));
+    TRY(read_point(&world->reader, "from", def.from_x, def.from_y, &request.from));
+    TRY(read_point(&world->reader, "to", def.to_x, def.to_y, &request.to));
+    TRY(read_kind(&world->reader, def.kind, &kind));
     if (kind->traits.given & 1U << THRONG_TRAIT_RADIUS) request.radius = kind->traits.numbers[THRONG_TRAIT_RADIUS].high;
-    if (def.radius != 0) TRY(read_length(world, "radius", def.radius, 0.05, 5, &request.radius));
+    if (def.radius != 0) TRY(read_length(&world->reader, "radius", def.radius, 0.05, 5, &request.radius));
     const AreaMask mask = traits_mask(&kind->traits);
     request.mask = &mask;
 

@@ -1,7 +1,7 @@
 #include "base/core/sort.h"
 #include "crowd/store/crowd_search.h"
 #include "world/scene/defs.h"
-#include "world/scene/read.h"
+#include "world/scene/reader.h"
 #include "world/step/world.h"
 
 static const float DENSITY_REACH = 2.0F; /* m */
@@ -21,16 +21,16 @@ static ThrongStatus read_filter(ThrongWorld *world, const ThrongFilterDef *given
 {
     *filter = (Filter){&world->crowd, .box = box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS)};
     if (!given) return THRONG_OK;
-    READ_DEF(ThrongFilterDef, def, throng_filter_def_init, given, 0, &world->error);
+    READ_DEF(ThrongFilterDef, def, DEFAULT_DEFS.filter, given, 0, &world->error);
     filter->def = def;
-    TRY(check_count(world, "except", def.except_count, def.except));
-    TRY(read_length(world, "radius", def.radius, 0, INFINITY, &filter->radius));
-    if (def.kinds) TRY(read_names(world, "kind", def.kinds, THRONG_THING_KIND, &filter->kinds));
+    TRY(check_count(&world->reader, "except", def.except_count, def.except));
+    TRY(read_length(&world->reader, "radius", def.radius, 0, INFINITY, &filter->radius));
+    if (def.kinds) TRY(read_names(&world->reader, "kind", def.kinds, THRONG_THING_KIND, &filter->kinds));
     if (def.tags) filter->tags = names_add_list(&world->names, def.tags);
     if (def.tags && !filter->tags) return FAIL_MEMORY(&world->error);
     if ((def.within.type == THRONG_PLACE_POINT || def.within.type == THRONG_PLACE_AGENT) && def.radius == 0)
         return FAIL(&world->error, THRONG_ERROR_INVALID, "within: a point or an agent needs a radius");
-    TRY(read_place(world, "within", &def.within, &filter->within));
+    TRY(read_place(&world->reader, "within", &def.within, &filter->within));
     filter->region = place_region(&world->things, &filter->within);
     if (filter->region) filter->box = box_grow(region_bounds(filter->region), filter->radius);
     else if (filter->within.type != PLACE_NONE) filter->box = box_around(filter->within.point, filter->radius);
@@ -152,7 +152,7 @@ ThrongStatus throng_world_nearest(ThrongWorld *world, double x, double y, const 
     TRY(world_enter(world));
     NEED(world, out_id);
     Nearest nearest = {.distance = INFINITY};
-    TRY(read_point(world, "point", x, y, &nearest.from));
+    TRY(read_point(&world->reader, "point", x, y, &nearest.from));
     TRY(read_filter(world, filter, &nearest.filter));
     const Box all = box_common(nearest.filter.box, level_bounds(world->level));
     for (int32_t reach = 2;; reach *= 4) {
@@ -174,8 +174,8 @@ ThrongStatus throng_world_walkable(ThrongWorld *world, double x, double y, const
     NEED(world, out_walkable);
     Vec2 point;
     Kind *walker;
-    TRY(read_point(world, "point", x, y, &point));
-    TRY(read_kind(world, kind, &walker));
+    TRY(read_point(&world->reader, "point", x, y, &point));
+    TRY(read_kind(&world->reader, kind, &walker));
     const AreaMask mask = traits_mask(&walker->traits);
     *out_walkable = level_is_open(world->level, point) && level_allows(world->level, &mask, point);
     return THRONG_OK;
@@ -187,7 +187,7 @@ ThrongStatus throng_world_density(ThrongWorld *world, double x, double y, double
     TRY(world_enter(world));
     NEED(world, out_density);
     Collection near = {.filter = {&world->crowd, .within.type = PLACE_POINT, .radius = DENSITY_REACH}};
-    TRY(read_point(world, "point", x, y, &near.filter.within.point));
+    TRY(read_point(&world->reader, "point", x, y, &near.filter.within.point));
     crowd_visit(&world->crowd, box_around(near.filter.within.point, DENSITY_REACH), collect, &near);
     *out_density = (float)near.count / (PI * DENSITY_REACH * DENSITY_REACH);
     return THRONG_OK;
@@ -203,8 +203,8 @@ ThrongStatus throng_world_raycast(ThrongWorld *world, double from_x, double from
     Vec2 to;
     Vec2 point;
     Vec2 normal;
-    TRY(read_point(world, "from", from_x, from_y, &from));
-    TRY(read_point(world, "to", to_x, to_y, &to));
+    TRY(read_point(&world->reader, "from", from_x, from_y, &from));
+    TRY(read_point(&world->reader, "to", to_x, to_y, &to));
     const Units *units = &world->crowd.units;
     ThrongRayHit hit = {.hit = level_raycast(world->level, from, to, &point, &normal)};
     if (hit.hit) {

@@ -5,46 +5,8 @@
 #include "behavior/activities/routine.h"
 #include "behavior/activities/visit.h"
 #include "world/scene/defs.h"
-#include "world/scene/read.h"
+#include "world/scene/reader.h"
 #include "world/step/world.h"
-
-static ThrongStatus read_queue(ThrongWorld *world, const ThrongShape *queue, GoalRules *rules)
-{
-    for (const double *xy = queue->points; xy < queue->points + 2 * (size_t)queue->point_count; xy += 2) {
-        Vec2 point;
-        TRY(read_point(world, "queue", xy[0], xy[1], &point));
-        const float step = rules->point_count ? vec_distance(point, rules->points[rules->point_count - 1]) : 0;
-        if (rules->point_count && step < 1e-3F) continue;
-        rules->length += step;
-        rules->points[rules->point_count++] = point;
-    }
-    if (rules->point_count >= 2) return THRONG_OK;
-    return FAIL(&world->error, THRONG_ERROR_INVALID, "queue: its head and its tail must lie apart");
-}
-
-ThrongStatus read_goal_rules(ThrongWorld *world, const ThrongGoalDef *def, Thing *thing)
-{
-    const ThrongShape *queue = def->queue;
-    TRY(check_number(&world->error, "capacity", def->capacity, 0, INFINITY));
-    TRY(check_range(&world->error, "duration", def->duration, 0, INFINITY));
-    if (!queue && !def->capacity && def->duration.high == 0 && !def->scripted) return THRONG_OK;
-    if (queue && (queue->type != THRONG_SHAPE_LINE || !queue->points))
-        return FAIL(&world->error, THRONG_ERROR_INVALID, "queue: must be a line, from its head to its tail");
-    const int32_t points = queue ? queue->point_count : 0;
-    if (queue) TRY(check_number(&world->error, "queue.point_count", points, 2, THRONG_MAX_SHAPE_POINTS));
-
-    GoalRules *rules = thing->rules = memory_take(&world->memory, 1, sizeof(GoalRules) + (size_t)points * sizeof(Vec2));
-    if (!rules) return FAIL_MEMORY(&world->error);
-    const int32_t usual_capacity = queue ? 1 : INT32_MAX;
-    *rules = (GoalRules){def->capacity ? def->capacity : usual_capacity, def->duration, .scripted = def->scripted};
-    if (queue) TRY(read_queue(world, queue, rules));
-
-    uint64_t hash = hash_mix(hash_mix(thing->hash, (uint64_t)rules->capacity), rules->scripted);
-    for (int32_t i = 0; i < rules->point_count; i++)
-        hash = hash_double(hash_double(hash, rules->points[i].x), rules->points[i].y);
-    thing->hash = hash_double(hash_double(hash, def->duration.low), def->duration.high);
-    return THRONG_OK;
-}
 
 ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *goal)
 {
@@ -52,7 +14,7 @@ ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *
     int32_t slot;
     Name *name;
     TRY(world_enter_walker(world, id, &slot));
-    TRY(read_name(world, "goal", goal, THRONG_THING_GOAL, &name));
+    TRY(read_name(&world->reader, "goal", goal, THRONG_THING_GOAL, &name));
     Crowd *crowd = &world->crowd;
     const Agent *agent = &crowd->agents[slot];
     const GoalVisit *visit = agent->activity ? &activity_of(&world->activities, slot)->visit : NULL;
@@ -119,7 +81,7 @@ ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const Thro
     NEED(world, out_ids);
     NEED(world, out_users);
     NEED(world, out_waiting);
-    TRY(read_name(world, "goal", goal, THRONG_THING_GOAL, &name));
+    TRY(read_name(&world->reader, "goal", goal, THRONG_THING_GOAL, &name));
     const GoalQueue line = queue_state(&world->activities, name);
     if (!ARRAY_RESERVE(&world->memory, world->found, line.users + line.waiting)) return FAIL_MEMORY(&world->error);
     const Crowd *crowd = &world->crowd;

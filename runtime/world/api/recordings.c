@@ -9,7 +9,7 @@ static ThrongStatus open_def(const ThrongRecordingDef *given, ThrongRecording **
 {
     if (!out_recording) return FAIL(error, THRONG_ERROR_INVALID, "out_recording: must not be NULL");
     *out_recording = NULL;
-    READ_DEF(ThrongRecordingDef, def, throng_recording_def_init, given, 0, error);
+    READ_DEF(ThrongRecordingDef, def, DEFAULT_DEFS.recording, given, 0, error);
     if (!def.bytes && def.byte_count > 0) return FAIL(error, THRONG_ERROR_INVALID, "bytes: must not be NULL");
     if (!def.allocate != !def.release) return FAIL(error, THRONG_ERROR_INVALID, "allocate: needs release as well");
     const Memory allocator = {.allocate = def.allocate, .release = def.release, .context = def.allocator_context};
@@ -50,8 +50,8 @@ ThrongStatus throng_recording_info(const ThrongRecording *recording, ThrongRecor
         .h = recording->h,
         .meter = recording->units.meter,
     };
-    Error unheard;
-    return def_write(info, &filled, sizeof filled, &unheard);
+    Error ignored;
+    return def_write(info, &filled, sizeof filled, &ignored);
 }
 
 ThrongStatus throng_recording_thing_at(const ThrongRecording *recording, int32_t index, ThrongRecordedThing *info)
@@ -69,6 +69,6 @@ ThrongStatus throng_recording_thing_at(const ThrongRecording *recording, int32_t
         .begins = in_seconds(thing->from_tick),
         .ends = in_seconds(thing->until_tick),
     };
-    Error unheard;
-    return def_write(info, &filled, sizeof filled, &unheard);
+    Error ignored;
+    return def_write(info, &filled, sizeof filled, &ignored);
 }

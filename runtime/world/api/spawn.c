@@ -4,9 +4,9 @@
 #include "behavior/population/spawner.h"
 #include "crowd/store/bodies.h"
 #include "crowd/store/entries.h"
-#include "world/api/tiers.h"
 #include "world/scene/defs.h"
-#include "world/scene/read.h"
+#include "world/scene/read_traits.h"
+#include "world/scene/reader.h"
 #include "world/step/world.h"
 
 static const float BODY_RADIUS = 0.3F;
@@ -29,19 +29,19 @@ static ThrongStatus read_spawning(Spawning *spawning, const ThrongSpawnDef *give
 {
     ThrongWorld *world = spawning->world;
     SpawnBatch *batch = &spawning->batch;
-    READ_DEF(ThrongSpawnDef, def, throng_spawn_def_init, given, 0, &world->error);
+    READ_DEF(ThrongSpawnDef, def, DEFAULT_DEFS.spawn, given, 0, &world->error);
     Kind *kind;
     TRY(check_number(&world->error, "count", count, 0, INFINITY));
     TRY(check_population(world, count));
-    TRY(check_tier(world, def.tier));
-    if (def.tier == THRONG_TIER_HERO) TRY_UNDER(world, check_hero_room(world, count), "tier: ");
-    TRY(read_kind(world, def.kind, &kind));
+    TRY(check_tier(&world->reader, def.tier));
+    if (def.tier == THRONG_TIER_HERO) TRY_UNDER(&world->error, check_hero_limit(&world->reader, count), "tier: ");
+    TRY(read_kind(&world->reader, def.kind, &kind));
     if (!isnan(def.heading)) TRY(check_number(&world->error, "heading", def.heading, -1e6, 1e6));
     if (def.at.type == THRONG_PLACE_NONE) return FAIL(&world->error, THRONG_ERROR_INVALID, "at: must be given");
-    TRY(read_place(world, "at", &def.at, &spawning->at));
-    if (spawning->at.type == PLACE_POINT) TRY(check_on_map(world, "at", spawning->at.point));
-    TRY(read_place(world, "goal", &def.goal, &batch->goal));
-    TRY(read_traits(world, def.traits, &spawning->own));
+    TRY(read_place(&world->reader, "at", &def.at, &spawning->at));
+    if (spawning->at.type == PLACE_POINT) TRY(check_on_map(&world->reader, "at", spawning->at.point));
+    TRY(read_place(&world->reader, "goal", &def.goal, &batch->goal));
+    TRY(read_traits(&world->reader, def.traits, &spawning->own));
 
     batch->own = &spawning->own;
     batch->tier = def.tier;
@@ -142,7 +142,7 @@ ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double 
     int32_t slot;
     Vec2 to;
     TRY(world_enter_agent(world, id, &slot));
-    TRY(read_point_on_map(world, "point", x, y, &to));
+    TRY(read_point_on_map(&world->reader, "point", x, y, &to));
     Crowd *crowd = &world->crowd;
     Agent *agent = &crowd->agents[slot];
     if (!crowd_is_flying(crowd, slot)) TRY(find_free_spot(world, "point", to, agent_radius(agent), &to));
@@ -158,8 +158,8 @@ ThrongStatus throng_body_create(ThrongWorld *world, double x, double y, double r
     Vec2 at;
     float metres = BODY_RADIUS;
     TRY(check_population(world, 1));
-    TRY(read_point_on_map(world, "at", x, y, &at));
-    if (radius != 0) TRY(read_length(world, "radius", radius, 0.05, 5, &metres));
+    TRY(read_point_on_map(&world->reader, "at", x, y, &at));
+    if (radius != 0) TRY(read_length(&world->reader, "radius", radius, 0.05, 5, &metres));
     const int32_t slot = population_add_body(&world->population, at, metres);
     if (!slot) return FAIL_MEMORY(&world->error);
     *out_id = crowd_id(&world->crowd, slot);
@@ -181,7 +181,7 @@ ThrongStatus throng_body_move(ThrongWorld *world, ThrongAgentId id, double x, do
     int32_t slot;
     Vec2 to;
     TRY(enter_body(world, id, &slot));
-    TRY(read_point_on_map(world, "point", x, y, &to));
+    TRY(read_point_on_map(&world->reader, "point", x, y, &to));
     crowd_relocate(&world->crowd, slot, to);
     body_set_exact_position(&world->crowd, slot, x, y);
     return THRONG_OK;
@@ -193,8 +193,8 @@ ThrongStatus throng_body_slide(ThrongWorld *world, ThrongAgentId id, double dx, 
     int32_t slot;
     Vec2 step;
     TRY(enter_body(world, id, &slot));
-    TRY(read_length(world, "dx", dx, -THRONG_MAX_LEVEL_METERS, THRONG_MAX_LEVEL_METERS, &step.x));
-    TRY(read_length(world, "dy", dy, -THRONG_MAX_LEVEL_METERS, THRONG_MAX_LEVEL_METERS, &step.y));
+    TRY(read_length(&world->reader, "dx", dx, -THRONG_MAX_LEVEL_METERS, THRONG_MAX_LEVEL_METERS, &step.x));
+    TRY(read_length(&world->reader, "dy", dy, -THRONG_MAX_LEVEL_METERS, THRONG_MAX_LEVEL_METERS, &step.y));
     crowd_relocate(&world->crowd, slot, body_slide(&world->crowd, slot, step));
     return THRONG_OK;
 }

@@ -1,7 +1,7 @@
 /* The calls about squads. */
 #include "world/scene/defs.h"
 #include "world/scene/formations.h"
-#include "world/scene/read.h"
+#include "world/scene/reader.h"
 #include "world/step/world.h"
 
 static ThrongStatus enter_squad(ThrongWorld *world, ThrongSquadId id, Squad **out_squad)
@@ -20,11 +20,11 @@ static ThrongStatus check_size(ThrongWorld *world, int64_t members)
 
 static ThrongStatus check_recruits(ThrongWorld *world, const ThrongAgentId *ids, int32_t count)
 {
-    TRY(check_count(world, "members", count, ids));
+    TRY(check_count(&world->reader, "members", count, ids));
     TRY(check_size(world, count));
     for (int32_t i = 0; i < count; i++) {
         int32_t slot;
-        TRY_UNDER(world, world_find_agent(world, ids[i], &slot), "members[%d]: ", i + 1);
+        TRY_UNDER(&world->error, read_agent_id(&world->reader, ids[i], &slot), "members[%d]: ", i + 1);
         if (world->crowd.agents[slot].body)
             return FAIL(&world->error, THRONG_ERROR_STATE,
                         "members[%d]: agent %llu is a body, which can only be a leader", i + 1,
@@ -36,7 +36,7 @@ static ThrongStatus check_recruits(ThrongWorld *world, const ThrongAgentId *ids,
 static ThrongStatus find_leader(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot)
 {
     *out_slot = 0;
-    if (id) TRY_UNDER(world, world_find_agent(world, id, out_slot), "leader: ");
+    if (id) TRY_UNDER(&world->error, read_agent_id(&world->reader, id, out_slot), "leader: ");
     return THRONG_OK;
 }
 
@@ -44,7 +44,7 @@ static ThrongStatus find_leader(ThrongWorld *world, ThrongAgentId id, int32_t *o
 static ThrongStatus read_facing(ThrongWorld *world, const ThrongPlace *place, double heading, SquadFacing *out_facing)
 {
     *out_facing = (SquadFacing){0};
-    if (isnan(heading)) return read_place(world, "facing", place, &out_facing->place);
+    if (isnan(heading)) return read_place(&world->reader, "facing", place, &out_facing->place);
     TRY(check_number(&world->error, "facing", heading, -1e6, 1e6));
     out_facing->heading = vec_from_angle((float)remainder(heading, 2 * (double)PI));
     return THRONG_OK;
@@ -60,7 +60,7 @@ static ThrongStatus create(ThrongWorld *world, const ThrongSquadDef *def, const 
     TRY(find_leader(world, def->leader, &leader));
     if (squads->last_id == INT32_MAX)
         return FAIL(&world->error, THRONG_ERROR_LIMIT, "the world has run out of squad ids");
-    TRY(formation_pick(world, def->formation, def->own_formation, &formation));
+    TRY(formation_pick(&world->reader, &world->squads, def->formation, def->own_formation, &formation));
     Squad *squad = squad_create(squads, formation, def->member_count + 1);
     formation_release(formation, &world->memory);
     if (!squad) return FAIL_MEMORY(&world->error);
@@ -76,7 +76,7 @@ ThrongStatus throng_squad_create(ThrongWorld *world, const ThrongSquadDef *def, 
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_id);
-    READ_DEF(ThrongSquadDef, given, throng_squad_def_init, def, 0, &world->error);
+    READ_DEF(ThrongSquadDef, given, DEFAULT_DEFS.squad, def, 0, &world->error);
     SquadFacing facing;
     TRY(read_facing(world, &given.facing, given.heading, &facing));
     const ThrongStatus status = create(world, &given, &facing, out_id);
@@ -166,7 +166,7 @@ ThrongStatus throng_squad_set_formation(ThrongWorld *world, ThrongSquadId id, co
     Squad *squad;
     Formation *formation;
     TRY(enter_squad(world, id, &squad));
-    TRY(formation_pick(world, name, own, &formation));
+    TRY(formation_pick(&world->reader, &world->squads, name, own, &formation));
     const ThrongStatus status = make_room(world, squad, formation, 0);
     if (status == THRONG_OK) squad_set_formation(&world->squads, squad, formation);
     formation_release(formation, &world->memory);
@@ -178,7 +178,7 @@ static ThrongStatus read_destination(ThrongWorld *world, const Squad *squad, con
     if (place->type == THRONG_PLACE_NONE) return FAIL(&world->error, THRONG_ERROR_INVALID, "place: must be given");
     if (place->type == THRONG_PLACE_AGENT && squad_member(&world->crowd, squad, place->agent))
         return FAIL(&world->error, THRONG_ERROR_INVALID, "place: cannot be one of the squad's own");
-    return read_place(world, "place", place, out_place);
+    return read_place(&world->reader, "place", place, out_place);
 }
 
 ThrongStatus throng_squad_go(ThrongWorld *world, ThrongSquadId id, const ThrongSquadOrderDef *order)
@@ -189,8 +189,8 @@ ThrongStatus throng_squad_go(ThrongWorld *world, ThrongSquadId id, const ThrongS
     Place place;
     SquadFacing facing;
     TRY(enter_squad(world, id, &squad));
-    READ_DEF(ThrongSquadOrderDef, def, throng_squad_order_def_init, order, 0, &world->error);
-    TRY(read_length(world, "within", def.within, 0, INFINITY, &within));
+    READ_DEF(ThrongSquadOrderDef, def, DEFAULT_DEFS.squad_order, order, 0, &world->error);
+    TRY(read_length(&world->reader, "within", def.within, 0, INFINITY, &within));
     TRY(read_destination(world, squad, &def.place, &place));
     const ThrongStatus status = read_facing(world, &def.facing, def.heading, &facing);
     if (status == THRONG_OK) squad_go(&world->squads, squad, &place, &facing, within);
@@ -233,7 +233,7 @@ ThrongStatus throng_squad_members(ThrongWorld *world, ThrongSquadId id, ThrongAg
 {
     Squad *squad;
     TRY(enter_squad(world, id, &squad));
-    TRY(check_count(world, "out_ids", capacity, out_ids));
+    TRY(check_count(&world->reader, "out_ids", capacity, out_ids));
     for (int32_t i = 0, count = 0; i < squad->members.count && count < capacity; i++)
         if (squad_commands(&world->crowd, squad, squad->members.items[i].id))
             out_ids[count++] = squad->members.items[i].id;
@@ -271,4 +271,10 @@ ThrongSquadId throng_world_next_squad(ThrongWorld *world, ThrongSquadId after)
     const Squad *squad =
         world_enter(world) == THRONG_OK && after < INT32_MAX ? squads_from(&world->squads, after + 1) : NULL;
     return squad ? squad->id : 0;
+}
+
+ThrongStatus throng_formation_lay_out(const ThrongFormationDef *def, int32_t count, ThrongSlot *out_slots)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    return formation_write_slots(def, count, out_slots);
 }

@@ -3,7 +3,7 @@
 #include "crowd/tiers/tiers.h"
 #include "world/draw/instance_records.h"
 #include "world/scene/defs.h"
-#include "world/scene/read.h"
+#include "world/scene/reader.h"
 #include "world/step/world.h"
 
 ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *out_xy_heading)
@@ -11,7 +11,7 @@ ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *ou
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_peek(world));
-    TRY(world_find_agent(world, id, &slot));
+    TRY(read_agent_id(&world->reader, id, &slot));
     NEED(world, out_xy_heading);
     const Crowd *crowd = &world->crowd;
     const Likeness drawn = WIDE_PICK(world->simd, portray_one)(crowd, slot, clock_alpha(&world->clock));
@@ -48,9 +48,9 @@ static ThrongStatus read_view(ThrongWorld *world, const ThrongViewDef *view, Sit
     sitting->view = whole_view();
     if (view->whole) return THRONG_OK;
     Vec2 size;
-    TRY(read_point(world, "view", view->x, view->y, &sitting->view.low));
-    TRY(read_length(world, "w", view->w, 0, INFINITY, &size.x));
-    TRY(read_length(world, "h", view->h, 0, INFINITY, &size.y));
+    TRY(read_point(&world->reader, "view", view->x, view->y, &sitting->view.low));
+    TRY(read_length(&world->reader, "w", view->w, 0, INFINITY, &size.x));
+    TRY(read_length(&world->reader, "h", view->h, 0, INFINITY, &size.y));
     sitting->view.high = vec_add(sitting->view.low, size);
     return THRONG_OK;
 }
@@ -100,8 +100,7 @@ ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *vie
     TRY(world_peek(world));
     NEED(world, out_instances);
     NEED(world, out_count);
-    ThrongViewDef def;
-    throng_view_def_init(&def, sizeof def);
+    ThrongViewDef def = DEFAULT_DEFS.view;
     if (view) TRY(def_read(&def, sizeof def, view, 0, &world->error));
     Sitting sitting = {
         .crowd = &world->crowd, .units = world->crowd.units, .focus_bits = world->crowd.tiers.focus_bits};

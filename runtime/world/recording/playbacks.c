@@ -202,7 +202,7 @@ void playbacks_free(ThrongWorld *world)
 static ThrongStatus read_def(ThrongWorld *world, const ThrongPlaybackDef *given, ThrongPlaybackDef *def)
 {
     Error *error = &world->error;
-    throng_playback_def_init(def, sizeof *def);
+    *def = DEFAULT_DEFS.playback;
     if (given) TRY(def_read(def, sizeof *def, given, 0, error));
     const double farthest = 1e11 * world->crowd.units.meter;
     TRY(check_number(error, "time", def->time, -1e9, 1e9));

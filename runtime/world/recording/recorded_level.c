@@ -77,8 +77,8 @@ static bool stand_next(RecordedLevel *level, Memory *memory)
 void recorded_level_write(RecordedLevel *level, const ThrongWorld *world, int32_t tick, Output *output,
                           const Checksums *checksums)
 {
-    if (tick > 0 && level->version == world->level_version) return;
-    level->version = world->level_version;
+    if (tick > 0 && level->version == world->editor.level_version) return;
+    level->version = world->editor.level_version;
     level->next.count = 0;
     for (ThrongThing type = THRONG_THING_OBSTACLE; type <= THRONG_THING_GOAL; type++) {
         for (int32_t i = 0; i < world->things.lists[type].count; i++) {

@@ -262,8 +262,7 @@ ThrongStatus throng_world_record(ThrongWorld *world, const ThrongRecorderDef *gi
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_id);
-    ThrongRecorderDef def;
-    throng_recorder_def_init(&def, sizeof def);
+    ThrongRecorderDef def = DEFAULT_DEFS.recorder;
     if (given) TRY(def_read(&def, sizeof def, given, 0, &world->error));
     TRY(check_def(world, &def));
 

@@ -75,13 +75,13 @@ static void archive_notices(Archive *archive, Names *names, Notices *notices)
     archive_close(archive);
 }
 
-static void archive_presence(Archive *archive, Presence *presence)
+static void archive_area_triggers(Archive *archive, AreaTriggers *triggers)
 {
-    ARCHIVE_OPEN_ARRAY(archive, "presence", presence->areas);
-    ARCHIVE_VALUE(archive, "kept", presence->kept, 0, 0);
-    archive_require(archive, presence->areas.count <= MOST_WATCHED_AREAS, "it has too many areas");
-    for (int32_t i = 0; i < presence->areas.count && archive_ok(archive); i++) {
-        AreaOccupants *area = &presence->areas.items[i];
+    ARCHIVE_OPEN_ARRAY(archive, "presence", triggers->areas);
+    ARCHIVE_VALUE(archive, "kept", triggers->enabled, 0, 0);
+    archive_require(archive, triggers->areas.count <= MOST_WATCHED_AREAS, "it has too many areas");
+    for (int32_t i = 0; i < triggers->areas.count && archive_ok(archive); i++) {
+        AreaOccupants *area = &triggers->areas.items[i];
         archive_open_item(archive, i);
         ARCHIVE_REFERENCES(archive, "area", &area->area, 1, CATALOG_NAMES);
         ARCHIVE_VALUE_ARRAY(archive, "inside", area->inside, 1, 0x1p46);
@@ -96,5 +96,5 @@ void events_archive(Archive *archive, ThrongWorld *world)
 {
     archive_queue(archive, &world->names, &world->crowd.events.list);
     archive_notices(archive, &world->names, &world->crowd.events.notices);
-    archive_presence(archive, &world->presence);
+    archive_area_triggers(archive, &world->area_triggers);
 }

@@ -11,6 +11,8 @@
 #include "world/save/snapshot_frame.h"
 #include "world/save/world_save.h"
 #include "world/scene/defs.h"
+#include "world/scene/things_save.h"
+#include "world/scene/traits_save.h"
 #include "world/step/world.h"
 
 static const Saved WORLD[] = {
@@ -38,8 +40,8 @@ static void archive_setting(Archive *archive, ThrongWorld *world, Derived *deriv
     level_archive(archive, &world->level);
     if (archive_loaded(archive)) archive_have(archive, world_open_level(world, level_bounds(world->level)));
     if (!archive_ok(archive)) return;
-    profiles_archive(archive, world);
-    things_archive(archive, world);
+    profiles_archive(archive, &world->reader);
+    things_archive(archive, &world->editor);
     derived->fields = fields_archive(archive, world->fields);
     derived->routes = routes_archive(archive, world->routes);
 }
@@ -68,8 +70,8 @@ static void archive_catalog(Archive *archive, ThrongWorld *world, CatalogId id)
     case CATALOG_NAMES: names_archive(archive, &world->names); break;
     case CATALOG_LISTS: lists_archive(archive, &world->names); break;
     case CATALOG_REGIONS: regions_archive(archive, &world->crowd.units); break;
-    case CATALOG_ROUTINES: routines_archive(archive, world); break;
-    case CATALOG_STEERINGS: steerings_archive(archive, world); break;
+    case CATALOG_ROUTINES: routines_archive(archive, &world->reader); break;
+    case CATALOG_STEERINGS: steerings_archive(archive, &world->reader); break;
     case CATALOG_FORMATIONS: formations_archive(archive); break;
     case CATALOG_TARGETS: targets_archive(archive, &world->orders.targets); break;
     default: break; /* profiles come with the setting */
@@ -168,7 +170,7 @@ static void swap_states(ThrongWorld *world, ThrongWorld *other)
     SWAP(squads);
     SWAP(budget);
     SWAP(random);
-    SWAP(presence);
+    SWAP(area_triggers);
     SWAP(things);
     SWAP(scene_hash);
 #undef SWAP
@@ -202,9 +204,9 @@ static void load(Archive *archive, ThrongWorld *world, const ThrongWorld *old, D
     if (archive_ok(archive) && old->level && old->crowd.units.meter != world->crowd.units.meter)
         archive->status = FAIL(&world->error, THRONG_ERROR_STATE, "meter: the snapshot has %g, and this world %g",
                                world->crowd.units.meter, old->crowd.units.meter);
-    world->restoring = true;
+    world->reader.restoring = true;
     for (CatalogId id = 0; id < CATALOG_TARGETS; id++) archive_catalog(archive, world, id);
-    world->restoring = false;
+    world->reader.restoring = false;
     archive_setting(archive, world, derived);
     archive_catalog(archive, world, CATALOG_TARGETS);
     archive_population(archive, world, derived->routes);
@@ -233,8 +235,8 @@ static void take_over(ThrongWorld *world, const ThrongWorld *old, const Derived 
     routes_rebuild(derived->routes, old->routes);
     crowd->events.listened = old->crowd.events.listened;
     crowd->events.notices.watching_behaviors = old->crowd.events.notices.watching_behaviors;
-    presence_follow_listeners(world);
-    world->level_version += !old->crowd.level || scenery_hash(world) != scenery_hash(old);
+    area_triggers_follow_listeners(&world->area_triggers, &world->crowd);
+    world->editor.level_version += !old->crowd.level || scenery_hash(world) != scenery_hash(old);
     world->clock.pipelined = false;
     world->clock.fields = fields_count(world->fields);
     world->clock.fields_pending = fields_pending(world->fields);

@@ -33,13 +33,13 @@ ThrongStatus def_read(void *defaults, size_t size, const void *items, int32_t in
 
 ThrongStatus def_write(void *out, const void *filled, size_t size, Error *error)
 {
-    uint32_t room;
-    TRY(size_of(out, &room, error));
-    copy_past_size(out, filled, size, room);
+    uint32_t out_size;
+    TRY(size_of(out, &out_size, error));
+    copy_past_size(out, filled, size, out_size);
     return THRONG_OK;
 }
 
-static void init_def(void *def, uint32_t size, const void *defaults, size_t defaults_size)
+void def_init(void *def, uint32_t size, const void *defaults, size_t defaults_size)
 {
     if (!def || size < sizeof size) return;
     memset(def, 0, size);
@@ -47,40 +47,46 @@ static void init_def(void *def, uint32_t size, const void *defaults, size_t defa
     copy_past_size(def, defaults, size, defaults_size);
 }
 
-#define DEFINE_INIT(function, Type, ...)                                                                               \
-    void function(Type *def, uint32_t size) /* NOLINT(bugprone-macro-parentheses) */                                   \
-    {                                                                                                                  \
-        static const Type DEFAULTS = {__VA_ARGS__};                                                                    \
-        init_def(def, size, &DEFAULTS, sizeof DEFAULTS);                                                               \
-    }
-
-DEFINE_INIT(throng_behavior_def_init, ThrongBehaviorDef, .weight = 1, .field_of_view = NAN, .distance = NAN,
-            .lookahead = NAN, .jitter = NAN, .whiskers = 3)
-DEFINE_INIT(throng_steering_def_init, ThrongSteeringDef, 0)
-DEFINE_INIT(throng_routine_def_init, ThrongRoutineDef, 0)
-DEFINE_INIT(throng_flight_def_init, ThrongFlightDef, .min_speed = -1, .turn_rate = 2, .climb_rate = -1)
-DEFINE_INIT(throng_traits_def_init, ThrongTraitsDef, 0)
-DEFINE_INIT(throng_obstacle_def_init, ThrongObstacleDef, .debounce = 2, .height = -1)
-DEFINE_INIT(throng_area_def_init, ThrongAreaDef, .cost = 1)
-DEFINE_INIT(throng_goal_def_init, ThrongGoalDef, 0)
-DEFINE_INIT(throng_kind_def_init, ThrongKindDef, 0)
-DEFINE_INIT(throng_spawner_def_init, ThrongSpawnerDef, .enabled = true)
-DEFINE_INIT(throng_path_def_init, ThrongPathDef, 0)
-DEFINE_INIT(throng_path_query_def_init, ThrongPathQueryDef, 0)
-DEFINE_INIT(throng_tiers_def_init, ThrongTiersDef, .promote = -1, .demote = -1, .max_hero = -1, .max_mid = -1,
-            .hero_rate = 30, .mid_rate = 10, .background_rate = 2)
-DEFINE_INIT(throng_district_def_init, ThrongDistrictDef, .load_within = INFINITY)
-DEFINE_INIT(throng_formation_def_init, ThrongFormationDef, 0)
-DEFINE_INIT(throng_squad_def_init, ThrongSquadDef, .heading = NAN)
-DEFINE_INIT(throng_squad_order_def_init, ThrongSquadOrderDef, .heading = NAN)
-DEFINE_INIT(throng_scene_def_init, ThrongSceneDef, .meter = 1)
-DEFINE_INIT(throng_world_def_init, ThrongWorldDef, 0)
-DEFINE_INIT(throng_spawn_def_init, ThrongSpawnDef, .heading = NAN)
-DEFINE_INIT(throng_change_def_init, ThrongChangeDef, 0)
-DEFINE_INIT(throng_incident_def_init, ThrongIncidentDef, 0)
-DEFINE_INIT(throng_filter_def_init, ThrongFilterDef, 0)
-DEFINE_INIT(throng_recorder_def_init, ThrongRecorderDef, 0)
-DEFINE_INIT(throng_recording_def_init, ThrongRecordingDef, 0)
-DEFINE_INIT(throng_playback_def_init, ThrongPlaybackDef, .speed = 1)
-DEFINE_INIT(throng_overlay_def_init, ThrongOverlayDef, .max_agents = 1000, .max_marks = 30000)
-DEFINE_INIT(throng_view_def_init, ThrongViewDef, .whole = true, .alpha = -1)
+const DefaultDefs DEFAULT_DEFS = {
+    .behavior = {.size = sizeof(ThrongBehaviorDef),
+                 .weight = 1,
+                 .field_of_view = NAN,
+                 .distance = NAN,
+                 .lookahead = NAN,
+                 .jitter = NAN,
+                 .whiskers = 3},
+    .steering = {.size = sizeof(ThrongSteeringDef)},
+    .routine = {.size = sizeof(ThrongRoutineDef)},
+    .flight = {.size = sizeof(ThrongFlightDef), .min_speed = -1, .turn_rate = 2, .climb_rate = -1},
+    .traits = {.size = sizeof(ThrongTraitsDef)},
+    .obstacle = {.size = sizeof(ThrongObstacleDef), .debounce = 2, .height = -1},
+    .area = {.size = sizeof(ThrongAreaDef), .cost = 1},
+    .goal = {.size = sizeof(ThrongGoalDef)},
+    .kind = {.size = sizeof(ThrongKindDef)},
+    .spawner = {.size = sizeof(ThrongSpawnerDef), .enabled = true},
+    .path = {.size = sizeof(ThrongPathDef)},
+    .path_query = {.size = sizeof(ThrongPathQueryDef)},
+    .tiers = {.size = sizeof(ThrongTiersDef),
+              .promote = -1,
+              .demote = -1,
+              .max_hero = -1,
+              .max_mid = -1,
+              .hero_rate = 30,
+              .mid_rate = 10,
+              .background_rate = 2},
+    .district = {.size = sizeof(ThrongDistrictDef), .load_within = INFINITY},
+    .formation = {.size = sizeof(ThrongFormationDef)},
+    .squad = {.size = sizeof(ThrongSquadDef), .heading = NAN},
+    .squad_order = {.size = sizeof(ThrongSquadOrderDef), .heading = NAN},
+    .scene = {.size = sizeof(ThrongSceneDef), .meter = 1},
+    .world = {.size = sizeof(ThrongWorldDef)},
+    .spawn = {.size = sizeof(ThrongSpawnDef), .heading = NAN},
+    .change = {.size = sizeof(ThrongChangeDef)},
+    .incident = {.size = sizeof(ThrongIncidentDef)},
+    .filter = {.size = sizeof(ThrongFilterDef)},
+    .recorder = {.size = sizeof(ThrongRecorderDef)},
+    .recording = {.size = sizeof(ThrongRecordingDef)},
+    .playback = {.size = sizeof(ThrongPlaybackDef), .speed = 1},
+    .overlay = {.size = sizeof(ThrongOverlayDef), .max_agents = 1000, .max_marks = 30000},
+    .view = {.size = sizeof(ThrongViewDef), .whole = true, .alpha = -1},
+};

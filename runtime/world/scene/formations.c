@@ -1,27 +1,26 @@
 #include "world/scene/formations.h"
 
 #include "world/scene/defs.h"
-#include "world/scene/read.h"
-#include "world/step/world.h"
+#include "world/scene/reader.h"
 
 static const double FARTHEST_SLOT = 500; /* m from the anchor */
 
 static const char *const PATTERN_NAMES[] = {NULL, "line", "column", "wedge", "box", "circle"};
 
-static ThrongStatus read_roles(ThrongWorld *world, const char *const *given, const char *usual,
+static ThrongStatus read_roles(const Reader *reader, const char *const *given, const char *usual,
                                const NameList **out_list)
 {
-    *out_list = names_add_list(&world->names, given ? given : (const char *const[]){usual, NULL});
-    return *out_list ? THRONG_OK : FAIL_MEMORY(&world->error);
+    *out_list = names_add_list(reader->names, given ? given : (const char *const[]){usual, NULL});
+    return *out_list ? THRONG_OK : FAIL_MEMORY(reader->error);
 }
 
-static ThrongStatus read_formation_slot(ThrongWorld *world, const ThrongSlot *slot, FormationSlot *own)
+static ThrongStatus read_formation_slot(const Reader *reader, const ThrongSlot *slot, FormationSlot *own)
 {
-    TRY(read_length(world, "forward", slot->forward, -FARTHEST_SLOT, FARTHEST_SLOT, &own->at.x));
-    TRY(read_length(world, "right", slot->right, -FARTHEST_SLOT, FARTHEST_SLOT, &own->at.y));
+    TRY(read_length(reader, "forward", slot->forward, -FARTHEST_SLOT, FARTHEST_SLOT, &own->at.x));
+    TRY(read_length(reader, "right", slot->right, -FARTHEST_SLOT, FARTHEST_SLOT, &own->at.y));
     if (!slot->role) return THRONG_OK;
-    own->role = names_add(&world->names, slot->role);
-    return own->role ? THRONG_OK : FAIL_MEMORY(&world->error);
+    own->role = names_add(reader->names, slot->role);
+    return own->role ? THRONG_OK : FAIL_MEMORY(reader->error);
 }
 
 static uint64_t formation_hash(const Formation *formation)
@@ -33,22 +32,23 @@ static uint64_t formation_hash(const Formation *formation)
     return hash_mix(hash, formation->name ? formation->name->hash : 0);
 }
 
-static ThrongStatus fill_formation(ThrongWorld *world, const ThrongFormationDef *def, Formation *formation)
+static ThrongStatus fill_formation(const Reader *reader, const ThrongFormationDef *def, Formation *formation)
 {
     if (def->spacing != 0)
-        TRY(read_length(world, "spacing", def->spacing, LEAST_SPACING, MOST_SPACING, &formation->spacing));
-    TRY(read_roles(world, def->front, "tank", &formation->front));
-    TRY(read_roles(world, def->center, "medic", &formation->center));
-    TRY(read_roles(world, def->rear, "ranged", &formation->rear));
+        TRY(read_length(reader, "spacing", def->spacing, LEAST_SPACING, MOST_SPACING, &formation->spacing));
+    TRY(read_roles(reader, def->front, "tank", &formation->front));
+    TRY(read_roles(reader, def->center, "medic", &formation->center));
+    TRY(read_roles(reader, def->rear, "ranged", &formation->rear));
     for (int32_t i = 0; i < def->slot_count; i++) {
-        TRY_UNDER(world, read_formation_slot(world, &def->slots[i], &formation->slots[i]), "slots[%d].", i + 1);
+        TRY_UNDER(reader->error, read_formation_slot(reader, &def->slots[i], &formation->slots[i]), "slots[%d].",
+                  i + 1);
         for (int32_t k = 0; k < i; k++)
             if (vec_distance_squared(formation->slots[k].at, formation->slots[i].at) == 0)
-                return FAIL(&world->error, THRONG_ERROR_INVALID, "slots[%d]: is in the same place as slots[%d]", i + 1,
+                return FAIL(reader->error, THRONG_ERROR_INVALID, "slots[%d]: is in the same place as slots[%d]", i + 1,
                             k + 1);
     }
-    if (def->name) formation->name = names_add(&world->names, def->name);
-    if (def->name && !formation->name) return FAIL_MEMORY(&world->error);
+    if (def->name) formation->name = names_add(reader->names, def->name);
+    if (def->name && !formation->name) return FAIL_MEMORY(reader->error);
     formation->hash = formation_hash(formation);
     return THRONG_OK;
 }
@@ -65,17 +65,17 @@ static ThrongStatus check_pattern(Error *error, const ThrongFormationDef *def)
     return check_number(error, "width", def->width, 0, THRONG_MAX_SQUAD);
 }
 
-static ThrongStatus read_formation(ThrongWorld *world, const ThrongFormationDef *def, Formation **out_formation)
+static ThrongStatus read_formation(const Reader *reader, const ThrongFormationDef *def, Formation **out_formation)
 {
-    TRY(check_count(world, "slots", def->slot_count, def->slots));
-    TRY(check_pattern(&world->error, def));
+    TRY(check_count(reader, "slots", def->slot_count, def->slots));
+    TRY(check_pattern(reader->error, def));
     Formation *formation =
-        memory_take(&world->memory, 1, sizeof(Formation) + (size_t)def->slot_count * sizeof(FormationSlot));
-    if (!formation) return FAIL_MEMORY(&world->error);
+        memory_take(reader->memory, 1, sizeof(Formation) + (size_t)def->slot_count * sizeof(FormationSlot));
+    if (!formation) return FAIL_MEMORY(reader->error);
     *formation = (Formation){.users = 1, .pattern = def->pattern, .width = def->width, .slot_count = def->slot_count};
-    const ThrongStatus status = fill_formation(world, def, formation);
+    const ThrongStatus status = fill_formation(reader, def, formation);
     if (status == THRONG_OK) *out_formation = formation;
-    else formation_release(formation, &world->memory);
+    else formation_release(formation, reader->memory);
     return status;
 }
 
@@ -86,57 +86,55 @@ static Formation *find_named(const FormationList *list, const Name *name)
     return NULL;
 }
 
-ThrongStatus formation_pick(ThrongWorld *world, const char *name, const ThrongFormationDef *def,
+ThrongStatus formation_pick(const Reader *reader, Squads *squads, const char *name, const ThrongFormationDef *def,
                             Formation **out_formation)
 {
     if (def) {
-        READ_DEF(ThrongFormationDef, own, throng_formation_def_init, def, 0, &world->error);
+        READ_DEF(ThrongFormationDef, own, DEFAULT_DEFS.formation, def, 0, reader->error);
         own.name = NULL;
-        TRY_UNDER(world, read_formation(world, &own, out_formation), "formation.");
+        TRY_UNDER(reader->error, read_formation(reader, &own, out_formation), "formation.");
         return THRONG_OK;
     }
     if (!name) name = PATTERN_NAMES[THRONG_PATTERN_BOX];
-    Formation *named = find_named(&world->squads.formations, names_find(&world->names, name));
+    Formation *named = find_named(&squads->formations, names_find(reader->names, name));
     if (named) {
         *out_formation = formation_retain(named);
         return THRONG_OK;
     }
     for (ThrongPattern pattern = THRONG_PATTERN_LINE; pattern <= THRONG_PATTERN_CIRCLE; pattern++)
         if (strcmp(name, PATTERN_NAMES[pattern]) == 0)
-            return read_formation(world, &(ThrongFormationDef){.pattern = pattern, .name = name}, out_formation);
-    return FAIL(&world->error, THRONG_ERROR_UNKNOWN_NAME, "formation: no formation is named '%s'", name);
+            return read_formation(reader, &(ThrongFormationDef){.pattern = pattern, .name = name}, out_formation);
+    return FAIL(reader->error, THRONG_ERROR_UNKNOWN_NAME, "formation: no formation is named '%s'", name);
 }
 
-static ThrongStatus stage_one(ThrongWorld *world, const ThrongSceneDef *scene, int32_t index, FormationList *staged)
+static ThrongStatus stage_one(const Reader *reader, const ThrongSceneDef *scene, int32_t index, FormationList *staged)
 {
-    READ_DEF(ThrongFormationDef, def, throng_formation_def_init, scene->formations, index, &world->error);
+    READ_DEF(ThrongFormationDef, def, DEFAULT_DEFS.formation, scene->formations, index, reader->error);
     if (!def.name || !*def.name)
-        return FAIL(&world->error, THRONG_ERROR_INVALID, "formations[%d].name: must be given", index + 1);
-    if (find_named(staged, names_find(&world->names, def.name)))
-        return FAIL(&world->error, THRONG_ERROR_INVALID, "formations.%s: is given twice", def.name);
-    TRY_UNDER(world, read_formation(world, &def, &staged->items[index]), "formations.%s.", def.name);
+        return FAIL(reader->error, THRONG_ERROR_INVALID, "formations[%d].name: must be given", index + 1);
+    if (find_named(staged, names_find(reader->names, def.name)))
+        return FAIL(reader->error, THRONG_ERROR_INVALID, "formations.%s: is given twice", def.name);
+    TRY_UNDER(reader->error, read_formation(reader, &def, &staged->items[index]), "formations.%s.", def.name);
     staged->count++;
     return THRONG_OK;
 }
 
-ThrongStatus formations_stage(ThrongWorld *world, const ThrongSceneDef *scene, FormationList *staged)
+ThrongStatus formations_stage(const Reader *reader, Squads *squads, const ThrongSceneDef *scene, FormationList *staged)
 {
-    Squads *squads = &world->squads;
-    TRY(check_count(world, "formations", scene->formation_count, scene->formations));
-    if (!ARRAY_RESERVE(&world->memory, *staged, scene->formation_count)) return FAIL_MEMORY(&world->error);
-    for (int32_t i = 0; i < scene->formation_count; i++) TRY(stage_one(world, scene, i, staged));
+    TRY(check_count(reader, "formations", scene->formation_count, scene->formations));
+    if (!ARRAY_RESERVE(reader->memory, *staged, scene->formation_count)) return FAIL_MEMORY(reader->error);
+    for (int32_t i = 0; i < scene->formation_count; i++) TRY(stage_one(reader, scene, i, staged));
     for (int32_t i = 0; i < squads->list.count; i++) {
         Squad *squad = squads->list.items[i];
         const Formation *formation = find_named(staged, squad->formation->name);
         if (formation && !squad_reserve(squads, squad, formation, squad->members.count))
-            return FAIL_MEMORY(&world->error);
+            return FAIL_MEMORY(reader->error);
     }
     return THRONG_OK;
 }
 
-void formations_commit(ThrongWorld *world, FormationList *staged)
+void formations_commit(Squads *squads, FormationList *staged)
 {
-    Squads *squads = &world->squads;
     for (int32_t i = 0; i < squads->list.count; i++) {
         Formation *formation = find_named(staged, squads->list.items[i]->formation->name);
         if (formation) squad_set_formation(squads, squads->list.items[i], formation);
@@ -146,13 +144,12 @@ void formations_commit(ThrongWorld *world, FormationList *staged)
     *staged = old;
 }
 
-ThrongStatus throng_formation_lay_out(const ThrongFormationDef *def, int32_t count, ThrongSlot *out_slots)
+ThrongStatus formation_write_slots(const ThrongFormationDef *def, int32_t count, ThrongSlot *out_slots)
 {
-    USE_DEFAULT_FLOAT_MODE();
-    Error unheard;
-    READ_DEF(ThrongFormationDef, given, throng_formation_def_init, def, 0, &unheard);
-    TRY(check_pattern(&unheard, &given));
-    TRY(check_number(&unheard, "spacing", given.spacing, 0, 1e12));
+    Error ignored;
+    READ_DEF(ThrongFormationDef, given, DEFAULT_DEFS.formation, def, 0, &ignored);
+    TRY(check_pattern(&ignored, &given));
+    TRY(check_number(&ignored, "spacing", given.spacing, 0, 1e12));
     if (given.pattern == THRONG_PATTERN_SLOTS || count < 0 || (count > 0 && !out_slots)) return THRONG_ERROR_INVALID;
     if (count > THRONG_MAX_SQUAD) return THRONG_ERROR_LIMIT;
     FormationSlot slots[THRONG_MAX_SQUAD];

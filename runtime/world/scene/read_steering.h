@@ -1,10 +1,10 @@
-/* The part of read.h that is about steering. */
+/* Checks a steering def, and builds the Steering that the passes read. */
 #ifndef THRONG_SCENE_READ_STEERING_H
 #define THRONG_SCENE_READ_STEERING_H
 
-#include "crowd/defs/traits.h"
+#include "world/scene/reader.h"
 
-/* Reads `steering`, `mass` and `max_force`. The caller releases the traits, even on failure. */
-ThrongStatus read_steering_traits(ThrongWorld *world, const ThrongTraitsDef *def, Traits *traits);
+/* The caller releases the steering, even on failure. */
+ThrongStatus read_steering(const Reader *reader, const ThrongSteeringDef *given, Steering **out_steering);
 
 #endif

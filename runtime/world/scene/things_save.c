@@ -1,12 +1,11 @@
-/* Things, whether a scene or a call made them, and what the last scene said of each name. */
+#include "world/scene/things_save.h"
+
 #include "base/core/sort.h"
 #include "behavior/population/spawner.h"
 #include "crowd/defs/defs_save.h"
 #include "level/walls/level_save.h"
-#include "world/save/world_save.h"
-#include "world/scene/read.h"
+#include "world/scene/reader.h"
 #include "world/scene/thing_edits.h"
-#include "world/step/world.h"
 
 static const Saved THING[] = {
     SAVED_REFERENCE(Thing, name, CATALOG_NAMES),
@@ -118,11 +117,11 @@ static void archive_parts(Archive *archive, Thing *thing)
     archive_close(archive);
 }
 
-static bool thing_is_whole(const ThrongWorld *world, const Thing *thing)
+static bool thing_is_whole(SceneEditor *editor, const Thing *thing)
 {
-    const Level *level = world->level;
+    const Level *level = editor->level;
     const ThrongThing type = thing->type;
-    if (thing->name ? thing_named(&world->things, thing->name, type) != NULL : type != THRONG_THING_OBSTACLE)
+    if (thing->name ? thing_named(editor->things, thing->name, type) != NULL : type != THRONG_THING_OBSTACLE)
         return false;
     if (!thing->region != (type == THRONG_THING_KIND || type == THRONG_THING_SPAWNER)) return false;
     int32_t count = 0;
@@ -130,51 +129,51 @@ static bool thing_is_whole(const ThrongWorld *world, const Thing *thing)
     if (type == THRONG_THING_OBSTACLE) return level_has_obstacle(level, thing->handle, thing->region, !thing->open);
     if (type == THRONG_THING_AREA) return level_has_area(level, thing->handle, thing->region);
     if (type == THRONG_THING_PATH) return count == 1 && shapes->type == THRONG_SHAPE_LINE;
-    return type != THRONG_THING_KIND || (thing->name && profiles_kind(&world->crowd.profiles, thing->name));
+    return type != THRONG_THING_KIND || (thing->name && profiles_kind(&editor->crowd->profiles, thing->name));
 }
 
 /* The list has room. */
-static void load_thing(Archive *archive, ThrongWorld *world, const Thing *saved, Table *seen)
+static void load_thing(Archive *archive, SceneEditor *editor, const Thing *saved, Table *seen)
 {
     const bool in_level = saved->type == THRONG_THING_OBSTACLE || saved->type == THRONG_THING_AREA;
-    if (!archive_require(archive, thing_is_whole(world, saved),
+    if (!archive_require(archive, thing_is_whole(editor, saved),
                          "thing %d lacks its name, its shape or its place in the level", saved->index))
         return;
     /* Applying a scene tells unnamed obstacles apart by their hashes. */
     const uint64_t keys[] = {hash_mix(1, (uint64_t)saved->handle), saved->hash};
     for (int32_t i = 0; in_level && i < (saved->name ? 1 : 2); i++)
         if (archive_require(archive, !table_find(seen, keys[i]), "thing %d comes twice", saved->index))
-            archive_have(archive, table_add(seen, archive->memory, keys[i], world));
-    if (saved->name) archive_have(archive, BY_NAME_RESERVE(archive->memory, world->things.by_name, saved->name));
+            archive_have(archive, table_add(seen, archive->memory, keys[i], editor));
+    if (saved->name) archive_have(archive, BY_NAME_RESERVE(archive->memory, editor->things->by_name, saved->name));
     Thing *thing = part_of(archive, NULL, sizeof(Thing));
     if (!thing) return;
     *thing = *saved;
-    world->things.lists[thing->type].items[world->things.lists[thing->type].count++] = thing;
+    editor->things->lists[thing->type].items[editor->things->lists[thing->type].count++] = thing;
     if (thing->region) region_retain(thing->region);
-    if (thing->name) world->things.by_name.items[thing->name->id].by_type[thing->type] = thing;
+    if (thing->name) editor->things->by_name.items[thing->name->id].by_type[thing->type] = thing;
     if (thing->type == THRONG_THING_AREA && thing->name)
-        level_set_area_key(world->level, thing->handle, name_key(thing->name));
+        level_set_area_key(editor->level, thing->handle, name_key(thing->name));
     if (thing->type != THRONG_THING_KIND || !thing->name) return;
     thing->traits = part_of(archive, NULL, sizeof(Traits));
     if (!thing->traits) return;
-    *thing->traits = profiles_kind(&world->crowd.profiles, thing->name)->traits;
+    *thing->traits = profiles_kind(&editor->crowd->profiles, thing->name)->traits;
     traits_retain(thing->traits);
 }
 
-static void archive_sort(Archive *archive, ThrongWorld *world, ThrongThing type)
+static void archive_sort(Archive *archive, SceneEditor *editor, ThrongThing type)
 {
     const int32_t count =
-        archive_open_list(archive, thing_word(type), world->things.lists[type].count, things_limit(type));
+        archive_open_list(archive, thing_word(type), editor->things->lists[type].count, things_limit(type));
     Thing *saved = SCRATCH(archive, Thing, count);
-    for (int32_t i = 0; saved && !archive->loading && i < count; i++) saved[i] = *world->things.lists[type].items[i];
+    for (int32_t i = 0; saved && !archive->loading && i < count; i++) saved[i] = *editor->things->lists[type].items[i];
     ARCHIVE_RECORDS(archive, saved, count, THING);
-    archive_have(archive, ARRAY_RESERVE(archive->memory, world->things.lists[type], count));
+    archive_have(archive, ARRAY_RESERVE(archive->memory, editor->things->lists[type], count));
     Table seen = {0};
     for (int32_t i = 0; saved && i < count && archive_ok(archive); i++) {
         saved[i].type = type;
         saved[i].index = i;
-        if (archive->loading) load_thing(archive, world, &saved[i], &seen);
-        if (archive_ok(archive)) archive_parts(archive, world->things.lists[type].items[i]);
+        if (archive->loading) load_thing(archive, editor, &saved[i], &seen);
+        if (archive_ok(archive)) archive_parts(archive, editor->things->lists[type].items[i]);
     }
     memory_free(archive->memory, seen.entries);
     archive_close(archive);
@@ -188,10 +187,10 @@ typedef struct Declared {
 static const Saved DECLARED[] = {SAVED_REFERENCE(Declared, name, CATALOG_NAMES), SAVED(Declared, hash)};
 
 /* By the names' hashes, since their order in the table depends on its past. */
-static void archive_declared(Archive *archive, ThrongWorld *world, ThrongThing type, uint64_t *keys)
+static void archive_declared(Archive *archive, SceneEditor *editor, ThrongThing type, uint64_t *keys)
 {
-    const Table *names = &world->names.names;
-    Declarations *declared = &world->declarations;
+    const Table *names = &editor->reader->names->names;
+    Declarations *declared = editor->declarations;
     int32_t count = 0;
     for (uint32_t i = 0; keys && i < names->capacity; i++) {
         const Name *name = names->entries[i].item;
@@ -211,13 +210,13 @@ static void archive_declared(Archive *archive, ThrongWorld *world, ThrongThing t
     archive_close(archive);
 }
 
-void things_archive(Archive *archive, ThrongWorld *world)
+void things_archive(Archive *archive, SceneEditor *editor)
 {
     archive_open(archive, "things");
-    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) archive_sort(archive, world, type);
+    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) archive_sort(archive, editor, type);
     archive_close(archive);
     archive_open(archive, "declared");
-    uint64_t *keys = archive->loading ? NULL : SCRATCH(archive, uint64_t, world->names.names.count);
-    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) archive_declared(archive, world, type, keys);
+    uint64_t *keys = archive->loading ? NULL : SCRATCH(archive, uint64_t, editor->reader->names->names.count);
+    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) archive_declared(archive, editor, type, keys);
     archive_close(archive);
 }

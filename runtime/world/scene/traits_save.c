@@ -1,7 +1,8 @@
-/* Traits, and the kinds and profiles that have them. They load through read_traits, which checks them. */
-#include "world/save/world_save.h"
-#include "world/scene/read.h"
-#include "world/step/world.h"
+#include "world/scene/traits_save.h"
+
+#include "world/scene/defs.h"
+#include "world/scene/read_traits.h"
+#include "world/scene/reader.h"
 
 /* ---- Routines ---- */
 
@@ -14,10 +15,10 @@ static const Saved ROUTINE[] = {
     SAVED(Routine, def.explore),
 };
 
-static void load_routine(Archive *archive, ThrongWorld *world)
+static void load_routine(Archive *archive, const Reader *reader)
 {
     Routine saved = {0};
-    throng_routine_def_init(&saved.def, sizeof saved.def);
+    saved.def = DEFAULT_DEFS.routine;
     ARCHIVE_RECORD(archive, &saved, ROUTINE);
     if (!archive_require(archive, saved.goals && saved.exits, "it lacks its goals or its exits") || !saved.goals ||
         !saved.exits)
@@ -29,17 +30,17 @@ static void load_routine(Archive *archive, ThrongWorld *world)
     saved.def.weights = weights;
     Traits traits;
     const ThrongTraitsDef def = {sizeof def, .routine = &saved.def};
-    if (archive_ok(archive) && archive_accept(archive, read_traits(world, &def, &traits)))
+    if (archive_ok(archive) && archive_accept(archive, read_traits(reader, &def, &traits)))
         archive_enlist(archive, CATALOG_ROUTINES, traits.routine);
 }
 
-void routines_archive(Archive *archive, ThrongWorld *world)
+void routines_archive(Archive *archive, const Reader *reader)
 {
     const int32_t count = archive_open_catalog(archive, "routines", CATALOG_ROUTINES);
     for (int32_t i = 0; i < count && archive_ok(archive); i++) {
         archive_open_item(archive, i);
         if (archive->loading) {
-            load_routine(archive, world);
+            load_routine(archive, reader);
         } else {
             Routine *routine = archive->catalogs[CATALOG_ROUTINES].items.items[i];
             ARCHIVE_RECORD(archive, routine, ROUTINE);
@@ -102,7 +103,7 @@ static void point_place(ThrongPlace *place, const Name *name, const Region *regi
     if (region) place->shapes = region_shapes(region, &place->shape_count);
 }
 
-static void load_steering(Archive *archive, ThrongWorld *world, ThrongSteeringDef *steering, SavedBehavior *saved,
+static void load_steering(Archive *archive, const Reader *reader, ThrongSteeringDef *steering, SavedBehavior *saved,
                           const double *points, int32_t numbers)
 {
     ThrongBehaviorDef defs[THRONG_BEHAVIOR_COUNT];
@@ -117,16 +118,16 @@ static void load_steering(Archive *archive, ThrongWorld *world, ThrongSteeringDe
     const ThrongSteeringDef whole = {sizeof whole, steering->behavior_count, defs, steering->mixer};
     Traits traits;
     if (archive_accept(archive,
-                       read_traits(world, &(ThrongTraitsDef){sizeof(ThrongTraitsDef), .steering = &whole}, &traits)))
+                       read_traits(reader, &(ThrongTraitsDef){sizeof(ThrongTraitsDef), .steering = &whole}, &traits)))
         archive_enlist(archive, CATALOG_STEERINGS, traits.steering);
 }
 
 /* `steering` is NULL when loading. */
-static void archive_steering(Archive *archive, ThrongWorld *world, const Steering *steering)
+static void archive_steering(Archive *archive, const Reader *reader, const Steering *steering)
 {
     ThrongSteeringDef def = steering ? steering->def : (ThrongSteeringDef){0};
     SavedBehavior saved[THRONG_BEHAVIOR_COUNT] = {0};
-    throng_behavior_def_init(&saved[0].def, sizeof saved[0].def);
+    saved[0].def = DEFAULT_DEFS.behavior;
     for (int32_t i = 0; steering && i < def.behavior_count; i++)
         saved[i] = describe_behavior(steering, &def.behaviors[i]);
     ARCHIVE_VALUE(archive, "mixer", def.mixer, 0, 0);
@@ -141,15 +142,16 @@ static void archive_steering(Archive *archive, ThrongWorld *world, const Steerin
     if (!steering && numbers > 0) points = SCRATCH(archive, double, numbers);
     ARCHIVE_VALUES(archive, "points", points, numbers, 0, 0);
     archive_close(archive);
-    if (archive_loaded(archive)) load_steering(archive, world, &def, saved, points, numbers);
+    if (archive_loaded(archive)) load_steering(archive, reader, &def, saved, points, numbers);
 }
 
-void steerings_archive(Archive *archive, ThrongWorld *world)
+void steerings_archive(Archive *archive, const Reader *reader)
 {
     const int32_t count = archive_open_catalog(archive, "steerings", CATALOG_STEERINGS);
     for (int32_t i = 0; i < count && archive_ok(archive); i++) {
         archive_open_item(archive, i);
-        archive_steering(archive, world, archive->loading ? NULL : archive->catalogs[CATALOG_STEERINGS].items.items[i]);
+        archive_steering(archive, reader,
+                         archive->loading ? NULL : archive->catalogs[CATALOG_STEERINGS].items.items[i]);
         archive_close(archive);
     }
     archive_close(archive);
@@ -169,25 +171,16 @@ typedef struct SavedTraits {
 #member, offsetof(SavedTraits, traits.member), sizeof(void *), VALUE_REFERENCE, 0, 0, catalog                  \
     }
 #define SAVED_TRAIT(member) SAVED_AS(#member, SavedTraits, traits.member, 0, 0)
-#define SAVED_NUMBER(name, key)                                                                                        \
-    SAVED_AS(name ".low", SavedTraits, traits.numbers[key].low, 0, 0),                                                 \
-        SAVED_AS(name ".high", SavedTraits, traits.numbers[key].high, 0, 0)
+#define SAVED_NUMBER(trait, key, ...)                                                                                  \
+    SAVED_AS(key ".low", SavedTraits, traits.numbers[trait].low, 0, 0),                                                \
+        SAVED_AS(key ".high", SavedTraits, traits.numbers[trait].high, 0, 0),
 
 static const Saved TRAITS[] = {
     SAVED_REFERENCE(SavedTraits, name, CATALOG_NAMES),
     SAVED(SavedTraits, in_use),
     SAVED(SavedTraits, flies),
     SAVED_AS("given", SavedTraits, traits.given, 0, (1U << THRONG_TRAIT_COUNT) - 1),
-    SAVED_NUMBER("radius", THRONG_TRAIT_RADIUS),
-    SAVED_NUMBER("speed", THRONG_TRAIT_SPEED),
-    SAVED_NUMBER("acceleration", THRONG_TRAIT_ACCELERATION),
-    SAVED_NUMBER("priority", THRONG_TRAIT_PRIORITY),
-    SAVED_NUMBER("patience", THRONG_TRAIT_PATIENCE),
-    SAVED_NUMBER("assertiveness", THRONG_TRAIT_ASSERTIVENESS),
-    SAVED_NUMBER("personal_space", THRONG_TRAIT_PERSONAL_SPACE),
-    SAVED_NUMBER("age", THRONG_TRAIT_AGE),
-    SAVED_NUMBER("familiarity", THRONG_TRAIT_FAMILIARITY),
-    SAVED_NUMBER("curiosity", THRONG_TRAIT_CURIOSITY),
+    TRAIT_ROWS(SAVED_NUMBER) /* each row ends with a comma */
     SAVED_SHARED(tags, CATALOG_LISTS),
     SAVED_SHARED(areas, CATALOG_LISTS),
     SAVED_SHARED(avoid_areas, CATALOG_LISTS),
@@ -208,13 +201,19 @@ static const Saved TRAITS[] = {
     SAVED_AS("flight.def.climb_rate", SavedTraits, traits.flight.def.climb_rate, -INFINITY, INFINITY),
 };
 
-_Static_assert(THRONG_TRAIT_COUNT == 10, "a new trait needs a SAVED_NUMBER");
+/* A float may have rounded an end of the trait's range to just outside it. */
+static double number_out(const Reader *reader, ThrongTraitKey key, float value)
+{
+    const TraitSpec *spec = &TRAIT_SPECS[key];
+    if (value != (float)spec->least && value != (float)spec->most) return trait_out(reader, key, value);
+    return (value == (float)spec->least ? spec->least : spec->most) * trait_scale(reader, key);
+}
 
 /* Checks the numbers, and works out the flight. The traits borrow from the catalogues. */
-static bool finish_traits(Archive *archive, ThrongWorld *world, SavedTraits *saved)
+static bool finish_traits(Archive *archive, const Reader *reader, SavedTraits *saved)
 {
     Traits *traits = &saved->traits;
-    const double meter = world->crowd.units.meter;
+    const double meter = reader->units->meter;
     const ThrongRange mass = {traits->mass.low, traits->mass.high};
     const ThrongRange force = {traits->max_force.low * meter, traits->max_force.high * meter};
     ThrongTrait numbers[THRONG_TRAIT_COUNT];
@@ -230,10 +229,10 @@ static bool finish_traits(Archive *archive, ThrongWorld *world, SavedTraits *sav
         const TraitRange range = traits->numbers[key];
         if (traits->given & 1U << key)
             numbers[def.number_count++] =
-                (ThrongTrait){key, {trait_out(world, key, range.low), trait_out(world, key, range.high)}};
+                (ThrongTrait){key, {number_out(reader, key, range.low), number_out(reader, key, range.high)}};
     }
     Traits checked;
-    if (!archive_accept(archive, read_traits(world, &def, &checked))) return false;
+    if (!archive_accept(archive, read_traits(reader, &def, &checked))) return false;
     traits->flight = checked.flight;
     return true;
 }
@@ -244,9 +243,9 @@ static SavedTraits describe_traits(const Traits *traits, const Kind *kind)
 }
 
 /* The default kind is always there, and has no traits. */
-static void archive_kinds(Archive *archive, ThrongWorld *world)
+static void archive_kinds(Archive *archive, const Reader *reader)
 {
-    Profiles *profiles = &world->crowd.profiles;
+    Profiles *profiles = reader->profiles;
     const int32_t count = archive_open_list(archive, "kinds", profiles->kinds.count - 1, INT32_MAX);
     SavedTraits *saved = SCRATCH(archive, SavedTraits, count);
     for (int32_t i = 0; saved && !archive->loading && i < count; i++)
@@ -255,16 +254,16 @@ static void archive_kinds(Archive *archive, ThrongWorld *world)
     for (int32_t i = 0; saved && i < count && archive_loaded(archive); i++) {
         Name *name = saved[i].name;
         if (archive_require(archive, name, "kind %d has no name", i) && name &&
-            finish_traits(archive, world, &saved[i]) && archive_have(archive, profiles_add_kind(profiles, name)))
+            finish_traits(archive, reader, &saved[i]) && archive_have(archive, profiles_add_kind(profiles, name)))
             profiles_define_kind(profiles, profiles_kind(profiles, name), &saved[i].traits);
     }
     archive_close(archive);
 }
 
 /* With no free ids listed, each new profile takes the next. */
-static Profile *load_profile(Archive *archive, ThrongWorld *world, SavedTraits *saved, int32_t id)
+static Profile *load_profile(Archive *archive, const Reader *reader, SavedTraits *saved, int32_t id)
 {
-    Profiles *profiles = &world->crowd.profiles;
+    Profiles *profiles = reader->profiles;
     if (!saved->in_use && id > 0) {
         Profile *spare = archive_have(archive, ARRAY_RESERVE(archive->memory, profiles->by_id, id + 1))
                              ? NEW(archive->memory, Profile, 1)
@@ -273,17 +272,17 @@ static Profile *load_profile(Archive *archive, ThrongWorld *world, SavedTraits *
         return spare;
     }
     Kind *kind = profiles_kind(profiles, saved->name);
-    if (!archive_require(archive, kind, "profile %d is of no kind", id) || !finish_traits(archive, world, saved))
+    if (!archive_require(archive, kind, "profile %d is of no kind", id) || !finish_traits(archive, reader, saved))
         return NULL;
     Profile *profile = profiles_acquire(profiles, kind, &saved->traits);
     if (profile) archive_require(archive, profile->id == id, "profile %d is the same as %d", id, profile->id);
     return profile;
 }
 
-void profiles_archive(Archive *archive, ThrongWorld *world)
+void profiles_archive(Archive *archive, const Reader *reader)
 {
-    Profiles *profiles = &world->crowd.profiles;
-    archive_kinds(archive, world);
+    Profiles *profiles = reader->profiles;
+    archive_kinds(archive, reader);
     for (int32_t id = 0; !archive->loading && id < profiles->by_id.count; id++)
         archive_enlist(archive, CATALOG_PROFILES, profiles->by_id.items[id]);
     const int32_t count = archive_open_catalog(archive, "profiles", CATALOG_PROFILES);
@@ -292,7 +291,7 @@ void profiles_archive(Archive *archive, ThrongWorld *world)
         saved[id] = describe_traits(&profiles->by_id.items[id]->own, profiles->by_id.items[id]->kind);
     ARCHIVE_RECORDS(archive, saved, count, TRAITS);
     for (int32_t id = 0; saved && id < count && archive_loaded(archive); id++) {
-        const Profile *profile = load_profile(archive, world, &saved[id], id);
+        const Profile *profile = load_profile(archive, reader, &saved[id], id);
         if (archive_have(archive, profile != NULL)) archive_enlist(archive, CATALOG_PROFILES, profile);
     }
     /* Releasing a profile counts on room for its id. */

@@ -3,139 +3,135 @@
 #include "base/core/sort.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/reports.h"
-#include "world/step/world.h"
 
-/* A crossing sorts as its agent's id, whether it is a way in, and its area's place in the list. */
+/* A crossing sorts as its agent's id, then whether it is inward, then its area's index. */
 enum { ID_SHIFT = AREA_BITS + 1 };
 
-typedef enum Mark { MARK_NONE, MARK_WAS_INSIDE, MARK_STILL_INSIDE } Mark;
+typedef enum InsideState { OCCUPANCY_NONE, OCCUPANCY_WAS_INSIDE, OCCUPANCY_STILL_INSIDE } InsideState;
 
-typedef struct Census {
+typedef struct AreaScan {
     Crowd *crowd;
-    Presence *presence;
+    AreaTriggers *triggers;
     const Region *region;
     int32_t area;
-} Census;
+} AreaScan;
 
-static bool note_crossing(const Census *census, ThrongAgentId id, bool inward)
+static bool note_crossing(const AreaScan *scan, ThrongAgentId id, bool inward)
 {
-    const uint64_t key = id << (uint32_t)ID_SHIFT | (uint64_t)inward << (uint32_t)AREA_BITS | (uint32_t)census->area;
-    return ARRAY_PUSH(census->crowd->memory, census->presence->crossings, key);
+    const uint64_t key = id << (uint32_t)ID_SHIFT | (uint64_t)inward << (uint32_t)AREA_BITS | (uint32_t)scan->area;
+    return ARRAY_PUSH(scan->crowd->memory, scan->triggers->crossings, key);
 }
 
 /* Without memory the agent is left outside, to enter on a later tick. */
-static bool count_in(void *context, int32_t slot, Vec2 position)
+static bool note_inside(void *context, int32_t slot, Vec2 position)
 {
-    const Census *census = context;
-    if (!region_contains(census->region, position)) return true;
-    uint8_t *mark = &census->presence->marks.items[slot];
-    AreaOccupants *area = &census->presence->areas.items[census->area];
-    const ThrongAgentId id = crowd_id(census->crowd, slot);
-    if (*mark == MARK_NONE) {
-        if (!ARRAY_RESERVE(census->crowd->memory, area->inside, area->inside.count + 1) ||
-            !note_crossing(census, id, true))
+    const AreaScan *scan = context;
+    if (!region_contains(scan->region, position)) return true;
+    uint8_t *occupancy = &scan->triggers->occupancies.items[slot];
+    AreaOccupants *area = &scan->triggers->areas.items[scan->area];
+    const ThrongAgentId id = crowd_id(scan->crowd, slot);
+    if (*occupancy == OCCUPANCY_NONE) {
+        if (!ARRAY_RESERVE(scan->crowd->memory, area->inside, area->inside.count + 1) || !note_crossing(scan, id, true))
             return true;
         area->inside.items[area->inside.count++] = id;
     }
-    *mark = MARK_STILL_INSIDE;
+    *occupancy = OCCUPANCY_STILL_INSIDE;
     return true;
 }
 
-static void take_census(Census *census)
+static void scan_area(AreaScan *scan)
 {
-    const Crowd *crowd = census->crowd;
-    AreaOccupants *area = &census->presence->areas.items[census->area];
-    uint8_t *marks = census->presence->marks.items;
+    const Crowd *crowd = scan->crowd;
+    AreaOccupants *area = &scan->triggers->areas.items[scan->area];
+    uint8_t *occupancies = scan->triggers->occupancies.items;
     int32_t kept = 0;
     for (int32_t i = 0; i < area->inside.count; i++) {
         const int32_t slot = crowd_slot(crowd, area->inside.items[i]);
         if (!slot) continue;
-        marks[slot] = MARK_WAS_INSIDE;
+        occupancies[slot] = OCCUPANCY_WAS_INSIDE;
         area->inside.items[kept++] = area->inside.items[i];
     }
     area->inside.count = kept;
-    crowd_visit_all(crowd, region_bounds(census->region), NULL, count_in, census);
+    crowd_visit_all(crowd, region_bounds(scan->region), NULL, note_inside, scan);
     kept = 0;
     for (int32_t i = 0; i < area->inside.count; i++) {
         const ThrongAgentId id = area->inside.items[i];
-        if (marks[id_slot(id)] == MARK_STILL_INSIDE || !note_crossing(census, id, false))
+        if (occupancies[id_slot(id)] == OCCUPANCY_STILL_INSIDE || !note_crossing(scan, id, false))
             area->inside.items[kept++] = id;
-        marks[id_slot(id)] = MARK_NONE;
+        occupancies[id_slot(id)] = OCCUPANCY_NONE;
     }
     area->inside.count = kept;
 }
 
-static void drop_removed_areas(Presence *presence, const Things *things, Memory *memory)
+static void drop_removed_areas(AreaTriggers *triggers, const Things *things, Memory *memory)
 {
     int32_t kept = 0;
-    for (int32_t i = 0; i < presence->areas.count; i++) {
-        AreaOccupants area = presence->areas.items[i];
-        if (thing_named(things, area.area, THRONG_THING_AREA)) presence->areas.items[kept++] = area;
+    for (int32_t i = 0; i < triggers->areas.count; i++) {
+        AreaOccupants area = triggers->areas.items[i];
+        if (thing_named(things, area.area, THRONG_THING_AREA)) triggers->areas.items[kept++] = area;
         else ARRAY_FREE(memory, area.inside);
     }
-    presence->areas.count = kept;
+    triggers->areas.count = kept;
 }
 
-static void add_area(Presence *presence, Memory *memory, const Name *name)
+static void add_area(AreaTriggers *triggers, Memory *memory, const Name *name)
 {
     int32_t low = 0;
-    for (int32_t high = presence->areas.count; low < high;) {
+    for (int32_t high = triggers->areas.count; low < high;) {
         const int32_t middle = low + (high - low) / 2;
-        const int order = strcmp(presence->areas.items[middle].area->text, name->text);
+        const int order = strcmp(triggers->areas.items[middle].area->text, name->text);
         if (order == 0) return;
         if (order < 0) low = middle + 1;
         else high = middle;
     }
-    const int32_t count = presence->areas.count;
-    if (count == MOST_WATCHED_AREAS || !ARRAY_RESERVE(memory, presence->areas, count + 1)) return;
-    AreaOccupants *place = presence->areas.items + low;
+    const int32_t count = triggers->areas.count;
+    if (count == MOST_WATCHED_AREAS || !ARRAY_RESERVE(memory, triggers->areas, count + 1)) return;
+    AreaOccupants *place = triggers->areas.items + low;
     memmove(place + 1, place, (size_t)(count - low) * sizeof *place);
     *place = (AreaOccupants){.area = name};
-    presence->areas.count++;
+    triggers->areas.count++;
 }
 
-static void find_crossings(ThrongWorld *world)
+static void find_crossings(AreaTriggers *triggers, Crowd *crowd)
 {
-    Presence *presence = &world->presence;
-    const int32_t area_count = world->things.lists[THRONG_THING_AREA].count;
-    presence->crossings.count = 0;
-    drop_removed_areas(presence, &world->things, &world->memory);
-    for (int32_t i = 0; i < area_count && presence->areas.count < area_count; i++)
-        add_area(presence, &world->memory, world->things.lists[THRONG_THING_AREA].items[i]->name);
-    if (!ARRAY_RESERVE(&world->memory, presence->marks, world->crowd.slot_capacity)) return;
-    for (int32_t i = 0; i < presence->areas.count; i++) {
-        const Region *region = thing_named(&world->things, presence->areas.items[i].area, THRONG_THING_AREA)->region;
-        take_census(&(Census){&world->crowd, presence, region, i});
+    const int32_t area_count = crowd->things->lists[THRONG_THING_AREA].count;
+    triggers->crossings.count = 0;
+    drop_removed_areas(triggers, crowd->things, crowd->memory);
+    for (int32_t i = 0; i < area_count && triggers->areas.count < area_count; i++)
+        add_area(triggers, crowd->memory, crowd->things->lists[THRONG_THING_AREA].items[i]->name);
+    if (!ARRAY_RESERVE(crowd->memory, triggers->occupancies, crowd->slot_capacity)) return;
+    for (int32_t i = 0; i < triggers->areas.count; i++) {
+        const Region *region = thing_named(crowd->things, triggers->areas.items[i].area, THRONG_THING_AREA)->region;
+        scan_area(&(AreaScan){crowd, triggers, region, i});
     }
 }
 
-void presence_follow_listeners(ThrongWorld *world)
+void area_triggers_follow_listeners(AreaTriggers *triggers, Crowd *crowd)
 {
-    const bool wanted = world->crowd.events.listened & (1U << THRONG_EVENT_ENTERED | 1U << THRONG_EVENT_LEFT);
-    if (wanted == world->presence.kept) return;
-    world->presence.kept = wanted;
-    if (wanted) find_crossings(world);
-    else presence_free(&world->presence, &world->memory);
+    const bool wanted = crowd->events.listened & (1U << THRONG_EVENT_ENTERED | 1U << THRONG_EVENT_LEFT);
+    if (wanted == triggers->enabled) return;
+    triggers->enabled = wanted;
+    if (wanted) find_crossings(triggers, crowd);
+    else area_triggers_free(triggers, crowd->memory);
 }
 
-void presence_tick(ThrongWorld *world)
+void area_triggers_tick(AreaTriggers *triggers, Crowd *crowd)
 {
-    Presence *presence = &world->presence;
-    if (!presence->kept) return;
-    find_crossings(world);
-    sort_keys(presence->crossings.items, presence->crossings.count);
-    for (int32_t i = 0; i < presence->crossings.count; i++) {
-        const uint64_t key = presence->crossings.items[i];
-        const Name *area = presence->areas.items[key & ((1U << (uint32_t)AREA_BITS) - 1)].area;
+    if (!triggers->enabled) return;
+    find_crossings(triggers, crowd);
+    sort_keys(triggers->crossings.items, triggers->crossings.count);
+    for (int32_t i = 0; i < triggers->crossings.count; i++) {
+        const uint64_t key = triggers->crossings.items[i];
+        const Name *area = triggers->areas.items[key & ((1U << (uint32_t)AREA_BITS) - 1)].area;
         const ThrongEventType type = key >> (uint32_t)AREA_BITS & 1U ? THRONG_EVENT_ENTERED : THRONG_EVENT_LEFT;
-        crowd_report(&world->crowd, id_slot(key >> (uint32_t)ID_SHIFT), type, area->text);
+        crowd_report(crowd, id_slot(key >> (uint32_t)ID_SHIFT), type, area->text);
     }
 }
 
-void presence_free(Presence *presence, Memory *memory)
+void area_triggers_free(AreaTriggers *triggers, Memory *memory)
 {
-    for (int32_t i = 0; i < presence->areas.count; i++) ARRAY_FREE(memory, presence->areas.items[i].inside);
-    ARRAY_FREE(memory, presence->areas);
-    ARRAY_FREE(memory, presence->marks);
-    ARRAY_FREE(memory, presence->crossings);
+    for (int32_t i = 0; i < triggers->areas.count; i++) ARRAY_FREE(memory, triggers->areas.items[i].inside);
+    ARRAY_FREE(memory, triggers->areas);
+    ARRAY_FREE(memory, triggers->occupancies);
+    ARRAY_FREE(memory, triggers->crossings);
 }

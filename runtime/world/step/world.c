@@ -3,7 +3,7 @@
 #include "crowd/defs/model.h"
 #include "world/debug/debug_draw.h"
 #include "world/scene/defs.h"
-#include "world/scene/thing_edits.h"
+#include "world/scene/read_thing.h"
 
 int32_t throng_abi_version(void) { return THRONG_ABI_VERSION; }
 const char *throng_version(void) { return "0.1.0"; }
@@ -31,10 +31,9 @@ ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_wo
     USE_DEFAULT_FLOAT_MODE();
     if (!out_world) return THRONG_ERROR_INVALID;
     *out_world = NULL;
-    ThrongWorldDef options;
-    Error unheard;
-    throng_world_def_init(&options, sizeof options);
-    if (def) TRY(def_read(&options, sizeof options, def, 0, &unheard));
+    ThrongWorldDef options = DEFAULT_DEFS.world;
+    Error ignored;
+    if (def) TRY(def_read(&options, sizeof options, def, 0, &ignored));
     if (options.threads < 0 || options.threads > THRONG_MAX_THREADS || !options.allocate != !options.release ||
         (uint32_t)options.simd > THRONG_SIMD_AVX512)
         return THRONG_ERROR_INVALID;
@@ -57,6 +56,30 @@ ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_wo
     return status;
 }
 
+static void link_scene(ThrongWorld *world)
+{
+    world->reader = (Reader){
+        .error = &world->error,
+        .memory = &world->memory,
+        .names = &world->names,
+        .profiles = &world->crowd.profiles,
+        .units = &world->crowd.units,
+        .things = &world->things,
+        .declarations = &world->declarations,
+        .crowd = &world->crowd,
+        .restoring = world->reader.restoring,
+    };
+    SceneEditor *editor = &world->editor;
+    editor->reader = &world->reader;
+    editor->level = world->level;
+    editor->things = &world->things;
+    editor->declarations = &world->declarations;
+    editor->crowd = &world->crowd;
+    editor->activities = &world->activities;
+    editor->squads = &world->squads;
+    editor->budget = &world->budget;
+}
+
 void world_link(ThrongWorld *world)
 {
     Crowd *crowd = &world->crowd;
@@ -71,6 +94,7 @@ void world_link(ThrongWorld *world)
     orders->targets.things = &world->things;
     world->activities.orders = world->squads.orders = world->population.orders = orders;
     world->squads.activities = world->population.activities = &world->activities;
+    link_scene(world);
 }
 
 bool world_open_level(ThrongWorld *world, Box bounds)
@@ -145,14 +169,12 @@ PhysicsPass world_physics_pass(ThrongWorld *world)
 void world_free_state(ThrongWorld *world)
 {
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) {
-        for (int32_t i = 0; i < world->things.lists[type].count; i++) {
-            world->things.lists[type].items[i]->handle = -1; /* the level goes as a whole */
-            thing_free(world, world->things.lists[type].items[i]);
-        }
+        for (int32_t i = 0; i < world->things.lists[type].count; i++)
+            thing_free(world->things.lists[type].items[i], &world->memory);
         ARRAY_FREE(&world->memory, world->things.lists[type]);
     }
     sketchbook_forget_level(world->sketchbook);
-    presence_free(&world->presence, &world->memory);
+    area_triggers_free(&world->area_triggers, &world->memory);
     squads_free(&world->squads);
     ARRAY_FREE(&world->memory, world->things.by_name);
     ARRAY_FREE(&world->memory, world->declarations.by_name);
@@ -205,16 +227,10 @@ ThrongStatus world_enter(ThrongWorld *world)
     return THRONG_OK;
 }
 
-ThrongStatus world_find_agent(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot)
-{
-    *out_slot = crowd_slot(&world->crowd, id);
-    return *out_slot ? THRONG_OK : FAIL(&world->error, THRONG_ERROR_GONE, "agent %llu is gone", (unsigned long long)id);
-}
-
 ThrongStatus world_enter_agent(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot)
 {
     TRY(world_enter(world));
-    return world_find_agent(world, id, out_slot);
+    return read_agent_id(&world->reader, id, out_slot);
 }
 
 double throng_world_random(ThrongWorld *world)
@@ -255,6 +271,6 @@ ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats)
         .shed_skipped = (double)world->budget.skipped,
     };
     for (Pass pass = 0; pass < PASS_COUNT; pass++) filled.tick_ms += ms[pass];
-    Error unheard;
-    return def_write(stats, &filled, sizeof filled, &unheard);
+    Error ignored;
+    return def_write(stats, &filled, sizeof filled, &ignored);
 }

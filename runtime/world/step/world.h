@@ -12,7 +12,7 @@
 #include "motion/steering/steering.h"
 #include "world/recording/playbacks.h"
 #include "world/recording/recorders.h"
-#include "world/scene/declarations.h"
+#include "world/scene/thing_edits.h"
 #include "world/step/area_triggers.h"
 
 typedef enum Pass {
@@ -61,19 +61,20 @@ struct ThrongWorld {
     Squads squads;
     Population population;
     Declarations declarations;
-    bool restoring; /* a snapshot may speak of things and agents that were gone by then */
+
+    /* Views of those parts, for the scene folder. */
+    Reader reader;
+    SceneEditor editor;
 
     Clock clock;
     TickBudget budget;
     Random random;
-    Presence presence;
+    AreaTriggers area_triggers;
     struct Sketchbook *sketchbook; /* NULL until somebody asks for an overlay */
     Recorders recorders;
     Playbacks playbacks;
 
-    uint32_t applies;
     uint64_t scene_hash; /* of the last that was applied */
-    uint32_t level_version;
 
     /* Arrays that are lent to the host, and scratch. */
     EventList taken_events;
@@ -114,7 +115,6 @@ ThrongStatus world_enter(ThrongWorld *world);
 ThrongStatus world_enter_agent(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot);
 /* The same, and refuses a body. */
 ThrongStatus world_enter_walker(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot);
-ThrongStatus world_find_agent(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot);
 
 /* Refuses a NULL argument. */
 #define NEED(world, pointer)                                                                                           \

@@ -166,6 +166,10 @@ START_TEST(overrides_outlast_a_change_of_kind)
     REFUSED(INVALID, "priority", throng_agent_set(world, id, &change));
     ck_assert_str_eq(info_of(world, id).kind, "guard");
     REFUSED(INVALID, "", throng_agent_trait(world, id, THRONG_TRAIT_COUNT, &(double){0}));
+    ck_assert_str_eq(throng_trait_name(THRONG_TRAIT_PERSONAL_SPACE), "personal_space");
+    ck_assert_ptr_null(throng_trait_name(THRONG_TRAIT_COUNT));
+    ck_assert(throng_trait_is_length(THRONG_TRAIT_SPEED));
+    ck_assert(!throng_trait_is_length(THRONG_TRAIT_AGE) && !throng_trait_is_length(THRONG_TRAIT_COUNT));
     throng_world_destroy(world);
 }
 END_TEST

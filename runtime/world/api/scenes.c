@@ -1,0 +1,136 @@
+/* The calls that apply a scene, and that change or read its things one by one. */
+#include "behavior/population/districts.h"
+#include "world/scene/defs.h"
+#include "world/scene/scene.h"
+#include "world/step/world.h"
+
+ThrongStatus throng_world_apply(ThrongWorld *world, const ThrongSceneDef *scene)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    if (!world) return THRONG_ERROR_INVALID;
+    tick_finish(world);
+    READ_DEF(ThrongSceneDef, def, DEFAULT_DEFS.scene, scene, 0, &world->error);
+    Box bounds;
+    TRY(scene_read_bounds(&world->editor, &def, &bounds));
+    const bool first = !world->level;
+    const ThrongStatus status = first && !world_open_level(world, bounds)
+                                    ? FAIL_MEMORY(&world->error)
+                                    : scene_apply(&world->editor, &def, bounds, &world->scene_hash);
+    if (first && status != THRONG_OK) world_close_level(world);
+    return status;
+}
+
+static ThrongStatus set_thing(ThrongWorld *world, ThrongThing type, const void *def)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    return thing_set(&world->editor, type, def);
+}
+
+ThrongStatus throng_world_set_obstacle(ThrongWorld *world, const ThrongObstacleDef *def)
+{
+    return set_thing(world, THRONG_THING_OBSTACLE, def);
+}
+
+ThrongStatus throng_world_set_area(ThrongWorld *world, const ThrongAreaDef *def)
+{
+    return set_thing(world, THRONG_THING_AREA, def);
+}
+
+ThrongStatus throng_world_set_goal(ThrongWorld *world, const ThrongGoalDef *def)
+{
+    return set_thing(world, THRONG_THING_GOAL, def);
+}
+
+ThrongStatus throng_world_set_kind(ThrongWorld *world, const ThrongKindDef *def)
+{
+    return set_thing(world, THRONG_THING_KIND, def);
+}
+
+ThrongStatus throng_world_set_spawner(ThrongWorld *world, const ThrongSpawnerDef *def)
+{
+    return set_thing(world, THRONG_THING_SPAWNER, def);
+}
+
+ThrongStatus throng_world_set_path(ThrongWorld *world, const ThrongPathDef *def)
+{
+    return set_thing(world, THRONG_THING_PATH, def);
+}
+
+ThrongStatus throng_world_set_district(ThrongWorld *world, const ThrongDistrictDef *def)
+{
+    return set_thing(world, THRONG_THING_DISTRICT, def);
+}
+
+ThrongStatus throng_world_remove_thing(ThrongWorld *world, ThrongThing thing, const char *name)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    Thing *found;
+    TRY(find_thing(&world->reader, thing, NULL, name, &found));
+    thing_remove(&world->editor, found);
+    things_update_agents(&world->editor, 1U << thing);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_world_set_door(ThrongWorld *world, const char *name, bool open)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    Thing *door;
+    TRY(find_thing(&world->reader, THRONG_THING_OBSTACLE, "door", name, &door));
+    door_set_open(&world->editor, door, open);
+    return THRONG_OK;
+}
+
+int32_t throng_world_thing_count(const ThrongWorld *world, ThrongThing thing)
+{
+    return world && (uint32_t)thing < THRONG_THING_COUNT ? world->things.lists[thing].count : 0;
+}
+
+static ThrongStatus describe(ThrongWorld *world, const Thing *thing, ThrongThingInfo *info)
+{
+    ThrongThingInfo filled = {.name = name_text(thing->name), .cost = thing->cost, .open = thing->open};
+    if (thing->region) filled.shapes = region_shapes(thing->region, &filled.shape_count);
+    return def_write(info, &filled, sizeof filled, &world->error);
+}
+
+ThrongStatus throng_world_thing_at(ThrongWorld *world, ThrongThing thing, int32_t index, ThrongThingInfo *info)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_peek(world));
+    TRY(check_thing_type(&world->reader, thing));
+    TRY(check_number(&world->error, "index", index, 0, world->things.lists[thing].count - 1));
+    return describe(world, world->things.lists[thing].items[index], info);
+}
+
+ThrongStatus throng_world_thing_named(ThrongWorld *world, ThrongThing thing, const char *name, ThrongThingInfo *info)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_peek(world));
+    Thing *found;
+    TRY(find_thing(&world->reader, thing, NULL, name, &found));
+    return describe(world, found, info);
+}
+
+uint32_t throng_world_level_version(const ThrongWorld *world) { return world ? world->editor.level_version : 0; }
+
+ThrongStatus throng_world_load_district(ThrongWorld *world, const char *name, bool loaded)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    Thing *thing;
+    TRY(find_thing(&world->reader, THRONG_THING_DISTRICT, NULL, name, &thing));
+    district_load(&world->population, thing, loaded);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_world_district_loaded(ThrongWorld *world, const char *name, bool *out_loaded)
+{
+    TRY(world_enter(world));
+    NEED(world, out_loaded);
+    Thing *thing;
+    TRY(find_thing(&world->reader, THRONG_THING_DISTRICT, NULL, name, &thing));
+    *out_loaded = thing->district->loaded;
+    return THRONG_OK;
+}

@@ -1,0 +1,298 @@
+#include "world/scene/read_thing.h"
+
+#include "behavior/population/spawner.h"
+#include "world/scene/defs.h"
+#include "world/scene/read_traits.h"
+#include "world/scene/reader.h"
+
+static const double LEAST_DEFAULT_RATE = 10; /* agents a second */
+static const float USUAL_HEIGHT = 3;         /* m: one storey */
+
+typedef union AnyDef {
+    ThrongObstacleDef obstacle;
+    ThrongAreaDef area;
+    ThrongGoalDef goal;
+    ThrongKindDef kind;
+    ThrongSpawnerDef spawner;
+    ThrongPathDef path;
+    ThrongDistrictDef district;
+} AnyDef;
+
+static ThrongStatus read_any(const Reader *reader, ThrongThing type, const void *defs, int32_t index, AnyDef *def,
+                             const char **out_text)
+{
+    const char *const *name = NULL;
+    switch (type) {
+    case THRONG_THING_OBSTACLE: def->obstacle = DEFAULT_DEFS.obstacle, name = &def->obstacle.name; break;
+    case THRONG_THING_AREA: def->area = DEFAULT_DEFS.area, name = &def->area.name; break;
+    case THRONG_THING_GOAL: def->goal = DEFAULT_DEFS.goal, name = &def->goal.name; break;
+    case THRONG_THING_KIND: def->kind = DEFAULT_DEFS.kind, name = &def->kind.name; break;
+    case THRONG_THING_PATH: def->path = DEFAULT_DEFS.path, name = &def->path.name; break;
+    case THRONG_THING_DISTRICT: def->district = DEFAULT_DEFS.district, name = &def->district.name; break;
+    default: def->spawner = DEFAULT_DEFS.spawner, name = &def->spawner.name; break;
+    }
+    TRY(def_read(def, def->kind.size, defs, index, reader->error));
+    *out_text = *name;
+    if (*name ? **name != '\0' : type == THRONG_THING_OBSTACLE) return THRONG_OK;
+    return FAIL(reader->error, THRONG_ERROR_INVALID, "name: must be given");
+}
+
+ThrongStatus thing_read_name(const Reader *reader, ThrongThing type, const void *defs, int32_t index,
+                             const char **out_text)
+{
+    AnyDef def;
+    TRY_UNDER(reader->error, read_any(reader, type, defs, index, &def, out_text), "%ss[%d].", thing_word(type),
+              index + 1);
+    return THRONG_OK;
+}
+
+static ThrongStatus read_region(const Reader *reader, const ThrongShape *shapes, int32_t count, Thing *thing)
+{
+    TRY(region_create(reader->memory, reader->units, shapes, count, reader->error, &thing->region));
+    thing->hash = region_hash(thing->region);
+    return THRONG_OK;
+}
+
+static ThrongStatus read_obstacle(const Reader *reader, const ThrongObstacleDef *def, Thing *thing)
+{
+    thing->height = def->height < 0 ? USUAL_HEIGHT : INFINITY;
+    if (!(def->height < 0) && def->height != INFINITY)
+        TRY(read_length(reader, "height", def->height, 0, INFINITY, &thing->height));
+    TRY(check_number(reader->error, "debounce", def->debounce, 0, INFINITY));
+    TRY(read_region(reader, def->shapes, def->shape_count, thing));
+    thing->open = thing->declared_open = def->open;
+    thing->debounce_ticks = ticks_from_seconds(def->debounce);
+    thing->hash = hash_mix(hash_mix(thing->hash, def->open), (uint64_t)thing->debounce_ticks);
+    thing->hash = hash_double(thing->hash, thing->height);
+    return THRONG_OK;
+}
+
+static ThrongStatus read_area(const Reader *reader, const ThrongAreaDef *def, Thing *thing)
+{
+    TRY(check_number(reader->error, "cost", def->cost, 0.1, 100));
+    TRY(read_region(reader, def->shapes, def->shape_count, thing));
+    thing->cost = (float)def->cost;
+    thing->hash = hash_double(thing->hash, def->cost);
+    return THRONG_OK;
+}
+
+/* A loop is kept as a line that ends where it begins. */
+static ThrongStatus read_path(const Reader *reader, const ThrongPathDef *def, Thing *thing)
+{
+    TRY(check_count(reader, "points", def->point_count, def->points));
+    if (def->point_count < 2 || def->point_count > THRONG_MAX_SHAPE_POINTS)
+        return FAIL(reader->error, THRONG_ERROR_INVALID, "points: must be from 2 to %d points, not %d",
+                    THRONG_MAX_SHAPE_POINTS, def->point_count);
+    const size_t numbers = 2 * (size_t)def->point_count;
+    double *points = NEW(reader->memory, double, numbers + 2);
+    if (!points) return FAIL_MEMORY(reader->error);
+    memcpy(points, def->points, numbers * sizeof *points);
+    memcpy(points + numbers, def->points, 2 * sizeof *points);
+    const bool closes = def->loop && (points[0] != points[numbers - 2] || points[1] != points[numbers - 1]);
+    const ThrongShape line = {THRONG_SHAPE_LINE, def->point_count + closes, points, .width = def->width};
+    const ThrongStatus status = read_region(reader, &line, 1, thing);
+    memory_free(reader->memory, points);
+    return status;
+}
+
+static ThrongStatus read_queue(const Reader *reader, const ThrongShape *queue, GoalRules *rules)
+{
+    for (const double *xy = queue->points; xy < queue->points + 2 * (size_t)queue->point_count; xy += 2) {
+        Vec2 point;
+        TRY(read_point(reader, "queue", xy[0], xy[1], &point));
+        const float step = rules->point_count ? vec_distance(point, rules->points[rules->point_count - 1]) : 0;
+        if (rules->point_count && step < 1e-3F) continue;
+        rules->length += step;
+        rules->points[rules->point_count++] = point;
+    }
+    if (rules->point_count >= 2) return THRONG_OK;
+    return FAIL(reader->error, THRONG_ERROR_INVALID, "queue: its head and its tail must lie apart");
+}
+
+/* Its capacity, duration and queue, if it has any. */
+static ThrongStatus read_goal_rules(const Reader *reader, const ThrongGoalDef *def, Thing *thing)
+{
+    const ThrongShape *queue = def->queue;
+    TRY(check_number(reader->error, "capacity", def->capacity, 0, INFINITY));
+    TRY(check_range(reader->error, "duration", def->duration, 0, INFINITY));
+    if (!queue && !def->capacity && def->duration.high == 0 && !def->scripted) return THRONG_OK;
+    if (queue && (queue->type != THRONG_SHAPE_LINE || !queue->points))
+        return FAIL(reader->error, THRONG_ERROR_INVALID, "queue: must be a line, from its head to its tail");
+    const int32_t points = queue ? queue->point_count : 0;
+    if (queue) TRY(check_number(reader->error, "queue.point_count", points, 2, THRONG_MAX_SHAPE_POINTS));
+
+    GoalRules *rules = thing->rules = memory_take(reader->memory, 1, sizeof(GoalRules) + (size_t)points * sizeof(Vec2));
+    if (!rules) return FAIL_MEMORY(reader->error);
+    const int32_t usual_capacity = queue ? 1 : INT32_MAX;
+    *rules = (GoalRules){def->capacity ? def->capacity : usual_capacity, def->duration, .scripted = def->scripted};
+    if (queue) TRY(read_queue(reader, queue, rules));
+
+    uint64_t hash = hash_mix(hash_mix(thing->hash, (uint64_t)rules->capacity), rules->scripted);
+    for (int32_t i = 0; i < rules->point_count; i++)
+        hash = hash_double(hash_double(hash, rules->points[i].x), rules->points[i].y);
+    thing->hash = hash_double(hash_double(hash, def->duration.low), def->duration.high);
+    return THRONG_OK;
+}
+
+static ThrongStatus read_goal(const Reader *reader, const ThrongGoalDef *def, Thing *thing)
+{
+    TRY(check_number(reader->error, "crowd_aware", def->crowd_aware, 0, 10));
+    TRY(read_region(reader, def->shapes, def->shape_count, thing));
+    region_set_crowd_weight(thing->region, (float)def->crowd_aware);
+    thing->hash = region_hash(thing->region);
+    return THRONG_OK;
+}
+
+static ThrongStatus read_district(const Reader *reader, const ThrongDistrictDef *def, Thing *thing)
+{
+    if (def->load_within != INFINITY) TRY(check_number(reader->error, "load_within", def->load_within, 0, INFINITY));
+    TRY(read_region(reader, def->shapes, def->shape_count, thing));
+    thing->district = NEW(reader->memory, District, 1);
+    if (!thing->district) return FAIL_MEMORY(reader->error);
+    *thing->district = (District){.load_within = (float)(def->load_within / reader->units->meter), .loaded = true};
+    thing->hash = hash_double(thing->hash, def->load_within);
+    return THRONG_OK;
+}
+
+static ThrongStatus read_kind_traits(const Reader *reader, const ThrongKindDef *def, Thing *thing)
+{
+    thing->traits = NEW(reader->memory, Traits, 1);
+    if (!thing->traits || !profiles_add_kind(reader->profiles, thing->name)) return FAIL_MEMORY(reader->error);
+    TRY(read_traits(reader, def->traits, thing->traits));
+    thing->hash = traits_hash(thing->traits);
+    return THRONG_OK;
+}
+
+static ThrongStatus check_spawner_numbers(Error *error, const ThrongSpawnerDef *def)
+{
+    TRY(check_number(error, "count", def->count, 0, THRONG_MAX_AGENTS));
+    TRY(check_number(error, "burst", def->burst, 0, THRONG_MAX_AGENTS));
+    TRY(check_number(error, "every", def->every, 0, INFINITY));
+    TRY(check_number(error, "after", def->after, 0, INFINITY));
+    TRY(check_number(error, "rate", def->rate, 0, INFINITY));
+    if (def->count && def->burst)
+        return FAIL(error, THRONG_ERROR_INVALID, "burst: cannot be given together with count");
+    if (def->at.type == THRONG_PLACE_NONE) return FAIL(error, THRONG_ERROR_INVALID, "at: must be given");
+    if (def->at.type == THRONG_PLACE_AGENT || def->enter.type == THRONG_PLACE_AGENT)
+        return FAIL(error, THRONG_ERROR_INVALID, "%s: cannot be an agent",
+                    def->at.type == THRONG_PLACE_AGENT ? "at" : "enter");
+    return THRONG_OK;
+}
+
+/* A population fills in two seconds, and a burst is out in one, or well before the next. */
+static double default_rate(const ThrongSpawnerDef *def)
+{
+    const double burst_seconds = def->every > 0 ? fmin(0.9, 0.5 * def->every) : 0.9;
+    return fmax(LEAST_DEFAULT_RATE, fmin(0.5 * def->count + def->burst / burst_seconds, 1e12));
+}
+
+static ThrongStatus read_spawner(const Reader *reader, const ThrongSpawnerDef *def, Thing *thing)
+{
+    TRY(check_spawner_numbers(reader->error, def));
+    TRY(check_tier(reader, def->tier));
+    Spawner *spawner = thing->spawner = NEW(reader->memory, Spawner, 1);
+    if (!spawner) return FAIL_MEMORY(reader->error);
+    *spawner = (Spawner){
+        .name = thing->name,
+        .count = def->count,
+        .burst = def->burst,
+        .every_ticks = def->every > 0 ? max_int(1, ticks_from_seconds(def->every)) : 0,
+        .after_ticks = ticks_from_seconds(def->after),
+        .rate = def->rate > 0 ? def->rate : default_rate(def),
+        .tier = def->tier,
+        .enabled = def->enabled,
+        .prefill = def->prefill,
+    };
+    if (def->kind) TRY(read_name(reader, "kind", def->kind, THRONG_THING_KIND, &spawner->kind));
+    if (def->district) TRY(read_name(reader, "district", def->district, THRONG_THING_DISTRICT, &spawner->district));
+    TRY(read_place(reader, "at", &def->at, &spawner->at));
+    TRY(read_place(reader, "enter", &def->enter, &spawner->enter));
+    TRY(read_place(reader, "goal", &def->goal, &spawner->goal));
+
+    const uint64_t parts[] = {place_hash(&spawner->at),
+                              place_hash(&spawner->enter),
+                              place_hash(&spawner->goal),
+                              spawner->kind ? spawner->kind->hash : 0,
+                              spawner->district ? spawner->district->hash : 0,
+                              (uint64_t)def->count,
+                              (uint64_t)def->burst,
+                              (uint64_t)spawner->every_ticks,
+                              (uint64_t)spawner->after_ticks,
+                              def->tier,
+                              def->enabled,
+                              def->prefill};
+    thing->hash = hash_double(0, spawner->rate);
+    thing->hash = hash_words(thing->hash, parts, COUNT_OF(parts));
+    return THRONG_OK;
+}
+
+static ThrongStatus read_groups(const Reader *reader, const ThrongSpawnerDef *def, Thing *thing)
+{
+    TRY(check_count(reader, "groups", def->group_count, def->groups));
+    if (def->group_count > THRONG_MAX_GROUP)
+        return FAIL(reader->error, THRONG_ERROR_LIMIT, "groups: a group has at most %d members, not %d",
+                    THRONG_MAX_GROUP, def->group_count);
+    double total = 0;
+    for (int32_t i = 0; i < def->group_count; i++) {
+        TRY(check_number(reader->error, "groups", def->groups[i], 0, 1e12));
+        total += def->groups[i];
+        thing->hash = hash_double(thing->hash, def->groups[i]);
+    }
+    if (def->group_count > 0 && total == 0)
+        return FAIL(reader->error, THRONG_ERROR_INVALID, "groups: some share must be above 0");
+    for (int32_t i = 0; i < def->group_count; i++) thing->spawner->groups[i] = (float)(def->groups[i] / total);
+    return THRONG_OK;
+}
+
+static ThrongStatus fill_thing(const Reader *reader, const AnyDef *def, Thing *thing)
+{
+    switch (thing->type) {
+    case THRONG_THING_OBSTACLE: return read_obstacle(reader, &def->obstacle, thing);
+    case THRONG_THING_AREA: return read_area(reader, &def->area, thing);
+    case THRONG_THING_GOAL:
+        TRY(read_goal(reader, &def->goal, thing));
+        return read_goal_rules(reader, &def->goal, thing);
+    case THRONG_THING_KIND: return read_kind_traits(reader, &def->kind, thing);
+    case THRONG_THING_PATH: return read_path(reader, &def->path, thing);
+    case THRONG_THING_DISTRICT: return read_district(reader, &def->district, thing);
+    default: TRY(read_spawner(reader, &def->spawner, thing)); return read_groups(reader, &def->spawner, thing);
+    }
+}
+
+ThrongStatus thing_read(const Reader *reader, ThrongThing type, const void *defs, int32_t index, Thing **out_thing)
+{
+    AnyDef def;
+    const char *text;
+    TRY(read_any(reader, type, defs, index, &def, &text));
+    Name *name = text ? names_add(reader->names, text) : NULL;
+    Thing *thing = !text || name ? NEW(reader->memory, Thing, 1) : NULL;
+    if (!thing) return FAIL_MEMORY(reader->error);
+    *thing = (Thing){.type = type, .name = name, .handle = -1};
+
+    const ThrongStatus status = fill_thing(reader, &def, thing);
+    if (status == THRONG_OK) {
+        *out_thing = thing;
+        return status;
+    }
+    if (text) error_prefix(reader->error, "%ss.%s.", thing_word(type), text);
+    else error_prefix(reader->error, "%ss[%d].", thing_word(type), index + 1);
+    thing_free(thing, reader->memory);
+    return status;
+}
+
+void thing_free(Thing *thing, Memory *memory)
+{
+    if (!thing) return;
+    if (thing->traits) traits_release(thing->traits, memory);
+    if (thing->spawner) {
+        region_release(thing->spawner->at.region);
+        region_release(thing->spawner->enter.region);
+        region_release(thing->spawner->goal.region);
+    }
+    region_release(thing->region);
+    memory_free(memory, thing->traits);
+    memory_free(memory, thing->spawner);
+    memory_free(memory, thing->district);
+    memory_free(memory, thing->rules);
+    memory_free(memory, thing);
+}

@@ -1,0 +1,17 @@
+/* Checks the def of an obstacle, area, goal, kind, spawner, path or district, and makes a Thing of it. */
+#ifndef THRONG_SCENE_READ_THING_H
+#define THRONG_SCENE_READ_THING_H
+
+#include "world/scene/reader.h"
+
+/* The name that item `index` of an array of defs gives, which may be NULL. */
+ThrongStatus thing_read_name(const Reader *reader, ThrongThing type, const void *defs, int32_t index,
+                             const char **out_text);
+
+/* Checks item `index`, and makes a thing that is not yet part of the world. */
+ThrongStatus thing_read(const Reader *reader, ThrongThing type, const void *defs, int32_t index, Thing **out_thing);
+
+/* Leaves the level alone. NULL is fine. */
+void thing_free(Thing *thing, Memory *memory);
+
+#endif

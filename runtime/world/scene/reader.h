@@ -1,0 +1,59 @@
+/* Checks what the host gives, and converts it to metres, slots and interned names. Each message begins with its key. */
+#ifndef THRONG_SCENE_READER_H
+#define THRONG_SCENE_READER_H
+
+#include "crowd/store/crowd.h"
+#include "world/scene/declarations.h"
+
+typedef struct Reader {
+    Error *error;
+    Memory *memory;
+    Names *names;
+    Profiles *profiles; /* reading a kind gives it a number */
+    const Units *units;
+    const Things *things;
+    const Declarations *declarations;
+    const Crowd *crowd; /* for agents' ids and positions, and the level's bounds */
+    bool restoring;     /* a snapshot may name things and agents that were gone when it was saved */
+} Reader;
+
+/* Like TRY, and on failure puts a key's path before the message. */
+#define TRY_UNDER(error, call, ...)                                                                                    \
+    do {                                                                                                               \
+        const ThrongStatus nested = (call);                                                                            \
+        if (nested != THRONG_OK) return error_prefix(error, __VA_ARGS__), nested;                                      \
+    } while (0)
+
+/* The limits are in metres, and the message speaks in the scene's unit. */
+ThrongStatus read_length(const Reader *reader, const char *key, double value, double low, double high,
+                         float *out_metres);
+/* It may lie off the map. */
+ThrongStatus read_point(const Reader *reader, const char *key, double x, double y, Vec2 *out_point);
+ThrongStatus read_point_on_map(const Reader *reader, const char *key, double x, double y, Vec2 *out_point);
+ThrongStatus check_on_map(const Reader *reader, const char *key, Vec2 point);
+ThrongStatus check_count(const Reader *reader, const char *key, int32_t count, const void *items);
+ThrongStatus check_range(Error *error, const char *key, ThrongRange range, double low, double high);
+ThrongStatus check_tier(const Reader *reader, ThrongTier tier);
+
+/* The name of a thing that exists. Asking for a goal also finds an area. */
+ThrongStatus read_name(const Reader *reader, const char *key, const char *text, ThrongThing type, Name **out_name);
+ThrongStatus read_names(const Reader *reader, const char *key, const char *const *texts, ThrongThing type,
+                        const NameList **out_list);
+/* NULL is the default kind. */
+ThrongStatus read_kind(const Reader *reader, const char *text, Kind **out_kind);
+
+/* The caller releases the place's region. */
+ThrongStatus read_place(const Reader *reader, const char *key, const ThrongPlace *given, Place *out_place);
+
+/* The slot of a living agent. */
+ThrongStatus read_agent_id(const Reader *reader, ThrongAgentId id, int32_t *out_slot);
+/* Refuses that many more heroes if they would pass the scene's cap. */
+ThrongStatus check_hero_limit(const Reader *reader, int32_t more);
+
+ThrongStatus check_thing_type(const Reader *reader, ThrongThing type);
+/* `word` is what the message calls it; NULL takes thing_word. */
+ThrongStatus find_thing(const Reader *reader, ThrongThing type, const char *word, const char *name, Thing **out_thing);
+/* "obstacle" for THRONG_THING_OBSTACLE. */
+const char *thing_word(ThrongThing type);
+
+#endif

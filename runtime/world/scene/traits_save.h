@@ -1,0 +1,16 @@
+/* Saves and loads traits, and the kinds and profiles that have them. They load through read_traits, which checks them.
+ */
+#ifndef THRONG_SCENE_TRAITS_SAVE_H
+#define THRONG_SCENE_TRAITS_SAVE_H
+
+#include "base/archive/archive.h"
+#include "world/scene/reader.h"
+
+/* Catalogues. Both are saved as they were given, and read as a scene's are. */
+void routines_archive(Archive *archive, const Reader *reader);
+void steerings_archive(Archive *archive, const Reader *reader);
+
+/* Kinds too. Loading holds each profile once, for its catalogue. */
+void profiles_archive(Archive *archive, const Reader *reader);
+
+#endif
