@@ -49,8 +49,7 @@ WIDE_INLINE void batch_find_candidates(BlockBatch *batch, Sweep *sweep)
     }
 }
 
-/* The candidates of all its blocks in one window. In a pile-up, a block's may begin before those of the block before.
- */
+/* The candidates of all its blocks in one window. In a pile-up, a block's may begin before the last block's do. */
 WIDE_INLINE IndexRun batch_candidates(const BlockBatch *batch, int32_t window)
 {
     IndexRun all = {INT32_MAX, 0};
