@@ -98,14 +98,14 @@ WIDE_INLINE WideInt positions_ahead(const Columns *c, ptrdiff_t first)
 }
 
 /* A block that looks for contacts. */
-typedef struct ContactQuery {
+typedef struct BroadPhaseQuery {
     BlockExtent extent;
     WideInt each[LANES]; /* each lane's packed position, broadcast */
-} ContactQuery;
+} BroadPhaseQuery;
 
 /* A bit for each of PAIR_LANES candidates that is within `reach` and its own radius of another agent in the block.
  * Here the candidates fill the lanes and the block's agents are broadcast, so each candidate gives one bit. */
-WIDE_INLINE uint32_t broad_phase(const Columns *c, const ContactQuery *query, ptrdiff_t first, float reach,
+WIDE_INLINE uint32_t broad_phase(const Columns *c, const BroadPhaseQuery *query, ptrdiff_t first, float reach,
                                  bool own_row)
 {
     enum { ITSELF = PAIR_LANES + LANES };
@@ -167,7 +167,7 @@ static __attribute__((noinline)) void list_contacts(ContactList *list, ContactCa
 }
 
 WIDE_INLINE void search_block(ContactList *list, ContactCandidates *candidates, const Columns *c, Sweep *sweep,
-                              const ContactQuery *query, float reach)
+                              const BroadPhaseQuery *query, float reach)
 {
     int32_t count = candidates->groups;
     for (SweepWindow *window = sweep->windows, *end = window + sweep->count; window < end; window++) {
@@ -199,7 +199,7 @@ WIDE_INLINE void search_row(ContactList *list, const Columns *c, Sweep *sweep, f
         __asm__("" : "+m"(positions)); /* to broadcast them from memory, which beats a shuffle */
         for (uint32_t at = 0; at < WIDE_LANES; at += LANES) {
             if (!(solid >> at & UINT8_MAX)) continue;
-            ContactQuery query;
+            BroadPhaseQuery query;
             query.extent = sweep_extent(sweep, first + (int32_t)at);
             for (uint32_t lane = 0; lane < LANES; lane++) query.each[lane] = wide_int(positions[at + lane]);
             search_block(list, &candidates, c, sweep, &query, reach);
