@@ -29,15 +29,15 @@ enum {
     STEPS_BETWEEN_FAR_LOOKS = 20
 };
 
-typedef struct ContactQuery {
+typedef struct TouchQuery {
     const Crowd *crowd;
     const Walker *walker;
     Vec2 point;
-} ContactQuery;
+} TouchQuery;
 
 static bool is_not_touching_arrived(void *context, int32_t slot, Vec2 position)
 {
-    const ContactQuery *query = context;
+    const TouchQuery *query = context;
     const Agent *other = &query->crowd->agents[slot];
     return other->order.target != query->walker->agent->order.target || other->order.phase != PHASE_HOLDING ||
            vec_distance(position, query->walker->position) > query->walker->radius + agent_radius(other) + TOUCHING;
@@ -95,12 +95,12 @@ static bool is_stuck_at_crowd(const Crowd *crowd, const Walker *walker)
     const float give_up_stall = target_has_room(target, walker->radius) ? 3 * STALL_GIVES_UP : STALL_GIVES_UP;
     if (walker->stall < give_up_stall && !may_be_at_crowd(crowd, walker)) return false;
     const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
-    return !crowd_visit(crowd, near, is_not_touching_arrived, &(ContactQuery){.crowd = crowd, .walker = walker});
+    return !crowd_visit(crowd, near, is_not_touching_arrived, &(TouchQuery){.crowd = crowd, .walker = walker});
 }
 
 static bool is_not_standing_on_point(void *context, int32_t slot, Vec2 position)
 {
-    const ContactQuery *query = context;
+    const TouchQuery *query = context;
     const Agent *other = &query->crowd->agents[slot];
     const float both = query->walker->radius + agent_radius(other);
     return order_is_walking(&other->order) || vec_distance(position, query->walker->position) > both + TOUCHING ||
@@ -111,7 +111,7 @@ static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Ve
 {
     if (walker->stall < STALL_JOINS_CROWD) return false;
     const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
-    return !crowd_visit(crowd, near, is_not_standing_on_point, &(ContactQuery){crowd, walker, point});
+    return !crowd_visit(crowd, near, is_not_standing_on_point, &(TouchQuery){crowd, walker, point});
 }
 
 static Decision start_braking(const Walker *walker)
