@@ -635,7 +635,8 @@ THRONG_API ThrongStatus throng_agent_resume(ThrongWorld *world, ThrongAgentId id
 /* Turns toward the place whenever it stands, until its next order. */
 THRONG_API ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place);
 
-/* Keeps its order. A point in a wall moves to the nearest free spot within 2 m. */
+/* Keeps its order. A point in a wall moves to the nearest ground within 2 m, and a taken one to the nearest free spot.
+ */
 THRONG_API ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double x, double y);
 
 /* The host's own force, mixed with the agent's steering until it is changed; 0, 0 ends it. */

@@ -21,6 +21,7 @@ static const float CROWDING_FROM = 0.25F, CROWDING_FULL = 0.9F; /* others per mÂ
 static const float EASING = 0.15F;       /* share of a change in heading or crowding that one step takes up */
 static const float LAGGING = 1.0F;       /* m behind its place, from where the others slow down */
 static const float FAR_BEHIND = 4.0F;    /* and where they stop */
+static const float OUT_OF_REACH = 15.0F; /* and where they go on, and leave it to follow */
 static const float ROAMING_SPEED = 0.3F; /* m/s */
 static const float MOVED_ON = 1.5F;      /* m that a leader shuffles before those who stand by follow */
 static const float BY_THE_FIELD = 3.0F;  /* m from the leader, within which the same field leads the same way */
@@ -226,7 +227,7 @@ static void walk(WalkingGroup *walking)
         const float behind = in_front || waits ? 0 : vec_length(to_place) - 0.3F * (float)in_file;
         member->group.lost =
             behind > 0.8F * FAR_BEHIND ? (uint16_t)(member->group.lost + (in_columns ? 1 : BACKGROUND_SLEEP + 1)) : 0;
-        lag = max_float(lag, behind);
+        if (behind < OUT_OF_REACH) lag = max_float(lag, behind);
     }
     if (walking->leader->reaction.stage <= REACTION_NOTICING)
         set_speed(crowd, walking->leader,

@@ -44,6 +44,11 @@ bool level_allows(const Level *level, const AreaMask *mask, Vec2 point);
 
 /* The nearest point in `reach` where the body fits. A centre that is in the open stays on its side of the walls. */
 bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, Vec2 *out_spot);
+/* The same for a body that new obstacles have covered. It passes those, and no wall that stood when level_change_count
+ * was `changes`. */
+bool level_free_spot_since(const Level *level, uint64_t changes, Vec2 point, float radius, float reach, Vec2 *out_spot);
+/* Whether no obstacle that stood then, and still does, lies between the points. */
+bool level_was_in_sight(const Level *level, uint64_t changes, Vec2 from, Vec2 to);
 
 /* Moves a body that fits at `from` toward `to`, sliding along walls: at no speed does it pass through one, sink into
  * one, or squeeze through a gap narrower than itself. `out_clearance` is a distance that it can then go in any

@@ -199,22 +199,36 @@ static WallHit sweep_body(const Level *level, LevelView view, Vec2 from, Vec2 st
     return hit;
 }
 
+/* The share of `step` at which a ray meets the wall; outside 0 to 1 if it does not. */
+static inline float ray_share(const Wall *absolute, Vec2 from, Vec2 step)
+{
+    const Wall wall = wall_relative(absolute, from);
+    if (wall.radius > 0) return disc_entry(wall.a, wall.radius, step);
+    if (vec_cross(step, wall.a) * vec_cross(step, wall.b) > 0) return INFINITY;
+    const Vec2 edge = vec_sub(wall.b, wall.a);
+    return vec_cross(step, edge) != 0 ? vec_cross(wall.a, edge) / vec_cross(step, edge) : INFINITY;
+}
+
 static WallHit cast_ray(const Level *level, LevelView view, Vec2 from, Vec2 step)
 {
     WallHit hit = {.share = 1};
     IndexScan scan = scan_walls(level, view, from, vec_add(from, step), 0);
     for (const IndexEntry *entry; (entry = index_scan_next(&scan));) {
-        const Wall wall = wall_relative(&entry->wall, from);
-        float share = INFINITY;
-        if (wall.radius > 0) {
-            share = disc_entry(wall.a, wall.radius, step);
-        } else if (vec_cross(step, wall.a) * vec_cross(step, wall.b) <= 0) {
-            const Vec2 edge = vec_sub(wall.b, wall.a);
-            if (vec_cross(step, edge) != 0) share = vec_cross(wall.a, edge) / vec_cross(step, edge);
-        }
+        const float share = ray_share(&entry->wall, from, step);
         if (share >= 0 && share <= hit.share) hit = (WallHit){.wall = entry->wall, .share = share, .found = true};
     }
     return hit;
+}
+
+bool level_was_in_sight(const Level *level, uint64_t changes, Vec2 from, Vec2 to)
+{
+    IndexScan scan = scan_walls(level, VIEW_LIVE, from, to, 0);
+    for (const IndexEntry *entry; (entry = index_scan_next(&scan));) {
+        if (entry->owner == EDGE_OBSTACLE || level->obstacles.items[entry->owner].since > changes) continue;
+        const float share = ray_share(&entry->wall, from, vec_sub(to, from));
+        if (share >= 0 && share <= 1) return false;
+    }
+    return true;
 }
 
 static float charge_work(WallHit hit, Work *work)
@@ -369,14 +383,8 @@ static bool push_clear(const Level *level, float radius, Vec2 *point)
     return false;
 }
 
-bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, Vec2 *out_spot)
+bool level_free_spot_since(const Level *level, uint64_t changes, Vec2 point, float radius, float reach, Vec2 *out_spot)
 {
-    if (level_fits(level, point, radius)) {
-        *out_spot = point;
-        return true;
-    }
-    /* A centre that lies on a wall has no side yet. */
-    const bool keeps_side = level_is_open(level, point) && !nearest_wall(level, VIEW_LIVE, point, level->slop).found;
     const float spacing = max_float(max_float(radius / 2, reach / MOST_RINGS), level->slop);
     float least = reach;
     bool found = false;
@@ -385,13 +393,24 @@ bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, 
         for (int32_t i = 0; i < count; i++) {
             Vec2 spot = vec_along(point, vec_from_angle(2 * PI * (float)i / (float)count), (float)ring * spacing);
             if (!push_clear(level, radius, &spot) || vec_distance(spot, point) > least) continue;
-            if (keeps_side && cast_ray(level, VIEW_LIVE, point, vec_sub(spot, point)).found) continue;
+            if (changes > 0 && !level_was_in_sight(level, changes, point, spot)) continue;
             least = vec_distance(spot, point);
             *out_spot = spot;
             found = true;
         }
     }
     return found;
+}
+
+bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, Vec2 *out_spot)
+{
+    if (level_fits(level, point, radius)) {
+        *out_spot = point;
+        return true;
+    }
+    /* A centre that lies on a wall has no side yet. */
+    const bool keeps_side = level_is_open(level, point) && !nearest_wall(level, VIEW_LIVE, point, level->slop).found;
+    return level_free_spot_since(level, keeps_side ? level->version : 0, point, radius, reach, out_spot);
 }
 
 typedef struct SideSearch {

@@ -13,6 +13,7 @@ typedef struct Apply {
     SceneEditor *editor;
     ThrongSceneDef scene;
     Box bounds;
+    uint64_t old_changes;     /* of the level, before this scene */
     IndexCost index_costs[2]; /* obstacles are indexed within the old bounds, and then within the new if those differ */
     int32_t index_cost_count;
     TierRules tiers;
@@ -204,12 +205,12 @@ static void commit(Apply *apply, Box old_bounds)
     }
     if (!same_box(old_bounds, apply->bounds)) {
         editor->level_version++;
-        agents_clear_walls(editor->crowd, old_bounds);
+        agents_clear_walls(editor->crowd, old_bounds, apply->old_changes);
     }
     for (int32_t i = 0; i < apply->changed.count; i++) {
         const Thing *thing = apply->changed.items[i];
         if (thing->type == THRONG_THING_OBSTACLE && !thing->open)
-            agents_clear_walls(editor->crowd, region_bounds(thing->region));
+            agents_clear_walls(editor->crowd, region_bounds(thing->region), apply->old_changes);
     }
     apply->changed.count = 0;
     things_update_agents(editor, types);
@@ -222,6 +223,7 @@ ThrongStatus scene_apply(SceneEditor *editor, const ThrongSceneDef *scene, Box b
         .editor = editor,
         .scene = *scene,
         .bounds = bounds,
+        .old_changes = level_change_count(editor->level),
         .defs = {scene->obstacles, scene->areas, scene->goals, scene->kinds, scene->spawners, scene->paths,
                  scene->districts},
         .counts = {scene->obstacle_count, scene->area_count, scene->goal_count, scene->kind_count, scene->spawner_count,

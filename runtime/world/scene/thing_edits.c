@@ -105,13 +105,15 @@ ThrongStatus thing_set(SceneEditor *editor, ThrongThing type, const void *def)
         return FAIL_MEMORY(editor->reader->error);
     Thing *thing;
     TRY(thing_read(editor->reader, type, def, 0, &thing));
+    const uint64_t changes = level_change_count(editor->level);
     const ThrongStatus status = stage_named(editor, thing);
     if (status != THRONG_OK) {
         thing_discard(editor, thing);
         return status;
     }
     thing_commit(editor, thing);
-    if (type == THRONG_THING_OBSTACLE && !thing->open) agents_clear_walls(editor->crowd, region_bounds(thing->region));
+    if (type == THRONG_THING_OBSTACLE && !thing->open)
+        agents_clear_walls(editor->crowd, region_bounds(thing->region), changes);
     things_update_agents(editor, 1U << type);
     return THRONG_OK;
 }
@@ -121,6 +123,7 @@ void door_set_open(SceneEditor *editor, Thing *door, bool open)
     if (door->open == open) return;
     door->open = open;
     editor->level_version++;
+    const uint64_t changes = level_change_count(editor->level);
     level_set_solid(editor->level, door->handle, !open);
-    if (!open) agents_clear_walls(editor->crowd, region_bounds(door->region));
+    if (!open) agents_clear_walls(editor->crowd, region_bounds(door->region), changes);
 }
