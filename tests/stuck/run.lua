@@ -1,0 +1,44 @@
+-- luajit tests/stuck/run.lua FIRST_SEED SEEDS: plays random tile levels, and lists those on which somebody is stuck.
+-- With TRACE=1 it draws the level as text, and prints everybody on every second.
+local tiles = require "tests.stuck.tiles"
+local trial = require "tests.stuck.trial"
+
+local first, seeds = tonumber(arg[1]), tonumber(arg[2])
+
+local function print_level(seed)
+  local level = tiles.generate(tiles.draws(seed))
+  for y = 0, level.height - 1 do
+    local row = {}
+    for x = 0, level.width - 1 do
+      row[x + 1] = level.floor[y * level.width + x] and "." or "#"
+    end
+    for _, door in ipairs(level.doors) do
+      if door.y == y then row[door.x + 1] = "D" end
+    end
+    print(("%2d %s"):format(y, table.concat(row)))
+  end
+end
+
+local function trace(world, walkers)
+  for _, walker in ipairs(walkers) do
+    local agent, to = walker.agent, walker.to
+    local x, y = agent:position()
+    local format = "%3d s  agent %2d  radius %.2f  at %5.2f, %5.2f  to %4.1f, %4.1f  %s"
+    print(format:format(world:time(), agent.id, walker.radius, x, y, to[1], to[2], agent:status()))
+  end
+end
+
+io.stdout:setvbuf "line"
+local failures, slowest = 0, 0
+for seed = first, first + seeds - 1 do
+  if os.getenv "TRACE" then print_level(seed) end
+  local fault, share = trial.play(seed, os.getenv "TRACE" and trace)
+  if fault then
+    failures = failures + 1
+    print(("seed %d: %s"):format(seed, fault))
+  else
+    slowest = math.max(slowest, share)
+  end
+end
+print(("%d of %d levels failed; the slowest of the rest took %.2f of its time"):format(failures, seeds, slowest))
+os.exit(failures == 0 and 0 or 1)
