@@ -1,5 +1,6 @@
 #include "behavior/activities/visit.h"
 
+#include "base/core/sort.h"
 #include "behavior/activities/leading.h"
 #include "behavior/activities/queue.h"
 
@@ -91,4 +92,32 @@ uint64_t visit_hash(const Activity *activity, uint64_t hash)
                               vacating->has_turn};
     hash = hash_words(hash, parts, COUNT_OF(parts));
     return hash_double(hash_double(hash_double(hash, visit->along), visit->spot.x), visit->spot.y);
+}
+
+ThrongUseInfo visit_describe(const Activities *activities, int32_t slot)
+{
+    const Crowd *crowd = activities->crowd;
+    const GoalVisit *visit = crowd->agents[slot].activity ? &activity_of(activities, slot)->visit : NULL;
+    ThrongUseInfo filled = {0};
+    if (visit && !visit->spot_only) filled = (ThrongUseInfo){.stage = visit->stage, .goal = name_text(visit->goal)};
+    for (; filled.stage == THRONG_USE_QUEUING && visit->ahead; visit = &activity_of(activities, visit->ahead)->visit)
+        filled.ahead++;
+    return filled;
+}
+
+int32_t visits_list(const Activities *activities, const Name *goal, ThrongAgentId *out_ids)
+{
+    const GoalQueue queue = queue_state(activities, goal);
+    const Crowd *crowd = activities->crowd;
+    int32_t count = 0;
+    for (int32_t i = 1; i < activities->records.count && count < queue.users; i++) {
+        const Activity *activity = &activities->records.items[i];
+        if (activity->visit.goal == goal && visit_has_turn(&activity->visit))
+            out_ids[count++] = crowd_id(crowd, activity->slot);
+    }
+    sort_keys(out_ids, count);
+    const int32_t users = count;
+    for (int32_t slot = queue.first; slot; slot = activity_of(activities, slot)->visit.behind)
+        out_ids[count++] = crowd_id(crowd, slot);
+    return users;
 }

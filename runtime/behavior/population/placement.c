@@ -222,3 +222,15 @@ PlacementResult placement_next(Placement *placement, float radius, Vec2 *out_spo
     if (grounds && !placement->region) placement->spread += 0.5F * radius;
     return grounds ? PLACEMENT_CROWDED : PLACEMENT_NONE;
 }
+
+ThrongStatus placement_clear_of_walls(const Crowd *crowd, const char *key, Vec2 point, float radius, Error *error,
+                                      Vec2 *out_spot)
+{
+    const Units *units = &crowd->units;
+    *out_spot = point;
+    if (level_fits(crowd->level, point, radius) ||
+        level_free_spot(crowd->level, point, radius, PLACEMENT_REACH, out_spot))
+        return THRONG_OK;
+    return FAIL(error, THRONG_ERROR_NO_ROOM, "%s: %g, %g is in a wall, with no free spot within %g", key,
+                units_x_out(units, point.x), units_y_out(units, point.y), units_length_out(units, PLACEMENT_REACH));
+}

@@ -46,4 +46,8 @@ typedef enum PlacementResult {
 
 PlacementResult placement_next(Placement *placement, float radius, Vec2 *out_spot);
 
+/* The point, or the nearest spot within PLACEMENT_REACH that is clear of walls. The message begins with the key. */
+ThrongStatus placement_clear_of_walls(const Crowd *crowd, const char *key, Vec2 point, float radius, Error *error,
+                                      Vec2 *out_spot);
+
 #endif

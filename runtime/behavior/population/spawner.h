@@ -20,6 +20,9 @@ float spawn_next_radius(const Crowd *crowd, const SpawnBatch *batch);
 float spawn_widest_radius(const SpawnBatch *batch);
 /* Returns the slot. An agent whose order finds no memory stands. */
 int32_t spawn_one(Population *population, const SpawnBatch *batch, Vec2 at);
+/* Spreads that many over the place, or adds none. Needs population_reserve. `out_ids` may be NULL. */
+ThrongStatus spawn_many(Population *population, const SpawnBatch *batch, const Place *at, int32_t count, Error *error,
+                        ThrongAgentId *out_ids);
 
 typedef struct SpawnerProgress {
     int64_t age;    /* ticks while enabled */

@@ -7,6 +7,8 @@
 #include "crowd/store/agent_traits.h"
 #include "crowd/store/entries.h"
 #include "crowd/store/reports.h"
+#include "crowd/tiers/tier_moves.h"
+#include "motion/following/walker.h"
 
 static const float SHYNESS = 0.5F; /* priority lost for each metre of personal space */
 
@@ -68,4 +70,63 @@ void agents_follow_kinds(Activities *activities)
         if (agent_is_on_routine(agent) && !agent->order.target) routine_continue(activities, slot);
     }
     for (int32_t id = 0; id < crowd->profiles.by_id.count; id++) crowd->profiles.by_id.items[id]->redefined = false;
+}
+
+/* Every profile concerned gets its successor before any agent changes, so that running out of memory changes none. */
+static bool find_successors(Crowd *crowd, const AgentChange *change, Profile **list, const int32_t *slots,
+                            int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) {
+        Profile *profile = crowd->agents[slots[i]].profile;
+        if (profile->successor) continue;
+        const Traits own = traits_overlay(&profile->own, &change->traits);
+        profile->successor = profiles_acquire(&crowd->profiles, change->kind ? change->kind : profile->kind, &own);
+        if (!profile->successor) return false;
+        profile->users++;
+        profile->next_changing = *list;
+        *list = profile;
+    }
+    return true;
+}
+
+static void forget_successors(Profiles *profiles, Profile **list)
+{
+    while (*list) {
+        Profile *profile = *list;
+        Profile *successor = profile->successor;
+        *list = profile->next_changing;
+        profile->successor = NULL;
+        profiles_release(profiles, successor);
+        profiles_release(profiles, profile);
+    }
+}
+
+static void change_agent(Activities *activities, int32_t slot, const AgentChange *change)
+{
+    Crowd *crowd = activities->crowd;
+    Agent *agent = &crowd->agents[slot];
+    Profile *old = agent->profile;
+    agent->profile = old->successor;
+    agent->profile->users++;
+    old->users--;
+    if (change->set_tier) tier_set_wanted(crowd, slot, change->tier);
+
+    const Traits *now = &agent->profile->traits;
+    const bool other_areas = now->areas != old->traits.areas || now->avoid_areas != old->traits.avoid_areas;
+    agent_follow_traits(activities, slot, &change->traits, other_areas);
+    if (change->traits.steering && agent->profile != old && steering_ends_order(agent))
+        order_stop(activities->orders, slot);
+    const bool new_routine =
+        change->traits.routine || (agent_is_on_routine(agent) && now->routine != old->traits.routine);
+    if (new_routine && !agent->body) routine_start(activities, slot);
+    notices_follow_change(crowd, slot, &change->traits);
+}
+
+bool agents_change(Activities *activities, const int32_t *slots, int32_t count, const AgentChange *change)
+{
+    Profile *changing = NULL; /* a list of the profiles that have been given a successor */
+    const bool found = find_successors(activities->crowd, change, &changing, slots, count);
+    for (int32_t i = 0; found && i < count; i++) change_agent(activities, slots[i], change);
+    forget_successors(&activities->crowd->profiles, &changing);
+    return found;
 }

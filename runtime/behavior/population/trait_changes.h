@@ -11,4 +11,14 @@ void agent_follow_traits(Activities *activities, int32_t slot, const Traits *own
 /* For when kinds have been defined anew. */
 void agents_follow_kinds(Activities *activities);
 
+typedef struct AgentChange {
+    Kind *kind;    /* NULL keeps it */
+    Traits traits; /* new overrides */
+    bool set_tier; /* needs tiers_reserve */
+    ThrongTier tier;
+} AgentChange;
+
+/* Changes all of them or, when memory runs out, none. */
+bool agents_change(Activities *activities, const int32_t *slots, int32_t count, const AgentChange *change);
+
 #endif

@@ -351,3 +351,30 @@ uint64_t squads_hash(const Squads *squads, uint64_t hash)
     for (int32_t i = 0; i < squads->list.count; i++) hash = hash_squad(hash, squads->list.items[i]);
     return hash + squads->last_id;
 }
+
+int32_t squad_member_count(const Crowd *crowd, const Squad *squad)
+{
+    int32_t count = 0;
+    for (int32_t i = 0; i < squad->members.count; i++)
+        count += squad_commands(crowd, squad, squad->members.items[i].id);
+    return count;
+}
+
+void squad_add_members(Squads *squads, Squad *squad, const ThrongAgentId *ids, int32_t count)
+{
+    const int32_t before = squad_member_count(squads->crowd, squad);
+    for (int32_t i = 0; i < count; i++) squad_enlist(squads, squad, id_slot(ids[i]));
+    if (before > 0) squad_reassign(squads, squad);
+    else squad_form_up(squads, squad, &(SquadFacing){0});
+}
+
+void squad_change_leader(Squads *squads, Squad *squad, int32_t slot)
+{
+    squad_set_leader(squads, squad, slot);
+    if (slot && !squad_commands(squads->crowd, squad, crowd_id(squads->crowd, slot))) {
+        squad->order_count++;
+        squad_form_up(squads, squad, &(SquadFacing){.heading = squad->heading});
+    } else {
+        squad_reassign(squads, squad);
+    }
+}

@@ -34,4 +34,10 @@ void squad_set_formation(Squads *squads, Squad *squad, Formation *formation);
 void squad_go(Squads *squads, Squad *squad, const Place *place, const SquadFacing *facing, float within);
 void squad_stop(Squads *squads, Squad *squad);
 
+/* Without a leader who is only followed. */
+int32_t squad_member_count(const Crowd *crowd, const Squad *squad);
+/* Whole changes, after which the squad forms up or reassigns its slots. Both need squad_reserve. */
+void squad_add_members(Squads *squads, Squad *squad, const ThrongAgentId *ids, int32_t count);
+void squad_change_leader(Squads *squads, Squad *squad, int32_t slot);
+
 #endif

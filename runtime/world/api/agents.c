@@ -1,15 +1,12 @@
-/* The calls that read an agent, change its traits, and give it orders. */
-#include "behavior/activities/activities.h"
-#include "behavior/activities/routine.h"
+/* The calls that read an agent, and that name traits and behaviours. */
 #include "behavior/population/pins.h"
 #include "crowd/store/agent_traits.h"
 #include "crowd/store/bodies.h"
 #include "crowd/store/entries.h"
+#include "world/api/checks.h"
 #include "world/scene/behavior_specs.h"
 #include "world/scene/defs.h"
 #include "world/scene/read_traits.h"
-#include "world/scene/reader.h"
-#include "world/step/world.h"
 
 bool throng_agent_alive(ThrongWorld *world, ThrongAgentId id)
 {
@@ -96,103 +93,6 @@ ThrongStatus throng_agent_traits(ThrongWorld *world, ThrongAgentId id, ThrongTra
         .behavior = name_text(has->behavior),
     };
     return def_write(traits, &filled, sizeof filled, &world->error);
-}
-
-ThrongStatus world_enter_walker(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot)
-{
-    TRY(world_enter_agent(world, id, out_slot));
-    if (!world->crowd.agents[*out_slot].body) return THRONG_OK;
-    return FAIL(&world->error, THRONG_ERROR_STATE, "agent %llu is a body, which only the game moves",
-                (unsigned long long)id);
-}
-
-static ThrongStatus read_given_place(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place, Place *out_place)
-{
-    NEED(world, place);
-    if (place->type == THRONG_PLACE_NONE) return FAIL(&world->error, THRONG_ERROR_INVALID, "place: must be given");
-    if (place->type == THRONG_PLACE_AGENT && place->agent == id)
-        return FAIL(&world->error, THRONG_ERROR_INVALID, "place: cannot be the agent itself");
-    return read_place(&world->reader, "place", place, out_place);
-}
-
-static ThrongStatus give_order(ThrongWorld *world, int32_t slot, const Place *place, float within)
-{
-    if (!order_is_repeated_at_target(&world->crowd, slot, place, within) &&
-        !order_go(&world->orders, slot, place, within))
-        return FAIL_MEMORY(&world->error);
-    activities_yield_to_order(&world->activities, slot, SOURCE_HOST);
-    return THRONG_OK;
-}
-
-ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place, double within)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    int32_t slot;
-    float metres;
-    Place target;
-    TRY(world_enter_walker(world, id, &slot));
-    TRY(read_length(&world->reader, "within", within, 0, INFINITY, &metres));
-    TRY(read_given_place(world, id, place, &target));
-    const ThrongStatus status = give_order(world, slot, &target, metres);
-    region_release(target.region);
-    return status;
-}
-
-ThrongStatus throng_agent_leave(ThrongWorld *world, ThrongAgentId id, const char *const *exits)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    int32_t slot;
-    TRY(world_enter_walker(world, id, &slot));
-    const Routine *routine = world->crowd.agents[slot].profile->traits.routine;
-    Place place = {PLACE_EXITS, .exits = routine ? routine->exits : NULL};
-    if (exits) TRY(read_names(&world->reader, "exits", exits, THRONG_THING_GOAL, &place.exits));
-    if (!place.exits || place.exits->count == 0)
-        return FAIL(&world->error, exits ? THRONG_ERROR_INVALID : THRONG_ERROR_STATE, "exits: name at least one%s",
-                    exits ? "" : ", as the agent's routine has none");
-    return give_order(world, slot, &place, 0);
-}
-
-ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    int32_t slot;
-    TRY(world_enter_walker(world, id, &slot));
-    order_stop(&world->orders, slot);
-    activities_yield_to_order(&world->activities, slot, SOURCE_HOST);
-    return THRONG_OK;
-}
-
-ThrongStatus throng_agent_resume(ThrongWorld *world, ThrongAgentId id)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    int32_t slot;
-    TRY(world_enter_walker(world, id, &slot));
-    if (!agent_is_on_routine(&world->crowd.agents[slot])) routine_continue(&world->activities, slot);
-    return THRONG_OK;
-}
-
-ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    int32_t slot;
-    Place sight;
-    TRY(world_enter_agent(world, id, &slot));
-    TRY(read_given_place(world, id, place, &sight));
-    Crowd *crowd = &world->crowd;
-    Agent *agent = &crowd->agents[slot];
-    const Vec2 from = crowd_position(crowd, slot);
-    const Region *region = place_region(&world->things, &sight);
-    if (region) {
-        const Box box = region_bounds(region);
-        sight.point = region_contains(region, from) ? box_center(box) : region_nearest(region, from);
-    }
-    region_release(sight.region);
-    agent->gaze = sight.type == PLACE_AGENT ? GAZE_AGENT : GAZE_POINT;
-    agent->gaze_agent = sight.agent;
-    agent->gaze_point = sight.point;
-    crowd_wake(crowd, slot);
-    if (agent->body) crowd->store.now.facing[crowd->entries[slot]] = vec_angle(vec_sub(sight.point, from));
-    return THRONG_OK;
 }
 
 const char *throng_behavior_name(ThrongBehavior behavior) { return behavior_key(behavior); }

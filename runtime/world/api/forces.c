@@ -1,9 +1,7 @@
-/* The host's own forces, and reading an agent's forces back. */
+/* The calls for the host's own forces, and for an agent's mass. */
 #include "crowd/store/entries.h"
-#include "motion/steering/mix.h"
-#include "world/debug/intent.h"
-#include "world/scene/reader.h"
-#include "world/step/world.h"
+#include "motion/steering/mover.h"
+#include "world/api/checks.h"
 
 static const double MOST_FORCE = 1e9;
 
@@ -57,41 +55,5 @@ ThrongStatus throng_agent_mass(ThrongWorld *world, ThrongAgentId id, double *out
     const Inertia inertia = inertia_of(&world->crowd, slot);
     *out_mass = inertia.mass;
     *out_max_force = units_length_out(&world->crowd.units, inertia.max_force);
-    return THRONG_OK;
-}
-
-static ThrongForce force_out(const Crowd *crowd, const Mover *mover, ThrongBehavior behavior, Vec2 change, float share)
-{
-    const Vec2 force = vec_scale(change, mover->mass * mover->rate);
-    return (ThrongForce){.behavior = behavior,
-                         .x = units_length_out(&crowd->units, force.x),
-                         .y = units_length_out(&crowd->units, force.y),
-                         .share = share};
-}
-
-ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongForce *out_forces, int32_t capacity,
-                                 int32_t *out_count, double *out_total)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    int32_t slot;
-    TRY(world_enter_agent(world, id, &slot));
-    TRY(check_count(&world->reader, "out_forces", capacity, out_forces));
-    NEED(world, out_count);
-    const Crowd *crowd = &world->crowd;
-    ThrongForce total = {0};
-    *out_count = 0;
-    Mover mover;
-    if (find_mover(world, slot, &mover)) {
-        SteeringMix mix;
-        const SteeringPass pass = world_steering_pass(world);
-        total = force_out(crowd, &mover, 0, vec_sub(steer_mix(&pass, &mover, &mix), mover.velocity), 1);
-        for (int32_t i = 0; i < mover.steering->count && *out_count < capacity; i++) {
-            const ThrongBehavior type = mover.steering->behaviors[i].type;
-            if (type == THRONG_BEHAVIOR_ORDER && !order_is_walking(&crowd->agents[slot].order)) continue;
-            if (type == THRONG_BEHAVIOR_PUSH && !is_pushed(&crowd->pushes, slot)) continue;
-            out_forces[(*out_count)++] = force_out(crowd, &mover, type, mix.outputs[i].delta_v, mix.shares[i]);
-        }
-    }
-    if (out_total) memcpy(out_total, (const double[]){total.x, total.y}, 2 * sizeof(double));
     return THRONG_OK;
 }

@@ -1,5 +1,5 @@
-/* The calls of throng.h that read a recording, and need no world. */
-#include "base/platform/float_mode.h"
+/* The calls that open a recording, read it and play it. */
+#include "world/api/checks.h"
 #include "world/recording/recording.h"
 #include "world/scene/defs.h"
 
@@ -71,4 +71,69 @@ ThrongStatus throng_recording_thing_at(const ThrongRecording *recording, int32_t
     };
     Error ignored;
     return def_write(info, &filled, sizeof filled, &ignored);
+}
+
+static const double MOST_SPEED = 1000;
+
+static ThrongStatus read_def(ThrongWorld *world, const ThrongPlaybackDef *given, ThrongPlaybackDef *def)
+{
+    Error *error = &world->error;
+    *def = DEFAULT_DEFS.playback;
+    if (given) TRY(def_read(def, sizeof *def, given, 0, error));
+    const double farthest = 1e11 * world->crowd.units.meter;
+    TRY(check_number(error, "time", def->time, -1e9, 1e9));
+    TRY(check_number(error, "speed", def->speed, -MOST_SPEED, MOST_SPEED));
+    TRY(check_number(error, "offset.x", def->x, -farthest, farthest));
+    TRY(check_number(error, "offset.y", def->y, -farthest, farthest));
+    return check_number(error, "angle", def->angle, -1000, 1000);
+}
+
+ThrongStatus throng_world_play(ThrongWorld *world, ThrongRecording *recording, const ThrongPlaybackDef *given,
+                               ThrongPlaybackId *out_id)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    ThrongPlaybackDef def;
+    TRY(world_enter(world));
+    NEED(world, recording);
+    NEED(world, out_id);
+    TRY(read_def(world, given, &def));
+    return playbacks_start(&world->playbacks, &world->memory, recording, &def, world->crowd.tick, &world->error,
+                           out_id);
+}
+
+static ThrongStatus find_playback(ThrongWorld *world, ThrongPlaybackId id, int32_t *out_index)
+{
+    TRY(world_peek(world));
+    *out_index = playbacks_find(&world->playbacks, id);
+    if (*out_index >= 0) return THRONG_OK;
+    return FAIL(&world->error, THRONG_ERROR_GONE, "the playback has been stopped");
+}
+
+ThrongStatus throng_playback_get(ThrongWorld *world, ThrongPlaybackId id, ThrongPlaybackDef *out_def)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t index;
+    TRY(find_playback(world, id, &index));
+    const ThrongPlaybackDef def = playback_get(world->playbacks.running.items[index], world->crowd.tick);
+    return def_write(out_def, &def, sizeof def, &world->error);
+}
+
+ThrongStatus throng_playback_set(ThrongWorld *world, ThrongPlaybackId id, const ThrongPlaybackDef *given)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t index;
+    ThrongPlaybackDef def;
+    TRY(find_playback(world, id, &index));
+    TRY(read_def(world, given, &def));
+    playback_set(world->playbacks.running.items[index], &def, world->crowd.tick);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_playback_stop(ThrongWorld *world, ThrongPlaybackId id)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t index;
+    TRY(find_playback(world, id, &index));
+    playbacks_stop(&world->playbacks, &world->memory, index);
+    return THRONG_OK;
 }

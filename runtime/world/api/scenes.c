@@ -1,8 +1,8 @@
 /* The calls that apply a scene, and that change or read its things one by one. */
 #include "behavior/population/districts.h"
+#include "world/api/checks.h"
 #include "world/scene/defs.h"
 #include "world/scene/scene.h"
-#include "world/step/world.h"
 
 ThrongStatus throng_world_apply(ThrongWorld *world, const ThrongSceneDef *scene)
 {

@@ -4,15 +4,13 @@
 #include "behavior/population/spawner.h"
 #include "crowd/store/bodies.h"
 #include "crowd/store/entries.h"
+#include "world/api/checks.h"
 #include "world/scene/defs.h"
 #include "world/scene/read_traits.h"
-#include "world/scene/reader.h"
-#include "world/step/world.h"
 
 static const float BODY_RADIUS = 0.3F;
 
 typedef struct Spawning {
-    ThrongWorld *world;
     SpawnBatch batch;
     Traits own;
     Place at;
@@ -25,9 +23,8 @@ static ThrongStatus check_population(ThrongWorld *world, int32_t more)
                 THRONG_MAX_AGENTS);
 }
 
-static ThrongStatus read_spawning(Spawning *spawning, const ThrongSpawnDef *given, int32_t count)
+static ThrongStatus read_spawning(ThrongWorld *world, Spawning *spawning, const ThrongSpawnDef *given, int32_t count)
 {
-    ThrongWorld *world = spawning->world;
     SpawnBatch *batch = &spawning->batch;
     READ_DEF(ThrongSpawnDef, def, DEFAULT_DEFS.spawn, given, 0, &world->error);
     Kind *kind;
@@ -51,66 +48,15 @@ static ThrongStatus read_spawning(Spawning *spawning, const ThrongSpawnDef *give
                                                                                 : FAIL_MEMORY(&world->error);
 }
 
-static ThrongStatus find_free_spot(ThrongWorld *world, const char *key, Vec2 point, float radius, Vec2 *out_spot)
-{
-    const Units *units = &world->crowd.units;
-    *out_spot = point;
-    if (level_fits(world->level, point, radius) ||
-        level_free_spot(world->level, point, radius, PLACEMENT_REACH, out_spot))
-        return THRONG_OK;
-    return FAIL(&world->error, THRONG_ERROR_NO_ROOM, "%s: %g, %g is in a wall, with no free spot within %g", key,
-                units_x_out(units, point.x), units_y_out(units, point.y), units_length_out(units, PLACEMENT_REACH));
-}
-
-/* Finds a spot that any of the batch fits on, which proves that none of them will be left without one. */
-static ThrongStatus find_fallback(Spawning *spawning, Placement placement, int32_t count, Vec2 *out_spot)
-{
-    ThrongWorld *world = spawning->world;
-    const float radius =
-        count == 1 ? spawn_next_radius(&world->crowd, &spawning->batch) : spawn_widest_radius(&spawning->batch);
-    *out_spot = spawning->at.point;
-    if (!placement.region && placement.airborne) return THRONG_OK;
-    if (!placement.region) return find_free_spot(world, "at", spawning->at.point, radius, out_spot);
-    if (placement_next(&placement, radius, out_spot) != PLACEMENT_NONE) return THRONG_OK;
-    return FAIL(&world->error, THRONG_ERROR_NO_ROOM, "at: the place has no ground that this agent may stand on");
-}
-
-static ThrongStatus place_agents(Spawning *spawning, int32_t count, ThrongAgentId *out_ids)
-{
-    if (count == 0) return THRONG_OK;
-    Crowd *crowd = &spawning->world->crowd;
-    const SpawnBatch *batch = &spawning->batch;
-    const uint64_t seed = hash_mix(crowd->seed, crowd_next_id(crowd));
-    Placement placement =
-        placement_begin(crowd, &spawning->at, batch->profile, count, spawn_widest_radius(batch), seed);
-    Vec2 fallback;
-    TRY(find_fallback(spawning, placement, count, &fallback));
-    /* The last thing that may fail, as a field stays in the world once it has been asked for. */
-    OrderResources hold;
-    if (!order_acquire(&spawning->world->orders, &batch->goal, batch->profile, spawn_next_radius(crowd, batch), &hold))
-        return FAIL_MEMORY(&spawning->world->error);
-
-    const bool on_the_spot = count == 1 && (placement.region || spawning->at.type == PLACE_POINT);
-    placement_expect_many(&placement, count, 1, spawn_widest_radius(batch), batch->tier);
-    for (int32_t i = 0; i < count; i++) {
-        Vec2 spot = fallback;
-        if (!on_the_spot) placement_next(&placement, spawn_next_radius(crowd, batch), &spot);
-        const int32_t slot = spawn_one(&spawning->world->population, batch, spot);
-        if (out_ids) out_ids[i] = crowd_id(crowd, slot);
-    }
-    placement_end(&placement);
-    order_release(&spawning->world->orders, &hold);
-    return THRONG_OK;
-}
-
 ThrongStatus throng_agent_spawn_many(ThrongWorld *world, const ThrongSpawnDef *def, int32_t count,
                                      ThrongAgentId *out_ids)
 {
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
-    Spawning spawning = {.world = world};
-    ThrongStatus status = read_spawning(&spawning, def, count);
-    if (status == THRONG_OK) status = place_agents(&spawning, count, out_ids);
+    Spawning spawning = {0};
+    ThrongStatus status = read_spawning(world, &spawning, def, count);
+    if (status == THRONG_OK)
+        status = spawn_many(&world->population, &spawning.batch, &spawning.at, count, &world->error, out_ids);
 
     if (spawning.batch.profile) profiles_release(&world->crowd.profiles, spawning.batch.profile);
     traits_release(&spawning.own, &world->memory);
@@ -145,7 +91,8 @@ ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double 
     TRY(read_point_on_map(&world->reader, "point", x, y, &to));
     Crowd *crowd = &world->crowd;
     Agent *agent = &crowd->agents[slot];
-    if (!crowd_is_flying(crowd, slot)) TRY(find_free_spot(world, "point", to, agent_radius(agent), &to));
+    if (!crowd_is_flying(crowd, slot))
+        TRY(placement_clear_of_walls(crowd, "point", to, agent_radius(agent), &world->error, &to));
     agent_teleport(crowd, slot, to);
     return THRONG_OK;
 }

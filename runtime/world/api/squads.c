@@ -1,8 +1,7 @@
 /* The calls about squads. */
+#include "world/api/checks.h"
 #include "world/scene/defs.h"
 #include "world/scene/formations.h"
-#include "world/scene/reader.h"
-#include "world/step/world.h"
 
 static ThrongStatus enter_squad(ThrongWorld *world, ThrongSquadId id, Squad **out_squad)
 {
@@ -18,7 +17,7 @@ static ThrongStatus check_size(ThrongWorld *world, int64_t members)
                 (long long)members);
 }
 
-static ThrongStatus check_recruits(ThrongWorld *world, const ThrongAgentId *ids, int32_t count)
+static ThrongStatus check_members(ThrongWorld *world, const ThrongAgentId *ids, int32_t count)
 {
     TRY(check_count(&world->reader, "members", count, ids));
     TRY(check_size(world, count));
@@ -56,7 +55,7 @@ static ThrongStatus create(ThrongWorld *world, const ThrongSquadDef *def, const 
     Squads *squads = &world->squads;
     int32_t leader;
     Formation *formation;
-    TRY(check_recruits(world, def->members, def->member_count));
+    TRY(check_members(world, def->members, def->member_count));
     TRY(find_leader(world, def->leader, &leader));
     if (squads->last_id == INT32_MAX)
         return FAIL(&world->error, THRONG_ERROR_LIMIT, "the world has run out of squad ids");
@@ -98,15 +97,7 @@ bool throng_squad_alive(ThrongWorld *world, ThrongSquadId id)
     return world_enter(world) == THRONG_OK && squads_find(&world->squads, id);
 }
 
-static int32_t count_members(const Crowd *crowd, const Squad *squad)
-{
-    int32_t count = 0;
-    for (int32_t i = 0; i < squad->members.count; i++)
-        count += squad_commands(crowd, squad, squad->members.items[i].id);
-    return count;
-}
-
-static ThrongStatus make_room(ThrongWorld *world, Squad *squad, const Formation *formation, int32_t more)
+static ThrongStatus reserve_members(ThrongWorld *world, Squad *squad, const Formation *formation, int32_t more)
 {
     return squad_reserve(&world->squads, squad, formation, squad->members.count + more) ? THRONG_OK
                                                                                         : FAIL_MEMORY(&world->error);
@@ -117,16 +108,14 @@ ThrongStatus throng_squad_add(ThrongWorld *world, ThrongSquadId id, const Throng
     USE_DEFAULT_FLOAT_MODE();
     Squad *squad;
     TRY(enter_squad(world, id, &squad));
-    TRY(check_recruits(world, agents, count));
-    const int32_t before = count_members(&world->crowd, squad);
+    TRY(check_members(world, agents, count));
+    const int32_t before = squad_member_count(&world->crowd, squad);
     int32_t newcomers = 0;
     for (int32_t i = 0; i < count; i++) newcomers += !squad_commands(&world->crowd, squad, agents[i]);
     if (newcomers == 0) return THRONG_OK;
     TRY(check_size(world, before + newcomers));
-    TRY(make_room(world, squad, squad->formation, newcomers));
-    for (int32_t i = 0; i < count; i++) squad_enlist(&world->squads, squad, id_slot(agents[i]));
-    if (before > 0) squad_reassign(&world->squads, squad);
-    else squad_form_up(&world->squads, squad, &(SquadFacing){0});
+    TRY(reserve_members(world, squad, squad->formation, newcomers));
+    squad_add_members(&world->squads, squad, agents, count);
     return THRONG_OK;
 }
 
@@ -148,14 +137,8 @@ ThrongStatus throng_squad_set_leader(ThrongWorld *world, ThrongSquadId id, Thron
     TRY(enter_squad(world, id, &squad));
     TRY(find_leader(world, leader, &slot));
     if (leader == squad->leader && (!leader || squad_member(&world->crowd, squad, leader))) return THRONG_OK;
-    TRY(make_room(world, squad, squad->formation, 1));
-    squad_set_leader(&world->squads, squad, slot);
-    if (slot && !squad_commands(&world->crowd, squad, leader)) {
-        squad->order_count++;
-        squad_form_up(&world->squads, squad, &(SquadFacing){.heading = squad->heading});
-    } else {
-        squad_reassign(&world->squads, squad);
-    }
+    TRY(reserve_members(world, squad, squad->formation, 1));
+    squad_change_leader(&world->squads, squad, slot);
     return THRONG_OK;
 }
 
@@ -167,7 +150,7 @@ ThrongStatus throng_squad_set_formation(ThrongWorld *world, ThrongSquadId id, co
     Formation *formation;
     TRY(enter_squad(world, id, &squad));
     TRY(formation_pick(&world->reader, &world->squads, name, own, &formation));
-    const ThrongStatus status = make_room(world, squad, formation, 0);
+    const ThrongStatus status = reserve_members(world, squad, formation, 0);
     if (status == THRONG_OK) squad_set_formation(&world->squads, squad, formation);
     formation_release(formation, &world->memory);
     return status;
@@ -214,7 +197,7 @@ ThrongStatus throng_squad_info(ThrongWorld *world, ThrongSquadId id, ThrongSquad
     Squad *squad;
     TRY(enter_squad(world, id, &squad));
     const Crowd *crowd = &world->crowd;
-    const int32_t count = count_members(crowd, squad);
+    const int32_t count = squad_member_count(crowd, squad);
     const ThrongSquadInfo filled = {
         .status = count ? squad->status : THRONG_AGENT_IDLE,
         .shape = squad->shape,

@@ -3,9 +3,8 @@
 #include "behavior/population/pins.h"
 #include "crowd/store/entries.h"
 #include "crowd/tiers/tier_moves.h"
+#include "world/api/checks.h"
 #include "world/scene/defs.h"
-#include "world/scene/reader.h"
-#include "world/step/world.h"
 
 ThrongStatus throng_world_set_focus(ThrongWorld *world, int32_t index, double x, double y)
 {

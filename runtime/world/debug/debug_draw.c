@@ -2,7 +2,7 @@
 
 #include "base/core/sort.h"
 #include "crowd/store/crowd_search.h"
-#include "world/step/world.h"
+#include "world/scene/behavior_specs.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -78,7 +78,7 @@ Subjects sketch_subjects(Sketch *sketch, int32_t most)
     if (sketch->only) return (Subjects){&sketch->only, 1};
     if (!sketch_sees_ground(sketch)) return (Subjects){0};
     Sketchbook *book = sketch->book;
-    Memory *memory = &sketch->world->memory;
+    Memory *memory = sketch->memory;
     const int32_t capacity = min_int(SURPLUS * most, sketch->crowd->population) + 1;
     if (!ARRAY_RESERVE(memory, book->keys, 2 * (int64_t)capacity) || !ARRAY_RESERVE(memory, book->subjects, capacity)) {
         sketch->out_of_memory = true;
@@ -127,6 +127,12 @@ Lattice lattice_over(Box box, float finest, int32_t most)
                      (int32_t)((box.high.y - origin.y) / spacing) + 1};
 }
 
+LegendEntry legend_entry(const LegendEntry *legend, int32_t entry)
+{
+    if (legend[entry].label) return legend[entry];
+    return (LegendEntry){BEHAVIOR_SPECS[entry].key, BEHAVIOR_SPECS[entry].color};
+}
+
 ThrongMark *sketch_mark(Sketch *sketch, ThrongMarkShape shape, Ink ink)
 {
     if (sketch->room == 0) {
@@ -136,11 +142,11 @@ ThrongMark *sketch_mark(Sketch *sketch, ThrongMarkShape shape, Ink ink)
     const ThrongMark mark = {.shape = (uint8_t)shape,
                              .overlay = (uint8_t)sketch->overlay,
                              .entry = (uint8_t)ink.entry,
-                             .color = overlay_of(sketch->overlay)->legend[ink.entry].color,
+                             .color = legend_entry(sketch->legend, ink.entry).color,
                              .opacity = ink.opacity,
                              .width = ink.width};
     Sketchbook *book = sketch->book;
-    if (!ARRAY_PUSH(&sketch->world->memory, book->marks, mark)) {
+    if (!ARRAY_PUSH(sketch->memory, book->marks, mark)) {
         sketch->out_of_memory = true;
         return NULL;
     }

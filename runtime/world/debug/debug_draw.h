@@ -2,8 +2,8 @@
 #ifndef THRONG_DEBUG_DEBUG_DRAW_H
 #define THRONG_DEBUG_DEBUG_DRAW_H
 
-#include "motion/steering/steering.h"
 #include "nav/graph/navmesh_view.h"
+#include "world/debug/debug_view.h"
 
 enum { LABEL_BYTES = 96, MOST_LABELS = 256 };
 
@@ -21,11 +21,19 @@ typedef struct Sketchbook {
     struct Timings *timings;
 } Sketchbook;
 
+typedef struct LegendEntry {
+    const char *label;
+    uint32_t color;
+} LegendEntry;
+
+/* An entry that the legend leaves empty stands for the steering behaviour of that number. */
+LegendEntry legend_entry(const LegendEntry *legend, int32_t entry);
+
 /* One call's drawing. */
 typedef struct Sketch {
-    ThrongWorld *world;
-    const Crowd *crowd;
-    SteeringPass steering;
+    const DebugView *world;
+    const Crowd *crowd; /* the world's */
+    Memory *memory;
     Sketchbook *book;
     ThrongViewDef frame; /* the view, as the host gave it */
     Box view, ground;    /* the second is the part of the first that is on the level, and may be inside out */
@@ -35,8 +43,9 @@ typedef struct Sketch {
     const Kind *kind;    /* or NULL for any */
     int32_t max_agents;
 
-    ThrongOverlay overlay; /* in hand */
-    int32_t room;          /* for its marks */
+    ThrongOverlay overlay;     /* in hand */
+    const LegendEntry *legend; /* its own */
+    int32_t room;              /* for its marks */
     int32_t label_count;
     uint32_t cut_short;
     bool out_of_memory;
@@ -48,33 +57,9 @@ typedef struct Ink {
     float opacity, width;
 } Ink;
 
-typedef struct LegendEntry {
-    const char *label;
-    uint32_t color;
-} LegendEntry;
-
-typedef struct Overlay {
-    const char *name;
-    void (*draw)(Sketch *sketch);
-    const LegendEntry *legend;
-    int32_t legend_count;
-} Overlay;
-
-#define DEFINE_OVERLAY(symbol, name, draw, legend) const Overlay symbol = {name, draw, legend, COUNT_OF(legend)}
-
-extern const Overlay OVERLAY_FORCES, OVERLAY_WHISKERS, OVERLAY_CONTEXT, OVERLAY_NEIGHBORS, OVERLAY_FLOW,
-    OVERLAY_NAVMESH, OVERLAY_ROUTES, OVERLAY_SLOTS, OVERLAY_QUEUES, OVERLAY_MASKS, OVERLAY_TIERS, OVERLAY_TRAILS,
-    OVERLAY_DENSITY, OVERLAY_TIMING;
-
-/* NULL if there is none such. */
-const Overlay *overlay_of(ThrongOverlay overlay);
-
 /* NULL is fine for both. The first is for when the level goes, as in a restore. */
 void sketchbook_forget_level(Sketchbook *book);
 void sketchbook_free(Sketchbook *book, Memory *memory);
-/* At the end of a tick, for a world that has a sketchbook. They allocate nothing. */
-void trails_record(ThrongWorld *world);
-void timings_record(ThrongWorld *world);
 
 /* Whom an overlay is about: the one agent, or up to so many of those in view, from its middle outward. The slots last
  * until the next call. */

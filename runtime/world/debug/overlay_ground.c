@@ -1,7 +1,6 @@
 /* Overlays that shade the ground: by how crowded it is, and by who may walk on it. */
 #include "crowd/store/crowd_search.h"
-#include "world/debug/debug_draw.h"
-#include "world/step/world.h"
+#include "world/debug/overlays.h"
 
 #include <stdlib.h>
 
@@ -76,7 +75,7 @@ static void blur(const float *from, float *to, float spacing, const int32_t coun
 static bool lay_out_heat(Sketch *sketch, Heat *heat, Lattice lattice)
 {
     const int64_t floats = 2 * (int64_t)lattice.columns * lattice.rows;
-    sketch->out_of_memory |= !ARRAY_RESERVE(&sketch->world->memory, sketch->book->cells, floats);
+    sketch->out_of_memory |= !ARRAY_RESERVE(sketch->memory, sketch->book->cells, floats);
     if (sketch->out_of_memory) return false;
     *heat = (Heat){lattice, sketch->book->cells.items, 0, MOST_COUNTED};
     memset(heat->cells, 0, (size_t)floats * sizeof(float));

@@ -1,8 +1,7 @@
 /* Overlays of the last few seconds: where agents have been, and what the ticks have cost. Asking for one starts its
  * recording. */
 #include "crowd/store/crowd_search.h"
-#include "world/debug/debug_draw.h"
-#include "world/step/world.h"
+#include "world/debug/overlays.h"
 
 /* ---- Trails ---- */
 
@@ -45,13 +44,18 @@ static bool note_seen(Trails *trails, int32_t slot)
     return seen;
 }
 
+typedef struct TrailStarter {
+    Trails *trails;
+    const Crowd *crowd;
+} TrailStarter;
+
 static bool start_trail(void *context, int32_t slot, Vec2 position)
 {
-    const ThrongWorld *world = context;
-    Trails *trails = world->sketchbook->trails;
+    const TrailStarter *starter = context;
+    Trails *trails = starter->trails;
     if (trails->count == MOST_TRAILS) return false;
     if (!note_seen(trails, slot))
-        trails->spoors[trails->count++] = (Spoor){crowd_id(&world->crowd, slot), 1, {position}};
+        trails->spoors[trails->count++] = (Spoor){crowd_id(starter->crowd, slot), 1, {position}};
     return true;
 }
 
@@ -62,10 +66,9 @@ static void extend(Spoor *spoor, Vec2 point)
     spoor->count = min_int(spoor->count + 1, TRAIL_POINTS);
 }
 
-void trails_record(ThrongWorld *world)
+void trails_record(Sketchbook *book, const Crowd *crowd)
 {
-    Trails *trails = world->sketchbook->trails;
-    const Crowd *crowd = &world->crowd;
+    Trails *trails = book->trails;
     if (!trails || crowd->tick - trails->asked_tick > UNASKED_TICKS) return;
     Spoor *own = &trails->spoors[MOST_TRAILS];
     if (crowd->tick != trails->last_tick + 1) trails->count = own->count = 0;
@@ -88,7 +91,8 @@ void trails_record(ThrongWorld *world)
     const Vec2 middle = vec_along(trails->view.low, size, 0.5F);
     for (uint32_t halvings = 6; halvings > 0 && size.x > 0 && size.y > 0; halvings--) {
         const Box box = box_around(middle, max_float(size.x, size.y) / (float)(1U << halvings));
-        if (!crowd_visit_all(crowd, box_common(box, trails->view), NULL, start_trail, world)) return;
+        if (!crowd_visit_all(crowd, box_common(box, trails->view), NULL, start_trail, &(TrailStarter){trails, crowd}))
+            return;
     }
 }
 
@@ -112,7 +116,7 @@ static void draw_spoor(Sketch *sketch, const Spoor *spoor)
 static void draw_trails(Sketch *sketch)
 {
     Sketchbook *book = sketch->book;
-    if (!book->trails) book->trails = NEW(&sketch->world->memory, Trails, 1);
+    if (!book->trails) book->trails = NEW(sketch->memory, Trails, 1);
     Trails *trails = book->trails;
     sketch->out_of_memory |= !trails;
     if (!trails) return;
@@ -159,12 +163,12 @@ typedef struct Timings {
     float ms[TIMED_TICKS][PASS_COUNT];
 } Timings;
 
-void timings_record(ThrongWorld *world)
+void timings_record(Sketchbook *book, int64_t tick, const double pass_ms[PASS_COUNT])
 {
-    Timings *timings = world->sketchbook->timings;
-    if (!timings || world->crowd.tick == 1) return; /* the first tick sets the scene up */
+    Timings *timings = book->timings;
+    if (!timings || tick == 1) return; /* the first tick sets the scene up */
     for (Pass pass = 0; pass < PASS_COUNT; pass++)
-        timings->ms[timings->recorded % TIMED_TICKS][pass] = (float)world->clock.pass_ms[pass];
+        timings->ms[timings->recorded % TIMED_TICKS][pass] = (float)pass_ms[pass];
     timings->recorded++;
 }
 
@@ -200,7 +204,7 @@ static void draw_bars(Sketch *sketch, const Timings *timings, int32_t ticks, dou
 static void draw_timing(Sketch *sketch)
 {
     Sketchbook *book = sketch->book;
-    if (!book->timings) book->timings = NEW(&sketch->world->memory, Timings, 1);
+    if (!book->timings) book->timings = NEW(sketch->memory, Timings, 1);
     const Timings *timings = book->timings;
     sketch->out_of_memory |= !timings;
     if (!timings) return;
@@ -213,7 +217,7 @@ static void draw_timing(Sketch *sketch)
         mean += total / ticks;
         worst = fmax(worst, total);
     }
-    const double budget = sketch->world->budget.limit_ms;
+    const double budget = sketch->world->budget_ms;
     double top = 1.0 / 64; /* ms; it moves in steps, so that the graph holds still */
     while (top < fmax(2 * mean, 1.1 * budget)) top *= 2;
 

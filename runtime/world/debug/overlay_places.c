@@ -1,8 +1,7 @@
 /* Overlays of where agents belong: in a formation, a queue or a tier. */
 #include "base/core/sort.h"
 #include "behavior/activities/queue.h"
-#include "world/debug/debug_draw.h"
-#include "world/step/world.h"
+#include "world/debug/overlays.h"
 
 /* ---- Formation slots ---- */
 
@@ -43,7 +42,7 @@ static void draw_slots(Sketch *sketch)
     const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
     if (subjects.count == 0) return;
     Sketchbook *book = sketch->book;
-    sketch->out_of_memory |= !ARRAY_RESERVE(&sketch->world->memory, book->keys, subjects.count);
+    sketch->out_of_memory |= !ARRAY_RESERVE(sketch->memory, book->keys, subjects.count);
     if (sketch->out_of_memory) return;
     uint64_t *ids = book->keys.items;
     for (int32_t i = 0; i < subjects.count; i++)
@@ -51,7 +50,7 @@ static void draw_slots(Sketch *sketch)
     sort_keys(ids, subjects.count);
     for (int32_t i = 0; i < subjects.count && sketch->room > 0; i++) {
         const Squad *squad =
-            i == 0 || ids[i] != ids[i - 1] ? squads_find(&sketch->world->squads, (ThrongSquadId)ids[i]) : NULL;
+            i == 0 || ids[i] != ids[i - 1] ? squads_find(sketch->world->squads, (ThrongSquadId)ids[i]) : NULL;
         if (squad) draw_squad(sketch, squad);
     }
 }
@@ -77,7 +76,7 @@ static void draw_queue(Sketch *sketch, const Thing *goal)
                                               rules->points[i - 1]);
     const Box bounds = region_bounds(goal->region);
     const Vec2 above = vec((bounds.low.x + bounds.high.x) / 2, bounds.low.y - 14 * sketch->pixel);
-    const GoalQueue line = queue_state(&sketch->world->activities, goal->name);
+    const GoalQueue line = queue_state(sketch->world->activities, goal->name);
     const int32_t entry = line.waiting > 0 ? THRONG_USE_QUEUING : QUEUE_LINE;
     if (rules->capacity == INT32_MAX) SKETCH_LABEL(sketch, entry, above, "%s: %d using", goal->name->text, line.users);
     else
@@ -97,7 +96,7 @@ static void draw_queues(Sketch *sketch)
 {
     const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
     for (int32_t i = 0; i < subjects.count; i++) {
-        const GoalVisit *visit = visit_of(&sketch->world->activities, subjects.slots[i]);
+        const GoalVisit *visit = visit_of(sketch->world->activities, subjects.slots[i]);
         if (!visit) continue;
         const Vec2 at = sketch_position(sketch, subjects.slots[i]);
         const float radius = agent_radius(&sketch->crowd->agents[subjects.slots[i]]) + 0.08F;
@@ -106,9 +105,9 @@ static void draw_queues(Sketch *sketch)
         sketch_disc(sketch, (Ink){visit->stage, 0.35F, 0}, at, radius);
         sketch_line(sketch, (Ink){visit->stage, 0.9F, 1.2F}, at, visit->spot);
     }
-    const GoalVisit *own = sketch->only ? visit_of(&sketch->world->activities, sketch->only) : NULL;
-    for (int32_t i = 0; i < sketch->world->things.lists[THRONG_THING_GOAL].count; i++) {
-        const Thing *goal = sketch->world->things.lists[THRONG_THING_GOAL].items[i];
+    const GoalVisit *own = sketch->only ? visit_of(sketch->world->activities, sketch->only) : NULL;
+    for (int32_t i = 0; i < sketch->crowd->things->lists[THRONG_THING_GOAL].count; i++) {
+        const Thing *goal = sketch->crowd->things->lists[THRONG_THING_GOAL].items[i];
         if (goal->rules && (!sketch->only || (own && own->goal == goal->name))) draw_queue(sketch, goal);
     }
 }

@@ -5,8 +5,8 @@
 #include "motion/steering/context.h"
 #include "motion/steering/mix.h"
 #include "motion/steering/steering_behaviors.h"
-#include "world/debug/debug_draw.h"
-#include "world/debug/intent.h"
+#include "world/debug/inspection.h"
+#include "world/debug/overlays.h"
 
 /* ---- Forces ---- */
 
@@ -15,29 +15,8 @@ static const float LONGEST_ARROW = 4;    /* m */
 
 enum { FORCE_WISH = THRONG_BEHAVIOR_COUNT, FORCE_DODGE };
 
+/* The behaviours come first, and take their entries from BEHAVIOR_SPECS. */
 static const LegendEntry FORCES[] = {
-    [THRONG_BEHAVIOR_SEPARATION] = {"separation", 0xFF4545},
-    [THRONG_BEHAVIOR_ALIGNMENT] = {"alignment", 0x3FE06A},
-    [THRONG_BEHAVIOR_COHESION] = {"cohesion", 0x4590FF},
-    [THRONG_BEHAVIOR_SEEK] = {"seek", 0x3FE0E0},
-    [THRONG_BEHAVIOR_FLEE] = {"flee", 0xFF5FD0},
-    [THRONG_BEHAVIOR_ARRIVE] = {"arrive", 0x9FE8FF},
-    [THRONG_BEHAVIOR_PURSUE] = {"pursue", 0x1FB8A0},
-    [THRONG_BEHAVIOR_EVADE] = {"evade", 0xFFA8D8},
-    [THRONG_BEHAVIOR_WANDER] = {"wander", 0xB88CFF},
-    [THRONG_BEHAVIOR_AVOID_OBSTACLES] = {"avoid_obstacles", 0xFFE030},
-    [THRONG_BEHAVIOR_FOLLOW_PATH] = {"follow_path", 0xB8F060},
-    [THRONG_BEHAVIOR_FOLLOW_WALL] = {"follow_wall", 0xE0B880},
-    [THRONG_BEHAVIOR_FOLLOW_FLOW] = {"follow_flow", 0x90F0C8},
-    [THRONG_BEHAVIOR_FOLLOW_LEADER] = {"follow_leader", 0xA8B4FF},
-    [THRONG_BEHAVIOR_OFFSET_PURSUIT] = {"offset_pursuit", 0xD860FF},
-    [THRONG_BEHAVIOR_INTERPOSE] = {"interpose", 0xFFB8A0},
-    [THRONG_BEHAVIOR_HIDE] = {"hide", 0x8C78F0},
-    [THRONG_BEHAVIOR_CONTAIN] = {"contain", 0xC8C878},
-    [THRONG_BEHAVIOR_MATCH_VELOCITY] = {"match_velocity", 0x78B8D0},
-    [THRONG_BEHAVIOR_FACE] = {"face", 0xE8D8F8},
-    [THRONG_BEHAVIOR_ORDER] = {"order", 0xB0B8C4},
-    [THRONG_BEHAVIOR_PUSH] = {"push", 0xF07090},
     [FORCE_WISH] = {"wished velocity", 0xFFFFFF},
     [FORCE_DODGE] = {"avoiding others", 0xFF9A2E},
 };
@@ -58,8 +37,8 @@ static void draw_forces(Sketch *sketch)
         draw_change(sketch, (Ink){FORCE_DODGE, 1, width}, at, intent.dodge);
         Mover mover;
         SteeringMix mix;
-        if (!find_mover(sketch->world, subjects.slots[i], &mover)) continue;
-        steer_mix(&sketch->steering, &mover, &mix);
+        if (!inspect_mover(sketch->world, subjects.slots[i], &mover)) continue;
+        steer_mix(&sketch->world->steering, &mover, &mix);
         for (int32_t k = 0; k < mover.steering->count; k++) {
             const ThrongBehavior type = mover.steering->behaviors[k].type;
             if (type == THRONG_BEHAVIOR_ORDER && mover.state != MOVER_ORDERED) continue;
@@ -116,8 +95,8 @@ static const LegendEntry CONTEXT[] = {{"interest", 0x3FE06A}, {"danger", 0xFF454
 static void draw_ring(Sketch *sketch, const Mover *mover)
 {
     SteeringMix mix;
-    const Vec2 preferred = steer_mix(&sketch->steering, mover, &mix);
-    const ContextMap map = context_map(&sketch->steering, mover, &mix);
+    const Vec2 preferred = steer_mix(&sketch->world->steering, mover, &mix);
+    const ContextMap map = context_map(&sketch->world->steering, mover, &mix);
     const Vec2 at = sketch_position(sketch, mover->slot);
     const float hub = mover->radius + 0.12F;
     sketch_ring(sketch, (Ink){CONTEXT_CHOICE, 0.5F, 1}, at, hub);
@@ -139,7 +118,8 @@ static void draw_context(Sketch *sketch)
     for (int32_t i = 0; i < subjects.count; i++) {
         const Steering *steering = steering_of(sketch->crowd, subjects.slots[i]);
         Mover mover;
-        if (steering && steering->mixer == THRONG_MIXER_CONTEXT && find_mover(sketch->world, subjects.slots[i], &mover))
+        if (steering && steering->mixer == THRONG_MIXER_CONTEXT &&
+            inspect_mover(sketch->world, subjects.slots[i], &mover))
             draw_ring(sketch, &mover);
     }
 }

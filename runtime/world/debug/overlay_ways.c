@@ -1,6 +1,5 @@
 /* Overlays of how agents find their way: fields, the navmesh and routes. */
-#include "world/debug/debug_draw.h"
-#include "world/step/world.h"
+#include "world/debug/overlays.h"
 
 /* ---- Flow fields ---- */
 
@@ -43,17 +42,17 @@ static int32_t pick_follower(Sketch *sketch)
     int32_t best = 0;
     int32_t most = 0;
     for (int32_t i = 0; i < subjects.count; i++) {
-        const Following following = following_of(&sketch->steering, subjects.slots[i]);
+        const Following following = following_of(&sketch->world->steering, subjects.slots[i]);
         if (following.field == NO_FIELD) continue;
         if (place_hash(following.place) == book->flow_target) return subjects.slots[i];
         while (book->tallies.count <= following.field && !sketch->out_of_memory)
-            sketch->out_of_memory = !ARRAY_PUSH(&sketch->world->memory, book->tallies, 0);
+            sketch->out_of_memory = !ARRAY_PUSH(sketch->memory, book->tallies, 0);
         if (sketch->out_of_memory) return 0;
         if (++book->tallies.items[following.field] <= most) continue;
         most = book->tallies.items[following.field];
         best = subjects.slots[i];
     }
-    if (best) book->flow_target = place_hash(following_of(&sketch->steering, best).place);
+    if (best) book->flow_target = place_hash(following_of(&sketch->world->steering, best).place);
     return best;
 }
 
@@ -61,7 +60,7 @@ static void draw_flow_at(Sketch *sketch, FieldId field, float radius, Vec2 point
 {
     if (!level_is_open(sketch->crowd->level, point)) return;
     Vec2 way;
-    const Flow flow = fields_flow(sketch->world->fields, field, point, radius, &way);
+    const Flow flow = fields_flow(sketch->world->steering.fields, field, point, radius, &way);
     if (flow == FLOW_ONWARD || flow == FLOW_NEAR) {
         const Vec2 half = vec_scale(way, 0.36F * spacing);
         sketch_arrow(sketch, (Ink){flow == FLOW_NEAR ? FLOW_INK_NEAR : FLOW_INK_ONWARD, 0.85F, 1.1F},
@@ -78,7 +77,7 @@ static void draw_flow(Sketch *sketch)
 {
     const int32_t slot = sketch_sees_ground(sketch) ? pick_follower(sketch) : 0;
     if (!slot) return;
-    const Following following = following_of(&sketch->steering, slot);
+    const Following following = following_of(&sketch->world->steering, slot);
     const float radius = agent_radius(&sketch->crowd->agents[slot]);
     const Lattice lattice = lattice_over(sketch->ground, 15 * sketch->pixel, MOST_ARROWS);
     for (int32_t row = 0; row < lattice.rows; row++)
@@ -127,14 +126,14 @@ static void draw_navmesh(Sketch *sketch)
     } else if (sketch->kind) {
         const Traits *traits = &sketch->kind->traits;
         mask = traits_mask(traits);
-        if (traits->given & 1U << THRONG_TRAIT_RADIUS) request.radius = traits->numbers[THRONG_TRAIT_RADIUS].high;
+        request.radius = traits_widest_radius(traits);
     }
     const Box most = box_around(box_center(request.box), MESH_REACH);
     if (!box_contains(most, request.box.low)) sketch_cut_short(sketch);
     request.box = box_common(request.box, most);
 
     Sketchbook *book = sketch->book;
-    if (!book->navmesh_view) book->navmesh_view = navmesh_view_create(&sketch->world->memory);
+    if (!book->navmesh_view) book->navmesh_view = navmesh_view_create(sketch->memory);
     sketch->out_of_memory |=
         !book->navmesh_view || !navmesh_view_visit(book->navmesh_view, &request, draw_polygon, sketch);
 }
@@ -195,7 +194,7 @@ static void draw_field_line(Sketch *sketch, const Agent *agent, Vec2 at)
     Flow flow = FLOW_ONWARD;
     for (int32_t step = 0; step < MOST_STEPS; step++) {
         Vec2 way;
-        flow = fields_flow(sketch->world->fields, agent->order.field, at, agent_radius(agent), &way);
+        flow = fields_flow(sketch->world->steering.fields, agent->order.field, at, agent_radius(agent), &way);
         if (flow != FLOW_ONWARD && flow != FLOW_NEAR) break;
         at = vec_along(at, way, TRACE_STEP);
         if (vec_distance(drawn, at) < 6 * sketch->pixel) continue;
@@ -242,14 +241,14 @@ static void draw_own_way(Sketch *sketch, int32_t slot)
     const Crowd *crowd = sketch->crowd;
     const Agent *agent = &crowd->agents[slot];
     const Vec2 at = sketch_position(sketch, slot);
-    const Squad *squad = squads_find(&sketch->world->squads, agent_squad(agent));
+    const Squad *squad = squads_find(sketch->world->squads, agent_squad(agent));
     Vec2 point = agent->order.spot;
     if (squad) {
         if (sketch->only || squad->members.items[0].id == crowd_id(crowd, slot)) draw_track(sketch, squad);
     } else if (!order_is_walking(&agent->order)) {
         return;
     } else if (agent->order.means == MEANS_ROUTE && agent->order.follower) {
-        const RouteFollower *follower = &sketch->world->orders.followers.list.items[agent->order.follower - 1];
+        const RouteFollower *follower = &sketch->world->following.followers->list.items[agent->order.follower - 1];
         draw_route(sketch, follower->route, follower->cursor, at);
     } else if (order_is_approaching(&agent->order) ||
                (agent->order.means == MEANS_STRAIGHT && order_point(crowd, agent, &point))) {

@@ -22,11 +22,6 @@ typedef struct Sitting {
 typedef void PortrayAll(Sitting *sitting);
 WIDE_DECLARE(PortrayAll, portray_all);
 
-typedef ARRAY(ThrongInstance) InstanceList;
-
-/* Everybody at the last tick, as if close up, in those units. False when memory runs out. */
-bool portraits_of_everybody(ThrongWorld *world, Units units, InstanceList *list);
-
 typedef struct Likeness {
     Vec2 position;
     float heading;

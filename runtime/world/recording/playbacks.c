@@ -1,10 +1,7 @@
 #include "world/recording/playbacks.h"
 
 #include "world/recording/recording.h"
-#include "world/scene/defs.h"
-#include "world/step/world.h"
 
-static const double MOST_SPEED = 1000;
 static const float JUMP = 2; /* m beyond what its speed explains, from which a move between frames is a teleport */
 
 struct Playback {
@@ -21,11 +18,11 @@ struct Playback {
 };
 
 /* In the recording's ticks, `lag` ticks of the world from now. */
-static double position_of(const ThrongWorld *world, const Playback *playback, double lag)
+static double position_of(const Playback *playback, int64_t now, double lag)
 {
     const ThrongPlaybackDef *def = &playback->def;
     const double length = recording_ticks(playback->recording);
-    double elapsed = (double)(world->crowd.tick - playback->since_tick);
+    double elapsed = (double)(now - playback->since_tick);
     /* Drawing lags the tick, but must not show what came before a seek. */
     elapsed = elapsed >= 0 ? fmax(elapsed + lag, 0) : elapsed + lag;
     double tick = def->time * THRONG_TICKS_PER_SECOND + (def->paused ? 0 : elapsed * def->speed);
@@ -55,12 +52,12 @@ static void wind_to(Playback *playback, int32_t index)
 }
 
 /* By name, and anew each time, since a reload may bring a kind that was missing. */
-static void match_kinds(const ThrongWorld *world, Playback *playback)
+static void match_kinds(const WorldView *world, Playback *playback)
 {
     playback->kinds[KIND_OF_BODY] = -1;
     for (int32_t i = 0; i < playback->recording->kinds.count; i++) {
-        const Name *name = names_find(&world->names, playback->recording->kinds.items[i]);
-        const Kind *kind = name ? profiles_kind(&world->crowd.profiles, name) : NULL;
+        const Name *name = names_find(world->names, playback->recording->kinds.items[i]);
+        const Kind *kind = name ? profiles_kind(&world->crowd->profiles, name) : NULL;
         playback->kinds[FIRST_NAMED_KIND + i] = kind ? kind->number : 0;
     }
 }
@@ -71,12 +68,12 @@ static Vec2 placed(const Playback *playback, Vec2 point)
 }
 
 /* Anew each time too, since a restore may move the world's origin. */
-static void find_place(const ThrongWorld *world, Playback *playback)
+static void find_place(const WorldView *world, Playback *playback)
 {
     const ThrongPlaybackDef *def = &playback->def;
     const ThrongRecording *recording = playback->recording;
     const Units *recorded = &recording->units;
-    const Units *units = &world->crowd.units;
+    const Units *units = &world->crowd->units;
     const double middle_x = recording->x + recording->w / 2;
     const double middle_y = recording->y + recording->h / 2;
     const double scale = units->meter / recorded->meter;
@@ -121,15 +118,15 @@ static float phase_between(const Sample *from, const Sample *to, float share)
     return phase - (float)(int32_t)phase;
 }
 
-static bool draw_sample(ThrongWorld *world, const Playback *playback, Box view, const Sample *from, const Sample *to,
-                        float share)
+static bool draw_sample(InstanceList *list, const WorldView *world, const Playback *playback, Box view,
+                        const Sample *from, const Sample *to, float share)
 {
     const Identity *identity = &from->identity;
     const float radius = (float)identity->radius / MILLIMETRES;
     const Vec2 recorded = vec(between(from, to, CHANNEL_X, share), between(from, to, CHANNEL_Y, share));
     const Vec2 position = placed(playback, vec_scale(recorded, 1.0F / MILLIMETRES));
     if (!box_contains(box_grow(view, radius), position)) return true;
-    const Units *units = &world->crowd.units;
+    const Units *units = &world->crowd->units;
     const float angle_step = 2 * PI / ANGLE_STEPS;
     const float pace = playback->def.paused ? 1 : fabsf((float)playback->def.speed);
     const ThrongInstance instance = {
@@ -146,18 +143,18 @@ static bool draw_sample(ThrongWorld *world, const Playback *playback, Box view, 
         .kind = playback->kinds[identity->kind],
         .variant = identity->variant,
         .accessory = identity->accessory,
-        .level = level_of_detail(&world->crowd.tiers, position),
+        .level = level_of_detail(&world->crowd->tiers, position),
         .tier = identity->tier,
     };
-    return ARRAY_PUSH(&world->memory, world->instances, instance);
+    return ARRAY_PUSH(world->crowd->memory, *list, instance);
 }
 
-static bool draw_playback(ThrongWorld *world, Playback *playback, Box view, float alpha)
+static bool draw_playback(InstanceList *list, const WorldView *world, Playback *playback, Box view, float alpha)
 {
     find_place(world, playback);
     if (!box_overlaps(placed_extent(playback), view)) return true;
     const ThrongRecording *recording = playback->recording;
-    const double tick = position_of(world, playback, (double)alpha - 1);
+    const double tick = position_of(playback, world->crowd->tick, (double)alpha - 1);
     wind_to(playback, recording_frame_at(recording, tick));
     match_kinds(world, playback);
     const FrameEntry *entry = &recording->frames.items[playback->index];
@@ -171,15 +168,18 @@ static bool draw_playback(ThrongWorld *world, Playback *playback, Box view, floa
         while (passed < next->count && next->items[passed].identity.slot < from->identity.slot) passed++;
         const bool goes_on = passed < next->count && sample_id(&next->items[passed]) == sample_id(from) &&
                              !is_teleport(from, &next->items[passed], (float)gap * TICK_SECONDS);
-        if (!draw_sample(world, playback, view, from, goes_on ? &next->items[passed] : from, share)) return false;
+        if (!draw_sample(list, world, playback, view, from, goes_on ? &next->items[passed] : from, share)) return false;
     }
     return true;
 }
 
-bool playbacks_draw(ThrongWorld *world, Box view, float alpha)
+bool playbacks_draw(Playbacks *playbacks, const WorldView *world, Sitting *sitting, InstanceList *list)
 {
-    for (int32_t i = 0; i < world->playbacks.running.count; i++)
-        if (!draw_playback(world, world->playbacks.running.items[i], view, alpha)) return false;
+    if (playbacks->running.count == 0) return true;
+    for (int32_t i = 0; i < playbacks->running.count; i++)
+        if (!draw_playback(list, world, playbacks->running.items[i], sitting->view, sitting->alpha)) return false;
+    sitting->records = list->items;
+    sitting->count = list->count;
     return true;
 }
 
@@ -192,32 +192,6 @@ static void free_playback(Memory *memory, Playback *playback)
     memory_free(memory, playback);
 }
 
-void playbacks_free(ThrongWorld *world)
-{
-    for (int32_t i = 0; i < world->playbacks.running.count; i++)
-        free_playback(&world->memory, world->playbacks.running.items[i]);
-    ARRAY_FREE(&world->memory, world->playbacks.running);
-}
-
-static ThrongStatus read_def(ThrongWorld *world, const ThrongPlaybackDef *given, ThrongPlaybackDef *def)
-{
-    Error *error = &world->error;
-    *def = DEFAULT_DEFS.playback;
-    if (given) TRY(def_read(def, sizeof *def, given, 0, error));
-    const double farthest = 1e11 * world->crowd.units.meter;
-    TRY(check_number(error, "time", def->time, -1e9, 1e9));
-    TRY(check_number(error, "speed", def->speed, -MOST_SPEED, MOST_SPEED));
-    TRY(check_number(error, "offset.x", def->x, -farthest, farthest));
-    TRY(check_number(error, "offset.y", def->y, -farthest, farthest));
-    return check_number(error, "angle", def->angle, -1000, 1000);
-}
-
-static void direct(const ThrongWorld *world, Playback *playback, const ThrongPlaybackDef *def)
-{
-    playback->def = *def;
-    playback->since_tick = world->crowd.tick;
-}
-
 static int32_t free_series(const Playbacks *playbacks)
 {
     bool taken[THRONG_MAX_PLAYBACKS + 1] = {0};
@@ -227,22 +201,14 @@ static int32_t free_series(const Playbacks *playbacks)
     return series;
 }
 
-ThrongStatus throng_world_play(ThrongWorld *world, ThrongRecording *recording, const ThrongPlaybackDef *given,
-                               ThrongPlaybackId *out_id)
+ThrongStatus playbacks_start(Playbacks *playbacks, Memory *memory, ThrongRecording *recording,
+                             const ThrongPlaybackDef *def, int64_t tick, Error *error, ThrongPlaybackId *out_id)
 {
-    USE_DEFAULT_FLOAT_MODE();
-    ThrongPlaybackDef def;
-    TRY(world_enter(world));
-    NEED(world, recording);
-    NEED(world, out_id);
-    TRY(read_def(world, given, &def));
-    Memory *memory = &world->memory;
-    Playbacks *playbacks = &world->playbacks;
     if (playbacks->running.count == THRONG_MAX_PLAYBACKS)
-        return FAIL(&world->error, THRONG_ERROR_LIMIT, "at most %d recordings play at once", THRONG_MAX_PLAYBACKS);
+        return FAIL(error, THRONG_ERROR_LIMIT, "at most %d recordings play at once", THRONG_MAX_PLAYBACKS);
 
     Playback *playback = NEW(memory, Playback, 1);
-    if (!playback) return FAIL_MEMORY(&world->error);
+    if (!playback) return FAIL_MEMORY(error);
     recording_retain(recording);
     *playback = (Playback){.series = free_series(playbacks), .recording = recording, .index = -1};
     playback->kinds = NEW(memory, int32_t, FIRST_NAMED_KIND + recording->kinds.count);
@@ -250,51 +216,42 @@ ThrongStatus throng_world_play(ThrongWorld *world, ThrongRecording *recording, c
         !ARRAY_RESERVE(memory, playback->next, recording->most_people) ||
         !ARRAY_PUSH(memory, playbacks->running, playback)) {
         free_playback(memory, playback);
-        return FAIL_MEMORY(&world->error);
+        return FAIL_MEMORY(error);
     }
-    direct(world, playback, &def);
+    playback_set(playback, def, tick);
     *out_id = playback->id = ++playbacks->last_id;
     return THRONG_OK;
 }
 
-static ThrongStatus find_playback(ThrongWorld *world, ThrongPlaybackId id, int32_t *out_index)
+int32_t playbacks_find(const Playbacks *playbacks, ThrongPlaybackId id)
 {
-    TRY(world_peek(world));
-    for (*out_index = 0; *out_index < world->playbacks.running.count; ++*out_index)
-        if (world->playbacks.running.items[*out_index]->id == id) return THRONG_OK;
-    return FAIL(&world->error, THRONG_ERROR_GONE, "the playback has been stopped");
+    for (int32_t i = 0; i < playbacks->running.count; i++)
+        if (playbacks->running.items[i]->id == id) return i;
+    return -1;
 }
 
-ThrongStatus throng_playback_get(ThrongWorld *world, ThrongPlaybackId id, ThrongPlaybackDef *out_def)
+ThrongPlaybackDef playback_get(const Playback *playback, int64_t tick)
 {
-    USE_DEFAULT_FLOAT_MODE();
-    int32_t index;
-    TRY(find_playback(world, id, &index));
-    const Playback *playback = world->playbacks.running.items[index];
     ThrongPlaybackDef def = playback->def;
-    def.time = position_of(world, playback, 0) / THRONG_TICKS_PER_SECOND;
-    return def_write(out_def, &def, sizeof def, &world->error);
+    def.time = position_of(playback, tick, 0) / THRONG_TICKS_PER_SECOND;
+    return def;
 }
 
-ThrongStatus throng_playback_set(ThrongWorld *world, ThrongPlaybackId id, const ThrongPlaybackDef *given)
+void playback_set(Playback *playback, const ThrongPlaybackDef *def, int64_t tick)
 {
-    USE_DEFAULT_FLOAT_MODE();
-    int32_t index;
-    ThrongPlaybackDef def;
-    TRY(find_playback(world, id, &index));
-    TRY(read_def(world, given, &def));
-    direct(world, world->playbacks.running.items[index], &def);
-    return THRONG_OK;
+    playback->def = *def;
+    playback->since_tick = tick;
 }
 
-ThrongStatus throng_playback_stop(ThrongWorld *world, ThrongPlaybackId id)
+void playbacks_stop(Playbacks *playbacks, Memory *memory, int32_t index)
 {
-    USE_DEFAULT_FLOAT_MODE();
-    int32_t index;
-    TRY(find_playback(world, id, &index));
-    Playback **items = world->playbacks.running.items;
-    free_playback(&world->memory, items[index]);
-    for (world->playbacks.running.count--; index < world->playbacks.running.count; index++)
-        items[index] = items[index + 1];
-    return THRONG_OK;
+    Playback **items = playbacks->running.items;
+    free_playback(memory, items[index]);
+    for (playbacks->running.count--; index < playbacks->running.count; index++) items[index] = items[index + 1];
+}
+
+void playbacks_free(Playbacks *playbacks, Memory *memory)
+{
+    for (int32_t i = 0; i < playbacks->running.count; i++) free_playback(memory, playbacks->running.items[i]);
+    ARRAY_FREE(memory, playbacks->running);
 }

@@ -1,7 +1,6 @@
 #include "world/recording/recorded_level.h"
 
 #include "base/core/sort.h"
-#include "world/step/world.h"
 
 static void put_shape(Output *output, const ThrongShape *shape)
 {
@@ -74,15 +73,15 @@ static bool stand_next(RecordedLevel *level, Memory *memory)
     return true;
 }
 
-void recorded_level_write(RecordedLevel *level, const ThrongWorld *world, int32_t tick, Output *output,
+void recorded_level_write(RecordedLevel *level, const WorldView *world, int32_t tick, Output *output,
                           const Checksums *checksums)
 {
-    if (tick > 0 && level->version == world->editor.level_version) return;
-    level->version = world->editor.level_version;
+    if (tick > 0 && level->version == world->level_version) return;
+    level->version = world->level_version;
     level->next.count = 0;
     for (ThrongThing type = THRONG_THING_OBSTACLE; type <= THRONG_THING_GOAL; type++) {
-        for (int32_t i = 0; i < world->things.lists[type].count; i++) {
-            const Thing *thing = world->things.lists[type].items[i];
+        for (int32_t i = 0; i < world->crowd->things->lists[type].count; i++) {
+            const Thing *thing = world->crowd->things->lists[type].items[i];
             WrittenThing written = {.hash = hash_of(thing)};
             written.number = claim(level, written.hash);
             if (written.number < 0) {

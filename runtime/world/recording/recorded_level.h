@@ -2,6 +2,7 @@
 #ifndef THRONG_RECORDING_RECORDED_LEVEL_H
 #define THRONG_RECORDING_RECORDED_LEVEL_H
 
+#include "world/draw/world_view.h"
 #include "world/recording/chunks.h"
 
 typedef struct WrittenThing {
@@ -16,7 +17,7 @@ typedef struct RecordedLevel {
     uint32_t version;
 } RecordedLevel;
 
-void recorded_level_write(RecordedLevel *level, const ThrongWorld *world, int32_t tick, Output *output,
+void recorded_level_write(RecordedLevel *level, const WorldView *world, int32_t tick, Output *output,
                           const Checksums *checksums);
 void recorded_level_free(RecordedLevel *level, Memory *memory);
 

@@ -2,22 +2,19 @@
 
 #include "base/core/sort.h"
 #include "base/platform/output_file.h"
-#include "world/draw/instance_records.h"
+#include "world/draw/instances.h"
 #include "world/recording/recorded_level.h"
 #include "world/recording/recording.h"
 #include "world/recording/trajectories.h"
 #include "world/scene/defs.h"
-#include "world/step/world.h"
 
 _Static_assert((int)SLOT_BITS == SAMPLE_SLOT_BITS && SLOT_BITS + GENERATION_BITS == SAMPLE_ID_BITS,
                "the format of recordings holds ids in these two parts");
 
 enum {
     FRAMES_PER_KEY = 32,
-    USUAL_RATE = 10,
     END_BYTES = CHUNK_OVERHEAD + 4 + 4 * 8,
-    WRITE_BYTES = 1 << 16, /* that gather before they go to the file */
-    LEAST_MAX_BYTES = 1024
+    WRITE_BYTES = 1 << 16 /* that gather before they go to the file */
 };
 
 struct Recorder {
@@ -51,28 +48,30 @@ struct Recorder {
 };
 
 /* From the world's own metres to those of the recording. */
-static Units shift_of(const ThrongWorld *world, const Recorder *recorder)
+static Units shift_of(const WorldView *world, const Recorder *recorder)
 {
-    const Units *units = &world->crowd.units;
+    const Units *units = &world->crowd->units;
     const Vec2 origin = units_point_in(&recorder->units, units->origin_x, units->origin_y);
     return (Units){origin.x, origin.y, 1};
 }
 
 /* Names last as long as the world, so they compare as pointers. */
-static bool follow_kinds(ThrongWorld *world, Recorder *recorder)
+static bool follow_kinds(const WorldView *world, Recorder *recorder)
 {
-    const char *name;
-    for (int32_t i = 0; (name = throng_world_kind_name(world, i + 1)); i++) {
-        if (i == recorder->kind_indices.count && !ARRAY_PUSH(&world->memory, recorder->kind_indices, 0)) return false;
+    const Profiles *profiles = &world->crowd->profiles;
+    for (int32_t i = 0; i + 1 < profiles->kinds.count; i++) {
+        const char *name = name_text(profiles->kinds.items[i + 1]->name);
+        if (i == recorder->kind_indices.count && !ARRAY_PUSH(world->crowd->memory, recorder->kind_indices, 0))
+            return false;
         int32_t *index = &recorder->kind_indices.items[i];
         if (*index < recorder->kinds.count && recorder->kinds.items[*index] == name) continue;
         for (*index = 0; *index < recorder->kinds.count && recorder->kinds.items[*index] != name;) ++*index;
-        if (*index == recorder->kinds.count && !ARRAY_PUSH(&world->memory, recorder->kinds, name)) return false;
+        if (*index == recorder->kinds.count && !ARRAY_PUSH(world->crowd->memory, recorder->kinds, name)) return false;
     }
     return true;
 }
 
-static bool capture(ThrongWorld *world, Recorder *recorder)
+static bool capture(const WorldView *world, Recorder *recorder)
 {
     const Frame spare = recorder->before;
     recorder->before = recorder->frame;
@@ -80,13 +79,13 @@ static bool capture(ThrongWorld *world, Recorder *recorder)
     recorder->frame.count = 0;
     /* In metres from the origin, floats are exact enough. */
     if (!follow_kinds(world, recorder) ||
-        !portraits_of_everybody(world, shift_of(world, recorder), &recorder->instances))
+        !instances_of_everybody(world, shift_of(world, recorder), &recorder->instances))
         return false;
     const ThrongInstance *instances = recorder->instances.items;
     const int32_t count = recorder->instances.count;
     if (count == 0) return true;
-    if (!ARRAY_RESERVE(&world->memory, recorder->keys, 2 * (int64_t)count) ||
-        !ARRAY_RESERVE(&world->memory, recorder->frame, count))
+    if (!ARRAY_RESERVE(world->crowd->memory, recorder->keys, 2 * (int64_t)count) ||
+        !ARRAY_RESERVE(world->crowd->memory, recorder->frame, count))
         return false;
     uint64_t *keys = recorder->keys.items;
     for (int32_t i = 0; i < count; i++) keys[i] = (uint64_t)id_slot((uint64_t)instances[i].id) << 32U | (uint32_t)i;
@@ -115,7 +114,7 @@ static void write_head(Recorder *recorder, const char *notes)
     chunk_end(output, &recorder->checksums, start);
 }
 
-static void write_frame(const ThrongWorld *world, Recorder *recorder)
+static void write_frame(const WorldView *world, Recorder *recorder)
 {
     Output *output = &recorder->output;
     for (; recorder->kinds_written < recorder->kinds.count; recorder->kinds_written++) {
@@ -126,7 +125,7 @@ static void write_frame(const ThrongWorld *world, Recorder *recorder)
     recorded_level_write(&recorder->level, world, recorder->ticks, output, &recorder->checksums);
     const Units shift = shift_of(world, recorder);
     const Vec2 origin = vec((float)shift.origin_x, (float)shift.origin_y);
-    const Box level = level_bounds(world->level);
+    const Box level = level_bounds(world->crowd->level);
     recorder->bounds = box_union(recorder->bounds, (Box){vec_add(level.low, origin), vec_add(level.high, origin)});
 
     const bool is_key = recorder->frames % FRAMES_PER_KEY == 0;
@@ -167,7 +166,7 @@ static ThrongStatus flush(Recorder *recorder, int32_t least_bytes)
 }
 
 /* A frame that does not fit is taken back, and is the last. */
-static ThrongStatus add_frame(ThrongWorld *world, Recorder *recorder)
+static ThrongStatus add_frame(const WorldView *world, Recorder *recorder)
 {
     Output *output = &recorder->output;
     const int32_t start = output->bytes.count;
@@ -190,10 +189,10 @@ static ThrongStatus add_frame(ThrongWorld *world, Recorder *recorder)
 
 static bool is_taking(const Recorder *recorder) { return recorder->status == THRONG_OK && !recorder->full; }
 
-void recorders_watch(ThrongWorld *world)
+void recorders_watch(Recorders *recorders, const WorldView *world)
 {
-    for (int32_t i = 0; i < world->recorders.running.count; i++) {
-        Recorder *recorder = world->recorders.running.items[i];
+    for (int32_t i = 0; i < recorders->running.count; i++) {
+        Recorder *recorder = recorders->running.items[i];
         if (!is_taking(recorder)) continue;
         if (recorder->ticks % recorder->frame_ticks == 0) recorder->status = add_frame(world, recorder);
         recorder->ticks++;
@@ -201,7 +200,7 @@ void recorders_watch(ThrongWorld *world)
 }
 
 /* A recording ends on the very last tick. Trajectories cannot, as their frames are evenly spaced. */
-static ThrongStatus complete(ThrongWorld *world, Recorder *recorder)
+static ThrongStatus complete(const WorldView *world, Recorder *recorder)
 {
     TRY(recorder->status);
     if (is_taking(recorder) && (!recorder->text || recorder->ticks % recorder->frame_ticks == 0))
@@ -211,10 +210,9 @@ static ThrongStatus complete(ThrongWorld *world, Recorder *recorder)
     return recorder->file.is_open ? file_status(recorder, output_file_commit(&recorder->file)) : THRONG_OK;
 }
 
-static void remove_recorder(ThrongWorld *world, int32_t index)
+void recorders_remove(Recorders *recorders, Memory *memory, int32_t index)
 {
-    Memory *memory = &world->memory;
-    Recorder **items = world->recorders.running.items;
+    Recorder **items = recorders->running.items;
     Recorder *recorder = items[index];
     output_file_abandon(&recorder->file);
     ARRAY_FREE(memory, recorder->frame);
@@ -226,85 +224,59 @@ static void remove_recorder(ThrongWorld *world, int32_t index)
     ARRAY_FREE(memory, recorder->output.bytes);
     recorded_level_free(&recorder->level, memory);
     memory_free(memory, recorder);
-    items[index] = items[--world->recorders.running.count];
+    items[index] = items[--recorders->running.count];
 }
 
-void recorders_free(ThrongWorld *world)
+void recorders_free(Recorders *recorders, Memory *memory, const WorldView *world)
 {
-    Recorders *recorders = &world->recorders;
     while (recorders->running.count > 0) {
         Recorder *recorder = recorders->running.items[0];
-        if (recorder->file.is_open && world_enter(world) == THRONG_OK) (void)complete(world, recorder);
-        remove_recorder(world, 0);
+        if (recorder->file.is_open) (void)complete(world, recorder);
+        recorders_remove(recorders, memory, 0);
     }
-    ARRAY_FREE(&world->memory, recorders->running);
-    memory_free(&world->memory, recorders->lent);
+    ARRAY_FREE(memory, recorders->running);
+    memory_free(memory, recorders->lent);
 }
 
-static ThrongStatus check_def(ThrongWorld *world, ThrongRecorderDef *def)
+ThrongStatus recorders_start(Recorders *recorders, const WorldView *world, const ThrongRecorderDef *def, Error *error,
+                             ThrongRecorderId *out_id)
 {
-    Error *error = &world->error;
-    TRY(check_number(error, "format", def->format, THRONG_FORMAT_RECORDING, THRONG_FORMAT_TRAJECTORIES));
-    const bool text = def->format == THRONG_FORMAT_TRAJECTORIES;
-    if (def->rate == 0) def->rate = text ? THRONG_TICKS_PER_SECOND : USUAL_RATE;
-    if (def->rate < 0 || THRONG_TICKS_PER_SECOND % def->rate != 0)
-        return FAIL(error, THRONG_ERROR_INVALID, "rate: must be 1, 2, 3, 5, 6, 10, 15 or 30, not %d", def->rate);
-    const double most_bytes = text && def->file ? 0x1p53 : THRONG_MAX_RECORDING_BYTES;
-    if (def->max_bytes == 0) def->max_bytes = most_bytes;
-    TRY(check_number(error, "max_bytes", def->max_bytes, LEAST_MAX_BYTES, most_bytes));
-    if (def->notes && strlen(def->notes) > THRONG_MAX_NOTES_BYTES)
-        return FAIL(error, THRONG_ERROR_LIMIT, "notes: must be at most %d bytes", THRONG_MAX_NOTES_BYTES);
-    return THRONG_OK;
-}
-
-ThrongStatus throng_world_record(ThrongWorld *world, const ThrongRecorderDef *given, ThrongRecorderId *out_id)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_enter(world));
-    NEED(world, out_id);
-    ThrongRecorderDef def = DEFAULT_DEFS.recorder;
-    if (given) TRY(def_read(&def, sizeof def, given, 0, &world->error));
-    TRY(check_def(world, &def));
-
-    Recorders *recorders = &world->recorders;
-    const bool has_room = ARRAY_RESERVE(&world->memory, recorders->running, recorders->running.count + 1);
-    Recorder *recorder = has_room ? NEW(&world->memory, Recorder, 1) : NULL;
-    if (!recorder) return FAIL_MEMORY(&world->error);
+    const bool has_room = ARRAY_RESERVE(world->crowd->memory, recorders->running, recorders->running.count + 1);
+    Recorder *recorder = has_room ? NEW(world->crowd->memory, Recorder, 1) : NULL;
+    if (!recorder) return FAIL_MEMORY(error);
     recorders->running.items[recorders->running.count++] = recorder;
-    recorder->text = def.format == THRONG_FORMAT_TRAJECTORIES;
-    recorder->frame_ticks = THRONG_TICKS_PER_SECOND / def.rate;
-    recorder->max_bytes = def.max_bytes;
-    recorder->units = world->crowd.units;
-    recorder->bounds = level_bounds(world->level);
-    recorder->output.memory = &world->memory;
+    recorder->text = def->format == THRONG_FORMAT_TRAJECTORIES;
+    recorder->frame_ticks = THRONG_TICKS_PER_SECOND / def->rate;
+    recorder->max_bytes = def->max_bytes;
+    recorder->units = world->crowd->units;
+    recorder->bounds = level_bounds(world->crowd->level);
+    recorder->output.memory = world->crowd->memory;
     checksums_init(&recorder->checksums);
-    if (recorder->text) trajectories_write_header(&recorder->output, def.rate);
-    else write_head(recorder, def.notes);
+    if (recorder->text) trajectories_write_header(&recorder->output, def->rate);
+    else write_head(recorder, def->notes);
 
     /* Writing the header at once finds a disk that is full already. */
-    ThrongStatus status = def.file ? file_status(recorder, output_file_open(&recorder->file, def.file)) : THRONG_OK;
+    ThrongStatus status = def->file ? file_status(recorder, output_file_open(&recorder->file, def->file)) : THRONG_OK;
     if (status == THRONG_OK) status = flush(recorder, 0);
     if (status == THRONG_OK) {
         *out_id = recorder->id = ++recorders->last_id;
     } else {
-        world->error = recorder->error;
-        remove_recorder(world, recorders->running.count - 1);
+        *error = recorder->error;
+        recorders_remove(recorders, world->crowd->memory, recorders->running.count - 1);
     }
     return status;
 }
 
-static ThrongStatus find_recorder(ThrongWorld *world, ThrongRecorderId id, int32_t *out_index)
+int32_t recorders_find(const Recorders *recorders, ThrongRecorderId id)
 {
-    TRY(world_peek(world));
-    for (*out_index = 0; *out_index < world->recorders.running.count; ++*out_index)
-        if (world->recorders.running.items[*out_index]->id == id) return THRONG_OK;
-    return FAIL(&world->error, THRONG_ERROR_GONE, "the recorder has ended");
+    for (int32_t i = 0; i < recorders->running.count; i++)
+        if (recorders->running.items[i]->id == id) return i;
+    return -1;
 }
 
-static ThrongStatus describe(ThrongWorld *world, const Recorder *recorder, const uint8_t *bytes,
-                             ThrongRecorderInfo *info)
+static ThrongStatus describe(Error *error, const Recorder *recorder, const uint8_t *bytes, ThrongRecorderInfo *info)
 {
-    if (recorder->status != THRONG_OK) world->error = recorder->error;
+    if (recorder->status != THRONG_OK) *error = recorder->error;
     TRY(recorder->status);
     const ThrongRecorderInfo filled = {
         .frames = recorder->frames,
@@ -313,43 +285,27 @@ static ThrongStatus describe(ThrongWorld *world, const Recorder *recorder, const
         .bytes = bytes,
         .full = recorder->full,
     };
-    return info ? def_write(info, &filled, sizeof filled, &world->error) : THRONG_OK;
+    return info ? def_write(info, &filled, sizeof filled, error) : THRONG_OK;
 }
 
-ThrongStatus throng_recorder_info(ThrongWorld *world, ThrongRecorderId id, ThrongRecorderInfo *info)
+ThrongStatus recorder_describe(const Recorder *recorder, Error *error, ThrongRecorderInfo *info)
 {
-    USE_DEFAULT_FLOAT_MODE();
-    int32_t index;
-    TRY(find_recorder(world, id, &index));
-    return describe(world, world->recorders.running.items[index], NULL, info);
+    return describe(error, recorder, NULL, info);
 }
 
-ThrongStatus throng_recorder_finish(ThrongWorld *world, ThrongRecorderId id, ThrongRecorderInfo *info)
+ThrongStatus recorders_finish(Recorders *recorders, const WorldView *world, int32_t index, Error *error,
+                              ThrongRecorderInfo *info)
 {
-    USE_DEFAULT_FLOAT_MODE();
-    int32_t index;
-    TRY(world_enter(world));
-    TRY(find_recorder(world, id, &index));
-    Recorders *recorders = &world->recorders;
     Recorder *recorder = recorders->running.items[index];
-    if (recorder->status == THRONG_OK) TRY(describe(world, recorder, NULL, info)); /* a bad `info` loses nothing */
+    if (recorder->status == THRONG_OK) TRY(describe(error, recorder, NULL, info)); /* a bad `info` loses nothing */
     const bool in_memory = !recorder->file.is_open;
     recorder->status = complete(world, recorder);
-    const ThrongStatus status = describe(world, recorder, in_memory ? recorder->output.bytes.items : NULL, info);
+    const ThrongStatus status = describe(error, recorder, in_memory ? recorder->output.bytes.items : NULL, info);
     if (status == THRONG_OK && in_memory) {
-        memory_free(&world->memory, recorders->lent);
+        memory_free(world->crowd->memory, recorders->lent);
         recorders->lent = recorder->output.bytes.items;
         recorder->output.bytes.items = NULL;
     }
-    remove_recorder(world, index);
+    recorders_remove(recorders, world->crowd->memory, index);
     return status;
-}
-
-ThrongStatus throng_recorder_discard(ThrongWorld *world, ThrongRecorderId id)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    int32_t index;
-    TRY(find_recorder(world, id, &index));
-    remove_recorder(world, index);
-    return THRONG_OK;
 }

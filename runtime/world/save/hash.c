@@ -3,7 +3,7 @@
 #include "behavior/population/spawner.h"
 #include "crowd/store/entries.h"
 #include "crowd/store/flyers.h"
-#include "world/step/world.h"
+#include "world/api/checks.h"
 
 static uint64_t hash_point(uint64_t hash, Vec2 point) { return hash_double(hash_double(hash, point.x), point.y); }
 

@@ -8,12 +8,12 @@
 #include "motion/orders/orders_save.h"
 #include "motion/steering/steering_save.h"
 #include "nav/fields/fields_save.h"
+#include "world/api/checks.h"
 #include "world/save/snapshot_frame.h"
 #include "world/save/world_save.h"
 #include "world/scene/defs.h"
 #include "world/scene/things_save.h"
 #include "world/scene/traits_save.h"
-#include "world/step/world.h"
 
 static const Saved WORLD[] = {
     SAVED_IN(ThrongWorld, crowd.tick, 0, 0x1p53),

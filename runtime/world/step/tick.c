@@ -1,5 +1,7 @@
 /* A tick has three parts. It begins and ends on the calling thread, where anything may change. Its middle runs on the
  * workers, perhaps while the host draws, so it allocates nothing and leaves alone all that drawing reads. */
+#include "world/step/tick.h"
+
 #include "base/core/sort.h"
 #include "base/platform/system.h"
 #include "behavior/activities/activities.h"
@@ -19,8 +21,7 @@
 #include "motion/steering/flight.h"
 #include "motion/steering/steering.h"
 #include "nav/routes/routes_save.h"
-#include "world/debug/debug_draw.h"
-#include "world/step/world.h"
+#include "world/debug/overlays.h"
 
 static const float MOST_SLACK = 0.4F; /* m that calls may move agents before it pays to sort early */
 static const float MOST_DRIFT = 0.4F; /* m that they may walk before the next steering step sorts them */
@@ -163,7 +164,8 @@ static bool needs_sorting(const Crowd *crowd, bool step_begins)
 
 static void tick_begin(ThrongWorld *world)
 {
-    recorders_watch(world);
+    const WorldView view = world_view(world);
+    recorders_watch(&world->recorders, &view);
     world->memory.refused = false; /* a recorder tells of its own failure */
     Crowd *crowd = &world->crowd;
     double time = clock_milliseconds();
@@ -245,18 +247,27 @@ static void tick_end(ThrongWorld *world)
     world_note_shortage(world);
     end_pass(world, PASS_REPORT, time);
 
-    /* The first tick does the scene's setting up, and would outweigh a second of others. */
-    const double share = 1 / fmin(fmax((double)crowd->tick - 1, 1), THRONG_TICKS_PER_SECOND);
-    double total = 0;
-    for (Pass pass = 0; pass < PASS_COUNT; pass++) {
-        clock->smooth_ms[pass] += share * (clock->pass_ms[pass] - clock->smooth_ms[pass]);
-        total += clock->pass_ms[pass];
-    }
+    const double total = clock_record_tick(clock, crowd->tick);
     if (crowd->tick > 1) budget_record(&world->budget, total);
     if (!world->sketchbook) return;
-    trails_record(world);
-    timings_record(world);
+    trails_record(world->sketchbook, crowd);
+    timings_record(world->sketchbook, crowd->tick, clock->pass_ms);
     world->memory.refused = false; /* a shorter trail is no loss to the run */
+}
+
+void tick_run(ThrongWorld *world)
+{
+    world->clock.pipelined = false;
+    tick_begin(world);
+    tick_middle(world);
+    tick_end(world);
+}
+
+void tick_launch(ThrongWorld *world)
+{
+    world->clock.pipelined = true;
+    tick_begin(world);
+    pool_launch(world->pool, tick_middle, world);
 }
 
 void tick_finish(ThrongWorld *world)
@@ -266,73 +277,4 @@ void tick_finish(ThrongWorld *world)
     USE_DEFAULT_FLOAT_MODE();
     pool_join(world->pool);
     tick_end(world);
-}
-
-/* A tick cannot be refused halfway, nor can a call that has set a routine going. The next tick is, once. */
-static ThrongStatus own_up_to_shortage(ThrongWorld *world)
-{
-    if (!world->clock.went_short) return THRONG_OK;
-    world->clock.went_short = false;
-    return FAIL(&world->error, THRONG_ERROR_MEMORY,
-                "memory ran out by tick %lld: work was put off, and events may be lost", (long long)world->crowd.tick);
-}
-
-ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_enter(world));
-    TRY(check_number(&world->error, "ticks", ticks, 0, INFINITY));
-    TRY(own_up_to_shortage(world));
-    for (int32_t i = 0; i < ticks; i++) {
-        world->clock.pipelined = false;
-        tick_begin(world);
-        tick_middle(world);
-        tick_end(world);
-    }
-    return THRONG_OK;
-}
-
-ThrongStatus throng_world_begin_tick(ThrongWorld *world)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_enter(world));
-    TRY(own_up_to_shortage(world));
-    world->clock.pipelined = true;
-    tick_begin(world);
-    pool_launch(world->pool, tick_middle, world);
-    return THRONG_OK;
-}
-
-ThrongStatus throng_world_finish_tick(ThrongWorld *world) { return world_enter(world); }
-
-ThrongStatus throng_world_elapse(ThrongWorld *world, double seconds, int32_t *out_due)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_peek(world));
-    NEED(world, out_due);
-    TRY(check_number(&world->error, "dt", seconds, 0, INFINITY));
-    const double ticks = world->clock.fraction + fmin(seconds, 1e6) * THRONG_TICKS_PER_SECOND;
-    const double whole = floor(ticks + 1e-6); /* frames that add up to a tick must make one, whatever the rounding */
-    world->clock.fraction = ticks - whole;
-    world->clock.running |= seconds > 0;
-    *out_due = (int32_t)fmin(whole, THRONG_MAX_CATCH_UP);
-    return THRONG_OK;
-}
-
-ThrongStatus throng_world_update(ThrongWorld *world, double seconds)
-{
-    int32_t due;
-    TRY(world_enter(world));
-    TRY(own_up_to_shortage(world));
-    TRY(throng_world_elapse(world, seconds, &due));
-    return throng_world_step(world, due);
-}
-
-int64_t throng_world_tick(const ThrongWorld *world) { return world ? world->crowd.tick : 0; }
-
-float clock_alpha(const Clock *clock)
-{
-    if (!clock->running) return 1;
-    /* Pipelined drawing runs a tick behind, and must not jump ahead when some call finishes that tick early. */
-    return (float)fmax(clock->fraction, 0) - (clock->pipelined && !clock->in_flight ? 1.0F : 0.0F);
 }

@@ -1,4 +1,4 @@
-/* What stands behind throng.h. */
+/* The world: it owns every part of a simulation, and links the parts to each other. */
 #ifndef THRONG_STEP_WORLD_H
 #define THRONG_STEP_WORLD_H
 
@@ -10,37 +10,13 @@
 #include "motion/following/following_pass.h"
 #include "motion/physics/physics.h"
 #include "motion/steering/steering.h"
+#include "world/debug/debug_draw.h"
+#include "world/query/filter.h"
 #include "world/recording/playbacks.h"
 #include "world/recording/recorders.h"
 #include "world/scene/thing_edits.h"
 #include "world/step/area_triggers.h"
-
-typedef enum Pass {
-    PASS_ADMIT,
-    PASS_SORT,
-    PASS_AIM,
-    PASS_AVOID,
-    PASS_MOVE,
-    PASS_BACKGROUND,
-    PASS_FLIGHT,
-    PASS_REPORT,
-    PASS_COUNT
-} Pass;
-
-typedef struct Clock {
-    double fraction; /* of a tick, elapsed and not yet due */
-    bool running;    /* the host has used throng_world_elapse */
-    bool pipelined;  /* the last tick was begun on the workers */
-    bool in_flight;
-    bool fields_lag; /* in the tick in hand, some field is behind the level */
-    bool went_short; /* something has done without memory, and the host has yet to hear of it */
-    int32_t field_tasks, route_tasks, renewal_tasks;
-    size_t mesh_bytes;
-    int32_t fields, fields_pending, routes_pending; /* as of the last finished tick */
-    double pass_ms[PASS_COUNT];                     /* of the tick in hand */
-    double smooth_ms[PASS_COUNT];                   /* of finished ticks */
-    double avoid_share;                             /* of the time that avoiding and moving take together */
-} Clock;
+#include "world/step/clock.h"
 
 struct ThrongWorld {
     Memory memory;
@@ -70,7 +46,7 @@ struct ThrongWorld {
     TickBudget budget;
     Random random;
     AreaTriggers area_triggers;
-    struct Sketchbook *sketchbook; /* NULL until somebody asks for an overlay */
+    Sketchbook *sketchbook; /* NULL until somebody asks for an overlay */
     Recorders recorders;
     Playbacks playbacks;
 
@@ -79,12 +55,16 @@ struct ThrongWorld {
     /* Arrays that are lent to the host, and scratch. */
     EventList taken_events;
     ARRAY(ThrongAgentId) found;
-    ARRAY(ThrongInstance) instances, sorted_instances;
-    ARRAY(uint64_t) keys;
-    ARRAY(int32_t) slots;
+    InstanceBuffers instances;
+    SlotList slots;
     ARRAY(double) way;
     Bytes snapshot;
 };
+
+/* The def has been checked, and names a back end that this processor has. */
+ThrongStatus world_create(const ThrongWorldDef *def, ThrongWorld **out_world);
+/* While a recorder runs, no tick may be in flight. */
+void world_destroy(ThrongWorld *world);
 
 /* Points the parts of the world at each other, after any of them has been made or replaced. */
 void world_link(ThrongWorld *world);
@@ -97,6 +77,15 @@ FollowingPass world_following_pass(const ThrongWorld *world);
 SteeringPass world_steering_pass(const ThrongWorld *world);
 PhysicsPass world_physics_pass(ThrongWorld *world);
 
+/* What drawing and recording read. */
+static inline WorldView world_view(const ThrongWorld *world)
+{
+    return (WorldView){&world->crowd, &world->names, world->simd, world->editor.level_version};
+}
+
+/* What overlays and inspection read, between ticks. It first brings the flyers' grid up to date. */
+DebugView world_debug_view(ThrongWorld *world);
+
 /* Frees all that a snapshot replaces. */
 void world_free_state(ThrongWorld *world);
 
@@ -106,27 +95,5 @@ static inline void world_note_shortage(ThrongWorld *world)
     world->clock.went_short |= world->memory.refused && !world->error.blames_memory;
     world->memory.refused = world->error.blames_memory = false;
 }
-
-/* Refuses a world that has no scene yet. For calls that may run beside a tick in flight. */
-ThrongStatus world_peek(ThrongWorld *world);
-/* The same, and finishes any tick in flight. */
-ThrongStatus world_enter(ThrongWorld *world);
-/* The same, and finds a living agent. */
-ThrongStatus world_enter_agent(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot);
-/* The same, and refuses a body. */
-ThrongStatus world_enter_walker(ThrongWorld *world, ThrongAgentId id, int32_t *out_slot);
-
-/* Refuses a NULL argument. */
-#define NEED(world, pointer)                                                                                           \
-    TRY((pointer) ? THRONG_OK : FAIL(&(world)->error, THRONG_ERROR_INVALID, "%s: must not be NULL", #pointer))
-
-void tick_finish(ThrongWorld *world);
-/* Where drawing stands between the tick before last, 0, and the last, 1. */
-float clock_alpha(const Clock *clock);
-/* As in ThrongInstance. */
-uint8_t level_of_detail(const Tiers *tiers, Vec2 position);
-
-/* Lists the slots of those who match in `world->slots`, in no particular order. */
-ThrongStatus filter_collect(ThrongWorld *world, const ThrongFilterDef *filter);
 
 #endif

@@ -1,33 +1,20 @@
-/* The calls of throng.h that hand out overlays; the overlay_*.c files draw them. */
-#include "world/debug/debug_draw.h"
+/* The calls for overlays, and for inspecting an agent's order and forces. */
+#include "world/api/checks.h"
+#include "world/debug/inspection.h"
+#include "world/debug/overlays.h"
 #include "world/scene/defs.h"
-#include "world/scene/reader.h"
-#include "world/step/world.h"
 
 static const double USUAL_PIXELS = 1280; /* across a view */
 
 enum { MOST_MARKS = 4000000 };
 
-const Overlay *overlay_of(ThrongOverlay overlay)
-{
-    static const Overlay *const OVERLAYS[THRONG_OVERLAY_COUNT] = {
-        &OVERLAY_DENSITY, &OVERLAY_NAVMESH,  &OVERLAY_MASKS,  &OVERLAY_FLOW,  &OVERLAY_TRAILS,
-        &OVERLAY_ROUTES,  &OVERLAY_TIERS,    &OVERLAY_QUEUES, &OVERLAY_SLOTS, &OVERLAY_NEIGHBORS,
-        &OVERLAY_CONTEXT, &OVERLAY_WHISKERS, &OVERLAY_FORCES, &OVERLAY_TIMING};
-    return (uint32_t)overlay < THRONG_OVERLAY_COUNT ? OVERLAYS[overlay] : NULL;
-}
-
-const char *throng_overlay_name(ThrongOverlay overlay)
-{
-    return overlay_of(overlay) ? overlay_of(overlay)->name : NULL;
-}
+const char *throng_overlay_name(ThrongOverlay overlay) { return overlay_name(overlay); }
 
 const char *throng_overlay_legend(ThrongOverlay overlay, int32_t entry, uint32_t *out_color)
 {
-    const Overlay *found = overlay_of(overlay);
-    if (!found || entry < 0 || entry >= found->legend_count) return NULL;
-    if (out_color) *out_color = found->legend[entry].color;
-    return found->legend[entry].label;
+    const LegendEntry found = overlay_legend(overlay, entry);
+    if (found.label && out_color) *out_color = found.color;
+    return found.label;
 }
 
 static ThrongStatus read_frame(ThrongWorld *world, const ThrongOverlayDef *def, Sketch *sketch)
@@ -78,18 +65,38 @@ ThrongStatus throng_world_overlays(ThrongWorld *world, const ThrongOverlayDef *r
     TRY(world_enter(world));
     NEED(world, out_marks);
     READ_DEF(ThrongOverlayDef, def, DEFAULT_DEFS.overlay, request, 0, &world->error);
-    Sketch sketch = {.world = world, .crowd = &world->crowd, .steering = world_steering_pass(world)};
+    const DebugView view = world_debug_view(world);
+    Sketch sketch = {.world = &view, .crowd = view.crowd, .memory = &world->memory};
     TRY(read_request(world, &def, &sketch));
     if (!world->sketchbook) world->sketchbook = NEW(&world->memory, Sketchbook, 1);
     if (!world->sketchbook) return FAIL_MEMORY(&world->error);
 
     sketch.book = world->sketchbook;
-    sketch.book->marks.count = 0;
-    for (sketch.overlay = 0; sketch.overlay < THRONG_OVERLAY_COUNT; sketch.overlay++) {
-        sketch.room = def.max_marks;
-        if (def.overlays & 1U << sketch.overlay) overlay_of(sketch.overlay)->draw(&sketch);
-    }
-    if (sketch.out_of_memory) return FAIL_MEMORY(&world->error);
+    if (!overlays_draw(&sketch, def.overlays, def.max_marks)) return FAIL_MEMORY(&world->error);
     const ThrongMarks marks = {sizeof marks, sketch.book->marks.count, sketch.book->marks.items, sketch.cut_short};
     return def_write(out_marks, &marks, sizeof marks, &world->error);
+}
+
+ThrongStatus throng_agent_order_info(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t slot;
+    TRY(world_enter_agent(world, id, &slot));
+    const ThrongOrderInfo filled = inspect_order(&world->crowd, slot);
+    return def_write(info, &filled, sizeof filled, &world->error);
+}
+
+ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongForce *out_forces, int32_t capacity,
+                                 int32_t *out_count, double *out_total)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t slot;
+    TRY(world_enter_agent(world, id, &slot));
+    TRY(check_count(&world->reader, "out_forces", capacity, out_forces));
+    NEED(world, out_count);
+    const DebugView view = world_debug_view(world);
+    ThrongForce total;
+    *out_count = inspect_forces(&view, slot, out_forces, capacity, &total);
+    if (out_total) memcpy(out_total, (const double[]){total.x, total.y}, 2 * sizeof(double));
+    return THRONG_OK;
 }

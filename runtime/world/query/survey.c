@@ -1,10 +1,7 @@
-/* What a tool that judges a crowd needs to know of it, and of its spawners. */
-#include "behavior/population/spawner.h"
+#include "world/query/survey.h"
+
 #include "crowd/store/crowd_search.h"
 #include "crowd/tiers/tiers.h"
-#include "world/scene/defs.h"
-#include "world/scene/thing_edits.h"
-#include "world/step/world.h"
 
 static const float WALL_REACH = 0.6F;         /* m */
 static const float NEAR = 2, TOUCHING = 1.2F; /* between two centres, in both radii together */
@@ -66,7 +63,7 @@ static bool find_target(const Crowd *crowd, const Agent *agent, ThrongPurpose pu
     return target->region != NULL;
 }
 
-static ThrongReading read_agent(const Activities *activities, int32_t slot)
+ThrongReading survey_agent(const Activities *activities, int32_t slot)
 {
     const Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[slot];
@@ -106,22 +103,6 @@ static ThrongReading read_agent(const Activities *activities, int32_t slot)
     return reading;
 }
 
-ThrongStatus throng_world_survey(ThrongWorld *world, const ThrongAgentId *ids, int32_t count,
-                                 ThrongReading *out_readings)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_enter(world));
-    TRY(check_number(&world->error, "count", count, 0, INFINITY));
-    if (count == 0) return THRONG_OK;
-    NEED(world, ids);
-    NEED(world, out_readings);
-    for (int32_t i = 0; i < count; i++) {
-        const int32_t slot = crowd_slot(&world->crowd, ids[i]);
-        out_readings[i] = slot ? read_agent(&world->activities, slot) : (ThrongReading){0};
-    }
-    return THRONG_OK;
-}
-
 static bool is_running(const Crowd *crowd, const Spawner *spawner)
 {
     return spawner->enabled && spawner->progress.age > spawner->after_ticks &&
@@ -129,28 +110,23 @@ static bool is_running(const Crowd *crowd, const Spawner *spawner)
            (spawner->tier != THRONG_TIER_HERO || tiers_hero_vacancies(crowd) > 0);
 }
 
-ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, ThrongSpawnerInfo *info)
+ThrongSpawnerInfo survey_spawner(const Population *population, const Spawner *spawner)
 {
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_enter(world));
-    Thing *thing;
-    TRY(find_thing(&world->reader, THRONG_THING_SPAWNER, NULL, name, &thing));
-    const Spawner *spawner = thing->spawner;
+    const Crowd *crowd = population->crowd;
     const bool replacing = spawner->progress.filled && spawner->enter.type != PLACE_NONE;
     const Place *place = replacing ? &spawner->enter : &spawner->at;
-    const Region *region = place_region(&world->things, place);
+    const Region *region = place_region(crowd->things, place);
     Vec2 middle = place->point;
     if (region) middle = region_nearest(region, box_center(region_bounds(region)));
-    const int32_t population = population_spawned(&world->population, spawner->name);
-    const ThrongSpawnerInfo filled = {
-        .population = population,
-        .missing = spawner->burst ? spawner->progress.owed : max_int(0, spawner->count - population),
-        .running = is_running(&world->crowd, spawner),
+    const int32_t alive = population_spawned(population, spawner->name);
+    return (ThrongSpawnerInfo){
+        .population = alive,
+        .missing = spawner->burst ? spawner->progress.owed : max_int(0, spawner->count - alive),
+        .running = is_running(crowd, spawner),
         .replacing = replacing,
         .kind = name_text(spawner->kind),
         .rate = spawner->rate,
-        .x = units_x_out(&world->crowd.units, middle.x),
-        .y = units_y_out(&world->crowd.units, middle.y),
+        .x = units_x_out(&crowd->units, middle.x),
+        .y = units_y_out(&crowd->units, middle.y),
     };
-    return def_write(info, &filled, sizeof filled, &world->error);
 }

@@ -1,0 +1,53 @@
+/* The calls that run ticks and keep the clock. */
+#include "world/api/checks.h"
+
+/* A tick cannot be refused halfway, nor can a call that has set a routine going. The next tick is, once. */
+static ThrongStatus own_up_to_shortage(ThrongWorld *world)
+{
+    if (!world->clock.went_short) return THRONG_OK;
+    world->clock.went_short = false;
+    return FAIL(&world->error, THRONG_ERROR_MEMORY,
+                "memory ran out by tick %lld: work was put off, and events may be lost", (long long)world->crowd.tick);
+}
+
+ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    TRY(check_number(&world->error, "ticks", ticks, 0, INFINITY));
+    TRY(own_up_to_shortage(world));
+    for (int32_t i = 0; i < ticks; i++) tick_run(world);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_world_begin_tick(ThrongWorld *world)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    TRY(own_up_to_shortage(world));
+    tick_launch(world);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_world_finish_tick(ThrongWorld *world) { return world_enter(world); }
+
+ThrongStatus throng_world_elapse(ThrongWorld *world, double seconds, int32_t *out_due)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_peek(world));
+    NEED(world, out_due);
+    TRY(check_number(&world->error, "dt", seconds, 0, INFINITY));
+    *out_due = clock_elapse(&world->clock, seconds);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_world_update(ThrongWorld *world, double seconds)
+{
+    int32_t due;
+    TRY(world_enter(world));
+    TRY(own_up_to_shortage(world));
+    TRY(throng_world_elapse(world, seconds, &due));
+    return throng_world_step(world, due);
+}
+
+int64_t throng_world_tick(const ThrongWorld *world) { return world ? world->crowd.tick : 0; }

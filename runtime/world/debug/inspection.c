@@ -1,0 +1,130 @@
+#include "world/debug/inspection.h"
+
+#include "motion/following/walking.h"
+#include "motion/steering/flight.h"
+#include "motion/steering/mix.h"
+#include "motion/steering/steering.h"
+
+/* Aiming takes notes in the agent's record and its journey, so it gets a copy of one, and the other is put back. */
+static Vec2 preferred_by_order(const FollowingPass *pass, const Mover *mover)
+{
+    const Crowd *crowd = pass->crowd;
+    Agent copy = crowd->agents[mover->slot];
+    const Walker walker = {
+        .agent = &copy,
+        .slot = mover->slot,
+        .position = mover->position,
+        .velocity = mover->velocity,
+        .radius = mover->radius,
+        .speed = mover->speed,
+    };
+    if (!order_is_walking(&copy.order)) return vec(0, 0);
+    RouteFollower *follower = copy.order.follower ? &pass->followers->list.items[copy.order.follower - 1] : NULL;
+    const RouteFollower before = follower ? *follower : (RouteFollower){0};
+    const Vec2 preferred = decide_walking(pass, &walker).preferred;
+    if (follower) *follower = before;
+    return preferred;
+}
+
+bool inspect_mover(const DebugView *world, int32_t slot, Mover *out_mover)
+{
+    const Crowd *crowd = world->crowd;
+    if (crowd_is_flying(crowd, slot)) {
+        *out_mover = mover_in_flight(crowd, slot, world->simd);
+        return true;
+    }
+    if (crowd->agents[slot].body || !crowd_in_columns(crowd, slot) || mover_state(crowd, slot) == MOVER_FROZEN)
+        return false;
+    *out_mover = mover_at_index(crowd, crowd->entries[slot]);
+    if (out_mover->steering->uses == 0 && !is_pushed(&crowd->pushes, slot)) return false;
+    out_mover->order = preferred_by_order(&world->following, out_mover);
+    WIDE_PICK(world->simd, flock_alone)(crowd, out_mover);
+    return true;
+}
+
+Intent intent_of(const Crowd *crowd, int32_t slot)
+{
+    if (crowd->agents[slot].body || !crowd_in_columns(crowd, slot))
+        return (Intent){.preferred = crowd_velocity(crowd, slot)};
+    const Columns *c = &crowd->store.now;
+    const int32_t lane = crowd->entries[slot];
+    const Vec2 preferred = vec(c->preferred_vx[lane], c->preferred_vy[lane]);
+    return (Intent){preferred, vec_sub(vec(c->target_vx[lane], c->target_vy[lane]), preferred)};
+}
+
+static ThrongForce force_out(const Crowd *crowd, const Mover *mover, ThrongBehavior behavior, Vec2 change, float share)
+{
+    const Vec2 force = vec_scale(change, mover->mass * mover->rate);
+    return (ThrongForce){.behavior = behavior,
+                         .x = units_length_out(&crowd->units, force.x),
+                         .y = units_length_out(&crowd->units, force.y),
+                         .share = share};
+}
+
+int32_t inspect_forces(const DebugView *world, int32_t slot, ThrongForce *out_forces, int32_t capacity,
+                       ThrongForce *out_total)
+{
+    const Crowd *crowd = world->crowd;
+    Mover mover;
+    SteeringMix mix;
+    *out_total = (ThrongForce){0};
+    if (!inspect_mover(world, slot, &mover)) return 0;
+    *out_total = force_out(crowd, &mover, 0, vec_sub(steer_mix(&world->steering, &mover, &mix), mover.velocity), 1);
+    int32_t count = 0;
+    for (int32_t i = 0; i < mover.steering->count && count < capacity; i++) {
+        const ThrongBehavior type = mover.steering->behaviors[i].type;
+        if (type == THRONG_BEHAVIOR_ORDER && !order_is_walking(&crowd->agents[slot].order)) continue;
+        if (type == THRONG_BEHAVIOR_PUSH && !is_pushed(&crowd->pushes, slot)) continue;
+        out_forces[count++] = force_out(crowd, &mover, type, mix.outputs[i].delta_v, mix.shares[i]);
+    }
+    return count;
+}
+
+static ThrongGuidance guidance_of(const Agent *agent)
+{
+    if (agent_squad(agent)) return THRONG_GUIDANCE_SQUAD;
+    if (!order_is_walking(&agent->order)) return THRONG_GUIDANCE_NONE;
+    switch (agent->order.means) {
+    case MEANS_FIELD: return THRONG_GUIDANCE_FIELD;
+    case MEANS_ROUTE: return THRONG_GUIDANCE_ROUTE;
+    case MEANS_PATH: return THRONG_GUIDANCE_PATH;
+    default: return THRONG_GUIDANCE_STRAIGHT;
+    }
+}
+
+static void describe_target(const Crowd *crowd, int32_t slot, ThrongOrderInfo *info)
+{
+    static const ThrongOrderType TYPES[] = {
+        [PLACE_POINT] = THRONG_ORDER_GO,   [PLACE_REGION] = THRONG_ORDER_GO,   [PLACE_NAME] = THRONG_ORDER_GO,
+        [PLACE_AGENT] = THRONG_ORDER_GO,   [PLACE_EXITS] = THRONG_ORDER_LEAVE, [PLACE_PATH] = THRONG_ORDER_FOLLOW,
+        [PLACE_SQUAD] = THRONG_ORDER_SQUAD};
+    const Agent *agent = &crowd->agents[slot];
+    const Place *place = &agent->order.target->place;
+    info->type = TYPES[place->type];
+    info->name = name_text(place->name);
+    info->agent = place->type == PLACE_AGENT ? place->agent : 0;
+    Vec2 point = crowd_position(crowd, slot);
+    if (agent->order.target->region && !target_is_point(agent->order.target))
+        point = region_nearest(agent->order.target->region, point);
+    else if (place->type == PLACE_POINT || place->type == PLACE_AGENT) order_point(crowd, agent, &point);
+    info->x = units_x_out(&crowd->units, point.x);
+    info->y = units_y_out(&crowd->units, point.y);
+}
+
+ThrongOrderInfo inspect_order(const Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Intent intent = intent_of(crowd, slot);
+    const int32_t ticks_left = agent->wake_tick ? (int32_t)(agent->wake_tick - (uint32_t)crowd->tick) : 0;
+    ThrongOrderInfo filled = {
+        .guidance = guidance_of(agent),
+        .on_routine = agent_is_on_routine(agent) && agent->profile->traits.routine,
+        .lingers = (double)max_int(ticks_left, 0) / THRONG_TICKS_PER_SECOND,
+        .wish_x = units_length_out(&crowd->units, intent.preferred.x),
+        .wish_y = units_length_out(&crowd->units, intent.preferred.y),
+        .dodge_x = units_length_out(&crowd->units, intent.dodge.x),
+        .dodge_y = units_length_out(&crowd->units, intent.dodge.y),
+    };
+    if (agent->order.target) describe_target(crowd, slot, &filled);
+    return filled;
+}

@@ -1,0 +1,23 @@
+/* Works out one agent's order and steering between ticks, changing nothing. */
+#ifndef THRONG_DEBUG_INSPECTION_H
+#define THRONG_DEBUG_INSPECTION_H
+
+#include "motion/steering/mover.h"
+#include "world/debug/debug_view.h"
+
+/* False for an agent that steering does not move. */
+bool inspect_mover(const DebugView *world, int32_t slot, Mover *out_mover);
+
+/* As of its last decision, in m/s: the velocity that it would take alone, and what avoiding others adds to that. */
+typedef struct Intent {
+    Vec2 preferred, dodge;
+} Intent;
+
+Intent intent_of(const Crowd *crowd, int32_t slot);
+
+/* These two are in the scene's unit. The first writes as many forces as fit, and returns their number. */
+int32_t inspect_forces(const DebugView *world, int32_t slot, ThrongForce *out_forces, int32_t capacity,
+                       ThrongForce *out_total);
+ThrongOrderInfo inspect_order(const Crowd *crowd, int32_t slot);
+
+#endif

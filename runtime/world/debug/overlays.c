@@ -1,0 +1,31 @@
+#include "world/debug/overlays.h"
+
+static const Overlay *overlay_of(ThrongOverlay overlay)
+{
+    static const Overlay *const OVERLAYS[THRONG_OVERLAY_COUNT] = {
+        &OVERLAY_DENSITY, &OVERLAY_NAVMESH,  &OVERLAY_MASKS,  &OVERLAY_FLOW,  &OVERLAY_TRAILS,
+        &OVERLAY_ROUTES,  &OVERLAY_TIERS,    &OVERLAY_QUEUES, &OVERLAY_SLOTS, &OVERLAY_NEIGHBORS,
+        &OVERLAY_CONTEXT, &OVERLAY_WHISKERS, &OVERLAY_FORCES, &OVERLAY_TIMING};
+    return (uint32_t)overlay < THRONG_OVERLAY_COUNT ? OVERLAYS[overlay] : NULL;
+}
+
+const char *overlay_name(ThrongOverlay overlay) { return overlay_of(overlay) ? overlay_of(overlay)->name : NULL; }
+
+LegendEntry overlay_legend(ThrongOverlay overlay, int32_t entry)
+{
+    const Overlay *found = overlay_of(overlay);
+    if (!found || entry < 0 || entry >= found->legend_count) return (LegendEntry){0};
+    return legend_entry(found->legend, entry);
+}
+
+bool overlays_draw(Sketch *sketch, uint32_t overlays, int32_t max_marks)
+{
+    sketch->book->marks.count = 0;
+    for (sketch->overlay = 0; sketch->overlay < THRONG_OVERLAY_COUNT; sketch->overlay++) {
+        const Overlay *overlay = overlay_of(sketch->overlay);
+        sketch->legend = overlay->legend;
+        sketch->room = max_marks;
+        if (overlays & 1U << sketch->overlay) overlay->draw(sketch);
+    }
+    return !sketch->out_of_memory;
+}

@@ -1,0 +1,14 @@
+/* The part of a world that drawing and recording read. */
+#ifndef THRONG_DRAW_WORLD_VIEW_H
+#define THRONG_DRAW_WORLD_VIEW_H
+
+#include "crowd/store/crowd.h"
+
+typedef struct WorldView {
+    const Crowd *crowd; /* with its level, its things and its units */
+    const Names *names;
+    ThrongSimd simd;
+    uint32_t level_version;
+} WorldView;
+
+#endif

@@ -1,0 +1,33 @@
+/* Finds the agents that match a filter. Bodies never do. */
+#ifndef THRONG_QUERY_FILTER_H
+#define THRONG_QUERY_FILTER_H
+
+#include "world/scene/reader.h"
+
+typedef struct Filter {
+    const Crowd *crowd;
+    ThrongFilterDef def;
+    const NameList *kinds, *tags;
+    Place within;
+    const Region *region;
+    float radius;
+    Box box; /* around all who can match */
+} Filter;
+
+typedef ARRAY(int32_t) SlotList;
+
+/* NULL matches everybody. A filter that has been read needs a release. */
+ThrongStatus filter_read(const Reader *reader, const ThrongFilterDef *given, Filter *filter);
+static inline void filter_release(Filter *filter) { region_release(filter->within.region); }
+
+/* Returns how many match. Unless `out_slots` is NULL it gets their slots, in no particular order. */
+int32_t filter_list(const Filter *filter, int32_t *out_slots);
+/* Reads, lists and releases. */
+ThrongStatus filter_collect(const Reader *reader, const ThrongFilterDef *given, SlotList *slots);
+/* Of two equally near, the lower id. When nobody matches it is 0, at an infinite distance. */
+ThrongAgentId filter_nearest(const Filter *filter, Vec2 from, float *out_distance);
+
+/* People per m². */
+float density_around(const Crowd *crowd, Vec2 point);
+
+#endif
