@@ -10,7 +10,7 @@ CONTENTDIR ?= $(PREFIX)/share/throng/content
 DOCDIR ?= $(PREFIX)/share/doc/throng
 STRIP ?= strip
 
-VERSION := $(shell sed -n 's/.*throng_version(void) { return "\(.*\)"; }/\1/p' runtime/world/step/world.c)
+VERSION := $(shell sed -n 's/.*throng_version(void) { return "\(.*\)"; }/\1/p' runtime/world/api/worlds.c)
 ROCKSPEC := $(wildcard throng-*.rockspec)
 DIST := $(BUILD)/dist/throng
 
