@@ -9,7 +9,7 @@
  * Defs: a struct that begins with `size` only ever grows at its end. Fill it with its init function, passing
  * sizeof, and then set what differs. The library copies what it needs before the call returns.
  *
- * Other structs keep their size. Those that the library fills grow into their `reserved` room, which is zero.
+ * Other structs keep their size. Those that the library fills grow into their `reserved` space, which is zero.
  * Enums grow at their end, so be ready for values that this header does not have.
  *
  * Lists of names end with NULL. Names that the library hands out last as long as the world.
@@ -113,7 +113,7 @@ typedef enum ThrongTraitKey {
     THRONG_TRAIT_SPEED,          /* 0 to 50 m/s when walking freely; 1.4 m/s */
     THRONG_TRAIT_ACCELERATION,   /* 0.1 to 1000 m/s² when setting off; three times the speed, per second */
     THRONG_TRAIT_PRIORITY,       /* 0 to 1: the lower gives way to the higher; 0.5 */
-    THRONG_TRAIT_PATIENCE,       /* seconds that it will wait for a place; no end by default */
+    THRONG_TRAIT_PATIENCE,       /* seconds that it will wait in a queue; no limit by default */
     THRONG_TRAIT_ASSERTIVENESS,  /* 0 to 1: walks faster, and is the priority unless that is given; 0.5 */
     THRONG_TRAIT_PERSONAL_SPACE, /* 0 to 2 m more that it keeps to others in queues, groups and goals; 0 */
     THRONG_TRAIT_AGE,            /* 1 to 110 years: scales the speed, which is that at 30; 30 */
@@ -132,7 +132,7 @@ THRONG_API const char *throng_trait_name(ThrongTraitKey key);
 /* Whether the trait is given in the scene's unit of length, as a radius or a speed is. */
 THRONG_API bool throng_trait_is_length(ThrongTraitKey key);
 
-/* docs/steering.md defines each, and lists the figures that it takes. */
+/* docs/steering.md defines each, and lists the parameters that it takes. */
 typedef enum ThrongBehavior {
     THRONG_BEHAVIOR_SEPARATION,
     THRONG_BEHAVIOR_ALIGNMENT,
@@ -155,11 +155,11 @@ typedef enum ThrongBehavior {
     THRONG_BEHAVIOR_MATCH_VELOCITY,
     THRONG_BEHAVIOR_FACE,
     THRONG_BEHAVIOR_ORDER, /* the agent's order, and */
-    THRONG_BEHAVIOR_PUSH,  /* the host's own force: both are always mixed in, and a def only weighs or ranks them */
+    THRONG_BEHAVIOR_PUSH, /* the host's own force: both are always mixed in, and a def only sets their weight or rank */
     THRONG_BEHAVIOR_COUNT
 } ThrongBehavior;
 
-/* A behaviour ignores the figures that are not its own. NaN, where it is the default, picks the behaviour's own. */
+/* A behaviour ignores the parameters that are not its own. NaN, where it is the default, picks the behaviour's own. */
 typedef struct ThrongBehaviorDef {
     uint32_t size;
     ThrongBehavior behavior;
@@ -203,11 +203,11 @@ typedef struct ThrongRoutineDef {
     uint32_t size;
     bool in_order;            /* take the goals one after another, instead of drawing them by weight */
     const char *const *goals; /* goals or areas */
-    const double *weights;    /* one per goal; NULL weighs them alike */
-    ThrongRange stops;        /* visits before leaving; 0 makes one per goal, or no end of them without exits */
+    const double *weights;    /* one per goal; NULL gives them equal weights */
+    ThrongRange stops;        /* visits before leaving; 0 makes one per goal, or unlimited visits without exits */
     ThrongRange linger;       /* seconds at each stop */
     const char *const *exits; /* the agent takes the nearest that it can reach, and is removed there */
-    ThrongRange explore;      /* seconds of roaming before the first stop; without stops or exits, no end of it */
+    ThrongRange explore;      /* seconds of roaming before the first stop; without stops or exits, it roams for ever */
 } ThrongRoutineDef;
 
 /* How an agent gets round others; docs/avoidance.md says when to pick which. */
@@ -284,7 +284,7 @@ typedef struct ThrongGoalDef {
     int32_t shape_count;
     const ThrongShape *shapes;
     const char *name;
-    double crowd_aware; /* how much the ways to it shun jams and counterflow: 0, the default, to 10; 1 suits most */
+    double crowd_aware; /* how much paths to it avoid jams and counterflow: 0, the default, to 10; 1 suits most */
     /* With any of these, routines and throng_agent_use take turns at the goal. A plain order only goes there. */
     const ThrongShape *queue; /* a line from its head to its tail; without one, people wait around the goal */
     ThrongRange duration;     /* seconds that a use takes; 0 leaves that to the routine's linger */
@@ -316,7 +316,7 @@ typedef struct ThrongSpawnerDef {
     ThrongTier tier;
     bool enabled;         /* true */
     bool prefill;         /* place the first `count` at once, so that the scene opens on a full crowd */
-    const char *district; /* it runs only while this is loaded, and starts filling anew each time; NULL for always */
+    const char *district; /* it runs only while this is loaded, and starts filling again each time; NULL for always */
     const double *groups; /* the shares of groups of one, two, three...; at most THRONG_MAX_GROUP of them */
     int32_t group_count;
 } ThrongSpawnerDef;
@@ -365,7 +365,7 @@ typedef struct ThrongSlot {
     const char *role;      /* who has first claim to it, or NULL */
 } ThrongSlot;
 
-/* A pattern, which fits any number, or slots. Members for whom there is no slot fall in behind. */
+/* A pattern, which fits any number, or slots. Members for whom there is no slot follow behind. */
 typedef struct ThrongFormationDef {
     uint32_t size;
     ThrongPattern pattern;
@@ -497,7 +497,7 @@ THRONG_API uint32_t throng_world_level_version(const ThrongWorld *world);
 
 /* ---- Time ---- */
 
-/* Runs that many ticks. One that lacks memory puts work off and may lose events. The next call that would run a tick
+/* Runs that many ticks. One that lacks memory postpones work and may lose events. The next call that would run a tick
  * then returns THRONG_ERROR_MEMORY instead, once. */
 THRONG_API ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks);
 
@@ -558,7 +558,7 @@ typedef enum ThrongAgentStatus {
     THRONG_AGENT_IDLE,
     THRONG_AGENT_MOVING,
     THRONG_AGENT_ARRIVED,
-    THRONG_AGENT_BLOCKED, /* has made no headway for some seconds, and is still trying */
+    THRONG_AGENT_BLOCKED, /* has made no progress for some seconds, and is still trying */
     THRONG_AGENT_UNREACHABLE
 } ThrongAgentStatus;
 
@@ -603,7 +603,7 @@ THRONG_API ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, 
 /* Writes x and y. */
 THRONG_API ThrongStatus throng_agent_position(ThrongWorld *world, ThrongAgentId id, double *out_xy);
 
-/* Writes x, y and heading, between the last two ticks as the clock stands. */
+/* Writes x, y and heading, interpolated between the last two ticks by the clock. */
 THRONG_API ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *out_xy_heading);
 
 /* The agent's own value, drawn from its range. */
@@ -612,7 +612,7 @@ THRONG_API ThrongStatus throng_agent_trait(ThrongWorld *world, ThrongAgentId id,
 /* Every trait but the numbers; `traits->size` is the caller's to set. They last until the next change to the world. */
 THRONG_API ThrongStatus throng_agent_traits(ThrongWorld *world, ThrongAgentId id, ThrongTraitsDef *traits);
 
-/* A new routine starts from its top, and takes over from any order. Overrides outlast a change of kind. */
+/* A new routine starts from its beginning, and takes over from any order. Overrides outlast a change of kind. */
 typedef struct ThrongChangeDef {
     uint32_t size;
     const char *kind; /* NULL keeps it */
@@ -655,8 +655,8 @@ typedef struct ThrongForce {
     uint64_t reserved[2];
 } ThrongForce;
 
-/* Works out the force of each of the agent's behaviours as things stand, in order of priority; there are at most
- * THRONG_BEHAVIOR_COUNT. `out_total` gets x and y of what the mixer makes of them, or is NULL. It changes nothing. */
+/* Works out the force of each of the agent's behaviours in the current state, in order of priority; there are at most
+ * THRONG_BEHAVIOR_COUNT. `out_total` gets x and y of the mixer's result, or is NULL. It changes nothing. */
 THRONG_API ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongForce *out_forces,
                                             int32_t capacity, int32_t *out_count, double *out_total);
 
@@ -677,9 +677,9 @@ THRONG_API ThrongStatus throng_world_clear_focus(ThrongWorld *world, int32_t ind
 
 /* Makes the agent a hero whom no routine or district removes. `name` may be NULL, and must not be on another. */
 THRONG_API ThrongStatus throng_agent_pin(ThrongWorld *world, ThrongAgentId id, const char *name);
-/* Takes the pin out, and resumes the agent's routine. */
+/* Removes the pin, and resumes the agent's routine. */
 THRONG_API ThrongStatus throng_agent_release(ThrongWorld *world, ThrongAgentId id);
-/* 0 when nobody bears that pin. */
+/* 0 when nobody has that pin. */
 THRONG_API ThrongAgentId throng_world_pinned(ThrongWorld *world, const char *name);
 
 /* Those of a frozen tier stand like bodies and keep their orders, while the other tiers go on. */
@@ -704,7 +704,7 @@ typedef struct ThrongSquadDef {
     ThrongAgentId leader;
     const char *formation; /* the scene's, or "line", "column", "wedge", "box" or "circle"; NULL is "box" */
     const ThrongFormationDef *own_formation; /* in place of a named one */
-    double heading;                          /* NaN, the default, goes by `facing` */
+    double heading;                          /* NaN, the default, uses `facing` */
     ThrongPlace facing;                      /* NONE faces whichever way moves the members least */
 } ThrongSquadDef;
 
@@ -712,7 +712,7 @@ typedef struct ThrongSquadOrderDef {
     uint32_t size;
     ThrongPlace place;
     double within;      /* how near the anchor has to come */
-    double heading;     /* at the end; NaN, the default, goes by `facing` */
+    double heading;     /* at the end; NaN, the default, uses `facing` */
     ThrongPlace facing; /* NONE faces the way they came */
 } ThrongSquadOrderDef;
 
@@ -786,12 +786,12 @@ typedef struct ThrongUseInfo {
     uint32_t size; /* the caller's to set */
     ThrongUseStage stage;
     const char *goal; /* NULL with THRONG_USE_NONE */
-    int32_t ahead;    /* how many are before it in the line */
+    int32_t ahead;    /* how many are before it in the queue */
 } ThrongUseInfo;
 
 THRONG_API ThrongStatus throng_agent_use_info(ThrongWorld *world, ThrongAgentId id, ThrongUseInfo *info);
 
-/* Those who have their turn at the goal, in id order, and then its line from the head on. The array is the world's,
+/* Those who have their turn at the goal, in id order, and then its queue from the head on. The array is the world's,
  * and lasts until the next call to this function or to throng_world_find. */
 THRONG_API ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const ThrongAgentId **out_ids,
                                            int32_t *out_users, int32_t *out_waiting);
@@ -844,7 +844,7 @@ typedef struct ThrongFilterDef {
     int32_t except_count;
     const ThrongAgentId *except;
     bool by_pin, pinned; /* with `by_pin`, only the pinned or only the others */
-    ThrongSquadId squad; /* or THRONG_ANY_SQUAD or THRONG_NO_SQUAD; 0 does not ask */
+    ThrongSquadId squad; /* or THRONG_ANY_SQUAD or THRONG_NO_SQUAD; 0 for any */
 } ThrongFilterDef;
 
 THRONG_API void throng_filter_def_init(ThrongFilterDef *def, uint32_t size);
@@ -945,7 +945,7 @@ THRONG_API const ThrongEvent *throng_world_events(ThrongWorld *world, int32_t *o
 
 typedef enum ThrongNoticeType {
     THRONG_NOTICE_TRAITS,       /* it is new, or its traits have changed, and its behaviour may be among them */
-    THRONG_NOTICE_BEHAVIOR_SET, /* a call has given it a behaviour, be it the same one, or none */
+    THRONG_NOTICE_BEHAVIOR_SET, /* a call has given it a behaviour, even the same one, or none */
     THRONG_NOTICE_ORDERED,      /* a call has given it an order or a routine */
     THRONG_NOTICE_RESUMED,      /* it has dropped its order, and is back on its routine if it has one */
     THRONG_NOTICE_ARRIVED,
@@ -1020,11 +1020,11 @@ typedef enum ThrongPurpose {
 /* Walls and neighbours are measured only among the walkers of the hero and mid tiers. Bodies are no neighbours. */
 typedef struct ThrongReading {
     double x, y;
-    double target_x, target_y; /* the nearest point of its order's place, or of what its steering draws it to */
+    double target_x, target_y; /* the nearest point of its order's place, or of its steering's target */
     float vx, vy, radius, free_speed;
-    float wall;         /* from its edge to the nearest, up to 0.6 m */
-    float overlap;      /* the deepest, as a share of both radii together; not while easing apart after a promotion */
-    int32_t kind;       /* as in ThrongInstance */
+    float wall;    /* from its edge to the nearest, up to 0.6 m */
+    float overlap; /* the deepest, as a share of both radii together; not while being pushed apart after a promotion */
+    int32_t kind;  /* as in ThrongInstance */
     uint32_t behaviors; /* bits of 1 << ThrongBehavior */
     uint8_t neighbors;  /* others with less than a body's width between them and it; at most 64 */
     uint8_t touching;   /* those of them with less than a fifth of that */
@@ -1144,7 +1144,7 @@ THRONG_API ThrongStatus throng_recording_thing_at(const ThrongRecording *recordi
 
 typedef struct ThrongPlaybackDef {
     uint32_t size;
-    bool loop; /* without it, the last frame stays on show */
+    bool loop; /* without it, the last frame stays visible */
     bool paused;
     double time;  /* seconds into the recording */
     double speed; /* 1; a negative one plays backward */
@@ -1262,7 +1262,7 @@ typedef struct ThrongOrderInfo {
     ThrongAgentId agent;     /* whom it goes to, or 0 */
     double x, y;             /* where it goes; of a shape, the nearest point */
     double lingers;          /* seconds until its routine goes on, or 0 */
-    double wish_x, wish_y;   /* the velocity that it would take alone, as of its last decision, */
+    double wish_x, wish_y;   /* its preferred velocity, as of its last decision, */
     double dodge_x, dodge_y; /* and what avoiding others adds to that */
 } ThrongOrderInfo;
 
@@ -1282,9 +1282,9 @@ typedef struct ThrongStats {
     double tick_ms, admit_ms, sort_ms, aim_ms, avoid_ms, move_ms, report_ms;
     double background_ms;
     int32_t routes_pending;
-    bool shedding;       /* the budget is holding something back now */
+    bool shedding;       /* the budget is reducing the work now */
     double shed_demoted; /* agents that it has demoted, in all */
-    double shed_skipped; /* ticks on which it has put off part of the background, in all */
+    double shed_skipped; /* ticks on which it has postponed part of the background, in all */
     int32_t flyers;      /* they are among `agents` and `mid` too */
     double flight_ms;
 } ThrongStats;

@@ -16,12 +16,12 @@ static void require(bool condition)
 
 static void mend_checksums(uint8_t *bytes, size_t size)
 {
-    Checksums checksums;
-    checksums_init(&checksums);
+    CrcTables crc;
+    crc_tables_init(&crc);
     for (size_t at = SIGNATURE_BYTES + 4; at + CHUNK_OVERHEAD <= size;) {
-        const size_t payload = take_u32(&(Input){.at = bytes + at + TAG_BYTES, .end = bytes + size});
+        const size_t payload = take_u32(&(ChunkReader){.at = bytes + at + TAG_BYTES, .end = bytes + size});
         if (payload > size - at - CHUNK_OVERHEAD) return;
-        const uint32_t checksum = checksum_of(&checksums, bytes + at, CHUNK_HEAD_BYTES + payload);
+        const uint32_t checksum = crc_of(&crc, bytes + at, CHUNK_HEAD_BYTES + payload);
         at += CHUNK_HEAD_BYTES + payload;
         for (uint32_t i = 0; i < 4; i++) bytes[at++] = (uint8_t)(checksum >> 8 * i);
     }

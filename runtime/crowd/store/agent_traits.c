@@ -1,6 +1,6 @@
 #include "crowd/store/agent_traits.h"
 
-static const float HURRY = 0.2F; /* share of the pace between the least assertive and the most */
+static const float HURRY = 0.2F; /* the most assertive walk faster than the least by this share */
 
 float crowd_draw_trait(const Crowd *crowd, const Traits *traits, ThrongAgentId id, ThrongTraitKey key)
 {

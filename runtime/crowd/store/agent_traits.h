@@ -1,4 +1,4 @@
-/* One agent's own numbers: those that it keeps, and those that it draws from its profile on demand. */
+/* One agent's numeric traits: those that it stores, and those that it draws from its profile on demand. */
 #ifndef THRONG_STORE_AGENT_TRAITS_H
 #define THRONG_STORE_AGENT_TRAITS_H
 
@@ -17,7 +17,7 @@ static inline float agent_trait(const Crowd *crowd, int32_t slot, ThrongTraitKey
 
 /* Its usual pace, as a multiple of its `speed`. */
 float agent_usual_pace(const Crowd *crowd, int32_t slot);
-/* Has it walk at that many times its usual pace. Returns whether it needs crowd_refresh. */
+/* Makes it walk at that many times its usual pace. Returns whether it needs crowd_refresh. */
 bool agent_set_pace(Crowd *crowd, int32_t slot, float factor);
 
 #endif

@@ -42,10 +42,11 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
     const AgentMotion motion = crowd_motion(crowd, slot);
     double xy[2];
     write_position(crowd, slot, xy);
-    const FlightPose *aloft = crowd_is_flying(crowd, slot) ? flyer_pose_at(&crowd->flyers, crowd->entries[slot]) : NULL;
+    const FlightPose *flight =
+        crowd_is_flying(crowd, slot) ? flyer_pose_at(&crowd->flyers, crowd->entries[slot]) : NULL;
     const ThrongAgentInfo filled = {
-        .z = aloft ? units_length_out(&crowd->units, aloft->altitude) : 0,
-        .vz = aloft ? units_length_out(&crowd->units, aloft->climb) : 0,
+        .z = flight ? units_length_out(&crowd->units, flight->altitude) : 0,
+        .vz = flight ? units_length_out(&crowd->units, flight->climb) : 0,
         .status = order_status(&agent->order),
         .x = xy[0],
         .y = xy[1],
@@ -79,18 +80,18 @@ ThrongStatus throng_agent_traits(ThrongWorld *world, ThrongAgentId id, ThrongTra
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
-    const Traits *has = &world->crowd.agents[slot].profile->traits;
+    const Traits *own = &world->crowd.agents[slot].profile->traits;
     const ThrongTraitsDef filled = {
-        .tags = has->tags ? has->tags->texts : NULL,
-        .areas = has->areas ? has->areas->texts : NULL,
-        .avoid_areas = has->avoid_areas ? has->avoid_areas->texts : NULL,
-        .steering = has->steering ? &has->steering->def : NULL,
-        .routine = has->routine ? &has->routine->def : NULL,
-        .flying = has->flight.hash ? &has->flight.def : NULL,
-        .avoidance = traits_avoidance(has),
-        .contacts = has->contacts ? has->contacts : THRONG_SWITCH_ON,
-        .role = name_text(has->role),
-        .behavior = name_text(has->behavior),
+        .tags = own->tags ? own->tags->texts : NULL,
+        .areas = own->areas ? own->areas->texts : NULL,
+        .avoid_areas = own->avoid_areas ? own->avoid_areas->texts : NULL,
+        .steering = own->steering ? &own->steering->def : NULL,
+        .routine = own->routine ? &own->routine->def : NULL,
+        .flying = own->flight.hash ? &own->flight.def : NULL,
+        .avoidance = traits_avoidance(own),
+        .contacts = own->contacts ? own->contacts : THRONG_SWITCH_ON,
+        .role = name_text(own->role),
+        .behavior = name_text(own->behavior),
     };
     return def_write(traits, &filled, sizeof filled, &world->error);
 }

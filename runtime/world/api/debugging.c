@@ -4,7 +4,7 @@
 #include "world/debug/overlays.h"
 #include "world/scene/defs.h"
 
-static const double USUAL_PIXELS = 1280; /* across a view */
+static const double DEFAULT_PIXELS = 1280; /* across a view */
 
 enum { MOST_MARKS = 4000000 };
 
@@ -17,11 +17,11 @@ const char *throng_overlay_legend(ThrongOverlay overlay, int32_t entry, uint32_t
     return found.label;
 }
 
-static ThrongStatus read_frame(ThrongWorld *world, const ThrongOverlayDef *def, Sketch *sketch)
+static ThrongStatus read_frame(ThrongWorld *world, const ThrongOverlayDef *def, DebugDraw *draw)
 {
     const Units *units = &world->crowd.units;
     const Box bounds = level_bounds(world->level);
-    ThrongViewDef *frame = &sketch->frame;
+    ThrongViewDef *frame = &draw->frame;
     *frame = DEFAULT_DEFS.view;
     if (def->view) TRY(def_read(frame, sizeof *frame, def->view, 0, &world->error));
     if (!(frame->alpha < 0)) TRY(check_number(&world->error, "alpha", frame->alpha, 0, 1));
@@ -35,27 +35,26 @@ static ThrongStatus read_frame(ThrongWorld *world, const ThrongOverlayDef *def, 
     TRY(check_number(&world->error, "w", frame->w, 0, 1e9));
     TRY(check_number(&world->error, "h", frame->h, 0, 1e9));
     TRY(check_number(&world->error, "pixel", def->pixel, 0, 1e9));
-    TRY(read_point(&world->reader, "view", frame->x, frame->y, &sketch->view.low));
-    sketch->view.high =
-        vec_add(sketch->view.low, vec(units_length_in(units, frame->w), units_length_in(units, frame->h)));
-    sketch->pixel =
-        clamp_float(units_length_in(units, def->pixel > 0 ? def->pixel : frame->w / USUAL_PIXELS), 1e-6F, 1e9F);
-    sketch->lag = (alpha - 1) * TICK_SECONDS;
-    sketch->ground = box_common(sketch->view, bounds);
+    TRY(read_point(&world->reader, "view", frame->x, frame->y, &draw->view.low));
+    draw->view.high = vec_add(draw->view.low, vec(units_length_in(units, frame->w), units_length_in(units, frame->h)));
+    draw->pixel =
+        clamp_float(units_length_in(units, def->pixel > 0 ? def->pixel : frame->w / DEFAULT_PIXELS), 1e-6F, 1e9F);
+    draw->lag = (alpha - 1) * TICK_SECONDS;
+    draw->ground = box_common(draw->view, bounds);
     return THRONG_OK;
 }
 
-static ThrongStatus read_request(ThrongWorld *world, const ThrongOverlayDef *def, Sketch *sketch)
+static ThrongStatus read_request(ThrongWorld *world, const ThrongOverlayDef *def, DebugDraw *draw)
 {
     TRY(check_number(&world->error, "overlays", def->overlays, 0, (1U << (uint32_t)THRONG_OVERLAY_COUNT) - 1));
     TRY(check_number(&world->error, "max_agents", def->max_agents, 1, THRONG_MAX_AGENTS));
     TRY(check_number(&world->error, "max_marks", def->max_marks, 1, MOST_MARKS));
-    TRY(read_frame(world, def, sketch));
-    if (def->agent) TRY(read_agent_id(&world->reader, def->agent, &sketch->only));
+    TRY(read_frame(world, def, draw));
+    if (def->agent) TRY(read_agent_id(&world->reader, def->agent, &draw->only_slot));
     Kind *kind = NULL;
     if (def->kind) TRY(read_kind(&world->reader, def->kind, &kind));
-    sketch->kind = kind;
-    sketch->max_agents = def->max_agents;
+    draw->kind = kind;
+    draw->max_agents = def->max_agents;
     return THRONG_OK;
 }
 
@@ -66,14 +65,14 @@ ThrongStatus throng_world_overlays(ThrongWorld *world, const ThrongOverlayDef *r
     NEED(world, out_marks);
     READ_DEF(ThrongOverlayDef, def, DEFAULT_DEFS.overlay, request, 0, &world->error);
     const DebugView view = world_debug_view(world);
-    Sketch sketch = {.world = &view, .crowd = view.crowd, .memory = &world->memory};
-    TRY(read_request(world, &def, &sketch));
-    if (!world->sketchbook) world->sketchbook = NEW(&world->memory, Sketchbook, 1);
-    if (!world->sketchbook) return FAIL_MEMORY(&world->error);
+    DebugDraw draw = {.world = &view, .crowd = view.crowd, .memory = &world->memory};
+    TRY(read_request(world, &def, &draw));
+    if (!world->debug_draw) world->debug_draw = NEW(&world->memory, DebugDrawState, 1);
+    if (!world->debug_draw) return FAIL_MEMORY(&world->error);
 
-    sketch.book = world->sketchbook;
-    if (!overlays_draw(&sketch, def.overlays, def.max_marks)) return FAIL_MEMORY(&world->error);
-    const ThrongMarks marks = {sizeof marks, sketch.book->marks.count, sketch.book->marks.items, sketch.cut_short};
+    draw.state = world->debug_draw;
+    if (!overlays_draw(&draw, def.overlays, def.max_marks)) return FAIL_MEMORY(&world->error);
+    const ThrongMarks marks = {sizeof marks, draw.state->marks.count, draw.state->marks.items, draw.cut_short};
     return def_write(out_marks, &marks, sizeof marks, &world->error);
 }
 

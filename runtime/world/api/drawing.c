@@ -11,24 +11,24 @@ ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *ou
     TRY(read_agent_id(&world->reader, id, &slot));
     NEED(world, out_xy_heading);
     const Crowd *crowd = &world->crowd;
-    const Likeness drawn = WIDE_PICK(world->simd, portray_one)(crowd, slot, clock_alpha(&world->clock));
+    const DrawnPose drawn = WIDE_PICK(world->simd, interpolate_pose)(crowd, slot, clock_alpha(&world->clock));
     out_xy_heading[0] = units_x_out(&crowd->units, drawn.position.x);
     out_xy_heading[1] = units_y_out(&crowd->units, drawn.position.y);
     out_xy_heading[2] = drawn.heading;
     return THRONG_OK;
 }
 
-static ThrongStatus read_view(ThrongWorld *world, const ThrongViewDef *view, Sitting *sitting)
+static ThrongStatus read_view(ThrongWorld *world, const ThrongViewDef *view, InstanceRequest *request)
 {
     if (view->alpha >= 0 || isnan(view->alpha)) TRY(check_number(&world->error, "alpha", view->alpha, 0, 1));
-    sitting->alpha = view->alpha < 0 ? clock_alpha(&world->clock) : (float)view->alpha;
-    sitting->view = whole_view();
+    request->alpha = view->alpha < 0 ? clock_alpha(&world->clock) : (float)view->alpha;
+    request->view = whole_view();
     if (view->whole) return THRONG_OK;
     Vec2 size;
-    TRY(read_point(&world->reader, "view", view->x, view->y, &sitting->view.low));
+    TRY(read_point(&world->reader, "view", view->x, view->y, &request->view.low));
     TRY(read_length(&world->reader, "w", view->w, 0, INFINITY, &size.x));
     TRY(read_length(&world->reader, "h", view->h, 0, INFINITY, &size.y));
-    sitting->view.high = vec_add(sitting->view.low, size);
+    request->view.high = vec_add(request->view.low, size);
     return THRONG_OK;
 }
 
@@ -41,25 +41,25 @@ ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *vie
     NEED(world, out_count);
     ThrongViewDef def = DEFAULT_DEFS.view;
     if (view) TRY(def_read(&def, sizeof def, view, 0, &world->error));
-    Sitting sitting = {
+    InstanceRequest request = {
         .crowd = &world->crowd, .units = world->crowd.units, .focus_bits = world->crowd.tiers.focus_bits};
-    TRY(read_view(world, &def, &sitting));
+    TRY(read_view(world, &def, &request));
     TRY(check_number(&world->error, "capacity", def.capacity, 0, INFINITY));
     ThrongInstance *buffer = def.buffer;
     const int32_t capacity = buffer ? def.capacity : 0;
 
     const WorldView source = world_view(world);
     const bool as_written = !def.sort_y && world->playbacks.running.count == 0;
-    if (!instances_collect(&world->instances, &source, &sitting, buffer, as_written ? capacity : 0) ||
-        !playbacks_draw(&world->playbacks, &source, &sitting, &world->instances.list) ||
-        (def.sort_y && !instances_sort_by_y(&world->instances, &sitting, buffer, capacity)))
+    if (!instances_collect(&world->instances, &source, &request, buffer, as_written ? capacity : 0) ||
+        !playbacks_draw(&world->playbacks, &source, &request, &world->instances.list) ||
+        (def.sort_y && !instances_sort_by_y(&world->instances, &request, buffer, capacity)))
         return FAIL_MEMORY(&world->error);
-    if (buffer && sitting.records != buffer && sitting.count <= capacity) {
-        if (sitting.count > 0) memcpy(buffer, sitting.records, (size_t)sitting.count * sizeof *buffer);
-        sitting.records = buffer;
+    if (buffer && request.records != buffer && request.count <= capacity) {
+        if (request.count > 0) memcpy(buffer, request.records, (size_t)request.count * sizeof *buffer);
+        request.records = buffer;
     }
-    *out_instances = sitting.records;
-    *out_count = sitting.count;
+    *out_instances = request.records;
+    *out_count = request.count;
     return THRONG_OK;
 }
 

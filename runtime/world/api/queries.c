@@ -9,7 +9,7 @@ ThrongStatus throng_world_count(ThrongWorld *world, const ThrongFilterDef *filte
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_count);
-    Filter matching;
+    AgentFilter matching;
     TRY(filter_read(&world->reader, filter, &matching));
     *out_count = filter ? filter_list(&matching, NULL) : world->crowd.population - world->crowd.bodies.count;
     filter_release(&matching);
@@ -40,7 +40,7 @@ ThrongStatus throng_world_nearest(ThrongWorld *world, double x, double y, const 
     TRY(world_enter(world));
     NEED(world, out_id);
     Vec2 from;
-    Filter matching;
+    AgentFilter matching;
     float distance;
     TRY(read_point(&world->reader, "point", x, y, &from));
     TRY(filter_read(&world->reader, filter, &matching));

@@ -10,11 +10,11 @@
 
 static const float BODY_RADIUS = 0.3F;
 
-typedef struct Spawning {
+typedef struct SpawnRequest {
     SpawnBatch batch;
     Traits own;
     Place at;
-} Spawning;
+} SpawnRequest;
 
 static ThrongStatus check_population(ThrongWorld *world, int32_t more)
 {
@@ -23,9 +23,10 @@ static ThrongStatus check_population(ThrongWorld *world, int32_t more)
                 THRONG_MAX_AGENTS);
 }
 
-static ThrongStatus read_spawning(ThrongWorld *world, Spawning *spawning, const ThrongSpawnDef *given, int32_t count)
+static ThrongStatus read_spawn_request(ThrongWorld *world, SpawnRequest *request, const ThrongSpawnDef *given,
+                                       int32_t count)
 {
-    SpawnBatch *batch = &spawning->batch;
+    SpawnBatch *batch = &request->batch;
     READ_DEF(ThrongSpawnDef, def, DEFAULT_DEFS.spawn, given, 0, &world->error);
     Kind *kind;
     TRY(check_number(&world->error, "count", count, 0, INFINITY));
@@ -35,15 +36,15 @@ static ThrongStatus read_spawning(ThrongWorld *world, Spawning *spawning, const 
     TRY(read_kind(&world->reader, def.kind, &kind));
     if (!isnan(def.heading)) TRY(check_number(&world->error, "heading", def.heading, -1e6, 1e6));
     if (def.at.type == THRONG_PLACE_NONE) return FAIL(&world->error, THRONG_ERROR_INVALID, "at: must be given");
-    TRY(read_place(&world->reader, "at", &def.at, &spawning->at));
-    if (spawning->at.type == PLACE_POINT) TRY(check_on_map(&world->reader, "at", spawning->at.point));
+    TRY(read_place(&world->reader, "at", &def.at, &request->at));
+    if (request->at.type == PLACE_POINT) TRY(check_on_map(&world->reader, "at", request->at.point));
     TRY(read_place(&world->reader, "goal", &def.goal, &batch->goal));
-    TRY(read_traits(&world->reader, def.traits, &spawning->own));
+    TRY(read_traits(&world->reader, def.traits, &request->own));
 
-    batch->own = &spawning->own;
+    batch->own = &request->own;
     batch->tier = def.tier;
     batch->heading = angle_wrap((float)def.heading);
-    batch->profile = profiles_acquire(&world->crowd.profiles, kind, &spawning->own);
+    batch->profile = profiles_acquire(&world->crowd.profiles, kind, &request->own);
     return batch->profile && population_reserve(&world->crowd, count, def.tier) ? THRONG_OK
                                                                                 : FAIL_MEMORY(&world->error);
 }
@@ -53,15 +54,15 @@ ThrongStatus throng_agent_spawn_many(ThrongWorld *world, const ThrongSpawnDef *d
 {
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
-    Spawning spawning = {0};
-    ThrongStatus status = read_spawning(world, &spawning, def, count);
+    SpawnRequest request = {0};
+    ThrongStatus status = read_spawn_request(world, &request, def, count);
     if (status == THRONG_OK)
-        status = spawn_many(&world->population, &spawning.batch, &spawning.at, count, &world->error, out_ids);
+        status = spawn_many(&world->population, &request.batch, &request.at, count, &world->error, out_ids);
 
-    if (spawning.batch.profile) profiles_release(&world->crowd.profiles, spawning.batch.profile);
-    traits_release(&spawning.own, &world->memory);
-    region_release(spawning.at.region);
-    region_release(spawning.batch.goal.region);
+    if (request.batch.profile) profiles_release(&world->crowd.profiles, request.batch.profile);
+    traits_release(&request.own, &world->memory);
+    region_release(request.at.region);
+    region_release(request.batch.goal.region);
     return status;
 }
 

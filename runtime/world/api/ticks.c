@@ -1,11 +1,12 @@
 /* The calls that run ticks and keep the clock. */
 #include "world/api/checks.h"
 
-/* A tick cannot be refused halfway, nor can a call that has set a routine going. The next tick is, once. */
-static ThrongStatus own_up_to_shortage(ThrongWorld *world)
+/* Neither a tick nor a call that has started a routine can fail halfway, so when one lacks memory, the next call that
+ * would run a tick fails instead, once. */
+static ThrongStatus report_memory_shortage(ThrongWorld *world)
 {
-    if (!world->clock.went_short) return THRONG_OK;
-    world->clock.went_short = false;
+    if (!world->clock.lacked_memory) return THRONG_OK;
+    world->clock.lacked_memory = false;
     return FAIL(&world->error, THRONG_ERROR_MEMORY,
                 "memory ran out by tick %lld: work was put off, and events may be lost", (long long)world->crowd.tick);
 }
@@ -15,7 +16,7 @@ ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks)
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     TRY(check_number(&world->error, "ticks", ticks, 0, INFINITY));
-    TRY(own_up_to_shortage(world));
+    TRY(report_memory_shortage(world));
     for (int32_t i = 0; i < ticks; i++) tick_run(world);
     return THRONG_OK;
 }
@@ -24,7 +25,7 @@ ThrongStatus throng_world_begin_tick(ThrongWorld *world)
 {
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
-    TRY(own_up_to_shortage(world));
+    TRY(report_memory_shortage(world));
     tick_launch(world);
     return THRONG_OK;
 }
@@ -45,7 +46,7 @@ ThrongStatus throng_world_update(ThrongWorld *world, double seconds)
 {
     int32_t due;
     TRY(world_enter(world));
-    TRY(own_up_to_shortage(world));
+    TRY(report_memory_shortage(world));
     TRY(throng_world_elapse(world, seconds, &due));
     return throng_world_step(world, due);
 }

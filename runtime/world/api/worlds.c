@@ -79,7 +79,7 @@ ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats)
         .allocations = (double)world->memory.allocations,
         .admit_ms = ms[PASS_ADMIT],
         .sort_ms = ms[PASS_SORT],
-        .aim_ms = ms[PASS_AIM],
+        .aim_ms = ms[PASS_FOLLOW],
         .avoid_ms = ms[PASS_AVOID],
         .move_ms = ms[PASS_MOVE],
         .report_ms = ms[PASS_REPORT],
@@ -91,7 +91,7 @@ ThrongStatus throng_world_stats(const ThrongWorld *world, ThrongStats *stats)
         .shed_demoted = (double)world->budget.demoted,
         .shed_skipped = (double)world->budget.skipped,
     };
-    for (Pass pass = 0; pass < PASS_COUNT; pass++) filled.tick_ms += ms[pass];
+    for (TickPass pass = 0; pass < PASS_COUNT; pass++) filled.tick_ms += ms[pass];
     Error ignored;
     return def_write(stats, &filled, sizeof filled, &ignored);
 }

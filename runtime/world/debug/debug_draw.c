@@ -10,121 +10,122 @@
 static const float HEAD_PIXELS = 5.5F;
 static const float SHORTEST_ARROW = 2.5F; /* pixels */
 static const float FIRST_REACH = 4;       /* m */
-static const float SUBJECT_MARGIN = 1;    /* m beyond the view, from where an agent's marks reach into it */
+static const float VIEW_MARGIN = 1;       /* m beyond the view, from where an agent's marks reach into it */
 
 enum {
     FEW = 6,
-    SURPLUS = 4,      /* times as many are gathered as wanted, at most, to pick the nearest from */
+    SURPLUS = 4,      /* at most this many times the wanted number are gathered, to pick the nearest from */
     MOST_SEEN = 50000 /* bounds the search for a rare kind */
 };
 
-void sketchbook_forget_level(Sketchbook *book)
+void debug_draw_forget_level(DebugDrawState *state)
 {
-    if (!book) return;
-    navmesh_view_destroy(book->navmesh_view);
-    book->navmesh_view = NULL;
+    if (!state) return;
+    navmesh_view_destroy(state->navmesh_view);
+    state->navmesh_view = NULL;
 }
 
-void sketchbook_free(Sketchbook *book, Memory *memory)
+void debug_draw_free(DebugDrawState *state, Memory *memory)
 {
-    if (!book) return;
-    ARRAY_FREE(memory, book->marks);
-    ARRAY_FREE(memory, book->keys);
-    ARRAY_FREE(memory, book->subjects);
-    ARRAY_FREE(memory, book->cells);
-    ARRAY_FREE(memory, book->tallies);
-    navmesh_view_destroy(book->navmesh_view);
-    memory_free(memory, book->trails);
-    memory_free(memory, book->timings);
-    memory_free(memory, book);
+    if (!state) return;
+    ARRAY_FREE(memory, state->marks);
+    ARRAY_FREE(memory, state->keys);
+    ARRAY_FREE(memory, state->selected);
+    ARRAY_FREE(memory, state->cells);
+    ARRAY_FREE(memory, state->tallies);
+    navmesh_view_destroy(state->navmesh_view);
+    memory_free(memory, state->trails);
+    memory_free(memory, state->timings);
+    memory_free(memory, state);
 }
 
-typedef struct Muster {
-    const Sketch *sketch;
+typedef struct AgentSearch {
+    const DebugDraw *draw;
     Vec2 middle;
     uint64_t *keys;
     int32_t count, capacity, seen;
-} Muster;
+} AgentSearch;
 
-static bool muster_agent(void *context, int32_t slot, Vec2 position)
+static bool add_candidate(void *context, int32_t slot, Vec2 position)
 {
-    Muster *muster = context;
-    const Agent *agent = &muster->sketch->crowd->agents[slot];
-    const Kind *kind = muster->sketch->kind;
+    AgentSearch *search = context;
+    const Agent *agent = &search->draw->crowd->agents[slot];
+    const Kind *kind = search->draw->kind;
     if (!agent->body && (!kind || agent->profile->kind == kind))
-        muster->keys[muster->count++] = sort_key(vec_distance_squared(position, muster->middle), slot);
-    return muster->count < muster->capacity && ++muster->seen < MOST_SEEN + muster->capacity;
+        search->keys[search->count++] = sort_key(vec_distance_squared(position, search->middle), slot);
+    return search->count < search->capacity && ++search->seen < MOST_SEEN + search->capacity;
 }
 
 /* Looks in ever larger boxes, so that the cost follows how many are wanted and not how many are in view. */
-static bool muster_outward(Muster *muster, int32_t most)
+static bool search_outward(AgentSearch *search, int32_t most)
 {
-    const Box view = box_grow(muster->sketch->ground, SUBJECT_MARGIN);
+    const Box view = box_grow(search->draw->ground, VIEW_MARGIN);
     const float farthest = max_float(view.high.x - view.low.x, view.high.y - view.low.y) / 2;
-    muster->middle = box_center(view);
+    search->middle = box_center(view);
     float reach = FIRST_REACH;
     while (true) {
-        muster->count = muster->seen = 0;
-        const Box box = box_common(box_around(muster->middle, reach), view);
-        if (!crowd_visit_all(muster->sketch->crowd, box, NULL, muster_agent, muster)) return false;
-        if (reach >= farthest) return muster->count <= most;
-        if (muster->count > most) return false;
+        search->count = search->seen = 0;
+        const Box box = box_common(box_around(search->middle, reach), view);
+        if (!crowd_visit_all(search->draw->crowd, box, NULL, add_candidate, search)) return false;
+        if (reach >= farthest) return search->count <= most;
+        if (search->count > most) return false;
         reach *= 1.5F;
     }
 }
 
-Subjects sketch_subjects(Sketch *sketch, int32_t most)
+AgentSelection debug_select_agents(DebugDraw *draw, int32_t most)
 {
-    if (sketch->only) return (Subjects){&sketch->only, 1};
-    if (!sketch_sees_ground(sketch)) return (Subjects){0};
-    Sketchbook *book = sketch->book;
-    Memory *memory = sketch->memory;
-    const int32_t capacity = min_int(SURPLUS * most, sketch->crowd->population) + 1;
-    if (!ARRAY_RESERVE(memory, book->keys, 2 * (int64_t)capacity) || !ARRAY_RESERVE(memory, book->subjects, capacity)) {
-        sketch->out_of_memory = true;
-        return (Subjects){0};
+    if (draw->only_slot) return (AgentSelection){&draw->only_slot, 1};
+    if (!debug_sees_ground(draw)) return (AgentSelection){0};
+    DebugDrawState *state = draw->state;
+    Memory *memory = draw->memory;
+    const int32_t capacity = min_int(SURPLUS * most, draw->crowd->population) + 1;
+    if (!ARRAY_RESERVE(memory, state->keys, 2 * (int64_t)capacity) ||
+        !ARRAY_RESERVE(memory, state->selected, capacity)) {
+        draw->out_of_memory = true;
+        return (AgentSelection){0};
     }
-    Muster muster = {sketch, .keys = book->keys.items, .capacity = capacity};
-    if (!muster_outward(&muster, most)) sketch_cut_short(sketch);
-    const uint64_t *sorted = sort_keys_by_value(muster.keys, muster.keys + capacity, muster.count);
-    const int32_t count = min_int(muster.count, most);
-    for (int32_t i = 0; i < count; i++) book->subjects.items[i] = (int32_t)(uint32_t)sorted[i];
-    return (Subjects){book->subjects.items, count};
+    AgentSearch search = {draw, .keys = state->keys.items, .capacity = capacity};
+    if (!search_outward(&search, most)) debug_cut_short(draw);
+    const uint64_t *sorted = sort_keys_by_value(search.keys, search.keys + capacity, search.count);
+    const int32_t count = min_int(search.count, most);
+    for (int32_t i = 0; i < count; i++) state->selected.items[i] = (int32_t)(uint32_t)sorted[i];
+    return (AgentSelection){state->selected.items, count};
 }
 
-Subjects sketch_few(Sketch *sketch, bool (*passes)(const Crowd *crowd, int32_t slot))
+AgentSelection debug_select_few(DebugDraw *draw, bool (*passes)(const Crowd *crowd, int32_t slot))
 {
-    const Subjects all = sketch_subjects(sketch, sketch->max_agents);
-    if (sketch->only) return (Subjects){all.slots, passes(sketch->crowd, sketch->only)};
-    uint64_t *keys = sketch->book->keys.items;
-    int32_t *few = sketch->book->subjects.items;
+    const AgentSelection all = debug_select_agents(draw, draw->max_agents);
+    if (draw->only_slot) return (AgentSelection){all.slots, passes(draw->crowd, draw->only_slot)};
+    uint64_t *keys = draw->state->keys.items;
+    int32_t *few = draw->state->selected.items;
     int32_t passed = 0;
     for (int32_t i = 0; i < all.count; i++) {
-        const uint64_t profile = (uint64_t)sketch->crowd->agents[all.slots[i]].profile->id;
-        if (passes(sketch->crowd, all.slots[i])) keys[passed++] = profile << 32U | (uint32_t)all.slots[i];
+        const uint64_t profile = (uint64_t)draw->crowd->agents[all.slots[i]].profile->id;
+        if (passes(draw->crowd, all.slots[i])) keys[passed++] = profile << 32U | (uint32_t)all.slots[i];
     }
     sort_keys(keys, passed);
     int32_t count = 0;
     for (int32_t i = 0; i < passed; i++)
         if (i < FEW || keys[i - FEW] >> 32U != keys[i] >> 32U) few[count++] = (int32_t)(uint32_t)keys[i];
-    return (Subjects){few, count};
+    return (AgentSelection){few, count};
 }
 
-Vec2 sketch_position(const Sketch *sketch, int32_t slot)
+Vec2 debug_agent_position(const DebugDraw *draw, int32_t slot)
 {
-    const float lag = sketch->crowd->agents[slot].body ? 0 : sketch->lag;
-    return vec_along(crowd_position(sketch->crowd, slot), crowd_velocity(sketch->crowd, slot), lag);
+    const float lag = draw->crowd->agents[slot].body ? 0 : draw->lag;
+    return vec_along(crowd_position(draw->crowd, slot), crowd_velocity(draw->crowd, slot), lag);
 }
 
-Lattice lattice_over(Box box, float finest, int32_t most)
+DebugGrid debug_grid_over(Box box, float finest, int32_t most)
 {
     const Vec2 size = vec_sub(box.high, box.low);
     const float fitting = max_float(sqrtf(size.x * size.y / (float)most), (size.x + size.y) / (float)most);
     float spacing = 1.0F / 32;
     while (spacing < max_float(finest, fitting)) spacing *= 2;
     const Vec2 origin = vec(floorf(box.low.x / spacing) * spacing, floorf(box.low.y / spacing) * spacing);
-    return (Lattice){origin, spacing, (int32_t)((box.high.x - origin.x) / spacing) + 1,
-                     (int32_t)((box.high.y - origin.y) / spacing) + 1};
+    return (DebugGrid){origin, spacing, (int32_t)((box.high.x - origin.x) / spacing) + 1,
+                       (int32_t)((box.high.y - origin.y) / spacing) + 1};
 }
 
 LegendEntry legend_entry(const LegendEntry *legend, int32_t entry)
@@ -133,36 +134,36 @@ LegendEntry legend_entry(const LegendEntry *legend, int32_t entry)
     return (LegendEntry){BEHAVIOR_SPECS[entry].key, BEHAVIOR_SPECS[entry].color};
 }
 
-ThrongMark *sketch_mark(Sketch *sketch, ThrongMarkShape shape, Ink ink)
+ThrongMark *debug_draw_mark(DebugDraw *draw, ThrongMarkShape shape, MarkStyle style)
 {
-    if (sketch->room == 0) {
-        sketch_cut_short(sketch);
+    if (draw->marks_left == 0) {
+        debug_cut_short(draw);
         return NULL;
     }
     const ThrongMark mark = {.shape = (uint8_t)shape,
-                             .overlay = (uint8_t)sketch->overlay,
-                             .entry = (uint8_t)ink.entry,
-                             .color = legend_entry(sketch->legend, ink.entry).color,
-                             .opacity = ink.opacity,
-                             .width = ink.width};
-    Sketchbook *book = sketch->book;
-    if (!ARRAY_PUSH(sketch->memory, book->marks, mark)) {
-        sketch->out_of_memory = true;
+                             .overlay = (uint8_t)draw->overlay,
+                             .entry = (uint8_t)style.entry,
+                             .color = legend_entry(draw->legend, style.entry).color,
+                             .opacity = style.opacity,
+                             .width = style.width};
+    DebugDrawState *state = draw->state;
+    if (!ARRAY_PUSH(draw->memory, state->marks, mark)) {
+        draw->out_of_memory = true;
         return NULL;
     }
-    sketch->room--;
-    return &book->marks.items[book->marks.count - 1];
+    draw->marks_left--;
+    return &state->marks.items[state->marks.count - 1];
 }
 
-ThrongMark *sketch_words(Sketch *sketch, int32_t entry, const char *format, ...)
+ThrongMark *debug_draw_text(DebugDraw *draw, int32_t entry, const char *format, ...)
 {
-    if (sketch->label_count == MOST_LABELS) {
-        sketch_cut_short(sketch);
+    if (draw->label_count == MOST_LABELS) {
+        debug_cut_short(draw);
         return NULL;
     }
-    ThrongMark *mark = sketch_mark(sketch, THRONG_MARK_TEXT, (Ink){entry, 1, 0});
+    ThrongMark *mark = debug_draw_mark(draw, THRONG_MARK_TEXT, (MarkStyle){entry, 1, 0});
     if (!mark) return NULL;
-    char *text = sketch->book->labels[sketch->label_count++];
+    char *text = draw->state->labels[draw->label_count++];
     va_list arguments;
     va_start(arguments, format);
     const int length = format_text(text, LABEL_BYTES, format, arguments);
@@ -176,69 +177,69 @@ ThrongMark *sketch_words(Sketch *sketch, int32_t entry, const char *format, ...)
     return mark;
 }
 
-void sketch_place(const Sketch *sketch, ThrongMark *mark, Vec2 point)
+void debug_place_mark(const DebugDraw *draw, ThrongMark *mark, Vec2 point)
 {
     if (!mark) return;
-    mark->x = units_x_out(&sketch->crowd->units, point.x);
-    mark->y = units_y_out(&sketch->crowd->units, point.y);
+    mark->x = units_x_out(&draw->crowd->units, point.x);
+    mark->y = units_y_out(&draw->crowd->units, point.y);
 }
 
-static void add_corners(Sketch *sketch, ThrongMarkShape shape, Ink ink, Vec2 a, Vec2 b, Vec2 c)
+static void add_corners(DebugDraw *draw, ThrongMarkShape shape, MarkStyle style, Vec2 a, Vec2 b, Vec2 c)
 {
     const Box bounds = box_union((Box){a, a}, box_union((Box){b, b}, (Box){c, c}));
-    if (!box_overlaps(box_grow(bounds, ink.width * sketch->pixel), sketch->view)) return;
-    ThrongMark *mark = sketch_mark(sketch, shape, ink);
+    if (!box_overlaps(box_grow(bounds, style.width * draw->pixel), draw->view)) return;
+    ThrongMark *mark = debug_draw_mark(draw, shape, style);
     if (!mark) return;
-    const Units *units = &sketch->crowd->units;
-    sketch_place(sketch, mark, a);
+    const Units *units = &draw->crowd->units;
+    debug_place_mark(draw, mark, a);
     mark->x2 = units_x_out(units, b.x);
     mark->y2 = units_y_out(units, b.y);
     mark->x3 = units_x_out(units, c.x);
     mark->y3 = units_y_out(units, c.y);
 }
 
-void sketch_line(Sketch *sketch, Ink ink, Vec2 from, Vec2 to)
+void debug_draw_line(DebugDraw *draw, MarkStyle style, Vec2 from, Vec2 to)
 {
-    add_corners(sketch, THRONG_MARK_LINE, ink, from, to, to);
+    add_corners(draw, THRONG_MARK_LINE, style, from, to, to);
 }
 
-void sketch_triangle(Sketch *sketch, Ink ink, Vec2 a, Vec2 b, Vec2 c)
+void debug_draw_triangle(DebugDraw *draw, MarkStyle style, Vec2 a, Vec2 b, Vec2 c)
 {
-    add_corners(sketch, THRONG_MARK_TRIANGLE, ink, a, b, c);
+    add_corners(draw, THRONG_MARK_TRIANGLE, style, a, b, c);
 }
 
-void sketch_box(Sketch *sketch, Ink ink, Box box)
+void debug_draw_box(DebugDraw *draw, MarkStyle style, Box box)
 {
-    add_corners(sketch, THRONG_MARK_BOX, ink, box.low, box.high, box.high);
+    add_corners(draw, THRONG_MARK_BOX, style, box.low, box.high, box.high);
 }
 
-void sketch_arrow(Sketch *sketch, Ink ink, Vec2 from, Vec2 to)
+void debug_draw_arrow(DebugDraw *draw, MarkStyle style, Vec2 from, Vec2 to)
 {
     const float length = vec_distance(from, to);
-    if (!(length >= SHORTEST_ARROW * sketch->pixel)) return;
-    const float head = min_float((HEAD_PIXELS + ink.width) * sketch->pixel, 0.55F * length);
+    if (!(length >= SHORTEST_ARROW * draw->pixel)) return;
+    const float head = min_float((HEAD_PIXELS + style.width) * draw->pixel, 0.55F * length);
     const Vec2 way = vec_unit(vec_sub(to, from));
     const Vec2 neck = vec_along(to, way, -head);
     const Vec2 barb = vec_scale(vec_right(way), 0.45F * head);
-    sketch_line(sketch, ink, from, neck);
-    sketch_triangle(sketch, ink, to, vec_add(neck, barb), vec_sub(neck, barb));
+    debug_draw_line(draw, style, from, neck);
+    debug_draw_triangle(draw, style, to, vec_add(neck, barb), vec_sub(neck, barb));
 }
 
-static void add_circle(Sketch *sketch, ThrongMarkShape shape, Ink ink, Vec2 center, float radius)
+static void add_circle(DebugDraw *draw, ThrongMarkShape shape, MarkStyle style, Vec2 center, float radius)
 {
-    if (!box_overlaps(box_around(center, radius + ink.width * sketch->pixel), sketch->view)) return;
-    ThrongMark *mark = sketch_mark(sketch, shape, ink);
+    if (!box_overlaps(box_around(center, radius + style.width * draw->pixel), draw->view)) return;
+    ThrongMark *mark = debug_draw_mark(draw, shape, style);
     if (!mark) return;
-    sketch_place(sketch, mark, center);
-    mark->radius = units_length_out(&sketch->crowd->units, radius);
+    debug_place_mark(draw, mark, center);
+    mark->radius = units_length_out(&draw->crowd->units, radius);
 }
 
-void sketch_ring(Sketch *sketch, Ink ink, Vec2 center, float radius)
+void debug_draw_ring(DebugDraw *draw, MarkStyle style, Vec2 center, float radius)
 {
-    add_circle(sketch, THRONG_MARK_RING, ink, center, radius);
+    add_circle(draw, THRONG_MARK_RING, style, center, radius);
 }
 
-void sketch_disc(Sketch *sketch, Ink ink, Vec2 center, float radius)
+void debug_draw_disc(DebugDraw *draw, MarkStyle style, Vec2 center, float radius)
 {
-    add_circle(sketch, THRONG_MARK_DISC, ink, center, radius);
+    add_circle(draw, THRONG_MARK_DISC, style, center, radius);
 }

@@ -1,4 +1,4 @@
-/* What the overlays draw with. Points and radii are metres here, and widths are pixels. */
+/* Debug draw: the marks that overlays are made of. Points and radii are metres here, and widths are pixels. */
 #ifndef THRONG_DEBUG_DEBUG_DRAW_H
 #define THRONG_DEBUG_DEBUG_DRAW_H
 
@@ -8,18 +8,18 @@
 enum { LABEL_BYTES = 96, MOST_LABELS = 256 };
 
 /* Everything that overlays keep between calls. None of it is simulation state. */
-typedef struct Sketchbook {
+typedef struct DebugDrawState {
     ARRAY(ThrongMark) marks;
     ARRAY(uint64_t) keys;
-    ARRAY(int32_t) subjects;
+    ARRAY(int32_t) selected;
     ARRAY(float) cells;
     ARRAY(int32_t) tallies;
     char labels[MOST_LABELS][LABEL_BYTES];
     NavmeshView *navmesh_view;
-    uint64_t flow_target; /* the hash of the one whose field was last shown */
+    uint64_t flow_target; /* the hash of the target whose field was last shown */
     struct Trails *trails;
     struct Timings *timings;
-} Sketchbook;
+} DebugDrawState;
 
 typedef struct LegendEntry {
     const char *label;
@@ -29,88 +29,90 @@ typedef struct LegendEntry {
 /* An entry that the legend leaves empty stands for the steering behaviour of that number. */
 LegendEntry legend_entry(const LegendEntry *legend, int32_t entry);
 
-/* One call's drawing. */
-typedef struct Sketch {
+/* The state of one call for overlays. */
+typedef struct DebugDraw {
     const DebugView *world;
     const Crowd *crowd; /* the world's */
     Memory *memory;
-    Sketchbook *book;
+    DebugDrawState *state;
     ThrongViewDef frame; /* the view, as the host gave it */
-    Box view, ground;    /* the second is the part of the first that is on the level, and may be inside out */
-    float pixel;         /* m */
-    float lag;           /* s by which drawing is ahead of the last tick; not above 0 */
-    int32_t only;        /* a slot, or 0 for everybody */
-    const Kind *kind;    /* or NULL for any */
+    Box view, ground;  /* the second is the part of the first that is on the level, and is inverted if there is none */
+    float pixel;       /* m */
+    float lag;         /* s from the last tick to the moment that is drawn; 0 or negative */
+    int32_t only_slot; /* or 0 for everybody */
+    const Kind *kind;  /* or NULL for any */
     int32_t max_agents;
 
-    ThrongOverlay overlay;     /* in hand */
-    const LegendEntry *legend; /* its own */
-    int32_t room;              /* for its marks */
+    ThrongOverlay overlay;     /* the one being drawn */
+    const LegendEntry *legend; /* that overlay's */
+    int32_t marks_left;        /* for that overlay */
     int32_t label_count;
     uint32_t cut_short;
     bool out_of_memory;
-} Sketch;
+} DebugDraw;
 
-/* How a mark looks. Its colour is that of an entry in the legend of the overlay in hand. */
-typedef struct Ink {
+/* How a mark looks. Its colour is that of an entry in the legend of the overlay being drawn. */
+typedef struct MarkStyle {
     int32_t entry;
     float opacity, width;
-} Ink;
+} MarkStyle;
 
 /* NULL is fine for both. The first is for when the level goes, as in a restore. */
-void sketchbook_forget_level(Sketchbook *book);
-void sketchbook_free(Sketchbook *book, Memory *memory);
+void debug_draw_forget_level(DebugDrawState *state);
+void debug_draw_free(DebugDrawState *state, Memory *memory);
 
-/* Whom an overlay is about: the one agent, or up to so many of those in view, from its middle outward. The slots last
- * until the next call. */
-typedef struct Subjects {
+/* The agents that an overlay shows: the one that was asked for, or up to `most` of those in view, from its middle
+ * outward. The slots last until the next call. */
+typedef struct AgentSelection {
     const int32_t *slots;
     int32_t count;
-} Subjects;
+} AgentSelection;
 
-Subjects sketch_subjects(Sketch *sketch, int32_t most);
-/* For what would be a tangle if drawn for all: the few of each profile with the lowest slots, among those who pass. */
-Subjects sketch_few(Sketch *sketch, bool (*passes)(const Crowd *crowd, int32_t slot));
+AgentSelection debug_select_agents(DebugDraw *draw, int32_t most);
+/* For marks that would be unreadable if drawn for all: of those who pass the test, the few of each profile with the
+ * lowest slots. */
+AgentSelection debug_select_few(DebugDraw *draw, bool (*passes)(const Crowd *crowd, int32_t slot));
 
 /* Where the agent is drawn. */
-Vec2 sketch_position(const Sketch *sketch, int32_t slot);
-static inline void sketch_cut_short(Sketch *sketch) { sketch->cut_short |= 1U << sketch->overlay; }
-static inline bool sketch_sees_ground(const Sketch *sketch)
+Vec2 debug_agent_position(const DebugDraw *draw, int32_t slot);
+static inline void debug_cut_short(DebugDraw *draw) { draw->cut_short |= 1U << draw->overlay; }
+static inline bool debug_sees_ground(const DebugDraw *draw)
 {
-    return sketch->ground.low.x < sketch->ground.high.x && sketch->ground.low.y < sketch->ground.high.y;
+    return draw->ground.low.x < draw->ground.high.x && draw->ground.low.y < draw->ground.high.y;
 }
 
 /* Square cells over a box. Their side is a power of two, and they keep their places as the box moves. */
-typedef struct Lattice {
+typedef struct DebugGrid {
     Vec2 origin;
     float spacing;
     int32_t columns, rows;
-} Lattice;
+} DebugGrid;
 
 /* With a side of at least `finest`, and not many more cells than `most`. */
-Lattice lattice_over(Box box, float finest, int32_t most);
-static inline Vec2 lattice_point(const Lattice *lattice, float column, float row)
+DebugGrid debug_grid_over(Box box, float finest, int32_t most);
+static inline Vec2 debug_grid_point(const DebugGrid *grid, float column, float row)
 {
-    return vec_along(lattice->origin, vec(column, row), lattice->spacing);
+    return vec_along(grid->origin, vec(column, row), grid->spacing);
 }
 
-/* A mark for the caller to place, or NULL when there is no room. */
-ThrongMark *sketch_mark(Sketch *sketch, ThrongMarkShape shape, Ink ink);
+/* A mark for the caller to place, or NULL when the overlay has reached its limit. */
+ThrongMark *debug_draw_mark(DebugDraw *draw, ThrongMarkShape shape, MarkStyle style);
 /* The same, of text. */
-ThrongMark *sketch_words(Sketch *sketch, int32_t entry, const char *format, ...) __attribute__((format(printf, 3, 4)));
+ThrongMark *debug_draw_text(DebugDraw *draw, int32_t entry, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 /* NULL is fine. */
-void sketch_place(const Sketch *sketch, ThrongMark *mark, Vec2 point);
+void debug_place_mark(const DebugDraw *draw, ThrongMark *mark, Vec2 point);
 
 /* These leave out what is not in view. */
-void sketch_line(Sketch *sketch, Ink ink, Vec2 from, Vec2 to);
-void sketch_arrow(Sketch *sketch, Ink ink, Vec2 from, Vec2 to);
-void sketch_triangle(Sketch *sketch, Ink ink, Vec2 a, Vec2 b, Vec2 c);
-void sketch_box(Sketch *sketch, Ink ink, Box box);
-void sketch_ring(Sketch *sketch, Ink ink, Vec2 center, float radius);
-void sketch_disc(Sketch *sketch, Ink ink, Vec2 center, float radius);
+void debug_draw_line(DebugDraw *draw, MarkStyle style, Vec2 from, Vec2 to);
+void debug_draw_arrow(DebugDraw *draw, MarkStyle style, Vec2 from, Vec2 to);
+void debug_draw_triangle(DebugDraw *draw, MarkStyle style, Vec2 a, Vec2 b, Vec2 c);
+void debug_draw_box(DebugDraw *draw, MarkStyle style, Box box);
+void debug_draw_ring(DebugDraw *draw, MarkStyle style, Vec2 center, float radius);
+void debug_draw_disc(DebugDraw *draw, MarkStyle style, Vec2 center, float radius);
 
-#define SKETCH_LABEL(sketch, entry, point, ...)                                                                        \
-    (box_contains((sketch)->view, point) ? sketch_place(sketch, sketch_words(sketch, entry, __VA_ARGS__), point)       \
-                                         : (void)0)
+#define DEBUG_DRAW_LABEL(draw, entry, point, ...)                                                                      \
+    (box_contains((draw)->view, point) ? debug_place_mark(draw, debug_draw_text(draw, entry, __VA_ARGS__), point)      \
+                                       : (void)0)
 
 #endif

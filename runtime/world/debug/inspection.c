@@ -5,7 +5,8 @@
 #include "motion/steering/mix.h"
 #include "motion/steering/steering.h"
 
-/* Aiming takes notes in the agent's record and its journey, so it gets a copy of one, and the other is put back. */
+/* Path following writes to the agent's record and its route follower, so the first is copied and the second restored.
+ */
 static Vec2 preferred_by_order(const FollowingPass *pass, const Mover *mover)
 {
     const Crowd *crowd = pass->crowd;
@@ -42,14 +43,14 @@ bool inspect_mover(const DebugView *world, int32_t slot, Mover *out_mover)
     return true;
 }
 
-Intent intent_of(const Crowd *crowd, int32_t slot)
+DecidedVelocity inspect_velocity(const Crowd *crowd, int32_t slot)
 {
     if (crowd->agents[slot].body || !crowd_in_columns(crowd, slot))
-        return (Intent){.preferred = crowd_velocity(crowd, slot)};
+        return (DecidedVelocity){.preferred = crowd_velocity(crowd, slot)};
     const Columns *c = &crowd->store.now;
-    const int32_t lane = crowd->entries[slot];
-    const Vec2 preferred = vec(c->preferred_vx[lane], c->preferred_vy[lane]);
-    return (Intent){preferred, vec_sub(vec(c->target_vx[lane], c->target_vy[lane]), preferred)};
+    const int32_t index = crowd->entries[slot];
+    const Vec2 preferred = vec(c->preferred_vx[index], c->preferred_vy[index]);
+    return (DecidedVelocity){preferred, vec_sub(vec(c->target_vx[index], c->target_vy[index]), preferred)};
 }
 
 static ThrongForce force_out(const Crowd *crowd, const Mover *mover, ThrongBehavior behavior, Vec2 change, float share)
@@ -114,16 +115,16 @@ static void describe_target(const Crowd *crowd, int32_t slot, ThrongOrderInfo *i
 ThrongOrderInfo inspect_order(const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
-    const Intent intent = intent_of(crowd, slot);
+    const DecidedVelocity decided = inspect_velocity(crowd, slot);
     const int32_t ticks_left = agent->wake_tick ? (int32_t)(agent->wake_tick - (uint32_t)crowd->tick) : 0;
     ThrongOrderInfo filled = {
         .guidance = guidance_of(agent),
         .on_routine = agent_is_on_routine(agent) && agent->profile->traits.routine,
         .lingers = (double)max_int(ticks_left, 0) / THRONG_TICKS_PER_SECOND,
-        .wish_x = units_length_out(&crowd->units, intent.preferred.x),
-        .wish_y = units_length_out(&crowd->units, intent.preferred.y),
-        .dodge_x = units_length_out(&crowd->units, intent.dodge.x),
-        .dodge_y = units_length_out(&crowd->units, intent.dodge.y),
+        .wish_x = units_length_out(&crowd->units, decided.preferred.x),
+        .wish_y = units_length_out(&crowd->units, decided.preferred.y),
+        .dodge_x = units_length_out(&crowd->units, decided.avoidance.x),
+        .dodge_y = units_length_out(&crowd->units, decided.avoidance.y),
     };
     if (agent->order.target) describe_target(crowd, slot, &filled);
     return filled;

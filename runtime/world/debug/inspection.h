@@ -8,12 +8,13 @@
 /* False for an agent that steering does not move. */
 bool inspect_mover(const DebugView *world, int32_t slot, Mover *out_mover);
 
-/* As of its last decision, in m/s: the velocity that it would take alone, and what avoiding others adds to that. */
-typedef struct Intent {
-    Vec2 preferred, dodge;
-} Intent;
+/* As of its last decision, in m/s: its preferred velocity, and what avoidance adds to that to give its target velocity.
+ */
+typedef struct DecidedVelocity {
+    Vec2 preferred, avoidance;
+} DecidedVelocity;
 
-Intent intent_of(const Crowd *crowd, int32_t slot);
+DecidedVelocity inspect_velocity(const Crowd *crowd, int32_t slot);
 
 /* These two are in the scene's unit. The first writes as many forces as fit, and returns their number. */
 int32_t inspect_forces(const DebugView *world, int32_t slot, ThrongForce *out_forces, int32_t capacity,

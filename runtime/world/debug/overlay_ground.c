@@ -6,7 +6,7 @@
 
 /* ---- Density ---- */
 
-static const float SMOOTHING = 0.9F;     /* m: the deviation of the blur */
+static const float SMOOTHING = 0.9F;     /* m: the standard deviation of the blur */
 static const float FINEST_CELL = 0.125F; /* m */
 static const float SAMPLE_SIDE = 8;      /* m */
 
@@ -18,36 +18,36 @@ static const LegendEntry DENSITY[] = {{"0.1 per m²", 0x3B4CC0}, {"0.25", 0x2E8F
                                       {"1", 0x8FDD4A},          {"1.5", 0xF5DC32},       {"2", 0xFA9A28},
                                       {"3", 0xEE4426},          {"4 and more", 0xFF7AD9}};
 
-typedef struct Heat {
-    Lattice lattice;
+typedef struct DensityMap {
+    DebugGrid grid;
     float *cells; /* people per m² */
     int32_t counted, most;
-} Heat;
+} DensityMap;
 
-/* Shares a person among the four nearest cells, so that the map does not jump as they walk. */
-static bool count_person(void *context, int32_t slot, Vec2 position)
+/* Shares an agent among the four nearest cells, so that the map does not jump as it walks. */
+static bool add_to_cells(void *context, int32_t slot, Vec2 position)
 {
     (void)slot;
-    Heat *heat = context;
-    const Lattice *lattice = &heat->lattice;
-    const Vec2 at = vec_scale(vec_sub(position, lattice->origin), 1 / lattice->spacing);
+    DensityMap *map = context;
+    const DebugGrid *grid = &map->grid;
+    const Vec2 at = vec_scale(vec_sub(position, grid->origin), 1 / grid->spacing);
     const Vec2 corner = vec(floorf(at.x - 0.5F), floorf(at.y - 0.5F));
     const Vec2 share = vec_sub(vec(at.x - 0.5F, at.y - 0.5F), corner);
     for (int32_t i = 0; i < 4; i++) {
-        const int32_t column = clamp_int((int32_t)corner.x + i % 2, 0, lattice->columns - 1);
-        const int32_t row = clamp_int((int32_t)corner.y + i / 2, 0, lattice->rows - 1);
-        heat->cells[row * lattice->columns + column] +=
-            (i % 2 ? share.x : 1 - share.x) * (i / 2 ? share.y : 1 - share.y) / (lattice->spacing * lattice->spacing);
+        const int32_t column = clamp_int((int32_t)corner.x + i % 2, 0, grid->columns - 1);
+        const int32_t row = clamp_int((int32_t)corner.y + i / 2, 0, grid->rows - 1);
+        map->cells[row * grid->columns + column] +=
+            (i % 2 ? share.x : 1 - share.x) * (i / 2 ? share.y : 1 - share.y) / (grid->spacing * grid->spacing);
     }
-    return ++heat->counted < heat->most;
+    return ++map->counted < map->most;
 }
 
 static bool count_only(void *context, int32_t slot, Vec2 position)
 {
     (void)slot;
     (void)position;
-    Heat *heat = context;
-    return ++heat->counted < heat->most;
+    DensityMap *map = context;
+    return ++map->counted < map->most;
 }
 
 /* Along rows, or with the two strides swapped along columns. */
@@ -72,41 +72,39 @@ static void blur(const float *from, float *to, float spacing, const int32_t coun
     }
 }
 
-static bool lay_out_heat(Sketch *sketch, Heat *heat, Lattice lattice)
+static bool clear_density_map(DebugDraw *draw, DensityMap *map, DebugGrid grid)
 {
-    const int64_t floats = 2 * (int64_t)lattice.columns * lattice.rows;
-    sketch->out_of_memory |= !ARRAY_RESERVE(sketch->memory, sketch->book->cells, floats);
-    if (sketch->out_of_memory) return false;
-    *heat = (Heat){lattice, sketch->book->cells.items, 0, MOST_COUNTED};
-    memset(heat->cells, 0, (size_t)floats * sizeof(float));
+    const int64_t floats = 2 * (int64_t)grid.columns * grid.rows;
+    draw->out_of_memory |= !ARRAY_RESERVE(draw->memory, draw->state->cells, floats);
+    if (draw->out_of_memory) return false;
+    *map = (DensityMap){grid, draw->state->cells.items, 0, MOST_COUNTED};
+    memset(map->cells, 0, (size_t)floats * sizeof(float));
     return true;
 }
 
 /* False when there are too many in view. */
-static bool count_everybody(const Sketch *sketch, Heat *heat)
+static bool count_everybody(const DebugDraw *draw, DensityMap *map)
 {
-    const Lattice *lattice = &heat->lattice;
-    const Box box = {lattice->origin, lattice_point(lattice, (float)lattice->columns, (float)lattice->rows)};
-    if (!crowd_visit(sketch->crowd, box, count_person, heat)) return false;
-    float *spare = heat->cells + (ptrdiff_t)lattice->columns * lattice->rows;
-    blur(heat->cells, spare, lattice->spacing, (int32_t[]){lattice->columns, lattice->rows},
-         (int32_t[]){1, lattice->columns});
-    blur(spare, heat->cells, lattice->spacing, (int32_t[]){lattice->rows, lattice->columns},
-         (int32_t[]){lattice->columns, 1});
+    const DebugGrid *grid = &map->grid;
+    const Box box = {grid->origin, debug_grid_point(grid, (float)grid->columns, (float)grid->rows)};
+    if (!crowd_visit(draw->crowd, box, add_to_cells, map)) return false;
+    float *spare = map->cells + (ptrdiff_t)grid->columns * grid->rows;
+    blur(map->cells, spare, grid->spacing, (int32_t[]){grid->columns, grid->rows}, (int32_t[]){1, grid->columns});
+    blur(spare, map->cells, grid->spacing, (int32_t[]){grid->rows, grid->columns}, (int32_t[]){grid->columns, 1});
     return true;
 }
 
-static void count_samples(const Sketch *sketch, Heat *heat)
+static void count_samples(const DebugDraw *draw, DensityMap *map)
 {
-    const Lattice *lattice = &heat->lattice;
-    const float side = min_float(SAMPLE_SIDE, lattice->spacing);
-    heat->most = MOST_IN_SAMPLE;
-    for (int32_t row = 0; row < lattice->rows; row++) {
-        for (int32_t column = 0; column < lattice->columns; column++) {
-            heat->counted = 0;
-            const Vec2 middle = lattice_point(lattice, (float)column + 0.5F, (float)row + 0.5F);
-            crowd_visit(sketch->crowd, box_around(middle, side / 2), count_only, heat);
-            heat->cells[row * lattice->columns + column] = (float)heat->counted / (side * side);
+    const DebugGrid *grid = &map->grid;
+    const float side = min_float(SAMPLE_SIDE, grid->spacing);
+    map->most = MOST_IN_SAMPLE;
+    for (int32_t row = 0; row < grid->rows; row++) {
+        for (int32_t column = 0; column < grid->columns; column++) {
+            map->counted = 0;
+            const Vec2 middle = debug_grid_point(grid, (float)column + 0.5F, (float)row + 0.5F);
+            crowd_visit(draw->crowd, box_around(middle, side / 2), count_only, map);
+            map->cells[row * grid->columns + column] = (float)map->counted / (side * side);
         }
     }
 }
@@ -119,35 +117,35 @@ static int32_t band_of(float density)
     return band;
 }
 
-static void draw_bands(Sketch *sketch, const Heat *heat)
+static void draw_bands(DebugDraw *draw, const DensityMap *map)
 {
-    const Lattice *lattice = &heat->lattice;
-    for (int32_t row = 0; row < lattice->rows; row++) {
-        const float *cells = heat->cells + (ptrdiff_t)row * lattice->columns;
-        for (int32_t first = 0, end = 0; first < lattice->columns; first = end) {
+    const DebugGrid *grid = &map->grid;
+    for (int32_t row = 0; row < grid->rows; row++) {
+        const float *cells = map->cells + (ptrdiff_t)row * grid->columns;
+        for (int32_t first = 0, end = 0; first < grid->columns; first = end) {
             const int32_t band = band_of(cells[first]);
-            while (end < lattice->columns && band_of(cells[end]) == band) end++;
-            const Box run = {lattice_point(lattice, (float)first, (float)row),
-                             lattice_point(lattice, (float)end, (float)row + 1)};
-            if (band >= 0) sketch_box(sketch, (Ink){band, min_float(0.4F + 0.1F * (float)band, 0.85F), 0}, run);
+            while (end < grid->columns && band_of(cells[end]) == band) end++;
+            const Box run = {debug_grid_point(grid, (float)first, (float)row),
+                             debug_grid_point(grid, (float)end, (float)row + 1)};
+            if (band >= 0) debug_draw_box(draw, (MarkStyle){band, min_float(0.4F + 0.1F * (float)band, 0.85F), 0}, run);
         }
     }
 }
 
-static void draw_density(Sketch *sketch)
+static void draw_density(DebugDraw *draw)
 {
-    if (!sketch_sees_ground(sketch)) return;
+    if (!debug_sees_ground(draw)) return;
     /* Those just out of view count too. */
-    const Box ground = box_common(box_grow(sketch->ground, 2.5F * SMOOTHING), level_bounds(sketch->crowd->level));
-    Heat heat;
-    if (!lay_out_heat(sketch, &heat, lattice_over(ground, max_float(3 * sketch->pixel, FINEST_CELL), MOST_CELLS)))
+    const Box ground = box_common(box_grow(draw->ground, 2.5F * SMOOTHING), level_bounds(draw->crowd->level));
+    DensityMap map;
+    if (!clear_density_map(draw, &map, debug_grid_over(ground, max_float(3 * draw->pixel, FINEST_CELL), MOST_CELLS)))
         return;
-    if (!count_everybody(sketch, &heat)) {
-        if (!lay_out_heat(sketch, &heat, lattice_over(ground, SAMPLE_SIDE / 2, MOST_SAMPLES))) return;
-        count_samples(sketch, &heat);
-        sketch_cut_short(sketch);
+    if (!count_everybody(draw, &map)) {
+        if (!clear_density_map(draw, &map, debug_grid_over(ground, SAMPLE_SIDE / 2, MOST_SAMPLES))) return;
+        count_samples(draw, &map);
+        debug_cut_short(draw);
     }
-    draw_bands(sketch, &heat);
+    draw_bands(draw, &map);
 }
 
 DEFINE_OVERLAY(OVERLAY_DENSITY, "density", draw_density, DENSITY);
@@ -164,16 +162,16 @@ static const LegendEntry MASKS[] = {{"barred", 0xFF5555},
 static const Vec2 HATCHES[] = {{1, 1}, {1, -1}, {1, 0}, {0, 1}};
 
 typedef struct Hatching {
-    Sketch *sketch;
+    DebugDraw *draw;
     const AreaMask *mask;
     int32_t entry;
-    float longest; /* of the strokes, and */
+    float longest; /* the length of the longest stroke */
     Vec2 middle;   /* its middle, for the label */
 } Hatching;
 
 static bool is_barred(const Hatching *hatching, Vec2 point)
 {
-    const Level *level = hatching->sketch->crowd->level;
+    const Level *level = hatching->draw->crowd->level;
     return level_is_open(level, point) && !level_allows(level, hatching->mask, point);
 }
 
@@ -195,7 +193,7 @@ static void hatch_line(Hatching *hatching, Box box, Vec2 first, Vec2 step)
         if (barred && !drawing) start = find_border(hatching, at, vec_sub(at, step));
         if (drawing && !barred) {
             const Vec2 end = find_border(hatching, vec_sub(at, step), at);
-            sketch_line(hatching->sketch, (Ink){hatching->entry, 0.75F, 1.5F}, start, end);
+            debug_draw_line(hatching->draw, (MarkStyle){hatching->entry, 0.75F, 1.5F}, start, end);
             if (vec_distance(start, end) > hatching->longest) hatching->middle = vec_lerp(start, end, 0.5F);
             hatching->longest = max_float(hatching->longest, vec_distance(start, end));
         }
@@ -203,22 +201,22 @@ static void hatch_line(Hatching *hatching, Box box, Vec2 first, Vec2 step)
     }
 }
 
-static void hatch(Sketch *sketch, int32_t entry, const AreaMask *mask, const Name *kind, int32_t others)
+static void hatch(DebugDraw *draw, int32_t entry, const AreaMask *mask, const Name *kind, int32_t others)
 {
-    Hatching hatching = {sketch, mask, entry, 0, vec(0, 0)};
-    const Lattice lattice = lattice_over(sketch->ground, 7 * sketch->pixel, MOST_PROBES);
-    const Box box = {lattice.origin, lattice_point(&lattice, (float)lattice.columns, (float)lattice.rows)};
-    const Vec2 step = vec_scale(HATCHES[entry], lattice.spacing);
-    /* A line starts at each point of the lattice that no line comes to. */
-    for (int32_t row = 0; row < lattice.rows; row++) {
-        for (int32_t column = 0; column < lattice.columns; column++) {
-            const Vec2 point = lattice_point(&lattice, (float)column + 0.5F, (float)row + 0.5F);
+    Hatching hatching = {draw, mask, entry, 0, vec(0, 0)};
+    const DebugGrid grid = debug_grid_over(draw->ground, 7 * draw->pixel, MOST_PROBES);
+    const Box box = {grid.origin, debug_grid_point(&grid, (float)grid.columns, (float)grid.rows)};
+    const Vec2 step = vec_scale(HATCHES[entry], grid.spacing);
+    /* A line starts at each point of the grid that no other line reaches. */
+    for (int32_t row = 0; row < grid.rows; row++) {
+        for (int32_t column = 0; column < grid.columns; column++) {
+            const Vec2 point = debug_grid_point(&grid, (float)column + 0.5F, (float)row + 0.5F);
             if (!box_contains(box, vec_sub(point, step))) hatch_line(&hatching, box, point, step);
         }
     }
     if (hatching.longest == 0) return;
-    if (others == 0) SKETCH_LABEL(sketch, entry, hatching.middle, "no %s", kind ? kind->text : "entry");
-    else SKETCH_LABEL(sketch, entry, hatching.middle, "no %s, nor %d more", name_text(kind), others);
+    if (others == 0) DEBUG_DRAW_LABEL(draw, entry, hatching.middle, "no %s", kind ? kind->text : "entry");
+    else DEBUG_DRAW_LABEL(draw, entry, hatching.middle, "no %s, nor %d more", name_text(kind), others);
 }
 
 static bool have_one_mask(const Traits *a, const Traits *b)
@@ -226,13 +224,13 @@ static bool have_one_mask(const Traits *a, const Traits *b)
     return a->areas == b->areas && a->avoid_areas == b->avoid_areas;
 }
 
-static void draw_masks(Sketch *sketch)
+static void draw_masks(DebugDraw *draw)
 {
-    if (!sketch_sees_ground(sketch)) return;
-    const Profiles *profiles = &sketch->crowd->profiles;
-    if (sketch->only) {
-        const Profile *profile = sketch->crowd->agents[sketch->only].profile;
-        if (mask_bars_ground(&profile->mask)) hatch(sketch, 0, &profile->mask, profile->kind->name, 0);
+    if (!debug_sees_ground(draw)) return;
+    const Profiles *profiles = &draw->crowd->profiles;
+    if (draw->only_slot) {
+        const Profile *profile = draw->crowd->agents[draw->only_slot].profile;
+        if (mask_bars_ground(&profile->mask)) hatch(draw, 0, &profile->mask, profile->kind->name, 0);
         return;
     }
     const Kind *shown[COUNT_OF(MASKS)];
@@ -241,16 +239,16 @@ static void draw_masks(Sketch *sketch)
     for (int32_t i = 0; i < profiles->kinds.count; i++) {
         const Kind *kind = profiles->kinds.items[i];
         const AreaMask mask = traits_mask(&kind->traits);
-        if (!mask_bars_ground(&mask) || (sketch->kind && sketch->kind != kind)) continue;
+        if (!mask_bars_ground(&mask) || (draw->kind && draw->kind != kind)) continue;
         int32_t alike = 0;
         while (alike < count && !have_one_mask(&shown[alike]->traits, &kind->traits)) alike++;
         if (alike < count) others[alike]++;
         else if (count < COUNT_OF(MASKS)) shown[count++] = kind;
-        else sketch_cut_short(sketch);
+        else debug_cut_short(draw);
     }
     for (int32_t i = 0; i < count; i++) {
         const AreaMask mask = traits_mask(&shown[i]->traits);
-        hatch(sketch, i, &mask, shown[i]->name, others[i]);
+        hatch(draw, i, &mask, shown[i]->name, others[i]);
     }
 }
 

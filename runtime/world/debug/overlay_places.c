@@ -10,48 +10,48 @@ enum { SLOT_HELD, SLOT_HIDDEN, SLOT_CUT_OFF, SLOT_ANCHOR };
 static const LegendEntry SLOTS[] = {
     {"slot", 0x6CE88C}, {"out of its sight", 0xFFB040}, {"no way to it", 0xFF4545}, {"anchor", 0xFFFFFF}};
 
-static void draw_anchor(Sketch *sketch, const Squad *squad)
+static void draw_anchor(DebugDraw *draw, const Squad *squad)
 {
     static const char *const SHAPES[] = {"", ": compressed", ": in file"};
     const float reach = max_float(squad->outline.high.x, 0) + 1.2F;
-    sketch_disc(sketch, (Ink){SLOT_ANCHOR, 1, 0}, squad->anchor, 3 * sketch->pixel);
-    sketch_arrow(sketch, (Ink){SLOT_ANCHOR, 0.9F, 1.6F}, squad->anchor,
-                 vec_along(squad->anchor, squad->heading, reach));
-    const float above = max_float(vec_length(squad->outline.low), vec_length(squad->outline.high)) + 14 * sketch->pixel;
-    SKETCH_LABEL(sketch, SLOT_ANCHOR, vec(squad->anchor.x, squad->anchor.y - above), "squad %d%s", squad->id,
-                 SHAPES[squad->shape]);
+    debug_draw_disc(draw, (MarkStyle){SLOT_ANCHOR, 1, 0}, squad->anchor, 3 * draw->pixel);
+    debug_draw_arrow(draw, (MarkStyle){SLOT_ANCHOR, 0.9F, 1.6F}, squad->anchor,
+                     vec_along(squad->anchor, squad->heading, reach));
+    const float above = max_float(vec_length(squad->outline.low), vec_length(squad->outline.high)) + 14 * draw->pixel;
+    DEBUG_DRAW_LABEL(draw, SLOT_ANCHOR, vec(squad->anchor.x, squad->anchor.y - above), "squad %d%s", squad->id,
+                     SHAPES[squad->shape]);
 }
 
-static void draw_squad(Sketch *sketch, const Squad *squad)
+static void draw_squad(DebugDraw *draw, const Squad *squad)
 {
     for (const SquadMember *member = squad->members.items; member < squad->members.items + squad->members.count;
          member++) {
-        if (!squad_commands(sketch->crowd, squad, member->id)) continue;
+        if (!squad_commands(draw->crowd, squad, member->id)) continue;
         const int32_t slot = id_slot(member->id);
         const int32_t entry = member->cut_off ? SLOT_CUT_OFF : member->hidden ? SLOT_HIDDEN : SLOT_HELD;
-        const float radius = agent_radius(&sketch->crowd->agents[slot]) + 0.1F;
-        sketch_disc(sketch, (Ink){entry, 0.2F, 0}, member->slot_position, radius);
-        sketch_ring(sketch, (Ink){entry, 1, 1.5F}, member->slot_position, radius);
-        sketch_line(sketch, (Ink){entry, 0.9F, 1.3F}, sketch_position(sketch, slot), member->slot_position);
+        const float radius = agent_radius(&draw->crowd->agents[slot]) + 0.1F;
+        debug_draw_disc(draw, (MarkStyle){entry, 0.2F, 0}, member->slot_position, radius);
+        debug_draw_ring(draw, (MarkStyle){entry, 1, 1.5F}, member->slot_position, radius);
+        debug_draw_line(draw, (MarkStyle){entry, 0.9F, 1.3F}, debug_agent_position(draw, slot), member->slot_position);
     }
-    draw_anchor(sketch, squad);
+    draw_anchor(draw, squad);
 }
 
-static void draw_slots(Sketch *sketch)
+static void draw_slots(DebugDraw *draw)
 {
-    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
-    if (subjects.count == 0) return;
-    Sketchbook *book = sketch->book;
-    sketch->out_of_memory |= !ARRAY_RESERVE(sketch->memory, book->keys, subjects.count);
-    if (sketch->out_of_memory) return;
-    uint64_t *ids = book->keys.items;
-    for (int32_t i = 0; i < subjects.count; i++)
-        ids[i] = (uint64_t)agent_squad(&sketch->crowd->agents[subjects.slots[i]]);
-    sort_keys(ids, subjects.count);
-    for (int32_t i = 0; i < subjects.count && sketch->room > 0; i++) {
+    const AgentSelection selected = debug_select_agents(draw, draw->max_agents);
+    if (selected.count == 0) return;
+    DebugDrawState *state = draw->state;
+    draw->out_of_memory |= !ARRAY_RESERVE(draw->memory, state->keys, selected.count);
+    if (draw->out_of_memory) return;
+    uint64_t *ids = state->keys.items;
+    for (int32_t i = 0; i < selected.count; i++)
+        ids[i] = (uint64_t)agent_squad(&draw->crowd->agents[selected.slots[i]]);
+    sort_keys(ids, selected.count);
+    for (int32_t i = 0; i < selected.count && draw->marks_left > 0; i++) {
         const Squad *squad =
-            i == 0 || ids[i] != ids[i - 1] ? squads_find(sketch->world->squads, (ThrongSquadId)ids[i]) : NULL;
-        if (squad) draw_squad(sketch, squad);
+            i == 0 || ids[i] != ids[i - 1] ? squads_find(draw->world->squads, (ThrongSquadId)ids[i]) : NULL;
+        if (squad) draw_squad(draw, squad);
     }
 }
 
@@ -59,7 +59,7 @@ DEFINE_OVERLAY(OVERLAY_SLOTS, "slots", draw_slots, SLOTS);
 
 /* ---- Queues ---- */
 
-/* The others go by ThrongUseStage. */
+/* The other entries are indexed by ThrongUseStage. */
 enum { QUEUE_LINE = THRONG_USE_NONE };
 
 static const LegendEntry QUEUES[] = {[QUEUE_LINE] = {"queue", 0xFFFFFF},
@@ -68,20 +68,21 @@ static const LegendEntry QUEUES[] = {[QUEUE_LINE] = {"queue", 0xFFFFFF},
                                      [THRONG_USE_CALLED] = {"called", 0xD890FF},
                                      [THRONG_USE_USING] = {"using", 0x3FE06A}};
 
-static void draw_queue(Sketch *sketch, const Thing *goal)
+static void draw_queue(DebugDraw *draw, const Thing *goal)
 {
-    const GoalRules *rules = goal_rules(sketch->crowd->things, goal->name);
+    const GoalRules *rules = goal_rules(draw->crowd->things, goal->name);
     for (int32_t i = 1; i < rules->point_count; i++)
-        (i == 1 ? sketch_arrow : sketch_line)(sketch, (Ink){QUEUE_LINE, 0.85F, 1.6F}, rules->points[i],
-                                              rules->points[i - 1]);
+        (i == 1 ? debug_draw_arrow : debug_draw_line)(draw, (MarkStyle){QUEUE_LINE, 0.85F, 1.6F}, rules->points[i],
+                                                      rules->points[i - 1]);
     const Box bounds = region_bounds(goal->region);
-    const Vec2 above = vec((bounds.low.x + bounds.high.x) / 2, bounds.low.y - 14 * sketch->pixel);
-    const GoalQueue line = queue_state(sketch->world->activities, goal->name);
-    const int32_t entry = line.waiting > 0 ? THRONG_USE_QUEUING : QUEUE_LINE;
-    if (rules->capacity == INT32_MAX) SKETCH_LABEL(sketch, entry, above, "%s: %d using", goal->name->text, line.users);
+    const Vec2 above = vec((bounds.low.x + bounds.high.x) / 2, bounds.low.y - 14 * draw->pixel);
+    const GoalQueue queue = queue_state(draw->world->activities, goal->name);
+    const int32_t entry = queue.waiting > 0 ? THRONG_USE_QUEUING : QUEUE_LINE;
+    if (rules->capacity == INT32_MAX)
+        DEBUG_DRAW_LABEL(draw, entry, above, "%s: %d using", goal->name->text, queue.users);
     else
-        SKETCH_LABEL(sketch, entry, above, "%s: %d of %d, %d waiting", goal->name->text, line.users, rules->capacity,
-                     line.waiting);
+        DEBUG_DRAW_LABEL(draw, entry, above, "%s: %d of %d, %d waiting", goal->name->text, queue.users, rules->capacity,
+                         queue.waiting);
 }
 
 static const GoalVisit *visit_of(const Activities *activities, int32_t slot)
@@ -92,23 +93,23 @@ static const GoalVisit *visit_of(const Activities *activities, int32_t slot)
                                                                                                                  : NULL;
 }
 
-static void draw_queues(Sketch *sketch)
+static void draw_queues(DebugDraw *draw)
 {
-    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
-    for (int32_t i = 0; i < subjects.count; i++) {
-        const GoalVisit *visit = visit_of(sketch->world->activities, subjects.slots[i]);
+    const AgentSelection selected = debug_select_agents(draw, draw->max_agents);
+    for (int32_t i = 0; i < selected.count; i++) {
+        const GoalVisit *visit = visit_of(draw->world->activities, selected.slots[i]);
         if (!visit) continue;
-        const Vec2 at = sketch_position(sketch, subjects.slots[i]);
-        const float radius = agent_radius(&sketch->crowd->agents[subjects.slots[i]]) + 0.08F;
-        sketch_ring(sketch, (Ink){visit->stage, 1, 1.6F}, at, radius);
+        const Vec2 at = debug_agent_position(draw, selected.slots[i]);
+        const float radius = agent_radius(&draw->crowd->agents[selected.slots[i]]) + 0.08F;
+        debug_draw_ring(draw, (MarkStyle){visit->stage, 1, 1.6F}, at, radius);
         if (visit->stage == THRONG_USE_APPROACHING) continue;
-        sketch_disc(sketch, (Ink){visit->stage, 0.35F, 0}, at, radius);
-        sketch_line(sketch, (Ink){visit->stage, 0.9F, 1.2F}, at, visit->spot);
+        debug_draw_disc(draw, (MarkStyle){visit->stage, 0.35F, 0}, at, radius);
+        debug_draw_line(draw, (MarkStyle){visit->stage, 0.9F, 1.2F}, at, visit->spot);
     }
-    const GoalVisit *own = sketch->only ? visit_of(sketch->world->activities, sketch->only) : NULL;
-    for (int32_t i = 0; i < sketch->crowd->things->lists[THRONG_THING_GOAL].count; i++) {
-        const Thing *goal = sketch->crowd->things->lists[THRONG_THING_GOAL].items[i];
-        if (goal->rules && (!sketch->only || (own && own->goal == goal->name))) draw_queue(sketch, goal);
+    const GoalVisit *own = draw->only_slot ? visit_of(draw->world->activities, draw->only_slot) : NULL;
+    for (int32_t i = 0; i < draw->crowd->things->lists[THRONG_THING_GOAL].count; i++) {
+        const Thing *goal = draw->crowd->things->lists[THRONG_THING_GOAL].items[i];
+        if (goal->rules && (!draw->only_slot || (own && own->goal == goal->name))) draw_queue(draw, goal);
     }
 }
 
@@ -116,42 +117,43 @@ DEFINE_OVERLAY(OVERLAY_QUEUES, "queues", draw_queues, QUEUES);
 
 /* ---- Tiers ---- */
 
-/* The first three go by ThrongTier, less one. A dot is so cheap that more agents get one. */
+/* The first three entries are indexed by ThrongTier, less one. A dot is so cheap that more agents get one. */
 enum { TIER_PROMOTE = THRONG_TIER_BACKGROUND, TIER_DEMOTE, TIER_BUDGET, DOTS_PER_AGENT = 8 };
 
 static const LegendEntry TIERS[] = {{"hero", 0xFFD030},           {"mid", 0x3FE06A},
                                     {"background", 0x6C9CFF},     {"promoted within", 0x9CF5B4},
                                     {"demoted beyond", 0xA8C4FF}, {"the budget's reach", 0xFF4545}};
 
-static void draw_reach(Sketch *sketch, int32_t entry, Vec2 focus, float reach, const char *word)
+static void draw_reach(DebugDraw *draw, int32_t entry, Vec2 focus, float reach, const char *word)
 {
     if (!isfinite(reach)) return;
-    sketch_ring(sketch, (Ink){entry, 0.95F, 1.8F}, focus, reach);
-    if (reach < 30 * sketch->pixel) return;
-    SKETCH_LABEL(sketch, entry, vec(focus.x, focus.y + (entry == TIER_PROMOTE ? -reach : reach)), "%s %.4g", word,
-                 units_length_out(&sketch->crowd->units, reach));
+    debug_draw_ring(draw, (MarkStyle){entry, 0.95F, 1.8F}, focus, reach);
+    if (reach < 30 * draw->pixel) return;
+    DEBUG_DRAW_LABEL(draw, entry, vec(focus.x, focus.y + (entry == TIER_PROMOTE ? -reach : reach)), "%s %.4g", word,
+                     units_length_out(&draw->crowd->units, reach));
 }
 
-static void draw_tiers(Sketch *sketch)
+static void draw_tiers(DebugDraw *draw)
 {
-    const Subjects subjects = sketch_subjects(sketch, min_int(DOTS_PER_AGENT * sketch->max_agents, THRONG_MAX_AGENTS));
-    /* Where the dots ran out would look like the edge of the background. */
-    const bool crowded = sketch->cut_short >> sketch->overlay & 1U;
-    for (int32_t i = 0; i < subjects.count; i++) {
-        const Agent *agent = &sketch->crowd->agents[subjects.slots[i]];
+    const AgentSelection selected =
+        debug_select_agents(draw, min_int(DOTS_PER_AGENT * draw->max_agents, THRONG_MAX_AGENTS));
+    /* When not everybody gets a dot, the background gets none, or the cut-off would look like the edge of that tier. */
+    const bool crowded = draw->cut_short >> draw->overlay & 1U;
+    for (int32_t i = 0; i < selected.count; i++) {
+        const Agent *agent = &draw->crowd->agents[selected.slots[i]];
         if (agent->body) continue;
-        const int32_t tier = crowd_is_flying(sketch->crowd, subjects.slots[i]) ? THRONG_TIER_MID : agent->tier;
+        const int32_t tier = crowd_is_flying(draw->crowd, selected.slots[i]) ? THRONG_TIER_MID : agent->tier;
         if (crowded && tier == THRONG_TIER_BACKGROUND) continue;
-        const float least = (tier == THRONG_TIER_HERO ? 3.5F : 1.5F) * sketch->pixel;
-        sketch_disc(sketch, (Ink){tier - THRONG_TIER_HERO, 0.85F, 0}, sketch_position(sketch, subjects.slots[i]),
-                    max_float(agent_radius(agent), least));
+        const float least = (tier == THRONG_TIER_HERO ? 3.5F : 1.5F) * draw->pixel;
+        debug_draw_disc(draw, (MarkStyle){tier - THRONG_TIER_HERO, 0.85F, 0},
+                        debug_agent_position(draw, selected.slots[i]), max_float(agent_radius(agent), least));
     }
-    const Tiers *tiers = &sketch->crowd->tiers;
+    const Tiers *tiers = &draw->crowd->tiers;
     for (uint32_t i = 0; i < MOST_FOCI; i++) {
         if (!(tiers->focus_bits >> i & 1U)) continue;
-        draw_reach(sketch, TIER_PROMOTE, tiers->foci[i], tiers->promote, "promote");
-        draw_reach(sketch, TIER_DEMOTE, tiers->foci[i], tiers->demote, "demote");
-        draw_reach(sketch, TIER_BUDGET, tiers->foci[i], tiers->shed_reach, "budget");
+        draw_reach(draw, TIER_PROMOTE, tiers->foci[i], tiers->promote, "promote");
+        draw_reach(draw, TIER_DEMOTE, tiers->foci[i], tiers->demote, "demote");
+        draw_reach(draw, TIER_BUDGET, tiers->foci[i], tiers->shed_reach, "budget");
     }
 }
 

@@ -1,4 +1,4 @@
-/* Overlays of what an agent senses, and of what its behaviours make of that. */
+/* Overlays of what an agent senses, and of the forces that its behaviours produce. */
 #include "crowd/store/agent_traits.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
@@ -10,39 +10,41 @@
 
 /* ---- Forces ---- */
 
-static const float ARROW_SECONDS = 0.9F; /* an arrow is as long as its change of velocity carries in this time */
+static const float ARROW_SECONDS = 0.9F; /* an arrow's length is its change of velocity times this */
 static const float LONGEST_ARROW = 4;    /* m */
 
-enum { FORCE_WISH = THRONG_BEHAVIOR_COUNT, FORCE_DODGE };
+enum { FORCE_PREFERRED = THRONG_BEHAVIOR_COUNT, FORCE_AVOIDANCE };
 
 /* The behaviours come first, and take their entries from BEHAVIOR_SPECS. */
 static const LegendEntry FORCES[] = {
-    [FORCE_WISH] = {"wished velocity", 0xFFFFFF},
-    [FORCE_DODGE] = {"avoiding others", 0xFF9A2E},
+    [FORCE_PREFERRED] = {"preferred velocity", 0xFFFFFF},
+    [FORCE_AVOIDANCE] = {"avoiding others", 0xFF9A2E},
 };
 
-static void draw_change(Sketch *sketch, Ink ink, Vec2 from, Vec2 change)
+static void draw_change(DebugDraw *draw, MarkStyle style, Vec2 from, Vec2 change)
 {
-    sketch_arrow(sketch, ink, from, vec_add(from, vec_limit(vec_scale(change, ARROW_SECONDS), LONGEST_ARROW)));
+    debug_draw_arrow(draw, style, from, vec_add(from, vec_limit(vec_scale(change, ARROW_SECONDS), LONGEST_ARROW)));
 }
 
-static void draw_forces(Sketch *sketch)
+static void draw_forces(DebugDraw *draw)
 {
-    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
-    const float width = sketch->only ? 2.4F : 1.6F;
-    for (int32_t i = 0; i < subjects.count; i++) {
-        const Vec2 at = sketch_position(sketch, subjects.slots[i]);
-        const Intent intent = intent_of(sketch->crowd, subjects.slots[i]);
-        draw_change(sketch, (Ink){FORCE_WISH, sketch->only ? 1 : 0.7F, width / 1.6F}, at, intent.preferred);
-        draw_change(sketch, (Ink){FORCE_DODGE, 1, width}, at, intent.dodge);
+    const AgentSelection selected = debug_select_agents(draw, draw->max_agents);
+    const float width = draw->only_slot ? 2.4F : 1.6F;
+    for (int32_t i = 0; i < selected.count; i++) {
+        const Vec2 at = debug_agent_position(draw, selected.slots[i]);
+        const DecidedVelocity decided = inspect_velocity(draw->crowd, selected.slots[i]);
+        draw_change(draw, (MarkStyle){FORCE_PREFERRED, draw->only_slot ? 1 : 0.7F, width / 1.6F}, at,
+                    decided.preferred);
+        draw_change(draw, (MarkStyle){FORCE_AVOIDANCE, 1, width}, at, decided.avoidance);
         Mover mover;
         SteeringMix mix;
-        if (!inspect_mover(sketch->world, subjects.slots[i], &mover)) continue;
-        steer_mix(&sketch->world->steering, &mover, &mix);
+        if (!inspect_mover(draw->world, selected.slots[i], &mover)) continue;
+        steer_mix(&draw->world->steering, &mover, &mix);
         for (int32_t k = 0; k < mover.steering->count; k++) {
             const ThrongBehavior type = mover.steering->behaviors[k].type;
             if (type == THRONG_BEHAVIOR_ORDER && mover.state != MOVER_ORDERED) continue;
-            draw_change(sketch, (Ink){(int32_t)type, 0.3F + 0.7F * mix.shares[k], width}, at, mix.outputs[k].delta_v);
+            draw_change(draw, (MarkStyle){(int32_t)type, 0.3F + 0.7F * mix.shares[k], width}, at,
+                        mix.outputs[k].delta_v);
         }
     }
 }
@@ -60,24 +62,24 @@ static const Steering *steering_of(const Crowd *crowd, int32_t slot)
     return crowd->agents[slot].body ? NULL : crowd->agents[slot].profile->traits.steering;
 }
 
-static void draw_whiskers(Sketch *sketch)
+static void draw_whiskers(DebugDraw *draw)
 {
-    const Crowd *crowd = sketch->crowd;
-    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
-    for (int32_t i = 0; i < subjects.count; i++) {
-        const int32_t slot = subjects.slots[i];
+    const Crowd *crowd = draw->crowd;
+    const AgentSelection selected = debug_select_agents(draw, draw->max_agents);
+    for (int32_t i = 0; i < selected.count; i++) {
+        const int32_t slot = selected.slots[i];
         const Steering *steering = steering_of(crowd, slot);
         const Behavior *behavior = steering ? steering->by_type[THRONG_BEHAVIOR_AVOID_OBSTACLES] : NULL;
         if (!behavior || !crowd_in_columns(crowd, slot)) continue;
         const Mover mover = mover_at_index(crowd, crowd->entries[slot]);
-        const Vec2 at = sketch_position(sketch, slot);
+        const Vec2 at = debug_agent_position(draw, slot);
         for (int32_t k = 0; k < behavior->whiskers; k++) {
             const Whisker whisker = whisker_of(crowd, &mover, behavior, k);
             const Vec2 touch = vec_lerp(mover.position, whisker.tip, whisker.clear);
-            sketch_line(sketch, (Ink){WHISKER_CLEAR, 0.9F, 1.3F}, at, touch);
+            debug_draw_line(draw, (MarkStyle){WHISKER_CLEAR, 0.9F, 1.3F}, at, touch);
             if (whisker.clear == 1) continue;
-            sketch_line(sketch, (Ink){WHISKER_TOUCHING, 1, 2}, touch, whisker.tip);
-            sketch_disc(sketch, (Ink){WHISKER_TOUCHING, 1, 0}, touch, 2.5F * sketch->pixel);
+            debug_draw_line(draw, (MarkStyle){WHISKER_TOUCHING, 1, 2}, touch, whisker.tip);
+            debug_draw_disc(draw, (MarkStyle){WHISKER_TOUCHING, 1, 0}, touch, 2.5F * draw->pixel);
         }
     }
 }
@@ -92,35 +94,37 @@ enum { CONTEXT_INTEREST, CONTEXT_DANGER, CONTEXT_CHOICE };
 
 static const LegendEntry CONTEXT[] = {{"interest", 0x3FE06A}, {"danger", 0xFF4545}, {"chosen", 0xFFFFFF}};
 
-static void draw_ring(Sketch *sketch, const Mover *mover)
+static void draw_ring(DebugDraw *draw, const Mover *mover)
 {
     SteeringMix mix;
-    const Vec2 preferred = steer_mix(&sketch->world->steering, mover, &mix);
-    const ContextMap map = context_map(&sketch->world->steering, mover, &mix);
-    const Vec2 at = sketch_position(sketch, mover->slot);
+    const Vec2 preferred = steer_mix(&draw->world->steering, mover, &mix);
+    const ContextMap map = context_map(&draw->world->steering, mover, &mix);
+    const Vec2 at = debug_agent_position(draw, mover->slot);
     const float hub = mover->radius + 0.12F;
-    sketch_ring(sketch, (Ink){CONTEXT_CHOICE, 0.5F, 1}, at, hub);
-    for (int32_t slot = 0; slot < CONTEXT_DIRECTIONS; slot++) {
-        const Vec2 way = vec_from_angle(2 * PI * (float)slot / CONTEXT_DIRECTIONS);
+    debug_draw_ring(draw, (MarkStyle){CONTEXT_CHOICE, 0.5F, 1}, at, hub);
+    for (int32_t i = 0; i < CONTEXT_DIRECTIONS; i++) {
+        const Vec2 way = vec_from_angle(2 * PI * (float)i / CONTEXT_DIRECTIONS);
         const Vec2 root = vec_along(at, way, hub);
-        if (map.interest[slot] > 0)
-            sketch_line(sketch, (Ink){CONTEXT_INTEREST, map.danger[slot] > 0 ? 0.45F : 1, 1.6F}, root,
-                        vec_along(root, way, SPOKE * map.interest[slot]));
-        if (map.danger[slot] > 0)
-            sketch_line(sketch, (Ink){CONTEXT_DANGER, 1, 2.6F}, root, vec_along(root, way, SPOKE * map.danger[slot]));
+        if (map.interest[i] > 0)
+            debug_draw_line(draw, (MarkStyle){CONTEXT_INTEREST, map.danger[i] > 0 ? 0.45F : 1, 1.6F}, root,
+                            vec_along(root, way, SPOKE * map.interest[i]));
+        if (map.danger[i] > 0)
+            debug_draw_line(draw, (MarkStyle){CONTEXT_DANGER, 1, 2.6F}, root,
+                            vec_along(root, way, SPOKE * map.danger[i]));
     }
-    sketch_arrow(sketch, (Ink){CONTEXT_CHOICE, 1, 1.6F}, at, vec_along(at, vec_unit(preferred), hub + 1.3F * SPOKE));
+    debug_draw_arrow(draw, (MarkStyle){CONTEXT_CHOICE, 1, 1.6F}, at,
+                     vec_along(at, vec_unit(preferred), hub + 1.3F * SPOKE));
 }
 
-static void draw_context(Sketch *sketch)
+static void draw_context(DebugDraw *draw)
 {
-    const Subjects subjects = sketch_subjects(sketch, sketch->max_agents);
-    for (int32_t i = 0; i < subjects.count; i++) {
-        const Steering *steering = steering_of(sketch->crowd, subjects.slots[i]);
+    const AgentSelection selected = debug_select_agents(draw, draw->max_agents);
+    for (int32_t i = 0; i < selected.count; i++) {
+        const Steering *steering = steering_of(draw->crowd, selected.slots[i]);
         Mover mover;
         if (steering && steering->mixer == THRONG_MIXER_CONTEXT &&
-            inspect_mover(sketch->world, subjects.slots[i], &mover))
-            draw_ring(sketch, &mover);
+            inspect_mover(draw->world, selected.slots[i], &mover))
+            draw_ring(draw, &mover);
     }
 }
 
@@ -137,7 +141,7 @@ static const LegendEntry NEIGHBORS[] = {{"separation", 0xFF4545},
                                         {"body and personal space", 0xFFFFFF}};
 
 typedef struct Sector {
-    Sketch *sketch;
+    DebugDraw *draw;
     const Behavior *behavior;
     int32_t slot;
     Vec2 at, heading;
@@ -147,37 +151,37 @@ typedef struct Sector {
 static bool link_neighbor(void *context, int32_t slot, Vec2 position)
 {
     Sector *sector = context;
-    const Crowd *crowd = sector->sketch->crowd;
+    const Crowd *crowd = sector->draw->crowd;
     const Behavior *behavior = sector->behavior;
     const Vec2 offset = vec_sub(position, sector->at);
     if (slot == sector->slot || crowd_is_flying(crowd, slot) != crowd_is_flying(crowd, sector->slot) ||
         vec_length(offset) > behavior->radius || !behavior_heeds(behavior, crowd->agents[slot].profile->kind->name) ||
         vec_dot(vec_unit(offset), sector->heading) < behavior->view_cosine - 1e-4F)
         return true;
-    sketch_line(sector->sketch, (Ink){(int32_t)behavior->type, 0.6F, 1}, sector->at,
-                sketch_position(sector->sketch, slot));
+    debug_draw_line(sector->draw, (MarkStyle){(int32_t)behavior->type, 0.6F, 1}, sector->at,
+                    debug_agent_position(sector->draw, slot));
     return ++sector->links < MOST_LINKS;
 }
 
 static void draw_sector(Sector *sector)
 {
-    Sketch *sketch = sector->sketch;
+    DebugDraw *draw = sector->draw;
     const Behavior *behavior = sector->behavior;
-    const Ink ink = {(int32_t)behavior->type, 0.9F, 1.3F};
-    if (sketch->only)
-        crowd_visit_all(sketch->crowd, box_around(sector->at, behavior->radius), NULL, link_neighbor, sector);
+    const MarkStyle style = {(int32_t)behavior->type, 0.9F, 1.3F};
+    if (draw->only_slot)
+        crowd_visit_all(draw->crowd, box_around(sector->at, behavior->radius), NULL, link_neighbor, sector);
     if (behavior->view_cosine <= -1) {
-        sketch_ring(sketch, ink, sector->at, behavior->radius);
+        debug_draw_ring(draw, style, sector->at, behavior->radius);
         return;
     }
     Vec2 before = sector->at;
     for (int32_t step = 0; step <= ARC_STEPS; step++) {
         const Vec2 turn = vec_from_angle(behavior->field_of_view * ((float)step / ARC_STEPS - 0.5F));
         const Vec2 point = vec_along(sector->at, vec_turn(turn, sector->heading), behavior->radius);
-        sketch_line(sketch, ink, before, point);
+        debug_draw_line(draw, style, before, point);
         before = point;
     }
-    sketch_line(sketch, ink, before, sector->at);
+    debug_draw_line(draw, style, before, sector->at);
 }
 
 static bool has_steering(const Crowd *crowd, int32_t slot)
@@ -185,35 +189,35 @@ static bool has_steering(const Crowd *crowd, int32_t slot)
     return steering_of(crowd, slot) && steering_of(crowd, slot)->uses;
 }
 
-static void draw_senses(Sketch *sketch, int32_t slot)
+static void draw_senses(DebugDraw *draw, int32_t slot)
 {
-    const Steering *steering = steering_of(sketch->crowd, slot);
-    const Vec2 at = sketch_position(sketch, slot);
-    const AgentMotion motion = crowd_motion(sketch->crowd, slot);
+    const Steering *steering = steering_of(draw->crowd, slot);
+    const Vec2 at = debug_agent_position(draw, slot);
+    const AgentMotion motion = crowd_motion(draw->crowd, slot);
     const bool moves = vec_length(motion.velocity) > HEADING_SPEED;
     const Vec2 heading = moves ? vec_unit(motion.velocity) : vec_from_angle(motion.heading);
     for (int32_t i = 0; i < steering->count; i++) {
         const Behavior *behavior = &steering->behaviors[i];
         if (!(steering->uses & 1U << behavior->type)) continue;
-        if (1U << behavior->type & FLOCKING_BITS) draw_sector(&(Sector){sketch, behavior, slot, at, heading, 0});
+        if (1U << behavior->type & FLOCKING_BITS) draw_sector(&(Sector){draw, behavior, slot, at, heading, 0});
         else if (isfinite(behavior->sight) && behavior->sight == behavior->radius)
-            sketch_ring(sketch, (Ink){NEIGHBOR_SIGHT, 0.8F, 1.2F}, at, behavior->sight);
+            debug_draw_ring(draw, (MarkStyle){NEIGHBOR_SIGHT, 0.8F, 1.2F}, at, behavior->sight);
     }
 }
 
-static void draw_neighbors(Sketch *sketch)
+static void draw_neighbors(DebugDraw *draw)
 {
-    const Crowd *crowd = sketch->crowd;
-    const Subjects all = sketch_subjects(sketch, sketch->max_agents);
+    const Crowd *crowd = draw->crowd;
+    const AgentSelection all = debug_select_agents(draw, draw->max_agents);
     for (int32_t i = 0; i < all.count; i++) {
         const Agent *agent = &crowd->agents[all.slots[i]];
         const float space = crowd_draw_trait(crowd, &agent->profile->traits, crowd_id(crowd, all.slots[i]),
                                              THRONG_TRAIT_PERSONAL_SPACE);
-        sketch_ring(sketch, (Ink){NEIGHBOR_BODY, 0.6F, 1}, sketch_position(sketch, all.slots[i]),
-                    agent_radius(agent) + space);
+        debug_draw_ring(draw, (MarkStyle){NEIGHBOR_BODY, 0.6F, 1}, debug_agent_position(draw, all.slots[i]),
+                        agent_radius(agent) + space);
     }
-    const Subjects few = sketch_few(sketch, has_steering);
-    for (int32_t i = 0; i < few.count; i++) draw_senses(sketch, few.slots[i]);
+    const AgentSelection few = debug_select_few(draw, has_steering);
+    for (int32_t i = 0; i < few.count; i++) draw_senses(draw, few.slots[i]);
 }
 
 DEFINE_OVERLAY(OVERLAY_NEIGHBORS, "neighbors", draw_neighbors, NEIGHBORS);

@@ -18,14 +18,14 @@ LegendEntry overlay_legend(ThrongOverlay overlay, int32_t entry)
     return legend_entry(found->legend, entry);
 }
 
-bool overlays_draw(Sketch *sketch, uint32_t overlays, int32_t max_marks)
+bool overlays_draw(DebugDraw *draw, uint32_t overlays, int32_t max_marks)
 {
-    sketch->book->marks.count = 0;
-    for (sketch->overlay = 0; sketch->overlay < THRONG_OVERLAY_COUNT; sketch->overlay++) {
-        const Overlay *overlay = overlay_of(sketch->overlay);
-        sketch->legend = overlay->legend;
-        sketch->room = max_marks;
-        if (overlays & 1U << sketch->overlay) overlay->draw(sketch);
+    draw->state->marks.count = 0;
+    for (draw->overlay = 0; draw->overlay < THRONG_OVERLAY_COUNT; draw->overlay++) {
+        const Overlay *overlay = overlay_of(draw->overlay);
+        draw->legend = overlay->legend;
+        draw->marks_left = max_marks;
+        if (overlays & 1U << draw->overlay) overlay->draw(draw);
     }
-    return !sketch->out_of_memory;
+    return !draw->out_of_memory;
 }

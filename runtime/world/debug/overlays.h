@@ -7,7 +7,7 @@
 
 typedef struct Overlay {
     const char *name;
-    void (*draw)(Sketch *sketch);
+    void (*draw)(DebugDraw *draw);
     const LegendEntry *legend;
     int32_t legend_count;
 } Overlay;
@@ -24,10 +24,10 @@ const char *overlay_name(ThrongOverlay overlay);
 LegendEntry overlay_legend(ThrongOverlay overlay, int32_t entry);
 
 /* Replaces the marks with those of the overlays, a bit for each. False when memory runs out. */
-bool overlays_draw(Sketch *sketch, uint32_t overlays, int32_t max_marks);
+bool overlays_draw(DebugDraw *draw, uint32_t overlays, int32_t max_marks);
 
 /* At the end of each tick, once overlays have been asked for. They allocate nothing. */
-void trails_record(Sketchbook *book, const Crowd *crowd);
-void timings_record(Sketchbook *book, int64_t tick, const double pass_ms[PASS_COUNT]);
+void trails_record(DebugDrawState *state, const Crowd *crowd);
+void timings_record(DebugDrawState *state, int64_t tick, const double pass_ms[PASS_COUNT]);
 
 #endif

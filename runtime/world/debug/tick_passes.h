@@ -2,16 +2,16 @@
 #ifndef THRONG_DEBUG_TICK_PASSES_H
 #define THRONG_DEBUG_TICK_PASSES_H
 
-typedef enum Pass {
+typedef enum TickPass {
     PASS_ADMIT,
     PASS_SORT,
-    PASS_AIM,
+    PASS_FOLLOW,
     PASS_AVOID,
     PASS_MOVE,
     PASS_BACKGROUND,
     PASS_FLIGHT,
     PASS_REPORT,
     PASS_COUNT
-} Pass;
+} TickPass;
 
 #endif

@@ -1,4 +1,4 @@
-/* Turns agents, wherever they are stored, into the records that a host draws. It may run beside a tick in flight. */
+/* Turns agents, wherever they are stored, into instance records. It may run beside a tick in flight. */
 #ifndef THRONG_DRAW_INSTANCE_RECORDS_H
 #define THRONG_DRAW_INSTANCE_RECORDS_H
 
@@ -7,7 +7,7 @@
 /* m from a focus, at which each level of detail ends. */
 static const float LEVEL_REACHES[] = {15, 40, 80};
 
-typedef struct Sitting {
+typedef struct InstanceRequest {
     const Crowd *crowd;
     Units units;         /* of the records */
     uint64_t focus_bits; /* the foci that set levels of detail */
@@ -15,19 +15,19 @@ typedef struct Sitting {
     float alpha;
     ThrongInstance *records; /* NULL only counts */
     int32_t count;
-} Sitting;
+} InstanceRequest;
 
-/* Adds a record for everybody whose body reaches into the view. Without records, it counts at least that many, at
- * next to no cost. */
-typedef void PortrayAll(Sitting *sitting);
-WIDE_DECLARE(PortrayAll, portray_all);
+/* Adds a record for everybody whose body reaches into the view. Without records, it only gives an upper bound on their
+ * number, which costs next to nothing. */
+typedef void WriteInstances(InstanceRequest *request);
+WIDE_DECLARE(WriteInstances, write_instances);
 
-typedef struct Likeness {
+typedef struct DrawnPose {
     Vec2 position;
     float heading;
-} Likeness;
+} DrawnPose;
 
-typedef Likeness PortrayOne(const Crowd *crowd, int32_t slot, float alpha);
-WIDE_DECLARE(PortrayOne, portray_one);
+typedef DrawnPose InterpolatePose(const Crowd *crowd, int32_t slot, float alpha);
+WIDE_DECLARE(InterpolatePose, interpolate_pose);
 
 #endif

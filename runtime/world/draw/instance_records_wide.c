@@ -5,18 +5,18 @@
 #include "world/draw/instance_records.h"
 
 static const float STRIDE = 1024.0F / 768; /* m for a left and a right step; it divides STRIDE_WRAP */
-static const float FAR_STEP = 0.7F;        /* m: about half a second's walk, by which the stride of the far moves on */
+static const float FAR_STEP = 0.7F; /* m: the stride of a far agent advances in steps of this, half a second's walk */
 
 /* Clothes: muted, so that a crowd reads as one and its members still differ. */
 static const uint32_t TINTS[] = {0xB5483A, 0xD9823B, 0xE0B94F, 0x7C9A4A, 0x3F7F6B, 0x4C93A8, 0x3D5F94, 0x2F3D5C,
                                  0x7A5A96, 0xC4708A, 0x8A5A3C, 0xC9B391, 0xE8E2D4, 0x8D949B, 0x4A4F57, 0x96303F};
 
-enum { LEVEL_FAR = 2, TURN_TICKS = 10, LANES_AHEAD = 8 * LANES, CHUNKS_AHEAD = 3 };
+enum { LEVEL_FAR = 2, TURN_TICKS = 10, INDICES_AHEAD = 8 * LANES, CHUNKS_AHEAD = 3 };
 
-typedef struct Drawn {
+typedef struct DrawnLanes {
     Wide x, y, altitude, heading, bank, speed, radius, walked;
     Mask slot, generation, kind, tier;
-} Drawn;
+} DrawnLanes;
 
 WIDE_INLINE int32_t kind_of(const Crowd *crowd, int32_t profile)
 {
@@ -25,30 +25,30 @@ WIDE_INLINE int32_t kind_of(const Crowd *crowd, int32_t profile)
 
 WIDE_INLINE uint32_t first_lanes(int32_t count) { return (1U << (uint32_t)min_int(count, LANES)) - 1; }
 
-/* The motion of eight lanes. A body is drawn where the game has put it, which is no tick's doing. */
-WIDE_INLINE Drawn draw_lanes(const Crowd *crowd, int32_t lane, float alpha)
+/* The motion of eight agents in the columns. A body is not interpolated: it is drawn where the game has put it. */
+WIDE_INLINE DrawnLanes draw_columns(const Crowd *crowd, int32_t index, float alpha)
 {
     const Columns *c = &crowd->store.now;
-    const Wide vx = wide_load(c->pose.vx + lane);
-    const Wide vy = wide_load(c->pose.vy + lane);
-    Drawn drawn = {
+    const Wide vx = wide_load(c->pose.vx + index);
+    const Wide vy = wide_load(c->pose.vy + index);
+    DrawnLanes drawn = {
         .speed = wide_length(vx, vy),
-        .heading = wide_wrap_angle(wide_load(c->pose.heading + lane) + wide_load(c->pose.turn + lane) * (alpha - 1)),
-        .radius = wide_load(c->radius + lane),
-        .slot = wide_load_int(c->slot + lane)};
-    const Mask unmoved = ~wide_above(wide_load(c->response + lane), wide(0)) & wide_less(wide_int(0), drawn.slot);
+        .heading = wide_wrap_angle(wide_load(c->pose.heading + index) + wide_load(c->pose.turn + index) * (alpha - 1)),
+        .radius = wide_load(c->radius + index),
+        .slot = wide_load_int(c->slot + index)};
+    const Mask unmoved = ~wide_above(wide_load(c->response + index), wide(0)) & wide_less(wide_int(0), drawn.slot);
     uint32_t bodies = 0;
     for (uint32_t bits = wide_bits(unmoved); bits; bits &= bits - 1)
-        if (crowd->agents[c->slot[lane + __builtin_ctz(bits)]].body) bodies |= bits & (0U - bits);
+        if (crowd->agents[c->slot[index + __builtin_ctz(bits)]].body) bodies |= bits & (0U - bits);
     drawn.kind = wide_mask(bodies);
     const Wide lag = wide_only(~drawn.kind, wide((alpha - 1) * TICK_SECONDS));
-    drawn.x = wide_load(c->pose.x + lane) + vx * lag;
-    drawn.y = wide_load(c->pose.y + lane) + vy * lag;
-    drawn.walked = wide_load(c->pose.stride + lane) + drawn.speed * lag;
+    drawn.x = wide_load(c->pose.x + index) + vx * lag;
+    drawn.y = wide_load(c->pose.y + index) + vy * lag;
+    drawn.walked = wide_load(c->pose.stride + index) + drawn.speed * lag;
     return drawn;
 }
 
-WIDE_INLINE Drawn draw_segments(const Crowd *crowd, const BackgroundSegment *first, int32_t count, float alpha)
+WIDE_INLINE DrawnLanes draw_segments(const Crowd *crowd, const BackgroundSegment *first, int32_t count, float alpha)
 {
     Wide words[LANES];
     wide_load_records(first->words, count, words);
@@ -61,16 +61,16 @@ WIDE_INLINE Drawn draw_segments(const Crowd *crowd, const BackgroundSegment *fir
     const Wide turn = (wide_bit_field(timing, 0, TURN_BITS) - (float)TURN_STEPS) * (PI / TURN_STEPS);
     const Wide turn_left = wide_clamp(1 - ticks * (1 / (float)min_int(length, TURN_TICKS)), 0, 1);
     const Wide speed = wide_length(vx, vy);
-    return (Drawn){.x = words[WORD(BackgroundSegment, origin.x)] + vx * seconds,
-                   .y = words[WORD(BackgroundSegment, origin.y)] + vy * seconds,
-                   .heading = wide_wrap_angle(words[WORD(BackgroundSegment, heading)] - turn * turn_left),
-                   .speed = speed,
-                   .walked = words[WORD(BackgroundSegment, stride)] + speed * seconds,
-                   .tier = wide_int(THRONG_TIER_BACKGROUND)};
+    return (DrawnLanes){.x = words[WORD(BackgroundSegment, origin.x)] + vx * seconds,
+                        .y = words[WORD(BackgroundSegment, origin.y)] + vy * seconds,
+                        .heading = wide_wrap_angle(words[WORD(BackgroundSegment, heading)] - turn * turn_left),
+                        .speed = speed,
+                        .walked = words[WORD(BackgroundSegment, stride)] + speed * seconds,
+                        .tier = wide_int(THRONG_TIER_BACKGROUND)};
 }
 
 /* Into lane `n`. A wingbeat counts as a stride. */
-WIDE_INLINE void draw_flyer(const Crowd *crowd, int32_t index, float alpha, Drawn *drawn, int32_t n)
+WIDE_INLINE void draw_flyer(const Crowd *crowd, int32_t index, float alpha, DrawnLanes *drawn, int32_t n)
 {
     const Flyer *flyer = &crowd->flyers.items[index];
     const FlightPose *pose = &crowd->flyers.poses[index];
@@ -89,30 +89,30 @@ WIDE_INLINE void draw_flyer(const Crowd *crowd, int32_t index, float alpha, Draw
     drawn->tier[n] = THRONG_TIER_MID;
 }
 
-Likeness WIDE_NAME(portray_one)(const Crowd *crowd, int32_t slot, float alpha)
+DrawnPose WIDE_NAME(interpolate_pose)(const Crowd *crowd, int32_t slot, float alpha)
 {
     const int32_t entry = crowd->entries[slot];
     const int32_t n = entry >= 0 ? entry % LANES : 0;
-    Drawn drawn = {0};
-    if (entry >= 0) drawn = draw_lanes(crowd, entry - n, alpha);
+    DrawnLanes drawn = {0};
+    if (entry >= 0) drawn = draw_columns(crowd, entry - n, alpha);
     else if (entry_is_flyer(entry)) draw_flyer(crowd, flyer_index(crowd, slot), alpha, &drawn, n);
     else drawn = draw_segments(crowd, segment_at(&crowd->background, entry), 1, alpha);
-    return (Likeness){{drawn.x[n], drawn.y[n]}, drawn.heading[n]};
+    return (DrawnPose){{drawn.x[n], drawn.y[n]}, drawn.heading[n]};
 }
 
-WIDE_INLINE uint32_t lanes_in_view(const Box *view, const Drawn *drawn)
+WIDE_INLINE uint32_t lanes_in_view(const Box *view, const DrawnLanes *drawn)
 {
     const Wide r = drawn->radius;
     return wide_bits(~(wide_below(drawn->x, view->low.x - r) | wide_above(drawn->x, view->high.x + r) |
                        wide_below(drawn->y, view->low.y - r) | wide_above(drawn->y, view->high.y + r)));
 }
 
-/* Without a focus, everybody is near. */
-WIDE_INLINE Mask levels_of_detail(const Sitting *sitting, const Drawn *drawn)
+/* Without a focus, everybody has the highest level of detail. */
+WIDE_INLINE Mask levels_of_detail(const InstanceRequest *request, const DrawnLanes *drawn)
 {
-    const Tiers *tiers = &sitting->crowd->tiers;
-    Wide least = wide(sitting->focus_bits ? INFINITY : 0);
-    for (uint64_t bits = sitting->focus_bits; bits; bits &= bits - 1) {
+    const Tiers *tiers = &request->crowd->tiers;
+    Wide least = wide(request->focus_bits ? INFINITY : 0);
+    for (uint64_t bits = request->focus_bits; bits; bits &= bits - 1) {
         const Wide dx = drawn->x - tiers->foci[__builtin_ctzll(bits)].x;
         const Wide dy = drawn->y - tiers->foci[__builtin_ctzll(bits)].y;
         least = wide_min(least, dx * dx + dy * dy);
@@ -144,18 +144,18 @@ WIDE_INLINE WideBits pack_bytes(WideBits first, WideBits second, WideBits third,
 #endif
 }
 
-WIDE_INLINE void add_records(Sitting *sitting, const Drawn *drawn, uint32_t lanes)
+WIDE_INLINE void add_records(InstanceRequest *request, const DrawnLanes *drawn, uint32_t lanes)
 {
-    const Crowd *crowd = sitting->crowd;
-    const Units *units = &sitting->units;
+    const Crowd *crowd = request->crowd;
+    const Units *units = &request->units;
     const float meter = (float)units->meter;
-    const WideBits look = wide_hash((WideBits)drawn->slot + (WideBits)drawn->generation * 0x6A09E667U +
-                                    (uint32_t)hash_mix(crowd->seed, 0));
-    const Mask level = levels_of_detail(sitting, drawn);
+    const WideBits looks_hash = wide_hash((WideBits)drawn->slot + (WideBits)drawn->generation * 0x6A09E667U +
+                                          (uint32_t)hash_mix(crowd->seed, 0));
+    const Mask level = levels_of_detail(request, drawn);
     const Mask smooth = wide_less(level, wide_int(LEVEL_FAR)) | wide_above(drawn->altitude, wide(0));
     const Wide stepped = FAR_STEP * wide_from_int(wide_to_int(drawn->walked * (1 / FAR_STEP)));
     const Wide strides =
-        wide_pick(smooth, drawn->walked, stepped) * (1 / STRIDE) + 8 + wide_bit_field(look, 20, 12) * 0x1p-12F;
+        wide_pick(smooth, drawn->walked, stepped) * (1 / STRIDE) + 8 + wide_bit_field(looks_hash, 20, 12) * 0x1p-12F;
     const Wide motion[LANES] = {units_out(units, units->origin_x, drawn->x),
                                 units_out(units, units->origin_y, drawn->y),
                                 drawn->altitude * meter,
@@ -164,27 +164,27 @@ WIDE_INLINE void add_records(Sitting *sitting, const Drawn *drawn, uint32_t lane
                                 drawn->speed * meter,
                                 drawn->radius * meter,
                                 strides - wide_from_int(wide_to_int(strides))};
-    const Wide looks[LANES] = {
-        (Wide)wide_look_up(TINTS, (Mask)(look >> 16U & 15U)), (Wide)drawn->kind,
-        (Wide)pack_bytes(look & 255U, look >> 8U & 255U, (WideBits)level, (WideBits)drawn->tier)};
+    const Wide appearance[LANES] = {
+        (Wide)wide_look_up(TINTS, (Mask)(looks_hash >> 16U & 15U)), (Wide)drawn->kind,
+        (Wide)pack_bytes(looks_hash & 255U, looks_hash >> 8U & 255U, (WideBits)level, (WideBits)drawn->tier)};
     double ids[LANES];
 #pragma GCC unroll 1
     for (int32_t n = 0; n < LANES; n++) ids[n] = (double)drawn->generation[n] * (1 << SLOT_BITS) + drawn->slot[n];
     Wide motions[LANES];
-    Wide outfits[LANES];
+    Wide appearances[LANES];
     wide_make_records(motion, motions);
-    wide_make_records(looks, outfits);
-    ThrongInstance *record = sitting->records + sitting->count;
+    wide_make_records(appearance, appearances);
+    ThrongInstance *record = request->records + request->count;
     for (size_t at = 0; at < LANES * sizeof *record; at += 64)
         prefetch_to_write((const char *)(record + 6 * LANES) + at);
     for (; lanes; lanes &= lanes - 1, record++) {
         const int32_t n = __builtin_ctz(lanes);
         record->id = ids[n];
         memcpy((char *)record + offsetof(ThrongInstance, x), &motions[n], sizeof(Wide));
-        memcpy((char *)record + offsetof(ThrongInstance, tint), &outfits[n],
+        memcpy((char *)record + offsetof(ThrongInstance, tint), &appearances[n],
                sizeof *record - offsetof(ThrongInstance, tint));
     }
-    sitting->count = (int32_t)(record - sitting->records);
+    request->count = (int32_t)(record - request->records);
 }
 
 _Static_assert(offsetof(ThrongInstance, tint) == offsetof(ThrongInstance, x) + sizeof(Wide) &&
@@ -214,128 +214,130 @@ WIDE_INLINE Mask kinds_of(const Crowd *crowd, WideInt profiles)
     return (Mask)EACH_LANE(KIND);
 }
 
-WIDE_INLINE void prefetch_lanes(const Crowd *crowd, int32_t lane)
+WIDE_INLINE void prefetch_columns(const Crowd *crowd, int32_t index)
 {
     const Columns *c = &crowd->store.now;
     const void *drawn[] = {c->pose.x,      c->pose.y, c->pose.vx,  c->pose.vy, c->pose.heading, c->pose.turn,
                            c->pose.stride, c->radius, c->response, c->profile, c->generation,   c->slot};
-    if (lane % PAIR_LANES == 0 && lane < crowd->store.used) columns_prefetch(drawn, COUNT_OF(drawn), lane, PAIR_LANES);
+    if (index % PAIR_LANES == 0 && index < crowd->store.used)
+        columns_prefetch(drawn, COUNT_OF(drawn), index, PAIR_LANES);
 }
 
-static void portray_lanes(Sitting *sitting, int32_t first, int32_t end)
+static void write_index_range(InstanceRequest *request, int32_t first, int32_t end)
 {
-    const Crowd *crowd = sitting->crowd;
+    const Crowd *crowd = request->crowd;
     const Columns *c = &crowd->store.now;
-    if (!sitting->records) sitting->count += end - first;
-    for (int32_t lane = first; sitting->records && lane < end; lane += LANES) {
-        prefetch_lanes(crowd, lane + LANES_AHEAD);
-        Drawn drawn = draw_lanes(crowd, lane, sitting->alpha);
-        const uint32_t lanes = lanes_in_view(&sitting->view, &drawn) & first_lanes(end - lane) &
+    if (!request->records) request->count += end - first;
+    for (int32_t index = first; request->records && index < end; index += LANES) {
+        prefetch_columns(crowd, index + INDICES_AHEAD);
+        DrawnLanes drawn = draw_columns(crowd, index, request->alpha);
+        const uint32_t lanes = lanes_in_view(&request->view, &drawn) & first_lanes(end - index) &
                                wide_bits(wide_less(wide_int(0), drawn.slot));
         if (!lanes) continue;
         const Mask shown = wide_mask(lanes);
-        const int32_t some_profile = c->profile[lane + __builtin_ctz(lanes)];
-        drawn.generation = wide_load_int(c->generation + lane);
-        drawn.kind |= kinds_of(crowd, (wide_load_int(c->profile + lane) & shown) | (some_profile & ~shown));
+        const int32_t some_profile = c->profile[index + __builtin_ctz(lanes)];
+        drawn.generation = wide_load_int(c->generation + index);
+        drawn.kind |= kinds_of(crowd, (wide_load_int(c->profile + index) & shown) | (some_profile & ~shown));
         drawn.tier =
-            THRONG_TIER_MID + (wide_mask(heroes_among(crowd, lane, lanes)) & (THRONG_TIER_HERO - THRONG_TIER_MID));
-        add_records(sitting, &drawn, lanes);
+            THRONG_TIER_MID + (wide_mask(heroes_among(crowd, index, lanes)) & (THRONG_TIER_HERO - THRONG_TIER_MID));
+        add_records(request, &drawn, lanes);
     }
 }
 
-static void portray_columns(Sitting *sitting, Box near)
+static void write_columns(InstanceRequest *request, Box near)
 {
-    const Grid *grid = &sitting->crowd->grid;
-    for (int32_t index = grid_row_of(grid, near.low.y); grid->sorted > 0 && index <= grid_row_of(grid, near.high.y);
-         index++) {
-        const GridRow *row = &grid->rows.items[index];
+    const Grid *grid = &request->crowd->grid;
+    for (int32_t r = grid_row_of(grid, near.low.y); grid->sorted > 0 && r <= grid_row_of(grid, near.high.y); r++) {
+        const GridRow *row = &grid->rows.items[r];
         if (row->count > 0)
-            portray_lanes(sitting, grid_seek(grid, row, near.low.x) / LANES * LANES, grid_seek(grid, row, near.high.x));
+            write_index_range(request, grid_seek(grid, row, near.low.x) / LANES * LANES,
+                              grid_seek(grid, row, near.high.x));
     }
-    portray_lanes(sitting, grid->sorted, sitting->crowd->store.used);
+    write_index_range(request, grid->sorted, request->crowd->store.used);
 }
 
-static void portray_chunk(Sitting *sitting, int32_t chunk)
+static void write_chunk(InstanceRequest *request, int32_t chunk)
 {
-    const Crowd *crowd = sitting->crowd;
+    const Crowd *crowd = request->crowd;
     const BackgroundSegment *segments = segments_of(&crowd->background, chunk);
     const int32_t count = crowd->background.chunks.items[chunk].count;
     for (int32_t i = 0; i < count; i += LANES) {
-        Drawn drawn = draw_segments(crowd, segments + i, count - i, sitting->alpha);
+        DrawnLanes drawn = draw_segments(crowd, segments + i, count - i, request->alpha);
         const BackgroundAgent *first = background_agents_of(&crowd->background, chunk) + i;
         const float *rows[LANES];
         for (int32_t n = 0; n < LANES; n++) rows[n] = first[count - i >= LANES ? n : min_int(n, count - i - 1)].words;
-        Wide who[4];
-        wide_gather_quads(rows, 0, who);
-        drawn.radius = who[WORD(BackgroundAgent, radius)];
-        const uint32_t lanes = lanes_in_view(&sitting->view, &drawn) & first_lanes(count - i);
+        Wide words[4];
+        wide_gather_quads(rows, 0, words);
+        drawn.radius = words[WORD(BackgroundAgent, radius)];
+        const uint32_t lanes = lanes_in_view(&request->view, &drawn) & first_lanes(count - i);
         if (!lanes) continue;
-        drawn.slot = (Mask)who[WORD(BackgroundAgent, slot)];
-        drawn.generation = (Mask)who[WORD(BackgroundAgent, generation)];
-        drawn.kind = kinds_of(crowd, (Mask)who[WORD(BackgroundAgent, profile)]);
-        add_records(sitting, &drawn, lanes);
+        drawn.slot = (Mask)words[WORD(BackgroundAgent, slot)];
+        drawn.generation = (Mask)words[WORD(BackgroundAgent, generation)];
+        drawn.kind = kinds_of(crowd, (Mask)words[WORD(BackgroundAgent, profile)]);
+        add_records(request, &drawn, lanes);
     }
 }
 
-/* Chunks that are being fetched while those before them are portrayed. */
-typedef struct Waiting {
+/* Chunks that are being fetched while those before them are written. */
+typedef struct ChunkQueue {
     int32_t chunks[CHUNKS_AHEAD];
-    uint32_t count; /* that have come */
-} Waiting;
+    uint32_t count; /* queued so far */
+} ChunkQueue;
 
-static void take_turn(Sitting *sitting, Waiting *waiting, int32_t chunk)
+static void queue_chunk(InstanceRequest *request, ChunkQueue *queue, int32_t chunk)
 {
-    int32_t *place = &waiting->chunks[waiting->count % CHUNKS_AHEAD];
-    if (waiting->count++ >= CHUNKS_AHEAD && *place != NO_CHUNK) portray_chunk(sitting, *place);
+    int32_t *place = &queue->chunks[queue->count % CHUNKS_AHEAD];
+    if (queue->count++ >= CHUNKS_AHEAD && *place != NO_CHUNK) write_chunk(request, *place);
     *place = chunk;
 }
 
-static void portray_cells(Sitting *sitting, const BackgroundCell *first, const BackgroundCell *last, Waiting *waiting)
+static void write_cells(InstanceRequest *request, const BackgroundCell *first, const BackgroundCell *last,
+                        ChunkQueue *queue)
 {
-    const Background *background = &sitting->crowd->background;
+    const Background *background = &request->crowd->background;
     const BackgroundChunk *chunks = background->chunks.items;
     for (const BackgroundCell *cell = first; cell <= last; cell++) prefetch(&chunks[max_int(cell->chunk, 0)]);
     for (const BackgroundCell *cell = first; cell <= last; cell++)
         for (int32_t at = cell->chunk; at != NO_CHUNK; at = chunks[at].next) {
             prefetch(&chunks[max_int(chunks[at].next, 0)]);
             background_fetch(background, at);
-            take_turn(sitting, waiting, at);
+            queue_chunk(request, queue, at);
         }
 }
 
-static void portray_background(Sitting *sitting, Box near)
+static void write_background(InstanceRequest *request, Box near)
 {
-    const Background *background = &sitting->crowd->background;
+    const Background *background = &request->crowd->background;
     const CellRange range = background_cells_reaching(background, near);
-    Waiting waiting = {0};
+    ChunkQueue queue = {0};
     for (int32_t row = range.rows.first; row <= range.rows.last; row++) {
         const BackgroundCell *cells = background->cells + (ptrdiff_t)row * background->columns;
-        if (sitting->records) portray_cells(sitting, cells + range.columns.first, cells + range.columns.last, &waiting);
+        if (request->records) write_cells(request, cells + range.columns.first, cells + range.columns.last, &queue);
         else
             for (int32_t column = range.columns.first; column <= range.columns.last; column++)
-                sitting->count += cells[column].count;
+                request->count += cells[column].count;
     }
-    for (int32_t i = 0; i < CHUNKS_AHEAD; i++) take_turn(sitting, &waiting, NO_CHUNK);
+    for (int32_t i = 0; i < CHUNKS_AHEAD; i++) queue_chunk(request, &queue, NO_CHUNK);
 }
 
-static void portray_flyers(Sitting *sitting)
+static void write_flyers(InstanceRequest *request)
 {
-    const int32_t count = sitting->crowd->flyers.count;
-    if (!sitting->records) sitting->count += count;
-    for (int32_t first = 0; sitting->records && first < count; first += LANES) {
-        Drawn drawn = {0};
+    const int32_t count = request->crowd->flyers.count;
+    if (!request->records) request->count += count;
+    for (int32_t first = 0; request->records && first < count; first += LANES) {
+        DrawnLanes drawn = {0};
         for (int32_t n = 0; n < min_int(count - first, LANES); n++)
-            draw_flyer(sitting->crowd, first + n, sitting->alpha, &drawn, n);
-        add_records(sitting, &drawn, lanes_in_view(&sitting->view, &drawn) & first_lanes(count - first));
+            draw_flyer(request->crowd, first + n, request->alpha, &drawn, n);
+        add_records(request, &drawn, lanes_in_view(&request->view, &drawn) & first_lanes(count - first));
     }
 }
 
-void WIDE_NAME(portray_all)(Sitting *sitting)
+void WIDE_NAME(write_instances)(InstanceRequest *request)
 {
-    const Crowd *crowd = sitting->crowd;
+    const Crowd *crowd = request->crowd;
     const float fastest = max_float(crowd->grid.fastest, crowd->background.fastest);
-    const Box near = box_grow(sitting->view, crowd_widest(crowd) + travel_between_sorts(fastest));
-    portray_columns(sitting, box_grow(near, grid_displacement(&crowd->grid)));
-    portray_background(sitting, near);
-    portray_flyers(sitting);
+    const Box near = box_grow(request->view, crowd_widest(crowd) + travel_between_sorts(fastest));
+    write_columns(request, box_grow(near, grid_displacement(&crowd->grid)));
+    write_background(request, near);
+    write_flyers(request);
 }

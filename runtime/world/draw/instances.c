@@ -14,44 +14,45 @@ uint8_t level_of_detail(const Tiers *tiers, Vec2 position)
 bool instances_of_everybody(const WorldView *world, Units units, InstanceList *list)
 {
     if (!ARRAY_EXTEND(world->crowd->memory, *list, world->crowd->population)) return false;
-    Sitting sitting = {.crowd = world->crowd, .units = units, .view = whole_view(), .alpha = 1, .records = list->items};
-    if (world->crowd->population > 0) WIDE_PICK(world->simd, portray_all)(&sitting);
-    list->count = sitting.count;
+    InstanceRequest request = {
+        .crowd = world->crowd, .units = units, .view = whole_view(), .alpha = 1, .records = list->items};
+    if (world->crowd->population > 0) WIDE_PICK(world->simd, write_instances)(&request);
+    list->count = request.count;
     return true;
 }
 
-bool instances_collect(InstanceBuffers *buffers, const WorldView *world, Sitting *sitting, ThrongInstance *buffer,
-                       int32_t capacity)
+bool instances_collect(InstanceBuffers *buffers, const WorldView *world, InstanceRequest *request,
+                       ThrongInstance *buffer, int32_t capacity)
 {
-    PortrayAll *portray_all = WIDE_PICK(world->simd, portray_all);
-    portray_all(sitting);
-    const int32_t most = min_int(sitting->count, world->crowd->population);
-    /* The count of a view wavers, and must not make a steady frame allocate. */
+    WriteInstances *write_instances = WIDE_PICK(world->simd, write_instances);
+    write_instances(request);
+    const int32_t most = min_int(request->count, world->crowd->population);
+    /* The count in a view varies a little, so spare capacity keeps a steady frame from allocating. */
     if (most > capacity && most > buffers->list.capacity &&
-        !ARRAY_EXTEND(sitting->crowd->memory, buffers->list, most + most / 2))
+        !ARRAY_EXTEND(request->crowd->memory, buffers->list, most + most / 2))
         return false;
     const bool direct = most <= capacity && capacity > 0;
-    sitting->records = direct ? buffer : buffers->list.items;
-    sitting->count = 0;
-    if (most > 0) portray_all(sitting);
-    if (!direct) buffers->list.count = sitting->count;
+    request->records = direct ? buffer : buffers->list.items;
+    request->count = 0;
+    if (most > 0) write_instances(request);
+    if (!direct) buffers->list.count = request->count;
     return true;
 }
 
-bool instances_sort_by_y(InstanceBuffers *buffers, Sitting *sitting, ThrongInstance *buffer, int32_t capacity)
+bool instances_sort_by_y(InstanceBuffers *buffers, InstanceRequest *request, ThrongInstance *buffer, int32_t capacity)
 {
-    const int32_t count = sitting->count;
+    const int32_t count = request->count;
     if (count == 0) return true;
-    if (!ARRAY_EXTEND(sitting->crowd->memory, buffers->keys, 2 * (int64_t)buffers->list.capacity) ||
-        (count > capacity && !ARRAY_EXTEND(sitting->crowd->memory, buffers->sorted, buffers->list.capacity)))
+    if (!ARRAY_EXTEND(request->crowd->memory, buffers->keys, 2 * (int64_t)buffers->list.capacity) ||
+        (count > capacity && !ARRAY_EXTEND(request->crowd->memory, buffers->sorted, buffers->list.capacity)))
         return false;
-    const ThrongInstance *records = sitting->records;
+    const ThrongInstance *records = request->records;
     ThrongInstance *sorted = count > capacity ? buffers->sorted.items : buffer;
     uint64_t *keys = buffers->keys.items;
     for (int32_t i = 0; i < count; i++) keys[i] = sort_key(records[i].y, i);
     sort_float_keys(keys, keys + count, count);
     for (int32_t i = 0; i < count; i++) sorted[i] = records[(uint32_t)keys[i]];
-    sitting->records = sorted;
+    request->records = sorted;
     return true;
 }
 

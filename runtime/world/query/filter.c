@@ -6,9 +6,9 @@
 
 static const float DENSITY_REACH = 2.0F; /* m */
 
-ThrongStatus filter_read(const Reader *reader, const ThrongFilterDef *given, Filter *filter)
+ThrongStatus filter_read(const Reader *reader, const ThrongFilterDef *given, AgentFilter *filter)
 {
-    *filter = (Filter){reader->crowd, .box = box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS)};
+    *filter = (AgentFilter){reader->crowd, .box = box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS)};
     if (!given) return THRONG_OK;
     READ_DEF(ThrongFilterDef, def, DEFAULT_DEFS.filter, given, 0, reader->error);
     filter->def = def;
@@ -33,7 +33,7 @@ static bool has_any_tag(const Profile *profile, const NameList *tags)
     return false;
 }
 
-static bool is_within(const Filter *filter, Vec2 position)
+static bool is_within(const AgentFilter *filter, Vec2 position)
 {
     if (filter->within.type == PLACE_NONE) return true;
     if (filter->region && filter->radius == 0) return region_contains(filter->region, position);
@@ -41,7 +41,7 @@ static bool is_within(const Filter *filter, Vec2 position)
            filter->radius;
 }
 
-static bool matches(const Filter *filter, int32_t slot, Vec2 position)
+static bool matches(const AgentFilter *filter, int32_t slot, Vec2 position)
 {
     const Agent *agent = &filter->crowd->agents[slot];
     const ThrongFilterDef *def = &filter->def;
@@ -57,7 +57,7 @@ static bool matches(const Filter *filter, int32_t slot, Vec2 position)
 }
 
 typedef struct Collection {
-    const Filter *filter;
+    const AgentFilter *filter;
     int32_t *slots; /* NULL only counts */
     int32_t count;
 } Collection;
@@ -71,7 +71,7 @@ static bool collect(void *context, int32_t slot, Vec2 position)
     return true;
 }
 
-int32_t filter_list(const Filter *filter, int32_t *out_slots)
+int32_t filter_list(const AgentFilter *filter, int32_t *out_slots)
 {
     Collection collection = {.filter = filter};
     collection.slots = out_slots;
@@ -82,7 +82,7 @@ int32_t filter_list(const Filter *filter, int32_t *out_slots)
 ThrongStatus filter_collect(const Reader *reader, const ThrongFilterDef *given, SlotList *slots)
 {
     if (!ARRAY_RESERVE(reader->memory, *slots, reader->crowd->population + 1)) return FAIL_MEMORY(reader->error);
-    Filter filter;
+    AgentFilter filter;
     TRY(filter_read(reader, given, &filter));
     slots->count = filter_list(&filter, slots->items);
     filter_release(&filter);
@@ -91,22 +91,22 @@ ThrongStatus filter_collect(const Reader *reader, const ThrongFilterDef *given, 
 
 float density_around(const Crowd *crowd, Vec2 point)
 {
-    const Filter near = {crowd, .within = {PLACE_POINT, .point = point}, .radius = DENSITY_REACH};
+    const AgentFilter near = {crowd, .within = {PLACE_POINT, .point = point}, .radius = DENSITY_REACH};
     Collection collection = {.filter = &near};
     crowd_visit(crowd, box_around(point, DENSITY_REACH), collect, &collection);
     return (float)collection.count / (PI * DENSITY_REACH * DENSITY_REACH);
 }
 
-typedef struct Nearest {
-    const Filter *filter;
+typedef struct NearestSearch {
+    const AgentFilter *filter;
     Vec2 from;
     ThrongAgentId id;
     float distance;
-} Nearest;
+} NearestSearch;
 
 static bool keep_nearer(void *context, int32_t slot, Vec2 position)
 {
-    Nearest *nearest = context;
+    NearestSearch *nearest = context;
     const float distance = vec_distance(position, nearest->from);
     if (distance > nearest->distance || !matches(nearest->filter, slot, position)) return true;
     const ThrongAgentId id = crowd_id(nearest->filter->crowd, slot);
@@ -115,9 +115,9 @@ static bool keep_nearer(void *context, int32_t slot, Vec2 position)
     return true;
 }
 
-ThrongAgentId filter_nearest(const Filter *filter, Vec2 from, float *out_distance)
+ThrongAgentId filter_nearest(const AgentFilter *filter, Vec2 from, float *out_distance)
 {
-    Nearest nearest = {filter, from, .distance = INFINITY};
+    NearestSearch nearest = {filter, from, .distance = INFINITY};
     const Box all = box_common(filter->box, level_bounds(filter->crowd->level));
     for (int32_t reach = 2;; reach *= 4) {
         const Box near = box_around(from, (float)reach);

@@ -4,28 +4,28 @@
 #include "crowd/tiers/tiers.h"
 
 static const float WALL_REACH = 0.6F;         /* m */
-static const float NEAR = 2, TOUCHING = 1.2F; /* between two centres, in both radii together */
+static const float NEAR = 2, TOUCHING = 1.2F; /* centre distance, over the sum of both radii */
 
-enum { MOST_NEIGHBORS = 64 }; /* so that a heap of agents is not quadratic */
+enum { MOST_NEIGHBORS = 64 }; /* so that overlapping agents do not cost quadratic time */
 
 typedef struct Neighborhood {
     const Crowd *crowd;
-    int32_t lane;
+    int32_t index;
     ThrongReading *reading;
 } Neighborhood;
 
-static bool count_neighbor(void *context, int32_t lane)
+static bool count_neighbor(void *context, int32_t index)
 {
     const Neighborhood *around = context;
     const Columns *c = &around->crowd->store.now;
     ThrongReading *reading = around->reading;
-    if (lane == around->lane || !c->slot[lane] || around->crowd->agents[c->slot[lane]].body) return true;
-    const float apart = vec_distance(column_position(c, lane), column_position(c, around->lane)) /
-                        (c->radius[lane] + c->radius[around->lane]);
+    if (index == around->index || !c->slot[index] || around->crowd->agents[c->slot[index]].body) return true;
+    const float apart = vec_distance(column_position(c, index), column_position(c, around->index)) /
+                        (c->radius[index] + c->radius[around->index]);
     reading->neighbors += apart < NEAR;
     reading->touching += apart < TOUCHING;
-    /* Those who have just come from the background are still easing apart. */
-    if (min_float(c->stiffness_scale[lane], c->stiffness_scale[around->lane]) >= 1)
+    /* Those who have just come from the background are still being pushed apart gently. */
+    if (min_float(c->stiffness_scale[index], c->stiffness_scale[around->index]) >= 1)
         reading->overlap = max_float(reading->overlap, 1 - apart);
     return reading->neighbors < MOST_NEIGHBORS;
 }
@@ -48,13 +48,13 @@ static ThrongPurpose purpose_of(const Activities *activities, const Agent *agent
 
 static bool find_target(const Crowd *crowd, const Agent *agent, ThrongPurpose purpose, Vec2 from, Vec2 *out_point)
 {
-    static const ThrongBehavior DRAWING[] = {THRONG_BEHAVIOR_ARRIVE, THRONG_BEHAVIOR_SEEK, THRONG_BEHAVIOR_PURSUE,
-                                             THRONG_BEHAVIOR_FOLLOW_FLOW};
+    static const ThrongBehavior ATTRACTING[] = {THRONG_BEHAVIOR_ARRIVE, THRONG_BEHAVIOR_SEEK, THRONG_BEHAVIOR_PURSUE,
+                                                THRONG_BEHAVIOR_FOLLOW_FLOW};
     if (purpose == THRONG_PURPOSE_STEERING) {
         const Steering *steering = agent->profile->traits.steering;
-        for (size_t i = 0; i < sizeof DRAWING / sizeof *DRAWING; i++)
-            if (steering->uses & 1U << DRAWING[i])
-                return crowd_locate(crowd, &steering->by_type[DRAWING[i]]->target, from, out_point);
+        for (size_t i = 0; i < sizeof ATTRACTING / sizeof *ATTRACTING; i++)
+            if (steering->uses & 1U << ATTRACTING[i])
+                return crowd_locate(crowd, &steering->by_type[ATTRACTING[i]]->target, from, out_point);
         return false;
     }
     const Target *target = agent->order.target;
@@ -97,9 +97,9 @@ ThrongReading survey_agent(const Activities *activities, int32_t slot)
     const float radius = agent_radius(agent);
     grid_visit(&crowd->grid, &crowd->store, box_around(at, NEAR * (radius + crowd->grid.widest)), count_neighbor,
                &(Neighborhood){crowd, crowd->entries[slot], &reading});
-    float room;
-    level_move(crowd->level, at, at, radius, &room);
-    reading.wall = (float)units_length_out(units, min_float(room, WALL_REACH));
+    float clearance;
+    level_move(crowd->level, at, at, radius, &clearance);
+    reading.wall = (float)units_length_out(units, min_float(clearance, WALL_REACH));
     return reading;
 }
 

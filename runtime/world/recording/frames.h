@@ -1,11 +1,10 @@
-/* A frame is everybody at one moment, in whole numbers. It is written as its difference from the frame before, and a
- * key frame as its difference from an empty one. */
+/* Encodes a frame, which is everybody at one moment in whole numbers, as its difference from the frame before. */
 #ifndef THRONG_RECORDING_FRAMES_H
 #define THRONG_RECORDING_FRAMES_H
 
 #include "world/recording/chunks.h"
 
-typedef enum Channel {
+typedef enum SampleChannel {
     CHANNEL_X, /* mm from the recording's origin */
     CHANNEL_Y,
     CHANNEL_Z,
@@ -14,40 +13,40 @@ typedef enum Channel {
     CHANNEL_BANK,
     CHANNEL_SPEED, /* cm/s */
     CHANNEL_COUNT
-} Channel;
+} SampleChannel;
 
 enum { MILLIMETRES = 1000, CENTIMETRES = 100, PHASE_STEPS = 128, ANGLE_STEPS = 512 };
 
 /* An id is a generation above a slot, and no two in a frame share a slot. */
 enum { SAMPLE_SLOT_BITS = 24, SAMPLE_ID_BITS = 46 };
 
-/* Someone to whom any of this changes leaves, and arrives anew in the same frame. */
-typedef struct Identity {
+/* When any of this changes, the agent is written as leaving and arriving again in the same frame. */
+typedef struct SampleIdentity {
     int32_t slot, generation;
     int32_t kind;   /* 0 for a body, 1 for the default kind, then the recording's kinds in order */
     int32_t radius; /* mm */
     int32_t tint;
     uint8_t variant, accessory, tier, padding;
-} Identity;
+} SampleIdentity;
 
 enum { KIND_OF_BODY, KIND_BY_DEFAULT, FIRST_NAMED_KIND };
 
-typedef struct Sample {
-    Identity identity;
+typedef struct FrameSample {
+    SampleIdentity identity;
     int32_t values[CHANNEL_COUNT];
-    int32_t changes[CHANNEL_HEADING]; /* since the frame before, for the channels that are expected to go on so */
-} Sample;
+    int32_t changes[CHANNEL_HEADING]; /* since the frame before, for the channels that are extrapolated */
+} FrameSample;
 
 /* In order of slot. */
-typedef ARRAY(Sample) Frame;
+typedef ARRAY(FrameSample) RecordedFrame;
 
-static inline uint64_t sample_id(const Sample *sample)
+static inline uint64_t sample_id(const FrameSample *sample)
 {
     return (uint64_t)sample->identity.generation << (uint32_t)SAMPLE_SLOT_BITS | (uint32_t)sample->identity.slot;
 }
 
-/* The value that a channel holds for a number: those that go round keep to one turn, about zero. */
-static inline int32_t channel_wrap(Channel channel, uint32_t number)
+/* Wraps the phase and the angles to one turn about zero. Other channels keep the number as it is. */
+static inline int32_t channel_wrap(SampleChannel channel, uint32_t number)
 {
     if (channel < CHANNEL_PHASE || channel > CHANNEL_BANK) return (int32_t)number;
     const uint32_t turn = channel == CHANNEL_PHASE ? PHASE_STEPS : ANGLE_STEPS;
@@ -55,12 +54,13 @@ static inline int32_t channel_wrap(Channel channel, uint32_t number)
 }
 
 /* `instance` is in metres from the origin. */
-Sample sample_of(const ThrongInstance *instance, int32_t kind);
+FrameSample sample_of(const ThrongInstance *instance, int32_t kind);
 
-/* Also fills in the changes of `frame`. */
-void frame_write(Output *output, const Frame *before, Frame *frame);
+/* For a key frame, `before` is empty. Also fills in the changes of `frame`. */
+void frame_write(ChunkWriter *writer, const RecordedFrame *before, RecordedFrame *frame);
 
 /* False when memory runs out; a fault is left in the input. Kinds must be under `kind_count`. */
-bool frame_read(Input *input, Memory *memory, int32_t kind_count, const Frame *before, Frame *out_frame);
+bool frame_read(ChunkReader *reader, Memory *memory, int32_t kind_count, const RecordedFrame *before,
+                RecordedFrame *out_frame);
 
 #endif

@@ -1,4 +1,4 @@
-/* Reads every chunk of a recording, trusting none, and builds its index. */
+/* Reads every chunk of a recording, checks each, and builds its index. */
 #include "world/recording/recording.h"
 
 #include <string.h>
@@ -7,99 +7,99 @@ enum { LEAST_SHAPE_BYTES = 25, POINT_BYTES = 16 };
 
 typedef struct Parser {
     ThrongRecording *recording;
-    Input input; /* of the chunk in hand */
-    Frame frames[2];
+    ChunkReader reader; /* of the current chunk */
+    RecordedFrame frames[2];
     int32_t chunks; /* before this one */
     int32_t level_tick;
 } Parser;
 
 /* False when memory runs out. A fault is left in the input. */
-typedef bool ChunkReader(Parser *parser);
+typedef bool ChunkParser(Parser *parser);
 
 static bool read_head(Parser *parser)
 {
     ThrongRecording *recording = parser->recording;
-    Input *input = &parser->input;
+    ChunkReader *reader = &parser->reader;
     Units *units = &recording->units;
-    recording->rate = take_up_to(input, THRONG_TICKS_PER_SECOND, "the rate is over 30 frames a second");
-    units->meter = take_f64(input);
-    units->origin_x = take_f64(input);
-    units->origin_y = take_f64(input);
-    recording->notes = take_text(input);
-    if (parser->chunks > 0) input_refuse(input, "there are two");
-    if (recording->rate == 0) input_refuse(input, "the rate is 0");
-    if (units->meter < 1e-9 || units->meter > 1e9) input_refuse(input, "the size of a metre is out of range");
+    recording->rate = take_up_to(reader, THRONG_TICKS_PER_SECOND, "the rate is over 30 frames a second");
+    units->meter = take_f64(reader);
+    units->origin_x = take_f64(reader);
+    units->origin_y = take_f64(reader);
+    recording->notes = take_text(reader);
+    if (parser->chunks > 0) reader_refuse(reader, "there are two");
+    if (recording->rate == 0) reader_refuse(reader, "the rate is 0");
+    if (units->meter < 1e-9 || units->meter > 1e9) reader_refuse(reader, "the size of a metre is out of range");
     if (fmax(fabs(units->origin_x), fabs(units->origin_y)) > 1e11 * units->meter)
-        input_refuse(input, "the origin is out of range");
-    if (strlen(recording->notes) > THRONG_MAX_NOTES_BYTES) input_refuse(input, "the notes are over 4 MB");
+        reader_refuse(reader, "the origin is out of range");
+    if (strlen(recording->notes) > THRONG_MAX_NOTES_BYTES) reader_refuse(reader, "the notes are over 4 MB");
     return true;
 }
 
 static bool read_kind(Parser *parser)
 {
     ThrongRecording *recording = parser->recording;
-    const char *name = take_text(&parser->input);
-    if (!*name) input_refuse(&parser->input, "a kind has no name");
-    if (recording->kinds.count == MOST_RECORDED_KINDS) input_refuse(&parser->input, "there are over 65536 kinds");
+    const char *name = take_text(&parser->reader);
+    if (!*name) reader_refuse(&parser->reader, "a kind has no name");
+    if (recording->kinds.count == MOST_RECORDED_KINDS) reader_refuse(&parser->reader, "there are over 65536 kinds");
     return ARRAY_PUSH(&recording->memory, recording->kinds, name);
 }
 
-static void take_rect(Input *input, double *x, double *y, double *w, double *h)
+static void take_rect(ChunkReader *reader, double *x, double *y, double *w, double *h)
 {
-    *x = take_f64(input);
-    *y = take_f64(input);
-    *w = take_f64(input);
-    *h = take_f64(input);
-    if (*w <= 0 || *h <= 0) input_refuse(input, "a rectangle is empty");
+    *x = take_f64(reader);
+    *y = take_f64(reader);
+    *w = take_f64(reader);
+    *h = take_f64(reader);
+    if (*w <= 0 || *h <= 0) reader_refuse(reader, "a rectangle is empty");
 }
 
-/* Its points are found once the array of them has stopped moving. */
+/* Its pointer to its points is set later, once their array has stopped growing. */
 static bool read_shape(Parser *parser)
 {
     ThrongRecording *recording = parser->recording;
-    Input *input = &parser->input;
-    ThrongShape shape = {.type = (ThrongShapeType)take_up_to(input, THRONG_SHAPE_LINE, "a shape's type is unknown")};
+    ChunkReader *reader = &parser->reader;
+    ThrongShape shape = {.type = (ThrongShapeType)take_up_to(reader, THRONG_SHAPE_LINE, "a shape's type is unknown")};
     if (shape.type == THRONG_SHAPE_RECT) {
-        take_rect(input, &shape.x, &shape.y, &shape.w, &shape.h);
+        take_rect(reader, &shape.x, &shape.y, &shape.w, &shape.h);
     } else if (shape.type == THRONG_SHAPE_CIRCLE) {
-        shape.x = take_f64(input);
-        shape.y = take_f64(input);
-        shape.radius = take_f64(input);
-        if (shape.radius <= 0) input_refuse(input, "a circle is empty");
+        shape.x = take_f64(reader);
+        shape.y = take_f64(reader);
+        shape.radius = take_f64(reader);
+        if (shape.radius <= 0) reader_refuse(reader, "a circle is empty");
     } else {
-        shape.width = take_f64(input);
-        shape.point_count = take_count(input, POINT_BYTES);
+        shape.width = take_f64(reader);
+        shape.point_count = take_count(reader, POINT_BYTES);
         if (shape.width < 0 || shape.point_count < (shape.type == THRONG_SHAPE_LINE ? 2 : 3))
-            input_refuse(input, "an outline is empty");
-        if (shape.point_count > THRONG_MAX_SHAPE_POINTS) input_refuse(input, "an outline has over 100000 points");
-        for (int32_t i = 0; i < 2 * shape.point_count && !input->fault; i++)
-            if (!ARRAY_PUSH(&recording->memory, recording->points, take_f64(input))) return false;
+            reader_refuse(reader, "an outline is empty");
+        if (shape.point_count > THRONG_MAX_SHAPE_POINTS) reader_refuse(reader, "an outline has over 100000 points");
+        for (int32_t i = 0; i < 2 * shape.point_count && !reader->fault; i++)
+            if (!ARRAY_PUSH(&recording->memory, recording->points, take_f64(reader))) return false;
     }
     return ARRAY_PUSH(&recording->memory, recording->shapes, shape);
 }
 
 static int32_t take_level_tick(Parser *parser)
 {
-    const int32_t tick = take_up_to(&parser->input, MOST_RECORDED_TICKS, "it is over a year long");
-    if (tick < parser->level_tick) input_refuse(&parser->input, "time runs backward");
+    const int32_t tick = take_up_to(&parser->reader, MOST_RECORDED_TICKS, "it is over a year long");
+    if (tick < parser->level_tick) reader_refuse(&parser->reader, "time runs backward");
     return parser->level_tick = tick;
 }
 
 static bool read_thing(Parser *parser)
 {
     ThrongRecording *recording = parser->recording;
-    Input *input = &parser->input;
+    ChunkReader *reader = &parser->reader;
     RecordedThing thing = {.until_tick = INT32_MAX, .first_shape = recording->shapes.count};
     thing.from_tick = take_level_tick(parser);
-    thing.type = (ThrongThing)take_up_to(input, THRONG_THING_GOAL, "it is no obstacle, area or goal");
-    thing.name = take_text(input);
-    thing.open = take_up_to(input, 1, "a door is neither open nor shut");
-    thing.cost = take_f64(input);
-    thing.shape_count = take_count(input, LEAST_SHAPE_BYTES);
+    thing.type = (ThrongThing)take_up_to(reader, THRONG_THING_GOAL, "it is no obstacle, area or goal");
+    thing.name = take_text(reader);
+    thing.open = take_up_to(reader, 1, "a door is neither open nor shut");
+    thing.cost = take_f64(reader);
+    thing.shape_count = take_count(reader, LEAST_SHAPE_BYTES);
     if (!*thing.name) thing.name = NULL;
-    if (!thing.name && (thing.type != THRONG_THING_OBSTACLE || thing.open)) input_refuse(input, "it needs a name");
-    if (thing.shape_count == 0) input_refuse(input, "it has no shape");
-    for (int32_t i = 0; i < thing.shape_count && !input->fault; i++)
+    if (!thing.name && (thing.type != THRONG_THING_OBSTACLE || thing.open)) reader_refuse(reader, "it needs a name");
+    if (thing.shape_count == 0) reader_refuse(reader, "it has no shape");
+    for (int32_t i = 0; i < thing.shape_count && !reader->fault; i++)
         if (!read_shape(parser)) return false;
     return ARRAY_PUSH(&recording->memory, recording->things, thing);
 }
@@ -108,20 +108,20 @@ static bool read_gone(Parser *parser)
 {
     ThrongRecording *recording = parser->recording;
     const int32_t tick = take_level_tick(parser);
-    const int32_t index = take_up_to(&parser->input, recording->things.count - 1, "there is no such thing");
-    if (parser->input.fault) return true;
+    const int32_t index = take_up_to(&parser->reader, recording->things.count - 1, "there is no such thing");
+    if (parser->reader.fault) return true;
     RecordedThing *thing = &recording->things.items[index];
-    if (thing->until_tick != INT32_MAX) input_refuse(&parser->input, "the thing has gone already");
+    if (thing->until_tick != INT32_MAX) reader_refuse(&parser->reader, "the thing has gone already");
     thing->until_tick = tick;
     return true;
 }
 
-static void measure(ThrongRecording *recording, const Frame *frame)
+static void measure(ThrongRecording *recording, const RecordedFrame *frame)
 {
     recording->most_people = max_int(recording->most_people, frame->count);
     Box extent = recording->extent;
     for (int32_t i = 0; i < frame->count; i++) {
-        const Sample *sample = &frame->items[i];
+        const FrameSample *sample = &frame->items[i];
         const Vec2 position = vec((float)sample->values[CHANNEL_X], (float)sample->values[CHANNEL_Y]);
         extent = box_union(extent, box_around(vec_scale(position, 1.0F / MILLIMETRES),
                                               (float)sample->identity.radius * (1.0F / MILLIMETRES)));
@@ -132,20 +132,20 @@ static void measure(ThrongRecording *recording, const Frame *frame)
 static bool read_frame(Parser *parser, bool is_key)
 {
     ThrongRecording *recording = parser->recording;
-    Input *input = &parser->input;
+    ChunkReader *reader = &parser->reader;
     const int32_t index = recording->frames.count;
     const FrameEntry last = index > 0 ? recording->frames.items[index - 1] : (FrameEntry){.tick = -1};
     FrameEntry entry = {.key = is_key ? index : last.key};
-    entry.tick = take_up_to(input, MOST_RECORDED_TICKS, "it is over a year long");
-    entry.start = (int32_t)(input->at - recording->bytes);
-    entry.size = (int32_t)input_left(input);
-    if (index == 0 && (!is_key || entry.tick != 0)) input_refuse(input, "the first must be a key frame at tick 0");
-    if (entry.tick <= last.tick) input_refuse(input, "time runs backward");
-    if (index - entry.key >= MOST_FRAMES_PER_KEY) input_refuse(input, "256 frames have passed without a key frame");
+    entry.tick = take_up_to(reader, MOST_RECORDED_TICKS, "it is over a year long");
+    entry.start = (int32_t)(reader->at - recording->bytes);
+    entry.size = (int32_t)reader_left(reader);
+    if (index == 0 && (!is_key || entry.tick != 0)) reader_refuse(reader, "the first must be a key frame at tick 0");
+    if (entry.tick <= last.tick) reader_refuse(reader, "time runs backward");
+    if (index - entry.key >= MOST_FRAMES_PER_KEY) reader_refuse(reader, "256 frames have passed without a key frame");
 
-    Frame *frame = &parser->frames[index % 2];
-    const Frame *before = is_key ? &(Frame){0} : &parser->frames[(index + 1) % 2];
-    if (!frame_read(input, &recording->memory, FIRST_NAMED_KIND + recording->kinds.count, before, frame)) return false;
+    RecordedFrame *frame = &parser->frames[index % 2];
+    const RecordedFrame *before = is_key ? &(RecordedFrame){0} : &parser->frames[(index + 1) % 2];
+    if (!frame_read(reader, &recording->memory, FIRST_NAMED_KIND + recording->kinds.count, before, frame)) return false;
     measure(recording, frame);
     return ARRAY_PUSH(&recording->memory, recording->frames, entry);
 }
@@ -156,22 +156,22 @@ static bool read_next_frame(Parser *parser) { return read_frame(parser, false); 
 static bool read_end(Parser *parser)
 {
     ThrongRecording *recording = parser->recording;
-    Input *input = &parser->input;
-    if (take_u32(input) != (uint32_t)recording->frames.count || recording->frames.count == 0)
-        input_refuse(input, "frames are missing");
-    take_rect(input, &recording->x, &recording->y, &recording->w, &recording->h);
+    ChunkReader *reader = &parser->reader;
+    if (take_u32(reader) != (uint32_t)recording->frames.count || recording->frames.count == 0)
+        reader_refuse(reader, "frames are missing");
+    take_rect(reader, &recording->x, &recording->y, &recording->w, &recording->h);
     const Units *units = &recording->units;
     const double reach_x = fabs(recording->x - units->origin_x) + recording->w;
     const double reach_y = fabs(recording->y - units->origin_y) + recording->h;
     if (fmax(reach_x, reach_y) > 4.0 * THRONG_MAX_LEVEL_METERS * units->meter)
-        input_refuse(input, "the level is too large");
+        reader_refuse(reader, "the level is too large");
     return true;
 }
 
 static const struct {
     char tag[TAG_BYTES + 1];
     const char *title;
-    ChunkReader *read;
+    ChunkParser *read;
 } CHUNKS[] = {
     {"HEAD", "the header", read_head}, {"MOVE", "a frame", read_next_frame}, {"KEYF", "a key frame", read_key_frame},
     {"KIND", "a kind", read_kind},     {"THNG", "the level", read_thing},    {"GONE", "the level", read_gone},
@@ -185,9 +185,9 @@ static ThrongStatus read_chunk(Parser *parser, const uint8_t *tag, Error *error)
     for (int32_t i = 0; i < COUNT_OF(CHUNKS); i++) {
         if (memcmp(tag, CHUNKS[i].tag, TAG_BYTES) != 0) continue;
         if (!CHUNKS[i].read(parser)) return FAIL_MEMORY(error);
-        if (input_left(&parser->input) > 0) input_refuse(&parser->input, "bytes are left over");
-        if (!parser->input.fault) return THRONG_OK;
-        return FAIL(error, THRONG_ERROR_INVALID, "%s is corrupt: %s", CHUNKS[i].title, parser->input.fault);
+        if (reader_left(&parser->reader) > 0) reader_refuse(&parser->reader, "bytes are left over");
+        if (!parser->reader.fault) return THRONG_OK;
+        return FAIL(error, THRONG_ERROR_INVALID, "%s is corrupt: %s", CHUNKS[i].title, parser->reader.fault);
     }
     if (tag[0] >= 'a' && tag[0] <= 'z') return THRONG_OK;
     return FAIL(error, THRONG_ERROR_INVALID, "this chunk is unknown; a newer throng may have written it");
@@ -206,14 +206,14 @@ static void find_points(ThrongRecording *recording)
 ThrongStatus recording_parse(ThrongRecording *recording, size_t byte_count, Error *error)
 {
     Parser parser = {.recording = recording};
-    Input file = {.at = recording->bytes + SIGNATURE_BYTES, .end = recording->bytes + byte_count};
+    ChunkReader file = {.at = recording->bytes + SIGNATURE_BYTES, .end = recording->bytes + byte_count};
     recording->version = (int32_t)take_u32(&file);
     ThrongStatus status = THRONG_OK;
-    for (; status == THRONG_OK && input_left(&file) > 0; parser.chunks++) {
+    for (; status == THRONG_OK && reader_left(&file) > 0; parser.chunks++) {
         const uint8_t *tag = file.at;
         file.at += TAG_BYTES;
         const uint32_t size = take_u32(&file);
-        parser.input = (Input){.at = file.at, .end = file.at + size};
+        parser.reader = (ChunkReader){.at = file.at, .end = file.at + size};
         file.at += size + 4;
         status = read_chunk(&parser, tag, error);
         if (status != THRONG_OK) error_prefix(error, "byte %td: ", tag - recording->bytes);

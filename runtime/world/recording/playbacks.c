@@ -2,18 +2,18 @@
 
 #include "world/recording/recording.h"
 
-static const float JUMP = 2; /* m beyond what its speed explains, from which a move between frames is a teleport */
+static const float JUMP = 2; /* m: a move between frames that exceeds what its speed explains by this is a teleport */
 
 struct Playback {
     int32_t id;
-    int32_t series; /* from 1; it goes above each recorded id, so that no two on screen are alike */
+    int32_t id_prefix; /* from 1; the top bits of its ids, so that no two instances share one */
     ThrongRecording *recording;
     ThrongPlaybackDef def; /* its `time` is that at `since_tick` */
     int64_t since_tick;
     Vec2 turn, shift; /* from the recording's metres to the world's */
 
     int32_t index; /* of `frame`, or -1 */
-    Frame frame, next;
+    RecordedFrame frame, next;
     int32_t *kinds; /* the world's number for each of the recording's */
 };
 
@@ -33,7 +33,7 @@ static double position_of(const Playback *playback, int64_t now, double lag)
 
 static void decode_next(Playback *playback, int32_t index)
 {
-    const Frame spare = playback->frame;
+    const RecordedFrame spare = playback->frame;
     playback->frame = playback->next;
     playback->next = spare;
     playback->next.count = 0;
@@ -41,7 +41,7 @@ static void decode_next(Playback *playback, int32_t index)
         recording_decode(playback->recording, index, &playback->frame, &playback->next);
 }
 
-static void wind_to(Playback *playback, int32_t index)
+static void seek_frame(Playback *playback, int32_t index)
 {
     const int32_t key = playback->recording->frames.items[index].key;
     if (playback->index < 0 || playback->index > index || playback->index < key - 1) {
@@ -51,7 +51,7 @@ static void wind_to(Playback *playback, int32_t index)
     for (; playback->index < index; playback->index++) decode_next(playback, playback->index + 2);
 }
 
-/* By name, and anew each time, since a reload may bring a kind that was missing. */
+/* By name, and on every call, since a reload may bring a kind that was missing. */
 static void match_kinds(const WorldView *world, Playback *playback)
 {
     playback->kinds[KIND_OF_BODY] = -1;
@@ -62,13 +62,13 @@ static void match_kinds(const WorldView *world, Playback *playback)
     }
 }
 
-static Vec2 placed(const Playback *playback, Vec2 point)
+static Vec2 transformed(const Playback *playback, Vec2 point)
 {
     return vec_add(vec_turn(point, playback->turn), playback->shift);
 }
 
-/* Anew each time too, since a restore may move the world's origin. */
-static void find_place(const WorldView *world, Playback *playback)
+/* Also on every call, since a restore may move the world's origin. */
+static void update_transform(const WorldView *world, Playback *playback)
 {
     const ThrongPlaybackDef *def = &playback->def;
     const ThrongRecording *recording = playback->recording;
@@ -82,27 +82,27 @@ static void find_place(const WorldView *world, Playback *playback)
                               vec_turn(units_point_in(recorded, middle_x, middle_y), playback->turn));
 }
 
-static Box placed_extent(const Playback *playback)
+static Box transformed_extent(const Playback *playback)
 {
     const Box box = playback->recording->extent;
     const Vec2 corners[] = {box.high, vec(box.low.x, box.high.y), vec(box.high.x, box.low.y)};
-    Box extent = box_around(placed(playback, box.low), 0);
+    Box extent = box_around(transformed(playback, box.low), 0);
     for (int32_t i = 0; i < COUNT_OF(corners); i++)
-        extent = box_union(extent, box_around(placed(playback, corners[i]), 0));
+        extent = box_union(extent, box_around(transformed(playback, corners[i]), 0));
     return extent;
 }
 
-static float change_of(const Sample *from, const Sample *to, Channel channel)
+static float change_of(const FrameSample *from, const FrameSample *to, SampleChannel channel)
 {
     return (float)channel_wrap(channel, (uint32_t)to->values[channel] - (uint32_t)from->values[channel]);
 }
 
-static float between(const Sample *from, const Sample *to, Channel channel, float share)
+static float between(const FrameSample *from, const FrameSample *to, SampleChannel channel, float share)
 {
     return (float)from->values[channel] + share * change_of(from, to, channel);
 }
 
-static bool is_teleport(const Sample *from, const Sample *to, float seconds)
+static bool is_teleport(const FrameSample *from, const FrameSample *to, float seconds)
 {
     const float speed = (float)max_int(from->values[CHANNEL_SPEED], to->values[CHANNEL_SPEED]) / CENTIMETRES;
     const float reach = (JUMP + 2 * speed * seconds) * MILLIMETRES;
@@ -111,7 +111,7 @@ static bool is_teleport(const Sample *from, const Sample *to, float seconds)
 }
 
 /* A stride only goes forward, however much of it passes between two frames. */
-static float phase_between(const Sample *from, const Sample *to, float share)
+static float phase_between(const FrameSample *from, const FrameSample *to, float share)
 {
     const float change = change_of(from, to, CHANNEL_PHASE) / PHASE_STEPS;
     const float phase = 1 + (float)from->values[CHANNEL_PHASE] / PHASE_STEPS + share * (change + (change < -0.05F));
@@ -119,18 +119,18 @@ static float phase_between(const Sample *from, const Sample *to, float share)
 }
 
 static bool draw_sample(InstanceList *list, const WorldView *world, const Playback *playback, Box view,
-                        const Sample *from, const Sample *to, float share)
+                        const FrameSample *from, const FrameSample *to, float share)
 {
-    const Identity *identity = &from->identity;
+    const SampleIdentity *identity = &from->identity;
     const float radius = (float)identity->radius / MILLIMETRES;
     const Vec2 recorded = vec(between(from, to, CHANNEL_X, share), between(from, to, CHANNEL_Y, share));
-    const Vec2 position = placed(playback, vec_scale(recorded, 1.0F / MILLIMETRES));
+    const Vec2 position = transformed(playback, vec_scale(recorded, 1.0F / MILLIMETRES));
     if (!box_contains(box_grow(view, radius), position)) return true;
     const Units *units = &world->crowd->units;
     const float angle_step = 2 * PI / ANGLE_STEPS;
     const float pace = playback->def.paused ? 1 : fabsf((float)playback->def.speed);
     const ThrongInstance instance = {
-        .id = (double)(int64_t)((uint64_t)playback->series << (uint32_t)SAMPLE_ID_BITS | sample_id(from)),
+        .id = (double)(int64_t)((uint64_t)playback->id_prefix << (uint32_t)SAMPLE_ID_BITS | sample_id(from)),
         .x = (float)units_x_out(units, position.x),
         .y = (float)units_y_out(units, position.y),
         .z = (float)units_length_out(units, between(from, to, CHANNEL_Z, share) / MILLIMETRES),
@@ -151,20 +151,20 @@ static bool draw_sample(InstanceList *list, const WorldView *world, const Playba
 
 static bool draw_playback(InstanceList *list, const WorldView *world, Playback *playback, Box view, float alpha)
 {
-    find_place(world, playback);
-    if (!box_overlaps(placed_extent(playback), view)) return true;
+    update_transform(world, playback);
+    if (!box_overlaps(transformed_extent(playback), view)) return true;
     const ThrongRecording *recording = playback->recording;
     const double tick = position_of(playback, world->crowd->tick, (double)alpha - 1);
-    wind_to(playback, recording_frame_at(recording, tick));
+    seek_frame(playback, recording_frame_at(recording, tick));
     match_kinds(world, playback);
     const FrameEntry *entry = &recording->frames.items[playback->index];
     const int32_t gap = playback->index + 1 < recording->frames.count ? entry[1].tick - entry->tick : 1;
     const float share = (float)((tick - entry->tick) / gap);
 
-    const Frame *next = &playback->next;
+    const RecordedFrame *next = &playback->next;
     int32_t passed = 0;
     for (int32_t i = 0; i < playback->frame.count; i++) {
-        const Sample *from = &playback->frame.items[i];
+        const FrameSample *from = &playback->frame.items[i];
         while (passed < next->count && next->items[passed].identity.slot < from->identity.slot) passed++;
         const bool goes_on = passed < next->count && sample_id(&next->items[passed]) == sample_id(from) &&
                              !is_teleport(from, &next->items[passed], (float)gap * TICK_SECONDS);
@@ -173,13 +173,13 @@ static bool draw_playback(InstanceList *list, const WorldView *world, Playback *
     return true;
 }
 
-bool playbacks_draw(Playbacks *playbacks, const WorldView *world, Sitting *sitting, InstanceList *list)
+bool playbacks_draw(Playbacks *playbacks, const WorldView *world, InstanceRequest *request, InstanceList *list)
 {
     if (playbacks->running.count == 0) return true;
     for (int32_t i = 0; i < playbacks->running.count; i++)
-        if (!draw_playback(list, world, playbacks->running.items[i], sitting->view, sitting->alpha)) return false;
-    sitting->records = list->items;
-    sitting->count = list->count;
+        if (!draw_playback(list, world, playbacks->running.items[i], request->view, request->alpha)) return false;
+    request->records = list->items;
+    request->count = list->count;
     return true;
 }
 
@@ -192,13 +192,13 @@ static void free_playback(Memory *memory, Playback *playback)
     memory_free(memory, playback);
 }
 
-static int32_t free_series(const Playbacks *playbacks)
+static int32_t free_id_prefix(const Playbacks *playbacks)
 {
     bool taken[THRONG_MAX_PLAYBACKS + 1] = {0};
-    for (int32_t i = 0; i < playbacks->running.count; i++) taken[playbacks->running.items[i]->series] = true;
-    int32_t series = 1;
-    while (taken[series]) series++;
-    return series;
+    for (int32_t i = 0; i < playbacks->running.count; i++) taken[playbacks->running.items[i]->id_prefix] = true;
+    int32_t id_prefix = 1;
+    while (taken[id_prefix]) id_prefix++;
+    return id_prefix;
 }
 
 ThrongStatus playbacks_start(Playbacks *playbacks, Memory *memory, ThrongRecording *recording,
@@ -210,7 +210,7 @@ ThrongStatus playbacks_start(Playbacks *playbacks, Memory *memory, ThrongRecordi
     Playback *playback = NEW(memory, Playback, 1);
     if (!playback) return FAIL_MEMORY(error);
     recording_retain(recording);
-    *playback = (Playback){.series = free_series(playbacks), .recording = recording, .index = -1};
+    *playback = (Playback){.id_prefix = free_id_prefix(playbacks), .recording = recording, .index = -1};
     playback->kinds = NEW(memory, int32_t, FIRST_NAMED_KIND + recording->kinds.count);
     if (!playback->kinds || !ARRAY_RESERVE(memory, playback->frame, recording->most_people) ||
         !ARRAY_RESERVE(memory, playback->next, recording->most_people) ||

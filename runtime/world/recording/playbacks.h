@@ -23,6 +23,6 @@ void playbacks_stop(Playbacks *playbacks, Memory *memory, int32_t index);
 void playbacks_free(Playbacks *playbacks, Memory *memory);
 
 /* Adds those who reach into the request's view to its records, which are in `list`. False when memory runs out. */
-bool playbacks_draw(Playbacks *playbacks, const WorldView *world, Sitting *sitting, InstanceList *list);
+bool playbacks_draw(Playbacks *playbacks, const WorldView *world, InstanceRequest *request, InstanceList *list);
 
 #endif

@@ -2,19 +2,19 @@
 
 #include "base/core/sort.h"
 
-static void put_shape(Output *output, const ThrongShape *shape)
+static void put_shape(ChunkWriter *writer, const ThrongShape *shape)
 {
-    put_varint(output, shape->type);
+    put_varint(writer, shape->type);
     if (shape->type == THRONG_SHAPE_RECT || shape->type == THRONG_SHAPE_CIRCLE) {
-        put_f64(output, shape->x);
-        put_f64(output, shape->y);
-        put_f64(output, shape->type == THRONG_SHAPE_RECT ? shape->w : shape->radius);
-        if (shape->type == THRONG_SHAPE_RECT) put_f64(output, shape->h);
+        put_f64(writer, shape->x);
+        put_f64(writer, shape->y);
+        put_f64(writer, shape->type == THRONG_SHAPE_RECT ? shape->w : shape->radius);
+        if (shape->type == THRONG_SHAPE_RECT) put_f64(writer, shape->h);
         return;
     }
-    put_f64(output, shape->type == THRONG_SHAPE_LINE ? shape->width : 0);
-    put_varint(output, (uint32_t)shape->point_count);
-    for (int32_t i = 0; i < 2 * shape->point_count; i++) put_f64(output, shape->points[i]);
+    put_f64(writer, shape->type == THRONG_SHAPE_LINE ? shape->width : 0);
+    put_varint(writer, (uint32_t)shape->point_count);
+    for (int32_t i = 0; i < 2 * shape->point_count; i++) put_f64(writer, shape->points[i]);
 }
 
 static bool is_open_door(const Thing *thing)
@@ -22,16 +22,16 @@ static bool is_open_door(const Thing *thing)
     return thing->type == THRONG_THING_OBSTACLE && thing->name && thing->open;
 }
 
-static void put_thing(Output *output, const Thing *thing)
+static void put_thing(ChunkWriter *writer, const Thing *thing)
 {
     int32_t count;
     const ThrongShape *shapes = region_shapes(thing->region, &count);
-    put_varint(output, thing->type);
-    put_text(output, name_text(thing->name));
-    put_varint(output, is_open_door(thing));
-    put_f64(output, thing->type == THRONG_THING_AREA ? thing->cost : 0);
-    put_varint(output, (uint32_t)count);
-    for (int32_t i = 0; i < count; i++) put_shape(output, &shapes[i]);
+    put_varint(writer, thing->type);
+    put_text(writer, name_text(thing->name));
+    put_varint(writer, is_open_door(thing));
+    put_f64(writer, thing->type == THRONG_THING_AREA ? thing->cost : 0);
+    put_varint(writer, (uint32_t)count);
+    for (int32_t i = 0; i < count; i++) put_shape(writer, &shapes[i]);
 }
 
 static uint64_t hash_of(const Thing *thing)
@@ -40,17 +40,17 @@ static uint64_t hash_of(const Thing *thing)
     return hash_mix(named, (uint64_t)thing->type << 1U | is_open_door(thing));
 }
 
-/* The number of a standing thing with that hash, which it marks as claimed, or -1. */
-static int32_t claim(RecordedLevel *level, uint64_t hash)
+/* The number of a current thing with that hash, which it marks as matched, or -1. */
+static int32_t match_current(RecordedLevel *level, uint64_t hash)
 {
-    WrittenThing *items = level->standing.items;
+    WrittenThing *items = level->current.items;
     int32_t low = 0;
-    for (int32_t high = level->standing.count; low < high;) {
+    for (int32_t high = level->current.count; low < high;) {
         const int32_t middle = low + (high - low) / 2;
         if (items[middle].hash >> 32U < hash >> 32U) low = middle + 1;
         else high = middle;
     }
-    for (; low < level->standing.count && items[low].hash >> 32U == hash >> 32U; low++) {
+    for (; low < level->current.count && items[low].hash >> 32U == hash >> 32U; low++) {
         const int32_t number = items[low].number;
         if (items[low].hash != hash || number < 0) continue;
         items[low].number = -1;
@@ -59,22 +59,22 @@ static int32_t claim(RecordedLevel *level, uint64_t hash)
     return -1;
 }
 
-static bool stand_next(RecordedLevel *level, Memory *memory)
+static bool replace_current(RecordedLevel *level, Memory *memory)
 {
     const int32_t count = level->next.count;
-    level->standing.count = 0;
+    level->current.count = 0;
     if (count == 0) return true;
-    if (!ARRAY_RESERVE(memory, level->keys, 2 * (int64_t)count) || !ARRAY_RESERVE(memory, level->standing, count))
+    if (!ARRAY_RESERVE(memory, level->keys, 2 * (int64_t)count) || !ARRAY_RESERVE(memory, level->current, count))
         return false;
     for (int32_t i = 0; i < count; i++) level->keys.items[i] = level->next.items[i].hash >> 32U << 32U | (uint32_t)i;
     const uint64_t *sorted = sort_keys_by_value(level->keys.items, level->keys.items + count, count);
-    for (int32_t i = 0; i < count; i++) level->standing.items[i] = level->next.items[(uint32_t)sorted[i]];
-    level->standing.count = count;
+    for (int32_t i = 0; i < count; i++) level->current.items[i] = level->next.items[(uint32_t)sorted[i]];
+    level->current.count = count;
     return true;
 }
 
-void recorded_level_write(RecordedLevel *level, const WorldView *world, int32_t tick, Output *output,
-                          const Checksums *checksums)
+void recorded_level_write(RecordedLevel *level, const WorldView *world, int32_t tick, ChunkWriter *writer,
+                          const CrcTables *crc)
 {
     if (tick > 0 && level->version == world->level_version) return;
     level->version = world->level_version;
@@ -83,30 +83,30 @@ void recorded_level_write(RecordedLevel *level, const WorldView *world, int32_t 
         for (int32_t i = 0; i < world->crowd->things->lists[type].count; i++) {
             const Thing *thing = world->crowd->things->lists[type].items[i];
             WrittenThing written = {.hash = hash_of(thing)};
-            written.number = claim(level, written.hash);
+            written.number = match_current(level, written.hash);
             if (written.number < 0) {
                 written.number = level->written++;
-                const int32_t start = chunk_begin(output, "THNG");
-                put_varint(output, (uint32_t)tick);
-                put_thing(output, thing);
-                chunk_end(output, checksums, start);
+                const int32_t start = chunk_begin(writer, "THNG");
+                put_varint(writer, (uint32_t)tick);
+                put_thing(writer, thing);
+                chunk_end(writer, crc, start);
             }
-            if (!ARRAY_PUSH(output->memory, level->next, written)) output->failed = true;
+            if (!ARRAY_PUSH(writer->memory, level->next, written)) writer->failed = true;
         }
     }
-    for (int32_t i = 0; i < level->standing.count; i++) {
-        if (level->standing.items[i].number < 0) continue;
-        const int32_t start = chunk_begin(output, "GONE");
-        put_varint(output, (uint32_t)tick);
-        put_varint(output, (uint32_t)level->standing.items[i].number);
-        chunk_end(output, checksums, start);
+    for (int32_t i = 0; i < level->current.count; i++) {
+        if (level->current.items[i].number < 0) continue;
+        const int32_t start = chunk_begin(writer, "GONE");
+        put_varint(writer, (uint32_t)tick);
+        put_varint(writer, (uint32_t)level->current.items[i].number);
+        chunk_end(writer, crc, start);
     }
-    if (!stand_next(level, output->memory)) output->failed = true;
+    if (!replace_current(level, writer->memory)) writer->failed = true;
 }
 
 void recorded_level_free(RecordedLevel *level, Memory *memory)
 {
-    ARRAY_FREE(memory, level->standing);
+    ARRAY_FREE(memory, level->current);
     ARRAY_FREE(memory, level->next);
     ARRAY_FREE(memory, level->keys);
 }

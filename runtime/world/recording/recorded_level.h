@@ -11,14 +11,14 @@ typedef struct WrittenThing {
 } WrittenThing;
 
 typedef struct RecordedLevel {
-    ARRAY(WrittenThing) standing, next; /* the first in order of the top half of their hashes */
+    ARRAY(WrittenThing) current, next; /* the first in order of the top half of their hashes */
     ARRAY(uint64_t) keys;
     int32_t written;
     uint32_t version;
 } RecordedLevel;
 
-void recorded_level_write(RecordedLevel *level, const WorldView *world, int32_t tick, Output *output,
-                          const Checksums *checksums);
+void recorded_level_write(RecordedLevel *level, const WorldView *world, int32_t tick, ChunkWriter *writer,
+                          const CrcTables *crc);
 void recorded_level_free(RecordedLevel *level, Memory *memory);
 
 #endif

@@ -14,7 +14,7 @@ _Static_assert((int)SLOT_BITS == SAMPLE_SLOT_BITS && SLOT_BITS + GENERATION_BITS
 enum {
     FRAMES_PER_KEY = 32,
     END_BYTES = CHUNK_OVERHEAD + 4 + 4 * 8,
-    WRITE_BYTES = 1 << 16 /* that gather before they go to the file */
+    WRITE_BYTES = 1 << 16 /* buffered before each write to the file */
 };
 
 struct Recorder {
@@ -37,12 +37,12 @@ struct Recorder {
     ThrongStatus status;
     Error error;
 
-    Frame frame, before;
+    RecordedFrame frame, before;
     InstanceList instances;
     ARRAY(uint64_t) keys;
     RecordedLevel level;
-    Checksums checksums;
-    Output output;
+    CrcTables crc;
+    ChunkWriter writer;
     double bytes_in_file;
     OutputFile file;
 };
@@ -56,7 +56,7 @@ static Units shift_of(const WorldView *world, const Recorder *recorder)
 }
 
 /* Names last as long as the world, so they compare as pointers. */
-static bool follow_kinds(const WorldView *world, Recorder *recorder)
+static bool update_kinds(const WorldView *world, Recorder *recorder)
 {
     const Profiles *profiles = &world->crowd->profiles;
     for (int32_t i = 0; i + 1 < profiles->kinds.count; i++) {
@@ -73,12 +73,12 @@ static bool follow_kinds(const WorldView *world, Recorder *recorder)
 
 static bool capture(const WorldView *world, Recorder *recorder)
 {
-    const Frame spare = recorder->before;
+    const RecordedFrame spare = recorder->before;
     recorder->before = recorder->frame;
     recorder->frame = spare;
     recorder->frame.count = 0;
     /* In metres from the origin, floats are exact enough. */
-    if (!follow_kinds(world, recorder) ||
+    if (!update_kinds(world, recorder) ||
         !instances_of_everybody(world, shift_of(world, recorder), &recorder->instances))
         return false;
     const ThrongInstance *instances = recorder->instances.items;
@@ -102,51 +102,51 @@ static bool capture(const WorldView *world, Recorder *recorder)
 
 static void write_head(Recorder *recorder, const char *notes)
 {
-    Output *output = &recorder->output;
-    put_bytes(output, RECORDING_SIGNATURE, SIGNATURE_BYTES);
-    put_u32(output, RECORDING_VERSION);
-    const int32_t start = chunk_begin(output, "HEAD");
-    put_varint(output, (uint32_t)(THRONG_TICKS_PER_SECOND / recorder->frame_ticks));
-    put_f64(output, recorder->units.meter);
-    put_f64(output, recorder->units.origin_x);
-    put_f64(output, recorder->units.origin_y);
-    put_text(output, notes);
-    chunk_end(output, &recorder->checksums, start);
+    ChunkWriter *writer = &recorder->writer;
+    put_bytes(writer, RECORDING_SIGNATURE, SIGNATURE_BYTES);
+    put_u32(writer, RECORDING_VERSION);
+    const int32_t start = chunk_begin(writer, "HEAD");
+    put_varint(writer, (uint32_t)(THRONG_TICKS_PER_SECOND / recorder->frame_ticks));
+    put_f64(writer, recorder->units.meter);
+    put_f64(writer, recorder->units.origin_x);
+    put_f64(writer, recorder->units.origin_y);
+    put_text(writer, notes);
+    chunk_end(writer, &recorder->crc, start);
 }
 
 static void write_frame(const WorldView *world, Recorder *recorder)
 {
-    Output *output = &recorder->output;
+    ChunkWriter *writer = &recorder->writer;
     for (; recorder->kinds_written < recorder->kinds.count; recorder->kinds_written++) {
-        const int32_t start = chunk_begin(output, "KIND");
-        put_text(output, recorder->kinds.items[recorder->kinds_written]);
-        chunk_end(output, &recorder->checksums, start);
+        const int32_t start = chunk_begin(writer, "KIND");
+        put_text(writer, recorder->kinds.items[recorder->kinds_written]);
+        chunk_end(writer, &recorder->crc, start);
     }
-    recorded_level_write(&recorder->level, world, recorder->ticks, output, &recorder->checksums);
+    recorded_level_write(&recorder->level, world, recorder->ticks, writer, &recorder->crc);
     const Units shift = shift_of(world, recorder);
     const Vec2 origin = vec((float)shift.origin_x, (float)shift.origin_y);
     const Box level = level_bounds(world->crowd->level);
     recorder->bounds = box_union(recorder->bounds, (Box){vec_add(level.low, origin), vec_add(level.high, origin)});
 
     const bool is_key = recorder->frames % FRAMES_PER_KEY == 0;
-    const int32_t start = chunk_begin(output, is_key ? "KEYF" : "MOVE");
-    put_varint(output, (uint32_t)recorder->ticks);
-    frame_write(output, is_key ? &(Frame){0} : &recorder->before, &recorder->frame);
-    chunk_end(output, &recorder->checksums, start);
+    const int32_t start = chunk_begin(writer, is_key ? "KEYF" : "MOVE");
+    put_varint(writer, (uint32_t)recorder->ticks);
+    frame_write(writer, is_key ? &(RecordedFrame){0} : &recorder->before, &recorder->frame);
+    chunk_end(writer, &recorder->crc, start);
 }
 
 static void write_end(Recorder *recorder)
 {
-    Output *output = &recorder->output;
+    ChunkWriter *writer = &recorder->writer;
     const Units *units = &recorder->units;
     const Box bounds = recorder->bounds;
-    const int32_t start = chunk_begin(output, "DONE");
-    put_u32(output, (uint32_t)recorder->frames);
-    put_f64(output, units_x_out(units, bounds.low.x));
-    put_f64(output, units_y_out(units, bounds.low.y));
-    put_f64(output, units_length_out(units, bounds.high.x - bounds.low.x));
-    put_f64(output, units_length_out(units, bounds.high.y - bounds.low.y));
-    chunk_end(output, &recorder->checksums, start);
+    const int32_t start = chunk_begin(writer, "DONE");
+    put_u32(writer, (uint32_t)recorder->frames);
+    put_f64(writer, units_x_out(units, bounds.low.x));
+    put_f64(writer, units_y_out(units, bounds.low.y));
+    put_f64(writer, units_length_out(units, bounds.high.x - bounds.low.x));
+    put_f64(writer, units_length_out(units, bounds.high.y - bounds.low.y));
+    chunk_end(writer, &recorder->crc, start);
 }
 
 static ThrongStatus file_status(Recorder *recorder, bool succeeded)
@@ -156,30 +156,30 @@ static ThrongStatus file_status(Recorder *recorder, bool succeeded)
 
 static ThrongStatus flush(Recorder *recorder, int32_t least_bytes)
 {
-    Output *output = &recorder->output;
-    if (output->failed) return FAIL_MEMORY(&recorder->error);
-    if (!recorder->file.is_open || output->bytes.count < least_bytes) return THRONG_OK;
-    TRY(file_status(recorder, output_file_write(&recorder->file, output->bytes.items, (size_t)output->bytes.count)));
-    recorder->bytes_in_file += output->bytes.count;
-    output->bytes.count = 0;
+    ChunkWriter *writer = &recorder->writer;
+    if (writer->failed) return FAIL_MEMORY(&recorder->error);
+    if (!recorder->file.is_open || writer->bytes.count < least_bytes) return THRONG_OK;
+    TRY(file_status(recorder, output_file_write(&recorder->file, writer->bytes.items, (size_t)writer->bytes.count)));
+    recorder->bytes_in_file += writer->bytes.count;
+    writer->bytes.count = 0;
     return THRONG_OK;
 }
 
-/* A frame that does not fit is taken back, and is the last. */
+/* A frame that does not fit is dropped, and the recorder takes no more. */
 static ThrongStatus add_frame(const WorldView *world, Recorder *recorder)
 {
-    Output *output = &recorder->output;
-    const int32_t start = output->bytes.count;
+    ChunkWriter *writer = &recorder->writer;
+    const int32_t start = writer->bytes.count;
     if (!capture(world, recorder)) return FAIL_MEMORY(&recorder->error);
-    if (recorder->text) trajectories_write_frame(output, &recorder->units, &recorder->frame, recorder->frames);
+    if (recorder->text) trajectories_write_frame(writer, &recorder->units, &recorder->frame, recorder->frames);
     else write_frame(world, recorder);
-    recorder->full = recorder->bytes_in_file + output->bytes.count + END_BYTES > recorder->max_bytes ||
+    recorder->full = recorder->bytes_in_file + writer->bytes.count + END_BYTES > recorder->max_bytes ||
                      recorder->kinds.count > MOST_RECORDED_KINDS ||
                      recorder->ticks > MOST_RECORDED_TICKS - THRONG_TICKS_PER_SECOND;
     if (recorder->full && recorder->frames == 0)
         return FAIL(&recorder->error, THRONG_ERROR_LIMIT, "the first frame is over the limits of a recording");
     if (recorder->full) {
-        output->bytes.count = start;
+        writer->bytes.count = start;
     } else {
         recorder->frames++;
         recorder->last_frame_tick = recorder->ticks;
@@ -187,13 +187,13 @@ static ThrongStatus add_frame(const WorldView *world, Recorder *recorder)
     return flush(recorder, WRITE_BYTES);
 }
 
-static bool is_taking(const Recorder *recorder) { return recorder->status == THRONG_OK && !recorder->full; }
+static bool is_recording(const Recorder *recorder) { return recorder->status == THRONG_OK && !recorder->full; }
 
 void recorders_watch(Recorders *recorders, const WorldView *world)
 {
     for (int32_t i = 0; i < recorders->running.count; i++) {
         Recorder *recorder = recorders->running.items[i];
-        if (!is_taking(recorder)) continue;
+        if (!is_recording(recorder)) continue;
         if (recorder->ticks % recorder->frame_ticks == 0) recorder->status = add_frame(world, recorder);
         recorder->ticks++;
     }
@@ -203,7 +203,7 @@ void recorders_watch(Recorders *recorders, const WorldView *world)
 static ThrongStatus complete(const WorldView *world, Recorder *recorder)
 {
     TRY(recorder->status);
-    if (is_taking(recorder) && (!recorder->text || recorder->ticks % recorder->frame_ticks == 0))
+    if (is_recording(recorder) && (!recorder->text || recorder->ticks % recorder->frame_ticks == 0))
         TRY(add_frame(world, recorder));
     if (!recorder->text) write_end(recorder);
     TRY(flush(recorder, 0));
@@ -221,7 +221,7 @@ void recorders_remove(Recorders *recorders, Memory *memory, int32_t index)
     ARRAY_FREE(memory, recorder->keys);
     ARRAY_FREE(memory, recorder->kinds);
     ARRAY_FREE(memory, recorder->kind_indices);
-    ARRAY_FREE(memory, recorder->output.bytes);
+    ARRAY_FREE(memory, recorder->writer.bytes);
     recorded_level_free(&recorder->level, memory);
     memory_free(memory, recorder);
     items[index] = items[--recorders->running.count];
@@ -250,9 +250,9 @@ ThrongStatus recorders_start(Recorders *recorders, const WorldView *world, const
     recorder->max_bytes = def->max_bytes;
     recorder->units = world->crowd->units;
     recorder->bounds = level_bounds(world->crowd->level);
-    recorder->output.memory = world->crowd->memory;
-    checksums_init(&recorder->checksums);
-    if (recorder->text) trajectories_write_header(&recorder->output, def->rate);
+    recorder->writer.memory = world->crowd->memory;
+    crc_tables_init(&recorder->crc);
+    if (recorder->text) trajectories_write_header(&recorder->writer, def->rate);
     else write_head(recorder, def->notes);
 
     /* Writing the header at once finds a disk that is full already. */
@@ -281,7 +281,7 @@ static ThrongStatus describe(Error *error, const Recorder *recorder, const uint8
     const ThrongRecorderInfo filled = {
         .frames = recorder->frames,
         .seconds = (double)recorder->last_frame_tick / THRONG_TICKS_PER_SECOND,
-        .byte_count = recorder->bytes_in_file + recorder->output.bytes.count,
+        .byte_count = recorder->bytes_in_file + recorder->writer.bytes.count,
         .bytes = bytes,
         .full = recorder->full,
     };
@@ -300,11 +300,11 @@ ThrongStatus recorders_finish(Recorders *recorders, const WorldView *world, int3
     if (recorder->status == THRONG_OK) TRY(describe(error, recorder, NULL, info)); /* a bad `info` loses nothing */
     const bool in_memory = !recorder->file.is_open;
     recorder->status = complete(world, recorder);
-    const ThrongStatus status = describe(error, recorder, in_memory ? recorder->output.bytes.items : NULL, info);
+    const ThrongStatus status = describe(error, recorder, in_memory ? recorder->writer.bytes.items : NULL, info);
     if (status == THRONG_OK && in_memory) {
         memory_free(world->crowd->memory, recorders->lent);
-        recorders->lent = recorder->output.bytes.items;
-        recorder->output.bytes.items = NULL;
+        recorders->lent = recorder->writer.bytes.items;
+        recorder->writer.bytes.items = NULL;
     }
     recorders_remove(recorders, world->crowd->memory, index);
     return status;

@@ -12,7 +12,7 @@ static ThrongStatus check_signature(const uint8_t *bytes, size_t count, Error *e
                     THRONG_MAX_RECORDING_BYTES);
     if (count < SIGNATURE_BYTES + 4)
         return FAIL(error, THRONG_ERROR_INVALID, "byte %zu: it is truncated in its header", count);
-    const uint32_t version = take_u32(&(Input){.at = bytes + SIGNATURE_BYTES, .end = bytes + count});
+    const uint32_t version = take_u32(&(ChunkReader){.at = bytes + SIGNATURE_BYTES, .end = bytes + count});
     if (version >= 1 && version <= RECORDING_VERSION) return THRONG_OK;
     return FAIL(error, THRONG_ERROR_INVALID,
                 "byte %d: its format is version %u, %s; this throng reads up to version %d", SIGNATURE_BYTES, version,
@@ -20,39 +20,39 @@ static ThrongStatus check_signature(const uint8_t *bytes, size_t count, Error *e
 }
 
 /* Lengths come first, so that a truncated file is refused without reading it all. */
-static ThrongStatus check_chunks(const uint8_t *bytes, size_t count, const Checksums *checksums, Error *error)
+static ThrongStatus check_chunks(const uint8_t *bytes, size_t count, const CrcTables *crc, Error *error)
 {
-    Input input = {.at = bytes + SIGNATURE_BYTES + 4, .end = bytes + count};
+    ChunkReader reader = {.at = bytes + SIGNATURE_BYTES + 4, .end = bytes + count};
     for (bool ended = false; !ended;) {
-        const uint8_t *chunk = input.at;
+        const uint8_t *chunk = reader.at;
         const size_t place = (size_t)(chunk - bytes);
-        if (input_left(&input) < CHUNK_OVERHEAD)
+        if (reader_left(&reader) < CHUNK_OVERHEAD)
             return FAIL(error, THRONG_ERROR_INVALID, "byte %zu: it is truncated, and lacks its end", place);
         ended = memcmp(chunk, "DONE", TAG_BYTES) == 0;
-        input.at += TAG_BYTES;
-        const uint32_t size = take_u32(&input);
-        if (size > input_left(&input) - 4)
+        reader.at += TAG_BYTES;
+        const uint32_t size = take_u32(&reader);
+        if (size > reader_left(&reader) - 4)
             return FAIL(error, THRONG_ERROR_INVALID,
                         "byte %zu: it is truncated or corrupt: a chunk of %u bytes begins, and %zu are left", place,
-                        size, input_left(&input) - 4);
-        input.at += size;
-        const uint32_t stored = take_u32(&input);
-        if (checksums && stored != checksum_of(checksums, chunk, CHUNK_HEAD_BYTES + (size_t)size))
+                        size, reader_left(&reader) - 4);
+        reader.at += size;
+        const uint32_t stored = take_u32(&reader);
+        if (crc && stored != crc_of(crc, chunk, CHUNK_HEAD_BYTES + (size_t)size))
             return FAIL(error, THRONG_ERROR_INVALID, "byte %zu: it is corrupt: this chunk's checksum is wrong", place);
     }
-    if (input_left(&input) == 0) return THRONG_OK;
+    if (reader_left(&reader) == 0) return THRONG_OK;
     return FAIL(error, THRONG_ERROR_INVALID, "byte %zu: it is corrupt: bytes follow its end",
-                count - input_left(&input));
+                count - reader_left(&reader));
 }
 
 ThrongStatus recording_open(const Memory *allocator, const uint8_t *bytes, size_t count,
                             ThrongRecording **out_recording, Error *error)
 {
-    Checksums checksums;
-    checksums_init(&checksums);
+    CrcTables crc;
+    crc_tables_init(&crc);
     TRY(check_signature(bytes, count, error));
     TRY(check_chunks(bytes, count, NULL, error));
-    TRY(check_chunks(bytes, count, &checksums, error));
+    TRY(check_chunks(bytes, count, &crc, error));
 
     Memory memory = *allocator;
     ThrongRecording *recording = NEW(&memory, ThrongRecording, 1);
@@ -93,10 +93,11 @@ int32_t recording_frame_at(const ThrongRecording *recording, double tick)
     return low;
 }
 
-void recording_decode(const ThrongRecording *recording, int32_t index, const Frame *before, Frame *out_frame)
+void recording_decode(const ThrongRecording *recording, int32_t index, const RecordedFrame *before,
+                      RecordedFrame *out_frame)
 {
     const FrameEntry *entry = &recording->frames.items[index];
-    Input input = {.at = recording->bytes + entry->start, .end = recording->bytes + entry->start + entry->size};
-    frame_read(&input, NULL, FIRST_NAMED_KIND + recording->kinds.count, entry->key == index ? &(Frame){0} : before,
-               out_frame);
+    ChunkReader reader = {.at = recording->bytes + entry->start, .end = recording->bytes + entry->start + entry->size};
+    frame_read(&reader, NULL, FIRST_NAMED_KIND + recording->kinds.count,
+               entry->key == index ? &(RecordedFrame){0} : before, out_frame);
 }

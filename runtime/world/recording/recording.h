@@ -1,5 +1,4 @@
-/* A recording that has been checked from end to end, so that playing it cannot fail. It never changes, and worlds on
- * different threads may share it. */
+/* A recording that has been checked from end to end, so that playing it cannot fail. */
 #ifndef THRONG_RECORDING_RECORDING_H
 #define THRONG_RECORDING_RECORDING_H
 
@@ -14,7 +13,7 @@ enum {
     MOST_RECORDED_TICKS = 1000000000
 };
 
-/* Where a frame's people stand in the bytes. */
+/* Where a frame lies in the bytes. */
 typedef struct FrameEntry {
     int32_t tick;
     int32_t key; /* the index of the key frame that it builds on, which may be its own */
@@ -31,6 +30,7 @@ typedef struct RecordedThing {
     int32_t first_shape, shape_count;
 } RecordedThing;
 
+/* It never changes, so worlds on different threads may share it. */
 struct ThrongRecording {
     Memory memory;
     atomic_int users;
@@ -67,6 +67,7 @@ ThrongStatus recording_parse(ThrongRecording *recording, size_t byte_count, Erro
 int32_t recording_frame_at(const ThrongRecording *recording, double tick);
 
 /* `before` is the frame before it, unless it is a key frame. `out_frame` has room for `most_people`. */
-void recording_decode(const ThrongRecording *recording, int32_t index, const Frame *before, Frame *out_frame);
+void recording_decode(const ThrongRecording *recording, int32_t index, const RecordedFrame *before,
+                      RecordedFrame *out_frame);
 
 #endif

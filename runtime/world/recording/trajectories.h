@@ -5,8 +5,8 @@
 #include "base/core/units.h"
 #include "world/recording/frames.h"
 
-void trajectories_write_header(Output *output, int32_t rate);
+void trajectories_write_header(ChunkWriter *writer, int32_t rate);
 /* Leaves bodies out. */
-void trajectories_write_frame(Output *output, const Units *units, const Frame *frame, int32_t number);
+void trajectories_write_frame(ChunkWriter *writer, const Units *units, const RecordedFrame *frame, int32_t number);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the last scene said of each name, and what the scene that is being checked says. */
+/* Which names the last scene declared, and which the scene that is being checked declares. */
 #ifndef THRONG_SCENE_DECLARATIONS_H
 #define THRONG_SCENE_DECLARATIONS_H
 

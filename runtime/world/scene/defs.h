@@ -1,4 +1,4 @@
-/* Def structs cross the interface at whatever size the host was built with. */
+/* The defaults of def structs, and copying them at whatever size the host was built with. */
 #ifndef THRONG_SCENE_DEFS_H
 #define THRONG_SCENE_DEFS_H
 

@@ -7,10 +7,10 @@ static const double FARTHEST_SLOT = 500; /* m from the anchor */
 
 static const char *const PATTERN_NAMES[] = {NULL, "line", "column", "wedge", "box", "circle"};
 
-static ThrongStatus read_roles(const Reader *reader, const char *const *given, const char *usual,
+static ThrongStatus read_roles(const Reader *reader, const char *const *given, const char *default_role,
                                const NameList **out_list)
 {
-    *out_list = names_add_list(reader->names, given ? given : (const char *const[]){usual, NULL});
+    *out_list = names_add_list(reader->names, given ? given : (const char *const[]){default_role, NULL});
     return *out_list ? THRONG_OK : FAIL_MEMORY(reader->error);
 }
 

@@ -1,4 +1,4 @@
-/* Reading formations, and giving a scene's to the world. */
+/* Checks formations, and gives those of a scene to the squads. */
 #ifndef THRONG_SCENE_FORMATIONS_H
 #define THRONG_SCENE_FORMATIONS_H
 
@@ -9,7 +9,7 @@
 ThrongStatus formation_pick(const Reader *reader, Squads *squads, const char *name, const ThrongFormationDef *def,
                             Formation **out_formation);
 
-/* Reads a scene's formations into `staged`, and makes room for them in the squads that will take them. */
+/* Reads a scene's formations into `staged`, and reserves memory for them in the squads that will take them. */
 ThrongStatus formations_stage(const Reader *reader, Squads *squads, const ThrongSceneDef *scene, FormationList *staged);
 /* Leaves the world's old ones in `staged`. A squad whose formation is no longer in the scene keeps it. */
 void formations_commit(Squads *squads, FormationList *staged);

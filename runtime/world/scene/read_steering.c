@@ -6,13 +6,13 @@
 
 #define ALL_ROUND (2 * PI)
 
-static const float MOST_SEARCH = 20; /* m: how far anyone looks for neighbours or walls */
-static const float SEARCH = 10;      /* m: how far they look for the nearest of some kinds, unless told */
-static const Vec2 WINGMAN = {-1, 1}; /* m forward and right: the offset that is pursued, unless told */
+static const float MOST_SEARCH = 20;        /* m: how far anyone looks for neighbours or walls */
+static const float DEFAULT_SEARCH = 10;     /* m: how far they look by default for the nearest agent of some kinds */
+static const Vec2 DEFAULT_OFFSET = {-1, 1}; /* m forward and right: the default for offset pursuit */
 
 enum { LEAST_WHISKERS = 3, MOST_WHISKERS = 5 };
 
-/* A steering in the making. Its defs, behaviours and points follow it in one block of memory. */
+/* A steering that is being built. Its defs, behaviours and points follow it in one block of memory. */
 typedef struct SteeringBuilder {
     const Reader *reader;
     Steering *steering;
@@ -22,26 +22,26 @@ typedef struct SteeringBuilder {
 } SteeringBuilder;
 
 /* NaN keeps the default. */
-static ThrongStatus read_figure(const Reader *reader, const char *key, double value, double most, float *figure)
+static ThrongStatus read_parameter(const Reader *reader, const char *key, double value, double most, float *parameter)
 {
     if (isnan(value)) return THRONG_OK;
     TRY(check_number(reader->error, key, value, 0, most));
-    *figure = (float)value;
+    *parameter = (float)value;
     return THRONG_OK;
 }
 
-static ThrongStatus read_figures(const Reader *reader, const ThrongBehaviorDef *def, Behavior *behavior)
+static ThrongStatus read_parameters(const Reader *reader, const ThrongBehaviorDef *def, Behavior *behavior)
 {
     const Units *units = reader->units;
     const double most_radius = BEHAVIOR_SPECS[def->behavior].searches ? MOST_SEARCH : 2 * THRONG_MAX_LEVEL_METERS;
     const double most_vector = 1000 * units->meter;
     TRY(check_number(reader->error, "weight", def->weight, 0, 1000));
     if (def->radius != 0) TRY(read_length(reader, "radius", def->radius, 0, most_radius, &behavior->radius));
-    else if (def->kinds && isinf(behavior->radius)) behavior->radius = SEARCH;
+    else if (def->kinds && isinf(behavior->radius)) behavior->radius = DEFAULT_SEARCH;
     if (!isnan(def->distance)) TRY(read_length(reader, "distance", def->distance, 0, 100, &behavior->distance));
-    TRY(read_figure(reader, "lookahead", def->lookahead, 60, &behavior->lookahead));
-    TRY(read_figure(reader, "jitter", def->jitter, 100, &behavior->jitter));
-    TRY(read_figure(reader, "field_of_view", def->field_of_view, ALL_ROUND + 0.01, &behavior->field_of_view));
+    TRY(read_parameter(reader, "lookahead", def->lookahead, 60, &behavior->lookahead));
+    TRY(read_parameter(reader, "jitter", def->jitter, 100, &behavior->jitter));
+    TRY(read_parameter(reader, "field_of_view", def->field_of_view, ALL_ROUND + 0.01, &behavior->field_of_view));
     TRY(check_number(reader->error, "x", def->x, -most_vector, most_vector));
     TRY(check_number(reader->error, "y", def->y, -most_vector, most_vector));
     TRY(check_number(reader->error, "whiskers", def->whiskers, LEAST_WHISKERS, MOST_WHISKERS));
@@ -50,7 +50,8 @@ static ThrongStatus read_figures(const Reader *reader, const ThrongBehaviorDef *
     if (isinf(BEHAVIOR_SPECS[def->behavior].radius)) behavior->sight = behavior->radius;
     behavior->view_cosine = behavior->field_of_view < ALL_ROUND ? vec_from_angle(behavior->field_of_view / 2).x : -1;
     behavior->vector = vec(units_length_in(units, def->x), units_length_in(units, def->y));
-    if (def->behavior == THRONG_BEHAVIOR_OFFSET_PURSUIT && def->x == 0 && def->y == 0) behavior->vector = WINGMAN;
+    if (def->behavior == THRONG_BEHAVIOR_OFFSET_PURSUIT && def->x == 0 && def->y == 0)
+        behavior->vector = DEFAULT_OFFSET;
     behavior->whiskers = def->whiskers;
     behavior->loop = def->loop;
     behavior->left = def->left;
@@ -113,16 +114,16 @@ static ThrongStatus read_targets(SteeringBuilder *builder, ThrongBehaviorDef *de
 
 static uint64_t hash_behavior(const Behavior *behavior, int64_t rank)
 {
-    const float figures[] = {behavior->weight, behavior->radius,        behavior->distance, behavior->lookahead,
-                             behavior->jitter, behavior->field_of_view, behavior->vector.x, behavior->vector.y};
+    const float parameters[] = {behavior->weight, behavior->radius,        behavior->distance, behavior->lookahead,
+                                behavior->jitter, behavior->field_of_view, behavior->vector.x, behavior->vector.y};
     uint64_t hash = hash_mix(hash_mix(behavior->type, (uint64_t)rank), behavior->kinds ? behavior->kinds->hash : 0);
     hash = hash_mix(hash, 4U * (uint32_t)behavior->whiskers + 2U * behavior->loop + behavior->left);
-    hash = hash_floats(hash, figures, COUNT_OF(figures));
+    hash = hash_floats(hash, parameters, COUNT_OF(parameters));
     for (int32_t i = 0; i < 2 * behavior->point_count; i++) hash = hash_double(hash, behavior->points[i]);
     return hash_mix(hash_mix(hash, place_hash(&behavior->target)), place_hash(&behavior->other));
 }
 
-/* Makes room for one at its rank, with its defaults. Those that were given a rank go before all the others. */
+/* Inserts a behaviour at its rank, with its defaults. Those that were given a rank go before all the others. */
 static Behavior *add_behavior(SteeringBuilder *builder, ThrongBehavior type, int32_t given_rank)
 {
     Steering *steering = builder->steering;
@@ -150,7 +151,7 @@ static ThrongStatus read_behavior(SteeringBuilder *builder, ThrongBehaviorDef *d
 {
     TRY(check_number(builder->reader->error, "rank", def->rank, 0, INFINITY));
     Behavior *behavior = add_behavior(builder, def->behavior, def->rank);
-    TRY(read_figures(builder->reader, def, behavior));
+    TRY(read_parameters(builder->reader, def, behavior));
     TRY(read_targets(builder, def, behavior));
     if (behavior->weight > 0) builder->steering->uses |= 1U << def->behavior;
     return THRONG_OK;

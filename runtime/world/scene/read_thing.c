@@ -6,7 +6,7 @@
 #include "world/scene/reader.h"
 
 static const double LEAST_DEFAULT_RATE = 10; /* agents a second */
-static const float USUAL_HEIGHT = 3;         /* m: one storey */
+static const float DEFAULT_HEIGHT = 3;       /* m: one storey */
 
 typedef union AnyDef {
     ThrongObstacleDef obstacle;
@@ -55,7 +55,7 @@ static ThrongStatus read_region(const Reader *reader, const ThrongShape *shapes,
 
 static ThrongStatus read_obstacle(const Reader *reader, const ThrongObstacleDef *def, Thing *thing)
 {
-    thing->height = def->height < 0 ? USUAL_HEIGHT : INFINITY;
+    thing->height = def->height < 0 ? DEFAULT_HEIGHT : INFINITY;
     if (!(def->height < 0) && def->height != INFINITY)
         TRY(read_length(reader, "height", def->height, 0, INFINITY, &thing->height));
     TRY(check_number(reader->error, "debounce", def->debounce, 0, INFINITY));
@@ -123,8 +123,8 @@ static ThrongStatus read_goal_rules(const Reader *reader, const ThrongGoalDef *d
 
     GoalRules *rules = thing->rules = memory_take(reader->memory, 1, sizeof(GoalRules) + (size_t)points * sizeof(Vec2));
     if (!rules) return FAIL_MEMORY(reader->error);
-    const int32_t usual_capacity = queue ? 1 : INT32_MAX;
-    *rules = (GoalRules){def->capacity ? def->capacity : usual_capacity, def->duration, .scripted = def->scripted};
+    const int32_t default_capacity = queue ? 1 : INT32_MAX;
+    *rules = (GoalRules){def->capacity ? def->capacity : default_capacity, def->duration, .scripted = def->scripted};
     if (queue) TRY(read_queue(reader, queue, rules));
 
     uint64_t hash = hash_mix(hash_mix(thing->hash, (uint64_t)rules->capacity), rules->scripted);
@@ -179,7 +179,7 @@ static ThrongStatus check_spawner_numbers(Error *error, const ThrongSpawnerDef *
     return THRONG_OK;
 }
 
-/* A population fills in two seconds, and a burst is out in one, or well before the next. */
+/* Fills a population in two seconds, and a burst in under one, or well before the next burst. */
 static double default_rate(const ThrongSpawnerDef *def)
 {
     const double burst_seconds = def->every > 0 ? fmin(0.9, 0.5 * def->every) : 0.9;

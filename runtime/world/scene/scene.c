@@ -9,7 +9,7 @@
 #include "world/scene/thing_edits.h"
 #include "world/scene/tier_rules.h"
 
-typedef struct Apply {
+typedef struct SceneApply {
     SceneEditor *editor;
     ThrongSceneDef scene;
     Box bounds;
@@ -19,11 +19,11 @@ typedef struct Apply {
     const void *defs[THRONG_THING_COUNT];
     int32_t counts[THRONG_THING_COUNT];
     ARRAY(Thing *) changed; /* or new */
-    Table unnamed;          /* the level's unnamed obstacles that the scene has yet to mention, by hash */
+    Table unnamed;          /* the level's unnamed obstacles that the scene has not mentioned yet, by hash */
     Table mentioned;        /* and those that it has */
     FormationList formations;
     uint64_t hash; /* of its things */
-} Apply;
+} SceneApply;
 
 ThrongStatus scene_read_bounds(SceneEditor *editor, const ThrongSceneDef *scene, Box *out_bounds)
 {
@@ -51,7 +51,7 @@ ThrongStatus scene_read_bounds(SceneEditor *editor, const ThrongSceneDef *scene,
 }
 
 /* All names come first, as things refer to each other. */
-static ThrongStatus stage_names(Apply *apply, ThrongThing type)
+static ThrongStatus stage_names(SceneApply *apply, ThrongThing type)
 {
     SceneEditor *editor = apply->editor;
     TRY(check_count(editor->reader, thing_word(type), apply->counts[type], apply->defs[type]));
@@ -79,7 +79,7 @@ static ThrongStatus stage_names(Apply *apply, ThrongThing type)
                : FAIL_MEMORY(editor->reader->error);
 }
 
-static ThrongStatus index_unnamed(Apply *apply)
+static ThrongStatus index_unnamed(SceneApply *apply)
 {
     SceneEditor *editor = apply->editor;
     for (int32_t i = 0; i < editor->things->lists[THRONG_THING_OBSTACLE].count; i++) {
@@ -95,7 +95,7 @@ static bool same_box(Box a, Box b)
     return a.low.x == b.low.x && a.low.y == b.low.y && a.high.x == b.high.x && a.high.y == b.high.y;
 }
 
-static ThrongStatus measure_index_costs(Apply *apply)
+static ThrongStatus measure_index_costs(SceneApply *apply)
 {
     const Level *level = apply->editor->level;
     apply->index_costs[apply->index_cost_count++] = index_cost_of_level(level);
@@ -106,7 +106,7 @@ static ThrongStatus measure_index_costs(Apply *apply)
     return THRONG_OK;
 }
 
-static ThrongStatus read_thing(Apply *apply, ThrongThing type, int32_t index)
+static ThrongStatus read_thing(SceneApply *apply, ThrongThing type, int32_t index)
 {
     SceneEditor *editor = apply->editor;
     if (!ARRAY_RESERVE(editor->reader->memory, apply->changed, apply->changed.count + 1))
@@ -136,11 +136,11 @@ static bool stage_bounds(SceneEditor *editor, Box bounds)
     if (same_box(old, bounds)) return true;
     if (!crowd_cover(crowd, bounds)) return false;
     if (level_set_bounds(editor->level, bounds)) return true;
-    crowd_cover(crowd, old); /* needs no more than it has */
+    crowd_cover(crowd, old); /* cannot fail: the grid covered these before */
     return false;
 }
 
-static ThrongStatus stage(Apply *apply)
+static ThrongStatus stage(SceneApply *apply)
 {
     SceneEditor *editor = apply->editor;
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) TRY(stage_names(apply, type));
@@ -155,8 +155,8 @@ static ThrongStatus stage(Apply *apply)
     return stage_bounds(editor, apply->bounds) ? THRONG_OK : FAIL_MEMORY(editor->reader->error);
 }
 
-/* Returns the types that have changed, a bit to each. */
-static uint32_t remove_unmentioned(const Apply *apply)
+/* Returns the types that have changed, a bit for each. */
+static uint32_t remove_unmentioned(const SceneApply *apply)
 {
     SceneEditor *editor = apply->editor;
     uint32_t types = 0;
@@ -177,21 +177,21 @@ static uint32_t remove_unmentioned(const Apply *apply)
     return types;
 }
 
-static uint64_t scene_hash(const Apply *apply)
+static uint64_t scene_hash(const SceneApply *apply)
 {
     const ThrongSceneDef *scene = &apply->scene;
     const TierRules *tiers = &apply->tiers;
-    const double figures[] = {scene->x,        scene->y,          scene->w,         scene->h,
+    const double numbers[] = {scene->x,        scene->y,          scene->w,         scene->h,
                               scene->meter,    tiers->promote,    tiers->demote,    tiers->max_hero,
                               tiers->max_mid,  tiers->hero_ticks, tiers->mid_ticks, tiers->segment_ticks,
                               tiers->budget_ms};
     uint64_t hash = apply->hash;
-    for (int32_t i = 0; i < COUNT_OF(figures); i++) hash = hash_double(hash, figures[i]);
+    for (int32_t i = 0; i < COUNT_OF(numbers); i++) hash = hash_double(hash, numbers[i]);
     for (int32_t i = 0; i < apply->formations.count; i++) hash = hash_mix(hash, apply->formations.items[i]->hash);
     return hash;
 }
 
-static void commit(Apply *apply, Box old_bounds)
+static void commit(SceneApply *apply, Box old_bounds)
 {
     SceneEditor *editor = apply->editor;
     tier_rules_apply(editor->crowd, editor->budget, &apply->tiers);
@@ -218,7 +218,7 @@ static void commit(Apply *apply, Box old_bounds)
 
 ThrongStatus scene_apply(SceneEditor *editor, const ThrongSceneDef *scene, Box bounds, uint64_t *out_hash)
 {
-    Apply apply = {
+    SceneApply apply = {
         .editor = editor,
         .scene = *scene,
         .bounds = bounds,

@@ -37,7 +37,7 @@ ThrongStatus thing_stage(SceneEditor *editor, Thing *thing);
 /* Takes a thing that is not in the world's lists out of the level, and frees it. NULL is fine. */
 void thing_discard(SceneEditor *editor, Thing *thing);
 
-/* Replaces the thing of the same name, if any. Its list must have room. */
+/* Replaces the thing of the same name, if any. Its list must have spare capacity. */
 void thing_commit(SceneEditor *editor, Thing *thing);
 void thing_remove(SceneEditor *editor, Thing *thing);
 

@@ -1,4 +1,4 @@
-/* A scene's rules for tiers, between being checked and being applied. */
+/* Checks a scene's rules for tiers, and applies them. */
 #ifndef THRONG_SCENE_TIER_RULES_H
 #define THRONG_SCENE_TIER_RULES_H
 

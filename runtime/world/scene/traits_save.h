@@ -1,5 +1,4 @@
-/* Saves and loads traits, and the kinds and profiles that have them. They load through read_traits, which checks them.
- */
+/* Saves and loads traits, and the kinds and profiles that have them. read_traits checks them as they load. */
 #ifndef THRONG_SCENE_TRAITS_SAVE_H
 #define THRONG_SCENE_TRAITS_SAVE_H
 

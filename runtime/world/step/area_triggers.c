@@ -22,7 +22,7 @@ static bool note_crossing(const AreaScan *scan, ThrongAgentId id, bool inward)
     return ARRAY_PUSH(scan->crowd->memory, scan->triggers->crossings, key);
 }
 
-/* Without memory the agent is left outside, to enter on a later tick. */
+/* If memory runs out, the agent counts as outside, and enters on a later tick. */
 static bool note_inside(void *context, int32_t slot, Vec2 position)
 {
     const AreaScan *scan = context;

@@ -1,4 +1,4 @@
-/* Who is in which area, for the entered and left events. It is kept only while one of them is listened for. */
+/* Tracks who is in which area, for the entered and left events, while either is listened for. */
 #ifndef THRONG_STEP_AREA_TRIGGERS_H
 #define THRONG_STEP_AREA_TRIGGERS_H
 

@@ -23,11 +23,11 @@
 #include "nav/routes/routes_save.h"
 #include "world/debug/overlays.h"
 
-static const float MOST_SLACK = 0.4F; /* m that calls may move agents before it pays to sort early */
-static const float MOST_DRIFT = 0.4F; /* m that they may walk before the next steering step sorts them */
+static const float MOST_SLACK = 0.4F; /* m that calls may move agents by before the grid is sorted early */
+static const float MOST_DRIFT = 0.4F; /* m that agents may walk before the next steering step sorts the grid */
 
 /* Returns the time now. */
-static double end_pass(ThrongWorld *world, Pass pass, double started)
+static double end_pass(ThrongWorld *world, TickPass pass, double started)
 {
     const double now = clock_milliseconds();
     world->clock.pass_ms[pass] = now - started;
@@ -35,71 +35,71 @@ static double end_pass(ThrongWorld *world, Pass pass, double started)
 }
 
 /* What the middle of a tick hands to its tasks. */
-typedef struct Passes {
+typedef struct TickTasks {
     ThrongWorld *world;
     FollowingPass following;
     SteeringPass steering;
     PhysicsPass physics;
     bool avoids, moves; /* which of the two a round of physics does */
-} Passes;
+} TickTasks;
 
 static void follow_and_steer(void *context, int32_t band, int32_t worker)
 {
     (void)worker;
-    const Passes *passes = context;
-    const ThrongWorld *world = passes->world;
+    const TickTasks *tasks = context;
+    const ThrongWorld *world = tasks->world;
     const Grid *grid = &world->crowd.grid;
     const bool has_steering = world->steering.uses || world->crowd.pushes.pushed;
     for (int32_t row = grid->bands.items[band]; row < grid->bands.items[band + 1]; row++) {
-        if (grid->rows.items[row].count == 0 || !row_steers(&passes->following.schedule, row)) continue;
-        WIDE_PICK(world->simd, follow_row)(&passes->following, row);
-        if (has_steering) WIDE_PICK(world->simd, steer_row)(&passes->steering, row);
+        if (grid->rows.items[row].count == 0 || !row_steers(&tasks->following.schedule, row)) continue;
+        WIDE_PICK(world->simd, follow_row)(&tasks->following, row);
+        if (has_steering) WIDE_PICK(world->simd, steer_row)(&tasks->steering, row);
     }
 }
 
-static void avoid(const Passes *passes, int32_t row)
+static void avoid(const TickTasks *tasks, int32_t row)
 {
-    const ThrongWorld *world = passes->world;
+    const ThrongWorld *world = tasks->world;
     const int32_t *models = world->crowd.profiles.avoiding;
-    WIDE_PICK(world->simd, avoid_row)(&passes->physics, row);
-    if (models[THRONG_AVOIDANCE_ORCA]) WIDE_PICK(world->simd, orca_row)(&passes->physics, row);
-    if (models[THRONG_AVOIDANCE_SOCIAL_FORCE]) WIDE_PICK(world->simd, social_force_row)(&passes->physics, row);
-    if (world->steering.uses & BEHAVIOR_BIT(FACE)) face_row(&passes->steering, row);
+    WIDE_PICK(world->simd, avoid_row)(&tasks->physics, row);
+    if (models[THRONG_AVOIDANCE_ORCA]) WIDE_PICK(world->simd, orca_row)(&tasks->physics, row);
+    if (models[THRONG_AVOIDANCE_SOCIAL_FORCE]) WIDE_PICK(world->simd, social_force_row)(&tasks->physics, row);
+    if (world->steering.uses & BEHAVIOR_BIT(FACE)) face_row(&tasks->steering, row);
 }
 
 static void run_physics_band(void *context, int32_t band, int32_t worker)
 {
     (void)worker;
-    const Passes *passes = context;
-    const Grid *grid = passes->physics.grid;
+    const TickTasks *tasks = context;
+    const Grid *grid = tasks->physics.grid;
     for (int32_t row = grid->bands.items[band]; row < grid->bands.items[band + 1]; row++) {
         if (grid->rows.items[row].count == 0) continue;
-        if (passes->avoids && row_steers(&passes->physics.schedule, row)) avoid(passes, row);
-        if (passes->moves) WIDE_PICK(passes->world->simd, move_row)(&passes->physics, row);
+        if (tasks->avoids && row_steers(&tasks->physics.schedule, row)) avoid(tasks, row);
+        if (tasks->moves) WIDE_PICK(tasks->world->simd, move_row)(&tasks->physics, row);
     }
 }
 
-static void run_physics(Passes *passes, bool avoids, bool moves)
+static void run_physics(TickTasks *tasks, bool avoids, bool moves)
 {
-    passes->avoids = avoids;
-    passes->moves = moves;
-    pool_run(passes->world->pool, grid_band_count(passes->physics.grid), run_physics_band, passes);
+    tasks->avoids = avoids;
+    tasks->moves = moves;
+    pool_run(tasks->world->pool, grid_band_count(tasks->physics.grid), run_physics_band, tasks);
 }
 
 /* Neither pass reads what the other writes in another row, so a row moves while its neighbours are still in the cache.
- * Now and then they run apart, to see how they share the time. */
-static double avoid_and_move(Passes *passes, double started)
+ * Now and then they run separately, to measure the share of the time that each takes. */
+static double avoid_and_move(TickTasks *tasks, double started)
 {
-    enum { TICKS_BETWEEN_LOOKS = 32 };
-    ThrongWorld *world = passes->world;
-    Clock *clock = &world->clock;
-    if (world->crowd.tick % TICKS_BETWEEN_LOOKS == 1 || clock->avoid_share == 0) {
-        run_physics(passes, true, false);
+    enum { TICKS_BETWEEN_SAMPLES = 32 };
+    ThrongWorld *world = tasks->world;
+    WorldClock *clock = &world->clock;
+    if (world->crowd.tick % TICKS_BETWEEN_SAMPLES == 1 || clock->avoid_share == 0) {
+        run_physics(tasks, true, false);
         const double avoided = clock_milliseconds();
-        run_physics(passes, false, true);
+        run_physics(tasks, false, true);
         clock->avoid_share = (avoided - started) / fmax(clock_milliseconds() - started, 1e-6);
     } else {
-        run_physics(passes, true, true);
+        run_physics(tasks, true, true);
     }
     const double now = end_pass(world, PASS_MOVE, started);
     clock->pass_ms[PASS_AVOID] = clock->avoid_share * clock->pass_ms[PASS_MOVE];
@@ -107,24 +107,24 @@ static double avoid_and_move(Passes *passes, double started)
     return now;
 }
 
-/* The slow jobs come first, as each is one long task. */
+/* Fields and routes come first, as each of their jobs is one long task. */
 static void run_background_task(void *context, int32_t task, int32_t worker)
 {
     (void)worker;
-    const Passes *passes = context;
-    const ThrongWorld *world = passes->world;
+    const TickTasks *tasks = context;
+    const ThrongWorld *world = tasks->world;
     const int32_t field_tasks = world->clock.field_tasks;
-    const int32_t slow_tasks = field_tasks + world->clock.route_tasks;
+    const int32_t long_tasks = field_tasks + world->clock.route_tasks;
     if (task < field_tasks) fields_work(world->fields, task);
-    else if (task < slow_tasks) routes_work(world->routes, task - field_tasks);
-    else WIDE_PICK(world->simd, renewal_work)(&passes->following, task - slow_tasks);
+    else if (task < long_tasks) routes_work(world->routes, task - field_tasks);
+    else WIDE_PICK(world->simd, renewal_work)(&tasks->following, task - long_tasks);
 }
 
 static void decide_flyers(void *context, int32_t task, int32_t worker)
 {
     (void)worker;
-    const Passes *passes = context;
-    flight_decide(&passes->steering, task, passes->world->simd);
+    const TickTasks *tasks = context;
+    flight_decide(&tasks->steering, task, tasks->world->simd);
 }
 
 static void move_flyers(void *context, int32_t task, int32_t worker)
@@ -136,7 +136,7 @@ static void move_flyers(void *context, int32_t task, int32_t worker)
 static void plan_background(ThrongWorld *world)
 {
     Crowd *crowd = &world->crowd;
-    Clock *clock = &world->clock;
+    WorldClock *clock = &world->clock;
     level_tick(world->level);
     if (level_history_is_long(crowd->level)) fields_prune_history(world->fields, routes_oldest_version(world->routes));
     steering_prepare(&world->steering, crowd, world->fields);
@@ -166,7 +166,7 @@ static void tick_begin(ThrongWorld *world)
 {
     const WorldView view = world_view(world);
     recorders_watch(&world->recorders, &view);
-    world->memory.refused = false; /* a recorder tells of its own failure */
+    world->memory.refused = false; /* a recorder reports its own failure */
     Crowd *crowd = &world->crowd;
     double time = clock_milliseconds();
     const bool step_begins = crowd->tick % STEER_TICKS == 0;
@@ -195,23 +195,23 @@ static void tick_begin(ThrongWorld *world)
 static void tick_middle(void *context)
 {
     ThrongWorld *world = context;
-    const Clock *clock = &world->clock;
-    Passes passes = {world, world_following_pass(world), world_steering_pass(world),
-                     .physics = world_physics_pass(world)};
+    const WorldClock *clock = &world->clock;
+    TickTasks tasks = {world, world_following_pass(world), world_steering_pass(world),
+                       .physics = world_physics_pass(world)};
     double time = clock_milliseconds();
-    pool_run(world->pool, grid_band_count(&world->crowd.grid), follow_and_steer, &passes);
-    time = end_pass(world, PASS_AIM, time);
-    time = avoid_and_move(&passes, time);
-    pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->renewal_tasks, run_background_task, &passes);
+    pool_run(world->pool, grid_band_count(&world->crowd.grid), follow_and_steer, &tasks);
+    time = end_pass(world, PASS_FOLLOW, time);
+    time = avoid_and_move(&tasks, time);
+    pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->renewal_tasks, run_background_task, &tasks);
     time = end_pass(world, PASS_BACKGROUND, time);
     if (world->crowd.flyers.count > 0) {
-        pool_run(world->pool, flight_task_count(&world->crowd), decide_flyers, &passes);
+        pool_run(world->pool, flight_task_count(&world->crowd), decide_flyers, &tasks);
         pool_run(world->pool, flight_task_count(&world->crowd), move_flyers, &world->crowd.flyers);
     }
     end_pass(world, PASS_FLIGHT, time);
 }
 
-/* Threads found them in any order, so they are taken by id. */
+/* Threads list the order results in any order, so they are sorted by id. */
 static void act_on_results(ThrongWorld *world)
 {
     Crowd *crowd = &world->crowd;
@@ -219,7 +219,7 @@ static void act_on_results(ThrongWorld *world)
     renewal_publish(crowd);
     flyers_publish(crowd);
     sort_keys(crowd->with_results.items, crowd->with_results.count);
-    /* Acting may move the list, by making room in the columns. */
+    /* Acting on a result may grow the columns, which moves the list. */
     for (int32_t i = 0; i < crowd->with_results.count; i++) {
         const int32_t slot = crowd_slot(crowd, crowd->with_results.items[i]);
         if (slot && dispatch_result(&world->activities, slot)) population_remove(&world->population, slot, "left");
@@ -229,7 +229,7 @@ static void act_on_results(ThrongWorld *world)
 static void tick_end(ThrongWorld *world)
 {
     Crowd *crowd = &world->crowd;
-    Clock *clock = &world->clock;
+    WorldClock *clock = &world->clock;
     const double time = clock_milliseconds();
     clock->in_flight = false;
     store_swap_poses(&crowd->store);
@@ -249,10 +249,10 @@ static void tick_end(ThrongWorld *world)
 
     const double total = clock_record_tick(clock, crowd->tick);
     if (crowd->tick > 1) budget_record(&world->budget, total);
-    if (!world->sketchbook) return;
-    trails_record(world->sketchbook, crowd);
-    timings_record(world->sketchbook, crowd->tick, clock->pass_ms);
-    world->memory.refused = false; /* a shorter trail is no loss to the run */
+    if (!world->debug_draw) return;
+    trails_record(world->debug_draw, crowd);
+    timings_record(world->debug_draw, crowd->tick, clock->pass_ms);
+    world->memory.refused = false; /* overlays are no part of the run, so their failures are not reported */
 }
 
 void tick_run(ThrongWorld *world)

@@ -155,7 +155,7 @@ void world_free_state(ThrongWorld *world)
             thing_free(world->things.lists[type].items[i], &world->memory);
         ARRAY_FREE(&world->memory, world->things.lists[type]);
     }
-    sketchbook_forget_level(world->sketchbook);
+    debug_draw_forget_level(world->debug_draw);
     area_triggers_free(&world->area_triggers, &world->memory);
     squads_free(&world->squads);
     ARRAY_FREE(&world->memory, world->things.by_name);
@@ -175,7 +175,7 @@ void world_destroy(ThrongWorld *world)
     playbacks_free(&world->playbacks, &world->memory);
     pool_destroy(world->pool);
     world_free_state(world);
-    sketchbook_free(world->sketchbook, &world->memory);
+    debug_draw_free(world->debug_draw, &world->memory);
     names_free(&world->names);
     ARRAY_FREE(&world->memory, world->taken_events);
     ARRAY_FREE(&world->memory, world->found);

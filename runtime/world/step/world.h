@@ -42,11 +42,11 @@ struct ThrongWorld {
     Reader reader;
     SceneEditor editor;
 
-    Clock clock;
+    WorldClock clock;
     TickBudget budget;
     Random random;
     AreaTriggers area_triggers;
-    Sketchbook *sketchbook; /* NULL until somebody asks for an overlay */
+    DebugDrawState *debug_draw; /* NULL until somebody asks for an overlay */
     Recorders recorders;
     Playbacks playbacks;
 
@@ -68,11 +68,11 @@ void world_destroy(ThrongWorld *world);
 
 /* Points the parts of the world at each other, after any of them has been made or replaced. */
 void world_link(ThrongWorld *world);
-/* Makes the level, its fields and its routes. The world needs a close, even after a failure. */
+/* Makes the level, its fields and its routes. Call world_close_level later, even after a failure. */
 bool world_open_level(ThrongWorld *world, Box bounds);
 void world_close_level(ThrongWorld *world);
 
-/* What each pass takes, for the tick in hand or the next. */
+/* What each pass takes, for the current tick or the next. */
 FollowingPass world_following_pass(const ThrongWorld *world);
 SteeringPass world_steering_pass(const ThrongWorld *world);
 PhysicsPass world_physics_pass(ThrongWorld *world);
@@ -89,10 +89,10 @@ DebugView world_debug_view(ThrongWorld *world);
 /* Frees all that a snapshot replaces. */
 void world_free_state(ThrongWorld *world);
 
-/* Goes between calls: a request for memory that no call has failed for is something that the run has done without. */
+/* Runs between calls. If an allocation has failed and no call has reported it, the next tick must. */
 static inline void world_note_shortage(ThrongWorld *world)
 {
-    world->clock.went_short |= world->memory.refused && !world->error.blames_memory;
+    world->clock.lacked_memory |= world->memory.refused && !world->error.blames_memory;
     world->memory.refused = world->error.blames_memory = false;
 }
 

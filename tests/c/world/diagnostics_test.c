@@ -46,7 +46,7 @@ START_TEST(a_reading_measures_walls_and_neighbours)
 }
 END_TEST
 
-START_TEST(a_reading_says_where_an_agent_is_bound_and_why)
+START_TEST(a_reading_says_where_an_agent_is_going_and_why)
 {
     ThrongWorld *world = town_world();
     const ThrongAgentId id = spawn_at(world, "guard", 3, 10);
@@ -86,7 +86,7 @@ START_TEST(a_reading_says_where_an_agent_is_bound_and_why)
 }
 END_TEST
 
-START_TEST(the_dead_read_as_nothing_and_bad_calls_are_refused)
+START_TEST(removed_agents_read_as_zero_and_bad_calls_are_refused)
 {
     ThrongWorld *world = town_world();
     const ThrongAgentId id = spawn_at(world, "guard", 3, 10);
@@ -158,6 +158,6 @@ START_TEST(a_burst_that_does_not_fit_is_missing)
 }
 END_TEST
 
-SUITE("survey", a_reading_measures_walls_and_neighbours, a_reading_says_where_an_agent_is_bound_and_why,
-      the_dead_read_as_nothing_and_bad_calls_are_refused, a_spawner_tells_how_far_it_has_come,
+SUITE("survey", a_reading_measures_walls_and_neighbours, a_reading_says_where_an_agent_is_going_and_why,
+      removed_agents_read_as_zero_and_bad_calls_are_refused, a_spawner_tells_how_far_it_has_come,
       a_burst_that_does_not_fit_is_missing)

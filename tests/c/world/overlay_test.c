@@ -72,7 +72,7 @@ START_TEST(a_bad_request_is_refused)
 }
 END_TEST
 
-START_TEST(overlays_survive_a_want_of_memory)
+START_TEST(overlays_survive_running_out_of_memory)
 {
     DEF(Overlay, overlay, request);
     DEF(View, view, corner);
@@ -105,4 +105,4 @@ START_TEST(overlays_survive_a_want_of_memory)
 END_TEST
 
 SUITE("overlay", overlays_change_nothing_beside_a_tick_in_flight, a_bad_request_is_refused,
-      overlays_survive_a_want_of_memory)
+      overlays_survive_running_out_of_memory)

@@ -218,7 +218,7 @@ START_TEST(walkers_follow_a_goal_that_moves_and_stop_when_it_goes)
 END_TEST
 
 /* Whether someone who crosses the west side from top to bottom sets foot in the middle of a bog on the way. */
-static bool wades(double cost, bool avoid)
+static bool crosses_bog(double cost, bool avoid)
 {
     ThrongWorld *world = town_world();
     DEF(Area, area, bog);
@@ -242,11 +242,11 @@ static bool wades(double cost, bool avoid)
     return waded;
 }
 
-START_TEST(walkers_skirt_a_dear_or_forbidden_area)
+START_TEST(walkers_skirt_a_costly_or_forbidden_area)
 {
-    ck_assert(wades(1, false));
-    ck_assert(!wades(10, false));
-    ck_assert(!wades(1, true));
+    ck_assert(crosses_bog(1, false));
+    ck_assert(!crosses_bog(10, false));
+    ck_assert(!crosses_bog(1, true));
 }
 END_TEST
 
@@ -286,5 +286,5 @@ END_TEST
 SUITE("scene", a_bad_level_is_refused_whole, a_bad_kind_is_refused_whole, a_bad_spawner_is_refused_whole,
       things_read_back_as_they_were_given, applying_the_same_scene_again_changes_nothing,
       a_new_scene_keeps_what_calls_made, agents_outlive_the_scene_that_made_them, an_obstacle_comes_moves_and_goes,
-      walkers_follow_a_goal_that_moves_and_stop_when_it_goes, walkers_skirt_a_dear_or_forbidden_area,
+      walkers_follow_a_goal_that_moves_and_stop_when_it_goes, walkers_skirt_a_costly_or_forbidden_area,
       a_shut_door_is_solid_at_once_and_puts_people_aside, routes_follow_a_door_after_its_debounce)

@@ -9,7 +9,7 @@ static void expect_notice(ThrongWorld *world, ThrongAgentId id, ThrongNoticeType
     ck_assert_int_eq(notice.type, type);
 }
 
-static void expect_silence(ThrongWorld *world) { ck_assert(!throng_world_take_notice(world, &(ThrongNotice){0})); }
+static void expect_no_notice(ThrongWorld *world) { ck_assert(!throng_world_take_notice(world, &(ThrongNotice){0})); }
 
 START_TEST(only_a_watched_agent_gives_notices)
 {
@@ -29,7 +29,7 @@ START_TEST(only_a_watched_agent_gives_notices)
     const ThrongNoticeType story[] = {THRONG_NOTICE_ORDERED, THRONG_NOTICE_ARRIVED,     THRONG_NOTICE_RESUMED,
                                       THRONG_NOTICE_ORDERED, THRONG_NOTICE_TARGET_GONE, THRONG_NOTICE_REMOVED};
     for (int32_t i = 0; i < LENGTH(story); i++) expect_notice(world, watched, story[i]);
-    expect_silence(world);
+    expect_no_notice(world);
     REFUSED(GONE, "is gone", throng_agent_watch(world, watched, true));
     throng_world_destroy(world);
 }
@@ -42,14 +42,14 @@ START_TEST(behaviours_are_watched_once_the_host_asks)
     DEF(Traits, traits, traits);
     traits.behavior = "patrol";
     set_traits(world, id, &traits);
-    expect_silence(world);
+    expect_no_notice(world);
 
     ThrongNotice notice;
     OK(throng_world_watch_behaviors(world));
     ck_assert(throng_world_take_notice(world, &notice));
     ck_assert_str_eq(notice.behavior, "patrol");
     spawn_at(world, "shopper", 8, 12);
-    expect_silence(world);
+    expect_no_notice(world);
 
     traits.behavior = "";
     set_traits(world, id, &traits);
@@ -61,7 +61,7 @@ START_TEST(behaviours_are_watched_once_the_host_asks)
 }
 END_TEST
 
-START_TEST(crossings_come_by_agent_with_leavings_first)
+START_TEST(crossings_come_by_agent_with_left_before_entered)
 {
     ThrongWorld *world = town_world();
     const ThrongAgentId first = spawn_at(world, "guard", 12, 3);
@@ -93,4 +93,4 @@ START_TEST(crossings_come_by_agent_with_leavings_first)
 END_TEST
 
 SUITE("scripting", only_a_watched_agent_gives_notices, behaviours_are_watched_once_the_host_asks,
-      crossings_come_by_agent_with_leavings_first)
+      crossings_come_by_agent_with_left_before_entered)

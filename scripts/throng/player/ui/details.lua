@@ -115,7 +115,7 @@ function details.forces(agent, order)
     local size = vector and length(vector) or 0
     list[#list + 1] = { label = label, color = force_colors[label], size = size, share = size / math.max(most, 1e-9) }
   end
-  add("wished velocity", order.wish, agent:get("speed"))
+  add("preferred velocity", order.wish, agent:get("speed"))
   add("avoiding others", order.dodge, agent:get("speed"))
   steering.order, steering.push = next(steering) and true, forces.push
   for _, name in ipairs(source.keys(steering)) do
