@@ -1,5 +1,7 @@
 /* A tick has three parts. It begins and ends on the calling thread, where anything may change. Its middle runs on the
  * workers, perhaps while the host draws, so it allocates nothing and leaves alone all that drawing reads. */
+#include "world/step/tick.h"
+
 #include "base/core/sort.h"
 #include "base/platform/system.h"
 #include "behavior/activities/activities.h"
@@ -19,14 +21,13 @@
 #include "motion/steering/flight.h"
 #include "motion/steering/steering.h"
 #include "nav/routes/routes_save.h"
-#include "world/debug/debug_draw.h"
-#include "world/step/world.h"
+#include "world/debug/overlays.h"
 
-static const float MOST_SLACK = 0.4F; /* m that calls may move agents before it pays to sort early */
-static const float MOST_DRIFT = 0.4F; /* m that they may walk before the next steering step sorts them */
+static const float MOST_SLACK = 0.4F; /* m that calls may move agents by before the grid is sorted early */
+static const float MOST_DRIFT = 0.4F; /* m that agents may walk before the next steering step sorts the grid */
 
 /* Returns the time now. */
-static double end_pass(ThrongWorld *world, Pass pass, double started)
+static double end_pass(ThrongWorld *world, TickPass pass, double started)
 {
     const double now = clock_milliseconds();
     world->clock.pass_ms[pass] = now - started;
@@ -34,71 +35,71 @@ static double end_pass(ThrongWorld *world, Pass pass, double started)
 }
 
 /* What the middle of a tick hands to its tasks. */
-typedef struct Passes {
+typedef struct TickTasks {
     ThrongWorld *world;
     FollowingPass following;
     SteeringPass steering;
     PhysicsPass physics;
     bool avoids, moves; /* which of the two a round of physics does */
-} Passes;
+} TickTasks;
 
 static void follow_and_steer(void *context, int32_t band, int32_t worker)
 {
     (void)worker;
-    const Passes *passes = context;
-    const ThrongWorld *world = passes->world;
+    const TickTasks *tasks = context;
+    const ThrongWorld *world = tasks->world;
     const Grid *grid = &world->crowd.grid;
     const bool has_steering = world->steering.uses || world->crowd.pushes.pushed;
     for (int32_t row = grid->bands.items[band]; row < grid->bands.items[band + 1]; row++) {
-        if (grid->rows.items[row].count == 0 || !row_steers(&passes->following.schedule, row)) continue;
-        WIDE_PICK(world->simd, follow_row)(&passes->following, row);
-        if (has_steering) WIDE_PICK(world->simd, steer_row)(&passes->steering, row);
+        if (grid->rows.items[row].count == 0 || !row_steers(&tasks->following.schedule, row)) continue;
+        WIDE_PICK(world->simd, follow_row)(&tasks->following, row);
+        if (has_steering) WIDE_PICK(world->simd, steer_row)(&tasks->steering, row);
     }
 }
 
-static void avoid(const Passes *passes, int32_t row)
+static void avoid(const TickTasks *tasks, int32_t row)
 {
-    const ThrongWorld *world = passes->world;
+    const ThrongWorld *world = tasks->world;
     const int32_t *models = world->crowd.profiles.avoiding;
-    WIDE_PICK(world->simd, avoid_row)(&passes->physics, row);
-    if (models[THRONG_AVOIDANCE_ORCA]) WIDE_PICK(world->simd, orca_row)(&passes->physics, row);
-    if (models[THRONG_AVOIDANCE_SOCIAL_FORCE]) WIDE_PICK(world->simd, social_force_row)(&passes->physics, row);
-    if (world->steering.uses & BEHAVIOR_BIT(FACE)) face_row(&passes->steering, row);
+    WIDE_PICK(world->simd, avoid_row)(&tasks->physics, row);
+    if (models[THRONG_AVOIDANCE_ORCA]) WIDE_PICK(world->simd, orca_row)(&tasks->physics, row);
+    if (models[THRONG_AVOIDANCE_SOCIAL_FORCE]) WIDE_PICK(world->simd, social_force_row)(&tasks->physics, row);
+    if (world->steering.uses & BEHAVIOR_BIT(FACE)) face_row(&tasks->steering, row);
 }
 
 static void run_physics_band(void *context, int32_t band, int32_t worker)
 {
     (void)worker;
-    const Passes *passes = context;
-    const Grid *grid = passes->physics.grid;
+    const TickTasks *tasks = context;
+    const Grid *grid = tasks->physics.grid;
     for (int32_t row = grid->bands.items[band]; row < grid->bands.items[band + 1]; row++) {
         if (grid->rows.items[row].count == 0) continue;
-        if (passes->avoids && row_steers(&passes->physics.schedule, row)) avoid(passes, row);
-        if (passes->moves) WIDE_PICK(passes->world->simd, move_row)(&passes->physics, row);
+        if (tasks->avoids && row_steers(&tasks->physics.schedule, row)) avoid(tasks, row);
+        if (tasks->moves) WIDE_PICK(tasks->world->simd, move_row)(&tasks->physics, row);
     }
 }
 
-static void run_physics(Passes *passes, bool avoids, bool moves)
+static void run_physics(TickTasks *tasks, bool avoids, bool moves)
 {
-    passes->avoids = avoids;
-    passes->moves = moves;
-    pool_run(passes->world->pool, grid_band_count(passes->physics.grid), run_physics_band, passes);
+    tasks->avoids = avoids;
+    tasks->moves = moves;
+    pool_run(tasks->world->pool, grid_band_count(tasks->physics.grid), run_physics_band, tasks);
 }
 
 /* Neither pass reads what the other writes in another row, so a row moves while its neighbours are still in the cache.
- * Now and then they run apart, to see how they share the time. */
-static double avoid_and_move(Passes *passes, double started)
+ * Now and then they run separately, to measure the share of the time that each takes. */
+static double avoid_and_move(TickTasks *tasks, double started)
 {
-    enum { TICKS_BETWEEN_LOOKS = 32 };
-    ThrongWorld *world = passes->world;
-    Clock *clock = &world->clock;
-    if (world->crowd.tick % TICKS_BETWEEN_LOOKS == 1 || clock->avoid_share == 0) {
-        run_physics(passes, true, false);
+    enum { TICKS_BETWEEN_SAMPLES = 32 };
+    ThrongWorld *world = tasks->world;
+    WorldClock *clock = &world->clock;
+    if (world->crowd.tick % TICKS_BETWEEN_SAMPLES == 1 || clock->avoid_share == 0) {
+        run_physics(tasks, true, false);
         const double avoided = clock_milliseconds();
-        run_physics(passes, false, true);
+        run_physics(tasks, false, true);
         clock->avoid_share = (avoided - started) / fmax(clock_milliseconds() - started, 1e-6);
     } else {
-        run_physics(passes, true, true);
+        run_physics(tasks, true, true);
     }
     const double now = end_pass(world, PASS_MOVE, started);
     clock->pass_ms[PASS_AVOID] = clock->avoid_share * clock->pass_ms[PASS_MOVE];
@@ -106,24 +107,24 @@ static double avoid_and_move(Passes *passes, double started)
     return now;
 }
 
-/* The slow jobs come first, as each is one long task. */
+/* Fields and routes come first, as each of their jobs is one long task. */
 static void run_background_task(void *context, int32_t task, int32_t worker)
 {
     (void)worker;
-    const Passes *passes = context;
-    const ThrongWorld *world = passes->world;
+    const TickTasks *tasks = context;
+    const ThrongWorld *world = tasks->world;
     const int32_t field_tasks = world->clock.field_tasks;
-    const int32_t slow_tasks = field_tasks + world->clock.route_tasks;
+    const int32_t long_tasks = field_tasks + world->clock.route_tasks;
     if (task < field_tasks) fields_work(world->fields, task);
-    else if (task < slow_tasks) routes_work(world->routes, task - field_tasks);
-    else WIDE_PICK(world->simd, renewal_work)(&passes->following, task - slow_tasks);
+    else if (task < long_tasks) routes_work(world->routes, task - field_tasks);
+    else WIDE_PICK(world->simd, renewal_work)(&tasks->following, task - long_tasks);
 }
 
 static void decide_flyers(void *context, int32_t task, int32_t worker)
 {
     (void)worker;
-    const Passes *passes = context;
-    flight_decide(&passes->steering, task, passes->world->simd);
+    const TickTasks *tasks = context;
+    flight_decide(&tasks->steering, task, tasks->world->simd);
 }
 
 static void move_flyers(void *context, int32_t task, int32_t worker)
@@ -135,7 +136,7 @@ static void move_flyers(void *context, int32_t task, int32_t worker)
 static void plan_background(ThrongWorld *world)
 {
     Crowd *crowd = &world->crowd;
-    Clock *clock = &world->clock;
+    WorldClock *clock = &world->clock;
     level_tick(world->level);
     if (level_history_is_long(crowd->level)) fields_prune_history(world->fields, routes_oldest_version(world->routes));
     steering_prepare(&world->steering, crowd, world->fields);
@@ -163,8 +164,9 @@ static bool needs_sorting(const Crowd *crowd, bool step_begins)
 
 static void tick_begin(ThrongWorld *world)
 {
-    recorders_watch(world);
-    world->memory.refused = false; /* a recorder tells of its own failure */
+    const WorldView view = world_view(world);
+    recorders_watch(&world->recorders, &view);
+    world->memory.refused = false; /* a recorder reports its own failure */
     Crowd *crowd = &world->crowd;
     double time = clock_milliseconds();
     const bool step_begins = crowd->tick % STEER_TICKS == 0;
@@ -193,23 +195,23 @@ static void tick_begin(ThrongWorld *world)
 static void tick_middle(void *context)
 {
     ThrongWorld *world = context;
-    const Clock *clock = &world->clock;
-    Passes passes = {world, world_following_pass(world), world_steering_pass(world),
-                     .physics = world_physics_pass(world)};
+    const WorldClock *clock = &world->clock;
+    TickTasks tasks = {world, world_following_pass(world), world_steering_pass(world),
+                       .physics = world_physics_pass(world)};
     double time = clock_milliseconds();
-    pool_run(world->pool, grid_band_count(&world->crowd.grid), follow_and_steer, &passes);
-    time = end_pass(world, PASS_AIM, time);
-    time = avoid_and_move(&passes, time);
-    pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->renewal_tasks, run_background_task, &passes);
+    pool_run(world->pool, grid_band_count(&world->crowd.grid), follow_and_steer, &tasks);
+    time = end_pass(world, PASS_FOLLOW, time);
+    time = avoid_and_move(&tasks, time);
+    pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->renewal_tasks, run_background_task, &tasks);
     time = end_pass(world, PASS_BACKGROUND, time);
     if (world->crowd.flyers.count > 0) {
-        pool_run(world->pool, flight_task_count(&world->crowd), decide_flyers, &passes);
+        pool_run(world->pool, flight_task_count(&world->crowd), decide_flyers, &tasks);
         pool_run(world->pool, flight_task_count(&world->crowd), move_flyers, &world->crowd.flyers);
     }
     end_pass(world, PASS_FLIGHT, time);
 }
 
-/* Threads found them in any order, so they are taken by id. */
+/* Threads list the order results in any order, so they are sorted by id. */
 static void act_on_results(ThrongWorld *world)
 {
     Crowd *crowd = &world->crowd;
@@ -217,7 +219,7 @@ static void act_on_results(ThrongWorld *world)
     renewal_publish(crowd);
     flyers_publish(crowd);
     sort_keys(crowd->with_results.items, crowd->with_results.count);
-    /* Acting may move the list, by making room in the columns. */
+    /* Acting on a result may grow the columns, which moves the list. */
     for (int32_t i = 0; i < crowd->with_results.count; i++) {
         const int32_t slot = crowd_slot(crowd, crowd->with_results.items[i]);
         if (slot && dispatch_result(&world->activities, slot)) population_remove(&world->population, slot, "left");
@@ -227,7 +229,7 @@ static void act_on_results(ThrongWorld *world)
 static void tick_end(ThrongWorld *world)
 {
     Crowd *crowd = &world->crowd;
-    Clock *clock = &world->clock;
+    WorldClock *clock = &world->clock;
     const double time = clock_milliseconds();
     clock->in_flight = false;
     store_swap_poses(&crowd->store);
@@ -245,18 +247,27 @@ static void tick_end(ThrongWorld *world)
     world_note_shortage(world);
     end_pass(world, PASS_REPORT, time);
 
-    /* The first tick does the scene's setting up, and would outweigh a second of others. */
-    const double share = 1 / fmin(fmax((double)crowd->tick - 1, 1), THRONG_TICKS_PER_SECOND);
-    double total = 0;
-    for (Pass pass = 0; pass < PASS_COUNT; pass++) {
-        clock->smooth_ms[pass] += share * (clock->pass_ms[pass] - clock->smooth_ms[pass]);
-        total += clock->pass_ms[pass];
-    }
+    const double total = clock_record_tick(clock, crowd->tick);
     if (crowd->tick > 1) budget_record(&world->budget, total);
-    if (!world->sketchbook) return;
-    trails_record(world);
-    timings_record(world);
-    world->memory.refused = false; /* a shorter trail is no loss to the run */
+    if (!world->debug_draw) return;
+    trails_record(world->debug_draw, crowd);
+    timings_record(world->debug_draw, crowd->tick, clock->pass_ms);
+    world->memory.refused = false; /* overlays are no part of the run, so their failures are not reported */
+}
+
+void tick_run(ThrongWorld *world)
+{
+    world->clock.pipelined = false;
+    tick_begin(world);
+    tick_middle(world);
+    tick_end(world);
+}
+
+void tick_launch(ThrongWorld *world)
+{
+    world->clock.pipelined = true;
+    tick_begin(world);
+    pool_launch(world->pool, tick_middle, world);
 }
 
 void tick_finish(ThrongWorld *world)
@@ -266,73 +277,4 @@ void tick_finish(ThrongWorld *world)
     USE_DEFAULT_FLOAT_MODE();
     pool_join(world->pool);
     tick_end(world);
-}
-
-/* A tick cannot be refused halfway, nor can a call that has set a routine going. The next tick is, once. */
-static ThrongStatus own_up_to_shortage(ThrongWorld *world)
-{
-    if (!world->clock.went_short) return THRONG_OK;
-    world->clock.went_short = false;
-    return FAIL(&world->error, THRONG_ERROR_MEMORY,
-                "memory ran out by tick %lld: work was put off, and events may be lost", (long long)world->crowd.tick);
-}
-
-ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_enter(world));
-    TRY(check_number(&world->error, "ticks", ticks, 0, INFINITY));
-    TRY(own_up_to_shortage(world));
-    for (int32_t i = 0; i < ticks; i++) {
-        world->clock.pipelined = false;
-        tick_begin(world);
-        tick_middle(world);
-        tick_end(world);
-    }
-    return THRONG_OK;
-}
-
-ThrongStatus throng_world_begin_tick(ThrongWorld *world)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_enter(world));
-    TRY(own_up_to_shortage(world));
-    world->clock.pipelined = true;
-    tick_begin(world);
-    pool_launch(world->pool, tick_middle, world);
-    return THRONG_OK;
-}
-
-ThrongStatus throng_world_finish_tick(ThrongWorld *world) { return world_enter(world); }
-
-ThrongStatus throng_world_elapse(ThrongWorld *world, double seconds, int32_t *out_due)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_peek(world));
-    NEED(world, out_due);
-    TRY(check_number(&world->error, "dt", seconds, 0, INFINITY));
-    const double ticks = world->clock.fraction + fmin(seconds, 1e6) * THRONG_TICKS_PER_SECOND;
-    const double whole = floor(ticks + 1e-6); /* frames that add up to a tick must make one, whatever the rounding */
-    world->clock.fraction = ticks - whole;
-    world->clock.running |= seconds > 0;
-    *out_due = (int32_t)fmin(whole, THRONG_MAX_CATCH_UP);
-    return THRONG_OK;
-}
-
-ThrongStatus throng_world_update(ThrongWorld *world, double seconds)
-{
-    int32_t due;
-    TRY(world_enter(world));
-    TRY(own_up_to_shortage(world));
-    TRY(throng_world_elapse(world, seconds, &due));
-    return throng_world_step(world, due);
-}
-
-int64_t throng_world_tick(const ThrongWorld *world) { return world ? world->crowd.tick : 0; }
-
-float clock_alpha(const Clock *clock)
-{
-    if (!clock->running) return 1;
-    /* Pipelined drawing runs a tick behind, and must not jump ahead when some call finishes that tick early. */
-    return (float)fmax(clock->fraction, 0) - (clock->pipelined && !clock->in_flight ? 1.0F : 0.0F);
 }

@@ -1,34 +1,31 @@
-/* What a tool that judges a crowd needs to know of it, and of its spawners. */
-#include "behavior/population/spawner.h"
+#include "world/query/survey.h"
+
 #include "crowd/store/crowd_search.h"
 #include "crowd/tiers/tiers.h"
-#include "world/scene/defs.h"
-#include "world/scene/thing_edits.h"
-#include "world/step/world.h"
 
 static const float WALL_REACH = 0.6F;         /* m */
-static const float NEAR = 2, TOUCHING = 1.2F; /* between two centres, in both radii together */
+static const float NEAR = 2, TOUCHING = 1.2F; /* centre distance, over the sum of both radii */
 
-enum { MOST_NEIGHBORS = 64 }; /* so that a heap of agents is not quadratic */
+enum { MOST_NEIGHBORS = 64 }; /* so that overlapping agents do not cost quadratic time */
 
 typedef struct Neighborhood {
     const Crowd *crowd;
-    int32_t lane;
+    int32_t index;
     ThrongReading *reading;
 } Neighborhood;
 
-static bool count_neighbor(void *context, int32_t lane)
+static bool count_neighbor(void *context, int32_t index)
 {
     const Neighborhood *around = context;
     const Columns *c = &around->crowd->store.now;
     ThrongReading *reading = around->reading;
-    if (lane == around->lane || !c->slot[lane] || around->crowd->agents[c->slot[lane]].body) return true;
-    const float apart = vec_distance(column_position(c, lane), column_position(c, around->lane)) /
-                        (c->radius[lane] + c->radius[around->lane]);
+    if (index == around->index || !c->slot[index] || around->crowd->agents[c->slot[index]].body) return true;
+    const float apart = vec_distance(column_position(c, index), column_position(c, around->index)) /
+                        (c->radius[index] + c->radius[around->index]);
     reading->neighbors += apart < NEAR;
     reading->touching += apart < TOUCHING;
-    /* Those who have just come from the background are still easing apart. */
-    if (min_float(c->stiffness_scale[lane], c->stiffness_scale[around->lane]) >= 1)
+    /* Those who have just come from the background are still being pushed apart gently. */
+    if (min_float(c->stiffness_scale[index], c->stiffness_scale[around->index]) >= 1)
         reading->overlap = max_float(reading->overlap, 1 - apart);
     return reading->neighbors < MOST_NEIGHBORS;
 }
@@ -51,13 +48,13 @@ static ThrongPurpose purpose_of(const Activities *activities, const Agent *agent
 
 static bool find_target(const Crowd *crowd, const Agent *agent, ThrongPurpose purpose, Vec2 from, Vec2 *out_point)
 {
-    static const ThrongBehavior DRAWING[] = {THRONG_BEHAVIOR_ARRIVE, THRONG_BEHAVIOR_SEEK, THRONG_BEHAVIOR_PURSUE,
-                                             THRONG_BEHAVIOR_FOLLOW_FLOW};
+    static const ThrongBehavior ATTRACTING[] = {THRONG_BEHAVIOR_ARRIVE, THRONG_BEHAVIOR_SEEK, THRONG_BEHAVIOR_PURSUE,
+                                                THRONG_BEHAVIOR_FOLLOW_FLOW};
     if (purpose == THRONG_PURPOSE_STEERING) {
         const Steering *steering = agent->profile->traits.steering;
-        for (size_t i = 0; i < sizeof DRAWING / sizeof *DRAWING; i++)
-            if (steering->uses & 1U << DRAWING[i])
-                return crowd_locate(crowd, &steering->by_type[DRAWING[i]]->target, from, out_point);
+        for (size_t i = 0; i < sizeof ATTRACTING / sizeof *ATTRACTING; i++)
+            if (steering->uses & 1U << ATTRACTING[i])
+                return crowd_locate(crowd, &steering->by_type[ATTRACTING[i]]->target, from, out_point);
         return false;
     }
     const Target *target = agent->order.target;
@@ -66,7 +63,7 @@ static bool find_target(const Crowd *crowd, const Agent *agent, ThrongPurpose pu
     return target->region != NULL;
 }
 
-static ThrongReading read_agent(const Activities *activities, int32_t slot)
+ThrongReading survey_agent(const Activities *activities, int32_t slot)
 {
     const Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[slot];
@@ -100,26 +97,10 @@ static ThrongReading read_agent(const Activities *activities, int32_t slot)
     const float radius = agent_radius(agent);
     grid_visit(&crowd->grid, &crowd->store, box_around(at, NEAR * (radius + crowd->grid.widest)), count_neighbor,
                &(Neighborhood){crowd, crowd->entries[slot], &reading});
-    float room;
-    level_move(crowd->level, at, at, radius, &room);
-    reading.wall = (float)units_length_out(units, min_float(room, WALL_REACH));
+    float clearance;
+    level_move(crowd->level, at, at, radius, &clearance);
+    reading.wall = (float)units_length_out(units, min_float(clearance, WALL_REACH));
     return reading;
-}
-
-ThrongStatus throng_world_survey(ThrongWorld *world, const ThrongAgentId *ids, int32_t count,
-                                 ThrongReading *out_readings)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_enter(world));
-    TRY(check_number(&world->error, "count", count, 0, INFINITY));
-    if (count == 0) return THRONG_OK;
-    NEED(world, ids);
-    NEED(world, out_readings);
-    for (int32_t i = 0; i < count; i++) {
-        const int32_t slot = crowd_slot(&world->crowd, ids[i]);
-        out_readings[i] = slot ? read_agent(&world->activities, slot) : (ThrongReading){0};
-    }
-    return THRONG_OK;
 }
 
 static bool is_running(const Crowd *crowd, const Spawner *spawner)
@@ -129,28 +110,23 @@ static bool is_running(const Crowd *crowd, const Spawner *spawner)
            (spawner->tier != THRONG_TIER_HERO || tiers_hero_vacancies(crowd) > 0);
 }
 
-ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, ThrongSpawnerInfo *info)
+ThrongSpawnerInfo survey_spawner(const Population *population, const Spawner *spawner)
 {
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_enter(world));
-    Thing *thing;
-    TRY(find_thing(&world->reader, THRONG_THING_SPAWNER, NULL, name, &thing));
-    const Spawner *spawner = thing->spawner;
+    const Crowd *crowd = population->crowd;
     const bool replacing = spawner->progress.filled && spawner->enter.type != PLACE_NONE;
     const Place *place = replacing ? &spawner->enter : &spawner->at;
-    const Region *region = place_region(&world->things, place);
+    const Region *region = place_region(crowd->things, place);
     Vec2 middle = place->point;
     if (region) middle = region_nearest(region, box_center(region_bounds(region)));
-    const int32_t population = population_spawned(&world->population, spawner->name);
-    const ThrongSpawnerInfo filled = {
-        .population = population,
-        .missing = spawner->burst ? spawner->progress.owed : max_int(0, spawner->count - population),
-        .running = is_running(&world->crowd, spawner),
+    const int32_t alive = population_spawned(population, spawner->name);
+    return (ThrongSpawnerInfo){
+        .population = alive,
+        .missing = spawner->burst ? spawner->progress.owed : max_int(0, spawner->count - alive),
+        .running = is_running(crowd, spawner),
         .replacing = replacing,
         .kind = name_text(spawner->kind),
         .rate = spawner->rate,
-        .x = units_x_out(&world->crowd.units, middle.x),
-        .y = units_y_out(&world->crowd.units, middle.y),
+        .x = units_x_out(&crowd->units, middle.x),
+        .y = units_y_out(&crowd->units, middle.y),
     };
-    return def_write(info, &filled, sizeof filled, &world->error);
 }
