@@ -2,7 +2,6 @@
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-CXXFLAGS ?= -O2 -g
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/throng
 
 .DEFAULT_GOAL := all
@@ -18,11 +17,11 @@ EXACT_MATHS := -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 COMMON := -Iruntime -Iruntime/include -fPIC -fvisibility=hidden $(EXACT_MATHS) $(WARNINGS) $(SANITIZER) $(CPPFLAGS)
-RECAST_FLAGS ?= -isystem /usr/include/recastnavigation
+# The only C++ is the DetourCrowd peer, which the trials and benchmarks compare with.
+PEER_FLAGS := -std=c++11 -isystem /usr/include/recastnavigation $(WARNINGS)
 # The rest of the library sees only C11, so a POSIX call outside base/platform does not compile.
 POSIX := -D_POSIX_C_SOURCE=200809L -pthread
 C_FLAGS := -std=c11 -Werror=implicit-function-declaration $(COMMON) $(CFLAGS)
-CXX_FLAGS := -std=c++11 -fno-exceptions -fno-rtti $(RECAST_FLAGS) $(COMMON) $(CXXFLAGS)
 LINK_FLAGS := -pthread $(SANITIZER) $(LDFLAGS)
 
 # Inlining across files saves about 8% of a tick. Objects keep their plain code too, so that the suites link quickly.
@@ -47,7 +46,7 @@ WIDE_neon := -DWIDE_NEON
 # ---- Files ----
 
 LAYERS := base level nav crowd motion behavior world
-LIB_SOURCES := $(wildcard $(LAYERS:%=runtime/%/*/*.c) $(LAYERS:%=runtime/%/*/*.cpp))
+LIB_SOURCES := $(wildcard $(LAYERS:%=runtime/%/*/*.c))
 WIDE_SOURCES := $(filter %_wide.c,$(LIB_SOURCES))
 PLAYER_SOURCES := $(wildcard runtime/player/*.c)
 TEST_SOURCES := $(wildcard tests/c/*/*_test.c)
@@ -58,7 +57,7 @@ LIB_OBJECTS := $(call objects,$(filter-out $(WIDE_SOURCES),$(LIB_SOURCES))) \
 	$(foreach end,$(BACK_ENDS),$(WIDE_SOURCES:%.c=$(BUILD)/obj/%.$(end).o))
 PLAYER_OBJECTS := $(call objects,$(PLAYER_SOURCES))
 SUPPORT_OBJECTS := $(call objects,$(SUPPORT_SOURCES))
-LIB_LIBS := $(if $(filter %.cpp,$(LIB_SOURCES)),-lRecast -lDetour -lstdc++) -lm
+LIB_LIBS := -lm
 
 LIBRARY := $(BUILD)/libthrong.so
 SONAME := libthrong.so.1
@@ -140,7 +139,7 @@ asan tsan: | $(FIRST)
 # Rewritten only when their text changes, so that new flags recompile and a deleted file relinks.
 remember = @mkdir -p $(@D) && { echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@; }
 $(BUILD)/flags: always | $(FIRST)
-	$(call remember,$(CC) $(C_FLAGS) $(CXX) $(CXX_FLAGS) $(WIDE_FLAGS) $(LINK_FLAGS) $(WHOLE_PROGRAM))
+	$(call remember,$(CC) $(C_FLAGS) $(WIDE_FLAGS) $(LINK_FLAGS) $(WHOLE_PROGRAM))
 $(BUILD)/sources: always | $(FIRST)
 	$(call remember,$(LIB_SOURCES) $(PLAYER_SOURCES) $(SUPPORT_SOURCES))
 
@@ -156,9 +155,6 @@ $(BUILD)/obj/tests/c/%.o: OWN_FLAGS = $(POSIX) -Itests/c $(call package_flags,ch
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	$(call step,compile) $(CC) $(C_FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/obj/%.o: %.cpp $(BUILD)/flags
-	$(call step,compile) $(CXX) $(CXX_FLAGS) -MMD -MP -c $< -o $@
-
 define WIDE_RULE
 $(BUILD)/obj/%.$(1).o: %.c $(BUILD)/flags
 	$$(call step,compile) $$(CC) $$(C_FLAGS) $$(OWN_FLAGS) $$(WIDE_FLAGS) $$(WIDE_$(1)) -MMD -MP -c $$< -o $$@
@@ -166,10 +162,9 @@ endef
 $(foreach end,$(BACK_ENDS),$(eval $(call WIDE_RULE,$(end))))
 
 # nodelete: a host that unloads the library must not pull the code from under live workers.
-# $ORIGIN: a game may ship Recast and Detour beside it.
 $(LIBRARY): $(LIB_OBJECTS) $(BUILD)/sources Makefile
 	$(call step,link) $(CC) -shared -Wl,-z,nodelete -Wl,-z,defs $(LINK_FLAGS) $(WHOLE_PROGRAM) $(EXACT_MATHS) -Wno-psabi \
-		-Wl,-soname,$(SONAME) -Wl,-rpath,'$$ORIGIN' $(LIB_OBJECTS) $(LIB_LIBS) -o $@
+		-Wl,-soname,$(SONAME) $(LIB_OBJECTS) $(LIB_LIBS) -o $@
 	@ln -sf $(@F) $(@D)/$(SONAME)
 
 $(BUILD)/throng: $(PLAYER_OBJECTS) $(BUILD)/sources
@@ -194,7 +189,7 @@ $(BUILD)/peers/libprobe.so: tests/trials/peers/probe.c $(wildcard tests/trials/p
 	$(call step,compile) $(CC) -O3 -march=native -Wno-psabi $(EXACT_MATHS) $(WARNINGS) -shared -fPIC $< -lm -o $@
 
 $(BUILD)/peers/libdetour.so: tests/trials/peers/detour.cpp tests/trials/peers/peer.h | $(FIRST)
-	$(call step,compile) $(CXX) -O2 $(RECAST_FLAGS) $(WARNINGS) -shared -fPIC $< -lDetourCrowd -lDetour -lRecast -o $@
+	$(call step,compile) $(CXX) -O2 $(PEER_FLAGS) -shared -fPIC $< -lDetourCrowd -lDetour -lRecast -o $@
 
 -include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
 
@@ -230,5 +225,5 @@ tidy/runtime/base/platform/% tidy/tests/% tidy/content/%: OWN_FLAGS = $(POSIX)
 tidy/runtime/player/%: OWN_FLAGS = $(POSIX) $(call package_flags,$(PLAYER_PACKAGES))
 tidy/tests/c/%: OWN_FLAGS = $(POSIX) -Itests/c
 $(TIDY): tidy/%: linters
-	@echo '  clang-tidy $*' && clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_FLAGS),$(C_FLAGS)) \
+	@echo '  clang-tidy $*' && clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(PEER_FLAGS),$(C_FLAGS)) \
 		$(if $(filter %_wide.c,$*),$(WIDE_$(lastword $(BACK_ENDS)))) $(OWN_FLAGS) -Wno-psabi -fno-caret-diagnostics

@@ -20,7 +20,6 @@ supported_platforms = { "linux" }
 dependencies = { "lua == 5.1" }
 
 external_dependencies = {
-  RECAST = { header = "recastnavigation/Recast.h", library = "Recast" },
   XXHASH = { header = "xxhash.h" },
 }
 
@@ -32,8 +31,6 @@ build = {
     BUILD = "build/luarocks",
     CFLAGS = "$(CFLAGS)",
     CPPFLAGS = "-idirafter $(XXHASH_INCDIR)",
-    RECAST_FLAGS = "-isystem $(RECAST_INCDIR)/recastnavigation",
-    LDFLAGS = "-L$(RECAST_LIBDIR)",
   },
   install_variables = {
     BINDIR = "$(BINDIR)",

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Copies what libthrong and the map readers load into the folder given, each with its licence. `make dist` runs it.
+# Copies what the map readers load into the folder given, each with its licence. `make dist` runs it.
 set -eu
 
 dist=$1
@@ -26,10 +26,6 @@ bundle() {
 }
 
 credit /usr/include/xxhash.h # which is compiled into the library
-
-for name in $(readelf -d "$dist/libthrong.so" | sed -n 's/.*NEEDED.*\[\(libRecast.*\|libDetour.*\)\]/\1/p'); do
-    bundle "$(ldd "$dist/libthrong.so" | sed -n "s/^\s*$name => \(.*\) (.*/\1/p")" "$name" "the library needs"
-done
 
 for name in libexpat.so.1 libz.so.1 libzstd.so.1; do
     bundle "$($CC -print-file-name=$name)" $name "some Tiled maps need" || true

@@ -1,20 +1,15 @@
 # The arm64 build, under qemu, must give the same bits as this machine's own.
 
 ARM := aarch64-linux-gnu
-ARM_RECAST := $(TOOLS)/recast-arm64
-ARM_LIBDIR := $(ARM_RECAST)/usr/lib/$(ARM)
-ARM_RUN := qemu-aarch64 -L /usr/$(ARM) -E LD_LIBRARY_PATH=$(ARM_LIBDIR) $(BUILD)/arm/hashes
+ARM_RUN := qemu-aarch64 -L /usr/$(ARM) $(BUILD)/arm/hashes
 
 $(BUILD)/hashes: tests/arm/hashes.c $(LIBRARY)
 	$(call step,compile) $(CC) $(C_FLAGS) $(POSIX) $< $(LINK_FLAGS) $(LIBRARY) -Wl,-rpath,'$$ORIGIN' -o $@
 
 .PHONY: test-arm
 test-arm: $(BUILD)/hashes ## Cross-compile for arm64, and compare its hashes under qemu
-	@command -v qemu-aarch64 >/dev/null && command -v $(ARM)-g++ >/dev/null || scripts/setup.sh qemu-user g++-$(ARM)
-	@tests/arm/recast.sh $(ARM_RECAST)
-	@$(MAKE) $(BUILD)/arm/hashes BUILD=$(BUILD)/arm CC=$(ARM)-gcc CXX=$(ARM)-g++ \
-		RECAST_FLAGS='-isystem $(ARM_RECAST)/usr/include/recastnavigation' \
-		LDFLAGS='-L$(ARM_LIBDIR) -Wl,-rpath-link,$(ARM_LIBDIR)'
+	@command -v qemu-aarch64 >/dev/null && command -v $(ARM)-gcc >/dev/null || scripts/setup.sh qemu-user gcc-$(ARM) libc6-dev-arm64-cross
+	@$(MAKE) $(BUILD)/arm/hashes BUILD=$(BUILD)/arm CC=$(ARM)-gcc
 	@$(BUILD)/hashes best 1 >$(BUILD)/hashes.txt && [ -s $(BUILD)/hashes.txt ]
 	@for run in 'neon 1' 'neon 3' 'scalar 1'; do \
 		$(ARM_RUN) $$run >$(BUILD)/arm/hashes.txt && diff $(BUILD)/hashes.txt $(BUILD)/arm/hashes.txt || \

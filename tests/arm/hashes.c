@@ -1,5 +1,5 @@
-/* Prints the hashes of scenes that use no Detour route, on the back end and thread count given. `make test-arm`
- * compares them between processors. */
+/* Prints the hashes of some scenes, on the back end and thread count given. `make test-arm` compares them between
+ * processors. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,12 +12,13 @@ typedef struct Scene {
     const char *name;
     ThrongAvoidance avoidance;
     ThrongTier tier;
-    bool flocks, flies, focus;
+    bool flocks, flies, focus, routes;
 } Scene;
 
 static const Scene SCENES[] = {
     {.name = "walkers"},
     {.name = "heroes", .tier = THRONG_TIER_HERO},
+    {.name = "routes", .tier = THRONG_TIER_HERO, .routes = true},
     {.name = "orca", .avoidance = THRONG_AVOIDANCE_ORCA},
     {.name = "social_force", .avoidance = THRONG_AVOIDANCE_SOCIAL_FORCE},
     {.name = "flock", .flocks = true},
@@ -97,6 +98,7 @@ static void populate(ThrongWorld *world, const Scene *scene)
         throng_spawn_def_init(&spawn, sizeof spawn);
         spawn.at = (ThrongPlace){.type = THRONG_PLACE_SHAPES, .shapes = &start, .shape_count = 1};
         if (!scene->flocks) spawn.goal = (ThrongPlace){.type = THRONG_PLACE_NAME, .name = side ? "west" : "east"};
+        if (scene->routes) spawn.goal = (ThrongPlace){.type = THRONG_PLACE_POINT, .x = side ? 18 : 30, .y = 26};
         spawn.traits = &traits;
         spawn.tier = scene->tier;
         need(world, throng_agent_spawn_many(world, &spawn, CROWD / 2, NULL));

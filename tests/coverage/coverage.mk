@@ -9,5 +9,5 @@ coverage: $(LIBRARY) ## Run every test, list the least covered files, and fail u
 	@command -v gcovr >/dev/null || scripts/setup.sh gcovr
 	@mkdir -p $(COVERED) && rm -f $(COVERED)/times.txt && find $(COVERED) -name '*.gcda' -delete
 	@THRONG_PLAIN_LIBRARY=$(abspath $(LIBRARY)) TIMES=$(COVERED)/times.txt $(MAKE) test BUILD=$(COVERED) WHOLE_PROGRAM= \
-		CFLAGS='$(COUNTING)' CXXFLAGS='$(COUNTING)' LDFLAGS='--coverage -Xlinker --exclude-libs=libgcov.a'
+		CFLAGS='$(COUNTING)' LDFLAGS='--coverage -Xlinker --exclude-libs=libgcov.a'
 	@tests/coverage/report.sh $(COVERED)

@@ -9,14 +9,13 @@ local INTERVAL = 100 -- ticks between digests
 
 digest.FILE = "tests/golden/digests.txt"
 
--- Routes repeat only within one processor architecture, and the digests are those of x86-64.
 digest.SCENES = {
-  { name = "orders", ticks = 2000, routes = true },
-  { name = "market", ticks = 1500, routes = true },
-  { name = "squads", ticks = 2000, routes = true },
+  { name = "orders", ticks = 2000 },
+  { name = "market", ticks = 1500 },
+  { name = "squads", ticks = 2000 },
   { name = "steering", ticks = 700 },
   { name = "station", ticks = 1500 },
-  { name = "town", ticks = 1500, routes = true },
+  { name = "town", ticks = 1500 },
 }
 
 local PARTS = { "motion", "statuses", "orders", "events" }
@@ -89,8 +88,6 @@ function digest.rows(scene, options)
   end)
   return rows
 end
-
-function digest.is_comparable(scene) return not scene.routes or jit.arch == "x64" end
 
 --- Says where a run of the scene first differs from the digests file, or gives nil if it never does.
 function digest.difference(scene, options)

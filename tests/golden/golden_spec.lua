@@ -20,17 +20,10 @@ for _, scene in ipairs(digest.SCENES) do
     for _, simd in ipairs(back_ends()) do
       for _, threads in ipairs { 1, 3 } do
         local options = { simd = simd, threads = threads }
-        if digest.is_comparable(scene) then
-          it(
-            ("has its digests on %s with %d threads"):format(simd, threads),
-            function() assert.is_nil(digest.difference(scene, options)) end
-          )
-        elseif simd ~= "scalar" or threads > 1 then
-          it(("repeats on %s with %d threads"):format(simd, threads), function()
-            local plain = digest.rows(scene, { simd = "scalar", threads = 1 })
-            assert.same(plain, digest.rows(scene, options))
-          end)
-        end
+        it(
+          ("has its digests on %s with %d threads"):format(simd, threads),
+          function() assert.is_nil(digest.difference(scene, options)) end
+        )
       end
     end
   end)

@@ -22,7 +22,6 @@ local function scene_named(name)
 end
 
 local function write()
-  if jit.arch ~= "x64" then fail("the digests are written on x86-64\n") end
   local texts = {}
   for i, scene in ipairs(digest.SCENES) do
     texts[i] = table.concat(digest.rows(scene, OPTIONS), "\n") .. "\n"
@@ -46,13 +45,9 @@ end
 local function check(scenes)
   local same = true
   for _, scene in ipairs(scenes) do
-    if digest.is_comparable(scene) then
-      local difference = digest.difference(scene, OPTIONS)
-      print(difference or scene.name .. " is the same")
-      same = same and not difference
-    else
-      print(scene.name .. " has routes, and is compared on x86-64 only")
-    end
+    local difference = digest.difference(scene, OPTIONS)
+    print(difference or scene.name .. " is the same")
+    same = same and not difference
   end
   os.exit(same and 0 or 1)
 end

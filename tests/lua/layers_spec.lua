@@ -139,8 +139,6 @@ describe("the runtime", function()
       ["intrin%.h$"] = "^base/simd/",
       ["^arm_neon"] = "^base/simd/",
       ["^xxhash"] = "^base/archive/checksum",
-      ["^Recast"] = "^nav/graph/detour%.cpp$",
-      ["^Detour"] = "^nav/graph/detour%.cpp$",
       ["^SDL"] = "^player/",
       ["^lua"] = "^player/",
       ["^lauxlib"] = "^player/",

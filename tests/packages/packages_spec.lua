@@ -9,7 +9,7 @@ local home, prefix, staged
 local function build(command, ...)
   local environment = "unset LUA_PATH LUA_CPATH THRONG_HOME THRONG_BUILD THRONG_PLAYER; "
     .. 'export PATH="/usr/lib/ccache:$PATH" MAKEFLAGS="-j${JOBS:-$(nproc)} WHOLE_PROGRAM=" CFLAGS="-O2 -fPIC" '
-    .. 'CXXFLAGS=-O2 CCACHE_DIR="${CCACHE_DIR:-$THRONG_TOOLS/ccache}"; cd %s && '
+    .. 'CCACHE_DIR="${CCACHE_DIR:-$THRONG_TOOLS/ccache}"; cd %s && '
   return shell.run(environment .. command, home .. "/source", ...)
 end
 

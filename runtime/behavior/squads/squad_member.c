@@ -84,7 +84,10 @@ static void go_round(Orders *orders, SquadMember *member, Vec2 at, bool check, V
     }
     if (outdated)
         squad_route_request(orders, detour,
-                            &(RouteRequest){at, member->slot_position, agent_radius(agent), &agent->profile->mask,
+                            &(RouteRequest){.from = at,
+                                            member->slot_position,
+                                            agent_radius(agent),
+                                            &agent->profile->mask,
                                             agent->tier == THRONG_TIER_HERO});
 }
 

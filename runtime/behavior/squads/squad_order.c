@@ -208,9 +208,9 @@ static void seek_way(Squads *squads, Squad *squad, Vec2 nearest)
     if (level_is_direct(crowd->level, walker.mask, squad->anchor, to, walker.radius)) {
         take_way(squads, squad, EXTEND_STRAIGHT);
     } else {
-        order->awaits_route =
-            squad_route_request(squads->orders, &order->way,
-                                &(RouteRequest){squad->anchor, to, walker.radius, walker.mask, has_hero(crowd, squad)});
+        order->awaits_route = squad_route_request(
+            squads->orders, &order->way,
+            &(RouteRequest){.from = squad->anchor, to, walker.radius, walker.mask, has_hero(crowd, squad)});
         order->needs_way = !order->awaits_route;
     }
 }

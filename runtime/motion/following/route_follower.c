@@ -28,7 +28,10 @@ void follower_request(RouteFollowers *followers, int32_t slot, Vec2 to)
     Agent *agent = &crowd->agents[slot];
     RouteFollower *follower = open_follower(followers, agent);
     if (!follower || follower->asked != NO_ROUTE) return;
-    const RouteRequest request = {crowd_position(crowd, slot), to, agent_radius(agent), &agent->profile->mask,
+    const RouteRequest request = {.from = crowd_position(crowd, slot),
+                                  to,
+                                  agent_radius(agent),
+                                  &agent->profile->mask,
                                   agent->tier == THRONG_TIER_HERO};
     follower->asked = routes_request(followers->routes, &request);
     follower->asked_to = to;

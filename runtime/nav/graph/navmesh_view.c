@@ -14,9 +14,8 @@ NavmeshView *navmesh_view_create(Memory *memory)
     if (!view) return NULL;
     view->owner = memory;
     view->memory = (Memory){.allocate = memory->allocate, .release = memory->release, .context = memory->context};
-    if (tile_context_init(&view->cache.context, &view->memory)) return view;
-    navmesh_view_destroy(view);
-    return NULL;
+    view->cache.context.memory = &view->memory;
+    return view;
 }
 
 void navmesh_view_destroy(NavmeshView *view)
@@ -26,31 +25,35 @@ void navmesh_view_destroy(NavmeshView *view)
     memory_free(view->owner, view);
 }
 
-static void visit_tile(const Tile *tile, PolygonVisitor *visit, void *context)
+static void visit_tile(const Tile *tile, const NavmeshVisitor *visitor)
 {
-    const Vec2 origin = vec_scale(vec((float)tile->x, (float)tile->y), TILE_METRES);
-    for (int32_t polygon = 0; tile->polygons && polygon < detour_polygon_count(tile->polygons); polygon++) {
-        DetourPoint places[POLYGON_SIDES];
-        Vec2 corners[POLYGON_SIDES];
-        const int32_t count = detour_corners(tile->polygons, polygon, places);
-        for (int32_t i = 0; i < count; i++) corners[i] = vec_add(origin, vec(places[i].x, places[i].y));
-        const uint8_t ground = detour_ground(tile->polygons, polygon);
-        visit(context, corners, count, ground == TILE_GROUND_BARRED ? INFINITY : tile->grounds.costs[ground]);
+    const TileGraph *graph = tile->graph;
+    const Vec2 origin = tile_origin(tile);
+    for (const Trapezoid *own = graph->trapezoids; own < graph->trapezoids + graph->trapezoid_count; own++) {
+        Vec2 corners[] = {{own->left[0], own->y[0]},
+                          {own->left[1], own->y[1]},
+                          {own->right[1], own->y[1]},
+                          {own->right[0], own->y[0]}};
+        for (int32_t i = 0; i < COUNT_OF(corners); i++) corners[i] = vec_add(origin, corners[i]);
+        visitor->polygon(visitor->context, corners, COUNT_OF(corners), own->barred ? INFINITY : own->cost);
     }
+    /* The other two borders are those of the next tiles. */
+    for (int32_t i = 0; i < graph->first_portal[BORDER_EAST]; i++)
+        if (!graph->portals[i].barred) visitor->portal(visitor->context, vec_add(origin, graph->nodes[i].point));
 }
 
-bool navmesh_view_visit(NavmeshView *view, const NavmeshViewRequest *request, PolygonVisitor *visit, void *context)
+bool navmesh_view_visit(NavmeshView *view, const NavmeshViewRequest *request, const NavmeshVisitor *visitor)
 {
     TileCache *cache = &view->cache;
     cache->context.out_of_memory = false;
     tile_cache_refresh(cache, request->level);
-    NavMesh *mesh = tile_cache_mesh(cache, &(Terrain){request->level, *request->mask, request->radius});
+    NavMesh *mesh = tile_cache_mesh(cache, &(Terrain){.level = request->level, *request->mask, request->radius});
     if (!mesh) return false;
     for (int32_t y = tile_index(request->box.low.y); y <= tile_index(request->box.high.y); y++) {
         for (int32_t x = tile_index(request->box.low.x); x <= tile_index(request->box.high.x); x++) {
             const Tile *tile = tile_cache_tile(cache, mesh, x, y);
             if (!tile) return false;
-            visit_tile(tile, visit, context);
+            visit_tile(tile, visitor);
         }
     }
     return true;

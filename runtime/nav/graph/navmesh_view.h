@@ -18,10 +18,14 @@ typedef struct NavmeshViewRequest {
     Box box; /* every tile that reaches into it is baked, so keep it small */
 } NavmeshViewRequest;
 
-/* A convex polygon. Its cost is that of a metre there, or infinite on barred ground. */
-typedef void PolygonVisitor(void *context, const Vec2 *corners, int32_t count, float cost);
+typedef struct NavmeshVisitor {
+    /* A convex polygon. Its cost is that of a metre there, or infinite on barred ground. */
+    void (*polygon)(void *context, const Vec2 *corners, int32_t count, float cost);
+    void (*portal)(void *context, Vec2 point);
+    void *context;
+} NavmeshVisitor;
 
 /* False when memory runs out. */
-bool navmesh_view_visit(NavmeshView *view, const NavmeshViewRequest *request, PolygonVisitor *visit, void *context);
+bool navmesh_view_visit(NavmeshView *view, const NavmeshViewRequest *request, const NavmeshVisitor *visitor);
 
 #endif

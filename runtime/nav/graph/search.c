@@ -1,195 +1,381 @@
 #include "nav/graph/search.h"
 
-enum { WORK_PER_STEP = 2, PORTALS_PER_WORK = 3, SEARCH_PER_FLOOD = 5 };
+enum { WORK_PER_STEP = 2, PORTALS_PER_WORK = 16, WORK_PER_LOOK = 6, WORK_PER_LINE = 2, EDGES_PER_WORK = 12 };
+enum { STEPS_PER_FLOOD = 8 };
 
-/* Far from the goal the estimate is inflated, which keeps a search in a city from baking every block on either side. */
+/* Far from the start the estimate is inflated, which keeps a search in a city from baking every block on either side.
+ */
 static const float EXACT_METRES = 100;
 static const float INFLATION = 0.5F;
+/* So that the cost falls at each portal, even in the rounding of a long way. */
+static const float PORTAL_COST = 0.01F;
 
-static bool point_before(Vec2 a, Vec2 b) { return a.x != b.x ? a.x < b.x : a.y < b.y; }
+static TileContext *context_of(const PortalSearch *search) { return &search->cache->context; }
 
-/* A total order, so that the way found does not depend on which costs were known beforehand. */
-static bool comes_before(const SearchCrossing *a, const SearchCrossing *b)
+static bool have(const PortalSearch *search, bool allocated)
 {
-    if (a->estimate != b->estimate) return a->estimate < b->estimate;
-    if (a->exact != b->exact) return b->exact;
-    if (a->cost != b->cost) return a->cost < b->cost;
-    if (a->to->border != b->to->border) return a->to->border < b->to->border;
-    if (a->to != b->to) return point_before(a->to->point, b->to->point);
-    if (a->from->border != b->from->border) return a->from->border < b->from->border;
-    return point_before(a->from->point, b->from->point);
+    context_of(search)->out_of_memory |= !allocated;
+    return allocated;
 }
 
-static void push(PortalSearch *search, SearchCrossing crossing)
+/* ---- The heap ---- */
+
+static void push(PortalSearch *search, SearchEntry entry)
 {
-    TileContext *context = &search->cache->context;
-    if (!ARRAY_RESERVE(context->memory, search->heap, search->heap.count + 1)) {
-        context->out_of_memory = true;
-        return;
-    }
-    SearchCrossing *heap = search->heap.items;
+    if (!have(search, ARRAY_RESERVE(context_of(search)->memory, search->heap, search->heap.count + 1))) return;
+    SearchEntry *heap = search->heap.items;
     int32_t at = search->heap.count++;
-    for (; at > 0 && comes_before(&crossing, &heap[(at - 1) / 2]); at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
-    heap[at] = crossing;
+    for (; at > 0 && entry.estimate < heap[(at - 1) / 2].estimate; at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
+    heap[at] = entry;
 }
 
-static SearchCrossing pop(PortalSearch *search)
+static SearchEntry pop(PortalSearch *search)
 {
-    SearchCrossing *heap = search->heap.items;
-    const SearchCrossing first = heap[0];
+    SearchEntry *heap = search->heap.items;
+    const SearchEntry first = heap[0];
     const int32_t count = --search->heap.count;
     int32_t at = 0;
     for (int32_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        if (child + 1 < count && comes_before(&heap[child + 1], &heap[child])) child++;
-        if (!comes_before(&heap[child], &heap[count])) break;
+        child += child + 1 < count && heap[child + 1].estimate < heap[child].estimate;
+        if (heap[child].estimate >= heap[count].estimate) break;
         heap[at] = heap[child];
     }
     heap[at] = heap[count];
     return first;
 }
 
-static void claim(const PortalSearch *search, TilePortal *portal)
+static float estimate_from(const PortalSearch *search, Vec2 point)
 {
-    if (portal->search == search->stamp) return;
-    portal->search = search->stamp;
-    portal->cost = INFINITY;
-    portal->settled = false;
+    const float distance = vec_distance(point, place_point(&search->start));
+    return (distance + INFLATION * max_float(distance - EXACT_METRES, 0)) * search->least_cost;
 }
 
-static float lower_bound(const TilePortal *from, const TilePortal *to)
+/* No way from allowed ground comes by a barred portal. */
+static void open_portal(PortalSearch *search, int32_t row, const Tile *tile, int32_t portal)
 {
-    return vec_distance(from->point, to->point) * from->tile->grounds.least;
+    if (tile->graph->portals[portal].barred && !place_trapezoid(&search->start)->barred) return;
+    const float cost = search->table->costs.items[search->table->rows.items[row].first + portal];
+    const Vec2 point = vec_add(tile_origin(tile), tile->graph->nodes[portal].point);
+    push(search, (SearchEntry){cost + estimate_from(search, point), row, portal});
 }
 
-static void offer(PortalSearch *search, TilePortal *from, TilePortal *to, float crossing_cost, bool exact)
+/* Offers each portal of the tile its cost from the array, plus so much. */
+static void relax(PortalSearch *search, int32_t row, const Tile *tile, const float *offers, float plus)
 {
-    const float cost = from->cost + max_float(crossing_cost, lower_bound(from, to));
-    if (cost > to->cost || cost == INFINITY) return;
-    if (exact) to->cost = cost;
-    const float distance = vec_distance(to->point, search->goal.point);
-    const float rest = (distance + INFLATION * max_float(distance - EXACT_METRES, 0)) * search->least_cost;
-    push(search, (SearchCrossing){cost + rest, cost, from, to, exact});
-}
-
-static void consider(PortalSearch *search, TilePortal *from, TilePortal *to)
-{
-    if (from->component && from->component != to->component) return;
-    claim(search, to);
-    if (to->settled) return;
-    const float known = tile_known_cost(from, to);
-    offer(search, from, to, known, known > 0);
-}
-
-static void enter(PortalSearch *search, TilePortal *portal, float cost)
-{
-    Tile *tile = portal->tile;
-    portal->search = search->stamp;
-    portal->cost = cost;
-    portal->settled = true;
-    if (portal->component) {
-        portal->component->reached = search->stamp;
-        if (portal->component->flooded == search->flood.stamp) search->flood.met_search = true;
+    const int32_t first = search->table->rows.items[row].first;
+    float *costs = search->table->costs.items;
+    const uint8_t *flags = search->table->flags.items;
+    for (int32_t i = 0; i < tile->graph->portal_count; i++) {
+        if (offers[i] + plus >= costs[first + i] || (flags[first + i] & PORTAL_CLOSED)) continue;
+        costs[first + i] = offers[i] + plus;
+        open_portal(search, row, tile, i);
     }
-    for (int32_t i = 0; i < tile->portal_count; i++) consider(search, portal, &tile->portals[i]);
-    if (tile == search->goal.tile) consider(search, portal, &search->goal);
-    search->cache->context.work += tile->portal_count / PORTALS_PER_WORK;
+    context_of(search)->work += tile->graph->portal_count / PORTALS_PER_WORK;
 }
 
-static void flood_into(PortalSearch *search, const TilePortal *portal)
+/* ---- The goal ---- */
+
+static void add_goal_tile(void *context, int32_t x, int32_t y)
 {
-    SearchFlood *flood = &search->flood;
-    if (!portal || !portal->component || portal->component->flooded == flood->stamp) return;
-    portal->component->flooded = flood->stamp;
-    if (portal->component->reached == search->stamp) flood->met_search = true;
-    TileContext *context = &search->cache->context;
-    if (!ARRAY_PUSH(context->memory, flood->entries, portal)) context->out_of_memory = true;
+    PortalSearch *search = context;
+    const int32_t row = goal_table_add(search->table, context_of(search)->memory, x, y);
+    if (have(search, row != NO_ROW)) search->table->rows.items[row].first_step = GOAL_NOT_SEEDED;
+    context_of(search)->work++;
 }
 
-static void begin_flood(PortalSearch *search, const TilePortal *source)
+void search_set_goal(PortalSearch *search, NavGoal goal)
 {
-    search->flood.stamp = ++search->cache->stamps;
-    search->flood.entries.count = search->flood.done = 0;
-    search->flood.met_search = false;
-    flood_into(search, source);
+    goal_table_clear(search->table);
+    search->table->goal = goal;
+    nav_goal_visit_tiles(&goal, &search->mesh->terrain, add_goal_tile, search);
 }
 
-/* Returns whether the whole island is flooded, and then names it. */
-static bool step_flood(PortalSearch *search)
+void search_set_goal_place(PortalSearch *search, const TilePlace *place)
 {
-    SearchFlood *flood = &search->flood;
-    const TilePortal *entry = flood->entries.items[flood->done++];
-    const Tile *tile = entry->tile;
-    for (int32_t i = 0; i < tile->portal_count; i++)
-        if (tile->portals[i].component == entry->component)
-            flood_into(search, tile_cache_opposite(search->cache, &tile->portals[i]));
-    search->cache->context.work += WORK_PER_STEP + tile->portal_count / PORTALS_PER_WORK;
-    if (flood->done < flood->entries.count || search->cache->context.out_of_memory) return false;
-    for (int32_t i = 0; i < flood->entries.count; i++) flood->entries.items[i]->component->island = flood->stamp;
+    goal_table_clear(search->table);
+    search->table->goal = (NavGoal){.point = place_point(place)};
+    add_goal_tile(search, place->tile->x, place->tile->y);
+}
+
+static void seed_from_site(const TileGraph *graph, GoalStep *steps, int32_t trapezoid, Vec2 site)
+{
+    steps[graph->node_count + trapezoid] = (GoalStep){0, NO_NODE, site};
+    Sight sight;
+    sight_begin(&sight, graph, trapezoid, site);
+    for (const Trapezoid *seen; (seen = sight_next(&sight));)
+        for (int32_t i = seen->first_member; i < seen->end_member; i++) {
+            const Vec2 point = graph->nodes[graph->members[i]].point;
+            const float cost = seen->cost * vec_distance(point, site);
+            if (cost < steps[graph->members[i]].cost && sight_includes(&sight, point))
+                steps[graph->members[i]] = (GoalStep){cost, NO_NODE, site};
+        }
+}
+
+/* Returns whether the tile has any. A goal with no reach is a point of the mesh. */
+static bool seed_from_sites(PortalSearch *search, Tile *tile, GoalStep *steps)
+{
+    const NavGoal *goal = &search->table->goal;
+    const Terrain *terrain = &search->mesh->terrain;
+    TilePlace site;
+    if (goal->reach == 0) {
+        context_of(search)->work += WORK_PER_LOOK;
+        if (!tile_locate(tile, terrain, goal->point, false, &(float){MESH_SLACK}, &site)) return false;
+        seed_from_site(tile->graph, steps, site.trapezoid, site.point);
+        return true;
+    }
+    int32_t count = 0;
+    for (int32_t i = 0; i < tile->graph->trapezoid_count; i++) {
+        if (!nav_goal_site(goal, terrain, tile, i, &site.point)) continue;
+        seed_from_site(tile->graph, steps, i, site.point);
+        count++;
+    }
+    context_of(search)->work += tile->graph->trapezoid_count + count * WORK_PER_LOOK;
+    return count > 0;
+}
+
+/* A trapezoid's site may lie far from the part of a wide goal that is nearest to a node. */
+static void seed_straight_ways(PortalSearch *search, const Tile *tile, GoalStep *steps)
+{
+    const NavGoal *goal = &search->table->goal;
+    const Terrain *terrain = &search->mesh->terrain;
+    const Vec2 origin = tile_origin(tile);
+    for (int32_t i = 0; i < tile->graph->node_count && goal->reach > 0; i++) {
+        if (steps[i].cost == INFINITY) continue;
+        const Vec2 from = vec_add(origin, tile->graph->nodes[i].point);
+        const Vec2 end = nav_goal_straight_end(goal, from);
+        const TerrainLineCost line = terrain_line_cost(terrain, from, end);
+        context_of(search)->work += WORK_PER_LINE + line.strides;
+        if (line.cost < steps[i].cost && terrain_in_sight(terrain, from, end, MESH_SLACK) &&
+            nav_goal_is_met(goal, terrain, end))
+            steps[i] = (GoalStep){line.cost, NO_NODE, vec_sub(end, origin)};
+    }
+}
+
+static bool seed(PortalSearch *search, int32_t number, Tile *tile)
+{
+    TileContext *context = context_of(search);
+    GoalTable *table = search->table;
+    const TileGraph *graph = tile->graph;
+    const int32_t count = graph->node_count + graph->trapezoid_count;
+    if (!have(search, ARRAY_RESERVE(context->memory, table->steps, table->steps.count + count + 1) &&
+                          ARRAY_RESERVE(context->memory, search->node_costs, graph->node_count) &&
+                          ARRAY_RESERVE(context->memory, search->next_nodes, graph->node_count) &&
+                          ARRAY_RESERVE(context->memory, context->baker.heap, tile_graph_heap_size(graph))))
+        return false;
+    GoalStep *steps = table->steps.items + table->steps.count;
+    for (int32_t i = 0; i < count; i++) steps[i] = (GoalStep){.cost = INFINITY, .next = NO_NODE};
+    TableRow *row = &table->rows.items[number];
+    row->first_step = table->steps.count;
+    row->contents = graph->digest;
+    table->steps.count += count;
+    if (!seed_from_sites(search, tile, steps)) return true;
+    seed_straight_ways(search, tile, steps);
+    float *costs = search->node_costs.items;
+    for (int32_t i = 0; i < graph->node_count; i++) costs[i] = steps[i].cost;
+    context->work +=
+        tile_graph_spread(graph, costs, search->next_nodes.items, context->baker.heap.items) / EDGES_PER_WORK;
+    for (int32_t i = 0; i < graph->node_count; i++) {
+        steps[i].cost = costs[i];
+        steps[i].next = search->next_nodes.items[i];
+    }
+    relax(search, number, tile, costs, 0);
     return true;
 }
 
-SearchState search_begin(PortalSearch *search, TileCache *cache)
+/* ---- Tiles ---- */
+
+static bool fill_in_row(PortalSearch *search, TableRow *row, const TileGraph *graph)
 {
-    if (search->start.component && island_of(&search->start) != island_of(&search->goal)) return SEARCH_UNREACHABLE;
-    search->cache = cache;
-    search->stamp = ++cache->stamps;
-    search->least_cost = level_least_cost(search->start.tile->mesh->terrain.level);
-    search->heap.count = 0;
-    search->lead = 0;
-    search->exhausted = false;
-    begin_flood(search, &search->goal);
-    /* From barred ground any island may be in reach, and on a named one the goal is. */
-    if (!search->start.component || island_of(&search->goal) != 0) search->flood.met_search = true;
-    enter(search, &search->start, 0);
-    return SEARCH_GOING;
+    GoalTable *table = search->table;
+    Memory *memory = context_of(search)->memory;
+    const int32_t end = table->costs.count + graph->portal_count;
+    if (!have(search, ARRAY_RESERVE(memory, table->costs, end) && ARRAY_RESERVE(memory, table->flags, end)))
+        return false;
+    row->first = table->costs.count;
+    row->portal_count = graph->portal_count;
+    row->layout = graph->layout;
+    row->contents = graph->crossings;
+    for (int32_t i = row->first; i < end; i++) {
+        table->costs.items[i] = INFINITY;
+        table->flags.items[i] = 0;
+    }
+    table->costs.count = table->flags.count = end;
+    return true;
 }
 
-static SearchState take_crossing(PortalSearch *search)
+/* The tile's row, ready for use, or NO_ROW. */
+static int32_t enter(PortalSearch *search, Tile *tile)
 {
-    const SearchCrossing crossing = pop(search);
-    TilePortal *exit = crossing.to;
-    search->cache->context.work += WORK_PER_STEP;
-    if (exit->settled || crossing.cost > exit->cost) return SEARCH_GOING;
-    if (!crossing.exact) {
-        offer(search, crossing.from, exit, tile_cost(&search->cache->context, crossing.from, exit), true);
-        return SEARCH_GOING;
+    if (!tile) return NO_ROW;
+    const int32_t number = goal_table_add(search->table, context_of(search)->memory, tile->x, tile->y);
+    if (!have(search, number != NO_ROW)) return NO_ROW;
+    TableRow *row = &search->table->rows.items[number];
+    if (row->portal_count < 0 && !fill_in_row(search, row, tile->graph)) return NO_ROW;
+    search->spoiled |= !row_is_current(row, tile->graph);
+    if (!row_fits(row, tile->graph) || (row->first_step == GOAL_NOT_SEEDED && !seed(search, number, tile)))
+        return NO_ROW;
+    return number;
+}
+
+static Tile *tile_of_row(PortalSearch *search, int32_t number)
+{
+    const TableRow *row = &search->table->rows.items[number];
+    Tile *tile = tile_cache_tile(search->cache, search->mesh, row->x, row->y);
+    if (!tile || row->portal_count < 0 || row_fits(row, tile->graph)) return tile;
+    search->spoiled = true;
+    return NULL;
+}
+
+/* The same portal from the next tile, which is returned. NULL for none. */
+static Tile *cross(PortalSearch *search, SearchEntry from, SearchEntry *out_entry)
+{
+    const Tile *tile = tile_of_row(search, from.row);
+    if (!tile) return NULL;
+    Tile *beyond = tile_cache_tile(search->cache, search->mesh, tile_beyond_x(tile, from.portal),
+                                   tile_beyond_y(tile, from.portal));
+    context_of(search)->work += WORK_PER_STEP;
+    out_entry->row = enter(search, beyond);
+    out_entry->portal = out_entry->row == NO_ROW ? NO_NODE : tile_opposite(tile, from.portal, beyond);
+    return out_entry->portal == NO_NODE ? NULL : beyond;
+}
+
+static int32_t index_of(const PortalSearch *search, SearchEntry entry)
+{
+    return search->table->rows.items[entry.row].first + entry.portal;
+}
+
+/* ---- The flood ---- */
+
+static void flood_component(PortalSearch *search, int32_t row, const TileGraph *graph, int32_t component)
+{
+    for (int32_t i = 0; i < graph->portal_count; i++) {
+        const SearchEntry entry = {0, row, i};
+        if (graph->portals[i].component == component &&
+            have(search, ARRAY_PUSH(context_of(search)->memory, search->flood, entry)))
+            search->table->flags.items[index_of(search, entry)] |= PORTAL_FLOODED;
     }
-    exit->settled = true;
-    TilePortal *entry = exit == &search->goal ? exit : tile_cache_opposite(search->cache, exit);
-    if (!entry || (entry != exit && entry->search == search->stamp && entry->settled)) return SEARCH_GOING;
-    entry->parent = crossing.from;
-    entry->exit = exit;
-    if (entry == &search->goal) return SEARCH_FOUND;
-    enter(search, entry, crossing.cost);
-    return SEARCH_GOING;
+}
+
+static bool is_reached(const PortalSearch *search, SearchEntry entry)
+{
+    return search->table->costs.items[index_of(search, entry)] < INFINITY;
+}
+
+/* Returns whether it has covered the start's island and found nothing there that leads to the goal. */
+static bool step_flood(PortalSearch *search)
+{
+    bool met = false;
+    if (search->flooded < search->flood.count) {
+        const SearchEntry from = search->flood.items[search->flooded++];
+        SearchEntry entry;
+        met = is_reached(search, from);
+        const Tile *beyond = met ? NULL : cross(search, from, &entry);
+        if (beyond && !(search->table->flags.items[index_of(search, entry)] & PORTAL_FLOODED))
+            flood_component(search, entry.row, beyond->graph, beyond->graph->portals[entry.portal].component);
+        if (!met && search->flooded < search->flood.count) return false;
+    }
+    for (int32_t i = 0; i < search->flood.count && !met; i++) met = is_reached(search, search->flood.items[i]);
+    if (met) search->flooded = -1;
+    return !met;
+}
+
+/* ---- The search ---- */
+
+static void look_from_start(PortalSearch *search)
+{
+    search->best = goal_table_way(search->table, &search->start).cost;
+    context_of(search)->work += WORK_PER_LOOK;
+}
+
+static void reopen_row(PortalSearch *search, int32_t number)
+{
+    const GoalTable *table = search->table;
+    const TableRow *row = &table->rows.items[number];
+    if (row->first_step == GOAL_NOT_SEEDED) {
+        const Vec2 nearest = box_clamp(tile_box(row->x, row->y), place_point(&search->start));
+        push(search, (SearchEntry){estimate_from(search, nearest), number, NO_NODE});
+    }
+    const Tile *tile = NULL;
+    for (int32_t i = 0; i < row->portal_count; i++) {
+        if ((table->flags.items[row->first + i] & PORTAL_CLOSED) || table->costs.items[row->first + i] == INFINITY)
+            continue;
+        if (!tile) tile = tile_of_row(search, number);
+        if (!tile) return;
+        open_portal(search, number, tile, i);
+        context_of(search)->work += i % 4 == 0;
+    }
+}
+
+void search_begin(PortalSearch *search)
+{
+    search->least_cost = level_least_cost(search->mesh->terrain.level);
+    search->spoiled = false;
+    search->flood.count = search->flooded = search->steps = 0;
+    const int32_t row = enter(search, search->start.tile);
+    search->heap.count = 0;
+    for (int32_t i = 0; i < search->table->rows.count; i++) reopen_row(search, i);
+    context_of(search)->work += search->table->costs.count / (4 * PORTALS_PER_WORK);
+    look_from_start(search);
+    const Trapezoid *ground = place_trapezoid(&search->start);
+    /* From barred ground any island may be in reach. */
+    if (row == NO_ROW || ground->barred) search->flooded = -1;
+    else flood_component(search, row, search->start.tile->graph, ground->component);
+}
+
+static void close_portal(PortalSearch *search, SearchEntry own)
+{
+    const GoalTable *table = search->table;
+    if (table->flags.items[index_of(search, own)] & PORTAL_CLOSED) return;
+    SearchEntry exit;
+    const Tile *beyond = cross(search, own, &exit);
+    if (context_of(search)->out_of_memory) return;
+    table->flags.items[index_of(search, own)] |= PORTAL_CLOSED;
+    if (!beyond || (table->flags.items[index_of(search, exit)] & PORTAL_CLOSED)) return;
+    const float cost = table->costs.items[index_of(search, own)] + PORTAL_COST;
+    table->flags.items[index_of(search, exit)] |= PORTAL_CLOSED | PORTAL_EXIT;
+    table->costs.items[index_of(search, exit)] = cost;
+    relax(search, exit.row, beyond, tile_graph_costs_to(beyond->graph, exit.portal), cost);
+    if (beyond == search->start.tile) look_from_start(search);
 }
 
 SearchState search_step(PortalSearch *search)
 {
-    if (tile_cache_is_full(search->cache)) return SEARCH_UNREACHABLE;
-    if (search->exhausted) return step_flood(search) ? SEARCH_UNREACHABLE : SEARCH_GOING;
-    if (search->heap.count == 0) {
-        /* It is the start that is sealed in. Naming its island answers the next search from there. */
-        if (!search->start.component) return SEARCH_UNREACHABLE;
-        search->exhausted = true;
-        begin_flood(search, &search->start);
-        return SEARCH_GOING;
-    }
+    if (context_of(search)->out_of_memory) return SEARCH_UNREACHABLE;
+    if (search->heap.count == 0 || search->heap.items[0].estimate >= search->best + search->slack)
+        return search->best < INFINITY ? SEARCH_FOUND : SEARCH_UNREACHABLE;
+    if (search->flooded >= 0 && search->best == INFINITY && search->steps++ % STEPS_PER_FLOOD == 0)
+        return step_flood(search) ? SEARCH_UNREACHABLE : SEARCH_GOING;
+    const SearchEntry entry = pop(search);
+    if (entry.portal == NO_NODE) enter(search, tile_of_row(search, entry.row));
+    else close_portal(search, entry);
+    return SEARCH_GOING;
+}
 
-    const int64_t *work = &search->cache->context.work;
-    const int64_t before = *work;
-    if (search->lead >= 0 && !search->flood.met_search) {
-        const bool finished = step_flood(search);
-        search->lead -= SEARCH_PER_FLOOD * (*work - before);
-        return finished && !search->flood.met_search ? SEARCH_UNREACHABLE : SEARCH_GOING;
+void search_end(PortalSearch *search)
+{
+    for (int32_t i = 0; i < search->flood.count; i++)
+        search->table->flags.items[index_of(search, search->flood.items[i])] &= (uint8_t)~PORTAL_FLOODED;
+    search->flood.count = search->heap.count = 0;
+}
+
+void search_name_island(PortalSearch *search)
+{
+    const GoalTable *table = search->table;
+    const bool of_goal = search->heap.count == 0;
+    const uint64_t island = ++search->cache->stamps;
+    for (const TableRow *row = table->rows.items; row < table->rows.items + table->rows.count; row++) {
+        Tile *tile = tile_cache_find(search->cache, search->mesh, row->x, row->y);
+        for (int32_t i = 0; tile && i < row->portal_count; i++)
+            if (!tile->graph->portals[i].barred &&
+                (table->flags.items[row->first + i] & (of_goal ? PORTAL_CLOSED : PORTAL_FLOODED)))
+                tile->islands[tile->graph->portals[i].component] = island;
     }
-    const SearchState state = take_crossing(search);
-    search->lead += *work - before;
-    return state;
 }
 
 void search_free(PortalSearch *search, Memory *memory)
 {
     ARRAY_FREE(memory, search->heap);
-    ARRAY_FREE(memory, search->flood.entries);
+    ARRAY_FREE(memory, search->flood);
+    ARRAY_FREE(memory, search->node_costs);
+    ARRAY_FREE(memory, search->next_nodes);
 }

@@ -1,41 +1,50 @@
-/* A* from portal to portal, a step at a time. Beside it a flood spreads from the goal over components, so that a goal
- * in a sealed place is known for one as soon as that place is flooded, and at once the next time. */
+/* A* from portal to portal, a step at a time, from the goal back to a start. It fills in a goal table, and goes on from
+ * whatever earlier searches have left there. Beside it a flood spreads from the start, so that one who is sealed in is
+ * known to be as soon as that place is flooded. */
 #ifndef THRONG_GRAPH_SEARCH_H
 #define THRONG_GRAPH_SEARCH_H
 
-#include "nav/graph/tile_cache.h"
+#include "nav/graph/goal_table.h"
 
 typedef enum SearchState { SEARCH_GOING, SEARCH_FOUND, SEARCH_UNREACHABLE } SearchState;
 
-/* A way across one tile. Detour is asked for its cost only once its lower bound has come to the top of the heap. */
-typedef struct SearchCrossing {
-    float estimate, cost;
-    TilePortal *from, *to;
-    bool exact;
-} SearchCrossing;
-
-typedef struct SearchFlood {
-    uint64_t stamp;
-    ARRAY(const TilePortal *) entries; /* one into each component that it has come to */
-    int32_t done;
-    bool met_search;
-} SearchFlood;
+/* A portal, or with NO_NODE a tile of the goal. */
+typedef struct SearchEntry {
+    float estimate;
+    int32_t row, portal;
+} SearchEntry;
 
 typedef struct PortalSearch {
+    /* The caller sets these five. */
     TileCache *cache;
-    TilePortal start, goal;
-    uint64_t stamp;
-    float least_cost;
-    ARRAY(SearchCrossing) heap;
-    SearchFlood flood;
-    int64_t lead; /* the work by which the search is ahead of its share */
-    bool exhausted;
+    NavMesh *mesh;
+    GoalTable *table;
+    TilePlace start;
+    float slack; /* m: ways from the start's component that are up to this much dearer are found too */
+
+    float least_cost, best; /* of a metre anywhere, and of the start's way so far */
+    ARRAY(SearchEntry) heap;
+    ARRAY(SearchEntry) flood;
+    int32_t flooded, steps;
+    bool spoiled; /* it met a tile that had changed, so it may have missed a way */
+    ARRAY(float) node_costs;
+    ARRAY(int16_t) next_nodes;
 } PortalSearch;
 
-/* The caller has set `start` and `goal`. */
-SearchState search_begin(PortalSearch *search, TileCache *cache);
-/* Once it is found, the way leads back from `goal` through each portal's `parent`. */
+/* Empties the table, and gives it a goal. */
+void search_set_goal(PortalSearch *search, NavGoal goal);
+/* For a goal that is a point of the mesh. */
+void search_set_goal_place(PortalSearch *search, const TilePlace *place);
+
+void search_begin(PortalSearch *search);
+/* Running out of memory ends it as unreachable, with the cache's `out_of_memory` set. */
 SearchState search_step(PortalSearch *search);
+/* Before another search of the same table. */
+void search_end(PortalSearch *search);
+
+/* After one that found no way: gives a number to the island that it has visited all of. */
+void search_name_island(PortalSearch *search);
+
 void search_free(PortalSearch *search, Memory *memory);
 
 #endif

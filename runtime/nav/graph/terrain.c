@@ -1,5 +1,7 @@
 #include "nav/graph/terrain.h"
 
+#include "level/shapes/geometry.h"
+
 /* In metres. To clip barred ground is a fault, and to clip dear ground only a small error. */
 static const float FINEST_MASKED_STRIDE = 0.04F, FINEST_STRIDE = 0.25F;
 
@@ -15,9 +17,43 @@ bool mask_copy(Memory *memory, const AreaMask *mask, MaskKeys *keys, AreaMask *o
     return true;
 }
 
+bool terrain_has_disc_in(const Terrain *terrain, Box box, bool insides)
+{
+    const Vec2 middle = box_center(box);
+    for (int32_t i = 0; i < terrain->disc_count; i++) {
+        const Vec2 center = terrain->discs[i].center;
+        const float reach = terrain->discs[i].radius + terrain->radius;
+        const Vec2 farthest = {center.x < middle.x ? box.high.x : box.low.x,
+                               center.y < middle.y ? box.high.y : box.low.y};
+        if (vec_distance(box_clamp(box, center), center) < reach &&
+            (insides || vec_distance(farthest, center) >= reach))
+            return true;
+    }
+    return false;
+}
+
+bool terrain_is_uniform(const Terrain *terrain, Box box)
+{
+    return level_ground_is_uniform(terrain->level, box) && !terrain_has_disc_in(terrain, box, false);
+}
+
+bool terrain_is_direct(const Terrain *terrain, Vec2 from, Vec2 to)
+{
+    for (int32_t i = 0; i < terrain->disc_count; i++)
+        if (vec_length(segment_offset(from, to, terrain->discs[i].center)) < terrain->discs[i].radius + terrain->radius)
+            return false;
+    return level_is_direct(terrain->level, &terrain->mask, from, to, terrain->radius);
+}
+
 float terrain_cost(const Terrain *terrain, Vec2 point)
 {
-    return level_allows(terrain->level, &terrain->mask, point) ? level_cost(terrain->level, point) : BARRED_COST;
+    if (!level_allows(terrain->level, &terrain->mask, point)) return BARRED_COST;
+    float cost = level_cost(terrain->level, point);
+    for (int32_t i = 0; i < terrain->disc_count; i++) {
+        const CostDisc *disc = &terrain->discs[i];
+        if (disc->cost > cost && vec_distance(point, disc->center) < disc->radius + terrain->radius) cost = disc->cost;
+    }
+    return cost;
 }
 
 float terrain_dearest_cost(const Terrain *terrain, Box box)
@@ -40,7 +76,7 @@ TerrainLineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to)
         const Vec2 a = vec_along(from, heading, done);
         const Vec2 b = vec_along(from, heading, next);
         const Box box = box_union((Box){a, a}, (Box){b, b});
-        const bool even = level_ground_is_uniform(terrain->level, box);
+        const bool even = terrain_is_uniform(terrain, box);
         if (!even && stride > (masked ? FINEST_MASKED_STRIDE : FINEST_STRIDE)) {
             stride *= 0.5F;
             continue;

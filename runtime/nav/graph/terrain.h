@@ -3,6 +3,7 @@
 #define THRONG_GRAPH_TERRAIN_H
 
 #include "level/walls/level.h"
+#include "nav/graph/cost_disc.h"
 
 /* The cost of a metre of barred ground: so high that one who starts on it leaves by the shortest way. */
 #define BARRED_COST 1000.0F
@@ -11,6 +12,8 @@ typedef struct Terrain {
     const Level *level;
     AreaMask mask;
     float radius;
+    const CostDisc *discs; /* borrowed */
+    int32_t disc_count;
 } Terrain;
 
 typedef ARRAY(Vec2) Polyline;
@@ -18,6 +21,13 @@ typedef ARRAY(uint64_t) MaskKeys;
 
 /* Makes `out_mask` a copy that lives in `keys`. False when memory runs out. */
 bool mask_copy(Memory *memory, const AreaMask *mask, MaskKeys *keys, AreaMask *out_mask);
+
+/* Whether the outline of any disc comes into the box; with `insides`, any part of one. */
+bool terrain_has_disc_in(const Terrain *terrain, Box box, bool insides);
+/* True only if the ground is the same all over the box. */
+bool terrain_is_uniform(const Terrain *terrain, Box box);
+/* As level_is_direct, and through no disc. */
+bool terrain_is_direct(const Terrain *terrain, Vec2 from, Vec2 to);
 
 float terrain_cost(const Terrain *terrain, Vec2 point);
 /* It samples the corners and the centre, so the box must be small. */

@@ -3,8 +3,8 @@
 enum {
     CLASSES_PER_METRE = 40, /* of radius, so a class asks at most 5 cm more of a gap than its smallest body */
     FIRST_BUCKETS = 64,
-    KEPT_BYTES = 32 << 20,
-    MOST_BYTES = 256 << 20
+    WORK_PER_LOOKUP = 2,
+    KEPT_BYTES = 32 << 20
 };
 
 /* A body may stand off the mesh: against a wall, in a nook, or at the very edge of an area. */
@@ -12,12 +12,18 @@ static const float REACHES[] = {0.002F, 0.5F, 2};
 
 static Tile **bucket_of(const TileCache *cache, int32_t x, int32_t y)
 {
-    const uint64_t hash = hash_mix((uint32_t)x, (uint32_t)y);
-    return &cache->buckets[hash & (uint64_t)(cache->bucket_count - 1)];
+    return &cache->buckets[tile_hash(x, y) & (uint32_t)(cache->bucket_count - 1)];
 }
 
-static Tile *find_tile(const TileCache *cache, const NavMesh *mesh, int32_t x, int32_t y)
+static bool has_own_tile(const NavMesh *mesh, int32_t x, int32_t y)
 {
+    return !mesh->base ||
+           terrain_has_disc_in(&mesh->terrain, box_grow(tile_box(x, y), 2 * CELLS_PER_AREA_CELL * CELL_METRES), true);
+}
+
+Tile *tile_cache_find(const TileCache *cache, const NavMesh *mesh, int32_t x, int32_t y)
+{
+    if (!has_own_tile(mesh, x, y)) mesh = mesh->base;
     Tile *tile = cache->tile_count > 0 ? *bucket_of(cache, x, y) : NULL;
     while (tile && (tile->x != x || tile->y != y || tile->mesh != mesh)) tile = tile->next_in_bucket;
     return tile;
@@ -113,14 +119,26 @@ static void drop_tiles_in(TileCache *cache, const NavMesh *mesh, Box changed)
     }
     for (int32_t y = top; y <= bottom; y++) {
         for (int32_t x = left; x <= right; x++) {
-            Tile *tile = find_tile(cache, mesh, x, y);
+            Tile *tile = tile_cache_find(cache, mesh, x, y);
             if (tile) drop_tile(cache, tile);
         }
     }
 }
 
+static void drop_tiles_with_discs(TileCache *cache)
+{
+    /* Such a mesh is the newest, and its tiles were used by the last search. */
+    const NavMesh *mesh = cache->meshes;
+    for (Tile *tile = cache->newest, *older; mesh && mesh->base && mesh->tile_count > 0; tile = older) {
+        older = tile->older;
+        if (tile->mesh == mesh) drop_tile(cache, tile);
+    }
+    drop_empty_meshes(cache);
+}
+
 void tile_cache_refresh(TileCache *cache, const Level *level)
 {
+    drop_tiles_with_discs(cache);
     const uint64_t changes = level_change_count(level);
     for (uint64_t change = cache->changes_seen; change < changes && cache->tile_count > 0; change++)
         for (const NavMesh *mesh = cache->meshes; mesh; mesh = mesh->next)
@@ -130,32 +148,44 @@ void tile_cache_refresh(TileCache *cache, const Level *level)
     drop_empty_meshes(cache);
 }
 
-bool tile_cache_is_full(const TileCache *cache) { return cache->context.tile_bytes > MOST_BYTES; }
+float tile_class_radius(float radius) { return ceilf(radius * CLASSES_PER_METRE - 0.01F) / CLASSES_PER_METRE; }
 
-NavMesh *tile_cache_mesh(TileCache *cache, const Terrain *terrain)
+NavMesh *tile_cache_find_mesh(const TileCache *cache, float radius, const AreaMask *mask)
 {
-    const float radius = ceilf(terrain->radius * CLASSES_PER_METRE - 0.01F) / CLASSES_PER_METRE;
-    for (NavMesh *mesh = cache->meshes; mesh; mesh = mesh->next)
-        if (mesh->terrain.radius == radius && mask_equal(&mesh->terrain.mask, &terrain->mask)) return mesh;
+    NavMesh *mesh = cache->meshes;
+    while (mesh && (mesh->base || mesh->terrain.radius != radius || !mask_equal(&mesh->terrain.mask, mask)))
+        mesh = mesh->next;
+    return mesh;
+}
 
+static NavMesh *add_mesh(TileCache *cache, const Terrain *terrain, NavMesh *base)
+{
     Memory *memory = cache->context.memory;
     NavMesh *mesh = NEW(memory, NavMesh, 1);
+    if (mesh) *mesh = (NavMesh){cache->meshes, *terrain, .base = base, .first_island = cache->stamps + 1};
     if (!mesh || !mask_copy(memory, &terrain->mask, &mesh->keys, &mesh->terrain.mask)) {
         memory_free(memory, mesh);
         cache->context.out_of_memory = true;
         return NULL;
     }
-    mesh->terrain.level = terrain->level;
-    mesh->terrain.radius = radius;
-    mesh->first_island = cache->stamps + 1;
-    mesh->next = cache->meshes;
     cache->meshes = mesh;
     return mesh;
 }
 
+NavMesh *tile_cache_mesh(TileCache *cache, const Terrain *terrain)
+{
+    Terrain own = {.level = terrain->level, terrain->mask, tile_class_radius(terrain->radius)};
+    NavMesh *mesh = tile_cache_find_mesh(cache, own.radius, &own.mask);
+    if (!mesh) mesh = add_mesh(cache, &own, NULL);
+    own.discs = terrain->discs;
+    own.disc_count = terrain->disc_count;
+    return mesh && own.disc_count > 0 ? add_mesh(cache, &own, mesh) : mesh;
+}
+
 Tile *tile_cache_tile(TileCache *cache, NavMesh *mesh, int32_t x, int32_t y)
 {
-    Tile *tile = find_tile(cache, mesh, x, y);
+    if (!has_own_tile(mesh, x, y)) mesh = mesh->base;
+    Tile *tile = tile_cache_find(cache, mesh, x, y);
     if (tile) {
         unlist(cache, tile);
     } else {
@@ -173,41 +203,19 @@ Tile *tile_cache_tile(TileCache *cache, NavMesh *mesh, int32_t x, int32_t y)
     return tile;
 }
 
-TilePortal *tile_cache_opposite(TileCache *cache, const TilePortal *portal)
-{
-    static const struct {
-        int32_t x, y;
-        TileBorder border;
-    } BEYOND[] = {{-1, 0, BORDER_EAST}, {1, 0, BORDER_WEST}, {0, -1, BORDER_SOUTH}, {0, 1, BORDER_NORTH}};
-    const Tile *here = portal->tile;
-    Tile *tile =
-        tile_cache_tile(cache, here->mesh, here->x + BEYOND[portal->border].x, here->y + BEYOND[portal->border].y);
-    for (int32_t i = 0; tile && i < tile->portal_count; i++) {
-        TilePortal *opposite = &tile->portals[i];
-        if (opposite->border == BEYOND[portal->border].border && opposite->point.x == portal->point.x &&
-            opposite->point.y == portal->point.y)
-            return opposite;
-    }
-    return NULL;
-}
-
 static bool locate_within(TileCache *cache, NavMesh *mesh, const Terrain *terrain, Vec2 point, float reach, bool barred,
-                          TilePortal *out_place)
+                          TilePlace *out_place)
 {
-    float nearest = INFINITY;
+    bool found = false;
+    float nearest = reach;
     for (int32_t y = tile_index(point.y - reach); y <= tile_index(point.y + reach); y++) {
         for (int32_t x = tile_index(point.x - reach); x <= tile_index(point.x + reach); x++) {
             Tile *tile = tile_cache_tile(cache, mesh, x, y);
-            TilePortal place;
-            if (!tile || !tile_locate(&cache->context, tile, point, reach, barred, &place)) continue;
-            const float distance = vec_distance(place.point, point);
-            if (distance >= nearest || (distance > 0 && !terrain_in_sight(terrain, point, place.point, MESH_SLACK)))
-                continue;
-            nearest = distance;
-            *out_place = place;
+            found |= tile && tile_locate(tile, terrain, point, barred, &nearest, out_place);
+            cache->context.work += WORK_PER_LOOKUP;
         }
     }
-    return nearest < INFINITY;
+    return found;
 }
 
 bool tile_cache_covers(const TileCache *cache, const NavMesh *mesh, Vec2 point)
@@ -215,12 +223,12 @@ bool tile_cache_covers(const TileCache *cache, const NavMesh *mesh, Vec2 point)
     const float reach = REACHES[COUNT_OF(REACHES) - 1];
     for (int32_t y = tile_index(point.y - reach); y <= tile_index(point.y + reach); y++)
         for (int32_t x = tile_index(point.x - reach); x <= tile_index(point.x + reach); x++)
-            if (find_tile(cache, mesh, x, y)) return true;
+            if (tile_cache_find(cache, mesh, x, y)) return true;
     return false;
 }
 
 bool tile_cache_locate(TileCache *cache, NavMesh *mesh, const Terrain *terrain, Vec2 point, bool barred,
-                       TilePortal *out_place)
+                       TilePlace *out_place)
 {
     for (int32_t i = 0; i < COUNT_OF(REACHES); i++)
         if (locate_within(cache, mesh, terrain, point, REACHES[i], barred, out_place)) return true;

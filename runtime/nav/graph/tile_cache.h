@@ -11,7 +11,7 @@ typedef struct TileCache {
     int32_t bucket_count, tile_count;
     Tile *oldest, *newest;
     uint64_t changes_seen; /* of the level's */
-    uint64_t stamps;       /* handed out to searches and floods */
+    uint64_t stamps;       /* handed out to islands */
 } TileCache;
 
 void tile_cache_free(TileCache *cache);
@@ -22,32 +22,37 @@ void tile_cache_refresh(TileCache *cache, const Level *level);
 
 /* Drops the tiles that were last used before that one; NULL drops all. Between searches only. */
 void tile_cache_drop_older(TileCache *cache, const Tile *tile);
-/* Whether a search has baked so much that it must give up. */
-bool tile_cache_is_full(const TileCache *cache);
 
-/* These return NULL when memory runs out. A tile is baked if need be. */
+/* The radius of the size class that holds the body, in steps of 2.5 cm. */
+float tile_class_radius(float radius);
+
+/* These return NULL when memory runs out. A tile is baked if need be. A mesh with discs lasts until the next refresh.
+ */
 NavMesh *tile_cache_mesh(TileCache *cache, const Terrain *terrain);
 Tile *tile_cache_tile(TileCache *cache, NavMesh *mesh, int32_t x, int32_t y);
 
-/* The same portal from the next tile. NULL too when the level changed between the two bakes. */
-TilePortal *tile_cache_opposite(TileCache *cache, const TilePortal *portal);
+/* These only look, and may run on many threads at once. NULL for what is not there. */
+NavMesh *tile_cache_find_mesh(const TileCache *cache, float radius, const AreaMask *mask);
+Tile *tile_cache_find(const TileCache *cache, const NavMesh *mesh, int32_t x, int32_t y);
 
-/* The number that a flood gave to the whole island, or 0. The portal is on allowed ground. */
-static inline uint64_t island_of(const TilePortal *portal)
+/* The number that a search gave to the whole island, or 0. */
+static inline uint64_t island_of(const TilePlace *place)
 {
-    return portal->component->island >= portal->tile->mesh->first_island ? portal->component->island : 0;
+    const uint64_t island = place->tile->islands[place_trapezoid(place)->component];
+    return island >= place->tile->mesh->first_island ? island : 0;
 }
 
 /* Whether any tile is baked in which tile_cache_locate might find the point. */
 bool tile_cache_covers(const TileCache *cache, const NavMesh *mesh, Vec2 point);
 
-/* The nearest place on the mesh that the body can step to from the point. */
+/* The nearest place on the mesh that the body can step to from the point, on barred ground or on allowed ground. */
 bool tile_cache_locate(TileCache *cache, NavMesh *mesh, const Terrain *terrain, Vec2 point, bool barred,
-                       TilePortal *out_place);
+                       TilePlace *out_place);
 
-static inline int32_t tile_index(float metres)
+static inline uint32_t tile_hash(int32_t x, int32_t y)
 {
-    return (int32_t)floorf(clamp_float(metres, -1e9F, 1e9F) / TILE_METRES);
+    const uint64_t key = (uint64_t)(uint32_t)x << 32U | (uint32_t)y;
+    return (uint32_t)((key ^ key >> 19U) * 0x9E3779B97F4A7C15U >> 36U);
 }
 
 #endif

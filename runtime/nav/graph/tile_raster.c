@@ -99,7 +99,7 @@ static void draw_wall(void *context, Vec2 a, Vec2 b, float radius)
     }
 }
 
-/* When a tile has more costs than Detour has areas, the nearest stands in. */
+/* When a tile has more costs than there are grounds, the nearest stands in. */
 static uint8_t ground_of(TileRaster *raster, float cost)
 {
     int32_t nearest = TILE_GROUND_BARRED;
@@ -129,7 +129,7 @@ static void draw_grounds(TileRaster *raster)
     for (int32_t depth = 1; depth > 0; raster->area_cells_drawn++) {
         const AreaCellRect area_cells = stack[--depth];
         const Box box = area_cells_box(raster, area_cells);
-        if (area_cells.width * area_cells.height == 1 || level_ground_is_uniform(raster->terrain->level, box)) {
+        if (area_cells.width * area_cells.height == 1 || terrain_is_uniform(raster->terrain, box)) {
             const uint8_t ground = ground_of(raster, terrain_dearest_cost(raster->terrain, box));
             for (int32_t y = area_cells.y; y < area_cells.y + area_cells.height; y++)
                 memset(&raster->grounds[y][area_cells.x], ground, (size_t)area_cells.width);

@@ -3,7 +3,6 @@
 #ifndef THRONG_GRAPH_TILE_RASTER_H
 #define THRONG_GRAPH_TILE_RASTER_H
 
-#include "nav/graph/detour.h"
 #include "nav/graph/terrain.h"
 
 enum {
@@ -14,6 +13,8 @@ enum {
     RASTER_WORDS = (RASTER_CELLS + 63) / 64,
     CELLS_PER_AREA_CELL = 8, /* areas are drawn in coarser cells */
     RASTER_AREA_CELLS = TILE_CELLS / CELLS_PER_AREA_CELL + 1,
+    TILE_GROUND_BARRED = 0, /* the others each have a cost */
+    TILE_GROUND_KINDS = 255,
     TILE_GROUND_WALL = 255,
     REMEMBERED_WALLS = 128
 };

@@ -32,7 +32,7 @@ void corridor_builder_begin(CorridorBuilder *builder)
 static float clearance_on_ground(const Terrain *terrain, Vec2 point, Vec2 direction, float clearance)
 {
     const Vec2 end = vec_along(point, direction, clearance);
-    if (level_ground_is_uniform(terrain->level, box_union((Box){point, point}, (Box){end, end}))) return clearance;
+    if (terrain_is_uniform(terrain, box_union((Box){point, point}, (Box){end, end}))) return clearance;
     const float cost = terrain_cost(terrain, point);
     for (int32_t step = 0; (float)step * GROUND_STEP < clearance; step++)
         if (terrain_cost(terrain, vec_along(point, direction, (float)(step + 1) * GROUND_STEP)) > cost)

@@ -3,17 +3,20 @@
 enum {
     MOST_ATTEMPTS = 3, /* so that a level that changes every tick still gets answers */
     MOST_SLIDES = 12,
-    WORK_PER_JOB = 20
+    WORK_PER_JOB = 20,
+    WORK_PER_TURN = 2
 };
 
-static const float SNAP_METRES = 2; /* beyond the radius; a way that ends farther off would be a partial one */
+static const float END_STRIDE = 0.25F; /* m between two looks at whether a way has met its goal */
+static const float SNAP_METRES = 2;    /* beyond the radius; a way that ends farther off would be a partial one */
 
 Planner *planner_create(Memory *memory)
 {
     Planner *planner = NEW(memory, Planner, 1);
-    if (!planner || tile_context_init(&planner->cache.context, memory)) return planner;
-    memory_free(memory, planner);
-    return NULL;
+    if (!planner) return NULL;
+    planner->cache.context.memory = memory;
+    planner->search = (PortalSearch){.cache = &planner->cache, .table = &planner->table};
+    return planner;
 }
 
 void planner_destroy(Planner *planner)
@@ -24,6 +27,7 @@ void planner_destroy(Planner *planner)
     corridor_builder_free(&planner->builder, memory);
     string_puller_free(&planner->puller, memory);
     search_free(&planner->search, memory);
+    goal_table_free(&planner->table, memory);
     tile_cache_free(&planner->cache);
     memory_free(memory, planner);
 }
@@ -70,27 +74,63 @@ static PlannerStage after_pulling(Planner *planner)
     return planner->job.wants_corridor ? PLANNER_CORRIDOR : PLANNER_FOUND;
 }
 
+static bool ends_on_point(const PlannerJob *job) { return !job->region && job->within == 0; }
+
+/* A goal with some width may lie on several islands, and tiles with discs know none. */
+static bool may_use_islands(const Planner *planner)
+{
+    return ends_on_point(&planner->job) && planner->job.terrain.disc_count == 0;
+}
+
 static PlannerStage after_searching(Planner *planner, SearchState state)
 {
-    if (state != SEARCH_FOUND) return state == SEARCH_GOING ? PLANNER_SEARCH : PLANNER_UNREACHABLE;
-    planner->tracing = &planner->search.goal;
-    add_point(planner, planner->end);
-    add_point(planner, planner->search.goal.point);
+    if (state == SEARCH_GOING) return PLANNER_SEARCH;
+    if (state == SEARCH_UNREACHABLE) {
+        if (may_use_islands(planner) && !planner->cache.context.out_of_memory) search_name_island(&planner->search);
+        return PLANNER_UNREACHABLE;
+    }
+    planner->tracing = goal_table_way(&planner->table, &planner->search.start);
+    add_point(planner, planner->start);
+    add_point(planner, place_point(&planner->search.start));
     return PLANNER_TRACE;
 }
 
-static bool locate_ends(Planner *planner)
+/* Gives the search its mesh, goal and start. False when there is plainly no way. */
+static bool prepare_search(Planner *planner, NavGoal goal)
 {
     const Terrain *terrain = &planner->job.terrain;
     TileCache *cache = &planner->cache;
-    NavMesh *mesh = tile_cache_mesh(cache, terrain);
-    if (!mesh || !tile_cache_locate(cache, mesh, terrain, planner->end, false, &planner->search.goal)) return false;
+    PortalSearch *search = &planner->search;
+    NavMesh *mesh = search->mesh = tile_cache_mesh(cache, terrain);
+    if (!mesh) return false;
+    uint64_t island = 0;
+    if (ends_on_point(&planner->job)) {
+        TilePlace end;
+        if (!tile_cache_locate(cache, mesh, terrain, planner->end, false, &end)) return false;
+        search_set_goal_place(search, &end);
+        island = island_of(&end);
+    } else {
+        search_set_goal(search, goal);
+    }
     const bool barred = !level_allows(terrain->level, &terrain->mask, planner->start);
-    /* Every tile of a flooded island is baked. */
-    if (!barred && island_of(&planner->search.goal) != 0 && !tile_cache_covers(cache, mesh, planner->start))
-        return false;
-    return tile_cache_locate(cache, mesh, terrain, planner->start, barred, &planner->search.start) ||
-           tile_cache_locate(cache, mesh, terrain, planner->start, !barred, &planner->search.start);
+    const bool compares = may_use_islands(planner) && !barred;
+    /* Every tile of an island that has a number is baked. */
+    if (compares && island != 0 && !tile_cache_covers(cache, mesh, planner->start)) return false;
+    return (tile_cache_locate(cache, mesh, terrain, planner->start, barred, &search->start) ||
+            tile_cache_locate(cache, mesh, terrain, planner->start, !barred, &search->start)) &&
+           (!compares || place_trapezoid(&search->start)->barred || island_of(&search->start) == island);
+}
+
+/* Sets `end` to where a straight walk would end, and returns whether a way may end there. */
+static bool find_straight_end(Planner *planner, NavGoal *out_goal)
+{
+    const PlannerJob *job = &planner->job;
+    const Terrain *terrain = &job->terrain;
+    if (ends_on_point(job))
+        return snap(terrain, job->to, &planner->end) && level_allows(terrain->level, &terrain->mask, planner->end);
+    *out_goal = nav_goal_make(terrain, job->region, job->to, job->within);
+    planner->end = nav_goal_straight_end(out_goal, planner->start);
+    return nav_goal_is_met(out_goal, terrain, planner->end);
 }
 
 static PlannerStage start(Planner *planner)
@@ -100,29 +140,52 @@ static PlannerStage start(Planner *planner)
     planner->cache.context.work += WORK_PER_JOB;
     planner->attempts++;
     planner->puller.way.count = 0;
-    if (!snap(terrain, planner->job.from, &planner->start) || !snap(terrain, planner->job.to, &planner->end) ||
-        !level_allows(terrain->level, &terrain->mask, planner->end))
-        return PLANNER_UNREACHABLE;
-    if (level_is_direct(terrain->level, &terrain->mask, planner->start, planner->end, terrain->radius)) {
+    if (!snap(terrain, planner->job.from, &planner->start)) return PLANNER_UNREACHABLE;
+    NavGoal goal = {0};
+    const bool has_end = find_straight_end(planner, &goal);
+    if (has_end && terrain_is_direct(terrain, planner->start, planner->end)) {
         add_point(planner, planner->start);
         add_point(planner, planner->end);
         return after_pulling(planner);
     }
-    if (!locate_ends(planner)) return PLANNER_UNREACHABLE;
-    return after_searching(planner, search_begin(&planner->search, &planner->cache));
+    if ((!has_end && ends_on_point(&planner->job)) || !prepare_search(planner, goal)) return PLANNER_UNREACHABLE;
+    search_begin(&planner->search);
+    return PLANNER_SEARCH;
 }
 
 static PlannerStage trace(Planner *planner)
 {
-    const TilePortal *portal = planner->tracing;
-    if (portal == &planner->search.start) {
-        add_point(planner, planner->start);
-        string_puller_begin(&planner->puller);
-        return PLANNER_PULL;
+    WayCursor *cursor = &planner->tracing;
+    add_point(planner, cursor->point);
+    planner->cache.context.work += WORK_PER_TURN;
+    if (goal_table_advance(&planner->table, &planner->cache, planner->search.mesh, cursor)) return PLANNER_TRACE;
+    if (ends_on_point(&planner->job)) add_point(planner, planner->end);
+    string_puller_begin(&planner->puller);
+    return PLANNER_PULL;
+}
+
+/* The graph knows only some points of a goal with any width, so the taut way may meet it sooner, or stop just short. */
+static void end_at_goal(Planner *planner)
+{
+    const Terrain *terrain = &planner->job.terrain;
+    const NavGoal *goal = &planner->table.goal;
+    Polyline *way = &planner->puller.way;
+    for (int32_t leg = 1; leg < way->count; leg++) {
+        const Vec2 line = vec_sub(way->items[leg], way->items[leg - 1]);
+        for (float done = 0; done < vec_length(line); planner->cache.context.work++) {
+            const Vec2 point = vec_along(way->items[leg - 1], vec_unit(line), done);
+            const float short_by = vec_distance(nav_goal_nearest(goal, point), point) - goal->stop;
+            done += max_float(short_by, END_STRIDE);
+            if (short_by > 0 || !nav_goal_is_met(goal, terrain, point)) continue;
+            way->items[leg] = point;
+            way->count = leg + 1;
+            return;
+        }
     }
-    tile_trace_back(&planner->cache.context, portal->parent, portal->exit, &planner->puller.way);
-    planner->tracing = portal->parent;
-    return PLANNER_TRACE;
+    const Vec2 last = way->items[way->count - 1];
+    const Vec2 nearer = edge_toward(terrain, last, nav_goal_straight_end(goal, last));
+    if (vec_distance(nearer, last) > MESH_SLACK / 2 && nav_goal_is_met(goal, terrain, nearer))
+        add_point(planner, nearer);
 }
 
 static PlannerStage step(Planner *planner)
@@ -134,7 +197,9 @@ static PlannerStage step(Planner *planner)
     case PLANNER_SEARCH: return after_searching(planner, search_step(&planner->search));
     case PLANNER_TRACE: return trace(planner);
     case PLANNER_PULL:
-        return string_puller_step(&planner->puller, context, terrain) ? after_pulling(planner) : PLANNER_PULL;
+        if (!string_puller_step(&planner->puller, context, terrain)) return PLANNER_PULL;
+        if (!ends_on_point(&planner->job)) end_at_goal(planner);
+        return after_pulling(planner);
     default:
         return corridor_builder_step(&planner->builder, context, terrain, &planner->puller.way) ? PLANNER_FOUND
                                                                                                 : PLANNER_CORRIDOR;
@@ -154,7 +219,7 @@ static void note_interval(Planner *planner)
 {
     TileContext *context = &planner->cache.context;
     if (planner->stage == PLANNER_START) {
-        planner->intervals.count = context->learned.count = 0;
+        planner->intervals.count = 0;
         planner->stamps_before = planner->cache.stamps;
     }
     const PlannerInterval interval = {context->work, level_change_count(planner->job.terrain.level)};

@@ -8,8 +8,10 @@
 #include "nav/routes/string_pulling.h"
 
 typedef struct PlannerJob {
-    Terrain terrain; /* its mask is borrowed until the job ends */
+    Terrain terrain; /* its mask and discs are borrowed until the job ends, and so is the region */
     Vec2 from, to;
+    Region *region; /* in place of `to` */
+    float within;
     bool wants_corridor;
 } PlannerJob;
 
@@ -33,13 +35,14 @@ typedef struct PlannerInterval {
 
 typedef struct Planner {
     TileCache cache;
+    GoalTable table;
     PortalSearch search;
     StringPuller puller;     /* holds the way that was found */
     CorridorBuilder builder; /* and its corridor */
     PlannerJob job;
     PlannerStage stage;
     Vec2 start, end; /* where the body can stand */
-    const TilePortal *tracing;
+    WayCursor tracing;
     int32_t attempts;
     /* A snapshot replays the current attempt from these. */
     ARRAY(PlannerInterval) intervals;

@@ -2,26 +2,16 @@
 #ifndef THRONG_ROUTES_PLANNER_SAVE_H
 #define THRONG_ROUTES_PLANNER_SAVE_H
 
-#include "base/archive/archive.h"
+#include "nav/graph/tile_cache_save.h"
 #include "nav/routes/planner.h"
-
-typedef struct SavedTile {
-    int32_t mesh, x, y;
-    int32_t portal_count, component_count;
-} SavedTile;
 
 /* Its arrays are in the archive's scratch. */
 typedef struct SavedPlanner {
     bool exists, busy;
     int32_t attempts;
     int64_t work;
-    uint64_t stamps, changes_seen;
-    int32_t mesh_count, tile_count, interval_count, component_count;
-    Terrain *meshes;
-    SavedTile *tiles;  /* the oldest first */
-    uint64_t *islands; /* of every component of every tile */
-    const void *known; /* a bit for each crossing cost, and whole bytes to a tile */
-    size_t known_size;
+    SavedTiles tiles;
+    int32_t interval_count;
     PlannerInterval *intervals; /* none before the attempt has begun */
 } SavedPlanner;
 

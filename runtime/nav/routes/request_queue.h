@@ -11,7 +11,8 @@ enum { NO_ROUTE = -1 };
 typedef struct Route {
     PlannerJob job;
     MaskKeys keys;
-    ARRAY(CorridorStation) stations; /* both arrays stay with the slot for its next route */
+    ARRAY(CostDisc) discs;
+    ARRAY(CorridorStation) stations; /* the arrays stay with the slot for its next route */
     uint64_t changes_seen;
     RouteState state;
     int32_t queue;
@@ -26,7 +27,7 @@ typedef struct RouteResult {
 } RouteResult;
 
 typedef struct RequestQueue {
-    Memory memory; /* Recast's allocator, since workers may not call the host's */
+    Memory memory; /* the C library's, since workers may not call the host's */
     Planner *planner;
     RouteId first, last;
     int64_t credit; /* work that it may still do; what one tick overdraws, the next repays */

@@ -13,9 +13,8 @@ Routes *routes_create(Memory *memory, const Level *level)
     Routes *routes = NEW(memory, Routes, 1);
     if (!routes) return NULL;
     *routes = (Routes){.memory = memory, .level = level, .first_free = NO_ROUTE};
-    const Memory recast = {.allocate = detour_allocate, .release = detour_release};
-    for (int32_t i = 0; i < QUEUE_COUNT; i++)
-        routes->queues[i] = (RequestQueue){.memory = recast, .first = NO_ROUTE, .last = NO_ROUTE};
+
+    for (int32_t i = 0; i < QUEUE_COUNT; i++) routes->queues[i] = (RequestQueue){.first = NO_ROUTE, .last = NO_ROUTE};
     return routes;
 }
 
@@ -28,7 +27,9 @@ void routes_destroy(Routes *routes)
         ARRAY_FREE(&queue->memory, queue->stations);
     }
     for (int32_t i = 0; i < routes->slots.count; i++) {
+        region_release(routes->slots.items[i].job.region);
         ARRAY_FREE(routes->memory, routes->slots.items[i].keys);
+        ARRAY_FREE(routes->memory, routes->slots.items[i].discs);
         ARRAY_FREE(routes->memory, routes->slots.items[i].stations);
     }
     ARRAY_FREE(routes->memory, routes->slots);
@@ -37,10 +38,21 @@ void routes_destroy(Routes *routes)
 
 static PlannerJob job_for(const Routes *routes, const RouteRequest *request)
 {
-    return (PlannerJob){{routes->level, request->mask ? *request->mask : (AreaMask){0}, request->radius},
-                        request->from,
-                        request->to,
-                        false};
+    const Terrain terrain = {routes->level, request->mask ? *request->mask : (AreaMask){0}, request->radius,
+                             request->discs, min_int(request->disc_count, MOST_DISCS)};
+    return (PlannerJob){terrain, request->from, request->to, request->region, request->within, false};
+}
+
+static bool copy_discs(Memory *memory, Route *route, Terrain *terrain)
+{
+    if (!ARRAY_RESERVE(memory, route->discs, terrain->disc_count)) return false;
+    route->discs.count = terrain->disc_count;
+    for (int32_t i = 0; i < terrain->disc_count; i++) {
+        route->discs.items[i] = terrain->discs[i];
+        route->discs.items[i].cost = clamp_float(terrain->discs[i].cost, 1, MOST_DISC_COST);
+    }
+    terrain->discs = route->discs.items;
+    return true;
 }
 
 RouteId routes_request(Routes *routes, const RouteRequest *request)
@@ -51,9 +63,13 @@ RouteId routes_request(Routes *routes, const RouteRequest *request)
     }
     const RouteId id = routes->first_free;
     Route *route = &routes->slots.items[id];
-    route->job = job_for(routes, request);
-    route->job.wants_corridor = true;
-    if (!mask_copy(routes->memory, request->mask, &route->keys, &route->job.terrain.mask)) return NO_ROUTE;
+    PlannerJob job = job_for(routes, request);
+    job.wants_corridor = true;
+    if (!mask_copy(routes->memory, request->mask, &route->keys, &job.terrain.mask) ||
+        !copy_discs(routes->memory, route, &job.terrain))
+        return NO_ROUTE;
+    if (job.region) region_retain(job.region);
+    route->job = job;
     routes->first_free = route->next;
 
     route->state = ROUTE_PENDING;
@@ -85,6 +101,8 @@ void routes_release(Routes *routes, RouteId route)
             if (queue->results.items[i].route == route) queue->results.items[i].route = NO_ROUTE;
         leave_queue(routes, slot);
     }
+    region_release(slot->job.region);
+    slot->job.region = NULL;
     slot->next = routes->first_free;
     routes->first_free = route;
 }

@@ -1,10 +1,11 @@
-/* Routes: one body's way to one point, found on a navmesh that is baked on demand, and followed along a corridor.
+/* Routes: one body's way to one goal, found on tiles that are baked on demand, and followed along a corridor.
  * They are searched at a fixed number of work units a tick, so when one appears is part of the simulation. */
 #ifndef THRONG_ROUTES_ROUTES_H
 #define THRONG_ROUTES_ROUTES_H
 
 #include "base/core/pool.h"
 #include "level/walls/level.h"
+#include "nav/graph/cost_disc.h"
 #include "nav/routes/route_types.h"
 
 typedef struct Routes Routes;
@@ -14,6 +15,10 @@ typedef struct RouteRequest {
     float radius;
     const AreaMask *mask; /* copied; NULL allows everywhere */
     bool hero;            /* heroes have a queue and a budget of their own */
+    Region *region;       /* retained; if it is given, the way ends wherever it first meets this, and not at `to` */
+    float within; /* m; above 0, it ends at the cheapest place so near to the goal that has a clear line to it */
+    const CostDisc *discs; /* copied; those past MOST_DISCS are left out */
+    int32_t disc_count;
 } RouteRequest;
 
 Routes *routes_create(Memory *memory, const Level *level);
@@ -29,7 +34,7 @@ Vec2 routes_end(const Routes *routes, RouteId route);
 
 /* A tick calls these in order. Plan and publish run on the calling thread. Plan returns a number of tasks, often 0,
  * and work is called once for each, on any threads at once, beside the const calls here but no others; it allocates
- * only from Recast's allocator. A job that finds no memory waits. */
+ * only from the C library. A job that finds no memory waits. */
 int32_t routes_plan(Routes *routes);
 void routes_work(Routes *routes, int32_t task);
 void routes_publish(Routes *routes);
@@ -38,7 +43,7 @@ void routes_publish(Routes *routes);
 void routes_finish(Routes *routes, Pool *pool);
 
 int32_t routes_pending(const Routes *routes);
-/* What the meshes hold of Recast's allocator, which the world's Memory does not see; as of the last publish. */
+/* What the meshes hold of the C library's memory, which the world's Memory does not see; as of the last publish. */
 size_t routes_mesh_bytes(const Routes *routes);
 /* Folds in the schedule's state. */
 uint64_t routes_hash(const Routes *routes, uint64_t hash);

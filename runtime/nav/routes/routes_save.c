@@ -23,6 +23,17 @@ static const Saved ROUTE[] = {
     SAVED(Route, next),
 };
 
+static const Saved GOAL[] = {
+    SAVED_REFERENCE(PlannerJob, region, CATALOG_REGIONS),
+    SAVED_IN(PlannerJob, within, 0, MOST_FLOAT),
+};
+
+static const Saved DISC[] = {
+    SAVED_IN(CostDisc, center, -2e7, 2e7),
+    SAVED(CostDisc, radius),
+    SAVED_IN(CostDisc, cost, 1, MOST_DISC_COST),
+};
+
 static const Saved STATION[] = {
     SAVED_IN(CorridorStation, inner, -FARTHEST, FARTHEST),
     SAVED_IN(CorridorStation, outer, -FARTHEST, FARTHEST),
@@ -38,7 +49,16 @@ static void archive_way(Archive *archive, const Routes *routes, Route *route)
     AreaMask mask = route->job.terrain.mask;
     mask_archive(archive, &mask);
     if (route->state == ROUTE_FOUND) ARCHIVE_ARRAY(archive, "stations", route->stations, STATION);
+    PlannerJob goal = route->job;
+    if (route->state == ROUTE_PENDING) {
+        ARCHIVE_RECORD(archive, &goal, GOAL);
+        ARCHIVE_ARRAY(archive, "discs", route->discs, DISC);
+    }
     if (!archive_loaded(archive)) return;
+    route->job.region = goal.region ? region_retain(goal.region) : NULL;
+    route->job.within = goal.within;
+    route->job.terrain.discs = route->discs.items;
+    route->job.terrain.disc_count = min_int(route->discs.count, MOST_DISCS);
     route->job.terrain.level = routes->level;
     route->job.wants_corridor = true;
     archive_have(archive, mask_copy(routes->memory, &mask, &route->keys, &route->job.terrain.mask));

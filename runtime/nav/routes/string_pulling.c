@@ -31,7 +31,7 @@ static Vec2 settle(const Bend *bend)
     static const Vec2 DIAGONALS[] = {{-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
     const Terrain *terrain = bend->terrain;
     const Vec2 turn = bend->turn;
-    if (level_ground_is_uniform(terrain->level, box_around(turn, NUDGE))) return off_walls(terrain, turn);
+    if (terrain_is_uniform(terrain, box_around(turn, NUDGE))) return off_walls(terrain, turn);
     const float dearest = terrain_dearest_cost(terrain, box_around(turn, NUDGE));
     Vec2 cheaper = vec(0, 0);
     for (int32_t i = 0; i < COUNT_OF(DIAGONALS); i++)
@@ -71,7 +71,7 @@ static bool may_cut(const Bend *bend, Vec2 from, Vec2 to)
     return cost < INFINITY && cost <= cost_by(bend, from, bend->turn, to) * 1.0001F;
 }
 
-/* Detour goes straight over an area's outline, where the best way bends. This draws the leg after the turn out
+/* The graph crosses an area's outline only here and there. This draws the leg after the turn out
  * backward, for as long as that pays. */
 static Vec2 refract(const Bend *bend)
 {
@@ -131,8 +131,7 @@ static int32_t rework(const Bend *bend, PullingPass pass, Vec2 out_points[2])
     if (min_float(vec_distance(bend->before, bend->turn), vec_distance(bend->turn, bend->after)) < SAME_POINT) return 0;
     if (pass != PASS_CHAMFER && may_cut(bend, bend->before, bend->after)) return 0;
     /* A turn on an area's outline stays whole, to be refracted. */
-    if (pass == PASS_CHAMFER && !level_ground_is_uniform(bend->terrain->level, box_around(bend->turn, LEAST_MOVE)))
-        return 1;
+    if (pass == PASS_CHAMFER && !terrain_is_uniform(bend->terrain, box_around(bend->turn, LEAST_MOVE))) return 1;
     const float reach = pass == PASS_SKIP ? 0 : deepest_cut(bend, pass);
     if (reach == 0) return 1;
     cut_ends(bend, pass, reach, out_points);
@@ -141,7 +140,15 @@ static int32_t rework(const Bend *bend, PullingPass pass, Vec2 out_points[2])
     return 1;
 }
 
-void string_puller_begin(StringPuller *puller) { puller->pass = puller->turn = puller->next.count = 0; }
+void string_puller_begin(StringPuller *puller)
+{
+    puller->pass = puller->turn = puller->next.count = 0;
+    for (Vec2 *first = puller->way.items, *last = first + puller->way.count - 1; first < last; first++, last--) {
+        const Vec2 point = *first;
+        *first = *last;
+        *last = point;
+    }
+}
 
 static bool end_pass(StringPuller *puller)
 {

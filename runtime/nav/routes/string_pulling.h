@@ -10,7 +10,7 @@ typedef struct StringPuller {
     int32_t pass, turn;
 } StringPuller;
 
-/* The caller has filled `way`, from its end to its start. */
+/* The caller has filled `way`, from its start to its end. */
 void string_puller_begin(StringPuller *puller);
 /* Returns whether it is done. Then `way` runs from start to end. */
 bool string_puller_step(StringPuller *puller, TileContext *context, const Terrain *terrain);

@@ -122,6 +122,12 @@ static void draw_polygon(void *context, const Vec2 *corners, int32_t count, floa
         debug_draw_line(draw, (MarkStyle){entry, 0.55F, 1}, corners[i], corners[(i + 1) % count]);
 }
 
+static void draw_portal(void *context, Vec2 point)
+{
+    DebugDraw *draw = context;
+    debug_draw_disc(draw, (MarkStyle){MESH_OPEN, 0.9F, 0}, point, 2.5F * draw->pixel);
+}
+
 static void draw_navmesh(DebugDraw *draw)
 {
     if (!debug_sees_ground(draw)) return;
@@ -142,7 +148,8 @@ static void draw_navmesh(DebugDraw *draw)
     DebugDrawState *state = draw->state;
     if (!state->navmesh_view) state->navmesh_view = navmesh_view_create(draw->memory);
     draw->out_of_memory |=
-        !state->navmesh_view || !navmesh_view_visit(state->navmesh_view, &request, draw_polygon, draw);
+        !state->navmesh_view ||
+        !navmesh_view_visit(state->navmesh_view, &request, &(NavmeshVisitor){draw_polygon, draw_portal, draw});
 }
 
 DEFINE_OVERLAY(OVERLAY_NAVMESH, "navmesh", draw_navmesh, NAVMESH);

@@ -105,70 +105,6 @@ END_TEST
 START_TEST(memory_may_run_out_at_any_allocation) { starve_each_request(false); }
 END_TEST
 
-/* rcAllocSetCustom and dtAllocSetCustom, by their C++ names. Routes take their memory there, even on the workers. */
-void set_recast_allocator(void *(*)(size_t, int),
-                          void (*)(void *)) __asm__("_Z16rcAllocSetCustomPFPvm11rcAllocHintEPFvS_E");
-void set_detour_allocator(void *(*)(size_t, int),
-                          void (*)(void *)) __asm__("_Z16dtAllocSetCustomPFPvm11dtAllocHintEPFvS_E");
-
-static struct {
-    long requests, blocks, fail_from, refusals;
-    void *newest;
-    size_t newest_size, spare;
-} recast;
-
-/* As with malloc, a block that was given straight back can be had again. */
-static void *recast_allocate(size_t size, int hint)
-{
-    (void)hint;
-    const bool spared = size <= recast.spare;
-    recast.spare = spared ? recast.spare - size : 0;
-    if (++recast.requests >= recast.fail_from && !spared) {
-        recast.refusals++;
-        return NULL;
-    }
-    recast.blocks++;
-    recast.newest_size = size;
-    return recast.newest = malloc(size);
-}
-
-static void recast_release(void *block)
-{
-    if (block && block == recast.newest) recast.spare += recast.newest_size;
-    recast.blocks -= block != NULL;
-    free(block);
-}
-
-static void feed_recast(void) { recast.fail_from = LONG_MAX; }
-
-static Tour tour_short_of_routes(long fail_from)
-{
-    Ledger ledger = ledger_open();
-    Tour tour = {.leg = LEG_CROWD, .threads = 1, .ledger = &ledger, .hungry_ticks = 3, .feed = feed_recast};
-    recast.requests = recast.refusals = 0;
-    recast.spare = 0;
-    recast.fail_from = fail_from;
-    tour_play(&tour);
-    ck_assert_msg(recast.blocks == 0, "%ld blocks leaked, failing from request %ld", recast.blocks, fail_from);
-    tour.ledger = NULL;
-    return tour;
-}
-
-START_TEST(memory_for_routes_may_run_out_too)
-{
-    set_recast_allocator(recast_allocate, recast_release);
-    set_detour_allocator(recast_allocate, recast_release);
-    const Tour ample = tour_short_of_routes(LONG_MAX);
-    const long requests = recast.requests;
-    ck_assert_int_gt(requests, 20);
-    for (long request = 1; request <= requests; request++) {
-        const Tour tour = tour_short_of_routes(request);
-        ck_assert_msg(tour.complaints > 0 || recast.refusals == 0, "nobody is told of request %ld", request);
-        expect_the_same_run(&tour, &ample, request);
-    }
-}
-END_TEST
-
 START_TEST(an_event_that_is_lost_is_owned_up_to_once)
 {
     Ledger ledger = ledger_open();
@@ -191,4 +127,4 @@ END_TEST
 
 SUITE("allocator", half_an_allocator_is_refused, a_steady_tick_allocates_nothing_and_all_is_given_back,
       orders_and_overrides_do_not_pile_up, any_one_allocation_may_fail, memory_may_run_out_at_any_allocation,
-      memory_for_routes_may_run_out_too, an_event_that_is_lost_is_owned_up_to_once)
+      an_event_that_is_lost_is_owned_up_to_once)

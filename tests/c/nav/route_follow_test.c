@@ -4,7 +4,7 @@ static const float RADIUS = 0.25F;
 
 static Trail walk(RouteFixture *fixture, Vec2 from, Vec2 to, float side, TrailVisitor *visit, void *context)
 {
-    const RouteId route = route_fixture_route(fixture, (RouteRequest){from, to, RADIUS, NULL, true});
+    const RouteId route = route_fixture_route(fixture, (RouteRequest){.from = from, to, RADIUS, NULL, true});
     const Trail trail = route_fixture_walk(fixture, route, (RouteWalker){from, RADIUS, 1.4F, side}, visit, context);
     ck_assert(trail.arrived);
     return trail;
@@ -91,7 +91,7 @@ START_TEST(one_who_is_pushed_aside_finds_the_door_and_one_carried_off_is_lost)
     RouteFixture fixture;
     open_room_with_door(&fixture);
     route_fixture_block(&fixture, -15, 5, 15, 0.2);
-    const RouteId route = route_fixture_route(&fixture, (RouteRequest){{-8, 0}, {6, 6}, RADIUS, NULL, true});
+    const RouteId route = route_fixture_route(&fixture, (RouteRequest){.from = {-8, 0}, {6, 6}, RADIUS, NULL, true});
     for (int32_t y = -4; y <= 4; y++)
         ck_assert(
             route_fixture_walk(&fixture, route, (RouteWalker){{-RADIUS, (float)y}, RADIUS, 1.4F, 0.5F}, NULL, NULL)
@@ -124,7 +124,7 @@ START_TEST(walkers_stay_on_the_pavement)
     const Vec2 ends[] = {{-19, -19}, {19, 19}};
     for (int32_t i = 0; i < 4; i++) {
         const RouteId route =
-            route_fixture_route(&fixture, (RouteRequest){ends[i % 2], ends[1 - i % 2], RADIUS, &mask, true});
+            route_fixture_route(&fixture, (RouteRequest){.from = ends[i % 2], ends[1 - i % 2], RADIUS, &mask, true});
         const RouteWalker walker = {ends[i % 2], RADIUS, 1.4F, i < 2 ? 0 : 1};
         ck_assert(
             route_fixture_walk(&fixture, route, walker, assert_allowed, &(Patrol){fixture.base.level, &mask}).arrived);
@@ -138,13 +138,14 @@ START_TEST(the_distance_left_is_what_is_then_walked)
     RouteFixture fixture;
     open_room_with_door(&fixture);
     const RouteWalker walker = {{-3, -12}, RADIUS, 1.4F, 0.5F};
-    const RouteId route = route_fixture_route(&fixture, (RouteRequest){walker.position, {4, -12}, RADIUS, NULL, true});
+    const RouteId route =
+        route_fixture_route(&fixture, (RouteRequest){.from = walker.position, {4, -12}, RADIUS, NULL, true});
     RouteCursor cursor = {0};
     const float left = routes_follow(fixture.routes, route, &cursor, &walker).distance_left;
     ck_assert_float_eq_tol(route_fixture_walk(&fixture, route, walker, NULL, NULL).length, left, 0.05F * left);
 
     const RouteId stay =
-        route_fixture_route(&fixture, (RouteRequest){walker.position, walker.position, RADIUS, NULL, true});
+        route_fixture_route(&fixture, (RouteRequest){.from = walker.position, walker.position, RADIUS, NULL, true});
     const RouteGuidance there = routes_follow(fixture.routes, stay, &cursor, &walker);
     ck_assert(there.distance_left == 0 && vec_length(there.direction) == 0 && !there.lost);
     route_fixture_close(&fixture);

@@ -76,8 +76,11 @@ static void read_scenario(Benchmark *benchmark, const char *path)
         float numbers[7];
         for (int32_t i = 0; i < COUNT_OF(numbers); i++) numbers[i] = strtof(text, &text);
         const Vec2 centre = vec_add(benchmark->corner, vec(0.5F, 0.5F));
-        const Row row = {{vec_add(centre, vec(numbers[2], numbers[3])), vec_add(centre, vec(numbers[4], numbers[5])),
-                          RADIUS, NULL, true},
+        const Row row = {{.from = vec_add(centre, vec(numbers[2], numbers[3])),
+                          vec_add(centre, vec(numbers[4], numbers[5])),
+                          RADIUS,
+                          NULL,
+                          true},
                          numbers[6]};
         if (!ARRAY_PUSH(&benchmark->fixture.base.memory, benchmark->rows, row)) ck_abort();
     }

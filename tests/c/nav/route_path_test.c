@@ -1,10 +1,11 @@
+#include "level/shapes/geometry.h"
 #include "support/route_fixture.h"
 
 enum { LAWN = 1, PAVEMENT = 2 };
 
 static RoutePath path_between(RouteFixture *fixture, Vec2 from, Vec2 to, float radius)
 {
-    return route_fixture_path(fixture, (RouteRequest){from, to, radius, NULL, false});
+    return route_fixture_path(fixture, (RouteRequest){.from = from, to, radius, NULL, false});
 }
 
 static Vec2 last_point(RoutePath path)
@@ -55,8 +56,8 @@ static bool passes_gap(Random *random, float radius, float gap, bool square)
                      fixture_line(&fixture.base, jamb, vec_along(jamb, along, (float)side * 60), thickness));
     }
     const Vec2 aside = vec_along(middle, along, 12);
-    const RouteRequest request = {vec_along(aside, vec_right(along), 9), vec_along(aside, vec_right(along), -9), radius,
-                                  NULL, true};
+    const RouteRequest request = {
+        .from = vec_along(aside, vec_right(along), 9), vec_along(aside, vec_right(along), -9), radius, NULL, true};
     const bool passes = route_fixture_path(&fixture, request).count > 0;
     const RouteWalker walker = {request.from, radius, 1.4F, random_unit(random)};
     if (passes)
@@ -123,7 +124,7 @@ START_TEST(dear_ground_is_skirted_and_cheap_ground_sought)
     RouteFixture fixture;
     route_fixture_open(&fixture, 100, 60, 1);
     route_fixture_area(&fixture, LAWN, fixture_circle(&fixture.base, vec(0, 0), 6), 5);
-    const RouteRequest request = {{-30, 0}, {30, 0}, 0.25F, NULL, false};
+    const RouteRequest request = {.from = {-30, 0}, {30, 0}, 0.25F, NULL, false};
     const RoutePath skirting = route_fixture_path(&fixture, request);
     ck_assert_float_lt(share_barred(&fixture, skirting, &(AreaMask){.avoid = (uint64_t[]){LAWN}, .avoid_count = 1}),
                        0.02F);
@@ -147,15 +148,17 @@ START_TEST(a_mask_bars_ground_and_leads_out_of_it)
     const AreaMask on_pavement = {.only = (uint64_t[]){PAVEMENT}, .only_count = 1};
 
     const RoutePath round =
-        route_fixture_path(&fixture, (RouteRequest){{-10.05F, 1}, {30, 0}, 0.25F, &off_lawn, false});
+        route_fixture_path(&fixture, (RouteRequest){.from = {-10.05F, 1}, {30, 0}, 0.25F, &off_lawn, false});
     ck_assert_float_eq(share_barred(&fixture, round, &off_lawn), 0);
     ck_assert_float_lt(round.length, 52.5F);
     const RoutePath paved =
-        route_fixture_path(&fixture, (RouteRequest){{-32, 5}, {31.8F, 5}, 0.25F, &on_pavement, false});
+        route_fixture_path(&fixture, (RouteRequest){.from = {-32, 5}, {31.8F, 5}, 0.25F, &on_pavement, false});
     ck_assert_float_eq(share_barred(&fixture, paved, &on_pavement), 0);
-    const RoutePath out = route_fixture_path(&fixture, (RouteRequest){{-8, 0}, {30, 0}, 0.25F, &off_lawn, false});
+    const RoutePath out =
+        route_fixture_path(&fixture, (RouteRequest){.from = {-8, 0}, {30, 0}, 0.25F, &off_lawn, false});
     ck_assert_float_lt(share_barred(&fixture, out, &off_lawn) * out.length, 5);
-    ck_assert_int_eq(route_fixture_path(&fixture, (RouteRequest){{30, 0}, {0, 0}, 0.25F, &off_lawn, false}).count, 0);
+    ck_assert_int_eq(
+        route_fixture_path(&fixture, (RouteRequest){.from = {30, 0}, {0, 0}, 0.25F, &off_lawn, false}).count, 0);
     route_fixture_close(&fixture);
 }
 END_TEST
@@ -191,7 +194,8 @@ START_TEST(wherever_a_body_can_roam_in_clutter_it_can_be_led)
         const float radius = random_between(&random, 0.05F, 0.5F);
         for (int32_t i = 0; i < 20; i++) {
             const Vec2 from = free_point(&fixture, &random, radius + 0.05F);
-            const RouteRequest request = {from, roam(&fixture, &random, from, radius + 0.05F), radius, NULL, true};
+            const RouteRequest request = {
+                .from = from, roam(&fixture, &random, from, radius + 0.05F), radius, NULL, true};
             ck_assert_msg(route_fixture_path(&fixture, request).count > 0, "seed %d, pair %d: no path", (int)seed, i);
             const RouteWalker walker = {from, radius, 1.4F, random_unit(&random)};
             const Trail trail =
@@ -203,7 +207,7 @@ START_TEST(wherever_a_body_can_roam_in_clutter_it_can_be_led)
 }
 END_TEST
 
-START_TEST(a_maze_of_more_polygons_than_detour_has_nodes_is_searched_to_its_end)
+START_TEST(a_maze_of_65_km_is_searched_to_its_end)
 {
     enum { OFFSETS = 128 };
     RouteFixture fixture;
@@ -252,9 +256,104 @@ START_TEST(the_far_corner_of_the_largest_level_is_as_exact)
 }
 END_TEST
 
-SUITE("paths", a_path_round_a_block_is_taut, a_gap_is_open_to_just_the_bodies_that_fit,
+START_TEST(a_detour_of_kilometres_is_found)
+{
+    RouteFixture fixture;
+    route_fixture_open(&fixture, 3000, 3000, 1);
+    route_fixture_block(&fixture, 0, -1500, 1, 2990);
+    ck_assert_float_eq_tol(path_between(&fixture, vec(-5, -1495), vec(5, -1495), 0.25F).length, 5972, 5);
+    route_fixture_close(&fixture);
+}
+END_TEST
+
+static float least_distance(RoutePath path, Vec2 point)
+{
+    float least = INFINITY;
+    for (int32_t i = 1; i < path.count; i++)
+        least = min_float(least, vec_length(segment_offset(path.points[i - 1], path.points[i], point)));
+    return least;
+}
+
+START_TEST(a_row_of_discs_is_skirted_by_the_one_search_that_names_it)
+{
+    RouteFixture fixture;
+    route_fixture_open(&fixture, 80, 80, 1);
+    CostDisc row[21];
+    for (int32_t i = 0; i < COUNT_OF(row); i++) row[i] = (CostDisc){{0.3F, 0.6F * (float)(i - 10)}, 0.3F, 50};
+    RouteRequest request = {.from = {-10, 1}, {10, 1}, 0.25F, .discs = row, .disc_count = COUNT_OF(row)};
+    const RoutePath path = route_fixture_path(&fixture, request);
+    for (int32_t i = 0; i < COUNT_OF(row); i++) ck_assert_float_gt(least_distance(path, row[i].center), 0.45F);
+    ck_assert_float_lt(path.length, 24);
+    const RouteWalker walker = {request.from, 0.25F, 1.4F, 0.5F};
+    const Trail trail = route_fixture_walk(&fixture, route_fixture_route(&fixture, request), walker, NULL, NULL);
+    ck_assert(trail.arrived && trail.length > 22.5F);
+    ck_assert_int_eq(path_between(&fixture, request.from, request.to, 0.25F).count, 2);
+    route_fixture_close(&fixture);
+}
+END_TEST
+
+START_TEST(a_disc_in_a_door_sends_a_way_to_the_other_unless_that_is_shut)
+{
+    RouteFixture fixture;
+    route_fixture_open(&fixture, 60, 60, 1);
+    route_fixture_block(&fixture, 3, -30, 0.3, 30);
+    route_fixture_block(&fixture, 3, 1, 0.3, 19);
+    route_fixture_block(&fixture, 3, 21, 0.3, 9);
+    const CostDisc jam = {{3.15F, 0.5F}, 0.5F, MOST_DISC_COST};
+    const RouteRequest request = {.from = {-5, 3}, {10, 3}, 0.25F, .discs = &jam, .disc_count = 1};
+    ck_assert_float_lt(least_distance(route_fixture_path(&fixture, request), vec(3.15F, 20.5F)), 0.5F);
+    ck_assert_float_lt(path_between(&fixture, request.from, request.to, 0.25F).length, 17);
+    route_fixture_block(&fixture, 3, 20, 0.3, 1);
+    ck_assert_float_lt(least_distance(route_fixture_path(&fixture, request), jam.center), 0.5F);
+    route_fixture_close(&fixture);
+}
+END_TEST
+
+START_TEST(a_way_ends_within_range_across_a_river_but_not_behind_a_wall)
+{
+    RouteFixture fixture;
+    route_fixture_open(&fixture, 80, 80, 1);
+    route_fixture_area(&fixture, LAWN, fixture_rect(&fixture.base, 0, -40, 3, 80), 1);
+    const AreaMask dry = {.avoid = (uint64_t[]){LAWN}, .avoid_count = 1};
+    RouteRequest request = {.from = {-20, 25}, {6, 0}, 0.25F, &dry, .within = 8};
+    const Vec2 bank = last_point(route_fixture_path(&fixture, request));
+    ck_assert(bank.x < 0 && bank.y > 4 && vec_distance(bank, request.to) <= 8);
+    request.within = 5;
+    ck_assert_int_eq(route_fixture_path(&fixture, request).count, 0);
+
+    route_fixture_block(&fixture, -0.5, -1, 0.2, 20);
+    request.within = 8;
+    const Vec2 end = last_point(route_fixture_path(&fixture, request));
+    ck_assert(vec_distance(end, request.to) <= 8 && level_in_sight(fixture.base.level, end, request.to));
+    route_fixture_close(&fixture);
+}
+END_TEST
+
+START_TEST(a_way_to_a_region_ends_where_it_first_meets_it)
+{
+    RouteFixture fixture;
+    route_fixture_open(&fixture, 100, 100, 1);
+    route_fixture_block(&fixture, 9, -50, 1, 70);
+    RouteRequest request = {.from = {0, 0}, .radius = 0.25F, .region = fixture_rect(&fixture.base, 10, -30, 30, 60)};
+    const RoutePath round = route_fixture_path(&fixture, request);
+    ck_assert_float_lt(round.length, 23.8F);
+    ck_assert_float_lt(vec_distance(last_point(round), region_nearest(request.region, last_point(round))), 0.01F);
+
+    /* A building is reached at its side. */
+    request.region = fixture_rect(&fixture.base, 20, -10, 6, 6);
+    fixture_wall(&fixture.base, request.region);
+    const Vec2 side = last_point(route_fixture_path(&fixture, request));
+    ck_assert_float_lt(vec_distance(side, region_nearest(request.region, side)), 0.4F);
+    route_fixture_close(&fixture);
+}
+END_TEST
+
+SUITE("paths", a_detour_of_kilometres_is_found, a_row_of_discs_is_skirted_by_the_one_search_that_names_it,
+      a_disc_in_a_door_sends_a_way_to_the_other_unless_that_is_shut,
+      a_way_ends_within_range_across_a_river_but_not_behind_a_wall, a_way_to_a_region_ends_where_it_first_meets_it,
+      a_path_round_a_block_is_taut, a_gap_is_open_to_just_the_bodies_that_fit,
       a_cart_and_a_child_each_take_the_nearest_gap_that_fits, nobody_passes_between_squares_that_touch_at_corners,
       a_target_in_or_against_a_wall_snaps_to_its_own_side, dear_ground_is_skirted_and_cheap_ground_sought,
       a_mask_bars_ground_and_leads_out_of_it, wherever_a_body_can_roam_in_clutter_it_can_be_led,
-      a_maze_of_more_polygons_than_detour_has_nodes_is_searched_to_its_end,
-      a_path_does_not_depend_on_the_queries_before_it, the_far_corner_of_the_largest_level_is_as_exact)
+      a_maze_of_65_km_is_searched_to_its_end, a_path_does_not_depend_on_the_queries_before_it,
+      the_far_corner_of_the_largest_level_is_as_exact)

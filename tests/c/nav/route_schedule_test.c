@@ -1,10 +1,11 @@
+#include "nav/routes/request_queue.h"
 #include "support/route_fixture.h"
 
 enum { HEROES = 50 };
 
 static RouteId ask(RouteFixture *fixture, Vec2 from, Vec2 to, bool hero)
 {
-    const RouteId route = routes_request(fixture->routes, &(RouteRequest){from, to, 0.3F, NULL, hero});
+    const RouteId route = routes_request(fixture->routes, &(RouteRequest){.from = from, to, 0.3F, NULL, hero});
     ck_assert_int_ge(route, 0);
     return route;
 }
@@ -60,7 +61,7 @@ START_TEST(one_who_is_sealed_in_is_told_at_once)
     const RouteId route = ask(&fixture, vec(0, 0), vec(100, 96), true);
     ck_assert_int_le(route_fixture_await(&fixture, route), 5);
     ck_assert_int_eq(routes_state(fixture.routes, route), ROUTE_UNREACHABLE);
-    const RouteId inside = route_fixture_route(&fixture, (RouteRequest){{2, 2}, {6, 6}, 0.3F, NULL, true});
+    const RouteId inside = route_fixture_route(&fixture, (RouteRequest){.from = {2, 2}, {6, 6}, 0.3F, NULL, true});
     ck_assert_int_eq(routes_state(fixture.routes, inside), ROUTE_FOUND);
     route_fixture_close(&fixture);
 }
@@ -91,7 +92,7 @@ static uint64_t hash_of_a_run(int32_t threads, bool with_queries)
     for (int32_t tick = 0; routes_pending(fixture.routes) > 0; tick++) {
         if (tick % 7 == 0) level_set_solid(fixture.base.level, door, tick % 2);
         if (with_queries && tick < 20)
-            route_fixture_path(&fixture, (RouteRequest){hero_spot(tick), {0, 0}, 0.3F, NULL, true});
+            route_fixture_path(&fixture, (RouteRequest){.from = hero_spot(tick), {0, 0}, 0.3F, NULL, true});
         route_fixture_tick(&fixture);
         hash = routes_hash(fixture.routes, hash);
     }
@@ -117,8 +118,8 @@ START_TEST(a_door_that_shuts_spoils_only_the_routes_that_have_yet_to_pass_it)
     RouteFixture fixture;
     const int32_t door = open_hall(&fixture, 1);
     level_set_solid(fixture.base.level, door, false);
-    const RouteId through = route_fixture_route(&fixture, (RouteRequest){{-30, 8}, {0, 0}, 0.3F, NULL, true});
-    const RouteId past = route_fixture_route(&fixture, (RouteRequest){{-16, -30}, {-16, 30}, 0.3F, NULL, true});
+    const RouteId through = route_fixture_route(&fixture, (RouteRequest){.from = {-30, 8}, {0, 0}, 0.3F, NULL, true});
+    const RouteId past = route_fixture_route(&fixture, (RouteRequest){.from = {-16, -30}, {-16, 30}, 0.3F, NULL, true});
     ck_assert(routes_is_clear(fixture.routes, through, &(RouteCursor){0}));
     level_set_solid(fixture.base.level, door, true);
     ck_assert(!routes_is_clear(fixture.routes, through, &(RouteCursor){0}));
@@ -198,13 +199,41 @@ START_TEST(a_job_that_finds_no_memory_waits)
 }
 END_TEST
 
+/* Returns whether that request was ever made. */
+static bool finds_a_way_despite_failing(long request)
+{
+    RouteFixture fixture;
+    route_fixture_open(&fixture, 30, 30, 1);
+    route_fixture_block(&fixture, 0, -15, 1, 25);
+    Ledger ledger = ledger_open();
+    ledger.fail_from = ledger.fail_to = request;
+    fixture.routes->queues[QUEUE_HEROES].memory = (Memory){.allocate = ledger_allocate, ledger_release, &ledger};
+    const CostDisc disc = {{3, 5}, 1, 10};
+    const RouteId route = routes_request(
+        fixture.routes, &(RouteRequest){.from = {-5, 0}, {5, 0}, 0.3F, NULL, true, .discs = &disc, .disc_count = 1});
+    route_fixture_await(&fixture, route);
+    ck_assert_int_eq(routes_state(fixture.routes, route), ROUTE_FOUND);
+    ck_assert_int_eq(fixture.base.memory.refused, ledger.requests >= request);
+    route_fixture_close(&fixture);
+    ledger_assert_empty(&ledger);
+    return ledger.requests >= request;
+}
+
+START_TEST(a_search_that_runs_out_of_memory_anywhere_never_says_unreachable)
+{
+    long request = 1;
+    while (finds_a_way_despite_failing(request)) request++;
+    ck_assert_int_gt(request, 30);
+}
+END_TEST
+
 START_TEST(a_city_is_baked_only_where_it_is_needed_and_under_a_cap)
 {
     RouteFixture fixture;
     route_fixture_open(&fixture, 2000, 2000, 1);
     for (int32_t y = -994; y < 1000; y += 50)
         for (int32_t x = -994; x < 1000; x += 50) route_fixture_block(&fixture, x, y, 38, 38);
-    route_fixture_route(&fixture, (RouteRequest){{0, 0}, {100, 150}, 0.25F, NULL, true});
+    route_fixture_route(&fixture, (RouteRequest){.from = {0, 0}, {100, 150}, 0.25F, NULL, true});
     ck_assert_uint_lt(routes_mesh_bytes(fixture.routes), 1U << 20U);
 
     Random random = {.seed = vary_seed(5)};
@@ -212,7 +241,7 @@ START_TEST(a_city_is_baked_only_where_it_is_needed_and_under_a_cap)
         float corners[4];
         for (int32_t i = 0; i < 4; i++) corners[i] = 50 * floorf(random_between(&random, -19, 20));
         const RouteRequest request = {
-            {corners[0], corners[1]}, {corners[2], corners[3]}, 0.2F + 0.05F * (float)(hero % 3), NULL, true};
+            .from = {corners[0], corners[1]}, {corners[2], corners[3]}, 0.2F + 0.05F * (float)(hero % 3), NULL, true};
         ck_assert_int_eq(routes_state(fixture.routes, route_fixture_route(&fixture, request)), ROUTE_FOUND);
     }
     route_fixture_tick(&fixture);
@@ -226,4 +255,5 @@ SUITE("route schedule", a_sealed_room_is_known_at_once_until_it_opens, one_who_i
       a_door_that_shuts_spoils_only_the_routes_that_have_yet_to_pass_it,
       an_obstacle_that_moves_every_tick_starves_nobody, a_route_released_in_mid_search_leaves_the_next_its_own_answer,
       an_answer_that_is_not_yet_published_goes_with_its_route, a_job_that_finds_no_memory_waits,
+      a_search_that_runs_out_of_memory_anywhere_never_says_unreachable,
       a_city_is_baked_only_where_it_is_needed_and_under_a_cap)

@@ -19,7 +19,6 @@ static void relent(Tour *tour)
 {
     tour->complaints++;
     tour->ledger->fail_to = 0;
-    if (tour->feed) tour->feed();
 }
 
 /* The call succeeds, or else runs out of memory, changes nothing, and succeeds when there is memory again. */

@@ -22,7 +22,6 @@ typedef struct Tour {
     int32_t threads;
     Ledger *ledger;        /* may refuse memory; once a call has said so, it refuses no more */
     int32_t hungry_ticks;  /* that are run before then, when it is a tick that says so */
-    void (*feed)(void);    /* ends any other shortage at that point, or is NULL */
     long opening_requests; /* made before the leg began */
     int32_t complaints;    /* calls that said so */
     bool went_short;       /* a tick was among them, so the run is no longer the same */

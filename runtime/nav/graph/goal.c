@@ -1,0 +1,136 @@
+#include "nav/graph/goal.h"
+
+#include "level/shapes/region_pieces.h"
+#include "level/walls/walls.h"
+
+/* In metres. */
+static const float MESH_MARGIN = 0.12F;    /* by which the mesh may keep farther from a wall than the body must */
+static const float DEPTHS[] = {2, 16, 64}; /* to which a goal may lie inside an obstacle */
+static const float NUDGE = 0.01F;
+static const float INSIDE_REACH = 0.05F; /* so that whoever stops at a way's end is within it */
+
+enum { RANDOM_SAMPLES = 4, MOST_CORNER_SAMPLES = 8, PROJECTIONS = 3 };
+
+static Vec2 sample_of(const Piece *piece, int32_t sample, Random *random)
+{
+    if (sample < RANDOM_SAMPLES) return piece_random_point(piece, random);
+    const int32_t turn = sample - RANDOM_SAMPLES;
+    const Vec2 corner = piece->corners[turn * piece->corner_count / MOST_CORNER_SAMPLES];
+    return vec_along(corner, vec_from_angle(2 * PI * (float)turn / MOST_CORNER_SAMPLES), piece->radius);
+}
+
+/* How near the body can get to the piece, as far as samples tell. Infinite if it lies too deep. */
+static float shortfall_of(const Terrain *terrain, const Piece *piece)
+{
+    const bool is_point = piece->corner_count == 1 && piece->radius == 0;
+    const int32_t samples = is_point ? 1 : RANDOM_SAMPLES + MOST_CORNER_SAMPLES;
+    Random random = {0};
+    for (int32_t i = 0; i < samples; i++)
+        if (level_fits(terrain->level, sample_of(piece, i, &random), terrain->radius)) return 0;
+    float least = INFINITY;
+    for (int32_t depth = 0; depth < COUNT_OF(DEPTHS) && least == INFINITY; depth++) {
+        for (int32_t i = RANDOM_SAMPLES; i < RANDOM_SAMPLES + (is_point ? 1 : MOST_CORNER_SAMPLES); i++) {
+            const Vec2 sample = sample_of(piece, i, &random);
+            const float reach = min_float(terrain->radius + DEPTHS[depth], least);
+            Vec2 spot;
+            if ((depth == 0 || !level_is_open(terrain->level, sample)) &&
+                level_free_spot(terrain->level, sample, terrain->radius, reach, &spot))
+                least = min_float(least, vec_distance(spot, piece_nearest(piece, spot)));
+        }
+    }
+    return least;
+}
+
+NavGoal nav_goal_make(const Terrain *terrain, const Region *region, Vec2 point, float within)
+{
+    int32_t count = 1;
+    const Piece single = piece_make(&point, 1, 0);
+    const Piece *pieces = region ? region_pieces(region, &count) : &single;
+    float shortfall = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const float own = shortfall_of(terrain, &pieces[i]);
+        if (own < INFINITY) shortfall = max_float(shortfall, own);
+    }
+    const float stop = max_float(within - INSIDE_REACH, shortfall);
+    return (NavGoal){region, point, stop, max_float(stop, shortfall + MESH_MARGIN)};
+}
+
+/* A goal's outline often lies on a wall, or on the edge of an area. A point just within it says on which side. */
+static bool has_clear_line(const NavGoal *goal, const Terrain *terrain, Vec2 from, Vec2 nearest)
+{
+    const Level *level = terrain->level;
+    const Vec2 heading = vec_unit(vec_sub(nearest, from));
+    Vec2 end = vec_along(nearest, heading, NUDGE);
+    if (!goal->region || !region_contains(goal->region, end)) end = vec_along(nearest, heading, -NUDGE);
+    /* Only a distance that was asked for reaches over barred ground, and not the mesh's margin. */
+    if (goal->reach <= MESH_MARGIN && !level_allows(level, &terrain->mask, end)) return false;
+    return level_is_open(level, end) ? level_in_sight(level, from, end)
+                                     : !view_passes_through(level, VIEW_LIVE, from, end);
+}
+
+bool nav_goal_is_met(const NavGoal *goal, const Terrain *terrain, Vec2 point)
+{
+    const Vec2 nearest = nav_goal_nearest(goal, point);
+    const float distance = vec_distance(nearest, point);
+    return distance <= goal->reach + NUDGE && level_allows(terrain->level, &terrain->mask, point) &&
+           (distance == 0 || has_clear_line(goal, terrain, point, nearest));
+}
+
+Vec2 nav_goal_straight_end(const NavGoal *goal, Vec2 from)
+{
+    const Vec2 nearest = nav_goal_nearest(goal, from);
+    return vec_add(nearest, vec_limit(vec_sub(from, nearest), goal->stop));
+}
+
+static Vec2 trapezoid_middle(const Trapezoid *own)
+{
+    return vec((own->left[0] + own->left[1] + own->right[0] + own->right[1]) / 4, (own->y[0] + own->y[1]) / 2);
+}
+
+/* Projects to and fro between the two, from the middle and then from each corner, since the line from the trapezoid's
+ * nearest point may not be clear. */
+bool nav_goal_site(const NavGoal *goal, const Terrain *terrain, const Tile *tile, int32_t trapezoid, Vec2 *out_site)
+{
+    const Trapezoid *own = &tile->graph->trapezoids[trapezoid];
+    const Vec2 origin = tile_origin(tile);
+    const Box local = {{min_float(own->left[0], own->left[1]), own->y[0]},
+                       {max_float(own->right[0], own->right[1]), own->y[1]}};
+    const Box box = box_grow((Box){vec_add(origin, local.low), vec_add(origin, local.high)}, goal->reach + NUDGE);
+    if (own->barred || !(goal->region ? bvh_next(region_bvh(goal->region), box, &(uint32_t){1}) != NULL
+                                      : box_contains(box, goal->point)))
+        return false;
+    const Vec2 middle = trapezoid_middle(own);
+    const Vec2 starts[] = {middle,
+                           {own->left[0], own->y[0]},
+                           {own->right[0], own->y[0]},
+                           {own->left[1], own->y[1]},
+                           {own->right[1], own->y[1]}};
+    for (int32_t i = 0; i < COUNT_OF(starts); i++) {
+        Vec2 site = starts[i];
+        for (int32_t k = 0; k < PROJECTIONS; k++) {
+            const Vec2 from = vec_add(origin, site);
+            const Vec2 toward = k == 0 ? nav_goal_straight_end(goal, from) : nav_goal_nearest(goal, from);
+            site = trapezoid_clamp(own, vec_sub(toward, origin));
+            /* The very outline may count as barred, or as inside a small body's wall. */
+            *out_site = vec_add(site, vec_limit(vec_sub(middle, site), NUDGE / 2));
+            if (nav_goal_is_met(goal, terrain, vec_add(origin, *out_site))) return true;
+        }
+    }
+    return false;
+}
+
+void nav_goal_visit_tiles(const NavGoal *goal, const Terrain *terrain, GoalTileVisitor *visit, void *context)
+{
+    int32_t count = 1;
+    const Piece single = piece_make(&goal->point, 1, 0);
+    const Piece *pieces = goal->region ? region_pieces(goal->region, &count) : &single;
+    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+        const Box box = box_common(box_grow(piece->bounds, goal->reach), level_bounds(terrain->level));
+        for (int32_t y = tile_index(box.low.y); y <= tile_index(box.high.y); y++)
+            for (int32_t x = tile_index(box.low.x); x <= tile_index(box.high.x); x++) {
+                const Vec2 middle = box_center(tile_box(x, y));
+                if (vec_distance(piece_nearest(piece, middle), middle) <= goal->reach + HALF_DIAGONAL * TILE_METRES)
+                    visit(context, x, y);
+            }
+    }
+}
