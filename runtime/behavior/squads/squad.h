@@ -14,6 +14,8 @@ uint64_t squads_hash(const Squads *squads, uint64_t hash);
 Squad *squads_find(const Squads *squads, ThrongSquadId id);
 /* The first whose id is that or more. */
 Squad *squads_from(const Squads *squads, ThrongSquadId id);
+/* A LedHeading, whose context is the Squads. */
+Vec2 squads_heading_at(const void *context, int32_t slot, Vec2 point, RouteCursor *cursor);
 
 /* Makes an empty one, with room for that many members. NULL when memory runs out. */
 Squad *squad_create(Squads *squads, Formation *formation, int32_t members);

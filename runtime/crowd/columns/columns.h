@@ -46,7 +46,7 @@ typedef union Columns {
         float *response;        /* share of the gap to the target velocity that one tick closes */
         float *mass;            /* in contacts */
         float *stiffness_scale; /* share of the contacts' stiffness that applies to it; it grows back to 1 */
-        float *rank;            /* who gives way to whom; see model.h */
+        float *rank;            /* its priority, 0 to 1: the lower gives way */
         float *clearance;       /* metres it may move before it needs to look at the walls again */
         float *stall;           /* steering steps without headway */
         int32_t *mode;

@@ -18,8 +18,6 @@ static const float SKIN = 0.04F;           /* m: contacts act this much before b
 static const float STIFFNESS = 0.27F;      /* share of an overlap that one tick removes; stiffer makes a jam tremble */
 static const float VISCOSITY = 1.25F;      /* damps bodies that close on each other */
 static const float STANDING_MASS = 0.385F; /* against 1 for a walker */
-static const float YIELDING_MASS = 0.9F;   /* of someone backing out of a passage */
-static const float PASSING_MARGIN = 0.05F; /* m: a passage is single file unless two fit with this to spare */
 
 #define BODY_MASS 1e6F
 /* Marks someone without contacts. It is too slight to push anyone, and unlike 0 it can be divided by. */
@@ -32,13 +30,6 @@ static const float PASSING_MARGIN = 0.05F; /* m: a passage is single file unless
 #define GAZE_SPEED 1e-4F
 /* m/s: a lower preferred speed means standing. */
 #define WALKING_SPEED 0.01F
-
-/* A rank is a priority, 0 to 1, outside narrow passages. In one it is at least RANK_CLAIM, and it is RANK_YIELDING for
- * someone who backs out. */
-#define RANK_CLAIM 2.0F
-#define RANK_YIELDING (-1.0F)
-/* What avoidance leaves in the `stall` column of someone who has to back out. */
-#define STALL_YIELDING (-1.0F)
 
 /* Nobody is shoved faster than this many times their own speed, or than SHOVE_FLOOR m/s if that is more. */
 #define SHOVE_LIMIT 1.3F

@@ -19,6 +19,7 @@ typedef struct Agent {
     uint32_t draws;     /* random numbers taken */
     uint32_t wake_tick; /* when its routine goes on; 0 for never */
     int32_t stops_made;
+    int32_t claim;                 /* its Claim to a narrow place, counted from 1; 0 for none */
     unsigned activity : SLOT_BITS; /* the index of its Activity, or 0 */
     signed pace : 8;               /* PACE_STEPS of this double its speed: for its age, its group or a scare */
     union {

@@ -41,9 +41,9 @@ static void archive_lanes(Archive *archive, const Columns *c, int32_t lanes)
     COLUMN("radius", radius, 0, MOST_WIDTH);
     COLUMN("mass", mass, NO_CONTACT_MASS, BODY_MASS);
     COLUMN("firmness", stiffness_scale, 0, 1);
-    COLUMN("rank", rank, RANK_YIELDING, MOST_FLOAT);
+    COLUMN("rank", rank, -1, MOST_FLOAT);
     COLUMN("room", clearance, -MOST_FLOAT, MOST_FLOAT);
-    COLUMN("stall", stall, STALL_YIELDING, MOST_COUNT);
+    COLUMN("stall", stall, -1, MOST_COUNT);
     COLUMN("guide", mode, MODE_ASLEEP - LONGEST_SLEEP, MOST_COUNT);
     COLUMN("profile", profile, 0, MOST_COUNT);
     COLUMN("slot", slot, 0, MOST_COUNT);

@@ -67,7 +67,8 @@ typedef enum OrderResult {
     RESULT_SPOT_LOST,
     RESULT_IN_THE_WAY,
     RESULT_AT_REST,
-    RESULT_WAKE
+    RESULT_WAKE,
+    RESULT_IN_GAP /* where it needs a turn */
 } OrderResult;
 
 /* Why someone who has arrived is walking to their spot. */

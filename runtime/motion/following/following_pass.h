@@ -3,6 +3,7 @@
 #define THRONG_FOLLOWING_FOLLOWING_PASS_H
 
 #include "crowd/columns/row_schedule.h"
+#include "motion/following/claim.h"
 #include "motion/following/route_follower.h"
 
 /* Of the crowd it writes only the lists of results, and the records and columns of the agents that it decides for. */
@@ -10,7 +11,8 @@ typedef struct FollowingPass {
     const Crowd *crowd;
     const Fields *fields;
     const RouteFollowers *followers; /* it moves each agent's own cursor on */
-    const Vec2 *headings;            /* by a field's code */
+    const Claim *claims;
+    const Vec2 *headings; /* by a field's code */
     RowSchedule schedule;
     bool fields_lag; /* some field is behind the level */
     /* The way changes slowly, so the mid tier may keep a preferred velocity for two steps, unless steering would mix

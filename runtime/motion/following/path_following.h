@@ -12,9 +12,6 @@ typedef void FollowRow(const FollowingPass *pass, int32_t row);
 WIDE_DECLARE(FollowRow, follow_row);
 /* For an agent whose columns are not enough to decide from. */
 OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_turn);
-/* Updates the right of way of the others, when they are near a wall or have just been in a narrow passage. It
- * overwrites the list. */
-void review_ranks(const Crowd *crowd, int32_t *indices, int32_t count);
 /* For a plain walker whose cell has no heading. False when it needs decide_at_index after all. */
 bool decide_by_field(const FollowingPass *pass, int32_t index);
 

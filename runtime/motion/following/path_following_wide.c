@@ -63,7 +63,7 @@ WIDE_INLINE Mask wake_sleepers(const Columns *c, int32_t block, bool on_turn)
 typedef struct Remaining {
     uint64_t undecided[FOLLOWING_BATCH / 64];  /* need a look at their record */
     uint64_t no_heading[FOLLOWING_BATCH / 64]; /* need a closer look at their field */
-    uint64_t unranked[FOLLOWING_BATCH / 64];   /* have their preferred velocity, and may be in a narrow passage */
+    uint64_t near_walls[FOLLOWING_BATCH / 64]; /* have their preferred velocity, and may be in a narrow passage */
 } Remaining;
 
 /* Returns those whose field has a heading for them. */
@@ -98,11 +98,9 @@ WIDE_INLINE uint32_t lanes_to_renew(const FollowingPass *pass, const Columns *c,
                   wide_bits(wide_above(wide_load(c->speed + block), wide(RUNNING))));
 }
 
-WIDE_INLINE Mask may_change_rank(const Columns *c, int32_t block)
+WIDE_INLINE Mask may_be_in_gap(const Columns *c, int32_t block)
 {
-    const Wide rank = wide_load(c->rank + block);
-    return wide_below(wide_load(c->clearance + block), wide_load(c->radius + block) + PASSING_MARGIN) |
-           wide_below(wide_min(wide_load(c->stall + block), rank), wide(0)) | wide_above(rank, wide(1));
+    return wide_below(wide_load(c->clearance + block), wide_load(c->radius + block) + 0.5F * PASSING_MARGIN);
 }
 
 WIDE_INLINE Remaining follow_batch(const FollowingPass *pass, const Columns *c, int32_t row, int32_t first,
@@ -137,7 +135,7 @@ WIDE_INLINE Remaining follow_batch(const FollowingPass *pass, const Columns *c, 
             left.no_heading[at / 64] |= (uint64_t)wide_bits(reads & ~decided) << (uint32_t)at % 64;
             undecided |= steady & ~decided & ~reads;
             if (on_turn)
-                left.unranked[at / 64] |= (uint64_t)wide_bits(decided & may_change_rank(c, block)) << (uint32_t)at % 64;
+                left.near_walls[at / 64] |= (uint64_t)wide_bits(decided & may_be_in_gap(c, block)) << (uint32_t)at % 64;
         }
         left.undecided[at / 64] |= (uint64_t)(wide_bits(undecided) & due) << (uint32_t)at % 64;
     }
@@ -157,7 +155,7 @@ WIDE_INLINE void prefetch_batch(const FollowingPass *pass, const Columns *c, int
     }
     if (grid_row->idle_ticks == ROW_ASLEEP) return;
     const int32_t count = min_int(row_end(grid_row) - first, FOLLOWING_BATCH);
-    const void *always[] = {c->mode, c->stall, c->rank, c->clearance, c->radius, c->speed};
+    const void *always[] = {c->mode, c->stall, c->clearance, c->radius, c->speed};
     const void *to_read[] = {c->pose.x, c->pose.y, c->preferred_vx, c->preferred_vy};
     columns_prefetch(always, COUNT_OF(always), first, count);
     if (!keeps_preferred(pass)) columns_prefetch(to_read, COUNT_OF(to_read), first, count);
@@ -180,7 +178,7 @@ WIDE_INLINE void prefetch_orders(const FollowingPass *pass, const Columns *c, co
     followers_prefetch(pass->followers, routed, routed_count);
 }
 
-/* Hands each on, to have its rank reviewed or else its record read. */
+/* Hands each on, to look for a gap round it or else have its record read. */
 WIDE_INLINE void look_at_fields(const FollowingPass *pass, const Columns *c, Remaining *left, int32_t first,
                                 int32_t count, bool on_turn)
 {
@@ -192,7 +190,7 @@ WIDE_INLINE void look_at_fields(const FollowingPass *pass, const Columns *c, Rem
     for (int32_t i = 0; i < listed; i++) {
         const uint32_t at = (uint32_t)(indices[i] - first);
         if (!decide_by_field(pass, indices[i])) left->undecided[at / 64] |= 1ULL << at % 64;
-        else left->unranked[at / 64] |= (uint64_t)on_turn << at % 64;
+        else left->near_walls[at / 64] |= (uint64_t)on_turn << at % 64;
     }
 }
 
@@ -212,7 +210,12 @@ void WIDE_NAME(follow_row)(const FollowingPass *pass, int32_t row)
         prefetch_orders(pass, &c, indices, undecided);
         prefetch_walls(crowd->level, &c, indices, undecided);
         prefetch_batch(pass, &c, row, first + FOLLOWING_BATCH);
-        review_ranks(crowd, indices + undecided, list_indices(left.unranked, first, count, indices + undecided));
+        int32_t *in_gaps = indices + undecided;
+        const int32_t noticed = gaps_notice(crowd, in_gaps, list_indices(left.near_walls, first, count, in_gaps));
+        for (int32_t i = 0; i < noticed; i++) {
+            crowd->agents[c.slot[in_gaps[i]]].result = RESULT_IN_GAP;
+            crowd->with_results.items[grid_row->first + result_count++] = crowd_id(crowd, c.slot[in_gaps[i]]);
+        }
         for (int32_t i = 0; i < undecided; i++)
             if (decide_at_index(pass, indices[i], on_turn))
                 crowd->with_results.items[grid_row->first + result_count++] = crowd_id(crowd, c.slot[indices[i]]);

@@ -123,6 +123,7 @@ OrderOutcome order_take_result(Orders *orders, int32_t slot)
         if (phase == PHASE_WAITING) order_walk(crowd, slot, PHASE_MOVING, MEANS_NONE);
         else order_stand(crowd, slot, phase, false);
         break;
+    case RESULT_IN_GAP:
     case RESULT_NONE: break;
     }
     return OUTCOME_NONE;

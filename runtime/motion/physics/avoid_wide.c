@@ -1,8 +1,7 @@
 /* The default avoidance. Each walker looks at those ahead, and then
  *   - sidesteps by how narrowly and how soon each would be missed, the lower rank doing more of it;
  *   - drifts away from those who prefer to come the other way, which sorts counterflow into streams even in a jam;
- *   - keeps a time gap to whoever is in the way, and slows with the density ahead;
- *   - backs out before someone with a better claim to a narrow passage. */
+ *   - keeps a time gap to whoever is in the way, and slows with the density ahead. */
 #define WIDE_PAIRED
 
 #include "motion/physics/model_lanes.h"
@@ -29,13 +28,7 @@ static const float DEFERENCE = 2.5F;          /* how strongly a difference in ra
 static const float CRUSH = 1.91F;        /* how quickly being pressed against someone ahead stops one from pushing on */
 static const float CRUSH_LEAST = 0.399F; /* share of the push that is always left */
 static const float STANDING = 0.505F;    /* m/s: headway waived toward someone standing, who will give way */
-static const float YIELD_GAP = 0.52F;    /* m: kept to someone with a better claim, by backing away */
-static const float YIELD_SHORT_GAP = 0.116F; /* m: and to someone who is backing away */
-static const float YIELD_RATE = 0.55F;       /* m/s per metre that such a gap is short */
-static const float YIELD_FOLLOW = 0.5F;      /* share of their approach that adds to that */
-static const float YIELD_SPEED = 0.5F;       /* m/s at most */
-static const float YIELD_SLIDE = 0.35F;      /* of the usual sidestep, meanwhile */
-static const float HEADWAY = 0.12F;          /* m/s: anything slower is a stall */
+static const float HEADWAY = 0.12F;      /* m/s: anything slower is a stall */
 
 enum { NEIGHBORS_AT_ONCE = 12 }; /* neighbours of each lane that are weighed together */
 
@@ -46,7 +39,6 @@ typedef struct WalkerBlock {
     Wide hurry;        /* 1 at a walk; those who run keep shorter gaps */
     Wide density, sidestep, limit;
     Wide squeeze; /* the least of squared distance less squared radii, ahead */
-    Wide retreat; /* like `limit`, but it may be negative */
     PackedView view;
     Mask due, walking, looks;
 } WalkerBlock;
@@ -105,16 +97,6 @@ WIDE_INLINE void avoid_neighbor(WalkerBlock *self, LocalNeighbor other)
     const Wide waived = other.against * ONCOMING + wide_only(stands, wide(STANDING));
     const Wide follow = other.gap * self->hurry * (1 / TIME_GAP) + wide_positive(other.along * FOLLOW) + waived;
     self->limit = wide_pick(in_the_way, wide_min(self->limit, follow), self->limit);
-
-    if (!wide_any(wide_above(wide_abs(other.rank - 0.5F), wide(0.75F)))) return; /* nobody claims or backs out */
-    const Mask claims =
-        wide_above(other.against, wide(0.3F)) & wide_above(other.rank, wide_max(self->rank, wide(RANK_CLAIM - 0.5F)));
-    const Mask backs_up = wide_below(other.rank, wide(0)) & ~oncoming;
-    /* Over the full width: two who merely brushed past in a passage would lock like a zip. */
-    const Mask yields = in_sight & wide_below(wide_abs(other.aside), other.both) & (claims | backs_up);
-    const Wide kept_gap = wide_pick(claims, wide(YIELD_GAP), wide(YIELD_SHORT_GAP));
-    const Wide retreat = (other.gap - kept_gap) * YIELD_RATE + wide_min(other.along, wide(0)) * YIELD_FOLLOW;
-    self->retreat = wide_pick(yields, wide_min(self->retreat, retreat), self->retreat);
 }
 
 /* Each step is a loop of its own, short enough for the processor to overlap its iterations. */
@@ -189,15 +171,12 @@ WIDE_INLINE void decide(const WalkerBlock *self, const Columns *c, int32_t block
     const Wide stiffness_scale = wide_load(c->stiffness_scale + block);
     const Wide limit = wide_max(self->limit, self->pace * (1 - stiffness_scale));
     const Wide onward = wide_max(wide_min(limit, self->pace * crowded), wide_min(self->pace, self->hurry * CREEP));
-    const Mask yields = wide_below(self->retreat, wide(0));
-    const Wide forward = wide_min(onward, wide_max(self->retreat, wide(-YIELD_SPEED)));
-    const Wide slide = wide_pick(yields, wide(SLIDE * YIELD_SLIDE), wide(SLIDE));
-    const Wide lateral = wide_clamp(self->sidestep * SIDESTEP, -1, 1) * wide_min(self->pace, onward + SPACING) * slide;
+    const Wide lateral = wide_clamp(self->sidestep * SIDESTEP, -1, 1) * wide_min(self->pace, onward + SPACING) * SLIDE;
     const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
     const Wide effort = wide_clamp(1 + CRUSH * stiffness_scale * crush, CRUSH_LEAST, 1);
-    const Wide scale = effort * self->pace / wide_max(wide_length(forward, lateral), self->pace + 1e-9F);
-    wide_store_only(self->looks, c->target_vx + block, (self->ex * forward - self->ey * lateral) * scale);
-    wide_store_only(self->looks, c->target_vy + block, (self->ey * forward + self->ex * lateral) * scale);
+    const Wide scale = effort * self->pace / wide_max(wide_length(onward, lateral), self->pace + 1e-9F);
+    wide_store_only(self->looks, c->target_vx + block, (self->ex * onward - self->ey * lateral) * scale);
+    wide_store_only(self->looks, c->target_vy + block, (self->ey * onward + self->ex * lateral) * scale);
 }
 
 /* For those who stand, and for other models to start from. */
@@ -210,13 +189,12 @@ WIDE_INLINE void copy_preferred_to_target(const Columns *c, int32_t block, Mask 
 /* `steps` is how much time to count toward a stall. */
 WIDE_INLINE void count_stall(const WalkerBlock *self, const Columns *c, int32_t block, float steps)
 {
-    const Mask yields = wide_below(self->retreat, wide(0));
     const Wide vx = wide_load(c->pose.vx + block);
     const Wide vy = wide_load(c->pose.vy + block);
-    const Wide stall = wide_positive(wide_load(c->stall + block));
+    const Wide stall = wide_load(c->stall + block);
     const Mask stalled = wide_below(vx * self->ex + vy * self->ey, wide_min(wide(HEADWAY), self->pace * 0.3F));
     const Wide eased = wide_positive(stall * 0.7F - 1);
-    wide_store(c->stall + block, wide_pick(yields, wide(STALL_YIELDING), wide_pick(stalled, stall + steps, eased)));
+    wide_store(c->stall + block, wide_pick(stalled, stall + steps, eased));
 }
 
 /* Walkers face where they go, leaning toward their preferred velocity, so that a jostled one does not spin. */
@@ -273,7 +251,7 @@ WIDE_INLINE void load_walkers(WalkerBlock *self, const PhysicsPass *pass, const 
     self->ey = preferred_vy * per_pace;
     self->sight = self->radius + SIGHT + SIGHT_PER_SPEED * wide_clamp(pace - 1.6F, 0, 8);
     self->hurry = wide_clamp(pace * (1 / 1.5F), 1, 2);
-    self->limit = self->retreat = pace;
+    self->limit = pace;
     self->density = self->sidestep = self->squeeze = wide(0);
     self->view = packed_view(self->looks, self->x, self->y, self->ex, self->ey, self->sight + widest);
     copy_preferred_to_target(c, block, due, self->walking);

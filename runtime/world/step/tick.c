@@ -222,7 +222,8 @@ static void act_on_results(ThrongWorld *world)
     /* Acting on a result may grow the columns, which moves the list. */
     for (int32_t i = 0; i < crowd->with_results.count; i++) {
         const int32_t slot = crowd_slot(crowd, crowd->with_results.items[i]);
-        if (slot && dispatch_result(&world->activities, slot)) population_remove(&world->population, slot, "left");
+        if (slot && crowd->agents[slot].result == RESULT_IN_GAP) reservations_enter(&world->reservations, slot);
+        else if (slot && dispatch_result(&world->activities, slot)) population_remove(&world->population, slot, "left");
     }
 }
 
@@ -242,6 +243,10 @@ static void tick_end(ThrongWorld *world)
     clock->routes_pending = routes_pending(world->routes);
     clock->mesh_bytes = routes_mesh_bytes(world->routes);
     activities_tick(&world->activities);
+    if (crowd->tick % STEER_TICKS == 0) {
+        const FollowingPass following = world_following_pass(world);
+        reservations_step(&world->reservations, &following);
+    }
     clock->fields = fields_count(world->fields);
     clock->fields_pending = fields_pending(world->fields);
     world_note_shortage(world);

@@ -52,6 +52,9 @@ void world_link(ThrongWorld *world)
     crowd->level = world->level;
     orders->followers.crowd = orders->crowd = world->activities.crowd = world->squads.crowd = world->population.crowd =
         crowd;
+    world->reservations.crowd = crowd;
+    world->reservations.led_heading = squads_heading_at;
+    world->reservations.led_context = &world->squads;
     orders->fields = world->fields;
     orders->routes = orders->followers.routes = world->routes;
     orders->targets.memory = &world->memory;
@@ -99,6 +102,7 @@ FollowingPass world_following_pass(const ThrongWorld *world)
         .crowd = crowd,
         .fields = world->fields,
         .followers = &world->orders.followers,
+        .claims = world->reservations.claims.items,
         .headings = fields_headings(world->fields),
         .schedule = row_schedule(crowd),
         .fields_lag = world->clock.fields_lag,
@@ -164,6 +168,7 @@ void world_free_state(ThrongWorld *world)
     ARRAY_FREE(&world->memory, world->steering.flows);
     activities_free(&world->activities);
     world_close_level(world);
+    reservations_free(&world->reservations);
     orders_free(&world->orders);
     crowd_free(&world->crowd);
 }

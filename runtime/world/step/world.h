@@ -9,6 +9,7 @@
 #include "crowd/tiers/budget.h"
 #include "motion/following/following_pass.h"
 #include "motion/physics/physics.h"
+#include "motion/reservations/reservations.h"
 #include "motion/steering/steering.h"
 #include "world/debug/debug_draw.h"
 #include "world/query/filter.h"
@@ -32,6 +33,7 @@ struct ThrongWorld {
     Things things;
     Crowd crowd;
     Orders orders;
+    Reservations reservations;
     SteeringState steering;
     Activities activities;
     Squads squads;

@@ -1,0 +1,116 @@
+#include "motion/reservations/directing.h"
+
+#include "crowd/defs/model.h"
+#include "crowd/store/crowd_search.h"
+#include "crowd/store/entries.h"
+#include "crowd/store/reports.h"
+#include "motion/reservations/course.h"
+
+static const float HEADWAY = 0.15F;   /* of its speed: anything slower is a stall */
+static const float WEDGED = 0.15F;    /* m between two bodies */
+static const float BACKING = 0.45F;   /* m/s */
+static const float LAST_METRE = 3.0F; /* m/s for each metre that is left of a course */
+
+enum { STEPS_TO_WEDGE = 6, YIELDING_STEPS = 4, POINTS_TO_MOUTH = 5, POINTS_AHEAD = 2 };
+
+static bool is_moving(const Claim *claim)
+{
+    return claim->stage >= CLAIM_HOLDING && claim->course.next < claim->course.points.count;
+}
+
+/* To a point a little way along the course. */
+static Vec2 offset_ahead(const Crowd *crowd, const Claim *claim)
+{
+    const Course *course = &claim->course;
+    const int32_t ahead = min_int(course->next + POINTS_AHEAD, course->points.count - 1);
+    return vec_sub(course->points.items[ahead].at, crowd_position(crowd, claim_slot(claim)));
+}
+
+static void count_stall(const Crowd *crowd, Claim *claim)
+{
+    const int32_t slot = claim_slot(claim);
+    const bool stalls = is_moving(claim) && vec_dot(crowd_velocity(crowd, slot), vec_unit(offset_ahead(crowd, claim))) <
+                                                HEADWAY * agent_speed(&crowd->agents[slot]);
+    claim->stalled_steps = stalls ? (uint8_t)min_int(claim->stalled_steps + 1, UINT8_MAX) : 0;
+    claim->yielding_steps = is_moving(claim) ? (uint8_t)max_int(claim->yielding_steps - 1, 0) : 0;
+}
+
+typedef struct WedgeQuery {
+    const Reservations *reservations;
+    const Claim *claim;
+    Vec2 at, heading, away;
+    float radius;
+} WedgeQuery;
+
+static bool add_way_to_back_off(void *context, int32_t slot, Vec2 position)
+{
+    WedgeQuery *query = context;
+    const Crowd *crowd = query->reservations->crowd;
+    const Agent *agent = &crowd->agents[slot];
+    const Claim *other = agent->claim ? &query->reservations->claims.items[agent->claim - 1] : NULL;
+    const Vec2 offset = vec_sub(position, query->at);
+    if (!other || other == query->claim || !is_moving(other) || other->stalled_steps < STEPS_TO_WEDGE ||
+        vec_length(offset) > query->radius + agent_radius(agent) + WEDGED)
+        return true;
+    const float lead = vec_dot(offset, vec_add(query->heading, vec_unit(offset_ahead(crowd, other))));
+    if (lead > 0 || (lead == 0 && slot < claim_slot(query->claim)))
+        query->away = vec_sub(query->away, vec_unit(offset));
+    return true;
+}
+
+static void give_way_if_wedged(const Reservations *reservations, Claim *claim)
+{
+    if (claim->stalled_steps < STEPS_TO_WEDGE) return;
+    const int32_t gap = course_next_gap(&claim->course);
+    if (gap < 0 || gap > claim->course.next + POINTS_TO_MOUTH) return;
+    const Crowd *crowd = reservations->crowd;
+    const int32_t slot = claim_slot(claim);
+    const float radius = agent_radius(&crowd->agents[slot]);
+    if (claim->course.points.items[gap].gap.width >= width_to_pass(radius, claim->other_radius)) return;
+    WedgeQuery query = {reservations, claim, crowd_position(crowd, slot), vec_unit(offset_ahead(crowd, claim)),
+                        .radius = radius};
+    crowd_visit(crowd, box_around(query.at, radius + crowd->grid.widest + WEDGED), add_way_to_back_off, &query);
+    if (vec_is_zero(query.away)) return;
+    claim->velocity = vec_scale(vec_unit(query.away), min_float(BACKING, agent_speed(&crowd->agents[slot])));
+    claim->yielding_steps = YIELDING_STEPS;
+}
+
+/* Returns whether it is directed. */
+static bool direct(const Crowd *crowd, Claim *claim)
+{
+    const Course *course = &claim->course;
+    if (claim->yielding_steps > 0) return true;
+    if (claim->stage == CLAIM_NONE || (claim->stage == CLAIM_HOLDING && !claim->displaced)) return false;
+    const Vec2 offset = course->next < course->points.count ? offset_ahead(crowd, claim) : vec(0, 0);
+    float speed = agent_speed(&crowd->agents[claim_slot(claim)]);
+    if (course->next + POINTS_AHEAD >= course->points.count) speed = min_float(speed, LAST_METRE * vec_length(offset));
+    claim->velocity = vec_scale(vec_unit(offset), claim->stage == CLAIM_WAITING ? GAZE_SPEED : speed);
+    return true;
+}
+
+/* It does nothing about it, as one who is stuck would, but the host is not told that it is moving. */
+static void report_long_wait(const Reservations *reservations, const Claim *claim)
+{
+    Crowd *crowd = reservations->crowd;
+    Order *order = &crowd->agents[claim_slot(claim)].order;
+    if (claim->stage != CLAIM_WAITING || order->phase != PHASE_MOVING ||
+        ticks_since(reservations, claim->advance_tick) < STALL_BLOCKED * STEER_TICKS)
+        return;
+    order_set_phase(order, PHASE_BLOCKED);
+    crowd_report(crowd, claim_slot(claim), THRONG_EVENT_BLOCKED, NULL);
+}
+
+void claims_direct(Reservations *reservations)
+{
+    Crowd *crowd = reservations->crowd;
+    Claim *claims = reservations->claims.items;
+    for (int32_t i = 0; i < reservations->claims.count; i++) count_stall(crowd, &claims[i]);
+    for (int32_t i = 0; i < reservations->claims.count; i++) {
+        Claim *claim = &claims[i];
+        give_way_if_wedged(reservations, claim);
+        report_long_wait(reservations, claim);
+        const bool was_directed = claim->directed;
+        claim->directed = direct(crowd, claim);
+        if (claim->directed || was_directed) crowd_wake(crowd, claim_slot(claim));
+    }
+}

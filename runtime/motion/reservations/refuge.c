@@ -1,0 +1,251 @@
+#include "motion/reservations/refuge.h"
+
+#include "base/core/sort.h"
+#include "crowd/store/crowd_search.h"
+#include "motion/reservations/course.h"
+
+static const float SPARE = 0.15F; /* m left between a refuge and those who pass it */
+/* Times its length, that a step costs more: against those who hold the ground, and through someone who stands in a gap.
+ */
+static const float AGAINST_COST = 40, THROUGH_COST = 12;
+/* m of walking that it is worth to avoid a refuge: which others want to pass, and which is taken on open ground. */
+static const float WANTED_COST = 3, CROWDED_COST = 1.5F;
+static const float CELLS_PER_STEP = 1.2F;
+
+enum { MOST_NODES = 2048, NODE_BUCKETS = 2 * MOST_NODES, MOST_QUEUED = 4 * MOST_NODES, DIRECTIONS = 8 };
+
+static const Vec2 STEPS[DIRECTIONS] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+
+typedef struct Search {
+    Reservations *reservations;
+    Claim *claim;
+    const AreaMask *mask; /* NULL for one who begins on barred ground */
+    Vec2 origin;
+    float radius, cell;
+    bool homeward;
+} Search;
+
+static void heap_push(Reservations *reservations, uint64_t key)
+{
+    if (reservations->heap.count == MOST_QUEUED) return;
+    uint64_t *keys = reservations->heap.items;
+    int32_t at = reservations->heap.count++;
+    for (; at > 0 && keys[(at - 1) / 2] > key; at = (at - 1) / 2) keys[at] = keys[(at - 1) / 2];
+    keys[at] = key;
+}
+
+static uint64_t heap_pop(Reservations *reservations)
+{
+    uint64_t *keys = reservations->heap.items;
+    const uint64_t least = keys[0];
+    const int32_t count = --reservations->heap.count;
+    int32_t at = 0;
+    for (int32_t child = 1; child < count; at = child, child = 2 * child + 1) {
+        child += child + 1 < count && keys[child + 1] < keys[child];
+        if (keys[child] >= keys[count]) break;
+        keys[at] = keys[child];
+    }
+    keys[at] = keys[count];
+    return least;
+}
+
+static int32_t cell_of(const Search *search, Vec2 point)
+{
+    const Vec2 cells = vec_scale(vec_sub(point, search->origin), 1 / search->cell);
+    return (int32_t)floorf(cells.y + 0.5F) * 4 * MOST_NODES + (int32_t)floorf(cells.x + 0.5F);
+}
+
+/* Where the number of a cell's node is, counted from 1, or is to go. */
+static int32_t *node_number(const Reservations *reservations, int32_t cell)
+{
+    int32_t *numbers = reservations->nodes_by_cell.items;
+    uint32_t bucket = (uint32_t)((uint64_t)(uint32_t)cell * 0x9E3779B97F4A7C15U >> 32U) % NODE_BUCKETS;
+    while (numbers[bucket] && reservations->nodes.items[numbers[bucket] - 1].cell != cell)
+        bucket = (bucket + 1) % NODE_BUCKETS;
+    return &numbers[bucket];
+}
+
+static void reach(const Search *search, Vec2 at, float cost, int32_t parent)
+{
+    Reservations *reservations = search->reservations;
+    const int32_t cell = cell_of(search, at);
+    int32_t *number = node_number(reservations, cell);
+    if (*number ? reservations->nodes.items[*number - 1].closed || reservations->nodes.items[*number - 1].cost <= cost
+                : reservations->nodes.count == MOST_NODES)
+        return;
+    if (!*number) *number = ++reservations->nodes.count;
+    reservations->nodes.items[*number - 1] = (SearchNode){at, cost, cell, parent, false};
+    heap_push(reservations,
+              sort_key(cost + (search->homeward ? vec_distance(at, search->claim->home) : 0), *number - 1));
+}
+
+static bool search_begin(Search *search, Reservations *reservations, Claim *claim, bool homeward)
+{
+    const Crowd *crowd = reservations->crowd;
+    if (!ARRAY_RESERVE(crowd->memory, reservations->nodes, MOST_NODES) ||
+        !ARRAY_RESERVE(crowd->memory, reservations->nodes_by_cell, NODE_BUCKETS) ||
+        !ARRAY_RESERVE(crowd->memory, reservations->heap, MOST_QUEUED))
+        return false;
+    memset(reservations->nodes_by_cell.items, 0, NODE_BUCKETS * sizeof(int32_t));
+    reservations->nodes.count = reservations->heap.count = 0;
+    const Agent *agent = &crowd->agents[claim_slot(claim)];
+    const Vec2 origin = crowd_position(crowd, claim_slot(claim));
+    const AreaMask *mask = &agent->profile->mask;
+    const float radius = agent_radius(agent);
+    *search = (Search){.reservations = reservations,
+                       .claim = claim,
+                       .mask = mask_bars_ground(mask) && level_allows(crowd->level, mask, origin) ? mask : NULL,
+                       .origin = origin,
+                       .radius = radius,
+                       .cell = course_spacing(radius),
+                       .homeward = homeward};
+    reach(search, origin, 0, -1);
+    return true;
+}
+
+/* The next node to be closed, or -1. */
+static int32_t search_next(const Search *search)
+{
+    Reservations *reservations = search->reservations;
+    while (reservations->heap.count > 0) {
+        const int32_t node = (int32_t)(uint32_t)heap_pop(reservations);
+        if (reservations->nodes.items[node].closed) continue;
+        reservations->nodes.items[node].closed = true;
+        reservations->work += 2;
+        return node;
+    }
+    return -1;
+}
+
+typedef struct StandingQuery {
+    const Search *search;
+    Vec2 point;
+} StandingQuery;
+
+static bool leaves_room(void *context, int32_t slot, Vec2 position)
+{
+    const StandingQuery *query = context;
+    const Reservations *reservations = query->search->reservations;
+    const Agent *other = &reservations->crowd->agents[slot];
+    const Claim *claim = other->claim ? &reservations->claims.items[other->claim - 1] : NULL;
+    const bool waits = claim && claim->stage == CLAIM_WAITING;
+    const bool moves = claim && claim->stage != CLAIM_NONE ? !waits : order_is_walking(&other->order);
+    return moves || claim == query->search->claim || !crowd_in_columns(reservations->crowd, slot) ||
+           vec_distance(position, query->point) > query->search->radius + agent_radius(other);
+}
+
+static bool is_taken(const Search *search, Vec2 point)
+{
+    const Crowd *crowd = search->reservations->crowd;
+    return !crowd_visit(crowd, box_around(point, search->radius + crowd->grid.widest), leaves_room,
+                        &(StandingQuery){search, point}) ||
+           marks_touched(&search->reservations->marks, crowd->level, MARK_REFUGE, point, search->radius, false);
+}
+
+/* Whichever way one faces there. */
+static Gap gap_round(const Search *search, Vec2 point)
+{
+    const Gap gap = course_gap(search->reservations, search->claim, point, vec(0.96F, 0.28F));
+    return gap.width > 0 ? gap : course_gap(search->reservations, search->claim, point, vec(-0.28F, 0.96F));
+}
+
+/* What a step through the gap costs, for each metre: along its axis, and back. */
+static Vec2 costs_through(const Search *search, Vec2 at, Gap gap)
+{
+    if (search->homeward || gap.width == 0) return vec(1, 1);
+    const Marks *marks = &search->reservations->marks;
+    const float cost = is_taken(search, at) ? 1 + THROUGH_COST : 1;
+    float costs[2];
+    for (int32_t way = 0; way < 2; way++, gap.axis = vec_scale(gap.axis, -1))
+        costs[way] = marks_oppose(marks, MARK_ESCAPE, &gap, search->radius) ? INFINITY
+                     : marks_oppose(marks, MARK_HELD, &gap, search->radius) ? cost + AGAINST_COST
+                                                                            : cost;
+    return vec(costs[0], costs[1]);
+}
+
+static void expand(const Search *search, int32_t number, Gap gap)
+{
+    const Reservations *reservations = search->reservations;
+    const Level *level = reservations->crowd->level;
+    const SearchNode node = reservations->nodes.items[number];
+    const Vec2 costs = costs_through(search, node.at, gap);
+    for (int32_t i = 0; i < DIRECTIONS; i++) {
+        const Vec2 aim =
+            vec_along(node.at, STEPS[i], i < DIRECTIONS / 2 ? CELLS_PER_STEP * search->cell : search->cell);
+        const int32_t known = *node_number(reservations, cell_of(search, aim));
+        if (known && reservations->nodes.items[known - 1].closed) continue;
+        float clearance;
+        const Vec2 to = level_move(level, node.at, aim, search->radius, &clearance);
+        const float along = vec_dot(vec_sub(to, node.at), gap.axis);
+        const float rate = along > 0 ? costs.x : costs.y;
+        if (rate < INFINITY && (!search->mask || level_allows(level, search->mask, to)))
+            reach(search, to, node.cost + vec_distance(node.at, to) + (rate - 1) * fabsf(along), number);
+    }
+}
+
+/* A way that is too long for one course is cut off, and searched again from there. */
+static bool take_course(const Search *search, int32_t last)
+{
+    const Reservations *reservations = search->reservations;
+    const SearchNode *nodes = reservations->nodes.items;
+    Course *course = &search->claim->course;
+    int32_t count = 0;
+    for (int32_t node = last; node >= 0; node = nodes[node].parent) count++;
+    if (!ARRAY_RESERVE(reservations->crowd->memory, course->points, min_int(count, MOST_COURSE_POINTS))) return false;
+    course->cut_off = count > MOST_COURSE_POINTS;
+    course->ends = !course->cut_off;
+    for (; count > MOST_COURSE_POINTS; count--) last = nodes[last].parent;
+    course->points.count = count;
+    course->next = 0;
+    CoursePoint *points = course->points.items;
+    for (int32_t i = count - 1; i >= 0; i--, last = nodes[last].parent) points[i].at = nodes[last].at;
+    for (int32_t i = 0; i < count; i++) {
+        const Vec2 heading = vec_unit(vec_sub(points[min_int(i + 1, count - 1)].at, points[max_int(i - 1, 0)].at));
+        points[i].gap =
+            count > 1 ? course_gap(reservations, search->claim, points[i].at, heading) : (Gap){.middle = points[i].at};
+    }
+    return true;
+}
+
+/* In metres of walking; infinite where it is none. */
+static float cost_of_refuge(const Search *search, Vec2 at, Gap gap)
+{
+    const Marks *marks = &search->reservations->marks;
+    const Level *level = search->reservations->crowd->level;
+    if (marks_touched(marks, level, MARKS_TAKEN, at, search->radius + SPARE, false)) return INFINITY;
+    const float crowded = !is_taken(search, at) ? 0 : gap.width > 0 ? INFINITY : CROWDED_COST;
+    return crowded + (marks_touched(marks, level, MARKS_ASKED, at, search->radius + SPARE, false) ? WANTED_COST : 0);
+}
+
+bool refuge_find(Reservations *reservations, Claim *claim)
+{
+    Search search;
+    if (!search_begin(&search, reservations, claim, false)) return false;
+    int32_t best = -1;
+    float least = INFINITY;
+    for (int32_t number; (number = search_next(&search)) >= 0 && reservations->nodes.items[number].cost < least;) {
+        const SearchNode node = reservations->nodes.items[number];
+        const Gap gap = gap_round(&search, node.at);
+        const float cost = node.cost + cost_of_refuge(&search, node.at, gap);
+        if (cost < least) {
+            least = cost;
+            best = number;
+        }
+        expand(&search, number, gap);
+    }
+    return best >= 0 && take_course(&search, best);
+}
+
+bool refuge_find_way_home(Reservations *reservations, Claim *claim)
+{
+    Search search;
+    if (!search_begin(&search, reservations, claim, true)) return false;
+    for (int32_t number; (number = search_next(&search)) >= 0;) {
+        SearchNode *node = &reservations->nodes.items[number];
+        if (vec_distance(node->at, claim->home) < 1.5F * search.cell &&
+            level_in_sight(reservations->crowd->level, node->at, claim->home))
+            return take_course(&search, number);
+        expand(&search, number, (Gap){0});
+    }
+    return false;
+}

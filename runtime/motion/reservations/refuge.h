@@ -1,0 +1,13 @@
+/* Short searches round an agent, by the steps that its body can really take: for a place out of the way, and back. */
+#ifndef THRONG_RESERVATIONS_REFUGE_H
+#define THRONG_RESERVATIONS_REFUGE_H
+
+#include "motion/reservations/reservation_state.h"
+
+/* Each replaces the claim's course, or returns false and changes nothing. */
+
+/* To the nearest place that nobody holds. It goes against those who hold the ground only if there is no other way. */
+bool refuge_find(Reservations *reservations, Claim *claim);
+bool refuge_find_way_home(Reservations *reservations, Claim *claim);
+
+#endif

@@ -1,0 +1,54 @@
+/* What the parts of motion/reservations share. */
+#ifndef THRONG_RESERVATIONS_RESERVATION_STATE_H
+#define THRONG_RESERVATIONS_RESERVATION_STATE_H
+
+#include "motion/following/claim.h"
+#include "motion/reservations/marks.h"
+
+/* A gap in which opposing crowds have locked, though two could pass. It is one way for a while. */
+typedef struct Jam {
+    Vec2 at;
+    float width;
+    uint32_t ends; /* tick */
+} Jam;
+
+typedef struct SearchNode {
+    Vec2 at;
+    float cost;
+    int32_t cell, parent;
+    bool closed;
+} SearchNode;
+
+/* The way that the squad of a led agent goes at a point, or zero. Calls for points along one way share a cursor, which
+ * is at station -1 for the first. */
+typedef Vec2 LedHeading(const void *context, int32_t slot, Vec2 point, RouteCursor *cursor);
+
+typedef struct Reservations {
+    Crowd *crowd;
+    LedHeading *led_heading;
+    const void *led_context;
+    ARRAY(Claim) claims; /* an agent's `claim` counts from 1 */
+    ARRAY(Jam) jams;
+
+    /* Scratch, for one step. */
+    Marks marks;
+    ARRAY(uint64_t) order, heap;
+    ARRAY(SearchNode) nodes;
+    ARRAY(int32_t) nodes_by_cell;
+    int32_t work; /* points traced and nodes searched */
+} Reservations;
+
+static inline int32_t claim_slot(const Claim *claim) { return id_slot(claim->agent); }
+
+static inline uint32_t reservations_now(const Reservations *reservations)
+{
+    return (uint32_t)reservations->crowd->tick;
+}
+
+/* Negative for a tick that is still to come. */
+static inline int32_t ticks_since(const Reservations *reservations, uint32_t tick)
+{
+    return (int32_t)(reservations_now(reservations) - tick);
+}
+
+#endif

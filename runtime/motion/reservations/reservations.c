@@ -1,0 +1,137 @@
+#include "motion/reservations/reservations.h"
+
+#include "crowd/defs/model.h"
+#include "crowd/store/crowd_search.h"
+#include "motion/reservations/claims.h"
+#include "motion/reservations/course.h"
+#include "motion/reservations/directing.h"
+#include "motion/reservations/jams.h"
+#include "motion/reservations/refuge.h"
+#include "motion/reservations/turns.h"
+
+static const float MOUTH_REACH = 2.5F; /* m round a mouth, in which walkers are asked where they go */
+static const float QUEUE_REACH = 1.0F; /* m beyond the body of someone who waits, likewise */
+static const float MOST_LOOK = 25;     /* m */
+
+void reservations_free(Reservations *reservations)
+{
+    Memory *memory = reservations->crowd->memory;
+    for (int32_t i = 0; i < reservations->claims.count; i++)
+        ARRAY_FREE(memory, reservations->claims.items[i].course.points);
+    ARRAY_FREE(memory, reservations->claims);
+    ARRAY_FREE(memory, reservations->jams);
+    ARRAY_FREE(memory, reservations->order);
+    ARRAY_FREE(memory, reservations->heap);
+    ARRAY_FREE(memory, reservations->nodes);
+    ARRAY_FREE(memory, reservations->nodes_by_cell);
+    marks_free(&reservations->marks, memory);
+}
+
+void reservations_enter(Reservations *reservations, int32_t slot)
+{
+    Crowd *crowd = reservations->crowd;
+    Agent *agent = &crowd->agents[slot];
+    agent->result = RESULT_NONE;
+    if (!claim_is_possible(crowd, slot) || !order_is_walking(&agent->order)) return;
+    const Columns *c = &crowd->store.now;
+    const int32_t index = crowd->entries[slot];
+    const Vec2 heading = vec_unit(vec(c->preferred_vx[index], c->preferred_vy[index]));
+    const float radius = agent_radius(agent);
+    const bool narrow =
+        gap_at(crowd->level, column_position(c, index), heading, width_to_pass(radius, radius)).width > 0;
+    if (!narrow && !jams_note(reservations, slot)) return;
+    Claim *claim = claim_open(reservations, slot, radius, 0);
+    if (claim && !narrow) claim->trace_tick = reservations_now(reservations);
+}
+
+/* Whether someone who stands there has to make way. It need not for those who are coming to stand beside it. */
+static bool stands_in_the_way(const Mark *mark, const Agent *agent, Vec2 position)
+{
+    const float radius = agent_radius(agent);
+    return (mark->type & MARKS_TAKEN) && mark->passes && mark_is_too_narrow(mark, radius) &&
+           (!mark->target || mark->target != agent->order.target) &&
+           vec_distance(mark->gap.middle, position) < max_float(mark->radius + radius, 0.5F * mark->gap.width);
+}
+
+typedef struct Invitation {
+    Reservations *reservations;
+    const Mark *mark; /* NULL round someone who waits */
+    Vec2 at;
+    float radius, look;
+} Invitation;
+
+static bool invite(void *context, int32_t slot, Vec2 position)
+{
+    const Invitation *invitation = context;
+    Reservations *reservations = invitation->reservations;
+    const Crowd *crowd = reservations->crowd;
+    const Agent *agent = &crowd->agents[slot];
+    if (agent->claim && reservations->claims.items[agent->claim - 1].other_radius >= invitation->radius) return true;
+    const bool walks = order_is_walking(&agent->order);
+    if (!walks && !(invitation->mark && stands_in_the_way(invitation->mark, agent, position))) return true;
+    if (!claim_is_possible(crowd, slot) || !level_in_sight(crowd->level, invitation->at, position)) return true;
+    Claim *claim = claim_open(reservations, slot, invitation->radius, invitation->look);
+    if (!claim || walks || claim->displaced) return true;
+    claim->displaced = true;
+    claim->home = position;
+    claim_wait(reservations, claim);
+    return true;
+}
+
+/* Gives a claim to those who are on a course or near its mouths, and to those who come up behind anyone who waits. */
+static void invite_neighbors(Reservations *reservations)
+{
+    const Crowd *crowd = reservations->crowd;
+    for (int32_t i = 0; i < reservations->marks.list.count; i++) {
+        const Mark *mark = &reservations->marks.list.items[i];
+        if (mark->gap.width == 0) continue;
+        const float reach = mark_reach(mark) + (mark->mouth ? MOUTH_REACH : mark->radius);
+        crowd_visit(crowd, box_around(mark->gap.middle, reach), invite,
+                    &(Invitation){reservations, mark, mark->gap.middle, mark->radius, 2 * reach});
+    }
+    for (int32_t i = 0, count = reservations->claims.count; i < count; i++) {
+        const Claim *claim = &reservations->claims.items[i];
+        const int32_t gap = claim->stage == CLAIM_WAITING && !claim->displaced ? course_next_gap(&claim->course) : -1;
+        if (gap < 0) continue;
+        const float radius = agent_radius(&crowd->agents[claim_slot(claim)]);
+        const Vec2 at = crowd_position(crowd, claim_slot(claim));
+        const float reach = 2 * radius + QUEUE_REACH;
+        const float look = min_float((float)(gap - claim->course.next) * course_spacing(radius) + 3 * reach, MOST_LOOK);
+        crowd_visit(crowd, box_around(at, reach), invite, &(Invitation){reservations, NULL, at, 0, look});
+    }
+}
+
+/* Those who wait keep off all that is held, and those who only step out need no more than the gaps. */
+static bool waits_in_the_way(const Reservations *reservations, const Claim *claim)
+{
+    const Crowd *crowd = reservations->crowd;
+    const int32_t slot = claim_slot(claim);
+    return claim->stage == CLAIM_WAITING &&
+           marks_touched(&reservations->marks, crowd->level, MARKS_TAKEN, crowd_position(crowd, slot),
+                         agent_radius(&crowd->agents[slot]), false);
+}
+
+static void clear_held_ground(Reservations *reservations)
+{
+    for (int32_t i = 0; i < reservations->claims.count && reservations_may_work(reservations); i++) {
+        Claim *claim = &reservations->claims.items[i];
+        if (!waits_in_the_way(reservations, claim) || !refuge_find(reservations, claim)) continue;
+        claim->stage = CLAIM_STEPPING_OUT;
+        claim->advance_tick = reservations_now(reservations);
+        turns_mark(reservations, claim, MARK_ESCAPE);
+    }
+}
+
+void reservations_step(Reservations *reservations, const FollowingPass *pass)
+{
+    jams_expire(reservations);
+    if (reservations->claims.count == 0) return;
+    reservations->work = 0;
+    claims_update(reservations, pass);
+    if (turns_deal(reservations)) {
+        invite_neighbors(reservations);
+        reservations->work = 0;
+        clear_held_ground(reservations);
+    }
+    claims_direct(reservations);
+}

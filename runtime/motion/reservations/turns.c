@@ -1,0 +1,167 @@
+#include "motion/reservations/turns.h"
+
+#include "base/core/sort.h"
+#include "motion/reservations/course.h"
+#include "motion/reservations/jams.h"
+
+static const float TURN_SECONDS = 10;     /* for which others may join, and as long again as the course takes to walk */
+static const float PRIORITY_SECONDS = 60; /* of waiting, that the whole range of priorities is worth */
+static const float COMMITTED = 0.5F;      /* s from a gap, when it is too late to be stopped */
+static const float LEAD_IN = 1.0F;        /* m before a gap that are kept clear */
+
+enum { OVERDUE_TICKS = 30 * THRONG_TICKS_PER_SECOND, SPARE_MARKS = 4 * MOST_COURSE_POINTS };
+
+/* Those who are inside go first, since nobody could get past them. */
+typedef enum Precedence { STEPS_OUT, HOLDS_INSIDE, OVERDUE, WAITS_INSIDE, HAS_TURN, WAITS } Precedence;
+
+static float radius_of(const Reservations *reservations, const Claim *claim)
+{
+    return agent_radius(&reservations->crowd->agents[claim_slot(claim)]);
+}
+
+static float seconds_to_walk(const Reservations *reservations, const Claim *claim, int32_t points)
+{
+    const Agent *agent = &reservations->crowd->agents[claim_slot(claim)];
+    return (float)points * course_spacing(agent_radius(agent)) / agent_speed(agent);
+}
+
+static Precedence precedence_of(const Reservations *reservations, const Claim *claim)
+{
+    if (claim->stage == CLAIM_STEPPING_OUT) return STEPS_OUT;
+    if (claim->stage == CLAIM_WAITING) {
+        if (claim->displaced) return WAITS;
+        return claim->inside ? WAITS_INSIDE : WAITS;
+    }
+    if (claim->inside) return HOLDS_INSIDE;
+    const bool committed =
+        seconds_to_walk(reservations, claim, course_next_gap(&claim->course) - claim->course.next) < COMMITTED &&
+        claim->stalled_steps == 0;
+    return committed || ticks_since(reservations, claim->turn_ends) < 0 ? HAS_TURN : WAITS;
+}
+
+/* Sorts by precedence, then by priority and waiting time together. The claim's number is in the low 32 bits. */
+static uint64_t key_of(const Reservations *reservations, int32_t number)
+{
+    enum { LONGEST = (1 << 28) - 1 };
+    const Claim *claim = &reservations->claims.items[number];
+    const Precedence precedence = precedence_of(reservations, claim);
+    const float priority = reservations->crowd->agents[claim_slot(claim)].numbers[THRONG_TRAIT_PRIORITY];
+    int32_t waited = clamp_int(ticks_since(reservations, claim->since), 0, LONGEST / 2);
+    if (claim->stage == CLAIM_WAITING) waited += ticks_from_seconds(priority * PRIORITY_SECONDS) + 1;
+    if (precedence == WAITS && (claim->stage == CLAIM_HOLDING || claim->displaced)) waited = 0;
+    return (uint64_t)precedence << 60U | (uint64_t)(LONGEST - waited) << 32U | (uint32_t)number;
+}
+
+void turns_mark(Reservations *reservations, const Claim *claim, MarkType type)
+{
+    const Course *course = &claim->course;
+    const Agent *agent = &reservations->crowd->agents[claim_slot(claim)];
+    const float spacing = course_spacing(agent_radius(agent));
+    const int32_t first_gap = course_next_gap(course);
+    const int32_t stops = course->points.count - (course->ends && type != MARK_ESCAPE ? 3 : 0);
+    Mark mark = {.target = type == MARK_ESCAPE || claim->displaced ? NULL : agent->order.target,
+                 .radius = agent_radius(agent),
+                 .turn_ends = claim->turn_ends,
+                 .type = (uint8_t)type};
+    for (int32_t i = max_int(course->next, first_gap - (int32_t)(LEAD_IN / spacing));
+         first_gap >= 0 && i < course->points.count; i++) {
+        const CoursePoint *point = &course->points.items[i];
+        const bool narrow = point->gap.width > 0;
+        if (!narrow && type == MARK_ESCAPE) continue;
+        Jam *jam = narrow ? jam_at(reservations, point->at) : NULL;
+        if (jam && (type & MARKS_ASKED)) jam_prolong(reservations, jam);
+        mark.gap = point->gap;
+        mark.jammed = jam != NULL;
+        mark.mouth = narrow && ((i > 0 && point[-1].gap.width == 0) || (i + 1 < stops && point[1].gap.width == 0));
+        mark.passes = i < stops;
+        marks_add(&reservations->marks, &mark);
+    }
+    if (type != MARK_ESCAPE || course->points.count == 0) return;
+    const Gap end = {.middle = course->points.items[course->points.count - 1].at};
+    marks_add(&reservations->marks, &(Mark){.gap = end, .radius = mark.radius, .type = MARK_REFUGE});
+}
+
+static bool is_opposed(const Reservations *reservations, const Claim *claim, uint32_t types)
+{
+    const Course *course = &claim->course;
+    const float radius = radius_of(reservations, claim);
+    for (int32_t i = course->next; i < course->points.count; i++)
+        if (course->points.items[i].gap.width > 0 &&
+            marks_oppose(&reservations->marks, types, &course->points.items[i].gap, radius))
+            return true;
+    return false;
+}
+
+/* The mark of those who hold its first gap, the same way. */
+static const Mark *turn_to_join(const Reservations *reservations, const Claim *claim)
+{
+    const int32_t first = course_next_gap(&claim->course);
+    if (first < 0) return NULL;
+    const Gap *gap = &claim->course.points.items[first].gap;
+    MarkScan scan = mark_scan_start(&reservations->marks, MARK_HELD, gap->middle, gap->width);
+    for (const Mark *mark; (mark = mark_scan_next(&scan));)
+        if (mark->gap.width > 0 && vec_dot(mark->gap.axis, gap->axis) > 0.5F) return mark;
+    return NULL;
+}
+
+static void begin_turn(const Reservations *reservations, Claim *claim, const Mark *joined)
+{
+    const float seconds = TURN_SECONDS + seconds_to_walk(reservations, claim, claim->course.points.count);
+    claim->stage = CLAIM_HOLDING;
+    claim->advance_tick = reservations_now(reservations);
+    claim->turn_ends = joined ? joined->turn_ends : claim->advance_tick + (uint32_t)ticks_from_seconds(seconds);
+}
+
+static bool may_go(const Reservations *reservations, const Claim *claim, Precedence precedence, const Mark *joined)
+{
+    const Level *level = reservations->crowd->level;
+    if (claim->stage == CLAIM_WAITING && claim->course.points.count == 0) return false;
+    if (claim->stage == CLAIM_WAITING && claim->displaced &&
+        marks_touched(&reservations->marks, level, MARKS_TAKEN | MARKS_ASKED, claim->home,
+                      radius_of(reservations, claim), true))
+        return false;
+    uint32_t types = MARKS_TAKEN;
+    if (precedence >= WAITS_INSIDE) types |= MARK_OVERDUE;
+    if (precedence > WAITS_INSIDE) types |= MARK_URGENT;
+    if (precedence == WAITS && !(joined && ticks_since(reservations, joined->turn_ends) < 0)) types |= MARK_WANTED;
+    return !is_opposed(reservations, claim, types);
+}
+
+static void deal(Reservations *reservations, Claim *claim, Precedence precedence)
+{
+    if (precedence == STEPS_OUT) {
+        turns_mark(reservations, claim, MARK_ESCAPE);
+        return;
+    }
+    const Mark *joined = precedence == WAITS ? turn_to_join(reservations, claim) : NULL;
+    if (may_go(reservations, claim, precedence, joined)) {
+        if (claim->stage == CLAIM_WAITING) begin_turn(reservations, claim, joined);
+        turns_mark(reservations, claim, MARK_HELD);
+        return;
+    }
+    /* One who is stopped in its turn keeps its place. */
+    if (claim->stage == CLAIM_HOLDING && precedence == WAITS) claim->since = reservations_now(reservations);
+    claim->stage = CLAIM_WAITING;
+    if (!claim->displaced) turns_mark(reservations, claim, precedence == WAITS_INSIDE ? MARK_URGENT : MARK_WANTED);
+}
+
+bool turns_deal(Reservations *reservations)
+{
+    Memory *memory = reservations->crowd->memory;
+    if (!ARRAY_RESERVE(memory, reservations->order, reservations->claims.count)) return false;
+    int32_t points = SPARE_MARKS;
+    reservations->order.count = 0;
+    for (int32_t i = 0; i < reservations->claims.count; i++) {
+        const Claim *claim = &reservations->claims.items[i];
+        if (claim->stage == CLAIM_NONE) continue;
+        reservations->order.items[reservations->order.count++] = key_of(reservations, i);
+        points += claim->course.points.count + 1;
+    }
+    if (!marks_reset(&reservations->marks, memory, points)) return false;
+    sort_keys(reservations->order.items, reservations->order.count);
+    for (int32_t i = 0; i < reservations->order.count; i++) {
+        const uint64_t key = reservations->order.items[i];
+        deal(reservations, &reservations->claims.items[(uint32_t)key], (Precedence)(key >> 60U));
+    }
+    return true;
+}
