@@ -11,6 +11,11 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/throng
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
 
+# The tests use every core, or JOBS of them, and so does the build that comes before them. A -j of your own wins.
+ifneq ($(and $(filter 0,$(MAKELEVEL)),$(filter test test-c test-lua asan tsan,$(MAKECMDGOALS))),)
+MAKEFLAGS += -j$(or $(JOBS),$(shell nproc))
+endif
+
 # ---- Flags ----
 
 # Fused multiply-adds round differently, and would make runs differ between processors.
@@ -29,6 +34,9 @@ LINK_FLAGS := -pthread $(SANITIZER) $(LDFLAGS)
 ifeq ($(SANITIZE)$(findstring clang,$(shell $(CC) --version 2>/dev/null)),)
 WHOLE_PROGRAM := -flto=auto -ffat-lto-objects
 endif
+
+# Optimising instrumented code further costs more than the tests gain by it.
+SANITIZED_BUILD := CFLAGS='-O1 -g1' CXXFLAGS='-O1 -g1' WIDE_FLAGS=-Wno-psabi
 
 # The shell asks pkg-config as a recipe runs, since `make setup` may have only just installed it.
 package_flags = $$(pkg-config --cflags $(1) | sed 's/\(^\| \)-I/\1-isystem /g')
@@ -67,8 +75,25 @@ PEERS := $(BUILD)/peers/libdetour.so $(BUILD)/peers/libprobe.so
 
 # ONLY=doors picks the suites, specs and benchmarks whose file names contain "doors".
 picked = $(if $(ONLY),$(foreach file,$(1),$(if $(findstring $(ONLY),$(notdir $(file))),$(file))),$(1))
-C_TESTS := $(patsubst tests/c/%.c,$(BUILD)/tests/%,$(call picked,$(TEST_SOURCES)))
-LUA_SPECS := $(call picked,$(sort $(shell find tests -name '*_spec.lua' -not -path 'tests/packages/*')))
+TEST_FILES := $(call picked,$(TEST_SOURCES) $(sort $(shell find tests -name '*_spec.lua' -not -path 'tests/packages/*')))
+
+# These read sources or symbols, or run Lua alone, so a sanitizer has nothing to watch in them.
+UNSANITIZED := binding_layers follower judge layers library references runner
+# A test uses threads if it says so. The stress spec leaves that to its helpers.
+THREADED = $(shell grep -lP '\bthreads\b(?! = 1\b)|\bpipelined\b|\bpool_' $(TEST_FILES) </dev/null) %/stress_spec.lua
+ifeq ($(ONLY)$(SANITIZE),thread)
+TEST_FILES := $(filter $(THREADED),$(TEST_FILES))
+endif
+ifeq ($(ONLY),)
+TEST_FILES := $(filter-out $(if $(SANITIZE),$(foreach name,$(UNSANITIZED),%/$(name)_spec.lua)),$(TEST_FILES))
+endif
+
+C_TESTS := $(patsubst tests/c/%.c,$(BUILD)/tests/%,$(filter %.c,$(TEST_FILES)))
+LUA_SPECS := $(filter %.lua,$(TEST_FILES))
+
+# The longest start first, so that no core waits for one at the end.
+LONGEST := inspector_spec.lua golden_spec.lua player_spec.lua stress_spec.lua allocator_test trials_spec.lua
+longest_first = $(foreach name,$(LONGEST),$(filter %/$(name),$(1))) $(filter-out $(addprefix %/,$(LONGEST)),$(1))
 BENCHMARKS := $(call picked,$(wildcard tests/bench/*.lua))
 
 export THRONG_HOME := $(CURDIR)
@@ -98,13 +123,13 @@ run: all ## Open the harbour market
 	cd $(BUILD) && ./throng run $(CURDIR)/content/harbor.lua $(ARGS)
 
 test: all $(C_TESTS) $(PEERS) $(SANITIZED_LUAJIT) ## Run every test; ONLY=name picks files
-	@tests/run.sh $(C_TESTS) $(LUA_SPECS)
+	@tests/run.sh $(call longest_first,$(C_TESTS) $(LUA_SPECS))
 
 test-c: $(C_TESTS) ## Run the Check suites
 	@tests/run.sh $(C_TESTS)
 
 test-lua: all $(PEERS) $(SANITIZED_LUAJIT) ## Run the Lua specs; ARGS go to busted
-	@tests/run.sh $(LUA_SPECS)
+	@tests/run.sh $(call longest_first,$(LUA_SPECS))
 
 trials: $(LIBRARY) $(PEERS) ## Play the believability trials; ARGS="door --seeds 4,5"
 	@luajit tests/trials/run.lua $(ARGS)
@@ -119,11 +144,11 @@ format: linters ## Format C and Lua in place; FILES=... picks files or folders
 	$(if $(C_FILES),clang-format -i $(C_FILES))
 	$(if $(LUA_FILES),$(TOOLS)/bin/stylua $(LUA_FILES))
 
-asan: ## Run every test under AddressSanitizer and UndefinedBehaviorSanitizer
-	@$(MAKE) test BUILD=$(BUILD)/asan SANITIZE=address,undefined,float-cast-overflow
+asan: ## Run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+	@$(MAKE) test BUILD=$(BUILD)/asan SANITIZE=address,undefined,float-cast-overflow $(SANITIZED_BUILD)
 
-tsan: ## Run every test under ThreadSanitizer
-	@$(MAKE) test BUILD=$(BUILD)/tsan SANITIZE=thread
+tsan: ## Run the tests that use threads under ThreadSanitizer
+	@$(MAKE) test BUILD=$(BUILD)/tsan SANITIZE=thread $(SANITIZED_BUILD)
 
 clean: ## Remove what was built
 	rm -rf $(BUILD)

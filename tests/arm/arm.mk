@@ -1,4 +1,5 @@
-# The arm64 build, under qemu, must give the same bits as this machine's own.
+# The arm64 build, under qemu, must give the same bits as this machine's own. It is optimised as a release is,
+# since that is what could change them, but no C suite is linked, so its objects need no plain code.
 
 ARM := aarch64-linux-gnu
 ARM_RECAST := $(TOOLS)/recast-arm64
@@ -13,6 +14,7 @@ test-arm: $(BUILD)/hashes ## Cross-compile for arm64, and compare its hashes und
 	@command -v qemu-aarch64 >/dev/null && command -v $(ARM)-g++ >/dev/null || scripts/setup.sh qemu-user g++-$(ARM)
 	@tests/arm/recast.sh $(ARM_RECAST)
 	@$(MAKE) $(BUILD)/arm/hashes BUILD=$(BUILD)/arm CC=$(ARM)-gcc CXX=$(ARM)-g++ \
+		CFLAGS=-O2 CXXFLAGS=-O2 WHOLE_PROGRAM=-flto=auto \
 		RECAST_FLAGS='-isystem $(ARM_RECAST)/usr/include/recastnavigation' \
 		LDFLAGS='-L$(ARM_LIBDIR) -Wl,-rpath-link,$(ARM_LIBDIR)'
 	@$(BUILD)/hashes best 1 >$(BUILD)/hashes.txt && [ -s $(BUILD)/hashes.txt ]

@@ -6,7 +6,7 @@ RECORDING_READERS := $(wildcard runtime/world/recording/*.c) runtime/world/api/r
 .PHONY: fuzz fuzz-seeded fuzz-guided
 
 fuzz: | $(FIRST) ## Fuzz every reader under the sanitizers; ONLY=name, SECONDS=60 for each, SEED=1, CASE=n replays one
-	@$(MAKE) fuzz-seeded BUILD=$(BUILD)/asan SANITIZE=address,undefined,float-cast-overflow
+	@$(MAKE) fuzz-seeded BUILD=$(BUILD)/asan SANITIZE=address,undefined,float-cast-overflow $(SANITIZED_BUILD)
 	@$(if $(CASE),,$(if $(call picked,recording),$(MAKE) fuzz-guided))
 
 fuzz-seeded: $(FUZZ_HELPERS) $(SANITIZED_LUAJIT)

@@ -6,10 +6,11 @@ local ROCKS = { "made", "packed", "cloned" }
 
 local home, prefix, staged
 
+--- Without optimising, which would take most of the time and changes nothing that is checked here.
 local function build(command, ...)
   local environment = "unset LUA_PATH LUA_CPATH THRONG_HOME THRONG_BUILD THRONG_PLAYER; "
-    .. 'export PATH="/usr/lib/ccache:$PATH" MAKEFLAGS="-j${JOBS:-$(nproc)} WHOLE_PROGRAM=" CFLAGS="-O2 -fPIC" '
-    .. 'CXXFLAGS=-O2 CCACHE_DIR="${CCACHE_DIR:-$THRONG_TOOLS/ccache}"; cd %s && '
+    .. 'export PATH="/usr/lib/ccache:$PATH" MAKEFLAGS="-j${JOBS:-$(nproc)} WHOLE_PROGRAM= WIDE_FLAGS=-Wno-psabi" '
+    .. 'CFLAGS="-O0 -fPIC" CXXFLAGS=-O0 CCACHE_DIR="${CCACHE_DIR:-$THRONG_TOOLS/ccache}"; cd %s && '
   return shell.run(environment .. command, home .. "/source", ...)
 end
 

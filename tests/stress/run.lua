@@ -18,5 +18,6 @@ for seed = first, first + seeds - 1 do
     print(cutting > 0 and round.explain(plan, fault, failed_at, cutting) or ("seed %d: %s"):format(seed, fault))
   end
 end
-print(("%d of %d seeds failed, at %d steps each"):format(failures, seeds, LENGTH))
+local compiler = ("%s with its compiler %s"):format(jit.version, jit.status() and "on" or "off")
+print(("%d of %d seeds failed, at %d steps each, on %s"):format(failures, seeds, LENGTH, compiler))
 os.exit(failures == 0 and 0 or 1)

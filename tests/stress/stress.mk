@@ -1,4 +1,11 @@
-.PHONY: stress
+STRESS_LUAJIT := luajit
+
+.PHONY: stress test-stress
 
 stress: $(LIBRARY) $(SANITIZED_LUAJIT) ## Throw random calls at worlds for some minutes; SEED=1 SEEDS=300
-	@ASAN_OPTIONS=detect_leaks=0 luajit tests/stress/run.lua $(or $(SEED),1) $(or $(SEEDS),300)
+	@ASAN_OPTIONS=detect_leaks=0 $(STRESS_LUAJIT) tests/stress/run.lua $(or $(SEED),1) $(or $(SEEDS),300)
+
+# `make test` plays the first seeds, with the compiler off.
+test-stress: $(LIBRARY) ## A short `make stress`, on a LuaJIT whose compiler is sound
+	@scripts/luajit.sh $(TOOLS)
+	@$(MAKE) stress STRESS_LUAJIT=$(TOOLS)/luajit/bin/luajit SEED=$(or $(SEED),101) SEEDS=$(or $(SEEDS),20)

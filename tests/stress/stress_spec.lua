@@ -33,7 +33,7 @@ describe("random calls", function()
 
   it("break no rule, and each is accepted at least once", function()
     -- Which traces LuaJIT compiles differs from run to run, and docs/faults.md tells of a rare bad one.
-    -- `make stress` leaves the compiler on.
+    -- `make stress` leaves the compiler on, and CI runs it on a LuaJIT that is mended.
     jit.off()
     finally(jit.on)
     local tally, never_accepted = {}, {}
