@@ -80,7 +80,7 @@ TEST_FILES := $(call picked,$(TEST_SOURCES) $(sort $(shell find tests -name '*_s
 # These read sources or symbols, or run Lua alone, so a sanitizer has nothing to watch in them.
 UNSANITIZED := binding_layers follower judge layers library references runner
 # A test uses threads if it says so. The stress spec leaves that to its helpers.
-THREADED = $(shell grep -lP '\bthreads\b(?! = 1\b)|\bpipelined\b|\bpool_' $(TEST_FILES) </dev/null) %/stress_spec.lua
+THREADED = $(shell grep -lP '\bthreads\b(?! = 1\s*[,;}])|\bpipelined\b|\bpool_' $(TEST_FILES) </dev/null) %/stress_spec.lua
 ifeq ($(ONLY)$(SANITIZE),thread)
 TEST_FILES := $(filter $(THREADED),$(TEST_FILES))
 endif
