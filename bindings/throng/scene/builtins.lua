@@ -7,9 +7,9 @@ local builtins = {}
 
 local LENGTHS = {}
 for trait = 0, lib.THRONG_TRAIT_COUNT - 1 do
-  LENGTHS[defs.read_name(lib.throng_trait_name(trait)) --[[@as string]]] = lib.throng_trait_is_length(trait)
+  local key = defs.read_name(lib.throng_trait_name(trait)) --[[@as string]]
+  LENGTHS[key] = lib.throng_trait_is_length(trait)
 end
-
 local HOLDS_LENGTHS = { steering = true, separation = true }
 
 --- For each built-in table, the lengths that it was made with.
