@@ -3,15 +3,20 @@
 #include "world/api/checks.h"
 #include "world/query/survey.h"
 #include "world/scene/defs.h"
+#include "world/scene/read_traits.h"
 
 ThrongStatus throng_world_count(ThrongWorld *world, const ThrongFilterDef *filter, int32_t *out_count)
 {
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_count);
+    if (!filter) {
+        *out_count = world->crowd.population - world->crowd.bodies.count;
+        return THRONG_OK;
+    }
     AgentFilter matching;
     TRY(filter_read(&world->reader, filter, &matching));
-    *out_count = filter ? filter_list(&matching, NULL) : world->crowd.population - world->crowd.bodies.count;
+    *out_count = filter_list(&matching, NULL);
     filter_release(&matching);
     return THRONG_OK;
 }
@@ -110,7 +115,7 @@ ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQueryDef *que
     TRY(read_point(&world->reader, "to", def.to_x, def.to_y, &request.to));
     TRY(read_kind(&world->reader, def.kind, &kind));
     request.radius = traits_widest_radius(&kind->traits);
-    if (def.radius != 0) TRY(read_length(&world->reader, "radius", def.radius, 0.05, 5, &request.radius));
+    if (def.radius != 0) TRY(read_radius(&world->reader, def.radius, &request.radius));
     const AreaMask mask = traits_mask(&kind->traits);
     request.mask = &mask;
 

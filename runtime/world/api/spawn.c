@@ -107,7 +107,7 @@ ThrongStatus throng_body_create(ThrongWorld *world, double x, double y, double r
     float metres = BODY_RADIUS;
     TRY(check_population(world, 1));
     TRY(read_point_on_map(&world->reader, "at", x, y, &at));
-    if (radius != 0) TRY(read_length(&world->reader, "radius", radius, 0.05, 5, &metres));
+    if (radius != 0) TRY(read_radius(&world->reader, radius, &metres));
     const int32_t slot = population_add_body(&world->population, at, metres);
     if (!slot) return FAIL_MEMORY(&world->error);
     *out_id = crowd_id(&world->crowd, slot);

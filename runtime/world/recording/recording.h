@@ -66,7 +66,7 @@ ThrongStatus recording_parse(ThrongRecording *recording, size_t byte_count, Erro
 /* The last frame at or before that tick. */
 int32_t recording_frame_at(const ThrongRecording *recording, double tick);
 
-/* `before` is the frame before it, unless it is a key frame. `out_frame` has room for `most_people`. */
+/* `before` is the frame before it, unless it is a key frame. `out_frame` has capacity for `most_people`. */
 void recording_decode(const ThrongRecording *recording, int32_t index, const RecordedFrame *before,
                       RecordedFrame *out_frame);
 

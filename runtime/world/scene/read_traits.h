@@ -13,6 +13,13 @@ static inline double trait_scale(const Reader *reader, ThrongTraitKey key)
     return TRAIT_SPECS[key].unit == TRAIT_UNIT_LENGTH ? reader->units->meter : 1;
 }
 
+/* A radius in the range that the trait allows. */
+static inline ThrongStatus read_radius(const Reader *reader, double value, float *out_metres)
+{
+    const TraitSpec *spec = &TRAIT_SPECS[THRONG_TRAIT_RADIUS];
+    return read_length(reader, spec->key, value, spec->least, spec->most, out_metres);
+}
+
 /* A trait's value in the scene's unit. */
 static inline double trait_out(const Reader *reader, ThrongTraitKey key, float value)
 {

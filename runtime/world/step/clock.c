@@ -20,7 +20,7 @@ float clock_alpha(const WorldClock *clock)
 
 double clock_record_tick(WorldClock *clock, int64_t tick)
 {
-    /* The first tick does the scene's setting up, and would outweigh a second of others. */
+    /* The first tick sets the scene up, and is so slow that it is left out of the average. */
     const double share = 1 / fmin(fmax((double)tick - 1, 1), THRONG_TICKS_PER_SECOND);
     double total = 0;
     for (TickPass pass = 0; pass < PASS_COUNT; pass++) {
