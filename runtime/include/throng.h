@@ -35,7 +35,7 @@ extern "C" {
 /* ---- Basics ---- */
 
 enum {
-    THRONG_ABI_VERSION = 2, /* grows with every addition; a library serves every program built for an older one */
+    THRONG_ABI_VERSION = 3, /* grows with every addition; a library serves every program built for an older one */
     THRONG_TICKS_PER_SECOND = 30,
     THRONG_MAX_CATCH_UP = 8, /* ticks that one update may run; time beyond them is dropped */
     THRONG_MAX_THREADS = 64,
@@ -525,7 +525,7 @@ THRONG_API double throng_world_random(ThrongWorld *world);
 /* ---- Snapshots ---- */
 
 enum {
-    THRONG_SNAPSHOT_VERSION = 1, /* a library opens this and every older one */
+    THRONG_SNAPSHOT_VERSION = 2, /* a library opens this and every older one */
     THRONG_MAX_SNAPSHOT_BYTES = 2000000000
 };
 

@@ -46,8 +46,6 @@ end
 function cases.helpers()
   if not helpers then
     ffi.cdef [[
-    typedef struct { uint8_t *bytes; size_t size; } FuzzSnapshot;
-    void snapshot_mutate(FuzzSnapshot snapshot, uint64_t seed);
     bool recording_try(const char *bytes, size_t size);
     ]]
     helpers = ffi.load(assert(package.searchpath("libfuzzing", package.cpath)))

@@ -4,55 +4,38 @@ local USAGE = "usage: luajit tests/snapshots/write.lua snapshots|recordings [--o
 
 local census = require "tests.snapshots.census"
 local kept = require "tests.snapshots.kept"
+local lib = require "throng.ffi.library"
 local throng = require "throng"
 
 local function golden(name) return ("tests/golden/scenes/%s.lua"):format(name) end
 
 local ALLEYS = "tests/snapshots/alleys.lua"
 
---- Saves inside a handler, so that the events which the handler has caused are still waiting.
+--- Saves inside a handler, so that the events and the notice which the handler has caused are still waiting.
 local function save_amid_events(world)
   local bytes, cancel
   world:on("removed", function() end)
   cancel = world:on("spawned", function(_, agent)
     cancel()
     world:on("spawned", function() end)
-    world:spawn { at = { 22, 12 }, goal = "east" }
+    local other = world:spawn { at = { 22, 12 }, goal = "east" }
     agent:remove()
+    -- The binding would take the notice at once.
+    assert(lib.throng_agent_watch(world._handle, other.id, true) == lib.THRONG_OK)
+    assert(lib.throng_agent_stop(world._handle, other.id) == lib.THRONG_OK)
     bytes = world:save()
   end)
   world:spawn { at = { 20, 12 } }
   return bytes
 end
 
---- Saves while new fields are being solved and routes are being searched.
-local function save_amid_planning(world)
-  local meter = world:meter()
-  world:shut("north")
-  for i, agent in ipairs(world:find { kind = "passenger", within = throng.rect(0, 0, 18 * meter, 20 * meter) }) do
-    if i % 10 == 0 then agent:go { (22 + i / 10) * meter, 10 * meter } end
-    if i % 10 == 1 then agent:go(throng.circle((22 + i / 10) * meter, 14 * meter, meter)) end
-  end
-  for _ = 1, 30 do
-    world:step()
-    local stats = world:stats()
-    if stats.fields_pending > 0 and stats.routes_pending > 0 then return world:save() end
-  end
-  error("fields and routes were never being planned at once")
-end
-
--- The ticks are chosen so that the snapshots hold every phase of an order, a visit, a reaction and a squad.
+-- Between them they have every table of the state, so that tags_spec.lua sees every tag.
 local SNAPSHOTS = {
-  { name = "orders", scene = golden("orders"), tick = 960 },
   { name = "spectacle", scene = golden("market"), tick = 286 },
-  { name = "scare", scene = golden("market"), tick = 391 },
-  { name = "march", scene = golden("squads"), tick = 623 },
   { name = "posts", scene = golden("squads"), tick = 1817 },
   { name = "steering", scene = golden("steering"), tick = 300 },
   { name = "town", scene = golden("town"), tick = 501 },
-  { name = "planning", scene = golden("station"), tick = 2, save = save_amid_planning },
   { name = "events", scene = ALLEYS, tick = 206, save = save_amid_events },
-  { name = "alleys", scene = ALLEYS, tick = 440 },
 }
 
 local RECORDINGS = {

@@ -1,9 +1,9 @@
 -- Generated from throng.h by bindings/generate_declarations.lua. Do not edit.
 return {
-  abi_version = 2,
+  abi_version = 3,
   text = [[
 enum {
-    THRONG_ABI_VERSION = 2,
+    THRONG_ABI_VERSION = 3,
     THRONG_TICKS_PER_SECOND = 30,
     THRONG_MAX_CATCH_UP = 8,
     THRONG_MAX_THREADS = 64,
@@ -387,7 +387,7 @@ int64_t throng_world_tick(const ThrongWorld *world);
 uint64_t throng_world_hash(ThrongWorld *world);
 double throng_world_random(ThrongWorld *world);
 enum {
-    THRONG_SNAPSHOT_VERSION = 1,
+    THRONG_SNAPSHOT_VERSION = 2,
     THRONG_MAX_SNAPSHOT_BYTES = 2000000000
 };
 ThrongStatus throng_world_save(ThrongWorld *world, const void *extra, size_t extra_size,

@@ -16,7 +16,6 @@ void archive_free(Archive *archive)
 {
     for (int32_t i = 0; i < archive->scratch.count; i++) memory_free(archive->memory, archive->scratch.items[i]);
     ARRAY_FREE(archive->memory, archive->scratch);
-    ARRAY_FREE(archive->memory, archive->name_keys);
     for (ArchiveCatalog *catalog = archive->catalogs; catalog < archive->catalogs + CATALOG_COUNT; catalog++) {
         ARRAY_FREE(archive->memory, catalog->items);
         memory_free(archive->memory, catalog->numbers.entries);
@@ -111,13 +110,22 @@ static const uint8_t *find_between(Archive *archive, uint32_t tag, size_t at, si
     return NULL;
 }
 
+static uint32_t tag_to_find(const Archive *archive, const char *name)
+{
+    if (!archive->old_name) return tag_of(name);
+    int32_t depth = archive->depth;
+    while (depth > 0 && !archive->sections[depth].name) depth--;
+    char buffer[LONGEST_TAG];
+    return tag_of(archive->old_name(depth > 0 ? archive->sections[depth].name : "", name, buffer));
+}
+
 /* As a rule it is the next. An item never lies behind, or a list could be made to repeat one. */
 const uint8_t *archive_find_entry(Archive *archive, const char *name, size_t *out_size)
 {
     *out_size = 0;
     if (!archive_ok(archive)) return NULL;
     const ArchiveSection section = *innermost(archive);
-    const uint32_t tag = tag_of(name);
+    const uint32_t tag = tag_to_find(archive, name);
     const uint8_t *found = find_between(archive, tag, section.cursor, section.end, out_size);
     if (found || !archive_ok(archive) || name == ITEM) return found;
     return find_between(archive, tag, section.start, section.cursor, out_size);
@@ -131,7 +139,7 @@ static void open_section(Archive *archive, const char *name, ArchiveSection sect
         archive_require(archive, found || name != ITEM, "item %d is missing", section.index);
         section.start = section.cursor = found ? (size_t)(found - archive->in) : innermost(archive)->cursor;
         section.end = section.start + size;
-    } else {
+    } else if (!archive->hashing) {
         archive_write_entry(archive, name, 0);
         section.start = (size_t)archive->out->count;
     }
@@ -147,7 +155,7 @@ void archive_open_item(Archive *archive, int32_t index)
 void archive_close(Archive *archive)
 {
     const ArchiveSection *section = &archive->sections[archive->depth--];
-    if (archive->loading || !archive_ok(archive)) return;
+    if (archive->loading || archive->hashing || !archive_ok(archive)) return;
     /* Equal values are written once, but a reader believes no count that is above the bytes. */
     const int32_t lacking = section->count - (archive->out->count - (int32_t)section->start);
     uint8_t *padding = lacking > 0 ? archive_write_entry(archive, "padding", (size_t)lacking) : NULL;

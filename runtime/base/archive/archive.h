@@ -1,7 +1,9 @@
-/* Writes a snapshot, or reads one, through the same calls. docs/formats.md has the layout.
+/* Writes a snapshot, reads one, or hashes what it would hold, through the same calls. docs/formats.md has the layout.
  *
- * Everything is tagged with its name, so a name must never change, nor come back with another type or meaning. What a
- * snapshot lacks keeps the value that it had before the call. After a failure every call does nothing. */
+ * Everything is tagged with its name, so a name in the state must never change, nor come back with another type or
+ * meaning. What a snapshot lacks keeps the value that it had before the call. After a failure every call does nothing.
+ *
+ * Hashing goes the way of saving, but it has no Memory and so cannot fail. */
 #ifndef THRONG_ARCHIVE_ARCHIVE_H
 #define THRONG_ARCHIVE_ARCHIVE_H
 
@@ -39,8 +41,13 @@ enum { ARCHIVE_DEPTH = 10, ENTRY_HEAD = 8 };
 
 typedef ARRAY(uint8_t) Bytes;
 
+enum { LONGEST_TAG = 64 };
+
+/* Returns what an entry was called: `name` itself, or a text that may lie in `buffer`. */
+typedef const char *OldName(const char *section, const char *name, char buffer[LONGEST_TAG]);
+
 typedef struct Archive {
-    bool loading;
+    bool loading, hashing;
     ThrongStatus status;
     Memory *memory;
     Error *error;
@@ -50,7 +57,9 @@ typedef struct Archive {
     int32_t depth;
     ArchiveCatalog catalogs[CATALOG_COUNT];
     ARRAY(void *) scratch;
-    ARRAY(uint64_t) name_keys; /* of the names that were loaded, for area keys of which only the low half was saved */
+    OldName *old_name; /* for loading a format that has other names; else NULL */
+    uint64_t hash;
+    uint64_t (*item_hash)(CatalogId id, const void *item); /* stands for a reference in the hash */
 } Archive;
 
 static inline bool archive_ok(const Archive *archive) { return archive->status == THRONG_OK; }
@@ -65,7 +74,7 @@ bool archive_have(Archive *archive, bool allocated);
 /* For a reader that has written its own message. */
 bool archive_accept(Archive *archive, ThrongStatus status);
 
-/* Zeroed, and freed with the archive. NULL after any failure. */
+/* Zeroed, and freed with the archive. NULL after any failure. Hashing must not ask for any. */
 void *archive_scratch(Archive *archive, size_t count, size_t item_size);
 #define SCRATCH(archive, Type, count) ((Type *)archive_scratch(archive, (size_t)(count), sizeof(Type)))
 
@@ -108,6 +117,7 @@ typedef struct Saved {
     ValueType type;
     double low, high; /* both 0: whatever is finite and far from overflowing. NaN: anything */
     CatalogId catalog;
+    bool unhashed;
 } Saved;
 
 /* clang-format off */
@@ -120,17 +130,23 @@ typedef struct Saved {
 #define MEMBER_OF(Type, member) (((Type *)0)->member) /* NOLINT(bugprone-macro-parentheses) */
 
 /* SAVED_AS keeps the name of a member that has been renamed. */
-#define SAVED_AS(name, Type, member, low, high)                                                                        \
+#define SAVED_AS(tag, Type, member, least, most)                                                                       \
     {                                                                                                                  \
-        name, offsetof(Type, member), sizeof MEMBER_OF(Type, member), VALUE_TYPE(MEMBER_OF(Type, member)), low, high,  \
-            0                                                                                                          \
+        tag, offsetof(Type, member), sizeof MEMBER_OF(Type, member), VALUE_TYPE(MEMBER_OF(Type, member)),              \
+            .low = (least), .high = (most)                                                                             \
     }
 #define SAVED_IN(Type, member, low, high) SAVED_AS(#member, Type, member, low, high)
 #define SAVED(Type, member) SAVED_AS(#member, Type, member, 0, 0)
-/* A pointer, which may be NULL. Loading takes no reference. */
-#define SAVED_REFERENCE_AS(name, Type, member, catalog)                                                                \
+/* For what the hash leaves out. */
+#define SAVED_UNHASHED(Type, member, least, most)                                                                      \
     {                                                                                                                  \
-        name, offsetof(Type, member), sizeof(void *), VALUE_REFERENCE, 0, 0, catalog                                   \
+#member, offsetof(Type, member), sizeof MEMBER_OF(Type, member), VALUE_TYPE(MEMBER_OF(Type, member)),          \
+            .low = (least), .high = (most), .unhashed = true                                                           \
+    }
+/* A pointer, which may be NULL. Loading takes no reference. */
+#define SAVED_REFERENCE_AS(tag, Type, member, id)                                                                      \
+    {                                                                                                                  \
+        tag, offsetof(Type, member), sizeof(void *), VALUE_REFERENCE, .catalog = (id)                                  \
     }
 #define SAVED_REFERENCE(Type, member, catalog) SAVED_REFERENCE_AS(#member, Type, member, catalog)
 
@@ -144,13 +160,37 @@ void archive_records(Archive *archive, void *records, int32_t count, size_t size
     archive_records(archive, records, count, sizeof *(records), members, COUNT_OF(members))
 #define ARCHIVE_RECORD(archive, record, members) ARCHIVE_RECORDS(archive, record, 1, members)
 
-#define ARCHIVE_VALUES(archive, name, values, count, low, high)                                                        \
+#define ARCHIVE_VALUES(archive, name, values, count, least, most)                                                      \
     archive_records(archive, values, count, sizeof *(values),                                                          \
-                    &(Saved){name, 0, sizeof *(values), VALUE_TYPE(*(values)), low, high, 0}, 1)
+                    &(Saved){name, 0, sizeof *(values), VALUE_TYPE(*(values)), .low = (least), .high = (most)}, 1)
 #define ARCHIVE_VALUE(archive, name, value, low, high) ARCHIVE_VALUES(archive, name, &(value), 1, low, high)
-#define ARCHIVE_REFERENCES(archive, name, pointers, count, catalog)                                                    \
+#define ARCHIVE_REFERENCES(archive, name, pointers, count, id)                                                         \
     archive_records(archive, (void *)(pointers), count, sizeof(void *),                                                \
-                    &(Saved){name, 0, sizeof(void *), VALUE_REFERENCE, 0, 0, catalog}, 1)
+                    &(Saved){name, 0, sizeof(void *), VALUE_REFERENCE, .catalog = (id)}, 1)
+
+/* Fills in one record. It is called for each index in turn. */
+typedef void RecordGetter(void *source, int32_t index, void *out_record);
+
+/* For records that lie in no array. Loading returns them in the archive's scratch, and NULL after a failure. It is
+ * inline so that the getter is. */
+static inline __attribute__((always_inline)) void *archive_gather(Archive *archive, RecordGetter *get, void *source,
+                                                                  int32_t count, size_t size, const Saved *members,
+                                                                  int32_t member_count)
+{
+    _Alignas(max_align_t) uint8_t block[8192];
+    const int32_t batch = archive->hashing ? (int32_t)(sizeof block / size) : count;
+    uint8_t *scratch = archive->hashing ? NULL : archive_scratch(archive, (size_t)count, size);
+    uint8_t *records = archive->hashing ? block : scratch;
+    for (int32_t first = 0; records && first < count; first += batch) {
+        const int32_t length = min_int(batch, count - first);
+        if (!archive->loading)
+            for (int32_t i = 0; i < length; i++) get(source, first + i, records + (size_t)i * size);
+        archive_records(archive, records, length, size, members, member_count);
+    }
+    return archive_loaded(archive) ? scratch : NULL;
+}
+#define ARCHIVE_GATHER(archive, Type, get, source, count, members)                                                     \
+    ((Type *)archive_gather(archive, get, source, count, sizeof(Type), members, COUNT_OF(members)))
 
 /* Opens a list for an ARRAY, which loading makes as long. */
 void archive_open_array(Archive *archive, const char *name, void *items, int32_t *count, int32_t *capacity,

@@ -122,16 +122,3 @@ void activities_tick(Activities *activities)
             step_activities(activities, &activities->records.items[i]);
     }
 }
-
-uint64_t activities_hash(const Activities *activities, uint64_t hash)
-{
-    for (int32_t i = 1; i < activities->records.count; i++) {
-        const Activity *activity = &activities->records.items[i];
-        if (!activity->slot) continue;
-        hash = hash_mix(hash_mix(hash, (uint64_t)activity->slot), activity->led + 2U * activity->stopped);
-        hash = hash_double(hash_mix(hash, activities->sleeps.items[i]), activity->pace);
-        hash = reaction_hash(activity,
-                             wayfinding_hash(activities, activity, group_hash(activity, visit_hash(activity, hash))));
-    }
-    return incidents_hash(activities, hash);
-}

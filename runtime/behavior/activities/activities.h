@@ -6,7 +6,6 @@
 
 /* At the end of every tick. */
 void activities_tick(Activities *activities);
-uint64_t activities_hash(const Activities *activities, uint64_t hash);
 
 /* For an order that the host or a squad has just given. It ends the agent's activities, and suspends its routine. */
 void activities_yield_to_order(Activities *activities, int32_t slot, OrderSource source);

@@ -1,4 +1,4 @@
-/* Activities's records, with their lines, groups and trails, and the incidents that they react to. */
+/* The activities, with their queues, groups and trails, and the incidents that they react to. All of it is state. */
 #include "behavior/activities/activities_save.h"
 
 #include "behavior/activities/queue.h"
@@ -11,19 +11,19 @@ static const Saved ACTIVITY[] = {
     SAVED(Activity, next_free),
     SAVED_IN(Activity, pace, 0, 100),
     SAVED(Activity, led),
-    SAVED_AS("halted", Activity, stopped, 0, 0),
-    SAVED_AS("stranded", Activity, unreachable, 0, 0),
-    SAVED_AS("company.leader", Activity, group.leader, 0, 0),
-    SAVED_AS("company.next", Activity, group.next, 0, 0),
-    SAVED_AS("company.heading", Activity, group.heading, -2, 2),
-    SAVED_AS("company.crush", Activity, group.crowding, -1, 2),
-    SAVED_AS("company.spot", Activity, group.spot, -MOST_METRES, MOST_METRES),
-    SAVED_AS("company.anchor", Activity, group.anchor, -MOST_METRES, MOST_METRES),
-    SAVED_AS("company.lost", Activity, group.lost, 0, 0),
-    SAVED_AS("company.stage", Activity, group.stage, 0, GROUP_ARRIVED),
-    SAVED_AS("company.away", Activity, group.away, 0, 0),
-    SAVED_AS("company.restless", Activity, group.routine_changed, 0, 0),
-    SAVED_AS("company.is_guide", Activity, group.is_appointed, 0, 0),
+    SAVED(Activity, stopped),
+    SAVED(Activity, unreachable),
+    SAVED(Activity, group.leader),
+    SAVED(Activity, group.next),
+    SAVED_IN(Activity, group.heading, -2, 2),
+    SAVED_IN(Activity, group.crowding, -1, 2),
+    SAVED_POINT(Activity, group.spot),
+    SAVED_POINT(Activity, group.anchor),
+    SAVED(Activity, group.lost),
+    SAVED_IN(Activity, group.stage, 0, GROUP_ARRIVED),
+    SAVED(Activity, group.away),
+    SAVED(Activity, group.routine_changed),
+    SAVED(Activity, group.is_appointed),
     SAVED(Activity, reaction.incident),
     SAVED(Activity, reaction.until),
     SAVED_POINT(Activity, reaction.danger),
@@ -35,18 +35,18 @@ static const Saved ACTIVITY[] = {
     SAVED_IN(Activity, reaction.stage, 0, REACTION_RETURNING),
     SAVED(Activity, reaction.scared),
     SAVED(Activity, reaction.has_moved),
-    SAVED_AS("reaction.had_post", Activity, reaction.had_spot, 0, 0),
+    SAVED(Activity, reaction.had_spot),
     SAVED(Activity, reaction.replan),
-    SAVED_AS("trip.order", Activity, wayfinding.order, 0, 0),
-    SAVED_AS("trip.heading", Activity, wayfinding.heading, -2, 2),
-    SAVED_AS("trip.nearest", Activity, wayfinding.nearest, 0, INFINITY),
-    SAVED_AS("trip.look_until", Activity, wayfinding.look_until, 0, 0),
-    SAVED_AS("trip.explore_until", Activity, wayfinding.explore_until, 0, 0),
-    SAVED_AS("trip.trail", Activity, wayfinding.trail, 0, 0),
-    SAVED_AS("trip.stage", Activity, wayfinding.stage, 0, WAYFINDING_LOOKING),
-    SAVED_AS("trip.legs_lost", Activity, wayfinding.legs_lost, 0, 0),
-    SAVED_AS("trip.stranger", Activity, wayfinding.stranger, 0, 0),
-    SAVED_AS("trip.exploring", Activity, wayfinding.exploring, 0, 0),
+    SAVED(Activity, wayfinding.order),
+    SAVED_IN(Activity, wayfinding.heading, -2, 2),
+    SAVED_IN(Activity, wayfinding.nearest, 0, INFINITY),
+    SAVED(Activity, wayfinding.look_until),
+    SAVED(Activity, wayfinding.explore_until),
+    SAVED(Activity, wayfinding.trail),
+    SAVED_IN(Activity, wayfinding.stage, 0, WAYFINDING_LOOKING),
+    SAVED(Activity, wayfinding.legs_lost),
+    SAVED(Activity, wayfinding.stranger),
+    SAVED(Activity, wayfinding.exploring),
     SAVED_REFERENCE(Activity, visit.goal, CATALOG_NAMES),
     SAVED_POINT(Activity, visit.spot),
     SAVED(Activity, visit.along),
@@ -55,13 +55,13 @@ static const Saved ACTIVITY[] = {
     SAVED(Activity, visit.until),
     SAVED_IN(Activity, visit.stage, 0, THRONG_USE_USING),
     SAVED(Activity, visit.by_routine),
-    SAVED_AS("visit.browsing", Activity, visit.spot_only, 0, 0),
+    SAVED(Activity, visit.spot_only),
     SAVED(Activity, visit.scripted),
-    SAVED_REFERENCE_AS("departure.goal", Activity, vacating.goal, CATALOG_NAMES),
-    SAVED_AS("departure.since", Activity, vacating.since, 0, 0),
-    SAVED_AS("departure.has_turn", Activity, vacating.has_turn, 0, 0),
-    SAVED_AS("departure.stepping", Activity, vacating.stepping, 0, 0),
-    SAVED_AS("departure.ordered", Activity, vacating.ordered, 0, 0),
+    SAVED_REFERENCE(Activity, vacating.goal, CATALOG_NAMES),
+    SAVED(Activity, vacating.since),
+    SAVED(Activity, vacating.has_turn),
+    SAVED(Activity, vacating.stepping),
+    SAVED(Activity, vacating.ordered),
 };
 
 static const Saved TRAIL[] = {SAVED_IN(Breadcrumbs, count, 0, MOST_COUNT), SAVED(Breadcrumbs, next_free),
@@ -89,11 +89,11 @@ static const Activity *activity_in(const Activities *activities, int32_t slot)
 static void hand_out_records(Archive *archive, Activities *activities)
 {
     Crowd *crowd = activities->crowd;
-    const ArchiveClaims records = archive_claims(archive, "person", activities->records.count);
+    const ArchiveClaims records = archive_claims(archive, "activity", activities->records.count);
     const ArchiveClaims trails = archive_claims(archive, "trail", activities->trails.count);
     for (int32_t i = activities->first_free; i && archive_claim(archive, &records, i);
          i = activities->records.items[i].next_free) {
-        archive_require(archive, !activities->records.items[i].slot, "person %d is both free and in use", i);
+        archive_require(archive, !activities->records.items[i].slot, "activity %d is both free and in use", i);
         activities->free_count++;
     }
     for (int32_t i = activities->free_trail; i && archive_claim(archive, &trails, i - 1);)
@@ -103,13 +103,13 @@ static void hand_out_records(Archive *archive, Activities *activities)
         if (!activity->slot) continue;
         if (!archive_require(archive,
                              i > 0 && slot_is_alive(crowd, activity->slot) && !crowd->agents[activity->slot].activity,
-                             "person %d is nobody's, or has a twin", i))
+                             "activity %d is nobody's, or has a twin", i))
             return;
         crowd->agents[activity->slot].activity = i;
         if (activity->wayfinding.trail) archive_claim(archive, &trails, activity->wayfinding.trail - 1);
         archive_require(archive,
                         activity->wayfinding.trail || !(activity->wayfinding.stage || activity->wayfinding.exploring),
-                        "person %d has no trail", i);
+                        "activity %d has no trail", i);
     }
 }
 
@@ -133,39 +133,39 @@ static bool waits_for(const Activity *activity, const Name *goal)
     return activity && activity->visit.stage == THRONG_USE_QUEUING && activity->visit.goal == goal;
 }
 
-/* Returns how many are in the line that it heads. */
-static int32_t form_line(Archive *archive, Activities *activities, Name *goal, const Activity *head)
+/* Returns how many are in the queue that it heads. */
+static int32_t form_queue(Archive *archive, Activities *activities, Name *goal, const Activity *head)
 {
-    GoalQueue *line = queue_of(activities, goal);
-    if (!archive_require(archive, !line->first, "there are two lines at '%s'", goal->text)) return 0;
-    line->first = line->last = head->slot;
-    line->waiting = 1;
-    for (const Activity *next = head; next->visit.behind; line->waiting++) {
+    GoalQueue *queue = queue_of(activities, goal);
+    if (!archive_require(archive, !queue->first, "there are two queues at '%s'", goal->text)) return 0;
+    queue->first = queue->last = head->slot;
+    queue->waiting = 1;
+    for (const Activity *next = head; next->visit.behind; queue->waiting++) {
         next = activity_in(activities, next->visit.behind);
-        if (!waits_for(next, goal) || next->visit.ahead != line->last)
-            return archive_require(archive, false, "the line at '%s' is broken", goal->text);
-        line->last = next->slot;
+        if (!waits_for(next, goal) || next->visit.ahead != queue->last)
+            return archive_require(archive, false, "the queue at '%s' is broken", goal->text);
+        queue->last = next->slot;
     }
-    return line->waiting;
+    return queue->waiting;
 }
 
-static void link_people(Archive *archive, Activities *activities)
+static void link_activities(Archive *archive, Activities *activities)
 {
     Crowd *crowd = activities->crowd;
-    int32_t outside_lines = 0;
+    int32_t outside_queues = 0;
     for (int32_t i = 1; i < activities->records.count; i++) {
         const Activity *activity = &activities->records.items[i];
         const GoalVisit *visit = &activity->visit;
         if (!activity->slot) continue;
         archive_require(archive, !activity->group.leader || group_is_whole(activities, activity),
-                        "the group of person %d is broken", i);
+                        "the group of activity %d is broken", i);
         if (!archive_require(archive, !crowd->agents[activity->slot].body || activity->group.leader,
-                             "person %d is a body", i) ||
+                             "activity %d is a body", i) ||
             !archive_require(
                 archive,
                 (visit->goal ? crowd->agents[activity->slot].order.target || visit->scripted : !visit->stage) &&
                     (activity->vacating.goal || !activity->vacating.has_turn),
-                "person %d visits no goal", i))
+                "activity %d visits no goal", i))
             return;
         const Name *goals[] = {visit->goal, activity->vacating.goal};
         for (int32_t n = 0; n < COUNT_OF(goals); n++)
@@ -176,24 +176,24 @@ static void link_people(Archive *archive, Activities *activities)
         if (!visit->goal) continue;
         queue_of(activities, visit->goal)->users += visit_has_turn(visit);
         if (visit->stage == THRONG_USE_QUEUING)
-            outside_lines += 1 - (visit->ahead ? 0 : form_line(archive, activities, visit->goal, activity));
+            outside_queues += 1 - (visit->ahead ? 0 : form_queue(archive, activities, visit->goal, activity));
     }
-    archive_require(archive, outside_lines == 0, "%d who wait are in no line", outside_lines);
+    archive_require(archive, outside_queues == 0, "%d who wait are in no queue", outside_queues);
 }
 
 void activities_archive(Archive *archive, Activities *activities)
 {
     Crowd *crowd = activities->crowd;
-    ARCHIVE_OPEN_ARRAY(archive, "people", activities->records);
+    ARCHIVE_OPEN_ARRAY(archive, "activities", activities->records);
     const int32_t count = activities->records.count;
     archive_require(archive, count <= 1 << SLOT_BITS, "there are too many");
     archive_have(archive, ARRAY_RESERVE(crowd->memory, activities->sleeps, count));
     ARCHIVE_RECORDS(archive, activities->records.items, count, ACTIVITY);
-    ARCHIVE_VALUES(archive, "nap", activities->sleeps.items, count, 0, 0);
+    ARCHIVE_VALUES(archive, "sleeps", activities->sleeps.items, count, 0, 0);
     ARCHIVE_RECORD(archive, activities, ACTIVITIES);
     ARCHIVE_ARRAY(archive, "trails", activities->trails, TRAIL);
     ARCHIVE_ARRAY(archive, "incidents", activities->incidents, INCIDENT);
     if (archive_loaded(archive)) hand_out_records(archive, activities);
-    if (archive_loaded(archive)) link_people(archive, activities);
+    if (archive_loaded(archive)) link_activities(archive, activities);
     archive_close(archive);
 }

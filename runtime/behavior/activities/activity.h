@@ -26,7 +26,7 @@ typedef struct Vacating {
     bool ordered;  /* somebody has told it where to go next */
 } Vacating;
 
-typedef enum WayfindingStage { WAYFINDING_NONE, WAYFINDING_WALKING, WAYFINDING_LOOKING } WayfindingStage;
+typedef enum WayfindingStage { WAYFINDING_NONE = 0, WAYFINDING_WALKING = 1, WAYFINDING_LOOKING = 2 } WayfindingStage;
 
 /* Finding the way by sight. */
 typedef struct Wayfinding {
@@ -48,7 +48,7 @@ typedef struct Breadcrumbs {
     Vec2 points[BREADCRUMB_COUNT];
 } Breadcrumbs;
 
-typedef enum GroupStage { GROUP_WALKING, GROUP_STANDING_BY, GROUP_ARRIVED } GroupStage;
+typedef enum GroupStage { GROUP_WALKING = 0, GROUP_STANDING_BY = 1, GROUP_ARRIVED = 2 } GroupStage;
 
 /* An agent's part in a group. */
 typedef struct GroupMembership {
@@ -64,12 +64,12 @@ typedef struct GroupMembership {
 } GroupMembership;
 
 typedef enum ReactionStage {
-    REACTION_NONE,
-    REACTION_NOTICING,
-    REACTION_MOVING,
-    REACTION_WATCHING,
-    REACTION_CALMING,
-    REACTION_RETURNING
+    REACTION_NONE = 0,
+    REACTION_NOTICING = 1,
+    REACTION_MOVING = 2,
+    REACTION_WATCHING = 3,
+    REACTION_CALMING = 4,
+    REACTION_RETURNING = 5
 } ReactionStage;
 
 /* Responding to a spectacle or a scare. */

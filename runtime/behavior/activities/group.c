@@ -25,11 +25,3 @@ void group_rejoin(Activities *activities, Activity *activity)
     int32_t slots[THRONG_MAX_GROUP];
     group_set_leader(activities, slots, group_list(activities, activity->slot, slots), activity->slot);
 }
-
-uint64_t group_hash(const Activity *activity, uint64_t hash)
-{
-    const GroupMembership *group = &activity->group;
-    const uint64_t parts[] = {(uint64_t)group->leader, (uint64_t)group->next, group->stage, group->lost, group->away};
-    hash = hash_words(hash, parts, COUNT_OF(parts));
-    return hash_double(hash_double(hash_double(hash, group->crowding), group->heading.x), group->heading.y);
-}

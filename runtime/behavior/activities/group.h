@@ -10,7 +10,6 @@ int32_t group_list(const Activities *activities, int32_t slot, int32_t out_slots
 void group_set_leader(Activities *activities, const int32_t *slots, int32_t count, int32_t leader);
 /* For a member who was away. It takes the lead if the leader is away too. */
 void group_rejoin(Activities *activities, Activity *activity);
-uint64_t group_hash(const Activity *activity, uint64_t hash);
 
 static inline bool group_is_companion(const Activity *activity)
 {

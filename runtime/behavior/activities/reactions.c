@@ -278,21 +278,3 @@ bool reaction_step(Activities *activities, Activity *activity)
     }
     return reaction->stage > REACTION_NOTICING;
 }
-
-uint64_t incidents_hash(const Activities *activities, uint64_t hash)
-{
-    for (int32_t i = 0; i < activities->incidents.count; i++) {
-        const Incident *incident = &activities->incidents.items[i];
-        const double parts[] = {incident->at.x,   incident->at.y, incident->radius, incident->ring,
-                                incident->serial, incident->age,  incident->ticks,  incident->scare};
-        for (int32_t part = 0; part < COUNT_OF(parts); part++) hash = hash_double(hash, parts[part]);
-    }
-    return hash;
-}
-
-uint64_t reaction_hash(const Activity *activity, uint64_t hash)
-{
-    const Reaction *reaction = &activity->reaction;
-    hash = hash_mix(hash_mix(hash_mix(hash, reaction->incident), reaction->until), reaction->stage);
-    return hash_double(hash_double(hash, reaction->home.x), reaction->home.y);
-}

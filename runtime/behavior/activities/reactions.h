@@ -10,7 +10,4 @@ void incidents_tick(Activities *activities);
 /* Returns whether it is taken up with an incident, so that nothing else should lead it. */
 bool reaction_step(Activities *activities, Activity *activity);
 
-uint64_t incidents_hash(const Activities *activities, uint64_t hash);
-uint64_t reaction_hash(const Activity *activity, uint64_t hash);
-
 #endif

@@ -78,22 +78,6 @@ bool visit_far_spot(Activities *activities, int32_t slot, Vec2 spot)
     return true;
 }
 
-uint64_t visit_hash(const Activity *activity, uint64_t hash)
-{
-    const GoalVisit *visit = &activity->visit;
-    const Vacating *vacating = &activity->vacating;
-    const uint64_t parts[] = {visit->goal ? visit->goal->hash : 0,
-                              (uint64_t)visit->ahead,
-                              visit->until,
-                              visit->stage,
-                              visit->scripted,
-                              vacating->goal ? vacating->goal->hash : 0,
-                              vacating->since,
-                              vacating->has_turn};
-    hash = hash_words(hash, parts, COUNT_OF(parts));
-    return hash_double(hash_double(hash_double(hash, visit->along), visit->spot.x), visit->spot.y);
-}
-
 ThrongUseInfo visit_describe(const Activities *activities, int32_t slot)
 {
     const Crowd *crowd = activities->crowd;

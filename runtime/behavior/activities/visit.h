@@ -24,8 +24,6 @@ void visit_send_to_spot(Activities *activities, Activity *activity, Vec2 spot);
 /* For someone who has made way after a visit, or need not. */
 void vacating_end(Activities *activities, Activity *activity);
 
-uint64_t visit_hash(const Activity *activity, uint64_t hash);
-
 /* A goal's script may move its user about. */
 static inline bool visit_has_control(const Activity *activity)
 {

@@ -248,14 +248,3 @@ WayfindingProgress wayfinding_step(Activities *activities, Activity *activity)
     lead_release(activities, activity);
     return WAYFINDING_OFF;
 }
-
-uint64_t wayfinding_hash(const Activities *activities, const Activity *activity, uint64_t hash)
-{
-    const Wayfinding *wayfinding = &activity->wayfinding;
-    const Breadcrumbs *trail = wayfinding->trail ? trail_of(activities, activity) : NULL;
-    for (int32_t i = 0; trail && i < min_int(trail->count, BREADCRUMB_COUNT); i++)
-        hash = hash_double(hash_double(hash, trail->points[i].x), trail->points[i].y);
-    const uint64_t parts[] = {wayfinding->order,      wayfinding->stage,         wayfinding->legs_lost,
-                              wayfinding->look_until, wayfinding->explore_until, wayfinding->exploring};
-    return hash_words(hash, parts, COUNT_OF(parts));
-}

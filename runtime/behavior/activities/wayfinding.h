@@ -19,6 +19,4 @@ void wayfinding_end(Activity *activity);
 void wayfinding_resume(Activities *activities, Activity *activity, const Wayfinding *wayfinding);
 void wayfinding_forget(Activities *activities, Activity *activity);
 
-uint64_t wayfinding_hash(const Activities *activities, const Activity *activity, uint64_t hash);
-
 #endif

@@ -325,33 +325,6 @@ void squads_tick(Squads *squads)
     }
 }
 
-static uint64_t hash_squad(uint64_t hash, const Squad *squad)
-{
-    const uint64_t parts[] = {squad->id,      squad->formation->hash,    squad->leader,
-                              squad->status,  squad->marching,           place_hash(&squad->order.place),
-                              squad->planned, squad->stalled_steps,      facing_hash(&squad->order.facing),
-                              squad->steps,   squad->track.samples.count};
-    hash = hash_words(hash, parts, COUNT_OF(parts));
-    const float figures[] = {squad->anchor.x, squad->anchor.y, squad->heading.x, squad->heading.y,
-                             squad->along,    squad->end,      squad->pace,      squad->order.within};
-    hash = hash_floats(hash, figures, COUNT_OF(figures));
-    EACH_MEMBER(member, squad) {
-        const float own[] = {member->slot_offset.x,   member->slot_offset.y, member->slot_position.x,
-                             member->slot_position.y, member->along,         member->offset};
-        hash = hash_floats(
-            hash_mix(hash_mix(hash, member->id), (uint64_t)member->stuck << 32U | (uint32_t)member->milling), own,
-            COUNT_OF(own));
-    }
-    return hash;
-}
-
-uint64_t squads_hash(const Squads *squads, uint64_t hash)
-{
-    for (int32_t i = 0; i < squads->formations.count; i++) hash += squads->formations.items[i]->hash;
-    for (int32_t i = 0; i < squads->list.count; i++) hash = hash_squad(hash, squads->list.items[i]);
-    return hash + squads->last_id;
-}
-
 int32_t squad_member_count(const Crowd *crowd, const Squad *squad)
 {
     int32_t count = 0;

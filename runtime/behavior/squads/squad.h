@@ -10,7 +10,6 @@
 void squads_free(Squads *squads);
 /* Before path following. */
 void squads_tick(Squads *squads);
-uint64_t squads_hash(const Squads *squads, uint64_t hash);
 Squad *squads_find(const Squads *squads, ThrongSquadId id);
 /* The first whose id is that or more. */
 Squad *squads_from(const Squads *squads, ThrongSquadId id);

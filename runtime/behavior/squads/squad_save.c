@@ -3,7 +3,7 @@
 #include "crowd/defs/defs_save.h"
 
 #define MOST_REACH 1e5 /* m from an anchor, or along a track */
-enum { MOST_STAKES = 1 << 18 };
+enum { MOST_SAMPLES = 1 << 18 };
 
 static const Saved FORMATION[] = {
     SAVED(Formation, hash),
@@ -16,19 +16,19 @@ static const Saved FORMATION[] = {
     SAVED_REFERENCE(Formation, rear, CATALOG_LISTS),
 };
 
-static const Saved POST[] = {SAVED_IN(FormationSlot, at, -500, 500),
-                             SAVED_REFERENCE(FormationSlot, role, CATALOG_NAMES)};
+static const Saved FORMATION_SLOT[] = {SAVED_IN(FormationSlot, at, -500, 500),
+                                       SAVED_REFERENCE(FormationSlot, role, CATALOG_NAMES)};
 
 static void archive_formation(Archive *archive, Formation *formation)
 {
-    const int32_t slots = archive_open_list(archive, "posts", formation ? formation->slot_count : 0, THRONG_MAX_SQUAD);
+    const int32_t slots = archive_open_list(archive, "slots", formation ? formation->slot_count : 0, THRONG_MAX_SQUAD);
     if (!formation) {
         formation = memory_take(archive->memory, 1, sizeof(Formation) + (size_t)slots * sizeof(FormationSlot));
         archive_have(archive, formation != NULL);
         if (formation) *formation = (Formation){.users = 1, .slot_count = slots};
         if (formation) archive_enlist(archive, CATALOG_FORMATIONS, formation);
     }
-    if (formation) ARCHIVE_RECORDS(archive, formation->slots, slots, POST);
+    if (formation) ARCHIVE_RECORDS(archive, formation->slots, slots, FORMATION_SLOT);
     archive_close(archive);
     if (!formation) return;
     ARCHIVE_RECORD(archive, formation, FORMATION);
@@ -51,13 +51,6 @@ void formations_archive(Archive *archive)
     archive_close(archive);
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define SAVED_ROUTE_AS(name, Type, member)                                                                             \
-    SAVED_AS(name ".route", Type, member.route, 0, 0),                                                                 \
-        SAVED_AS(name ".cursor.station", Type, member.cursor.station, 0, 0),                                           \
-        SAVED_AS(name ".to", Type, member.to, -MOST_METRES, MOST_METRES),                                              \
-        SAVED_AS(name ".version", Type, member.version, 0, 0)
-/* NOLINTEND(bugprone-macro-parentheses) */
 #define SAVED_REACH(Type, member) SAVED_IN(Type, member, -MOST_REACH, MOST_REACH)
 
 static const Saved SQUAD[] = {
@@ -69,41 +62,40 @@ static const Saved SQUAD[] = {
     SAVED_REACH(Squad, outline),
     SAVED_IN(Squad, radius, 0, 5.001),
     SAVED_IN(Squad, top_pace, 0, 200),
-    SAVED_PLACE_AS("errand.place", Squad, order.place),
-    SAVED_PLACE_AS("errand.facing.place", Squad, order.facing.place),
-    SAVED_AS("errand.facing.heading", Squad, order.facing.heading, -2, 2),
-    SAVED_AS("errand.within", Squad, order.within, 0, MOST_METRES),
-    SAVED_ROUTE_AS("errand.passage", Squad, order.way),
-    SAVED_AS("errand.aimed_at", Squad, order.planned_for, -MOST_METRES, MOST_METRES),
-    SAVED_AS("errand.tries", Squad, order.tries, 0, 0),
-    SAVED_AS("errand.scouting", Squad, order.extension, 0, EXTEND_BY_ROUTE),
-    SAVED_AS("errand.needs_way", Squad, order.needs_way, 0, 0),
-    SAVED_AS("errand.awaits_route", Squad, order.awaits_route, 0, 0),
-    SAVED_AS("orders", Squad, order_count, 0, 0),
+    SAVED_PLACE(Squad, order.place),
+    SAVED_PLACE(Squad, order.facing.place),
+    SAVED_IN(Squad, order.facing.heading, -2, 2),
+    SAVED_IN(Squad, order.within, 0, MOST_METRES),
+    SAVED_POINT(Squad, order.way.to),
+    SAVED_POINT(Squad, order.planned_for),
+    SAVED(Squad, order.tries),
+    SAVED_IN(Squad, order.extension, 0, EXTEND_BY_ROUTE),
+    SAVED(Squad, order.needs_way),
+    SAVED(Squad, order.awaits_route),
+    SAVED(Squad, order_count),
     SAVED_IN(Squad, status, 0, THRONG_AGENT_UNREACHABLE),
     SAVED_IN(Squad, shape, 0, THRONG_SQUAD_FILE),
     SAVED_POINT(Squad, anchor),
     SAVED_IN(Squad, heading, -2, 2),
-    SAVED(Squad, version),
     SAVED_IN(Squad, steps, 0, MOST_COUNT),
     SAVED(Squad, marching),
-    SAVED_AS("track.surveyed", Squad, track.measured, 0, MOST_STAKES),
+    SAVED_IN(Squad, track.measured, 0, MOST_SAMPLES),
     SAVED_REACH(Squad, along),
     SAVED_IN(Squad, end, -MOST_REACH, INFINITY),
     SAVED_IN(Squad, pace, -200, 200),
-    SAVED_AS("halted", Squad, stalled_steps, 0, 0),
-    SAVED_AS("still", Squad, leader_idle_steps, 0, 0),
+    SAVED(Squad, stalled_steps),
+    SAVED(Squad, leader_idle_steps),
 };
 
 static const Saved MEMBER[] = {
     SAVED(SquadMember, id),
     SAVED_REFERENCE(SquadMember, role, CATALOG_NAMES),
-    SAVED_AS("post", SquadMember, slot_offset, -MOST_REACH, MOST_REACH),
-    SAVED_AS("mark", SquadMember, slot_position, -MOST_METRES, MOST_METRES),
+    SAVED_REACH(SquadMember, slot_offset),
+    SAVED_POINT(SquadMember, slot_position),
     SAVED_REACH(SquadMember, along),
-    SAVED_AS("right", SquadMember, offset, -MOST_REACH, MOST_REACH),
-    SAVED_AS("lane", SquadMember, target_offset, -MOST_REACH, MOST_REACH),
-    SAVED_ROUTE_AS("detour", SquadMember, detour),
+    SAVED_REACH(SquadMember, offset),
+    SAVED_REACH(SquadMember, target_offset),
+
     SAVED(SquadMember, stuck),
     SAVED_POINT(SquadMember, seen_at),
     SAVED(SquadMember, milling),
@@ -113,28 +105,40 @@ static const Saved MEMBER[] = {
     SAVED(SquadMember, cut_off),
 };
 
-static const Saved STAKE[] = {
-    SAVED_POINT(TrackSample, point),
-    SAVED_IN(TrackSample, heading, -2, 2),
-    SAVED_AS("room.left", TrackSample, clearance.left, -MOST_REACH, MOST_REACH),
-    SAVED_AS("room.right", TrackSample, clearance.right, -MOST_REACH, MOST_REACH),
-    SAVED_REACH(TrackSample, funnel.left),
-    SAVED_REACH(TrackSample, funnel.right),
+static const Saved TRACK_SAMPLE[] = {
+    SAVED_POINT(TrackSample, point),          SAVED_IN(TrackSample, heading, -2, 2),
+    SAVED_REACH(TrackSample, clearance.left), SAVED_REACH(TrackSample, clearance.right),
+    SAVED_REACH(TrackSample, funnel.left),    SAVED_REACH(TrackSample, funnel.right),
+};
+
+/* The cache holds the routes, and the versions of the level that were last looked at. */
+static const Saved SQUAD_CACHE[] = {
+    SAVED(Squad, order.way.route),
+    SAVED(Squad, order.way.cursor.station),
+    SAVED(Squad, order.way.version),
+    SAVED(Squad, version),
+};
+
+static const Saved DETOUR[] = {
+    SAVED(SquadRoute, route),
+    SAVED(SquadRoute, cursor.station),
+    SAVED_POINT(SquadRoute, to),
+    SAVED(SquadRoute, version),
 };
 
 /* A track is laid as far as it has room, so that is part of its state. */
 static void archive_track(Archive *archive, SquadTrack *track)
 {
     int32_t capacity = track->samples.capacity;
-    ARCHIVE_VALUE(archive, "track_capacity", capacity, 0, MOST_STAKES);
+    if (!archive->hashing) ARCHIVE_VALUE(archive, "track_capacity", capacity, 0, MOST_SAMPLES);
     if (archive_loaded(archive) && capacity > 0) {
         track->samples.items = NEW(archive->memory, TrackSample, capacity);
         if (archive_have(archive, track->samples.items != NULL)) track->samples.capacity = capacity;
     }
-    ARCHIVE_ARRAY(archive, "stakes", track->samples, STAKE);
+    ARCHIVE_ARRAY(archive, "samples", track->samples, TRACK_SAMPLE);
 }
 
-static void check_squad(Archive *archive, Squads *squads, Squad *squad, const SavedRoutes *routes)
+static void check_squad(Archive *archive, Squads *squads, Squad *squad)
 {
     const SquadOrder *order = &squad->order;
     const Place *own = squad->target ? &squad->target->place : NULL;
@@ -149,12 +153,6 @@ static void check_squad(Archive *archive, Squads *squads, Squad *squad, const Sa
                     squad->track.measured <= squad->track.samples.count &&
                         (!squad->marching || squad->track.samples.count > 0),
                     "it is off its track");
-    const bool follows_route = order->extension == EXTEND_BY_ROUTE && !order->awaits_route && !order->needs_way;
-    archive_require(archive, order->way.route >= 0 || !(follows_route || order->awaits_route), "it has no route");
-    routes_claim(archive, routes, order->way.route, order->way.cursor, follows_route);
-    for (int32_t i = 0; i < squad->members.count; i++)
-        routes_claim(archive, routes, squad->members.items[i].detour.route, squad->members.items[i].detour.cursor,
-                     false);
     if (archive_ok(archive))
         archive_have(archive, squad_reserve(squads, squad, squad->formation, squad->members.count));
 }
@@ -166,7 +164,7 @@ static void archive_squad(Archive *archive, Squad *squad)
     archive_track(archive, &squad->track);
 }
 
-static void load_squad(Archive *archive, Squads *squads, const SavedRoutes *routes)
+static void load_squad(Archive *archive, Squads *squads)
 {
     Squad *squad = NEW(archive->memory, Squad, 1);
     if (!archive_have(archive, squad != NULL) || !squad) {
@@ -176,16 +174,14 @@ static void load_squad(Archive *archive, Squads *squads, const SavedRoutes *rout
     const ThrongSquadId before = squads->list.count > 0 ? squads->list.items[squads->list.count - 1]->id : 0;
     squads->list.items[squads->list.count++] = squad;
     archive_squad(archive, squad);
+    squad->order.way.route = -1;
+    for (int32_t i = 0; i < squad->members.count; i++) squad->members.items[i].detour.route = -1;
     if (squad->target) squad->target->users++;
     if (squad->formation) formation_retain(squad->formation);
     place_retain(&squad->order.place);
     place_retain(&squad->order.facing.place);
     archive_require(archive, before < squad->id && squad->id <= squads->last_id, "its id is out of order");
-    if (archive_ok(archive)) check_squad(archive, squads, squad, routes);
-    if (archive_ok(archive)) return;
-    /* Freeing it must not release routes that are not its own. */
-    squad->order.way.route = -1;
-    squad->members.count = 0;
+    if (archive_ok(archive)) check_squad(archive, squads, squad);
 }
 
 static void archive_scene_formations(Archive *archive, FormationList *list)
@@ -199,7 +195,7 @@ static void archive_scene_formations(Archive *archive, FormationList *list)
     archive_close(archive);
 }
 
-void squads_archive(Archive *archive, Squads *squads, const SavedRoutes *routes)
+void squads_archive(Archive *archive, Squads *squads)
 {
     const int32_t count = archive_open_list(archive, "squads", squads->list.count, INT32_MAX);
     ARCHIVE_VALUE(archive, "last_id", squads->last_id, 0, MOST_COUNT);
@@ -208,8 +204,55 @@ void squads_archive(Archive *archive, Squads *squads, const SavedRoutes *routes)
     for (int32_t i = 0; i < count && archive_ok(archive); i++) {
         archive_open_item(archive, i);
         if (!archive->loading) archive_squad(archive, squads->list.items[i]);
-        else if (archive_ok(archive)) load_squad(archive, squads, routes);
+        else if (archive_ok(archive)) load_squad(archive, squads);
         archive_close(archive);
     }
     archive_close(archive);
+}
+
+static void get_detour(void *source, int32_t index, void *out_record)
+{
+    *(SquadRoute *)out_record = ((const Squad *)source)->members.items[index].detour;
+}
+
+/* Freeing a squad releases its routes, so it gets none that has not been checked. */
+static void archive_routes(Archive *archive, Squad *squad, const SavedRoutes *routes)
+{
+    Squad saved = *squad;
+    ARCHIVE_RECORD(archive, &saved, SQUAD_CACHE);
+    const SquadRoute *detours = ARCHIVE_GATHER(archive, SquadRoute, get_detour, squad, squad->members.count, DETOUR);
+    if (!detours) return;
+    const SquadOrder *order = &saved.order;
+    const bool follows_route = order->extension == EXTEND_BY_ROUTE && !order->awaits_route && !order->needs_way;
+    archive_require(archive, order->way.route >= 0 || !(follows_route || order->awaits_route), "it has no route");
+    routes_claim(archive, routes, order->way.route, order->way.cursor, follows_route);
+    for (int32_t i = 0; i < squad->members.count; i++)
+        routes_claim(archive, routes, detours[i].route, detours[i].cursor, false);
+    if (!archive_ok(archive)) return;
+    *squad = saved;
+    for (int32_t i = 0; i < squad->members.count; i++) squad->members.items[i].detour = detours[i];
+}
+
+void squads_archive_cache(Archive *archive, Squads *squads, const SavedRoutes *routes)
+{
+    archive_open(archive, "squads");
+    for (int32_t i = 0; i < squads->list.count && archive_ok(archive); i++) {
+        archive_open_item(archive, i);
+        archive_routes(archive, squads->list.items[i], routes);
+        archive_close(archive);
+    }
+    archive_close(archive);
+}
+
+/* Their versions stay 0, so each looks at the level again. A member who needs a detour asks for it by itself. */
+void squads_ask_again(Squads *squads)
+{
+    for (int32_t i = 0; i < squads->list.count; i++) {
+        const bool marching = squads->list.items[i]->marching;
+        SquadOrder *order = &squads->list.items[i]->order;
+        order->needs_way |=
+            order->place.type != PLACE_NONE && (marching || order->awaits_route || order->extension == EXTEND_BY_ROUTE);
+        order->awaits_route = false;
+        order->extension = EXTEND_NONE;
+    }
 }

@@ -7,7 +7,10 @@
 
 /* The catalogue. */
 void formations_archive(Archive *archive);
-/* After the crowd. What a failure leaves can be freed. */
-void squads_archive(Archive *archive, Squads *squads, const SavedRoutes *routes);
+/* The state, after the crowd. What a failure leaves can be freed. */
+void squads_archive(Archive *archive, Squads *squads);
+/* The cache, and what takes its place. */
+void squads_archive_cache(Archive *archive, Squads *squads, const SavedRoutes *routes);
+void squads_ask_again(Squads *squads);
 
 #endif

@@ -41,7 +41,7 @@ typedef struct SquadFacing {
 } SquadFacing;
 
 /* How the track's far end is being laid. */
-typedef enum TrackExtension { EXTEND_NONE, EXTEND_STRAIGHT, EXTEND_BY_ROUTE } TrackExtension;
+typedef enum TrackExtension { EXTEND_NONE = 0, EXTEND_STRAIGHT = 1, EXTEND_BY_ROUTE = 2 } TrackExtension;
 
 /* Where a squad has been sent, and its way there. */
 typedef struct SquadOrder {

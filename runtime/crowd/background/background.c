@@ -2,14 +2,12 @@
 
 #include <string.h>
 
-static const float LEAST_CELL = 16; /* m */
-
-enum { MOST_CELLS_ACROSS = 256, FEW_CHUNKS = 256 };
+enum { FEW_CHUNKS = 256 };
 
 static bool lay_out_cells(Background *background, Memory *memory, Box bounds)
 {
     const Vec2 size = vec_sub(bounds.high, bounds.low);
-    const float side = max_float(LEAST_CELL, max_float(size.x, size.y) / MOST_CELLS_ACROSS);
+    const float side = max_float(LEAST_CELL_METRES, max_float(size.x, size.y) / MOST_CELLS_ACROSS);
     const int32_t columns = (int32_t)ceilf(size.x / side);
     const int32_t rows = (int32_t)ceilf(size.y / side);
     const int32_t count = columns * rows;

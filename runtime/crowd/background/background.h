@@ -13,6 +13,7 @@
 #include "level/shapes/geometry.h"
 
 enum { CHUNK_SIZE = 32, NO_CHUNK = -1 };
+enum { LEAST_CELL_METRES = 16, MOST_CELLS_ACROSS = 256 };
 
 /* A segment's timing holds the turn into it, which drawing eases; whether it is long, and so lasts for two rounds of
  * renewals; and above those the tick that it began on. */

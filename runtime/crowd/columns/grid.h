@@ -9,7 +9,9 @@
 #include "base/core/pool.h"
 #include "crowd/columns/columns.h"
 
+#ifndef ROW_HEIGHT /* `make test-layout` gives another */
 #define ROW_HEIGHT 2.0F
+#endif
 
 /* A row's `idle_ticks` counts the ticks since anything in it moved, from ROW_MOVING up to ROW_ASLEEP. */
 enum { ROW_WOKEN, ROW_MOVING, ROW_ASLEEP = 5 };

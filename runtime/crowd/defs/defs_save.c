@@ -28,8 +28,7 @@ void names_archive(Archive *archive, Names *names)
     archive_require(archive, size == 0 || texts[size - 1] == '\0', "names: the last has no end");
     for (size_t at = 0; at < size && archive_ok(archive); at += strlen(texts + at) + 1) {
         Name *name = names_add(names, texts + at);
-        if (archive_have(archive, name && ARRAY_PUSH(archive->memory, archive->name_keys, name_key(name))))
-            archive_enlist(archive, CATALOG_NAMES, name);
+        if (archive_have(archive, name != NULL)) archive_enlist(archive, CATALOG_NAMES, name);
     }
 }
 

@@ -11,14 +11,10 @@
 /* For a table of Saved. */
 #define SAVED_POINT(Type, member) SAVED_IN(Type, member, -MOST_METRES, MOST_METRES)
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define SAVED_PLACE_AS(tag, Type, member)                                                                              \
-    SAVED_AS(tag ".type", Type, member.type, 0, PLACE_SQUAD),                                                          \
-        SAVED_AS(tag ".point", Type, member.point, -MOST_METRES, MOST_METRES),                                         \
-        SAVED_REFERENCE_AS(tag ".region", Type, member.region, CATALOG_REGIONS),                                       \
-        SAVED_REFERENCE_AS(tag ".name", Type, member.name, CATALOG_NAMES),                                             \
-        SAVED_AS(tag ".agent", Type, member.agent, 0, 0),                                                              \
-        SAVED_REFERENCE_AS(tag ".exits", Type, member.exits, CATALOG_LISTS)
-#define SAVED_PLACE(Type, member) SAVED_PLACE_AS(#member, Type, member)
+#define SAVED_PLACE(Type, member)                                                                                      \
+    SAVED_IN(Type, member.type, 0, PLACE_SQUAD), SAVED_POINT(Type, member.point),                                      \
+        SAVED_REFERENCE(Type, member.region, CATALOG_REGIONS), SAVED_REFERENCE(Type, member.name, CATALOG_NAMES),      \
+        SAVED(Type, member.agent), SAVED_REFERENCE(Type, member.exits, CATALOG_LISTS)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Refuses one that lacks what its type needs. */

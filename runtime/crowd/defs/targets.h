@@ -6,14 +6,14 @@
 #include "crowd/defs/things.h"
 
 typedef enum PlaceType {
-    PLACE_NONE,
-    PLACE_POINT,
-    PLACE_REGION,
-    PLACE_NAME,
-    PLACE_AGENT,
-    PLACE_EXITS,
-    PLACE_PATH,
-    PLACE_SQUAD /* wherever the squad leads, whose id is in `agent` */
+    PLACE_NONE = 0,
+    PLACE_POINT = 1,
+    PLACE_REGION = 2,
+    PLACE_NAME = 3,
+    PLACE_AGENT = 4,
+    PLACE_EXITS = 5,
+    PLACE_PATH = 6,
+    PLACE_SQUAD = 7 /* wherever the squad leads, whose id is in `agent` */
 } PlaceType;
 
 typedef struct Place {

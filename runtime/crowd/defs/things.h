@@ -16,7 +16,7 @@ typedef struct GoalRules {
 } GoalRules;
 
 /* Whether a focus was near a district when that was last checked. */
-typedef enum Proximity { PROXIMITY_UNKNOWN, PROXIMITY_NEAR, PROXIMITY_FAR } Proximity;
+typedef enum Proximity { PROXIMITY_UNKNOWN = 0, PROXIMITY_NEAR = 1, PROXIMITY_FAR = 2 } Proximity;
 
 typedef struct District {
     float load_within; /* m; infinite when only calls unload it */

@@ -7,7 +7,7 @@
 
 enum { SLOT_BITS = 24, GENERATION_BITS = 22, PACE_STEPS = 64 };
 
-typedef enum Gaze { GAZE_NONE, GAZE_POINT, GAZE_AGENT } Gaze;
+typedef enum Gaze { GAZE_NONE = 0, GAZE_POINT = 1, GAZE_AGENT = 2 } Gaze;
 
 typedef struct Agent {
     Profile *profile;

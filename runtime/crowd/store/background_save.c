@@ -1,72 +1,92 @@
-/* The background: its grid of cells, and its strollers in an order in which putting them back fills the same chunks. */
+/* The background's cache: its cells, and its agents in an order in which putting them back fills the same chunks. */
 #include "crowd/defs/defs_save.h"
 #include "crowd/store/crowd_save.h"
 
-enum { MOST_CELLS_ACROSS = 256, LEAST_CELL_METRES = 16 };
+#define MOST_SEGMENT_SPEED 1e3F /* m/s */
 
 static const Saved PACING[] = {
-    SAVED_IN(Background, segment_ticks, 4, 2 * THRONG_TICKS_PER_SECOND),
     SAVED_IN(Background, phase, 0, MOST_COUNT),
     SAVED_IN(Background, cursor, 0, MOST_CELLS_ACROSS),
 };
 
 static const Saved LAYOUT[] = {
     SAVED_POINT(Background, origin),
-    SAVED_AS("plots_per_metre", Background, subcells_per_metre, 0.01, 10),
+    SAVED_IN(Background, subcells_per_metre, 0.01, 10),
     SAVED_IN(Background, columns, 1, MOST_CELLS_ACROSS),
     SAVED_IN(Background, rows, 1, MOST_CELLS_ACROSS),
 };
 
 static const Saved EXTREMES[] = {SAVED_IN(Background, widest, 0, 5.001), SAVED_IN(Background, fastest, 0, 200)};
 
-typedef struct Walk {
-    BackgroundAgent background_agent;
+typedef struct SavedEntry {
+    BackgroundAgent agent;
     BackgroundSegment segment;
-} Walk;
+} SavedEntry;
 
-static const Saved WALK[] = {
-    SAVED_AS("origin", Walk, segment.origin, -MOST_METRES, MOST_METRES),
-    SAVED_AS("velocity", Walk, segment.velocity, -1e3, 1e3),
-    SAVED_AS("stride", Walk, segment.stride, -1e8, 1e8),
-    SAVED_AS("heading", Walk, segment.heading, -1e3, 1e3),
-    SAVED_AS("sidestep", Walk, segment.offset_error, -1e3, 1e3),
-    SAVED_AS("timing", Walk, segment.timing, 0, 0),
-    SAVED_AS("slot", Walk, background_agent.slot, 0, 0),
-    SAVED_AS("speed", Walk, background_agent.speed, 0, 200),
-    SAVED_AS("field", Walk, background_agent.field, 0, 0),
-    SAVED_AS("review", Walk, background_agent.review, 0, 0),
+/* The state has the velocity and the heading. */
+static const Saved ENTRY[] = {
+    SAVED(SavedEntry, agent.slot),
+    SAVED_IN(SavedEntry, agent.speed, 0, 200),
+    SAVED(SavedEntry, agent.field),
+    SAVED(SavedEntry, agent.review),
+    SAVED_POINT(SavedEntry, segment.origin),
+    SAVED_IN(SavedEntry, segment.stride, -1e8, 1e8),
+    SAVED_IN(SavedEntry, segment.offset_error, -1e3, 1e3),
+    SAVED(SavedEntry, segment.timing),
 };
 
-static const Saved REST[] = {SAVED_AS("rests", BackgroundCell, asleep, 0, 0),
-                             SAVED_AS("lasts", BackgroundCell, all_long, 0, 0), SAVED(BackgroundCell, review)};
+static const Saved REST[] = {SAVED(BackgroundCell, asleep), SAVED(BackgroundCell, all_long),
+                             SAVED(BackgroundCell, review)};
 
 /* A cell's first chunk was filled last. */
-static void list_walks(const Background *background, Walk *walks)
+static void list_entries(const Background *background, SavedEntry *entries)
 {
     const BackgroundChunk *chunks = background->chunks.items;
     for (int32_t cell = 0; cell < background->columns * background->rows; cell++) {
-        walks += background->cells[cell].count;
-        Walk *next = walks;
+        entries += background->cells[cell].count;
+        SavedEntry *next = entries;
         for (int32_t at = background->cells[cell].chunk; at != NO_CHUNK; at = chunks[at].next)
             for (int32_t i = chunks[at].count; i-- > 0;)
-                *--next = (Walk){background_agents_of(background, at)[i], segments_of(background, at)[i]};
+                *--next = (SavedEntry){background_agents_of(background, at)[i], segments_of(background, at)[i]};
     }
 }
 
-static void put_back(Archive *archive, Crowd *crowd, Walk *walk)
+typedef struct EntrySource {
+    const Crowd *crowd;
+    int32_t slot;
+} EntrySource;
+
+static void get_next_by_slot(void *source, int32_t number, void *out_record)
 {
-    BackgroundAgent *background_agent = &walk->background_agent;
-    const Agent *agent = agent_to_store(archive, crowd, background_agent->slot);
-    if (!agent ||
-        !archive_require(archive,
-                         agent->tier == THRONG_TIER_BACKGROUND && !agent->body &&
-                             (background_agent->field == NO_FIELD || background_agent->field == agent->order.field),
-                         "the stroller of slot %d is at odds with its record", background_agent->slot))
-        return;
-    background_agent->generation = crowd->generations[background_agent->slot];
-    background_agent->profile = agent->profile->id;
-    background_agent->radius = agent_radius(agent);
-    background_put(&crowd->background, background_agent, &walk->segment, crowd->entries);
+    (void)number;
+    EntrySource *next = source;
+    const Background *background = &next->crowd->background;
+    int32_t entry = NO_ENTRY;
+    while (entry >= NO_ENTRY || entry_is_flyer(entry)) entry = next->crowd->entries[++next->slot];
+    *(SavedEntry *)out_record = (SavedEntry){*background_agent_at(background, entry), *segment_at(background, entry)};
+}
+
+static void put_entry(Crowd *crowd, SavedEntry *entry)
+{
+    const Agent *agent = &crowd->agents[entry->agent.slot];
+    entry->agent.generation = crowd->generations[entry->agent.slot];
+    entry->agent.profile = agent->profile->id;
+    entry->agent.radius = agent_radius(agent);
+    background_put(&crowd->background, &entry->agent, &entry->segment, crowd->entries);
+}
+
+static void put_back(Archive *archive, Crowd *crowd, SavedEntry *entry, const SavedAgent *saved)
+{
+    const int32_t slot = entry->agent.slot;
+    const Agent *agent = agent_to_store(archive, crowd, slot);
+    if (!agent) return;
+    const Vec2 velocity = entry->segment.velocity = saved[slot - 1].motion.velocity;
+    entry->segment.heading = saved[slot - 1].motion.heading;
+    if (agent->tier == THRONG_TIER_BACKGROUND &&
+        max_float(fabsf(velocity.x), fabsf(velocity.y)) <= MOST_SEGMENT_SPEED &&
+        (entry->agent.field == NO_FIELD || entry->agent.field == agent->order.field))
+        put_entry(crowd, entry);
+    else archive_require(archive, false, "the segment of slot %d is at odds with its record", slot);
 }
 
 static void archive_rest(Archive *archive, Background *background)
@@ -84,7 +104,7 @@ static void archive_rest(Archive *archive, Background *background)
     }
 }
 
-/* The cells were laid out over the bounds of their day. */
+/* The level's bounds may have changed since the cells were laid out. */
 static void archive_layout(Archive *archive, Crowd *crowd, int32_t count)
 {
     Background *background = &crowd->background;
@@ -97,7 +117,7 @@ static void archive_layout(Archive *archive, Crowd *crowd, int32_t count)
     background->subcells_per_metre = saved.subcells_per_metre;
 }
 
-static void archive_plots(Archive *archive, Background *background)
+static void archive_subcells(Archive *archive, Background *background)
 {
     const int32_t cells = background->columns * background->rows;
     ARCHIVE_VALUES(archive, "crowding", background->crowding, cells * SUBCELLS, 0, 0);
@@ -105,24 +125,63 @@ static void archive_plots(Archive *archive, Background *background)
     if (archive_loaded(archive)) background_mark_all(background);
 }
 
-void background_archive(Archive *archive, Crowd *crowd)
+static void archive_cells(Archive *archive, Crowd *crowd, int32_t count, const SavedAgent *saved)
 {
     Background *background = &crowd->background;
-    const int32_t count = archive_open_list(archive, "background", background->count, crowd->population);
-    ARCHIVE_RECORD(archive, background, PACING);
     bool laid_out = background->cells != NULL;
     ARCHIVE_VALUE(archive, "laid_out", laid_out, 0, 0);
-    if (archive_require(archive, laid_out || count == 0, "it has strollers but no cells") && laid_out) {
-        archive_layout(archive, crowd, count);
-        Walk *walks = SCRATCH(archive, Walk, count);
-        if (walks && background->cells && !archive->loading) list_walks(background, walks);
-        archive_open(archive, "strollers");
-        ARCHIVE_RECORDS(archive, walks, count, WALK);
-        for (int32_t i = 0; walks && i < count && archive_loaded(archive); i++) put_back(archive, crowd, &walks[i]);
-        archive_close(archive);
-        ARCHIVE_RECORD(archive, background, EXTREMES);
-        archive_plots(archive, background);
-        archive_rest(archive, background);
-    }
+    if (!archive_require(archive, laid_out || count == 0, "it has agents but no cells") || !laid_out) return;
+    archive_layout(archive, crowd, count);
+    SavedEntry *entries = SCRATCH(archive, SavedEntry, count);
+    if (entries && background->cells && !archive->loading) list_entries(background, entries);
+    archive_open(archive, "entries");
+    ARCHIVE_RECORDS(archive, entries, count, ENTRY);
+    for (int32_t i = 0; entries && i < count && archive_loaded(archive); i++)
+        put_back(archive, crowd, &entries[i], saved);
     archive_close(archive);
+    ARCHIVE_RECORD(archive, background, EXTREMES);
+    archive_subcells(archive, background);
+    archive_rest(archive, background);
+}
+
+void background_archive(Archive *archive, Crowd *crowd, const SavedAgent *saved)
+{
+    const int32_t count = archive_open_list(archive, "background", crowd->background.count, crowd->population);
+    ARCHIVE_RECORD(archive, &crowd->background, PACING);
+    EntrySource source = {crowd, 0};
+    if (archive->hashing) ARCHIVE_GATHER(archive, SavedEntry, get_next_by_slot, &source, count, ENTRY);
+    else archive_cells(archive, crowd, count, saved);
+    archive_close(archive);
+}
+
+/* It keeps its velocity. Where a wall is ahead, the segment is dated back so that it ends short of that. */
+static BackgroundSegment segment_through(const Crowd *crowd, const Agent *agent, const AgentMotion *motion)
+{
+    const Background *background = &crowd->background;
+    const Vec2 velocity = vec_limit(motion->velocity, 2 * agent_speed(agent));
+    const Vec2 end = vec_along(motion->position, velocity, background_seconds(background));
+    const float open = level_sweep(crowd->level, motion->position, end, agent_radius(agent) - SEGMENT_GRAZE);
+    const int32_t age = background->segment_ticks - (int32_t)(open * (float)background->segment_ticks);
+    const float seconds = (float)age * TICK_SECONDS;
+    return (BackgroundSegment){.origin = vec_along(motion->position, velocity, -seconds),
+                               .velocity = velocity,
+                               .stride = motion->stride - vec_length(velocity) * seconds,
+                               .heading = motion->heading,
+                               .timing = timing_of(crowd->tick - age) | TURN_STEPS};
+}
+
+void background_insert_saved(Archive *archive, Crowd *crowd, const SavedAgent *saved)
+{
+    const int32_t count = crowd->tiers.counts[THRONG_TIER_BACKGROUND];
+    if (count == 0 || !archive_have(archive, background_reserve(&crowd->background, crowd->memory,
+                                                                level_bounds(crowd->level), count)))
+        return;
+    for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
+        const Agent *agent = &crowd->agents[slot];
+        if (!agent->profile || agent->tier != THRONG_TIER_BACKGROUND) continue;
+        put_entry(crowd,
+                  &(SavedEntry){
+                      {.slot = slot, .speed = agent_speed(agent), .field = NO_FIELD, .review = (uint32_t)crowd->tick},
+                      segment_through(crowd, agent, &saved[slot - 1].motion)});
+    }
 }

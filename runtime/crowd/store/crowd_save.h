@@ -4,13 +4,47 @@
 #define THRONG_STORE_CROWD_SAVE_H
 
 #include "base/archive/archive.h"
-#include "crowd/store/crowd.h"
+#include "crowd/store/entries.h"
 
-void agents_archive(Archive *archive, Crowd *crowd);
-/* The three stores, which fill `entries`. */
-void columns_archive(Archive *archive, Crowd *crowd);
-void background_archive(Archive *archive, Crowd *crowd);
+/* What the state holds of a slot beside its Agent. */
+typedef struct SavedAgent {
+    AgentMotion motion; /* zero for a flyer, which has a pose of its own */
+    struct {            /* the union of its order; the members of other verbs are zero */
+        struct {
+            Vec2 met_at;
+        } follow;
+        struct {
+            float along; /* m */
+            float side;
+        } path;
+        struct {
+            Vec2 velocity;
+        } led;
+    } order;
+    int8_t pace;
+} SavedAgent;
+
+/* ---- The state ---- */
+
+/* Loading returns them from slot 1 on, in the archive's scratch. agents_admit then checks and completes the records. */
+SavedAgent *agents_archive(Archive *archive, Crowd *crowd);
+void agents_admit(Archive *archive, Crowd *crowd, const SavedAgent *saved);
 void flyers_archive(Archive *archive, Crowd *crowd);
+void pushes_archive(Archive *archive, Crowd *crowd);
+
+/* ---- The cache, which needs the level ---- */
+
+/* Folds in the constants that it depends on. */
+uint64_t crowd_layout(uint64_t stamp);
+void columns_archive(Archive *archive, Crowd *crowd, const SavedAgent *saved);
+void background_archive(Archive *archive, Crowd *crowd, const SavedAgent *saved);
+void flyers_archive_cache(Archive *archive, Crowd *crowd);
+
+/* ---- In place of the cache: these put the agents into their stores by slot ---- */
+
+void background_insert_saved(Archive *archive, Crowd *crowd, const SavedAgent *saved);
+void columns_insert_saved(Archive *archive, Crowd *crowd, const SavedAgent *saved);
+void flyers_resume(Crowd *crowd, bool saw_level, bool sorted);
 
 static inline bool slot_is_alive(const Crowd *crowd, int32_t slot)
 {

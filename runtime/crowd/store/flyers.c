@@ -88,12 +88,3 @@ void flyers_publish(Crowd *crowd)
         flyer->has_result = false;
     }
 }
-
-uint64_t flyer_hash(const Crowd *crowd, int32_t slot, uint64_t hash)
-{
-    const Flyer *flyer = &crowd->flyers.items[flyer_index(crowd, slot)];
-    const FlightPose *pose = &crowd->flyers.poses[flyer_index(crowd, slot)];
-    const float parts[] = {pose->altitude,   pose->climb,         pose->turn,         pose->speed,
-                           flyer->turn_left, flyer->target_speed, flyer->target_climb};
-    return hash_floats(hash, parts, COUNT_OF(parts));
-}

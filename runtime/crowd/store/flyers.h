@@ -8,7 +8,6 @@
 void flyer_refresh(Crowd *crowd, int32_t slot);
 void flyer_relocate(Crowd *crowd, int32_t slot, Vec2 to);
 void flyer_forget(Crowd *crowd, int32_t slot);
-uint64_t flyer_hash(const Crowd *crowd, int32_t slot, uint64_t hash);
 
 /* Whoever an obstacle has appeared around, or the level's edge has passed, is put clear. There must be flyers. */
 void flyers_follow_level(Flyers *flyers, const Level *level);

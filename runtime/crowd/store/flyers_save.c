@@ -6,11 +6,11 @@
 static const Saved FLYER[] = {
     SAVED(Flyer, slot),
     SAVED_IN(Flyer, turn_left, -1e3, 1e3),
-    SAVED_AS("wanted_speed", Flyer, target_speed, -1e3, 1e3),
-    SAVED_AS("wanted_climb", Flyer, target_climb, -1e3, 1e3),
-    SAVED(Flyer, open_ticks),
-    SAVED_AS("has_news", Flyer, has_result, 0, 0),
+    SAVED_IN(Flyer, target_speed, -1e3, 1e3),
+    SAVED_IN(Flyer, target_climb, -1e3, 1e3),
 };
+
+static const Saved FLYER_CACHE[] = {SAVED(Flyer, open_ticks), SAVED(Flyer, has_result)};
 
 static const Saved POSE[] = {
     SAVED_POINT(FlightPose, position),       SAVED_IN(FlightPose, velocity, -1e3, 1e3),
@@ -39,19 +39,41 @@ void flyers_archive(Archive *archive, Crowd *crowd)
     const int32_t count = archive_open_list(archive, "flyers", flyers->count, crowd->population);
     ARCHIVE_VALUE(archive, "waiting", flyers->waiting, 0, 0);
     if (count > 0 && archive_have(archive, flyers_reserve(flyers, crowd->memory, count))) {
-        const uint64_t changes = level_change_count(crowd->level);
-        bool sorted = !flyers->grid.stale;
-        bool saw_level = flyers->skyline->level && flyers->skyline->changes == changes;
-        ARCHIVE_VALUE(archive, "sorted", sorted, 0, 0);
-        ARCHIVE_VALUE(archive, "saw_level", saw_level, 0, 0);
         ARCHIVE_RECORDS(archive, flyers->items, count, FLYER);
         ARCHIVE_RECORDS(archive, flyers->poses, count, POSE);
         if (archive_loaded(archive)) launch(archive, crowd, count);
-        if (archive_loaded(archive)) {
-            skyline_follow(flyers->skyline, crowd->level);
-            if (!saw_level) flyers->skyline->changes = changes - 1;
-            if (sorted) flyers_sort(flyers, &crowd->profiles, level_bounds(crowd->level));
-        }
     }
+    archive_close(archive);
+}
+
+void flyers_resume(Crowd *crowd, bool saw_level, bool sorted)
+{
+    Flyers *flyers = &crowd->flyers;
+    if (flyers->count == 0) return;
+    skyline_follow(flyers->skyline, crowd->level);
+    if (!saw_level) flyers->skyline->changes = level_change_count(crowd->level) - 1;
+    if (sorted) flyers_sort(flyers, &crowd->profiles, level_bounds(crowd->level));
+}
+
+static void get_flyer(void *source, int32_t index, void *out_record)
+{
+    *(Flyer *)out_record = ((const Flyers *)source)->items[index];
+}
+
+void flyers_archive_cache(Archive *archive, Crowd *crowd)
+{
+    Flyers *flyers = &crowd->flyers;
+    if (flyers->count == 0) return;
+    archive_open(archive, "flyers");
+    bool sorted = !flyers->grid.stale;
+    bool saw_level = flyers->skyline->level && flyers->skyline->changes == level_change_count(crowd->level);
+    if (!archive->hashing) ARCHIVE_VALUE(archive, "sorted", sorted, 0, 0); /* a query may sort them */
+    ARCHIVE_VALUE(archive, "saw_level", saw_level, 0, 0);
+    const Flyer *saved = ARCHIVE_GATHER(archive, Flyer, get_flyer, flyers, flyers->count, FLYER_CACHE);
+    for (int32_t i = 0; saved && i < flyers->count; i++) {
+        flyers->items[i].open_ticks = saved[i].open_ticks;
+        flyers->items[i].has_result = saved[i].has_result;
+    }
+    if (saved) flyers_resume(crowd, saw_level, sorted);
     archive_close(archive);
 }

@@ -10,45 +10,45 @@ enum { NO_FIELD = -1 };
 /* Snapshots hold the numbers of these enums, so add to each at its end. */
 
 typedef enum OrderVerb {
-    VERB_STAND,     /* the only one with no target */
-    VERB_GO,        /* to a point, a shape or a named goal */
-    VERB_FOLLOW,    /* another agent */
-    VERB_WALK_PATH, /* a designer's path */
-    VERB_LEAVE,     /* by the nearest exit */
-    VERB_BE_LED     /* by a squad */
+    VERB_STAND = 0,     /* the only one with no target */
+    VERB_GO = 1,        /* to a point, a shape or a named goal */
+    VERB_FOLLOW = 2,    /* another agent */
+    VERB_WALK_PATH = 3, /* a designer's path */
+    VERB_LEAVE = 4,     /* by the nearest exit */
+    VERB_BE_LED = 5     /* by a squad */
 } OrderVerb;
 
 /* Who directs an agent. The first three give orders. The others are activities, which lead the agent for a while under
  * the order that it has, and then let it go on. */
 typedef enum OrderSource {
-    SOURCE_HOST,
-    SOURCE_ROUTINE,
-    SOURCE_SQUAD,
-    SOURCE_REACTION,
-    SOURCE_GROUP,
-    SOURCE_WAYFINDING,
-    SOURCE_VISIT
+    SOURCE_HOST = 0,
+    SOURCE_ROUTINE = 1,
+    SOURCE_SQUAD = 2,
+    SOURCE_REACTION = 3,
+    SOURCE_GROUP = 4,
+    SOURCE_WAYFINDING = 5,
+    SOURCE_VISIT = 6
 } OrderSource;
 
 typedef enum OrderPhase {
-    PHASE_IDLE,
-    PHASE_MOVING,
-    PHASE_BLOCKED,     /* tries to move, and makes no progress */
-    PHASE_WAITING,     /* stands on its spot, short of its target: in a queue, or to look */
-    PHASE_APPROACHING, /* walks straight to its spot */
-    PHASE_HOLDING,     /* has arrived */
-    PHASE_FAILED       /* has found no way, and watches for one */
+    PHASE_IDLE = 0,
+    PHASE_MOVING = 1,
+    PHASE_BLOCKED = 2,     /* tries to move, and makes no progress */
+    PHASE_WAITING = 3,     /* stands on its spot, short of its target: in a queue, or to look */
+    PHASE_APPROACHING = 4, /* walks straight to its spot */
+    PHASE_HOLDING = 5,     /* has arrived */
+    PHASE_FAILED = 6       /* has found no way, and watches for one */
 } OrderPhase;
 
 /* How a walker finds its way. Unlike the phase, path following changes it, on any thread. */
 typedef enum OrderMeans {
-    MEANS_NONE,
-    MEANS_UNDECIDED, /* it has yet to see whether its point is in sight */
-    MEANS_STRAIGHT,
-    MEANS_FIELD,
-    MEANS_ROUTE,
-    MEANS_PATH,
-    MEANS_BRAKING /* it has reached the crowd at its target, and is coming to a halt */
+    MEANS_NONE = 0,
+    MEANS_UNDECIDED = 1, /* it has yet to see whether its point is in sight */
+    MEANS_STRAIGHT = 2,
+    MEANS_FIELD = 3,
+    MEANS_ROUTE = 4,
+    MEANS_PATH = 5,
+    MEANS_BRAKING = 6 /* it has reached the crowd at its target, and is coming to a halt */
 } OrderMeans;
 
 /* What path following has found out about an order. It runs on many threads, so the end of the tick acts on this. */
@@ -72,9 +72,9 @@ typedef enum OrderResult {
 
 /* Why someone who has arrived is walking to their spot. */
 typedef enum SpotReason {
-    SPOT_PUSHED_OFF,  /* it has stood there, if it walks at all */
-    SPOT_MAKING_ROOM, /* for those still to come */
-    SPOT_STEPPING_IN  /* it has been left at the edge of the crowd */
+    SPOT_PUSHED_OFF = 0,  /* it has stood there, if it walks at all */
+    SPOT_MAKING_ROOM = 1, /* for those still to come */
+    SPOT_STEPPING_IN = 2  /* it has been left at the edge of the crowd */
 } SpotReason;
 
 typedef struct Order {

@@ -25,6 +25,4 @@ bool pushes_reserve(Pushes *pushes, Memory *memory, int32_t slots);
 /* Zero takes the push away, and needs no reserve. */
 void push_set(Pushes *pushes, int32_t slot, Vec2 force);
 
-uint64_t pushes_hash(const Pushes *pushes, uint64_t hash);
-
 #endif

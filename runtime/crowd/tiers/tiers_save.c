@@ -3,7 +3,6 @@
 
 #include "crowd/defs/defs_save.h"
 #include "crowd/store/crowd_save.h"
-#include "crowd/store/entries.h"
 #include "crowd/tiers/tier_moves.h"
 
 static const Saved TIERS[] = {
@@ -17,12 +16,11 @@ static const Saved TIERS[] = {
     SAVED(Tiers, frozen),
     SAVED(Tiers, focus_bits),
     SAVED_POINT(Tiers, foci),
-    SAVED_POINT(Tiers, reviewed_foci),
-    SAVED(Tiers, review_due),
     SAVED_IN(Tiers, shed_reach, 0, INFINITY),
-    SAVED_AS("shed_places", Tiers, shed_capacity, 0, INT32_MAX),
-    SAVED(Tiers, heroes_marked),
+    SAVED_IN(Tiers, shed_capacity, 0, INT32_MAX),
 };
+
+static const Saved REVIEW[] = {SAVED_POINT(Tiers, reviewed_foci), SAVED(Tiers, review_due)};
 
 static const Saved PIN[] = {SAVED(QuestPin, slot), SAVED_REFERENCE(QuestPin, name, CATALOG_NAMES)};
 
@@ -34,24 +32,44 @@ static void enroll_all(Archive *archive, Crowd *crowd)
         if (archive_claim(archive, &pinned, pin->slot))
             archive_require(archive, slot_is_alive(crowd, pin->slot) && crowd->agents[pin->slot].pinned,
                             "slot %d has a pin, but is not pinned", pin->slot);
-    for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
-        const Agent *agent = &crowd->agents[slot];
-        if (!agent->profile) continue;
-        if (crowd->entries[slot] == NO_ENTRY) archive_require(archive, false, "slot %d is stored nowhere", slot);
-        if (crowd_in_columns(crowd, slot)) crowd_set_pace(crowd, slot);
-        if (!agent->body) tier_add_to_counts(crowd, slot);
-    }
-    archive_have(archive, crowd_reserve_columns(crowd, 0) &&
-                              ARRAY_RESERVE(crowd->memory, crowd->with_results, crowd->population));
+    for (int32_t slot = 1; slot < crowd->slot_count; slot++)
+        if (crowd->agents[slot].profile && !crowd->agents[slot].body) tier_add_to_counts(crowd, slot);
+}
+
+/* A focus that has been cleared leaves no trace in the hash. */
+static void hash_rules(Archive *archive, Tiers tiers)
+{
+    for (uint32_t i = 0; i < MOST_FOCI; i++)
+        if (!(tiers.focus_bits >> i & 1U)) tiers.foci[i] = vec(0, 0);
+    ARCHIVE_RECORD(archive, &tiers, TIERS);
 }
 
 void tiers_archive(Archive *archive, Crowd *crowd)
 {
     Tiers *tiers = &crowd->tiers;
     archive_open(archive, "tiers");
-    ARCHIVE_RECORD(archive, tiers, TIERS);
-    ARCHIVE_VALUE_ARRAY(archive, "heroes", tiers->heroes, 1, crowd->slot_count - 1);
+    if (archive->hashing) {
+        hash_rules(archive, *tiers);
+    } else {
+        ARCHIVE_RECORD(archive, tiers, TIERS);
+        ARCHIVE_RECORD(archive, tiers, REVIEW);
+    }
+    ARCHIVE_VALUE(archive, "segment_ticks", crowd->background.segment_ticks, 4, 2 * THRONG_TICKS_PER_SECOND);
     ARCHIVE_ARRAY(archive, "pins", tiers->pins, PIN);
     if (archive_loaded(archive)) enroll_all(archive, crowd);
     archive_close(archive);
+}
+
+void heroes_archive(Archive *archive, Crowd *crowd)
+{
+    if (archive->hashing) return; /* each agent's tier says as much */
+    ARCHIVE_VALUE(archive, "heroes_marked", crowd->tiers.heroes_marked, 0, 0);
+    ARCHIVE_VALUE_ARRAY(archive, "heroes", crowd->tiers.heroes, 1, crowd->slot_count - 1);
+}
+
+void heroes_list_anew(Archive *archive, Crowd *crowd)
+{
+    for (int32_t slot = 1; slot < crowd->slot_count && archive_ok(archive); slot++)
+        if (crowd->agents[slot].profile && crowd->agents[slot].tier == THRONG_TIER_HERO)
+            archive_have(archive, ARRAY_PUSH(crowd->memory, crowd->tiers.heroes, slot));
 }

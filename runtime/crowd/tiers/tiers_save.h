@@ -5,7 +5,10 @@
 #include "base/archive/archive.h"
 #include "crowd/store/crowd.h"
 
-/* Also sees that everybody is in some store, and sets their lanes' pace. */
+/* The state. It comes after the agents and the flyers. */
 void tiers_archive(Archive *archive, Crowd *crowd);
+/* The cache, and what takes its place. */
+void heroes_archive(Archive *archive, Crowd *crowd);
+void heroes_list_anew(Archive *archive, Crowd *crowd);
 
 #endif

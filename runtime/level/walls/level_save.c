@@ -1,6 +1,5 @@
 #include "level/walls/level_save.h"
 
-#include "base/core/sort.h"
 #include "level/shapes/shapes.h"
 #include "level/walls/index_cost.h"
 #include "level/walls/level_state.h"
@@ -93,49 +92,12 @@ void regions_archive(Archive *archive, const Units *units)
 
 /* ---- Area keys ---- */
 
-/* The first release saved only the low half of a key. This gives the keys of the snapshot's names that have that half,
- * up to `most` of them, or else the half itself: a name that is gone is in no kind's list and on no live area. */
-static int32_t complete_key(const Archive *archive, uint64_t key, uint64_t *out_keys, int32_t most)
-{
-    int32_t count = 0;
-    for (int32_t i = 0; key <= UINT32_MAX && i < archive->name_keys.count && count < most; i++)
-        if ((uint32_t)archive->name_keys.items[i] == key) out_keys[count++] = archive->name_keys.items[i];
-    if (count == 0) out_keys[count++] = key;
-    return count;
-}
-
-void area_key_complete(const Archive *archive, uint64_t *key)
-{
-    if (archive_loaded(archive) && *key != 0) complete_key(archive, *key, key, 1);
-}
-
-/* Names that share a half were one area to that release, so a mask gets them all. */
-static void load_half_keys(Archive *archive, const uint64_t **keys, int32_t *count, int32_t length)
-{
-    enum { MOST_ALIKE = 4 };
-    uint32_t *halves = SCRATCH(archive, uint32_t, length);
-    uint64_t *values = SCRATCH(archive, uint64_t, (int64_t)length * MOST_ALIKE);
-    ARCHIVE_VALUES(archive, "keys", halves, length, 0, 0);
-    if (!archive_require(archive, length <= INT32_MAX / MOST_ALIKE, "has too many keys") || !halves || !values) return;
-    *keys = values;
-    *count = 0;
-    for (int32_t i = 0; i < length; i++)
-        if (i == 0 || halves[i] != halves[i - 1])
-            *count += complete_key(archive, halves[i], values + *count, MOST_ALIKE);
-    sort_keys(values, *count);
-}
-
 static void archive_keys(Archive *archive, const char *name, const uint64_t **keys, int32_t *count)
 {
     const int32_t length = archive_open_list(archive, name, *count, INT32_MAX);
-    size_t size;
-    if (archive->loading && length > 0 && archive_find_entry(archive, "keys", &size)) {
-        load_half_keys(archive, keys, count, length);
-    } else {
-        uint64_t *values = archive->loading && length > 0 ? SCRATCH(archive, uint64_t, length) : (uint64_t *)*keys;
-        ARCHIVE_VALUES(archive, "keys64", values, length, 0, 0);
-        if (archive_loaded(archive)) *keys = values, *count = length;
-    }
+    uint64_t *values = archive->loading && length > 0 ? SCRATCH(archive, uint64_t, length) : (uint64_t *)*keys;
+    ARCHIVE_VALUES(archive, "keys", values, length, 0, 0);
+    if (archive_loaded(archive)) *keys = values, *count = length;
     archive_close(archive);
 }
 
@@ -150,7 +112,6 @@ void mask_archive(Archive *archive, AreaMask *mask)
 #define BOTH_VIEWS (VIEW_LIVE | VIEW_SETTLED)
 
 static const Saved LEVEL[] = {
-    SAVED(Level, bounds),
     SAVED_IN(Level, first_free_obstacle, 0, MOST_COUNT),
     SAVED_IN(Level, version, 1, 0x1p53),
     SAVED(Level, due_version),
@@ -170,11 +131,8 @@ static const Saved OBSTACLE[] = {
 };
 
 static const Saved AREA[] = {
-    SAVED_REFERENCE(LevelArea, region, CATALOG_REGIONS),
-    SAVED_AREA_KEY("key", LevelArea, key),
-    SAVED_IN(LevelArea, cost, 0, 100),
-    SAVED_IN(LevelArea, views, 0, BOTH_VIEWS),
-    SAVED(LevelArea, since),
+    SAVED_REFERENCE(LevelArea, region, CATALOG_REGIONS), SAVED(LevelArea, key),   SAVED_IN(LevelArea, cost, 0, 100),
+    SAVED_IN(LevelArea, views, 0, BOTH_VIEWS),           SAVED(LevelArea, since),
 };
 
 static const Saved CHANGE[] = {
@@ -182,7 +140,7 @@ static const Saved CHANGE[] = {
     SAVED(LevelChange, added),
     SAVED(LevelChange, box),
     SAVED(LevelChange, subject),
-    SAVED_AREA_KEY("key", LevelChange, key),
+    SAVED(LevelChange, key),
     SAVED_IN(LevelChange, cost, 0, 100),
 };
 
@@ -193,11 +151,9 @@ static const Saved HISTORY_ENTRY[] = {
     SAVED(HistoryEntry, bounds),
     SAVED_REFERENCE(HistoryEntry, region, CATALOG_REGIONS),
     SAVED_IN(HistoryEntry, handle, 0, MOST_COUNT),
-    SAVED_AREA_KEY("key", HistoryEntry, key),
+    SAVED(HistoryEntry, key),
     SAVED_IN(HistoryEntry, cost, 0, 100),
 };
-
-static const float LEAST_COST = 0.1F;
 
 static bool are_bounds(Box box)
 {
@@ -211,7 +167,7 @@ static bool history_entry_is_sound(const Level *level, const HistoryEntry *entry
 {
     if (entry->type == HISTORY_BOUNDS) return !entry->region && are_bounds(entry->bounds);
     if (entry->type == HISTORY_AREA)
-        return entry->region && entry->handle < level->areas.count && entry->cost >= LEAST_COST;
+        return entry->region && entry->handle < level->areas.count && entry->cost >= LEAST_AREA_COST;
     return entry->region && entry->handle != EDGE_OBSTACLE && entry->handle < level->obstacles.count;
 }
 
@@ -225,17 +181,8 @@ static void retain_regions(const Level *level)
         if (level->history.entries.items[i].region) region_retain(level->history.entries.items[i].region);
 }
 
-static void complete_keys(const Archive *archive, Level *level)
-{
-    for (int32_t i = 0; i < level->areas.count; i++) area_key_complete(archive, &level->areas.items[i].key);
-    for (int32_t i = 0; i < level->history.entries.count; i++)
-        area_key_complete(archive, &level->history.entries.items[i].key);
-    for (int32_t i = 0; i < REMEMBERED_CHANGES; i++) area_key_complete(archive, &level->changes[i].key);
-}
-
 static void check_level(Archive *archive, const Level *level)
 {
-    archive_require(archive, are_bounds(level->bounds), "bounds: are too small or too large");
     archive_require(archive,
                     level->due_version <= level->version && level->settled_version <= level->version &&
                         level->bounds_version <= level->due_version && level->bounds_version > 0,
@@ -249,8 +196,8 @@ static void check_level(Archive *archive, const Level *level)
         archive_require(archive, !obstacles[i].region, "obstacle %d is both free and in use", i);
     for (int32_t i = 0; i < level->areas.count; i++) {
         const LevelArea *area = &level->areas.items[i];
-        archive_require(archive, area->region ? area->cost >= LEAST_COST : !area->views, "area %d has no shape or cost",
-                        i);
+        archive_require(archive, area->region ? area->cost >= LEAST_AREA_COST : !area->views,
+                        "area %d has no shape or cost", i);
     }
     for (int32_t i = 0; i < level->history.entries.count; i++)
         archive_require(archive, history_entry_is_sound(level, &level->history.entries.items[i]),
@@ -289,23 +236,38 @@ static void archive_obstacles(Archive *archive, Level *level)
     archive_close(archive);
 }
 
-void level_archive(Archive *archive, Level **level)
+static void archive_contents(Archive *archive, Level *level)
+{
+    archive_obstacles(archive, level);
+    ARCHIVE_ARRAY(archive, "areas", level->areas, AREA);
+    ARCHIVE_ARRAY(archive, "history", level->history.entries, HISTORY_ENTRY);
+    archive_open(archive, "changes");
+    ARCHIVE_RECORDS(archive, level->changes,
+                    level->version < REMEMBERED_CHANGES ? (int32_t)level->version : REMEMBERED_CHANGES, CHANGE);
+    archive_close(archive);
+}
+
+void bounds_archive(Archive *archive, Box *bounds)
+{
+    archive_open(archive, "level");
+    ARCHIVE_VALUE(archive, "bounds", *bounds, 0, 0);
+    archive_require(archive, are_bounds(*bounds), "bounds: are too small or too large");
+    archive_close(archive);
+}
+
+uint64_t level_layout(uint64_t stamp) { return hash_mix(stamp, REMEMBERED_CHANGES); }
+
+void level_archive(Archive *archive, Level **level, Box bounds)
 {
     if (archive_loaded(archive)) *level = NEW(archive->memory, Level, 1);
     Level *own = *level;
     if (!archive_have(archive, own != NULL) || !own) return;
-    own->memory = archive->memory;
+    if (archive->loading) *own = (Level){.memory = archive->memory, .bounds = bounds};
     archive_open(archive, "level");
     ARCHIVE_RECORD(archive, own, LEVEL);
-    archive_obstacles(archive, own);
-    ARCHIVE_ARRAY(archive, "areas", own->areas, AREA);
-    ARCHIVE_ARRAY(archive, "history", own->history.entries, HISTORY_ENTRY);
-    archive_open(archive, "changes");
-    ARCHIVE_RECORDS(archive, own->changes,
-                    own->version < REMEMBERED_CHANGES ? (int32_t)own->version : REMEMBERED_CHANGES, CHANGE);
-    archive_close(archive);
+    /* The things stand for the rest in a hash. Saving prunes the history, and must not change that. */
+    if (!archive->hashing) archive_contents(archive, own);
     if (archive->loading) retain_regions(own);
-    complete_keys(archive, own);
     if (archive_loaded(archive)) check_level(archive, own);
     if (archive_loaded(archive)) index_level(archive, own);
     archive_close(archive);
@@ -323,5 +285,3 @@ bool level_has_area(const Level *level, int32_t handle, const Region *region)
     return handle >= 0 && handle < level->areas.count && level->areas.items[handle].region == region &&
            (level->areas.items[handle].views & VIEW_LIVE);
 }
-
-void level_set_area_key(Level *level, int32_t handle, uint64_t key) { level->areas.items[handle].key = key; }

@@ -10,6 +10,7 @@ typedef struct Orders {
     Routes *routes; /* likewise */
     Targets targets;
     RouteFollowers followers;
+    bool solve_at_once; /* the next tick solves every field and route that waits, as a first tick does */
 } Orders;
 
 void orders_free(Orders *orders);

@@ -9,15 +9,67 @@ static const Saved FOLLOWER[] = {
     SAVED(RouteFollower, asked_version), SAVED(RouteFollower, next_spare),     SAVED(RouteFollower, asked_again),
 };
 
+/* What an agent keeps of its field, its route and the level's versions. */
+typedef struct SavedWay {
+    FieldId field;
+    uint32_t field_hash;
+    Vec2 field_end;
+    int32_t follower;
+    uint16_t failed_at;
+    uint8_t result;
+} SavedWay;
+
+static const Saved WAY[] = {
+    SAVED_IN(SavedWay, field, NO_FIELD, MOST_COUNT),
+    SAVED(SavedWay, field_hash),
+    SAVED_POINT(SavedWay, field_end),
+    SAVED_IN(SavedWay, follower, 0, MOST_COUNT),
+    SAVED(SavedWay, failed_at),
+    SAVED_IN(SavedWay, result, 0, RESULT_WAKE),
+};
+
+static bool has_field_end(const Order *order) { return order->verb == VERB_GO || order->verb == VERB_LEAVE; }
+
+static void get_way(void *source, int32_t index, void *out_record)
+{
+    const Agent *agent = &((const Crowd *)source)->agents[index + 1];
+    const Order *order = &agent->order;
+    SavedWay *way = out_record;
+    way->field = order->field;
+    way->field_hash = order->field_hash;
+    way->field_end = has_field_end(order) ? order->go.field_end : vec(0, 0);
+    way->follower = order->follower;
+    way->failed_at = order->failed_at;
+    way->result = agent->result;
+}
+
+static void put_way(Archive *archive, const Orders *orders, int32_t slot, const SavedWay *way)
+{
+    Agent *agent = &orders->crowd->agents[slot];
+    Order *order = &agent->order;
+    order->field = way->field;
+    order->field_hash = way->field_hash;
+    if (has_field_end(order)) order->go.field_end = way->field_end;
+    order->follower = way->follower;
+    order->failed_at = way->failed_at;
+    agent->result = way->result;
+    if (!agent->profile) return;
+    if (!order->target && (way->field != NO_FIELD || way->follower))
+        archive_require(archive, false, "slot %d has a way, but no target", slot);
+    if (way->field == NO_FIELD) return;
+    if (fields_retain_saved(orders->fields, way->field)) fields_watch(orders->fields, way->field, true);
+    else archive_require(archive, false, "slot %d follows field %d, which does not exist", slot, way->field);
+}
+
 static void archive_followers(Archive *archive, RouteFollowers *followers, const SavedRoutes *routes)
 {
     const Crowd *crowd = followers->crowd;
-    ARCHIVE_OPEN_ARRAY(archive, "journeys", followers->list);
+    ARCHIVE_OPEN_ARRAY(archive, "followers", followers->list);
     const RouteFollower *list = followers->list.items;
     ARCHIVE_RECORDS(archive, followers->list.items, followers->list.count, FOLLOWER);
     ARCHIVE_VALUE(archive, "spare", followers->spare, 0, 0);
     if (archive_loaded(archive)) {
-        const ArchiveClaims claims = archive_claims(archive, "journey", followers->list.count);
+        const ArchiveClaims claims = archive_claims(archive, "follower", followers->list.count);
         for (int32_t spare = followers->spare; spare && archive_claim(archive, &claims, spare - 1);)
             spare = list[spare - 1].next_spare;
         for (const Agent *agent = crowd->agents + 1; agent < crowd->agents + crowd->slot_count; agent++) {
@@ -32,18 +84,37 @@ static void archive_followers(Archive *archive, RouteFollowers *followers, const
     archive_close(archive);
 }
 
-static void retain_fields(Archive *archive, const Orders *orders)
-{
-    for (int32_t slot = 1; slot < orders->crowd->slot_count && archive_ok(archive); slot++) {
-        const FieldId field = orders->crowd->agents[slot].order.field;
-        if (!orders->crowd->agents[slot].profile || field == NO_FIELD) continue;
-        if (fields_retain_saved(orders->fields, field)) fields_watch(orders->fields, field, true);
-        else archive_require(archive, false, "slot %d follows field %d, which does not exist", slot, field);
-    }
-}
-
 void orders_archive(Archive *archive, Orders *orders, const SavedRoutes *routes)
 {
-    if (archive_loaded(archive)) retain_fields(archive, orders);
+    Crowd *crowd = orders->crowd;
+    archive_open(archive, "orders");
+    ARCHIVE_VALUE(archive, "solve_at_once", orders->solve_at_once, 0, 0);
+    const SavedWay *ways = ARCHIVE_GATHER(archive, SavedWay, get_way, crowd, crowd->slot_count - 1, WAY);
+    for (int32_t slot = 1; ways && slot < crowd->slot_count; slot++) put_way(archive, orders, slot, &ways[slot - 1]);
     archive_followers(archive, &orders->followers, routes);
+    archive_close(archive);
+}
+
+/* One who has found no way asks too, since that is how it watches for one. */
+static void ask_for_way(Orders *orders, int32_t slot)
+{
+    Crowd *crowd = orders->crowd;
+    Agent *agent = &crowd->agents[slot];
+    Order *order = &agent->order;
+    const bool failed = order->phase == PHASE_FAILED;
+    if (failed) order->failed_at = (uint16_t)level_change_count(crowd->level);
+    if (order->verb == VERB_WALK_PATH) order->field_hash = short_region_hash(order->target->region);
+    if (order->verb == VERB_BE_LED || crowd_is_flying(crowd, slot)) return;
+    Vec2 point;
+    if (target_is_region(order->target) || order->means == MEANS_FIELD || (failed && goes_by_field(agent)))
+        order_find_field(orders, slot);
+    else if ((failed || order->means == MEANS_ROUTE) && order_point(crowd, agent, &point))
+        follower_request(&orders->followers, slot, point);
+}
+
+void orders_ask_again(Orders *orders)
+{
+    for (int32_t slot = 1; slot < orders->crowd->slot_count; slot++)
+        if (orders->crowd->agents[slot].order.target) ask_for_way(orders, slot);
+    orders->solve_at_once = true;
 }

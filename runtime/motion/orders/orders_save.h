@@ -5,6 +5,9 @@
 #include "motion/orders/orders.h"
 #include "nav/routes/routes_save.h"
 
+/* For the cache: each agent's field and route. */
 void orders_archive(Archive *archive, Orders *orders, const SavedRoutes *routes);
+/* In place of that. It changes no phase, and reports nothing. Memory that it could not get shows in `refused`. */
+void orders_ask_again(Orders *orders);
 
 #endif

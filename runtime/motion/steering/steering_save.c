@@ -1,21 +1,14 @@
 #include "motion/steering/steering_save.h"
 
-#include "crowd/store/crowd_save.h"
 #include "nav/fields/fields_save.h"
 
 static const Saved FLOW[] = {SAVED(HeldFlow, owner), SAVED(HeldFlow, field)};
 
-void steering_state_archive(Archive *archive, SteeringState *state, Crowd *crowd, Fields *fields)
+void steering_state_archive(Archive *archive, SteeringState *state, const Crowd *crowd, Fields *fields)
 {
     archive_open(archive, "steering");
     ARCHIVE_VALUE(archive, "uses", state->uses, 0, (1U << THRONG_BEHAVIOR_COUNT) - 1);
-    ARCHIVE_VALUE_ARRAY(archive, "pushes", crowd->pushes.forces, 0, 0);
     ARCHIVE_ARRAY(archive, "flows", state->flows, FLOW);
-    for (int32_t slot = 0; archive_loaded(archive) && slot < crowd->pushes.forces.count; slot++) {
-        if (vec_is_zero(crowd->pushes.forces.items[slot])) continue;
-        crowd->pushes.pushed++;
-        archive_require(archive, slot_is_alive(crowd, slot), "slot %d is pushed, but is nobody's", slot);
-    }
     if (archive->loading)
         archive_require(archive, state->flows.count <= crowd->profiles.by_id.count, "it has more flows than profiles");
     for (int32_t id = 0; archive_loaded(archive) && id < state->flows.count; id++) {

@@ -53,9 +53,6 @@ int32_t fields_pending(const Fields *fields);
 /* Forgets the level's past, but for what fields were solved on and for the versions from `oldest` on. */
 void fields_prune_history(Fields *fields, uint64_t oldest);
 
-/* Folds in the schedule's state. */
-uint64_t fields_hash(const Fields *fields, uint64_t hash);
-
 /* The way for a body at that point, as a unit vector. From a barred area it leads out by the shortest way. */
 Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, Vec2 *out_direction);
 

@@ -90,7 +90,7 @@ static void solve_the_rest(Archive *archive, Fields *fields)
     level_destroy(past);
 }
 
-/* One of another size is from a release that lays its nodes out otherwise, so the field is solved anew. */
+/* A list of another size is of no use, so the field is solved anew. */
 static void restore_cut_nodes(Archive *archive, Field *field, const SavedCutNodes *cut_nodes)
 {
     if (cut_nodes->size != cut_nodes_size(&field->solution)) {

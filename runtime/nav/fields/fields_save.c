@@ -3,9 +3,10 @@
 
 #include "nav/fields/saved_fields.h"
 
+/* A call that is refused may have held a field for a moment, so releases are not hashed. */
 static const Saved FIELDS[] = {
-    SAVED_IN(Fields, releases, 0, 0x1p53),     SAVED(Fields, trimmed_at),
-    SAVED_IN(Fields, budget, 0, MOST_COUNT),   SAVED(Fields, last_was_urgent),
+    SAVED_UNHASHED(Fields, releases, 0, 0x1p53), SAVED_UNHASHED(Fields, trimmed_at, 0, 0),
+    SAVED_IN(Fields, budget, 0, MOST_COUNT),     SAVED(Fields, last_was_urgent),
     SAVED_IN(Fields, allowance, 0, INT32_MAX),
 };
 
@@ -15,19 +16,19 @@ static const Saved SPEC[] = {
 };
 
 static const Saved FIELD[] = {
-    SAVED(Field, released),
+    SAVED_UNHASHED(Field, released, 0, 0),
     SAVED(Field, needed),
     SAVED_IN(Field, priority, 0, 0x1p53),
-    SAVED_AS("doubted", Field, maybe_stale, 0, 0),
+    SAVED(Field, maybe_stale),
     SAVED(Field, behind_crowd),
     SAVED(Field, shaped_by_crowd),
     SAVED(Field, solved_for),
     SAVED(Field, draft),
     SAVED(Field, solution.version),
     SAVED_IN(Field, solution.coarseness, 0, MOST_COARSENESS),
-    SAVED_AS("doubts.openings", Field, pending.openings, 0, 0),
-    SAVED_AS("doubts.cheapest", Field, pending.cheapest, 0, 0),
-    SAVED_AS("doubts.weighty", Field, pending.affects_anyone, 0, 0),
+    SAVED(Field, pending.openings),
+    SAVED(Field, pending.cheapest),
+    SAVED(Field, pending.affects_anyone),
 };
 
 static const Saved PENDING_CHANGE[] = {
@@ -35,9 +36,9 @@ static const Saved PENDING_CHANGE[] = {
     SAVED(PendingChange, change.added),
     SAVED(PendingChange, change.box),
     SAVED(PendingChange, change.subject),
-    SAVED_AREA_KEY("change.key", PendingChange, change.key),
+    SAVED(PendingChange, change.key),
     SAVED_IN(PendingChange, change.cost, 0, 100),
-    SAVED_AS("scope", PendingChange, impact, 0, IMPACT_UPSTREAM),
+    SAVED_IN(PendingChange, impact, 0, IMPACT_UPSTREAM),
     SAVED(PendingChange, reach),
     SAVED_IN(PendingChange, least_time, 0, INFINITY),
 };
@@ -75,11 +76,13 @@ static const Saved JOB[] = {
     SAVED(SavedJob, draft),
     SAVED(SavedJob, by_traffic),
     SAVED_IN(SavedJob, work_done, 0, 0x1p53),
-    SAVED_IN(SavedJob, spent, 0, 0x1p53),
+    SAVED_UNHASHED(SavedJob, spent, 0, 0x1p53),
 };
 
+/* It is a count of the crowd, so a hash has no need of it. */
 static void archive_traffic(Archive *archive, Congestion *congestion)
 {
+    if (archive->hashing) return;
     CellGrid grid = congestion->grid;
     const int32_t cells = archive_open_list(archive, "traffic", cell_grid_size(&grid), INT32_MAX);
     if (cells > 0) ARCHIVE_RECORD(archive, &grid, GRID);
@@ -111,12 +114,11 @@ static void add_saved_field(Archive *archive, Fields *fields, FieldId id, const 
 static void archive_field(Archive *archive, const Level *level, Field *field, SavedCutNodes *cut_nodes)
 {
     ARCHIVE_RECORD(archive, field, FIELD);
-    ARCHIVE_ARRAY(archive, "doubts", field->pending.list, PENDING_CHANGE);
-    for (int32_t i = 0; i < field->pending.list.count; i++)
-        area_key_complete(archive, &field->pending.list.items[i].change.key);
+    ARCHIVE_ARRAY(archive, "pending", field->pending.list, PENDING_CHANGE);
+    if (archive->hashing) return;
     if (field->pending.cut_nodes)
         *cut_nodes = (SavedCutNodes){field->pending.cut_nodes, cut_nodes_size(&field->solution)};
-    archive_bytes(archive, "shadow", &cut_nodes->bits, &cut_nodes->size);
+    archive_bytes(archive, "cut_nodes", &cut_nodes->bits, &cut_nodes->size);
     if (field->shaped_by_crowd) archive_traffic(archive, &field->traffic);
     archive_require(archive,
                     field->solved_for <= field->solution.version && field->solution.version <= level->version &&
@@ -132,8 +134,8 @@ static void archive_field(Archive *archive, const Level *level, Field *field, Sa
 
 static void archive_cache(Archive *archive, Fields *fields, SavedFields *work)
 {
-    const int32_t count = archive_open_list(archive, "cache", fields->fields.count, INT32_MAX);
-    work->cut_nodes = SCRATCH(archive, SavedCutNodes, count);
+    const int32_t count = archive_open_list(archive, "list", fields->fields.count, INT32_MAX);
+    if (archive->loading) work->cut_nodes = SCRATCH(archive, SavedCutNodes, count);
     Region *stand_in = (Region *)fields;
     for (FieldId id = 0; id < count && archive_ok(archive); id++) {
         archive_open_item(archive, id);
@@ -142,7 +144,8 @@ static void archive_cache(Archive *archive, Fields *fields, SavedFields *work)
         mask_archive(archive, &spec.mask);
         if (archive_loaded(archive)) add_saved_field(archive, fields, id, &spec, stand_in);
         if (spec.goal && archive_ok(archive))
-            archive_field(archive, fields->level, &fields->fields.items[id], &work->cut_nodes[id]);
+            archive_field(archive, fields->level, &fields->fields.items[id],
+                          archive->loading ? &work->cut_nodes[id] : &(SavedCutNodes){0});
         archive_close(archive);
     }
     for (FieldId id = 0; id < fields->fields.count; id++)
@@ -150,13 +153,17 @@ static void archive_cache(Archive *archive, Fields *fields, SavedFields *work)
     archive_close(archive);
 }
 
-static SavedRaster describe_raster(const Raster *raster, const Level *level)
+static void get_raster(void *source, int32_t index, void *out_record)
 {
-    if (!raster->passages || raster->version != level->settled_version || jobs_are_void(level))
-        return (SavedRaster){.radius = raster->radius, raster->coarseness};
-    const bool drawn = raster->stage == RASTER_DONE;
-    return (SavedRaster){raster->radius, raster->coarseness,       true, raster->stage > RASTER_PASSAGES,
-                         drawn,          drawn ? 0 : raster->spent};
+    const Fields *fields = source;
+    const Raster *raster = fields->rasters.items[index];
+    SavedRaster *saved = out_record;
+    *saved = (SavedRaster){.radius = raster->radius, raster->coarseness};
+    if (!raster->passages || raster->version != fields->level->settled_version || jobs_are_void(fields->level)) return;
+    saved->begun = true;
+    saved->prepared = raster->stage > RASTER_PASSAGES;
+    saved->drawn = raster->stage == RASTER_DONE;
+    saved->spent = saved->drawn ? 0 : raster->spent;
 }
 
 static SavedJob describe_job(const FieldJob *job, const Level *level)
@@ -172,28 +179,39 @@ static SavedJob describe_job(const FieldJob *job, const Level *level)
                       solving ? job->solver.progress.spent : 0};
 }
 
+static void check_jobs(Archive *archive, const Fields *fields, const SavedJob *jobs, int32_t count)
+{
+    const ArchiveClaims claims = archive_claims(archive, "field", fields->fields.count);
+    for (const SavedJob *job = jobs; job < jobs + count; job++)
+        if (job->stage != JOB_NONE && archive_claim(archive, &claims, job->field))
+            archive_require(archive, fields->fields.items[job->field].spec.goal, "field %d is free", job->field);
+}
+
 static void archive_work(Archive *archive, Fields *fields, SavedFields *work)
 {
     work->raster_count = archive_open_list(archive, "rasters", fields->rasters.count, INT32_MAX);
-    work->rasters = SCRATCH(archive, SavedRaster, work->raster_count);
-    for (int32_t i = 0; work->rasters && i < fields->rasters.count; i++)
-        work->rasters[i] = describe_raster(fields->rasters.items[i], fields->level);
-    ARCHIVE_RECORDS(archive, work->rasters, work->raster_count, RASTER);
+    /* A replay may end a few steps from where the work was, so the hash has only what each job was charged. */
+    if (!archive->hashing)
+        work->rasters = ARCHIVE_GATHER(archive, SavedRaster, get_raster, fields, work->raster_count, RASTER);
     archive_close(archive);
 
     for (int32_t i = 0; i < FIELD_JOBS; i++) work->jobs[i] = describe_job(&fields->jobs[i], fields->level);
     const int32_t count = archive_open_list(archive, "jobs", FIELD_JOBS, FIELD_JOBS);
     ARCHIVE_RECORDS(archive, work->jobs, count, JOB);
-    const ArchiveClaims claims = archive_claims(archive, "field", fields->fields.count);
-    for (const SavedJob *job = work->jobs; job < work->jobs + count; job++)
-        if (job->stage != JOB_NONE && archive_claim(archive, &claims, job->field))
-            archive_require(archive, fields->fields.items[job->field].spec.goal, "field %d is free", job->field);
+    if (archive_loaded(archive)) check_jobs(archive, fields, work->jobs, count);
     archive_close(archive);
+}
+
+uint64_t fields_layout(uint64_t stamp)
+{
+    const float constants[] = {FIELD_JOBS, MOST_PENDING_CHANGES, MOST_COARSENESS, CELL_ALLOWANCE, USUAL_RADIUS};
+    return hash_floats(stamp, constants, COUNT_OF(constants));
 }
 
 SavedFields *fields_archive(Archive *archive, Fields *fields)
 {
-    SavedFields *work = SCRATCH(archive, SavedFields, 1);
+    SavedFields *loaded = archive->loading ? SCRATCH(archive, SavedFields, 1) : NULL;
+    SavedFields *work = archive->loading ? loaded : &(SavedFields){0};
     if (!work) return NULL;
     archive_open(archive, "fields");
     ARCHIVE_RECORD(archive, fields, FIELDS);
@@ -206,7 +224,7 @@ SavedFields *fields_archive(Archive *archive, Fields *fields)
                     "traffic is being counted off its grid");
     archive_work(archive, fields, work);
     archive_close(archive);
-    return work;
+    return loaded;
 }
 
 bool fields_retain_saved(Fields *fields, FieldId id)

@@ -1,4 +1,4 @@
-/* The fields' part of a snapshot. A field is saved as its inputs, and a job as the work that it has done. */
+/* The fields' part of a snapshot's cache. A field is saved as its inputs, and a job as the work that it has done. */
 #ifndef THRONG_FIELDS_FIELDS_SAVE_H
 #define THRONG_FIELDS_FIELDS_SAVE_H
 
@@ -8,7 +8,9 @@
 /* In the archive's scratch. */
 typedef struct SavedFields SavedFields;
 
-/* Loads into new Fields, which nobody holds yet, and leaves them unsolved. */
+/* Folds in the constants that it depends on. */
+uint64_t fields_layout(uint64_t stamp);
+/* Loads into new Fields, which nobody holds yet, and leaves them unsolved. Only loading returns anything. */
 SavedFields *fields_archive(Archive *archive, Fields *fields);
 /* Whether a field has that id, which is then held once more. */
 bool fields_retain_saved(Fields *fields, FieldId id);

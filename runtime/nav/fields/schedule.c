@@ -373,23 +373,3 @@ int32_t fields_pending(const Fields *fields)
     for (FieldId id = 0; id < fields->fields.count; id++) count += lags(&fields->fields.items[id], fields->level);
     return count;
 }
-
-uint64_t fields_hash(const Fields *fields, uint64_t hash)
-{
-    const Level *level = fields->level;
-    const uint64_t schedule[] = {fields->budget, fields->last_was_urgent, fields->congestion.next_row,
-                                 level->due_version == level->version ? 0 : level->ticks_until_due};
-    hash = hash_words(hash, schedule, COUNT_OF(schedule));
-    for (const FieldJob *job = fields->jobs; job < fields->jobs + FIELD_JOBS; job++)
-        if (job->stage != JOB_NONE) hash = hash_words(hash, (uint64_t[]){job->field, job->work_done}, 2);
-    for (FieldId id = 0; id < fields->fields.count; id++) {
-        const Field *field = &fields->fields.items[id];
-        if (!field->spec.goal) continue;
-        const int64_t lag = field->solution.codes ? 1 + (int64_t)(level->version - field->solution.version) : 0;
-        const uint64_t parts[] = {field->users,        lag,
-                                  field->priority,     field->pending.list.count,
-                                  field->behind_crowd, field->solution.coarseness};
-        hash = hash_words(hash_mix(hash, field->hash), parts, COUNT_OF(parts));
-    }
-    return hash;
-}

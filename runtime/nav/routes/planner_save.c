@@ -16,8 +16,8 @@ static const Saved TILE[] = {
     SAVED_IN(SavedTile, mesh, 0, MOST_COUNT),
     SAVED_IN(SavedTile, x, -THRONG_MAX_LEVEL_METERS, THRONG_MAX_LEVEL_METERS),
     SAVED_IN(SavedTile, y, -THRONG_MAX_LEVEL_METERS, THRONG_MAX_LEVEL_METERS),
-    SAVED_AS("gate_count", SavedTile, portal_count, 0, 10000),
-    SAVED_AS("patch_count", SavedTile, component_count, 0, 100000),
+    SAVED_IN(SavedTile, portal_count, 0, 10000),
+    SAVED_IN(SavedTile, component_count, 0, 100000),
 };
 
 static const Saved INTERVAL[] = {SAVED_IN(PlannerInterval, work, 0, 0x1p53),
@@ -137,12 +137,12 @@ void planner_archive(Archive *archive, Planner *planner, const Level *level, Sav
     archive_bytes(archive, "known", &saved->known, &saved->known_size);
     archive_close(archive);
 
-    saved->component_count = archive_open_list(archive, "patches", saved->component_count, INT32_MAX);
+    saved->component_count = archive_open_list(archive, "components", saved->component_count, INT32_MAX);
     if (archive->loading) saved->islands = SCRATCH(archive, uint64_t, saved->component_count);
     ARCHIVE_VALUES(archive, "island", saved->islands, saved->component_count, -0.5, (double)saved->stamps);
     archive_close(archive);
 
-    saved->interval_count = archive_open_list(archive, "spells", saved->interval_count, INT32_MAX);
+    saved->interval_count = archive_open_list(archive, "intervals", saved->interval_count, INT32_MAX);
     if (archive->loading) saved->intervals = SCRATCH(archive, PlannerInterval, saved->interval_count);
     ARCHIVE_RECORDS(archive, saved->intervals, saved->interval_count, INTERVAL);
     archive_close(archive);
@@ -230,7 +230,7 @@ void planner_rebuild(Planner *planner, const SavedPlanner *saved, const Level *l
     planner->cache.context.work = saved->interval_count > 0 ? saved->intervals[0].work : saved->work;
     for (int32_t i = 0; i < saved->interval_count && planner->stage != PLANNER_IDLE; i++) {
         if (i > 0) then = go_back(planner, level, saved->intervals[i].version, &past);
-        /* Only an attempt that was saved by another release can end here. */
+        /* Only an attempt that was saved on another architecture can end here. */
         if (!then || planner_run(planner, i + 1 < saved->interval_count ? saved->intervals[i + 1].work : saved->work))
             planner->stage = PLANNER_IDLE;
     }

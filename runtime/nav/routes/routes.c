@@ -226,16 +226,6 @@ size_t routes_mesh_bytes(const Routes *routes)
     return bytes;
 }
 
-uint64_t routes_hash(const Routes *routes, uint64_t hash)
-{
-    for (const RequestQueue *queue = routes->queues; queue < routes->queues + SIMULATION_QUEUES; queue++) {
-        hash = hash_mix(hash, queue->planner ? (uint64_t)planner_work(queue->planner) : 0);
-        for (RouteId id = queue->first; id != NO_ROUTE; id = routes->slots.items[id].next)
-            hash = hash_mix(hash, (uint64_t)id);
-    }
-    return hash;
-}
-
 RouteGuidance routes_follow(const Routes *routes, RouteId route, RouteCursor *cursor, const RouteWalker *walker)
 {
     return corridor_follow(corridor_of(routes, route), routes->level, cursor, walker);

@@ -40,8 +40,6 @@ void routes_finish(Routes *routes, Pool *pool);
 int32_t routes_pending(const Routes *routes);
 /* What the meshes hold of Recast's allocator, which the world's Memory does not see; as of the last publish. */
 size_t routes_mesh_bytes(const Routes *routes);
-/* Folds in the schedule's state. */
-uint64_t routes_hash(const Routes *routes, uint64_t hash);
 
 /* For a found route. It may run on many threads at once, and never allocates. */
 RouteGuidance routes_follow(const Routes *routes, RouteId route, RouteCursor *cursor, const RouteWalker *walker);

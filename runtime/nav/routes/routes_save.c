@@ -2,6 +2,7 @@
 
 #include "level/walls/level_save.h"
 #include "level/walls/past_versions.h"
+#include "nav/graph/tile_raster.h"
 #include "nav/routes/planner_save.h"
 #include "nav/routes/request_queue.h"
 
@@ -19,15 +20,15 @@ static const Saved ROUTE[] = {
     SAVED_IN(Route, job.terrain.radius, 0, 10),
     SAVED(Route, changes_seen),
     SAVED_IN(Route, state, 0, ROUTE_UNREACHABLE),
-    SAVED_AS("desk", Route, queue, 0, SIMULATION_QUEUES - 1),
+    SAVED_IN(Route, queue, 0, SIMULATION_QUEUES - 1),
     SAVED(Route, next),
 };
 
 static const Saved STATION[] = {
     SAVED_IN(CorridorStation, inner, -FARTHEST, FARTHEST),
     SAVED_IN(CorridorStation, outer, -FARTHEST, FARTHEST),
-    SAVED_AS("room", CorridorStation, clearance, 0, 0),
-    SAVED_AS("look", CorridorStation, look_ahead, 0, 0),
+    SAVED(CorridorStation, clearance),
+    SAVED(CorridorStation, look_ahead),
     SAVED(CorridorStation, distance_left),
 };
 
@@ -67,8 +68,30 @@ static void link_queues(Archive *archive, Routes *routes, const ArchiveClaims *f
                         "route %d waits in no queue", id);
 }
 
+/* The routes that have been found show in the hash through those who follow them, and the tiles through the work. */
+static void hash_queues(Archive *archive, Routes *routes)
+{
+    for (RequestQueue *queue = routes->queues; queue < routes->queues + SIMULATION_QUEUES; queue++) {
+        int64_t work = queue->planner ? planner_work(queue->planner) : 0;
+        ARCHIVE_VALUE(archive, "work", work, 0, 0);
+        ARCHIVE_RECORD(archive, queue, REQUEST_QUEUE);
+        for (RouteId id = queue->first; id != NO_ROUTE; id = routes->slots.items[id].next)
+            ARCHIVE_RECORD(archive, &routes->slots.items[id], ROUTE);
+    }
+}
+
+uint64_t routes_layout(uint64_t stamp)
+{
+    const float constants[] = {SIMULATION_QUEUES, TILE_METRES, CELLS_PER_METRE, CELLS_PER_AREA_CELL, MESH_SLACK};
+    return hash_floats(stamp, constants, COUNT_OF(constants));
+}
+
 SavedRoutes *routes_archive(Archive *archive, Routes *routes)
 {
+    if (archive->hashing) {
+        hash_queues(archive, routes);
+        return NULL;
+    }
     SavedRoutes *saved = SCRATCH(archive, SavedRoutes, 1);
     if (!saved) return NULL;
     saved->routes = routes;

@@ -1,5 +1,5 @@
-/* The routes' part of a snapshot. Routes are saved as points. Of a planner it holds what makes searches cheaper, since
- * that decides when they end, and how far the current one has got. */
+/* The routes' part of a snapshot's cache. Routes are saved as points. Of a planner it holds what makes searches
+ * cheaper, since that decides when they end, and how far the current one has got. */
 #ifndef THRONG_ROUTES_ROUTES_SAVE_H
 #define THRONG_ROUTES_ROUTES_SAVE_H
 
@@ -9,6 +9,8 @@
 /* In the archive's scratch. */
 typedef struct SavedRoutes SavedRoutes;
 
+/* Folds in the constants that it depends on. */
+uint64_t routes_layout(uint64_t stamp);
 /* Loads into new Routes. NULL after a failure. */
 SavedRoutes *routes_archive(Archive *archive, Routes *routes);
 /* For the one who holds a route, unless it is -1. With `found`, it must have been. */

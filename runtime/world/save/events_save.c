@@ -1,7 +1,8 @@
-/* What the host has yet to hear, and who is in which area. Texts are saved as names. */
-#include "world/save/world_save.h"
+#include "world/save/events_save.h"
+
 #include "world/step/world.h"
 
+/* Texts are saved as names. */
 typedef struct SavedEvent {
     ThrongEvent event;
     const Name *name, *kind;
@@ -37,7 +38,7 @@ static const Name *name_for(Archive *archive, Names *names, const char *text)
     return name;
 }
 
-static void archive_queue(Archive *archive, Names *names, EventList *events)
+static void archive_events(Archive *archive, Names *names, EventList *events)
 {
     ARCHIVE_OPEN_ARRAY(archive, "events", *events);
     SavedEvent *saved = SCRATCH(archive, SavedEvent, events->count);
@@ -77,8 +78,8 @@ static void archive_notices(Archive *archive, Names *names, Notices *notices)
 
 static void archive_area_triggers(Archive *archive, AreaTriggers *triggers)
 {
-    ARCHIVE_OPEN_ARRAY(archive, "presence", triggers->areas);
-    ARCHIVE_VALUE(archive, "kept", triggers->enabled, 0, 0);
+    ARCHIVE_OPEN_ARRAY(archive, "area_triggers", triggers->areas);
+    ARCHIVE_VALUE(archive, "enabled", triggers->enabled, 0, 0);
     archive_require(archive, triggers->areas.count <= MOST_WATCHED_AREAS, "it has too many areas");
     for (int32_t i = 0; i < triggers->areas.count && archive_ok(archive); i++) {
         AreaOccupants *area = &triggers->areas.items[i];
@@ -94,7 +95,8 @@ static void archive_area_triggers(Archive *archive, AreaTriggers *triggers)
 
 void events_archive(Archive *archive, ThrongWorld *world)
 {
-    archive_queue(archive, &world->names, &world->crowd.events.list);
+    if (archive->hashing) return;
+    archive_events(archive, &world->names, &world->crowd.events.list);
     archive_notices(archive, &world->names, &world->crowd.events.notices);
     archive_area_triggers(archive, &world->area_triggers);
 }

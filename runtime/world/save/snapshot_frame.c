@@ -14,11 +14,11 @@ static uint64_t checksum_of(const uint8_t *bytes, size_t size)
     return WIDE_PICK(backend_best(), checksum)(bytes + FRAME_SIZE, size - FRAME_SIZE);
 }
 
-void frame_seal(uint8_t *bytes, size_t size)
+void frame_seal(uint8_t *bytes, size_t size, uint32_t version)
 {
     const uint64_t checksum = checksum_of(bytes, size);
     memcpy(bytes, MAGIC, sizeof MAGIC);
-    memcpy(bytes + VERSION_AT, (const uint32_t[]){THRONG_SNAPSHOT_VERSION, (uint32_t)size}, 2 * sizeof(uint32_t));
+    memcpy(bytes + VERSION_AT, (const uint32_t[]){version, (uint32_t)size}, 2 * sizeof(uint32_t));
     memcpy(bytes + CHECKSUM_AT, &checksum, sizeof checksum);
 }
 

@@ -7,7 +7,7 @@
 enum { FRAME_SIZE = 24 };
 
 /* Fills in the first FRAME_SIZE of so many bytes. */
-void frame_seal(uint8_t *bytes, size_t size);
+void frame_seal(uint8_t *bytes, size_t size, uint32_t version);
 ThrongStatus frame_check(const uint8_t *bytes, size_t size, Error *error, int32_t *out_version);
 
 #endif

@@ -12,7 +12,6 @@ static const Saved THING[] = {
     SAVED(Thing, hash),
     SAVED(Thing, from_scene),
     SAVED_REFERENCE(Thing, region, CATALOG_REGIONS),
-    SAVED(Thing, handle),
     SAVED_IN(Thing, cost, 0, 100),
     SAVED(Thing, open),
     SAVED(Thing, declared_open),
@@ -86,10 +85,10 @@ static void archive_spawner(Archive *archive, Thing *thing)
 static void archive_goal_rules(Archive *archive, Thing *thing)
 {
     bool has_rules = thing->rules != NULL;
-    ARCHIVE_VALUE(archive, "has_terms", has_rules, 0, 0);
+    ARCHIVE_VALUE(archive, "has_rules", has_rules, 0, 0);
     if (!has_rules) return;
     const int32_t count =
-        archive_open_list(archive, "terms", thing->rules ? thing->rules->point_count : 0, THRONG_MAX_SHAPE_POINTS);
+        archive_open_list(archive, "rules", thing->rules ? thing->rules->point_count : 0, THRONG_MAX_SHAPE_POINTS);
     GoalRules *rules = thing->rules = part_of(archive, thing->rules, sizeof(GoalRules) + (size_t)count * sizeof(Vec2));
     if (rules && archive_ok(archive)) {
         rules->point_count = count;
@@ -119,15 +118,13 @@ static void archive_parts(Archive *archive, Thing *thing)
 
 static bool thing_is_whole(SceneEditor *editor, const Thing *thing)
 {
-    const Level *level = editor->level;
     const ThrongThing type = thing->type;
     if (thing->name ? thing_named(editor->things, thing->name, type) != NULL : type != THRONG_THING_OBSTACLE)
         return false;
     if (!thing->region != (type == THRONG_THING_KIND || type == THRONG_THING_SPAWNER)) return false;
     int32_t count = 0;
     const ThrongShape *shapes = thing->region ? region_shapes(thing->region, &count) : NULL;
-    if (type == THRONG_THING_OBSTACLE) return level_has_obstacle(level, thing->handle, thing->region, !thing->open);
-    if (type == THRONG_THING_AREA) return level_has_area(level, thing->handle, thing->region);
+    if (type == THRONG_THING_AREA) return thing->cost >= LEAST_AREA_COST;
     if (type == THRONG_THING_PATH) return count == 1 && shapes->type == THRONG_SHAPE_LINE;
     return type != THRONG_THING_KIND || (thing->name && profiles_kind(&editor->crowd->profiles, thing->name));
 }
@@ -135,15 +132,12 @@ static bool thing_is_whole(SceneEditor *editor, const Thing *thing)
 /* The list has room. */
 static void load_thing(Archive *archive, SceneEditor *editor, const Thing *saved, Table *seen)
 {
-    const bool in_level = saved->type == THRONG_THING_OBSTACLE || saved->type == THRONG_THING_AREA;
-    if (!archive_require(archive, thing_is_whole(editor, saved),
-                         "thing %d lacks its name, its shape or its place in the level", saved->index))
+    if (!archive_require(archive, thing_is_whole(editor, saved), "thing %d lacks its name, its shape or its cost",
+                         saved->index))
         return;
     /* Applying a scene tells unnamed obstacles apart by their hashes. */
-    const uint64_t keys[] = {hash_mix(1, (uint64_t)saved->handle), saved->hash};
-    for (int32_t i = 0; in_level && i < (saved->name ? 1 : 2); i++)
-        if (archive_require(archive, !table_find(seen, keys[i]), "thing %d comes twice", saved->index))
-            archive_have(archive, table_add(seen, archive->memory, keys[i], editor));
+    if (!saved->name && archive_require(archive, !table_find(seen, saved->hash), "thing %d comes twice", saved->index))
+        archive_have(archive, table_add(seen, archive->memory, saved->hash, editor));
     if (saved->name) archive_have(archive, BY_NAME_RESERVE(archive->memory, editor->things->by_name, saved->name));
     Thing *thing = part_of(archive, NULL, sizeof(Thing));
     if (!thing) return;
@@ -151,8 +145,6 @@ static void load_thing(Archive *archive, SceneEditor *editor, const Thing *saved
     editor->things->lists[thing->type].items[editor->things->lists[thing->type].count++] = thing;
     if (thing->region) region_retain(thing->region);
     if (thing->name) editor->things->by_name.items[thing->name->id].by_type[thing->type] = thing;
-    if (thing->type == THRONG_THING_AREA && thing->name)
-        level_set_area_key(editor->level, thing->handle, name_key(thing->name));
     if (thing->type != THRONG_THING_KIND || !thing->name) return;
     thing->traits = part_of(archive, NULL, sizeof(Traits));
     if (!thing->traits) return;
@@ -160,19 +152,25 @@ static void load_thing(Archive *archive, SceneEditor *editor, const Thing *saved
     traits_retain(thing->traits);
 }
 
-static void archive_sort(Archive *archive, SceneEditor *editor, ThrongThing type)
+static void get_thing(void *source, int32_t index, void *out_record)
+{
+    *(Thing *)out_record = *((Thing **)source)[index];
+}
+
+static void archive_type(Archive *archive, SceneEditor *editor, ThrongThing type)
 {
     const int32_t count =
         archive_open_list(archive, thing_word(type), editor->things->lists[type].count, things_limit(type));
-    Thing *saved = SCRATCH(archive, Thing, count);
-    for (int32_t i = 0; saved && !archive->loading && i < count; i++) saved[i] = *editor->things->lists[type].items[i];
-    ARCHIVE_RECORDS(archive, saved, count, THING);
+    Thing *saved = ARCHIVE_GATHER(archive, Thing, get_thing, (void *)editor->things->lists[type].items, count, THING);
     archive_have(archive, ARRAY_RESERVE(archive->memory, editor->things->lists[type], count));
     Table seen = {0};
-    for (int32_t i = 0; saved && i < count && archive_ok(archive); i++) {
-        saved[i].type = type;
-        saved[i].index = i;
-        if (archive->loading) load_thing(archive, editor, &saved[i], &seen);
+    for (int32_t i = 0; i < count && archive_ok(archive); i++) {
+        if (saved) {
+            saved[i].type = type;
+            saved[i].index = i;
+            saved[i].handle = -1;
+            load_thing(archive, editor, &saved[i], &seen);
+        }
         if (archive_ok(archive)) archive_parts(archive, editor->things->lists[type].items[i]);
     }
     memory_free(archive->memory, seen.entries);
@@ -213,10 +211,60 @@ static void archive_declared(Archive *archive, SceneEditor *editor, ThrongThing 
 void things_archive(Archive *archive, SceneEditor *editor)
 {
     archive_open(archive, "things");
-    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) archive_sort(archive, editor, type);
+    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) archive_type(archive, editor, type);
     archive_close(archive);
+    if (archive->hashing) return;
     archive_open(archive, "declared");
     uint64_t *keys = archive->loading ? NULL : SCRATCH(archive, uint64_t, editor->reader->names->names.count);
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) archive_declared(archive, editor, type, keys);
     archive_close(archive);
+}
+
+static void get_handle(void *source, int32_t index, void *out_record)
+{
+    *(int32_t *)out_record = ((Thing **)source)[index]->handle;
+}
+
+static void archive_handles(Archive *archive, SceneEditor *editor, ThrongThing type)
+{
+    Thing **things = editor->things->lists[type].items;
+    const int32_t count = editor->things->lists[type].count;
+    const Saved member[] = {{thing_word(type), 0, sizeof(int32_t), .type = VALUE_I32}};
+    const int32_t *handles = ARCHIVE_GATHER(archive, int32_t, get_handle, (void *)things, count, member);
+    Table seen = {0};
+    for (int32_t i = 0; handles && i < count && archive_ok(archive); i++) {
+        Thing *thing = things[i];
+        const uint64_t key = hash_mix(0, (uint64_t)handles[i]);
+        const bool fits = type == THRONG_THING_AREA
+                              ? level_has_area(editor->level, handles[i], thing->region)
+                              : level_has_obstacle(editor->level, handles[i], thing->region, !thing->open);
+        if (archive_require(archive, fits && !table_find(&seen, key), "%s %d has no place in the level",
+                            thing_word(type), i))
+            archive_have(archive, table_add(&seen, archive->memory, key, thing));
+        thing->handle = handles[i];
+    }
+    memory_free(archive->memory, seen.entries);
+}
+
+void things_archive_handles(Archive *archive, SceneEditor *editor)
+{
+    if (archive->hashing) return;
+    archive_open(archive, "handles");
+    archive_handles(archive, editor, THRONG_THING_OBSTACLE);
+    archive_handles(archive, editor, THRONG_THING_AREA);
+    archive_close(archive);
+}
+
+void things_add_to_level(Archive *archive, SceneEditor *editor)
+{
+    const Things *things = editor->things;
+    IndexCost index_cost = index_cost_of_level(editor->level);
+    for (int32_t i = 0; i < things->lists[THRONG_THING_OBSTACLE].count; i++)
+        index_cost_add(&index_cost, things->lists[THRONG_THING_OBSTACLE].items[i]->region);
+    if (!archive_accept(archive, index_cost_check(&index_cost, archive->error)) ||
+        !archive_have(archive, index_cost_reserve(editor->level, &index_cost)))
+        return;
+    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
+        for (int32_t i = 0; i < things->lists[type].count && archive_ok(archive); i++)
+            archive_accept(archive, thing_stage(editor, things->lists[type].items[i]));
 }

@@ -5,6 +5,11 @@
 #include "base/archive/archive.h"
 #include "world/scene/thing_edits.h"
 
+/* The state. Loading leaves the things out of the level. */
 void things_archive(Archive *archive, SceneEditor *editor);
+/* The cache, which has the level: where each thing is in it. */
+void things_archive_handles(Archive *archive, SceneEditor *editor);
+/* In place of that, for an empty level. */
+void things_add_to_level(Archive *archive, SceneEditor *editor);
 
 #endif

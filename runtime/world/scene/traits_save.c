@@ -166,10 +166,7 @@ typedef struct SavedTraits {
     bool flies;  /* or is told not to */
 } SavedTraits;
 
-#define SAVED_SHARED(member, catalog)                                                                                  \
-    {                                                                                                                  \
-#member, offsetof(SavedTraits, traits.member), sizeof(void *), VALUE_REFERENCE, 0, 0, catalog                  \
-    }
+#define SAVED_SHARED(member, catalog) SAVED_REFERENCE_AS(#member, SavedTraits, traits.member, catalog)
 #define SAVED_TRAIT(member) SAVED_AS(#member, SavedTraits, traits.member, 0, 0)
 #define SAVED_NUMBER(trait, key, ...)                                                                                  \
     SAVED_AS(key ".low", SavedTraits, traits.numbers[trait].low, 0, 0),                                                \

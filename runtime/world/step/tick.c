@@ -140,8 +140,9 @@ static void plan_background(ThrongWorld *world)
     level_tick(world->level);
     if (level_history_is_long(crowd->level)) fields_prune_history(world->fields, routes_oldest_version(world->routes));
     steering_prepare(&world->steering, crowd, world->fields);
-    if (crowd->tick == 0) {
-        orders_prepare(&world->orders);
+    if (crowd->tick == 0) orders_prepare(&world->orders);
+    if (crowd->tick == 0 || world->orders.solve_at_once) {
+        world->orders.solve_at_once = false;
         fields_finish(world->fields, world->pool);
         routes_finish(world->routes, world->pool);
     }

@@ -1,3 +1,4 @@
+#include "nav/routes/routes_save.h"
 #include "support/route_fixture.h"
 
 enum { HEROES = 50 };
@@ -93,7 +94,9 @@ static uint64_t hash_of_a_run(int32_t threads, bool with_queries)
         if (with_queries && tick < 20)
             route_fixture_path(&fixture, (RouteRequest){hero_spot(tick), {0, 0}, 0.3F, NULL, true});
         route_fixture_tick(&fixture);
-        hash = routes_hash(fixture.routes, hash);
+        Archive archive = {.hashing = true, .hash = hash};
+        routes_archive(&archive, fixture.routes);
+        hash = archive.hash;
     }
     for (int32_t i = 0; i < HEROES; i++) {
         if (routes_state(fixture.routes, routes[i]) != ROUTE_FOUND) continue;

@@ -24,7 +24,11 @@ Snapshot snapshot_copy(const void *bytes, size_t size)
     return (Snapshot){memcpy(malloc(size + !size), bytes, size), size};
 }
 
-void snapshot_repair(Snapshot snapshot) { frame_seal(snapshot.bytes, snapshot.size); }
+void snapshot_repair(Snapshot snapshot)
+{
+    enum { VERSION_AT = 8 };
+    frame_seal(snapshot.bytes, snapshot.size, snapshot.bytes[VERSION_AT]);
+}
 
 /* The run of entries that fills the span exactly, or 0 if it holds values. */
 static uint32_t count_entries(Snapshot span)
@@ -47,6 +51,31 @@ static Snapshot entry_of(Snapshot span, uint64_t index)
         if (index == 0) return (Snapshot){at + ENTRY_HEAD, size};
         at += ENTRY_HEAD + (size_t)size;
     }
+}
+
+static Snapshot cache_of(Snapshot snapshot)
+{
+    static const uint32_t TAG = 0x265DAFE5U; /* of "cache" */
+    const Snapshot body = {snapshot.bytes + FRAME_SIZE, snapshot.size - FRAME_SIZE};
+    for (uint32_t i = 0; i < count_entries(body); i++)
+        if (memcmp(entry_of(body, i).bytes - ENTRY_HEAD, &TAG, sizeof TAG) == 0) return entry_of(body, i);
+    abort();
+}
+
+size_t snapshot_drop_cache(Snapshot snapshot)
+{
+    const Snapshot cache = cache_of(snapshot);
+    const uint8_t *rest = cache.bytes + cache.size;
+    memmove(cache.bytes - ENTRY_HEAD, rest, (size_t)(snapshot.bytes + snapshot.size - rest));
+    snapshot.size -= ENTRY_HEAD + cache.size;
+    snapshot_repair(snapshot);
+    return snapshot.size;
+}
+
+void snapshot_change_stamp(Snapshot snapshot)
+{
+    entry_of(cache_of(snapshot), 0).bytes[0] ^= 1U;
+    snapshot_repair(snapshot);
 }
 
 static void mutate_values(Snapshot span, Random *random)

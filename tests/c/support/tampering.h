@@ -13,8 +13,12 @@ typedef struct Snapshot {
 Snapshot snapshot_read(const char *path);
 Snapshot snapshot_copy(const void *bytes, size_t size);
 
-/* Makes the header right for whatever follows it. */
+/* Makes the header right for whatever follows it, and keeps its version. */
 void snapshot_repair(Snapshot snapshot);
+
+/* These two need a snapshot that has a cache. The first returns its new size. */
+size_t snapshot_drop_cache(Snapshot snapshot);
+void snapshot_change_stamp(Snapshot snapshot);
 
 /* Changes one to three values, and repairs it. Every entry is as likely to be hit, however small. */
 void snapshot_mutate(Snapshot snapshot, uint64_t seed);

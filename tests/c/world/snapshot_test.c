@@ -133,7 +133,7 @@ START_TEST(a_damaged_frame_is_refused_with_its_cause)
     REFUSED(INVALID, "truncated", throng_world_restore(world, bytes, snapshot.size - 1));
     REFUSED(LIMIT, "too large", throng_world_restore(world, bytes, (size_t)THRONG_MAX_SNAPSHOT_BYTES + 1));
     bytes[8]++;
-    REFUSED(UNSUPPORTED, "version 2", throng_world_restore(world, bytes, snapshot.size));
+    REFUSED(UNSUPPORTED, "version 3", throng_world_restore(world, bytes, snapshot.size));
     bytes[8]--;
     bytes[snapshot.size / 2] ^= 4U;
     REFUSED(INVALID, "checksum", throng_world_restore(world, bytes, snapshot.size));
@@ -155,6 +155,7 @@ START_TEST(an_entry_that_is_unknown_is_passed_over)
     static const uint8_t NOVELTY[] = {'n', 'e', 'w', '!', 2, 0, 0, 0, 7, 7};
     uint8_t *longer = malloc(snapshot.size + sizeof NOVELTY);
     memcpy(longer + sizeof NOVELTY, snapshot.bytes, snapshot.size);
+    memcpy(longer, snapshot.bytes, 24);
     memcpy(longer + 24, NOVELTY, sizeof NOVELTY);
     free(snapshot.bytes);
     snapshot = (Snapshot){longer, snapshot.size + sizeof NOVELTY};
@@ -181,9 +182,64 @@ START_TEST(a_formation_with_next_to_no_spacing_is_refused)
 }
 END_TEST
 
-START_TEST(running_out_of_memory_changes_nothing)
+typedef enum Form { FORM_VERSION_1, FORM_WITH_CACHE, FORM_WITHOUT_CACHE } Form;
+
+/* The village, which has every sort of state. */
+static Snapshot village(Form form)
 {
-    const Snapshot snapshot = snapshot_read(KEPT);
+    Snapshot snapshot = snapshot_read(KEPT);
+    if (form == FORM_VERSION_1) return snapshot;
+    ThrongWorld *world = bare_world(1, THRONG_SIMD_BEST, NULL);
+    OK(throng_world_restore(world, snapshot.bytes, snapshot.size));
+    free(snapshot.bytes);
+    OK(throng_world_step(world, 4));
+    OK(throng_world_set_door(world, "gate", true));
+    OK(throng_world_step(world, 8));
+    snapshot = save(world, NULL);
+    throng_world_destroy(world);
+    if (form == FORM_WITHOUT_CACHE) snapshot.size = snapshot_drop_cache(snapshot);
+    return snapshot;
+}
+
+START_TEST(a_world_that_had_no_cache_can_be_saved_before_its_next_tick)
+{
+    const Snapshot snapshot = village(FORM_WITHOUT_CACHE);
+    ThrongWorld *world = bare_world(1, THRONG_SIMD_BEST, NULL);
+    OK(throng_world_restore(world, snapshot.bytes, snapshot.size));
+    const Snapshot again = save(world, NULL);
+    const uint64_t expected = play(world, 30);
+    throng_world_destroy(world);
+    world = bare_world(3, THRONG_SIMD_SCALAR, NULL);
+    OK(throng_world_restore(world, again.bytes, again.size));
+    ck_assert_uint_eq(play(world, 30), expected);
+    throng_world_destroy(world);
+    free(again.bytes);
+    free(snapshot.bytes);
+}
+END_TEST
+
+START_TEST(a_hash_takes_no_memory_and_leaves_out_what_the_host_hears)
+{
+    const Snapshot snapshot = village(FORM_WITH_CACHE);
+    Ledger ledger = ledger_open();
+    ThrongWorld *world = bare_world(1, THRONG_SIMD_BEST, &ledger);
+    OK(throng_world_restore(world, snapshot.bytes, snapshot.size));
+    const uint64_t expected = play(world, 60);
+    OK(throng_world_restore(world, snapshot.bytes, snapshot.size));
+    for (ThrongEventType type = 0; type < THRONG_EVENT_TYPE_COUNT; type++) OK(throng_world_listen(world, type, true));
+    play(world, 60);
+    ck_assert_int_gt(throng_world_event_count(world), 0);
+    const long requests = ledger.requests;
+    ck_assert_uint_eq(throng_world_hash(world), expected);
+    ck_assert_int_eq(ledger.requests, requests);
+    throng_world_destroy(world);
+    free(snapshot.bytes);
+}
+END_TEST
+
+static void starve(Form form)
+{
+    const Snapshot snapshot = village(form);
     Ledger ledger = ledger_open();
     ThrongWorld *world = bare_world(1, THRONG_SIMD_BEST, &ledger);
     OK(throng_world_restore(world, snapshot.bytes, snapshot.size));
@@ -209,16 +265,20 @@ START_TEST(running_out_of_memory_changes_nothing)
     ledger_assert_empty(&ledger);
     free(snapshot.bytes);
 }
+
+START_TEST(running_out_of_memory_changes_nothing)
+{
+    for (Form form = 0; form <= FORM_WITHOUT_CACHE; form++) starve(form);
+}
 END_TEST
 
-START_TEST(a_mutated_one_is_refused_or_runs)
+static void mutate(Form form, int32_t rounds)
 {
-    const Snapshot snapshot = snapshot_read(KEPT);
+    const Snapshot snapshot = village(form);
     Ledger ledger = ledger_open();
     ThrongWorld *world = bare_world(1, THRONG_SIMD_BEST, &ledger);
     int32_t refused = 0;
-    enum { ROUNDS = 200 };
-    for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+    for (uint64_t seed = 0; seed < (uint64_t)rounds; seed++) {
         const Snapshot mutant = snapshot_copy(snapshot.bytes, snapshot.size);
         snapshot_mutate(mutant, vary_seed(seed));
         const uint64_t hash = throng_world_hash(world);
@@ -230,14 +290,24 @@ START_TEST(a_mutated_one_is_refused_or_runs)
         }
         free(mutant.bytes);
     }
-    ck_assert(refused > ROUNDS / 10 && refused < ROUNDS * 9 / 10);
+    ck_assert(refused > rounds / 10 && refused < rounds * 9 / 10);
     throng_world_destroy(world);
     ledger_assert_empty(&ledger);
     free(snapshot.bytes);
+}
+
+/* Without a cache every round solves the fields anew. */
+START_TEST(a_mutated_one_is_refused_or_runs)
+{
+    mutate(FORM_WITH_CACHE, 200);
+    mutate(FORM_WITHOUT_CACHE, 50);
+    mutate(FORM_VERSION_1, 50);
 }
 END_TEST
 
 SUITE("snapshot", a_world_without_a_scene_goes_on_from_any_tick, rolling_back_finishes_a_tick_in_flight_and_keeps_names,
       it_carries_the_hosts_bytes_and_events_that_were_not_taken, a_damaged_frame_is_refused_with_its_cause,
       an_entry_that_is_unknown_is_passed_over, a_formation_with_next_to_no_spacing_is_refused,
-      running_out_of_memory_changes_nothing, a_mutated_one_is_refused_or_runs)
+      a_world_that_had_no_cache_can_be_saved_before_its_next_tick,
+      a_hash_takes_no_memory_and_leaves_out_what_the_host_hears, running_out_of_memory_changes_nothing,
+      a_mutated_one_is_refused_or_runs)

@@ -1,11 +1,13 @@
--- Mutates the values of a snapshot behind a good checksum. A world that accepts it then ticks, and takes calls.
+-- Mutates the values of a snapshot behind a good checksum: with its cache, without it, and of format 1. A world that
+-- accepts it then ticks, and takes calls.
 local cases = require "tests.fuzz.cases"
-local ffi = require "ffi"
+local kept = require "tests.snapshots.kept"
+local tampering = require "tests.snapshots.tampering"
 local throng = require "throng"
 
 local pick = cases.pick
 local SCENE, SAVED_AT, TICKS, MOST_AGENTS = "tests/snapshots/village.lua", { 3, 235, 345, 530 }, 8, 5000
-local CASES_IN_A_ROW = 100 -- of one snapshot, whose fields need then not be solved again
+local CASES_IN_A_ROW = 20 -- of one snapshot, whose fields need then not be solved again
 
 -- Scripts may fail on a world that has been tampered with.
 local function ignore() end
@@ -17,12 +19,12 @@ for i, tick in ipairs(SAVED_AT) do
   saves[i] = { bytes = world:save(), hash = world:hash() }
 end
 
-local function mutated(good)
-  local bytes = ffi.new("uint8_t[?]", #good)
-  ffi.copy(bytes, good, #good)
-  cases.helpers().snapshot_mutate({ bytes, #good }, math.random(2 ^ 31))
-  return ffi.string(bytes, #good)
+local function add_without_cache(bytes)
+  assert(world:restore(bytes))
+  table.insert(saves, 1, { bytes = bytes, hash = world:hash() })
 end
+add_without_cache(tampering.without_cache(saves[3].bytes))
+add_without_cache(kept.read("tests/snapshots/version-1.snapshot"))
 
 local TIERS = { "hero", "mid", "background" }
 
@@ -61,7 +63,7 @@ return function(_, number)
   local save = saves[#saves - math.floor(number / CASES_IN_A_ROW) % #saves]
   assert(world:restore(save.bytes))
   assert(world:hash() == save.hash, "a good snapshot no longer restores as it should")
-  local bytes = mutated(save.bytes)
+  local bytes = tampering.mutated(save.bytes, math.random(2 ^ 31))
   cases.keep("village.snapshot", bytes)
   if not cases.accepts(world, world.restore, world, bytes) then return "refused" end
   play()
