@@ -7,7 +7,6 @@ static const Saved PLANNER[] = {
     SAVED(SavedPlanner, busy),
     SAVED_IN(SavedPlanner, attempts, 0, 100),
     SAVED_IN(SavedPlanner, work, 0, 0x1p53),
-
 };
 
 static const Saved INTERVAL[] = {SAVED_IN(PlannerInterval, work, 0, 0x1p53),
