@@ -6,9 +6,10 @@
 #include "motion/reservations/refuge.h"
 
 static const float LOOK_SECONDS = 2.5F;
-static const float OFF_COURSE = 0.6F; /* m beyond its radius */
-static const float DEEP = 0.8F;       /* m into a narrow place, from which one is inside */
-static const float AT_END = 0.15F;    /* m */
+static const float SPARE_LOOK = 5, MOST_LOOK = 25; /* m */
+static const float OFF_COURSE = 0.6F;              /* m beyond its radius */
+static const float DEEP = 0.8F;                    /* m into a narrow place, from which one is inside */
+static const float AT_END = 0.15F;                 /* m */
 
 enum {
     SECOND = THRONG_TICKS_PER_SECOND,
@@ -34,7 +35,7 @@ Claim *claim_open(Reservations *reservations, int32_t slot, float other_radius, 
     if (!agent->claim) {
         const Claim fresh = {.agent = crowd_id(crowd, slot),
                              .other_radius = agent_radius(agent),
-                             .look = max_float(look, LOOK_SECONDS * agent_speed(agent)),
+                             .look = min_float(max_float(look, LOOK_SECONDS * agent_speed(agent)), MOST_LOOK),
                              .since = now,
                              .turn_ends = now,
                              .trace_tick = now,
@@ -88,6 +89,9 @@ static bool trace_walker(Reservations *reservations, const FollowingPass *pass, 
         claim->inside = false;
         return !was_idle;
     }
+    /* It must not lose sight of its place in the waiting list by stepping aside. */
+    const float spacing = course_spacing(agent_radius(&reservations->crowd->agents[claim_slot(claim)]));
+    claim->look = clamp_float((float)course_next_gap(&claim->course) * spacing + SPARE_LOOK, claim->look, MOST_LOOK);
     if (claim->stage == CLAIM_NONE || new_order) claim->inside = is_deep_inside(reservations, claim);
     if (claim->stage == CLAIM_NONE) claim_wait(reservations, claim);
     return true;

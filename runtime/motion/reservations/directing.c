@@ -5,11 +5,14 @@
 #include "crowd/store/entries.h"
 #include "crowd/store/reports.h"
 #include "motion/reservations/course.h"
+#include "motion/reservations/refuge.h"
 
-static const float HEADWAY = 0.15F;   /* of its speed: anything slower is a stall */
-static const float WEDGED = 0.15F;    /* m between two bodies */
-static const float BACKING = 0.45F;   /* m/s */
-static const float LAST_METRE = 3.0F; /* m/s for each metre that is left of a course */
+static const float HEADWAY = 0.15F;                             /* of its speed: anything slower is a stall */
+static const float WEDGED = 0.15F;                              /* m between two bodies */
+static const float BACKING = 0.45F;                             /* m/s */
+static const float LAST_METRE = 3.0F;                           /* m/s for each metre that is left of a course */
+static const float STOPPING = 0.35F;                            /* s of walking, in which it can stop */
+static const float ROOM_TO_START = 0.6F, SHORT_OF_MOUTH = 0.8F; /* m */
 
 enum { STEPS_TO_WEDGE = 6, YIELDING_STEPS = 4, POINTS_TO_MOUTH = 5, POINTS_AHEAD = 2 };
 
@@ -75,12 +78,34 @@ static void give_way_if_wedged(const Reservations *reservations, Claim *claim)
     claim->yielding_steps = YIELDING_STEPS;
 }
 
-/* Returns whether it is directed. */
-static bool direct(const Crowd *crowd, Claim *claim)
+/* One who waits walks on while the way is free, up to near the mouth. It needs more room to start than to go on. */
+static bool may_close_up(const Reservations *reservations, const Claim *claim)
 {
+    const Crowd *crowd = reservations->crowd;
+    const Course *course = &claim->course;
+    const Agent *agent = &crowd->agents[claim_slot(claim)];
+    const float radius = agent_radius(agent);
+    const float room = STOPPING * agent_speed(agent) + (claim->directed ? ROOM_TO_START : 0);
+    const int32_t last = course->next + 1 + (int32_t)(room / course_spacing(radius));
+    if (claim->displaced || last + (int32_t)(SHORT_OF_MOUTH / course_spacing(radius)) >= course_next_gap(course))
+        return false;
+    for (int32_t i = last; i > course->next; i--) {
+        const Vec2 at = course->points.items[i].at;
+        if (refuge_is_taken(reservations, claim, at) ||
+            marks_touched(&reservations->marks, crowd->level, MARKS_TAKEN, at, radius, false))
+            return false;
+    }
+    return true;
+}
+
+/* Returns whether it is directed. */
+static bool direct(const Reservations *reservations, Claim *claim)
+{
+    const Crowd *crowd = reservations->crowd;
     const Course *course = &claim->course;
     if (claim->yielding_steps > 0) return true;
     if (claim->stage == CLAIM_NONE || (claim->stage == CLAIM_HOLDING && !claim->displaced)) return false;
+    if (claim->stage == CLAIM_WAITING && may_close_up(reservations, claim)) return false;
     const Vec2 offset = course->next < course->points.count ? offset_ahead(crowd, claim) : vec(0, 0);
     float speed = agent_speed(&crowd->agents[claim_slot(claim)]);
     if (course->next + POINTS_AHEAD >= course->points.count) speed = min_float(speed, LAST_METRE * vec_length(offset));
@@ -110,7 +135,7 @@ void claims_direct(Reservations *reservations)
         give_way_if_wedged(reservations, claim);
         report_long_wait(reservations, claim);
         const bool was_directed = claim->directed;
-        claim->directed = direct(crowd, claim);
+        claim->directed = direct(reservations, claim);
         if (claim->directed || was_directed) crowd_wake(crowd, claim_slot(claim));
     }
 }

@@ -33,13 +33,22 @@ bool jams_note(Reservations *reservations, int32_t slot)
     OncomingQuery query = {crowd, crowd_position(crowd, slot), heading_of(crowd, slot)};
     const Gap gap = gap_at(crowd->level, query.at, query.heading, LOCKING_WIDTH * radius);
     query.heading = gap.axis;
-    if (gap.width == 0 || crowd_visit(crowd, box_around(query.at, gap.width), is_not_oncoming, &query)) return false;
-    Jam *jam = jam_at(reservations, gap.middle);
-    if (jam && jam->width < gap.width) jam->width = gap.width;
-    if (jam) jam_prolong(reservations, jam);
-    return jam || (reservations->jams.count < MOST_JAMS &&
-                   ARRAY_PUSH(crowd->memory, reservations->jams,
-                              ((Jam){gap.middle, gap.width, reservations_now(reservations) + JAM_TICKS})));
+    return gap.width > 0 && !crowd_visit(crowd, box_around(query.at, gap.width), is_not_oncoming, &query) &&
+           jams_add(reservations, &gap);
+}
+
+bool jams_add(Reservations *reservations, const Gap *gap)
+{
+    Jam *jam = jam_at(reservations, gap->middle);
+    if (!jam) {
+        if (reservations->jams.count == MOST_JAMS ||
+            !ARRAY_PUSH(reservations->crowd->memory, reservations->jams, (Jam){.at = gap->middle}))
+            return false;
+        jam = &reservations->jams.items[reservations->jams.count - 1];
+    }
+    jam->width = max_float(jam->width, gap->width);
+    jam_prolong(reservations, jam);
+    return true;
 }
 
 Jam *jam_at(const Reservations *reservations, Vec2 point)

@@ -52,6 +52,7 @@ void marks_add(Marks *marks, const Mark *mark)
         old->radius = max_float(old->radius, mark->radius);
         old->jammed |= mark->jammed;
         old->mouth |= mark->mouth;
+        old->ends |= mark->ends;
         old->passes |= mark->passes;
         return;
     }
@@ -106,10 +107,12 @@ const Mark *marks_touched(const Marks *marks, const Level *level, uint32_t types
     return NULL;
 }
 
-bool marks_oppose(const Marks *marks, uint32_t types, const Gap *gap, float radius)
+bool marks_oppose(const Marks *marks, uint32_t types, const Gap *gap, float radius, bool heeds_jams)
 {
     MarkScan scan = mark_scan_start(marks, types, gap->middle, SAME_GAP * gap->width);
     for (const Mark *mark; (mark = mark_scan_next(&scan));)
-        if (vec_dot(mark->gap.axis, gap->axis) < OTHER_WAY && mark_is_too_narrow(mark, radius)) return true;
+        if (vec_dot(mark->gap.axis, gap->axis) < OTHER_WAY &&
+            (mark_is_too_narrow(mark, radius) || (heeds_jams && mark->jammed)))
+            return true;
     return false;
 }

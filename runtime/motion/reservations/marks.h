@@ -26,6 +26,7 @@ typedef struct Mark {
     uint8_t type; /* MarkType */
     bool jammed;  /* it is one way, whether or not two could pass */
     bool mouth;   /* a course enters or leaves a narrow place here */
+    bool ends;    /* somebody is going to stop about here */
     bool passes;  /* somebody is going well past it */
 } Mark;
 
@@ -47,7 +48,7 @@ static inline float mark_reach(const Mark *mark) { return max_float(mark->radius
 /* Whether someone of that radius is in the way of those who go there. */
 static inline bool mark_is_too_narrow(const Mark *mark, float radius)
 {
-    return mark->gap.width > 0 && (mark->jammed || mark->gap.width < width_to_pass(mark->radius, radius));
+    return mark->gap.width > 0 && mark->gap.width < width_to_pass(mark->radius, radius);
 }
 
 /* Visits the marks of some types whose middles are within a distance of a point. */
@@ -67,6 +68,6 @@ Mark *mark_scan_next(MarkScan *scan);
 const Mark *marks_touched(const Marks *marks, const Level *level, uint32_t types, Vec2 point, float radius,
                           bool narrow_only);
 /* Whether a mark of those types goes against someone in that gap, who could not pass it. */
-bool marks_oppose(const Marks *marks, uint32_t types, const Gap *gap, float radius);
+bool marks_oppose(const Marks *marks, uint32_t types, const Gap *gap, float radius, bool heeds_jams);
 
 #endif

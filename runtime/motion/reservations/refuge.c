@@ -118,28 +118,29 @@ static int32_t search_next(const Search *search)
 }
 
 typedef struct StandingQuery {
-    const Search *search;
+    const Reservations *reservations;
+    int32_t slot;
     Vec2 point;
 } StandingQuery;
 
 static bool leaves_room(void *context, int32_t slot, Vec2 position)
 {
     const StandingQuery *query = context;
-    const Reservations *reservations = query->search->reservations;
-    const Agent *other = &reservations->crowd->agents[slot];
-    const Claim *claim = other->claim ? &reservations->claims.items[other->claim - 1] : NULL;
-    const bool waits = claim && claim->stage == CLAIM_WAITING;
-    const bool moves = claim && claim->stage != CLAIM_NONE ? !waits : order_is_walking(&other->order);
-    return moves || claim == query->search->claim || !crowd_in_columns(reservations->crowd, slot) ||
-           vec_distance(position, query->point) > query->search->radius + agent_radius(other);
+    const Crowd *crowd = query->reservations->crowd;
+    const Agent *other = &crowd->agents[slot];
+    const Claim *claim = other->claim ? &query->reservations->claims.items[other->claim - 1] : NULL;
+    const bool moves = claim && claim->directed ? claim->stage != CLAIM_WAITING : order_is_walking(&other->order);
+    return moves || slot == query->slot || !crowd_in_columns(crowd, slot) ||
+           vec_distance(position, query->point) > agent_radius(&crowd->agents[query->slot]) + agent_radius(other);
 }
 
-static bool is_taken(const Search *search, Vec2 point)
+bool refuge_is_taken(const Reservations *reservations, const Claim *claim, Vec2 point)
 {
-    const Crowd *crowd = search->reservations->crowd;
-    return !crowd_visit(crowd, box_around(point, search->radius + crowd->grid.widest), leaves_room,
-                        &(StandingQuery){search, point}) ||
-           marks_touched(&search->reservations->marks, crowd->level, MARK_REFUGE, point, search->radius, false);
+    const Crowd *crowd = reservations->crowd;
+    const float radius = agent_radius(&crowd->agents[claim_slot(claim)]);
+    return !crowd_visit(crowd, box_around(point, radius + crowd->grid.widest), leaves_room,
+                        &(StandingQuery){reservations, claim_slot(claim), point}) ||
+           marks_touched(&reservations->marks, crowd->level, MARK_REFUGE, point, radius, false);
 }
 
 /* Whichever way one faces there. */
@@ -154,12 +155,12 @@ static Vec2 costs_through(const Search *search, Vec2 at, Gap gap)
 {
     if (search->homeward || gap.width == 0) return vec(1, 1);
     const Marks *marks = &search->reservations->marks;
-    const float cost = is_taken(search, at) ? 1 + THROUGH_COST : 1;
+    const float cost = refuge_is_taken(search->reservations, search->claim, at) ? 1 + THROUGH_COST : 1;
     float costs[2];
     for (int32_t way = 0; way < 2; way++, gap.axis = vec_scale(gap.axis, -1))
-        costs[way] = marks_oppose(marks, MARK_ESCAPE, &gap, search->radius) ? INFINITY
-                     : marks_oppose(marks, MARK_HELD, &gap, search->radius) ? cost + AGAINST_COST
-                                                                            : cost;
+        costs[way] = marks_oppose(marks, MARK_ESCAPE, &gap, search->radius, true) ? INFINITY
+                     : marks_oppose(marks, MARK_HELD, &gap, search->radius, true) ? cost + AGAINST_COST
+                                                                                  : cost;
     return vec(costs[0], costs[1]);
 }
 
@@ -213,7 +214,9 @@ static float cost_of_refuge(const Search *search, Vec2 at, Gap gap)
     const Marks *marks = &search->reservations->marks;
     const Level *level = search->reservations->crowd->level;
     if (marks_touched(marks, level, MARKS_TAKEN, at, search->radius + SPARE, false)) return INFINITY;
-    const float crowded = !is_taken(search, at) ? 0 : gap.width > 0 ? INFINITY : CROWDED_COST;
+    const float crowded = !refuge_is_taken(search->reservations, search->claim, at) ? 0
+                          : gap.width > 0                                           ? INFINITY
+                                                                                    : CROWDED_COST;
     return crowded + (marks_touched(marks, level, MARKS_ASKED, at, search->radius + SPARE, false) ? WANTED_COST : 0);
 }
 

@@ -5,11 +5,13 @@
 #include "motion/following/claim.h"
 #include "motion/reservations/marks.h"
 
-/* A gap in which opposing crowds have locked, though two could pass. It is one way for a while. */
+/* A gap where people have locked, or turned round in front of others. For a while it is one way even if two could pass,
+ * and only a few at a time may go to a place in it, as to a dock. */
 typedef struct Jam {
     Vec2 at;
     float width;
-    uint32_t ends; /* tick */
+    uint32_t ends;   /* tick */
+    int32_t docking; /* holders who are going to stop in it, counted anew on every step */
 } Jam;
 
 typedef struct SearchNode {

@@ -11,7 +11,6 @@
 
 static const float MOUTH_REACH = 2.5F; /* m round a mouth, in which walkers are asked where they go */
 static const float QUEUE_REACH = 1.0F; /* m beyond the body of someone who waits, likewise */
-static const float MOST_LOOK = 25;     /* m */
 
 void reservations_free(Reservations *reservations)
 {
@@ -96,7 +95,7 @@ static void invite_neighbors(Reservations *reservations)
         const float radius = agent_radius(&crowd->agents[claim_slot(claim)]);
         const Vec2 at = crowd_position(crowd, claim_slot(claim));
         const float reach = 2 * radius + QUEUE_REACH;
-        const float look = min_float((float)(gap - claim->course.next) * course_spacing(radius) + 3 * reach, MOST_LOOK);
+        const float look = (float)(gap - claim->course.next) * course_spacing(radius) + 3 * reach;
         crowd_visit(crowd, box_around(at, reach), invite, &(Invitation){reservations, NULL, at, 0, look});
     }
 }
@@ -128,10 +127,9 @@ void reservations_step(Reservations *reservations, const FollowingPass *pass)
     if (reservations->claims.count == 0) return;
     reservations->work = 0;
     claims_update(reservations, pass);
-    if (turns_deal(reservations)) {
-        invite_neighbors(reservations);
-        reservations->work = 0;
-        clear_held_ground(reservations);
-    }
+    if (!turns_deal(reservations)) return;
+    invite_neighbors(reservations);
+    reservations->work = 0;
+    clear_held_ground(reservations);
     claims_direct(reservations);
 }

@@ -52,6 +52,22 @@ static uint64_t key_of(const Reservations *reservations, int32_t number)
     return (uint64_t)precedence << 60U | (uint64_t)(LONGEST - waited) << 32U | (uint32_t)number;
 }
 
+/* The jam in which its course ends, if any. */
+static Jam *dock_of(const Reservations *reservations, const Claim *claim)
+{
+    const Course *course = &claim->course;
+    if (!course->ends || course->points.count == 0 || claim->stage == CLAIM_STEPPING_OUT || claim->displaced)
+        return NULL;
+    const CoursePoint *last = &course->points.items[course->points.count - 1];
+    return course_next_gap(course) >= 0 ? jam_at(reservations, last->at) : NULL;
+}
+
+/* Where two can pass, as many may be on their way in as on their way out. */
+static int32_t capacity_of(const Jam *dock, float radius)
+{
+    return dock->width < width_to_pass(radius, radius) ? 1 : 2 * (int32_t)(dock->width / (2 * radius));
+}
+
 void turns_mark(Reservations *reservations, const Claim *claim, MarkType type)
 {
     const Course *course = &claim->course;
@@ -59,6 +75,7 @@ void turns_mark(Reservations *reservations, const Claim *claim, MarkType type)
     const float spacing = course_spacing(agent_radius(agent));
     const int32_t first_gap = course_next_gap(course);
     const int32_t stops = course->points.count - (course->ends && type != MARK_ESCAPE ? 3 : 0);
+    const Jam *dock = dock_of(reservations, claim);
     Mark mark = {.target = type == MARK_ESCAPE || claim->displaced ? NULL : agent->order.target,
                  .radius = agent_radius(agent),
                  .turn_ends = claim->turn_ends,
@@ -71,9 +88,10 @@ void turns_mark(Reservations *reservations, const Claim *claim, MarkType type)
         Jam *jam = narrow ? jam_at(reservations, point->at) : NULL;
         if (jam && (type & MARKS_ASKED)) jam_prolong(reservations, jam);
         mark.gap = point->gap;
-        mark.jammed = jam != NULL;
+        mark.jammed = jam && jam != dock;
         mark.mouth = narrow && ((i > 0 && point[-1].gap.width == 0) || (i + 1 < stops && point[1].gap.width == 0));
         mark.passes = i < stops;
+        mark.ends = !mark.passes;
         marks_add(&reservations->marks, &mark);
     }
     if (type != MARK_ESCAPE || course->points.count == 0) return;
@@ -85,9 +103,10 @@ static bool is_opposed(const Reservations *reservations, const Claim *claim, uin
 {
     const Course *course = &claim->course;
     const float radius = radius_of(reservations, claim);
+    const bool heeds_jams = !dock_of(reservations, claim);
     for (int32_t i = course->next; i < course->points.count; i++)
         if (course->points.items[i].gap.width > 0 &&
-            marks_oppose(&reservations->marks, types, &course->points.items[i].gap, radius))
+            marks_oppose(&reservations->marks, types, &course->points.items[i].gap, radius, heeds_jams))
             return true;
     return false;
 }
@@ -127,18 +146,37 @@ static bool may_go(const Reservations *reservations, const Claim *claim, Precede
     return !is_opposed(reservations, claim, types);
 }
 
+/* For one inside who may not go. If others are coming to stop where it is, it has turned round in front of them. */
+static void note_dock(Reservations *reservations, const Claim *claim)
+{
+    const int32_t first = course_next_gap(&claim->course);
+    if (first < 0) return;
+    const Gap *gap = &claim->course.points.items[first].gap;
+    MarkScan scan = mark_scan_start(&reservations->marks, MARK_HELD, gap->middle, gap->width);
+    for (const Mark *mark; (mark = mark_scan_next(&scan));)
+        if (mark->ends && vec_dot(mark->gap.axis, gap->axis) < 0) jams_add(reservations, gap);
+}
+
 static void deal(Reservations *reservations, Claim *claim, Precedence precedence)
 {
     if (precedence == STEPS_OUT) {
         turns_mark(reservations, claim, MARK_ESCAPE);
         return;
     }
-    const Mark *joined = precedence == WAITS ? turn_to_join(reservations, claim) : NULL;
+    Jam *dock = dock_of(reservations, claim);
+    if (dock && !claim->inside && dock->docking >= capacity_of(dock, radius_of(reservations, claim))) {
+        claim->stage = CLAIM_WAITING;
+        jam_prolong(reservations, dock);
+        return;
+    }
+    const Mark *joined = precedence == WAITS && !dock ? turn_to_join(reservations, claim) : NULL;
     if (may_go(reservations, claim, precedence, joined)) {
         if (claim->stage == CLAIM_WAITING) begin_turn(reservations, claim, joined);
+        if (dock) dock->docking++;
         turns_mark(reservations, claim, MARK_HELD);
         return;
     }
+    if (precedence == WAITS_INSIDE || precedence == HOLDS_INSIDE) note_dock(reservations, claim);
     /* One who is stopped in its turn keeps its place. */
     if (claim->stage == CLAIM_HOLDING && precedence == WAITS) claim->since = reservations_now(reservations);
     claim->stage = CLAIM_WAITING;
@@ -158,6 +196,7 @@ bool turns_deal(Reservations *reservations)
         points += claim->course.points.count + 1;
     }
     if (!marks_reset(&reservations->marks, memory, points)) return false;
+    for (int32_t i = 0; i < reservations->jams.count; i++) reservations->jams.items[i].docking = 0;
     sort_keys(reservations->order.items, reservations->order.count);
     for (int32_t i = 0; i < reservations->order.count; i++) {
         const uint64_t key = reservations->order.items[i];
