@@ -39,6 +39,7 @@ static bool offer_to_activity(Activities *activities, int32_t slot)
         lead_pause(crowd, activity);
         return true;
     case RESULT_NEAR_GOAL:
+    case RESULT_NEEDS_SPOT:
     case RESULT_WAKE: return true;
     default: return false;
     }

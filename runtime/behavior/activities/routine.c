@@ -10,7 +10,7 @@
 
 enum { NO_STOP = -1, EXPLORED = -2, STOPS_DRAW = 104 /* apart from the draws of the traits */ };
 
-static const float SPOT_REACH = 60;      /* m: a goal may have parts all over a city */
+static const float SPOT_REACH = 60;      /* m to another part of a goal, which may have parts all over a city */
 static const double PAUSE_SECONDS = 1.5; /* before trying something else */
 
 static void wake_after(Crowd *crowd, int32_t slot, double seconds)
@@ -148,22 +148,24 @@ static void count_stop(Agent *agent, const Name *excluded)
 void routine_approach(Activities *activities, int32_t slot)
 {
     Crowd *crowd = activities->crowd;
-    const Agent *agent = &crowd->agents[slot];
+    Agent *agent = &crowd->agents[slot];
     const Target *target = agent->order.target;
     Name *goal = target->place.name;
+    const Vec2 at = crowd_position(crowd, slot);
     Vec2 spot;
     /* The goal may have got its rules since the agent set off. */
     if (goal && goal_has_rules(crowd->things, goal) && go_to_stop(activities, slot, goal)) return;
     if (goal && spot_find_anywhere(crowd, slot, target->region, &spot) &&
-        vec_distance(spot, crowd_position(crowd, slot)) < SPOT_REACH) {
-        if (level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot), spot,
-                            agent_radius(agent))) {
+        (vec_distance(spot, at) < SPOT_REACH ||
+         region_joins(target->region, region_nearest(target->region, at), spot))) {
+        if (level_is_direct(crowd->level, &agent->profile->mask, at, spot, agent_radius(agent))) {
             order_walk_to_spot(crowd, slot, spot);
             return;
         }
         if (visit_far_spot(activities, slot, spot)) return;
     }
     if (spot_find_in_sight(crowd, slot, target->region, &spot)) order_walk_to_spot(crowd, slot, spot);
+    else order_set_spot_claim(&agent->order, SPOT_REFUSED);
 }
 
 void routine_linger(Crowd *crowd, int32_t slot)

@@ -26,6 +26,7 @@ void targets_free(Targets *targets)
         if (!target) continue;
         region_release(target->region);
         memory_free(targets->memory, target->path);
+        memory_free(targets->memory, target->claimants.items);
     }
     table_free(&targets->by_hash, targets->memory);
 }
@@ -65,6 +66,7 @@ static void retire(Targets *targets, Target *target)
 {
     region_release(target->region);
     memory_free(targets->memory, target->path);
+    memory_free(targets->memory, target->claimants.items);
     *target = (Target){.next_spare = targets->spare};
     targets->spare = target;
 }

@@ -45,6 +45,9 @@ typedef struct Target {
     Region *region;
     Path *path; /* baked from the region */
     int32_t users, arrived;
+    int32_t claims, entering;  /* to its spots; and those with one inside it who have yet to arrive */
+    ARRAY(uint64_t) claimants; /* their slots, and some of those who have gone */
+    bool listed;               /* among the crowd's targets_to_deal */
     struct Target *next_spare;
 } Target;
 
@@ -67,6 +70,9 @@ void targets_follow_names(Targets *targets);
 
 /* Makes `region` that point, unless it is within `tolerance` of it already. False when memory runs out. */
 bool target_set_point(Targets *targets, Target *target, Vec2 point, float tolerance);
+
+/* It changes with the number of claims, and is never 0. */
+static inline uint8_t target_deal_mark(const Target *target) { return (uint8_t)(target->claims % UINT8_MAX + 1); }
 
 static inline bool target_is_point(const Target *target)
 {

@@ -30,10 +30,10 @@ static const Saved AGENT[] = {
     SAVED_AS("tenure", Agent, passage_steps, 0, 0),
     SAVED_AS("held_up", Agent, passage_stalls, 0, 0),
     SAVED_AS("verdict_mark", Agent, order.failed_at, 0, 0),
-    SAVED_AS("settling", Agent, order.spot_reason, 0, SPOT_STEPPING_IN),
-    SAVED_AS("step_in_tries", Agent, order.step_in_tries, 0, 0),
+    SAVED_AS("claim", Agent, order.spot_claim, 0, SPOT_INSIDE),
+    SAVED_AS("dealt_among", Agent, order.dealt_among, 0, 0),
     SAVED(Agent, overridden),
-    SAVED_AS("news", Agent, result, 0, RESULT_WAKE),
+    SAVED_AS("news", Agent, result, 0, RESULT_ON_SPOT),
     SAVED_IN(Agent, gaze, 0, GAZE_AGENT),
     SAVED_IN(Agent, tier, 0, THRONG_TIER_BACKGROUND),
     SAVED_IN(Agent, wanted_tier, 0, THRONG_TIER_BACKGROUND),
@@ -52,8 +52,8 @@ typedef struct SavedPhase {
 } SavedPhase;
 
 enum { GAIT_LOOSE, GAIT_PLANTED, GAIT_TO_SPOT = 8 };
-static const uint8_t GAITS[] = {[MEANS_BRAKING] = 2, [MEANS_UNDECIDED] = 3, [MEANS_STRAIGHT] = 4,
-                                [MEANS_FIELD] = 5,   [MEANS_ROUTE] = 6,     [MEANS_PATH] = 7};
+static const uint8_t GAITS[] = {
+    [MEANS_UNDECIDED] = 3, [MEANS_STRAIGHT] = 4, [MEANS_FIELD] = 5, [MEANS_ROUTE] = 6, [MEANS_PATH] = 7};
 static const Saved PHASE[] = {SAVED_IN(SavedPhase, status, 0, THRONG_AGENT_UNREACHABLE),
                               SAVED_IN(SavedPhase, gait, 0, GAIT_TO_SPOT), SAVED(SavedPhase, on_routine)};
 
@@ -79,7 +79,7 @@ static void load_phase(Order *order, SavedPhase saved)
     if (order_is_under_way(order) && order->has_spot) order->phase = PHASE_WAITING;
     if (order_is_under_way(order) && saved.gait == GAIT_TO_SPOT) order->phase = PHASE_APPROACHING;
     order->means = MEANS_NONE;
-    for (OrderMeans means = MEANS_UNDECIDED; means <= MEANS_BRAKING; means++)
+    for (OrderMeans means = MEANS_UNDECIDED; means <= MEANS_PATH; means++)
         if (GAITS[means] == saved.gait) order->means = (uint8_t)means;
 }
 

@@ -11,6 +11,7 @@ void crowd_free(Crowd *crowd)
     ARRAY_FREE(memory, crowd->tiers.heroes);
     ARRAY_FREE(memory, crowd->tiers.pins);
     ARRAY_FREE(memory, crowd->tiers.keys);
+    ARRAY_FREE(memory, crowd->targets_to_deal);
 
     store_free(&crowd->store, memory);
     memory_free(memory, crowd->agents);

@@ -47,6 +47,8 @@ typedef struct Crowd {
     ARRAY(uint64_t) with_results;
     ARRAY(int32_t) row_result_counts; /* by row */
 
+    ARRAY(uint64_t) targets_to_deal; /* the hashes of those whose claims to spots may have changed */
+
     EventQueue events;
 } Crowd;
 

@@ -1,11 +1,26 @@
 #include "crowd/store/order.h"
 
+static void count_in_target(const Order *order, int32_t sign)
+{
+    Target *target = order->target;
+    if (!target) return;
+    target->arrived += sign * (order->phase == PHASE_HOLDING);
+    target->claims += sign * order_claims_spot(order);
+    target->entering += sign * (order->spot_claim == SPOT_INSIDE && order->phase != PHASE_HOLDING);
+}
+
 void order_set_phase(Order *order, OrderPhase phase)
 {
-    if (phase == order->phase) return;
-    if (order->target) order->target->arrived += (phase == PHASE_HOLDING) - (order->phase == PHASE_HOLDING);
-    order->step_in_tries = 0;
+    count_in_target(order, -1);
     order->phase = (uint8_t)phase;
+    count_in_target(order, 1);
+}
+
+void order_set_spot_claim(Order *order, SpotClaim claim)
+{
+    count_in_target(order, -1);
+    order->spot_claim = (uint8_t)claim;
+    count_in_target(order, 1);
 }
 
 ThrongAgentStatus order_status(const Order *order)
@@ -15,8 +30,9 @@ ThrongAgentStatus order_status(const Order *order)
     case PHASE_BLOCKED: return THRONG_AGENT_BLOCKED;
     case PHASE_HOLDING: return THRONG_AGENT_ARRIVED;
     case PHASE_FAILED: return THRONG_AGENT_UNREACHABLE;
-    case PHASE_MOVING:
     case PHASE_WAITING:
+        return order_claims_spot(order) && order->within > 0 ? THRONG_AGENT_BLOCKED : THRONG_AGENT_MOVING;
+    case PHASE_MOVING:
     case PHASE_APPROACHING: break;
     }
     return THRONG_AGENT_MOVING;

@@ -34,7 +34,7 @@ typedef enum OrderPhase {
     PHASE_IDLE,
     PHASE_MOVING,
     PHASE_BLOCKED,     /* tries to move, and makes no progress */
-    PHASE_WAITING,     /* stands on its spot, short of its target: in a queue, or to look */
+    PHASE_WAITING,     /* stands on its spot, short of its target: in a queue, to look, or for room */
     PHASE_APPROACHING, /* walks straight to its spot */
     PHASE_HOLDING,     /* has arrived */
     PHASE_FAILED       /* has found no way, and watches for one */
@@ -47,8 +47,7 @@ typedef enum OrderMeans {
     MEANS_STRAIGHT,
     MEANS_FIELD,
     MEANS_ROUTE,
-    MEANS_PATH,
-    MEANS_BRAKING /* it has reached the crowd at its target, and is coming to a halt */
+    MEANS_PATH
 } OrderMeans;
 
 /* What path following has found out about an order. It runs on many threads, so the end of the tick acts on this. */
@@ -68,15 +67,19 @@ typedef enum OrderResult {
     RESULT_IN_THE_WAY,
     RESULT_AT_REST,
     RESULT_WAKE,
-    RESULT_IN_GAP /* where it needs a turn */
+    RESULT_IN_GAP, /* where it needs a turn */
+    RESULT_NEEDS_SPOT,
+    RESULT_ON_SPOT
 } OrderResult;
 
-/* Why someone who has arrived is walking to their spot. */
-typedef enum SpotReason {
-    SPOT_PUSHED_OFF,  /* it has stood there, if it walks at all */
-    SPOT_MAKING_ROOM, /* for those still to come */
-    SPOT_STEPPING_IN  /* it has been left at the edge of the crowd */
-} SpotReason;
+/* Its claim to one of the spots that a target deals out. */
+typedef enum SpotClaim {
+    SPOT_NONE,
+    SPOT_REFUSED, /* it has found no spot, or no way to one, and makes for the target itself */
+    SPOT_ASKED,
+    SPOT_AROUND, /* it has a spot about a point, or outside a target that is full */
+    SPOT_INSIDE  /* it has one in the shape, at the building's wall, or in range */
+} SpotClaim;
 
 typedef struct Order {
     Target *target;
@@ -86,7 +89,7 @@ typedef struct Order {
             Vec2 field_end; /* the middle of the region that its field leads to */
         } go;               /* and leave */
         struct {
-            Vec2 met_at; /* where the one it follows was when it caught up */
+            Vec2 met_at; /* where the one it follows was when it caught up, or at the last deal */
         } follow;
         struct {
             int32_t sample;
@@ -99,22 +102,23 @@ typedef struct Order {
     float within;     /* m from the target that count as there */
     int32_t follower; /* its RouteFollower, counted from 1; 0 for none */
     FieldId field;
-    uint32_t field_hash;   /* short_region_hash of the region that the field leads to */
-    uint32_t given_tick;   /* when the host or a squad last gave one */
-    uint16_t steps;        /* steering steps since it last set off or stood, wrapping */
-    uint16_t failed_at;    /* the level's count of changes when it last found no way */
-    uint8_t verb;          /* OrderVerb */
-    uint8_t source;        /* OrderSource */
-    uint8_t phase;         /* OrderPhase; only order_set_phase changes it */
-    uint8_t means;         /* OrderMeans */
-    uint8_t spot_reason;   /* SpotReason */
-    uint8_t step_in_tries; /* since it arrived at the edge of its goal */
-    bool has_spot;  /* it stands, and steps back when pushed off; without one it stays wherever it comes to rest */
-    bool returning; /* to its spot */
+    uint32_t field_hash; /* short_region_hash of the region that the field leads to */
+    uint32_t given_tick; /* when the host or a squad last gave one */
+    uint16_t steps;      /* steering steps since it last set off or stood, wrapping */
+    uint16_t failed_at;  /* the level's count of changes when it last found no way */
+    uint8_t verb;        /* OrderVerb */
+    uint8_t source;      /* OrderSource */
+    uint8_t phase;       /* OrderPhase; only order_set_phase changes it */
+    uint8_t means;       /* OrderMeans */
+    uint8_t spot_claim;  /* SpotClaim; only order_set_spot_claim changes it */
+    uint8_t dealt_among; /* target_deal_mark at the last deal; 0 asks for another */
+    bool has_spot;       /* it stands, and steps back when pushed off; without one it stays wherever it comes to rest */
+    bool returning;      /* to its spot */
 } Order;
 
-/* On the calling thread. It keeps the target's count of those who have arrived. */
+/* On the calling thread. They keep the target's counts. */
 void order_set_phase(Order *order, OrderPhase phase);
+void order_set_spot_claim(Order *order, SpotClaim claim);
 
 ThrongAgentStatus order_status(const Order *order);
 
@@ -134,17 +138,28 @@ static inline bool order_is_under_way(const Order *order)
     return order_is_walking(order) || order->phase == PHASE_WAITING;
 }
 
-/* One who has begun to brake has given its spot up. */
-static inline bool order_is_approaching(const Order *order)
+static inline bool order_is_approaching(const Order *order) { return order->phase == PHASE_APPROACHING; }
+
+static inline bool order_claims_spot(const Order *order) { return order->spot_claim >= SPOT_ASKED; }
+static inline bool order_is_dealt(const Order *order) { return order->spot_claim >= SPOT_AROUND; }
+static inline bool order_deal_is_current(const Order *order)
 {
-    return order->phase == PHASE_APPROACHING && order->means != MEANS_BRAKING;
+    return order->dealt_among == target_deal_mark(order->target);
+}
+
+/* Whether it arrives on entering a shape or a range, and not on reaching a spot. */
+static inline bool order_has_inside(const Order *order) { return order->within > 0 || target_is_region(order->target); }
+
+static inline OrderMeans order_first_means(const Order *order)
+{
+    return target_is_region(order->target) && order->within == 0 ? MEANS_FIELD : MEANS_UNDECIDED;
 }
 
 /* Steering leaves alone those who stand at their target, or are about to. */
 static inline bool order_holds_place(const Order *order)
 {
     return order->phase == PHASE_HOLDING || order->phase == PHASE_FAILED || order->phase == PHASE_APPROACHING ||
-           order->means == MEANS_BRAKING;
+           order_is_dealt(order);
 }
 
 static inline uint32_t short_region_hash(const Region *region) { return region ? (uint32_t)region_hash(region) : 0; }

@@ -203,3 +203,22 @@ Vec2 region_random_point(const Region *region, Random *random)
         if (draw == MOST_REDRAWS || index == 0 || !any_contains(region, index, point)) return point;
     }
 }
+
+bool region_joins(const Region *region, Vec2 a, Vec2 b)
+{
+    enum { LONGEST_CHAIN = 64 };
+    static const float SEAM = 0.5F; /* m */
+    const Piece *joined[LONGEST_CHAIN];
+    int32_t count = 0;
+    for (int32_t last = -1; last < count; last++) {
+        const Box box = box_grow(last < 0 ? box_around(a, 0) : joined[last]->bounds, SEAM);
+        if (box_contains(box, b)) return true;
+        uint32_t node = 1;
+        for (const Piece *piece; count < LONGEST_CHAIN && (piece = bvh_next(&region->bvh, box, &node));) {
+            int32_t known = 0;
+            while (known < count && joined[known] != piece) known++;
+            if (known == count) joined[count++] = piece;
+        }
+    }
+    return false;
+}

@@ -38,6 +38,8 @@ float region_area(const Region *region);
 bool region_contains(const Region *region, Vec2 point);
 /* The point itself when it lies inside. */
 Vec2 region_nearest(const Region *region, Vec2 point);
+/* Whether two of its points lie in pieces that a short chain of pieces joins, to judge by their bounds. */
+bool region_joins(const Region *region, Vec2 a, Vec2 b);
 /* Evenly over its area, or along it when it has none. */
 Vec2 region_random_point(const Region *region, Random *random);
 

@@ -87,7 +87,8 @@ static bool may_sleep(const Crowd *crowd, const Agent *agent)
     const Order *order = &agent->order;
     if (agent->gaze == GAZE_AGENT) return false;
     if (crowd->tiers.frozen[THRONG_TIER_BACKGROUND]) return true;
-    return !order_is_walking(order) && !order->returning && order->phase != PHASE_FAILED && order->verb != VERB_FOLLOW;
+    return !order_is_walking(order) && !order->returning && order->phase != PHASE_FAILED &&
+           !(order->phase == PHASE_WAITING && order_is_dealt(order)) && order->verb != VERB_FOLLOW;
 }
 
 /* Metres that it can go straight before it has to look again; the segment that begins just before may go a step
@@ -100,6 +101,7 @@ static float straight_distance(const Crowd *crowd, const Renewal *renewal, Vec2 
     const float step = background_agent->speed * renewal->seconds;
     const float braking = step + background_agent->speed * BRAKING_SECONDS;
     if (order_is_approaching(order)) return vec_distance(order->spot, renewal->position) - braking;
+    if (order_claims_spot(order)) return 0;
     if (order->means == MEANS_STRAIGHT && target->place.type == PLACE_POINT) {
         const Walker walker = {.agent = &crowd->agents[background_agent->slot], .radius = background_agent->radius};
         return vec_distance(target->place.point, renewal->position) - gathering_radius(crowd, &walker) - braking;

@@ -11,8 +11,7 @@ static float mass_of(const Crowd *crowd, const Agent *agent, const Claim *direct
     if (crowd->tiers.frozen[agent->tier]) return BODY_MASS;
     const float root = 0.2F + 1.6F * agent->numbers[THRONG_TRAIT_PRIORITY];
     const bool walks = directing ? directing->stage != CLAIM_WAITING
-                                 : (order_is_walking(&agent->order) && agent->order.means != MEANS_BRAKING) ||
-                                       agent->order.spot_reason == SPOT_STEPPING_IN;
+                                 : order_is_walking(&agent->order) || agent->order.means != MEANS_NONE;
     return root * root * (agent_radius(agent) / DEFAULT_RADIUS) * (walks ? 1 : STANDING_MASS);
 }
 

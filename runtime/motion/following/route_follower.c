@@ -28,11 +28,16 @@ void follower_request(RouteFollowers *followers, int32_t slot, Vec2 to)
     Agent *agent = &crowd->agents[slot];
     RouteFollower *follower = open_follower(followers, agent);
     if (!follower || follower->asked != NO_ROUTE) return;
-    const RouteRequest request = {.from = crowd_position(crowd, slot),
-                                  to,
-                                  agent_radius(agent),
-                                  &agent->profile->mask,
-                                  agent->tier == THRONG_TIER_HERO};
+    RouteRequest request = {.from = crowd_position(crowd, slot),
+                            to,
+                            agent_radius(agent),
+                            &agent->profile->mask,
+                            agent->tier == THRONG_TIER_HERO};
+    if (agent->order.within > 0 && !order_is_dealt(&agent->order) && agent->order.verb != VERB_WALK_PATH) {
+        const float range = arrival_distance(crowd, agent);
+        request.within = range - min_float(SAME_POINT, 0.1F * range);
+        request.region = target_is_region(agent->order.target) ? agent->order.target->region : NULL;
+    }
     follower->asked = routes_request(followers->routes, &request);
     follower->asked_to = to;
     follower->asked_version = routes_version(followers->routes);

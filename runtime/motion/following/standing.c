@@ -3,28 +3,27 @@
 #include "crowd/defs/model.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/tiers/tiers.h"
+#include "motion/following/arriving.h"
 
 static const float OFF_SPOT = 0.15F; /* m: pushed farther than this, one steps back */
 static const float BACK_ON_SPOT = 0.06F;
 static const float RETURN_RATE = 1.0F; /* m/s per metre left */
-static const float LEFT_BEHIND = 0.6F; /* m: beyond the crowd around someone followed */
-static const float NEAR_POINT = 3.0F;  /* m */
 
 enum { STALL_GIVES_UP_SPOT = 100, STEPS_BETWEEN_RETRIES = 5 };
 
-typedef struct SpotClaim {
+typedef struct SpotQuery {
     const Crowd *crowd;
     const Walker *walker;
-} SpotClaim;
+} SpotQuery;
 
 /* Other threads change neither who has a spot nor where it is. */
 static bool leaves_spot_free(void *context, int32_t slot, Vec2 position)
 {
-    const SpotClaim *claim = context;
-    const Agent *other = &claim->crowd->agents[slot];
-    if (slot == claim->walker->slot || other->body || !other->order.has_spot) return true;
-    const Vec2 spot = claim->walker->agent->order.spot;
-    const float both = claim->walker->radius + agent_radius(other);
+    const SpotQuery *query = context;
+    const Agent *other = &query->crowd->agents[slot];
+    if (slot == query->walker->slot || other->body || !other->order.has_spot) return true;
+    const Vec2 spot = query->walker->agent->order.spot;
+    const float both = query->walker->radius + agent_radius(other);
     return vec_distance(other->order.spot, spot) > both - SKIN || vec_distance(position, spot) > 2 * both;
 }
 
@@ -34,11 +33,12 @@ static Decision keep_spot(const Crowd *crowd, const Walker *walker)
     Order *order = &agent->order;
     const Vec2 offset = vec_sub(order->spot, walker->position);
     const float distance = vec_length(offset);
-    const bool steps_in = order->spot_reason == SPOT_STEPPING_IN;
     order->returning = distance > (order->returning ? BACK_ON_SPOT : OFF_SPOT);
-    if (!order->returning) {
-        order->spot_reason = SPOT_PUSHED_OFF;
-        return (Decision){.result = steps_in ? RESULT_AT_REST : RESULT_NONE};
+    if (!order->returning) return (Decision){0};
+    if (order_is_dealt(order) && distance > 2 * walker->radius &&
+        level_sweep(crowd->level, walker->position, order->spot, 0) < 1) {
+        order->means = MEANS_UNDECIDED; /* it has been shoved round a corner, and walks back */
+        return (Decision){0};
     }
     if (agent->tier == THRONG_TIER_BACKGROUND &&
         level_sweep(crowd->level, walker->position, order->spot, walker->radius) < 1)
@@ -49,33 +49,35 @@ static Decision keep_spot(const Crowd *crowd, const Walker *walker)
         return (Decision){.result = RESULT_SPOT_LOST};
 
     const Box near = box_around(order->spot, 2 * (walker->radius + crowd_widest(crowd)));
-    const bool hemmed_in = (distance < 2 * OFF_SPOT || steps_in) && walker->stall >= STALL_BLOCKED;
-    /* With nobody more to make room for, a spot far through the crowd is not worth pushing to. */
-    const bool needless = order->spot_reason == SPOT_MAKING_ROOM && distance > LEFT_BEHIND &&
-                          walker->stall >= STALL_NOTICED && order->target && order->target->users > 1 &&
-                          order->target->arrived == order->target->users;
-    if (hemmed_in || needless || walker->stall >= STALL_GIVES_UP_SPOT ||
+    const bool hemmed_in = distance < 2 * OFF_SPOT && walker->stall >= STALL_BLOCKED;
+    if (hemmed_in || walker->stall >= STALL_GIVES_UP_SPOT ||
         (!tiers_is_remote(crowd, agent, order->spot) &&
-         !crowd_visit(crowd, near, leaves_spot_free, &(SpotClaim){crowd, walker})))
+         !crowd_visit(crowd, near, leaves_spot_free, &(SpotQuery){crowd, walker})))
         return (Decision){.result = RESULT_SPOT_LOST};
     const float pace = min_float(0.7F * walker->speed, RETURN_RATE * distance);
     return (Decision){.preferred = vec_scale(offset, pace / distance)};
 }
 
-static bool may_take_spot(const Walker *walker)
+/* One who has just come in keeps going until its spot is dealt. */
+static Decision await_spot(const Walker *walker)
 {
-    const Target *target = walker->agent->order.target;
-    const bool more_to_come =
-        target && !agent_is_on_routine(walker->agent) && target->arrived > 0 && target->arrived < target->users;
-    return !more_to_come && vec_dot(walker->velocity, walker->velocity) == 0;
+    const Order *order = &walker->agent->order;
+    const bool asked = order->spot_claim == SPOT_ASKED && !order->dealt_among;
+    const bool coasts =
+        asked && order->steps < 2 && order_has_inside(order) && walker->agent->tier != THRONG_TIER_BACKGROUND;
+    return (Decision){.preferred = coasts ? walker->velocity : vec(0, 0),
+                      .result = !asked && vec_is_zero(walker->velocity) ? RESULT_AT_REST : RESULT_NONE};
 }
 
 static OrderResult watch_followed(const Crowd *crowd, const Walker *walker)
 {
+    const Order *order = &walker->agent->order;
+    if (order_is_dealt(order)) return watch_gathered_round(crowd, walker);
     Vec2 point;
     if (!order_point(crowd, walker->agent, &point)) return RESULT_TARGET_GONE;
-    const bool moved_on = vec_distance(point, walker->agent->order.follow.met_at) > LEFT_BEHIND;
-    const bool behind = vec_distance(point, walker->position) > gathering_radius(crowd, walker) + LEFT_BEHIND;
+    const float slack = order->within > 0 ? ON_THE_SPOT : LEFT_BEHIND;
+    const bool moved_on = vec_distance(point, order->follow.met_at) > slack;
+    const bool behind = vec_distance(point, walker->position) > arrival_distance(crowd, walker->agent) + slack;
     return moved_on && behind ? RESULT_UNDER_WAY : RESULT_NONE;
 }
 
@@ -100,37 +102,15 @@ static OrderResult watch_for_a_way(const FollowingPass *pass, const Walker *walk
     return flow != FLOW_ONWARD && flow != FLOW_NEAR ? RESULT_NONE : RESULT_UNDER_WAY;
 }
 
-/* Where it would be in the way if the rest had a door to come through. */
-static bool is_near_point_without_spot(const Walker *walker)
-{
-    const Place *place = &walker->agent->order.target->place;
-    return place->type == PLACE_POINT && !walker->agent->order.has_spot &&
-           vec_distance(place->point, walker->position) < NEAR_POINT;
-}
-
-/* Whether one who has arrived in a goal is being jostled by those still to come, and might stand farther in. */
-static bool is_in_the_way(const Walker *walker)
-{
-    const Agent *agent = walker->agent;
-    const Order *order = &agent->order;
-    if (!order->target || order->phase != PHASE_HOLDING || agent_is_on_routine(agent) || order->within > 0 ||
-        agent->activity)
-        return false;
-    const bool jostled = !order->has_spot || vec_dot(walker->velocity, walker->velocity) > 0;
-    const bool near_spot = !order->has_spot || vec_distance(order->spot, walker->position) < LEFT_BEHIND;
-    return order->steps % STEPS_BETWEEN_RETRIES == STEPS_BETWEEN_RETRIES - 1 && near_spot && jostled &&
-           (!order->returning || walker->stall > 0) && order->target->arrived < order->target->users &&
-           (target_has_room(order->target, walker->radius) || is_near_point_without_spot(walker));
-}
-
 static OrderResult reason_to_go_on(const FollowingPass *pass, const Walker *walker)
 {
     const Crowd *crowd = pass->crowd;
     const Agent *agent = walker->agent;
     if (agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick)) return RESULT_WAKE;
     if (agent->order.phase == PHASE_FAILED) return watch_for_a_way(pass, walker);
-    if (agent->order.verb == VERB_FOLLOW) return watch_followed(crowd, walker);
-    return is_in_the_way(walker) ? RESULT_IN_THE_WAY : RESULT_NONE;
+    const OrderResult news = agent->order.verb == VERB_FOLLOW ? watch_followed(crowd, walker) : RESULT_NONE;
+    if (news || agent->order.phase != PHASE_WAITING || !order_is_dealt(&agent->order)) return news;
+    return may_stop_waiting(crowd, agent, walker->position) ? RESULT_ARRIVED : RESULT_NONE;
 }
 
 Vec2 gaze_velocity(const Crowd *crowd, const Walker *walker)
@@ -148,12 +128,14 @@ Decision decide_standing(const FollowingPass *pass, const Walker *walker)
     const Agent *agent = walker->agent;
     Decision decision = {0};
     if (agent_roams(crowd, walker->slot)) decision.result = agent->order.has_spot ? RESULT_SPOT_LOST : RESULT_NONE;
+    else if (order_is_dealt(&agent->order) && agent->order.means != MEANS_NONE)
+        decision = walk_to_dealt_spot(pass, walker);
     else if (agent->order.has_spot) decision = keep_spot(crowd, walker);
-    else if (may_take_spot(walker)) decision.result = RESULT_AT_REST;
+    else decision = await_spot(walker);
 
     const OrderResult reason = reason_to_go_on(pass, walker);
     if (reason) decision.result = reason;
-    if (!agent->order.returning) decision.preferred = gaze_velocity(crowd, walker);
+    if (!agent->order.returning && vec_is_zero(decision.preferred)) decision.preferred = gaze_velocity(crowd, walker);
     return decision;
 }
 
@@ -162,7 +144,9 @@ int32_t sleep_steps(const Crowd *crowd, const Walker *walker)
     const Agent *agent = walker->agent;
     const bool settled = agent->order.has_spot && !agent->order.returning && vec_is_zero(walker->velocity);
     if (!settled || walker->stall != 0 || agent->order.phase == PHASE_FAILED) return 0;
-    const bool watchful = agent->activity || agent->gaze == GAZE_AGENT || agent->order.verb == VERB_FOLLOW;
+    const bool watchful =
+        agent->activity || agent->gaze == GAZE_AGENT || agent->order.verb == VERB_FOLLOW ||
+        (agent->order.phase == PHASE_WAITING && order_is_dealt(&agent->order) && agent->order.within == 0);
     if (watchful || agent->profile->traits.steering || is_pushed(&crowd->pushes, walker->slot)) return 0;
     /* Sleeps differ in length, so that a crowd that stopped together does not stir together. */
     const int32_t longest = LONGEST_SLEEP - walker->slot % (LONGEST_SLEEP / 2);

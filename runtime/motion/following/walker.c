@@ -1,21 +1,25 @@
 #include "motion/following/walker.h"
 
 static const float FOLLOWING_GAP = 0.25F; /* m: left between an agent and the one that it follows */
+static const float LEAST_GAP = 0.1F;      /* m: contacts let nobody come much nearer */
+static const float MOST_LEAD = 0.8F;      /* of its speed, that a chaser spends on keeping abreast */
+static const float LEAD_SECONDS = 4;      /* from its target, beyond which a chaser leads it less */
 static const float BRAKING = 0.3F; /* speed per metre left, as a share of the response: slow enough not to overshoot */
 static const float PACKING = 1.5F; /* a crowd's radius, over its members' and the root of their number */
 static const float BACKGROUND_RESPONSE = 3.0F;
 
-float arrival_distance(const Crowd *crowd, const Walker *walker)
+float arrival_distance(const Crowd *crowd, const Agent *agent)
 {
-    const Order *order = &walker->agent->order;
+    const Order *order = &agent->order;
     const int32_t other = order->verb == VERB_FOLLOW ? crowd_slot(crowd, order->target->place.agent) : 0;
-    const float closest = other ? walker->radius + agent_radius(&crowd->agents[other]) + FOLLOWING_GAP : ON_THE_SPOT;
-    return max_float(closest, order->within);
+    if (!other) return max_float(ON_THE_SPOT, order->within);
+    const float touching = agent_radius(agent) + agent_radius(&crowd->agents[other]);
+    return order->within > touching ? max_float(order->within, touching + LEAST_GAP) : touching + FOLLOWING_GAP;
 }
 
 float gathering_radius(const Crowd *crowd, const Walker *walker)
 {
-    return arrival_distance(crowd, walker) +
+    return arrival_distance(crowd, walker->agent) +
            PACKING * walker->radius * sqrtf((float)(walker->agent->order.target->users - 1));
 }
 
@@ -24,4 +28,29 @@ float braking_speed(const Walker *walker, float distance)
     const float response =
         walker->agent->tier == THRONG_TIER_BACKGROUND ? BACKGROUND_RESPONSE : agent_response(walker->agent);
     return min_float(walker->speed, BRAKING * min_float(response, 8) * distance);
+}
+
+static Vec2 velocity_of_target(const Crowd *crowd, const Order *order)
+{
+    return order->verb == VERB_FOLLOW ? crowd_velocity(crowd, id_slot(order->target->place.agent)) : vec(0, 0);
+}
+
+float closing_speed(const Crowd *crowd, const Walker *walker, Vec2 direction, float distance)
+{
+    const float fleeing = vec_dot(velocity_of_target(crowd, &walker->agent->order), direction);
+    return min_float(walker->speed, braking_speed(walker, distance + ON_THE_SPOT) + max_float(fleeing, 0));
+}
+
+/* Matching the target's speed across the line of sight holds the bearing, which is the shortest way to meet it. */
+Vec2 closing_velocity(const Crowd *crowd, const Walker *walker, Vec2 offset, float reach)
+{
+    const float distance = vec_length(offset);
+    const Vec2 direction = vec_scale(offset, 1 / distance);
+    const Vec2 velocity = velocity_of_target(crowd, &walker->agent->order);
+    const float onward = closing_speed(crowd, walker, direction, distance - reach);
+    if (vec_is_zero(velocity)) return vec_scale(direction, onward);
+    const float most = MOST_LEAD * walker->speed * min_float(1, LEAD_SECONDS * walker->speed / distance);
+    const float across = clamp_float(vec_dot(velocity, vec_right(direction)), -most, most);
+    const float along = min_float(onward, sqrtf(walker->speed * walker->speed - across * across));
+    return vec_turn(vec(along, across), direction);
 }

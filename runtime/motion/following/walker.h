@@ -26,21 +26,27 @@ typedef struct Decision {
     bool plain;  /* its field alone can guide it, until it stalls or nears its goal */
 } Decision;
 
-/* The point that the agent is making for: its target's as it is now, or where it joins its path. False if it follows
- * someone who is gone. */
+/* The point that the agent is making for: its spot, the middle of its target as that is now, or where it joins its
+ * path. False if it follows someone who is gone. */
 static inline bool order_point(const Crowd *crowd, const Agent *agent, Vec2 *out_point)
 {
     const Order *order = &agent->order;
     const int32_t slot = order->verb == VERB_FOLLOW ? crowd_slot(crowd, order->target->place.agent) : 0;
-    *out_point = order->verb == VERB_WALK_PATH ? order->spot : order->target->place.point;
-    if (slot) *out_point = crowd_position(crowd, slot);
+    *out_point = order->verb == VERB_WALK_PATH || order_is_dealt(order) ? order->spot : order->target->place.point;
+    if (target_has_region(order->target) && !order_is_dealt(order))
+        *out_point = box_center(region_bounds(order->target->region));
+    if (slot && !order_is_dealt(order)) *out_point = crowd_position(crowd, slot);
     return slot || order->verb != VERB_FOLLOW;
 }
 
 /* Many who head for one point share a field, and the rest get a route each. Either way they keep to it. */
 static inline bool goes_by_field(const Agent *agent)
 {
-    enum { MANY = 16 };
+    enum { MANY = 16, MANY_AT_RANGE = 256 };
+    static const float LONG_RANGE = 1.5F; /* m; only a route knows the nearest place within range */
+    if (agent->order.within > 0 &&
+        (agent->order.follower || (agent->order.within > LONG_RANGE && agent->order.target->users < MANY_AT_RANGE)))
+        return false;
     if (agent->order.field != NO_FIELD) return true;
     return !agent->order.follower && agent->tier != THRONG_TIER_HERO && agent->order.target->users >= MANY &&
            target_is_point(agent->order.target);
@@ -49,8 +55,13 @@ static inline bool goes_by_field(const Agent *agent)
 /* The speed from which the walker can stop in that distance. */
 float braking_speed(const Walker *walker, float distance);
 
-/* How near its point or agent target a walker has to come, centre to centre. */
-float arrival_distance(const Crowd *crowd, const Walker *walker);
+/* The velocity that closes on a point in sight, or on an agent by leading it, and stops `reach` short. */
+Vec2 closing_velocity(const Crowd *crowd, const Walker *walker, Vec2 offset, float reach);
+/* The speed for the last `distance` of a way, which ends in that direction. */
+float closing_speed(const Crowd *crowd, const Walker *walker, Vec2 direction, float distance);
+
+/* How near its target an agent has to come, from its centre. */
+float arrival_distance(const Crowd *crowd, const Agent *agent);
 /* The radius of the disc that all who were sent to a point target would fill. */
 float gathering_radius(const Crowd *crowd, const Walker *walker);
 

@@ -1,65 +1,123 @@
 #include "motion/orders/order_results.h"
 
+#include "crowd/store/entries.h"
 #include "crowd/store/reports.h"
 #include "motion/following/path_walking.h"
-#include "motion/orders/spots.h"
 
-enum { STEP_IN_TRIES = 8 }; /* or a gap that cannot be reached would keep an agent moving for ever */
-
-static bool find_spot_farther_on(Crowd *crowd, int32_t slot)
+/* Begins to stand, and keeps its claim. */
+static void hold_spot(Crowd *crowd, int32_t slot, OrderPhase phase, bool has_spot)
 {
-    Agent *agent = &crowd->agents[slot];
-    if (agent->order.target->place.type == PLACE_POINT) return spot_find_past_door(crowd, slot, &agent->order.spot);
-    return target_is_region(agent->order.target) && spot_find_inside(crowd, slot, &agent->order.spot);
+    Order *order = &crowd->agents[slot].order;
+    order_set_phase(order, phase);
+    order->has_spot = has_spot;
+    order->returning = false;
+    crowd_wake(crowd, slot);
 }
 
-static void make_room(Crowd *crowd, int32_t slot)
-{
-    if (!find_spot_farther_on(crowd, slot)) return;
-    order_stand(crowd, slot, PHASE_HOLDING, true);
-    crowd->agents[slot].order.spot_reason = SPOT_MAKING_ROOM;
-}
-
-static void arrive(Crowd *crowd, int32_t slot)
+static OrderOutcome arrive(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     Order *order = &agent->order;
     const Target *target = order->target;
-
-    /* Whoever has stopped short, at the edge of a crowd or `within` reach, stays there. */
-    bool has_spot = false;
-    if (order_is_approaching(order)) {
-        has_spot = true;
-    } else if (order->within == 0 && target->place.type == PLACE_POINT && target->users == 1 &&
-               order->means == MEANS_STRAIGHT) {
-        order->spot = target->place.point;
-        has_spot = true;
-    } else if (order->within == 0 && (order->means != MEANS_BRAKING || target->place.type == PLACE_POINT)) {
-        has_spot = find_spot_farther_on(crowd, slot);
+    if (order_is_dealt(order)) {
+        hold_spot(crowd, slot, PHASE_HOLDING, order_is_walking(order) || order->has_spot);
+        order->returning = order->means != MEANS_NONE;
+    } else {
+        const bool on_point = order->within == 0 && target->place.type == PLACE_POINT && target->users == 1 &&
+                              order->means == MEANS_STRAIGHT;
+        const bool approached = order_is_approaching(order);
+        const bool asks = !approached && order->spot_claim != SPOT_REFUSED && !crowd_is_flying(crowd, slot) &&
+                          (target->users > 1 || (target_is_region(target) && order->within == 0));
+        if (on_point && !approached) order->spot = target->place.point;
+        if (order->verb == VERB_FOLLOW) order_point(crowd, agent, &order->follow.met_at);
+        order_stand(crowd, slot, PHASE_HOLDING, approached || on_point);
+        order->returning = order->has_spot;
+        if (asks && target_exists(crowd, target) && !target_is_moving(crowd, target)) spot_ask(crowd, slot);
     }
-    if (order->verb == VERB_FOLLOW) order_point(crowd, agent, &order->follow.met_at);
-    order_stand(crowd, slot, PHASE_HOLDING, has_spot);
-    order->returning = has_spot;
-    if (order->returning && !agent_is_on_routine(agent) && !agent->activity) order->spot_reason = SPOT_MAKING_ROOM;
     crowd_report(crowd, slot, THRONG_EVENT_ARRIVED, name_text(target->place.name));
+    return OUTCOME_ARRIVED;
 }
 
-/* Whoever the crowd has left at the edge of their goal, or shoved back through its door, steps in once all have come.
- */
-static void come_to_rest(Orders *orders, int32_t slot)
+/* Out of range it waits for room. Outside a shape it has arrived once that is full, and about a point once it has
+ * stopped. */
+static OrderOutcome reach_spot(Crowd *crowd, int32_t slot, bool has_spot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    Order *order = &crowd->agents[slot].order;
+    order->means = MEANS_NONE;
+    if (!order_is_walking(order)) {
+        hold_spot(crowd, slot, order->phase, has_spot);
+        return OUTCOME_NONE;
+    }
+    const bool was_blocked = order->phase == PHASE_BLOCKED;
+    hold_spot(crowd, slot, PHASE_WAITING, has_spot);
+    order->steps = 0;
+    if (may_stop_waiting(crowd, agent, crowd_position(crowd, slot))) return arrive(crowd, slot);
+    if (order->within > 0 && !was_blocked) crowd_report(crowd, slot, THRONG_EVENT_BLOCKED, NULL);
+    return OUTCOME_NONE;
+}
+
+/* Wherever it comes to rest will be its spot. */
+static OrderOutcome stop_short_of_spot(Orders *orders, int32_t slot)
+{
+    Crowd *crowd = orders->crowd;
+    const Agent *agent = &crowd->agents[slot];
+    Order *order = &crowd->agents[slot].order;
+    if (!order_claims_spot(order)) spot_ask(crowd, slot);
+    if (!order_claims_spot(order)) return OUTCOME_NONE;
+    order->spot = crowd_position(crowd, slot);
+    order_set_spot_claim(order, is_at_target(crowd, orders->fields, agent, order->spot) ? SPOT_INSIDE : SPOT_AROUND);
+    if (order->within > 0 && order->spot_claim == SPOT_AROUND && order->phase == PHASE_HOLDING)
+        order_set_phase(order, PHASE_MOVING);
+    return reach_spot(crowd, slot, false);
+}
+
+/* One who has been shoved to the target's edge, or out of it, asks for another spot in it. */
+static bool asks_to_step_in(Orders *orders, int32_t slot)
 {
     Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
     Order *order = &agent->order;
-    if (!order->has_spot) order->spot = crowd_position(crowd, slot);
-    StepIn step = STEP_IN_NEEDLESS;
-    const bool shares_goal = order->phase == PHASE_HOLDING && order->target && order->target->users > 1 &&
-                             !agent_is_on_routine(agent) && order->within == 0;
-    if (shares_goal && order->step_in_tries < STEP_IN_TRIES) step = spot_find_to_step_in(orders, slot, &order->spot);
-    order->step_in_tries += step != STEP_IN_NEEDLESS;
-    order_stand(crowd, slot, order->phase, step != STEP_IN_LATER);
-    order->returning = step == STEP_IN_NOW;
-    if (step == STEP_IN_NOW) order->spot_reason = SPOT_STEPPING_IN;
+    const Vec2 at = crowd_position(crowd, slot);
+    if (order->spot_claim != SPOT_INSIDE || order->means != MEANS_NONE ||
+        (is_at_target(crowd, orders->fields, agent, at) && !is_on_edge(order, at)))
+        return false;
+    order_set_spot_claim(order, SPOT_ASKED);
+    spot_ask(crowd, slot);
+    hold_spot(crowd, slot, order->phase, false);
+    return true;
+}
+
+static OrderOutcome lose_spot(Orders *orders, int32_t slot)
+{
+    Crowd *crowd = orders->crowd;
+    const Order *order = &crowd->agents[slot].order;
+    if (order_is_dealt(order) || order_is_walking(order))
+        return asks_to_step_in(orders, slot) ? OUTCOME_NONE : stop_short_of_spot(orders, slot);
+    if (order->phase == PHASE_WAITING) order_walk(crowd, slot, PHASE_MOVING, MEANS_NONE);
+    else order_stand(crowd, slot, order->phase, false);
+    return OUTCOME_NONE;
+}
+
+static void come_to_rest(Orders *orders, int32_t slot)
+{
+    Crowd *crowd = orders->crowd;
+    Order *order = &crowd->agents[slot].order;
+    if (order->has_spot || asks_to_step_in(orders, slot)) return;
+    order->spot = crowd_position(crowd, slot);
+    if (order_is_dealt(order)) hold_spot(crowd, slot, order->phase, true);
+    else if (order->phase == PHASE_WAITING && order_claims_spot(order)) order_set_off(crowd, slot);
+    else order_stand(crowd, slot, order->phase, true);
+}
+
+/* The target may be within reach though the spot is not. */
+static void refuse_spot(Orders *orders, int32_t slot)
+{
+    Order *order = &orders->crowd->agents[slot].order;
+    follower_drop(&orders->followers, slot);
+    if (order->phase == PHASE_HOLDING) order_stand(orders->crowd, slot, PHASE_HOLDING, false);
+    else order_set_off(orders->crowd, slot);
+    order_set_spot_claim(order, SPOT_REFUSED);
 }
 
 static OrderOutcome give_up(Crowd *crowd, int32_t slot)
@@ -76,8 +134,10 @@ static OrderOutcome take_route(Orders *orders, int32_t slot)
 {
     Crowd *crowd = orders->crowd;
     if (follower_asks_again(&orders->followers, slot)) return OUTCOME_NONE;
-    if (!follower_take_answer(&orders->followers, slot)) return give_up(crowd, slot);
-    if (crowd->agents[slot].order.phase == PHASE_FAILED) order_set_off(crowd, slot);
+    const bool found = follower_take_answer(&orders->followers, slot);
+    if (!found && !order_is_dealt(&crowd->agents[slot].order)) return give_up(crowd, slot);
+    if (!found) refuse_spot(orders, slot);
+    else if (crowd->agents[slot].order.phase == PHASE_FAILED) order_set_off(crowd, slot);
     return OUTCOME_NONE;
 }
 
@@ -96,11 +156,16 @@ OrderOutcome order_take_result(Orders *orders, int32_t slot)
     Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
     const OrderPhase phase = agent->order.phase;
+    /* Whoever it follows may have been removed by an earlier result. */
+    if (agent->order.verb == VERB_FOLLOW && agent->result != RESULT_ARRIVED &&
+        !target_exists(crowd, agent->order.target))
+        return OUTCOME_TARGET_GONE;
     switch ((OrderResult)agent->result) {
     case RESULT_ARRIVED:
         if (agent->order.verb == VERB_LEAVE) return OUTCOME_AT_EXIT;
-        arrive(crowd, slot);
-        return OUTCOME_ARRIVED;
+        return arrive(crowd, slot);
+    case RESULT_ON_SPOT: return reach_spot(crowd, slot, true);
+    case RESULT_SPOT_LOST: return lose_spot(orders, slot);
     case RESULT_NEAR_GOAL: return OUTCOME_NEAR_GOAL;
     case RESULT_TARGET_GONE: return OUTCOME_TARGET_GONE;
     case RESULT_WAKE: return OUTCOME_WAKE;
@@ -109,7 +174,8 @@ OrderOutcome order_take_result(Orders *orders, int32_t slot)
     case RESULT_NEEDS_FIELD: order_find_field(orders, slot); break;
     case RESULT_NEEDS_ROUTE: order_find_route(orders, slot); break;
     case RESULT_BLOCKED: become_blocked(orders, slot); break;
-    case RESULT_IN_THE_WAY: make_room(crowd, slot); break;
+    case RESULT_NEEDS_SPOT: spot_ask(crowd, slot); break;
+    case RESULT_IN_THE_WAY: spot_swap(crowd, slot); break;
     case RESULT_AT_REST: come_to_rest(orders, slot); break;
     case RESULT_PATH_BLOCKED:
         join_path(crowd, slot, true);
@@ -118,10 +184,6 @@ OrderOutcome order_take_result(Orders *orders, int32_t slot)
     case RESULT_UNDER_WAY:
         agent->wake_tick = 0;
         order_set_off(crowd, slot);
-        break;
-    case RESULT_SPOT_LOST:
-        if (phase == PHASE_WAITING) order_walk(crowd, slot, PHASE_MOVING, MEANS_NONE);
-        else order_stand(crowd, slot, phase, false);
         break;
     case RESULT_IN_GAP:
     case RESULT_NONE: break;

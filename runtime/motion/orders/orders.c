@@ -11,12 +11,12 @@ enum { REPEAT_TICKS = 3 };
 static void begin_phase(Crowd *crowd, int32_t slot, OrderPhase phase, OrderMeans means, bool has_spot)
 {
     Order *order = &crowd->agents[slot].order;
+    spot_release(crowd, order);
     order_set_phase(order, phase);
     order->means = (uint8_t)means;
     order->has_spot = has_spot;
     order->steps = 0;
     order->returning = false;
-    order->spot_reason = SPOT_PUSHED_OFF;
     crowd->agents[slot].result = RESULT_NONE; /* any result was about the old phase */
     crowd_wake(crowd, slot);
 }
@@ -58,6 +58,7 @@ void order_drop(Orders *orders, int32_t slot)
     Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
     Order *order = &agent->order;
+    spot_release(crowd, order);
     order_set_phase(order, PHASE_IDLE);
     set_field(orders, agent, NO_FIELD, NULL);
     follower_drop(&orders->followers, slot);
@@ -77,7 +78,7 @@ void order_set_off(Crowd *crowd, int32_t slot)
 
     if (order->verb == VERB_WALK_PATH && order->target->region) join_path(crowd, slot, false);
     if (order->verb == VERB_WALK_PATH) order->field_hash = short_region_hash(order->target->region);
-    order_walk(crowd, slot, PHASE_MOVING, target_is_region(order->target) ? MEANS_FIELD : MEANS_UNDECIDED);
+    order_walk(crowd, slot, PHASE_MOVING, order_first_means(order));
 }
 
 void order_find_field(Orders *orders, int32_t slot)
@@ -85,9 +86,8 @@ void order_find_field(Orders *orders, int32_t slot)
     Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
     Target *target = agent->order.target;
-    Vec2 point;
-    if (target_is_point(target) && order_point(crowd, agent, &point) &&
-        !target_set_point(&orders->targets, target, point, FIELD_DRIFT))
+    if (target_is_point(target) && target_exists(crowd, target) &&
+        !target_set_point(&orders->targets, target, target_nearest(crowd, target, vec(0, 0)), FIELD_DRIFT))
         return;
     /* Without memory the agent is left with no field, and asks again. */
     if (!target->region || crowd_is_flying(crowd, slot)) return;
@@ -124,7 +124,7 @@ static bool has_cause_to_start_over(const Crowd *crowd, const Agent *agent, floa
 {
     const Order *order = &agent->order;
     if (!order->target || order->within != within || order->phase == PHASE_HOLDING || order_is_approaching(order) ||
-        order->phase == PHASE_WAITING)
+        (order->phase == PHASE_WAITING && !order_claims_spot(order)))
         return true;
     /* One who is cut off watches for a way by themselves, and should not be told so again after every change. */
     const bool repeated = (uint32_t)crowd->tick - order->given_tick <= REPEAT_TICKS && !agent->wants_notices;
@@ -135,9 +135,10 @@ static bool is_nearly_same_target(const Orders *orders, int32_t slot, const Plac
 {
     const Agent *agent = &orders->crowd->agents[slot];
     const Place *old = &agent->order.target->place;
+    if (order_is_dealt(&agent->order) || agent->order.phase == PHASE_WAITING) return false;
     if (old->type == PLACE_REGION && place->type == PLACE_REGION)
         return agent->order.means == MEANS_FIELD && field_still_serves(agent, place->region);
-    return agent->order.means != MEANS_BRAKING && old->type == PLACE_POINT && place->type == PLACE_POINT &&
+    return old->type == PLACE_POINT && place->type == PLACE_POINT &&
            follower_serves(&orders->followers, slot, old->point, place->point);
 }
 
@@ -145,6 +146,7 @@ static bool shift_target(Orders *orders, Agent *agent, const Place *place)
 {
     Target *target = targets_acquire(&orders->targets, place);
     if (!target) return false;
+    spot_release(orders->crowd, &agent->order);
     targets_release(&orders->targets, agent->order.target);
     agent->order.target = target;
     return true;
@@ -219,9 +221,9 @@ void order_follow_traits(Orders *orders, int32_t slot, float old_radius, bool ot
 static bool prefers_field_to_waiting(const Orders *orders, const Agent *agent)
 {
     enum { LONG_QUEUE = 384, A_FEW = 4 };
-    return !agent->order.follower && agent->tier != THRONG_TIER_HERO &&
-           agent->order.target->place.type == PLACE_POINT && agent->order.target->users >= A_FEW &&
-           routes_pending(orders->routes) >= LONG_QUEUE;
+    return !agent->order.follower && agent->tier != THRONG_TIER_HERO && !order_is_dealt(&agent->order) &&
+           agent->order.within == 0 && agent->order.target->place.type == PLACE_POINT &&
+           agent->order.target->users >= A_FEW && routes_pending(orders->routes) >= LONG_QUEUE;
 }
 
 void order_find_route(Orders *orders, int32_t slot)
@@ -269,10 +271,14 @@ void order_follow_region(Orders *orders, int32_t slot)
         return;
     if (target_is_region(order->target)) order_find_field(orders, slot);
     if (order->phase != PHASE_HOLDING) order_set_off(crowd, slot);
+    else if (order_claims_spot(order)) order_stand(crowd, slot, PHASE_HOLDING, false);
 }
+
+void orders_deal_spots(Orders *orders) { spots_deal(&orders->dealer, orders->crowd, &orders->targets, orders->fields); }
 
 void orders_free(Orders *orders)
 {
+    spot_dealer_free(&orders->dealer, orders->crowd->memory);
     targets_free(&orders->targets);
     ARRAY_FREE(orders->crowd->memory, orders->followers.list);
 }

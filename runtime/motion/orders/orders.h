@@ -2,7 +2,7 @@
 #ifndef THRONG_ORDERS_ORDERS_H
 #define THRONG_ORDERS_ORDERS_H
 
-#include "motion/following/route_follower.h"
+#include "motion/orders/spot_dealing.h"
 
 typedef struct Orders {
     Crowd *crowd;
@@ -10,6 +10,7 @@ typedef struct Orders {
     Routes *routes; /* likewise */
     Targets targets;
     RouteFollowers followers;
+    SpotDealer dealer;
 } Orders;
 
 void orders_free(Orders *orders);
@@ -56,6 +57,9 @@ void order_set_off(Crowd *crowd, int32_t slot);
 /* Without memory these do nothing, and the agent will ask again. */
 void order_find_field(Orders *orders, int32_t slot);
 void order_find_route(Orders *orders, int32_t slot);
+
+/* At the end of a tick, once the results have been acted on. */
+void orders_deal_spots(Orders *orders);
 
 /* Before the first tick: asks for the fields that points out of sight will need, so that they are solved at once. */
 void orders_prepare(Orders *orders);

@@ -42,8 +42,19 @@ static void retain_fields(Archive *archive, const Orders *orders)
     }
 }
 
+static void restore_spot_claims(Archive *archive, Crowd *crowd)
+{
+    for (int32_t slot = 1; slot < crowd->slot_count && archive_ok(archive); slot++) {
+        const Agent *agent = &crowd->agents[slot];
+        if (!agent->profile || !order_claims_spot(&agent->order)) continue;
+        archive_require(archive, agent->order.target != NULL, "slot %d claims a spot of no target", slot);
+        if (archive_ok(archive)) archive_have(archive, spot_restore_claim(crowd, slot));
+    }
+}
+
 void orders_archive(Archive *archive, Orders *orders, const SavedRoutes *routes)
 {
     if (archive_loaded(archive)) retain_fields(archive, orders);
+    if (archive_loaded(archive)) restore_spot_claims(archive, orders->crowd);
     archive_followers(archive, &orders->followers, routes);
 }

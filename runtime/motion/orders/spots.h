@@ -6,20 +6,6 @@
 
 /* Those that return false have left `out_spot` alone. */
 
-/* For someone who has just stepped into their goal: farther in, out of the way of those behind. */
-bool spot_find_inside(Crowd *crowd, int32_t slot, Vec2 *out_spot);
-
-typedef enum StepIn {
-    STEP_IN_NEEDLESS,
-    STEP_IN_NOW,
-    STEP_IN_LATER /* no gap was found, though there must be one */
-} StepIn;
-
-/* For someone who stands on its edge, just outside or short of its door: a gap, however tight, or the way to one. */
-StepIn spot_find_to_step_in(Orders *orders, int32_t slot, Vec2 *out_spot);
-/* For one of a crowd that has come through a door to a point just past it: farther on, to leave room for the rest. */
-bool spot_find_past_door(Crowd *crowd, int32_t slot, Vec2 *out_spot);
-
 /* Evenly over the whole region, in sight or not. */
 bool spot_find_anywhere(Crowd *crowd, int32_t slot, const Region *region, Vec2 *out_spot);
 /* For someone near the region: in sight on it or, when it is full, beside it. */

@@ -51,8 +51,8 @@ static uint64_t hash_agent(uint64_t hash, const Crowd *crowd, int32_t slot)
                               agent->mid_requests,
                               agent->has_hysteresis,
                               agent->order.returning,
-                              agent->order.spot_reason,
-                              agent->order.step_in_tries,
+                              agent->order.spot_claim,
+                              agent->order.dealt_among,
                               agent->spawner ? agent->spawner->hash : 0};
     return hash_words(hash, parts, COUNT_OF(parts));
 }

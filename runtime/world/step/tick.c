@@ -239,6 +239,7 @@ static void tick_end(ThrongWorld *world)
     fields_publish(world->fields);
     routes_publish(world->routes);
     act_on_results(world);
+    orders_deal_spots(&world->orders);
     area_triggers_tick(&world->area_triggers, &world->crowd);
     clock->routes_pending = routes_pending(world->routes);
     clock->mesh_bytes = routes_mesh_bytes(world->routes);

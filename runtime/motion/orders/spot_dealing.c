@@ -1,0 +1,407 @@
+#include "motion/orders/spot_dealing.h"
+
+#include "base/core/sort.h"
+#include "crowd/store/crowd_search.h"
+#include "crowd/store/entries.h"
+
+static const float SAME_ENTRANCE = 10;  /* m along a target's edge, within which walkers are dealt spots together */
+static const float COMING_FROM = 15;    /* m: room is left for those who are this near */
+static const float RANGE_MARGIN = 0.2F; /* m inside a range */
+static const float HOLDER_BONUS = 0.5F; /* pitches by which a vacancy has to be better, to move a holder */
+static const float FAR_SIDE = 0.4F;     /* pitches that a spot counts as deeper, on the far side of the crowd */
+static const float ALL_INSIDE = 1000;   /* m, which rank a spot inside before any other */
+
+/* A deal's work grows with the crowd, and so does the time between two. */
+enum { FEWEST_TICKS = 3, MOST_TICKS = 60, CLAIMS_PER_TICK = 300 };
+enum { FEWEST_SPARE = 12, MOST_SPARE = 400 };
+
+typedef struct Deal {
+    SpotDealer *dealer;
+    Crowd *crowd;
+    const Fields *fields;
+    Target *target;
+    Claimant *claimants;
+    int32_t count;
+} Deal;
+
+void spot_dealer_free(SpotDealer *dealer, Memory *memory)
+{
+    spot_layout_free(&dealer->layout, memory);
+    ARRAY_FREE(memory, dealer->claimants);
+    ARRAY_FREE(memory, dealer->batch);
+    ARRAY_FREE(memory, dealer->takers);
+    ARRAY_FREE(memory, dealer->ranking);
+    ARRAY_FREE(memory, dealer->vacancies);
+}
+
+/* ---- Claims ---- */
+
+static bool list_for_dealing(Crowd *crowd, Target *target)
+{
+    if (!target->listed) target->listed = ARRAY_PUSH(crowd->memory, crowd->targets_to_deal, target->hash);
+    return target->listed;
+}
+
+void spot_ask(Crowd *crowd, int32_t slot)
+{
+    Order *order = &crowd->agents[slot].order;
+    if (!list_for_dealing(crowd, order->target)) return;
+    order->dealt_among = 0;
+    if (!order_claims_spot(order) && ARRAY_PUSH(crowd->memory, order->target->claimants, (uint64_t)slot))
+        order_set_spot_claim(order, SPOT_ASKED);
+}
+
+void spot_release(Crowd *crowd, Order *order)
+{
+    if (order_claims_spot(order) && order->target->claims > 1) list_for_dealing(crowd, order->target);
+    order_set_spot_claim(order, SPOT_NONE);
+    order->dealt_among = 0;
+}
+
+bool spot_restore_claim(Crowd *crowd, int32_t slot)
+{
+    Order *order = &crowd->agents[slot].order;
+    const SpotClaim claim = order->spot_claim;
+    order->spot_claim = SPOT_NONE;
+    order_set_spot_claim(order, claim);
+    return list_for_dealing(crowd, order->target) &&
+           ARRAY_PUSH(crowd->memory, order->target->claimants, (uint64_t)slot);
+}
+
+static void give_spot(Crowd *crowd, int32_t slot, Vec2 spot, SpotClaim claim)
+{
+    Order *order = &crowd->agents[slot].order;
+    order_set_spot_claim(order, claim);
+    /* Nobody out of range counts as arrived. */
+    if (order->within > 0 && claim == SPOT_AROUND && order->phase == PHASE_HOLDING)
+        order_set_phase(order, PHASE_WAITING);
+    if (claim == SPOT_INSIDE && order->phase == PHASE_WAITING) order_set_phase(order, PHASE_MOVING);
+    order->spot = spot;
+    order->means = MEANS_UNDECIDED;
+    order->has_spot = order->returning = !order_is_walking(order);
+    crowd_wake(crowd, slot);
+}
+
+void spot_swap(Crowd *crowd, int32_t slot)
+{
+    const Order *order = &crowd->agents[slot].order;
+    if (!order_is_dealt(order) || !crowd_in_columns(crowd, slot)) return;
+    const Columns *c = &crowd->store.now;
+    const int32_t index = crowd->entries[slot];
+    const int32_t other = holder_in_the_way(crowd, slot, vec(c->preferred_vx[index], c->preferred_vy[index]));
+    if (!other) return;
+    const Order theirs = crowd->agents[other].order;
+    give_spot(crowd, other, order->spot, order->spot_claim);
+    give_spot(crowd, slot, theirs.spot, theirs.spot_claim);
+}
+
+/* ---- Matching ---- */
+
+static Order *order_of(const Deal *deal, const Claimant *claimant)
+{
+    return &deal->crowd->agents[claimant->slot].order;
+}
+static Claimant *claimant_at(const Deal *deal, uint64_t key) { return &deal->claimants[(uint32_t)key]; }
+static LaidSpot *spot_at(const Deal *deal, uint64_t key) { return &deal->dealer->layout.spots.items[(uint32_t)key]; }
+
+static void sort_along_longer_side(const Deal *deal, uint64_t *takers, uint64_t *spots, int32_t count)
+{
+    Box box = box_around(spot_at(deal, spots[0])->at, 0);
+    for (int32_t i = 1; i < count; i++) box = box_union(box, box_around(spot_at(deal, spots[i])->at, 0));
+    const Vec2 axis = box.high.x - box.low.x > box.high.y - box.low.y ? vec(1, 0) : vec(0, 1);
+    for (int32_t i = 0; i < count; i++) {
+        takers[i] = sort_key(vec_dot(claimant_at(deal, takers[i])->position, axis), (int32_t)(uint32_t)takers[i]);
+        spots[i] = sort_key(vec_dot(spot_at(deal, spots[i])->at, axis), (int32_t)(uint32_t)spots[i]);
+    }
+    sort_keys(takers, count);
+    sort_keys(spots, count);
+}
+
+/* Halves both lists at their medians, again and again, so that few ways cross. Swaps mend those that do. */
+static void match(const Deal *deal, uint64_t *takers, uint64_t *spots, int32_t count)
+{
+    for (int64_t parts = 1; parts < count; parts *= 2)
+        for (int64_t part = 0; part < parts; part++) {
+            const int32_t first = (int32_t)(part * count / parts);
+            const int32_t end = (int32_t)((part + 1) * count / parts);
+            if (end - first > 1) sort_along_longer_side(deal, takers + first, spots + first, end - first);
+        }
+    for (int32_t i = 0; i < count; i++) {
+        const LaidSpot *spot = spot_at(deal, spots[i]);
+        give_spot(deal->crowd, claimant_at(deal, takers[i])->slot, spot->at, spot->inside ? SPOT_INSIDE : SPOT_AROUND);
+    }
+}
+
+/* Ranks what the flood has found, keeps as many as are needed, and returns how many that is. */
+static int32_t choose_spots(const Deal *deal, const SpotRequest *request, Vec2 coming_from)
+{
+    SpotDealer *dealer = deal->dealer;
+    const int32_t found = dealer->layout.spots.count;
+    const float pitch = spot_pitch(request->radius);
+    const Vec2 near_side = vec_unit(vec_sub(coming_from, request->seed));
+    for (int32_t i = 0; i < found; i++) {
+        const LaidSpot *spot = spot_at(deal, (uint64_t)i);
+        const float aside = 0.5F * (1 - vec_dot(vec_unit(vec_sub(spot->at, request->seed)), near_side));
+        float rank = spot->depth + pitch * (spot->holder == NO_HOLDER ? FAR_SIDE * aside : -HOLDER_BONUS);
+        if (spot->inside)
+            rank = (request->spare ? -vec_distance(spot->at, coming_from) : spot->depth) -
+                   ALL_INSIDE * (spot->in_the_way ? 1.0F : 2.0F);
+        dealer->ranking.items[i] = sort_key(rank, i);
+    }
+    sort_keys(dealer->ranking.items, found);
+    for (int32_t i = 0; i < found; i++) {
+        const LaidSpot *spot = spot_at(deal, dealer->ranking.items[i]);
+        if (i >= request->count) dealer->layout.taken.items[spot->taken].radius = -1;
+        else if (spot->holder != NO_HOLDER)
+            deal->claimants[spot->holder].laid = (int32_t)(uint32_t)dealer->ranking.items[i];
+    }
+    return min_int(found, request->count);
+}
+
+/* The batch is sorted by distance from the target. Its first get the spots inside, and the others keep theirs if they
+ * may. */
+static void hand_out(const Deal *deal, int32_t chosen)
+{
+    SpotDealer *dealer = deal->dealer;
+    uint64_t *ranking = dealer->ranking.items;
+    int32_t inside = 0;
+    while (inside < chosen && spot_at(deal, ranking[inside])->inside) inside++;
+    int32_t takers = 0;
+    int32_t vacancies = 0;
+    for (int32_t i = 0; i < dealer->batch.count; i++) {
+        const int32_t laid = claimant_at(deal, dealer->batch.items[i])->laid;
+        if (i < inside && laid >= 0) dealer->vacancies.items[vacancies++] = (uint64_t)laid;
+        if (i >= inside && laid < 0) dealer->takers.items[takers++] = dealer->batch.items[i];
+    }
+    for (int32_t i = inside; i < chosen; i++)
+        if (spot_at(deal, ranking[i])->holder == NO_HOLDER) dealer->vacancies.items[vacancies++] = ranking[i];
+    match(deal, dealer->batch.items, ranking, inside);
+    match(deal, dealer->takers.items, dealer->vacancies.items, min_int(takers, vacancies));
+}
+
+/* ---- Batches ---- */
+
+static bool are_dealt_together(const Deal *deal, const Claimant *a, const Claimant *b)
+{
+    return share_spots(&deal->crowd->agents[a->slot], &deal->crowd->agents[b->slot]);
+}
+
+static Vec2 nearest_of_target(const Deal *deal, Vec2 from) { return target_nearest(deal->crowd, deal->target, from); }
+
+/* A point is its own seed, unless the body does not fit there. Anything else is flooded from the nearest who is known
+ * to be in it, or to have a way in. */
+static bool find_seed(const Deal *deal, const Claimant *first, SpotRequest *request)
+{
+    const Level *level = deal->crowd->level;
+    const bool has_inside = order_has_inside(order_of(deal, first));
+    const Vec2 nearest = request->seed = nearest_of_target(deal, first->position);
+    if (!has_inside && level_is_open(level, nearest) && level_allows(level, &request->agent->profile->mask, nearest))
+        return level_free_spot(level, nearest, request->radius, 2 * request->radius + 1, &request->seed);
+    float least = deal->target->place.type == PLACE_POINT || !has_inside ? INFINITY
+                                                                         : SAME_ENTRANCE + request->agent->order.within;
+    bool found = false;
+    for (const Claimant *other = deal->claimants; other < deal->claimants + deal->count; other++) {
+        const Order *order = order_of(deal, other);
+        const Vec2 at = order_is_dealt(order) ? order->spot : other->position;
+        if (!(has_inside ? other->inside : order->phase == PHASE_HOLDING)) continue;
+        const float distance = vec_distance(at, has_inside && first->inside ? first->position : nearest);
+        if (distance >= least || (order->within > 0 && !are_dealt_together(deal, first, other))) continue;
+        if (!level_free_spot(level, at, request->radius, request->radius + 1, &request->seed)) continue;
+        least = distance;
+        found = true;
+    }
+    if (!found || !target_is_region(deal->target)) return found;
+    float clearance;
+    const Vec2 entrance = level_move(level, request->seed, first->position, request->radius, &clearance);
+    const Vec2 edge = level_move(level, entrance, nearest_of_target(deal, entrance), request->radius, &clearance);
+    if (request->agent->order.within == 0 && is_at_target(deal->crowd, deal->fields, request->agent, edge))
+        request->seed = edge;
+    return true;
+}
+
+typedef struct Comers {
+    const Deal *deal;
+    int32_t count;
+} Comers;
+
+static bool count_comer(void *context, int32_t slot, Vec2 position)
+{
+    (void)position;
+    Comers *comers = context;
+    const Order *order = &comers->deal->crowd->agents[slot].order;
+    comers->count += order->target == comers->deal->target && order_is_walking(order) && !order_claims_spot(order);
+    return comers->count < MOST_SPARE;
+}
+
+/* The first into a shape or a range go deep enough to leave room for the rest. At a wall they stay, and the rest go
+ * round. */
+static void measure_inside(const Deal *deal, float range, SpotRequest *request)
+{
+    const Vec2 nearest = nearest_of_target(deal, request->seed);
+    float clearance;
+    const Vec2 end = level_move(deal->crowd->level, request->seed, nearest, request->radius, &clearance);
+    const float shortfall = vec_distance(end, nearest_of_target(deal, end));
+    const bool buried = range == 0 && shortfall > 0.01F;
+    request->reach = buried ? shortfall : range - min_float(RANGE_MARGIN, 0.1F * range);
+    const int32_t others = deal->target->users - deal->target->claims;
+    Comers comers = {deal, 0};
+    if (others > FEWEST_SPARE) crowd_visit(deal->crowd, box_around(request->seed, COMING_FROM), count_comer, &comers);
+    if (!buried) request->spare = max_int(comers.count, min_int(others, FEWEST_SPARE)) + (range == 0 ? 2 : 0);
+}
+
+/* Lists those who are like the first, and come to the same part of the target. Returns where the newcomers are. */
+static Vec2 list_batch(const Deal *deal, Claimant *first, SpotRequest *request, float *out_range)
+{
+    SpotDealer *dealer = deal->dealer;
+    const Vec2 entrance = nearest_of_target(deal, first->position);
+    Vec2 sum = {0, 0};
+    int32_t newcomers = 0;
+    dealer->batch.count = 0;
+    *out_range = INFINITY;
+    for (Claimant *other = first; other < deal->claimants + deal->count; other++) {
+        if (other->served || !are_dealt_together(deal, first, other)) continue;
+        const Agent *agent = &deal->crowd->agents[other->slot];
+        const Vec2 nearest = nearest_of_target(deal, other->position);
+        if (vec_distance(nearest, entrance) > SAME_ENTRANCE) continue;
+        other->served = true;
+        const int32_t number = (int32_t)(other - deal->claimants);
+        dealer->batch.items[dealer->batch.count++] =
+            sort_key(other->inside ? -1 : vec_distance(nearest, other->position), number);
+        request->radius = max_float(request->radius, agent_radius(agent));
+        *out_range = min_float(*out_range, agent->order.within > 0 ? arrival_distance(deal->crowd, agent) : 0);
+        if (other->taken >= 0) dealer->layout.taken.items[other->taken].holder = number;
+        else sum = vec_add(sum, other->position);
+        newcomers += other->taken < 0;
+    }
+    sort_keys(dealer->batch.items, dealer->batch.count);
+    request->count = dealer->batch.count;
+    return newcomers ? vec_scale(sum, 1 / (float)newcomers) : first->position;
+}
+
+/* With nobody left inside, those around make for the target itself again. */
+static void send_batch_on(const Deal *deal)
+{
+    for (int32_t i = 0; i < deal->dealer->batch.count; i++) {
+        const Claimant *claimant = claimant_at(deal, deal->dealer->batch.items[i]);
+        Order *order = order_of(deal, claimant);
+        if (!order_is_dealt(order) || !order_has_inside(order)) continue;
+        order_set_spot_claim(order, SPOT_ASKED);
+        order_set_phase(order, PHASE_MOVING);
+        order->means = (uint8_t)order_first_means(order);
+        order->has_spot = order->returning = false;
+        crowd_wake(deal->crowd, claimant->slot);
+    }
+}
+
+static bool deal_batch(const Deal *deal, Claimant *first)
+{
+    SpotDealer *dealer = deal->dealer;
+    SpotRequest request = {deal->crowd, &deal->crowd->agents[first->slot], .reach = -1};
+    float range;
+    const Vec2 coming_from = list_batch(deal, first, &request, &range);
+    if (!find_seed(deal, first, &request)) {
+        send_batch_on(deal);
+    } else {
+        if (order_has_inside(&request.agent->order)) measure_inside(deal, range, &request);
+        if (!spot_layout_flood(&dealer->layout, &request) ||
+            !ARRAY_RESERVE(deal->crowd->memory, dealer->ranking, dealer->layout.spots.count))
+            return false;
+        hand_out(deal, choose_spots(deal, &request, coming_from));
+    }
+    for (int32_t i = 0; i < dealer->batch.count; i++) {
+        const int32_t taken = claimant_at(deal, dealer->batch.items[i])->taken;
+        if (taken >= 0) dealer->layout.taken.items[taken].holder = NO_HOLDER;
+    }
+    return true;
+}
+
+/* ---- A target's deal ---- */
+
+/* Drops those who have gone from its list. Returns whether anything has changed since the last deal. */
+static bool review_claimants(const Crowd *crowd, Target *target)
+{
+    uint64_t *slots = target->claimants.items;
+    sort_keys(slots, target->claimants.count);
+    int32_t kept = 0;
+    bool changed = false;
+    for (int32_t i = 0; i < target->claimants.count; i++) {
+        const Order *order = &crowd->agents[slots[i]].order;
+        if (order->target != target || !order_claims_spot(order) || (kept > 0 && slots[kept - 1] == slots[i])) continue;
+        changed |= !order_deal_is_current(order);
+        slots[kept++] = slots[i];
+    }
+    target->claimants.count = kept;
+    return changed;
+}
+
+/* The largest come first, and so stand deepest: they could push their way there, and the small could not. */
+static bool begin_deal(Deal *deal)
+{
+    SpotDealer *dealer = deal->dealer;
+    Crowd *crowd = deal->crowd;
+    Memory *memory = crowd->memory;
+    const int32_t count = deal->count = deal->target->claimants.count;
+    if (!ARRAY_RESERVE(memory, dealer->claimants, count) || !ARRAY_RESERVE(memory, dealer->batch, count) ||
+        !ARRAY_RESERVE(memory, dealer->takers, count) || !ARRAY_RESERVE(memory, dealer->vacancies, count))
+        return false;
+    deal->claimants = dealer->claimants.items;
+    uint64_t *by_size = dealer->batch.items;
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t slot = (int32_t)deal->target->claimants.items[i];
+        by_size[i] = sort_key(-agent_radius(&crowd->agents[slot]), slot);
+    }
+    sort_keys(by_size, count);
+    if (!spot_layout_begin(&dealer->layout, memory, count, agent_radius(&crowd->agents[(uint32_t)by_size[0]])))
+        return false;
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t slot = (int32_t)(uint32_t)by_size[i];
+        const Agent *agent = &crowd->agents[slot];
+        const Order *order = &agent->order;
+        Claimant *claimant = &deal->claimants[i];
+        *claimant = (Claimant){slot, crowd_position(crowd, slot), -1, -1, .served = order->spot_claim == SPOT_INSIDE};
+        claimant->inside = claimant->served || (order->spot_claim == SPOT_ASKED && order->phase == PHASE_HOLDING &&
+                                                is_at_target(crowd, deal->fields, agent, claimant->position));
+        if (!order_is_dealt(order)) continue;
+        claimant->taken = dealer->layout.taken.count;
+        if (!spot_layout_take(&dealer->layout, memory, order->spot, agent_radius(agent))) return false;
+    }
+    return true;
+}
+
+/* False when memory runs out. */
+static bool deal_target(Deal *deal)
+{
+    if (!review_claimants(deal->crowd, deal->target)) return true;
+    if (!begin_deal(deal)) return false;
+    for (Claimant *first = deal->claimants; first < deal->claimants + deal->count; first++)
+        if (!first->served && !deal_batch(deal, first)) return false;
+    for (int32_t i = 0; i < deal->count; i++) {
+        Order *order = order_of(deal, &deal->claimants[i]);
+        order->dealt_among = target_deal_mark(deal->target);
+        if (order->verb == VERB_FOLLOW) order->follow.met_at = nearest_of_target(deal, order->spot);
+    }
+    return true;
+}
+
+static bool has_turn(const Crowd *crowd, const Target *target)
+{
+    const int32_t ticks = min_int(FEWEST_TICKS + target->claims / CLAIMS_PER_TICK, MOST_TICKS);
+    return ((uint64_t)crowd->tick + target->hash % MOST_TICKS) % (uint64_t)ticks == 0;
+}
+
+/* A target that is listed needlessly comes to no harm, so a snapshot need not hold the list. */
+void spots_deal(SpotDealer *dealer, Crowd *crowd, const Targets *targets, const Fields *fields)
+{
+    uint64_t *hashes = crowd->targets_to_deal.items;
+    sort_keys(hashes, crowd->targets_to_deal.count);
+    int32_t kept = 0;
+    for (int32_t i = 0; i < crowd->targets_to_deal.count; i++) {
+        Target *target = table_find(&targets->by_hash, hashes[i]);
+        if (!target || !target->listed || (kept > 0 && hashes[kept - 1] == hashes[i])) continue;
+        if (has_turn(crowd, target))
+            target->listed =
+                target_exists(crowd, target) && !deal_target(&(Deal){dealer, crowd, fields, .target = target});
+        if (target->listed) hashes[kept++] = hashes[i];
+    }
+    crowd->targets_to_deal.count = kept;
+}

@@ -1,0 +1,37 @@
+/* Deals spots to those who share a target, and again as they come and go. */
+#ifndef THRONG_ORDERS_SPOT_DEALING_H
+#define THRONG_ORDERS_SPOT_DEALING_H
+
+#include "motion/orders/spot_layout.h"
+
+typedef struct Claimant {
+    int32_t slot;
+    Vec2 position;
+    int32_t taken; /* its spot among the layout's, or -1 */
+    int32_t laid;  /* the same among those that are to be had, or -1 */
+    bool inside;   /* it has a spot in the target, or stands there */
+    bool served;   /* by this deal */
+} Claimant;
+
+/* Scratch, kept from one deal to the next. */
+typedef struct SpotDealer {
+    SpotLayout layout;
+    ARRAY(Claimant) claimants;
+    ARRAY(uint64_t) batch, takers, ranking, vacancies; /* sort keys */
+} SpotDealer;
+
+void spot_dealer_free(SpotDealer *dealer, Memory *memory);
+
+/* At the end of a tick: deals for each target whose claims have changed, and whose turn it is. */
+void spots_deal(SpotDealer *dealer, Crowd *crowd, const Targets *targets, const Fields *fields);
+
+/* Asks for a spot at the next deal, or to have the one that it has reviewed. Without memory it does nothing. */
+void spot_ask(Crowd *crowd, int32_t slot);
+void spot_release(Crowd *crowd, Order *order);
+/* Lists a claim that has been loaded. False when memory runs out. */
+bool spot_restore_claim(Crowd *crowd, int32_t slot);
+
+/* Swaps spots with whoever stands in its way. */
+void spot_swap(Crowd *crowd, int32_t slot);
+
+#endif
