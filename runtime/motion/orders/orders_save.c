@@ -1,6 +1,7 @@
 #include "motion/orders/orders_save.h"
 
 #include "crowd/defs/defs_save.h"
+#include "motion/orders/spot_dealing.h"
 #include "nav/fields/fields_save.h"
 
 static const Saved FOLLOWER[] = {
@@ -25,7 +26,7 @@ static const Saved WAY[] = {
     SAVED_POINT(SavedWay, field_end),
     SAVED_IN(SavedWay, follower, 0, MOST_COUNT),
     SAVED(SavedWay, failed_at),
-    SAVED_IN(SavedWay, result, 0, RESULT_WAKE),
+    SAVED_IN(SavedWay, result, 0, RESULT_ON_SPOT),
 };
 
 static bool has_field_end(const Order *order) { return order->verb == VERB_GO || order->verb == VERB_LEAVE; }
@@ -117,4 +118,14 @@ void orders_ask_again(Orders *orders)
     for (int32_t slot = 1; slot < orders->crowd->slot_count; slot++)
         if (orders->crowd->agents[slot].order.target) ask_for_way(orders, slot);
     orders->solve_at_once = true;
+}
+
+void orders_restore_spot_claims(Archive *archive, Crowd *crowd)
+{
+    for (int32_t slot = 1; slot < crowd->slot_count && archive_ok(archive); slot++) {
+        const Agent *agent = &crowd->agents[slot];
+        if (!agent->profile || !order_claims_spot(&agent->order)) continue;
+        archive_require(archive, agent->order.target != NULL, "slot %d claims a spot of no target", slot);
+        if (archive_ok(archive)) archive_have(archive, spot_restore_claim(crowd, slot));
+    }
 }

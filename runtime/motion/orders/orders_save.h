@@ -10,4 +10,7 @@ void orders_archive(Archive *archive, Orders *orders, const SavedRoutes *routes)
 /* In place of that. It changes no phase, and reports nothing. Memory that it could not get shows in `refused`. */
 void orders_ask_again(Orders *orders);
 
+/* After the state has been loaded, with the cache or without. */
+void orders_restore_spot_claims(Archive *archive, Crowd *crowd);
+
 #endif

@@ -24,7 +24,7 @@ static const struct {
     {"flyers", "target_climb", "wanted_climb"},
 
     {"agents", "order.given_tick", "ordered_tick"},
-    {"agents", "order.spot_reason", "settling"},
+
     {"agents", "order.", ""},
     {"agents", "passage_steps", "tenure"},
     {"agents", "passage_stalls", "held_up"},
@@ -110,7 +110,7 @@ static void convert_phase(Order *order, const OldOrder *old)
                                      [STATUS_ARRIVED] = PHASE_HOLDING,
                                      [STATUS_UNREACHABLE] = PHASE_FAILED};
     static const uint8_t MEANS[] = {
-        [GAIT_LOOSE] = MEANS_NONE,        [GAIT_PLANTED] = MEANS_NONE,      [GAIT_SETTLING] = MEANS_BRAKING,
+        [GAIT_LOOSE] = MEANS_NONE,        [GAIT_PLANTED] = MEANS_NONE,      [GAIT_SETTLING] = MEANS_UNDECIDED,
         [GAIT_LOOKING] = MEANS_UNDECIDED, [GAIT_STRAIGHT] = MEANS_STRAIGHT, [GAIT_FIELD] = MEANS_FIELD,
         [GAIT_ROUTE] = MEANS_ROUTE,       [GAIT_PATH] = MEANS_PATH,         [GAIT_TO_SPOT] = MEANS_NONE};
     order->phase = PHASES[old->status];

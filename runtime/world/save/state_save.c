@@ -5,6 +5,7 @@
 #include "crowd/defs/defs_save.h"
 #include "crowd/tiers/tiers_save.h"
 #include "level/walls/level_save.h"
+#include "motion/orders/orders_save.h"
 #include "world/save/events_save.h"
 #include "world/scene/things_save.h"
 #include "world/scene/traits_save.h"
@@ -70,6 +71,7 @@ void state_archive_scene(Archive *archive, ThrongWorld *world, LoadedState *load
 void state_archive_population(Archive *archive, ThrongWorld *world)
 {
     if (archive_loaded(archive)) archive_have(archive, population_recount(&world->population));
+    if (archive_loaded(archive)) orders_restore_spot_claims(archive, &world->crowd);
     if (!archive_ok(archive)) return;
     flyers_archive(archive, &world->crowd);
     tiers_archive(archive, &world->crowd);
