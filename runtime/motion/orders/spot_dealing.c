@@ -3,6 +3,7 @@
 #include "base/core/sort.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
+#include "crowd/store/reports.h"
 
 static const float SAME_ENTRANCE = 10;  /* m along a target's edge, within which walkers are dealt spots together */
 static const float COMING_FROM = 15;    /* m: room is left for those who are this near */
@@ -73,8 +74,10 @@ static void give_spot(Crowd *crowd, int32_t slot, Vec2 spot, SpotClaim claim)
     Order *order = &crowd->agents[slot].order;
     order_set_spot_claim(order, claim);
     /* Nobody out of range counts as arrived. */
-    if (order->within > 0 && claim == SPOT_AROUND && order->phase == PHASE_HOLDING)
+    if (order->within > 0 && claim == SPOT_AROUND && order->phase == PHASE_HOLDING) {
         order_set_phase(order, PHASE_WAITING);
+ crowd_report(crowd, slot, THRONG_EVENT_BLOCKED, NULL);
+}
     if (claim == SPOT_INSIDE && order->phase == PHASE_WAITING) order_set_phase(order, PHASE_MOVING);
     order->spot = spot;
     order->means = MEANS_UNDECIDED;

@@ -16,7 +16,7 @@ static const float DOOR_AISLE = 0.6F;  /* m left free on either side of a door *
 static const float QUEUE_AISLE = 0.65F;   /* m left free beside a queue */
 static const float INSIDE_FIRST = 0.001F; /* scales the depth of those inside, to put them before all others */
 
-enum { FEWEST_NODES = 1024, NODES_PER_SPOT = 8, NUDGES = 2, MOST_QUEUES = 8, MOST_DOORS = 16 };
+enum { FEWEST_NODES = 1024, NODES_PER_SPOT = 8, PUSHES_PER_NODE = 12, NUDGES = 2, MOST_QUEUES = 8, MOST_DOORS = 16 };
 
 typedef struct Flood {
     SpotLayout *layout;
@@ -148,6 +148,11 @@ static bool is_allowed(const Flood *flood, Vec2 point)
 static Vec2 nearest_of_target(const Flood *flood, Vec2 from)
 {
     return target_nearest(flood->request.crowd, flood->request.agent->order.target, from);
+}
+
+static float distance_outside(const Flood *flood, Vec2 point)
+{
+    return vec_distance(point, nearest_of_target(flood, point)) - max_float(flood->request.reach, 0);
 }
 
 static bool is_inside(const Flood *flood, Vec2 spot)
@@ -306,9 +311,7 @@ static void relax(Flood *flood, const LatticeNode *from, int32_t index)
     const float step = vec_distance(from->at, node->at);
     float depth = (from->inside == node->inside ? from->depth : 0) + ROW_PITCH * step;
     if (node->inside) depth = max_float(depth, vec_distance(node->at, flood->request.seed));
-    else
-        depth = max_float(depth, vec_distance(node->at, nearest_of_target(flood, node->at)) -
-                                     max_float(flood->request.reach, 0));
+    else depth = max_float(depth, distance_outside(flood, node->at));
     if (depth >= node->depth) return;
     if (from->clearance < step + flood->request.radius &&
         level_sweep(flood->level, from->at, node->at, 0.5F * flood->request.radius) < 1)
@@ -371,6 +374,15 @@ static bool lay_spot(Flood *flood, const LatticeNode *node)
            ARRAY_PUSH(memory, layout->spots, vacant);
 }
 
+/* A node that has been drawn into the target may leave room for one more where it was. */
+static void offer_outside(const Flood *flood, LatticeNode *node)
+{
+    node->spot = node->at;
+    node->inside = node->done = false;
+    node->depth = distance_outside(flood, node->at);
+    heap_push(flood->layout, (int32_t)(node - flood->layout->nodes.items));
+}
+
 static bool begin_flood(Flood *flood)
 {
     SpotLayout *layout = flood->layout;
@@ -383,7 +395,7 @@ static bool begin_flood(Flood *flood)
     flood->most_nodes = FEWEST_NODES + NODES_PER_SPOT * (target->claims + request->spare);
     const int32_t size = power_of_two_from(flood->most_nodes + flood->most_nodes / 4);
     if (!ARRAY_EXTEND(memory, layout->nodes, flood->most_nodes) || !ARRAY_EXTEND(memory, layout->node_table, size) ||
-        !ARRAY_EXTEND(memory, layout->heap, 6 * flood->most_nodes))
+        !ARRAY_EXTEND(memory, layout->heap, PUSHES_PER_NODE * flood->most_nodes))
         return false;
     memset(layout->node_table.items, 0, (size_t)size * sizeof(int32_t));
     layout->node_table.count = size;
@@ -418,6 +430,7 @@ bool spot_layout_flood(SpotLayout *layout, const SpotRequest *request)
         if (!lay_spot(&flood, node)) return false;
         for (int32_t i = 0; i < COUNT_OF(STEPS); i++)
             step_to(&flood, node, node->column + STEPS[i][0], node->row + STEPS[i][1]);
+        if (node->inside && !is_inside(&flood, node->at)) offer_outside(&flood, node);
     }
     return true;
 }
