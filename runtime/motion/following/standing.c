@@ -93,7 +93,7 @@ static OrderResult watch_for_a_way(const FollowingPass *pass, const Walker *walk
     if (order->verb == VERB_FOLLOW) {
         const Region *led_to = order->target->region;
         if (order->field_hash != short_region_hash(led_to) ||
-            vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT)
+            vec_distance(box_center(region_bounds(led_to)), point) > FIELD_DRIFT)
             return RESULT_NEEDS_FIELD;
     }
     Vec2 direction;

@@ -22,7 +22,7 @@ typedef struct Walker {
 typedef struct Decision {
     Vec2 preferred; /* velocity, in m/s */
     OrderResult result;
-    bool steady; /* it is far from a fixed point, and the way there changes slowly */
+    bool steady; /* it is far from its point, and the way there changes slowly */
     bool plain;  /* its field alone can guide it, until it stalls or nears its goal */
 } Decision;
 

@@ -11,6 +11,7 @@ static const float FIELD_SLACK = 0.5F; /* m by which a field may stop short of a
 
 static const float JOINED_PATH = 1.5F;  /* m */
 static const float LAST_STRETCH = 3.0F; /* m: nearer than this, a route gives way to the straight line */
+static const float CHASING_CLOSELY = 8; /* m: nearer than this, a chaser aims anew on every step */
 static const float FAR_OFF = 30;        /* m: from here a line-of-sight test to a point is costly, and can wait */
 
 enum {
@@ -157,8 +158,10 @@ static void look_for_point(const FollowingPass *pass, const Walker *walker, Vec2
 /* `left` is the length of the way. */
 static bool is_steady(const Crowd *crowd, const Walker *walker, float left)
 {
-    return walker->agent->order.target->place.type == PLACE_POINT && walker->stall == 0 &&
-           left > gathering_radius(crowd, walker) + LAST_STRETCH;
+    const Order *order = &walker->agent->order;
+    if (walker->stall != 0 || order->verb == VERB_WALK_PATH) return false;
+    if (target_is_moving(crowd, order->target)) return left > order->within + CHASING_CLOSELY;
+    return left > gathering_radius(crowd, walker) + LAST_STRETCH;
 }
 
 static Decision walk_round_to_point(const FollowingPass *pass, const Walker *walker, Vec2 point)
@@ -168,10 +171,11 @@ static Decision walk_round_to_point(const FollowingPass *pass, const Walker *wal
     Flow flow;
     Decision decision = follow_field(pass, walker, &flow);
     const bool outdated = !led_to || agent->order.field_hash != short_region_hash(led_to) ||
-                          vec_distance(region_nearest(led_to, point), point) > FIELD_DRIFT;
+                          vec_distance(box_center(region_bounds(led_to)), point) > FIELD_DRIFT;
     if (outdated && flow != FLOW_PENDING) decision.result = RESULT_NEEDS_FIELD;
     decision.plain = flow == FLOW_ONWARD && order_status(&agent->order) == THRONG_AGENT_MOVING &&
                      is_far_from_fixed_point(pass->crowd, walker, point);
+    decision.steady = flow == FLOW_ONWARD && is_steady(pass->crowd, walker, vec_distance(point, walker->position));
     return decision;
 }
 
@@ -243,6 +247,7 @@ static Decision walk_into_range(const FollowingPass *pass, const Walker *walker)
     if (left > ON_THE_SPOT) return decision;
     const float reach = min_float(arrival_distance(crowd, walker->agent), vec_length(offset));
     decision.preferred = closing_velocity(crowd, walker, offset, reach - ON_THE_SPOT);
+    decision.steady = target_is_point(order->target) && is_steady(crowd, walker, vec_length(offset));
     return decision;
 }
 

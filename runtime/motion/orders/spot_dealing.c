@@ -13,7 +13,7 @@ static const float FAR_SIDE = 0.4F;     /* pitches that a spot counts as deeper,
 static const float ALL_INSIDE = 1000;   /* m, which rank a spot inside before any other */
 
 /* A deal's work grows with the crowd, and so does the time between two. */
-enum { FEWEST_TICKS = 3, MOST_TICKS = 60, CLAIMS_PER_TICK = 300 };
+enum { FEWEST_TICKS = 3, MOST_TICKS = 60, CLAIMS_PER_TICK = 100 };
 enum { FEWEST_SPARE = 12, MOST_SPARE = 400 };
 
 typedef struct Deal {
