@@ -78,12 +78,13 @@ static Vec2 end_of_trace(Tracer *tracer, int32_t steps)
 }
 
 /* For one who makes straight for something. */
-static float distance_left(const Crowd *crowd, const Agent *agent, Vec2 from)
+static float distance_left(const Crowd *crowd, const Agent *agent, Vec2 from, float seconds)
 {
     const Order *order = &agent->order;
     if (order_is_approaching(order) || !order_is_walking(order)) return vec_distance(order->spot, from);
     Vec2 point;
-    return order->means == MEANS_STRAIGHT && order_point(crowd, agent, &point) ? vec_distance(point, from) : INFINITY;
+    if (order->means != MEANS_STRAIGHT || !order_point(crowd, agent, &point)) return INFINITY;
+    return vec_distance(vec_along(point, order_point_velocity(crowd, order), seconds), from);
 }
 
 Vec2 renewal_trace(const FollowingPass *pass, const Renewal *renewal, Vec2 preferred)
@@ -102,7 +103,7 @@ Vec2 renewal_trace(const FollowingPass *pass, const Renewal *renewal, Vec2 prefe
                              ? follower_cursor(pass->followers, agent, &tracer.cursor)
                              : agent->order.means == MEANS_FIELD && agent->order.field != NO_FIELD;
     if (!has_way) {
-        const Vec2 velocity = vec_limit(preferred, distance_left(crowd, agent, from) / seconds);
+        const Vec2 velocity = vec_limit(preferred, distance_left(crowd, agent, from, seconds) / seconds);
         return renewal->clearance > speed * seconds
                    ? velocity
                    : segment_clear_velocity(crowd->level, from, velocity, background_agent->radius, seconds);

@@ -209,13 +209,13 @@ OrderResult review_claim(const FollowingPass *pass, const Walker *walker)
 OrderResult watch_gathered_round(const Crowd *crowd, const Walker *walker)
 {
     const Order *order = &walker->agent->order;
-    if (!target_exists(crowd, order->target)) return RESULT_TARGET_GONE;
     const Vec2 point = target_nearest(crowd, order->target, walker->position);
-    const bool out_of_range = order->within > 0 && order->spot_claim == SPOT_INSIDE &&
-                              vec_distance(point, order->spot) > arrival_distance(crowd, walker->agent) + ON_THE_SPOT;
-    if (out_of_range) return RESULT_UNDER_WAY;
-    if (vec_distance(point, order->follow.met_at) <= LEFT_BEHIND) return RESULT_NONE;
+    const float moved = vec_distance(point, order->follow.met_at);
+    if (moved > ON_THE_SPOT && order->spot_claim == SPOT_INSIDE && !is_in_range(crowd, walker->agent, order->spot))
+        return RESULT_UNDER_WAY;
+    if (moved <= LEFT_BEHIND) return RESULT_NONE;
     const bool left_behind = vec_distance(point, walker->position) > gathering_radius(crowd, walker) + LEFT_BEHIND;
+    if (order->spot_claim == SPOT_INSIDE && order->phase == PHASE_HOLDING) return RESULT_NONE;
     if (left_behind || target_is_moving(crowd, order->target)) return RESULT_UNDER_WAY;
     return order->dealt_among ? RESULT_NEEDS_SPOT : RESULT_NONE;
 }

@@ -37,7 +37,7 @@ int32_t holder_in_the_way(const Crowd *crowd, int32_t slot, Vec2 preferred);
 OrderResult review_claim(const FollowingPass *pass, const Walker *walker);
 /* For one that has been dealt a spot, whether it has arrived or not. */
 Decision walk_to_dealt_spot(const FollowingPass *pass, const Walker *walker);
-/* For one that has a spot by an agent: whether that agent has gone or moved. */
+/* For one that has a spot by an agent: what to do as that agent moves. */
 OrderResult watch_gathered_round(const Crowd *crowd, const Walker *walker);
 
 #endif

@@ -75,10 +75,12 @@ static OrderResult watch_followed(const Crowd *crowd, const Walker *walker)
     if (order_is_dealt(order)) return watch_gathered_round(crowd, walker);
     Vec2 point;
     if (!order_point(crowd, walker->agent, &point)) return RESULT_TARGET_GONE;
-    const float slack = order->within > 0 ? ON_THE_SPOT : LEFT_BEHIND;
-    const bool moved_on = vec_distance(point, order->follow.met_at) > slack;
-    const bool behind = vec_distance(point, walker->position) > arrival_distance(crowd, walker->agent) + slack;
-    return moved_on && behind ? RESULT_UNDER_WAY : RESULT_NONE;
+    const float moved = vec_distance(point, order->follow.met_at);
+    if (order->within > 0)
+        return moved > ON_THE_SPOT && !is_in_range(crowd, walker->agent, walker->position) ? RESULT_UNDER_WAY
+                                                                                           : RESULT_NONE;
+    const bool behind = vec_distance(point, walker->position) > arrival_distance(crowd, walker->agent) + LEFT_BEHIND;
+    return moved > LEFT_BEHIND && behind ? RESULT_UNDER_WAY : RESULT_NONE;
 }
 
 static OrderResult watch_for_a_way(const FollowingPass *pass, const Walker *walker)
@@ -126,6 +128,8 @@ Decision decide_standing(const FollowingPass *pass, const Walker *walker)
 {
     const Crowd *crowd = pass->crowd;
     const Agent *agent = walker->agent;
+    if (order_is_dealt(&agent->order) && !target_exists(crowd, agent->order.target))
+        return (Decision){.result = RESULT_TARGET_GONE};
     Decision decision = {0};
     if (agent_roams(crowd, walker->slot)) decision.result = agent->order.has_spot ? RESULT_SPOT_LOST : RESULT_NONE;
     else if (order_is_dealt(&agent->order) && agent->order.means != MEANS_NONE)

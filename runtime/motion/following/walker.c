@@ -30,14 +30,9 @@ float braking_speed(const Walker *walker, float distance)
     return min_float(walker->speed, BRAKING * min_float(response, 8) * distance);
 }
 
-static Vec2 velocity_of_target(const Crowd *crowd, const Order *order)
-{
-    return order->verb == VERB_FOLLOW ? crowd_velocity(crowd, id_slot(order->target->place.agent)) : vec(0, 0);
-}
-
 float closing_speed(const Crowd *crowd, const Walker *walker, Vec2 direction, float distance)
 {
-    const float fleeing = vec_dot(velocity_of_target(crowd, &walker->agent->order), direction);
+    const float fleeing = vec_dot(order_point_velocity(crowd, &walker->agent->order), direction);
     return min_float(walker->speed, braking_speed(walker, distance + ON_THE_SPOT) + max_float(fleeing, 0));
 }
 
@@ -46,7 +41,7 @@ Vec2 closing_velocity(const Crowd *crowd, const Walker *walker, Vec2 offset, flo
 {
     const float distance = vec_length(offset);
     const Vec2 direction = vec_scale(offset, 1 / distance);
-    const Vec2 velocity = velocity_of_target(crowd, &walker->agent->order);
+    const Vec2 velocity = order_point_velocity(crowd, &walker->agent->order);
     const float onward = closing_speed(crowd, walker, direction, distance - reach);
     if (vec_is_zero(velocity)) return vec_scale(direction, onward);
     const float most = MOST_LEAD * walker->speed * min_float(1, LEAD_SECONDS * walker->speed / distance);

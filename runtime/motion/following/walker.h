@@ -39,6 +39,13 @@ static inline bool order_point(const Crowd *crowd, const Agent *agent, Vec2 *out
     return slot || order->verb != VERB_FOLLOW;
 }
 
+/* For a point that order_point has found. */
+static inline Vec2 order_point_velocity(const Crowd *crowd, const Order *order)
+{
+    const bool moves = order->verb == VERB_FOLLOW && !order_is_dealt(order);
+    return moves ? crowd_velocity(crowd, id_slot(order->target->place.agent)) : vec(0, 0);
+}
+
 /* Many who head for one point share a field, and the rest get a route each. Either way they keep to it. */
 static inline bool goes_by_field(const Agent *agent)
 {

@@ -99,14 +99,25 @@ static OrderOutcome lose_spot(Orders *orders, int32_t slot)
     return OUTCOME_NONE;
 }
 
+static bool is_shoved_out_of_range(const Crowd *crowd, const Agent *agent)
+{
+    const Order *order = &agent->order;
+    if (order->phase != PHASE_HOLDING || order->verb != VERB_GO || order->within == 0 ||
+        !target_exists(crowd, order->target))
+        return false;
+    const float distance = vec_distance(target_nearest(crowd, order->target, order->spot), order->spot);
+    return distance > max_float(order->within, agent_radius(agent)) + 2 * ON_THE_SPOT;
+}
+
 static void come_to_rest(Orders *orders, int32_t slot)
 {
     Crowd *crowd = orders->crowd;
     Order *order = &crowd->agents[slot].order;
     if (order->has_spot || asks_to_step_in(orders, slot)) return;
     order->spot = crowd_position(crowd, slot);
+    const bool out_of_range = is_shoved_out_of_range(crowd, &crowd->agents[slot]);
     if (order_is_dealt(order)) hold_spot(crowd, slot, order->phase, true);
-    else if (order->phase == PHASE_WAITING && order_claims_spot(order)) order_set_off(crowd, slot);
+    else if (out_of_range || (order->phase == PHASE_WAITING && order_claims_spot(order))) order_set_off(crowd, slot);
     else order_stand(crowd, slot, order->phase, true);
 }
 

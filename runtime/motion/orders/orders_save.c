@@ -109,8 +109,8 @@ static void ask_for_way(Orders *orders, int32_t slot)
     Vec2 point;
     if (target_is_region(order->target) || order->means == MEANS_FIELD || (failed && goes_by_field(agent)))
         order_find_field(orders, slot);
-    else if ((failed || order->means == MEANS_ROUTE) && order_point(crowd, agent, &point))
-        follower_request(&orders->followers, slot, point);
+    const bool routed = order->means == MEANS_ROUTE || (failed && (order->field == NO_FIELD || order->within > 0));
+    if (routed && order_point(crowd, agent, &point)) follower_request(&orders->followers, slot, point);
 }
 
 void orders_ask_again(Orders *orders)

@@ -76,8 +76,8 @@ static void give_spot(Crowd *crowd, int32_t slot, Vec2 spot, SpotClaim claim)
     /* Nobody out of range counts as arrived. */
     if (order->within > 0 && claim == SPOT_AROUND && order->phase == PHASE_HOLDING) {
         order_set_phase(order, PHASE_WAITING);
- crowd_report(crowd, slot, THRONG_EVENT_BLOCKED, NULL);
-}
+        crowd_report(crowd, slot, THRONG_EVENT_BLOCKED, NULL);
+    }
     if (claim == SPOT_INSIDE && order->phase == PHASE_WAITING) order_set_phase(order, PHASE_MOVING);
     order->spot = spot;
     order->means = MEANS_UNDECIDED;

@@ -1,4 +1,3 @@
-local seeds = require "tests.lua.support.seeds"
 local support = require "tests.lua.support"
 local throng = require "throng"
 local rect = throng.rect
@@ -51,7 +50,6 @@ describe("a crowd", function()
   end)
 
   it("moves on into a hall to make room at its door", function()
-    seeds.pin "now and then one of 80 comes to rest outside the hall"
     for seed = 0, 25 do
       local world = settles({
         size = { 40, 30 },
@@ -66,7 +64,6 @@ describe("a crowd", function()
   for _, case in ipairs { { 15, 1, 1 }, { 50, 1.2, 1 }, { 100, 2, 0.3 }, { 200, 2, 3 } } do
     local count, width, beyond = unpack(case)
     it(("of %d all pass a door of %g m to a point %g m beyond it"):format(count, width, beyond), function()
-      if count == 200 then seeds.pin "now and then someone still moves 20 s after the last has arrived" end
       local side = 10 - width / 2
       local scene = { size = { 40, 20 }, obstacles = { rect(20, 0, 0.3, side), rect(20, 20 - side, 0.3, side) } }
       for seed = 0, 5 do
@@ -86,7 +83,6 @@ describe("a crowd", function()
 
   for _, tier in ipairs { "hero", "mid" } do
     it(("in the %s tier all get into a goal that just has room"):format(tier), function()
-      seeds.pin "now and then someone still moves 20 s after the last has arrived"
       for seed = 1, 12 do
         local scene = { size = { 40, 20 }, seed = seed, goals = { pen = rect(30, 7, 6, 6) } }
         local world = settles(scene, { count = 50, at = rect(1, 1, 17, 18), goal = "pen", tier = tier }, 40)
@@ -96,7 +92,6 @@ describe("a crowd", function()
   end
 
   it("all arrive, one after another, at the end of a narrow goal along a wall", function()
-    seeds.pin "now and then one of 15 has not arrived after 70 s"
     for seed = 1, 40 do
       local scene = support.square {
         seed = seed,

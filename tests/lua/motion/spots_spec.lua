@@ -75,6 +75,21 @@ describe("spots", function()
     wait_for(world, 60, 30, { status = "arrived", within = { 30, 12 }, radius = 3 })
   end)
 
+  it("are dealt alike after a restore", function()
+    local scene = { size = { 30, 20 }, obstacles = { rect(20, 12, 4, 4) }, goals = { well = rect(22, 3, 2, 2) } }
+    local world, copy = support.world(scene), support.world(scene)
+    for _, goal in ipairs { "well", rect(20, 12, 4, 4), { 14, 10 }, world:body { at = { 12, 17 } } } do
+      world:spawn { count = 25, radius = { 0.2, 0.3 }, at = rect(1, 1, 9, 18), goal = goal }
+    end
+    for _ = 1, 12 do
+      world:find()[1]:remove()
+      assert(copy:restore(world:save()))
+      world:step(61)
+      copy:step(61)
+      assert.equal(world:hash(), copy:hash())
+    end
+  end)
+
   it("leave a queue free", function()
     local world = support.world {
       size = { 30, 20 },
