@@ -41,7 +41,9 @@ Vec2 target_nearest(const Crowd *crowd, const Target *target, Vec2 from)
 bool target_is_moving(const Crowd *crowd, const Target *target)
 {
     if (target->place.type != PLACE_AGENT) return false;
-    const Vec2 velocity = crowd_velocity(crowd, id_slot(target->place.agent));
+    const int32_t slot = id_slot(target->place.agent);
+    if (!crowd->agents[slot].body && crowd->agents[slot].order.has_spot) return false; /* it is only jostled */
+    const Vec2 velocity = crowd_velocity(crowd, slot);
     return vec_dot(velocity, velocity) > MOVING_TARGET * MOVING_TARGET;
 }
 

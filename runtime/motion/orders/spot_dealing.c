@@ -191,35 +191,53 @@ static bool are_dealt_together(const Deal *deal, const Claimant *a, const Claima
 
 static Vec2 nearest_of_target(const Deal *deal, Vec2 from) { return target_nearest(deal->crowd, deal->target, from); }
 
-/* A point is its own seed, unless the body does not fit there. Anything else is flooded from the nearest who is known
- * to be in it, or to have a way in. */
-static bool find_seed(const Deal *deal, const Claimant *first, SpotRequest *request)
+/* The nearest who is known to be in the target, or to have a way in; for a buried point, the nearest who has arrived. */
+static bool find_way_in(const Deal *deal, const Claimant *first, const SpotRequest *request, Vec2 *out_point)
 {
-    const Level *level = deal->crowd->level;
-    const bool has_inside = order_has_inside(order_of(deal, first));
-    const Vec2 nearest = request->seed = nearest_of_target(deal, first->position);
-    if (!has_inside && level_is_open(level, nearest) && level_allows(level, &request->agent->profile->mask, nearest))
-        return level_free_spot(level, nearest, request->radius, 2 * request->radius + 1, &request->seed);
-    float least = deal->target->place.type == PLACE_POINT || !has_inside ? INFINITY
-                                                                         : SAME_ENTRANCE + request->agent->order.within;
-    bool found = false;
+    const Order *own = &request->agent->order;
+    const Vec2 near = first->inside ? first->position : nearest_of_target(deal, first->position);
+    float least = INFINITY;
     for (const Claimant *other = deal->claimants; other < deal->claimants + deal->count; other++) {
         const Order *order = order_of(deal, other);
+        if (order_has_inside(own) ? !other->inside : order->phase != PHASE_HOLDING) continue;
         const Vec2 at = order_is_dealt(order) ? order->spot : other->position;
-        if (!(has_inside ? other->inside : order->phase == PHASE_HOLDING)) continue;
-        const float distance = vec_distance(at, has_inside && first->inside ? first->position : nearest);
-        if (distance >= least || (order->within > 0 && !are_dealt_together(deal, first, other))) continue;
-        if (!level_free_spot(level, at, request->radius, request->radius + 1, &request->seed)) continue;
+        const float distance = vec_distance(at, near);
+        if (distance >= least || (order->within != own->within && own->within > 0 && !is_in_range(deal->crowd, request->agent, at)) ||
+            !level_allows(deal->crowd->level, &request->agent->profile->mask, at))
+            continue;
         least = distance;
-        found = true;
+        *out_point = at;
     }
-    if (!found || !target_is_region(deal->target)) return found;
+    return least < INFINITY;
+}
+
+/* The edge of a shape, on the straight way from a point in it to the walker. */
+static Vec2 find_entrance(const Deal *deal, const Claimant *first, const SpotRequest *request)
+{
+    const Level *level = deal->crowd->level;
     float clearance;
-    const Vec2 entrance = level_move(level, request->seed, first->position, request->radius, &clearance);
-    const Vec2 edge = level_move(level, entrance, nearest_of_target(deal, entrance), request->radius, &clearance);
-    if (request->agent->order.within == 0 && is_at_target(deal->crowd, deal->fields, request->agent, edge))
-        request->seed = edge;
-    return true;
+    const Vec2 outside = level_move(level, request->seed, first->position, request->radius, &clearance);
+    const Vec2 edge = level_move(level, outside, nearest_of_target(deal, outside), request->radius, &clearance);
+    const bool open = level_allows(level, &request->agent->profile->mask, edge);
+    return open && is_at_target(deal->crowd, deal->fields, request->agent, edge) ? edge : request->seed;
+}
+
+typedef enum Seeding { SEED_FOUND, SEED_TOO_FAR, SEED_NONE } Seeding;
+
+/* A point in the open is its own seed. */
+static Seeding find_seed(const Deal *deal, const Claimant *first, SpotRequest *request)
+{
+    const Level *level = deal->crowd->level;
+    const Order *order = &request->agent->order;
+    const Vec2 nearest = nearest_of_target(deal, first->position);
+    Vec2 point = nearest;
+    const bool in_the_open = !order_has_inside(order) && level_is_open(level, point) && level_allows(level, &request->agent->profile->mask, point);
+    if (!in_the_open && !find_way_in(deal, first, request, &point)) return SEED_NONE;
+    const float reach = SAME_ENTRANCE + order->within + spot_pitch(request->radius) * sqrtf((float)deal->count);
+    if (vec_distance(point, nearest) > reach || !level_free_spot(level, point, request->radius, 2 * request->radius + 1, &request->seed))
+        return SEED_TOO_FAR;
+    if (target_is_region(deal->target) && order->within == 0) request->seed = find_entrance(deal, first, request);
+    return SEED_FOUND;
 }
 
 typedef struct Comers {
@@ -302,9 +320,9 @@ static bool deal_batch(const Deal *deal, Claimant *first)
     SpotRequest request = {deal->crowd, &deal->crowd->agents[first->slot], .reach = -1};
     float range;
     const Vec2 coming_from = list_batch(deal, first, &request, &range);
-    if (!find_seed(deal, first, &request)) {
-        send_batch_on(deal);
-    } else {
+    const Seeding seeding = find_seed(deal, first, &request);
+    if (seeding == SEED_NONE) send_batch_on(deal);
+    if (seeding == SEED_FOUND) {
         if (order_has_inside(&request.agent->order)) measure_inside(deal, range, &request);
         if (!spot_layout_flood(&dealer->layout, &request) ||
             !ARRAY_RESERVE(deal->crowd->memory, dealer->ranking, dealer->layout.spots.count))
