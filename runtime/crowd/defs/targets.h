@@ -45,7 +45,7 @@ typedef struct Target {
     Region *region;
     Path *path; /* baked from the region */
     int32_t users, arrived;
-    int32_t claims, entering;  /* to its spots; and those with one inside it who have yet to arrive */
+    int32_t claims, entering;  /* to its spots; and those with one inside it who are on their way */
     ARRAY(uint64_t) claimants; /* their slots, and some of those who have gone */
     bool listed;               /* among the crowd's targets_to_deal */
     struct Target *next_spare;

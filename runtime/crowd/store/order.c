@@ -6,7 +6,7 @@ static void count_in_target(const Order *order, int32_t sign)
     if (!target) return;
     target->arrived += sign * (order->phase == PHASE_HOLDING);
     target->claims += sign * order_claims_spot(order);
-    target->entering += sign * (order->spot_claim == SPOT_INSIDE && order->phase != PHASE_HOLDING);
+    target->entering += sign * (order->spot_claim == SPOT_INSIDE && order->phase == PHASE_MOVING);
 }
 
 void order_set_phase(Order *order, OrderPhase phase)

@@ -254,7 +254,7 @@ static bool is_on_spot(const Order *order, float distance)
 static bool is_all_but_there(const FollowingPass *pass, const Walker *walker, float left)
 {
     return left < ALL_BUT_THERE && walker->stall >= STALL_STOPS &&
-           (walker->agent->order.spot_claim != SPOT_INSIDE ||
+           (walker->agent->order.spot_claim != SPOT_INSIDE || left < ON_THE_SPOT ||
             (is_at_target(pass->crowd, pass->fields, walker->agent, walker->position) &&
              !is_on_edge(&walker->agent->order, walker->position)));
 }

@@ -65,8 +65,12 @@ static OrderOutcome stop_short_of_spot(Orders *orders, int32_t slot)
     Order *order = &crowd->agents[slot].order;
     if (!order_claims_spot(order)) spot_ask(crowd, slot);
     if (!order_claims_spot(order)) return OUTCOME_NONE;
-    order->spot = crowd_position(crowd, slot);
-    order_set_spot_claim(order, is_at_target(crowd, orders->fields, agent, order->spot) ? SPOT_INSIDE : SPOT_AROUND);
+    const Vec2 at = crowd_position(crowd, slot);
+    const bool inside =
+        is_at_target(crowd, orders->fields, agent, at) ||
+        (order->within == 0 && order->spot_claim == SPOT_INSIDE && vec_distance(at, order->spot) < ON_THE_SPOT);
+    order->spot = at;
+    order_set_spot_claim(order, inside ? SPOT_INSIDE : SPOT_AROUND);
     if (order->within > 0 && order->spot_claim == SPOT_AROUND && order->phase == PHASE_HOLDING)
         order_set_phase(order, PHASE_MOVING);
     return reach_spot(crowd, slot, false);
@@ -80,9 +84,10 @@ static bool asks_to_step_in(Orders *orders, int32_t slot)
     Order *order = &agent->order;
     const Vec2 at = crowd_position(crowd, slot);
     if (order->spot_claim != SPOT_INSIDE || order->means != MEANS_NONE) return false;
-    const bool has_area = order->within == 0 && target_has_region(order->target) && region_area(order->target->region) > 0 &&
-                          region_contains(order->target->region, order->spot);
-    if ((!has_area && vec_distance(at, order->spot) < 2 * ON_THE_SPOT) || (is_at_target(crowd, orders->fields, agent, at) && !is_on_edge(order, at)))
+    const bool has_area = order->within == 0 && target_has_region(order->target) &&
+                          region_area(order->target->region) > 0 && region_contains(order->target->region, order->spot);
+    if ((!has_area && vec_distance(at, order->spot) < 2 * ON_THE_SPOT) ||
+        (is_at_target(crowd, orders->fields, agent, at) && !is_on_edge(order, at)))
         return false;
     order_set_spot_claim(order, SPOT_ASKED);
     spot_ask(crowd, slot);

@@ -152,10 +152,29 @@ static bool shift_target(Orders *orders, Agent *agent, const Place *place)
     return true;
 }
 
+/* It arrives anew, and the crowd around it need not stir. */
+static bool returns_to_dealt_spot(Crowd *crowd, int32_t slot, const Place *place, float within)
+{
+    Agent *agent = &crowd->agents[slot];
+    Order *order = &agent->order;
+    if (order->phase != PHASE_HOLDING || !order_is_dealt(order) || agent_is_on_routine(agent) ||
+        order->within != within || order->target->hash != place_hash(place))
+        return false;
+    order_set_phase(order, PHASE_MOVING);
+    order->means = MEANS_UNDECIDED;
+    order->has_spot = order->returning = false;
+    agent->result = RESULT_NONE;
+    agent->wake_tick = 0;
+    agent->gaze = GAZE_NONE;
+    crowd_wake(crowd, slot);
+    return true;
+}
+
 bool order_go(Orders *orders, int32_t slot, const Place *place, float within)
 {
     Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
+    if (returns_to_dealt_spot(crowd, slot, place, within)) return true;
     if (!has_cause_to_start_over(crowd, agent, within)) {
         if (agent->order.target->hash == place_hash(place)) return true;
         if (is_nearly_same_target(orders, slot, place)) return shift_target(orders, agent, place);

@@ -191,7 +191,8 @@ static bool are_dealt_together(const Deal *deal, const Claimant *a, const Claima
 
 static Vec2 nearest_of_target(const Deal *deal, Vec2 from) { return target_nearest(deal->crowd, deal->target, from); }
 
-/* The nearest who is known to be in the target, or to have a way in; for a buried point, the nearest who has arrived. */
+/* The nearest who is known to be in the target, or to have a way in; for a buried point, the nearest who has arrived.
+ */
 static bool find_way_in(const Deal *deal, const Claimant *first, const SpotRequest *request, Vec2 *out_point)
 {
     const Order *own = &request->agent->order;
@@ -202,7 +203,8 @@ static bool find_way_in(const Deal *deal, const Claimant *first, const SpotReque
         if (order_has_inside(own) ? !other->inside : order->phase != PHASE_HOLDING) continue;
         const Vec2 at = order_is_dealt(order) ? order->spot : other->position;
         const float distance = vec_distance(at, near);
-        if (distance >= least || (order->within != own->within && own->within > 0 && !is_in_range(deal->crowd, request->agent, at)) ||
+        if (distance >= least ||
+            (order->within != own->within && own->within > 0 && !is_in_range(deal->crowd, request->agent, at)) ||
             !level_allows(deal->crowd->level, &request->agent->profile->mask, at))
             continue;
         least = distance;
@@ -231,10 +233,12 @@ static Seeding find_seed(const Deal *deal, const Claimant *first, SpotRequest *r
     const Order *order = &request->agent->order;
     const Vec2 nearest = nearest_of_target(deal, first->position);
     Vec2 point = nearest;
-    const bool in_the_open = !order_has_inside(order) && level_is_open(level, point) && level_allows(level, &request->agent->profile->mask, point);
+    const bool in_the_open = !order_has_inside(order) && level_is_open(level, point) &&
+                             level_allows(level, &request->agent->profile->mask, point);
     if (!in_the_open && !find_way_in(deal, first, request, &point)) return SEED_NONE;
     const float reach = SAME_ENTRANCE + order->within + spot_pitch(request->radius) * sqrtf((float)deal->count);
-    if (vec_distance(point, nearest) > reach || !level_free_spot(level, point, request->radius, 2 * request->radius + 1, &request->seed))
+    if (vec_distance(point, nearest) > reach ||
+        !level_free_spot(level, point, request->radius, 2 * request->radius + 1, &request->seed))
         return SEED_TOO_FAR;
     if (target_is_region(deal->target) && order->within == 0) request->seed = find_entrance(deal, first, request);
     return SEED_FOUND;

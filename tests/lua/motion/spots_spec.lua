@@ -56,6 +56,19 @@ describe("spots", function()
     assert.equal(40, world:count { status = "arrived", within = body, radius = 3.2 })
   end)
 
+  it("are kept by those who are sent to the same point again", function()
+    local world = support.world { size = { 30, 20 } }
+    world:spawn { count = 40, at = rect(1, 1, 8, 18), goal = { 18, 10 } }
+    world:step(35 * 30)
+    local agent = world:nearest { 15, 10 }
+    local x, y = agent:position()
+    for _ = 1, 5 do
+      send(world, { 18, 10 })
+      wait_for(world, 3, 40, { status = "arrived" })
+    end
+    assert.is_true(support.distance(agent, x, y) < 0.15)
+  end)
+
   it("fit bodies of several sizes", function()
     local world = support.world { size = { 40, 24 } }
     for radius, count in pairs { [0.2] = 30, [0.4] = 12, [0.9] = 4 } do
