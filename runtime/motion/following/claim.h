@@ -36,6 +36,7 @@ typedef struct Claim {
     uint32_t since;        /* the tick on which it began to wait */
     uint32_t turn_ends;    /* the tick after which nobody more may join it, if others wait */
     uint32_t trace_tick;   /* when its course is to be traced again */
+    uint32_t search_tick;  /* before which it does not look for a refuge again */
     uint32_t advance_tick; /* when it last got farther along it */
     uint8_t stage;         /* ClaimStage */
     uint8_t stalled_steps, yielding_steps;

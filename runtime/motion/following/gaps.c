@@ -25,19 +25,33 @@ static bool may_be_jammed(const Crowd *crowd, int32_t index)
            (crowd->tick / crowd->tiers.mid_ticks + c->slot[index]) % STEPS_BETWEEN_JAM_LOOKS == 0;
 }
 
-static bool is_in_gap(const Crowd *crowd, int32_t index, float widest)
+/* On the line of its preferred velocity, that many metres on. */
+static Gap gap_on_way(const Crowd *crowd, int32_t index, float ahead, float widest)
 {
     const Columns *c = &crowd->store.now;
     const Vec2 preferred = vec(c->preferred_vx[index], c->preferred_vy[index]);
-    return vec_length(preferred) > WALKING_SPEED &&
-           gap_at(crowd->level, column_position(c, index), vec_unit(preferred), widest).width > 0;
+    if (vec_length(preferred) <= WALKING_SPEED) return (Gap){0};
+    const Vec2 heading = vec_unit(preferred);
+    Vec2 at = column_position(c, index);
+    float clearance;
+    if (ahead > 0) at = level_move(crowd->level, at, vec_along(at, heading, ahead), c->radius[index], &clearance);
+    return gap_at(crowd->level, at, heading, widest);
+}
+
+Gap gap_ahead(const Crowd *crowd, int32_t index, float widest)
+{
+    const Gap gap = gap_on_way(crowd, index, 0, widest);
+    return gap.width > 0 ? gap : gap_on_way(crowd, index, 0.5F * widest, widest);
 }
 
 bool gap_is_noticed(const Crowd *crowd, int32_t index)
 {
     const Columns *c = &crowd->store.now;
-    if (may_be_jammed(crowd, index)) return is_in_gap(crowd, index, LOCKING_WIDTH * c->radius[index]);
-    return c->clearance[index] < c->radius[index] + 0.5F * PASSING_MARGIN && gaps_notice(crowd, &index, 1);
+    const float radius = c->radius[index];
+    if (!may_be_jammed(crowd, index))
+        return c->clearance[index] < radius + 0.5F * PASSING_MARGIN && gaps_notice(crowd, &index, 1);
+    const float widest = max_float(LOCKING_WIDTH * radius, width_to_pass(radius, crowd->grid.widest));
+    return c->clearance[index] < widest && gap_ahead(crowd, index, widest).width > 0;
 }
 
 /* The `clearance` column falls with each step in any direction, so it may be far below the true clearance. */
@@ -58,7 +72,7 @@ int32_t gaps_notice(const Crowd *crowd, int32_t *indices, int32_t count)
     int32_t noticed = 0;
     for (int32_t i = 0; i < near_walls; i++) {
         const int32_t index = indices[noticed] = indices[i];
-        noticed += is_in_gap(crowd, index, width_to_pass(c->radius[index], c->radius[index])) &&
+        noticed += gap_on_way(crowd, index, 0, width_to_pass(c->radius[index], c->radius[index])).width > 0 &&
                    !crowd->agents[c->slot[index]].claim;
     }
     return noticed;

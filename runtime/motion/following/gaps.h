@@ -23,6 +23,9 @@ static inline float width_to_pass(float radius, float other_radius)
 /* Anything from `widest` up is open ground. `heading` is a unit vector. */
 Gap gap_at(const Level *level, Vec2 point, Vec2 heading, float widest);
 
+/* The gap that a walker is in, or else the one just before it. */
+Gap gap_ahead(const Crowd *crowd, int32_t index, float widest);
+
 /* Whether a walker with no claim needs one, or has stalled where crowds lock. It may raise its `clearance`. */
 bool gap_is_noticed(const Crowd *crowd, int32_t index);
 /* The same for many, most of whom are nowhere near a wall. It leaves those who do in the list, and counts them. */

@@ -39,6 +39,7 @@ Claim *claim_open(Reservations *reservations, int32_t slot, float other_radius, 
                              .since = now,
                              .turn_ends = now,
                              .trace_tick = now,
+                             .search_tick = now,
                              .advance_tick = now};
         if (!ARRAY_PUSH(crowd->memory, reservations->claims, fresh)) return NULL;
         agent->claim = reservations->claims.count;

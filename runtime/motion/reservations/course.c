@@ -6,8 +6,9 @@
 static const float PASSING_PLACE = 1.0F, PASSING_RADII = 4; /* m and radii of open ground, for two to pass on */
 static const float JAM_SLACK = 1.2F;                        /* times a jam's width, that is narrow beside it */
 static const float NO_HEADWAY = 0.1F;                       /* of a step */
+static const float TURNED_BACK = -0.7F;                     /* a cosine */
 
-enum { MOST_ADVANCE = 8 };
+enum { MOST_ADVANCE = 8, MOST_HALVINGS = 3 };
 
 Gap course_gap(const Reservations *reservations, const Claim *claim, Vec2 point, Vec2 heading)
 {
@@ -17,16 +18,59 @@ Gap course_gap(const Reservations *reservations, const Claim *claim, Vec2 point,
     return gap_at(crowd->level, point, heading, jam ? max_float(widest, JAM_SLACK * jam->width) : widest);
 }
 
+typedef struct Scout {
+    Walker walker;
+    Vec2 heading;
+    RouteCursor cursor; /* if it is led */
+} Scout;
+
 /* Zero where it stops. */
-static Vec2 heading_of(const Reservations *reservations, const FollowingPass *pass, const Walker *scout,
-                       RouteCursor *cursor)
+static Vec2 heading_of(const Reservations *reservations, const FollowingPass *pass, Scout *scout)
 {
-    Order *order = &scout->agent->order;
+    const Walker *walker = &scout->walker;
+    Order *order = &walker->agent->order;
     if (order->verb == VERB_BE_LED)
-        return reservations->led_heading(reservations->led_context, scout->slot, scout->position, cursor);
-    const Decision decision = decide_walking(pass, scout);
+        return reservations->led_heading(reservations->led_context, walker->slot, walker->position, &scout->cursor);
+    const Decision decision = decide_walking(pass, walker);
     order->steps++;
     return vec_unit(decision.preferred);
+}
+
+/* Returns false where it stops. It would step to and fro over a point that it is sent to, so it halves such steps. */
+static bool scout_step(const Reservations *reservations, const FollowingPass *pass, Scout *scout)
+{
+    Walker *walker = &scout->walker;
+    const Vec2 from = walker->position;
+    float length = course_spacing(walker->radius);
+    for (int32_t tries = 0; tries < MOST_HALVINGS; tries++, length *= 0.5F) {
+        float clearance;
+        walker->position = level_move(reservations->crowd->level, from, vec_along(from, scout->heading, length),
+                                      walker->radius, &clearance);
+        if (vec_distance(walker->position, from) < NO_HEADWAY * length) return false;
+        const Vec2 heading = heading_of(reservations, pass, scout);
+        if (vec_is_zero(heading)) return false;
+        if (vec_dot(heading, scout->heading) < TURNED_BACK) continue;
+        scout->heading = heading;
+        return true;
+    }
+    return false;
+}
+
+static void follow_scout(const Reservations *reservations, const FollowingPass *pass, Claim *claim, Scout *scout)
+{
+    Course *course = &claim->course;
+    const float radius = scout->walker.radius;
+    scout->heading = heading_of(reservations, pass, scout);
+    course->ends = vec_is_zero(scout->heading);
+    if (course->ends) return;
+    for (float left = claim->look; left > 0 && course->points.count < MOST_COURSE_POINTS;) {
+        const Vec2 at = scout->walker.position;
+        const CoursePoint point = {at, course_gap(reservations, claim, at, scout->heading)};
+        if (!ARRAY_PUSH(reservations->crowd->memory, course->points, point) || course->ends) return;
+        left = point.gap.width > 0 ? PASSING_PLACE + max_float(PASSING_RADII * radius, point.gap.width)
+                                   : left - course_spacing(radius);
+        course->ends = left > 0 && !scout_step(reservations, pass, scout);
+    }
 }
 
 void course_trace(Reservations *reservations, const FollowingPass *pass, Claim *claim)
@@ -34,35 +78,17 @@ void course_trace(Reservations *reservations, const FollowingPass *pass, Claim *
     const Crowd *crowd = reservations->crowd;
     const int32_t slot = claim_slot(claim);
     Agent copy = crowd->agents[slot];
-    Walker scout = {.agent = &copy,
-                    .slot = slot,
-                    .position = crowd_position(crowd, slot),
-                    .radius = agent_radius(&copy),
-                    .speed = agent_speed(&copy)};
+    Scout scout = {.walker = {.agent = &copy,
+                              .slot = slot,
+                              .position = crowd_position(crowd, slot),
+                              .radius = agent_radius(&copy),
+                              .speed = agent_speed(&copy)},
+                   .cursor = {-1}};
     RouteFollower *follower = copy.order.follower ? &pass->followers->list.items[copy.order.follower - 1] : NULL;
     const RouteFollower follower_before = follower ? *follower : (RouteFollower){0};
     Course *course = &claim->course;
     course->points.count = course->next = 0;
-    const float spacing = course_spacing(scout.radius);
-    float left = claim->look;
-    RouteCursor cursor = {-1};
-    course->ends = false;
-    while (left > 0 && !course->ends && course->points.count < MOST_COURSE_POINTS) {
-        const Vec2 at = scout.position;
-        const Vec2 heading = heading_of(reservations, pass, &scout, &cursor);
-        course->ends = vec_is_zero(heading);
-        if (course->ends) break;
-        const CoursePoint point = {at, course_gap(reservations, claim, at, heading)};
-        if (!ARRAY_PUSH(crowd->memory, course->points, point)) break;
-        left = point.gap.width > 0 ? PASSING_PLACE + max_float(PASSING_RADII * scout.radius, point.gap.width)
-                                   : left - spacing;
-        float clearance;
-        scout.position = level_move(crowd->level, at, vec_along(at, heading, spacing), scout.radius, &clearance);
-        const int32_t count = course->points.count;
-        /* It steps to and fro over a point that it is sent to. */
-        course->ends = vec_distance(scout.position, at) < NO_HEADWAY * spacing ||
-                       (count > 1 && vec_distance(scout.position, course->points.items[count - 2].at) < 0.5F * spacing);
-    }
+    follow_scout(reservations, pass, claim, &scout);
     course->cut_off = course->points.count == MOST_COURSE_POINTS;
     reservations->work += course->points.count;
     if (follower) *follower = follower_before;

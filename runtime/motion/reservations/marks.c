@@ -52,6 +52,7 @@ void marks_add(Marks *marks, const Mark *mark)
         old->radius = max_float(old->radius, mark->radius);
         old->jammed |= mark->jammed;
         old->mouth |= mark->mouth;
+        if (mark->ends) old->end = mark->end;
         old->ends |= mark->ends;
         old->passes |= mark->passes;
         return;

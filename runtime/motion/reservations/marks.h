@@ -6,18 +6,18 @@
 
 typedef enum MarkType {
     MARK_HELD = 1,
-    MARK_ESCAPE = 2,   /* held by someone who steps out */
-    MARK_WANTED = 4,   /* by someone who waits */
-    MARK_URGENT = 8,   /* by someone who waits inside */
-    MARK_OVERDUE = 16, /* by someone who has waited long */
-    MARK_REFUGE = 32,  /* where someone who steps out is going to stand */
+    MARK_ESCAPE = 2,  /* held by someone who steps out */
+    MARK_WANTED = 4,  /* by someone who waits */
+    MARK_URGENT = 8,  /* by someone who waits inside */
+    MARK_REFUGE = 16, /* where someone who steps out is going to stand */
     MARKS_TAKEN = MARK_HELD | MARK_ESCAPE,
-    MARKS_ASKED = MARK_WANTED | MARK_URGENT | MARK_OVERDUE
+    MARKS_ASKED = MARK_WANTED | MARK_URGENT
 } MarkType;
 
 /* All those of one type who go one way at one place share a mark. */
 typedef struct Mark {
     Gap gap;
+    Vec2 end;
     const Target *target; /* NULL unless they all have the same */
     float radius;         /* of the largest */
     uint32_t turn_ends;
@@ -26,8 +26,8 @@ typedef struct Mark {
     uint8_t type; /* MarkType */
     bool jammed;  /* it is one way, whether or not two could pass */
     bool mouth;   /* a course enters or leaves a narrow place here */
-    bool ends;    /* somebody is going to stop about here */
     bool passes;  /* somebody is going well past it */
+    bool ends;    /* somebody is going to stop near it, at `end` */
 } Mark;
 
 typedef struct Marks {

@@ -5,16 +5,20 @@
 #include "motion/reservations/course.h"
 
 static const float SPARE = 0.15F; /* m left between a refuge and those who pass it */
-/* Times its length, that a step costs more: against those who hold the ground, and through someone who stands in a gap.
- */
-static const float AGAINST_COST = 40, THROUGH_COST = 12;
+/* Times its length, that a step costs more: through someone who stands in a gap, against those who hold the ground, and
+ * past where they are going to stop, since they would then be in the way in their turn. */
+static const float THROUGH_COST = 12, AGAINST_COST = 40, SHUT_IN_COST = 4000;
 /* m of walking that it is worth to avoid a refuge: which others want to pass, and which is taken on open ground. */
 static const float WANTED_COST = 3, CROWDED_COST = 1.5F;
-static const float CELLS_PER_STEP = 1.2F;
+static const float LEAST_CELL = 0.35F;  /* m */
+static const float CELLS_ALONG = 1.42F; /* in a step along a passage, so that it leaves its cell at any angle */
+static const float PARALLEL = 0.995F;   /* a cosine */
 
-enum { MOST_NODES = 2048, NODE_BUCKETS = 2 * MOST_NODES, MOST_QUEUED = 4 * MOST_NODES, DIRECTIONS = 8 };
+enum { MOST_NODES = 1024, NODE_BUCKETS = 2 * MOST_NODES, MOST_QUEUED = 4 * MOST_NODES, DIRECTIONS = 8 };
 
-static const Vec2 STEPS[DIRECTIONS] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+/* In cells. */
+static const Vec2 STEPS[DIRECTIONS] = {{1.1F, 0}, {0, 1.1F}, {-1.1F, 0}, {0, -1.1F},
+                                       {1, 1},    {-1, 1},   {-1, -1},   {1, -1}};
 
 typedef struct Search {
     Reservations *reservations;
@@ -65,7 +69,7 @@ static int32_t *node_number(const Reservations *reservations, int32_t cell)
     return &numbers[bucket];
 }
 
-static void reach(const Search *search, Vec2 at, float cost, int32_t parent)
+static void reach(const Search *search, Vec2 at, float cost, int32_t parent, bool drives)
 {
     Reservations *reservations = search->reservations;
     const int32_t cell = cell_of(search, at);
@@ -74,7 +78,7 @@ static void reach(const Search *search, Vec2 at, float cost, int32_t parent)
                 : reservations->nodes.count == MOST_NODES)
         return;
     if (!*number) *number = ++reservations->nodes.count;
-    reservations->nodes.items[*number - 1] = (SearchNode){at, cost, cell, parent, false};
+    reservations->nodes.items[*number - 1] = (SearchNode){at, {0, 0}, cost, cell, parent, false, drives};
     heap_push(reservations,
               sort_key(cost + (search->homeward ? vec_distance(at, search->claim->home) : 0), *number - 1));
 }
@@ -97,9 +101,9 @@ static bool search_begin(Search *search, Reservations *reservations, Claim *clai
                        .mask = mask_bars_ground(mask) && level_allows(crowd->level, mask, origin) ? mask : NULL,
                        .origin = origin,
                        .radius = radius,
-                       .cell = course_spacing(radius),
+                       .cell = max_float(0.8F * radius, LEAST_CELL),
                        .homeward = homeward};
-    reach(search, origin, 0, -1);
+    reach(search, origin, 0, -1, false);
     return true;
 }
 
@@ -143,44 +147,70 @@ bool refuge_is_taken(const Reservations *reservations, const Claim *claim, Vec2 
            marks_touched(&reservations->marks, crowd->level, MARK_REFUGE, point, radius, false);
 }
 
-/* Whichever way one faces there. */
-static Gap gap_round(const Search *search, Vec2 point)
-{
-    const Gap gap = course_gap(search->reservations, search->claim, point, vec(0.96F, 0.28F));
-    return gap.width > 0 ? gap : course_gap(search->reservations, search->claim, point, vec(-0.28F, 0.96F));
-}
-
-/* What a step through the gap costs, for each metre: along its axis, and back. */
-static Vec2 costs_through(const Search *search, Vec2 at, Gap gap)
-{
-    if (search->homeward || gap.width == 0) return vec(1, 1);
-    const Marks *marks = &search->reservations->marks;
-    const float cost = refuge_is_taken(search->reservations, search->claim, at) ? 1 + THROUGH_COST : 1;
-    float costs[2];
-    for (int32_t way = 0; way < 2; way++, gap.axis = vec_scale(gap.axis, -1))
-        costs[way] = marks_oppose(marks, MARK_ESCAPE, &gap, search->radius, true) ? INFINITY
-                     : marks_oppose(marks, MARK_HELD, &gap, search->radius, true) ? cost + AGAINST_COST
-                                                                                  : cost;
-    return vec(costs[0], costs[1]);
-}
-
-static void expand(const Search *search, int32_t number, Gap gap)
+/* The gap that a node is in, whichever way one faces there. */
+static Gap find_gap(const Search *search, SearchNode *node)
 {
     const Reservations *reservations = search->reservations;
+    Vec2 heading = node->parent >= 0 ? reservations->nodes.items[node->parent].axis : vec(0, 0);
+    if (vec_is_zero(heading)) heading = vec(0.96F, 0.28F);
+    Gap gap = course_gap(reservations, search->claim, node->at, heading);
+    if (gap.width == 0) gap = course_gap(reservations, search->claim, node->at, vec_right(heading));
+    if (gap.width > 0) node->axis = gap.axis;
+    return gap;
+}
+
+/* Whether somebody who goes that way, and could not be passed, is going to stop there. */
+static bool is_end_of_course(const Search *search, Vec2 at, const Gap *gap)
+{
+    MarkScan scan = mark_scan_start(&search->reservations->marks, MARKS_TAKEN, gap->middle, 0.5F * gap->width);
+    for (const Mark *mark; (mark = mark_scan_next(&scan));)
+        if (mark->ends && mark_is_too_narrow(mark, search->radius) && vec_dot(mark->gap.axis, gap->axis) > 0 &&
+            vec_distance(mark->end, at) < mark->radius + search->radius)
+            return true;
+    return false;
+}
+
+/* What a step through a gap costs, along its axis. */
+typedef struct StepCost {
+    float per_metre; /* beyond its length */
+    bool against;
+} StepCost;
+
+static StepCost step_cost(const Search *search, Vec2 at, const Gap *gap, bool taken)
+{
+    const Marks *marks = &search->reservations->marks;
+    if (search->homeward || gap->width == 0) return (StepCost){0};
+    if (marks_oppose(marks, MARK_ESCAPE, gap, search->radius, true)) return (StepCost){INFINITY, true};
+    const bool against = marks_oppose(marks, MARK_HELD, gap, search->radius, true);
+    return (StepCost){(taken ? THROUGH_COST : 0) + (against ? AGAINST_COST : 0) +
+                          (is_end_of_course(search, at, gap) ? SHUT_IN_COST : 0),
+                      against};
+}
+
+/* Between parallel walls there are only two ways to go. */
+static void expand(const Search *search, int32_t number, Gap gap)
+{
+    Reservations *reservations = search->reservations;
     const Level *level = reservations->crowd->level;
     const SearchNode node = reservations->nodes.items[number];
-    const Vec2 costs = costs_through(search, node.at, gap);
-    for (int32_t i = 0; i < DIRECTIONS; i++) {
-        const Vec2 aim =
-            vec_along(node.at, STEPS[i], i < DIRECTIONS / 2 ? CELLS_PER_STEP * search->cell : search->cell);
+    const bool straight =
+        node.parent >= 0 && fabsf(vec_dot(node.axis, reservations->nodes.items[node.parent].axis)) > PARALLEL;
+    const bool taken = gap.width > 0 && !search->homeward && refuge_is_taken(reservations, search->claim, node.at);
+    const Gap back = {gap.middle, vec_scale(gap.axis, -1), gap.width};
+    const StepCost costs[] = {step_cost(search, node.at, &back, taken), step_cost(search, node.at, &gap, taken)};
+    for (int32_t i = 0; i < (straight ? 2 : DIRECTIONS); i++) {
+        const Vec2 step = straight ? vec_scale(i ? gap.axis : back.axis, CELLS_ALONG) : STEPS[i];
+        const Vec2 aim = vec_along(straight ? gap.middle : node.at, step, search->cell);
         const int32_t known = *node_number(reservations, cell_of(search, aim));
         if (known && reservations->nodes.items[known - 1].closed) continue;
         float clearance;
         const Vec2 to = level_move(level, node.at, aim, search->radius, &clearance);
+        reservations->work++;
         const float along = vec_dot(vec_sub(to, node.at), gap.axis);
-        const float rate = along > 0 ? costs.x : costs.y;
-        if (rate < INFINITY && (!search->mask || level_allows(level, search->mask, to)))
-            reach(search, to, node.cost + vec_distance(node.at, to) + (rate - 1) * fabsf(along), number);
+        const StepCost cost = costs[along > 0];
+        if (cost.per_metre == INFINITY || (search->mask && !level_allows(level, search->mask, to))) continue;
+        reach(search, to, node.cost + vec_distance(node.at, to) + cost.per_metre * fabsf(along), number,
+              (cost.against && fabsf(along) > 0.5F * search->cell) || (node.drives && straight));
     }
 }
 
@@ -227,9 +257,9 @@ bool refuge_find(Reservations *reservations, Claim *claim)
     int32_t best = -1;
     float least = INFINITY;
     for (int32_t number; (number = search_next(&search)) >= 0 && reservations->nodes.items[number].cost < least;) {
-        const SearchNode node = reservations->nodes.items[number];
-        const Gap gap = gap_round(&search, node.at);
-        const float cost = node.cost + cost_of_refuge(&search, node.at, gap);
+        SearchNode *node = &reservations->nodes.items[number];
+        const Gap gap = find_gap(&search, node);
+        const float cost = node->drives ? INFINITY : node->cost + cost_of_refuge(&search, node->at, gap);
         if (cost < least) {
             least = cost;
             best = number;
@@ -248,7 +278,7 @@ bool refuge_find_way_home(Reservations *reservations, Claim *claim)
         if (vec_distance(node->at, claim->home) < 1.5F * search.cell &&
             level_in_sight(reservations->crowd->level, node->at, claim->home))
             return take_course(&search, number);
-        expand(&search, number, (Gap){0});
+        expand(&search, number, find_gap(&search, node));
     }
     return false;
 }

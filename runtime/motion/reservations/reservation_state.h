@@ -16,9 +16,11 @@ typedef struct Jam {
 
 typedef struct SearchNode {
     Vec2 at;
+    Vec2 axis; /* of its gap, once it is closed; zero on open ground */
     float cost;
     int32_t cell, parent;
     bool closed;
+    bool drives; /* the way here drives a holder back, who has had nowhere to turn off yet */
 } SearchNode;
 
 /* The way that the squad of a led agent goes at a point, or zero. Calls for points along one way share a cursor, which

@@ -10,6 +10,7 @@
 #include "motion/reservations/turns.h"
 
 static const float MOUTH_REACH = 2.5F; /* m round a mouth, in which walkers are asked where they go */
+static const float TOUCHING = 0.3F;    /* m between two bodies */
 static const float QUEUE_REACH = 1.0F; /* m beyond the body of someone who waits, likewise */
 
 void reservations_free(Reservations *reservations)
@@ -26,20 +27,35 @@ void reservations_free(Reservations *reservations)
     marks_free(&reservations->marks, memory);
 }
 
+typedef struct SizeQuery {
+    const Crowd *crowd;
+    Vec2 at;
+    float radius, largest;
+} SizeQuery;
+
+static bool note_size(void *context, int32_t slot, Vec2 position)
+{
+    SizeQuery *query = context;
+    const float radius = agent_radius(&query->crowd->agents[slot]);
+    if (claim_is_possible(query->crowd, slot) && vec_distance(position, query->at) < query->radius + radius + TOUCHING)
+        query->largest = max_float(query->largest, radius);
+    return true;
+}
+
 void reservations_enter(Reservations *reservations, int32_t slot)
 {
     Crowd *crowd = reservations->crowd;
     Agent *agent = &crowd->agents[slot];
     agent->result = RESULT_NONE;
     if (!claim_is_possible(crowd, slot) || !order_is_walking(&agent->order)) return;
-    const Columns *c = &crowd->store.now;
-    const int32_t index = crowd->entries[slot];
-    const Vec2 heading = vec_unit(vec(c->preferred_vx[index], c->preferred_vy[index]));
     const float radius = agent_radius(agent);
+    SizeQuery sizes = {crowd, crowd_position(crowd, slot), radius, radius};
+    const bool stalled = crowd->store.now.stall[crowd->entries[slot]] >= STALL_BLOCKED;
+    if (stalled) crowd_visit(crowd, box_around(sizes.at, radius + crowd->grid.widest + TOUCHING), note_size, &sizes);
     const bool narrow =
-        gap_at(crowd->level, column_position(c, index), heading, width_to_pass(radius, radius)).width > 0;
+        !stalled || gap_ahead(crowd, crowd->entries[slot], width_to_pass(radius, sizes.largest)).width > 0;
     if (!narrow && !jams_note(reservations, slot)) return;
-    Claim *claim = claim_open(reservations, slot, radius, 0);
+    Claim *claim = claim_open(reservations, slot, sizes.largest, 0);
     if (claim && !narrow) claim->trace_tick = reservations_now(reservations);
 }
 
@@ -47,7 +63,9 @@ void reservations_enter(Reservations *reservations, int32_t slot)
 static bool stands_in_the_way(const Mark *mark, const Agent *agent, Vec2 position)
 {
     const float radius = agent_radius(agent);
-    return (mark->type & MARKS_TAKEN) && mark->passes && mark_is_too_narrow(mark, radius) &&
+    if (!mark->passes && vec_distance(mark->end, position) < mark->radius + radius) return false;
+    if (!mark->passes && vec_dot(vec_sub(position, mark->end), mark->gap.axis) > 0) return false;
+    return (mark->type & MARKS_TAKEN) && mark_is_too_narrow(mark, radius) &&
            (!mark->target || mark->target != agent->order.target) &&
            vec_distance(mark->gap.middle, position) < max_float(mark->radius + radius, 0.5F * mark->gap.width);
 }
@@ -114,7 +132,11 @@ static void clear_held_ground(Reservations *reservations)
 {
     for (int32_t i = 0; i < reservations->claims.count && reservations_may_work(reservations); i++) {
         Claim *claim = &reservations->claims.items[i];
-        if (!waits_in_the_way(reservations, claim) || !refuge_find(reservations, claim)) continue;
+        if (ticks_since(reservations, claim->search_tick) < 0 || !waits_in_the_way(reservations, claim)) continue;
+        if (!refuge_find(reservations, claim)) {
+            claim->search_tick = reservations_now(reservations) + THRONG_TICKS_PER_SECOND;
+            continue;
+        }
         claim->stage = CLAIM_STEPPING_OUT;
         claim->advance_tick = reservations_now(reservations);
         turns_mark(reservations, claim, MARK_ESCAPE);

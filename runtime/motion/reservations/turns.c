@@ -9,10 +9,10 @@ static const float PRIORITY_SECONDS = 60; /* of waiting, that the whole range of
 static const float COMMITTED = 0.5F;      /* s from a gap, when it is too late to be stopped */
 static const float LEAD_IN = 1.0F;        /* m before a gap that are kept clear */
 
-enum { OVERDUE_TICKS = 30 * THRONG_TICKS_PER_SECOND, SPARE_MARKS = 4 * MOST_COURSE_POINTS };
+enum { ENDING_POINTS = 4, SPARE_MARKS = 4 * MOST_COURSE_POINTS };
 
 /* Those who are inside go first, since nobody could get past them. */
-typedef enum Precedence { STEPS_OUT, HOLDS_INSIDE, OVERDUE, WAITS_INSIDE, HAS_TURN, WAITS } Precedence;
+typedef enum Precedence { STEPS_OUT, HOLDS_INSIDE, WAITS_INSIDE, HAS_TURN, WAITS } Precedence;
 
 static float radius_of(const Reservations *reservations, const Claim *claim)
 {
@@ -74,7 +74,7 @@ void turns_mark(Reservations *reservations, const Claim *claim, MarkType type)
     const Agent *agent = &reservations->crowd->agents[claim_slot(claim)];
     const float spacing = course_spacing(agent_radius(agent));
     const int32_t first_gap = course_next_gap(course);
-    const int32_t stops = course->points.count - (course->ends && type != MARK_ESCAPE ? 3 : 0);
+    const int32_t stops = course->points.count - (course->ends ? ENDING_POINTS : 0);
     const Jam *dock = dock_of(reservations, claim);
     Mark mark = {.target = type == MARK_ESCAPE || claim->displaced ? NULL : agent->order.target,
                  .radius = agent_radius(agent),
@@ -90,8 +90,9 @@ void turns_mark(Reservations *reservations, const Claim *claim, MarkType type)
         mark.gap = point->gap;
         mark.jammed = jam && jam != dock;
         mark.mouth = narrow && ((i > 0 && point[-1].gap.width == 0) || (i + 1 < stops && point[1].gap.width == 0));
-        mark.passes = i < stops;
-        mark.ends = !mark.passes;
+        mark.ends = i >= stops;
+        mark.passes = !mark.ends || type == MARK_ESCAPE;
+        mark.end = course->points.items[course->points.count - 1].at;
         marks_add(&reservations->marks, &mark);
     }
     if (type != MARK_ESCAPE || course->points.count == 0) return;
@@ -140,7 +141,6 @@ static bool may_go(const Reservations *reservations, const Claim *claim, Precede
                       radius_of(reservations, claim), true))
         return false;
     uint32_t types = MARKS_TAKEN;
-    if (precedence >= WAITS_INSIDE) types |= MARK_OVERDUE;
     if (precedence > WAITS_INSIDE) types |= MARK_URGENT;
     if (precedence == WAITS && !(joined && ticks_since(reservations, joined->turn_ends) < 0)) types |= MARK_WANTED;
     return !is_opposed(reservations, claim, types);
