@@ -19,17 +19,16 @@ typedef struct Agent {
     uint32_t draws;     /* random numbers taken */
     uint32_t wake_tick; /* when its routine goes on; 0 for never */
     int32_t stops_made;
-    int32_t claim;                 /* its Claim to a narrow place, counted from 1; 0 for none */
+    int32_t ticket;                /* its Ticket for a narrow place, counted from 1; 0 for none */
     unsigned activity : SLOT_BITS; /* the index of its Activity, or 0 */
     signed pace : 8;               /* PACE_STEPS of this double its speed: for its age, its group or a scare */
     union {
         int32_t last_stop;
         int32_t body_index;
     };
-    uint8_t result;                        /* OrderResult, until the end of the tick has acted on it */
-    uint8_t passage_steps, passage_stalls; /* steering steps in a narrow passage, and those of them without headway */
-    uint8_t overridden;                    /* a bit for each of the numbers */
-    uint8_t gaze;                          /* Gaze */
+    uint8_t result;     /* OrderResult, until the end of the tick has acted on it */
+    uint8_t overridden; /* a bit for each of the numbers */
+    uint8_t gaze;       /* Gaze */
     uint8_t tier, wanted_tier;
     uint8_t mid_requests; /* how many callers need it in the mid tier, at the least */
     bool has_hysteresis;  /* a tier review has confirmed its place in the mid tier */

@@ -31,8 +31,7 @@ static const Saved AGENT[] = {
     SAVED(Agent, wake_tick),
     SAVED_IN(Agent, stops_made, 0, MOST_COUNT),
     SAVED(Agent, last_stop), /* or body_index */
-    SAVED(Agent, passage_steps),
-    SAVED(Agent, passage_stalls),
+    SAVED_IN(Agent, ticket, 0, MOST_COUNT),
     SAVED_IN(Agent, tier, 0, THRONG_TIER_BACKGROUND),
     SAVED_IN(Agent, wanted_tier, 0, THRONG_TIER_BACKGROUND),
     SAVED(Agent, mid_requests),

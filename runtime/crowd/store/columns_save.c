@@ -39,7 +39,7 @@ static const Saved COLUMNS[] = {
     SAVED_COLUMN(radius, 0, MOST_WIDTH),
     SAVED_COLUMN(mass, NO_CONTACT_MASS, BODY_MASS),
     SAVED_COLUMN(stiffness_scale, 0, 1),
-    SAVED_COLUMN(rank, 0, MOST_FLOAT),
+    SAVED_COLUMN(rank, 0, 1),
     SAVED_COLUMN(clearance, -MOST_FLOAT, MOST_FLOAT),
     SAVED_COLUMN(stall, 0, MOST_COUNT),
     SAVED_COLUMN(mode, MODE_ASLEEP - LONGEST_SLEEP, MOST_COUNT),

@@ -3,15 +3,15 @@
 #define THRONG_FOLLOWING_FOLLOWING_PASS_H
 
 #include "crowd/columns/row_schedule.h"
-#include "motion/following/claim.h"
 #include "motion/following/route_follower.h"
+#include "motion/following/ticket.h"
 
 /* Of the crowd it writes only the lists of results, and the records and columns of the agents that it decides for. */
 typedef struct FollowingPass {
     const Crowd *crowd;
     const Fields *fields;
     const RouteFollowers *followers; /* it moves each agent's own cursor on */
-    const Claim *claims;
+    const Ticket *tickets;
     const Vec2 *headings; /* by a field's code */
     RowSchedule schedule;
     bool fields_lag; /* some field is behind the level */

@@ -73,7 +73,7 @@ int32_t gaps_notice(const Crowd *crowd, int32_t *indices, int32_t count)
     for (int32_t i = 0; i < near_walls; i++) {
         const int32_t index = indices[noticed] = indices[i];
         noticed += gap_on_way(crowd, index, 0, width_to_pass(c->radius[index], c->radius[index])).width > 0 &&
-                   !crowd->agents[c->slot[index]].claim;
+                   !crowd->agents[c->slot[index]].ticket;
     }
     return noticed;
 }

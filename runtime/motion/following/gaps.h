@@ -26,7 +26,7 @@ Gap gap_at(const Level *level, Vec2 point, Vec2 heading, float widest);
 /* The gap that a walker is in, or else the one just before it. */
 Gap gap_ahead(const Crowd *crowd, int32_t index, float widest);
 
-/* Whether a walker with no claim needs one, or has stalled where crowds lock. It may raise its `clearance`. */
+/* Whether a walker with no ticket needs one, or has stalled where crowds lock. It may raise its `clearance`. */
 bool gap_is_noticed(const Crowd *crowd, int32_t index);
 /* The same for many, most of whom are nowhere near a wall. It leaves those who do in the list, and counts them. */
 int32_t gaps_notice(const Crowd *crowd, int32_t *indices, int32_t count);

@@ -5,24 +5,24 @@
 #include "motion/following/walking.h"
 
 /* The lighter gives way in a contact. */
-static float mass_of(const Crowd *crowd, const Agent *agent, const Claim *directing)
+static float mass_of(const Crowd *crowd, const Agent *agent, const Ticket *directing)
 {
     if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) return NO_CONTACT_MASS;
     if (crowd->tiers.frozen[agent->tier]) return BODY_MASS;
     const float root = 0.2F + 1.6F * agent->numbers[THRONG_TRAIT_PRIORITY];
-    const bool walks = directing ? directing->stage != CLAIM_WAITING
+    const bool walks = directing ? directing->stage != TICKET_WAITING
                                  : order_is_walking(&agent->order) || agent->order.means != MEANS_NONE;
     return root * root * (agent_radius(agent) / DEFAULT_RADIUS) * (walks ? 1 : STANDING_MASS);
 }
 
 /* Its order is still seen to, but a wait is no stall, and whoever is displaced has not lost its spot. */
-static Decision decide_directed(const FollowingPass *pass, Walker walker, const Claim *claim)
+static Decision decide_directed(const FollowingPass *pass, Walker walker, const Ticket *ticket)
 {
     walker.stall = 0;
     OrderResult result = order_is_walking(&walker.agent->order) ? decide_walking(pass, &walker).result : RESULT_NONE;
     if (result == RESULT_UNDER_WAY) result = RESULT_NONE;
     walker.agent->result = (uint8_t)result;
-    return (Decision){.preferred = claim->velocity, .result = result};
+    return (Decision){.preferred = ticket->velocity, .result = result};
 }
 
 Decision decide(const FollowingPass *pass, const Walker *walker)
@@ -49,9 +49,9 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_tu
         .speed = c->speed[index],
         .stall = c->stall[index],
     };
-    const Claim *claim = walker.agent->claim ? &pass->claims[walker.agent->claim - 1] : NULL;
-    const bool directed = claim && claim->directed;
-    const Decision decision = directed ? decide_directed(pass, walker, claim) : decide(pass, &walker);
+    const Ticket *ticket = walker.agent->ticket ? &pass->tickets[walker.agent->ticket - 1] : NULL;
+    const bool directed = ticket && ticket->directed;
+    const Decision decision = directed ? decide_directed(pass, walker, ticket) : decide(pass, &walker);
     walker.agent->order.steps += on_turn;
     const int32_t sleep = decision.result || directed ? 0 : sleep_steps(crowd, &walker);
     if (decision.plain) c->mode[index] = walker.agent->order.field;
@@ -60,7 +60,7 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_tu
     c->preferred_vx[index] = decision.preferred.x;
     c->preferred_vy[index] = decision.preferred.y;
     if (!on_turn) return decision.result;
-    c->mass[index] = mass_of(crowd, walker.agent, directed ? claim : NULL);
+    c->mass[index] = mass_of(crowd, walker.agent, directed ? ticket : NULL);
     c->rank[index] = walker.agent->numbers[THRONG_TRAIT_PRIORITY];
     if (!decision.result && !directed && order_is_walking(&walker.agent->order) && gap_is_noticed(crowd, index))
         walker.agent->result = RESULT_IN_GAP;

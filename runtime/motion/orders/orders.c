@@ -275,6 +275,7 @@ void orders_prepare(Orders *orders)
 void order_after_teleport(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
+    agent->ticket = 0;
     agent->order.given_tick = (uint32_t)(crowd->tick - REPEAT_TICKS - 1);
     if (order_is_under_way(&agent->order)) order_set_off(crowd, slot);
     else order_stand(crowd, slot, agent->order.phase, false);

@@ -10,11 +10,11 @@ static const float TURNED_BACK = -0.7F;                     /* a cosine */
 
 enum { MOST_ADVANCE = 8, MOST_HALVINGS = 3 };
 
-Gap course_gap(const Reservations *reservations, const Claim *claim, Vec2 point, Vec2 heading)
+Gap course_gap(const Reservations *reservations, const Ticket *ticket, Vec2 point, Vec2 heading)
 {
     const Crowd *crowd = reservations->crowd;
     const Jam *jam = jam_at(reservations, point);
-    const float widest = width_to_pass(agent_radius(&crowd->agents[claim_slot(claim)]), claim->other_radius);
+    const float widest = width_to_pass(agent_radius(&crowd->agents[ticket_slot(ticket)]), ticket->other_radius);
     return gap_at(crowd->level, point, heading, jam ? max_float(widest, JAM_SLACK * jam->width) : widest);
 }
 
@@ -56,16 +56,16 @@ static bool scout_step(const Reservations *reservations, const FollowingPass *pa
     return false;
 }
 
-static void follow_scout(const Reservations *reservations, const FollowingPass *pass, Claim *claim, Scout *scout)
+static void follow_scout(const Reservations *reservations, const FollowingPass *pass, Ticket *ticket, Scout *scout)
 {
-    Course *course = &claim->course;
+    Course *course = &ticket->course;
     const float radius = scout->walker.radius;
     scout->heading = heading_of(reservations, pass, scout);
     course->ends = vec_is_zero(scout->heading);
     if (course->ends) return;
-    for (float left = claim->look; left > 0 && course->points.count < MOST_COURSE_POINTS;) {
+    for (float left = ticket->look; left > 0 && course->points.count < MOST_COURSE_POINTS;) {
         const Vec2 at = scout->walker.position;
-        const CoursePoint point = {at, course_gap(reservations, claim, at, scout->heading)};
+        const CoursePoint point = {at, course_gap(reservations, ticket, at, scout->heading)};
         if (!ARRAY_PUSH(reservations->crowd->memory, course->points, point) || course->ends) return;
         left = point.gap.width > 0 ? PASSING_PLACE + max_float(PASSING_RADII * radius, point.gap.width)
                                    : left - course_spacing(radius);
@@ -73,10 +73,10 @@ static void follow_scout(const Reservations *reservations, const FollowingPass *
     }
 }
 
-void course_trace(Reservations *reservations, const FollowingPass *pass, Claim *claim)
+void course_trace(Reservations *reservations, const FollowingPass *pass, Ticket *ticket)
 {
     const Crowd *crowd = reservations->crowd;
-    const int32_t slot = claim_slot(claim);
+    const int32_t slot = ticket_slot(ticket);
     Agent copy = crowd->agents[slot];
     Scout scout = {.walker = {.agent = &copy,
                               .slot = slot,
@@ -86,9 +86,9 @@ void course_trace(Reservations *reservations, const FollowingPass *pass, Claim *
                    .cursor = {-1}};
     RouteFollower *follower = copy.order.follower ? &pass->followers->list.items[copy.order.follower - 1] : NULL;
     const RouteFollower follower_before = follower ? *follower : (RouteFollower){0};
-    Course *course = &claim->course;
+    Course *course = &ticket->course;
     course->points.count = course->next = 0;
-    follow_scout(reservations, pass, claim, &scout);
+    follow_scout(reservations, pass, ticket, &scout);
     course->cut_off = course->points.count == MOST_COURSE_POINTS;
     reservations->work += course->points.count;
     if (follower) *follower = follower_before;

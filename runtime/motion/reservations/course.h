@@ -10,12 +10,12 @@ enum { MOST_COURSE_POINTS = 256 };
 /* m between two points: near enough that none steps over a door in a thin wall. */
 static inline float course_spacing(float radius) { return max_float(1.2F * radius, 0.1F); }
 
-/* The gap there, if it is narrow for that claim. */
-Gap course_gap(const Reservations *reservations, const Claim *claim, Vec2 point, Vec2 heading);
+/* The gap there, if it is narrow for that ticket. */
+Gap course_gap(const Reservations *reservations, const Ticket *ticket, Vec2 point, Vec2 heading);
 
 /* Sends a copy of the agent ahead by path following, so the course is the way that it would walk by any means. It has
  * no points if the agent is not getting anywhere, or memory runs out. */
-void course_trace(Reservations *reservations, const FollowingPass *pass, Claim *claim);
+void course_trace(Reservations *reservations, const FollowingPass *pass, Ticket *ticket);
 
 /* The first point in a gap from `next` on, or -1. */
 int32_t course_next_gap(const Course *course);

@@ -16,31 +16,32 @@ static const float ROOM_TO_START = 0.6F, SHORT_OF_MOUTH = 0.8F; /* m */
 
 enum { STEPS_TO_WEDGE = 6, YIELDING_STEPS = 4, POINTS_TO_MOUTH = 5, POINTS_AHEAD = 2 };
 
-static bool is_moving(const Claim *claim)
+static bool is_moving(const Ticket *ticket)
 {
-    return claim->stage >= CLAIM_HOLDING && claim->course.next < claim->course.points.count;
+    return ticket->stage >= TICKET_HOLDING && ticket->course.next < ticket->course.points.count;
 }
 
 /* To a point a little way along the course. */
-static Vec2 offset_ahead(const Crowd *crowd, const Claim *claim)
+static Vec2 offset_ahead(const Crowd *crowd, const Ticket *ticket)
 {
-    const Course *course = &claim->course;
+    const Course *course = &ticket->course;
     const int32_t ahead = min_int(course->next + POINTS_AHEAD, course->points.count - 1);
-    return vec_sub(course->points.items[ahead].at, crowd_position(crowd, claim_slot(claim)));
+    return vec_sub(course->points.items[ahead].at, crowd_position(crowd, ticket_slot(ticket)));
 }
 
-static void count_stall(const Crowd *crowd, Claim *claim)
+static void count_stall(const Crowd *crowd, Ticket *ticket)
 {
-    const int32_t slot = claim_slot(claim);
-    const bool stalls = is_moving(claim) && vec_dot(crowd_velocity(crowd, slot), vec_unit(offset_ahead(crowd, claim))) <
-                                                HEADWAY * agent_speed(&crowd->agents[slot]);
-    claim->stalled_steps = stalls ? (uint8_t)min_int(claim->stalled_steps + 1, UINT8_MAX) : 0;
-    claim->yielding_steps = is_moving(claim) ? (uint8_t)max_int(claim->yielding_steps - 1, 0) : 0;
+    const int32_t slot = ticket_slot(ticket);
+    const bool stalls =
+        is_moving(ticket) && vec_dot(crowd_velocity(crowd, slot), vec_unit(offset_ahead(crowd, ticket))) <
+                                 HEADWAY * agent_speed(&crowd->agents[slot]);
+    ticket->stalled_steps = stalls ? (uint8_t)min_int(ticket->stalled_steps + 1, UINT8_MAX) : 0;
+    ticket->yielding_steps = is_moving(ticket) ? (uint8_t)max_int(ticket->yielding_steps - 1, 0) : 0;
 }
 
 typedef struct WedgeQuery {
     const Reservations *reservations;
-    const Claim *claim;
+    const Ticket *ticket;
     Vec2 at, heading, away;
     float radius;
 } WedgeQuery;
@@ -50,48 +51,48 @@ static bool add_way_to_back_off(void *context, int32_t slot, Vec2 position)
     WedgeQuery *query = context;
     const Crowd *crowd = query->reservations->crowd;
     const Agent *agent = &crowd->agents[slot];
-    const Claim *other = agent->claim ? &query->reservations->claims.items[agent->claim - 1] : NULL;
+    const Ticket *other = agent->ticket ? &query->reservations->tickets.items[agent->ticket - 1] : NULL;
     const Vec2 offset = vec_sub(position, query->at);
-    if (!other || other == query->claim || !is_moving(other) || other->stalled_steps < STEPS_TO_WEDGE ||
+    if (!other || other == query->ticket || !is_moving(other) || other->stalled_steps < STEPS_TO_WEDGE ||
         vec_length(offset) > query->radius + agent_radius(agent) + WEDGED)
         return true;
     const float lead = vec_dot(offset, vec_add(query->heading, vec_unit(offset_ahead(crowd, other))));
-    if (lead > 0 || (lead == 0 && slot < claim_slot(query->claim)))
+    if (lead > 0 || (lead == 0 && slot < ticket_slot(query->ticket)))
         query->away = vec_sub(query->away, vec_unit(offset));
     return true;
 }
 
-static void give_way_if_wedged(const Reservations *reservations, Claim *claim)
+static void give_way_if_wedged(const Reservations *reservations, Ticket *ticket)
 {
-    if (claim->stalled_steps < STEPS_TO_WEDGE) return;
-    const int32_t gap = course_next_gap(&claim->course);
-    if (gap < 0 || gap > claim->course.next + POINTS_TO_MOUTH) return;
+    if (ticket->stalled_steps < STEPS_TO_WEDGE) return;
+    const int32_t gap = course_next_gap(&ticket->course);
+    if (gap < 0 || gap > ticket->course.next + POINTS_TO_MOUTH) return;
     const Crowd *crowd = reservations->crowd;
-    const int32_t slot = claim_slot(claim);
+    const int32_t slot = ticket_slot(ticket);
     const float radius = agent_radius(&crowd->agents[slot]);
-    if (claim->course.points.items[gap].gap.width >= width_to_pass(radius, claim->other_radius)) return;
-    WedgeQuery query = {reservations, claim, crowd_position(crowd, slot), vec_unit(offset_ahead(crowd, claim)),
+    if (ticket->course.points.items[gap].gap.width >= width_to_pass(radius, ticket->other_radius)) return;
+    WedgeQuery query = {reservations, ticket, crowd_position(crowd, slot), vec_unit(offset_ahead(crowd, ticket)),
                         .radius = radius};
     crowd_visit(crowd, box_around(query.at, radius + crowd->grid.widest + WEDGED), add_way_to_back_off, &query);
     if (vec_is_zero(query.away)) return;
-    claim->velocity = vec_scale(vec_unit(query.away), min_float(BACKING, agent_speed(&crowd->agents[slot])));
-    claim->yielding_steps = YIELDING_STEPS;
+    ticket->velocity = vec_scale(vec_unit(query.away), min_float(BACKING, agent_speed(&crowd->agents[slot])));
+    ticket->yielding_steps = YIELDING_STEPS;
 }
 
 /* One who waits walks on while the way is free, up to near the mouth. It needs more room to start than to go on. */
-static bool may_close_up(const Reservations *reservations, const Claim *claim)
+static bool may_close_up(const Reservations *reservations, const Ticket *ticket)
 {
     const Crowd *crowd = reservations->crowd;
-    const Course *course = &claim->course;
-    const Agent *agent = &crowd->agents[claim_slot(claim)];
+    const Course *course = &ticket->course;
+    const Agent *agent = &crowd->agents[ticket_slot(ticket)];
     const float radius = agent_radius(agent);
-    const float room = STOPPING * agent_speed(agent) + (claim->directed ? ROOM_TO_START : 0);
+    const float room = STOPPING * agent_speed(agent) + (ticket->directed ? ROOM_TO_START : 0);
     const int32_t last = course->next + 1 + (int32_t)(room / course_spacing(radius));
-    if (claim->displaced || last + (int32_t)(SHORT_OF_MOUTH / course_spacing(radius)) >= course_next_gap(course))
+    if (ticket->displaced || last + (int32_t)(SHORT_OF_MOUTH / course_spacing(radius)) >= course_next_gap(course))
         return false;
     for (int32_t i = last; i > course->next; i--) {
         const Vec2 at = course->points.items[i].at;
-        if (refuge_is_taken(reservations, claim, at) ||
+        if (refuge_is_taken(reservations, ticket, at) ||
             marks_touched(&reservations->marks, crowd->level, MARKS_TAKEN, at, radius, false))
             return false;
     }
@@ -99,43 +100,43 @@ static bool may_close_up(const Reservations *reservations, const Claim *claim)
 }
 
 /* Returns whether it is directed. */
-static bool direct(const Reservations *reservations, Claim *claim)
+static bool direct(const Reservations *reservations, Ticket *ticket)
 {
     const Crowd *crowd = reservations->crowd;
-    const Course *course = &claim->course;
-    if (claim->yielding_steps > 0) return true;
-    if (claim->stage == CLAIM_NONE || (claim->stage == CLAIM_HOLDING && !claim->displaced)) return false;
-    if (claim->stage == CLAIM_WAITING && may_close_up(reservations, claim)) return false;
-    const Vec2 offset = course->next < course->points.count ? offset_ahead(crowd, claim) : vec(0, 0);
-    float speed = agent_speed(&crowd->agents[claim_slot(claim)]);
+    const Course *course = &ticket->course;
+    if (ticket->yielding_steps > 0) return true;
+    if (ticket->stage == TICKET_NONE || (ticket->stage == TICKET_HOLDING && !ticket->displaced)) return false;
+    if (ticket->stage == TICKET_WAITING && may_close_up(reservations, ticket)) return false;
+    const Vec2 offset = course->next < course->points.count ? offset_ahead(crowd, ticket) : vec(0, 0);
+    float speed = agent_speed(&crowd->agents[ticket_slot(ticket)]);
     if (course->next + POINTS_AHEAD >= course->points.count) speed = min_float(speed, LAST_METRE * vec_length(offset));
-    claim->velocity = vec_scale(vec_unit(offset), claim->stage == CLAIM_WAITING ? GAZE_SPEED : speed);
+    ticket->velocity = vec_scale(vec_unit(offset), ticket->stage == TICKET_WAITING ? GAZE_SPEED : speed);
     return true;
 }
 
 /* It does nothing about it, as one who is stuck would, but the host is not told that it is moving. */
-static void report_long_wait(const Reservations *reservations, const Claim *claim)
+static void report_long_wait(const Reservations *reservations, const Ticket *ticket)
 {
     Crowd *crowd = reservations->crowd;
-    Order *order = &crowd->agents[claim_slot(claim)].order;
-    if (claim->stage != CLAIM_WAITING || order->phase != PHASE_MOVING ||
-        ticks_since(reservations, claim->advance_tick) < STALL_BLOCKED * STEER_TICKS)
+    Order *order = &crowd->agents[ticket_slot(ticket)].order;
+    if (ticket->stage != TICKET_WAITING || order->phase != PHASE_MOVING ||
+        ticks_since(reservations, ticket->advance_tick) < STALL_BLOCKED * STEER_TICKS)
         return;
     order_set_phase(order, PHASE_BLOCKED);
-    crowd_report(crowd, claim_slot(claim), THRONG_EVENT_BLOCKED, NULL);
+    crowd_report(crowd, ticket_slot(ticket), THRONG_EVENT_BLOCKED, NULL);
 }
 
-void claims_direct(Reservations *reservations)
+void tickets_direct(Reservations *reservations)
 {
     Crowd *crowd = reservations->crowd;
-    Claim *claims = reservations->claims.items;
-    for (int32_t i = 0; i < reservations->claims.count; i++) count_stall(crowd, &claims[i]);
-    for (int32_t i = 0; i < reservations->claims.count; i++) {
-        Claim *claim = &claims[i];
-        give_way_if_wedged(reservations, claim);
-        report_long_wait(reservations, claim);
-        const bool was_directed = claim->directed;
-        claim->directed = direct(reservations, claim);
-        if (claim->directed || was_directed) crowd_wake(crowd, claim_slot(claim));
+    Ticket *tickets = reservations->tickets.items;
+    for (int32_t i = 0; i < reservations->tickets.count; i++) count_stall(crowd, &tickets[i]);
+    for (int32_t i = 0; i < reservations->tickets.count; i++) {
+        Ticket *ticket = &tickets[i];
+        give_way_if_wedged(reservations, ticket);
+        report_long_wait(reservations, ticket);
+        const bool was_directed = ticket->directed;
+        ticket->directed = direct(reservations, ticket);
+        if (ticket->directed || was_directed) crowd_wake(crowd, ticket_slot(ticket));
     }
 }

@@ -1,4 +1,4 @@
-/* The velocities of those whom a claim directs. */
+/* The velocities of those whom a ticket directs. */
 #ifndef THRONG_RESERVATIONS_DIRECTING_H
 #define THRONG_RESERVATIONS_DIRECTING_H
 
@@ -6,6 +6,6 @@
 
 /* Those who wait stand, and those who step out or go home walk their courses. Of two who wedge each other at a mouth or
  * a junction, the one who is behind backs off. */
-void claims_direct(Reservations *reservations);
+void tickets_direct(Reservations *reservations);
 
 #endif

@@ -22,6 +22,7 @@ bool marks_reset(Marks *marks, Memory *memory, int32_t most)
     memset(marks->buckets.items, 0, (size_t)buckets * sizeof(int32_t));
     marks->buckets.count = buckets;
     marks->list.count = 0;
+    marks->most = most;
     marks->widest = 0;
     return true;
 }
@@ -57,7 +58,7 @@ void marks_add(Marks *marks, const Mark *mark)
         old->passes |= mark->passes;
         return;
     }
-    if (marks->list.count == marks->list.capacity) return;
+    if (marks->list.count == marks->most) return;
     Mark *added = &marks->list.items[marks->list.count++];
     *added = *mark;
     added->cell = cell;

@@ -1,4 +1,4 @@
-/* The ground that courses take up, by place. It is laid out anew from the claims on every steering step. */
+/* The ground that courses take up, by place. It is laid out anew from the tickets on every steering step. */
 #ifndef THRONG_RESERVATIONS_MARKS_H
 #define THRONG_RESERVATIONS_MARKS_H
 
@@ -33,7 +33,8 @@ typedef struct Mark {
 typedef struct Marks {
     ARRAY(Mark) list;
     ARRAY(int32_t) buckets; /* a power of two of them */
-    float widest;           /* the most that mark_reach gives */
+    int32_t most;
+    float widest; /* the most that mark_reach gives */
 } Marks;
 
 /* Empties them, and makes room for that many. False when memory runs out. */

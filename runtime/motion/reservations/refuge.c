@@ -9,7 +9,7 @@ static const float SPARE = 0.15F; /* m left between a refuge and those who pass 
  * past where they are going to stop, since they would then be in the way in their turn. */
 static const float THROUGH_COST = 12, AGAINST_COST = 40, SHUT_IN_COST = 4000;
 /* m of walking that it is worth to avoid a refuge: which others want to pass, and which is taken on open ground. */
-static const float WANTED_COST = 3, CROWDED_COST = 1.5F;
+static const float WANTED_COST = 8, CROWDED_COST = 1.5F;
 static const float LEAST_CELL = 0.35F;  /* m */
 static const float CELLS_ALONG = 1.42F; /* in a step along a passage, so that it leaves its cell at any angle */
 static const float PARALLEL = 0.995F;   /* a cosine */
@@ -22,7 +22,7 @@ static const Vec2 STEPS[DIRECTIONS] = {{1.1F, 0}, {0, 1.1F}, {-1.1F, 0}, {0, -1.
 
 typedef struct Search {
     Reservations *reservations;
-    Claim *claim;
+    Ticket *ticket;
     const AreaMask *mask; /* NULL for one who begins on barred ground */
     Vec2 origin;
     float radius, cell;
@@ -80,10 +80,10 @@ static void reach(const Search *search, Vec2 at, float cost, int32_t parent, boo
     if (!*number) *number = ++reservations->nodes.count;
     reservations->nodes.items[*number - 1] = (SearchNode){at, {0, 0}, cost, cell, parent, false, drives};
     heap_push(reservations,
-              sort_key(cost + (search->homeward ? vec_distance(at, search->claim->home) : 0), *number - 1));
+              sort_key(cost + (search->homeward ? vec_distance(at, search->ticket->home) : 0), *number - 1));
 }
 
-static bool search_begin(Search *search, Reservations *reservations, Claim *claim, bool homeward)
+static bool search_begin(Search *search, Reservations *reservations, Ticket *ticket, bool homeward)
 {
     const Crowd *crowd = reservations->crowd;
     if (!ARRAY_RESERVE(crowd->memory, reservations->nodes, MOST_NODES) ||
@@ -92,12 +92,12 @@ static bool search_begin(Search *search, Reservations *reservations, Claim *clai
         return false;
     memset(reservations->nodes_by_cell.items, 0, NODE_BUCKETS * sizeof(int32_t));
     reservations->nodes.count = reservations->heap.count = 0;
-    const Agent *agent = &crowd->agents[claim_slot(claim)];
-    const Vec2 origin = crowd_position(crowd, claim_slot(claim));
+    const Agent *agent = &crowd->agents[ticket_slot(ticket)];
+    const Vec2 origin = crowd_position(crowd, ticket_slot(ticket));
     const AreaMask *mask = &agent->profile->mask;
     const float radius = agent_radius(agent);
     *search = (Search){.reservations = reservations,
-                       .claim = claim,
+                       .ticket = ticket,
                        .mask = mask_bars_ground(mask) && level_allows(crowd->level, mask, origin) ? mask : NULL,
                        .origin = origin,
                        .radius = radius,
@@ -132,18 +132,18 @@ static bool leaves_room(void *context, int32_t slot, Vec2 position)
     const StandingQuery *query = context;
     const Crowd *crowd = query->reservations->crowd;
     const Agent *other = &crowd->agents[slot];
-    const Claim *claim = other->claim ? &query->reservations->claims.items[other->claim - 1] : NULL;
-    const bool moves = claim && claim->directed ? claim->stage != CLAIM_WAITING : order_is_walking(&other->order);
+    const Ticket *ticket = other->ticket ? &query->reservations->tickets.items[other->ticket - 1] : NULL;
+    const bool moves = ticket && ticket->directed ? ticket->stage != TICKET_WAITING : order_is_walking(&other->order);
     return moves || slot == query->slot || !crowd_in_columns(crowd, slot) ||
            vec_distance(position, query->point) > agent_radius(&crowd->agents[query->slot]) + agent_radius(other);
 }
 
-bool refuge_is_taken(const Reservations *reservations, const Claim *claim, Vec2 point)
+bool refuge_is_taken(const Reservations *reservations, const Ticket *ticket, Vec2 point)
 {
     const Crowd *crowd = reservations->crowd;
-    const float radius = agent_radius(&crowd->agents[claim_slot(claim)]);
+    const float radius = agent_radius(&crowd->agents[ticket_slot(ticket)]);
     return !crowd_visit(crowd, box_around(point, radius + crowd->grid.widest), leaves_room,
-                        &(StandingQuery){reservations, claim_slot(claim), point}) ||
+                        &(StandingQuery){reservations, ticket_slot(ticket), point}) ||
            marks_touched(&reservations->marks, crowd->level, MARK_REFUGE, point, radius, false);
 }
 
@@ -153,8 +153,8 @@ static Gap find_gap(const Search *search, SearchNode *node)
     const Reservations *reservations = search->reservations;
     Vec2 heading = node->parent >= 0 ? reservations->nodes.items[node->parent].axis : vec(0, 0);
     if (vec_is_zero(heading)) heading = vec(0.96F, 0.28F);
-    Gap gap = course_gap(reservations, search->claim, node->at, heading);
-    if (gap.width == 0) gap = course_gap(reservations, search->claim, node->at, vec_right(heading));
+    Gap gap = course_gap(reservations, search->ticket, node->at, heading);
+    if (gap.width == 0) gap = course_gap(reservations, search->ticket, node->at, vec_right(heading));
     if (gap.width > 0) node->axis = gap.axis;
     return gap;
 }
@@ -195,7 +195,7 @@ static void expand(const Search *search, int32_t number, Gap gap)
     const SearchNode node = reservations->nodes.items[number];
     const bool straight =
         node.parent >= 0 && fabsf(vec_dot(node.axis, reservations->nodes.items[node.parent].axis)) > PARALLEL;
-    const bool taken = gap.width > 0 && !search->homeward && refuge_is_taken(reservations, search->claim, node.at);
+    const bool taken = gap.width > 0 && !search->homeward && refuge_is_taken(reservations, search->ticket, node.at);
     const Gap back = {gap.middle, vec_scale(gap.axis, -1), gap.width};
     const StepCost costs[] = {step_cost(search, node.at, &back, taken), step_cost(search, node.at, &gap, taken)};
     for (int32_t i = 0; i < (straight ? 2 : DIRECTIONS); i++) {
@@ -219,7 +219,7 @@ static bool take_course(const Search *search, int32_t last)
 {
     const Reservations *reservations = search->reservations;
     const SearchNode *nodes = reservations->nodes.items;
-    Course *course = &search->claim->course;
+    Course *course = &search->ticket->course;
     int32_t count = 0;
     for (int32_t node = last; node >= 0; node = nodes[node].parent) count++;
     if (!ARRAY_RESERVE(reservations->crowd->memory, course->points, min_int(count, MOST_COURSE_POINTS))) return false;
@@ -233,7 +233,7 @@ static bool take_course(const Search *search, int32_t last)
     for (int32_t i = 0; i < count; i++) {
         const Vec2 heading = vec_unit(vec_sub(points[min_int(i + 1, count - 1)].at, points[max_int(i - 1, 0)].at));
         points[i].gap =
-            count > 1 ? course_gap(reservations, search->claim, points[i].at, heading) : (Gap){.middle = points[i].at};
+            count > 1 ? course_gap(reservations, search->ticket, points[i].at, heading) : (Gap){.middle = points[i].at};
     }
     return true;
 }
@@ -244,16 +244,16 @@ static float cost_of_refuge(const Search *search, Vec2 at, Gap gap)
     const Marks *marks = &search->reservations->marks;
     const Level *level = search->reservations->crowd->level;
     if (marks_touched(marks, level, MARKS_TAKEN, at, search->radius + SPARE, false)) return INFINITY;
-    const float crowded = !refuge_is_taken(search->reservations, search->claim, at) ? 0
-                          : gap.width > 0                                           ? INFINITY
-                                                                                    : CROWDED_COST;
+    const float crowded = !refuge_is_taken(search->reservations, search->ticket, at) ? 0
+                          : gap.width > 0                                            ? INFINITY
+                                                                                     : CROWDED_COST;
     return crowded + (marks_touched(marks, level, MARKS_ASKED, at, search->radius + SPARE, false) ? WANTED_COST : 0);
 }
 
-bool refuge_find(Reservations *reservations, Claim *claim)
+bool refuge_find(Reservations *reservations, Ticket *ticket)
 {
     Search search;
-    if (!search_begin(&search, reservations, claim, false)) return false;
+    if (!search_begin(&search, reservations, ticket, false)) return false;
     int32_t best = -1;
     float least = INFINITY;
     for (int32_t number; (number = search_next(&search)) >= 0 && reservations->nodes.items[number].cost < least;) {
@@ -269,14 +269,14 @@ bool refuge_find(Reservations *reservations, Claim *claim)
     return best >= 0 && take_course(&search, best);
 }
 
-bool refuge_find_way_home(Reservations *reservations, Claim *claim)
+bool refuge_find_way_home(Reservations *reservations, Ticket *ticket)
 {
     Search search;
-    if (!search_begin(&search, reservations, claim, true)) return false;
+    if (!search_begin(&search, reservations, ticket, true)) return false;
     for (int32_t number; (number = search_next(&search)) >= 0;) {
         SearchNode *node = &reservations->nodes.items[number];
-        if (vec_distance(node->at, claim->home) < 1.5F * search.cell &&
-            level_in_sight(reservations->crowd->level, node->at, claim->home))
+        if (vec_distance(node->at, ticket->home) < 1.5F * search.cell &&
+            level_in_sight(reservations->crowd->level, node->at, ticket->home))
             return take_course(&search, number);
         expand(&search, number, find_gap(&search, node));
     }

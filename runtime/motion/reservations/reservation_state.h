@@ -2,7 +2,7 @@
 #ifndef THRONG_RESERVATIONS_RESERVATION_STATE_H
 #define THRONG_RESERVATIONS_RESERVATION_STATE_H
 
-#include "motion/following/claim.h"
+#include "motion/following/ticket.h"
 #include "motion/reservations/marks.h"
 
 /* A gap where people have locked, or turned round in front of others. For a while it is one way even if two could pass,
@@ -31,7 +31,7 @@ typedef struct Reservations {
     Crowd *crowd;
     LedHeading *led_heading;
     const void *led_context;
-    ARRAY(Claim) claims; /* an agent's `claim` counts from 1 */
+    ARRAY(Ticket) tickets; /* an agent's `ticket` counts from 1 */
     ARRAY(Jam) jams;
 
     /* Scratch, for one step. */
@@ -42,7 +42,7 @@ typedef struct Reservations {
     int32_t work; /* points traced and nodes searched */
 } Reservations;
 
-static inline int32_t claim_slot(const Claim *claim) { return id_slot(claim->agent); }
+static inline int32_t ticket_slot(const Ticket *ticket) { return id_slot(ticket->agent); }
 
 static inline uint32_t reservations_now(const Reservations *reservations)
 {

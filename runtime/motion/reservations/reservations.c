@@ -2,11 +2,11 @@
 
 #include "crowd/defs/model.h"
 #include "crowd/store/crowd_search.h"
-#include "motion/reservations/claims.h"
 #include "motion/reservations/course.h"
 #include "motion/reservations/directing.h"
 #include "motion/reservations/jams.h"
 #include "motion/reservations/refuge.h"
+#include "motion/reservations/tickets.h"
 #include "motion/reservations/turns.h"
 
 static const float MOUTH_REACH = 2.5F; /* m round a mouth, in which walkers are asked where they go */
@@ -16,9 +16,9 @@ static const float QUEUE_REACH = 1.0F; /* m beyond the body of someone who waits
 void reservations_free(Reservations *reservations)
 {
     Memory *memory = reservations->crowd->memory;
-    for (int32_t i = 0; i < reservations->claims.count; i++)
-        ARRAY_FREE(memory, reservations->claims.items[i].course.points);
-    ARRAY_FREE(memory, reservations->claims);
+    for (int32_t i = 0; i < reservations->tickets.count; i++)
+        ARRAY_FREE(memory, reservations->tickets.items[i].course.points);
+    ARRAY_FREE(memory, reservations->tickets);
     ARRAY_FREE(memory, reservations->jams);
     ARRAY_FREE(memory, reservations->order);
     ARRAY_FREE(memory, reservations->heap);
@@ -37,7 +37,7 @@ static bool note_size(void *context, int32_t slot, Vec2 position)
 {
     SizeQuery *query = context;
     const float radius = agent_radius(&query->crowd->agents[slot]);
-    if (claim_is_possible(query->crowd, slot) && vec_distance(position, query->at) < query->radius + radius + TOUCHING)
+    if (ticket_is_possible(query->crowd, slot) && vec_distance(position, query->at) < query->radius + radius + TOUCHING)
         query->largest = max_float(query->largest, radius);
     return true;
 }
@@ -47,7 +47,7 @@ void reservations_enter(Reservations *reservations, int32_t slot)
     Crowd *crowd = reservations->crowd;
     Agent *agent = &crowd->agents[slot];
     agent->result = RESULT_NONE;
-    if (!claim_is_possible(crowd, slot) || !order_is_walking(&agent->order)) return;
+    if (!ticket_is_possible(crowd, slot) || !order_is_walking(&agent->order)) return;
     const float radius = agent_radius(agent);
     SizeQuery sizes = {crowd, crowd_position(crowd, slot), radius, radius};
     const bool stalled = crowd->store.now.stall[crowd->entries[slot]] >= STALL_BLOCKED;
@@ -55,8 +55,8 @@ void reservations_enter(Reservations *reservations, int32_t slot)
     const bool narrow =
         !stalled || gap_ahead(crowd, crowd->entries[slot], width_to_pass(radius, sizes.largest)).width > 0;
     if (!narrow && !jams_note(reservations, slot)) return;
-    Claim *claim = claim_open(reservations, slot, sizes.largest, 0);
-    if (claim && !narrow) claim->trace_tick = reservations_now(reservations);
+    Ticket *ticket = ticket_open(reservations, slot, sizes.largest, 0);
+    if (ticket && !narrow) ticket->trace_tick = reservations_now(reservations);
 }
 
 /* Whether someone who stands there has to make way. It need not for those who are coming to stand beside it. */
@@ -83,19 +83,19 @@ static bool invite(void *context, int32_t slot, Vec2 position)
     Reservations *reservations = invitation->reservations;
     const Crowd *crowd = reservations->crowd;
     const Agent *agent = &crowd->agents[slot];
-    if (agent->claim && reservations->claims.items[agent->claim - 1].other_radius >= invitation->radius) return true;
+    if (agent->ticket && reservations->tickets.items[agent->ticket - 1].other_radius >= invitation->radius) return true;
     const bool walks = order_is_walking(&agent->order);
     if (!walks && !(invitation->mark && stands_in_the_way(invitation->mark, agent, position))) return true;
-    if (!claim_is_possible(crowd, slot) || !level_in_sight(crowd->level, invitation->at, position)) return true;
-    Claim *claim = claim_open(reservations, slot, invitation->radius, invitation->look);
-    if (!claim || walks || claim->displaced) return true;
-    claim->displaced = true;
-    claim->home = position;
-    claim_wait(reservations, claim);
+    if (!ticket_is_possible(crowd, slot) || !level_in_sight(crowd->level, invitation->at, position)) return true;
+    Ticket *ticket = ticket_open(reservations, slot, invitation->radius, invitation->look);
+    if (!ticket || walks || ticket->displaced) return true;
+    ticket->displaced = true;
+    ticket->home = position;
+    ticket_wait(reservations, ticket);
     return true;
 }
 
-/* Gives a claim to those who are on a course or near its mouths, and to those who come up behind anyone who waits. */
+/* Gives a ticket to those who are on a course or near its mouths, and to those who come up behind anyone who waits. */
 static void invite_neighbors(Reservations *reservations)
 {
     const Crowd *crowd = reservations->crowd;
@@ -106,52 +106,53 @@ static void invite_neighbors(Reservations *reservations)
         crowd_visit(crowd, box_around(mark->gap.middle, reach), invite,
                     &(Invitation){reservations, mark, mark->gap.middle, mark->radius, 2 * reach});
     }
-    for (int32_t i = 0, count = reservations->claims.count; i < count; i++) {
-        const Claim *claim = &reservations->claims.items[i];
-        const int32_t gap = claim->stage == CLAIM_WAITING && !claim->displaced ? course_next_gap(&claim->course) : -1;
+    for (int32_t i = 0, count = reservations->tickets.count; i < count; i++) {
+        const Ticket *ticket = &reservations->tickets.items[i];
+        const int32_t gap =
+            ticket->stage == TICKET_WAITING && !ticket->displaced ? course_next_gap(&ticket->course) : -1;
         if (gap < 0) continue;
-        const float radius = agent_radius(&crowd->agents[claim_slot(claim)]);
-        const Vec2 at = crowd_position(crowd, claim_slot(claim));
+        const float radius = agent_radius(&crowd->agents[ticket_slot(ticket)]);
+        const Vec2 at = crowd_position(crowd, ticket_slot(ticket));
         const float reach = 2 * radius + QUEUE_REACH;
-        const float look = (float)(gap - claim->course.next) * course_spacing(radius) + 3 * reach;
+        const float look = (float)(gap - ticket->course.next) * course_spacing(radius) + 3 * reach;
         crowd_visit(crowd, box_around(at, reach), invite, &(Invitation){reservations, NULL, at, 0, look});
     }
 }
 
 /* Those who wait keep off all that is held, and those who only step out need no more than the gaps. */
-static bool waits_in_the_way(const Reservations *reservations, const Claim *claim)
+static bool waits_in_the_way(const Reservations *reservations, const Ticket *ticket)
 {
     const Crowd *crowd = reservations->crowd;
-    const int32_t slot = claim_slot(claim);
-    return claim->stage == CLAIM_WAITING &&
+    const int32_t slot = ticket_slot(ticket);
+    return ticket->stage == TICKET_WAITING &&
            marks_touched(&reservations->marks, crowd->level, MARKS_TAKEN, crowd_position(crowd, slot),
                          agent_radius(&crowd->agents[slot]), false);
 }
 
 static void clear_held_ground(Reservations *reservations)
 {
-    for (int32_t i = 0; i < reservations->claims.count && reservations_may_work(reservations); i++) {
-        Claim *claim = &reservations->claims.items[i];
-        if (ticks_since(reservations, claim->search_tick) < 0 || !waits_in_the_way(reservations, claim)) continue;
-        if (!refuge_find(reservations, claim)) {
-            claim->search_tick = reservations_now(reservations) + THRONG_TICKS_PER_SECOND;
+    for (int32_t i = 0; i < reservations->tickets.count && reservations_may_work(reservations); i++) {
+        Ticket *ticket = &reservations->tickets.items[i];
+        if (ticks_since(reservations, ticket->search_tick) < 0 || !waits_in_the_way(reservations, ticket)) continue;
+        if (!refuge_find(reservations, ticket)) {
+            ticket->search_tick = reservations_now(reservations) + THRONG_TICKS_PER_SECOND;
             continue;
         }
-        claim->stage = CLAIM_STEPPING_OUT;
-        claim->advance_tick = reservations_now(reservations);
-        turns_mark(reservations, claim, MARK_ESCAPE);
+        ticket->stage = TICKET_STEPPING_OUT;
+        ticket->advance_tick = reservations_now(reservations);
+        turns_mark(reservations, ticket, MARK_ESCAPE);
     }
 }
 
 void reservations_step(Reservations *reservations, const FollowingPass *pass)
 {
     jams_expire(reservations);
-    if (reservations->claims.count == 0) return;
+    if (reservations->tickets.count == 0) return;
     reservations->work = 0;
-    claims_update(reservations, pass);
+    tickets_update(reservations, pass);
     if (!turns_deal(reservations)) return;
     invite_neighbors(reservations);
     reservations->work = 0;
     clear_held_ground(reservations);
-    claims_direct(reservations);
+    tickets_direct(reservations);
 }

@@ -1,6 +1,6 @@
 /* Turns at narrow places: passages, their junctions and dead ends, and doors. All of this runs on the calling thread.
  *
- * There is no map of them. Whoever walks into a gap where two cannot pass gets a claim, and so do those at the mouths
+ * There is no map of them. Whoever walks into a gap where two cannot pass gets a ticket, and so do those at the mouths
  * of its way. Each traces its course as far as the next passing place, and is given all of it or none. */
 #ifndef THRONG_RESERVATIONS_RESERVATIONS_H
 #define THRONG_RESERVATIONS_RESERVATIONS_H

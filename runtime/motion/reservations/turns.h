@@ -4,10 +4,10 @@
 
 #include "motion/reservations/reservation_state.h"
 
-/* Goes through the claims by precedence, has each hold or wait, and lays out the marks. False when memory runs out. */
+/* Goes through the tickets by precedence, has each hold or wait, and lays out the marks. False when memory runs out. */
 bool turns_deal(Reservations *reservations);
 
 /* Adds the marks of what is left of its course. */
-void turns_mark(Reservations *reservations, const Claim *claim, MarkType type);
+void turns_mark(Reservations *reservations, const Ticket *ticket, MarkType type);
 
 #endif

@@ -26,8 +26,6 @@ static const struct {
     {"agents", "order.given_tick", "ordered_tick"},
 
     {"agents", "order.", ""},
-    {"agents", "passage_steps", "tenure"},
-    {"agents", "passage_stalls", "held_up"},
     {"agents", "mid_requests", "mid_holds"},
     {"agents", "has_hysteresis", "has_tenure"},
     {"agents", "wants_notices", "watched"},

@@ -78,6 +78,7 @@ static void swap_states(ThrongWorld *world, ThrongWorld *other)
     SWAP(routes);
     SWAP(crowd);
     SWAP(orders);
+    SWAP(reservations);
     SWAP(steering);
     SWAP(activities);
     SWAP(population);

@@ -6,6 +6,7 @@
 #include "crowd/tiers/tiers_save.h"
 #include "level/walls/level_save.h"
 #include "motion/orders/orders_save.h"
+#include "motion/reservations/reservations_save.h"
 #include "world/save/events_save.h"
 #include "world/scene/things_save.h"
 #include "world/scene/traits_save.h"
@@ -77,6 +78,7 @@ void state_archive_population(Archive *archive, ThrongWorld *world)
     tiers_archive(archive, &world->crowd);
     activities_archive(archive, &world->activities);
     squads_archive(archive, &world->squads);
+    reservations_archive(archive, &world->reservations);
     events_archive(archive, world);
 }
 

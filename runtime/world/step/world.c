@@ -102,7 +102,7 @@ FollowingPass world_following_pass(const ThrongWorld *world)
         .crowd = crowd,
         .fields = world->fields,
         .followers = &world->orders.followers,
-        .claims = world->reservations.claims.items,
+        .tickets = world->reservations.tickets.items,
         .headings = fields_headings(world->fields),
         .schedule = row_schedule(crowd),
         .fields_lag = world->clock.fields_lag,

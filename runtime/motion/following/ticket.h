@@ -1,6 +1,6 @@
 /* An agent's part in the turns at narrow places. motion/reservations keeps it, and path following obeys it. */
-#ifndef THRONG_FOLLOWING_CLAIM_H
-#define THRONG_FOLLOWING_CLAIM_H
+#ifndef THRONG_FOLLOWING_TICKET_H
+#define THRONG_FOLLOWING_TICKET_H
 
 #include "motion/following/gaps.h"
 
@@ -18,14 +18,14 @@ typedef struct Course {
 } Course;
 
 /* Snapshots hold these numbers. */
-typedef enum ClaimStage {
-    CLAIM_NONE,        /* it has no narrow place ahead */
-    CLAIM_WAITING,     /* for its turn */
-    CLAIM_HOLDING,     /* its course is reserved for it, and for those who go the same way */
-    CLAIM_STEPPING_OUT /* its course leads off one that somebody else holds */
-} ClaimStage;
+typedef enum TicketStage {
+    TICKET_NONE,        /* it has no narrow place ahead */
+    TICKET_WAITING,     /* for its turn */
+    TICKET_HOLDING,     /* its course is reserved for it, and for those who go the same way */
+    TICKET_STEPPING_OUT /* its course leads off one that somebody else holds */
+} TicketStage;
 
-typedef struct Claim {
+typedef struct Ticket {
     ThrongAgentId agent;
     Course course;
     uint64_t order_hash;   /* of what it was doing when its course was traced */
@@ -38,11 +38,11 @@ typedef struct Claim {
     uint32_t trace_tick;   /* when its course is to be traced again */
     uint32_t search_tick;  /* before which it does not look for a refuge again */
     uint32_t advance_tick; /* when it last got farther along it */
-    uint8_t stage;         /* ClaimStage */
+    uint8_t stage;         /* TicketStage */
     uint8_t stalled_steps, yielding_steps;
     bool directed;  /* `velocity` replaces what its order would have it do */
     bool inside;    /* it is in a narrow place, and has not stepped aside there */
     bool displaced; /* it stood, has stepped out, and is to go home */
-} Claim;
+} Ticket;
 
 #endif
