@@ -9,6 +9,7 @@
 #include "crowd/store/reports.h"
 #include "crowd/tiers/tier_moves.h"
 #include "crowd/tiers/tiers.h"
+#include "motion/orders/detours.h"
 
 bool population_reserve(Crowd *crowd, int32_t more, ThrongTier wanted)
 {
@@ -86,6 +87,7 @@ void population_remove(Population *population, int32_t slot, const char *reason)
     if (agent->spawner) population->spawned.items[agent->spawner->id]--;
     if (agent->activity) activity_forget(population->activities, slot);
     order_drop(population->orders, slot);
+    detour_drop(population->orders, slot);
     pin_forget(crowd, slot);
     if (!agent->body) tier_remove_from_counts(crowd, slot);
     push_set(&crowd->pushes, slot, vec(0, 0));

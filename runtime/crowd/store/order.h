@@ -3,6 +3,7 @@
 #define THRONG_STORE_ORDER_H
 
 #include "crowd/defs/targets.h"
+#include "crowd/store/progress.h"
 #include "nav/fields/fields.h"
 
 enum { NO_FIELD = -1 };
@@ -59,7 +60,7 @@ typedef enum OrderResult {
     RESULT_NEEDS_ROUTE,
     RESULT_ROUTE_ANSWERED,
     RESULT_PATH_BLOCKED,
-    RESULT_BLOCKED,
+    RESULT_REVIEW,    /* it is held up or swept along, has stepped aside, or is done with its detour */
     RESULT_UNDER_WAY, /* after having been blocked, cut off or at its target */
     RESULT_UNREACHABLE,
     RESULT_TARGET_GONE,
@@ -99,6 +100,7 @@ typedef struct Order {
             Vec2 velocity; /* that its squad asks of it */
         } led;
     };
+    Progress progress;
     float within;     /* m from the target that count as there */
     int32_t follower; /* its RouteFollower, counted from 1; 0 for none */
     FieldId field;

@@ -1,6 +1,7 @@
 #include "motion/following/path_following.h"
 
 #include "crowd/defs/model.h"
+#include "motion/following/progress_watch.h"
 #include "motion/following/standing.h"
 #include "motion/following/walking.h"
 
@@ -12,7 +13,8 @@ static float mass_of(const Crowd *crowd, const Agent *agent, const Ticket *direc
     const float root = 0.2F + 1.6F * agent->numbers[THRONG_TRAIT_PRIORITY];
     const bool walks = directing ? directing->stage != TICKET_WAITING
                                  : order_is_walking(&agent->order) || agent->order.means != MEANS_NONE;
-    return root * root * (agent_radius(agent) / DEFAULT_RADIUS) * (walks ? 1 : STANDING_MASS);
+    const float factor = progress_leaves_order(&agent->order.progress) ? ASIDE_MASS : walks ? 1 : STANDING_MASS;
+    return root * root * (agent_radius(agent) / DEFAULT_RADIUS) * factor;
 }
 
 /* Its order is still seen to, but a wait is no stall, and whoever is displaced has not lost its spot. */
@@ -51,9 +53,11 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_tu
     };
     const Ticket *ticket = walker.agent->ticket ? &pass->tickets[walker.agent->ticket - 1] : NULL;
     const bool directed = ticket && ticket->directed;
-    const Decision decision = directed ? decide_directed(pass, walker, ticket) : decide(pass, &walker);
+    Decision decision = directed ? decide_directed(pass, walker, ticket) : decide(pass, &walker);
+    watch_progress(crowd, &walker, directed, on_turn, &decision);
     walker.agent->order.steps += on_turn;
-    const int32_t sleep = decision.result || directed ? 0 : sleep_steps(crowd, &walker);
+    const int32_t sleep =
+        decision.result || directed || walker.agent->order.progress.manoeuvre ? 0 : sleep_steps(crowd, &walker);
     if (decision.plain) c->mode[index] = walker.agent->order.field;
     else if (sleep > 0 && on_turn) c->mode[index] = MODE_ASLEEP - sleep;
     else c->mode[index] = decision.steady && pass->may_keep_preferred ? MODE_STEADY : MODE_ORDER;

@@ -3,6 +3,7 @@
 #include "crowd/defs/model.h"
 #include "crowd/store/crowd_search.h"
 #include "motion/following/arriving.h"
+#include "motion/following/detour_walking.h"
 #include "motion/following/path_walking.h"
 
 static const float TOUCHING = 0.12F;   /* m */
@@ -276,11 +277,10 @@ Decision decide_walking(const FollowingPass *pass, const Walker *walker)
     const Order *order = &walker->agent->order;
     if (order->verb == VERB_BE_LED) return (Decision){.preferred = order->led.velocity};
     Decision decision = walk_to_target(pass, walker);
-    if (decision.result == RESULT_NONE || decision.result == RESULT_NEEDS_SPOT || decision.result == RESULT_NEAR_GOAL) {
-        if (order_status(order) == THRONG_AGENT_MOVING && walker->stall >= STALL_BLOCKED)
-            decision.result = RESULT_BLOCKED;
-        if (order->phase == PHASE_BLOCKED && walker->stall == 0) decision.result = RESULT_UNDER_WAY;
-    }
+    if (order->progress.detour) follow_detour(pass, walker, &decision);
+    /* Nobody holds up the background. */
+    if (order->phase == PHASE_BLOCKED && walker->agent->tier == THRONG_TIER_BACKGROUND && !decision.result)
+        decision.result = RESULT_UNDER_WAY;
     if (decision.result) decision.plain = decision.steady = false;
     return decision;
 }

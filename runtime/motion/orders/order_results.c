@@ -3,6 +3,7 @@
 #include "crowd/store/entries.h"
 #include "crowd/store/reports.h"
 #include "motion/following/path_walking.h"
+#include "motion/orders/hold_ups.h"
 
 /* Begins to stand, and keeps its claim. */
 static void hold_spot(Crowd *crowd, int32_t slot, OrderPhase phase, bool has_spot)
@@ -159,16 +160,6 @@ static OrderOutcome take_route(Orders *orders, int32_t slot)
     return OUTCOME_NONE;
 }
 
-static void become_blocked(Orders *orders, int32_t slot)
-{
-    Crowd *crowd = orders->crowd;
-    Agent *agent = &crowd->agents[slot];
-    if (agent->order.field != NO_FIELD)
-        fields_report_position(orders->fields, agent->order.field, crowd_position(crowd, slot), agent_radius(agent));
-    order_set_phase(&agent->order, PHASE_BLOCKED);
-    crowd_report(crowd, slot, THRONG_EVENT_BLOCKED, NULL);
-}
-
 OrderOutcome order_take_result(Orders *orders, int32_t slot)
 {
     Crowd *crowd = orders->crowd;
@@ -191,7 +182,7 @@ OrderOutcome order_take_result(Orders *orders, int32_t slot)
     case RESULT_ROUTE_ANSWERED: return take_route(orders, slot);
     case RESULT_NEEDS_FIELD: order_find_field(orders, slot); break;
     case RESULT_NEEDS_ROUTE: order_find_route(orders, slot); break;
-    case RESULT_BLOCKED: become_blocked(orders, slot); break;
+    case RESULT_REVIEW: review_progress(orders, slot); break;
     case RESULT_NEEDS_SPOT: spot_ask(crowd, slot); break;
     case RESULT_IN_THE_WAY: spot_swap(crowd, slot); break;
     case RESULT_AT_REST: come_to_rest(orders, slot); break;

@@ -62,6 +62,7 @@ void order_drop(Orders *orders, int32_t slot)
     order_set_phase(order, PHASE_IDLE);
     set_field(orders, agent, NO_FIELD, NULL);
     follower_drop(&orders->followers, slot);
+    order->progress.manoeuvre = MANOEUVRE_NONE;
     if (order->verb == VERB_BE_LED) tier_require_mid(crowd, slot, false);
     if (order->source == SOURCE_SQUAD) order->source = SOURCE_HOST;
     targets_release(&orders->targets, order->target);
@@ -229,6 +230,7 @@ void order_follow_traits(Orders *orders, int32_t slot, float old_radius, bool ot
     Crowd *crowd = orders->crowd;
     const Agent *agent = &crowd->agents[slot];
     if (!other_areas && agent_radius(agent) == old_radius) return;
+    if (other_areas) progress_end_detour(&crowd->agents[slot].order.progress);
     if (agent->order.field != NO_FIELD) order_find_field(orders, slot);
     /* A route has clearance to spare, and is searched anew if it turns out not to be clear. */
     if (!agent->order.follower || (!other_areas && fabsf(agent_radius(agent) - old_radius) < SLIGHT_GROWTH)) return;
@@ -277,6 +279,8 @@ void order_after_teleport(Crowd *crowd, int32_t slot)
     Agent *agent = &crowd->agents[slot];
     agent->ticket = 0;
     agent->order.given_tick = (uint32_t)(crowd->tick - REPEAT_TICKS - 1);
+    agent->order.progress.manoeuvre = MANOEUVRE_NONE;
+    progress_end_detour(&agent->order.progress);
     if (order_is_under_way(&agent->order)) order_set_off(crowd, slot);
     else order_stand(crowd, slot, agent->order.phase, false);
 }

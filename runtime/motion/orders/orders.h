@@ -12,6 +12,7 @@ typedef struct Orders {
     RouteFollowers followers;
     bool solve_at_once; /* the next tick solves every field and route that waits, as a first tick does */
     SpotDealer dealer;
+    int32_t last_detour; /* the slot of the one who last asked for one */
 } Orders;
 
 void orders_free(Orders *orders);

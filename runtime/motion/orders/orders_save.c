@@ -10,7 +10,7 @@ static const Saved FOLLOWER[] = {
     SAVED(RouteFollower, asked_version), SAVED(RouteFollower, next_spare),     SAVED(RouteFollower, asked_again),
 };
 
-/* What an agent keeps of its field, its route and the level's versions. */
+/* What an agent keeps of its field, its routes, its progress and the level's versions. */
 typedef struct SavedWay {
     FieldId field;
     uint32_t field_hash;
@@ -18,6 +18,7 @@ typedef struct SavedWay {
     int32_t follower;
     uint16_t failed_at;
     uint8_t result;
+    Progress progress;
 } SavedWay;
 
 static const Saved WAY[] = {
@@ -27,6 +28,17 @@ static const Saved WAY[] = {
     SAVED_IN(SavedWay, follower, 0, MOST_COUNT),
     SAVED(SavedWay, failed_at),
     SAVED_IN(SavedWay, result, 0, RESULT_ON_SPOT),
+    SAVED_POINT(SavedWay, progress.mark),
+    SAVED_POINT(SavedWay, progress.aside),
+    SAVED(SavedWay, progress.until),
+    SAVED_IN(SavedWay, progress.detour, 0, MOST_COUNT),
+    SAVED(SavedWay, progress.cursor.station),
+    SAVED_IN(SavedWay, progress.rejoins_at, 0, DETOUR_OVER),
+    SAVED(SavedWay, progress.planned_tick),
+    SAVED(SavedWay, progress.held_ticks),
+    SAVED(SavedWay, progress.queue_ticks),
+    SAVED(SavedWay, progress.requests),
+    SAVED_IN(SavedWay, progress.manoeuvre, 0, MANOEUVRE_CHANGE_LANE),
 };
 
 static bool has_field_end(const Order *order) { return order->verb == VERB_GO || order->verb == VERB_LEAVE; }
@@ -42,6 +54,7 @@ static void get_way(void *source, int32_t index, void *out_record)
     way->follower = order->follower;
     way->failed_at = order->failed_at;
     way->result = agent->result;
+    way->progress = order->progress;
 }
 
 static void put_way(Archive *archive, const Orders *orders, int32_t slot, const SavedWay *way)
@@ -54,6 +67,7 @@ static void put_way(Archive *archive, const Orders *orders, int32_t slot, const 
     order->follower = way->follower;
     order->failed_at = way->failed_at;
     agent->result = way->result;
+    order->progress = way->progress;
     if (!agent->profile) return;
     if (!order->target && (way->field != NO_FIELD || way->follower))
         archive_require(archive, false, "slot %d has a way, but no target", slot);
@@ -85,6 +99,19 @@ static void archive_followers(Archive *archive, RouteFollowers *followers, const
     archive_close(archive);
 }
 
+static void archive_detours(Archive *archive, Orders *orders, const SavedRoutes *routes)
+{
+    const Crowd *crowd = orders->crowd;
+    ARCHIVE_VALUE(archive, "last_detour", orders->last_detour, 0, crowd->slot_count);
+    if (!archive_loaded(archive)) return;
+    archive_require(archive, orders->last_detour < crowd->slot_count, "nobody has asked for its last detour");
+    for (const Agent *agent = crowd->agents + 1; agent < crowd->agents + crowd->slot_count; agent++) {
+        const Progress *progress = &agent->order.progress;
+        if (agent->profile && progress->detour)
+            routes_claim(archive, routes, progress->detour - 1, progress->cursor, progress->cursor.station != 0);
+    }
+}
+
 void orders_archive(Archive *archive, Orders *orders, const SavedRoutes *routes)
 {
     Crowd *crowd = orders->crowd;
@@ -93,6 +120,7 @@ void orders_archive(Archive *archive, Orders *orders, const SavedRoutes *routes)
     const SavedWay *ways = ARCHIVE_GATHER(archive, SavedWay, get_way, crowd, crowd->slot_count - 1, WAY);
     for (int32_t slot = 1; ways && slot < crowd->slot_count; slot++) put_way(archive, orders, slot, &ways[slot - 1]);
     archive_followers(archive, &orders->followers, routes);
+    archive_detours(archive, orders, routes);
     archive_close(archive);
 }
 

@@ -29,6 +29,7 @@ static const float CRUSH = 1.91F;        /* how quickly being pressed against so
 static const float CRUSH_LEAST = 0.399F; /* share of the push that is always left */
 static const float STANDING = 0.505F;    /* m/s: headway waived toward someone standing, who will give way */
 static const float HEADWAY = 0.12F;      /* m/s: anything slower is a stall */
+static const float HINDERED = 0.6F;      /* of the speed that the density allows: someone in the way is worth passing */
 
 enum { NEIGHBORS_AT_ONCE = 12 }; /* neighbours of each lane that are weighed together */
 
@@ -40,7 +41,7 @@ typedef struct WalkerBlock {
     Wide density, sidestep, limit;
     Wide squeeze; /* the least of squared distance less squared radii, ahead */
     PackedView view;
-    Mask due, walking, looks;
+    Mask due, walking, looks, hindered;
 } WalkerBlock;
 
 WIDE_INLINE Wide side_of(Wide offset) { return wide_clamp(offset * SHARPNESS, -1, 1); }
@@ -163,13 +164,14 @@ WIDE_INLINE void query_neighbors(NeighborQuery *query, const Columns *c)
     avoid_buffered(query);
 }
 
-WIDE_INLINE void decide(const WalkerBlock *self, const Columns *c, int32_t block)
+WIDE_INLINE void decide(WalkerBlock *self, const Columns *c, int32_t block)
 {
     const Wide density = self->density * (DENSITY_GAIN * 4 / PI);
     const Wide crowded = wide_min(wide(1), CROWD_FREE / (1 + CROWD_SLOWING * density * wide_sqrt(density)));
     /* Those fresh from the background overlap, and step apart rather than brake. */
     const Wide stiffness_scale = wide_load(c->stiffness_scale + block);
     const Wide limit = wide_max(self->limit, self->pace * (1 - stiffness_scale));
+    self->hindered = wide_below(limit, self->pace * crowded * HINDERED);
     const Wide onward = wide_max(wide_min(limit, self->pace * crowded), wide_min(self->pace, self->hurry * CREEP));
     const Wide lateral = wide_clamp(self->sidestep * SIDESTEP, -1, 1) * wide_min(self->pace, onward + SPACING) * SLIDE;
     const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
@@ -186,15 +188,15 @@ WIDE_INLINE void copy_preferred_to_target(const Columns *c, int32_t block, Mask 
     wide_store_only(due, c->target_vy + block, wide_only(walking, wide_load(c->preferred_vy + block)));
 }
 
-/* `steps` is how much time to count toward a stall. */
+/* `steps` is how much time to count toward a stall. Being hindered counts until it has been noticed. */
 WIDE_INLINE void count_stall(const WalkerBlock *self, const Columns *c, int32_t block, float steps)
 {
     const Wide vx = wide_load(c->pose.vx + block);
     const Wide vy = wide_load(c->pose.vy + block);
     const Wide stall = wide_load(c->stall + block);
     const Mask stalled = wide_below(vx * self->ex + vy * self->ey, wide_min(wide(HEADWAY), self->pace * 0.3F));
-    const Wide eased = wide_positive(stall * 0.7F - 1);
-    wide_store(c->stall + block, wide_pick(stalled, stall + steps, eased));
+    const Wide hindrance = wide_only(self->hindered, wide_min(stall + 0.5F * steps, wide(STALL_NOTICED)));
+    wide_store(c->stall + block, wide_pick(stalled, stall + steps, wide_max(stall * 0.7F - 1, hindrance)));
 }
 
 /* Walkers face where they go, leaning toward their preferred velocity, so that a jostled one does not spin. */
@@ -239,6 +241,7 @@ WIDE_INLINE void load_walkers(WalkerBlock *self, const PhysicsPass *pass, const 
     const Wide preferred_vy = wide_load(c->preferred_vy + block);
     const Wide pace = wide_length(preferred_vx, preferred_vy);
     self->due = due;
+    self->hindered = wide_mask(0);
     self->walking = due & wide_above(pace, wide(WALKING_SPEED));
     self->looks = self->walking & lanes_of_model(pass, block, THRONG_AVOIDANCE_DEFAULT);
     const Wide per_pace = wide_only(self->walking, 1 / pace);
@@ -292,7 +295,7 @@ void WIDE_NAME(avoid_row)(const PhysicsPass *pass, int32_t row_index)
     }
     buffer_init(&query.buffer, &query.marks);
 
-    const WalkerBlock *walkers = query.walkers;
+    WalkerBlock *walkers = query.walkers;
     for (int32_t first = row->first; first < row_end(row); first += max_int(query.batch.blocks * LANES, WIDE_LANES)) {
         load_batch(&query, pass, c, row_index, first, widest);
         const int32_t count = query.batch.blocks / WIDE_BLOCKS;

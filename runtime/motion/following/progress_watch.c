@@ -1,0 +1,145 @@
+#include "motion/following/progress_watch.h"
+
+#include "crowd/defs/model.h"
+
+static const float STRIDE = 0.5F;          /* m along the way that count as progress */
+static const float STRIDE_SECONDS = 0.75F; /* or as far as a slow walker gets in so long */
+static const float MOST_SETBACK = 1.5F;    /* m that someone who was swept back has to make up */
+static const float SWEPT = 0.6F;           /* m off its spot */
+static const float ASIDE_RATE = 3.0F;      /* m/s per metre left */
+static const float BACK_PACE = 0.7F;       /* of its speed */
+static const float NEAR_ENOUGH = 0.1F;     /* m */
+static const float LANE_AHEAD = 0.4F;      /* m: it makes for a point so far along its new lane */
+
+enum { STALL_PRESSED = 15 /* steering steps */, LONGEST_WAY_BACK = 15 * THRONG_TICKS_PER_SECOND };
+
+static uint16_t later(uint16_t ticks, int32_t more) { return (uint16_t)min_int(ticks + more, UINT16_MAX); }
+
+/* The preferred velocity points down the cost to the goal, so the distance gained along it is the cost that has been
+ * saved, by any means of finding the way. Those who circle, dither or are swept about gain none. */
+static void count_progress(const Crowd *crowd, const Walker *walker, Vec2 preferred)
+{
+    Progress *progress = &walker->agent->order.progress;
+    const float pace = vec_length(preferred);
+    const Vec2 moved = vec_sub(walker->position, progress->mark);
+    /* Nobody has looked while its field alone was guiding it. */
+    const bool out_of_date = vec_length(moved) > MOST_SETBACK + STRIDE;
+    if (out_of_date || vec_dot(moved, preferred) > min_float(STRIDE, STRIDE_SECONDS * walker->speed) * pace) {
+        progress->mark = walker->position;
+        progress->held_ticks = progress->queue_ticks = 0;
+        return;
+    }
+    progress->held_ticks = later(progress->held_ticks, crowd->tiers.mid_ticks);
+    progress->queue_ticks = later(progress->queue_ticks, crowd->tiers.mid_ticks);
+}
+
+static void drag_mark(Progress *progress, Vec2 position)
+{
+    const Vec2 back = vec_sub(progress->mark, position);
+    if (vec_length(back) > MOST_SETBACK) progress->mark = vec_add(position, vec_limit(back, MOST_SETBACK));
+}
+
+static OrderResult watch_walking(const Crowd *crowd, const Walker *walker, bool directed, Vec2 preferred)
+{
+    Order *order = &walker->agent->order;
+    Progress *progress = &order->progress;
+    const bool led = order->verb == VERB_BE_LED; /* its squad watches it */
+    const bool tries = vec_length(preferred) > WALKING_SPEED;
+    /* A wait for its turn is no hold-up, and no progress either. */
+    if (led || (directed && !tries)) {
+        progress->mark = walker->position;
+        progress->held_ticks = progress->queue_ticks = 1;
+    }
+    const bool counts = tries && !directed && !progress_leaves_order(progress);
+    if (counts && !led) count_progress(crowd, walker, preferred);
+    drag_mark(progress, walker->position);
+    if (!counts) return RESULT_NONE;
+    if (order->phase == PHASE_BLOCKED && progress->held_ticks == 0) return RESULT_REVIEW;
+    const bool held = walker->stall >= STALL_NOTICED || progress->held_ticks >= HELD_NOTICED || progress->requests;
+    return held && is_due_for_review(crowd, walker->slot) ? RESULT_REVIEW : RESULT_NONE;
+}
+
+static OrderResult watch_standing(const Crowd *crowd, const Walker *walker, bool directed)
+{
+    Order *order = &walker->agent->order;
+    order->progress.held_ticks = order->progress.queue_ticks = order->progress.requests = 0;
+    if (directed || !order->has_spot || !is_due_for_review(crowd, walker->slot)) return RESULT_NONE;
+    const bool swept = order->means == MEANS_NONE &&
+                       walker->stall > (vec_distance(order->spot, walker->position) > SWEPT ? 0 : STALL_PRESSED);
+    return swept || order->progress.manoeuvre == MANOEUVRE_STEP_ASIDE ? RESULT_REVIEW : RESULT_NONE;
+}
+
+static void advance_manoeuvre(const Crowd *crowd, const Walker *walker)
+{
+    Order *order = &walker->agent->order;
+    Progress *progress = &order->progress;
+    const bool timed_out = tick_is_reached(progress->until, crowd->tick);
+    if (timed_out && progress->manoeuvre == MANOEUVRE_STEP_ASIDE && order->has_spot && order->means == MEANS_NONE) {
+        progress->manoeuvre = MANOEUVRE_STEP_BACK;
+        progress->until = (uint32_t)crowd->tick + LONGEST_WAY_BACK;
+    } else if (timed_out ||
+               (progress->manoeuvre == MANOEUVRE_STEP_BACK &&
+                (!order->has_spot || order->means != MEANS_NONE ||
+                 vec_distance(order->spot, walker->position) < NEAR_ENOUGH * (walker->stall > 0 ? 1.0F : 2.0F)))) {
+        progress->manoeuvre = MANOEUVRE_NONE;
+    }
+}
+
+static Vec2 velocity_to(const Walker *walker, Vec2 point, float speed)
+{
+    const Vec2 offset = vec_sub(point, walker->position);
+    return vec_length(offset) < NEAR_ENOUGH ? vec(0, 0) : vec_limit(vec_scale(offset, ASIDE_RATE), speed);
+}
+
+static Vec2 velocity_to_lane(const Walker *walker, Vec2 preferred)
+{
+    const Vec2 way = vec_unit(preferred);
+    const float across = vec_cross(way, vec_sub(walker->agent->order.progress.aside, walker->position));
+    const float ahead = LANE_AHEAD + 0.5F * fabsf(across);
+    return vec_scale(vec_unit(vec_along(vec_scale(way, ahead), vec_right(way), across)), vec_length(preferred));
+}
+
+static Vec2 manoeuvre_velocity(const Walker *walker, Vec2 preferred)
+{
+    const Order *order = &walker->agent->order;
+    switch ((Manoeuvre)order->progress.manoeuvre) {
+    case MANOEUVRE_STEP_ASIDE: return velocity_to(walker, order->progress.aside, walker->speed);
+    case MANOEUVRE_STEP_BACK: return velocity_to(walker, order->spot, BACK_PACE * walker->speed);
+    case MANOEUVRE_CHANGE_LANE: return velocity_to_lane(walker, preferred);
+    case MANOEUVRE_NONE: break;
+    }
+    return preferred;
+}
+
+/* These come again on the next step, and some may go on coming for as long as it is held up. */
+static bool can_wait(OrderResult result)
+{
+    return result == RESULT_NONE || result == RESULT_NEAR_GOAL || result == RESULT_NEEDS_SPOT ||
+           result == RESULT_IN_THE_WAY;
+}
+
+void watch_progress(const Crowd *crowd, const Walker *walker, bool directed, bool on_turn, Decision *decision)
+{
+    Agent *agent = walker->agent;
+    Progress *progress = &agent->order.progress;
+    const bool walks = order_is_walking(&agent->order);
+    if (directed || crowd->tiers.frozen[agent->tier]) progress->manoeuvre = MANOEUVRE_NONE;
+    if (crowd->tiers.frozen[agent->tier]) return;
+    if (progress->manoeuvre) advance_manoeuvre(crowd, walker);
+    /* It has left its spot on purpose, and will come back. */
+    if (progress_leaves_order(progress) && decision->result == RESULT_SPOT_LOST) decision->result = RESULT_NONE;
+
+    OrderResult result = RESULT_NONE;
+    if (progress->detour && (!walks || agent->order.verb == VERB_BE_LED)) {
+        progress_end_detour(progress);
+        result = RESULT_REVIEW;
+    } else if (on_turn) {
+        result = walks ? watch_walking(crowd, walker, directed, decision->preferred)
+                       : watch_standing(crowd, walker, directed);
+    }
+    if (result && can_wait(decision->result)) decision->result = result;
+    agent->result = (uint8_t)decision->result;
+
+    decision->preferred = manoeuvre_velocity(walker, decision->preferred);
+    if (decision->result || progress->manoeuvre || progress->requests) decision->plain = decision->steady = false;
+}
