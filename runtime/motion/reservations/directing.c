@@ -13,6 +13,7 @@ static const float BACKING = 0.45F;                             /* m/s */
 static const float LAST_METRE = 3.0F;                           /* m/s for each metre that is left of a course */
 static const float STOPPING = 0.35F;                            /* s of walking, in which it can stop */
 static const float ROOM_TO_START = 0.6F, SHORT_OF_MOUTH = 0.8F; /* m */
+static const float SLIDING = 0.85F; /* of its radius: it slides round a corner that comes no nearer */
 
 enum { STEPS_TO_WEDGE = 6, YIELDING_STEPS = 4, POINTS_TO_MOUTH = 5, POINTS_AHEAD = 2 };
 
@@ -27,6 +28,21 @@ static Vec2 offset_ahead(const Crowd *crowd, const Ticket *ticket)
     const Course *course = &ticket->course;
     const int32_t ahead = min_int(course->next + POINTS_AHEAD, course->points.count - 1);
     return vec_sub(course->points.items[ahead].at, crowd_position(crowd, ticket_slot(ticket)));
+}
+
+/* The same for one who walks the course itself, and must not cut a corner that it would be caught on. Each point can be
+ * reached from the one before by sliding along walls. */
+static Vec2 offset_to_walk(const Crowd *crowd, const Ticket *ticket)
+{
+    const Course *course = &ticket->course;
+    const CoursePoint *points = course->points.items;
+    const Vec2 at = crowd_position(crowd, ticket_slot(ticket));
+    const float radius = agent_radius(&crowd->agents[ticket_slot(ticket)]);
+    const int32_t last = course->points.count - 1;
+    int32_t ahead = min_int(course->next + POINTS_AHEAD, last);
+    while (ahead > course->next && level_sweep(crowd->level, at, points[ahead].at, SLIDING * radius) < 1) ahead--;
+    if (ahead < last && vec_distance(points[ahead].at, at) < 0.5F * radius) ahead++;
+    return vec_sub(points[ahead].at, at);
 }
 
 static void count_stall(const Crowd *crowd, Ticket *ticket)
@@ -107,7 +123,9 @@ static bool direct(const Reservations *reservations, Ticket *ticket)
     if (ticket->yielding_steps > 0) return true;
     if (ticket->stage == TICKET_NONE || (ticket->stage == TICKET_HOLDING && !ticket->displaced)) return false;
     if (ticket->stage == TICKET_WAITING && may_close_up(reservations, ticket)) return false;
-    const Vec2 offset = course->next < course->points.count ? offset_ahead(crowd, ticket) : vec(0, 0);
+    Vec2 offset = vec(0, 0);
+    if (course->next < course->points.count)
+        offset = ticket->stage == TICKET_WAITING ? offset_ahead(crowd, ticket) : offset_to_walk(crowd, ticket);
     float speed = agent_speed(&crowd->agents[ticket_slot(ticket)]);
     if (course->next + POINTS_AHEAD >= course->points.count) speed = min_float(speed, LAST_METRE * vec_length(offset));
     ticket->velocity = vec_scale(vec_unit(offset), ticket->stage == TICKET_WAITING ? GAZE_SPEED : speed);

@@ -12,6 +12,7 @@ static const float DEEP = 0.8F;                    /* m into a narrow place, fro
 static const float AT_END = 0.15F;                 /* m */
 
 enum {
+    POINTS_TO_GAP = 2, /* from a corner, a junction or a dead end, where no two walls face each other */
     SECOND = THRONG_TICKS_PER_SECOND,
     TRACE_TICKS = 3 * SECOND,
     IDLE_TRACE_TICKS = SECOND,
@@ -64,16 +65,18 @@ static uint64_t order_hash(const Agent *agent)
     return hash_mix(order->target ? order->target->hash : 0, order_is_approaching(order)) | 1U;
 }
 
-/* Whoever has only just set foot in a gap can still step back out of it. */
+/* Whoever has only just set foot in a gap can still step back out of it, unless a wall is at its back. */
 static bool is_deep_inside(const Reservations *reservations, const Ticket *ticket)
 {
     const Crowd *crowd = reservations->crowd;
-    const CoursePoint *first = ticket->course.points.items;
-    if (first->gap.width == 0 && ticket->course.points.count > 1 && first[1].gap.width == 0) return false;
+    const int32_t first = course_next_gap(&ticket->course);
+    if (first > POINTS_TO_GAP) return false;
+    const Vec2 at = ticket->course.points.items[0].at;
+    const Vec2 axis = ticket->course.points.items[first].gap.axis;
     float clearance;
-    const Vec2 behind = level_move(crowd->level, first->at, vec_along(first->at, first->gap.axis, -DEEP),
+    const Vec2 behind = level_move(crowd->level, at, vec_along(at, axis, -DEEP),
                                    agent_radius(&crowd->agents[ticket_slot(ticket)]), &clearance);
-    return course_gap(reservations, ticket, behind, first->gap.axis).width > 0;
+    return vec_dot(vec_sub(at, behind), axis) < 0.9F * DEEP || course_gap(reservations, ticket, behind, axis).width > 0;
 }
 
 /* Returns whether the ticket is still needed. */
