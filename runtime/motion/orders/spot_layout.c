@@ -353,8 +353,9 @@ static bool lay_spot(Flood *flood, const LatticeNode *node)
     SpotLayout *layout = flood->layout;
     Memory *memory = flood->request.crowd->memory;
     Overlap overlap = overlap_at(flood, node->spot);
-    TakenSpot *taken = overlap.taken >= 0 ? &layout->taken.items[overlap.taken] : NULL;
-    if (taken && taken->holder != NO_HOLDER && vec_distance(taken->at, node->spot) < COVERING * flood->pitch) {
+    if (overlap.taken >= 0 && layout->taken.items[overlap.taken].holder != NO_HOLDER &&
+        vec_distance(overlap.other, node->spot) < COVERING * flood->pitch) {
+        TakenSpot *taken = &layout->taken.items[overlap.taken];
         const LaidSpot held = {taken->at, node->inside ? 0 : node->depth, overlap.taken, taken->holder, false, false};
         taken->holder = NO_HOLDER;
         return ARRAY_PUSH(memory, layout->spots, held);

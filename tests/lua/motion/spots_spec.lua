@@ -195,9 +195,10 @@ describe("a chaser", function()
   end
 
   for _, tier in ipairs(TIERS) do
-    it(("does not brake for one who runs away, in the %s tier"):format(tier), function()
-      assert.is_true(seconds_to_catch({ 12, 30 }, 4, tier) < 13)
-    end)
+    it(
+      ("does not brake for one who runs away, in the %s tier"):format(tier),
+      function() assert.is_true(seconds_to_catch({ 12, 30 }, 4, tier) < 13) end
+    )
   end
 
   -- Running straight at it would take 8.5 s at the least.
