@@ -16,144 +16,146 @@ enum {
     QUEUE_STOPPED = 8 * THRONG_TICKS_PER_SECOND, /* word of progress takes some seconds to pass down a queue */
     LONGEST_WAIT = 45 * THRONG_TICKS_PER_SECOND, /* beyond this, the queue is moving past it */
     REQUESTS_BEFORE_DETOUR = 3,
-    STREAM = 3,
+    STREAM = 3, /* walkers */
     MOST_IN_LANE = 24
 };
 
-/* Who is ahead of a walker. */
-typedef struct Ahead {
-    const Crowd *crowd;
+/* A walker, and who is ahead of it. */
+typedef struct HoldUp {
+    Crowd *crowd;
+    Agent *walker;
     Lane lane;
     int32_t in_lane[MOST_IN_LANE];
     int32_t count;
-    int32_t stream;      /* walkers about it */
-    int32_t queue_ticks; /* the least of those who go its way; INT32_MAX with none */
-} Ahead;
+    int32_t walkers_about;
+    int32_t queue_ticks; /* the least of those who go its way; QUEUE_STOPPED with none */
+    bool against_fixed;
+} HoldUp;
+
+/* Those who close in on one door from its two sides face each other, and are one queue. */
+static bool goes_same_way(const HoldUp *hold_up, int32_t slot)
+{
+    return hold_up->crowd->agents[slot].order.target == hold_up->walker->order.target ||
+           vec_dot(lane_of(hold_up->crowd, slot).way, hold_up->lane.way) > 0;
+}
 
 static bool note_neighbor(void *context, int32_t slot, Vec2 position)
 {
-    Ahead *ahead = context;
-    const Crowd *crowd = ahead->crowd;
-    const Lane *lane = &ahead->lane;
+    HoldUp *hold_up = context;
+    const Crowd *crowd = hold_up->crowd;
+    const Lane *lane = &hold_up->lane;
     const Agent *other = &crowd->agents[slot];
+    if (slot == lane->slot || !crowd_in_columns(crowd, slot)) return true;
+    const bool walks = order_is_walking(&other->order);
+    hold_up->walkers_about += walks;
+    if (lane_holds(lane, position, agent_radius(other), LOOK_AHEAD)) {
+        if (hold_up->count < MOST_IN_LANE) hold_up->in_lane[hold_up->count++] = slot;
+        hold_up->against_fixed |=
+            lane_holds(lane, position, agent_radius(other), CLOSE_AHEAD) && is_fixed_for(crowd, slot, lane->slot);
+    }
+    if (!walks || other->order.progress.queue_ticks >= hold_up->queue_ticks) return true;
     const Vec2 offset = vec_sub(position, lane->from);
     const float distance = vec_length(offset);
-    ahead->stream += order_is_walking(&other->order) && slot != lane->slot;
-    if (vec_dot(offset, lane->way) <= 0 || !crowd_in_columns(crowd, slot)) return true;
-    if (ahead->count < MOST_IN_LANE && lane_holds(lane, position, agent_radius(other), LOOK_AHEAD))
-        ahead->in_lane[ahead->count++] = slot;
-    if (order_is_walking(&other->order) && other->order.progress.queue_ticks < ahead->queue_ticks &&
-        vec_dot(offset, lane->way) > 0.5F * distance && distance < lane->radius + agent_radius(other) + LOOK_AHEAD &&
-        vec_dot(lane_of(crowd, slot).way, lane->way) > 0)
-        ahead->queue_ticks = other->order.progress.queue_ticks;
+    if (vec_dot(offset, lane->way) > 0.5F * distance && distance < lane->radius + agent_radius(other) + LOOK_AHEAD &&
+        !is_fixed_for(crowd, slot, lane->slot) && goes_same_way(hold_up, slot))
+        hold_up->queue_ticks = other->order.progress.queue_ticks;
     return true;
 }
 
-static float priority_of(const Agent *agent) { return agent->numbers[THRONG_TRAIT_PRIORITY]; }
-
-static bool can_make_way(const Crowd *crowd, int32_t slot, int32_t walker)
+static bool is_in_moving_queue(const HoldUp *hold_up)
 {
-    const Agent *agent = &crowd->agents[slot];
-    return !agent->body && agent->profile->traits.contacts != THRONG_SWITCH_OFF && !is_fixed_for(crowd, slot, walker);
-}
-
-/* The lower priority, then the smaller, then the younger. */
-static bool should_back_off(const Crowd *crowd, int32_t slot, int32_t from)
-{
-    const Agent *agent = &crowd->agents[slot];
-    const Agent *other = &crowd->agents[from];
-    if (priority_of(agent) != priority_of(other)) return priority_of(agent) < priority_of(other);
-    return agent_radius(agent) != agent_radius(other) ? agent_radius(agent) < agent_radius(other) : slot > from;
+    return hold_up->queue_ticks < QUEUE_STOPPED && !hold_up->against_fixed;
 }
 
 /* Those who share the walker's target, or stand on its point or beyond, are what it has come to join. */
-static bool is_at_destination(const Crowd *crowd, const Lane *lane, int32_t slot)
+static bool is_at_destination(const HoldUp *hold_up, int32_t slot)
 {
-    const Agent *walker = &crowd->agents[lane->slot];
-    const Order *order = &walker->order;
+    const Crowd *crowd = hold_up->crowd;
+    const Order *order = &hold_up->walker->order;
     if (crowd->agents[slot].order.target == order->target) return true;
-    Vec2 end;
+    Lane beyond = hold_up->lane;
     if (order->verb == VERB_BE_LED || order->means == MEANS_PATH ||
         (target_is_region(order->target) && !order_makes_for_spot(order)) ||
-        !order_destination(crowd, walker, lane->from, &end))
+        !order_destination(crowd, hold_up->walker, hold_up->lane.from, &beyond.from))
         return false;
-    const float both = lane->radius + agent_radius(&crowd->agents[slot]);
-    return vec_distance(crowd_position(crowd, slot), end) < both ||
-           lane_holds(&(Lane){.from = end, .way = lane->way, .radius = lane->radius}, crowd_position(crowd, slot),
-                      both - lane->radius, LOOK_AHEAD);
+    const Vec2 at = crowd_position(crowd, slot);
+    const float radius = agent_radius(&crowd->agents[slot]);
+    return vec_distance(at, beyond.from) < beyond.radius + radius || lane_holds(&beyond, at, radius, LOOK_AHEAD);
 }
 
-/* Returns whether it is parked in the way. */
-static bool ask_stander(Crowd *crowd, const Ahead *ahead, int32_t slot)
+static void ask_stander(const HoldUp *hold_up, int32_t slot)
 {
-    const Lane *lane = &ahead->lane;
-    const Order *order = &crowd->agents[slot].order;
-    const Order *own = &crowd->agents[lane->slot].order;
-    if (agent_roams(crowd, slot) || is_at_destination(crowd, lane, slot)) return false;
+    Crowd *crowd = hold_up->crowd;
     const Agent *agent = &crowd->agents[slot];
-    const bool is_aside = order->progress.manoeuvre == MANOEUVRE_STEP_ASIDE;
-    const bool of_stream = (is_aside || ahead->stream >= STREAM) && !is_much_smaller(agent, &crowd->agents[lane->slot]);
+    const Progress *progress = &agent->order.progress;
+    const bool is_aside = progress->manoeuvre == MANOEUVRE_STEP_ASIDE;
+    const bool of_stream = (is_aside || hold_up->walkers_about >= STREAM) && !is_much_smaller(agent, hold_up->walker);
     /* A stream has to flow round those who have gone as far as the wall. */
-    const bool at_wall = is_aside && !level_fits(crowd->level, order->progress.aside, agent_radius(agent) + SKIN);
-    if (!of_stream || !at_wall || own->phase == PHASE_BLOCKED) step_aside(crowd, slot, lane, of_stream && !at_wall);
-    return true;
+    const bool at_wall = is_aside && !level_fits(crowd->level, progress->aside, agent_radius(agent) + SKIN);
+    if (!of_stream || !at_wall || hold_up->walker->order.phase == PHASE_BLOCKED)
+        step_aside(crowd, slot, &hold_up->lane, of_stream && !at_wall);
 }
 
-static void ask_walker(Crowd *crowd, const Lane *lane, int32_t slot)
+/* The lower priority does, then the smaller, then the younger. */
+static bool should_back_off(const Agent *agent, const Agent *other)
 {
-    const Lane theirs = lane_of(crowd, slot);
-    const bool long_held = crowd->agents[lane->slot].order.phase == PHASE_BLOCKED &&
-                           crowd->agents[lane->slot].order.progress.held_ticks >= HELD_BACKS_OFF;
-    const bool backs_off = crowd->agents[slot].order.progress.manoeuvre == MANOEUVRE_STEP_ASIDE;
-    if (long_held && (backs_off || vec_dot(theirs.way, lane->way) < 0) && should_back_off(crowd, slot, lane->slot))
-        step_aside(crowd, slot, lane, false);
-    else if (is_much_smaller(&crowd->agents[slot], &crowd->agents[lane->slot]) && vec_dot(theirs.way, lane->way) < 0)
-        move_over(crowd, slot, lane);
+    const float above = agent->numbers[THRONG_TRAIT_PRIORITY] - other->numbers[THRONG_TRAIT_PRIORITY];
+    if (above != 0) return above < 0;
+    return agent_radius(agent) != agent_radius(other) ? agent_radius(agent) < agent_radius(other) : agent > other;
 }
 
-static bool is_slow_leader(const Crowd *crowd, const Lane *lane, int32_t slot)
+static void ask_walker(const HoldUp *hold_up, int32_t slot)
 {
+    Crowd *crowd = hold_up->crowd;
     const Agent *agent = &crowd->agents[slot];
-    const Vec2 velocity = crowd_velocity(crowd, slot);
-    const float pace = agent->body ? vec_length(velocity) : agent_speed(agent);
-    return pace < MUCH_SLOWER * lane->pace && vec_dot(velocity, lane->way) > 0.5F * pace &&
-           agent->order.progress.manoeuvre != MANOEUVRE_STEP_ASIDE;
+    const bool opposes = vec_dot(lane_of(crowd, slot).way, hold_up->lane.way) < 0;
+    const bool locked = hold_up->walker->order.progress.held_ticks >= HELD_BACKS_OFF && !is_in_moving_queue(hold_up) &&
+                        !hold_up->against_fixed && agent->order.phase == PHASE_BLOCKED;
+    if (locked && (opposes || progress_leaves_order(&agent->order.progress)) && should_back_off(agent, hold_up->walker))
+        step_aside(crowd, slot, &hold_up->lane, false);
+    else if (opposes && is_much_smaller(agent, hold_up->walker)) move_over(crowd, slot, &hold_up->lane);
 }
 
-static void clear_the_way(Crowd *crowd, const Ahead *ahead)
+static bool is_slow_leader(const HoldUp *hold_up, int32_t slot)
 {
-    const Lane *lane = &ahead->lane;
-    Progress *progress = &crowd->agents[lane->slot].order.progress;
-    const Agent *agent = &crowd->agents[lane->slot];
+    const Agent *agent = &hold_up->crowd->agents[slot];
+    const Vec2 velocity = crowd_velocity(hold_up->crowd, slot);
+    const float pace = agent->body ? vec_length(velocity) : agent_speed(agent);
+    return pace < MUCH_SLOWER * hold_up->lane.pace && vec_dot(velocity, hold_up->lane.way) > 0.5F * pace &&
+           !progress_leaves_order(&agent->order.progress) &&
+           !(hold_up->walker->order.verb == VERB_FOLLOW && id_slot(hold_up->walker->order.target->place.agent) == slot);
+}
+
+static bool tries_to_overtake(const HoldUp *hold_up)
+{
+    for (int32_t i = 0; i < hold_up->count; i++)
+        if (is_slow_leader(hold_up, hold_up->in_lane[i]))
+            return overtake(hold_up->crowd, &hold_up->lane, LOOK_AHEAD + CLOSE_AHEAD);
+    return false;
+}
+
+static void ask_for_way(const HoldUp *hold_up)
+{
+    Crowd *crowd = hold_up->crowd;
+    Progress *progress = &hold_up->walker->order.progress;
+    const bool overtakes = tries_to_overtake(hold_up);
     int32_t requests = 0;
-    bool tried_to_overtake = false;
-    bool overtakes = false;
-    for (int32_t i = 0; i < ahead->count; i++) {
-        const int32_t slot = ahead->in_lane[i];
+    for (int32_t i = 0; i < hold_up->count && !overtakes; i++) {
+        const int32_t slot = hold_up->in_lane[i];
         const Agent *other = &crowd->agents[slot];
-        const bool is_slow = is_slow_leader(crowd, lane, slot);
-        if (is_slow && !tried_to_overtake) overtakes = overtake(crowd, lane, LOOK_AHEAD + CLOSE_AHEAD);
-        tried_to_overtake |= is_slow;
-        if (overtakes || !can_make_way(crowd, slot, lane->slot)) continue;
-        if (!order_is_walking(&other->order) && ask_stander(crowd, ahead, slot))
-            requests = max_int(requests, is_much_smaller(other, agent) ? 1 : progress->requests + 1);
-        else if (!order_is_walking(&other->order)) continue;
-        else if (is_slow) move_over(crowd, slot, lane);
-        else ask_walker(crowd, lane, slot);
+        if (other->body || other->profile->traits.contacts == THRONG_SWITCH_OFF ||
+            is_fixed_for(crowd, slot, hold_up->lane.slot))
+            continue;
+        if (order_is_walking(&other->order)) {
+            if (is_slow_leader(hold_up, slot)) move_over(crowd, slot, &hold_up->lane);
+            else ask_walker(hold_up, slot);
+        } else if (!agent_roams(crowd, slot) && !is_at_destination(hold_up, slot)) {
+            ask_stander(hold_up, slot);
+            /* The much smaller are not worth a detour. */
+            requests = max_int(requests, is_much_smaller(other, hold_up->walker) ? 1 : progress->requests + 1);
+        }
     }
     progress->requests = (uint8_t)min_int(requests, REQUESTS_BEFORE_DETOUR);
-}
-
-static bool is_against_fixed(const Ahead *ahead)
-{
-    for (int32_t i = 0; i < ahead->count; i++) {
-        const int32_t slot = ahead->in_lane[i];
-        if (is_fixed_for(ahead->crowd, slot, ahead->lane.slot) &&
-            lane_holds(&ahead->lane, crowd_position(ahead->crowd, slot), agent_radius(&ahead->crowd->agents[slot]),
-                       CLOSE_AHEAD))
-            return true;
-    }
-    return false;
 }
 
 static void become_blocked(Orders *orders, int32_t slot)
@@ -172,34 +174,35 @@ static void review_hold_up(Orders *orders, int32_t slot)
     Crowd *crowd = orders->crowd;
     Order *order = &crowd->agents[slot].order;
     Progress *progress = &order->progress;
-    Ahead ahead = {.crowd = crowd, .lane = lane_of(crowd, slot), .queue_ticks = INT32_MAX};
-    const float reach = 0.5F * (LOOK_AHEAD + ahead.lane.radius + crowd_widest(crowd));
-    crowd_visit(crowd, box_around(vec_along(ahead.lane.from, ahead.lane.way, reach), 1.5F * reach), note_neighbor,
-                &ahead);
-    clear_the_way(crowd, &ahead);
+    HoldUp hold_up = {crowd, &crowd->agents[slot], lane_of(crowd, slot), .queue_ticks = QUEUE_STOPPED};
+    const Lane *lane = &hold_up.lane;
+    const float reach = 0.5F * (LOOK_AHEAD + lane->radius + crowd_widest(crowd));
+    crowd_visit(crowd, box_around(vec_along(lane->from, lane->way, reach), 1.5F * reach), note_neighbor, &hold_up);
+    progress->queue_ticks = (uint16_t)min_int(progress->queue_ticks, hold_up.queue_ticks);
 
-    progress->queue_ticks = (uint16_t)min_int(progress->queue_ticks, ahead.queue_ticks);
+    ask_for_way(&hold_up);
     if (progress->requests == REQUESTS_BEFORE_DETOUR && !progress->detour && detour_request(orders, slot))
         progress->requests = 0;
-    const bool queues = ahead.queue_ticks < QUEUE_STOPPED && progress->held_ticks < LONGEST_WAIT;
     if (progress->held_ticks < HELD_BLOCKED) return;
-    if (queues && !is_against_fixed(&ahead)) {
+    if (is_in_moving_queue(&hold_up)) {
+        if (progress->held_ticks >= LONGEST_WAIT) become_blocked(orders, slot);
         /* A spot that is kept for someone in a queue leaves a hole in the crowd, which then stops short. */
-        if (order->phase == PHASE_MOVING && order_claims_spot(order)) order_set_off(crowd, slot);
+        else if (order->phase == PHASE_MOVING && order_claims_spot(order)) order_set_off(crowd, slot);
         return;
     }
     progress->queue_ticks = QUEUE_STOPPED;
     become_blocked(orders, slot);
     /* One with a spot is among those who share its target, and swaps places with them. */
-    if (!order_is_dealt(order) || is_against_fixed(&ahead)) detour_request(orders, slot);
+    if (!order_is_dealt(order) || hold_up.against_fixed) detour_request(orders, slot);
 }
 
 void review_progress(Orders *orders, int32_t slot)
 {
-    Order *order = &orders->crowd->agents[slot].order;
+    Crowd *crowd = orders->crowd;
+    const Order *order = &crowd->agents[slot].order;
     if (progress_detour_is_over(&order->progress)) detour_drop(orders, slot);
-    else if (order->phase == PHASE_BLOCKED && order->progress.held_ticks == 0) order_set_off(orders->crowd, slot);
-    else if (!crowd_in_columns(orders->crowd, slot)) return;
+    else if (order->phase == PHASE_BLOCKED && order->progress.held_ticks == 0) order_set_off(crowd, slot);
+    else if (!crowd_in_columns(crowd, slot)) return;
     else if (order_is_walking(order)) review_hold_up(orders, slot);
-    else keep_out_of_stream(orders->crowd, slot);
+    else keep_out_of_stream(crowd, slot);
 }
