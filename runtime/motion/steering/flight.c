@@ -28,7 +28,7 @@ static Decision decide_flying(const Crowd *crowd, const Flyer *flyer, const Flig
     const bool wakes = agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick);
     if (!target || wakes) return (Decision){.preferred = pose->velocity, .result = wakes ? RESULT_WAKE : RESULT_NONE};
     if (order->verb == VERB_BE_LED) return (Decision){.preferred = order->led.velocity};
-    Vec2 point;
+    Vec2 point = {0};
     if (target_is_point(target) ? !order_point(crowd, agent, &point) : !target->region)
         return (Decision){.preferred = pose->velocity, .result = RESULT_TARGET_GONE};
     if (order->verb == VERB_WALK_PATH) {
