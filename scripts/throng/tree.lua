@@ -15,7 +15,7 @@ local bt = {}
 --- number if several can run at once.
 ---@alias throng.tree.Step fun(node, state, agent: throng.Agent, world: throng.World, script: throng.Script): string
 
----@class throng.Tree: throng.Machine
+---@class throng.Tree: throng.StateMachine
 ---@field step throng.tree.Step
 ---@field [integer] throng.Tree
 local Tree = {}

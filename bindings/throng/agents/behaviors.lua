@@ -67,7 +67,7 @@ local function to_c(value, path, world)
   end
   if not plan then
     world._given = scripts.check(value, path)
-    scenes.expose(world._limit, fingerprints.taker()(value))
+    scenes.expose(world._limit, fingerprints.fingerprinter()(value))
     return GIVEN
   end
   plan.behaviors = plan.behaviors or {}

@@ -193,7 +193,7 @@ function scenes.apply(world, source)
   local ok, plan = errors.located(source.locator, scenes.hand_to_c, world, source.scene)
   world._plan = nil
   if not ok then error(plan, 0) end
-  plan.files, plan.changed, plan.fingerprint = source.files, has_changed(world, source), fingerprints.taker()
+  plan.files, plan.changed, plan.fingerprint = source.files, has_changed(world, source), fingerprints.fingerprinter()
   take_handlers(world, plan)
   if source.path or not world._scene_path then world._files = source.files end
   world._scene, world._scene_path = source.scene, source.path or world._scene_path

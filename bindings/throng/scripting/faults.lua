@@ -52,7 +52,7 @@ function faults.with_traceback(fault) return debug.traceback(tostring(fault), 2)
 --- Tells `on_error`. Without one, or if that fails too, the error waits for `faults.raise`.
 ---@param world throng.World
 ---@param message string
-function faults.tell(world, message)
+function faults.notify(world, message)
   local on_error, script = world._on_error, world._script
   if on_error then
     -- Unset meanwhile, or an on_error that sets off the same fault would never end.
@@ -71,7 +71,7 @@ end
 ---@param message string
 function faults.report(world, message)
   if #world._active_errors < MOST_ACTIVE_ERRORS then table.insert(world._active_errors, message) end
-  faults.tell(world, message)
+  faults.notify(world, message)
 end
 
 --- Calls `script(...)` under the watchdog, and leaves its error to the caller.

@@ -73,7 +73,7 @@ end
 
 --- Makes the function that takes fingerprints, which share the work on what their values share.
 ---@return fun(value: any): any
-function fingerprints.taker()
+function fingerprints.fingerprinter()
   local traversal = { taken = {}, values_left = MOST_VALUES }
   for _, module in pairs(package.loaded) do
     if type(module) == "table" then traversal.taken[module] = { value = module } end

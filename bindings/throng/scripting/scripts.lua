@@ -12,10 +12,10 @@ local scripts = {}
 
 --- A behaviour that keeps its state as data, such as a tree. `advance` is called at the start and whenever one of its
 --- waits has ended, and returns true when it is over. In it, a call that waits returns its wait at once.
----@class throng.Machine
+---@class throng.StateMachine
 ---@field advance fun(self, state: table, agent: throng.Agent, world: throng.World, script: throng.Script): boolean
 
----@alias throng.Behavior fun(agent: throng.Agent, world: throng.World)|throng.Machine
+---@alias throng.Behavior fun(agent: throng.Agent, world: throng.World)|throng.StateMachine
 
 ---@class throng.Script
 ---@field serial integer
@@ -24,10 +24,10 @@ local scripts = {}
 ---@field behavior throng.Behavior
 ---@field waits throng.Wait[] those that are not over
 ---@field thread? thread of a function
----@field state? table of a machine
----@field newest? throng.Wait the one that a machine has just begun
+---@field state? table of a state machine
+---@field newest? throng.Wait the one that a state machine has just begun
 ---@field listeners? table<throng.Listener, string> weak: the handlers that it has set, with their events
----@field blamed? string where a machine would have an error placed just now, as in "town.lua:12: "
+---@field blamed? string where a state machine would have an error placed just now, as in "town.lua:12: "
 ---@field on_end? fun(script: throng.Script)
 ---@field ready? boolean it has something to do
 ---@field running? boolean

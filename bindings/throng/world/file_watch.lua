@@ -75,7 +75,7 @@ function file_watch.poll(world, seconds)
   world._reload_error = message
   -- It is never raised: a slip in the editor must not end the game.
   if world._on_error then
-    faults.tell(world, message --[[@as string]])
+    faults.notify(world, message --[[@as string]])
   end
 end
 

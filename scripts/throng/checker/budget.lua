@@ -75,7 +75,7 @@ function Budget:conclude(crowd)
   end
   if #over == 0 or #over < math.max(math.min(LEAST_SECONDS, #self.seconds), LEAST_SHARE * #self.seconds) then return end
   crowd.details = { taken = ("%.3g"):format(median(over)), limit = ("%.3g"):format(limit) }
-  self.findings:mark(FAULT, self.limit > 0 and CAUSES.budget or CAUSES.real_time, crowd)
+  self.findings:observe(FAULT, self.limit > 0 and CAUSES.budget or CAUSES.real_time, crowd)
 end
 
 return Budget

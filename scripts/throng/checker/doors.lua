@@ -44,7 +44,7 @@ end
 function Doors:is_meant(name)
   if self.scripted == nil then
     self.scripted = false
-    fingerprints.each_function(fingerprints.taker()(self.world:scene()), function(script)
+    fingerprints.each_function(fingerprints.fingerprinter()(self.world:scene()), function(script)
       if string.dump(script, true):find(OPEN_CONSTANT, 1, true) then self.scripted = true end
     end)
   end

@@ -1,4 +1,4 @@
--- Gathers the marks that detectors leave into findings: one for each fault, cause, kind of agent and place.
+-- Gathers the observations that detectors leave into findings: one for each fault, cause, kind of agent and place.
 
 ---@class throng.checker.Fault
 ---@field name string
@@ -6,14 +6,14 @@
 ---@field least? integer agents in one place, for it to count; 1
 ---@field of_place? boolean whoever comes has it, so kinds are not told apart
 
---- The texts may hold {kind} for the path of the kind's keys, and {name} for each of a mark's details.
+--- The texts may hold {kind} for the path of the kind's keys, and {name} for each of an observation's details.
 ---@class throng.checker.Cause
 ---@field problem string
 ---@field setting string
 ---@field advice string
 ---@field share? number of the kind that must have it, since a few always will
 
---- Whom or what a mark is about. A track is one.
+--- Whom or what an observation is about. A track is one.
 ---@class throng.checker.Subject
 ---@field x number metres
 ---@field y number
@@ -22,10 +22,10 @@
 ---@field time? number now, by default
 ---@field details? table<string, string>
 
----@class throng.checker.Mark: throng.checker.Subject
+---@class throng.checker.Observation: throng.checker.Subject
 ---@field count integer
 ---@field time number
----@field rank number of two marks, the lower says better where the fault lies
+---@field rank number of two observations, the lower says better where the fault lies
 
 ---@class throng.checker.Finding
 ---@field type string the fault's name
@@ -39,14 +39,19 @@
 ---@field setting string the path of a key of the scene
 ---@field advice string what to do with it
 
+---@class throng.checker.Group
+---@field fault throng.checker.Fault
+---@field cause throng.checker.Cause
+---@field observations throng.checker.Observation[]
+
 ---@class throng.checker.Findings
 ---@field private world throng.World
----@field private groups { fault: throng.checker.Fault, cause: throng.checker.Cause, marks: throng.checker.Mark[] }[]
+---@field private groups throng.checker.Group[]
 ---@field private by_key table<string, table>
 local Findings = {}
 Findings.__index = Findings
 
-local CELL = 4 -- m; marks in neighbouring cells are in one place
+local CELL = 4 -- m; observations in neighbouring cells are in one place
 local ROW = 2 ^ 26 -- cells
 local MOST_PLACES = 3
 
@@ -57,33 +62,33 @@ function Findings.new(world) return setmetatable({ world = world, groups = {}, b
 ---@param fault throng.checker.Fault
 ---@param cause throng.checker.Cause
 ---@param subject throng.checker.Subject|throng.checker.Track
----@param apart? string marks that differ in this are never one finding
----@return throng.checker.Mark
-function Findings:mark(fault, cause, subject, apart)
+---@param apart? string observations that differ in this are never one finding
+---@return throng.checker.Observation
+function Findings:observe(fault, cause, subject, apart)
   local key = ("%p %q %q"):format(cause, not fault.of_place and subject.kind or "", apart or "")
   local group = self.by_key[key]
   if not group then
-    group = { fault = fault, cause = cause, marks = {} }
+    group = { fault = fault, cause = cause, observations = {} }
     self.by_key[key], self.groups[#self.groups + 1] = group, group
   end
-  local mark = { x = subject.x, y = subject.y, kind = subject.kind, details = subject.details, rank = math.huge }
-  mark.count, mark.time = subject.count or 1, subject.time or self.world:time()
-  table.insert(group.marks, mark)
-  return mark
+  local observation = { x = subject.x, y = subject.y, kind = subject.kind, details = subject.details, rank = math.huge }
+  observation.count, observation.time = subject.count or 1, subject.time or self.world:time()
+  table.insert(group.observations, observation)
+  return observation
 end
 
----@param marks throng.checker.Mark[]
----@return table[] cells in the order of their first marks
+---@param observations throng.checker.Observation[]
+---@return table[] cells in the order of their first observations
 ---@return table<number, table> by_index
-local function bin(marks)
+local function bin(observations)
   local cells, by_index = {}, {}
-  for _, mark in ipairs(marks) do
-    local index = math.floor(mark.x / CELL) + ROW * math.floor(mark.y / CELL)
+  for _, observation in ipairs(observations) do
+    local index = math.floor(observation.x / CELL) + ROW * math.floor(observation.y / CELL)
     if not by_index[index] then
       by_index[index] = { index = index }
       table.insert(cells, by_index[index])
     end
-    table.insert(by_index[index], mark)
+    table.insert(by_index[index], observation)
   end
   return cells, by_index
 end
@@ -104,32 +109,32 @@ local function take_joined(first, by_index)
   return joined
 end
 
---- The mark that stands for a place: in its fullest cell, the middle one by rank.
+--- The observation that stands for a place: in its fullest cell, the middle one by rank.
 ---@param cells table[]
----@return { mark: throng.checker.Mark, kind: string?, count: integer, time: number, order: integer? }
+---@return { observation: throng.checker.Observation, kind: string?, count: integer, time: number, order: integer? }
 local function sum_up(cells)
   local place, fullest, by_kind = { count = 0, time = math.huge }, cells[1], {}
   for _, cell in ipairs(cells) do
     cell.weight = 0
-    for _, mark in ipairs(cell) do
-      cell.weight = cell.weight + (mark.rank < math.huge and ROW or 1)
-      place.count, place.time = place.count + mark.count, math.min(place.time, mark.time)
-      by_kind[mark.kind or false] = (by_kind[mark.kind or false] or 0) + 1
-      if by_kind[mark.kind or false] > (by_kind[place.kind or false] or 0) then place.kind = mark.kind end
+    for _, observation in ipairs(cell) do
+      cell.weight = cell.weight + (observation.rank < math.huge and ROW or 1)
+      place.count, place.time = place.count + observation.count, math.min(place.time, observation.time)
+      by_kind[observation.kind or false] = (by_kind[observation.kind or false] or 0) + 1
+      if by_kind[observation.kind or false] > (by_kind[place.kind or false] or 0) then place.kind = observation.kind end
     end
     if cell.weight > fullest.weight then fullest = cell end
   end
   table.sort(fullest, function(a, b) return a.rank < b.rank or a.rank == b.rank and a.x < b.x end)
-  place.mark = fullest[math.ceil((fullest.weight >= ROW and math.floor(fullest.weight / ROW) or #fullest) / 2)]
+  place.observation = fullest[math.ceil((fullest.weight >= ROW and math.floor(fullest.weight / ROW) or #fullest) / 2)]
   return place
 end
 
 --- The fullest first.
----@param marks throng.checker.Mark[]
+---@param observations throng.checker.Observation[]
 ---@param least integer
 ---@return table[]
-local function places_of(marks, least)
-  local places, cells, by_index = {}, bin(marks)
+local function places_of(observations, least)
+  local places, cells, by_index = {}, bin(observations)
   for order, cell in ipairs(cells) do
     local place = by_index[cell.index] and sum_up(take_joined(cell, by_index))
     if place and place.count >= least then
@@ -147,7 +152,7 @@ local function filled_in(text, place)
   return (
     text:gsub("{(%l+)}", function(name)
       if name == "kind" then return place.kind and ("kinds.%s."):format(place.kind) or "" end
-      return (place.mark.details or {})[name] or ""
+      return (place.observation.details or {})[name] or ""
     end)
   )
 end
@@ -161,15 +166,15 @@ local function tenths(number) return math.floor(number * 10 + 0.5) / 10 end
 function Findings:list()
   local findings, scores, orders, meter = {}, {}, {}, self.world:meter()
   for _, group in ipairs(self.groups) do
-    local share, kind = group.cause.share, group.marks[1].kind
-    local common = not share or #group.marks >= share * self.world:count { kind = kind }
-    local places = common and places_of(group.marks, group.fault.least or 1) or {}
+    local share, kind = group.cause.share, group.observations[1].kind
+    local common = not share or #group.observations >= share * self.world:count { kind = kind }
+    local places = common and places_of(group.observations, group.fault.least or 1) or {}
     for i, place in ipairs(places) do
       if i <= MOST_PLACES then
         findings[#findings + 1] = {
           type = group.fault.name,
-          x = tenths(place.mark.x * meter),
-          y = tenths(place.mark.y * meter),
+          x = tenths(place.observation.x * meter),
+          y = tenths(place.observation.y * meter),
           time = tenths(place.time),
           kind = place.kind,
           count = 0,

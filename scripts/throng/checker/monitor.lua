@@ -14,7 +14,7 @@ local throng = require "throng"
 --- Takes a sample, and gives a cause once the agent shows the fault.
 ---@field follow fun(state: table, track: throng.checker.Track, world: throng.World): throng.checker.Cause?
 --- Takes the samples after that.
----@field refine? fun(state: table, track: throng.checker.Track, world: throng.World, mark: throng.checker.Mark)
+---@field refine? fun(state: table, track: throng.checker.Track, world: throng.World, seen: throng.checker.Observation)
 
 ---@class throng.checker.Monitor
 ---@field most_agents integer
@@ -118,7 +118,7 @@ function Monitor:admit(newborn)
     table.insert(self.tracks, track)
     self.known[id] = true
     local cause = newborn and not reading.flying and crowding.stacked_spawns.judge(track, spots)
-    if cause then self.findings:mark(crowding.stacked_spawns, cause, track) end
+    if cause then self.findings:observe(crowding.stacked_spawns, cause, track) end
   end
   self.most_watched = math.max(self.most_watched, #self.ids)
 end
@@ -127,18 +127,18 @@ end
 ---@param track throng.checker.Track
 ---@param kind_number integer
 function Monitor:show(track, kind_number)
-  local world, states, marks = self.world, track.states, track.marks
+  local world, states, observations = self.world, track.states, track.observations
   for i, detector in ipairs(DETECTORS) do
-    if not marks[i] then
+    if not observations[i] then
       local cause = detector.follow(states[i], track, world)
       if cause and detector.at_doors and self.doors:hold(track.id) then
         states[i] = detector.begin(track, self.shared[i])
       elseif cause then
         track.kind = world:kind_name(kind_number)
-        marks[i] = self.findings:mark(detector, cause, track)
+        observations[i] = self.findings:observe(detector, cause, track)
       end
     elseif detector.refine then
-      detector.refine(states[i], track, world, marks[i])
+      detector.refine(states[i], track, world, observations[i])
     end
   end
 end

@@ -161,20 +161,20 @@ progress.chokepoints = {
     if is_among_walls(track, world) then return JAM_CAUSE end
     jam.seconds = jam.seconds - INTERVAL
   end,
-  -- The fault lies at the head of the jam, so the mark goes along, to the narrowest spot on the way out.
-  refine = function(jam, track, world, mark)
+  -- The fault lies at the head of the jam, so the observation goes along, to the narrowest spot on the way out.
+  refine = function(jam, track, world, observation)
     if jam.over then return end
     time_jam(jam, track)
     jam.over = jam.seconds < HELD_SECONDS - 5
-    if jam.held and mark.rank == math.huge then
-      mark.x, mark.y = track.x, track.y
+    if jam.held and observation.rank == math.huge then
+      observation.x, observation.y = track.x, track.y
     end
     if length(jam.dx, jam.dy) < CLEAR_HEADING then return end
     local width = track:clearance_toward(world, jam.dy, -jam.dx, WIDEST)
       + track:clearance_toward(world, -jam.dy, jam.dx, WIDEST)
-    if width < math.min(mark.rank, WIDEST) then
-      mark.x, mark.y, mark.rank = track.x, track.y, width
-      mark.details = { gap = (", at a gap of about %.1f m"):format(width) }
+    if width < math.min(observation.rank, WIDEST) then
+      observation.x, observation.y, observation.rank = track.x, track.y, width
+      observation.details = { gap = (", at a gap of about %.1f m"):format(width) }
     end
   end,
 }

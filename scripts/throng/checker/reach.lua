@@ -171,7 +171,7 @@ local function subject_of(world, refusal, door)
   }
 end
 
---- One mark for each kind and target.
+--- One observation for each kind and target.
 ---@private
 ---@param refusals throng.checker.Refusal[]
 ---@param cause throng.checker.Cause
@@ -187,13 +187,14 @@ function Reach:report(refusals, cause, door)
     local key = ("%q %q"):format(named.kind or "", named.label)
     local tally = tallies[key]
     if not tally then
-      local mark = self.findings:mark(FAULT, cause, subject_of(self.world, named, door), not named.point and key or nil)
-      tally = { mark = mark, agents = {}, count = 0 }
-      tallies[key], mark.time = tally, refusal.time
+      local observation =
+        self.findings:observe(FAULT, cause, subject_of(self.world, named, door), not named.point and key or nil)
+      tally = { observation = observation, agents = {}, count = 0 }
+      tallies[key], observation.time = tally, refusal.time
     end
     for id in pairs(refusal.agents) do
       tally.count, tally.agents[id] = tally.count + (tally.agents[id] and 0 or 1), true
-      tally.mark.count = tally.count
+      tally.observation.count = tally.count
     end
   end
 end

@@ -48,7 +48,7 @@ function Spawners:report(name)
   local info, meter = wait.info, world:meter()
   local open = wait.placed and world:walkable(info.x, info.y, info.kind)
   wait.found = true
-  self.findings:mark(FAULT, open and CAUSES.full or CAUSES.barred, {
+  self.findings:observe(FAULT, open and CAUSES.full or CAUSES.barred, {
     x = info.x / meter,
     y = info.y / meter,
     kind = info.kind,

@@ -30,7 +30,7 @@ local C = ffi.C --[[@as table<string, integer>]] -- for the constants of throng.
 ---@field behaviors integer
 ---@field tier integer
 ---@field states table[] one for each detector
----@field marks table<integer, throng.checker.Mark> by detector
+---@field observations table<integer, throng.checker.Observation> by detector
 local Track = {}
 Track.__index = Track
 
@@ -66,7 +66,7 @@ function Track.length(x, y) return math.sqrt(x * x + y * y) end
 ---@return throng.checker.Track
 function Track.new(id, x, y)
   local track = { id = id, age = 0, x = x, y = y, target_x = x, target_y = y, to_target = math.huge }
-  track.target_still, track.states, track.marks = 0, {}, {}
+  track.target_still, track.states, track.observations = 0, {}, {}
   return setmetatable(track, Track)
 end
 
