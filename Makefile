@@ -79,13 +79,17 @@ TEST_FILES := $(call picked,$(TEST_SOURCES) $(sort $(shell find tests -name '*_s
 
 # These read sources or symbols, or run Lua alone, so a sanitizer has nothing to watch in them.
 UNSANITIZED := binding_layers follower judge layers library references runner
-# A test uses threads if it says so. The stress spec leaves that to its helpers.
-THREADED = $(shell grep -lP '\bthreads\b(?! = 1\s*[,;}])|\bpipelined\b|\bpool_' $(TEST_FILES) </dev/null) %/stress_spec.lua
-ifeq ($(ONLY)$(SANITIZE),thread)
-TEST_FILES := $(filter $(THREADED),$(TEST_FILES))
-endif
+# ThreadSanitizer gets the specs' tests that are tagged #threads, and the suites that speak of threads or pools.
+TAG := \#threads
+THREADED = $(shell grep -l '$(TAG)' $(filter %.lua,$(TEST_FILES)); \
+	grep -lP 'threads\b(?! = 1[,;}])|\bpool_' $(filter %.c,$(TEST_FILES)))
 ifeq ($(ONLY),)
-TEST_FILES := $(filter-out $(if $(SANITIZE),$(foreach name,$(UNSANITIZED),%/$(name)_spec.lua)),$(TEST_FILES))
+ifeq ($(SANITIZE),thread)
+TEST_FILES := $(filter $(THREADED),$(TEST_FILES))
+export BUSTED_TAGS := threads
+else ifdef SANITIZE
+TEST_FILES := $(filter-out $(foreach name,$(UNSANITIZED),%/$(name)_spec.lua),$(TEST_FILES))
+endif
 endif
 
 C_TESTS := $(patsubst tests/c/%.c,$(BUILD)/tests/%,$(filter %.c,$(TEST_FILES)))

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs Check programs and busted specs, one on each core, and adds up their results. `make test` sets the paths.
 # TIMES=file adds to that file the seconds of processor time that each took.
+# BUSTED_TAGS=name runs only those tests of a spec that have that tag.
 # SKIP_LIST=file fails each skipped test that the file does not allow; see tests/skips.txt.
 set -uo pipefail
 
@@ -13,7 +14,7 @@ BUSTED_SUMMARY='s/^([0-9]+) success(es)? . ([0-9]+) failures? . ([0-9]+) errors?
 
 results=$(mktemp) skips=$(mktemp)
 trap 'rm -f "$results" "$skips"' EXIT
-read -ra busted_options <<<"${ARGS:-}"
+read -ra busted_options <<<"${ARGS:-} ${BUSTED_TAGS:+--tags=$BUSTED_TAGS}"
 
 run_file() {
     [[ $1 == *.lua ]] || exec "$1"

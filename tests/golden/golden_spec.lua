@@ -15,18 +15,22 @@ local function back_ends()
   return found
 end
 
+local BACK_ENDS = back_ends()
+
 for _, scene in ipairs(digest.SCENES) do
   describe("the golden scene " .. scene.name, function()
-    for _, simd in ipairs(back_ends()) do
+    for _, simd in ipairs(BACK_ENDS) do
       for _, threads in ipairs { 1, 3 } do
         local options = { simd = simd, threads = threads }
+        -- The back ends share out their work alike, so ThreadSanitizer needs only the quickest.
+        local tag = threads > 1 and simd == BACK_ENDS[#BACK_ENDS] and " #threads" or ""
         if digest.is_comparable(scene) then
           it(
-            ("has its digests on %s with %d threads"):format(simd, threads),
+            ("has its digests on %s with %d threads%s"):format(simd, threads, tag),
             function() assert.is_nil(digest.difference(scene, options)) end
           )
         elseif simd ~= "scalar" or threads > 1 then
-          it(("repeats on %s with %d threads"):format(simd, threads), function()
+          it(("repeats on %s with %d threads%s"):format(simd, threads, tag), function()
             local plain = digest.rows(scene, { simd = "scalar", threads = 1 })
             assert.same(plain, digest.rows(scene, options))
           end)

@@ -31,7 +31,7 @@ describe("random calls", function()
     assert.same({}, missing)
   end)
 
-  it("break no rule, and each is accepted at least once", function()
+  it("break no rule, and each is accepted at least once #threads", function()
     -- Which traces LuaJIT compiles differs from run to run, and docs/faults.md tells of a rare bad one.
     -- `make stress` leaves the compiler on, and CI runs it on a LuaJIT that is mended.
     jit.off()

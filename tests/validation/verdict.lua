@@ -1,5 +1,5 @@
 -- Judges a result of rimea.lua. A `known_miss` gives the least that each measured value may be. Such a test fails when
--- a value falls below that, and also when the test starts to pass, so that the mark cannot outlive the fault.
+-- a value falls below that, and also when the test starts to pass, so that the `known_miss` cannot outlive the fault.
 
 --- Returns true, or false and what is wrong.
 return function(test, passes, words, measured)

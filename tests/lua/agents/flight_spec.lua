@@ -298,7 +298,7 @@ describe("a flock in flight", function()
     assert.is_true(hawk:position() < 100)
   end)
 
-  it("is the same on any threads and back end, pipelined or not", function()
+  it("is the same on any threads and back end, pipelined or not #threads", function()
     local function flown(options)
       local world = sky({ obstacles = { { shape = throng.circle(70, 50, 9), height = 12 } } }, options)
       world:spawn { kind = "flocker", at = throng.rect(10, 10, 100, 80), count = 1200 }

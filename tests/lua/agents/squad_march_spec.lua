@@ -252,7 +252,7 @@ describe("a squad on the march", function()
     assert.equal("background", members[2]:tier())
   end)
 
-  it("runs alike at any thread count, whatever is asked of it", function()
+  it("runs alike at any thread count, whatever is asked of it #threads", function()
     local function run(threads, ask)
       local world = support.world(alley(1.5, 12), { threads = threads })
       local members = squad_support.recruits(world, 20, { 12, 12 })

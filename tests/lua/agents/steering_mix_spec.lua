@@ -253,7 +253,7 @@ describe("steering", function()
     assert.same(everything(leader), agent:get("steering"))
   end)
 
-  it("gives the same bits on any threads and back end, whether or not forces are read", function()
+  it("gives the same bits on any threads and back end, whether or not forces are read #threads", function()
     local function hash(options, reads)
       world = support.world(support.square(), options)
       local leader = world:spawn { kind = "shopper", at = { 5, 5 }, goal = { 21, 5 }, steering = { wander = 0.2 } }

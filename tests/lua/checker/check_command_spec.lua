@@ -40,7 +40,7 @@ describe("throng check", function()
   before_each(function() folder = shell.folder() end)
   after_each(shell.clean)
 
-  it("passes a healthy scene in one line, with no bar in a pipe", function()
+  it("passes a healthy scene in one line, with no bar in a pipe #threads", function()
     scene "spawners = { few = { at = t.rect(1, 1, 18, 8), count = 10 } }"
     assert.same({ 0, "scene.lua: passed (60 s at 2 times its crowd, up to 20 agents)\n", "" }, { check "scene.lua" })
     local _, report = check_as_json "scene.lua --load 3.5 --seconds 4 --threads 2"

@@ -88,7 +88,7 @@ describe("the checker", function()
     assert.equal("moth", first(report.findings, "oscillation").kind)
   end)
 
-  it("does not change the run, nor let the budget change it", function()
+  it("does not change the run, nor let the budget change it #threads", function()
     local scene, hash = case_of("a stream outruns its door").build(), nil
     scene.tiers = { budget_ms = 0.0001 }
     findings_of(scene, 10, { threads = 2, on_end = function(world) hash = world:hash() end })

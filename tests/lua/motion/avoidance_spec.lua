@@ -128,7 +128,7 @@ describe("avoidance", function()
     assert.is_true(support.distance(pair[1], pair[2]:position()) > 0.48)
   end)
 
-  it("mixes all the models in one crowd, alike on any threads and back end", function()
+  it("mixes all the models in one crowd, alike on any threads and back end #threads", function()
     local world, other = mixed_circle(), mixed_circle { threads = 3, simd = "scalar" }
     world:step(450)
     other:step(450)

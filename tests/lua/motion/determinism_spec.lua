@@ -28,7 +28,7 @@ describe("the market after 3,000 ticks", function()
 
   for _, threads in ipairs { 2, 7 } do
     it(
-      ("is the same on %d threads"):format(threads),
+      ("is the same on %d threads #threads"):format(threads),
       function() assert.equal(expected, market_hash { threads = threads }) end
     )
   end

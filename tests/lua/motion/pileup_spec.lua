@@ -26,7 +26,7 @@ describe("a pile-up of agents", function()
   end)
 
   it(
-    "comes apart in the same way on any threads and back end",
+    "comes apart in the same way on any threads and back end #threads",
     function() assert.equal(pileup({ simd = "scalar" }):hash(), pileup({ threads = 3 }):hash()) end
   )
 

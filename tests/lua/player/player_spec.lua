@@ -93,7 +93,7 @@ describe("the player", function()
       assert.equal("hello\nthere", result.err)
     end)
 
-    it("runs the same at any thread count, and differently for another seed", function()
+    it("runs the same at any thread count, and differently for another seed #threads", function()
       local function run(more)
         return report_of(program("run " .. quoted(HARBOR) .. " --headless --json --seconds 2 " .. more))
       end

@@ -108,7 +108,7 @@ describe("a recording", function()
     end
   end)
 
-  it("changes nothing in the run, and is the same at any thread count, pipelined or not", function()
+  it("changes nothing in the run, and is the same at any thread count, pipelined or not #threads", function()
     local function run(options, records)
       local world = busy_world(options)
       local recorder = records and world:record()

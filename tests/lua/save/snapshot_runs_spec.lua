@@ -24,7 +24,7 @@ end
 describe("a restored run", function()
   after_each(support.clean)
 
-  it("of the market has the uninterrupted hash 600 ticks on, in a new process on other threads", function()
+  it("of the market has the uninterrupted hash 600 ticks on, in a new process on other threads #threads", function()
     local LAST, AHEAD = 4000, 600
     local count = tonumber(os.getenv "THRONG_SNAPSHOT_TICKS") or 3
     local rng, saves = support.world { size = { 1, 1 }, seed = 6 }, {}
@@ -51,7 +51,7 @@ describe("a restored run", function()
     end
   end)
 
-  it("of the village keeps in step on every tick, and saves to the same bytes", function()
+  it("of the village keeps in step on every tick, and saves to the same bytes #threads", function()
     local world = support.world(VILLAGE)
     for round = 1, 16 do
       local bytes = world:save()
@@ -108,7 +108,7 @@ describe("a restored run", function()
   end)
 
   for _, name in ipairs { "boids", "city", "gallery", "harbor_tiled", "squad", "starter" } do
-    it("of content/" .. name .. ".lua goes on as it would have", function()
+    it("of content/" .. name .. ".lua goes on as it would have #threads", function()
       local path = "content/" .. name .. ".lua"
       local scene = (name == "boids" or name == "city") and scaled_down(path) or path
       local world, twin = with_player(support.world(scene)), support.world(scene, { threads = 2 })

@@ -141,7 +141,7 @@ describe("restore", function()
     support.contains(select(2, square({ meter = 2 }):restore(bytes)), "meter")
   end)
 
-  it("joins a tick in flight", function()
+  it("joins a tick in flight #threads", function()
     local world = square(
       { spawners = { all = { at = "lawn", count = 30, goal = "east" } } },
       { threads = 2, pipelined = true }
@@ -253,7 +253,7 @@ describe("save", function()
     support.refuses(function() world:save() end, "goals.fish.data.smell", "thread")
   end)
 
-  it("gives equal bytes for equal worlds, whatever the order of their keys", function()
+  it("gives equal bytes for equal worlds, whatever the order of their keys #threads", function()
     local first, second = square(), square({}, { threads = 3 })
     for i = 1, 100 do
       first.data["key" .. i], second.data["key" .. 101 - i] = i, 101 - i

@@ -210,7 +210,7 @@ describe("a behaviour", function()
     end, "agent:walk: timout: unknown key")
   end)
 
-  it("gives the same run at any frame rate, pipelined or not", function()
+  it("gives the same run at any frame rate, pipelined or not #threads", function()
     local function roam(self, from)
       while true do
         self:walk(from:random(2, 38), from:random(10, 20), { timeout = 2 })

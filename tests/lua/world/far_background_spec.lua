@@ -87,7 +87,7 @@ describe("the background far from a focus", function()
     end
   end)
 
-  it("runs alike on any threads and back end, and from a snapshot", function()
+  it("runs alike on any threads and back end, and from a snapshot #threads", function()
     local one, other = street { simd = "scalar" }, street { threads = 3 }
     one:step(100)
     other:step(53)

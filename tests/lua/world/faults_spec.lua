@@ -14,7 +14,7 @@ local function clean()
   shell.clean()
 end
 
-describe("a world with a tick in flight", function()
+describe("a world with a tick in flight #threads", function()
   after_each(clean)
 
   local function threads()
@@ -68,7 +68,7 @@ end)
 describe("a locale with a decimal comma", function()
   after_each(clean)
 
-  it("changes no run, snapshot, trajectory or message", function()
+  it("changes no run, snapshot, trajectory or message #threads", function()
     local folder = shell.folder()
     support.write(
       folder .. "/comma",
@@ -131,7 +131,7 @@ describe("Ctrl-C", function()
     end)
   end
 
-  it("leaves a world in plain LuaJIT usable when it strikes a script", function()
+  it("leaves a world in plain LuaJIT usable when it strikes a script #threads", function()
     local script = ([[
       local world = require("throng").world(%s, { threads = 2, pipelined = true, watchdog = false })
       local ffi = require "ffi"

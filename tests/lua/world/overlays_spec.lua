@@ -74,7 +74,7 @@ end
 describe("overlays", function()
   after_each(support.clean)
 
-  it("all have something to show, and never change the run", function()
+  it("all have something to show, and never change the run #threads", function()
     local plain = busy_town()
     local watched, hero = busy_town { threads = 2 }
     local shown = {}

@@ -29,7 +29,7 @@ describe("the binding", function()
     assert(dofile(fresh).text == require("throng.ffi.declarations").text, stale)
   end)
 
-  it("sets no global, and survives being required twice with a world running", function()
+  it("sets no global, and survives being required twice with a world running #threads", function()
     local output = output_of [[
       setmetatable(_G, { __newindex = function(_, name) error("sets the global " .. name) end })
       local function start()
@@ -58,7 +58,7 @@ describe("the binding", function()
     support.contains(output, "ABI version", "999", "status 1")
   end)
 
-  it("destroys a world that is collected", function()
+  it("destroys a world that is collected #threads", function()
     local function threads()
       local file = assert(io.open("/proc/self/status"))
       local count = tonumber(file:read("*a"):match("Threads:%s*(%d+)"))
@@ -125,7 +125,7 @@ end)
 describe("a world", function()
   after_each(support.clean)
 
-  it("takes options, and refuses bad ones", function()
+  it("takes options, and refuses bad ones #threads", function()
     local stats = support.world(square(), { threads = 3, simd = "scalar" }):stats()
     assert.same({ 3, "scalar" }, { stats.threads, stats.simd })
     refuses(function() throng.world(square(), { thread = 2 }) end, "options.thread", "did you mean 'threads'")
@@ -199,7 +199,7 @@ describe("a world", function()
     assert.equal(1, calls)
   end)
 
-  it("allocates nothing in Lua on a steady frame, compiled or not", function()
+  it("allocates nothing in Lua on a steady frame, compiled or not #threads", function()
     local world, view = busy_square { pipelined = true }, { x = 0, y = 0, w = 40, h = 30, sort = "y" }
     world:on("blocked", function() end, "nobody")
     world:spawner("crowd", { enabled = false })
@@ -251,14 +251,14 @@ describe("a pipelined world", function()
     return log
   end
 
-  it("runs the same scripts on the same states as a plain one", function()
+  it("runs the same scripts on the same states as a plain one #threads", function()
     local plain = scripted_run({}, 30)
     assert.is_true(#plain > 360)
     assert.same(plain, scripted_run({ pipelined = true, threads = 2 }, 144))
     assert.same(plain, scripted_run({ pipelined = true }, 10))
   end)
 
-  it("draws without joining the tick in flight, and joins it for anything else", function()
+  it("draws without joining the tick in flight, and joins it for anything else #threads", function()
     local updates = 0
     local scene = square { update = function() updates = updates + 1 end }
     local world = support.world(scene, { pipelined = true, threads = 2 })
@@ -273,7 +273,7 @@ describe("a pipelined world", function()
     assert.equal(4, updates)
   end)
 
-  it("keeps an error from a joined tick for the next update", function()
+  it("keeps an error from a joined tick for the next update #threads", function()
     local scene = square { update = function(world) assert(world:tick() > 1, "first tick") end }
     local world = support.world(scene, { pipelined = true })
     world:update(0.04)
