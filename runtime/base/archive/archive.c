@@ -56,14 +56,27 @@ bool archive_have(Archive *archive, bool allocated)
     return archive_ok(archive);
 }
 
-void *archive_scratch(Archive *archive, size_t count, size_t item_size)
+static void *take_scratch(Archive *archive, size_t count, size_t item_size, bool zeroed)
 {
     if (!archive_have(archive, ARRAY_RESERVE(archive->memory, archive->scratch, archive->scratch.count + 1)))
         return NULL;
-    void *block = memory_take(archive->memory, count, item_size);
+    void *block = zeroed ? memory_take(archive->memory, count, item_size)
+                         : memory_take_scratch(archive->memory, count, item_size);
     archive->scratch.items[archive->scratch.count++] = block;
     archive_have(archive, block != NULL);
     return block;
+}
+
+void *archive_scratch(Archive *archive, size_t count, size_t item_size)
+{
+    return take_scratch(archive, count, item_size, true);
+}
+
+void *archive_scratch_records(Archive *archive, size_t count, size_t size)
+{
+    void *records = take_scratch(archive, count, size, false);
+    if (records && count > 0) memset(records, 0, size);
+    return records;
 }
 
 /* 32-bit FNV-1a. */

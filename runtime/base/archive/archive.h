@@ -77,6 +77,8 @@ bool archive_accept(Archive *archive, ThrongStatus status);
 /* Zeroed, and freed with the archive. NULL after any failure. Hashing must not ask for any. */
 void *archive_scratch(Archive *archive, size_t count, size_t item_size);
 #define SCRATCH(archive, Type, count) ((Type *)archive_scratch(archive, (size_t)(count), sizeof(Type)))
+/* Only the first is zeroed, which is all that loading them needs. */
+void *archive_scratch_records(Archive *archive, size_t count, size_t size);
 
 /* Each open needs a close, even after a failure. A section that is missing is empty. Items must come in order. */
 void archive_open(Archive *archive, const char *name);
@@ -168,7 +170,7 @@ void archive_records(Archive *archive, void *records, int32_t count, size_t size
     archive_records(archive, (void *)(pointers), count, sizeof(void *),                                                \
                     &(Saved){name, 0, sizeof(void *), VALUE_REFERENCE, .catalog = (id)}, 1)
 
-/* Fills in one record. It is called for each index in turn. */
+/* Fills in every saved member of one record. It is called for each index in turn. */
 typedef void RecordGetter(void *source, int32_t index, void *out_record);
 
 /* For records that lie in no array. Loading returns them in the archive's scratch, and NULL after a failure. It is
@@ -179,7 +181,7 @@ static inline __attribute__((always_inline)) void *archive_gather(Archive *archi
 {
     _Alignas(max_align_t) uint8_t block[8192];
     const int32_t batch = archive->hashing ? (int32_t)(sizeof block / size) : count;
-    uint8_t *scratch = archive->hashing ? NULL : archive_scratch(archive, (size_t)count, size);
+    uint8_t *scratch = archive->hashing ? NULL : archive_scratch_records(archive, (size_t)count, size);
     uint8_t *records = archive->hashing ? block : scratch;
     for (int32_t first = 0; records && first < count; first += batch) {
         const int32_t length = min_int(batch, count - first);

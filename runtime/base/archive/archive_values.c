@@ -46,20 +46,37 @@ static void copy_column(uint8_t *to, size_t to_step, const uint8_t *from, size_t
     else copy_each(to, to_step, from, from_step, size, count);
 }
 
+/* So many records stay in the processor's cache from one pass over them to the next. */
+enum { BATCH = 128 };
+
+static size_t batch_length(size_t first, size_t count) { return count - first < BATCH ? count - first : BATCH; }
+
 /* ---- Saving ---- */
+
+static void compare_stripe(const uint8_t *model, const uint8_t *first, size_t count, size_t step, uint8_t *differences)
+{
+    const Ints expected = *(const Ints *)model;
+    Ints found = *(Ints *)differences;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) found |= *(const Ints *)(first + i * step) ^ expected;
+    *(Ints *)differences = found;
+}
 
 /* Leaves a byte of `differences` zero only if all records agree in it. */
 static void compare_records(const uint8_t *records, size_t count, size_t size, uint8_t *differences)
 {
-    const bool alike = memcmp(records, records + size, (count - 1) * size) == 0;
     memset(differences, 0, size);
-    if (alike) return;
-    for (const uint8_t *record = records + size; record < records + count * size; record += size) {
-        size_t at = 0;
-        for (; at + sizeof(Ints) <= size; at += sizeof(Ints))
-            *(Ints *)(differences + at) |= *(const Ints *)(record + at) ^ *(const Ints *)(records + at);
-        for (; at < size; at++) differences[at] |= record[at] ^ records[at];
+    if (size < sizeof(Ints)) {
+        for (const uint8_t *record = records + size; record < records + count * size; record += size)
+            for (size_t at = 0; at < size; at++) differences[at] |= record[at] ^ records[at];
+        return;
     }
+    for (size_t first = 0; first < count; first += BATCH)
+        for (size_t next = 0; next < size; next += sizeof(Ints)) {
+            const size_t at = next + sizeof(Ints) <= size ? next : size - sizeof(Ints); /* the last may overlap */
+            compare_stripe(records + at, records + first * size + at, batch_length(first, count), size,
+                           differences + at);
+        }
 }
 
 static inline __attribute__((always_inline)) size_t find_runs(const uint8_t *column, size_t count, size_t each,
@@ -206,16 +223,13 @@ static void hash_column(Archive *archive, const Saved *member, const uint8_t *fi
     archive->hash = hash_mix(hash, count);
 }
 
-/* A batch at a time, which stays in the processor's cache from one column to the next. */
 static void hash_records(Archive *archive, const uint8_t *records, size_t count, size_t size, const Saved *members,
                          int32_t member_count)
 {
-    enum { BATCH = 128 };
     for (size_t first = 0; first < count; first += BATCH)
         for (const Saved *member = members; member < members + member_count; member++)
             if (!member->unhashed)
-                hash_column(archive, member, records + first * size + member->offset,
-                            count - first < BATCH ? count - first : BATCH, size);
+                hash_column(archive, member, records + first * size + member->offset, batch_length(first, count), size);
 }
 
 /* ---- Loading ---- */
