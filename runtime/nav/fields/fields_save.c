@@ -145,7 +145,7 @@ static void archive_cache(Archive *archive, Fields *fields, SavedFields *work)
         if (archive_loaded(archive)) add_saved_field(archive, fields, id, &spec, stand_in);
         if (spec.goal && archive_ok(archive))
             archive_field(archive, fields->level, &fields->fields.items[id],
-                          archive->loading ? &work->cut_nodes[id] : &(SavedCutNodes){0});
+                          work->cut_nodes ? &work->cut_nodes[id] : &(SavedCutNodes){0});
         archive_close(archive);
     }
     for (FieldId id = 0; id < fields->fields.count; id++)
