@@ -115,9 +115,9 @@ static inline void put_pose(const PoseColumns *pose, int32_t index, const AgentM
 static bool index_fits_agent(const Columns *c, int32_t index, const Agent *agent)
 {
     const int32_t mode = c->mode[index];
-    const bool guided =
+    const bool mode_fits =
         agent->body ? mode == MODE_BODY : mode == MODE_ORDER || mode <= MODE_ROAMING || mode == agent->order.field;
-    return guided && agent->tier != THRONG_TIER_BACKGROUND && c->profile[index] == agent->profile->id &&
+    return mode_fits && agent->tier != THRONG_TIER_BACKGROUND && c->profile[index] == agent->profile->id &&
            c->radius[index] > 0;
 }
 
