@@ -11,7 +11,7 @@ local TICKS = {
   orders = { 960, 130, 1500 },
   market = { 391, 286, 700 },
   squads = { 623, 40, 1817 },
-  steering = { 300, 1, 150 },
+  steering = { 300, 1, 600 },
   station = { 700, 2, 200 },
   town = { 501, 90, 1000 },
 }

@@ -1,5 +1,6 @@
 -- What calls have said of things, in a snapshot. C has the things themselves; these are the tables that the next call
 -- changes, with their `data`.
+local builtins = require "throng.scene.builtins"
 local defs = require "throng.ffi.defs"
 local saved_values = require "throng.save.saved_values"
 
@@ -13,7 +14,7 @@ local function without_code(entry)
   if not entry then return nil end
   local copy = {}
   for key, value in pairs(entry) do
-    copy[key] = value
+    copy[key] = builtins.plain(value)
   end
   if copy.script then copy.script = true end
   if copy.behavior and type(copy.behavior) ~= "string" then copy.behavior = true end
@@ -34,7 +35,9 @@ function saved_things.save(world, labels)
   for sort, made in pairs(world._made) do
     for name, entry in pairs(made) do
       local scene = declared(world, sort, name)
-      local own = { made = without_code(entry), scene = without_code(scene) }
+      -- What is loaded no longer counts as built in, so its lengths must be in the scene's units by then.
+      local in_units = sort == "kind" and builtins.in_units(entry, world._meter) or entry
+      local own = { made = without_code(in_units), scene = without_code(scene) }
       own.own_script = entry.script and not defs.same(entry.script, scene and scene.script) or nil
       if own.own_script then world._saved_code[sort .. " " .. name] = entry.script end
       labels[own.made], labels[own.scene or own] = sort .. "s." .. name, sort .. "s." .. name

@@ -29,6 +29,11 @@ local function copy(keys, is_range)
   return copied
 end
 
+--- A built-in table without its metatable, which a snapshot cannot hold. Any other value is returned as it is.
+---@param value any
+---@return any
+function builtins.plain(value) return in_metres[value] and getmetatable(value) and copy(value) or value end
+
 --- Calling the result gives a copy of `keys` with the given ones in their place.
 ---@param name string for messages
 ---@param keys table

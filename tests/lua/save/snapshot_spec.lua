@@ -127,6 +127,15 @@ describe("restore", function()
     assert.is_true(support.run_until(world, 12, function() return world:agent(id):status() == "arrived" end))
   end)
 
+  it("holds a kind that a call has given a preset, in the scene's units", function()
+    local scene = { size = { 400, 400 }, meter = 10, kinds = { bird = { steering = throng.presets.market } } }
+    local world, other = support.world(scene), support.world(scene)
+    world:kind("bird", { steering = throng.presets.panic })
+    assert(other:restore(world:save()))
+    other:kind("bird", { speed = 20 })
+    assert.near(5.5, other:spawn({ kind = "bird", at = { 50, 50 } }):get("steering").separation.radius, 1e-6)
+  end)
+
   it("changes nothing when the scene does not fit the snapshot", function()
     local world = square()
     local bytes = world:save()
