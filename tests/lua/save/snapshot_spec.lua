@@ -127,6 +127,15 @@ describe("restore", function()
     assert.is_true(support.run_until(world, 12, function() return world:agent(id):status() == "arrived" end))
   end)
 
+  it("holds a kind that a call has given a preset, in the scene's units", function()
+    local scene = { size = { 400, 400 }, meter = 10, kinds = { bird = { steering = throng.presets.market } } }
+    local world, other = support.world(scene), support.world(scene)
+    world:kind("bird", { steering = throng.presets.panic })
+    assert(other:restore(world:save()))
+    other:kind("bird", { speed = 20 })
+    assert.near(5.5, other:spawn({ kind = "bird", at = { 50, 50 } }):get("steering").separation.radius, 1e-6)
+  end)
+
   it("changes nothing when the scene does not fit the snapshot", function()
     local world = square()
     local bytes = world:save()
@@ -141,7 +150,7 @@ describe("restore", function()
     support.contains(select(2, square({ meter = 2 }):restore(bytes)), "meter")
   end)
 
-  it("joins a tick in flight", function()
+  it("joins a tick in flight #threads", function()
     local world = square(
       { spawners = { all = { at = "lawn", count = 30, goal = "east" } } },
       { threads = 2, pipelined = true }
@@ -253,7 +262,7 @@ describe("save", function()
     support.refuses(function() world:save() end, "goals.fish.data.smell", "thread")
   end)
 
-  it("gives equal bytes for equal worlds, whatever the order of their keys", function()
+  it("gives equal bytes for equal worlds, whatever the order of their keys #threads", function()
     local first, second = square(), square({}, { threads = 3 })
     for i = 1, 100 do
       first.data["key" .. i], second.data["key" .. 101 - i] = i, 101 - i
