@@ -70,7 +70,8 @@ typedef enum OrderResult {
     RESULT_WAKE,
     RESULT_IN_GAP, /* where it needs a turn */
     RESULT_NEEDS_SPOT,
-    RESULT_ON_SPOT
+    RESULT_ON_SPOT,
+    RESULT_NEEDS_WAY /* its field does not reach to where it is */
 } OrderResult;
 
 /* Its claim to one of the spots that a target deals out. */

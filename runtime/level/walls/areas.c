@@ -69,6 +69,17 @@ static AreaCover region_cover(const Region *region, Wall path)
     return cover;
 }
 
+bool level_line_is_avoided(const Level *level, const AreaMask *mask, Vec2 from, Vec2 to)
+{
+    for (int32_t i = 0; i < level->areas.count && mask->avoid_count > 0; i++) {
+        const LevelArea *area = &level->areas.items[i];
+        if ((area->views & VIEW_LIVE) && keys_include(mask->avoid, mask->avoid_count, area->key) &&
+            region_cover(area->region, (Wall){from, to, 0}) != COVER_NONE)
+            return true;
+    }
+    return false;
+}
+
 bool level_ground_is_uniform(const Level *level, Box box)
 {
     const Vec2 middle = box_center(box);

@@ -42,6 +42,9 @@ bool level_is_open(const Level *level, Vec2 point);
 bool level_fits(const Level *level, Vec2 center, float radius);
 bool level_allows(const Level *level, const AreaMask *mask, Vec2 point);
 
+/* Whether the line touches an area that the mask avoids, however thin. */
+bool level_line_is_avoided(const Level *level, const AreaMask *mask, Vec2 from, Vec2 to);
+
 /* The nearest point in `reach` where the body fits. A centre that is in the open stays on its side of the walls. */
 bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, Vec2 *out_spot);
 /* The same for a body that new obstacles have covered. It passes those, and no wall that stood when level_change_count

@@ -18,7 +18,6 @@ static const float FAR_OFF = 30;        /* m: from here a line-of-sight test to 
 enum {
     STALL_STOPS = 10,             /* steering steps */
     STEPS_TO_WAIT_FOR_FIELD = 50, /* before believing a field that finds no way but may be out of date */
-    STEPS_TO_GUESS = 10,          /* before guessing the way while the field is unsolved */
     STEPS_BETWEEN_LOOKS = 5,
     STEPS_BETWEEN_FAR_LOOKS = 20
 };
@@ -45,23 +44,6 @@ static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Ve
     return !crowd_visit(crowd, near, is_not_standing_on_point, &(TouchQuery){crowd, walker, point});
 }
 
-/* When a great many fields are asked for at once, some take seconds. */
-static bool has_to_guess(const FollowingPass *pass, const Agent *agent)
-{
-    const AreaMask *mask = &agent->profile->mask;
-    return agent->order.steps >= STEPS_TO_GUESS && agent->order.field != NO_FIELD && agent->order.target->region &&
-           fields_maps(pass->fields)[agent->order.field].cells_per_metre == 0 && !mask_bars_ground(mask);
-}
-
-static Decision guess_way(const Crowd *crowd, const Walker *walker)
-{
-    const Vec2 at = walker->position;
-    const Vec2 step = vec_limit(vec_sub(region_nearest(walker->agent->order.target->region, at), at), 1);
-    float clearance;
-    const Vec2 end = level_move(crowd->level, at, vec_add(at, step), walker->radius, &clearance);
-    return (Decision){.preferred = vec_scale(vec_sub(end, at), walker->speed)};
-}
-
 static Decision follow_field(const FollowingPass *pass, const Walker *walker, Flow *out_flow)
 {
     const Agent *agent = walker->agent;
@@ -82,8 +64,8 @@ static Decision follow_field(const FollowingPass *pass, const Walker *walker, Fl
         return (Decision){.result = pass->fields_lag && order->steps < STEPS_TO_WAIT_FOR_FIELD ? RESULT_NONE
                                                                                                : RESULT_UNREACHABLE};
     case FLOW_PENDING:
-        return has_to_guess(pass, agent) ? guess_way(pass->crowd, walker)
-                                         : (Decision){.preferred = vec_scale(walker->velocity, 0.9F)};
+        return (Decision){.preferred = vec_scale(walker->velocity, 0.9F),
+                          .result = fields_must_be_asked(pass->fields, order->field) ? RESULT_NEEDS_WAY : RESULT_NONE};
     default: return (Decision){.preferred = vec_scale(direction, walker->speed)};
     }
 }
@@ -105,10 +87,9 @@ static Decision walk_to_region(const FollowingPass *pass, const Walker *walker)
     if (flow == FLOW_PENDING || outdated) {
         const Vec2 nearest = region_nearest(target->region, walker->position);
         if (vec_distance(nearest, walker->position) <= 1e-3F) return (Decision){.result = RESULT_ARRIVED};
-        const bool guessing = vec_distance(nearest, walker->position) > FAR_OFF && has_to_guess(pass, agent);
-        if (!guessing &&
-            level_is_direct(crowd->level, &agent->profile->mask, walker->position, nearest, walker->radius))
-            return (Decision){.preferred = vec_scale(vec_unit(vec_sub(nearest, walker->position)), walker->speed)};
+        if (level_is_direct(crowd->level, &agent->profile->mask, walker->position, nearest, walker->radius))
+            return (Decision){.preferred = vec_scale(vec_unit(vec_sub(nearest, walker->position)), walker->speed),
+                              .result = flow == FLOW_PENDING ? decision.result : RESULT_NONE};
         if (outdated) decision.result = RESULT_NEEDS_FIELD;
     }
     decision.plain = flow == FLOW_ONWARD && order->within == 0 && order_status(order) == THRONG_AGENT_MOVING;

@@ -181,6 +181,7 @@ OrderOutcome order_take_result(Orders *orders, int32_t slot)
     case RESULT_UNREACHABLE: return give_up(crowd, slot);
     case RESULT_ROUTE_ANSWERED: return take_route(orders, slot);
     case RESULT_NEEDS_FIELD: order_find_field(orders, slot); break;
+    case RESULT_NEEDS_WAY: order_ask_the_way(orders, slot); break;
     case RESULT_NEEDS_ROUTE: order_find_route(orders, slot); break;
     case RESULT_REVIEW: review_progress(orders, slot); break;
     case RESULT_NEEDS_SPOT: spot_ask(crowd, slot); break;

@@ -40,8 +40,15 @@ static bool field_still_serves(const Agent *agent, const Region *region)
     return order_is_walking(order) && moved > 0 && moved < FIELD_DRIFT;
 }
 
-static void set_field(Orders *orders, Agent *agent, FieldId field, const Region *region)
+void order_ask_the_way(Orders *orders, int32_t slot)
 {
+    const FieldId field = orders->crowd->agents[slot].order.field;
+    if (field != NO_FIELD) fields_ask(orders->fields, field, crowd_position(orders->crowd, slot));
+}
+
+static void set_field(Orders *orders, int32_t slot, FieldId field, const Region *region)
+{
+    Agent *agent = &orders->crowd->agents[slot];
     Order *order = &agent->order;
     if (order->field != NO_FIELD) {
         fields_watch(orders->fields, order->field, false);
@@ -51,6 +58,7 @@ static void set_field(Orders *orders, Agent *agent, FieldId field, const Region 
     if (field != NO_FIELD && target_is_region(order->target)) order->go.field_end = box_center(region_bounds(region));
     order->field = field;
     order->field_hash = field == NO_FIELD ? 0 : short_region_hash(region);
+    order_ask_the_way(orders, slot);
 }
 
 void order_drop(Orders *orders, int32_t slot)
@@ -60,7 +68,7 @@ void order_drop(Orders *orders, int32_t slot)
     Order *order = &agent->order;
     spot_release(crowd, order);
     order_set_phase(order, PHASE_IDLE);
-    set_field(orders, agent, NO_FIELD, NULL);
+    set_field(orders, slot, NO_FIELD, NULL);
     follower_drop(&orders->followers, slot);
     order->progress.manoeuvre = MANOEUVRE_NONE;
     if (order->verb == VERB_BE_LED) tier_require_mid(crowd, slot, false);
@@ -93,7 +101,7 @@ void order_find_field(Orders *orders, int32_t slot)
     /* Without memory the agent is left with no field, and asks again. */
     if (!target->region || crowd_is_flying(crowd, slot)) return;
     const FieldId field = fields_acquire(orders->fields, target->region, agent_radius(agent), &agent->profile->mask);
-    set_field(orders, agent, field, target->region);
+    set_field(orders, slot, field, target->region);
 }
 
 bool order_acquire(Orders *orders, const Place *place, const Profile *profile, float radius,
@@ -187,7 +195,7 @@ bool order_go(Orders *orders, int32_t slot, const Place *place, float within)
     agent->order.target = resources.target;
     agent->order.verb = (uint8_t)order_verb_for(resources.target);
     agent->order.within = within;
-    set_field(orders, agent, resources.field, resources.target->region);
+    set_field(orders, slot, resources.field, resources.target->region);
     order_set_off(crowd, slot);
     if (place->type == PLACE_PATH && !resources.target->region) order_stop(orders, slot);
     return true;

@@ -58,6 +58,8 @@ void order_follow_region(Orders *orders, int32_t slot);
 void order_set_off(Crowd *crowd, int32_t slot);
 /* Without memory these do nothing, and the agent will ask again. */
 void order_find_field(Orders *orders, int32_t slot);
+/* Has its field, if it has one, reach to where it is. */
+void order_ask_the_way(Orders *orders, int32_t slot);
 void order_find_route(Orders *orders, int32_t slot);
 
 /* At the end of a tick, once the results have been acted on. */

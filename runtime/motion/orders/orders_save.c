@@ -27,7 +27,7 @@ static const Saved WAY[] = {
     SAVED_POINT(SavedWay, field_end),
     SAVED_IN(SavedWay, follower, 0, MOST_COUNT),
     SAVED(SavedWay, failed_at),
-    SAVED_IN(SavedWay, result, 0, RESULT_ON_SPOT),
+    SAVED_IN(SavedWay, result, 0, RESULT_NEEDS_WAY),
     SAVED_POINT(SavedWay, progress.mark),
     SAVED_POINT(SavedWay, progress.aside),
     SAVED(SavedWay, progress.until),

@@ -8,13 +8,6 @@
 #define CORNER_PROBE 0.1F /* m */
 #define MOST_CELLS 4.4e6F
 
-float raster_class_radius(float radius)
-{
-    /* Steps of 3 cm through 0.25 and 1 put every multiple of 5 cm within 2 cm of its class. */
-    const float step = radius <= 1 ? 0.03F : 0.05F;
-    return 1 + step * ceilf((radius - 1) / step - 0.005F);
-}
-
 CellGrid raster_grid(Box bounds, int32_t coarseness)
 {
     const float area = (bounds.high.x - bounds.low.x) * (bounds.high.y - bounds.low.y);

@@ -3,6 +3,7 @@
 #ifndef THRONG_EIKONAL_RASTER_H
 #define THRONG_EIKONAL_RASTER_H
 
+#include "level/walls/size_class.h"
 #include "nav/eikonal/passages.h"
 
 #define USUAL_RADIUS 0.25F /* m */
@@ -53,9 +54,6 @@ typedef struct Raster {
     WorkCursor cursor;
     Work spent; /* on the passages, and once they are found on the drawing; spending as much again replays it */
 } Raster;
-
-/* The radius of the size class that holds the body: never smaller, and up to 1 m never 3 cm larger. */
-float raster_class_radius(float radius);
 
 enum { MOST_COARSENESS = 16 };
 

@@ -14,6 +14,7 @@ Fields *fields_create(Memory *memory, Level *level)
     fields->memory = memory;
     fields->level = level;
     fields->allowance = CELL_ALLOWANCE;
+    fields->tables.cache.context.memory = memory;
     for (int code = 0; code < FLOW_HEADINGS; code++)
         fields->headings[code] = vec_from_angle((float)code * (2 * PI / FLOW_HEADINGS));
     return fields;
@@ -29,18 +30,27 @@ void field_job_end(FieldJob *job, Memory *memory)
     job->work_done = 0;
 }
 
-static void free_field(Fields *fields, FieldId id)
+void field_cache_drop_solution(Fields *fields, FieldId id)
 {
     Field *field = &fields->fields.items[id];
     for (FieldJob *job = fields->jobs; job < fields->jobs + FIELD_JOBS; job++)
         if (job->field == id) field_job_end(job, fields->memory);
     pending_changes_free(&field->pending, fields->memory);
-    region_release(field->spec.goal);
-    memory_free(fields->memory, field->keys);
     solution_free(&field->solution, fields->memory);
     congestion_free(&field->traffic, fields->memory);
+    field->needed = field->solved_for = 0;
+    field->maybe_stale = false;
+    field_cache_update_map(fields, id);
+}
+
+static void free_field(Fields *fields, FieldId id)
+{
+    Field *field = &fields->fields.items[id];
+    field_cache_drop_solution(fields, id);
+    field_table_destroy(field->table, fields->memory);
+    region_release(field->spec.goal);
+    memory_free(fields->memory, field->keys);
     *field = (Field){0};
-    fields->maps.items[id] = (FlowMap){PENDING_CODES, PENDING_CODES, .width = 1, .height = 1};
 }
 
 static void free_raster(Fields *fields, Raster *raster)
@@ -56,6 +66,7 @@ void fields_destroy(Fields *fields)
     for (int32_t i = 0; i < fields->rasters.count; i++) free_raster(fields, fields->rasters.items[i]);
     for (int32_t i = 0; i < FIELD_JOBS; i++) solver_free(&fields->jobs[i].solver, fields->memory);
     congestion_free(&fields->congestion, fields->memory);
+    field_tables_free(&fields->tables, fields->memory);
     ARRAY_FREE(fields->memory, fields->fields);
     ARRAY_FREE(fields->memory, fields->maps);
     ARRAY_FREE(fields->memory, fields->rasters);
@@ -90,8 +101,10 @@ static FieldId add_field(Fields *fields, const FieldSpec *spec, uint64_t hash)
     const AreaMask kept = {keys, keys + mask->only_count, mask->only_count, mask->avoid_count};
     fields->fields.count = fields->maps.count = max_int(fields->fields.count, id + 1);
     free_field(fields, id);
-    fields->fields.items[id] = (Field){{region_retain(spec->goal), spec->radius, kept}, keys, hash, .users = 1};
+    fields->fields.items[id] =
+        (Field){{region_retain(spec->goal), spec->radius, kept}, keys, hash, .users = 1, .coarseness = 1};
     fields->fields.items[id].crowd_aware = region_crowd_weight(spec->goal) > 0;
+    fields->fields.items[id].on_table = schedule_admit(fields);
     return id;
 }
 
@@ -112,7 +125,7 @@ static FieldId find_field(Fields *fields, const FieldSpec *spec, uint64_t hash)
 
 FieldId fields_acquire(Fields *fields, Region *goal, float radius, const AreaMask *mask)
 {
-    const FieldSpec spec = {goal, raster_class_radius(radius), *mask};
+    const FieldSpec spec = {goal, size_class_radius(radius), *mask};
     const uint64_t hash = hash_spec(&spec);
     const FieldId id = find_field(fields, &spec, hash);
     if (id == NO_FIELD) return add_field(fields, &spec, hash);
@@ -162,6 +175,7 @@ static bool evict_field(Fields *fields)
             free_field(fields, id);
             continue;
         }
+        if (field->on_table) field_cache_set_on_table(fields, id, false);
         count++;
         bytes += (int64_t)solution_size(&field->solution);
         if (oldest == NO_FIELD || field->released < fields->fields.items[oldest].released) oldest = id;
@@ -205,6 +219,10 @@ Raster *field_cache_raster(Fields *fields, float radius, int32_t coarseness)
 void field_cache_update_map(Fields *fields, FieldId id)
 {
     const FieldSolution *solution = &fields->fields.items[id].solution;
+    if (!solution->codes || fields->fields.items[id].on_table) {
+        fields->maps.items[id] = (FlowMap){PENDING_CODES, PENDING_CODES, .width = 1, .height = 1};
+        return;
+    }
     const CellGrid *grid = &solution->passages->grid;
     fields->maps.items[id] =
         (FlowMap){solution->codes, solution->rough, grid->origin, grid->cells_per_metre, grid->width, grid->height};
@@ -217,10 +235,21 @@ void field_cache_adopt(Fields *fields, FieldId id, FieldSolver *solver)
     pending_changes_free(&field->pending, fields->memory);
     field->needed = 0;
     field->priority = 0;
-    field->maybe_stale = field->behind_crowd = field->draft = false;
+    field->maybe_stale = field->behind_crowd = false;
     field->shaped_by_crowd = solver->congestion != NULL;
     field->solved_for = field->solution.version;
     if (solver->congestion) congestion_copy(&field->traffic, fields->memory, solver->congestion);
+    field_cache_set_on_table(fields, id, false);
+}
+
+void field_cache_set_on_table(Fields *fields, FieldId id, bool on_table)
+{
+    Field *field = &fields->fields.items[id];
+    field->on_table = on_table;
+    if (!on_table) {
+        field_table_destroy(field->table, fields->memory);
+        field->table = NULL;
+    }
     field_cache_update_map(fields, id);
 }
 
@@ -231,19 +260,41 @@ int32_t fields_count(const Fields *fields)
     return count;
 }
 
+static Flow whole_flow(const Fields *fields, const Field *own, Vec2 point, float radius, Vec2 *out_direction)
+{
+    const Flow flow = solution_flow(&own->solution, &own->spec, fields->level, point, radius, out_direction);
+    const bool in_doubt =
+        flow == FLOW_UNREACHABLE &&
+        (own->maybe_stale || pending_changes_affect(&own->pending, &own->solution, fields->level, point, radius));
+    return in_doubt ? FLOW_PENDING : flow;
+}
+
+static Flow flow_by_table(const Fields *fields, const Field *own, Vec2 point, float radius, Vec2 *out_direction)
+{
+    const TableQuery query = {
+        &fields->tables.cache, own->table, &own->spec, {.level = fields->level, own->spec.mask, radius}, point};
+    const Flow flow = table_flow(&query, out_direction);
+    if (flow != FLOW_PENDING || !own->solution.codes) return flow;
+    /* The old field serves those who have yet to be heard. */
+    const Flow old = whole_flow(fields, own, point, radius, out_direction);
+    return old == FLOW_UNREACHABLE ? FLOW_PENDING : old;
+}
+
 Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, Vec2 *out_direction)
 {
     const uint8_t code = flow_code(&fields->maps.items[field], point);
     *out_direction = code < FLOW_HEADINGS ? flow_heading(code) : vec(0, 0);
     if (code < FLOW_HEADINGS) return FLOW_ONWARD;
     const Field *own = &fields->fields.items[field];
-    if (!own->solution.codes) return FLOW_PENDING;
-    const Flow flow = solution_flow(&own->solution, &own->spec, fields->level, point, radius, out_direction);
-    if (flow != FLOW_UNREACHABLE) return flow;
-    return own->maybe_stale || own->draft ||
-                   pending_changes_affect(&own->pending, &own->solution, fields->level, point, radius)
-               ? FLOW_PENDING
-               : flow;
+    if (own->on_table) return flow_by_table(fields, own, point, radius, out_direction);
+    return own->solution.codes ? whole_flow(fields, own, point, radius, out_direction) : FLOW_PENDING;
+}
+
+bool fields_must_be_asked(const Fields *fields, FieldId field) { return fields->fields.items[field].on_table; }
+
+void fields_ask(Fields *fields, FieldId field, Vec2 from)
+{
+    if (fields_must_be_asked(fields, field)) field_tables_ask(fields, field, from);
 }
 
 void fields_prefetch(const Fields *fields, FieldId field, Vec2 point)

@@ -3,6 +3,7 @@
 #define THRONG_FIELDS_FIELD_CACHE_H
 
 #include "nav/eikonal/solver.h"
+#include "nav/fields/field_tables.h"
 #include "nav/fields/fields.h"
 #include "nav/fields/pending_changes.h"
 #include "nav/fields/resolution.h"
@@ -24,7 +25,9 @@ typedef struct Field {
     bool behind_crowd; /* the traffic has been counted since it was solved */
     bool shaped_by_crowd;
     bool crowd_aware;    /* as its goal says, copied to save a cache miss on each tick */
-    bool draft;          /* coarser than it is to stay */
+    bool on_table;       /* its users read its table: it has no whole field, or one that is slow to come */
+    int32_t coarseness;  /* that its whole field is to have, or 0 for none; as of this tick's plan */
+    FieldTable *table;   /* NULL until somebody asks */
     uint64_t solved_for; /* the version of the level; with `traffic`, all that it takes to solve it again */
     Congestion traffic;  /* a copy, if it was shaped by the crowd */
 } Field;
@@ -36,7 +39,7 @@ typedef struct FieldJob {
     FieldJobStage stage;
     FieldId field;
     Raster *raster;
-    bool draft;
+
     Work work, work_done; /* left of this tick's, and spent on this job */
     FieldSolver solver;
 } FieldJob;
@@ -56,6 +59,8 @@ struct Fields {
     FieldJob jobs[FIELD_JOBS];
     FieldJob *running[FIELD_JOBS]; /* this tick's tasks */
     Work budget;                   /* a tick, until the backlog is cleared */
+    Work backlog;                  /* of the whole fields that are waited for */
+    FieldTables tables;
     bool last_was_urgent;
     bool wants_reports, wants_traffic;
     Congestion congestion;
@@ -66,10 +71,17 @@ struct Fields {
 void field_cache_trim(Fields *fields);
 /* NULL when memory runs out. */
 Raster *field_cache_raster(Fields *fields, float radius, int32_t coarseness);
-/* Points the field's map at its solution. */
+/* Points the field's map at its solution, if its users read that. */
 void field_cache_update_map(Fields *fields, FieldId id);
 /* Gives the field the solver's solution, and the solver the field's old one to reuse. */
 void field_cache_adopt(Fields *fields, FieldId id, FieldSolver *solver);
+
+/* Takes the field's users to its table, or off it. */
+void field_cache_set_on_table(Fields *fields, FieldId id, bool on_table);
+void field_cache_drop_solution(Fields *fields, FieldId id);
+
+/* Counts a new field into the backlog, and returns whether that is then too long to wait for. */
+bool schedule_admit(Fields *fields);
 
 void field_job_end(FieldJob *job, Memory *memory);
 

@@ -1,5 +1,6 @@
-/* Flow fields: the way to a goal from everywhere, shared by all who have the same goal, size class and area mask.
- * They are solved at a fixed number of work units a tick, so when one appears is part of the simulation. */
+/* Fields: the way to a goal, shared by all who have the same goal, size class and area mask. A busy goal has a whole
+ * flow field, with a heading for every cell of the level. Any other has a table over the portals of tiles, which covers
+ * only where its users have asked. Both are made by counted work, so when a way appears is part of the simulation. */
 #ifndef THRONG_FIELDS_FIELDS_H
 #define THRONG_FIELDS_FIELDS_H
 
@@ -20,6 +21,10 @@ void fields_destroy(Fields *fields);
 FieldId fields_acquire(Fields *fields, Region *goal, float radius, const AreaMask *mask);
 void fields_release(Fields *fields, FieldId field);
 
+/* A user asks when it sets out, and again whenever it finds its way pending. It costs nothing with a whole field. */
+void fields_ask(Fields *fields, FieldId field, Vec2 from);
+bool fields_must_be_asked(const Fields *fields, FieldId field);
+
 /* Drops the cached fields that nobody holds, of goals within the region. */
 void fields_forget(Fields *fields, const Region *region);
 
@@ -31,7 +36,7 @@ void fields_publish(Fields *fields);
 
 /* A change to the level rebuilds a field only once a user is reported where it matters. That goes for fields whose
  * users are all watched: the caller then reports the position of each now and then, for as long as reports are wanted.
- * Other fields are rebuilt if the change could matter anywhere. */
+ * Other fields are always whole, and are rebuilt if the change could matter anywhere. */
 void fields_watch(Fields *fields, FieldId field, bool watched);
 bool fields_want_reports(const Fields *fields);
 /* Of a field that thousands hold, a sample is enough: those whose `turn` has come. */
@@ -44,7 +49,8 @@ bool fields_open_traffic(Fields *fields, int32_t population, Box *out_box);
 void fields_count_traffic(Fields *fields, Vec2 point, Vec2 velocity);
 void fields_close_traffic(Fields *fields);
 
-/* Solves everything that is held, against the level as it stands, for a scene's first tick. */
+/* Solves the whole fields that are held, against the level as it stands, and some thousands of ways by tables, for a
+ * scene's first tick. */
 void fields_finish(Fields *fields, Pool *pool);
 
 /* How many are kept, and how many of those that are held lag behind the level. */

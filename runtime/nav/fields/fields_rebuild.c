@@ -139,7 +139,7 @@ static void replay_job(Archive *archive, Fields *fields, FieldJob *job, const Sa
     const Level *level = fields->level;
     const FieldSpec *spec = &fields->fields.items[saved->field].spec;
     job->field = saved->field;
-    job->draft = saved->draft;
+
     job->work_done = saved->work_done;
     job->raster = field_cache_raster(fields, spec->radius, saved->coarseness);
     if (!archive_have(archive, job->raster != NULL) || !job->raster) return;
@@ -168,6 +168,8 @@ void fields_rebuild(Archive *archive, Fields *fields, const SavedFields *work, c
         replay_raster(archive, fields, &work->rasters[i], &source);
     for (int32_t i = 0; i < FIELD_JOBS && archive_ok(archive); i++)
         if (work->jobs[i].stage != JOB_NONE) replay_job(archive, fields, &fields->jobs[i], &work->jobs[i]);
+    if (archive_ok(archive))
+        archive_have(archive, tile_cache_rebuild(&fields->tables.cache, &work->tiles, fields->level));
 }
 
 void fields_unshare(const Fields *keeper, Fields *other)

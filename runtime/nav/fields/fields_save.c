@@ -7,7 +7,7 @@
 static const Saved FIELDS[] = {
     SAVED_UNHASHED(Fields, releases, 0, 0x1p53), SAVED_UNHASHED(Fields, trimmed_at, 0, 0),
     SAVED_IN(Fields, budget, 0, MOST_COUNT),     SAVED(Fields, last_was_urgent),
-    SAVED_IN(Fields, allowance, 0, INT32_MAX),
+    SAVED_IN(Fields, allowance, 0, INT32_MAX),   SAVED_UNHASHED(Fields, backlog, 0, 0x1p53),
 };
 
 static const Saved SPEC[] = {
@@ -23,7 +23,8 @@ static const Saved FIELD[] = {
     SAVED(Field, behind_crowd),
     SAVED(Field, shaped_by_crowd),
     SAVED(Field, solved_for),
-    SAVED(Field, draft),
+    SAVED(Field, on_table),
+    SAVED_IN(Field, coarseness, 0, MOST_COARSENESS),
     SAVED(Field, solution.version),
     SAVED_IN(Field, solution.coarseness, 0, MOST_COARSENESS),
     SAVED(Field, pending.openings),
@@ -70,13 +71,9 @@ static const Saved RASTER[] = {
 };
 
 static const Saved JOB[] = {
-    SAVED_IN(SavedJob, stage, 0, JOB_RUNNING),
-    SAVED_IN(SavedJob, field, 0, MOST_COUNT),
-    SAVED_IN(SavedJob, coarseness, 1, MOST_COARSENESS),
-    SAVED(SavedJob, draft),
-    SAVED(SavedJob, by_traffic),
-    SAVED_IN(SavedJob, work_done, 0, 0x1p53),
-    SAVED_UNHASHED(SavedJob, spent, 0, 0x1p53),
+    SAVED_IN(SavedJob, stage, 0, JOB_RUNNING),          SAVED_IN(SavedJob, field, 0, MOST_COUNT),
+    SAVED_IN(SavedJob, coarseness, 1, MOST_COARSENESS), SAVED(SavedJob, by_traffic),
+    SAVED_IN(SavedJob, work_done, 0, 0x1p53),           SAVED_UNHASHED(SavedJob, spent, 0, 0x1p53),
 };
 
 /* It is a count of the crowd, so a hash has no need of it. */
@@ -120,6 +117,7 @@ static void archive_field(Archive *archive, const Level *level, Field *field, Sa
         *cut_nodes = (SavedCutNodes){field->pending.cut_nodes, cut_nodes_size(&field->solution)};
     archive_bytes(archive, "cut_nodes", &cut_nodes->bits, &cut_nodes->size);
     if (field->shaped_by_crowd) archive_traffic(archive, &field->traffic);
+    field_table_archive(archive, field);
     archive_require(archive,
                     field->solved_for <= field->solution.version && field->solution.version <= level->version &&
                         field->needed <= level->version,
@@ -173,7 +171,7 @@ static SavedJob describe_job(const FieldJob *job, const Level *level)
     return (SavedJob){job->stage,
                       job->field,
                       job->raster->coarseness,
-                      job->draft,
+
                       solving && job->solver.congestion,
                       job->work_done,
                       solving ? job->solver.progress.spent : 0};
@@ -214,8 +212,9 @@ SavedFields *fields_archive(Archive *archive, Fields *fields)
     SavedFields *work = archive->loading ? loaded : &(SavedFields){0};
     if (!work) return NULL;
     archive_open(archive, "fields");
-    ARCHIVE_RECORD(archive, fields, FIELDS);
     archive_cache(archive, fields, work);
+    ARCHIVE_RECORD(archive, fields, FIELDS);
+    field_tables_archive(archive, fields, &work->tiles);
     Congestion *congestion = &fields->congestion;
     archive_traffic(archive, congestion);
     ARCHIVE_RECORD(archive, congestion, COUNTING);

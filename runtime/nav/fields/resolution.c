@@ -1,12 +1,13 @@
 #include "nav/fields/resolution.h"
 
-#define MASKED_SHARES 4.0F   /* coarse cells can lose a narrow strip of allowed ground */
-#define DRAFT_ALLOWANCE 2e6F /* cells, for all drafts, made or wanted */
-#define LARGEST_DRAFT 3e5F
+#define MASKED_SHARES 4.0F /* coarse cells can lose a narrow strip of allowed ground */
+#define SMALL_DEMAND 4e6F  /* cells: while all goals together ask for no more, each gets the finest field */
+#define SMALL_FIELD 5e5F
+#define USER_CELLS 2e4F           /* cost as much to solve as one user's walk by a table does */
 #define WAYPOINT_CELLS 60.0F      /* cost as much to solve as one waypoint and the nodes that it is connected to */
 #define EXACT_READER_CELLS 500.0F /* cost as much as some seconds of one person querying the exact walls */
 #define FACING 0.6F               /* the cosine of the widest angle at which a wall is across from another */
-enum { SAMPLES = 192 };
+enum { SAMPLES = 192, FEWEST_USERS = 4, CROWD_USERS = 256 };
 
 /* Few, since each size class needs a raster for each. */
 static const int32_t COARSENESS[RESOLUTIONS] = {1, 2, 3, 4, 6, 8, 12, MOST_COARSENESS};
@@ -76,28 +77,22 @@ static float cost_of(const ResolutionSizes *sizes, int32_t resolution, int32_t u
     return sizes->cells[resolution] + EXACT_READER_CELLS * narrow * (float)users;
 }
 
-/* Or else the cheapest. */
-static int32_t finest_within(const Level *level, FieldDemand *demand, float cells, int32_t users)
+int32_t resolution_for(const Level *level, const FieldDemand *demand, const FieldSpec *spec, int32_t users, bool must)
 {
-    if (cell_count(level, 1) <= cells) return 1;
+    const float finest = cell_count(level, 1);
+    const float all = finest * (float)demand->fields;
+    if (finest <= SMALL_FIELD && all <= min_float(SMALL_DEMAND, (float)demand->allowance)) return 1;
+    if (!must && users < FEWEST_USERS) return 0;
+    /* Half is shared evenly, and half by users, who each pay for coarse cells with more queries of the exact walls. */
+    const float share = (1 / (float)demand->fields + (float)users / (float)demand->users) / 2;
+    float cells = share * (float)demand->allowance * (mask_bars_ground(&spec->mask) ? MASKED_SHARES : 1);
+    if (!must) cells = min_float(cells, USER_CELLS * (float)users);
     ResolutionSizes *sizes = demand->sizes;
+    if (finest <= cells && (must || users >= CROWD_USERS)) return 1;
     if (sizes->version != level->version) estimate_sizes(level, sizes);
     int32_t best = 0;
     for (int32_t resolution = 1; resolution < RESOLUTIONS && cost_of(sizes, best, users) > cells; resolution++)
         if (cost_of(sizes, resolution, users) < cost_of(sizes, best, users)) best = resolution;
-    return COARSENESS[best];
-}
-
-int32_t resolution_for_final(const Level *level, FieldDemand *demand, const FieldSpec *spec, int32_t users)
-{
-    /* Half is shared evenly, and half by users, who each pay for coarse cells with more queries of the exact walls. */
-    const float share = (1 / (float)demand->fields + (float)users / (float)demand->users) / 2;
-    const bool masked = mask_bars_ground(&spec->mask);
-    return finest_within(level, demand, share * (float)demand->allowance * (masked ? MASKED_SHARES : 1), users);
-}
-
-int32_t resolution_for_draft(const Level *level, FieldDemand *demand)
-{
-    const float cells = DRAFT_ALLOWANCE / (float)max_int(demand->waiting + demand->drafts, 1);
-    return cell_count(level, 1) <= cells ? 1 : finest_within(level, demand, min_float(cells, LARGEST_DRAFT), 0);
+    /* A crowd's table would cost more on every tick than a field that is over its share does once. */
+    return must || users >= CROWD_USERS || cost_of(sizes, best, users) <= cells ? COARSENESS[best] : 0;
 }

@@ -1,5 +1,5 @@
-/* How coarse a field's cells are, as a multiple of the level's finest. Fields share an allowance of cells, so that
- * their memory and the time to solve them hardly grow with the number of goals. */
+/* Which goals get a whole field, and how coarse its cells are, as a multiple of the level's finest. Whole fields share
+ * an allowance of cells, so that their memory and the time to solve them do not grow with the number of goals. */
 #ifndef THRONG_FIELDS_RESOLUTION_H
 #define THRONG_FIELDS_RESOLUTION_H
 
@@ -17,16 +17,12 @@ typedef struct ResolutionSizes {
 /* What the fields that are held ask for. */
 typedef struct FieldDemand {
     int32_t allowance;
-    int32_t fields, waiting; /* the waiting ones have no usable solution */
-    int32_t drafts;
+    int32_t fields;
     int64_t users;
     ResolutionSizes *sizes;
 } FieldDemand;
 
-/* For a field that is to last. */
-int32_t resolution_for_final(const Level *level, FieldDemand *demand, const FieldSpec *spec, int32_t users);
-
-/* For a first solution that gets people moving. It is 1 when the wait for fine ones is short. */
-int32_t resolution_for_draft(const Level *level, FieldDemand *demand);
+/* 0 when the goal is better served by a table, which it never is if it `must` have a whole field. */
+int32_t resolution_for(const Level *level, const FieldDemand *demand, const FieldSpec *spec, int32_t users, bool must);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef THRONG_FIELDS_SAVED_FIELDS_H
 #define THRONG_FIELDS_SAVED_FIELDS_H
 
-#include "nav/fields/field_cache.h"
+#include "nav/fields/field_tables_save.h"
 
 typedef struct SavedRaster {
     float radius;
@@ -15,7 +15,7 @@ typedef struct SavedJob {
     FieldJobStage stage;
     FieldId field;
     int32_t coarseness;
-    bool draft, by_traffic;
+    bool by_traffic;
     Work work_done, spent;
 } SavedJob;
 
@@ -29,6 +29,7 @@ typedef struct SavedFields {
     SavedRaster *rasters;
     int32_t raster_count;
     SavedJob jobs[FIELD_JOBS];
+    SavedTiles tiles;
 } SavedFields;
 
 static inline size_t cut_nodes_size(const FieldSolution *solution)

@@ -5,17 +5,18 @@ enum {
     LEAST_WORK = 200000,  /* a tick */
     URGENT_WORK = 900000, /* a tick, while someone has no usable field */
     MOST_WORK = 1000000,
-    RUSH_WORK = 2000000, /* while so many fields are waited for that a crowd is standing */
-    RUSH_FIELDS = 64,
-    LARGE_WORK = 500000,     /* at most, for rebuilds of large fields: they last long enough to slow every frame */
-    ASSESSING_WORK = 200000, /* of a tick's budget, at most, for finding out what changes mean */
-    PREPARING_WORK = 200000, /* the same, for the part of jobs that falls to the calling thread */
-    JOB_WORK = 300000,       /* a job takes up this much of the budget, unless it needs less */
-    BACKLOG_TICKS = 10,      /* in which the budget tries to clear a backlog */
-    DRAFT_TICKS = 300,       /* for which a draft's rebuild gives way to fields that are urgent */
-    NODE_WORK = 40,          /* for one node through all stages, on average */
-    LARGE_NODES = 500000,    /* such fields keep to the first job, for the memory that solving takes */
-    REPORT_PRIORITY = 16,    /* against 1 for a user */
+    RUSH_WORK = 2000000,       /* while a crowd stands that is too large for tables */
+    LARGE_WORK = 500000,       /* at most, for rebuilds of large fields: they last long enough to slow every frame */
+    ASSESSING_WORK = 200000,   /* of a tick's budget, at most, for finding out what changes mean */
+    PREPARING_WORK = 200000,   /* the same, for the part of jobs that falls to the calling thread */
+    JOB_WORK = 300000,         /* a job takes up this much of the budget, unless it needs less */
+    SHORT_BACKLOG = 5000000,   /* of new fields, which their users just wait for */
+    SHORT_REBUILDS = 30000000, /* the same, while they have the old ones */
+    MOST_BORROWERS = 8192,     /* who read tables while they wait for whole fields */
+    BACKLOG_TICKS = 10,        /* in which the budget tries to clear a backlog */
+    NODE_WORK = 40,            /* for one node through all stages, on average */
+    LARGE_NODES = 500000,      /* such fields keep to the first job, for the memory that solving takes */
+    REPORT_PRIORITY = 16,      /* against 1 for a user */
     MANY_USERS = 2048,
     SAMPLED_USERS = 8, /* one in so many */
     MOST_SOLVERS = 4   /* at once, in fields_finish */
@@ -42,13 +43,11 @@ static void end_jobs(Fields *fields)
 
 static bool is_urgent(const Field *field)
 {
-    return field->users > 0 && (!field->solution.codes || (field->maybe_stale && field->needed));
+    return field->users > 0 && field->coarseness > 0 &&
+           (!field->solution.codes || (field->maybe_stale && field->needed));
 }
 
-static bool is_due(const Field *field)
-{
-    return field->users > 0 && (field->needed || field->behind_crowd || field->draft);
-}
+static bool is_due(const Field *field) { return field->users > 0 && (field->needed || field->behind_crowd); }
 
 /* Finds out what the changes to the level mean for the field. */
 static void assess_changes(Fields *fields, Field *field, Work *work)
@@ -76,36 +75,86 @@ static void review(Fields *fields, FieldId id, Work *work)
 }
 
 typedef struct Backlog {
-    FieldDemand demand;
-    int32_t rebuilds;
-    bool crowd_aware, behind_crowd;
+    int32_t rebuilds, waiting; /* the waiting ones have no usable solution */
+    Work new_work, all_work;
+    bool crowd_aware, behind_crowd, crowd_stands;
 } Backlog;
 
-static void count_demand(FieldDemand *demand, const Field *field)
+static Work work_of_job(Box bounds, int32_t coarseness)
 {
-    demand->fields += field->users > 0;
-    demand->waiting += is_urgent(field);
-    demand->drafts += field->users > 0 && field->draft;
-    demand->users += field->users;
+    const CellGrid grid = raster_grid(bounds, coarseness);
+    return (Work)cell_grid_size(&grid) * NODE_WORK;
+}
+
+bool schedule_admit(Fields *fields)
+{
+    fields->backlog += work_of_job(fields->level->bounds, 1);
+    return fields->backlog > SHORT_BACKLOG;
+}
+
+static FieldDemand count_demand(Fields *fields)
+{
+    FieldDemand demand = {fields->allowance, .sizes = &fields->sizes};
+    for (FieldId id = 0; id < fields->fields.count; id++) {
+        demand.fields += fields->fields.items[id].users > 0;
+        demand.users += fields->fields.items[id].users;
+    }
+    return demand;
+}
+
+/* A whole field that is no longer earned is kept until it would have to be solved again. */
+static void choose_resolution(Fields *fields, FieldId id, const FieldDemand *demand)
+{
+    Field *field = &fields->fields.items[id];
+    if (field->users == 0 || has_job(fields, id)) return;
+    const bool must = field->crowd_aware || field->users > field->watched;
+    field->coarseness = resolution_for(fields->level, demand, &field->spec, field->users, must);
+    if (field->coarseness > 0) return;
+    if (field->needed) field_cache_drop_solution(fields, id);
+    if (!field->solution.codes && !field->on_table) field_cache_set_on_table(fields, id, true);
 }
 
 static Backlog review_all(Fields *fields, Work *work)
 {
-    Backlog backlog = {.demand = {fields->allowance, .sizes = &fields->sizes}};
-    fields->wants_reports = false;
+    const FieldDemand demand = count_demand(fields);
+    Backlog backlog = {0};
     for (FieldId id = 0; id < fields->fields.count; id++) {
         Field *field = &fields->fields.items[id];
         if (field->users == 0) continue;
         review(fields, id, work);
+        if (is_due(field) || !field->solution.codes) choose_resolution(fields, id, &demand);
         /* It grows with the wait, so that every field's turn comes. */
         if (is_due(field)) field->priority += field->users;
-        fields->wants_reports |= field->pending.affects_anyone;
-        backlog.rebuilds += field->needed || field->draft || !field->solution.codes;
-        count_demand(&backlog.demand, field);
         backlog.crowd_aware |= field->crowd_aware;
         backlog.behind_crowd |= field->behind_crowd;
+        if (!field->needed && !is_urgent(field)) continue;
+        const Work job = work_of_job(fields->level->bounds, field->coarseness);
+        backlog.rebuilds++;
+        backlog.waiting += is_urgent(field);
+        backlog.new_work += is_urgent(field) ? job : 0;
+        backlog.all_work += job;
     }
     return backlog;
+}
+
+/* Those who would wait long for a whole field read a table meanwhile. */
+static void choose_tables(Fields *fields, Backlog *backlog)
+{
+    int64_t borrowers = 0;
+    fields->backlog = backlog->new_work;
+    fields->wants_reports = false;
+    for (FieldId id = 0; id < fields->fields.count; id++) {
+        const Field *field = &fields->fields.items[id];
+        if (field->users == 0) continue;
+        const bool is_slow = is_urgent(field) ? backlog->new_work > SHORT_BACKLOG : backlog->all_work > SHORT_REBUILDS;
+        const bool waits = (is_urgent(field) || field->needed) && (is_slow || field->on_table);
+        const bool borrows = waits && borrowers + field->users <= MOST_BORROWERS;
+        borrowers += borrows ? field->users : 0;
+        backlog->crowd_stands |= waits && !borrows && is_urgent(field);
+        const bool on_table = borrows || (!field->solution.codes && field->coarseness == 0);
+        if (on_table != field->on_table) field_cache_set_on_table(fields, id, on_table);
+        fields->wants_reports |= on_table || field->pending.affects_anyone;
+    }
 }
 
 /* Of either the urgent fields, the new ones and the most held first, or the others that are due. */
@@ -131,36 +180,23 @@ static bool is_being_drawn(const Fields *fields, const Raster *raster)
     return false;
 }
 
-static bool can_wait(const Field *field)
-{
-    return !field->needed && field->draft && field->priority < (int64_t)DRAFT_TICKS * field->users;
-}
-
-static Work work_of_job(Box bounds, int32_t coarseness)
-{
-    const CellGrid grid = raster_grid(bounds, coarseness);
-    return (Work)cell_grid_size(&grid) * NODE_WORK;
-}
-
 static bool is_large(Box bounds, int32_t coarseness)
 {
     return work_of_job(bounds, coarseness) > (Work)LARGE_NODES * NODE_WORK;
 }
 
 /* Urgent fields and rebuilds take turns, so that neither can starve the other. Returns whether it started a job. */
-static bool start_job(Fields *fields, FieldJob *job, FieldDemand *demand)
+static bool start_job(Fields *fields, FieldJob *job)
 {
     Level *level = fields->level;
     const FieldId urgent = next_to_solve(fields, true);
     const FieldId due = next_to_solve(fields, false);
-    const bool take_urgent =
-        urgent != NO_FIELD && (due == NO_FIELD || !fields->last_was_urgent || can_wait(&fields->fields.items[due]) ||
-                               (job > fields->jobs && is_large(level->bounds, 1)));
+    const bool take_urgent = urgent != NO_FIELD && (due == NO_FIELD || !fields->last_was_urgent ||
+                                                    (job > fields->jobs && is_large(level->bounds, 1)));
     const FieldId id = take_urgent ? urgent : due;
     if (id == NO_FIELD) return false;
     const Field *field = &fields->fields.items[id];
-    const int32_t lasting = resolution_for_final(level, demand, &field->spec, field->users);
-    const int32_t coarseness = take_urgent ? max_int(lasting, resolution_for_draft(level, demand)) : lasting;
+    const int32_t coarseness = field->coarseness;
     if (job > fields->jobs && is_large(level->bounds, coarseness)) return false;
     /* Jobs keep to one settled level while they may, and so share its rasters. It cannot move on under any of them. */
     const bool must_settle = level->settled_version < (take_urgent ? level->version : field->needed);
@@ -171,7 +207,7 @@ static bool start_job(Fields *fields, FieldJob *job, FieldDemand *demand)
     job->stage = JOB_PREPARING;
     job->field = id;
     job->raster = raster;
-    job->draft = coarseness > lasting;
+
     fields->last_was_urgent = take_urgent;
     return true;
 }
@@ -184,13 +220,13 @@ static Work load_of(const Fields *fields, const FieldJob *job)
     return work < JOB_WORK ? work : JOB_WORK;
 }
 
-static void start_jobs(Fields *fields, FieldDemand *demand)
+static void start_jobs(Fields *fields)
 {
     Work load = 0;
     for (const FieldJob *job = fields->jobs; job < fields->jobs + FIELD_JOBS; job++) load += load_of(fields, job);
     for (FieldJob *job = fields->jobs; job < fields->jobs + FIELD_JOBS; job++) {
         if (job->stage != JOB_NONE) continue;
-        if ((load > 0 && load + JOB_WORK > fields->budget) || !start_job(fields, job, demand)) return;
+        if ((load > 0 && load + JOB_WORK > fields->budget) || !start_job(fields, job)) return;
         load += load_of(fields, job);
     }
 }
@@ -231,14 +267,14 @@ static int32_t hand_out_work(Fields *fields, Work work)
 static void set_budget(Fields *fields, const Backlog *backlog)
 {
     const Box bounds = fields->level->bounds;
-    const bool urgent = backlog->demand.waiting > 0;
+    const bool urgent = backlog->waiting > 0;
     Work wanted = backlog->rebuilds * work_of_job(bounds, 1) / BACKLOG_TICKS;
     if (urgent && wanted < URGENT_WORK) wanted = URGENT_WORK;
     if (backlog->rebuilds > 0 && wanted < fields->budget) wanted = fields->budget;
     const Work most = is_large(bounds, 1) && !urgent ? LARGE_WORK : MOST_WORK;
     fields->budget = wanted < LEAST_WORK ? LEAST_WORK : wanted;
     if (fields->budget > most) fields->budget = most;
-    if (backlog->demand.waiting >= RUSH_FIELDS) fields->budget = RUSH_WORK;
+    if (backlog->crowd_stands) fields->budget = RUSH_WORK;
 }
 
 int32_t fields_plan(Fields *fields)
@@ -247,6 +283,8 @@ int32_t fields_plan(Fields *fields)
     if (fields->level->settled_version < fields->level->bounds_version) end_jobs(fields);
     Work assessing = ASSESSING_WORK;
     Backlog backlog = review_all(fields, &assessing);
+    choose_tables(fields, &backlog);
+    field_tables_work(fields, false);
     fields->wants_traffic = backlog.crowd_aware && !backlog.behind_crowd;
     fields->congestion.ticks += fields->congestion.ticks < INT32_MAX;
     if (backlog.rebuilds == 0 && !backlog.behind_crowd && busy_jobs(fields) == 0) {
@@ -254,7 +292,7 @@ int32_t fields_plan(Fields *fields)
         return 0;
     }
     set_budget(fields, &backlog);
-    start_jobs(fields, &backlog.demand);
+    start_jobs(fields);
     return hand_out_work(fields, fields->budget - (ASSESSING_WORK - assessing));
 }
 
@@ -270,7 +308,7 @@ void fields_publish(Fields *fields)
     for (FieldJob *job = fields->jobs; job < fields->jobs + FIELD_JOBS; job++) {
         if (job->stage != JOB_DONE) continue;
         field_cache_adopt(fields, job->field, &job->solver);
-        fields->fields.items[job->field].draft = job->draft;
+
         field_job_end(job, fields->memory);
     }
 }
@@ -280,13 +318,14 @@ bool fields_want_reports(const Fields *fields) { return fields->wants_reports; }
 bool fields_want_report(const Fields *fields, FieldId id, int64_t turn)
 {
     const Field *field = &fields->fields.items[id];
-    return field->pending.affects_anyone &&
-           (field->users < MANY_USERS || (turn % SAMPLED_USERS == 0 && !field->needed));
+    return field->on_table || (field->pending.affects_anyone &&
+                               (field->users < MANY_USERS || (turn % SAMPLED_USERS == 0 && !field->needed)));
 }
 
 void fields_report_position(Fields *fields, FieldId id, Vec2 point, float radius)
 {
     Field *field = &fields->fields.items[id];
+    if (field->on_table) field_tables_report(fields, id, point);
     if (!pending_changes_affect(&field->pending, &field->solution, fields->level, point, radius)) return;
     field->needed = field->solution.version;
     field->priority += REPORT_PRIORITY;
@@ -331,11 +370,10 @@ static void solve_to_the_end(void *context, int32_t task, int32_t worker)
     solver_run(&((SolverBatch *)context)->solvers[task], &(Work){INT64_MAX});
 }
 
-static bool start_at_once(Fields *fields, FieldId id, FieldDemand *demand, FieldSolver *solver)
+static bool start_at_once(Fields *fields, FieldId id, FieldSolver *solver)
 {
     const Field *field = &fields->fields.items[id];
-    const int32_t coarseness = resolution_for_final(fields->level, demand, &field->spec, field->users);
-    Raster *raster = field_cache_raster(fields, field->spec.radius, coarseness);
+    Raster *raster = field_cache_raster(fields, field->spec.radius, field->coarseness);
     Work work = INT64_MAX;
     return raster && raster_prepare(raster, fields->level, &work) && raster_draw(raster, fields->level, &work) &&
            start_solver(fields, solver, raster, id);
@@ -343,7 +381,7 @@ static bool start_at_once(Fields *fields, FieldId id, FieldDemand *demand, Field
 
 static bool lags(const Field *field, const Level *level)
 {
-    return field->users > 0 && (field->needed || field->draft || field->solution.version < level->version);
+    return field->users > 0 && field->coarseness > 0 && (field->needed || field->solution.version < level->version);
 }
 
 void fields_finish(Fields *fields, Pool *pool)
@@ -353,23 +391,27 @@ void fields_finish(Fields *fields, Pool *pool)
     const int32_t most = min_int(pool_threads(pool), MOST_SOLVERS);
     SolverBatch batch = {.solvers = NEW(fields->memory, FieldSolver, most)};
     if (!batch.solvers) return;
-    FieldDemand demand = {fields->allowance, .sizes = &fields->sizes};
-    for (FieldId id = 0; id < fields->fields.count; id++) count_demand(&demand, &fields->fields.items[id]);
+    const FieldDemand demand = count_demand(fields);
+    for (FieldId id = 0; id < fields->fields.count; id++) choose_resolution(fields, id, &demand);
     for (FieldId id = 0; id < fields->fields.count;) {
         for (batch.count = 0; batch.count < most && id < fields->fields.count; id++)
             if (lags(&fields->fields.items[id], fields->level) &&
-                start_at_once(fields, id, &demand, &batch.solvers[batch.count]))
+                start_at_once(fields, id, &batch.solvers[batch.count]))
                 batch.ids[batch.count++] = id;
         pool_run(pool, batch.count, solve_to_the_end, &batch);
         for (int32_t i = 0; i < batch.count; i++) field_cache_adopt(fields, batch.ids[i], &batch.solvers[i]);
     }
     for (int32_t i = 0; i < most; i++) solver_free(&batch.solvers[i], fields->memory);
     memory_free(fields->memory, batch.solvers);
+    field_tables_work(fields, true);
 }
 
 int32_t fields_pending(const Fields *fields)
 {
     int32_t count = 0;
-    for (FieldId id = 0; id < fields->fields.count; id++) count += lags(&fields->fields.items[id], fields->level);
+    for (FieldId id = 0; id < fields->fields.count; id++) {
+        const Field *field = &fields->fields.items[id];
+        count += lags(field, fields->level) || (field->users > 0 && field->table && field->table->asked_rows > 0);
+    }
     return count;
 }

@@ -192,6 +192,7 @@ static void add_corner(Bake *bake, const TrapezoidContact *opening, int32_t side
     if (vec_cross(corner.walls[0], corner.walls[1]) * level.x <= 0) return;
     for (int32_t i = 0; i < 2; i++) corner.walls[i] = vec_unit(corner.walls[i]);
     corner.node.outward = vec_unit(vec_scale(vec_add(corner.walls[0], corner.walls[1]), -1));
+    corner.node.is_corner = true;
     corner.also_on = baker->labels.items[opening->pair[1]].kept_as;
     APPEND(bake, nodes, corner);
 }
@@ -220,6 +221,8 @@ static void add_crossings(Bake *bake, const TrapezoidContact *contact, int32_t f
         BakedNode pair[2] = {node_on(baker, contact->pair[0], point), node_on(baker, contact->pair[1], point)};
         bake->work++;
         if (has_crossing_near(baker, first, pair)) continue;
+        pair[0].node.outward = contact->top == contact->bottom ? vec(0, 1) : vec(1, 0);
+        pair[1].node.outward = vec_scale(pair[0].node.outward, -1);
         pair[0].across = baker->nodes.count + 1;
         pair[1].across = baker->nodes.count;
         APPEND(bake, nodes, pair[0]);

@@ -6,6 +6,7 @@
 /* In metres. */
 static const float MESH_MARGIN = 0.12F;    /* by which the mesh may keep farther from a wall than the body must */
 static const float DEPTHS[] = {2, 16, 64}; /* to which a goal may lie inside an obstacle */
+static const float FAR_SIDE_COST = 2; /* by which a side with one wall in the way may be farther than one with two */
 static const float NUDGE = 0.01F;
 static const float INSIDE_REACH = 0.05F; /* so that whoever stops at a way's end is within it */
 
@@ -19,8 +20,8 @@ static Vec2 sample_of(const Piece *piece, int32_t sample, Random *random)
     return vec_along(corner, vec_from_angle(2 * PI * (float)turn / MOST_CORNER_SAMPLES), piece->radius);
 }
 
-/* How near the body can get to the piece, as far as samples tell. Infinite if it lies too deep. */
-static float shortfall_of(const Terrain *terrain, const Piece *piece)
+/* How near the body can get to the piece, as far as samples tell, and where. Infinite if it lies too deep. */
+static float shortfall_of(const Terrain *terrain, const Piece *piece, Vec2 *out_spot)
 {
     const bool is_point = piece->corner_count == 1 && piece->radius == 0;
     const int32_t samples = is_point ? 1 : RANDOM_SAMPLES + MOST_CORNER_SAMPLES;
@@ -33,12 +34,29 @@ static float shortfall_of(const Terrain *terrain, const Piece *piece)
             const Vec2 sample = sample_of(piece, i, &random);
             const float reach = min_float(terrain->radius + DEPTHS[depth], least);
             Vec2 spot;
-            if ((depth == 0 || !level_is_open(terrain->level, sample)) &&
-                level_free_spot(terrain->level, sample, terrain->radius, reach, &spot))
-                least = min_float(least, vec_distance(spot, piece_nearest(piece, spot)));
+            if ((depth > 0 && level_is_open(terrain->level, sample)) ||
+                !level_free_spot(terrain->level, sample, terrain->radius, reach, &spot))
+                continue;
+            least = vec_distance(spot, piece_nearest(piece, spot));
+            *out_spot = spot;
         }
     }
     return least;
+}
+
+static bool is_clear_to(const Level *level, Vec2 from, Vec2 end)
+{
+    return level_is_open(level, end) ? level_in_sight(level, from, end)
+                                     : !view_passes_through(level, VIEW_LIVE, from, end);
+}
+
+static bool has_open_side(const Terrain *terrain, Vec2 point, float reach)
+{
+    for (int32_t i = 0; i < MOST_CORNER_SAMPLES; i++) {
+        const Vec2 side = vec_along(point, vec_from_angle(2 * PI * (float)i / MOST_CORNER_SAMPLES), reach);
+        if (level_fits(terrain->level, side, terrain->radius) && is_clear_to(terrain->level, side, point)) return true;
+    }
+    return false;
 }
 
 NavGoal nav_goal_make(const Terrain *terrain, const Region *region, Vec2 point, float within)
@@ -46,13 +64,20 @@ NavGoal nav_goal_make(const Terrain *terrain, const Region *region, Vec2 point, 
     int32_t count = 1;
     const Piece single = piece_make(&point, 1, 0);
     const Piece *pieces = region ? region_pieces(region, &count) : &single;
-    float shortfall = 0;
-    for (int32_t i = 0; i < count; i++) {
-        const float own = shortfall_of(terrain, &pieces[i]);
-        if (own < INFINITY) shortfall = max_float(shortfall, own);
+    NavGoal goal = {region, point, max_float(within - INSIDE_REACH, 0), max_float(within - INSIDE_REACH, MESH_MARGIN),
+                    0};
+    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+        Vec2 spot;
+        const float shortfall = shortfall_of(terrain, piece, &spot);
+        if (shortfall == 0 || shortfall == INFINITY) continue;
+        const Vec2 nearest = piece_nearest(piece, spot);
+        const bool far_side = !level_is_open(terrain->level, nearest) && !is_clear_to(terrain->level, spot, nearest);
+        if (far_side && !has_open_side(terrain, nearest, shortfall + FAR_SIDE_COST))
+            goal.through = max_float(goal.through, shortfall + MESH_MARGIN);
+        goal.stop = max_float(goal.stop, shortfall);
+        goal.reach = max_float(goal.reach, shortfall + MESH_MARGIN + (far_side ? FAR_SIDE_COST : 0));
     }
-    const float stop = max_float(within - INSIDE_REACH, shortfall);
-    return (NavGoal){region, point, stop, max_float(stop, shortfall + MESH_MARGIN)};
+    return goal;
 }
 
 /* A goal's outline often lies on a wall, or on the edge of an area. A point just within it says on which side. */
@@ -64,8 +89,8 @@ static bool has_clear_line(const NavGoal *goal, const Terrain *terrain, Vec2 fro
     if (!goal->region || !region_contains(goal->region, end)) end = vec_along(nearest, heading, -NUDGE);
     /* Only a distance that was asked for reaches over barred ground, and not the mesh's margin. */
     if (goal->reach <= MESH_MARGIN && !level_allows(level, &terrain->mask, end)) return false;
-    return level_is_open(level, end) ? level_in_sight(level, from, end)
-                                     : !view_passes_through(level, VIEW_LIVE, from, end);
+    return is_clear_to(level, from, end) ||
+           (vec_distance(from, nearest) <= goal->through && !level_is_open(level, end));
 }
 
 bool nav_goal_is_met(const NavGoal *goal, const Terrain *terrain, Vec2 point)

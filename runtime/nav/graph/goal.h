@@ -7,8 +7,9 @@
 typedef struct NavGoal {
     const Region *region; /* borrowed; NULL for the point */
     Vec2 point;
-    float stop;  /* m from it, where a way ends if it can */
-    float reach; /* and where it may end */
+    float stop;    /* m from it, where a way ends if it can */
+    float reach;   /* and where it may end */
+    float through; /* and the same with a second wall in the way, for a goal that has no better side */
 } NavGoal;
 
 /* A goal that the body cannot enter is reached from its nearest sides, so ways may stop farther off than `within`. */

@@ -17,6 +17,7 @@ void goal_table_free(GoalTable *table, Memory *memory)
     ARRAY_FREE(memory, table->costs);
     ARRAY_FREE(memory, table->flags);
     ARRAY_FREE(memory, table->steps);
+    table->goal = (NavGoal){0};
 }
 
 /* The row's own, or the empty one where it would go. */
@@ -143,6 +144,13 @@ static WayCursor best_way(const TilePlace *from, const Ends *ends)
     return best;
 }
 
+bool goal_table_has_exit(const GoalTable *table, const TilePlace *from)
+{
+    Ends ends;
+    find_ends(table, from->tile, place_trapezoid(from), &ends);
+    return ends.count > 0 || (ends.steps && best_way(from, &ends).cost < INFINITY);
+}
+
 WayCursor goal_table_way(const GoalTable *table, const TilePlace *from)
 {
     Ends ends;
@@ -185,7 +193,8 @@ bool goal_table_advance(const GoalTable *table, const TileCache *cache, const Na
         return false;
     const TileGraph *graph = cursor->tile->graph;
     const int32_t node = cursor->node;
-    if (node == cursor->exit) return false;
+    if (node == cursor->exit || (cursor->exit == NO_NODE && cursor->steps[node].next >= graph->node_count))
+        return false;
     cursor->node = cursor->exit == NO_NODE ? cursor->steps[node].next
                                            : graph->next[(ptrdiff_t)cursor->exit * graph->node_count + node];
     const Vec2 point = cursor->node == NO_NODE ? cursor->steps[node].end : graph->nodes[cursor->node].point;

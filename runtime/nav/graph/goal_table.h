@@ -8,10 +8,9 @@
 
 /* A portal's flags. */
 enum {
-    PORTAL_CLOSED = 1,  /* its cost is final */
-    PORTAL_EXIT = 2,    /* and its way goes on in the next tile */
-    PORTAL_FLOODED = 4, /* by the current search */
-    PORTAL_SERVED = 8   /* a search from its component has ended */
+    PORTAL_CLOSED = 1, /* its cost is final */
+    PORTAL_EXIT = 2,   /* and its way goes on in the next tile */
+    PORTAL_FLOODED = 4 /* by the current search */
 };
 
 enum { NO_ROW = -1, NO_GOAL = -1, GOAL_NOT_SEEDED = -2 };
@@ -19,10 +18,11 @@ enum { NO_ROW = -1, NO_GOAL = -1, GOAL_NOT_SEEDED = -2 };
 /* The part of a table for one tile. */
 typedef struct TableRow {
     int32_t x, y;
-    int32_t first, portal_count; /* in `costs` and `flags`; the count is -1 until the tile is entered */
-    int32_t first_step;          /* NO_GOAL, GOAL_NOT_SEEDED, or in `steps` */
+    int32_t first, portal_count;    /* in `costs` and `flags`; the count is -1 until the tile is entered */
+    int32_t first_step, step_count; /* in `steps`; the first may be NO_GOAL or GOAL_NOT_SEEDED */
     uint32_t layout, contents; /* the graph's: `contents` is its digest where there are steps, or else its crossings */
     bool asked;                /* a search from here is waiting */
+    uint64_t served;           /* a bit for each component from which one has ended */
 } TableRow;
 
 /* In a tile of the goal there is one for each node, and then one for each trapezoid. */
@@ -61,7 +61,9 @@ static inline bool row_fits(const TableRow *row, const TileGraph *graph)
 /* And with the same ways. */
 static inline bool row_is_current(const TableRow *row, const TileGraph *graph)
 {
-    return row_fits(row, graph) && row->contents == (row->first_step >= 0 ? graph->digest : graph->crossings);
+    if (row->first_step < 0) return row_fits(row, graph) && row->contents == graph->crossings;
+    return row_fits(row, graph) && row->contents == graph->digest &&
+           row->step_count == graph->node_count + graph->trapezoid_count;
 }
 
 /* A turn of the best way that the table knows. */
@@ -74,6 +76,8 @@ typedef struct WayCursor {
     float cost;            /* of the whole way; infinite for none */
 } WayCursor;
 
+/* Whether the table knows of anything to make for from the place's component. */
+bool goal_table_has_exit(const GoalTable *table, const TilePlace *from);
 /* The first turn of the way from there. */
 WayCursor goal_table_way(const GoalTable *table, const TilePlace *from);
 /* The same without a table, if every portal led straight to that point. */

@@ -47,7 +47,8 @@ bool navmesh_view_visit(NavmeshView *view, const NavmeshViewRequest *request, co
     TileCache *cache = &view->cache;
     cache->context.out_of_memory = false;
     tile_cache_refresh(cache, request->level);
-    NavMesh *mesh = tile_cache_mesh(cache, &(Terrain){.level = request->level, *request->mask, request->radius});
+    NavMesh *mesh =
+        tile_cache_mesh(cache, &(Terrain){.level = request->level, *request->mask, size_class_radius(request->radius)});
     if (!mesh) return false;
     for (int32_t y = tile_index(request->box.low.y); y <= tile_index(request->box.high.y); y++) {
         for (int32_t x = tile_index(request->box.low.x); x <= tile_index(request->box.high.x); x++) {

@@ -5,7 +5,7 @@ enum { STEPS_PER_FLOOD = 8 };
 
 /* Far from the start the estimate is inflated, which keeps a search in a city from baking every block on either side.
  */
-static const float EXACT_METRES = 100;
+
 static const float INFLATION = 0.5F;
 /* So that the cost falls at each portal, even in the rounding of a long way. */
 static const float PORTAL_COST = 0.01F;
@@ -47,7 +47,7 @@ static SearchEntry pop(PortalSearch *search)
 static float estimate_from(const PortalSearch *search, Vec2 point)
 {
     const float distance = vec_distance(point, place_point(&search->start));
-    return (distance + INFLATION * max_float(distance - EXACT_METRES, 0)) * search->least_cost;
+    return (distance + INFLATION * max_float(distance - search->exact_metres, 0)) * search->least_cost;
 }
 
 /* No way from allowed ground comes by a barred portal. */
@@ -85,14 +85,14 @@ static void add_goal_tile(void *context, int32_t x, int32_t y)
 
 void search_set_goal(PortalSearch *search, NavGoal goal)
 {
-    goal_table_clear(search->table);
+
     search->table->goal = goal;
     nav_goal_visit_tiles(&goal, &search->mesh->terrain, add_goal_tile, search);
 }
 
 void search_set_goal_place(PortalSearch *search, const TilePlace *place)
 {
-    goal_table_clear(search->table);
+
     search->table->goal = (NavGoal){.point = place_point(place)};
     add_goal_tile(search, place->tile->x, place->tile->y);
 }
@@ -139,7 +139,7 @@ static void seed_straight_ways(PortalSearch *search, const Tile *tile, GoalStep 
     const NavGoal *goal = &search->table->goal;
     const Terrain *terrain = &search->mesh->terrain;
     const Vec2 origin = tile_origin(tile);
-    for (int32_t i = 0; i < tile->graph->node_count && goal->reach > 0; i++) {
+    for (int32_t i = 0; i < tile->graph->node_count; i++) {
         if (steps[i].cost == INFINITY) continue;
         const Vec2 from = vec_add(origin, tile->graph->nodes[i].point);
         const Vec2 end = nav_goal_straight_end(goal, from);
@@ -166,10 +166,11 @@ static bool seed(PortalSearch *search, int32_t number, Tile *tile)
     for (int32_t i = 0; i < count; i++) steps[i] = (GoalStep){.cost = INFINITY, .next = NO_NODE};
     TableRow *row = &table->rows.items[number];
     row->first_step = table->steps.count;
+    row->step_count = count;
     row->contents = graph->digest;
     table->steps.count += count;
     if (!seed_from_sites(search, tile, steps)) return true;
-    seed_straight_ways(search, tile, steps);
+    if (search->exact_ends && table->goal.reach > 0) seed_straight_ways(search, tile, steps);
     float *costs = search->node_costs.items;
     for (int32_t i = 0; i < graph->node_count; i++) costs[i] = steps[i].cost;
     context->work +=
@@ -211,10 +212,11 @@ static int32_t enter(PortalSearch *search, Tile *tile)
     if (!have(search, number != NO_ROW)) return NO_ROW;
     TableRow *row = &search->table->rows.items[number];
     if (row->portal_count < 0 && !fill_in_row(search, row, tile->graph)) return NO_ROW;
-    search->spoiled |= !row_is_current(row, tile->graph);
-    if (!row_fits(row, tile->graph) || (row->first_step == GOAL_NOT_SEEDED && !seed(search, number, tile)))
+    if (!(row->first_step >= 0 ? row_is_current(row, tile->graph) : row_fits(row, tile->graph))) {
+        search->spoiled = true;
         return NO_ROW;
-    return number;
+    }
+    return row->first_step != GOAL_NOT_SEEDED || seed(search, number, tile) ? number : NO_ROW;
 }
 
 static Tile *tile_of_row(PortalSearch *search, int32_t number)
@@ -313,7 +315,7 @@ void search_begin(PortalSearch *search)
     search->flood.count = search->flooded = search->steps = 0;
     const int32_t row = enter(search, search->start.tile);
     search->heap.count = 0;
-    for (int32_t i = 0; i < search->table->rows.count; i++) reopen_row(search, i);
+    for (int32_t i = 0; row != NO_ROW && i < search->table->rows.count; i++) reopen_row(search, i);
     context_of(search)->work += search->table->costs.count / (4 * PORTALS_PER_WORK);
     look_from_start(search);
     const Trapezoid *ground = place_trapezoid(&search->start);

@@ -15,12 +15,15 @@ typedef struct SearchEntry {
 } SearchEntry;
 
 typedef struct PortalSearch {
-    /* The caller sets these five. */
+    /* The caller sets these. */
     TileCache *cache;
     NavMesh *mesh;
     GoalTable *table;
     TilePlace start;
     float slack; /* m: ways from the start's component that are up to this much dearer are found too */
+
+    float exact_metres; /* farther from the start, it gives up a little length to visit much less */
+    bool exact_ends; /* a way goes straight to the nearest point of a wide goal, which only string pulling can follow */
 
     float least_cost, best; /* of a metre anywhere, and of the start's way so far */
     ARRAY(SearchEntry) heap;
@@ -31,7 +34,7 @@ typedef struct PortalSearch {
     ARRAY(int16_t) next_nodes;
 } PortalSearch;
 
-/* Empties the table, and gives it a goal. */
+/* For a table that no search has used. */
 void search_set_goal(PortalSearch *search, NavGoal goal);
 /* For a goal that is a point of the mesh. */
 void search_set_goal_place(PortalSearch *search, const TilePlace *place);

@@ -61,6 +61,8 @@ float terrain_dearest_cost(const Terrain *terrain, Box box)
     const Vec2 corners[] = {box.low, box.high, {box.low.x, box.high.y}, {box.high.x, box.low.y}};
     float dearest = terrain_cost(terrain, box_center(box));
     for (int32_t i = 0; i < COUNT_OF(corners); i++) dearest = max_float(dearest, terrain_cost(terrain, corners[i]));
+    for (int32_t i = 0; i < COUNT_OF(corners) && dearest < BARRED_COST; i += 2)
+        if (level_line_is_avoided(terrain->level, &terrain->mask, corners[i], corners[i + 1])) return BARRED_COST;
     return dearest;
 }
 

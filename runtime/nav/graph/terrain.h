@@ -30,7 +30,7 @@ bool terrain_is_uniform(const Terrain *terrain, Box box);
 bool terrain_is_direct(const Terrain *terrain, Vec2 from, Vec2 to);
 
 float terrain_cost(const Terrain *terrain, Vec2 point);
-/* It samples the corners and the centre, so the box must be small. */
+/* It looks at the corners, the centre and the diagonals, so the box must be small. */
 float terrain_dearest_cost(const Terrain *terrain, Box box);
 
 typedef struct TerrainLineCost {

@@ -1,11 +1,6 @@
 #include "nav/graph/tile_cache.h"
 
-enum {
-    CLASSES_PER_METRE = 40, /* of radius, so a class asks at most 5 cm more of a gap than its smallest body */
-    FIRST_BUCKETS = 64,
-    WORK_PER_LOOKUP = 2,
-    KEPT_BYTES = 32 << 20
-};
+enum { FIRST_BUCKETS = 64, WORK_PER_LOOKUP = 2, KEPT_BYTES = 32 << 20 };
 
 /* A body may stand off the mesh: against a wall, in a nook, or at the very edge of an area. */
 static const float REACHES[] = {0.002F, 0.5F, 2};
@@ -102,23 +97,24 @@ void tile_cache_free(TileCache *cache)
     tile_context_free(&cache->context);
 }
 
+TileSpan tiles_affected(Box changed, float radius)
+{
+    const Box box = box_grow(changed, radius + 2 * CELLS_PER_AREA_CELL * CELL_METRES);
+    return (TileSpan){tile_index(box.low.x), tile_index(box.low.y), tile_index(box.high.x), tile_index(box.high.y)};
+}
+
 static void drop_tiles_in(TileCache *cache, const NavMesh *mesh, Box changed)
 {
-    const Box box = box_grow(changed, mesh->terrain.radius + 2 * CELLS_PER_AREA_CELL * CELL_METRES);
-    const int32_t left = tile_index(box.low.x);
-    const int32_t right = tile_index(box.high.x);
-    const int32_t top = tile_index(box.low.y);
-    const int32_t bottom = tile_index(box.high.y);
-    if ((int64_t)(right - left + 1) * (bottom - top + 1) > cache->tile_count) {
+    const TileSpan span = tiles_affected(changed, mesh->terrain.radius);
+    if (tile_span_size(span) > cache->tile_count) {
         for (Tile *tile = cache->oldest, *next = NULL; tile; tile = next) {
             next = tile->newer;
-            if (tile->mesh == mesh && tile->x >= left && tile->x <= right && tile->y >= top && tile->y <= bottom)
-                drop_tile(cache, tile);
+            if (tile->mesh == mesh && tile_span_has(span, tile->x, tile->y)) drop_tile(cache, tile);
         }
         return;
     }
-    for (int32_t y = top; y <= bottom; y++) {
-        for (int32_t x = left; x <= right; x++) {
+    for (int32_t y = span.top; y <= span.bottom; y++) {
+        for (int32_t x = span.left; x <= span.right; x++) {
             Tile *tile = tile_cache_find(cache, mesh, x, y);
             if (tile) drop_tile(cache, tile);
         }
@@ -148,8 +144,6 @@ void tile_cache_refresh(TileCache *cache, const Level *level)
     drop_empty_meshes(cache);
 }
 
-float tile_class_radius(float radius) { return ceilf(radius * CLASSES_PER_METRE - 0.01F) / CLASSES_PER_METRE; }
-
 NavMesh *tile_cache_find_mesh(const TileCache *cache, float radius, const AreaMask *mask)
 {
     NavMesh *mesh = cache->meshes;
@@ -174,7 +168,7 @@ static NavMesh *add_mesh(TileCache *cache, const Terrain *terrain, NavMesh *base
 
 NavMesh *tile_cache_mesh(TileCache *cache, const Terrain *terrain)
 {
-    Terrain own = {.level = terrain->level, terrain->mask, tile_class_radius(terrain->radius)};
+    Terrain own = {.level = terrain->level, terrain->mask, terrain->radius};
     NavMesh *mesh = tile_cache_find_mesh(cache, own.radius, &own.mask);
     if (!mesh) mesh = add_mesh(cache, &own, NULL);
     own.discs = terrain->discs;

@@ -2,6 +2,7 @@
 #ifndef THRONG_GRAPH_TILE_CACHE_H
 #define THRONG_GRAPH_TILE_CACHE_H
 
+#include "level/walls/size_class.h"
 #include "nav/graph/tile.h"
 
 typedef struct TileCache {
@@ -16,15 +17,30 @@ typedef struct TileCache {
 
 void tile_cache_free(TileCache *cache);
 
+/* Inclusive. */
+typedef struct TileSpan {
+    int32_t left, top, right, bottom;
+} TileSpan;
+
+/* Those that a change to the level may alter, for bodies of that radius. */
+TileSpan tiles_affected(Box changed, float radius);
+
+static inline int64_t tile_span_size(TileSpan span)
+{
+    return (int64_t)(span.right - span.left + 1) * (span.bottom - span.top + 1);
+}
+
+static inline bool tile_span_has(TileSpan span, int32_t x, int32_t y)
+{
+    return x >= span.left && x <= span.right && y >= span.top && y <= span.bottom;
+}
+
 /* Drops the tiles that the level has changed under, and the oldest of those that exceed the cap. Between searches
  * only, as pointers to tiles and meshes do not outlast it. */
 void tile_cache_refresh(TileCache *cache, const Level *level);
 
 /* Drops the tiles that were last used before that one; NULL drops all. Between searches only. */
 void tile_cache_drop_older(TileCache *cache, const Tile *tile);
-
-/* The radius of the size class that holds the body, in steps of 2.5 cm. */
-float tile_class_radius(float radius);
 
 /* These return NULL when memory runs out. A tile is baked if need be. A mesh with discs lasts until the next refresh.
  */

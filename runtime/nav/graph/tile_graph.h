@@ -29,9 +29,10 @@ typedef struct TileOpening {
 /* A portal, a corner that ways bend round, or one side of a place where they cross to other ground. */
 typedef struct TileNode {
     Vec2 point;
-    Vec2 outward; /* from a corner's walls, of length 1; zero for other nodes */
+    Vec2 outward; /* from a corner's walls, or into the other ground, of length 1; zero for a portal */
     int32_t trapezoid;
     int32_t first_edge, end_edge;
+    bool is_corner;
 } TileNode;
 
 /* A straight way to a node from another. */

@@ -1,9 +1,15 @@
 #include "nav/graph/tile_raster.h"
 
+#include "level/shapes/geometry.h"
+
 /* Keeps a gap of exactly a body's width shut. */
 static const double GAP_EPSILON = 0.001;
+/* In a gap with less play than this, in metres, the open cells may not connect. */
+static const float TIGHT_PLAY = 1.6F * CELL_METRES;
 /* Keeps an area cell out of an area that only touches it. */
 static const float AREA_CELL_INSET = 0.004F;
+
+enum { ROWS_PER_QUERY = 8 }; /* that take as long to draw */
 
 typedef struct Interval {
     double low, high;
@@ -24,6 +30,11 @@ static void fill_cells(uint64_t *row, int32_t begin, int32_t end)
         row[word] |= UINT64_MAX >> (uint32_t)(64 - (stop - begin)) << (uint32_t)(begin % 64);
         begin = stop;
     }
+}
+
+static Interval overlap(Interval a, Interval b)
+{
+    return (Interval){a.low > b.low ? a.low : b.low, a.high < b.high ? a.high : b.high};
 }
 
 static void widen(Interval *interval, double x)
@@ -99,6 +110,61 @@ static void draw_wall(void *context, Vec2 a, Vec2 b, float radius)
     }
 }
 
+/* A wall, and one of its ends. */
+typedef struct GapSearch {
+    TileRaster *raster;
+    Wall wall;
+    Vec2 end;
+} GapSearch;
+
+/* Whether the cell is on the line midway between the walls, and the body fits on that line there. */
+static bool is_midway(const TileRaster *raster, const Wall walls[2], Vec2 center)
+{
+    const float lead = wall_distance(&walls[0], center) - wall_distance(&walls[1], center);
+    if (fabsf(lead) > 2 * HALF_DIAGONAL * CELL_METRES) return false;
+    const Vec2 middle = vec_along(center, vec_unit(segment_offset(walls[0].a, walls[0].b, center)), -lead / 2);
+    return level_fits(raster->terrain->level, middle, raster->terrain->radius + (float)GAP_EPSILON / 2);
+}
+
+/* Opens a chain of cells through the gap, if the body only just fits it. */
+static void carve_gap(void *context, Vec2 a, Vec2 b, float radius)
+{
+    const GapSearch *search = context;
+    TileRaster *raster = search->raster;
+    const Wall walls[] = {search->wall, {a, b, radius}};
+    const float play = wall_distance(&walls[1], search->end) - walls[0].radius - 2 * raster->terrain->radius;
+    if (play < 2 * GAP_EPSILON || play > TIGHT_PLAY) return;
+    Capsule near[2];
+    Interval rows = {-INFINITY, INFINITY};
+    for (int32_t i = 0; i < 2; i++) {
+        near[i] = capsule_of(walls[i].a, walls[i].b, (double)walls[i].radius + raster->terrain->radius + TIGHT_PLAY);
+        rows = overlap(rows, (Interval){near[i].top.y - near[i].reach, near[i].bottom.y + near[i].reach});
+    }
+    const int32_t end_row = first_cell_from(rows.high, raster->origin.y);
+    for (int32_t row = first_cell_from(rows.low, raster->origin.y); row < end_row; row++, raster->rows_drawn += 2) {
+        const double y = raster->origin.y + (row + 0.5) / CELLS_PER_METRE;
+        const Interval both = overlap(cut_capsule(&near[0], y), cut_capsule(&near[1], y));
+        const int32_t end = first_cell_from(both.high, raster->origin.x);
+        for (int32_t x = first_cell_from(both.low, raster->origin.x); x < end; x++, raster->rows_drawn++) {
+            uint64_t *word = &raster->walls[row][x / 64];
+            const uint64_t bit = 1ULL << (uint32_t)(x % 64);
+            if ((*word & bit) && is_midway(raster, walls, tile_raster_center(raster, x, row))) *word ^= bit;
+        }
+    }
+}
+
+/* A gap is narrowest at an end of one of its walls. */
+static void carve_gaps_of_wall(void *context, Vec2 a, Vec2 b, float radius)
+{
+    TileRaster *raster = context;
+    if (was_drawn(raster, a, b, radius)) return;
+    const float reach = radius + 2 * raster->terrain->radius + TIGHT_PLAY;
+    for (int32_t i = 0; i < (radius > 0 ? 1 : 2); i++, raster->rows_drawn += ROWS_PER_QUERY) {
+        GapSearch search = {raster, {a, b, radius}, i == 0 ? a : b};
+        level_visit_walls(raster->terrain->level, box_around(search.end, reach), carve_gap, &search);
+    }
+}
+
 /* When a tile has more costs than there are grounds, the nearest stands in. */
 static uint8_t ground_of(TileRaster *raster, float cost)
 {
@@ -154,7 +220,10 @@ void tile_raster_draw(TileRaster *raster, const Terrain *terrain, Vec2 origin)
     raster->ground_count = 1;
     raster->even = true;
     const Box box = {origin, vec_add(origin, vec(TILE_METRES, TILE_METRES))};
-    level_visit_walls(terrain->level, box_grow(box, terrain->radius + 2 * CELL_METRES), draw_wall, raster);
+    const Box near = box_grow(box, terrain->radius + TIGHT_PLAY + 2 * CELL_METRES);
+    level_visit_walls(terrain->level, near, draw_wall, raster);
+    memset(raster->drawn, 0, sizeof raster->drawn);
+    level_visit_walls(terrain->level, near, carve_gaps_of_wall, raster);
     draw_grounds(raster);
 }
 

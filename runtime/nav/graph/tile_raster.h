@@ -6,7 +6,7 @@
 #include "nav/graph/terrain.h"
 
 enum {
-    CELLS_PER_METRE = 32, /* so that 5 cm of play in a gap always leaves a way, at any angle */
+    CELLS_PER_METRE = 32, /* so that 5 cm of play in a gap leaves a way at any angle; tighter ones are carved */
     TILE_METRES = 16,
     TILE_CELLS = TILE_METRES * CELLS_PER_METRE,
     RASTER_CELLS = TILE_CELLS + 1,

@@ -7,6 +7,7 @@ enum {
     WORK_PER_TURN = 2
 };
 
+static const float EXACT_METRES = 100;
 static const float END_STRIDE = 0.25F; /* m between two looks at whether a way has met its goal */
 static const float SNAP_METRES = 2;    /* beyond the radius; a way that ends farther off would be a partial one */
 
@@ -15,7 +16,8 @@ Planner *planner_create(Memory *memory)
     Planner *planner = NEW(memory, Planner, 1);
     if (!planner) return NULL;
     planner->cache.context.memory = memory;
-    planner->search = (PortalSearch){.cache = &planner->cache, .table = &planner->table};
+    planner->search = (PortalSearch){
+        .cache = &planner->cache, .table = &planner->table, .exact_metres = EXACT_METRES, .exact_ends = true};
     return planner;
 }
 
@@ -101,8 +103,11 @@ static bool prepare_search(Planner *planner, NavGoal goal)
     const Terrain *terrain = &planner->job.terrain;
     TileCache *cache = &planner->cache;
     PortalSearch *search = &planner->search;
-    NavMesh *mesh = search->mesh = tile_cache_mesh(cache, terrain);
+    Terrain of_class = *terrain;
+    of_class.radius = size_class_radius(terrain->radius);
+    NavMesh *mesh = search->mesh = tile_cache_mesh(cache, &of_class);
     if (!mesh) return false;
+    goal_table_clear(&planner->table);
     uint64_t island = 0;
     if (ends_on_point(&planner->job)) {
         TilePlace end;

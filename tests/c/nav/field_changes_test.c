@@ -178,7 +178,7 @@ END_TEST
 START_TEST(the_field_with_most_users_affected_comes_first)
 {
     LevelFixture fixture;
-    fixture_open(&fixture, 400, 400);
+    fixture_open(&fixture, 200, 200);
     FieldId fields[3];
     const uint8_t *codes[3];
     for (int32_t i = 0; i < 3; i++) {

@@ -1,4 +1,4 @@
-/* Many fields on a large level: coarse cells, drafts and rough headings. */
+/* Many fields on a large level: coarse cells and rough headings. */
 #include "nav/fields/field_cache.h"
 #include "support/level_fixture.h"
 
@@ -73,7 +73,7 @@ START_TEST(cells_grow_no_wider_than_the_streets_allow)
 END_TEST
 
 /* As the background tier goes: in long steps, sliding along walls. Returns the length. */
-static float stroll(const LevelFixture *fixture, FieldId field, Vec2 at, int32_t *steps, int32_t *looks)
+static float stroll(LevelFixture *fixture, FieldId field, Vec2 at, int32_t *steps, int32_t *looks)
 {
     float length = 0;
     for (Flow flow = FLOW_ONWARD; flow == FLOW_ONWARD && length < 1000; ++*steps, length += 0.65F) {
@@ -119,32 +119,5 @@ START_TEST(coarse_and_rough_ways_are_hardly_longer)
 }
 END_TEST
 
-START_TEST(those_who_wait_get_a_draft_first)
-{
-    enum { COUNT = 30 };
-    LevelFixture fixture;
-    open_city(&fixture, 20, 0);
-    fixture.fields->allowance = COUNT * 100000;
-    const Vec2 sealed = {250, 250};
-    for (int32_t side = 0; side < 4; side++) {
-        const Vec2 corner = vec_scale(vec_from_angle((float)side * PI / 2), 20);
-        fixture_wall(&fixture, fixture_line(&fixture, vec_add(sealed, corner), vec_add(sealed, vec_right(corner)), 0));
-    }
-    hold_fields(&fixture, COUNT);
-    for (int32_t tick = 0; tick < 120; tick++) fixture_tick(&fixture);
-    Vec2 direction;
-    for (FieldId field = 0; field < COUNT; field++)
-        ck_assert_int_eq(fixture_walk(&fixture, field, vec(0, 0), RADIUS).flow, FLOW_AT_GOAL);
-    ck_assert_float_gt(cell_of(&fixture, COUNT - 1), 2);
-    ck_assert_int_eq(fields_flow(fixture.fields, COUNT - 1, sealed, RADIUS, &direction), FLOW_PENDING);
-    for (int32_t tick = 0; tick < 600; tick++) fixture_tick(&fixture);
-    ck_assert_int_eq(fields_pending(fixture.fields), 0);
-    ck_assert_float_eq(cell_of(&fixture, COUNT - 1), 2);
-    ck_assert_int_eq(fields_flow(fixture.fields, COUNT - 1, sealed, RADIUS, &direction), FLOW_UNREACHABLE);
-    fixture_close(&fixture);
-}
-END_TEST
-
 SUITE("field resolution", ten_times_the_goals_take_no_more_than_the_allowance,
-      cells_grow_no_wider_than_the_streets_allow, coarse_and_rough_ways_are_hardly_longer,
-      those_who_wait_get_a_draft_first)
+      cells_grow_no_wider_than_the_streets_allow, coarse_and_rough_ways_are_hardly_longer)

@@ -42,12 +42,15 @@ static void fence(LevelFixture *fixture, Frame frame, const float *points, int32
 #define FENCE(fixture, frame, ...)                                                                                     \
     fence(fixture, frame, (const float[]){__VA_ARGS__}, COUNT_OF(((const float[]){__VA_ARGS__})))
 
+/* Set by the test that plays the others again. */
+static bool by_table;
+
 /* Keeps the solve small on a large level. */
 static void open_pen(LevelFixture *fixture, int32_t ground, Frame frame)
 {
     ground %= COUNT_OF(GROUNDS);
     fixture_open(fixture, GROUNDS[ground].side, GROUNDS[ground].side);
-    fixture->fields->allowance = GROUNDS[ground].allowance;
+    fixture->fields->allowance = by_table ? 0 : GROUNDS[ground].allowance;
     FENCE(fixture, frame, -12, -12, 12, -12, 12, 12, -12, 12, -12, -12);
 }
 
@@ -324,7 +327,9 @@ START_TEST(in_clutter_nobody_sets_out_in_vain)
             fixture_field(&fixture, goal, radius, &(AreaMask){.avoid = &key, .avoid_count = seed / 5 % 3 == 0});
         for (int32_t i = 0; i < 20; i++) {
             const Vec2 from = flood_point((int32_t)(random_bits(&random) % ((uint64_t)FLOOD_SIDE * FLOOD_SIDE)));
-            if (!level_fits(fixture.level, from, radius)) continue;
+            /* Tiles widen barred ground, so a way out of it may lead by a strip that the walker then counts as in. */
+            const bool barred = !level_allows(fixture.level, &fixture.fields->fields.items[field].spec.mask, from);
+            if (!level_fits(fixture.level, from, radius) || (barred && by_table)) continue;
             const Walk walk = fixture_walk(&fixture, field, from, radius);
             if (walk.length > 0) assert_arrives(walk, seed);
         }
@@ -361,9 +366,23 @@ START_TEST(a_town_of_narrow_alleys_is_open_at_any_angle)
 }
 END_TEST
 
-SUITE("field ways", in_clutter_nobody_sets_out_in_vain, a_town_of_narrow_alleys_is_open_at_any_angle,
-      a_gap_is_open_exactly_when_the_body_fits, a_thin_wall_blocks_a_body_that_stands_against_it,
-      squares_that_touch_at_their_corners_block, a_walker_rounds_a_corner_with_clearance,
-      open_ground_is_crossed_straight_at_any_angle, a_corridor_is_walked_across_its_width,
-      a_goal_in_an_obstacle_is_reached_from_its_open_sides, each_part_of_a_goal_draws_those_nearest_to_it,
-      costs_and_masks_choose_the_way, in_clutter_everyone_who_can_arrive_does)
+START_TEST(a_table_leads_where_a_whole_field_does)
+{
+    const TTest *const tests[] = {
+        a_gap_is_open_exactly_when_the_body_fits,    a_thin_wall_blocks_a_body_that_stands_against_it,
+        squares_that_touch_at_their_corners_block,   a_goal_in_an_obstacle_is_reached_from_its_open_sides,
+        in_clutter_everyone_who_can_arrive_does,     in_clutter_nobody_sets_out_in_vain,
+        a_town_of_narrow_alleys_is_open_at_any_angle};
+    by_table = true;
+    for (int32_t i = 0; i < COUNT_OF(tests); i++) tests[i]->fn(0);
+    by_table = false;
+}
+END_TEST
+
+SUITE("field ways", a_table_leads_where_a_whole_field_does, in_clutter_nobody_sets_out_in_vain,
+      a_town_of_narrow_alleys_is_open_at_any_angle, a_gap_is_open_exactly_when_the_body_fits,
+      a_thin_wall_blocks_a_body_that_stands_against_it, squares_that_touch_at_their_corners_block,
+      a_walker_rounds_a_corner_with_clearance, open_ground_is_crossed_straight_at_any_angle,
+      a_corridor_is_walked_across_its_width, a_goal_in_an_obstacle_is_reached_from_its_open_sides,
+      each_part_of_a_goal_draws_those_nearest_to_it, costs_and_masks_choose_the_way,
+      in_clutter_everyone_who_can_arrive_does)

@@ -1,4 +1,5 @@
 #include "level/shapes/geometry.h"
+#include "level/walls/size_class.h"
 #include "support/route_fixture.h"
 
 enum { LAWN = 1, PAVEMENT = 2 };
@@ -71,7 +72,8 @@ START_TEST(a_gap_is_open_to_just_the_bodies_that_fit)
     Random random = {.seed = vary_seed(1)};
     for (int32_t i = 0; i < 200; i++) {
         const float radius = random_between(&random, 0.05F, i % 4 ? 0.5F : 3);
-        ck_assert_msg(passes_gap(&random, radius, 2 * radius + 0.1F, i % 3 == 0), "case %d is shut", i);
+        ck_assert_msg(passes_gap(&random, radius, 2 * size_class_radius(radius) + 0.01F, i % 3 == 0), "case %d is shut",
+                      i);
         ck_assert_msg(!passes_gap(&random, radius, 2 * radius - 0.005F, i % 3 == 0), "case %d is open", i);
     }
 }

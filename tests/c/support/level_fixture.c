@@ -1,5 +1,7 @@
 #include "support/level_fixture.h"
 
+#include "nav/fields/field_cache.h"
+
 const AreaMask ANYWHERE = {0};
 
 void fixture_open(LevelFixture *fixture, float width, float height)
@@ -94,6 +96,8 @@ FieldId fixture_field(LevelFixture *fixture, Region *goal, float radius, const A
 {
     const FieldId field = fields_acquire(fixture->fields, goal, radius, mask);
     ck_assert_int_ge(field, 0);
+
+    if (fixture->fields->allowance == 0) fields_watch(fixture->fields, field, true);
     Pool *pool;
     ck_assert_int_eq(pool_create(&fixture->memory, 1, &pool), THRONG_OK);
     fields_finish(fixture->fields, pool);
@@ -101,12 +105,18 @@ FieldId fixture_field(LevelFixture *fixture, Region *goal, float radius, const A
     return field;
 }
 
-Walk fixture_walk(const LevelFixture *fixture, FieldId field, Vec2 from, float radius)
+Walk fixture_walk(LevelFixture *fixture, FieldId field, Vec2 from, float radius)
 {
     Walk walk = {.end = from, .covered = {from, from}};
     for (int32_t tick = 0; tick < 30000; tick++) {
         Vec2 direction;
         walk.flow = fields_flow(fixture->fields, field, walk.end, radius, &direction);
+        if (fields_must_be_asked(fixture->fields, field) && (tick == 0 || walk.flow == FLOW_PENDING)) {
+            fields_ask(fixture->fields, field, walk.end);
+            do fixture_tick(fixture);
+            while (fields_pending(fixture->fields) > 0);
+            continue;
+        }
         if (walk.flow != FLOW_ONWARD && walk.flow != FLOW_NEAR) break;
         float clearance;
         const Vec2 next =

@@ -33,7 +33,7 @@ int32_t fixture_wall(LevelFixture *fixture, Region *region);
 void fixture_clutter(LevelFixture *fixture, Random *random, int32_t count, Vec2 center, float extent);
 
 void fixture_tick(LevelFixture *fixture);
-/* Holds the field, and solves it at once. */
+/* Holds the field, and solves it at once. With an allowance of 0 it is a table. */
 FieldId fixture_field(LevelFixture *fixture, Region *goal, float radius, const AreaMask *mask);
 
 typedef struct Walk {
@@ -43,7 +43,7 @@ typedef struct Walk {
     Box covered;
 } Walk;
 
-/* Follows the field at 1.5 m/s, and fails the test if the body is ever in a wall. */
-Walk fixture_walk(const LevelFixture *fixture, FieldId field, Vec2 from, float radius);
+/* Follows the field at 1.5 m/s, asking the way where it must, and fails the test if the body is ever in a wall. */
+Walk fixture_walk(LevelFixture *fixture, FieldId field, Vec2 from, float radius);
 
 #endif
