@@ -161,8 +161,7 @@ static inline OrderMeans order_first_means(const Order *order)
 /* Steering leaves alone those who stand at their target, or are about to. */
 static inline bool order_holds_place(const Order *order)
 {
-    return order->phase == PHASE_HOLDING || order->phase == PHASE_FAILED || order->phase == PHASE_APPROACHING ||
-           order_is_dealt(order);
+    return order->phase == PHASE_HOLDING || order->phase == PHASE_FAILED || order->phase == PHASE_APPROACHING;
 }
 
 static inline uint32_t short_region_hash(const Region *region) { return region ? (uint32_t)region_hash(region) : 0; }

@@ -104,7 +104,8 @@ bool share_spots(const Agent *a, const Agent *b)
 {
     return size_class(agent_radius(a)) == size_class(agent_radius(b)) &&
            size_class(a->order.within) == size_class(b->order.within) &&
-           (a->profile == b->profile || mask_equal(&a->profile->mask, &b->profile->mask));
+           (a->profile == b->profile || (size_class(standing_radius(a)) == size_class(standing_radius(b)) &&
+                                         mask_equal(&a->profile->mask, &b->profile->mask)));
 }
 
 typedef struct SwapSearch {

@@ -54,7 +54,9 @@ static Decision keep_spot(const Crowd *crowd, const Walker *walker)
         (!tiers_is_remote(crowd, agent, order->spot) &&
          !crowd_visit(crowd, near, leaves_spot_free, &(SpotQuery){crowd, walker})))
         return (Decision){.result = RESULT_SPOT_LOST};
-    const float pace = min_float(0.7F * walker->speed, RETURN_RATE * distance);
+    /* One who is slow to brake would swing about its spot. */
+    const float rate = RETURN_RATE * min_float(agent_response(agent) / RESPONSE, 1);
+    const float pace = min_float(0.7F * walker->speed, rate * distance);
     return (Decision){.preferred = vec_scale(offset, pace / distance)};
 }
 

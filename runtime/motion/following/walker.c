@@ -6,6 +6,7 @@ static const float MOST_LEAD = 0.8F;      /* of its speed, that a chaser spends 
 static const float LEAD_SECONDS = 4;      /* from its target, beyond which a chaser leads it less */
 static const float BRAKING = 0.3F; /* speed per metre left, as a share of the response: slow enough not to overshoot */
 static const float PACKING = 1.5F; /* a crowd's radius, over its members' and the root of their number */
+static const float ORCA_ROOM = 0.07F; /* m: that model keeps a margin even at rest */
 static const float BACKGROUND_RESPONSE = 3.0F;
 
 float arrival_distance(const Crowd *crowd, const Agent *agent)
@@ -17,10 +18,18 @@ float arrival_distance(const Crowd *crowd, const Agent *agent)
     return order->within > touching ? max_float(order->within, touching + LEAST_GAP) : touching + FOLLOWING_GAP;
 }
 
+float standing_radius(const Agent *agent)
+{
+    const Traits *traits = &agent->profile->traits;
+    const TraitRange space = traits->numbers[THRONG_TRAIT_PERSONAL_SPACE];
+    const float personal = traits->given & 1U << THRONG_TRAIT_PERSONAL_SPACE ? 0.25F * (space.low + space.high) : 0;
+    return agent_radius(agent) + max_float(personal, traits->avoidance == THRONG_AVOIDANCE_ORCA ? ORCA_ROOM : 0);
+}
+
 float gathering_radius(const Crowd *crowd, const Walker *walker)
 {
     return arrival_distance(crowd, walker->agent) +
-           PACKING * walker->radius * sqrtf((float)(walker->agent->order.target->users - 1));
+           PACKING * standing_radius(walker->agent) * sqrtf((float)(walker->agent->order.target->users - 1));
 }
 
 float braking_speed(const Walker *walker, float distance)

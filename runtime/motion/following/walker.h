@@ -69,6 +69,8 @@ float closing_speed(const Crowd *crowd, const Walker *walker, Vec2 direction, fl
 
 /* How near its target an agent has to come, from its centre. */
 float arrival_distance(const Crowd *crowd, const Agent *agent);
+/* Of the ground that it takes in a crowd that stands: its own, and the room that its kind keeps to others. */
+float standing_radius(const Agent *agent);
 /* The radius of the disc that all who were sent to a point target would fill. */
 float gathering_radius(const Crowd *crowd, const Walker *walker);
 

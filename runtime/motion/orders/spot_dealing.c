@@ -140,7 +140,7 @@ static int32_t choose_spots(const Deal *deal, const SpotRequest *request, Vec2 c
 {
     SpotDealer *dealer = deal->dealer;
     const int32_t found = dealer->layout.spots.count;
-    const float pitch = spot_pitch(request->radius);
+    const float pitch = spot_pitch(request->standing_radius);
     const Vec2 near_side = vec_unit(vec_sub(coming_from, request->seed));
     for (int32_t i = 0; i < found; i++) {
         const LaidSpot *spot = spot_at(deal, (uint64_t)i);
@@ -236,7 +236,8 @@ static Seeding find_seed(const Deal *deal, const Claimant *first, SpotRequest *r
     const bool in_the_open = !order_has_inside(order) && level_is_open(level, point) &&
                              level_allows(level, &request->agent->profile->mask, point);
     if (!in_the_open && !find_way_in(deal, first, request, &point)) return SEED_NONE;
-    const float reach = SAME_ENTRANCE + order->within + spot_pitch(request->radius) * sqrtf((float)deal->count);
+    const float reach =
+        SAME_ENTRANCE + order->within + spot_pitch(request->standing_radius) * sqrtf((float)deal->count);
     if (vec_distance(point, nearest) > reach ||
         !level_free_spot(level, point, request->radius, 2 * request->radius + 1, &request->seed))
         return SEED_TOO_FAR;
@@ -293,6 +294,7 @@ static Vec2 list_batch(const Deal *deal, Claimant *first, SpotRequest *request, 
         dealer->batch.items[dealer->batch.count++] =
             sort_key(other->inside ? -1 : vec_distance(nearest, other->position), number);
         request->radius = max_float(request->radius, agent_radius(agent));
+        request->standing_radius = max_float(request->standing_radius, standing_radius(agent));
         *out_range = min_float(*out_range, agent->order.within > 0 ? arrival_distance(deal->crowd, agent) : 0);
         if (other->taken >= 0) dealer->layout.taken.items[other->taken].holder = number;
         else sum = vec_add(sum, other->position);
@@ -373,10 +375,10 @@ static bool begin_deal(Deal *deal)
     uint64_t *by_size = dealer->batch.items;
     for (int32_t i = 0; i < count; i++) {
         const int32_t slot = (int32_t)deal->target->claimants.items[i];
-        by_size[i] = sort_key(-agent_radius(&crowd->agents[slot]), slot);
+        by_size[i] = sort_key(-standing_radius(&crowd->agents[slot]), slot);
     }
     sort_keys(by_size, count);
-    if (!spot_layout_begin(&dealer->layout, memory, count, agent_radius(&crowd->agents[(uint32_t)by_size[0]])))
+    if (!spot_layout_begin(&dealer->layout, memory, count, standing_radius(&crowd->agents[(uint32_t)by_size[0]])))
         return false;
     for (int32_t i = 0; i < count; i++) {
         const int32_t slot = (int32_t)(uint32_t)by_size[i];
@@ -388,7 +390,7 @@ static bool begin_deal(Deal *deal)
                                                 is_at_target(crowd, deal->fields, agent, claimant->position));
         if (!order_is_dealt(order)) continue;
         claimant->taken = dealer->layout.taken.count;
-        if (!spot_layout_take(&dealer->layout, memory, order->spot, agent_radius(agent))) return false;
+        if (!spot_layout_take(&dealer->layout, memory, order->spot, standing_radius(agent))) return false;
     }
     return true;
 }

@@ -96,7 +96,8 @@ typedef struct Overlap {
 
 static void note_overlap(Overlap *overlap, Vec2 other, float radius, int32_t taken)
 {
-    const float depth = overlap->flood->request.radius + radius + LEAST_GAP - vec_distance(other, overlap->spot);
+    const float depth =
+        overlap->flood->request.standing_radius + radius + LEAST_GAP - vec_distance(other, overlap->spot);
     if (depth > overlap->depth) *overlap = (Overlap){overlap->flood, overlap->spot, other, depth, taken};
 }
 
@@ -126,8 +127,8 @@ static Overlap overlap_at(const Flood *flood, Vec2 spot)
         }
     /* The background passes through bystanders anyway, and is costly to search. */
     if (overlap.depth == 0 && flood->request.agent->tier != THRONG_TIER_BACKGROUND)
-        crowd_visit(crowd, box_around(spot, flood->request.radius + crowd_widest(crowd) + LEAST_GAP), note_bystander,
-                    &overlap);
+        crowd_visit(crowd, box_around(spot, flood->request.standing_radius + crowd_widest(crowd) + LEAST_GAP),
+                    note_bystander, &overlap);
     return overlap;
 }
 
@@ -371,7 +372,7 @@ static bool lay_spot(Flood *flood, const LatticeNode *node)
     if (overlap.depth > 0) return true;
     const LaidSpot vacant = {overlap.spot, node->depth, layout->taken.count, NO_HOLDER, node->inside, in_the_way};
     flood->in_the_way += in_the_way;
-    return spot_layout_take(layout, memory, overlap.spot, flood->request.radius) &&
+    return spot_layout_take(layout, memory, overlap.spot, flood->request.standing_radius) &&
            ARRAY_PUSH(memory, layout->spots, vacant);
 }
 
@@ -416,7 +417,7 @@ static bool begin_flood(Flood *flood)
 bool spot_layout_flood(SpotLayout *layout, const SpotRequest *request)
 {
     static const int32_t STEPS[][2] = {{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}};
-    Flood flood = {layout, *request, request->crowd->level, .pitch = spot_pitch(request->radius)};
+    Flood flood = {layout, *request, request->crowd->level, .pitch = spot_pitch(request->standing_radius)};
     if (!begin_flood(&flood)) return false;
     float rim = 0; /* the depth by which there were enough */
     while (layout->heap.count > 0) {

@@ -45,10 +45,10 @@ typedef struct SpotLayout {
 
 typedef struct SpotRequest {
     const Crowd *crowd;
-    const Agent *agent; /* one of those who need spots, for its target and its areas */
-    float radius;       /* the largest of theirs */
-    Vec2 seed;          /* where the body fits: the point, or somewhere inside the target */
-    float reach;        /* m from the target that count as inside; negative for a point, which has no inside */
+    const Agent *agent;            /* one of those who need spots, for its target and its areas */
+    float radius, standing_radius; /* the largest of theirs */
+    Vec2 seed;                     /* where the body fits: the point, or somewhere inside the target */
+    float reach; /* m from the target that count as inside; negative for a point, which has no inside */
     int32_t count;
     int32_t spare; /* more to find, if they are inside */
 } SpotRequest;
@@ -62,6 +62,6 @@ bool spot_layout_take(SpotLayout *layout, Memory *memory, Vec2 at, float radius)
 bool spot_layout_flood(SpotLayout *layout, const SpotRequest *request);
 
 /* m between the centres of two who stand. */
-static inline float spot_pitch(float radius) { return 2 * radius + 0.12F; }
+static inline float spot_pitch(float standing_radius) { return 2 * standing_radius + 0.12F; }
 
 #endif

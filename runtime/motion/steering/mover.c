@@ -2,6 +2,8 @@
 
 #include "motion/following/walker.h"
 
+static const float NEAR_SPOT = 3; /* m: from here steering leaves a walker to reach the spot that it was dealt */
+
 static float draw(const Crowd *crowd, int32_t slot, TraitRange range, uint64_t salt, float otherwise)
 {
     if (range.high == range.low) return range.high > 0 ? range.high : otherwise;
@@ -21,7 +23,9 @@ MoverState mover_state(const Crowd *crowd, int32_t slot)
 {
     const Agent *agent = &crowd->agents[slot];
     if (crowd->tiers.frozen[agent->tier]) return MOVER_FROZEN;
-    if (order_is_walking(&agent->order) && !order_holds_place(&agent->order)) return MOVER_ORDERED;
+    const bool near_spot =
+        order_is_dealt(&agent->order) && vec_distance(agent->order.spot, crowd_position(crowd, slot)) < NEAR_SPOT;
+    if (order_is_walking(&agent->order) && !order_holds_place(&agent->order) && !near_spot) return MOVER_ORDERED;
     return agent_roams(crowd, slot) ? MOVER_ROAMING : MOVER_HOLDING;
 }
 
