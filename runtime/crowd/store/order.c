@@ -13,7 +13,7 @@ void order_set_phase(Order *order, OrderPhase phase)
 {
     count_in_target(order, -1);
     if (order->phase == PHASE_BLOCKED && phase != PHASE_BLOCKED)
-        order->progress.held_ticks = order->progress.queue_ticks = 0;
+        order->progress.held_ticks = 0;
     order->phase = (uint8_t)phase;
     count_in_target(order, 1);
 }

@@ -26,11 +26,12 @@ static void count_progress(const Crowd *crowd, const Walker *walker, Vec2 prefer
     const bool out_of_date = vec_length(moved) > MOST_SETBACK + STRIDE;
     if (out_of_date || vec_dot(moved, preferred) > min_float(STRIDE, STRIDE_SECONDS * walker->speed) * pace) {
         progress->mark = walker->position;
-        progress->held_ticks = progress->queue_ticks = 0;
+        /* A crowd that only packs tighter is no queue that moves. */
+        if (progress->held_ticks < HELD_BLOCKED) progress->queue_ticks = 0;
+        progress->held_ticks = 0;
         return;
     }
     progress->held_ticks = later(progress->held_ticks, crowd->tiers.mid_ticks);
-    progress->queue_ticks = later(progress->queue_ticks, crowd->tiers.mid_ticks);
 }
 
 static void drag_mark(Progress *progress, Vec2 position)
@@ -44,16 +45,13 @@ static OrderResult watch_walking(const Crowd *crowd, const Walker *walker, bool 
     Order *order = &walker->agent->order;
     Progress *progress = &order->progress;
     const bool led = order->verb == VERB_BE_LED; /* its squad watches it */
-    const bool tries = vec_length(preferred) > WALKING_SPEED;
+    const bool tries = vec_length(preferred) > WALKING_SPEED && !progress_leaves_order(progress);
+    progress->queue_ticks = led && walker->stall == 0 ? 0 : later(progress->queue_ticks, crowd->tiers.mid_ticks);
     /* A wait for its turn is no hold-up, and no progress either. */
-    if (led || (directed && !tries)) {
-        progress->mark = walker->position;
-        progress->held_ticks = progress->queue_ticks = 1;
-    }
-    const bool counts = tries && !directed && !progress_leaves_order(progress);
-    if (counts && !led) count_progress(crowd, walker, preferred);
+    if (led || (directed && !tries)) progress->held_ticks = 1;
+    else if (tries && !directed) count_progress(crowd, walker, preferred);
     drag_mark(progress, walker->position);
-    if (!counts) return RESULT_NONE;
+    if (directed || !tries) return RESULT_NONE;
     if (order->phase == PHASE_BLOCKED && progress->held_ticks == 0) return RESULT_REVIEW;
     const bool held = walker->stall >= STALL_NOTICED || progress->held_ticks >= HELD_NOTICED || progress->requests;
     return held && is_due_for_review(crowd, walker->slot) ? RESULT_REVIEW : RESULT_NONE;
@@ -141,5 +139,5 @@ void watch_progress(const Crowd *crowd, const Walker *walker, bool directed, boo
     agent->result = (uint8_t)decision->result;
 
     decision->preferred = manoeuvre_velocity(walker, decision->preferred);
-    if (decision->result || progress->manoeuvre || progress->requests) decision->plain = decision->steady = false;
+    if (decision->result || progress->manoeuvre || progress->requests || progress->held_ticks >= HELD_NOTICED) decision->plain = decision->steady = false;
 }

@@ -116,21 +116,25 @@ static bool find_place_beside(const Crowd *crowd, int32_t slot, const Lane *lane
     return best < INFINITY;
 }
 
-/* In a stream, any place but its edge is in somebody's lane. */
-static bool find_place_at_wall(const Crowd *crowd, int32_t slot, const Lane *lane, Vec2 *out_place)
+/* In a stream, any place but its edge is in somebody's lane. With `any_lane` the walker is left to find its way past, so
+ * all who stand there go to the same wall. */
+static bool find_place_at_wall(const Crowd *crowd, int32_t slot, const Lane *lane, bool any_lane, Vec2 *out_place)
 {
     const float radius = agent_radius(&crowd->agents[slot]);
     const Order *order = &crowd->agents[slot].order;
     const Vec2 at = order->has_spot ? order->spot : crowd_position(crowd, slot);
     float best = INFINITY;
-    for (int32_t i = 0; i < 2 * ASIDE_ROWS; i++) {
-        const Vec2 side = vec_scale(vec_right(lane->way), i % 2 ? -NEAR_WALL : NEAR_WALL);
+    for (int32_t i = any_lane; i < 2 * ASIDE_ROWS; i += 1 + any_lane) {
+        const Vec2 side = vec_scale(vec_right(lane->way), i % 2 ? -1.0F : 1.0F);
         const Vec2 from = vec_along(at, lane->way, ROWS[i / 2] * (2 * radius + SKIN));
-        if (level_sweep(crowd->level, at, from, radius) < 1) continue;
-        const float share = level_sweep(crowd->level, from, vec_add(from, side), radius);
-        const Vec2 place = vec_along(from, side, 0.999F * share);
-        const float cost =
-            share < 1 && is_clear_of(lane, place, radius) ? cost_of_standing(crowd, slot, place) : INFINITY;
+        float clearance;
+        const Vec2 row = level_move(crowd->level, at, from, radius, &clearance);
+        const float share = level_sweep(crowd->level, row, vec_along(row, side, NEAR_WALL), radius);
+        const Vec2 place = vec_along(row, side, 0.999F * share * NEAR_WALL);
+        const bool lets_by =
+            any_lane ? level_sweep(crowd->level, place, vec_along(place, side, -2 * lane->radius - SKIN), radius) == 1
+                     : is_clear_of(lane, place, radius);
+        const float cost = share < 1 && lets_by ? cost_of_standing(crowd, slot, place) : INFINITY;
         if (cost >= best) continue;
         best = cost;
         *out_place = place;
@@ -149,8 +153,8 @@ void step_aside(Crowd *crowd, int32_t slot, const Lane *lane, bool of_stream)
     }
     Vec2 place = agent->order.progress.aside;
     const bool is_clear = agent->order.progress.manoeuvre == MANOEUVRE_STEP_ASIDE && is_clear_of(lane, place, radius);
-    if (!is_clear && !(of_stream && find_place_at_wall(crowd, slot, lane, &place)) &&
-        !find_place_beside(crowd, slot, lane, &place)) {
+    if (!is_clear && !(of_stream && find_place_at_wall(crowd, slot, lane, false, &place)) &&
+        !find_place_beside(crowd, slot, lane, &place) && !find_place_at_wall(crowd, slot, lane, true, &place)) {
         const Vec2 at = crowd_position(crowd, slot);
         float clearance;
         place = level_move(crowd->level, at, vec_along(at, lane->way, RETREAT), radius, &clearance);
@@ -231,7 +235,7 @@ void keep_out_of_stream(Crowd *crowd, int32_t slot)
     const Order *order = &crowd->agents[slot].order;
     StreamQuery query = {.crowd = crowd, .slot = slot};
     if (order->progress.manoeuvre == MANOEUVRE_STEP_ASIDE) {
-        if (is_needed(&query, order->spot)) begin_manoeuvre(crowd, slot, MANOEUVRE_STEP_ASIDE, order->progress.aside);
+        if (is_needed(&query, order->spot) || is_needed(&query, crowd_position(crowd, slot))) begin_manoeuvre(crowd, slot, MANOEUVRE_STEP_ASIDE, order->progress.aside);
     } else if (is_needed(&query, crowd_position(crowd, slot))) {
         step_aside(crowd, slot, &query.lane, true);
     }

@@ -85,6 +85,7 @@ static ThrongGuidance guidance_of(const Agent *agent)
 {
     if (agent_squad(agent)) return THRONG_GUIDANCE_SQUAD;
     if (!order_is_walking(&agent->order)) return THRONG_GUIDANCE_NONE;
+    if (agent->order.progress.detour) return THRONG_GUIDANCE_ROUTE;
     switch (agent->order.means) {
     case MEANS_FIELD: return THRONG_GUIDANCE_FIELD;
     case MEANS_ROUTE: return THRONG_GUIDANCE_ROUTE;
