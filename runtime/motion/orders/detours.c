@@ -21,8 +21,7 @@ enum {
 /* What stands round a walker. */
 typedef struct Survey {
     const Crowd *crowd;
-    int32_t slot;
-    Vec2 center;
+    Lane lane;
     float costs[CELLS][CELLS];
     CostDisc discs[MOST_DISCS]; /* the nearest, in order */
     int32_t count;
@@ -30,9 +29,9 @@ typedef struct Survey {
 
 static void add_disc(Survey *survey, CostDisc disc)
 {
-    const float distance = vec_distance_squared(disc.center, survey->center);
+    const float distance = vec_distance_squared(disc.center, survey->lane.from);
     int32_t place = survey->count;
-    for (; place > 0 && vec_distance_squared(survey->discs[place - 1].center, survey->center) > distance; place--)
+    for (; place > 0 && vec_distance_squared(survey->discs[place - 1].center, survey->lane.from) > distance; place--)
         if (place < MOST_DISCS) survey->discs[place] = survey->discs[place - 1];
     if (place < MOST_DISCS) survey->discs[place] = disc;
     survey->count = min_int(survey->count + 1, MOST_DISCS);
@@ -47,29 +46,31 @@ static bool survey_agent(void *context, int32_t slot, Vec2 position)
     const Crowd *crowd = survey->crowd;
     const Agent *other = &crowd->agents[slot];
     const float radius = agent_radius(other);
-    if (slot == survey->slot || !crowd_in_columns(crowd, slot)) return true;
-    if (is_fixed_for(crowd, slot, survey->slot)) {
+    if (slot == survey->lane.slot || !crowd_in_columns(crowd, slot)) return true;
+    if (is_fixed_for(crowd, slot, survey->lane.slot)) {
         add_disc(survey, (CostDisc){position, radius + SKIN, MOST_DISC_COST});
         return true;
     }
     const bool parked = !other->body && !order_is_walking(&other->order) && !agent_roams(crowd, slot) &&
-                        !is_much_smaller(other, &crowd->agents[survey->slot]) &&
-                        other->order.target != crowd->agents[survey->slot].order.target;
-    const float cost = other->order.phase == PHASE_BLOCKED ? JAMMED_COST : parked ? PARKED_COST : 0;
-    const Vec2 offset = vec_sub(position, survey->center);
+                        !is_much_smaller(other, &crowd->agents[survey->lane.slot]) &&
+                        other->order.target != crowd->agents[survey->lane.slot].order.target;
+    /* Going round its own queue would only bring it to the same head. */
+    const bool jams = other->order.phase == PHASE_BLOCKED && !goes_same_way(crowd, slot, &survey->lane);
+    const float cost = jams ? JAMMED_COST : parked ? PARKED_COST : 0;
+    const Vec2 offset = vec_sub(position, survey->lane.from);
     survey->costs[cell_of(offset.y)][cell_of(offset.x)] += cost * PI * radius * radius / (CELL * CELL);
     return true;
 }
 
 static void survey_costs(Survey *survey)
 {
-    crowd_visit(survey->crowd, box_around(survey->center, 0.5F * CELLS * CELL), survey_agent, survey);
+    crowd_visit(survey->crowd, box_around(survey->lane.from, 0.5F * CELLS * CELL), survey_agent, survey);
     /* A crowd only slows the walker, so it takes the place of nothing that would stop it. */
-    Survey crowds = {.center = survey->center};
+    Survey crowds = {.lane = survey->lane};
     for (int32_t y = 0; y < CELLS; y++)
         for (int32_t x = 0; x < CELLS; x++)
             if (survey->costs[y][x] >= LEAST_COST)
-                add_disc(&crowds, (CostDisc){vec_add(survey->center, vec(cell_offset(x), cell_offset(y))), CELL_DISC,
+                add_disc(&crowds, (CostDisc){vec_add(survey->lane.from, vec(cell_offset(x), cell_offset(y))), CELL_DISC,
                                              1 + floorf(survey->costs[y][x])});
     for (int32_t i = 0; i < crowds.count && survey->count < MOST_DISCS; i++) add_disc(survey, crowds.discs[i]);
 }
@@ -122,7 +123,7 @@ bool detour_request(Orders *orders, int32_t slot)
                             .mask = &agent->profile->mask,
                             .hero = agent->tier == THRONG_TIER_HERO};
     if (!aim_request(crowd, agent, &request)) return false;
-    Survey survey = {.crowd = crowd, .slot = slot, .center = request.from};
+    Survey survey = {.crowd = crowd, .lane = lane_of(crowd, slot)};
     survey_costs(&survey);
     request.discs = survey.discs;
     request.disc_count = survey.count;

@@ -29,15 +29,9 @@ typedef struct HoldUp {
     int32_t count;
     int32_t walkers_about;
     int32_t queue_ticks; /* the least of those who go its way; QUEUE_STOPPED with none */
+    int32_t queue_votes; /* those of them for whom the queue moves, less the others */
     bool against_fixed;
 } HoldUp;
-
-/* Those who close in on one door from its two sides face each other, and are one queue. */
-static bool goes_same_way(const HoldUp *hold_up, int32_t slot)
-{
-    return hold_up->crowd->agents[slot].order.target == hold_up->walker->order.target ||
-           vec_dot(lane_of(hold_up->crowd, slot).way, hold_up->lane.way) > 0;
-}
 
 static bool note_neighbor(void *context, int32_t slot, Vec2 position)
 {
@@ -53,18 +47,20 @@ static bool note_neighbor(void *context, int32_t slot, Vec2 position)
         hold_up->against_fixed |=
             lane_holds(lane, position, agent_radius(other), CLOSE_AHEAD) && is_fixed_for(crowd, slot, lane->slot);
     }
-    if (!walks || other->order.progress.queue_ticks >= hold_up->queue_ticks) return true;
+    if (!walks) return true;
     const Vec2 offset = vec_sub(position, lane->from);
     const float distance = vec_length(offset);
-    if (vec_dot(offset, lane->way) > 0.5F * distance && distance < lane->radius + agent_radius(other) + LOOK_AHEAD &&
-        !is_fixed_for(crowd, slot, lane->slot) && goes_same_way(hold_up, slot))
-        hold_up->queue_ticks = other->order.progress.queue_ticks;
+    if (vec_dot(offset, lane->way) <= 0.5F * distance || distance > lane->radius + agent_radius(other) + LOOK_AHEAD ||
+        !goes_same_way(crowd, slot, lane))
+        return true;
+    hold_up->queue_ticks = min_int(hold_up->queue_ticks, other->order.progress.queue_ticks);
+    hold_up->queue_votes += other->order.progress.queue_ticks < QUEUE_STOPPED ? 1 : -1;
     return true;
 }
 
 static bool is_in_moving_queue(const HoldUp *hold_up)
 {
-    return hold_up->queue_ticks < QUEUE_STOPPED && !hold_up->against_fixed;
+    return hold_up->queue_votes > 0 && !hold_up->against_fixed;
 }
 
 /* Those who share the walker's target, or stand on its point or beyond, are what it has come to join. */
@@ -178,7 +174,7 @@ static void review_hold_up(Orders *orders, int32_t slot)
     const Lane *lane = &hold_up.lane;
     const float reach = 0.5F * (LOOK_AHEAD + lane->radius + crowd_widest(crowd));
     crowd_visit(crowd, box_around(vec_along(lane->from, lane->way, reach), 1.5F * reach), note_neighbor, &hold_up);
-    progress->queue_ticks = (uint16_t)min_int(progress->queue_ticks, hold_up.queue_ticks);
+    if (is_in_moving_queue(&hold_up)) progress->queue_ticks = (uint16_t)min_int(progress->queue_ticks, hold_up.queue_ticks);
 
     ask_for_way(&hold_up);
     if (progress->requests == REQUESTS_BEFORE_DETOUR && !progress->detour && detour_request(orders, slot))

@@ -37,6 +37,13 @@ bool lane_holds(const Lane *lane, Vec2 center, float radius, float length)
     return along > 0 && along < both + length && fabsf(vec_cross(lane->way, offset)) < both + SKIN;
 }
 
+/* Those who close in on one door from its two sides face each other, and are one queue. */
+bool goes_same_way(const Crowd *crowd, int32_t slot, const Lane *lane)
+{
+    return crowd->agents[slot].order.target == crowd->agents[lane->slot].order.target ||
+           vec_dot(lane_of(crowd, slot).way, lane->way) > 0;
+}
+
 bool is_fixed_for(const Crowd *crowd, int32_t slot, int32_t walker)
 {
     const Agent *agent = &crowd->agents[slot];

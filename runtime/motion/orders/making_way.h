@@ -16,6 +16,9 @@ Lane lane_of(const Crowd *crowd, int32_t slot);
 /* Whether a body is in the lane, within `length` metres of touching the walker. */
 bool lane_holds(const Lane *lane, Vec2 center, float radius, float length);
 
+/* For a walker in the columns. */
+bool goes_same_way(const Crowd *crowd, int32_t slot, const Lane *lane);
+
 /* Whether it stays where it is, however the walker asks or pushes. */
 bool is_fixed_for(const Crowd *crowd, int32_t slot, int32_t walker);
 
