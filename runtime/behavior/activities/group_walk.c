@@ -22,6 +22,7 @@ static const float EASING = 0.15F;       /* share of a change in heading or crow
 static const float LAGGING = 1.0F;       /* m behind its place, from where the others slow down */
 static const float FAR_BEHIND = 4.0F;    /* and where they stop */
 static const float OUT_OF_REACH = 15.0F; /* and where they go on, and leave it to follow */
+static const float FILE_LENGTH = 3.0F;   /* m that count as no lag, while it takes turns */
 static const float ROAMING_SPEED = 0.3F; /* m/s */
 static const float MOVED_ON = 1.5F;      /* m that a leader shuffles before those who stand by follow */
 static const float BY_THE_FIELD = 3.0F;  /* m from the leader, within which the same field leads the same way */
@@ -174,6 +175,25 @@ static bool has_gone_ahead(const WalkingGroup *walking, int32_t slot)
            distance < 2 * BY_THE_FIELD && vec_dot(lead, vec_from_angle(motion.heading)) > 0.3F * distance;
 }
 
+/* A narrow place has no room for a shape, and its turns go by each one's own way, so all make for the leader's target.
+ */
+static bool file_through(const WalkingGroup *walking, Activity *member)
+{
+    const Agent *leader = walking->leader_agent;
+    const Target *target = leader->order.target;
+    if (!target || !(leader->ticket || walking->crowd->agents[member->slot].ticket)) return false;
+    /* Beside a point, which is the leader's alone. */
+    const Vec2 beside = vec_along(target->place.point, vec(-1, 0), ON_THE_SPOT);
+    if (target->place.type == PLACE_POINT) lead_to(walking->activities, member, beside);
+    else if (!share_order(walking, member->slot)) return false;
+    member->group.stage = GROUP_WALKING;
+    member->led = true;
+    const Vec2 to_leader = vec_sub(walking->motion.position, crowd_position(walking->crowd, member->slot));
+    const bool behind = vec_dot(to_leader, walking->leader->group.heading) > 0;
+    set_speed(walking->crowd, member, walking->speed * (behind ? CATCHING_UP : 1));
+    return true;
+}
+
 /* Beside the leader if there is room, else behind, else by any way that leads there. Returns whether it waits ahead. */
 static bool follow(const WalkingGroup *walking, Activity *member, Vec2 place, int32_t in_file)
 {
@@ -219,6 +239,11 @@ static void walk(WalkingGroup *walking)
     for (int32_t i = 0, in_file = 0; i < walking->count; i++) {
         Activity *member = activity_of(walking->activities, walking->slots[i]);
         if (member == walking->leader) continue;
+        if (file_through(walking, member)) {
+            const float away = vec_distance(walking->motion.position, crowd_position(crowd, member->slot));
+            if (!walking->leader_agent->ticket && away < OUT_OF_REACH) lag = max_float(lag, away - FILE_LENGTH);
+            continue;
+        }
         const Vec2 place = vec_add(origin, place_in_group(walking, i));
         const Vec2 to_place = vec_sub(place, crowd_position(crowd, member->slot));
         const bool waits = follow(walking, member, place, ++in_file);

@@ -188,6 +188,7 @@ OrderOutcome order_take_result(Orders *orders, int32_t slot)
     case RESULT_IN_THE_WAY: spot_swap(crowd, slot); break;
     case RESULT_AT_REST: come_to_rest(orders, slot); break;
     case RESULT_PATH_BLOCKED:
+        follower_drop(&orders->followers, slot); /* it leads back to where it last joined */
         join_path(crowd, slot, true);
         order_walk(crowd, slot, phase, MEANS_UNDECIDED);
         break;

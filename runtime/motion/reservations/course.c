@@ -47,6 +47,7 @@ static bool scout_step(const Reservations *reservations, const FollowingPass *pa
         walker->position = level_move(reservations->crowd->level, from, vec_along(from, scout->heading, length),
                                       walker->radius, &clearance);
         if (vec_distance(walker->position, from) < NO_HEADWAY * length) return false;
+        walker->velocity = vec_scale(scout->heading, walker->speed);
         const Vec2 heading = heading_of(reservations, pass, scout);
         if (vec_is_zero(heading)) return false;
         if (vec_dot(heading, scout->heading) < TURNED_BACK) continue;
