@@ -79,10 +79,11 @@ TEST_FILES := $(call picked,$(TEST_SOURCES) $(sort $(shell find tests -name '*_s
 
 # These read sources or symbols, or run Lua alone, so a sanitizer has nothing to watch in them.
 UNSANITIZED := binding_layers follower judge layers library references runner
-# ThreadSanitizer gets the specs' tests that are tagged #threads, and the suites that speak of threads or pools.
+# ThreadSanitizer gets the specs' tests that are tagged #threads, and the suites that speak of threads or pools,
+# except the allocator's, whose long tours run on one thread.
 TAG := \#threads
 THREADED = $(shell grep -l '$(TAG)' $(filter %.lua,$(TEST_FILES)); \
-	grep -lP 'threads\b(?! = 1[,;}])|\bpool_' $(filter %.c,$(TEST_FILES)))
+	grep -lP 'threads\b(?! = 1[,;}])|\bpool_' $(filter-out %/allocator_test.c,$(filter %.c,$(TEST_FILES))))
 ifeq ($(ONLY),)
 ifeq ($(SANITIZE),thread)
 TEST_FILES := $(filter $(THREADED),$(TEST_FILES))
