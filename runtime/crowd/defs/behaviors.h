@@ -11,6 +11,7 @@ typedef struct SharedHeader {
 } SharedHeader;
 
 #define BEHAVIOR_BIT(name) (1U << THRONG_BEHAVIOR_##name)
+_Static_assert(THRONG_BEHAVIOR_COUNT <= 32, "a set of behaviours is 32 bits");
 
 enum {
     FLOCKING_BEHAVIORS = 3, /* the first of ThrongBehavior */

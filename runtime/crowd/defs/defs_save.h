@@ -12,7 +12,7 @@
 #define SAVED_POINT(Type, member) SAVED_IN(Type, member, -MOST_METRES, MOST_METRES)
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define SAVED_PLACE(Type, member)                                                                                      \
-    SAVED_IN(Type, member.type, 0, PLACE_SQUAD), SAVED_POINT(Type, member.point),                                      \
+    SAVED_IN(Type, member.type, 0, LAST_PLACE_TYPE), SAVED_POINT(Type, member.point),                                  \
         SAVED_REFERENCE(Type, member.region, CATALOG_REGIONS), SAVED_REFERENCE(Type, member.name, CATALOG_NAMES),      \
         SAVED(Type, member.agent), SAVED_REFERENCE(Type, member.exits, CATALOG_LISTS)
 /* NOLINTEND(bugprone-macro-parentheses) */

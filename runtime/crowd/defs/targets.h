@@ -13,7 +13,8 @@ typedef enum PlaceType {
     PLACE_AGENT = 4,
     PLACE_EXITS = 5,
     PLACE_PATH = 6,
-    PLACE_SQUAD = 7 /* wherever the squad leads, whose id is in `agent` */
+    PLACE_SQUAD = 7, /* wherever the squad leads, whose id is in `agent` */
+    LAST_PLACE_TYPE = PLACE_SQUAD
 } PlaceType;
 
 typedef struct Place {

@@ -9,7 +9,7 @@
 static const Saved AGENT[] = {
     SAVED_REFERENCE(Agent, profile, CATALOG_PROFILES),
     SAVED_REFERENCE(Agent, order.target, CATALOG_TARGETS),
-    SAVED_IN(Agent, order.verb, 0, VERB_BE_LED),
+    SAVED_IN(Agent, order.verb, 0, LAST_VERB),
     SAVED_IN(Agent, order.source, 0, SOURCE_VISIT),
     SAVED_IN(Agent, order.phase, 0, PHASE_FAILED),
     SAVED_IN(Agent, order.means, 0, MEANS_BRAKING),

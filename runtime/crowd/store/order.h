@@ -15,7 +15,8 @@ typedef enum OrderVerb {
     VERB_FOLLOW = 2,    /* another agent */
     VERB_WALK_PATH = 3, /* a designer's path */
     VERB_LEAVE = 4,     /* by the nearest exit */
-    VERB_BE_LED = 5     /* by a squad */
+    VERB_BE_LED = 5,    /* by a squad */
+    LAST_VERB = VERB_BE_LED
 } OrderVerb;
 
 /* Who directs an agent. The first three give orders. The others are activities, which lead the agent for a while under
@@ -80,7 +81,7 @@ typedef enum SpotReason {
 typedef struct Order {
     Target *target;
     Vec2 spot; /* where it stands, approaches, or joins its path */
-    union {    /* by verb */
+    union {    /* by verb; order_drop clears it through `go`, so none may be larger */
         struct {
             Vec2 field_end; /* the middle of the region that its field leads to */
         } go;               /* and leave */

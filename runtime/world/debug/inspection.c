@@ -93,15 +93,21 @@ static ThrongGuidance guidance_of(const Agent *agent)
     }
 }
 
+static ThrongOrderType order_type_of(OrderVerb verb)
+{
+    switch (verb) {
+    case VERB_WALK_PATH: return THRONG_ORDER_FOLLOW;
+    case VERB_LEAVE: return THRONG_ORDER_LEAVE;
+    case VERB_BE_LED: return THRONG_ORDER_SQUAD;
+    default: return THRONG_ORDER_GO;
+    }
+}
+
 static void describe_target(const Crowd *crowd, int32_t slot, ThrongOrderInfo *info)
 {
-    static const ThrongOrderType TYPES[] = {
-        [PLACE_POINT] = THRONG_ORDER_GO,   [PLACE_REGION] = THRONG_ORDER_GO,   [PLACE_NAME] = THRONG_ORDER_GO,
-        [PLACE_AGENT] = THRONG_ORDER_GO,   [PLACE_EXITS] = THRONG_ORDER_LEAVE, [PLACE_PATH] = THRONG_ORDER_FOLLOW,
-        [PLACE_SQUAD] = THRONG_ORDER_SQUAD};
     const Agent *agent = &crowd->agents[slot];
     const Place *place = &agent->order.target->place;
-    info->type = TYPES[place->type];
+    info->type = order_type_of(agent->order.verb);
     info->name = name_text(place->name);
     info->agent = place->type == PLACE_AGENT ? place->agent : 0;
     Vec2 point = crowd_position(crowd, slot);
