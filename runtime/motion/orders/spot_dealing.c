@@ -82,6 +82,7 @@ static void give_spot(Crowd *crowd, int32_t slot, Vec2 spot, SpotClaim claim)
     order->spot = spot;
     order->means = MEANS_UNDECIDED;
     order->has_spot = order->returning = !order_is_walking(order);
+    crowd->agents[slot].result = RESULT_NONE; /* any result was about the old spot */
     crowd_wake(crowd, slot);
 }
 
