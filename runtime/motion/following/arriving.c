@@ -38,11 +38,20 @@ Vec2 target_nearest(const Crowd *crowd, const Target *target, Vec2 from)
     return target_is_point(target) ? target->place.point : region_nearest(target->region, from);
 }
 
+/* One who is only jostled will step back. */
+static bool keeps_spot(const Agent *agent) { return !agent->body && agent->order.has_spot; }
+
+Vec2 followed_place(const Crowd *crowd, const Target *target)
+{
+    const int32_t slot = id_slot(target->place.agent);
+    return keeps_spot(&crowd->agents[slot]) ? crowd->agents[slot].order.spot : crowd_position(crowd, slot);
+}
+
 bool target_is_moving(const Crowd *crowd, const Target *target)
 {
     if (target->place.type != PLACE_AGENT) return false;
     const int32_t slot = id_slot(target->place.agent);
-    if (!crowd->agents[slot].body && crowd->agents[slot].order.has_spot) return false; /* it is only jostled */
+    if (keeps_spot(&crowd->agents[slot])) return false;
     const Vec2 velocity = crowd_velocity(crowd, slot);
     return vec_dot(velocity, velocity) > MOVING_TARGET * MOVING_TARGET;
 }
@@ -212,7 +221,7 @@ OrderResult review_claim(const FollowingPass *pass, const Walker *walker)
 OrderResult watch_gathered_round(const Crowd *crowd, const Walker *walker)
 {
     const Order *order = &walker->agent->order;
-    const Vec2 point = target_nearest(crowd, order->target, walker->position);
+    const Vec2 point = followed_place(crowd, order->target);
     const float moved = vec_distance(point, order->follow.met_at);
     if (moved > ON_THE_SPOT && order->spot_claim == SPOT_INSIDE && !is_in_range(crowd, walker->agent, order->spot))
         return RESULT_UNDER_WAY;

@@ -11,6 +11,8 @@
 bool target_exists(const Crowd *crowd, const Target *target);
 /* The nearest point of a target that exists. That of a path is its end. */
 Vec2 target_nearest(const Crowd *crowd, const Target *target, Vec2 from);
+/* Where an agent is, or the spot that it has been pushed off. */
+Vec2 followed_place(const Crowd *crowd, const Target *target);
 /* Whether it is an agent who moves too fast to gather round. */
 bool target_is_moving(const Crowd *crowd, const Target *target);
 

@@ -33,7 +33,9 @@ static Decision keep_spot(const Crowd *crowd, const Walker *walker)
     Order *order = &agent->order;
     const Vec2 offset = vec_sub(order->spot, walker->position);
     const float distance = vec_length(offset);
-    order->returning = distance > (order->returning ? BACK_ON_SPOT : OFF_SPOT);
+    const bool out_of_range = distance > BACK_ON_SPOT && order->within > 0 && order->spot_claim == SPOT_INSIDE &&
+                              !is_in_range(crowd, agent, walker->position);
+    order->returning = distance > (order->returning || out_of_range ? BACK_ON_SPOT : OFF_SPOT);
     if (!order->returning) return (Decision){0};
     if (order_is_dealt(order) && distance > 2 * walker->radius &&
         level_sweep(crowd->level, walker->position, order->spot, 0) < 1) {

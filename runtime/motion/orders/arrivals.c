@@ -83,7 +83,7 @@ static bool asks_to_step_in(Orders *orders, int32_t slot)
     if (order->spot_claim != SPOT_INSIDE || order->means != MEANS_NONE) return false;
     const bool has_area = order->within == 0 && target_has_region(order->target) &&
                           region_area(order->target->region) > 0 && region_contains(order->target->region, order->spot);
-    if ((!has_area && vec_distance(at, order->spot) < 2 * ON_THE_SPOT) ||
+    if ((!has_area && order->within == 0 && vec_distance(at, order->spot) < 2 * ON_THE_SPOT) ||
         (is_at_target(crowd, orders->fields, agent, at) && !is_on_edge(order, at)))
         return false;
     order_set_spot_claim(order, SPOT_ASKED);

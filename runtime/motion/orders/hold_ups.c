@@ -69,6 +69,7 @@ static bool is_at_destination(const HoldUp *hold_up, int32_t slot)
     const Crowd *crowd = hold_up->crowd;
     const Order *order = &hold_up->walker->order;
     if (crowd->agents[slot].order.target == order->target) return true;
+    if (order->verb == VERB_FOLLOW && id_slot(order->target->place.agent) == slot) return true;
     Lane beyond = hold_up->lane;
     if (order->verb == VERB_BE_LED || order->means == MEANS_PATH ||
         (target_is_region(order->target) && !order_makes_for_spot(order)) ||
@@ -192,12 +193,20 @@ static void review_hold_up(Orders *orders, int32_t slot)
     if (!order_is_dealt(order) || hold_up.against_fixed) detour_request(orders, slot);
 }
 
+/* To give up its spot would have all the others dealt again. */
+static void go_on(Crowd *crowd, int32_t slot)
+{
+    Order *order = &crowd->agents[slot].order;
+    if (order_is_dealt(order)) order_set_phase(order, PHASE_MOVING);
+    else order_set_off(crowd, slot);
+}
+
 void review_progress(Orders *orders, int32_t slot)
 {
     Crowd *crowd = orders->crowd;
     const Order *order = &crowd->agents[slot].order;
     if (progress_detour_is_over(&order->progress)) detour_drop(orders, slot);
-    else if (order->phase == PHASE_BLOCKED && order->progress.held_ticks == 0) order_set_off(crowd, slot);
+    else if (order->phase == PHASE_BLOCKED && order->progress.held_ticks == 0) go_on(crowd, slot);
     else if (!crowd_in_columns(crowd, slot)) return;
     else if (order_is_walking(order)) review_hold_up(orders, slot);
     else keep_out_of_stream(crowd, slot);

@@ -233,7 +233,7 @@ static Seeding find_seed(const Deal *deal, const Claimant *first, SpotRequest *r
     const Level *level = deal->crowd->level;
     const Order *order = &request->agent->order;
     const Vec2 nearest = nearest_of_target(deal, first->position);
-    Vec2 point = nearest;
+    Vec2 point = order->verb == VERB_FOLLOW ? followed_place(deal->crowd, deal->target) : nearest;
     const bool in_the_open = !order_has_inside(order) && level_is_open(level, point) &&
                              level_allows(level, &request->agent->profile->mask, point);
     if (!in_the_open && !find_way_in(deal, first, request, &point)) return SEED_NONE;
@@ -406,7 +406,7 @@ static bool deal_target(Deal *deal)
     for (int32_t i = 0; i < deal->count; i++) {
         Order *order = order_of(deal, &deal->claimants[i]);
         order->dealt_among = target_deal_mark(deal->target);
-        if (order->verb == VERB_FOLLOW) order->follow.met_at = nearest_of_target(deal, order->spot);
+        if (order->verb == VERB_FOLLOW) order->follow.met_at = followed_place(deal->crowd, deal->target);
     }
     return true;
 }
