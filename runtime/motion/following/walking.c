@@ -39,7 +39,7 @@ static bool is_not_standing_on_point(void *context, int32_t slot, Vec2 position)
 
 static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Vec2 point)
 {
-    if (walker->stall < STALL_STOPS) return false;
+    if (walker->stall < 2 * STALL_STOPS) return false; /* which leaves time to ask for it */
     const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
     return !crowd_visit(crowd, near, is_not_standing_on_point, &(TouchQuery){crowd, walker, point});
 }

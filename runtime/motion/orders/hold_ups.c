@@ -75,9 +75,28 @@ static bool is_at_destination(const HoldUp *hold_up, int32_t slot)
         (target_is_region(order->target) && !order_makes_for_spot(order)) ||
         !order_destination(crowd, hold_up->walker, hold_up->lane.from, &beyond.from))
         return false;
-    const Vec2 at = crowd_position(crowd, slot);
+    const Order *theirs = &crowd->agents[slot].order;
+    const Vec2 at = theirs->has_spot ? theirs->spot : crowd_position(crowd, slot);
     const float radius = agent_radius(&crowd->agents[slot]);
     return vec_distance(at, beyond.from) < beyond.radius + radius || lane_holds(&beyond, at, radius, LOOK_AHEAD);
+}
+
+/* A point belongs to the one who is sent to it, and not to whoever happens to stand there. */
+static bool should_give_up_spot(const HoldUp *hold_up, int32_t slot)
+{
+    const Order *own = &hold_up->walker->order;
+    const Agent *other = &hold_up->crowd->agents[slot];
+    const Order *theirs = &other->order;
+    if (own->target->place.type != PLACE_POINT || own->target->users > 1 || other->activity ||
+        theirs->verb == VERB_FOLLOW || theirs->phase == PHASE_WAITING || theirs->spot_claim == SPOT_ASKED)
+        return false;
+    const Vec2 point = own->target->place.point;
+    const float apart = hold_up->lane.radius + agent_radius(other) - own->within;
+    const bool was_sent_there = theirs->phase == PHASE_HOLDING && theirs->target &&
+                                theirs->target->place.type == PLACE_POINT && theirs->target->users == 1 &&
+                                vec_distance(theirs->target->place.point, point) + theirs->within < apart;
+    const Vec2 spot = theirs->has_spot ? theirs->spot : crowd_position(hold_up->crowd, slot);
+    return !was_sent_there && vec_distance(spot, point) < apart;
 }
 
 static void ask_stander(const HoldUp *hold_up, int32_t slot)
@@ -146,6 +165,8 @@ static void ask_for_way(const HoldUp *hold_up)
         if (order_is_walking(&other->order)) {
             if (is_slow_leader(hold_up, slot)) move_over(crowd, slot, &hold_up->lane);
             else ask_walker(hold_up, slot);
+        } else if (!agent_roams(crowd, slot) && should_give_up_spot(hold_up, slot)) {
+            give_up_spot(crowd, slot, &hold_up->lane, hold_up->walker->order.target->place.point);
         } else if (!agent_roams(crowd, slot) && !is_at_destination(hold_up, slot)) {
             ask_stander(hold_up, slot);
             /* The much smaller are not worth a detour. */

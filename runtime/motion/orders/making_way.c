@@ -3,6 +3,7 @@
 #include "crowd/defs/model.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
+#include "motion/following/arriving.h"
 
 static const float FAR_ABOVE = 0.4F;     /* in priority: such a one makes no way */
 static const float STILL = 0.3F;         /* m/s: a faster body will be gone */
@@ -10,6 +11,7 @@ static const float BERTH = 0.15F;        /* m left between those who pass */
 static const float CROWDED_COST = 1.0F;  /* m that it is worth going farther, not to stand where another does */
 static const float OPEN_COST = 0.7F;     /* likewise, to stand against a wall */
 static const float SPOT_PULL = 1.5F;     /* and for each metre nearer to its spot */
+static const float OUTSIDE_COST = 20; /* and for each metre nearer to its goal */
 static const float RETREAT = 1.5F;       /* m that it goes back at a time */
 static const float NEAR_WALL = 3.5F;     /* m that it goes to get out of a stream */
 static const float STREAM_REACH = 2.5F;  /* m: a walker who is so near to a spot will soon need it */
@@ -168,6 +170,31 @@ void step_aside(Crowd *crowd, int32_t slot, const Lane *lane, bool of_stream)
         if (!level_allows(crowd->level, &agent->profile->mask, place)) return;
     }
     begin_manoeuvre(crowd, slot, MANOEUVRE_STEP_ASIDE, place);
+}
+
+void give_up_spot(Crowd *crowd, int32_t slot, const Lane *lane, Vec2 end)
+{
+    enum { DIRECTIONS = 12 };
+    Agent *agent = &crowd->agents[slot];
+    const float apart = lane->radius + agent_radius(agent) + BERTH;
+    Order *order = &agent->order;
+    const bool is_at_goal = order->phase == PHASE_HOLDING && order->target && target_exists(crowd, order->target);
+    Vec2 spot = crowd_position(crowd, slot);
+    float best = INFINITY;
+    for (int32_t i = 0; i < 2 * DIRECTIONS; i++) {
+        const Vec2 direction = vec_turn(lane->way, vec_from_angle((float)i * (2 * PI / DIRECTIONS)));
+        const Vec2 place = vec_along(end, direction, i < DIRECTIONS ? apart : 2 * apart);
+        const float outside = is_at_goal ? max_float(vec_distance(target_nearest(crowd, order->target, place), place) - order->within, 0) : 0;
+        const bool in_lane = lane_holds(lane, place, agent_radius(agent), vec_distance(lane->from, end) - apart);
+        const float cost = in_lane ? INFINITY : cost_of_standing(crowd, slot, place) + OUTSIDE_COST * outside;
+        if (cost >= best) continue;
+        best = cost;
+        spot = place;
+    }
+    order->spot = spot;
+    order->has_spot = true;
+    if (best < INFINITY) begin_manoeuvre(crowd, slot, MANOEUVRE_STEP_ASIDE, spot);
+    else step_aside(crowd, slot, lane, false);
 }
 
 void move_over(Crowd *crowd, int32_t slot, const Lane *lane)

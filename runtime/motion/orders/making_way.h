@@ -30,6 +30,8 @@ static inline bool is_much_smaller(const Agent *agent, const Agent *other)
 /* Has the agent stand clear of the lane for a while, or go back along it where there is no room. If the lane is one
  * `of_stream`, it goes as far as a wall nearby. */
 void step_aside(Crowd *crowd, int32_t slot, const Lane *lane, bool of_stream);
+/* Has one who stands move its spot clear of the point at which the lane ends. */
+void give_up_spot(Crowd *crowd, int32_t slot, const Lane *lane, Vec2 end);
 /* Has a walker leave the lane, and walk on. */
 void move_over(Crowd *crowd, int32_t slot, const Lane *lane);
 /* Moves a walker over to the nearest lane that is free for `length` metres. False if there is none. */

@@ -94,6 +94,16 @@ describe("someone who is held up", function()
     assert.is_true(moved() < 0.3)
   end)
 
+  it("has whoever happens to stand on its point give that up", function()
+    local world = support.world { size = { 20, 10 } }
+    local idle = world:spawn { at = { 12.1, 5 }, radius = 0.5 }
+    local agent = world:spawn { at = { 3, 5 }, goal = { 12, 5 } }
+    arrive(world, 1, 15)
+    world:step(10 * 30)
+    assert.is_true(support.distance(agent, 12, 5) < 0.2)
+    assert.is_true(support.distance(idle, 12, 5) < 1.3)
+  end)
+
   it("does not sweep them along, as one of a stream", function()
     local world = support.world { size = { 50, 5 } }
     world:spawn { count = 8, radius = 0.35, at = rect(20, 1, 3, 3) }
