@@ -12,8 +12,7 @@ static void count_in_target(const Order *order, int32_t sign)
 void order_set_phase(Order *order, OrderPhase phase)
 {
     count_in_target(order, -1);
-    if (order->phase == PHASE_BLOCKED && phase != PHASE_BLOCKED)
-        order->progress.held_ticks = 0;
+    if (order->phase == PHASE_BLOCKED && phase != PHASE_BLOCKED) order->progress.held_ticks = 0;
     order->phase = (uint8_t)phase;
     count_in_target(order, 1);
 }

@@ -139,5 +139,6 @@ void watch_progress(const Crowd *crowd, const Walker *walker, bool directed, boo
     agent->result = (uint8_t)decision->result;
 
     decision->preferred = manoeuvre_velocity(walker, decision->preferred);
-    if (decision->result || progress->manoeuvre || progress->requests || progress->held_ticks >= HELD_NOTICED) decision->plain = decision->steady = false;
+    if (decision->result || progress->manoeuvre || progress->requests || progress->held_ticks >= HELD_NOTICED)
+        decision->plain = decision->steady = false;
 }

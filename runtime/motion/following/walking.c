@@ -16,7 +16,8 @@ static const float CHASING_CLOSELY = 8; /* m: nearer than this, a chaser aims an
 static const float FAR_OFF = 30;        /* m: from here a line-of-sight test to a point is costly, and can wait */
 
 enum {
-    STALL_STOPS = 10,             /* steering steps */
+    STALL_STOPS = 10, /* steering steps */
+    STALL_GIVES_UP = 100,
     STEPS_TO_WAIT_FOR_FIELD = 50, /* before believing a field that finds no way but may be out of date */
     STEPS_BETWEEN_LOOKS = 5,
     STEPS_BETWEEN_FAR_LOOKS = 20
@@ -33,13 +34,17 @@ static bool is_not_standing_on_point(void *context, int32_t slot, Vec2 position)
     const TouchQuery *query = context;
     const Agent *other = &query->crowd->agents[slot];
     const float both = query->walker->radius + agent_radius(other);
-    return order_is_walking(&other->order) || vec_distance(position, query->walker->position) > both + TOUCHING ||
+    const bool will_leave = query->walker->agent->order.target->users == 1 && query->walker->stall < STALL_GIVES_UP &&
+                            order_is_dealt(&other->order);
+    return order_is_walking(&other->order) || will_leave ||
+           vec_distance(position, query->walker->position) > both + TOUCHING ||
            vec_distance(other->order.spot, query->point) > both - ON_THE_SPOT;
 }
 
 static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Vec2 point)
 {
-    if (walker->stall < 2 * STALL_STOPS) return false; /* which leaves time to ask for it */
+    /* One who has the point to itself first asks for it. */
+    if (walker->stall < STALL_STOPS * (walker->agent->order.target->users == 1 ? 2.0F : 1.0F)) return false;
     const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
     return !crowd_visit(crowd, near, is_not_standing_on_point, &(TouchQuery){crowd, walker, point});
 }

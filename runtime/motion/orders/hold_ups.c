@@ -58,12 +58,10 @@ static bool note_neighbor(void *context, int32_t slot, Vec2 position)
     return true;
 }
 
-static bool is_in_moving_queue(const HoldUp *hold_up)
-{
-    return hold_up->queue_votes > 0 && !hold_up->against_fixed;
-}
+static bool is_in_moving_queue(const HoldUp *hold_up) { return hold_up->queue_votes > 0 && !hold_up->against_fixed; }
 
-/* Those who share the walker's target, or stand on its point or beyond, are what it has come to join. */
+/* Those who share the walker's target are what it has come to join. So are those on its point or beyond, unless
+ * they turn out to block it. */
 static bool is_at_destination(const HoldUp *hold_up, int32_t slot)
 {
     const Crowd *crowd = hold_up->crowd;
@@ -71,7 +69,7 @@ static bool is_at_destination(const HoldUp *hold_up, int32_t slot)
     if (crowd->agents[slot].order.target == order->target) return true;
     if (order->verb == VERB_FOLLOW && id_slot(order->target->place.agent) == slot) return true;
     Lane beyond = hold_up->lane;
-    if (order->verb == VERB_BE_LED || order->means == MEANS_PATH ||
+    if (order->phase == PHASE_BLOCKED || order->verb == VERB_BE_LED || order->means == MEANS_PATH ||
         (target_is_region(order->target) && !order_makes_for_spot(order)) ||
         !order_destination(crowd, hold_up->walker, hold_up->lane.from, &beyond.from))
         return false;
@@ -196,7 +194,8 @@ static void review_hold_up(Orders *orders, int32_t slot)
     const Lane *lane = &hold_up.lane;
     const float reach = 0.5F * (LOOK_AHEAD + lane->radius + crowd_widest(crowd));
     crowd_visit(crowd, box_around(vec_along(lane->from, lane->way, reach), 1.5F * reach), note_neighbor, &hold_up);
-    if (is_in_moving_queue(&hold_up)) progress->queue_ticks = (uint16_t)min_int(progress->queue_ticks, hold_up.queue_ticks);
+    if (is_in_moving_queue(&hold_up))
+        progress->queue_ticks = (uint16_t)min_int(progress->queue_ticks, hold_up.queue_ticks);
 
     ask_for_way(&hold_up);
     if (progress->requests == REQUESTS_BEFORE_DETOUR && !progress->detour && detour_request(orders, slot))

@@ -11,7 +11,7 @@ static const float BERTH = 0.15F;        /* m left between those who pass */
 static const float CROWDED_COST = 1.0F;  /* m that it is worth going farther, not to stand where another does */
 static const float OPEN_COST = 0.7F;     /* likewise, to stand against a wall */
 static const float SPOT_PULL = 1.5F;     /* and for each metre nearer to its spot */
-static const float OUTSIDE_COST = 20; /* and for each metre nearer to its goal */
+static const float OUTSIDE_COST = 20;    /* and for each metre nearer to its goal */
 static const float RETREAT = 1.5F;       /* m that it goes back at a time */
 static const float NEAR_WALL = 3.5F;     /* m that it goes to get out of a stream */
 static const float STREAM_REACH = 2.5F;  /* m: a walker who is so near to a spot will soon need it */
@@ -125,8 +125,8 @@ static bool find_place_beside(const Crowd *crowd, int32_t slot, const Lane *lane
     return best < INFINITY;
 }
 
-/* In a stream, any place but its edge is in somebody's lane. With `any_lane` the walker is left to find its way past, so
- * all who stand there go to the same wall. */
+/* In a stream, any place but its edge is in somebody's lane. With `any_lane` the walker is left to find its way past,
+ * so all who stand there go to the same wall. */
 static bool find_place_at_wall(const Crowd *crowd, int32_t slot, const Lane *lane, bool any_lane, Vec2 *out_place)
 {
     const float radius = agent_radius(&crowd->agents[slot]);
@@ -184,7 +184,9 @@ void give_up_spot(Crowd *crowd, int32_t slot, const Lane *lane, Vec2 end)
     for (int32_t i = 0; i < 2 * DIRECTIONS; i++) {
         const Vec2 direction = vec_turn(lane->way, vec_from_angle((float)i * (2 * PI / DIRECTIONS)));
         const Vec2 place = vec_along(end, direction, i < DIRECTIONS ? apart : 2 * apart);
-        const float outside = is_at_goal ? max_float(vec_distance(target_nearest(crowd, order->target, place), place) - order->within, 0) : 0;
+        const float outside =
+            is_at_goal ? max_float(vec_distance(target_nearest(crowd, order->target, place), place) - order->within, 0)
+                       : 0;
         const bool in_lane = lane_holds(lane, place, agent_radius(agent), vec_distance(lane->from, end) - apart);
         const float cost = in_lane ? INFINITY : cost_of_standing(crowd, slot, place) + OUTSIDE_COST * outside;
         if (cost >= best) continue;
@@ -269,7 +271,8 @@ void keep_out_of_stream(Crowd *crowd, int32_t slot)
     const Order *order = &crowd->agents[slot].order;
     StreamQuery query = {.crowd = crowd, .slot = slot};
     if (order->progress.manoeuvre == MANOEUVRE_STEP_ASIDE) {
-        if (is_needed(&query, order->spot) || is_needed(&query, crowd_position(crowd, slot))) begin_manoeuvre(crowd, slot, MANOEUVRE_STEP_ASIDE, order->progress.aside);
+        if (is_needed(&query, order->spot) || is_needed(&query, crowd_position(crowd, slot)))
+            begin_manoeuvre(crowd, slot, MANOEUVRE_STEP_ASIDE, order->progress.aside);
     } else if (is_needed(&query, crowd_position(crowd, slot))) {
         step_aside(crowd, slot, &query.lane, true);
     }
