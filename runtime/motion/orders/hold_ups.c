@@ -58,25 +58,43 @@ static bool note_neighbor(void *context, int32_t slot, Vec2 position)
     return true;
 }
 
-static bool is_in_moving_queue(const HoldUp *hold_up)
-{
-    return hold_up->queue_votes > 0 && !hold_up->against_fixed;
-}
+static bool is_in_moving_queue(const HoldUp *hold_up) { return hold_up->queue_votes > 0 && !hold_up->against_fixed; }
 
-/* Those who share the walker's target, or stand on its point or beyond, are what it has come to join. */
+/* Those who share the walker's target are what it has come to join. So are those on its point or beyond, unless
+ * they turn out to block it. */
 static bool is_at_destination(const HoldUp *hold_up, int32_t slot)
 {
     const Crowd *crowd = hold_up->crowd;
     const Order *order = &hold_up->walker->order;
     if (crowd->agents[slot].order.target == order->target) return true;
+    if (order->verb == VERB_FOLLOW && id_slot(order->target->place.agent) == slot) return true;
     Lane beyond = hold_up->lane;
-    if (order->verb == VERB_BE_LED || order->means == MEANS_PATH ||
+    if (order->phase == PHASE_BLOCKED || order->verb == VERB_BE_LED || order->means == MEANS_PATH ||
         (target_is_region(order->target) && !order_makes_for_spot(order)) ||
         !order_destination(crowd, hold_up->walker, hold_up->lane.from, &beyond.from))
         return false;
-    const Vec2 at = crowd_position(crowd, slot);
+    const Order *theirs = &crowd->agents[slot].order;
+    const Vec2 at = theirs->has_spot ? theirs->spot : crowd_position(crowd, slot);
     const float radius = agent_radius(&crowd->agents[slot]);
     return vec_distance(at, beyond.from) < beyond.radius + radius || lane_holds(&beyond, at, radius, LOOK_AHEAD);
+}
+
+/* A point belongs to the one who is sent to it, and not to whoever happens to stand there. */
+static bool should_give_up_spot(const HoldUp *hold_up, int32_t slot)
+{
+    const Order *own = &hold_up->walker->order;
+    const Agent *other = &hold_up->crowd->agents[slot];
+    const Order *theirs = &other->order;
+    if (own->target->place.type != PLACE_POINT || own->target->users > 1 || other->activity ||
+        theirs->verb == VERB_FOLLOW || theirs->phase == PHASE_WAITING || theirs->spot_claim == SPOT_ASKED)
+        return false;
+    const Vec2 point = own->target->place.point;
+    const float apart = hold_up->lane.radius + agent_radius(other) - own->within;
+    const bool was_sent_there = theirs->phase == PHASE_HOLDING && theirs->target &&
+                                theirs->target->place.type == PLACE_POINT && theirs->target->users == 1 &&
+                                vec_distance(theirs->target->place.point, point) + theirs->within < apart;
+    const Vec2 spot = theirs->has_spot ? theirs->spot : crowd_position(hold_up->crowd, slot);
+    return !was_sent_there && vec_distance(spot, point) < apart;
 }
 
 static void ask_stander(const HoldUp *hold_up, int32_t slot)
@@ -145,6 +163,8 @@ static void ask_for_way(const HoldUp *hold_up)
         if (order_is_walking(&other->order)) {
             if (is_slow_leader(hold_up, slot)) move_over(crowd, slot, &hold_up->lane);
             else ask_walker(hold_up, slot);
+        } else if (!agent_roams(crowd, slot) && should_give_up_spot(hold_up, slot)) {
+            give_up_spot(crowd, slot, &hold_up->lane, hold_up->walker->order.target->place.point);
         } else if (!agent_roams(crowd, slot) && !is_at_destination(hold_up, slot)) {
             ask_stander(hold_up, slot);
             /* The much smaller are not worth a detour. */
@@ -174,7 +194,8 @@ static void review_hold_up(Orders *orders, int32_t slot)
     const Lane *lane = &hold_up.lane;
     const float reach = 0.5F * (LOOK_AHEAD + lane->radius + crowd_widest(crowd));
     crowd_visit(crowd, box_around(vec_along(lane->from, lane->way, reach), 1.5F * reach), note_neighbor, &hold_up);
-    if (is_in_moving_queue(&hold_up)) progress->queue_ticks = (uint16_t)min_int(progress->queue_ticks, hold_up.queue_ticks);
+    if (is_in_moving_queue(&hold_up))
+        progress->queue_ticks = (uint16_t)min_int(progress->queue_ticks, hold_up.queue_ticks);
 
     ask_for_way(&hold_up);
     if (progress->requests == REQUESTS_BEFORE_DETOUR && !progress->detour && detour_request(orders, slot))
@@ -192,12 +213,20 @@ static void review_hold_up(Orders *orders, int32_t slot)
     if (!order_is_dealt(order) || hold_up.against_fixed) detour_request(orders, slot);
 }
 
+/* To give up its spot would have all the others dealt again. */
+static void go_on(Crowd *crowd, int32_t slot)
+{
+    Order *order = &crowd->agents[slot].order;
+    if (order_is_dealt(order)) order_set_phase(order, PHASE_MOVING);
+    else order_set_off(crowd, slot);
+}
+
 void review_progress(Orders *orders, int32_t slot)
 {
     Crowd *crowd = orders->crowd;
     const Order *order = &crowd->agents[slot].order;
     if (progress_detour_is_over(&order->progress)) detour_drop(orders, slot);
-    else if (order->phase == PHASE_BLOCKED && order->progress.held_ticks == 0) order_set_off(crowd, slot);
+    else if (order->phase == PHASE_BLOCKED && order->progress.held_ticks == 0) go_on(crowd, slot);
     else if (!crowd_in_columns(crowd, slot)) return;
     else if (order_is_walking(order)) review_hold_up(orders, slot);
     else keep_out_of_stream(crowd, slot);
