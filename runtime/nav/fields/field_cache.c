@@ -292,11 +292,6 @@ Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, 
 
 bool fields_must_be_asked(const Fields *fields, FieldId field) { return fields->fields.items[field].on_table; }
 
-void fields_ask(Fields *fields, FieldId field, Vec2 from)
-{
-    if (fields_must_be_asked(fields, field)) field_tables_ask(fields, field, from);
-}
-
 void fields_prefetch(const Fields *fields, FieldId field, Vec2 point)
 {
     const FlowMap *map = &fields->maps.items[field];

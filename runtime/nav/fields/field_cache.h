@@ -1,4 +1,5 @@
-/* The inside of Fields: field_cache.c keeps the cache, and schedule.c the order in which it is solved. */
+/* The inside of Fields: field_cache.c keeps the cache, schedule.c the order in which whole fields are solved, and
+ * table_requests.c the tables. */
 #ifndef THRONG_FIELDS_FIELD_CACHE_H
 #define THRONG_FIELDS_FIELD_CACHE_H
 

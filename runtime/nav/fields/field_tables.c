@@ -1,21 +1,22 @@
-#include "nav/fields/field_cache.h"
+/* Reading a goal's table: the body finds the first turn of its way, looks on past portals for as long as it can see,
+ * and gives corners a berth. */
+#include "nav/fields/field_tables.h"
 
-/* Work is in the tiles' units, of about a tenth of a microsecond. */
-enum {
-    LEAST_TABLE_WORK = 5000, /* a tick */
-    MOST_TABLE_WORK = 30000,
-    WORK_PER_WAITING = 250,
-    AT_ONCE_WORK = 1000000,
-    SLICE_WORK = 10000, /* after which a search goes to the back of its queue */
-    WORK_PER_REQUEST = 5,
-    WORK_PER_GOAL = 30,
-    MOST_TILES_COMPARED = 24, /* after one change; a larger one outdates whatever it touches */
-    MOST_RENEWALS = 1024      /* that wait */
-};
+#include "level/walls/walls.h"
 
-/* m by which a way from elsewhere in the same tile may be longer, and still be found in the same search. */
-static const float SEARCH_SLACK = 4;
-static const float EXACT_METRES = 24;
+/* In metres. */
+static const float FOOTING_REACHES[] = {0.1F, FOOTING_REACH};
+static const float ARRIVAL_TOLERANCE = 0.05F;
+static const float LOOK_AHEAD = 20;
+static const float BERTHS[] = {0.5F, 0.15F};
+static const float REACHED = 0.06F;
+
+static const float ONWARD = 0.1F;
+static const float STEP = 0.4F; /* that a body may go between two looks at its way */
+
+static const Vec2 WIDEST_TURN = {0.342F, 0.94F}; /* 70 degrees */
+
+enum { MOST_TURNS = 8 };
 
 void field_tables_free(FieldTables *tables, Memory *memory)
 {
@@ -32,290 +33,276 @@ void field_table_destroy(FieldTable *table, Memory *memory)
     memory_free(memory, table);
 }
 
-static Terrain terrain_of(const Fields *fields, const Field *field)
+static Footing footing_within(const TileCache *cache, const NavMesh *mesh, Vec2 point, float reach, bool barred,
+                              TilePlace *out_place)
 {
-    return (Terrain){.level = fields->level, field->spec.mask, field->spec.radius};
-}
-
-/* ---- Requests ---- */
-
-static int32_t waiting_in(const WayQueue *queue) { return queue->requests.count - queue->first; }
-
-static bool enqueue(Fields *fields, WayQueue *queue, WayRequest request)
-{
-    if (queue->first > waiting_in(queue)) {
-        memmove(queue->requests.items, queue->requests.items + queue->first,
-                (size_t)waiting_in(queue) * sizeof request);
-        queue->requests.count -= queue->first;
-        queue->baked = max_int(queue->baked - queue->first, 0);
-        queue->first = 0;
-    }
-    return ARRAY_PUSH(fields->memory, queue->requests, request);
-}
-
-static TableRow *row_at(const FieldTable *table, Vec2 point)
-{
-    const int32_t row = table ? goal_table_find(&table->current, tile_index(point.x), tile_index(point.y)) : NO_ROW;
-    return row == NO_ROW ? NULL : &table->current.rows.items[row];
-}
-
-/* One at a time from each tile. Without memory the user asks again. */
-static void request_way(Fields *fields, FieldId id, Vec2 from, WayUrgency urgency)
-{
-    Field *field = &fields->fields.items[id];
-    if (!field->table) {
-        field->table = NEW(fields->memory, FieldTable, 1);
-        if (!field->table) return;
-        field->table->debounce = -TABLE_REST_TICKS;
-    }
-    GoalTable *table = &field->table->current;
-    const int32_t row = goal_table_add(table, fields->memory, tile_index(from.x), tile_index(from.y));
-    if (row == NO_ROW || table->rows.items[row].asked ||
-        !enqueue(fields, &fields->tables.queues[urgency], (WayRequest){id, from, false}))
-        return;
-    table->rows.items[row].asked = true;
-    field->table->asked_rows++;
-}
-
-static bool find_footing(const Fields *fields, const Field *field, Vec2 point, TilePlace *out_place)
-{
-    const TileCache *cache = &fields->tables.cache;
-    const NavMesh *mesh = tile_cache_find_mesh(cache, field->spec.radius, &field->spec.mask);
-    return cache->changes_seen == fields->level->version &&
-           table_footing(cache, mesh, point, out_place) == FOOTING_FOUND;
-}
-
-void field_tables_ask(Fields *fields, FieldId id, Vec2 from)
-{
-    const Field *field = &fields->fields.items[id];
-    const TableRow *row = row_at(field->table, from);
-    TilePlace place;
-    if (row && (row->asked || (!field->table->outdated && find_footing(fields, field, from, &place) &&
-                               table_has_served(&field->table->current, &place))))
-        return;
-    const bool near = vec_distance(region_nearest(field->spec.goal, from), from) <= TABLE_SIGHT;
-    request_way(fields, id, from, near ? URGENCY_NEAR : URGENCY_FAR);
-}
-
-void field_tables_report(Fields *fields, FieldId id, Vec2 from)
-{
-    const Field *field = &fields->fields.items[id];
-    const FieldTable *table = field->table;
-    const TableRow *row = row_at(table, from);
-    if ((row && row->asked) || waiting_in(&fields->tables.queues[URGENCY_RENEWAL]) >= MOST_RENEWALS) return;
-    TilePlace place;
-    if (!row || (table->outdated && table->age >= TABLE_REST_TICKS) || !find_footing(fields, field, from, &place) ||
-        !(table_has_served(&table->current, &place) || goal_table_has_exit(&table->current, &place)))
-        request_way(fields, id, from, URGENCY_RENEWAL);
-}
-
-/* ---- Searching ---- */
-
-/* Begins the current table anew, but for the rows that have asked. */
-static bool restart(Fields *fields, Field *field)
-{
-    FieldTable *table = field->table;
-    GoalTable fresh = {0};
-    for (int32_t i = 0; i < table->current.rows.count; i++) {
-        const TableRow *old = &table->current.rows.items[i];
-        if (!old->asked) continue;
-        const int32_t row = goal_table_add(&fresh, fields->memory, old->x, old->y);
-        if (row == NO_ROW) {
-            goal_table_free(&fresh, fields->memory);
-            return false;
+    Footing footing = FOOTING_NONE;
+    const Box box = box_around(point, reach == FOOTING_REACHES[0] ? 0 : reach);
+    for (int32_t y = tile_index(box.low.y); y <= tile_index(box.high.y); y++)
+        for (int32_t x = tile_index(box.low.x); x <= tile_index(box.high.x); x++) {
+            Tile *tile = tile_cache_find(cache, mesh, x, y);
+            if (!tile) return FOOTING_NOT_BAKED;
+            if (tile_locate(tile, &mesh->terrain, point, barred, &reach, out_place)) footing = FOOTING_FOUND;
         }
-        fresh.rows.items[row].asked = true;
+    return footing;
+}
+
+Footing table_footing(const TileCache *cache, const NavMesh *mesh, Vec2 point, TilePlace *out_place)
+{
+    if (!mesh) return FOOTING_NOT_BAKED;
+    const bool barred = !level_allows(mesh->terrain.level, &mesh->terrain.mask, point);
+    Footing footing = FOOTING_NONE;
+    for (int32_t i = 0; i < COUNT_OF(FOOTING_REACHES) && footing == FOOTING_NONE; i++)
+        footing = footing_within(cache, mesh, point, FOOTING_REACHES[i], barred, out_place);
+    return footing == FOOTING_NONE ? footing_within(cache, mesh, point, FOOTING_REACHES[1], !barred, out_place)
+                                   : footing;
+}
+
+bool table_has_served(const GoalTable *table, const TilePlace *place)
+{
+    const int32_t row = goal_table_find(table, place->tile->x, place->tile->y);
+    return row != NO_ROW && (table->rows.items[row].served & component_bit(place));
+}
+
+static Flow head_for(const TableQuery *query, Vec2 target, Flow flow, Vec2 *out_direction)
+{
+    const Vec2 offset = vec_sub(target, query->point);
+    *out_direction = vec_dot(offset, offset) > 1e-12F ? vec_unit(offset) : vec(1, 0);
+    return flow;
+}
+
+/* Whether the body can go straight there, on ground that costs no more than so much a metre. */
+static bool can_walk(const TableQuery *query, Vec2 to, float rate)
+{
+    const Terrain *body = &query->body;
+    return view_is_clear(body->level, VIEW_LIVE, query->point, to, body->radius, &(Work){0}) &&
+           (body->level->areas.count == 0 ||
+            terrain_line_cost(body, query->point, to).cost <= 1.001F * rate * vec_distance(query->point, to));
+}
+
+/* Zero unless the turn is a corner. */
+static Vec2 outward_at(const WayCursor *turn)
+{
+    const TileNode *node = turn->node == NO_NODE ? NULL : &turn->tile->graph->nodes[turn->node];
+    return node && node->is_corner ? node->outward : vec(0, 0);
+}
+
+/* Whether the turn is a corner that stands in the line to the next. */
+static bool is_in_the_way(const TableQuery *query, const WayCursor *turn, Vec2 next)
+{
+    const Vec2 line = vec_sub(next, query->point);
+    return vec_cross(line, vec_sub(turn->point, query->point)) * vec_cross(line, outward_at(turn)) > 0;
+}
+
+/* The turns that the body might see, and one more. */
+typedef struct Turns {
+    WayCursor items[MOST_TURNS + 1];
+    int32_t count, open_count;
+} Turns;
+
+static void list_turns(const TableQuery *query, const GoalTable *table, const NavMesh *mesh, WayCursor cursor,
+                       Turns *turns)
+{
+    turns->items[0] = cursor;
+    turns->count = turns->open_count = 1;
+    while (turns->count == turns->open_count && goal_table_advance(table, query->cache, mesh, &cursor)) {
+        const WayCursor *last = &turns->items[turns->count - 1];
+        turns->open_count += turns->count < MOST_TURNS && vec_distance(last->point, query->point) < LOOK_AHEAD &&
+                             !is_in_the_way(query, last, cursor.point);
+        turns->items[turns->count++] = cursor;
     }
-    goal_table_free(&table->previous, fields->memory);
-    table->previous = table->current;
-    table->current = fresh;
-    table->age = 0;
-    table->has_goal = table->outdated = false;
+}
+
+/* A point just past the first turn, from which the way goes on to the next. */
+static Vec2 past_first_turn(const Turns *turns)
+{
+    const WayCursor *first = &turns->items[0];
+    Vec2 outward = first->node == NO_NODE ? vec(0, 0) : first->tile->graph->nodes[first->node].outward;
+    if (first->node != NO_NODE && first->node == first->exit)
+        outward = vec((float)(tile_beyond_x(first->tile, first->exit) - first->tile->x),
+                      (float)(tile_beyond_y(first->tile, first->exit) - first->tile->y));
+    const Vec2 beside = vec_along(first->point, outward, MESH_SLACK);
+    for (int32_t i = 1; i < turns->count; i++)
+        if (vec_distance(turns->items[i].point, first->point) > CELL_METRES)
+            return vec_add(beside, vec_limit(vec_sub(turns->items[i].point, first->point), ONWARD));
+    return beside;
+}
+
+/* Whether the line stays in the tile, or leaves it by the border that the way does. In another, the cost may be higher.
+ */
+static bool keeps_to_way(const TableQuery *query, const WayCursor *way, Vec2 to)
+{
+    const Box box = tile_box(way->tile->x, way->tile->y);
+    const Vec2 from = box_clamp(box, query->point);
+    const Vec2 line = vec_sub(to, from);
+    const Vec2 inside = vec_sub(box_clamp(box, to), from);
+    const float across = box.low.x <= to.x && to.x <= box.high.x ? 1 : inside.x / line.x;
+    const float down = box.low.y <= to.y && to.y <= box.high.y ? 1 : inside.y / line.y;
+    if (across == 1 && down == 1) return true;
+    const TileBorder border =
+        across < down ? (line.x < 0 ? BORDER_WEST : BORDER_EAST) : (line.y < 0 ? BORDER_NORTH : BORDER_SOUTH);
+    return way->exit != NO_NODE && way->tile->graph->portals[way->exit].border == border;
+}
+
+/* The farthest turn that the body can walk to, with a berth if it is a corner. */
+static bool find_short_cut(const TableQuery *query, const Turns *turns, float rate, Vec2 *out_aim)
+{
+    for (int32_t i = turns->open_count - 1; i >= 0; i--) {
+        const WayCursor *turn = &turns->items[i];
+        const Vec2 outward = outward_at(turn);
+        const float distance = vec_distance(turn->point, query->point);
+        if (distance < BERTHS[1]) continue;
+        for (int32_t k = 0; k < (vec_is_zero(outward) ? i > 0 : COUNT_OF(BERTHS)); k++) {
+            *out_aim = vec_along(turn->point, outward, min_float(BERTHS[k], 0.5F * distance));
+            if (keeps_to_way(query, turns->items, *out_aim) && can_walk(query, *out_aim, rate)) return true;
+        }
+    }
+    return false;
+}
+
+/* A short cut never turns the body so far from its first turn that the cost left would rise, so it cannot circle. */
+static Vec2 aim_along(const TableQuery *query, const GoalTable *table, const TilePlace *place, WayCursor cursor)
+{
+    const Trapezoid *ground = place_trapezoid(place);
+    Turns turns;
+    list_turns(query, table, place->tile->mesh, cursor, &turns);
+    Vec2 sure = past_first_turn(&turns);
+    const Vec2 footing = place_point(place);
+    if (vec_distance(footing, query->point) > CELL_METRES / 2 &&
+        !terrain_in_sight(&query->body, query->point, sure, CELL_METRES / 2))
+        sure = vec_add(footing, vec_limit(vec_sub(sure, footing), ONWARD));
+    Vec2 aim;
+    if (ground->barred || !find_short_cut(query, &turns, ground->cost, &aim)) return sure;
+    const Vec2 heading = vec_unit(vec_sub(sure, query->point));
+    const Vec2 wanted = vec_unit(vec_sub(aim, query->point));
+    if (vec_dot(heading, wanted) >= WIDEST_TURN.x) return aim;
+    const Vec2 widest = {WIDEST_TURN.x, vec_cross(heading, wanted) < 0 ? -WIDEST_TURN.y : WIDEST_TURN.y};
+    aim = vec_along(query->point, vec_turn(heading, widest), BERTHS[0]);
+    return keeps_to_way(query, &cursor, aim) && can_walk(query, aim, ground->cost) ? aim : sure;
+}
+
+/* The nearest place within a step on allowed ground, of any cost but that. */
+static bool find_other_ground(const TableQuery *query, Tile *tile, float cost, TilePlace *out_place)
+{
+    const Vec2 local = vec_sub(query->point, tile_origin(tile));
+    float least = STEP;
+    for (int32_t i = 0; i < tile->graph->trapezoid_count && tile->graph->trapezoids[i].y[0] < local.y + STEP; i++) {
+        const Trapezoid *trapezoid = &tile->graph->trapezoids[i];
+        if (trapezoid->cost == cost || trapezoid->barred || trapezoid->y[1] < local.y - STEP) continue;
+        const Vec2 nearest = trapezoid_clamp(trapezoid, local);
+        if (vec_distance(nearest, local) >= least) continue;
+        least = vec_distance(nearest, local);
+        *out_place = (TilePlace){tile, i, nearest};
+    }
+    return least < STEP;
+}
+
+static void consider_place(const TableQuery *query, const GoalTable *table, const TilePlace *other, float rate,
+                           TilePlace *place, WayCursor *way)
+{
+    WayCursor own = goal_table_way(table, other);
+    const Vec2 to = place_point(other);
+    own.cost += vec_distance(query->point, to) * max_float(rate, place_trapezoid(other)->cost);
+    if (own.cost >= way->cost || !terrain_in_sight(&query->body, query->point, to, MESH_SLACK) ||
+        terrain_line_cost(&query->body, query->point, to).cost == INFINITY)
+        return;
+    *way = own;
+    *place = *other;
+}
+
+/* The graph crosses a tile's border or an area's outline only here and there, so the cost may jump across one. A body
+ * that has just stepped over to the dearer side goes on as if it had not. */
+static WayCursor best_way_around(const TableQuery *query, const GoalTable *table, TilePlace *place)
+{
+    WayCursor way = goal_table_way(table, place);
+    const TilePlace footing = *place;
+    const Trapezoid *ground = place_trapezoid(&footing);
+    const NavMesh *mesh = footing.tile->mesh;
+    const Box box = box_around(query->point, STEP);
+    for (int32_t y = tile_index(box.low.y); y <= tile_index(box.high.y) && !ground->barred; y++)
+        for (int32_t x = tile_index(box.low.x); x <= tile_index(box.high.x); x++) {
+            Tile *tile =
+                x == footing.tile->x && y == footing.tile->y ? footing.tile : tile_cache_find(query->cache, mesh, x, y);
+            TilePlace other;
+            if (tile && tile != footing.tile &&
+                tile_locate(tile, &mesh->terrain, query->point, false, &(float){STEP}, &other))
+                consider_place(query, table, &other, ground->cost, place, &way);
+            if (tile && query->body.level->areas.count > 0 && find_other_ground(query, tile, ground->cost, &other))
+                consider_place(query, table, &other, ground->cost, place, &way);
+        }
+    return way;
+}
+
+/* For a goal that is near. Returns whether that settles it. */
+static bool approach(const TableQuery *query, Vec2 nearest, float distance, Flow *out_flow, Vec2 *out_direction)
+{
+    const Terrain *body = &query->body;
+    const Region *region = query->spec->goal;
+    if (terrain_is_direct(body, query->point, nearest)) {
+        *out_flow = distance <= FLOW_NEAR_METRES ? FLOW_NEAR : FLOW_ONWARD;
+        if (distance <= (region_area(region) > 0 ? 2 * body->level->slop : ARRIVAL_TOLERANCE)) *out_flow = FLOW_AT_GOAL;
+        else head_for(query, nearest, *out_flow, out_direction);
+        return true;
+    }
+    const GoalTable *table = query->table ? &query->table->current : NULL;
+    if (!table || !query->table->has_goal || distance > table->goal.reach + ARRIVAL_TOLERANCE ||
+        !nav_goal_is_met(&table->goal, body,
+                         vec_add(nearest, vec_limit(vec_sub(query->point, nearest), table->goal.reach))))
+        return false;
+    /* It lies in or against a wall, and the body goes on for as long as that brings it nearer. */
+    float clearance;
+    const Vec2 end = level_move(body->level, query->point, nearest, body->radius, &clearance);
+    const bool gains = vec_distance(end, nearest) < max_float(distance - ARRIVAL_TOLERANCE, body->level->slop);
+    *out_flow = gains ? head_for(query, nearest, FLOW_NEAR, out_direction) : FLOW_AT_GOAL;
     return true;
 }
 
-static void bake_around(TileCache *cache, NavMesh *mesh, Vec2 point, float reach)
+/* Whether a search has found no way, on a level that has not changed since, or did so only just. */
+static bool is_cut_off(const FieldTable *table, const TilePlace *place)
 {
-    for (int32_t y = tile_index(point.y - reach); y <= tile_index(point.y + reach); y++)
-        for (int32_t x = tile_index(point.x - reach); x <= tile_index(point.x + reach); x++)
-            tile_cache_tile(cache, mesh, x, y);
+    return table->debounce <= 0 && (!table->outdated || table->age < TABLE_REST_TICKS) &&
+           table_has_served(&table->current, place);
 }
 
-/* Bakes what that takes. */
-static Footing gain_footing(Fields *fields, const Field *field, Vec2 point)
+static bool is_waiting(const FieldTable *table, Vec2 point)
 {
-    TileCache *cache = &fields->tables.cache;
-    PortalSearch *search = &fields->tables.search;
-    const Terrain terrain = terrain_of(fields, field);
-    cache->context.work += WORK_PER_REQUEST;
-    search->mesh = tile_cache_mesh(cache, &terrain);
-    if (!search->mesh) return FOOTING_NOT_BAKED;
-    bake_around(cache, search->mesh, point, 0);
-    const Footing footing = table_footing(cache, search->mesh, point, &search->start);
-    if (footing != FOOTING_NOT_BAKED) return footing;
-    bake_around(cache, search->mesh, point, FOOTING_REACH);
-    return table_footing(cache, search->mesh, point, &search->start);
+    const int32_t row = goal_table_find(&table->current, tile_index(point.x), tile_index(point.y));
+    return row != NO_ROW && table->current.rows.items[row].asked;
 }
 
-/* A search keeps nothing but its table from one slice to the next. A slice is longer where taking it up is dear. */
-static SearchState run_slice(Fields *fields, Field *field)
+Flow table_flow(const TableQuery *query, Vec2 *out_direction)
 {
-    FieldTable *table = field->table;
-    PortalSearch *search = &fields->tables.search;
-    TileContext *context = &fields->tables.cache.context;
-    search->cache = &fields->tables.cache;
-    search->table = &table->current;
-    search->slack = SEARCH_SLACK;
-    search->exact_metres = EXACT_METRES;
-    if (!table->has_goal) {
-        search_set_goal(search, nav_goal_make(&search->mesh->terrain, field->spec.goal, vec(0, 0), 0));
-        context->work += WORK_PER_GOAL;
-        table->has_goal = !context->out_of_memory;
-        if (!table->has_goal) return SEARCH_GOING;
+    const FieldSpec *spec = query->spec;
+    const FieldTable *table = query->table;
+    const Vec2 nearest = region_nearest(spec->goal, query->point);
+    const float distance = vec_distance(nearest, query->point);
+    Flow flow;
+
+    if (distance == 0 && level_allows(query->body.level, &spec->mask, query->point)) return FLOW_AT_GOAL;
+    const float sight = table ? max_float(TABLE_SIGHT, table->current.goal.reach + 1) : TABLE_SIGHT;
+    if (distance <= sight && approach(query, nearest, distance, &flow, out_direction)) return flow;
+
+    if (!table || query->cache->changes_seen != query->body.level->version) return FLOW_PENDING;
+    TilePlace place;
+    const NavMesh *mesh = tile_cache_find_mesh(query->cache, spec->radius, &spec->mask);
+    const Footing footing = table_footing(query->cache, mesh, query->point, &place);
+    if (footing != FOOTING_FOUND) return footing == FOOTING_NONE ? FLOW_UNREACHABLE : FLOW_PENDING;
+    const GoalTable *used = &table->current;
+    WayCursor way = best_way_around(query, used, &place);
+    if (way.cost == INFINITY && !table_has_served(used, &place))
+        way = best_way_around(query, used = &table->previous, &place);
+    if (way.cost < INFINITY) {
+
+        flow = way.cost <= FLOW_NEAR_METRES * place_trapezoid(&place)->cost ? FLOW_NEAR : FLOW_ONWARD;
+        /* A way ends a little off the goal, from where its nearest point may be another, behind a wall. */
+        if (way.node == NO_NODE && vec_distance(way.point, query->point) < REACHED) return FLOW_AT_GOAL;
+        return head_for(query, aim_along(query, used, &place, way), flow, out_direction);
     }
-    const int64_t before = context->work;
-    search_begin(search);
-    const int64_t until = context->work + SLICE_WORK + 3 * (context->work - before);
-    SearchState state = SEARCH_GOING;
-    while (state == SEARCH_GOING && context->work < until) state = search_step(search);
-    search_end(search);
+    if (!is_waiting(table, query->point)) return is_cut_off(table, &place) ? FLOW_UNREACHABLE : FLOW_PENDING;
 
-    return context->out_of_memory ? SEARCH_GOING : state;
-}
-
-/* Returns whether the request has its answer. */
-static bool search_for(Fields *fields, Field *field, WayRequest *request)
-{
-    FieldTable *table = field->table;
-    const Footing footing = gain_footing(fields, field, request->from);
-    if (footing != FOOTING_FOUND) return footing == FOOTING_NONE;
-    const bool is_due = table->outdated && table->age >= TABLE_REST_TICKS && !request->restarted;
-    SearchState state = is_due ? SEARCH_UNREACHABLE : run_slice(fields, field);
-    /* Only once for its age, or an obstacle that moves on every tick would put the verdict off for ever. */
-    if (state == SEARCH_UNREACHABLE && ((table->outdated && !request->restarted) || fields->tables.search.spoiled)) {
-        request->restarted = restart(fields, field);
-        state = request->restarted ? run_slice(fields, field) : SEARCH_GOING;
-    }
-    if (state == SEARCH_GOING) return false;
-    const TilePlace *start = &fields->tables.search.start;
-    const int32_t row = goal_table_find(&table->current, start->tile->x, start->tile->y);
-    table->current.rows.items[row].served |= component_bit(start);
-    return true;
-}
-
-static Field *field_of(const Fields *fields, const WayRequest *request)
-{
-    Field *field = &fields->fields.items[request->field];
-    const TableRow *row = row_at(field->table, request->from);
-    return row && row->asked ? field : NULL;
-}
-
-static void serve_first(Fields *fields, WayQueue *queue)
-{
-    WayRequest request = queue->requests.items[queue->first++];
-    Field *field = field_of(fields, &request);
-    fields->tables.cache.context.work++;
-    if (!field || (!search_for(fields, field, &request) && enqueue(fields, queue, request))) return;
-    row_at(field->table, request.from)->asked = false;
-    field->table->asked_rows--;
-}
-
-/* With its own tile, a user can set out while it waits. */
-static void bake_starts(Fields *fields, WayQueue *queue, int64_t until)
-{
-    const TileContext *context = &fields->tables.cache.context;
-    for (queue->baked = max_int(queue->baked, queue->first);
-         queue->baked < queue->requests.count && context->work < until && !context->out_of_memory; queue->baked++) {
-        const WayRequest *request = &queue->requests.items[queue->baked];
-        const Field *field = field_of(fields, request);
-        if (field) gain_footing(fields, field, request->from);
-    }
-}
-
-static void serve(Fields *fields, WayQueue *queue, int64_t until)
-{
-    const TileContext *context = &fields->tables.cache.context;
-    while (waiting_in(queue) > 0 && context->work < until && !context->out_of_memory) serve_first(fields, queue);
-}
-
-/* ---- Changes ---- */
-
-/* `may_compare` says that the tile may be baked, to see whether its ways are the same. */
-static void note_change_in_row(Fields *fields, Field *field, TableRow *row, bool may_compare)
-{
-    const Level *level = fields->level;
-    TileCache *cache = &fields->tables.cache;
-    FieldTable *table = field->table;
-    if (row->portal_count < 0) return;
-    /* Its components may now be others. */
-    table->outdated |= row->served != 0;
-    if (table->debounce == -TABLE_REST_TICKS && level->due_version != level->version)
-        table->debounce = level->ticks_until_due;
-    const Terrain terrain = terrain_of(fields, field);
-    NavMesh *mesh = may_compare ? tile_cache_mesh(cache, &terrain) : NULL;
-    const Tile *tile = mesh ? tile_cache_tile(cache, mesh, row->x, row->y) : NULL;
-    table->outdated |= !tile || !row_is_current(row, tile->graph);
-}
-
-static void note_change(Fields *fields, Field *field, Box changed, int64_t until)
-{
-    const GoalTable *table = &field->table->current;
-    const TileSpan span = tiles_affected(changed, field->spec.radius);
-    if (tile_span_size(span) > MOST_TILES_COMPARED) {
-        for (TableRow *row = table->rows.items; row < table->rows.items + table->rows.count; row++)
-            if (tile_span_has(span, row->x, row->y)) note_change_in_row(fields, field, row, false);
-        return;
-    }
-    for (int32_t y = span.top; y <= span.bottom; y++)
-        for (int32_t x = span.left; x <= span.right; x++) {
-            const int32_t row = goal_table_find(table, x, y);
-            if (row != NO_ROW)
-                note_change_in_row(fields, field, &table->rows.items[row], fields->tables.cache.context.work < until);
-        }
-}
-
-static void follow_level(Fields *fields)
-{
-    const Level *level = fields->level;
-    TileCache *cache = &fields->tables.cache;
-    /* Of those that are too old to be remembered, one stands for all. */
-    const uint64_t seen = cache->changes_seen;
-    const uint64_t end = level->version - seen > REMEMBERED_CHANGES ? seen + 1 : level->version;
-    tile_cache_refresh(cache, level);
-    const int64_t until = cache->context.work + MOST_TABLE_WORK;
-    for (FieldId id = 0; id < fields->fields.count; id++) {
-        Field *field = &fields->fields.items[id];
-        FieldTable *table = field->table;
-        if (!table) continue;
-        table->age += table->age < TABLE_OLD_TICKS;
-        table->debounce -= table->debounce > -TABLE_REST_TICKS;
-        if (table->age == TABLE_OLD_TICKS && table->previous.rows.items)
-            goal_table_free(&table->previous, fields->memory);
-        for (uint64_t change = seen; change < end; change++)
-            note_change(fields, field, level_change_box(level, change), until);
-    }
-}
-
-void field_tables_work(Fields *fields, bool at_once)
-{
-    FieldTables *tables = &fields->tables;
-    WayQueue *queues = tables->queues;
-    TileContext *context = &tables->cache.context;
-    context->work = 0;
-    context->out_of_memory = false;
-    follow_level(fields);
-    const int64_t waiting = waiting_in(&queues[URGENCY_NEAR]) + waiting_in(&queues[URGENCY_FAR]);
-    const int64_t wanted = LEAST_TABLE_WORK + waiting * WORK_PER_WAITING;
-    const int64_t share = at_once ? AT_ONCE_WORK : wanted < MOST_TABLE_WORK ? wanted : MOST_TABLE_WORK;
-    /* Following the level is not counted, or an obstacle that moves on every tick could use all the work up. */
-    context->work = 0;
-    const int64_t until = tables->credit + share;
-    /* Each queue has a part that no other can take from it. */
-    serve(fields, &queues[URGENCY_NEAR], until / 4);
-    bake_starts(fields, &queues[URGENCY_FAR], until * 3 / 4);
-    serve(fields, &queues[URGENCY_RENEWAL], context->work + until / 8);
-    serve(fields, &queues[URGENCY_FAR], until);
-    serve(fields, &queues[URGENCY_NEAR], until);
-    serve(fields, &queues[URGENCY_RENEWAL], until);
-    tables->credit = until < context->work && !at_once ? until - context->work : 0;
+    /* While it waits its turn, it leaves its tile on the side that faces the goal. */
+    if (distance <= TABLE_SIGHT || table_has_served(&table->current, &place)) return FLOW_PENDING;
+    way = way_toward(&place, nearest);
+    if (way.cost == INFINITY) return FLOW_PENDING;
+    return head_for(query, aim_along(query, &(GoalTable){0}, &place, way), FLOW_ONWARD, out_direction);
 }

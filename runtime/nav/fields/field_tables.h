@@ -1,5 +1,4 @@
-/* Goals that have no whole field, or none yet: each has a table over the portals of tiles that all goals share. A table
- * grows only where its users ask, by a counted amount of work a tick, on the calling thread. */
+/* Goals that have no whole field, or none yet: each has a table over the portals of tiles that all goals share. */
 #ifndef THRONG_FIELDS_FIELD_TABLES_H
 #define THRONG_FIELDS_FIELD_TABLES_H
 
@@ -47,13 +46,6 @@ typedef struct FieldTables {
 void field_tables_free(FieldTables *tables, Memory *memory);
 /* NULL is fine. */
 void field_table_destroy(FieldTable *table, Memory *memory);
-
-/* For a field that is on its table. The first is for one who sets out or has no way, and the second for anyone. */
-void field_tables_ask(Fields *fields, FieldId field, Vec2 from);
-void field_tables_report(Fields *fields, FieldId field, Vec2 from);
-
-/* Once a tick: follows the level, and serves requests. `at_once` allows far more work. */
-void field_tables_work(Fields *fields, bool at_once);
 
 /* ---- Reading ---- */
 

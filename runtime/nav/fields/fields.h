@@ -22,7 +22,7 @@ FieldId fields_acquire(Fields *fields, Region *goal, float radius, const AreaMas
 void fields_release(Fields *fields, FieldId field);
 
 /* A user asks when it sets out, and again whenever it finds its way pending. It costs nothing with a whole field. */
-void fields_ask(Fields *fields, FieldId field, Vec2 from);
+void fields_ask(Fields *fields, FieldId id, Vec2 from);
 bool fields_must_be_asked(const Fields *fields, FieldId field);
 
 /* Drops the cached fields that nobody holds, of goals within the region. */

@@ -3,7 +3,10 @@
 #define MASKED_SHARES 4.0F /* coarse cells can lose a narrow strip of allowed ground */
 #define SMALL_DEMAND 4e6F  /* cells: while all goals together ask for no more, each gets the finest field */
 #define SMALL_FIELD 5e5F
-#define USER_CELLS 2e4F           /* cost as much to solve as one user's walk by a table does */
+/* For each user. So many cost as much to solve as a minute's walk by a table does; but while the world runs, every
+ * field that is solved holds up others. */
+#define USER_CELLS_AT_ONCE 2e4F
+#define USER_CELLS 2.5e3F
 #define WAYPOINT_CELLS 60.0F      /* cost as much to solve as one waypoint and the nodes that it is connected to */
 #define EXACT_READER_CELLS 500.0F /* cost as much as some seconds of one person querying the exact walls */
 #define FACING 0.6F               /* the cosine of the widest angle at which a wall is across from another */
@@ -86,7 +89,7 @@ int32_t resolution_for(const Level *level, const FieldDemand *demand, const Fiel
     /* Half is shared evenly, and half by users, who each pay for coarse cells with more queries of the exact walls. */
     const float share = (1 / (float)demand->fields + (float)users / (float)demand->users) / 2;
     float cells = share * (float)demand->allowance * (mask_bars_ground(&spec->mask) ? MASKED_SHARES : 1);
-    if (!must) cells = min_float(cells, USER_CELLS * (float)users);
+    if (!must) cells = min_float(cells, (demand->at_once ? USER_CELLS_AT_ONCE : USER_CELLS) * (float)users);
     ResolutionSizes *sizes = demand->sizes;
     if (finest <= cells && (must || users >= CROWD_USERS)) return 1;
     if (sizes->version != level->version) estimate_sizes(level, sizes);

@@ -20,6 +20,7 @@ typedef struct FieldDemand {
     int32_t fields;
     int64_t users;
     ResolutionSizes *sizes;
+    bool at_once; /* for a scene's first tick, in which nobody waits for them */
 } FieldDemand;
 
 /* 0 when the goal is better served by a table, which it never is if it `must` have a whole field. */

@@ -1,5 +1,5 @@
 /* Which fields are solved when. */
-#include "nav/fields/field_cache.h"
+#include "nav/fields/table_requests.h"
 
 enum {
     LEAST_WORK = 200000,  /* a tick */
@@ -11,8 +11,10 @@ enum {
     PREPARING_WORK = 200000,   /* the same, for the part of jobs that falls to the calling thread */
     JOB_WORK = 300000,         /* a job takes up this much of the budget, unless it needs less */
     SHORT_BACKLOG = 5000000,   /* of new fields, which their users just wait for */
+    WAIT_PER_USER = 10000,     /* longer, up to SHORT_REBUILDS, since a table costs a crowd more than the wait does */
     SHORT_REBUILDS = 30000000, /* the same, while they have the old ones */
     MOST_BORROWERS = 8192,     /* who read tables while they wait for whole fields */
+    FEW_USERS = 16,            /* who do in any case, since their field comes last */
     BACKLOG_TICKS = 10,        /* in which the budget tries to clear a backlog */
     NODE_WORK = 40,            /* for one node through all stages, on average */
     LARGE_NODES = 500000,      /* such fields keep to the first job, for the memory that solving takes */
@@ -92,9 +94,9 @@ bool schedule_admit(Fields *fields)
     return fields->backlog > SHORT_BACKLOG;
 }
 
-static FieldDemand count_demand(Fields *fields)
+static FieldDemand count_demand(Fields *fields, bool at_once)
 {
-    FieldDemand demand = {fields->allowance, .sizes = &fields->sizes};
+    FieldDemand demand = {fields->allowance, .sizes = &fields->sizes, at_once};
     for (FieldId id = 0; id < fields->fields.count; id++) {
         demand.fields += fields->fields.items[id].users > 0;
         demand.users += fields->fields.items[id].users;
@@ -116,7 +118,7 @@ static void choose_resolution(Fields *fields, FieldId id, const FieldDemand *dem
 
 static Backlog review_all(Fields *fields, Work *work)
 {
-    const FieldDemand demand = count_demand(fields);
+    const FieldDemand demand = count_demand(fields, false);
     Backlog backlog = {0};
     for (FieldId id = 0; id < fields->fields.count; id++) {
         Field *field = &fields->fields.items[id];
@@ -137,6 +139,12 @@ static Backlog review_all(Fields *fields, Work *work)
     return backlog;
 }
 
+static bool is_slow_to_come(const Field *field, const Backlog *backlog)
+{
+    if (!is_urgent(field)) return backlog->all_work > SHORT_REBUILDS;
+    return backlog->new_work > SHORT_REBUILDS || backlog->new_work > SHORT_BACKLOG + (Work)field->users * WAIT_PER_USER;
+}
+
 /* Those who would wait long for a whole field read a table meanwhile. */
 static void choose_tables(Fields *fields, Backlog *backlog)
 {
@@ -146,9 +154,10 @@ static void choose_tables(Fields *fields, Backlog *backlog)
     for (FieldId id = 0; id < fields->fields.count; id++) {
         const Field *field = &fields->fields.items[id];
         if (field->users == 0) continue;
-        const bool is_slow = is_urgent(field) ? backlog->new_work > SHORT_BACKLOG : backlog->all_work > SHORT_REBUILDS;
-        const bool waits = (is_urgent(field) || field->needed) && (is_slow || field->on_table);
-        const bool borrows = waits && borrowers + field->users <= MOST_BORROWERS;
+        const bool has_begun = field->table && field->table->has_goal;
+        const bool waits = (is_urgent(field) || field->needed) && (has_begun || is_slow_to_come(field, backlog));
+        const bool borrows =
+            waits && (has_begun || field->users <= FEW_USERS || borrowers + field->users <= MOST_BORROWERS);
         borrowers += borrows ? field->users : 0;
         backlog->crowd_stands |= waits && !borrows && is_urgent(field);
         const bool on_table = borrows || (!field->solution.codes && field->coarseness == 0);
@@ -284,7 +293,7 @@ int32_t fields_plan(Fields *fields)
     Work assessing = ASSESSING_WORK;
     Backlog backlog = review_all(fields, &assessing);
     choose_tables(fields, &backlog);
-    field_tables_work(fields, false);
+    table_requests_work(fields, false);
     fields->wants_traffic = backlog.crowd_aware && !backlog.behind_crowd;
     fields->congestion.ticks += fields->congestion.ticks < INT32_MAX;
     if (backlog.rebuilds == 0 && !backlog.behind_crowd && busy_jobs(fields) == 0) {
@@ -325,7 +334,7 @@ bool fields_want_report(const Fields *fields, FieldId id, int64_t turn)
 void fields_report_position(Fields *fields, FieldId id, Vec2 point, float radius)
 {
     Field *field = &fields->fields.items[id];
-    if (field->on_table) field_tables_report(fields, id, point);
+    if (field->on_table) table_requests_report(fields, id, point);
     if (!pending_changes_affect(&field->pending, &field->solution, fields->level, point, radius)) return;
     field->needed = field->solution.version;
     field->priority += REPORT_PRIORITY;
@@ -391,7 +400,7 @@ void fields_finish(Fields *fields, Pool *pool)
     const int32_t most = min_int(pool_threads(pool), MOST_SOLVERS);
     SolverBatch batch = {.solvers = NEW(fields->memory, FieldSolver, most)};
     if (!batch.solvers) return;
-    const FieldDemand demand = count_demand(fields);
+    const FieldDemand demand = count_demand(fields, true);
     for (FieldId id = 0; id < fields->fields.count; id++) choose_resolution(fields, id, &demand);
     for (FieldId id = 0; id < fields->fields.count;) {
         for (batch.count = 0; batch.count < most && id < fields->fields.count; id++)
@@ -403,7 +412,7 @@ void fields_finish(Fields *fields, Pool *pool)
     }
     for (int32_t i = 0; i < most; i++) solver_free(&batch.solvers[i], fields->memory);
     memory_free(fields->memory, batch.solvers);
-    field_tables_work(fields, true);
+    table_requests_work(fields, true);
 }
 
 int32_t fields_pending(const Fields *fields)

@@ -23,11 +23,10 @@ bool terrain_has_disc_in(const Terrain *terrain, Box box, bool insides)
     for (int32_t i = 0; i < terrain->disc_count; i++) {
         const Vec2 center = terrain->discs[i].center;
         const float reach = terrain->discs[i].radius + terrain->radius;
+        if (vec_distance_squared(box_clamp(box, center), center) >= reach * reach) continue;
         const Vec2 farthest = {center.x < middle.x ? box.high.x : box.low.x,
                                center.y < middle.y ? box.high.y : box.low.y};
-        if (vec_distance(box_clamp(box, center), center) < reach &&
-            (insides || vec_distance(farthest, center) >= reach))
-            return true;
+        if (insides || vec_distance_squared(farthest, center) >= reach * reach) return true;
     }
     return false;
 }
@@ -51,7 +50,8 @@ float terrain_cost(const Terrain *terrain, Vec2 point)
     float cost = level_cost(terrain->level, point);
     for (int32_t i = 0; i < terrain->disc_count; i++) {
         const CostDisc *disc = &terrain->discs[i];
-        if (disc->cost > cost && vec_distance(point, disc->center) < disc->radius + terrain->radius) cost = disc->cost;
+        const float reach = disc->radius + terrain->radius;
+        if (vec_distance_squared(point, disc->center) < reach * reach && disc->cost > cost) cost = disc->cost;
     }
     return cost;
 }

@@ -188,15 +188,29 @@ static Box area_cells_box(const TileRaster *raster, AreaCellRect area_cells)
                     -AREA_CELL_INSET);
 }
 
+/* The terrain with only those discs that come into the box. */
+static Terrain terrain_within(const Terrain *terrain, Box box, CostDisc *discs)
+{
+    Terrain part = *terrain;
+    part.discs = discs;
+    part.disc_count = 0;
+    for (int32_t i = 0; i < terrain->disc_count; i++)
+        if (box_overlaps(box, box_around(terrain->discs[i].center, terrain->discs[i].radius + terrain->radius)))
+            discs[part.disc_count++] = terrain->discs[i];
+    return part;
+}
+
 /* Halves the tile until each part has one ground. An area cell on an area's outline takes the dearer side. */
 static void draw_grounds(TileRaster *raster)
 {
     AreaCellRect stack[32] = {{0, 0, RASTER_AREA_CELLS, RASTER_AREA_CELLS}};
+    CostDisc discs[MOST_DISCS];
     for (int32_t depth = 1; depth > 0; raster->area_cells_drawn++) {
         const AreaCellRect area_cells = stack[--depth];
         const Box box = area_cells_box(raster, area_cells);
-        if (area_cells.width * area_cells.height == 1 || terrain_is_uniform(raster->terrain, box)) {
-            const uint8_t ground = ground_of(raster, terrain_dearest_cost(raster->terrain, box));
+        const Terrain terrain = terrain_within(raster->terrain, box, discs);
+        if (area_cells.width * area_cells.height == 1 || terrain_is_uniform(&terrain, box)) {
+            const uint8_t ground = ground_of(raster, terrain_dearest_cost(&terrain, box));
             for (int32_t y = area_cells.y; y < area_cells.y + area_cells.height; y++)
                 memset(&raster->grounds[y][area_cells.x], ground, (size_t)area_cells.width);
             raster->even = raster->even && ground == raster->grounds[0][0];
