@@ -223,7 +223,7 @@ static WayCursor best_way_around(const TableQuery *query, const GoalTable *table
         for (int32_t x = tile_index(box.low.x); x <= tile_index(box.high.x); x++) {
             Tile *tile =
                 x == footing.tile->x && y == footing.tile->y ? footing.tile : tile_cache_find(query->cache, mesh, x, y);
-            TilePlace other;
+            TilePlace other = footing;
             if (tile && tile != footing.tile &&
                 tile_locate(tile, &mesh->terrain, query->point, false, &(float){STEP}, &other))
                 consider_place(query, table, &other, ground->cost, place, &way);

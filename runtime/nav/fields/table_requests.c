@@ -202,7 +202,8 @@ static void serve_first(Fields *fields, WayQueue *queue)
     Field *field = field_of(fields, &request);
     fields->tables.cache.context.work++;
     if (!field || (!search_for(fields, field, &request) && enqueue(fields, queue, request))) return;
-    row_at(field->table, request.from)->asked = false;
+    TableRow *row = row_at(field->table, request.from);
+    if (row) row->asked = false;
     field->table->asked_rows--;
 }
 

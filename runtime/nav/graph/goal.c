@@ -67,7 +67,7 @@ NavGoal nav_goal_make(const Terrain *terrain, const Region *region, Vec2 point, 
     NavGoal goal = {region, point, max_float(within - INSIDE_REACH, 0), max_float(within - INSIDE_REACH, MESH_MARGIN),
                     0};
     for (const Piece *piece = pieces; piece < pieces + count; piece++) {
-        Vec2 spot;
+        Vec2 spot = point;
         const float shortfall = shortfall_of(terrain, piece, &spot);
         if (shortfall == 0 || shortfall == INFINITY) continue;
         const Vec2 nearest = piece_nearest(piece, spot);
