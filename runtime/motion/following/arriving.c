@@ -13,7 +13,6 @@ static const float ALL_BUT_THERE = 0.8F;   /* m from a spot that somebody is in 
 static const float SWAP_REACH = 0.7F;      /* m between two bodies */
 static const float LEAST_GAIN = 0.05F;     /* m², of half the sum of two squared distances */
 static const float TOUCHING = 0.15F;       /* m */
-static const float EDGE_MARGIN = 0.17F;    /* m */
 static const float SHORT_WAY = 2.5F;       /* m, over which no detour round dear ground would pay */
 
 enum {
@@ -80,11 +79,15 @@ bool is_at_target(const Crowd *crowd, const Fields *fields, const Agent *agent, 
 
 Vec2 away_from_edge(const Region *region, Vec2 point)
 {
+    enum { STEPS = 4 };
     const Vec2 axes[] = {{EDGE_MARGIN, 0}, {0, EDGE_MARGIN}};
-    for (int32_t i = 0; i < COUNT_OF(axes); i++) {
-        const int32_t onward = region_contains(region, vec_add(point, axes[i]));
-        point = vec_along(point, axes[i], (float)(onward - region_contains(region, vec_sub(point, axes[i]))));
-    }
+    for (int32_t i = 0; i < COUNT_OF(axes); i++)
+        for (int32_t step = 0; step <= STEPS; step++) {
+            const int32_t onward = region_contains(region, vec_add(point, axes[i]));
+            const int32_t way = onward - region_contains(region, vec_sub(point, axes[i]));
+            if (way == 0) break;
+            point = vec_along(point, axes[i], (float)way / STEPS);
+        }
     return point;
 }
 
@@ -263,7 +266,9 @@ static bool is_on_spot(const Order *order, float distance)
 
 static bool is_all_but_there(const FollowingPass *pass, const Walker *walker, float left)
 {
-    return left < ALL_BUT_THERE && walker->stall >= STALL_STOPS &&
+    /* One who stops off its spot takes the room of two, which a small target can ill spare. */
+    const bool room_is_dear = walker->agent->order.spot_claim == SPOT_INSIDE && left > ON_THE_SPOT;
+    return left < ALL_BUT_THERE && walker->stall >= (room_is_dear ? 3 * STALL_STOPS : STALL_STOPS) &&
            (walker->agent->order.spot_claim != SPOT_INSIDE || left < ON_THE_SPOT ||
             (is_at_target(pass->crowd, pass->fields, walker->agent, walker->position) &&
              !is_on_edge(&walker->agent->order, walker->position)));

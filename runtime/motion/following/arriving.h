@@ -6,6 +6,8 @@
 
 /* m: how far someone followed may move before those around it have to. */
 #define LEFT_BEHIND 0.6F
+/* m: how far inside a shape a spot lies, so that a nudge leaves its holder inside. */
+#define EDGE_MARGIN 0.17F
 
 /* False once it is an agent who has gone, or a name that means nothing. */
 bool target_exists(const Crowd *crowd, const Target *target);
@@ -23,7 +25,7 @@ bool is_in_range(const Crowd *crowd, const Agent *agent, Vec2 at);
 /* In range, in its shape, or as near as a body gets to one that is buried. */
 bool is_at_target(const Crowd *crowd, const Fields *fields, const Agent *agent, Vec2 at);
 
-/* A point of a region, moved in from its edge so that a nudge leaves a body inside. */
+/* A point of a region, moved in from its edge by about that margin. */
 Vec2 away_from_edge(const Region *region, Vec2 point);
 bool is_on_edge(const Order *order, Vec2 point);
 

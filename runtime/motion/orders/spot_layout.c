@@ -7,6 +7,7 @@ static const float ROW_PITCH = 0.866F; /* pitches; also the least that a step of
 static const float JITTER = 0.025F;    /* m, so that a crowd does not look like a crystal */
 static const float LEAST_GAP = 0.06F;  /* m between two bodies on their spots; more than contacts reach */
 static const float DRAWN_IN = 0.85F;   /* pitches from the target's edge, within which a spot moves onto it */
+static const float DRAWN_LATER = 2;    /* m that such a spot counts as deeper, so that the lattice packs first */
 static const float COVERING = 0.62F;   /* pitches: every point is this near a node */
 static const float WIDEST_DOOR = 5.0F; /* m */
 static const float PASSAGE = 3.0F;     /* pitches: nobody stands in anything narrower */
@@ -29,7 +30,7 @@ typedef struct Flood {
     int32_t queue_count;
     Wall doors[MOST_DOORS]; /* from post to post */
     int32_t door_count;
-    int32_t in_the_way; /* of the spots that it has laid */
+    int32_t well_inside; /* of the spots that it has laid: inside, and out of the way */
 } Flood;
 
 void spot_layout_free(SpotLayout *layout, Memory *memory)
@@ -221,7 +222,7 @@ static void keep_door_free(Flood *flood, Wall door)
         LaidSpot spot = layout->spots.items[i];
         const bool in_door = !spot.in_the_way && is_in_door(flood, &door, spot.at);
         spot.in_the_way |= in_door;
-        flood->in_the_way += in_door && spot.inside;
+        flood->well_inside -= in_door && spot.inside;
         if (in_door && !spot.inside) layout->taken.items[spot.taken].radius = -1;
         else layout->spots.items[kept++] = spot;
     }
@@ -251,7 +252,8 @@ static bool is_in_the_way(const Flood *flood, const LatticeNode *node)
 
 static float priority_of(const LatticeNode *node)
 {
-    return node->inside ? INSIDE_FIRST * node->depth - 1 : node->depth;
+    const bool drawn_in = vec_distance_squared(node->at, node->spot) > EDGE_MARGIN * EDGE_MARGIN;
+    return node->inside ? INSIDE_FIRST * (node->depth + (drawn_in ? DRAWN_LATER : 0)) - 1 : node->depth;
 }
 
 static void heap_push(SpotLayout *layout, int32_t node)
@@ -371,7 +373,7 @@ static bool lay_spot(Flood *flood, const LatticeNode *node)
     }
     if (overlap.depth > 0) return true;
     const LaidSpot vacant = {overlap.spot, node->depth, layout->taken.count, NO_HOLDER, node->inside, in_the_way};
-    flood->in_the_way += in_the_way;
+    flood->well_inside += node->inside && !in_the_way;
     return spot_layout_take(layout, memory, overlap.spot, flood->request.standing_radius) &&
            ARRAY_PUSH(memory, layout->spots, vacant);
 }
@@ -391,8 +393,8 @@ static bool begin_flood(Flood *flood)
     const SpotRequest *request = &flood->request;
     Memory *memory = request->crowd->memory;
     const Target *target = request->agent->order.target;
-    flood->origin =
-        target_has_region(target) ? region_bounds(target->region).low : nearest_of_target(flood, request->seed);
+    flood->origin = target_has_region(target) ? box_grow(region_bounds(target->region), -EDGE_MARGIN - JITTER).low
+                                              : nearest_of_target(flood, request->seed);
     flood->crowd_radius = 0.55F * flood->pitch * sqrtf((float)target->users);
     flood->most_nodes = FEWEST_NODES + NODES_PER_SPOT * (target->claims + request->spare);
     const int32_t size = power_of_two_from(flood->most_nodes + flood->most_nodes / 4);
@@ -407,7 +409,11 @@ static bool begin_flood(Flood *flood)
     const Vec2 offset = vec_scale(vec_sub(request->seed, flood->origin), 1 / flood->pitch);
     const float row = floorf(offset.y / ROW_PITCH + 0.5F);
     LatticeNode *seed = layout->nodes.items;
-    *seed = make_node(flood, request->seed, (int32_t)floorf(offset.x - 0.5F * row + 0.5F), (int32_t)row);
+    const int32_t column = (int32_t)floorf(offset.x - 0.5F * row + 0.5F);
+    const Vec2 on_lattice = slide(flood, request->seed, lattice_point(flood, column, (int32_t)row));
+    const bool snaps =
+        request->reach == 0 && is_allowed(flood, on_lattice) && is_inside(flood, draw_into_target(flood, on_lattice));
+    *seed = make_node(flood, snaps ? on_lattice : request->seed, column, (int32_t)row);
     seed->depth = seed->inside ? 0 : vec_distance(seed->at, nearest_of_target(flood, seed->at));
     *node_entry(layout, seed->column, seed->row) = layout->nodes.count = 1;
     heap_push(layout, 0);
@@ -419,14 +425,15 @@ bool spot_layout_flood(SpotLayout *layout, const SpotRequest *request)
     static const int32_t STEPS[][2] = {{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}};
     Flood flood = {layout, *request, request->crowd->level, .pitch = spot_pitch(request->standing_radius)};
     if (!begin_flood(&flood)) return false;
+    /* A wall or a thin shape may go on beyond a node that misses it. */
+    const float slack = flood.pitch * (request->reach < 0 ? 0.5F : 1.5F);
     float rim = 0; /* the depth by which there were enough */
     while (layout->heap.count > 0) {
         LatticeNode *node = heap_pop(layout);
         if (node->done) continue;
         node->done = true;
         const bool enough = layout->spots.count >= request->count;
-        if (node->inside ? layout->spots.count >= request->count + request->spare + flood.in_the_way
-                         : enough && node->depth > rim + 0.5F * flood.pitch)
+        if (node->inside ? flood.well_inside >= request->count + request->spare : enough && node->depth > rim + slack)
             break;
         if (!enough && !node->inside) rim = node->depth;
         if (!lay_spot(&flood, node)) return false;
