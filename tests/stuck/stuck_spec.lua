@@ -1,0 +1,15 @@
+-- A few of the random tile levels. `make stuck` plays a thousand.
+local seeds = require "tests.lua.support.seeds"
+local trial = require "tests.stuck.trial"
+
+local LEVELS = 24
+
+describe("on a random tile level", function()
+  for level = 1, LEVELS do
+    local seed = seeds.vary(level)
+    it("everybody arrives or is told that there is no way, with seed " .. seed, function()
+      local fault = trial.play(seed)
+      assert.is_nil(fault)
+    end)
+  end
+end)
