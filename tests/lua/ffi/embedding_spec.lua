@@ -26,22 +26,19 @@ world:close()
 describe("a host", function()
   after_each(support.clean)
 
-  it(
-    "gets the same hash on each of 3,600 ticks of 1,000 wanderers, in processes of 1, 2 and 8 threads #threads",
-    function()
-      local program, first = support.folder { ["wander.lua"] = WANDERERS } .. "/wander.lua", {}
-      for _, threads in ipairs { 1, 2, 8 } do
-        local tick = 0
-        for hash in shell.run("luajit %s %s %s", program, threads, seeds.vary(11)):gmatch "[^\n]+" do
-          tick = tick + 1
-          first[tick] = first[tick] or hash
-          if hash ~= first[tick] then error(("%d threads differ at tick %d"):format(threads, tick)) end
-          assert(hash ~= first[tick - 1], "the hash stands still")
-        end
-        assert.equal(3600, tick)
+  it("gets the same hash on each of 3,600 ticks of 1,000 wanderers, in processes of 1, 2 and 8 threads", function()
+    local program, first = support.folder { ["wander.lua"] = WANDERERS } .. "/wander.lua", {}
+    for _, threads in ipairs { 1, 2, 8 } do
+      local tick = 0
+      for hash in shell.run("luajit %s %s %s", program, threads, seeds.vary(11)):gmatch "[^\n]+" do
+        tick = tick + 1
+        first[tick] = first[tick] or hash
+        if hash ~= first[tick] then error(("%d threads differ at tick %d"):format(threads, tick)) end
+        assert(hash ~= first[tick - 1], "the hash stands still")
       end
+      assert.equal(3600, tick)
     end
-  )
+  end)
 
   it("has each of 2,000 scripts and handlers run once, on its own thread, though one raises #threads", function()
     local ffi = require "ffi"
