@@ -53,8 +53,12 @@ static bool note_neighbor(void *context, int32_t slot, Vec2 position)
     if (vec_dot(offset, lane->way) <= 0.5F * distance || distance > lane->radius + agent_radius(other) + LOOK_AHEAD ||
         !goes_same_way(crowd, slot, lane))
         return true;
-    hold_up->queue_ticks = min_int(hold_up->queue_ticks, other->order.progress.queue_ticks);
-    hold_up->queue_votes += other->order.progress.queue_ticks < QUEUE_STOPPED ? 1 : -1;
+    /* One who leaves by another way has given this one up. */
+    const bool leaves = other->order.progress.detour && !hold_up->walker->order.progress.detour &&
+                        vec_dot(lane_of(crowd, slot).way, lane->way) < 0.5F;
+    const int32_t ticks = leaves ? QUEUE_STOPPED : other->order.progress.queue_ticks;
+    hold_up->queue_ticks = min_int(hold_up->queue_ticks, ticks);
+    hold_up->queue_votes += ticks < QUEUE_STOPPED ? 1 : -1;
     return true;
 }
 
