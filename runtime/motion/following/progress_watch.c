@@ -23,7 +23,7 @@ static void count_progress(const Crowd *crowd, const Walker *walker, Vec2 prefer
     const float pace = vec_length(preferred);
     const Vec2 moved = vec_sub(walker->position, progress->mark);
     /* Nobody has looked while its field alone was guiding it. */
-    const bool out_of_date = vec_length(moved) > MOST_SETBACK + STRIDE;
+    const bool out_of_date = vec_dot(moved, moved) > (MOST_SETBACK + STRIDE) * (MOST_SETBACK + STRIDE);
     if (out_of_date || vec_dot(moved, preferred) > min_float(STRIDE, STRIDE_SECONDS * walker->speed) * pace) {
         progress->mark = walker->position;
         /* A crowd that only packs tighter is no queue that moves. */
@@ -37,7 +37,8 @@ static void count_progress(const Crowd *crowd, const Walker *walker, Vec2 prefer
 static void drag_mark(Progress *progress, Vec2 position)
 {
     const Vec2 back = vec_sub(progress->mark, position);
-    if (vec_length(back) > MOST_SETBACK) progress->mark = vec_add(position, vec_limit(back, MOST_SETBACK));
+    if (vec_dot(back, back) > MOST_SETBACK * MOST_SETBACK)
+        progress->mark = vec_add(position, vec_limit(back, MOST_SETBACK));
 }
 
 static OrderResult watch_walking(const Crowd *crowd, const Walker *walker, bool directed, Vec2 preferred)
@@ -45,7 +46,8 @@ static OrderResult watch_walking(const Crowd *crowd, const Walker *walker, bool 
     Order *order = &walker->agent->order;
     Progress *progress = &order->progress;
     const bool led = order->verb == VERB_BE_LED; /* its squad watches it */
-    const bool tries = vec_length(preferred) > WALKING_SPEED && !progress_leaves_order(progress);
+    const bool tries =
+        vec_dot(preferred, preferred) > WALKING_SPEED * WALKING_SPEED && !progress_leaves_order(progress);
     progress->queue_ticks = led && walker->stall == 0 ? 0 : later(progress->queue_ticks, crowd->tiers.mid_ticks);
     /* A wait for its turn is no hold-up, and no progress either. */
     if (led || (directed && !tries)) progress->held_ticks = 1;
@@ -138,7 +140,7 @@ void watch_progress(const Crowd *crowd, const Walker *walker, bool directed, boo
     if (result && can_wait(decision->result)) decision->result = result;
     agent->result = (uint8_t)decision->result;
 
-    decision->preferred = manoeuvre_velocity(walker, decision->preferred);
+    if (progress->manoeuvre) decision->preferred = manoeuvre_velocity(walker, decision->preferred);
     if (decision->result || progress->manoeuvre || progress->requests || progress->held_ticks >= HELD_NOTICED)
         decision->plain = decision->steady = false;
 }
