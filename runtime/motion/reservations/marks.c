@@ -52,7 +52,8 @@ void marks_add(Marks *marks, const Mark *mark)
         if ((int32_t)(mark->turn_ends - old->turn_ends) > 0) old->turn_ends = mark->turn_ends;
         old->radius = max_float(old->radius, mark->radius);
         old->jammed |= mark->jammed;
-        old->mouth |= mark->mouth;
+        old->entrance |= mark->entrance;
+        old->exit |= mark->exit;
         if (mark->ends) old->end = mark->end;
         old->ends |= mark->ends;
         old->passes |= mark->passes;

@@ -23,11 +23,11 @@ typedef struct Mark {
     uint32_t turn_ends;
     int32_t next; /* in its bucket, counted from 1 */
     int32_t cell;
-    uint8_t type; /* MarkType */
-    bool jammed;  /* it is one way, whether or not two could pass */
-    bool mouth;   /* a course enters or leaves a narrow place here */
-    bool passes;  /* somebody is going well past it */
-    bool ends;    /* somebody is going to stop near it, at `end` */
+    uint8_t type;        /* MarkType */
+    bool jammed;         /* it is one way, whether or not two could pass */
+    bool entrance, exit; /* of a narrow place */
+    bool passes;         /* somebody is going well past it */
+    bool ends;           /* somebody is going to stop near it, at `end` */
 } Mark;
 
 typedef struct Marks {

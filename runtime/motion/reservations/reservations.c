@@ -9,7 +9,8 @@
 #include "motion/reservations/tickets.h"
 #include "motion/reservations/turns.h"
 
-static const float MOUTH_REACH = 2.5F; /* m round a mouth, in which walkers are asked where they go */
+/* m round the mouths of a course, in which walkers are asked where they go. Those at its exit need room to stop. */
+static const float ENTRANCE_REACH = 0.8F, EXIT_REACH = 2.5F;
 static const float TOUCHING = 0.3F;    /* m between two bodies */
 static const float QUEUE_REACH = 1.0F; /* m beyond the body of someone who waits, likewise */
 
@@ -77,6 +78,17 @@ typedef struct Invitation {
     float radius, look;
 } Invitation;
 
+/* Whether it is clear of a mark, and walks away from it. */
+static bool is_leaving(const Invitation *invitation, int32_t slot, Vec2 position)
+{
+    const Crowd *crowd = invitation->reservations->crowd;
+    const Columns *c = &crowd->store.now;
+    const int32_t index = crowd->entries[slot];
+    const Vec2 away = vec_sub(position, invitation->at);
+    return invitation->mark && vec_length(away) > mark_reach(invitation->mark) + c->radius[index] &&
+           vec_dot(away, vec(c->preferred_vx[index], c->preferred_vy[index])) > 0;
+}
+
 static bool invite(void *context, int32_t slot, Vec2 position)
 {
     const Invitation *invitation = context;
@@ -86,7 +98,9 @@ static bool invite(void *context, int32_t slot, Vec2 position)
     if (agent->ticket && reservations->tickets.items[agent->ticket - 1].other_radius >= invitation->radius) return true;
     const bool walks = order_is_walking(&agent->order);
     if (!walks && !(invitation->mark && stands_in_the_way(invitation->mark, agent, position))) return true;
-    if (!ticket_is_possible(crowd, slot) || !level_in_sight(crowd->level, invitation->at, position)) return true;
+    if (!ticket_is_possible(crowd, slot) || (walks && is_leaving(invitation, slot, position)) ||
+        !level_in_sight(crowd->level, invitation->at, position))
+        return true;
     Ticket *ticket = ticket_open(reservations, slot, invitation->radius, invitation->look);
     if (!ticket || walks || ticket->displaced) return true;
     ticket->displaced = true;
@@ -102,7 +116,9 @@ static void invite_neighbors(Reservations *reservations)
     for (int32_t i = 0; i < reservations->marks.list.count; i++) {
         const Mark *mark = &reservations->marks.list.items[i];
         if (mark->gap.width == 0) continue;
-        const float reach = mark_reach(mark) + (mark->mouth ? MOUTH_REACH : mark->radius);
+        const float reach = mark_reach(mark) + (mark->exit       ? EXIT_REACH
+                                                : mark->entrance ? ENTRANCE_REACH
+                                                                 : mark->radius);
         crowd_visit(crowd, box_around(mark->gap.middle, reach), invite,
                     &(Invitation){reservations, mark, mark->gap.middle, mark->radius, 2 * reach});
     }

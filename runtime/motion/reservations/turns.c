@@ -89,7 +89,8 @@ void turns_mark(Reservations *reservations, const Ticket *ticket, MarkType type)
         if (jam && (type & MARKS_ASKED)) jam_prolong(reservations, jam);
         mark.gap = point->gap;
         mark.jammed = jam && jam != dock;
-        mark.mouth = narrow && ((i > 0 && point[-1].gap.width == 0) || (i + 1 < stops && point[1].gap.width == 0));
+        mark.entrance = narrow && i > 0 && point[-1].gap.width == 0;
+        mark.exit = narrow && i + 1 < stops && point[1].gap.width == 0;
         mark.ends = i >= stops;
         mark.passes = !mark.ends || type == MARK_ESCAPE;
         mark.end = course->points.items[course->points.count - 1].at;
