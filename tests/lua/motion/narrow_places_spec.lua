@@ -20,7 +20,6 @@ local function dogleg(keys)
   keys.goals = { west = rect(0, 0, 3, 9), east = rect(27, 0, 3, 9) }
   keys.kinds = {
     unit = { radius = 0.3 },
-    hero = { radius = 0.3, tier = "hero" },
     leaver = { radius = 0.3, routine = { leave = "east" } },
   }
   return tiled({
@@ -75,7 +74,7 @@ describe("a passage with bends", function()
 
   local SIDES = {
     walkers = function(world, at, goal) world:spawn { kind = "unit", count = 6, at = at, goal = goal } end,
-    heroes = function(world, at, goal) world:spawn { kind = "hero", count = 6, at = at, goal = goal } end,
+    heroes = function(world, at, to) world:spawn { radius = 0.3, count = 6, at = at, goal = to, tier = "hero" } end,
     ["followers of paths"] = function(world, at, goal)
       world:spawn { kind = "unit", count = 6, at = at, tags = goal }
       for _, agent in ipairs(world:find { tag = goal }) do
