@@ -172,13 +172,21 @@ typedef struct Touch {
     const Walker *walker;
 } Touch;
 
+/* One who dithers before a gap never stalls, but gets no nearer either. */
+static bool has_tried_long(const Walker *walker)
+{
+    const Order *order = &walker->agent->order;
+    return walker->stall >= STALL_GIVES_UP ||
+           (order->phase == PHASE_BLOCKED && order->progress.held_ticks >= STALL_GIVES_UP * STEER_TICKS);
+}
+
 static bool is_clear_of_holder(void *context, int32_t slot, Vec2 position)
 {
     const Touch *touch = context;
     const Agent *other = &touch->crowd->agents[slot];
     const Agent *agent = touch->walker->agent;
     return slot == touch->walker->slot ||
-           (order_is_dealt(&agent->order) && touch->walker->stall < STALL_GIVES_UP && share_spots(agent, other)) ||
+           (order_is_dealt(&agent->order) && !has_tried_long(touch->walker) && share_spots(agent, other)) ||
            other->order.target != touch->walker->agent->order.target || order_is_walking(&other->order) ||
            vec_distance(other->order.spot, position) > ALL_BUT_THERE ||
            vec_distance(position, touch->walker->position) > touch->walker->radius + agent_radius(other) + TOUCHING;
@@ -188,7 +196,8 @@ static bool is_clear_of_holder(void *context, int32_t slot, Vec2 position)
 static bool is_shut_out(const Crowd *crowd, const Walker *walker)
 {
     const Box near = box_around(walker->position, walker->radius + crowd_widest(crowd) + TOUCHING);
-    return walker->stall >= STALL_BLOCKED - 1 && !crowd_visit(crowd, near, is_clear_of_holder, &(Touch){crowd, walker});
+    return (walker->stall >= STALL_BLOCKED - 1 || has_tried_long(walker)) &&
+           !crowd_visit(crowd, near, is_clear_of_holder, &(Touch){crowd, walker});
 }
 
 static bool is_near_end_of_path(const Order *order, float reach)
@@ -268,7 +277,7 @@ static bool is_all_but_there(const FollowingPass *pass, const Walker *walker, fl
 {
     /* One who stops off its spot takes the room of two, which a small target can ill spare. */
     const bool room_is_dear = walker->agent->order.spot_claim == SPOT_INSIDE && left > ON_THE_SPOT;
-    return left < ALL_BUT_THERE && walker->stall >= (room_is_dear ? 3 * STALL_STOPS : STALL_STOPS) &&
+    return left < ALL_BUT_THERE && walker->stall >= (room_is_dear ? STALL_GIVES_UP / 2 : STALL_STOPS) &&
            (walker->agent->order.spot_claim != SPOT_INSIDE || left < ON_THE_SPOT ||
             (is_at_target(pass->crowd, pass->fields, walker->agent, walker->position) &&
              !is_on_edge(&walker->agent->order, walker->position)));

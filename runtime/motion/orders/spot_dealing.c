@@ -306,13 +306,14 @@ static Vec2 list_batch(const Deal *deal, Claimant *first, SpotRequest *request, 
     return newcomers ? vec_scale(sum, 1 / (float)newcomers) : first->position;
 }
 
-/* With nobody left inside, those around make for the target itself again. */
+/* With nobody left inside, those who wait make for the target itself again. Of those who have arrived around it, the
+ * nearest is enough to show the way in. */
 static void send_batch_on(const Deal *deal)
 {
     for (int32_t i = 0; i < deal->dealer->batch.count; i++) {
         const Claimant *claimant = claimant_at(deal, deal->dealer->batch.items[i]);
         Order *order = order_of(deal, claimant);
-        if (!order_is_dealt(order) || !order_has_inside(order)) continue;
+        if (!order_is_dealt(order) || !order_has_inside(order) || (i > 0 && order->phase == PHASE_HOLDING)) continue;
         order_set_spot_claim(order, SPOT_ASKED);
         order_set_phase(order, PHASE_MOVING);
         order->means = (uint8_t)order_first_means(order);
