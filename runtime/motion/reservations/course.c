@@ -1,5 +1,6 @@
 #include "motion/reservations/course.h"
 
+#include "crowd/store/crowd_search.h"
 #include "motion/following/walking.h"
 #include "motion/reservations/jams.h"
 
@@ -16,6 +17,31 @@ Gap course_gap(const Reservations *reservations, const Ticket *ticket, Vec2 poin
     const Jam *jam = jam_at(reservations, point);
     const float widest = width_to_pass(agent_radius(&crowd->agents[ticket_slot(ticket)]), ticket->other_radius);
     return gap_at(crowd->level, point, heading, jam ? max_float(widest, JAM_SLACK * jam->width) : widest);
+}
+
+typedef struct StandingQuery {
+    const Reservations *reservations;
+    int32_t slot;
+    Vec2 point;
+} StandingQuery;
+
+static bool leaves_room(void *context, int32_t slot, Vec2 position)
+{
+    const StandingQuery *query = context;
+    const Crowd *crowd = query->reservations->crowd;
+    const Agent *other = &crowd->agents[slot];
+    const Ticket *ticket = other->ticket ? &query->reservations->tickets.items[other->ticket - 1] : NULL;
+    const bool moves = ticket && ticket->directed ? ticket->stage != TICKET_WAITING : order_is_walking(&other->order);
+    return moves || slot == query->slot || !crowd_in_columns(crowd, slot) ||
+           vec_distance(position, query->point) > agent_radius(&crowd->agents[query->slot]) + agent_radius(other);
+}
+
+bool course_is_stood_on(const Reservations *reservations, const Ticket *ticket, Vec2 point)
+{
+    const Crowd *crowd = reservations->crowd;
+    const float reach = agent_radius(&crowd->agents[ticket_slot(ticket)]) + crowd->grid.widest;
+    return !crowd_visit(crowd, box_around(point, reach), leaves_room,
+                        &(StandingQuery){reservations, ticket_slot(ticket), point});
 }
 
 typedef struct Scout {
@@ -64,12 +90,16 @@ static void follow_scout(const Reservations *reservations, const FollowingPass *
     scout->heading = heading_of(reservations, pass, scout);
     course->ends = vec_is_zero(scout->heading);
     if (course->ends) return;
+    bool jammed = false;
     for (float left = ticket->look; left > 0 && course->points.count < MOST_COURSE_POINTS;) {
         const Vec2 at = scout->walker.position;
         const CoursePoint point = {at, course_gap(reservations, ticket, at, scout->heading)};
         if (!ARRAY_PUSH(reservations->crowd->memory, course->points, point) || course->ends) return;
         left = point.gap.width > 0 ? PASSING_PLACE + max_float(PASSING_RADII * radius, point.gap.width)
                                    : left - course_spacing(radius);
+        /* Those who come out of a jam need a lane through all who wait at it. */
+        jammed |= point.gap.width > 0 && jam_at(reservations, at);
+        if (jammed && course_is_stood_on(reservations, ticket, at)) left = max_float(left, PASSING_PLACE + 2 * radius);
         course->ends = left > 0 && !scout_step(reservations, pass, scout);
     }
 }

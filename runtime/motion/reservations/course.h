@@ -13,6 +13,9 @@ static inline float course_spacing(float radius) { return max_float(1.2F * radiu
 /* The gap there, if it is narrow for that ticket. */
 Gap course_gap(const Reservations *reservations, const Ticket *ticket, Vec2 point, Vec2 heading);
 
+/* Whether the ticket's agent would touch somebody who stands or waits, if it were at the point. */
+bool course_is_stood_on(const Reservations *reservations, const Ticket *ticket, Vec2 point);
+
 /* Sends a copy of the agent ahead by path following, so the course is the way that it would walk by any means. It has
  * no points if the agent is not getting anywhere, or memory runs out. */
 void course_trace(Reservations *reservations, const FollowingPass *pass, Ticket *ticket);

@@ -1,7 +1,6 @@
 #include "motion/reservations/refuge.h"
 
 #include "base/core/sort.h"
-#include "crowd/store/crowd_search.h"
 #include "motion/reservations/course.h"
 
 static const float SPARE = 0.15F; /* m left between a refuge and those who pass it */
@@ -121,29 +120,11 @@ static int32_t search_next(const Search *search)
     return -1;
 }
 
-typedef struct StandingQuery {
-    const Reservations *reservations;
-    int32_t slot;
-    Vec2 point;
-} StandingQuery;
-
-static bool leaves_room(void *context, int32_t slot, Vec2 position)
-{
-    const StandingQuery *query = context;
-    const Crowd *crowd = query->reservations->crowd;
-    const Agent *other = &crowd->agents[slot];
-    const Ticket *ticket = other->ticket ? &query->reservations->tickets.items[other->ticket - 1] : NULL;
-    const bool moves = ticket && ticket->directed ? ticket->stage != TICKET_WAITING : order_is_walking(&other->order);
-    return moves || slot == query->slot || !crowd_in_columns(crowd, slot) ||
-           vec_distance(position, query->point) > agent_radius(&crowd->agents[query->slot]) + agent_radius(other);
-}
-
 bool refuge_is_taken(const Reservations *reservations, const Ticket *ticket, Vec2 point)
 {
     const Crowd *crowd = reservations->crowd;
     const float radius = agent_radius(&crowd->agents[ticket_slot(ticket)]);
-    return !crowd_visit(crowd, box_around(point, radius + crowd->grid.widest), leaves_room,
-                        &(StandingQuery){reservations, ticket_slot(ticket), point}) ||
+    return course_is_stood_on(reservations, ticket, point) ||
            marks_touched(&reservations->marks, crowd->level, MARK_REFUGE, point, radius, false);
 }
 

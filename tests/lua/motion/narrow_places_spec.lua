@@ -247,24 +247,30 @@ describe("narrow places", function()
     end
   end)
 
-  it("never lock in an arch at a door", function()
+  it("pass one every 1.8 s at a door that only just fits, so no arch lasts", function()
+    local seconds = 0
     for seed = 1, 3 do
-      local walls = { rect(6, 0, 0.2, 2.7), rect(6, 3.28, 0.2, 2.72) }
-      local world =
-        support.world { size = { 12, 6 }, obstacles = walls, goals = { out = rect(11, 0, 1, 6) }, seed = seed }
+      local world = support.world {
+        seed = seed,
+        size = { 12, 6 },
+        obstacles = { rect(6, 0, 0.2, 2.7), rect(6, 3.21, 0.2, 2.79) },
+        goals = { out = rect(11, 0, 1, 6) },
+      }
       world:spawn { count = 40, at = rect(0, 0, 5.5, 6), routine = { leave = "out" } }
-      assert(support.run_until(world, 90, function() return world:count() == 0 end))
+      assert(support.run_until(world, 120, function() return world:count() == 0 end))
+      seconds = seconds + world:time()
     end
+    assert.is_true(seconds < 1.8 * 3 * 40, seconds)
   end)
 
   it("become one way where crowds lock, though two could pass", function()
     local world = support.world {
-      size = { 30, 14 },
-      obstacles = { rect(14, 0, 2, 6), rect(14, 8, 2, 6) },
-      goals = { west = rect(0, 0, 1, 14), east = rect(29, 0, 1, 14) },
+      size = { 36, 16 },
+      obstacles = { rect(17, 0, 2, 7), rect(17, 9.2, 2, 6.8) },
+      goals = { west = rect(0, 0, 1, 16), east = rect(35, 0, 1, 16) },
     }
-    world:spawn { count = 50, radius = 0.4, at = rect(4, 1, 9, 12), routine = { leave = "east" } }
-    world:spawn { count = 50, radius = 0.4, at = rect(17, 1, 9, 12), routine = { leave = "west" } }
-    assert(support.run_until(world, 150, function() return world:count() == 0 end))
+    world:spawn { count = 60, radius = 0.5, at = rect(3, 1, 13, 14), routine = { leave = "east" } }
+    world:spawn { count = 60, radius = 0.5, at = rect(20, 1, 13, 14), routine = { leave = "west" } }
+    assert(support.run_until(world, 170, function() return world:count() == 0 end))
   end)
 end)
