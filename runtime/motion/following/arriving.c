@@ -146,9 +146,11 @@ static bool weigh_swap(void *context, int32_t slot, Vec2 position)
     const bool stands = vec_distance(theirs->spot, position) < STANDS_ON;
     const float gain =
         own->means == MEANS_ROUTE ? (stands ? ahead : 0) : vec_dot(offset, vec_sub(own->spot, theirs->spot));
-    /* Nobody who has arrived in the target is put out of it. */
-    const bool ousts = own->spot_claim != theirs->spot_claim &&
-                       (own->spot_claim == SPOT_INSIDE ? own : theirs)->phase == PHASE_HOLDING;
+    /* Nobody is put out of range, or off a wall. In a full shape it is better to move on than to be trampled. */
+    const Order *inside = own->spot_claim == SPOT_INSIDE ? own : theirs;
+    const bool ousts = own->spot_claim != theirs->spot_claim && inside->phase == PHASE_HOLDING &&
+                       (inside == own || own->within > 0 || !target_has_region(own->target) ||
+                        !region_contains(own->target->region, inside->spot));
     if (gain <= search->best_gain || ousts || !share_spots(search->agent, other) ||
         level_sweep(search->crowd->level, search->position, theirs->spot, 0) < 1)
         return true;
