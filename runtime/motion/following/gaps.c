@@ -18,10 +18,16 @@ Gap gap_at(const Level *level, Vec2 point, Vec2 heading, float widest)
     return (Gap){vec_add(point, vec_lerp(sides.left, sides.right, 0.5F)), axis, width};
 }
 
+bool is_held_up(const Crowd *crowd, int32_t index)
+{
+    const Columns *c = &crowd->store.now;
+    return c->stall[index] >= STALL_BLOCKED || crowd->agents[c->slot[index]].order.phase == PHASE_BLOCKED;
+}
+
 static bool may_be_jammed(const Crowd *crowd, int32_t index)
 {
     const Columns *c = &crowd->store.now;
-    return c->stall[index] >= STALL_BLOCKED &&
+    return is_held_up(crowd, index) &&
            (crowd->tick / crowd->tiers.mid_ticks + c->slot[index]) % STEPS_BETWEEN_JAM_LOOKS == 0;
 }
 

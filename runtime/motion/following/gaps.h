@@ -23,6 +23,9 @@ static inline float width_to_pass(float radius, float other_radius)
 /* Anything from `widest` up is open ground. `heading` is a unit vector. */
 Gap gap_at(const Level *level, Vec2 point, Vec2 heading, float widest);
 
+/* For some seconds, whether it stands still or is jostled to and fro. */
+bool is_held_up(const Crowd *crowd, int32_t index);
+
 /* The gap that a walker is in, or else the one just before it. */
 Gap gap_ahead(const Crowd *crowd, int32_t index, float widest);
 

@@ -51,7 +51,7 @@ void reservations_enter(Reservations *reservations, int32_t slot)
     if (!ticket_is_possible(crowd, slot) || !order_is_walking(&agent->order)) return;
     const float radius = agent_radius(agent);
     SizeQuery sizes = {crowd, crowd_position(crowd, slot), radius, radius};
-    const bool stalled = crowd->store.now.stall[crowd->entries[slot]] >= STALL_BLOCKED;
+    const bool stalled = is_held_up(crowd, crowd->entries[slot]);
     if (stalled) crowd_visit(crowd, box_around(sizes.at, radius + crowd->grid.widest + TOUCHING), note_size, &sizes);
     const bool narrow =
         !stalled || gap_ahead(crowd, crowd->entries[slot], width_to_pass(radius, sizes.largest)).width > 0;
