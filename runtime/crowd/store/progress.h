@@ -25,7 +25,7 @@ typedef struct Progress {
     uint32_t planned_tick; /* when it last asked for one */
     uint16_t held_ticks;   /* since the mark */
     uint16_t queue_ticks;  /* since it, or anyone ahead in its queue, made prompt progress */
-    uint8_t requests;      /* reviews in a row at which it has asked someone to step aside */
+    uint8_t requests;      /* reviews in a row at which it has asked someone to make way */
     uint8_t manoeuvre;     /* Manoeuvre */
 } Progress;
 

@@ -122,16 +122,21 @@ static bool should_back_off(const Agent *agent, const Agent *other)
     return agent_radius(agent) != agent_radius(other) ? agent_radius(agent) < agent_radius(other) : agent > other;
 }
 
-static void ask_walker(const HoldUp *hold_up, int32_t slot)
+/* Returns whether it backs off, which it goes on doing for as long as it is asked. */
+static bool ask_walker(const HoldUp *hold_up, int32_t slot)
 {
     Crowd *crowd = hold_up->crowd;
     const Agent *agent = &crowd->agents[slot];
     const bool opposes = vec_dot(lane_of(crowd, slot).way, hold_up->lane.way) < 0;
+    const bool same_way = goes_same_way(crowd, slot, &hold_up->lane);
     const bool locked = hold_up->walker->order.progress.held_ticks >= HELD_BACKS_OFF && !is_in_moving_queue(hold_up) &&
-                        !hold_up->against_fixed && agent->order.phase == PHASE_BLOCKED;
-    if (locked && (opposes || progress_leaves_order(&agent->order.progress)) && should_back_off(agent, hold_up->walker))
-        step_aside(crowd, slot, &hold_up->lane, false);
+                        !(hold_up->against_fixed && same_way) && agent->order.phase == PHASE_BLOCKED;
+    const bool has_begun =
+        progress_leaves_order(&agent->order.progress) && agent->order.target != hold_up->walker->order.target;
+    const bool backs_off = ((locked && opposes) || has_begun) && should_back_off(agent, hold_up->walker);
+    if (backs_off) step_aside(crowd, slot, &hold_up->lane, false);
     else if (opposes && is_much_smaller(agent, hold_up->walker)) move_over(crowd, slot, &hold_up->lane);
+    return backs_off;
 }
 
 static bool is_slow_leader(const HoldUp *hold_up, int32_t slot)
@@ -166,7 +171,7 @@ static void ask_for_way(const HoldUp *hold_up)
             continue;
         if (order_is_walking(&other->order)) {
             if (is_slow_leader(hold_up, slot)) move_over(crowd, slot, &hold_up->lane);
-            else ask_walker(hold_up, slot);
+            else if (ask_walker(hold_up, slot)) requests = max_int(requests, 1);
         } else if (!agent_roams(crowd, slot) && should_give_up_spot(hold_up, slot)) {
             give_up_spot(crowd, slot, &hold_up->lane, hold_up->walker->order.target->place.point);
         } else if (!agent_roams(crowd, slot) && !is_at_destination(hold_up, slot)) {

@@ -74,7 +74,7 @@ typedef struct RoomQuery {
     const Crowd *crowd;
     int32_t slot;
     Vec2 point;
-    float overlap; /* the sum over those who stand there, each from 0 to 1 */
+    float overlap; /* the sum over those who stand there, each from 0 to 1; INFINITY for a body */
 } RoomQuery;
 
 static bool add_overlap(void *context, int32_t slot, Vec2 position)
@@ -84,7 +84,8 @@ static bool add_overlap(void *context, int32_t slot, Vec2 position)
     if (slot == query->slot || order_is_walking(&other->order)) return true;
     if (other->order.progress.manoeuvre == MANOEUVRE_STEP_ASIDE) position = other->order.progress.aside;
     const float both = agent_radius(other) + agent_radius(&query->crowd->agents[query->slot]);
-    query->overlap += max_float(0, 1 - vec_distance(position, query->point) / both) * (other->body ? 10.0F : 1.0F);
+    const float overlap = max_float(0, 1 - vec_distance(position, query->point) / both);
+    query->overlap += other->body && overlap > 0 ? INFINITY : overlap;
     return true;
 }
 

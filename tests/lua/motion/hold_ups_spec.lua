@@ -135,6 +135,19 @@ describe("someone who is held up", function()
     arrive(world, 12, 45)
   end)
 
+  it("has the lower priority back off at last, in a lane between bodies", function()
+    local world = support.world { size = { 30, 5 } }
+    for x = 12, 16, 0.8 do
+      world:body { at = { x, 1 }, radius = 1.05 }
+      world:body { at = { x, 4 }, radius = 1.05 }
+    end
+    local higher = world:spawn { at = { 8, 2.5 }, radius = 0.35, priority = 0.6, goal = { 26, 2.5 } }
+    local lower = world:spawn { at = { 20, 2.5 }, radius = 0.35, goal = { 2, 2.5 } }
+    arrive(world, 1, 45)
+    assert.same({ "arrived", "moving" }, { higher:status(), lower:status() })
+    arrive(world, 1, 20)
+  end)
+
   it("overtakes those who are slower, even three abreast", function()
     local world = support.world { size = { 90, 4.4 } }
     local far_end = rect(86, 0, 4, 4.4)
