@@ -64,7 +64,7 @@ static OrderResult watch_standing(const Crowd *crowd, const Walker *walker, bool
     Order *order = &walker->agent->order;
     order->progress.held_ticks = order->progress.queue_ticks = order->progress.requests = 0;
     if (directed || !order->has_spot || !is_due_for_review(crowd, walker->slot)) return RESULT_NONE;
-    const bool swept = order->means == MEANS_NONE &&
+    const bool swept = order->phase != PHASE_WAITING && order->means == MEANS_NONE &&
                        walker->stall > (vec_distance(order->spot, walker->position) > SWEPT ? 0 : STALL_PRESSED);
     return swept || order->progress.manoeuvre == MANOEUVRE_STEP_ASIDE ? RESULT_REVIEW : RESULT_NONE;
 }

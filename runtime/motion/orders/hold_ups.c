@@ -106,6 +106,10 @@ static void ask_stander(const HoldUp *hold_up, int32_t slot)
     Crowd *crowd = hold_up->crowd;
     const Agent *agent = &crowd->agents[slot];
     const Progress *progress = &agent->order.progress;
+    /* A line that scatters for each passer-by is more in the way than one that is pushed through. */
+    if (agent->order.phase == PHASE_WAITING && hold_up->walker->order.phase != PHASE_BLOCKED &&
+        !is_much_smaller(agent, hold_up->walker))
+        return;
     const bool is_aside = progress->manoeuvre == MANOEUVRE_STEP_ASIDE;
     const bool of_stream = (is_aside || hold_up->walkers_about >= STREAM) && !is_much_smaller(agent, hold_up->walker);
     /* A stream has to flow round those who have gone as far as the wall. */
