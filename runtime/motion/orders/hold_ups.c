@@ -10,6 +10,7 @@
 
 static const float LOOK_AHEAD = 1.5F;  /* m beyond both bodies */
 static const float CLOSE_AHEAD = 0.5F; /* likewise */
+static const float ELBOW_ROOM = 0.4F;  /* m */
 static const float MUCH_SLOWER = 0.7F; /* of the walker's pace */
 
 enum {
@@ -25,6 +26,7 @@ typedef struct HoldUp {
     Crowd *crowd;
     Agent *walker;
     Lane lane;
+    Lane room; /* that it asks of those who stand */
     int32_t in_lane[MOST_IN_LANE];
     int32_t count;
     int32_t walkers_about;
@@ -42,7 +44,7 @@ static bool note_neighbor(void *context, int32_t slot, Vec2 position)
     if (slot == lane->slot || !crowd_in_columns(crowd, slot)) return true;
     const bool walks = order_is_walking(&other->order);
     hold_up->walkers_about += walks;
-    if (lane_holds(lane, position, agent_radius(other), LOOK_AHEAD)) {
+    if (lane_holds(walks ? lane : &hold_up->room, position, agent_radius(other), LOOK_AHEAD)) {
         if (hold_up->count < MOST_IN_LANE) hold_up->in_lane[hold_up->count++] = slot;
         hold_up->against_fixed |=
             lane_holds(lane, position, agent_radius(other), CLOSE_AHEAD) && is_fixed_for(crowd, slot, lane->slot);
@@ -115,7 +117,7 @@ static void ask_stander(const HoldUp *hold_up, int32_t slot)
     /* A stream has to flow round those who have gone as far as the wall. */
     const bool at_wall = is_aside && !level_fits(crowd->level, progress->aside, agent_radius(agent) + SKIN);
     if (!of_stream || !at_wall || hold_up->walker->order.phase == PHASE_BLOCKED)
-        step_aside(crowd, slot, &hold_up->lane, of_stream && !at_wall);
+        step_aside(crowd, slot, &hold_up->room, of_stream && !at_wall);
 }
 
 /* The lower priority does, then the smaller, then the younger. */
@@ -198,6 +200,15 @@ static void become_blocked(Orders *orders, int32_t slot)
     crowd_report(crowd, slot, THRONG_EVENT_BLOCKED, NULL);
 }
 
+/* Someone who stands just beside the lane can still pin the walker to a wall. */
+static Lane room_to_ask_for(const Order *order, Lane lane)
+{
+    if (order->phase != PHASE_BLOCKED || order->progress.held_ticks < 2 * HELD_BLOCKED) return lane;
+    lane.from = vec_along(lane.from, lane.way, -ELBOW_ROOM);
+    lane.radius += ELBOW_ROOM;
+    return lane;
+}
+
 static void review_hold_up(Orders *orders, int32_t slot)
 {
     Crowd *crowd = orders->crowd;
@@ -205,6 +216,7 @@ static void review_hold_up(Orders *orders, int32_t slot)
     Progress *progress = &order->progress;
     HoldUp hold_up = {crowd, &crowd->agents[slot], lane_of(crowd, slot), .queue_ticks = QUEUE_STOPPED};
     const Lane *lane = &hold_up.lane;
+    hold_up.room = room_to_ask_for(order, *lane);
     const float reach = 0.5F * (LOOK_AHEAD + lane->radius + crowd_widest(crowd));
     crowd_visit(crowd, box_around(vec_along(lane->from, lane->way, reach), 1.5F * reach), note_neighbor, &hold_up);
     if (is_in_moving_queue(&hold_up))
