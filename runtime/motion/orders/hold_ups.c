@@ -234,8 +234,9 @@ static void review_hold_up(Orders *orders, int32_t slot)
     }
     progress->queue_ticks = QUEUE_STOPPED;
     become_blocked(orders, slot);
-    /* One with a spot is among those who share its target, and swaps places with them. */
-    if (!order_is_dealt(order) || hold_up.against_fixed) detour_request(orders, slot);
+    /* Most jams clear by themselves, and one with a spot swaps places with those who share its target. */
+    if (hold_up.against_fixed || (progress->held_ticks >= HELD_LEAVES_JAM && !order_is_dealt(order)))
+        detour_request(orders, slot);
 }
 
 /* To give up its spot would have all the others dealt again. */
