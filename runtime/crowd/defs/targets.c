@@ -26,7 +26,6 @@ void targets_free(Targets *targets)
         if (!target) continue;
         region_release(target->region);
         memory_free(targets->memory, target->path);
-        memory_free(targets->memory, target->claimants.items);
     }
     table_free(&targets->by_hash, targets->memory);
 }
@@ -66,7 +65,6 @@ static void retire(Targets *targets, Target *target)
 {
     region_release(target->region);
     memory_free(targets->memory, target->path);
-    memory_free(targets->memory, target->claimants.items);
     *target = (Target){.next_spare = targets->spare};
     targets->spare = target;
 }

@@ -46,9 +46,9 @@ typedef struct Target {
     Region *region;
     Path *path; /* baked from the region */
     int32_t users, arrived;
-    int32_t claims, entering;  /* to its spots; and those with one inside it who are on their way */
-    ARRAY(uint64_t) claimants; /* their slots, and some of those who have gone */
-    bool listed;               /* among the crowd's targets_to_deal */
+    int32_t claims, entering; /* to its spots; and those with one inside it who are on their way */
+    int32_t first_claimant;   /* a slot, or 0; the crowd's claim_links lead on to the rest */
+    bool listed;              /* among the crowd's targets_to_deal */
     struct Target *next_spare;
 } Target;
 

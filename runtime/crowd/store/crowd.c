@@ -12,6 +12,7 @@ void crowd_free(Crowd *crowd)
     ARRAY_FREE(memory, crowd->tiers.pins);
     ARRAY_FREE(memory, crowd->tiers.keys);
     ARRAY_FREE(memory, crowd->targets_to_deal);
+    ARRAY_FREE(memory, crowd->claim_links);
 
     store_free(&crowd->store, memory);
     memory_free(memory, crowd->agents);

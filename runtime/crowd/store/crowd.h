@@ -18,6 +18,11 @@ typedef struct CrowdBody {
     double x, y; /* as the game last gave them */
 } CrowdBody;
 
+/* Slots, in a target's list of those who have asked for a spot. */
+typedef struct ClaimLink {
+    int32_t previous, next; /* the first is its own previous; both are 0 for one in no list */
+} ClaimLink;
+
 typedef struct Crowd {
     Memory *memory;
     const Level *level;   /* the world's; NULL until its first scene */
@@ -48,6 +53,7 @@ typedef struct Crowd {
     ARRAY(int32_t) row_result_counts; /* by row */
 
     ARRAY(uint64_t) targets_to_deal; /* the hashes of those whose claims to spots may have changed */
+    ARRAY(ClaimLink) claim_links;    /* by slot, as far as the last who has asked */
 
     EventQueue events;
 } Crowd;

@@ -11,7 +11,7 @@ enum { REPEAT_TICKS = 3 };
 static void begin_phase(Crowd *crowd, int32_t slot, OrderPhase phase, OrderMeans means, bool has_spot)
 {
     Order *order = &crowd->agents[slot].order;
-    spot_release(crowd, order);
+    spot_release(crowd, slot);
     order_set_phase(order, phase);
     order->means = (uint8_t)means;
     order->has_spot = has_spot;
@@ -66,7 +66,7 @@ void order_drop(Orders *orders, int32_t slot)
     Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
     Order *order = &agent->order;
-    spot_release(crowd, order);
+    spot_release(crowd, slot);
     order_set_phase(order, PHASE_IDLE);
     set_field(orders, slot, NO_FIELD, NULL);
     follower_drop(&orders->followers, slot);
@@ -151,13 +151,14 @@ static bool is_nearly_same_target(const Orders *orders, int32_t slot, const Plac
            follower_serves(&orders->followers, slot, old->point, place->point);
 }
 
-static bool shift_target(Orders *orders, Agent *agent, const Place *place)
+static bool shift_target(Orders *orders, int32_t slot, const Place *place)
 {
     Target *target = targets_acquire(&orders->targets, place);
     if (!target) return false;
-    spot_release(orders->crowd, &agent->order);
-    targets_release(&orders->targets, agent->order.target);
-    agent->order.target = target;
+    spot_release(orders->crowd, slot);
+    Order *order = &orders->crowd->agents[slot].order;
+    targets_release(&orders->targets, order->target);
+    order->target = target;
     return true;
 }
 
@@ -186,7 +187,7 @@ bool order_go(Orders *orders, int32_t slot, const Place *place, float within)
     if (returns_to_dealt_spot(crowd, slot, place, within)) return true;
     if (!has_cause_to_start_over(crowd, agent, within)) {
         if (agent->order.target->hash == place_hash(place)) return true;
-        if (is_nearly_same_target(orders, slot, place)) return shift_target(orders, agent, place);
+        if (is_nearly_same_target(orders, slot, place)) return shift_target(orders, slot, place);
     }
     OrderResources resources;
     if (!order_acquire(orders, place, agent->profile, agent_radius(agent), &resources) || !resources.target)

@@ -15,6 +15,7 @@ static const float ALL_INSIDE = 1000;   /* m, which rank a spot inside before an
 /* A deal's work grows with the crowd, and so does the time between two. */
 enum { FEWEST_TICKS = 3, MOST_TICKS = 60, CLAIMS_PER_TICK = 100 };
 enum { FEWEST_SPARE = 12, MOST_SPARE = 400 };
+enum { SMALL_DEAL = 120, MOST_EARLY_LINKS = 65536 };
 
 typedef struct Deal {
     SpotDealer *dealer;
@@ -43,17 +44,42 @@ static bool list_for_dealing(Crowd *crowd, Target *target)
     return target->listed;
 }
 
+static bool link_claim(Crowd *crowd, int32_t slot)
+{
+    if (!ARRAY_RESERVE(crowd->memory, crowd->claim_links, crowd->slot_capacity)) return false;
+    ClaimLink *links = crowd->claim_links.items;
+    while (crowd->claim_links.count <= slot) links[crowd->claim_links.count++] = (ClaimLink){0, 0};
+    if (links[slot].previous) return true;
+    int32_t *first = &crowd->agents[slot].order.target->first_claimant;
+    links[slot] = (ClaimLink){slot, *first};
+    if (*first) links[*first].previous = slot;
+    *first = slot;
+    return true;
+}
+
+static void unlink_claim(Crowd *crowd, int32_t slot)
+{
+    ClaimLink *links = crowd->claim_links.items;
+    if (slot >= crowd->claim_links.count || !links[slot].previous) return;
+    const ClaimLink link = links[slot];
+    if (link.previous == slot) crowd->agents[slot].order.target->first_claimant = link.next;
+    else links[link.previous].next = link.next;
+    if (link.next) links[link.next].previous = link.previous == slot ? link.next : link.previous;
+    links[slot] = (ClaimLink){0, 0};
+}
+
 void spot_ask(Crowd *crowd, int32_t slot)
 {
     Order *order = &crowd->agents[slot].order;
     if (!list_for_dealing(crowd, order->target)) return;
     order->dealt_among = 0;
-    if (!order_claims_spot(order) && ARRAY_PUSH(crowd->memory, order->target->claimants, (uint64_t)slot))
-        order_set_spot_claim(order, SPOT_ASKED);
+    if (!order_claims_spot(order) && link_claim(crowd, slot)) order_set_spot_claim(order, SPOT_ASKED);
 }
 
-void spot_release(Crowd *crowd, Order *order)
+void spot_release(Crowd *crowd, int32_t slot)
 {
+    Order *order = &crowd->agents[slot].order;
+    unlink_claim(crowd, slot);
     if (order_claims_spot(order) && order->target->claims > 1) list_for_dealing(crowd, order->target);
     order_set_spot_claim(order, SPOT_NONE);
     order->dealt_among = 0;
@@ -65,8 +91,7 @@ bool spot_restore_claim(Crowd *crowd, int32_t slot)
     const SpotClaim claim = order->spot_claim;
     order->spot_claim = SPOT_NONE;
     order_set_spot_claim(order, claim);
-    return list_for_dealing(crowd, order->target) &&
-           ARRAY_PUSH(crowd->memory, order->target->claimants, (uint64_t)slot);
+    return list_for_dealing(crowd, order->target) && link_claim(crowd, slot);
 }
 
 static void give_spot(Crowd *crowd, int32_t slot, Vec2 spot, SpotClaim claim)
@@ -346,20 +371,34 @@ static bool deal_batch(const Deal *deal, Claimant *first)
 
 /* ---- A target's deal ---- */
 
-/* Drops those who have gone from its list. Returns whether anything has changed since the last deal. */
-static bool review_claimants(const Crowd *crowd, Target *target)
+static bool reserve_for_claims(SpotDealer *dealer, Memory *memory, int32_t claims)
 {
-    uint64_t *slots = target->claimants.items;
-    sort_keys(slots, target->claimants.count);
-    int32_t kept = 0;
+    return ARRAY_RESERVE(memory, dealer->claimants, claims) && ARRAY_RESERVE(memory, dealer->batch, claims) &&
+           ARRAY_RESERVE(memory, dealer->takers, claims) && ARRAY_RESERVE(memory, dealer->vacancies, claims);
+}
+
+/* Even in a steady crowd the first deal may come late, and small ones should not allocate then. */
+static bool reserve_for_small_deals(SpotDealer *dealer, Crowd *crowd)
+{
+    Memory *memory = crowd->memory;
+    const int32_t claims = min_int(crowd->slot_capacity, SMALL_DEAL);
+    return reserve_for_claims(dealer, memory, claims) && ARRAY_RESERVE(memory, dealer->ranking, 2 * claims) &&
+           spot_layout_reserve(&dealer->layout, memory, claims) &&
+           ARRAY_RESERVE(memory, crowd->targets_to_deal, claims) &&
+           ARRAY_RESERVE(memory, crowd->claim_links, min_int(crowd->slot_capacity, MOST_EARLY_LINKS));
+}
+
+/* Into the batch, keyed by size. Returns whether anything has changed since the last deal. */
+static bool list_claimants(Deal *deal)
+{
+    const Crowd *crowd = deal->crowd;
     bool changed = false;
-    for (int32_t i = 0; i < target->claimants.count; i++) {
-        const Order *order = &crowd->agents[slots[i]].order;
-        if (order->target != target || !order_claims_spot(order) || (kept > 0 && slots[kept - 1] == slots[i])) continue;
-        changed |= !order_deal_is_current(order);
-        slots[kept++] = slots[i];
+    for (int32_t slot = deal->target->first_claimant; slot; slot = crowd->claim_links.items[slot].next) {
+        const Agent *agent = &crowd->agents[slot];
+        if (!order_claims_spot(&agent->order)) continue;
+        changed |= !order_deal_is_current(&agent->order);
+        deal->dealer->batch.items[deal->count++] = sort_key(-standing_radius(agent), slot);
     }
-    target->claimants.count = kept;
     return changed;
 }
 
@@ -369,16 +408,9 @@ static bool begin_deal(Deal *deal)
     SpotDealer *dealer = deal->dealer;
     Crowd *crowd = deal->crowd;
     Memory *memory = crowd->memory;
-    const int32_t count = deal->count = deal->target->claimants.count;
-    if (!ARRAY_RESERVE(memory, dealer->claimants, count) || !ARRAY_RESERVE(memory, dealer->batch, count) ||
-        !ARRAY_RESERVE(memory, dealer->takers, count) || !ARRAY_RESERVE(memory, dealer->vacancies, count))
-        return false;
+    const int32_t count = deal->count;
     deal->claimants = dealer->claimants.items;
     uint64_t *by_size = dealer->batch.items;
-    for (int32_t i = 0; i < count; i++) {
-        const int32_t slot = (int32_t)deal->target->claimants.items[i];
-        by_size[i] = sort_key(-standing_radius(&crowd->agents[slot]), slot);
-    }
     sort_keys(by_size, count);
     if (!spot_layout_begin(&dealer->layout, memory, count, standing_radius(&crowd->agents[(uint32_t)by_size[0]])))
         return false;
@@ -400,7 +432,8 @@ static bool begin_deal(Deal *deal)
 /* False when memory runs out. */
 static bool deal_target(Deal *deal)
 {
-    if (!review_claimants(deal->crowd, deal->target)) return true;
+    if (!reserve_for_claims(deal->dealer, deal->crowd->memory, deal->target->claims)) return false;
+    if (!list_claimants(deal)) return true;
     if (!begin_deal(deal)) return false;
     for (Claimant *first = deal->claimants; first < deal->claimants + deal->count; first++)
         if (!first->served && !deal_batch(deal, first)) return false;
@@ -421,6 +454,7 @@ static bool has_turn(const Crowd *crowd, const Target *target)
 /* A target that is listed needlessly comes to no harm, so a snapshot need not hold the list. */
 void spots_deal(SpotDealer *dealer, Crowd *crowd, const Targets *targets, const Fields *fields)
 {
+    if (targets->by_hash.capacity > 0) reserve_for_small_deals(dealer, crowd); /* a deal will try again */
     uint64_t *hashes = crowd->targets_to_deal.items;
     sort_keys(hashes, crowd->targets_to_deal.count);
     int32_t kept = 0;

@@ -27,7 +27,7 @@ void spots_deal(SpotDealer *dealer, Crowd *crowd, const Targets *targets, const 
 
 /* Asks for a spot at the next deal, or to have the one that it has reviewed. Without memory it does nothing. */
 void spot_ask(Crowd *crowd, int32_t slot);
-void spot_release(Crowd *crowd, Order *order);
+void spot_release(Crowd *crowd, int32_t slot);
 /* Lists a claim that has been loaded. False when memory runs out. */
 bool spot_restore_claim(Crowd *crowd, int32_t slot);
 

@@ -50,6 +50,15 @@ static int32_t power_of_two_from(int32_t least)
     return size;
 }
 
+bool spot_layout_reserve(SpotLayout *layout, Memory *memory, int32_t claims)
+{
+    const int32_t nodes = FEWEST_NODES + NODES_PER_SPOT * claims;
+    return ARRAY_RESERVE(memory, layout->buckets, power_of_two_from(2 * claims)) &&
+           ARRAY_RESERVE(memory, layout->taken, 2 * claims) && ARRAY_RESERVE(memory, layout->spots, 2 * claims) &&
+           ARRAY_EXTEND(memory, layout->nodes, nodes) && ARRAY_EXTEND(memory, layout->heap, PUSHES_PER_NODE * nodes) &&
+           ARRAY_EXTEND(memory, layout->node_table, power_of_two_from(nodes + nodes / 4));
+}
+
 static uint32_t cell_hash(int32_t column, int32_t row)
 {
     const uint32_t mixed = (uint32_t)column * 0x9E3779B1U + (uint32_t)row * 0x85EBCA77U;
@@ -398,9 +407,7 @@ static bool begin_flood(Flood *flood)
     flood->crowd_radius = 0.55F * flood->pitch * sqrtf((float)target->users);
     flood->most_nodes = FEWEST_NODES + NODES_PER_SPOT * (target->claims + request->spare);
     const int32_t size = power_of_two_from(flood->most_nodes + flood->most_nodes / 4);
-    if (!ARRAY_EXTEND(memory, layout->nodes, flood->most_nodes) || !ARRAY_EXTEND(memory, layout->node_table, size) ||
-        !ARRAY_EXTEND(memory, layout->heap, PUSHES_PER_NODE * flood->most_nodes))
-        return false;
+    if (!spot_layout_reserve(layout, memory, target->claims + request->spare)) return false;
     memset(layout->node_table.items, 0, (size_t)size * sizeof(int32_t));
     layout->node_table.count = size;
     layout->heap.count = layout->spots.count = 0;

@@ -55,7 +55,9 @@ typedef struct SpotRequest {
 
 void spot_layout_free(SpotLayout *layout, Memory *memory);
 
-/* Each of these three returns false when memory runs out. The first forgets what was taken. */
+/* Each of these four returns false when memory runs out. The first makes room for that many claims and spare spots. */
+bool spot_layout_reserve(SpotLayout *layout, Memory *memory, int32_t claims);
+/* Forgets what was taken. */
 bool spot_layout_begin(SpotLayout *layout, Memory *memory, int32_t count, float widest);
 bool spot_layout_take(SpotLayout *layout, Memory *memory, Vec2 at, float radius);
 /* Finds the nearest spots that are vacant or have a `holder`, and one ring more. It takes the vacant ones. */
