@@ -3,6 +3,7 @@
 #include "crowd/defs/model.h"
 #include "crowd/store/crowd_search.h"
 #include "motion/following/detour_walking.h"
+#include "motion/following/progress_watch.h"
 #include "motion/orders/making_way.h"
 
 static const float CELL = 2.0F;      /* m: a crowd is counted in squares, each of which becomes a disc */
@@ -13,7 +14,8 @@ static const float LEAST_COST = 1.0F; /* that is worth a disc */
 static const float PATH_AHEAD = 8.0F; /* m along a designer's path, to where the walker joins it again */
 
 enum {
-    CELLS = 24, /* across what it looks at */
+    CELLS = 24,       /* across what it looks at */
+    FEWEST_DISCS = 3, /* that are worth going round, for one who still gets on */
     LEAST_INTERVAL = 3 * THRONG_TICKS_PER_SECOND,
     MOST_INTERVAL = 15 * THRONG_TICKS_PER_SECOND
 };
@@ -125,13 +127,14 @@ bool detour_request(Orders *orders, int32_t slot)
     if (!aim_request(crowd, agent, &request)) return false;
     Survey survey = {.crowd = crowd, .lane = lane_of(crowd, slot)};
     survey_costs(&survey);
+    progress->planned_tick = (uint32_t)crowd->tick;
+    if (progress->held_ticks < HELD_BLOCKED && survey.count < FEWEST_DISCS) return false;
     request.discs = survey.discs;
     request.disc_count = survey.count;
 
     detour_drop(orders, slot);
     progress->detour = routes_request(orders->routes, &request) + 1;
     progress->rejoins_at = rejoining_distance(&request);
-    progress->planned_tick = (uint32_t)crowd->tick;
     orders->last_detour = slot;
     return true;
 }

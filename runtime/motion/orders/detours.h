@@ -4,7 +4,7 @@
 
 #include "motion/orders/orders.h"
 
-/* Asks for a detour. False if the walker has asked lately, or has to wait its turn. */
+/* Asks for a detour. False if the walker has asked lately, has to wait its turn, or has little to go round. */
 bool detour_request(Orders *orders, int32_t slot);
 void detour_drop(Orders *orders, int32_t slot);
 
