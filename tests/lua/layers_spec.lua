@@ -134,7 +134,8 @@ describe("the runtime", function()
   end)
 
   it("keeps system headers to base/platform, and each library to its place", function()
-    local C11 = set_of "float.h limits.h math.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h"
+    local C11 =
+      set_of "float.h limits.h math.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h"
     local PLACES = {
       ["intrin%.h$"] = "^base/simd/",
       ["^arm_neon"] = "^base/simd/",
