@@ -117,13 +117,20 @@ typedef struct GapSearch {
     Vec2 end;
 } GapSearch;
 
-/* Whether the cell is on the line midway between the walls, and the body fits on that line there. */
-static bool is_midway(const TileRaster *raster, const Wall walls[2], Vec2 center)
+/* Opens the cell if it is on the line midway between the walls, and the body fits on that line there. */
+static void carve_cell(TileRaster *raster, const Wall walls[2], int32_t x, int32_t row)
 {
+    const uint64_t bit = 1ULL << (uint32_t)(x % 64);
+    if (!(raster->walls[row][x / 64] & ~raster->buried[row][x / 64] & bit)) return;
+    const Terrain *terrain = raster->terrain;
+    const Vec2 center = tile_raster_center(raster, x, row);
     const float lead = wall_distance(&walls[0], center) - wall_distance(&walls[1], center);
-    if (fabsf(lead) > 2 * HALF_DIAGONAL * CELL_METRES) return false;
+    if (fabsf(lead) > 2 * HALF_DIAGONAL * CELL_METRES) return;
     const Vec2 middle = vec_along(center, vec_unit(segment_offset(walls[0].a, walls[0].b, center)), -lead / 2);
-    return level_fits(raster->terrain->level, middle, raster->terrain->radius + (float)GAP_EPSILON / 2);
+    if (view_fits_again(terrain->level, VIEW_LIVE, middle, terrain->radius + (float)GAP_EPSILON / 2, &raster->recent))
+        raster->walls[row][x / 64] ^= bit;
+    else if (!level_fits(terrain->level, center, max_float(terrain->radius - HALF_DIAGONAL * CELL_METRES, 0)))
+        raster->buried[row][x / 64] |= bit;
 }
 
 /* Opens a chain of cells through the gap, if the body only just fits it. */
@@ -145,11 +152,8 @@ static void carve_gap(void *context, Vec2 a, Vec2 b, float radius)
         const double y = raster->origin.y + (row + 0.5) / CELLS_PER_METRE;
         const Interval both = overlap(cut_capsule(&near[0], y), cut_capsule(&near[1], y));
         const int32_t end = first_cell_from(both.high, raster->origin.x);
-        for (int32_t x = first_cell_from(both.low, raster->origin.x); x < end; x++, raster->rows_drawn++) {
-            uint64_t *word = &raster->walls[row][x / 64];
-            const uint64_t bit = 1ULL << (uint32_t)(x % 64);
-            if ((*word & bit) && is_midway(raster, walls, tile_raster_center(raster, x, row))) *word ^= bit;
-        }
+        for (int32_t x = first_cell_from(both.low, raster->origin.x); x < end; x++, raster->rows_drawn++)
+            carve_cell(raster, walls, x, row);
     }
 }
 

@@ -3,6 +3,7 @@
 #ifndef THRONG_GRAPH_TILE_RASTER_H
 #define THRONG_GRAPH_TILE_RASTER_H
 
+#include "level/walls/walls.h"
 #include "nav/graph/terrain.h"
 
 enum {
@@ -30,8 +31,10 @@ typedef struct DrawnWall {
 typedef struct TileRaster {
     const Terrain *terrain;
     Vec2 origin;
-    uint64_t walls[RASTER_CELLS]
-                  [RASTER_WORDS]; /* cells too near a wall; obstacles are hollow, and so is what lies off the map */
+    /* Cells too near a wall; obstacles are hollow, and so is what lies off the map. */
+    uint64_t walls[RASTER_CELLS][RASTER_WORDS];
+    uint64_t buried[RASTER_CELLS][RASTER_WORDS]; /* those found too deep in a wall for any gap to open them */
+    RecentWalls recent;
     uint8_t grounds[RASTER_AREA_CELLS][RASTER_AREA_CELLS];
     float costs[TILE_GROUND_KINDS]; /* by ground */
     int32_t ground_count;
