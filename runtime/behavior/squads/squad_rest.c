@@ -8,6 +8,7 @@
 static const float IN_POSITION = 0.12F;    /* m */
 static const float OUT_OF_POSITION = 0.5F; /* m: one who stands farther off walks back */
 static const float STANDING_GAP = 0.25F;   /* m between a moved slot position and the others */
+static const float BRUSHING = 0.8F;        /* of two radii: those who pass any nearer are in each other's way */
 static const float SMALL_TURN = 0.95F;     /* the cosine of a turn that needs no change of slots */
 
 enum { SIDES = 6, STUCK_NEAR_SLOT = 15, STEPS_BETWEEN_TRIES = 30 };
@@ -181,14 +182,34 @@ static bool leaves_slot_free(void *context, int32_t slot, Vec2 position)
     return slot == member_slot(member) || vec_distance(position, member->slot_position) > OUT_OF_POSITION;
 }
 
-/* For one who has given up on its slot position. */
+typedef struct WayToSlot {
+    const Crowd *crowd;
+    int32_t slot;
+    Wall swept; /* the ground that it has to cover */
+} WayToSlot;
+
+static bool leaves_way_free(void *context, int32_t slot, Vec2 position)
+{
+    const WayToSlot *way = context;
+    return slot == way->slot ||
+           wall_distance(&way->swept, position) > BRUSHING * agent_radius(&way->crowd->agents[slot]);
+}
+
+/* One who has given up on its slot position tries once more, and then only if nobody is in its way. */
 static bool may_try_again(const Crowd *crowd, const Squad *squad, SquadMember *member)
 {
-    const float radius = agent_radius(member_agent(crowd, member));
-    return !member->retried && squad->steps % STEPS_BETWEEN_TRIES == 0 &&
-           agent_speed(member_agent(crowd, member)) > 0 &&
-           level_sweep(crowd->level, member_position(crowd, member), member->slot_position, 0.98F * radius) == 1 &&
-           crowd_visit(crowd, box_around(member->slot_position, OUT_OF_POSITION), leaves_slot_free, member);
+    const Agent *agent = member_agent(crowd, member);
+    const float radius = agent_radius(agent);
+    const Vec2 at = member_position(crowd, member);
+    const Vec2 to = member->slot_position;
+    const bool has_turn = !member->retried && squad->steps % STEPS_BETWEEN_TRIES == 0;
+    const bool is_near = vec_distance(at, to) < SEPARATED_DISTANCE;
+    if (!(has_turn || is_near) || agent_speed(agent) == 0 || level_sweep(crowd->level, at, to, 0.98F * radius) < 1)
+        return false;
+    if (has_turn) return crowd_visit(crowd, box_around(to, OUT_OF_POSITION), leaves_slot_free, member);
+    const Box box = box_grow(box_union(box_around(at, 0), box_around(to, 0)), radius + crowd_widest(crowd));
+    return crowd_visit(crowd, box, leaves_way_free,
+                       &(WayToSlot){crowd, member_slot(member), {at, to, BRUSHING * radius}});
 }
 
 /* One who is only kept from its slot position by the others has still come along. */
@@ -221,7 +242,7 @@ static bool stand_in_slot(Orders *orders, const Squad *squad, SquadMember *membe
         (!in_position && is_left_behind(crowd, squad, member)) || squad->status == THRONG_AGENT_UNREACHABLE;
     const OrderPhase phase = failed ? PHASE_FAILED : PHASE_HOLDING;
     if (agent->order.phase != phase) member_stand(orders, member, phase, gaze_direction(squad, member));
-    return true;
+    return in_position || !walking; /* it may try again on the next step */
 }
 
 bool squad_stand_in_formation(Squads *squads, Squad *squad)

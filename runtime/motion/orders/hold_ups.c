@@ -72,7 +72,9 @@ static bool is_at_destination(const HoldUp *hold_up, int32_t slot)
 {
     const Crowd *crowd = hold_up->crowd;
     const Order *order = &hold_up->walker->order;
-    if (crowd->agents[slot].order.target == order->target) return true;
+    /* A squad has a place for each member, and its ranks open for one who is shut out. */
+    if (crowd->agents[slot].order.target == order->target)
+        return order->verb != VERB_BE_LED || order->progress.queue_ticks < HELD_NOTICED;
     if (order->verb == VERB_FOLLOW && id_slot(order->target->place.agent) == slot) return true;
     Lane beyond = hold_up->lane;
     if (order->phase == PHASE_BLOCKED || order->verb == VERB_BE_LED || order->means == MEANS_PATH ||

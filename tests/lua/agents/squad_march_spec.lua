@@ -36,7 +36,6 @@ describe("a squad on the march", function()
   } do
     local words, eastward, westward, seconds = unpack(case)
     it(("breaks ranks among others, so %s a gate of 8 m, and forms again"):format(words), function()
-      seeds.pin "now and then a squad has arrived while a member is over 0.5 m from its slot"
       local world = support.world { size = { 140, 70 }, obstacles = { rect(67, 0, 6, 31), rect(67, 39, 6, 31) } }
       for i = 0, eastward + westward - 1 do
         local from = i < eastward and 5 or 115
