@@ -13,12 +13,12 @@ local FILE_NAME = "libthrong" .. (({ Windows = ".dll", OSX = ".dylib" })[ffi.os]
 -- From the binding's folder. The manual promises that a checkout and an installed tree need only package.path.
 local CHECKOUT_BUILD, INSTALLED_LIBRARIES = "../../build/", "../../../../lib/lua/5.1/"
 
---- In the binding's folder, along package.cpath, then in the folder, checkout or prefix that the binding lies in.
+--- Beside the binding, then along package.cpath, then in the checkout or the prefix that the binding lies in.
 ---@return string?
 local function find_file()
   local path = native.shipped(FILE_NAME) or package.searchpath("libthrong", package.cpath)
   if path then return path:find("[/\\]") and path or "./" .. path end
-  for _, folder in ipairs { "../", CHECKOUT_BUILD, INSTALLED_LIBRARIES } do
+  for _, folder in ipairs { CHECKOUT_BUILD, INSTALLED_LIBRARIES } do
     if native.exists(native.folder .. folder .. FILE_NAME) then return native.folder .. folder .. FILE_NAME end
   end
 end
@@ -34,10 +34,12 @@ end
 local function open()
   if is_throng(ffi.C) then return ffi.C end
   local path = find_file()
-  local found, library = pcall(ffi.load, path or "throng") -- a bare name is looked for on the system's library path
-  if found then return library end
-  if path then error(("throng: cannot load %s: %s"):format(path, library), 0) end
-  error(("throng: cannot find %s; add its folder to package.cpath, which is %q"):format(FILE_NAME, package.cpath), 0)
+  if not path then
+    error(("throng: cannot find %s; add its folder to package.cpath, which is %q"):format(FILE_NAME, package.cpath), 0)
+  end
+  local found, library = pcall(ffi.load, path)
+  if not found then error(("throng: cannot load %s: %s"):format(path, library), 0) end
+  return library
 end
 
 if not loaded.declarations then
