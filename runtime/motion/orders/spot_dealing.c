@@ -5,15 +5,27 @@
 #include "crowd/store/entries.h"
 #include "crowd/store/reports.h"
 
-static const float SAME_ENTRANCE = 10;  /* m along a target's edge, within which walkers are dealt spots together */
-static const float COMING_FROM = 15;    /* m: room is left for those who are this near */
-static const float RANGE_MARGIN = 0.2F; /* m inside a range */
-static const float HOLDER_BONUS = 0.5F; /* pitches by which a vacancy has to be better, to move a holder */
-static const float FAR_SIDE = 0.4F;     /* pitches that a spot counts as deeper, on the far side of the crowd */
-static const float ALL_INSIDE = 1000;   /* m, which rank a spot inside before any other */
+static const float SAME_ENTRANCE = 10;     /* m along a target's edge, within which walkers are dealt spots together */
+static const float COMING_FROM = 15;       /* m: room is left for those who are this near */
+static const float RANGE_MARGIN = 0.2F;    /* m inside a range */
+static const float HOLDER_BONUS = 0.5F;    /* pitches by which a vacancy has to be better, to move a holder */
+static const float FAR_SIDE = 0.4F;        /* pitches that a spot counts as deeper, on the far side of the crowd */
+static const float ALL_INSIDE = 1000;      /* m, which rank a spot inside before any other */
+static const float SLICE_HOLDER_BONUS = 6; /* pitches: slices leave a rougher rim, which is not worth a stir */
+static const float SAME_SIDE = 6;          /* m between newcomers to a large crowd who are dealt spots together */
+static const float SLICE_REACH = 20;       /* m */
 
-/* A deal's work grows with the crowd, and so does the time between two. */
+/* A whole deal's work grows with the crowd, and so does the time between two. */
 enum { FEWEST_TICKS = 3, MOST_TICKS = 60, CLAIMS_PER_TICK = 100 };
+/* A large crowd is dealt a slice at a time. While there are newcomers, one slice in some is of holders. */
+enum {
+    LARGE_CROWD = 1000,
+    SLICE = 160,
+    TICKS_PER_SLICE = 2,
+    SLICES_PER_REVIEW = 15,
+    SLICE_SPARE = 60,
+    BATCHES_PER_SLICE = 24
+};
 enum { FEWEST_SPARE = 12, MOST_SPARE = 400 };
 enum { SMALL_DEAL = 120, MOST_EARLY_LINKS = 65536 };
 
@@ -24,12 +36,18 @@ typedef struct Deal {
     Target *target;
     Claimant *claimants;
     int32_t count;
+    bool is_slice;    /* the other claimants keep their spots, and are not listed */
+    bool skips_crowd; /* or else the slice is offered the holes nearest the target */
+    bool hemmed_in;   /* by walls, so that the crowd could not be skipped */
+    bool asks_again;  /* for those who got no spot, since there is room elsewhere */
 } Deal;
 
 void spot_dealer_free(SpotDealer *dealer, Memory *memory)
 {
     spot_layout_free(&dealer->layout, memory);
     ARRAY_FREE(memory, dealer->claimants);
+    ARRAY_FREE(memory, dealer->survey);
+    ARRAY_FREE(memory, dealer->survey_index);
     ARRAY_FREE(memory, dealer->batch);
     ARRAY_FREE(memory, dealer->takers);
     ARRAY_FREE(memory, dealer->ranking);
@@ -167,11 +185,12 @@ static int32_t choose_spots(const Deal *deal, const SpotRequest *request, Vec2 c
     SpotDealer *dealer = deal->dealer;
     const int32_t found = dealer->layout.spots.count;
     const float pitch = spot_pitch(request->standing_radius);
+    const float bonus = deal->is_slice ? SLICE_HOLDER_BONUS : HOLDER_BONUS;
     const Vec2 near_side = vec_unit(vec_sub(coming_from, request->seed));
     for (int32_t i = 0; i < found; i++) {
         const LaidSpot *spot = spot_at(deal, (uint64_t)i);
         const float aside = 0.5F * (1 - vec_dot(vec_unit(vec_sub(spot->at, request->seed)), near_side));
-        float rank = spot->depth + pitch * (spot->holder == NO_HOLDER ? FAR_SIDE * aside : -HOLDER_BONUS);
+        float rank = spot->depth + pitch * (spot->holder == NO_HOLDER ? FAR_SIDE * aside : -bonus);
         if (spot->inside)
             rank = (request->spare ? -vec_distance(spot->at, coming_from) : spot->depth) -
                    ALL_INSIDE * (spot->in_the_way ? 1.0F : 2.0F);
@@ -263,7 +282,7 @@ static Seeding find_seed(const Deal *deal, const Claimant *first, SpotRequest *r
                              level_allows(level, &request->agent->profile->mask, point);
     if (!in_the_open && !find_way_in(deal, first, request, &point)) return SEED_NONE;
     const float reach =
-        SAME_ENTRANCE + order->within + spot_pitch(request->standing_radius) * sqrtf((float)deal->count);
+        SAME_ENTRANCE + order->within + spot_pitch(request->standing_radius) * sqrtf((float)deal->target->claims);
     if (vec_distance(point, nearest) > reach ||
         !level_free_spot(level, point, request->radius, 2 * request->radius + 1, &request->seed))
         return SEED_TOO_FAR;
@@ -273,7 +292,7 @@ static Seeding find_seed(const Deal *deal, const Claimant *first, SpotRequest *r
 
 typedef struct Comers {
     const Deal *deal;
-    int32_t count;
+    int32_t count, most;
 } Comers;
 
 static bool count_comer(void *context, int32_t slot, Vec2 position)
@@ -282,7 +301,7 @@ static bool count_comer(void *context, int32_t slot, Vec2 position)
     Comers *comers = context;
     const Order *order = &comers->deal->crowd->agents[slot].order;
     comers->count += order->target == comers->deal->target && order_is_walking(order) && !order_claims_spot(order);
-    return comers->count < MOST_SPARE;
+    return comers->count < comers->most;
 }
 
 /* The first into a shape or a range go deep enough to leave room for the rest. At a wall they stay, and the rest go
@@ -296,7 +315,7 @@ static void measure_inside(const Deal *deal, float range, SpotRequest *request)
     const bool buried = range == 0 && shortfall > 0.01F;
     request->reach = buried ? shortfall : range - min_float(RANGE_MARGIN, 0.1F * range);
     const int32_t others = deal->target->users - deal->target->claims;
-    Comers comers = {deal, 0};
+    Comers comers = {deal, 0, deal->is_slice ? SLICE_SPARE : MOST_SPARE};
     if (others > FEWEST_SPARE) crowd_visit(deal->crowd, box_around(request->seed, COMING_FROM), count_comer, &comers);
     if (!buried) request->spare = max_int(comers.count, min_int(others, FEWEST_SPARE)) + (range == 0 ? 2 : 0);
 }
@@ -306,6 +325,8 @@ static Vec2 list_batch(const Deal *deal, Claimant *first, SpotRequest *request, 
 {
     SpotDealer *dealer = deal->dealer;
     const Vec2 entrance = nearest_of_target(deal, first->position);
+    /* Each flood at the rim is narrow, and walking along the rim to it would jam the rest. */
+    const bool by_side = deal->is_slice && first->taken < 0 && !first->inside;
     Vec2 sum = {0, 0};
     int32_t newcomers = 0;
     dealer->batch.count = 0;
@@ -315,6 +336,7 @@ static Vec2 list_batch(const Deal *deal, Claimant *first, SpotRequest *request, 
         const Agent *agent = &deal->crowd->agents[other->slot];
         const Vec2 nearest = nearest_of_target(deal, other->position);
         if (vec_distance(nearest, entrance) > SAME_ENTRANCE) continue;
+        if (by_side && vec_distance(other->position, first->position) > SAME_SIDE) continue;
         other->served = true;
         const int32_t number = (int32_t)(other - deal->claimants);
         dealer->batch.items[dealer->batch.count++] =
@@ -347,19 +369,43 @@ static void send_batch_on(const Deal *deal)
     }
 }
 
-static bool deal_batch(const Deal *deal, Claimant *first)
+/* A local flood misses most holders. They keep their spots, unless a vacancy is nearer the target. */
+static bool add_missed_holders(const Deal *deal, const SpotRequest *request)
+{
+    SpotLayout *layout = &deal->dealer->layout;
+    for (int32_t i = 0; i < deal->dealer->batch.count; i++) {
+        const int32_t index = claimant_at(deal, deal->dealer->batch.items[i])->taken;
+        if (index < 0 || layout->taken.items[index].holder == NO_HOLDER) continue;
+        const TakenSpot *taken = &layout->taken.items[index];
+        const LaidSpot held = {taken->at, .taken = index, .holder = taken->holder};
+        if (!ARRAY_PUSH(deal->crowd->memory, layout->spots, held)) return false;
+    }
+    for (LaidSpot *spot = layout->spots.items; spot < layout->spots.items + layout->spots.count; spot++)
+        if (!spot->inside)
+            spot->depth = vec_distance(spot->at, nearest_of_target(deal, spot->at)) - max_float(request->reach, 0);
+    return true;
+}
+
+static bool deal_batch(Deal *deal, Claimant *first)
 {
     SpotDealer *dealer = deal->dealer;
-    SpotRequest request = {deal->crowd, &deal->crowd->agents[first->slot], .reach = -1};
+    SpotRequest request = {deal->crowd, &deal->crowd->agents[first->slot], .reach = -1, .local = deal->is_slice};
     float range;
     const Vec2 coming_from = list_batch(deal, first, &request, &range);
     const Seeding seeding = find_seed(deal, first, &request);
     if (seeding == SEED_NONE) send_batch_on(deal);
     if (seeding == SEED_FOUND) {
         if (order_has_inside(&request.agent->order)) measure_inside(deal, range, &request);
-        if (!spot_layout_flood(&dealer->layout, &request) ||
+        /* Whoever stands in range may have found a hole there. */
+        if (deal->skips_crowd && !(first->inside && range > 0) &&
+            !spot_layout_skip_crowd(&dealer->layout, &request, coming_from)) {
+            deal->hemmed_in = true;
+            return true;
+        }
+        if (!spot_layout_flood(&dealer->layout, &request) || (deal->is_slice && !add_missed_holders(deal, &request)) ||
             !ARRAY_RESERVE(deal->crowd->memory, dealer->ranking, dealer->layout.spots.count))
             return false;
+        deal->asks_again |= request.inside_only || request.at_rim;
         hand_out(deal, choose_spots(deal, &request, coming_from));
     }
     for (int32_t i = 0; i < dealer->batch.count; i++) {
@@ -388,6 +434,12 @@ static bool reserve_for_small_deals(SpotDealer *dealer, Crowd *crowd)
            ARRAY_RESERVE(memory, crowd->claim_links, min_int(crowd->slot_capacity, MOST_EARLY_LINKS));
 }
 
+/* The largest come first, and so stand deepest: they could push their way there, and the small could not. */
+static uint64_t size_key(const Crowd *crowd, int32_t slot)
+{
+    return sort_key(-standing_radius(&crowd->agents[slot]), slot);
+}
+
 /* Into the batch, keyed by size. Returns whether anything has changed since the last deal. */
 static bool list_claimants(Deal *deal)
 {
@@ -397,12 +449,11 @@ static bool list_claimants(Deal *deal)
         const Agent *agent = &crowd->agents[slot];
         if (!order_claims_spot(&agent->order)) continue;
         changed |= !order_deal_is_current(&agent->order);
-        deal->dealer->batch.items[deal->count++] = sort_key(-standing_radius(agent), slot);
+        deal->dealer->batch.items[deal->count++] = size_key(crowd, slot);
     }
     return changed;
 }
 
-/* The largest come first, and so stand deepest: they could push their way there, and the small could not. */
 static bool begin_deal(Deal *deal)
 {
     SpotDealer *dealer = deal->dealer;
@@ -410,10 +461,7 @@ static bool begin_deal(Deal *deal)
     Memory *memory = crowd->memory;
     const int32_t count = deal->count;
     deal->claimants = dealer->claimants.items;
-    uint64_t *by_size = dealer->batch.items;
-    sort_keys(by_size, count);
-    if (!spot_layout_begin(&dealer->layout, memory, count, standing_radius(&crowd->agents[(uint32_t)by_size[0]])))
-        return false;
+    const uint64_t *by_size = dealer->batch.items;
     for (int32_t i = 0; i < count; i++) {
         const int32_t slot = (int32_t)(uint32_t)by_size[i];
         const Agent *agent = &crowd->agents[slot];
@@ -429,26 +477,169 @@ static bool begin_deal(Deal *deal)
     return true;
 }
 
-/* False when memory runs out. */
-static bool deal_target(Deal *deal)
+static void mark_dealt(const Deal *deal, Order *order)
 {
-    if (!reserve_for_claims(deal->dealer, deal->crowd->memory, deal->target->claims)) return false;
-    if (!list_claimants(deal)) return true;
+    order->dealt_among = target_deal_mark(deal->target);
+    if (order->verb == VERB_FOLLOW) order->follow.met_at = followed_place(deal->crowd, deal->target);
+}
+
+/* To those in the batch. False when memory runs out. */
+static bool deal_listed(Deal *deal)
+{
     if (!begin_deal(deal)) return false;
-    for (Claimant *first = deal->claimants; first < deal->claimants + deal->count; first++)
-        if (!first->served && !deal_batch(deal, first)) return false;
+    int32_t batches = deal->is_slice ? BATCHES_PER_SLICE : deal->count;
+    for (Claimant *first = deal->claimants; first < deal->claimants + deal->count && batches > 0 && !deal->hemmed_in;
+         first++) {
+        if (first->served) continue;
+        if (!deal_batch(deal, first)) return false;
+        batches--;
+    }
+    if (deal->hemmed_in) return true;
+    /* Asking again must come to an end. */
+    bool gained = false;
+    for (int32_t i = 0; i < deal->count; i++)
+        gained |= deal->claimants[i].taken < 0 && order_is_dealt(order_of(deal, &deal->claimants[i]));
+    deal->asks_again &= gained;
     for (int32_t i = 0; i < deal->count; i++) {
         Order *order = order_of(deal, &deal->claimants[i]);
-        order->dealt_among = target_deal_mark(deal->target);
-        if (order->verb == VERB_FOLLOW) order->follow.met_at = followed_place(deal->crowd, deal->target);
+        if (deal->claimants[i].served && (order_is_dealt(order) || !deal->asks_again)) mark_dealt(deal, order);
     }
     return true;
 }
 
-static bool has_turn(const Crowd *crowd, const Target *target)
+/* Returns whether it is done, which it is not when memory runs out. */
+static bool deal_whole(Deal *deal)
 {
+    SpotDealer *dealer = deal->dealer;
+    Memory *memory = deal->crowd->memory;
+    if (!reserve_for_claims(dealer, memory, deal->target->claims)) return false;
+    if (!list_claimants(deal)) return true;
+    sort_keys(dealer->batch.items, deal->count);
+    const float widest = standing_radius(&deal->crowd->agents[(uint32_t)dealer->batch.items[0]]);
+    return spot_layout_begin(&dealer->layout, memory, deal->count, widest) && deal_listed(deal);
+}
+
+/* ---- A large crowd's slices ---- */
+
+/* Copies the claims, so that the agents' records are read only once, and draws one that is due: a newcomer's or a
+ * holder's, as preferred. Returns its slot, or 0. */
+static int32_t survey_claims(const Deal *deal, bool prefers_newcomers, float *out_widest)
+{
+    SpotDealer *dealer = deal->dealer;
+    Crowd *crowd = deal->crowd;
+    uint64_t drawn = UINT64_MAX;
+    dealer->survey.count = 0;
+    for (int32_t slot = deal->target->first_claimant; slot; slot = crowd->claim_links.items[slot].next) {
+        Agent *agent = &crowd->agents[slot];
+        Order *order = &agent->order;
+        if (!order_claims_spot(order)) continue;
+        const bool inside = order->spot_claim == SPOT_INSIDE;
+        if (inside && !order_deal_is_current(order)) mark_dealt(deal, order);
+        const SurveyedClaim claim = {slot,
+                                     order_is_dealt(order) ? order->spot : crowd_position(crowd, slot),
+                                     standing_radius(agent),
+                                     .dealt = order_is_dealt(order),
+                                     .due = !order_deal_is_current(order),
+                                     .is_new = !order->dealt_among,
+                                     .shows_way = order_has_inside(order) ? inside : order->phase == PHASE_HOLDING};
+        dealer->survey_index.items[slot] = dealer->survey.count;
+        dealer->survey.items[dealer->survey.count++] = claim;
+        *out_widest = max_float(*out_widest, claim.radius);
+        if (!claim.due) continue;
+        /* The first to a point stand deepest, so the nearest go first. */
+        const float chance = claim.is_new && !order_has_inside(order)
+                                 ? vec_distance(claim.at, nearest_of_target(deal, claim.at))
+                                 : (float)(hash_mix((uint64_t)crowd->tick, (uint64_t)slot) >> 48U);
+        const uint64_t lot = sort_key((claim.is_new == prefers_newcomers ? -1 : 1) / (1 + chance), slot);
+        if (lot < drawn) drawn = lot;
+    }
+    return drawn == UINT64_MAX ? 0 : (int32_t)(uint32_t)drawn;
+}
+
+/* Into the batch: those who are due as the drawn one is, and nearest to it; and one who shows the way in. */
+static void list_slice(Deal *deal, int32_t drawn)
+{
+    const SpotDealer *dealer = deal->dealer;
+    const Order *order = &deal->crowd->agents[drawn].order;
+    const Vec2 middle = order_is_dealt(order) ? order->spot : crowd_position(deal->crowd, drawn);
+    const Vec2 entrance = nearest_of_target(deal, middle);
+    uint64_t *keys = dealer->batch.items;
+    uint64_t farthest = sort_key(SLICE_REACH * SLICE_REACH, 0);
+    uint64_t guide = UINT64_MAX;
+    for (int32_t i = 0; i < dealer->survey.count; i++) {
+        const SurveyedClaim *claim = &dealer->survey.items[i];
+        const uint64_t way =
+            claim->shows_way ? sort_key(vec_distance_squared(claim->at, entrance), claim->slot) : guide;
+        if (way < guide) guide = way;
+        if (!claim->due || claim->is_new != !order->dealt_among) continue;
+        keys[deal->count] = sort_key(vec_distance_squared(claim->at, middle), claim->slot);
+        if (keys[deal->count] > farthest || ++deal->count < 2 * SLICE) continue;
+        sort_keys(keys, deal->count);
+        deal->count = SLICE;
+        farthest = keys[SLICE - 1];
+    }
+    sort_keys(keys, deal->count);
+    deal->count = min_int(deal->count, SLICE);
+    for (int32_t i = 0; i < deal->count; i++)
+        if ((uint32_t)keys[i] == (uint32_t)guide) guide = UINT64_MAX;
+    if (guide < UINT64_MAX) keys[deal->count++] = guide;
+    for (int32_t i = 0; i < deal->count; i++) keys[i] = size_key(deal->crowd, (int32_t)(uint32_t)keys[i]);
+    sort_keys(keys, deal->count);
+}
+
+static bool take_other_spots(const Deal *deal, float widest)
+{
+    SpotDealer *dealer = deal->dealer;
+    Memory *memory = deal->crowd->memory;
+    if (!spot_layout_begin(&dealer->layout, memory, dealer->survey.count, widest)) return false;
+    for (int32_t i = 0; i < deal->count; i++)
+        dealer->survey.items[dealer->survey_index.items[(uint32_t)dealer->batch.items[i]]].dealt = false;
+    for (int32_t i = 0; i < dealer->survey.count; i++) {
+        const SurveyedClaim *claim = &dealer->survey.items[i];
+        if (claim->dealt && !spot_layout_take(&dealer->layout, memory, claim->at, claim->radius)) return false;
+    }
+    return true;
+}
+
+/* Returns whether nobody was due. */
+static bool deal_slice(Deal *deal, uint64_t turn)
+{
+    SpotDealer *dealer = deal->dealer;
+    Crowd *crowd = deal->crowd;
+    if (!reserve_for_claims(dealer, crowd->memory, 2 * SLICE) ||
+        !ARRAY_RESERVE(crowd->memory, dealer->survey, deal->target->claims) ||
+        !ARRAY_RESERVE(crowd->memory, dealer->survey_index, crowd->slot_capacity))
+        return false;
+    const bool reviews = turn % SLICES_PER_REVIEW == 0;
+    float widest = 0;
+    const int32_t drawn = survey_claims(deal, !reviews, &widest);
+    if (!drawn) return true;
+    const Order *order = &crowd->agents[drawn].order;
+    /* Round a point nobody waits for a review, and frequent ones would keep the crowd from settling. */
+    if (order->dealt_among && !order_has_inside(order) && !reviews) return false;
+    deal->is_slice = true;
+    const bool attacks = order->within > 0 || order->verb == VERB_FOLLOW;
+    deal->skips_crowd = !order->dealt_among || !attacks || turn % 2 == 0;
+    list_slice(deal, drawn);
+    if (take_other_spots(deal, widest)) deal_listed(deal);
+    return false;
+}
+
+/* ---- Turns ---- */
+
+/* Returns whether it is done. A large crowd that walls hem in needs a whole deal to find the ways round them. */
+static bool deal_in_turn(Deal deal)
+{
+    const Target *target = deal.target;
+    const uint64_t clock = (uint64_t)deal.crowd->tick + target->hash % MOST_TICKS;
+    const bool large = target->claims > LARGE_CROWD;
     const int32_t ticks = min_int(FEWEST_TICKS + target->claims / CLAIMS_PER_TICK, MOST_TICKS);
-    return ((uint64_t)crowd->tick + target->hash % MOST_TICKS) % (uint64_t)ticks == 0;
+    if (clock % (uint64_t)(large ? TICKS_PER_SLICE : ticks) != 0) return false;
+    if (!target_exists(deal.crowd, target)) return true;
+    if (!large) return deal_whole(&deal);
+    Deal slice = deal;
+    return deal_slice(&slice, clock / TICKS_PER_SLICE) ||
+           (slice.hemmed_in && clock % (uint64_t)ticks < TICKS_PER_SLICE && deal_whole(&deal));
 }
 
 /* A target that is listed needlessly comes to no harm, so a snapshot need not hold the list. */
@@ -461,9 +652,7 @@ void spots_deal(SpotDealer *dealer, Crowd *crowd, const Targets *targets, const 
     for (int32_t i = 0; i < crowd->targets_to_deal.count; i++) {
         Target *target = table_find(&targets->by_hash, hashes[i]);
         if (!target || !target->listed || (kept > 0 && hashes[kept - 1] == hashes[i])) continue;
-        if (has_turn(crowd, target))
-            target->listed =
-                target_exists(crowd, target) && !deal_target(&(Deal){dealer, crowd, fields, .target = target});
+        target->listed = !deal_in_turn((Deal){dealer, crowd, fields, .target = target});
         if (target->listed) hashes[kept++] = hashes[i];
     }
     crowd->targets_to_deal.count = kept;

@@ -13,10 +13,21 @@ typedef struct Claimant {
     bool served;   /* by this deal */
 } Claimant;
 
+/* What a slice of a large crowd needs to know of the rest. */
+typedef struct SurveyedClaim {
+    int32_t slot;
+    Vec2 at;      /* its spot, or where it is if it has none */
+    float radius; /* standing */
+    bool dealt, due, is_new;
+    bool shows_way; /* into the target */
+} SurveyedClaim;
+
 /* Scratch, kept from one deal to the next. */
 typedef struct SpotDealer {
     SpotLayout layout;
     ARRAY(Claimant) claimants;
+    ARRAY(SurveyedClaim) survey;
+    ARRAY(int32_t) survey_index;                       /* by slot */
     ARRAY(uint64_t) batch, takers, ranking, vacancies; /* sort keys */
 } SpotDealer;
 

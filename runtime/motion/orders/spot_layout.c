@@ -16,7 +16,10 @@ static const float OPENS_OUT = 0.65F;  /* widths of a door: the clearance one wi
 static const float DOOR_AISLE = 0.6F;  /* m left free on either side of a door */
 static const float QUEUE_AISLE = 0.65F;   /* m left free beside a queue */
 static const float INSIDE_FIRST = 0.001F; /* scales the depth of those inside, to put them before all others */
+static const float ROUND_CROWD = 0.3F;    /* m of depth that a m of walking to a ray counts as */
+static const float ALONG_RIM = 0.12F;     /* m of depth that a m along the rim counts as */
 
+enum { FEWEST_LOCAL_NODES = 256, LOCAL_NODES_PER_SPOT = 2, RAYS = 6 };
 enum { FEWEST_NODES = 1024, NODES_PER_SPOT = 8, PUSHES_PER_NODE = 12, NUDGES = 2, MOST_QUEUES = 8, MOST_DOORS = 16 };
 
 typedef struct Flood {
@@ -108,7 +111,10 @@ static void note_overlap(Overlap *overlap, Vec2 other, float radius, int32_t tak
 {
     const float depth =
         overlap->flood->request.standing_radius + radius + LEAST_GAP - vec_distance(other, overlap->spot);
-    if (depth > overlap->depth) *overlap = (Overlap){overlap->flood, overlap->spot, other, depth, taken};
+    /* Ties go by place, since the order in which spots were taken differs after a restore. */
+    const bool wins_tie = depth > 0 && depth == overlap->depth &&
+                          (other.x != overlap->other.x ? other.x < overlap->other.x : other.y < overlap->other.y);
+    if (depth > overlap->depth || wins_tie) *overlap = (Overlap){overlap->flood, overlap->spot, other, depth, taken};
 }
 
 static bool note_bystander(void *context, int32_t slot, Vec2 position)
@@ -315,6 +321,12 @@ static LatticeNode make_node(const Flood *flood, Vec2 at, int32_t column, int32_
     return node;
 }
 
+static float depth_at_rim(const Flood *flood, Vec2 at)
+{
+    const Vec2 seed = flood->request.seed;
+    return distance_outside(flood, at) - distance_outside(flood, seed) + ALONG_RIM * vec_distance(at, seed);
+}
+
 /* Walking distance on a lattice is too short in most directions, so the straight distance stands in for it in the open.
  */
 static void relax(Flood *flood, const LatticeNode *from, int32_t index)
@@ -323,6 +335,7 @@ static void relax(Flood *flood, const LatticeNode *from, int32_t index)
     const float step = vec_distance(from->at, node->at);
     float depth = (from->inside == node->inside ? from->depth : 0) + ROW_PITCH * step;
     if (node->inside) depth = max_float(depth, vec_distance(node->at, flood->request.seed));
+    else if (flood->request.at_rim) depth = depth_at_rim(flood, node->at);
     else depth = max_float(depth, distance_outside(flood, node->at));
     if (depth >= node->depth) return;
     if (from->clearance < step + flood->request.radius &&
@@ -396,6 +409,13 @@ static void offer_outside(const Flood *flood, LatticeNode *node)
     heap_push(flood->layout, (int32_t)(node - flood->layout->nodes.items));
 }
 
+static Flood flood_for(SpotLayout *layout, const SpotRequest *request)
+{
+    const float pitch = spot_pitch(request->standing_radius);
+    return (Flood){layout, *request, request->crowd->level, .pitch = pitch,
+                   .crowd_radius = 0.55F * pitch * sqrtf((float)request->agent->order.target->users)};
+}
+
 static bool begin_flood(Flood *flood)
 {
     SpotLayout *layout = flood->layout;
@@ -404,10 +424,11 @@ static bool begin_flood(Flood *flood)
     const Target *target = request->agent->order.target;
     flood->origin = target_has_region(target) ? box_grow(region_bounds(target->region), -EDGE_MARGIN - JITTER).low
                                               : nearest_of_target(flood, request->seed);
-    flood->crowd_radius = 0.55F * flood->pitch * sqrtf((float)target->users);
-    flood->most_nodes = FEWEST_NODES + NODES_PER_SPOT * (target->claims + request->spare);
+    const int32_t spots = (request->local ? request->count : target->claims) + request->spare;
+    flood->most_nodes =
+        request->local ? FEWEST_LOCAL_NODES + LOCAL_NODES_PER_SPOT * spots : FEWEST_NODES + NODES_PER_SPOT * spots;
     const int32_t size = power_of_two_from(flood->most_nodes + flood->most_nodes / 4);
-    if (!spot_layout_reserve(layout, memory, target->claims + request->spare)) return false;
+    if (!spot_layout_reserve(layout, memory, spots)) return false;
     memset(layout->node_table.items, 0, (size_t)size * sizeof(int32_t));
     layout->node_table.count = size;
     layout->heap.count = layout->spots.count = 0;
@@ -419,9 +440,11 @@ static bool begin_flood(Flood *flood)
     const int32_t column = (int32_t)floorf(offset.x - 0.5F * row + 0.5F);
     const Vec2 on_lattice = slide(flood, request->seed, lattice_point(flood, column, (int32_t)row));
     const bool snaps =
-        request->reach == 0 && is_allowed(flood, on_lattice) && is_inside(flood, draw_into_target(flood, on_lattice));
+        is_allowed(flood, on_lattice) &&
+        ((request->local && overlap_at(flood, on_lattice).depth == 0) ||
+         (!request->local && request->reach == 0 && is_inside(flood, draw_into_target(flood, on_lattice))));
     *seed = make_node(flood, snaps ? on_lattice : request->seed, column, (int32_t)row);
-    seed->depth = seed->inside ? 0 : vec_distance(seed->at, nearest_of_target(flood, seed->at));
+    seed->depth = seed->inside || request->at_rim ? 0 : vec_distance(seed->at, nearest_of_target(flood, seed->at));
     *node_entry(layout, seed->column, seed->row) = layout->nodes.count = 1;
     heap_push(layout, 0);
     return true;
@@ -430,7 +453,7 @@ static bool begin_flood(Flood *flood)
 bool spot_layout_flood(SpotLayout *layout, const SpotRequest *request)
 {
     static const int32_t STEPS[][2] = {{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}};
-    Flood flood = {layout, *request, request->crowd->level, .pitch = spot_pitch(request->standing_radius)};
+    Flood flood = flood_for(layout, request);
     if (!begin_flood(&flood)) return false;
     /* A wall or a thin shape may go on beyond a node that misses it. */
     const float slack = flood.pitch * (request->reach < 0 ? 0.5F : 1.5F);
@@ -439,14 +462,63 @@ bool spot_layout_flood(SpotLayout *layout, const SpotRequest *request)
         LatticeNode *node = heap_pop(layout);
         if (node->done) continue;
         node->done = true;
+        if (request->inside_only && !node->inside) break;
         const bool enough = layout->spots.count >= request->count;
         if (node->inside ? flood.well_inside >= request->count + request->spare : enough && node->depth > rim + slack)
             break;
         if (!enough && !node->inside) rim = node->depth;
+        const int32_t laid = layout->spots.count;
         if (!lay_spot(&flood, node)) return false;
+        const bool is_vacant = layout->spots.count > laid && layout->spots.items[laid].holder == NO_HOLDER;
+        if (request->at_rim && !is_vacant && node->depth < 0) continue; /* it would go on into the crowd */
         for (int32_t i = 0; i < COUNT_OF(STEPS); i++)
             step_to(&flood, node, node->column + STEPS[i][0], node->row + STEPS[i][1]);
         if (node->inside && !is_inside(&flood, node->at)) offer_outside(&flood, node);
     }
     return true;
+}
+
+/* ---- Skipping a large crowd ---- */
+
+/* The first ground on a ray from the seed that is free for some way, since a small hole would hold few. */
+static bool find_free_ground(const Flood *flood, Vec2 direction, Vec2 *out_point)
+{
+    enum { FREE_STEPS = 2 };
+    const SpotRequest *request = &flood->request;
+    const float step = 1.5F * flood->pitch;
+    const float longest = 4 * flood->crowd_radius + max_float(request->reach, 0);
+    int32_t free_steps = 0;
+    for (int32_t i = 0; (float)i * step < longest && free_steps < FREE_STEPS; i++) {
+        const Vec2 at = vec_along(request->seed, direction, (float)i * step);
+        if (!is_allowed(flood, at)) return false;
+        free_steps = overlap_at(flood, at).depth > 0 ? 0 : free_steps + 1;
+        if (free_steps == 1) *out_point = at;
+    }
+    return free_steps == FREE_STEPS && level_fits(flood->level, *out_point, request->radius) &&
+           level_sweep(flood->level, request->seed, vec_along(*out_point, direction, step), 0.5F * request->radius) ==
+               1;
+}
+
+bool spot_layout_skip_crowd(SpotLayout *layout, SpotRequest *request, Vec2 coming_from)
+{
+    const Flood flood = flood_for(layout, request);
+    const Target *target = request->agent->order.target;
+    const Vec2 middle = target_has_region(target) ? box_center(region_bounds(target->region)) : coming_from;
+    const float turn = (float)(hash_mix(0, (uint64_t)request->crowd->tick) % 256) / 256;
+    uint64_t best = UINT64_MAX;
+    for (int32_t ray = 0; ray <= RAYS; ray++) {
+        const float angle =
+            ray == RAYS ? vec_angle(vec_sub(middle, flood.request.seed)) : PI * (2 * ((float)ray + turn) / RAYS - 1);
+        Vec2 at = {0, 0};
+        if (!find_free_ground(&flood, vec_from_angle(angle), &at)) continue;
+        const bool inside = is_inside(&flood, at);
+        const float rank = inside ? -1 / (1 + vec_distance(at, flood.request.seed))
+                                  : distance_outside(&flood, at) + ROUND_CROWD * vec_distance(at, coming_from);
+        if (sort_key(rank, ray) > best) continue;
+        best = sort_key(rank, ray);
+        request->at_rim = !inside && vec_distance(at, flood.request.seed) > 0;
+        request->inside_only = inside;
+        request->seed = at;
+    }
+    return best < UINT64_MAX;
 }

@@ -50,7 +50,10 @@ typedef struct SpotRequest {
     Vec2 seed;                     /* where the body fits: the point, or somewhere inside the target */
     float reach; /* m from the target that count as inside; negative for a point, which has no inside */
     int32_t count;
-    int32_t spare; /* more to find, if they are inside */
+    int32_t spare;    /* more to find, if they are inside */
+    bool local;       /* it looks only so far from the seed as their number warrants, however large the crowd */
+    bool inside_only; /* there is room inside, though maybe not near the seed */
+    bool at_rim;      /* the seed has been moved out to the rim of the crowd, and the flood keeps to that */
 } SpotRequest;
 
 void spot_layout_free(SpotLayout *layout, Memory *memory);
@@ -62,6 +65,9 @@ bool spot_layout_begin(SpotLayout *layout, Memory *memory, int32_t count, float 
 bool spot_layout_take(SpotLayout *layout, Memory *memory, Vec2 at, float radius);
 /* Finds the nearest spots that are vacant or have a `holder`, and one ring more. It takes the vacant ones. */
 bool spot_layout_flood(SpotLayout *layout, const SpotRequest *request);
+
+/* Moves the seed through the crowd to free ground, along the best of some rays. False if walls stop them all. */
+bool spot_layout_skip_crowd(SpotLayout *layout, SpotRequest *request, Vec2 coming_from);
 
 /* m between the centres of two who stand. */
 static inline float spot_pitch(float standing_radius) { return 2 * standing_radius + 0.12F; }

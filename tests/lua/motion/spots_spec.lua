@@ -179,6 +179,40 @@ describe("within", function()
   end)
 end)
 
+describe("a large crowd's spots", function()
+  after_each(support.clean)
+
+  local function gather(place_in)
+    local world = support.world { size = { 50, 50 } }
+    local place = place_in(world)
+    world:spawn { count = 1400, at = rect(0, 0, 50, 50), goal = place, tier = "mid" }
+    return world, place
+  end
+
+  it("are dealt alike after a restore", function()
+    for _, place in ipairs { { 25, 25 }, rect(24, 24, 3, 3), rect(12, 12, 26, 26) } do
+      local world = gather(function() return place end)
+      world:step(12 * 30)
+      local saved = world:save()
+      world:step(10 * 30)
+      local hash = world:hash()
+      world:restore(saved)
+      world:step(10 * 30)
+      assert.equal(hash, world:hash())
+      wait_for(world, 60, 1400, { status = "arrived" })
+    end
+  end)
+
+  it("are dealt again when those in the middle die", function()
+    local world, body = gather(function(world) return world:body { at = { 25, 25 } } end)
+    wait_for(world, 80, 1400, { status = "arrived" })
+    for _, agent in ipairs(world:find { within = body, radius = 2 }) do
+      agent:remove()
+    end
+    wait_for(world, 20, 20, { within = body, radius = 2 })
+  end)
+end)
+
 describe("a chaser", function()
   after_each(support.clean)
 
