@@ -9,7 +9,8 @@ enum {
     HELD_NOTICED = THRONG_TICKS_PER_SECOND,
     HELD_BLOCKED = 3 * THRONG_TICKS_PER_SECOND,
     HELD_LEAVES_JAM = 8 * THRONG_TICKS_PER_SECOND,
-    HELD_BACKS_OFF = 10 * THRONG_TICKS_PER_SECOND
+    HELD_BACKS_OFF = 10 * THRONG_TICKS_PER_SECOND,
+    HELD_SQUEEZES = 30 * THRONG_TICKS_PER_SECOND
 };
 
 /* Amends what has been decided for an agent in the columns. One who is `directed` is taking turns at a narrow place,

@@ -7,6 +7,7 @@
 #include "motion/following/progress_watch.h"
 #include "motion/orders/detours.h"
 #include "motion/orders/making_way.h"
+#include "motion/orders/squeezing.h"
 
 static const float LOOK_AHEAD = 1.5F;  /* m beyond both bodies */
 static const float CLOSE_AHEAD = 0.5F; /* likewise */
@@ -228,6 +229,7 @@ static void review_hold_up(Orders *orders, int32_t slot)
     if (progress->requests == REQUESTS_BEFORE_DETOUR && !progress->detour && detour_request(orders, slot))
         progress->requests = 0;
     if (progress->held_ticks < HELD_BLOCKED) return;
+    squeeze_if_locked(crowd, lane);
     if (is_in_moving_queue(&hold_up)) {
         if (progress->held_ticks >= LONGEST_WAIT) become_blocked(orders, slot);
         /* A spot that is kept for someone in a queue leaves a hole in the crowd, which then stops short. */

@@ -24,7 +24,7 @@ static bool count_neighbor(void *context, int32_t index)
                         (c->radius[index] + c->radius[around->index]);
     reading->neighbors += apart < NEAR;
     reading->touching += apart < TOUCHING;
-    /* Those who have just come from the background are still being pushed apart gently. */
+    /* Those who squeeze past, or have just come from the background, are meant to overlap for a moment. */
     if (min_float(c->stiffness_scale[index], c->stiffness_scale[around->index]) >= 1)
         reading->overlap = max_float(reading->overlap, 1 - apart);
     return reading->neighbors < MOST_NEIGHBORS;
