@@ -19,7 +19,7 @@ static const float SLICE_REACH = 20;       /* m */
 enum { FEWEST_TICKS = 3, MOST_TICKS = 60, CLAIMS_PER_TICK = 100 };
 /* A large crowd is dealt a slice at a time. While there are newcomers, one slice in some is of holders. */
 enum {
-    LARGE_CROWD = 1000,
+    LARGE_CROWD = 4000,
     SLICE = 160,
     TICKS_PER_SLICE = 2,
     SLICES_PER_REVIEW = 15,

@@ -183,29 +183,29 @@ describe("a large crowd's spots", function()
   after_each(support.clean)
 
   local function gather(place_in)
-    local world = support.world { size = { 50, 50 } }
+    local world = support.world { size = { 80, 80 } }
     local place = place_in(world)
-    world:spawn { count = 1400, at = rect(0, 0, 50, 50), goal = place, tier = "mid" }
+    world:spawn { count = 4400, at = rect(0, 0, 80, 80), goal = place, tier = "mid" }
     return world, place
   end
 
   it("are dealt alike after a restore", function()
-    for _, place in ipairs { { 25, 25 }, rect(24, 24, 3, 3), rect(12, 12, 26, 26) } do
+    for _, place in ipairs { { 40, 40 }, rect(39, 39, 3, 3), rect(17, 17, 46, 46) } do
       local world = gather(function() return place end)
-      world:step(12 * 30)
+      world:step(22 * 30)
       local saved = world:save()
-      world:step(10 * 30)
+      world:step(5 * 30)
       local hash = world:hash()
       world:restore(saved)
-      world:step(10 * 30)
+      world:step(5 * 30)
       assert.equal(hash, world:hash())
-      wait_for(world, 60, 1400, { status = "arrived" })
+      wait_for(world, 60, 4400, { status = "arrived" })
     end
   end)
 
   it("are dealt again when those in the middle die", function()
-    local world, body = gather(function(world) return world:body { at = { 25, 25 } } end)
-    wait_for(world, 80, 1400, { status = "arrived" })
+    local world, body = gather(function(world) return world:body { at = { 40, 40 } } end)
+    wait_for(world, 80, 4400, { status = "arrived" })
     for _, agent in ipairs(world:find { within = body, radius = 2 }) do
       agent:remove()
     end
