@@ -104,8 +104,10 @@ static OrderResult watch_for_a_way(const FollowingPass *pass, const Walker *walk
     }
     Vec2 direction;
     const Flow flow = fields_flow(pass->fields, order->field, walker->position, walker->radius, &direction);
-    /* At the goal and yet cut off means that the goal is buried. */
-    return flow != FLOW_ONWARD && flow != FLOW_NEAR ? RESULT_NONE : RESULT_UNDER_WAY;
+    /* A field also ends at the wall in which its goal is buried. */
+    const bool in_goal = flow == FLOW_AT_GOAL && target_is_region(order->target) && order->target->region &&
+                         region_contains(order->target->region, walker->position);
+    return flow == FLOW_ONWARD || flow == FLOW_NEAR || in_goal ? RESULT_UNDER_WAY : RESULT_NONE;
 }
 
 static OrderResult reason_to_go_on(const FollowingPass *pass, const Walker *walker)

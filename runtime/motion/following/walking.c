@@ -35,7 +35,7 @@ static bool is_not_standing_on_point(void *context, int32_t slot, Vec2 position)
     const Agent *other = &query->crowd->agents[slot];
     const float both = query->walker->radius + agent_radius(other);
     const bool will_leave = query->walker->agent->order.target->users == 1 && query->walker->stall < STALL_GIVES_UP &&
-                            order_is_dealt(&other->order);
+                            (order_is_dealt(&other->order) || other->order.phase == PHASE_FAILED);
     return order_is_walking(&other->order) || will_leave ||
            vec_distance(position, query->walker->position) > both + TOUCHING ||
            vec_distance(other->order.spot, query->point) > both - ON_THE_SPOT;
