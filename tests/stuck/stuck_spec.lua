@@ -3,11 +3,22 @@ local seeds = require "tests.lua.support.seeds"
 local trial = require "tests.stuck.trial"
 
 local LEVELS = 24
+local ONCE_WRONG = {
+  [47] = "one who has found no way stands on another's point",
+  [441] = "one who has found no way is pushed into its goal",
+}
 
 describe("on a random tile level", function()
   for level = 1, LEVELS do
     local seed = seeds.vary(level)
     it("everybody arrives or is told that there is no way, with seed " .. seed, function()
+      local fault = trial.play(seed)
+      assert.is_nil(fault)
+    end)
+  end
+
+  for seed, words in pairs(ONCE_WRONG) do
+    it("all ends well when " .. words, function()
       local fault = trial.play(seed)
       assert.is_nil(fault)
     end)

@@ -241,6 +241,12 @@ static void review_hold_up(Orders *orders, int32_t slot)
     /* Most jams clear by themselves, and one with a spot swaps places with those who share its target. */
     if (hold_up.against_fixed || (progress->held_ticks >= HELD_LEAVES_JAM && !order_is_dealt(order)))
         detour_request(orders, slot);
+    /* With nobody else about, the detour itself leads nowhere, and the ordinary way gets another try. */
+    if (progress->detour && hold_up.walkers_about == 0 && !hold_up.against_fixed &&
+        (uint32_t)crowd->tick - progress->planned_tick >= HELD_BLOCKED) {
+        detour_drop(orders, slot);
+        progress->planned_tick = (uint32_t)crowd->tick;
+    }
 }
 
 /* To give up its spot would have all the others dealt again. */
