@@ -13,7 +13,7 @@ static float depth_of(const Crowd *crowd, const Agent *agent, Vec2 from, Vec2 di
     const AreaMask *mask = &agent->profile->mask;
     const float depth =
         DIRECTION_REACH * level_sweep(crowd->level, from, vec_along(from, direction, DIRECTION_REACH), radius);
-    const int32_t steps = mask_bars_ground(mask) ? (int32_t)(depth / MASK_STEP) : 0;
+    const int32_t steps = mask_is_restricted(mask) ? (int32_t)(depth / MASK_STEP) : 0;
     for (int32_t step = 1; step <= steps; step++)
         if (!level_allows(crowd->level, mask, vec_along(from, direction, MASK_STEP * (float)step)))
             return MASK_STEP * (float)step;

@@ -57,7 +57,7 @@ void agent_follow_traits(Activities *activities, int32_t slot, const Traits *own
     crowd_refresh(crowd, slot);
     flyer_follow_traits(crowd, slot, false);
     if (agent_radius(agent) > old_radius) agent_put_beside_walls(crowd, slot);
-    order_follow_traits(activities->orders, slot, old_radius, other_areas);
+    order_update_traits(activities->orders, slot, old_radius, other_areas);
 }
 
 void agents_follow_kinds(Activities *activities)

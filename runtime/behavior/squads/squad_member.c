@@ -54,7 +54,7 @@ static bool sees_slot_position(const Crowd *crowd, const SquadMember *member, Ve
     const Agent *agent = member_agent(crowd, member);
     /* A corner that is only brushed is slid past, unless that has failed. */
     const float radius = agent_radius(agent) * (member->stuck > STEPS_BETWEEN_CHECKS ? 0.98F : 0.6F);
-    if (mask_bars_ground(&agent->profile->mask) && vec_distance(at, member->slot_position) > 2 * SLOT_TOLERANCE)
+    if (mask_is_restricted(&agent->profile->mask) && vec_distance(at, member->slot_position) > 2 * SLOT_TOLERANCE)
         return level_is_direct(crowd->level, &agent->profile->mask, at, member->slot_position, radius);
     return level_sweep(crowd->level, at, member->slot_position, radius) == 1;
 }

@@ -23,7 +23,7 @@ TrackWalker squad_track_walker(const Crowd *crowd, const Squad *squad)
 {
     const SquadMember *member = squad->members.items;
     while (member < squad->members.items + squad->members.count - 1 &&
-           !mask_bars_ground(&member_agent(crowd, member)->profile->mask))
+           !mask_is_restricted(&member_agent(crowd, member)->profile->mask))
         member++;
     const float reach = max_float(squad->outline.high.y, 0) - min_float(squad->outline.low.y, 0) + 4 * squad->radius;
     return (TrackWalker){crowd->level, &member_agent(crowd, member)->profile->mask, squad->radius, reach};

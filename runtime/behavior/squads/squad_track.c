@@ -18,7 +18,7 @@ static int32_t sample_before(const SquadTrack *track, float along)
 static float free_run(const TrackWalker *walker, Vec2 from, Vec2 direction, float most, float radius)
 {
     const float run = most * level_sweep(walker->level, from, vec_along(from, direction, most), radius);
-    if (!mask_bars_ground(walker->mask)) return run;
+    if (!mask_is_restricted(walker->mask)) return run;
     const float stride = 0.5F * TRACK_STEP;
     for (int32_t i = 1; stride * (float)(i - 1) < run; i++)
         if (!level_allows(walker->level, walker->mask, vec_along(from, direction, stride * (float)i)))

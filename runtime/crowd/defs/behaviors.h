@@ -56,8 +56,8 @@ typedef struct Steering {
 /* NULL is fine. */
 void steering_release(Steering *steering, Memory *memory);
 
-/* Whether the behaviour heeds agents of the kind of that name, which is NULL for the default kind. */
-static inline bool behavior_heeds(const Behavior *behavior, const Name *kind)
+/* Whether the behaviour applies to agents of the kind of that name, which is NULL for the default kind. */
+static inline bool behavior_applies_to(const Behavior *behavior, const Name *kind)
 {
     return !behavior->kinds || name_list_has(behavior->kinds, kind);
 }

@@ -7,7 +7,7 @@
 /* m: with less clearance than this, a step may have crossed a border. */
 #define BORDER_NEAR 0.1F
 
-static inline bool has_borders(const Profile *profile) { return mask_bars_ground(&profile->mask); }
+static inline bool has_borders(const Profile *profile) { return mask_is_restricted(&profile->mask); }
 
 /* Roughly how far one can go from there, up to `most`, before coming to a border. */
 float border_clearance(const Things *things, const Profile *profile, Vec2 point, float most);

@@ -64,7 +64,7 @@ static inline void get_agent(void *source, int32_t index, void *out_record)
         saved->motion = (AgentMotion){column_position(c, entry), column_velocity(c, entry), c->pose.heading[entry],
                                       c->pose.stride[entry]};
     else if (entry != NO_ENTRY && !entry_is_flyer(entry)) saved->motion = crowd_motion(crowd, index + 1);
-    if (order->verb == VERB_FOLLOW) saved->order.follow.met_at = order->follow.met_at;
+    if (order->verb == VERB_CHASE) saved->order.follow.met_at = order->follow.met_at;
     if (order->verb == VERB_BE_LED) saved->order.led.velocity = order->led.velocity;
     if (order->verb != VERB_WALK_PATH) return;
     saved->order.path.along = (float)order->path.sample * order->target->path->step;
@@ -73,7 +73,7 @@ static inline void get_agent(void *source, int32_t index, void *out_record)
 
 static void put_union(Order *order, const SavedAgent *saved)
 {
-    if (order->verb == VERB_FOLLOW) order->follow.met_at = saved->order.follow.met_at;
+    if (order->verb == VERB_CHASE) order->follow.met_at = saved->order.follow.met_at;
     if (order->verb == VERB_BE_LED) order->led.velocity = saved->order.led.velocity;
     if (order->verb != VERB_WALK_PATH) return;
     /* One who is off its path may have a sample from before the path was shortened. */

@@ -50,7 +50,7 @@ void flyers_follow_level(Flyers *flyers, const Level *level)
 {
     const Skyline *skyline = flyers->skyline;
     if (skyline->level && skyline->changes == level_change_count(level)) return;
-    skyline_follow(flyers->skyline, level);
+    skyline_update(flyers->skyline, level);
     for (int32_t index = 0; index < flyers->count; index++) clear_of_obstacles(flyers, index);
     flyers->grid.stale = true;
 }

@@ -50,7 +50,7 @@ void flyers_resume(Crowd *crowd, bool saw_level, bool sorted)
 {
     Flyers *flyers = &crowd->flyers;
     if (flyers->count == 0) return;
-    skyline_follow(flyers->skyline, crowd->level);
+    skyline_update(flyers->skyline, crowd->level);
     if (!saw_level) flyers->skyline->changes = level_change_count(crowd->level) - 1;
     if (sorted) flyers_sort(flyers, &crowd->profiles, level_bounds(crowd->level));
 }

@@ -43,7 +43,7 @@ OrderVerb order_verb_for(const Target *target)
 {
     switch (target ? target->place.type : PLACE_NONE) {
     case PLACE_NONE: return VERB_STAND;
-    case PLACE_AGENT: return VERB_FOLLOW;
+    case PLACE_AGENT: return VERB_CHASE;
     case PLACE_PATH: return VERB_WALK_PATH;
     case PLACE_EXITS: return VERB_LEAVE;
     case PLACE_SQUAD: return VERB_BE_LED;

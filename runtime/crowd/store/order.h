@@ -13,7 +13,7 @@ enum { NO_FIELD = -1 };
 typedef enum OrderVerb {
     VERB_STAND = 0,     /* the only one with no target */
     VERB_GO = 1,        /* to a point, a shape or a named goal */
-    VERB_FOLLOW = 2,    /* another agent */
+    VERB_CHASE = 2,     /* another agent */
     VERB_WALK_PATH = 3, /* a designer's path */
     VERB_LEAVE = 4,     /* by the nearest exit */
     VERB_BE_LED = 5,    /* by a squad */

@@ -12,7 +12,7 @@ typedef struct AreaMask {
     int32_t only_count, avoid_count;
 } AreaMask;
 
-static inline bool mask_bars_ground(const AreaMask *mask) { return mask->only_count + mask->avoid_count > 0; }
+static inline bool mask_is_restricted(const AreaMask *mask) { return mask->only_count + mask->avoid_count > 0; }
 
 static inline bool keys_include(const uint64_t *keys, int32_t count, uint64_t key)
 {

@@ -14,7 +14,7 @@ static bool passes_filter(uint64_t filter, const LevelArea *area) { return filte
 
 bool view_allows(const Level *level, LevelView view, const AreaMask *mask, Vec2 point)
 {
-    if (!mask_bars_ground(mask)) return true;
+    if (!mask_is_restricted(mask)) return true;
     bool allowed = mask->only_count == 0;
     const uint64_t filter = key_filter(mask);
     for (int32_t i = 0; i < level->areas.count; i++) {

@@ -34,7 +34,7 @@ static void raise_cells(Skyline *skyline, Box box, float height)
             skyline->heights[row][column] = max_float(skyline->heights[row][column], height);
 }
 
-void skyline_follow(Skyline *skyline, const Level *level)
+void skyline_update(Skyline *skyline, const Level *level)
 {
     if (skyline->level && skyline->changes == level_change_count(level)) return;
     memset(skyline, 0, sizeof *skyline);

@@ -20,7 +20,7 @@ typedef struct Skyline {
 void level_set_height(Level *level, int32_t obstacle, float height);
 
 /* Catches up with the level, if that has changed. A new skyline is all zeros. */
-void skyline_follow(Skyline *skyline, const Level *level);
+void skyline_update(Skyline *skyline, const Level *level);
 
 /* The height of the tallest obstacle under the point; 0 over open ground. */
 float skyline_roof(const Skyline *skyline, Vec2 point);

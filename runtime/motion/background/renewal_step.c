@@ -88,7 +88,7 @@ static bool may_sleep(const Crowd *crowd, const Agent *agent)
     if (agent->gaze == GAZE_AGENT) return false;
     if (crowd->tiers.frozen[THRONG_TIER_BACKGROUND]) return true;
     return !order_is_walking(order) && !order->returning && order->phase != PHASE_FAILED &&
-           !(order->phase == PHASE_WAITING && order_is_dealt(order)) && order->verb != VERB_FOLLOW;
+           !(order->phase == PHASE_WAITING && order_is_dealt(order)) && order->verb != VERB_CHASE;
 }
 
 /* Metres that it can go straight before it has to look again; the segment that begins just before may go a step
@@ -133,7 +133,7 @@ void renewal_hold_course(const Crowd *crowd, const Renewal *renewal, Vec2 prefer
 
 bool renewal_avoids_areas(const Crowd *crowd, const BackgroundAgent *background_agent)
 {
-    return mask_bars_ground(&crowd->profiles.by_id.items[background_agent->profile]->mask);
+    return mask_is_restricted(&crowd->profiles.by_id.items[background_agent->profile]->mask);
 }
 
 float renewal_distance_to_side(const Crowd *crowd, const BackgroundAgent *background_agent, Vec2 from, Vec2 side)

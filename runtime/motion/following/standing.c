@@ -96,7 +96,7 @@ static OrderResult watch_for_a_way(const FollowingPass *pass, const Walker *walk
     if (!order_point(pass->crowd, agent, &point)) return RESULT_TARGET_GONE;
     if (order->follower) return follower_watch(pass->followers, walker, point, may_retry);
     if (!may_retry || order->field == NO_FIELD) return RESULT_NONE;
-    if (order->verb == VERB_FOLLOW) {
+    if (order->verb == VERB_CHASE) {
         const Region *led_to = order->target->region;
         if (order->field_hash != short_region_hash(led_to) ||
             vec_distance(box_center(region_bounds(led_to)), point) > FIELD_DRIFT)
@@ -116,8 +116,8 @@ static OrderResult reason_to_go_on(const FollowingPass *pass, const Walker *walk
     const Agent *agent = walker->agent;
     if (agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick)) return RESULT_WAKE;
     if (agent->order.phase == PHASE_FAILED) return watch_for_a_way(pass, walker);
-    const OrderResult news = agent->order.verb == VERB_FOLLOW ? watch_followed(crowd, walker) : RESULT_NONE;
-    if (news || agent->order.phase != PHASE_WAITING || !order_is_dealt(&agent->order)) return news;
+    const OrderResult noticed = agent->order.verb == VERB_CHASE ? watch_followed(crowd, walker) : RESULT_NONE;
+    if (noticed || agent->order.phase != PHASE_WAITING || !order_is_dealt(&agent->order)) return noticed;
     return may_stop_waiting(crowd, agent, walker->position) ? RESULT_ARRIVED : RESULT_NONE;
 }
 
@@ -155,7 +155,7 @@ int32_t sleep_steps(const Crowd *crowd, const Walker *walker)
     const bool settled = agent->order.has_spot && !agent->order.returning && vec_is_zero(walker->velocity);
     if (!settled || walker->stall != 0 || agent->order.phase == PHASE_FAILED) return 0;
     const bool watchful =
-        agent->activity || agent->gaze == GAZE_AGENT || agent->order.verb == VERB_FOLLOW ||
+        agent->activity || agent->gaze == GAZE_AGENT || agent->order.verb == VERB_CHASE ||
         (agent->order.phase == PHASE_WAITING && order_is_dealt(&agent->order) && agent->order.within == 0);
     if (watchful || agent->profile->traits.steering || is_pushed(&crowd->pushes, walker->slot)) return 0;
     /* Sleeps differ in length, so that a crowd that stopped together does not stir together. */

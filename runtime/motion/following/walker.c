@@ -12,7 +12,7 @@ static const float BACKGROUND_RESPONSE = 3.0F;
 float arrival_distance(const Crowd *crowd, const Agent *agent)
 {
     const Order *order = &agent->order;
-    const int32_t other = order->verb == VERB_FOLLOW ? crowd_slot(crowd, order->target->place.agent) : 0;
+    const int32_t other = order->verb == VERB_CHASE ? crowd_slot(crowd, order->target->place.agent) : 0;
     if (!other) return max_float(ON_THE_SPOT, order->within);
     const float touching = agent_radius(agent) + agent_radius(&crowd->agents[other]);
     return order->within > touching ? max_float(order->within, touching + LEAST_GAP) : touching + FOLLOWING_GAP;

@@ -31,18 +31,18 @@ typedef struct Decision {
 static inline bool order_point(const Crowd *crowd, const Agent *agent, Vec2 *out_point)
 {
     const Order *order = &agent->order;
-    const int32_t slot = order->verb == VERB_FOLLOW ? crowd_slot(crowd, order->target->place.agent) : 0;
+    const int32_t slot = order->verb == VERB_CHASE ? crowd_slot(crowd, order->target->place.agent) : 0;
     *out_point = order->verb == VERB_WALK_PATH || order_is_dealt(order) ? order->spot : order->target->place.point;
     if (target_has_region(order->target) && !order_is_dealt(order))
         *out_point = box_center(region_bounds(order->target->region));
     if (slot && !order_is_dealt(order)) *out_point = crowd_position(crowd, slot);
-    return slot || order->verb != VERB_FOLLOW;
+    return slot || order->verb != VERB_CHASE;
 }
 
 /* For a point that order_point has found. */
 static inline Vec2 order_point_velocity(const Crowd *crowd, const Order *order)
 {
-    const bool moves = order->verb == VERB_FOLLOW && !order_is_dealt(order);
+    const bool moves = order->verb == VERB_CHASE && !order_is_dealt(order);
     return moves ? crowd_velocity(crowd, id_slot(order->target->place.agent)) : vec(0, 0);
 }
 
@@ -90,7 +90,7 @@ static inline bool steering_ends_order(const Agent *agent)
 {
     const Steering *steering = agent->profile->traits.steering;
     return agent->order.phase == PHASE_HOLDING && !(agent_is_on_routine(agent) && agent->profile->traits.routine) &&
-           agent->order.target && agent->order.verb != VERB_FOLLOW && steering &&
+           agent->order.target && agent->order.verb != VERB_CHASE && steering &&
            (steering->uses & ~(PASSIVE_BITS | URGENT_BITS));
 }
 

@@ -133,9 +133,9 @@ static void look_for_point(const FollowingPass *pass, const Walker *walker, Vec2
         vec_distance(point, walker->position) > LAST_STRETCH)
         return;
     /* Someone followed may stand nearer a wall than the one who follows can. */
-    const float short_by = order->within > 0            ? 0.9F * arrival_distance(crowd, agent)
-                           : order->verb == VERB_FOLLOW ? 2 * walker->radius
-                                                        : 0;
+    const float short_by = order->within > 0           ? 0.9F * arrival_distance(crowd, agent)
+                           : order->verb == VERB_CHASE ? 2 * walker->radius
+                                                       : 0;
     const Vec2 end = vec_sub(point, vec_limit(vec_sub(point, walker->position), short_by));
     const bool direct = level_is_direct(crowd->level, &agent->profile->mask, walker->position, end, walker->radius) &&
                         (order->within == 0 || has_clear_line(crowd->level, end, point));
@@ -246,8 +246,8 @@ static Decision walk_to_target(const FollowingPass *pass, const Walker *walker)
     if (!target_exists(crowd, order->target)) return (Decision){.result = RESULT_TARGET_GONE};
     if (order_is_dealt(order)) {
         Decision decision = walk_to_dealt_spot(pass, walker);
-        const OrderResult news = order->verb == VERB_FOLLOW ? watch_gathered_round(crowd, walker) : RESULT_NONE;
-        if (news) decision.result = news;
+        const OrderResult noticed = order->verb == VERB_CHASE ? watch_gathered_round(crowd, walker) : RESULT_NONE;
+        if (noticed) decision.result = noticed;
         return decision;
     }
     Decision decision;

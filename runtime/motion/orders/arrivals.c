@@ -28,7 +28,7 @@ void order_arrive(Crowd *crowd, int32_t slot)
         const bool asks = !approached && order->spot_claim != SPOT_REFUSED && !crowd_is_flying(crowd, slot) &&
                           (target->users > 1 || (target_is_region(target) && order->within == 0));
         if (on_point && !approached) order->spot = target->place.point;
-        if (order->verb == VERB_FOLLOW) order_point(crowd, agent, &order->follow.met_at);
+        if (order->verb == VERB_CHASE) order_point(crowd, agent, &order->follow.met_at);
         order_stand(crowd, slot, PHASE_HOLDING, approached || on_point);
         order->returning = order->has_spot;
         if (asks && target_exists(crowd, target) && !target_is_moving(crowd, target)) spot_ask(crowd, slot);

@@ -76,7 +76,7 @@ static bool is_at_destination(const HoldUp *hold_up, int32_t slot)
     /* A squad has a place for each member, and its ranks open for one who is shut out. */
     if (crowd->agents[slot].order.target == order->target)
         return order->verb != VERB_BE_LED || order->progress.queue_ticks < HELD_NOTICED;
-    if (order->verb == VERB_FOLLOW && id_slot(order->target->place.agent) == slot) return true;
+    if (order->verb == VERB_CHASE && id_slot(order->target->place.agent) == slot) return true;
     Lane beyond = hold_up->lane;
     if (order->phase == PHASE_BLOCKED || order->verb == VERB_BE_LED || order->means == MEANS_PATH ||
         (target_is_region(order->target) && !order_makes_for_spot(order)) ||
@@ -95,7 +95,7 @@ static bool should_give_up_spot(const HoldUp *hold_up, int32_t slot)
     const Agent *other = &hold_up->crowd->agents[slot];
     const Order *theirs = &other->order;
     if (own->target->place.type != PLACE_POINT || own->target->users > 1 || other->activity ||
-        theirs->verb == VERB_FOLLOW || theirs->phase == PHASE_WAITING || theirs->spot_claim == SPOT_ASKED)
+        theirs->verb == VERB_CHASE || theirs->phase == PHASE_WAITING || theirs->spot_claim == SPOT_ASKED)
         return false;
     const Vec2 point = own->target->place.point;
     const float apart = hold_up->lane.radius + agent_radius(other) - own->within;
@@ -155,7 +155,7 @@ static bool is_slow_leader(const HoldUp *hold_up, int32_t slot)
     const float pace = agent->body ? vec_length(velocity) : agent_speed(agent);
     return pace < MUCH_SLOWER * hold_up->lane.pace && vec_dot(velocity, hold_up->lane.way) > 0.5F * pace &&
            !progress_leaves_order(&agent->order.progress) &&
-           !(hold_up->walker->order.verb == VERB_FOLLOW && id_slot(hold_up->walker->order.target->place.agent) == slot);
+           !(hold_up->walker->order.verb == VERB_CHASE && id_slot(hold_up->walker->order.target->place.agent) == slot);
 }
 
 static bool tries_to_overtake(const HoldUp *hold_up)

@@ -32,7 +32,7 @@ OrderOutcome order_take_result(Orders *orders, int32_t slot)
     Agent *agent = &crowd->agents[slot];
     const OrderPhase phase = agent->order.phase;
     /* Whoever it follows may have been removed by an earlier result. */
-    if (agent->order.verb == VERB_FOLLOW && agent->result != RESULT_ARRIVED &&
+    if (agent->order.verb == VERB_CHASE && agent->result != RESULT_ARRIVED &&
         !target_exists(crowd, agent->order.target))
         return OUTCOME_TARGET_GONE;
     switch ((OrderResult)agent->result) {

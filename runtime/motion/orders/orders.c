@@ -234,7 +234,7 @@ void order_stop(Orders *orders, int32_t slot)
     order_stand(orders->crowd, slot, PHASE_IDLE, false);
 }
 
-void order_follow_traits(Orders *orders, int32_t slot, float old_radius, bool other_areas)
+void order_update_traits(Orders *orders, int32_t slot, float old_radius, bool other_areas)
 {
     Crowd *crowd = orders->crowd;
     const Agent *agent = &crowd->agents[slot];

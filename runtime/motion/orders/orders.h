@@ -46,7 +46,7 @@ void order_stand_on(Crowd *crowd, int32_t slot, Vec2 spot, OrderPhase phase);
 bool order_is_repeated_at_target(const Crowd *crowd, int32_t slot, const Place *place, float within);
 
 /* For when the agent may have another radius, or other areas to walk in. */
-void order_follow_traits(Orders *orders, int32_t slot, float old_radius, bool other_areas);
+void order_update_traits(Orders *orders, int32_t slot, float old_radius, bool other_areas);
 
 /* For when the agent has been put somewhere else. */
 void order_after_teleport(Crowd *crowd, int32_t slot);

@@ -277,7 +277,7 @@ static Seeding find_seed(const Deal *deal, const Claimant *first, SpotRequest *r
     const Level *level = deal->crowd->level;
     const Order *order = &request->agent->order;
     const Vec2 nearest = nearest_of_target(deal, first->position);
-    Vec2 point = order->verb == VERB_FOLLOW ? followed_place(deal->crowd, deal->target) : nearest;
+    Vec2 point = order->verb == VERB_CHASE ? followed_place(deal->crowd, deal->target) : nearest;
     const bool in_the_open = !order_has_inside(order) && level_is_open(level, point) &&
                              level_allows(level, &request->agent->profile->mask, point);
     if (!in_the_open && !find_way_in(deal, first, request, &point)) return SEED_NONE;
@@ -480,7 +480,7 @@ static bool begin_deal(Deal *deal)
 static void mark_dealt(const Deal *deal, Order *order)
 {
     order->dealt_among = target_deal_mark(deal->target);
-    if (order->verb == VERB_FOLLOW) order->follow.met_at = followed_place(deal->crowd, deal->target);
+    if (order->verb == VERB_CHASE) order->follow.met_at = followed_place(deal->crowd, deal->target);
 }
 
 /* To those in the batch. False when memory runs out. */
@@ -618,7 +618,7 @@ static bool deal_slice(Deal *deal, uint64_t turn)
     /* Round a point nobody waits for a review, and frequent ones would keep the crowd from settling. */
     if (order->dealt_among && !order_has_inside(order) && !reviews) return false;
     deal->is_slice = true;
-    const bool attacks = order->within > 0 || order->verb == VERB_FOLLOW;
+    const bool attacks = order->within > 0 || order->verb == VERB_CHASE;
     deal->skips_crowd = !order->dealt_among || !attacks || turn % 2 == 0;
     list_slice(deal, drawn);
     if (take_other_spots(deal, widest)) deal_listed(deal);

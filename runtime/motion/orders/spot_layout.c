@@ -159,7 +159,7 @@ static Vec2 slide(const Flood *flood, Vec2 from, Vec2 to)
 static bool is_allowed(const Flood *flood, Vec2 point)
 {
     const AreaMask *mask = &flood->request.agent->profile->mask;
-    return !mask_bars_ground(mask) || level_allows(flood->level, mask, point);
+    return !mask_is_restricted(mask) || level_allows(flood->level, mask, point);
 }
 
 static Vec2 nearest_of_target(const Flood *flood, Vec2 from)

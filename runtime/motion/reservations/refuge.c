@@ -97,7 +97,7 @@ static bool search_begin(Search *search, Reservations *reservations, Ticket *tic
     const float radius = agent_radius(agent);
     *search = (Search){.reservations = reservations,
                        .ticket = ticket,
-                       .mask = mask_bars_ground(mask) && level_allows(crowd->level, mask, origin) ? mask : NULL,
+                       .mask = mask_is_restricted(mask) && level_allows(crowd->level, mask, origin) ? mask : NULL,
                        .origin = origin,
                        .radius = radius,
                        .cell = max_float(0.8F * radius, LEAST_CELL),

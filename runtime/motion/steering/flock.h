@@ -85,7 +85,7 @@ WIDE_INLINE uint32_t flock_kind_bits(const FlockRule *rule, const Crowd *crowd, 
     const Name *kind = crowd->profiles.by_id.items[crowd->store.now.profile[other]]->kind->name;
     uint32_t bits = 0;
     for (uint32_t i = 0; i < FLOCKING_BEHAVIORS; i++)
-        if (rule->weights[i] > 0 && behavior_heeds(rule->steering->by_type[i], kind)) bits |= 1U << i;
+        if (rule->weights[i] > 0 && behavior_applies_to(rule->steering->by_type[i], kind)) bits |= 1U << i;
     return bits;
 }
 

@@ -53,7 +53,7 @@ typedef struct Inertia {
     float mass, max_force;
 } Inertia;
 
-static inline bool is_confined(const Profile *profile) { return mask_bars_ground(&profile->mask); }
+static inline bool is_confined(const Profile *profile) { return mask_is_restricted(&profile->mask); }
 
 Inertia inertia_of(const Crowd *crowd, int32_t slot);
 MoverState mover_state(const Crowd *crowd, int32_t slot);

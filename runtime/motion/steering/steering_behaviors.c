@@ -38,7 +38,7 @@ static bool consider(void *context, int32_t slot, Vec2 position)
     const float squared = vec_distance_squared(position, search->mover->position);
     const bool nearer = squared < search->least || (squared == search->least && slot < search->nearest);
     if (!nearer || slot == search->mover->slot) return true;
-    if (!behavior_heeds(search->behavior, search->crowd->agents[slot].profile->kind->name)) return true;
+    if (!behavior_applies_to(search->behavior, search->crowd->agents[slot].profile->kind->name)) return true;
     search->nearest = slot;
     search->least = squared;
     return true;

@@ -88,7 +88,7 @@ int32_t resolution_for(const Level *level, const FieldDemand *demand, const Fiel
     if (!must && users < FEWEST_USERS) return 0;
     /* Half is shared evenly, and half by users, who each pay for coarse cells with more queries of the exact walls. */
     const float share = (1 / (float)demand->fields + (float)users / (float)demand->users) / 2;
-    float cells = share * (float)demand->allowance * (mask_bars_ground(&spec->mask) ? MASKED_SHARES : 1);
+    float cells = share * (float)demand->allowance * (mask_is_restricted(&spec->mask) ? MASKED_SHARES : 1);
     if (!must) cells = min_float(cells, (demand->at_once ? USER_CELLS_AT_ONCE : USER_CELLS) * (float)users);
     ResolutionSizes *sizes = demand->sizes;
     if (finest <= cells && (must || users >= CROWD_USERS)) return 1;

@@ -8,7 +8,7 @@ static const float FINEST_MASKED_STRIDE = 0.04F, FINEST_STRIDE = 0.25F;
 bool mask_copy(Memory *memory, const AreaMask *mask, MaskKeys *keys, AreaMask *out_mask)
 {
     *out_mask = (AreaMask){0};
-    if (!mask || !mask_bars_ground(mask)) return true;
+    if (!mask || !mask_is_restricted(mask)) return true;
     if (!ARRAY_RESERVE(memory, *keys, mask->only_count + mask->avoid_count)) return false;
     uint64_t *avoid = keys->items + mask->only_count;
     for (int32_t i = 0; i < mask->only_count; i++) keys->items[i] = mask->only[i];
@@ -69,7 +69,7 @@ float terrain_dearest_cost(const Terrain *terrain, Box box)
 /* Strides grow over even ground and shrink toward the outlines of areas. */
 TerrainLineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to)
 {
-    const bool masked = mask_bars_ground(&terrain->mask);
+    const bool masked = mask_is_restricted(&terrain->mask);
     const float length = vec_distance(from, to);
     const Vec2 heading = vec_unit(vec_sub(to, from));
     TerrainLineCost line = {0};

@@ -230,7 +230,7 @@ static void draw_masks(DebugDraw *draw)
     const Profiles *profiles = &draw->crowd->profiles;
     if (draw->only_slot) {
         const Profile *profile = draw->crowd->agents[draw->only_slot].profile;
-        if (mask_bars_ground(&profile->mask)) hatch(draw, 0, &profile->mask, profile->kind->name, 0);
+        if (mask_is_restricted(&profile->mask)) hatch(draw, 0, &profile->mask, profile->kind->name, 0);
         return;
     }
     const Kind *shown[COUNT_OF(MASKS)];
@@ -239,7 +239,7 @@ static void draw_masks(DebugDraw *draw)
     for (int32_t i = 0; i < profiles->kinds.count; i++) {
         const Kind *kind = profiles->kinds.items[i];
         const AreaMask mask = traits_mask(&kind->traits);
-        if (!mask_bars_ground(&mask) || (draw->kind && draw->kind != kind)) continue;
+        if (!mask_is_restricted(&mask) || (draw->kind && draw->kind != kind)) continue;
         int32_t alike = 0;
         while (alike < count && !have_one_mask(&shown[alike]->traits, &kind->traits)) alike++;
         if (alike < count) others[alike]++;

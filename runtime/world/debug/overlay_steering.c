@@ -155,7 +155,8 @@ static bool link_neighbor(void *context, int32_t slot, Vec2 position)
     const Behavior *behavior = sector->behavior;
     const Vec2 offset = vec_sub(position, sector->at);
     if (slot == sector->slot || crowd_is_flying(crowd, slot) != crowd_is_flying(crowd, sector->slot) ||
-        vec_length(offset) > behavior->radius || !behavior_heeds(behavior, crowd->agents[slot].profile->kind->name) ||
+        vec_length(offset) > behavior->radius ||
+        !behavior_applies_to(behavior, crowd->agents[slot].profile->kind->name) ||
         vec_dot(vec_unit(offset), sector->heading) < behavior->view_cosine - 1e-4F)
         return true;
     debug_draw_line(sector->draw, (MarkStyle){(int32_t)behavior->type, 0.6F, 1}, sector->at,
