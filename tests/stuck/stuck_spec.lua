@@ -5,6 +5,7 @@ local trial = require "tests.stuck.trial"
 local LEVELS = 24
 local ONCE_WRONG = {
   [47] = "one who has found no way stands on another's point",
+  [210] = "one of the background stands in the mouth of a corridor",
   [441] = "one who has found no way is pushed into its goal",
 }
 

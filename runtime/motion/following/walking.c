@@ -55,7 +55,7 @@ static Decision follow_field(const FollowingPass *pass, const Walker *walker, Fl
     const Order *order = &agent->order;
     Vec2 direction = vec(0, 0);
     *out_flow = FLOW_PENDING;
-    if (order->field == NO_FIELD) return (Decision){.result = RESULT_NEEDS_FIELD};
+    if (order->field == NO_FIELD || !order->target->region) return (Decision){.result = RESULT_NEEDS_FIELD};
     *out_flow = fields_flow(pass->fields, order->field, walker->position, walker->radius, &direction);
     switch (*out_flow) {
     case FLOW_AT_GOAL: {

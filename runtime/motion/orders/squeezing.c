@@ -14,7 +14,7 @@ typedef struct LockQuery {
     const Crowd *crowd;
     const Lane *lane;
     float soft_reach; /* m that it can walk while it is soft */
-    bool opposed, beside_squeezer;
+    bool has_neighbor, opposed, beside_squeezer;
 } LockQuery;
 
 /* Those who share a target only jostle for it, and the higher or much larger are given way to. */
@@ -47,6 +47,7 @@ static bool note_neighbor(void *context, int32_t slot, Vec2 position)
     if (other->body || is_fixed_for(crowd, slot, lane->slot))
         return gap > query->soft_reach || !level_in_sight(crowd->level, lane->from, position);
     if (gap > LOCK_REACH) return true;
+    query->has_neighbor = true;
     query->beside_squeezer |= is_squeezing(crowd, slot);
     query->opposed = query->opposed || opposes(crowd, lane, slot, position);
     return true;
@@ -63,7 +64,9 @@ void squeeze_if_locked(Crowd *crowd, const Lane *lane)
 {
     LockQuery query = {crowd, lane, .soft_reach = max_float(SOFT_SECONDS * lane->pace, LOCK_REACH)};
     const Box around = box_around(lane->from, lane->radius + crowd_widest(crowd) + query.soft_reach);
-    if (crowd_visit(crowd, around, note_neighbor, &query) && query.opposed &&
-        (query.beside_squeezer || is_locked_in_corridor(crowd, lane)))
+    if (!crowd_visit(crowd, around, note_neighbor, &query)) return;
+    /* The background makes no way, and may be walked through. */
+    const bool held_by_proxies = !query.has_neighbor && crowd->background.count > 0;
+    if (held_by_proxies || (query.opposed && (query.beside_squeezer || is_locked_in_corridor(crowd, lane))))
         crowd->store.now.stiffness_scale[crowd->entries[lane->slot]] = SQUEEZING_STIFFNESS;
 }

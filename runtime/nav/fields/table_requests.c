@@ -185,7 +185,7 @@ static bool search_for(Fields *fields, Field *field, WayRequest *request)
     if (state == SEARCH_GOING) return false;
     const TilePlace *start = &fields->tables.search.start;
     const int32_t row = goal_table_find(&table->current, start->tile->x, start->tile->y);
-    table->current.rows.items[row].served |= component_bit(start);
+    if (row >= 0 && row < table->current.rows.count) table->current.rows.items[row].served |= component_bit(start);
     return true;
 }
 

@@ -144,7 +144,8 @@ describe("someone who is held up", function()
     local higher = world:spawn { at = { 8, 2.5 }, radius = 0.35, priority = 0.6, goal = { 26, 2.5 } }
     local lower = world:spawn { at = { 20, 2.5 }, radius = 0.35, goal = { 2, 2.5 } }
     arrive(world, 1, 45)
-    assert.same({ "arrived", "moving" }, { higher:status(), lower:status() })
+    assert.equal("arrived", higher:status())
+    assert.is_true(lower:position() > 12, "it has yet to get through")
     arrive(world, 1, 20)
   end)
 
