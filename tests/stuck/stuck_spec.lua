@@ -6,6 +6,7 @@ local LEVELS = 24
 local ONCE_WRONG = {
   [47] = "one who has found no way stands on another's point",
   [210] = "one of the background stands in the mouth of a corridor",
+  [387] = "one who has found no way stands on another's point in a dead end",
   [441] = "one who has found no way is pushed into its goal",
 }
 

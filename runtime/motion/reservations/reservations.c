@@ -64,8 +64,10 @@ void reservations_enter(Reservations *reservations, int32_t slot)
 static bool stands_in_the_way(const Mark *mark, const Agent *agent, Vec2 position)
 {
     const float radius = agent_radius(agent);
-    if (!mark->passes && vec_distance(mark->end, position) < mark->radius + radius) return false;
-    if (!mark->passes && vec_dot(vec_sub(position, mark->end), mark->gap.axis) > 0) return false;
+    const bool at_end = vec_distance(mark->end, position) < mark->radius + radius;
+    /* One who has found no way stands there only by chance. */
+    if (!mark->passes && at_end && agent->order.phase != PHASE_FAILED) return false;
+    if (!mark->passes && !at_end && vec_dot(vec_sub(position, mark->end), mark->gap.axis) > 0) return false;
     return (mark->type & MARKS_TAKEN) && mark_is_too_narrow(mark, radius) &&
            (!mark->target || mark->target != agent->order.target) &&
            vec_distance(mark->gap.middle, position) < max_float(mark->radius + radius, 0.5F * mark->gap.width);
