@@ -1,4 +1,6 @@
 -- Random levels of 1 m tiles: rooms, corridors one tile wide with their junctions and dead ends, and doors.
+jit.off(true, true) -- as in trial.lua
+
 local tiles = {}
 
 local WIDTH, HEIGHT = 40, 30

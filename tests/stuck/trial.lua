@@ -3,6 +3,9 @@
 local throng = require "throng"
 local tiles = require "tests.stuck.tiles"
 
+-- Older LuaJITs now and then compile a loop over `pairs` into a crash; see docs/faults.md.
+jit.off(true, true)
+
 local trial = {}
 
 local SWINGING = 20 -- s
