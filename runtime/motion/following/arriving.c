@@ -15,14 +15,7 @@ static const float LEAST_GAIN = 0.05F;     /* m², of half the sum of two square
 static const float TOUCHING = 0.15F;       /* m */
 static const float SHORT_WAY = 2.5F;       /* m, over which no detour round dear ground would pay */
 
-enum {
-    STALL_SWAPS = 3,
-    STALL_STOPS = 10,
-    STALL_GIVES_UP = 100,
-    STEPS_BETWEEN_LOOKS = 5,
-    STEPS_BETWEEN_SWAPS = 3,
-    MOST_BRAKING_STEPS = 20
-};
+enum { STALL_SWAPS = 3, STEPS_BETWEEN_SWAPS = 3, MOST_BRAKING_STEPS = 20 };
 
 bool target_exists(const Crowd *crowd, const Target *target)
 {

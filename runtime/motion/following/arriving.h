@@ -9,6 +9,9 @@
 /* m: how far inside a shape a spot lies, so that a nudge leaves its holder inside. */
 #define EDGE_MARGIN 0.17F
 
+/* Steering steps, the same on the way to a point as on the way to a spot. */
+enum { STALL_STOPS = 10, STALL_GIVES_UP = 100, STEPS_BETWEEN_LOOKS = 5 };
+
 /* False once it is an agent who has gone, or a name that means nothing. */
 bool target_exists(const Crowd *crowd, const Target *target);
 /* The nearest point of a target that exists. That of a path is its end. */

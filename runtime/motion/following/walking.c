@@ -16,10 +16,7 @@ static const float CHASING_CLOSELY = 8; /* m: nearer than this, a chaser aims an
 static const float FAR_OFF = 30;        /* m: from here a line-of-sight test to a point is costly, and can wait */
 
 enum {
-    STALL_STOPS = 10, /* steering steps */
-    STALL_GIVES_UP = 100,
     STEPS_TO_WAIT_FOR_FIELD = 50, /* before believing a field that finds no way but may be out of date */
-    STEPS_BETWEEN_LOOKS = 5,
     STEPS_BETWEEN_FAR_LOOKS = 20
 };
 
