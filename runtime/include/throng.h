@@ -268,7 +268,8 @@ typedef struct ThrongObstacleDef {
     const char *name;
     double debounce; /* seconds from a change until fields start to follow it; 2 */
     bool open;
-    double height; /* flyers below it go round; it may be infinite. Negative, the default, picks 3 m */
+    double height;    /* flyers below it go round; it may be infinite. Negative, the default, picks 3 m */
+    bool transparent; /* it stops feet, and not sight or shots: water, or a fence */
 } ThrongObstacleDef;
 
 typedef struct ThrongAreaDef {

@@ -170,7 +170,7 @@ local rules = {
   },
   filter = { "{ $clause, [$clause] }" },
 
-  obstacle = { "{ shape = $wall, [open = $boolean,] [debounce = $share,] [height = $length] }" },
+  obstacle = { "{ shape = $wall, [open = $boolean,] [debounce = $share,] [transparent = true,] [height = $length] }" },
   queue = { "", "", "capacity = $small, duration = $range", "queue = $line, [duration = $range]", "script = serving" },
   a_goal = { "{ shape = throng.rect($x, $y, $short, $short), [crowd_aware = $boolean,] $queue }" },
   crowd = { "count = $few, [prefill = true,] [enter = $ground,]", "burst = $few, [every = $length,]" },

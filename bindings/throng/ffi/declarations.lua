@@ -199,6 +199,7 @@ typedef struct ThrongObstacleDef {
     double debounce;
     bool open;
     double height;
+    bool transparent;
 } ThrongObstacleDef;
 typedef struct ThrongAreaDef {
     uint32_t size;

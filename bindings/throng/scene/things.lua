@@ -20,6 +20,7 @@ local things = {}
 ---@field shape? throng.Shapes
 ---@field open? boolean only one with a name, a door, can open
 ---@field debounce? number seconds from a change until routes follow it; 2 by default
+---@field transparent? boolean it stops feet, and not sight or shots: water, or a fence
 
 ---@class throng.Area
 ---@field shape? throng.Shapes
@@ -79,7 +80,10 @@ end
 
 --- Their readers fill the def of that sort.
 things.keys = {
-  obstacle = shaped_keys():field("open", check.boolean):field("debounce", check.not_negative),
+  obstacle = shaped_keys()
+    :field("open", check.boolean)
+    :field("debounce", check.not_negative)
+    :field("transparent", check.boolean),
   area = shaped_keys():field("cost", check.positive),
   goal = shaped_keys():field("crowd_aware", weight_or_switch),
   spawner = schema

@@ -78,7 +78,7 @@ static bool notice(void *context, int32_t slot, Vec2 position)
         return true;
     /* The incident itself may be on a stage, or in a wall. */
     const Vec2 edge = vec_add(incident->at, vec_limit(vec_sub(position, incident->at), incident->ring));
-    if (!(incident->scare && distance < HEARD * incident->radius) && !level_in_sight(crowd->level, position, edge))
+    if (!(incident->scare && distance < HEARD * incident->radius) && !level_is_visible(crowd->level, position, edge))
         return true;
     Activity *activity = activity_open(activities, slot);
     if (!activity) return false;

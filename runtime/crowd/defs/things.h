@@ -34,7 +34,7 @@ typedef struct Thing {
     Region *region; /* obstacles, areas and goals; a path's is one line */
     int32_t handle; /* obstacles and areas, in the level */
     float cost;
-    bool open, declared_open;
+    bool open, declared_open, transparent;
     int32_t debounce_ticks;
     float height;
     struct Traits *traits; /* kinds */

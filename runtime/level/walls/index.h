@@ -7,8 +7,9 @@
 
 /* One index holds two versions of the level, so that a job of many ticks needs no copy of it. */
 typedef enum LevelView {
-    VIEW_LIVE = 1,   /* as it is now */
-    VIEW_SETTLED = 2 /* as it was at the last level_settle */
+    VIEW_LIVE = 1,    /* as it is now */
+    VIEW_SETTLED = 2, /* as it was at the last level_settle */
+    VIEW_OPAQUE = 4   /* the live view, less what is transparent */
 } LevelView;
 
 #define NEARBY_METRES 1.5F

@@ -143,6 +143,13 @@ void level_set_solid(Level *level, int32_t obstacle, bool solid)
     level_note_change(level, change, slot->debounce_ticks);
 }
 
+void level_set_transparent(Level *level, int32_t obstacle)
+{
+    LevelObstacle *slot = &level->obstacles.items[obstacle];
+    slot->transparent = true;
+    level_set_views(level, slot, slot->views);
+}
+
 static void note_area(Level *level, const LevelArea *area, bool added)
 {
     const uint64_t subject = hash_double(hash_mix(region_hash(area->region), area->key), area->cost);

@@ -28,6 +28,8 @@ bool index_cost_reserve(Level *level, const IndexCost *index_cost);
 int32_t level_add_obstacle(Level *level, Region *region, bool solid, int32_t debounce_ticks);
 void level_remove_obstacle(Level *level, int32_t obstacle);
 void level_set_solid(Level *level, int32_t obstacle, bool solid);
+/* For an obstacle that has just been added: it stops bodies, and not the eye. */
+void level_set_transparent(Level *level, int32_t obstacle);
 
 /* Returns the area's handle; masks name it by `key`. Where areas overlap, the dearest sets the cost. */
 int32_t level_add_area(Level *level, uint64_t key, Region *region, float cost);
@@ -74,6 +76,11 @@ float level_sweep(const Level *level, Vec2 from, Vec2 to, float radius);
 bool level_raycast(const Level *level, Vec2 from, Vec2 to, Vec2 *out_point, Vec2 *out_normal);
 /* Whether that ray meets none. */
 bool level_in_sight(const Level *level, Vec2 from, Vec2 to);
+
+/* These two are for eyes and shots, and so pass transparent obstacles. The first gives the share of the way, 0 to 1,
+ * that a ray or a disc goes before it meets a wall: 0 from inside one, or from off the map. */
+float level_cast(const Level *level, Vec2 from, Vec2 to, float radius);
+bool level_is_visible(const Level *level, Vec2 from, Vec2 to);
 
 /* Whether the straight line is a best way: the body sweeps it freely, the mask allows all of it, and no ground along
  * it or near it is dearer or cheaper in a way that could make a detour pay. */

@@ -126,6 +126,7 @@ static const Saved OBSTACLE[] = {
     SAVED(LevelObstacle, next_free),
     SAVED_IN(LevelObstacle, height, 0, INFINITY),
     SAVED_IN(LevelObstacle, views, 0, BOTH_VIEWS),
+    SAVED(LevelObstacle, transparent),
     SAVED(LevelObstacle, removed),
     SAVED(LevelObstacle, since),
 };

@@ -18,6 +18,7 @@ LevelChange level_change(const Level *level, uint64_t number)
 void level_set_views(Level *level, LevelObstacle *obstacle, uint8_t views)
 {
     obstacle->views = views;
+    if ((views & VIEW_LIVE) && !obstacle->transparent) views |= VIEW_OPAQUE;
     for (int32_t kind = 0; kind < INDEX_KINDS; kind++)
         index_set_views(&level->indexes[kind], obstacle->chains[kind], views);
 }

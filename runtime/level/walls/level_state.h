@@ -15,8 +15,8 @@ typedef struct LevelObstacle {
     int32_t chains[INDEX_KINDS];
     int32_t debounce_ticks, next_free;
     float height;  /* m; see skyline.h */
-    uint8_t views; /* in which it is solid */
-    bool removed;
+    uint8_t views; /* of the live and the settled one, those in which it is solid */
+    bool transparent, removed;
     uint64_t since; /* the version in which it last became solid */
 } LevelObstacle;
 

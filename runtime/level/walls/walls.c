@@ -277,6 +277,19 @@ bool level_in_sight(const Level *level, Vec2 from, Vec2 to)
     return !level_raycast(level, from, to, &point, &normal);
 }
 
+float level_cast(const Level *level, Vec2 from, Vec2 to, float radius)
+{
+    if (!view_is_open(level, VIEW_OPAQUE, from)) return 0;
+    const Vec2 step = vec_sub(to, from);
+    if (radius <= 2 * level->slop) return cast_ray(level, VIEW_OPAQUE, from, step).share;
+    return sweep_body(level, VIEW_OPAQUE, from, step, radius, 0).share;
+}
+
+bool level_is_visible(const Level *level, Vec2 from, Vec2 to)
+{
+    return view_is_open(level, VIEW_OPAQUE, from) && !cast_ray(level, VIEW_OPAQUE, from, vec_sub(to, from)).found;
+}
+
 bool view_passes_through(const Level *level, LevelView view, Vec2 from, Vec2 to)
 {
     const Wall *entered = NULL;

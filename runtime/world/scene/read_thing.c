@@ -64,6 +64,8 @@ static ThrongStatus read_obstacle(const Reader *reader, const ThrongObstacleDef 
     thing->debounce_ticks = ticks_from_seconds(def->debounce);
     thing->hash = hash_mix(hash_mix(thing->hash, def->open), (uint64_t)thing->debounce_ticks);
     thing->hash = hash_double(thing->hash, thing->height);
+    thing->transparent = def->transparent;
+    if (def->transparent) thing->hash = hash_mix(thing->hash, true);
     return THRONG_OK;
 }
 

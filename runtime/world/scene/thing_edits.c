@@ -38,6 +38,7 @@ ThrongStatus thing_stage(SceneEditor *editor, Thing *thing)
         if (old && !thing->from_scene) thing->declared_open = old->declared_open;
         thing->handle = level_add_obstacle(level, thing->region, !thing->open, thing->debounce_ticks);
         if (thing->handle >= 0) level_set_height(level, thing->handle, thing->height);
+        if (thing->handle >= 0 && thing->transparent) level_set_transparent(level, thing->handle);
     } else if (thing->type == THRONG_THING_AREA) {
         thing->handle = level_add_area(level, name_key(thing->name), thing->region, thing->cost);
     } else {

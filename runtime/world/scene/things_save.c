@@ -17,6 +17,7 @@ static const Saved THING[] = {
     SAVED(Thing, declared_open),
     SAVED_IN(Thing, debounce_ticks, 0, MOST_COUNT),
     SAVED_IN(Thing, height, 0, INFINITY),
+    SAVED(Thing, transparent),
 };
 
 static const Saved SPAWNER[] = {
