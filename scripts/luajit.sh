@@ -1,6 +1,5 @@
 #!/bin/sh
-# Installs a pinned LuaJIT in the folder given, as luajit/bin/luajit. Debian 12's now and then miscompiles a loop over
-# `pairs`; see docs/faults.md.
+# Installs a pinned LuaJIT in the folder given, as luajit/bin/luajit. It is years newer than Debian 12's.
 set -eu
 
 tools=$1

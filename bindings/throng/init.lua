@@ -6,6 +6,7 @@ if own_name ~= "throng" then -- as in `require "lib.throng"`
   return require "throng"
 end
 
+require "throng.compiler"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
 local shapes = require "throng.scene.shapes"

@@ -1,5 +1,13 @@
 -- luajit tests/stress/run.lua FIRST_SEED SEEDS [SECONDS]: plays random calls, and cuts each failure down for so many
 -- seconds. With TRACE=1 it prints every call as it returns, which is the way to find one that crashes.
+local compiler = require "throng.compiler"
+
+-- A crash must be the binding's, so the test's own loops get the same care; see docs/faults.md.
+table.insert(package.loaders, 1, function(name)
+  local chunk = name:find "^tests%." and loadfile(package.searchpath(name, package.path))
+  if chunk then compiler.exclude_traversals(chunk) end
+  return chunk or nil
+end)
 local round = require "tests.stress.round"
 
 local first, seeds, cutting = tonumber(arg[1]), tonumber(arg[2]), tonumber(arg[3]) or 20
@@ -18,6 +26,6 @@ for seed = first, first + seeds - 1 do
     print(cutting > 0 and round.explain(plan, fault, failed_at, cutting) or ("seed %d: %s"):format(seed, fault))
   end
 end
-local compiler = ("%s with its compiler %s"):format(jit.version, jit.status() and "on" or "off")
-print(("%d of %d seeds failed, at %d steps each, on %s"):format(failures, seeds, LENGTH, compiler))
+local version = ("%s with its compiler %s"):format(jit.version, jit.status() and "on" or "off")
+print(("%d of %d seeds failed, at %d steps each, on %s"):format(failures, seeds, LENGTH, version))
 os.exit(failures == 0 and 0 or 1)

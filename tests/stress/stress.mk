@@ -5,7 +5,7 @@ STRESS_LUAJIT := luajit
 stress: $(LIBRARY) $(SANITIZED_LUAJIT) ## Throw random calls at worlds for some minutes; SEED=1 SEEDS=300
 	@ASAN_OPTIONS=detect_leaks=0 $(STRESS_LUAJIT) tests/stress/run.lua $(or $(SEED),1) $(or $(SEEDS),300)
 
-# `make test` plays the first seeds, with the compiler off.
-test-stress: $(LIBRARY) ## A short `make stress`, on a LuaJIT whose compiler is sound
+test-stress: $(LIBRARY) ## A short `make stress` on the system's LuaJIT, and on a recent one
+	@$(MAKE) stress SEED=$(or $(SEED),101) SEEDS=$(or $(SEEDS),20)
 	@scripts/luajit.sh $(TOOLS)
-	@$(MAKE) stress STRESS_LUAJIT=$(TOOLS)/luajit/bin/luajit SEED=$(or $(SEED),101) SEEDS=$(or $(SEEDS),20)
+	@$(MAKE) stress STRESS_LUAJIT=$(TOOLS)/luajit/bin/luajit SEED=$(or $(SEED),121) SEEDS=$(or $(SEEDS),20)

@@ -32,10 +32,6 @@ describe("random calls", function()
   end)
 
   it("break no rule, and each is accepted at least once #threads", function()
-    -- Which traces LuaJIT compiles differs from run to run, and docs/faults.md tells of a rare bad one.
-    -- `make stress` leaves the compiler on, and CI runs it on a LuaJIT that is mended.
-    jit.off()
-    finally(jit.on)
     local tally, never_accepted = {}, {}
     for seed = 1, 8 do
       local plan = round.write(seeds.vary(seed), 500)

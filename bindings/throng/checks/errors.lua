@@ -1,6 +1,8 @@
 -- Raises errors at the line of the script that made the mistake, and words them.
 --
 -- A path says where a value came from. It starts as a call's name and a colon ("world:spawn:"), or as "" in a scene.
+require "throng.compiler" -- here, since every module that a game may start with comes to this one
+
 local errors = {}
 
 local BINDING_FOLDER = debug.getinfo(1, "S").source:match("^(.*)checks.errors[^/\\]*$")

@@ -1,4 +1,5 @@
 -- Opens shared libraries: those that are shipped beside the binding first, even in a zipped LÖVE game.
+require "throng.compiler"
 local ffi = require "ffi"
 
 local native = {}
