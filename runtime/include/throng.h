@@ -424,6 +424,14 @@ typedef enum ThrongSimd {
 typedef void *ThrongAllocate(void *context, size_t size);
 typedef void ThrongRelease(void *context, void *block, size_t size);
 
+/* The host's job system. Both calls come only from the thread that calls the world, and never from inside a task.
+ * The first has `task(argument)` run once, on any thread and at any time, and returns a handle of the host's own. It
+ * may also run the task at once and return NULL. The second returns when that handle's task has, and is called once for
+ * each handle. A world has at most `threads` - 1 handles at a time. */
+typedef void ThrongTask(void *argument);
+typedef void *ThrongEnqueueTask(void *context, ThrongTask *task, void *argument);
+typedef void ThrongFinishTask(void *context, void *handle);
+
 typedef struct ThrongWorldDef {
     uint32_t size;
     int32_t threads; /* the caller's included; 0 picks one per core, up to 8, or as many as can start */
@@ -432,6 +440,9 @@ typedef struct ThrongWorldDef {
     ThrongAllocate *allocate; /* give both or neither */
     ThrongRelease *release;
     void *allocator_context;
+    ThrongEnqueueTask *enqueue_task; /* give both or neither; with them, the world starts no thread */
+    ThrongFinishTask *finish_task;
+    void *task_context;
 } ThrongWorldDef;
 
 THRONG_API void throng_world_def_init(ThrongWorldDef *def, uint32_t size);

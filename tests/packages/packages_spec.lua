@@ -102,6 +102,12 @@ describe("installed", function()
     assert.is_true(tonumber(output:match "(%d+) kB") > 10)
   end)
 
+  it("it serves a host with its own thread pool", function()
+    local output = with_host("cc -std=c11 -pthread", prefix .. "/share/throng/content/hosts/jobs.c", "throng")
+    local alone, pooled = output:match "^alone: (%x+)\non 3 workers: (%x+), in [1-9]%d* tasks\n$"
+    assert.equal(assert(alone, output), pooled)
+  end)
+
   it("it serves a host with its own lua_State", function()
     local arguments = "$(pkg-config --variable=luadir throng) $(pkg-config --variable=contentdir throng)/harbor.lua"
     local output =

@@ -329,6 +329,9 @@ enum {
 typedef int32_t ThrongSimd;
 typedef void *ThrongAllocate(void *context, size_t size);
 typedef void ThrongRelease(void *context, void *block, size_t size);
+typedef void ThrongTask(void *argument);
+typedef void *ThrongEnqueueTask(void *context, ThrongTask *task, void *argument);
+typedef void ThrongFinishTask(void *context, void *handle);
 typedef struct ThrongWorldDef {
     uint32_t size;
     int32_t threads;
@@ -337,6 +340,9 @@ typedef struct ThrongWorldDef {
     ThrongAllocate *allocate;
     ThrongRelease *release;
     void *allocator_context;
+    ThrongEnqueueTask *enqueue_task;
+    ThrongFinishTask *finish_task;
+    void *task_context;
 } ThrongWorldDef;
 void throng_world_def_init(ThrongWorldDef *def, uint32_t size);
 ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_world);

@@ -22,6 +22,7 @@ local World = core.World
 ---@field threads? integer the caller's included; by default one for each core, up to 8
 ---@field seed? integer in place of the scene's
 ---@field simd? throng.Simd by default the best that the processor has
+---@field host_def? lightuserdata|ffi.cdata* a C host's ThrongWorldDef, for its threads, allocator and job system
 ---@field pipelined? boolean leave the last tick of an `update` running while the game draws
 ---@field on_error? fun(message: string, world: throng.World) takes the errors of scripts, which are otherwise raised
 ---@field watch? boolean reload when the scene's file, a module that it requires or its map is saved
@@ -29,12 +30,23 @@ local World = core.World
 ---@field load? number multiplies the crowds of spawners and of `spawn { count = }`; 1 by default
 ---@field shedding? boolean false ignores `budget_ms`, so that the run repeats
 
+---@param value any
+---@param path string
+---@return any def
+local function check_host_def(value, path)
+  local is_pointer = type(value) == "userdata" and not getmetatable(value) or ffi.istype("ThrongWorldDef", value)
+  local def = is_pointer and ffi.cast("const ThrongWorldDef *", value) --[[@as any]]
+  if def and def ~= nil and def.size >= ffi.sizeof "uint32_t" then return def end
+  return errors.expected(path, "a pointer to a ThrongWorldDef that throng_world_def_init has filled", value)
+end
+
 --- Its readers fill the table that `core.hooks.created` get.
 worlds.option_keys = schema
   .new()
   :field("threads", function(value, path) return check.integer(value, path, 0, lib.THRONG_MAX_THREADS) end)
   :field("seed", scenes.check_seed)
   :field("simd", function(value, path) return enums.simd.value(value, path) and value end)
+  :field("host_def", check_host_def)
   :field("pipelined", check.boolean)
   :field("on_error", check.callback)
   :field("watch", check.boolean)
@@ -50,10 +62,16 @@ local new_def = defs.maker("world")
 local function create_handle(options, scene)
   defs.reset()
   local def, created = new_def(), ffi.new("ThrongWorld *[1]")
+  local host = options.host_def --[[@as any]]
+  if host then
+    local size = def.size
+    ffi.copy(def, host, math.min(size, host.size))
+    def.size, def.seed = size, 0
+  end
   -- A bad seed in the scene is reported, with its file and line, when the scene is applied.
   local seed = options.seed or (pcall(scenes.check_seed, scene.seed, "seed") and scene.seed)
   if seed then def.seed = ffi.cast("int64_t", seed) end
-  def.threads, def.simd = options.threads or 0, enums.simd.value(options.simd or "best", "")
+  def.threads, def.simd = options.threads or def.threads, enums.simd.value(options.simd or "best", "")
   local status = lib.throng_world_create(def, created)
   if status == lib.THRONG_ERROR_UNSUPPORTED then
     errors.raise("throng.world: simd", "this processor has no '%s' back end", options.simd)

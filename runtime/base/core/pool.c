@@ -1,21 +1,19 @@
+/* The job system is given helpers, each of which claims whatever work is left. Nobody waits for work that has not been
+ * claimed, so it does not matter whether a helper runs at once, late, or only after the others. */
 #include "base/core/pool.h"
 
 #include "base/core/maths.h"
-#include "base/platform/cpu.h"
-#include "base/platform/threads.h"
+#include "base/core/monitor.h"
+#include "base/core/workers.h"
+#include "base/platform/float_mode.h"
 
-#include <stdatomic.h>
+enum { DEFAULT_MOST_THREADS = 8 };
 
-enum {
-    DEFAULT_MOST_THREADS = 8,
-    SPINS = 2000 /* some tens of microseconds: enough to bridge two passes of a tick, far less than a frame */
-};
-
-typedef struct PoolWorker {
+typedef struct Helper {
     Pool *pool;
-    Thread thread;
-    int32_t index;
-} PoolWorker;
+    int32_t worker;
+    void *handle; /* the job system's; NULL if it has run already */
+} Helper;
 
 /* Each thread starts on its own range of the tasks, so that it meets the same data in its cache on each pass. */
 typedef struct TaskRange {
@@ -25,18 +23,24 @@ typedef struct TaskRange {
 
 struct Pool {
     Memory *memory;
-    int32_t threads, started;
-    PoolWorker workers[THRONG_MAX_THREADS];
-    ThreadMutex mutex;
-    ThreadCondition work_posted, driver_done;
-    bool driving; /* under the mutex */
+    int32_t threads;
+    ThrongEnqueueTask *enqueue;
+    ThrongFinishTask *finish;
+    void *job_system;
+    Workers *workers; /* NULL on the host's job system */
+    Helper helpers[THRONG_MAX_THREADS - 1];
+    int32_t helper_count;
+
+    bool is_launched;
+    int32_t widest_pass;   /* of the last launch, in tasks: the next asks for no more helpers than that */
+    int32_t driver_worker; /* 0 outside a launch */
+    void *driver_context;
+    _Atomic(PoolDriver *) driver; /* until somebody claims it */
+    atomic_bool is_driving;
+    Monitor monitor;
 
     PoolTask *task;
     void *task_context;
-    void *driver_context;
-    _Atomic(PoolDriver *) driver;
-    atomic_bool stopping;
-    atomic_int sleepers;
     TaskRange ranges[THRONG_MAX_THREADS];
     _Alignas(64) atomic_int unclaimed;
     _Alignas(64) atomic_int unfinished;
@@ -51,7 +55,7 @@ static int32_t take_task(Pool *pool, int32_t worker)
     }
 }
 
-/* A claim comes before any look at the job, so a late worker can never run a task of one job with another's data. */
+/* A claim comes before any look at the pass, so a late helper can never run a task of one with another's data. */
 static void run_tasks(Pool *pool, int32_t worker)
 {
     int left = atomic_load(&pool->unclaimed);
@@ -63,91 +67,87 @@ static void run_tasks(Pool *pool, int32_t worker)
     }
 }
 
-static bool has_work(Pool *pool)
+static bool has_tasks_or_ended(const void *context)
 {
-    return atomic_load(&pool->unclaimed) > 0 || atomic_load(&pool->driver) || atomic_load(&pool->stopping);
+    const Pool *pool = context;
+    return atomic_load(&pool->unclaimed) > 0 || !atomic_load(&pool->is_driving);
 }
 
-static void await_work(Pool *pool)
+/* The first to come to a launch drives it, and the others stay for its passes. */
+static void take_part(Pool *pool, int32_t worker)
 {
-    for (int spin = 0; spin < SPINS; spin++) {
-        if (has_work(pool)) return;
-        if (atomic_load(&pool->unfinished) > 0 && spin == SPINS - 1) {
-            /* The pass is nearly over, and the next will follow at once. */
-            thread_yield();
-            spin = 0;
-        }
-        cpu_relax();
+    PoolDriver *driver = atomic_exchange(&pool->driver, NULL);
+    if (driver) {
+        pool->driver_worker = worker;
+        driver(pool->driver_context);
+        pool->driver_worker = 0;
+        atomic_store(&pool->is_driving, false);
+        monitor_notify(&pool->monitor);
     }
-    mutex_lock(&pool->mutex);
-    atomic_fetch_add(&pool->sleepers, 1);
-    while (!has_work(pool)) condition_wait(&pool->work_posted, &pool->mutex);
-    atomic_fetch_sub(&pool->sleepers, 1);
-    mutex_unlock(&pool->mutex);
-}
-
-static void wake_workers(Pool *pool)
-{
-    if (atomic_load(&pool->sleepers) == 0) return;
-    mutex_lock(&pool->mutex);
-    condition_broadcast(&pool->work_posted);
-    mutex_unlock(&pool->mutex);
-}
-
-static void work(void *argument)
-{
-    const PoolWorker *worker = argument;
-    Pool *pool = worker->pool;
-    for (await_work(pool); !atomic_load(&pool->stopping); await_work(pool)) {
-        PoolDriver *driver = atomic_load(&pool->driver) ? atomic_exchange(&pool->driver, NULL) : NULL;
-        if (driver) {
-            driver(pool->driver_context);
-            mutex_lock(&pool->mutex);
-            pool->driving = false;
-            condition_signal(&pool->driver_done);
-            mutex_unlock(&pool->mutex);
-        }
-        run_tasks(pool, worker->index);
+    run_tasks(pool, worker);
+    while (atomic_load(&pool->is_driving)) {
+        monitor_await(&pool->monitor, has_tasks_or_ended, pool);
+        run_tasks(pool, worker);
     }
 }
 
-ThrongStatus pool_create(Memory *memory, int32_t threads, Pool **out_pool)
+static void help(void *context)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    const Helper *helper = context;
+    take_part(helper->pool, helper->worker);
+}
+
+static void start_helpers(Pool *pool, int32_t wanted)
+{
+    pool->helper_count = min_int(wanted, pool->threads - 1);
+    for (int32_t i = 0; i < pool->helper_count; i++)
+        pool->helpers[i].handle = pool->enqueue(pool->job_system, help, &pool->helpers[i]);
+}
+
+static void finish_helpers(Pool *pool)
+{
+    for (int32_t i = 0; i < pool->helper_count; i++)
+        if (pool->helpers[i].handle) pool->finish(pool->job_system, pool->helpers[i].handle);
+}
+
+/* A host that named no count gets the threads that did start, since the results do not depend on it. */
+static ThrongStatus start_workers(Pool *pool, int32_t least_threads)
+{
+    pool->workers = workers_create(pool->memory, pool->threads - 1, &pool->unfinished);
+    if (!pool->workers) return THRONG_ERROR_MEMORY;
+    pool->threads = workers_count(pool->workers) + 1;
+    pool->enqueue = workers_enqueue;
+    pool->finish = workers_finish;
+    pool->job_system = pool->workers;
+    return pool->threads < least_threads ? THRONG_ERROR_THREAD : THRONG_OK;
+}
+
+ThrongStatus pool_create(Memory *memory, const ThrongWorldDef *def, Pool **out_pool)
 {
     Pool *pool = NEW(memory, Pool, 1);
     if (!pool) return THRONG_ERROR_MEMORY;
     pool->memory = memory;
-    pool->threads = threads > 0 ? threads : min_int(thread_core_count(), DEFAULT_MOST_THREADS);
-    mutex_init(&pool->mutex);
-    condition_init(&pool->work_posted);
-    condition_init(&pool->driver_done);
+    pool->threads = def->threads > 0 ? def->threads : min_int(thread_core_count(), DEFAULT_MOST_THREADS);
+    pool->enqueue = def->enqueue_task;
+    pool->finish = def->finish_task;
+    pool->job_system = def->task_context;
+    pool->widest_pass = pool->threads;
+    for (int32_t i = 0; i < pool->threads - 1; i++) pool->helpers[i] = (Helper){.pool = pool, .worker = i + 1};
+    monitor_init(&pool->monitor, &pool->unfinished);
 
-    while (pool->started < pool->threads - 1) {
-        PoolWorker *worker = &pool->workers[pool->started];
-        *worker = (PoolWorker){.pool = pool, .index = pool->started + 1};
-        if (!thread_start(&worker->thread, work, worker)) break;
-        pool->started++;
-    }
-
-    /* A host that named no count gets the threads that did start, since the results do not depend on it. */
-    if (pool->started < threads - 1) {
-        pool_destroy(pool);
-        return THRONG_ERROR_THREAD;
-    }
-    pool->threads = pool->started + 1;
-    *out_pool = pool;
-    return THRONG_OK;
+    const ThrongStatus status = pool->enqueue || pool->threads == 1 ? THRONG_OK : start_workers(pool, def->threads);
+    if (status == THRONG_OK) *out_pool = pool;
+    else pool_destroy(pool);
+    return status;
 }
 
 void pool_destroy(Pool *pool)
 {
     if (!pool) return;
     pool_join(pool);
-    atomic_store(&pool->stopping, true);
-    wake_workers(pool);
-    for (int32_t i = 0; i < pool->started; i++) thread_join(&pool->workers[i].thread);
-    condition_destroy(&pool->driver_done);
-    condition_destroy(&pool->work_posted);
-    mutex_destroy(&pool->mutex);
+    workers_destroy(pool->workers, pool->memory);
+    monitor_destroy(&pool->monitor);
     memory_free(pool->memory, pool);
 }
 
@@ -167,12 +167,17 @@ void pool_run(Pool *pool, int32_t task_count, PoolTask *task, void *context)
     }
     atomic_store(&pool->unfinished, task_count);
     atomic_store(&pool->unclaimed, task_count);
-    wake_workers(pool);
-    run_tasks(pool, 0);
-    for (int spin = 0; atomic_load(&pool->unfinished) > 0; spin++) {
-        if (spin < SPINS) cpu_relax();
-        else thread_yield();
+
+    /* A launch has its helpers already, so the job system is never called from inside one of its own tasks. */
+    if (pool->is_launched) {
+        pool->widest_pass = max_int(pool->widest_pass, task_count);
+        monitor_notify(&pool->monitor);
+    } else {
+        start_helpers(pool, task_count - 1);
     }
+    run_tasks(pool, pool->driver_worker);
+    if (!pool->is_launched) finish_helpers(pool);
+    spin_until_zero(&pool->unfinished);
 }
 
 void pool_launch(Pool *pool, PoolDriver *driver, void *context)
@@ -181,17 +186,19 @@ void pool_launch(Pool *pool, PoolDriver *driver, void *context)
         driver(context);
         return;
     }
-    mutex_lock(&pool->mutex);
-    pool->driving = true;
+    const int32_t wanted = pool->widest_pass;
+    pool->widest_pass = 1;
+    pool->is_launched = true;
     pool->driver_context = context;
+    atomic_store(&pool->is_driving, true);
     atomic_store(&pool->driver, driver);
-    condition_signal(&pool->work_posted);
-    mutex_unlock(&pool->mutex);
+    start_helpers(pool, wanted);
 }
 
 void pool_join(Pool *pool)
 {
-    mutex_lock(&pool->mutex);
-    while (pool->driving) condition_wait(&pool->driver_done, &pool->mutex);
-    mutex_unlock(&pool->mutex);
+    if (!pool->is_launched) return;
+    take_part(pool, 0);
+    finish_helpers(pool);
+    pool->is_launched = false;
 }

@@ -1,4 +1,5 @@
-/* Worker threads. Tasks are claimed in any order, so none may depend on another or on who runs it. */
+/* Runs passes in parallel, on the host's job system or on workers of its own. A pass's tasks are claimed in any order,
+ * so none may depend on another or on who runs it. */
 #ifndef THRONG_CORE_POOL_H
 #define THRONG_CORE_POOL_H
 
@@ -10,8 +11,8 @@ typedef struct Pool Pool;
 typedef void PoolTask(void *context, int32_t task, int32_t worker);
 typedef void PoolDriver(void *context);
 
-/* `threads` includes the caller's; 0 picks one per core, up to 8. */
-ThrongStatus pool_create(Memory *memory, int32_t threads, Pool **out_pool);
+/* Takes the def's count of threads and its job system. */
+ThrongStatus pool_create(Memory *memory, const ThrongWorldDef *def, Pool **out_pool);
 void pool_destroy(Pool *pool);
 int32_t pool_threads(const Pool *pool);
 
@@ -20,6 +21,8 @@ void pool_run(Pool *pool, int32_t task_count, PoolTask *task, void *context);
 
 /* Hands `driver` to a worker and returns; without workers, runs it here. Until pool_join, only it may call pool_run. */
 void pool_launch(Pool *pool, PoolDriver *driver, void *context);
+
+/* Helps with what is left, and runs the driver itself if no worker has begun to. */
 void pool_join(Pool *pool);
 
 #endif

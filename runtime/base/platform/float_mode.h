@@ -1,5 +1,5 @@
 /* A host may flush denormals, round another way or trap on exceptions. The library computes in the processor's default
- * mode whatever the host's is, so that its bits are the same. Workers inherit that mode when they start. */
+ * mode whatever the host's is, so that its bits are the same. A task does the same on the thread that runs it. */
 #ifndef THRONG_PLATFORM_FLOAT_MODE_H
 #define THRONG_PLATFORM_FLOAT_MODE_H
 
@@ -62,7 +62,7 @@ static inline void float_mode_leave(const FloatMode *host)
     if (*host != FLOAT_MODE_DEFAULT) float_mode_write(*host);
 }
 
-/* The first line of a public function that computes. It lasts until the function returns. */
+/* The first line of a task, or of a public function that computes. It lasts until the function returns. */
 #define USE_DEFAULT_FLOAT_MODE()                                                                                       \
     __attribute__((cleanup(float_mode_leave), unused)) const FloatMode host_float_mode = float_mode_enter()
 

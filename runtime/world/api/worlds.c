@@ -33,7 +33,7 @@ ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_wo
     Error ignored;
     if (def) TRY(def_read(&options, sizeof options, def, 0, &ignored));
     if (options.threads < 0 || options.threads > THRONG_MAX_THREADS || !options.allocate != !options.release ||
-        (uint32_t)options.simd > THRONG_SIMD_AVX512)
+        !options.enqueue_task != !options.finish_task || (uint32_t)options.simd > THRONG_SIMD_AVX512)
         return THRONG_ERROR_INVALID;
     if (options.simd == THRONG_SIMD_BEST) options.simd = backend_best();
     if (!backend_available(options.simd)) return THRONG_ERROR_UNSUPPORTED;

@@ -13,7 +13,7 @@ ThrongStatus world_create(const ThrongWorldDef *def, ThrongWorld **out_world)
     world_link(world);
     world->simd = def->simd;
     world->random.seed = hash_text(def->seed, "scripts");
-    ThrongStatus status = pool_create(&world->memory, def->threads, &world->pool);
+    ThrongStatus status = pool_create(&world->memory, def, &world->pool);
     if (!crowd_init(&world->crowd, &world->memory, &world->things, hash_mix(0, def->seed)))
         status = THRONG_ERROR_MEMORY;
     if (status == THRONG_OK) *out_world = world;

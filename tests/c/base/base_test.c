@@ -200,7 +200,7 @@ START_TEST(a_pool_runs_each_task_once_whoever_drives_it)
     for (int32_t threads = 1; threads <= 7; threads += 3) {
         Memory memory = {0};
         Tally tally = {0};
-        ck_assert_int_eq(pool_create(&memory, threads, &tally.pool), THRONG_OK);
+        ck_assert_int_eq(pool_create(&memory, &(ThrongWorldDef){.threads = threads}, &tally.pool), THRONG_OK);
         ck_assert_int_eq(pool_threads(tally.pool), threads);
         for (int32_t round = 0; round < ROUNDS; round++) {
             run_round(&tally);

@@ -110,7 +110,37 @@ START_TEST(a_host_that_names_no_count_gets_the_threads_that_start)
 }
 END_TEST
 
+static void *run_at_once(void *context, ThrongTask *task, void *argument)
+{
+    (void)context;
+    task(argument);
+    return NULL;
+}
+
+static void never_finish(void *context, void *handle)
+{
+    ck_abort_msg("nothing was left to finish: %p %p", context, handle);
+}
+
+START_TEST(a_world_on_the_hosts_job_system_starts_no_thread)
+{
+    Town town;
+    town_init(&town);
+    town.scene.spawner_count = 1;
+    DEF(World, world, def);
+    def.threads = 4;
+    def.enqueue_task = run_at_once;
+    def.finish_task = never_finish;
+    threads_allowed = 0;
+    ThrongWorld *world = world_of(&town.scene, &def);
+    OK(throng_world_step(world, 1));
+    OK(throng_world_begin_tick(world));
+    throng_world_destroy(world);
+    ck_assert_int_eq(threads_allowed, 0);
+}
+END_TEST
+
 SUITE("host", the_hosts_rounding_does_not_matter_and_stays, flushing_denormals_does_not_matter_and_stays,
       nothing_traps_in_a_host_that_traps_on_everything,
       a_worker_that_cannot_start_is_an_error_that_leaves_nothing_behind,
-      a_host_that_names_no_count_gets_the_threads_that_start)
+      a_host_that_names_no_count_gets_the_threads_that_start, a_world_on_the_hosts_job_system_starts_no_thread)

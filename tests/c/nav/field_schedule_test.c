@@ -127,7 +127,7 @@ START_TEST(solving_at_once_on_threads_gives_what_the_ticks_do)
                            &ANYWHERE);
         fixture_tick(&fixture);
         Pool *pool;
-        ck_assert_int_eq(pool_create(&fixture.memory, 3, &pool), THRONG_OK);
+        ck_assert_int_eq(pool_create(&fixture.memory, &(ThrongWorldDef){.threads = 3}, &pool), THRONG_OK);
         if (at_once) fields_finish(fixture.fields, pool);
         pool_destroy(pool);
         ck_assert((tick_until_solved(&fixture) == 0) == at_once);

@@ -99,7 +99,7 @@ FieldId fixture_field(LevelFixture *fixture, Region *goal, float radius, const A
 
     if (fixture->fields->allowance == 0) fields_watch(fixture->fields, field, true);
     Pool *pool;
-    ck_assert_int_eq(pool_create(&fixture->memory, 1, &pool), THRONG_OK);
+    ck_assert_int_eq(pool_create(&fixture->memory, &(ThrongWorldDef){.threads = 1}, &pool), THRONG_OK);
     fields_finish(fixture->fields, pool);
     pool_destroy(pool);
     return field;

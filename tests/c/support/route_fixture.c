@@ -3,7 +3,8 @@
 void route_fixture_open(RouteFixture *fixture, float width, float height, int32_t threads)
 {
     fixture_open(&fixture->base, width, height);
-    ck_assert_int_eq(pool_create(&fixture->base.memory, threads, &fixture->pool), THRONG_OK);
+    ck_assert_int_eq(pool_create(&fixture->base.memory, &(ThrongWorldDef){.threads = threads}, &fixture->pool),
+                     THRONG_OK);
     fixture->routes = routes_create(&fixture->base.memory, fixture->base.level);
     ck_assert_ptr_nonnull(fixture->routes);
 }

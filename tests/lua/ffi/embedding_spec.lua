@@ -83,6 +83,34 @@ describe("a host", function()
     assert.equal(2001, world:count())
   end)
 
+  it("may give its own job system to a world that is made in Lua", function()
+    local program = [[
+      jit.off() -- these callbacks stand in for a C host's
+      local throng, ffi, lib = require "throng", require "ffi", require "throng.ffi.library"
+      local def, tasks = ffi.new "ThrongWorldDef", 0
+      lib.throng_world_def_init(def, ffi.sizeof(def))
+      def.threads, def.finish_task = 5, function() os.exit(1) end
+      function def.enqueue_task(_, task, argument)
+        tasks = tasks + 1
+        task(argument)
+      end
+      local function play(options)
+        local world = throng.world({ size = { 30, 10 } }, options)
+        world:spawn { at = throng.rect(1, 1, 8, 8), count = 20, goal = { 25, 5 } }
+        for _ = 1, 10 do world:update(0.1) end
+        local hash, threads = world:hash(), world:stats().threads
+        world:close()
+        return hash, threads
+      end
+      local hash, threads = play { host_def = def, pipelined = true }
+      print(hash == play { threads = 1 }, threads, tasks >= 10)
+    ]]
+    assert.equal("true\t5\ttrue\n", shell.run("luajit %s", support.folder { ["host.lua"] = program } .. "/host.lua"))
+    for _, wrong in ipairs { {}, io.stdout, require("ffi").new "ThrongWorldDef" } do
+      support.refuses(function() require("throng").world({ size = { 5, 5 } }, { host_def = wrong }) end, "host_def")
+    end
+  end)
+
   it("may require the binding again while a world is running #threads", function()
     local program = [[
       local function running_world()
