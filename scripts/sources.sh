@@ -19,8 +19,10 @@ for package in "$@"; do [ -d "$sources/$package" ] || missing="$missing $package
 
 command -v dpkg-source >/dev/null || "$(dirname "$0")/setup.sh" dpkg-dev
 
-own_apt() {
-    apt-get -qq -o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$apt/parts" -o Dir::State::Lists="$apt/lists" \
+own() {
+    tool=$1
+    shift
+    "$tool" -o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$apt/parts" -o Dir::State::Lists="$apt/lists" \
         -o Dir::Cache="$apt/cache" -o APT::Sandbox::User="$(id -un)" "$@"
 }
 
@@ -32,14 +34,24 @@ for list in /etc/apt/sources.list /etc/apt/sources.list.d/*.list /etc/apt/source
     sed -e '/^deb-src /d' -e 's/^deb /deb-src /' -e 's/^Types:.*/Types: deb-src/' "$list" >"$apt/parts/${list##*/}"
 done
 # One archive without source fails the update, though the packages may well come from another.
-own_apt update || true
+own apt-get -qq update || true
+
+# An archive may list a version that it does not serve, so the next newest is taken then.
+download() {
+    for version in $(own apt-cache madison "$1" | awk '/Sources$/ { print $3 }' | sort -ruV); do
+        if own apt-get -qq source --only-source --download-only "$1=$version" >/dev/null; then return 0; fi
+        echo "sources: the archive does not serve $1 $version" >&2
+        rm -f ./*
+    done
+    echo "sources: found no source of $1" >&2
+    return 1
+}
 
 for package in $missing; do
     echo "sources: fetching $package"
     rm -rf "$apt/download"
     mkdir "$apt/download"
-    (cd "$apt/download" && own_apt source --only-source --download-only "$package" >/dev/null &&
-        dpkg-source -q --no-check -x ./*.dsc unpacked >/dev/null)
+    (cd "$apt/download" && download "$package" && dpkg-source -q --no-check -x ./*.dsc unpacked >/dev/null)
     mv "$apt/download/unpacked" "$sources/$package"
 done
 rm -rf "$apt/download"
