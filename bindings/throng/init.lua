@@ -6,6 +6,7 @@ if own_name ~= "throng" then -- as in `require "lib.throng"`
   return require "throng"
 end
 
+local enums = require "throng.ffi.enums"
 require "throng.compiler"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
@@ -51,6 +52,7 @@ require "throng.save.playbacks"
 local throng = {
   version = ffi.string(lib.throng_version()),
   ticks_per_second = lib.THRONG_TICKS_PER_SECOND --[[@as integer]],
+  activities = { unpack(enums.activity.names) } --[=[@as throng.Activity[]]=],
   world = worlds.new,
   recording = require("throng.save.recordings").open,
   rect = shapes.rect,

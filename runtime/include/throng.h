@@ -119,6 +119,8 @@ typedef enum ThrongTraitKey {
     THRONG_TRAIT_AGE,            /* 1 to 110 years: scales the speed, which is that at 30; 30 */
     THRONG_TRAIT_FAMILIARITY,    /* 0 to 1: the share of places to which it knows the way; 1 */
     THRONG_TRAIT_CURIOSITY,      /* 0 to 1: how likely it is to stop and look; 0.5 */
+    THRONG_TRAIT_TINT,           /* 0xRRGGBB, for its instance; each agent draws one by default. It takes no range */
+    THRONG_TRAIT_ANIMATION,      /* 0 to 255, the game's own, for its instance; 0. Likewise */
     THRONG_TRAIT_COUNT
 } ThrongTraitKey;
 
@@ -994,6 +996,22 @@ typedef struct ThrongViewDef {
     int32_t capacity;              /* of the buffer, in records */
 } ThrongViewDef;
 
+/* What an agent is seen to do, for picking its animation. */
+typedef enum ThrongActivity {
+    THRONG_ACTIVITY_STAND = 1,
+    THRONG_ACTIVITY_WALK,
+    THRONG_ACTIVITY_RUN,
+    THRONG_ACTIVITY_QUEUE,
+    THRONG_ACTIVITY_USE,
+    THRONG_ACTIVITY_SIT,
+    THRONG_ACTIVITY_TALK,
+    THRONG_ACTIVITY_WATCH,
+    THRONG_ACTIVITY_FLEE,
+    THRONG_ACTIVITY_STAGGER,
+    THRONG_ACTIVITY_CLIMB,
+    THRONG_ACTIVITY_COUNT
+} ThrongActivity;
+
 typedef struct ThrongInstance {
     double id;           /* a ThrongAgentId, which a double holds exactly */
     float x, y, z;       /* z is above 0 for a flyer, and only then */
@@ -1006,8 +1024,15 @@ typedef struct ThrongInstance {
     uint8_t accessory; /* likewise */
     uint8_t level;     /* of detail, from the nearest focus: 0 under 15 m, 1 under 40, 2 under 80, then 3 */
     uint8_t tier;      /* a ThrongTier */
-    uint32_t reserved;
+    uint8_t activity;  /* a ThrongActivity */
+    uint8_t animation; /* its trait of that name */
+    uint16_t reserved;
 } ThrongInstance;
+
+/* "sit" for THRONG_ACTIVITY_SIT; NULL if there is no such activity. */
+THRONG_API const char *throng_activity_name(ThrongActivity activity);
+/* As in its instance. Like throng_agent_drawn, it never waits for a tick. */
+THRONG_API ThrongStatus throng_agent_activity(ThrongWorld *world, ThrongAgentId id, ThrongActivity *out_activity);
 
 THRONG_API void throng_view_def_init(ThrongViewDef *def, uint32_t size);
 

@@ -82,12 +82,13 @@ end
 
 -- ---- Recordings ----
 
-local function add_people(taken, stage, prefix)
+local function add_people(taken, stage, prefix, version)
   for one in stage:visible { alpha = 1 } do
     taken[("%s#%d"):format(prefix, tonumber(one.id) % 2 ^ 46)] = census.facts {
       at = { one.x, one.y, one.z, one.heading, one.bank, one.speed, one.phase },
       is = { one.kind < 0 and "body" or stage:kind_name(one.kind) or "plain", one.tier, one.radius },
       look = { one.tint, one.variant, one.accessory },
+      does = version > 1 and { one.activity, one.animation } or nil,
     }
   end
 end
@@ -120,7 +121,7 @@ function kept.describe_recording(recording)
     taken[("second:%02d"):format(second)] = crowd_facts(stage)
   end
   playback:seek(recording.seconds)
-  add_people(taken, stage, "last:agent")
+  add_people(taken, stage, "last:agent", recording.version)
   stage:close()
   return taken
 end

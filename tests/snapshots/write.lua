@@ -39,7 +39,7 @@ local SNAPSHOTS = {
 }
 
 local RECORDINGS = {
-  { name = "squads", scene = golden("squads"), from = 200, ticks = 270, rate = 30 }, -- long enough for two key frames
+  { name = "market", scene = golden("market"), from = 200, ticks = 120, rate = 10 }, -- long enough for two key frames
   { name = "steering", scene = golden("steering"), from = 150, ticks = 60, rate = 5 },
   { name = "town", scene = golden("town"), from = 410, ticks = 120, rate = 1 },
 }

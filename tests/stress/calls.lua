@@ -102,6 +102,7 @@ add({}, {
   "$anyone:squad()",
   "$anyone:group()",
   "$anyone:mood()",
+  "$anyone:activity()",
   "$anyone:using()",
   "$anyone:order()",
   "$anyone:forces()",

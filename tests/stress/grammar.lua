@@ -131,6 +131,7 @@ local rules = {
     "priority = $share",
     "patience = $range",
     "personal_space = $share, assertiveness = $share",
+    "tint = 0x336699, animation = $few",
     "familiarity = $share, curiosity = $share, age = $few",
     "mass = $length, max_force = $length",
     "avoidance = 'orca'",

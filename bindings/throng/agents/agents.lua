@@ -22,6 +22,7 @@ local Agent = objects.Agent
 ---@field tier? throng.Tier
 
 local numbers = ffi.new("double[3]")
+local activity = ffi.new("ThrongActivity[1]")
 local info = defs.output("ThrongAgentInfo")
 local new_change = defs.maker("change")
 
@@ -55,6 +56,14 @@ function Agent:drawn()
   local handle = core.peek(objects.world(self, "agent:drawn:"), "agent:drawn:")
   objects.check(self, "agent:drawn:", lib.throng_agent_drawn(handle, self.id, numbers))
   return numbers[0], numbers[1], numbers[2]
+end
+
+--- What it is seen to do, as in its drawing record. It never waits for a pipelined tick.
+---@return throng.Activity
+function Agent:activity()
+  local handle = core.peek(objects.world(self, "agent:activity:"), "agent:activity:")
+  objects.check(self, "agent:activity:", lib.throng_agent_activity(handle, self.id, activity))
+  return enums.activity.names[activity[0]]
 end
 
 ---@return number x

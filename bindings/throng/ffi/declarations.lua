@@ -74,6 +74,8 @@ enum {
     THRONG_TRAIT_AGE,
     THRONG_TRAIT_FAMILIARITY,
     THRONG_TRAIT_CURIOSITY,
+    THRONG_TRAIT_TINT,
+    THRONG_TRAIT_ANIMATION,
     THRONG_TRAIT_COUNT
 };
 typedef int32_t ThrongTraitKey;
@@ -691,6 +693,21 @@ typedef struct ThrongViewDef {
     struct ThrongInstance *buffer;
     int32_t capacity;
 } ThrongViewDef;
+enum {
+    THRONG_ACTIVITY_STAND = 1,
+    THRONG_ACTIVITY_WALK,
+    THRONG_ACTIVITY_RUN,
+    THRONG_ACTIVITY_QUEUE,
+    THRONG_ACTIVITY_USE,
+    THRONG_ACTIVITY_SIT,
+    THRONG_ACTIVITY_TALK,
+    THRONG_ACTIVITY_WATCH,
+    THRONG_ACTIVITY_FLEE,
+    THRONG_ACTIVITY_STAGGER,
+    THRONG_ACTIVITY_CLIMB,
+    THRONG_ACTIVITY_COUNT
+};
+typedef int32_t ThrongActivity;
 typedef struct ThrongInstance {
     double id;
     float x, y, z;
@@ -703,8 +720,12 @@ typedef struct ThrongInstance {
     uint8_t accessory;
     uint8_t level;
     uint8_t tier;
-    uint32_t reserved;
+    uint8_t activity;
+    uint8_t animation;
+    uint16_t reserved;
 } ThrongInstance;
+const char *throng_activity_name(ThrongActivity activity);
+ThrongStatus throng_agent_activity(ThrongWorld *world, ThrongAgentId id, ThrongActivity *out_activity);
 void throng_view_def_init(ThrongViewDef *def, uint32_t size);
 ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *view,
                                                const ThrongInstance **out_instances, int32_t *out_count);

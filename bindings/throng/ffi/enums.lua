@@ -1,5 +1,6 @@
 -- The C enums, which scripts know as strings.
 local errors = require "throng.checks.errors"
+local ffi = require "ffi"
 local lib = require "throng.ffi.library"
 
 local enums = {}
@@ -34,6 +35,13 @@ enums.tier = enums.new("tier", "THRONG_TIER_", { "auto", "hero", "mid", "backgro
 
 ---@alias throng.Status "idle"|"moving"|"arrived"|"blocked"|"unreachable"
 enums.status = enums.new("status", "THRONG_AGENT_", { "idle", "moving", "arrived", "blocked", "unreachable" })
+
+---@alias throng.Activity "stand"|"walk"|"run"|"queue"|"use"|"sit"|"talk"|"watch"|"flee"|"stagger"|"climb"
+local activities = {}
+for constant = 1, lib.THRONG_ACTIVITY_COUNT - 1 do
+  activities[constant] = ffi.string(lib.throng_activity_name(constant))
+end
+enums.activity = enums.new("activity", "THRONG_ACTIVITY_", activities)
 
 ---@alias throng.Simd "best"|"scalar"|"sse2"|"avx2"|"neon"|"avx512"
 enums.simd = enums.new("back end", "THRONG_SIMD_", { "best", "scalar", "sse2", "avx2", "neon", "avx512" })

@@ -43,6 +43,8 @@ local World = core.World
 ---@field tint integer 0xRRGGBB
 ---@field level integer of detail: 0 near to 3 horizon
 ---@field tier integer 1 hero, 2 mid, 3 background
+---@field activity integer an index into `throng.activities`
+---@field animation integer the kind's key of that name
 
 local VIEW_SIZE = ffi.sizeof("ThrongViewDef")
 local view_def = ffi.new("ThrongViewDef") --[[@as any]]

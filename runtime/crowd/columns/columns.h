@@ -29,7 +29,7 @@ typedef struct PoseColumns {
     float *x, *y, *vx, *vy;
     float *heading;
     float *turn;   /* radians in the last tick */
-    float *stride; /* metres walked, wrapped at STRIDE_WRAP */
+    float *stride; /* metres walked, wrapped at STRIDE_WRAP; see also gait.h */
 } PoseColumns;
 
 #define STRIDE_WRAP 1024.0F

@@ -6,6 +6,8 @@ static bool steers(const Profile *profile) { return profile->traits.steering && 
 static void tally(Profiles *profiles, const Profile *profile, int32_t change)
 {
     profiles->steered += change * steers(profile);
+    profiles->styled += change * (traits_give(&profile->traits, THRONG_TRAIT_TINT) ||
+                                  traits_give(&profile->traits, THRONG_TRAIT_ANIMATION));
     profile->kind->grounded += change * !flight_flies(&profile->traits.flight);
     profiles->avoiding[traits_avoidance(&profile->traits)] += change;
 }

@@ -33,6 +33,7 @@ typedef struct Profiles {
     ARRAY(Kind *) kinds;                      /* by number */
     ARRAY(Kind *) by_name;                    /* a kind outlives its definition, as its agents do */
     int32_t steered;                          /* profiles in use that have steering */
+    int32_t styled;                           /* that have a tint or an animation */
     int32_t avoiding[THRONG_AVOIDANCE_COUNT]; /* and that have each avoidance model */
 } Profiles;
 

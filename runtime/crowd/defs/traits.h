@@ -10,6 +10,7 @@
 
 typedef enum TraitUnit {
     TRAIT_UNIT_PLAIN, /* the same in every scene */
+    TRAIT_UNIT_CODE,  /* one whole number, and no range */
     TRAIT_UNIT_LENGTH /* has metres in it, so the host gives it in the scene's unit */
 } TraitUnit;
 
@@ -31,7 +32,9 @@ typedef enum TraitUnit {
     ROW(THRONG_TRAIT_PERSONAL_SPACE, "personal_space", 0,    2,    TRAIT_UNIT_LENGTH, 0) \
     ROW(THRONG_TRAIT_AGE,            "age",            1,    110,  TRAIT_UNIT_PLAIN,  30) \
     ROW(THRONG_TRAIT_FAMILIARITY,    "familiarity",    0,    1,    TRAIT_UNIT_PLAIN,  1) \
-    ROW(THRONG_TRAIT_CURIOSITY,      "curiosity",      0,    1,    TRAIT_UNIT_PLAIN,  0.5F)
+    ROW(THRONG_TRAIT_CURIOSITY,      "curiosity",      0,    1,    TRAIT_UNIT_PLAIN,  0.5F) \
+    ROW(THRONG_TRAIT_TINT,           "tint",           0,    0xFFFFFF, TRAIT_UNIT_CODE, 0) \
+    ROW(THRONG_TRAIT_ANIMATION,      "animation",      0,    255,  TRAIT_UNIT_CODE,   0)
 /* clang-format on */
 
 enum { KEPT_TRAITS = THRONG_TRAIT_PATIENCE };
@@ -76,6 +79,8 @@ typedef struct Traits {
     ThrongSwitch contacts;
     FlightTraits flight;
 } Traits;
+
+static inline bool traits_give(const Traits *traits, ThrongTraitKey key) { return traits->given & 1U << key; }
 
 static inline ThrongAvoidance traits_avoidance(const Traits *traits)
 {

@@ -1,5 +1,6 @@
 #include "crowd/store/bodies.h"
 
+#include "crowd/columns/gait.h"
 #include "crowd/store/crowd_search.h"
 
 static const float JUMP_SPEED = 20;  /* m/s: anything faster was a jump, and says nothing of the next tick */
@@ -67,7 +68,7 @@ void bodies_measure_velocities(Crowd *crowd)
         else c->facing[index] = vec_angle(velocity);
         c->pose.vx[index] = velocity.x;
         c->pose.vy[index] = velocity.y;
-        if (!jumped) c->pose.stride[index] += vec_length(step);
+        if (!jumped) c->pose.stride[index] = stride_advance(c->pose.stride[index], vec_length(step));
         body->order.spot = column_position(c, index);
     }
 }

@@ -1,5 +1,6 @@
 #include "crowd/store/entries.h"
 
+#include "crowd/columns/gait.h"
 #include "crowd/defs/model.h"
 #include "crowd/store/flyers.h"
 
@@ -16,9 +17,9 @@ AgentMotion crowd_motion(const Crowd *crowd, int32_t slot)
     }
     const Background *background = &crowd->background;
     const BackgroundSegment *segment = segment_at(background, entry);
+    const float walked = vec_length(segment->velocity) * seconds_walked(background, segment, crowd->tick);
     return (AgentMotion){segment_position(background, segment, crowd->tick), segment->velocity, segment->heading,
-                         segment->stride +
-                             vec_length(segment->velocity) * seconds_walked(background, segment, crowd->tick)};
+                         stride_advance(segment->stride, walked)};
 }
 
 int32_t crowd_open_index(Crowd *crowd, int32_t slot, const AgentMotion *motion)

@@ -1,6 +1,7 @@
 /* The renewal of a cell's segments. Most agents need only their field's heading, the density around them and now and
  * then a cached wall, which are worked out eight at a time; the rest are left to renewal_step.h. */
 #include "crowd/background/segment_lanes.h"
+#include "crowd/columns/gait_lanes.h"
 #include "crowd/defs/model.h"
 #include "motion/background/renewal.h"
 #include "motion/background/renewal_batch.h"
@@ -92,7 +93,9 @@ static void load(RenewalBatch *batch)
         wide_store(batch->old_vx + i, vx);
         wide_store(batch->old_vy + i, vy);
         wide_store(batch->old_speed + i, speed);
-        wide_store(batch->stride + i, stride - wide_only(wide_above(stride, wide(STRIDE_WRAP)), wide(STRIDE_WRAP)));
+        const Wide wrap = wide_only(wide_above(stride, wide(STRIDE_WRAP)), wide(STRIDE_WRAP));
+        wide_store(batch->stride + i,
+                   stride_with_gait(stride - wrap, gait_after(old[WORD(BackgroundSegment, stride)], speed * speed)));
         wide_store(batch->old_heading + i, old[WORD(BackgroundSegment, heading)]);
         wide_store(batch->facing + i, old[WORD(BackgroundSegment, heading)]);
         wide_store(batch->offset_error + i, old[WORD(BackgroundSegment, offset_error)]);

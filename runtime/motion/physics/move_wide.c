@@ -1,6 +1,7 @@
 /* The move pass: contacts, integration, turning, and walls. Rows in which nothing moves fall asleep. */
 #define WIDE_PAIRED
 
+#include "crowd/columns/gait_lanes.h"
 #include "crowd/columns/index_lists.h"
 #include "crowd/defs/borders.h"
 #include "motion/physics/contacts.h"
@@ -62,7 +63,7 @@ typedef struct RowMotion {
     WideInt changed; /* any bit but the sign is set if a pose has changed */
 } RowMotion;
 
-WIDE_INLINE void turn_and_stride(const Columns *c, const PoseColumns *next, int32_t block, Wide walked,
+WIDE_INLINE void turn_and_stride(const Columns *c, const PoseColumns *next, int32_t block, Wide walked, WideInt gait,
                                  RowMotion *motion)
 {
     const Wide left = angle_left(c, block);
@@ -71,7 +72,8 @@ WIDE_INLINE void turn_and_stride(const Columns *c, const PoseColumns *next, int3
     const Wide stride = wide_load(c->pose.stride + block) + walked;
     wide_store(next->heading + block, wide_wrap_angle(wide_load(c->pose.heading + block) + turn));
     wide_store(next->turn + block, turn);
-    wide_store(next->stride + block, stride - wide_only(wide_above(stride, wide(STRIDE_WRAP)), wide(STRIDE_WRAP)));
+    const Wide wrap = wide_only(wide_above(stride, wide(STRIDE_WRAP)), wide(STRIDE_WRAP));
+    wide_store(next->stride + block, stride_with_gait(stride - wrap, gait));
     motion->changed |= (WideInt)turn;
 }
 
@@ -116,7 +118,8 @@ WIDE_INLINE uint32_t integrate(const Columns *c, const PoseColumns *next, int32_
     wide_store(next->y + block, wide_load(c->pose.y + block) + vy * TICK_SECONDS);
     wide_store(next->vx + block, wide_pick(live, vx, old_x));
     wide_store(next->vy + block, wide_pick(live, vy, old_y));
-    turn_and_stride(c, next, block, step, motion);
+    const WideInt gait = gait_after(wide_load(c->pose.stride + block), old_x * old_x + old_y * old_y);
+    turn_and_stride(c, next, block, step, wide_int_only(moves, gait), motion);
     motion->step = wide_max(motion->step, step);
     motion->changed |= wide_int_only(moves, wide_int(1)) | (WideInt)old_x | (WideInt)old_y;
 

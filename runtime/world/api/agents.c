@@ -4,6 +4,7 @@
 #include "crowd/store/bodies.h"
 #include "crowd/store/entries.h"
 #include "world/api/checks.h"
+#include "world/draw/instance_records.h"
 #include "world/scene/behavior_specs.h"
 #include "world/scene/defs.h"
 #include "world/scene/read_traits.h"
@@ -72,6 +73,7 @@ ThrongStatus throng_agent_trait(ThrongWorld *world, ThrongAgentId id, ThrongTrai
     NEED(world, out_value);
     TRY(check_number(&world->error, "key", (int32_t)key, 0, THRONG_TRAIT_COUNT - 1));
     *out_value = trait_out(&world->reader, key, agent_trait(&world->crowd, slot, key));
+    if (key == THRONG_TRAIT_TINT) *out_value = WIDE_PICK(world->simd, look_of)(&world->activities, slot).tint;
     return THRONG_OK;
 }
 

@@ -1,6 +1,7 @@
 /* The calls for what a host draws. They may run beside a tick in flight. */
 #include "world/api/checks.h"
 #include "world/draw/instances.h"
+#include "world/draw/shown_activity.h"
 #include "world/scene/defs.h"
 
 ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *out_xy_heading)
@@ -17,6 +18,19 @@ ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *ou
     out_xy_heading[2] = drawn.heading;
     return THRONG_OK;
 }
+
+ThrongStatus throng_agent_activity(ThrongWorld *world, ThrongAgentId id, ThrongActivity *out_activity)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t slot;
+    TRY(world_peek(world));
+    TRY(read_agent_id(&world->reader, id, &slot));
+    NEED(world, out_activity);
+    *out_activity = WIDE_PICK(world->simd, look_of)(&world->activities, slot).activity;
+    return THRONG_OK;
+}
+
+const char *throng_activity_name(ThrongActivity activity) { return activity_name(activity); }
 
 static ThrongStatus read_view(ThrongWorld *world, const ThrongViewDef *view, InstanceRequest *request)
 {
@@ -41,8 +55,10 @@ ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *vie
     NEED(world, out_count);
     ThrongViewDef def = DEFAULT_DEFS.view;
     if (view) TRY(def_read(&def, sizeof def, view, 0, &world->error));
-    InstanceRequest request = {
-        .crowd = &world->crowd, .units = world->crowd.units, .focus_bits = world->crowd.tiers.focus_bits};
+    InstanceRequest request = {.crowd = &world->crowd,
+                               .activities = &world->activities,
+                               .units = world->crowd.units,
+                               .focus_bits = world->crowd.tiers.focus_bits};
     TRY(read_view(world, &def, &request));
     TRY(check_number(&world->error, "capacity", def.capacity, 0, INFINITY));
     ThrongInstance *buffer = def.buffer;

@@ -2,13 +2,14 @@
 #ifndef THRONG_DRAW_INSTANCE_RECORDS_H
 #define THRONG_DRAW_INSTANCE_RECORDS_H
 
-#include "crowd/store/crowd.h"
+#include "behavior/activities/activity.h"
 
 /* m from a focus, at which each level of detail ends. */
 static const float LEVEL_REACHES[] = {15, 40, 80};
 
 typedef struct InstanceRequest {
     const Crowd *crowd;
+    const Activities *activities;
     Units units;         /* of the records */
     uint64_t focus_bits; /* the foci that set levels of detail */
     Box view;
@@ -29,5 +30,13 @@ typedef struct DrawnPose {
 
 typedef DrawnPose InterpolatePose(const Crowd *crowd, int32_t slot, float alpha);
 WIDE_DECLARE(InterpolatePose, interpolate_pose);
+
+typedef struct DrawnLook {
+    uint32_t tint;
+    ThrongActivity activity;
+} DrawnLook;
+
+typedef DrawnLook LookOf(const Activities *activities, int32_t slot);
+WIDE_DECLARE(LookOf, look_of);
 
 #endif

@@ -1,8 +1,10 @@
 #include "base/simd/wide_records.h"
 #include "crowd/background/segment_lanes.h"
+#include "crowd/columns/gait_lanes.h"
 #include "crowd/defs/model.h"
 #include "crowd/store/flyers.h"
 #include "world/draw/instance_records.h"
+#include "world/draw/shown_activity.h"
 
 static const float STRIDE = 1024.0F / 768; /* m for a left and a right step; it divides STRIDE_WRAP */
 static const float FAR_STEP = 0.7F; /* m: the stride of a far agent advances in steps of this, half a second's walk */
@@ -15,7 +17,7 @@ enum { LEVEL_FAR = 2, TURN_TICKS = 10, INDICES_AHEAD = 8 * LANES, CHUNKS_AHEAD =
 
 typedef struct DrawnLanes {
     Wide x, y, altitude, heading, bank, speed, radius, walked;
-    Mask slot, generation, kind, tier;
+    Mask slot, generation, profile, kind, tier, gait;
 } DrawnLanes;
 
 WIDE_INLINE int32_t kind_of(const Crowd *crowd, int32_t profile)
@@ -45,6 +47,7 @@ WIDE_INLINE DrawnLanes draw_columns(const Crowd *crowd, int32_t index, float alp
     drawn.x = wide_load(c->pose.x + index) + vx * lag;
     drawn.y = wide_load(c->pose.y + index) + vy * lag;
     drawn.walked = wide_load(c->pose.stride + index) + drawn.speed * lag;
+    drawn.gait = gait_after(wide_load(c->pose.stride + index), vx * vx + vy * vy);
     return drawn;
 }
 
@@ -66,6 +69,7 @@ WIDE_INLINE DrawnLanes draw_segments(const Crowd *crowd, const BackgroundSegment
                         .heading = wide_wrap_angle(words[WORD(BackgroundSegment, heading)] - turn * turn_left),
                         .speed = speed,
                         .walked = words[WORD(BackgroundSegment, stride)] + speed * seconds,
+                        .gait = gait_after(words[WORD(BackgroundSegment, stride)], speed * speed),
                         .tier = wide_int(THRONG_TIER_BACKGROUND)};
 }
 
@@ -85,19 +89,73 @@ WIDE_INLINE void draw_flyer(const Crowd *crowd, int32_t index, float alpha, Draw
     drawn->walked[n] = (pose->beat + flyer->beat_rate * lag) * STRIDE;
     drawn->slot[n] = flyer->slot;
     drawn->generation[n] = (int32_t)crowd->generations[flyer->slot];
+    drawn->gait[n] = pose->speed > STOPS_WALKING ? GAIT_MOVES : 0;
+    drawn->profile[n] = flyer->profile;
     drawn->kind[n] = kind_of(crowd, flyer->profile);
     drawn->tier[n] = THRONG_TIER_MID;
 }
 
-DrawnPose WIDE_NAME(interpolate_pose)(const Crowd *crowd, int32_t slot, float alpha)
+/* Returns the agent's lane. */
+static int32_t draw_one(const Crowd *crowd, int32_t slot, float alpha, DrawnLanes *drawn)
 {
     const int32_t entry = crowd->entries[slot];
     const int32_t n = entry >= 0 ? entry % LANES : 0;
-    DrawnLanes drawn = {0};
-    if (entry >= 0) drawn = draw_columns(crowd, entry - n, alpha);
-    else if (entry_is_flyer(entry)) draw_flyer(crowd, flyer_index(crowd, slot), alpha, &drawn, n);
-    else drawn = draw_segments(crowd, segment_at(&crowd->background, entry), 1, alpha);
+    *drawn = (DrawnLanes){0};
+    if (entry >= 0) *drawn = draw_columns(crowd, entry - n, alpha);
+    else if (entry_is_flyer(entry)) draw_flyer(crowd, flyer_index(crowd, slot), alpha, drawn, n);
+    else *drawn = draw_segments(crowd, segment_at(&crowd->background, entry), 1, alpha);
+    return n;
+}
+
+DrawnPose WIDE_NAME(interpolate_pose)(const Crowd *crowd, int32_t slot, float alpha)
+{
+    DrawnLanes drawn;
+    const int32_t n = draw_one(crowd, slot, alpha, &drawn);
     return (DrawnPose){{drawn.x[n], drawn.y[n]}, drawn.heading[n]};
+}
+
+WIDE_INLINE WideBits hash_looks(const Crowd *crowd, Mask slot, Mask generation)
+{
+    return wide_hash((WideBits)slot + (WideBits)generation * 0x6A09E667U + (uint32_t)hash_mix(crowd->seed, 0));
+}
+
+WIDE_INLINE Mask drawn_tints(WideBits looks_hash) { return (Mask)wide_look_up(TINTS, (Mask)(looks_hash >> 16U & 15U)); }
+
+WIDE_INLINE Mask gait_activities(Mask gait)
+{
+    return THRONG_ACTIVITY_STAND + (gait & GAIT_MOVES) + (Mask)((WideBits)gait >> 1U);
+}
+
+static uint32_t tint_of(const Traits *traits, uint32_t drawn)
+{
+    return traits_give(traits, THRONG_TRAIT_TINT) ? (uint32_t)traits->numbers[THRONG_TRAIT_TINT].low : drawn;
+}
+
+DrawnLook WIDE_NAME(look_of)(const Activities *activities, int32_t slot)
+{
+    const Crowd *crowd = activities->crowd;
+    DrawnLanes drawn;
+    const int32_t n = draw_one(crowd, slot, 1, &drawn);
+    const Mask tints = drawn_tints(hash_looks(crowd, wide_int(slot), wide_int((int32_t)crowd->generations[slot])));
+    return (DrawnLook){tint_of(&crowd->agents[slot].profile->traits, (uint32_t)tints[0]),
+                       shown_activity(activities, slot, (ThrongActivity)gait_activities(drawn.gait)[n])};
+}
+
+/* What a plain crowd does without. `record` is the first of those lanes'. */
+static __attribute__((noinline)) void add_details(const InstanceRequest *request, ThrongInstance *record,
+                                                  uint32_t lanes, const int32_t *profiles)
+{
+    const Crowd *crowd = request->crowd;
+    const bool shows_activity = anybody_shows_activity(request->activities);
+    for (; lanes; lanes &= lanes - 1, record++) {
+        const Traits *traits = &crowd->profiles.by_id.items[profiles[__builtin_ctz(lanes)]]->traits;
+        record->tint = tint_of(traits, record->tint);
+        if (traits_give(traits, THRONG_TRAIT_ANIMATION))
+            record->animation = (uint8_t)traits->numbers[THRONG_TRAIT_ANIMATION].low;
+        if (shows_activity)
+            record->activity =
+                (uint8_t)shown_activity(request->activities, id_slot((uint64_t)record->id), record->activity);
+    }
 }
 
 WIDE_INLINE uint32_t lanes_in_view(const Box *view, const DrawnLanes *drawn)
@@ -149,8 +207,7 @@ WIDE_INLINE void add_records(InstanceRequest *request, const DrawnLanes *drawn, 
     const Crowd *crowd = request->crowd;
     const Units *units = &request->units;
     const float meter = (float)units->meter;
-    const WideBits looks_hash = wide_hash((WideBits)drawn->slot + (WideBits)drawn->generation * 0x6A09E667U +
-                                          (uint32_t)hash_mix(crowd->seed, 0));
+    const WideBits looks_hash = hash_looks(crowd, drawn->slot, drawn->generation);
     const Mask level = levels_of_detail(request, drawn);
     const Mask smooth = wide_less(level, wide_int(LEVEL_FAR)) | wide_above(drawn->altitude, wide(0));
     const Wide stepped = FAR_STEP * wide_from_int(wide_to_int(drawn->walked * (1 / FAR_STEP)));
@@ -165,8 +222,9 @@ WIDE_INLINE void add_records(InstanceRequest *request, const DrawnLanes *drawn, 
                                 drawn->radius * meter,
                                 strides - wide_from_int(wide_to_int(strides))};
     const Wide appearance[LANES] = {
-        (Wide)wide_look_up(TINTS, (Mask)(looks_hash >> 16U & 15U)), (Wide)drawn->kind,
-        (Wide)pack_bytes(looks_hash & 255U, looks_hash >> 8U & 255U, (WideBits)level, (WideBits)drawn->tier)};
+        (Wide)drawn_tints(looks_hash), (Wide)drawn->kind,
+        (Wide)pack_bytes(looks_hash & 255U, looks_hash >> 8U & 255U, (WideBits)level, (WideBits)drawn->tier),
+        (Wide)pack_bytes((WideBits)gait_activities(drawn->gait), (WideBits){0}, (WideBits){0}, (WideBits){0})};
     double ids[LANES];
 #pragma GCC unroll 1
     for (int32_t n = 0; n < LANES; n++) ids[n] = (double)drawn->generation[n] * (1 << SLOT_BITS) + drawn->slot[n];
@@ -177,12 +235,17 @@ WIDE_INLINE void add_records(InstanceRequest *request, const DrawnLanes *drawn, 
     ThrongInstance *record = request->records + request->count;
     for (size_t at = 0; at < LANES * sizeof *record; at += 64)
         prefetch_to_write((const char *)(record + 6 * LANES) + at);
-    for (; lanes; lanes &= lanes - 1, record++) {
-        const int32_t n = __builtin_ctz(lanes);
+    for (uint32_t left = lanes; left; left &= left - 1, record++) {
+        const int32_t n = __builtin_ctz(left);
         record->id = ids[n];
         memcpy((char *)record + offsetof(ThrongInstance, x), &motions[n], sizeof(Wide));
         memcpy((char *)record + offsetof(ThrongInstance, tint), &appearances[n],
                sizeof *record - offsetof(ThrongInstance, tint));
+    }
+    if (crowd->profiles.styled || anybody_shows_activity(request->activities)) {
+        int32_t profiles[LANES];
+        wide_store_int(profiles, drawn->profile);
+        add_details(request, request->records + request->count, lanes, profiles);
     }
     request->count = (int32_t)(record - request->records);
 }
@@ -237,7 +300,8 @@ static void write_index_range(InstanceRequest *request, int32_t first, int32_t e
         const Mask shown = wide_mask(lanes);
         const int32_t some_profile = c->profile[index + __builtin_ctz(lanes)];
         drawn.generation = wide_load_int(c->generation + index);
-        drawn.kind |= kinds_of(crowd, (wide_load_int(c->profile + index) & shown) | (some_profile & ~shown));
+        drawn.profile = (wide_load_int(c->profile + index) & shown) | (some_profile & ~shown);
+        drawn.kind |= kinds_of(crowd, drawn.profile);
         drawn.tier =
             THRONG_TIER_MID + (wide_mask(heroes_among(crowd, index, lanes)) & (THRONG_TIER_HERO - THRONG_TIER_MID));
         add_records(request, &drawn, lanes);
@@ -273,7 +337,8 @@ static void write_chunk(InstanceRequest *request, int32_t chunk)
         if (!lanes) continue;
         drawn.slot = (Mask)words[WORD(BackgroundAgent, slot)];
         drawn.generation = (Mask)words[WORD(BackgroundAgent, generation)];
-        drawn.kind = kinds_of(crowd, (Mask)words[WORD(BackgroundAgent, profile)]);
+        drawn.profile = (Mask)words[WORD(BackgroundAgent, profile)];
+        drawn.kind = kinds_of(crowd, drawn.profile);
         add_records(request, &drawn, lanes);
     }
 }

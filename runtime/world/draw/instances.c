@@ -14,8 +14,12 @@ uint8_t level_of_detail(const Tiers *tiers, Vec2 position)
 bool instances_of_everybody(const WorldView *world, Units units, InstanceList *list)
 {
     if (!ARRAY_EXTEND(world->crowd->memory, *list, world->crowd->population)) return false;
-    InstanceRequest request = {
-        .crowd = world->crowd, .units = units, .view = whole_view(), .alpha = 1, .records = list->items};
+    InstanceRequest request = {.crowd = world->crowd,
+                               .activities = world->activities,
+                               .units = units,
+                               .view = whole_view(),
+                               .alpha = 1,
+                               .records = list->items};
     if (world->crowd->population > 0) WIDE_PICK(world->simd, write_instances)(&request);
     list->count = request.count;
     return true;

@@ -40,7 +40,7 @@ FrameSample sample_of(const ThrongInstance *instance, int32_t kind)
                    channel_wrap(CHANNEL_PHASE, (uint32_t)in_steps(instance->phase, PHASE_STEPS)),
                    channel_wrap(CHANNEL_HEADING, (uint32_t)in_steps(instance->heading, ANGLE_STEPS / (2 * PI))),
                    channel_wrap(CHANNEL_BANK, (uint32_t)in_steps(instance->bank, ANGLE_STEPS / (2 * PI))),
-                   in_steps(instance->speed, CENTIMETRES)}};
+                   in_steps(instance->speed, CENTIMETRES), instance->animation * ACTIVITY_STEPS + instance->activity}};
 }
 
 static uint32_t predicted_value(const FrameSample *before, SampleChannel channel)
@@ -65,7 +65,7 @@ static void put_motion(ChunkWriter *writer, const FrameSample *before, FrameSamp
     if (!start) return;
     uint8_t *at = start + 1;
     uint32_t mispredicted = 0;
-#pragma GCC unroll 7
+#pragma GCC unroll 8
     for (SampleChannel channel = 0; channel < CHANNEL_COUNT; channel++) {
         const int32_t residual =
             channel_wrap(channel, (uint32_t)sample->values[channel] - predicted_value(before, channel));
@@ -78,12 +78,13 @@ static void put_motion(ChunkWriter *writer, const FrameSample *before, FrameSamp
     note_changes(before, sample);
 }
 
-static void take_motion(ChunkReader *reader, const FrameSample *before, FrameSample *sample)
+static void take_motion(ChunkReader *reader, int32_t version, const FrameSample *before, FrameSample *sample)
 {
     const uint32_t mispredicted = take_byte(reader);
-    if (mispredicted >> (uint32_t)CHANNEL_COUNT) reader_refuse(reader, "someone moves in an unknown channel");
+    if (version == 1 && mispredicted >> (uint32_t)CHANNEL_ANIMATION)
+        reader_refuse(reader, "someone moves in an unknown channel");
     int32_t *values = sample->values;
-#pragma GCC unroll 7
+#pragma GCC unroll 8
     for (SampleChannel channel = 0; channel < CHANNEL_COUNT; channel++) {
         const uint32_t code = mispredicted >> channel & 1U ? take_varint(reader) : 0;
         values[channel] = channel_wrap(channel, predicted_value(before, channel) + (code >> 1U ^ (0U - (code & 1U))));
@@ -93,6 +94,9 @@ static void take_motion(ChunkReader *reader, const FrameSample *before, FrameSam
         max_int(max_int(values[CHANNEL_X], values[CHANNEL_Y]), values[CHANNEL_Z]) > MOST_REACH)
         reader_refuse(reader, "someone is underground, or over 100 km away");
     if (values[CHANNEL_SPEED] < 0) reader_refuse(reader, "someone's speed is negative");
+    const uint32_t animation = (uint32_t)values[CHANNEL_ANIMATION];
+    if (animation / ACTIVITY_STEPS > UINT8_MAX || animation % ACTIVITY_STEPS >= THRONG_ACTIVITY_COUNT)
+        reader_refuse(reader, "someone's activity or animation is unknown");
 }
 
 static void put_identity(ChunkWriter *writer, const SampleIdentity *identity, int32_t last_slot)
@@ -166,7 +170,7 @@ void frame_write(ChunkWriter *writer, const RecordedFrame *before, RecordedFrame
     }
 }
 
-bool frame_read(ChunkReader *reader, Memory *memory, int32_t kind_count, const RecordedFrame *before,
+bool frame_read(ChunkReader *reader, Memory *memory, int32_t version, int32_t kind_count, const RecordedFrame *before,
                 RecordedFrame *out_frame)
 {
     const int32_t count = take_count(reader, 1);
@@ -190,7 +194,7 @@ bool frame_read(ChunkReader *reader, Memory *memory, int32_t kind_count, const R
             sample->identity = i < arriving ? take_identity(reader, last_slot, kind_count) : past->identity;
             if (sample->identity.slot <= last_slot) reader_refuse(reader, "people are out of order");
             last_slot = sample->identity.slot;
-            take_motion(reader, past, sample);
+            take_motion(reader, version, past, sample);
         }
     }
     return true;

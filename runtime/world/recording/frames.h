@@ -11,11 +11,12 @@ typedef enum SampleChannel {
     CHANNEL_PHASE,   /* PHASE_STEPS to a stride */
     CHANNEL_HEADING, /* ANGLE_STEPS to a turn */
     CHANNEL_BANK,
-    CHANNEL_SPEED, /* cm/s */
+    CHANNEL_SPEED,     /* cm/s */
+    CHANNEL_ANIMATION, /* times ACTIVITY_STEPS, plus the activity; version 1 lacks it */
     CHANNEL_COUNT
 } SampleChannel;
 
-enum { MILLIMETRES = 1000, CENTIMETRES = 100, PHASE_STEPS = 128, ANGLE_STEPS = 512 };
+enum { MILLIMETRES = 1000, CENTIMETRES = 100, PHASE_STEPS = 128, ANGLE_STEPS = 512, ACTIVITY_STEPS = 32 };
 
 /* An id is a generation above a slot, and no two in a frame share a slot. */
 enum { SAMPLE_SLOT_BITS = 24, SAMPLE_ID_BITS = 46 };
@@ -60,7 +61,7 @@ FrameSample sample_of(const ThrongInstance *instance, int32_t kind);
 void frame_write(ChunkWriter *writer, const RecordedFrame *before, RecordedFrame *frame);
 
 /* False when memory runs out; a fault is left in the input. Kinds must be under `kind_count`. */
-bool frame_read(ChunkReader *reader, Memory *memory, int32_t kind_count, const RecordedFrame *before,
+bool frame_read(ChunkReader *reader, Memory *memory, int32_t version, int32_t kind_count, const RecordedFrame *before,
                 RecordedFrame *out_frame);
 
 #endif

@@ -145,7 +145,9 @@ static bool read_frame(Parser *parser, bool is_key)
 
     RecordedFrame *frame = &parser->frames[index % 2];
     const RecordedFrame *before = is_key ? &(RecordedFrame){0} : &parser->frames[(index + 1) % 2];
-    if (!frame_read(reader, &recording->memory, FIRST_NAMED_KIND + recording->kinds.count, before, frame)) return false;
+    if (!frame_read(reader, &recording->memory, recording->version, FIRST_NAMED_KIND + recording->kinds.count, before,
+                    frame))
+        return false;
     measure(recording, frame);
     return ARRAY_PUSH(&recording->memory, recording->frames, entry);
 }

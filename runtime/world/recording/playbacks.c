@@ -1,5 +1,6 @@
 #include "world/recording/playbacks.h"
 
+#include "crowd/columns/gait.h"
 #include "world/recording/recording.h"
 
 static const float JUMP = 2; /* m: a move between frames that exceeds what its speed explains by this is a teleport */
@@ -118,6 +119,16 @@ static float phase_between(const FrameSample *from, const FrameSample *to, float
     return phase - (float)(int32_t)phase;
 }
 
+/* Version 1 has only the speed to go by. */
+static ThrongActivity activity_in(const FrameSample *sample)
+{
+    const int32_t activity = sample->values[CHANNEL_ANIMATION] % ACTIVITY_STEPS;
+    const float speed = (float)sample->values[CHANNEL_SPEED] / CENTIMETRES;
+    if (activity) return (ThrongActivity)activity;
+    if (speed > STARTS_RUNNING && sample->values[CHANNEL_Z] == 0) return THRONG_ACTIVITY_RUN;
+    return speed > STOPS_WALKING ? THRONG_ACTIVITY_WALK : THRONG_ACTIVITY_STAND;
+}
+
 static bool draw_sample(InstanceList *list, const WorldView *world, const Playback *playback, Box view,
                         const FrameSample *from, const FrameSample *to, float share)
 {
@@ -145,6 +156,8 @@ static bool draw_sample(InstanceList *list, const WorldView *world, const Playba
         .accessory = identity->accessory,
         .level = level_of_detail(&world->crowd->tiers, position),
         .tier = identity->tier,
+        .activity = (uint8_t)activity_in(from),
+        .animation = (uint8_t)(from->values[CHANNEL_ANIMATION] / ACTIVITY_STEPS),
     };
     return ARRAY_PUSH(world->crowd->memory, *list, instance);
 }

@@ -98,6 +98,6 @@ void recording_decode(const ThrongRecording *recording, int32_t index, const Rec
 {
     const FrameEntry *entry = &recording->frames.items[index];
     ChunkReader reader = {.at = recording->bytes + entry->start, .end = recording->bytes + entry->start + entry->size};
-    frame_read(&reader, NULL, FIRST_NAMED_KIND + recording->kinds.count,
+    frame_read(&reader, NULL, recording->version, FIRST_NAMED_KIND + recording->kinds.count,
                entry->key == index ? &(RecordedFrame){0} : before, out_frame);
 }

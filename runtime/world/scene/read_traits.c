@@ -13,6 +13,9 @@ static ThrongStatus read_number(const Reader *reader, const ThrongTrait *trait, 
     const TraitSpec *spec = &TRAIT_SPECS[trait->key];
     const double scale = trait_scale(reader, trait->key);
     TRY(check_range(reader->error, spec->key, trait->value, spec->least * scale, spec->most * scale));
+    if (spec->unit == TRAIT_UNIT_CODE &&
+        (trait->value.low != trait->value.high || trait->value.low != floor(trait->value.low)))
+        return FAIL(reader->error, THRONG_ERROR_INVALID, "%s: must be one whole number", spec->key);
     traits->given |= 1U << trait->key;
     traits->numbers[trait->key] = (TraitRange){(float)(trait->value.low / scale), (float)(trait->value.high / scale)};
     return THRONG_OK;

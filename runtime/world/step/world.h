@@ -82,7 +82,7 @@ PhysicsPass world_physics_pass(ThrongWorld *world);
 /* What drawing and recording read. */
 static inline WorldView world_view(const ThrongWorld *world)
 {
-    return (WorldView){&world->crowd, &world->names, world->simd, world->editor.level_version};
+    return (WorldView){&world->crowd, &world->activities, &world->names, world->simd, world->editor.level_version};
 }
 
 /* What overlays and inspection read, between ticks. It first brings the flyers' grid up to date. */

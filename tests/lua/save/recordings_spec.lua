@@ -427,13 +427,13 @@ describe("a bad recording", function()
 
   it("is refused if it is newer, something else, missing or oversized", function()
     local good = chunks.file(key, 1)
-    local folder = support.folder { newer = good:sub(1, 8) .. "\2" .. good:sub(10), text = "return {}", huge = good }
+    local folder = support.folder { newer = good:sub(1, 8) .. "\3" .. good:sub(10), text = "return {}", huge = good }
     local huge = assert(io.open(folder .. "/huge", "r+b"))
     huge:seek("set", 2e9)
     huge:write("x")
     huge:close()
     for name, cause in pairs {
-      newer = "version 2",
+      newer = "version 3",
       text = "not a throng recording",
       none = "No such",
       huge = "2000000000",

@@ -1,0 +1,28 @@
+#include "world/draw/shown_activity.h"
+
+static ThrongActivity shown_reaction(const Activity *activity, ThrongActivity gait)
+{
+    const Reaction *reaction = &activity->reaction;
+    if (reaction->scared && reaction->stage == REACTION_MOVING) return THRONG_ACTIVITY_FLEE;
+    const bool looks = reaction->stage == REACTION_WATCHING || reaction->stage == REACTION_CALMING;
+    return looks && activity->stopped && gait == THRONG_ACTIVITY_STAND ? THRONG_ACTIVITY_WATCH : gait;
+}
+
+ThrongActivity shown_activity(const Activities *activities, int32_t slot, ThrongActivity gait)
+{
+    const Agent *agent = &activities->crowd->agents[slot];
+    if (!agent->activity) return gait;
+    const Activity *activity = activity_of(activities, slot);
+    if (activity->reaction.stage > REACTION_NOTICING) return shown_reaction(activity, gait);
+    if (activity->visit.stage == THRONG_USE_QUEUING) return THRONG_ACTIVITY_QUEUE;
+    /* A goal's script may walk its user about. */
+    if (activity->visit.stage == THRONG_USE_USING && !order_is_walking(&agent->order)) return THRONG_ACTIVITY_USE;
+    return gait;
+}
+
+const char *activity_name(ThrongActivity activity)
+{
+    static const char *const NAMES[THRONG_ACTIVITY_COUNT] = {NULL,  "stand", "walk",  "run",  "queue",   "use",
+                                                             "sit", "talk",  "watch", "flee", "stagger", "climb"};
+    return (uint32_t)activity < THRONG_ACTIVITY_COUNT ? NAMES[activity] : NULL;
+}
