@@ -15,6 +15,42 @@ ifneq ($(and $(filter 0,$(MAKELEVEL)),$(filter test test-c test-lua asan tsan,$(
 MAKEFLAGS += -j$(or $(JOBS),$(shell nproc))
 endif
 
+# ---- The system that the compiler builds for ----
+
+TRIPLE := $(shell $(CC) -dumpmachine 2>/dev/null || uname -m)
+MACHINE := $(patsubst arm64,aarch64,$(firstword $(subst -, ,$(TRIPLE))))
+IS_CLANG := $(findstring clang,$(shell $(CC) --version 2>/dev/null))
+
+# The rest of the library sees only C11, so a POSIX call outside base/platform does not compile.
+POSIX := -D_POSIX_C_SOURCE=200809L -pthread
+# A file named *_posix.c or *_windows.c is compiled only there.
+FOREIGN := %_windows.c
+
+ifneq ($(findstring mingw,$(TRIPLE))$(findstring windows,$(TRIPLE)),)
+SYSTEM := windows
+SHARED := dll
+EXE := .exe
+FOREIGN := %_posix.c
+POSIX := -DWIN32_LEAN_AND_MEAN -D_WIN32_WINNT=0x0601
+# Bit-fields pack as they do elsewhere. gcc never aligns the stack for AVX there, so no move may count on that.
+UNALIGNED_MOVES := -Wa,-muse-unaligned-vector-move
+SYSTEM_FLAGS := -DTHRONG_EXPORTS -mno-ms-bitfields $(if $(IS_CLANG),,$(UNALIGNED_MOVES))
+SYSTEM_LINK_FLAGS := $(if $(IS_CLANG),,-static $(UNALIGNED_MOVES))
+LIBRARY_LINK_FLAGS = -Wl,--out-implib,$(LIBRARY).a
+else ifneq ($(findstring darwin,$(TRIPLE))$(findstring macos,$(TRIPLE)),)
+SYSTEM := macos
+SHARED := dylib
+POSIX += -D_DARWIN_C_SOURCE
+LIBRARY_LINK_FLAGS := -Wl,-install_name,@rpath/libthrong.dylib
+else
+SYSTEM := linux
+SHARED := so
+SONAME := libthrong.so.1
+SYSTEM_LINK_FLAGS := -pthread
+# nodelete: a host that unloads the library must not pull the code from under live workers.
+LIBRARY_LINK_FLAGS := -Wl,-z,nodelete -Wl,-z,defs -Wl,-soname,$(SONAME)
+endif
+
 # ---- Flags ----
 
 # Fused multiply-adds round differently, and would make runs differ between processors.
@@ -24,13 +60,11 @@ SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -
 COMMON := -Iruntime -Iruntime/include -fPIC -fvisibility=hidden $(EXACT_MATHS) $(WARNINGS) $(SANITIZER) $(CPPFLAGS)
 # The only C++ is the DetourCrowd peer, which the trials and benchmarks compare with.
 PEER_FLAGS := -std=c++11 -isystem /usr/include/recastnavigation $(WARNINGS)
-# The rest of the library sees only C11, so a POSIX call outside base/platform does not compile.
-POSIX := -D_POSIX_C_SOURCE=200809L -pthread
-C_FLAGS := -std=c11 -Werror=implicit-function-declaration $(COMMON) $(CFLAGS)
-LINK_FLAGS := -pthread $(SANITIZER) $(LDFLAGS)
+C_FLAGS := -std=c11 -Werror=implicit-function-declaration $(SYSTEM_FLAGS) $(COMMON) $(CFLAGS)
+LINK_FLAGS := $(SYSTEM_LINK_FLAGS) $(SANITIZER) $(LDFLAGS)
 
 # Inlining across files saves about 8% of a tick. Objects keep their plain code too, so that the suites link quickly.
-ifeq ($(SANITIZE)$(findstring clang,$(shell $(CC) --version 2>/dev/null)),)
+ifeq ($(SANITIZE)$(IS_CLANG),)
 WHOLE_PROGRAM := -flto=auto -ffat-lto-objects
 endif
 
@@ -42,7 +76,6 @@ package_flags = $$(pkg-config --cflags $(1) | sed 's/\(^\| \)-I/\1-isystem /g')
 package_libs = $$(pkg-config --libs $(1))
 PLAYER_PACKAGES := sdl2 SDL2_image SDL2_ttf luajit
 
-MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m)))
 BACK_ENDS := scalar $(if $(filter x86_64,$(MACHINE)),sse2 avx2 avx512) $(if $(filter aarch64,$(MACHINE)),neon)
 WIDE_FLAGS := -O3 -Wno-psabi
 WIDE_scalar := -DWIDE_SCALAR
@@ -54,9 +87,9 @@ WIDE_neon := -DWIDE_NEON
 # ---- Files ----
 
 LAYERS := base level nav crowd motion behavior world
-LIB_SOURCES := $(wildcard $(LAYERS:%=runtime/%/*/*.c))
+LIB_SOURCES := $(filter-out $(FOREIGN),$(wildcard $(LAYERS:%=runtime/%/*/*.c)))
 WIDE_SOURCES := $(filter %_wide.c,$(LIB_SOURCES))
-PLAYER_SOURCES := $(wildcard runtime/player/*.c)
+PLAYER_SOURCES := $(filter-out $(FOREIGN),$(wildcard runtime/player/*.c))
 TEST_SOURCES := $(wildcard tests/c/*/*_test.c)
 SUPPORT_SOURCES := $(wildcard tests/c/support/*.c)
 
@@ -67,8 +100,7 @@ PLAYER_OBJECTS := $(call objects,$(PLAYER_SOURCES))
 SUPPORT_OBJECTS := $(call objects,$(SUPPORT_SOURCES))
 LIB_LIBS := -lm
 
-LIBRARY := $(BUILD)/libthrong.so
-SONAME := libthrong.so.1
+LIBRARY := $(BUILD)/libthrong.$(SHARED)
 PLAYER := $(if $(PLAYER_SOURCES),$(BUILD)/throng)
 PEERS := $(BUILD)/peers/libdetour.so $(BUILD)/peers/libprobe.so
 
@@ -104,7 +136,7 @@ export THRONG_HOME := $(CURDIR)
 export THRONG_BUILD := $(abspath $(BUILD))
 export THRONG_PLAYER := $(THRONG_BUILD)/throng
 export LUA_PATH := $(subst $() ,,$(foreach dir,bindings scripts .,$(abspath $(dir))/?.lua;$(abspath $(dir))/?/init.lua;));
-export LUA_CPATH := $(THRONG_BUILD)/?.so;;
+export LUA_CPATH := $(THRONG_BUILD)/?.$(SHARED);;
 
 ifdef SANITIZE
 export THRONG_SANITIZE := $(SANITIZE)
@@ -191,11 +223,10 @@ $(BUILD)/obj/%.$(1).o: %.c $(BUILD)/flags
 endef
 $(foreach end,$(BACK_ENDS),$(eval $(call WIDE_RULE,$(end))))
 
-# nodelete: a host that unloads the library must not pull the code from under live workers.
 $(LIBRARY): $(LIB_OBJECTS) $(BUILD)/sources Makefile
-	$(call step,link) $(CC) -shared -Wl,-z,nodelete -Wl,-z,defs $(LINK_FLAGS) $(WHOLE_PROGRAM) $(EXACT_MATHS) -Wno-psabi \
-		-Wl,-soname,$(SONAME) $(LIB_OBJECTS) $(LIB_LIBS) -o $@
-	@ln -sf $(@F) $(@D)/$(SONAME)
+	$(call step,link) $(CC) -shared $(LIBRARY_LINK_FLAGS) $(LINK_FLAGS) $(WHOLE_PROGRAM) $(EXACT_MATHS) -Wno-psabi \
+		$(LIB_OBJECTS) $(LIB_LIBS) -o $@
+	$(if $(SONAME),@ln -sf $(@F) $(@D)/$(SONAME))
 
 $(BUILD)/throng: $(PLAYER_OBJECTS) $(BUILD)/sources
 	$(call step,link) $(CC) -rdynamic $(LINK_FLAGS) $(PLAYER_OBJECTS) $(call package_libs,$(PLAYER_PACKAGES)) -lm -o $@
@@ -254,6 +285,7 @@ lint-c: $(TIDY)
 tidy/runtime/base/platform/% tidy/tests/% tidy/content/%: OWN_FLAGS = $(POSIX)
 tidy/runtime/player/%: OWN_FLAGS = $(POSIX) $(call package_flags,$(PLAYER_PACKAGES))
 tidy/tests/c/%: OWN_FLAGS = $(POSIX) -Itests/c
+$(filter %_windows.c,$(TIDY)): OWN_FLAGS = --target=x86_64-w64-mingw32 -DWIN32_LEAN_AND_MEAN -Wno-unused-command-line-argument
 $(TIDY): tidy/%: linters
 	@echo '  clang-tidy $*' && clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(PEER_FLAGS),$(C_FLAGS)) \
 		$(if $(filter %_wide.c,$*),$(WIDE_$(lastword $(BACK_ENDS)))) $(OWN_FLAGS) -Wno-psabi -fno-caret-diagnostics

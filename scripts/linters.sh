@@ -11,6 +11,8 @@ lacks() { ! command -v "$1" >/dev/null; }
 differs() { ! "$tools/bin/$1" --version 2>/dev/null | grep -qF "$2"; }
 
 if lacks clang-format || lacks clang-tidy || lacks luacheck; then "$setup" clang-format clang-tidy lua-check; fi
+# clang-tidy reads the *_windows.c files with MinGW's headers.
+[ -f /usr/x86_64-w64-mingw32/include/windows.h ] || "$setup" mingw-w64-x86-64-dev
 
 mkdir -p "$tools/bin"
 if differs stylua $stylua; then

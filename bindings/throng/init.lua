@@ -9,6 +9,7 @@ end
 local enums = require "throng.ffi.enums"
 require "throng.compiler"
 local ffi = require "ffi"
+local files = require "throng.ffi.files"
 local lib = require "throng.ffi.library"
 local shapes = require "throng.scene.shapes"
 local worlds = require "throng.world.worlds"
@@ -60,6 +61,8 @@ local throng = {
   polygon = shapes.polygon,
   line = shapes.line,
   map = map_files.contents,
+  read_file = files.read_file,
+  write_file = files.write_file,
   love = require "throng.love",
   follower = require "throng.follower",
   tree = require "throng.tree",

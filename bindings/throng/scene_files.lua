@@ -1,10 +1,9 @@
 -- Runs a scene file, with the modules beside it, and finds the line on which a key stands.
+local disk = require "throng.ffi.files"
 local errors = require "throng.checks.errors"
 local watchdog = require "throng.scripting.watchdog"
 
 local scene_files = {}
-
-local PIECE_BYTES = 65536
 
 --- What files held, by path; false for one that was looked for in vain.
 ---@alias throng.Files table<string, string|false>
@@ -23,57 +22,20 @@ local attempt
 local limits = {} -- bytes, by path
 
 --- A host with a file system of its own replaces `read` and `search`.
-scene_files.host = {}
+scene_files.host = { read = disk.read }
 
 --- What `host.read` returns for a file that is over its limit.
----@param path string
----@param most_bytes number
----@param size? number unknown for a pipe or a device
----@return nil
----@return string reason
-function scene_files.too_large(path, most_bytes, size)
-  if not size then return nil, ("%s: it is too large: the limit is %.0f bytes"):format(path, most_bytes) end
-  return nil, ("%s: it is too large: %.0f bytes, and the limit is %.0f"):format(path, size, most_bytes)
-end
-
----@param file file*
----@param path string
----@param most_bytes number
----@return string? text
----@return string? reason
-local function read_within(file, path, most_bytes)
-  local pieces, total = {}, 0
-  while total <= most_bytes do
-    local piece, reason = file:read(math.min(PIECE_BYTES, most_bytes + 1 - total))
-    if reason then return nil, ("%s: %s"):format(path, reason) end
-    if not piece then return table.concat(pieces) end
-    pieces[#pieces + 1], total = piece, total + #piece
-    if #pieces == 1 and most_bytes < math.huge then -- only now, since a folder claims a size too
-      local size = file:seek("end")
-      if size and size > most_bytes then return scene_files.too_large(path, most_bytes, size) end
-      if size then file:seek("set", total) end
-    end
-  end
-  return scene_files.too_large(path, most_bytes)
-end
-
----@param path string
----@param most_bytes? number
----@return string? text
----@return string? reason
-function scene_files.host.read(path, most_bytes)
-  local file, reason = io.open(path, "rb")
-  if not file then return nil, reason end
-  local text
-  text, reason = read_within(file, path, most_bytes or math.huge)
-  file:close()
-  return text, reason
-end
+scene_files.too_large = disk.too_large
 
 --- The file of a module that is not beside the scene.
 ---@param name string as `require` takes it
 ---@return string? path
-function scene_files.host.search(name) return (package.searchpath(name, package.path)) end
+function scene_files.host.search(name)
+  for pattern in package.path:gmatch("[^;]+") do
+    local path = pattern:gsub("%?", function() return (name:gsub("%.", "/")) end)
+    if disk.exists(path) then return path end
+  end
+end
 
 --- Reads a file that the scene in hand is made from, which `watch` then watches.
 ---@param path string

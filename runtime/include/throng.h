@@ -12,6 +12,8 @@
  * Other structs keep their size. Those that the library fills grow into their `reserved` space, which is zero.
  * Enums grow at their end, so be ready for values that this header does not have.
  *
+ * Paths are UTF-8, on Windows too.
+ *
  * Lists of names end with NULL. Names that the library hands out last as long as the world.
  *
  * Threads: worlds are independent, and each takes calls from one thread at a time. */
@@ -22,7 +24,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(THRONG_EXPORTS) /* only while the DLL itself is compiled */
+#define THRONG_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define THRONG_API __attribute__((visibility("default")))
 #else
 #define THRONG_API
@@ -55,7 +59,7 @@ typedef enum ThrongStatus {
     THRONG_ERROR_UNSUPPORTED,  /* this processor lacks the back end */
     THRONG_ERROR_THREAD,       /* a worker could not start */
     THRONG_ERROR_MEMORY,
-    THRONG_ERROR_FILE /* a file could not be written */
+    THRONG_ERROR_FILE /* a file could not be read or written */
 } ThrongStatus;
 
 typedef struct ThrongWorld ThrongWorld;
@@ -1305,6 +1309,30 @@ typedef struct ThrongOrderInfo {
 } ThrongOrderInfo;
 
 THRONG_API ThrongStatus throng_agent_order_info(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info);
+
+/* ---- Files and the clock: for bindings to languages whose own differ between systems ---- */
+
+typedef struct ThrongFile {
+    int64_t size;   /* bytes; -1 for a pipe or a device */
+    int64_t handle; /* the system's */
+    bool is_open;
+} ThrongFile;
+
+/* Opens a file to read. On a failure these calls put the reason in `out_message`, which may be NULL. */
+THRONG_API ThrongStatus throng_file_open(const char *path, ThrongFile *out_file, char *out_message,
+                                         size_t message_size);
+/* It may read fewer bytes than there is room for, and reads none only at the end. */
+THRONG_API ThrongStatus throng_file_read(ThrongFile *file, void *bytes, size_t room, size_t *out_count,
+                                         char *out_message, size_t message_size);
+/* A closed one is fine. */
+THRONG_API void throng_file_close(ThrongFile *file);
+
+/* Replaces the file whole or not at all, even if the power fails. That suits a snapshot. */
+THRONG_API ThrongStatus throng_file_write(const char *path, const void *bytes, size_t count, char *out_message,
+                                          size_t message_size);
+
+/* The processor time that this thread has used. On Windows, which counts that in steps of 16 ms, it is real time. */
+THRONG_API double throng_thread_milliseconds(void);
 
 /* ---- Statistics ---- */
 

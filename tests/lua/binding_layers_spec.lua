@@ -113,7 +113,9 @@ end)
 describe("the scripts", function()
   -- These, and everything in checks/, take no world.
   local HELPERS = {
+    ["throng.ffi.files"] = true,
     ["throng.ffi.native"] = true,
+    ["throng.ffi.thread_clock"] = true,
     ["throng.scene.builtins"] = true,
     ["throng.scene.shapes"] = true,
     ["throng.scripting.fingerprints"] = true,

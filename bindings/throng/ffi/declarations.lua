@@ -937,6 +937,19 @@ typedef struct ThrongOrderInfo {
     double dodge_x, dodge_y;
 } ThrongOrderInfo;
 ThrongStatus throng_agent_order_info(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info);
+typedef struct ThrongFile {
+    int64_t size;
+    int64_t handle;
+    bool is_open;
+} ThrongFile;
+ThrongStatus throng_file_open(const char *path, ThrongFile *out_file, char *out_message,
+                                         size_t message_size);
+ThrongStatus throng_file_read(ThrongFile *file, void *bytes, size_t room, size_t *out_count,
+                                         char *out_message, size_t message_size);
+void throng_file_close(ThrongFile *file);
+ThrongStatus throng_file_write(const char *path, const void *bytes, size_t count, char *out_message,
+                                          size_t message_size);
+double throng_thread_milliseconds(void);
 typedef struct ThrongStats {
     uint32_t size;
     int32_t agents, hero, mid, background, bodies;

@@ -69,7 +69,7 @@ static inline bool archive_loaded(const Archive *archive) { return archive->load
 void archive_free(Archive *archive);
 
 /* These return their condition, and false after any failure. The message gets the place before it. */
-bool archive_require(Archive *archive, bool condition, const char *format, ...) __attribute__((format(printf, 3, 4)));
+bool archive_require(Archive *archive, bool condition, const char *format, ...) PRINTF_LIKE(3, 4);
 bool archive_have(Archive *archive, bool allocated);
 /* For a reader that has written its own message. */
 bool archive_accept(Archive *archive, ThrongStatus status);

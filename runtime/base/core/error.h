@@ -10,11 +10,11 @@ typedef struct Error {
     bool blames_memory; /* a call has failed for lack of it, since its owner last looked */
 } Error;
 
-void error_write(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void error_write(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 void error_blame_memory(Error *error);
 
 /* Puts a key's path before the message, so that "cost: ..." becomes "areas.shop.cost: ...". */
-void error_prefix(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Writes the message, and evaluates to the status. */
 #define FAIL(error, status, ...) (error_write(error, __VA_ARGS__), (status))

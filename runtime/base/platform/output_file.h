@@ -12,9 +12,9 @@ enum { MOST_PATH_BYTES = 4096 };
 typedef struct OutputFile {
     bool is_open;
     intptr_t handle;
-    char given[MOST_PATH_BYTES]; /* for messages */
-    char target[MOST_PATH_BYTES], partial[MOST_PATH_BYTES];
-    char failure[512]; /* why the last call returned false */
+    char given[MOST_PATH_BYTES];                                              /* UTF-8, for messages */
+    _Alignas(wchar_t) char target[MOST_PATH_BYTES], partial[MOST_PATH_BYTES]; /* in the system's own encoding */
+    char failure[512];                                                        /* why the last call returned false */
 } OutputFile;
 
 /* Refuses a path that could not be written in the end. After any failure the file is closed, and has left nothing. */

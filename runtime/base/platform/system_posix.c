@@ -8,12 +8,29 @@
 #include <time.h>
 #include <unistd.h>
 
-double clock_milliseconds(void)
+#ifdef __APPLE__
+#include <dlfcn.h>
+#include <xlocale.h>
+
+/* What the linker's `-z nodelete` does on Linux. */
+__attribute__((constructor)) static void stay_loaded(void)
+{
+    static const char inside = 0;
+    Dl_info library;
+    if (dladdr(&inside, &library))
+        (void)dlopen(library.dli_fname, RTLD_LAZY | RTLD_LOCAL | RTLD_NOLOAD | RTLD_NODELETE);
+}
+#endif
+
+static double milliseconds_of(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
+
+double clock_milliseconds(void) { return milliseconds_of(CLOCK_MONOTONIC); }
+double clock_thread_milliseconds(void) { return milliseconds_of(CLOCK_THREAD_CPUTIME_ID); }
 
 void pages_advise_huge(const void *start, size_t size)
 {

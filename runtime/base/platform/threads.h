@@ -24,7 +24,8 @@ typedef struct ThreadCondition {
 /* At least 1. */
 int32_t thread_core_count(void);
 
-/* The thread starts in the caller's float mode, and takes none of the host's signals. False if the system refuses. */
+/* The thread takes none of the host's signals. Call it in the default float mode, which the thread then has too.
+ * False if the system refuses. */
 bool thread_start(Thread *thread, void (*run)(void *argument), void *argument);
 void thread_join(Thread *thread);
 void thread_yield(void);

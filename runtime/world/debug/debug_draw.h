@@ -98,8 +98,7 @@ static inline Vec2 debug_grid_point(const DebugGrid *grid, float column, float r
 /* A mark for the caller to place, or NULL when the overlay has reached its limit. */
 ThrongMark *debug_draw_mark(DebugDraw *draw, ThrongMarkShape shape, MarkStyle style);
 /* The same, of text. */
-ThrongMark *debug_draw_text(DebugDraw *draw, int32_t entry, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+ThrongMark *debug_draw_text(DebugDraw *draw, int32_t entry, const char *format, ...) PRINTF_LIKE(3, 4);
 /* NULL is fine. */
 void debug_place_mark(const DebugDraw *draw, ThrongMark *mark, Vec2 point);
 

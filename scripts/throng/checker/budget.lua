@@ -1,5 +1,5 @@
 -- Budget overruns: the one finding that depends on the clock.
-local ffi = require "ffi"
+local clock = require "throng.ffi.thread_clock"
 local throng = require "throng"
 
 ---@class throng.checker.Budget
@@ -26,20 +26,6 @@ local CAUSES = {
 }
 local LEAST_SECONDS, LEAST_SHARE = 3, 0.2
 
-ffi.cdef [[
-  typedef struct { long seconds, nanoseconds; } ThrongCheckerTime;
-  int throng_checker_clock(int clock, ThrongCheckerTime *time) asm("clock_gettime");
-]]
-local THREAD_CLOCK = ffi.os == "OSX" and 16 or 3 -- CLOCK_THREAD_CPUTIME_ID
-local time = ffi.new("ThrongCheckerTime") --[[@as any]]
-
---- The processor time of this thread, which works through the whole of a tick. Other programs do not add to it.
----@return number ms
-local function clock()
-  ffi.C.throng_checker_clock(THREAD_CLOCK, time)
-  return tonumber(time.seconds) * 1e3 + tonumber(time.nanoseconds) / 1e6
-end
-
 ---@param numbers number[]
 ---@return number
 local function median(numbers)
@@ -55,7 +41,7 @@ function Budget.new(world, findings)
   return setmetatable({ world = world, findings = findings, limit = limit, ticks = {}, seconds = {} }, Budget)
 end
 
---- Runs a tick, and times it with its scripts.
+--- Runs a tick, and times it with its scripts. This thread works through the whole of it.
 function Budget:step()
   local began = clock()
   self.world:step()
