@@ -45,6 +45,7 @@ enum {
     THRONG_MAX_THREADS = 64,
     THRONG_MAX_AGENTS = 16000000,
     THRONG_MAX_LEVEL_METERS = 20000, /* along each side */
+    THRONG_MAX_OBSTACLES = 2000000,
     THRONG_MAX_SHAPE_POINTS = 100000
 };
 
@@ -998,6 +999,7 @@ typedef struct ThrongViewDef {
     double alpha; /* 0 is the tick before last and 1 the last; negative, the default, follows the clock */
     struct ThrongInstance *buffer; /* if it has room for them, the records are written here and not copied later */
     int32_t capacity;              /* of the buffer, in records */
+    double origin_x, origin_y;     /* the point that instances count from, since floats are coarse far from (0, 0) */
 } ThrongViewDef;
 
 /* What an agent is seen to do, for picking its animation. */

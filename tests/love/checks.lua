@@ -214,6 +214,36 @@ check("leaves the graphics state as it was, and makes no garbage", function()
   assert(least * 1024 / 50 < 8, least) -- bytes a frame; no object is that small
 end)
 
+check("draws a plan in projected coordinates as it does one at the origin", function()
+  local function frame(x, y, is_translated)
+    local world = throng.world({
+      bounds = throng.rect(x, y, 5, 5),
+      obstacles = { throng.polygon { x + 0.2, y + 0.2, x + 1.3, y + 0.3, x + 0.7, y + 1.1 } },
+    }, { threads = 1 })
+    for i = 1, 4 do
+      world:spawn { at = { x + 0.83 * i, y + 2 + 0.17 * i }, goal = { x + 4, y + 4 }, speed = 1, radius = 0.25 }
+    end
+    world:step(5)
+    local crowd = helper.crowd(world)
+    return picture(function()
+      graphics.scale(32)
+      if is_translated then graphics.translate(-x, -y) end
+      if not is_translated then helper.set_origin(world, x + 0.1, y + 0.1) end
+      helper.draw_level(world)
+      same(4, crowd:draw())
+      helper.draw_overlays(world, "forces")
+    end)
+  end
+  for _, is_translated in ipairs { true, false } do
+    local near, far, differing = frame(0, 0, is_translated), frame(500000, 5600000, is_translated), 0
+    for i = 0, 200 * 200 - 1 do
+      local x, y = i % 200, math.floor(i / 200)
+      if math.abs(near:getPixel(x, y) - far:getPixel(x, y)) > 0.1 then differing = differing + 1 end
+    end
+    assert(differing < 10, differing)
+  end
+end)
+
 check("draws overlays where their marks are", function()
   local world = yard()
   world:spawn { at = { 100, 100 }, goal = { 1900, 100 }, steering = { wander = 0.1 } }

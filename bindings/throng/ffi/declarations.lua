@@ -9,6 +9,7 @@ enum {
     THRONG_MAX_THREADS = 64,
     THRONG_MAX_AGENTS = 16000000,
     THRONG_MAX_LEVEL_METERS = 20000,
+    THRONG_MAX_OBSTACLES = 2000000,
     THRONG_MAX_SHAPE_POINTS = 100000
 };
 enum {
@@ -692,6 +693,7 @@ typedef struct ThrongViewDef {
     double alpha;
     struct ThrongInstance *buffer;
     int32_t capacity;
+    double origin_x, origin_y;
 } ThrongViewDef;
 enum {
     THRONG_ACTIVITY_STAND = 1,

@@ -64,7 +64,7 @@ function crowd.new(world, options)
     quad = quad,
     margin = reach * settings.scale * settings.largest,
     kinds = look.send_styles(graphics, shader, settings, world),
-    view = {},
+    view = { origin = { 0, 0 } },
     capacity = 0,
     order = {},
   }, Crowd)
@@ -103,6 +103,7 @@ function Crowd:gather(sorted, alpha)
   end
   if not screen.view(self.graphics, world, self.margin, view) then return 0 end
   view.sort, view.alpha = sorted and "y" or nil, alpha
+  view.origin[1], view.origin[2] = screen.anchor(world)
   local records, count = drawing.take_instances(world, DRAW, view, self.staged, self.capacity)
   if count * SPARE > self.capacity then self:grow(records, count) end
   return count
@@ -116,9 +117,11 @@ function Crowd:submit(count)
   local graphics = self.graphics
   local games_shader = graphics.getShader()
   self.mesh:setVertices(self.data, 1, count)
+  screen.push(graphics, self.world, "transform")
   graphics.setShader(self.shader)
   graphics.drawInstanced(self.quad, count)
   graphics.setShader(games_shader)
+  graphics.pop()
 end
 
 --- By insertion, since last frame's order is nearly right, and sprites that are level keep theirs.
@@ -155,7 +158,7 @@ function Crowd:submit_among(count, sprites)
   if count > 0 then ffi.copy(records, self.staged, count * RECORD_SIZE) end
   for i = 1, #order + 1 do
     local sprite, last = sprites[order[i]], first
-    while last < count and (not sprite or records[last].y < sprite.y) do
+    while last < count and (not sprite or self.view.origin[2] + records[last].y < sprite.y) do
       last = last + 1
     end
     if last > first then ffi.copy(self.staged, records + first, (last - first) * RECORD_SIZE) end

@@ -12,6 +12,7 @@ local helper = {
   crowd = require("throng.love.crowd").new,
   draw_level = require("throng.love.level").draw,
   draw_overlays = require("throng.love.overlays").draw,
+  set_origin = require("throng.love.screen").set_origin,
 }
 
 return helper

@@ -15,6 +15,17 @@ local CIRCLE_SIDES = 40
 --- By world: its things as they were at a `level_version`.
 local pictures = setmetatable({}, { __mode = "k" })
 
+--- Counts the shape's coordinates from a point.
+---@param shape throng.Shape
+---@param x number
+---@param y number
+local function shift(shape, x, y)
+  shape.x, shape.y = shape.x and shape.x - x, shape.y and shape.y - y
+  for i, number in ipairs(shape.points or {}) do
+    shape.points[i] = number - (i % 2 == 1 and x or y)
+  end
+end
+
 ---@param world throng.World
 ---@return table
 local function picture_of(world)
@@ -22,6 +33,7 @@ local function picture_of(world)
   for _, layer in ipairs { { world:areas(), AREA }, { world:goals(), GOAL }, { world:obstacles(), WALL } } do
     for _, thing in ipairs(layer[1]) do
       for _, shape in ipairs(thing.shapes) do
+        shift(shape, screen.anchor(world))
         picture[#picture + 1] = { shape = shape, color = thing.open and OPEN_DOOR or layer[2] }
         if shape.type == "polygon" then
           -- LÖVE fills only convex outlines, and cannot cut up one that touches itself. That one is left hollow.
@@ -58,11 +70,12 @@ function level.draw(world)
   if not pictures[world] or pictures[world].version ~= world:level_version() then
     pictures[world] = picture_of(world)
   end
-  graphics.push("all")
+  local anchor_x, anchor_y = screen.push(graphics, world, "all")
+  local x, y, w, h = world:bounds()
   graphics.setLineStyle("rough")
   graphics.setLineJoin("bevel")
   graphics.setColor(FLOOR)
-  graphics.rectangle("fill", world:bounds())
+  graphics.rectangle("fill", x - anchor_x, y - anchor_y, w, h)
   for _, item in ipairs(pictures[world]) do
     graphics.setColor(item.color)
     fill(graphics, item, meter)

@@ -7,34 +7,34 @@ local overlays = {}
 
 local CIRCLE_SIDES = 24
 
---- By a mark's shape. `pixel` is in the scene's units.
----@type table<throng.MarkShape, fun(graphics: table, mark: throng.Mark, pixel: number, words?: string)>
+--- By a mark's shape. `x` and `y` are the mark's, counted from the anchor, and `pixel` is in the scene's units.
+---@type table<string, fun(graphics: table, mark: throng.Mark, x: number, y: number, pixel: number, words?: string)>
 local painters = {}
 
-function painters.line(graphics, mark, pixel)
+function painters.line(graphics, mark, x, y, pixel)
   graphics.setLineWidth(mark.width * pixel)
-  graphics.line(mark.x, mark.y, mark.x2, mark.y2)
+  graphics.line(x, y, x + mark.x2 - mark.x, y + mark.y2 - mark.y)
 end
 
-function painters.triangle(graphics, mark)
-  local x, y = mark.x, mark.y
-  graphics.polygon("fill", x, y, mark.x2, mark.y2, mark.x3, mark.y3)
+function painters.triangle(graphics, mark, x, y)
+  local dx, dy = x - mark.x, y - mark.y
+  graphics.polygon("fill", x, y, mark.x2 + dx, mark.y2 + dy, mark.x3 + dx, mark.y3 + dy)
 end
 
-function painters.box(graphics, mark) graphics.rectangle("fill", mark.x, mark.y, mark.x2 - mark.x, mark.y2 - mark.y) end
+function painters.box(graphics, mark, x, y) graphics.rectangle("fill", x, y, mark.x2 - mark.x, mark.y2 - mark.y) end
 
-function painters.ring(graphics, mark, pixel)
+function painters.ring(graphics, mark, x, y, pixel)
   graphics.setLineWidth(mark.width * pixel)
-  graphics.circle("line", mark.x, mark.y, mark.radius, CIRCLE_SIDES)
+  graphics.circle("line", x, y, mark.radius, CIRCLE_SIDES)
 end
 
-function painters.disc(graphics, mark) graphics.circle("fill", mark.x, mark.y, mark.radius, CIRCLE_SIDES) end
+function painters.disc(graphics, mark, x, y) graphics.circle("fill", x, y, mark.radius, CIRCLE_SIDES) end
 
-function painters.text(graphics, mark, pixel, words)
+function painters.text(graphics, _, x, y, pixel, words)
   -- LÖVE raises at a name that is not UTF-8.
   local font = graphics.getFont()
   local is_text, width = pcall(font.getWidth, font, words)
-  if is_text then graphics.print(words, mark.x, mark.y, 0, pixel, pixel, width / 2, font:getHeight() / 2) end
+  if is_text then graphics.print(words, x, y, 0, pixel, pixel, width / 2, font:getHeight() / 2) end
 end
 
 --- Draws overlays over what the current transform shows, in the current font. It waits for a pipelined tick.
@@ -46,14 +46,16 @@ function overlays.draw(world, names, options)
   core.peek(world, path)
   local graphics, request = screen.graphics(path), {}
   if not screen.view(graphics, world, 0, request) then return end
+  screen.push(graphics, world, "transform")
   local x1, y1 = graphics.inverseTransformPoint(0, 0)
   local x2, y2 = graphics.inverseTransformPoint(100, 0)
+  graphics.pop()
   request.pixel = math.sqrt((x2 - x1) ^ 2 + (y2 - y1) ^ 2) / 100
   for key, value in pairs(check.table(options or request, path)) do
     request[key] = value
   end
   local marks = world:marks(names, request)
-  graphics.push("all")
+  local anchor_x, anchor_y = screen.push(graphics, world, "all")
   graphics.setShader()
   graphics.setLineStyle("rough")
   graphics.setLineJoin("none")
@@ -65,7 +67,7 @@ function overlays.draw(world, names, options)
       color % 256 / 255,
       mark.opacity
     )
-    painters[shape](graphics, mark, request.pixel, words)
+    painters[shape](graphics, mark, mark.x - anchor_x, mark.y - anchor_y, request.pixel, words)
   end
   graphics.pop()
 end

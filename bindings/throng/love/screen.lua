@@ -1,7 +1,50 @@
 -- love.graphics, and what of a world it shows.
+local check = require "throng.checks.check"
+local core = require "throng.ffi.core"
 local errors = require "throng.checks.errors"
+local far_records = require "throng.world.far_records"
+local ffi = require "ffi"
 
 local screen = {}
+
+local ORIGIN = { x = 0, y = 0 }
+local origins = setmetatable({}, { __mode = "k" }) -- by world
+local floats = ffi.new("float[2]") --[[@as number[] ]]
+
+--- Says which point of the scene is at (0, 0) of the game's transform. LÖVE's transforms are floats, so a camera that
+--- moves over projected coordinates goes in steps if it uses `translate`.
+---@param world throng.World
+---@param x number
+---@param y number
+function screen.set_origin(world, x, y)
+  local path = "throng.love.set_origin:"
+  core.peek(world, path)
+  local origin = origins[world] or {}
+  origin.x, origin.y = check.number(x, path), check.number(y, path)
+  origins[world] = origin
+end
+
+--- The point that all is drawn relative to, so that LÖVE's floats hold only small numbers. A float holds it exactly.
+---@param world throng.World
+---@return number x
+---@return number y
+function screen.anchor(world)
+  floats[0], floats[1] = far_records.anchor(world)
+  return floats[0], floats[1]
+end
+
+--- Pushes a transform whose origin is the anchor. The caller pops it.
+---@param graphics table
+---@param world throng.World
+---@param stack "all"|"transform"
+---@return number x of the anchor
+---@return number y
+function screen.push(graphics, world, stack)
+  local origin, x, y = origins[world] or ORIGIN, screen.anchor(world)
+  graphics.push(stack)
+  graphics.translate(x - origin.x, y - origin.y)
+  return x, y
+end
 
 ---@param path string of the call that needs it
 ---@return table graphics
@@ -24,16 +67,18 @@ function screen.view(graphics, world, margin, view)
   if target then
     width, height = target:getDimensions()
   end
+  local anchor_x, anchor_y = screen.push(graphics, world, "transform")
   local x1, y1 = graphics.inverseTransformPoint(0, 0)
   local x2, y2 = graphics.inverseTransformPoint(width, 0)
   local x3, y3 = graphics.inverseTransformPoint(0, height)
   local x4, y4 = graphics.inverseTransformPoint(width, height)
+  graphics.pop()
   if x4 ~= x4 then return false end -- a scale of 0 has no inverse
   local x, y, w, h = world:bounds()
-  view.x = math.max(math.min(x1, x2, x3, x4) - margin, x)
-  view.y = math.max(math.min(y1, y2, y3, y4) - margin, y)
-  view.w = math.min(math.max(x1, x2, x3, x4) + margin, x + w) - view.x
-  view.h = math.min(math.max(y1, y2, y3, y4) + margin, y + h) - view.y
+  view.x = math.max(anchor_x + math.min(x1, x2, x3, x4) - margin, x)
+  view.y = math.max(anchor_y + math.min(y1, y2, y3, y4) - margin, y)
+  view.w = math.min(anchor_x + math.max(x1, x2, x3, x4) + margin, x + w) - view.x
+  view.h = math.min(anchor_y + math.max(y1, y2, y3, y4) + margin, y + h) - view.y
   return view.w > 0 and view.h > 0
 end
 

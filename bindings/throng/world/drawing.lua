@@ -4,6 +4,7 @@ local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
 local enums = require "throng.ffi.enums"
 local errors = require "throng.checks.errors"
+local far_records = require "throng.world.far_records"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
 local schema = require "throng.checks.schema"
@@ -14,6 +15,7 @@ local drawing = {}
 ---@field _instances any the pointer that was last handed out, kept because boxing a new one allocates
 ---@field _instances_low? integer its address, in two halves
 ---@field _instances_high? integer
+---@field _far_records? throng.FarRecords
 ---@field _instances_serial? integer calls so far
 local World = core.World
 
@@ -25,6 +27,7 @@ local World = core.World
 ---@field h? number
 ---@field sort? "y" top to bottom, for depth
 ---@field alpha? number 0 is the tick before last and 1 the last; by default it follows the clock
+---@field origin? number[] the point that the records' `x` and `y` count from; (0, 0)
 
 --- A ThrongInstance, which throng.h describes.
 ---@class throng.Instance
@@ -70,6 +73,10 @@ drawing.view_keys = schema
     if check.number(alpha, path) < 0 or alpha > 1 then errors.expected(path, "a number from 0 to 1", alpha) end
     def.alpha = alpha
   end)
+  :add("origin", function(def, origin, path)
+    if #check.table(origin, path) ~= 2 then errors.expected(path, "{ x, y }", origin) end
+    def.origin_x, def.origin_y = check.number(origin[1], path), check.number(origin[2], path)
+  end)
 
 --- Whether a view gives no rectangle. Raises if it gives half of one.
 ---@param view table
@@ -92,6 +99,8 @@ local function take_instances(world, path, view, buffer, capacity)
   local handle = core.peek(world, path)
   lib.throng_view_def_init(view_def, VIEW_SIZE)
   view_def.whole, view_def.buffer, view_def.capacity = true, buffer, capacity or 0
+  local x, y = far_records.anchor(world)
+  view_def.origin_x, view_def.origin_y = x, y
   if view ~= nil then
     drawing.view_keys:read(view_def, view, path, world)
     view_def.whole = drawing.is_whole(view, path)
@@ -101,7 +110,9 @@ local function take_instances(world, path, view, buffer, capacity)
     world._instances, world._instances_low, world._instances_high = instances[0], address[0], address[1]
   end
   world._instances_serial = (world._instances_serial or 0) + 1
-  return world._instances, count[0]
+  if (x == 0 and y == 0) or (view and view.origin) then return world._instances, count[0] end
+  world._far_records = far_records.copy(world._far_records, world._instances, count[0], x, y)
+  return world._far_records.pointer, count[0]
 end
 drawing.take_instances = take_instances
 

@@ -36,6 +36,10 @@ static ThrongStatus read_view(ThrongWorld *world, const ThrongViewDef *view, Ins
 {
     if (view->alpha >= 0 || isnan(view->alpha)) TRY(check_number(&world->error, "alpha", view->alpha, 0, 1));
     request->alpha = view->alpha < 0 ? clock_alpha(&world->clock) : (float)view->alpha;
+    if (!isfinite(view->origin_x) || !isfinite(view->origin_y))
+        return FAIL(&world->error, THRONG_ERROR_INVALID, "origin: must be finite");
+    request->units.origin_x -= view->origin_x;
+    request->units.origin_y -= view->origin_y;
     request->view = whole_view();
     if (view->whole) return THRONG_OK;
     Vec2 size;

@@ -129,15 +129,15 @@ static ThrongActivity activity_in(const FrameSample *sample)
     return speed > STOPS_WALKING ? THRONG_ACTIVITY_WALK : THRONG_ACTIVITY_STAND;
 }
 
-static bool draw_sample(InstanceList *list, const WorldView *world, const Playback *playback, Box view,
-                        const FrameSample *from, const FrameSample *to, float share)
+static bool draw_sample(InstanceList *list, const WorldView *world, const Playback *playback,
+                        const InstanceRequest *request, const FrameSample *from, const FrameSample *to, float share)
 {
     const SampleIdentity *identity = &from->identity;
     const float radius = (float)identity->radius / MILLIMETRES;
     const Vec2 recorded = vec(between(from, to, CHANNEL_X, share), between(from, to, CHANNEL_Y, share));
     const Vec2 position = transformed(playback, vec_scale(recorded, 1.0F / MILLIMETRES));
-    if (!box_contains(box_grow(view, radius), position)) return true;
-    const Units *units = &world->crowd->units;
+    if (!box_contains(box_grow(request->view, radius), position)) return true;
+    const Units *units = &request->units;
     const float angle_step = 2 * PI / ANGLE_STEPS;
     const float pace = playback->def.paused ? 1 : fabsf((float)playback->def.speed);
     const ThrongInstance instance = {
@@ -162,12 +162,13 @@ static bool draw_sample(InstanceList *list, const WorldView *world, const Playba
     return ARRAY_PUSH(world->crowd->memory, *list, instance);
 }
 
-static bool draw_playback(InstanceList *list, const WorldView *world, Playback *playback, Box view, float alpha)
+static bool draw_playback(InstanceList *list, const WorldView *world, Playback *playback,
+                          const InstanceRequest *request)
 {
     update_transform(world, playback);
-    if (!box_overlaps(transformed_extent(playback), view)) return true;
+    if (!box_overlaps(transformed_extent(playback), request->view)) return true;
     const ThrongRecording *recording = playback->recording;
-    const double tick = position_of(playback, world->crowd->tick, (double)alpha - 1);
+    const double tick = position_of(playback, world->crowd->tick, (double)request->alpha - 1);
     seek_frame(playback, recording_frame_at(recording, tick));
     match_kinds(world, playback);
     const FrameEntry *entry = &recording->frames.items[playback->index];
@@ -181,7 +182,8 @@ static bool draw_playback(InstanceList *list, const WorldView *world, Playback *
         while (passed < next->count && next->items[passed].identity.slot < from->identity.slot) passed++;
         const bool goes_on = passed < next->count && sample_id(&next->items[passed]) == sample_id(from) &&
                              !is_teleport(from, &next->items[passed], (float)gap * TICK_SECONDS);
-        if (!draw_sample(list, world, playback, view, from, goes_on ? &next->items[passed] : from, share)) return false;
+        if (!draw_sample(list, world, playback, request, from, goes_on ? &next->items[passed] : from, share))
+            return false;
     }
     return true;
 }
@@ -190,7 +192,7 @@ bool playbacks_draw(Playbacks *playbacks, const WorldView *world, InstanceReques
 {
     if (playbacks->running.count == 0) return true;
     for (int32_t i = 0; i < playbacks->running.count; i++)
-        if (!draw_playback(list, world, playbacks->running.items[i], request->view, request->alpha)) return false;
+        if (!draw_playback(list, world, playbacks->running.items[i], request)) return false;
     request->records = list->items;
     request->count = list->count;
     return true;

@@ -22,7 +22,10 @@ typedef struct SceneEditor {
     uint32_t level_version; /* as throng_world_level_version gives it */
 } SceneEditor;
 
-static inline int32_t things_limit(ThrongThing type) { return type == THRONG_THING_OBSTACLE ? 2000000 : 65536; }
+static inline int32_t things_limit(ThrongThing type)
+{
+    return type == THRONG_THING_OBSTACLE ? THRONG_MAX_OBSTACLES : 65536;
+}
 
 /* Refuses a world that would have so many of a type. */
 ThrongStatus things_check_count(SceneEditor *editor, ThrongThing type, int64_t count);

@@ -56,10 +56,12 @@ function People:draw(camera, alpha, draw_roofs)
   local level, part = self.level, camera:visible()
   local left, top = level:to_scene(part.left - MARGIN - self.birds_shadow, part.top - MARGIN - self.birds_shadow)
   local right, bottom = level:to_scene(part.right + MARGIN, part.bottom + MARGIN)
-  local instances, count = self.world:instances { x = left, y = top, w = right - left, h = bottom - top, alpha = alpha }
+  local view = { x = left, y = top, w = right - left, h = bottom - top, alpha = alpha, origin = { left, top } }
+  local instances, count = self.world:instances(view)
   local address, scale = address_of(instances), camera:unit()
   local head_turns = camera.scale >= HEAD_TURN_SCALE and self.head_turns:follow(instances, count, host.now()) or nil
   local x, y = camera:to_scene(0, 0)
+  x, y = x - left, y - top
   host.draw_people(self.screen, self.texture, self.appearances, address, count, x, y, scale, address_of(head_turns))
   draw_roofs()
   local shadow = host.draw_birds(self.screen, self.texture, self.plumages, address, count, x, y, scale, level.meter)
