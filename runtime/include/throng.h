@@ -240,6 +240,14 @@ typedef struct ThrongFlightDef {
 
 THRONG_API void throng_flight_def_init(ThrongFlightDef *def, uint32_t size);
 
+/* A column is a number that every agent has, such as its health. It is stored as a float, within 1e30 of 0. */
+enum { THRONG_MAX_COLUMNS = 64 };
+
+typedef struct ThrongColumn {
+    const char *name;
+    ThrongRange value;
+} ThrongColumn;
+
 /* Whatever is left out, or NULL, stays as it was. */
 typedef struct ThrongTraitsDef {
     uint32_t size;
@@ -258,6 +266,8 @@ typedef struct ThrongTraitsDef {
      * the agent's acceleration. */
     const ThrongRange *mass, *max_force;
     const ThrongFlightDef *flying;
+    const ThrongColumn *columns; /* of the scene's; throng_agent_column reads them back */
+    int32_t column_count;
 } ThrongTraitsDef;
 
 THRONG_API void throng_behavior_def_init(ThrongBehaviorDef *def, uint32_t size);
@@ -403,6 +413,8 @@ typedef struct ThrongSceneDef {
     const ThrongDistrictDef *districts;
     int32_t formation_count;
     const ThrongFormationDef *formations;
+    const ThrongColumn *columns; /* with their defaults */
+    int32_t column_count;
 } ThrongSceneDef;
 
 THRONG_API void throng_obstacle_def_init(ThrongObstacleDef *def, uint32_t size);
@@ -642,6 +654,9 @@ typedef struct ThrongChangeDef {
 
 THRONG_API void throng_change_def_init(ThrongChangeDef *def, uint32_t size);
 THRONG_API ThrongStatus throng_agent_set(ThrongWorld *world, ThrongAgentId id, const ThrongChangeDef *change);
+/* Drops overrides, so that the agent has its kind's values again. A key is a column, a throng_trait_name, "tier", or
+ * a field of ThrongTraitsDef such as "tags". */
+THRONG_API ThrongStatus throng_agent_unset(ThrongWorld *world, ThrongAgentId id, const char *const *keys);
 
 /* Orders. The latest wins, and suspends the agent's routine until throng_agent_resume.
  * `within` is how near counts as there; 0 is right there. */
@@ -852,6 +867,11 @@ THRONG_API ThrongStatus throng_agent_mood(ThrongWorld *world, ThrongAgentId id, 
 
 /* ---- Queries: none of them changes the run ---- */
 
+typedef struct ThrongColumnAmount {
+    const char *column;
+    double amount;
+} ThrongColumnAmount;
+
 /* An agent matches when it meets every part that is given. A NULL filter matches all. */
 typedef struct ThrongFilterDef {
     uint32_t size;
@@ -865,6 +885,10 @@ typedef struct ThrongFilterDef {
     const ThrongAgentId *except;
     bool by_pin, pinned; /* with `by_pin`, only the pinned or only the others */
     ThrongSquadId squad; /* or THRONG_ANY_SQUAD or THRONG_NO_SQUAD; 0 for any */
+    const ThrongColumnAmount *below, *above; /* each column is less, or more, than its amount */
+    int32_t below_count, above_count;
+    ThrongPlace sees;     /* a point or an agent, with no wall between but transparent ones */
+    double field_of_view; /* from edge to edge: the agent also faces `sees`. NaN, the default, is all round */
 } ThrongFilterDef;
 
 THRONG_API void throng_filter_def_init(ThrongFilterDef *def, uint32_t size);
@@ -918,6 +942,53 @@ THRONG_API void throng_path_query_def_init(ThrongPathQueryDef *def, uint32_t siz
 /* The shortest way for a body of that size, all of it or none. */
 THRONG_API ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQueryDef *query, ThrongWay *out_way);
 
+/* ---- Combat: docs/combat.md describes it ---- */
+
+THRONG_API ThrongStatus throng_agent_column(ThrongWorld *world, ThrongAgentId id, const char *column,
+                                            double *out_value);
+
+/* These add to columns: of one agent, or of all who match. `out_count` may be NULL. */
+THRONG_API ThrongStatus throng_agent_add(ThrongWorld *world, ThrongAgentId id, const ThrongColumnAmount *amounts,
+                                         int32_t count);
+THRONG_API ThrongStatus throng_world_add(ThrongWorld *world, const ThrongFilterDef *filter,
+                                         const ThrongColumnAmount *amounts, int32_t count, int32_t *out_count);
+
+/* A knock, as the change of velocity of a mass of 1. It fades within about a second, and the agent keeps its order.
+ * Knocks add up, to at most 100 m/s. */
+THRONG_API ThrongStatus throng_agent_impulse(ThrongWorld *world, ThrongAgentId id, double vx, double vy);
+
+typedef struct ThrongBlastDef {
+    uint32_t size;
+    ThrongPlace at; /* a point, or an agent, who is spared */
+    double radius;
+    double speed;                  /* of the impulse at the centre; it falls to 0 at `radius` */
+    const ThrongFilterDef *filter; /* NULL for everybody */
+} ThrongBlastDef;
+
+THRONG_API void throng_blast_def_init(ThrongBlastDef *def, uint32_t size);
+
+/* An outward impulse for all in sight of the centre. `out_count` may be NULL. */
+THRONG_API ThrongStatus throng_world_blast(ThrongWorld *world, const ThrongBlastDef *blast, int32_t *out_count);
+
+typedef struct ThrongCastDef {
+    uint32_t size;
+    ThrongPlace from, to;          /* points or agents. The one that it comes from is not hit */
+    double radius;                 /* of the disc that is cast; 0 casts a ray */
+    const ThrongFilterDef *filter; /* of those who can be hit; NULL for everybody */
+} ThrongCastDef;
+
+typedef struct ThrongCastHit {
+    uint32_t size; /* the caller's to set */
+    bool hit;
+    double x, y;         /* on the segment: where the centre of the disc stops */
+    ThrongAgentId agent; /* 0 for a wall */
+} ThrongCastHit;
+
+THRONG_API void throng_cast_def_init(ThrongCastDef *def, uint32_t size);
+
+/* Finds the first person or wall on the segment. It passes bodies and transparent obstacles, and changes nothing. */
+THRONG_API ThrongStatus throng_world_cast(ThrongWorld *world, const ThrongCastDef *cast, ThrongCastHit *out_hit);
+
 /* ---- Events ---- */
 
 typedef enum ThrongEventType {
@@ -936,6 +1007,7 @@ typedef enum ThrongEventType {
     THRONG_EVENT_USING,
     THRONG_EVENT_USED,
     THRONG_EVENT_GAVE_UP, /* out of patience */
+    THRONG_EVENT_TOUCHED, /* other: the body that it has come into contact with */
     THRONG_EVENT_TYPE_COUNT
 } ThrongEventType;
 
@@ -947,7 +1019,8 @@ typedef struct ThrongEvent {
     const char *name;
     const char *kind;        /* NULL for the default kind */
     const char *const *tags; /* never NULL */
-    uint64_t reserved[2];
+    ThrongAgentId other;     /* a second agent, or 0 */
+    uint64_t reserved[1];
 } ThrongEvent;
 
 /* Only events that are listened for are queued; at first none are. */

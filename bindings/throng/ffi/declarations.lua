@@ -174,6 +174,11 @@ typedef struct ThrongFlightDef {
     double climb_rate;
 } ThrongFlightDef;
 void throng_flight_def_init(ThrongFlightDef *def, uint32_t size);
+enum { THRONG_MAX_COLUMNS = 64 };
+typedef struct ThrongColumn {
+    const char *name;
+    ThrongRange value;
+} ThrongColumn;
 typedef struct ThrongTraitsDef {
     uint32_t size;
     int32_t number_count;
@@ -189,6 +194,8 @@ typedef struct ThrongTraitsDef {
     ThrongSwitch contacts;
     const ThrongRange *mass, *max_force;
     const ThrongFlightDef *flying;
+    const ThrongColumn *columns;
+    int32_t column_count;
 } ThrongTraitsDef;
 void throng_behavior_def_init(ThrongBehaviorDef *def, uint32_t size);
 void throng_steering_def_init(ThrongSteeringDef *def, uint32_t size);
@@ -310,6 +317,8 @@ typedef struct ThrongSceneDef {
     const ThrongDistrictDef *districts;
     int32_t formation_count;
     const ThrongFormationDef *formations;
+    const ThrongColumn *columns;
+    int32_t column_count;
 } ThrongSceneDef;
 void throng_obstacle_def_init(ThrongObstacleDef *def, uint32_t size);
 void throng_area_def_init(ThrongAreaDef *def, uint32_t size);
@@ -463,6 +472,7 @@ typedef struct ThrongChangeDef {
 } ThrongChangeDef;
 void throng_change_def_init(ThrongChangeDef *def, uint32_t size);
 ThrongStatus throng_agent_set(ThrongWorld *world, ThrongAgentId id, const ThrongChangeDef *change);
+ThrongStatus throng_agent_unset(ThrongWorld *world, ThrongAgentId id, const char *const *keys);
 ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place, double within);
 ThrongStatus throng_agent_leave(ThrongWorld *world, ThrongAgentId id, const char *const *exits);
 ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id);
@@ -589,6 +599,10 @@ void throng_incident_def_init(ThrongIncidentDef *def, uint32_t size);
 ThrongStatus throng_world_add_incident(ThrongWorld *world, const ThrongIncidentDef *incident);
 ThrongStatus throng_world_calm(ThrongWorld *world);
 ThrongStatus throng_agent_mood(ThrongWorld *world, ThrongAgentId id, ThrongMood *out_mood);
+typedef struct ThrongColumnAmount {
+    const char *column;
+    double amount;
+} ThrongColumnAmount;
 typedef struct ThrongFilterDef {
     uint32_t size;
     const char *const *kinds;
@@ -601,6 +615,10 @@ typedef struct ThrongFilterDef {
     const ThrongAgentId *except;
     bool by_pin, pinned;
     ThrongSquadId squad;
+    const ThrongColumnAmount *below, *above;
+    int32_t below_count, above_count;
+    ThrongPlace sees;
+    double field_of_view;
 } ThrongFilterDef;
 void throng_filter_def_init(ThrongFilterDef *def, uint32_t size);
 ThrongStatus throng_world_count(ThrongWorld *world, const ThrongFilterDef *filter, int32_t *out_count);
@@ -634,6 +652,36 @@ typedef struct ThrongWay {
 } ThrongWay;
 void throng_path_query_def_init(ThrongPathQueryDef *def, uint32_t size);
 ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQueryDef *query, ThrongWay *out_way);
+ThrongStatus throng_agent_column(ThrongWorld *world, ThrongAgentId id, const char *column,
+                                            double *out_value);
+ThrongStatus throng_agent_add(ThrongWorld *world, ThrongAgentId id, const ThrongColumnAmount *amounts,
+                                         int32_t count);
+ThrongStatus throng_world_add(ThrongWorld *world, const ThrongFilterDef *filter,
+                                         const ThrongColumnAmount *amounts, int32_t count, int32_t *out_count);
+ThrongStatus throng_agent_impulse(ThrongWorld *world, ThrongAgentId id, double vx, double vy);
+typedef struct ThrongBlastDef {
+    uint32_t size;
+    ThrongPlace at;
+    double radius;
+    double speed;
+    const ThrongFilterDef *filter;
+} ThrongBlastDef;
+void throng_blast_def_init(ThrongBlastDef *def, uint32_t size);
+ThrongStatus throng_world_blast(ThrongWorld *world, const ThrongBlastDef *blast, int32_t *out_count);
+typedef struct ThrongCastDef {
+    uint32_t size;
+    ThrongPlace from, to;
+    double radius;
+    const ThrongFilterDef *filter;
+} ThrongCastDef;
+typedef struct ThrongCastHit {
+    uint32_t size;
+    bool hit;
+    double x, y;
+    ThrongAgentId agent;
+} ThrongCastHit;
+void throng_cast_def_init(ThrongCastDef *def, uint32_t size);
+ThrongStatus throng_world_cast(ThrongWorld *world, const ThrongCastDef *cast, ThrongCastHit *out_hit);
 enum {
     THRONG_EVENT_SPAWNED,
     THRONG_EVENT_REMOVED,
@@ -650,6 +698,7 @@ enum {
     THRONG_EVENT_USING,
     THRONG_EVENT_USED,
     THRONG_EVENT_GAVE_UP,
+    THRONG_EVENT_TOUCHED,
     THRONG_EVENT_TYPE_COUNT
 };
 typedef int32_t ThrongEventType;
@@ -660,7 +709,8 @@ typedef struct ThrongEvent {
     const char *name;
     const char *kind;
     const char *const *tags;
-    uint64_t reserved[2];
+    ThrongAgentId other;
+    uint64_t reserved[1];
 } ThrongEvent;
 ThrongStatus throng_world_listen(ThrongWorld *world, ThrongEventType type, bool listen);
 int32_t throng_world_event_count(ThrongWorld *world);

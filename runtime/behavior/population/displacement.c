@@ -32,6 +32,7 @@ void agent_teleport(Crowd *crowd, int32_t slot, Vec2 to)
 {
     if (is_walker(crowd, slot)) landing_find(crowd, slot, level_change_count(crowd->level), to, &to);
     crowd_halt(crowd, slot);
+    knock_drop(&crowd->knocks, slot);
     put_down(crowd, slot, to);
 }
 

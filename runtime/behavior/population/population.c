@@ -91,6 +91,7 @@ void population_remove(Population *population, int32_t slot, const char *reason)
     pin_forget(crowd, slot);
     if (!agent->body) tier_remove_from_counts(crowd, slot);
     push_set(&crowd->pushes, slot, vec(0, 0));
+    knock_drop(&crowd->knocks, slot);
     profiles_release(&crowd->profiles, agent->profile);
     agent->profile = NULL;
     crowd_close_entry(crowd, slot);

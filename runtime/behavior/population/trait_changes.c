@@ -6,6 +6,7 @@
 #include "crowd/defs/model.h"
 #include "crowd/store/agent_traits.h"
 #include "crowd/store/entries.h"
+#include "crowd/store/named_columns.h"
 #include "crowd/store/reports.h"
 #include "crowd/tiers/tier_moves.h"
 #include "motion/following/walker.h"
@@ -41,6 +42,7 @@ void agent_draw_numbers(Activities *activities, int32_t slot, const Traits *own)
             agent->numbers[key] = crowd_draw_trait(crowd, source, crowd_id(crowd, slot), key);
     }
     agent->overridden |= overriding;
+    named_columns_draw(crowd, slot, own ? own->columns : NULL);
     notices_follow_profile(crowd, slot);
     const float pace = max_float(agent->numbers[THRONG_TRAIT_SPEED], 0.5F);
     if (!((agent->overridden | inherited->given) & 1U << THRONG_TRAIT_ACCELERATION))
@@ -79,7 +81,8 @@ static bool find_successors(Crowd *crowd, const AgentChange *change, Profile **l
     for (int32_t i = 0; i < count; i++) {
         Profile *profile = crowd->agents[slots[i]].profile;
         if (profile->successor) continue;
-        const Traits own = traits_overlay(&profile->own, &change->traits);
+        Traits own = traits_overlay(&profile->own, &change->traits);
+        traits_drop(&own, change->unset);
         profile->successor = profiles_acquire(&crowd->profiles, change->kind ? change->kind : profile->kind, &own);
         if (!profile->successor) return false;
         profile->users++;
@@ -109,6 +112,8 @@ static void change_agent(Activities *activities, int32_t slot, const AgentChange
     agent->profile = old->successor;
     agent->profile->users++;
     old->users--;
+    agent->overridden &= (uint8_t)~change->unset.numbers;
+    named_columns_unset(crowd, slot, change->unset_columns);
     if (change->set_tier) tier_set_wanted(crowd, slot, change->tier);
 
     const Traits *now = &agent->profile->traits;
@@ -122,8 +127,26 @@ static void change_agent(Activities *activities, int32_t slot, const AgentChange
     notices_follow_change(crowd, slot, &change->traits);
 }
 
+/* Nothing that moves an agent reads its named columns, so a change to those alone leaves its motion as it is. */
+static bool changes_only_columns(const AgentChange *change)
+{
+    if (!(change->traits.columns || change->unset_columns) || change->kind || change->set_tier ||
+        change->unset.numbers || change->unset.others)
+        return false;
+    Traits rest = change->traits;
+    rest.columns = NULL;
+    return traits_hash(&rest) == traits_hash(&(Traits){0});
+}
+
 bool agents_change(Activities *activities, const int32_t *slots, int32_t count, const AgentChange *change)
 {
+    if (changes_only_columns(change)) {
+        for (int32_t i = 0; i < count; i++) {
+            named_columns_unset(activities->crowd, slots[i], change->unset_columns);
+            named_columns_draw(activities->crowd, slots[i], change->traits.columns);
+        }
+        return true;
+    }
     Profile *changing = NULL; /* a list of the profiles that have been given a successor */
     const bool found = find_successors(activities->crowd, change, &changing, slots, count);
     for (int32_t i = 0; found && i < count; i++) change_agent(activities, slots[i], change);

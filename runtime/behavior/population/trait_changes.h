@@ -14,6 +14,8 @@ void agents_follow_kinds(Activities *activities);
 typedef struct AgentChange {
     Kind *kind;    /* NULL keeps it */
     Traits traits; /* new overrides */
+    TraitSet unset;         /* old overrides to drop */
+    uint64_t unset_columns; /* likewise, a bit for each named column */
     bool set_tier; /* needs tiers_reserve */
     ThrongTier tier;
 } AgentChange;

@@ -152,7 +152,7 @@ CellRange background_cells(const Background *background, Box box)
 
 static Box box_of_origins(const Background *background, Box box)
 {
-    return box_grow(box, 1.01F * background->fastest * background_longest_seconds(background) + 0.01F);
+    return box_grow(box, background_farthest_walked(background));
 }
 
 CellRange background_cells_reaching(const Background *background, Box box)

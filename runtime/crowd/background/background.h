@@ -169,6 +169,12 @@ static inline float background_longest_seconds(const Background *background)
     return 2 * background_seconds(background);
 }
 
+/* m that anyone can be from where their segment began. */
+static inline float background_farthest_walked(const Background *background)
+{
+    return 1.01F * background->fastest * background_longest_seconds(background) + 0.01F;
+}
+
 static inline bool tick_is_reached(uint32_t due, int64_t tick) { return (int32_t)((uint32_t)tick - due) >= 0; }
 static inline uint32_t timing_of(int64_t tick) { return (uint32_t)tick << (uint32_t)TICK_SHIFT; }
 

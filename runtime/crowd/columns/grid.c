@@ -115,11 +115,16 @@ void grid_vacate(Grid *grid, const ColumnStore *store, int32_t index)
 
 void grid_relocate(Grid *grid, const ColumnStore *store, int32_t index, Vec2 to)
 {
+    if (index < grid->sorted) grid->slack += vec_distance(column_position(&store->now, index), to);
+    grid_displace(grid, store, index, to);
+}
+
+void grid_displace(Grid *grid, const ColumnStore *store, int32_t index, Vec2 to)
+{
     const Vec2 from = column_position(&store->now, index);
     store->now.pose.x[index] = to.x;
     store->now.pose.y[index] = to.y;
     if (index < grid->sorted) {
-        grid->slack += vec_distance(from, to);
         grid_wake(grid, index);
         return;
     }
@@ -169,7 +174,7 @@ int32_t grid_seek(const Grid *grid, const GridRow *row, float x)
     return low;
 }
 
-static bool visit_newcomers(const Grid *grid, const ColumnStore *store, Box box, IndexVisitor *visit, void *context)
+bool grid_visit_newcomers(const Grid *grid, const ColumnStore *store, Box box, IndexVisitor *visit, void *context)
 {
     const int32_t newcomers = store->used - grid->sorted;
     const int32_t left = cell_of(box.low.x);
@@ -203,5 +208,5 @@ bool grid_visit(const Grid *grid, const ColumnStore *store, Box box, IndexVisito
              index++)
             if (box_contains(box, column_position(&store->now, index)) && !visit(context, index)) return false;
     }
-    return grid->sorted == store->used || visit_newcomers(grid, store, box, visit, context);
+    return grid->sorted == store->used || grid_visit_newcomers(grid, store, box, visit, context);
 }

@@ -68,6 +68,8 @@ void grid_free(Grid *grid, Memory *memory);
 void grid_add_newcomer(Grid *grid, const ColumnStore *store);
 void grid_vacate(Grid *grid, const ColumnStore *store, int32_t index);
 void grid_relocate(Grid *grid, const ColumnStore *store, int32_t index, Vec2 to);
+/* The same for one of many who each move once. The caller adds the longest of their moves to `slack`. */
+void grid_displace(Grid *grid, const ColumnStore *store, int32_t index, Vec2 to);
 /* For when an agent's radius or speed has changed. */
 void grid_note_traits(Grid *grid, float radius, float speed);
 
@@ -106,5 +108,7 @@ int32_t grid_seek(const Grid *grid, const GridRow *row, float x);
 /* Calls back for every index whose centre is in the box, until one call returns false. Returns whether none did. */
 typedef bool IndexVisitor(void *context, int32_t index);
 bool grid_visit(const Grid *grid, const ColumnStore *store, Box box, IndexVisitor *visit, void *context);
+/* The part of that for those who are in no row yet. */
+bool grid_visit_newcomers(const Grid *grid, const ColumnStore *store, Box box, IndexVisitor *visit, void *context);
 
 #endif

@@ -95,6 +95,7 @@ Profile *profiles_acquire(Profiles *profiles, Kind *kind, const Traits *own)
 {
     Traits overrides = *own;
     overrides.given &= ~0U << KEPT_TRAITS;
+    overrides.columns = NULL;
     const uint64_t hash = hash_mix(traits_hash(&overrides), kind->name ? kind->name->hash : 0);
     Profile *profile = table_find(&profiles->by_hash, hash);
     if (!profile) {

@@ -53,7 +53,7 @@ static inline Kind *profiles_kind(const Profiles *profiles, const Name *name)
 
 void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits);
 
-/* Ignores the numbers of `own` that agents keep. NULL when memory runs out. */
+/* Ignores the numbers and columns of `own`, which agents keep. NULL when memory runs out. */
 Profile *profiles_acquire(Profiles *profiles, Kind *kind, const Traits *own);
 void profiles_release(Profiles *profiles, Profile *profile);
 

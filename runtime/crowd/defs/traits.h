@@ -66,6 +66,20 @@ typedef struct Routine {
     double weights[];
 } Routine;
 
+/* What a kind or a call gives to the scene's named columns. */
+typedef struct ColumnValue {
+    Name *column;
+    TraitRange range;
+} ColumnValue;
+
+typedef struct ColumnValues {
+    SharedHeader shared;
+    int32_t count;
+    ColumnValue items[];
+} ColumnValues;
+
+#define MOST_IN_COLUMN 1e30F
+
 /* NULL is "not given". */
 typedef struct Traits {
     uint32_t given; /* a bit for each of the numbers */
@@ -78,9 +92,16 @@ typedef struct Traits {
     ThrongAvoidance avoidance;
     ThrongSwitch contacts;
     FlightTraits flight;
+    ColumnValues *columns; /* an agent stores its own, so these are never among a profile's overrides */
 } Traits;
 
 static inline bool traits_give(const Traits *traits, ThrongTraitKey key) { return traits->given & 1U << key; }
+
+/* Some of the traits, by their keys. */
+typedef struct TraitSet {
+    uint32_t numbers; /* a bit for each ThrongTraitKey */
+    uint32_t others;  /* and for each of the rest */
+} TraitSet;
 
 static inline ThrongAvoidance traits_avoidance(const Traits *traits)
 {
@@ -95,6 +116,10 @@ static inline float traits_widest_radius(const Traits *traits)
 
 /* `base` with whatever `over` gives. The result borrows from both. */
 Traits traits_overlay(const Traits *base, const Traits *over);
+/* False if no trait has that key. */
+bool trait_set_add(TraitSet *set, const char *key);
+/* Makes those of the set "not given". It releases nothing. */
+void traits_drop(Traits *traits, TraitSet set);
 AreaMask traits_mask(const Traits *traits);
 uint64_t traits_hash(const Traits *traits);
 void traits_retain(const Traits *traits);

@@ -1,10 +1,26 @@
 #include "crowd/store/crowd.h"
 
+bool named_column_reserve(NamedColumn *column, Memory *memory, int32_t slots)
+{
+    return ARRAY_RESERVE(memory, column->values, slots) && ARRAY_RESERVE(memory, column->overridden, slots);
+}
+
+void named_columns_free(NamedColumnList *columns, Memory *memory)
+{
+    for (int32_t i = 0; i < columns->count; i++) {
+        ARRAY_FREE(memory, columns->items[i].values);
+        ARRAY_FREE(memory, columns->items[i].overridden);
+    }
+    ARRAY_FREE(memory, *columns);
+}
+
 void crowd_free(Crowd *crowd)
 {
     Memory *memory = crowd->memory;
     profiles_free(&crowd->profiles);
     ARRAY_FREE(memory, crowd->pushes.forces);
+    knocks_free(&crowd->knocks, memory);
+    named_columns_free(&crowd->named_columns, memory);
     grid_free(&crowd->grid, memory);
     background_free(&crowd->background, memory);
     memory_free(memory, crowd->flyers.skyline);
@@ -56,6 +72,8 @@ bool crowd_reserve_slots(Crowd *crowd, int32_t needed)
         !memory_extend(crowd->memory, &crowd->generations, &grown[2], needed, sizeof(uint32_t)) ||
         !memory_extend(crowd->memory, &crowd->free_slots, &grown[3], needed, sizeof(int32_t)))
         return false;
+    for (int32_t i = 0; i < crowd->named_columns.count; i++)
+        if (!named_column_reserve(&crowd->named_columns.items[i], crowd->memory, grown[0])) return false;
     memset(crowd->generations + crowd->slot_capacity, 0, (size_t)(grown[0] - crowd->slot_capacity) * sizeof(uint32_t));
     crowd->slot_capacity = grown[0];
     return true;
@@ -98,6 +116,8 @@ void crowd_close_slot(Crowd *crowd, int32_t slot)
 {
     crowd->entries[slot] = NO_ENTRY;
     crowd->population--;
+    for (int32_t i = 0; i < crowd->named_columns.count; i++)
+        crowd->named_columns.items[i].overridden.items[slot] = false;
     /* A slot that has run out of generations is retired, so that no id ever comes back. */
     if (++crowd->generations[slot] < 1U << (uint32_t)GENERATION_BITS) crowd->free_slots[crowd->free_count++] = slot;
 }

@@ -7,6 +7,7 @@
 #include "crowd/flyers/flyer_store.h"
 #include "crowd/store/agent.h"
 #include "crowd/store/event_queue.h"
+#include "crowd/store/knocks.h"
 #include "crowd/store/pushes.h"
 #include "crowd/store/tier_state.h"
 #include "nav/routes/routes.h"
@@ -22,6 +23,16 @@ typedef struct CrowdBody {
 typedef struct ClaimLink {
     int32_t previous, next; /* the first is its own previous; both are 0 for one in no list */
 } ClaimLink;
+
+/* A number that the scene gives every agent. Unlike the columns of the passes, it is by slot and never sorted. */
+typedef struct NamedColumn {
+    Name *name;
+    TraitRange default_range;
+    ARRAY(float) values;    /* both have room for every slot */
+    ARRAY(bool) overridden; /* a call has set it or added to it, so it no longer follows the kind */
+} NamedColumn;
+
+typedef ARRAY(NamedColumn) NamedColumnList;
 
 typedef struct Crowd {
     Memory *memory;
@@ -47,6 +58,8 @@ typedef struct Crowd {
     int32_t population; /* bodies included */
     ARRAY(CrowdBody) bodies;
     Pushes pushes;
+    Knocks knocks;
+    NamedColumnList named_columns;
 
     /* The ids of the agents with an order result. Each row lists its own from its first index on. */
     ARRAY(uint64_t) with_results;
@@ -64,6 +77,9 @@ bool crowd_init(Crowd *crowd, Memory *memory, const Things *things, uint64_t see
 void crowd_free(Crowd *crowd);
 /* Makes the grid cover those bounds. */
 bool crowd_cover(Crowd *crowd, Box bounds);
+
+bool named_column_reserve(NamedColumn *column, Memory *memory, int32_t slots);
+void named_columns_free(NamedColumnList *columns, Memory *memory);
 
 /* Makes room for that many records in all. */
 bool crowd_reserve_slots(Crowd *crowd, int32_t needed);

@@ -31,6 +31,8 @@ SavedAgent *agents_archive(Archive *archive, Crowd *crowd);
 void agents_admit(Archive *archive, Crowd *crowd, const SavedAgent *saved);
 void flyers_archive(Archive *archive, Crowd *crowd);
 void pushes_archive(Archive *archive, Crowd *crowd);
+void named_columns_archive(Archive *archive, Crowd *crowd);
+void knocks_archive(Archive *archive, Crowd *crowd);
 
 /* ---- The cache, which needs the level ---- */
 

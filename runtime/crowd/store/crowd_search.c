@@ -41,7 +41,7 @@ static bool visit_one(const Flyers *flyers, int32_t index, Box box, AgentVisitor
     return !box_contains(box, at) || visit(context, flyers->items[index].slot, at);
 }
 
-static bool visit_flyers(const Crowd *crowd, Box box, const NameList *kinds, AgentVisitor *visit, void *context)
+bool crowd_visit_flyers(const Crowd *crowd, Box box, const NameList *kinds, AgentVisitor *visit, void *context)
 {
     const Flyers *flyers = &crowd->flyers;
     const FlyerGrid *grid = &flyers->grid;
@@ -70,11 +70,15 @@ static bool are_all_aloft(const Profiles *profiles, const NameList *kinds)
     return kinds != NULL;
 }
 
+bool crowd_may_have_on_ground(const Crowd *crowd, const NameList *kinds)
+{
+    return crowd->flyers.waiting || !are_all_aloft(&crowd->profiles, kinds);
+}
+
 bool crowd_visit_all(const Crowd *crowd, Box box, const NameList *kinds, AgentVisitor *visit, void *context)
 {
-    const bool ground_is_empty = !crowd->flyers.waiting && are_all_aloft(&crowd->profiles, kinds);
-    return (ground_is_empty || crowd_visit(crowd, box, visit, context)) &&
-           visit_flyers(crowd, box, kinds, visit, context);
+    return (!crowd_may_have_on_ground(crowd, kinds) || crowd_visit(crowd, box, visit, context)) &&
+           crowd_visit_flyers(crowd, box, kinds, visit, context);
 }
 
 bool crowd_locate(const Crowd *crowd, const Place *place, Vec2 from, Vec2 *out_point)

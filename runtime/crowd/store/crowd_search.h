@@ -11,6 +11,9 @@ bool crowd_visit(const Crowd *crowd, Box box, AgentVisitor *visit, void *context
 /* Like crowd_visit, and in the air too. With `kinds`, which may be NULL, it is free to leave out those of other kinds.
  */
 bool crowd_visit_all(const Crowd *crowd, Box box, const NameList *kinds, AgentVisitor *visit, void *context);
+/* Its two parts. */
+bool crowd_may_have_on_ground(const Crowd *crowd, const NameList *kinds);
+bool crowd_visit_flyers(const Crowd *crowd, Box box, const NameList *kinds, AgentVisitor *visit, void *context);
 
 /* Where a place is, seen from a point. False if it is gone. */
 bool crowd_locate(const Crowd *crowd, const Place *place, Vec2 from, Vec2 *out_point);

@@ -44,7 +44,7 @@ bool notices_take(Notices *notices, ThrongNotice *out_notice)
     return true;
 }
 
-void crowd_report(Crowd *crowd, int32_t slot, ThrongEventType type, const char *name)
+static void report(Crowd *crowd, int32_t slot, ThrongEventType type, const char *name, ThrongAgentId other)
 {
     static const char *const NO_TAGS[] = {NULL};
     notices_follow_event(crowd, slot, type);
@@ -59,6 +59,17 @@ void crowd_report(Crowd *crowd, int32_t slot, ThrongEventType type, const char *
         .name = name,
         .kind = name_text(profile->kind->name),
         .tags = profile->traits.tags ? profile->traits.tags->texts : NO_TAGS,
+        .other = other,
     };
     (void)ARRAY_PUSH(crowd->memory, crowd->events.list, event);
+}
+
+void crowd_report(Crowd *crowd, int32_t slot, ThrongEventType type, const char *name)
+{
+    report(crowd, slot, type, name, 0);
+}
+
+void crowd_report_pair(Crowd *crowd, int32_t slot, ThrongEventType type, ThrongAgentId other)
+{
+    report(crowd, slot, type, NULL, other);
 }

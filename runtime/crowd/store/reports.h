@@ -5,6 +5,8 @@
 #include "crowd/store/crowd.h"
 
 void crowd_report(Crowd *crowd, int32_t slot, ThrongEventType type, const char *name);
+/* The same for an event of two agents. */
+void crowd_report_pair(Crowd *crowd, int32_t slot, ThrongEventType type, ThrongAgentId other);
 
 /* Does nothing unless the host wants notices of the agent. */
 void notices_add(Crowd *crowd, int32_t slot, ThrongNoticeType type);

@@ -41,6 +41,7 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
     const Crowd *crowd = &world->crowd;
     const Agent *agent = &crowd->agents[slot];
     const AgentMotion motion = crowd_motion(crowd, slot);
+    const Vec2 velocity = vec_add(motion.velocity, knock_velocity(&crowd->knocks, slot));
     double xy[2];
     write_position(crowd, slot, xy);
     const FlightPose *flight =
@@ -51,8 +52,8 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
         .status = order_status(&agent->order),
         .x = xy[0],
         .y = xy[1],
-        .vx = units_length_out(&crowd->units, motion.velocity.x),
-        .vy = units_length_out(&crowd->units, motion.velocity.y),
+        .vx = units_length_out(&crowd->units, velocity.x),
+        .vy = units_length_out(&crowd->units, velocity.y),
         .heading = motion.heading,
         .kind = name_text(agent->profile->kind->name),
         .goal = agent->order.target ? name_text(agent->order.target->place.name) : NULL,

@@ -1,5 +1,6 @@
 /* The calls that change the kind and traits of one agent or many. */
 #include "behavior/population/trait_changes.h"
+#include "crowd/store/named_columns.h"
 #include "crowd/tiers/tier_moves.h"
 #include "world/api/checks.h"
 #include "world/scene/defs.h"
@@ -34,6 +35,27 @@ ThrongStatus throng_agent_set(ThrongWorld *world, ThrongAgentId id, const Throng
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     return change_agents(world, change, &slot, 1);
+}
+
+static ThrongStatus read_unset_key(ThrongWorld *world, const char *key, AgentChange *change)
+{
+    const int32_t column = named_column_find(&world->crowd.named_columns, names_find(&world->names, key));
+    if (column >= 0) change->unset_columns |= (uint64_t)1 << (uint32_t)column;
+    else if (strcmp(key, "tier") == 0) change->set_tier = true;
+    else if (!trait_set_add(&change->unset, key))
+        return FAIL(&world->error, THRONG_ERROR_UNKNOWN_NAME, "keys: '%s' is neither a trait nor a column", key);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_agent_unset(ThrongWorld *world, ThrongAgentId id, const char *const *keys)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t slot;
+    TRY(world_enter_agent(world, id, &slot));
+    NEED(world, keys);
+    AgentChange change = {.tier = THRONG_TIER_AUTO};
+    for (; *keys; keys++) TRY(read_unset_key(world, *keys, &change));
+    return agents_change(&world->activities, &slot, 1, &change) ? THRONG_OK : FAIL_MEMORY(&world->error);
 }
 
 ThrongStatus throng_world_set(ThrongWorld *world, const ThrongFilterDef *filter, const ThrongChangeDef *change,

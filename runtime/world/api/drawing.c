@@ -12,7 +12,10 @@ ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *ou
     TRY(read_agent_id(&world->reader, id, &slot));
     NEED(world, out_xy_heading);
     const Crowd *crowd = &world->crowd;
-    const DrawnPose drawn = WIDE_PICK(world->simd, interpolate_pose)(crowd, slot, clock_alpha(&world->clock));
+    const float alpha = clock_alpha(&world->clock);
+    DrawnPose drawn = WIDE_PICK(world->simd, interpolate_pose)(crowd, slot, alpha);
+    const Knock *knock = knock_of(&crowd->knocks, slot);
+    if (knock) drawn.position = vec_add(drawn.position, knock_drawn_offset(knock, alpha));
     out_xy_heading[0] = units_x_out(&crowd->units, drawn.position.x);
     out_xy_heading[1] = units_y_out(&crowd->units, drawn.position.y);
     out_xy_heading[2] = drawn.heading;

@@ -14,10 +14,8 @@ ThrongStatus throng_world_count(ThrongWorld *world, const ThrongFilterDef *filte
         *out_count = world->crowd.population - world->crowd.bodies.count;
         return THRONG_OK;
     }
-    AgentFilter matching;
-    TRY(filter_read(&world->reader, filter, &matching));
-    *out_count = filter_list(&matching, NULL);
-    filter_release(&matching);
+    TRY(filter_collect(&world->reader, filter, &world->slots));
+    *out_count = world->slots.count;
     return THRONG_OK;
 }
 

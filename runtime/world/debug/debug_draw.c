@@ -114,7 +114,9 @@ AgentSelection debug_select_few(DebugDraw *draw, bool (*passes)(const Crowd *cro
 Vec2 debug_agent_position(const DebugDraw *draw, int32_t slot)
 {
     const float lag = draw->crowd->agents[slot].body ? 0 : draw->lag;
-    return vec_along(crowd_position(draw->crowd, slot), crowd_velocity(draw->crowd, slot), lag);
+    const Vec2 own = vec_along(crowd_position(draw->crowd, slot), crowd_velocity(draw->crowd, slot), lag);
+    const Knock *knock = knock_of(&draw->crowd->knocks, slot);
+    return knock ? vec_along(own, knock->step, lag * THRONG_TICKS_PER_SECOND) : own;
 }
 
 DebugGrid debug_grid_over(Box box, float finest, int32_t most)

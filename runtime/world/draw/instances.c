@@ -11,6 +11,22 @@ uint8_t level_of_detail(const Tiers *tiers, Vec2 position)
     return level;
 }
 
+/* The kernel draws each agent by its own velocity, to which a knock adds. */
+static void add_knocks(const InstanceRequest *request)
+{
+    const Crowd *crowd = request->crowd;
+    const float meter = (float)request->units.meter;
+    for (int32_t i = 0; crowd->knocks.list.count > 0 && i < request->count; i++) {
+        ThrongInstance *record = &request->records[i];
+        const Knock *knock = knock_of(&crowd->knocks, id_slot((ThrongAgentId)(int64_t)record->id));
+        if (!knock) continue;
+        const Vec2 offset = knock_drawn_offset(knock, request->alpha);
+        record->x += offset.x * meter;
+        record->y += offset.y * meter;
+        record->speed = vec_length(vec_add(crowd_velocity(crowd, knock->slot), knock->velocity)) * meter;
+    }
+}
+
 bool instances_of_everybody(const WorldView *world, Units units, InstanceList *list)
 {
     if (!ARRAY_EXTEND(world->crowd->memory, *list, world->crowd->population)) return false;
@@ -21,6 +37,7 @@ bool instances_of_everybody(const WorldView *world, Units units, InstanceList *l
                                .alpha = 1,
                                .records = list->items};
     if (world->crowd->population > 0) WIDE_PICK(world->simd, write_instances)(&request);
+    add_knocks(&request);
     list->count = request.count;
     return true;
 }
@@ -39,6 +56,7 @@ bool instances_collect(InstanceBuffers *buffers, const WorldView *world, Instanc
     request->records = direct ? buffer : buffers->list.items;
     request->count = 0;
     if (most > 0) write_instances(request);
+    add_knocks(request);
     if (!direct) buffers->list.count = request->count;
     return true;
 }

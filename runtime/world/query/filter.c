@@ -2,13 +2,32 @@
 
 #include "behavior/squads/squad_state.h"
 #include "crowd/store/crowd_search.h"
+#include "crowd/store/entries.h"
 #include "world/scene/defs.h"
 
 static const float DENSITY_REACH = 2.0F; /* m */
+static const float ON_A_WALL = 0.01F;    /* m */
+
+/* ---- Reading ---- */
+
+static ThrongStatus read_sight(const Reader *reader, const ThrongFilterDef *def, AgentFilter *filter)
+{
+    int32_t slot;
+    if (def->sees.type) TRY(read_point_or_agent(reader, "sees", &def->sees, &filter->seen, &slot));
+    if (isnan(def->field_of_view)) return THRONG_OK;
+    if (!def->sees.type)
+        return FAIL(reader->error, THRONG_ERROR_INVALID, "field_of_view: needs 'sees', the point that they face");
+    TRY(check_number(reader->error, "field_of_view", def->field_of_view, 0, 2 * PI));
+    if (def->field_of_view < 2 * PI - 1e-3F) filter->least_cosine = vec_from_angle((float)def->field_of_view / 2).x;
+    return THRONG_OK;
+}
 
 ThrongStatus filter_read(const Reader *reader, const ThrongFilterDef *given, AgentFilter *filter)
 {
-    *filter = (AgentFilter){reader->crowd, .box = box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS)};
+    memset(filter, 0, offsetof(AgentFilter, below)); /* clearing the amounts too would double the cost of a cast */
+    filter->crowd = reader->crowd;
+    filter->box = box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS);
+    filter->least_cosine = -1;
     if (!given) return THRONG_OK;
     READ_DEF(ThrongFilterDef, def, DEFAULT_DEFS.filter, given, 0, reader->error);
     filter->def = def;
@@ -17,6 +36,11 @@ ThrongStatus filter_read(const Reader *reader, const ThrongFilterDef *given, Age
     if (def.kinds) TRY(read_names(reader, "kind", def.kinds, THRONG_THING_KIND, &filter->kinds));
     if (def.tags) filter->tags = names_add_list(reader->names, def.tags);
     if (def.tags && !filter->tags) return FAIL_MEMORY(reader->error);
+    TRY_UNDER(reader->error, read_column_amounts(reader, def.below, def.below_count, INFINITY, filter->below),
+              "below: ");
+    TRY_UNDER(reader->error, read_column_amounts(reader, def.above, def.above_count, INFINITY, filter->above),
+              "above: ");
+    TRY(read_sight(reader, &def, filter));
     if ((def.within.type == THRONG_PLACE_POINT || def.within.type == THRONG_PLACE_AGENT) && def.radius == 0)
         return FAIL(reader->error, THRONG_ERROR_INVALID, "within: a point or an agent needs a radius");
     TRY(read_place(reader, "within", &def.within, &filter->within));
@@ -25,6 +49,8 @@ ThrongStatus filter_read(const Reader *reader, const ThrongFilterDef *given, Age
     else if (filter->within.type != PLACE_NONE) filter->box = box_around(filter->within.point, filter->radius);
     return THRONG_OK;
 }
+
+/* ---- The parts of a filter, by what they read ---- */
 
 static bool has_any_tag(const Profile *profile, const NameList *tags)
 {
@@ -41,42 +67,212 @@ static bool is_within(const AgentFilter *filter, Vec2 position)
            filter->radius;
 }
 
-static bool matches(const AgentFilter *filter, int32_t slot, Vec2 position)
+static bool profile_matches(const AgentFilter *filter, const Profile *profile)
+{
+    return (!filter->kinds || name_list_has(filter->kinds, profile->kind->name)) &&
+           (!filter->tags || has_any_tag(profile, filter->tags));
+}
+
+static bool reads_record(const ThrongFilterDef *def)
+{
+    return def->statuses || def->tiers || def->by_pin || def->squad || def->except_count;
+}
+
+static bool record_matches(const AgentFilter *filter, int32_t slot)
 {
     const Agent *agent = &filter->crowd->agents[slot];
     const ThrongFilterDef *def = &filter->def;
     if (agent->body || (def->statuses && !(def->statuses & 1U << order_status(&agent->order)))) return false;
     if ((def->tiers && !(def->tiers & 1U << agent->tier)) || (def->by_pin && def->pinned != agent->pinned))
         return false;
-    if (filter->kinds && !name_list_has(filter->kinds, agent->profile->kind->name)) return false;
-    if (filter->tags && !has_any_tag(agent->profile, filter->tags)) return false;
     if (def->squad && !agent_matches_squad(agent, def->squad)) return false;
     for (int32_t i = 0; i < def->except_count; i++)
         if (def->except[i] == crowd_id(filter->crowd, slot)) return false;
-    return is_within(filter, position);
+    return profile_matches(filter, agent->profile);
 }
 
-typedef struct Collection {
-    const AgentFilter *filter;
-    int32_t *slots; /* NULL only counts */
-    int32_t count;
-} Collection;
-
-static bool collect(void *context, int32_t slot, Vec2 position)
+/* Keeps those whose value is less than the amount, once both are multiplied by `sign`. */
+static int32_t keep_below(const Crowd *crowd, ColumnAmount bound, float sign, int32_t *slots, int32_t count)
 {
-    Collection *collection = context;
-    if (!matches(collection->filter, slot, position)) return true;
-    if (collection->slots) collection->slots[collection->count] = slot;
-    collection->count++;
+    const float *values = crowd->named_columns.items[bound.column].values.items;
+    const float amount = sign * bound.amount;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t slot = slots[kept] = slots[i];
+        kept += sign * values[slot] < amount;
+    }
+    return kept;
+}
+
+static int32_t keep_by_columns(const AgentFilter *filter, int32_t *slots, int32_t count)
+{
+    for (int32_t i = 0; i < filter->def.below_count; i++)
+        count = keep_below(filter->crowd, filter->below[i], 1, slots, count);
+    for (int32_t i = 0; i < filter->def.above_count; i++)
+        count = keep_below(filter->crowd, filter->above[i], -1, slots, count);
+    return count;
+}
+
+bool is_in_sight_of(const Level *level, Vec2 eye, Vec2 point)
+{
+    const float distance = vec_distance(eye, point);
+    return distance <= ON_A_WALL || level_is_visible(level, eye, vec_lerp(point, eye, ON_A_WALL / distance));
+}
+
+static bool sees(const AgentFilter *filter, int32_t slot, Vec2 position)
+{
+    if (!filter->def.sees.type) return true;
+    const Vec2 way = vec_sub(filter->seen, position);
+    if (filter->least_cosine > -1 &&
+        vec_dot(way, vec_from_angle(crowd_motion(filter->crowd, slot).heading)) < filter->least_cosine * vec_length(way))
+        return false;
+    return is_in_sight_of(filter->crowd->level, position, filter->seen);
+}
+
+bool filter_matches(const AgentFilter *filter, int32_t slot, Vec2 position)
+{
+    return record_matches(filter, slot) && keep_by_columns(filter, (int32_t[]){slot}, 1) &&
+           is_within(filter, position) && sees(filter, slot, position);
+}
+
+/* ---- Listing ----
+ *
+ * A first pass lists those who may match from the stores alone, since each agent's record is a cache miss. Later passes
+ * thin the list, for only those parts of the filter that are given. */
+
+enum { KNOWN_PROFILES = 63 }; /* the first ids, for which the first pass has the answer */
+
+typedef struct Candidates {
+    uint64_t profiles; /* a bit for each id that matches; the last stands for all later ones, and is set */
+    Vec2 center;       /* of a disc that holds all who match */
+    float radius;
+    int32_t *slots;
+    int32_t count;
+} Candidates;
+
+static uint64_t matching_profiles(const AgentFilter *filter)
+{
+    const Profiles *profiles = &filter->crowd->profiles;
+    uint64_t bits = UINT64_MAX;
+    for (int32_t id = 0; (filter->kinds || filter->tags) && id < min_int(profiles->by_id.count, KNOWN_PROFILES); id++)
+        if (profiles->by_id.items[id]->kind && !profile_matches(filter, profiles->by_id.items[id]))
+            bits ^= (uint64_t)1 << (uint32_t)id;
+    return bits;
+}
+
+/* With no branch, as a mixed crowd would have it mispredicted. */
+static inline void list_if(Candidates *list, bool wanted, int32_t slot, int32_t profile)
+{
+    list->slots[list->count] = slot;
+    list->count += (int32_t)(list->profiles >> (uint32_t)min_int(profile, KNOWN_PROFILES) & (uint64_t)wanted);
+}
+
+static inline bool is_in_disc(const Candidates *list, Vec2 position)
+{
+    return vec_distance(list->center, position) <= list->radius;
+}
+
+/* Padding and proxies have no slot. */
+static inline bool is_person(const Columns *c, int32_t index)
+{
+    return (unsigned)(c->slot[index] != 0) & (unsigned)(c->mode[index] != MODE_BODY);
+}
+
+static void list_indices(Candidates *out, const Columns *columns, int32_t first, int32_t end)
+{
+    Candidates list = *out; /* copies, which the compiler knows that no store changes */
+    const Columns c = *columns;
+    if (list.radius == INFINITY)
+        for (int32_t i = first; i < end; i++) list_if(&list, is_person(&c, i), c.slot[i], c.profile[i]);
+    else
+        for (int32_t i = first; i < end; i++)
+            list_if(&list, (unsigned)is_person(&c, i) & (unsigned)is_in_disc(&list, column_position(&c, i)), c.slot[i],
+                    c.profile[i]);
+    out->count = list.count;
+}
+
+static void list_chunk(Candidates *out, const Crowd *crowd, int32_t chunk)
+{
+    Candidates list = *out;
+    const Background *background = &crowd->background;
+    const BackgroundSegment *segments = segments_of(background, chunk);
+    const BackgroundAgent *agents = background_agents_of(background, chunk);
+    const int32_t count = background->chunks.items[chunk].count;
+    const float reach = list.radius + background_farthest_walked(background);
+    if (list.radius == INFINITY)
+        for (int32_t i = 0; i < count; i++) list_if(&list, true, agents[i].slot, agents[i].profile);
+    else
+        for (int32_t i = 0; i < count; i++)
+            if (vec_distance_squared(segments[i].origin, list.center) <= reach * reach)
+                list_if(&list, is_in_disc(&list, segment_position(background, &segments[i], crowd->tick)),
+                        agents[i].slot, agents[i].profile);
+    out->count = list.count;
+}
+
+typedef struct Listing {
+    const Crowd *crowd;
+    Candidates *list;
+} Listing;
+
+static bool list_newcomer(void *context, int32_t index)
+{
+    const Listing *listing = context;
+    const Columns *c = &listing->crowd->store.now;
+    list_if(listing->list, is_person(c, index) && is_in_disc(listing->list, column_position(c, index)), c->slot[index],
+            c->profile[index]);
     return true;
+}
+
+static bool list_flyer(void *context, int32_t slot, Vec2 position)
+{
+    const Listing *listing = context;
+    list_if(listing->list, is_in_disc(listing->list, position), slot, listing->crowd->agents[slot].profile->id);
+    return true;
+}
+
+static void list_on_ground(Candidates *list, const Crowd *crowd, Box box)
+{
+    const Grid *grid = &crowd->grid;
+    const Box wide = box_grow(box, grid_displacement(grid) + 1e-3F);
+    const GridRow *last = &grid->rows.items[grid_row_of(grid, wide.high.y)];
+    for (const GridRow *row = &grid->rows.items[grid_row_of(grid, wide.low.y)]; row <= last; row++)
+        if (row->count > 0)
+            list_indices(list, &crowd->store.now, grid_seek(grid, row, wide.low.x), grid_seek(grid, row, wide.high.x));
+    if (grid->sorted < crowd->store.used)
+        grid_visit_newcomers(grid, &crowd->store, box, list_newcomer, &(Listing){crowd, list});
+
+    const Background *background = &crowd->background;
+    const CellRange range = background_cells_reaching(background, box);
+    for (int32_t row = range.rows.first; row <= range.rows.last; row++)
+        for (int32_t column = range.columns.first; column <= range.columns.last; column++)
+            for (int32_t at = background->cells[row * background->columns + column].chunk; at != NO_CHUNK;
+                 at = background->chunks.items[at].next)
+                list_chunk(list, crowd, at);
 }
 
 int32_t filter_list(const AgentFilter *filter, int32_t *out_slots)
 {
-    Collection collection = {.filter = filter};
-    collection.slots = out_slots;
-    crowd_visit_all(filter->crowd, filter->box, filter->kinds, collect, &collection);
-    return collection.count;
+    const Crowd *crowd = filter->crowd;
+    const bool is_disc = !filter->region && filter->within.type != PLACE_NONE;
+    Candidates list = {matching_profiles(filter), filter->within.point, .radius = is_disc ? filter->radius : INFINITY};
+    list.slots = out_slots;
+    if (crowd_may_have_on_ground(crowd, filter->kinds)) list_on_ground(&list, crowd, filter->box);
+    crowd_visit_flyers(crowd, filter->box, filter->kinds, list_flyer, &(Listing){crowd, &list});
+
+    const int32_t count = keep_by_columns(filter, out_slots, list.count);
+    const bool by_record = reads_record(&filter->def) ||
+                           ((filter->kinds || filter->tags) && crowd->profiles.by_id.count > KNOWN_PROFILES);
+    const bool by_position = filter->region || filter->def.sees.type;
+    if (!by_record && !by_position) return count;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t slot = out_slots[i];
+        if (by_record && !record_matches(filter, slot)) continue;
+        const Vec2 at = by_position ? crowd_position(crowd, slot) : vec(0, 0);
+        if (!by_position || (box_contains(filter->box, at) && is_within(filter, at) && sees(filter, slot, at)))
+            out_slots[kept++] = slot;
+    }
+    return kept;
 }
 
 ThrongStatus filter_collect(const Reader *reader, const ThrongFilterDef *given, SlotList *slots)
@@ -89,12 +285,24 @@ ThrongStatus filter_collect(const Reader *reader, const ThrongFilterDef *given, 
     return THRONG_OK;
 }
 
+typedef struct HeadCount {
+    const Crowd *crowd;
+    Vec2 point;
+    int32_t count;
+} HeadCount;
+
+static bool count_if_near(void *context, int32_t slot, Vec2 position)
+{
+    HeadCount *heads = context;
+    heads->count += !heads->crowd->agents[slot].body && vec_distance(heads->point, position) <= DENSITY_REACH;
+    return true;
+}
+
 float density_around(const Crowd *crowd, Vec2 point)
 {
-    const AgentFilter near = {crowd, .within = {PLACE_POINT, .point = point}, .radius = DENSITY_REACH};
-    Collection collection = {.filter = &near};
-    crowd_visit(crowd, box_around(point, DENSITY_REACH), collect, &collection);
-    return (float)collection.count / (PI * DENSITY_REACH * DENSITY_REACH);
+    HeadCount heads = {crowd, point, 0};
+    crowd_visit(crowd, box_around(point, DENSITY_REACH), count_if_near, &heads);
+    return (float)heads.count / (PI * DENSITY_REACH * DENSITY_REACH);
 }
 
 typedef struct NearestSearch {
@@ -108,7 +316,7 @@ static bool keep_nearer(void *context, int32_t slot, Vec2 position)
 {
     NearestSearch *nearest = context;
     const float distance = vec_distance(position, nearest->from);
-    if (distance > nearest->distance || !matches(nearest->filter, slot, position)) return true;
+    if (distance > nearest->distance || !filter_matches(nearest->filter, slot, position)) return true;
     const ThrongAgentId id = crowd_id(nearest->filter->crowd, slot);
     if (distance < nearest->distance || id < nearest->id) nearest->id = id;
     nearest->distance = distance;

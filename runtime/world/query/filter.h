@@ -2,7 +2,7 @@
 #ifndef THRONG_QUERY_FILTER_H
 #define THRONG_QUERY_FILTER_H
 
-#include "world/scene/reader.h"
+#include "world/scene/read_columns.h"
 
 typedef struct AgentFilter {
     const Crowd *crowd;
@@ -12,6 +12,9 @@ typedef struct AgentFilter {
     const Region *region;
     float radius;
     Box box; /* bounds the positions that can match */
+    Vec2 seen;
+    float least_cosine; /* of the angle between an agent's heading and the way to what it sees; -1 for any */
+    ColumnAmount below[THRONG_MAX_COLUMNS], above[THRONG_MAX_COLUMNS]; /* as many as the def says */
 } AgentFilter;
 
 typedef ARRAY(int32_t) SlotList;
@@ -20,12 +23,17 @@ typedef ARRAY(int32_t) SlotList;
 ThrongStatus filter_read(const Reader *reader, const ThrongFilterDef *given, AgentFilter *filter);
 static inline void filter_release(AgentFilter *filter) { region_release(filter->within.region); }
 
-/* Returns how many match. Unless `out_slots` is NULL it gets their slots, in no particular order. */
+bool filter_matches(const AgentFilter *filter, int32_t slot, Vec2 position);
+/* Returns how many match. `out_slots` has room for one more than the population, and gets their slots in no particular
+ * order. */
 int32_t filter_list(const AgentFilter *filter, int32_t *out_slots);
 /* Reads, lists and releases. */
 ThrongStatus filter_collect(const Reader *reader, const ThrongFilterDef *given, SlotList *slots);
 /* Of two equally near, the lower id. When nobody matches it is 0, at an infinite distance. */
 ThrongAgentId filter_nearest(const AgentFilter *filter, Vec2 from, float *out_distance);
+
+/* Whether no wall but a transparent one lies between. The point may lie on a wall, as where a shot has hit one. */
+bool is_in_sight_of(const Level *level, Vec2 eye, Vec2 point);
 
 /* People per m². */
 float density_around(const Crowd *crowd, Vec2 point);

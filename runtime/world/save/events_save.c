@@ -12,6 +12,7 @@ typedef struct SavedEvent {
 static const Saved EVENT[] = {
     SAVED_IN(SavedEvent, event.agent, 0, 0x1p46),
     SAVED_IN(SavedEvent, event.type, 0, THRONG_EVENT_TYPE_COUNT - 1),
+    SAVED_IN(SavedEvent, event.other, 0, 0x1p46),
     SAVED(SavedEvent, event.x),
     SAVED(SavedEvent, event.y),
     SAVED_REFERENCE(SavedEvent, name, CATALOG_NAMES),
@@ -30,6 +31,8 @@ static const Saved NOTICE[] = {
     SAVED_IN(SavedNotice, type, 0, THRONG_NOTICE_REMOVED),
     SAVED_REFERENCE(SavedNotice, behavior, CATALOG_NAMES),
 };
+
+static const Saved TOUCH[] = {SAVED_IN(Touch, agent, 1, 0x1p46), SAVED_IN(Touch, body, 1, 0x1p46)};
 
 static const Name *name_for(Archive *archive, Names *names, const char *text)
 {
@@ -99,4 +102,6 @@ void events_archive(Archive *archive, ThrongWorld *world)
     archive_events(archive, &world->names, &world->crowd.events.list);
     archive_notices(archive, &world->names, &world->crowd.events.notices);
     archive_area_triggers(archive, &world->area_triggers);
+    if (archive->loading || world->touches.pairs.count > 0)
+        ARCHIVE_ARRAY(archive, "touches", world->touches.pairs, TOUCH);
 }

@@ -87,6 +87,7 @@ static void swap_states(ThrongWorld *world, ThrongWorld *other)
     SWAP(budget);
     SWAP(random);
     SWAP(area_triggers);
+    SWAP(touches);
     SWAP(things);
     SWAP(scene_hash);
 #undef SWAP

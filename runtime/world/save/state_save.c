@@ -89,6 +89,8 @@ void state_archive(Archive *archive, ThrongWorld *world, LoadedState *loaded)
     loaded->agents = agents_archive(archive, &world->crowd);
     agents_admit(archive, &world->crowd, loaded->agents);
     pushes_archive(archive, &world->crowd);
+    named_columns_archive(archive, &world->crowd);
+    knocks_archive(archive, &world->crowd);
     state_archive_population(archive, world);
     if (!archive->loading && !archive->hashing)
         for (int32_t id = CATALOG_COUNT - 1; id >= 0; id--) archive_catalog(archive, world, (CatalogId)id);

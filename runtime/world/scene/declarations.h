@@ -2,7 +2,7 @@
 #ifndef THRONG_SCENE_DECLARATIONS_H
 #define THRONG_SCENE_DECLARATIONS_H
 
-#include "crowd/defs/things.h"
+#include "crowd/store/crowd.h"
 
 typedef struct Declaration {
     uint64_t hashes[THRONG_THING_COUNT]; /* of the def that the scene last gave; 0 for none */
@@ -12,6 +12,7 @@ typedef struct Declaration {
 typedef struct Declarations {
     ARRAY(Declaration) by_name;
     uint32_t staging; /* the number of the apply that is being checked, or 0 */
+    const NamedColumnList *staged_columns; /* of that apply; NULL outside one */
 } Declarations;
 
 static inline uint64_t declared_hash(const Declarations *declarations, const Name *name, ThrongThing type)

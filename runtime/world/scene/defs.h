@@ -28,6 +28,8 @@ typedef struct DefaultDefs {
     ThrongChangeDef change;
     ThrongIncidentDef incident;
     ThrongFilterDef filter;
+    ThrongBlastDef blast;
+    ThrongCastDef cast;
     ThrongRecorderDef recorder;
     ThrongRecordingDef recording;
     ThrongPlaybackDef playback;

@@ -1,6 +1,7 @@
 #include "world/scene/read_traits.h"
 
 #include "world/scene/defs.h"
+#include "world/scene/read_columns.h"
 #include "world/scene/read_steering.h"
 #include "world/scene/reader.h"
 
@@ -87,6 +88,7 @@ static ThrongStatus read_into(const Reader *reader, const ThrongTraitsDef *given
     READ_DEF(ThrongTraitsDef, def, DEFAULT_DEFS.traits, given, 0, reader->error);
     TRY(check_count(reader, "numbers", def.number_count, def.numbers));
     for (int32_t i = 0; i < def.number_count; i++) TRY(read_number(reader, &def.numbers[i], traits));
+    TRY(read_column_values(reader, def.columns, def.column_count, &traits->columns));
     if (def.areas) TRY(read_names(reader, "areas", def.areas, THRONG_THING_AREA, &traits->areas));
     if (def.avoid_areas)
         TRY(read_names(reader, "avoid_areas", def.avoid_areas, THRONG_THING_AREA, &traits->avoid_areas));

@@ -136,6 +136,18 @@ ThrongStatus read_place(const Reader *reader, const char *key, const ThrongPlace
     return FAIL(reader->error, THRONG_ERROR_INVALID, "%s: there is no type of place %d", key, (int)given->type);
 }
 
+ThrongStatus read_point_or_agent(const Reader *reader, const char *key, const ThrongPlace *given, Vec2 *out_point,
+                                 int32_t *out_slot)
+{
+    *out_slot = 0;
+    if (given->type == THRONG_PLACE_POINT) return read_point(reader, key, given->x, given->y, out_point);
+    if (given->type != THRONG_PLACE_AGENT)
+        return FAIL(reader->error, THRONG_ERROR_INVALID, "%s: must be a point or an agent", key);
+    TRY_UNDER(reader->error, read_agent_id(reader, given->agent, out_slot), "%s: ", key);
+    *out_point = crowd_position(reader->crowd, *out_slot);
+    return THRONG_OK;
+}
+
 ThrongStatus check_thing_type(const Reader *reader, ThrongThing type)
 {
     if ((uint32_t)type < THRONG_THING_COUNT) return THRONG_OK;

@@ -45,6 +45,10 @@ ThrongStatus read_kind(const Reader *reader, const char *text, Kind **out_kind);
 /* The caller releases the place's region. */
 ThrongStatus read_place(const Reader *reader, const char *key, const ThrongPlace *given, Place *out_place);
 
+/* A place that is a point, or an agent, whose slot it then gives; otherwise the slot is 0. */
+ThrongStatus read_point_or_agent(const Reader *reader, const char *key, const ThrongPlace *given, Vec2 *out_point,
+                                 int32_t *out_slot);
+
 /* The slot of a living agent. */
 ThrongStatus read_agent_id(const Reader *reader, ThrongAgentId id, int32_t *out_slot);
 /* Refuses that many more heroes if they would pass the scene's cap. */

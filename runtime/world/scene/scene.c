@@ -1,9 +1,11 @@
 #include "world/scene/scene.h"
 
 #include "behavior/population/displacement.h"
+#include "crowd/store/named_columns.h"
 #include "level/walls/index_cost.h"
 #include "world/scene/defs.h"
 #include "world/scene/formations.h"
+#include "world/scene/read_columns.h"
 #include "world/scene/read_thing.h"
 #include "world/scene/reader.h"
 #include "world/scene/thing_edits.h"
@@ -23,6 +25,7 @@ typedef struct SceneApply {
     Table unnamed;          /* the level's unnamed obstacles that the scene has not mentioned yet, by hash */
     Table mentioned;        /* and those that it has */
     FormationList formations;
+    NamedColumnList columns;
     uint64_t hash; /* of its things */
 } SceneApply;
 
@@ -147,6 +150,7 @@ static ThrongStatus stage(SceneApply *apply)
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) TRY(stage_names(apply, type));
     TRY_UNDER(editor->reader->error, tier_rules_read(editor->reader, apply->scene.tiers, &apply->tiers), "tiers.");
     TRY(formations_stage(editor->reader, editor->squads, &apply->scene, &apply->formations));
+    TRY(columns_stage(editor->reader, &apply->scene, &apply->columns));
     TRY(index_unnamed(apply));
     TRY(measure_index_costs(apply));
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
@@ -189,7 +193,7 @@ static uint64_t scene_hash(const SceneApply *apply)
     uint64_t hash = apply->hash;
     for (int32_t i = 0; i < COUNT_OF(numbers); i++) hash = hash_double(hash, numbers[i]);
     for (int32_t i = 0; i < apply->formations.count; i++) hash = hash_mix(hash, apply->formations.items[i]->hash);
-    return hash;
+    return columns_hash(hash, &apply->columns);
 }
 
 static void commit(SceneApply *apply, Box old_bounds)
@@ -213,6 +217,7 @@ static void commit(SceneApply *apply, Box old_bounds)
             agents_clear_walls(editor->crowd, region_bounds(thing->region), apply->old_changes);
     }
     apply->changed.count = 0;
+    if (columns_commit(editor->crowd, &apply->columns)) named_columns_draw_all(editor->crowd);
     things_update_agents(editor, types);
     formations_commit(editor->squads, &apply->formations);
 }
@@ -231,15 +236,18 @@ ThrongStatus scene_apply(SceneEditor *editor, const ThrongSceneDef *scene, Box b
     };
     const Box old_bounds = level_bounds(editor->level);
     editor->declarations->staging = ++editor->applies;
+    editor->declarations->staged_columns = &apply.columns;
     const ThrongStatus status = stage(&apply);
     if (status == THRONG_OK) {
         *out_hash = scene_hash(&apply);
         commit(&apply, old_bounds);
     }
     editor->declarations->staging = 0;
+    editor->declarations->staged_columns = NULL;
 
     while (apply.changed.count > 0) thing_discard(editor, apply.changed.items[--apply.changed.count]);
     ARRAY_FREE(editor->reader->memory, apply.changed);
+    named_columns_free(&apply.columns, editor->reader->memory);
     formations_free(&apply.formations, editor->reader->memory);
     memory_free(editor->reader->memory, apply.unnamed.entries);
     memory_free(editor->reader->memory, apply.mentioned.entries);

@@ -1,6 +1,7 @@
 #include "world/scene/traits_save.h"
 
 #include "world/scene/defs.h"
+#include "world/scene/read_columns.h"
 #include "world/scene/read_traits.h"
 #include "world/scene/reader.h"
 
@@ -239,6 +240,40 @@ static SavedTraits describe_traits(const Traits *traits, const Kind *kind)
     return kind ? (SavedTraits){*traits, kind->name, true, traits->flight.hash != 0} : (SavedTraits){0};
 }
 
+static const Saved COLUMN_VALUE[] = {
+    SAVED_REFERENCE(ColumnValue, column, CATALOG_NAMES),
+    SAVED_IN(ColumnValue, range.low, -MOST_IN_COLUMN, MOST_IN_COLUMN),
+    SAVED_IN(ColumnValue, range.high, -MOST_IN_COLUMN, MOST_IN_COLUMN),
+};
+
+/* Loading leaves the caller to release them. */
+static void archive_column_values(Archive *archive, ColumnValues **own)
+{
+    const int32_t count = archive_open_list(archive, "values", *own ? (*own)->count : 0, THRONG_MAX_COLUMNS);
+    if (archive->loading && count > 0) *own = column_values_new(archive->memory, count);
+    ColumnValues *values = *own;
+    if (archive_have(archive, values || count == 0) && values) {
+        ARCHIVE_RECORDS(archive, values->items, count, COLUMN_VALUE);
+        for (const ColumnValue *value = values->items; value < values->items + count; value++)
+            archive_require(archive, value->column && value->range.low <= value->range.high, "a value makes no sense");
+        if (archive_loaded(archive)) values->shared.hash = column_values_hash(values);
+    }
+    archive_close(archive);
+}
+
+static void archive_columns_of_kinds(Archive *archive, SavedTraits *kinds, int32_t count)
+{
+    while (!archive->loading && count > 0 && !kinds[count - 1].traits.columns) count--;
+    if (!archive->loading && count == 0) return;
+    count = archive_open_list(archive, "columns", count, count);
+    for (int32_t i = 0; i < count && archive_ok(archive); i++) {
+        archive_open_item(archive, i);
+        archive_column_values(archive, &kinds[i].traits.columns);
+        archive_close(archive);
+    }
+    archive_close(archive);
+}
+
 /* The default kind is always there, and has no traits. */
 static void archive_kinds(Archive *archive, const Reader *reader)
 {
@@ -248,12 +283,15 @@ static void archive_kinds(Archive *archive, const Reader *reader)
     for (int32_t i = 0; saved && !archive->loading && i < count; i++)
         saved[i] = describe_traits(&profiles->kinds.items[i + 1]->traits, profiles->kinds.items[i + 1]);
     ARCHIVE_RECORDS(archive, saved, count, TRAITS);
+    if (saved && archive_ok(archive)) archive_columns_of_kinds(archive, saved, count);
     for (int32_t i = 0; saved && i < count && archive_loaded(archive); i++) {
         Name *name = saved[i].name;
         if (archive_require(archive, name, "kind %d has no name", i) && name &&
             finish_traits(archive, reader, &saved[i]) && archive_have(archive, profiles_add_kind(profiles, name)))
             profiles_define_kind(profiles, profiles_kind(profiles, name), &saved[i].traits);
     }
+    for (int32_t i = 0; saved && archive->loading && i < count; i++)
+        traits_release(&(Traits){.columns = saved[i].traits.columns}, archive->memory);
     archive_close(archive);
 }
 

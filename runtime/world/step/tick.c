@@ -17,6 +17,7 @@
 #include "motion/background/proxies.h"
 #include "motion/background/renewal.h"
 #include "motion/following/path_following.h"
+#include "motion/impulses/impulses.h"
 #include "motion/orders/field_feedback.h"
 #include "motion/steering/flight.h"
 #include "motion/steering/steering.h"
@@ -240,8 +241,10 @@ static void tick_end(ThrongWorld *world)
     fields_publish(world->fields);
     routes_publish(world->routes);
     act_on_results(world);
+    impulses_tick(crowd);
     orders_deal_spots(&world->orders);
     area_triggers_tick(&world->area_triggers, &world->crowd);
+    touches_tick(&world->touches, crowd);
     clock->routes_pending = routes_pending(world->routes);
     clock->mesh_bytes = routes_mesh_bytes(world->routes);
     activities_tick(&world->activities);

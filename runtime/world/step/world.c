@@ -161,6 +161,7 @@ void world_free_state(ThrongWorld *world)
     }
     debug_draw_forget_level(world->debug_draw);
     area_triggers_free(&world->area_triggers, &world->memory);
+    touches_free(&world->touches, &world->memory);
     squads_free(&world->squads);
     ARRAY_FREE(&world->memory, world->things.by_name);
     ARRAY_FREE(&world->memory, world->declarations.by_name);

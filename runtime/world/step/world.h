@@ -18,6 +18,7 @@
 #include "world/scene/thing_edits.h"
 #include "world/step/area_triggers.h"
 #include "world/step/clock.h"
+#include "world/step/touches.h"
 
 struct ThrongWorld {
     Memory memory;
@@ -48,6 +49,7 @@ struct ThrongWorld {
     TickBudget budget;
     Random random;
     AreaTriggers area_triggers;
+    Touches touches;
     DebugDrawState *debug_draw; /* NULL until somebody asks for an overlay */
     Recorders recorders;
     Playbacks playbacks;
