@@ -101,6 +101,7 @@ local function probes_for(world)
     ["key view"] = function() world:instances(wrong()) end,
     ["key world:overlays"] = function() world:overlays("flow", wrong()) end,
     ["word world:overlays"] = function() world:overlays(WORD) end,
+    ["key world:blast"] = function() world:blast({ 1, 1 }, wrong()) end,
     ["key world:scare"] = function() world:scare({ 1, 1 }, wrong()) end,
     ["key world:spectacle"] = function() world:spectacle({ 1, 1 }, wrong()) end,
     ["key world:squad"] = function() world:squad(wrong()) end,

@@ -1,5 +1,6 @@
 -- What an agent tells of itself, and the changes that it takes.
 local check = require "throng.checks.check"
+local columns = require "throng.scene.columns"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
 local enums = require "throng.ffi.enums"
@@ -116,6 +117,7 @@ end
 local change_keys = schema.new(traits.keys):field("kind", defs.name):add("tier", function(def, tier, path)
   def.set_tier, def.tier = true, enums.tier.value(tier, path)
 end)
+table.insert(columns.schemas, change_keys)
 
 ---@param changes any
 ---@param path string
@@ -140,16 +142,39 @@ function traits.getters.kind(agent) return agent:kind() end
 
 function traits.getters.tier(agent) return enums.tier.names[agents.info(agent, "agent:get:").wanted_tier] end
 
+--- Nil for a column. Raises unless `set` takes the key.
+---@param world throng.World
+---@param key any
+---@param path string
+---@return function?
+local function getter_of(world, key, path)
+  local getter = traits.getters[check.name(key, path)]
+  if getter or columns.names(world).set[key] then return getter end
+  errors.raise(path, "unknown key '%s'%s", key, errors.suggestion(key, change_keys:keys(world)))
+end
+
 --- Any key that `set` takes. A range gives this agent's own value.
 ---@param key string
 ---@return any
 function Agent:get(key)
   local handle = objects.enter(self, "agent:get:")
-  local getter = traits.getters[check.name(key, "agent:get:")]
-  if not getter then
-    errors.raise("agent:get:", "unknown key '%s'%s", key, errors.suggestion(key, change_keys:keys()))
+  local getter = getter_of(self._world, key, "agent:get:")
+  if getter then return getter(self, handle) end
+  objects.check(self, "agent:get:", lib.throng_agent_column(handle, self.id, key, numbers))
+  return numbers[0]
+end
+
+--- Drops what `spawn`, `set` or `add` gave it for those keys, so that it has its kind's values again.
+---@param ... string
+function Agent:unset(...)
+  local handle = objects.enter(self, "agent:unset:")
+  local keys = { ... }
+  for i = 1, math.max(select("#", ...), 1) do
+    getter_of(self._world, keys[i], "agent:unset:")
+    if keys[i] == "kind" then errors.raise("agent:unset:", "kind: has no value to go back to; set another") end
   end
-  return getter(self, handle)
+  objects.check(self, "agent:unset:", lib.throng_agent_unset(handle, self.id, defs.names(keys, "agent:unset:")))
+  events.flush(self._world)
 end
 
 return agents

@@ -2,6 +2,7 @@
 local agents = require "throng.agents.agents"
 local bit = require "bit"
 local check = require "throng.checks.check"
+local columns = require "throng.scene.columns"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
 local enums = require "throng.ffi.enums"
@@ -25,8 +26,13 @@ local World = core.World
 ---@field tier? throng.Tier|throng.Tier[]
 ---@field status? throng.Status|throng.Status[]
 ---@field within? throng.Place
----@field radius? number widens `within`; a point or an agent needs one. Alone, it is how far `nearest` looks
+---@field radius? number widens `within`; a point or an agent needs one. Alone, it is measured from `sees`, or from
+--- the point of `nearest` or `blast`
 ---@field except? throng.Agent|throng.Agent[]
+---@field below? throng.Amounts each of these columns is less than that
+---@field above? throng.Amounts each of these columns is more than that
+---@field sees? throng.Point no wall but a transparent one is between the agent and this
+---@field field_of_view? number the whole angle, in radians, within which it faces `sees`
 
 local LARGEST_ID = 2 ^ 46 - 1
 
@@ -64,6 +70,24 @@ queries.filter_keys = schema
   :add("within", places.reader("within"))
   :field("radius", check.not_negative)
   :add("except", read_except)
+  :add("below", function(def, value, path, world)
+    def.below, def.below_count = columns.amounts(value, path, world)
+  end)
+  :add("above", function(def, value, path, world)
+    def.above, def.above_count = columns.amounts(value, path, world)
+  end)
+  :add("sees", function(def, value, path, world) places.write_point(def.sees, value, path, world) end)
+  :field("field_of_view", check.not_negative)
+
+---@param filter any
+---@param path string
+---@param world throng.World
+---@return any def a ThrongFilterDef, with its `radius` as it was given
+function queries.read_filter(filter, path, world)
+  local def = new_def()
+  queries.filter_keys:read(def, filter, path, world)
+  return def
+end
 
 ---@param filter any
 ---@param path string
@@ -73,9 +97,11 @@ queries.filter_keys = schema
 ---@return any? def a ThrongFilterDef, or nil to match all
 function queries.filter_def(filter, path, world, x, y)
   if filter == nil then return nil end
-  local def = new_def()
-  queries.filter_keys:read(def, filter, path, world)
+  local def = queries.read_filter(filter, path, world)
   if filter.radius and not filter.within then
+    if filter.sees and not x then
+      x, y = places.point(filter.sees, path, world)
+    end
     if not x then errors.raise(errors.join(path, "radius"), "needs 'within', the place that it is measured from") end
     def.within.type, def.within.x, def.within.y = lib.THRONG_PLACE_POINT, x, y
   end

@@ -1,5 +1,6 @@
 -- `world:spawn`, for one agent or a crowd.
 local check = require "throng.checks.check"
+local columns = require "throng.scene.columns"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
 local enums = require "throng.ffi.enums"
@@ -42,6 +43,7 @@ spawning.keys = schema
   :add("data", function(_, data, path) check.table(data, path) end)
   :add("count", function(_, count, path) check.integer(count, path, 0, lib.THRONG_MAX_AGENTS) end)
   :require("at")
+table.insert(columns.schemas, spawning.keys)
 
 ---@param world throng.World
 ---@param def any

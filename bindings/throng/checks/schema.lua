@@ -10,6 +10,7 @@ local errors = require "throng.checks.errors"
 ---@field private readers table<string, throng.Reader>
 ---@field private required string[]
 ---@field private base? throng.Schema
+---@field private world_keys? fun(world: throng.World): table<string, any>
 local Schema = {}
 Schema.__index = Schema
 
@@ -42,13 +43,31 @@ function Schema:require(key)
   return self
 end
 
+--- Allows more keys, which differ from world to world. The caller reads them, as it does those of a base.
+---@param world_keys fun(world: throng.World): table<string, any>
+function Schema:allow(world_keys) self.world_keys = world_keys end
+
+local NO_KEYS = {}
+
+---@private
+---@param world? throng.World
+---@return table<string, any>
+function Schema:keys_of_world(world)
+  local world_keys = self.world_keys or self.base and self.base.world_keys
+  return world and world_keys and world_keys(world) or NO_KEYS
+end
+
 --- How many keys it has, without its base's.
 ---@return integer
 function Schema:size() return #self.order end
 
+---@param world? throng.World to include those that it has in that world
 ---@return string[]
-function Schema:keys()
+function Schema:keys(world)
   local keys = self.base and self.base:keys() or {}
+  for key in pairs(self:keys_of_world(world)) do
+    keys[#keys + 1] = key
+  end
   for _, key in ipairs(self.order) do
     keys[#keys + 1] = key
   end
@@ -76,13 +95,14 @@ end
 ---@private
 ---@param input table
 ---@param path string
-function Schema:refuse_unknown(input, path)
+---@param world? throng.World
+function Schema:refuse_unknown(input, path, world)
   local first
   for key in pairs(input) do
-    local known = self.readers[key] or self.base and self.base.readers[key]
+    local known = self.readers[key] or self.base and self.base.readers[key] or self:keys_of_world(world)[key]
     if not known and (first == nil or errors.join(path, key) < errors.join(path, first)) then first = key end
   end
-  errors.raise(errors.join(path, first), "unknown key%s", errors.suggestion(first, self:keys()))
+  errors.raise(errors.join(path, first), "unknown key%s", errors.suggestion(first, self:keys(world)))
 end
 
 --- Refuses unknown and missing keys, then reads its own. Those of its base are left to the caller.
@@ -95,7 +115,7 @@ function Schema:read(target, input, path, world)
   local readers, base, has_base_keys = self.readers, self.base, false
   for key in pairs(check.table(input, path)) do
     if not readers[key] then
-      if not (base and base.readers[key]) then self:refuse_unknown(input, path) end
+      if not (base and base.readers[key] or self:keys_of_world(world)[key]) then self:refuse_unknown(input, path, world) end
       has_base_keys = true
     end
   end

@@ -77,6 +77,35 @@ local function write(place, value, path, world)
   end
 end
 
+--- Fills a ThrongPlace that is zeroed with a point or an agent, and refuses any other place.
+---@param place any
+---@param value any
+---@param path string
+---@param world throng.World
+function places.write_point(place, value, path, world)
+  if objects.is_agent(value) then
+    place.type, place.agent = lib.THRONG_PLACE_AGENT, objects.id(value, path, world)
+    if not value:alive() then errors.raise(path, "%s is gone", value) end
+  else
+    place.type = lib.THRONG_PLACE_POINT
+    place.x, place.y = coordinates(value, path, "a point")
+  end
+end
+
+--- Takes a point, or two numbers, off the front of a call's arguments, into such a place.
+---@param place any
+---@param world throng.World
+---@param path string
+---@return any ... the arguments that follow
+function places.take_into(place, world, path, first, second, third, fourth, fifth)
+  if type(first) ~= "number" then
+    places.write_point(place, first, path, world)
+    return second, third, fourth
+  end
+  place.type, place.x, place.y = lib.THRONG_PLACE_POINT, check.number(first, path), check.number(second, path)
+  return third, fourth, fifth
+end
+
 --- Makes the reader for a key that fills one of a def's places. `false` leaves it empty.
 ---@param field string
 ---@return throng.Reader

@@ -1,6 +1,7 @@
 -- Obstacles, areas, goals, kinds and spawners: as a scene declares them, and as calls add, change and remove them.
 local builtins = require "throng.scene.builtins"
 local check = require "throng.checks.check"
+local columns = require "throng.scene.columns"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
 local enums = require "throng.ffi.enums"
@@ -170,6 +171,7 @@ things.add_sort("kind", {
   read = function(def, entry, path, world)
     local kind = traits.new_def()
     traits.keys:read(kind, entry, path, world)
+    columns.write(kind, columns.names(world).list, entry, path)
     def.traits = kind
   end,
   in_units = builtins.in_units,

@@ -1,6 +1,7 @@
 -- The keys of a kind, which `spawn` and `set` accept too.
 local builtins = require "throng.scene.builtins"
 local check = require "throng.checks.check"
+local columns = require "throng.scene.columns"
 local defs = require "throng.ffi.defs"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
@@ -13,6 +14,7 @@ local traits = {}
 ---@alias throng.Names string|string[]|false one name, several, or none
 
 ---@class throng.Kind
+---@field [string] any the name of one of the scene's columns takes a number or a range
 ---@field radius? throng.Range 0.25 m by default
 ---@field speed? throng.Range when walking freely; 1.4 m/s
 ---@field acceleration? throng.Range three times the speed, per second
@@ -31,6 +33,7 @@ local traits = {}
 
 --- Its readers fill a ThrongTraitsDef.
 traits.keys = schema.new()
+traits.keys:allow(function(world) return columns.names(world).set end)
 
 --- What `agent:get` answers for each key.
 ---@type table<string, fun(agent: throng.Agent, handle: any): any>
@@ -58,6 +61,7 @@ end
 function traits.def(input, path, world)
   local def = traits.new_def()
   traits.keys:fill(def, builtins.in_units(input, world._meter), path, world)
+  columns.write(def, columns.names(world).list, input, path)
   return def
 end
 

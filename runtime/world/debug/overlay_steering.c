@@ -13,12 +13,13 @@
 static const float ARROW_SECONDS = 0.9F; /* an arrow's length is its change of velocity times this */
 static const float LONGEST_ARROW = 4;    /* m */
 
-enum { FORCE_PREFERRED = THRONG_BEHAVIOR_COUNT, FORCE_AVOIDANCE };
+enum { FORCE_PREFERRED = THRONG_BEHAVIOR_COUNT, FORCE_AVOIDANCE, FORCE_KNOCK };
 
 /* The behaviours come first, and take their entries from BEHAVIOR_SPECS. */
 static const LegendEntry FORCES[] = {
     [FORCE_PREFERRED] = {"preferred velocity", 0xFFFFFF},
     [FORCE_AVOIDANCE] = {"avoiding others", 0xFF9A2E},
+    [FORCE_KNOCK] = {"knock", 0xFF3DF2},
 };
 
 static void draw_change(DebugDraw *draw, MarkStyle style, Vec2 from, Vec2 change)
@@ -36,6 +37,8 @@ static void draw_forces(DebugDraw *draw)
         draw_change(draw, (MarkStyle){FORCE_PREFERRED, draw->only_slot ? 1 : 0.7F, width / 1.6F}, at,
                     decided.preferred);
         draw_change(draw, (MarkStyle){FORCE_AVOIDANCE, 1, width}, at, decided.avoidance);
+        const Knock *knock = knock_of(&draw->crowd->knocks, selected.slots[i]);
+        if (knock) draw_change(draw, (MarkStyle){FORCE_KNOCK, 1, width}, at, knock->velocity);
         Mover mover;
         SteeringMix mix;
         if (!inspect_mover(draw->world, selected.slots[i], &mover)) continue;

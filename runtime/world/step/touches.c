@@ -4,10 +4,11 @@
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/reports.h"
 
-/* m between the two rims. Contacts hold people a little apart, and one who walks up to a body stops just short of it. */
-static const float TOUCHING = 0.12F;
-/* They have to part by more than that, so that jostling does not report the same touch over and over. */
-static const float PARTED = 0.3F;
+/* m between the two rims. Contacts hold people a little apart, and one who chases a body stops farther off still. */
+static const float TOUCHING = 0.1F;
+static const float CAUGHT_UP = 0.3F;
+/* They have to part by more than either, so that jostling does not report the same touch over and over. */
+static const float PARTED = 0.4F;
 
 /* A key sorts as its agent's id, and then as its body's place among the bodies. */
 enum { BODY_BITS = 64 - SLOT_BITS - GENERATION_BITS, MOST_WATCHED_BODIES = 1 << BODY_BITS };
@@ -48,9 +49,11 @@ static bool note_touch(void *context, int32_t slot, Vec2 position)
     const float gap = vec_distance(position, scan->center) - agent_radius(agent) - scan->radius;
     if (agent->body || gap > PARTED) return true;
     const uint64_t key = crowd_id(crowd, slot) << (uint32_t)BODY_BITS | (uint32_t)scan->body_index;
+    const Touch pair = touch_of(crowd, key);
+    const bool chases = agent->order.verb == VERB_CHASE && agent->order.target->place.agent == pair.body;
     /* A thin wall may stand in the gap. */
-    if (gap <= 0 || was_touching(scan->touches, touch_of(crowd, key)) ||
-        (gap <= TOUCHING && level_in_sight(crowd->level, position, scan->center)))
+    if (gap <= 0 || was_touching(scan->touches, pair) ||
+        (gap <= (chases ? CAUGHT_UP : TOUCHING) && level_in_sight(crowd->level, position, scan->center)))
         (void)ARRAY_PUSH(crowd->memory, scan->touches->keys, key);
     return true;
 }

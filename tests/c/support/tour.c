@@ -182,10 +182,46 @@ static void ask_questions(Visit *visit)
     FOLD(way.length);
 }
 
+static void start_a_fight(Visit *visit)
+{
+    Town *town = &visit->town;
+    const ThrongColumn columns[] = {{"health", {90.1, 100}}, {"coins", {0, 0}}};
+    town->scene.columns = town->traits[TOWN_GARDENER].columns = columns;
+    town->scene.column_count = LENGTH(columns);
+    town->traits[TOWN_GARDENER].column_count = 1;
+    STUBBORNLY(throng_world_apply(world, &town->scene));
+    town->scene.column_count = town->traits[TOWN_GARDENER].column_count = 0;
+    const ThrongAgentId id = visit->people[7];
+    const ThrongColumnAmount wound = {"health", -10.3};
+    DEF(Filter, filter, filter);
+    filter.sees = AT_AGENT(visit->body);
+    filter.above = &wound;
+    filter.above_count = 1;
+    DEF(Blast, blast, blast);
+    blast.at = AT_POINT(9.1, 7);
+    blast.radius = blast.speed = 3.3;
+    DEF(Cast, cast, cast);
+    cast.from = AT_AGENT(visit->body);
+    cast.to = AT_POINT(19, 11.3);
+    cast.filter = blast.filter = &filter;
+    ThrongCastHit hit = {.size = sizeof hit};
+    double health = 0;
+    STUBBORNLY(throng_agent_impulse(world, id, 4.1, 1e-40));
+    STUBBORNLY(throng_world_blast(world, &blast, NULL));
+    STUBBORNLY(throng_world_cast(world, &cast, &hit));
+    STUBBORNLY(throng_agent_add(world, id, &wound, 1));
+    STUBBORNLY(throng_world_add(world, &filter, &wound, 1, NULL));
+    STUBBORNLY(throng_agent_column(world, id, "health", &health));
+    STUBBORNLY(throng_agent_unset(world, visit->people[6], NAMES("health", "tags")));
+    FOLD(hit.x);
+    FOLD(health);
+}
+
 static void direct_the_crowd(Visit *visit)
 {
     give_orders(visit);
     give_traits(visit);
+    start_a_fight(visit);
     run(visit, 9);
     ask_questions(visit);
     STUBBORNLY(throng_agent_stop(world, visit->people[1]));

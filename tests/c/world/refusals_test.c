@@ -96,5 +96,38 @@ START_TEST(a_recordings_notes_have_a_limit)
 }
 END_TEST
 
-SUITE("refusals", a_scenes_formations_must_make_sense, a_place_must_suit_its_use,
+START_TEST(columns_and_combat_need_their_parts)
+{
+    Town town;
+    town_init(&town);
+    ThrongWorld *world = world_of(&town.scene, NULL);
+    const ThrongAgentId id = spawn_at(world, "guard", 3, 3);
+    ThrongColumn columns[] = {{"health", {1, 1}}, {"health", {1, 1}}};
+    town.scene.columns = columns;
+    town.scene.column_count = LENGTH(columns);
+    REFUSED(INVALID, "columns.health: is given twice", throng_world_apply(world, &town.scene));
+    columns[1].name = NULL;
+    REFUSED(INVALID, "columns[2]", throng_world_apply(world, &town.scene));
+    columns[1].name = "speed";
+    REFUSED(INVALID, "columns.speed", throng_world_apply(world, &town.scene));
+    town.scene.column_count = 1;
+    OK(throng_world_apply(world, &town.scene));
+
+    const ThrongColumnAmount amounts[] = {{"health", 1}, {"mana", 1}, {NULL, 1}};
+    REFUSED(UNKNOWN_NAME, "'mana'", throng_agent_add(world, id, amounts, 2));
+    REFUSED(INVALID, "column: must not be NULL", throng_world_add(world, NULL, amounts + 2, 1, NULL));
+    REFUSED(UNKNOWN_NAME, "'mana'", throng_agent_unset(world, id, NAMES("speed", "mana")));
+    REFUSED(INVALID, "vy", throng_agent_impulse(world, id, 1, NAN));
+    DEF(Blast, blast, blast);
+    REFUSED(INVALID, "at: must be a point or an agent", throng_world_blast(world, &blast, NULL));
+    DEF(Cast, cast, cast);
+    cast.from = AT_AGENT(id);
+    cast.to = AT_NAME("well");
+    REFUSED(INVALID, "to: must be a point or an agent",
+            throng_world_cast(world, &cast, &(ThrongCastHit){.size = sizeof(ThrongCastHit)}));
+    throng_world_destroy(world);
+}
+END_TEST
+
+SUITE("refusals", columns_and_combat_need_their_parts, a_scenes_formations_must_make_sense, a_place_must_suit_its_use,
       a_level_cannot_move_far_from_where_it_began, a_recordings_notes_have_a_limit)
