@@ -883,8 +883,8 @@ typedef struct ThrongFilterDef {
     double radius; /* widens `within`; a point or an agent needs one */
     int32_t except_count;
     const ThrongAgentId *except;
-    bool by_pin, pinned; /* with `by_pin`, only the pinned or only the others */
-    ThrongSquadId squad; /* or THRONG_ANY_SQUAD or THRONG_NO_SQUAD; 0 for any */
+    bool by_pin, pinned;                     /* with `by_pin`, only the pinned or only the others */
+    ThrongSquadId squad;                     /* or THRONG_ANY_SQUAD or THRONG_NO_SQUAD; 0 for any */
     const ThrongColumnAmount *below, *above; /* each column is less, or more, than its amount */
     int32_t below_count, above_count;
     ThrongPlace sees;     /* a point or an agent, with no wall between but transparent ones */

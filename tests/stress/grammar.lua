@@ -68,8 +68,9 @@ local rules = {
   key = quoted "health radius speed kind tier tags steering routine behavior flying areas mass role patience avoidance",
   -- To listen for "entered" or "left" starts the tracking of areas, which a later handler can tell.
   unseen_event = quoted "spawned removed arrived blocked unreachable promoted demoted queued used loaded bell",
-  event = quoted("spawned removed arrived blocked unreachable promoted demoted entered left queued used loaded bell "
-    .. "touched"),
+  event = quoted(
+    "spawned removed arrived blocked unreachable promoted demoted entered left queued used loaded bell " .. "touched"
+  ),
   overlay = quoted(table.concat(throng.overlays.names, " ")),
   overlays = { "$overlay", "{ $overlay, $overlay, $overlay }" },
   goal_names = { "$goal", "{ $goal, $goal }" },

@@ -115,7 +115,9 @@ function Schema:read(target, input, path, world)
   local readers, base, has_base_keys = self.readers, self.base, false
   for key in pairs(check.table(input, path)) do
     if not readers[key] then
-      if not (base and base.readers[key] or self:keys_of_world(world)[key]) then self:refuse_unknown(input, path, world) end
+      if not (base and base.readers[key] or self:keys_of_world(world)[key]) then
+        self:refuse_unknown(input, path, world)
+      end
       has_base_keys = true
     end
   end

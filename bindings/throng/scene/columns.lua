@@ -88,7 +88,9 @@ function columns.amounts(input, path, world)
     local name = names.list[i]
     local amount = input[name]
     if amount ~= nil then
-      if type(amount) ~= "number" or amount ~= amount then errors.expected(errors.join(path, name), "a number", amount) end
+      if type(amount) ~= "number" or amount ~= amount then
+        errors.expected(errors.join(path, name), "a number", amount)
+      end
       array[count].column, array[count].amount, count = name, amount, count + 1
     end
   end

@@ -12,11 +12,11 @@ void agent_follow_traits(Activities *activities, int32_t slot, const Traits *own
 void agents_follow_kinds(Activities *activities);
 
 typedef struct AgentChange {
-    Kind *kind;    /* NULL keeps it */
-    Traits traits; /* new overrides */
+    Kind *kind;             /* NULL keeps it */
+    Traits traits;          /* new overrides */
     TraitSet unset;         /* old overrides to drop */
     uint64_t unset_columns; /* likewise, a bit for each named column */
-    bool set_tier; /* needs tiers_reserve */
+    bool set_tier;          /* needs tiers_reserve */
     ThrongTier tier;
 } AgentChange;
 

@@ -41,9 +41,9 @@ static const struct {
     const char *key;
     size_t offset, size;
 } OTHER_TRAITS[] = {
-    OTHER_TRAIT("tags", tags),         OTHER_TRAIT("areas", areas),       OTHER_TRAIT("avoid_areas", avoid_areas),
-    OTHER_TRAIT("steering", steering), OTHER_TRAIT("mass", mass),         OTHER_TRAIT("max_force", max_force),
-    OTHER_TRAIT("routine", routine),   OTHER_TRAIT("role", role),         OTHER_TRAIT("behavior", behavior),
+    OTHER_TRAIT("tags", tags),           OTHER_TRAIT("areas", areas),       OTHER_TRAIT("avoid_areas", avoid_areas),
+    OTHER_TRAIT("steering", steering),   OTHER_TRAIT("mass", mass),         OTHER_TRAIT("max_force", max_force),
+    OTHER_TRAIT("routine", routine),     OTHER_TRAIT("role", role),         OTHER_TRAIT("behavior", behavior),
     OTHER_TRAIT("avoidance", avoidance), OTHER_TRAIT("contacts", contacts), OTHER_TRAIT("flying", flight),
 };
 

@@ -67,7 +67,8 @@ void knocks_archive(Archive *archive, Crowd *crowd)
         return;
     for (int32_t i = 0; i < knocks->list.count; i++) {
         const int32_t slot = knocks->list.items[i].slot;
-        if (!archive_require(archive, slot_is_alive(crowd, slot) && !crowd->agents[slot].body && !knock_of(knocks, slot),
+        if (!archive_require(archive,
+                             slot_is_alive(crowd, slot) && !crowd->agents[slot].body && !knock_of(knocks, slot),
                              "slot %d is knocked twice, or is no person's", slot))
             return;
         knocks->numbers.items[slot] = i + 1;

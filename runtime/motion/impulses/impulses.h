@@ -1,5 +1,5 @@
-/* Impulses: knocks that carry agents along, on top of their own walking. Few have one at a time, so they are a list that
- * the calling thread goes through, and the passes know nothing of them. It works alike in all three stores. */
+/* Impulses: knocks that carry agents along, on top of their own walking. Few have one at a time, so they are a list
+ * that the calling thread goes through, and the passes know nothing of them. It works alike in all three stores. */
 #ifndef THRONG_IMPULSES_IMPULSES_H
 #define THRONG_IMPULSES_IMPULSES_H
 

@@ -87,8 +87,7 @@ static int32_t blast_listed(ThrongWorld *world, Vec2 center, float radius, float
         const int32_t slot = world->slots.items[i];
         const Vec2 at = crowd_position(crowd, slot);
         const float distance = vec_distance(at, center);
-        if (slot == spared || distance >= radius || (near_walls && !is_in_sight_of(world->level, at, center)))
-            continue;
+        if (slot == spared || distance >= radius || (near_walls && !is_in_sight_of(world->level, at, center))) continue;
         const Vec2 outward = distance > 1e-6F ? vec_scale(vec_sub(at, center), 1 / distance)
                                               : vec_from_angle(2 * PI * hash_unit(crowd_random_bits(crowd, slot)));
         count += impulse_give(crowd, slot, vec_scale(outward, speed * (1 - distance / radius)));

@@ -29,7 +29,9 @@ ThrongStatus throng_agent_activity(ThrongWorld *world, ThrongAgentId id, ThrongA
     TRY(world_peek(world));
     TRY(read_agent_id(&world->reader, id, &slot));
     NEED(world, out_activity);
-    *out_activity = WIDE_PICK(world->simd, look_of)(&world->activities, slot).activity;
+    *out_activity = knock_of(&world->crowd.knocks, slot)
+                        ? THRONG_ACTIVITY_STAGGER
+                        : WIDE_PICK(world->simd, look_of)(&world->activities, slot).activity;
     return THRONG_OK;
 }
 

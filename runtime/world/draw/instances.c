@@ -11,7 +11,7 @@ uint8_t level_of_detail(const Tiers *tiers, Vec2 position)
     return level;
 }
 
-/* The kernel draws each agent by its own velocity, to which a knock adds. */
+/* The kernel draws each agent by its own velocity and activity. A knock adds to the one, and replaces the other. */
 static void add_knocks(const InstanceRequest *request)
 {
     const Crowd *crowd = request->crowd;
@@ -23,6 +23,7 @@ static void add_knocks(const InstanceRequest *request)
         const Vec2 offset = knock_drawn_offset(knock, request->alpha);
         record->x += offset.x * meter;
         record->y += offset.y * meter;
+        record->activity = THRONG_ACTIVITY_STAGGER;
         record->speed = vec_length(vec_add(crowd_velocity(crowd, knock->slot), knock->velocity)) * meter;
     }
 }

@@ -123,8 +123,8 @@ static bool sees(const AgentFilter *filter, int32_t slot, Vec2 position)
 {
     if (!filter->def.sees.type) return true;
     const Vec2 way = vec_sub(filter->seen, position);
-    if (filter->least_cosine > -1 &&
-        vec_dot(way, vec_from_angle(crowd_motion(filter->crowd, slot).heading)) < filter->least_cosine * vec_length(way))
+    if (filter->least_cosine > -1 && vec_dot(way, vec_from_angle(crowd_motion(filter->crowd, slot).heading)) <
+                                         filter->least_cosine * vec_length(way))
         return false;
     return is_in_sight_of(filter->crowd->level, position, filter->seen);
 }
@@ -260,8 +260,8 @@ int32_t filter_list(const AgentFilter *filter, int32_t *out_slots)
     crowd_visit_flyers(crowd, filter->box, filter->kinds, list_flyer, &(Listing){crowd, &list});
 
     const int32_t count = keep_by_columns(filter, out_slots, list.count);
-    const bool by_record = reads_record(&filter->def) ||
-                           ((filter->kinds || filter->tags) && crowd->profiles.by_id.count > KNOWN_PROFILES);
+    const bool by_record =
+        reads_record(&filter->def) || ((filter->kinds || filter->tags) && crowd->profiles.by_id.count > KNOWN_PROFILES);
     const bool by_position = filter->region || filter->def.sees.type;
     if (!by_record && !by_position) return count;
     int32_t kept = 0;

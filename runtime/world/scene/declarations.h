@@ -11,7 +11,7 @@ typedef struct Declaration {
 
 typedef struct Declarations {
     ARRAY(Declaration) by_name;
-    uint32_t staging; /* the number of the apply that is being checked, or 0 */
+    uint32_t staging;                      /* the number of the apply that is being checked, or 0 */
     const NamedColumnList *staged_columns; /* of that apply; NULL outside one */
 } Declarations;
 

@@ -72,7 +72,8 @@ void touches_tick(Touches *touches, Crowd *crowd)
     if (count > 1) sort_keys(touches->keys.items, count);
     for (int32_t i = 0; i < count; i++) {
         const Touch pair = touch_of(crowd, touches->keys.items[i]);
-        if (!was_touching(touches, pair)) crowd_report_pair(crowd, id_slot(pair.agent), THRONG_EVENT_TOUCHED, pair.body);
+        if (!was_touching(touches, pair))
+            crowd_report_pair(crowd, id_slot(pair.agent), THRONG_EVENT_TOUCHED, pair.body);
     }
     for (int32_t i = 0; i < count; i++) touches->pairs.items[i] = touch_of(crowd, touches->keys.items[i]);
     touches->pairs.count = count;

@@ -81,7 +81,8 @@ describe("a cast", function()
       local dx, dy, least = (to_x - x) / length, (to_y - y) / length, math.huge
       for _, agent in ipairs(world:find()) do
         local at_x, at_y = agent:position()
-        local along, across, radius = (at_x - x) * dx + (at_y - y) * dy, (at_y - y) * dx - (at_x - x) * dy, agent:get "radius"
+        local along, across, radius =
+          (at_x - x) * dx + (at_y - y) * dy, (at_y - y) * dx - (at_x - x) * dy, agent:get "radius"
         if math.abs(across) <= radius + thick and (along > 0 or along ^ 2 + across ^ 2 <= radius ^ 2) then
           least = math.min(least, math.max(along - math.sqrt((radius + thick) ^ 2 - across ^ 2), 0))
         end

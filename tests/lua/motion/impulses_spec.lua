@@ -23,17 +23,20 @@ describe("an impulse", function()
   for _, tier in ipairs(TIERS) do
     it("throws one of the " .. tier .. " tier who stands, and fades", function()
       local world = field()
-      local light, heavy = world:spawn { at = { 10, 10 }, tier = tier }, world:spawn { at = { 10, 20 }, tier = tier, mass = 4 }
+      local light, heavy =
+        world:spawn { at = { 10, 10 }, tier = tier }, world:spawn { at = { 10, 20 }, tier = tier, mass = 4 }
       world:step(60)
       light:impulse(8, 0)
       heavy:impulse { 8, 0 }
       assert.same({ 8, 2 }, { speed(light), speed(heavy) })
-      world:step(30)
+      world:step(10)
+      assert.same({ "stagger", "stagger" }, { light:activity(), throng.activities[world:instances()[0].activity] })
+      world:step(20)
       assert.is_true(speed(light) < 0.2)
       world:step(90)
       support.near(12.05, 10, 0.1, light:position())
       support.near(10.5, 20, 0.1, heavy:position())
-      assert.same({ 0, "idle", tier }, { speed(light), light:status(), light:tier() })
+      assert.same({ 0, "stand", "idle", tier }, { speed(light), light:activity(), light:status(), light:tier() })
     end)
 
     it("leaves the order of one in the " .. tier .. " tier standing", function()
@@ -111,10 +114,10 @@ describe("an impulse", function()
     agent:impulse(9, 0)
     agent:teleport(20, 20)
     world:step()
-    world:freeze()
+    world:freeze "mid"
     agent:impulse(9, 0)
     world:step()
-    world:thaw()
+    world:thaw "mid"
     world:step(30)
     support.near(20, 20, 1e-3, agent:position())
   end)
@@ -147,9 +150,9 @@ describe("an impulse", function()
   it("shows in the forces overlay", function()
     local world = field()
     local agent = world:spawn { at = { 10, 10 } }
-    local _, before = world:marks "forces"
+    local _, before = world:overlays "forces"
     agent:impulse(3, 0)
-    assert.is_true(select(2, world:marks "forces") > before)
+    assert.is_true(select(2, world:overlays "forces") > before)
   end)
 
   it("refuses bad input by its key", function()
