@@ -79,6 +79,40 @@ function World:blast(point, blast, filter, fourth)
   return count[0]
 end
 
+-- The interpreter reads a filter, and is slow at the FFI. So the rest of a cast is in functions that are compiled apart.
+
+---@param world throng.World
+---@return any def a ThrongCastDef
+---@return any filter the argument that follows the two points
+local function cast_def(world, first, second, third, fourth, fifth)
+  core.enter(world, "world:cast:")
+  local def = new_cast()
+  first, second, third = places.take_into(def.from, world, "world:cast: from", first, second, third, fourth, fifth)
+  return def, (places.take_into(def.to, world, "world:cast: to", first, second, third))
+end
+
+---@param world throng.World
+---@param def any
+local function cast(world, def)
+  core.check(world, "world:cast:", lib.throng_world_cast(world._handle, def, hit))
+  if not hit.hit then return nil end
+  local id = tonumber(hit.agent) --[[@as number]]
+  return hit.x, hit.y, id ~= 0 and objects.get(world, id) or nil
+end
+
+---@param world throng.World
+---@param def any
+---@param filter any a ThrongFilterDef
+local function cast_matching(world, def, filter)
+  local within = filter.within.type
+  if within == lib.THRONG_PLACE_POINT or within == lib.THRONG_PLACE_AGENT then
+    errors.raise("world:cast: filter.within", "must be a shape or a name, since 'radius' is the segment's here")
+  end
+  def.filter, def.radius = filter, filter.radius
+  filter.radius = 0
+  return cast(world, def)
+end
+
 --- The first person or wall on the segment, or nil. An agent that is given as `from` is not hit, and nor is any body.
 ---@param from throng.Point
 ---@param to throng.Point
@@ -88,21 +122,7 @@ end
 ---@return throng.Agent? agent nil for a wall
 ---@overload fun(self: throng.World, x: number, y: number, to_x: number, to_y: number, filter?: throng.Filter): number?, number?, throng.Agent?
 function World:cast(from, to, filter, fourth, fifth)
-  local handle = core.enter(self, "world:cast:")
-  local def = new_cast()
-  local first, second, third = places.take_into(def.from, self, "world:cast: from", from, to, filter, fourth, fifth)
-  local matching = places.take_into(def.to, self, "world:cast: to", first, second, third)
-  if matching ~= nil then
-    local filter_def = queries.read_filter(matching, "world:cast: filter", self)
-    local within = filter_def.within.type
-    if within == lib.THRONG_PLACE_POINT or within == lib.THRONG_PLACE_AGENT then
-      errors.raise("world:cast: filter.within", "must be a shape or a name, since 'radius' is the segment's here")
-    end
-    def.filter, def.radius = filter_def, filter_def.radius
-    filter_def.radius = 0
-  end
-  core.check(self, "world:cast:", lib.throng_world_cast(handle, def, hit))
-  if not hit.hit then return nil end
-  local id = tonumber(hit.agent) --[[@as number]]
-  return hit.x, hit.y, id ~= 0 and objects.get(self, id) or nil
+  local def, matching = cast_def(self, from, to, filter, fourth, fifth)
+  if matching == nil then return cast(self, def) end
+  return cast_matching(self, def, queries.read_filter(matching, "world:cast: filter", self))
 end

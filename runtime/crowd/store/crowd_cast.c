@@ -2,8 +2,13 @@
  * direction that it travels, so that a hit cuts the rest of the search short. */
 #include "crowd/store/crowd_cast.h"
 
+#include "crowd/background/strip.h"
+
+static const float ROUNDING = 0.01F; /* m: more than a float loses anywhere in a level */
+
 typedef struct CastSearch {
     const Crowd *crowd;
+    ThrongSimd simd;
     CrowdCast cast;
     float entry; /* m along the way to the hit so far; negative if the disc began by overlapping it */
 } CastSearch;
@@ -84,7 +89,7 @@ static void search_rows(CastSearch *search)
 {
     const Grid *grid = &search->crowd->grid;
     const CrowdCast *cast = &search->cast;
-    const float margin = cast->radius + grid->widest + grid_displacement(grid) + 1e-2F;
+    const float margin = cast->radius + grid->widest + grid_displacement(grid) + ROUNDING;
     const int32_t step = cast->direction.y >= 0 ? 1 : -1;
     const float ahead = (float)step * margin;
     for (int32_t row = grid_row_of(grid, cast->from.y - ahead);
@@ -101,22 +106,20 @@ static bool try_newcomer(void *context, int32_t index)
     return true;
 }
 
-static void search_cell(CastSearch *search, int32_t cell, float margin)
+static void search_cell(CastSearch *search, int32_t cell)
 {
     const Background *background = &search->crowd->background;
+    const CrowdCast *cast = &search->cast;
+    const int64_t tick = search->crowd->tick;
+    const float reach = cast->radius + background->widest + ROUNDING;
+    ChunkInStrip *in_strip = WIDE_PICK(search->simd, chunk_in_strip);
     for (int32_t at = background->cells[cell].chunk; at != NO_CHUNK; at = background->chunks.items[at].next) {
-        const BackgroundSegment *segments = segments_of(background, at);
-        const CrowdCast cast = search->cast;
-        const Vec2 middle = vec_along(cast.from, cast.direction, cast.length / 2);
-        const float half = cast.length / 2;
-        for (int32_t i = 0, count = background->chunks.items[at].count; i < count; i++) {
-            const Vec2 offset = vec_sub(segments[i].origin, middle);
-            if (max_float(fabsf(vec_cross(cast.direction, offset)), fabsf(vec_dot(cast.direction, offset)) - half) >
-                margin)
-                continue;
-            const BackgroundAgent *agent = background_agents_of(background, at) + i;
-            try_agent(search, agent->slot, segment_position(background, &segments[i], search->crowd->tick),
-                      agent->radius);
+        const float half = cast->length / 2;
+        const Strip strip = {vec_along(cast->from, cast->direction, half), cast->direction, half + reach, reach};
+        for (uint32_t bits = in_strip(background, at, tick, &strip); bits; bits &= bits - 1) {
+            const BackgroundAgent *agent = background_agents_of(background, at) + __builtin_ctz(bits);
+            const BackgroundSegment *segment = segments_of(background, at) + __builtin_ctz(bits);
+            try_agent(search, agent->slot, segment_position(background, segment, tick), agent->radius);
         }
     }
 }
@@ -135,14 +138,14 @@ static void search_background(CastSearch *search)
             const Interval x = across_band(cast, band_of(row, background->rows, background->origin.y, side), margin);
             if (x.low > x.high) break;
             const Interval own = band_of(column, background->columns, background->origin.x, side);
-            if (x.low <= own.high && x.high >= own.low) search_cell(search, row * background->columns + column, margin);
+            if (x.low <= own.high && x.high >= own.low) search_cell(search, row * background->columns + column);
         }
     }
 }
 
-void crowd_cast(const Crowd *crowd, CrowdCast *cast)
+void crowd_cast(const Crowd *crowd, ThrongSimd simd, CrowdCast *cast)
 {
-    CastSearch search = {crowd, *cast, cast->length};
+    CastSearch search = {crowd, simd, *cast, cast->length};
     search.cast.slot = 0;
     if (crowd->grid.sorted > 0) search_rows(&search);
     if (crowd->grid.sorted < crowd->store.used)

@@ -14,6 +14,6 @@ typedef struct CrowdCast {
 } CrowdCast;
 
 /* It hits one who covers `from` at once. One whom only the rim of the disc overlaps there is hit if they are ahead. */
-void crowd_cast(const Crowd *crowd, CrowdCast *cast);
+void crowd_cast(const Crowd *crowd, ThrongSimd simd, CrowdCast *cast);
 
 #endif

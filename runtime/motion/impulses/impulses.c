@@ -22,6 +22,25 @@ bool impulse_give(Crowd *crowd, int32_t slot, Vec2 impulse)
     return true;
 }
 
+int32_t impulses_blast(Crowd *crowd, const Blast *blast, const int32_t *slots, int32_t count)
+{
+    enum { FETCH_AHEAD = 8 };
+    int32_t knocked = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const Agent *soon = &crowd->agents[slots[min_int(i + FETCH_AHEAD, count - 1)]];
+        prefetch(&soon->profile);
+        prefetch(&soon->tier);
+        const int32_t slot = slots[i];
+        const Vec2 offset = vec_sub(crowd_position(crowd, slot), blast->center);
+        const float distance = vec_length(offset);
+        if (slot == blast->spared || distance >= blast->radius) continue;
+        const Vec2 outward = distance > 1e-6F ? vec_scale(offset, 1 / distance)
+                                              : vec_from_angle(2 * PI * hash_unit(crowd_random_bits(crowd, slot)));
+        knocked += impulse_give(crowd, slot, vec_scale(outward, blast->speed * (1 - distance / blast->radius)));
+    }
+    return knocked;
+}
+
 /* ---- Shoving. Only those with contacts take part, so the background and flyers do not. ---- */
 
 typedef struct Collision {

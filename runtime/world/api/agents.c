@@ -41,7 +41,8 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
     const Crowd *crowd = &world->crowd;
     const Agent *agent = &crowd->agents[slot];
     const AgentMotion motion = crowd_motion(crowd, slot);
-    const Vec2 velocity = vec_add(motion.velocity, knock_velocity(&crowd->knocks, slot));
+    const Knock *knock = knock_of(&crowd->knocks, slot);
+    const Vec2 velocity = knock ? vec_add(motion.velocity, knock->velocity) : motion.velocity;
     double xy[2];
     write_position(crowd, slot, xy);
     const FlightPose *flight =

@@ -70,51 +70,23 @@ ThrongStatus throng_agent_impulse(ThrongWorld *world, ThrongAgentId id, double v
     return THRONG_OK;
 }
 
-static void note_wall(void *context, Vec2 a, Vec2 b, float radius)
-{
-    (void)a, (void)b, (void)radius;
-    *(bool *)context = true;
-}
-
-/* Returns how many it knocked. */
-static int32_t blast_listed(ThrongWorld *world, Vec2 center, float radius, float speed, int32_t spared)
-{
-    Crowd *crowd = &world->crowd;
-    bool near_walls = !level_is_open(world->level, center);
-    level_visit_walls(world->level, box_around(center, radius), note_wall, &near_walls);
-    int32_t count = 0;
-    for (int32_t i = 0; i < world->slots.count; i++) {
-        const int32_t slot = world->slots.items[i];
-        const Vec2 at = crowd_position(crowd, slot);
-        const float distance = vec_distance(at, center);
-        if (slot == spared || distance >= radius || (near_walls && !is_in_sight_of(world->level, at, center))) continue;
-        const Vec2 outward = distance > 1e-6F ? vec_scale(vec_sub(at, center), 1 / distance)
-                                              : vec_from_angle(2 * PI * hash_unit(crowd_random_bits(crowd, slot)));
-        count += impulse_give(crowd, slot, vec_scale(outward, speed * (1 - distance / radius)));
-    }
-    return count;
-}
-
 ThrongStatus throng_world_blast(ThrongWorld *world, const ThrongBlastDef *blast, int32_t *out_count)
 {
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     READ_DEF(ThrongBlastDef, def, DEFAULT_DEFS.blast, blast, 0, &world->error);
-    Vec2 center;
-    float radius;
-    int32_t spared;
-    TRY(read_point_or_agent(&world->reader, "at", &def.at, &center, &spared));
-    TRY(read_length(&world->reader, "radius", def.radius, 0, INFINITY, &radius));
+    Blast shock;
+    TRY(read_point_or_agent(&world->reader, "at", &def.at, &shock.center, &shock.spared));
+    TRY(read_length(&world->reader, "radius", def.radius, 0, INFINITY, &shock.radius));
     TRY(check_number(&world->error, "speed", def.speed, 0, DBL_MAX));
+    shock.speed = (float)fmin(def.speed / world->crowd.units.meter, MOST_IMPULSE);
     if (!ARRAY_RESERVE(&world->memory, world->slots, world->crowd.population + 1)) return FAIL_MEMORY(&world->error);
     TRY(reserve_knocks(world));
     AgentFilter filter;
     TRY(filter_read(&world->reader, def.filter, &filter));
-    filter.box = box_common(filter.box, box_around(center, radius));
-    world->slots.count = filter_list(&filter, world->slots.items);
+    const int32_t listed = filter_list_around(&filter, shock.center, shock.radius, world->slots.items);
     filter_release(&filter);
-    const int32_t count =
-        blast_listed(world, center, radius, (float)fmin(def.speed / world->crowd.units.meter, MOST_IMPULSE), spared);
+    const int32_t count = impulses_blast(&world->crowd, &shock, world->slots.items, listed);
     if (out_count) *out_count = count;
     return THRONG_OK;
 }
@@ -135,7 +107,7 @@ ThrongStatus throng_world_cast(ThrongWorld *world, const ThrongCastDef *cast, Th
     TRY(read_point_or_agent(&world->reader, "to", &def.to, &to, &aimed_at));
     TRY(read_length(&world->reader, "radius", def.radius, 0, THRONG_MAX_LEVEL_METERS, &radius));
     TRY(filter_read(&world->reader, def.filter, &filter));
-    const CastHit first = cast_first_hit(&filter, from, to, radius, shooter);
+    const CastHit first = cast_first_hit(&filter, world->simd, from, to, radius, shooter);
     filter_release(&filter);
     ThrongCastHit hit = {.hit = first.found};
     if (first.found) {

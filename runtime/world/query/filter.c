@@ -3,10 +3,10 @@
 #include "behavior/squads/squad_state.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
+#include "world/query/sight.h"
 #include "world/scene/defs.h"
 
 static const float DENSITY_REACH = 2.0F; /* m */
-static const float ON_A_WALL = 0.01F;    /* m */
 
 /* ---- Reading ---- */
 
@@ -113,26 +113,19 @@ static int32_t keep_by_columns(const AgentFilter *filter, int32_t *slots, int32_
     return count;
 }
 
-bool is_in_sight_of(const Level *level, Vec2 eye, Vec2 point)
+static bool faces(const AgentFilter *filter, int32_t slot, Vec2 position)
 {
-    const float distance = vec_distance(eye, point);
-    return distance <= ON_A_WALL || level_is_visible(level, eye, vec_lerp(point, eye, ON_A_WALL / distance));
-}
-
-static bool sees(const AgentFilter *filter, int32_t slot, Vec2 position)
-{
-    if (!filter->def.sees.type) return true;
+    if (filter->least_cosine == -1) return true;
     const Vec2 way = vec_sub(filter->seen, position);
-    if (filter->least_cosine > -1 && vec_dot(way, vec_from_angle(crowd_motion(filter->crowd, slot).heading)) <
-                                         filter->least_cosine * vec_length(way))
-        return false;
-    return is_in_sight_of(filter->crowd->level, position, filter->seen);
+    const Vec2 heading = vec_from_angle(crowd_motion(filter->crowd, slot).heading);
+    return vec_dot(way, heading) >= filter->least_cosine * vec_length(way);
 }
 
 bool filter_matches(const AgentFilter *filter, int32_t slot, Vec2 position)
 {
     return record_matches(filter, slot) && keep_by_columns(filter, (int32_t[]){slot}, 1) &&
-           is_within(filter, position) && sees(filter, slot, position);
+           is_within(filter, position) && faces(filter, slot, position) &&
+           (!filter->def.sees.type || is_in_sight_of(filter->crowd->level, position, filter->seen));
 }
 
 /* ---- Listing ----
@@ -250,6 +243,24 @@ static void list_on_ground(Candidates *list, const Crowd *crowd, Box box)
                 list_chunk(list, crowd, at);
 }
 
+static int32_t keep_by_agent(const AgentFilter *filter, int32_t *slots, int32_t count)
+{
+    const Crowd *crowd = filter->crowd;
+    const bool by_record =
+        reads_record(&filter->def) || ((filter->kinds || filter->tags) && crowd->profiles.by_id.count > KNOWN_PROFILES);
+    const bool by_pose = filter->region || filter->least_cosine > -1;
+    if (!by_record && !by_pose) return count;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t slot = slots[i];
+        if (by_record && !record_matches(filter, slot)) continue;
+        const Vec2 at = by_pose ? crowd_position(crowd, slot) : vec(0, 0);
+        if (!by_pose || (box_contains(filter->box, at) && is_within(filter, at) && faces(filter, slot, at)))
+            slots[kept++] = slot;
+    }
+    return kept;
+}
+
 int32_t filter_list(const AgentFilter *filter, int32_t *out_slots)
 {
     const Crowd *crowd = filter->crowd;
@@ -258,21 +269,18 @@ int32_t filter_list(const AgentFilter *filter, int32_t *out_slots)
     list.slots = out_slots;
     if (crowd_may_have_on_ground(crowd, filter->kinds)) list_on_ground(&list, crowd, filter->box);
     crowd_visit_flyers(crowd, filter->box, filter->kinds, list_flyer, &(Listing){crowd, &list});
+    const int32_t count = keep_by_agent(filter, out_slots, keep_by_columns(filter, out_slots, list.count));
+    return filter->def.sees.type ? keep_in_sight(crowd, filter->seen, filter->box, out_slots, count) : count;
+}
 
-    const int32_t count = keep_by_columns(filter, out_slots, list.count);
-    const bool by_record =
-        reads_record(&filter->def) || ((filter->kinds || filter->tags) && crowd->profiles.by_id.count > KNOWN_PROFILES);
-    const bool by_position = filter->region || filter->def.sees.type;
-    if (!by_record && !by_position) return count;
-    int32_t kept = 0;
-    for (int32_t i = 0; i < count; i++) {
-        const int32_t slot = out_slots[i];
-        if (by_record && !record_matches(filter, slot)) continue;
-        const Vec2 at = by_position ? crowd_position(crowd, slot) : vec(0, 0);
-        if (!by_position || (box_contains(filter->box, at) && is_within(filter, at) && sees(filter, slot, at)))
-            out_slots[kept++] = slot;
+int32_t filter_list_around(AgentFilter *filter, Vec2 center, float radius, int32_t *out_slots)
+{
+    filter->box = box_common(filter->box, box_around(center, radius));
+    if (filter->within.type == PLACE_NONE) {
+        filter->within = (Place){PLACE_POINT, .point = center};
+        filter->radius = radius;
     }
-    return kept;
+    return keep_in_sight(filter->crowd, center, filter->box, out_slots, filter_list(filter, out_slots));
 }
 
 ThrongStatus filter_collect(const Reader *reader, const ThrongFilterDef *given, SlotList *slots)

@@ -27,13 +27,12 @@ bool filter_matches(const AgentFilter *filter, int32_t slot, Vec2 position);
 /* Returns how many match. `out_slots` has room for one more than the population, and gets their slots in no particular
  * order. */
 int32_t filter_list(const AgentFilter *filter, int32_t *out_slots);
+/* The same for those in sight of the centre. It narrows the filter to the disc, but may list some who are outside. */
+int32_t filter_list_around(AgentFilter *filter, Vec2 center, float radius, int32_t *out_slots);
 /* Reads, lists and releases. */
 ThrongStatus filter_collect(const Reader *reader, const ThrongFilterDef *given, SlotList *slots);
 /* Of two equally near, the lower id. When nobody matches it is 0, at an infinite distance. */
 ThrongAgentId filter_nearest(const AgentFilter *filter, Vec2 from, float *out_distance);
-
-/* Whether no wall but a transparent one lies between. The point may lie on a wall, as where a shot has hit one. */
-bool is_in_sight_of(const Level *level, Vec2 eye, Vec2 point);
 
 /* People per m². */
 float density_around(const Crowd *crowd, Vec2 point);

@@ -32,7 +32,7 @@ static const Saved NOTICE[] = {
     SAVED_REFERENCE(SavedNotice, behavior, CATALOG_NAMES),
 };
 
-static const Saved TOUCH[] = {SAVED_IN(Touch, agent, 1, 0x1p46), SAVED_IN(Touch, body, 1, 0x1p46)};
+static const Saved TOUCH[] = {SAVED_IN(TouchingPair, agent, 1, 0x1p46), SAVED_IN(TouchingPair, body, 1, 0x1p46)};
 
 static const Name *name_for(Archive *archive, Names *names, const char *text)
 {

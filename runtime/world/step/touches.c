@@ -13,14 +13,14 @@ static const float PARTED = 0.4F;
 /* A key sorts as its agent's id, and then as its body's place among the bodies. */
 enum { BODY_BITS = 64 - SLOT_BITS - GENERATION_BITS, MOST_WATCHED_BODIES = 1 << BODY_BITS };
 
-static Touch touch_of(const Crowd *crowd, uint64_t key)
+static TouchingPair touch_of(const Crowd *crowd, uint64_t key)
 {
-    return (Touch){key >> (uint32_t)BODY_BITS, crowd_id(crowd, crowd->bodies.items[key % MOST_WATCHED_BODIES].slot)};
+    return (TouchingPair){key >> (uint32_t)BODY_BITS, crowd_id(crowd, crowd->bodies.items[key % MOST_WATCHED_BODIES].slot)};
 }
 
-static bool was_touching(const Touches *touches, Touch pair)
+static bool was_touching(const Touches *touches, TouchingPair pair)
 {
-    const Touch *pairs = touches->pairs.items;
+    const TouchingPair *pairs = touches->pairs.items;
     int32_t low = 0;
     for (int32_t high = touches->pairs.count; low < high;) {
         const int32_t middle = low + (high - low) / 2;
@@ -49,7 +49,7 @@ static bool note_touch(void *context, int32_t slot, Vec2 position)
     const float gap = vec_distance(position, scan->center) - agent_radius(agent) - scan->radius;
     if (agent->body || gap > PARTED) return true;
     const uint64_t key = crowd_id(crowd, slot) << (uint32_t)BODY_BITS | (uint32_t)scan->body_index;
-    const Touch pair = touch_of(crowd, key);
+    const TouchingPair pair = touch_of(crowd, key);
     const bool chases = agent->order.verb == VERB_CHASE && agent->order.target->place.agent == pair.body;
     /* A thin wall may stand in the gap. */
     if (gap <= 0 || was_touching(scan->touches, pair) ||
@@ -71,7 +71,7 @@ void touches_tick(Touches *touches, Crowd *crowd)
     if (!ARRAY_RESERVE(crowd->memory, touches->pairs, count)) return;
     if (count > 1) sort_keys(touches->keys.items, count);
     for (int32_t i = 0; i < count; i++) {
-        const Touch pair = touch_of(crowd, touches->keys.items[i]);
+        const TouchingPair pair = touch_of(crowd, touches->keys.items[i]);
         if (!was_touching(touches, pair))
             crowd_report_pair(crowd, id_slot(pair.agent), THRONG_EVENT_TOUCHED, pair.body);
     }

@@ -4,12 +4,12 @@
 
 #include "crowd/store/crowd.h"
 
-typedef struct Touch {
+typedef struct TouchingPair {
     ThrongAgentId agent, body;
-} Touch;
+} TouchingPair;
 
 typedef struct Touches {
-    ARRAY(Touch) pairs;   /* by agent */
+    ARRAY(TouchingPair) pairs;   /* by agent */
     ARRAY(uint64_t) keys; /* scratch */
 } Touches;
 

@@ -126,6 +126,26 @@ describe("the filter key `sees`", function()
     end)
   end
 
+  it("agrees with a ray for each, in a crowd among walls of every shape", function()
+    local rng, obstacles = grammar.rng(seeds.vary(2)), {}
+    for i = 1, 12, 3 do
+      local x, y = 40 * rng(), 40 * rng()
+      obstacles[i], obstacles[i + 1] =
+        rect(40 * rng(), 40 * rng(), 2, 1), throng.circle(40 * rng(), 40 * rng(), 3 * rng())
+      obstacles[i + 2] = line { x, y, x + 20 * rng(), y + 9 * rng(), width = i % 2 * 0.2 }
+    end
+    local world = support.world { size = { 40, 40 }, obstacles = obstacles }
+    world:spawn { at = rect(0, 0, 40, 40), count = 400 }
+    for _ = 1, 60 do
+      local point, expected = { 40 * rng(), 40 * rng() }, {}
+      for _, agent in ipairs(world:find()) do
+        local x, y = world:raycast(agent, point)
+        if not x or (x - point[1]) ^ 2 + (y - point[2]) ^ 2 < 1e-4 then expected[#expected + 1] = agent.id end
+      end
+      assert.equal(#expected, world:count { sees = point })
+    end
+  end)
+
   it("refuses bad input by its key", function()
     local world = yard()
     refuses(function() world:count { field_of_view = 1 } end, "field_of_view", "sees")
