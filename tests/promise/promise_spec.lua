@@ -30,7 +30,7 @@ describe("the C interface", function()
 
   it("is as it was promised", function() holds("c_interface", c_interface.facts()) end)
 
-  it("can grow in every struct but the five plain values", function()
+  it("can grow in every struct but the plain values", function()
     local fixed = {}
     for _, struct in ipairs(c_interface.structs(header)) do
       local first, last = struct.fields[1], struct.fields[#struct.fields]
@@ -40,7 +40,10 @@ describe("the C interface", function()
         assert.is_nil(field.type:find "Def$", struct.name .. " holds a def, which could then not grow")
       end
     end
-    assert.same({ "ThrongRange", "ThrongShape", "ThrongPlace", "ThrongTrait", "ThrongSlot" }, fixed)
+    assert.equal(
+      "ThrongRange ThrongShape ThrongPlace ThrongTrait ThrongColumn ThrongSlot ThrongColumnAmount",
+      table.concat(fixed, " ")
+    )
   end)
 
   -- What is done to the header, the verdict, and the fact that it names.

@@ -15,7 +15,8 @@ enum { BODY_BITS = 64 - SLOT_BITS - GENERATION_BITS, MOST_WATCHED_BODIES = 1 << 
 
 static TouchingPair touch_of(const Crowd *crowd, uint64_t key)
 {
-    return (TouchingPair){key >> (uint32_t)BODY_BITS, crowd_id(crowd, crowd->bodies.items[key % MOST_WATCHED_BODIES].slot)};
+    return (TouchingPair){key >> (uint32_t)BODY_BITS,
+                          crowd_id(crowd, crowd->bodies.items[key % MOST_WATCHED_BODIES].slot)};
 }
 
 static bool was_touching(const Touches *touches, TouchingPair pair)

@@ -9,8 +9,8 @@ typedef struct TouchingPair {
 } TouchingPair;
 
 typedef struct Touches {
-    ARRAY(TouchingPair) pairs;   /* by agent */
-    ARRAY(uint64_t) keys; /* scratch */
+    ARRAY(TouchingPair) pairs; /* by agent */
+    ARRAY(uint64_t) keys;      /* scratch */
 } Touches;
 
 /* Reports the pairs that have come into contact since the last tick, in their order. */
