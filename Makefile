@@ -2,6 +2,11 @@
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+WINDRES ?= windres
+# The TrueType file that is built into the player: DejaVu Sans, where Debian, Fedora or Arch puts it.
+FONT ?= $(firstword $(wildcard $(patsubst %,/usr/share/fonts/%/DejaVuSans.ttf,dejavu-sans-fonts TTF)) \
+	/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf)
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/throng
 
 .DEFAULT_GOAL := all
@@ -25,18 +30,21 @@ IS_CLANG := $(findstring clang,$(shell $(CC) --version 2>/dev/null))
 POSIX := -D_POSIX_C_SOURCE=200809L -pthread
 # A file named *_posix.c or *_windows.c is compiled only there.
 FOREIGN := %_windows.c
+PLAYER_LINK_FLAGS := -rdynamic
 
 ifneq ($(findstring mingw,$(TRIPLE))$(findstring windows,$(TRIPLE)),)
 SYSTEM := windows
 SHARED := dll
 EXE := .exe
 FOREIGN := %_posix.c
-POSIX := -DWIN32_LEAN_AND_MEAN -D_WIN32_WINNT=0x0601
+POSIX := -DWIN32_LEAN_AND_MEAN
 # Bit-fields pack as they do elsewhere. gcc never aligns the stack for AVX there, so no move may count on that.
 UNALIGNED_MOVES := -Wa,-muse-unaligned-vector-move
 SYSTEM_FLAGS := -DTHRONG_EXPORTS -mno-ms-bitfields $(if $(IS_CLANG),,$(UNALIGNED_MOVES))
-SYSTEM_LINK_FLAGS := $(if $(IS_CLANG),,-static $(UNALIGNED_MOVES))
+SYSTEM_LINK_FLAGS := $(if $(IS_CLANG),,-static-libgcc $(UNALIGNED_MOVES))
 LIBRARY_LINK_FLAGS = -Wl,--out-implib,$(LIBRARY).a
+PLAYER_RESOURCES := $(BUILD)/obj/manifest.o
+PLAYER_LINK_FLAGS := -mconsole
 else ifneq ($(findstring darwin,$(TRIPLE))$(findstring macos,$(TRIPLE)),)
 SYSTEM := macos
 SHARED := dylib
@@ -72,9 +80,9 @@ endif
 SANITIZED_BUILD := CFLAGS='-O1 -g1' CXXFLAGS='-O1 -g1' WIDE_FLAGS=-Wno-psabi
 
 # The shell asks pkg-config as a recipe runs, since `make setup` may have only just installed it.
-package_flags = $$(pkg-config --cflags $(1) | sed 's/\(^\| \)-I/\1-isystem /g')
-package_libs = $$(pkg-config --libs $(1))
-PLAYER_PACKAGES := sdl2 SDL2_image SDL2_ttf luajit
+package_flags = $$($(PKG_CONFIG) --cflags $(1) | sed -E -e 's/(^| )-I/\1-isystem /g' -e 's/-Dmain=SDL_main//g')
+package_libs = $$($(PKG_CONFIG) --libs $(1))
+PLAYER_PACKAGES := SDL2_image SDL2_ttf sdl2 luajit
 
 BACK_ENDS := scalar $(if $(filter x86_64,$(MACHINE)),sse2 avx2 avx512) $(if $(filter aarch64,$(MACHINE)),neon)
 WIDE_FLAGS := -O3 -Wno-psabi
@@ -90,23 +98,30 @@ LAYERS := base level nav crowd motion behavior world
 LIB_SOURCES := $(filter-out $(FOREIGN),$(wildcard $(LAYERS:%=runtime/%/*/*.c)))
 WIDE_SOURCES := $(filter %_wide.c,$(LIB_SOURCES))
 PLAYER_SOURCES := $(filter-out $(FOREIGN),$(wildcard runtime/player/*.c))
-TEST_SOURCES := $(wildcard tests/c/*/*_test.c)
+TEST_SOURCES := $(filter-out $(if $(filter-out linux,$(SYSTEM)),%_linux_test.c),$(wildcard tests/c/*/*_test.c))
 SUPPORT_SOURCES := $(wildcard tests/c/support/*.c)
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 LIB_OBJECTS := $(call objects,$(filter-out $(WIDE_SOURCES),$(LIB_SOURCES))) \
 	$(foreach end,$(BACK_ENDS),$(WIDE_SOURCES:%.c=$(BUILD)/obj/%.$(end).o))
-PLAYER_OBJECTS := $(call objects,$(PLAYER_SOURCES))
+PLAYER_OBJECTS := $(call objects,$(PLAYER_SOURCES)) $(BUILD)/obj/font.o $(PLAYER_RESOURCES)
 SUPPORT_OBJECTS := $(call objects,$(SUPPORT_SOURCES))
 LIB_LIBS := -lm
 
 LIBRARY := $(BUILD)/libthrong.$(SHARED)
-PLAYER := $(if $(PLAYER_SOURCES),$(BUILD)/throng)
-PEERS := $(BUILD)/peers/libdetour.so $(BUILD)/peers/libprobe.so
+PLAYER := $(if $(PLAYER_SOURCES),$(BUILD)/throng$(EXE))
+PEERS := $(if $(filter linux,$(SYSTEM)),$(BUILD)/peers/libdetour.so $(BUILD)/peers/libprobe.so)
 
 # ONLY=doors picks the suites, specs and benchmarks whose file names contain "doors".
 picked = $(if $(ONLY),$(foreach file,$(1),$(if $(findstring $(ONLY),$(notdir $(file))),$(file))),$(1))
 TEST_FILES := $(call picked,$(TEST_SOURCES) $(sort $(shell find tests -name '*_spec.lua' -not -path 'tests/packages/*')))
+
+# tests/windows has specs for Windows alone, and a list of those that cannot run there.
+ifeq ($(SYSTEM),windows)
+TEST_FILES := $(filter-out $(shell awk '$$1 ~ /_spec.lua$$/ && $$2 !~ /^"/ { print "%/" $$1 }' tests/windows/excluded.txt),$(TEST_FILES))
+else
+TEST_FILES := $(filter-out tests/windows/%,$(TEST_FILES))
+endif
 
 # These read sources or symbols, or run Lua alone, so a sanitizer has nothing to watch in them.
 UNSANITIZED := binding_layers follower judge layers library references runner
@@ -124,12 +139,13 @@ TEST_FILES := $(filter-out $(foreach name,$(UNSANITIZED),%/$(name)_spec.lua),$(T
 endif
 endif
 
-C_TESTS := $(patsubst tests/c/%.c,$(BUILD)/tests/%,$(filter %.c,$(TEST_FILES)))
+C_TESTS := $(patsubst tests/c/%.c,$(BUILD)/tests/%$(EXE),$(filter %.c,$(TEST_FILES)))
 LUA_SPECS := $(filter %.lua,$(TEST_FILES))
 
 # The longest start first, so that no core waits for one at the end.
-LONGEST := inspector_spec.lua golden_spec.lua player_spec.lua stress_spec.lua allocator_test trials_spec.lua
+LONGEST := inspector_spec.lua golden_spec.lua player_spec.lua stress_spec.lua allocator_test$(EXE) trials_spec.lua
 longest_first = $(foreach name,$(LONGEST),$(filter %/$(name),$(1))) $(filter-out $(addprefix %/,$(LONGEST)),$(1))
+RUN_TESTS := tests/run.sh
 BENCHMARKS := $(call picked,$(wildcard tests/bench/*.lua))
 
 export THRONG_HOME := $(CURDIR)
@@ -159,13 +175,13 @@ run: all ## Open the harbour market
 	cd $(BUILD) && ./throng run $(CURDIR)/content/harbor.lua $(ARGS)
 
 test: all $(C_TESTS) $(PEERS) $(SANITIZED_LUAJIT) ## Run every test; ONLY=name picks files
-	@tests/run.sh $(call longest_first,$(C_TESTS) $(LUA_SPECS))
+	@$(RUN_TESTS) $(call longest_first,$(C_TESTS) $(LUA_SPECS))
 
 test-c: $(C_TESTS) ## Run the Check suites
-	@tests/run.sh $(C_TESTS)
+	@$(RUN_TESTS) $(C_TESTS)
 
 test-lua: all $(PEERS) $(SANITIZED_LUAJIT) ## Run the Lua specs; ARGS go to busted
-	@tests/run.sh $(call longest_first,$(LUA_SPECS))
+	@$(RUN_TESTS) $(call longest_first,$(LUA_SPECS))
 
 trials: $(LIBRARY) $(PEERS) ## Play the believability trials; ARGS="door --seeds 4,5"
 	@luajit tests/trials/run.lua $(ARGS)
@@ -204,6 +220,8 @@ $(BUILD)/flags: always | $(FIRST)
 	$(call remember,$(CC) $(C_FLAGS) $(WIDE_FLAGS) $(LINK_FLAGS) $(WHOLE_PROGRAM))
 $(BUILD)/sources: always | $(FIRST)
 	$(call remember,$(LIB_SOURCES) $(PLAYER_SOURCES) $(SUPPORT_SOURCES))
+$(BUILD)/font: always | $(FIRST)
+	$(call remember,$(CC) $(FONT))
 
 # V=1 shows whole commands, and -s nothing.
 SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
@@ -228,14 +246,22 @@ $(LIBRARY): $(LIB_OBJECTS) $(BUILD)/sources Makefile
 		$(LIB_OBJECTS) $(LIB_LIBS) -o $@
 	$(if $(SONAME),@ln -sf $(@F) $(@D)/$(SONAME))
 
-$(BUILD)/throng: $(PLAYER_OBJECTS) $(BUILD)/sources
-	$(call step,link) $(CC) -rdynamic $(LINK_FLAGS) $(PLAYER_OBJECTS) $(call package_libs,$(PLAYER_PACKAGES)) -lm -o $@
+$(BUILD)/throng$(EXE): $(PLAYER_OBJECTS) $(BUILD)/sources
+	$(call step,link) $(CC) $(LINK_FLAGS) $(PLAYER_OBJECTS) $(call package_libs,$(PLAYER_PACKAGES)) $(PLAYER_LINK_FLAGS) -lm -o $@
+
+$(BUILD)/obj/font.o: runtime/player/font.h $(wildcard $(FONT)) $(BUILD)/font
+	@[ -f '$(FONT)' ] || { echo 'The player needs DejaVu Sans, or another TrueType file as FONT=path.' >&2; false; }
+	$(call step,embed) { echo 'const unsigned char FONT_BYTES[] = {' && od -An -v -tu1 '$(FONT)' | sed -E 's/[0-9]+/&,/g' && \
+		echo '}; const int FONT_SIZE = sizeof FONT_BYTES;'; } >$(@:.o=.c) && $(CC) -include $< -c $(@:.o=.c) -o $@
+
+$(BUILD)/obj/manifest.o: runtime/player/throng.manifest | $(FIRST)
+	$(call step,embed) echo '1 24 "$<"' | $(WINDRES) -O coff -o $@
 
 # An archive, so that each suite takes only the objects that it uses.
 $(BUILD)/tests/support.a: $(SUPPORT_OBJECTS) $(LIB_OBJECTS) $(BUILD)/sources
 	$(call step,archive) rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
-$(BUILD)/tests/%_test: $(BUILD)/obj/tests/c/%_test.o $(BUILD)/tests/support.a
+$(BUILD)/tests/%_test$(EXE): $(BUILD)/obj/tests/c/%_test.o $(BUILD)/tests/support.a
 	$(call step,link) $(CC) -fno-lto $(LINK_FLAGS) $^ $(LIB_LIBS) $(call package_libs,check) -o $@
 
 # A sanitizer's runtime must load before the library does, and stay out of the other programs that a spec starts.

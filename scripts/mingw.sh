@@ -1,7 +1,7 @@
 #!/bin/sh
 # Cross-compiles those of the named libraries that are missing for Windows, from Debian's source packages:
 #   scripts/mingw.sh TOOLS luajit libsdl2    fills bin, include, lib and licenses under TOOLS/mingw
-# Name a library after those that it needs. Only LuaJIT and its modules are DLLs; the rest are static.
+# Name a library after those that it needs. LuaJIT is a DLL, and the rest of what the player needs is static.
 set -eu
 
 scripts=$(cd "$(dirname "$0")" && pwd)
@@ -30,11 +30,20 @@ archive() {
     rm -f "$library" && $cross-ar qcs "$library" ./*.o
 }
 
+# For pkg-config. Takes a name, and the linker's flags.
+describe() {
+    printf '%s\n' "Name: $1" "Description: $1" "Version: 0" "Cflags: -I$prefix/include" "Libs: -L$prefix/lib $2" \
+        >"$prefix/lib/pkgconfig/$1.pc"
+}
+
+build_xxhash() { cp "$source/xxhash.h" "$prefix/include"; }
+
 build_luajit() {
     cp -R "$source/src" "$source/dynasm" .
     make -C src -j"$jobs" HOST_CC=gcc CROSS=$cross- CC=gcc-posix CCDEBUG= TARGET_SYS=Windows TARGET_SHLDFLAGS=-static-libgcc
     cp src/luajit.exe src/lua51.dll "$prefix/bin"
     cp src/lua.h src/lualib.h src/lauxlib.h src/luaconf.h src/luajit.h "$prefix/include"
+    describe luajit "$prefix/bin/lua51.dll"
 }
 
 build_lua_filesystem() {
@@ -46,6 +55,8 @@ build_check() {
     make -j"$jobs" check
     cp src/libcheck.a "$prefix/lib"
     cp src/check.h check_stdint.h "$prefix/include"
+    # Check has a clock_gettime of its own, which clashes with that of winpthreads.
+    describe check '-static -lwinpthread -lcheck'
 }
 
 # Windows, input, timers, and drawing by Direct3D or in software. Its build would ask for a C++ compiler, and not use it.
@@ -62,6 +73,12 @@ build_libsdl2_image() {
     archive SDL2_image -DLOAD_SVG -DLOAD_PNG -DLOAD_JPG -DUSE_STBIMAGE -DSDL_IMAGE_USE_COMMON_BACKEND \
         -DSDL_IMAGE_SAVE_JPG=0 "$source"/IMG*.c
     cp "$source/SDL_image.h" "$prefix/include/SDL2"
+    describe SDL2_image '-lSDL2_image'
+    # With this the specs read screenshots.
+    printf '%s\n' EXPORTS IMG_Load SDL_FreeSurface >exports.def
+    # shellcheck disable=SC2046 # one word per flag
+    $cc -shared -s exports.def ./*.o $(PKG_CONFIG_LIBDIR="$prefix/lib/pkgconfig" pkg-config --libs sdl2) \
+        -o "$prefix/bin/SDL2_image.dll"
 }
 
 # TrueType and OpenType fonts, with hinting. docs/INSTALL.ANY in its source describes a build like this one.
@@ -82,12 +99,13 @@ build_freetype() {
 build_libsdl2_ttf() {
     archive SDL2_ttf -O1 "$source/SDL_ttf.c"
     cp "$source/SDL_ttf.h" "$prefix/include/SDL2"
+    describe SDL2_ttf '-lSDL2_ttf -lfreetype'
 }
 
 exec 8>"$prefix/.lock"
 flock 8
-command -v $cc >/dev/null && command -v cmake >/dev/null || "$scripts/setup.sh" gcc-mingw-w64-x86-64-posix cmake
-mkdir -p "$prefix/bin" "$prefix/include" "$prefix/lib" "$prefix/licenses"
+"$scripts/setup.sh" gcc-mingw-w64-x86-64-posix cmake pkg-config
+mkdir -p "$prefix/bin" "$prefix/include" "$prefix/lib/pkgconfig" "$prefix/licenses"
 
 # The licence is copied last, and marks the package as built.
 for package in "$@"; do

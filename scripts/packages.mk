@@ -15,7 +15,7 @@ ROCKSPEC := $(wildcard throng-*.rockspec)
 DIST := $(BUILD)/dist/throng
 
 # A machine without SDL still gets the library, the header and the Lua files. WITH_PLAYER= leaves the player out.
-WITH_PLAYER ?= $(shell pkg-config --exists $(PLAYER_PACKAGES) 2>/dev/null && echo yes)
+WITH_PLAYER ?= $(shell $(PKG_CONFIG) --exists $(PLAYER_PACKAGES) 2>/dev/null && [ -f '$(FONT)' ] && echo yes)
 
 # Copies the files that `find` picks, from inside a folder, keeping their paths: $(call copy_tree,from,what,to)
 copy_tree = (cd $(1) && find $(2) -type f -print) | while IFS= read -r file; do \
@@ -45,7 +45,7 @@ install-lua: $(LIBRARY) $(if $(WITH_PLAYER),$(PLAYER))
 	@$(call copy_tree,scripts,throng,$(DESTDIR)$(LUADIR))
 	@$(call copy_tree,content,.,$(DESTDIR)$(CONTENTDIR))
 	$(if $(WITH_PLAYER),install -D -m 755 $(PLAYER) "$(DESTDIR)$(BINDIR)/throng",\
-		@echo 'The player is left out. It needs these from pkg-config: $(PLAYER_PACKAGES)')
+		@echo 'The player is left out. It needs a FONT, and these from pkg-config: $(PLAYER_PACKAGES)')
 
 .PHONY: rock-build rock-install
 rock-build: $(LIBRARY) $(if $(WITH_PLAYER),$(PLAYER))

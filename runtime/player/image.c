@@ -1,5 +1,7 @@
 #include "player/image.h"
 
+#include "player/font.h"
+
 #include <SDL_image.h>
 #include <SDL_ttf.h>
 
@@ -36,11 +38,12 @@ int image_from_svg(lua_State *lua)
 int image_from_text(lua_State *lua)
 {
     const char *text = luaL_checkstring(lua, 1);
-    const char *font_path = luaL_checkstring(lua, 2);
+    const char *font_path = luaL_optstring(lua, 2, NULL);
     int pixels = luaL_checkint(lua, 3);
     SDL_Color color = api_color((uint32_t)luaL_checkinteger(lua, 4));
     if (!TTF_WasInit() && TTF_Init() != 0) return api_refuse(lua);
-    TTF_Font *font = TTF_OpenFont(font_path, pixels);
+    TTF_Font *font = font_path ? TTF_OpenFont(font_path, pixels)
+                               : TTF_OpenFontRW(SDL_RWFromConstMem(FONT_BYTES, FONT_SIZE), 1, pixels);
     if (!font) return api_refuse(lua);
     TTF_SetFontHinting(font, TTF_HINTING_LIGHT);
     SDL_Surface *surface = TTF_RenderUTF8_Blended(font, text, color);

@@ -2,6 +2,7 @@
 #ifndef THRONG_PLAYER_LUA_API_H
 #define THRONG_PLAYER_LUA_API_H
 
+#define SDL_MAIN_HANDLED /* main is the program's own, on Windows too */
 #include <SDL.h>
 #include <lauxlib.h>
 #include <lua.h>

@@ -1,6 +1,7 @@
 /* The `throng` program: finds its Lua files and hands the command line to throng.cli. */
 #include "player/host.h"
 #include "player/lua_api.h"
+#include "player/system.h"
 
 #include <SDL_ttf.h>
 #include <lualib.h>
@@ -32,10 +33,11 @@ typedef struct InstallLayout {
 
 static const InstallLayout CHECKOUT = {"~/scripts/throng/cli/init.lua",
                                        "~/bindings/?.lua;~/bindings/?/init.lua;~/scripts/?.lua;~/scripts/?/init.lua",
-                                       "~/build/?.so"};
+                                       "~/build/?" LIBRARY_ENDING};
 /* `make install` and LuaRocks both make this. */
 static const InstallLayout PREFIX = {"~/share/lua/5.1/throng/cli/init.lua",
-                                     "~/share/lua/5.1/?.lua;~/share/lua/5.1/?/init.lua", "~/lib/lua/5.1/?.so"};
+                                     "~/share/lua/5.1/?.lua;~/share/lua/5.1/?/init.lua",
+                                     "~/lib/lua/5.1/?" LIBRARY_ENDING};
 
 static bool use_layout(lua_State *lua, const InstallLayout *layout, const char *home)
 {
@@ -60,7 +62,7 @@ static void find_sources(lua_State *lua, const char *folder)
                    "its Lua files are not in %s; set THRONG_HOME to the folder that holds bindings/ and scripts/, "
                    "or share/lua/5.1/",
                    home);
-    lua_pushfstring(lua, "%s?.so", folder);
+    lua_pushfstring(lua, "%s?" LIBRARY_ENDING, folder);
     extend_search_path(lua, "cpath", "");
 }
 
@@ -91,6 +93,8 @@ static int run(lua_State *lua)
 
 int main(int argument_count, char **arguments)
 {
+    SDL_SetMainReady();
+    system_prepare_streams();
     lua_State *lua = luaL_newstate();
     if (!lua) {
         (void)fputs("throng: out of memory\n", stderr);

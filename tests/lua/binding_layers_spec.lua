@@ -135,7 +135,7 @@ describe("the scripts", function()
   it("never call the C interface", function()
     local declarations = require("throng.ffi.declarations").text
     local function is_c_function(_, name) return declarations:find(name .. "(", 1, true) end
-    assert.same({}, offences(scripts, matches "%f[%w_]throng_[%w_]+", is_c_function))
+    assert.same({}, offences(scripts, matches "%f[%w_]throng[%w_]*", is_c_function))
   end)
 
   it("touch no field that begins with an underscore", function()

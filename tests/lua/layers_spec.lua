@@ -148,7 +148,7 @@ describe("the runtime", function()
       for pattern, place in pairs(PLACES) do
         if header:find(pattern) then return not file.path:find(place) end
       end
-      return not (C11[header] or file.folder == "base/platform" or file.path:find "^player/.*_posix%.c$")
+      return not (C11[header] or file.folder == "base/platform" or file.path:find "^player/system_%l+%.c$")
     end)
     assert.same({}, found)
   end)

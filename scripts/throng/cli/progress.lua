@@ -1,7 +1,5 @@
 -- A bar on standard error, if that is a terminal. It changes none of the terminal's modes, so Ctrl-C needs no tidying.
-local ffi = require "ffi"
-
-ffi.cdef 'int throng_cli_is_terminal(int descriptor) asm("isatty");'
+local host = require "throng.player.host"
 
 ---@class throng.cli.Progress
 ---@field private label string
@@ -10,14 +8,11 @@ ffi.cdef 'int throng_cli_is_terminal(int descriptor) asm("isatty");'
 local Progress = {}
 Progress.__index = Progress
 
-local STANDARD_ERROR = 2
 local WIDTH = 30 -- characters
 
 ---@param label string
 ---@return throng.cli.Progress
-function Progress.new(label)
-  return setmetatable({ label = label, wanted = ffi.C.throng_cli_is_terminal(STANDARD_ERROR) == 1 }, Progress)
-end
+function Progress.new(label) return setmetatable({ label = label, wanted = host.errors_go_to_terminal() }, Progress) end
 
 ---@param share number 0 to 1
 function Progress:show(share)

@@ -1,5 +1,6 @@
 -- What a verb prints when it has finished.
 local json = require "dkjson"
+local throng = require "throng"
 
 local report = {}
 
@@ -72,15 +73,12 @@ function report.json(value)
   stdout:write(as_utf8(json.encode(value, { keyorder = order }) --[[@as string]]), "\n")
 end
 
---- Raises unless all of it was written.
+--- Replaces the file whole, or else raises.
 ---@param path string
 ---@param bytes string
 function report.write_file(path, bytes)
-  local file, reason = io.open(path, "wb")
-  if not file then error("cannot write " .. reason, 0) end
-  local written, write_reason = file:write(bytes)
-  local closed, close_reason = file:close()
-  if not (written and closed) then error(("cannot write %s: %s"):format(path, write_reason or close_reason), 0) end
+  local written, reason = throng.write_file(path, bytes)
+  if not written then error(reason, 0) end
 end
 
 return report

@@ -41,11 +41,25 @@ local host = {}
 ---@return number seconds
 function host.now() end
 
---- From now on SIGINT, SIGTERM and SIGHUP only make `interrupted` true.
+--- From now on Ctrl-C, SIGTERM and the closing of the terminal only make `interrupted` true.
 function host.catch_interrupts() end
 
 ---@return boolean
 function host.interrupted() end
+
+---@return boolean
+function host.errors_go_to_terminal() end
+
+--- A failure shows when a file is made there, with its cause.
+---@type fun(path: string)
+host.make_folder = nil
+
+--- Makes an empty file, unless anything has that name, even a dangling link.
+---@type fun(path: string): true?, string?
+host.create_file = nil
+
+---@type fun(path: string): string
+host.absolute_path = nil
 
 ---@type fun(seconds: number)
 host.sleep = nil
@@ -53,8 +67,8 @@ host.sleep = nil
 ---@type fun(text: string): throng.player.Image
 host.svg = nil
 
---- One line; or nil and the reason.
----@type fun(text: string, font_path: string, pixels: integer, rgb: integer): throng.player.Image?, string?
+--- One line, in the built-in font if no other is named; or nil and the reason.
+---@type fun(text: string, font_path: string?, pixels: integer, rgb: integer): throng.player.Image?, string?
 host.text = nil
 
 --- A window no larger than the desktop; or nil, and why there can be none.

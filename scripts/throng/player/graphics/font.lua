@@ -1,27 +1,16 @@
--- Lettering, from the first usable font that the system has.
+-- Lettering, in the built-in font or the one that THRONG_FONT names.
 local host = require "throng.player.host"
 
 local font = {}
 
 font.LONGEST_LINE = 200 -- bytes; a texture can only be so wide
-local USUAL_FILES = {
-  "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-  "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-  "/usr/share/fonts/TTF/DejaVuSans.ttf",
-  "/usr/share/fonts/truetype/liberation/LiberationSans-Regular.ttf",
-  "/usr/share/fonts/truetype/noto/NotoSans-Regular.ttf",
-  "/System/Library/Fonts/Supplemental/Arial.ttf",
-  "C:/Windows/Fonts/arial.ttf",
-}
 
----@return string|false
-local function find()
+---@return string|false path
+local function chosen_font()
   local chosen = os.getenv("THRONG_FONT")
-  for _, path in ipairs(chosen and { chosen } or USUAL_FILES) do
-    if host.text("a", path, 12, 0) then return path end
-  end
-  local reason = chosen and "cannot read the font " .. chosen or "found no font; THRONG_FONT can name a .ttf file"
-  io.stderr:write("throng: drawing without text: ", reason, "\n")
+  if not chosen or chosen == "" then return false end
+  if host.text("a", chosen, 12, 0) then return chosen end
+  io.stderr:write("throng: cannot read the font ", chosen, ", so the built-in one is used\n")
   return false
 end
 
@@ -44,9 +33,8 @@ end
 ---@param rgb integer
 ---@return throng.player.Image?
 function font.render(words, pixels, rgb)
-  if path == nil then path = find() end
-  if not path then return nil end
-  return (host.text(font.cut(words, font.LONGEST_LINE):gsub("%c", " "), path, math.floor(pixels + 0.5), rgb))
+  if path == nil then path = chosen_font() end
+  return (host.text(font.cut(words, font.LONGEST_LINE):gsub("%c", " "), path or nil, math.floor(pixels + 0.5), rgb))
 end
 
 return font
