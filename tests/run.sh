@@ -3,6 +3,7 @@
 # TIMES=file adds to that file the seconds of processor time that each took.
 # BUSTED_TAGS=name runs only those tests of a spec that have that tag.
 # SKIP_LIST=file fails each skipped test that the file does not allow; see tests/skips.txt.
+# EXE_RUNNER=wine runs the Check programs, and BUSTED=file starts busted; see tests/windows.
 set -uo pipefail
 
 # Check's own limit, 4 s a test, is only there to catch hangs; it is too short for a busy machine or a sanitizer.
@@ -17,10 +18,10 @@ trap 'rm -f "$results" "$skips"' EXIT
 read -ra busted_options <<<"${ARGS:-} ${BUSTED_TAGS:+--tags=$BUSTED_TAGS}"
 
 run_file() {
-    [[ $1 == *.lua ]] || exec "$1"
+    [[ $1 == *.lua ]] || exec ${EXE_RUNNER:-} "$1"
     echo "$1"
     # LuaJIT's heap is hidden from the leak checker, so what Lua holds looks lost. The Check suites look for leaks.
-    ASAN_OPTIONS=${ASAN_OPTIONS:-detect_leaks=0} luajit "$(command -v busted)" "${busted_options[@]}" "$1"
+    ASAN_OPTIONS=${ASAN_OPTIONS:-detect_leaks=0} luajit "${BUSTED:-$(command -v busted)}" "${busted_options[@]}" "$1"
 }
 
 # The second line of `times` holds the user and system time of this job's children, as 0m1.250s.
@@ -68,6 +69,7 @@ report_file() {
     trap - INT # or a job in the background would ignore Ctrl-C
     output=$(run_file "$1" 2>&1)
     status=$?
+    output=${output//$'\r'/} name=${name%.exe}
     read -r good bad pending < <(sed -En -e "$CHECK_SUMMARY" -e "$BUSTED_SUMMARY" <<<"$output" | tail -n 1)
     if [[ -z $good ]] || ((status != 0 && bad == 0)); then
         output+=$'\n'"$1 ended with status $status, which its summary does not explain"

@@ -1,5 +1,5 @@
 # Seeded mutation for every reader. Recordings also get libFuzzer, which follows coverage and needs clang.
-FUZZ_HELPERS := $(BUILD)/libfuzzing.so
+FUZZ_HELPERS := $(BUILD)/libfuzzing.$(SHARED)
 FUZZ_SECONDS := $(or $(SECONDS),60)
 RECORDING_READERS := $(wildcard runtime/world/recording/*.c) runtime/world/api/recordings.c
 
@@ -19,12 +19,16 @@ fuzz-guided: $(BUILD)/fuzz/recording
 
 test test-lua: $(if $(filter %/fuzz_spec.lua,$(LUA_SPECS)),$(FUZZ_HELPERS))
 
+FUZZ_LINK_linux := -Wl,-z,defs -Wl,-rpath,'$$ORIGIN'
+FUZZ_LINK_macos := -Wl,-rpath,@loader_path
+FUZZ_LINK_windows := -static-libgcc -Wl,--export-all-symbols
+
 # The library hides what seals a snapshot or a chunk, so those objects come again.
 $(FUZZ_HELPERS): tests/fuzz/recording_fuzz.c tests/c/support/tampering.c $(LIBRARY) \
 		$(call objects,runtime/world/save/snapshot_frame.c runtime/world/recording/chunks.c runtime/base/core/error.c \
-			runtime/base/core/memory.c runtime/base/platform/system_posix.c) \
+			runtime/base/core/memory.c $(filter runtime/base/platform/system_%,$(LIB_SOURCES))) \
 		$(filter $(BUILD)/obj/runtime/base/archive/checksum_wide.%,$(LIB_OBJECTS))
-	$(call step,link) $(CC) $(C_FLAGS) $(POSIX) -Itests/c -fvisibility=default -fno-lto -shared -Wl,-z,defs $^ -Wl,-rpath,'$$ORIGIN' -lm -o $@
+	$(call step,link) $(CC) $(C_FLAGS) $(POSIX) -Itests/c -fvisibility=default -fno-lto -shared $^ $(FUZZ_LINK_$(SYSTEM)) -lm -o $@
 
 # Only what reads recordings is built for libFuzzer; the rest of the library is linked as it is.
 $(BUILD)/fuzz/recording: tests/fuzz/recording_fuzz.c $(LIB_OBJECTS)

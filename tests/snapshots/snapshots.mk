@@ -6,7 +6,7 @@ kept-snapshots: $(LIBRARY) ## Write the kept snapshots of a new format version; 
 kept-recordings: $(LIBRARY) ## Write the kept recordings of a new format version; likewise
 	@luajit tests/snapshots/write.lua recordings $(ARGS)
 
-test test-lua: $(if $(filter %/cache_spec.lua %/tags_spec.lua,$(LUA_SPECS)),$(BUILD)/libfuzzing.so)
+test test-lua: $(if $(filter %/cache_spec.lua %/tags_spec.lua,$(LUA_SPECS)),$(BUILD)/libfuzzing.$(SHARED))
 
 # Old saves must open whatever the layout, so the kept ones are opened again by a library with other rows.
 .PHONY: test-layout

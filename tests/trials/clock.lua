@@ -1,6 +1,8 @@
 -- Seconds, for trials and benchmarks.
 local ffi = require "ffi"
 
+if ffi.os == "Windows" then return { wall = os.clock, processor = os.clock } end
+
 if not pcall(ffi.typeof, "trial_timespec") then
   ffi.cdef [[
   typedef struct { long seconds, nanoseconds; } trial_timespec;
@@ -9,6 +11,9 @@ if not pcall(ffi.typeof, "trial_timespec") then
 end
 
 local CLOCK_MONOTONIC, CLOCK_PROCESS_CPUTIME_ID = 1, 2
+if ffi.os == "OSX" then
+  CLOCK_MONOTONIC, CLOCK_PROCESS_CPUTIME_ID = 6, 12
+end
 local time = ffi.new "trial_timespec"
 
 local function reader(clock)

@@ -2,11 +2,11 @@
  * with THRONG_ALL_ROWS=1. */
 #include "support/route_fixture.h"
 
-#include <glob.h>
+#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SAMPLED_ROWS = 150, SAMPLED_WALKS = 20, ALL_WALKS = 200, LONGEST_LINE = 4096 };
+enum { SAMPLED_ROWS = 150, SAMPLED_WALKS = 20, ALL_WALKS = 200, LONGEST_LINE = 4096, MOST_SCENARIOS = 2048 };
 static const float RADIUS = 0.25F;
 
 typedef struct Row {
@@ -20,7 +20,8 @@ typedef struct Benchmark {
     ARRAY(Row) rows;
 } Benchmark;
 
-static glob_t scenarios;
+static char scenarios[MOST_SCENARIOS][LONGEST_LINE];
+static int32_t scenario_count;
 
 static FILE *open_file(const char *path)
 {
@@ -124,7 +125,7 @@ static void check_walks(Benchmark *benchmark, int32_t count, const char *name)
 
 START_TEST(every_row_has_a_short_path_that_can_be_walked)
 {
-    const char *path = scenarios.gl_pathv[_i];
+    const char *path = scenarios[_i];
     Benchmark benchmark = {0};
     read_scenario(&benchmark, path);
     const bool all = getenv("THRONG_ALL_ROWS") != NULL;
@@ -136,32 +137,36 @@ START_TEST(every_row_has_a_short_path_that_can_be_walked)
 }
 END_TEST
 
-static void find_scenarios(const char *data)
+/* In that folder, and down to `depth` folders below it. */
+static void find_scenarios(const char *parent, const char *name, int32_t depth) /* NOLINT(misc-no-recursion) */
 {
-    static const char *const PATTERNS[] = {"movingai/*.scen", "movingai/*/*.scen"};
-    for (int32_t i = 0; i < COUNT_OF(PATTERNS); i++) {
-        char pattern[LONGEST_LINE];
-        (void)snprintf(pattern, sizeof pattern, "%s/%s", data, PATTERNS[i]);
-        glob(pattern, i > 0 ? GLOB_APPEND : 0, NULL, &scenarios);
-    }
+    char path[LONGEST_LINE];
+    if (snprintf(path, sizeof path, "%s/%s", parent, name) >= LONGEST_LINE) return;
+    const char *ending = strrchr(name, '.');
+    if (ending && strcmp(ending, ".scen") == 0 && scenario_count < MOST_SCENARIOS)
+        memcpy(scenarios[scenario_count++], path, sizeof path);
+    DIR *folder = depth >= 0 ? opendir(path) : NULL;
+    if (!folder) return;
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
+        if (entry->d_name[0] != '.') find_scenarios(path, entry->d_name, depth - 1);
+    closedir(folder);
 }
 
 int main(void)
 {
     const char *data = getenv("THRONG_TEST_DATA");
-    if (data) find_scenarios(data);
+    if (data) find_scenarios(data, "movingai", 1);
     /* tests/run.sh counts a line that begins so as a skipped test. */
     if (!data) puts("Skipped: the Moving AI benchmarks: THRONG_TEST_DATA is not set");
-    else if (scenarios.gl_pathc == 0) puts("Skipped: the Moving AI benchmarks: THRONG_TEST_DATA has no scenarios");
+    else if (scenario_count == 0) puts("Skipped: the Moving AI benchmarks: THRONG_TEST_DATA has no scenarios");
     (void)fflush(stdout);
     TCase *maps = tcase_create("maps");
-    tcase_add_loop_test(maps, every_row_has_a_short_path_that_can_be_walked, 0, (int)scenarios.gl_pathc);
+    tcase_add_loop_test(maps, every_row_has_a_short_path_that_can_be_walked, 0, scenario_count);
     Suite *suite = suite_create("Moving AI");
     suite_add_tcase(suite, maps);
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);
     const int failed = srunner_ntests_failed(runner);
     srunner_free(runner);
-    globfree(&scenarios);
     return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

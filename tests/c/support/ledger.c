@@ -4,6 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef _WIN32
+#include <malloc.h>
+#define ALIGNED_ALLOC(size) _aligned_malloc(size, 64)
+#define ALIGNED_FREE _aligned_free
+#else
+static void *aligned_block(size_t size)
+{
+    void *block = NULL;
+    return posix_memalign(&block, 64, size) == 0 ? block : NULL;
+}
+#define ALIGNED_ALLOC aligned_block
+#define ALIGNED_FREE free
+#endif
+
 static Ledger *ledger_of(void *context)
 {
     Ledger *ledger = context;
@@ -18,8 +32,8 @@ void *ledger_allocate(void *context, size_t size)
     Ledger *ledger = ledger_of(context);
     ledger->requests++;
     if (ledger->requests >= ledger->fail_from && ledger->requests <= ledger->fail_to) return NULL;
-    void *block = NULL;
-    if (posix_memalign(&block, 64, size) != 0) return NULL;
+    void *block = ALIGNED_ALLOC(size);
+    if (!block) return NULL;
     ledger->blocks++;
     ledger->bytes += size;
     return memset(block, 0xA5, size); /* a host's allocator need not clear what it hands out */
@@ -30,7 +44,7 @@ void ledger_release(void *context, void *block, size_t size)
     Ledger *ledger = ledger_of(context);
     ledger->blocks--;
     ledger->bytes -= size;
-    free(block);
+    ALIGNED_FREE(block);
 }
 
 void ledger_assert_empty(const Ledger *ledger)
