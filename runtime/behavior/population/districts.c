@@ -50,11 +50,22 @@ static bool goes_with(const Crowd *crowd, const Thing *thing, int32_t slot)
     return tiers_focus_distance(&crowd->tiers, at) > sight;
 }
 
+/* A spawner with a `count` makes up for the loss by itself. */
+static void return_to_burst(const Things *things, const Agent *agent)
+{
+    const Thing *thing = agent->spawner ? thing_named(things, agent->spawner, THRONG_THING_SPAWNER) : NULL;
+    if (!thing || !thing->spawner->district || !thing->spawner->burst) return;
+    thing->spawner->progress.owed = min_int(thing->spawner->progress.owed + 1, THRONG_MAX_AGENTS);
+}
+
 static void clear_out(Population *population, const Thing *thing)
 {
     Crowd *crowd = population->crowd;
-    for (int32_t slot = 1; slot < crowd->slot_count; slot++)
-        if (goes_with(crowd, thing, slot)) population_remove(population, slot, "unloaded");
+    for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
+        if (!goes_with(crowd, thing, slot)) continue;
+        return_to_burst(crowd->things, &crowd->agents[slot]);
+        population_remove(population, slot, "unloaded");
+    }
     for (int32_t i = 0; i < crowd->things->lists[THRONG_THING_SPAWNER].count; i++) {
         const Thing *spawner = crowd->things->lists[THRONG_THING_SPAWNER].items[i];
         if (is_spawner_of(spawner, thing)) spawner->spawner->progress.filled = false;

@@ -81,6 +81,7 @@ void population_remove(Population *population, int32_t slot, const char *reason)
 {
     Crowd *crowd = population->crowd;
     Agent *agent = &crowd->agents[slot];
+    area_triggers_remove_agent(population->area_triggers, crowd, slot);
     notices_add(crowd, slot, THRONG_NOTICE_REMOVED);
     if (agent->body) forget_body(crowd, slot);
     else crowd_report(crowd, slot, THRONG_EVENT_REMOVED, reason);

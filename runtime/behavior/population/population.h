@@ -3,11 +3,13 @@
 #define THRONG_POPULATION_POPULATION_H
 
 #include "behavior/activities/activity.h"
+#include "behavior/population/area_triggers.h"
 
 typedef struct Population {
     Crowd *crowd;
     Orders *orders;
     Activities *activities;
+    AreaTriggers *area_triggers;
     ARRAY(int32_t) spawned; /* by name: living agents from the spawner that has it */
 } Population;
 

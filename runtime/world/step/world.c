@@ -62,6 +62,7 @@ void world_link(ThrongWorld *world)
     orders->targets.things = &world->things;
     world->activities.orders = world->squads.orders = world->population.orders = orders;
     world->squads.activities = world->population.activities = &world->activities;
+    world->population.area_triggers = &world->area_triggers;
     link_scene(world);
 }
 

@@ -16,7 +16,6 @@
 #include "world/recording/playbacks.h"
 #include "world/recording/recorders.h"
 #include "world/scene/thing_edits.h"
-#include "world/step/area_triggers.h"
 #include "world/step/clock.h"
 #include "world/step/touches.h"
 

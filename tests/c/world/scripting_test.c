@@ -74,7 +74,8 @@ START_TEST(crossings_come_by_agent_with_left_before_entered)
     OK(throng_agent_remove(world, doomed));
     run_seconds(world, 1);
 
-    const ThrongEvent wanted[] = {{.agent = first, .type = THRONG_EVENT_LEFT, .name = "lawn"},
+    const ThrongEvent wanted[] = {{.agent = doomed, .type = THRONG_EVENT_LEFT, .name = "lawn"},
+                                  {.agent = first, .type = THRONG_EVENT_LEFT, .name = "lawn"},
                                   {.agent = first, .type = THRONG_EVENT_ENTERED, .name = "road"},
                                   {.agent = second, .type = THRONG_EVENT_ENTERED, .name = "lawn"}};
     int32_t count = 0;

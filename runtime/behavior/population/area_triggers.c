@@ -1,4 +1,4 @@
-#include "world/step/area_triggers.h"
+#include "behavior/population/area_triggers.h"
 
 #include "base/core/sort.h"
 #include "crowd/store/crowd_search.h"
@@ -52,7 +52,7 @@ static void scan_area(AreaScan *scan)
         area->inside.items[kept++] = area->inside.items[i];
     }
     area->inside.count = kept;
-    crowd_visit_all(crowd, region_bounds(scan->region), NULL, note_inside, scan);
+    if (scan->region) crowd_visit_all(crowd, region_bounds(scan->region), NULL, note_inside, scan);
     kept = 0;
     for (int32_t i = 0; i < area->inside.count; i++) {
         const ThrongAgentId id = area->inside.items[i];
@@ -63,15 +63,20 @@ static void scan_area(AreaScan *scan)
     area->inside.count = kept;
 }
 
-static void drop_removed_areas(AreaTriggers *triggers, const Things *things, Memory *memory)
+/* One that has been removed stays until its occupants have left it. Returns how many of those there are. */
+static int32_t drop_removed_areas(AreaTriggers *triggers, const Things *things, Memory *memory)
 {
     int32_t kept = 0;
+    int32_t removed = 0;
     for (int32_t i = 0; i < triggers->areas.count; i++) {
         AreaOccupants area = triggers->areas.items[i];
-        if (thing_named(things, area.area, THRONG_THING_AREA)) triggers->areas.items[kept++] = area;
+        const bool exists = thing_named(things, area.area, THRONG_THING_AREA);
+        removed += !exists && area.inside.count > 0;
+        if (exists || area.inside.count > 0) triggers->areas.items[kept++] = area;
         else ARRAY_FREE(memory, area.inside);
     }
     triggers->areas.count = kept;
+    return removed;
 }
 
 static void add_area(AreaTriggers *triggers, Memory *memory, const Name *name)
@@ -96,13 +101,14 @@ static void find_crossings(AreaTriggers *triggers, Crowd *crowd)
 {
     const int32_t area_count = crowd->things->lists[THRONG_THING_AREA].count;
     triggers->crossings.count = 0;
-    drop_removed_areas(triggers, crowd->things, crowd->memory);
-    for (int32_t i = 0; i < area_count && triggers->areas.count < area_count; i++)
+    triggers->linked = false;
+    const int32_t removed = drop_removed_areas(triggers, crowd->things, crowd->memory);
+    for (int32_t i = 0; i < area_count && triggers->areas.count - removed < area_count; i++)
         add_area(triggers, crowd->memory, crowd->things->lists[THRONG_THING_AREA].items[i]->name);
     if (!ARRAY_RESERVE(crowd->memory, triggers->occupancies, crowd->slot_capacity)) return;
     for (int32_t i = 0; i < triggers->areas.count; i++) {
-        const Region *region = thing_named(crowd->things, triggers->areas.items[i].area, THRONG_THING_AREA)->region;
-        scan_area(&(AreaScan){crowd, triggers, region, i});
+        const Thing *area = thing_named(crowd->things, triggers->areas.items[i].area, THRONG_THING_AREA);
+        scan_area(&(AreaScan){crowd, triggers, area ? area->region : NULL, i});
     }
 }
 
@@ -128,10 +134,41 @@ void area_triggers_tick(AreaTriggers *triggers, Crowd *crowd)
     }
 }
 
+/* From the last area back, so that each agent's list is in order of name. */
+static bool link_occupants(AreaTriggers *triggers, const Crowd *crowd)
+{
+    if (!ARRAY_RESERVE(crowd->memory, triggers->first_links, crowd->slot_capacity)) return false;
+    int32_t *first = triggers->first_links.items;
+    triggers->first_links.count = crowd->slot_count;
+    memset(first, 0, (size_t)crowd->slot_count * sizeof *first);
+    triggers->links.count = 0;
+    for (int32_t area = triggers->areas.count - 1; area >= 0; area--)
+        for (int32_t i = 0; i < triggers->areas.items[area].inside.count; i++) {
+            const int32_t slot = crowd_slot(crowd, triggers->areas.items[area].inside.items[i]);
+            if (!slot) continue;
+            if (!ARRAY_PUSH(crowd->memory, triggers->links, ((AreaLink){area, first[slot]}))) return false;
+            first[slot] = triggers->links.count;
+        }
+    return true;
+}
+
+void area_triggers_remove_agent(AreaTriggers *triggers, Crowd *crowd, int32_t slot)
+{
+    if (triggers->areas.count == 0) return;
+    if (!triggers->linked) triggers->linked = link_occupants(triggers, crowd);
+    if (!triggers->linked || slot >= triggers->first_links.count) return;
+    for (int32_t *link = &triggers->first_links.items[slot]; *link; *link = triggers->links.items[*link - 1].next) {
+        const Name *area = triggers->areas.items[triggers->links.items[*link - 1].area].area;
+        crowd_report(crowd, slot, THRONG_EVENT_LEFT, area->text);
+    }
+}
+
 void area_triggers_free(AreaTriggers *triggers, Memory *memory)
 {
     for (int32_t i = 0; i < triggers->areas.count; i++) ARRAY_FREE(memory, triggers->areas.items[i].inside);
     ARRAY_FREE(memory, triggers->areas);
     ARRAY_FREE(memory, triggers->occupancies);
     ARRAY_FREE(memory, triggers->crossings);
+    ARRAY_FREE(memory, triggers->first_links);
+    ARRAY_FREE(memory, triggers->links);
 }
