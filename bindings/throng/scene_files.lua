@@ -1,6 +1,7 @@
--- Runs a scene file, with the modules beside it, and finds the line on which a key stands.
+-- Runs a scene file, with the modules beside it.
 local disk = require "throng.ffi.files"
 local errors = require "throng.checks.errors"
+local key_lines = require "throng.checks.key_lines"
 local watchdog = require "throng.scripting.watchdog"
 
 local scene_files = {}
@@ -11,6 +12,7 @@ local scene_files = {}
 --- One attempt to load and apply a scene.
 ---@class throng.Attempt
 ---@field files throng.Files
+---@field sources { path: string, text: string }[] the code among them, in the order of loading
 ---@field globals table<any, { value: any }> what they held before the scene's files set them
 ---@field limit number the watchdog's
 ---@field path? string of the scene's file
@@ -64,7 +66,7 @@ function scene_files.read_again(path) return (scene_files.host.read(path, limits
 ---@return any result
 ---@return throng.Files files that it read
 function scene_files.try(limit, path, action)
-  local outer, this = attempt, { files = {}, globals = {}, limit = limit, path = path }
+  local outer, this = attempt, { files = {}, sources = {}, globals = {}, limit = limit, path = path }
   attempt = this
   local ok, result = pcall(action, this.files)
   attempt = outer
@@ -90,6 +92,8 @@ local function add_loaders(environment, scene)
   function environment.load(chunk, name, mode, own_environment)
     local loaded, reason = load(chunk, name, mode, own_environment or environment)
     if loaded then watchdog.expose(loaded, scene.limit) end
+    local path = loaded and scene == attempt and type(chunk) == "string" and (name or ""):match("^@(.*)")
+    if path then table.insert(scene.sources, { path = path, text = chunk }) end
     return loaded, reason
   end
   environment.loadstring = environment.load
@@ -153,23 +157,6 @@ local function environment_in(folder, scene)
   return setmetatable(environment, { __index = _G, __newindex = set_global })
 end
 
---- Follows a key path such as "kinds.guard.speed" down the table constructors of the text, as far as it can.
----@param text string
----@param key_path string
----@return integer? line
-local function line_of(text, key_path)
-  text = text:gsub("%-%-%[(=*)%[(.-)%]%1%]", function(_, comment) return (comment:gsub("[^\n]", "")) end)
-  text = text:gsub("%-%-[^\n]*", "")
-  local found, from, to = nil, 1, #text
-  for key in key_path:match("^[^%[]*"):gmatch("[^.]+") do
-    local start, finish = text:find("%f[%w_]" .. key:gsub("%p", "%%%0") .. "[\"']?%]?%s*=%s*", from)
-    if not start or start > to then break end
-    found, from = start, finish + 1
-    to = select(2, text:find("^%b{}", from)) or 0
-  end
-  return found and select(2, text:sub(1, found):gsub("\n", "")) + 1
-end
-
 --- Inside `scene_files.try`. Raises whatever the file does.
 ---@param path string
 ---@return table scene
@@ -192,10 +179,11 @@ function scene_files.load(path)
   if type(scene) ~= "table" then
     error(("%s: a scene file must return a table, but this one returns %s"):format(path, errors.describe(scene)), 0)
   end
+  local sources = attempt.sources
   return scene,
     function(message)
-      local line = line_of(text, message:match("^(.-): ") or "")
-      return line and ("%s:%d: "):format(path, line) or path .. ": "
+      local file, line = key_lines.find(sources, scene, message)
+      return line and ("%s:%d: "):format(file, line) or path .. ": "
     end
 end
 
