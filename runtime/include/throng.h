@@ -14,7 +14,8 @@
  *
  * Paths are UTF-8, on Windows too.
  *
- * Lists of names end with NULL. Names that the library hands out last as long as the world.
+ * Lists of names end with NULL. A name that the library hands out lasts while anything in the world has it, and at
+ * least until the next tick begins. Those in events last as long as their array.
  *
  * Threads: worlds are independent, and each takes calls from one thread at a time. */
 #ifndef THRONG_H
@@ -186,6 +187,8 @@ typedef struct ThrongBehaviorDef {
     int32_t rank;     /* for the priority mixer, from 1; those with 0 come after, in the default order */
     bool loop;        /* follow_path */
     bool left;        /* follow_wall: keeps the wall on its left, not its right */
+    /* With one of these, each agent draws its own value, from the figure above up to this. All are NaN. */
+    double weight_high, radius_high, field_of_view_high, distance_high, lookahead_high, jitter_high;
 } ThrongBehaviorDef;
 
 typedef enum ThrongMixer {
@@ -474,7 +477,8 @@ THRONG_API void throng_world_destroy(ThrongWorld *world);
 THRONG_API const char *throng_world_error(const ThrongWorld *world);
 
 /* Checks the whole scene, then matches it to the last one by name, and unnamed obstacles by geometry. Agents, the
- * states of doors, and whatever was made through the calls below stay as they are. */
+ * states of doors, and whatever was made through the calls below stay as they are. A thing that has plainly been
+ * renamed goes on under its new name, with its agents: see throng_world_rename_at. */
 THRONG_API ThrongStatus throng_world_apply(ThrongWorld *world, const ThrongSceneDef *scene);
 
 typedef enum ThrongThing {
@@ -522,6 +526,18 @@ THRONG_API ThrongStatus throng_world_thing_at(ThrongWorld *world, ThrongThing th
                                               ThrongThingInfo *info);
 THRONG_API ThrongStatus throng_world_thing_named(ThrongWorld *world, ThrongThing thing, const char *name,
                                                  ThrongThingInfo *info);
+
+/* A thing that the last scene to be applied has renamed. Without `to`, it is a kind or a spawner that may have been:
+ * the scene dropped it while it had agents and has new ones, of which none is plainly the same. Tell the designer. */
+typedef struct ThrongRenameInfo {
+    uint32_t size;
+    ThrongThing thing;
+    const char *from, *to;
+} ThrongRenameInfo;
+
+THRONG_API int32_t throng_world_rename_count(const ThrongWorld *world);
+/* They are numbered from 0. `info->size` is the caller's to set. */
+THRONG_API ThrongStatus throng_world_rename_at(ThrongWorld *world, int32_t index, ThrongRenameInfo *info);
 
 /* Changes whenever an obstacle, door, area or goal does, so that a host knows when to redraw the level. */
 THRONG_API uint32_t throng_world_level_version(const ThrongWorld *world);
@@ -1120,7 +1136,8 @@ THRONG_API void throng_view_def_init(ThrongViewDef *def, uint32_t size);
 THRONG_API ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *view,
                                                const ThrongInstance **out_instances, int32_t *out_count);
 
-/* A kind keeps its number for the life of the world. NULL for the default kind and for bodies. */
+/* A kind keeps its number while it is defined or has agents. Only in a world that has had over 256 kinds may a new one
+ * take the number of one that is gone. NULL for the default kind and for bodies. */
 THRONG_API const char *throng_world_kind_name(const ThrongWorld *world, int32_t kind);
 
 /* ---- Surveys: for tools that judge a crowd. Neither call changes the run ---- */

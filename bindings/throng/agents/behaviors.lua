@@ -9,6 +9,7 @@ local lib = require "throng.ffi.library"
 local notices = require "throng.ffi.notices"
 local objects = require "throng.ffi.objects"
 local orders = require "throng.agents.orders"
+local renames = require "throng.ffi.renames"
 local scenes = require "throng.scene.scenes"
 local scripts = require "throng.scripting.scripts"
 local traits = require "throng.scene.traits"
@@ -172,6 +173,8 @@ end
 -- A behaviour starts again if its own code has changed, or if it has failed and anything has changed.
 table.insert(core.hooks.applied, function(world, plan)
   local behaviors, new_fingerprints, same = plan.behaviors or {}, {}, {}
+  renames.move(world, "behavior", world._behaviors)
+  renames.move(world, "behavior", world._behavior_fingerprints)
   for name, behavior in pairs(behaviors) do
     new_fingerprints[name] = plan.fingerprint(behavior)
     same[name] = fingerprints.same(world._behavior_fingerprints[name], new_fingerprints[name])
@@ -183,6 +186,7 @@ table.insert(core.hooks.applied, function(world, plan)
   same[GIVEN], world._behaviors, world._behavior_fingerprints = true, behaviors, new_fingerprints
   local must_start = core.uncompiled(function(assignment)
     local script = assignment.script
+    assignment.name = renames.of(world, "behavior", assignment.name)
     if not same[assignment.name] or (plan.changed and script and script.failed) then return true end
     -- A tree goes on with its new functions, which share their variables with the new handlers.
     if script and not script.thread then script.behavior = behaviors[assignment.name] or script.behavior end

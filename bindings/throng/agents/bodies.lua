@@ -1,6 +1,7 @@
 -- What the game moves itself: bodies, which people walk round, and foci, which say where the players are.
 local check = require "throng.checks.check"
 local core = require "throng.ffi.core"
+local errors = require "throng.checks.errors"
 local events = require "throng.scripting.events"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
@@ -15,6 +16,7 @@ local World = core.World
 local Agent = objects.Agent
 
 local MAX_FOCI = 64
+local LEAST_RADIUS = 0.05 -- metres; C sees the low end of a range only once the body exists
 local created_id = ffi.new("ThrongAgentId[1]")
 
 local body_keys = schema
@@ -22,19 +24,26 @@ local body_keys = schema
   :add("at", function(body, at, path, world)
     body.x, body.y = places.point(at, path, world)
   end)
-  :field("radius", check.positive)
+  :add("radius", function(body, radius, path, world)
+    body.least, body.radius = check.range(radius, path)
+    check.positive(body.least, path)
+    if body.least < body.radius and body.least < LEAST_RADIUS * world._meter then
+      errors.raise(path, "must be at least %g, not %g", LEAST_RADIUS * world._meter, body.least)
+    end
+  end)
   :field("data", check.table)
   :require("at")
 
 --- An agent that only the game moves, by `move` and `slide`. Filters leave it out.
----@param body { at: throng.Point, radius?: number, data?: table } 0.3 m by default
+---@param body { at: throng.Point, radius?: throng.Range, data?: table } 0.3 m by default
 ---@return throng.Agent
 function World:body(body)
   local handle = core.enter(self, "world:body:")
-  local given = { radius = 0 }
+  local given = { least = 0, radius = 0 }
   body_keys:read(given, body, "world:body:", self)
   core.check(self, "world:body:", lib.throng_body_create(handle, given.x, given.y, given.radius, created_id))
   local agent = objects.from_c(self, created_id[0])
+  if given.least < given.radius then agent:set { radius = body.radius } end
   if given.data then agent.data = given.data end
   events.flush(self)
   return agent

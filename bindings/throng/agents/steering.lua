@@ -32,8 +32,8 @@ local traits = require "throng.scene.traits"
 ---@field contain? throng.SteeringBehavior
 ---@field match_velocity? throng.SteeringBehavior
 ---@field face? throng.SteeringBehavior
----@field order? number the weight of the agent's order; 1
----@field push? number the weight of `agent:push`; 1
+---@field order? throng.Range the weight of the agent's order; 1
+---@field push? throng.Range the weight of `agent:push`; 1
 ---@field flockmates? throng.Names the kinds that separation, alignment and cohesion heed; all
 ---@field mixer? "weighted"|"priority"|"context"
 ---@field priorities? throng.Names the behaviours that the priority mixer serves first, in order

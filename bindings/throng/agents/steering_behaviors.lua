@@ -12,14 +12,14 @@ local steering_behaviors = {}
 
 --- docs/steering.md says which behaviour takes which, and the defaults.
 ---@class throng.SteeringBehaviorOptions
----@field weight? number 1
+---@field weight? throng.Range 1
 ---@field target? throng.Place|throng.Point[] without one, the nearest agent of `kinds`, or else the nearest body
 ---@field kinds? throng.Names
----@field radius? number
----@field field_of_view? number radians from edge to edge
----@field distance? number
----@field lookahead? number seconds
----@field jitter? number radians a second
+---@field radius? throng.Range
+---@field field_of_view? throng.Range radians from edge to edge
+---@field distance? throng.Range
+---@field lookahead? throng.Range seconds
+---@field jitter? throng.Range radians a second
 ---@field whiskers? integer
 ---@field other? throng.Place
 ---@field offset? number[] forward, right
@@ -55,6 +55,25 @@ local function value_option(field, checker, unset)
     describe = function(def)
       local value = def[field]
       if value == value and value ~= unset then return value end
+    end,
+  }
+end
+
+--- A number, or a range from which each agent draws its own.
+---@param field string
+---@param checker fun(value: any, path: string): number
+---@param unset? number
+---@return throng.SteeringBehaviorOption
+local function range_option(field, checker, unset)
+  local single, high_field = value_option(field, checker, unset), field .. "_high"
+  return {
+    read = function(def, value, path, world)
+      if type(value) ~= "table" then return single.read(def, value, path, world) end
+      local low, high = check.range(value, path)
+      def[field], def[high_field] = checker(low, errors.join(path, 1)), high
+    end,
+    describe = function(def, world)
+      return def[high_field] > def[field] and { def[field], def[high_field] } or single.describe(def, world)
     end,
   }
 end
@@ -105,12 +124,12 @@ end
 
 ---@type table<string, throng.SteeringBehaviorOption>
 local options = {
-  weight = value_option("weight", check.number),
-  radius = value_option("radius", check.not_negative, 0),
-  field_of_view = value_option("field_of_view", check.not_negative),
-  distance = value_option("distance", check.not_negative),
-  lookahead = value_option("lookahead", check.not_negative),
-  jitter = value_option("jitter", check.not_negative),
+  weight = range_option("weight", check.number),
+  radius = range_option("radius", check.not_negative, 0),
+  field_of_view = range_option("field_of_view", check.not_negative),
+  distance = range_option("distance", check.not_negative),
+  lookahead = range_option("lookahead", check.not_negative),
+  jitter = range_option("jitter", check.not_negative),
   whiskers = value_option("whiskers", function(value, path) return check.integer(value, path, 3, 5) end, 3),
   loop = value_option("loop", check.boolean, false),
   target = place("target"),
@@ -222,8 +241,9 @@ local function make_reader(name)
     keys:add(word, key == "target" and read_target or options[key].read)
   end
   return function(def, value, path, world)
-    if type(value) == "number" then
-      def.weight = check.number(value, path)
+    -- Where there may be a target, two numbers are a point.
+    if type(value) == "number" or (not read_target and type(value) == "table" and type(value[1]) == "number") then
+      options.weight.read(def, value, path, world)
     elseif not is_place(value) then
       keys:read(def, value, path, world)
     elseif value ~= true then
@@ -245,7 +265,7 @@ end
 ---@param world throng.World
 ---@return throng.SteeringBehaviorOptions
 function steering_behaviors.describe(def, world)
-  local described = { weight = def.weight }
+  local described = { weight = options.weight.describe(def, world) }
   for _, key in ipairs(option_names[steering_behaviors.names[tonumber(def.behavior)]]) do
     described[key] = options[key].describe(def, world)
   end

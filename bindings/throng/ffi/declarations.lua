@@ -131,6 +131,7 @@ typedef struct ThrongBehaviorDef {
     int32_t rank;
     bool loop;
     bool left;
+    double weight_high, radius_high, field_of_view_high, distance_high, lookahead_high, jitter_high;
 } ThrongBehaviorDef;
 enum {
     THRONG_MIXER_WEIGHTED,
@@ -396,6 +397,13 @@ ThrongStatus throng_world_thing_at(ThrongWorld *world, ThrongThing thing, int32_
                                               ThrongThingInfo *info);
 ThrongStatus throng_world_thing_named(ThrongWorld *world, ThrongThing thing, const char *name,
                                                  ThrongThingInfo *info);
+typedef struct ThrongRenameInfo {
+    uint32_t size;
+    ThrongThing thing;
+    const char *from, *to;
+} ThrongRenameInfo;
+int32_t throng_world_rename_count(const ThrongWorld *world);
+ThrongStatus throng_world_rename_at(ThrongWorld *world, int32_t index, ThrongRenameInfo *info);
 uint32_t throng_world_level_version(const ThrongWorld *world);
 ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks);
 ThrongStatus throng_world_elapse(ThrongWorld *world, double seconds, int32_t *out_due);

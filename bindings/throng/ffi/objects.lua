@@ -152,13 +152,31 @@ end
 ---@return any handle
 function objects.enter(agent, path) return core.enter(objects.world(agent, path), path) end
 
+--- A handler for an area commonly changes its agent, and `left` comes for a removed one too.
+local CHANGES = {}
+for call in ("set unset steer push impulse go follow leave stop resume face teleport release"):gmatch("%a+") do
+  CHANGES["agent:" .. call .. ":"] = true
+end
+
+---@param agent throng.Agent
+---@return boolean
+local function is_crossing(agent)
+  local event = agent._world._event
+  return event ~= nil
+    and tonumber(event.agent) == agent.id
+    and (event.type == lib.THRONG_EVENT_LEFT or event.type == lib.THRONG_EVENT_ENTERED)
+end
+
 --- `core.check`, for a call about one agent.
 ---@param agent throng.Agent
 ---@param path string
 ---@param status integer
 function objects.check(agent, path, status)
   if status == 0 then return end
-  if status == lib.THRONG_ERROR_GONE and not agent:alive() then errors.raise(path, "%s is gone", agent) end
+  if status == lib.THRONG_ERROR_GONE and not agent:alive() then
+    if CHANGES[path] and is_crossing(agent) then return end
+    errors.raise(path, "%s is gone", agent)
+  end
   core.check(agent._world, path, status)
 end
 

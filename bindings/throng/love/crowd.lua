@@ -22,7 +22,7 @@ local crowd = {}
 ---@field private shader any
 ---@field private quad any
 ---@field private margin number how far outside the view an agent may still show
----@field private kinds integer that the shader knows of
+---@field private kinds string[] that the shader knows of
 ---@field private view throng.View
 ---@field private capacity integer records that the next three hold
 ---@field private mesh any
@@ -98,7 +98,7 @@ end
 ---@return integer count
 function Crowd:gather(sorted, alpha)
   local world, view = self.world, self.view
-  if world:kind_name(self.kinds + 1) then
+  if look.has_other_kinds(self.kinds, world) then
     self.kinds = look.send_styles(self.graphics, self.shader, self.settings, world)
   end
   if not screen.view(self.graphics, world, self.margin, view) then return 0 end

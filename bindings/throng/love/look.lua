@@ -157,11 +157,12 @@ end
 ---@param shader any
 ---@param settings table
 ---@param world throng.World
----@return integer kinds how many
+---@return string[] kinds their names, by number
 function look.send_styles(graphics, shader, settings, world)
-  local styles = { settings.body, PLAIN }
-  while world:kind_name(#styles - 1) do
-    styles[#styles + 1] = settings.kinds[world:kind_name(#styles - 1)] or PLAIN
+  local styles, kinds = { settings.body, PLAIN }, {}
+  while world:kind_name(#kinds + 1) do
+    kinds[#kinds + 1] = world:kind_name(#kinds + 1)
+    styles[#styles + 1] = settings.kinds[kinds[#kinds]] or PLAIN
   end
   local pixels = require("love.image").newImageData(#styles, 2, "rgba32f")
   for i, style in ipairs(styles) do
@@ -174,7 +175,18 @@ function look.send_styles(graphics, shader, settings, world)
   image:setFilter("nearest", "nearest")
   shader:send("styles", image)
   shader:send("style_count", #styles)
-  return #styles - 2
+  return kinds
+end
+
+--- Whether the world has gained a kind since `send_styles` gave those, be it under the number of one that is gone.
+---@param kinds string[]
+---@param world throng.World
+---@return boolean
+function look.has_other_kinds(kinds, world)
+  for number = 1, #kinds + 1 do
+    if world:kind_name(number) ~= kinds[number] then return true end
+  end
+  return false
 end
 
 return look

@@ -3,6 +3,7 @@
 local errors = require "throng.checks.errors"
 local events = require "throng.scripting.events"
 local objects = require "throng.ffi.objects"
+local renames = require "throng.ffi.renames"
 local saved_values = require "throng.save.saved_values"
 local scripts = require "throng.scripting.scripts"
 local squads = require "throng.agents.squads"
@@ -227,6 +228,7 @@ local function restore_script(saved, behavior, options, pending)
   elseif saved.shape then
     script.state, script.ready = saved.state, saved.ready and true or false
     for i, wait in ipairs(saved.waits or {}) do
+      wait.goal = renames.of(saved.agent._world, "place", wait.goal)
       script.waits[i], pending[#pending + 1] = wait, wait
     end
   end
@@ -238,7 +240,7 @@ end
 ---@param old? throng.Assignment
 ---@param pending throng.Wait[]
 local function restore_assignment(world, saved, old, pending)
-  local name, before = saved.part, old and old.script ---@cast name string
+  local name, before = renames.of(world, "behavior", saved.part), old and old.script ---@cast name string
   local behavior = world._behaviors[name]
     or (saved.serial and world._saved_code[code_key(saved.agent, saved.serial)])
     or (old and old.name == name and before and before.behavior)

@@ -2,6 +2,7 @@
 -- changes, with their `data`.
 local builtins = require "throng.scene.builtins"
 local defs = require "throng.ffi.defs"
+local renames = require "throng.ffi.renames"
 local saved_values = require "throng.save.saved_values"
 
 local saved_things = {}
@@ -66,8 +67,10 @@ end
 function saved_things.restore(world, saved)
   for sort, old in pairs(world._made) do
     local made = {}
+    renames.move(world, sort, saved[sort] or {})
     for name, own in pairs(saved[sort] or {}) do
       local scene, entry = declared(world, sort, name), own.made
+      renames.rewrite(world, entry)
       if entry.script then
         local given = own.own_script and (world._saved_code[sort .. " " .. name] or (old[name] or {}).script)
         entry.script = given or (scene and scene.script)

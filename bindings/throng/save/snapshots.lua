@@ -7,9 +7,12 @@ local faults = require "throng.scripting.faults"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
 local objects = require "throng.ffi.objects"
+local renames = require "throng.ffi.renames"
+local renaming = require "throng.scene.renaming"
 local saved_scripts = require "throng.save.saved_scripts"
 local saved_things = require "throng.save.saved_things"
 local saved_values = require "throng.save.saved_values"
+local scene_timers = require "throng.scene.timers"
 local scenes = require "throng.scene.scenes"
 local squads = require "throng.agents.squads"
 
@@ -52,7 +55,7 @@ function World:save()
     self._saved_squads[id] = squad
   end
   for _, timer in ipairs(self._timers) do
-    root.timers[timer.name] = { ticks = timer.ticks, fired = timer.fired }
+    root.timers[timer.name] = { ticks = timer.ticks, fired = timer.fired, after = timer.after, every = timer.every }
   end
   root.things, root.scripts = saved_things.save(self, labels), saved_scripts.save(self, labels, omitted)
   return save_with(self, SIGNATURE .. saved_values.encode(self, root, labels, omitted))
@@ -106,6 +109,7 @@ end
 local function restore_c(world, bytes, same_scene)
   local way_back = not same_scene and save_with(world, "")
   check_status(world, lib.throng_world_restore(world._handle, bytes, #bytes))
+  renames.clear(world)
   if not way_back then return end
   local ok, message = pcall(scenes.hand_to_c, world, world._scene)
   world._plan = nil
@@ -151,10 +155,7 @@ local function restore_scripts(world, decoded)
   world._tick = tonumber(lib.throng_world_tick(world._handle)) --[[@as integer]]
   world._restore_count = world._restore_count + 1
   world._removed_in_dispatch, world._event = nil, nil
-  for _, timer in ipairs(world._timers) do
-    local saved = timers[timer.name] or { ticks = 0 }
-    timer.ticks, timer.fired = saved.ticks, saved.fired == true
-  end
+  scene_timers.take_over(world._timers, timers)
   restore_data(world, decoded)
   saved_things.restore(world, things)
   saved_scripts.restore(world, scripts)
@@ -196,6 +197,7 @@ function World:restore(bytes)
   if ok then restore_scripts(self, decoded) end
   listen(self, awaited, -1)
   if not ok then return nil, "world:restore: " .. tostring(message) end
+  renaming.report(self)
   events.dispatch(self)
   events.emit(self, "restored")
   faults.raise(self)

@@ -10,6 +10,7 @@ local events = require "throng.scripting.events"
 local fingerprints = require "throng.scripting.fingerprints"
 local lib = require "throng.ffi.library"
 local places = require "throng.scene.places"
+local renames = require "throng.ffi.renames"
 local scene_files = require "throng.scene_files"
 local schema = require "throng.checks.schema"
 local shapes = require "throng.scene.shapes"
@@ -150,6 +151,7 @@ function scenes.hand_to_c(world, scene)
     core.check(world, "", lib.throng_world_apply(handle, def), plan.declared)
   end)
   wrapper(plan, scene, read)
+  renames.take(world)
   return plan
 end
 

@@ -10,6 +10,7 @@ local events = require "throng.scripting.events"
 local lib = require "throng.ffi.library"
 local load = require "throng.scene.load"
 local places = require "throng.scene.places"
+local renames = require "throng.ffi.renames"
 local scenes = require "throng.scene.scenes"
 local schema = require "throng.checks.schema"
 local shapes = require "throng.scene.shapes"
@@ -198,8 +199,13 @@ end)
 
 -- As in C, a scene that changes its mind about a thing overrules the calls that changed it.
 table.insert(core.hooks.applied, function(world, plan)
-  for sort_name, declared in pairs(plan.declared) do
-    local made, before = world._made[sort_name], world._declared[sort_name] or {}
+  for sort_name, made in pairs(world._made) do
+    local declared, before = plan.declared[sort_name] or {}, world._declared[sort_name] or {}
+    renames.move(world, sort_name, made)
+    renames.move(world, sort_name, before)
+    for _, entry in pairs(made) do
+      renames.rewrite(world, entry)
+    end
     for name, entry in pairs(declared) do
       if made[name] and not defs.same(entry, before[name]) then made[name] = nil end
     end

@@ -7,6 +7,8 @@ local lib = require "throng.ffi.library"
 local scenes = require "throng.scene.scenes"
 local schema = require "throng.checks.schema"
 
+local scene_timers = {}
+
 ---@class throng.Timer
 ---@field name string
 ---@field after? number
@@ -37,18 +39,47 @@ scenes.keys:add("timers", function(plan, timers, path)
   end
 end)
 
+--- The only one of the old timers that is gone and was set like this new one, if no other new one is set like it.
+---@param timer throng.Timer
+---@param added throng.Timer[]
+---@param dropped throng.Timer[]
+---@return throng.Timer?
+local function renamed_from(timer, added, dropped)
+  local function alike(list)
+    local found = {}
+    for _, other in ipairs(list) do
+      if other.after == timer.after and other.every == timer.every then found[#found + 1] = other end
+    end
+    return found
+  end
+  local candidates = alike(dropped)
+  return #candidates == 1 and #alike(added) == 1 and candidates[1] or nil
+end
+
+--- Gives each timer the elapsed time of the old one that it is, by its name or else by a plain rename.
+---@param timers throng.Timer[]
+---@param old table<string, throng.Timer>
+function scene_timers.take_over(timers, old)
+  local kept, added, dropped = {}, {}, {}
+  for _, timer in ipairs(timers) do
+    kept[timer.name], added[#added + 1] = true, not old[timer.name] and timer or nil
+  end
+  for name, timer in pairs(old) do
+    if not kept[name] then dropped[#dropped + 1] = timer end
+  end
+  for _, timer in ipairs(timers) do
+    local before = old[timer.name] or renamed_from(timer, added, dropped) or { ticks = 0 }
+    timer.ticks, timer.fired = before.ticks, before.fired == true
+  end
+end
+
 table.insert(core.hooks.applied, function(world, plan)
   local old = {}
   for _, timer in ipairs(world._timers or {}) do
     old[timer.name] = timer
   end
   world._timers = plan.timers or {}
-  for _, timer in ipairs(world._timers) do
-    local before = old[timer.name]
-    if before then
-      timer.ticks, timer.fired = before.ticks, before.fired
-    end
-  end
+  scene_timers.take_over(world._timers, old)
 end)
 
 --- How many of its moments lie within that many ticks.
@@ -80,3 +111,5 @@ table.insert(core.hooks.tick, function(world)
     if world._restore_count == restore_count then events.emit(world, name) end
   end
 end)
+
+return scene_timers

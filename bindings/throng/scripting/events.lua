@@ -26,7 +26,7 @@ local events = {}
 ---@field _scene_listeners table<string, throng.Listener>
 ---@field _dispatching? boolean
 ---@field _event? any the ThrongEvent that is being delivered
----@field _removed_in_dispatch? table<number, true> agents that scripts removed during this dispatch
+---@field _removed_in_dispatch? table<any, boolean> agents that scripts removed during this dispatch, and their pairs
 local World = core.World
 
 table.insert(core.hooks.created, function(world)
@@ -132,6 +132,21 @@ local function is_deliverable(world, id, always)
   return world._handle ~= nil and (always or not (world._removed_in_dispatch and world._removed_in_dispatch[id]))
 end
 
+--- `entered` and `left` come in pairs: both reach every handler, unless the agent was removed before either had begun to.
+---@param world throng.World
+---@param event_type integer
+---@param id number
+---@param area any
+---@return boolean
+local function is_paired(world, event_type, id, area)
+  local removed = world._removed_in_dispatch
+  if event_type ~= lib.THRONG_EVENT_ENTERED and event_type ~= lib.THRONG_EVENT_LEFT then return false end
+  if not (removed and removed[id]) then return true end
+  local pair = ("%.0f %s"):format(id, area)
+  removed[pair] = removed[pair] or event_type == lib.THRONG_EVENT_ENTERED
+  return not removed[pair]
+end
+
 ---@param world throng.World
 ---@param event any a ThrongEvent
 local function deliver(world, event)
@@ -143,6 +158,7 @@ local function deliver(world, event)
   elseif listeners or world._awaiting[sort.name] then
     local always = event_type == lib.THRONG_EVENT_SPAWNED or event_type == lib.THRONG_EVENT_REMOVED
     local agent, detail = objects.get(world, id), sort.detail(event, world)
+    always = always or is_paired(world, event_type, id, detail)
     world._event = event
     for i = 1, listeners and #listeners or 0 do
       if not is_deliverable(world, id, always) then break end

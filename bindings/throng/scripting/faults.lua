@@ -74,6 +74,14 @@ function faults.report(world, message)
   faults.notify(world, message)
 end
 
+--- Tells of something that stands until the scene changes, but is never raised.
+---@param world throng.World
+---@param message string
+function faults.warn(world, message)
+  if #world._active_errors < MOST_ACTIVE_ERRORS then table.insert(world._active_errors, message) end
+  if world._on_error then faults.notify(world, message) end
+end
+
 --- Calls `script(...)` under the watchdog, and leaves its error to the caller.
 ---@param world throng.World
 ---@param limit number seconds

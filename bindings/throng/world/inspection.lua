@@ -118,12 +118,15 @@ end
 --- Adds a kind or changes the given keys of one, for all its agents, until the scene's own kind is next edited. With
 --- no changes it only reads.
 ---@param name string
----@param changes? throng.Kind its `behavior` must be a name
+---@param changes? throng.Kind|false false removes it, and its agents stay as they are; its `behavior` must be a name
 ---@return throng.Kind? kind a copy of its table as it now stands, or nil if there is none
 function World:kind(name, changes)
   core.enter(self, "world:kind:")
   check.name(name, "world:kind: name")
-  if changes ~= nil then
+  if changes == false then
+    things.set(self, "kind", name, false)
+    return nil
+  elseif changes ~= nil then
     local path, own = errors.join("world:kind:", name), {}
     for key, value in pairs(builtins.in_units(check.table(changes, path), self._meter)) do
       own[key] = value

@@ -8,6 +8,7 @@ local events = require "throng.scripting.events"
 local faults = require "throng.scripting.faults"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
+local renaming = require "throng.scene.renaming"
 local scene_files = require "throng.scene_files"
 local scenes = require "throng.scene.scenes"
 local schema = require "throng.checks.schema"
@@ -146,6 +147,7 @@ function World:apply(scene_or_path)
     self._files_tried = files
     return nil, tostring(message)
   end
+  renaming.report(self)
   events.dispatch(self)
   events.emit(self, "reloaded")
   faults.raise(self)

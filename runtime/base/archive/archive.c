@@ -89,6 +89,7 @@ static uint32_t tag_of(const char *name)
 
 uint8_t *archive_write_entry(Archive *archive, const char *name, size_t size)
 {
+    if (archive->tracing) return NULL;
     Bytes *out = archive->out;
     if (archive_ok(archive) &&
         (size > THRONG_MAX_SNAPSHOT_BYTES || (size_t)out->count + ENTRY_HEAD + size > THRONG_MAX_SNAPSHOT_BYTES))
@@ -152,7 +153,7 @@ static void open_section(Archive *archive, const char *name, ArchiveSection sect
         archive_require(archive, found || name != ITEM, "item %d is missing", section.index);
         section.start = section.cursor = found ? (size_t)(found - archive->in) : innermost(archive)->cursor;
         section.end = section.start + size;
-    } else if (!archive->hashing) {
+    } else if (archive->out) {
         archive_write_entry(archive, name, 0);
         section.start = (size_t)archive->out->count;
     }
@@ -168,7 +169,7 @@ void archive_open_item(Archive *archive, int32_t index)
 void archive_close(Archive *archive)
 {
     const ArchiveSection *section = &archive->sections[archive->depth--];
-    if (archive->loading || archive->hashing || !archive_ok(archive)) return;
+    if (!archive->out || !archive_ok(archive)) return;
     /* Equal values are written once, but a reader believes no count that is above the bytes. */
     const int32_t lacking = section->count - (archive->out->count - (int32_t)section->start);
     uint8_t *padding = lacking > 0 ? archive_write_entry(archive, "padding", (size_t)lacking) : NULL;

@@ -3,7 +3,8 @@
  * Everything is tagged with its name, so a name in the state must never change, nor come back with another type or
  * meaning. What a snapshot lacks keeps the value that it had before the call. After a failure every call does nothing.
  *
- * Hashing goes the way of saving, but it has no Memory and so cannot fail. */
+ * Hashing goes the way of saving, but it has no Memory and so cannot fail. Tracing goes that way too, but writes
+ * nothing, and only fills the catalogues. */
 #ifndef THRONG_ARCHIVE_ARCHIVE_H
 #define THRONG_ARCHIVE_ARCHIVE_H
 
@@ -47,7 +48,7 @@ enum { LONGEST_TAG = 64 };
 typedef const char *OldName(const char *section, const char *name, char buffer[LONGEST_TAG]);
 
 typedef struct Archive {
-    bool loading, hashing;
+    bool loading, hashing, tracing;
     ThrongStatus status;
     Memory *memory;
     Error *error;
@@ -180,9 +181,10 @@ static inline __attribute__((always_inline)) void *archive_gather(Archive *archi
                                                                   int32_t member_count)
 {
     _Alignas(max_align_t) uint8_t block[8192];
-    const int32_t batch = archive->hashing ? (int32_t)(sizeof block / size) : count;
-    uint8_t *scratch = archive->hashing ? NULL : archive_scratch_records(archive, (size_t)count, size);
-    uint8_t *records = archive->hashing ? block : scratch;
+    const bool in_batches = archive->hashing || archive->tracing;
+    const int32_t batch = in_batches ? (int32_t)(sizeof block / size) : count;
+    uint8_t *scratch = in_batches ? NULL : archive_scratch_records(archive, (size_t)count, size);
+    uint8_t *records = in_batches ? block : scratch;
     for (int32_t first = 0; records && first < count; first += batch) {
         const int32_t length = min_int(batch, count - first);
         if (!archive->loading)

@@ -164,6 +164,24 @@ static void write_records(Archive *archive, const uint8_t *records, size_t count
     }
 }
 
+/* ---- Tracing ---- */
+
+/* Regions are passed over: they are many, and refer to nothing. */
+static void trace_records(Archive *archive, const uint8_t *records, size_t count, size_t size, const Saved *members,
+                          int32_t member_count)
+{
+    for (const Saved *member = members; member < members + member_count; member++) {
+        if (member->type != VALUE_REFERENCE || member->catalog == CATALOG_REGIONS) continue;
+        const void *last = NULL;
+        for (size_t i = 0; i < count; i++) {
+            const void *item;
+            memcpy((void *)&item, records + i * size + member->offset, sizeof item);
+            if (item && item != last) archive_enlist(archive, member->catalog, item);
+            last = item;
+        }
+    }
+}
+
 /* ---- Hashing ---- */
 
 static inline uint64_t fold(uint64_t hash, uint64_t bits)
@@ -384,6 +402,10 @@ void archive_records(Archive *archive, void *records, int32_t count, size_t size
     const size_t length = (size_t)count;
     if (archive->hashing) {
         hash_records(archive, records, length, size, members, member_count);
+        return;
+    }
+    if (archive->tracing) {
+        trace_records(archive, records, length, size, members, member_count);
         return;
     }
     if (!archive->loading) {

@@ -92,18 +92,6 @@ static bool find_successors(Crowd *crowd, const AgentChange *change, Profile **l
     return true;
 }
 
-static void forget_successors(Profiles *profiles, Profile **list)
-{
-    while (*list) {
-        Profile *profile = *list;
-        Profile *successor = profile->successor;
-        *list = profile->next_changing;
-        profile->successor = NULL;
-        profiles_release(profiles, successor);
-        profiles_release(profiles, profile);
-    }
-}
-
 static void change_agent(Activities *activities, int32_t slot, const AgentChange *change)
 {
     Crowd *crowd = activities->crowd;
@@ -150,6 +138,6 @@ bool agents_change(Activities *activities, const int32_t *slots, int32_t count, 
     Profile *changing = NULL; /* a list of the profiles that have been given a successor */
     const bool found = find_successors(activities->crowd, change, &changing, slots, count);
     for (int32_t i = 0; found && i < count; i++) change_agent(activities, slots[i], change);
-    forget_successors(&activities->crowd->profiles, &changing);
+    profiles_forget_successors(&activities->crowd->profiles, &changing);
     return found;
 }

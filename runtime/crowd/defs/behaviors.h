@@ -22,7 +22,12 @@ enum {
     PASSIVE_BITS = BEHAVIOR_BIT(ORDER) | BEHAVIOR_BIT(PUSH) | BEHAVIOR_BIT(FACE)
 };
 
-/* ThrongBehaviorDef says what each figure means. */
+/* How far below each figure an agent's own may be drawn. */
+typedef struct BehaviorSpreads {
+    float weight, radius, field_of_view, distance, lookahead, jitter;
+} BehaviorSpreads;
+
+/* ThrongBehaviorDef says what each figure means. Where one is a range, this has its high end. */
 typedef struct Behavior {
     ThrongBehavior type;
     float weight;
@@ -32,11 +37,13 @@ typedef struct Behavior {
     float field_of_view, view_cosine; /* the cosine is of half the field, and -1 sees all round */
     Vec2 vector;
     int32_t whiskers;
-    bool loop, left;
+    bool loop, left, radius_is_sight;
     Place target, other;
     const NameList *kinds; /* NULL for any */
     const double *points;  /* as given; NULL when the target names a path */
     int32_t point_count;
+    bool varies; /* it has some spread */
+    BehaviorSpreads spreads;
 } Behavior;
 
 /* Every default is filled in. It never changes once read, and is shared by reference count. */
@@ -44,6 +51,8 @@ typedef struct Steering {
     SharedHeader shared;
     ThrongMixer mixer;
     uint32_t uses;       /* a BEHAVIOR_BIT for each that was given any weight */
+    uint32_t varies;     /* and for each of those that has a range */
+    bool search_varies;  /* agents differ in how far or how wide they look for flockmates */
     float reach;         /* of the farthest-looking flocking behaviour */
     uint64_t flock_hash; /* equal for those who flock alike */
     /* In order of priority. They always include THRONG_BEHAVIOR_ORDER and THRONG_BEHAVIOR_PUSH. */
@@ -52,6 +61,14 @@ typedef struct Steering {
     const Behavior *by_type[THRONG_BEHAVIOR_COUNT]; /* NULL for one that is not among them */
     ThrongSteeringDef def;                          /* as given */
 } Steering;
+
+/* The behaviour with one agent's own figures, which are drawn from `bits`. */
+Behavior behavior_draw(const Behavior *behavior, uint64_t bits);
+
+static inline float view_cosine_of(float field_of_view)
+{
+    return field_of_view < 2 * PI ? vec_from_angle(field_of_view / 2).x : -1;
+}
 
 /* NULL is fine. */
 void steering_release(Steering *steering, Memory *memory);

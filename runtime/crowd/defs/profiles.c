@@ -1,5 +1,7 @@
 #include "crowd/defs/profiles.h"
 
+enum { KINDS_WITH_FIXED_NUMBERS = 256 }; /* as throng_world_kind_name promises */
+
 static bool steers(const Profile *profile) { return profile->traits.steering && profile->traits.steering->uses; }
 
 /* Counts the profile in or out of the totals that decide which optional passes run. */
@@ -8,6 +10,7 @@ static void tally(Profiles *profiles, const Profile *profile, int32_t change)
     profiles->steered += change * steers(profile);
     profiles->styled += change * (traits_give(&profile->traits, THRONG_TRAIT_TINT) ||
                                   traits_give(&profile->traits, THRONG_TRAIT_ANIMATION));
+    profile->kind->profiles += change;
     profile->kind->grounded += change * !flight_flies(&profile->traits.flight);
     profiles->avoiding[traits_avoidance(&profile->traits)] += change;
 }
@@ -16,6 +19,18 @@ static void resolve(Profile *profile)
 {
     profile->traits = traits_overlay(&profile->kind->traits, &profile->own);
     profile->mask = traits_mask(&profile->traits);
+}
+
+static Kind *take_spare_kind(Profiles *profiles, Name *name)
+{
+    for (; profiles->first_spare > 0 && profiles->first_spare < profiles->kinds.count; profiles->first_spare++) {
+        Kind *kind = profiles->kinds.items[profiles->first_spare];
+        if (!kind->spare) continue;
+        profiles->by_name.items[kind->name->id] = NULL;
+        kind->name = name;
+        return kind;
+    }
+    return NULL;
 }
 
 static Kind *new_kind(Profiles *profiles, Name *name)
@@ -57,8 +72,32 @@ bool profiles_add_kind(Profiles *profiles, Name *name)
 {
     if (!BY_NAME_RESERVE(profiles->memory, profiles->by_name, name)) return false;
     Kind **kind = &profiles->by_name.items[name->id];
+    if (!*kind) *kind = take_spare_kind(profiles, name);
     if (!*kind) *kind = new_kind(profiles, name);
+    if (*kind) (*kind)->spare = false;
     return *kind != NULL;
+}
+
+void profiles_prune_kinds(Profiles *profiles, const Things *things)
+{
+    for (int32_t number = 1; number < profiles->kinds.count; number++) {
+        Kind *kind = profiles->kinds.items[number];
+        if (kind_is_in_use(kind, things)) continue;
+        traits_release(&kind->traits, profiles->memory);
+        kind->traits = (Traits){0};
+        kind->spare = profiles->kinds.count - 1 > KINDS_WITH_FIXED_NUMBERS;
+    }
+    profiles->first_spare = 1;
+}
+
+bool profiles_copy_kinds(Profiles *profiles, const Profiles *old)
+{
+    for (int32_t number = 1; number < old->kinds.count; number++) {
+        if (!profiles_add_kind(profiles, old->kinds.items[number]->name)) return false;
+        profiles->kinds.items[number]->spare = old->kinds.items[number]->spare;
+    }
+    profiles->first_spare = old->first_spare;
+    return true;
 }
 
 void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits)
@@ -121,4 +160,16 @@ void profiles_release(Profiles *profiles, Profile *profile)
     traits_release(&profile->own, profiles->memory);
     profiles->free_ids.items[profiles->free_ids.count++] = profile->id;
     *profile = (Profile){0};
+}
+
+void profiles_forget_successors(Profiles *profiles, Profile **list)
+{
+    while (*list) {
+        Profile *profile = *list;
+        Profile *successor = profile->successor;
+        *list = profile->next_changing;
+        profile->successor = NULL;
+        profiles_release(profiles, successor);
+        profiles_release(profiles, profile);
+    }
 }

@@ -7,8 +7,10 @@
 typedef struct Kind {
     Name *name; /* NULL for the default kind */
     int32_t number;
-    int32_t flyers;   /* of its agents, in the air */
+    int32_t flyers; /* of its agents, in the air */
+    int32_t profiles;
     int32_t grounded; /* its profiles that do not fly */
+    bool spare;       /* neither defined nor used: a new kind may take its number */
     Traits traits;
 } Kind;
 
@@ -32,6 +34,7 @@ typedef struct Profiles {
     ARRAY(int32_t) free_ids;                  /* their records are kept for reuse */
     ARRAY(Kind *) kinds;                      /* by number */
     ARRAY(Kind *) by_name;                    /* a kind outlives its definition, as its agents do */
+    int32_t first_spare;                      /* no kind with a lower number is spare; 0 if none is */
     int32_t steered;                          /* profiles in use that have steering */
     int32_t styled;                           /* that have a tint or an animation */
     int32_t avoiding[THRONG_AVOIDANCE_COUNT]; /* and that have each avoidance model */
@@ -43,7 +46,17 @@ void profiles_free(Profiles *profiles);
 /* Gives the name a kind, without traits, unless it has one. False when memory runs out. */
 bool profiles_add_kind(Profiles *profiles, Name *name);
 
-/* NULL if the name has never been a kind's. A NULL name gives the default kind. */
+static inline bool kind_is_in_use(const Kind *kind, const Things *things)
+{
+    return kind->profiles > 0 || thing_named(things, kind->name, THRONG_THING_KIND);
+}
+
+/* Drops the traits of the kinds that are not in use and, in a world that has had many kinds, makes those spare. */
+void profiles_prune_kinds(Profiles *profiles, const Things *things);
+/* Gives new profiles the kinds of the old ones, without traits, under the same numbers. */
+bool profiles_copy_kinds(Profiles *profiles, const Profiles *old);
+
+/* NULL if no kind has the name. A NULL name gives the default kind. */
 static inline Kind *profiles_kind(const Profiles *profiles, const Name *name)
 {
     if (!name) return profiles->kinds.items[0];
@@ -56,5 +69,7 @@ void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits);
 /* Ignores the numbers and columns of `own`, which agents keep. NULL when memory runs out. */
 Profile *profiles_acquire(Profiles *profiles, Kind *kind, const Traits *own);
 void profiles_release(Profiles *profiles, Profile *profile);
+/* Ends a change: releases each profile of the list, and its successor. */
+void profiles_forget_successors(Profiles *profiles, Profile **list);
 
 #endif

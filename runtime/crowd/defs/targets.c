@@ -95,6 +95,24 @@ void targets_release(Targets *targets, Target *target)
     retire(targets, target);
 }
 
+void targets_prune(Targets *targets)
+{
+    for (uint32_t i = 0; i < targets->by_hash.capacity; i++)
+        for (Target *target; (target = targets->by_hash.entries[i].item) && target->users == 0;) {
+            table_remove(&targets->by_hash, target->hash);
+            retire(targets, target);
+        }
+}
+
+bool target_move(Targets *targets, Target *target, const Place *place)
+{
+    if (table_find(&targets->by_hash, place_hash(place))) return false;
+    table_remove(&targets->by_hash, target->hash);
+    target->place = *place;
+    target->hash = place_hash(place);
+    return table_add(&targets->by_hash, targets->memory, target->hash, target); /* it has just made room */
+}
+
 void targets_follow_names(Targets *targets)
 {
     for (uint32_t i = 0; i < targets->by_hash.capacity; i++) {

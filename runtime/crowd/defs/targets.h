@@ -66,6 +66,12 @@ void targets_free(Targets *targets);
 Target *targets_acquire(Targets *targets, const Place *place);
 void targets_release(Targets *targets, Target *target);
 
+/* Drops the exit targets that nobody uses, which are otherwise kept. */
+void targets_prune(Targets *targets);
+
+/* Gives it another place with the same meaning, unless that has a target already. */
+bool target_move(Targets *targets, Target *target, const Place *place);
+
 /* Looks up the shapes of every named target again. */
 void targets_follow_names(Targets *targets);
 

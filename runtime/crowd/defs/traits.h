@@ -49,9 +49,9 @@ typedef struct TraitSpec {
 /* The rows, by ThrongTraitKey. */
 extern const TraitSpec TRAIT_SPECS[THRONG_TRAIT_COUNT];
 
-/* An agent's value within a range is a hash of its id and a salt. These two are fixed, so that a new trait changes
+/* An agent's value within a range is a hash of its id and a salt. These are fixed, so that a new trait changes
  * nobody's mass, and the traits' own salts skip them. */
-enum { MASS_SALT = 10, MAX_FORCE_SALT = 11 };
+enum { MASS_SALT = 10, MAX_FORCE_SALT = 11, STEERING_SALT = 200 };
 
 static inline uint32_t trait_salt(ThrongTraitKey key) { return (uint32_t)key < MASS_SALT ? key : key + 2; }
 

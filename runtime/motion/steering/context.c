@@ -40,9 +40,11 @@ static void mark(ContextRing *ring, const Mover *mover, SteeringOutput output, b
     }
 }
 
-static float wall_reach(const Mover *mover, float pace)
+static float wall_reach(const Crowd *crowd, const Mover *mover, float pace)
 {
-    const Behavior *whiskers = mover->steering->by_type[THRONG_BEHAVIOR_AVOID_OBSTACLES];
+    Behavior own;
+    const Behavior *whiskers =
+        agent_behavior(crowd, mover->slot, mover->steering->by_type[THRONG_BEHAVIOR_AVOID_OBSTACLES], &own);
     return whiskers ? whiskers->distance + whiskers->lookahead * pace : WALL_DISTANCE + WALL_LOOKAHEAD * pace;
 }
 
@@ -53,7 +55,7 @@ static float share_clear(const Crowd *crowd, const Mover *mover, Vec2 direction,
 
 static float wall_danger(const Crowd *crowd, const Mover *mover, SteeringOutput dominant, Vec2 direction)
 {
-    const float reach = wall_reach(mover, vec_length(desired_by(mover, dominant)));
+    const float reach = wall_reach(crowd, mover, vec_length(desired_by(mover, dominant)));
     return WALL_DANGER *
            (1 - share_clear(crowd, mover, direction, dominant.range > 0 ? min_float(reach, dominant.range) : reach));
 }
@@ -90,7 +92,7 @@ static uint32_t skirting_sectors(const ContextRing *ring, const Crowd *crowd, co
                                  SteeringOutput dominant)
 {
     const Vec2 direction = vec_unit(desired_by(mover, dominant));
-    const float reach = wall_reach(mover, mover->speed);
+    const float reach = wall_reach(crowd, mover, mover->speed);
     if (mover->airborne ||
         share_clear(crowd, mover, direction, dominant.range > 0 ? min_float(dominant.range, FARTHEST) : reach) == 1)
         return 0;

@@ -100,7 +100,7 @@ static FlightInputs gather_inputs(const Crowd *crowd, int32_t index, Agent *agen
     inputs.mover.order = decision.preferred;
     if (flyer->reach == 0) return inputs;
     slide_windows(windows, flyers, pose->position);
-    inputs.delta_climb = WIDE_PICK(simd, flock_aloft)(&flyers->grid, windows, pose, &inputs.mover);
+    inputs.delta_climb = WIDE_PICK(simd, flock_aloft)(crowd, windows, pose, &inputs.mover);
     return inputs;
 }
 

@@ -23,7 +23,7 @@ typedef struct FlightWindows {
 } FlightWindows;
 
 /* Fills in the mover's flocking, as for a walker. Returns the vertical part: the change of climb that it asks for. */
-typedef float FlockAloft(const FlyerGrid *grid, const FlightWindows *windows, const FlightPose *pose, Mover *mover);
+typedef float FlockAloft(const Crowd *crowd, const FlightWindows *windows, const FlightPose *pose, Mover *mover);
 WIDE_DECLARE(FlockAloft, flock_aloft);
 
 #endif

@@ -77,9 +77,10 @@ WIDE_INLINE void add_sample(AloftSums *to, const FlockRule *rule, const FlyerGri
     if (first < end) add_candidates(to, rule, grid, first + skipped / 2, end, 1 + (float)skipped / LANES, pose);
 }
 
-float WIDE_NAME(flock_aloft)(const FlyerGrid *grid, const FlightWindows *windows, const FlightPose *pose, Mover *mover)
+float WIDE_NAME(flock_aloft)(const Crowd *crowd, const FlightWindows *windows, const FlightPose *pose, Mover *mover)
 {
-    const FlockRule rule = flock_rule(mover->steering);
+    const FlyerGrid *grid = &crowd->flyers.grid;
+    const FlockRule rule = flock_rule(crowd, mover->slot, mover->steering);
     AloftSums sums = {0};
     for (int32_t row = 0; row < COUNT_OF(windows->from); row++) {
         const int32_t from = max_int(windows->from[row], windows->middle[row] - MOST_BESIDE);

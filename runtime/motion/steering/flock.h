@@ -62,12 +62,14 @@ typedef struct FlockOutputs {
     Wide gain; /* alignment's */
 } FlockOutputs;
 
-WIDE_INLINE FlockRule flock_rule(const Steering *steering)
+/* The slot matters only if the steering has ranges. */
+WIDE_INLINE FlockRule flock_rule(const Crowd *crowd, int32_t slot, const Steering *steering)
 {
+    Behavior own;
     FlockRule rule = {.steering = steering};
     for (uint32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
         if (!(steering->uses & 1U << i)) continue;
-        const Behavior *behavior = steering->by_type[i];
+        const Behavior *behavior = agent_behavior(crowd, slot, steering->by_type[i], &own);
         const float cosine = behavior->view_cosine;
         rule.weights[i] = behavior->weight;
         rule.radii[i] = behavior->radius;
@@ -85,7 +87,7 @@ WIDE_INLINE uint32_t flock_kind_bits(const FlockRule *rule, const Crowd *crowd, 
     const Name *kind = crowd->profiles.by_id.items[crowd->store.now.profile[other]]->kind->name;
     uint32_t bits = 0;
     for (uint32_t i = 0; i < FLOCKING_BEHAVIORS; i++)
-        if (rule->weights[i] > 0 && behavior_applies_to(rule->steering->by_type[i], kind)) bits |= 1U << i;
+        if (rule->steering->uses & 1U << i && behavior_applies_to(rule->steering->by_type[i], kind)) bits |= 1U << i;
     return bits;
 }
 

@@ -32,11 +32,12 @@ static bool gather_outputs(const SteeringPass *pass, const Mover *mover, Steerin
 {
     const Steering *steering = mover->steering;
     const uint32_t active = mover->state == MOVER_HOLDING ? URGENT_BITS : ~(uint32_t)BEHAVIOR_BIT(ORDER);
+    Behavior own;
     int32_t order = 0;
     float gain = 0;
     bool any = false;
     for (int32_t i = 0; i < steering->count; i++) {
-        const Behavior *behavior = &steering->behaviors[i];
+        const Behavior *behavior = agent_behavior(pass->crowd, mover->slot, &steering->behaviors[i], &own);
         const SteeringOutput output =
             active & 1U << behavior->type ? behavior_output(pass, mover, behavior) : (SteeringOutput){0};
         if (behavior->type == THRONG_BEHAVIOR_ORDER) order = i;
@@ -46,7 +47,8 @@ static bool gather_outputs(const SteeringPass *pass, const Mover *mover, Steerin
         any |= output.gain > 0 || !vec_is_zero(output.delta_v);
     }
     const bool ordered = mover->state == MOVER_ORDERED;
-    gain = ordered ? steering->behaviors[order].weight : standing_gain(pass->crowd, mover, gain);
+    gain = ordered ? agent_behavior(pass->crowd, mover->slot, &steering->behaviors[order], &own)->weight
+                   : standing_gain(pass->crowd, mover, gain);
     mix->outputs[order] = (SteeringOutput){vec_scale(vec_sub(mover->order, mover->velocity), gain), gain, 0};
     return any;
 }

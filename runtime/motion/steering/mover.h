@@ -55,6 +55,15 @@ typedef struct Inertia {
 
 static inline bool is_confined(const Profile *profile) { return mask_is_restricted(&profile->mask); }
 
+/* The behaviour as that agent has it: itself or, if it has ranges, `scratch`. */
+static inline const Behavior *agent_behavior(const Crowd *crowd, int32_t slot, const Behavior *behavior,
+                                             Behavior *scratch)
+{
+    if (!behavior || !behavior->varies) return behavior;
+    *scratch = behavior_draw(behavior, hash_mix(hash_mix(~crowd->seed, crowd_id(crowd, slot)), STEERING_SALT));
+    return scratch;
+}
+
 Inertia inertia_of(const Crowd *crowd, int32_t slot);
 MoverState mover_state(const Crowd *crowd, int32_t slot);
 

@@ -106,25 +106,33 @@ WIDE_INLINE FlockOutputs flock_block(const Crowd *crowd, int32_t block, const Bl
                                      FlockSearch *search)
 {
     const WideVec2 none = {wide(0), wide(0)};
+    const int32_t *slots = crowd->store.now.slot + block;
     FlockOutputs all = {{none, none, none}, wide(0)};
     for (uint32_t left = lanes->flocking; left;) {
         const Steering *steering = lanes->steerings[__builtin_ctz(left)];
-        uint32_t alike = 0;
-        for (uint32_t lane = 0; lane < LANES; lane++)
+        const bool varies = steering->varies & FLOCKING_BITS;
+        uint32_t alike = left & -left;
+        for (uint32_t lane = 0; !steering->search_varies && lane < LANES; lane++)
             if (left & 1U << lane && lanes->steerings[lane]->flock_hash == steering->flock_hash) alike |= 1U << lane;
         left &= ~alike;
-        if (search->rule.steering != steering) search->rule = flock_rule(steering);
+        if (varies || search->rule.steering != steering)
+            search->rule = flock_rule(crowd, slots[__builtin_ctz(alike)], steering);
         if (steering->reach > search->reach) {
             search->reach = steering->reach;
             sweep_begin(&search->sweep, &crowd->grid, search->row, search->reach, 0, false);
         }
         sweep_to_block(&search->sweep, block);
         const FlockSums sums = flock_gather(self, &search->rule, crowd, &search->sweep);
-        const FlockOutputs outputs = flock_outputs(self, &search->rule, &sums);
-        const Mask mask = wide_mask(alike);
-        for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++)
-            all.delta_vs[i] = wide_vec_pick(mask, outputs.delta_vs[i], all.delta_vs[i]);
-        all.gain = wide_pick(mask, outputs.gain, all.gain);
+        /* Those who have weights of their own share the sums, and nothing more. */
+        for (uint32_t same; alike; alike &= ~same) {
+            same = varies ? alike & -alike : alike;
+            if (varies) search->rule = flock_rule(crowd, slots[__builtin_ctz(same)], steering);
+            const FlockOutputs outputs = flock_outputs(self, &search->rule, &sums);
+            const Mask mask = wide_mask(same);
+            for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++)
+                all.delta_vs[i] = wide_vec_pick(mask, outputs.delta_vs[i], all.delta_vs[i]);
+            all.gain = wide_pick(mask, outputs.gain, all.gain);
+        }
     }
     return all;
 }
@@ -229,7 +237,7 @@ void WIDE_NAME(flock_alone)(const Crowd *crowd, Mover *mover)
     const WideVec2 order_velocity = {wide(mover->order.x), wide(mover->order.y)};
     SingleFlocker flocker = {crowd,
                              load_flock_block(&crowd->store.now, crowd->entries[mover->slot], &lanes, order_velocity),
-                             .rule = flock_rule(mover->steering)};
+                             .rule = flock_rule(crowd, mover->slot, mover->steering)};
     grid_visit(&crowd->grid, &crowd->store, box_around(mover->position, mover->steering->reach), add_neighbor,
                &flocker);
     const FlockOutputs outputs = flock_outputs(&flocker.self, &flocker.rule, &flocker.sums);

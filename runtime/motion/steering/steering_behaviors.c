@@ -109,7 +109,8 @@ void face_row(const SteeringPass *pass, int32_t row_index)
         if (!(due_lanes(&pass->schedule, row_index, index) >> (uint32_t)index % LANES & 1U)) continue;
         const Steering *steering = crowd->profiles.by_id.items[c->profile[index]]->traits.steering;
         if (!steering || !(steering->uses & BEHAVIOR_BIT(FACE)) || c->slot[index] == 0) continue;
-        const Behavior *face = steering->by_type[THRONG_BEHAVIOR_FACE];
+        Behavior own;
+        const Behavior *face = agent_behavior(crowd, c->slot[index], steering->by_type[THRONG_BEHAVIOR_FACE], &own);
         const Mover mover = {.slot = c->slot[index], .position = column_position(c, index)};
         BehaviorTarget target;
         if (find_behavior_target(crowd, &mover, face, &face->target, &target) && target.distance > 0)

@@ -113,6 +113,18 @@ ThrongStatus throng_world_thing_named(ThrongWorld *world, ThrongThing thing, con
     return describe(world, found, info);
 }
 
+int32_t throng_world_rename_count(const ThrongWorld *world) { return world ? world->editor.renames.count : 0; }
+
+ThrongStatus throng_world_rename_at(ThrongWorld *world, int32_t index, ThrongRenameInfo *info)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_peek(world));
+    TRY(check_number(&world->error, "index", index, 0, world->editor.renames.count - 1));
+    const Rename *rename = &world->editor.renames.items[index];
+    const ThrongRenameInfo filled = {.thing = rename->type, .from = rename->from->text, .to = name_text(rename->to)};
+    return def_write(info, &filled, sizeof filled, &world->error);
+}
+
 uint32_t throng_world_level_version(const ThrongWorld *world) { return world ? world->editor.level_version : 0; }
 
 ThrongStatus throng_world_load_district(ThrongWorld *world, const char *name, bool loaded)

@@ -1,5 +1,6 @@
 /* The calls that run ticks and keep the clock. */
 #include "world/api/checks.h"
+#include "world/save/name_collection.h"
 
 /* Neither a tick nor a call that has started a routine can fail halfway, so when one lacks memory, the next call that
  * would run a tick fails instead, once. */
@@ -17,6 +18,7 @@ ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks)
     TRY(world_enter(world));
     TRY(check_number(&world->error, "ticks", ticks, 0, INFINITY));
     TRY(report_memory_shortage(world));
+    if (ticks > 0) names_collect_if_due(world);
     for (int32_t i = 0; i < ticks; i++) tick_run(world);
     return THRONG_OK;
 }
@@ -26,6 +28,7 @@ ThrongStatus throng_world_begin_tick(ThrongWorld *world)
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     TRY(report_memory_shortage(world));
+    names_collect_if_due(world);
     tick_launch(world);
     return THRONG_OK;
 }

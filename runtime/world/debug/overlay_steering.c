@@ -72,7 +72,9 @@ static void draw_whiskers(DebugDraw *draw)
     for (int32_t i = 0; i < selected.count; i++) {
         const int32_t slot = selected.slots[i];
         const Steering *steering = steering_of(crowd, slot);
-        const Behavior *behavior = steering ? steering->by_type[THRONG_BEHAVIOR_AVOID_OBSTACLES] : NULL;
+        Behavior own;
+        const Behavior *behavior =
+            steering ? agent_behavior(crowd, slot, steering->by_type[THRONG_BEHAVIOR_AVOID_OBSTACLES], &own) : NULL;
         if (!behavior || !crowd_in_columns(crowd, slot)) continue;
         const Mover mover = mover_at_index(crowd, crowd->entries[slot]);
         const Vec2 at = debug_agent_position(draw, slot);
@@ -201,7 +203,8 @@ static void draw_senses(DebugDraw *draw, int32_t slot)
     const bool moves = vec_length(motion.velocity) > HEADING_SPEED;
     const Vec2 heading = moves ? vec_unit(motion.velocity) : vec_from_angle(motion.heading);
     for (int32_t i = 0; i < steering->count; i++) {
-        const Behavior *behavior = &steering->behaviors[i];
+        Behavior own;
+        const Behavior *behavior = agent_behavior(draw->crowd, slot, &steering->behaviors[i], &own);
         if (!(steering->uses & 1U << behavior->type)) continue;
         if (1U << behavior->type & FLOCKING_BITS) draw_sector(&(Sector){draw, behavior, slot, at, heading, 0});
         else if (isfinite(behavior->sight) && behavior->sight == behavior->radius)

@@ -55,7 +55,16 @@ static Units shift_of(const WorldView *world, const Recorder *recorder)
     return (Units){origin.x, origin.y, 1};
 }
 
-/* Names last as long as the world, so they compare as pointers. */
+void recorders_mark_names(const Recorders *recorders, const Names *names)
+{
+    for (int32_t i = 0; i < recorders->running.count; i++) {
+        const Recorder *recorder = recorders->running.items[i];
+        for (int32_t kind = 0; kind < recorder->kinds.count; kind++)
+            names_mark_text(names, recorder->kinds.items[kind]);
+    }
+}
+
+/* The recorder keeps its names from being freed, so they compare as pointers. */
 static bool update_kinds(const WorldView *world, Recorder *recorder)
 {
     const Profiles *profiles = &world->crowd->profiles;

@@ -28,6 +28,9 @@ ThrongStatus recorders_finish(Recorders *recorders, const WorldView *world, int3
 /* Abandons its file. */
 void recorders_remove(Recorders *recorders, Memory *memory, int32_t index);
 
+/* Keeps the names of the kinds that they have met. */
+void recorders_mark_names(const Recorders *recorders, const Names *names);
+
 /* Finishes their files, for which the world must still be whole. */
 void recorders_free(Recorders *recorders, Memory *memory, const WorldView *world);
 

@@ -97,9 +97,7 @@ static void swap_states(ThrongWorld *world, ThrongWorld *other)
 static void load(Archive *archive, ThrongWorld *world, const ThrongWorld *old, int32_t version, LoadedCache *cache)
 {
     if (!archive_have(archive, crowd_init(&world->crowd, &world->memory, &world->things, 0))) return;
-    /* A kind keeps its number for the life of the world. */
-    for (int32_t number = 1; number < old->crowd.profiles.kinds.count; number++)
-        archive_have(archive, profiles_add_kind(&world->crowd.profiles, old->crowd.profiles.kinds.items[number]->name));
+    archive_have(archive, profiles_copy_kinds(&world->crowd.profiles, &old->crowd.profiles));
     summary_archive(archive, world);
     if (archive_ok(archive) && old->level && old->crowd.units.meter != world->crowd.units.meter)
         archive->status = FAIL(&world->error, THRONG_ERROR_STATE, "meter: the snapshot has %g, and this world %g",

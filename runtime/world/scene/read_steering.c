@@ -5,12 +5,14 @@
 #include "world/scene/reader.h"
 
 #define ALL_ROUND (2 * PI)
+#define MOST_VIEW (ALL_ROUND + 0.01)
 
 static const float MOST_SEARCH = 20;        /* m: how far anyone looks for neighbours or walls */
 static const float DEFAULT_SEARCH = 10;     /* m: how far they look by default for the nearest agent of some kinds */
 static const Vec2 DEFAULT_OFFSET = {-1, 1}; /* m forward and right: the default for offset pursuit */
 
 enum { LEAST_WHISKERS = 3, MOST_WHISKERS = 5 };
+enum { MOST_WEIGHT = 1000, MOST_DISTANCE = 100, MOST_LOOKAHEAD = 60, MOST_JITTER = 100 }; /* in metres and seconds */
 
 /* A steering that is being built. Its defs, behaviours and points follow it in one block of memory. */
 typedef struct SteeringBuilder {
@@ -30,25 +32,58 @@ static ThrongStatus read_parameter(const Reader *reader, const char *key, double
     return THRONG_OK;
 }
 
+/* Raises the figure to the high end of its range, if it has one. `most` and the ends are in the host's unit. */
+static ThrongStatus read_spread(const Reader *reader, const char *key, ThrongRange range, double most, double unit,
+                                float *figure, float *out_spread)
+{
+    if (isnan(range.high)) return THRONG_OK;
+    TRY(check_range(reader->error, key, range, 0, most));
+    *figure = (float)(range.high / unit);
+    *out_spread = *figure - (float)(range.low / unit);
+    return THRONG_OK;
+}
+
+static ThrongStatus read_spreads(const Reader *reader, const ThrongBehaviorDef *def, double most_radius,
+                                 Behavior *behavior)
+{
+    const double meter = reader->units->meter;
+    BehaviorSpreads *spreads = &behavior->spreads;
+#define READ_SPREAD(key, most, unit)                                                                                   \
+    read_spread(reader, #key, (ThrongRange){def->key, def->key##_high}, most, unit, &behavior->key, &spreads->key)
+    TRY(READ_SPREAD(weight, MOST_WEIGHT, 1));
+    if (def->radius_high != 0) TRY(READ_SPREAD(radius, most_radius * meter, meter));
+    TRY(READ_SPREAD(field_of_view, MOST_VIEW, 1));
+    TRY(READ_SPREAD(distance, MOST_DISTANCE * meter, meter));
+    TRY(READ_SPREAD(lookahead, MOST_LOOKAHEAD, 1));
+    TRY(READ_SPREAD(jitter, MOST_JITTER, 1));
+#undef READ_SPREAD
+    behavior->varies = spreads->weight > 0 || spreads->radius > 0 || spreads->field_of_view > 0 ||
+                       spreads->distance > 0 || spreads->lookahead > 0 || spreads->jitter > 0;
+    return THRONG_OK;
+}
+
 static ThrongStatus read_parameters(const Reader *reader, const ThrongBehaviorDef *def, Behavior *behavior)
 {
     const Units *units = reader->units;
     const double most_radius = BEHAVIOR_SPECS[def->behavior].searches ? MOST_SEARCH : 2 * THRONG_MAX_LEVEL_METERS;
     const double most_vector = 1000 * units->meter;
-    TRY(check_number(reader->error, "weight", def->weight, 0, 1000));
+    TRY(check_number(reader->error, "weight", def->weight, 0, MOST_WEIGHT));
     if (def->radius != 0) TRY(read_length(reader, "radius", def->radius, 0, most_radius, &behavior->radius));
     else if (def->kinds && isinf(behavior->radius)) behavior->radius = DEFAULT_SEARCH;
-    if (!isnan(def->distance)) TRY(read_length(reader, "distance", def->distance, 0, 100, &behavior->distance));
-    TRY(read_parameter(reader, "lookahead", def->lookahead, 60, &behavior->lookahead));
-    TRY(read_parameter(reader, "jitter", def->jitter, 100, &behavior->jitter));
-    TRY(read_parameter(reader, "field_of_view", def->field_of_view, ALL_ROUND + 0.01, &behavior->field_of_view));
+    if (!isnan(def->distance))
+        TRY(read_length(reader, "distance", def->distance, 0, MOST_DISTANCE, &behavior->distance));
+    TRY(read_parameter(reader, "lookahead", def->lookahead, MOST_LOOKAHEAD, &behavior->lookahead));
+    TRY(read_parameter(reader, "jitter", def->jitter, MOST_JITTER, &behavior->jitter));
+    TRY(read_parameter(reader, "field_of_view", def->field_of_view, MOST_VIEW, &behavior->field_of_view));
     TRY(check_number(reader->error, "x", def->x, -most_vector, most_vector));
     TRY(check_number(reader->error, "y", def->y, -most_vector, most_vector));
     TRY(check_number(reader->error, "whiskers", def->whiskers, LEAST_WHISKERS, MOST_WHISKERS));
     behavior->weight = (float)def->weight;
+    TRY(read_spreads(reader, def, most_radius, behavior));
     behavior->sight = def->kinds ? MOST_SEARCH : INFINITY;
-    if (isinf(BEHAVIOR_SPECS[def->behavior].radius)) behavior->sight = behavior->radius;
-    behavior->view_cosine = behavior->field_of_view < ALL_ROUND ? vec_from_angle(behavior->field_of_view / 2).x : -1;
+    behavior->radius_is_sight = isinf(BEHAVIOR_SPECS[def->behavior].radius);
+    if (behavior->radius_is_sight) behavior->sight = behavior->radius;
+    behavior->view_cosine = view_cosine_of(behavior->field_of_view);
     behavior->vector = vec(units_length_in(units, def->x), units_length_in(units, def->y));
     if (def->behavior == THRONG_BEHAVIOR_OFFSET_PURSUIT && def->x == 0 && def->y == 0)
         behavior->vector = DEFAULT_OFFSET;
@@ -119,6 +154,9 @@ static uint64_t hash_behavior(const Behavior *behavior, int64_t rank)
     uint64_t hash = hash_mix(hash_mix(behavior->type, (uint64_t)rank), behavior->kinds ? behavior->kinds->hash : 0);
     hash = hash_mix(hash, 4U * (uint32_t)behavior->whiskers + 2U * behavior->loop + behavior->left);
     hash = hash_floats(hash, parameters, COUNT_OF(parameters));
+    const BehaviorSpreads *own = &behavior->spreads;
+    const float spreads[] = {own->weight, own->radius, own->field_of_view, own->distance, own->lookahead, own->jitter};
+    if (behavior->varies) hash = hash_floats(hash, spreads, COUNT_OF(spreads));
     for (int32_t i = 0; i < 2 * behavior->point_count; i++) hash = hash_double(hash, behavior->points[i]);
     return hash_mix(hash_mix(hash, place_hash(&behavior->target)), place_hash(&behavior->other));
 }
@@ -164,7 +202,9 @@ static void index_behaviors(const SteeringBuilder *builder)
         const Behavior *behavior = steering->by_type[steering->behaviors[i].type] = &steering->behaviors[i];
         const uint64_t hash = hash_behavior(behavior, builder->ranks[i]);
         steering->shared.hash = hash_mix(steering->shared.hash, hash);
+        if (behavior->varies) steering->varies |= steering->uses & 1U << behavior->type;
         if (!(steering->uses & FLOCKING_BITS & 1U << behavior->type)) continue;
+        steering->search_varies |= behavior->spreads.radius > 0 || behavior->spreads.field_of_view > 0;
         steering->reach = max_float(steering->reach, behavior->radius);
         steering->flock_hash = hash_mix(steering->flock_hash, hash);
     }

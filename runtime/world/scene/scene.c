@@ -8,6 +8,7 @@
 #include "world/scene/read_columns.h"
 #include "world/scene/read_thing.h"
 #include "world/scene/reader.h"
+#include "world/scene/renaming.h"
 #include "world/scene/thing_edits.h"
 #include "world/scene/tier_rules.h"
 
@@ -26,6 +27,7 @@ typedef struct SceneApply {
     Table mentioned;        /* and those that it has */
     FormationList formations;
     NamedColumnList columns;
+    Renaming renaming;
     uint64_t hash; /* of its things */
 } SceneApply;
 
@@ -144,6 +146,16 @@ static bool stage_bounds(SceneEditor *editor, Box bounds)
     return false;
 }
 
+static ThrongStatus stage_renames(SceneApply *apply)
+{
+    SceneEditor *editor = apply->editor;
+    if (!renames_find(&apply->renaming.renames, editor->reader->memory, editor->things, editor->declarations,
+                      apply->changed.items, apply->changed.count))
+        return FAIL_MEMORY(editor->reader->error);
+    for (int32_t i = 0; i < apply->changed.count; i++) renaming_inherit(&apply->renaming, apply->changed.items[i]);
+    return renaming_stage(&apply->renaming);
+}
+
 static ThrongStatus stage(SceneApply *apply)
 {
     SceneEditor *editor = apply->editor;
@@ -155,6 +167,7 @@ static ThrongStatus stage(SceneApply *apply)
     TRY(measure_index_costs(apply));
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
         for (int32_t i = 0; i < apply->counts[type]; i++) TRY(read_thing(apply, type, i));
+    TRY(stage_renames(apply));
     if (!index_cost_reserve(editor->level, &apply->index_costs[0])) return FAIL_MEMORY(editor->reader->error);
     for (int32_t i = 0; i < apply->changed.count; i++) TRY(thing_stage(editor, apply->changed.items[i]));
     return stage_bounds(editor, apply->bounds) ? THRONG_OK : FAIL_MEMORY(editor->reader->error);
@@ -200,12 +213,13 @@ static void commit(SceneApply *apply, Box old_bounds)
 {
     SceneEditor *editor = apply->editor;
     tier_rules_apply(editor->crowd, editor->budget, &apply->tiers);
-    uint32_t types = remove_unmentioned(apply);
+    uint32_t types = renaming_commit(&apply->renaming);
+    types |= remove_unmentioned(apply);
     for (int32_t i = 0; i < apply->changed.count; i++) {
         Thing *thing = apply->changed.items[i];
         if (thing->name) editor->declarations->by_name.items[thing->name->id].hashes[thing->type] = thing->hash;
         types |= 1U << thing->type;
-        thing_commit(editor, thing);
+        apply->changed.items[i] = renaming_commit_thing(&apply->renaming, thing);
     }
     if (!same_box(old_bounds, apply->bounds)) {
         editor->level_version++;
@@ -227,6 +241,7 @@ ThrongStatus scene_apply(SceneEditor *editor, const ThrongSceneDef *scene, Box b
     SceneApply apply = {
         .editor = editor,
         .scene = *scene,
+        .renaming = {.editor = editor},
         .bounds = bounds,
         .old_changes = level_change_count(editor->level),
         .defs = {scene->obstacles, scene->areas, scene->goals, scene->kinds, scene->spawners, scene->paths,
@@ -248,6 +263,7 @@ ThrongStatus scene_apply(SceneEditor *editor, const ThrongSceneDef *scene, Box b
     while (apply.changed.count > 0) thing_discard(editor, apply.changed.items[--apply.changed.count]);
     ARRAY_FREE(editor->reader->memory, apply.changed);
     named_columns_free(&apply.columns, editor->reader->memory);
+    renaming_free(&apply.renaming);
     formations_free(&apply.formations, editor->reader->memory);
     memory_free(editor->reader->memory, apply.unnamed.entries);
     memory_free(editor->reader->memory, apply.mentioned.entries);

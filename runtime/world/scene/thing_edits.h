@@ -2,10 +2,12 @@
 #ifndef THRONG_SCENE_THING_EDITS_H
 #define THRONG_SCENE_THING_EDITS_H
 
+#include "behavior/population/population.h"
 #include "behavior/squads/squad.h"
 #include "crowd/tiers/budget.h"
 #include "level/walls/index_cost.h"
 #include "world/scene/reader.h"
+#include "world/scene/renames.h"
 
 /* The parts of a world that its scene changes. */
 typedef struct SceneEditor {
@@ -16,10 +18,12 @@ typedef struct SceneEditor {
     Crowd *crowd;
     Activities *activities;
     Squads *squads;
+    Population *population;
     TickBudget *budget;
 
     uint32_t applies;       /* scenes so far, refused ones included */
     uint32_t level_version; /* as throng_world_level_version gives it */
+    RenameList renames;     /* by the last scene that was applied */
 } SceneEditor;
 
 static inline int32_t things_limit(ThrongThing type)

@@ -87,6 +87,12 @@ static const Saved BEHAVIOR[] = {
     SAVED_FIGURE(y),
     SAVED_FIGURE(whiskers),
     SAVED_FIGURE(rank),
+    SAVED_FIGURE(weight_high),
+    SAVED_FIGURE(radius_high),
+    SAVED_FIGURE(field_of_view_high),
+    SAVED_FIGURE(distance_high),
+    SAVED_FIGURE(lookahead_high),
+    SAVED_FIGURE(jitter_high),
     SAVED_AS("loop", SavedBehavior, def.loop, 0, 0),
     SAVED_AS("left", SavedBehavior, def.left, 0, 0),
 };
@@ -278,10 +284,15 @@ static void archive_columns_of_kinds(Archive *archive, SavedTraits *kinds, int32
 static void archive_kinds(Archive *archive, const Reader *reader)
 {
     Profiles *profiles = reader->profiles;
-    const int32_t count = archive_open_list(archive, "kinds", profiles->kinds.count - 1, INT32_MAX);
+    Kind *const *kinds = profiles->kinds.items;
+    int32_t count = 0;
+    for (int32_t number = 1; number < profiles->kinds.count; number++)
+        count += kind_is_in_use(kinds[number], reader->things);
+    count = archive_open_list(archive, "kinds", count, INT32_MAX);
     SavedTraits *saved = SCRATCH(archive, SavedTraits, count);
-    for (int32_t i = 0; saved && !archive->loading && i < count; i++)
-        saved[i] = describe_traits(&profiles->kinds.items[i + 1]->traits, profiles->kinds.items[i + 1]);
+    for (int32_t number = 1, i = 0; saved && !archive->loading && i < count; number++)
+        if (kind_is_in_use(kinds[number], reader->things))
+            saved[i++] = describe_traits(&kinds[number]->traits, kinds[number]);
     ARCHIVE_RECORDS(archive, saved, count, TRAITS);
     if (saved && archive_ok(archive)) archive_columns_of_kinds(archive, saved, count);
     for (int32_t i = 0; saved && i < count && archive_loaded(archive); i++) {

@@ -42,6 +42,7 @@ static void link_scene(ThrongWorld *world)
     editor->crowd = &world->crowd;
     editor->activities = &world->activities;
     editor->squads = &world->squads;
+    editor->population = &world->population;
     editor->budget = &world->budget;
 }
 
@@ -184,6 +185,7 @@ void world_destroy(ThrongWorld *world)
     world_free_state(world);
     debug_draw_free(world->debug_draw, &world->memory);
     names_free(&world->names);
+    ARRAY_FREE(&world->memory, world->editor.renames);
     ARRAY_FREE(&world->memory, world->taken_events);
     ARRAY_FREE(&world->memory, world->found);
     instance_buffers_free(&world->instances, &world->memory);

@@ -25,7 +25,10 @@ local CLUMP_CAUSE = {
 ---@return boolean
 local function coheres(agent)
   local steering = agent and agent:get("steering") or {}
-  local function weight(value) return type(value) == "table" and (value.weight or 1) or value or 0 end
+  local function weight(options)
+    local given = options and options.weight or 0
+    return type(given) == "table" and (given[1] + given[2]) / 2 or given
+  end
   return weight(steering.cohesion) > COHESION_RATIO * math.max(weight(steering.separation), 0.5)
 end
 

@@ -144,3 +144,27 @@ describe("a district", function()
     support.contains(message, "spawners.dockers.district", "docks")
   end)
 end)
+
+describe("a district's burst", function()
+  after_each(support.clean)
+
+  it("comes back with it, less those who had gone", function()
+    local world = support.world {
+      size = { 40, 30 },
+      districts = { camp = throng.rect(0, 0, 20, 30) },
+      spawners = { bandits = { at = throng.rect(2, 2, 10, 10), burst = 12, district = "camp" } },
+    }
+    world:step(60)
+    world:find()[1]:remove()
+    world:find()[1]:pin()
+    for _ = 1, 2 do
+      world:unload("camp")
+      assert(world:restore(world:save()))
+      world:step(60)
+      assert.equal(1, world:count())
+      world:load("camp")
+      world:step(60)
+      assert.equal(11, world:count())
+    end
+  end)
+end)

@@ -11,6 +11,8 @@ local outfits = require "throng.player.people.outfits"
 ---@field private level throng.player.Level
 ---@field private texture throng.player.Texture
 ---@field private appearances table<integer, userdata>
+---@field private dresses table<string, throng.player.Dress>
+---@field private kind_names table<integer, string?> as they were when each was dressed
 ---@field private plumages table<integer, userdata>
 ---@field private head_turns throng.player.HeadTurns
 ---@field private birds_shadow number how far the longest fell in the last frame, in metres
@@ -36,23 +38,35 @@ end
 ---@param dresses table<string, throng.player.Dress> by kind
 function People:dress(dresses)
   local function make_appearance(appearances, kind)
+    self.kind_names[kind] = self.world:kind_name(kind)
     local dress = kind == BODY_KIND and BODY_DRESS or dresses[self.world:kind_name(kind)] or {}
     appearances[kind] = host.appearance(outfits.details(dress), dress.colors or {})
     return appearances[kind]
   end
   local function make_plumage(plumages, kind)
+    self.kind_names[kind] = self.world:kind_name(kind)
     local dress = dresses[self.world:kind_name(kind)] or {}
     plumages[kind] = host.appearance(outfits.plumage(), dress.colors or BIRD_COLORS)
     return plumages[kind]
   end
   self.appearances = setmetatable({}, { __index = make_appearance })
   self.plumages = setmetatable({}, { __index = make_plumage })
+  self.dresses, self.kind_names = dresses, {}
+end
+
+--- A new kind may have taken the number of one that is gone.
+---@private
+function People:follow_kinds()
+  for kind, name in pairs(self.kind_names) do
+    if self.world:kind_name(kind) ~= name then return self:dress(self.dresses) end
+  end
 end
 
 ---@param camera throng.player.Camera
 ---@param alpha number? between the last two ticks; the world's clock by default
 ---@param draw_roofs fun() draws what is above the people and below the birds
 function People:draw(camera, alpha, draw_roofs)
+  self:follow_kinds()
   local level, part = self.level, camera:visible()
   local left, top = level:to_scene(part.left - MARGIN - self.birds_shadow, part.top - MARGIN - self.birds_shadow)
   local right, bottom = level:to_scene(part.right + MARGIN, part.bottom + MARGIN)

@@ -34,6 +34,10 @@ local TRAITS = {
 local BOUNDED = { priority = true, personal_space = true } -- their sliders cover all that is allowed
 local FLOCKING_RADII = { separation = 0.8, alignment = 2, cohesion = 2.5 } -- metres, by default
 local NOT_BEHAVIORS = { mixer = true, priorities = true, flockmates = true }
+local UNTARGETED = {} -- after any other behaviour, two numbers are a point and not a range
+for name in ("separation alignment cohesion wander avoid_obstacles follow_wall order push"):gmatch("%S+") do
+  UNTARGETED[name] = true
+end
 local HEAVIEST, WIDEST = 6, 8
 local MOST_PEERS = 5000
 
@@ -49,14 +53,22 @@ local function copy_of(items)
 end
 
 --- A behaviour in its long form, whichever way it was written.
+---@param name string
 ---@param setting any
 ---@return table
-local function options_of(setting)
-  if type(setting) == "number" then return { weight = setting } end
+local function options_of(name, setting)
+  if type(setting) == "number" or (UNTARGETED[name] and type(setting) == "table" and setting[1]) then
+    return { weight = setting }
+  end
   if setting == true then return {} end
   local is_place = type(setting) ~= "table" or setting[1] or setting.x or setting.type or setting.id
   return is_place and { target = setting } or setting
 end
+
+---@param a throng.Range
+---@param b throng.Range
+---@return boolean
+local function differ(a, b) return source.value(a) ~= source.value(b) end
 
 --- Whether an agent's steering has other behaviours, weights or radii than its kind's.
 ---@param steering table as from `agent:get`
@@ -66,11 +78,11 @@ local function overrides(steering, kinds)
   for _, either in ipairs { steering, kinds } do
     for name in pairs(either) do
       if not NOT_BEHAVIORS[name] and (steering[name] or kinds[name]) then
-        local its, usual = steering[name], kinds[name] and options_of(kinds[name])
+        local its, usual = steering[name], kinds[name] and options_of(name, kinds[name])
         local implied = name == "order" or name == "push" -- `priorities` brings them in
         if not (its and usual) and not implied then return true end
-        if its and usual and its.weight ~= (usual.weight or 1) then return true end
-        if its and usual and FLOCKING_RADII[name] and (its.radius or 0) ~= (usual.radius or 0) then return true end
+        if its and usual and differ(its.weight, usual.weight or 1) then return true end
+        if its and usual and FLOCKING_RADII[name] and differ(its.radius or 0, usual.radius or 0) then return true end
       end
     end
   end
@@ -132,7 +144,7 @@ end
 ---@return number|number[]
 function Tuning:value(slider, kind)
   if not slider.behavior then return kind[slider.key] or self.fallbacks[slider.key] end
-  return options_of((kind.steering or {})[slider.behavior] or 0)[slider.option] or slider.default or 0
+  return options_of(slider.behavior, (kind.steering or {})[slider.behavior] or 0)[slider.option] or slider.default or 0
 end
 
 ---@param value number|number[]
@@ -187,11 +199,13 @@ function Tuning:slide(slider, share)
     local half = math.min(old[2] - old[1], slider.high - slider.low) / 2
     middle = math.min(math.max(middle, slider.low + half), slider.high - half)
     value = { within(middle - half), within(middle + half) }
-  elseif slider.behavior then
+  end
+  if slider.behavior then
     local steering = copy_of(kind.steering or {})
-    local options = copy_of(options_of(steering[slider.behavior] or 0))
+    local options = copy_of(options_of(slider.behavior, steering[slider.behavior] or 0))
     options[slider.option] = value
-    steering[slider.behavior], value = #source.keys(options) == 1 and options.weight or options, steering
+    local is_bare = #source.keys(options) == 1 and type(options.weight) == "number"
+    steering[slider.behavior], value = is_bare and options.weight or options, steering
   end
   if source.value(value) == source.value(kind[slider.key]) then return end
   if self.own[slider.key] == nil then

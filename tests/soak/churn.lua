@@ -1,0 +1,82 @@
+-- A game that keeps making things with names of their own, uses them for a while, and removes them again.
+local things = require "throng.scene.things"
+local throng = require "throng"
+local rect = throng.rect
+
+local Churn = {}
+Churn.__index = Churn
+
+local LIFE = 6 -- rounds
+
+local function errand(agent, world)
+  local cancel = world:on("bell_" .. agent.id, function() end)
+  agent:await("letter_" .. agent.id, { timeout = 0.1 })
+  cancel()
+  agent:wait(1000)
+end
+
+--- It keeps to the 8 m square whose corner is at `x, y`, which must be open ground.
+function Churn.new(world, x, y) return setmetatable({ world = world, x = x, y = y, round = 0, made = {} }, Churn) end
+
+local function name(sort, round) return ("%s_%d"):format(sort, round) end
+
+function Churn:make(round)
+  local world, x, y = self.world, self.x, self.y
+  local function named(sort) return name(sort, round) end
+  local shift = round % 997 / 997
+  world:obstacle(named "obstacle", rect(x + 4 + shift, y + 4, 0.3, 0.3))
+  world:area(named "area", { shape = rect(x + shift, y, 3, 3), data = { round = round } })
+  world:goal(named "goal", { shape = rect(x + 6, y + shift, 1, 1), script = function(agent) agent:wait(round) end })
+  world:district(named "district", rect(x, y + 7, 1, 1))
+  -- Only scenes and C make paths, so this is the call that is behind the others.
+  things.set(world, "path", named "path", { points = { x, y + 6, x + 6 + shift, y + 6 } })
+  world:kind(named "kind", { tags = named "tag", role = named "role", routine = { visit = named "goal" } })
+  world:spawner(named "spawner", { kind = named "kind", at = named "area", burst = 1, district = named "district" })
+
+  local function spawn(keys)
+    keys.at = rect(x, y, 8, 8)
+    return world:spawn(keys)
+  end
+  local pinned = spawn { kind = named "kind", behavior = errand, data = { round = round } }
+  local leaver = spawn { speed = 0.01, tags = { named "tag", "leaver" }, behavior = function(a) a:wait(round) end }
+  local follower = spawn { follow = named "path", steering = { flee = { kinds = named "kind", radius = 1 } } }
+  local squad = world:squad { members = { spawn {}, spawn { role = named "role" } }, data = { round = round } }
+  pinned:pin(named "pin")
+  leaver:leave { named "goal", named "area" }
+  squad:go { x + 1 + shift, y + 5 }
+  world:count { tag = named "unknown" }
+  self.made[round] = { squad = squad, agents = { pinned, leaver, follower, unpack(squad:members()) } }
+end
+
+function Churn:remove(round)
+  local world, made = self.world, self.made[round]
+  made.squad:disband()
+  for _, agents in ipairs { made.agents, world:find { kind = name("kind", round) } } do
+    for _, agent in ipairs(agents) do
+      agent:remove()
+    end
+  end
+  for _, sort in ipairs { "spawner", "kind", "path", "district", "goal", "area", "obstacle" } do
+    things.set(world, sort, name(sort, round), false)
+  end
+  self.made[round] = nil
+end
+
+--- Makes one more of everything, and removes the oldest.
+function Churn:advance()
+  self.round = self.round + 1
+  self:make(self.round)
+  if self.round > LIFE then self:remove(self.round - LIFE) end
+end
+
+--- What the world holds, in bytes: in C, in Lua, and in a save.
+function Churn:sizes()
+  local save = #self.world:save()
+  jit.flush() -- compiled code counts as Lua's memory, and has a limit of its own
+  for _ = 1, 4 do
+    collectgarbage()
+  end
+  return { c = self.world:stats().bytes, lua = 1024 * collectgarbage("count"), save = save }
+end
+
+return Churn
