@@ -114,7 +114,8 @@ PEERS := $(if $(filter linux,$(SYSTEM)),$(BUILD)/peers/libdetour.so $(BUILD)/pee
 
 # ONLY=doors picks the suites, specs and benchmarks whose file names contain "doors".
 picked = $(if $(ONLY),$(foreach file,$(1),$(if $(findstring $(ONLY),$(notdir $(file))),$(file))),$(1))
-TEST_FILES := $(call picked,$(TEST_SOURCES) $(sort $(shell find tests -name '*_spec.lua' -not -path 'tests/packages/*')))
+TEST_FILES := $(call picked,$(TEST_SOURCES) $(sort $(shell find tests -name '*_spec.lua' -not -path 'tests/packages/*' \
+	-not -path 'tests/release/*')))
 
 # tests/windows has specs for Windows alone, and a list of those that cannot run there.
 ifeq ($(SYSTEM),windows)
@@ -151,6 +152,7 @@ BENCHMARKS := $(call picked,$(wildcard tests/bench/*.lua))
 export THRONG_HOME := $(CURDIR)
 export THRONG_BUILD := $(abspath $(BUILD))
 export THRONG_PLAYER := $(THRONG_BUILD)/throng
+export THRONG_TOOLS := $(abspath $(TOOLS))
 export LUA_PATH := $(subst $() ,,$(foreach dir,bindings scripts .,$(abspath $(dir))/?.lua;$(abspath $(dir))/?/init.lua;));
 export LUA_CPATH := $(THRONG_BUILD)/?.$(SHARED);;
 

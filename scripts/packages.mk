@@ -1,4 +1,4 @@
-# The ways in which throng leaves the checkout: installed under a prefix, as a folder for a game, and as a rock.
+# The ways in which throng leaves the checkout: installed under a prefix, and as a rock. See also release.mk.
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -8,11 +8,9 @@ LUADIR ?= $(PREFIX)/share/lua/5.1
 LUA_LIBDIR ?= $(PREFIX)/lib/lua/5.1
 CONTENTDIR ?= $(PREFIX)/share/throng/content
 DOCDIR ?= $(PREFIX)/share/doc/throng
-STRIP ?= strip
 
 VERSION := $(shell sed -n 's/.*throng_version(void) { return "\(.*\)"; }/\1/p' runtime/world/api/worlds.c)
 ROCKSPEC := $(wildcard throng-*.rockspec)
-DIST := $(BUILD)/dist/throng
 
 # A machine without SDL still gets the library, the header and the Lua files. WITH_PLAYER= leaves the player out.
 WITH_PLAYER ?= $(shell $(PKG_CONFIG) --exists $(PLAYER_PACKAGES) 2>/dev/null && [ -f '$(FONT)' ] && echo yes)
@@ -24,7 +22,7 @@ copy_tree = (cd $(1) && find $(2) -type f -print) | while IFS= read -r file; do 
 remove_tree = (cd $(1) && find $(2) -type f) | while IFS= read -r file; do rm -f "$(3)/$$file" || exit 1; done; \
 	(cd $(1) && find $(2) -depth -type d) | while IFS= read -r folder; do rmdir "$(3)/$$folder" 2>/dev/null || true; done
 
-.PHONY: install install-lua uninstall dist rock
+.PHONY: install install-lua uninstall rock
 
 install: install-lua ## Install the library, header, Lua files, player and scenes; PREFIX, DESTDIR
 	install -D -m 755 $(LIBRARY) "$(DESTDIR)$(LIBDIR)/libthrong.so.$(VERSION)"
@@ -60,21 +58,6 @@ uninstall: ## Remove what `make install` put there
 		"$(DESTDIR)$(LUA_LIBDIR)/libthrong.so" \
 		$(foreach file,libthrong.so $(SONAME) libthrong.so.$(VERSION) pkgconfig/throng.pc,"$(DESTDIR)$(LIBDIR)/$(file)")
 	@rmdir "$(DESTDIR)$(CONTENTDIR)" "$(DESTDIR)$(PREFIX)/share/throng" "$(DESTDIR)$(DOCDIR)" 2>/dev/null || true
-
-dist: $(LIBRARY) ## Make build/dist/throng, a folder to drop into a LÖVE or LuaJIT game
-	@rm -rf $(DIST)
-	@$(call copy_tree,bindings,throng,$(BUILD)/dist)
-	@$(call copy_tree,scripts,throng -path throng/player -prune -o -path throng/cli -prune -o,$(BUILD)/dist)
-	@$(STRIP) --strip-debug $(LIBRARY) -o $(DIST)/libthrong.so
-	@install -D -m 644 LICENSE $(DIST)/licenses/throng.txt
-	@CC='$(CC)' scripts/bundle.sh $(DIST)
-	@echo 'Copy $(DIST) into your game.'
-
-.PHONY: love
-love: dist ## Pack the example game as build/piper.love, and play it
-	@rm -f $(BUILD)/piper.love
-	@cd content/piper && zip -qr $(THRONG_BUILD)/piper.love . && cd $(THRONG_BUILD)/dist && zip -qr ../piper.love throng
-	love $(BUILD)/piper.love
 
 # The rockspec in the checkout names no server, so this one is pointed at the checkout's own repository.
 rock: ## Pack the last commit as a source rock, under build/rock

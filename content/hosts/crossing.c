@@ -7,6 +7,14 @@
 
 enum { WIDTH = 60, HEIGHT = 16, WALKERS = 150, ALIGNMENT = 64, FRAMES_PER_SECOND = 60 };
 
+#if defined(_WIN32) /* whose C library has no aligned_alloc */
+#include <malloc.h>
+#define aligned_alloc(alignment, size) _aligned_malloc(size, alignment)
+#define aligned_free _aligned_free
+#else
+#define aligned_free free
+#endif
+
 typedef struct Heap {
     size_t held, peak;
 } Heap;
@@ -24,7 +32,7 @@ static void release(void *context, void *block, size_t size)
 {
     Heap *heap = context;
     heap->held -= size;
-    free(block);
+    aligned_free(block);
 }
 
 static bool populate(ThrongWorld *world)

@@ -57,7 +57,7 @@ check("is one set of modules under either name", function()
   same(require("ffi").sizeof("ThrongInstance"), 56) -- what the mesh's format adds up to
 end)
 
-check("runs the libraries that it ships, not the system's", function()
+check("runs the library that it ships, not the system's", function()
   local mapped = 0
   for line in io.lines("/proc/self/maps") do
     local folder = line:match("(/.*)/libthrong")
@@ -67,10 +67,6 @@ check("runs the libraries that it ships, not the system's", function()
   assert(mapped >= 1)
   local world = throng.world { size = { 20, 20 }, obstacles = { throng.rect(8, 5, 4, 10) } }
   assert(#world:path({ 2, 10 }, { 18, 10 }) > 4)
-  for _, name in ipairs { "libexpat.so.1", "libz.so.1", "libzstd.so.1" } do
-    assert(require("throng.ffi.native").shipped(name):find(os.getenv("HOME"), 1, true) == 1, name)
-    assert(require("throng.ffi.native").open(name))
-  end
 end)
 
 check("draws people in their kind's colour, shoulders across their heading", function()
@@ -289,7 +285,7 @@ check("reads and watches a scene, its modules and its map through love.filesyste
   same(BLUE, color_at(picture(function() crowd:draw() end), 120, 133))
 end)
 
-check("reads Tiled maps with the parsers that it ships", function()
+check("reads Tiled maps with the JSON parser that it ships", function()
   local cells = love.data.encode("string", "base64", love.data.compress("string", "zlib", "\0\0\0\0\1\0\0\0"))
   local maps = {
     ["two.tmx"] = [[<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">

@@ -1,18 +1,26 @@
--- Puts games together around the folder of `make dist`, and runs them under LÖVE with no display and no way to the
+-- Puts games together around the folder of `make love`, and runs them under LÖVE with no display and no way to the
 -- checkout.
 local seeds = require "tests.lua.support.seeds"
 local shell = require "tests.lua.support.shell"
 
 local games = {}
 
-local DIST = (os.getenv "THRONG_BUILD" or "build") .. "/dist/throng"
+local FOLDER = (os.getenv "THRONG_BUILD" or "build") .. "/love/throng"
 
---- A folder that holds game/, in which `main` is main.lua and throng lies at `place`.
-function games.new(main, place)
-  local home = shell.folder()
+--- A folder that holds game/, in which `main` is main.lua and throng lies at `place`. `folder` is another throng.
+function games.new(main, place, folder)
+  local home = shell.folder() .. "/José's 游戏"
   local script = 'game=%s place=%s; mkdir -p "$game/$place" && cp -r %s/. "$game/$place" && '
     .. 'cp tests/love/harness.lua "$game/conf.lua" && cp %s "$game/main.lua"'
-  shell.run(script, home .. "/game", place or "throng", DIST, main)
+  shell.run(script, home .. "/game", place or "throng", folder or FOLDER, main)
+  return home
+end
+
+--- The example game, which plays itself and prints its score and its hash.
+function games.piper(folder)
+  local home = games.new("tests/love/play_piper.lua", nil, folder)
+  local copy = 'game=%s; cd content/piper && cp fair.lua rules.lua scenery.lua "$game" && cp main.lua "$game/game.lua"'
+  shell.run(copy .. ' && cat conf.lua >>"$game/conf.lua"', home .. "/game")
   return home
 end
 

@@ -1,4 +1,4 @@
--- The folder of `make dist`, in games under real LÖVE.
+-- The folder of `make love`, in games under real LÖVE.
 local games = require "tests.love.games"
 local shell = require "tests.lua.support.shell"
 local support = require "tests.lua.support"
@@ -56,9 +56,7 @@ describe("under LÖVE", function()
   it("the piper can be won and lost, and plays the same zipped", function()
     local outputs = {}
     for _, form in ipairs { "plain", "zipped" } do
-      local home = games.new("tests/love/play_piper.lua")
-      local copy = "game=%s; cd content/piper && cp fair.lua rules.lua scenery.lua $game && cp main.lua $game/game.lua"
-      shell.run(copy .. " && cat conf.lua >>$game/conf.lua", home .. "/game")
+      local home = games.piper()
       games.ship(home, form)
       outputs[form] = played(home, form)
       assert.is_true(tonumber(shell.run("wc -c <%s", home .. "/piper.png")) > 100000, "the picture is too plain")

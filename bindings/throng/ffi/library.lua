@@ -2,24 +2,26 @@
 local declarations = require "throng.ffi.declarations"
 local ffi = require "ffi"
 local native = require "throng.ffi.native"
+local system = require "throng.ffi.system"
 
 -- The registry outlives package.loaded. It keeps the library mapped, and C types cannot be declared twice.
 local registry = debug.getregistry()
 registry["throng.library"] = registry["throng.library"] or {}
 local loaded = registry["throng.library"]
 
-local FILE_NAME = "libthrong" .. (({ Windows = ".dll", OSX = ".dylib" })[ffi.os] or ".so")
+local FILE_NAME = "libthrong" .. native.EXTENSION
 
--- From the binding's folder. The manual promises that a checkout and an installed tree need only package.path.
-local CHECKOUT_BUILD, INSTALLED_LIBRARIES = "../../build/", "../../../../lib/lua/5.1/"
+-- The manual promises that a checkout and an installed tree need only package.path. Paths are from the binding's folder.
+local TREES = {
+  { landmark = "../generate_declarations.lua", libraries = "../../build/" },
+  { landmark = "../../../../share/lua/5.1/throng/init.lua", libraries = "../../../../lib/lua/5.1/" },
+}
 
---- Beside the binding, then along package.cpath, then in the checkout or the prefix that the binding lies in.
 ---@return string?
-local function find_file()
-  local path = native.shipped(FILE_NAME) or package.searchpath("libthrong", package.cpath)
-  if path then return path:find("[/\\]") and path or "./" .. path end
-  for _, folder in ipairs { CHECKOUT_BUILD, INSTALLED_LIBRARIES } do
-    if native.exists(native.folder .. folder .. FILE_NAME) then return native.folder .. folder .. FILE_NAME end
+local function search_tree()
+  for _, tree in ipairs(native.game_files() and {} or TREES) do
+    local path = native.folder .. tree.libraries .. FILE_NAME
+    if system.exists(native.folder .. tree.landmark) and system.exists(path) then return path end
   end
 end
 
@@ -32,12 +34,16 @@ end
 --- A host that is linked with the library has chosen its copy, which comes before any other.
 ---@return any
 local function open()
-  if is_throng(ffi.C) then return ffi.C end
-  local path = find_file()
+  local linked = system.linked(FILE_NAME)
+  if is_throng(linked) then return linked end
+  if not ffi.abi "64bit" and ffi.os == "Windows" then
+    error("throng: this is a 32-bit program, and throng needs a 64-bit one", 0)
+  end
+  local path = native.find(FILE_NAME) or search_tree()
   if not path then
     error(("throng: cannot find %s; add its folder to package.cpath, which is %q"):format(FILE_NAME, package.cpath), 0)
   end
-  local found, library = pcall(ffi.load, path)
+  local found, library = pcall(system.load, path)
   if not found then error(("throng: cannot load %s: %s"):format(path, library), 0) end
   return library
 end

@@ -1,9 +1,12 @@
 -- Loads the C libraries that only some maps need, or says which package is missing.
 local ffi = require "ffi"
-local open = require("throng.ffi.native").open
+local libraries = require "throng.ffi.native"
 local refusal = require "throng.maps.refusal"
 
 local native = {}
+
+-- A game's folder carries all three in this one file.
+local MAP_READERS = "libmapreaders" .. libraries.EXTENSION
 
 local LIBRARIES = {
   expat = { Linux = "libexpat.so.1", OSX = "libexpat.1.dylib", Windows = "libexpat.dll", package = "libexpat1" },
@@ -16,10 +19,13 @@ local LIBRARIES = {
 ---@return any namespace
 function native.load(name, place)
   local library = LIBRARIES[name]
-  local namespace, reason = open(library[ffi.os] or library.Linux)
+  local namespace, reason = libraries.open(MAP_READERS, true)
+  if not (namespace or reason) then
+    namespace, reason = libraries.open(library[ffi.os] or library.Linux)
+  end
   if namespace then return namespace end
-  local message = "reading it needs %s: install the package %s, or ship the library beside throng's Lua files (%s)"
-  return refusal.raise(place, message, name, library.package, reason)
+  local message = "reading it needs %s: install the package %s, or ship %s beside throng's Lua files (%s)"
+  return refusal.raise(place, message, name, library.package, MAP_READERS, reason)
 end
 
 return native

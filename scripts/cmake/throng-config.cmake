@@ -1,0 +1,38 @@
+# The C SDK's CMake package. find_package(throng) gives the target throng::throng, for the system that is built for.
+get_filename_component(_throng_root "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+string(TOLOWER "${CMAKE_SYSTEM_PROCESSOR}" _throng_processor)
+
+if(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  set(_throng_library "")
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Darwin")
+  set(_throng_library macos/libthrong.dylib)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Windows" AND NOT _throng_processor MATCHES "^(aarch64|arm64)$")
+  set(_throng_library windows-x64/libthrong.dll)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND _throng_processor MATCHES "^(x86_64|amd64)$")
+  set(_throng_library linux-x64/libthrong.so.1)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND _throng_processor MATCHES "^(aarch64|arm64)$")
+  set(_throng_library linux-arm64/libthrong.so.1)
+else()
+  set(_throng_library "")
+endif()
+
+if(NOT _throng_library)
+  set(throng_FOUND FALSE)
+  set(throng_NOT_FOUND_MESSAGE "throng has libraries for 64-bit Windows, macOS and Linux, and none for this target.")
+elseif(NOT TARGET throng::throng)
+  add_library(throng::throng SHARED IMPORTED)
+  set_target_properties(throng::throng PROPERTIES
+    IMPORTED_LOCATION "${_throng_root}/lib/${_throng_library}"
+    INTERFACE_INCLUDE_DIRECTORIES "${_throng_root}/include")
+  if(WIN32)
+    set_target_properties(throng::throng PROPERTIES IMPORTED_IMPLIB "${_throng_root}/lib/windows-x64/throng.lib")
+  elseif(APPLE)
+    set_target_properties(throng::throng PROPERTIES IMPORTED_SONAME "@rpath/libthrong.dylib")
+  else()
+    set_target_properties(throng::throng PROPERTIES IMPORTED_SONAME libthrong.so.1)
+  endif()
+endif()
+
+unset(_throng_root)
+unset(_throng_processor)
+unset(_throng_library)
