@@ -149,11 +149,13 @@ longest_first = $(foreach name,$(LONGEST),$(filter %/$(name),$(1))) $(filter-out
 RUN_TESTS := tests/run.sh
 BENCHMARKS := $(call picked,$(wildcard tests/bench/*.lua))
 
-export THRONG_HOME := $(CURDIR)
-export THRONG_BUILD := $(abspath $(BUILD))
+# Under MSYS2, the programs that are tested know no path such as /c/games.
+ROOT := $(if $(MSYSTEM),$(shell cygpath -m '$(CURDIR)'),$(CURDIR))
+export THRONG_HOME := $(ROOT)
+export THRONG_BUILD := $(if $(MSYSTEM),$(shell cygpath -m '$(abspath $(BUILD))'),$(abspath $(BUILD)))
 export THRONG_PLAYER := $(THRONG_BUILD)/throng
 export THRONG_TOOLS := $(abspath $(TOOLS))
-export LUA_PATH := $(subst $() ,,$(foreach dir,bindings scripts .,$(abspath $(dir))/?.lua;$(abspath $(dir))/?/init.lua;));
+export LUA_PATH := $(ROOT)/bindings/?.lua;$(ROOT)/bindings/?/init.lua;$(ROOT)/scripts/?.lua;$(ROOT)/scripts/?/init.lua;$(ROOT)/?.lua;$(ROOT)/?/init.lua;;
 export LUA_CPATH := $(THRONG_BUILD)/?.$(SHARED);;
 
 ifdef SANITIZE
@@ -164,7 +166,7 @@ endif
 
 # ---- Targets ----
 
-.PHONY: all lib setup run test test-c test-lua trials bench lint format asan tsan clean help always
+.PHONY: all lib setup run test test-c test-lua test-portable trials bench lint format asan tsan clean help always
 
 all: $(LIBRARY) $(PLAYER) ## Build the library and the player
 
@@ -185,6 +187,14 @@ test-c: $(C_TESTS) ## Run the Check suites
 test-lua: all $(PEERS) $(SANITIZED_LUAJIT) ## Run the Lua specs; ARGS go to busted
 	@$(RUN_TESTS) $(call longest_first,$(LUA_SPECS))
 
+# The other specs start programs that only Linux has, or call its C library.
+PORTABLE_SPECS = $(filter %/files_spec.lua,$(LUA_SPECS)) $(shell grep -LE 'shell|driver|popen|execute|ffi\.C\.' \
+	$(filter tests/lua/% tests/golden/% tests/snapshots/kept_%,$(LUA_SPECS)) </dev/null | grep _spec)
+
+test-portable: all $(C_TESTS) ## Run the tests that need no tool of Linux's, and the player; for macOS and MSYS2
+	@$(RUN_TESTS) $(call longest_first,$(C_TESTS) $(PORTABLE_SPECS))
+	$(PLAYER) run content/harbor.lua --headless --screenshot $(BUILD)/harbor.png
+
 trials: $(LIBRARY) $(PEERS) ## Play the believability trials; ARGS="door --seeds 4,5"
 	@luajit tests/trials/run.lua $(ARGS)
 
@@ -192,7 +202,7 @@ bench: $(LIBRARY) $(PEERS) ## Run the benchmarks; ONLY=name picks files
 	@short=; for file in $(BENCHMARKS); do echo "== $$file"; luajit $$file $(ARGS) || short="$$short $$file"; done; \
 		[ -z "$$short" ] || { echo "Short of their limits:$$short"; false; }
 
-lint: lint-format lint-lua lint-types lint-c ## Run the linters and the type checker; FILES=... picks files or folders
+lint: lint-format lint-lua lint-types lint-c lint-workflows ## Run the linters and the type checker; FILES=... picks files or folders
 
 format: linters ## Format C and Lua in place; FILES=... picks files or folders
 	$(if $(C_FILES),clang-format -i $(C_FILES))
@@ -292,7 +302,7 @@ C_FILES := $(sort $(shell find $(FILES) -name '*.[ch]' -o -name '*.cpp'))
 LUA_FILES := $(sort $(shell find $(FILES) -name '*.lua'))
 TIDY := $(addprefix tidy/,$(filter-out %.h,$(C_FILES)))
 
-.PHONY: linters lint-format lint-lua lint-types lint-c $(TIDY)
+.PHONY: linters lint-format lint-lua lint-types lint-c lint-workflows $(TIDY)
 
 linters: | $(FIRST)
 	@scripts/linters.sh $(TOOLS)
@@ -307,6 +317,9 @@ lint-lua: linters
 lint-types: linters
 	$(if $(filter-out tests/%,$(LUA_FILES)),@echo '  lua-language-server' && $(TOOLS)/bin/lua-language-server \
 		--check . --checklevel=Warning --logpath=$(THRONG_BUILD)/lint --metapath=$(THRONG_BUILD)/lint/meta)
+
+lint-workflows: linters
+	@echo '  actionlint' && $(TOOLS)/bin/actionlint .github/workflows/*.yml
 
 lint-c: $(TIDY)
 

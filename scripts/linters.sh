@@ -1,10 +1,11 @@
 #!/bin/sh
-# Installs the linters that are missing. Debian lacks two of them, which go in the folder given, at pinned versions.
+# Installs the linters that are missing. Debian lacks three of them, which go in the folder given, at pinned versions.
 set -eu
 
 tools=$1
 stylua=2.5.2
 language_server=3.17.1
+actionlint=1.7.12
 setup=$(dirname "$0")/setup.sh
 
 lacks() { ! command -v "$1" >/dev/null; }
@@ -21,11 +22,15 @@ if differs stylua $stylua; then
     ln -sf ../stylua/node_modules/.bin/stylua "$tools/bin/"
 fi
 
-if differs lua-language-server $language_server; then
+# Takes a program, its version, and its folder.
+from_conda_forge() {
+    differs "$1" "$2" || return 0
     if lacks micromamba; then
-        echo "linters: install micromamba, or put lua-language-server $language_server in $tools/bin" >&2
+        echo "linters: install micromamba, or put $1 $2 in $tools/bin" >&2
         exit 1
     fi
-    micromamba create -q -y -p "$tools/language-server" -c conda-forge "lua-language-server=$language_server"
-    ln -sf ../language-server/bin/lua-language-server "$tools/bin/"
-fi
+    micromamba create -q -y -p "$tools/$3" -c conda-forge "$1=$2"
+    ln -sf "../$3/bin/$1" "$tools/bin/"
+}
+from_conda_forge lua-language-server $language_server language-server
+from_conda_forge actionlint $actionlint actionlint

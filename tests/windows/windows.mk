@@ -1,4 +1,4 @@
-# The suites and specs on Windows: under wine by `make test-windows`, and on Windows itself by `make test`.
+# The suites and specs on Windows: under wine by `make test-windows`, and on Windows itself by `make test-portable`.
 
 .PHONY: test-windows
 test-windows: mingw ## Cross-compile for Windows, and run the tests under wine; ONLY=name picks files
@@ -12,5 +12,4 @@ ifeq ($(SYSTEM),windows)
 export BUSTED := tests/windows/busted.lua
 # Check cannot fork there, so a suite's tests share one process.
 export CK_FORK := no
-test test-lua: map-readers
 endif
