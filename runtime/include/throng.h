@@ -288,8 +288,11 @@ typedef struct ThrongObstacleDef {
     const char *name;
     double debounce; /* seconds from a change until fields start to follow it; 2 */
     bool open;
-    double height;    /* flyers below it go round; it may be infinite. Negative, the default, picks 3 m */
-    bool transparent; /* it stops feet, and not sight or shots: water, or a fence */
+    double height;         /* flyers below it go round; it may be infinite. Negative, the default, picks 3 m */
+    bool transparent;      /* it stops feet, and not sight or shots: water, or a fence */
+    double cost;           /* with `passable`: what a way through adds. Negative, the default, picks 20 m */
+    const char *const *by; /* likewise: the tags of those who may pass; NULL for all */
+    bool passable;         /* while it is shut, ways may still lead through it, and people wait before it */
 } ThrongObstacleDef;
 
 typedef struct ThrongAreaDef {
@@ -516,8 +519,10 @@ typedef struct ThrongThingInfo {
     int32_t shape_count;
     const ThrongShape *shapes; /* none for kinds and spawners */
     const char *name;          /* NULL for an unnamed obstacle */
-    double cost;               /* areas */
-    bool open;                 /* obstacles */
+    double cost;               /* areas, and passable obstacles */
+    bool open;                 /* obstacles, like the rest */
+    const char *const *by;     /* NULL unless it is passable by some tags only */
+    bool passable, transparent;
 } ThrongThingInfo;
 
 /* Things are numbered from 0; numbers change when things come and go. `info->size` is the caller's to set. */
@@ -606,7 +611,8 @@ typedef enum ThrongAgentStatus {
     THRONG_AGENT_MOVING,
     THRONG_AGENT_ARRIVED,
     THRONG_AGENT_BLOCKED, /* has made no progress for some seconds, and is still trying */
-    THRONG_AGENT_UNREACHABLE
+    THRONG_AGENT_UNREACHABLE,
+    THRONG_AGENT_WAITING /* before a passable obstacle that is shut */
 } ThrongAgentStatus;
 
 typedef struct ThrongSpawnDef {
@@ -1024,6 +1030,7 @@ typedef enum ThrongEventType {
     THRONG_EVENT_USED,
     THRONG_EVENT_GAVE_UP, /* out of patience */
     THRONG_EVENT_TOUCHED, /* other: the body that it has come into contact with */
+    THRONG_EVENT_WAITING, /* name: the passable obstacle's, or NULL */
     THRONG_EVENT_TYPE_COUNT
 } ThrongEventType;
 

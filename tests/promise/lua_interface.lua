@@ -141,6 +141,8 @@ local function add_events(add)
   world:spawn { at = { 45, 8 }, goal = "beyond" }
   world:spawn { at = { 22, 0.35 }, goal = "well" }
   world:body { at = { 23, 0.35 }, radius = 1 }
+  world:obstacle("light", { shape = rect(34, 6, 3, 3), passable = true })
+  world:spawn { at = { 38, 8 }, goal = { 35, 8 } }
   world:step(30 * 15)
   patient:pin()
   world:step()

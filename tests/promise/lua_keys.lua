@@ -91,6 +91,7 @@ local function probes_for(world)
     ["key world options"] = function() throng.world({}, wrong()) end,
     ["word world options.simd"] = function() throng.world({}, { simd = WORD }) end,
     ["key world:spawn"] = function() world:spawn(wrong()) end,
+    ["key scene.obstacles.*.passable"] = in_scene("obstacles.*", { shape = square, passable = wrong() }),
     ["key world:body"] = function() world:body(wrong()) end,
     ["key filter"] = function() world:count(wrong()) end,
     ["word filter.tier"] = function() world:count { tier = WORD } end,

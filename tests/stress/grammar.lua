@@ -63,13 +63,14 @@ local rules = {
   district = quoted "docks",
   pin = quoted "mayor witness",
   tier = quoted "hero mid background",
-  status = quoted "idle moving arrived blocked unreachable",
+  status = quoted "idle moving arrived blocked unreachable waiting",
   sort = quoted "obstacle area goal kind spawner path district",
   key = quoted "health radius speed kind tier tags steering routine behavior flying areas mass role patience avoidance",
   -- To listen for "entered" or "left" starts the tracking of areas, which a later handler can tell.
   unseen_event = quoted "spawned removed arrived blocked unreachable promoted demoted queued used loaded bell",
   event = quoted(
-    "spawned removed arrived blocked unreachable promoted demoted entered left queued used loaded bell " .. "touched"
+    "spawned removed arrived blocked unreachable promoted demoted entered left queued used loaded bell "
+      .. "touched waiting"
   ),
   overlay = quoted(table.concat(throng.overlays.names, " ")),
   overlays = { "$overlay", "{ $overlay, $overlay, $overlay }" },
@@ -179,7 +180,10 @@ local rules = {
   },
   filter = { "{ $clause, [$clause] }" },
 
-  obstacle = { "{ shape = $wall, [open = $boolean,] [debounce = $share,] [transparent = true,] [height = $length] }" },
+  obstacle = {
+    "{ shape = $wall, [open = $boolean,] [debounce = $share,] [transparent = true,] [passable = $passable,] [height = $length] }",
+  },
+  passable = { "true", "false", "{ cost = $length }", "{ [cost = $length,] by = $pin }" },
   queue = { "", "", "capacity = $small, duration = $range", "queue = $line, [duration = $range]", "script = serving" },
   a_goal = { "{ shape = throng.rect($x, $y, $short, $short), [crowd_aware = $boolean,] $queue }" },
   crowd = { "count = $few, [prefill = true,] [enter = $ground,]", "burst = $few, [every = $length,]" },
@@ -187,7 +191,7 @@ local rules = {
     "{ at = $ground, $crowd [kind = $kind,] [goal = $goal,] [groups = { 0.4, 0.3, 0.3 },] "
       .. "[[tier = $tier,]] [[district = 'docks']] }",
   },
-  change_obstacle = { "$obstacle", "$wall", "{ open = $boolean }", "false" },
+  change_obstacle = { "$obstacle", "$wall", "{ open = $boolean }", "{ passable = $passable }", "false" },
   change_area = { "$ground", "{ shape = $ground, cost = $speed }", "false" },
   change_goal = { "$a_goal", "$a_goal", "{ capacity = $small }", "false" },
   change_spawner = { "$a_spawner", "{ enabled = $boolean }", "false" },
@@ -202,7 +206,7 @@ local rules = {
   scene = {
     [==[{ $bounds, seed = $index, tiers = { $tiers }, timers = { bell = { every = $seconds } },
   obstacles = { [throng.line { 20, 0, 20, 14, width = 0.2 }, throng.line { 20, 16, 20, 30 },] $wall, [$wall,] [$wall,]
-    gate = { shape = throng.rect(19.9, 14, 0.2, 2), open = $boolean }, [hatch = $obstacle] },
+    gate = { shape = throng.rect(19.9, 14, 0.2, 2), open = $boolean, [passable = $passable] }, [hatch = $obstacle] },
   areas = { lawn = throng.rect(3, 3, 12, 20), [mud = { shape = $ground, cost = $speed }] },
   goals = { west = throng.rect(0, 10, 1, 9), east = throng.rect(39, 10, 1, 9), stall = $a_goal, well = $a_goal },
   paths = { parade = { points = { $x, $y, $x, $y, $x, $y }, loop = $boolean, width = $short } },

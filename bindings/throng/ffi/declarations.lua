@@ -211,6 +211,9 @@ typedef struct ThrongObstacleDef {
     bool open;
     double height;
     bool transparent;
+    double cost;
+    const char *const *by;
+    bool passable;
 } ThrongObstacleDef;
 typedef struct ThrongAreaDef {
     uint32_t size;
@@ -391,6 +394,8 @@ typedef struct ThrongThingInfo {
     const char *name;
     double cost;
     bool open;
+    const char *const *by;
+    bool passable, transparent;
 } ThrongThingInfo;
 int32_t throng_world_thing_count(const ThrongWorld *world, ThrongThing thing);
 ThrongStatus throng_world_thing_at(ThrongWorld *world, ThrongThing thing, int32_t index,
@@ -435,7 +440,8 @@ enum {
     THRONG_AGENT_MOVING,
     THRONG_AGENT_ARRIVED,
     THRONG_AGENT_BLOCKED,
-    THRONG_AGENT_UNREACHABLE
+    THRONG_AGENT_UNREACHABLE,
+    THRONG_AGENT_WAITING
 };
 typedef int32_t ThrongAgentStatus;
 typedef struct ThrongSpawnDef {
@@ -707,6 +713,7 @@ enum {
     THRONG_EVENT_USED,
     THRONG_EVENT_GAVE_UP,
     THRONG_EVENT_TOUCHED,
+    THRONG_EVENT_WAITING,
     THRONG_EVENT_TYPE_COUNT
 };
 typedef int32_t ThrongEventType;

@@ -33,8 +33,9 @@ end
 ---@alias throng.Tier "auto"|"hero"|"mid"|"background"
 enums.tier = enums.new("tier", "THRONG_TIER_", { "auto", "hero", "mid", "background" })
 
----@alias throng.Status "idle"|"moving"|"arrived"|"blocked"|"unreachable"
-enums.status = enums.new("status", "THRONG_AGENT_", { "idle", "moving", "arrived", "blocked", "unreachable" })
+---@alias throng.Status "idle"|"moving"|"arrived"|"blocked"|"unreachable"|"waiting"
+enums.status =
+  enums.new("status", "THRONG_AGENT_", { "idle", "moving", "arrived", "blocked", "unreachable", "waiting" })
 
 ---@alias throng.Activity "stand"|"walk"|"run"|"queue"|"use"|"sit"|"talk"|"watch"|"flee"|"stagger"|"climb"
 local activities = {}

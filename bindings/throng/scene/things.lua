@@ -23,6 +23,11 @@ local things = {}
 ---@field open? boolean only one with a name, a door, can open
 ---@field debounce? number seconds from a change until routes follow it; 2 by default
 ---@field transparent? boolean it stops feet, and not sight or shots: water, or a fence
+---@field passable? throng.Passable|boolean while it is shut, ways may still lead through it, and people wait before it
+
+---@class throng.Passable
+---@field cost? number how much longer such a way counts as; 20 m by default
+---@field by? string|string[] only for those with one of these tags
 
 ---@class throng.Area
 ---@field shape? throng.Shapes
@@ -80,12 +85,25 @@ local function weight_or_switch(value, path)
   return value
 end
 
+things.passable_keys = schema.new():field("cost", check.not_negative):field("by", defs.names)
+
+---@type throng.Reader
+local function read_passable(def, value, path)
+  if type(value) == "table" then
+    things.passable_keys:read(def, value, path)
+  elseif type(value) ~= "boolean" then
+    errors.expected(path, "true, false or { cost = ..., by = ... }", value)
+  end
+  def.passable = value ~= false
+end
+
 --- Their readers fill the def of that sort.
 things.keys = {
   obstacle = shaped_keys()
     :field("open", check.boolean)
     :field("debounce", check.not_negative)
-    :field("transparent", check.boolean),
+    :field("transparent", check.boolean)
+    :add("passable", read_passable),
   area = shaped_keys():field("cost", check.positive),
   goal = shaped_keys():field("crowd_aware", weight_or_switch),
   spawner = schema

@@ -51,6 +51,7 @@ events.add("removed")
 events.add("arrived")
 events.add("blocked")
 events.add("unreachable")
+events.add("waiting")
 events.add("entered")
 events.add("left")
 

@@ -63,6 +63,8 @@ end
 ---@field name? string
 ---@field shapes throng.Shape[]
 ---@field open? boolean of an obstacle
+---@field transparent? true of an obstacle
+---@field passable? throng.Passable of an obstacle
 ---@field cost? number of an area
 ---@field data? table
 
@@ -78,6 +80,11 @@ local function list(world, path, thing, extra)
     listed[i] = { name = defs.read_name(thing_info.name), shapes = shapes.read(thing_info) }
     listed[i].data = things.data(world, enums.thing.names[thing], listed[i].name)
     if extra then listed[i][extra] = thing_info[extra] end
+    listed[i].transparent = thing_info.transparent or nil
+    if thing_info.passable then
+      listed[i].passable =
+        { cost = thing_info.cost, by = thing_info.by ~= nil and defs.read_names(thing_info.by) or nil }
+    end
   end
   return listed
 end

@@ -10,6 +10,7 @@
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
 #include "crowd/store/reports.h"
+#include "motion/orders/gate_waits.h"
 #include "motion/orders/spots.h"
 
 static const float SLOWING = 0.033F;    /* share of the pace that each companion costs */
@@ -217,6 +218,16 @@ static bool follow(const WalkingGroup *walking, Activity *member, Vec2 place, in
     return waits && !steps;
 }
 
+static void wait_together(const WalkingGroup *walking)
+{
+    Crowd *crowd = walking->crowd;
+    const int32_t gate = awaited_gate(crowd, walking->leader->slot);
+    for (int32_t i = 0; gate != NO_GATE && i < walking->count; i++)
+        if (walking->slots[i] != walking->leader->slot &&
+            vec_distance(crowd_position(crowd, walking->slots[i]), walking->motion.position) < BY_THE_FIELD)
+            gate_wait_along(crowd, walking->slots[i], gate);
+}
+
 static void walk(WalkingGroup *walking)
 {
     Crowd *crowd = walking->crowd;
@@ -250,8 +261,9 @@ static void walk(WalkingGroup *walking)
         const bool in_front = vec_dot(to_place, group->heading) < -0.7F * vec_length(to_place) &&
                               crowd->agents[member->slot].order.target == walking->leader_agent->order.target;
         const float behind = in_front || waits ? 0 : vec_length(to_place) - 0.3F * (float)in_file;
-        member->group.lost =
-            behind > 0.8F * FAR_BEHIND ? (uint16_t)(member->group.lost + (in_columns ? 1 : BACKGROUND_SLEEP + 1)) : 0;
+        member->group.lost = behind > 0.8F * FAR_BEHIND && !crowd->agents[member->slot].order.at_gate
+                                 ? (uint16_t)(member->group.lost + (in_columns ? 1 : BACKGROUND_SLEEP + 1))
+                                 : 0;
         if (behind < OUT_OF_REACH) lag = max_float(lag, behind);
     }
     if (walking->leader->reaction.stage <= REACTION_NOTICING)
@@ -311,6 +323,7 @@ void group_step(Activities *activities, Activity *leader)
     const bool at_goal = leader->visit.stage >= THRONG_USE_QUEUING && !leader->visit.spot_only;
     if (!at_goal && (order_is_walking(&walking.leader_agent->order) || roams)) {
         walk(&walking);
+        wait_together(&walking);
         return;
     }
     if (leader->reaction.stage <= REACTION_NOTICING) lead_set_pace(activities->crowd, leader, 1);

@@ -116,7 +116,8 @@ static void break_off(Activities *activities, Activity *activity)
     reaction->stage = REACTION_MOVING;
     reaction->status =
         activity->wayfinding.exploring || activity->visit.goal ? THRONG_AGENT_MOVING : order_status(&agent->order);
-    if (reaction->status == THRONG_AGENT_BLOCKED) reaction->status = THRONG_AGENT_MOVING;
+    if (reaction->status == THRONG_AGENT_BLOCKED || reaction->status == THRONG_AGENT_WAITING)
+        reaction->status = THRONG_AGENT_MOVING;
     reaction->had_spot = agent->order.has_spot && reaction->status != THRONG_AGENT_MOVING;
     reaction->home = reaction->had_spot ? agent->order.spot : crowd_position(crowd, activity->slot);
     reaction->has_moved = false;

@@ -105,7 +105,8 @@ static void change_agent(Activities *activities, int32_t slot, const AgentChange
     if (change->set_tier) tier_set_wanted(crowd, slot, change->tier);
 
     const Traits *now = &agent->profile->traits;
-    const bool other_areas = now->areas != old->traits.areas || now->avoid_areas != old->traits.avoid_areas;
+    const bool other_areas = now->areas != old->traits.areas || now->avoid_areas != old->traits.avoid_areas ||
+                             agent->profile->mask.passes != old->mask.passes;
     agent_follow_traits(activities, slot, &change->traits, other_areas);
     if (change->traits.steering && agent->profile != old && steering_ends_order(agent))
         order_stop(activities->orders, slot);

@@ -1,6 +1,7 @@
 /* One member's way to its slot position: straight while that is in sight, and else by a route of its own. */
 #include "behavior/squads/squad_parts.h"
 #include "crowd/store/reports.h"
+#include "motion/orders/gate_waits.h"
 
 static const float CLOSING = 1.6F;             /* m/s per metre from the slot position */
 static const float FORESIGHT = 0.25F;          /* s: about how late a preferred velocity takes effect */
@@ -8,6 +9,7 @@ static const float HEADWAY = 0.12F;            /* m/s: anything slower is being 
 static const float LEAST_WALKING_SPEED = 0.1F; /* m/s: on the march, a lower preferred speed means standing */
 static const float FAR_AWAY = 1e3F;            /* m: so that a gaze is a direction */
 static const float SLOT_DRIFT = 1.5F; /* m that a slot position may move before the route to it is sought anew */
+static const float LONGEST_FILE = 20; /* m, before a gate */
 
 enum { MILLING_STUCK = 70 }; /* steps */
 
@@ -91,6 +93,22 @@ static void go_round(Orders *orders, SquadMember *member, Vec2 at, bool check, V
                                             agent->tier == THRONG_TIER_HERO});
 }
 
+/* For one whom a gate has parted from its slot position. Behind others who wait there, it does so where it stalls. */
+static bool waits_at_gate(Orders *orders, const SquadMember *member, Vec2 at)
+{
+    Crowd *crowd = orders->crowd;
+    const SquadRoute *detour = &member->detour;
+    if (!level_has_gates(crowd->level) || detour->route < 0) return false;
+    if (routes_state(orders->routes, detour->route) != ROUTE_FOUND)
+        return awaited_gate(crowd, member_slot(member)) != NO_GATE;
+    const Agent *agent = member_agent(crowd, member);
+    const float reach = agent->order.at_gate || member->stuck > STEPS_BETWEEN_CHECKS ? LONGEST_FILE : GATE_REACH;
+    const int32_t gate = routes_gate_ahead(orders->routes, detour->route, detour->cursor,
+                                           &(RouteWalker){at, agent_radius(agent), agent_speed(agent), 0}, reach);
+    if (gate != NO_GATE) gate_wait_along(crowd, member_slot(member), gate);
+    return gate != NO_GATE;
+}
+
 static void count_headway(Crowd *crowd, SquadMember *member, Vec2 velocity, Vec2 preferred, bool keeping_up)
 {
     const Agent *agent = member_agent(crowd, member);
@@ -142,6 +160,11 @@ void member_walk(Orders *orders, const Squad *squad, SquadMember *member, Vec2 d
     member->cut_off &= member->hidden;
     if (member->hidden) go_round(orders, member, at, check, &preferred);
     else squad_route_drop(orders, &member->detour);
+    if (member->hidden && waits_at_gate(orders, member, at)) {
+        member->stuck = member->milling = 0;
+        agent->order.led.velocity = vec_scale(vec_unit(preferred), GAZE_SPEED);
+        return;
+    }
     const bool waits = squad->marching && !member->hidden &&
                        vec_length(preferred) < min_float(LEAST_WALKING_SPEED, 0.2F * agent_speed(agent));
     count_headway(crowd, member, velocity, preferred,

@@ -2,6 +2,7 @@
 #include "behavior/squads/squad_parts.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/reports.h"
+#include "motion/orders/gate_waits.h"
 
 static const float SHORT_HOP = 2.0F; /* m: to a nearer place they just step across */
 /* m that a place may move, and more when it is far, before the way is sought anew. */
@@ -88,6 +89,15 @@ static RouteGuidance guidance_at(const Orders *orders, Squad *squad, Vec2 point)
                          &(RouteWalker){point, squad->radius, SMOOTHING_SPEED, 0});
 }
 
+/* The shut gate that the track ends at, or NO_GATE. */
+static int32_t gate_at_track_end(const Orders *orders, const Squad *squad)
+{
+    const SquadRoute *way = &squad->order.way;
+    if (squad->order.extension != EXTEND_BY_ROUTE || !level_has_gates(orders->crowd->level)) return NO_GATE;
+    return routes_gate_ahead(orders->routes, way->route, way->cursor,
+                             &(RouteWalker){track_end(&squad->track), squad->radius, SMOOTHING_SPEED, 0}, GATE_REACH);
+}
+
 /* Lays the track up to the horizon. Past the place it runs on for those whose slots are ahead of the anchor. */
 static void extend_track(const Orders *orders, Squad *squad)
 {
@@ -106,7 +116,8 @@ static void extend_track(const Orders *orders, Squad *squad)
                                     ? guidance.direction
                                     : track->samples.items[track->samples.count - 1].heading;
             track_run_on(track, &walker, onward, squad->end + max_float(squad->outline.high.x, 0));
-        } else if (guidance.lost || !track_step(track, &walker, guidance.direction)) {
+        } else if (guidance.lost || gate_at_track_end(orders, squad) != NO_GATE ||
+                   !track_step(track, &walker, guidance.direction)) {
             break;
         }
     }
@@ -286,6 +297,14 @@ static void regroup(Squads *squads, Squad *squad)
     squad->order.needs_way = true;
 }
 
+static void wait_at_gate(Crowd *crowd, const Squad *squad, int32_t gate)
+{
+    EACH_MEMBER(member, squad)
+        if (member_is_led(crowd, squad, member) &&
+            vec_distance(member_position(crowd, member), member->slot_position) < SEPARATED_DISTANCE)
+            gate_wait_along(crowd, member_slot(member), gate);
+}
+
 static void march_on(Squads *squads, Squad *squad, bool waiting)
 {
     SquadTrack *track = &squad->track;
@@ -293,15 +312,22 @@ static void march_on(Squads *squads, Squad *squad, bool waiting)
         squad_trim_track(squads, squad);
         extend_track(squads->orders, squad);
     }
-    const float stop = min_float(squad->end, track_length(track));
+    const int32_t gate = gate_at_track_end(squads->orders, squad);
+    const float end = gate == NO_GATE ? squad->end : track_length(track) - max_float(squad->outline.high.x, 0);
+    const float stop = min_float(end, track_length(track));
     squad->along = min_float(squad->along + squad->pace * SQUAD_STEP, max_float(stop, squad->along));
     const TrackSample here = track_at(track, squad->along);
     squad->anchor = here.point;
     squad->heading = vec_unit(here.heading);
 
     const float share = squad_march(squads, squad);
-    const float wanted = waiting ? 0 : min_float(share * squad->top_pace, BRAKING * (squad->end - squad->along + 0.2F));
+    const float wanted = waiting ? 0 : min_float(share * squad->top_pace, BRAKING * (end - squad->along + 0.2F));
     squad->pace += EASING * (wanted - squad->pace);
+    if (gate != NO_GATE && squad->along > stop - SLOT_TOLERANCE) {
+        squad->pace = max_float(squad->pace, 0);
+        wait_at_gate(squads->crowd, squad, gate);
+    }
+    if (level_has_gates(squads->crowd->level) && squad_waits_at_gate(squads->crowd, squad)) squad->stalled_steps = 0;
     if (squad->order.awaits_route || squad->order.needs_way) return;
     squad->status = squad->stalled_steps >= STALLED_BLOCKED ? THRONG_AGENT_BLOCKED : THRONG_AGENT_MOVING;
     const bool there = squad->end < INFINITY && squad->along >= stop;

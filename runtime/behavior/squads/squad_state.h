@@ -146,6 +146,9 @@ bool member_is_present(const Crowd *crowd, const Squad *squad, const SquadMember
 /* The leader, if it is a guest who goes its own way. */
 SquadMember *squad_free_leader(const Crowd *crowd, const Squad *squad);
 
+/* Whether any member does. */
+bool squad_waits_at_gate(const Crowd *crowd, const Squad *squad);
+
 /* For a squad that has members. */
 TrackWalker squad_track_walker(const Crowd *crowd, const Squad *squad);
 

@@ -1,6 +1,7 @@
 #include "crowd/background/wall_cache.h"
 
 #include "level/shapes/geometry.h"
+#include "level/walls/gates.h"
 
 #include <string.h>
 
@@ -66,6 +67,7 @@ void wall_cache_fill(WallCache *wall_cache, const Level *level, Box cell)
     WallList list = {.near = box_grow(cell, WALL_CACHE_MARGIN)};
     level_visit_walls(level, box_grow(cell, WIDEST_STREET), consider, &list);
     wall_cache->has_area_border = !level_ground_is_uniform(level, list.near);
+    wall_cache->has_shut_gate = level_has_shut_gate_in(level, list.near);
     wall_cache->cluttered = list.count > WALL_CACHE_EDGES && list.found[WALL_CACHE_EDGES].remoteness == 0;
     wall_cache->walled_subcells[0] = wall_cache->walled_subcells[1] =
         wall_cache->cluttered || wall_cache->has_area_border ? UINT64_MAX : 0;

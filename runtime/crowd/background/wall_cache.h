@@ -27,6 +27,7 @@ typedef struct WallCache {
     uint8_t edge_count;          /* and then the nearest of those beyond it that may be the side of a street */
     bool cluttered;              /* there are too many to list */
     bool has_area_border;        /* an area's outline crosses it */
+    bool has_shut_gate;
     CachedWall edges[WALL_CACHE_EDGES];
 } WallCache;
 

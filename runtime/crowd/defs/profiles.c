@@ -15,10 +15,56 @@ static void tally(Profiles *profiles, const Profile *profile, int32_t change)
     profiles->avoiding[traits_avoidance(&profile->traits)] += change;
 }
 
-static void resolve(Profile *profile)
+static bool share_a_name(const NameList *a, const NameList *b)
+{
+    for (int32_t i = 0; i < a->count; i++)
+        if (name_list_has(b, a->names[i])) return true;
+    return false;
+}
+
+AreaMask profiles_mask(const Profiles *profiles, const Traits *traits)
+{
+    AreaMask mask = traits_mask(traits);
+    for (uint32_t pass = PASS_OF_ALL + 1; traits->tags && pass <= LAST_PASS; pass++)
+        if (profiles->passes[pass].gates > 0 && share_a_name(profiles->passes[pass].tags, traits->tags))
+            mask.passes |= pass_bit(pass);
+    return mask;
+}
+
+uint8_t profiles_find_pass(const Profiles *profiles, const NameList *tags)
+{
+    if (!tags) return PASS_OF_ALL;
+    uint8_t unused = NO_PASS;
+    for (uint8_t pass = LAST_PASS; pass > PASS_OF_ALL; pass--) {
+        if (profiles->passes[pass].gates == 0) unused = pass;
+        else if (profiles->passes[pass].tags == tags) return pass;
+    }
+    return unused;
+}
+
+void profiles_count_gate(Profiles *profiles, uint8_t pass, const NameList *tags, int32_t change)
+{
+    profiles->passes[pass] = (GatePass){tags, profiles->passes[pass].gates + change};
+}
+
+bool profiles_follow_passes(Profiles *profiles, bool redefine)
+{
+    bool changed = false;
+    for (int32_t id = 0; id < profiles->by_id.count; id++) {
+        Profile *profile = profiles->by_id.items[id];
+        const uint64_t passes = profiles_mask(profiles, &profile->traits).passes;
+        if (passes == profile->mask.passes) continue;
+        profile->mask.passes = passes;
+        profile->redefined |= redefine;
+        changed = true;
+    }
+    return changed;
+}
+
+static void resolve(const Profiles *profiles, Profile *profile)
 {
     profile->traits = traits_overlay(&profile->kind->traits, &profile->own);
-    profile->mask = traits_mask(&profile->traits);
+    profile->mask = profiles_mask(profiles, &profile->traits);
 }
 
 static Kind *take_spare_kind(Profiles *profiles, Name *name)
@@ -109,7 +155,7 @@ void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits)
         Profile *profile = profiles->by_id.items[id];
         if (profile->kind != kind) continue;
         tally(profiles, profile, -1);
-        resolve(profile);
+        resolve(profiles, profile);
         profile->redefined = true;
         tally(profiles, profile, 1);
     }
@@ -145,7 +191,7 @@ Profile *profiles_acquire(Profiles *profiles, Kind *kind, const Traits *own)
         profiles->free_ids.count--;
         *profile = (Profile){.hash = hash, .id = id, .kind = kind, .own = overrides};
         traits_retain(&profile->own);
-        resolve(profile);
+        resolve(profiles, profile);
         tally(profiles, profile, 1);
     }
     profile->users++;

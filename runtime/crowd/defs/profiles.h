@@ -3,6 +3,7 @@
 #define THRONG_DEFS_PROFILES_H
 
 #include "crowd/defs/traits.h"
+#include "level/walls/view.h"
 
 typedef struct Kind {
     Name *name; /* NULL for the default kind */
@@ -27,6 +28,12 @@ typedef struct Profile {
     struct Profile *successor, *next_changing; /* while a change is being made */
 } Profile;
 
+/* Gates that are passable by the same tags share a pass, which whoever has one of those tags holds. */
+typedef struct GatePass {
+    const NameList *tags;
+    int32_t gates;
+} GatePass;
+
 typedef struct Profiles {
     Memory *memory;
     Table by_hash;
@@ -38,6 +45,7 @@ typedef struct Profiles {
     int32_t steered;                          /* profiles in use that have steering */
     int32_t styled;                           /* that have a tint or an animation */
     int32_t avoiding[THRONG_AVOIDANCE_COUNT]; /* and that have each avoidance model */
+    GatePass passes[LAST_PASS + 1];
 } Profiles;
 
 bool profiles_init(Profiles *profiles, Memory *memory);
@@ -65,6 +73,14 @@ static inline Kind *profiles_kind(const Profiles *profiles, const Name *name)
 }
 
 void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits);
+
+/* The pass for those tags, which may be NULL for all: one in use, or else a free one. NO_PASS if there is none. */
+uint8_t profiles_find_pass(const Profiles *profiles, const NameList *tags);
+/* Counts a gate in, or with -1 out. The masks stay as they are until profiles_follow_passes. */
+void profiles_count_gate(Profiles *profiles, uint8_t pass, const NameList *tags, int32_t change);
+/* Returns whether any mask has changed. With `redefine`, such a profile is marked for its agents to follow. */
+bool profiles_follow_passes(Profiles *profiles, bool redefine);
+AreaMask profiles_mask(const Profiles *profiles, const Traits *traits);
 
 /* Ignores the numbers and columns of `own`, which agents keep. NULL when memory runs out. */
 Profile *profiles_acquire(Profiles *profiles, Kind *kind, const Traits *own);

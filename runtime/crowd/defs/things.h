@@ -24,6 +24,15 @@ typedef struct District {
     bool loaded;
 } District;
 
+/* Of an obstacle that is passable. */
+typedef struct ThingGate {
+    float toll;         /* m; 0 for any other */
+    const NameList *by; /* NULL for all */
+    uint8_t pass;       /* that stands for `by`, once it has been staged */
+    uint8_t switches;   /* between open and shut, each soon after the last */
+    uint32_t switched_tick;
+} ThingGate;
+
 /* Whoever refers to one holds its name, and so never a dangling pointer. */
 typedef struct Thing {
     ThrongThing type;
@@ -37,6 +46,7 @@ typedef struct Thing {
     bool open, declared_open, transparent;
     int32_t debounce_ticks;
     float height;
+    ThingGate gate;
     struct Traits *traits; /* kinds */
     struct Spawner *spawner;
     District *district;

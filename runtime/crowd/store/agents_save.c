@@ -21,6 +21,7 @@ static const Saved AGENT[] = {
     SAVED(Agent, order.dealt_among),
     SAVED(Agent, order.has_spot),
     SAVED(Agent, order.returning),
+    SAVED(Agent, order.at_gate),
     KEPT_TRAIT_ROWS(SAVED_NUMBER) /* each row ends with a comma */
     SAVED(Agent, overridden),
     SAVED_REFERENCE(Agent, spawner, CATALOG_NAMES),
@@ -88,7 +89,7 @@ static bool order_is_whole(const Agent *agent)
 {
     const Order *order = &agent->order;
     const Target *target = order->target;
-    if (order->verb != order_verb_for(target)) return false;
+    if (order->verb != order_verb_for(target) || (order->at_gate && !order_is_under_way(order))) return false;
     if (!target) return !order_is_under_way(order) && order->means == MEANS_NONE && order->phase != PHASE_FAILED;
     if (agent->body) return false;
     if (order->verb == VERB_WALK_PATH) return target->path != NULL;

@@ -29,6 +29,7 @@ void crowd_free(Crowd *crowd)
     ARRAY_FREE(memory, crowd->tiers.keys);
     ARRAY_FREE(memory, crowd->targets_to_deal);
     ARRAY_FREE(memory, crowd->claim_links);
+    ARRAY_FREE(memory, crowd->gate_waits);
 
     store_free(&crowd->store, memory);
     memory_free(memory, crowd->agents);
@@ -118,6 +119,7 @@ void crowd_close_slot(Crowd *crowd, int32_t slot)
     crowd->population--;
     for (int32_t i = 0; i < crowd->named_columns.count; i++)
         crowd->named_columns.items[i].overridden.items[slot] = false;
+    if (slot < crowd->gate_waits.count) crowd->gate_waits.items[slot] = (GateWait){0};
     /* A slot that has run out of generations is retired, so that no id ever comes back. */
     if (++crowd->generations[slot] < 1U << (uint32_t)GENERATION_BITS) crowd->free_slots[crowd->free_count++] = slot;
 }

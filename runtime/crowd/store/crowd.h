@@ -34,6 +34,18 @@ typedef struct NamedColumn {
 
 typedef ARRAY(NamedColumn) NamedColumnList;
 
+/* The gate that an agent waits at, or last did. Others read the first two, so only the calling thread writes those. */
+typedef struct GateWait {
+    int32_t gate;        /* its handle in the level */
+    uint32_t shut_since; /* see gate_shut_since */
+    int32_t found;       /* for RESULT_GATE */
+    uint32_t tick;       /* when it last had cause to wait */
+    uint16_t planned_at; /* the level's count of changes when it last looked for a better route */
+    bool lapsed;         /* it had been away for long, so the next wait is a new one */
+    bool put_aside;      /* and its route may now lead back through the gate that did that */
+    bool led;            /* its squad or group waits, and says so anew on each step */
+} GateWait;
+
 typedef struct Crowd {
     Memory *memory;
     const Level *level;   /* the world's; NULL until its first scene */
@@ -60,6 +72,7 @@ typedef struct Crowd {
     Pushes pushes;
     Knocks knocks;
     NamedColumnList named_columns;
+    ARRAY(GateWait) gate_waits; /* empty in a world that has had no gate */
 
     /* The ids of the agents with an order result. Each row lists its own from its first index on. */
     ARRAY(uint64_t) with_results;
@@ -138,6 +151,12 @@ static inline Vec2 crowd_velocity(const Crowd *crowd, int32_t slot)
     if (entry >= 0) return column_velocity(&crowd->store.now, entry);
     if (entry_is_flyer(entry)) return flyer_pose_at(&crowd->flyers, entry)->velocity;
     return segment_at(&crowd->background, entry)->velocity;
+}
+
+/* NULL in a world that has had no gate, and for a slot that is newer than the last tick. */
+static inline GateWait *crowd_gate_wait(const Crowd *crowd, int32_t slot)
+{
+    return slot < crowd->gate_waits.count ? &crowd->gate_waits.items[slot] : NULL;
 }
 
 /* The agent's next random number. */

@@ -14,6 +14,7 @@ void order_set_phase(Order *order, OrderPhase phase)
     count_in_target(order, -1);
     if (order->phase == PHASE_BLOCKED && phase != PHASE_BLOCKED) order->progress.held_ticks = 0;
     order->phase = (uint8_t)phase;
+    order->at_gate &= order_is_under_way(order);
     count_in_target(order, 1);
 }
 
@@ -26,6 +27,7 @@ void order_set_spot_claim(Order *order, SpotClaim claim)
 
 ThrongAgentStatus order_status(const Order *order)
 {
+    if (order->at_gate) return THRONG_AGENT_WAITING;
     switch ((OrderPhase)order->phase) {
     case PHASE_IDLE: return THRONG_AGENT_IDLE;
     case PHASE_BLOCKED: return THRONG_AGENT_BLOCKED;

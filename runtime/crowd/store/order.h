@@ -72,7 +72,9 @@ typedef enum OrderResult {
     RESULT_IN_GAP, /* where it needs a turn */
     RESULT_NEEDS_SPOT,
     RESULT_ON_SPOT,
-    RESULT_NEEDS_WAY /* its field does not reach to where it is */
+    RESULT_NEEDS_WAY, /* its field does not reach to where it is */
+    RESULT_GATE,      /* it has come up to one, or need wait no more */
+    LAST_RESULT = RESULT_GATE
 } OrderResult;
 
 /* Its claim to one of the spots that a target deals out. */
@@ -118,6 +120,7 @@ typedef struct Order {
     uint8_t dealt_among; /* target_deal_mark at the last deal; 0 asks for another */
     bool has_spot;       /* it stands, and steps back when pushed off; without one it stays wherever it comes to rest */
     bool returning;      /* to its spot */
+    bool at_gate;        /* it is under way, and waits before a shut gate; see GateWait */
 } Order;
 
 /* On the calling thread. They keep the target's counts. */
@@ -136,6 +139,9 @@ static inline bool order_is_walking(const Order *order)
 {
     return order->phase == PHASE_MOVING || order->phase == PHASE_BLOCKED || order->phase == PHASE_APPROACHING;
 }
+
+/* To others, one who waits at a gate is one who stands. */
+static inline bool order_presses_on(const Order *order) { return order_is_walking(order) && !order->at_gate; }
 
 static inline bool order_is_under_way(const Order *order)
 {

@@ -1,4 +1,4 @@
-/* Which areas a kind may walk on. */
+/* Which areas a kind may walk on, and which gates its ways may lead through. */
 #ifndef THRONG_WALLS_AREA_MASK_H
 #define THRONG_WALLS_AREA_MASK_H
 
@@ -10,6 +10,7 @@
 typedef struct AreaMask {
     const uint64_t *only, *avoid; /* with any `only`, the rest of the level is barred; `avoid` wins over it */
     int32_t only_count, avoid_count;
+    uint64_t passes; /* see view.h */
 } AreaMask;
 
 static inline bool mask_is_restricted(const AreaMask *mask) { return mask->only_count + mask->avoid_count > 0; }
@@ -28,7 +29,7 @@ static inline bool keys_equal(const uint64_t *a, const uint64_t *b, int32_t coun
 
 static inline bool mask_equal(const AreaMask *a, const AreaMask *b)
 {
-    return a->only_count == b->only_count && a->avoid_count == b->avoid_count &&
+    return a->only_count == b->only_count && a->avoid_count == b->avoid_count && a->passes == b->passes &&
            keys_equal(a->only, b->only, a->only_count) && keys_equal(a->avoid, b->avoid, a->avoid_count);
 }
 

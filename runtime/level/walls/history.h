@@ -4,9 +4,9 @@
 
 #include "level/shapes/region.h"
 
-typedef enum HistoryType { HISTORY_BOUNDS, HISTORY_OBSTACLE, HISTORY_AREA } HistoryType;
+typedef enum HistoryType { HISTORY_BOUNDS, HISTORY_OBSTACLE, HISTORY_AREA, HISTORY_TOLL } HistoryType;
 
-/* Bounds, a solid obstacle or an area that the level had from one version up to, but not including, another. */
+/* Bounds, a solid obstacle, an area or a toll that the level had from one version up to, but not including, another. */
 typedef struct HistoryEntry {
     HistoryType type;
     uint64_t from, until;
@@ -15,6 +15,8 @@ typedef struct HistoryEntry {
     int32_t handle;
     uint64_t key; /* these two of an area */
     float cost;
+    float toll; /* these two of a gate */
+    uint8_t pass;
 } HistoryEntry;
 
 typedef struct LevelHistory {

@@ -197,7 +197,7 @@ static void count_nearby(LevelIndex *index, int32_t cell, int32_t change)
             index->cells[row * width + column].live_nearby += change;
 }
 
-void index_set_views(LevelIndex *index, int32_t chain, uint8_t views)
+void index_set_views(LevelIndex *index, int32_t chain, uint8_t views, uint8_t pass)
 {
     for (; chain; chain = index->entries.items[chain].sibling) {
         IndexEntry *entry = &index->entries.items[chain];
@@ -205,13 +205,14 @@ void index_set_views(LevelIndex *index, int32_t chain, uint8_t views)
         if (index->kind == INDEX_QUADS && change) count_nearby(index, entry->cell, change);
         if (index->kind == INDEX_PIECES && entry->fills_cell) index->cells[entry->cell].live_filling += change;
         entry->views = views;
+        entry->pass = pass;
     }
 }
 
 void index_remove(LevelIndex *index, int32_t chain)
 {
     IndexEntry *entries = index->entries.items;
-    index_set_views(index, chain, 0);
+    index_set_views(index, chain, 0, NO_PASS);
     while (chain) {
         const int32_t number = chain;
         int32_t *link = &index->cells[entries[number].cell].first;

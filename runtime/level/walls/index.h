@@ -4,13 +4,7 @@
 
 #include "level/shapes/region_pieces.h"
 #include "level/walls/quad.h"
-
-/* One index holds two versions of the level, so that a job of many ticks needs no copy of it. */
-typedef enum LevelView {
-    VIEW_LIVE = 1,    /* as it is now */
-    VIEW_SETTLED = 2, /* as it was at the last level_settle */
-    VIEW_OPAQUE = 4   /* the live view, less what is transparent */
-} LevelView;
+#include "level/walls/view.h"
 
 #define NEARBY_METRES 1.5F
 
@@ -27,11 +21,16 @@ typedef struct IndexEntry {
     };
     float radius; /* of a quad's walls */
     int32_t next; /* in the cell, by falling owner */
-    uint8_t views, wall_count;
+    uint8_t views, pass, wall_count;
     bool thin; /* a wall with no inside */
     int32_t owner, cell;
     int32_t sibling; /* the owner's next, or the next free entry */
 } IndexEntry;
+
+static inline bool entry_is_in(const IndexEntry *entry, LevelView view)
+{
+    return view_shows(view, entry->views, entry->pass);
+}
 
 static inline Wall quad_wall(const IndexEntry *entry, int32_t lane)
 {
@@ -69,7 +68,7 @@ bool index_reserve(LevelIndex *index, Memory *memory, int64_t more);
 
 /* Needs the room reserved. Returns the chain of its entries, which are in no view yet. */
 int32_t index_insert(LevelIndex *index, const Region *region, int32_t owner);
-void index_set_views(LevelIndex *index, int32_t chain, uint8_t views);
+void index_set_views(LevelIndex *index, int32_t chain, uint8_t views, uint8_t pass);
 void index_remove(LevelIndex *index, int32_t chain);
 
 /* Visits every wall that may touch `reach`, some of them more than once. */
@@ -104,7 +103,7 @@ static inline __attribute__((always_inline)) const IndexEntry *index_scan_next(I
         if (scan->entry) {
             const IndexEntry *entry = &scan->index->entries.items[scan->entry];
             scan->entry = entry->next;
-            if (entry->views & scan->view) return entry;
+            if (entry_is_in(entry, scan->view)) return entry;
         } else if (scan->columns.first <= scan->columns.last) {
             scan->entry = scan->index->cells[scan->row_start + scan->columns.first++].first;
         } else if (scan->rows.first <= scan->rows.last) {

@@ -24,14 +24,6 @@ static void insert_obstacle(Level *level, int32_t handle)
     level_set_views(level, obstacle, obstacle->views);
 }
 
-/* Ends the entry with the change that is about to be noted. Without memory it is forgotten, and a restored run may
- * diverge. */
-static void history_note(Level *level, HistoryEntry entry)
-{
-    entry.until = level->version + 1;
-    if (ARRAY_PUSH(level->memory, level->history.entries, entry) && entry.region) region_retain(entry.region);
-}
-
 static void history_free(LevelHistory *history, Memory *memory)
 {
     for (int32_t i = 0; i < history->entries.count; i++) region_release(history->entries.items[i].region);
@@ -102,7 +94,7 @@ bool level_set_bounds(Level *level, Box bounds)
     const float extent = max_float(max_float(-bounds.low.x, bounds.high.x), max_float(-bounds.low.y, bounds.high.y));
     level->slop = max_float(SLOP, extent * FLT_EPSILON);
     if (level->version)
-        history_note(level, (HistoryEntry){HISTORY_BOUNDS, level->bounds_version, .bounds = level->bounds});
+        level_note_history(level, (HistoryEntry){HISTORY_BOUNDS, level->bounds_version, .bounds = level->bounds});
     level->bounds = bounds;
     level_note_change(level, ANY_CHANGE, 0);
     level->bounds_version = level->version;
@@ -126,6 +118,7 @@ int32_t level_add_obstacle(Level *level, Region *region, bool solid, int32_t deb
 
 void level_remove_obstacle(Level *level, int32_t obstacle)
 {
+    level_set_toll(level, obstacle, false);
     level_set_solid(level, obstacle, false);
     level->obstacles.items[obstacle].removed = true;
     if (!level->obstacles.items[obstacle].views) level_free_obstacle(level, obstacle);
@@ -137,9 +130,30 @@ void level_set_solid(Level *level, int32_t obstacle, bool solid)
     if (solid == ((slot->views & VIEW_LIVE) != 0)) return;
     level_set_views(level, slot, slot->views ^ VIEW_LIVE);
     if (solid) slot->since = level->version + 1;
-    else history_note(level, (HistoryEntry){HISTORY_OBSTACLE, slot->since, .region = slot->region, obstacle});
+    else level_note_history(level, obstacle_entry(slot, obstacle, HISTORY_OBSTACLE));
     const LevelChange change = {CHANGE_OBSTACLE, solid, region_bounds(slot->region),
-                                .subject = region_hash(slot->region)};
+                                .subject = region_hash(slot->region), .pass = slot->pass};
+    /* Nothing is to follow a gate that all may pass, so it neither begins a debounce nor shortens one. */
+    const int32_t under_way = level->due_version == level->version ? 0 : level->ticks_until_due;
+    level_note_change(level, change, slot->pass == PASS_OF_ALL ? under_way : slot->debounce_ticks);
+}
+
+void level_set_gate(Level *level, int32_t obstacle, uint8_t pass, float toll)
+{
+    level->obstacles.items[obstacle].pass = pass;
+    level->obstacles.items[obstacle].toll = toll;
+    level->gate_count++;
+}
+
+void level_set_toll(Level *level, int32_t gate, bool due)
+{
+    LevelObstacle *slot = &level->obstacles.items[gate];
+    if (due == ((slot->views & VIEW_TOLLS) != 0)) return;
+    level_set_views(level, slot, slot->views ^ VIEW_TOLLS);
+    if (due) slot->toll_since = level->version + 1;
+    else level_note_history(level, obstacle_entry(slot, gate, HISTORY_TOLL));
+    const LevelChange change = {CHANGE_TOLL, due, region_bounds(slot->region),
+                                hash_double(region_hash(slot->region), slot->toll), .pass = slot->pass};
     level_note_change(level, change, slot->debounce_ticks);
 }
 
@@ -154,7 +168,8 @@ static void note_area(Level *level, const LevelArea *area, bool added)
 {
     const uint64_t subject = hash_double(hash_mix(region_hash(area->region), area->key), area->cost);
     level_note_change(
-        level, (LevelChange){CHANGE_AREA, added, region_bounds(area->region), subject, area->key, area->cost}, 0);
+        level, (LevelChange){CHANGE_AREA, added, region_bounds(area->region), subject, area->key, area->cost, NO_PASS},
+        0);
 }
 
 int32_t level_add_area(Level *level, uint64_t key, Region *region, float cost)
@@ -171,7 +186,8 @@ void level_remove_area(Level *level, int32_t area)
 {
     LevelArea *slot = &level->areas.items[area];
     slot->views &= VIEW_SETTLED;
-    history_note(level, (HistoryEntry){HISTORY_AREA, slot->since, .region = slot->region, area, slot->key, slot->cost});
+    level_note_history(level,
+                       (HistoryEntry){HISTORY_AREA, slot->since, .region = slot->region, area, slot->key, slot->cost});
     note_area(level, slot, false);
     if (!slot->views) level_free_area(slot);
 }

@@ -30,6 +30,10 @@ void level_remove_obstacle(Level *level, int32_t obstacle);
 void level_set_solid(Level *level, int32_t obstacle, bool solid);
 /* For an obstacle that has just been added: it stops bodies, and not the eye. */
 void level_set_transparent(Level *level, int32_t obstacle);
+/* For one that has just been added, and is not solid yet. The toll is in metres; see gates.h. */
+void level_set_gate(Level *level, int32_t obstacle, uint8_t pass, float toll);
+/* Ways count a gate's toll while it is due, which it must be while the gate is solid. */
+void level_set_toll(Level *level, int32_t gate, bool due);
 
 /* Returns the area's handle; masks name it by `key`. Where areas overlap, the dearest sets the cost. */
 int32_t level_add_area(Level *level, uint64_t key, Region *region, float cost);

@@ -1,6 +1,7 @@
 #include "level/walls/level_save.h"
 
 #include "level/shapes/shapes.h"
+#include "level/walls/gates.h"
 #include "level/walls/index_cost.h"
 #include "level/walls/level_state.h"
 
@@ -105,11 +106,14 @@ void mask_archive(Archive *archive, AreaMask *mask)
 {
     archive_keys(archive, "only", &mask->only, &mask->only_count);
     archive_keys(archive, "avoid", &mask->avoid, &mask->avoid_count);
+    ARCHIVE_VALUE(archive, "passes", mask->passes, 0, 0);
+    archive_require(archive, mask->passes % pass_bit(PASS_OF_ALL + 1) == 0, "passes: has a bit that is no pass");
 }
 
 /* ---- The level ---- */
 
 #define BOTH_VIEWS (VIEW_LIVE | VIEW_SETTLED)
+#define OBSTACLE_VIEWS (BOTH_VIEWS | VIEW_TOLLS | VIEW_SETTLED_TOLLS)
 
 static const Saved LEVEL[] = {
     SAVED_IN(Level, first_free_obstacle, 0, MOST_COUNT),
@@ -125,10 +129,13 @@ static const Saved OBSTACLE[] = {
     SAVED_IN(LevelObstacle, debounce_ticks, 0, MOST_COUNT),
     SAVED(LevelObstacle, next_free),
     SAVED_IN(LevelObstacle, height, 0, INFINITY),
-    SAVED_IN(LevelObstacle, views, 0, BOTH_VIEWS),
+    SAVED_IN(LevelObstacle, toll, 0, MOST_TOLL),
+    SAVED_IN(LevelObstacle, views, 0, OBSTACLE_VIEWS),
+    SAVED_IN(LevelObstacle, pass, 0, LAST_PASS),
     SAVED(LevelObstacle, transparent),
     SAVED(LevelObstacle, removed),
     SAVED(LevelObstacle, since),
+    SAVED(LevelObstacle, toll_since),
 };
 
 static const Saved AREA[] = {
@@ -137,16 +144,17 @@ static const Saved AREA[] = {
 };
 
 static const Saved CHANGE[] = {
-    SAVED_IN(LevelChange, type, 0, CHANGE_AREA),
+    SAVED_IN(LevelChange, type, 0, CHANGE_TOLL),
     SAVED(LevelChange, added),
     SAVED(LevelChange, box),
     SAVED(LevelChange, subject),
     SAVED(LevelChange, key),
     SAVED_IN(LevelChange, cost, 0, 100),
+    SAVED_IN(LevelChange, pass, 0, LAST_PASS),
 };
 
 static const Saved HISTORY_ENTRY[] = {
-    SAVED_IN(HistoryEntry, type, 0, HISTORY_AREA),
+    SAVED_IN(HistoryEntry, type, 0, HISTORY_TOLL),
     SAVED(HistoryEntry, from),
     SAVED(HistoryEntry, until),
     SAVED(HistoryEntry, bounds),
@@ -154,6 +162,8 @@ static const Saved HISTORY_ENTRY[] = {
     SAVED_IN(HistoryEntry, handle, 0, MOST_COUNT),
     SAVED(HistoryEntry, key),
     SAVED_IN(HistoryEntry, cost, 0, 100),
+    SAVED_IN(HistoryEntry, toll, 0, MOST_TOLL),
+    SAVED_IN(HistoryEntry, pass, 0, LAST_PASS),
 };
 
 static bool are_bounds(Box box)
@@ -169,7 +179,14 @@ static bool history_entry_is_sound(const Level *level, const HistoryEntry *entry
     if (entry->type == HISTORY_BOUNDS) return !entry->region && are_bounds(entry->bounds);
     if (entry->type == HISTORY_AREA)
         return entry->region && entry->handle < level->areas.count && entry->cost >= LEAST_AREA_COST;
-    return entry->region && entry->handle != EDGE_OBSTACLE && entry->handle < level->obstacles.count;
+    return entry->region && (entry->pass || entry->type != HISTORY_TOLL) && entry->handle != EDGE_OBSTACLE &&
+           entry->handle < level->obstacles.count;
+}
+
+static bool obstacle_is_sound(const LevelObstacle *obstacle)
+{
+    if (!obstacle->region) return !obstacle->views && !obstacle->removed && !obstacle->pass;
+    return !(obstacle->views & ~(obstacle->pass ? OBSTACLE_VIEWS : BOTH_VIEWS));
 }
 
 static void retain_regions(const Level *level)
@@ -190,8 +207,7 @@ static void check_level(Archive *archive, const Level *level)
                     "its versions are out of order");
     const LevelObstacle *obstacles = level->obstacles.items;
     for (int32_t i = EDGE_OBSTACLE + 1; i < level->obstacles.count; i++)
-        archive_require(archive, obstacles[i].region || !(obstacles[i].views || obstacles[i].removed),
-                        "obstacle %d has no shape", i);
+        archive_require(archive, obstacle_is_sound(&obstacles[i]), "obstacle %d has no shape, or no pass", i);
     const ArchiveClaims free = archive_claims(archive, "obstacle", level->obstacles.count);
     for (int32_t i = level->first_free_obstacle; i && archive_claim(archive, &free, i); i = obstacles[i].next_free)
         archive_require(archive, !obstacles[i].region, "obstacle %d is both free and in use", i);
@@ -208,6 +224,7 @@ static void check_level(Archive *archive, const Level *level)
 /* Setting the bounds inserts every obstacle, and must not count as a change. */
 static void index_level(Archive *archive, Level *level)
 {
+    for (int32_t i = 0; i < level->obstacles.count; i++) level->gate_count += level->obstacles.items[i].pass != NO_PASS;
     const Level saved = *level;
     level->version = 0;
     if (!level_set_bounds(level, saved.bounds)) {
@@ -274,11 +291,12 @@ void level_archive(Archive *archive, Level **level, Box bounds)
     archive_close(archive);
 }
 
-bool level_has_obstacle(const Level *level, int32_t handle, const Region *region, bool solid)
+bool level_has_obstacle(const Level *level, int32_t handle, const Region *region, bool solid, uint8_t pass)
 {
     if (handle <= EDGE_OBSTACLE || handle >= level->obstacles.count) return false;
     const LevelObstacle *obstacle = &level->obstacles.items[handle];
-    return obstacle->region == region && !obstacle->removed && solid == ((obstacle->views & VIEW_LIVE) != 0);
+    return obstacle->region == region && obstacle->pass == pass && !obstacle->removed &&
+           solid == ((obstacle->views & VIEW_LIVE) != 0);
 }
 
 bool level_has_area(const Level *level, int32_t handle, const Region *region)

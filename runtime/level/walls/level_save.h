@@ -20,7 +20,7 @@ uint64_t level_layout(uint64_t stamp);
 /* For the cache. Loading makes the level, which is the caller's to destroy even after a failure. */
 void level_archive(Archive *archive, Level **level, Box bounds);
 /* Whether that is what the handle stands for. */
-bool level_has_obstacle(const Level *level, int32_t handle, const Region *region, bool solid);
+bool level_has_obstacle(const Level *level, int32_t handle, const Region *region, bool solid, uint8_t pass);
 bool level_has_area(const Level *level, int32_t handle, const Region *region);
 
 #endif

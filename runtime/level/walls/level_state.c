@@ -10,6 +10,12 @@ void level_note_change(Level *level, LevelChange change, int32_t debounce_ticks)
     if (level->ticks_until_due <= 0) level->due_version = level->version;
 }
 
+void level_note_history(Level *level, HistoryEntry entry)
+{
+    entry.until = level->version + 1;
+    if (ARRAY_PUSH(level->memory, level->history.entries, entry) && entry.region) region_retain(entry.region);
+}
+
 LevelChange level_change(const Level *level, uint64_t number)
 {
     return level->version - number <= REMEMBERED_CHANGES ? level->changes[number % REMEMBERED_CHANGES] : ANY_CHANGE;
@@ -19,8 +25,9 @@ void level_set_views(Level *level, LevelObstacle *obstacle, uint8_t views)
 {
     obstacle->views = views;
     if ((views & VIEW_LIVE) && !obstacle->transparent) views |= VIEW_OPAQUE;
+    if ((views & VIEW_LIVE) && obstacle->pass) views |= VIEW_SHUT_GATES;
     for (int32_t kind = 0; kind < INDEX_KINDS; kind++)
-        index_set_views(&level->indexes[kind], obstacle->chains[kind], views);
+        index_set_views(&level->indexes[kind], obstacle->chains[kind], views, obstacle->pass);
 }
 
 void level_free_obstacle(Level *level, int32_t handle)
@@ -28,6 +35,7 @@ void level_free_obstacle(Level *level, int32_t handle)
     LevelObstacle *obstacle = &level->obstacles.items[handle];
     for (int32_t kind = 0; kind < INDEX_KINDS; kind++) index_remove(&level->indexes[kind], obstacle->chains[kind]);
     region_release(obstacle->region);
+    level->gate_count -= obstacle->pass != NO_PASS;
     *obstacle = (LevelObstacle){.next_free = level->first_free_obstacle};
     level->first_free_obstacle = handle;
 }
@@ -38,7 +46,11 @@ void level_free_area(LevelArea *area)
     *area = (LevelArea){0};
 }
 
-static uint8_t settled_views(uint8_t views) { return views & VIEW_LIVE ? VIEW_LIVE | VIEW_SETTLED : 0; }
+static uint8_t settled_views(uint8_t views)
+{
+    return (views & VIEW_LIVE ? VIEW_LIVE | VIEW_SETTLED : 0) |
+           (views & VIEW_TOLLS ? VIEW_TOLLS | VIEW_SETTLED_TOLLS : 0);
+}
 
 void level_settle(Level *level)
 {
@@ -58,9 +70,9 @@ void level_settle(Level *level)
 }
 
 /* Only what the view shows is charged as work, so that later changes cannot alter a job's length. */
-static const Piece *piece_or_next_slot(const Region *region, uint8_t views, WorkCursor *cursor, Work *work)
+static const Piece *piece_or_next_slot(const Region *region, bool shown, WorkCursor *cursor, Work *work)
 {
-    if (views & VIEW_SETTLED) {
+    if (shown) {
         int32_t count;
         const Piece *pieces = region_pieces(region, &count);
         *work -= WORK_STEP;
@@ -70,12 +82,12 @@ static const Piece *piece_or_next_slot(const Region *region, uint8_t views, Work
     return NULL;
 }
 
-const Piece *level_settled_obstacle_piece(const Level *level, WorkCursor *cursor, Work *work)
+const Piece *level_obstacle_piece(const Level *level, LevelView view, WorkCursor *cursor, Work *work)
 {
     const Piece *piece = NULL;
     while (!piece && cursor->slot < level->obstacles.count) {
         const LevelObstacle *obstacle = &level->obstacles.items[cursor->slot];
-        piece = piece_or_next_slot(obstacle->region, obstacle->views, cursor, work);
+        piece = piece_or_next_slot(obstacle->region, view_shows(view, obstacle->views, obstacle->pass), cursor, work);
     }
     return piece;
 }
@@ -85,7 +97,7 @@ const Piece *level_settled_area_piece(const Level *level, WorkCursor *cursor, Wo
     const Piece *piece = NULL;
     while (!piece && cursor->slot < level->areas.count) {
         const LevelArea *area = &level->areas.items[cursor->slot];
-        piece = piece_or_next_slot(area->region, area->views, cursor, work);
+        piece = piece_or_next_slot(area->region, area->views & VIEW_SETTLED, cursor, work);
     }
     return piece;
 }

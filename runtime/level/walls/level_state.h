@@ -14,11 +14,25 @@ typedef struct LevelObstacle {
     Region *region;
     int32_t chains[INDEX_KINDS];
     int32_t debounce_ticks, next_free;
-    float height;  /* m; see skyline.h */
-    uint8_t views; /* of the live and the settled one, those in which it is solid */
+    float height;     /* m; see skyline.h */
+    float toll;       /* m; see gates.h */
+    const char *name; /* of a gate, borrowed; or NULL */
+    uint8_t views;    /* of the live and the settled ones, those that it is in */
+    uint8_t pass;
     bool transparent, removed;
-    uint64_t since; /* the version in which it last became solid */
+    uint64_t since, toll_since; /* the versions in which it last became solid, and its toll fell due */
 } LevelObstacle;
+
+/* Its solidity or its toll, from when that began. */
+static inline HistoryEntry obstacle_entry(const LevelObstacle *obstacle, int32_t handle, HistoryType type)
+{
+    return (HistoryEntry){type,
+                          type == HISTORY_TOLL ? obstacle->toll_since : obstacle->since,
+                          .region = obstacle->region,
+                          handle,
+                          .toll = obstacle->toll,
+                          obstacle->pass};
+}
 
 typedef struct LevelArea {
     Region *region;
@@ -28,7 +42,7 @@ typedef struct LevelArea {
     uint64_t since;
 } LevelArea;
 
-typedef enum LevelChangeType { CHANGE_ANYTHING, CHANGE_OBSTACLE, CHANGE_AREA } LevelChangeType;
+typedef enum LevelChangeType { CHANGE_ANYTHING, CHANGE_OBSTACLE, CHANGE_AREA, CHANGE_TOLL } LevelChangeType;
 
 typedef struct LevelChange {
     LevelChangeType type;
@@ -37,7 +51,14 @@ typedef struct LevelChange {
     uint64_t subject; /* a hash of what came or went */
     uint64_t key;     /* these two of an area */
     float cost;
+    uint8_t pass; /* of a gate */
 } LevelChange;
+
+/* To the ways of those with that mask, a gate that they may pass is only its toll, and any other only a wall. */
+static inline bool change_matters(const LevelChange *change, const AreaMask *mask)
+{
+    return mask_has_pass(mask, change->pass) == (change->type == CHANGE_TOLL);
+}
 
 #define ANY_CHANGE ((LevelChange){CHANGE_ANYTHING, .box = {{-1e6F, -1e6F}, {1e6F, 1e6F}}})
 
@@ -48,6 +69,7 @@ typedef struct Level {
     LevelIndex indexes[INDEX_KINDS];
     ARRAY(LevelObstacle) obstacles;
     int32_t first_free_obstacle;
+    int32_t gate_count; /* slots */
     ARRAY(LevelArea) areas;
 
     /* Each change makes a new version. */
@@ -63,6 +85,10 @@ typedef struct Level {
 /* Makes a new version, which derived data starts to follow within `debounce_ticks`. */
 void level_note_change(Level *level, LevelChange change, int32_t debounce_ticks);
 
+/* Ends the entry with the change that is about to be noted. Without memory it is forgotten, and a restored run may
+ * diverge. */
+void level_note_history(Level *level, HistoryEntry entry);
+
 void level_set_views(Level *level, LevelObstacle *obstacle, uint8_t views);
 void level_free_obstacle(Level *level, int32_t handle);
 void level_free_area(LevelArea *area);
@@ -73,8 +99,8 @@ LevelChange level_change(const Level *level, uint64_t number);
 /* Makes the settled view show the level as it is now. No job may be part-way through reading it. */
 void level_settle(Level *level);
 
-/* The piece under the cursor, once that has moved past whatever the settled view does not show; NULL at the end. */
-const Piece *level_settled_obstacle_piece(const Level *level, WorkCursor *cursor, Work *work);
+/* The piece under the cursor, once that has moved past whatever a settled view does not show; NULL at the end. */
+const Piece *level_obstacle_piece(const Level *level, LevelView view, WorkCursor *cursor, Work *work);
 const Piece *level_settled_area_piece(const Level *level, WorkCursor *cursor, Work *work);
 
 static inline void cursor_next_piece(WorkCursor *cursor)

@@ -22,10 +22,10 @@ void history_prune(Level *level, HistoryTest *matters, const void *context)
     history->entries.count = history->kept;
 }
 
-/* The history, the obstacles, the areas and the bounds are numbered as one list. */
+/* The history, the obstacles and their tolls, the areas and the bounds are numbered as one list. */
 static int32_t history_entry_count(const Level *level)
 {
-    return level->history.entries.count + level->obstacles.count + level->areas.count + 1;
+    return level->history.entries.count + 2 * level->obstacles.count + level->areas.count + 1;
 }
 
 /* One that covers no version stands for a slot that the level does not show. */
@@ -33,13 +33,15 @@ static HistoryEntry history_entry_at(const Level *level, int32_t index)
 {
     if (index < level->history.entries.count) return level->history.entries.items[index];
     index -= level->history.entries.count;
-    if (index < level->obstacles.count) {
-        const LevelObstacle *obstacle = &level->obstacles.items[index];
-        const bool shown = index != EDGE_OBSTACLE && (obstacle->views & VIEW_LIVE);
-        return (HistoryEntry){HISTORY_OBSTACLE, obstacle->since, shown ? UINT64_MAX : 0, .region = obstacle->region,
-                              index};
+    if (index < 2 * level->obstacles.count) {
+        const int32_t handle = index / 2;
+        const LevelObstacle *obstacle = &level->obstacles.items[handle];
+        HistoryEntry entry = obstacle_entry(obstacle, handle, index % 2 ? HISTORY_TOLL : HISTORY_OBSTACLE);
+        if (handle != EDGE_OBSTACLE && (obstacle->views & (index % 2 ? VIEW_TOLLS : VIEW_LIVE)))
+            entry.until = UINT64_MAX;
+        return entry;
     }
-    index -= level->obstacles.count;
+    index -= 2 * level->obstacles.count;
     if (index == level->areas.count)
         return (HistoryEntry){HISTORY_BOUNDS, level->bounds_version, UINT64_MAX, .bounds = level->bounds};
     const LevelArea *area = &level->areas.items[index];
@@ -51,7 +53,7 @@ static uint64_t history_entry_hash(const HistoryEntry *entry)
 {
     if (entry->region) {
         const uint64_t hash = hash_mix(hash_mix(region_hash(entry->region), entry->type), (uint64_t)entry->handle);
-        return hash_double(hash_mix(hash, entry->key), entry->cost);
+        return hash_double(hash_mix(hash, entry->key + entry->pass), entry->cost + entry->toll);
     }
     const Box box = entry->bounds;
     return hash_double(hash_double(hash_double(hash_double(0, box.low.x), box.low.y), box.high.x), box.high.y);
@@ -67,13 +69,22 @@ uint64_t level_digest(const Level *level, uint64_t version)
     return digest;
 }
 
+static void take_obstacle(Level *past, const HistoryEntry *entry)
+{
+    LevelObstacle *obstacle = &past->obstacles.items[entry->handle];
+    if (!obstacle->region) {
+        obstacle->region = region_retain(entry->region);
+        if (entry->pass) level_set_gate(past, entry->handle, entry->pass, entry->toll);
+    }
+    obstacle->views |= entry->type == HISTORY_TOLL ? VIEW_TOLLS | VIEW_SETTLED_TOLLS : VIEW_LIVE | VIEW_SETTLED;
+}
+
 static void take_entry(Level *past, const HistoryEntry *entry)
 {
     const uint8_t views = VIEW_LIVE | VIEW_SETTLED;
     if (entry->type == HISTORY_BOUNDS) past->bounds = entry->bounds;
-    else if (entry->type == HISTORY_OBSTACLE && !past->obstacles.items[entry->handle].region)
-        past->obstacles.items[entry->handle] = (LevelObstacle){.region = region_retain(entry->region), .views = views};
-    else if (entry->type == HISTORY_AREA && !past->areas.items[entry->handle].region)
+    else if (entry->type != HISTORY_AREA) take_obstacle(past, entry);
+    else if (!past->areas.items[entry->handle].region)
         past->areas.items[entry->handle] =
             (LevelArea){.region = region_retain(entry->region), .key = entry->key, .cost = entry->cost, .views = views};
 }

@@ -49,7 +49,7 @@ static inline NearestWall nearest_listed_wall(const Level *level, LevelView view
     NearestWall nearest = {.distance = reach};
     const IndexEntry *entries = level->indexes[INDEX_QUADS].entries.items;
     for (int32_t number = cell->first; number; number = entries[number].next) {
-        if (!(entries[number].views & view)) continue;
+        if (!entry_is_in(&entries[number], view)) continue;
         const Wall wall = quad_nearest_wall(&entries[number], point);
         keep_nearer(&nearest, &wall, point);
     }
@@ -71,7 +71,7 @@ bool view_is_open(const Level *level, LevelView view, Vec2 point)
     if (view == VIEW_LIVE && cell->live_filling) return false;
     for (int32_t number = cell->first; number;) {
         const IndexEntry *entry = &index->entries.items[number];
-        if ((entry->views & view) && box_contains(entry->bounds, point) &&
+        if (entry_is_in(entry, view) && box_contains(entry->bounds, point) &&
             (entry->fills_bounds || piece_contains(entry->piece, point)))
             return false;
         number = entry->next;
@@ -186,7 +186,7 @@ static WallHit sweep_body(const Level *level, LevelView view, Vec2 from, Vec2 st
         const float ahead = min_float(length - done - half, nearby.reach - wide);
         for (int32_t number = nearby.cell->first; number; number = index->entries.items[number].next) {
             const IndexEntry *entry = &index->entries.items[number];
-            if (!(entry->views & view)) continue;
+            if (!entry_is_in(entry, view)) continue;
             hit.walls_tried++;
             uint32_t lanes = quad_lanes_in_way(entry, middle, vec_scale(heading, ahead), wide, ahead);
             for (; lanes; lanes &= lanes - 1, hit.walls_tried++) {
@@ -220,15 +220,20 @@ static WallHit cast_ray(const Level *level, LevelView view, Vec2 from, Vec2 step
     return hit;
 }
 
-bool level_was_in_sight(const Level *level, uint64_t changes, Vec2 from, Vec2 to)
+static bool was_in_sight(const Level *level, LevelView view, uint64_t changes, Vec2 from, Vec2 to)
 {
-    IndexScan scan = scan_walls(level, VIEW_LIVE, from, to, 0);
+    IndexScan scan = scan_walls(level, view, from, to, 0);
     for (const IndexEntry *entry; (entry = index_scan_next(&scan));) {
         if (entry->owner == EDGE_OBSTACLE || level->obstacles.items[entry->owner].since > changes) continue;
         const float share = ray_share(&entry->wall, from, vec_sub(to, from));
         if (share >= 0 && share <= 1) return false;
     }
     return true;
+}
+
+bool level_was_in_sight(const Level *level, uint64_t changes, Vec2 from, Vec2 to)
+{
+    return was_in_sight(level, VIEW_LIVE, changes, from, to);
 }
 
 static float charge_work(WallHit hit, Work *work)
@@ -247,10 +252,16 @@ bool view_is_clear(const Level *level, LevelView view, Vec2 from, Vec2 to, float
     return charge_work(sweep_body(level, view, from, vec_sub(to, from), radius, 1), work) >= 1;
 }
 
+float view_cast(const Level *level, LevelView view, Vec2 from, Vec2 to, float radius)
+{
+    const Vec2 step = vec_sub(to, from);
+    if (radius <= 2 * level->slop) return cast_ray(level, view, from, step).share;
+    return sweep_body(level, view, from, step, radius, 0).share;
+}
+
 float level_sweep(const Level *level, Vec2 from, Vec2 to, float radius)
 {
-    if (radius <= 2 * level->slop) return cast_ray(level, VIEW_LIVE, from, vec_sub(to, from)).share;
-    return view_sweep(level, VIEW_LIVE, from, to, radius, &(Work){0});
+    return view_cast(level, VIEW_LIVE, from, to, radius);
 }
 
 bool level_raycast(const Level *level, Vec2 from, Vec2 to, Vec2 *out_point, Vec2 *out_normal)
@@ -270,24 +281,17 @@ bool level_raycast(const Level *level, Vec2 from, Vec2 to, Vec2 *out_point, Vec2
     return true;
 }
 
-bool level_in_sight(const Level *level, Vec2 from, Vec2 to)
+bool view_in_sight(const Level *level, LevelView view, Vec2 from, Vec2 to)
 {
-    Vec2 point;
-    Vec2 normal;
-    return !level_raycast(level, from, to, &point, &normal);
+    return view_is_open(level, view, from) && !cast_ray(level, view, from, vec_sub(to, from)).found;
 }
+
+bool level_in_sight(const Level *level, Vec2 from, Vec2 to) { return view_in_sight(level, VIEW_LIVE, from, to); }
+bool level_is_visible(const Level *level, Vec2 from, Vec2 to) { return view_in_sight(level, VIEW_OPAQUE, from, to); }
 
 float level_cast(const Level *level, Vec2 from, Vec2 to, float radius)
 {
-    if (!view_is_open(level, VIEW_OPAQUE, from)) return 0;
-    const Vec2 step = vec_sub(to, from);
-    if (radius <= 2 * level->slop) return cast_ray(level, VIEW_OPAQUE, from, step).share;
-    return sweep_body(level, VIEW_OPAQUE, from, step, radius, 0).share;
-}
-
-bool level_is_visible(const Level *level, Vec2 from, Vec2 to)
-{
-    return view_is_open(level, VIEW_OPAQUE, from) && !cast_ray(level, VIEW_OPAQUE, from, vec_sub(to, from)).found;
+    return view_is_open(level, VIEW_OPAQUE, from) ? view_cast(level, VIEW_OPAQUE, from, to, radius) : 0;
 }
 
 bool view_passes_through(const Level *level, LevelView view, Vec2 from, Vec2 to)
@@ -385,18 +389,19 @@ void level_prefetch_walls(const Level *level, Vec2 point)
 }
 
 /* Pushes a body that is in the open off the walls that it overlaps. Returns whether it then fits. */
-static bool push_clear(const Level *level, float radius, Vec2 *point)
+static bool push_clear(const Level *level, LevelView view, float radius, Vec2 *point)
 {
-    if (!level_is_open(level, *point)) return false;
+    if (!view_is_open(level, view, *point)) return false;
     for (int32_t pushes = 0; pushes < MOST_PUSHES; pushes++) {
-        const NearestWall nearest = nearest_wall(level, VIEW_LIVE, *point, radius - level->slop);
-        if (!nearest.found) return level_is_open(level, *point);
+        const NearestWall nearest = nearest_wall(level, view, *point, radius - level->slop);
+        if (!nearest.found) return view_is_open(level, view, *point);
         *point = vec_along(*point, wall_normal(&nearest.wall, *point), radius - nearest.distance);
     }
     return false;
 }
 
-bool level_free_spot_since(const Level *level, uint64_t changes, Vec2 point, float radius, float reach, Vec2 *out_spot)
+static bool free_spot_since(const Level *level, LevelView view, uint64_t changes, Vec2 point, float radius, float reach,
+                            Vec2 *out_spot)
 {
     const float spacing = max_float(max_float(radius / 2, reach / MOST_RINGS), level->slop);
     float least = reach;
@@ -405,8 +410,8 @@ bool level_free_spot_since(const Level *level, uint64_t changes, Vec2 point, flo
         const int32_t count = max_int(8 * ring, 1);
         for (int32_t i = 0; i < count; i++) {
             Vec2 spot = vec_along(point, vec_from_angle(2 * PI * (float)i / (float)count), (float)ring * spacing);
-            if (!push_clear(level, radius, &spot) || vec_distance(spot, point) > least) continue;
-            if (changes > 0 && !level_was_in_sight(level, changes, point, spot)) continue;
+            if (!push_clear(level, view, radius, &spot) || vec_distance(spot, point) > least) continue;
+            if (changes > 0 && !was_in_sight(level, view, changes, point, spot)) continue;
             least = vec_distance(spot, point);
             *out_spot = spot;
             found = true;
@@ -415,15 +420,25 @@ bool level_free_spot_since(const Level *level, uint64_t changes, Vec2 point, flo
     return found;
 }
 
-bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, Vec2 *out_spot)
+bool view_free_spot(const Level *level, LevelView view, Vec2 point, float radius, float reach, Vec2 *out_spot)
 {
-    if (level_fits(level, point, radius)) {
+    if (view_fits(level, view, point, radius)) {
         *out_spot = point;
         return true;
     }
     /* A centre that lies on a wall has no side yet. */
-    const bool keeps_side = level_is_open(level, point) && !nearest_wall(level, VIEW_LIVE, point, level->slop).found;
-    return level_free_spot_since(level, keeps_side ? level->version : 0, point, radius, reach, out_spot);
+    const bool keeps_side = view_is_open(level, view, point) && !nearest_wall(level, view, point, level->slop).found;
+    return free_spot_since(level, view, keeps_side ? level->version : 0, point, radius, reach, out_spot);
+}
+
+bool level_free_spot(const Level *level, Vec2 point, float radius, float reach, Vec2 *out_spot)
+{
+    return view_free_spot(level, VIEW_LIVE, point, radius, reach, out_spot);
+}
+
+bool level_free_spot_since(const Level *level, uint64_t changes, Vec2 point, float radius, float reach, Vec2 *out_spot)
+{
+    return free_spot_since(level, VIEW_LIVE, changes, point, radius, reach, out_spot);
 }
 
 typedef struct SideSearch {
@@ -442,29 +457,39 @@ static inline void keep_side_wall(SideSearch *sides, Wall wall)
     sides->offsets[side] = vec_scale(vec_unit(away), -distance);
 }
 
-SideWalls level_side_walls(const Level *level, Vec2 point, Vec2 heading, float reach)
+SideWalls view_side_walls(const Level *level, LevelView view, Vec2 point, Vec2 heading, float reach)
 {
     const Vec2 right = vec_scale(vec_right(vec_unit(heading)), reach);
     SideSearch sides = {point, heading, {vec_scale(right, -1), right}, {reach, reach}};
     const IndexEntry *quads = level->indexes[INDEX_QUADS].entries.items;
     const NearbyWalls nearby = nearby_walls(&level->indexes[INDEX_QUADS], point);
     if (reach > nearby.reach) {
-        IndexScan scan = scan_walls(level, VIEW_LIVE, point, point, reach);
+        IndexScan scan = scan_walls(level, view, point, point, reach);
         for (const IndexEntry *entry; (entry = index_scan_next(&scan));) keep_side_wall(&sides, entry->wall);
     } else {
         for (int32_t number = nearby.cell->first; number; number = quads[number].next)
-            for (int32_t lane = 0; (quads[number].views & VIEW_LIVE) && lane < quads[number].wall_count; lane++)
+            for (int32_t lane = 0; entry_is_in(&quads[number], view) && lane < quads[number].wall_count; lane++)
                 keep_side_wall(&sides, quad_wall(&quads[number], lane));
     }
     return (SideWalls){sides.offsets[0], sides.offsets[1]};
 }
 
-void level_visit_walls(const Level *level, Box box, WallVisitor *visit, void *context)
+SideWalls level_side_walls(const Level *level, Vec2 point, Vec2 heading, float reach)
+{
+    return view_side_walls(level, VIEW_LIVE, point, heading, reach);
+}
+
+void view_visit_walls(const Level *level, LevelView view, Box box, WallVisitor *visit, void *context)
 {
     const Vec2 middle = box_center(box);
     const Vec2 half = vec_sub(box.high, middle);
-    IndexScan scan = scan_walls(level, VIEW_LIVE, middle, middle, max_float(half.x, half.y));
+    IndexScan scan = scan_walls(level, view, middle, middle, max_float(half.x, half.y));
     for (const IndexEntry *entry; (entry = index_scan_next(&scan));)
         if (box_overlaps(wall_bounds(&entry->wall), box))
             visit(context, entry->wall.a, entry->wall.b, entry->wall.radius);
+}
+
+void level_visit_walls(const Level *level, Box box, WallVisitor *visit, void *context)
+{
+    view_visit_walls(level, VIEW_LIVE, box, visit, context);
 }

@@ -1,13 +1,19 @@
-/* Queries of the walls in either view of the level. Those of the live view alone are in level.h. */
+/* Queries of the walls in any view of the level. Those of the live view alone are in level.h. */
 #ifndef THRONG_WALLS_WALLS_H
 #define THRONG_WALLS_WALLS_H
 
 #include "level/walls/level.h"
 #include "level/walls/level_state.h"
 
-/* As in level.h, for either view. */
+/* As in level.h, for any view. */
 bool view_is_open(const Level *level, LevelView view, Vec2 point);
 bool view_fits(const Level *level, LevelView view, Vec2 center, float radius);
+bool view_in_sight(const Level *level, LevelView view, Vec2 from, Vec2 to);
+bool view_free_spot(const Level *level, LevelView view, Vec2 point, float radius, float reach, Vec2 *out_spot);
+SideWalls view_side_walls(const Level *level, LevelView view, Vec2 point, Vec2 heading, float reach);
+void view_visit_walls(const Level *level, LevelView view, Box box, WallVisitor *visit, void *context);
+/* As level_sweep. */
+float view_cast(const Level *level, LevelView view, Vec2 from, Vec2 to, float radius);
 
 enum { RECENT_WALLS = 16 };
 

@@ -2,6 +2,7 @@
 
 #include "crowd/defs/model.h"
 #include "motion/background/renewal.h"
+#include "motion/following/gate_watch.h"
 #include "motion/following/path_following.h"
 
 static const float LOOK_STEP = 1;        /* m between two looks at the areas */
@@ -64,6 +65,7 @@ Decision renewal_consult(const FollowingPass *pass, const Renewal *renewal)
                            0,
                            renewal->seconds};
     Decision decision = decide(pass, &walker);
+    if (crowd_gate_wait(crowd, walker.slot)) watch_gates(pass, &walker, false, &decision);
     agent->order.steps++;
     background_agent->field = NO_FIELD;
     background_agent->review = (uint32_t)crowd->tick;
@@ -87,7 +89,7 @@ static bool may_sleep(const Crowd *crowd, const Agent *agent)
     const Order *order = &agent->order;
     if (agent->gaze == GAZE_AGENT) return false;
     if (crowd->tiers.frozen[THRONG_TIER_BACKGROUND]) return true;
-    return !order_is_walking(order) && !order->returning && order->phase != PHASE_FAILED &&
+    return !order_is_walking(order) && !order->at_gate && !order->returning && order->phase != PHASE_FAILED &&
            !(order->phase == PHASE_WAITING && order_is_dealt(order)) && order->verb != VERB_CHASE;
 }
 

@@ -206,6 +206,10 @@ static void consult_records(RenewalBatch *batch)
     for (int32_t i = 0; i < batch->count; i += LANES) {
         const Wide code = wide_from_int(wide_load_int(batch->code + i));
         const Mask odd = wide_above(code, wide(FLOW_HEADINGS - 1)) & wide_below(code, wide(CODE_HOLDING));
+        /* Whoever walks by a wall there may be coming to a gate, whatever its field says. */
+        if (batch->wall_cache->has_shut_gate)
+            batch->due[i / LANES] |= (uint8_t)wide_bits(wide_less(wide_load_int(batch->surroundings + i), wide_int(0)) &
+                                                        wide_below(code, wide(CODE_HOLDING)));
         list_add_block(&unsure, i, (wide_bits(odd) | batch->due[i / LANES]) & batch_lanes(batch, i));
     }
     int32_t kept = 0;

@@ -3,6 +3,7 @@
 #include "base/core/sort.h"
 #include "crowd/defs/model.h"
 #include "crowd/store/crowd_search.h"
+#include "level/walls/gates.h"
 #include "level/walls/walls.h"
 
 static const float MOVING_TARGET = 0.4F;   /* m/s */
@@ -219,6 +220,10 @@ OrderResult review_claim(const FollowingPass *pass, const Walker *walker)
     if (order->verb == VERB_WALK_PATH) return is_near_end_of_path(order, reach) ? RESULT_NEEDS_SPOT : RESULT_NONE;
     const Vec2 nearest = target_nearest(crowd, target, walker->position);
     if (vec_distance(nearest, walker->position) > reach) return RESULT_NONE;
+    /* It may be held up by those who wait there, and not by the crowd at its target. */
+    if (level_has_gates(crowd->level) &&
+        level_gate_on_line(crowd->level, &walker->agent->profile->mask, walker->position, nearest, 0) != NO_GATE)
+        return RESULT_NONE;
     if (order->spot_claim == SPOT_REFUSED) return is_shut_out(crowd, walker) ? RESULT_SPOT_LOST : RESULT_NONE;
     /* From behind a wall the way may yet be long, and the target's own way is the cheaper to find. */
     const bool sees = order->means == MEANS_STRAIGHT || has_clear_line(crowd->level, walker->position, nearest);

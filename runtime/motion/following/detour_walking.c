@@ -32,8 +32,7 @@ void follow_detour(const FollowingPass *pass, const Walker *walker, Decision *de
     decision->plain = decision->steady = false;
     if (routes_state(routes, route) == ROUTE_PENDING) return;
     if (routes_state(routes, route) == ROUTE_FOUND && walker->agent->tier != THRONG_TIER_BACKGROUND) {
-        const RouteWalker on_route = {walker->position, walker->radius, walker->speed,
-                                      hash_unit(hash_mix(2, crowd_id(crowd, walker->slot)))};
+        const RouteWalker on_route = walker_on_route(crowd, walker);
         const RouteGuidance way = routes_follow(routes, route, &progress->cursor, &on_route);
         if (!way.lost && way.distance_left >= max_float(progress->rejoins_at, LAST_SECONDS * walker->speed) &&
             still_leads_there(crowd, walker->agent, routes_end(routes, route), way.distance_left) &&

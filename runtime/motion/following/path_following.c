@@ -1,6 +1,7 @@
 #include "motion/following/path_following.h"
 
 #include "crowd/defs/model.h"
+#include "motion/following/gate_watch.h"
 #include "motion/following/progress_watch.h"
 #include "motion/following/standing.h"
 #include "motion/following/walking.h"
@@ -42,6 +43,7 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_tu
 {
     const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
+    const bool at_gate = crowd->agents[c->slot[index]].order.at_gate;
     const Walker walker = {
         .agent = &crowd->agents[c->slot[index]],
         .slot = c->slot[index],
@@ -49,15 +51,18 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_tu
         .velocity = column_velocity(c, index),
         .radius = c->radius[index],
         .speed = c->speed[index],
-        .stall = c->stall[index],
+        .stall = at_gate ? 0 : c->stall[index],
     };
     const Ticket *ticket = walker.agent->ticket ? &pass->tickets[walker.agent->ticket - 1] : NULL;
     const bool directed = ticket && ticket->directed;
     Decision decision = directed ? decide_directed(pass, walker, ticket) : decide(pass, &walker);
+    if (crowd_gate_wait(crowd, walker.slot)) watch_gates(pass, &walker, directed, &decision);
     watch_progress(crowd, &walker, directed, on_turn, &decision);
     walker.agent->order.steps += on_turn;
-    const int32_t sleep =
-        decision.result || directed || walker.agent->order.progress.manoeuvre ? 0 : sleep_steps(crowd, &walker);
+    const bool stands_at_gate = at_gate && vec_length(decision.preferred) <= WALKING_SPEED;
+    int32_t sleep = 0;
+    if (!decision.result && !directed && !walker.agent->order.progress.manoeuvre)
+        sleep = stands_at_gate ? gate_sleep_steps(crowd, &walker) : sleep_steps(crowd, &walker);
     if (decision.plain) c->mode[index] = walker.agent->order.field;
     else if (sleep > 0 && on_turn) c->mode[index] = MODE_ASLEEP - sleep;
     else c->mode[index] = decision.steady && pass->may_keep_preferred ? MODE_STEADY : MODE_ORDER;
@@ -65,8 +70,9 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_tu
     c->preferred_vy[index] = decision.preferred.y;
     if (!on_turn) return decision.result;
     c->mass[index] = mass_of(crowd, walker.agent, directed ? ticket : NULL);
-    c->rank[index] = walker.agent->numbers[THRONG_TRAIT_PRIORITY];
-    if (!decision.result && !directed && order_is_walking(&walker.agent->order) && gap_is_noticed(crowd, index))
+    /* Those who come up behind must not count on it to give way. */
+    c->rank[index] = stands_at_gate ? 1 : walker.agent->numbers[THRONG_TRAIT_PRIORITY];
+    if (!decision.result && !directed && order_presses_on(&walker.agent->order) && gap_is_noticed(crowd, index))
         walker.agent->result = RESULT_IN_GAP;
     return (OrderResult)walker.agent->result;
 }
@@ -74,6 +80,10 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_tu
 bool decide_by_field(const FollowingPass *pass, int32_t index)
 {
     const Columns *c = &pass->crowd->store.now;
+    const Level *level = pass->crowd->level;
+    if (level_has_gates(level) &&
+        level_has_shut_gate_in(level, box_around(column_position(c, index), c->radius[index] + GATE_REACH)))
+        return false;
     Vec2 way;
     if (fields_flow(pass->fields, c->mode[index], column_position(c, index), c->radius[index], &way) != FLOW_ONWARD)
         return false;

@@ -133,6 +133,9 @@ void watch_progress(const Crowd *crowd, const Walker *walker, bool directed, boo
     if (progress->detour && (!walks || agent->order.verb == VERB_BE_LED)) {
         progress_end_detour(progress);
         result = RESULT_REVIEW;
+    } else if (agent->order.at_gate) {
+        progress->mark = walker->position;
+        progress->held_ticks = progress->queue_ticks = progress->requests = 0;
     } else if (on_turn) {
         result = walks ? watch_walking(crowd, walker, directed, decision->preferred)
                        : watch_standing(crowd, walker, directed);

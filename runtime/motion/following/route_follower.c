@@ -105,9 +105,18 @@ bool follower_cursor(const RouteFollowers *followers, const Agent *agent, RouteC
 
 RouteGuidance follower_look_ahead(const RouteFollowers *followers, const Walker *walker, RouteCursor *cursor)
 {
-    const RouteWalker on_route = {walker->position, walker->radius, walker->speed,
-                                  hash_unit(hash_mix(2, crowd_id(followers->crowd, walker->slot)))};
+    const RouteWalker on_route = walker_on_route(followers->crowd, walker);
     return routes_follow(followers->routes, follower_of(followers, walker->agent)->route, cursor, &on_route);
+}
+
+int32_t follower_gate_ahead(const RouteFollowers *followers, const Walker *walker, float reach)
+{
+    const RouteFollower *follower = follower_of(followers, walker->agent);
+    if (!follower || follower->route == NO_ROUTE) return UNKNOWN_GATE;
+    /* The next route may lead elsewhere, so it begins no wait before it must. */
+    if (follower->asked != NO_ROUTE && !walker->agent->order.at_gate && walker->stall == 0) return UNKNOWN_GATE;
+    const RouteWalker on_route = walker_on_route(followers->crowd, walker);
+    return routes_gate_ahead(followers->routes, follower->route, follower->cursor, &on_route, reach);
 }
 
 void followers_prefetch(const RouteFollowers *followers, const Agent *const *agents, int32_t count)

@@ -21,6 +21,12 @@ typedef struct RouteFollowers {
     int32_t spare; /* the first that nobody has, counted from 1 */
 } RouteFollowers;
 
+static inline RouteWalker walker_on_route(const Crowd *crowd, const Walker *walker)
+{
+    return (RouteWalker){walker->position, walker->radius, walker->speed,
+                         hash_unit(hash_mix(2, crowd_id(crowd, walker->slot)))};
+}
+
 /* Asks for a route unless one is being searched. Without memory the agent will ask again. */
 void follower_request(RouteFollowers *followers, int32_t slot, Vec2 to);
 /* For an answer: if it is that there was no way before the level changed, asks again and returns true. */
@@ -39,6 +45,8 @@ Decision follower_follow(const RouteFollowers *followers, const Walker *walker, 
 /* False without a route. With one, a copy of its cursor can be sent ahead of the agent. */
 bool follower_cursor(const RouteFollowers *followers, const Agent *agent, RouteCursor *out_cursor);
 RouteGuidance follower_look_ahead(const RouteFollowers *followers, const Walker *walker, RouteCursor *cursor);
+/* As fields_gate_ahead. */
+int32_t follower_gate_ahead(const RouteFollowers *followers, const Walker *walker, float reach);
 /* For one who has found no way: gives a result when it is worth another try, or when a request has been answered. */
 OrderResult follower_watch(const RouteFollowers *followers, const Walker *walker, Vec2 to, bool may_retry);
 /* Whether it is on a route to that very point. */

@@ -53,7 +53,7 @@ static bool survey_agent(void *context, int32_t slot, Vec2 position)
         add_disc(survey, (CostDisc){position, radius + SKIN, MOST_DISC_COST});
         return true;
     }
-    const bool parked = !other->body && !order_is_walking(&other->order) && !agent_roams(crowd, slot) &&
+    const bool parked = !other->body && !order_presses_on(&other->order) && !agent_roams(crowd, slot) &&
                         !is_much_smaller(other, &crowd->agents[survey->lane.slot]) &&
                         other->order.target != crowd->agents[survey->lane.slot].order.target;
     /* Going round its own queue would only bring it to the same head. */

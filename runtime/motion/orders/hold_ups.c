@@ -43,7 +43,7 @@ static bool note_neighbor(void *context, int32_t slot, Vec2 position)
     const Lane *lane = &hold_up->lane;
     const Agent *other = &crowd->agents[slot];
     if (slot == lane->slot || !crowd_in_columns(crowd, slot)) return true;
-    const bool walks = order_is_walking(&other->order);
+    const bool walks = order_presses_on(&other->order);
     hold_up->walkers_about += walks;
     if (lane_holds(walks ? lane : &hold_up->room, position, agent_radius(other), LOOK_AHEAD)) {
         if (hold_up->count < MOST_IN_LANE) hold_up->in_lane[hold_up->count++] = slot;
@@ -95,7 +95,8 @@ static bool should_give_up_spot(const HoldUp *hold_up, int32_t slot)
     const Agent *other = &hold_up->crowd->agents[slot];
     const Order *theirs = &other->order;
     if (own->target->place.type != PLACE_POINT || own->target->users > 1 || other->activity ||
-        theirs->verb == VERB_CHASE || theirs->phase == PHASE_WAITING || theirs->spot_claim == SPOT_ASKED)
+        theirs->verb == VERB_CHASE || theirs->at_gate || theirs->phase == PHASE_WAITING ||
+        theirs->spot_claim == SPOT_ASKED)
         return false;
     const Vec2 point = own->target->place.point;
     const float apart = hold_up->lane.radius + agent_radius(other) - own->within;
@@ -112,8 +113,8 @@ static void ask_stander(const HoldUp *hold_up, int32_t slot)
     const Agent *agent = &crowd->agents[slot];
     const Progress *progress = &agent->order.progress;
     /* A line that scatters for each passer-by is more in the way than one that is pushed through. */
-    if (agent->order.phase == PHASE_WAITING && hold_up->walker->order.phase != PHASE_BLOCKED &&
-        !is_much_smaller(agent, hold_up->walker))
+    if ((agent->order.phase == PHASE_WAITING || agent->order.at_gate) &&
+        hold_up->walker->order.phase != PHASE_BLOCKED && !is_much_smaller(agent, hold_up->walker))
         return;
     const bool is_aside = progress->manoeuvre == MANOEUVRE_STEP_ASIDE;
     const bool of_stream = (is_aside || hold_up->walkers_about >= STREAM) && !is_much_smaller(agent, hold_up->walker);
@@ -178,7 +179,7 @@ static void ask_for_way(const HoldUp *hold_up)
         if (other->body || other->profile->traits.contacts == THRONG_SWITCH_OFF ||
             is_fixed_for(crowd, slot, hold_up->lane.slot))
             continue;
-        if (order_is_walking(&other->order)) {
+        if (order_presses_on(&other->order)) {
             if (is_slow_leader(hold_up, slot)) move_over(crowd, slot, &hold_up->lane);
             else if (ask_walker(hold_up, slot)) requests = max_int(requests, 1);
         } else if (!agent_roams(crowd, slot) && should_give_up_spot(hold_up, slot)) {
@@ -263,7 +264,7 @@ void review_progress(Orders *orders, int32_t slot)
     const Order *order = &crowd->agents[slot].order;
     if (progress_detour_is_over(&order->progress)) detour_drop(orders, slot);
     else if (order->phase == PHASE_BLOCKED && order->progress.held_ticks == 0) go_on(crowd, slot);
-    else if (!crowd_in_columns(crowd, slot)) return;
+    else if (!crowd_in_columns(crowd, slot) || order->at_gate) return;
     else if (order_is_walking(order)) review_hold_up(orders, slot);
     else keep_out_of_stream(crowd, slot);
 }

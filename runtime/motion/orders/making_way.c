@@ -53,7 +53,7 @@ bool is_fixed_for(const Crowd *crowd, int32_t slot, int32_t walker)
     if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) return false;
     const float above = agent->numbers[THRONG_TRAIT_PRIORITY] - crowd->agents[walker].numbers[THRONG_TRAIT_PRIORITY];
     return crowd->tiers.frozen[agent->tier] || agent_speed(agent) <= WALKING_SPEED ||
-           (above >= FAR_ABOVE && !order_is_walking(&agent->order));
+           (above >= FAR_ABOVE && !order_presses_on(&agent->order));
 }
 
 static bool is_clear_of(const Lane *lane, Vec2 center, float radius)
@@ -81,7 +81,7 @@ static bool add_overlap(void *context, int32_t slot, Vec2 position)
 {
     RoomQuery *query = context;
     const Agent *other = &query->crowd->agents[slot];
-    if (slot == query->slot || order_is_walking(&other->order)) return true;
+    if (slot == query->slot || order_presses_on(&other->order)) return true;
     if (other->order.progress.manoeuvre == MANOEUVRE_STEP_ASIDE) position = other->order.progress.aside;
     const float both = agent_radius(other) + agent_radius(&query->crowd->agents[query->slot]);
     const float overlap = max_float(0, 1 - vec_distance(position, query->point) / both);
@@ -253,7 +253,7 @@ static bool leaves_point_alone(void *context, int32_t slot, Vec2 position)
     StreamQuery *query = context;
     const Agent *self = &query->crowd->agents[query->slot];
     const Order *order = &query->crowd->agents[slot].order;
-    if (!order_is_walking(order) || order->target == self->order.target || !crowd_in_columns(query->crowd, slot))
+    if (!order_presses_on(order) || order->target == self->order.target || !crowd_in_columns(query->crowd, slot))
         return true;
     query->lane = lane_of(query->crowd, slot);
     return !lane_holds(&query->lane, query->point, agent_radius(self) + 2 * BERTH, STREAM_REACH);

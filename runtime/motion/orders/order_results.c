@@ -3,6 +3,7 @@
 #include "crowd/store/reports.h"
 #include "motion/following/path_walking.h"
 #include "motion/orders/arrivals.h"
+#include "motion/orders/gate_waits.h"
 #include "motion/orders/hold_ups.h"
 
 static OrderOutcome give_up(Crowd *crowd, int32_t slot)
@@ -63,6 +64,7 @@ OrderOutcome order_take_result(Orders *orders, int32_t slot)
         agent->wake_tick = 0;
         order_set_off(crowd, slot);
         break;
+    case RESULT_GATE: gate_wait_review(crowd, slot); break;
     case RESULT_IN_GAP:
     case RESULT_NONE: break;
     }

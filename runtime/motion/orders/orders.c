@@ -287,6 +287,8 @@ void order_after_teleport(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     agent->ticket = 0;
+    agent->order.at_gate = false;
+    if (crowd_gate_wait(crowd, slot)) crowd_gate_wait(crowd, slot)->put_aside = true;
     agent->order.given_tick = (uint32_t)(crowd->tick - REPEAT_TICKS - 1);
     agent->order.progress.manoeuvre = MANOEUVRE_NONE;
     progress_end_detour(&agent->order.progress);

@@ -1,6 +1,7 @@
 #include "motion/orders/orders_save.h"
 
 #include "crowd/defs/defs_save.h"
+#include "motion/orders/gate_waits.h"
 #include "motion/orders/spot_dealing.h"
 #include "nav/fields/fields_save.h"
 
@@ -27,7 +28,7 @@ static const Saved WAY[] = {
     SAVED_POINT(SavedWay, field_end),
     SAVED_IN(SavedWay, follower, 0, MOST_COUNT),
     SAVED(SavedWay, failed_at),
-    SAVED_IN(SavedWay, result, 0, RESULT_NEEDS_WAY),
+    SAVED_IN(SavedWay, result, 0, LAST_RESULT),
     SAVED_POINT(SavedWay, progress.mark),
     SAVED_POINT(SavedWay, progress.aside),
     SAVED(SavedWay, progress.until),
@@ -39,6 +40,17 @@ static const Saved WAY[] = {
     SAVED(SavedWay, progress.queue_ticks),
     SAVED(SavedWay, progress.requests),
     SAVED_IN(SavedWay, progress.manoeuvre, 0, MANOEUVRE_CHANGE_LANE),
+};
+
+static const Saved GATE_WAIT[] = {
+    SAVED_IN(GateWait, gate, 0, MOST_COUNT),
+    SAVED(GateWait, shut_since),
+    SAVED_IN(GateWait, found, 0, MOST_COUNT),
+    SAVED(GateWait, tick),
+    SAVED(GateWait, planned_at),
+    SAVED(GateWait, lapsed),
+    SAVED(GateWait, put_aside),
+    SAVED(GateWait, led),
 };
 
 static bool has_field_end(const Order *order) { return order->verb == VERB_GO || order->verb == VERB_LEAVE; }
@@ -121,6 +133,8 @@ void orders_archive(Archive *archive, Orders *orders, const SavedRoutes *routes)
     for (int32_t slot = 1; ways && slot < crowd->slot_count; slot++) put_way(archive, orders, slot, &ways[slot - 1]);
     archive_followers(archive, &orders->followers, routes);
     archive_detours(archive, orders, routes);
+    ARCHIVE_ARRAY(archive, "gate_waits", crowd->gate_waits, GATE_WAIT);
+    archive_require(archive, crowd->gate_waits.count <= crowd->slot_count, "more wait at gates than there are slots");
     archive_close(archive);
 }
 
@@ -145,6 +159,7 @@ void orders_ask_again(Orders *orders)
 {
     for (int32_t slot = 1; slot < orders->crowd->slot_count; slot++)
         if (orders->crowd->agents[slot].order.target) ask_for_way(orders, slot);
+    gate_waits_resume(orders->crowd);
     orders->solve_at_once = true;
 }
 

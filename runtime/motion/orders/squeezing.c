@@ -22,7 +22,7 @@ static bool opposes(const Crowd *crowd, const Lane *lane, int32_t slot, Vec2 pos
 {
     const Agent *walker = &crowd->agents[lane->slot];
     const Agent *other = &crowd->agents[slot];
-    return order_is_walking(&other->order) && other->order.target != walker->order.target &&
+    return order_presses_on(&other->order) && other->order.target != walker->order.target &&
            other->numbers[THRONG_TRAIT_PRIORITY] <= walker->numbers[THRONG_TRAIT_PRIORITY] &&
            !is_much_smaller(walker, other) && vec_dot(vec_sub(position, lane->from), lane->way) > 0 &&
            vec_dot(lane_of(crowd, slot).way, lane->way) < HEAD_ON && level_in_sight(crowd->level, lane->from, position);

@@ -31,7 +31,7 @@ static bool leaves_room(void *context, int32_t slot, Vec2 position)
     const Crowd *crowd = query->reservations->crowd;
     const Agent *other = &crowd->agents[slot];
     const Ticket *ticket = other->ticket ? &query->reservations->tickets.items[other->ticket - 1] : NULL;
-    const bool moves = ticket && ticket->directed ? ticket->stage != TICKET_WAITING : order_is_walking(&other->order);
+    const bool moves = ticket && ticket->directed ? ticket->stage != TICKET_WAITING : order_presses_on(&other->order);
     return moves || slot == query->slot || !crowd_in_columns(crowd, slot) ||
            vec_distance(position, query->point) > agent_radius(&crowd->agents[query->slot]) + agent_radius(other);
 }

@@ -137,7 +137,7 @@ static void report_long_wait(const Reservations *reservations, const Ticket *tic
 {
     Crowd *crowd = reservations->crowd;
     Order *order = &crowd->agents[ticket_slot(ticket)].order;
-    if (ticket->stage != TICKET_WAITING || order->phase != PHASE_MOVING ||
+    if (ticket->stage != TICKET_WAITING || order->phase != PHASE_MOVING || order->at_gate ||
         ticks_since(reservations, ticket->advance_tick) < STALL_BLOCKED * STEER_TICKS)
         return;
     order_set_phase(order, PHASE_BLOCKED);

@@ -21,7 +21,7 @@ static bool is_not_oncoming(void *context, int32_t slot, Vec2 position)
 {
     const OncomingQuery *query = context;
     const Crowd *crowd = query->crowd;
-    return !crowd_in_columns(crowd, slot) || !order_is_walking(&crowd->agents[slot].order) ||
+    return !crowd_in_columns(crowd, slot) || !order_presses_on(&crowd->agents[slot].order) ||
            vec_dot(heading_of(crowd, slot), query->heading) > -0.5F ||
            !level_in_sight(crowd->level, query->at, position);
 }

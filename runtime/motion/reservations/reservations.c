@@ -48,7 +48,7 @@ void reservations_enter(Reservations *reservations, int32_t slot)
     Crowd *crowd = reservations->crowd;
     Agent *agent = &crowd->agents[slot];
     agent->result = RESULT_NONE;
-    if (!ticket_is_possible(crowd, slot) || !order_is_walking(&agent->order)) return;
+    if (!ticket_is_possible(crowd, slot) || !order_presses_on(&agent->order)) return;
     const float radius = agent_radius(agent);
     SizeQuery sizes = {crowd, crowd_position(crowd, slot), radius, radius};
     const bool stalled = is_held_up(crowd, crowd->entries[slot]);
@@ -65,6 +65,7 @@ static bool stands_in_the_way(const Mark *mark, const Agent *agent, Vec2 positio
 {
     const float radius = agent_radius(agent);
     const bool at_end = vec_distance(mark->end, position) < mark->radius + radius;
+    if (agent->order.at_gate && !mark->passes) return false; /* the other may be coming to wait too */
     /* One who has found no way stands there only by chance. */
     if (!mark->passes && at_end && agent->order.phase != PHASE_FAILED) return false;
     if (!mark->passes && !at_end && vec_dot(vec_sub(position, mark->end), mark->gap.axis) > 0) return false;
@@ -98,7 +99,7 @@ static bool invite(void *context, int32_t slot, Vec2 position)
     const Crowd *crowd = reservations->crowd;
     const Agent *agent = &crowd->agents[slot];
     if (agent->ticket && reservations->tickets.items[agent->ticket - 1].other_radius >= invitation->radius) return true;
-    const bool walks = order_is_walking(&agent->order);
+    const bool walks = order_presses_on(&agent->order);
     if (!walks && !(invitation->mark && stands_in_the_way(invitation->mark, agent, position))) return true;
     if (!ticket_is_possible(crowd, slot) || (walks && is_leaving(invitation, slot, position)) ||
         !level_in_sight(crowd->level, invitation->at, position))

@@ -61,7 +61,7 @@ void ticket_wait(const Reservations *reservations, Ticket *ticket)
 static uint64_t order_hash(const Agent *agent)
 {
     const Order *order = &agent->order;
-    if (!order_is_walking(order)) return 0;
+    if (!order_presses_on(order)) return 0;
     return hash_mix(order->target ? order->target->hash : 0, order_is_approaching(order)) | 1U;
 }
 

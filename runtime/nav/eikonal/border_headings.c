@@ -49,10 +49,12 @@ static uint8_t rough_near_code(const FieldSolver *solver, int32_t cell)
     const uint32_t flags = solver->raster->nodes.items[cell].flags;
     const uint8_t own = solver->solution.codes[cell];
     if (solver->progress.has_ground || (flags & (NODE_NO_HEADING | NODE_HAS_PASSAGE))) return own;
-    const Vec2 at = passages_position(solver->solution.passages, cell);
+    const Passages *passages = solver->solution.passages;
+    const Vec2 at = passages_position(passages, cell);
     const Vec2 way = vec_sub(region_nearest(solver->spec.goal, at), at);
     if (vec_length(way) < HALF_DIAGONAL * grid->cell + LAST_METRES ||
-        !view_is_clear(solver->level, VIEW_SETTLED, at, vec_add(at, way), solver->spec.radius, &(Work){0}))
+        !view_is_clear(solver->level, passages->view | passages->toll_view, at, vec_add(at, way), solver->spec.radius,
+                       &(Work){0}))
         return own;
     return (uint8_t)((int32_t)(vec_angle(way) * (FLOW_HEADINGS / (2 * PI)) + FLOW_HEADINGS + 0.5F) % FLOW_HEADINGS);
 }

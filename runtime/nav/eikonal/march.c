@@ -1,6 +1,7 @@
 /* Fast marching with a ring of buckets for a queue. A node's cost is worked out from its finished neighbours when its
  * bucket comes up; if that is too early, it moves to a later one. So each node is in the queue once, and the queue
  * lives in the same four bytes a node as the costs do. */
+#include "level/walls/gates.h"
 #include "nav/eikonal/solver.h"
 
 /* On the cheapest ground. The order within a bucket can turn a heading by up to 1/32 rad. */
@@ -18,6 +19,7 @@ typedef struct Front {
     const uint16_t *ground; /* NULL when all of it is plain */
     bool crowd_aware;       /* then there is ground too */
     uint32_t *times, *buckets;
+    uint32_t *parked; /* NULL without tolls */
     uint8_t *codes;
     int32_t width, cell_count, queued;
     int64_t bucket;
@@ -38,6 +40,7 @@ static Front load_front(FieldSolver *solver, Work work)
                    .crowd_aware = solver->congestion && !escaping,
                    .times = solver->times.items,
                    .buckets = solver->buckets,
+                   .parked = solver->solution.passages->toll_view ? solver->parked.items : NULL,
                    .codes = solver->solution.codes,
                    .width = grid->width,
                    .cell_count = cell_grid_size(grid),
@@ -84,6 +87,29 @@ static inline void open_node(Front *front, int32_t node, int32_t wait)
     if (front->times[node] == TIME_UNSEEN) enqueue(front, node, wait);
 }
 
+/* A node whose way so far pays a toll may get a far better one from any neighbour. So it leaves the queue, for them to
+ * open it again, and is only opened at that time if they have not. */
+static void park(Front *front, int32_t node, int32_t wait)
+{
+    uint32_t *link = &front->parked[BUCKETS + node];
+    uint32_t *bucket = &front->parked[(uint64_t)(front->bucket + wait) % BUCKETS];
+    front->times[node] = TIME_UNSEEN;
+    if (*link) return;
+    *link = TIME_QUEUED | *bucket;
+    *bucket = (uint32_t)node;
+    front->queued++;
+}
+
+static inline void open_parked(Front *front)
+{
+    uint32_t *bucket = &front->parked[(uint64_t)front->bucket % BUCKETS];
+    for (int32_t node; (node = (int32_t)*bucket); front->queued--) {
+        *bucket = front->parked[BUCKETS + node] - TIME_QUEUED;
+        front->parked[BUCKETS + node] = 0;
+        open_node(front, node, 0);
+    }
+}
+
 static inline void open_sides(Front *front, int32_t cell, uint32_t flags, int32_t wait)
 {
     if (!(flags & (1U << SIDE_EAST))) open_node(front, cell + 1, wait);
@@ -121,13 +147,8 @@ typedef struct Descent {
     bool west, north;
 } Descent;
 
-static inline Descent descend(const Front *front, int32_t cell, uint32_t flags, float cost)
+static inline Descent descend_from(uint32_t east, uint32_t south, uint32_t west, uint32_t north, float cost)
 {
-    const uint32_t *times = front->times;
-    const uint32_t east = flags & (1U << SIDE_EAST) ? TIME_NEVER : times[cell + 1];
-    const uint32_t south = flags & (1U << SIDE_SOUTH) ? TIME_NEVER : times[cell + front->width];
-    const uint32_t west = flags & (1U << SIDE_WEST) ? TIME_NEVER : times[cell - 1];
-    const uint32_t north = flags & (1U << SIDE_NORTH) ? TIME_NEVER : times[cell - front->width];
     const float x = time_of(west < east ? west : east);
     const float y = time_of(north < south ? north : south);
     const float least = min_float(x, y);
@@ -136,6 +157,28 @@ static inline Descent descend(const Front *front, int32_t cell, uint32_t flags, 
     const float major = (lag + sqrtf(2 - lag * lag)) / 2;
     return (Descent){least + major * cost, x < y ? major : major - lag, x < y ? major - lag : major, west < east,
                      north < south};
+}
+
+static inline Descent descend(const Front *front, int32_t cell, uint32_t flags, float cost)
+{
+    const uint32_t *times = front->times;
+    return descend_from(flags & (1U << SIDE_EAST) ? TIME_NEVER : times[cell + 1],
+                        flags & (1U << SIDE_SOUTH) ? TIME_NEVER : times[cell + front->width],
+                        flags & (1U << SIDE_WEST) ? TIME_NEVER : times[cell - 1],
+                        flags & (1U << SIDE_NORTH) ? TIME_NEVER : times[cell - front->width], cost);
+}
+
+static Descent descend_with_tolls(const Front *front, int32_t cell, uint32_t flags, float cost)
+{
+    const CellGrid *grid = &front->passages->grid;
+    const EdgeTolls *tolls = front->solver->raster->tolls.items;
+    uint32_t times[SIDES];
+    for (CellSide side = 0; side < SIDES; side++) {
+        const int32_t other = cell_grid_neighbor(grid, cell, side);
+        const float toll = (float)tolls[min_int(cell, other)].steps[side % 2] * TOLL_STEP * grid->cells_per_metre;
+        times[side] = flags & (1U << side) ? TIME_NEVER : time_bits(time_of(front->times[other]) + toll);
+    }
+    return descend_from(times[SIDE_EAST], times[SIDE_SOUTH], times[SIDE_WEST], times[SIDE_NORTH], cost);
 }
 
 static inline uint8_t heading_code(const Descent *descent)
@@ -224,7 +267,11 @@ static float edge_time(const Front *front, Vec2 from, Vec2 to)
     }
     if (front->crowd_aware)
         cost *= crowd_factor(front->solver, traffic_at(front->solver, from), vec_unit(vec_sub(to, from)));
-    return cost * (EDGE_COST / 3) * vec_distance(from, to) * grid->cells_per_metre;
+    const float time = cost * (EDGE_COST / 3) * vec_distance(from, to) * grid->cells_per_metre;
+    if (!front->parked) return time;
+    const Level *level = front->solver->level;
+    const float radius = front->passages->radius - level->slop;
+    return time + view_toll_between(level, front->passages->toll_view, from, to, radius) * grid->cells_per_metre;
 }
 
 static __attribute__((noinline)) void visit_passage_node(Front *front, int32_t node)
@@ -236,7 +283,10 @@ static __attribute__((noinline)) void visit_passage_node(Front *front, int32_t n
     const RasterNode own = front->nodes[cell];
     if (front->crowd_aware && node == cell) area_cost *= cell_crowd_factor(front, cell, own, area_cost);
     Descent descent = {.time = INFINITY};
-    if (node == cell) descent = descend(front, cell, own.flags, area_cost * raster_node_cost(own));
+    const float cost = area_cost * raster_node_cost(own);
+    if (node == cell)
+        descent =
+            front->parked ? descend_with_tolls(front, cell, own.flags, cost) : descend(front, cell, own.flags, cost);
 
     const int32_t waypoint = passages_waypoint_of(passages, node);
     int32_t next = 0;
@@ -255,6 +305,8 @@ static __attribute__((noinline)) void visit_passage_node(Front *front, int32_t n
     const bool near = descent.time < front->near_time * area_cost;
     if (descent.time == INFINITY) {
         front->times[node] = TIME_UNSEEN; /* its only way so far is over barred ground */
+    } else if (wait > 0 && front->parked) {
+        park(front, node, wait);
     } else if (wait > 0) {
         enqueue(front, node,
                 min_int(wait, 1 + (int32_t)min_float(EDGE_RECHECK * area_cost * front->buckets_per_time, BUCKETS)));
@@ -275,6 +327,7 @@ bool solver_march(FieldSolver *solver, Work *work)
         if (!node) {
             front.bucket++;
             front.work--;
+            if (front.parked) open_parked(&front);
             continue;
         }
         *bucket = front.times[node] - TIME_QUEUED;

@@ -1,5 +1,7 @@
 #include "nav/eikonal/passages.h"
 
+#include "level/walls/gates.h"
+
 /* In cells. A strip with more free width than SAFE_WIDTH holds a chain of grid nodes at any angle and offset. */
 #define SAFE_WIDTH 1.5F
 #define WAYPOINT_SPACING 2.0F
@@ -21,13 +23,17 @@ bool passages_are_needed(float cell, float radius, float gap, Vec2 across)
     return gap <= passages_widest_gap(slant * cell, radius);
 }
 
-Passages *passages_create(Memory *memory, CellGrid grid, float radius)
+Passages *passages_create(const Level *level, CellGrid grid, float radius, uint64_t passes)
 {
+    Memory *memory = level->memory;
     Passages *passages = NEW(memory, Passages, 1);
     if (!passages) return NULL;
     const Vec2 far = cell_grid_center(&grid, grid.width, grid.height);
     *passages =
         (Passages){memory, 1, radius, grid, .blocks = cell_grid_over((Box){grid.origin, far}, BLOCK_CELLS * grid.cell)};
+    passages->view = view_with(VIEW_SETTLED, passes);
+    const LevelView tolls = view_with(VIEW_SETTLED_TOLLS, passes);
+    passages->toll_view = view_has_tolls(level, tolls) ? tolls : 0;
     passages->first_in_block = NEW(memory, int32_t, cell_grid_size(&passages->blocks));
     if (passages->first_in_block && ARRAY_PUSH(memory, passages->waypoints, (PassageWaypoint){0}) &&
         ARRAY_PUSH(memory, passages->edges, (PassageEdge){0}))
@@ -93,6 +99,7 @@ typedef struct PassageSearch {
     Passages *passages;
     const Level *level;
     Work work;
+    LevelView view;
     RecentWalls recent;
 } PassageSearch;
 
@@ -124,7 +131,7 @@ static bool add_approaches(PassageSearch *search, Vec2 middle, Vec2 axis, float 
     const int32_t steps = (int32_t)ceilf(half_gap / (WAYPOINT_SPACING * cell));
     for (int32_t side = -1; side <= 1; side += 2) {
         const Vec2 way = vec_scale(axis, (float)side);
-        const float share = view_sweep(search->level, VIEW_SETTLED, middle, vec_along(middle, way, farthest),
+        const float share = view_sweep(search->level, search->view, middle, vec_along(middle, way, farthest),
                                        search->passages->radius, &search->work);
         const float free = farthest * share - SAME_WAYPOINT;
         for (int32_t step = 1; free > 0 && step <= steps + 1; step++) {
@@ -163,8 +170,8 @@ static bool is_exposed(PassageSearch *search, const Wall *own, Vec2 at)
     if (own->radius > 0) return true;
     const Vec2 probe = vec_scale(vec_right(vec_unit(vec_sub(own->b, own->a))), SAME_WAYPOINT);
     search->work -= WORK_QUERY / 2;
-    return view_is_open(search->level, VIEW_SETTLED, vec_add(at, probe)) ||
-           view_is_open(search->level, VIEW_SETTLED, vec_sub(at, probe));
+    return view_is_open(search->level, search->view, vec_add(at, probe)) ||
+           view_is_open(search->level, search->view, vec_sub(at, probe));
 }
 
 static bool look_across(PassageSearch *search, const Wall *own, WallSample sample)
@@ -173,7 +180,7 @@ static bool look_across(PassageSearch *search, const Wall *own, WallSample sampl
     const float widest = passages_widest_gap(search->passages->grid.cell, radius);
     const float closest = min_float(radius, search->passages->grid.cell / 2) / 2; /* that waypoints need be */
     const Wall reach = {sample.at, sample.at, sample.radius + widest};
-    IndexScan scan = index_scan_start(&search->level->indexes[INDEX_WALLS], VIEW_SETTLED, reach);
+    IndexScan scan = index_scan_start(&search->level->indexes[INDEX_WALLS], search->view, reach);
     search->work -= WORK_QUERY / 3;
     bool exposed = false;
     for (const IndexEntry *other; (other = index_scan_next(&scan)); search->work -= WORK_DISTANCE) {
@@ -191,7 +198,7 @@ static bool look_across(PassageSearch *search, const Wall *own, WallSample sampl
         exposed = exposed || is_exposed(search, own, sample.at);
         if (!exposed) break;
         search->work -= WORK_QUERY / 2;
-        if (!view_fits_again(search->level, VIEW_SETTLED, middle, clearance, &search->recent)) continue;
+        if (!view_fits_again(search->level, search->view, middle, clearance, &search->recent)) continue;
         const float tolerance = clamp_float((gap / 2 - radius) / 2, SAME_WAYPOINT, closest);
         if (!has_waypoint_near(search, middle, sample.is_corner ? tolerance : closest) && !add_waypoint(search, middle))
             return false;
@@ -226,9 +233,12 @@ static float distance_beyond_level(const PassageSearch *search, const WallSample
 /* place_waypoints and connect_waypoints return whether they have finished. */
 static bool place_waypoints(PassageSearch *search)
 {
-    WorkCursor *cursor = &search->passages->cursor;
+    Passages *passages = search->passages;
+    WorkCursor *cursor = &passages->cursor;
+    search->view = passages->view | (passages->placing_by_gates ? passages->toll_view : 0);
+    search->recent.count = 0;
     while (search->work > 0) {
-        const Piece *piece = level_settled_obstacle_piece(search->level, cursor, &search->work);
+        const Piece *piece = level_obstacle_piece(search->level, search->view, cursor, &search->work);
         if (!piece) return true;
         const Wall wall = piece_wall(piece, cursor->part);
         WallSample sample;
@@ -251,6 +261,16 @@ static bool place_waypoints(PassageSearch *search)
         }
     }
     return false;
+}
+
+static bool place_all_waypoints(PassageSearch *search)
+{
+    Passages *passages = search->passages;
+    if (!place_waypoints(search)) return false;
+    if (!passages->toll_view || passages->placing_by_gates) return true;
+    passages->placing_by_gates = true;
+    passages->cursor = (WorkCursor){0};
+    return place_waypoints(search);
 }
 
 static bool add_edge(Passages *passages, int32_t waypoint, int32_t node)
@@ -308,7 +328,7 @@ static bool connect_waypoint(PassageSearch *search, int32_t number, bool to_grid
         const int32_t sector = sector_of(vec_sub(at, waypoint.at));
         const float distance = vec_distance(at, waypoint.at);
         if (node == waypoint.node || (nearest[sector].node && distance >= nearest[sector].distance)) continue;
-        if (!view_is_clear(search->level, VIEW_SETTLED, waypoint.at, at, passages->radius, &search->work)) continue;
+        if (!view_is_clear(search->level, search->view, waypoint.at, at, passages->radius, &search->work)) continue;
         nearest[sector].node = node;
         nearest[sector].distance = distance;
     }
@@ -318,12 +338,19 @@ static bool connect_waypoint(PassageSearch *search, int32_t number, bool to_grid
     return true;
 }
 
+static bool connect_in_view(PassageSearch *search, int32_t number, LevelView view)
+{
+    search->view = view;
+    return connect_waypoint(search, number, false) && connect_waypoint(search, number, true);
+}
+
 static bool connect_waypoints(PassageSearch *search)
 {
     Passages *passages = search->passages;
     for (int32_t number = passages->connected + 1; number < passages->waypoints.count; passages->connected = number++) {
         if (passages->waypoints.items[number].node < cell_grid_size(&passages->grid)) break; /* these come last */
-        if (search->work <= 0 || !connect_waypoint(search, number, false) || !connect_waypoint(search, number, true))
+        if (search->work <= 0 || !connect_in_view(search, number, passages->view) ||
+            (passages->toll_view && !connect_in_view(search, number, passages->view | passages->toll_view)))
             return false;
     }
     return true;
@@ -332,7 +359,7 @@ static bool connect_waypoints(PassageSearch *search)
 bool passages_find(Passages *passages, const Level *level, Work *work)
 {
     PassageSearch search = {passages, level, *work, .recent.count = 0};
-    const bool done = place_waypoints(&search) && connect_waypoints(&search);
+    const bool done = place_all_waypoints(&search) && connect_waypoints(&search);
     *work = search.work;
     return done;
 }

@@ -25,6 +25,9 @@ typedef struct Passages {
     int32_t *first_in_block;
     ARRAY(PassageWaypoint) waypoints;
     ARRAY(PassageEdge) edges;
+    LevelView view;        /* of the walls that no way leads through */
+    LevelView toll_view;   /* of the gates whose tolls ways pay; 0 if there are none */
+    bool placing_by_gates; /* the gaps between those get waypoints too, after the others */
     WorkCursor cursor;
     int32_t connected; /* waypoints so far */
 } Passages;
@@ -34,7 +37,7 @@ float passages_widest_gap(float cell, float radius);
 /* Whether one that lies along `across`, which may have any length, does. */
 bool passages_are_needed(float cell, float radius, float gap, Vec2 across);
 
-Passages *passages_create(Memory *memory, CellGrid grid, float radius);
+Passages *passages_create(const Level *level, CellGrid grid, float radius, uint64_t passes);
 void passages_release(Passages *passages);
 
 /* Goes on with the search of the settled level, and returns whether it is over. When memory runs out it stops, and

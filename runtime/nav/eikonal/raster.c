@@ -1,5 +1,7 @@
 #include "nav/eikonal/raster.h"
 
+#include "level/walls/gates.h"
+
 /* The wall penalty fades out this far beyond the body's side, in metres. It reaches less far from a straight wall than
  * from a corner, or everyone in a corridor would drift to its middle. */
 #define WALL_FADE 0.25F
@@ -20,6 +22,7 @@ void raster_free(Raster *raster, Memory *memory)
 {
     passages_release(raster->passages);
     ARRAY_FREE(memory, raster->nodes);
+    ARRAY_FREE(memory, raster->tolls);
     ARRAY_FREE(memory, raster->row_scratch);
 }
 
@@ -30,8 +33,11 @@ static bool restart(Raster *raster, const Level *level)
         !ARRAY_RESERVE(level->memory, raster->row_scratch, grid.width))
         return false;
     /* The margin lets a body follow every edge and edge despite rounding. */
-    Passages *passages = passages_create(level->memory, grid, raster->radius + 3 * level->slop);
-    if (!passages) return false;
+    Passages *passages = passages_create(level, grid, raster->radius + 3 * level->slop, raster->passes);
+    if (!passages || (passages->toll_view && !ARRAY_RESERVE(level->memory, raster->tolls, cell_grid_size(&grid)))) {
+        passages_release(passages);
+        return false;
+    }
     passages_release(raster->passages);
     raster->passages = passages;
     raster->version = level->settled_version;
@@ -66,6 +72,8 @@ static bool clear_row(Raster *raster, const Level *level, Work *work)
     const int32_t row = raster->cursor.step++;
     const int32_t end = (row + 1) * grid->width;
     memset(&raster->nodes.items[end - grid->width], 0, (size_t)grid->width * sizeof(RasterNode));
+    if (raster->passages->toll_view)
+        memset(&raster->tolls.items[end - grid->width], 0, (size_t)grid->width * sizeof(EdgeTolls));
     block_run(raster->nodes.items, end - grid->width, 1);
     int32_t inside = grid->width - 1;
     while (inside > 0 && !box_contains(level->bounds, cell_grid_center(grid, inside, row))) inside--;
@@ -114,10 +122,36 @@ static void draw_wall_row(Raster *raster, const Level *level, const Wall *wall, 
     }
 }
 
+static void draw_toll_row(Raster *raster, const Level *level, const Wall *wall, int32_t row, CellSpan columns,
+                          Work *work)
+{
+    const CellGrid *grid = &raster->passages->grid;
+    const float radius = raster->passages->radius - level->slop;
+    for (int32_t column = columns.first; column <= columns.last; column++) {
+        const int32_t cell = row * grid->width + column;
+        RasterNode *node = &raster->nodes.items[cell];
+        const Vec2 center = cell_grid_center(grid, column, row);
+        if ((node->flags & (NODE_BLOCKED | NODE_HAS_PASSAGE)) ||
+            fabsf(wall_distance(wall, center)) > radius + grid->cell)
+            continue;
+        node->flags |= NODE_HAS_PASSAGE | NODE_NO_HEADING;
+        const Vec2 ends[] = {[SIDE_EAST] = cell_grid_center(grid, column + 1, row),
+                             [SIDE_SOUTH] = cell_grid_center(grid, column, row + 1)};
+        for (CellSide side = SIDE_EAST; side <= SIDE_SOUTH; side++) {
+            const float toll = view_toll_between(level, raster->passages->toll_view, center, ends[side], radius);
+            raster->tolls.items[cell].steps[side] = (uint16_t)min_float(ceilf(toll / TOLL_STEP), UINT16_MAX);
+        }
+        *work -= 2 * WORK_QUERY;
+    }
+}
+
+/* Or the tolls along that of a gate. */
 static bool draw_wall(Raster *raster, const Level *level, Work *work)
 {
     WorkCursor *cursor = &raster->cursor;
-    const Piece *piece = level_settled_obstacle_piece(level, cursor, work);
+    const bool tolls = raster->stage == RASTER_TOLLS;
+    const LevelView view = tolls ? raster->passages->toll_view : raster->passages->view;
+    const Piece *piece = view ? level_obstacle_piece(level, view, cursor, work) : NULL;
     if (!piece) return false;
     const CellGrid *grid = &raster->passages->grid;
     const Wall wall = piece_wall(piece, cursor->part);
@@ -127,7 +161,8 @@ static bool draw_wall(Raster *raster, const Level *level, Work *work)
     for (; rows.first + cursor->step <= rows.last; cursor->step++) {
         if (*work <= 0) return true;
         const CellSpan columns = cell_grid_wall_columns(grid, &reach, rows.first + cursor->step);
-        draw_wall_row(raster, level, &wall, rows.first + cursor->step, columns);
+        if (tolls) draw_toll_row(raster, level, &wall, rows.first + cursor->step, columns, work);
+        else draw_wall_row(raster, level, &wall, rows.first + cursor->step, columns);
         *work -= WORK_STEP + (columns.last - columns.first + 1) * WORK_DISTANCE * 3 / 2;
     }
     if (cursor->part + 1 < piece_wall_count(piece)) cursor_next_part(cursor);
@@ -136,21 +171,21 @@ static bool draw_wall(Raster *raster, const Level *level, Work *work)
 }
 
 /* Not so where the outline turns inward, or another obstacle carries the wall on. */
-static bool corner_juts_out(const Level *level, const Piece *piece, int32_t corner)
+static bool corner_juts_out(const Level *level, LevelView view, const Piece *piece, int32_t corner)
 {
     const Wall after = piece_wall(piece, corner);
     const Vec2 before = piece->corners[(corner > 0 ? corner : piece->corner_count) - 1];
     const Vec2 outward = vec_unit(vec_add(vec_unit(vec_sub(after.a, before)), vec_unit(vec_sub(after.a, after.b))));
-    return view_fits(level, VIEW_SETTLED, vec_along(after.a, outward, 1.1F * CORNER_PROBE), CORNER_PROBE);
+    return view_fits(level, view, vec_along(after.a, outward, 1.1F * CORNER_PROBE), CORNER_PROBE);
 }
 
 static bool draw_corner(Raster *raster, const Level *level, Work *work)
 {
     WorkCursor *cursor = &raster->cursor;
-    const Piece *piece = level_settled_obstacle_piece(level, cursor, work);
+    const Piece *piece = level_obstacle_piece(level, raster->passages->view, cursor, work);
     if (!piece) return false;
     *work -= WORK_QUERY;
-    if (piece->corner_count > 1 && corner_juts_out(level, piece, cursor->part)) {
+    if (piece->corner_count > 1 && corner_juts_out(level, raster->passages->view, piece, cursor->part)) {
         const Vec2 corner = piece->corners[cursor->part];
         NodeScan scan = node_scan_start(raster->passages, box_around(corner, raster->radius + CORNER_FADE), true);
         Vec2 at;
@@ -167,7 +202,7 @@ static bool draw_corner(Raster *raster, const Level *level, Work *work)
 static bool draw_inside(Raster *raster, const Level *level, Work *work)
 {
     WorkCursor *cursor = &raster->cursor;
-    const Piece *piece = level_settled_obstacle_piece(level, cursor, work);
+    const Piece *piece = level_obstacle_piece(level, raster->passages->view, cursor, work);
     if (!piece) return false;
     const CellGrid *grid = &raster->passages->grid;
     const CellSpan rows = cell_grid_rows(grid, piece->bounds.low.y, piece->bounds.high.y);
@@ -236,7 +271,8 @@ static bool take_step(Raster *raster, const Level *level, Work *work)
 {
     switch (raster->stage) {
     case RASTER_CLEAR: return clear_row(raster, level, work);
-    case RASTER_WALLS: return draw_wall(raster, level, work);
+    case RASTER_WALLS:
+    case RASTER_TOLLS: return draw_wall(raster, level, work);
     case RASTER_CORNERS: return draw_corner(raster, level, work);
     case RASTER_INSIDES: return draw_inside(raster, level, work);
     case RASTER_PASSAGE_NODES: return mark_passage_node(raster, work);

@@ -13,15 +13,22 @@ typedef enum CellSide { SIDE_EAST, SIDE_SOUTH, SIDE_WEST, SIDE_NORTH, SIDES } Ce
 /* Below these, bit n says that the edge on side n is shut. */
 enum {
     NODE_BLOCKED = 1U << SIDES,
-    NODE_NO_HEADING = 2U << SIDES, /* by a corner, or astride a wall: one heading will not do for the whole cell */
-    NODE_HAS_PASSAGE = 4U << SIDES,
-    NODE_BY_WALL = 8U << SIDES /* once all is drawn, only those that take a rough heading from the cells around */
+    NODE_NO_HEADING = 2U << SIDES,  /* by a corner, or astride a wall: one heading will not do for the whole cell */
+    NODE_HAS_PASSAGE = 4U << SIDES, /* or lies by the outline of a gate, so that its edges may have tolls */
+    NODE_BY_WALL = 8U << SIDES      /* once all is drawn, only those that take a rough heading from the cells around */
 };
 
 typedef struct RasterNode {
     uint8_t flags;
     uint8_t wall_penalty; /* the extra cost of being near a wall */
 } RasterNode;
+
+/* Of a node's edges to the east and the south, in steps of TOLL_STEP. */
+typedef struct EdgeTolls {
+    uint16_t steps[2];
+} EdgeTolls;
+
+#define TOLL_STEP 0.25F /* m */
 
 static inline float raster_node_cost(RasterNode node) { return 1 + (float)node.wall_penalty * (0.526F / UINT8_MAX); }
 
@@ -37,18 +44,21 @@ typedef enum RasterStage {
     RASTER_WALLS,
     RASTER_CORNERS,
     RASTER_INSIDES,
+    RASTER_TOLLS,
     RASTER_PASSAGE_NODES,
     RASTER_BORDERS,
     RASTER_DONE
 } RasterStage;
 
-/* All zeros but for the radius and coarseness is one that has not been started. */
+/* All zeros but for the radius, coarseness and passes is one that has not been started. */
 typedef struct Raster {
     float radius;
     int32_t coarseness;
+    uint64_t passes;  /* as in AreaMask */
     uint64_t version; /* of the level */
     Passages *passages;
     ARRAY(RasterNode) nodes;
+    ARRAY(EdgeTolls) tolls; /* by cell, if its passages have a toll view */
     ARRAY(uint8_t) row_scratch;
     RasterStage stage;
     WorkCursor cursor;
@@ -62,6 +72,11 @@ CellGrid raster_grid(Box bounds, int32_t coarseness);
 
 /* With smaller cells, few people stand in those that lack a heading. */
 static inline bool cell_grid_has_border_headings(const CellGrid *grid) { return grid->cell >= 1; }
+
+static inline bool raster_is_for(const Raster *raster, float radius, int32_t coarseness, uint64_t passes)
+{
+    return raster->radius == radius && raster->coarseness == coarseness && raster->passes == passes;
+}
 
 static inline bool raster_is_ready(const Raster *raster, const Level *level)
 {

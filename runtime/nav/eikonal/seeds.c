@@ -1,6 +1,7 @@
 /* Finds the nodes that a field starts from, for each piece of the goal: those from which the body can step into it,
  * or failing that those on its nearest sides. */
 #include "level/walls/areas.h"
+#include "level/walls/gates.h"
 #include "nav/eikonal/solver.h"
 
 #define STEP_CELLS 1.5F
@@ -35,6 +36,8 @@ static void consider(FieldSolver *solver, const Piece *piece, int32_t node, Vec2
 {
     SolverProgress *progress = &solver->progress;
     const Level *level = solver->level;
+    const Passages *passages = solver->solution.passages;
+    const LevelView view = passages->view;
     const Vec2 nearest = piece_nearest(piece, at);
     const float distance = vec_distance(nearest, at);
     *work -= WORK_STEP + piece->corner_count * WORK_DISTANCE;
@@ -44,29 +47,30 @@ static void consider(FieldSolver *solver, const Piece *piece, int32_t node, Vec2
     if (!view_allows(level, VIEW_SETTLED, &solver->spec.mask, inner)) return;
 
     if (progress->cursor.part == PASS_ENTER) {
-        if (distance > 0 && !view_is_clear(level, VIEW_SETTLED, at, inner, solver->spec.radius, work)) return;
+        if (distance > 0 && !view_is_clear(level, view, at, inner, solver->spec.radius, work)) return;
         progress->entered = true;
-        add_seed(solver, node, at, distance, distance);
+        const float toll = passages->toll_view ? view_toll_between(level, passages->toll_view, at, inner, NUDGE) : 0;
+        add_seed(solver, node, at, distance + toll, distance);
         return;
     }
     /* A coarse node may stand well back from the wall, so it is judged by where a body gets to from there. */
     const bool coarse = solver->solution.coarseness > 1;
-    const float walked = coarse ? distance * view_sweep(level, VIEW_SETTLED, at, inner, solver->spec.radius, work) : 0;
+    const float walked = coarse ? distance * view_sweep(level, view, at, inner, solver->spec.radius, work) : 0;
     float score = distance - walked;
-    if (view_passes_through(level, VIEW_SETTLED, at, inner))
-        score += view_is_open(level, VIEW_SETTLED, inner) ? INFINITY : FAR_SIDE_COST;
+    if (view_passes_through(level, view, at, inner))
+        score += view_is_open(level, view, inner) ? INFINITY : FAR_SIDE_COST;
     if (progress->cursor.part == PASS_MEASURE) {
         progress->least = min_float(progress->least, score);
-    } else if (score <= progress->least + solver->solution.passages->grid.cell / (float)solver->solution.coarseness) {
+    } else if (score <= progress->least + passages->grid.cell / (float)solver->solution.coarseness) {
         solver->solution.shortfall = max_float(solver->solution.shortfall, distance - walked);
         add_seed(solver, node, at, walked + max_float(score - progress->least, 0), distance);
     }
 }
 
-static bool is_buried(const Level *level, const Piece *piece)
+static bool is_buried(const Level *level, LevelView view, const Piece *piece)
 {
     Random random = {0};
-    return !view_is_open(level, VIEW_SETTLED, piece_random_point(piece, &random));
+    return !view_is_open(level, view, piece_random_point(piece, &random));
 }
 
 /* Sets up the piece's next pass, or returns false when it needs none. */
@@ -81,7 +85,8 @@ static bool plan_pass(FieldSolver *solver, const Piece *piece)
         progress->cursor.part = PASS_MEASURE;
         progress->reach = 2 * radius + STEP_CELLS * cell;
         progress->least = INFINITY;
-    } else if (progress->least > progress->reach && progress->reach < DEEPEST && is_buried(solver->level, piece)) {
+    } else if (progress->least > progress->reach && progress->reach < DEEPEST &&
+               is_buried(solver->level, solver->solution.passages->view, piece)) {
         progress->reach *= 2;
     } else {
         progress->cursor.part = PASS_APPROACH;

@@ -8,6 +8,7 @@ void solver_free(FieldSolver *solver, Memory *memory)
     solution_free(&solver->spare, memory);
     ARRAY_FREE(memory, solver->times);
     ARRAY_FREE(memory, solver->ground);
+    ARRAY_FREE(memory, solver->parked);
     ARRAY_FREE(memory, solver->row_scratch);
 }
 
@@ -55,6 +56,7 @@ static bool reserve_arrays(FieldSolver *solver, Memory *memory, const Passages *
     if (solver->times.capacity < passages_node_count(passages)) ARRAY_FREE(memory, solver->times);
     return ARRAY_RESERVE(memory, solver->times, passages_node_count(passages)) &&
            ARRAY_RESERVE(memory, solver->ground, has_ground ? cell_grid_size(&passages->grid) : 0) &&
+           ARRAY_RESERVE(memory, solver->parked, passages->toll_view ? BUCKETS + passages_node_count(passages) : 0) &&
            ARRAY_RESERVE(memory, solver->row_scratch, passages->grid.width);
 }
 
@@ -78,6 +80,7 @@ bool solver_start(FieldSolver *solver, const Level *level, const Raster *raster,
     solver->spec = *spec;
     solver->progress = progress;
     memset(solver->buckets, 0, sizeof solver->buckets);
+    if (raster->passages->toll_view) memset(solver->parked.items, 0, sizeof solver->buckets);
     return true;
 }
 
@@ -95,6 +98,7 @@ static bool clear_nodes(FieldSolver *solver, Work *work)
         times[node] = blocked ? TIME_NEVER : TIME_UNSEEN;
         codes[node] = blocked ? CODE_BLOCKED : CODE_CUT_OFF;
     }
+    if (passages->toll_view) memset(solver->parked.items + BUCKETS + first, 0, (size_t)(end - first) * sizeof *times);
     const uint16_t outside = solver->spec.mask.only_count > 0 ? GROUND_BARRED : 0;
     for (int32_t cell = first; solver->progress.has_ground && cell < cells_end; cell++)
         solver->ground.items[cell] = outside;

@@ -40,8 +40,8 @@ typedef struct SolverProgress {
     float reach, least; /* m: how far seeds are sought from the goal's current piece, and the nearest so far */
     bool entered;       /* whether the body can get into that piece */
     int64_t bucket;
-    int32_t queued;
-    Work spent; /* spending as much again, at once, replays the job */
+    int32_t queued; /* or parked */
+    Work spent;     /* spending as much again, at once, replays the job */
 } SolverProgress;
 
 /* All zeros is an idle one. It keeps its arrays from job to job. */
@@ -56,6 +56,8 @@ typedef struct FieldSolver {
     ARRAY(uint16_t) ground;
     ARRAY(uint8_t) row_scratch;
     uint32_t buckets[BUCKETS];
+    /* With tolls: a ring like the buckets, and then for each node 0, or TIME_QUEUED plus the next in its bucket. */
+    ARRAY(uint32_t) parked;
 } FieldSolver;
 
 /* The raster must be prepared by now, and drawn before solver_run. The spec is borrowed, and the congestion

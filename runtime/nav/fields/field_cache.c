@@ -76,7 +76,8 @@ void fields_destroy(Fields *fields)
 static uint64_t hash_spec(const FieldSpec *spec)
 {
     const AreaMask *mask = &spec->mask;
-    uint64_t hash = hash_mix(hash_double(region_hash(spec->goal), spec->radius), (uint64_t)mask->only_count);
+    uint64_t hash =
+        hash_mix(hash_double(region_hash(spec->goal), spec->radius), (uint64_t)mask->only_count + mask->passes);
     for (int32_t i = 0; i < mask->only_count; i++) hash = hash_mix(hash, mask->only[i]);
     for (int32_t i = 0; i < mask->avoid_count; i++) hash = hash_mix(hash, mask->avoid[i]);
     return hash;
@@ -98,7 +99,7 @@ static FieldId add_field(Fields *fields, const FieldSpec *spec, uint64_t hash)
     if (!keys) return NO_FIELD;
     for (int32_t i = 0; i < mask->only_count; i++) keys[i] = mask->only[i];
     for (int32_t i = 0; i < mask->avoid_count; i++) keys[mask->only_count + i] = mask->avoid[i];
-    const AreaMask kept = {keys, keys + mask->only_count, mask->only_count, mask->avoid_count};
+    const AreaMask kept = {keys, keys + mask->only_count, mask->only_count, mask->avoid_count, mask->passes};
     fields->fields.count = fields->maps.count = max_int(fields->fields.count, id + 1);
     free_field(fields, id);
     fields->fields.items[id] =
@@ -195,23 +196,24 @@ void field_cache_trim(Fields *fields)
         Raster *raster = fields->rasters.items[i];
         bool used = false;
         for (FieldId id = 0; id < fields->fields.count && !used; id++)
-            used = fields->fields.items[id].spec.radius == raster->radius;
+            used = fields->fields.items[id].spec.radius == raster->radius &&
+                   fields->fields.items[id].spec.mask.passes == raster->passes;
         if (used) continue;
         free_raster(fields, raster);
         fields->rasters.items[i] = fields->rasters.items[--fields->rasters.count];
     }
 }
 
-Raster *field_cache_raster(Fields *fields, float radius, int32_t coarseness)
+Raster *field_cache_raster(Fields *fields, float radius, int32_t coarseness, uint64_t passes)
 {
     for (int32_t i = 0; i < fields->rasters.count; i++)
-        if (fields->rasters.items[i]->radius == radius && fields->rasters.items[i]->coarseness == coarseness)
-            return fields->rasters.items[i];
+        if (raster_is_for(fields->rasters.items[i], radius, coarseness, passes)) return fields->rasters.items[i];
     if (!ARRAY_RESERVE(fields->memory, fields->rasters, fields->rasters.count + 1)) return NULL;
     Raster *raster = NEW(fields->memory, Raster, 1);
     if (!raster) return NULL;
     raster->radius = radius;
     raster->coarseness = coarseness;
+    raster->passes = passes;
     fields->rasters.items[fields->rasters.count++] = raster;
     return raster;
 }
@@ -269,10 +271,15 @@ static Flow whole_flow(const Fields *fields, const Field *own, Vec2 point, float
     return in_doubt ? FLOW_PENDING : flow;
 }
 
+static TableQuery table_query(const Fields *fields, const Field *own, Vec2 point, float radius)
+{
+    return (TableQuery){
+        &fields->tables.cache, own->table, &own->spec, {.level = fields->level, own->spec.mask, radius}, point};
+}
+
 static Flow flow_by_table(const Fields *fields, const Field *own, Vec2 point, float radius, Vec2 *out_direction)
 {
-    const TableQuery query = {
-        &fields->tables.cache, own->table, &own->spec, {.level = fields->level, own->spec.mask, radius}, point};
+    const TableQuery query = table_query(fields, own, point, radius);
     const Flow flow = table_flow(&query, out_direction);
     if (flow != FLOW_PENDING || !own->solution.codes) return flow;
     /* The old field serves those who have yet to be heard. */
@@ -288,6 +295,15 @@ Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, 
     const Field *own = &fields->fields.items[field];
     if (own->on_table) return flow_by_table(fields, own, point, radius, out_direction);
     return own->solution.codes ? whole_flow(fields, own, point, radius, out_direction) : FLOW_PENDING;
+}
+
+int32_t fields_gate_ahead(const Fields *fields, FieldId field, Vec2 point, float radius, float reach)
+{
+    const Field *own = &fields->fields.items[field];
+    const TableQuery query = table_query(fields, own, point, radius);
+    const int32_t gate = own->on_table ? table_gate_ahead(&query, reach) : UNKNOWN_GATE;
+    if (gate != UNKNOWN_GATE || !own->solution.codes) return gate;
+    return solution_gate_ahead(&own->solution, &own->spec, fields->level, point, radius, reach);
 }
 
 bool fields_must_be_asked(const Fields *fields, FieldId field) { return fields->fields.items[field].on_table; }

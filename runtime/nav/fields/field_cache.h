@@ -71,7 +71,7 @@ struct Fields {
 /* Evicts idle fields that are over the cap, and the rasters that no field needs. */
 void field_cache_trim(Fields *fields);
 /* NULL when memory runs out. */
-Raster *field_cache_raster(Fields *fields, float radius, int32_t coarseness);
+Raster *field_cache_raster(Fields *fields, float radius, int32_t coarseness, uint64_t passes);
 /* Points the field's map at its solution, if its users read that. */
 void field_cache_update_map(Fields *fields, FieldId id);
 /* Gives the field the solver's solution, and the solver the field's old one to reuse. */

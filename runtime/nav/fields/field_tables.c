@@ -2,6 +2,7 @@
  * and gives corners a berth. */
 #include "nav/fields/field_tables.h"
 
+#include "level/walls/gates.h"
 #include "level/walls/walls.h"
 
 /* In metres. */
@@ -188,7 +189,8 @@ static bool find_other_ground(const TableQuery *query, Tile *tile, float cost, T
     float least = STEP;
     for (int32_t i = 0; i < tile->graph->trapezoid_count && tile->graph->trapezoids[i].y[0] < local.y + STEP; i++) {
         const Trapezoid *trapezoid = &tile->graph->trapezoids[i];
-        if (trapezoid->cost == cost || trapezoid->barred || trapezoid->y[1] < local.y - STEP) continue;
+        if (trapezoid->cost == cost || trapezoid->barred || trapezoid->toll > 0 || trapezoid->y[1] < local.y - STEP)
+            continue;
         const Vec2 nearest = trapezoid_clamp(trapezoid, local);
         if (vec_distance(nearest, local) >= least) continue;
         least = vec_distance(nearest, local);
@@ -231,6 +233,15 @@ static WayCursor best_way_around(const TableQuery *query, const GoalTable *table
                 consider_place(query, table, &other, ground->cost, place, &way);
         }
     return way;
+}
+
+static WayCursor way_from(const TableQuery *query, TilePlace *place, const GoalTable **out_table)
+{
+    *out_table = &query->table->current;
+    const WayCursor way = best_way_around(query, *out_table, place);
+    if (way.cost < INFINITY || table_has_served(*out_table, place)) return way;
+    *out_table = &query->table->previous;
+    return best_way_around(query, *out_table, place);
 }
 
 /* For a goal that is near. Returns whether that settles it. */
@@ -287,12 +298,9 @@ Flow table_flow(const TableQuery *query, Vec2 *out_direction)
     const NavMesh *mesh = tile_cache_find_mesh(query->cache, spec->radius, &spec->mask);
     const Footing footing = table_footing(query->cache, mesh, query->point, &place);
     if (footing != FOOTING_FOUND) return footing == FOOTING_NONE ? FLOW_UNREACHABLE : FLOW_PENDING;
-    const GoalTable *used = &table->current;
-    WayCursor way = best_way_around(query, used, &place);
-    if (way.cost == INFINITY && !table_has_served(used, &place))
-        way = best_way_around(query, used = &table->previous, &place);
+    const GoalTable *used;
+    WayCursor way = way_from(query, &place, &used);
     if (way.cost < INFINITY) {
-
         flow = way.cost <= FLOW_NEAR_METRES * place_trapezoid(&place)->cost ? FLOW_NEAR : FLOW_ONWARD;
         /* A way ends a little off the goal, from where its nearest point may be another, behind a wall. */
         if (way.node == NO_NODE && vec_distance(way.point, query->point) < REACHED) return FLOW_AT_GOAL;
@@ -305,4 +313,33 @@ Flow table_flow(const TableQuery *query, Vec2 *out_direction)
     way = way_toward(&place, nearest);
     if (way.cost == INFINITY) return FLOW_PENDING;
     return head_for(query, aim_along(query, &(GoalTable){0}, &place, way), FLOW_ONWARD, out_direction);
+}
+
+int32_t table_gate_ahead(const TableQuery *query, float reach)
+{
+    const Level *level = query->body.level;
+    const FieldSpec *spec = query->spec;
+    const NavMesh *mesh = tile_cache_find_mesh(query->cache, spec->radius, &spec->mask);
+    TilePlace place;
+    if (!query->table || query->cache->changes_seen != level->version ||
+        table_footing(query->cache, mesh, query->point, &place) != FOOTING_FOUND)
+        return UNKNOWN_GATE;
+    const GoalTable *used;
+    WayCursor way = way_from(query, &place, &used);
+    if (way.cost == INFINITY) return UNKNOWN_GATE;
+    Vec2 from = query->point;
+    bool in_toll = place_trapezoid(&place)->toll > 0;
+    do {
+        const float length = vec_distance(from, way.point);
+        if (way.node != NO_NODE)
+            in_toll = way.tile->graph->trapezoids[way.tile->graph->nodes[way.node].trapezoid].toll > 0;
+        /* A way enters a toll where a body would touch the gate, give or take the mesh's slack. */
+        const Vec2 to = vec_add(from, vec_limit(vec_sub(way.point, from), reach));
+        const int32_t gate =
+            in_toll ? level_gate_on_line(level, &spec->mask, from, to, spec->radius + MESH_SLACK) : NO_GATE;
+        if (gate != NO_GATE) return gate;
+        reach -= max_float(length, CELL_METRES);
+        from = way.point;
+    } while (reach > 0 && goal_table_advance(used, query->cache, mesh, &way));
+    return NO_GATE;
 }

@@ -75,5 +75,7 @@ typedef struct TableQuery {
 
 /* As fields_flow. */
 Flow table_flow(const TableQuery *query, Vec2 *out_direction);
+/* As fields_gate_ahead. */
+int32_t table_gate_ahead(const TableQuery *query, float reach);
 
 #endif

@@ -62,6 +62,10 @@ void fields_prune_history(Fields *fields, uint64_t oldest);
 /* The way for a body at that point, as a unit vector. From a barred area it leads out by the shortest way. */
 Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, Vec2 *out_direction);
 
+/* The first shut gate within about `reach` along that way, or NO_GATE; or UNKNOWN_GATE while the way is pending. */
+enum { UNKNOWN_GATE = -1 };
+int32_t fields_gate_ahead(const Fields *fields, FieldId field, Vec2 point, float radius, float reach);
+
 /* Ahead of fields_flow at a point whose code is no heading. It looks at the walls too. */
 void fields_prefetch(const Fields *fields, FieldId field, Vec2 point);
 

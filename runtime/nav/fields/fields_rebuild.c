@@ -56,12 +56,13 @@ static bool is_unsolved(const Field *field) { return field->solved_for && !field
 static bool solve_alike(Fields *fields, FieldId first, const Level *past, FieldSolver *solver)
 {
     Raster raster = {.radius = fields->fields.items[first].spec.radius,
-                     fields->fields.items[first].solution.coarseness};
+                     fields->fields.items[first].solution.coarseness,
+                     fields->fields.items[first].spec.mask.passes};
     bool solved = raster_prepare(&raster, past, &(Work){INT64_MAX}) && raster_draw(&raster, past, &(Work){INT64_MAX});
     for (FieldId id = first; solved && id < fields->fields.count; id++) {
         const Field *field = &fields->fields.items[id];
-        if (!is_unsolved(field) || field->solved_for != past->version || field->spec.radius != raster.radius ||
-            field->solution.coarseness != raster.coarseness)
+        if (!is_unsolved(field) || field->solved_for != past->version ||
+            !raster_is_for(&raster, field->spec.radius, field->solution.coarseness, field->spec.mask.passes))
             continue;
         const Congestion *traffic = field->shaped_by_crowd && field->traffic.traffic ? &field->traffic : NULL;
         solved = solver_start(solver, past, &raster, &field->spec, traffic) && solver_run(solver, &(Work){INT64_MAX});
@@ -104,7 +105,7 @@ static void restore_cut_nodes(Archive *archive, Field *field, const SavedCutNode
 
 static bool is_raster_for(const Raster *raster, const SavedRaster *saved)
 {
-    return raster->radius == saved->radius && raster->coarseness == saved->coarseness;
+    return raster_is_for(raster, saved->radius, saved->coarseness, saved->passes);
 }
 
 static bool share_raster(Fields *fields, const SavedRaster *saved, OldFields *source)
@@ -127,7 +128,7 @@ static void replay_raster(Archive *archive, Fields *fields, const SavedRaster *s
         if (!archive_require(archive, !is_raster_for(fields->rasters.items[i], saved), "a raster comes twice")) return;
     const bool begun = saved->begun && !jobs_are_void(level);
     if (begun && saved->drawn && share_raster(fields, saved, source)) return;
-    Raster *raster = field_cache_raster(fields, saved->radius, saved->coarseness);
+    Raster *raster = field_cache_raster(fields, saved->radius, saved->coarseness, saved->passes);
     if (!archive_have(archive, raster != NULL) || !raster || !begun) return;
     const bool prepared = raster_prepare(raster, level, &(Work){saved->prepared ? INT64_MAX : saved->spent});
     if (archive_have(archive, saved->prepared ? prepared : raster->passages != NULL) && saved->prepared)
@@ -141,7 +142,7 @@ static void replay_job(Archive *archive, Fields *fields, FieldJob *job, const Sa
     job->field = saved->field;
 
     job->work_done = saved->work_done;
-    job->raster = field_cache_raster(fields, spec->radius, saved->coarseness);
+    job->raster = field_cache_raster(fields, spec->radius, saved->coarseness, spec->mask.passes);
     if (!archive_have(archive, job->raster != NULL) || !job->raster) return;
     job->stage = saved->stage;
     if (saved->stage != JOB_RUNNING || jobs_are_void(level)) return;

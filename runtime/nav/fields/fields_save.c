@@ -33,7 +33,7 @@ static const Saved FIELD[] = {
 };
 
 static const Saved PENDING_CHANGE[] = {
-    SAVED_IN(PendingChange, change.type, 0, CHANGE_AREA),
+    SAVED_IN(PendingChange, change.type, 0, CHANGE_TOLL),
     SAVED(PendingChange, change.added),
     SAVED(PendingChange, change.box),
     SAVED(PendingChange, change.subject),
@@ -64,6 +64,7 @@ static const Saved COUNTING[] = {
 static const Saved RASTER[] = {
     SAVED_IN(SavedRaster, radius, 0.01, 10),
     SAVED_IN(SavedRaster, coarseness, 1, MOST_COARSENESS),
+    SAVED(SavedRaster, passes),
     SAVED(SavedRaster, begun),
     SAVED(SavedRaster, prepared),
     SAVED(SavedRaster, drawn),
@@ -156,7 +157,7 @@ static void get_raster(void *source, int32_t index, void *out_record)
     const Fields *fields = source;
     const Raster *raster = fields->rasters.items[index];
     SavedRaster *saved = out_record;
-    *saved = (SavedRaster){.radius = raster->radius, raster->coarseness};
+    *saved = (SavedRaster){.radius = raster->radius, raster->coarseness, raster->passes};
     if (!raster->passages || raster->version != fields->level->settled_version || jobs_are_void(fields->level)) return;
     saved->begun = true;
     saved->prepared = raster->stage > RASTER_PASSAGES;

@@ -3,6 +3,7 @@
 #include "nav/fields/flow.h"
 
 #include "level/shapes/region_pieces.h"
+#include "level/walls/gates.h"
 
 #define ARRIVAL_TOLERANCE 0.05F /* m: near enough, to a goal that cannot be entered */
 #define CLOSE_BY 0.6F           /* radii */
@@ -47,15 +48,26 @@ static int32_t gather(const FlowQuery *query, float inner, float outer, NodeCand
     return count;
 }
 
-/* -1 for none. */
-static int32_t nearest_node_in_sight(const FlowQuery *query)
+/* A node that only just touches a gate has paid half of its toll, unlike a body beside it. */
+static bool can_start_from(const FlowQuery *query, int32_t node, bool shuns_tolls)
+{
+    const Passages *passages = query->solution->passages;
+    const Vec2 at = passages_position(passages, node);
+    if (!can_walk(query, query->point, at)) return false;
+    if (!shuns_tolls) return true;
+    const LevelView tolls = view_with(VIEW_TOLLS, passages->toll_view & ~(LevelView)VIEW_SETTLED_TOLLS);
+    return view_toll_at(query->level, tolls, at, passages->radius - query->level->slop) == 0 ||
+           view_toll_at(query->level, tolls, query->point, 0.9F * query->radius) > 0;
+}
+
+static int32_t nearest_start(const FlowQuery *query, bool shuns_tolls)
 {
     const Passages *passages = query->solution->passages;
     /* Away from narrow gaps, none is nearer than the centre of the body's own cell. */
     const int32_t own = cell_grid_at(&passages->grid, query->point);
     if (query->solution->codes[own] <= CODE_LAST &&
         (passages->waypoints.count == 1 || !passages->first_in_block[cell_grid_at(&passages->blocks, query->point)]) &&
-        can_walk(query, query->point, passages_position(passages, own)))
+        can_start_from(query, own, shuns_tolls))
         return own;
     NodeCandidate candidates[MOST_CANDIDATES + 1];
     for (int32_t cells = 1; cells <= WIDEST_SEARCH; cells *= 2) {
@@ -63,10 +75,16 @@ static int32_t nearest_node_in_sight(const FlowQuery *query)
         const int32_t count =
             gather(query, (float)inner * passages->grid.cell, (float)cells * passages->grid.cell, candidates);
         for (int32_t i = 0; i < count; i++)
-            if (can_walk(query, query->point, passages_position(passages, candidates[i].node)))
-                return candidates[i].node;
+            if (can_start_from(query, candidates[i].node, shuns_tolls)) return candidates[i].node;
     }
     return -1;
+}
+
+/* -1 for none. */
+static int32_t nearest_node_in_sight(const FlowQuery *query)
+{
+    const int32_t node = query->solution->passages->toll_view ? nearest_start(query, true) : -1;
+    return node >= 0 ? node : nearest_start(query, false);
 }
 
 int32_t solution_nearest_node(const FieldSolution *solution, const Level *level, Vec2 point, float radius)
@@ -205,4 +223,25 @@ Flow solution_flow(const FieldSolution *solution, const FieldSpec *spec, const L
     else if (!in_near_cell && approach(&query, &flow, out_direction)) return flow;
     Vec2 target;
     return follow_trail(&query, node, &target) ? head_for(&query, target, flow, out_direction) : FLOW_AT_GOAL;
+}
+
+/* Only the edges that pay a toll touch a gate, so those who pass close by one are not mistaken for those who wait. */
+int32_t solution_gate_ahead(const FieldSolution *solution, const FieldSpec *spec, const Level *level, Vec2 point,
+                            float radius, float reach)
+{
+    int32_t node = solution_nearest_node(solution, level, point, radius);
+    if (node < 0) return NO_GATE;
+    Vec2 from = passages_position(solution->passages, node);
+    Vec2 drift = {0, 0};
+    for (float left = reach + vec_distance(point, from); left > 0;) {
+        if (solution->codes[node] == CODE_LAST)
+            return level_gate_on_line(level, &spec->mask, from, region_nearest(spec->goal, from), 0);
+        node = solution_next_node(solution, node, &drift);
+        const Vec2 to = passages_position(solution->passages, node);
+        const int32_t gate = level_gate_on_line(level, &spec->mask, from, to, radius);
+        if (gate != NO_GATE || solution->codes[node] > CODE_LAST) return gate;
+        left -= max_float(vec_distance(from, to), ARRIVAL_TOLERANCE);
+        from = to;
+    }
+    return NO_GATE;
 }

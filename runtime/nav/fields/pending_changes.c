@@ -39,11 +39,12 @@ static bool is_cut(const ImpactQuery *query, int32_t node, Vec2 at)
 {
     const float radius = query->spec->radius;
     *query->work -= WORK_QUERY;
-    if (!level_fits(query->level, at, radius)) return true;
+    const LevelView view = view_with(VIEW_LIVE, query->spec->mask.passes);
+    if (!view_fits(query->level, view, at, radius)) return true;
     int32_t ahead[2];
     for (int32_t i = nodes_ahead(query->solution, node, ahead); i-- > 0;) {
         const Vec2 next = passages_position(query->solution->passages, ahead[i]);
-        if (!view_is_clear(query->level, VIEW_LIVE, at, next, radius, query->work)) return true;
+        if (!view_is_clear(query->level, view, at, next, radius, query->work)) return true;
     }
     return false;
 }
@@ -165,7 +166,7 @@ static bool assess(PendingChanges *pending, const ImpactQuery *query, PendingCha
 
     const Vec2 size = vec_sub(item->reach.high, item->reach.low);
     item->least_time = least_time_in(query, item->reach);
-    if (change->type == CHANGE_AREA || size.x * size.y > MOST_NODES_ASSESSED * cell * cell)
+    if (change->type != CHANGE_OBSTACLE || size.x * size.y > MOST_NODES_ASSESSED * cell * cell)
         item->impact = IMPACT_UPSTREAM;
     else item->impact = change->added ? assess_obstacle(pending, query, item) : assess_opening(query, item);
     return true;
@@ -199,6 +200,7 @@ bool pending_changes_update(PendingChanges *pending, const ImpactQuery *query)
     const FieldSolution *solution = query->solution;
     for (uint64_t number = solution->version; number < level->version; number++, *query->work -= WORK_STEP) {
         const LevelChange change = level_change(level, number);
+        if (!change_matters(&change, &query->spec->mask)) continue;
         if (change.type == CHANGE_ANYTHING || !add_change(pending, level->memory, &change)) return false;
     }
     pending->cheapest =

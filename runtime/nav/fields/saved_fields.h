@@ -7,6 +7,7 @@
 typedef struct SavedRaster {
     float radius;
     int32_t coarseness;
+    uint64_t passes;
     bool begun, prepared, drawn; /* for the settled level */
     Work spent;
 } SavedRaster;

@@ -211,7 +211,7 @@ static bool start_job(Fields *fields, FieldJob *job)
     const bool must_settle = level->settled_version < (take_urgent ? level->version : field->needed);
     if (busy_jobs(fields) == 0 && (must_settle || level->settled_version < level->due_version)) level_settle(level);
     else if (must_settle) return false;
-    Raster *raster = field_cache_raster(fields, field->spec.radius, coarseness);
+    Raster *raster = field_cache_raster(fields, field->spec.radius, coarseness, field->spec.mask.passes);
     if (!raster || is_being_drawn(fields, raster)) return false;
     job->stage = JOB_PREPARING;
     job->field = id;
@@ -382,7 +382,7 @@ static void solve_to_the_end(void *context, int32_t task, int32_t worker)
 static bool start_at_once(Fields *fields, FieldId id, FieldSolver *solver)
 {
     const Field *field = &fields->fields.items[id];
-    Raster *raster = field_cache_raster(fields, field->spec.radius, field->coarseness);
+    Raster *raster = field_cache_raster(fields, field->spec.radius, field->coarseness, field->spec.mask.passes);
     Work work = INT64_MAX;
     return raster && raster_prepare(raster, fields->level, &work) && raster_draw(raster, fields->level, &work) &&
            start_solver(fields, solver, raster, id);

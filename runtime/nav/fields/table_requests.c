@@ -278,8 +278,10 @@ static void follow_level(Fields *fields)
         table->debounce -= table->debounce > -TABLE_REST_TICKS;
         if (table->age == TABLE_OLD_TICKS && table->previous.rows.items)
             goal_table_free(&table->previous, fields->memory);
-        for (uint64_t change = seen; change < end; change++)
-            note_change(fields, field, level_change_box(level, change), until);
+        for (uint64_t number = seen; number < end; number++) {
+            const LevelChange change = level_change(level, number);
+            if (change_matters(&change, &field->spec.mask)) note_change(fields, field, change.box, until);
+        }
     }
 }
 

@@ -72,13 +72,14 @@ static void keep_open_trapezoids(Bake *bake)
         const TracedSide *right = &traced->sides[RIGHT_SIDE];
         const int32_t root = root_of(labels, i, false);
         if (root < i ? labels[root].kept_as < 0
-                     : !level_is_open(raster->terrain->level, tile_raster_center(raster, left->top_x, traced->top)))
+                     : !terrain_is_open(raster->terrain, tile_raster_center(raster, left->top_x, traced->top)))
             continue;
         const bool barred = traced->ground == TILE_GROUND_BARRED;
         const Trapezoid trapezoid = {.y = {metres(traced->top), metres(traced->bottom)},
                                      .left = {metres(left->top_x), metres(left->bottom_x)},
                                      .right = {metres(right->top_x), metres(right->bottom_x)},
                                      .cost = barred ? ESCAPE_COST : raster->costs[traced->ground],
+                                     .toll = raster->tolls[traced->ground],
                                      .component = root < i ? baker->trapezoids.items[labels[root].kept_as].component
                                                            : bake->graph.component_count++,
                                      .barred = barred};
@@ -297,8 +298,11 @@ static int32_t find_edges_to(Bake *bake, int32_t number, Sight *sight)
             APPEND(bake, edges, ((TileEdge){baker->members.items[i], cost}));
         }
     }
-    if (own->across != NO_NODE && !baker->trapezoids.items[own->node.trapezoid].barred)
-        APPEND(bake, edges, ((TileEdge){own->across, CELL_METRES}));
+    const Trapezoid *ground = &baker->trapezoids.items[own->node.trapezoid];
+    if (own->across != NO_NODE && !ground->barred) {
+        const float toll = ground->toll - baker->trapezoids.items[nodes[own->across].node.trapezoid].toll;
+        APPEND(bake, edges, ((TileEdge){own->across, CELL_METRES + 0.5F * fabsf(toll)}));
+    }
     own->node.end_edge = baker->edges.count;
     return cones;
 }
@@ -385,14 +389,14 @@ static void take_hashes(TileGraph *graph)
     graph->crossings = (uint32_t)hash;
     for (int32_t i = 0; i < graph->node_count; i++) hash = hash_point(hash, graph->nodes[i].point);
     for (const Trapezoid *own = graph->trapezoids; own < graph->trapezoids + graph->trapezoid_count; own++)
-        hash = hash_point(hash, vec(own->left[0] + own->right[1] + own->cost, own->y[1]));
+        hash = hash_point(hash, vec(own->left[0] + own->right[1] + own->cost + own->toll, own->y[1]));
     graph->digest = (uint32_t)hash;
 }
 
 static void start_afresh(Bake *bake)
 {
     TileBaker *baker = bake->baker;
-    bake->graph = (TileGraph){0};
+    bake->graph = (TileGraph){.has_tolls = baker->raster.has_tolls};
     baker->trapezoids.count = baker->openings.count = baker->portals.count = 0;
     baker->nodes.count = baker->members.count = baker->edges.count = 0;
 }

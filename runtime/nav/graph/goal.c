@@ -27,15 +27,14 @@ static float shortfall_of(const Terrain *terrain, const Piece *piece, Vec2 *out_
     const int32_t samples = is_point ? 1 : RANDOM_SAMPLES + MOST_CORNER_SAMPLES;
     Random random = {0};
     for (int32_t i = 0; i < samples; i++)
-        if (level_fits(terrain->level, sample_of(piece, i, &random), terrain->radius)) return 0;
+        if (terrain_fits(terrain, sample_of(piece, i, &random))) return 0;
     float least = INFINITY;
     for (int32_t depth = 0; depth < COUNT_OF(DEPTHS) && least == INFINITY; depth++) {
         for (int32_t i = RANDOM_SAMPLES; i < RANDOM_SAMPLES + (is_point ? 1 : MOST_CORNER_SAMPLES); i++) {
             const Vec2 sample = sample_of(piece, i, &random);
             const float reach = min_float(terrain->radius + DEPTHS[depth], least);
             Vec2 spot;
-            if ((depth > 0 && level_is_open(terrain->level, sample)) ||
-                !level_free_spot(terrain->level, sample, terrain->radius, reach, &spot))
+            if ((depth > 0 && terrain_is_open(terrain, sample)) || !terrain_free_spot(terrain, sample, reach, &spot))
                 continue;
             least = vec_distance(spot, piece_nearest(piece, spot));
             *out_spot = spot;
@@ -44,17 +43,18 @@ static float shortfall_of(const Terrain *terrain, const Piece *piece, Vec2 *out_
     return least;
 }
 
-static bool is_clear_to(const Level *level, Vec2 from, Vec2 end)
+static bool is_clear_to(const Terrain *terrain, Vec2 from, Vec2 end)
 {
-    return level_is_open(level, end) ? level_in_sight(level, from, end)
-                                     : !view_passes_through(level, VIEW_LIVE, from, end);
+    const LevelView view = terrain_view(terrain);
+    return terrain_is_open(terrain, end) ? view_in_sight(terrain->level, view, from, end)
+                                         : !view_passes_through(terrain->level, view, from, end);
 }
 
 static bool has_open_side(const Terrain *terrain, Vec2 point, float reach)
 {
     for (int32_t i = 0; i < MOST_CORNER_SAMPLES; i++) {
         const Vec2 side = vec_along(point, vec_from_angle(2 * PI * (float)i / MOST_CORNER_SAMPLES), reach);
-        if (level_fits(terrain->level, side, terrain->radius) && is_clear_to(terrain->level, side, point)) return true;
+        if (terrain_fits(terrain, side) && is_clear_to(terrain, side, point)) return true;
     }
     return false;
 }
@@ -71,7 +71,7 @@ NavGoal nav_goal_make(const Terrain *terrain, const Region *region, Vec2 point, 
         const float shortfall = shortfall_of(terrain, piece, &spot);
         if (shortfall == 0 || shortfall == INFINITY) continue;
         const Vec2 nearest = piece_nearest(piece, spot);
-        const bool far_side = !level_is_open(terrain->level, nearest) && !is_clear_to(terrain->level, spot, nearest);
+        const bool far_side = !terrain_is_open(terrain, nearest) && !is_clear_to(terrain, spot, nearest);
         if (far_side && !has_open_side(terrain, nearest, shortfall + FAR_SIDE_COST))
             goal.through = max_float(goal.through, shortfall + MESH_MARGIN);
         goal.stop = max_float(goal.stop, shortfall);
@@ -89,8 +89,10 @@ static bool has_clear_line(const NavGoal *goal, const Terrain *terrain, Vec2 fro
     if (!goal->region || !region_contains(goal->region, end)) end = vec_along(nearest, heading, -NUDGE);
     /* Only a distance that was asked for reaches over barred ground, and not the mesh's margin. */
     if (goal->reach <= MESH_MARGIN && !level_allows(level, &terrain->mask, end)) return false;
-    return is_clear_to(level, from, end) ||
-           (vec_distance(from, nearest) <= goal->through && !level_is_open(level, end));
+    if (goal->reach > MESH_MARGIN && view_toll_between(level, terrain_toll_view(terrain), from, end, NUDGE) > 0)
+        return false;
+    return is_clear_to(terrain, from, end) ||
+           (vec_distance(from, nearest) <= goal->through && !terrain_is_open(terrain, end));
 }
 
 bool nav_goal_is_met(const NavGoal *goal, const Terrain *terrain, Vec2 point)

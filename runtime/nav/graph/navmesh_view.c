@@ -35,7 +35,7 @@ static void visit_tile(const Tile *tile, const NavmeshVisitor *visitor)
                           {own->right[1], own->y[1]},
                           {own->right[0], own->y[0]}};
         for (int32_t i = 0; i < COUNT_OF(corners); i++) corners[i] = vec_add(origin, corners[i]);
-        visitor->polygon(visitor->context, corners, COUNT_OF(corners), own->barred ? INFINITY : own->cost);
+        visitor->polygon(visitor->context, corners, COUNT_OF(corners), own->barred ? INFINITY : own->cost + own->toll);
     }
     /* The other two borders are those of the next tiles. */
     for (int32_t i = 0; i < graph->first_portal[BORDER_EAST]; i++)

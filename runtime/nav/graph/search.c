@@ -143,7 +143,8 @@ static void seed_straight_ways(PortalSearch *search, const Tile *tile, GoalStep 
         if (steps[i].cost == INFINITY) continue;
         const Vec2 from = vec_add(origin, tile->graph->nodes[i].point);
         const Vec2 end = nav_goal_straight_end(goal, from);
-        const TerrainLineCost line = terrain_line_cost(terrain, from, end);
+        TerrainLineCost line = terrain_line_cost(terrain, from, end);
+        line.cost += terrain_toll(terrain, from, end, 0);
         context_of(search)->work += WORK_PER_LINE + line.strides;
         if (line.cost < steps[i].cost && terrain_in_sight(terrain, from, end, MESH_SLACK) &&
             nav_goal_is_met(goal, terrain, end))

@@ -7,13 +7,13 @@ static const float FINEST_MASKED_STRIDE = 0.04F, FINEST_STRIDE = 0.25F;
 
 bool mask_copy(Memory *memory, const AreaMask *mask, MaskKeys *keys, AreaMask *out_mask)
 {
-    *out_mask = (AreaMask){0};
+    *out_mask = (AreaMask){.passes = mask ? mask->passes : 0};
     if (!mask || !mask_is_restricted(mask)) return true;
     if (!ARRAY_RESERVE(memory, *keys, mask->only_count + mask->avoid_count)) return false;
     uint64_t *avoid = keys->items + mask->only_count;
     for (int32_t i = 0; i < mask->only_count; i++) keys->items[i] = mask->only[i];
     for (int32_t i = 0; i < mask->avoid_count; i++) avoid[i] = mask->avoid[i];
-    *out_mask = (AreaMask){keys->items, avoid, mask->only_count, mask->avoid_count};
+    *out_mask = (AreaMask){keys->items, avoid, mask->only_count, mask->avoid_count, mask->passes};
     return true;
 }
 
@@ -93,7 +93,17 @@ TerrainLineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to)
     return line;
 }
 
+static float radius_less(const Terrain *terrain, float slack)
+{
+    return max_float(terrain->radius - slack, 0.5F * terrain->radius);
+}
+
+float terrain_toll(const Terrain *terrain, Vec2 from, Vec2 to, float slack)
+{
+    return view_toll_between(terrain->level, terrain_toll_view(terrain), from, to, radius_less(terrain, slack));
+}
+
 bool terrain_in_sight(const Terrain *terrain, Vec2 from, Vec2 to, float slack)
 {
-    return level_sweep(terrain->level, from, to, max_float(terrain->radius - slack, 0.5F * terrain->radius)) >= 1;
+    return view_cast(terrain->level, terrain_view(terrain), from, to, radius_less(terrain, slack)) >= 1;
 }

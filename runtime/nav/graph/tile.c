@@ -10,8 +10,8 @@ void tile_context_free(TileContext *context)
 
 static bool is_plain(const TileRaster *raster)
 {
-    return raster->rows_drawn == 0 && raster->even && raster->costs[raster->grounds[0][0]] == 1 &&
-           level_is_open(raster->terrain->level, tile_raster_center(raster, 0, 0));
+    return raster->rows_drawn == 0 && !raster->has_tolls && raster->even && raster->costs[raster->grounds[0][0]] == 1 &&
+           terrain_is_open(raster->terrain, tile_raster_center(raster, 0, 0));
 }
 
 static TileGraph *graph_of_raster(TileContext *context)
@@ -64,11 +64,16 @@ bool tile_locate(Tile *tile, const Terrain *terrain, Vec2 point, bool barred, fl
 {
     const Vec2 origin = tile_origin(tile);
     const Vec2 local = vec_sub(point, origin);
+    /* A body that only brushes a gate has paid none of its toll. */
+    const float unpaid = max_float(terrain->radius - 2 * MESH_SLACK, 0.5F * terrain->radius);
+    const bool in_toll =
+        tile->graph->has_tolls && view_toll_at(terrain->level, terrain_toll_view(terrain), point, unpaid) > 0;
     bool found = false;
     for (int32_t i = 0; i<tile->graph->trapezoid_count && * reach> 0; i++) {
         const Trapezoid *trapezoid = &tile->graph->trapezoids[i];
         if (trapezoid->y[0] > local.y + *reach) break; /* they are in the order of their tops */
-        if (trapezoid->y[1] < local.y - *reach || trapezoid->barred != barred) continue;
+        if (trapezoid->y[1] < local.y - *reach || trapezoid->barred != barred || (trapezoid->toll > 0 && !in_toll))
+            continue;
         const Vec2 nearest = trapezoid_clamp(trapezoid, local);
         const float distance = vec_distance(nearest, local);
         /* Within its own radius, a body has no wall. */

@@ -136,9 +136,11 @@ void tile_cache_refresh(TileCache *cache, const Level *level)
 {
     drop_tiles_with_discs(cache);
     const uint64_t changes = level_change_count(level);
-    for (uint64_t change = cache->changes_seen; change < changes && cache->tile_count > 0; change++)
+    for (uint64_t number = cache->changes_seen; number < changes && cache->tile_count > 0; number++) {
+        const LevelChange change = level_change(level, number);
         for (const NavMesh *mesh = cache->meshes; mesh; mesh = mesh->next)
-            drop_tiles_in(cache, mesh, level_change_box(level, change));
+            if (change_matters(&change, &mesh->terrain.mask)) drop_tiles_in(cache, mesh, change.box);
+    }
     cache->changes_seen = changes;
     while (cache->oldest && cache->context.tile_bytes > KEPT_BYTES) drop_tile(cache, cache->oldest);
     drop_empty_meshes(cache);

@@ -14,6 +14,7 @@ enum { NO_NODE = -1 };
 typedef struct Trapezoid {
     float y[2], left[2], right[2]; /* at the top and at the bottom */
     float cost;
+    float toll; /* of the gates that a body on it touches; half of any change is paid on crossing to other ground */
     int32_t component; /* shared by all on allowed ground that connect within the tile, or all on barred ground */
     int32_t first_opening[3];         /* those upward, those downward, and their end */
     int32_t first_member, end_member; /* in `members`: the nodes on it */
@@ -57,6 +58,7 @@ typedef struct TileGraph {
     int32_t first_portal[BORDERS + 1];
     /* Hashes of where its portals are, of that and the costs between them, and of all of it. */
     uint32_t layout, crossings, digest;
+    bool has_tolls;
     size_t bytes;
     Trapezoid *trapezoids;
     TileOpening *openings;

@@ -96,18 +96,23 @@ static bool was_drawn(TileRaster *raster, Vec2 a, Vec2 b, float radius)
     return same;
 }
 
-static void draw_wall(void *context, Vec2 a, Vec2 b, float radius)
+static void draw_on(TileRaster *raster, uint64_t (*cells)[RASTER_WORDS], Vec2 a, Vec2 b, float radius)
 {
-    TileRaster *raster = context;
     if (was_drawn(raster, a, b, radius)) return;
     const Capsule capsule = capsule_of(a, b, (double)radius + raster->terrain->radius + GAP_EPSILON);
     const int32_t end = first_cell_from(capsule.bottom.y + capsule.reach, raster->origin.y);
     for (int32_t row = first_cell_from(capsule.top.y - capsule.reach, raster->origin.y); row < end; row++) {
         const Interval interval = cut_capsule(&capsule, raster->origin.y + (row + 0.5) / CELLS_PER_METRE);
-        fill_cells(raster->walls[row], first_cell_from(interval.low, raster->origin.x),
+        fill_cells(cells[row], first_cell_from(interval.low, raster->origin.x),
                    first_cell_from(interval.high, raster->origin.x));
         raster->rows_drawn++;
     }
+}
+
+static void draw_wall(void *context, Vec2 a, Vec2 b, float radius)
+{
+    TileRaster *raster = context;
+    draw_on(raster, raster->walls, a, b, radius);
 }
 
 /* A wall, and one of its ends. */
@@ -127,9 +132,10 @@ static void carve_cell(TileRaster *raster, const Wall walls[2], int32_t x, int32
     const float lead = wall_distance(&walls[0], center) - wall_distance(&walls[1], center);
     if (fabsf(lead) > 2 * HALF_DIAGONAL * CELL_METRES) return;
     const Vec2 middle = vec_along(center, vec_unit(segment_offset(walls[0].a, walls[0].b, center)), -lead / 2);
-    if (view_fits_again(terrain->level, VIEW_LIVE, middle, terrain->radius + (float)GAP_EPSILON / 2, &raster->recent))
+    const LevelView view = terrain_view(terrain);
+    if (view_fits_again(terrain->level, view, middle, terrain->radius + (float)GAP_EPSILON / 2, &raster->recent))
         raster->walls[row][x / 64] ^= bit;
-    else if (!level_fits(terrain->level, center, max_float(terrain->radius - HALF_DIAGONAL * CELL_METRES, 0)))
+    else if (!view_fits(terrain->level, view, center, max_float(terrain->radius - HALF_DIAGONAL * CELL_METRES, 0)))
         raster->buried[row][x / 64] |= bit;
 }
 
@@ -165,18 +171,26 @@ static void carve_gaps_of_wall(void *context, Vec2 a, Vec2 b, float radius)
     const float reach = radius + 2 * raster->terrain->radius + TIGHT_PLAY;
     for (int32_t i = 0; i < (radius > 0 ? 1 : 2); i++, raster->rows_drawn += ROWS_PER_QUERY) {
         GapSearch search = {raster, {a, b, radius}, i == 0 ? a : b};
-        level_visit_walls(raster->terrain->level, box_around(search.end, reach), carve_gap, &search);
+        view_visit_walls(raster->terrain->level, terrain_view(raster->terrain), box_around(search.end, reach),
+                         carve_gap, &search);
     }
 }
 
 /* When a tile has more costs than there are grounds, the nearest stands in. */
-static uint8_t ground_of(TileRaster *raster, float cost)
+static uint8_t ground_of(TileRaster *raster, float cost, float toll)
 {
+    if (cost == BARRED_COST) return TILE_GROUND_BARRED;
     int32_t nearest = TILE_GROUND_BARRED;
-    for (int32_t i = 0; i < raster->ground_count; i++)
-        if (fabsf(raster->costs[i] - cost) < fabsf(raster->costs[nearest] - cost)) nearest = i;
-    if (raster->costs[nearest] == cost || raster->ground_count == TILE_GROUND_KINDS) return (uint8_t)nearest;
+    float least = INFINITY;
+    for (int32_t i = TILE_GROUND_BARRED + 1; i < raster->ground_count; i++) {
+        const float error = fabsf(raster->costs[i] - cost) + fabsf(raster->tolls[i] - toll);
+        if (error >= least) continue;
+        least = error;
+        nearest = i;
+    }
+    if (least == 0 || raster->ground_count == TILE_GROUND_KINDS) return (uint8_t)nearest;
     raster->costs[raster->ground_count] = cost;
+    raster->tolls[raster->ground_count] = toll;
     return (uint8_t)raster->ground_count++;
 }
 
@@ -214,7 +228,7 @@ static void draw_grounds(TileRaster *raster)
         const Box box = area_cells_box(raster, area_cells);
         const Terrain terrain = terrain_within(raster->terrain, box, discs);
         if (area_cells.width * area_cells.height == 1 || terrain_is_uniform(&terrain, box)) {
-            const uint8_t ground = ground_of(raster, terrain_dearest_cost(&terrain, box));
+            const uint8_t ground = ground_of(raster, terrain_dearest_cost(&terrain, box), 0);
             for (int32_t y = area_cells.y; y < area_cells.y + area_cells.height; y++)
                 memset(&raster->grounds[y][area_cells.x], ground, (size_t)area_cells.width);
             raster->even = raster->even && ground == raster->grounds[0][0];
@@ -229,6 +243,50 @@ static void draw_grounds(TileRaster *raster)
     }
 }
 
+static void draw_gate_wall(void *context, Vec2 a, Vec2 b, float radius)
+{
+    TileRaster *raster = context;
+    raster->has_tolls = true;
+    draw_on(raster, raster->tolled, a, b, radius);
+}
+
+/* Fills in an area cell that lies inside a gate. Returns whether it then has a tolled cell. */
+static bool fill_tolled_cells(TileRaster *raster, int32_t x, int32_t y, Vec2 center)
+{
+    const uint64_t bits = ((1ULL << CELLS_PER_AREA_CELL) - 1) << (uint32_t)(x * CELLS_PER_AREA_CELL % 64);
+    const Terrain *terrain = raster->terrain;
+    const bool inside = box_contains(level_bounds(terrain->level), center) &&
+                        !view_is_open(terrain->level, terrain_toll_view(terrain), center);
+    bool any = false;
+    for (int32_t row = y * CELLS_PER_AREA_CELL; row < min_int((y + 1) * CELLS_PER_AREA_CELL, RASTER_CELLS); row++) {
+        uint64_t *word = &raster->tolled[row][x * CELLS_PER_AREA_CELL / 64];
+        if (inside) *word |= bits;
+        any |= (*word & bits) != 0;
+    }
+    return any;
+}
+
+/* Where a body touches a gate is drawn as finely as the walls, and what it pays there as coarsely as the areas. */
+static void draw_tolls(TileRaster *raster, Box near)
+{
+    const Terrain *terrain = raster->terrain;
+    const LevelView view = terrain_toll_view(terrain);
+    memset(raster->tolled, 0, sizeof raster->tolled);
+    memset(raster->drawn, 0, sizeof raster->drawn);
+    view_visit_walls(terrain->level, view, near, draw_gate_wall, raster);
+    raster->has_tolls |= view_toll_at(terrain->level, view, raster->origin, terrain->radius) > 0;
+    for (int32_t y = 0; raster->has_tolls && y < RASTER_AREA_CELLS; y++, raster->area_cells_drawn += 4)
+        for (int32_t x = 0; x < RASTER_AREA_CELLS; x++) {
+            const Vec2 center = box_center(area_cells_box(raster, (AreaCellRect){x, y, 1, 1}));
+            if (!fill_tolled_cells(raster, x, y, center)) continue;
+            float toll = view_toll_at(terrain->level, view, center, terrain->radius);
+            if (toll == 0)
+                toll = view_toll_at(terrain->level, view, center, terrain->radius + CELLS_PER_AREA_CELL * CELL_METRES);
+            raster->toll_grounds[y][x] = ground_of(raster, raster->costs[raster->grounds[y][x]], toll);
+            raster->area_cells_drawn++;
+        }
+}
+
 void tile_raster_draw(TileRaster *raster, const Terrain *terrain, Vec2 origin)
 {
     memset(raster, 0, sizeof *raster);
@@ -239,30 +297,42 @@ void tile_raster_draw(TileRaster *raster, const Terrain *terrain, Vec2 origin)
     raster->even = true;
     const Box box = {origin, vec_add(origin, vec(TILE_METRES, TILE_METRES))};
     const Box near = box_grow(box, terrain->radius + TIGHT_PLAY + 2 * CELL_METRES);
-    level_visit_walls(terrain->level, near, draw_wall, raster);
+    view_visit_walls(terrain->level, terrain_view(terrain), near, draw_wall, raster);
     memset(raster->drawn, 0, sizeof raster->drawn);
-    level_visit_walls(terrain->level, near, carve_gaps_of_wall, raster);
+    view_visit_walls(terrain->level, terrain_view(terrain), near, carve_gaps_of_wall, raster);
     draw_grounds(raster);
+    if (level_has_gates(terrain->level)) draw_tolls(raster, near);
+}
+
+/* The first cell to the right of this one whose bit differs, or RASTER_CELLS. */
+static int32_t bit_run_end(const uint64_t *row, int32_t x)
+{
+    int32_t word = x / 64;
+    const uint64_t flip = row[word] >> (uint32_t)(x % 64) & 1U ? UINT64_MAX : 0;
+    uint64_t others = (row[word] ^ flip) & UINT64_MAX << (uint32_t)(x % 64);
+    while (others == 0 && ++word < RASTER_WORDS) others = row[word] ^ flip;
+    return others ? min_int(64 * word + __builtin_ctzll(others), RASTER_CELLS) : RASTER_CELLS;
 }
 
 int32_t tile_raster_run_end(const TileRaster *raster, int32_t x, int32_t y)
 {
     const uint8_t ground = tile_raster_ground(raster, x, y);
-    const uint64_t flip = ground == TILE_GROUND_WALL ? UINT64_MAX : 0;
-    int32_t word = x / 64;
-    uint64_t others = (raster->walls[y][word] ^ flip) & UINT64_MAX << (uint32_t)(x % 64);
-    while (others == 0 && ++word < RASTER_WORDS) others = raster->walls[y][word] ^ flip;
-    const int32_t end = others ? min_int(64 * word + __builtin_ctzll(others), RASTER_CELLS) : RASTER_CELLS;
-    if (ground == TILE_GROUND_WALL || raster->even) return end;
-    for (int32_t area_cell = x / CELLS_PER_AREA_CELL + 1; area_cell * CELLS_PER_AREA_CELL < end; area_cell++)
-        if (raster->grounds[y / CELLS_PER_AREA_CELL][area_cell] != ground) return area_cell * CELLS_PER_AREA_CELL;
-    return end;
+    const int32_t end = bit_run_end(raster->walls[y], x);
+    if (ground == TILE_GROUND_WALL || (raster->even && !raster->has_tolls)) return end;
+    do {
+        const int32_t next_area_cell = (x / CELLS_PER_AREA_CELL + 1) * CELLS_PER_AREA_CELL;
+        x = raster->has_tolls ? min_int(next_area_cell, bit_run_end(raster->tolled[y], x)) : next_area_cell;
+    } while (x < end && tile_raster_ground(raster, x, y) == ground);
+    return min_int(x, end);
 }
 
 bool tile_raster_row_repeats(const TileRaster *raster, int32_t y)
 {
-    if (y == 0 || memcmp(raster->walls[y], raster->walls[y - 1], sizeof *raster->walls) != 0) return false;
+    if (y == 0 || memcmp(raster->walls[y], raster->walls[y - 1], sizeof *raster->walls) != 0 ||
+        (raster->has_tolls && memcmp(raster->tolled[y], raster->tolled[y - 1], sizeof *raster->tolled) != 0))
+        return false;
     const int32_t area_cell = y / CELLS_PER_AREA_CELL;
     return y % CELLS_PER_AREA_CELL != 0 ||
-           memcmp(raster->grounds[area_cell], raster->grounds[area_cell - 1], RASTER_AREA_CELLS) == 0;
+           (memcmp(raster->grounds[area_cell], raster->grounds[area_cell - 1], RASTER_AREA_CELLS) == 0 &&
+            memcmp(raster->toll_grounds[area_cell], raster->toll_grounds[area_cell - 1], RASTER_AREA_CELLS) == 0);
 }

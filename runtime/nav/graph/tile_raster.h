@@ -33,12 +33,17 @@ typedef struct TileRaster {
     Vec2 origin;
     /* Cells too near a wall; obstacles are hollow, and so is what lies off the map. */
     uint64_t walls[RASTER_CELLS][RASTER_WORDS];
-    uint64_t buried[RASTER_CELLS][RASTER_WORDS]; /* those found too deep in a wall for any gap to open them */
+    union {
+        uint64_t buried[RASTER_CELLS][RASTER_WORDS]; /* those found too deep in a wall for any gap to open them */
+        uint64_t tolled[RASTER_CELLS][RASTER_WORDS]; /* and afterwards, with `has_tolls`, those too near a gate */
+    };
     RecentWalls recent;
     uint8_t grounds[RASTER_AREA_CELLS][RASTER_AREA_CELLS];
-    float costs[TILE_GROUND_KINDS]; /* by ground */
+    uint8_t toll_grounds[RASTER_AREA_CELLS][RASTER_AREA_CELLS]; /* of the tolled cells in each */
+    float costs[TILE_GROUND_KINDS], tolls[TILE_GROUND_KINDS];   /* by ground */
     int32_t ground_count;
     DrawnWall drawn[REMEMBERED_WALLS];
+    bool has_tolls;
     bool even;                            /* all area cells have one ground */
     int32_t rows_drawn, area_cells_drawn; /* the work that it took */
 } TileRaster;
@@ -48,6 +53,8 @@ void tile_raster_draw(TileRaster *raster, const Terrain *terrain, Vec2 origin);
 static inline uint8_t tile_raster_ground(const TileRaster *raster, int32_t x, int32_t y)
 {
     if (raster->walls[y][x / 64] >> (uint32_t)(x % 64) & 1U) return TILE_GROUND_WALL;
+    if (raster->has_tolls && raster->tolled[y][x / 64] >> (uint32_t)(x % 64) & 1U)
+        return raster->toll_grounds[y / CELLS_PER_AREA_CELL][x / CELLS_PER_AREA_CELL];
     return raster->grounds[y / CELLS_PER_AREA_CELL][x / CELLS_PER_AREA_CELL];
 }
 

@@ -4,6 +4,7 @@ enum { STATIONS_TO_FALL_BACK = 16, CHANGES_TO_LOOK_AT = 32 };
 
 static const float LOOK_METRES = 0.8F, LOOK_SECONDS = 0.9F;
 static const float FOLD_METRES = 0.5F;
+static const float LEAST_LEG = 1e-3F; /* m */
 static const float SHORTER_LOOK_AHEADS[] = {0.5F, 0.2F};
 static const float LEAST_LOOK_TICKS = 2; /* so that a fast walker does not overshoot its attraction point */
 
@@ -18,6 +19,8 @@ static inline Vec2 offset_point(const CorridorStation *station, float side)
 {
     return vec_lerp(station->inner, station->outer, side);
 }
+
+static bool leg_is_by_gate(const CorridorStation *from) { return from[0].by_gate || from[1].by_gate; }
 
 static inline LegProjection project_on_leg(Corridor corridor, int32_t leg, const RouteWalker *walker)
 {
@@ -84,10 +87,13 @@ static bool is_within_clearance(const LegProjection *projection, Attraction attr
 }
 
 /* One who has been pushed out of the corridor makes for the farthest part of it that is in sight. */
-static bool find_sight(Corridor corridor, const Level *level, const LegProjection *projection,
+static bool find_sight(Corridor corridor, const Terrain *route, const LegProjection *projection,
                        const RouteWalker *walker, float look_ahead, Vec2 *attraction)
 {
-    const Terrain terrain = {.level = level, .radius = walker->radius};
+    const Terrain terrain = {.level = route->level,
+                             route->mask,
+                             walker->radius,
+                             .shuns_tolls = !leg_is_by_gate(&corridor.stations[projection->leg])};
     if (terrain_in_sight(&terrain, walker->position, *attraction, MESH_SLACK)) return true;
     const int32_t shorter = COUNT_OF(SHORTER_LOOK_AHEADS);
     for (int32_t i = 0; i < shorter + min_int(STATIONS_TO_FALL_BACK, projection->leg + 1); i++) {
@@ -101,7 +107,7 @@ static bool find_sight(Corridor corridor, const Level *level, const LegProjectio
     return false;
 }
 
-RouteGuidance corridor_follow(Corridor corridor, const Level *level, RouteCursor *cursor, const RouteWalker *walker)
+RouteGuidance corridor_follow(Corridor corridor, const Terrain *terrain, RouteCursor *cursor, const RouteWalker *walker)
 {
     const LegProjection projection =
         find_projection(corridor, clamp_int(cursor->station, 0, corridor.count - 2), walker);
@@ -114,21 +120,42 @@ RouteGuidance corridor_follow(Corridor corridor, const Level *level, RouteCursor
                                        LEAST_LOOK_TICKS * TICK_SECONDS * walker->speed);
     Attraction attraction = attraction_of(corridor, &projection, walker, look_ahead);
     const bool lost = !is_within_clearance(&projection, attraction, station->clearance) &&
-                      !find_sight(corridor, level, &projection, walker, look_ahead, &attraction.point);
+                      !find_sight(corridor, terrain, &projection, walker, look_ahead, &attraction.point);
 
     const float along = station[1].distance_left + to_next;
     return (RouteGuidance){vec_unit(vec_sub(attraction.point, walker->position)),
                            sqrtf(along * along + projection.distance_squared), lost};
 }
 
-static bool line_is_clear(const Terrain *terrain, Vec2 from, Vec2 to)
+int32_t corridor_gate_ahead(Corridor corridor, const Terrain *terrain, RouteCursor cursor, const RouteWalker *walker,
+                            float reach)
 {
-    return terrain_in_sight(terrain, from, to, MESH_SLACK) && terrain_line_cost(terrain, from, to).cost < INFINITY;
+    const LegProjection projection =
+        find_projection(corridor, clamp_int(cursor.station, 0, corridor.count - 2), walker);
+    Vec2 from = walker->position;
+    for (int32_t leg = projection.leg; leg + 1 < corridor.count && reach > 0; leg++) {
+        const Vec2 line = vec_limit(vec_sub(offset_point(&corridor.stations[leg + 1], walker->side), from), reach);
+        const int32_t gate =
+            leg_is_by_gate(&corridor.stations[leg])
+                ? level_gate_on_line(terrain->level, &terrain->mask, from, vec_add(from, line), walker->radius)
+                : NO_GATE;
+        if (gate != NO_GATE) return gate;
+        reach -= max_float(vec_length(line), LEAST_LEG);
+        from = vec_add(from, line);
+    }
+    return NO_GATE;
+}
+
+static bool line_is_clear(const Terrain *terrain, const CorridorStation *leg, Vec2 from, Vec2 to)
+{
+    const Terrain own = terrain_shunning_tolls(terrain, !leg_is_by_gate(leg));
+    return terrain_in_sight(&own, from, to, MESH_SLACK) && terrain_line_cost(terrain, from, to).cost < INFINITY;
 }
 
 bool corridor_leg_is_clear(const CorridorStation *from, const Terrain *terrain)
 {
-    return line_is_clear(terrain, from[0].inner, from[1].inner) && line_is_clear(terrain, from[0].outer, from[1].outer);
+    return line_is_clear(terrain, from, from[0].inner, from[1].inner) &&
+           line_is_clear(terrain, from, from[0].outer, from[1].outer);
 }
 
 static bool leg_is_near(const CorridorStation *from, const Box *boxes, int32_t count)
@@ -149,7 +176,7 @@ static bool leg_is_unbroken(const CorridorStation *from, const Terrain *terrain)
     const int32_t gaps = (int32_t)(width / terrain->radius) + 1;
     for (int32_t i = 0; i <= gaps; i++) {
         const float side = (float)i / (float)gaps;
-        if (!line_is_clear(terrain, offset_point(from, side), offset_point(from + 1, side))) return false;
+        if (!line_is_clear(terrain, from, offset_point(from, side), offset_point(from + 1, side))) return false;
     }
     return true;
 }

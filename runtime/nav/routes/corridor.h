@@ -12,6 +12,7 @@ typedef struct CorridorStation {
     float clearance;   /* how far a walker may stray from its line, from here to the next, and meet no wall */
     float look_ahead;  /* how far ahead the attraction point may be, for the line to it to stay in the corridor */
     float distance_left;
+    bool by_gate; /* the way leads through a gate near here. Elsewhere gates are walls to it */
 } CorridorStation;
 
 typedef struct Corridor {
@@ -19,7 +20,12 @@ typedef struct Corridor {
     int32_t count; /* at least two */
 } Corridor;
 
-RouteGuidance corridor_follow(Corridor corridor, const Level *level, RouteCursor *cursor, const RouteWalker *walker);
+RouteGuidance corridor_follow(Corridor corridor, const Terrain *terrain, RouteCursor *cursor,
+                              const RouteWalker *walker);
+
+/* The first shut gate that the walker's line leads through within `reach`, or NO_GATE. */
+int32_t corridor_gate_ahead(Corridor corridor, const Terrain *terrain, RouteCursor cursor, const RouteWalker *walker,
+                            float reach);
 
 /* Whether both edges of the corridor can be walked from one station to the next. */
 bool corridor_leg_is_clear(const CorridorStation *from, const Terrain *terrain);

@@ -13,6 +13,7 @@ static const float DOOR_MARGIN = 0.25F; /* below this, the edges meet in the mid
 static const float SPREAD = 0.5F;       /* between the inner and the outer edge at a corner */
 static const float FAN_INSIDE = 0.2F;
 static const float LEAST_LOOK_AHEAD = 0.25F;
+static const float BY_GATE = 3; /* along the way */
 
 static const float FAN_RADIANS = 0.3F;
 /* Metres sideways for each metre forward. */
@@ -42,7 +43,9 @@ static float clearance_on_ground(const Terrain *terrain, Vec2 point, Vec2 direct
 
 static void measure(CorridorSample *sample, TileContext *context, const Terrain *terrain, Vec2 heading)
 {
-    const SideWalls walls = level_side_walls(terrain->level, sample->point, heading, WIDEST_STREET + terrain->radius);
+    const Terrain own = terrain_shunning_tolls(terrain, !sample->by_gate);
+    const SideWalls walls =
+        view_side_walls(terrain->level, terrain_view(&own), sample->point, heading, WIDEST_STREET + terrain->radius);
     sample->right = vec_right(heading);
     sample->street = true;
     for (int32_t side = LEFT; side <= RIGHT; side++) {
@@ -77,6 +80,25 @@ static bool sample_turn(CorridorBuilder *builder, TileContext *context, const Te
     return builder->fanned == 0;
 }
 
+/* Whether the way touches a gate with a toll within BY_GATE of the point, which is on that leg. */
+static bool is_by_gate(const Terrain *terrain, const Polyline *way, int32_t leg, Vec2 point)
+{
+    if (!level_has_gates(terrain->level)) return false;
+    const Terrain by_gates = terrain_shunning_tolls(terrain, true);
+    if (!terrain_is_open(&by_gates, point)) return true;
+    for (int32_t step = -1; step <= 1; step += 2) {
+        Vec2 from = point;
+        float left = BY_GATE;
+        for (int32_t i = leg + (step > 0); i >= 0 && i < way->count && left > 0; i += step) {
+            const Vec2 to = vec_add(from, vec_limit(vec_sub(way->items[i], from), left));
+            if (terrain_toll(terrain, from, to, TOLL_SLACK) > 0) return true;
+            left -= vec_distance(from, way->items[i]);
+            from = to;
+        }
+    }
+    return false;
+}
+
 /* Samples lie closer together where walls are near. The way's two ends have no clearance, so both edges meet there.
  * Returns whether that was the last. */
 static bool add_sample(CorridorBuilder *builder, TileContext *context, const Terrain *terrain, const Polyline *way)
@@ -87,6 +109,7 @@ static bool add_sample(CorridorBuilder *builder, TileContext *context, const Ter
     const Vec2 line = last ? vec(0, 0) : vec_sub(turn[1], turn[0]);
     *sample = (CorridorSample){.point = vec_along(*turn, vec_unit(line), builder->leg_done)};
     if (builder->samples.count > 1) sample->along = sample[-1].along + vec_distance(sample[-1].point, sample->point);
+    sample->by_gate = is_by_gate(terrain, way, builder->leg, sample->point);
     if (last) return true;
     if (builder->leg_done > 0) measure(sample, context, terrain, vec_unit(line));
     else if (builder->leg > 0 && !sample_turn(builder, context, terrain, turn)) return false;
@@ -175,8 +198,8 @@ static void place_station(CorridorBuilder *builder, int32_t index)
     builder->stations.items[index] = (CorridorStation){
         .inner = vec_along(sample->point, sample->right, inner),
         .outer = vec_along(sample->point, sample->right, outer),
-        .clearance =
-            share * max_float(min_float(sample->clearance[LEFT] + inner, sample->clearance[RIGHT] - outer), 0)};
+        .clearance = share * max_float(min_float(sample->clearance[LEFT] + inner, sample->clearance[RIGHT] - outer), 0),
+        .by_gate = sample->by_gate};
 }
 
 static void place_stations(CorridorBuilder *builder)

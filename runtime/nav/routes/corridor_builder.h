@@ -13,7 +13,7 @@ typedef struct CorridorSample {
     float clearance[2]; /* to the left and to the right */
     float preferred[2]; /* the offsets that keep the inner and the outer edge to their side of a street */
     float offset[2];    /* the offsets that they get */
-    bool street;
+    bool street, by_gate;
     int32_t retreats; /* toward the way, for edges that met something */
 } CorridorSample;
 

@@ -57,9 +57,11 @@ static Vec2 edge_toward(const Terrain *terrain, Vec2 spot, Vec2 point)
 static bool snap(const Terrain *terrain, Vec2 point, Vec2 *out_spot)
 {
     const float reach = terrain->radius + SNAP_METRES;
-    if (!box_contains(box_grow(level_bounds(terrain->level), reach), point) ||
-        !level_free_spot(terrain->level, point, terrain->radius, reach, out_spot))
-        return false;
+    if (!box_contains(box_grow(level_bounds(terrain->level), reach), point)) return false;
+    /* A point in a shut gate is one to wait for. */
+    if (!level_is_open(terrain->level, point) && terrain_is_open(terrain, point))
+        return terrain_free_spot(terrain, point, reach, out_spot);
+    if (!level_free_spot(terrain->level, point, terrain->radius, reach, out_spot)) return false;
     *out_spot = edge_toward(terrain, *out_spot, point);
     return true;
 }
@@ -148,7 +150,8 @@ static PlannerStage start(Planner *planner)
     if (!snap(terrain, planner->job.from, &planner->start)) return PLANNER_UNREACHABLE;
     NavGoal goal = {0};
     const bool has_end = find_straight_end(planner, &goal);
-    if (has_end && terrain_is_direct(terrain, planner->start, planner->end)) {
+    if (has_end && terrain_is_direct(terrain, planner->start, planner->end) &&
+        level_is_open(terrain->level, planner->start)) {
         add_point(planner, planner->start);
         add_point(planner, planner->end);
         return after_pulling(planner);

@@ -39,7 +39,7 @@ void routes_destroy(Routes *routes)
 static PlannerJob job_for(const Routes *routes, const RouteRequest *request)
 {
     const Terrain terrain = {routes->level, request->mask ? *request->mask : (AreaMask){0}, request->radius,
-                             request->discs, min_int(request->disc_count, MOST_DISCS)};
+                             request->discs, .disc_count = min_int(request->disc_count, MOST_DISCS)};
     return (PlannerJob){terrain, request->from, request->to, request->region, request->within, false};
 }
 
@@ -246,7 +246,14 @@ size_t routes_mesh_bytes(const Routes *routes)
 
 RouteGuidance routes_follow(const Routes *routes, RouteId route, RouteCursor *cursor, const RouteWalker *walker)
 {
-    return corridor_follow(corridor_of(routes, route), routes->level, cursor, walker);
+    return corridor_follow(corridor_of(routes, route), &routes->slots.items[route].job.terrain, cursor, walker);
+}
+
+int32_t routes_gate_ahead(const Routes *routes, RouteId route, RouteCursor cursor, const RouteWalker *walker,
+                          float reach)
+{
+    return corridor_gate_ahead(corridor_of(routes, route), &routes->slots.items[route].job.terrain, cursor, walker,
+                               reach);
 }
 
 void routes_prefetch(const Routes *routes, RouteId route, const RouteCursor *cursor)

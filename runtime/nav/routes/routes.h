@@ -48,6 +48,9 @@ size_t routes_mesh_bytes(const Routes *routes);
 
 /* For a found route. It may run on many threads at once, and never allocates. */
 RouteGuidance routes_follow(const Routes *routes, RouteId route, RouteCursor *cursor, const RouteWalker *walker);
+/* Likewise: the first shut gate within `reach` along it, or NO_GATE. */
+int32_t routes_gate_ahead(const Routes *routes, RouteId route, RouteCursor cursor, const RouteWalker *walker,
+                          float reach);
 /* Brings in the route's record, or with a cursor, once that is in, its stations there. */
 void routes_prefetch(const Routes *routes, RouteId route, const RouteCursor *cursor);
 

@@ -41,6 +41,7 @@ static const Saved STATION[] = {
     SAVED(CorridorStation, clearance),
     SAVED(CorridorStation, look_ahead),
     SAVED(CorridorStation, distance_left),
+    SAVED(CorridorStation, by_gate),
 };
 
 static const Saved REQUEST_QUEUE[] = {SAVED(RequestQueue, first), SAVED_IN(RequestQueue, credit, -0x1p53, 0x1p62)};

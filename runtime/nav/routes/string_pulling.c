@@ -22,7 +22,11 @@ typedef struct Bend {
 static Vec2 off_walls(const Terrain *terrain, Vec2 turn)
 {
     Vec2 moved;
-    return level_free_spot(terrain->level, turn, terrain->radius, 4 * MESH_SLACK, &moved) ? moved : turn;
+    const Terrain by_gates = terrain_shunning_tolls(terrain, true);
+    return terrain_free_spot(&by_gates, turn, 4 * MESH_SLACK, &moved) ||
+                   (level_has_gates(terrain->level) && terrain_free_spot(terrain, turn, 4 * MESH_SLACK, &moved))
+               ? moved
+               : turn;
 }
 
 /* A turn may lie a little inside a wall's reach, or on the very outline of dearer ground. */
@@ -39,9 +43,10 @@ static Vec2 settle(const Bend *bend)
             cheaper = vec_add(cheaper, DIAGONALS[i]);
     const Vec2 nudged = off_walls(terrain, vec_along(turn, vec_unit(cheaper), 2 * NUDGE));
     /* The nudge may be wider than a small body, and draw a leg across a corner. */
+    const LevelView view = terrain_view(terrain);
     const bool crosses =
-        terrain->radius < 2 * NUDGE + MESH_SLACK &&
-        !(level_in_sight(terrain->level, bend->before, nudged) && level_in_sight(terrain->level, nudged, bend->after));
+        terrain->radius < 2 * NUDGE + MESH_SLACK && !(view_in_sight(terrain->level, view, bend->before, nudged) &&
+                                                      view_in_sight(terrain->level, view, nudged, bend->after));
     return crosses ? off_walls(terrain, turn) : nudged;
 }
 
@@ -63,10 +68,17 @@ static bool in_sight(const Bend *bend, Vec2 from, Vec2 to)
     return terrain_in_sight(bend->terrain, from, to, TOUCH);
 }
 
+static float toll_by(const Bend *bend, Vec2 from, Vec2 turn, Vec2 to, float slack)
+{
+    return terrain_toll(bend->terrain, from, turn, slack) + terrain_toll(bend->terrain, turn, to, slack);
+}
+
 /* Whether to go straight between a point before the turn and one after it. */
 static bool may_cut(const Bend *bend, Vec2 from, Vec2 to)
 {
-    if (!in_sight(bend, from, to)) return false;
+    if (!in_sight(bend, from, to) ||
+        terrain_toll(bend->terrain, from, to, TOUCH) > 1.0001F * toll_by(bend, from, bend->turn, to, TOLL_SLACK))
+        return false;
     const float cost = line_cost(bend, from, to);
     return cost < INFINITY && cost <= cost_by(bend, from, bend->turn, to) * 1.0001F;
 }
@@ -85,7 +97,9 @@ static Vec2 refract(const Bend *bend)
     for (int32_t parts = 2; length > LEAST_MOVE * (float)parts;) {
         const Vec2 moved = vec_along(turn, back, length / (float)parts);
         const float cost = cost_by(bend, bend->before, moved, bend->after);
-        if (cost >= least || !in_sight(bend, turn, moved) || !in_sight(bend, bend->before, moved)) {
+        if (cost >= least || !in_sight(bend, turn, moved) || !in_sight(bend, bend->before, moved) ||
+            toll_by(bend, bend->before, moved, bend->after, TOUCH) >
+                toll_by(bend, bend->before, turn, bend->after, TOLL_SLACK)) {
             parts *= 2;
             continue;
         }

@@ -114,7 +114,7 @@ ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQueryDef *que
     TRY(read_kind(&world->reader, def.kind, &kind));
     request.radius = traits_widest_radius(&kind->traits);
     if (def.radius != 0) TRY(read_radius(&world->reader, def.radius, &request.radius));
-    const AreaMask mask = traits_mask(&kind->traits);
+    const AreaMask mask = profiles_mask(&world->crowd.profiles, &kind->traits);
     request.mask = &mask;
 
     RoutePath path = {0};

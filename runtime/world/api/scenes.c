@@ -91,6 +91,10 @@ int32_t throng_world_thing_count(const ThrongWorld *world, ThrongThing thing)
 static ThrongStatus describe(ThrongWorld *world, const Thing *thing, ThrongThingInfo *info)
 {
     ThrongThingInfo filled = {.name = name_text(thing->name), .cost = thing->cost, .open = thing->open};
+    filled.transparent = thing->transparent;
+    filled.passable = thing->gate.toll > 0;
+    if (filled.passable) filled.cost = thing->gate.toll * world->crowd.units.meter;
+    if (thing->gate.by) filled.by = thing->gate.by->texts;
     if (thing->region) filled.shapes = region_shapes(thing->region, &filled.shape_count);
     return def_write(info, &filled, sizeof filled, &world->error);
 }

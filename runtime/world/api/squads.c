@@ -199,7 +199,9 @@ ThrongStatus throng_squad_info(ThrongWorld *world, ThrongSquadId id, ThrongSquad
     const Crowd *crowd = &world->crowd;
     const int32_t count = squad_member_count(crowd, squad);
     const ThrongSquadInfo filled = {
-        .status = count ? squad->status : THRONG_AGENT_IDLE,
+        .status = !count                                      ? THRONG_AGENT_IDLE
+                  : squad_waits_at_gate(&world->crowd, squad) ? THRONG_AGENT_WAITING
+                                                              : squad->status,
         .shape = squad->shape,
         .member_count = count,
         .orders = squad->order_count,

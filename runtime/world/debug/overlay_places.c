@@ -1,6 +1,7 @@
 /* Overlays of where agents belong: in a formation, a queue or a tier. */
 #include "base/core/sort.h"
 #include "behavior/activities/queue.h"
+#include "motion/following/gate_watch.h"
 #include "world/debug/overlays.h"
 
 /* ---- Formation slots ---- */
@@ -93,10 +94,22 @@ static const GoalVisit *visit_of(const Activities *activities, int32_t slot)
                                                                                                                  : NULL;
 }
 
+static void draw_wait_at_gate(DebugDraw *draw, int32_t slot)
+{
+    const int32_t gate = awaited_gate(draw->crowd, slot);
+    if (gate == NO_GATE) return;
+    const Vec2 at = debug_agent_position(draw, slot);
+    debug_draw_ring(draw, (MarkStyle){THRONG_USE_QUEUING, 1, 1.6F}, at,
+                    agent_radius(&draw->crowd->agents[slot]) + 0.08F);
+    debug_draw_line(draw, (MarkStyle){THRONG_USE_QUEUING, 0.4F, 1.2F}, at,
+                    region_nearest(gate_region(draw->crowd->level, gate), at));
+}
+
 static void draw_queues(DebugDraw *draw)
 {
     const AgentSelection selected = debug_select_agents(draw, draw->max_agents);
     for (int32_t i = 0; i < selected.count; i++) {
+        draw_wait_at_gate(draw, selected.slots[i]);
         const GoalVisit *visit = visit_of(draw->world->activities, selected.slots[i]);
         if (!visit) continue;
         const Vec2 at = debug_agent_position(draw, selected.slots[i]);

@@ -138,7 +138,7 @@ static void draw_navmesh(DebugDraw *draw)
         request.radius = agent_radius(&draw->crowd->agents[draw->only_slot]);
     } else if (draw->kind) {
         const Traits *traits = &draw->kind->traits;
-        mask = traits_mask(traits);
+        mask = profiles_mask(&draw->crowd->profiles, traits);
         request.radius = traits_widest_radius(traits);
     }
     const Box most = box_around(box_center(request.box), MESH_REACH);

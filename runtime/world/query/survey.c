@@ -35,7 +35,8 @@ static ThrongPurpose purpose_of(const Activities *activities, const Agent *agent
     const Crowd *crowd = activities->crowd;
     const Activity *activity = agent->activity ? &activities->records.items[agent->activity] : NULL;
     const Steering *steering = agent->profile->traits.steering;
-    if (crowd->tiers.frozen[agent->tier] || (activity && activity->visit.stage >= THRONG_USE_QUEUING))
+    if (crowd->tiers.frozen[agent->tier] || agent->order.at_gate ||
+        (activity && activity->visit.stage >= THRONG_USE_QUEUING))
         return THRONG_PURPOSE_WAITING;
     if ((activity && activity->led) || (agent->order.verb == VERB_BE_LED)) return THRONG_PURPOSE_LED;
     if (agent->order.target && order_is_under_way(&agent->order)) {

@@ -65,7 +65,7 @@ const DefaultDefs DEFAULT_DEFS = {
     .routine = {.size = sizeof(ThrongRoutineDef)},
     .flight = {.size = sizeof(ThrongFlightDef), .min_speed = -1, .turn_rate = 2, .climb_rate = -1},
     .traits = {.size = sizeof(ThrongTraitsDef)},
-    .obstacle = {.size = sizeof(ThrongObstacleDef), .debounce = 2, .height = -1},
+    .obstacle = {.size = sizeof(ThrongObstacleDef), .debounce = 2, .height = -1, .cost = -1},
     .area = {.size = sizeof(ThrongAreaDef), .cost = 1},
     .goal = {.size = sizeof(ThrongGoalDef)},
     .kind = {.size = sizeof(ThrongKindDef)},

@@ -1,12 +1,14 @@
 #include "world/scene/read_thing.h"
 
 #include "behavior/population/spawner.h"
+#include "level/walls/gates.h"
 #include "world/scene/defs.h"
 #include "world/scene/read_traits.h"
 #include "world/scene/reader.h"
 
 static const double LEAST_DEFAULT_RATE = 10; /* agents a second */
 static const float DEFAULT_HEIGHT = 3;       /* m: one storey */
+static const float DEFAULT_TOLL = 20;        /* m */
 
 typedef union AnyDef {
     ThrongObstacleDef obstacle;
@@ -53,6 +55,17 @@ static ThrongStatus read_region(const Reader *reader, const ThrongShape *shapes,
     return THRONG_OK;
 }
 
+static ThrongStatus read_gate(const Reader *reader, const ThrongObstacleDef *def, Thing *thing)
+{
+    float toll = DEFAULT_TOLL;
+    if (!(def->cost < 0)) TRY(read_length(reader, "passable.cost", def->cost, 0, INFINITY, &toll));
+    thing->gate.toll = clamp_float(toll, LEAST_TOLL, MOST_TOLL);
+    thing->gate.by = def->by ? names_add_list(reader->names, def->by) : NULL;
+    if (def->by && !thing->gate.by) return FAIL_MEMORY(reader->error);
+    thing->hash = hash_mix(hash_double(thing->hash, thing->gate.toll), def->by ? thing->gate.by->hash : 0);
+    return THRONG_OK;
+}
+
 static ThrongStatus read_obstacle(const Reader *reader, const ThrongObstacleDef *def, Thing *thing)
 {
     thing->height = def->height < 0 ? DEFAULT_HEIGHT : INFINITY;
@@ -66,7 +79,7 @@ static ThrongStatus read_obstacle(const Reader *reader, const ThrongObstacleDef 
     thing->hash = hash_double(thing->hash, thing->height);
     thing->transparent = def->transparent;
     if (def->transparent) thing->hash = hash_mix(thing->hash, true);
-    return THRONG_OK;
+    return def->passable ? read_gate(reader, def, thing) : THRONG_OK;
 }
 
 static ThrongStatus read_area(const Reader *reader, const ThrongAreaDef *def, Thing *thing)

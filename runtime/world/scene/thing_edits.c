@@ -4,6 +4,7 @@
 #include "behavior/population/displacement.h"
 #include "behavior/population/spawner.h"
 #include "behavior/population/trait_changes.h"
+#include "world/scene/gate_edits.h"
 #include "world/scene/read_thing.h"
 #include "world/scene/reader.h"
 
@@ -36,9 +37,13 @@ ThrongStatus thing_stage(SceneEditor *editor, Thing *thing)
         const Thing *old = thing->name ? thing_named(editor->things, thing->name, thing->type) : NULL;
         if (old && thing->from_scene && old->declared_open == thing->declared_open) thing->open = old->open;
         if (old && !thing->from_scene) thing->declared_open = old->declared_open;
-        thing->handle = level_add_obstacle(level, thing->region, !thing->open, thing->debounce_ticks);
-        if (thing->handle >= 0) level_set_height(level, thing->handle, thing->height);
-        if (thing->handle >= 0 && thing->transparent) level_set_transparent(level, thing->handle);
+        TRY(gate_take_pass(editor->crowd, thing, editor->reader->error));
+        thing->handle = level_add_obstacle(level, thing->region, false, thing->debounce_ticks);
+        if (thing->handle < 0) return FAIL_MEMORY(editor->reader->error);
+        level_set_height(level, thing->handle, thing->height);
+        if (thing->transparent) level_set_transparent(level, thing->handle);
+        gate_stage(editor->crowd, level, thing, old);
+        level_set_solid(level, thing->handle, !thing->open);
     } else if (thing->type == THRONG_THING_AREA) {
         thing->handle = level_add_area(level, name_key(thing->name), thing->region, thing->cost);
     } else {
@@ -52,6 +57,7 @@ void thing_discard(SceneEditor *editor, Thing *thing)
     if (!thing) return;
     if (thing->handle >= 0 && thing->type == THRONG_THING_OBSTACLE) level_remove_obstacle(editor->level, thing->handle);
     if (thing->handle >= 0 && thing->type == THRONG_THING_AREA) level_remove_area(editor->level, thing->handle);
+    gate_release(editor->crowd, thing);
     thing_free(thing, editor->reader->memory);
 }
 
@@ -86,7 +92,9 @@ void things_update_agents(SceneEditor *editor, uint32_t types)
 {
     if (types & (1U << THRONG_THING_GOAL | 1U << THRONG_THING_AREA | 1U << THRONG_THING_PATH))
         dispatch_changed_targets(editor->activities);
-    if (types & 1U << THRONG_THING_KIND) agents_follow_kinds(editor->activities);
+    const bool other_passes =
+        types & 1U << THRONG_THING_OBSTACLE && profiles_follow_passes(&editor->crowd->profiles, true);
+    if (other_passes || types & 1U << THRONG_THING_KIND) agents_follow_kinds(editor->activities);
 }
 
 static ThrongStatus stage_named(SceneEditor *editor, Thing *thing)
@@ -125,6 +133,7 @@ void door_set_open(SceneEditor *editor, Thing *door, bool open)
     door->open = open;
     editor->level_version++;
     const uint64_t changes = level_change_count(editor->level);
+    gate_note_switch(editor->crowd, editor->level, door);
     level_set_solid(editor->level, door->handle, !open);
     if (!open) agents_clear_walls(editor->crowd, region_bounds(door->region), changes);
 }

@@ -3,6 +3,7 @@
 #include "base/core/sort.h"
 #include "behavior/population/spawner.h"
 #include "crowd/defs/defs_save.h"
+#include "level/walls/gates.h"
 #include "level/walls/level_save.h"
 #include "world/scene/reader.h"
 #include "world/scene/thing_edits.h"
@@ -18,6 +19,11 @@ static const Saved THING[] = {
     SAVED_IN(Thing, debounce_ticks, 0, MOST_COUNT),
     SAVED_IN(Thing, height, 0, INFINITY),
     SAVED(Thing, transparent),
+    SAVED_IN(Thing, gate.toll, 0, MOST_TOLL),
+    SAVED_REFERENCE(Thing, gate.by, CATALOG_LISTS),
+    SAVED_IN(Thing, gate.pass, 0, LAST_PASS),
+    SAVED(Thing, gate.switches),
+    SAVED(Thing, gate.switched_tick),
 };
 
 static const Saved SPAWNER[] = {
@@ -130,12 +136,24 @@ static bool thing_is_whole(SceneEditor *editor, const Thing *thing)
     return type != THRONG_THING_KIND || (thing->name && profiles_kind(&editor->crowd->profiles, thing->name));
 }
 
+static bool gate_is_whole(const Profiles *profiles, const Thing *thing)
+{
+    const ThingGate *gate = &thing->gate;
+    if (gate->toll == 0) return !gate->pass && !gate->by && !gate->switches;
+    const GatePass *pass = &profiles->passes[gate->pass];
+    return thing->type == THRONG_THING_OBSTACLE && gate->toll >= LEAST_TOLL && gate->pass &&
+           !gate->by == (gate->pass == PASS_OF_ALL) && (pass->gates == 0 || pass->tags == gate->by);
+}
+
 /* The list has room. */
 static void load_thing(Archive *archive, SceneEditor *editor, const Thing *saved, Table *seen)
 {
     if (!archive_require(archive, thing_is_whole(editor, saved), "thing %d lacks its name, its shape or its cost",
                          saved->index))
         return;
+    Profiles *profiles = &editor->crowd->profiles;
+    if (!archive_require(archive, gate_is_whole(profiles, saved), "thing %d has the wrong pass", saved->index)) return;
+    if (saved->gate.pass) profiles_count_gate(profiles, saved->gate.pass, saved->gate.by, 1);
     /* Applying a scene tells unnamed obstacles apart by their hashes. */
     if (!saved->name && archive_require(archive, !table_find(seen, saved->hash), "thing %d comes twice", saved->index))
         archive_have(archive, table_add(seen, archive->memory, saved->hash, editor));
@@ -213,6 +231,7 @@ void things_archive(Archive *archive, SceneEditor *editor)
 {
     archive_open(archive, "things");
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) archive_type(archive, editor, type);
+    if (archive_loaded(archive)) profiles_follow_passes(&editor->crowd->profiles, false);
     archive_close(archive);
     if (archive->hashing) return;
     archive_open(archive, "declared");
@@ -236,13 +255,14 @@ static void archive_handles(Archive *archive, SceneEditor *editor, ThrongThing t
     for (int32_t i = 0; handles && i < count && archive_ok(archive); i++) {
         Thing *thing = things[i];
         const uint64_t key = hash_mix(0, (uint64_t)handles[i]);
-        const bool fits = type == THRONG_THING_AREA
-                              ? level_has_area(editor->level, handles[i], thing->region)
-                              : level_has_obstacle(editor->level, handles[i], thing->region, !thing->open);
+        const bool fits = type == THRONG_THING_AREA ? level_has_area(editor->level, handles[i], thing->region)
+                                                    : level_has_obstacle(editor->level, handles[i], thing->region,
+                                                                         !thing->open, thing->gate.pass);
         if (archive_require(archive, fits && !table_find(&seen, key), "%s %d has no place in the level",
                             thing_word(type), i))
             archive_have(archive, table_add(&seen, archive->memory, key, thing));
         thing->handle = handles[i];
+        if (fits && thing->gate.pass) gate_set_name(editor->level, thing->handle, name_text(thing->name));
     }
     memory_free(archive->memory, seen.entries);
 }

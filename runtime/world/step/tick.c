@@ -23,6 +23,7 @@
 #include "motion/steering/steering.h"
 #include "nav/routes/routes_save.h"
 #include "world/debug/overlays.h"
+#include "world/scene/gate_edits.h"
 
 static const float MOST_SLACK = 0.4F; /* m that calls may move agents by before the grid is sorted early */
 static const float MOST_DRIFT = 0.4F; /* m that agents may walk before the next steering step sorts the grid */
@@ -181,6 +182,7 @@ static void tick_begin(ThrongWorld *world)
     budget_enforce(&world->budget, crowd);
     tiers_review(crowd);
     squads_tick(&world->squads);
+    gates_tick(crowd, world->level);
     plan_background(world);
     time = end_pass(world, PASS_ADMIT, time);
 

@@ -10,6 +10,7 @@ local probes = {}
 ---@field exits? string[]
 ---@field point? number[]
 ---@field radius number
+---@field tags? string[]
 ---@field areas? string[]
 ---@field avoid_areas? string[]
 
@@ -31,7 +32,9 @@ end
 local function level_of(world, opens)
   local walls = {}
   for _, obstacle in ipairs(world:obstacles()) do
-    if not (obstacle.open or obstacle.name and opens(obstacle.name)) then walls[#walls + 1] = obstacle.shapes end
+    if not (obstacle.open or obstacle.name and opens(obstacle.name)) then
+      walls[#walls + 1] = { shape = obstacle.shapes, passable = obstacle.passable }
+    end
   end
   return {
     bounds = throng.rect(world:bounds()),
@@ -53,6 +56,7 @@ local function send(copy, trip, changes)
     radius = changes.radius or trip.radius,
     areas = not changes.anywhere and trip.areas or nil,
     avoid_areas = not changes.anywhere and trip.avoid_areas or nil,
+    tags = trip.tags,
     contacts = false,
   }
   ---@cast probe throng.Agent

@@ -85,6 +85,7 @@ function Reach:refusal(agent, target)
   local refusal = target --[[@as throng.checker.Refusal]]
   refusal.from, refusal.kind, refusal.radius = { x, y }, agent:kind(), agent:get("radius")
   refusal.areas, refusal.avoid_areas = mask_of(agent, "areas"), mask_of(agent, "avoid_areas")
+  refusal.tags = mask_of(agent, "tags")
   refusal.time, refusal.count, refusal.agents = self.world:time(), 0, {}
   self.by_key[key], self.refusals[#self.refusals + 1] = refusal, refusal
   return refusal

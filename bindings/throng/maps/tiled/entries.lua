@@ -137,6 +137,7 @@ local function entry_of(source, class, index, job)
         or from_text(value)
     end
   end
+  if type(entry.passable) == "number" then entry.passable = { cost = entry.passable } end
   return entry
 end
 
