@@ -6,8 +6,8 @@ if own_name ~= "throng" then -- as in `require "lib.throng"`
   return require "throng"
 end
 
-local enums = require "throng.ffi.enums"
 require "throng.compiler"
+local enums = require "throng.ffi.enums"
 local ffi = require "ffi"
 local files = require "throng.ffi.files"
 local lib = require "throng.ffi.library"

@@ -303,6 +303,24 @@ typedef struct ThrongAreaDef {
     double cost; /* of a metre here, against 1 outside any area; 0.1 to 100 */
 } ThrongAreaDef;
 
+/* What an agent is seen to do, for picking its animation. */
+typedef enum ThrongActivity {
+    THRONG_ACTIVITY_STAND = 1,
+    THRONG_ACTIVITY_WALK,
+    THRONG_ACTIVITY_RUN,
+    THRONG_ACTIVITY_QUEUE,
+    THRONG_ACTIVITY_USE,
+    THRONG_ACTIVITY_SIT,
+    THRONG_ACTIVITY_TALK,
+    THRONG_ACTIVITY_WATCH,
+    THRONG_ACTIVITY_FLEE,
+    THRONG_ACTIVITY_STAGGER,
+    THRONG_ACTIVITY_CLIMB,
+    THRONG_ACTIVITY_COUNT
+} ThrongActivity;
+
+enum { THRONG_MAX_SPOTS = 10000 }; /* of one goal */
+
 typedef struct ThrongGoalDef {
     uint32_t size;
     int32_t shape_count;
@@ -314,6 +332,12 @@ typedef struct ThrongGoalDef {
     ThrongRange duration;     /* seconds that a use takes; 0 leaves that to the routine's linger */
     int32_t capacity;         /* users at a time; 0 is 1 with a queue, and no limit without */
     bool scripted;            /* a use also lasts until throng_agent_finish_use */
+    /* Seats or counters: x, y and heading of each, or NaN for no heading. Each user takes one, so their number is the
+     * capacity unless that is less. A goal with spots needs no shapes. */
+    const double *spots;
+    int32_t spot_count;
+    ThrongActivity activity; /* that its users show; 0 is USE. With any other, each of a group takes a spot */
+    bool closed;             /* routines pass it over, nobody leaves by it, and its users and its queue move on */
 } ThrongGoalDef;
 
 typedef struct ThrongKindDef {
@@ -520,7 +544,7 @@ typedef struct ThrongThingInfo {
     const ThrongShape *shapes; /* none for kinds and spawners */
     const char *name;          /* NULL for an unnamed obstacle */
     double cost;               /* areas, and passable obstacles */
-    bool open;                 /* obstacles, like the rest */
+    bool open;                 /* obstacles and goals; the rest are for obstacles */
     const char *const *by;     /* NULL unless it is passable by some tags only */
     bool passable, transparent;
 } ThrongThingInfo;
@@ -874,16 +898,37 @@ typedef struct ThrongIncidentDef {
     uint32_t size;
     ThrongIncidentType type;
     double x, y;
-    double radius;   /* within which it is noticed; 15 m for a spectacle, 10 m for a scare */
-    double duration; /* 30 s and 5 s */
-    double ring;     /* the radius that onlookers leave free; 2 m */
+    double radius;     /* within which it is noticed; 15 m for a spectacle, 10 m for a scare */
+    double duration;   /* 30 s and 5 s; it may be infinite */
+    double ring;       /* the radius that onlookers leave free; 2 m */
+    ThrongPlace place; /* in place of x and y, unless it is NONE. An agent is followed, and a shape gives its middle */
+    const char *const *exits; /* a scare: the scared leave by the nearest of these goals, and are removed there */
+    double contagion;         /* a scare: whoever sees a scared person this near takes fright too; 0 is never */
+    int32_t capacity;         /* a spectacle: the most onlookers; 0 is no limit */
 } ThrongIncidentDef;
+
+/* From 1 up; the id of one that is over stays dead. */
+typedef uint32_t ThrongIncidentId;
+
+typedef struct ThrongIncidentInfo {
+    uint32_t size; /* the caller's to set */
+    int32_t count; /* of those who watch it or are scared by it, even after its end */
+    double x, y;   /* while it is alive */
+    bool alive;
+} ThrongIncidentInfo;
 
 typedef enum ThrongMood { THRONG_MOOD_CALM, THRONG_MOOD_WATCHING, THRONG_MOOD_SCARED } ThrongMood;
 
 THRONG_API void throng_incident_def_init(ThrongIncidentDef *def, uint32_t size);
 THRONG_API ThrongStatus throng_world_add_incident(ThrongWorld *world, const ThrongIncidentDef *incident);
-/* Ends every incident now. */
+/* The same, and gives its id. */
+THRONG_API ThrongStatus throng_incident_create(ThrongWorld *world, const ThrongIncidentDef *incident,
+                                               ThrongIncidentId *out_id);
+/* None of these three fails for one that is over. Stopping also calls back those who are on their way to an exit. */
+THRONG_API ThrongStatus throng_incident_stop(ThrongWorld *world, ThrongIncidentId id);
+THRONG_API ThrongStatus throng_incident_move(ThrongWorld *world, ThrongIncidentId id, const ThrongPlace *place);
+THRONG_API ThrongStatus throng_incident_info(ThrongWorld *world, ThrongIncidentId id, ThrongIncidentInfo *info);
+/* Stops every incident. */
 THRONG_API ThrongStatus throng_world_calm(ThrongWorld *world);
 THRONG_API ThrongStatus throng_agent_mood(ThrongWorld *world, ThrongAgentId id, ThrongMood *out_mood);
 
@@ -1028,9 +1073,10 @@ typedef enum ThrongEventType {
     THRONG_EVENT_QUEUED,      /* name: the goal's, for these four */
     THRONG_EVENT_USING,
     THRONG_EVENT_USED,
-    THRONG_EVENT_GAVE_UP, /* out of patience */
+    THRONG_EVENT_GAVE_UP, /* out of patience, or the goal is closed */
     THRONG_EVENT_TOUCHED, /* other: the body that it has come into contact with */
     THRONG_EVENT_WAITING, /* name: the passable obstacle's, or NULL */
+    THRONG_EVENT_MOOD,    /* name: the new one, "calm", "watching" or "scared" */
     THRONG_EVENT_TYPE_COUNT
 } ThrongEventType;
 
@@ -1097,22 +1143,6 @@ typedef struct ThrongViewDef {
     int32_t capacity;              /* of the buffer, in records */
     double origin_x, origin_y;     /* the point that instances count from, since floats are coarse far from (0, 0) */
 } ThrongViewDef;
-
-/* What an agent is seen to do, for picking its animation. */
-typedef enum ThrongActivity {
-    THRONG_ACTIVITY_STAND = 1,
-    THRONG_ACTIVITY_WALK,
-    THRONG_ACTIVITY_RUN,
-    THRONG_ACTIVITY_QUEUE,
-    THRONG_ACTIVITY_USE,
-    THRONG_ACTIVITY_SIT,
-    THRONG_ACTIVITY_TALK,
-    THRONG_ACTIVITY_WATCH,
-    THRONG_ACTIVITY_FLEE,
-    THRONG_ACTIVITY_STAGGER,
-    THRONG_ACTIVITY_CLIMB,
-    THRONG_ACTIVITY_COUNT
-} ThrongActivity;
 
 typedef struct ThrongInstance {
     double id;           /* a ThrongAgentId, which a double holds exactly */
@@ -1323,6 +1353,7 @@ typedef enum ThrongOverlay {
     THRONG_OVERLAY_WHISKERS,
     THRONG_OVERLAY_FORCES,
     THRONG_OVERLAY_TIMING, /* a graph in the view's bottom right corner */
+    THRONG_OVERLAY_INCIDENTS,
     THRONG_OVERLAY_COUNT
 } ThrongOverlay;
 

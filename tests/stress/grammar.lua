@@ -67,10 +67,10 @@ local rules = {
   sort = quoted "obstacle area goal kind spawner path district",
   key = quoted "health radius speed kind tier tags steering routine behavior flying areas mass role patience avoidance",
   -- To listen for "entered" or "left" starts the tracking of areas, which a later handler can tell.
-  unseen_event = quoted "spawned removed arrived blocked unreachable promoted demoted queued used loaded bell",
+  unseen_event = quoted "spawned removed arrived blocked unreachable promoted demoted queued used mood loaded bell",
   event = quoted(
     "spawned removed arrived blocked unreachable promoted demoted entered left queued used loaded bell "
-      .. "touched waiting"
+      .. "touched waiting mood"
   ),
   overlay = quoted(table.concat(throng.overlays.names, " ")),
   overlays = { "$overlay", "{ $overlay, $overlay, $overlay }" },
@@ -82,6 +82,7 @@ local rules = {
   anyone = { "$agent", "$agent", "$agent", "$body" },
   agents = { "some($index, $small)", "some($index, $few)", "{ $agent, $agent }" },
   squad = { "squad($small)" },
+  incident = { "incident($small)" },
   recorder = { "recorder($small)" },
   playback = { "playback($small)" },
   recording = { "recording($small)" },
@@ -184,7 +185,18 @@ local rules = {
     "{ shape = $wall, [open = $boolean,] [debounce = $share,] [transparent = true,] [passable = $passable,] [height = $length] }",
   },
   passable = { "true", "false", "{ cost = $length }", "{ [cost = $length,] by = $pin }" },
-  queue = { "", "", "capacity = $small, duration = $range", "queue = $line, [duration = $range]", "script = serving" },
+  queue = {
+    "",
+    "",
+    "capacity = $small, duration = $range",
+    "queue = $line, [duration = $range]",
+    "script = serving",
+    "$seats",
+    "$seats, queue = $line",
+    "open = $boolean",
+  },
+  seats = { "spots = { $spot, $spot, [$spot,] [$spot] }, [activity = 'sit',] duration = $range" },
+  spot = { "{ $x, $y[, $force] }" },
   a_goal = { "{ shape = throng.rect($x, $y, $short, $short), [crowd_aware = $boolean,] $queue }" },
   crowd = { "count = $few, [prefill = true,] [enter = $ground,]", "burst = $few, [every = $length,]" },
   a_spawner = {
@@ -193,7 +205,7 @@ local rules = {
   },
   change_obstacle = { "$obstacle", "$wall", "{ open = $boolean }", "{ passable = $passable }", "false" },
   change_area = { "$ground", "{ shape = $ground, cost = $speed }", "false" },
-  change_goal = { "$a_goal", "$a_goal", "{ capacity = $small }", "false" },
+  change_goal = { "$a_goal", "$a_goal", "{ capacity = $small }", "{ $seats }", "false" },
   change_spawner = { "$a_spawner", "{ enabled = $boolean }", "false" },
   change_district = { "{ shape = $ground, [load_within = $length] }", "false" },
 

@@ -167,6 +167,10 @@ function Run:keep(twin, step, result)
     twin.world.data.bodies = twin.world.data.bodies or {}
     table.insert(twin.world.data.bodies, 1, result)
   end
+  if name == "world:scare" or name == "world:spectacle" then
+    twin.world.data.incidents = twin.world.data.incidents or {}
+    table.insert(twin.world.data.incidents, 1, result)
+  end
   if not is_original then return end
   if name == "world:save" then table.insert(self.shared.saves, 1, result) end
   if name == "recorder:finish" then table.insert(self.shared.films, 1, result) end

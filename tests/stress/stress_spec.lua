@@ -17,6 +17,7 @@ describe("random calls", function()
       world = getmetatable(world),
       agent = require("throng.ffi.objects").Agent,
       squad = getmetatable(world:squad { members = { agent } }),
+      incident = getmetatable(world:scare(1, 1)),
       recorder = getmetatable(recorder),
       recording = getmetatable(recording),
       playback = getmetatable(world:play(recording)),

@@ -57,6 +57,7 @@ local function names_for(twin, shared)
   for _, name in ipairs { "recorder", "playback", "recording" } do
     names[name] = from(function() return twin.made[name] end)
   end
+  names.incident = from(function() return twin.world.data.incidents or {} end)
   names.saved, names.film = from(function() return shared.saves end), from(function() return shared.films end)
 
   function names.some(first, count)

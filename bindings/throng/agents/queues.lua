@@ -15,8 +15,37 @@ local things = require "throng.scene.things"
 ---@field capacity? integer|false users at a time; 1 with a queue, and no limit without
 ---@field duration? throng.Range seconds that a use takes; by default the routine's `linger`
 ---@field queue? throng.Shape|false a line whose first point is its head
+---@field spots? throng.Spot[]|false seats or counters. Each user takes one, and the goal then needs no shape
+---@field activity? throng.Activity|false what its users are seen to do; "use". With any other, each of a group takes a spot
+---@field open? boolean routines pass a closed goal over, and its users and its queue move on
+
+---@alias throng.Spot number[]|{ x: number, y: number, heading?: number } x, y and, if it has one, a heading
+
+---@param def any a ThrongGoalDef
+---@param value any
+---@param path string
+local function read_spots(def, value, path)
+  if value == false then return end
+  local spots = check.list(value, path, "a list of spots")
+  if #spots == 0 then errors.expected(path, "at least one spot", value) end
+  local numbers = defs.doubles(3 * #spots)
+  for i, spot in ipairs(spots) do
+    local spot_path = errors.join(path, i)
+    if type(spot) ~= "table" or spot[4] ~= nil then errors.expected(spot_path, "{ x, y, heading }", spot) end
+    local heading = spot[3] or spot.heading
+    numbers[3 * i - 3] = check.number(spot[1] or spot.x, errors.join(spot_path, "x"))
+    numbers[3 * i - 2] = check.number(spot[2] or spot.y, errors.join(spot_path, "y"))
+    numbers[3 * i - 1] = heading == nil and 0 / 0 or check.number(heading, errors.join(spot_path, "heading"))
+  end
+  def.spots, def.spot_count = numbers, #spots
+end
 
 things.keys.goal
+  :add("spots", read_spots)
+  :add("activity", function(def, value, path)
+    if value ~= false then def.activity = enums.activity.value(value, path) end
+  end)
+  :add("open", function(def, value, path) def.closed = not check.boolean(value, path) end)
   :add("capacity", function(def, value, path)
     if value ~= false then def.capacity = check.integer(value, path, 1) end
   end)

@@ -222,6 +222,22 @@ typedef struct ThrongAreaDef {
     const char *name;
     double cost;
 } ThrongAreaDef;
+enum {
+    THRONG_ACTIVITY_STAND = 1,
+    THRONG_ACTIVITY_WALK,
+    THRONG_ACTIVITY_RUN,
+    THRONG_ACTIVITY_QUEUE,
+    THRONG_ACTIVITY_USE,
+    THRONG_ACTIVITY_SIT,
+    THRONG_ACTIVITY_TALK,
+    THRONG_ACTIVITY_WATCH,
+    THRONG_ACTIVITY_FLEE,
+    THRONG_ACTIVITY_STAGGER,
+    THRONG_ACTIVITY_CLIMB,
+    THRONG_ACTIVITY_COUNT
+};
+typedef int32_t ThrongActivity;
+enum { THRONG_MAX_SPOTS = 10000 };
 typedef struct ThrongGoalDef {
     uint32_t size;
     int32_t shape_count;
@@ -232,6 +248,10 @@ typedef struct ThrongGoalDef {
     ThrongRange duration;
     int32_t capacity;
     bool scripted;
+    const double *spots;
+    int32_t spot_count;
+    ThrongActivity activity;
+    bool closed;
 } ThrongGoalDef;
 typedef struct ThrongKindDef {
     uint32_t size;
@@ -606,11 +626,27 @@ typedef struct ThrongIncidentDef {
     double radius;
     double duration;
     double ring;
+    ThrongPlace place;
+    const char *const *exits;
+    double contagion;
+    int32_t capacity;
 } ThrongIncidentDef;
+typedef uint32_t ThrongIncidentId;
+typedef struct ThrongIncidentInfo {
+    uint32_t size;
+    int32_t count;
+    double x, y;
+    bool alive;
+} ThrongIncidentInfo;
 enum { THRONG_MOOD_CALM, THRONG_MOOD_WATCHING, THRONG_MOOD_SCARED };
 typedef int32_t ThrongMood;
 void throng_incident_def_init(ThrongIncidentDef *def, uint32_t size);
 ThrongStatus throng_world_add_incident(ThrongWorld *world, const ThrongIncidentDef *incident);
+ThrongStatus throng_incident_create(ThrongWorld *world, const ThrongIncidentDef *incident,
+                                               ThrongIncidentId *out_id);
+ThrongStatus throng_incident_stop(ThrongWorld *world, ThrongIncidentId id);
+ThrongStatus throng_incident_move(ThrongWorld *world, ThrongIncidentId id, const ThrongPlace *place);
+ThrongStatus throng_incident_info(ThrongWorld *world, ThrongIncidentId id, ThrongIncidentInfo *info);
 ThrongStatus throng_world_calm(ThrongWorld *world);
 ThrongStatus throng_agent_mood(ThrongWorld *world, ThrongAgentId id, ThrongMood *out_mood);
 typedef struct ThrongColumnAmount {
@@ -714,6 +750,7 @@ enum {
     THRONG_EVENT_GAVE_UP,
     THRONG_EVENT_TOUCHED,
     THRONG_EVENT_WAITING,
+    THRONG_EVENT_MOOD,
     THRONG_EVENT_TYPE_COUNT
 };
 typedef int32_t ThrongEventType;
@@ -760,21 +797,6 @@ typedef struct ThrongViewDef {
     int32_t capacity;
     double origin_x, origin_y;
 } ThrongViewDef;
-enum {
-    THRONG_ACTIVITY_STAND = 1,
-    THRONG_ACTIVITY_WALK,
-    THRONG_ACTIVITY_RUN,
-    THRONG_ACTIVITY_QUEUE,
-    THRONG_ACTIVITY_USE,
-    THRONG_ACTIVITY_SIT,
-    THRONG_ACTIVITY_TALK,
-    THRONG_ACTIVITY_WATCH,
-    THRONG_ACTIVITY_FLEE,
-    THRONG_ACTIVITY_STAGGER,
-    THRONG_ACTIVITY_CLIMB,
-    THRONG_ACTIVITY_COUNT
-};
-typedef int32_t ThrongActivity;
 typedef struct ThrongInstance {
     double id;
     float x, y, z;
@@ -930,6 +952,7 @@ enum {
     THRONG_OVERLAY_WHISKERS,
     THRONG_OVERLAY_FORCES,
     THRONG_OVERLAY_TIMING,
+    THRONG_OVERLAY_INCIDENTS,
     THRONG_OVERLAY_COUNT
 };
 typedef int32_t ThrongOverlay;

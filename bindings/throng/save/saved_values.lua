@@ -3,15 +3,17 @@
 local buffer = require "string.buffer"
 local errors = require "throng.checks.errors"
 local ffi = require "ffi"
+local incidents = require "throng.agents.incidents"
 local objects = require "throng.ffi.objects"
 local squads = require "throng.agents.squads"
 
 local saved_values = {}
 
 local END, FALSE, TRUE, NUMBER, STRING, KNOWN, TABLE, AGENT, SQUAD = 0, 1, 2, 3, 4, 5, 6, 7, 8
+local INCIDENT = 9
 local RANKS = { boolean = 1, number = 2, string = 3 }
 local AGENT_RANK, SQUAD_RANK, TABLE_RANK = 4, 5, 6
-local LARGEST_ID = { [AGENT] = 2 ^ 46, [SQUAD] = 2 ^ 31 }
+local LARGEST_ID = { [AGENT] = 2 ^ 46, [SQUAD] = 2 ^ 31, [INCIDENT] = 2 ^ 32 }
 
 local double = ffi.new("double[1]")
 
@@ -58,7 +60,9 @@ end
 ---@return string? what it is, if it cannot be saved
 local function node_tag(encoder, value)
   if type(value) ~= "table" then return nil, "a " .. type(value) end
-  local tag = objects.is_agent(value) and AGENT or squads.is_squad(value) and SQUAD
+  local tag = objects.is_agent(value) and AGENT
+    or squads.is_squad(value) and SQUAD
+    or incidents.is_incident(value) and INCIDENT
   if tag and value._world ~= encoder.world then return nil, tostring(value) .. " of another world" end
   if not tag and getmetatable(value) ~= nil then return nil, "a table with a metatable" end
   return tag or TABLE
@@ -105,6 +109,7 @@ local function place_of(encoder, key)
   if rank then return rank, key == true and 1 or key or 0 end
   if objects.is_agent(key) then return AGENT_RANK, key.id end
   if squads.is_squad(key) then return SQUAD_RANK, key.id end
+  if incidents.is_incident(key) then return SQUAD_RANK + 0.5, key.id end
   return TABLE_RANK, encoder.numbers[key] or math.huge
 end
 
@@ -173,7 +178,7 @@ end
 ---@field size integer
 ---@field at integer
 ---@field offset integer of the bytes in the snapshot
----@field object fun(is_agent: boolean, id: number): table
+---@field object fun(is_agent: boolean, id: number, is_incident: boolean): table
 
 ---@param decoder throng.Decoder
 ---@param cause string
@@ -199,7 +204,7 @@ local function get(decoder)
   local tag = take(decoder, 1)[0]
   if tag == END then return nil end
   if tag == FALSE or tag == TRUE then return tag == TRUE end
-  if tag > SQUAD then refuse(decoder, "there is no type of value " .. tag) end
+  if tag > INCIDENT then refuse(decoder, "there is no type of value " .. tag) end
   local node = tag == TABLE and {}
   if not node then
     -- LuaJIT takes some NaNs for pointers, so none is loaded.
@@ -217,7 +222,7 @@ local function get(decoder)
     if not (number >= 1 and number < LARGEST_ID[tag] and number % 1 == 0) then
       refuse(decoder, "an id is out of range")
     end
-    node = decoder.object(tag == AGENT, number)
+    node = decoder.object(tag == AGENT, number, tag == INCIDENT)
   end
   decoder.nodes[#decoder.nodes + 1] = node
   return node
@@ -227,7 +232,7 @@ end
 ---@param bytes any a pointer
 ---@param size integer
 ---@param offset integer for messages
----@param object fun(is_agent: boolean, id: number): table
+---@param object fun(is_agent: boolean, id: number, is_incident: boolean): table
 ---@return throng.Decoded
 function saved_values.decode(bytes, size, offset, object)
   local root = {}

@@ -5,6 +5,7 @@ local errors = require "throng.checks.errors"
 local events = require "throng.scripting.events"
 local faults = require "throng.scripting.faults"
 local ffi = require "ffi"
+local incidents = require "throng.agents.incidents"
 local lib = require "throng.ffi.library"
 local objects = require "throng.ffi.objects"
 local renames = require "throng.ffi.renames"
@@ -80,7 +81,8 @@ local function decode(world, bytes)
     return { root = root, nodes = { root }, data = {} }
   end
   local offset = tonumber(extra - ffi.cast(byte_pointer, bytes)) + #SIGNATURE
-  local find = core.uncompiled(function(is_agent, id)
+  local find = core.uncompiled(function(is_agent, id, is_incident)
+    if is_incident then return incidents.get(world, id) end
     if is_agent then return objects.get(world, id) end
     return world._squads[id] or world._saved_squads[id] or squads.new_object(world, id)
   end)

@@ -105,7 +105,7 @@ things.keys = {
     :field("transparent", check.boolean)
     :add("passable", read_passable),
   area = shaped_keys():field("cost", check.positive),
-  goal = shaped_keys():field("crowd_aware", weight_or_switch),
+  goal = schema.new():add("shape", shapes.write):field("crowd_aware", weight_or_switch),
   spawner = schema
     .new()
     :field("kind", defs.name)
@@ -185,7 +185,13 @@ things.add_sort("obstacle", {
   inherit = function(old, _, info) old.open = info.open end,
 })
 things.add_sort("area", { shaped = true })
-things.add_sort("goal", { shaped = true })
+things.add_sort("goal", {
+  shaped = true,
+  read = function(def, entry, path, world)
+    things.keys.goal:read(def, entry, path, world)
+    if entry.shape == nil and def.spot_count == 0 then errors.raise(errors.join(path, "shape"), "is missing") end
+  end,
+})
 things.add_sort("kind", {
   read = function(def, entry, path, world)
     local kind = traits.new_def()

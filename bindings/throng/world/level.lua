@@ -17,28 +17,38 @@ local thing_info = defs.output("ThrongThingInfo")
 local walkable = ffi.new("bool[1]")
 local ray_hit = defs.output("ThrongRayHit")
 
+--- A name that is both a door's and a goal's, or neither, counts as a door's.
+---@param world throng.World
+---@param name string
+---@return integer thing
+local function openable(world, name)
+  local door, goal = lib.THRONG_THING_OBSTACLE, lib.THRONG_THING_GOAL
+  return not core.find_thing(world, door, name) and core.find_thing(world, goal, name) and goal or door
+end
+
 ---@param world throng.World
 ---@param path string
 ---@param name any
 ---@param open boolean
 local function set_door(world, path, name, open)
   local handle = core.enter(world, path)
-  core.check(world, path, lib.throng_world_set_door(handle, check.name(name, path), open))
+  if openable(world, check.name(name, path)) == lib.THRONG_THING_GOAL then return world:goal(name, { open = open }) end
+  core.check(world, path, lib.throng_world_set_door(handle, name, open))
   events.flush(world)
 end
 
----@param name string of a door
+---@param name string of a door or a goal
 function World:open(name) set_door(self, "world:open:", name, true) end
 
---- The door is solid at once, and whoever stood in it is put to one side.
+--- A door is solid at once, and whoever stood in it is put to one side. A goal closes.
 ---@param name string
 function World:shut(name) set_door(self, "world:shut:", name, false) end
 
----@param name string of a door
+---@param name string of a door or a goal
 ---@return boolean
 function World:is_open(name)
   core.enter(self, "world:is_open:")
-  return core.thing(self, lib.THRONG_THING_OBSTACLE, check.name(name, "world:is_open:"), "world:is_open:").open
+  return core.thing(self, openable(self, check.name(name, "world:is_open:")), name, "world:is_open:").open
 end
 
 --- A copy of the shape of the goal, or else the area, or else the door of that name. Several shapes come as a list.
@@ -62,7 +72,7 @@ end
 ---@class throng.Listed
 ---@field name? string
 ---@field shapes throng.Shape[]
----@field open? boolean of an obstacle
+---@field open? boolean of an obstacle or a goal
 ---@field transparent? true of an obstacle
 ---@field passable? throng.Passable of an obstacle
 ---@field cost? number of an area
@@ -97,7 +107,7 @@ function World:obstacles() return list(self, "world:obstacles:", lib.THRONG_THIN
 function World:areas() return list(self, "world:areas:", lib.THRONG_THING_AREA, "cost") end
 
 ---@return throng.Listed[]
-function World:goals() return list(self, "world:goals:", lib.THRONG_THING_GOAL) end
+function World:goals() return list(self, "world:goals:", lib.THRONG_THING_GOAL, "open") end
 
 --- Changes whenever an obstacle, door, area or goal does.
 ---@return integer

@@ -3,9 +3,11 @@
 #include "behavior/activities/group.h"
 #include "behavior/activities/group_changes.h"
 #include "behavior/activities/group_walk.h"
+#include "behavior/activities/incidents.h"
 #include "behavior/activities/interrupts.h"
 #include "behavior/activities/reactions.h"
 #include "behavior/activities/routine.h"
+#include "behavior/activities/seats.h"
 #include "behavior/activities/visit.h"
 #include "behavior/activities/visit_steps.h"
 #include "behavior/activities/wayfinding.h"
@@ -51,13 +53,15 @@ void activity_forget(Activities *activities, int32_t slot)
     Activity *activity = activity_of(activities, slot);
     visit_forget(activities, activity);
     group_forget(activities, activity);
+    reaction_drop_order(activities, activity);
     free_record(activities, activity);
 }
 
 static bool is_occupied(const Activity *activity)
 {
-    return activity->visit.goal || activity->vacating.goal || activity->group.leader || activity->reaction.incident ||
-           activity->reaction.stage || activity->wayfinding.stranger || activity->wayfinding.stage;
+    return activity->visit.goal || activity->vacating.goal || activity->seat.goal || activity->group.leader ||
+           activity->reaction.incident || activity->reaction.stage || activity->wayfinding.stranger ||
+           activity->wayfinding.stage;
 }
 
 /* Each of these takes a step of one activity, and returns whether that keeps the agent to itself. */
@@ -99,6 +103,7 @@ static void step_activities(Activities *activities, Activity *activity)
 {
     if (crowd_is_flying(activities->crowd, activity->slot)) group_leave(activities, activity);
     if (activity->vacating.goal) vacating_step(activities, activity);
+    if (activity->seat.goal) seat_step(activities, activity);
     OrderSource in_charge = SOURCE_ROUTINE;
     for (int32_t i = 0; i < COUNT_OF(ACTIVITIES); i++)
         if (order_may_interrupt(ACTIVITIES[i].source, in_charge) && ACTIVITIES[i].step(activities, activity))

@@ -2,6 +2,7 @@
 #include "behavior/activities/activities_save.h"
 
 #include "behavior/activities/queue.h"
+#include "behavior/activities/seats.h"
 #include "behavior/activities/visit.h"
 #include "crowd/defs/defs_save.h"
 #include "crowd/store/crowd_save.h"
@@ -21,6 +22,7 @@ static const Saved ACTIVITY[] = {
     SAVED_POINT(Activity, group.anchor),
     SAVED(Activity, group.lost),
     SAVED_IN(Activity, group.stage, 0, GROUP_ARRIVED),
+    SAVED_IN(Activity, group.ring_size, 0, THRONG_MAX_GROUP),
     SAVED(Activity, group.away),
     SAVED(Activity, group.routine_changed),
     SAVED(Activity, group.is_appointed),
@@ -32,7 +34,11 @@ static const Saved ACTIVITY[] = {
     SAVED_POINT(Activity, reaction.gaze_point),
     SAVED_IN(Activity, reaction.gaze, 0, GAZE_AGENT),
     SAVED_IN(Activity, reaction.status, 0, THRONG_AGENT_UNREACHABLE),
-    SAVED_IN(Activity, reaction.stage, 0, REACTION_RETURNING),
+    SAVED_IN(Activity, reaction.stage, 0, REACTION_LEAVING),
+    SAVED_REFERENCE(Activity, reaction.exits, CATALOG_LISTS),
+    SAVED_REFERENCE(Activity, reaction.target, CATALOG_TARGETS),
+    SAVED_IN(Activity, reaction.within, 0, MOST_METRES),
+    SAVED(Activity, reaction.secondhand),
     SAVED(Activity, reaction.scared),
     SAVED(Activity, reaction.has_moved),
     SAVED(Activity, reaction.had_spot),
@@ -62,6 +68,11 @@ static const Saved ACTIVITY[] = {
     SAVED(Activity, vacating.has_turn),
     SAVED(Activity, vacating.stepping),
     SAVED(Activity, vacating.ordered),
+    SAVED_REFERENCE(Activity, seat.goal, CATALOG_NAMES),
+    SAVED_IN(Activity, seat.index, 0, THRONG_MAX_SPOTS),
+    SAVED_POINT(Activity, seat.declared),
+    SAVED_POINT(Activity, seat.spot),
+    SAVED(Activity, seat.until),
 };
 
 static const Saved TRAIL[] = {SAVED_IN(Breadcrumbs, count, 0, MOST_COUNT), SAVED(Breadcrumbs, next_free),
@@ -72,9 +83,14 @@ static const Saved INCIDENT[] = {
     SAVED_POINT(Incident, at),
     SAVED_IN(Incident, radius, 0, MOST_METRES),
     SAVED_IN(Incident, ring, 0, MOST_METRES),
-    SAVED_IN(Incident, age, 0, MOST_COUNT),
-    SAVED_IN(Incident, ticks, 0, INT32_MAX),
+    SAVED_IN(Incident, age, 0, 2 * MOST_COUNT),
+    SAVED_IN(Incident, ticks, 0, MOST_COUNT),
     SAVED(Incident, scare),
+    SAVED(Incident, has_moved),
+    SAVED(Incident, agent),
+    SAVED_IN(Incident, contagion, 0, MOST_METRES),
+    SAVED_IN(Incident, capacity, 0, INT32_MAX),
+    SAVED_REFERENCE(Incident, exits, CATALOG_LISTS),
 };
 
 static const Saved ACTIVITIES[] = {SAVED(Activities, first_free), SAVED(Activities, free_trail),
@@ -149,6 +165,19 @@ static int32_t form_queue(Archive *archive, Activities *activities, Name *goal, 
     return queue->waiting;
 }
 
+/* Counts it among those who hold its seat and its old target. */
+static void link_holdings(Archive *archive, Activities *activities, int32_t index)
+{
+    Activity *activity = &activities->records.items[index];
+    Target *target = activity->reaction.target;
+    archive_require(archive, !activity->seat.goal || seat_reclaim(activities, activity), "activity %d has no such seat",
+                    index);
+    if (target &&
+        archive_require(archive, activity->reaction.stage == REACTION_LEAVING && target->place.type != PLACE_SQUAD,
+                        "activity %d keeps an order for no reason", index))
+        target->users++;
+}
+
 static void link_activities(Archive *archive, Activities *activities)
 {
     Crowd *crowd = activities->crowd;
@@ -157,6 +186,7 @@ static void link_activities(Archive *archive, Activities *activities)
         const Activity *activity = &activities->records.items[i];
         const GoalVisit *visit = &activity->visit;
         if (!activity->slot) continue;
+        link_holdings(archive, activities, i);
         archive_require(archive, !activity->group.leader || group_is_whole(activities, activity),
                         "the group of activity %d is broken", i);
         if (!archive_require(archive, !crowd->agents[activity->slot].body || activity->group.leader,

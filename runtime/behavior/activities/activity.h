@@ -17,6 +17,11 @@ typedef struct GoalVisit {
     bool scripted;  /* the host has yet to finish the use */
 } GoalVisit;
 
+static inline bool visit_has_turn(const GoalVisit *visit)
+{
+    return visit->stage >= THRONG_USE_CALLED && !visit->spot_only;
+}
+
 /* Leaving the goal or its queue after a visit, to make way for the next. */
 typedef struct Vacating {
     Name *goal;
@@ -25,6 +30,14 @@ typedef struct Vacating {
     bool stepping; /* aside, unasked */
     bool ordered;  /* somebody has told it where to go next */
 } Vacating;
+
+/* One of a goal's spots, which it holds for its turn or its leader's, and until it has got out of the way. */
+typedef struct Seat {
+    Name *goal;
+    int32_t index;
+    Vec2 declared, spot; /* where the goal has it, and the nearest point at which the agent fits */
+    uint32_t until;      /* the tick at which it is given up, once the turn is over */
+} Seat;
 
 typedef enum WayfindingStage { WAYFINDING_NONE = 0, WAYFINDING_WALKING = 1, WAYFINDING_LOOKING = 2 } WayfindingStage;
 
@@ -58,6 +71,7 @@ typedef struct GroupMembership {
     Vec2 spot, anchor;    /* where it stands by, and where the leader stood when it chose that */
     uint16_t lost;        /* steering steps for which the others have had to wait for it */
     uint8_t stage;        /* GroupStage */
+    uint8_t ring_size;    /* of the ring in which it stands to talk, or 0. The leader's `spot` is its centre */
     bool away;            /* under an order of its own, until it is resumed */
     bool routine_changed; /* it has been given a routine anew, and leaves unless the leader has the same */
     bool is_appointed;    /* the host made it the leader, so its orders take its companions along */
@@ -69,7 +83,8 @@ typedef enum ReactionStage {
     REACTION_MOVING = 2,
     REACTION_WATCHING = 3,
     REACTION_CALMING = 4,
-    REACTION_RETURNING = 5
+    REACTION_RETURNING = 5,
+    REACTION_LEAVING = 6 /* by a scare's exits */
 } ReactionStage;
 
 /* Responding to a spectacle or a scare. */
@@ -78,12 +93,16 @@ typedef struct Reaction {
     uint32_t until;        /* the tick at which this stage ends */
     Vec2 danger;           /* or attraction */
     float far;             /* m from a scare, at which it feels safe */
+    const NameList *exits; /* that it is to leave by, or NULL */
+    Target *target;        /* of the order that it had before it made for those, */
+    float within;          /* and the range */
     Vec2 home, gaze_point; /* these and the next two are as it was before */
     uint8_t gaze, status;
-    uint8_t stage; /* ReactionStage */
+    uint8_t stage; /* ReactionStage; only reaction_set_stage changes it */
     bool scared, has_moved;
-    bool had_spot; /* it stood on a spot of its own */
-    bool replan;   /* afterwards its routine goes on to the next stop */
+    bool secondhand; /* it has caught its fright from another, and `danger` is where it takes the cause to be */
+    bool had_spot;   /* it stood on a spot of its own */
+    bool replan;     /* afterwards its routine goes on to the next stop */
 } Reaction;
 
 /* One agent's record. Several of its parts may be in use at once. */
@@ -99,15 +118,19 @@ typedef struct Activity {
     Wayfinding wayfinding;
     GoalVisit visit;
     Vacating vacating;
+    Seat seat;
 } Activity;
 
 /* A spectacle or a scare. */
 typedef struct Incident {
     uint32_t serial;
     Vec2 at;
-    float radius, ring; /* m */
-    int32_t age, ticks;
-    bool scare;
+    ThrongAgentId agent;           /* whom it follows, or 0 */
+    float radius, ring, contagion; /* m */
+    const NameList *exits;         /* or NULL */
+    int32_t capacity;              /* 0 for no limit */
+    int32_t age, ticks;            /* a contagious one stays listed for a while after its end */
+    bool scare, has_moved;
 } Incident;
 
 /* Who uses a goal, and who waits for it. */
@@ -157,5 +180,12 @@ static inline uint32_t tick_after(const Crowd *crowd, double seconds)
 }
 
 static inline bool tick_has_come(const Crowd *crowd, uint32_t tick) { return tick_is_reached(tick, crowd->tick); }
+
+/* When someone who was to stay until that tick moves on from a goal that has closed. They do not all turn at once. */
+static inline uint32_t closing_tick(Crowd *crowd, int32_t slot, uint32_t until)
+{
+    const uint32_t soon = tick_after(crowd, draw_from_range(crowd, slot, (ThrongRange){0.1, 1.5}));
+    return (int32_t)(until - soon) < 0 ? until : soon;
+}
 
 #endif

@@ -3,6 +3,7 @@
 #include "behavior/activities/leading.h"
 #include "behavior/activities/routine.h"
 #include "behavior/activities/visit.h"
+#include "behavior/activities/visit_steps.h"
 #include "crowd/store/reports.h"
 #include "motion/orders/order_results.h"
 
@@ -35,7 +36,9 @@ static bool offer_to_activity(Activities *activities, int32_t slot)
         return activity->led;
     case RESULT_SPOT_LOST:
     case RESULT_ARRIVED:
-        if (using || (agent->result == RESULT_SPOT_LOST && !order_is_under_way(&agent->order))) return false;
+        if (using || activity->reaction.stage == REACTION_LEAVING ||
+            (agent->result == RESULT_SPOT_LOST && !order_is_under_way(&agent->order)))
+            return false;
         lead_pause(crowd, activity);
         return true;
     case RESULT_NEAR_GOAL:
@@ -93,10 +96,13 @@ void dispatch_changed_targets(Activities *activities)
 {
     Crowd *crowd = activities->crowd;
     targets_follow_names(&activities->orders->targets);
+    for (int32_t i = 1; i < activities->records.count; i++)
+        if (activities->records.items[i].slot) visit_follow_goal(activities, &activities->records.items[i]);
     for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
         const Agent *agent = &crowd->agents[slot];
         if (!agent->profile || !agent->order.target || target_is_point(agent->order.target)) continue;
         if (agent->order.target->region) order_follow_region(activities->orders, slot);
         else dispatch_target_gone(activities, slot);
+        if (routine_stop_is_closed(crowd, slot)) routine_pass_over(activities, slot);
     }
 }

@@ -4,7 +4,9 @@
 
 #include "behavior/activities/group.h"
 #include "behavior/activities/group_changes.h"
+#include "behavior/activities/group_ring.h"
 #include "behavior/activities/leading.h"
+#include "behavior/activities/seats.h"
 #include "behavior/activities/visit.h"
 #include "crowd/store/agent_traits.h"
 #include "crowd/store/crowd_search.h"
@@ -26,6 +28,7 @@ static const float OUT_OF_REACH = 15.0F; /* and where they go on, and leave it t
 static const float FILE_LENGTH = 3.0F;   /* m that count as no lag, while it takes turns */
 static const float ROAMING_SPEED = 0.3F; /* m/s */
 static const float MOVED_ON = 1.5F;      /* m that a leader shuffles before those who stand by follow */
+static const float OFF_THE_RING = 0.3F;  /* m, likewise, before a ring forms anew */
 static const float BY_THE_FIELD = 3.0F;  /* m from the leader, within which the same field leads the same way */
 
 enum { ROW = 4, STEPS_TO_GIVE_UP = 400 };
@@ -271,6 +274,13 @@ static void walk(WalkingGroup *walking)
                   walking->speed * clamp_float((FAR_BEHIND - lag) / (FAR_BEHIND - LAGGING), 0, 1));
 }
 
+static void set_off_to_stand(Crowd *crowd, Activity *member)
+{
+    if (member->group.stage == GROUP_WALKING) member->group.stage = GROUP_STANDING_BY;
+    lead_set_pace(crowd, member, 1);
+    member->stopped = false;
+}
+
 static void find_place_to_stand(const WalkingGroup *walking, Activity *member, Vec2 anchor)
 {
     Crowd *crowd = walking->crowd;
@@ -280,52 +290,86 @@ static void find_place_to_stand(const WalkingGroup *walking, Activity *member, V
     group->stage = GROUP_STANDING_BY;
     group->anchor = anchor;
     group->spot = crowd_position(crowd, member->slot);
-    if (visit->goal && !visit->spot_only) spot_find_aside(crowd, member->slot, visit->goal, anchor, &group->spot);
+    if (seat_is_in_use(walking->activities, member)) group->spot = member->seat.spot;
+    else if (visit->goal && !visit->spot_only) spot_find_aside(crowd, member->slot, visit->goal, anchor, &group->spot);
     else
         spot_find_beside(crowd, member->slot, target && target_has_region(target) ? target->region : NULL, anchor,
                          &group->spot);
-    lead_set_pace(crowd, member, 1);
-    member->stopped = false;
+    set_off_to_stand(crowd, member);
 }
 
-static void stand_by(const WalkingGroup *walking, Activity *member)
+/* Returns whether it has got to its spot. */
+static bool go_and_stand(const WalkingGroup *walking, Activity *member)
 {
     Crowd *crowd = walking->crowd;
     GroupMembership *group = &member->group;
-    const Agent *leader_agent = walking->leader_agent;
-    const GoalVisit *visit = &walking->leader->visit;
-    const Vec2 anchor = leader_agent->order.has_spot ? leader_agent->order.spot : walking->motion.position;
-    if (group->stage == GROUP_WALKING || (!visit_has_turn(visit) && vec_distance(anchor, group->anchor) > MOVED_ON))
-        find_place_to_stand(walking, member, anchor);
-    const float left = vec_distance(crowd_position(crowd, member->slot), group->spot);
+    const Order *leaders = &walking->leader_agent->order;
+    const Vec2 at = crowd_position(crowd, member->slot);
+    const float left = vec_distance(at, group->spot);
     if (!member->stopped || left > 2 * MOVED_ON) {
         lead_to(walking->activities, member, group->spot);
         member->stopped = left < 0.3F;
-        return;
+        return false;
     }
-    if (group->stage == GROUP_STANDING_BY && leader_agent->order.phase == PHASE_HOLDING && leader_agent->order.target) {
-        group->stage = GROUP_ARRIVED;
-        const Vec2 at = crowd_position(crowd, member->slot);
-        share_order(walking, member->slot);
-        order_stand_on(crowd, member->slot, left < MOVED_ON ? group->spot : at, PHASE_HOLDING);
-        crowd_report(crowd, member->slot, THRONG_EVENT_ARRIVED, name_text(leader_agent->order.target->place.name));
+    const bool arrives = group->stage == GROUP_STANDING_BY;
+    if (leaders->phase != PHASE_HOLDING || !leaders->target ||
+        (!arrives && crowd->agents[member->slot].order.phase == PHASE_HOLDING))
+        return true;
+    group->stage = GROUP_ARRIVED;
+    share_order(walking, member->slot);
+    order_stand_on(crowd, member->slot, left < MOVED_ON ? group->spot : at, PHASE_HOLDING);
+    if (arrives) crowd_report(crowd, member->slot, THRONG_EVENT_ARRIVED, name_text(leaders->target->place.name));
+    return true;
+}
+
+static void stand_by(const WalkingGroup *walking, Activity *member, Vec2 anchor)
+{
+    const GroupMembership *group = &member->group;
+    const Agent *leader_agent = walking->leader_agent;
+    const GoalVisit *visit = &walking->leader->visit;
+    if (group->stage == GROUP_WALKING || (!visit_has_turn(visit) && vec_distance(anchor, group->anchor) > MOVED_ON))
+        find_place_to_stand(walking, member, anchor);
+    if (!go_and_stand(walking, member)) return;
+    const bool shares_gaze =
+        leader_agent->gaze == GAZE_POINT && visit->stage != THRONG_USE_QUEUING && !walking->leader->seat.goal;
+    if (seat_is_in_use(walking->activities, member)) seat_keep(walking->activities, member);
+    else lead_look_at(walking->crowd, member, shares_gaze ? leader_agent->gaze_point : anchor);
+}
+
+static void talk(const WalkingGroup *walking, Vec2 anchor)
+{
+    Activities *activities = walking->activities;
+    const GroupMembership *leaders = &walking->leader->group;
+    bool formed = vec_distance(anchor, leaders->anchor) < OFF_THE_RING;
+    for (int32_t i = 0; i < walking->count; i++)
+        formed &= activity_of(activities, walking->slots[i])->group.ring_size == walking->count;
+    if (!formed) group_form_ring(activities, walking->slots, walking->count, anchor, walking->breadth);
+    for (int32_t i = 0; i < walking->count; i++) {
+        Activity *member = activity_of(activities, walking->slots[i]);
+        if (i > 0 && !formed) set_off_to_stand(walking->crowd, member);
+        if (i == 0 || go_and_stand(walking, member)) lead_look_at(walking->crowd, member, leaders->spot);
     }
-    const bool shares_gaze = leader_agent->gaze == GAZE_POINT && visit->stage != THRONG_USE_QUEUING;
-    lead_look_at(crowd, member, shares_gaze ? leader_agent->gaze_point : anchor);
 }
 
 void group_step(Activities *activities, Activity *leader)
 {
     if (leader->group.away || drop_one_member(activities, leader)) return;
     WalkingGroup walking = gather_members(activities, leader);
-    const bool roams =
-        walking.leader_agent->order.phase == PHASE_IDLE && vec_length(walking.motion.velocity) > ROAMING_SPEED;
+    const Order *order = &walking.leader_agent->order;
+    const bool roams = order->phase == PHASE_IDLE && vec_length(walking.motion.velocity) > ROAMING_SPEED;
     const bool at_goal = leader->visit.stage >= THRONG_USE_QUEUING && !leader->visit.spot_only;
-    if (!at_goal && (order_is_walking(&walking.leader_agent->order) || roams)) {
+    const bool walks = !at_goal && (order_is_walking(order) || roams);
+    const bool talks = !walks && walking.count > 1 && group_lingers(activities->crowd, leader);
+    for (int32_t i = 0; !talks && i < walking.count; i++)
+        activity_of(activities, walking.slots[i])->group.ring_size = 0;
+    if (walks) {
         walk(&walking);
         wait_together(&walking);
         return;
     }
     if (leader->reaction.stage <= REACTION_NOTICING) lead_set_pace(activities->crowd, leader, 1);
-    for (int32_t i = 1; i < walking.count; i++) stand_by(&walking, activity_of(activities, walking.slots[i]));
+    const Vec2 anchor = order->has_spot ? order->spot : walking.motion.position;
+    if (talks) talk(&walking, anchor);
+    for (int32_t i = 1; !talks && i < walking.count; i++)
+        stand_by(&walking, activity_of(activities, walking.slots[i]), anchor);
 }

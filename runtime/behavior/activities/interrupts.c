@@ -1,5 +1,6 @@
 #include "behavior/activities/interrupts.h"
 
+#include "behavior/activities/incidents.h"
 #include "behavior/activities/leading.h"
 #include "behavior/activities/visit.h"
 #include "behavior/activities/wayfinding.h"
@@ -8,7 +9,9 @@ void activity_end_all(Activities *activities, Activity *activity)
 {
     visit_end(activities, activity);
     wayfinding_end(activity);
-    activity->reaction.stage = REACTION_NONE;
+    reaction_set_stage(activities->crowd, activity, REACTION_NONE);
+    reaction_drop_order(activities, activity);
+    activity->group.ring_size = 0;
     activity->vacating.ordered = true;
     activity->vacating.stepping = false;
     lead_set_pace(activities->crowd, activity, 1);

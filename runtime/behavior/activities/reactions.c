@@ -2,6 +2,7 @@
 
 #include "behavior/activities/direction_choice.h"
 #include "behavior/activities/group.h"
+#include "behavior/activities/incidents.h"
 #include "behavior/activities/leading.h"
 #include "behavior/activities/routine.h"
 #include "behavior/activities/visit.h"
@@ -12,100 +13,13 @@
 #include "motion/orders/spots.h"
 
 static const float RUNNING = 2.0F;    /* times the usual pace */
-static const float SAFE = 1.15F;      /* times a scare's radius: from here on each stops at a distance of their own */
-static const float HEARD = 0.5F;      /* share of a scare's radius within which walls do not hide it */
 static const float CLOSING_IN = 5.0F; /* m from a spectacle's ring or its crowd, where one picks a spot */
 static const float AT_HOME = 0.3F;    /* m */
-static const ThrongRange STARTLE_SECONDS = {0, 0.4}, NOTICE_SECONDS = {0.2, 2.5}, CALMING_SECONDS = {1, 6};
+static const float MOVED = 1.0F;      /* m that a spectacle goes before its onlookers follow */
+static const float LOST = 3.0F;       /* times its radius: beyond this they let it go */
+static const float GONE_BY = 8.0F;    /* m beyond the safe distance, at which a scare that moves is no longer feared */
+static const ThrongRange CALMING_SECONDS = {1, 6};
 static const double HOMING_SECONDS = 120;
-
-enum { TICKS_BETWEEN_LOOKS = 15 };
-
-static const Incident *incident_of(const Activities *activities, uint32_t serial)
-{
-    for (int32_t i = 0; i < activities->incidents.count; i++)
-        if (activities->incidents.items[i].serial == serial) return &activities->incidents.items[i];
-    return NULL;
-}
-
-static float own_share(const Crowd *crowd, int32_t slot, uint32_t serial)
-{
-    return hash_unit(hash_mix(hash_mix(~crowd->seed, crowd_id(crowd, slot)), (uint64_t)serial << 32U));
-}
-
-/* Whoever walks a path keeps to it. */
-static bool may_react(const Crowd *crowd, int32_t slot)
-{
-    const Agent *agent = &crowd->agents[slot];
-    return !agent->body && !agent->pinned && !crowd_is_flying(crowd, slot) &&
-           order_may_interrupt(SOURCE_REACTION, agent->order.source) && agent->order.verb != VERB_WALK_PATH &&
-           agent->numbers[THRONG_TRAIT_SPEED] > 0;
-}
-
-static bool can_notice(const Activity *activity, const Incident *incident)
-{
-    const Reaction *reaction = &activity->reaction;
-    if (activity->visit.scripted || (reaction->incident >= incident->serial && (reaction->scared || !incident->scare)))
-        return false;
-    if (incident->scare) return true;
-    return reaction->stage == REACTION_NONE && activity->visit.stage < THRONG_USE_QUEUING;
-}
-
-/* A group stops to watch, or walks on, as one. */
-static bool is_drawn(const Activities *activities, int32_t slot, const Incident *incident)
-{
-    const Crowd *crowd = activities->crowd;
-    if (crowd->agents[slot].activity && group_is_companion(activity_of(activities, slot)))
-        slot = activity_of(activities, slot)->group.leader;
-    return own_share(crowd, slot, incident->serial) < agent_trait(crowd, slot, THRONG_TRAIT_CURIOSITY);
-}
-
-typedef struct IncidentVisit {
-    Activities *activities;
-    const Incident *incident;
-} IncidentVisit;
-
-static bool notice(void *context, int32_t slot, Vec2 position)
-{
-    Activities *activities = ((IncidentVisit *)context)->activities;
-    Crowd *crowd = activities->crowd;
-    const Incident *incident = ((IncidentVisit *)context)->incident;
-    const Agent *agent = &crowd->agents[slot];
-    const float distance = vec_distance(position, incident->at);
-    if (distance > incident->radius || !may_react(crowd, slot) ||
-        (agent->activity && !can_notice(activity_of(activities, slot), incident)) ||
-        (!incident->scare && !is_drawn(activities, slot, incident)))
-        return true;
-    /* The incident itself may be on a stage, or in a wall. */
-    const Vec2 edge = vec_add(incident->at, vec_limit(vec_sub(position, incident->at), incident->ring));
-    if (!(incident->scare && distance < HEARD * incident->radius) && !level_is_visible(crowd->level, position, edge))
-        return true;
-    Activity *activity = activity_open(activities, slot);
-    if (!activity) return false;
-    Reaction *reaction = &activity->reaction;
-    reaction->incident = incident->serial;
-    reaction->scared = incident->scare;
-    reaction->danger = incident->at;
-    reaction->far = incident->radius * (SAFE + 0.35F * own_share(crowd, slot, incident->serial));
-    reaction->stage = reaction->stage > REACTION_NOTICING ? REACTION_MOVING : REACTION_NOTICING;
-    reaction->until =
-        tick_after(crowd, draw_from_range(crowd, slot, incident->scare ? STARTLE_SECONDS : NOTICE_SECONDS));
-    activity->stopped |= reaction->stage == REACTION_MOVING;
-    return true;
-}
-
-void incidents_tick(Activities *activities)
-{
-    int32_t kept = 0;
-    for (int32_t i = 0; i < activities->incidents.count; i++) {
-        Incident incident = activities->incidents.items[i];
-        if (incident.age++ % TICKS_BETWEEN_LOOKS == 0)
-            crowd_visit(activities->crowd, box_around(incident.at, incident.radius), notice,
-                        &(IncidentVisit){activities, &incident});
-        if (incident.age < incident.ticks) activities->incidents.items[kept++] = incident;
-    }
-    activities->incidents.count = kept;
-}
 
 /* It keeps its order, but loses its place in any queue. */
 static void break_off(Activities *activities, Activity *activity)
@@ -113,7 +27,7 @@ static void break_off(Activities *activities, Activity *activity)
     Crowd *crowd = activities->crowd;
     Reaction *reaction = &activity->reaction;
     const Agent *agent = &crowd->agents[activity->slot];
-    reaction->stage = REACTION_MOVING;
+    reaction_set_stage(crowd, activity, REACTION_MOVING);
     reaction->status =
         activity->wayfinding.exploring || activity->visit.goal ? THRONG_AGENT_MOVING : order_status(&agent->order);
     if (reaction->status == THRONG_AGENT_BLOCKED || reaction->status == THRONG_AGENT_WAITING)
@@ -125,10 +39,12 @@ static void break_off(Activities *activities, Activity *activity)
     reaction->gaze_point = agent->gaze_point;
     reaction->replan =
         agent_is_on_routine(agent) && agent->profile->traits.routine && reaction->status != THRONG_AGENT_MOVING;
-    reaction->until = tick_after(crowd, agent_trait(crowd, activity->slot, THRONG_TRAIT_PATIENCE));
+    if (!reaction->scared)
+        reaction->until = tick_after(crowd, agent_trait(crowd, activity->slot, THRONG_TRAIT_PATIENCE));
     if (activity->visit.goal) visit_start_over(activities, activity);
     if (!activity->wayfinding.exploring) wayfinding_end(activity);
     activity->group.stage = GROUP_WALKING;
+    activity->group.ring_size = 0;
     activity->vacating.ordered = activity->led = activity->stopped = true;
     activity->vacating.stepping = false;
 }
@@ -167,7 +83,85 @@ static void flee(Activities *activities, Activity *activity, bool still_on)
         lead_set_pace(crowd, activity, RUNNING);
         return;
     }
-    reaction->stage = REACTION_WATCHING;
+    reaction_set_stage(crowd, activity, REACTION_WATCHING);
+}
+
+/* It keeps the target of its order, in case it is called back. */
+static void make_for_exits(Activities *activities, Activity *activity)
+{
+    Crowd *crowd = activities->crowd;
+    Reaction *reaction = &activity->reaction;
+    const Order *order = &crowd->agents[activity->slot].order;
+    reaction->target = order->target;
+    reaction->within = order->within;
+    if (reaction->target) reaction->target->users++;
+    order_stop(activities->orders, activity->slot);
+    order_go(activities->orders, activity->slot, &(Place){PLACE_EXITS, .exits = reaction->exits}, 0);
+    activity->stopped = activity->unreachable = false;
+    lead_set_pace(crowd, activity, RUNNING);
+    reaction_set_stage(crowd, activity, REACTION_LEAVING);
+}
+
+static void take_order_back(Activities *activities, Activity *activity)
+{
+    const Reaction *reaction = &activity->reaction;
+    order_stop(activities->orders, activity->slot);
+    if (reaction->target) order_go(activities->orders, activity->slot, &reaction->target->place, reaction->within);
+    else visit_end(activities, activity);
+    reaction_drop_order(activities, activity);
+    activity->unreachable = false;
+}
+
+/* One who has no way out scatters like anybody else. */
+static void leave(Activities *activities, Activity *activity)
+{
+    Crowd *crowd = activities->crowd;
+    const Order *order = &crowd->agents[activity->slot].order;
+    const bool called_back = !activity->reaction.exits;
+    if (!called_back && !activity->unreachable && order->verb == VERB_LEAVE && order->target->region) {
+        if (!order_is_walking(order)) order_set_off(crowd, activity->slot);
+        return;
+    }
+    take_order_back(activities, activity);
+    lead_pause(crowd, activity);
+    reaction_set_stage(crowd, activity, called_back ? REACTION_WATCHING : REACTION_MOVING);
+}
+
+/* Without the serial, it may notice the same again. */
+static void lose_interest(Reaction *reaction) { reaction->incident = 0; }
+
+static void keep_up_with_scare(Crowd *crowd, Activity *activity, const Incident *incident)
+{
+    Reaction *reaction = &activity->reaction;
+    const Vec2 at = crowd_position(crowd, activity->slot);
+    const float distance = vec_distance(at, incident->at);
+    const float safe = safe_distance(crowd, activity->slot, incident);
+    if (reaction->stage == REACTION_WATCHING && distance > max_float(safe, reaction->far) + GONE_BY)
+        lose_interest(reaction);
+    if (vec_distance(reaction->danger, incident->at) < 0.5F * MOVED) return;
+    const bool threatens = distance < incident->radius && incident_shows_at(crowd, incident, at);
+    if (reaction->secondhand && !threatens) return;
+    reaction->secondhand = false;
+    reaction->danger = incident->at;
+    reaction->far = safe;
+    if (threatens) reaction_set_stage(crowd, activity, REACTION_MOVING);
+    /* The leg that it is on may lead toward the danger now. */
+    activity->stopped |= threatens && vec_dot(crowd_velocity(crowd, activity->slot), vec_sub(at, incident->at)) <= 0;
+}
+
+static void keep_up_with_spectacle(Crowd *crowd, Activity *activity, const Incident *incident)
+{
+    Reaction *reaction = &activity->reaction;
+    const Vec2 at = crowd_position(crowd, activity->slot);
+    if (vec_distance(reaction->danger, incident->at) < MOVED) return;
+    if (vec_distance(at, incident->at) > LOST * incident->radius || !incident_shows_at(crowd, incident, at)) {
+        lose_interest(reaction);
+        return;
+    }
+    reaction->danger = incident->at;
+    reaction->has_moved = false;
+    activity->stopped = true;
+    reaction_set_stage(crowd, activity, REACTION_MOVING);
 }
 
 static void gather(Activities *activities, Activity *activity, const Incident *incident)
@@ -188,7 +182,7 @@ static void gather(Activities *activities, Activity *activity, const Incident *i
                           : spot_find_in_ring(crowd, activity->slot, incident->at, incident->ring, &spot);
     if (!goes || !lead_straight_to(activities, activity, spot)) lead_pause(crowd, activity);
     activity->reaction.has_moved = true;
-    if (!far || activity->stopped) activity->reaction.stage = REACTION_WATCHING;
+    if (!far || activity->stopped) reaction_set_stage(crowd, activity, REACTION_WATCHING);
 }
 
 static void resume(Activities *activities, Activity *activity)
@@ -197,12 +191,13 @@ static void resume(Activities *activities, Activity *activity)
     Reaction *reaction = &activity->reaction;
     const int32_t slot = activity->slot;
     Agent *agent = &crowd->agents[slot];
-    reaction->stage = REACTION_NONE;
+    if (reaction->stage == REACTION_LEAVING) take_order_back(activities, activity);
+    reaction_set_stage(crowd, activity, REACTION_NONE);
     activity->unreachable = false;
     lead_set_pace(crowd, activity, 1);
     if (group_is_companion(activity)) return;
     activity->stopped = activity->wayfinding.exploring;
-    if (reaction->replan) {
+    if (reaction->replan || routine_stop_is_closed(crowd, slot)) {
         routine_continue(activities, slot);
     } else if (reaction->status == THRONG_AGENT_IDLE ||
                (reaction->status == THRONG_AGENT_ARRIVED && agent->order.target)) {
@@ -237,7 +232,7 @@ static void calm_down(Activities *activities, Activity *activity)
     if (!tick_has_come(crowd, reaction->until)) {
         stand_and_watch(crowd, activity);
     } else if (reaction->had_spot && !reaction->replan && !group_is_companion(activity)) {
-        reaction->stage = REACTION_RETURNING;
+        reaction_set_stage(crowd, activity, REACTION_RETURNING);
         reaction->until = tick_after(crowd, HOMING_SECONDS);
         activity->stopped = false;
     } else {
@@ -250,7 +245,7 @@ static void watch(Crowd *crowd, Activity *activity, const Incident *incident)
     Reaction *reaction = &activity->reaction;
     if (reaction->scared || activity->stopped) stand_and_watch(crowd, activity);
     if (incident && (reaction->scared || !tick_has_come(crowd, reaction->until))) return;
-    reaction->stage = REACTION_CALMING;
+    reaction_set_stage(crowd, activity, REACTION_CALMING);
     reaction->until = tick_after(crowd, incident ? 0 : draw_from_range(crowd, activity->slot, CALMING_SECONDS));
 }
 
@@ -258,23 +253,32 @@ bool reaction_step(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
     Reaction *reaction = &activity->reaction;
-    const Incident *incident = incident_of(activities, reaction->incident);
-    if (reaction->stage > REACTION_NOTICING && !may_react(crowd, activity->slot)) resume(activities, activity);
+    const Incident *listed = incident_of(activities, reaction->incident);
+    const Incident *incident = incident_is_on(listed) ? listed : NULL;
+    if (reaction->stage > REACTION_NOTICING && !agent_may_react(crowd, activity->slot)) resume(activities, activity);
+    if (incident && incident->has_moved &&
+        (reaction->stage == REACTION_MOVING || reaction->stage == REACTION_WATCHING)) {
+        (reaction->scared ? keep_up_with_scare : keep_up_with_spectacle)(crowd, activity, incident);
+        if (!reaction->incident) incident = NULL;
+    }
     switch ((ReactionStage)reaction->stage) {
     case REACTION_NONE:
-        if (!incident) reaction->incident = 0;
+        if (!listed) reaction->incident = 0;
         break;
     case REACTION_NOTICING:
-        if (!may_react(crowd, activity->slot) || (!incident && !reaction->scared)) reaction->stage = REACTION_NONE;
+        if (!agent_may_react(crowd, activity->slot) || (!incident && !reaction->scared))
+            reaction_set_stage(crowd, activity, REACTION_NONE);
         else if (tick_has_come(crowd, reaction->until)) break_off(activities, activity);
         break;
     case REACTION_MOVING:
-        if (reaction->scared) flee(activities, activity, incident != NULL);
+        if (reaction->exits && any_is_open(crowd->things, reaction->exits)) make_for_exits(activities, activity);
+        else if (reaction->scared) flee(activities, activity, incident != NULL);
         else if (incident) gather(activities, activity, incident);
-        else reaction->stage = REACTION_WATCHING;
+        else reaction_set_stage(crowd, activity, REACTION_WATCHING);
         break;
     case REACTION_WATCHING: watch(crowd, activity, incident); break;
     case REACTION_CALMING: calm_down(activities, activity); break;
+    case REACTION_LEAVING: leave(activities, activity); break;
     case REACTION_RETURNING: go_home(activities, activity); break;
     }
     return reaction->stage > REACTION_NOTICING;

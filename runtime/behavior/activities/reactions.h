@@ -4,9 +4,6 @@
 
 #include "behavior/activities/activity.h"
 
-/* Once a tick: lets those around each incident notice it, and drops the incidents that are over. */
-void incidents_tick(Activities *activities);
-
 /* Returns whether it is taken up with an incident, so that nothing else should lead it. */
 bool reaction_step(Activities *activities, Activity *activity);
 

@@ -31,7 +31,7 @@ static int32_t stops_due(const Crowd *crowd, int32_t slot, const Routine *routin
 
 static double weight_of(const Things *things, const Routine *routine, int32_t stop, int32_t excluded)
 {
-    return stop != excluded && name_region(things, routine->goals->names[stop]) ? routine->weights[stop] : 0;
+    return stop != excluded && open_region(things, routine->goals->names[stop]) ? routine->weights[stop] : 0;
 }
 
 static int32_t draw_stop(const Things *things, const Routine *routine, int32_t excluded, double unit)
@@ -58,16 +58,9 @@ static int32_t choose_stop(Crowd *crowd, int32_t slot, const Routine *routine)
         return another != NO_STOP ? another : draw_stop(crowd->things, routine, NO_STOP, unit);
     }
     for (int32_t skipped = 0; skipped < count && agent->stops_made < due; skipped++, agent->stops_made++)
-        if (name_region(crowd->things, routine->goals->names[agent->stops_made % count]))
+        if (open_region(crowd->things, routine->goals->names[agent->stops_made % count]))
             return agent->stops_made % count;
     return NO_STOP;
-}
-
-static bool has_exit(const Things *things, const Routine *routine)
-{
-    for (int32_t i = 0; i < routine->exits->count; i++)
-        if (name_region(things, routine->exits->names[i])) return true;
-    return false;
 }
 
 static bool go_to_stop(Activities *activities, int32_t slot, Name *goal)
@@ -127,7 +120,7 @@ void routine_continue(Activities *activities, int32_t slot)
     if (routine && explore_if_due(activities, slot, routine)) return;
     const int32_t stop = routine ? choose_stop(crowd, slot, routine) : NO_STOP;
     if (stop != NO_STOP && go_to_stop(activities, slot, routine->goals->names[stop])) return;
-    if (stop == NO_STOP && routine && has_exit(crowd->things, routine) &&
+    if (stop == NO_STOP && routine && any_is_open(crowd->things, routine->exits) &&
         order_go(activities->orders, slot, &(Place){PLACE_EXITS, .exits = routine->exits}, 0))
         return;
     if (agent->order.target) order_stop(activities->orders, slot);
@@ -177,6 +170,31 @@ void routine_linger(Crowd *crowd, int32_t slot)
     count_stop(agent, NULL);
     wake_after(crowd, slot, draw_from_range(crowd, slot, linger));
     if (linger.high > 0 && agent->order.target->region) spot_face_the_counter(crowd, slot);
+}
+
+bool routine_stop_is_closed(const Crowd *crowd, int32_t slot)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Target *target = agent->order.target;
+    return agent_is_on_routine(agent) && target && target->place.type == PLACE_NAME &&
+           goal_is_closed(crowd->things, target->place.name);
+}
+
+void routine_pass_over(Activities *activities, int32_t slot)
+{
+    Crowd *crowd = activities->crowd;
+    Agent *agent = &crowd->agents[slot];
+    const Activity *activity = agent->activity ? activity_of(activities, slot) : NULL;
+    if (activity && (group_is_companion(activity) || activity->reaction.stage > REACTION_NOTICING ||
+                     activity->visit.stage > THRONG_USE_APPROACHING))
+        return;
+    if (!agent->wake_tick) {
+        routine_continue(activities, slot);
+        return;
+    }
+    const uint32_t tick = closing_tick(crowd, slot, agent->wake_tick);
+    agent->wake_tick = tick ? tick : 1;
+    crowd_wake(crowd, slot);
 }
 
 void routine_skip(Crowd *crowd, int32_t slot)

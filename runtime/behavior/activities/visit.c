@@ -1,8 +1,10 @@
 #include "behavior/activities/visit.h"
 
 #include "base/core/sort.h"
+#include "behavior/activities/group.h"
 #include "behavior/activities/leading.h"
 #include "behavior/activities/queue.h"
+#include "behavior/activities/seats.h"
 
 static const double WALK_UP_SECONDS = 20; /* after which someone who is stuck uses the goal from where they are */
 
@@ -29,6 +31,7 @@ void visit_forget(Activities *activities, Activity *activity)
 {
     visit_end(activities, activity);
     vacating_end(activities, activity);
+    seat_release(activities, activity);
 }
 
 Activity *visit_prepare(Activities *activities, int32_t slot, const Name *goal)
@@ -78,12 +81,21 @@ bool visit_far_spot(Activities *activities, int32_t slot, Vec2 spot)
     return true;
 }
 
+static bool sits_with_leader(const Activities *activities, const Activity *activity)
+{
+    return group_is_companion(activity) && seat_is_in_use(activities, activity);
+}
+
 ThrongUseInfo visit_describe(const Activities *activities, int32_t slot)
 {
     const Crowd *crowd = activities->crowd;
     const GoalVisit *visit = crowd->agents[slot].activity ? &activity_of(activities, slot)->visit : NULL;
     ThrongUseInfo filled = {0};
     if (visit && !visit->spot_only) filled = (ThrongUseInfo){.stage = visit->stage, .goal = name_text(visit->goal)};
+    if (visit && sits_with_leader(activities, activity_of(activities, slot)))
+        return (ThrongUseInfo){.stage = seat_is_occupied(activities, activity_of(activities, slot)) ? THRONG_USE_USING
+                                                                                                    : THRONG_USE_CALLED,
+                               .goal = activity_of(activities, slot)->seat.goal->text};
     for (; filled.stage == THRONG_USE_QUEUING && visit->ahead; visit = &activity_of(activities, visit->ahead)->visit)
         filled.ahead++;
     return filled;
@@ -94,9 +106,11 @@ int32_t visits_list(const Activities *activities, const Name *goal, ThrongAgentI
     const GoalQueue queue = queue_state(activities, goal);
     const Crowd *crowd = activities->crowd;
     int32_t count = 0;
-    for (int32_t i = 1; i < activities->records.count && count < queue.users; i++) {
+    const int32_t most = queue.users + goal_rules(crowd->things, goal)->spots_held;
+    for (int32_t i = 1; i < activities->records.count && count < most; i++) {
         const Activity *activity = &activities->records.items[i];
-        if (activity->visit.goal == goal && visit_has_turn(&activity->visit))
+        if ((activity->visit.goal == goal && visit_has_turn(&activity->visit)) ||
+            (activity->seat.goal == goal && sits_with_leader(activities, activity)))
             out_ids[count++] = crowd_id(crowd, activity->slot);
     }
     sort_keys(out_ids, count);

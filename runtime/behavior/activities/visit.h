@@ -30,11 +30,6 @@ static inline bool visit_has_control(const Activity *activity)
     return activity->visit.goal && !activity->visit.scripted;
 }
 
-static inline bool visit_has_turn(const GoalVisit *visit)
-{
-    return visit->stage >= THRONG_USE_CALLED && !visit->spot_only;
-}
-
 ThrongUseInfo visit_describe(const Activities *activities, int32_t slot);
 /* Writes those who have their turn, in id order, and then the queue from its head. Returns how many have their turn. */
 int32_t visits_list(const Activities *activities, const Name *goal, ThrongAgentId *out_ids);

@@ -1,8 +1,10 @@
 #include "behavior/activities/visit_steps.h"
 
+#include "behavior/activities/group.h"
 #include "behavior/activities/leading.h"
 #include "behavior/activities/queue.h"
 #include "behavior/activities/routine.h"
+#include "behavior/activities/seats.h"
 #include "behavior/activities/visit.h"
 #include "crowd/store/agent_traits.h"
 #include "crowd/store/reports.h"
@@ -35,12 +37,18 @@ static void call_up(Activities *activities, Activity *activity)
     Name *goal = activity->visit.goal;
     if (activity->visit.stage == THRONG_USE_QUEUING) queue_leave(activities, activity);
     queue_of(activities, goal)->users++;
-    visit_send_to_spot(activities, activity, spot_for_user(crowd, activity->slot, name_region(crowd->things, goal)));
+    const bool has_spots = goal_rules(crowd->things, goal)->spot_count > 0;
+    if (has_spots) seats_take(activities, activity);
+    visit_send_to_spot(activities, activity,
+                       has_spots ? activity->seat.spot
+                                 : spot_for_user(crowd, activity->slot, name_region(crowd->things, goal)));
 }
 
-static bool has_room(const Activities *activities, const Name *goal)
+static bool has_room(const Activities *activities, const Activity *activity)
 {
-    return queue_of(activities, goal)->users < goal_rules(activities->crowd->things, goal)->capacity;
+    const GoalRules *rules = goal_rules(activities->crowd->things, activity->visit.goal);
+    if (rules->spot_count > 0) return seats_are_free(activities, activity);
+    return queue_of(activities, activity->visit.goal)->users < rules->capacity;
 }
 
 static bool is_at_goal(const Activities *activities, const Activity *activity)
@@ -58,7 +66,7 @@ static void approach(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
     GoalVisit *visit = &activity->visit;
-    if (!has_room(activities, visit->goal) || queue_of(activities, visit->goal)->first) {
+    if (queue_of(activities, visit->goal)->first || !has_room(activities, activity)) {
         if (!queue_approach(activities, activity)) return;
         visit->stage = THRONG_USE_QUEUING;
         visit->until = tick_after(crowd, agent_trait(crowd, activity->slot, THRONG_TRAIT_PATIENCE));
@@ -76,7 +84,7 @@ static void approach(Activities *activities, Activity *activity)
 
 static void wait_in_queue(Activities *activities, Activity *activity)
 {
-    if (!activity->visit.ahead && has_room(activities, activity->visit.goal)) call_up(activities, activity);
+    if (!activity->visit.ahead && has_room(activities, activity)) call_up(activities, activity);
     else if (tick_has_come(activities->crowd, activity->visit.until))
         conclude(activities, activity, THRONG_EVENT_GAVE_UP);
     else queue_wait(activities, activity);
@@ -113,6 +121,7 @@ static void begin_use(Activities *activities, Activity *activity)
     visit->until = tick_after(crowd, duration_of(crowd, activity));
     visit->scripted = goal_rules(crowd->things, visit->goal)->scripted;
     activity->led = false;
+    if (seat_is_in_use(activities, activity)) seat_keep(activities, activity);
     crowd_report(crowd, slot, THRONG_EVENT_USING, visit->goal->text);
 }
 
@@ -138,12 +147,33 @@ static void settle_for_here(Crowd *crowd, Activity *activity)
     else activity->visit.spot = at;
 }
 
+/* One who was only on the way has made no stop. */
+static void turn_away(Activities *activities, Activity *activity)
+{
+    const GoalVisit *visit = &activity->visit;
+    if (visit->by_routine && (visit->stage == THRONG_USE_APPROACHING || visit->spot_only))
+        routine_continue(activities, activity->slot);
+    else conclude(activities, activity, THRONG_EVENT_GAVE_UP);
+}
+
+static void use(Activities *activities, Activity *activity)
+{
+    Crowd *crowd = activities->crowd;
+    GoalVisit *visit = &activity->visit;
+    visit->scripted &= goal_rules(crowd->things, visit->goal)->scripted && !goal_is_closed(crowd->things, visit->goal);
+    if (visit->scripted) return;
+    if (tick_has_come(crowd, visit->until)) conclude(activities, activity, THRONG_EVENT_USED);
+    else if (seat_is_in_use(activities, activity) && !order_is_walking(&crowd->agents[activity->slot].order))
+        seat_keep(activities, activity);
+}
+
 void visit_step(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
     GoalVisit *visit = &activity->visit;
     const bool gone = !name_region(crowd->things, visit->goal);
-    if (!gone && activity->unreachable && visit->stage == THRONG_USE_CALLED) settle_for_here(crowd, activity);
+    if (!gone && activity->unreachable && visit->stage == THRONG_USE_CALLED && !seat_is_in_use(activities, activity))
+        settle_for_here(crowd, activity);
     if (gone && !crowd->agents[activity->slot].order.target && visit->stage != THRONG_USE_USING) {
         visit_end(activities, activity); /* its order has told of that already */
         return;
@@ -152,14 +182,29 @@ void visit_step(Activities *activities, Activity *activity)
         conclude(activities, activity, visit->stage == THRONG_USE_USING ? THRONG_EVENT_USED : THRONG_EVENT_UNREACHABLE);
         return;
     }
+    if (visit->stage != THRONG_USE_USING && goal_is_closed(crowd->things, visit->goal)) {
+        turn_away(activities, activity);
+        return;
+    }
     switch ((ThrongUseStage)visit->stage) {
     case THRONG_USE_APPROACHING: approach(activities, activity); break;
     case THRONG_USE_QUEUING: wait_in_queue(activities, activity); break;
     case THRONG_USE_CALLED: walk_up(activities, activity); break;
-    default:
-        visit->scripted &= goal_rules(crowd->things, visit->goal)->scripted;
-        if (!visit->scripted && tick_has_come(crowd, visit->until)) conclude(activities, activity, THRONG_EVENT_USED);
+    default: use(activities, activity);
     }
+}
+
+void visit_follow_goal(Activities *activities, Activity *activity)
+{
+    Crowd *crowd = activities->crowd;
+    GoalVisit *visit = &activity->visit;
+    const bool was_seated = seat_is_in_use(activities, activity);
+    if (activity->seat.goal && !seat_reclaim(activities, activity) && was_seated) {
+        if (group_is_companion(activity)) activity->group.stage = GROUP_WALKING;
+        else if (!visit->scripted && name_region(crowd->things, visit->goal)) visit_start_over(activities, activity);
+    }
+    if (visit->stage == THRONG_USE_USING && goal_is_closed(crowd->things, visit->goal))
+        visit->until = closing_tick(crowd, activity->slot, visit->until);
 }
 
 /* Whoever is left standing in the goal or on the queue would be in everybody's way. */

@@ -7,5 +7,7 @@
 /* Each is one steering step, for an agent that has a visit or is vacating a goal. */
 void visit_step(Activities *activities, Activity *activity);
 void vacating_step(Activities *activities, Activity *activity);
+/* For any record, when goals have changed. */
+void visit_follow_goal(Activities *activities, Activity *activity);
 
 #endif

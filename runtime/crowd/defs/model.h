@@ -18,7 +18,8 @@ static const float SKIN = 0.04F;           /* m: contacts act this much before b
 static const float STIFFNESS = 0.27F;      /* share of an overlap that one tick removes; stiffer makes a jam tremble */
 static const float VISCOSITY = 1.25F;      /* damps bodies that close on each other */
 static const float STANDING_MASS = 0.385F; /* against 1 for a walker */
-static const float ASIDE_MASS = 8.0F;      /* of someone who steps aside or back, and must not be swept along */
+static const float SEATED_MASS = 50.0F;
+static const float ASIDE_MASS = 8.0F; /* of someone who steps aside or back, and must not be swept along */
 
 #define BODY_MASS 1e6F
 /* Marks someone without contacts. It is too slight to push anyone, and unlike 0 it can be divided by. */

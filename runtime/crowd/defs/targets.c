@@ -37,7 +37,7 @@ static bool join_exits(const Targets *targets, const NameList *exits, Region **o
     if (!parts) return false;
     int32_t count = 0;
     for (int32_t i = 0; i < exits->count; i++)
-        if (name_region(targets->things, exits->names[i]))
+        if (open_region(targets->things, exits->names[i]))
             parts[count++] = name_region(targets->things, exits->names[i]);
     *out_region = count ? region_create_union(memory, parts, count) : NULL;
     memory_free(memory, (void *)parts);

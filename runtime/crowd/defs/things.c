@@ -1,5 +1,12 @@
 #include "crowd/defs/things.h"
 
+bool any_is_open(const Things *things, const NameList *names)
+{
+    for (int32_t i = 0; i < names->count; i++)
+        if (open_region(things, names->names[i])) return true;
+    return false;
+}
+
 bool district_is_loaded(const Things *things, const Name *name)
 {
     const Thing *thing = thing_named(things, name, THRONG_THING_DISTRICT);
@@ -14,7 +21,7 @@ bool goal_has_rules(const Things *things, const Name *goal)
 
 const GoalRules *goal_rules(const Things *things, const Name *goal)
 {
-    static const GoalRules OPEN = {.capacity = INT32_MAX};
+    static const GoalRules OPEN = {.capacity = INT32_MAX, .activity = THRONG_ACTIVITY_USE};
     return goal_has_rules(things, goal) ? thing_named(things, goal, THRONG_THING_GOAL)->rules : &OPEN;
 }
 

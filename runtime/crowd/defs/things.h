@@ -5,11 +5,21 @@
 #include "crowd/defs/names.h"
 #include "level/shapes/region.h"
 
+/* A seat, or a place at a counter. */
+typedef struct GoalSpot {
+    Vec2 at;
+    Vec2 facing;    /* a unit vector, or zero for no heading */
+    int32_t holder; /* a slot, or 0. Only seats.c writes it */
+} GoalSpot;
+
 /* What a goal asks of those who use it. */
 typedef struct GoalRules {
     int32_t capacity; /* INT32_MAX for no limit */
     ThrongRange duration;
     bool scripted;
+    uint8_t activity; /* the ThrongActivity that its users show */
+    int32_t spot_count, spots_held;
+    GoalSpot *spots;
     float length;        /* of the queue */
     int32_t point_count; /* 0 without one */
     Vec2 points[];       /* from its head on; no two neighbours are equal */
@@ -50,6 +60,7 @@ typedef struct Thing {
     struct Traits *traits; /* kinds */
     struct Spawner *spawner;
     District *district;
+    bool closed;      /* goals */
     GoalRules *rules; /* goals that are used in turn */
 } Thing;
 
@@ -77,6 +88,20 @@ static inline Region *name_region(const Things *things, const Name *name)
     if (!thing) thing = thing_named(things, name, THRONG_THING_PATH);
     return thing ? thing->region : NULL;
 }
+
+static inline bool goal_is_closed(const Things *things, const Name *name)
+{
+    const Thing *goal = thing_named(things, name, THRONG_THING_GOAL);
+    return goal && goal->closed;
+}
+
+/* As name_region, and NULL for a goal that is closed. */
+static inline Region *open_region(const Things *things, const Name *name)
+{
+    return goal_is_closed(things, name) ? NULL : name_region(things, name);
+}
+
+bool any_is_open(const Things *things, const NameList *names);
 
 /* A name that is no longer a district's is never loaded. */
 bool district_is_loaded(const Things *things, const Name *name);

@@ -34,6 +34,7 @@ typedef struct Agent {
     bool has_hysteresis;  /* a tier review has confirmed its place in the mid tier */
     bool pinned;
     bool body;
+    bool seated;        /* on a spot of a goal, which it yields to nobody; any new phase of its order ends that */
     bool wants_notices; /* the host gets notices of it */
 } Agent;
 

@@ -39,6 +39,7 @@ static const Saved AGENT[] = {
     SAVED(Agent, has_hysteresis),
     SAVED(Agent, pinned),
     SAVED(Agent, body),
+    SAVED(Agent, seated),
     SAVED_UNHASHED(Agent, wants_notices, 0, 0),
 };
 

@@ -11,6 +11,7 @@ static float mass_of(const Crowd *crowd, const Agent *agent, const Ticket *direc
 {
     if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) return NO_CONTACT_MASS;
     if (crowd->tiers.frozen[agent->tier]) return BODY_MASS;
+    if (agent->seated) return SEATED_MASS;
     const float root = 0.2F + 1.6F * agent->numbers[THRONG_TRAIT_PRIORITY];
     const bool walks = directing ? directing->stage != TICKET_WAITING
                                  : order_is_walking(&agent->order) || agent->order.means != MEANS_NONE;

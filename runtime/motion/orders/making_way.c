@@ -52,7 +52,7 @@ bool is_fixed_for(const Crowd *crowd, int32_t slot, int32_t walker)
     if (agent->body) return vec_length(crowd_velocity(crowd, slot)) < STILL;
     if (agent->profile->traits.contacts == THRONG_SWITCH_OFF) return false;
     const float above = agent->numbers[THRONG_TRAIT_PRIORITY] - crowd->agents[walker].numbers[THRONG_TRAIT_PRIORITY];
-    return crowd->tiers.frozen[agent->tier] || agent_speed(agent) <= WALKING_SPEED ||
+    return agent->seated || crowd->tiers.frozen[agent->tier] || agent_speed(agent) <= WALKING_SPEED ||
            (above >= FAR_ABOVE && !order_presses_on(&agent->order));
 }
 

@@ -17,6 +17,7 @@ static void begin_phase(Crowd *crowd, int32_t slot, OrderPhase phase, OrderMeans
     order->has_spot = has_spot;
     order->steps = 0;
     order->returning = false;
+    crowd->agents[slot].seated = false;
     crowd->agents[slot].result = RESULT_NONE; /* any result was about the old phase */
     crowd_wake(crowd, slot);
 }

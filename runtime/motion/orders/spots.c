@@ -21,6 +21,8 @@ typedef struct SpotSearch {
     float gap;
     Vec2 from, spot;
     Random random;
+    const int32_t *group; /* slots that do not count as in the way */
+    int32_t group_count;
 } SpotSearch;
 
 static SpotSearch begin_search(Crowd *crowd, int32_t slot)
@@ -42,6 +44,8 @@ static bool leaves_room(void *context, int32_t slot, Vec2 position)
     const bool has_spot =
         !other->body && (other->order.has_spot || order_is_dealt(&other->order) || order_is_approaching(&other->order));
     if (slot == search->slot || (!has_spot && order_is_walking(&other->order))) return true;
+    for (int32_t i = 0; i < search->group_count; i++)
+        if (search->group[i] == slot) return true;
     const float apart = search->radius + agent_radius(other) + search->gap;
     return vec_distance_squared(has_spot ? other->order.spot : position, search->spot) > apart * apart;
 }
@@ -199,6 +203,21 @@ bool spot_find_in_ring(Crowd *crowd, int32_t slot, Vec2 center, float ring, Vec2
         if (is_in_sight(&search, spot) && take(&search, spot, 2 * FLOW_NEAR_METRES + 1, out_spot)) return true;
     }
     return false;
+}
+
+bool spot_is_walkable(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 spot)
+{
+    return level_fits(crowd->level, spot, agent_radius(&crowd->agents[slot])) &&
+           crowd_can_walk(crowd, slot, from, spot);
+}
+
+bool spot_is_free(Crowd *crowd, const int32_t *group, int32_t count, Vec2 spot)
+{
+    const Agent *agent = &crowd->agents[group[0]];
+    SpotSearch search = {
+        crowd, group[0], agent, agent_radius(agent), .spot = spot, .group = group, .group_count = count};
+    return tiers_is_remote(crowd, agent, spot) ||
+           crowd_visit(crowd, box_around(spot, FLOW_NEAR_METRES), leaves_room, &search);
 }
 
 void spot_face_the_counter(Crowd *crowd, int32_t slot)

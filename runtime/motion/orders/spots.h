@@ -22,6 +22,11 @@ bool spot_find_beside(Crowd *crowd, int32_t slot, const Region *region, Vec2 com
 /* In the foremost row of onlookers that has room. */
 bool spot_find_in_ring(Crowd *crowd, int32_t slot, Vec2 center, float ring, Vec2 *out_spot);
 
+/* Whether the agent fits there, and can walk straight to it from a point. */
+bool spot_is_walkable(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 spot);
+/* Whether nobody but those of a group stands there, or is about to. */
+bool spot_is_free(Crowd *crowd, const int32_t *group, int32_t count, Vec2 spot);
+
 /* Has an agent that stands at its goal look at the wall beside it, or else at the goal's middle. */
 void spot_face_the_counter(Crowd *crowd, int32_t slot);
 

@@ -1,10 +1,10 @@
-/* The calls for goals that are used in turn, for groups, and for spectacles and scares. */
-#include "behavior/activities/blending.h"
+/* The calls for goals that are used in turn, and for groups. */
 #include "behavior/activities/group.h"
 #include "behavior/activities/host_orders.h"
 #include "behavior/activities/queue.h"
 #include "behavior/activities/visit.h"
 #include "world/api/checks.h"
+#include "world/query/blending.h"
 #include "world/scene/defs.h"
 
 ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *goal)
@@ -57,7 +57,9 @@ ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const Thro
     NEED(world, out_waiting);
     TRY(read_name(&world->reader, "goal", goal, THRONG_THING_GOAL, &name));
     const GoalQueue queue = queue_state(&world->activities, name);
-    if (!ARRAY_RESERVE(&world->memory, world->found, queue.users + queue.waiting)) return FAIL_MEMORY(&world->error);
+    const int32_t seated = goal_rules(&world->things, name)->spots_held;
+    if (!ARRAY_RESERVE(&world->memory, world->found, queue.users + seated + queue.waiting))
+        return FAIL_MEMORY(&world->error);
     *out_users = visits_list(&world->activities, name, world->found.items);
     *out_waiting = queue.waiting;
     *out_ids = world->found.items;
@@ -106,51 +108,5 @@ ThrongStatus throng_agent_blending(ThrongWorld *world, ThrongAgentId id, bool *o
     const int32_t count = blending_count(&world->crowd, slot);
     *out_blending = count >= 2;
     if (out_count) *out_count = count;
-    return THRONG_OK;
-}
-
-static const struct {
-    float radius, ring; /* m */
-    double seconds;
-} DEFAULTS[] = {[THRONG_INCIDENT_SPECTACLE] = {15, 2, 30}, [THRONG_INCIDENT_SCARE] = {10, 1, 5}};
-
-ThrongStatus throng_world_add_incident(ThrongWorld *world, const ThrongIncidentDef *incident)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_enter(world));
-    READ_DEF(ThrongIncidentDef, def, DEFAULT_DEFS.incident, incident, 0, &world->error);
-    TRY(check_number(&world->error, "type", (int32_t)def.type, 0, COUNT_OF(DEFAULTS) - 1));
-    Activities *activities = &world->activities;
-    Incident added = {.serial = activities->incident_count + 1, .scare = def.type == THRONG_INCIDENT_SCARE};
-    TRY(read_point_on_map(&world->reader, "point", def.x, def.y, &added.at));
-    TRY(read_length(&world->reader, "radius", def.radius, 0, 1000, &added.radius));
-    TRY(read_length(&world->reader, "ring", def.ring, 0, 100, &added.ring));
-    TRY(check_number(&world->error, "duration", def.duration, 0, INFINITY));
-    if (added.radius == 0) added.radius = DEFAULTS[def.type].radius;
-    if (added.ring == 0) added.ring = DEFAULTS[def.type].ring;
-    added.ticks = ticks_from_seconds(def.duration > 0 ? def.duration : DEFAULTS[def.type].seconds);
-    if (!ARRAY_PUSH(&world->memory, activities->incidents, added)) return FAIL_MEMORY(&world->error);
-    activities->incident_count++;
-    return THRONG_OK;
-}
-
-ThrongStatus throng_world_calm(ThrongWorld *world)
-{
-    USE_DEFAULT_FLOAT_MODE();
-    TRY(world_enter(world));
-    world->activities.incidents.count = 0;
-    return THRONG_OK;
-}
-
-ThrongStatus throng_agent_mood(ThrongWorld *world, ThrongAgentId id, ThrongMood *out_mood)
-{
-    int32_t slot;
-    TRY(world_enter_agent(world, id, &slot));
-    NEED(world, out_mood);
-    const Reaction *reaction =
-        world->crowd.agents[slot].activity ? &activity_of(&world->activities, slot)->reaction : NULL;
-    *out_mood = THRONG_MOOD_CALM;
-    if (reaction && reaction->stage > REACTION_NOTICING && reaction->stage < REACTION_RETURNING)
-        *out_mood = reaction->scared ? THRONG_MOOD_SCARED : THRONG_MOOD_WATCHING;
     return THRONG_OK;
 }

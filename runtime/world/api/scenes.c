@@ -95,6 +95,7 @@ static ThrongStatus describe(ThrongWorld *world, const Thing *thing, ThrongThing
     filled.passable = thing->gate.toll > 0;
     if (filled.passable) filled.cost = thing->gate.toll * world->crowd.units.meter;
     if (thing->gate.by) filled.by = thing->gate.by->texts;
+    if (thing->type == THRONG_THING_GOAL) filled.open = !thing->closed;
     if (thing->region) filled.shapes = region_shapes(thing->region, &filled.shape_count);
     return def_write(info, &filled, sizeof filled, &world->error);
 }

@@ -1,5 +1,6 @@
-/* Overlays of where agents belong: in a formation, a queue or a tier. */
+/* Overlays of where agents belong: in a formation, a queue, an incident or a tier. */
 #include "base/core/sort.h"
+#include "behavior/activities/incidents.h"
 #include "behavior/activities/queue.h"
 #include "motion/following/gate_watch.h"
 #include "world/debug/overlays.h"
@@ -61,13 +62,12 @@ DEFINE_OVERLAY(OVERLAY_SLOTS, "slots", draw_slots, SLOTS);
 /* ---- Queues ---- */
 
 /* The other entries are indexed by ThrongUseStage. */
-enum { QUEUE_LINE = THRONG_USE_NONE };
+enum { QUEUE_LINE = THRONG_USE_NONE, QUEUE_CLOSED = THRONG_USE_USING + 1 };
 
-static const LegendEntry QUEUES[] = {[QUEUE_LINE] = {"queue", 0xFFFFFF},
-                                     [THRONG_USE_APPROACHING] = {"on the way", 0x7FD8FF},
-                                     [THRONG_USE_QUEUING] = {"waiting", 0xFFB040},
-                                     [THRONG_USE_CALLED] = {"called", 0xD890FF},
-                                     [THRONG_USE_USING] = {"using", 0x3FE06A}};
+static const LegendEntry QUEUES[] = {
+    [QUEUE_LINE] = {"queue, free spot", 0xFFFFFF}, [THRONG_USE_APPROACHING] = {"on the way", 0x7FD8FF},
+    [THRONG_USE_QUEUING] = {"waiting", 0xFFB040},  [THRONG_USE_CALLED] = {"called", 0xD890FF},
+    [THRONG_USE_USING] = {"using", 0x3FE06A},      [QUEUE_CLOSED] = {"closed", 0xFF4545}};
 
 static void draw_queue(DebugDraw *draw, const Thing *goal)
 {
@@ -75,14 +75,22 @@ static void draw_queue(DebugDraw *draw, const Thing *goal)
     for (int32_t i = 1; i < rules->point_count; i++)
         (i == 1 ? debug_draw_arrow : debug_draw_line)(draw, (MarkStyle){QUEUE_LINE, 0.85F, 1.6F}, rules->points[i],
                                                       rules->points[i - 1]);
+    for (const GoalSpot *spot = rules->spots; spot && spot < rules->spots + rules->spot_count; spot++) {
+        const MarkStyle style = {spot->holder ? THRONG_USE_USING : QUEUE_LINE, 0.85F, 1.3F};
+        debug_draw_ring(draw, style, spot->at, 0.2F);
+        if (!vec_is_zero(spot->facing))
+            debug_draw_line(draw, style, spot->at, vec_along(spot->at, spot->facing, 0.45F));
+    }
     const Box bounds = region_bounds(goal->region);
     const Vec2 above = vec((bounds.low.x + bounds.high.x) / 2, bounds.low.y - 14 * draw->pixel);
     const GoalQueue queue = queue_state(draw->world->activities, goal->name);
     const int32_t entry = queue.waiting > 0 ? THRONG_USE_QUEUING : QUEUE_LINE;
-    if (rules->capacity == INT32_MAX)
-        DEBUG_DRAW_LABEL(draw, entry, above, "%s: %d using", goal->name->text, queue.users);
+    const int32_t users = rules->spot_count ? rules->spots_held : queue.users;
+    if (goal->closed) DEBUG_DRAW_LABEL(draw, QUEUE_CLOSED, above, "%s: closed", goal->name->text);
+    else if (rules->capacity == INT32_MAX)
+        DEBUG_DRAW_LABEL(draw, entry, above, "%s: %d using", goal->name->text, users);
     else
-        DEBUG_DRAW_LABEL(draw, entry, above, "%s: %d of %d, %d waiting", goal->name->text, queue.users, rules->capacity,
+        DEBUG_DRAW_LABEL(draw, entry, above, "%s: %d of %d, %d waiting", goal->name->text, users, rules->capacity,
                          queue.waiting);
 }
 
@@ -122,11 +130,44 @@ static void draw_queues(DebugDraw *draw)
     const GoalVisit *own = draw->only_slot ? visit_of(draw->world->activities, draw->only_slot) : NULL;
     for (int32_t i = 0; i < draw->crowd->things->lists[THRONG_THING_GOAL].count; i++) {
         const Thing *goal = draw->crowd->things->lists[THRONG_THING_GOAL].items[i];
-        if (goal->rules && (!draw->only_slot || (own && own->goal == goal->name))) draw_queue(draw, goal);
+        if ((goal->rules || goal->closed) && (!draw->only_slot || (own && own->goal == goal->name)))
+            draw_queue(draw, goal);
     }
 }
 
 DEFINE_OVERLAY(OVERLAY_QUEUES, "queues", draw_queues, QUEUES);
+
+/* ---- Incidents ---- */
+
+enum { INCIDENT_SPECTACLE, INCIDENT_SCARE, INCIDENT_CAUGHT };
+
+static const LegendEntry INCIDENTS[] = {{"spectacle", 0x7FD8FF}, {"scare", 0xFF4545}, {"scared by another", 0xFFB040}};
+
+static void draw_incidents(DebugDraw *draw)
+{
+    const Activities *activities = draw->world->activities;
+    const AgentSelection selected = debug_select_agents(draw, draw->max_agents);
+    for (int32_t i = 0; i < selected.count; i++) {
+        const Agent *agent = &draw->crowd->agents[selected.slots[i]];
+        const Reaction *reaction = agent->activity ? &activity_of(activities, selected.slots[i])->reaction : NULL;
+        if (!reaction || reaction_mood(reaction) == THRONG_MOOD_CALM) continue;
+        const int32_t entry = reaction->secondhand ? INCIDENT_CAUGHT
+                              : reaction->scared   ? INCIDENT_SCARE
+                                                   : INCIDENT_SPECTACLE;
+        debug_draw_ring(draw, (MarkStyle){entry, 1, 1.6F}, debug_agent_position(draw, selected.slots[i]),
+                        agent_radius(agent) + 0.08F);
+    }
+    for (int32_t i = 0; i < activities->incidents.count; i++) {
+        const Incident *incident = &activities->incidents.items[i];
+        if (!incident_is_on(incident)) continue;
+        const int32_t entry = incident->scare ? INCIDENT_SCARE : INCIDENT_SPECTACLE;
+        debug_draw_disc(draw, (MarkStyle){entry, 0.3F, 0}, incident->at, incident->ring);
+        debug_draw_ring(draw, (MarkStyle){entry, 0.9F, 1.6F}, incident->at, incident->radius);
+        DEBUG_DRAW_LABEL(draw, entry, incident->at, "%s %u", INCIDENTS[entry].label, incident->serial);
+    }
+}
+
+DEFINE_OVERLAY(OVERLAY_INCIDENTS, "incidents", draw_incidents, INCIDENTS);
 
 /* ---- Tiers ---- */
 

@@ -1,9 +1,12 @@
 #include "world/draw/shown_activity.h"
 
+#include "behavior/activities/seats.h"
+
 static ThrongActivity shown_reaction(const Activity *activity, ThrongActivity gait)
 {
     const Reaction *reaction = &activity->reaction;
-    if (reaction->scared && reaction->stage == REACTION_MOVING) return THRONG_ACTIVITY_FLEE;
+    if (reaction->scared && (reaction->stage == REACTION_MOVING || reaction->stage == REACTION_LEAVING))
+        return THRONG_ACTIVITY_FLEE;
     const bool looks = reaction->stage == REACTION_WATCHING || reaction->stage == REACTION_CALMING;
     return looks && activity->stopped && gait == THRONG_ACTIVITY_STAND ? THRONG_ACTIVITY_WATCH : gait;
 }
@@ -15,9 +18,14 @@ ThrongActivity shown_activity(const Activities *activities, int32_t slot, Throng
     const Activity *activity = activity_of(activities, slot);
     if (activity->reaction.stage > REACTION_NOTICING) return shown_reaction(activity, gait);
     if (activity->visit.stage == THRONG_USE_QUEUING) return THRONG_ACTIVITY_QUEUE;
+    const Things *things = activities->crowd->things;
+    if (seat_is_in_use(activities, activity))
+        return seat_is_occupied(activities, activity) ? goal_rules(things, activity->seat.goal)->activity : gait;
     /* A goal's script may walk its user about. */
-    if (activity->visit.stage == THRONG_USE_USING && !order_is_walking(&agent->order)) return THRONG_ACTIVITY_USE;
-    return gait;
+    if (activity->visit.stage == THRONG_USE_USING && !order_is_walking(&agent->order))
+        return goal_rules(things, activity->visit.goal)->activity;
+    const bool in_ring = activity->group.ring_size && (activity->stopped || activity->group.leader == slot);
+    return in_ring && gait == THRONG_ACTIVITY_STAND ? THRONG_ACTIVITY_TALK : gait;
 }
 
 const char *activity_name(ThrongActivity activity)

@@ -1,5 +1,6 @@
 #include "world/query/survey.h"
 
+#include "behavior/activities/seats.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/tiers/tiers.h"
 
@@ -36,7 +37,7 @@ static ThrongPurpose purpose_of(const Activities *activities, const Agent *agent
     const Activity *activity = agent->activity ? &activities->records.items[agent->activity] : NULL;
     const Steering *steering = agent->profile->traits.steering;
     if (crowd->tiers.frozen[agent->tier] || agent->order.at_gate ||
-        (activity && activity->visit.stage >= THRONG_USE_QUEUING))
+        (activity && (activity->visit.stage >= THRONG_USE_QUEUING || seat_is_occupied(activities, activity))))
         return THRONG_PURPOSE_WAITING;
     if ((activity && activity->led) || (agent->order.verb == VERB_BE_LED)) return THRONG_PURPOSE_LED;
     if (agent->order.target && order_is_under_way(&agent->order)) {

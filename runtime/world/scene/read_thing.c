@@ -9,6 +9,7 @@
 static const double LEAST_DEFAULT_RATE = 10; /* agents a second */
 static const float DEFAULT_HEIGHT = 3;       /* m: one storey */
 static const float DEFAULT_TOLL = 20;        /* m */
+static const double SPOT_RADIUS = 0.3;       /* m: of the ground round each spot of a goal without a shape */
 
 typedef union AnyDef {
     ThrongObstacleDef obstacle;
@@ -124,13 +125,35 @@ static ThrongStatus read_queue(const Reader *reader, const ThrongShape *queue, G
     return FAIL(reader->error, THRONG_ERROR_INVALID, "queue: its head and its tail must lie apart");
 }
 
-/* Its capacity, duration and queue, if it has any. */
+static ThrongStatus read_spots(const Reader *reader, const ThrongGoalDef *def, Thing *thing)
+{
+    GoalRules *rules = thing->rules;
+    if (def->capacity > def->spot_count)
+        return FAIL(reader->error, THRONG_ERROR_INVALID, "capacity: must be at most the number of spots, %d, not %d",
+                    def->spot_count, def->capacity);
+    rules->spots = NEW(reader->memory, GoalSpot, def->spot_count);
+    if (!rules->spots) return FAIL_MEMORY(reader->error);
+    rules->spot_count = def->spot_count;
+    rules->capacity = def->capacity ? def->capacity : def->spot_count;
+    for (int32_t i = 0; i < def->spot_count; i++) {
+        const double *given = def->spots + 3 * (size_t)i;
+        GoalSpot *spot = &rules->spots[i];
+        TRY(read_point(reader, "spots", given[0], given[1], &spot->at));
+        if (!isnan(given[2])) spot->facing = vec_from_angle(angle_wrap((float)given[2]));
+        const double numbers[] = {spot->at.x, spot->at.y, spot->facing.x, spot->facing.y};
+        for (int32_t n = 0; n < COUNT_OF(numbers); n++) thing->hash = hash_double(thing->hash, numbers[n]);
+    }
+    return THRONG_OK;
+}
+
+/* Its capacity, duration, queue and spots, if it has any. */
 static ThrongStatus read_goal_rules(const Reader *reader, const ThrongGoalDef *def, Thing *thing)
 {
     const ThrongShape *queue = def->queue;
     TRY(check_number(reader->error, "capacity", def->capacity, 0, INFINITY));
     TRY(check_range(reader->error, "duration", def->duration, 0, INFINITY));
-    if (!queue && !def->capacity && def->duration.high == 0 && !def->scripted) return THRONG_OK;
+    if (!queue && !def->capacity && def->duration.high == 0 && !def->scripted && !def->spot_count && !def->activity)
+        return THRONG_OK;
     if (queue && (queue->type != THRONG_SHAPE_LINE || !queue->points))
         return FAIL(reader->error, THRONG_ERROR_INVALID, "queue: must be a line, from its head to its tail");
     const int32_t points = queue ? queue->point_count : 0;
@@ -139,7 +162,10 @@ static ThrongStatus read_goal_rules(const Reader *reader, const ThrongGoalDef *d
     GoalRules *rules = thing->rules = memory_take(reader->memory, 1, sizeof(GoalRules) + (size_t)points * sizeof(Vec2));
     if (!rules) return FAIL_MEMORY(reader->error);
     const int32_t default_capacity = queue ? 1 : INT32_MAX;
-    *rules = (GoalRules){def->capacity ? def->capacity : default_capacity, def->duration, .scripted = def->scripted};
+    *rules = (GoalRules){def->capacity ? def->capacity : default_capacity, def->duration, .scripted = def->scripted,
+                         .activity = (uint8_t)(def->activity ? def->activity : THRONG_ACTIVITY_USE)};
+    if (def->activity) thing->hash = hash_mix(thing->hash, def->activity);
+    if (def->spot_count) TRY(read_spots(reader, def, thing));
     if (queue) TRY(read_queue(reader, queue, rules));
 
     uint64_t hash = hash_mix(hash_mix(thing->hash, (uint64_t)rules->capacity), rules->scripted);
@@ -149,12 +175,44 @@ static ThrongStatus read_goal_rules(const Reader *reader, const ThrongGoalDef *d
     return THRONG_OK;
 }
 
+static ThrongStatus check_spots(const Reader *reader, const ThrongGoalDef *def)
+{
+    TRY(check_count(reader, "spots", def->spot_count, def->spots));
+    if (def->spot_count > THRONG_MAX_SPOTS)
+        return FAIL(reader->error, THRONG_ERROR_LIMIT, "spots: a goal has at most %d, not %d", THRONG_MAX_SPOTS,
+                    def->spot_count);
+    for (int32_t i = 0; i < def->spot_count; i++) {
+        const double *given = def->spots + 3 * (size_t)i;
+        TRY_UNDER(reader->error, check_number(reader->error, "x", given[0], -INFINITY, INFINITY), "spots[%d].", i + 1);
+        TRY_UNDER(reader->error, check_number(reader->error, "y", given[1], -INFINITY, INFINITY), "spots[%d].", i + 1);
+        if (!isnan(given[2]))
+            TRY_UNDER(reader->error, check_number(reader->error, "heading", given[2], -1e3, 1e3), "spots[%d].", i + 1);
+    }
+    return THRONG_OK;
+}
+
+static ThrongStatus read_region_of_spots(const Reader *reader, const ThrongGoalDef *def, Thing *thing)
+{
+    ThrongShape *discs = NEW(reader->memory, ThrongShape, def->spot_count);
+    if (!discs) return FAIL_MEMORY(reader->error);
+    for (size_t i = 0; i < (size_t)def->spot_count; i++)
+        discs[i] = (ThrongShape){THRONG_SHAPE_CIRCLE, .x = def->spots[3 * i], .y = def->spots[3 * i + 1],
+                                 .radius = SPOT_RADIUS * reader->units->meter};
+    const ThrongStatus status = read_region(reader, discs, def->spot_count, thing);
+    memory_free(reader->memory, discs);
+    return status;
+}
+
 static ThrongStatus read_goal(const Reader *reader, const ThrongGoalDef *def, Thing *thing)
 {
     TRY(check_number(reader->error, "crowd_aware", def->crowd_aware, 0, 10));
-    TRY(read_region(reader, def->shapes, def->shape_count, thing));
+    TRY(check_number(reader->error, "activity", (int32_t)def->activity, 0, THRONG_ACTIVITY_COUNT - 1));
+    TRY(check_spots(reader, def));
+    if (def->shape_count == 0 && def->spot_count > 0) TRY(read_region_of_spots(reader, def, thing));
+    else TRY(read_region(reader, def->shapes, def->shape_count, thing));
     region_set_crowd_weight(thing->region, (float)def->crowd_aware);
-    thing->hash = region_hash(thing->region);
+    thing->closed = def->closed;
+    thing->hash = def->closed ? ~region_hash(thing->region) : region_hash(thing->region);
     return THRONG_OK;
 }
 
@@ -308,6 +366,7 @@ void thing_free(Thing *thing, Memory *memory)
     memory_free(memory, thing->traits);
     memory_free(memory, thing->spawner);
     memory_free(memory, thing->district);
+    if (thing->rules) memory_free(memory, thing->rules->spots);
     memory_free(memory, thing->rules);
     memory_free(memory, thing);
 }

@@ -16,6 +16,7 @@ static const Saved THING[] = {
     SAVED_IN(Thing, cost, 0, 100),
     SAVED(Thing, open),
     SAVED(Thing, declared_open),
+    SAVED(Thing, closed),
     SAVED_IN(Thing, debounce_ticks, 0, MOST_COUNT),
     SAVED_IN(Thing, height, 0, INFINITY),
     SAVED(Thing, transparent),
@@ -61,7 +62,10 @@ static const Saved GOAL_RULES[] = {
     SAVED_IN(GoalRules, duration, 0, 1e308),
     SAVED(GoalRules, scripted),
     SAVED_IN(GoalRules, length, 0, 1e13),
+    SAVED_IN(GoalRules, activity, THRONG_ACTIVITY_STAND, THRONG_ACTIVITY_COUNT - 1),
 };
+
+static const Saved GOAL_SPOT[] = {SAVED_POINT(GoalSpot, at), SAVED_IN(GoalSpot, facing, -2, 2)};
 
 /* A loaded thing's part is made here. */
 static void *part_of(Archive *archive, void *part, size_t size)
@@ -89,6 +93,15 @@ static void archive_spawner(Archive *archive, Thing *thing)
     archive_require(archive, spawner->at.type != PLACE_NONE, "at: must be given");
 }
 
+static void archive_goal_spots(Archive *archive, GoalRules *rules)
+{
+    const int32_t count = archive_open_list(archive, "spots", rules->spot_count, THRONG_MAX_SPOTS);
+    if (count > 0) rules->spots = part_of(archive, rules->spots, (size_t)count * sizeof(GoalSpot));
+    if (rules->spots) rules->spot_count = count;
+    ARCHIVE_RECORDS(archive, rules->spots, rules->spot_count, GOAL_SPOT);
+    archive_close(archive);
+}
+
 static void archive_goal_rules(Archive *archive, Thing *thing)
 {
     bool has_rules = thing->rules != NULL;
@@ -99,7 +112,9 @@ static void archive_goal_rules(Archive *archive, Thing *thing)
     GoalRules *rules = thing->rules = part_of(archive, thing->rules, sizeof(GoalRules) + (size_t)count * sizeof(Vec2));
     if (rules && archive_ok(archive)) {
         rules->point_count = count;
+        if (archive->loading) rules->activity = THRONG_ACTIVITY_USE;
         ARCHIVE_RECORD(archive, rules, GOAL_RULES);
+        archive_goal_spots(archive, rules);
         ARCHIVE_VALUES(archive, "points", rules->points, count, -MOST_METRES, MOST_METRES);
         bool distinct = count != 1;
         for (int32_t i = 1; i < count; i++)

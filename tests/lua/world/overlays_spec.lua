@@ -81,6 +81,7 @@ describe("overlays", function()
     for tick = 1, 150 do
       for _, world in ipairs { plain, watched } do
         if tick == 40 then world:open("gate") end
+        if tick == 60 then world:scare(5, 14, { radius = 4, contagion = 2 }) end
         if tick == 70 then world:obstacle("cart", rect(22, 8, 1, 6)) end
         world:step()
       end

@@ -31,6 +31,7 @@ Overlays.list = {
   { name = "routes", key = "R", title = "Routes and corridors", lacking = "nobody in view is on the way" },
   { name = "slots", key = "O", title = "Formation slots", lacking = "no squad is in view" },
   { name = "queues", key = "U", title = "Queues", lacking = "no goal in view is used in turn" },
+  { name = "incidents", key = "J", title = "Spectacles and scares", lacking = "none is in view" },
   { name = "masks", key = "X", title = "Area masks", lacking = "no ground in view is barred" },
   { name = "tiers", key = "T", title = "Tiers", lacking = "nobody is in view" },
   { name = "trails", key = "Y", title = "Trails", lacking = "nobody in view has moved yet" },

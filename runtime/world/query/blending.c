@@ -1,4 +1,4 @@
-#include "behavior/activities/blending.h"
+#include "world/query/blending.h"
 
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"

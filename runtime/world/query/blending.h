@@ -1,6 +1,6 @@
 /* Whether someone blends in with the people around them. */
-#ifndef THRONG_ACTIVITIES_BLENDING_H
-#define THRONG_ACTIVITIES_BLENDING_H
+#ifndef THRONG_QUERY_BLENDING_H
+#define THRONG_QUERY_BLENDING_H
 
 #include "crowd/store/crowd.h"
 
