@@ -17,7 +17,6 @@ local worlds = require "throng.world.worlds"
 -- Each of these adds keys, methods, events or hooks to the classes of ffi/core.lua and ffi/objects.lua. They load in
 -- this order, which is also the order of their hooks.
 require "throng.world.clock"
-require "throng.scene.timers"
 require "throng.world.random"
 require "throng.agents.steering"
 require "throng.agents.routines"
@@ -57,6 +56,7 @@ local throng = {
   activities = { unpack(enums.activity.names) } --[=[@as throng.Activity[]]=],
   world = worlds.new,
   recording = require("throng.save.recordings").open,
+  restartable = require("throng.scripting.scripts").mark_restartable,
   rect = shapes.rect,
   circle = shapes.circle,
   polygon = shapes.polygon,
@@ -72,5 +72,7 @@ local throng = {
   presets = require "throng.presets",
   formations = require("throng.agents.formation_defs").builtin,
 }
+
+require("throng.save.permanents").add_library(throng)
 
 return throng

@@ -80,6 +80,16 @@ end
 ---@return string
 function scene_files.folder() return attempt and attempt.path and attempt.path:match("^.*[/\\]") or "" end
 
+--- The globals that the scene in hand has set, by name.
+---@return table
+function scene_files.globals()
+  local globals = {}
+  for name in pairs(attempt and attempt.globals or globals) do
+    globals[name] = rawget(_G, name)
+  end
+  return globals
+end
+
 local function set_global(_, name, value)
   if attempt and not attempt.globals[name] then attempt.globals[name] = { value = rawget(_G, name) } end
   _G[name] = value

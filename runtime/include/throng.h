@@ -595,6 +595,9 @@ THRONG_API int64_t throng_world_tick(const ThrongWorld *world);
 /* Equal for equal runs, at any thread count and on any back end. */
 THRONG_API uint64_t throng_world_hash(ThrongWorld *world);
 
+/* XXH3 of 64 bits, with which a host adds its own state to that. It is 0 for NULL. */
+THRONG_API uint64_t throng_hash_bytes(const void *bytes, size_t size);
+
 /* From 0 up to, but not including, 1. Seeded, and part of the world's state. */
 THRONG_API double throng_world_random(ThrongWorld *world);
 
@@ -1102,6 +1105,10 @@ THRONG_API int32_t throng_world_event_count(ThrongWorld *world);
  * then the rest in id order.
  * The array is the world's, and lasts until the next call to this function. */
 THRONG_API const ThrongEvent *throng_world_events(ThrongWorld *world, int32_t *out_count);
+
+/* For a host that saves while it handles that array: the last `count` in it are yet to be handled. A snapshot then
+ * holds them at the head of its queue. Taking events, or a restore, sets the count back to 0. */
+THRONG_API ThrongStatus throng_world_set_unhandled_events(ThrongWorld *world, int32_t count);
 
 /* ---- Scripts: what a host needs in order to run them ---- */
 

@@ -12,7 +12,7 @@ local bt = {}
 ---@alias throng.tree.Child throng.Tree|throng.tree.Function a function is an action
 
 --- A node's state holds what it waits for under `wait`, and its running child's state under `child`, or the child's
---- number if several can run at once.
+--- number if several can run at once. The binding's tree_edits.lua and saved_trees.lua know these keys too.
 ---@alias throng.tree.Step fun(node, state, agent: throng.Agent, world: throng.World, script: throng.Script): string
 
 ---@class throng.Tree: throng.StateMachine
@@ -25,7 +25,11 @@ local SUCCESS, FAILURE, RUNNING = "success", "failure", "running"
 local OPTIONS = { "about", "timeout", "within" }
 local SUCCEEDS = { arrived = true, heard = true }
 
-function Tree:advance(state, agent, world, script) return self:step(state, agent, world, script) ~= RUNNING end
+function Tree:advance(state, agent, world, script)
+  local status = self:step(state, agent, world, script)
+  if status ~= RUNNING then state.finished = status end
+  return status ~= RUNNING
+end
 
 -- ---- Building ----
 
@@ -122,12 +126,12 @@ local function step_child(node, index, state, agent, world, script, key)
   local own = state[key]
   if not own then
     own, spare_state = spare_state or { wait = false }, nil
+    state[key] = own
   end
   local status = node[index]:step(own, agent, world, script)
-  state[key] = status == RUNNING and own
   if status ~= RUNNING then
     clear_table(own)
-    spare_state = own
+    state[key], spare_state = false, own
   end
   return status
 end
@@ -237,8 +241,9 @@ local function step_loop(node, state, agent, world, script)
   if is_pausing(state) then return RUNNING end
   state.rounds = state.rounds or 0
   while state.rounds < (node.times or math.huge) do
-    local fresh = not state.at
-    local status = step_sequence(node, state, agent, world, script)
+    state.fresh = state.fresh or not state.at
+    local status, fresh = step_sequence(node, state, agent, world, script), state.fresh
+    state.fresh = false
     if status == RUNNING then return RUNNING end
     if status == FAILURE and node.until_failure then return SUCCESS end
     state.at, state.rounds = false, state.rounds + 1
@@ -376,7 +381,7 @@ local function step_action(node, state, agent, world, script)
   if state.returned_wait then return outcome(state.wait) end
   if is_pausing(state) then return RUNNING end
   state.memory = state.memory or {}
-  local result = node.action(agent, world, state.memory)
+  local result = script:act(state, node.action, agent, world, state.memory)
   local wait = script:take_wait()
   if wait then
     if result ~= wait then
@@ -463,22 +468,32 @@ end
 
 -- ---- Looking in ----
 
-local STEP_NAMES = {
-  [step_sequence] = "sequence",
-  [step_selector] = "selector",
-  [step_parallel] = "parallel",
-  [step_loop] = "loop",
-  [step_random] = "random",
-  [step_action] = "action",
-  [step_condition] = "condition",
+--- A snapshot names the steps of a tree that a script has built by these.
+Tree.steps = {
+  sequence = step_sequence,
+  selector = step_selector,
+  parallel = step_parallel,
+  loop = step_loop,
+  random = step_random,
+  action = step_action,
+  condition = step_condition,
+  mapped = step_mapped,
+  guarded = step_guarded,
+  call = step_call,
 }
 
----@param node table
+local STEP_NAMES = {}
+for name, step in pairs(Tree.steps) do
+  STEP_NAMES[step] = name
+end
+
+--- As in `bt.walk`.
 ---@return string
-local function name_of(node)
+function Tree:kind()
+  local node = self --[[@as table]]
   if node.step == step_mapped then return node[SUCCESS] and "invert" or "try" end
   if node.step == step_guarded then return node.method == "wait" and "timeout" or "interrupt" end
-  return STEP_NAMES[node.step] or node.method
+  return node.method or STEP_NAMES[node.step]
 end
 
 --- The nodes that are running, from the root down. Of a parallel's children it takes the first that is.
@@ -487,7 +502,7 @@ end
 function Tree:running_nodes(state)
   local nodes, node = {}, self --[[@as any]]
   while node and state do
-    local entry = { name = name_of(node), argument = type(node.argument) ~= "function" and node.argument or nil }
+    local entry = { name = node:kind(), argument = type(node.argument) ~= "function" and node.argument or nil }
     local file, line = (node.written_at or ""):match("^(.*):(%d+): $")
     if node.action then
       local info = debug.getinfo(node.action, "S")

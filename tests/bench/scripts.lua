@@ -31,18 +31,19 @@ local function measure(name)
   local world = throng.world({ size = { SIDE, SIDE }, behaviors = behaviors }, { threads = 1 })
   world:spawn { at = throng.rect(1, 1, SIDE - 2, SIDE - 2), count = COUNT, behavior = name }
   world:step(WARM_UP)
-  local hooks, spent, began = require("throng.ffi.core").hooks.tick, 0, 0
-  local events = require "throng.scripting.events"
-  local dispatch = events.dispatch
+  local events, scripts = require "throng.scripting.events", require "throng.scripting.scripts"
+  local dispatch, tick, spent, began = events.dispatch, scripts.tick, 0, 0
   function events.dispatch(...)
     began = os.clock()
     return dispatch(...)
   end
-  table.insert(hooks, function() spent = spent + os.clock() - began end)
+  function scripts.tick(...)
+    tick(...)
+    spent = spent + os.clock() - began
+  end
   walks = 0
   world:step(TICKS)
-  table.remove(hooks)
-  events.dispatch = dispatch
+  events.dispatch, scripts.tick = dispatch, tick
   world:close()
   return 1000 * spent / TICKS
 end

@@ -12,6 +12,26 @@ local throng = require(NAME)
 local checks = {}
 local function check(name, body) checks[#checks + 1] = { name, body } end
 
+check("a function goes on where it was saved", function()
+  local function earn(agent, world, ...)
+    for _, wage in pairs { ... } do
+      world.data.gold = world.data.gold + wage
+      assert(pcall(agent.wait, agent, 0.1))
+    end
+  end
+  local scene = { size = { 5, 5 }, behaviors = { work = function(agent, world) earn(agent, world, 1, 10, 100) end } }
+  local world = throng.world(scene, { threads = 1 })
+  world.data.gold = 0
+  world:spawn { at = { 2, 2 }, behavior = "work" }
+  for _ = 1, 12 do
+    local bytes = world:save()
+    world = throng.world(scene, { threads = 1 })
+    assert(world:restore(bytes))
+    world:step()
+  end
+  assert(world.data.gold == 111, world.data.gold)
+end)
+
 local RED, GREEN, BLUE, NOTHING = "1 0 0 1", "0 1 0 1", "0 0 1 1", "0 0 0 0"
 local canvas = graphics.newCanvas(200, 200)
 

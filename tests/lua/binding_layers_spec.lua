@@ -4,8 +4,8 @@ local shell = require "tests.lua.support.shell"
 --- The folders and top-level files of bindings/throng. Each may require itself and those before it.
 -- stylua: ignore
 local LAYERS = {
-  "mount", "compiler", "checks", "ffi", "scripting", "scene_files", "maps", "scene", "agents", "save", "world",
-  "overlays", "love", "init",
+  "mount", "compiler", "checks", "ffi", "coroutines", "scripting", "scene_files", "maps", "scene", "agents",
+  "save", "world", "overlays", "love", "init",
 }
 local MOST_FILES = 40
 

@@ -122,7 +122,7 @@ local function add_events(add)
     goals = { well = { shape = rect(6, 4, 1, 1), capacity = 1, duration = 3 }, beyond = rect(55, 4, 1, 1) },
     districts = { yard = rect(40, 0, 5, 5) },
   }, { threads = 1 })
-  local names = { "reloaded", "restored" }
+  local names = { "reloaded", "restored", "restarted" }
   for name in declarations.text:gmatch "THRONG_EVENT_([%w_]+)," do
     names[#names + 1] = name:lower()
   end
@@ -154,6 +154,11 @@ local function add_events(add)
   patient:remove()
   world:unload "yard"
   world:load "yard"
+  local scene = world:scene()
+  scene.behaviors = { idle = function(agent) agent:wait(9) end }
+  assert(world:reload())
+  world:spawn { at = { 3, 2 }, behavior = "idle" }
+  scene.behaviors = { idle = function(agent) agent:wait(8) end }
   assert(world:reload())
   assert(world:restore(world:save()))
   world:close()

@@ -105,7 +105,7 @@ describe("the Lua interface", function()
     { "a method removed", World, "calm", nil, BREAK, "method world:calm" },
     { "a field removed", World, "stats", stats_without_bytes, BREAK, "world:stats().bytes" },
     { "a scene key renamed", player_keys, 1, "spot", BREAK, "key scene.player: at" },
-    { "an event's values", require "throng.scripting.events", "emit", emit_more, BREAK, "event loaded(" },
+    { "an event's values", require "throng.scripting.events", "emit", emit_more, BREAK, "event reloaded(" },
     { "a new method", World, "dance", stats, ADDITION, "method world:dance" },
     { "a new scene key", player_keys, #player_keys + 1, "hat", ADDITION, "key scene.player: hat" },
   }

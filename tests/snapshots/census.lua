@@ -70,7 +70,7 @@ end
 
 -- ---- Taking one ----
 
---- A coroutine starts again after a restore, so its place is left out.
+--- Format 1 does not hold a coroutine's place, so that is left out.
 local function script_of(agent)
   local script = agent:script()
   if not script then return nil end

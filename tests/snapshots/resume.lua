@@ -1,7 +1,7 @@
--- Restores a snapshot in this process, and prints the hash some ticks on: resume.lua SCENE SNAPSHOT THREADS TICKS
+-- Restores a snapshot in this process, and prints the hash some ticks on: resume.lua SCENE SNAPSHOT THREADS TICKS [LOAD]
 local throng = require "throng"
 
-local world = throng.world(arg[1], { threads = tonumber(arg[3]) })
+local world = throng.world(arg[1], { threads = tonumber(arg[3]), load = tonumber(arg[5]) })
 local file = assert(io.open(arg[2], "rb"))
 assert(world:restore(file:read("*a")))
 file:close()

@@ -145,7 +145,6 @@ function Run:inherit(step)
   local stimulus = stimuli.try(copy.world, grammar.rng(step.seed))
   self.tally[stimulus and "stimulus " .. stimulus or "no stimulus"] = true
   copy.world:close()
-  if self.shared.coroutines then return end
 
   self.twins[3].world:close()
   self.twins[3] = self:restored(self.twins[3].options, bytes)

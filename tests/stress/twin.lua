@@ -35,7 +35,6 @@ local trees = {
   },
 }
 
---- A coroutine starts again after a restore, so a world that has these cannot be compared with its restored copy.
 local coroutines = {
   drill = trees.drill,
   errands = function(agent, world)

@@ -3,16 +3,19 @@ local check = require "throng.checks.check"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
 local errors = require "throng.checks.errors"
-local events = require "throng.scripting.events"
 local fingerprints = require "throng.scripting.fingerprints"
 local lib = require "throng.ffi.library"
+local listeners = require "throng.scripting.listeners"
 local notices = require "throng.ffi.notices"
 local objects = require "throng.ffi.objects"
 local orders = require "throng.agents.orders"
 local renames = require "throng.ffi.renames"
+local roots = require "throng.scripting.roots"
 local scenes = require "throng.scene.scenes"
 local scripts = require "throng.scripting.scripts"
 local traits = require "throng.scene.traits"
+local tree_edits = require "throng.scripting.tree_edits"
+local waits = require "throng.scripting.waits"
 
 ---@class throng.Scene
 ---@field behaviors? table<string, throng.Behavior> a function, which runs as a coroutine, or a tree
@@ -31,15 +34,14 @@ local traits = require "throng.scene.traits"
 ---@field suspended? boolean
 
 ---@class throng.World
----@field _behaviors table<string, throng.Behavior>
----@field _behavior_fingerprints table<string, throng.Fingerprint>
+---@field _behaviors table<string, throng.Root>
 ---@field _assignments table<number, throng.Assignment> by agent id
----@field _given? throng.Behavior the last that a call gave in place of a name
+---@field _given? throng.Root the last that a call gave in place of a name
 
-local GIVEN = "(given by a call)"
+local GIVEN = roots.GIVEN
 
 table.insert(core.hooks.created, function(world)
-  world._behaviors, world._behavior_fingerprints, world._assignments = {}, {}, {}
+  world._behaviors, world._assignments = {}, {}
   lib.throng_world_watch_behaviors(world._handle)
 end)
 
@@ -67,8 +69,7 @@ local function to_c(value, path, world)
     return defs.name(value, path)
   end
   if not plan then
-    world._given = scripts.check(value, path)
-    scenes.expose(world._limit, fingerprints.fingerprinter()(value))
+    world._given = roots.give(world, scripts.check(value, path), roots.running(world))
     return GIVEN
   end
   plan.behaviors = plan.behaviors or {}
@@ -86,19 +87,18 @@ local function resume(handle, id) return lib.throng_agent_resume(handle, id) end
 --- Starts the behaviour from the top. Without a behaviour, the agent goes back to its routine.
 ---@param world throng.World
 ---@param assignment throng.Assignment
----@param behavior? throng.Behavior
-local function restart(world, assignment, behavior)
+---@param root? throng.Root
+local function restart(world, assignment, root)
   local old = assignment.script
   local was_in_control = old and not (old.stopped or assignment.suspended)
   if old then
     scripts.stop(old)
-    events.cancel_handlers_of(world, old)
+    listeners.remove_those_of(world, old.agent.id, old.serial) -- or it would double them
   end
-  assignment.script = behavior
-    and scripts.start(assignment.agent, behavior, { name = errors.describe(assignment.name) })
+  assignment.script = root and scripts.start(assignment.agent, root, errors.describe(assignment.name))
   if assignment.script then assignment.script.suspended = assignment.suspended end
   -- So that a routine is not left suspended by the orders of a script that is no more.
-  if was_in_control and old and not old.running and (old.thread or old.state) then
+  if was_in_control and old and not old.running and (old.thread or old.state or old.frames) then
     notices.quietly(world, assignment.agent.id, resume)
   end
 end
@@ -170,28 +170,69 @@ local function assignments_where(world, wanted)
   return list
 end
 
+--- How the old tree became the new one, if both are trees.
+---@param old throng.Root
+---@param new? throng.Root
+---@param edits table<throng.Root, throng.Edit> those that are known
+---@return throng.Edit?
+local function edit_between(old, new, edits)
+  if not (new and type(old.behavior) == "table" and type(new.behavior) == "table") then return nil end
+  edits[old] = edits[old]
+    or tree_edits.compare(tree_edits.outline(old.fingerprint, true), tree_edits.outline(new.fingerprint, true))
+  return edits[old]
+end
+
+--- Has a tree that has gained or lost nodes go on where it was.
+---@param assignment throng.Assignment
+---@param root throng.Root
+---@param edit throng.Edit
+---@return boolean goes_on
+local function carry_over(assignment, root, edit)
+  local script = assignment.script --[[@as throng.Script]]
+  local state = script.state
+  if not state or script.running or tree_edits.starts_again(edit, state) then return false end
+  if state.finished and state.finished ~= "success" then return false end
+  if script.stopped and tree_edits.extends(edit, state) then
+    script = scripts.start(script.agent, root, script.name, script.serial)
+    script.state, script.suspended, assignment.script = state, assignment.suspended, script
+  end
+  script.root, script.behavior = root, root.behavior
+  if not script.stopped then
+    tree_edits.carry_over(edit, script)
+    waits.wake(script.agent._world, script)
+  end
+  return true
+end
+
 -- A behaviour starts again if its own code has changed, or if it has failed and anything has changed.
 table.insert(core.hooks.applied, function(world, plan)
-  local behaviors, new_fingerprints, same = plan.behaviors or {}, {}, {}
+  local declared, same, edits = {}, { [GIVEN] = true }, {}
   renames.move(world, "behavior", world._behaviors)
-  renames.move(world, "behavior", world._behavior_fingerprints)
-  for name, behavior in pairs(behaviors) do
-    new_fingerprints[name] = plan.fingerprint(behavior)
-    same[name] = fingerprints.same(world._behavior_fingerprints[name], new_fingerprints[name])
+  for name, behavior in pairs(plan.behaviors or {}) do
+    local old, fingerprint = world._behaviors[name], plan.fingerprint(behavior)
+    same[name] = old and fingerprints.same(old.fingerprint, fingerprint)
     if same[name] and not plan.changed then
-      behaviors[name], new_fingerprints[name] = world._behaviors[name], world._behavior_fingerprints[name]
+      behavior, fingerprint = old.behavior, old.fingerprint
     end
-    scenes.expose(world._limit, new_fingerprints[name])
+    declared[name] = roots.declare(world, "behaviors." .. name, behavior --[[@as throng.Behavior]], fingerprint)
   end
-  same[GIVEN], world._behaviors, world._behavior_fingerprints = true, behaviors, new_fingerprints
-  local must_start = core.uncompiled(function(assignment)
-    local script = assignment.script
+  world._behaviors = declared
+  local is_outdated = core.uncompiled(function(assignment)
     assignment.name = renames.of(world, "behavior", assignment.name)
+    local script, root = assignment.script, declared[assignment.name]
     if not same[assignment.name] or (plan.changed and script and script.failed) then return true end
     -- A tree goes on with its new functions, which share their variables with the new handlers.
-    if script and not script.thread then script.behavior = behaviors[assignment.name] or script.behavior end
+    if script and root and type(script.behavior) == "table" then
+      script.root, script.behavior = root, root.behavior
+    end
   end)
-  for _, assignment in ipairs(assignments_where(world, must_start)) do
-    restart(world, assignment, assignment.name == GIVEN and assignment.script.behavior or behaviors[assignment.name])
+  for _, assignment in ipairs(assignments_where(world, is_outdated)) do
+    local old = assignment.script
+    local root = assignment.name == GIVEN and old and old.root or declared[assignment.name]
+    local edit = old and not old.failed and edit_between(old.root, root, edits)
+    if not (edit and carry_over(assignment, root, edit)) then
+      restart(world, assignment, root)
+      if old and root then scripts.note_restart(assignment.script) end
+    end
   end
 end)

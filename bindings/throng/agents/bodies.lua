@@ -45,8 +45,7 @@ function World:body(body)
   local agent = objects.from_c(self, created_id[0])
   if given.least < given.radius then agent:set { radius = body.radius } end
   if given.data then agent.data = given.data end
-  events.flush(self)
-  return agent
+  return events.flush(self, agent)
 end
 
 --- Puts a body exactly there.

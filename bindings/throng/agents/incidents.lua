@@ -19,6 +19,7 @@ local incidents = {}
 ---@field _world throng.World
 local Incident = {}
 Incident.__index = Incident
+incidents.Incident = Incident
 
 function Incident:__tostring() return ("incident %d"):format(self.id) end
 

@@ -153,8 +153,7 @@ function World:set(filter, changes)
   local change_def = agents.change_def(changes, "world:set: changes", self)
   core.check(self, "world:set:", lib.throng_world_set(handle, filter_def, change_def, count))
   local changed = count[0]
-  events.flush(self)
-  return changed
+  return events.flush(self, changed)
 end
 
 --- Nil if it is gone, or never existed.

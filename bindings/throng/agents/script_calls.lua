@@ -30,6 +30,8 @@ local function stop(handle, id) return lib.throng_agent_stop(handle, id) end
 waits.add("walk", {
   arrival = "arrived",
   unshared = true,
+  saved = { "agent" },
+  is_valid = function(wait) return objects.is_agent(wait.agent) end,
   cancel = function(wait, world) notices.quietly(world, wait.agent.id, stop) end,
 })
 
@@ -80,7 +82,15 @@ function Agent:wait(seconds)
   return waits.suspend(world, wait)
 end
 
+local MOST_VALUES = 8000 -- as many as a call can return
+
 waits.add("await", {
+  saved = { "event", "about", "values" },
+  is_valid = function(wait)
+    local values = wait.values or { n = 0 }
+    local has_values = type(values) == "table" and type(values.n) == "number" and values.n < MOST_VALUES
+    return type(wait.event) == "string" and wait.about == wait.about and has_values
+  end,
   on_event = function(wait, ...)
     wait.values = { n = select("#", ...), ... }
     return "heard"

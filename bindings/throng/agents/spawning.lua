@@ -76,8 +76,7 @@ function World:spawn(spawn)
     result = objects.from_c(self, spawned_id[0])
     if spawn.data then result.data = spawn.data end
   end
-  events.flush(self)
-  return result
+  return events.flush(self, result)
 end
 
 return spawning

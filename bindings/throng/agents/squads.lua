@@ -29,6 +29,7 @@ local Agent = objects.Agent
 ---@field _world throng.World
 local Squad = {}
 Squad.__index = Squad
+squads.Squad = Squad
 
 ---@param squad throng.Squad
 function Squad.__tostring(squad) return ("squad %d"):format(squad.id) end
@@ -138,8 +139,7 @@ function World:squad(options)
   core.check(self, "world:squad:", lib.throng_squad_create(handle, def, squad_id))
   local squad = squads.get(self, squad_id[0])
   squad.data = options.data or squad.data
-  events.flush(self)
-  return squad
+  return events.flush(self, squad)
 end
 
 --- In id order.
@@ -218,6 +218,11 @@ end
 
 waits.add("squad_walk", {
   poll = outcome,
+  saved = { "squad", "target", "orders" },
+  is_valid = function(wait)
+    ---@cast wait throng.SquadWait
+    return squads.is_squad(wait.squad) and (wait.target == nil or objects.is_agent(wait.target))
+  end,
   cancel = function(wait, world)
     ---@cast wait throng.SquadWait
     if not outcome(wait, world) then lib.throng_squad_stop(world._handle, wait.squad.id) end

@@ -5,6 +5,7 @@ local events = require "throng.scripting.events"
 local lib = require "throng.ffi.library"
 local notices = require "throng.ffi.notices"
 local objects = require "throng.ffi.objects"
+local roots = require "throng.scripting.roots"
 local schema = require "throng.checks.schema"
 local scripts = require "throng.scripting.scripts"
 local things = require "throng.scene.things"
@@ -17,7 +18,13 @@ local using = {}
 
 ---@class throng.World
 ---@field _goal_scripts? table<number, throng.Script> by agent id, once the world has a scene
+---@field _goal_roots table<table, throng.Root> weak: of the scripts that calls have given to goals, by entry
+---@field _givers table<throng.Behavior, throng.Root> weak: the script that gave each of those, unless the host did
 ---@field _uses? "wanted"|"heard" whether it listens to how uses begin and end
+
+table.insert(core.hooks.created, function(world)
+  world._goal_roots, world._givers = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "kv" })
+end)
 
 local function quit(handle, id) return lib.throng_agent_quit_use(handle, id) end
 
@@ -40,27 +47,40 @@ function using.finish(world, id)
 end
 
 ---@param script throng.Script
-local function finish_use(script)
+function using.end_with(script)
   local world, id = script.agent._world, script.agent.id
   if world._goal_scripts[id] ~= script then return end
   world._goal_scripts[id] = nil
   using.finish(world, id)
 end
 
---- For `scripts.start`.
 ---@param goal string
----@return table
-function using.script_options(goal) return { name = ("goals.%s.script"):format(goal), on_end = finish_use } end
+---@return string
+function using.script_name(goal) return ("goals.%s.script"):format(goal) end
+
+--- That of the goal's script, if it has one.
+---@param world throng.World
+---@param goal string
+---@return throng.Root?
+function using.root(world, goal)
+  local entry, declared = things.entry(world, "goal", goal), world._roots[using.script_name(goal)]
+  local behavior = entry and entry.script
+  if not (entry and behavior) then return nil end
+  if declared and declared.behavior == behavior then return declared end
+  world._goal_roots[entry] = world._goal_roots[entry] or roots.give(world, behavior, world._givers[behavior])
+  return world._goal_roots[entry]
+end
 
 ---@param world throng.World
 ---@param agent throng.Agent
 ---@param goal string
 local function start_script(world, agent, goal)
-  local script = (things.entry(world, "goal", goal) or {}).script
+  local root = using.root(world, goal)
   if not agent:alive() or agent:using() ~= goal then return end
   -- A snapshot may come from a world that had a script here.
-  if not script then return using.finish(world, agent.id) end
-  world._goal_scripts[agent.id] = scripts.start(agent, script, using.script_options(goal))
+  if not root then return using.finish(world, agent.id) end
+  local script = scripts.start(agent, root, using.script_name(goal))
+  world._goal_scripts[agent.id], script.on_end = script, using.end_with
 end
 
 ---@param outcome throng.Outcome
@@ -87,7 +107,10 @@ function using.listen(world)
   events.subscribe(world, "gave_up", ending("timeout"))
 end
 
-table.insert(core.hooks.applied, function(world)
+table.insert(core.hooks.applied, function(world, plan)
+  for name, goal in pairs(plan.declared.goal or {}) do
+    if goal.script then roots.declare(world, using.script_name(name), goal.script, plan.fingerprint(goal.script)) end
+  end
   world._goal_scripts = world._goal_scripts or {}
   if world._uses then using.listen(world) end
 end)
@@ -95,7 +118,7 @@ end)
 things.keys.goal:add("script", function(def, value, path, world)
   if value == false then return end
   scripts.check(value, path)
-  def.scripted = true
+  def.scripted, world._givers[value] = true, not world._plan and roots.running(world) or nil
   using.listen(world)
 end)
 
@@ -116,6 +139,8 @@ notices.on("resumed", drop_script)
 ---@field goal? string
 
 waits.add("use", {
+  saved = { "agent", "goal" },
+  is_valid = function(wait) return objects.is_agent(wait.agent) end,
   cancel = function(wait, world)
     drop_script(world, wait.agent.id)
     notices.quietly(world, wait.agent.id, quit)

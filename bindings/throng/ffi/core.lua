@@ -18,7 +18,7 @@ local core = {}
 ---@class throng.World
 ---@field data table the scripts' own, kept across reloads
 ---@field _handle any nil once closed
----@field _restore_count integer counts restores; whoever runs a series of scripts stops when one of them has changed it
+---@field _restore_count integer counts restores, each of which ends the tasks in hand
 ---@field _weakly? throng.World[]
 ---@field _join? fun(world: throng.World) set while a pipelined tick is in flight; finishes it and runs its scripts
 local World = {}
@@ -36,9 +36,6 @@ core.hooks = {
   --- C has accepted a scene. These must not fail, and run no script.
   ---@type fun(world: throng.World, plan: throng.Plan)[]
   applied = {},
-  --- A tick has finished and its events are out. Scripts run through `faults.call`, and may close the world.
-  ---@type fun(world: throng.World)[]
-  tick = {},
 }
 
 local fence = ffi.new("int32_t[1]")

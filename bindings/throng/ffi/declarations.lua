@@ -437,6 +437,7 @@ ThrongStatus throng_world_begin_tick(ThrongWorld *world);
 ThrongStatus throng_world_finish_tick(ThrongWorld *world);
 int64_t throng_world_tick(const ThrongWorld *world);
 uint64_t throng_world_hash(ThrongWorld *world);
+uint64_t throng_hash_bytes(const void *bytes, size_t size);
 double throng_world_random(ThrongWorld *world);
 enum {
     THRONG_SNAPSHOT_VERSION = 2,
@@ -767,6 +768,7 @@ typedef struct ThrongEvent {
 ThrongStatus throng_world_listen(ThrongWorld *world, ThrongEventType type, bool listen);
 int32_t throng_world_event_count(ThrongWorld *world);
 const ThrongEvent *throng_world_events(ThrongWorld *world, int32_t *out_count);
+ThrongStatus throng_world_set_unhandled_events(ThrongWorld *world, int32_t count);
 enum {
     THRONG_NOTICE_TRAITS,
     THRONG_NOTICE_BEHAVIOR_SET,

@@ -1,290 +1,333 @@
--- Behaviours in a snapshot. A tree goes on where it was, with all that it waits for; a coroutine starts from the top,
--- and so does a tree whose shape has changed since.
+-- Behaviours and goals' scripts in a snapshot. restored_scripts.lua puts in place what is read here.
+local bit = require "bit"
+local clear_table = require "table.clear"
 local errors = require "throng.checks.errors"
-local events = require "throng.scripting.events"
+local fingerprints = require "throng.scripting.fingerprints"
+local frames = require "throng.coroutines.frames"
+local new_table = require "table.new"
 local objects = require "throng.ffi.objects"
-local renames = require "throng.ffi.renames"
+local roots = require "throng.scripting.roots"
+local saved_code = require "throng.save.saved_code"
+local saved_roots = require "throng.save.saved_roots"
+local saved_trees = require "throng.save.saved_trees"
 local saved_values = require "throng.save.saved_values"
 local scripts = require "throng.scripting.scripts"
-local squads = require "throng.agents.squads"
-local things = require "throng.scene.things"
-local using = require "throng.agents.using"
+local stacks = require "throng.coroutines.stacks"
+local tasks = require "throng.scripting.tasks"
 local waits = require "throng.scripting.waits"
 
 local saved_scripts = {}
 
-local expect, is_count, is_table = saved_values.require, saved_values.is_count, saved_values.is_table
+local band, expect = bit.band, saved_values.expect
 
---- An agent's behaviour, or its use of a goal that has a script.
----@class throng.SavedScript
----@field agent throng.Agent
----@field part? string
----@field suspended? boolean
----@field serial? integer none while the scene had no such behaviour
----@field over? boolean
----@field failed? boolean
----@field shape? string of a tree
----@field state? table
----@field waits? throng.Wait[]
----@field ready? boolean
+local PRESENT, SUSPENDED, READY, OVER, FAILED, STOPPED = 1, 2, 4, 8, 16, 32 -- a script's flags
+local HAS_STATE, HAS_FRAMES, HAS_WAIT, RESTARTS = 1, 2, 4, 8 -- those of its place
+local LARGEST_ID = 2 ^ 46
 
----@class throng.World
----@field _saved_code table<string, throng.Behavior> what calls gave, which no snapshot can hold
-
-local REGISTRATION_KEYS = { index = true, below = true }
-
----@type table<table, string>
-local shapes = setmetatable({}, { __mode = "k" })
-
---- What a tree's state depends on: its nodes, and which keys each has.
----@param behavior throng.Behavior
----@return string?
-local function shape_of(behavior)
-  if type(behavior) ~= "table" then return nil end
-  if not shapes[behavior] then
-    local parts = {}
-    for key, value in pairs(behavior) do
-      if type(key) == "string" then parts[#parts + 1] = key == "method" and tostring(value) or key end
-    end
-    table.sort(parts)
-    for _, child in ipairs(behavior) do
-      parts[#parts + 1] = getmetatable(child) == getmetatable(behavior) and shape_of(child) or ""
-    end
-    shapes[behavior] = "(" .. table.concat(parts, " ") .. ")"
-  end
-  return shapes[behavior]
-end
-
----@param agent throng.Agent
----@param serial integer
+--- Tells whether a script that has failed may have been mended.
+---@param world throng.World
 ---@return string
-local function code_key(agent, serial) return ("script %.0f of %s"):format(serial, agent) end
+function saved_scripts.scene_digest(world) return fingerprints.digest(world._roots[roots.SCENE].fingerprint, true) end
 
 -- ---- Saving ----
 
----@param saved throng.SavedScript
+---@class throng.Encoder
+---@field running table<throng.Script, throng.Frames> the frames of the one that is running
+
+---@param writer throng.Encoder
+---@param script throng.Script
+---@return throng.Frames?
+local function frames_of(writer, script)
+  if script.running then return writer.running[script] end
+  if not script.thread then return script.frames end
+  script.address = script.address or stacks.address(script.thread)
+  local list = frames.capture(script.thread, script.address, script.held_at_call)
+  if script.call_to_repeat and type(list) == "table" then table.insert(list, 1, script.call_to_repeat) end
+  return list
+end
+
+---@param writer throng.Encoder
+---@param script throng.Script
+---@param list? throng.Frames
+local function put_place(writer, script, list)
+  local wait = list and script.newest
+  if type(list) == "string" then return writer:refuse("") end
+  writer:number((script.state and HAS_STATE or 0) + (list and HAS_FRAMES or 0) + (wait and HAS_WAIT or 0))
+  if script.state then saved_trees.put_state(writer, script.state, list and script.acting) end
+  if list then saved_code.put_frames(writer, list) end
+  if wait then saved_trees.put_wait(writer, wait) end
+end
+
+---@param writer throng.Encoder
+---@param script throng.Script
+---@param list? throng.Frames
+local function refuse(writer, script, list)
+  local cause = type(list) == "string" and list or "it holds " .. writer.refusal.what
+  if type(list) == "table" and list[1] then cause = ("%s, where it stands at %s"):format(cause, frames.places(list)) end
+  local advice = type(script.behavior) == "function" and "; if it is safe to run twice, mark it with throng.restartable"
+  errors.raise(
+    "world:save:",
+    "the behaviour %s of %s cannot be resumed: %s%s",
+    script.name,
+    script.agent,
+    cause,
+    advice or ""
+  )
+end
+
+---@param writer throng.Encoder
+---@param script throng.Script
+local function put_running(writer, script)
+  local list = frames_of(writer, script)
+  if not scripts.restartable[script.behavior] then
+    put_place(writer, script, list)
+    writer:drain()
+    if writer.refusal and not writer.hashing then refuse(writer, script, list) end
+  elseif not writer:try(put_place, script, list) then
+    writer:number(RESTARTS)
+  end
+  writer.refusal = nil
+end
+
+---@param writer throng.Encoder
+---@param agent throng.Agent
+---@param name string
 ---@param script? throng.Script
----@param labels table<table, string>
----@param omitted table<table, table>
----@return throng.SavedScript
-local function describe(saved, script, labels, omitted)
-  if not script then return saved end
-  saved.serial, saved.over, saved.failed = script.serial, script.stopped, script.failed
-  saved.shape = shape_of(script.behavior)
-  if script.stopped or not saved.shape then return saved end
-  saved.state, saved.waits, saved.ready = script.state, script.waits, script.ready or script.running or nil
-  labels[saved] = ("the behaviour %s of %s"):format(script.name, script.agent)
-  for _, wait in ipairs(script.waits) do
-    omitted[wait] = REGISTRATION_KEYS
+---@param suspended? boolean
+local function put_script(writer, agent, name, script, suspended)
+  writer:number(agent.id)
+  writer:put(name)
+  if not script then return writer:number(suspended and SUSPENDED or 0) end
+  local over, root = script.stopped and not script.running, script.root
+  local flags = over and OVER + (script.failed and FAILED or 0) or script.ready and READY or 0
+  writer:number(PRESENT + flags + (suspended and SUSPENDED or 0) + (script.stopped and script.running and STOPPED or 0))
+  writer:number(script.serial)
+  writer.owner, writer.root = agent, root.giver or root
+  saved_roots.put(writer, root)
+  writer:drain()
+  if writer.refusal and not writer.hashing then
+    local info = type(root.behavior) == "function" and debug.getinfo(root.behavior --[[@as function]], "S")
+    local place = info and (" at %s:%d"):format(info.short_src, info.linedefined) or ""
+    errors.raise("world:save:", "the behaviour of %s, given in place%s, holds %s", agent, place, writer.refusal.what)
   end
-  return saved
+  if not over then return put_running(writer, script) end
+  if script.failed and not writer.hashing then writer:put(saved_scripts.scene_digest(writer.world)) end
+  writer:number(script.state and script.state.finished == "success" and script.state.at or 0)
 end
 
+--- Those of a list of serials that are alive, in order and once each.
 ---@param world throng.World
----@param labels table<table, string>
----@param omitted table<table, table>
----@return table
-function saved_scripts.save(world, labels, omitted)
-  local saved =
-    { serial = world._serial, departed = world._departed, hears_uses = world._uses and true, parts = {}, uses = {} }
-  for id, assignment in pairs(world._assignments) do
-    local script = assignment.script
-    saved.parts[id] = describe(
-      { agent = assignment.agent, part = assignment.name, suspended = assignment.suspended or nil },
-      script,
-      labels,
-      omitted
-    )
-    if script and not world._behaviors[assignment.name] then
-      world._saved_code[code_key(assignment.agent, script.serial)] = script.behavior
-    end
+---@param serials integer[]
+---@return integer[]
+local function living(world, serials)
+  local set = {}
+  for _, serial in ipairs(serials) do
+    set[serial] = world._scripts[serial]
   end
-  saved.listed = {}
-  for _, serial in ipairs(world._ready) do
-    saved.listed[serial] = world._scripts[serial] and true
-  end
-  for id, script in pairs(world._goal_scripts) do
-    saved.uses[id] = describe({ agent = script.agent }, script, labels, omitted)
-  end
-  return saved
+  return saved_values.sorted_numbers(set)
 end
 
--- ---- Checking ----
-
----@param wait any
----@param serial integer
----@return boolean
-local function is_wait(wait, serial)
-  return is_table(wait)
-    and waits.is_sort(wait.sort)
-    and wait.script == serial
-    and is_count(wait.serial)
-    and (wait.due == nil or is_count(wait.due))
-    and (objects.is_agent(wait.agent) or (wait.agent == nil and wait.sort ~= "walk" and wait.sort ~= "use"))
-    and (wait.event == nil or (type(wait.event) == "string" and wait.sort == "await"))
-    and wait.about == wait.about
-    and (wait.sort ~= "squad_walk" or squads.is_squad(wait.squad))
+---@param writer throng.Encoder
+---@param unlisted? throng.Script one that is still running, though it has been stopped
+function saved_scripts.put(writer, unlisted)
+  local world = writer.world
+  writer:put {
+    serial = world._serial,
+    ready = living(world, world._ready),
+    woken = table.move(world._woken, 1, #world._woken, 1, {}),
+    departed = world._departed,
+    hears_uses = not writer.hashing and world._uses ~= nil,
+  }
+  writer:drain()
+  local ids = saved_values.sorted_numbers(world._assignments)
+  writer:number(#ids)
+  for i = 1, #ids do
+    local assignment = world._assignments[ids[i]]
+    put_script(writer, assignment.agent, assignment.name, assignment.script, assignment.suspended)
+  end
+  ids = saved_values.sorted_numbers(world._goal_scripts)
+  writer:number(#ids)
+  for i = 1, #ids do
+    local script = world._goal_scripts[ids[i]]
+    put_script(writer, script.agent, script.name, script, script.suspended)
+  end
+  writer:number(unlisted and 1 or 0)
+  if unlisted then put_script(writer, unlisted.agent, unlisted.name, unlisted, false) end
+  writer.owner, writer.root = nil, nil
 end
 
-local MOST_CHILDREN, MOST_DEPTH = 65536, 1000 -- of a tree's running nodes
+-- ---- Reading ----
 
---- A running node keeps its children's states under `child` and under their numbers, with false for none.
----@param state any
----@param seen table<any, true>
----@param depth integer
----@return boolean
-local function is_state(state, seen, depth)
-  if not state then return true end
-  if not is_table(state) or seen[state] or depth > MOST_DEPTH then return false end
-  seen[state] = true
-  for key, child in pairs(state) do
-    if type(key) == "number" and (key > MOST_CHILDREN or not is_state(child, seen, depth + 1)) then return false end
-  end
-  return is_state(state.child, seen, depth + 1)
-end
+--- A script as it was read. It is an assignment too, and most have no other keys.
+---@class throng.SavedScript: throng.Assignment
+---@field serial? integer
+---@field root? throng.Root to start, where `script` cannot go on
+---@field restarts? boolean it had begun
+---@field lost? boolean this world does not have it
+---@field edit? throng.Edit
+---@field fits? fun(root: throng.Root): boolean of a script that was read without its root
+---@field shares? boolean closures may share the variables of its frames
 
----@param list any
----@param seen table<any, true> serials and waits
----@param last integer serial
-local function check_list(list, seen, last)
-  expect(is_table(list), "the list of behaviours")
-  for id, saved in pairs(list) do
-    expect(is_table(saved) and objects.is_agent(saved.agent) and saved.agent.id == id, "a behaviour's agent")
-    local what, serial = "the behaviour of " .. tostring(saved.agent), saved.serial
-    expect(serial == nil or (is_count(serial) and serial <= last and not seen[serial]), what)
-    expect(saved.state ~= false and is_state(saved.state, {}, 1), what)
-    expect(saved.waits == nil or is_table(saved.waits), what)
-    seen[serial or saved] = true
-    for _, wait in ipairs(saved.waits or {}) do
-      expect(serial and is_wait(wait, serial) and not seen[wait], "a wait in " .. what)
-      seen[wait] = true
-    end
-  end
-end
+--- What a restore puts in place.
+---@class throng.SavedScripts
+---@field serial integer
+---@field ready integer[]
+---@field woken integer[]
+---@field departed? throng.Agent[]
+---@field hears_uses? boolean
+---@field same_scene? boolean as C has it
+---@field assignments throng.SavedScript[]
+---@field uses throng.SavedScript[]
+---@field unlisted throng.SavedScript[]
+---@field waits table<integer, throng.Wait> those that are not over, by serial
+---@field wait_serials integer[]
+---@field awaited string[] their events
 
---- Raises unless `restore` can take it. Returns the events that it waits for.
----@param saved any
----@return string[]
-function saved_scripts.check(saved)
-  expect(is_table(saved) and is_count(saved.serial) and is_table(saved.listed), "the count of behaviours")
-  local seen, awaited = {}, {}
-  check_list(saved.parts, seen, saved.serial)
-  check_list(saved.uses, seen, saved.serial)
-  for _, assignment in pairs(saved.parts) do
-    expect(type(assignment.part) == "string", "the name of a behaviour")
-  end
-  expect(saved.departed == nil or is_table(saved.departed), "the list of removed agents")
-  for item in pairs(seen) do
-    if type(item) == "table" and type(item.event) == "string" then awaited[#awaited + 1] = item.event end
-  end
-  return awaited
-end
+---@class throng.Decoder
+---@field serials table<integer, true> of the scripts so far
+---@field names table<string, string> as messages have them
 
--- ---- Restoring ----
-
---- Stops them without a word to C, whose agents are no longer theirs. One that is running goes no further.
----@param world throng.World
-local function drop_all(world)
-  for _, script in pairs(world._scripts) do
-    script.stopped = true
-    for _, wait in ipairs(script.waits) do
-      wait.script = nil
-    end
-    script.waits = {}
-  end
-  for event in pairs(world._awaiting) do
-    events.listen(world, event, -1)
-  end
-  waits.clear(world)
-  world._agent_scripts, world._assignments, world._goal_scripts = {}, {}, {}
-end
-
----@generic T
----@param list table<number, T>
----@return T[]
-local function in_id_order(list)
-  local sorted = {}
-  for _, item in pairs(list) do
-    sorted[#sorted + 1] = item
-  end
-  table.sort(sorted, function(a, b) return a.agent.id < b.agent.id end)
-  return sorted
-end
-
+---@param reader throng.Decoder
 ---@param saved throng.SavedScript
----@param behavior throng.Behavior
----@param options throng.ScriptOptions
----@param pending throng.Wait[] gets its waits
----@return throng.Script
----@return boolean? goes_on where it was
-local function restore_script(saved, behavior, options, pending)
-  options.serial = saved.serial
-  local script = scripts.start(saved.agent, behavior, options)
-  script.suspended = saved.suspended and true
-  if not saved.serial or saved.shape ~= shape_of(behavior) then return script end
-  if saved.over then
-    script.failed = saved.failed and true
-    scripts.stop(script)
-  elseif saved.shape then
-    script.state, script.ready = saved.state, saved.ready and true or false
-    for i, wait in ipairs(saved.waits or {}) do
-      wait.goal = renames.of(saved.agent._world, "place", wait.goal)
-      script.waits[i], pending[#pending + 1] = wait, wait
-    end
+---@param script throng.Script
+---@return boolean fits whether it is the place of that sort of behaviour
+---@return boolean has_begun
+local function get_place(reader, saved, script)
+  local flags, is_tree = reader:count("a behaviour"), type(script.behavior) == "table"
+  if band(flags, HAS_STATE) ~= 0 then script.state = saved_trees.get_state(reader, script, 1) end
+  if band(flags, HAS_FRAMES) ~= 0 then
+    local list, shares = saved_code.get_frames(reader)
+    script.frames = list
+    if shares then saved.shares = true end
   end
-  return script, script.stopped or script.state ~= nil
+  if band(flags, HAS_WAIT) ~= 0 then script.newest = saved_trees.get_wait(reader, script.serial) end
+  return flags == 0 or (flags < RESTARTS and is_tree == (script.state ~= nil)), flags ~= 0
 end
 
----@param world throng.World
+--- Takes the waits of a script that goes on.
+---@param plan throng.SavedScripts
+---@param list throng.Wait[]
+function saved_scripts.add_waits(plan, list)
+  for i = 1, #list do
+    local wait = list[i]
+    local is_valid = waits.sort(wait.sort).is_valid
+    expect((not is_valid or is_valid(wait)) and not (wait.script and plan.waits[wait.serial]), "a wait")
+    if wait.script then
+      plan.waits[wait.serial], plan.wait_serials[#plan.wait_serials + 1] = wait, wait.serial
+      if wait.event then plan.awaited[#plan.awaited + 1] = wait.event end
+    end
+  end
+end
+
+--- Reads what follows for a script that had ended. One that had failed starts again once anything has changed.
+---@param reader throng.Decoder
+---@param script throng.Script
+---@param failed boolean
+---@param changed boolean its code, or the scene as C has it
+---@return boolean stays_over
+local function get_ending(reader, script, failed, changed)
+  local digest, last = failed and reader:get(), reader:count("a tree")
+  script.stopped, script.failed = true, failed or nil
+  if last > 0 then script.state = { at = last, finished = "success" } end
+  return not failed or not (changed or digest ~= saved_scripts.scene_digest(reader.world))
+end
+
+local NO_ROOT = {}
+
+---@param reader throng.Decoder
+---@param plan throng.SavedScripts
 ---@param saved throng.SavedScript
----@param old? throng.Assignment
----@param pending throng.Wait[]
-local function restore_assignment(world, saved, old, pending)
-  local name, before = renames.of(world, "behavior", saved.part), old and old.script ---@cast name string
-  local behavior = world._behaviors[name]
-    or (saved.serial and world._saved_code[code_key(saved.agent, saved.serial)])
-    or (old and old.name == name and before and before.behavior)
-  local assignment = { agent = saved.agent, name = name, suspended = saved.suspended and true }
-  world._assignments[saved.agent.id] = assignment
-  if not behavior then return end
-  local script, goes_on = restore_script(saved, behavior, { name = errors.describe(name) }, pending)
-  assignment.script = script
-  -- It will not set its handlers again.
-  if goes_on and before and before.serial == script.serial then
-    script.listeners, before.listeners = before.listeners, nil
+---@param flags integer
+---@param name string for messages
+local function get_present(reader, plan, saved, flags, name)
+  local serial, first = reader:count("a behaviour"), reader.node_count + 1
+  expect(serial > 0 and serial <= plan.serial and not reader.serials[serial], "a behaviour")
+  reader.owner, reader.serials[serial] = saved.agent, true
+  local source = saved_roots.get(reader)
+  if not saved_code.finish(reader, first) then source.root = nil end
+  local root = source.root and source.root.behavior and source.root
+  local script, over = scripts.new(saved.agent, root or NO_ROOT, name, serial), band(flags, OVER) ~= 0
+  local goes_on, has_begun
+  if over then
+    has_begun = band(flags, FAILED) ~= 0
+    goes_on = get_ending(reader, script, has_begun, source.changed or not plan.same_scene)
+  else
+    goes_on, has_begun = get_place(reader, saved, script)
+    goes_on = saved_code.finish(reader, first)
+      and goes_on
+      and not (source.changed and script.frames and not script.state)
+    if flags > PRESENT then
+      script.ready, script.suspended, script.stopped = band(flags, READY) ~= 0, saved.suspended, flags >= STOPPED
+    end
+  end
+  if goes_on and root then
+    saved_scripts.add_waits(plan, reader.waits)
+    saved.script = script
+    local edit = script.state and saved_roots.edit(source)
+    if edit and not edit.same then saved.edit = edit end
+  else
+    saved.serial, saved.root, saved.restarts, saved.lost = serial, root, has_begun, not over
+  end
+  clear_table(reader.waits)
+end
+
+---@param reader throng.Decoder
+---@param plan throng.SavedScripts
+---@param list throng.SavedScript[]
+---@param count? integer if that has been read
+local function get_list(reader, plan, list, count)
+  local last_id = 0
+  for i = 1, count or reader:count("the count of behaviours") do
+    local id, name, flags = reader:count("an agent"), reader:get(), reader:count("a behaviour")
+    expect(id > last_id and id < LARGEST_ID and type(name) == "string", "a behaviour")
+    local agent = objects.get(reader.world, id)
+    list[i], last_id = { agent = agent, name = name, suspended = band(flags, SUSPENDED) ~= 0, script = nil }, id
+    if list == plan.assignments then
+      reader.names[name] = reader.names[name] or errors.describe(name)
+      name = reader.names[name]
+    end
+    if band(flags, PRESENT) ~= 0 then get_present(reader, plan, list[i], flags, name) end
   end
 end
 
---- After C's state and the things' have been restored. It runs no script.
----@param world throng.World
----@param saved table that has been checked
-function saved_scripts.restore(world, saved)
-  local old_assignments, pending = world._assignments, {}
-  drop_all(world)
-  world._serial, world._departed = saved.serial, saved.departed
-  if saved.hears_uses then using.listen(world) end
-  for _, assignment in ipairs(in_id_order(saved.parts)) do
-    restore_assignment(world, assignment, old_assignments[assignment.agent.id], pending)
-  end
-  for _, use in ipairs(in_id_order(saved.uses)) do
-    local goal = use.agent:alive() and use.agent:using()
-    local behavior = goal and (things.entry(world, "goal", goal) or {}).script
-    if behavior then
-      world._goal_scripts[use.agent.id] =
-        restore_script(use, behavior, using.script_options(goal --[[@as string]]), pending)
-    else
-      using.finish(world, use.agent.id)
-    end
-  end
-  for _, assignment in pairs(old_assignments) do
-    if assignment.script then events.cancel_handlers_of(world, assignment.script) end
-  end
-  -- Starting has listed them all, and one that is listed runs a tick sooner if another wakes it.
-  world._ready = {}
-  for serial, script in pairs(world._scripts) do
-    if saved.listed[serial] or script.ready then table.insert(world._ready, serial) end
-  end
-  waits.register_again(world, pending)
+---@param header any
+---@param room integer for so many scripts
+---@return throng.SavedScripts
+function saved_scripts.new_plan(header, room)
+  expect(saved_values.is_table(header) and tasks.is_count(header.serial), "the count of behaviours")
+  expect(tasks.is_list(header.ready, "number") and tasks.is_list(header.woken, "number"), "the list of those to run")
+  expect(header.departed == nil or tasks.is_list(header.departed, "table"), "the list of removed agents")
+  return {
+    serial = header.serial,
+    ready = header.ready,
+    woken = header.woken,
+    departed = header.departed,
+    hears_uses = header.hears_uses,
+    assignments = new_table(room, 0),
+    uses = {},
+    unlisted = {},
+    waits = new_table(0, room),
+    wait_serials = new_table(room, 0),
+    awaited = {},
+  }
+end
+
+--- Raises unless it can be put in place.
+---@param reader throng.Decoder
+---@param same_scene boolean
+---@return throng.SavedScripts
+function saved_scripts.get(reader, same_scene)
+  local header = reader:get()
+  reader:drain()
+  local room = reader:count("the count of behaviours")
+  expect(room <= reader.word_count, "the count of behaviours")
+  local plan = saved_scripts.new_plan(header, room)
+  plan.same_scene, reader.waits, reader.serials, reader.names = same_scene, {}, new_table(0, room), {}
+  get_list(reader, plan, plan.assignments, room)
+  get_list(reader, plan, plan.uses)
+  get_list(reader, plan, plan.unlisted)
+  reader.owner = nil
+  return plan
 end
 
 return saved_scripts

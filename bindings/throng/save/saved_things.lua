@@ -2,12 +2,17 @@
 -- changes, with their `data`.
 local builtins = require "throng.scene.builtins"
 local defs = require "throng.ffi.defs"
+local errors = require "throng.checks.errors"
+local faults = require "throng.scripting.faults"
 local renames = require "throng.ffi.renames"
+local saved_code = require "throng.save.saved_code"
+local saved_roots = require "throng.save.saved_roots"
 local saved_values = require "throng.save.saved_values"
+local using = require "throng.agents.using"
 
 local saved_things = {}
 
-local expect, is_table = saved_values.require, saved_values.is_table
+local expect, is_table = saved_values.expect, saved_values.is_table
 
 ---@param entry? table
 ---@return table?
@@ -40,13 +45,53 @@ function saved_things.save(world, labels)
       local in_units = sort == "kind" and builtins.in_units(entry, world._meter) or entry
       local own = { made = without_code(in_units), scene = without_code(scene) }
       own.own_script = entry.script and not defs.same(entry.script, scene and scene.script) or nil
-      if own.own_script then world._saved_code[sort .. " " .. name] = entry.script end
       labels[own.made], labels[own.scene or own] = sort .. "s." .. name, sort .. "s." .. name
       saved[sort] = saved[sort] or {}
       saved[sort][name] = own
     end
   end
   return saved
+end
+
+--- The names of the goals whose scripts were given by calls, in order.
+---@param saved table
+---@return string[]
+local function goals_with_own_scripts(saved)
+  local names = {}
+  for name, own in pairs(saved.goal or {}) do
+    if own.own_script then names[#names + 1] = name end
+  end
+  table.sort(names)
+  return names
+end
+
+---@param writer throng.Encoder
+---@param saved table what `save` gave
+function saved_things.put_scripts(writer, saved)
+  for _, name in ipairs(goals_with_own_scripts(saved)) do
+    local root = using.root(writer.world, name) --[[@as throng.Root]]
+    writer.root = root.giver or root
+    saved_roots.put(writer, root)
+    writer:drain()
+    if writer.refusal and not writer.hashing then
+      errors.raise("world:save:", "%s, given by a call, holds %s", using.script_name(name), writer.refusal.what)
+    end
+  end
+  writer.root, writer.refusal = nil, nil
+end
+
+---@param reader throng.Decoder
+---@param saved table that has been checked
+---@return table<string, throng.Root> by goal
+function saved_things.get_scripts(reader, saved)
+  local given = {}
+  for _, name in ipairs(goals_with_own_scripts(saved)) do
+    local first = reader.node_count + 1
+    local source = saved_roots.get(reader)
+    if not saved_code.finish(reader, first) then source.root = nil end
+    given[name] = source.root and source.root.behavior and source.root
+  end
+  return given
 end
 
 --- Raises unless `restore` can take it.
@@ -64,7 +109,9 @@ end
 --- As in a reload, a scene that has changed its mind about a thing overrules the calls that changed it.
 ---@param world throng.World
 ---@param saved table that has been checked
-function saved_things.restore(world, saved)
+---@param given table<string, throng.Root> see `get_scripts`
+function saved_things.restore(world, saved, given)
+  renames.move(world, "goal", given)
   for sort, old in pairs(world._made) do
     local made = {}
     renames.move(world, sort, saved[sort] or {})
@@ -72,8 +119,15 @@ function saved_things.restore(world, saved)
       local scene, entry = declared(world, sort, name), own.made
       renames.rewrite(world, entry)
       if entry.script then
-        local given = own.own_script and (world._saved_code[sort .. " " .. name] or (old[name] or {}).script)
-        entry.script = given or (scene and scene.script)
+        local root = own.own_script and given[name] or nil
+        local script = root and root.behavior or own.own_script and (old[name] or {}).script
+        entry.script, world._goal_roots[entry] = script or (scene and scene.script), root
+        if own.own_script and not script then
+          faults.warn(
+            world,
+            ("world:restore: %s was given by a call, and this world does not have it"):format(using.script_name(name))
+          )
+        end
       end
       if not scene or defs.same(without_code(scene), own.scene) then made[name] = entry end
     end

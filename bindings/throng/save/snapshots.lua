@@ -1,68 +1,113 @@
--- `save` and `restore`. C holds the simulation, and carries the scripts' state as its extra bytes.
+-- `save`, `restore` and `hash`. C holds the simulation, and carries the scripts' state as its extra bytes.
+local bit = require "bit"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
 local errors = require "throng.checks.errors"
 local events = require "throng.scripting.events"
 local faults = require "throng.scripting.faults"
 local ffi = require "ffi"
-local incidents = require "throng.agents.incidents"
+local format1 = require "throng.save.format1"
 local lib = require "throng.ffi.library"
-local objects = require "throng.ffi.objects"
+local listeners = require "throng.scripting.listeners"
 local renames = require "throng.ffi.renames"
 local renaming = require "throng.scene.renaming"
+local restored_scripts = require "throng.save.restored_scripts"
+local saved_code = require "throng.save.saved_code"
+local saved_data = require "throng.save.saved_data"
+local saved_handlers = require "throng.save.saved_handlers"
+local saved_roots = require "throng.save.saved_roots"
 local saved_scripts = require "throng.save.saved_scripts"
+local saved_tasks = require "throng.save.saved_tasks"
 local saved_things = require "throng.save.saved_things"
 local saved_values = require "throng.save.saved_values"
-local scene_timers = require "throng.scene.timers"
 local scenes = require "throng.scene.scenes"
-local squads = require "throng.agents.squads"
+local scripts = require "throng.scripting.scripts"
+local tasks = require "throng.scripting.tasks"
 
 ---@class throng.World
----@field _saved_squads table<integer, throng.Squad> weak: so that one that is disbanded comes back as the same object
 local World = core.World
 
-local SIGNATURE = "throng.lua\n" -- a C host's extra bytes are its own
+local SIGNATURE = "throng.lua 2\n" -- a C host's extra bytes are its own
 
-local expect, is_table = saved_values.require, saved_values.is_table
 local info = defs.output("ThrongSnapshotInfo")
 local saved_bytes, saved_size = ffi.new("const void *[1]"), ffi.new("size_t[1]")
 local byte_pointer = ffi.typeof("const uint8_t *")
 
-table.insert(core.hooks.created, function(world)
-  world._saved_code, world._saved_squads = {}, setmetatable({}, { __mode = "v" })
-end)
-
 -- ---- Saving ----
 
 ---@param world throng.World
----@param extra string
+---@param extra any
+---@param size integer
 ---@return string
-local function save_with(world, extra)
-  core.check(world, "world:save:", lib.throng_world_save(world._handle, extra, #extra, saved_bytes, saved_size))
+local function save_with(world, extra, size)
+  core.check(world, "world:save:", lib.throng_world_save(world._handle, extra, size, saved_bytes, saved_size))
   return ffi.string(saved_bytes[0], saved_size[0])
 end
 
---- The whole world as a string: its agents, squads, things, timers, trees and `data`. Raises if some `data` holds
---- anything but plain values, tables, agents and squads.
+--- Writes all of the scripts' state. Raises at what cannot be saved, unless it is for the hash.
+---@param world throng.World
+---@param in_hand? throng.TasksInHand none for the hash
+---@return any bytes
+---@return integer size
+local function write(world, in_hand)
+  local writer, running = saved_values.writer(world, not in_hand), in_hand and in_hand.script
+  local things = saved_data.put(writer)
+  saved_code.begin_writing(writer)
+  writer.running = running and { [running] = in_hand and in_hand.frames } or {}
+  saved_things.put_scripts(writer, things)
+  saved_scripts.put(writer, running and running.stopped and running or nil)
+  saved_handlers.put(writer)
+  if in_hand then saved_tasks.put(writer, in_hand) end
+  return writer:finish(SIGNATURE)
+end
+
+--- On the host's stack.
+---@param world throng.World
+---@param thread? thread of the behaviour that is running
+---@return string
+local function save(world, thread)
+  local in_hand = saved_tasks.capture(world, thread)
+  saved_roots.count_save(world)
+  local extra, size = write(world, in_hand)
+  lib.throng_world_set_unhandled_events(world._handle, events.unhandled(world))
+  local bytes = save_with(world, extra, size)
+  lib.throng_world_set_unhandled_events(world._handle, 0)
+  saved_tasks.note_save(world, bytes)
+  return bytes
+end
+
+--- The whole world as a string: its agents, squads, things, timers, scripts and `data`. Raises if some `data` holds
+--- anything but plain values, tables and throng's objects, or if a script could not be resumed.
 ---@return string
 function World:save()
   core.enter(self, "world:save:")
-  local root, labels, omitted = { data = self.data, agents = {}, squads = self._squads, timers = {} }, {}, {}
-  labels[root] = "world"
-  for id, agent in pairs(self._held) do
-    if rawget(agent, "data") ~= nil then root.agents[id] = agent end
-  end
-  for id, squad in pairs(self._squads) do
-    self._saved_squads[id] = squad
-  end
-  for _, timer in ipairs(self._timers) do
-    root.timers[timer.name] = { ticks = timer.ticks, fired = timer.fired, after = timer.after, every = timer.every }
-  end
-  root.things, root.scripts = saved_things.save(self, labels), saved_scripts.save(self, labels, omitted)
-  return save_with(self, SIGNATURE .. saved_values.encode(self, root, labels, omitted))
+  local running = saved_tasks.running_function(self)
+  if not running or running.thread ~= coroutine.running() then return save(self) end
+  local ok, result
+  scripts.step_aside(core.uncompiled(function(thread)
+    ok, result = pcall(save, self, thread)
+  end))
+  if not ok then error(result, 0) end
+  return result
+end
+
+--- Equal for equal runs, at any thread count and frame rate. It covers all that `save` does.
+---@return string hash 16 hex digits
+function World:hash()
+  local crowd = lib.throng_world_hash(core.enter(self, "world:hash:"))
+  return bit.tohex(bit.bxor(crowd, lib.throng_hash_bytes(write(self))))
 end
 
 -- ---- Restoring ----
+
+--- The scripts' state, read and checked, and not yet in place.
+---@class throng.Snapshot
+---@field same_scene boolean
+---@field data throng.SavedData
+---@field goal_scripts table<string, throng.Root>
+---@field scripts throng.SavedScripts
+---@field handlers? throng.SavedHandlers
+---@field unfinished? throng.SavedTask
 
 ---@param world throng.World
 ---@param status integer
@@ -70,38 +115,42 @@ local function check_status(world, status)
   if status ~= 0 then error(ffi.string(lib.throng_world_error(world._handle)), 0) end
 end
 
----@param world throng.World
----@param bytes string which `info` is about
----@return throng.Decoded
-local function decode(world, bytes)
+--- What follows a signature in the extra bytes that `info` has, if they begin with it.
+---@param signature string
+---@return any? bytes
+---@return integer size
+local function extra_after(signature)
   local extra, size = ffi.cast(byte_pointer, info.extra), tonumber(info.extra_size) --[[@as integer]]
-  if size < #SIGNATURE or ffi.string(extra, #SIGNATURE) ~= SIGNATURE then
-    local root =
-      { data = {}, squads = {}, timers = {}, things = {}, scripts = { serial = 0, listed = {}, parts = {}, uses = {} } }
-    return { root = root, nodes = { root }, data = {} }
-  end
-  local offset = tonumber(extra - ffi.cast(byte_pointer, bytes)) + #SIGNATURE
-  local find = core.uncompiled(function(is_agent, id, is_incident)
-    if is_incident then return incidents.get(world, id) end
-    if is_agent then return objects.get(world, id) end
-    return world._squads[id] or world._saved_squads[id] or squads.new_object(world, id)
-  end)
-  return saved_values.decode(extra + #SIGNATURE, size - #SIGNATURE, offset, find)
+  if size < #signature or ffi.string(extra, #signature) ~= signature then return nil, 0 end
+  return extra + #signature, size - #signature
 end
 
---- Raises unless all of it can be put in place. Returns the events that its trees wait for.
----@param root table
----@return string[]
-local function check(root)
-  expect(is_table(root.squads) and is_table(root.timers), "the list of squads or of timers")
-  for id, squad in pairs(root.squads) do
-    expect(squads.is_squad(squad) and squad.id == id, "a squad")
+--- Raises unless all of it can be put in place.
+---@param world throng.World
+---@param bytes any
+---@return throng.Snapshot
+local function read(world, bytes)
+  if type(bytes) ~= "string" then error("expected the string of a snapshot, got " .. errors.describe(bytes), 0) end
+  check_status(world, lib.throng_world_inspect_snapshot(world._handle, bytes, #bytes, info))
+  local snapshot, extra, size = { same_scene = info.same_scene, goal_scripts = {} }, extra_after(SIGNATURE)
+  if extra then
+    local reader = saved_values.reader(world, extra, size)
+    snapshot.data = saved_data.get(reader)
+    saved_code.begin_reading(reader)
+    snapshot.goal_scripts = saved_things.get_scripts(reader, snapshot.data.root.things)
+    snapshot.scripts = saved_scripts.get(reader, snapshot.same_scene)
+    snapshot.handlers = saved_handlers.get(reader, snapshot.scripts.awaited)
+    snapshot.unfinished = saved_tasks.get(reader, snapshot.scripts, bytes)
+    saved_code.end_reading(reader)
+    return snapshot
   end
-  for _, timer in pairs(root.timers) do
-    expect(is_table(timer) and saved_values.is_count(timer.ticks), "a timer")
-  end
-  saved_things.check(root.things)
-  return saved_scripts.check(root.scripts)
+  extra, size = extra_after(format1.SIGNATURE)
+  local empty = { data = {}, squads = {}, timers = {}, things = {} }
+  snapshot.data =
+    saved_data.check(world, extra and format1.decode(world, extra, size) or { queue = { empty }, data = {} })
+  snapshot.scripts = extra and format1.scripts(world, snapshot.data.root.scripts)
+    or saved_scripts.new_plan({ serial = 0, ready = {}, woken = {} }, 0)
+  return snapshot
 end
 
 --- Raises, with the world as it was.
@@ -109,7 +158,7 @@ end
 ---@param bytes string
 ---@param same_scene boolean
 local function restore_c(world, bytes, same_scene)
-  local way_back = not same_scene and save_with(world, "")
+  local way_back = not same_scene and save_with(world, "", 0)
   check_status(world, lib.throng_world_restore(world._handle, bytes, #bytes))
   renames.clear(world)
   if not way_back then return end
@@ -120,59 +169,22 @@ local function restore_c(world, bytes, same_scene)
   error("the scene does not fit the snapshot: " .. tostring(message), 0)
 end
 
---- A `data` table stays the same table, since scripts keep it in their variables.
 ---@param world throng.World
----@param decoded throng.Decoded
-local function restore_data(world, decoded)
-  local kept, taken = {}, {}
-  local function keep(old, fresh)
-    if not (is_table(old) and is_table(fresh)) or kept[fresh] or taken[old] then return end
-    kept[fresh], taken[old] = old, true
-  end
-  keep(world.data, decoded.root.data)
-  for _, node in ipairs(decoded.nodes) do
-    if getmetatable(node) then keep(rawget(node, "data"), decoded.data[node]) end
-  end
-  saved_values.move_into(decoded, kept)
-  world.data = decoded.root.data
-
-  for _, agent in pairs(world._agents) do
-    rawset(agent, "data", nil)
-  end
-  for owner, data in pairs(decoded.data) do
-    rawset(owner, "data", data)
-  end
-  world._squads = decoded.root.squads
-  for id, agent in pairs(world._agents) do
-    if rawget(agent, "data") ~= nil then objects.hold(agent) end
-    if world._held[id] and not agent:alive() then objects.release(world, id) end
-  end
-end
-
----@param world throng.World
----@param decoded throng.Decoded
-local function restore_scripts(world, decoded)
-  local root = decoded.root
-  local timers, things, scripts = root.timers, root.things, root.scripts
+---@param snapshot throng.Snapshot
+local function restore_scripts(world, snapshot)
+  local unfinished, things = snapshot.unfinished, snapshot.data.root.things
   world._tick = tonumber(lib.throng_world_tick(world._handle)) --[[@as integer]]
   world._restore_count = world._restore_count + 1
-  world._removed_in_dispatch, world._event = nil, nil
-  scene_timers.take_over(world._timers, timers)
-  restore_data(world, decoded)
-  saved_things.restore(world, things)
-  saved_scripts.restore(world, scripts)
-end
-
----@param world throng.World
----@param bytes any
----@return throng.Decoded
----@return string[] awaited
----@return boolean same_scene
-local function read(world, bytes)
-  if type(bytes) ~= "string" then error("expected the string of a snapshot, got " .. errors.describe(bytes), 0) end
-  check_status(world, lib.throng_world_inspect_snapshot(world._handle, bytes, #bytes, info))
-  local same_scene, decoded = info.same_scene, decode(world, bytes)
-  return decoded, check(decoded.root), same_scene
+  world._removed_in_dispatch, world._event, world._restarted, world._unfinished = nil, nil, nil, unfinished
+  if unfinished then unfinished.decoded = snapshot.data end -- with the `data` of those whose `removed` is still to come
+  saved_data.restore(world, snapshot.data)
+  saved_things.restore(world, things, snapshot.goal_scripts)
+  restored_scripts.install(
+    world,
+    snapshot.scripts,
+    world._tick + (unfinished and unfinished.before_behaviors and 0 or 1)
+  )
+  saved_handlers.restore(world, snapshot.handlers, snapshot.same_scene)
 end
 
 ---@param world throng.World
@@ -180,28 +192,30 @@ end
 ---@param change integer
 local function listen(world, names, change)
   for _, name in ipairs(names) do
-    events.listen(world, name, change)
+    listeners.count(world, name, change)
   end
 end
 
 --- Puts the world back as `save` found it, and applies its current scene on top. Agents and squads keep their objects,
---- those born since are gone, and coroutines start from the top.
+--- those born since are gone, and scripts go on where they were.
 ---@param bytes string
 ---@return true? ok
 ---@return string? message why it was refused, with the world untouched
 function World:restore(bytes)
   core.enter(self, "world:restore:")
-  local readable, decoded, awaited, same_scene = pcall(read, self, bytes)
-  if not readable then return nil, "world:restore: " .. tostring(decoded) end
+  local readable, snapshot = pcall(read, self, bytes)
+  if not readable then return nil, "world:restore: " .. tostring(snapshot) end
   -- C keeps track of who is in which area only while somebody listens.
-  listen(self, awaited, 1)
-  local ok, message = pcall(restore_c, self, bytes, same_scene)
-  if ok then restore_scripts(self, decoded) end
-  listen(self, awaited, -1)
+  listen(self, snapshot.scripts.awaited, 1)
+  local ok, message = pcall(restore_c, self, bytes, snapshot.same_scene)
+  if ok then restore_scripts(self, snapshot) end
+  listen(self, snapshot.scripts.awaited, -1)
   if not ok then return nil, "world:restore: " .. tostring(message) end
   renaming.report(self)
   events.dispatch(self)
+  scripts.emit_restarts(self)
   events.emit(self, "restored")
+  if self._task_count == 0 and self._unfinished then tasks.resume_unfinished(self) end
   faults.raise(self)
   return true
 end

@@ -6,15 +6,15 @@ local check = require "throng.checks.check"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
 local errors = require "throng.checks.errors"
-local events = require "throng.scripting.events"
 local fingerprints = require "throng.scripting.fingerprints"
 local lib = require "throng.ffi.library"
+local listeners = require "throng.scripting.listeners"
 local places = require "throng.scene.places"
 local renames = require "throng.ffi.renames"
+local roots = require "throng.scripting.roots"
 local scene_files = require "throng.scene_files"
 local schema = require "throng.checks.schema"
 local shapes = require "throng.scene.shapes"
-local watchdog = require "throng.scripting.watchdog"
 
 local scenes = {}
 
@@ -106,7 +106,10 @@ scenes.keys = schema
   :field("start", check.callback)
   :add("on", read_handlers)
 
-table.insert(core.hooks.applied, function(world, plan) events.set_scene_handlers(world, plan.on or {}) end)
+table.insert(
+  core.hooks.applied,
+  function(world, plan) listeners.set_scene_handlers(world, plan.on or {}, world._roots[roots.SCENE], plan.changed) end
+)
 
 --- Takes a scene, or runs the file of one. Inside `scene_files.try`; raises.
 ---@param scene_or_path any
@@ -155,13 +158,6 @@ function scenes.hand_to_c(world, scene)
   return plan
 end
 
---- Lets the watchdog see a script that no scene file has loaded.
----@param limit number
----@param fingerprint any its fingerprint
-function scenes.expose(limit, fingerprint)
-  fingerprints.each_function(fingerprint, function(script) watchdog.expose(script, limit) end)
-end
-
 ---@param world throng.World
 ---@param source throng.Source
 ---@return boolean
@@ -184,7 +180,7 @@ local function take_handlers(world, plan)
     return
   end
   world._handlers = { on = plan.on, update = plan.update, fingerprint = fingerprint }
-  scenes.expose(world._limit, fingerprint)
+  roots.expose(world._limit, fingerprint)
 end
 
 --- Runs no script. Raises, with the world untouched.
@@ -197,6 +193,8 @@ function scenes.apply(world, source)
   if not ok then error(plan, 0) end
   plan.files, plan.changed, plan.fingerprint = source.files, has_changed(world, source), fingerprints.fingerprinter()
   take_handlers(world, plan)
+  local start, globals = plan.fingerprint(plan.start), plan.fingerprint(scene_files.globals())
+  roots.begin_scene(world, { handlers = world._handlers.fingerprint, start = start, globals = globals })
   if source.path or not world._scene_path then world._files = source.files end
   world._scene, world._scene_path = source.scene, source.path or world._scene_path
   world._bounds, world._meter = plan.bounds, plan.def.meter

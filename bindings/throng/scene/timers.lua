@@ -6,6 +6,7 @@ local events = require "throng.scripting.events"
 local lib = require "throng.ffi.library"
 local scenes = require "throng.scene.scenes"
 local schema = require "throng.checks.schema"
+local tasks = require "throng.scripting.tasks"
 
 local scene_timers = {}
 
@@ -92,8 +93,29 @@ local function moments(timer, ticks)
   return timer.every and 1 + math.floor(past_first / timer.every) or 1
 end
 
--- All are advanced before any fires, since a handler may apply a scene, which takes over their state.
-table.insert(core.hooks.tick, function(world)
+---@param world throng.World
+---@param names string[]
+---@param inner? throng.SavedTask
+local function fire(world, names, inner)
+  local task = tasks.begin(world, "timers")
+  task.list = names
+  tasks.resume(world, inner)
+  while task.at < #names and tasks.goes_on(world, task) do
+    task.at = task.at + 1
+    events.emit(world, names[task.at])
+  end
+  tasks.finish(world, task)
+end
+
+tasks.sorts.timers = {
+  describe = function(task) return { left = tasks.items_left(task) } end,
+  is_valid = function(saved) return tasks.is_list(saved.left, "string") end,
+  resume = function(world, saved) fire(world, saved.left, saved.inner) end,
+}
+
+--- All are advanced before any fires, since a handler may apply a scene, which takes over their state.
+---@param world throng.World
+function scene_timers.tick(world)
   local timers, firing = world._timers, nil
   for i = 1, #timers do
     local timer = timers[i]
@@ -105,11 +127,7 @@ table.insert(core.hooks.tick, function(world)
       firing[#firing + 1] = timer.name
     end
   end
-  if not firing then return end
-  local restore_count = world._restore_count
-  for _, name in ipairs(firing) do
-    if world._restore_count == restore_count then events.emit(world, name) end
-  end
-end)
+  if firing then fire(world, firing) end
+end
 
 return scene_timers

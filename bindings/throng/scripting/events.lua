@@ -1,48 +1,37 @@
--- Handlers, and the delivery of C's events and the scripts' own.
+-- The delivery of C's events and the scripts' own.
 local check = require "throng.checks.check"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
 local faults = require "throng.scripting.faults"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
+local listeners = require "throng.scripting.listeners"
 local notices = require "throng.ffi.notices"
 local objects = require "throng.ffi.objects"
+local roots = require "throng.scripting.roots"
 local schema = require "throng.checks.schema"
+local tasks = require "throng.scripting.tasks"
 local watchdog = require "throng.scripting.watchdog"
 
 local events = {}
 
 ---@alias throng.Handler fun(world: throng.World, ...: any)
 
----@class throng.Listener
----@field handler? throng.Handler nil once cancelled
----@field kinds? table<string, true>
----@field tags? table<string, true>
----@field kind_or_tag? string
----@field own? boolean of the binding
-
 ---@class throng.World
----@field _listeners table<string, throng.Listener[]> never changed in place, so that a delivery sees a steady list
----@field _scene_listeners table<string, throng.Listener>
 ---@field _dispatching? boolean
 ---@field _event? any the ThrongEvent that is being delivered
 ---@field _removed_in_dispatch? table<any, boolean> agents that scripts removed during this dispatch, and their pairs
 local World = core.World
 
-table.insert(core.hooks.created, function(world)
-  world._listeners, world._scene_listeners = {}, {}
-end)
-
 ---@type table<integer, { name: string, detail: fun(event: any, world: throng.World): any }>
 local by_type = {}
-local type_by_name = {}
 
 --- Adds one of C's ThrongEventType, named alike. Its handlers get the world, the agent if it has one, and the detail.
 ---@param name string
 ---@param detail? fun(event: any, world: throng.World): any by default the event's `name`
 function events.add(name, detail)
   local event_type = lib["THRONG_EVENT_" .. name:upper()]
-  type_by_name[name] = event_type
+  listeners.event_types[name] = event_type
   by_type[event_type] = { name = name, detail = detail or function(event) return defs.read_name(event.name) end }
 end
 
@@ -54,14 +43,6 @@ events.add("unreachable")
 events.add("waiting")
 events.add("entered")
 events.add("left")
-
---- Counts a reason to listen for an event, if it is one of C's.
----@param world throng.World
----@param name string
----@param change integer
-function events.listen(world, name, change)
-  if type_by_name[name] then objects.listen(world, type_by_name[name], change) end
-end
 
 --- Follows the handlers of an event that some behaviour awaits. scripts.lua gives it.
 ---@type fun(world: throng.World, name: string, ...: any)
@@ -101,21 +82,6 @@ local function accepts(listener, world, subject)
   return subject:alive() and matches(listener, subject:kind(), subject:get("tags"))
 end
 
---- Runs an event's handlers now, and wakes those who await it.
----@param world throng.World
----@param name string
-function events.emit(world, name, ...)
-  local listeners, restore_count = world._listeners[name], world._restore_count
-  for i = 1, listeners and #listeners or 0 do
-    local listener = listeners[i]
-    if listener.handler and not listener.own and world._handle and accepts(listener, world, (...)) then
-      faults.call(world, listener.handler, world, ...)
-      if world._restore_count ~= restore_count then return end
-    end
-  end
-  if world._awaiting[name] and world._handle then events.notify_waiting(world, name, ...) end
-end
-
 --- Says that a script has removed the agent, so that its handlers get no events that are out of date.
 ---@param world throng.World
 ---@param id number
@@ -133,7 +99,7 @@ local function is_deliverable(world, id, always)
   return world._handle ~= nil and (always or not (world._removed_in_dispatch and world._removed_in_dispatch[id]))
 end
 
---- `entered` and `left` come in pairs: both reach every handler, unless the agent was removed before either had begun to.
+--- `entered` and `left` come in pairs: both reach every handler, unless the agent was removed before either did.
 ---@param world throng.World
 ---@param event_type integer
 ---@param id number
@@ -148,33 +114,106 @@ local function is_paired(world, event_type, id, area)
   return not removed[pair]
 end
 
+--- Runs an event's handlers, and wakes those who await it.
+---@param world throng.World
+---@param name string
+---@param id? number of the agent, if the event is one of C's
+---@param always boolean
+---@param saved? throng.SavedTask how far it had got
+local function deliver(world, name, id, always, saved, ...)
+  local task, list, count = tasks.begin(world, "delivery", name), world._listeners[name], select("#", ...)
+  task.list, task.last, task.count, task.result = list, list and #list or 0, count, always
+  for i = 1, count do
+    task.values[i] = select(i, ...)
+  end
+  if saved then
+    list = listeners.living(list)
+    task.list, task.at, task.last = list, saved.done, math.min(saved.done + saved.left, #list)
+    if saved.notified then task.last = -1 end
+    tasks.resume(world, saved.inner)
+  end
+  local about_agent = objects.is_agent((...))
+  while task.at < task.last and tasks.goes_on(world, task) and (not id or is_deliverable(world, id, always)) do
+    task.at = task.at + 1
+    local listener = list[task.at]
+    if listener.handler and (id or not listener.own) and accepts(listener, world, (...)) then
+      faults.call(world, listener, about_agent, listener.handler, world, ...)
+    end
+  end
+  if task.last >= 0 and world._awaiting[name] and tasks.goes_on(world, task) then
+    task.last = -1
+    if not id or is_deliverable(world, id, always) then events.notify_waiting(world, name, ...) end
+  end
+  for i = 1, count do
+    task.values[i] = nil
+  end
+  tasks.finish(world, task)
+end
+
+---@param task throng.Task
+---@param from integer
+---@param to integer
+---@return integer
+local function count_living(task, from, to)
+  local count = 0
+  for i = from, to do
+    if task.list[i].handler then count = count + 1 end
+  end
+  return count
+end
+
+local MOST_VALUES = 8000 -- as many as a call can take
+
+tasks.sorts.delivery = {
+  describe = function(task, world)
+    local saved = { event = task.subject, notified = task.last < 0, always = task.result, count = 0, values = {} }
+    saved.done, saved.left =
+      count_living(task, 1, task.list and task.at or 0), count_living(task, task.at + 1, task.last)
+    if saved.left > 0 or (world._awaiting[saved.event] and not saved.notified) then
+      saved.count, saved.values = task.count, { unpack(task.values, 1, task.count) }
+    end
+    return saved
+  end,
+  is_valid = function(saved)
+    return type(saved.event) == "string"
+      and type(saved.values) == "table"
+      and tasks.is_count(saved.done)
+      and tasks.is_count(saved.left)
+      and tasks.is_count(saved.count)
+      and saved.count < MOST_VALUES
+  end,
+  resume = function(world, saved)
+    local values, count = saved.values, saved.count
+    deliver(world, saved.event, nil, true, saved, unpack(values, 1, count))
+  end,
+}
+
+--- Runs an event's handlers now, and wakes those who await it.
+---@param world throng.World
+---@param name string
+function events.emit(world, name, ...)
+  if world._listeners[name] or world._awaiting[name] then deliver(world, name, nil, true, nil, ...) end
+end
+
 ---@param world throng.World
 ---@param event any a ThrongEvent
-local function deliver(world, event)
+---@param saved? throng.SavedTask
+local function deliver_from_c(world, event, saved)
   local event_type, id = event.type, tonumber(event.agent) --[[@as number]]
-  local sort = by_type[event_type]
-  local listeners, restore_count = world._listeners[sort.name], world._restore_count
-  if id == 0 then
-    events.emit(world, sort.name, sort.detail(event, world))
-  elseif listeners or world._awaiting[sort.name] then
+  local sort, restore_count = by_type[event_type], world._restore_count
+  local is_heard = saved or world._listeners[sort.name] or world._awaiting[sort.name]
+  if is_heard and id == 0 then
+    deliver(world, sort.name, nil, true, saved, (sort.detail(event, world)))
+  elseif is_heard then
     local always = event_type == lib.THRONG_EVENT_SPAWNED or event_type == lib.THRONG_EVENT_REMOVED
     local agent, detail = objects.get(world, id), sort.detail(event, world)
-    always = always or is_paired(world, event_type, id, detail)
+    always = always or (saved and saved.always) or (not saved and is_paired(world, event_type, id, detail))
     world._event = event
-    for i = 1, listeners and #listeners or 0 do
-      if not is_deliverable(world, id, always) then break end
-      local listener = listeners[i]
-      if listener.handler and accepts(listener, world, agent) then
-        faults.call(world, listener.handler, world, agent, detail)
-        if world._restore_count ~= restore_count then return end
-      end
-    end
-    if world._awaiting[sort.name] and is_deliverable(world, id, always) then
-      events.notify_waiting(world, sort.name, agent, detail)
-    end
+    deliver(world, sort.name, id, always, saved, agent, detail)
     world._event = nil
   end
   if event_type == lib.THRONG_EVENT_REMOVED and world._restore_count == restore_count then
+    if world._agent_listeners[id] then listeners.remove_those_of(world, id) end
     objects.release(world, id)
   end
 end
@@ -183,41 +222,63 @@ local event_count = ffi.new("int32_t[1]")
 
 --- Delivers what C has queued, and what that causes in turn. Inside a dispatch it leaves them to follow.
 ---@param world throng.World
-function events.dispatch(world)
+---@param result? any of the call that has caused them
+---@param saved? throng.SavedTask the delivery of the first, which was saved in
+function events.dispatch(world, result, saved)
   if world._handle then notices.drain(world) end
-  if world._dispatching then return end
-  world._dispatching = true
-  while world._handle and lib.throng_world_event_count(world._handle) > 0 do
-    local batch, restore_count = lib.throng_world_events(world._handle, event_count), world._restore_count
-    for i = 0, event_count[0] - 1 do
-      deliver(world, batch[i])
-      if not world._handle or world._restore_count ~= restore_count then break end -- and the batch has gone with it
+  if world._dispatching or world._unfinished then return end
+  local task = tasks.begin(world, "dispatch")
+  world._dispatching, task.result = true, result or false
+  while world._handle and not world._unfinished and lib.throng_world_event_count(world._handle) > 0 do
+    local batch = lib.throng_world_events(world._handle, event_count)
+    task.last, task.restore_count = event_count[0], world._restore_count
+    for i = 0, task.last - 1 do
+      task.at = i
+      deliver_from_c(world, batch[i], saved)
+      saved = nil
+      if not tasks.goes_on(world, task) then break end -- and the batch has gone with it
     end
   end
-  world._dispatching, world._removed_in_dispatch = false, nil
+  world._dispatching = false
+  if not world._unfinished then world._removed_in_dispatch = nil end
+  tasks.finish(world, task)
 end
 
---- Ends a call that may have caused events.
----@param world throng.World
-function events.flush(world)
-  notices.drain(world)
-  if lib.throng_world_event_count(world._handle) == 0 then return end
-  events.dispatch(world)
-  faults.raise(world)
-end
+tasks.sorts.dispatch = {
+  describe = function(task, world) return { result = task.result or nil, removed = world._removed_in_dispatch } end,
+  is_valid = function(saved)
+    return (saved.removed == nil or type(saved.removed) == "table") and saved.inner and saved.inner.sort == "delivery"
+  end,
+  resume = function(world, saved)
+    world._removed_in_dispatch = saved.removed
+    events.dispatch(world, saved.result, saved.inner)
+    return saved.result
+  end,
+}
 
+--- How many of the events that C has given out a snapshot must hold, with the one in hand.
 ---@param world throng.World
----@param name string
----@param listener throng.Listener
----@param first? boolean
-local function add_listener(world, name, listener, first)
-  local listeners = { first and listener or nil }
-  for _, other in ipairs(world._listeners[name] or {}) do
-    listeners[#listeners + 1] = other
+---@return integer
+function events.unhandled(world)
+  for depth = 1, world._task_count do
+    local task = world._tasks[depth]
+    if task.sort == "dispatch" and tasks.goes_on(world, task) then return task.last - task.at end
   end
-  if not first then listeners[#listeners + 1] = listener end
-  world._listeners[name] = listeners
-  events.listen(world, name, 1)
+  return 0
+end
+
+--- Ends a call that may have caused events. One that has a result returns it through here, so that a save in one of
+--- their handlers has it for the script that made the call.
+---@generic T
+---@param world throng.World
+---@param result? T
+---@return T
+function events.flush(world, result)
+  notices.drain(world)
+  if lib.throng_world_event_count(world._handle) == 0 then return result end
+  events.dispatch(world, result)
+  faults.raise(world)
+  return result
 end
 
 --- A handler of the binding's own, for one of C's events about an agent. No script's end cancels it, `emit` does not
@@ -225,29 +286,9 @@ end
 ---@param world throng.World
 ---@param name string
 ---@param handler throng.Handler
-function events.subscribe(world, name, handler) add_listener(world, name, { handler = handler, own = true }) end
-
----@param world throng.World
----@param name string
----@param listener throng.Listener
-local function remove_listener(world, name, listener)
-  if not listener.handler then return end
-  listener.handler = nil
-  local others = {}
-  for _, other in ipairs(world._listeners[name]) do
-    if other ~= listener then others[#others + 1] = other end
-  end
-  world._listeners[name] = others[1] and others
-  events.listen(world, name, -1)
-end
-
---- Cancels the handlers that a behaviour has set, which it would otherwise double when it starts again.
----@param world throng.World
----@param script throng.Script
-function events.cancel_handlers_of(world, script)
-  for listener, name in pairs(script.listeners or {}) do
-    remove_listener(world, name, listener)
-  end
+function events.subscribe(world, name, handler)
+  local listener = { event = name, handler = handler, own = true }
+  listeners.add(world, listener)
 end
 
 ---@param value any
@@ -276,24 +317,20 @@ end)
 function World:on(name, handler, filter)
   core.enter(self, "world:on:")
   check.name(name, "world:on: event")
-  local listener = { handler = check.callback(handler, "world:on: handler") }
+  local listener = { event = name, handler = check.callback(handler, "world:on: handler"), root = roots.running(self) }
   if type(filter) == "string" then
     listener.kind_or_tag = check.name(filter, "world:on: filter")
   elseif filter ~= nil then
     filter_keys:read(listener, filter, "world:on: filter", self)
   end
-  self._stopped[handler] = nil
   watchdog.expose(handler, self._limit)
-  add_listener(self, name, listener)
+  if listener.root then listener.serial = listeners.next_serial(self) end
   local script = self._script
-  if script then
-    script.listeners = script.listeners or setmetatable({}, { __mode = "k" })
-    script.listeners[listener] = name
+  if script and script.agent:alive() then
+    listener.agent, listener.script = script.agent, script.serial
   end
-  return core.uncompiled(function()
-    if self._join then self._join(self) end
-    remove_listener(self, name, listener)
-  end)
+  listeners.add(self, listener)
+  return listeners.canceller(self, listener.serial or listener)
 end
 
 --- Runs the event's handlers at once, with these values.
@@ -302,21 +339,6 @@ function World:emit(name, ...)
   core.enter(self, "world:emit:")
   events.emit(self, check.name(name, "world:emit: event"), ...)
   faults.raise(self)
-end
-
---- The new handlers come before the old ones go, so that C never stops listening in between.
----@param world throng.World
----@param handlers table<string, throng.Handler> by event
-function events.set_scene_handlers(world, handlers)
-  local old = world._scene_listeners
-  world._scene_listeners = {}
-  for name, handler in pairs(handlers) do
-    world._scene_listeners[name] = { handler = handler }
-    add_listener(world, name, world._scene_listeners[name], true)
-  end
-  for name, listener in pairs(old) do
-    remove_listener(world, name, listener)
-  end
 end
 
 return events

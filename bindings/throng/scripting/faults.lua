@@ -1,5 +1,7 @@
 -- Runs scripts so that an error in one harms neither the others nor the world.
 local core = require "throng.ffi.core"
+local frames = require "throng.coroutines.frames"
+local tasks = require "throng.scripting.tasks"
 local watchdog = require "throng.scripting.watchdog"
 
 local faults = {}
@@ -9,7 +11,8 @@ local faults = {}
 ---@field _limit number seconds that one script may run for
 ---@field _script_depth integer scripts that are running, one inside another
 ---@field _script? throng.Script the innermost, if it is a behaviour
----@field _stopped table<function, true> weak: those that have failed since the scene last changed
+---@field _stopped table<throng.Listener, true> weak: those that have failed since the scene last changed
+---@field _reported table<string, true> where scripts have failed since then
 ---@field _active_errors string[] their errors
 ---@field _reload_error? string why the last reload on saving was refused
 ---@field _faults? string[] errors that wait to be raised
@@ -21,7 +24,7 @@ local SETTING_UP_FACTOR = 3
 
 ---@param world throng.World
 local function clear_errors(world)
-  world._stopped, world._active_errors = setmetatable({}, { __mode = "k" }), {}
+  world._stopped, world._reported, world._active_errors = setmetatable({}, { __mode = "k" }), {}, {}
 end
 
 --- Seconds that one script may run for.
@@ -82,35 +85,62 @@ function faults.warn(world, message)
   if world._on_error then faults.notify(world, message) end
 end
 
+--- A whole crowd may share a mistake, which is told once.
+---@param world throng.World
+---@param name string of the script
+---@param message string
+---@param context? string for the end of the message
+function faults.report_once(world, name, message, context)
+  local where = name .. (message:match("^[^\n]-:%d+:") or "")
+  if world._reported[where] then return end
+  world._reported[where] = true
+  faults.report(world, message .. (context or ""))
+end
+
 --- Calls `script(...)` under the watchdog, and leaves its error to the caller.
 ---@param world throng.World
 ---@param limit number seconds
+---@param owner throng.Listener
 ---@param script function
 ---@return boolean ok
 ---@return string? message with a traceback
-function faults.try(world, limit, script, ...)
-  local outer = world._script
+---@return boolean ran_away
+function faults.try(world, limit, owner, script, ...)
+  local outer, task = world._script, tasks.begin(world, "call", owner)
   world._script, world._script_depth = nil, world._script_depth + 1
   watchdog.enter(limit)
-  local ok, message = xpcall(script, faults.with_traceback, ...)
-  watchdog.leave()
+  local ok, message = xpcall(frames.call, faults.with_traceback, script, ...)
+  local ran_away = watchdog.leave()
   world._script, world._script_depth = outer, world._script_depth - 1
-  return ok, message
+  tasks.finish(world, task)
+  return ok, message, ran_away
 end
 
---- Calls `script(...)`. If it fails, it is reported, and is not called again until the scene changes.
+--- Calls a handler. If it fails it is reported, and is not called again until the scene changes, unless the event was
+--- about one agent: then it is still called for the others.
 ---@param world throng.World
----@param script function
----@return boolean ok
-function faults.call(world, script, ...)
-  if world._stopped[script] then return false end
-  local ok, message = faults.try(world, world._limit, script, ...)
-  if not ok and not world._stopped[script] then
-    world._stopped[script] = true
-    faults.report(world, message --[[@as string]])
-  end
-  return ok
+---@param listener throng.Listener
+---@param about_agent boolean
+---@param script function its handler
+function faults.call(world, listener, about_agent, script, ...)
+  if world._stopped[listener] then return end
+  local ok, message, ran_away = faults.try(world, world._limit, listener, script, ...)
+  if ok then return end
+  if ran_away or not about_agent then world._stopped[listener] = true end
+  local info = debug.getinfo(script, "S")
+  faults.report_once(world, ("%s:%d"):format(info.short_src, info.linedefined), message --[[@as string]])
 end
+
+--- The rest of a handler that was saved in. Without its frames, it counts as finished.
+tasks.sorts.call = {
+  describe = function() return {} end,
+  is_valid = function() return true end,
+  resume = function(world, saved)
+    if not saved.frames then return tasks.resume(world, saved.inner) end
+    local innermost = core.uncompiled(function() return frames.results(tasks.resume(world, saved.inner)) end)
+    faults.call(world, { root = saved.root }, true, frames.resume, saved.frames, innermost)
+  end,
+}
 
 --- Raises the errors that wait, unless the caller is itself a script: then they are for the host's call to raise.
 ---@param world throng.World

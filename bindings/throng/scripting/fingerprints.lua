@@ -1,6 +1,7 @@
 -- Tells whether a script is the same after a reload: its bytecode without line numbers, and what it closes over.
 --
 -- A fingerprint is taken before the script runs, so what the script later does to its own variables is no change.
+local bytecode = require "throng.coroutines.bytecode"
 local core = require "throng.ffi.core"
 local errors = require "throng.checks.errors"
 
@@ -16,10 +17,12 @@ local fingerprints = {}
 ---@field metatable? throng.Fingerprint
 ---@field code? string
 ---@field source? string
+---@field digests? table<boolean, string>
 
 ---@class throng.Traversal
 ---@field taken table<any, throng.Fingerprint>
 ---@field values_left integer
+---@field modules table<any, true>
 
 -- A script may close over a whole game. Beyond these, things count as themselves.
 local MOST_VALUES, DEEPEST = 500000, 200
@@ -46,7 +49,8 @@ end
 local function take_table(fingerprint, traversal, depth)
   local items = fingerprint.value
   local metatable = debug.getmetatable(items)
-  if metatable == core.World or rawget(items, "_world") or (metatable and rawget(metatable, "__mode")) then return end
+  if traversal.modules[items] or metatable == core.World or rawget(items, "_world") then return end
+  if metatable and rawget(metatable, "__mode") then return end
   fingerprint.parts, fingerprint.metatable = {}, take(metatable, traversal, depth + 1)
   for key, item in next, items do
     -- A tree's node knows its line, and moving a line is no change.
@@ -74,9 +78,9 @@ end
 --- Makes the function that takes fingerprints, which share the work on what their values share.
 ---@return fun(value: any): any
 function fingerprints.fingerprinter()
-  local traversal = { taken = {}, values_left = MOST_VALUES }
+  local traversal = { taken = {}, values_left = MOST_VALUES, modules = {} }
   for _, module in pairs(package.loaded) do
-    if type(module) == "table" then traversal.taken[module] = { value = module } end
+    traversal.modules[module] = true
   end
   return function(value) return take(value, traversal, 0) end
 end
@@ -107,6 +111,43 @@ function fingerprints.same(a, b, compared)
     if a.parts[key] == nil and not share(a, b, key) then return false end
   end
   return fingerprints.same(a.metatable, b.metatable, compared)
+end
+
+---@param fingerprint any
+---@param constants boolean
+---@param texts string[]
+---@param seen table<any, true>
+local function describe(fingerprint, constants, texts, seen)
+  if type(fingerprint) ~= "table" or not fingerprint.parts or seen[fingerprint] then return end
+  seen[fingerprint] = true
+  local code, plain = fingerprint.code and bytecode.of(fingerprint.value), {}
+  for key, part in pairs(fingerprint.parts) do
+    describe(part, constants, texts, seen)
+    if constants and bytecode.constant_text(key) then
+      plain[#plain + 1] = bytecode.constant_text(key) .. (bytecode.constant_text(part) or "")
+    end
+  end
+  table.sort(plain)
+  local text = (code and code.digest or "") .. table.concat(plain)
+  if not seen[text] then
+    texts[#texts + 1], seen[text] = text, true
+  end
+  describe(fingerprint.metatable, constants, texts, seen)
+end
+
+--- What a snapshot tells code by: the same in every process, for the same functions.
+---@param fingerprint throng.Fingerprint
+---@param constants? boolean with the plain values that they close over
+---@return string
+function fingerprints.digest(fingerprint, constants)
+  local digests, texts = fingerprint.digests or {}, {}
+  fingerprint.digests, constants = digests, constants or false
+  if not digests[constants] then
+    describe(fingerprint, constants, texts, { [""] = true })
+    table.sort(texts)
+    digests[constants] = bytecode.hash(table.concat(texts, "\0"))
+  end
+  return digests[constants]
 end
 
 --- Calls back for the functions in a value, and for those from the same file that they close over.

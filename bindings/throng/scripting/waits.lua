@@ -6,6 +6,7 @@ local core = require "throng.ffi.core"
 local errors = require "throng.checks.errors"
 local events = require "throng.scripting.events"
 local lib = require "throng.ffi.library"
+local listeners = require "throng.scripting.listeners"
 local new_table = require "table.new"
 local notices = require "throng.ffi.notices"
 local objects = require "throng.ffi.objects"
@@ -35,6 +36,8 @@ local waits = {}
 ---@field arrival? string its result when its agent arrives
 ---@field unshared? boolean nothing keeps such a wait once it is over
 ---@field results? fun(wait: throng.Wait): ... what the call returns, if not the result alone
+---@field saved? string[] the keys of its own that a snapshot holds
+---@field is_valid? fun(wait: throng.Wait): boolean checks those
 
 ---@class throng.World
 ---@field _scripts table<integer, throng.Script> the living, by serial
@@ -55,20 +58,21 @@ local ROUNDING = 1e-6 -- ticks; 0.1 s is three of them, whichever way its last b
 local sorts = {}
 
 ---@param world throng.World
-function waits.clear(world)
-  world._scripts, world._serial, world._ready, world._woken = {}, 0, {}, {}
-  world._due, world._agent_waits, world._awaiting, world._polled = {}, {}, {}, {}
+---@param room integer for so many scripts
+function waits.clear(world, room)
+  world._scripts, world._serial, world._ready, world._woken = new_table(0, room), 0, {}, {}
+  world._due, world._agent_waits, world._awaiting, world._polled = {}, new_table(0, room), {}, {}
 end
 
-table.insert(core.hooks.created, waits.clear)
+table.insert(core.hooks.created, function(world) waits.clear(world, 0) end)
 
 ---@param name string
 ---@param sort throng.WaitSort
 function waits.add(name, sort) sorts[name] = sort end
 
 ---@param name any
----@return boolean
-function waits.is_sort(name) return sorts[name] ~= nil end
+---@return throng.WaitSort?
+function waits.sort(name) return sorts[name] end
 
 ---@type throng.Wait? the last that was recycled: it is still in the cache, and spares the collector
 local spare
@@ -107,7 +111,7 @@ local function register_for_event(world, wait, event)
   if not subjects then
     subjects = {}
     world._awaiting[event] = subjects
-    events.listen(world, event, 1)
+    listeners.count(world, event, 1)
   end
   subjects[about] = subjects[about] or {}
   subjects[about][wait] = true
@@ -222,7 +226,23 @@ function waits.enter(world, path)
     return
   end
   if script.waits[1] then waits.cancel(world, script.waits[1]) end -- its yield failed, inside a pcall
-  if script.suspended or script.stopped then coroutine.yield() end
+  script.newest = nil
+  if script.suspended or script.stopped then
+    script.held_at_call = true
+    coroutine.yield()
+    script.held_at_call = false
+  end
+end
+
+--- What the call that a coroutine has waited in returns.
+---@param script throng.Script
+---@return any ...
+function waits.results(script)
+  local wait = script:take_wait() --[[@as throng.Wait]]
+  local results, result = sorts[wait.sort].results, wait.result
+  waits.recycle(wait)
+  if results then return results(wait) end
+  return result
 end
 
 --- Ends a call that waits. In a coroutine it yields, and returns the results; in a tree it returns the wait.
@@ -244,16 +264,11 @@ function waits.suspend(world, wait, known)
     wait.script, script.waits[#script.waits + 1] = script.serial, wait
     register(world, wait, script)
   end
+  script.newest = wait
   events.flush(world)
-  if not script.thread then
-    script.newest = wait
-    return wait
-  end
+  if not script.thread then return wait end
   coroutine.yield()
-  local results, result = sorts[wait.sort].results, wait.result
-  waits.recycle(wait)
-  if results then return results(wait) end
-  return result
+  return waits.results(script)
 end
 
 ---@param a throng.Wait
@@ -261,14 +276,21 @@ end
 ---@return boolean
 local function is_older(a, b) return a.serial < b.serial end
 
---- For the waits of restored scripts. One that was due in the very tick of the save is due in the next.
+--- For the waits of restored scripts, oldest first.
 ---@param world throng.World
----@param list throng.Wait[]
-function waits.register_again(world, list)
-  table.sort(list, is_older)
-  for _, wait in ipairs(list) do
-    wait.due, wait.below = wait.due and math.max(wait.due, world._tick + 1), nil
-    register(world, wait, world._scripts[wait.script])
+---@param by_serial table<integer, throng.Wait>
+---@param serials integer[]
+---@param earliest integer the first tick that may still end one
+function waits.register_again(world, by_serial, serials, earliest)
+  table.sort(serials)
+  for i = 1, #serials do
+    local wait = by_serial[serials[i]]
+    local script = world._scripts[wait.script]
+    if script and (script.state or script.frames) then -- or else it has started again
+      if wait.due then wait.due = math.max(wait.due, earliest) end
+      script.waits[#script.waits + 1] = wait
+      register(world, wait, script)
+    end
   end
 end
 
@@ -349,7 +371,7 @@ function waits.sweep(world)
   for event, subjects in pairs(world._awaiting) do
     if next(subjects) == nil then
       world._awaiting[event] = nil
-      events.listen(world, event, -1)
+      listeners.count(world, event, -1)
     end
   end
 end

@@ -1,5 +1,4 @@
--- Ticks, and the scripts that follow each: events first, then `core.hooks.tick`, then the scene's `update`.
-local bit = require "bit"
+-- Ticks, and the scripts that follow each: events, timers, behaviours, and then the scene's `update`.
 local check = require "throng.checks.check"
 local core = require "throng.ffi.core"
 local errors = require "throng.checks.errors"
@@ -8,13 +7,17 @@ local faults = require "throng.scripting.faults"
 local ffi = require "ffi"
 local file_watch = require "throng.world.file_watch"
 local lib = require "throng.ffi.library"
+local roots = require "throng.scripting.roots"
 local scenes = require "throng.scene.scenes"
+local scripts = require "throng.scripting.scripts"
+local tasks = require "throng.scripting.tasks"
+local timers = require "throng.scene.timers"
 local watchdog = require "throng.scripting.watchdog"
 
 ---@class throng.World
 ---@field _tick integer finished ticks, counted here because C's 64-bit count would be boxed
 ---@field _pipelined? boolean
----@field _update? fun(world: throng.World, dt: number)
+---@field _update? throng.Listener
 local World = core.World
 
 ---@class throng.Scene
@@ -24,7 +27,6 @@ local World = core.World
 ---@field update? fun(world: throng.World, dt: number)
 
 local TICK_SECONDS = 1 / lib.THRONG_TICKS_PER_SECOND
-local tick_hooks = core.hooks.tick
 local due = ffi.new("int32_t[1]")
 
 scenes.keys:field("update", check.callback)
@@ -33,21 +35,55 @@ table.insert(core.hooks.created, function(world, options)
   world._tick, world._restore_count, world._pipelined = 0, 0, options.pipelined
 end)
 
-table.insert(core.hooks.applied, function(world, plan) world._update = plan.update end)
+table.insert(core.hooks.applied, function(world, plan)
+  local stopped = not plan.changed and world._stopped[world._update] or nil
+  world._update = { handler = plan.update, root = world._roots[roots.SCENE] }
+  world._stopped[world._update] = stopped
+end)
+
+--- Snapshots hold these numbers.
+local EVENTS, TIMERS, BEHAVIORS, UPDATE = 1, 2, 3, 4
+
+---@param world throng.World
+---@param task throng.Task
+---@param stage integer
+---@return boolean
+local function begins(world, task, stage)
+  if task.at >= stage or not tasks.goes_on(world, task) then return false end
+  task.at = stage
+  return true
+end
+
+---@param world throng.World
+---@param saved? throng.SavedTask
+local function run_stages(world, saved)
+  local task = tasks.begin(world, "tick")
+  watchdog.keep_armed(true)
+  if saved then
+    task.at = saved.stage
+    tasks.resume(world, saved.inner)
+  end
+  if begins(world, task, EVENTS) then events.dispatch(world) end
+  if begins(world, task, TIMERS) then timers.tick(world) end
+  if begins(world, task, BEHAVIORS) then scripts.tick(world) end
+  if begins(world, task, UPDATE) and world._update.handler then
+    faults.call(world, world._update, false, world._update.handler, world, TICK_SECONDS)
+  end
+  watchdog.keep_armed(false)
+  tasks.finish(world, task)
+end
+
+tasks.sorts.tick = {
+  describe = function(task) return { stage = task.at, before_behaviors = task.at < BEHAVIORS } end,
+  is_valid = function(saved) return tasks.is_count(saved.stage) end,
+  resume = run_stages,
+}
 
 ---@param world throng.World
 local function run_scripts(world)
   world._tick = world._tick + 1
-  local restore_count = world._restore_count
-  watchdog.keep_armed(true)
-  events.dispatch(world)
-  for i = 1, #tick_hooks do
-    if world._handle and world._restore_count == restore_count then tick_hooks[i](world) end
-  end
-  if world._update and world._handle and world._restore_count == restore_count then
-    faults.call(world, world._update, world, TICK_SECONDS)
-  end
-  watchdog.keep_armed(false)
+  run_stages(world)
+  if world._unfinished then tasks.resume_unfinished(world) end
 end
 
 --- The errors of its scripts wait for a call that may raise them, which a mere query should not.
@@ -64,6 +100,7 @@ end
 local function enter_from_host(world, path)
   local handle = core.peek(world, path)
   if world._script_depth > 0 then errors.raise(path, "a world cannot be advanced from inside its own scripts") end
+  world._task_count = 0 -- an interrupt may have left some
   return handle
 end
 
@@ -75,6 +112,7 @@ end
 local function run_ticks(world, path, count, leave_last_running)
   for i = 1, count do
     if world._join then join(world) end
+    if world._unfinished then tasks.resume_unfinished(world) end
     if world._faults or not world._handle then break end
     if leave_last_running and i == count then
       core.check(world, path, lib.throng_world_begin_tick(world._handle))
@@ -120,7 +158,3 @@ function World:time()
   core.enter(self, "world:time:")
   return self._tick / lib.THRONG_TICKS_PER_SECOND
 end
-
---- Equal for equal runs, at any thread count and frame rate.
----@return string hash 16 hex digits
-function World:hash() return bit.tohex(lib.throng_world_hash(core.enter(self, "world:hash:"))) end

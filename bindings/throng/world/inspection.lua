@@ -7,6 +7,7 @@ local enums = require "throng.ffi.enums"
 local errors = require "throng.checks.errors"
 local lib = require "throng.ffi.library"
 local objects = require "throng.ffi.objects"
+local scripts = require "throng.scripting.scripts"
 local things = require "throng.scene.things"
 
 ---@class throng.Agent
@@ -95,6 +96,7 @@ function Agent:script()
   local part = world._assignments[self.id]
   local script = part and part.script
   if not script then return name and { name = name, state = part and "missing" or "starting" } end
+  scripts.enter_frames(script)
   local found, behavior, wait =
     { name = part.name, state = state_of(script) }, script.behavior, script.waits[#script.waits]
   if script.stopped then return found end

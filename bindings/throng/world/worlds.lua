@@ -9,9 +9,11 @@ local faults = require "throng.scripting.faults"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
 local renaming = require "throng.scene.renaming"
+local roots = require "throng.scripting.roots"
 local scene_files = require "throng.scene_files"
 local scenes = require "throng.scene.scenes"
 local schema = require "throng.checks.schema"
+local scripts = require "throng.scripting.scripts"
 local watchdog = require "throng.scripting.watchdog"
 
 local worlds = {}
@@ -96,7 +98,8 @@ local function start(world, script)
   events.dispatch(world)
   if script then
     watchdog.expose(script, world._limit)
-    local ok, message = faults.try(world, faults.setting_up_limit(world._limit), script, world)
+    local owner = { root = world._roots[roots.SCENE], serial_of_start = 0 }
+    local ok, message = faults.try(world, faults.setting_up_limit(world._limit), owner, script, world)
     if not ok then
       faults.report(world, message --[[@as string]])
     end
@@ -149,6 +152,7 @@ function World:apply(scene_or_path)
   end
   renaming.report(self)
   events.dispatch(self)
+  scripts.emit_restarts(self)
   events.emit(self, "reloaded")
   faults.raise(self)
   return true

@@ -27,7 +27,17 @@ const ThrongEvent *throng_world_events(ThrongWorld *world, int32_t *out_count)
     world->crowd.events.list = world->taken_events;
     world->crowd.events.list.count = 0;
     world->taken_events = taken;
+    world->unhandled_events = 0;
     return taken.items;
+}
+
+ThrongStatus throng_world_set_unhandled_events(ThrongWorld *world, int32_t count)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    TRY(check_number(&world->error, "count", count, 0, world->taken_events.count));
+    world->unhandled_events = count;
+    return THRONG_OK;
 }
 
 ThrongStatus throng_world_watch_behaviors(ThrongWorld *world)

@@ -1,4 +1,5 @@
 /* Saving, restoring and hashing a world. */
+#include "base/archive/checksum.h"
 #include "world/api/checks.h"
 #include "world/save/snapshot.h"
 #include "world/scene/defs.h"
@@ -43,4 +44,9 @@ uint64_t throng_world_hash(ThrongWorld *world)
 {
     USE_DEFAULT_FLOAT_MODE();
     return world_enter(world) == THRONG_OK ? snapshot_hash(world) : 0;
+}
+
+uint64_t throng_hash_bytes(const void *bytes, size_t size)
+{
+    return bytes ? WIDE_PICK(backend_best(), checksum)(bytes, size) : 0;
 }

@@ -41,23 +41,34 @@ static const Name *name_for(Archive *archive, Names *names, const char *text)
     return name;
 }
 
-static void archive_events(Archive *archive, Names *names, EventList *events)
+/* The event that is saved at that index: those that the host has yet to handle come before the queue. */
+static const ThrongEvent *waiting_event(const ThrongWorld *world, int32_t index)
 {
-    ARCHIVE_OPEN_ARRAY(archive, "events", *events);
-    SavedEvent *saved = SCRATCH(archive, SavedEvent, events->count);
-    for (int32_t i = 0; saved && !archive->loading && i < events->count; i++) {
-        const ThrongEvent *event = &events->items[i];
+    const int32_t queued = index - world->unhandled_events;
+    return queued >= 0 ? &world->crowd.events.list.items[queued]
+                       : &world->taken_events.items[world->taken_events.count + queued];
+}
+
+static void archive_events(Archive *archive, ThrongWorld *world)
+{
+    Names *names = &world->names;
+    EventList *events = &world->crowd.events.list;
+    const int32_t count = archive_open_list(archive, "events", world->unhandled_events + events->count, INT32_MAX);
+    SavedEvent *saved = SCRATCH(archive, SavedEvent, count);
+    for (int32_t i = 0; saved && !archive->loading && i < count; i++) {
+        const ThrongEvent *event = waiting_event(world, i);
         saved[i] = (SavedEvent){*event, name_for(archive, names, event->name), name_for(archive, names, event->kind),
                                 names_add_list(names, event->tags)};
         archive_have(archive, saved[i].tags != NULL);
     }
-    ARCHIVE_RECORDS(archive, saved, events->count, EVENT);
-    for (int32_t i = 0; saved && archive_loaded(archive) && i < events->count; i++) {
+    ARCHIVE_RECORDS(archive, saved, count, EVENT);
+    for (int32_t i = 0; saved && archive_loaded(archive) && i < count; i++) {
         archive_require(archive, saved[i].tags, "tags[%d]: is missing", i);
-        events->items[i] = saved[i].event;
-        events->items[i].name = name_text(saved[i].name);
-        events->items[i].kind = name_text(saved[i].kind);
-        events->items[i].tags = saved[i].tags ? saved[i].tags->texts : NULL;
+        ThrongEvent event = saved[i].event;
+        event.name = name_text(saved[i].name);
+        event.kind = name_text(saved[i].kind);
+        event.tags = saved[i].tags ? saved[i].tags->texts : NULL;
+        archive_have(archive, ARRAY_PUSH(archive->memory, *events, event));
     }
     archive_close(archive);
 }
@@ -99,7 +110,7 @@ static void archive_area_triggers(Archive *archive, AreaTriggers *triggers)
 void events_archive(Archive *archive, ThrongWorld *world)
 {
     if (archive->hashing) return;
-    archive_events(archive, &world->names, &world->crowd.events.list);
+    archive_events(archive, world);
     archive_notices(archive, &world->names, &world->crowd.events.notices);
     archive_area_triggers(archive, &world->area_triggers);
     if (archive->loading || world->touches.pairs.count > 0)

@@ -154,6 +154,7 @@ ThrongStatus snapshot_restore(ThrongWorld *world, const void *bytes, size_t size
     load(&archive, world, &other, version, &cache);
     if (archive_ok(&archive)) {
         take_over(world, &other, &cache);
+        world->taken_events.count = world->unhandled_events = 0;
         swap_states(world, &other);
     }
     fields_unshare(other.fields, world->fields);

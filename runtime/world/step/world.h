@@ -57,6 +57,7 @@ struct ThrongWorld {
 
     /* Arrays that are lent to the host, and scratch. */
     EventList taken_events;
+    int32_t unhandled_events; /* at the end of those */
     ARRAY(ThrongAgentId) found;
     InstanceBuffers instances;
     SlotList slots;

@@ -93,6 +93,27 @@ START_TEST(rolling_back_finishes_a_tick_in_flight_and_keeps_names)
 }
 END_TEST
 
+START_TEST(events_that_the_host_has_yet_to_handle_come_first)
+{
+    ThrongWorld *world = town_world();
+    OK(throng_world_listen(world, THRONG_EVENT_SPAWNED, true));
+    spawn_at(world, "guard", 3, 3);
+    const ThrongAgentId unhandled = spawn_at(world, "guard", 4, 3);
+    int32_t count;
+    throng_world_events(world, &count);
+    const ThrongAgentId queued = spawn_at(world, "guard", 5, 3);
+    ck_assert_int_eq(throng_world_set_unhandled_events(world, count + 1), THRONG_ERROR_INVALID);
+    OK(throng_world_set_unhandled_events(world, 1));
+    const Snapshot snapshot = save(world, "");
+    OK(throng_world_restore(world, snapshot.bytes, snapshot.size));
+    const ThrongEvent *events = throng_world_events(world, &count);
+    ck_assert(count == 2 && events[0].agent == unhandled && events[1].agent == queued);
+    ck_assert(throng_hash_bytes(snapshot.bytes, snapshot.size) != throng_hash_bytes(snapshot.bytes, snapshot.size - 1));
+    free(snapshot.bytes);
+    throng_world_destroy(world);
+}
+END_TEST
+
 START_TEST(it_carries_the_hosts_bytes_and_events_that_were_not_taken)
 {
     ThrongWorld *world = town_world();
@@ -306,8 +327,8 @@ START_TEST(a_mutated_one_is_refused_or_runs)
 END_TEST
 
 SUITE("snapshot", a_world_without_a_scene_goes_on_from_any_tick, rolling_back_finishes_a_tick_in_flight_and_keeps_names,
-      it_carries_the_hosts_bytes_and_events_that_were_not_taken, a_damaged_frame_is_refused_with_its_cause,
-      an_entry_that_is_unknown_is_passed_over, a_formation_with_next_to_no_spacing_is_refused,
-      a_world_that_had_no_cache_can_be_saved_before_its_next_tick,
+      events_that_the_host_has_yet_to_handle_come_first, it_carries_the_hosts_bytes_and_events_that_were_not_taken,
+      a_damaged_frame_is_refused_with_its_cause, an_entry_that_is_unknown_is_passed_over,
+      a_formation_with_next_to_no_spacing_is_refused, a_world_that_had_no_cache_can_be_saved_before_its_next_tick,
       a_hash_takes_no_memory_and_leaves_out_what_the_host_hears, running_out_of_memory_changes_nothing,
       a_mutated_one_is_refused_or_runs)

@@ -1,4 +1,5 @@
--- A restored run goes on bit for bit. THRONG_SNAPSHOT_TICKS=100 saves the market at that many ticks.
+-- A restored run goes on bit for bit. THRONG_SNAPSHOT_TICKS=100 saves each bundled scene at that many ticks.
+local shell = require "tests.lua.support.shell"
 local support = require "tests.lua.support"
 
 local MARKET, VILLAGE = "content/harbor.lua", "tests/snapshots/village.lua"
@@ -12,44 +13,33 @@ local function with_player(world)
   return world
 end
 
-local function scaled_down(path)
-  local scene = dofile(path)
-  for _, spawner in pairs(scene.spawners or {}) do
-    spawner.count = spawner.count and math.min(spawner.count, 120)
-    spawner.burst = spawner.burst and math.min(spawner.burst, 120)
-  end
-  return scene
-end
-
 describe("a restored run", function()
   after_each(support.clean)
 
-  it("of the market has the uninterrupted hash 600 ticks on, in a new process on other threads #threads", function()
-    local LAST, AHEAD = 4000, 600
-    local count = tonumber(os.getenv "THRONG_SNAPSHOT_TICKS") or 3
-    local rng, saves = support.world { size = { 1, 1 }, seed = 6 }, {}
-    while count > 0 do
-      local tick = rng:integer(0, LAST)
-      if not saves[tick] then
-        saves[tick], count = true, count - 1
-      end
+  for path in shell.run("ls content/*.lua"):gmatch "[^\n]+" do
+    local is_market, is_large = path == MARKET, path:find "city" or path:find "boids"
+    local last, ahead, load = is_market and 4000 or is_large and 150 or 1500, is_market and 600 or 90, is_large and 0.01 or 1
+    if not path:find "quest" then -- a module of the market's
+      it(("of %s has the uninterrupted hash, in a new process on other threads #threads"):format(path), function()
+        local rng, ticks = support.world { size = { 1, 1 }, seed = #path }, {}
+        for i = 1, tonumber(os.getenv "THRONG_SNAPSHOT_TICKS") or is_market and 3 or 1 do
+          ticks[i] = rng:integer(0, last)
+        end
+        table.sort(ticks)
+        -- The one that saves is not the one that is compared with, so saving is shown to change nothing too.
+        local saver, plain = with_player(support.world(path, { load = load })), with_player(support.world(path, { load = load }))
+        local folder = support.folder {}
+        for _, tick in ipairs(ticks) do
+          saver:step(tick - saver:tick())
+          plain:step(tick + ahead - plain:tick())
+          support.write(folder .. "/save", saver:save())
+          local command = "luajit tests/snapshots/resume.lua %s %s %s %s %s"
+          local printed = shell.run(command, path, folder .. "/save", 2 + tick % 3, ahead, load)
+          assert.equal(plain:hash(), printed:match "%x+", "saved at tick " .. tick)
+        end
+      end)
     end
-    -- The one that saves is not the one that is compared with, so saving is shown to change nothing too.
-    local saver, plain = with_player(support.world(MARKET)), with_player(support.world(MARKET))
-    local folder = support.folder {}
-    for tick = 0, LAST do
-      if saves[tick] then
-        saver:step(tick - saver:tick())
-        plain:step(tick + AHEAD - plain:tick())
-        support.write(folder .. "/save", saver:save())
-        local command = "luajit tests/snapshots/resume.lua %s '%s/save' %d %d"
-        local pipe = assert(io.popen(command:format(MARKET, folder, 2 + tick % 3, AHEAD)))
-        local hash = pipe:read("*l")
-        pipe:close()
-        assert.equal(plain:hash(), hash, "saved at tick " .. tick)
-      end
-    end
-  end)
+  end
 
   it("of the village keeps in step on every tick, and saves to the same bytes #threads", function()
     local world = support.world(VILLAGE)
@@ -107,19 +97,6 @@ describe("a restored run", function()
     assert.equal("moving", runner:status())
   end)
 
-  for _, name in ipairs { "boids", "city", "gallery", "harbor_tiled", "squad", "starter" } do
-    it("of content/" .. name .. ".lua goes on as it would have #threads", function()
-      local path = "content/" .. name .. ".lua"
-      local scene = (name == "boids" or name == "city") and scaled_down(path) or path
-      local world, twin = with_player(support.world(scene)), support.world(scene, { threads = 2 })
-      world:step(50)
-      assert(twin:restore(world:save()))
-      assert.is_true(twin:count() > 0)
-      world:step(40)
-      twin:step(40)
-      assert.equal(world:hash(), twin:hash())
-    end)
-  end
 end)
 
 describe("the kept snapshot of version 1", function()

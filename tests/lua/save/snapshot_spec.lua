@@ -67,7 +67,7 @@ describe("restore", function()
     assert.equal(squad, agent:squad())
   end)
 
-  it("goes on with trees and timers, and starts coroutines from the top unless they had ended", function()
+  it("goes on with trees, coroutines and timers", function()
     local log = {}
     local function note(text)
       return function(_, world) log[#log + 1] = text .. " " .. world:tick() end
@@ -94,7 +94,7 @@ describe("restore", function()
     assert(world:restore(bytes))
     log = {}
     world:step(40)
-    assert.same({ "long 11", "bell 15", "given 19", "tree waited 31", "long waited 41" }, log)
+    assert.same({ "bell 15", "given 19", "tree waited 31", "long waited 31" }, log)
   end)
 
   it("undoes calls that changed things, and keeps what they had said", function()
@@ -214,6 +214,7 @@ describe("restore", function()
       [12] = "expected the string",
       [with_extra(world, "throng.lua\n\4")] = "past the end",
       [with_extra(world, "throng.lua\n\0")] = "makes no sense",
+      [with_extra(world, "throng.lua 2\n\1\0\0\0\0\0\0\0")] = "its length",
     } do
       local ok, message = world:restore(bad)
       assert.is_nil(ok)
@@ -227,9 +228,9 @@ describe("restore", function()
     local world = support.world("tests/snapshots/village.lua", { on_error = function() end })
     world:step(40)
     local bytes, refused = world:save(), 0
-    local extra, rng = bytes:sub((bytes:find("throng.lua\n", 1, true))), square()
+    local extra, rng = bytes:sub((bytes:find("throng.lua 2\n", 1, true))), square()
     for _ = 1, 150 do
-      local at = rng:integer(12, #extra)
+      local at = rng:integer(14, #extra)
       local mutant = extra:sub(1, at - 1)
         .. string.char(rng:integer(0, rng:random() < 0.5 and 8 or 255))
         .. extra:sub(at + 1)

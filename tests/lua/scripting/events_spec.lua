@@ -146,6 +146,33 @@ describe("an error in a script", function()
     assert.same({ 1, 2, "second handler", 3, 4 }, log)
   end)
 
+  it("about one agent leaves the handler on for the others, and is told once", function()
+    local told = 0
+    local on = { spawned = function(_, agent) note(agent.data.purse.gold) end }
+    world = support.world(support.square { on = on }, { on_error = function() told = told + 1 end })
+    for _, purse in ipairs { { gold = 1 }, false, { gold = 2 }, false } do
+      world:spawn { at = { 5, 5 }, data = { purse = purse } }
+    end
+    assert.same({ { 1, 2 }, 1 }, { log, told })
+  end)
+
+  it("stops its handler in a restored run too, but not in one from before it", function()
+    local calls = 0
+    local function bell()
+      calls = calls + 1
+      assert(calls > 1, "cracked")
+    end
+    world = support.world(support.square { on = { bell = bell } }, { on_error = function() end })
+    local before = world:save()
+    world:emit("bell")
+    local after = world:save()
+    for expected, bytes in ipairs { after, before } do
+      assert(world:restore(bytes))
+      world:emit("bell")
+      assert.equal(expected, calls)
+    end
+  end)
+
   it("goes to on_error with its line and a traceback", function()
     local messages = {}
     faulty { on_error = function(message) messages[#messages + 1] = message end }

@@ -136,7 +136,8 @@ describe("Ctrl-C", function()
       local world = require("throng").world(%s, { threads = 2, pipelined = true, watchdog = false })
       local ffi = require "ffi"
       ffi.cdef "int raise(int)"
-      world:on("spawned", function() ffi.C.raise(2) for _ = 1, 9 do tostring(world) end end)
+      local cancel
+      cancel = world:on("spawned", function() cancel() ffi.C.raise(2) for _ = 1, 9 do tostring(world) end end)
       print(pcall(world.spawn, world, { at = { 85, 5 } }))
       world:step(2)
       print(world:count(), world:tick())]]):format(BUSY)

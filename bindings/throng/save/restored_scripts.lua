@@ -1,0 +1,133 @@
+-- Puts the scripts of a snapshot in place. Each goes on where it was, unless its code has changed.
+local errors = require "throng.checks.errors"
+local faults = require "throng.scripting.faults"
+local listeners = require "throng.scripting.listeners"
+local new_table = require "table.new"
+local renames = require "throng.ffi.renames"
+local roots = require "throng.scripting.roots"
+local scripts = require "throng.scripting.scripts"
+local tree_edits = require "throng.scripting.tree_edits"
+local using = require "throng.agents.using"
+local waits = require "throng.scripting.waits"
+
+local restored_scripts = {}
+
+--- Stops them without a word to C, whose agents are no longer theirs. One that is running goes no further.
+---@param world throng.World
+---@param room integer for so many new ones
+local function drop_all(world, room)
+  for depth = 1, world._task_count do
+    local script = world._tasks[depth].sort == "script" and world._tasks[depth].subject
+    for _, wait in ipairs(script and script.waits or {}) do
+      wait.script = nil
+    end
+    if script then
+      script.stopped, script.waits = true, {}
+    end
+  end
+  for event in pairs(world._awaiting) do
+    listeners.count(world, event, -1)
+  end
+  waits.clear(world, room)
+  world._agent_scripts, world._assignments, world._goal_scripts = new_table(0, room), new_table(0, room), {}
+end
+
+--- Starts from the top one that cannot go on, or that the scene did not have.
+---@param saved throng.SavedScript
+---@param root? throng.Root
+---@param name string
+---@return throng.Script?
+local function start_again(saved, root, name)
+  local script = root and scripts.start(saved.agent, root, name, saved.serial)
+  if not script then return nil end
+  script.suspended = saved.suspended
+  if saved.restarts then scripts.note_restart(script) end
+  return script
+end
+
+---@param world throng.World
+---@param saved throng.SavedScript
+---@param lost throng.Agent[]
+local function restore_assignment(world, saved, lost)
+  local script = saved.script
+  saved.name = renames.of(world, "behavior", saved.name)
+  if not script then
+    local root = world._behaviors[saved.name] or saved.root
+    saved.script = start_again(saved, root, errors.describe(saved.name))
+    if saved.lost and not root and saved.name == roots.GIVEN then lost[#lost + 1] = saved.agent end
+  elseif not script.stopped then
+    scripts.add(script)
+  end
+  world._assignments[saved.agent.id] = saved
+end
+
+---@param world throng.World
+---@param saved throng.SavedScript
+local function restore_use(world, saved)
+  local goal = saved.agent:alive() and saved.agent:using()
+  local root, script = goal and using.root(world, goal), saved.script
+  if script and root and not script.stopped and (not saved.fits or saved.fits(root)) then
+    if saved.fits then
+      script.root, script.behavior, script.name = root, root.behavior, using.script_name(goal --[[@as string]])
+    end
+    scripts.add(script)
+  else
+    script = start_again(saved, root or nil, using.script_name(goal or ""))
+  end
+  world._goal_scripts[saved.agent.id], saved.script = script, script
+  if not script then return using.finish(world, saved.agent.id) end
+  script.on_end = using.end_with
+end
+
+--- Enters its frames now if others may reach its variables, and carries its state over to an edited tree.
+---@param world throng.World
+---@param saved throng.SavedScript
+local function settle(world, saved)
+  local script, edit = saved.script, saved.edit
+  saved.edit, saved.root = nil, nil
+  if script and saved.shares then scripts.enter_frames(script) end
+  if not (script and edit) then return end
+  if script.stopped then
+    if not tree_edits.extends(edit, script.state) then return end
+    saved.script = start_again(
+      { agent = saved.agent, serial = script.serial, suspended = saved.suspended },
+      script.root,
+      script.name
+    )
+    saved.script.state, script = script.state, saved.script --[[@as throng.Script]]
+  end
+  if tree_edits.carry_over(edit, script) then waits.wake(world, script) end
+  if not script.state then scripts.note_restart(script) end
+end
+
+--- After C's state and the things' have been restored. It runs no script.
+---@param world throng.World
+---@param plan throng.SavedScripts
+---@param earliest integer the first tick that may still end a wait
+function restored_scripts.install(world, plan, earliest)
+  drop_all(world, #plan.assignments)
+  world._serial, world._departed, world._ready, world._woken = plan.serial, plan.departed, plan.ready, plan.woken
+  if plan.hears_uses then using.listen(world) end
+  local lost = {}
+  for _, saved in ipairs(plan.assignments) do
+    restore_assignment(world, saved, lost)
+  end
+  for _, saved in ipairs(plan.uses) do
+    restore_use(world, saved)
+  end
+  for _, serial in ipairs(next(world._renames) and plan.wait_serials or {}) do
+    plan.waits[serial].goal = renames.of(world, "place", plan.waits[serial].goal)
+  end
+  waits.register_again(world, plan.waits, plan.wait_serials, earliest)
+  for _, list in ipairs { plan.assignments, plan.uses } do
+    for _, saved in ipairs(list) do
+      if saved.shares or saved.edit then settle(world, saved) end
+    end
+  end
+  if not lost[1] then return end
+  local message = "world:restore: %s%s had a behaviour that was given in place, and this world does not have it; "
+    .. "name it in the scene's behaviors"
+  faults.warn(world, message:format(lost[1], #lost > 1 and (" and %d more"):format(#lost - 1) or ""))
+end
+
+return restored_scripts

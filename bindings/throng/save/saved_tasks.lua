@@ -1,0 +1,171 @@
+-- What was in hand when a script saved: the rest of the tick, and the calls that the script was inside.
+local errors = require "throng.checks.errors"
+local frames = require "throng.coroutines.frames"
+local saved_code = require "throng.save.saved_code"
+local saved_roots = require "throng.save.saved_roots"
+local saved_values = require "throng.save.saved_values"
+local tasks = require "throng.scripting.tasks"
+
+local saved_tasks = {}
+
+local expect = saved_values.expect
+local DEEPEST = 200
+local LIVE_KEYS = { inner = true, root = true, frames = true, script = true, bytes = true, decoded = true }
+
+--- The innermost task: the call of `save`, which returns the same bytes in a run that was restored from them.
+tasks.sorts.save = {
+  describe = function() return {} end,
+  is_valid = function(saved) return saved.inner == nil end,
+  resume = function(_, saved) return saved.bytes end,
+}
+
+--- Those that no restore has ended, the outermost first.
+---@param world throng.World
+---@return throng.Task[]
+local function current(world)
+  local list = {}
+  for depth = 1, world._task_count do
+    if tasks.goes_on(world, world._tasks[depth]) then list[#list + 1] = world._tasks[depth] end
+  end
+  return list
+end
+
+--- The function whose coroutine is running, if one is.
+---@param world throng.World
+---@return throng.Script?
+function saved_tasks.running_function(world)
+  for _, task in ipairs(current(world)) do
+    if task.sort == "script" and task.subject.thread then return task.subject end
+  end
+end
+
+--- Tasks as a snapshot holds them, with the frames of the behaviour that is running.
+---@class throng.TasksInHand
+---@field [integer] throng.SavedTask the outermost first
+---@field script? throng.Script
+---@field frames? throng.Frames
+
+--- On the host's stack.
+---@param world throng.World
+---@param thread? thread of the function that is running, which has stepped aside
+---@return throng.TasksInHand
+function saved_tasks.capture(world, thread)
+  local in_hand, saved = {}, world._unfinished
+  while saved do
+    in_hand[#in_hand + 1], saved = saved, saved.inner
+  end
+  local list, found = world._unfinished and {} or current(world), {}
+  local counts = { 0, 0 } -- of the scripts on the coroutine's stack, and on both
+  for i = #list, 1, -1 do
+    local script = list[i].sort == "script" and list[i].subject
+    counts[2] = counts[2] + ((script or list[i].sort == "call") and 1 or 0) + (script and script.acting and 1 or 0)
+    if script and script.thread then counts[1] = counts[2] end
+  end
+  if thread then frames.capture_all(found, counts[1], thread) end
+  for _ = #found + 1, counts[1] do
+    found[#found + 1] = "it is inside a coroutine of its own"
+  end
+  frames.capture_all(found, counts[2])
+  for i, task in ipairs(list) do
+    saved = tasks.sorts[task.sort].describe(task, world)
+    in_hand[i], saved.sort = saved, task.sort
+    if task.sort == "call" then
+      saved.root, saved.frames = task.subject.root, table.remove(found)
+    elseif task.sort == "script" then
+      in_hand.script, in_hand.frames = task.subject, table.remove(found)
+      if not task.subject.thread then in_hand.frames = task.subject.acting and table.remove(found) or nil end
+    end
+  end
+  if list[1] then in_hand[#in_hand + 1] = { sort = "save" } end
+  return in_hand
+end
+
+--- Notes a save in the handlers that are running. One that restores its own save goes on from the restore alone.
+---@param world throng.World
+---@param bytes string
+function saved_tasks.note_save(world, bytes)
+  for _, task in ipairs(current(world)) do
+    task.saves = task.saves or {}
+    task.saves[bytes] = true
+  end
+end
+
+---@param writer throng.Encoder
+---@param saved throng.SavedTask
+local function put_call(writer, saved)
+  writer:put(true)
+  writer.root = saved.root.giver or saved.root
+  saved_roots.put(writer, writer.root)
+  saved_code.put_frames(writer, saved.frames)
+end
+
+---@param writer throng.Encoder
+---@param in_hand throng.TasksInHand
+function saved_tasks.put(writer, in_hand)
+  writer:number(#in_hand)
+  for _, saved in ipairs(in_hand) do
+    local plain = {}
+    for key, value in pairs(saved) do
+      if not LIVE_KEYS[key] then plain[key] = value end
+    end
+    writer:put(plain)
+    writer:drain()
+    if writer.refusal then
+      local message = "the event %s is still being delivered, and holds %s"
+      errors.raise("world:save:", message, errors.describe(saved.event), writer.refusal.what)
+    end
+    -- A handler that holds what cannot be saved, such as the file that it is saving to, counts as finished.
+    if not (saved.root and type(saved.frames) == "table" and writer:try(put_call, saved)) then writer:put(false) end
+  end
+  writer.root = nil
+end
+
+--- How many of the tasks in hand the snapshot was made inside.
+---@param world throng.World
+---@param bytes string
+---@return integer
+local function count_shared(world, bytes)
+  local count = 0
+  for _, task in ipairs(current(world)) do
+    if task.saves and task.saves[bytes] then count = count + 1 end
+  end
+  return count
+end
+
+--- Raises unless they can be resumed.
+---@param reader throng.Decoder
+---@param plan throng.SavedScripts
+---@param bytes string
+---@return throng.SavedTask? outermost
+function saved_tasks.get(reader, plan, bytes)
+  local list, count, shared = {}, reader:count("the tasks in hand"), count_shared(reader.world, bytes)
+  expect(count < DEEPEST, "the tasks in hand")
+  for i = 1, count do
+    local first, plain, saved = reader.node_count + 1, reader:get(), {}
+    saved_code.finish(reader, first)
+    expect(saved_values.is_table(plain) and tasks.sorts[plain.sort], "a task")
+    for key, value in pairs(plain) do
+      if not LIVE_KEYS[key] then saved[key] = value end
+    end
+    if reader:get() then
+      local root, calls = saved_roots.get(reader).root, saved_code.get_frames(reader)
+      if saved_code.finish(reader, first) and root and i > shared then
+        saved.root, saved.frames = root, calls
+      end
+    end
+    list[i] = saved
+  end
+  for i = count, 1, -1 do
+    local saved = list[i]
+    saved.inner, saved.bytes = list[i + 1], saved.sort == "save" and bytes or nil
+    expect(tasks.sorts[saved.sort].is_valid(saved), "a task")
+    for _, scripts in ipairs(saved.sort == "script" and { plan.assignments, plan.uses, plan.unlisted } or {}) do
+      for _, entry in ipairs(scripts) do
+        if entry.script and entry.script.serial == saved.serial then saved.script = entry.script end
+      end
+    end
+  end
+  return list[1]
+end
+
+return saved_tasks
