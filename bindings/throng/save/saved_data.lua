@@ -55,7 +55,7 @@ function saved_data.put(writer)
   for _, timer in ipairs(world._timers) do
     root.timers[timer.name] = { ticks = timer.ticks, fired = timer.fired, after = timer.after, every = timer.every }
   end
-  root.things, labels[root] = saved_things.save(world, labels), "world"
+  root.things, labels[root] = saved_things.save(world, labels, writer.hashing), "world"
   writer:put(root)
   writer:drain()
   if writer.refusal and not writer.hashing then

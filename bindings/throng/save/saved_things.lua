@@ -20,7 +20,7 @@ local function without_code(entry)
   if not entry then return nil end
   local copy = {}
   for key, value in pairs(entry) do
-    copy[key] = builtins.plain(value)
+    copy[key] = defs.copy(builtins.plain(value)) -- so that equal things give equal bytes, whatever they share
   end
   if copy.script then copy.script = true end
   if copy.behavior and type(copy.behavior) ~= "string" then copy.behavior = true end
@@ -35,19 +35,23 @@ local function declared(world, sort, name) return (world._declared[sort] or {})[
 
 ---@param world throng.World
 ---@param labels table<table, string>
+---@param hashing boolean of which C has all but `data` and scripts
 ---@return table
-function saved_things.save(world, labels)
+function saved_things.save(world, labels, hashing)
   local saved = {}
   for sort, made in pairs(world._made) do
     for name, entry in pairs(made) do
       local scene = declared(world, sort, name)
       -- What is loaded no longer counts as built in, so its lengths must be in the scene's units by then.
       local in_units = sort == "kind" and builtins.in_units(entry, world._meter) or entry
-      local own = { made = without_code(in_units), scene = without_code(scene) }
+      local own = hashing and { made = { data = defs.copy(entry.data) } }
+        or { made = without_code(in_units), scene = without_code(scene) }
       own.own_script = entry.script and not defs.same(entry.script, scene and scene.script) or nil
       labels[own.made], labels[own.scene or own] = sort .. "s." .. name, sort .. "s." .. name
-      saved[sort] = saved[sort] or {}
-      saved[sort][name] = own
+      if not hashing or own.own_script or not defs.same(entry.data, scene and scene.data) then
+        saved[sort] = saved[sort] or {}
+        saved[sort][name] = own
+      end
     end
   end
   return saved
