@@ -23,8 +23,8 @@ local attempt
 ---@type table<string, number?>
 local limits = {} -- bytes, by path
 
---- A host with a file system of its own replaces `read` and `search`.
-scene_files.host = { read = disk.read }
+--- A host with a file system of its own replaces `read`, `list` and `search`.
+scene_files.host = { read = disk.read, list = disk.list }
 
 --- What `host.read` returns for a file that is over its limit.
 scene_files.too_large = disk.too_large
@@ -51,6 +51,16 @@ function scene_files.read(path, files, most_bytes)
   if files then files[path] = text or false end
   limits[path] = most_bytes
   return text, reason
+end
+
+--- Why a file's text cannot be read, if it was saved as what Windows calls Unicode.
+---@param text string
+---@return string? reason
+function scene_files.wrong_encoding(text)
+  if text:find("^\255\254%z%z") or text:find("^%z%z\254\255") then return "the file is UTF-32; save it as UTF-8" end
+  for _, start in ipairs { "^\255\254", "^\254\255", "^%Z%z%Z%z", "^%z%Z%z%Z" } do
+    if text:find(start) then return "the file is UTF-16; save it as UTF-8" end
+  end
 end
 
 --- For `watch`: under the same limit as before, or a file that was too large would seem to change at every look.
@@ -111,6 +121,8 @@ local function add_loaders(environment, scene)
   function environment.loadfile(path, mode, own_environment)
     local text, reason = scene_files.read(path, scene.files)
     if not text then return nil, "cannot open " .. tostring(reason) end
+    reason = scene_files.wrong_encoding(text)
+    if reason then return nil, ("%s: %s"):format(path, reason) end
     return environment.load(text, "@" .. path, mode, own_environment)
   end
 
@@ -176,7 +188,8 @@ function scene_files.load(path)
   if not text then errors.raise("", "cannot read the scene: %s", reason) end
   ---@cast text string
   ---@cast attempt throng.Attempt
-  attempt.path = path
+  attempt.path, reason = path, scene_files.wrong_encoding(text)
+  if reason then error(("%s: %s"):format(path, reason), 0) end
   local chunk, fault = environment_in(scene_files.folder(), attempt).load(text, "@" .. path)
   if not chunk then error(fault, 0) end
   watchdog.enter(attempt.limit)

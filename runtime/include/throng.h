@@ -1468,6 +1468,10 @@ THRONG_API void throng_file_close(ThrongFile *file);
 THRONG_API ThrongStatus throng_file_write(const char *path, const void *bytes, size_t count, char *out_message,
                                           size_t message_size);
 
+/* Writes the names in a folder that have the ending, in any order and each with its NUL, as far as they fit. Returns
+ * the bytes that all of them need. A folder that cannot be read has none. */
+THRONG_API size_t throng_folder_list(const char *path, const char *ending, char *out_names, size_t size);
+
 /* The processor time that this thread has used. On Windows, which counts that in steps of 16 ms, it is real time. */
 THRONG_API double throng_thread_milliseconds(void);
 

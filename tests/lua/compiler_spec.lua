@@ -40,6 +40,27 @@ describe("LuaJIT's compiler", function()
     assert.equal("", traversals_compiled_by(game))
   end)
 
+  it("runs a loop of throng's that it would miscompile before April 2022", function()
+    -- With so many values in registers, the 64 bits that `next` returns are swapped as 32, and the process crashes.
+    local game = [=[
+      require "throng"
+      package.preload["throng.example"] = load [[
+        local list = { "a", "b", "c", "d", "e", "f", "g", "h", "i" }
+        local record, keys = { x = 1, a = 1 }, { a = "v", b = "w" }
+        local function visit(t, o)
+          local a, b, c, d, e, f, g, h, i = t[1], t[2], t[3], t[4], t[5], t[6], t[7], t[8], t[9]
+          for key, value in pairs(keys) do
+            if o[key] == f then return end
+            o.x, a = d, value
+            break
+          end
+        end
+        for _ = 1, 200 do visit(list, record) end]]
+      require "throng.example"
+    ]=]
+    assert.equal("", shell.run("luajit %s", support.folder { ["game.lua"] = game } .. "/game.lua"))
+  end)
+
   it("is kept off a module that a game requires before `throng`", function()
     local game = [[
       local off, count = jit.off, 0

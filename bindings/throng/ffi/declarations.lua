@@ -1041,6 +1041,7 @@ ThrongStatus throng_file_read(ThrongFile *file, void *bytes, size_t room, size_t
 void throng_file_close(ThrongFile *file);
 ThrongStatus throng_file_write(const char *path, const void *bytes, size_t count, char *out_message,
                                           size_t message_size);
+size_t throng_folder_list(const char *path, const char *ending, char *out_names, size_t size);
 double throng_thread_milliseconds(void);
 typedef struct ThrongStats {
     uint32_t size;

@@ -67,6 +67,18 @@ function files.exists(path)
   return status == 0
 end
 
+--- The names in a folder that have the ending, in any order; or none, if they take over 64 kB.
+---@param folder string
+---@param ending string
+---@return string[]
+function files.list(folder, ending)
+  local names, size = {}, tonumber(lib.throng_folder_list(folder, ending, piece, PIECE_BYTES))
+  for name in ffi.string(piece, size <= PIECE_BYTES and size or 0):gmatch("%Z+") do
+    names[#names + 1] = name
+  end
+  return names
+end
+
 ---@param path any
 ---@param key string
 local function check_path(path, key)

@@ -3,7 +3,7 @@ local scene_files = require "throng.scene_files"
 
 local filesystem = package.loaded["love.filesystem"]
 local host = scene_files.host
-local read_disk, search_disk = host.read, host.search
+local read_disk, list_disk, search_disk = host.read, host.list, host.search
 
 --- love.filesystem refuses "." and "..", with which maps name their tilesets.
 ---@param path string
@@ -33,6 +33,21 @@ local function read(path, most_bytes)
   return text, not text and reason or nil
 end
 
+--- What lies round the game on a player's disk is no part of it.
+---@param folder string
+---@param ending string
+---@return string[]
+local function list(folder, ending)
+  local inside, names = plain(folder), {}
+  if folder:find("^/") or folder:find("^%a:") or (inside and inside ~= "" and not filesystem.getInfo(inside)) then
+    return list_disk(folder, ending)
+  end
+  for _, name in ipairs(inside and filesystem.getDirectoryItems(inside) or {}) do
+    if name:sub(-#ending) == ending then names[#names + 1] = name end
+  end
+  return names
+end
+
 ---@param name string
 ---@return string? path
 local function search(name)
@@ -43,4 +58,4 @@ local function search(name)
   return search_disk(name)
 end
 
-host.read, host.search = read, search
+host.read, host.list, host.search = read, list, search

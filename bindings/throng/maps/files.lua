@@ -5,10 +5,10 @@ local scene_files = require "throng.scene_files"
 
 local files = {}
 
---- In lower case, without the dot.
+--- In lower case, without the dot. That of a .tiled-project is "project".
 ---@param path string
 ---@return string
-function files.ending(path) return (path:sub(-16):match("%.(%w+)$") or ""):lower() end
+function files.ending(path) return (path:sub(-16):gsub("%.tiled%-", "."):match("%.(%w+)$") or ""):lower() end
 
 --- The path of a file that another names. It has no "." or inner "..", which LÖVE's file system refuses.
 ---@param referrer string the path of that other file, or of its folder with a slash
@@ -38,9 +38,8 @@ function files.read(path, budget)
   if not text then return nil, tostring(reason) end
   budget:spend("files", 1, path)
   budget:spend("bytes", #text, path)
-  if text:find("^\255\254") or text:find("^\254\255") then
-    refusal.raise(path, "the file is UTF-16; save it as UTF-8")
-  end
+  reason = scene_files.wrong_encoding(text)
+  if reason then refusal.raise(path, "%s", reason) end
   return text:find("^\239\187\191") and text:sub(4) or text
 end
 

@@ -6,6 +6,7 @@ local json = {}
 
 local QUOTE, BACKSLASH, COMMA, SLASH, BRACE, LINE_END = ('"\\,/{\n'):byte(1, 6)
 local LINE_KEY = "\1line" -- dkjson keeps no positions, so each object is given its line as a member
+local CSV_KEY = "\1data" -- stands for "data", where its list of whole numbers has been made text
 local QUOTED_BYTES = 1000 -- enough for a quotation once those are taken out
 local DEPTH_CHANGE = { [("["):byte()] = 1, [("{"):byte()] = 1, [("]"):byte()] = -1, [("}"):byte()] = -1 }
 
@@ -51,12 +52,23 @@ end
 
 ---@param value any
 ---@param lines table<table, integer>
+---@param budget throng.maps.Budget
+---@param path string
+---@param is_property? boolean it is, or lies within, a list of properties
 ---@return table<table, integer> lines
-local function take_lines(value, lines)
+local function take_lines(value, lines, budget, path, is_property)
   if type(value) ~= "table" then return lines end
   lines[value], value[LINE_KEY] = tonumber(value[LINE_KEY]), nil
-  for _, item in pairs(value) do
-    take_lines(item, lines)
+  local csv = value[CSV_KEY]
+  if type(csv) == "string" then
+    value.data, value[CSV_KEY] = is_property and {} or csv, nil
+    for word in (is_property and csv or ""):gmatch("%d+") do
+      budget:spend("values", 1, path)
+      table.insert(value.data, tonumber(word))
+    end
+  end
+  for key, item in pairs(value) do
+    take_lines(item, lines, budget, path, is_property or key == "properties" or key == "members")
   end
   return lines
 end
@@ -66,10 +78,11 @@ end
 ---@return string
 local function quote_at(text, at)
   local rest = text:sub(at, at + QUOTED_BYTES):match("^[^\r\n]*"):gsub('"' .. LINE_KEY .. '":%d+,', "")
+  rest = rest:gsub(CSV_KEY, "data")
   return rest == "" and "" or ", at " .. refusal.quote(rest)
 end
 
---- A list of whole numbers under the key "data" comes back as their text, which is many times quicker to read.
+--- A layer's `data` comes back as its text, which is many times quicker to read.
 ---@param text string
 ---@param path string
 ---@param budget throng.maps.Budget
@@ -77,7 +90,7 @@ end
 ---@return table<table, integer> lines on which each object opens
 function json.parse(text, path, budget)
   local dkjson = library(path)
-  text = text:gsub('("data"%s*:%s*)%[([%d,%s]*)%]', '%1"%2"')
+  text = text:gsub('"data"(%s*:%s*)%[([%d,%s]*)%]', '"' .. CSV_KEY .. '"%1"%2"')
   text = measure(text, path, budget)
   local value, at, reason = dkjson.decode(text, 1, nil, nil, nil)
   if reason then
@@ -88,7 +101,7 @@ function json.parse(text, path, budget)
   if rest then
     refusal.raise(refusal.place(path, text, rest), "expected the end of the file%s", quote_at(text, rest))
   end
-  return value, take_lines(value, {})
+  return value, take_lines(value, {}, budget, path)
 end
 
 return json

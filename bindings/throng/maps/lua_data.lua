@@ -74,8 +74,9 @@ function Parser:quoted_string(quote)
 end
 
 ---@param depth integer
+---@param is_property? boolean it is, or lies within, a table of properties
 ---@return table
-function Parser:table(depth)
+function Parser:table(depth, is_property)
   if depth > limits.NESTING then
     refusal.raise(refusal.place(self.path, self.text, self.at), "the table %s", limits.TOO_DEEP)
   end
@@ -93,18 +94,22 @@ function Parser:table(depth)
     elseif not key then
       key, count = count + 1, count + 1
     end
-    result[key] = key == "data" and self:take("^{([%d,%s]*)}") or self:value(depth + 1)
+    -- Tiled quotes the members of a class, so a bare `id` is a reference to an object.
+    result[key] = is_property and tonumber(self:take("^{%s*id%s*=%s*(%d+)%s*}") or "")
+      or not is_property and key == "data" and self:take("^{([%d,%s]*)}")
+      or self:value(depth + 1, is_property or key == "properties")
     if not (self:take("^[,;]") or self.text:find("^}", self.at)) then self:expected("',' or '}'") end
   end
   return result
 end
 
 ---@param depth integer
+---@param is_property? boolean
 ---@return any
-function Parser:value(depth)
+function Parser:value(depth, is_property)
   self.budget:spend("values", 1, self.path)
   local first = self.text:sub(self.at, self.at)
-  if first == "{" then return self:table(depth) end
+  if first == "{" then return self:table(depth, is_property) end
   local text = (first == '"' or first == "'") and self:quoted_string(first) or self:long_string()
   if text then
     self:skip()
@@ -119,7 +124,7 @@ function Parser:value(depth)
   return number or word == "true"
 end
 
---- A list of whole numbers under the key "data" comes back as their text, which is many times quicker to read.
+--- A layer's `data` comes back as its text, which is many times quicker to read, and a reference as its object's id.
 ---@param text string
 ---@param path string
 ---@param budget throng.maps.Budget

@@ -11,12 +11,15 @@ local readers = {}
 ---@field tile number the scene's units in a tile
 ---@field meter number the same in a metre
 ---@field obstacles string[] layers that block
+---@field project? string|false the path of a Tiled project; nil to look for one
 ---@field keys table<string, table<string, boolean>> the properties that are ours, by sort of thing
 ---@field budget throng.maps.Budget
 
+---@alias throng.maps.WallKeys { height: number?, transparent: boolean? }
+
 ---@class throng.maps.Wall
 ---@field shape throng.Shape
----@field height? number
+---@field keys? throng.maps.WallKeys
 ---@field place string where it comes from, for messages
 
 ---@class throng.maps.Thing
@@ -24,6 +27,7 @@ local readers = {}
 ---@field name string
 ---@field entry table as a scene would declare it
 ---@field place string
+---@field places table<string, string> where each key is first given
 
 ---@class throng.maps.Level
 ---@field path? string
@@ -60,6 +64,10 @@ local function read(job)
   if job.obstacles[1] and reader ~= read_tiled then
     refusal.raise(job.path, "only a Tiled map has layers to list in 'obstacles'")
   end
+  if job.project and reader ~= read_tiled then refusal.raise(job.path, "only a Tiled map has a 'project'") end
+  if job.project and files.ending(job.project) ~= "project" then
+    refusal.raise(job.project, "a project's name must end in .tiled-project")
+  end
   local text, reason = files.read(job.path, job.budget)
   local level = reader(text or refusal.raise("cannot read the map", "%s", reason), job)
   level.path = job.path
@@ -78,6 +86,7 @@ function readers.read(folder, map, meter, keys)
     tile = (map.tile or 1) * meter,
     meter = meter,
     obstacles = map.obstacles or {},
+    project = map.project and files.beside(folder, map.project),
     keys = keys,
     budget = limits.budget(),
   })

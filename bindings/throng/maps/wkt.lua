@@ -8,6 +8,8 @@ local wkt = {}
 
 local FARTHEST = 1e12
 local MOST_NUMBERS = 4 -- x, y, z and m
+local UNKNOWN = { nan = true, inf = true, infinity = true, null = true }
+local DEGREES = { ["4326"] = true, ["4258"] = true, ["4269"] = true, ["4979"] = true } -- the usual SRIDs that have them
 
 ---@class throng.maps.WktParser
 ---@field text string
@@ -53,6 +55,13 @@ function Parser:number()
   return number * self.job.tile
 end
 
+--- Passes over a Z or an M, if one is next. Tools write those that they do not know as NaN or as a vast number.
+---@return boolean
+function Parser:skip_measure()
+  local word = self.text:match("^[%w.+-]*", self.at)
+  return (UNKNOWN[word:lower():match("^[+-]?(.*)")] or tonumber(word)) and self:take("^[%w.+-]*") and true or false
+end
+
 --- A ring need not repeat its first point.
 ---@return number[]
 function Parser:ring()
@@ -60,8 +69,7 @@ function Parser:ring()
   self:list(function()
     self.job.budget:spend("wkt_points", 1, self.job.path)
     local x, y, count = self:number(), self:number(), 2
-    while count < MOST_NUMBERS and self.text:find("^[%d.+-]", self.at) do
-      self:number()
+    while count < MOST_NUMBERS and self:skip_measure() do
       count = count + 1
     end
     if count ~= (width or count) then
@@ -95,13 +103,26 @@ function Parser:geometry(depth)
   self:list(items[word])
 end
 
+--- In degrees, a town is a speck. An SRID alone is not believed, since databases put 4326 on plans of any kind.
+---@param box number[] left, top, right and bottom, in the scene's units
+---@param srid? string
+---@param job throng.maps.Job
+---@return boolean
+local function is_in_degrees(box, srid, job)
+  local farthest = math.max(-box[1], -box[2], box[3], box[4]) / job.tile
+  local is_speck = math.max(box[3] - box[1], box[4] - box[2]) < job.meter
+  local is_off_origin = box[1] * box[3] > 0 or box[2] * box[4] > 0
+  return farthest <= 360 and (is_speck or DEGREES[srid] and is_off_origin and job.tile == job.meter) or false
+end
+
 ---@param text string
 ---@param job throng.maps.Job
 ---@return throng.maps.Level
 function wkt.read(text, job)
   local parser = setmetatable({ text = text, at = text:match("^%s*()"), job = job, polygons = {} }, Parser)
+  local srid
   repeat -- some tools write a geometry on each line
-    parser:take("^[Ss][Rr][Ii][Dd]%s*=%s*%-?%d+%s*;")
+    srid = (parser:take("^[Ss][Rr][Ii][Dd]%s*=%s*%-?%d+%s*;") or ""):match("%d+") or srid
     parser:geometry(1)
     parser:take("^;")
   until parser.at > #text
@@ -112,6 +133,11 @@ function wkt.read(text, job)
   end
   if not box or box[1] == box[3] or box[2] == box[4] then refusal.raise(job.path, "it has no ground to walk on") end
   local w, h, walls = box[3] - box[1], box[4] - box[2], {}
+  if is_in_degrees(box, srid, job) then
+    local message = "it seems to be in degrees of longitude and latitude, since it spans %.3g by %.3g from %.6g, %.6g;"
+      .. " project it to metres, as in UTM, or give the metres in its unit as 'tile'"
+    refusal.raise(job.path, message, w / job.tile, h / job.tile, box[1] / job.tile, box[2] / job.tile)
+  end
   for _, points in ipairs(sweep.outside(parser.polygons, box, job.budget, job.path)) do
     local shape, has_width = outlines.shape(points, job.meter, math.max(w, h))
     if shape and has_width then walls[#walls + 1] = { shape = shape, place = job.path } end

@@ -16,6 +16,7 @@ local map_files = {}
 ---@field file string relative to the scene
 ---@field tile? number metres per tile, or per unit of WKT; 1
 ---@field obstacles? string|string[] layers of a Tiled map that block
+---@field project? string|false the .tiled-project whose classes it uses; by default the nearest
 
 --- An object of a Tiled map, or a tile layer that has a class.
 ---@class throng.MapObject
@@ -44,8 +45,13 @@ local map_files = {}
 ---@field _map? throng.MapContents
 local World = core.World
 
-local map_keys =
-  schema.new():field("file", check.name):field("tile", check.positive):field("obstacles", check.names):require("file")
+local map_keys = schema
+  .new()
+  :field("file", check.name)
+  :field("tile", check.positive)
+  :field("obstacles", check.names)
+  :field("project", function(value, path) return value and check.name(value, path) end)
+  :require("file")
 local new_obstacles = defs.maker("obstacle")
 
 --- Keys that no property can give.
@@ -122,6 +128,7 @@ end
 scenes.wrap(function(plan, scene, proceed)
   if scene.map == nil then return proceed(scene) end
   plan.map = read(scene.map, check.positive(scene.meter or 1, "meter"), "map")
+  things.check_obstacle_count(scene.obstacles, #plan.map.walls, "obstacles")
   local ok, message = pcall(proceed, with_things(scene, plan.map))
   if ok then return end
   local place = type(message) == "string" and blame(message, plan)
@@ -137,7 +144,7 @@ scenes.keys:add("map", function(plan, _, path)
   if own > 0 then ffi.copy(all, def.obstacles, own * ffi.sizeof("ThrongObstacleDef")) end
   for i, wall in ipairs(walls) do
     shapes.write(all[own + i - 1], wall.shape, path)
-    if wall.height then all[own + i - 1].height = wall.height end
+    if wall.keys then things.keys.obstacle:fill(all[own + i - 1], wall.keys, path) end
   end
   def.obstacles, def.obstacle_count = all, own + #walls
 end)

@@ -134,6 +134,21 @@ local function long_form(sort, value, path)
   return value
 end
 
+--- Reading millions takes many seconds, so they are counted first. Each shape of a list counts.
+---@param obstacles any the scene's
+---@param others integer how many the level has besides
+---@param path string
+function things.check_obstacle_count(obstacles, others, path)
+  local count = others
+  for _, entry in pairs(type(obstacles) == "table" and obstacles or {}) do
+    local list = type(entry) == "table" and (entry.shape or entry)
+    count = count + math.max(type(list) == "table" and #list or 0, 1)
+  end
+  if count > lib.THRONG_MAX_OBSTACLES then
+    errors.raise(path, "a world holds at most %d, not %d", lib.THRONG_MAX_OBSTACLES, count)
+  end
+end
+
 --- The numbered entries in order, then the named ones.
 ---@param sort throng.Sort
 ---@param entries any
@@ -142,6 +157,7 @@ end
 local function entry_keys(sort, entries, path)
   if shapes.is_shape(entries) then errors.raise(path, "expected a table of shapes, got one shape") end
   if not sort.nameless then return check.sorted_names(entries, path) end
+  things.check_obstacle_count(entries, 0, path)
   local keys, named = {}, {}
   for key in pairs(check.table(entries, path)) do
     if type(key) == "number" then

@@ -18,4 +18,7 @@ bool input_file_open(InputFile *file, const char *path);
 bool input_file_read(InputFile *file, void *bytes, size_t room, size_t *out_count);
 void input_file_close(const InputFile *file);
 
+/* Visits the name of all that is in a folder, in any order. One that cannot be read is empty. */
+void folder_visit(const char *path, void (*visit)(void *context, const char *name), void *context);
+
 #endif

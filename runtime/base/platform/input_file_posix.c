@@ -1,5 +1,6 @@
 #include "base/platform/input_file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -37,3 +38,12 @@ bool input_file_read(InputFile *file, void *bytes, size_t room, size_t *out_coun
 }
 
 void input_file_close(const InputFile *file) { (void)close((int)file->handle); }
+
+void folder_visit(const char *path, void (*visit)(void *context, const char *name), void *context)
+{
+    DIR *folder = opendir(path);
+    if (!folder) return;
+    /* NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream */
+    for (const struct dirent *entry; (entry = readdir(folder));) visit(context, entry->d_name);
+    (void)closedir(folder);
+}

@@ -1,6 +1,8 @@
 #include "base/platform/files_windows.h"
 #include "base/platform/input_file.h"
 
+#include <stdio.h>
+
 static bool fail(InputFile *file, DWORD code)
 {
     windows_error_text(code, file->failure, sizeof file->failure);
@@ -34,3 +36,17 @@ bool input_file_read(InputFile *file, void *bytes, size_t room, size_t *out_coun
 }
 
 void input_file_close(const InputFile *file) { CloseHandle(windows_handle(file->handle)); }
+
+void folder_visit(const char *path, void (*visit)(void *context, const char *name), void *context)
+{
+    char text[3 * MOST_PATH_UNITS]; /* a unit takes up to three bytes */
+    wchar_t pattern[MOST_PATH_UNITS];
+    if (snprintf(text, sizeof text, "%s/*", path) >= (int)sizeof text || windows_path(text, pattern)) return;
+    WIN32_FIND_DATAW entry;
+    HANDLE search = FindFirstFileW(pattern, &entry);
+    if (search == INVALID_HANDLE_VALUE) return;
+    do {
+        if (WideCharToMultiByte(CP_UTF8, 0, entry.cFileName, -1, text, sizeof text, NULL, NULL)) visit(context, text);
+    } while (FindNextFileW(search, &entry));
+    FindClose(search);
+}

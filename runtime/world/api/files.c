@@ -6,6 +6,7 @@
 #include "throng.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static ThrongStatus refuse(ThrongStatus status, const char *reason, char *out_message, size_t message_size)
 {
@@ -49,6 +50,30 @@ ThrongStatus throng_file_write(const char *path, const void *bytes, size_t count
     if (output_file_open(&output, path) && output_file_write(&output, bytes, count) && output_file_commit(&output))
         return THRONG_OK;
     return refuse(THRONG_ERROR_FILE, output.failure, out_message, message_size);
+}
+
+typedef struct Listing {
+    const char *ending;
+    char *names;
+    size_t size, needed;
+} Listing;
+
+static void list_name(void *context, const char *name)
+{
+    Listing *listing = context;
+    const size_t length = strlen(name);
+    const size_t ending = strlen(listing->ending);
+    if (length < ending || strcmp(name + length - ending, listing->ending) != 0) return;
+    if (listing->needed + length < listing->size) memcpy(listing->names + listing->needed, name, length + 1);
+    listing->needed += length + 1;
+}
+
+size_t throng_folder_list(const char *path, const char *ending, char *out_names, size_t size)
+{
+    Listing listing = {.ending = ending ? ending : "", .size = out_names ? size : 0};
+    listing.names = out_names;
+    if (path) folder_visit(path, list_name, &listing);
+    return listing.needed;
 }
 
 double throng_thread_milliseconds(void)

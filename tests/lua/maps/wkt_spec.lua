@@ -62,6 +62,21 @@ describe("a WKT map", function()
     assert.is_true(world:walkable(500002, 5600002) and not world:walkable(500008, 5600008))
   end)
 
+  it("may have heights that are not known", function()
+    local world =
+      samples.world("a.wkt", "POLYGON ZM ((0 0 NaN 1, 12 0 -nan inf, 12 8 1 -1.79769313486232e+308, 0 8 NULL 1))")
+    assert.same({ 0, 0, 12, 8 }, { world:bounds() })
+    samples.assert_refused(samples.scene("a.wkt", "POLYGON ((0 0, 12 NaN, 12 8))"), "expected a number", "NaN")
+  end)
+
+  it("is refused if it is in degrees, unless `tile` says how long one is", function()
+    local square = "POLYGON ((-73.9860 40.7570, -73.9845 40.7570, -73.9845 40.7590, -73.9860 40.7590))"
+    samples.assert_refused(samples.scene("a.wkt", square), "a.wkt", "degrees", "project it to metres")
+    samples.assert_refused(samples.scene("a.wkt", "SRID=4326;POLYGON ((6 47, 15 47, 15 55, 6 55))"), "degrees")
+    assert.near(222, select(4, samples.world("a.wkt", square, { map = { tile = 111000 } }):bounds()), 0.01)
+    assert.same({ 0, 0, 9, 8 }, { samples.world("a.wkt", "SRID=4326;POLYGON ((0 0, 9 0, 9 8, 0 8))"):bounds() })
+  end)
+
   it("can be walked exactly on its polygons, however they cross", function()
     assert_ground( -- rounding would cross the sides of a wall at its tip
       "MULTIPOLYGON (((7 1, 6 5, 7 8, 6 8, 7 5), (6 7, 4 2, 6 2, 2 7, 7 4, 5 3, 7 3, 2 1, 5 7), "

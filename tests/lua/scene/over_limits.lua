@@ -56,6 +56,20 @@ case("obstacles", 2000000, function(world)
   scene.w, scene.h, scene.obstacles, scene.obstacle_count = 40, 40, defs.maker "obstacle"(), 2000001
   raise_from_c(world, lib.throng_world_apply(world._handle, scene))
 end)
+case("obstacles of a scene", 2000000, function(world)
+  local wall = rect(1, 1, 1, 1)
+  assert(world:apply { size = { 40, 40 }, obstacles = list(2000001, function() return wall end) })
+end)
+case("shapes of one obstacle", 2000000, function(world)
+  local wall = rect(1, 1, 1, 1)
+  assert(
+    world:apply { size = { 40, 40 }, obstacles = { door = { shape = list(2000001, function() return wall end) } } }
+  )
+end)
+case("obstacles of a scene and its map", 2000000, function(world)
+  local wall = rect(1, 1, 1, 1)
+  assert(world:apply { map = "tests/maps/hall.wkt", obstacles = list(2000000, function() return wall end) })
+end)
 case("walls piled up", 20000000, function(world)
   assert(
     world:apply { size = { 2000, 2000 }, obstacles = list(900, function(i) return rect(0, 0, 1990, 1000 + i) end) }
@@ -146,6 +160,15 @@ map(
     return tmx '<layer width="4097" height="4096"><data encoding="base64" compression="zlib">AAAA</data></layer>'
   end
 )
+map("collision shapes of tile objects", 1000000, "a.tmx", function()
+  local shapes = ('<object width="1" height="1"/>'):rep(100)
+  local tileset = '<tileset firstgid="1"><tile id="0"><objectgroup>' .. shapes .. "</objectgroup></tile></tileset>"
+  return tmx(tileset .. "<objectgroup>" .. ('<object gid="1"/>'):rep(10001) .. "</objectgroup>")
+end)
+map("shapes of a Tiled map", 1000000, "a.tmx", function()
+  local rows = (("1,0,"):rep(710) .. ("0,1,"):rep(710)):rep(710):sub(1, -2)
+  return tmx('<layer class="obstacle" width="1420" height="1420"><data encoding="csv">' .. rows .. "</data></layer>")
+end)
 map(
   "a map's objects",
   200000,

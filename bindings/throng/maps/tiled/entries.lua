@@ -1,13 +1,11 @@
 -- Turns objects of our classes into a scene's entries: their properties into keys, and the rest into `data`.
 local errors = require "throng.checks.errors"
+local inheritance = require "throng.maps.tiled.inheritance"
 local limits = require "throng.maps.limits"
-local nodes = require "throng.maps.tiled.nodes"
 local properties = require "throng.maps.tiled.properties"
 
 local entries = {}
 
-local SORTS =
-  { goal = "goal", area = "area", spawner = "spawner", door = "obstacle", path = "path", district = "district" }
 local POINT_RADIUS = 0.25 -- metres, of a goal or an area that is drawn as a point
 
 --- Keys that hold a name, which may look like a number.
@@ -21,40 +19,53 @@ local REFERENCES = {
   queue = {},
 }
 
+--- One of the tiles or collision shapes that give a thing its properties; or else its object.
+---@class throng.maps.Part
+---@field lineage throng.maps.Lineage
+---@field node throng.maps.Node
+---@field without? string a key that it does not give
+---@field cost? number on a layer of class "area"
+---@field cover? throng.maps.Cover the tiles of that layer that cost the same
+
 ---@class throng.maps.Source
 ---@field item throng.MapObject
 ---@field node throng.maps.Node
+---@field parts throng.maps.Part[] none if it makes no thing
 ---@field primitive? throng.maps.Primitive as it was drawn, in the scene's units
+---@field is_part? boolean of a layer or an object, and so not among the map's objects
 
---- The class in lower case, if it is one of ours that makes a named thing.
----@param class? string
----@return string?
-function entries.sort_of(class) return class and #class < 16 and SORTS[class:lower()] and class:lower() or nil end
+--- What a point stands for.
+---@param x number
+---@param y number
+---@param job throng.maps.Job
+---@return throng.Shape
+function entries.spot(x, y, job) return { type = "circle", x = x, y = y, radius = POINT_RADIUS * job.meter } end
 
---- A length among the properties of an object or a tile, or else of its layer.
----@param node throng.maps.Node
----@param key string
----@param tags throng.maps.Tags
----@param layer_tags throng.maps.Tags
----@return number?
-function entries.length(node, key, tags, layer_tags)
-  local value = tags.values[key] or layer_tags.values[key]
-  local number = nodes.to_number(value)
-  if value ~= nil and not (number and number >= 0) then node:expected(key, "a number that is 0 or more", value) end
-  return number
+--- All of its properties but its mark.
+---@param lineage throng.maps.Lineage
+---@param job throng.maps.Job
+---@return table<string, any>
+function entries.data(lineage, job)
+  local values = lineage:values(job.budget)
+  values.collidable = nil
+  return values
 end
 
+--- Adds a thing that some tiles of a layer make, or a collision shape.
 ---@param reading throng.maps.Reading
----@param item throng.MapObject
+---@param class string
+---@param name string
+---@param shapes throng.Shape[]
 ---@param node throng.maps.Node
----@param primitive? throng.maps.Primitive
-function entries.add(reading, item, node, primitive)
-  table.insert(reading.sources, { item = item, node = node, primitive = primitive })
+---@param parts throng.maps.Part[]
+function entries.add_part(reading, class, name, shapes, node, parts)
+  local item = { name = name, class = class, shapes = shapes }
+  table.insert(reading.sources, { item = item, node = node, parts = parts, is_part = true })
 end
 
 ---@param item throng.MapObject
 ---@return string
-local function name_of(item) return item.name or ("%s_%d"):format(entries.sort_of(item.class), item.id or 0) end
+local function name_of(item) return item.name or ("%s_%d"):format(inheritance.thing_class(item.class), item.id or 0) end
 
 --- Text stands for a number, true or false, or for numbers with commas or blanks between them.
 ---@param value any
@@ -93,7 +104,7 @@ local function resolve(key, value, node, index, job)
   local target = index[value]
   if not target and type(value) == "number" then node:refuse("'%s' refers to object %s, which is gone", key, value) end
   if not target then return from_text(value) end
-  if REFERENCES[key][entries.sort_of(target.item.class)] then return name_of(target.item) end
+  if REFERENCES[key][inheritance.thing_class(target.item.class)] then return name_of(target.item) end
   if type(value) == "string" and key == "district" then return value end
   return place_of(target, job)
 end
@@ -101,9 +112,9 @@ end
 --- The keys that its geometry gives.
 ---@param source throng.maps.Source
 ---@param class string
----@param meter number
+---@param job throng.maps.Job
 ---@return table
-local function geometry(source, class, meter)
+local function geometry(source, class, job)
   local item, primitive = source.item, source.primitive
   if class == "path" then
     if not primitive or primitive.form == "point" or primitive.form == "ellipse" or not item.shapes[1] then
@@ -113,28 +124,27 @@ local function geometry(source, class, meter)
     return { points = primitive.points, loop = primitive.form == "polygon" or nil }
   end
   if not item.shapes[1] and class == "door" then source.node:refuse("a door needs a size") end
-  local shapes = { item.shapes[1] or { type = "circle", x = item.x, y = item.y, radius = POINT_RADIUS * meter } }
+  local shapes = { item.shapes[1] or entries.spot(item.x, item.y, job) }
   for i, shape in ipairs(item.shapes) do
     shapes[i] = shape
   end
   return { [class == "spawner" and "at" or "shape"] = shapes }
 end
 
----@param source throng.maps.Source
+--- The keys that its properties give.
+---@param part throng.maps.Part
 ---@param class string
 ---@param index table<integer|string, throng.maps.Source>
 ---@param job throng.maps.Job
 ---@return table
-local function entry_of(source, class, index, job)
-  local entry, keys = geometry(source, class, job.meter), job.keys[SORTS[class]]
-  entry.data = {}
-  for key, value in pairs(source.item.data) do
+local function keys_of(part, class, index, job)
+  local entry, keys = { data = {} }, job.keys[inheritance.SORTS[class]]
+  for key, value in pairs(entries.data(part.lineage, job)) do
+    local found, node = part.lineage:find(key)
     if not keys[key] then
       entry.data[key] = value
-    elseif value ~= "" and not (REFERENCES[key] and value == 0) then -- as Tiled saves one that is not set
-      entry[key] = REFERENCES[key] and resolve(key, value, source.node, index, job)
-        or NAMES[key] and value
-        or from_text(value)
+    elseif found ~= nil and key ~= part.without and not (REFERENCES[key] and found == 0) then -- 0 refers to nothing
+      entry[key] = REFERENCES[key] and resolve(key, found, node, index, job) or NAMES[key] and found or from_text(found)
     end
   end
   if type(entry.passable) == "number" then entry.passable = { cost = entry.passable } end
@@ -152,8 +162,9 @@ end
 --- Objects of one class and name are one thing, with all of their shapes.
 ---@param thing throng.maps.Thing
 ---@param entry table
----@param source throng.maps.Source
-local function unite(thing, entry, source)
+---@param node throng.maps.Node
+---@param class string
+local function unite(thing, entry, node, class)
   local first = thing.entry
   for key, value in pairs(entry) do
     if key == "data" then
@@ -161,14 +172,14 @@ local function unite(thing, entry, source)
         if first.data[name] == nil then first.data[name] = item end
       end
     elseif first[key] == nil then
-      first[key] = value
+      first[key], thing.places[key] = value, node:place()
     elseif key == "shape" or key == "at" then
       for _, shape in ipairs(value) do
         table.insert(first[key], shape)
       end
     elseif not same(first[key], value) then
       local message = "the %s %s has another '%s' at %s; give them the same, or different names"
-      source.node:refuse(message, source.item.class, errors.describe(thing.name), key, thing.place)
+      node:refuse(message, class, errors.describe(thing.name), key, thing.places[key])
     end
   end
 end
@@ -181,19 +192,24 @@ function entries.things(sources, job)
   for i = #sources, 1, -1 do
     local item = sources[i].item
     if item.id then index[item.id] = sources[i] end
-    if item.name and (entries.sort_of(item.class) or not index[item.name]) then index[item.name] = sources[i] end
+    if item.name and (inheritance.thing_class(item.class) or not index[item.name]) then
+      index[item.name] = sources[i]
+    end
   end
   for _, source in ipairs(sources) do
-    local class = entries.sort_of(source.item.class)
-    if class then
-      local name, entry = name_of(source.item), entry_of(source, class, index, job)
+    local class = inheritance.thing_class(source.item.class)
+    if class and source.parts[1] then
+      local name = name_of(source.item)
       if name:find("\0", 1, true) then source.node:expected("name", "text without a NUL", name) end
       local key = class .. " " .. name
-      if named[key] then
-        unite(named[key], entry, source)
-      else
-        named[key] = { sort = SORTS[class], name = name, entry = entry, place = source.node:place() }
+      if not named[key] then
+        local sort, place = inheritance.SORTS[class], source.node:place()
+        named[key] = { sort = sort, name = name, entry = { data = {} }, place = place, places = {} }
         things[#things + 1] = named[key]
+      end
+      unite(named[key], geometry(source, class, job), source.node, class)
+      for _, part in ipairs(source.parts) do
+        unite(named[key], keys_of(part, class, index, job), part.node, class)
       end
     end
   end

@@ -1,10 +1,11 @@
 -- Reads a Tiled map, in any of its formats, layer by layer.
 local entries = require "throng.maps.tiled.entries"
 local errors = require "throng.checks.errors"
+local inheritance = require "throng.maps.tiled.inheritance"
 local nodes = require "throng.maps.tiled.nodes"
 local object_layers = require "throng.maps.tiled.object_layers"
 local outlines = require "throng.maps.outlines"
-local properties = require "throng.maps.tiled.properties"
+local projects = require "throng.maps.tiled.projects"
 local tile_layers = require "throng.maps.tiled.tile_layers"
 local tilesets = require "throng.maps.tiled.tilesets"
 local views = require "throng.maps.tiled.views"
@@ -19,6 +20,7 @@ local MARGIN = 1 -- tiles round a thing that lies beyond the tiles of an infinit
 ---@class throng.maps.Reading
 ---@field job throng.maps.Job
 ---@field root throng.maps.Node
+---@field project throng.maps.Project
 ---@field view throng.maps.View
 ---@field infinite boolean
 ---@field extent? number[] left, top, right and bottom of the tile layers
@@ -36,7 +38,7 @@ local MARGIN = 1 -- tiles round a thing that lies beyond the tiles of an infinit
 ---@field node throng.maps.Node
 ---@field name? string
 ---@field place string
----@field tags throng.maps.Tags
+---@field owner throng.maps.Owner
 ---@field x number its offset, in pixels
 ---@field y number
 ---@field ground throng.maps.Move from its pixels to the scene's units
@@ -70,14 +72,16 @@ local function read_layers(group, reading)
     local name = node:text("name")
     node.label = "layer " .. errors.describe(name or "")
     if #reading.names < MOST_SUGGESTIONS then reading.names[#reading.names + 1] = name end
-    local tags, place = properties.read(node), node:place()
-    properties.inherit(tags, group.tags, reading.job.budget, place)
+    local owner, place = inheritance.owner(node, "layer", reading.project, group.owner), node:place()
     local listed, route = match_listed(name or "", group.route, reading)
-    if listed then tags.blocks = true end
+    if listed then table.insert(owner.own, 1, { node = node, values = {}, weight = 0, blocks = true }) end
     local x, y = group.x + node:number("offsetx", 0), group.y + node:number("offsety", 0)
-    local layer = { node = node, name = name, place = place, tags = tags, x = x, y = y, route = route }
+    local layer = { node = node, name = name, place = place, owner = owner, x = x, y = y, route = route }
     function layer.ground(pixel_x, pixel_y) return reading.view.ground(x + pixel_x, y + pixel_y) end
     local sort = node:text("type") or node:expected("type", "", nil)
+    if sort == "imagelayer" and inheritance.is_marked(owner) then
+      node:refuse("an image layer cannot block, since images are never read; draw its walls on an object layer")
+    end
     if sort == "group" then read_layers(layer, reading) end
     if LAYER_READERS[sort] then LAYER_READERS[sort](layer, reading) end
   end
@@ -92,7 +96,7 @@ local function bounds_of(reading)
     or { 0, 0, view.columns * view.cell_width, view.rows * view.cell_height }
   local margin = MARGIN * view.cell_width
   for _, source in ipairs(reading.infinite and reading.sources or {}) do
-    if source.primitive and entries.sort_of(source.item.class) then
+    if source.primitive and inheritance.thing_class(source.item.class) then
       local left, top, right, bottom = unpack(outlines.box(source.primitive.points))
       if left < box[1] or top < box[2] or right > box[3] or bottom > box[4] then
         outlines.box({ left - margin, top - margin, right + margin, bottom + margin }, box)
@@ -107,10 +111,11 @@ end
 ---@return throng.MapContents
 local function contents_of(reading)
   local objects, view = {}, reading.view
-  for i, source in ipairs(reading.sources) do
-    objects[i] = source.item
+  for _, source in ipairs(reading.sources) do
+    if not source.is_part then objects[#objects + 1] = source.item end
   end
-  local data = properties.read(reading.root).values
+  local owner = inheritance.owner(reading.root, "map", reading.project)
+  local data = inheritance.lineage(nil, nil, nil, owner):values(reading.job.budget)
   return { objects = objects, data = data, to_pixels = view.to_pixels, from_pixels = view.from_pixels }
 end
 
@@ -124,6 +129,7 @@ function map.read(text, job)
   local reading = {
     job = job,
     root = root,
+    project = projects.new(job),
     view = views.new(root, job.tile),
     infinite = root.raw.infinite == true or root.raw.infinite == "1",
     tilesets = {},
@@ -140,7 +146,7 @@ function map.read(text, job)
   end
   tilesets.of(root, reading)
   ---@diagnostic disable-next-line: missing-fields
-  read_layers({ node = root, tags = { values = {}, weight = 0 }, x = 0, y = 0, route = route }, reading)
+  read_layers({ node = root, x = 0, y = 0, route = route }, reading)
   for _, name in ipairs(job.obstacles) do
     if not reading.listed[name] then
       root:refuse("no layer is named %s%s", errors.describe(name), errors.suggestion(name, reading.names))
@@ -149,8 +155,11 @@ function map.read(text, job)
 
   local walls = reading.walls
   for _, stamp in ipairs(reading.stamps) do
+    stamp:count(reading)
+  end
+  for _, stamp in ipairs(reading.stamps) do
     for _, shape in ipairs(stamp:shapes(reading)) do
-      walls[#walls + 1] = { shape = shape, height = stamp.height, place = stamp.place }
+      walls[#walls + 1] = { shape = shape, keys = stamp.keys, place = stamp.place }
     end
   end
   local things = entries.things(reading.sources, job)

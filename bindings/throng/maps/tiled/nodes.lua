@@ -110,13 +110,13 @@ end
 local function parse(path, text, budget)
   local ending = files.ending(path)
   if ending == "lua" then return require("throng.maps.lua_data").parse(text, path, budget) end
-  if ending:find("j") then return require("throng.maps.json").parse(text, path, budget) end
+  if ending:find("j") then return require("throng.maps.json").parse(text, path, budget) end -- "project" has one too
   return require("throng.maps.tiled.tmx").parse(text, path, budget)
 end
 
 ---@param path string
 ---@param text string
----@param sort "map"|"tileset"|"template"
+---@param sort string such as "map"
 ---@param budget throng.maps.Budget
 ---@return throng.maps.Node
 function nodes.open(path, text, sort, budget)
@@ -135,7 +135,7 @@ local ENDINGS = { tsx = true, tsj = true, tx = true, tj = true, json = true, xml
 
 --- Opens a file that this node refers to.
 ---@param name string
----@param sort "tileset"|"template"
+---@param sort "tileset"|"template"|"objecttypes"
 ---@param budget throng.maps.Budget
 ---@return throng.maps.Node? root
 ---@return string? reason if there is no such file

@@ -1,7 +1,7 @@
 -- Reads an object layer: its walls, and each object as the scene may want it.
 local entries = require "throng.maps.tiled.entries"
+local inheritance = require "throng.maps.tiled.inheritance"
 local primitives = require "throng.maps.tiled.primitives"
-local properties = require "throng.maps.tiled.properties"
 local templates = require "throng.maps.tiled.templates"
 local tiles = require "throng.maps.tiled.tiles"
 local tilesets = require "throng.maps.tiled.tilesets"
@@ -22,86 +22,89 @@ local function image_box(object, tile, view)
   return { -across * w, -down * h, w, h }
 end
 
+--- A layer that blocks does not make walls of the goals and areas on it.
+---@param lineage throng.maps.Lineage
+---@return boolean?
+local function blocks(lineage)
+  if lineage.thing then return lineage.thing == "door" and not lineage.opts_out or lineage.marked or false end
+  return lineage.blocks
+end
+
 --- In pixels about its position, and not yet turned.
 ---@param object throng.maps.Object
 ---@param tile? throng.maps.Tile
----@param blocks? boolean
+---@param lineage throng.maps.Lineage
+---@param layer throng.maps.Layer
 ---@param reading throng.maps.Reading
 ---@return throng.maps.Primitive whole
----@return throng.maps.Primitive[] solid
-local function primitives_of(object, tile, blocks, reading)
+---@return throng.maps.Piece[] pieces
+local function pieces_of(object, tile, lineage, layer, reading)
   if not tile then
     local whole = primitives.moved(object.primitive, reading.view.project)
-    return whole, { blocks and whole or nil }
+    return whole, { { primitive = whole, lineage = lineage, blocks = blocks(lineage) } }
   end
   local box = image_box(object, tile, reading.view)
-  return tiles.footprint(tile, object.gid, box, reading.view), tiles.solid(tile, object.gid, box, blocks, reading)
-end
-
---- Gives the object's tags what they inherit, and says whether it blocks. A layer that blocks does not make walls of
---- the goals and areas on it, nor does it lend its properties to objects of another class.
----@param tags throng.maps.Tags
----@param tile? throng.maps.Tile
----@param layer throng.maps.Layer
----@param budget throng.maps.Budget
----@return boolean? blocks
-local function inherit(tags, tile, layer, budget)
-  local own = tags.blocks
-  if tile then properties.inherit(tags, tile.tags, budget, layer.place) end
-  local marked, class = tags.blocks, layer.tags.class
-  if class and (tags.class or class):lower() == class:lower() then
-    properties.inherit(tags, layer.tags, budget, layer.place)
-  end
-  local sort = entries.sort_of(tags.class)
-  if sort then return sort == "door" or marked or false end
-  return tiles.verdict(own, tile and tile.tags.blocks, layer.tags.blocks)
+  local placement = { tile = tile, gid = object.gid, box = box, object = object.owner, layer = layer.owner }
+  placement.footprint, placement.blocks = tiles.footprint(tile, object.gid, box, reading.view), blocks
+  return placement.footprint, tiles.pieces(placement, reading)
 end
 
 ---@param node throng.maps.Node
+---@param object throng.maps.Object
+---@param tile? throng.maps.Tile
 ---@param layer throng.maps.Layer
 ---@param reading throng.maps.Reading
-local function read_object(node, layer, reading)
-  local object, tile = templates.resolve(node, reading), nil
-  if not tilesets.is_empty(object.gid) then
-    tile = tilesets.tile(tilesets.of(object.template or reading.root, reading), object.gid, node, reading)
-  end
-  local tags, place = object.tags, node:place()
-  local whole, solid = primitives_of(object, tile, inherit(tags, tile, layer, reading.job.budget), reading)
+local function place_object(node, object, tile, layer, reading)
+  local lineage, place = inheritance.lineage(object.owner, nil, tile and tile.owner, layer.owner), node:place()
+  local whole, pieces = pieces_of(object, tile, lineage, layer, reading)
   local placing = primitives.placing(object.rotation, reading.view.project(object.x, object.y))
   local function to_ground(x, y) return layer.ground(placing(x, y)) end
-  local function shapes_of(list)
-    local shapes = {}
-    for _, primitive in ipairs(list) do
-      primitives.add_shapes(shapes, primitives.moved(primitive, to_ground), reading, place)
-    end
-    for _, shape in ipairs(shapes) do
-      if shape.type == "line" then shape.width = entries.length(node, "width", tags, layer.tags) end
-    end
-    return shapes
-  end
 
-  local item = { id = object.id, name = object.name, class = tags.class, layer = layer.name, data = tags.values }
+  local item = { id = object.id, name = object.name, class = lineage.class, layer = layer.name }
+  local source = { item = item, node = node, primitive = primitives.moved(whole, to_ground), parts = {} }
   item.x, item.y = to_ground(0, 0)
-  item.shapes = shapes_of { whole }
-  local walls = solid[1] == whole and item.shapes or shapes_of(solid)
-  if entries.sort_of(tags.class) == "door" then
-    item.shapes, walls = walls, {}
+  item.data, item.shapes =
+    entries.data(lineage, reading.job), primitives.shapes(source.primitive, lineage, reading, place)
+  table.insert(reading.sources, source)
+  local outline = {}
+  for _, piece in ipairs(pieces) do
+    local primitive = (piece.thing or piece.blocks) and primitives.moved(piece.primitive, to_ground)
+    local shapes = piece.primitive == whole and item.shapes
+      or primitive and primitives.shapes(primitive, piece.lineage, reading, place)
+    if piece.thing then
+      local name = piece.name or object.name or ("%s_%d"):format(piece.thing, object.id)
+      local spot = shapes[1] and shapes or { entries.spot(primitive.points[1], primitive.points[2], reading.job) }
+      entries.add_part(reading, piece.thing, name, spot, node, { { lineage = piece.lineage, node = node } })
+    else
+      table.insert(source.parts, { lineage = piece.lineage, node = node })
+    end
+    local is_door = lineage.thing == "door" and not piece.thing
+    for _, shape in ipairs(piece.blocks and shapes or {}) do
+      if is_door then
+        outline[#outline + 1] = shape
+      else
+        table.insert(reading.walls, { shape = shape, keys = piece.lineage:wall_keys(), place = place })
+      end
+    end
   end
-  for _, shape in ipairs(walls) do
-    table.insert(
-      reading.walls,
-      { shape = shape, height = entries.length(node, "height", tags, layer.tags), place = place }
-    )
-  end
-  entries.add(reading, item, node, primitives.moved(whole, to_ground))
+  if lineage.thing == "door" then item.shapes = outline end
 end
 
 ---@param layer throng.maps.Layer
 ---@param reading throng.maps.Reading
 function object_layers.read(layer, reading)
   reading.job.budget:spend("objects", #layer.node:child("objects").raw, layer.place)
-  for _, node in ipairs(layer.node:list("objects")) do
-    read_object(node, layer, reading)
+  local list, objects, tiles_of = layer.node:list("objects"), {}, {}
+  for i, node in ipairs(list) do -- all are counted before any is placed, which costs far more
+    local object = templates.resolve(node, reading)
+    objects[i] = object
+    if not tilesets.is_empty(object.gid) then
+      tiles_of[i] = tilesets.tile(tilesets.of(object.template or reading.root, reading), object.gid, node, reading)
+      reading.job.budget:spend("pieces", #tiles_of[i].shapes, layer.place)
+    end
+  end
+  for i, node in ipairs(list) do
+    place_object(node, objects[i], tiles_of[i], layer, reading)
   end
 end
 

@@ -8,7 +8,6 @@ local primitives = {}
 ---@class throng.maps.Primitive
 ---@field form "polygon"|"polyline"|"ellipse"|"point"
 ---@field points number[]
----@field blocks? boolean what a tile's collision shape says of itself
 
 ---@alias throng.maps.Move fun(x: number, y: number): number, number
 
@@ -90,7 +89,7 @@ function primitives.moved(primitive, move)
   for i = 1, #primitive.points, 2 do
     points[i], points[i + 1] = move(primitive.points[i], primitive.points[i + 1])
   end
-  return { form = primitive.form, points = points, blocks = primitive.blocks }
+  return { form = primitive.form, points = points }
 end
 
 --- Turns clockwise about the origin, and then takes the origin to a point.
@@ -128,14 +127,15 @@ local function round(points, meter)
   return nil, outline
 end
 
---- Adds its shapes to a list: none for a point, and several for a polygon that crosses itself.
----@param list throng.Shape[]
+--- None for a point, and several for a polygon that crosses itself.
 ---@param primitive throng.maps.Primitive in the scene's units
+---@param lineage throng.maps.Lineage which gives a line its width
 ---@param reading throng.maps.Reading
 ---@param place string
-function primitives.add_shapes(list, primitive, reading, place)
+---@return throng.Shape[]
+function primitives.shapes(primitive, lineage, reading, place)
   local points, meter, budget = primitive.points, reading.job.meter, reading.job.budget
-  local pieces, circle = { points }, nil
+  local list, pieces, circle = {}, { points }, nil
   if primitive.form == "ellipse" then
     circle, pieces[1] = round(points, meter)
   elseif primitive.form == "polygon" then
@@ -148,6 +148,10 @@ function primitives.add_shapes(list, primitive, reading, place)
       or (primitive.form == "polyline" and outlines.line(piece, meter))
       or outlines.shape(piece, meter, reading.view.reach)
   end
+  for _, shape in ipairs(list) do
+    if shape.type == "line" then shape.width = lineage:length("width") end
+  end
+  return list
 end
 
 return primitives

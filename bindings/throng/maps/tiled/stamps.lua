@@ -9,10 +9,11 @@ local SPANS = 1 - 1e-9 -- of a cell
 
 ---@class throng.maps.Stamp
 ---@field shape throng.Shape as it lies on cell (0, 0)
----@field height? number of the wall
+---@field keys? throng.maps.WallKeys
 ---@field place string
 ---@field private rows table<integer, number[]>
 ---@field private ys integer[]
+---@field private rects? integer[][] its cells, once they have been counted
 local Stamp = {}
 Stamp.__index = Stamp
 
@@ -30,9 +31,10 @@ end
 
 --- Its cells, each once.
 ---@private
+---@param budget throng.maps.Budget
 ---@return integer[][] rects
-function Stamp:merged()
-  local merged = rects.new()
+function Stamp:merged(budget)
+  local merged, counted = rects.new(), 0
   table.sort(self.ys)
   for _, y in ipairs(self.ys) do
     local row, first, beyond = self.rows[y], nil, -math.huge
@@ -51,6 +53,8 @@ function Stamp:merged()
       beyond = math.max(beyond, x + run % SHIFT)
     end
     merged:add(first --[[@as integer]], y, beyond - first)
+    budget:spend("shapes", #merged.list - counted, self.place)
+    counted = #merged.list
   end
   return merged.list
 end
@@ -67,20 +71,40 @@ local function shifted(shape, dx, dy)
   for i, number in ipairs(shape.points) do
     points[i] = number + (i % 2 == 1 and dx or dy)
   end
-  return { type = shape.type, points = points }
+  return { type = shape.type, points = points, width = shape.width }
+end
+
+--- Whether copies of the shape join up across, and down.
+---@private
+---@param view throng.maps.View
+---@return boolean
+---@return boolean
+function Stamp:spans(view)
+  return (self.shape.w or 0) >= SPANS * view.cell_width, (self.shape.h or 0) >= SPANS * view.cell_height
+end
+
+--- Refuses too many shapes before any is made. No cell may be added afterwards.
+---@param reading throng.maps.Reading
+function Stamp:count(reading)
+  if self.rects then return end
+  local budget, spans_x, spans_y = reading.job.budget, self:spans(reading.view)
+  self.rects = self:merged(budget)
+  for _, rect in ipairs(self.rects) do
+    local copies = (spans_x and 1 or rect[3]) * (spans_y and 1 or rect[4])
+    budget:spend("shapes", copies - 1, self.place)
+    if self.shape.points then budget:spend("points", copies * #self.shape.points / 2, self.place) end
+  end
 end
 
 ---@param reading throng.maps.Reading
 ---@return throng.Shape[]
 function Stamp:shapes(reading)
-  local shape, budget, shapes = self.shape, reading.job.budget, {}
+  local shape, shapes, spans_x, spans_y = self.shape, {}, self:spans(reading.view)
   local cell_width, cell_height = reading.view.cell_width, reading.view.cell_height
-  local spans_x, spans_y = (shape.w or 0) >= SPANS * cell_width, (shape.h or 0) >= SPANS * cell_height
-  for _, rect in ipairs(self:merged()) do
+  self:count(reading)
+  for _, rect in ipairs(self.rects) do
     local x, y, w, h = rect[1], rect[2], rect[3], rect[4]
     local columns, rows = spans_x and 1 or w, spans_y and 1 or h
-    budget:spend("shapes", columns * rows, self.place)
-    if shape.points then budget:spend("points", columns * rows * #shape.points / 2, self.place) end
     for i = 0, columns * rows - 1 do
       local copy = shifted(shape, (x + i % columns) * cell_width, (y + math.floor(i / columns)) * cell_height)
       if spans_x then copy.w = copy.w + (w - 1) * cell_width end
@@ -93,26 +117,26 @@ end
 
 ---@param shape throng.Shape
 ---@param place string
----@param height? number
+---@param keys? throng.maps.WallKeys
 ---@return throng.maps.Stamp
-function stamps.new(shape, place, height)
-  return setmetatable({ shape = shape, place = place, height = height, rows = {}, ys = {} }, Stamp)
+function stamps.new(shape, place, keys)
+  return setmetatable({ shape = shape, place = place, keys = keys, rows = {}, ys = {} }, Stamp)
 end
 
 --- The wall's stamp among those of the map, which gain it if they have none like it.
 ---@param known table stamps in order, and by their keys
 ---@param shape throng.Shape
 ---@param place string
----@param height? number
+---@param keys? throng.maps.WallKeys
 ---@return throng.maps.Stamp
-function stamps.shared(known, shape, place, height)
-  local words = { shape.type, tostring(height) }
+function stamps.shared(known, shape, place, keys)
+  local words = { shape.type, ("%s %s %s"):format(shape.width, keys and keys.height, keys and keys.transparent) }
   for i, number in ipairs(shape.points or { shape.x, shape.y, shape.w or shape.radius, shape.h }) do
     words[i + 2] = ("%.0f"):format(math.floor(number * 1e9 + 0.5))
   end
   local key = table.concat(words, " ")
   if not known[key] then
-    known[key] = stamps.new(shape, place, height)
+    known[key] = stamps.new(shape, place, keys)
     known[#known + 1] = known[key]
   end
   return known[key]

@@ -1,6 +1,7 @@
 -- An object together with the template that it is made from, if any.
 local errors = require "throng.checks.errors"
 local files = require "throng.maps.files"
+local inheritance = require "throng.maps.tiled.inheritance"
 local primitives = require "throng.maps.tiled.primitives"
 local properties = require "throng.maps.tiled.properties"
 
@@ -9,7 +10,7 @@ local templates = {}
 ---@class throng.maps.Object
 ---@field id integer
 ---@field name? string
----@field tags throng.maps.Tags
+---@field owner throng.maps.Owner
 ---@field x number as in the file
 ---@field y number
 ---@field width number
@@ -30,7 +31,8 @@ local function open(node, name, reading)
     root = root or node:refuse("cannot read its template: %s", reason)
     local object = root:wrap(root.raw.object, "object")
     if object.raw.template then object:refuse("a template cannot be made from a template") end
-    reading.templates[path] = { root = root, object = object, tags = properties.read(object, true) }
+    reading.templates[path] =
+      { root = root, object = object, tags = properties.read(object, "object", reading.project) }
   end
   return reading.templates[path]
 end
@@ -43,22 +45,21 @@ function templates.resolve(node, reading)
   local own_name = node:text("name")
   node.label = ("object %d%s"):format(id, own_name and " " .. errors.describe(own_name) or "")
   local template = node:text("template") and open(node, node.raw.template, reading)
-  local base, tags = template and template.object or node, properties.read(node, true)
-  if template then properties.inherit(tags, template.tags, budget, node.path) end
+  local base = template and template.object or node
 
-  local function owner(key) return node.raw[key] ~= nil and node or base end
-  local width, height = owner("width"):number("width", 0), owner("height"):number("height", 0)
+  local function source(key) return node.raw[key] ~= nil and node or base end
+  local width, height = source("width"):number("width", 0), source("height"):number("height", 0)
   return {
     id = id,
     name = own_name or base:text("name"),
-    tags = tags,
+    owner = inheritance.owner(node, "object", reading.project, nil, template and template.tags),
     x = node:number("x", 0),
     y = node:number("y", 0),
     width = width,
     height = height,
-    rotation = owner("rotation"):number("rotation", 0),
+    rotation = source("rotation"):number("rotation", 0),
     primitive = primitives.read(primitives.form(node) and node or base, width, height, budget),
-    gid = owner("gid"):integer("gid", 0, 2 ^ 32 - 1, 0),
+    gid = source("gid"):integer("gid", 0, 2 ^ 32 - 1, 0),
     template = template and node.raw.gid == nil and template.root or nil,
   }
 end

@@ -1,4 +1,5 @@
 -- Where Tiled draws a tile, and which parts of it block.
+local inheritance = require "throng.maps.tiled.inheritance"
 local outlines = require "throng.maps.outlines"
 local primitives = require "throng.maps.tiled.primitives"
 
@@ -49,38 +50,48 @@ function tiles.footprint(tile, gid, box, view)
   return { form = "polygon", points = { x, bottom - h, left + w, y, x, bottom, left, y } }
 end
 
---- An object has the last word. Else a "no" from its tile or its layer outweighs a "yes" from the other.
----@param of_object? boolean
----@param of_tile? boolean
----@param of_layer? boolean
----@return boolean? blocks nil if none of them says
-function tiles.verdict(of_object, of_tile, of_layer)
-  if of_object ~= nil then return of_object end
-  if of_tile == false or of_layer == false then return false end
-  return of_tile or of_layer
-end
+--- A part of a tile that matters, where it is placed.
+---@class throng.maps.Piece
+---@field primitive throng.maps.Primitive in the picture's pixels
+---@field lineage throng.maps.Lineage
+---@field blocks? boolean
+---@field thing? string the class of a collision shape that is a thing of its own
+---@field name? string of that shape
+
+---@class throng.maps.Placement
+---@field tile throng.maps.Tile
+---@field gid integer
+---@field box number[] left, top, w, h
+---@field footprint throng.maps.Primitive
+---@field object? throng.maps.Owner
+---@field layer throng.maps.Owner
+---@field blocks fun(lineage: throng.maps.Lineage): boolean?
 
 --- A tile that blocks does so with its collision shapes, or else with its footprint. If nothing says whether it
 --- does, its collision shapes count, unless the scene lists the layers that do.
----@param tile throng.maps.Tile
----@param gid integer
----@param box number[] left, top, w, h
----@param blocks? boolean
+---@param placement throng.maps.Placement
 ---@param reading throng.maps.Reading
----@param footprint? throng.maps.Primitive in place of the usual one
----@return throng.maps.Primitive[] in the picture's pixels
-function tiles.solid(tile, gid, box, blocks, reading, footprint)
-  if blocks and not tile.primitives[1] then return { footprint or tiles.footprint(tile, gid, box, reading.view) } end
-  local solid, by_default = {}, blocks or not reading.job.obstacles[1]
-  if blocks == false or not tile.primitives[1] then return solid end
-  reading.job.budget:spend("steps", #tile.primitives, tile.tileset.path)
-  local move = tiles.drawing(tile, gid, box)
-  for _, primitive in ipairs(tile.primitives) do
-    if primitive.blocks or (primitive.blocks == nil and by_default) then
-      solid[#solid + 1] = primitives.moved(primitive, move)
+---@return throng.maps.Piece[] pieces at least one of which is no thing of its own
+function tiles.pieces(placement, reading)
+  local tile, pieces, has_outline = placement.tile, {}, false
+  local move = tile.shapes[1] and tiles.drawing(tile, placement.gid, placement.box)
+  for i, shape in ipairs(tile.shapes) do
+    local lineage = inheritance.lineage(placement.object, shape.owner, tile.owner, placement.layer)
+    local piece = { primitive = primitives.moved(shape.primitive, move), lineage = lineage }
+    if inheritance.thing_class(shape.owner.class) and lineage.thing ~= "path" then
+      piece.thing, piece.name = lineage.thing, shape.name
+      piece.blocks = piece.thing ~= "door" and inheritance.is_marked(shape.owner)
+    else
+      has_outline, piece.blocks = true, placement.blocks(lineage)
+      if piece.blocks == nil then piece.blocks = not reading.job.obstacles[1] end
     end
+    pieces[i] = piece
   end
-  return solid
+  if not has_outline then
+    local lineage = inheritance.lineage(placement.object, nil, tile.owner, placement.layer)
+    pieces[#pieces + 1] = { primitive = placement.footprint, lineage = lineage, blocks = placement.blocks(lineage) }
+  end
+  return pieces
 end
 
 return tiles

@@ -1,5 +1,6 @@
 -- Finds the tile that a global id stands for, in embedded and external tilesets. Images are never read.
 local files = require "throng.maps.files"
+local inheritance = require "throng.maps.tiled.inheritance"
 local primitives = require "throng.maps.tiled.primitives"
 local properties = require "throng.maps.tiled.properties"
 local templates = require "throng.maps.tiled.templates"
@@ -11,7 +12,7 @@ local ID_RANGE = 2 ^ 28 -- the bits above are flags
 
 ---@class throng.maps.Tileset
 ---@field node throng.maps.Node
----@field tags throng.maps.Tags
+---@field owner throng.maps.Owner
 ---@field described table<integer, throng.maps.Node> the tiles that it says something about, by id
 ---@field tiles table<integer|string, throng.maps.Tile> those that have been asked for
 
@@ -19,8 +20,15 @@ local ID_RANGE = 2 ^ 28 -- the bits above are flags
 ---@field tileset throng.maps.Node
 ---@field width number pixels
 ---@field height number
----@field tags throng.maps.Tags
----@field primitives throng.maps.Primitive[] its collision shapes, in its image's pixels
+---@field owner throng.maps.Owner
+---@field node throng.maps.Node
+---@field name string its tileset's, and its id
+---@field shapes throng.maps.CollisionShape[]
+
+---@class throng.maps.CollisionShape
+---@field primitive throng.maps.Primitive in the pixels of the tile's image
+---@field owner throng.maps.Owner
+---@field name? string
 
 ---@alias throng.maps.Tilesets { first: integer, tileset: throng.maps.Tileset }[]
 
@@ -41,14 +49,16 @@ local function tile_nodes(node)
 end
 
 ---@param node throng.maps.Node
+---@param reading throng.maps.Reading
 ---@return throng.maps.Tileset
-local function read_tileset(node)
+local function read_tileset(node, reading)
   local described = {}
   for _, tile in ipairs(tile_nodes(node)) do
     local id = tile:integer("id", 0, ID_RANGE)
     described[id], tile.label = tile, ("tile %d"):format(id)
   end
-  return { node = node, tags = properties.read(node), described = described, tiles = {} }
+  local owner = inheritance.owner(node, "tileset", reading.project)
+  return { node = node, owner = owner, described = described, tiles = {} }
 end
 
 --- A Lua export names the tileset's own file, and may also name an export of it, or hold all that it says.
@@ -57,7 +67,7 @@ end
 ---@return throng.maps.Tileset
 local function open(node, reading)
   local source = node:text("source") or (not node.raw.tilewidth and node:text("filename"))
-  if not source then return read_tileset(node) end
+  if not source then return read_tileset(node, reading) end
   local path, export = files.beside(node.path, source), node:text("exportfilename")
   if not reading.tilesets[path] then
     local root, reason = export and export:find("%.lua$") and node:follow(export, "tileset", reading.job.budget), nil
@@ -66,7 +76,7 @@ local function open(node, reading)
     end
     root = root or node:refuse("cannot read its tileset: %s", reason)
     if root.raw.source then root:refuse("a tileset's file cannot refer to another") end
-    reading.tilesets[path] = read_tileset(root)
+    reading.tilesets[path] = read_tileset(root, reading)
   end
   return reading.tilesets[path]
 end
@@ -91,23 +101,23 @@ end
 ---@param node throng.maps.Node of the tile
 ---@param tile throng.maps.Tile
 ---@param reading throng.maps.Reading
-local function add_primitives(node, tile, reading)
+local function add_shapes(node, tile, reading)
   local grid = tile.tileset:child("grid")
   local isometric, w, h = grid:text("orientation") == "isometric", 0, tile.height
   if isometric then
     w, h = grid:integer("width", 1, ID_RANGE), grid:integer("height", 1, ID_RANGE)
   end
   local project = views.projection(isometric, w, h)
-  for _, child in ipairs(node:child(node.raw.objectGroup and "objectGroup" or "objectgroup"):list("objects")) do
+  local group = node:child(node.raw.objectGroup and "objectGroup" or "objectgroup")
+  -- Tiled moves the group's properties to the tile, as its exports show.
+  table.insert(tile.owner.own, 1, properties.read(group, "layer", reading.project))
+  for _, child in ipairs(group:list("objects")) do
     local object = templates.resolve(child, reading)
-    if object.primitive.form ~= "point" then
+    if object.primitive.form ~= "point" or inheritance.thing_class(object.owner.class) then
       local x, y = project(object.x, object.y)
-      local primitive = primitives.moved(object.primitive, project)
-      primitive.blocks = object.tags.blocks
-      table.insert(
-        tile.primitives,
-        primitives.moved(primitive, primitives.placing(object.rotation, x + w / 2, y + tile.height - h))
-      )
+      local placing = primitives.placing(object.rotation, x + w / 2, y + tile.height - h)
+      local primitive = primitives.moved(primitives.moved(object.primitive, project), placing)
+      table.insert(tile.shapes, { primitive = primitive, owner = object.owner, name = object.name })
     end
   end
 end
@@ -125,11 +135,12 @@ local function read_tile(tileset, node, reading)
     tileset = tileset.node,
     width = side("width", reading.view.tile_width),
     height = side("height", reading.view.tile_height),
-    tags = properties.read(node, true),
-    primitives = {},
+    node = node,
+    name = (tileset.node:text("name") or "tiles") .. (node.raw.id and ("_%d"):format(node:number("id")) or ""),
+    owner = inheritance.owner(node, "tile", reading.project, tileset.owner),
+    shapes = {},
   }
-  if tile.tags.blocks == nil then tile.tags.blocks = tileset.tags.blocks end
-  add_primitives(node, tile, reading)
+  add_shapes(node, tile, reading)
   return tile
 end
 
@@ -148,7 +159,8 @@ function tilesets.tile(list, gid, user, reading)
       high = middle - 1
     end
   end
-  if not list[1] then list[1] = { first = 1, tileset = read_tileset(user:wrap({}, "")) } end -- as programs write them
+  -- Programs write maps without tilesets.
+  if not list[1] then list[1] = { first = 1, tileset = read_tileset(user:wrap({}, ""), reading) } end
   local found = list[math.max(low, 1)]
   if id < found.first then user:refuse("the tile %d is in no tileset", id) end
   local tileset = found.tileset

@@ -13,10 +13,11 @@ local LISTS = {
   chunk = "chunks",
   property = "properties",
   item = "value",
+  objecttype = "objecttypes",
 }
 
 --- Attributes that would be taken for what child elements make.
-local RESERVED = { "layers", "tilesets", "tiles", "objects", "chunks", "properties", "data" }
+local RESERVED = { "layers", "tilesets", "tiles", "objects", "chunks", "properties", "data", "objecttypes" }
 
 local function append(parent, key, node)
   if type(parent[key]) ~= "table" then parent[key] = {} end
@@ -72,7 +73,7 @@ function convert(element, lines)
   add_children(node, element, lines)
   if element.tag == "chunk" then node.data = text_of(element) end
   if element.tag == "property" or element.tag == "item" then
-    node.value = node.value or (node.type ~= "class" and node.type ~= "list" and text_of(element))
+    node.value = node.value or node.default or (node.type ~= "class" and node.type ~= "list" and text_of(element))
   end
   return node
 end
