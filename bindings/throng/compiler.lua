@@ -23,9 +23,8 @@ local function traverses(code, info)
   end
   for at = 1, info.bytecodes - 1 do
     local instruction = util.funcbc(code, at)
-    if opcode(instruction) == GET_GLOBAL and TRAVERSALS[util.funck(code, -1 - bit.rshift(instruction, 16))] then
-      return true
-    end
+    local constant = -1 - bit.rshift(instruction --[[@as integer]], 16)
+    if opcode(instruction) == GET_GLOBAL and TRAVERSALS[util.funck(code, constant)] then return true end
   end
   return false
 end

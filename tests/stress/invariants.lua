@@ -30,7 +30,7 @@ local function check_counts(world, people)
     local counted = world:count { tier = tier }
     expect(counted == stats[tier], "%d are counted in the %s tier, of %d", counted, tier, stats[tier])
   end
-  for _, status in ipairs { "idle", "moving", "arrived", "blocked", "unreachable" } do
+  for _, status in ipairs { "idle", "moving", "arrived", "blocked", "unreachable", "waiting" } do
     by_status = by_status + world:count { status = status }
   end
   expect(by_status == #people, "the statuses add up to %d, of %d", by_status, #people)

@@ -108,7 +108,7 @@ local function take_frame(cursor, thread, level, callee, address)
     return { select(2, local_at(thread, level, 1)), callee = callee, site = false, count = 1 }
   end
   local original, pc = originals[callee], address > 0 and stacks.instruction(cursor, address)
-  local site = original and pc <= bytecode.PROLOGUE and original.site
+  local site = original and pc <= bytecode.PROLOGUE and original.site ---@type throng.Site|false
   if original then
     callee, pc = original.callee, pc - bytecode.PROLOGUE
   end

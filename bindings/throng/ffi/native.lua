@@ -48,7 +48,7 @@ end
 local function copy_out(filesystem, name)
   local saves, copy = filesystem.getSaveDirectory() .. "/", COPIES .. "/" .. name
   local bytes, reason = filesystem.read(native.folder .. name)
-  local done = bytes ~= nil
+  local done = bytes ~= nil ---@type boolean?
   filesystem.remove(copy .. ".old")
   if done and bytes ~= filesystem.read(copy) then
     filesystem.createDirectory(COPIES)

@@ -216,7 +216,7 @@ end
 ---@return function?
 function permanents.enclosing(root, code, with_hosts)
   for _, closure in ipairs(index_of(root, with_hosts).functions) do
-    local outer = bytecode.of(closure)
+    local outer = bytecode.of(closure) --[[@as throng.Code]]
     local spans = outer.first_line <= code.first_line and outer.first_line + outer.lines >= code.first_line
     if spans and bytecode.find(outer, code.digest) then return closure end
   end

@@ -89,12 +89,9 @@ local function settle(world, saved)
   if not (script and edit) then return end
   if script.stopped then
     if not tree_edits.extends(edit, script.state) then return end
-    saved.script = start_again(
-      { agent = saved.agent, serial = script.serial, suspended = saved.suspended },
-      script.root,
-      script.name
-    )
-    saved.script.state, script = script.state, saved.script --[[@as throng.Script]]
+    local state = script.state
+    script = scripts.start(saved.agent, script.root, script.name, script.serial)
+    saved.script, script.state, script.suspended = script, state, saved.suspended
   end
   if tree_edits.carry_over(edit, script) then waits.wake(world, script) end
   if not script.state then scripts.note_restart(script) end

@@ -58,7 +58,7 @@ end
 ---@return boolean
 local function put_permanent(writer, value, with_hosts)
   local path, root = search(writer, permanents.path, value, with_hosts)
-  if not path then return false end
+  if not (path and root) then return false end
   writer:word(PERMANENT, #path)
   if not writer.hashing then saved_roots.put(writer, root) end
   for _, key in ipairs(path) do

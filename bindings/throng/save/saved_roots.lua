@@ -47,7 +47,9 @@ local function digest_of(root) return fingerprints.digest(root.fingerprint, type
 ---@param root throng.Root
 ---@return throng.Outline?
 local function outline_of(root)
-  if type(root.behavior) == "table" then root.outline = root.outline or tree_edits.outline(root.fingerprint) end
+  if type(root.behavior) == "table" and root.fingerprint and not root.outline then
+    root.outline = tree_edits.outline(root.fingerprint)
+  end
   return root.outline
 end
 
@@ -79,7 +81,8 @@ function saved_roots.put(writer, root)
   if sort == FROM_SCRIPT then put_from_script(writer, root) end
   if sort == FROM_HOST then world._saved_roots[root] = { tick = world._tick, save = world._save_count } end
   local is_named = sort == DECLARED or sort == FROM_HOST
-  local has_code = is_named or (sort == FROM_SCRIPT and permanents.all(root.giver.scene or root.giver)[root.behavior])
+  local giver = root.fingerprint and root.giver
+  local has_code = is_named or (giver and permanents.all(giver.scene or giver)[root.behavior])
   writer:put(is_named and root.name)
   writer:put(has_code and digest_of(root) or false)
   writer:put(has_code and outline_of(root) or false)
@@ -196,6 +199,7 @@ function saved_roots.get(reader)
       or sort == FROM_HOST and find_given(reader, name, digest)
       or nil
   elseif root and root.giver and digest then
+    expect(type(root.behavior) == "function" or scripts.is_tree(root.behavior), "a behaviour")
     root = roots.give(world, root.behavior, root.giver)
   end
   local saved = { root = root, changed = root and digest and digest_of(root) ~= digest, outline = outline }

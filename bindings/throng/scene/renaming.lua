@@ -23,7 +23,7 @@ end
 local function rename_filter(world, listener)
   if listener.kinds then renames.move(world, "kind", listener.kinds) end
   local word = listener.kind_or_tag
-  if word == renames.of(world, "kind", word) then return end
+  if not word or word == renames.of(world, "kind", word) then return end
   listener.kind_or_tag, listener.tags = renames.of(world, "kind", word), listener.tags or {}
   listener.tags[word] = true
 end

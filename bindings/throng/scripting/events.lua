@@ -247,7 +247,7 @@ end
 tasks.sorts.dispatch = {
   describe = function(task, world) return { result = task.result or nil, removed = world._removed_in_dispatch } end,
   is_valid = function(saved)
-    return (saved.removed == nil or type(saved.removed) == "table") and saved.inner and saved.inner.sort == "delivery"
+    return type(saved.removed or {}) == "table" and saved.inner ~= nil and saved.inner.sort == "delivery"
   end,
   resume = function(world, saved)
     world._removed_in_dispatch = saved.removed

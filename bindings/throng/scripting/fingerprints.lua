@@ -141,7 +141,8 @@ end
 ---@return string
 function fingerprints.digest(fingerprint, constants)
   local digests, texts = fingerprint.digests or {}, {}
-  fingerprint.digests, constants = digests, constants or false
+  fingerprint.digests = digests
+  constants = constants == true
   if not digests[constants] then
     describe(fingerprint, constants, texts, { [""] = true })
     table.sort(texts)

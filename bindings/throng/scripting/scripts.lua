@@ -18,6 +18,7 @@ local scripts = {}
 --- waits has ended, and returns true when it is over. In it, a call that waits returns its wait at once.
 ---@class throng.StateMachine
 ---@field advance fun(self, state: table, agent: throng.Agent, world: throng.World, script: throng.Script): boolean
+---@field kind fun(self): string
 
 ---@alias throng.Behavior fun(agent: throng.Agent, world: throng.World)|throng.StateMachine
 
@@ -116,10 +117,16 @@ function Script:active()
 end
 
 ---@param value any
+---@return boolean
+function scripts.is_tree(value)
+  return type(value) == "table" and type(value.advance) == "function" and value.kind ~= nil
+end
+
+---@param value any
 ---@param path string
 ---@return throng.Behavior
 function scripts.check(value, path)
-  if type(value) ~= "function" and not (type(value) == "table" and type(value.advance) == "function") then
+  if type(value) ~= "function" and not scripts.is_tree(value) then
     errors.expected(path, "a function or a tree", value)
   end
   return value
