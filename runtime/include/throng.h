@@ -127,6 +127,7 @@ typedef enum ThrongTraitKey {
     THRONG_TRAIT_CURIOSITY,      /* 0 to 1: how likely it is to stop and look; 0.5 */
     THRONG_TRAIT_TINT,           /* 0xRRGGBB, for its instance; each agent draws one by default. It takes no range */
     THRONG_TRAIT_ANIMATION,      /* 0 to 255, the game's own, for its instance; 0. Likewise */
+    THRONG_TRAIT_COURAGE,        /* 0 to 1: how likely it is to take no notice of a scare; 0 */
     THRONG_TRAIT_COUNT
 } ThrongTraitKey;
 

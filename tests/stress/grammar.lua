@@ -138,7 +138,7 @@ local rules = {
     "patience = $range",
     "personal_space = $share, assertiveness = $share",
     "tint = 0x336699, animation = $few",
-    "familiarity = $share, curiosity = $share, age = $few",
+    "familiarity = $share, curiosity = $share, courage = $share, age = $few",
     "mass = $length, max_force = $length",
     "avoidance = 'orca'",
     "avoidance = 'social_force'",

@@ -58,6 +58,7 @@ static const Saved ACTIVITY[] = {
     SAVED(Activity, visit.along),
     SAVED(Activity, visit.ahead),
     SAVED(Activity, visit.behind),
+    SAVED(Activity, visit.queued),
     SAVED(Activity, visit.until),
     SAVED_IN(Activity, visit.stage, 0, THRONG_USE_USING),
     SAVED(Activity, visit.by_routine),

@@ -10,6 +10,7 @@ typedef struct GoalVisit {
     Vec2 spot;             /* where it stands to wait, or to use the goal */
     float along;           /* m from the head of the queue; negative while it has no place on it */
     int32_t ahead, behind; /* slots of its neighbours in the queue, or 0 */
+    uint32_t queued;       /* the tick at which it joined the queue */
     uint32_t until;        /* the tick at which its patience or its use runs out */
     uint8_t stage;         /* ThrongUseStage */
     bool by_routine;

@@ -127,6 +127,8 @@ static bool can_notice(const Activities *activities, int32_t slot, const Inciden
 {
     const Crowd *crowd = activities->crowd;
     if (!agent_may_react(crowd, slot) || crowd_id(crowd, slot) == incident->agent) return false;
+    if (incident->scare && own_share(crowd, slot, ~incident->serial) < agent_trait(crowd, slot, THRONG_TRAIT_COURAGE))
+        return false;
     if (!crowd->agents[slot].activity) return true;
     const Activity *activity = activity_of(activities, slot);
     const Reaction *reaction = &activity->reaction;

@@ -14,7 +14,8 @@ static const float NEAR_ENOUGH = 1.5F; /* m from its spot, for someone who can g
 enum {
     GRACE_TICKS = 6,   /* after a use, in which the next order may come before it steps aside unasked */
     VACATE_TICKS = 90, /* at most, that a turn lasts while its user walks out of the goal */
-    ASIDE_TICKS = 240
+    ASIDE_TICKS = 240,
+    PASSED_OVER_TICKS = 60 * THRONG_TICKS_PER_SECOND
 };
 
 /* The routine goes on as if it had made the stop; anybody else stands. */
@@ -51,6 +52,20 @@ static bool has_room(const Activities *activities, const Activity *activity)
     return queue_of(activities, activity->visit.goal)->users < rules->capacity;
 }
 
+/* Where there is no line, nobody stands by an empty seat because a group waits for more. That ends after a while, or
+ * the group might wait for ever. */
+static bool is_next(const Activities *activities, const Activity *activity)
+{
+    const Crowd *crowd = activities->crowd;
+    const int32_t first = queue_of(activities, activity->visit.goal)->first;
+    if (!first || first == activity->slot) return has_room(activities, activity);
+    const GoalRules *rules = goal_rules(crowd->things, activity->visit.goal);
+    if (!rules->spot_count || rules->point_count) return false;
+    const Activity *head = activity_of(activities, first);
+    return (uint32_t)crowd->tick - head->visit.queued < PASSED_OVER_TICKS && has_room(activities, activity) &&
+           !has_room(activities, head);
+}
+
 static bool is_at_goal(const Activities *activities, const Activity *activity)
 {
     const Crowd *crowd = activities->crowd;
@@ -66,9 +81,10 @@ static void approach(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
     GoalVisit *visit = &activity->visit;
-    if (queue_of(activities, visit->goal)->first || !has_room(activities, activity)) {
+    if (!is_next(activities, activity)) {
         if (!queue_approach(activities, activity)) return;
         visit->stage = THRONG_USE_QUEUING;
+        visit->queued = (uint32_t)crowd->tick;
         visit->until = tick_after(crowd, agent_trait(crowd, activity->slot, THRONG_TRAIT_PATIENCE));
         queue_join(activities, activity);
         queue_wait(activities, activity);
@@ -84,7 +100,7 @@ static void approach(Activities *activities, Activity *activity)
 
 static void wait_in_queue(Activities *activities, Activity *activity)
 {
-    if (!activity->visit.ahead && has_room(activities, activity)) call_up(activities, activity);
+    if (is_next(activities, activity)) call_up(activities, activity);
     else if (tick_has_come(activities->crowd, activity->visit.until))
         conclude(activities, activity, THRONG_EVENT_GAVE_UP);
     else queue_wait(activities, activity);

@@ -145,6 +145,16 @@ describe("a scare", function()
     end)
   end
 
+  it("moves nobody whose courage is 1, and about half of those with 0.5", function()
+    local world = support.world { size = { 40, 40 }, kinds = { guard = { courage = 1 }, other = { courage = 0.5 } } }
+    world:spawn { kind = "guard", at = circle(20, 20, 8), count = 20 }
+    world:spawn { kind = "other", at = circle(20, 20, 8), count = 200 }
+    world:scare(20, 20, { contagion = 3 })
+    world:step(3 * 30)
+    assert.equal(0, in_mood(world, "scared", { kind = "guard" }))
+    assert.near(100, in_mood(world, "scared"), 30)
+  end)
+
   it("dies out though newcomers keep coming", function()
     local world = support.world {
       size = { 30, 6 },

@@ -125,6 +125,20 @@ describe("a goal's spots", function()
     end
   end)
 
+  it("go to those who fit while a group waits, unless there is a line, and not for ever", function()
+    for queue, sitting in pairs { [false] = 2, [line { 14.7, 8, 14.7, 12 }] = 1 } do
+      local world = support.world(park { duration = 30, queue = queue })
+      world:spawn { kind = "guest", at = { 14, 6 } }
+      world:step(3 * 30)
+      local three = party(world, 3, 13, 10)
+      world:step(8 * 30)
+      world:spawner("more", { kind = "guest", at = { 16, 9 }, burst = 1, every = 14 })
+      world:step(10 * 30)
+      assert.equal(sitting, #doing(world, "sit"))
+      assert(support.run_until(world, 90, function() return three[1]:activity() == "sit" end))
+    end
+  end)
+
   it("are kept against a passing crowd, and follow the scene's unit", function()
     local spots = { { 1500, 1000, 1 } }
     local world = support.world {
