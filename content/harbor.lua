@@ -1,4 +1,5 @@
 -- A harbour market of 400 people: shops along the north side, stalls on the square, and the quay to the south.
+local day = require "harbor_day"
 local quest = require "harbor_quest"
 local throng = require "throng"
 local rect, circle, line, polygon = throng.rect, throng.circle, throng.line, throng.polygon
@@ -7,9 +8,10 @@ local people = throng.people
 local obstacles, props, restricted, posts = {}, {}, {}, {}
 local clusters = { produce = {}, bakery = {}, crafts = {}, fish = {} }
 local goals = { produce = clusters.produce, crafts = clusters.crafts, fish = clusters.fish }
-local areas = { restricted = restricted }
+goals.benches = { spots = {}, activity = "sit", duration = { 25, 60 } }
+local areas = { restricted = restricted, seats = { shape = {}, cost = 12 } }
 local errands = {} -- for each place where a shopper may stop, the goal that it belongs to
-local sights = { fountain = 4, waterside = 5 } -- where strollers stop, by weight
+local sights = { fountain = 4, waterside = 5, benches = 7 } -- where strollers stop, by weight
 
 -- ---- Building blocks ----
 
@@ -65,14 +67,28 @@ local function shop(name, left, width, floor, color, wares)
   build("counter", rect(left + 0.4, 2.3, width - 2.6, 0.8), { wares = wares })
   build("barrel", circle(left + 0.75, 4.8, 0.36))
   build("crates", rect(right - 1.2, 3.6, 0.85, 1.6))
-  areas[name], errands[name], sights[name] = {}, "shops", 1.5
+  goals[name], errands[name], sights[name] = {}, "shops", 1.5
   for i, x in ipairs { left + 0.4, door + 1.1 } do
     show("awning", rect(x, 5.6, width / 2 - 1.5, 0.7), { color = color })
-    areas[name][i] = rect(x, 6.5, width / 2 - 1.5, 0.8) -- where people look in at the window
+    goals[name][i] = rect(x, 6.5, width / 2 - 1.5, 0.8) -- where people look in at the window
   end
   show("sign", rect(door - 1, 5.2, 2, 0.8), { text = name, color = color })
+  local shutter, shut = rect(door - 0.8, 5.35, 1.6, 0.3), name .. " door"
+  obstacles[shut] = { shape = shutter, open = true }
+  show("wall", shutter, { color = color, while_shut = shut })
+  show("sign", rect(door - 1.1, 5.2, 2.2, 0.8), { text = "Closed", color = 0x33363c, while_shut = shut })
   table.insert(restricted, rect(left, 0, width, 5.6))
   post(door - 0.6, 1.75, 0, 1)
+end
+
+--- A bench for three that looks out to sea. Only its back is in the way, and passers-by keep off the dear ground before it.
+local function bench(x, y)
+  show("bench", rect(x - 0.95, y - 0.275, 1.9, 0.55))
+  build("wall", rect(x - 0.95, y - 0.29, 1.9, 0.08), { color = 0x7d5636 })
+  table.insert(areas.seats.shape, rect(x - 1.1, y - 0.25, 2.2, 0.85))
+  for aside = -0.6, 0.6, 0.6 do
+    table.insert(goals.benches.spots, { x + aside, y + 0.08, math.pi / 2 })
+  end
 end
 
 --- Only its trunk is in the way.
@@ -170,8 +186,9 @@ show("bunting", { line { 40.95, 12.3, 40.95, 22.9 }, line { 54.05, 22.9, 54.05, 
 build("barrel", circle(12.1, 32.1, 0.38))
 build("barrel", circle(12.9, 32.2, 0.38))
 build("crates", rect(21.2, 31, 1.7, 1.6), { color = 0x8fa9b5 })
-build("bench", rect(26, 30.2, 1.9, 0.55))
-build("bench", rect(32, 30.2, 1.9, 0.55))
+for _, x in ipairs { 25.7, 27.75, 32.15, 34.2 } do
+  bench(x, 30.475)
+end
 build("planter", rect(28.9, 30.15, 2.1, 0.65))
 for _, x in ipairs { 24.4, 30, 36.6, 43, 50, 57.5 } do
   show("bollard", circle(x, 32.85, 0.17))
@@ -224,6 +241,7 @@ local function walker(stock, speed, routine)
   kind.steering = stock and stock ~= people.shopper and kind.steering or mingling
   kind.radius, kind.avoid_areas = { 0.22, 0.25 }, { "restricted" }
   kind.speed, kind.routine = speed or kind.speed, routine
+  kind.patience = kind.patience or { 5, 20 }
   return kind
 end
 
@@ -241,13 +259,21 @@ local hauling = { visit = { ferry = 6, produce = 1, crafts = 1, fish = 1 }, ling
 
 --- The market opens on a full crowd, and whoever leaves is replaced at a gate.
 local function population(kind, count, groups, at)
-  return { kind = kind, count = count, groups = groups, at = at or open_ground, enter = gates, prefill = true }
+  return {
+    kind = kind,
+    count = count,
+    groups = groups,
+    at = at or open_ground,
+    enter = gates,
+    prefill = true,
+    rate = count / 12,
+  }
 end
 
 local CLOTHES = { RED, GREEN, BLUE, GOLD, PLUM, TEAL, ROSE, 0xf1ead8, 0xee7d35, 0x6fb1e0, 0xb5c94e, 0x46557a, 0xf3d250 }
 local with_shopping = { color = CLOTHES, carries = { "none", "basket", "none", "bag", "none", "none", "basket" } }
 
-return quest.add_to {
+local scene = {
   title = "Harbour market",
   size = { 60, 40 },
   seed = 7,
@@ -264,7 +290,7 @@ return quest.add_to {
     commuter = walker(people.commuter, nil, { steps = "ferry", linger = 1, leave = { "lane" } }),
     porter = walker(nil, 1.4, hauling),
     jogger = walker(nil, 2.2, { steps = { "west", "lane", "east", "waterside" } }),
-    vendor = { priority = 1 },
+    vendor = { priority = 1, courage = 1 },
     quest_giver = walker(nil, 0.9, { visit = sights, linger = { 40, 90 } }),
     gull = {
       radius = { 0.2, 0.24 },
@@ -287,7 +313,7 @@ return quest.add_to {
     strollers = population("stroller", 44, { 0.4, 0.45, 0.15 }),
     tourists = population("tourist", 20, { 0.2, 0.5, 0.2, 0.1 }),
     commuters = population("commuter", 8),
-    quest_givers = { kind = "quest_giver", count = 12, at = open_ground, tier = "hero", prefill = true },
+    quest_givers = { kind = "quest_giver", count = 12, at = open_ground, enter = gates, tier = "hero", prefill = true },
     porters = population("porter", 8),
     joggers = population("jogger", 6),
     gulls = { kind = "gull", count = 10, at = haunt, prefill = true },
@@ -317,3 +343,11 @@ return quest.add_to {
     },
   },
 }
+
+local crowds = {}
+for name, spawner in pairs(scene.spawners) do
+  if spawner.enter then crowds[#crowds + 1] = name end
+end
+table.sort(crowds)
+
+return day.add_to(quest.add_to(scene), crowds)

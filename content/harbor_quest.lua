@@ -119,7 +119,8 @@ function quest.add_to(scene)
     surgeon = { role = "medic", count = 1, color = 0xf1ead8 },
     archer = { role = "ranged", count = 2, color = 0x1f3a66 },
   } do
-    scene.kinds[kind] = { role = guard.role, behavior = guard.behavior, tags = "watch", speed = 1.5, priority = 0.9 }
+    scene.kinds[kind] =
+      { role = guard.role, behavior = guard.behavior, tags = "watch", speed = 1.5, priority = 0.9, courage = 1 }
     scene.spawners[kind] = { kind = kind, count = guard.count, at = YARD, tier = "hero", prefill = true }
     scene.look.kinds[kind] = { color = guard.color, hat = "cap", carries = "none" }
   end

@@ -260,7 +260,7 @@ describe("the player", function()
         assert.near(400, world:count() - world:count { kind = "gull" }, 10)
         assert.equal(4, world:count { within = { throng.rect(0, 0, 28, 5.3), throng.rect(39.5, 0, 20.5, 5.3) } })
       end
-      assert.equal(8, #world:names("goal"))
+      assert.equal(13, #world:names("goal"))
       for _, name in ipairs(world:names("area")) do
         if name:match("%d$") then assert.is_true(visits[name], "nobody visited the stall " .. name) end
       end
