@@ -125,6 +125,33 @@ static ThrongStatus stage_target(Renaming *renaming, Target *target)
     return ARRAY_PUSH(reader->memory, renaming->targets, moved) ? THRONG_OK : FAIL_MEMORY(reader->error);
 }
 
+/* NULL if it has not been staged. */
+static const NameList *renamed_exits(const Renaming *renaming, const NameList *exits)
+{
+    for (int32_t i = 0; exits && i < renaming->exits.count; i++)
+        if (renaming->exits.items[i].from == exits) return renaming->exits.items[i].to;
+    return NULL;
+}
+
+static ThrongStatus stage_exits(Renaming *renaming, const NameList *exits)
+{
+    const Reader *reader = renaming->editor->reader;
+    if (!exits || renamed_exits(renaming, exits)) return THRONG_OK;
+    RewrittenList list = {exits, exits};
+    TRY(rename_list(renaming, THRONG_THING_COUNT, &list.to));
+    return ARRAY_PUSH(reader->memory, renaming->exits, list) ? THRONG_OK : FAIL_MEMORY(reader->error);
+}
+
+static ThrongStatus stage_scares(Renaming *renaming)
+{
+    const Activities *activities = renaming->editor->activities;
+    for (int32_t i = 0; i < activities->incidents.count; i++)
+        TRY(stage_exits(renaming, activities->incidents.items[i].exits));
+    for (int32_t i = 1; i < activities->records.count; i++)
+        TRY(stage_exits(renaming, activities->records.items[i].reaction.exits));
+    return THRONG_OK;
+}
+
 static bool reserve_tables(SceneEditor *editor, const Rename *rename)
 {
     Memory *memory = editor->reader->memory;
@@ -153,7 +180,7 @@ ThrongStatus renaming_stage(Renaming *renaming)
     const Profiles *profiles = &editor->crowd->profiles;
     for (int32_t id = 0; id < profiles->by_id.count; id++)
         if (profiles->by_id.items[id]->kind) TRY(stage_profile(renaming, profiles->by_id.items[id]));
-    return THRONG_OK;
+    return stage_scares(renaming);
 }
 
 /* ---- Committing ---- */
@@ -218,6 +245,12 @@ static void rename_in_orders(const Renaming *renaming)
         Activity *activity = &editor->activities->records.items[i];
         activity->visit.goal = renamed(renames, activity->visit.goal, THRONG_THING_COUNT);
         activity->vacating.goal = renamed(renames, activity->vacating.goal, THRONG_THING_COUNT);
+        activity->seat.goal = renamed(renames, activity->seat.goal, THRONG_THING_COUNT);
+        activity->reaction.exits = renamed_exits(renaming, activity->reaction.exits);
+    }
+    for (int32_t i = 0; i < editor->activities->incidents.count; i++) {
+        Incident *incident = &editor->activities->incidents.items[i];
+        incident->exits = renamed_exits(renaming, incident->exits);
     }
     for (int32_t i = 0; i < editor->squads->list.count; i++) {
         SquadOrder *order = &editor->squads->list.items[i]->order;
@@ -291,5 +324,6 @@ void renaming_free(Renaming *renaming)
     for (int32_t i = 0; i < renaming->kinds.count; i++) traits_release(&renaming->kinds.items[i].traits, memory);
     ARRAY_FREE(memory, renaming->kinds);
     ARRAY_FREE(memory, renaming->targets);
+    ARRAY_FREE(memory, renaming->exits);
     renames_free(&renaming->renames, memory);
 }

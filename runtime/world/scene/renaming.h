@@ -14,6 +14,10 @@ typedef struct RewrittenKind {
     Traits traits;
 } RewrittenKind;
 
+typedef struct RewrittenList {
+    const NameList *from, *to;
+} RewrittenList;
+
 /* All zeros, apart from the editor, is one with nothing to do. */
 typedef struct Renaming {
     SceneEditor *editor;
@@ -21,6 +25,7 @@ typedef struct Renaming {
     Profile *changing; /* a list of the profiles that have been given a successor */
     ARRAY(MovedTarget) targets;
     ARRAY(RewrittenKind) kinds; /* those that calls made or changed */
+    ARRAY(RewrittenList) exits; /* of scares */
 } Renaming;
 
 /* Before a new thing is staged in the level: gives it what the level needs of the one that it renames, if any. */

@@ -188,6 +188,18 @@ describe("a scare", function()
     end
   end)
 
+  it("keeps an exit that is renamed", function()
+    local scene = { size = { 40, 20 }, goals = { gate = rect(0, 5, 1, 10) } }
+    local world = support.world(scene)
+    world:spawn { at = { 30, 10 } }
+    world:scare(34, 10, { exits = "gate", duration = 30 })
+    world:step(2 * 30)
+    scene.goals = { arch = scene.goals.gate }
+    assert(world:reload(scene))
+    world:spawn { at = { 30, 10 } }
+    assert(support.run_until(world, 20, function() return world:count() == 0 end))
+  end)
+
   it("reports each change of mood once, with what ends it", function()
     local world = support.world { size = { 40, 40 } }
     local agent, moods = world:spawn { at = { 20, 20 }, curiosity = 1 }, {}

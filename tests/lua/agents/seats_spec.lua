@@ -192,6 +192,17 @@ describe("a goal's spots", function()
     assert(support.run_until(world, 40, function() return world:count() == 0 end))
   end)
 
+  it("keep their users when the goal is renamed", function()
+    local scene = park { duration = 60 }
+    local world = support.world(scene)
+    party(world, 3, 10, 9)
+    world:step(15 * 30)
+    scene.goals.pew, scene.goals.bench, scene.kinds.guest.routine.steps = scene.goals.bench, nil, "pew"
+    assert(world:reload(scene))
+    world:step(5 * 30)
+    assert.same({ 3, 3 }, { #doing(world, "sit"), #select(2, world:queue("pew")) })
+  end)
+
   it("are refused with the key, when they make no sense", function()
     local world = support.world(park())
     support.refuses(function() world:goal("bench", { spots = { { 1 } } }) end, "spots[1].y")

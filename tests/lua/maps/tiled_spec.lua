@@ -145,6 +145,22 @@ describe("the walls of a Tiled map", function()
 end)
 
 describe("the things of a Tiled map", function()
+  it("have a spot on each object that asks for one", function()
+    local function chair(x, heading, ...)
+      return box('name="pew" class="goal"', properties("spots", heading, "activity", "sit", "duration", "60", ...), x)
+    end
+    local world = open(objects(chair(20, "south") .. chair(50, "180")))
+    local left = world:spawn { at = { 1, 5 }, routine = { steps = "pew" } }
+    local right = world:spawn { at = { 8, 5 }, routine = { steps = "pew" } }
+    world:step(12 * 30)
+    support.near(2.5, 0.5, 0.15, left:position())
+    support.near(5.5, 0.5, 0.15, right:position())
+    support.near(math.pi / 2, math.pi, 0.1, left:heading(), math.abs(right:heading()))
+    assert.equal("sit", left:activity())
+    assert.is_false(open(objects(chair(20, "true", "open", "false"))):is_open("pew"))
+    samples.assert_refused(samples.scene("a.tmx", tmx(objects(chair(20, "up")))), "spots", "north")
+  end)
+
   for _, format in ipairs { "tmx", "tmj", "lua" } do
     it("come from its objects and their properties, in " .. format, function()
       local world = support.world { map = "tests/maps/shop." .. format }

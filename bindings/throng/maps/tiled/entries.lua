@@ -151,6 +151,36 @@ local function keys_of(part, class, index, job)
   return entry
 end
 
+local COMPASS = { east = 0, south = math.pi / 2, west = math.pi, north = -math.pi / 2 }
+
+---@param shape throng.Shape
+---@return number x
+---@return number y
+local function middle_of(shape)
+  if not shape.points then return shape.x + (shape.w or 0) / 2, shape.y + (shape.h or 0) / 2 end
+  local x, y, points = 0, 0, shape.points
+  for i = 1, #points, 2 do
+    x, y = x + points[i], y + points[i + 1]
+  end
+  return 2 * x / #points, 2 * y / #points
+end
+
+--- The property `spots` makes the middle of each of a goal's shapes a spot, and may give its heading.
+---@param value any
+---@param shapes throng.Shape[]
+---@param node throng.maps.Node
+---@return throng.Spot[]?
+local function spots_of(value, shapes, node)
+  if not value then return nil end
+  local heading, spots = COMPASS[value] or type(value) == "number" and math.rad(value) or nil, {}
+  if not heading and value ~= true then node:expected("spots", "true, degrees, or a word such as 'north'", value) end
+  for i, shape in ipairs(shapes) do
+    local x, y = middle_of(shape)
+    spots[i] = { x, y, heading }
+  end
+  return spots
+end
+
 local function same(a, b)
   if type(a) ~= "table" or type(b) ~= "table" then return a == b end
   for key, value in pairs(a) do
@@ -173,7 +203,7 @@ local function unite(thing, entry, node, class)
       end
     elseif first[key] == nil then
       first[key], thing.places[key] = value, node:place()
-    elseif key == "shape" or key == "at" then
+    elseif key == "shape" or key == "at" or key == "spots" then
       for _, shape in ipairs(value) do
         table.insert(first[key], shape)
       end
@@ -207,10 +237,14 @@ function entries.things(sources, job)
         named[key] = { sort = sort, name = name, entry = { data = {} }, place = place, places = {} }
         things[#things + 1] = named[key]
       end
-      unite(named[key], geometry(source, class, job), source.node, class)
+      local drawn, spots = geometry(source, class, job), nil
       for _, part in ipairs(source.parts) do
-        unite(named[key], keys_of(part, class, index, job), part.node, class)
+        local entry = keys_of(part, class, index, job)
+        spots, entry.spots = spots or spots_of(entry.spots, drawn.shape, part.node), nil
+        unite(named[key], entry, part.node, class)
       end
+      drawn.spots = spots
+      unite(named[key], drawn, source.node, class)
     end
   end
   return things
