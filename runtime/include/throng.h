@@ -128,6 +128,7 @@ typedef enum ThrongTraitKey {
     THRONG_TRAIT_TINT,           /* 0xRRGGBB, for its instance; each agent draws one by default. It takes no range */
     THRONG_TRAIT_ANIMATION,      /* 0 to 255, the game's own, for its instance; 0. Likewise */
     THRONG_TRAIT_COURAGE,        /* 0 to 1: how likely it is to take no notice of a scare; 0 */
+    THRONG_TRAIT_TURN_RATE,      /* 0.01 to 1000 radians a second: it moves only along its heading; none */
     THRONG_TRAIT_COUNT
 } ThrongTraitKey;
 
@@ -711,6 +712,10 @@ THRONG_API ThrongStatus throng_agent_unset(ThrongWorld *world, ThrongAgentId id,
 /* Orders. The latest wins, and suspends the agent's routine until throng_agent_resume.
  * `within` is how near counts as there; 0 is right there. */
 THRONG_API ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place, double within);
+/* The same, but with no way there it walks to the nearest place that it can reach, still as THRONG_AGENT_UNREACHABLE.
+ */
+THRONG_API ThrongStatus throng_agent_go_partial(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place,
+                                                double within);
 /* NULL takes the exits of the agent's routine. */
 THRONG_API ThrongStatus throng_agent_leave(ThrongWorld *world, ThrongAgentId id, const char *const *exits);
 THRONG_API ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id);

@@ -83,6 +83,7 @@ add({}, {
   "world:map()",
 
   "8 $agent:go($place[, { within = $short }])",
+  "3 $agent:go($place, { partial = $boolean[, within = $short] })",
   "2 $agent:follow($path)",
   "$agent:leave([$goal_names])",
   "2 $agent:stop()",
@@ -137,7 +138,7 @@ add({}, {
 })
 
 add({ script = true }, {
-  "$agent:walk($place)",
+  "$agent:walk($place[, { partial = true }])",
   "$agent:use($goal)",
   "$agent:wait($seconds)",
   "$agent:await($event)",

@@ -65,7 +65,9 @@ local rules = {
   tier = quoted "hero mid background",
   status = quoted "idle moving arrived blocked unreachable waiting",
   sort = quoted "obstacle area goal kind spawner path district",
-  key = quoted "health radius speed kind tier tags steering routine behavior flying areas mass role patience avoidance",
+  key = quoted(
+    "health radius speed kind tier tags steering routine behavior flying areas mass role patience avoidance turn_rate"
+  ),
   -- To listen for "entered" or "left" starts the tracking of areas, which a later handler can tell.
   unseen_event = quoted "spawned removed arrived blocked unreachable promoted demoted queued used mood loaded bell",
   event = quoted(
@@ -134,6 +136,7 @@ local rules = {
     "speed = $speed",
     "speed = { 0, 9 }",
     "acceleration = $length",
+    "turn_rate = { 0.3, 6 }",
     "priority = $share",
     "patience = $range",
     "personal_space = $share, assertiveness = $share",

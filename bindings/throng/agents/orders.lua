@@ -13,7 +13,21 @@ local orders = {}
 local Agent = objects.Agent
 
 --- Its readers fill a plain table.
-orders.go_keys = schema.new():field("within", check.not_negative)
+orders.go_keys = schema.new():field("within", check.not_negative):field("partial", check.boolean)
+
+---@class throng.GoOptions
+---@field within? number how near counts as there
+---@field partial? boolean with no way there, it walks to the nearest spot that it can reach
+
+---@param handle any
+---@param id number
+---@param target any a ThrongPlace
+---@param options throng.GoOptions
+---@return integer status
+function orders.go(handle, id, target, options)
+  if options.partial then return lib.throng_agent_go_partial(handle, id, target, options.within) end
+  return lib.throng_agent_go(handle, id, target, options.within)
+end
 
 --- Ends the call that gave an order.
 ---@param agent throng.Agent
@@ -26,14 +40,14 @@ end
 
 --- An agent as the place is followed while it moves.
 ---@param place throng.Place
----@param options? { within?: number } how near counts as there
----@overload fun(self: throng.Agent, x: number, y: number, options?: { within?: number })
+---@param options? throng.GoOptions
+---@overload fun(self: throng.Agent, x: number, y: number, options?: throng.GoOptions)
 function Agent:go(place, options, third)
   local handle = objects.enter(self, "agent:go:")
   local target, given = places.take(self._world, "agent:go:", place, options, third)
   local settings = { within = 0 }
   if given ~= nil then orders.go_keys:read(settings, given, "agent:go:", self._world) end
-  orders.given(self, "agent:go:", lib.throng_agent_go(handle, self.id, target, settings.within))
+  orders.given(self, "agent:go:", orders.go(handle, self.id, target, settings))
 end
 
 --- Walks to the nearest exit that it can reach, and is removed there.

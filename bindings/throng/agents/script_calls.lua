@@ -37,14 +37,14 @@ waits.add("walk", {
 
 --- Goes to the place, and waits until it is there. Any behaviour may walk any agent. On a timeout the agent stops.
 ---@param place throng.Place
----@param options? { within?: number, timeout?: number }
+---@param options? { within?: number, partial?: boolean, timeout?: number }
 ---@return throng.Outcome
 ---@overload fun(self: throng.Agent, x: number, y: number, options?: table): throng.Outcome
 function Agent:walk(place, options, third)
   local world = objects.world(self, "agent:walk:")
   waits.enter(world, "agent:walk:")
   local handle, wait = objects.enter(self, "agent:walk:"), waits.new("walk")
-  wait.agent, wait.within = self, 0
+  wait.agent, wait.within, wait.partial = self, 0, false
   if (self ~= world._script.agent and is_gone(self)) or is_gone(place) then
     return waits.suspend(world, wait, "gone")
   end
@@ -52,7 +52,7 @@ function Agent:walk(place, options, third)
   if given ~= nil and walk_keys:read(wait, given, "agent:walk:", world) then
     orders.go_keys:fill(wait, given, "agent:walk:", world)
   end
-  objects.check(self, "agent:walk:", lib.throng_agent_go(handle, self.id, target, wait.within))
+  objects.check(self, "agent:walk:", orders.go(handle, self.id, target, wait --[[@as throng.GoOptions]]))
   -- It may have been under that very order, and have given up.
   local cut_off = agents.info(self, "agent:walk:").status == lib.THRONG_AGENT_UNREACHABLE
   return waits.suspend(world, wait, cut_off and "unreachable" or nil)

@@ -78,6 +78,7 @@ enum {
     THRONG_TRAIT_TINT,
     THRONG_TRAIT_ANIMATION,
     THRONG_TRAIT_COURAGE,
+    THRONG_TRAIT_TURN_RATE,
     THRONG_TRAIT_COUNT
 };
 typedef int32_t ThrongTraitKey;
@@ -510,6 +511,8 @@ void throng_change_def_init(ThrongChangeDef *def, uint32_t size);
 ThrongStatus throng_agent_set(ThrongWorld *world, ThrongAgentId id, const ThrongChangeDef *change);
 ThrongStatus throng_agent_unset(ThrongWorld *world, ThrongAgentId id, const char *const *keys);
 ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place, double within);
+ThrongStatus throng_agent_go_partial(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place,
+                                                double within);
 ThrongStatus throng_agent_leave(ThrongWorld *world, ThrongAgentId id, const char *const *exits);
 ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id);
 ThrongStatus throng_agent_resume(ThrongWorld *world, ThrongAgentId id);

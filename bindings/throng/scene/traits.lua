@@ -26,6 +26,7 @@ local traits = {}
 ---@field familiarity? throng.Range 0 to 1: the share of places to which it knows the way; 1
 ---@field curiosity? throng.Range 0 to 1: how likely it is to stop and look; 0.5
 ---@field courage? throng.Range 0 to 1: how likely it is to take no notice of a scare; 0
+---@field turn_rate? throng.Range radians a second; with it, one moves only along its heading
 ---@field tint? integer 0xRRGGBB in its drawing record, in place of a drawn one
 ---@field animation? integer 0 to 255, the game's own, in its drawing record; 0
 ---@field tags? throng.Names

@@ -312,7 +312,7 @@ static bool go_and_stand(const WalkingGroup *walking, Activity *member)
         return false;
     }
     const bool arrives = group->stage == GROUP_STANDING_BY;
-    if (leaders->phase != PHASE_HOLDING || !leaders->target ||
+    if (leaders->phase != PHASE_HOLDING || !leaders->target || leaders->cut_off ||
         (!arrives && crowd->agents[member->slot].order.phase == PHASE_HOLDING))
         return true;
     group->stage = GROUP_ARRIVED;

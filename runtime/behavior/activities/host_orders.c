@@ -5,12 +5,22 @@
 #include "behavior/activities/routine.h"
 #include "behavior/activities/visit.h"
 #include "crowd/store/entries.h"
+#include "motion/orders/partial_orders.h"
 
-bool host_order_go(Activities *activities, int32_t slot, const Place *place, float within)
+bool host_order_go(Activities *activities, int32_t slot, const Place *place, float within, bool partial)
 {
-    if (!order_is_repeated_at_target(activities->crowd, slot, place, within) &&
-        !order_go(activities->orders, slot, place, within))
-        return false;
+    Orders *orders = activities->orders;
+    Order *order = &activities->crowd->agents[slot].order;
+    if (!partial || !partial_order_repeat(orders, slot, place, within)) {
+        /* So that it can fail anew, and then go as near as it can. */
+        const bool starts_over = order->cut_off || (partial && order->phase == PHASE_FAILED);
+        if ((starts_over || !order_is_repeated_at_target(activities->crowd, slot, place, within)) &&
+            !order_go(orders, slot, place, within))
+            return false;
+        if (starts_over) order_set_off(activities->crowd, slot);
+        order->partial = partial;
+        order->cut_off = false;
+    }
     activities_yield_to_order(activities, slot, SOURCE_HOST);
     return true;
 }

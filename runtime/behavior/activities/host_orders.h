@@ -6,7 +6,7 @@
 
 /* Those that return a bool return false when memory runs out. */
 
-bool host_order_go(Activities *activities, int32_t slot, const Place *place, float within);
+bool host_order_go(Activities *activities, int32_t slot, const Place *place, float within, bool partial);
 void host_order_stop(Activities *activities, int32_t slot);
 /* Walks to the goal, waits for a turn, and uses it. */
 bool host_order_use(Activities *activities, int32_t slot, Name *goal);

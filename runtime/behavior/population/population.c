@@ -26,11 +26,15 @@ int32_t population_add(Population *population, Profile *profile, const Traits *o
     ThrongTier tier = tier_at_spawn(crowd, wanted, at);
     if (wanted == THRONG_TIER_AUTO && tier == THRONG_TIER_MID && !crowd_reserve_columns(crowd, 1))
         tier = THRONG_TIER_BACKGROUND;
+    const bool has_turn_rate = traits_give(&profile->traits, THRONG_TRAIT_TURN_RATE);
+    if (has_turn_rate && tier == THRONG_TIER_BACKGROUND && crowd_reserve_columns(crowd, 1)) tier = THRONG_TIER_MID;
     const int32_t slot = crowd_open_slot(crowd);
     crowd->agents[slot] = (Agent){.profile = profile,
                                   .order = {.spot = at, .field = NO_FIELD, .has_spot = true},
                                   .tier = (uint8_t)tier,
-                                  .wanted_tier = (uint8_t)wanted};
+                                  .wanted_tier = (uint8_t)wanted,
+                                  .mid_requests = has_turn_rate,
+                                  .has_turn_rate = has_turn_rate};
     profile->users++;
     agent_draw_numbers(population->activities, slot, own);
     tier_add_to_counts(crowd, slot);

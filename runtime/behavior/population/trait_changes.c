@@ -50,6 +50,15 @@ void agent_draw_numbers(Activities *activities, int32_t slot, const Traits *own)
     follow_personality(activities, slot);
 }
 
+static void follow_turn_rate(Crowd *crowd, int32_t slot)
+{
+    Agent *agent = &crowd->agents[slot];
+    if (agent->body || agent->has_turn_rate == traits_give(&agent->profile->traits, THRONG_TRAIT_TURN_RATE)) return;
+    agent->has_turn_rate = !agent->has_turn_rate;
+    tier_require_mid(crowd, slot, agent->has_turn_rate);
+    if (!agent->has_turn_rate) tier_follow_request(crowd, slot);
+}
+
 void agent_follow_traits(Activities *activities, int32_t slot, const Traits *own, bool other_areas)
 {
     Crowd *crowd = activities->crowd;
@@ -58,6 +67,7 @@ void agent_follow_traits(Activities *activities, int32_t slot, const Traits *own
     agent_draw_numbers(activities, slot, own);
     crowd_refresh(crowd, slot);
     flyer_follow_traits(crowd, slot, false);
+    follow_turn_rate(crowd, slot);
     if (agent_radius(agent) > old_radius) agent_put_beside_walls(crowd, slot);
     order_update_traits(activities->orders, slot, old_radius, other_areas);
 }

@@ -33,6 +33,9 @@ static const float ASIDE_MASS = 8.0F; /* of someone who steps aside or back, and
 /* m/s: a lower preferred speed means standing. */
 #define WALKING_SPEED 0.01F
 
+/* m/s: someone standing resists a slower shove, so that a crowd comes wholly to rest. */
+#define REST_SPEED 0.06F
+
 /* Nobody is shoved faster than this many times their own speed, or than SHOVE_FLOOR m/s if that is more. */
 #define SHOVE_LIMIT 1.3F
 #define SHOVE_FLOOR 0.8F

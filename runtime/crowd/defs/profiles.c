@@ -11,6 +11,7 @@ static void tally(Profiles *profiles, const Profile *profile, int32_t change)
     profiles->styled += change * (traits_give(&profile->traits, THRONG_TRAIT_TINT) ||
                                   traits_give(&profile->traits, THRONG_TRAIT_ANIMATION));
     profile->kind->profiles += change;
+    profiles->turning += change * traits_give(&profile->traits, THRONG_TRAIT_TURN_RATE);
     profile->kind->grounded += change * !flight_flies(&profile->traits.flight);
     profiles->avoiding[traits_avoidance(&profile->traits)] += change;
 }

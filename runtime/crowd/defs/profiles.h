@@ -44,7 +44,8 @@ typedef struct Profiles {
     int32_t first_spare;                      /* no kind with a lower number is spare; 0 if none is */
     int32_t steered;                          /* profiles in use that have steering */
     int32_t styled;                           /* that have a tint or an animation */
-    int32_t avoiding[THRONG_AVOIDANCE_COUNT]; /* and that have each avoidance model */
+    int32_t turning;                          /* and that have a turn rate */
+    int32_t avoiding[THRONG_AVOIDANCE_COUNT]; /* and each avoidance model */
     GatePass passes[LAST_PASS + 1];
 } Profiles;
 

@@ -35,7 +35,8 @@ typedef enum TraitUnit {
     ROW(THRONG_TRAIT_CURIOSITY,      "curiosity",      0,    1,    TRAIT_UNIT_PLAIN,  0.5F) \
     ROW(THRONG_TRAIT_TINT,           "tint",           0,    0xFFFFFF, TRAIT_UNIT_CODE, 0) \
     ROW(THRONG_TRAIT_ANIMATION,      "animation",      0,    255,  TRAIT_UNIT_CODE,   0) \
-    ROW(THRONG_TRAIT_COURAGE,        "courage",        0,    1,    TRAIT_UNIT_PLAIN,  0)
+    ROW(THRONG_TRAIT_COURAGE,        "courage",        0,    1,    TRAIT_UNIT_PLAIN,  0) \
+    ROW(THRONG_TRAIT_TURN_RATE,      "turn_rate",      0.01, 1000, TRAIT_UNIT_PLAIN,  INFINITY)
 /* clang-format on */
 
 enum { KEPT_TRAITS = THRONG_TRAIT_PATIENCE };

@@ -32,6 +32,7 @@ typedef struct Agent {
     uint8_t tier, wanted_tier;
     uint8_t mid_requests; /* how many callers need it in the mid tier, at the least */
     bool has_hysteresis;  /* a tier review has confirmed its place in the mid tier */
+    bool has_turn_rate;   /* which is one of the requests for the mid tier, as a segment cannot bend */
     bool pinned;
     bool body;
     bool seated;        /* on a spot of a goal, which it yields to nobody; any new phase of its order ends that */

@@ -22,6 +22,8 @@ static const Saved AGENT[] = {
     SAVED(Agent, order.has_spot),
     SAVED(Agent, order.returning),
     SAVED(Agent, order.at_gate),
+    SAVED(Agent, order.partial),
+    SAVED(Agent, order.cut_off),
     KEPT_TRAIT_ROWS(SAVED_NUMBER) /* each row ends with a comma */
     SAVED(Agent, overridden),
     SAVED_REFERENCE(Agent, spawner, CATALOG_NAMES),
@@ -37,6 +39,7 @@ static const Saved AGENT[] = {
     SAVED_IN(Agent, wanted_tier, 0, THRONG_TIER_BACKGROUND),
     SAVED(Agent, mid_requests),
     SAVED(Agent, has_hysteresis),
+    SAVED(Agent, has_turn_rate),
     SAVED(Agent, pinned),
     SAVED(Agent, body),
     SAVED(Agent, seated),

@@ -28,6 +28,7 @@ void order_set_spot_claim(Order *order, SpotClaim claim)
 ThrongAgentStatus order_status(const Order *order)
 {
     if (order->at_gate) return THRONG_AGENT_WAITING;
+    if (order->cut_off) return THRONG_AGENT_UNREACHABLE;
     switch ((OrderPhase)order->phase) {
     case PHASE_IDLE: return THRONG_AGENT_IDLE;
     case PHASE_BLOCKED: return THRONG_AGENT_BLOCKED;

@@ -120,6 +120,8 @@ typedef struct Order {
     uint8_t dealt_among; /* target_deal_mark at the last deal; 0 asks for another */
     bool has_spot;       /* it stands, and steps back when pushed off; without one it stays wherever it comes to rest */
     bool returning;      /* to its spot */
+    bool partial;        /* with no way to its target, it is to go as near as it can */
+    bool cut_off;        /* and it has none, so `target` may be that nearest place; see partial_orders.h */
     bool at_gate;        /* it is under way, and waits before a shut gate; see GateWait */
 } Order;
 

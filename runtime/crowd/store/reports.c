@@ -47,6 +47,10 @@ bool notices_take(Notices *notices, ThrongNotice *out_notice)
 static void report(Crowd *crowd, int32_t slot, ThrongEventType type, const char *name, ThrongAgentId other)
 {
     static const char *const NO_TAGS[] = {NULL};
+    /* These would be about the place that stands in for its target. */
+    if (crowd->agents[slot].order.cut_off &&
+        (type == THRONG_EVENT_ARRIVED || type == THRONG_EVENT_BLOCKED || type == THRONG_EVENT_UNREACHABLE))
+        return;
     notices_follow_event(crowd, slot, type);
     if (!(crowd->events.listened & 1U << type)) return;
     const Profile *profile = crowd->agents[slot].profile;

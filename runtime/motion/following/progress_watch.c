@@ -9,6 +9,7 @@ static const float SWEPT = 0.6F;           /* m off its spot */
 static const float ASIDE_RATE = 3.0F;      /* m/s per metre left */
 static const float BACK_PACE = 0.7F;       /* of its speed */
 static const float NEAR_ENOUGH = 0.1F;     /* m */
+static const float TURNED = 0.9F;          /* a cosine */
 static const float LANE_AHEAD = 0.4F;      /* m: it makes for a point so far along its new lane */
 
 enum { STALL_PRESSED = 15 /* steering steps */, LONGEST_WAY_BACK = 15 * THRONG_TICKS_PER_SECOND };
@@ -41,6 +42,17 @@ static void drag_mark(Progress *progress, Vec2 position)
         progress->mark = vec_add(position, vec_limit(back, MOST_SETBACK));
 }
 
+/* It gains nothing until it has turned, however long that takes. */
+static bool is_turning_round(const Crowd *crowd, const Walker *walker, Vec2 preferred)
+{
+    if (!walker->agent->has_turn_rate || walker->stall > 1) return false;
+    const PoseColumns *pose = &crowd->store.now.pose;
+    const int32_t index = crowd->entries[walker->slot];
+    const Vec2 forward = vec_from_angle(pose->heading[index]);
+    return vec_cross(forward, preferred) * pose->turn[index] > 0 &&
+           vec_dot(forward, preferred) < TURNED * vec_length(preferred);
+}
+
 static OrderResult watch_walking(const Crowd *crowd, const Walker *walker, bool directed, Vec2 preferred)
 {
     Order *order = &walker->agent->order;
@@ -51,7 +63,8 @@ static OrderResult watch_walking(const Crowd *crowd, const Walker *walker, bool 
     progress->queue_ticks = led && walker->stall == 0 ? 0 : later(progress->queue_ticks, crowd->tiers.mid_ticks);
     /* A wait for its turn is no hold-up, and no progress either. */
     if (led || (directed && !tries)) progress->held_ticks = 1;
-    else if (tries && !directed) count_progress(crowd, walker, preferred);
+    else if (tries && !directed && !is_turning_round(crowd, walker, preferred))
+        count_progress(crowd, walker, preferred);
     drag_mark(progress, walker->position);
     if (directed || !tries) return RESULT_NONE;
     if (order->phase == PHASE_BLOCKED && progress->held_ticks == 0) return RESULT_REVIEW;

@@ -7,6 +7,7 @@
 
 static const float OFF_SPOT = 0.15F; /* m: pushed farther than this, one steps back */
 static const float BACK_ON_SPOT = 0.06F;
+static const float CART_SLACK = 0.2F;  /* m more, for one who would have to turn for that step */
 static const float RETURN_RATE = 1.0F; /* m/s per metre left */
 
 enum { STALL_GIVES_UP_SPOT = 100, STEPS_BETWEEN_RETRIES = 5 };
@@ -35,7 +36,8 @@ static Decision keep_spot(const Crowd *crowd, const Walker *walker)
     const float distance = vec_length(offset);
     const bool out_of_range = distance > BACK_ON_SPOT && order->within > 0 && order->spot_claim == SPOT_INSIDE &&
                               !is_in_range(crowd, agent, walker->position);
-    order->returning = distance > (order->returning || out_of_range ? BACK_ON_SPOT : OFF_SPOT);
+    const float slack = agent->has_turn_rate && !out_of_range ? CART_SLACK : 0;
+    order->returning = distance > slack + (order->returning || out_of_range ? BACK_ON_SPOT : OFF_SPOT);
     if (!order->returning) return (Decision){0};
     if (order_is_dealt(order) && distance > 2 * walker->radius &&
         level_sweep(crowd->level, walker->position, order->spot, 0) < 1) {

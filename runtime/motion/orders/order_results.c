@@ -5,14 +5,17 @@
 #include "motion/orders/arrivals.h"
 #include "motion/orders/gate_waits.h"
 #include "motion/orders/hold_ups.h"
+#include "motion/orders/partial_orders.h"
 
-static OrderOutcome give_up(Crowd *crowd, int32_t slot)
+static OrderOutcome give_up(Orders *orders, int32_t slot)
 {
+    Crowd *crowd = orders->crowd;
     Order *order = &crowd->agents[slot].order;
     order->failed_at = (uint16_t)level_change_count(crowd->level);
     if (order->phase == PHASE_FAILED) return OUTCOME_NONE;
     order_stand(crowd, slot, PHASE_FAILED, false);
     crowd_report(crowd, slot, THRONG_EVENT_UNREACHABLE, name_text(order->target->place.name));
+    if (order->partial) partial_order_fail(orders, slot);
     return OUTCOME_FAILED;
 }
 
@@ -21,7 +24,7 @@ static OrderOutcome take_route(Orders *orders, int32_t slot)
     Crowd *crowd = orders->crowd;
     if (follower_asks_again(&orders->followers, slot)) return OUTCOME_NONE;
     const bool found = follower_take_answer(&orders->followers, slot);
-    if (!found && !order_is_dealt(&crowd->agents[slot].order)) return give_up(crowd, slot);
+    if (!found && !order_is_dealt(&crowd->agents[slot].order)) return give_up(orders, slot);
     if (!found) order_refuse_spot(orders, slot);
     else if (crowd->agents[slot].order.phase == PHASE_FAILED) order_set_off(crowd, slot);
     return OUTCOME_NONE;
@@ -46,7 +49,7 @@ OrderOutcome order_take_result(Orders *orders, int32_t slot)
     case RESULT_NEAR_GOAL: return OUTCOME_NEAR_GOAL;
     case RESULT_TARGET_GONE: return OUTCOME_TARGET_GONE;
     case RESULT_WAKE: return OUTCOME_WAKE;
-    case RESULT_UNREACHABLE: return give_up(crowd, slot);
+    case RESULT_UNREACHABLE: return give_up(orders, slot);
     case RESULT_ROUTE_ANSWERED: return take_route(orders, slot);
     case RESULT_NEEDS_FIELD: order_find_field(orders, slot); break;
     case RESULT_NEEDS_WAY: order_ask_the_way(orders, slot); break;

@@ -77,6 +77,7 @@ void order_drop(Orders *orders, int32_t slot)
     targets_release(&orders->targets, order->target);
     order->target = NULL;
     order->verb = VERB_STAND;
+    order->partial = order->cut_off = false;
     order->go.field_end = vec(0, 0); /* and so the whole union */
     agent->wake_tick = 0;
     agent->gaze = GAZE_NONE;
@@ -193,7 +194,12 @@ bool order_go(Orders *orders, int32_t slot, const Place *place, float within)
     OrderResources resources;
     if (!order_acquire(orders, place, agent->profile, agent_radius(agent), &resources) || !resources.target)
         return false;
+    /* An activity that lets the agent go on sends it to the target that it has. */
+    const bool partial = agent->order.partial && resources.target == agent->order.target;
+    const bool cut_off = partial && agent->order.cut_off;
     order_drop(orders, slot);
+    agent->order.partial = partial;
+    agent->order.cut_off = cut_off;
     agent->order.target = resources.target;
     agent->order.verb = (uint8_t)order_verb_for(resources.target);
     agent->order.within = within;
@@ -317,4 +323,7 @@ void orders_free(Orders *orders)
     spot_dealer_free(&orders->dealer, orders->crowd->memory);
     targets_free(&orders->targets);
     ARRAY_FREE(orders->crowd->memory, orders->followers.list);
+    ARRAY_FREE(orders->crowd->memory, orders->cut_offs.list);
+    ARRAY_FREE(orders->crowd->memory, orders->cut_offs.by_slot);
+    ARRAY_FREE(orders->crowd->memory, orders->cut_offs.probes);
 }

@@ -4,6 +4,34 @@
 
 #include "motion/orders/spot_dealing.h"
 
+/* What is kept of a partial order that has found no way. */
+typedef struct CutOff {
+    ThrongAgentId agent; /* 0 once it is over */
+    Target *wanted;
+    float within;
+    Vec2 wanted_at;   /* where that was, when it was last looked into */
+    uint32_t tick;    /* of that */
+    uint16_t changes; /* the level's count then */
+    bool answered;    /* those three are of an answer */
+    bool has_way;     /* the answer was a way that the order itself had not found */
+    bool alone;       /* it has found no way to the place that another's answer gave */
+} CutOff;
+
+/* A request on behalf of one who is cut off, and of those like it. */
+typedef struct CutOffProbe {
+    ThrongAgentId agent;
+    RouteId route;
+    Vec2 wanted_at;
+    uint16_t changes;
+    bool nearest_only; /* there has turned out to be no way */
+} CutOffProbe;
+
+typedef struct CutOffs {
+    ARRAY(CutOff) list;
+    ARRAY(int32_t) by_slot; /* places in the list, counted from 1 */
+    ARRAY(CutOffProbe) probes;
+} CutOffs;
+
 typedef struct Orders {
     Crowd *crowd;
     Fields *fields; /* the world's */
@@ -13,7 +41,22 @@ typedef struct Orders {
     bool solve_at_once; /* the next tick solves every field and route that waits, as a first tick does */
     SpotDealer dealer;
     int32_t last_detour; /* the slot of the one who last asked for one */
+    CutOffs cut_offs;
 } Orders;
+
+/* NULL unless its order is cut off. */
+static inline CutOff *order_cut_off(const Orders *orders, int32_t slot)
+{
+    const CutOffs *cut_offs = &orders->cut_offs;
+    return orders->crowd->agents[slot].order.cut_off ? &cut_offs->list.items[cut_offs->by_slot.items[slot] - 1] : NULL;
+}
+
+/* What it was sent to, or NULL. */
+static inline const Target *order_wanted_target(const Orders *orders, int32_t slot)
+{
+    const CutOff *cut_off = order_cut_off(orders, slot);
+    return cut_off ? cut_off->wanted : orders->crowd->agents[slot].order.target;
+}
 
 void orders_free(Orders *orders);
 

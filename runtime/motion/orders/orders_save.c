@@ -53,6 +53,24 @@ static const Saved GATE_WAIT[] = {
     SAVED(GateWait, led),
 };
 
+static const Saved CUT_OFF[] = {
+    SAVED(CutOff, agent),
+    SAVED_REFERENCE(CutOff, wanted, CATALOG_TARGETS),
+    SAVED_IN(CutOff, within, 0, MOST_METRES),
+    SAVED_POINT(CutOff, wanted_at),
+    SAVED(CutOff, tick),
+    SAVED(CutOff, changes),
+    SAVED(CutOff, answered),
+    SAVED(CutOff, has_way),
+    SAVED(CutOff, alone),
+};
+
+static const Saved PROBE[] = {
+    SAVED(CutOffProbe, agent),           SAVED_IN(CutOffProbe, route, 0, MOST_COUNT),
+    SAVED_POINT(CutOffProbe, wanted_at), SAVED(CutOffProbe, changes),
+    SAVED(CutOffProbe, nearest_only),
+};
+
 static bool has_field_end(const Order *order) { return order->verb == VERB_GO || order->verb == VERB_LEAVE; }
 
 static void get_way(void *source, int32_t index, void *out_record)
@@ -124,6 +142,35 @@ static void archive_detours(Archive *archive, Orders *orders, const SavedRoutes 
     }
 }
 
+/* Of several for one agent, the last is the one that holds. */
+void cut_offs_archive(Archive *archive, Orders *orders)
+{
+    const Crowd *crowd = orders->crowd;
+    CutOffs *cut_offs = &orders->cut_offs;
+    ARCHIVE_ARRAY(archive, "cut_offs", cut_offs->list, CUT_OFF);
+    if (!archive_loaded(archive) ||
+        (cut_offs->list.count > 0 &&
+         !archive_have(archive, ARRAY_RESERVE(crowd->memory, cut_offs->by_slot, crowd->slot_count))))
+        return;
+    for (int32_t i = 0; i < cut_offs->list.count; i++) {
+        const CutOff *cut_off = &cut_offs->list.items[i];
+        const OrderVerb verb = order_verb_for(cut_off->wanted);
+        if (!archive_require(archive, verb == VERB_GO || verb == VERB_CHASE, "cut_offs[%d] has no place to go to", i))
+            return;
+        cut_off->wanted->users++;
+        const int32_t slot = id_slot(cut_off->agent);
+        if (slot < crowd->slot_count && crowd_id(crowd, slot) == cut_off->agent) cut_offs->by_slot.items[slot] = i + 1;
+    }
+    for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
+        const Order *order = &crowd->agents[slot].order;
+        const bool goes = order->verb == VERB_GO || order->verb == VERB_CHASE;
+        const bool listed = cut_offs->list.count > 0 && cut_offs->by_slot.items[slot];
+        if (crowd->agents[slot].profile && (order->cut_off || order->partial))
+            archive_require(archive, goes && (listed || !order->cut_off), "slot %d has a partial order to nowhere",
+                            slot);
+    }
+}
+
 void orders_archive(Archive *archive, Orders *orders, const SavedRoutes *routes)
 {
     Crowd *crowd = orders->crowd;
@@ -133,6 +180,9 @@ void orders_archive(Archive *archive, Orders *orders, const SavedRoutes *routes)
     for (int32_t slot = 1; ways && slot < crowd->slot_count; slot++) put_way(archive, orders, slot, &ways[slot - 1]);
     archive_followers(archive, &orders->followers, routes);
     archive_detours(archive, orders, routes);
+    ARCHIVE_ARRAY(archive, "probes", orders->cut_offs.probes, PROBE);
+    for (int32_t i = 0; i < orders->cut_offs.probes.count && archive_loaded(archive); i++)
+        routes_claim(archive, routes, orders->cut_offs.probes.items[i].route, (RouteCursor){0}, false);
     ARCHIVE_ARRAY(archive, "gate_waits", crowd->gate_waits, GATE_WAIT);
     archive_require(archive, crowd->gate_waits.count <= crowd->slot_count, "more wait at gates than there are slots");
     archive_close(archive);
@@ -159,6 +209,8 @@ void orders_ask_again(Orders *orders)
 {
     for (int32_t slot = 1; slot < orders->crowd->slot_count; slot++)
         if (orders->crowd->agents[slot].order.target) ask_for_way(orders, slot);
+    for (int32_t i = 0; i < orders->cut_offs.list.count; i++) /* the level counts its changes anew */
+        orders->cut_offs.list.items[i].changes = (uint16_t)(level_change_count(orders->crowd->level) - 1);
     gate_waits_resume(orders->crowd);
     orders->solve_at_once = true;
 }

@@ -13,4 +13,7 @@ void orders_ask_again(Orders *orders);
 /* After the state has been loaded, with the cache or without. */
 void orders_restore_spot_claims(Archive *archive, Crowd *crowd);
 
+/* The state of the partial orders that have found no way, once the agents are in. */
+void cut_offs_archive(Archive *archive, Orders *orders);
+
 #endif

@@ -7,8 +7,6 @@
 #include "motion/physics/contacts.h"
 #include "motion/physics/physics.h"
 
-/* m/s: someone standing resists a slower shove, so that a crowd comes wholly to rest. */
-static const float REST_SPEED = 0.06F;
 static const float TURN_EASING = 0.22F; /* share of the angle left that one tick turns */
 static const float TURN_RATE = 7.0F;    /* rad/s at most */
 static const float FACED = 1e-4F;       /* rad: near enough */

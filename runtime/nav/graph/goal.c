@@ -65,7 +65,7 @@ NavGoal nav_goal_make(const Terrain *terrain, const Region *region, Vec2 point, 
     const Piece single = piece_make(&point, 1, 0);
     const Piece *pieces = region ? region_pieces(region, &count) : &single;
     NavGoal goal = {region, point, max_float(within - INSIDE_REACH, 0), max_float(within - INSIDE_REACH, MESH_MARGIN),
-                    0};
+                    .through = 0};
     for (const Piece *piece = pieces; piece < pieces + count; piece++) {
         Vec2 spot = point;
         const float shortfall = shortfall_of(terrain, piece, &spot);
@@ -100,18 +100,13 @@ bool nav_goal_is_met(const NavGoal *goal, const Terrain *terrain, Vec2 point)
     const Vec2 nearest = nav_goal_nearest(goal, point);
     const float distance = vec_distance(nearest, point);
     return distance <= goal->reach + NUDGE && level_allows(terrain->level, &terrain->mask, point) &&
-           (distance == 0 || has_clear_line(goal, terrain, point, nearest));
+           (distance == 0 || goal->any_line || has_clear_line(goal, terrain, point, nearest));
 }
 
 Vec2 nav_goal_straight_end(const NavGoal *goal, Vec2 from)
 {
     const Vec2 nearest = nav_goal_nearest(goal, from);
     return vec_add(nearest, vec_limit(vec_sub(from, nearest), goal->stop));
-}
-
-static Vec2 trapezoid_middle(const Trapezoid *own)
-{
-    return vec((own->left[0] + own->left[1] + own->right[0] + own->right[1]) / 4, (own->y[0] + own->y[1]) / 2);
 }
 
 /* Projects to and fro between the two, from the middle and then from each corner, since the line from the trapezoid's

@@ -10,6 +10,7 @@ typedef struct NavGoal {
     float stop;    /* m from it, where a way ends if it can */
     float reach;   /* and where it may end */
     float through; /* and the same with a second wall in the way, for a goal that has no better side */
+    bool any_line; /* a way may end within reach whatever lies between */
 } NavGoal;
 
 /* A goal that the body cannot enter is reached from its nearest sides, so ways may stop farther off than `within`. */

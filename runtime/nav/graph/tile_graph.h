@@ -75,6 +75,11 @@ static inline const float *tile_graph_costs_to(const TileGraph *graph, int32_t p
     return graph->costs + (ptrdiff_t)portal * graph->node_count;
 }
 
+static inline Vec2 trapezoid_middle(const Trapezoid *own)
+{
+    return vec((own->left[0] + own->left[1] + own->right[0] + own->right[1]) / 4, (own->y[0] + own->y[1]) / 2);
+}
+
 /* A point of the trapezoid: the nearest, or nearly so beside a slanted side. */
 Vec2 trapezoid_clamp(const Trapezoid *trapezoid, Vec2 point);
 

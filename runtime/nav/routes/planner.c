@@ -99,15 +99,40 @@ static PlannerStage after_searching(Planner *planner, SearchState state)
     return PLANNER_TRACE;
 }
 
+static NavMesh *choose_mesh(Planner *planner)
+{
+    Terrain of_class = planner->job.terrain;
+    of_class.radius = size_class_radius(of_class.radius);
+    return planner->search.mesh = tile_cache_mesh(&planner->cache, &of_class);
+}
+
+/* The answer is a way that has only its end. */
+static PlannerStage after_seeking_nearest(Planner *planner, bool done)
+{
+    if (!done) return PLANNER_NEAREST;
+    add_point(planner, planner->nearest.best);
+    add_point(planner, planner->nearest.best);
+    return after_pulling(planner);
+}
+
+static PlannerStage seek_nearest(Planner *planner)
+{
+    const PlannerJob *job = &planner->job;
+    PortalSearch *search = &planner->search;
+    if (!choose_mesh(planner) ||
+        !(tile_cache_locate(&planner->cache, search->mesh, &job->terrain, planner->start, false, &search->start) ||
+          tile_cache_locate(&planner->cache, search->mesh, &job->terrain, planner->start, true, &search->start)))
+        return PLANNER_UNREACHABLE;
+    return after_seeking_nearest(planner, nearest_place_begin(&planner->nearest, search, job->region, job->to));
+}
+
 /* Gives the search its mesh, goal and start. False when there is plainly no way. */
 static bool prepare_search(Planner *planner, NavGoal goal)
 {
     const Terrain *terrain = &planner->job.terrain;
     TileCache *cache = &planner->cache;
     PortalSearch *search = &planner->search;
-    Terrain of_class = *terrain;
-    of_class.radius = size_class_radius(terrain->radius);
-    NavMesh *mesh = search->mesh = tile_cache_mesh(cache, &of_class);
+    NavMesh *mesh = choose_mesh(planner);
     if (!mesh) return false;
     goal_table_clear(&planner->table);
     uint64_t island = 0;
@@ -148,6 +173,7 @@ static PlannerStage start(Planner *planner)
     planner->attempts++;
     planner->puller.way.count = 0;
     if (!snap(terrain, planner->job.from, &planner->start)) return PLANNER_UNREACHABLE;
+    if (planner->job.nearest_only) return seek_nearest(planner);
     NavGoal goal = {0};
     const bool has_end = find_straight_end(planner, &goal);
     if (has_end && terrain_is_direct(terrain, planner->start, planner->end) &&
@@ -203,6 +229,8 @@ static PlannerStage step(Planner *planner)
     switch (planner->stage) {
     case PLANNER_START: return start(planner);
     case PLANNER_SEARCH: return after_searching(planner, search_step(&planner->search));
+    case PLANNER_NEAREST:
+        return after_seeking_nearest(planner, nearest_place_step(&planner->nearest, &planner->search));
     case PLANNER_TRACE: return trace(planner);
     case PLANNER_PULL:
         if (!string_puller_step(&planner->puller, context, terrain)) return PLANNER_PULL;

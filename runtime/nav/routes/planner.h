@@ -5,6 +5,7 @@
 
 #include "nav/graph/search.h"
 #include "nav/routes/corridor_builder.h"
+#include "nav/routes/nearest_place.h"
 #include "nav/routes/string_pulling.h"
 
 typedef struct PlannerJob {
@@ -13,12 +14,14 @@ typedef struct PlannerJob {
     Region *region; /* in place of `to` */
     float within;
     bool wants_corridor;
+    bool nearest_only; /* as in RouteRequest */
 } PlannerJob;
 
 typedef enum PlannerStage {
     PLANNER_IDLE,
     PLANNER_START,
     PLANNER_SEARCH,
+    PLANNER_NEAREST,
     PLANNER_TRACE,
     PLANNER_PULL,
     PLANNER_CORRIDOR,
@@ -42,6 +45,7 @@ typedef struct Planner {
     PlannerJob job;
     PlannerStage stage;
     Vec2 start, end; /* where the body can stand */
+    NearestPlace nearest;
     WayCursor tracing;
     int32_t attempts;
     /* A snapshot replays the current attempt from these. */

@@ -40,7 +40,8 @@ static PlannerJob job_for(const Routes *routes, const RouteRequest *request)
 {
     const Terrain terrain = {routes->level, request->mask ? *request->mask : (AreaMask){0}, request->radius,
                              request->discs, .disc_count = min_int(request->disc_count, MOST_DISCS)};
-    return (PlannerJob){terrain, request->from, request->to, request->region, request->within, false};
+    return (PlannerJob){terrain,         request->from,   request->to,
+                        request->region, request->within, .nearest_only = request->nearest_only};
 }
 
 static bool copy_discs(Memory *memory, Route *route, Terrain *terrain)

@@ -19,6 +19,8 @@ typedef struct RouteRequest {
     float within; /* m; above 0, it ends at the cheapest place so near to the goal that has a clear line to it */
     const CostDisc *discs; /* copied; those past MOST_DISCS are left out */
     int32_t disc_count;
+    bool nearest_only; /* it asks for no way, only for routes_end: the nearest place to the goal that the body can get
+                          to */
 } RouteRequest;
 
 Routes *routes_create(Memory *memory, const Level *level);

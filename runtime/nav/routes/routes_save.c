@@ -27,6 +27,7 @@ static const Saved ROUTE[] = {
 static const Saved GOAL[] = {
     SAVED_REFERENCE(PlannerJob, region, CATALOG_REGIONS),
     SAVED_IN(PlannerJob, within, 0, MOST_FLOAT),
+    SAVED(PlannerJob, nearest_only),
 };
 
 static const Saved DISC[] = {
@@ -59,6 +60,7 @@ static void archive_way(Archive *archive, const Routes *routes, Route *route)
     if (!archive_loaded(archive)) return;
     route->job.region = goal.region ? region_retain(goal.region) : NULL;
     route->job.within = goal.within;
+    route->job.nearest_only = goal.nearest_only;
     route->job.terrain.discs = route->discs.items;
     route->job.terrain.disc_count = min_int(route->discs.count, MOST_DISCS);
     route->job.terrain.level = routes->level;

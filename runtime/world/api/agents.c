@@ -47,6 +47,7 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
     write_position(crowd, slot, xy);
     const FlightPose *flight =
         crowd_is_flying(crowd, slot) ? flyer_pose_at(&crowd->flyers, crowd->entries[slot]) : NULL;
+    const Target *target = order_wanted_target(&world->orders, slot);
     const ThrongAgentInfo filled = {
         .z = flight ? units_length_out(&crowd->units, flight->altitude) : 0,
         .vz = flight ? units_length_out(&crowd->units, flight->climb) : 0,
@@ -57,7 +58,7 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
         .vy = units_length_out(&crowd->units, velocity.y),
         .heading = motion.heading,
         .kind = name_text(agent->profile->kind->name),
-        .goal = agent->order.target ? name_text(agent->order.target->place.name) : NULL,
+        .goal = target ? name_text(target->place.name) : NULL,
         .tier = agent->tier,
         .wanted_tier = agent->wanted_tier,
         .body = agent->body,

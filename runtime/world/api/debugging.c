@@ -81,7 +81,7 @@ ThrongStatus throng_agent_order_info(ThrongWorld *world, ThrongAgentId id, Thron
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
-    const ThrongOrderInfo filled = inspect_order(&world->crowd, slot);
+    const ThrongOrderInfo filled = inspect_order(&world->orders, slot);
     return def_write(info, &filled, sizeof filled, &world->error);
 }
 

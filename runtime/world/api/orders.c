@@ -12,12 +12,12 @@ static ThrongStatus read_given_place(ThrongWorld *world, ThrongAgentId id, const
     return read_place(&world->reader, "place", place, out_place);
 }
 
-static ThrongStatus give_order(ThrongWorld *world, int32_t slot, const Place *place, float within)
+static ThrongStatus give_order(ThrongWorld *world, int32_t slot, const Place *place, float within, bool partial)
 {
-    return host_order_go(&world->activities, slot, place, within) ? THRONG_OK : FAIL_MEMORY(&world->error);
+    return host_order_go(&world->activities, slot, place, within, partial) ? THRONG_OK : FAIL_MEMORY(&world->error);
 }
 
-ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place, double within)
+static ThrongStatus go(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place, double within, bool partial)
 {
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
@@ -26,9 +26,19 @@ ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongP
     TRY(world_enter_walker(world, id, &slot));
     TRY(read_length(&world->reader, "within", within, 0, INFINITY, &metres));
     TRY(read_given_place(world, id, place, &target));
-    const ThrongStatus status = give_order(world, slot, &target, metres);
+    const ThrongStatus status = give_order(world, slot, &target, metres, partial);
     region_release(target.region);
     return status;
+}
+
+ThrongStatus throng_agent_go(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place, double within)
+{
+    return go(world, id, place, within, false);
+}
+
+ThrongStatus throng_agent_go_partial(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place, double within)
+{
+    return go(world, id, place, within, true);
 }
 
 ThrongStatus throng_agent_leave(ThrongWorld *world, ThrongAgentId id, const char *const *exits)
@@ -42,7 +52,7 @@ ThrongStatus throng_agent_leave(ThrongWorld *world, ThrongAgentId id, const char
     if (!place.exits || place.exits->count == 0)
         return FAIL(&world->error, exits ? THRONG_ERROR_INVALID : THRONG_ERROR_STATE, "exits: name at least one%s",
                     exits ? "" : ", as the agent's routine has none");
-    return give_order(world, slot, &place, 0);
+    return give_order(world, slot, &place, 0, false);
 }
 
 ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id)

@@ -1,5 +1,6 @@
 #include "world/debug/inspection.h"
 
+#include "crowd/store/crowd_search.h"
 #include "motion/following/walking.h"
 #include "motion/steering/flight.h"
 #include "motion/steering/mix.h"
@@ -104,23 +105,24 @@ static ThrongOrderType order_type_of(OrderVerb verb)
     }
 }
 
-static void describe_target(const Crowd *crowd, int32_t slot, ThrongOrderInfo *info)
+static void describe_target(const Crowd *crowd, int32_t slot, const Target *target, ThrongOrderInfo *info)
 {
     const Agent *agent = &crowd->agents[slot];
-    const Place *place = &agent->order.target->place;
+    const Place *place = &target->place;
     info->type = order_type_of(agent->order.verb);
     info->name = name_text(place->name);
     info->agent = place->type == PLACE_AGENT ? place->agent : 0;
     Vec2 point = crowd_position(crowd, slot);
-    if (agent->order.target->region && !target_is_point(agent->order.target))
-        point = region_nearest(agent->order.target->region, point);
+    if (target->region && !target_is_point(target)) point = region_nearest(target->region, point);
+    else if (agent->order.cut_off) crowd_locate(crowd, place, point, &point);
     else if (place->type == PLACE_POINT || place->type == PLACE_AGENT) order_point(crowd, agent, &point);
     info->x = units_x_out(&crowd->units, point.x);
     info->y = units_y_out(&crowd->units, point.y);
 }
 
-ThrongOrderInfo inspect_order(const Crowd *crowd, int32_t slot)
+ThrongOrderInfo inspect_order(const Orders *orders, int32_t slot)
 {
+    const Crowd *crowd = orders->crowd;
     const Agent *agent = &crowd->agents[slot];
     const DecidedVelocity decided = inspect_velocity(crowd, slot);
     const int32_t ticks_left = agent->wake_tick ? (int32_t)(agent->wake_tick - (uint32_t)crowd->tick) : 0;
@@ -133,6 +135,6 @@ ThrongOrderInfo inspect_order(const Crowd *crowd, int32_t slot)
         .dodge_x = units_length_out(&crowd->units, decided.avoidance.x),
         .dodge_y = units_length_out(&crowd->units, decided.avoidance.y),
     };
-    if (agent->order.target) describe_target(crowd, slot, &filled);
+    if (agent->order.target) describe_target(crowd, slot, order_wanted_target(orders, slot), &filled);
     return filled;
 }

@@ -19,6 +19,6 @@ DecidedVelocity inspect_velocity(const Crowd *crowd, int32_t slot);
 /* These two are in the scene's unit. The first writes as many forces as fit, and returns their number. */
 int32_t inspect_forces(const DebugView *world, int32_t slot, ThrongForce *out_forces, int32_t capacity,
                        ThrongForce *out_total);
-ThrongOrderInfo inspect_order(const Crowd *crowd, int32_t slot);
+ThrongOrderInfo inspect_order(const Orders *orders, int32_t slot);
 
 #endif

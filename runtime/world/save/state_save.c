@@ -74,6 +74,7 @@ void state_archive_population(Archive *archive, ThrongWorld *world)
     if (archive_loaded(archive)) archive_have(archive, population_recount(&world->population));
     if (archive_loaded(archive)) orders_restore_spot_claims(archive, &world->crowd);
     if (!archive_ok(archive)) return;
+    cut_offs_archive(archive, &world->orders);
     flyers_archive(archive, &world->crowd);
     tiers_archive(archive, &world->crowd);
     activities_archive(archive, &world->activities);

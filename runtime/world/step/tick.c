@@ -19,8 +19,10 @@
 #include "motion/following/path_following.h"
 #include "motion/impulses/impulses.h"
 #include "motion/orders/field_feedback.h"
+#include "motion/orders/partial_orders.h"
 #include "motion/steering/flight.h"
 #include "motion/steering/steering.h"
+#include "motion/steering/turning.h"
 #include "nav/routes/routes_save.h"
 #include "world/debug/overlays.h"
 #include "world/scene/gate_edits.h"
@@ -78,6 +80,7 @@ static void run_physics_band(void *context, int32_t band, int32_t worker)
         if (grid->rows.items[row].count == 0) continue;
         if (tasks->avoids && row_steers(&tasks->physics.schedule, row)) avoid(tasks, row);
         if (tasks->moves) WIDE_PICK(tasks->world->simd, move_row)(&tasks->physics, row);
+        if (tasks->moves && tasks->world->crowd.profiles.turning) turn_row(&tasks->world->crowd, row);
     }
 }
 
@@ -244,6 +247,7 @@ static void tick_end(ThrongWorld *world)
     routes_publish(world->routes);
     act_on_results(world);
     impulses_tick(crowd);
+    partial_orders_tick(&world->orders);
     orders_deal_spots(&world->orders);
     area_triggers_tick(&world->area_triggers, &world->crowd);
     touches_tick(&world->touches, crowd);
