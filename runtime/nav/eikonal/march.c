@@ -206,6 +206,7 @@ static inline bool set_aside(Front *front, int32_t node, uint32_t ground)
     if (((ground & GROUND_BARRED) != 0) == front->escaping) return false;
     front->times[node] = TIME_BARRED;
     front->solver->progress.met_barred = true;
+    front->solver->solution.cut_by_areas |= front->escaping;
     return true;
 }
 

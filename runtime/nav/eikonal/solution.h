@@ -28,10 +28,11 @@ typedef struct FieldSolution {
     uint8_t *rough;      /* by cell; see FlowMap */
     int32_t *next_nodes; /* by waypoint */
     int32_t coarseness;
-    uint64_t version; /* of the level */
-    float cheapest;   /* cost of a metre, anywhere */
-    float last_step;  /* m: the farthest that a CODE_LAST node is from the goal */
-    float shortfall;  /* m: the farthest that a body stops short of a goal that it cannot enter */
+    uint64_t version;  /* of the level */
+    float cheapest;    /* cost of a metre, anywhere */
+    float last_step;   /* m: the farthest that a CODE_LAST node is from the goal */
+    float shortfall;   /* m: the farthest that a body stops short of a goal that it cannot enter */
+    bool cut_by_areas; /* some allowed ground is parted from the goal by barred cells */
 } FieldSolution;
 
 static inline CellGrid solution_chunks(const FieldSolution *solution)

@@ -74,6 +74,7 @@ bool solver_start(FieldSolver *solver, const Level *level, const Raster *raster,
         !open_solution(solver, level->memory, raster))
         return false;
     solver->solution.cheapest = cheapest;
+    solver->solution.cut_by_areas = false;
     solver->congestion = congestion;
     solver->level = level;
     solver->raster = raster;

@@ -265,9 +265,9 @@ int32_t fields_count(const Fields *fields)
 static Flow whole_flow(const Fields *fields, const Field *own, Vec2 point, float radius, Vec2 *out_direction)
 {
     const Flow flow = solution_flow(&own->solution, &own->spec, fields->level, point, radius, out_direction);
-    const bool in_doubt =
-        flow == FLOW_UNREACHABLE &&
-        (own->maybe_stale || pending_changes_affect(&own->pending, &own->solution, fields->level, point, radius));
+    const bool in_doubt = flow == FLOW_UNREACHABLE &&
+                          (own->maybe_stale || field_may_miss_a_way(own) ||
+                           pending_changes_affect(&own->pending, &own->solution, fields->level, point, radius));
     return in_doubt ? FLOW_PENDING : flow;
 }
 

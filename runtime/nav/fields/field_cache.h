@@ -11,6 +11,10 @@
 
 enum { NO_FIELD = -1, FIELD_JOBS = 16, HINTS = 8192 };
 
+enum { MOST_BORROWERS = 8192 }; /* who read tables in place of whole fields */
+
+#define TABLE_AREA_CELL 0.25F /* m, to which tables sample areas */
+
 /* A free slot has no goal. */
 typedef struct Field {
     FieldSpec spec;
@@ -67,6 +71,15 @@ struct Fields {
     Congestion congestion;
     CutNodeQueue cut_node_queue;
 };
+
+/* Avoided areas grow by up to a cell, which may close a way between them. Tables are finer, so they take over once a
+ * user is found cut off. */
+static inline bool field_may_miss_a_way(const Field *field)
+{
+    return field->solution.codes && field->solution.cut_by_areas && field->spec.mask.avoid_count > 0 &&
+           field->solution.passages->grid.cell > TABLE_AREA_CELL && field->users == field->watched &&
+           field->users <= MOST_BORROWERS;
+}
 
 /* Evicts idle fields that are over the cap, and the rasters that no field needs. */
 void field_cache_trim(Fields *fields);

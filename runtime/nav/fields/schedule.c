@@ -1,4 +1,5 @@
 /* Which fields are solved when. */
+#include "nav/fields/flow.h"
 #include "nav/fields/table_requests.h"
 
 enum {
@@ -13,7 +14,6 @@ enum {
     SHORT_BACKLOG = 5000000,   /* of new fields, which their users just wait for */
     WAIT_PER_USER = 10000,     /* longer, up to SHORT_REBUILDS, since a table costs a crowd more than the wait does */
     SHORT_REBUILDS = 30000000, /* the same, while they have the old ones */
-    MOST_BORROWERS = 8192,     /* who read tables while they wait for whole fields */
     FEW_USERS = 16,            /* who do in any case, since their field comes last */
     BACKLOG_TICKS = 10,        /* in which the budget tries to clear a backlog */
     NODE_WORK = 40,            /* for one node through all stages, on average */
@@ -160,9 +160,11 @@ static void choose_tables(Fields *fields, Backlog *backlog)
             waits && (has_begun || field->users <= FEW_USERS || borrowers + field->users <= MOST_BORROWERS);
         borrowers += borrows ? field->users : 0;
         backlog->crowd_stands |= waits && !borrows && is_urgent(field);
-        const bool on_table = borrows || (!field->solution.codes && field->coarseness == 0);
+        const bool in_doubt = field_may_miss_a_way(field);
+        const bool on_table =
+            borrows || (!field->solution.codes && field->coarseness == 0) || (in_doubt && field->on_table);
         if (on_table != field->on_table) field_cache_set_on_table(fields, id, on_table);
-        fields->wants_reports |= on_table || field->pending.affects_anyone;
+        fields->wants_reports |= on_table || in_doubt || field->pending.affects_anyone;
     }
 }
 
@@ -327,13 +329,17 @@ bool fields_want_reports(const Fields *fields) { return fields->wants_reports; }
 bool fields_want_report(const Fields *fields, FieldId id, int64_t turn)
 {
     const Field *field = &fields->fields.items[id];
-    return field->on_table || (field->pending.affects_anyone &&
-                               (field->users < MANY_USERS || (turn % SAMPLED_USERS == 0 && !field->needed)));
+    return field->on_table || field_may_miss_a_way(field) ||
+           (field->pending.affects_anyone &&
+            (field->users < MANY_USERS || (turn % SAMPLED_USERS == 0 && !field->needed)));
 }
 
 void fields_report_position(Fields *fields, FieldId id, Vec2 point, float radius)
 {
     Field *field = &fields->fields.items[id];
+    if (!field->on_table && field_may_miss_a_way(field) &&
+        solution_flow(&field->solution, &field->spec, fields->level, point, radius, &(Vec2){0}) == FLOW_UNREACHABLE)
+        field_cache_set_on_table(fields, id, true);
     if (field->on_table) table_requests_report(fields, id, point);
     if (!pending_changes_affect(&field->pending, &field->solution, fields->level, point, radius)) return;
     field->needed = field->solution.version;
