@@ -46,8 +46,9 @@ ThrongStatus throng_world_nearest(ThrongWorld *world, double x, double y, const 
     AgentFilter matching;
     float distance;
     TRY(read_point(&world->reader, "point", x, y, &from));
+    if (!ARRAY_RESERVE(&world->memory, world->slots, world->crowd.population + 1)) return FAIL_MEMORY(&world->error);
     TRY(filter_read(&world->reader, filter, &matching));
-    *out_id = filter_nearest(&matching, from, &distance);
+    *out_id = filter_nearest(&matching, from, world->slots.items, &distance);
     filter_release(&matching);
     if (out_distance) *out_distance = units_length_out(&world->crowd.units, distance);
     return THRONG_OK;

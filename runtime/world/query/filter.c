@@ -313,33 +313,37 @@ float density_around(const Crowd *crowd, Vec2 point)
     return (float)heads.count / (PI * DENSITY_REACH * DENSITY_REACH);
 }
 
-typedef struct NearestSearch {
-    const AgentFilter *filter;
-    Vec2 from;
-    ThrongAgentId id;
-    float distance;
-} NearestSearch;
-
-static bool keep_nearer(void *context, int32_t slot, Vec2 position)
+static ThrongAgentId nearest_of(const Crowd *crowd, Vec2 from, const int32_t *slots, int32_t count, float *out_distance)
 {
-    NearestSearch *nearest = context;
-    const float distance = vec_distance(position, nearest->from);
-    if (distance > nearest->distance || !filter_matches(nearest->filter, slot, position)) return true;
-    const ThrongAgentId id = crowd_id(nearest->filter->crowd, slot);
-    if (distance < nearest->distance || id < nearest->id) nearest->id = id;
-    nearest->distance = distance;
-    return true;
+    ThrongAgentId nearest = 0;
+    *out_distance = INFINITY;
+    for (int32_t i = 0; i < count; i++) {
+        const float distance = vec_distance(crowd_position(crowd, slots[i]), from);
+        const ThrongAgentId id = crowd_id(crowd, slots[i]);
+        if (distance < *out_distance || (distance == *out_distance && id < nearest)) nearest = id;
+        *out_distance = min_float(distance, *out_distance);
+    }
+    return nearest;
 }
 
-ThrongAgentId filter_nearest(const AgentFilter *filter, Vec2 from, float *out_distance)
+ThrongAgentId filter_nearest(AgentFilter *filter, Vec2 from, int32_t *slots, float *out_distance)
 {
-    NearestSearch nearest = {filter, from, .distance = INFINITY};
-    const Box all = box_common(filter->box, level_bounds(filter->crowd->level));
+    const Box whole = filter->box;
+    const Box all = box_common(whole, level_bounds(filter->crowd->level));
+    if (filter->within.type == PLACE_NONE) {
+        filter->within = (Place){PLACE_POINT, .point = from};
+        filter->radius = INFINITY;
+    }
+    const bool is_centred = !filter->region && vec_is_zero(vec_sub(filter->within.point, from));
+    const float radius = filter->radius;
     for (int32_t reach = 2;; reach *= 4) {
         const Box near = box_around(from, (float)reach);
-        crowd_visit_all(filter->crowd, box_common(near, filter->box), filter->kinds, keep_nearer, &nearest);
-        if (nearest.distance <= (float)reach || (box_contains(near, all.low) && box_contains(near, all.high))) break;
+        filter->box = box_common(near, whole);
+        if (is_centred) filter->radius = min_float(radius, 1.5F * (float)reach); /* which takes in the box's corners */
+        const bool is_empty = filter->box.low.x > filter->box.high.x || filter->box.low.y > filter->box.high.y;
+        const int32_t count = is_empty ? 0 : filter_list(filter, slots);
+        const ThrongAgentId nearest = nearest_of(filter->crowd, from, slots, count, out_distance);
+        if (*out_distance <= (float)reach || (box_contains(near, all.low) && box_contains(near, all.high)))
+            return nearest;
     }
-    *out_distance = nearest.distance;
-    return nearest.id;
 }

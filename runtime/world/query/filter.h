@@ -31,8 +31,9 @@ int32_t filter_list(const AgentFilter *filter, int32_t *out_slots);
 int32_t filter_list_around(AgentFilter *filter, Vec2 center, float radius, int32_t *out_slots);
 /* Reads, lists and releases. */
 ThrongStatus filter_collect(const Reader *reader, const ThrongFilterDef *given, SlotList *slots);
-/* Of two equally near, the lower id. When nobody matches it is 0, at an infinite distance. */
-ThrongAgentId filter_nearest(const AgentFilter *filter, Vec2 from, float *out_distance);
+/* Of two equally near, the lower id. When nobody matches it is 0, at an infinite distance. It narrows the
+ * filter, and `slots` is scratch as for `filter_list`. */
+ThrongAgentId filter_nearest(AgentFilter *filter, Vec2 from, int32_t *slots, float *out_distance);
 
 /* People per m². */
 float density_around(const Crowd *crowd, Vec2 point);
