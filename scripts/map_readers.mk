@@ -11,6 +11,8 @@ ZSTD_SOURCES := $(patsubst %,$(SOURCES)/libzstd/lib/%.c,\
 
 EXPAT_CONFIG := 'BYTEORDER 1234' 'XML_CONTEXT_BYTES 1024' 'XML_DTD 1' 'XML_GE 1' 'XML_NS 1' 'XML_STATIC 1' \
 	$(if $(filter windows,$(SYSTEM)),,'XML_DEV_URANDOM 1')
+# zlib would take macOS for the classic Mac OS, and define fdopen away.
+ZLIB_CONFIG := -Dfdopen=fdopen
 ZSTD_CONFIG := -DZSTD_DISABLE_ASM -DZSTD_TRACE=0 -DDYNAMIC_BMI2=0
 # A host such as LÖVE has other versions of the same functions loaded, which must not take the place of these.
 READERS_LINK_FLAGS_linux := -Xlinker -Bsymbolic
@@ -22,5 +24,5 @@ map-readers: $(MAP_READERS)
 $(MAP_READERS): scripts/map_readers.mk $(BUILD)/flags
 	@scripts/sources.sh $(TOOLS) expat zlib libzstd
 	@mkdir -p $(BUILD)/expat && printf '#define %s\n' $(EXPAT_CONFIG) >$(BUILD)/expat/expat_config.h
-	$(call step,compile) $(CC) -O2 -DNDEBUG -w -s -shared -fPIC $(READERS_LINK_FLAGS_$(SYSTEM)) -I$(BUILD)/expat $(ZSTD_CONFIG) \
-		$(EXPAT_SOURCES) $(ZLIB_SOURCES) $(ZSTD_SOURCES) -o $@
+	$(call step,compile) $(CC) -O2 -DNDEBUG -w -s -shared -fPIC $(READERS_LINK_FLAGS_$(SYSTEM)) \
+		-I$(BUILD)/expat $(ZLIB_CONFIG) $(ZSTD_CONFIG) $(EXPAT_SOURCES) $(ZLIB_SOURCES) $(ZSTD_SOURCES) -o $@
