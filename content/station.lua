@@ -138,12 +138,10 @@ end
 --- It counts those who are on their way too, or all who came together would pick the same.
 local function shortest_queue(_, world)
   local takers, best = {}, WINDOWS[1]
-  for _, other in ipairs(world:find { kind = "traveller" }) do
-    local goal = other:using()
-    if goal then takers[goal] = (takers[goal] or 0) + 1 end
-  end
   for _, name in ipairs(WINDOWS) do
-    if (takers[name] or 0) < (takers[best] or 0) then best = name end
+    local waiting, served, approaching = world:queue(name)
+    takers[name] = #waiting + #served + #approaching
+    if takers[name] < takers[best] then best = name end
   end
   return best
 end

@@ -369,6 +369,8 @@ typedef struct ThrongSpawnerDef {
     const char *district; /* it runs only while this is loaded, and starts filling again each time; NULL for always */
     const double *groups; /* the shares of groups of one, two, three...; at most THRONG_MAX_GROUP of them */
     int32_t group_count;
+    double every_high;  /* if above `every`, each interval is drawn from between the two */
+    int32_t burst_high; /* likewise for the size of each burst */
 } ThrongSpawnerDef;
 
 /* A line to walk along, with its corners rounded. Followers spread over its width. */
@@ -885,6 +887,9 @@ THRONG_API ThrongStatus throng_agent_use_info(ThrongWorld *world, ThrongAgentId 
  * and lasts until the next call to this function or to throng_world_find. */
 THRONG_API ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const ThrongAgentId **out_ids,
                                            int32_t *out_users, int32_t *out_waiting);
+/* Those who are on their way to take a turn there, in id order. It shares that array. */
+THRONG_API ThrongStatus throng_world_approaching(ThrongWorld *world, const char *goal, const ThrongAgentId **out_ids,
+                                                 int32_t *out_count);
 
 /* ---- Groups, spectacles and scares: docs/people.md describes them ---- */
 

@@ -86,10 +86,11 @@ end
 ---@class throng.World
 local World = core.World
 
---- Those who wait for the goal, from the head of the queue on, and those who have their turn.
+--- Those who wait for the goal, from the head of the queue on; those who have their turn; and those on their way.
 ---@param goal string
 ---@return throng.Agent[] waiting
 ---@return throng.Agent[] users
+---@return throng.Agent[] approaching
 function World:queue(goal)
   local handle = core.enter(self, "world:queue:")
   core.check(
@@ -98,5 +99,8 @@ function World:queue(goal)
     lib.throng_world_queue(handle, check.name(goal, "world:queue: goal"), ids, users, waiting)
   )
   local first = users[0]
-  return objects.list(self, ids[0], first, first + waiting[0]), objects.list(self, ids[0], 0, first)
+  local line, served = objects.list(self, ids[0], first, first + waiting[0]), objects.list(self, ids[0], 0, first)
+  core.fence()
+  core.check(self, "world:queue:", lib.throng_world_approaching(handle, goal, ids, waiting))
+  return line, served, objects.list(self, ids[0], 0, waiting[0])
 end

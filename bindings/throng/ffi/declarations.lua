@@ -280,6 +280,8 @@ typedef struct ThrongSpawnerDef {
     const char *district;
     const double *groups;
     int32_t group_count;
+    double every_high;
+    int32_t burst_high;
 } ThrongSpawnerDef;
 typedef struct ThrongPathDef {
     uint32_t size;
@@ -616,6 +618,8 @@ typedef struct ThrongUseInfo {
 ThrongStatus throng_agent_use_info(ThrongWorld *world, ThrongAgentId id, ThrongUseInfo *info);
 ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const ThrongAgentId **out_ids,
                                            int32_t *out_users, int32_t *out_waiting);
+ThrongStatus throng_world_approaching(ThrongWorld *world, const char *goal, const ThrongAgentId **out_ids,
+                                                 int32_t *out_count);
 enum { THRONG_MAX_GROUP = 8 };
 ThrongStatus throng_group_create(ThrongWorld *world, const ThrongAgentId *ids, int32_t count);
 ThrongStatus throng_agent_group(ThrongWorld *world, ThrongAgentId id, ThrongAgentId *out_ids,

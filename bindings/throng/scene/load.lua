@@ -41,7 +41,9 @@ function load.count(world, count, tier) return count == 1 and 1 or times(count, 
 function load.spawner(world, def, tier)
   local by = factor(world, tier)
   def.count, def.rate = load.count(world, def.count, tier), def.rate * by
-  def.burst = def.every > 0 and times(def.burst, by) or load.count(world, def.burst, tier)
+  local is_crowd = def.every > 0 or def.burst_high > 0
+  def.burst = is_crowd and times(def.burst, by) or load.count(world, def.burst, tier)
+  def.burst_high = times(def.burst_high, by)
 end
 
 return load

@@ -43,8 +43,8 @@ local things = {}
 ---@field enter? throng.Place|false where replacements appear, once `count` has been reached
 ---@field goal? throng.Place|false an order for each newcomer
 ---@field count? integer a population that is kept up
----@field burst? integer so many at a time, not replaced
----@field every? number seconds between bursts
+---@field burst? throng.Range so many at a time, not replaced
+---@field every? throng.Range seconds between bursts
 ---@field after? number seconds before it starts
 ---@field rate? number most agents a second
 ---@field tier? throng.Tier
@@ -97,6 +97,20 @@ local function read_passable(def, value, path)
   def.passable = value ~= false
 end
 
+--- Reads a number into that field, or a range into it and the one for its high end.
+---@param field string
+---@param checker fun(value: any, path: string): number
+---@return throng.Reader
+local function range_reader(field, checker)
+  return function(def, value, path)
+    local low, high = value, 0
+    if type(value) == "table" then
+      low, high = check.range(value, path)
+    end
+    def[field], def[field .. "_high"] = checker(low, path), checker(high, path)
+  end
+end
+
 --- Their readers fill the def of that sort.
 things.keys = {
   obstacle = shaped_keys()
@@ -113,8 +127,8 @@ things.keys = {
     :add("enter", places.reader("enter"))
     :add("goal", places.reader("goal"))
     :field("count", check.integer)
-    :field("burst", check.integer)
-    :field("every", check.not_negative)
+    :add("burst", range_reader("burst", check.integer))
+    :add("every", range_reader("every", check.not_negative))
     :field("after", check.not_negative)
     :field("rate", check.not_negative)
     :field("tier", enums.tier.value)

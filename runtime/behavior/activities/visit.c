@@ -119,3 +119,15 @@ int32_t visits_list(const Activities *activities, const Name *goal, ThrongAgentI
         out_ids[count++] = crowd_id(crowd, slot);
     return users;
 }
+
+int32_t visits_list_approaching(const Activities *activities, const Name *goal, ThrongAgentId *out_ids)
+{
+    int32_t count = 0;
+    for (int32_t i = 1; i < activities->records.count; i++) {
+        const Activity *activity = &activities->records.items[i];
+        if (activity->visit.goal == goal && activity->visit.stage == THRONG_USE_APPROACHING)
+            out_ids[count++] = crowd_id(activities->crowd, activity->slot);
+    }
+    sort_keys(out_ids, count);
+    return count;
+}

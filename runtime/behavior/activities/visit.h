@@ -33,5 +33,7 @@ static inline bool visit_has_control(const Activity *activity)
 ThrongUseInfo visit_describe(const Activities *activities, int32_t slot);
 /* Writes those who have their turn, in id order, and then the queue from its head. Returns how many have their turn. */
 int32_t visits_list(const Activities *activities, const Name *goal, ThrongAgentId *out_ids);
+/* Writes those who are still on their way, in id order, and returns how many. There is at most one for each record. */
+int32_t visits_list_approaching(const Activities *activities, const Name *goal, ThrongAgentId *out_ids);
 
 #endif

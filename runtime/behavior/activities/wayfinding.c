@@ -7,7 +7,7 @@
 
 /* What a way can score for each of its merits. */
 static const float FOR_GOAL_DIRECTION = 1.0F, FOR_WIDTH = 2.2F, FOR_DEPTH = 0.7F, FOR_KEEPING_ON = 0.35F,
-                   FOR_NOVELTY = 1.3F;
+                   FOR_NOVELTY = 1.3F, FOR_CHEAP_GROUND = 3.0F;
 
 static const float WIDE = 5.0F;        /* m between the walls of a way that could not be more inviting */
 static const float RECALL = 4.0F;      /* m from where it has been, within which a place looks familiar */
@@ -23,7 +23,9 @@ typedef struct WayfindingView {
     const Level *level;
     const Breadcrumbs *trail;
     Vec2 heading;
-    Vec2 to_goal; /* zero for an explorer */
+    Vec2 to_goal;  /* zero for an explorer */
+    Vec2 best_way; /* by its field; zero without one */
+    float least_cost;
 } WayfindingView;
 
 static Breadcrumbs *trail_of(const Activities *activities, const Activity *activity)
@@ -68,6 +70,25 @@ static float width_at(const Level *level, Vec2 point, Vec2 direction)
     return 0.6F * min_float(left + right, WIDE) + 0.4F * min_float(2 * min_float(left, right), WIDE);
 }
 
+/* From 0, for a leg over the level's cheapest ground, toward 1. */
+static float dearness_of(const WayfindingView *view, Vec2 from, Vec2 to)
+{
+    enum { SAMPLES = 4 };
+    float sum = 0;
+    for (int32_t i = 1; i <= SAMPLES; i++)
+        sum += 1 - view->least_cost / level_cost(view->level, vec_lerp(from, to, (float)i / SAMPLES));
+    return sum / SAMPLES;
+}
+
+/* Dear ground that the best way crosses too, such as a road, puts nobody off. */
+static float needless_dearness(const WayfindingView *view, const DirectionOption *way)
+{
+    const float dearness = dearness_of(view, way->from, way->end);
+    if (dearness == 0 || vec_is_zero(view->best_way)) return dearness;
+    const Vec2 best_end = vec_along(way->from, view->best_way, vec_distance(way->from, way->end));
+    return max_float(dearness - dearness_of(view, way->from, best_end), 0);
+}
+
 static float appeal_at_most(const void *context, Vec2 direction)
 {
     const WayfindingView *view = context;
@@ -84,7 +105,17 @@ static float appeal(const void *context, const DirectionOption *way)
         min_float(width_at(view->level, middle, way->direction), width_at(view->level, way->end, way->direction));
     const float familiar = familiarity_of(view->trail, way->end) + 0.5F * familiarity_of(view->trail, beyond);
     return appeal_at_most(context, way->direction) - FOR_WIDTH * (1 - width / WIDE) -
-           FOR_DEPTH * (1 - way->depth / DIRECTION_REACH) - FOR_NOVELTY * familiar;
+           FOR_DEPTH * (1 - way->depth / DIRECTION_REACH) - FOR_NOVELTY * familiar -
+           FOR_CHEAP_GROUND * needless_dearness(view, way);
+}
+
+static Flow flow_of(const Activities *activities, int32_t slot, Vec2 *out_direction)
+{
+    const Crowd *crowd = activities->crowd;
+    const Agent *agent = &crowd->agents[slot];
+    if (agent->order.field == NO_FIELD) return FLOW_PENDING;
+    return fields_flow(activities->orders->fields, agent->order.field, crowd_position(crowd, slot), agent_radius(agent),
+                       out_direction);
 }
 
 static bool take_leg(Activities *activities, Activity *activity, Vec2 to_goal)
@@ -93,7 +124,10 @@ static bool take_leg(Activities *activities, Activity *activity, Vec2 to_goal)
     Wayfinding *wayfinding = &activity->wayfinding;
     Breadcrumbs *trail = trail_of(activities, activity);
     const Vec2 at = crowd_position(crowd, activity->slot);
-    const WayfindingView view = {crowd->level, trail, wayfinding->heading, to_goal};
+    Vec2 best_way;
+    if (flow_of(activities, activity->slot, &best_way) != FLOW_ONWARD) best_way = vec(0, 0);
+    const WayfindingView view = {
+        crowd->level, trail, wayfinding->heading, to_goal, vec_unit(best_way), level_least_cost(crowd->level)};
     Vec2 end;
     const DirectionScorer scorer = {
         vec_along(vec_scale(to_goal, FOR_GOAL_DIRECTION), wayfinding->heading, FOR_KEEPING_ON), appeal_at_most, appeal,
@@ -203,9 +237,7 @@ static bool is_done_searching(const Activities *activities, const Activity *acti
     const Agent *agent = &crowd->agents[activity->slot];
     const Vec2 at = crowd_position(crowd, activity->slot);
     Vec2 direction;
-    const Flow flow = agent->order.field == NO_FIELD ? FLOW_PENDING
-                                                     : fields_flow(activities->orders->fields, agent->order.field, at,
-                                                                   agent_radius(agent), &direction);
+    const Flow flow = flow_of(activities, activity->slot, &direction);
     return (flow != FLOW_ONWARD && flow != FLOW_PENDING) || vec_distance(at, goal) <= agent->order.within ||
            (vec_distance(at, goal) < GOAL_SIGHT && lead_is_near(crowd, activity, goal, GOAL_SIGHT));
 }

@@ -141,7 +141,7 @@ static int32_t spawn(Population *population, Spawner *spawner, int32_t count, in
 
 static int32_t bursts_due(const Spawner *spawner, int64_t running)
 {
-    return spawner->every_ticks ? (int32_t)(running / spawner->every_ticks) + 1 : 1;
+    return spawner->every_ticks ? (int32_t)((running + spawner->progress.gained) / spawner->every_ticks) + 1 : 1;
 }
 
 /* Finds a spot that any of the batch fits on, which proves that none of them will be left without one. */
@@ -192,12 +192,20 @@ void spawner_take_over(Spawner *spawner, const Spawner *old)
     if (progress->bursts) progress->bursts = running < 0 ? 0 : bursts_due(spawner, running);
 }
 
-static void begin_due_burst(Spawner *spawner, int64_t running)
+/* From 0 to `spread`, both included. */
+static int32_t draw_up_to(int32_t spread, uint64_t bits) { return (int32_t)(bits % ((uint64_t)spread + 1)); }
+
+static void begin_due_burst(const Crowd *crowd, Spawner *spawner, int64_t running)
 {
     SpawnerProgress *progress = &spawner->progress;
     const int32_t due = bursts_due(spawner, running);
-    /* No more than one burst is saved up. */
-    if (due > progress->bursts) progress->owed = min_int(progress->owed, spawner->burst) + spawner->burst;
+    if (due > progress->bursts) {
+        const uint64_t bits = hash_mix(hash_mix(crowd->seed, ~spawner->name->hash), (uint64_t)due);
+        /* No more than one burst is saved up. */
+        progress->owed =
+            min_int(progress->owed, spawner->burst) + spawner->burst - draw_up_to(spawner->burst_spread, bits);
+        progress->gained += draw_up_to(spawner->every_spread, hash_mix(bits, 1));
+    }
     progress->bursts = due;
 }
 
@@ -209,7 +217,7 @@ void spawner_run(Population *population, Spawner *spawner)
     const int64_t running = progress->age - spawner->after_ticks;
     progress->age += STEER_TICKS;
     if (running < 0) return;
-    if (spawner->burst) begin_due_burst(spawner, running);
+    if (spawner->burst) begin_due_burst(crowd, spawner, running);
 
     const int32_t wanted =
         spawner->burst ? progress->owed : spawner->count - population_spawned(population, spawner->name);

@@ -26,6 +26,7 @@ ThrongStatus spawn_many(Population *population, const SpawnBatch *batch, const P
 
 typedef struct SpawnerProgress {
     int64_t age;    /* ticks while enabled */
+    int64_t gained; /* ticks by which the intervals so far fell short of the longest */
     int32_t bursts; /* begun */
     int32_t owed;   /* of those bursts */
     double credit;  /* agents that the rate allows now */
@@ -38,6 +39,7 @@ typedef struct Spawner {
     Name *name, *kind, *district;
     Place at, enter, goal;
     int32_t count, burst, every_ticks, after_ticks;
+    int32_t burst_spread, every_spread; /* how far below `burst` and `every_ticks` each may be drawn */
     double rate;
     float groups[THRONG_MAX_GROUP]; /* shares by size; all 0 for no groups */
     ThrongTier tier;

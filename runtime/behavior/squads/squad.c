@@ -40,6 +40,8 @@ static void destroy(Orders *orders, Squad *squad)
     targets_release(&orders->targets, squad->target);
     formation_release(squad->formation, crowd->memory);
     ARRAY_FREE(crowd->memory, squad->members);
+    ARRAY_FREE(crowd->memory, squad->ground.only);
+    ARRAY_FREE(crowd->memory, squad->ground.avoid);
     ARRAY_FREE(crowd->memory, squad->track.samples);
     memory_free(crowd->memory, squad);
 }

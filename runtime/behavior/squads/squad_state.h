@@ -55,6 +55,12 @@ typedef struct SquadOrder {
     bool needs_way, awaits_route;
 } SquadOrder;
 
+/* Where all of the members may walk. It is scratch, which squad_track_walker fills. */
+typedef struct SquadGround {
+    AreaMask mask;
+    ARRAY(uint64_t) only, avoid;
+} SquadGround;
+
 typedef struct Squad {
     ThrongSquadId id;
     Target *target;
@@ -66,6 +72,7 @@ typedef struct Squad {
     /* These follow from the members. */
     Box outline; /* around their slots */
     float radius, top_pace;
+    SquadGround ground;
 
     SquadOrder order;
     uint32_t order_count; /* how many have been given */
@@ -150,6 +157,6 @@ SquadMember *squad_free_leader(const Crowd *crowd, const Squad *squad);
 bool squad_waits_at_gate(const Crowd *crowd, const Squad *squad);
 
 /* For a squad that has members. */
-TrackWalker squad_track_walker(const Crowd *crowd, const Squad *squad);
+TrackWalker squad_track_walker(const Crowd *crowd, Squad *squad);
 
 #endif

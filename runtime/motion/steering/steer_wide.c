@@ -115,9 +115,10 @@ WIDE_INLINE FlockOutputs flock_block(const Crowd *crowd, int32_t block, const Bl
         for (uint32_t lane = 0; !steering->search_varies && lane < LANES; lane++)
             if (left & 1U << lane && lanes->steerings[lane]->flock_hash == steering->flock_hash) alike |= 1U << lane;
         left &= ~alike;
+        const bool is_first = !search->rule.steering;
         if (varies || search->rule.steering != steering)
             search->rule = flock_rule(crowd, slots[__builtin_ctz(alike)], steering);
-        if (steering->reach > search->reach) {
+        if (is_first || steering->reach > search->reach) {
             search->reach = steering->reach;
             sweep_begin(&search->sweep, &crowd->grid, search->row, search->reach, 0, false);
         }

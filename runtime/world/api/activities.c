@@ -66,6 +66,22 @@ ThrongStatus throng_world_queue(ThrongWorld *world, const char *goal, const Thro
     return THRONG_OK;
 }
 
+ThrongStatus throng_world_approaching(ThrongWorld *world, const char *goal, const ThrongAgentId **out_ids,
+                                      int32_t *out_count)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Name *name;
+    TRY(world_enter(world));
+    NEED(world, out_ids);
+    NEED(world, out_count);
+    TRY(read_name(&world->reader, "goal", goal, THRONG_THING_GOAL, &name));
+    if (!ARRAY_RESERVE(&world->memory, world->found, world->activities.records.count))
+        return FAIL_MEMORY(&world->error);
+    *out_count = visits_list_approaching(&world->activities, name, world->found.items);
+    *out_ids = world->found.items;
+    return THRONG_OK;
+}
+
 ThrongStatus throng_group_create(ThrongWorld *world, const ThrongAgentId *ids, int32_t count)
 {
     USE_DEFAULT_FLOAT_MODE();

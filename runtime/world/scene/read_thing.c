@@ -241,9 +241,11 @@ static ThrongStatus check_spawner_numbers(Error *error, const ThrongSpawnerDef *
     TRY(check_number(error, "count", def->count, 0, THRONG_MAX_AGENTS));
     TRY(check_number(error, "burst", def->burst, 0, THRONG_MAX_AGENTS));
     TRY(check_number(error, "every", def->every, 0, INFINITY));
+    TRY(check_number(error, "burst", def->burst_high, 0, THRONG_MAX_AGENTS));
+    TRY(check_number(error, "every", def->every_high, 0, INFINITY));
     TRY(check_number(error, "after", def->after, 0, INFINITY));
     TRY(check_number(error, "rate", def->rate, 0, INFINITY));
-    if (def->count && def->burst)
+    if (def->count && (def->burst || def->burst_high))
         return FAIL(error, THRONG_ERROR_INVALID, "burst: cannot be given together with count");
     if (def->at.type == THRONG_PLACE_NONE) return FAIL(error, THRONG_ERROR_INVALID, "at: must be given");
     if (def->at.type == THRONG_PLACE_AGENT || def->enter.type == THRONG_PLACE_AGENT)
@@ -256,7 +258,21 @@ static ThrongStatus check_spawner_numbers(Error *error, const ThrongSpawnerDef *
 static double default_rate(const ThrongSpawnerDef *def)
 {
     const double burst_seconds = def->every > 0 ? fmin(0.9, 0.5 * def->every) : 0.9;
-    return fmax(LEAST_DEFAULT_RATE, fmin(0.5 * def->count + def->burst / burst_seconds, 1e12));
+    const int32_t burst = max_int(def->burst, def->burst_high);
+    return fmax(LEAST_DEFAULT_RATE, fmin(0.5 * def->count + burst / burst_seconds, 1e12));
+}
+
+/* Raises `burst` and `every_ticks` to the high ends of their ranges. */
+static void read_burst_ranges(const ThrongSpawnerDef *def, Thing *thing)
+{
+    Spawner *spawner = thing->spawner;
+    if (def->every_high > 0) spawner->every_ticks = max_int(spawner->every_ticks, 1);
+    spawner->burst_spread = max_int(def->burst_high - spawner->burst, 0);
+    spawner->every_spread = max_int(ticks_from_seconds(def->every_high) - spawner->every_ticks, 0);
+    spawner->burst += spawner->burst_spread;
+    spawner->every_ticks += spawner->every_spread;
+    if (spawner->burst_spread || spawner->every_spread)
+        thing->hash = hash_mix(hash_mix(thing->hash, (uint64_t)spawner->burst_spread), (uint64_t)spawner->every_spread);
 }
 
 static ThrongStatus read_spawner(const Reader *reader, const ThrongSpawnerDef *def, Thing *thing)
@@ -296,6 +312,7 @@ static ThrongStatus read_spawner(const Reader *reader, const ThrongSpawnerDef *d
                               def->prefill};
     thing->hash = hash_double(0, spawner->rate);
     thing->hash = hash_words(thing->hash, parts, COUNT_OF(parts));
+    read_burst_ranges(def, thing);
     return THRONG_OK;
 }
 

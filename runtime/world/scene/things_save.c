@@ -36,6 +36,8 @@ static const Saved SPAWNER[] = {
     SAVED_IN(Spawner, count, 0, THRONG_MAX_AGENTS),
     SAVED_IN(Spawner, burst, 0, THRONG_MAX_AGENTS),
     SAVED_IN(Spawner, every_ticks, 0, MOST_COUNT),
+    SAVED_IN(Spawner, burst_spread, 0, THRONG_MAX_AGENTS),
+    SAVED_IN(Spawner, every_spread, 0, MOST_COUNT),
     SAVED_IN(Spawner, after_ticks, 0, MOST_COUNT),
     SAVED_IN(Spawner, rate, 0, INFINITY),
     SAVED_IN(Spawner, groups, 0, 1),
@@ -43,6 +45,7 @@ static const Saved SPAWNER[] = {
     SAVED(Spawner, enabled),
     SAVED(Spawner, prefill),
     SAVED_IN(Spawner, progress.age, 0, 2 * MOST_COUNT),
+    SAVED_IN(Spawner, progress.gained, 0, 0x1p53),
     SAVED(Spawner, progress.bursts),
     SAVED_IN(Spawner, progress.owed, 0, 2 * THRONG_MAX_AGENTS),
     SAVED_IN(Spawner, progress.credit, -THRONG_MAX_AGENTS, INFINITY),
@@ -90,6 +93,8 @@ static void archive_spawner(Archive *archive, Thing *thing)
         place_check(archive, places[i]);
         archive_require(archive, is_given_place(places[i]), "a spawner cannot have that type of place");
     }
+    archive_require(archive, spawner->burst_spread <= spawner->burst && spawner->every_spread <= spawner->every_ticks,
+                    "a range of its bursts begins below 0");
     archive_require(archive, spawner->at.type != PLACE_NONE, "at: must be given");
 }
 

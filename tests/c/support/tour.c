@@ -80,6 +80,23 @@ static void open_the_town(Visit *visit)
     STUBBORNLY(throng_body_create(world, 3.1, 3.1, 0, &visit->body));
 }
 
+static void rename_things(Visit *visit)
+{
+    Town *town = &visit->town;
+    ThrongSpawnerDef spawner = town->spawner;
+    spawner.name = "arrivals";
+    ThrongSceneDef scene = town->scene;
+    scene.spawners = &spawner;
+    scene.spawner_count = 1;
+    STUBBORNLY(throng_world_apply(world, &scene));
+    STUBBORNLY(throng_agent_leave(world, visit->people[7], NAMES("road")));
+    town->areas[TOWN_ROAD].name = "street";
+    town->kinds[TOWN_SHOPPER].name = spawner.kind = "customer";
+    spawner.name = "customers";
+    STUBBORNLY(throng_world_apply(world, &scene));
+    ck_assert_int_eq(throng_world_rename_count(visit->world), 3);
+}
+
 static void change_the_level(Visit *visit)
 {
     Town *town = &visit->town;
@@ -101,6 +118,7 @@ static void change_the_level(Visit *visit)
     town->scene.obstacle_count--;
     town->scene.w = 47.3;
     STUBBORNLY(throng_world_apply(world, &town->scene));
+    rename_things(visit);
 }
 
 static void give_orders(Visit *visit)

@@ -1,6 +1,8 @@
 /* Applying scenes, and changing their things while the world runs. */
 #include "support/town.h"
 
+#include <stdio.h>
+
 /* Applies the town with one thing wrong, and without its crate, which must still be there afterwards. */
 #define SPOILT(error, mention, spoil)                                                                                  \
     do {                                                                                                               \
@@ -283,8 +285,58 @@ START_TEST(routes_follow_a_door_after_its_debounce)
 }
 END_TEST
 
-SUITE("scene", a_bad_level_is_refused_whole, a_bad_kind_is_refused_whole, a_bad_spawner_is_refused_whole,
-      things_read_back_as_they_were_given, applying_the_same_scene_again_changes_nothing,
-      a_new_scene_keeps_what_calls_made, agents_outlive_the_scene_that_made_them, an_obstacle_comes_moves_and_goes,
+START_TEST(a_renamed_kind_takes_its_agents_along_and_is_listed)
+{
+    ThrongWorld *world = town_world();
+    const ThrongAgentId id = spawn_at(world, "guard", 3, 10);
+    Town town;
+    town_init(&town);
+    town.kinds[TOWN_GUARD].name = "sentry";
+    OK(throng_world_apply(world, &town.scene));
+    ck_assert_str_eq(info_of(world, id).kind, "sentry");
+    ThrongRenameInfo rename = {.size = sizeof rename};
+    OK(throng_world_rename_at(world, 0, &rename));
+    ck_assert(rename.thing == THRONG_THING_KIND && !strcmp(rename.from, "guard") && !strcmp(rename.to, "sentry"));
+    REFUSED(INVALID, "index", throng_world_rename_at(world, 1, &rename));
+    OK(throng_world_apply(world, &town.scene));
+    ck_assert_int_eq(throng_world_rename_count(world), 0);
+    throng_world_destroy(world);
+}
+END_TEST
+
+START_TEST(names_in_use_or_on_loan_outlast_those_that_are_freed)
+{
+    ThrongWorld *world = town_world();
+    DEF(Traits, traits, traits);
+    traits.tags = NAMES("doomed");
+    const ThrongAgentId id = spawn_at(world, "guard", 3, 10);
+    set_traits(world, id, &traits);
+    OK(throng_world_listen(world, THRONG_EVENT_REMOVED, true));
+    OK(throng_agent_remove(world, id));
+    int32_t count;
+    const ThrongEvent *removal = throng_world_events(world, &count);
+    const char *first_kind = throng_world_kind_name(world, 1);
+
+    char name[32];
+    DEF(Kind, kind, kind);
+    kind.name = name;
+    for (int32_t i = 0; i < 3000; i++) {
+        (void)snprintf(name, sizeof name, "kind %d", i);
+        OK(throng_world_set_kind(world, &kind));
+        OK(throng_world_remove_thing(world, THRONG_THING_KIND, name));
+        if (i % 10 == 0) OK(throng_world_step(world, 1));
+    }
+    ck_assert_str_eq(removal->tags[0], "doomed");
+    ck_assert_ptr_eq(throng_world_kind_name(world, 1), first_kind);
+    ck_assert_ptr_null(throng_world_kind_name(world, 1000));
+    throng_world_destroy(world);
+}
+END_TEST
+
+SUITE("scene", a_renamed_kind_takes_its_agents_along_and_is_listed,
+      names_in_use_or_on_loan_outlast_those_that_are_freed, a_bad_level_is_refused_whole, a_bad_kind_is_refused_whole,
+      a_bad_spawner_is_refused_whole, things_read_back_as_they_were_given,
+      applying_the_same_scene_again_changes_nothing, a_new_scene_keeps_what_calls_made,
+      agents_outlive_the_scene_that_made_them, an_obstacle_comes_moves_and_goes,
       walkers_follow_a_goal_that_moves_and_stop_when_it_goes, walkers_skirt_a_costly_or_forbidden_area,
       a_shut_door_is_solid_at_once_and_puts_people_aside, routes_follow_a_door_after_its_debounce)

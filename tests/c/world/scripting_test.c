@@ -88,7 +88,8 @@ START_TEST(crossings_come_by_agent_with_left_before_entered)
     }
     OK(throng_world_remove_thing(world, THRONG_THING_AREA, "lawn"));
     run_seconds(world, 1);
-    ck_assert_int_eq(throng_world_event_count(world), 0);
+    events = throng_world_events(world, &count);
+    ck_assert(count == 1 && events->agent == second && events->type == THRONG_EVENT_LEFT);
     throng_world_destroy(world);
 }
 END_TEST

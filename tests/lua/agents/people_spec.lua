@@ -314,3 +314,34 @@ describe("the presets", function()
     end
   end)
 end)
+
+describe("strangers on dear ground", function()
+  after_each(support.clean)
+
+  local function seconds_on_the_lawn(cost)
+    local world = support.world {
+      size = { 80, 40 },
+      areas = { lawn = { shape = throng.rect(20, 12, 30, 16), cost = cost } },
+      goals = { gate = throng.rect(78, 18, 2, 4) },
+    }
+    world:spawn { at = throng.rect(2, 14, 6, 12), count = 12, familiarity = 0, goal = "gate" }
+    local seconds = 0
+    assert.is_true(support.run_until(world, 200, function()
+      seconds = seconds + world:count { within = "lawn" } / 30
+      return world:count { status = "arrived" } == 12
+    end))
+    return seconds
+  end
+
+  it("keep off it where they can", function() assert.is_true(seconds_on_the_lawn(8) < 0.2 * seconds_on_the_lawn(1)) end)
+
+  it("cross it where they must", function()
+    local world = support.world {
+      size = { 60, 40 },
+      areas = { road = { shape = throng.rect(20, 0, 8, 40), cost = 20 } },
+      goals = { gate = throng.rect(58, 18, 2, 4) },
+    }
+    world:spawn { at = throng.rect(2, 14, 6, 12), count = 12, familiarity = 0, curiosity = 0, goal = "gate" }
+    assert.is_true(support.run_until(world, 90, function() return world:count { status = "arrived" } == 12 end))
+  end)
+end)

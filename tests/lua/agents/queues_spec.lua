@@ -226,3 +226,19 @@ describe("visitors", function()
     end
   end)
 end)
+
+describe("the takers of a goal", function()
+  after_each(support.clean)
+
+  it("are each listed once, from the moment that they set out", function()
+    local world = support.world {
+      size = { 30, 20 },
+      goals = { booth = { shape = throng.rect(24, 9, 1, 1), capacity = 1, duration = 100 } },
+    }
+    world:spawn { at = throng.rect(2, 2, 4, 16), count = 5, routine = { steps = "booth" } }
+    assert.same({ {}, {}, world:find() }, { world:queue("booth") })
+    world:step(30 * 30)
+    local waiting, users, approaching = world:queue("booth")
+    assert.same({ 4, 1, 0 }, { #waiting, #users, #approaching })
+  end)
+end)

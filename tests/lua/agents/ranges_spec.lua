@@ -33,8 +33,9 @@ describe("a range in steering", function()
     end)
   end
 
+  -- A tick may miss the outer fringe of some radii, but not of 6 m.
   it("is what a flock moves by, weights and radii alike", function()
-    for _, options in ipairs { { weight = { 0.3, 1 } }, { weight = 1, radius = { 1, 6 } } } do
+    for _, options in ipairs { { weight = { 0.3, 1 }, radius = 6 }, { weight = 1, radius = { 1, 6 } } } do
       local sizes, world = forces("cohesion", options, { avoidance = "none", contacts = false })
       world:set({}, { tier = "hero" })
       world:step()
@@ -93,5 +94,28 @@ describe("a range for a body's radius", function()
     support.refuses(function() world:body { at = { 1, 1 }, radius = { 0.01, 1 } } end, "radius")
     support.refuses(function() world:body { at = { 1, 1 }, radius = { 1, 9 } } end, "radius")
     assert.equal(30, world:stats().bodies)
+  end)
+end)
+
+describe("ranges for a spawner's bursts", function()
+  after_each(support.clean)
+
+  it("are drawn from for each burst, through a restore", function()
+    local waves = { at = rect(2, 2, 36, 26), burst = { 2, 5 }, every = { 1, 3 }, rate = 1000 }
+    local world, sizes, gaps, last = support.world { size = { 40, 30 }, spawners = { waves = waves } }, {}, {}, nil
+    while #sizes < 40 do
+      world:step(3)
+      local wave = world:find()
+      if wave[1] then
+        sizes[#sizes + 1], gaps[#gaps + 1], last = #wave, last and world:time() - last, world:time()
+        for _, agent in ipairs(wave) do
+          agent:remove()
+        end
+        assert(world:restore(world:save()))
+      end
+    end
+    local shortest, longest = extremes(gaps)
+    assert.same({ 2, 5 }, { extremes(sizes) })
+    assert.is_true(shortest > 0.89 and shortest < 1.5 and longest > 2.5 and longest < 3.11, shortest .. " " .. longest)
   end)
 end)

@@ -409,3 +409,26 @@ describe("a squad with a leader from outside", function()
     assert.is_nil(squad:leader())
   end)
 end)
+
+describe("a squad whose members avoid different areas", function()
+  after_each(support.clean)
+
+  it("goes round them all, together", function()
+    local world = support.world {
+      size = { 50, 40 },
+      areas = { ford = throng.rect(20, 12, 6, 16), marsh = throng.rect(20, 0, 6, 12) },
+    }
+    local members = {
+      world:spawn { at = { 5, 16 }, avoid_areas = "ford" },
+      world:spawn { at = { 5, 15 }, avoid_areas = "marsh" },
+    }
+    local squad, widest = world:squad { members = members }, 0
+    squad:go { 44, 15 }
+    assert.is_true(support.run_until(world, 90, function()
+      widest = math.max(widest, support.distance(members[1], members[2]:position()))
+      assert.equal(0, world:count { within = "marsh" })
+      return squad:status() == "arrived"
+    end))
+    assert.is_true(widest < 4)
+  end)
+end)

@@ -7,7 +7,8 @@ local WITH_KINDS = 'return { size = { 20, 20 }, kinds = require "part" }'
 -- stylua: ignore
 local CASES = {
   ["in a module"] = { WITH_KINDS, "return {\n  shopper = {\n    radius = 0.25,\n    sped = 1.2, -- !\n  },\n}" },
-  ["that C refuses"] = { WITH_KINDS, "return {\n  a = { speed = 1 },\n  b = { speed = 900 }, -- !\n  c = { speed = 2 },\n}" },
+  ["that C refuses"] = { WITH_KINDS,
+    "return {\n  a = { speed = 1 },\n  b = { speed = 900 }, -- !\n  c = { speed = 2 },\n}" },
   ["set by a statement"] = { WITH_KINDS, [[
     local kinds = { a = { speed = 1 }, b = {} }
     kinds.a.radius = 0.2
@@ -39,7 +40,8 @@ local CASES = {
       sped = 1 } ]]
     return { a = { tags = notes[1], -- sped = 1
       sped = 1 } } -- !]==] },
-  ["under a name with dots"] = { WITH_KINDS, 'return {\n  a = { speed = 1 },\n  ["a.b"] = {\n    speed = -1, -- !\n  },\n}' },
+  ["under a name with dots"] = { WITH_KINDS,
+    'return {\n  a = { speed = 1 },\n  ["a.b"] = {\n    speed = -1, -- !\n  },\n}' },
   ["in an item of a list"] = { [[
     local rect = require("throng").rect
     return { size = { 20, 20 }, obstacles = {
