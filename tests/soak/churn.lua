@@ -7,6 +7,8 @@ local Churn = {}
 Churn.__index = Churn
 
 local LIFE = 6 -- rounds
+local NAME_BYTES = 2000
+local RECENT = 70 -- rounds, in which C has freed its unused names at least once
 
 local function errand(agent, world)
   local cancel = world:on("bell_" .. agent.id, function() end)
@@ -16,15 +18,18 @@ local function errand(agent, world)
 end
 
 --- It keeps to the 8 m square whose corner is at `x, y`, which must be open ground.
-function Churn.new(world, x, y) return setmetatable({ world = world, x = x, y = y, round = 0, made = {} }, Churn) end
+function Churn.new(world, x, y)
+  return setmetatable({ world = world, x = x, y = y, round = 0, made = {}, c_bytes = {} }, Churn)
+end
 
-local function name(sort, round) return ("%s_%d"):format(sort, round) end
+--- Long, so that a name that stays behind soon shows above the ups and downs of the caches.
+local function name(sort, round) return ("%s_%07d_%s"):format(sort, round, ("x"):rep(NAME_BYTES)) end
 
 function Churn:make(round)
   local world, x, y = self.world, self.x, self.y
   local function named(sort) return name(sort, round) end
   local shift = round % 997 / 997
-  world:obstacle(named "obstacle", rect(x + 4 + shift, y + 4, 0.3, 0.3))
+  world:obstacle(named "obstacle", { shape = rect(x + 4 + shift, y + 4, 0.3, 0.3), passable = { by = named "tag" } })
   world:area(named "area", { shape = rect(x + shift, y, 3, 3), data = { round = round } })
   world:goal(named "goal", { shape = rect(x + 6, y + shift, 1, 1), script = function(agent) agent:wait(round) end })
   world:district(named "district", rect(x, y + 7, 1, 1))
@@ -44,6 +49,8 @@ function Churn:make(round)
   pinned:pin(named "pin")
   leaver:leave { named "goal", named "area" }
   squad:go { x + 1 + shift, y + 5 }
+  world:spectacle({ x + 4, y + 2 }, { duration = 0.1 })
+  world:scare({ x, y }, { radius = 0.5, duration = 0.1, exits = named "goal" })
   world:count { tag = named "unknown" }
   self.made[round] = { squad = squad, agents = { pinned, leaver, follower, unpack(squad:members()) } }
 end
@@ -67,16 +74,17 @@ function Churn:advance()
   self.round = self.round + 1
   self:make(self.round)
   if self.round > LIFE then self:remove(self.round - LIFE) end
+  self.c_bytes[self.round % RECENT + 1] = self.world:stats().bytes
 end
 
---- What the world holds, in bytes: in C, in Lua, and in a save.
+--- What the world holds, in bytes: in C at its recent least, in Lua, and in a save.
 function Churn:sizes()
   local save = #self.world:save()
   jit.flush() -- compiled code counts as Lua's memory, and has a limit of its own
   for _ = 1, 4 do
     collectgarbage()
   end
-  return { c = self.world:stats().bytes, lua = 1024 * collectgarbage("count"), save = save }
+  return { c = math.min(unpack(self.c_bytes)), lua = 1024 * collectgarbage("count"), save = save }
 end
 
 return Churn

@@ -16,7 +16,7 @@ local things = require "throng.scene.things"
 ---@field duration? throng.Range seconds that a use takes; by default the routine's `linger`
 ---@field queue? throng.Shape|false a line whose first point is its head
 ---@field spots? throng.Spot[]|false seats or counters. Each user takes one, and the goal then needs no shape
----@field activity? throng.Activity|false what its users are seen to do; "use". With any other, each of a group takes a spot
+---@field activity? throng.Activity|false what users are seen to do; "use". With any other, each of a group takes a spot
 ---@field open? boolean routines pass a closed goal over, and its users and its queue move on
 
 ---@alias throng.Spot number[]|{ x: number, y: number, heading?: number } x, y and, if it has one, a heading

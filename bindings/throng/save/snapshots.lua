@@ -211,7 +211,7 @@ function World:restore(bytes)
   if ok then restore_scripts(self, snapshot) end
   listen(self, snapshot.scripts.awaited, -1)
   if not ok then return nil, "world:restore: " .. tostring(message) end
-  renaming.report(self)
+  renaming.finish(self)
   events.dispatch(self)
   scripts.emit_restarts(self)
   events.emit(self, "restored")

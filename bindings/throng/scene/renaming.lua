@@ -1,5 +1,4 @@
 -- Has the scripts' handlers and waits follow a rename, and tells the designer of one that is unclear.
-local core = require "throng.ffi.core"
 local faults = require "throng.scripting.faults"
 local renames = require "throng.ffi.renames"
 
@@ -8,14 +7,6 @@ local renaming = {}
 local UNCLEAR = "%ss.%s: is gone from the scene, and no new %s is plainly the same one, so its agents stay %s."
   .. " To rename it, change only its name in one save"
 local FATES = { kind = "as they were", spawner = "besides those of the new spawners" }
-
---- After a scene has been applied, or a snapshot restored under one. It runs `on_error`.
----@param world throng.World
-function renaming.report(world)
-  for _, gone in ipairs(world._unclear_renames) do
-    faults.warn(world, UNCLEAR:format(gone.sort, gone.name, gone.sort, FATES[gone.sort]))
-  end
-end
 
 --- A filter that is one word may mean a tag too, and goes on meaning that.
 ---@param world throng.World
@@ -28,8 +19,8 @@ local function rename_filter(world, listener)
   listener.tags[word] = true
 end
 
-table.insert(core.hooks.applied, function(world)
-  if not next(world._renames) then return end
+---@param world throng.World
+local function rename_in_scripts(world)
   for _, listeners in pairs(world._listeners) do
     for _, listener in ipairs(listeners) do
       rename_filter(world, listener)
@@ -40,6 +31,15 @@ table.insert(core.hooks.applied, function(world)
       wait.goal, wait = renames.of(world, "place", wait.goal), wait.below
     until not wait
   end
-end)
+end
+
+--- After a scene has been applied, or a snapshot restored under one. It runs `on_error`.
+---@param world throng.World
+function renaming.finish(world)
+  if next(world._renames) then rename_in_scripts(world) end
+  for _, gone in ipairs(world._unclear_renames) do
+    faults.warn(world, UNCLEAR:format(gone.sort, gone.name, gone.sort, FATES[gone.sort]))
+  end
+end
 
 return renaming

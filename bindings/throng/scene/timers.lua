@@ -13,8 +13,9 @@ local scene_timers = {}
 ---@class throng.Timer
 ---@field name string
 ---@field after? number
----@field every? number
----@field ticks integer since a scene first declared it
+---@field every? number the longest interval
+---@field spread? number by how much one may be shorter
+---@field ticks integer since a scene first declared it, and those that shorter intervals have gained
 ---@field fired boolean
 
 ---@class throng.World
@@ -24,11 +25,14 @@ local scene_timers = {}
 ---@field timers? throng.Timer[]
 
 ---@class throng.Scene
----@field timers? table<string, { after?: number, every?: number }> seconds to the first firing, and between firings
+---@field timers? table<string, { after?: number, every?: throng.Range }> seconds to the first firing, and to each next
 
 local ROUNDING = 1e-9 -- seconds; 0.1 is due after three ticks, whichever way its last bit fell
 
-local timer_keys = schema.new():field("after", check.not_negative):field("every", check.positive)
+local timer_keys = schema.new():field("after", check.not_negative):add("every", function(timer, value, path)
+  local low, high = check.range(value, path)
+  timer.every, timer.spread = high, check.positive(low, path) < high and high - low or nil
+end)
 
 scenes.keys:add("timers", function(plan, timers, path)
   plan.timers = {}
@@ -113,18 +117,28 @@ tasks.sorts.timers = {
   resume = function(world, saved) fire(world, saved.left, saved.inner) end,
 }
 
+--- Draws the length of the interval that now begins, by skipping a part of it.
+---@param world throng.World
+---@param timer throng.Timer
+local function shorten_interval(world, timer)
+  local most = math.min(timer.spread, timer.every - 2 / lib.THRONG_TICKS_PER_SECOND) * lib.THRONG_TICKS_PER_SECOND
+  timer.ticks = timer.ticks + math.floor(math.max(most, 0) * lib.throng_world_random(world._handle))
+end
+
 --- All are advanced before any fires, since a handler may apply a scene, which takes over their state.
 ---@param world throng.World
 function scene_timers.tick(world)
   local timers, firing = world._timers, nil
   for i = 1, #timers do
     local timer = timers[i]
+    if timer.spread and timer.ticks == 0 and not timer.after then shorten_interval(world, timer) end
     timer.ticks = timer.ticks + 1
     -- One that a reload moved into the past fires at once, if it never has.
     local seen = timer.fired and (timer.every and moments(timer, timer.ticks - 1) or 1) or 0
     if moments(timer, timer.ticks) > seen then
       timer.fired, firing = true, firing or {}
       firing[#firing + 1] = timer.name
+      if timer.spread then shorten_interval(world, timer) end
     end
   end
   if firing then fire(world, firing) end

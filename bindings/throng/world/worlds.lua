@@ -150,7 +150,7 @@ function World:apply(scene_or_path)
     self._files_tried = files
     return nil, tostring(message)
   end
-  renaming.report(self)
+  renaming.finish(self)
   events.dispatch(self)
   scripts.emit_restarts(self)
   events.emit(self, "reloaded")

@@ -119,3 +119,17 @@ describe("ranges for a spawner's bursts", function()
     assert.is_true(shortest > 0.89 and shortest < 1.5 and longest > 2.5 and longest < 3.11, shortest .. " " .. longest)
   end)
 end)
+
+describe("a range for a timer", function()
+  after_each(support.clean)
+
+  it("is drawn from for each interval, the first included", function()
+    local world, gaps, last = support.world { size = { 9, 9 }, timers = { bell = { every = { 1, 3 } } } }, {}, 0
+    world:on("bell", function()
+      gaps[#gaps + 1], last = world:time() - last, world:time()
+    end)
+    world:step(30 * 100)
+    local shortest, longest = extremes(gaps)
+    assert.is_true(shortest > 0.99 and shortest < 1.5 and longest > 2.5 and longest < 3.01, shortest .. " " .. longest)
+  end)
+end)

@@ -138,6 +138,23 @@ for way, meet in pairs(WAYS) do
       assert(world:restore(world:save()))
     end)
 
+    it("keeps people in their seats, and a scare's exits", function()
+      local function scene(bench, exit)
+        local seats = { shape = rect(4, 4, 3, 1), spots = { { 5, 4.5, 0 } }, activity = "sit", duration = 1000 }
+        return { size = { 40, 30 }, goals = { [bench] = seats, [exit] = rect(39, 20, 1, 6) } }
+      end
+      local world = open(scene("bench", "gate"))
+      local sitter = world:spawn({ at = { 3, 7 }, routine = { steps = "bench" } }).id
+      world:step(30 * 6)
+      world:spawn { at = { 24, 23 } }
+      world:scare({ 22, 23 }, { radius = 6, duration = 60, exits = "gate" })
+      world = meet(world, scene("pew", "porch"))
+      world:spawn { at = { 24, 21 } }
+      world:step(30 * 15)
+      assert.same({ 1, "sit", "pew" }, { world:count(), world:agent(sitter):activity(), (world:agent(sitter):using()) })
+      assert(world:restore(world:save()))
+    end)
+
     it("keeps a spawner that a call paused paused, and a district unloaded", function()
       local world = open(market(OLD))
       world:spawner(OLD.spawner, { enabled = false })
@@ -154,11 +171,10 @@ for way, meet in pairs(WAYS) do
         world.data.paid = (world.data.paid or 0) + 1
         agent:wait(1000)
       end
-      local quest = throng.tree.sequence { function(_, world) world.data.paid = 1 + (world.data.paid or 0) end }
       local function scene(a, b, bell)
         return {
           size = { 40, 30 },
-          kinds = { [a] = { behavior = way == "a reload" and pay or quest }, [b] = {} },
+          kinds = { [a] = { behavior = pay }, [b] = {} },
           spawners = {
             [a .. "s"] = { kind = a, at = rect(2, 2, 5, 5), burst = 3 },
             [b .. "s"] = { kind = b, at = rect(22, 2, 5, 5), burst = 4 },
