@@ -61,10 +61,11 @@ local function take_lines(value, lines, budget, path, is_property)
   lines[value], value[LINE_KEY] = tonumber(value[LINE_KEY]), nil
   local csv = value[CSV_KEY]
   if type(csv) == "string" then
-    value.data, value[CSV_KEY] = is_property and {} or csv, nil
+    local list = {}
+    value.data, value[CSV_KEY] = is_property and list or csv, nil
     for word in (is_property and csv or ""):gmatch("%d+") do
       budget:spend("values", 1, path)
-      table.insert(value.data, tonumber(word))
+      list[#list + 1] = tonumber(word)
     end
   end
   for key, item in pairs(value) do

@@ -158,7 +158,7 @@ local COMPASS = { east = 0, south = math.pi / 2, west = math.pi, north = -math.p
 ---@return number y
 local function middle_of(shape)
   if not shape.points then return shape.x + (shape.w or 0) / 2, shape.y + (shape.h or 0) / 2 end
-  local x, y, points = 0, 0, shape.points
+  local x, y, points = 0, 0, shape.points --[[@as number[] ]]
   for i = 1, #points, 2 do
     x, y = x + points[i], y + points[i + 1]
   end

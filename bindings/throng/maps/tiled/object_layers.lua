@@ -68,9 +68,10 @@ local function place_object(node, object, tile, layer, reading)
   table.insert(reading.sources, source)
   local outline = {}
   for _, piece in ipairs(pieces) do
-    local primitive = (piece.thing or piece.blocks) and primitives.moved(piece.primitive, to_ground)
-    local shapes = piece.primitive == whole and item.shapes
-      or primitive and primitives.shapes(primitive, piece.lineage, reading, place)
+    local primitive, shapes = primitives.moved(piece.primitive, to_ground), item.shapes
+    if piece.primitive ~= whole and (piece.thing or piece.blocks) then
+      shapes = primitives.shapes(primitive, piece.lineage, reading, place)
+    end
     if piece.thing then
       local name = piece.name or object.name or ("%s_%d"):format(piece.thing, object.id)
       local spot = shapes[1] and shapes or { entries.spot(primitive.points[1], primitive.points[2], reading.job) }

@@ -85,13 +85,13 @@ local function stamps_of(tile, gid, painting)
   for _, piece in ipairs(pieces_of(tile, gid, painting)) do
     local primitive = primitives.moved(piece.primitive, layer.ground)
     local shapes = (piece.thing or piece.blocks) and primitives.shapes(primitive, piece.lineage, reading, layer.place)
+      or {}
     local part = { lineage = piece.lineage, node = tile.node.raw.id and tile.node or layer.node }
     if piece.thing then
       local own = cover_named(painting, piece.thing, piece.name or piece.thing .. "_" .. tile.name)
       table.insert(own.parts, part)
-      for _, shape in
-        ipairs(shapes[1] and shapes or { entries.spot(primitive.points[1], primitive.points[2], reading.job) })
-      do
+      shapes[1] = shapes[1] or entries.spot(primitive.points[1], primitive.points[2], reading.job)
+      for _, shape in ipairs(shapes) do
         stamp(own.stamps, shape)
       end
     elseif cover then
