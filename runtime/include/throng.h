@@ -1176,7 +1176,8 @@ typedef struct ThrongInstance {
     uint8_t tier;      /* a ThrongTier */
     uint8_t activity;  /* a ThrongActivity */
     uint8_t animation; /* its trait of that name */
-    uint16_t reserved;
+    bool tinted;       /* its tint is the trait's, and was not drawn */
+    uint8_t reserved;
 } ThrongInstance;
 
 /* "sit" for THRONG_ACTIVITY_SIT; NULL if there is no such activity. */

@@ -144,6 +144,92 @@ check("takes an atlas's row from the heading and kind, and its frame from the st
   same("0 1 2 3", table.concat(frames, " "))
 end)
 
+--- Somebody who sits at (100, 100) and faces right.
+local function seated(world)
+  world:goal(
+    "bench",
+    { shape = throng.rect(80, 80, 40, 40), spots = { { 100, 100, 0 } }, activity = "sit", duration = 99 }
+  )
+  local sitter = world:spawn { kind = "guard", at = { 100, 100 }, heading = 0, routine = { steps = "bench" } }
+  world:step(60)
+  same("sit", sitter:activity())
+  return sitter
+end
+
+check("plays the row of an activity, or of the game's own animation", function()
+  local world = yard()
+  local sitter = seated(world)
+  local rows = { walk = 2, run = 1, sit = { row = 3, frames = 3 }, [7] = { row = 4, frames = 1 } }
+  local sheet = atlas(4, 10, { animations = rows, characters = 2, width = 20 })
+  local crowd = helper.crowd(world, { atlas = sheet, kinds = { guard = { characters = 2 } } })
+  local function played(agent)
+    local cells, list = {}, {}
+    for _ = 1, 20 do
+      world:step(2)
+      local x, y = agent:position()
+      local frame, row = cell_at(
+        picture(function()
+          graphics.translate(100 - x, 100 - y)
+          crowd:draw(nil, 1)
+        end),
+        100,
+        100
+      )
+      cells[row .. ":" .. frame] = true
+    end
+    for cell in pairs(cells) do
+      list[#list + 1] = cell
+    end
+    table.sort(list)
+    return table.concat(list, " ")
+  end
+  same("7:0 7:1 7:2", played(sitter))
+  sitter:set { animation = 7 }
+  same("8:0", played(sitter))
+  sitter:set { animation = 8 }
+  same("7:0 7:1 7:2", played(sitter))
+  local other = world:spawn { kind = "guard", at = { 100, 500 }, speed = 100 }
+  same("6:0", played(other))
+  other:go { 1900, 500 }
+  world:step(20)
+  same("6:0 6:1 6:2 6:3", played(other))
+  other:set { speed = 250 }
+  world:step(30)
+  same("5:0 5:1 5:2 5:3", played(other))
+end)
+
+check("counts an animation's rows in sets, where there are directions", function()
+  local world = yard()
+  world:spawn { at = { 100, 100 }, heading = math.pi, animation = 1 }
+  local sheet = atlas(1, 6, { facing = { "right", "left" }, animations = { [1] = 3 }, width = 20 })
+  same(5, select(2, cell_at(picture(function() helper.crowd(world, { atlas = sheet }):draw() end), 100, 90)))
+end)
+
+check("draws a sitter's legs ahead, and the arms of someone who is knocked out wide", function()
+  local world = yard()
+  local agent, crowd = seated(world), helper.crowd(world)
+  local function cover(ahead, aside)
+    local x, y = agent:position()
+    return select(4, picture(function() crowd:draw(nil, 1) end):getPixel(x + ahead, y + aside))
+  end
+  assert(cover(26, 7) == 1 and cover(0, 24) < 0.5)
+  agent:stop()
+  world:step(10)
+  assert(cover(26, 7) < 0.5 and cover(0, 24) < 0.5)
+  agent:impulse(-100, 0)
+  world:step()
+  assert(cover(0, 21) > 0.5 and cover(0, -21) > 0.5)
+end)
+
+check("puts a tint that is set before the style's colour", function()
+  local world = yard()
+  local agent = world:spawn { kind = "guard", at = { 50, 50 }, heading = 0, tint = 0x0000ff }
+  local crowd = helper.crowd(world, { kinds = { guard = { color = { 1, 0, 0 } } } })
+  same(BLUE, color_at(picture(function() crowd:draw() end), 50, 63))
+  agent:unset("tint")
+  same(RED, color_at(picture(function() crowd:draw() end), 50, 63))
+end)
+
 check("sorts the game's sprites among the crowd", function()
   local world = yard()
   world:spawn { kind = "cook", at = { 100, 140 } }
@@ -339,6 +425,11 @@ check("names a mistake, at the game's line", function()
     ["did you mean 'color'"] = function() helper.crowd(world, { kinds = { guard = { colour = { 1, 1, 1 } } } }) end,
     ["does not divide"] = function() helper.crowd(world, { atlas = atlas(2, 3, { facing = { "up", "down" } }) }) end,
     ["from 1 to 3"] = function() helper.crowd(world, { atlas = atlas(2, 3, {}), body = { characters = 4 } }) end,
+    ["mean 'walk'"] = function() helper.crowd(world, { atlas = atlas(2, 3, { animations = { wlak = 1 } }) }) end,
+    ["of 4 rows"] = function() helper.crowd(world, { atlas = atlas(2, 3, { animations = { sit = 4 } }) }) end,
+    ["animations.sit.frames"] = function()
+      helper.crowd(world, { atlas = atlas(2, 3, { animations = { sit = { row = 1, frames = 3 } } }) })
+    end,
     ["expected a world"] = function() helper.crowd {} end,
     ["sprites[1]"] = function() helper.crowd(world):draw { { y = 1 } } end,
     ["cannot read the scene"] = function() throng.world "levels/none.lua" end,

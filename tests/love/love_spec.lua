@@ -70,13 +70,17 @@ describe("under LÖVE", function()
 
   it("the manual's examples draw a crowd", function()
     local examples = shell.run("cat docs/embedding.md"):gmatch "```lua\n(.-)```"
-    local game, dressed, among = examples(), examples(), examples()
+    local game, dressed, animated, among = examples(), examples(), examples(), examples()
     assert.is_true(select(2, game:gsub("[^\n]\n", "")) <= 10)
     local home = games.new("tests/love/manual.lua")
     add_files(home, {
       ["square.lua"] = shell.run("cat README.md"):match "```lua\n(.-)```",
       ["game.lua"] = game,
-      ["dressed.lua"] = "local throng, world = ...\n" .. dressed .. "return crowd",
+      ["dressed.lua"] = "local throng, world = ...\n"
+        .. animated
+        .. "throng.love.crowd(world, { atlas = atlas }):draw()\n"
+        .. dressed
+        .. "return crowd",
       ["among.lua"] = "local crowd, hero_image = ...\n" .. among,
     })
     support.contains(played(home, "plain"), "drew 150, then 150")

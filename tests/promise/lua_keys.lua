@@ -61,6 +61,13 @@ local SCENE_WORDS = [[
 ]]
 
 --- By what it is about: a function that gives a wrong key or word.
+local function in_atlas(atlas)
+  atlas.image, atlas.cell = newproxy(true), { 1, 1 }
+  getmetatable(atlas.image).__index =
+    { typeOf = function() return true end, getDimensions = function() return 1, 1 end }
+  return function() love_look.read({ atlas = atlas }, "") end
+end
+
 local function probes_for(world)
   local function wrong(keys)
     keys = keys or {}
@@ -121,11 +128,9 @@ local function probes_for(world)
     ["key checker.run"] = function() checker.run({}, wrong()) end,
     ["key love.crowd"] = function() love_look.read(wrong(), "") end,
     ["key love.crowd.atlas"] = function() love_look.read({ atlas = wrong() }, "") end,
-    ["word love.crowd.atlas.facing"] = function()
-      local image = newproxy(true)
-      getmetatable(image).__index = { typeOf = function() return true end }
-      love_look.read({ atlas = { image = image, cell = { 1, 1 }, facing = { WORD } } }, "")
-    end,
+    ["word love.crowd.atlas.facing"] = in_atlas { facing = { WORD } },
+    ["word love.crowd.atlas.animations"] = in_atlas { animations = { [WORD] = 1 } },
+    ["key love.crowd.atlas.animations.*"] = in_atlas { animations = { walk = wrong() } },
     ["key love.crowd.kinds.*"] = function() love_look.read({ kinds = { one = wrong() } }, "") end,
   }
   for path in SCENE_TABLES:gmatch "%S+" do

@@ -75,6 +75,7 @@ add({}, {
   "world:spawner_info($spawner)",
   "world:survey({ $small, $small })",
   "world:names($sort)",
+  "world:event_names()",
   "world:tick()",
   "world:time()",
   "world:hash()",

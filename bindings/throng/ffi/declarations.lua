@@ -821,7 +821,8 @@ typedef struct ThrongInstance {
     uint8_t tier;
     uint8_t activity;
     uint8_t animation;
-    uint16_t reserved;
+    bool tinted;
+    uint8_t reserved;
 } ThrongInstance;
 const char *throng_activity_name(ThrongActivity activity);
 ThrongStatus throng_agent_activity(ThrongWorld *world, ThrongAgentId id, ThrongActivity *out_activity);

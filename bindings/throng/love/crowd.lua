@@ -4,6 +4,7 @@ local core = require "throng.ffi.core"
 local drawing = require "throng.world.drawing"
 local errors = require "throng.checks.errors"
 local ffi = require "ffi"
+local lib = require "throng.ffi.library"
 local look = require "throng.love.look"
 local screen = require "throng.love.screen"
 local shaders = require "throng.love.shaders"
@@ -38,6 +39,7 @@ local RECORD_SIZE = ffi.sizeof("ThrongInstance") --[[@as integer]]
 local LEAST_CAPACITY = 256
 local SPARE, GROWTH = 1.2, 1.3 -- times the count; the library writes in place only with room to spare
 local FIGURE_REACH = 2 -- metres; a wing of the widest likely bird
+local CLOCK_TICKS = 2 ^ 17 -- the shader's clock wraps after some 73 minutes, while a float still tells ticks apart
 local CORNERS = { { -1, -1 }, { 1, -1 }, { -1, 1 }, { 1, 1 } }
 
 --- Makes what draws a world's agents. Call it once, with a window open.
@@ -52,7 +54,7 @@ function crowd.new(world, options)
   local atlas, meter = settings.atlas, world:meter()
   local shader = graphics.newShader(atlas and shaders.ATLAS or shaders.FIGURES)
   local quad = graphics.newMesh(CORNERS, "strip", "static")
-  local reach = atlas and look.send_atlas(shader, atlas, meter) or FIGURE_REACH * meter
+  local reach = atlas and look.send_atlas(graphics, shader, atlas, meter) or FIGURE_REACH * meter
   if atlas then quad:setTexture(atlas.image) end
   if settings.sort == nil then settings.sort = atlas ~= nil and atlas.facing ~= nil end
   shader:send("meter", meter)
@@ -102,6 +104,7 @@ function Crowd:gather(sorted, alpha)
     self.kinds = look.send_styles(self.graphics, self.shader, self.settings, world)
   end
   if not screen.view(self.graphics, world, self.margin, view) then return 0 end
+  self.shader:send("clock", world._tick % CLOCK_TICKS / lib.THRONG_TICKS_PER_SECOND)
   view.sort, view.alpha = sorted and "y" or nil, alpha
   view.origin[1], view.origin[2] = screen.anchor(world)
   local records, count = drawing.take_instances(world, DRAW, view, self.staged, self.capacity)

@@ -1,4 +1,5 @@
 -- Reads the options of `throng.love.crowd`, and hands them to its shader.
+local animations = require "throng.love.animations"
 local check = require "throng.checks.check"
 local errors = require "throng.checks.errors"
 local schema = require "throng.checks.schema"
@@ -12,6 +13,8 @@ local look = {}
 ---@field image any a LÖVE Image or Canvas
 ---@field cell integer[] `{ width, height }` in pixels
 ---@field facing? throng.love.Facing[] a character's rows; without it each has one, seen from above and facing right
+---@field animations? table<string|integer, integer|throng.love.Animation> a row for each activity or `animation`
+---@field characters? integer that it holds; by default as many as fit
 ---@field width? number of a cell in the scene's units; a metre by default
 ---@field origin? number[] the pixel of a cell that is on the agent's spot; its middle, or with `facing` its foot
 ---@field tint? boolean multiply by each agent's own colour
@@ -77,6 +80,8 @@ local atlas_keys = schema
   :field("image", read_image)
   :field("cell", numbers(2, "{ width, height }", check.positive))
   :field("facing", read_facing)
+  :field("animations", check.table)
+  :field("characters", function(value, path) return check.integer(value, path, 1, 2 ^ 16) end)
   :field("width", check.positive)
   :field("origin", numbers(2, "{ x, y }", check.number))
   :field("tint", check.boolean)
@@ -87,11 +92,14 @@ local function read_atlas(value, path)
   local atlas = {}
   atlas_keys:read(atlas, value, path)
   local width, height = atlas.image:getDimensions()
-  local rows = atlas.facing and #atlas.facing or 1
+  local rows
   atlas.cells = { width / atlas.cell[1], height / atlas.cell[2] }
-  atlas.characters = atlas.cells[2] / rows
-  if atlas.cells[1] % 1 ~= 0 or atlas.characters % 1 ~= 0 then
-    local format = "an image of %d x %d pixels does not divide into characters of %d rows of %g x %g cells"
+  atlas.animations, rows = animations.read(atlas.animations or {}, errors.join(path, "animations"), atlas.cells[1])
+  rows = rows * (atlas.facing and #atlas.facing or 1)
+  atlas.characters = atlas.characters or atlas.cells[2] / rows
+  atlas.rows = atlas.cells[2] / atlas.characters
+  if atlas.cells[1] % 1 ~= 0 or atlas.characters % 1 ~= 0 or atlas.rows % 1 ~= 0 or atlas.rows < rows then
+    local format = "an image of %d x %d pixels does not divide into its characters, of %d rows of %g x %g cells"
     errors.raise(path, format, width, height, rows, atlas.cell[1], atlas.cell[2])
   end
   return atlas
@@ -135,15 +143,18 @@ function look.read(options, path)
   return settings
 end
 
+---@param graphics table
 ---@param shader any
 ---@param atlas table
 ---@param meter number
 ---@return number reach how far a sprite may stretch from its agent
-function look.send_atlas(shader, atlas, meter)
+function look.send_atlas(graphics, shader, atlas, meter)
   local cell, width = atlas.cell, atlas.width or meter
   local height = width * cell[2] / cell[1]
   local origin = atlas.origin or { cell[1] / 2, atlas.facing and cell[2] or cell[2] / 2 }
   shader:send("cells", atlas.cells)
+  shader:send("character_rows", atlas.rows)
+  shader:send("animations", animations.image(graphics, atlas.animations))
   shader:send("size", { width, height })
   shader:send("origin", { origin[1] / cell[1], origin[2] / cell[2] })
   shader:send("tinted", atlas.tint and 1 or 0)

@@ -1,4 +1,6 @@
 -- The shaders that turn a ThrongInstance into a sprite. Records are uploaded just as the library writes them.
+local activities = require("throng.ffi.enums").activity.names
+
 local shaders = {}
 
 --- ThrongInstance, as the format of a mesh. LÖVE hands bytes to a shader as fractions of 255.
@@ -10,12 +12,18 @@ shaders.FORMAT = {
   { "AgentTint", "byte", 4 },
   { "AgentKind", "byte", 4 },
   { "AgentLook", "byte", 4 },
-  { "AgentSpare", "byte", 4 },
+  { "AgentState", "byte", 4 },
 }
 
-shaders.ATTRIBUTES = { "AgentPlace", "AgentTurn", "AgentGait", "AgentTint", "AgentKind", "AgentLook" }
+shaders.ATTRIBUTES = { "AgentPlace", "AgentTurn", "AgentGait", "AgentTint", "AgentKind", "AgentLook", "AgentState" }
 
-local AGENT = [[
+local constants = {}
+for number, name in ipairs(activities) do
+  constants[number] = ("const float %s = %d.0;\n"):format(name:upper(), number)
+end
+
+local AGENT = table.concat(constants)
+  .. [[
 #ifdef VERTEX
 attribute vec3 AgentPlace; // x, y, z
 attribute vec2 AgentTurn;  // heading, bank
@@ -23,16 +31,28 @@ attribute vec3 AgentGait;  // speed, radius, phase
 attribute vec4 AgentTint;
 attribute vec4 AgentKind;
 attribute vec4 AgentLook;  // variant, accessory
+attribute vec4 AgentState; // activity, animation, whether the tint was set
 
 uniform Image styles; // a column for bodies, then one for each kind
 uniform float style_count;
 uniform float meter;
+uniform float clock; // seconds of the scene
+
+float whole(float fraction) { return floor(fraction * 255.0 + 0.5); }
+
+// So that those who do the same do not do it in step.
+float own_clock() { return clock + 16.0 * AgentLook.y; }
 
 // Row 0 is a colour, and whether it replaces the tint. Row 1 is the scale, the first character, and how many.
 vec4 style(float row) {
-  vec2 bytes = floor(AgentKind.xy * 255.0 + 0.5);
-  float column = AgentKind.w > 0.5 ? 0.0 : 1.0 + bytes.x + 256.0 * bytes.y;
+  float column = AgentKind.w > 0.5 ? 0.0 : 1.0 + whole(AgentKind.x) + 256.0 * whole(AgentKind.y);
   return Texel(styles, vec2((column + 0.5) / style_count, (row + 0.5) / 2.0));
+}
+
+// A tint that the game has set comes first, and then the style's colour.
+vec3 colored(vec3 usual) {
+  vec4 color = style(0.0);
+  return AgentState.z > 0.0 ? AgentTint.zyx : mix(usual, color.rgb, color.a);
 }
 
 vec2 turned(vec2 v, float angle) {
@@ -49,20 +69,60 @@ varying vec4 spot;    // this point, and the same from the shadow's middle
 varying vec4 clothes; // and the swing of the limbs, -1 to 1
 varying vec4 skin;    // and the accessory
 varying vec4 hair;    // and, for a bird, its span
+varying vec4 hands;   // the left and the right
+varying vec4 feet;
+varying vec4 bearing; // how far the body leans ahead; the activity whose sign it shows; this point from the sign
 
 #ifdef VERTEX
+// Sets the limbs, and returns how far they and the sign may reach: behind, ahead, and to either side.
+vec3 pose(float swing) {
+  float activity = whole(AgentState.x), time = own_clock(), wave = sin(7.0 * time);
+  hands = vec4(0.15 + 0.65 * swing, -0.9, 0.15 - 0.65 * swing, 0.9);
+  feet = vec4(0.2 - swing, -0.3, 0.2 + swing, 0.3);
+  bearing.xy = vec2(0.0);
+  if (activity <= WALK || activity == CLIMB) return vec3(1.65);
+  if (activity == RUN || activity == FLEE) {
+    hands = vec4(0.65 + 0.7 * swing, -0.8 + 0.2 * swing, 0.65 - 0.7 * swing, 0.8 + 0.2 * swing);
+    if (activity == FLEE) hands = vec4(1.35 + 0.3 * swing, -1.2, 1.35 - 0.3 * swing, 1.2);
+    feet = vec4(-0.3 - 1.35 * swing, -0.3, -0.3 + 1.35 * swing, 0.3);
+    bearing.xy = vec2(0.4, activity);
+    return activity == RUN ? vec3(2.9, 1.85, 1.5) : vec3(3.0);
+  } else if (activity == STAGGER) {
+    hands = vec4(0.1 + 0.6 * sin(17.0 * time), -1.75, 0.1 + 0.6 * sin(14.0 * time), 1.75);
+    feet = vec4(0.95 + 0.3 * wave, -0.7, 0.95 - 0.3 * wave, 0.7);
+    bearing.xy = vec2(-0.35, STAGGER);
+    return vec3(2.6);
+  } else if (activity == TALK && fract(time / 5.0) < 0.45) {
+    hands.zw = vec2(0.95 + 0.2 * wave, 0.75 + 0.2 * sin(4.0 * time));
+    bearing.y = TALK;
+    return vec3(3.0);
+  } else if (activity == SIT) {
+    hands = vec4(0.5, -0.6, 0.5, 0.6);
+    feet = vec4(1.35, -0.38, 1.35, 0.38);
+    bearing.x = -0.25;
+  } else if (activity == WATCH) {
+    hands = vec4(0.5, -0.3, fract(time / 7.0) < 0.3 ? 1.5 : 0.5, 0.4);
+  } else if (activity == QUEUE) {
+    hands = vec4(0.6, -0.18, 0.6, 0.18);
+  } else if (activity == USE) {
+    hands = vec4(0.95 + 0.15 * wave, -0.45, 0.95 - 0.15 * wave, 0.45);
+  }
+  return vec3(1.65, 2.0, 1.65);
+}
+
 vec4 position(mat4 transform, vec4 corner) {
   bool flies = AgentPlace.z > 0.0;
-  float variant = floor(AgentLook.x * 255.0 + 0.5), beat = sin(6.2831853 * AgentGait.z);
+  float variant = whole(AgentLook.x), beat = sin(6.2831853 * AgentGait.z);
   float tone = mod(variant, 6.0) / 5.0, shade = mod(floor(variant / 6.0), 8.0);
-  vec4 color = style(0.0);
-  clothes.rgb = mix(flies ? vec3(0.93, 0.94, 0.96) : AgentTint.zyx, color.rgb, color.a);
+  clothes.rgb = colored(flies ? vec3(0.93, 0.94, 0.96) : AgentTint.zyx);
   clothes.a = flies ? beat : beat * min(AgentGait.x / meter, 1.0);
   skin = vec4(mix(vec3(0.96, 0.80, 0.68), vec3(0.42, 0.27, 0.18), tone), AgentLook.y);
   hair.rgb = shade < 3.0 ? vec3(0.13, 0.11, 0.11) : shade < 5.0 ? vec3(0.36, 0.23, 0.14)
     : shade < 6.0 ? vec3(0.82, 0.66, 0.36) : shade < 7.0 ? vec3(0.60, 0.28, 0.14) : vec3(0.74, 0.74, 0.75);
   hair.a = flies ? max(cos(AgentTurn.y), 0.3) * (1.9 + 0.5 * beat) : 0.0;
-  spot.xy = corner.xy * (flies ? 2.7 : 1.65);
+  vec3 reach = pose(clothes.a);
+  spot.xy = corner.xy * (flies ? vec2(2.7) : vec2(corner.x < 0.0 ? reach.x : reach.y, reach.z));
+  bearing.zw = turned(spot.xy, AgentTurn.x) - vec2(0.7, -1.75);
   spot.zw = spot.xy - turned(vec2(0.22, 0.3), -AgentTurn.x);
   return transform * vec4(AgentPlace.xy + turned(spot.xy, AgentTurn.x) * AgentGait.y * style(1.0).x, 0.0, 1.0);
 }
@@ -82,16 +142,41 @@ vec4 over(vec4 below, vec3 color, float away, float pixel) {
   return mix(below, vec4(color * (1.0 - 0.35 * rim), 1.0), clamp(0.5 - away / pixel, 0.0, 1.0));
 }
 
+bool shows(float activity) { return abs(bearing.y - activity) < 0.5; }
+
+// Streaks behind a runner, and a flash round someone who is hit.
+vec4 ground_sign(vec4 sum, vec2 p, float pixel) {
+  if (shows(TALK)) return sum;
+  float away = shows(STAGGER) ? 0.4 * (length(p) - 1.15 - 1.6 * abs(fract(1.1141 * atan(p.y, p.x)) - 0.5))
+    : limb(vec2(p.x, abs(p.y)), vec2(-1.2, 0.7), vec2(-2.7, 0.7), 0.1);
+  return mix(sum, vec4(1.0, 0.96, 0.75, 1.0), 0.7 * clamp(0.5 - away / pixel, 0.0, 1.0));
+}
+
+// A speech bubble, or an exclamation mark. Both stay upright.
+vec4 head_sign(vec4 sum, vec2 p, float pixel) {
+  if (shows(FLEE)) {
+    sum = over(sum, vec3(0.9, 0.2, 0.15), length(p) - 0.7, pixel);
+    float mark = min(limb(p, vec2(0.0, -0.38), vec2(0.0, 0.05), 0.12), length(p - vec2(0.0, 0.38)) - 0.12);
+    return mix(sum, vec4(1.0), clamp(0.5 - mark / pixel, 0.0, 1.0));
+  }
+  if (!shows(TALK)) return sum;
+  sum = over(sum, vec3(1.0), min(oval(p, vec2(0.9, 0.62)), limb(p, vec2(-0.2, 0.3), vec2(-0.45, 0.8), 0.14)), pixel);
+  return over(sum, vec3(0.3), length(vec2(min(abs(p.x), abs(abs(p.x) - 0.4)), p.y)) - 0.12, pixel);
+}
+
 vec4 person(vec2 p, float pixel) {
-  float side = p.y < 0.0 ? -1.0 : 1.0, swing = clothes.a * side;
-  vec2 half_p = vec2(p.x, abs(p.y)), hand = vec2(0.15 - 0.65 * swing, 0.9);
-  vec2 twisted = vec2(p.x + 0.16 * clothes.a * p.y, p.y);
+  float side = p.y < 0.0 ? -1.0 : 1.0;
+  vec2 hand = p.y < 0.0 ? hands.xy : hands.zw, foot = p.y < 0.0 ? feet.xy : feet.zw;
+  vec2 shoulder = vec2(bearing.x, 0.75 * side);
   vec4 sum = vec4(0.0, 0.0, 0.0, 0.28 * (1.0 - smoothstep(0.65, 1.2, length(spot.zw))));
-  sum = over(sum, vec3(0.20, 0.21, 0.26), limb(half_p, vec2(0.0, 0.33), vec2(0.2 + swing, 0.3), 0.23), pixel);
-  sum = over(sum, skin.rgb, length(half_p - hand - vec2(0.1 - 0.2 * swing, 0.0)) - 0.18, pixel);
-  sum = over(sum, clothes.rgb * 0.88, limb(half_p, vec2(0.0, 0.75), hand, 0.22), pixel);
+  if (bearing.y > 0.5) sum = ground_sign(sum, p, pixel);
+  sum = over(sum, vec3(0.20, 0.21, 0.26), limb(p, vec2(0.0, 0.33 * side), foot, 0.23), pixel);
+  sum = over(sum, skin.rgb, length(p - mix(shoulder, hand, 1.2) - vec2(0.07, 0.0)) - 0.18, pixel);
+  sum = over(sum, clothes.rgb * 0.88, limb(p, shoulder, hand, 0.22), pixel);
+  vec2 twisted = vec2(p.x - bearing.x + 0.16 * clothes.a * p.y, p.y);
   if (skin.a < 0.2) sum = over(sum, vec3(0.52, 0.38, 0.24), oval(twisted + vec2(0.55, 0.0), vec2(0.38, 0.5)), pixel);
   sum = over(sum, clothes.rgb, oval(twisted, vec2(0.56, 0.95)), pixel);
+  p.x -= 1.6 * bearing.x;
   sum = over(sum, skin.rgb, length(p - vec2(0.2, 0.0)) - 0.42, pixel);
   if (skin.a > 0.88) {
     sum = over(sum, vec3(0.90, 0.80, 0.56), length(p - vec2(0.05, 0.0)) - 0.58, pixel);
@@ -111,6 +196,7 @@ vec4 bird(vec2 p, float pixel) {
 vec4 effect(vec4 color, Image unused, vec2 uv, vec2 on_screen) {
   float pixel = length(fwidth(spot.xy)) * 0.7;
   vec4 sum = hair.a > 0.0 ? bird(spot.xy, pixel) : person(spot.xy, pixel);
+  if (bearing.y > 0.5 && hair.a <= 0.0) sum = head_sign(sum, bearing.zw, pixel);
   if (sum.a < 0.004) discard;
   return gammaCorrectColor(vec4(sum.rgb / sum.a, sum.a)) * color;
 }
@@ -130,9 +216,19 @@ uniform vec2 origin; // in a cell, 0 to 1
 uniform vec2 facings[8];
 uniform int facing_count; // 0 for sprites that are turned
 uniform float tinted;
+uniform float character_rows;
+uniform Image animations; // as animations.lua lays it out
+
+vec3 animation_at(float x, float y) { return Texel(animations, vec2(x + 0.5, y + 0.5) / vec2(256.0, 2.0)).xyz; }
+
+// Its row, frames and frames a second.
+vec3 animation(bool moves) {
+  vec3 own = animation_at(whole(AgentState.y), 1.0), shown = animation_at(whole(AgentState.x), 0.0);
+  return own.y > 0.0 ? own : shown.y > 0.0 ? shown : animation_at(moves ? WALK : STAND, 0.0);
+}
 
 vec4 position(mat4 transform, vec4 corner) {
-  vec4 color = style(0.0), figure = style(1.0);
+  vec4 figure = style(1.0);
   vec2 within = corner.xy * 0.5 + 0.5, offset = (within - origin) * size * figure.x;
   vec2 ahead = turned(vec2(1.0, 0.0), AgentTurn.x);
   float row = 0.0, best = -2.0;
@@ -142,11 +238,13 @@ vec4 position(mat4 transform, vec4 corner) {
       row = float(i);
     }
   }
-  float character = figure.y + floor(mod(floor(AgentLook.x * 255.0 + 0.5) + 0.5, figure.z));
+  float character = figure.y + floor(mod(whole(AgentLook.x) + 0.5, figure.z));
   bool moves = AgentGait.x > 0.1 * meter || AgentPlace.z > 0.0;
-  float frame = moves ? min(floor(AgentGait.z * cells.x), cells.x - 1.0) : 0.0;
-  cell_spot = (vec2(frame, character * max(float(facing_count), 1.0) + row) + within) / cells;
-  tint = mix(mix(vec3(1.0), AgentTint.zyx, tinted), color.rgb, color.a);
+  vec3 played = animation(moves);
+  float share = played.z > 0.0 ? fract(own_clock() * played.z / played.y) : moves ? AgentGait.z : 0.0;
+  row += character * character_rows + played.x * max(float(facing_count), 1.0);
+  cell_spot = (vec2(min(floor(share * played.y), played.y - 1.0), row) + within) / cells;
+  tint = colored(mix(vec3(1.0), AgentTint.zyx, tinted));
   offset = facing_count == 0 ? turned(offset, AgentTurn.x) : offset - vec2(0.0, AgentPlace.z);
   return transform * vec4(AgentPlace.xy + offset, 0.0, 1.0);
 }

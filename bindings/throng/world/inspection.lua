@@ -6,6 +6,7 @@ local defs = require "throng.ffi.defs"
 local enums = require "throng.ffi.enums"
 local errors = require "throng.checks.errors"
 local lib = require "throng.ffi.library"
+local listeners = require "throng.scripting.listeners"
 local objects = require "throng.ffi.objects"
 local scripts = require "throng.scripting.scripts"
 local things = require "throng.scene.things"
@@ -115,6 +116,29 @@ function Agent:script()
     found.timeout = wait.due and (wait.due - world:tick()) / lib.THRONG_TICKS_PER_SECOND
   end
   return found
+end
+
+local BINDINGS_EVENTS = { reloaded = true, restored = true, restarted = true }
+
+--- The game's own events, sorted: those of its timers, and those that a handler or a behaviour is waiting for.
+---@return string[]
+function World:event_names()
+  core.enter(self, "world:event_names:")
+  local found, names = {}, {}
+  for _, timer in ipairs(self._timers) do
+    found[timer.name] = true
+  end
+  for name, list in pairs(self._listeners) do
+    found[name] = found[name] or #list > list.cancelled
+  end
+  for name, subjects in pairs(self._awaiting) do
+    found[name] = found[name] or next(subjects) ~= nil
+  end
+  for name, is_found in pairs(found) do
+    if is_found and not (listeners.event_types[name] or BINDINGS_EVENTS[name]) then names[#names + 1] = name end
+  end
+  table.sort(names)
+  return names
 end
 
 --- Adds a kind or changes the given keys of one, for all its agents, until the scene's own kind is next edited. With

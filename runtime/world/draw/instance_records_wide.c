@@ -150,6 +150,7 @@ static __attribute__((noinline)) void add_details(const InstanceRequest *request
     for (; lanes; lanes &= lanes - 1, record++) {
         const Traits *traits = &crowd->profiles.by_id.items[profiles[__builtin_ctz(lanes)]]->traits;
         record->tint = tint_of(traits, record->tint);
+        record->tinted = traits_give(traits, THRONG_TRAIT_TINT);
         if (traits_give(traits, THRONG_TRAIT_ANIMATION))
             record->animation = (uint8_t)traits->numbers[THRONG_TRAIT_ANIMATION].low;
         if (shows_activity)

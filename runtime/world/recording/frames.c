@@ -31,7 +31,7 @@ FrameSample sample_of(const ThrongInstance *instance, int32_t kind)
                      .generation = (int32_t)(id >> (uint32_t)SAMPLE_SLOT_BITS),
                      .kind = kind,
                      .radius = clamp_int(in_steps(instance->radius, MILLIMETRES), 1, MOST_RADIUS),
-                     .tint = (int32_t)instance->tint,
+                     .tint = (int32_t)instance->tint | (instance->tinted ? TINT_SET : 0),
                      .variant = instance->variant,
                      .accessory = instance->accessory,
                      .tier = instance->tier},
@@ -116,7 +116,7 @@ static SampleIdentity take_identity(ChunkReader *reader, int32_t last_slot, int3
     identity.generation = take_up_to(reader, MOST_GENERATION, "an id is out of range");
     identity.kind = take_up_to(reader, kind_count - 1, "someone is of a kind that has not been named");
     identity.radius = take_up_to(reader, MOST_RADIUS, "someone's radius is over 100 m");
-    identity.tint = take_up_to(reader, 0xFFFFFF, "a tint is no colour");
+    identity.tint = take_up_to(reader, TINT_SET | 0xFFFFFF, "a tint is no colour");
     identity.variant = (uint8_t)take_byte(reader);
     identity.accessory = (uint8_t)take_byte(reader);
     identity.tier = (uint8_t)take_byte(reader);

@@ -18,6 +18,8 @@ typedef enum SampleChannel {
 
 enum { MILLIMETRES = 1000, CENTIMETRES = 100, PHASE_STEPS = 128, ANGLE_STEPS = 512, ACTIVITY_STEPS = 32 };
 
+enum { TINT_SET = 1 << 24 };
+
 /* An id is a generation above a slot, and no two in a frame share a slot. */
 enum { SAMPLE_SLOT_BITS = 24, SAMPLE_ID_BITS = 46 };
 
@@ -26,7 +28,7 @@ typedef struct SampleIdentity {
     int32_t slot, generation;
     int32_t kind;   /* 0 for a body, 1 for the default kind, then the recording's kinds in order */
     int32_t radius; /* mm */
-    int32_t tint;
+    int32_t tint;   /* 0xRRGGBB, plus TINT_SET for an instance that is `tinted` */
     uint8_t variant, accessory, tier, padding;
 } SampleIdentity;
 

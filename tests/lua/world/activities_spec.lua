@@ -83,6 +83,22 @@ describe("an activity", function()
     end)
   end
 
+  it("says whether a tint was set, in a recording too", function()
+    local world = support.world(support.square {})
+    local recorder = world:record {}
+    local set = world:spawn { at = { 5, 5 }, tint = 0x123456 }
+    world:spawn { at = { 8, 8 } }
+    world:step(6)
+    world:play(assert(throng.recording((recorder:finish()))), { paused = true }):seek(0.1)
+    local tinted = {}
+    for record in world:visible() do
+      tinted[#tinted + 1] = ("%s"):format(record.tinted)
+      if record.tinted then assert.same({ set.id, 0x123456 }, { record.id % 2 ^ 46, record.tint }) end
+    end
+    table.sort(tinted)
+    assert.same({ "false", "false", "true", "true" }, tinted)
+  end)
+
   it("refuses a tint or an animation that is not one whole number in range", function()
     local agent = support.world(support.square()):spawn { at = { 5, 5 } }
     support.refuses(function() agent:set { tint = 0x1000000 } end, "tint")
