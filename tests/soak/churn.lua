@@ -46,13 +46,14 @@ function Churn:make(round)
   local leaver = spawn { speed = 0.01, tags = { named "tag", "leaver" }, behavior = function(a) a:wait(round) end }
   local follower = spawn { follow = named "path", steering = { flee = { kinds = named "kind", radius = 1 } } }
   local squad = world:squad { members = { spawn {}, spawn { role = named "role" } }, data = { round = round } }
+  local body = world:body { at = { x + 7, y + 7 }, data = { name = named "body" } }
   pinned:pin(named "pin")
   leaver:leave { named "goal", named "area" }
   squad:go { x + 1 + shift, y + 5 }
   world:spectacle({ x + 4, y + 2 }, { duration = 0.1 })
   world:scare({ x, y }, { radius = 0.5, duration = 0.1, exits = named "goal" })
   world:count { tag = named "unknown" }
-  self.made[round] = { squad = squad, agents = { pinned, leaver, follower, unpack(squad:members()) } }
+  self.made[round] = { squad = squad, agents = { pinned, leaver, follower, body, unpack(squad:members()) } }
 end
 
 function Churn:remove(round)

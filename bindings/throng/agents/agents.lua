@@ -108,8 +108,12 @@ end
 
 --- Removing it again does nothing.
 function Agent:remove()
-  objects.check(self, "agent:remove:", lib.throng_agent_remove(objects.enter(self, "agent:remove:"), self.id))
-  events.note_removal(self._world, self.id)
+  local handle, world = objects.enter(self, "agent:remove:"), self._world
+  local is_held_body = world._held[self.id] and self:alive() and agents.info(self, "agent:remove:").body
+  objects.check(self, "agent:remove:", lib.throng_agent_remove(handle, self.id))
+  -- A body has no `removed` event, on which others are let go.
+  if is_held_body then objects.release(world, self.id) end
+  events.note_removal(world, self.id, is_held_body and self)
   events.flush(self._world)
 end
 

@@ -20,7 +20,7 @@ local events = {}
 ---@class throng.World
 ---@field _dispatching? boolean
 ---@field _event? any the ThrongEvent that is being delivered
----@field _removed_in_dispatch? table<any, boolean> agents that scripts removed during this dispatch, and their pairs
+---@field _removed_in_dispatch? table<any, any> agents that scripts removed during this dispatch, and their pairs
 local World = core.World
 
 ---@type table<integer, { name: string, detail: fun(event: any, world: throng.World): any }>
@@ -85,10 +85,11 @@ end
 --- Says that a script has removed the agent, so that its handlers get no events that are out of date.
 ---@param world throng.World
 ---@param id number
-function events.note_removal(world, id)
+---@param kept? throng.Agent|false its object, if nothing else keeps that for its last events
+function events.note_removal(world, id, kept)
   if not world._dispatching then return end
   world._removed_in_dispatch = world._removed_in_dispatch or {}
-  world._removed_in_dispatch[id] = true
+  world._removed_in_dispatch[id] = world._removed_in_dispatch[id] or kept or true
 end
 
 ---@param world throng.World

@@ -69,6 +69,20 @@ describe("a stay in an area", function()
     assert.same(PAIRS, log)
   end)
 
+  it("ends with `left` for a body that a handler removes, which then is in no save", function()
+    world:body { at = { 3, 3 }, data = { name = "Ann" } }
+    local id
+    world:on("entered", function(_, body) id = body.id end)
+    world:on("spawned", function()
+      world:agent(id):remove()
+      collectgarbage()
+    end)
+    world:step()
+    world:spawn { at = { 30, 3 } }
+    assert.same(PAIRS, log)
+    assert.is_nil(world:save():find("Ann", 1, true))
+  end)
+
   it("is heard whole or not at all when a handler removes the agent", function()
     assert(world:apply { size = { 40, 30 }, areas = scene().areas, on = { entered = function(_, a) a:remove() end } })
     world:spawn { at = { 3, 3 }, data = { name = "Ann" } }
