@@ -196,6 +196,10 @@ function scene_files.load(path)
   local ran, scene = pcall(chunk)
   watchdog.leave()
   if not ran then
+    -- A call such as `throng.line` knows only its caller's line, and after a tail call not even that.
+    local message, key = tostring(scene):match("^.-:%d+: (throng[%w._]*: ([%w_]+): unknown key.*)")
+    local file, line = key_lines.find_only(key and attempt.sources or {}, key)
+    if line then error(("%s:%d: %s"):format(file, line, message), 0) end
     local is_located = type(scene) == "string" and scene:find(":%d+:")
     error(is_located and scene or ("%s: %s"):format(path, tostring(scene)), 0)
   end

@@ -5,6 +5,9 @@
 -- by its value, by the keys beside it, and by those around it.
 local key_lines = {}
 
+-- LuaJIT 2.1.0-beta3 miscompiles `written_keys`, and an error is in no hurry.
+require("jit").off(true, true)
+
 --- A place where a key is written, as in `{ key = value }` or `a.key = value`. A variable that is set counts as one
 --- around its value's keys, and as none itself.
 ---@class throng.WrittenKey
@@ -242,6 +245,22 @@ function key_lines.find(sources, scene, path)
     end
     if best >= (LEAST_SCORES[type(key)] or 0) then return file, line end
   end
+end
+
+--- Where a key was written, if that is in just one place.
+---@param sources { path: string, text: string }[]
+---@param key string
+---@return string? file
+---@return integer? line
+function key_lines.find_only(sources, key)
+  local file, line
+  for _, source in ipairs(sources) do
+    for _, written in ipairs(written_keys(source.text)[key] or {}) do
+      if line then return nil end
+      file, line = source.path, written.line
+    end
+  end
+  return file, line
 end
 
 return key_lines

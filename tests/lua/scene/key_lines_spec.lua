@@ -55,6 +55,14 @@ local CASES = {
       { shape = rect(1, 1, 1, 1), height = 2 },
       { shape = rect(3, 1, 1, 1), height = "tall" }, -- !
     }]] },
+  ["in a shape that a helper returns"] = { 'return { size = { 20, 20 }, obstacles = { require "part" (2) } }', [[
+    return function(thickness)
+      return require("throng").line { 1, 1, 5, 5,
+        widht = thickness } -- !
+    end]] },
+  ["far down a long file"] = { WITH_KINDS,
+    "return {\n" .. ("a = { speed = { 1, 2 }, tags = { 'x' }, routine = { linger = { 1, 3 } } },\n"):rep(300)
+      .. "b = {\n  sped = { 1, 2 }, -- !\n} }" },
   ["that is missing"] = { 'return { size = { 20, 20 }, spawners = require "part" }', [[
     return {
       a = { at = { 1, 1 }, count = 1 },
