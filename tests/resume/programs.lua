@@ -80,6 +80,8 @@ local DECLARATIONS = {
   "local N = ROUTE[2] agent:wait(0) note(world, N == ROUTE[2])",
   "local N = { 1, key = {} } N.key.back = N agent:wait(0) note(world, N.key.back == N)",
   "local N = math.floor agent:wait(0) note(world, N(2.5))",
+  "local N = coroutine.create(both) coroutine.resume(N, { wait = coroutine.yield }, 1) agent:wait(0) "
+    .. "note(world, coroutine.resume(N)) agent:wait(0) N = coroutine.status(N)",
   "local N = range(3) N() agent:wait(0) note(world, N())",
   "local N = 1 local function raise() N = N + 1 end agent:wait(0) raise() agent:wait(0) note(world, N)",
   "local N = 0 local cancel = world:on('bell', function() N = N + 1 end) agent:wait(0.2) cancel() note(world, N)",
@@ -90,6 +92,7 @@ local COMPOUND = {
   "for _, N in ipairs { 'a', 'b' } do BLOCK end",
   "for N in pairs { 'a', 'b' } do BLOCK end",
   "for N in range(2) do BLOCK end",
+  "for N in coroutine.wrap(function() for i = 1, 2 do coroutine.yield(i + count) end end) do BLOCK end",
   "for N in slowly, agent, 0 do BLOCK end",
   "for N in ('x y'):gmatch('%a') do BLOCK end",
   "do local seen = {} for key, value in pairs { a = 1, b = 2, c = 4 } do agent:wait(0) "

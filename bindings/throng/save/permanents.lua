@@ -258,7 +258,7 @@ function permanents.add_library(throng)
     parts[name] = { value = _G[name] }
   end
   parts.math, parts.string, parts.table = listing(math, 1), listing(string, 1), listing(table, 1)
-  parts.bit, parts.yield = listing(require "bit", 1), { value = coroutine.yield }
+  parts.bit, parts.coroutine = listing(require "bit", 1), listing(coroutine, 1)
   parts.ipairs_next, parts.pairs_next = { value = ipairs {} }, { value = frames.next_left }
   parts.throng, parts.node = listing(throng, 2, READS_FILES), listing(getmetatable(throng.tree.wait(0)), 2)
   parts.throng.parts.love = nil

@@ -1,5 +1,5 @@
 -- What scripts hold beside plain data, in a snapshot: permanents by their paths, closures and the variables that they
--- share, tables with metatables, and the frames of calls.
+-- share, tables with metatables, coroutines, and the frames of calls.
 local bytecode = require "throng.coroutines.bytecode"
 local core = require "throng.ffi.core"
 local ffi = require "ffi"
@@ -18,12 +18,13 @@ local util = require "jit.util"
 local saved_code = {}
 
 local CODE, expect = saved_values.CODE, saved_values.expect
-local PERMANENT, CLOSURE, INSTANCE, CANCELLER, MATCHER = CODE, CODE + 1, CODE + 2, CODE + 3, CODE + 4
+local PERMANENT, CLOSURE, INSTANCE, BUILT_IN, THREAD = CODE, CODE + 1, CODE + 2, CODE + 3, CODE + 4
 local UPVALUE, KNOWN_UPVALUE, PERMANENT_UPVALUE = CODE + 5, CODE + 6, CODE + 7
+local CANCELLER, MATCHER, WRAPPER = 0, 1, 2 -- what `world:on`, `string.gmatch` and `coroutine.wrap` return
 local MOST_VALUES = 7000 -- in a frame; a call takes 8,000
 
-local MATCHER_ID = util.funcinfo((""):gmatch("")).ffid
-local position = ffi.new("union { double number; uint64_t bits; }") --[[@as any]] -- where such a function has got to
+local MATCHER_ID, WRAPPER_ID = util.funcinfo((""):gmatch("")).ffid, util.funcinfo(coroutine.wrap(next)).ffid
+local position = ffi.new("union { double number; uint64_t bits; }") --[[@as any]] -- where a matcher has got to
 
 --- In the queue, these stand for a node whose contents are not those of a plain table.
 local Contents = {}
@@ -88,11 +89,15 @@ end
 ---@param closure function
 ---@return boolean
 local function put_function(writer, closure)
+  local id = not bytecode.of(closure) and util.funcinfo(closure).ffid
   if listeners.cancelled_by[closure] then
-    writer:word(CANCELLER, 0)
+    writer:word(BUILT_IN, CANCELLER)
     writer:put(listeners.cancelled_by[closure])
-  elseif not bytecode.of(closure) and util.funcinfo(closure).ffid == MATCHER_ID then
-    writer:word(MATCHER, 0)
+  elseif id == WRAPPER_ID then
+    writer:word(BUILT_IN, WRAPPER)
+    writer:put((select(2, debug.getupvalue(closure, 1))))
+  elseif id == MATCHER_ID then
+    writer:word(BUILT_IN, MATCHER)
     writer:put((select(2, debug.getupvalue(closure, 1))))
     writer:put((select(2, debug.getupvalue(closure, 2))))
     position.number = select(2, debug.getupvalue(closure, 3))
@@ -109,12 +114,29 @@ local function put_function(writer, closure)
   return true
 end
 
+--- One that a script has made, as an iterator perhaps. Until one has begun, nothing shows its function.
+---@param writer throng.Encoder
+---@param thread thread
+---@return true
+local function put_thread(writer, thread)
+  local status = coroutine.status(thread)
+  local list = status == "suspended" and debug.getinfo(thread, 0, "") and frames.capture(thread, stacks.address(thread))
+  if status == "dead" or type(list) == "table" then
+    writer:word(THREAD, list and 1 or 0)
+    writer:remember(thread, list and setmetatable({ frames = list }, Contents) or nil)
+  else
+    writer:refuse(status == "suspended" and not list and "a coroutine that has not begun" or "a coroutine")
+  end
+  return true
+end
+
 ---@param writer throng.Encoder
 ---@param value any
 ---@return boolean
 local function put_code(writer, value)
   if put_permanent(writer, value) then return true end
   if type(value) == "function" then return put_function(writer, value) end
+  if type(value) == "thread" then return put_thread(writer, value) end
   if type(value) ~= "table" then return false end
   local metatable = debug.getmetatable(value)
   if rawget(value, "__index") ~= nil or writer.modules[value] then
@@ -164,6 +186,8 @@ local function put_contents(writer, node)
     put_upvalues(writer, node)
   elseif getmetatable(node) ~= Contents then
     return false
+  elseif node.frames then
+    saved_code.put_frames(writer, node.frames)
   elseif node.instance then
     local metatable = debug.getmetatable(node.instance)
     writer:put_items(node.instance)
@@ -215,6 +239,7 @@ end
 ---@field missing boolean something that was read since this was cleared has no counterpart in the scene
 ---@field incomplete table<any, true> the nodes that lead to such a thing
 ---@field instances table[] tables, each with the metatable that it is to have
+---@field threads table[] coroutines, each with the frames that it is to enter
 
 --- Stands for what the scene no longer has.
 local function absent() error("this is no longer in the scene", 2) end
@@ -261,6 +286,29 @@ local function get_matcher(reader)
   return reader:remember(matcher)
 end
 
+---@param reader throng.Decoder
+---@param sort integer
+---@return function
+local function get_built_in(reader, sort)
+  if sort == MATCHER then return get_matcher(reader) end
+  local subject = reader:get()
+  if subject == absent then return reader:remember(absent) end
+  expect(type(subject) == (sort == WRAPPER and "thread" or "number"), "a function")
+  if sort ~= WRAPPER then return reader:remember(listeners.canceller(reader.world, subject)) end
+  local wrapper = coroutine.wrap(next)
+  debug.setupvalue(wrapper, 1, subject)
+  return reader:remember(wrapper)
+end
+
+---@param reader throng.Decoder
+---@param is_alive boolean
+---@return thread
+local function get_thread(reader, is_alive)
+  local thread = coroutine.create(is_alive and frames.resume or type)
+  if not is_alive then coroutine.resume(thread, thread) end
+  return reader:remember(thread, is_alive and setmetatable({ thread = thread }, Contents) or nil)
+end
+
 local depth = 0 -- of values that are read as part of another
 
 ---@param reader throng.Decoder
@@ -272,12 +320,12 @@ local function get_code(reader, tag, count)
     local instance = {}
     return reader:remember(instance, setmetatable({ instance = instance }, Contents))
   end
-  expect(tag <= MATCHER and depth < 50, "a type of value")
+  if tag == THREAD then return get_thread(reader, count > 0) end
+  expect(tag <= BUILT_IN and depth < 50, "a type of value")
   depth = depth + 1
   local value = tag == PERMANENT and get_permanent(reader, count)
     or tag == CLOSURE and get_closure(reader, count)
-    or tag == MATCHER and get_matcher(reader)
-    or reader:remember(listeners.canceller(reader.world, tonumber(reader:get()) or 0))
+    or get_built_in(reader, count)
   depth = depth - 1
   return value
 end
@@ -337,6 +385,10 @@ local function get_contents(reader, node)
   if getmetatable(node) ~= Contents then return false end
   if node.closure then
     get_upvalues(reader, node.closure, node.count)
+  elseif node.thread then
+    local list = saved_code.get_frames(reader)
+    reader.incomplete[node.thread] = reader.missing or nil
+    if not reader.missing then table.insert(reader.threads, { node.thread, list }) end
   elseif node.upvalue then
     debug.setupvalue(node.upvalue.users[1], 1, reader:get())
   else
@@ -358,14 +410,18 @@ end
 ---@param reader throng.Decoder
 function saved_code.begin_reading(reader)
   reader.get_code, reader.get_code_contents, reader.upvalues, reader.instances = get_code, get_contents, {}, {}
+  reader.threads = {}
   reader.missing, reader.incomplete, reader.roots, depth = false, { [absent] = true }, {}, 0
 end
 
---- Tables get their metatables last, so that reading and checking them runs no script.
+--- Tables get their metatables last, so that reading them runs no script, and coroutines go back to their yields.
 ---@param reader throng.Decoder
 function saved_code.end_reading(reader)
   for _, pair in ipairs(reader.instances) do
     setmetatable(pair[1], pair[2])
+  end
+  for _, pair in ipairs(reader.threads) do
+    coroutine.resume(pair[1], pair[2], coroutine.yield)
   end
 end
 

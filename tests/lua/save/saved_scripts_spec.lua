@@ -99,7 +99,7 @@ describe("a function that is saved", function()
     support.refuses(
       function() world:save() end,
       "'quest'",
-      "a thread",
+      "a coroutine that has not begun",
       "_spec.lua:" .. WAITING_LINE,
       "throng.restartable"
     )
@@ -220,7 +220,7 @@ describe("what a script gives or sets", function()
         world:on("bell", function() coroutine.resume(thread) end)
       end,
     }
-    support.refuses(function() world:save() end, "the handler of 'bell'", "a thread")
+    support.refuses(function() world:save() end, "the handler of 'bell'", "a coroutine that has not begun")
   end)
 
   it("ends with its agent", function()

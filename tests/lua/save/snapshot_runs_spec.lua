@@ -18,7 +18,8 @@ describe("a restored run", function()
 
   for path in shell.run("ls content/*.lua"):gmatch "[^\n]+" do
     local is_market, is_large = path == MARKET, path:find "city" or path:find "boids"
-    local last, ahead, load = is_market and 4000 or is_large and 150 or 1500, is_market and 600 or 90, is_large and 0.01 or 1
+    local last, ahead, load =
+      is_market and 4000 or is_large and 150 or 1500, is_market and 600 or 90, is_large and 0.01 or 1
     if not path:find "quest" then -- a module of the market's
       it(("of %s has the uninterrupted hash, in a new process on other threads #threads"):format(path), function()
         local rng, ticks = support.world { size = { 1, 1 }, seed = #path }, {}
@@ -27,7 +28,8 @@ describe("a restored run", function()
         end
         table.sort(ticks)
         -- The one that saves is not the one that is compared with, so saving is shown to change nothing too.
-        local saver, plain = with_player(support.world(path, { load = load })), with_player(support.world(path, { load = load }))
+        local saver, plain =
+          with_player(support.world(path, { load = load })), with_player(support.world(path, { load = load }))
         local folder = support.folder {}
         for _, tick in ipairs(ticks) do
           saver:step(tick - saver:tick())
@@ -96,7 +98,6 @@ describe("a restored run", function()
     assert.is_true(waited >= 2)
     assert.equal("moving", runner:status())
   end)
-
 end)
 
 describe("the kept snapshot of version 1", function()
