@@ -1,5 +1,5 @@
 -- luajit tests/stuck/run.lua FIRST_SEED SEEDS: plays random tile levels, and lists those on which somebody is stuck.
--- With TRACE=1 it draws the level as text, and prints everybody on every second.
+-- With TRACE=1 it draws the level as text, and prints everybody on every second. VARIANT names one of trial.VARIANTS.
 local tiles = require "tests.stuck.tiles"
 local trial = require "tests.stuck.trial"
 
@@ -32,7 +32,7 @@ io.stdout:setvbuf "line"
 local failures, slowest = 0, 0
 for seed = first, first + seeds - 1 do
   if os.getenv "TRACE" then print_level(seed) end
-  local fault, share = trial.play(seed, os.getenv "TRACE" and trace)
+  local fault, share = trial.play(seed, os.getenv "VARIANT", os.getenv "TRACE" and trace)
   if fault then
     failures = failures + 1
     print(("seed %d: %s"):format(seed, fault))

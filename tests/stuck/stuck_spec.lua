@@ -9,12 +9,25 @@ local ONCE_WRONG = {
   [387] = "one who has found no way stands on another's point in a dead end",
   [441] = "one who has found no way is pushed into its goal",
 }
+local WITH_VARIANTS = {
+  { "carts", 31, "a cart touches the corner that it has to round" },
+  { "carts", 116, "a cart sets off along a wall that it touches" },
+  { "passable", 12, "those who wait at a door fill a corridor, and more come" },
+  { "partial", 1, "those who are cut off go as near as they can" },
+}
 
 describe("on a random tile level", function()
   for level = 1, LEVELS do
     local seed = seeds.vary(level)
     it("everybody arrives or is told that there is no way, with seed " .. seed, function()
       local fault = trial.play(seed)
+      assert.is_nil(fault)
+    end)
+  end
+
+  for _, case in ipairs(WITH_VARIANTS) do
+    it("all ends well when " .. case[3], function()
+      local fault = trial.play(case[2], case[1])
       assert.is_nil(fault)
     end)
   end

@@ -16,15 +16,24 @@ local LARGE = 0.75 -- m: fits no corridor of one tile, nor between two corners a
 local TIERS = { "mid", "mid", "hero", "background", "mixed" }
 local SHORT = 0.3 -- m by which an arrival may miss
 
+--- What a level may be played with besides. A passable door costs so much that any detour is shorter.
+trial.VARIANTS = {
+  plain = {},
+  passable = { passable = { cost = 1000 }, cut_off = "waiting", resting = 30 },
+  -- Those who are cut off may gather where another is bound, which then arrives at the rim of their crowd.
+  partial = { partial = true, short = 2 },
+  carts = { turn_rate = { 1.5, 4 } },
+}
+
 local function middle_of(room) return { room.x + room.w / 2, room.y + room.h / 2 } end
 
-local function scene_of(level)
+local function scene_of(level, variant)
   local scene = { size = { level.width, level.height }, obstacles = {}, goals = {} }
   for i, run in ipairs(tiles.walls(level)) do
     scene.obstacles[i] = throng.rect(run[1], run[2], run[3], 1)
   end
   for _, door in ipairs(level.doors) do
-    scene.obstacles[door.name] = { shape = throng.rect(door.x, door.y, 1, 1), open = true }
+    scene.obstacles[door.name] = { shape = throng.rect(door.x, door.y, 1, 1), open = true, passable = variant.passable }
   end
   for i, room in ipairs(level.rooms) do
     scene.goals["room" .. i] = throng.rect(room.x + 1, room.y + 1, room.w - 2, room.h - 2)
@@ -48,19 +57,21 @@ local function give_order(walker, level, draw, deal_target)
     -- Under half a tile, so that being within reach is being on the tile.
     walker.to, walker.within = deal_target(), sort == 3 and 0 or 0.45
   end
-  walker.agent:go(walker.goal or walker.to, { within = walker.within })
+  walker.agent:go(walker.goal or walker.to, { within = walker.within, partial = walker.variant.partial })
 end
 
-local function populate(world, level, draw)
+local function populate(world, level, draw, variant)
   local deal_start, tier, walkers = dealer(level, draw), TIERS[draw(1, #TIERS)], {}
   for i = 1, draw(8, 48) do
     local large = i == 1 and draw(0, 1) == 0
     local walker =
       { size = large and 2 or 1, radius = large and LARGE or RADII[draw(1, #RADII)], speed = draw(10, 20) / 10 }
+    walker.variant = variant
     walker.agent = world:spawn {
       at = large and middle_of(level.rooms[1]) or deal_start(),
       radius = walker.radius,
       speed = walker.speed,
+      turn_rate = i % 3 == 1 and variant.turn_rate or nil,
       tier = tier == "mixed" and TIERS[draw(1, 4)] or tier,
     }
     walkers[i], walkers[walker.agent] = walker, walker
@@ -87,7 +98,8 @@ end
 
 local function is_at_target(walker)
   local x, y = walker.agent:position()
-  if not walker.goal then return math.sqrt((x - walker.to[1]) ^ 2 + (y - walker.to[2]) ^ 2) <= walker.within + SHORT end
+  local reach = walker.within + (walker.variant.short or SHORT)
+  if not walker.goal then return math.sqrt((x - walker.to[1]) ^ 2 + (y - walker.to[2]) ^ 2) <= reach end
   -- A goal may be full, and then the rest stand round it, in its room.
   local room = walker.room
   return x >= room.x - SHORT and x <= room.x + room.w + SHORT and y >= room.y - SHORT and y <= room.y + room.h + SHORT
@@ -123,17 +135,20 @@ end
 
 local function first_unfinished(walkers)
   for _, walker in ipairs(walkers) do
-    if not walker.done and (walker.reachable or walker.agent:status() ~= "unreachable") then return walker end
+    local status = walker.agent:status()
+    local knows = status == "unreachable" or status == walker.variant.cut_off
+    if not walker.done and (walker.reachable or not knows) then return walker end
   end
 end
 
 --- Returns what went wrong or nil, and the time taken as a share of the deadline. `watch(world, walkers)` is called
 --- every second.
-function trial.play(seed, watch)
+function trial.play(seed, variant_name, watch)
+  local variant = assert(trial.VARIANTS[variant_name or "plain"], "there is no such variant")
   local draw = tiles.draws(seed)
   local level = tiles.generate(draw)
-  local world = throng.world(scene_of(level), { seed = seed, threads = 1 })
-  local walkers, deal_target, fault = populate(world, level, draw), dealer(level, draw), nil
+  local world = throng.world(scene_of(level, variant), { seed = seed, threads = 1 })
+  local walkers, deal_target, fault = populate(world, level, draw, variant), dealer(level, draw), nil
   world:on("arrived", function(_, agent)
     walkers[agent].done = true
     if not is_at_target(walkers[agent]) then fault = fault or describe(walkers[agent]) .. ", which is not there" end
@@ -146,7 +161,7 @@ function trial.play(seed, watch)
     if watch then watch(world, walkers) end
   end)
 
-  local deadline, seconds = trial.MULTIPLE * survey(level, shut, walkers) + trial.GRACE, 0
+  local deadline, seconds = trial.MULTIPLE * survey(level, shut, walkers) + trial.GRACE + (variant.resting or 0), 0
   while not fault and first_unfinished(walkers) do
     world:step(throng.ticks_per_second)
     seconds = seconds + 1

@@ -1,6 +1,7 @@
 #include "motion/reservations/course.h"
 
 #include "crowd/store/crowd_search.h"
+#include "motion/following/gate_watch.h"
 #include "motion/following/walking.h"
 #include "motion/reservations/jams.h"
 
@@ -123,6 +124,18 @@ void course_trace(Reservations *reservations, const FollowingPass *pass, Ticket 
     course->cut_off = course->points.count == MOST_COURSE_POINTS;
     reservations->work += course->points.count;
     if (follower) *follower = follower_before;
+}
+
+bool course_ends_at_gate(const Reservations *reservations, const Ticket *ticket)
+{
+    const Crowd *crowd = reservations->crowd;
+    const Course *course = &ticket->course;
+    if (!level_has_gates(crowd->level) || !course->ends || course->points.count < 2) return false;
+    const Agent *agent = &crowd->agents[ticket_slot(ticket)];
+    const CoursePoint *last = &course->points.items[course->points.count - 1];
+    const Vec2 onward = vec_unit(vec_sub(last->at, course->points.items[max_int(course->points.count - 4, 0)].at));
+    return level_gate_on_line(crowd->level, &agent->profile->mask, last->at, vec_along(last->at, onward, GATE_REACH),
+                              agent_radius(agent)) != NO_GATE;
 }
 
 int32_t course_next_gap(const Course *course)

@@ -20,6 +20,9 @@ bool course_is_stood_on(const Reservations *reservations, const Ticket *ticket, 
  * no points if the agent is not getting anywhere, or memory runs out. */
 void course_trace(Reservations *reservations, const FollowingPass *pass, Ticket *ticket);
 
+/* Whether it stops short of a shut gate that the agent may wait at. */
+bool course_ends_at_gate(const Reservations *reservations, const Ticket *ticket);
+
 /* The first point in a gap from `next` on, or -1. */
 int32_t course_next_gap(const Course *course);
 

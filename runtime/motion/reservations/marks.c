@@ -56,6 +56,7 @@ void marks_add(Marks *marks, const Mark *mark)
         old->exit |= mark->exit;
         if (mark->ends) old->end = mark->end;
         old->ends |= mark->ends;
+        old->passes_waiters |= mark->passes_waiters;
         old->passes |= mark->passes;
         return;
     }

@@ -27,6 +27,7 @@ typedef struct Mark {
     bool jammed;         /* it is one way, whether or not two could pass */
     bool entrance, exit; /* of a narrow place */
     bool passes;         /* somebody is going well past it */
+    bool passes_waiters; /* and not just to the shut gate that they wait at */
     bool ends;           /* somebody is going to stop near it, at `end` */
 } Mark;
 

@@ -65,7 +65,7 @@ static bool stands_in_the_way(const Mark *mark, const Agent *agent, Vec2 positio
 {
     const float radius = agent_radius(agent);
     const bool at_end = vec_distance(mark->end, position) < mark->radius + radius;
-    if (agent->order.at_gate && !mark->passes) return false; /* the other may be coming to wait too */
+    if (agent->order.at_gate && !mark->passes_waiters) return false;
     /* One who has found no way stands there only by chance. */
     if (!mark->passes && at_end && agent->order.phase != PHASE_FAILED) return false;
     if (!mark->passes && !at_end && vec_dot(vec_sub(position, mark->end), mark->gap.axis) > 0) return false;

@@ -76,6 +76,7 @@ void turns_mark(Reservations *reservations, const Ticket *ticket, MarkType type)
     const int32_t first_gap = course_next_gap(course);
     const int32_t stops = course->points.count - (course->ends ? ENDING_POINTS : 0);
     const Jam *dock = dock_of(reservations, ticket);
+    const bool joins_waiters = type != MARK_ESCAPE && course_ends_at_gate(reservations, ticket);
     Mark mark = {.target = type == MARK_ESCAPE || ticket->displaced ? NULL : agent->order.target,
                  .radius = agent_radius(agent),
                  .turn_ends = ticket->turn_ends,
@@ -93,6 +94,7 @@ void turns_mark(Reservations *reservations, const Ticket *ticket, MarkType type)
         mark.exit = narrow && i + 1 < stops && point[1].gap.width == 0;
         mark.ends = i >= stops;
         mark.passes = !mark.ends || type == MARK_ESCAPE;
+        mark.passes_waiters = mark.passes && !joins_waiters;
         mark.end = course->points.items[course->points.count - 1].at;
         marks_add(&reservations->marks, &mark);
     }

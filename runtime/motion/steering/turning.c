@@ -7,14 +7,16 @@
 static const float EASING = 0.3F;          /* share of the angle left that one tick turns */
 static const float FACED = 1e-4F;          /* rad: near enough */
 static const float PURSUIT_SECONDS = 0.7F; /* of its target velocity: it never aims at a nearer point */
-static const float TURNING_PACE =
-    0.3F; /* share of its pace that it may keep up in any turn, so that it turns in an arc */
-static const float LOOK_SECONDS = 0.4F;  /* ahead, for walls to turn along */
-static const float MOST_SKID = 0.03F;    /* sideways share of a step along a wall */
-static const float SHYING = 3;           /* how strongly a contact turns it away, against its target velocity */
-static const float BACKING_PACE = 0.25F; /* of its speed: for a slower step back it does not turn round */
-static const float BEHIND = -0.4F;       /* a cosine */
-static const float HARD_TURN = 0.9F;     /* likewise, off its way */
+static const float TURNING_PACE = 0.3F;    /* share of its pace that it may keep in any turn, which makes an arc */
+static const float LOOK_SECONDS = 0.4F;    /* ahead, for walls to turn along */
+static const float FEELER = 0.03F;         /* m ahead, likewise */
+static const float VEERING = 0.15F;        /* rad away from a wall that it touches */
+static const float MOST_SKID = 0.03F;      /* sideways share of a step along a wall */
+static const float EASED_OUT = 5e-4F;      /* m by which a wall that it touches may move it aside, however it goes */
+static const float SHYING = 3;             /* how strongly a contact turns it away, against its target velocity */
+static const float BACKING_PACE = 0.25F;   /* of its speed: for a slower step back it does not turn round */
+static const float BEHIND = -0.4F;         /* a cosine */
+static const float HARD_TURN = 0.9F;       /* likewise, off its way */
 
 typedef struct Turner {
     const Crowd *crowd;
@@ -32,6 +34,19 @@ static Vec2 slide_to(const Turner *turner, Vec2 to, float *out_clearance)
     return level_move(crowd->level, turner->position, to, turner->radius, out_clearance);
 }
 
+/* A line to a point round a corner cuts the corner, and one who touches that could not set off along it. */
+static Vec2 off_walls(const Turner *turner, Vec2 aim)
+{
+    if (turner->clearance > FEELER) return aim;
+    float clearance;
+    const Vec2 look = vec_along(turner->position, aim, FEELER / vec_length(aim));
+    const Vec2 end = slide_to(turner, look, &clearance);
+    const float pushed = vec_distance(look, end);
+    const Vec2 slid = vec_sub(end, turner->position);
+    if (pushed < 0.01F * FEELER || vec_length(slid) < 0.05F * FEELER) return aim;
+    return vec_along(slid, vec_sub(end, look), VEERING * vec_length(slid) / pushed);
+}
+
 /* Ways graze walls, since others slide along them. */
 static Vec2 along_walls(const Turner *turner, Vec2 aim)
 {
@@ -39,7 +54,7 @@ static Vec2 along_walls(const Turner *turner, Vec2 aim)
     if (vec_length(look) < turner->clearance) return aim;
     float clearance;
     const Vec2 slid = vec_sub(slide_to(turner, vec_add(turner->position, look), &clearance), turner->position);
-    return vec_length(slid) > 0.05F * vec_length(look) ? slid : aim;
+    return off_walls(turner, vec_length(slid) > 0.05F * vec_length(look) ? slid : aim);
 }
 
 /* Any faster, and its turning circle could hold the point that it makes for, which it would then orbit. */
@@ -62,7 +77,7 @@ static float advance(Turner *turner, Vec2 step, Vec2 *out_end)
     const Vec2 slid = slide_to(turner, *out_end, &turner->clearance);
     turner->clearance = has_borders(turner->profile) ? 0 : min_float(turner->clearance, CLEARANCE_CAP);
     const Vec2 moved = vec_sub(slid, from);
-    if (fabsf(vec_cross(step, moved)) <= MOST_SKID * vec_dot(step, moved)) {
+    if (fabsf(vec_cross(step, moved)) <= MOST_SKID * vec_dot(step, moved) + EASED_OUT * length) {
         *out_end = slid;
         return min_float(vec_length(moved) / length, 1);
     }
