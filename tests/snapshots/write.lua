@@ -35,6 +35,7 @@ local SNAPSHOTS = {
   { name = "posts", scene = golden("squads"), tick = 1817 },
   { name = "steering", scene = golden("steering"), tick = 300 },
   { name = "town", scene = golden("town"), tick = 501 },
+  { name = "terrace", scene = "tests/snapshots/terrace.lua", tick = 400 },
   { name = "events", scene = ALLEYS, tick = 206, save = save_amid_events },
 }
 

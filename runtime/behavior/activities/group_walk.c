@@ -179,13 +179,36 @@ static bool has_gone_ahead(const WalkingGroup *walking, int32_t slot)
            distance < 2 * BY_THE_FIELD && vec_dot(lead, vec_from_angle(motion.heading)) > 0.3F * distance;
 }
 
+/* Of a target in several parts, such as two exits, each would take the nearest. */
+static bool would_part_ways(const WalkingGroup *walking, int32_t slot)
+{
+    const Target *target = walking->leader_agent->order.target;
+    if (!target_has_region(target)) return false;
+    const Vec2 at = crowd_position(walking->crowd, slot);
+    const Vec2 leader_at = walking->motion.position;
+    return vec_distance(region_nearest(target->region, at), region_nearest(target->region, leader_at)) >
+           vec_distance(at, leader_at) + BY_THE_FIELD;
+}
+
+static bool is_nearer_to_target(const WalkingGroup *walking, int32_t slot)
+{
+    const Target *target = walking->leader_agent->order.target;
+    if (!target_has_region(target)) return false;
+    const Vec2 at = crowd_position(walking->crowd, slot);
+    const Vec2 leader_at = walking->motion.position;
+    return vec_distance(region_nearest(target->region, at), at) <
+           vec_distance(region_nearest(target->region, leader_at), leader_at);
+}
+
 /* A narrow place has no room for a shape, and its turns go by each one's own way, so all make for the leader's target.
  */
 static bool file_through(const WalkingGroup *walking, Activity *member)
 {
     const Agent *leader = walking->leader_agent;
     const Target *target = leader->order.target;
-    if (!target || !(leader->ticket || walking->crowd->agents[member->slot].ticket)) return false;
+    if (!target || !(leader->ticket || walking->crowd->agents[member->slot].ticket) ||
+        would_part_ways(walking, member->slot))
+        return false;
     /* Beside a point, which is the leader's alone. */
     const Vec2 beside = vec_along(target->place.point, vec(-1, 0), ON_THE_SPOT);
     if (target->place.type == PLACE_POINT) lead_to(walking->activities, member, beside);
@@ -255,7 +278,8 @@ static void walk(WalkingGroup *walking)
         if (member == walking->leader) continue;
         if (file_through(walking, member)) {
             const float away = vec_distance(walking->motion.position, crowd_position(crowd, member->slot));
-            if (!walking->leader_agent->ticket && away < OUT_OF_REACH) lag = max_float(lag, away - FILE_LENGTH);
+            if (!walking->leader_agent->ticket && away < OUT_OF_REACH && !is_nearer_to_target(walking, member->slot))
+                lag = max_float(lag, away - FILE_LENGTH);
             continue;
         }
         const Vec2 place = vec_add(origin, place_in_group(walking, i));

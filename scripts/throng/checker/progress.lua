@@ -66,7 +66,10 @@ end
 ---@return throng.checker.Cause?
 local function why_stuck(track, world)
   if track.purpose == Track.STEERED then return why_steering_stalls(track, world) end
-  if track.free_speed < 0.05 then return STUCK_CAUSES.still end
+  if track.free_speed < 0.05 then
+    local halted = world:agent(track.id) -- or else it waits for its group
+    return halted and halted:get("speed") < 0.05 * world:meter() and STUCK_CAUSES.still or STUCK_CAUSES.blocked
+  end
   if track.behaviors ~= 0 and track.near == 0 then return STUCK_CAUSES.opposed end
   local agent = track.touching > 0 and world:agent(track.id)
   return agent and agent:get("avoidance") ~= "default" and STUCK_CAUSES.blind or STUCK_CAUSES.blocked

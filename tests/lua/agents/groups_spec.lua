@@ -145,6 +145,18 @@ describe("a group", function()
     assert.is_true(support.run_until(world, 90, function() return world:count { status = "arrived" } == 2 end))
   end)
 
+  it("keeps to its leader's exit, though a door leads some of it toward another", function()
+    local world = support.world {
+      size = { 24, 17 },
+      obstacles = { throng.line { 9, 12, 4, 12, 4, 1, 20, 1, 20, 12, 10, 12, width = 0.2 } },
+      goals = { street = { throng.rect(0, 13, 1, 4), throng.rect(23, 13, 1, 4) } },
+    }
+    local leader = world:spawn { at = { 12.5, 13.4 } }
+    world:group { leader, world:spawn { at = { 12, 11 } }, world:spawn { at = { 12.6, 11 } } }
+    leader:leave("street")
+    assert(support.run_until(world, 22, function() return world:count() == 0 end))
+  end)
+
   it("is refused when its members make no sense", function()
     local world = street()
     local one = world:spawn { at = { 5, 5 } }
