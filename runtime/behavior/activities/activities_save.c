@@ -74,6 +74,8 @@ static const Saved ACTIVITY[] = {
     SAVED_POINT(Activity, seat.declared),
     SAVED_POINT(Activity, seat.spot),
     SAVED(Activity, seat.until),
+    SAVED(Activity, seat.settling),
+    SAVED(Activity, seat.settled),
 };
 
 static const Saved TRAIL[] = {SAVED_IN(Breadcrumbs, count, 0, MOST_COUNT), SAVED(Breadcrumbs, next_free),

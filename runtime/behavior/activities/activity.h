@@ -38,6 +38,8 @@ typedef struct Seat {
     int32_t index;
     Vec2 declared, spot; /* where the goal has it, and the nearest point at which the agent fits */
     uint32_t until;      /* the tick at which it is given up, once the turn is over */
+    uint8_t settling;    /* steering steps that it has spent getting onto it and turning round */
+    bool settled;
 } Seat;
 
 typedef enum WayfindingStage { WAYFINDING_NONE = 0, WAYFINDING_WALKING = 1, WAYFINDING_LOOKING = 2 } WayfindingStage;

@@ -356,7 +356,7 @@ static void stand_by(const WalkingGroup *walking, Activity *member, Vec2 anchor)
     if (!go_and_stand(walking, member)) return;
     const bool shares_gaze =
         leader_agent->gaze == GAZE_POINT && visit->stage != THRONG_USE_QUEUING && !walking->leader->seat.goal;
-    if (seat_is_in_use(walking->activities, member)) seat_keep(walking->activities, member);
+    if (seat_is_in_use(walking->activities, member)) member->stopped = seat_keep(walking->activities, member);
     else lead_look_at(walking->crowd, member, shares_gaze ? leader_agent->gaze_point : anchor);
 }
 

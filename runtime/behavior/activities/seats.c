@@ -3,6 +3,8 @@
 #include "base/core/sort.h"
 #include "behavior/activities/group.h"
 #include "behavior/activities/leading.h"
+#include "crowd/columns/gait.h"
+#include "crowd/store/entries.h"
 #include "motion/orders/spots.h"
 
 /* Spots are neighbours by the points just before them, so those at one table are nearer than those back to back. */
@@ -11,11 +13,14 @@ static const float ARMS_LENGTH = 0.6F; /* m */
 static const float SPREAD_FACTOR = 1.25F, SPREAD_SLACK = 0.35F; /* m */
 static const float SPREAD_COST = 10;                            /* m that a group walks to sit a metre closer */
 static const float ON_SEAT = 0.5F, KNOCKED_OFF = 0.3F;          /* m */
+static const float SQUARELY = 0.15F;                            /* m */
+static const float FACING = 0.99F;                              /* the cosine of the angle left */
 static const float CLEAR_OF_SEAT = 0.7F;                        /* m */
 static const float WALL_REACH = 1.5F; /* m from a spot in a wall, within which its user stands */
 static const float FAR_AHEAD = 30;    /* m */
 static const double RISING_SECONDS = 3;
 
+enum { MOST_SETTLING_STEPS = 50 };
 enum { MOST_TRIES = 64 /* free spots, from the nearest on, round which a group looks for room */ };
 
 static GoalRules *rules_of(const Activities *activities, const Name *name)
@@ -179,29 +184,46 @@ static float distance_from_seat(const Crowd *crowd, const Activity *activity)
 bool seat_is_occupied(const Activities *activities, const Activity *activity)
 {
     const Crowd *crowd = activities->crowd;
-    return seat_is_in_use(activities, activity) && !order_is_walking(&crowd->agents[activity->slot].order) &&
-           distance_from_seat(crowd, activity) < ON_SEAT;
+    return activity->seat.settled && seat_is_in_use(activities, activity) &&
+           !order_is_walking(&crowd->agents[activity->slot].order) && distance_from_seat(crowd, activity) < ON_SEAT;
 }
 
-void seat_keep(Activities *activities, Activity *activity)
+/* Others may keep it from ever getting quite there. */
+static void settle(const Crowd *crowd, Activity *activity, Vec2 facing)
+{
+    Seat *seat = &activity->seat;
+    const AgentMotion motion = crowd_motion(crowd, activity->slot);
+    const bool rests =
+        vec_distance(motion.position, seat->spot) < SQUARELY && vec_length(motion.velocity) < STOPS_WALKING;
+    const bool faces = vec_is_zero(facing) || vec_dot(vec_from_angle(motion.heading), facing) > FACING;
+    seat->settling += crowd_in_columns(crowd, activity->slot) ? 1 : BACKGROUND_SLEEP + 1;
+    seat->settled = (rests && faces) || seat->settling > MOST_SETTLING_STEPS;
+}
+
+bool seat_keep(Activities *activities, Activity *activity)
 {
     Crowd *crowd = activities->crowd;
     Agent *agent = &crowd->agents[activity->slot];
+    const Order *order = &agent->order;
     const Seat *seat = &activity->seat;
-    const bool returns = agent->order.returning && vec_distance(agent->order.spot, seat->spot) == 0;
-    if (distance_from_seat(crowd, activity) > KNOCKED_OFF && !returns && agent->order.target &&
-        lead_sees(crowd, activity, seat->spot))
-        order_stand_on(crowd, activity->slot, seat->spot,
-                       agent->order.phase == PHASE_HOLDING ? PHASE_HOLDING : PHASE_WAITING);
-    agent->seated = seat_is_occupied(activities, activity);
     const Vec2 facing = rules_of(activities, seat->goal)->spots[seat->index].facing;
+    const float distance = distance_from_seat(crowd, activity);
+    const bool returns = order->has_spot && vec_distance(order->spot, seat->spot) == 0;
+    if (!returns && distance > (seat->settled ? KNOCKED_OFF : 0.5F * SQUARELY) && order->target) {
+        if (distance > KNOCKED_OFF && !lead_sees(crowd, activity, seat->spot)) return false;
+        order_stand_on(crowd, activity->slot, seat->spot,
+                       order->phase == PHASE_HOLDING ? PHASE_HOLDING : PHASE_WAITING);
+    }
+    if (!seat->settled) settle(crowd, activity, facing);
+    agent->seated = distance < KNOCKED_OFF && !order_is_walking(order);
     const Vec2 ahead = vec_along(seat->spot, facing, FAR_AHEAD);
     if (vec_is_zero(facing)) {
-        if (agent->gaze == GAZE_NONE && agent->order.target && agent->order.target->region)
+        if (agent->gaze == GAZE_NONE && order->target && order->target->region)
             spot_face_the_counter(crowd, activity->slot);
     } else if (agent->gaze != GAZE_POINT || vec_distance(agent->gaze_point, ahead) > 0) {
         lead_look_at(crowd, activity, ahead);
     }
+    return true;
 }
 
 void seat_step(Activities *activities, Activity *activity)

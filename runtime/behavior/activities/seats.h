@@ -13,8 +13,9 @@ bool seat_is_in_use(const Activities *activities, const Activity *activity);
 /* Whether it is on that spot, too. */
 bool seat_is_occupied(const Activities *activities, const Activity *activity);
 
-/* For one who has reached its spot: has it face the right way, and go back when it is knocked off. */
-void seat_keep(Activities *activities, Activity *activity);
+/* For one who has reached its spot: has it settle there, facing the right way, and go back when it is knocked off.
+ * False if it has no straight way there. */
+bool seat_keep(Activities *activities, Activity *activity);
 /* Gives up the spot once the turn is over, and its holder out of the way. */
 void seat_step(Activities *activities, Activity *activity);
 void seat_release(Activities *activities, Activity *activity);

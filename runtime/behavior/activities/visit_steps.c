@@ -147,8 +147,11 @@ static void walk_up(Activities *activities, Activity *activity)
     const GoalVisit *visit = &activity->visit;
     const float left = vec_distance(crowd_position(crowd, activity->slot), visit->spot);
     const bool there = left < 0.3F || (activity->stopped && left < NEAR_ENOUGH);
-    if (there || tick_has_come(crowd, visit->until)) begin_use(activities, activity);
-    else lead_to(activities, activity, visit->spot);
+    const bool has_seat = seat_is_in_use(activities, activity);
+    const bool takes_seat = there && has_seat && seat_keep(activities, activity);
+    if ((has_seat ? activity->seat.settled : there) || tick_has_come(crowd, visit->until))
+        begin_use(activities, activity);
+    else if (!takes_seat) lead_to(activities, activity, visit->spot);
 }
 
 /* The spot is cut off, though the goal is not. */

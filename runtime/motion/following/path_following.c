@@ -72,7 +72,7 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_tu
     if (!on_turn) return decision.result;
     c->mass[index] = mass_of(crowd, walker.agent, directed ? ticket : NULL);
     /* Those who come up behind must not count on it to give way. */
-    c->rank[index] = stands_at_gate ? 1 : walker.agent->numbers[THRONG_TRAIT_PRIORITY];
+    c->rank[index] = stands_at_gate || walker.agent->seated ? 1 : walker.agent->numbers[THRONG_TRAIT_PRIORITY];
     if (!decision.result && !directed && order_presses_on(&walker.agent->order) && gap_is_noticed(crowd, index))
         walker.agent->result = RESULT_IN_GAP;
     return (OrderResult)walker.agent->result;

@@ -154,7 +154,10 @@ describe("a group", function()
     local leader = world:spawn { at = { 12.5, 13.4 } }
     world:group { leader, world:spawn { at = { 12, 11 } }, world:spawn { at = { 12.6, 11 } } }
     leader:leave("street")
-    assert(support.run_until(world, 22, function() return world:count() == 0 end))
+    assert(support.run_until(world, 40, function()
+      assert.equal(0, world:count { within = throng.rect(0, 12, 8.5, 5) })
+      return world:count() == 0
+    end))
   end)
 
   it("is refused when its members make no sense", function()

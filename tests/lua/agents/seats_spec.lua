@@ -84,7 +84,7 @@ describe("a goal's spots", function()
       assert.is_true(waited >= 3)
       local served = 0
       for _, ticks in pairs(sat) do
-        assert.is_true(ticks > 5 * 30, ticks)
+        assert.is_true(ticks > 7.5 * 30, ticks)
         served = served + 1
       end
       assert.equal(8, served)
