@@ -1182,7 +1182,7 @@ typedef struct ThrongInstance {
 
 /* "sit" for THRONG_ACTIVITY_SIT; NULL if there is no such activity. */
 THRONG_API const char *throng_activity_name(ThrongActivity activity);
-/* As in its instance. Like throng_agent_drawn, it never waits for a tick. */
+/* As in its instance at the last tick. */
 THRONG_API ThrongStatus throng_agent_activity(ThrongWorld *world, ThrongAgentId id, ThrongActivity *out_activity);
 
 THRONG_API void throng_view_def_init(ThrongViewDef *def, uint32_t size);

@@ -59,10 +59,10 @@ function Agent:drawn()
   return numbers[0], numbers[1], numbers[2]
 end
 
---- What it is seen to do, as in its drawing record. It never waits for a pipelined tick.
+--- What it is seen to do, as in its drawing record.
 ---@return throng.Activity
 function Agent:activity()
-  local handle = core.peek(objects.world(self, "agent:activity:"), "agent:activity:")
+  local handle = objects.enter(self, "agent:activity:")
   objects.check(self, "agent:activity:", lib.throng_agent_activity(handle, self.id, activity))
   return enums.activity.names[activity[0]]
 end

@@ -1,4 +1,4 @@
-/* The calls for what a host draws. They may run beside a tick in flight. */
+/* The calls for what a host draws. All but throng_agent_activity may run beside a tick in flight. */
 #include "world/api/checks.h"
 #include "world/draw/instances.h"
 #include "world/draw/shown_activity.h"
@@ -26,8 +26,7 @@ ThrongStatus throng_agent_activity(ThrongWorld *world, ThrongAgentId id, ThrongA
 {
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
-    TRY(world_peek(world));
-    TRY(read_agent_id(&world->reader, id, &slot));
+    TRY(world_enter_agent(world, id, &slot)); /* a game may act on it, so it must not depend on pipelining */
     NEED(world, out_activity);
     *out_activity = knock_of(&world->crowd.knocks, slot)
                         ? THRONG_ACTIVITY_STAGGER
