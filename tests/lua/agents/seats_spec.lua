@@ -238,7 +238,7 @@ describe("a closed goal", function()
         world:goal("shop", { open = false })
         assert(world:restore(world:save()))
         world:step(3 * 30)
-        assert.same({ {}, {} }, { world:queue("shop") })
+        assert.same({ {}, {}, {} }, { world:queue("shop") })
         for _, agent in ipairs(world:find()) do
           assert.equal("other", agent:goal())
         end
