@@ -33,6 +33,7 @@ add({}, {
   "2 world:spawner($spawner, $change_spawner)",
   "world:district($district, $change_district)",
   "2 world:kind($kind[, { $traits }])",
+  "world:kind($kind, false)",
   "world:load($district)",
   "world:unload($district)",
   "world:freeze([$tier])",
