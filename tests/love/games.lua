@@ -39,7 +39,7 @@ function games.ship(home, form) shell.run("cd %s && " .. FORMS[form][1], home) e
 
 --- Returns what it printed, and its exit code.
 function games.play(home, form, argument)
-  local command = "cd %s && env -i PATH=/usr/bin:/bin HOME=%s SDL_VIDEODRIVER=offscreen PIPER_SEED=%s timeout 250 "
+  local command = "cd %s && env -i PATH=/usr/bin:/bin HOME=%s SDL_VIDEODRIVER=offscreen GAME_SEED=%s timeout 250 "
   return shell.try(command .. FORMS[form][2] .. " %s", home, home, seeds.vary(1), argument or "")
 end
 

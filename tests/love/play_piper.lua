@@ -1,7 +1,7 @@
 -- Stands in for the game's main.lua, and plays it by the keys: pipe among the crowd, then run for the tent.
 local held = {}
 function love.keyboard.isScancodeDown(key) return held[key] or false end
-love.math.setRandomSeed(tonumber(os.getenv("PIPER_SEED")) or 1)
+love.math.setRandomSeed(tonumber(os.getenv("GAME_SEED")) or 1)
 
 local throng, world = require "throng", nil
 local new_world = throng.world
