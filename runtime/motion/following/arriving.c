@@ -15,8 +15,9 @@ static const float SWAP_REACH = 0.7F;      /* m between two bodies */
 static const float LEAST_GAIN = 0.05F;     /* m², of half the sum of two squared distances */
 static const float TOUCHING = 0.15F;       /* m */
 static const float SHORT_WAY = 2.5F;       /* m, over which no detour round dear ground would pay */
+static const float FAR_LOOK = 12;          /* m: beyond this a look at the target is costly, and a claim can wait */
 
-enum { STALL_SWAPS = 3, STEPS_BETWEEN_SWAPS = 3, MOST_BRAKING_STEPS = 20 };
+enum { STALL_SWAPS = 3, STEPS_BETWEEN_SWAPS = 3, MOST_BRAKING_STEPS = 20, STEPS_BETWEEN_FAR_CLAIMS = 8 };
 
 bool target_exists(const Crowd *crowd, const Target *target)
 {
@@ -202,6 +203,22 @@ static bool is_near_end_of_path(const Order *order, float reach)
     return !path->loop && (float)(path->count - 1 - order->path.sample) * path->step < reach;
 }
 
+/* One who goes straight has had its look, and the background's steps are few already. */
+static bool looks_now(const Walker *walker)
+{
+    const Order *order = &walker->agent->order;
+    return order->means == MEANS_STRAIGHT || walker->agent->tier == THRONG_TIER_BACKGROUND ||
+           (order->steps + walker->slot) % STEPS_BETWEEN_FAR_CLAIMS == 0;
+}
+
+/* Far off, only those who are there already count. Otherwise all who jam a door on the way would be dealt spots. */
+static bool may_have_reached_crowd(const Crowd *crowd, const Walker *walker, float distance)
+{
+    const Target *target = walker->agent->order.target;
+    const int32_t there = max_int(target->arrived, 1);
+    return distance <= FAR_LOOK || distance <= CROWD_OVERREACH * radius_of_crowd(crowd, walker, there);
+}
+
 OrderResult review_claim(const FollowingPass *pass, const Walker *walker)
 {
     const Crowd *crowd = pass->crowd;
@@ -219,15 +236,20 @@ OrderResult review_claim(const FollowingPass *pass, const Walker *walker)
     const float reach = CLAIM_AHEAD + (has_room ? order->within : crowd_radius * (stalled ? CROWD_OVERREACH : 1));
     if (order->verb == VERB_WALK_PATH) return is_near_end_of_path(order, reach) ? RESULT_NEEDS_SPOT : RESULT_NONE;
     const Vec2 nearest = target_nearest(crowd, target, walker->position);
-    if (vec_distance(nearest, walker->position) > reach) return RESULT_NONE;
-    /* It may be held up by those who wait there, and not by the crowd at its target. */
-    if (level_has_gates(crowd->level) &&
-        level_gate_on_line(crowd->level, &walker->agent->profile->mask, walker->position, nearest, 0) != NO_GATE)
+    const float distance = vec_distance(nearest, walker->position);
+    if (distance > reach || (distance > FAR_LOOK && !looks_now(walker)))
         return RESULT_NONE;
-    if (order->spot_claim == SPOT_REFUSED) return is_shut_out(crowd, walker) ? RESULT_SPOT_LOST : RESULT_NONE;
+    const bool refused = order->spot_claim == SPOT_REFUSED;
     /* From behind a wall the way may yet be long, and the target's own way is the cheaper to find. */
-    const bool sees = order->means == MEANS_STRAIGHT || has_clear_line(crowd->level, walker->position, nearest);
-    return sees || (stalled && !has_room) ? RESULT_NEEDS_SPOT : RESULT_NONE;
+    const bool asks = refused ? is_shut_out(crowd, walker)
+                              : order->means == MEANS_STRAIGHT ||
+                                    (stalled && !has_room && may_have_reached_crowd(crowd, walker, distance)) ||
+                                    has_clear_line(crowd->level, walker->position, nearest);
+    /* It may be held up by those who wait at a gate, and not by the crowd at its target. */
+    if (!asks || (level_has_gates(crowd->level) && level_gate_on_line(crowd->level, &walker->agent->profile->mask,
+                                                                      walker->position, nearest, 0) != NO_GATE))
+        return RESULT_NONE;
+    return refused ? RESULT_SPOT_LOST : RESULT_NEEDS_SPOT;
 }
 
 OrderResult watch_gathered_round(const Crowd *crowd, const Walker *walker)

@@ -26,10 +26,14 @@ float standing_radius(const Agent *agent)
     return agent_radius(agent) + max_float(personal, traits->avoidance == THRONG_AVOIDANCE_ORCA ? ORCA_ROOM : 0);
 }
 
+float radius_of_crowd(const Crowd *crowd, const Walker *walker, int32_t count)
+{
+    return arrival_distance(crowd, walker->agent) + PACKING * standing_radius(walker->agent) * sqrtf((float)(count - 1));
+}
+
 float gathering_radius(const Crowd *crowd, const Walker *walker)
 {
-    return arrival_distance(crowd, walker->agent) +
-           PACKING * standing_radius(walker->agent) * sqrtf((float)(walker->agent->order.target->users - 1));
+    return radius_of_crowd(crowd, walker, walker->agent->order.target->users);
 }
 
 float braking_speed(const Walker *walker, float distance)

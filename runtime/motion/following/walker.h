@@ -71,7 +71,8 @@ float closing_speed(const Crowd *crowd, const Walker *walker, Vec2 direction, fl
 float arrival_distance(const Crowd *crowd, const Agent *agent);
 /* Of the ground that it takes in a crowd that stands: its own, and the room that its kind keeps to others. */
 float standing_radius(const Agent *agent);
-/* The radius of the disc that all who were sent to a point target would fill. */
+/* The radius of the disc that so many would fill round its point target, and that of all who were sent there. */
+float radius_of_crowd(const Crowd *crowd, const Walker *walker, int32_t count);
 float gathering_radius(const Crowd *crowd, const Walker *walker);
 
 /* Whether steering behaviours alone move it. With a routine, flocking is only a manner of walking, so a stopped agent
