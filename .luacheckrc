@@ -7,3 +7,4 @@ files["tests/lua"] = { std = "+busted" }
 files["tests/**/*_spec.lua"] = { std = "+busted" }
 files["tests/love"] = { globals = { "love" } }
 files["content/piper"] = { globals = { "love" } }
+files["content/siege"] = { globals = { "love" } }

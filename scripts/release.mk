@@ -93,10 +93,18 @@ love-folder: $(LIBRARY)
 	$(call start_game_folder,$(BUILD)/love/throng)
 	@$(STRIP) --strip-debug $(LIBRARY) -o $(BUILD)/love/throng/$(notdir $(LIBRARY))
 
+define play_game
+@rm -f $(BUILD)/$(1).love
+@cd content/$(1) && zip -qr $(THRONG_BUILD)/$(1).love . && cd $(THRONG_BUILD)/love && zip -qr ../$(1).love throng
+love $(BUILD)/$(1).love
+endef
+
 love: love-folder ## Pack the example game as build/piper.love, and play it
-	@rm -f $(BUILD)/piper.love
-	@cd content/piper && zip -qr $(THRONG_BUILD)/piper.love . && cd $(THRONG_BUILD)/love && zip -qr ../piper.love throng
-	love $(BUILD)/piper.love
+	$(call play_game,piper)
+
+.PHONY: siege
+siege: love-folder ## Pack the horde game as build/siege.love, and play it
+	$(call play_game,siege)
 
 # ---- The archives ----
 

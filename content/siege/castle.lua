@@ -1,4 +1,4 @@
--- A ruined castle in a moat, in metres. Save this file or rules.lua while the game runs, and the siege takes up the change.
+-- A castle in a moat, in metres. Save this file or rules.lua while the game runs, and the siege takes up the change.
 local rules = require "rules"
 local throng = require "throng"
 local rect, circle = throng.rect, throng.circle
@@ -6,14 +6,18 @@ local rect, circle = throng.rect, throng.circle
 local SIDE = 160
 local yard = rect(62, 68, 36, 24)
 local bridges = { rect(78, 65, 4, 3), rect(78, 92, 4, 3), rect(59, 78, 3, 4), rect(98, 78, 3, 4) }
-local moat = {}
-for _, x in ipairs { 59, 82 } do
-  for _, y in ipairs { 65, 92 } do
-    moat[#moat + 1] = rect(x, y, 19, 3)
-    moat[#moat + 1] = rect(x == 59 and 59 or 98, y == 65 and 68 or 82, 3, 10)
-  end
+local fords = { rect(66, 65, 5, 3), rect(89, 92, 5, 3), rect(89, 65, 5, 3), rect(66, 92, 5, 3) }
+local moat = { rect(59, 68, 3, 10), rect(59, 82, 3, 10), rect(98, 68, 3, 10), rect(98, 82, 3, 10) }
+for _, x in ipairs { 59, 71, 82, 94 } do
+  table.insert(moat, rect(x, 65, 7, 3))
+  table.insert(moat, rect(x, 92, 7, 3))
 end
 local towers = { circle(70, 74, 1.5), circle(90, 74, 1.5), circle(70, 86, 1.5), circle(90, 86, 1.5) }
+
+local obstacles = { { shape = moat, transparent = true }, unpack(towers) }
+for hour, ford in ipairs(fords) do
+  obstacles["ford " .. hour] = { shape = ford, transparent = true } -- water, until the horde fills it in
+end
 
 local fields = { rect(1, 1, 158, 55), rect(1, 104, 158, 55), rect(1, 56, 47, 48), rect(112, 56, 47, 48) }
 local edges = { rect(1, 1, 158, 4), rect(1, 155, 158, 4), rect(1, 5, 4, 150), rect(155, 5, 4, 150) }
@@ -22,8 +26,8 @@ local function horde(kind, count) return { kind = kind, at = fields, enter = edg
 
 return {
   size = { SIDE, SIDE },
-  look = { yard = yard, bridges = bridges, moat = moat, towers = towers },
-  obstacles = { { shape = moat, transparent = true }, unpack(towers) },
+  look = { yard = yard, bridges = bridges, fords = fords, moat = moat, towers = towers },
+  obstacles = obstacles,
   columns = { health = 100, falling = 0.5 }, -- seconds from a deadly hit until it lies still
   kinds = {
     grunt = { tags = "foe", radius = 0.28, speed = { 1.3, 1.9 }, health = { 15, 30 } },

@@ -5,16 +5,17 @@ local throng = require "throng"
 
 local graphics, down = love.graphics, love.keyboard.isScancodeDown
 local HELP = "WASD or arrows to run. Left button to shoot, right button to bomb, Space to build at the pointer."
-local METRES_HIGH, MAP_SIDE = 38, 170 -- of the view; pixels
+local METRES_HIGH, MAP_SIDE = 40, 170 -- of the view; pixels
 local GOLD, RED, WHITE = { 1, 0.8, 0.2 }, { 0.9, 0.25, 0.2 }, { 1, 1, 1 }
+local ORCISH = { 0.62, 0.9, 0.55 } -- over the whole crowd, skin and all
 local LOOK = {
   scale = 1.15,
-  body = { color = { 0.2, 0.55, 1 }, scale = 1.3 },
+  body = { scale = 0 },
   kinds = {
-    grunt = { color = { 0.42, 0.62, 0.25 } },
-    runner = { color = { 0.9, 0.75, 0.25 } },
-    brute = { color = { 0.75, 0.2, 0.2 } },
-    slain = { color = { 0.35, 0.1, 0.1 } },
+    grunt = { color = { 0.55, 0.7, 0.4 } },
+    runner = { color = { 1.5, 0.9, 0.3 } },
+    brute = { color = { 1.4, 0.25, 0.3 } },
+    slain = { color = { 0.7, 0.1, 0.15 } },
   },
 }
 
@@ -87,10 +88,17 @@ end
 
 local function draw_hero(game)
   local x, y = game.hero:drawn()
-  local aim = math.atan2(game.input.y - y, game.input.x - x)
+  graphics.push()
+  graphics.translate(x, y)
+  graphics.rotate(math.atan2(game.input.y - y, game.input.x - x))
+  graphics.setColor(0.15, 0.45, 1)
+  graphics.ellipse("fill", -0.05, 0, 0.36, 0.55, 16)
   graphics.setColor(WHITE)
-  graphics.circle("line", x, y, 0.9, 32)
-  graphics.line(x + 0.4 * math.cos(aim), y + 0.4 * math.sin(aim), x + 1.3 * math.cos(aim), y + 1.3 * math.sin(aim))
+  graphics.rectangle("fill", 0, -0.07, 1, 0.14)
+  graphics.circle("fill", 0, 0, 0.24, 16)
+  graphics.setColor(1, 1, 1, 0.4)
+  graphics.circle("line", 0, 0, 1, 32)
+  graphics.pop()
   local site_x, site_y, allowed = rules.site(world)
   graphics.setColor(1, 1, 1, allowed and 0.8 or 0.2)
   graphics.rectangle("line", site_x, site_y, 1, 1)
@@ -105,8 +113,9 @@ local function draw_map(game)
   graphics.scale(MAP_SIDE / side)
   graphics.setColor(0.06, 0.05, 0.08)
   graphics.rectangle("fill", -3, -3, side + 6, side + 6, 6)
-  graphics.setColor(WHITE)
+  graphics.setColor(ORCISH)
   dots:draw()
+  graphics.setColor(WHITE)
   graphics.circle("fill", x, y, 2.5)
   graphics.pop()
 end
@@ -116,9 +125,9 @@ local function draw_words(game, width, height)
   gauge("Health", 0, health / rules.HEALTH, RED)
   gauge("Bomb", 1, 1 - game.reload / rules.BOMB_SECONDS, GOLD)
   gauge(("%d stones"):format(game.stones), 2, game.stones / rules.MOST_STONES, { 0.6, 0.6, 0.6 })
-  label(("Dawn in %d:%02d"):format(left / 60, left % 60), large, width / 2, 16)
-  label(("%d slain"):format(game.kills), small, width / 2, 60, GOLD)
-  if notice and world:time() - notice.at < 3 then label(notice.text, large, width / 2, 110, RED) end
+  label(("Dawn in %d:%02d"):format(left / 60, left % 60), large, 122, height - 50)
+  label(("%d slain"):format(game.kills), large, width - 100, height - 50, GOLD)
+  if notice and world:time() - notice.at < 3 then label(notice.text, large, width / 2, height / 4, GOLD) end
   if rules.is_over(world) then
     local verdict = health > 0 and "Dawn! The castle stands." or "The castle has fallen."
     label(("%s %d slain; best %d. Enter plays again."):format(verdict, game.kills, best), large, width / 2, height / 3)
@@ -134,7 +143,7 @@ function love.draw()
   graphics.setLineStyle("rough")
   graphics.setLineWidth(0.1)
   scenery.draw_ground(world)
-  graphics.setColor(WHITE)
+  graphics.setColor(ORCISH)
   crowd:draw()
   scenery.draw_lights(world)
   draw_hero(world.data)

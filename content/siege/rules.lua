@@ -6,9 +6,9 @@ local rules = { SECONDS = 300, HEALTH = 100, WALL_HEALTH = 100, MOST_STONES = 60
 rules.BOMB_SECONDS, rules.BOMB_FLIGHT, rules.BOMB_RADIUS = 2.5, 0.6, 6
 
 local RUNNING, HEALING = 6, 1.5 -- a second
-local SHOT_TICKS, PELLETS, RANGE = 3, 3, 30
-local THROW, REACH = 22, 9 -- m that a bomb flies, and within which walls are built
-local STONES_A_KILL = 1 / 25
+local SHOT_TICKS, RANGE, KILLS_A_PELLET = 3, 30, 2500
+local THROW, REACH = 22, 14 -- m that a bomb flies, and within which walls are built
+local STONES_A_KILL = 1 / 70
 local BLOWS = { grunt = 4, runner = 3, brute = 14, slain = 0 }
 
 local function distance(x, y, to_x, to_y) return math.sqrt((to_x - x) ^ 2 + (to_y - y) ^ 2) end
@@ -16,7 +16,10 @@ local function distance(x, y, to_x, to_y) return math.sqrt((to_x - x) ^ 2 + (to_
 --- A low wall of one square metre. Shots pass over it, and the horde breaks it when the way round is long.
 local function build(world, x, y)
   local name = ("wall %d %d"):format(x, y)
-  world:obstacle(name, { shape = throng.rect(x, y, 1, 1), transparent = true, passable = { cost = 15 }, debounce = 0.3 })
+  world:obstacle(
+    name,
+    { shape = throng.rect(x, y, 1, 1), transparent = true, passable = { cost = 15 }, debounce = 0.3 }
+  )
   table.insert(world.data.walls, { name = name, x = x, y = y, health = rules.WALL_HEALTH })
 end
 
@@ -52,12 +55,13 @@ function rules.strike(world, attacker, hero)
   world:emit("hurt")
 end
 
---- Each minute the grunts grow tougher and quicker, those who are already on their way included.
+--- Each minute opens another way in. The grunts grow tougher and quicker too, those on their way included.
 function rules.harden(world)
   local hour = math.floor((rules.SECONDS - world.data.left) / 60 + 0.5)
-  if rules.is_over(world) then return end
+  if rules.is_over(world) or hour > #world:scene().look.fords then return end
   world:kind("grunt", { health = { 15 + 5 * hour, 30 + 8 * hour }, speed = { 1.3 + 0.15 * hour, 1.9 + 0.2 * hour } })
-  world:emit("announced", "The horde grows stronger")
+  world:open("ford " .. hour)
+  world:emit("announced", "They have filled in the moat!")
 end
 
 function rules.batter(world)
@@ -65,7 +69,9 @@ function rules.batter(world)
   for i = #walls, 1, -1 do
     local wall = walls[i]
     local middle = { wall.x + 0.5, wall.y + 0.5 }
-    wall.health = wall.health - world:count { tag = "foe", status = "waiting", within = middle, radius = 1.3 }
+    local hands = world:count { tag = "foe", status = "waiting", within = middle, radius = 1.3 }
+    local clubs = world:count { kind = "brute", status = "waiting", within = middle, radius = 1.6 }
+    wall.health = wall.health - 2 * hands - 12 * clubs
     if wall.health <= 0 then
       world:obstacle(wall.name, false)
       table.remove(walls, i)
@@ -74,9 +80,10 @@ function rules.batter(world)
   end
 end
 
+--- The gun gains a pellet with every so many kills.
 local function shoot(world, hero, aim)
   local x, y = hero:position()
-  for _ = 1, PELLETS do
+  for _ = 1, 2 + world.data.kills / KILLS_A_PELLET do
     local angle = aim + world:random(-0.07, 0.07)
     local dx, dy = math.cos(angle), math.sin(angle)
     local to_x, to_y = x + RANGE * dx, y + RANGE * dy
@@ -121,7 +128,9 @@ end
 
 local function obey(world, game, input)
   local x, y = game.hero:position()
-  if input.shoot and world:tick() % SHOT_TICKS == 0 then shoot(world, game.hero, math.atan2(input.y - y, input.x - x)) end
+  if input.shoot and world:tick() % SHOT_TICKS == 0 then
+    shoot(world, game.hero, math.atan2(input.y - y, input.x - x))
+  end
   if input.bomb and game.reload == 0 then
     local share = math.min(THROW / math.max(distance(x, y, input.x, input.y), 0.1), 1)
     local to = { x + share * (input.x - x), y + share * (input.y - y) }

@@ -37,9 +37,12 @@ local function tiles(shape, w, h, gap, red, green, blue)
 end
 
 local function paint_castle(look, width, height)
-  tiles({ x = 0, y = 0, w = width, h = height }, 1, 1, 0, 0.27, 0.28, 0.2)
+  tiles({ x = 0, y = 0, w = width, h = height }, 1, 1, 0, 0.19, 0.18, 0.15)
   box(look.yard.x, look.yard.y, look.yard.w, look.yard.h, 0.4, 0.38, 0.35)
   tiles(look.yard, 1, 1, 0.05, 0.56, 0.53, 0.48)
+  for _, ford in ipairs(look.fords) do
+    tiles(ford, 0.5, 0.5, 0.04, 0.45, 0.38, 0.28)
+  end
   for _, bridge in ipairs(look.bridges) do
     local across = bridge.w > bridge.h
     tiles(bridge, across and bridge.w or 0.5, across and 0.5 or bridge.h, 0.04, 0.55, 0.39, 0.23)
@@ -67,7 +70,7 @@ function scenery.watch(world)
   spot:mapPixel(function(x, y) return 1, 1, 1, math.max(1 - ((x - 31.5) ^ 2 + (y - 31.5) ^ 2) / 1000, 0) ^ 3 end)
   ground, glow, flashes = ground or graphics.newCanvas(width * PIXELS, height * PIXELS), graphics.newImage(spot), {}
   paint(paint_castle, world:scene().look, width, height)
-  world:on("fell", function(_, x, y) paint(splash, x, y, 0.17, 3, 0.25, 0.07, 0.08, 0.3) end)
+  world:on("fell", function(_, x, y) paint(splash, x, y, 0.17, 3, 0.3, 0.12, 0.11, 0.25) end)
   world:on("breached", function(_, x, y) paint(splash, x, y, 0.3, 9, 0.3, 0.28, 0.27, 0.8) end)
   world:on("shot", function(_, x, y, to_x, to_y)
     flash(0.12, function(left)
@@ -78,7 +81,7 @@ function scenery.watch(world)
     end)
   end)
   world:on("exploded", function(_, x, y)
-    paint(light, x, y, 3.5, 0.05, 0.04, 0.04, 0.55)
+    paint(light, x, y, 3.5, 0.19, 0.16, 0.14, 0.5)
     flash(0.55, function(left)
       light(x, y, 2 * rules.BOMB_RADIUS, 1, 0.4, 0.1, 0.7 * left)
       light(x, y, rules.BOMB_RADIUS * (1 - 0.5 * left), 1, 0.85, 0.5, left * left)
@@ -95,17 +98,24 @@ function scenery.update(dt)
   end
 end
 
+local function draw_water(water, time)
+  box(water.x, water.y, water.w, water.h, 0.1, 0.22, 0.34)
+  for n = 1, water.w * water.h / 3 do
+    local x, y = (n * 0.618 + water.y / 7) % 1 * (water.w - 0.9), (n * n * 0.414 + water.x / 3) % 1 * (water.h - 0.2)
+    box(water.x + x, water.y + y, 0.9, 0.08, 0.6, 0.8, 1, 0.15 + 0.15 * math.sin(2 * time + n))
+  end
+end
+
 ---@param world throng.World
 function scenery.draw_ground(world)
   local look = world:scene().look --[[@as table]]
   graphics.setColor(1, 1, 1)
   graphics.draw(ground, 0, 0, 0, 1 / PIXELS)
-  for i, water in ipairs(look.moat) do
-    box(water.x, water.y, water.w, water.h, 0.1, 0.22, 0.34)
-    for n = 1, water.w * water.h / 3 do
-      local x, y = (n * 0.618 + i / 7) % 1 * (water.w - 0.9), (n * n * 0.414 + i / 3) % 1 * (water.h - 0.2)
-      box(water.x + x, water.y + y, 0.9, 0.08, 0.6, 0.8, 1, 0.15 + 0.15 * math.sin(2 * world:time() + n))
-    end
+  for _, water in ipairs(look.moat) do
+    draw_water(water, world:time())
+  end
+  for hour, ford in ipairs(look.fords) do
+    if not world:is_open("ford " .. hour) then draw_water(ford, world:time()) end
   end
   for _, tower in ipairs(look.towers) do
     disc(tower.x + 0.3, tower.y + 0.4, tower.radius, 0, 0, 0, 0.35)
@@ -120,9 +130,12 @@ function scenery.draw_ground(world)
   end
 end
 
---- Over the crowd: bombs in the air, and all that shines.
+--- Over the crowd: the night, bombs in the air, and all that shines.
 ---@param world throng.World
 function scenery.draw_lights(world)
+  local _, _, width, height = world:bounds()
+  local dawn = math.max(1 - world.data.left / 60, 0)
+  box(0, 0, width, height, 0.02 + dawn, 0.03 + 0.6 * dawn, 0.14 + 0.2 * dawn, 0.3 - 0.2 * dawn)
   for _, bomb in ipairs(world.data.bombs) do
     local share = (world:time() - bomb.thrown) / rules.BOMB_FLIGHT
     local x, y = bomb.from[1] + share * (bomb.to[1] - bomb.from[1]), bomb.from[2] + share * (bomb.to[2] - bomb.from[2])
@@ -131,7 +144,7 @@ function scenery.draw_lights(world)
   end
   graphics.setBlendMode("add")
   for i, tower in ipairs(world:scene().look.towers) do
-    light(tower.x, tower.y, 9, 1, 0.55, 0.2, 0.2 + 0.06 * love.math.noise(4 * world:time(), i + 0.5))
+    light(tower.x, tower.y, 13, 1, 0.6, 0.25, 0.25 + 0.06 * love.math.noise(4 * world:time(), i + 0.5))
   end
   for _, each in ipairs(flashes) do
     each.draw(each.left / each.seconds)

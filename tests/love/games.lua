@@ -27,6 +27,7 @@ end
 --- How a game is shipped, and the command that then starts it.
 local FORMS = {
   plain = { "true", "love game" },
+  windowed = { "true", "env -u SDL_VIDEODRIVER xvfb-run -a -s '-screen 0 1280x800x24 -noreset' love game" },
   zipped = { "cd game && zip -qr0 '../a game.love' . && rm -r ../game", "love 'a game.love'" },
   fused = {
     'cd game && zip -qr0 ../a.zip . && cd .. && cat "$(command -v love)" a.zip >fused && chmod +x fused '

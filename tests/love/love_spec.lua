@@ -68,6 +68,21 @@ describe("under LÖVE", function()
     assert.equal(outputs.plain:match "hash %x+", outputs.zipped:match "hash %x+")
   end)
 
+  it("the siege is fought and lost in a window, and ends at dawn", function()
+    local home = games.new("tests/love/play_siege.lua")
+    local copy = "game=%s; cp tests/love/siege_player.lua $game && cd content/siege && cp castle.lua rules.lua "
+      .. "scenery.lua $game && cp main.lua $game/game.lua && cat conf.lua >>$game/conf.lua"
+    shell.run(copy, home .. "/game")
+    local output = played(home, "windowed", "12")
+    for name, least in pairs { attackers = 20000, built = 10, slain = 50, staggering = 1, breached = 1, hurt = 5 } do
+      assert.is_true(tonumber(output:match(name .. " (%d+)")) >= least, output)
+    end
+    assert.matches("health 100 at 12 s.*fallen at %d+ s, faults 0", output)
+    support.contains(output, "again: slain 0, left 300", "at dawn: flee, faults 0")
+    assert.is_true(tonumber(shell.run("wc -c <%s", home .. "/siege-12.png")) > 300000, "the picture is too plain")
+    shell.run("cp %s %s/siege.png", home .. "/siege-12.png", os.getenv "THRONG_BUILD")
+  end)
+
   it("the manual's examples draw a crowd", function()
     local examples = shell.run("cat docs/embedding.md"):gmatch "```lua\n(.-)```"
     local game, dressed, animated, among = examples(), examples(), examples(), examples()

@@ -1,10 +1,11 @@
 -- Stands in for the game's main.lua, and plays it by the keys and the mouse for some seconds. Then it stands still until
--- the castle falls. It takes a picture at each of the seconds that its argument lists.
+-- the castle falls, and skips to the dawn of a second game. Its argument lists the seconds at which to take pictures.
 local input = { dx = 0, dy = 0, x = 80, y = 70 }
 local throng, world = require "throng", nil
 
 function love.keyboard.isScancodeDown(key)
-  local held = { left = input.dx < 0, right = input.dx > 0, up = input.dy < 0, down = input.dy > 0, space = input.build }
+  local held =
+    { left = input.dx < 0, right = input.dx > 0, up = input.dy < 0, down = input.dy > 0, space = input.build }
   return held[key] or false
 end
 
@@ -13,7 +14,7 @@ function love.mouse.isDown(button) return (button == 1 and input.shoot) or (butt
 function love.mouse.getPosition()
   local x, y = world.data.hero:drawn()
   local width, height = love.graphics.getDimensions()
-  return width / 2 + (input.x - x) * height / 38, height / 2 + (input.y - y) * height / 38
+  return width / 2 + (input.x - x) * height / 40, height / 2 + (input.y - y) * height / 40
 end
 
 love.math.setRandomSeed(tonumber(os.getenv("GAME_SEED")) or 1)
@@ -55,7 +56,9 @@ function love.run()
     end
     photograph(("siege-%s.png"):format(seconds))
   end
-  print(("attackers %d, built %d, slain %d, staggering %d"):format(attackers, most_walls - walls, game.kills, staggering))
+  print(
+    ("attackers %d, built %d, slain %d, staggering %d"):format(attackers, most_walls - walls, game.kills, staggering)
+  )
   print(("health %d at %d s"):format(game.hero:get "health", world:time()))
   input = { dx = 0, dy = 0, x = 80, y = 70 }
   while not rules.is_over(world) do
@@ -65,6 +68,12 @@ function love.run()
   print(("breached %d, exploded %d, hurt %d"):format(counts.breached, counts.exploded, counts.hurt))
   print(("%s at %d s, faults %d"):format(game.left > 0 and "fallen" or "dawn", world:time(), #world:faults()))
   love.keypressed("return")
-  print(("again: slain %d, left %d"):format(world.data.kills, world.data.left))
+  print(("again: slain %d, left %d"):format(world.data.kills, math.ceil(world.data.left)))
+  world.data.left, input.shoot = 0.5, true
+  for _ = 1, 60 do
+    love.update(1 / 30)
+  end
+  local foe = world:nearest(world.data.hero, { tag = "foe" })
+  print(("at dawn: %s, faults %d"):format(foe:activity(), #world:faults()))
   return function() return 0 end
 end

@@ -1,4 +1,4 @@
--- Plays the siege as a person might: shoots the nearest, bombs the thickest bridge, backs away, and mends the gates.
+-- Plays the siege as a person might: shoots the nearest, bombs the thickest bridge, backs away, and builds a keep.
 local siege_player = {}
 
 local BRIDGES = { { 80, 66 }, { 80, 94 }, { 60, 80 }, { 100, 80 } }
@@ -16,11 +16,12 @@ local function busiest_bridge(world)
   return best
 end
 
---- Two arcs of wall near the middle, which stones go to while the nearest attacker is not yet close.
+--- A gap in the square wall that it keeps round the middle.
 local function missing_wall(world)
-  for i = 0, 23 do
-    local x, y = i % 2 == 0 and 74.5 or 85.5, 74.5 + math.floor(i / 2)
-    if world:walkable(x, y) then return x, y end
+  for i = 0, 10 do
+    for _, at in ipairs { { 74.5 + i, 74.5 }, { 85.5, 74.5 + i }, { 85.5 - i, 85.5 }, { 74.5, 85.5 - i } } do
+      if world:walkable(at) and world:count { within = at, radius = 0.6 } == 0 then return unpack(at) end
+    end
   end
 end
 
@@ -39,7 +40,7 @@ function siege_player.decide(world)
     if target then
       input.x, input.y, input.bomb = target[1], target[2], true
     end
-  elseif distance > 5 and game.stones >= 1 and world:tick() % 9 == 1 and missing_wall(world) then
+  elseif distance > 3 and game.stones >= 1 and world:tick() % 9 == 1 and missing_wall(world) then
     input.x, input.y = missing_wall(world)
     input.build = true
   end

@@ -237,8 +237,7 @@ OrderResult review_claim(const FollowingPass *pass, const Walker *walker)
     if (order->verb == VERB_WALK_PATH) return is_near_end_of_path(order, reach) ? RESULT_NEEDS_SPOT : RESULT_NONE;
     const Vec2 nearest = target_nearest(crowd, target, walker->position);
     const float distance = vec_distance(nearest, walker->position);
-    if (distance > reach || (distance > FAR_LOOK && !looks_now(walker)))
-        return RESULT_NONE;
+    if (distance > reach || (distance > FAR_LOOK && !looks_now(walker))) return RESULT_NONE;
     const bool refused = order->spot_claim == SPOT_REFUSED;
     /* From behind a wall the way may yet be long, and the target's own way is the cheaper to find. */
     const bool asks = refused ? is_shut_out(crowd, walker)

@@ -28,7 +28,8 @@ float standing_radius(const Agent *agent)
 
 float radius_of_crowd(const Crowd *crowd, const Walker *walker, int32_t count)
 {
-    return arrival_distance(crowd, walker->agent) + PACKING * standing_radius(walker->agent) * sqrtf((float)(count - 1));
+    return arrival_distance(crowd, walker->agent) +
+           PACKING * standing_radius(walker->agent) * sqrtf((float)(count - 1));
 }
 
 float gathering_radius(const Crowd *crowd, const Walker *walker)
