@@ -70,8 +70,8 @@ describe("under LÖVE", function()
 
   it("the siege is fought and lost in a window, and ends at dawn", function()
     local home = games.new("tests/love/play_siege.lua")
-    local copy = "game=%s; cp tests/love/siege_player.lua $game && cd content/siege && cp castle.lua rules.lua "
-      .. "scenery.lua $game && cp main.lua $game/game.lua && cat conf.lua >>$game/conf.lua"
+    local copy = 'game=%s; cp tests/love/siege_player.lua "$game" && cd content/siege && cp castle.lua rules.lua '
+      .. 'scenery.lua "$game" && cp main.lua "$game/game.lua" && cat conf.lua >>"$game/conf.lua"'
     shell.run(copy, home .. "/game")
     local output = played(home, "windowed", "12")
     for name, least in pairs { attackers = 20000, built = 10, slain = 50, staggering = 1, breached = 1, hurt = 5 } do

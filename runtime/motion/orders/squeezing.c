@@ -35,18 +35,33 @@ static bool is_squeezing(const Crowd *crowd, int32_t slot)
            crowd->store.now.stiffness_scale[crowd->entries[slot]] < 1;
 }
 
-/* Returns false for someone who would not move over, and so would be walked through. */
+static float gap_to(const LockQuery *query, int32_t slot, Vec2 position)
+{
+    return vec_distance(position, query->lane->from) - query->lane->radius - agent_radius(&query->crowd->agents[slot]);
+}
+
+/* Someone who would not move over, and so would be walked through. */
+static bool stays_put(const LockQuery *query, int32_t slot)
+{
+    return query->crowd->agents[slot].body || is_fixed_for(query->crowd, slot, query->lane->slot);
+}
+
+static bool is_safe_from_squeezer(void *context, int32_t slot, Vec2 position)
+{
+    const LockQuery *query = context;
+    return slot == query->lane->slot || !crowd_in_columns(query->crowd, slot) || !stays_put(query, slot) ||
+           gap_to(query, slot, position) > query->soft_reach ||
+           !level_in_sight(query->crowd->level, query->lane->from, position);
+}
+
 static bool note_neighbor(void *context, int32_t slot, Vec2 position)
 {
     LockQuery *query = context;
     const Crowd *crowd = query->crowd;
     const Lane *lane = query->lane;
-    const Agent *other = &crowd->agents[slot];
-    if (slot == lane->slot || !crowd_in_columns(crowd, slot)) return true;
-    const float gap = vec_distance(position, lane->from) - lane->radius - agent_radius(other);
-    if (other->body || is_fixed_for(crowd, slot, lane->slot))
-        return gap > query->soft_reach || !level_in_sight(crowd->level, lane->from, position);
-    if (gap > LOCK_REACH) return true;
+    if (slot == lane->slot || !crowd_in_columns(crowd, slot) || gap_to(query, slot, position) > LOCK_REACH ||
+        stays_put(query, slot))
+        return true;
     query->has_neighbor = true;
     query->beside_squeezer |= is_squeezing(crowd, slot);
     query->opposed = query->opposed || opposes(crowd, lane, slot, position);
@@ -63,10 +78,12 @@ static bool is_locked_in_corridor(const Crowd *crowd, const Lane *lane)
 void squeeze_if_locked(Crowd *crowd, const Lane *lane)
 {
     LockQuery query = {crowd, lane, .soft_reach = max_float(SOFT_SECONDS * lane->pace, LOCK_REACH)};
-    const Box around = box_around(lane->from, lane->radius + crowd_widest(crowd) + query.soft_reach);
-    if (!crowd_visit(crowd, around, note_neighbor, &query)) return;
+    const float bodies = lane->radius + crowd_widest(crowd);
+    crowd_visit(crowd, box_around(lane->from, bodies + LOCK_REACH), note_neighbor, &query);
     /* The background makes no way, and may be walked through. */
     const bool held_by_proxies = !query.has_neighbor && crowd->background.count > 0;
-    if (held_by_proxies || (query.opposed && (query.beside_squeezer || is_locked_in_corridor(crowd, lane))))
+    const bool locked =
+        held_by_proxies || (query.opposed && (query.beside_squeezer || is_locked_in_corridor(crowd, lane)));
+    if (locked && crowd_visit(crowd, box_around(lane->from, bodies + query.soft_reach), is_safe_from_squeezer, &query))
         crowd->store.now.stiffness_scale[crowd->entries[lane->slot]] = SQUEEZING_STIFFNESS;
 }
