@@ -1,5 +1,5 @@
--- Stands in for the game's main.lua, and plays it by the keys and the mouse for some seconds. Then it stands still until
--- the castle falls, and skips to the dawn of a second game. Its argument lists the seconds at which to take pictures.
+-- Stands in for the game's main.lua, and plays it by the keys and the mouse. Its argument lists the seconds at which to
+-- take pictures. After the last it stands still until the castle falls, and then skips to the dawn of a second game.
 local input = { dx = 0, dy = 0, x = 80, y = 70 }
 local throng, world = require "throng", nil
 
