@@ -87,13 +87,17 @@ describe("a snapshot whose tree has a forged state", function()
     world:step(2)
     local good = world:save()
     for _, forge in ipairs {
-      function(state) state[2 ^ 40] = false end,
-      function(state) state.child = true end,
-      function(state) state.child = state end,
+      function(state) state.at = 0.5 end,
+      function(state) state.over = { [70000] = "success" } end,
+      function(state)
+        for _ = 1, 2000 do
+          state.child = { child = state.child }
+        end
+      end,
     } do
       assert(world:restore(good))
       forge(world._assignments[agent.id].script.state)
-      support.contains(select(2, world:restore(world:save())), "the behaviour of")
+      support.contains(select(2, world:restore(world:save())), "a tree makes no sense")
     end
   end)
 end)
