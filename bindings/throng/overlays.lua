@@ -88,15 +88,13 @@ local view = ffi.new("ThrongViewDef") --[[@as any]]
 local result = defs.output("ThrongMarks")
 local NO_OPTIONS = {}
 
-local function at_least_one(value, path) return check.integer(value, path, 1) end
-
 local option_keys = schema
   .new(drawing.view_keys)
   :add("agent", function(def, agent, path, world) def.agent = objects.id(agent, path, world) end)
   :field("kind", check.name)
   :field("pixel", check.positive)
-  :field("max_agents", at_least_one)
-  :field("max_marks", at_least_one)
+  :field("max_agents", function(value, path) return check.integer(value, path, 0) end)
+  :field("max_marks", function(value, path) return check.integer(value, path, 1) end)
 
 ---@param world throng.World
 ---@param path string

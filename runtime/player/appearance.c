@@ -1,5 +1,7 @@
 #include "player/appearance.h"
 
+#include <math.h>
+
 static const char APPEARANCE_TYPE[] = "throng.Appearance";
 
 /* Fills `target` from the value on top of the stack. */
@@ -55,9 +57,7 @@ static void read_part(lua_State *lua, void *target)
     part->twist = number_field(lua, "twist");
     part->flap = number_field(lua, "flap");
     part->side = number_field(lua, "side");
-    lua_getfield(lua, -1, "gazes");
-    part->gazes = lua_toboolean(lua, -1);
-    lua_pop(lua, 1);
+    part->joint = (Joint)SDL_clamp(number_field(lua, "joint"), 0, JOINT_COUNT - 1);
     lua_getfield(lua, -1, "color");
     part->tinted = lua_isnil(lua, -1);
     read_color(lua, &part->color);
@@ -86,11 +86,42 @@ static void read_detail(lua_State *lua, void *target)
     read_field(lua, "accessories", read_choice, &detail->accessories);
 }
 
+static void read_joint(lua_State *lua, void *target)
+{
+    float turn = number_field(lua, "turn");
+    *(JointPose *)target = (JointPose){.forward = number_field(lua, "forward"),
+                                       .right = number_field(lua, "right"),
+                                       .turn = {cosf(turn), sinf(turn)},
+                                       .stretch = number_field(lua, "stretch"),
+                                       .swing = number_field(lua, "swing"),
+                                       .sway = number_field(lua, "sway")};
+}
+
+static void read_joints(lua_State *lua, void *target)
+{
+    Posture *posture = target;
+    posture->joint_count = read_list(lua, read_joint, posture->joints, sizeof(JointPose), JOINT_COUNT);
+}
+
+static void read_posture(lua_State *lua, void *target)
+{
+    Posture *posture = target;
+    read_field(lua, "joints", read_joints, posture);
+    read_field(lua, "under", read_outfit, &posture->under);
+    read_field(lua, "sign", read_outfit, &posture->sign);
+    posture->beat = number_field(lua, "beat");
+    posture->rock = number_field(lua, "rock");
+    posture->sign_share = number_field(lua, "sign_share");
+}
+
 int appearance_create(lua_State *lua)
 {
-    lua_settop(lua, 2);
+    lua_settop(lua, 3);
     Appearance *appearance = api_push_object(lua, APPEARANCE_TYPE, sizeof *appearance);
     lua_insert(lua, 1);
+    read_list(lua, read_posture, &appearance->postures[THRONG_ACTIVITY_STAND], sizeof(Posture),
+              THRONG_ACTIVITY_COUNT - THRONG_ACTIVITY_STAND);
+    lua_pop(lua, 1);
     appearance->color_count = read_list(lua, read_color, appearance->colors, sizeof(SDL_Color), MAX_COLORS);
     lua_pop(lua, 1);
     read_list(lua, read_detail, appearance->details, sizeof(AppearanceDetail), DETAIL_LEVELS);

@@ -3,10 +3,14 @@
 #define THRONG_PLAYER_APPEARANCE_H
 
 #include "player/lua_api.h"
+#include "throng.h"
 
 #include <stdbool.h>
 
 enum { DETAIL_LEVELS = 4, MAX_PARTS = 12, MAX_OUTFITS = 64, MAX_COLORS = 64, SPRITE_SIZES = 5 };
+
+/* What a part moves with. After the first two come the left and the right arm, hand, leg and foot. */
+typedef enum Joint { JOINT_TRUNK, JOINT_HEAD, JOINT_FIRST_LIMB, JOINT_COUNT = JOINT_FIRST_LIMB + 8 } Joint;
 
 /* One square sprite. Lengths are in body radii; `forward` runs along the heading and `right` across it. */
 typedef struct AppearancePart {
@@ -18,7 +22,7 @@ typedef struct AppearancePart {
     float flap;  /* how far it swings up and down about the heading, in radians */
     float side;  /* 1 for a right wing and -1 for a left one, which banking tilts opposite ways */
     SDL_Color color;
-    bool gazes;  /* turns with the head */
+    Joint joint;
     bool tinted; /* takes the person's own colour instead */
 } AppearancePart;
 
@@ -38,9 +42,30 @@ typedef struct AppearanceDetail {
     OutfitChoice accessories; /* picked by its accessory */
 } AppearanceDetail;
 
+/* A limb is put there. The trunk and the head are moved by that much. */
+typedef struct JointPose {
+    float forward, right;
+    SDL_FPoint turn; /* the cosine and sine of its angle to the heading */
+    float stretch;   /* along that */
+    float swing;     /* of a limb, in place of its part's */
+    float sway;      /* how far forward it is at the height of a beat */
+} JointPose;
+
+/* How the body is held in one activity. */
+typedef struct Posture {
+    int joint_count; /* 0 leaves every part as it is */
+    JointPose joints[JOINT_COUNT];
+    float beat;       /* a second */
+    float rock;       /* radians that the whole body has turned at the height of one */
+    Outfit under;     /* lies on the ground, and turns with the person */
+    Outfit sign;      /* lies over everybody, and stays upright */
+    float sign_share; /* of the time that it shows */
+} Posture;
+
 typedef struct Appearance {
+    Posture postures[THRONG_ACTIVITY_COUNT];
     AppearanceDetail details[DETAIL_LEVELS];
-    int color_count; /* 0 keeps the instance's tint */
+    int color_count; /* 0 keeps the instance's tint, and so does a tint that was set */
     SDL_Color colors[MAX_COLORS];
 } Appearance;
 

@@ -69,6 +69,10 @@ static bool push_translated(lua_State *lua, const SDL_Event *event)
     case SDL_MOUSEWHEEL: push_wheel(lua, &event->wheel); return true;
     case SDL_KEYDOWN:
     case SDL_KEYUP: push_key(lua, &event->key); return true;
+    case SDL_TEXTINPUT:
+        push_event(lua, "text");
+        set_text(lua, "text", event->text.text);
+        return true;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP: push_button(lua, &event->button); return true;
     case SDL_MOUSEMOTION: push_motion(lua, &event->motion); return true;

@@ -8,7 +8,7 @@
 
 enum { BATCH_QUADS = 16384 };
 enum { SCREEN_ARGUMENT = 1, ATLAS_ARGUMENT, APPEARANCES_ARGUMENT, ADDRESS_ARGUMENT, COUNT_ARGUMENT, VIEW_ARGUMENT };
-enum { OWN_ARGUMENT = VIEW_ARGUMENT + 3 }; /* people's glances, or the units in a metre for birds */
+enum { OWN_ARGUMENT = VIEW_ARGUMENT + 3 }; /* people's glances and then the time, or the units in a metre for birds */
 
 static const float TURN = 6.2831853F;
 static const float FULL_STRIDE_SPEED = 5.6F; /* body radii a second: 1.4 m/s for an adult */
@@ -16,6 +16,7 @@ static const float LONGEST_STRIDE = 1.35F;   /* of a runner, against a walker's 
 static const float SMALLEST_RADIUS = 1.0F;   /* pixels; nobody vanishes when zoomed out */
 static const float CLOSE_UP_RADIUS = 10.0F;  /* pixels; anyone this large gets full detail, wherever the focus is */
 static const float DETAIL_RADII[DETAIL_LEVELS - 1] = {3.5F, 2.2F, 1.4F}; /* pixels that each level needs */
+static const float SIGN_PERIOD = 5;                                      /* seconds, for a sign that comes and goes */
 static const float GROWTH_PER_METRE = 0.025F; /* share by which a bird looks larger for each metre of altitude */
 static const float MOST_GROWTH = 1.6F;
 static const float DIHEDRAL = 0.25F;              /* radians: wings beat about a line this far above level */
@@ -35,6 +36,7 @@ typedef struct Painter {
     float atlas_width; /* in the screen's pixels, were it drawn at one texel a sample */
     double left, top;  /* the scene's point at the screen's corner */
     double scale;      /* pixels a unit */
+    double time;       /* the scene's, in seconds */
     int32_t kind;      /* that `appearance` belongs to */
     const Appearance *appearance;
 } Painter;
@@ -45,10 +47,11 @@ typedef struct ScreenPose {
     float radius;
     float stride; /* positive while the left foot leads; 1 at the height of a walker's stride */
     SDL_FPoint gaze;
-    float beat;      /* 1 with the wings up, and -1 with them down */
+    float beat;      /* 1 with the wings up, and -1 with them down; likewise of a posture */
     SDL_FPoint roll; /* the cosine and sine of the bank */
     SDL_Color tint;
     const AppearanceDetail *detail;
+    const JointPose *joints; /* NULL for someone who simply stands or walks */
 } ScreenPose;
 
 static void flush(const Painter *painter)
@@ -86,9 +89,14 @@ static SDL_Color color_of(const ScreenPose *pose, const AppearancePart *part)
                        (Uint8)((float)color.b * light), color.a};
 }
 
-static void add_part(const Painter *painter, const ScreenPose *pose, const AppearancePart *part)
+static SDL_FPoint turned(SDL_FPoint point, SDL_FPoint by)
 {
-    SDL_FPoint facing = part->gazes ? pose->gaze : pose->facing;
+    return (SDL_FPoint){point.x * by.x - point.y * by.y, point.x * by.y + point.y * by.x};
+}
+
+static void add_part(const Painter *painter, const ScreenPose *pose, const AppearancePart *part, float stretch)
+{
+    SDL_FPoint facing = part->joint == JOINT_HEAD ? pose->gaze : pose->facing;
     SDL_Color color = color_of(pose, part);
     float span = part->flap > 0 ? foreshortening(pose, part) : 1;
     float twist = part->twist * pose->stride; /* small enough to stand for its own sine */
@@ -96,13 +104,14 @@ static void add_part(const Painter *painter, const ScreenPose *pose, const Appea
     float ahead_x = (facing.x * along - facing.y * twist) * pose->radius;
     float ahead_y = (facing.y * along + facing.x * twist) * pose->radius;
     float forward = part->forward + part->swing * pose->stride;
+    float length = part->reach * stretch;
     SDL_FRect cell = fitting_cell(painter, part, 2 * part->reach * pose->radius);
 
     if (painter->batch->quads == BATCH_QUADS) flush(painter);
     SDL_Vertex *vertices = &painter->batch->vertices[(ptrdiff_t)painter->batch->quads++ * 4];
     static const SDL_FPoint corners[4] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
     for (int i = 0; i < 4; i++) {
-        float x = forward + (2 * corners[i].x - 1) * part->reach;
+        float x = forward + (2 * corners[i].x - 1) * length;
         float y = (part->right + (2 * corners[i].y - 1) * part->reach) * span;
         vertices[i] = (SDL_Vertex){
             .position = {pose->at.x + x * ahead_x - y * ahead_y, pose->at.y + x * ahead_y + y * ahead_x},
@@ -112,9 +121,24 @@ static void add_part(const Painter *painter, const ScreenPose *pose, const Appea
     }
 }
 
+/* Draws the part as if it were all of a person who stands at its joint. */
+static void add_posed_part(const Painter *painter, ScreenPose pose, AppearancePart part)
+{
+    const JointPose *joint = &pose.joints[part.joint];
+    SDL_FPoint offset = {joint->forward + joint->swing * pose.stride + joint->sway * pose.beat, joint->right};
+    offset = turned(offset, pose.facing);
+    pose.at = (SDL_FPoint){pose.at.x + offset.x * pose.radius, pose.at.y + offset.y * pose.radius};
+    pose.facing = turned(pose.facing, joint->turn);
+    if (part.joint >= JOINT_FIRST_LIMB) part.forward = part.right = part.swing = 0;
+    add_part(painter, &pose, &part, joint->stretch);
+}
+
 static void add_outfit(const Painter *painter, const ScreenPose *pose, const Outfit *outfit)
 {
-    for (int i = 0; i < outfit->part_count; i++) add_part(painter, pose, &outfit->parts[i]);
+    if (pose->joints)
+        for (int i = 0; i < outfit->part_count; i++) add_posed_part(painter, *pose, outfit->parts[i]);
+    else
+        for (int i = 0; i < outfit->part_count; i++) add_part(painter, pose, &outfit->parts[i], 1);
 }
 
 static void add_choice(const Painter *painter, const ScreenPose *pose, const OutfitChoice *choice, uint8_t pick)
@@ -133,9 +157,13 @@ static const Appearance *appearance_of(Painter *painter, int32_t kind)
     return painter->appearance;
 }
 
+static bool simply_stands_or_walks(const ThrongInstance *person) { return person->activity <= THRONG_ACTIVITY_WALK; }
+
+/* A posture needs the limbs, however far from the focus it is. */
 static int level_of_detail(const ThrongInstance *person, float radius)
 {
-    int level = radius >= CLOSE_UP_RADIUS ? 0 : SDL_min(person->level, DETAIL_LEVELS - 1);
+    int level =
+        radius >= CLOSE_UP_RADIUS || !simply_stands_or_walks(person) ? 0 : SDL_min(person->level, DETAIL_LEVELS - 1);
     while (level < DETAIL_LEVELS - 1 && radius < DETAIL_RADII[level]) level++;
     return level;
 }
@@ -153,8 +181,9 @@ static ScreenPose place(Painter *painter, const ThrongInstance *person, float si
         .gaze = {1, 0},
         .roll = {1, 0},
         .radius = radius,
-        .tint = appearance->color_count > 0 ? appearance->colors[pick % (uint32_t)appearance->color_count]
-                                            : api_color(person->tint),
+        .tint = appearance->color_count > 0 && !person->tinted
+                    ? appearance->colors[pick % (uint32_t)appearance->color_count]
+                    : api_color(person->tint),
         .detail = &appearance->details[level_of_detail(person, radius)],
     };
 }
@@ -165,15 +194,55 @@ static void add_shadow(Painter *painter, const ThrongInstance *person)
     add_outfit(painter, &pose, &pose.detail->shadow);
 }
 
+static bool is_dot(const Painter *painter, const ScreenPose *pose)
+{
+    return pose->detail == &painter->appearance->details[DETAIL_LEVELS - 1];
+}
+
+/* NULL if they have none. */
+static const Posture *posture_of(Painter *painter, const ThrongInstance *person)
+{
+    if (simply_stands_or_walks(person) || person->activity >= THRONG_ACTIVITY_COUNT) return NULL;
+    const Posture *posture = &appearance_of(painter, person->kind)->postures[person->activity];
+    return posture->joint_count == JOINT_COUNT ? posture : NULL;
+}
+
+/* From 0 to 1, so many times a second. Those who do the same do not do it in step. */
+static float cycle(const Painter *painter, const ThrongInstance *person, float rate)
+{
+    double cycles = painter->time * rate + person->accessory / 16.0;
+    return (float)(cycles - floor(cycles));
+}
+
+static void add_ground_sign(Painter *painter, const ThrongInstance *person, const Posture *posture)
+{
+    ScreenPose pose = place(painter, person, 1);
+    pose.facing = (SDL_FPoint){cosf(person->heading), sinf(person->heading)};
+    if (!is_dot(painter, &pose)) add_outfit(painter, &pose, &posture->under);
+}
+
+static void add_sign(Painter *painter, const ThrongInstance *person, const Posture *posture)
+{
+    ScreenPose pose = place(painter, person, 1);
+    if (!is_dot(painter, &pose) && cycle(painter, person, 1 / SIGN_PERIOD) <= posture->sign_share)
+        add_outfit(painter, &pose, &posture->sign);
+}
+
 static void add_person(Painter *painter, const ThrongInstance *person, float glance)
 {
     ScreenPose pose = place(painter, person, 1);
     /* Dots stay upright, which a renderer without a GPU draws three times as fast. */
-    if (pose.detail != &painter->appearance->details[DETAIL_LEVELS - 1]) {
+    if (!is_dot(painter, &pose)) {
+        const Posture *posture = posture_of(painter, person);
         float pace = fminf(person->speed / (person->radius * FULL_STRIDE_SPEED), LONGEST_STRIDE);
-        pose.facing = (SDL_FPoint){cosf(person->heading), sinf(person->heading)};
-        pose.gaze =
-            glance == 0 ? pose.facing : (SDL_FPoint){cosf(person->heading + glance), sinf(person->heading + glance)};
+        float heading = person->heading;
+        if (posture) {
+            pose.joints = posture->joints;
+            pose.beat = sinf(cycle(painter, person, posture->beat) * TURN);
+            heading += posture->rock * pose.beat;
+        }
+        pose.facing = (SDL_FPoint){cosf(heading), sinf(heading)};
+        pose.gaze = glance == 0 ? pose.facing : (SDL_FPoint){cosf(heading + glance), sinf(heading + glance)};
         pose.stride = pace * sinf(person->phase * TURN);
     }
     add_choice(painter, &pose, &pose.detail->bodies, person->variant);
@@ -245,10 +314,21 @@ int people_draw(lua_State *lua)
     const ThrongInstance *people = api_check_address(lua, ADDRESS_ARGUMENT);
     const float *glances = api_check_address(lua, OWN_ARGUMENT);
     int count = luaL_checkint(lua, COUNT_ARGUMENT);
-    for (int i = 0; i < count; i++)
-        if (people[i].z == 0) add_shadow(&painter, &people[i]);
+    painter.time = luaL_checknumber(lua, OWN_ARGUMENT + 1);
+    bool has_signs = false;
+    for (int i = 0; i < count; i++) {
+        if (people[i].z != 0) continue;
+        add_shadow(&painter, &people[i]);
+        const Posture *posture = posture_of(&painter, &people[i]);
+        if (posture) add_ground_sign(&painter, &people[i], posture);
+        has_signs |= posture && posture->sign.part_count > 0;
+    }
     for (int i = 0; i < count; i++)
         if (people[i].z == 0) add_person(&painter, &people[i], glances ? glances[i] : 0);
+    for (int i = 0; has_signs && i < count; i++) {
+        const Posture *posture = people[i].z == 0 ? posture_of(&painter, &people[i]) : NULL;
+        if (posture) add_sign(&painter, &people[i], posture);
+    }
     flush(&painter);
     return 0;
 }

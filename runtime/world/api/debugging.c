@@ -47,7 +47,7 @@ static ThrongStatus read_frame(ThrongWorld *world, const ThrongOverlayDef *def, 
 static ThrongStatus read_request(ThrongWorld *world, const ThrongOverlayDef *def, DebugDraw *draw)
 {
     TRY(check_number(&world->error, "overlays", def->overlays, 0, (1U << (uint32_t)THRONG_OVERLAY_COUNT) - 1));
-    TRY(check_number(&world->error, "max_agents", def->max_agents, 1, THRONG_MAX_AGENTS));
+    TRY(check_number(&world->error, "max_agents", def->max_agents, 0, THRONG_MAX_AGENTS));
     TRY(check_number(&world->error, "max_marks", def->max_marks, 1, MOST_MARKS));
     TRY(read_frame(world, def, draw));
     if (def->agent) TRY(read_agent_id(&world->reader, def->agent, &draw->only_slot));

@@ -76,7 +76,7 @@ static bool search_outward(AgentSearch *search, int32_t most)
 AgentSelection debug_select_agents(DebugDraw *draw, int32_t most)
 {
     if (draw->only_slot) return (AgentSelection){&draw->only_slot, 1};
-    if (!debug_sees_ground(draw)) return (AgentSelection){0};
+    if (most == 0 || !debug_sees_ground(draw)) return (AgentSelection){0};
     DebugDrawState *state = draw->state;
     Memory *memory = draw->memory;
     const int32_t capacity = min_int(SURPLUS * most, draw->crowd->population) + 1;

@@ -84,8 +84,7 @@ local function play_headless(session, arguments)
   for tick = 0, ticks_in(arguments.seconds or HEADLESS_SECONDS) - 1 do
     if session.stopping() then break end
     if viewer and tick % throng.ticks_per_second == 0 then viewer:record() end
-    session:walk(0, 0)
-    session.world:step()
+    session:step()
   end
   return viewer
 end
@@ -96,6 +95,7 @@ end
 ---@return throng.player.Viewer? viewer
 local function play_and_record(session, arguments)
   local recorders = recording.start(session, arguments)
+  session.records = recorders[1] ~= nil
   function session.stopping() return recorders:should_stop() end
   local ok, result = pcall(function()
     local screen = display.open_window(session, arguments)

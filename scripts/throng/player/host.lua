@@ -28,9 +28,10 @@ local host = {}
 
 --- The mouse is measured in points, not pixels.
 ---@class throng.player.Event
----@field type "quit"|"press"|"release"|"repeat"|"down"|"up"|"move"|"drag"|"wheel" press and release are of keys
+---@field type "quit"|"press"|"release"|"repeat"|"text"|"down"|"up"|"move"|"drag"|"wheel" press and release are of keys
 ---@field button "left"|"right"|"other" that went down or up
 ---@field key string what is printed on the key
+---@field text string that was typed, in UTF-8
 ---@field position string what a US keyboard has in its place
 ---@field x number
 ---@field y number
@@ -81,16 +82,16 @@ host.offscreen = nil
 ---@return throng.player.Event?
 function host.poll() end
 
---- `details` follows runtime/player/appearance.h. With no colours, people wear their own tint.
----@type fun(details: table[], colors: integer[]): userdata
+--- `details` and `postures` follow runtime/player/appearance.h. With no colours, people wear their own tint.
+---@type fun(details: table[], colors: integer[], postures: table[]): userdata
 host.appearance = nil
 
 --- Takes the screen, the atlas, appearances by kind number, the address and count of the instances, the scene's point
---- at the screen's corner, pixels a unit, and the address of a turn of the head for each instance, or 0.
+--- at the screen's corner, pixels a unit, the address of a turn of the head for each instance or 0, and the time.
 ---@type fun(screen: throng.player.Screen, atlas: throng.player.Texture, appearances: table, ...: number)
 host.draw_people = nil
 
---- Takes the same, with the units in a metre last. Returns how far the longest shadow falls, in the scene's units.
+--- Takes the same, with the units in a metre for the last two. Returns how far the longest shadow falls, in those.
 ---@type fun(screen: throng.player.Screen, atlas: throng.player.Texture, appearances: table, ...: number): number
 host.draw_birds = nil
 

@@ -18,6 +18,7 @@ local regions = require "throng.player.scenery.regions"
 ---@field hud throng.player.Hud
 ---@field inspector throng.player.Inspector
 ---@field help? throng.player.HelpRow[][] the page of keys, while it is open
+---@field shows_incidents? boolean since the user has dropped one, which nothing else would show
 ---@field private overlays throng.player.Overlays
 ---@field private session throng.player.Session
 ---@field private look? throng.player.Look that the scenery and the people show
@@ -51,21 +52,18 @@ end
 ---@param view? number[] x and y of the middle, and the width, in the scene's units; the whole level by default
 ---@return throng.player.Viewer
 function Viewer.new(screen, session, view)
-  local world = session.world
-  local level = Level.new(world)
+  local level = Level.new(session.world)
   local viewer = setmetatable({
     screen = screen,
     session = session,
-    world = world,
     level = level,
     camera = Camera.new(level),
     hud = Hud.new(screen),
-    people = People.new(screen, world, level),
     below = Sheet.new(screen, level, true),
     above = Sheet.new(screen, level, false),
     tinted = {},
   }, Viewer)
-  viewer.overlays, viewer.inspector = Overlays.new(world, viewer.hud), Inspector.new(world, viewer.hud)
+  viewer:follow_world()
   for _, sort in ipairs(regions) do
     viewer.tinted[sort.name] = #session.look.props == 0
   end
@@ -75,6 +73,21 @@ function Viewer.new(screen, session, view)
     viewer.camera:look_at(x, y, viewer.camera.width * level.meter / view[3])
   end
   return viewer
+end
+
+--- For a session that is new, or has been restarted. The view and the overlays stay.
+function Viewer:follow_world()
+  local world, shown = self.session.world, self.overlays and self:shown() or {}
+  self.world, self.look = world, nil
+  if self.people then
+    self.people:release()
+    self.inspector:select(nil)
+  end
+  self.people = People.new(self.screen, world, self.level)
+  self.overlays, self.inspector = Overlays.new(world, self.hud), Inspector.new(self.session, self.hud)
+  for _, name in ipairs(shown) do
+    self:show(name, true)
+  end
 end
 
 ---@private
@@ -177,11 +190,13 @@ function Viewer:draw(deadline, alpha)
   local veiled, selected = self.overlays:cover_level(), self.inspector:agent()
   if veiled then screen:fill(0, 0, camera.width, camera.height, VEIL, GROUND_VEIL) end
   if camera.scale >= SMALLEST_PEOPLE then self.overlays:draw_density(camera) end
-  self.people:draw(camera, alpha, function() self.above:draw(camera, deadline) end)
+  local time = self.session.time or self.world:time()
+  self.people:draw(camera, alpha, time, function() self.above:draw(camera, deadline) end)
   if veiled then screen:fill(0, 0, camera.width, camera.height, VEIL, TOP_VEIL) end
   screen:clip()
   if camera.scale < SMALLEST_PEOPLE then self.overlays:draw_density(camera) end
   self.overlays:draw(camera, alpha, selected, self.inspector.alone)
+  if self.shows_incidents then self.overlays:draw_incidents(camera) end
   if selected then self:draw_selection(selected, alpha) end
   self:draw_labels()
   self:draw_panels()

@@ -8,6 +8,7 @@ local throng = require "throng"
 local window = {}
 
 local STATS_PERIOD = 0.5 -- seconds
+local SEEKING_TIME = 0.1 -- seconds of a frame that may go to reaching a tick of the past
 local SMALLEST_SCALE, WALKING_SCALE = 8, 24 -- pixels a metre
 
 --- A level too large to make people out in opens on its player.
@@ -35,9 +36,13 @@ local function stats_of(session)
 end
 
 ---@param speed number
+---@param timeline? throng.player.Timeline
 ---@return string
-local function pace_words(speed)
-  return speed == 0 and "  ·  paused" or speed ~= 1 and ("  ·  %g× speed"):format(speed) or ""
+local function time_words(speed, timeline)
+  local behind = timeline and (timeline.last - timeline:tick()) / throng.ticks_per_second or 0
+  local pace = speed == 0 and "  ·  paused" or speed ~= 1 and ("  ·  %g× speed"):format(speed) or ""
+  if timeline and timeline.target then pace = "  ·  seeking" end
+  return behind > 0 and ("%s  ·  %.2f s ago"):format(pace, behind) or pace
 end
 
 --- In the working directory, under the first number that is free.
@@ -61,12 +66,11 @@ end
 ---@param viewer throng.player.Viewer
 ---@param last_tick number
 function window.play(session, viewer, last_tick)
-  local world, screen, controls = session.world, viewer.screen, Controls.new(session, viewer)
-  session.live = true
-  world:on("reloaded", function() viewer.hud:notify("Reloaded") end)
+  local screen, controls = viewer.screen, Controls.new(session, viewer)
+  session:go_live(function(words) viewer.hud:notify(words) end)
   viewer:draw(math.huge)
   local stats, before = stats_of(session), host.now()
-  while not controls.quit and world:tick() < last_tick and not (session.stopping and session.stopping()) do
+  while not controls.quit and session.world:tick() < last_tick and not (session.stopping and session.stopping()) do
     local now = host.now()
     local seconds = math.min(now - before, frames.LONGEST)
     before = now
@@ -74,12 +78,20 @@ function window.play(session, viewer, last_tick)
       controls:handle(event)
     end
     controls:advance(seconds)
+    local world, timeline = session.world, session.timeline
+    if timeline and timeline.target then
+      timeline:catch_up(now + SEEKING_TIME)
+      viewer.inspector:read_tuning_again()
+      before = host.now()
+    end
     local left = math.max(last_tick - world:tick(), 0) / throng.ticks_per_second
-    world:update(math.min(seconds * controls:speed(), left)) -- a paused world still reloads
+    session:advance(math.min(seconds * controls:speed(), left))
 
-    viewer:draw(frames.painting_deadline(), controls.paused and 1 or nil)
+    viewer:draw(frames.painting_deadline(), controls:speed() == 0 and 1 or nil)
     local hint = viewer.inspector.sending and "Click a place" or "H shows keys"
-    viewer.hud:bar(session.title .. pace_words(controls:speed()), stats(now), hint)
+    viewer.hud:bar(session.title .. time_words(controls:speed(), timeline), stats(now), hint)
+    controls.scrubber:draw()
+    controls.prompt:draw()
     viewer.hud:faults(world:faults())
     if controls.wants_picture then save_picture(session, viewer) end
     controls.wants_picture = false

@@ -86,6 +86,7 @@ end
 function Replay:seek(time)
   self.time = math.max(0, math.min(time, self.recording.seconds))
   self.playback:seek(self.time)
+  self.session.time = self.time
   if self.time >= self.since and self.time < self.till then return end
   local scene
   scene, self.since, self.till = self.recording:scene(self.time)

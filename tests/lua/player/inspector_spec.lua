@@ -50,7 +50,7 @@ describe("the player's", function()
 
   describe("overlays", function()
     it("each have a key, and can be clicked on the help page", function()
-      local keys = "xdotool key m g f k c n l v r o u x t y e b; ticks 9; xdotool key t h; ticks 9; click 600 56"
+      local keys = "xdotool key m g f k c n l v r o u j x t y e b; ticks 9; xdotool key t h; ticks 9; click 600 44"
       local report = driver.play(GUARD, keys, { size = SIZE, ending = CLOSING_A_PANEL })
       local expected = { tiers = false, whiskers = false } -- by its key, and by the click
       for _, name in ipairs(report.overlays) do
@@ -164,7 +164,7 @@ describe("the player's", function()
   describe("sliders", function()
     local function turn(tuning, label, share)
       for _, row in ipairs(tuning:sliders()) do
-        if row.slider.label == label then return tuning:slide(row.slider, share) end
+        if row.slider.label == label then return tuning:slide(row.slider, share)(tuning.world) end
       end
       error("no slider for " .. label)
     end

@@ -331,6 +331,8 @@ describe("overlays", function()
     assert.same({ 50, true }, { select(2, world:overlays("tiers", { max_marks = 50 })) })
     assert.same({ 0, false }, { select(2, world:overlays("neighbors", { x = 500, y = 0, w = 10, h = 10 })) })
     assert.is_true(select(3, world:overlays("neighbors", { max_agents = 40 })))
+    world:overlays(throng.overlays.names, { max_agents = 0 })
+    assert.equal(0, (select(2, world:overlays("neighbors", { max_agents = 0 }))))
     local nearest = marks_of(world, "neighbors", { max_agents = 40 })
     assert.equal(40, #nearest)
     for _, ring in ipairs(nearest) do

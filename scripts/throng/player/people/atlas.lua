@@ -59,10 +59,33 @@ local function mirrored(drawing) return '<g transform="scale(1 -1)">' .. drawing
 
 local SILHOUETTE = path(WING, "#ffffff") .. mirrored(path(WING, "#ffffff")) .. path(TRUNK, "#ffffff")
 
+local function flash()
+  local corners = {}
+  for i = 0, 13 do
+    local angle, radius = i * math.pi / 7, i % 2 == 0 and 2.2 or 1.25
+    corners[i + 1] = ("%.2f %.2f"):format(radius * math.cos(angle), radius * math.sin(angle))
+  end
+  return path(
+    "M" .. table.concat(corners, "L") .. "Z",
+    "#fff3b0",
+    ' fill-opacity="0.8" stroke="#f0a030" stroke-width="0.1"'
+  )
+end
+
+local BUBBLE = "M-.5 -.65H.5C1.2 -.65 1.2 .55 .5 .55H-.05L-.6 1.05L-.5 .55C-1.2 .55 -1.2 -.65 -.5 -.65Z"
+
 --- By name: how far the cell reaches from its middle, then what is in it.
 local SPRITES = {
   shadow = { 1.6, soft_shadow() },
   ring = { 2.4, disc(0, 0, 1.95, "#ffffff", ' fill-opacity="0.3" stroke="#ffffff" stroke-width="0.34"') },
+  flash = { 2.4, flash() },
+  streaks = { 3.2, '<g opacity="0.7">', line("M-1 -.75H-2.5M-1.7 0H-3M-1 .75H-2.5", "#fffaec", 0.2), "</g>" },
+  speech = {
+    1.25,
+    path(BUBBLE, "#ffffff", RIM),
+    disc(-0.45, -0.05, 0.13, "#4a4650") .. disc(0, -0.05, 0.13, "#4a4650") .. disc(0.45, -0.05, 0.13, "#4a4650"),
+  },
+  alarm = { 0.9, disc(0, 0, 0.72, "#e5352b", RIM), line("M0 -.38V.05M0 .4V.41", "#ffffff", 0.24) },
   dot = { 1.3, disc(0, 0, 1.1, "#d0d0d0") },
   bird = { 2.8, SILHOUETTE },
   bird_shadow = { 2.8, '<g opacity="0.2">' .. SILHOUETTE .. "</g>" },

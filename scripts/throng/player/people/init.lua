@@ -40,19 +40,21 @@ function People:dress(dresses)
   local function make_appearance(appearances, kind)
     self.kind_names[kind] = self.world:kind_name(kind)
     local dress = kind == BODY_KIND and BODY_DRESS or dresses[self.world:kind_name(kind)] or {}
-    appearances[kind] = host.appearance(outfits.details(dress), dress.colors or {})
+    appearances[kind] = host.appearance(outfits.details(dress), dress.colors or {}, outfits.postures())
     return appearances[kind]
   end
   local function make_plumage(plumages, kind)
     self.kind_names[kind] = self.world:kind_name(kind)
     local dress = dresses[self.world:kind_name(kind)] or {}
-    plumages[kind] = host.appearance(outfits.plumage(), dress.colors or BIRD_COLORS)
+    plumages[kind] = host.appearance(outfits.plumage(), dress.colors or BIRD_COLORS, {})
     return plumages[kind]
   end
   self.appearances = setmetatable({}, { __index = make_appearance })
   self.plumages = setmetatable({}, { __index = make_plumage })
   self.dresses, self.kind_names = dresses, {}
 end
+
+function People:release() self.texture:release() end
 
 --- A new kind may have taken the number of one that is gone.
 ---@private
@@ -64,8 +66,9 @@ end
 
 ---@param camera throng.player.Camera
 ---@param alpha number? between the last two ticks; the world's clock by default
+---@param time number seconds of the scene, by which people gesture
 ---@param draw_roofs fun() draws what is above the people and below the birds
-function People:draw(camera, alpha, draw_roofs)
+function People:draw(camera, alpha, time, draw_roofs)
   self:follow_kinds()
   local level, part = self.level, camera:visible()
   local left, top = level:to_scene(part.left - MARGIN - self.birds_shadow, part.top - MARGIN - self.birds_shadow)
@@ -76,7 +79,8 @@ function People:draw(camera, alpha, draw_roofs)
   local head_turns = camera.scale >= HEAD_TURN_SCALE and self.head_turns:follow(instances, count, host.now()) or nil
   local x, y = camera:to_scene(0, 0)
   x, y = x - left, y - top
-  host.draw_people(self.screen, self.texture, self.appearances, address, count, x, y, scale, address_of(head_turns))
+  local turns = address_of(head_turns)
+  host.draw_people(self.screen, self.texture, self.appearances, address, count, x, y, scale, turns, time)
   draw_roofs()
   local shadow = host.draw_birds(self.screen, self.texture, self.plumages, address, count, x, y, scale, level.meter)
   self.birds_shadow = shadow / level.meter

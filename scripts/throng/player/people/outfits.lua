@@ -1,9 +1,11 @@
 -- Puts the atlas's sprites together into people, for each level of detail.
 local atlas = require "throng.player.people.atlas"
+local poses = require "throng.player.people.poses"
 
 local outfits = {}
 
 local NEAR, MID, FAR, HORIZON = 0, 1, 2, 3
+local JOINTS = poses.joints
 local BODIES, ACCESSORIES = 61, 32 -- 61 shares no factor with the lists below, so that they mix well
 
 local SKINS = { 0xf3cfb0, 0xe3b48c, 0xc68f62, 0xefc29c, 0x96623c, 0x6d452b, 0xdba67c }
@@ -22,7 +24,7 @@ local SHOE, STRAW, TIMBER, SHADOW, MARKER = 0x3a302c, 0xecd493, 0xc79c62, 0x1612
 ---@field twist? number
 ---@field flap? number
 ---@field side? number
----@field gazes? boolean
+---@field joint? integer the trunk by default
 ---@field reach? number
 ---@field cells? table[]
 
@@ -39,22 +41,23 @@ local function cycle(list, index) return list[index % #list + 1] end
 local function body(index, level)
   if level == HORIZON then return { part("dot", {}) } end
   local parts, skin = {}, cycle(SKINS, index)
-  local function pair(sprite, rgb, forward, right, swing)
+  local function pair(sprite, joint, rgb, forward, right, swing)
     for side = -1, 1, 2 do
       parts[#parts + 1] = part(sprite, { color = rgb, forward = forward, right = side * right, swing = -side * swing })
+      parts[#parts].joint = joint + (side + 1) / 2
     end
   end
-  if level <= MID then pair("shoe", SHOE, 0.28, 0.34, 1) end
+  if level <= MID then pair("shoe", JOINTS.foot, SHOE, 0.28, 0.34, 1) end
   if level == NEAR then
-    pair("leg", cycle(TROUSERS, index), 0, 0.34, 0.55)
-    pair("hand", skin, 0.3, 0.98, -0.72)
+    pair("leg", JOINTS.leg, cycle(TROUSERS, index), 0, 0.34, 0.55)
+    pair("hand", JOINTS.hand, skin, 0.3, 0.98, -0.72)
   end
-  if level <= MID then pair("sleeve", nil, 0.02, 0.92, -0.36) end
+  if level <= MID then pair("sleeve", JOINTS.arm, nil, 0.02, 0.92, -0.36) end
   parts[#parts + 1] = part(cycle(TOPS, index), { twist = -0.13 })
-  if level <= MID then parts[#parts + 1] = part("head", { color = skin, forward = 0.1, gazes = true }) end
+  if level <= MID then parts[#parts + 1] = part("head", { color = skin, forward = 0.1, joint = JOINTS.head }) end
   parts[#parts + 1] = part(
     level == FAR and "short_hair" or cycle(HAIRS, index),
-    { color = cycle(HAIR_COLORS, index), forward = 0.1, gazes = true }
+    { color = cycle(HAIR_COLORS, index), forward = 0.1, joint = JOINTS.head }
   )
   return parts
 end
@@ -62,9 +65,9 @@ end
 ---@type table<string, fun(trim: integer): throng.player.Part?>
 outfits.hats = {
   none = function() end,
-  cap = function(trim) return part("cap", { color = trim, forward = 0.1, gazes = true }) end,
-  straw = function() return part("brim", { color = STRAW, forward = 0.08, gazes = true }) end,
-  scarf = function(trim) return part("scarf", { color = trim, forward = 0.12, gazes = true }) end,
+  cap = function(trim) return part("cap", { color = trim, forward = 0.1, joint = JOINTS.head }) end,
+  straw = function() return part("brim", { color = STRAW, forward = 0.08, joint = JOINTS.head }) end,
+  scarf = function(trim) return part("scarf", { color = trim, forward = 0.12, joint = JOINTS.head }) end,
 }
 
 ---@type table<string, fun(trim: integer): throng.player.Part?>
@@ -112,6 +115,10 @@ function outfits.details(dress)
   end
   return details
 end
+
+--- And its postures.
+---@return table[]
+function outfits.postures() return poses.postures(part) end
 
 local BEAK, FLAP = 0xf0a830, 0.75
 

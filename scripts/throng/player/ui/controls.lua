@@ -1,12 +1,17 @@
 -- What the keys do, and how fast time runs.
+local EventPrompt = require "throng.player.ui.event_prompt"
 local Overlays = require "throng.player.ui.overlays"
 local Pointer = require "throng.player.ui.pointer"
+local Scrubber = require "throng.player.ui.scrubber"
 local regions = require "throng.player.scenery.regions"
+local throng = require "throng"
 
 ---@class throng.player.Controls
 ---@field quit boolean
 ---@field paused boolean
 ---@field wants_picture? boolean of the next frame
+---@field prompt throng.player.EventPrompt
+---@field scrubber throng.player.Scrubber
 ---@field private pace integer of PACES
 ---@field private session throng.player.Session
 ---@field private viewer throng.player.Viewer
@@ -17,6 +22,7 @@ Controls.__index = Controls
 
 local WALK, RUN = 2.2, 5 -- metres a second
 local PAN = 700 -- points a second
+local LEAP = 5 * throng.ticks_per_second
 local PACES, USUAL_PACE = { 0.1, 0.25, 0.5, 1, 2, 4, 8 }, 4
 
 ---@class throng.player.Command
@@ -24,6 +30,7 @@ local PACES, USUAL_PACE = { 0.1, 0.25, 0.5, 1, 2, 4, 8 }, 4
 ---@field help string
 ---@field act? fun(controls: throng.player.Controls, viewer: throng.player.Viewer) none for what is only explained
 ---@field repeats? boolean while its key is held
+---@field pointed? boolean it acts at the pointer, so its row on the help page takes no click
 ---@field shows? string the overlay that it turns on and off
 
 local function zoom(factor)
@@ -40,9 +47,47 @@ local function change_pace(change)
 end
 
 local function step(controls)
-  if controls.paused then controls.session.world:step() end
+  if controls.paused then controls.session:step() end
   controls.paused = true
 end
+
+local function seek_by(ticks)
+  return function(controls)
+    local session = controls.session
+    session:seek((session.timeline or session.world):tick() + ticks)
+  end
+end
+
+local function step_back(controls)
+  controls.paused = true
+  seek_by(-1)(controls)
+end
+
+local function forget_future(controls, viewer)
+  local timeline = controls.session.timeline
+  if timeline and timeline:forget_future() then viewer.hud:notify("This is the present now") end
+end
+
+local function restart(controls, viewer)
+  local old = controls.session.world
+  controls.session:restart()
+  if controls.session.world ~= old then viewer:follow_world() end
+end
+
+---@param incident "scare"|"spectacle"
+local function drop(incident)
+  return function(controls, viewer)
+    local point = { controls.pointer:place() }
+    viewer.shows_incidents = true
+    controls.session:try(function(world) world[incident](world, point) end)
+  end
+end
+
+local function calm(controls)
+  controls.session:try(function(world) world:calm() end)
+end
+
+local function send(controls, viewer) viewer.inspector:send(controls.pointer:place()) end
 
 local function inspector_does(method)
   return function(_, viewer) viewer.inspector[method](viewer.inspector) end
@@ -66,7 +111,12 @@ local function hide_overlays(_, viewer)
   end
 end
 
----@type { title: string, column: integer, [integer]: throng.player.Command }[]
+---@alias throng.player.Section { title: string, column: integer, [integer]: throng.player.Command }
+
+---@type throng.player.Section
+local OVERLAYS = { title = "Overlays", column = 2 }
+
+---@type throng.player.Section[]
 local SECTIONS = {
   {
     title = "View",
@@ -87,41 +137,65 @@ local SECTIONS = {
     { keys = { "." }, help = "one tick on", act = step, repeats = true },
     { keys = { "[", "PageDown" }, help = "slower", act = change_pace(-1) },
     { keys = { "]", "PageUp" }, help = "faster", act = change_pace(1) },
+    { keys = { "," }, help = "one tick back", act = step_back, repeats = true },
+    { keys = { "F6" }, help = "5 seconds back", act = seek_by(-LEAP), repeats = true },
+    { keys = { "F7" }, help = "5 seconds on again", act = seek_by(LEAP), repeats = true },
+    { keys = { "End" }, help = "return to the present", act = seek_by(math.huge) },
+    { keys = { "Delete" }, help = "make this the present", act = forget_future },
+    { keys = { "Timeline" }, help = "drag through the last minute" },
+    { keys = { "F5" }, help = "restart the scene", act = restart },
   },
   {
     title = "Inspector",
     column = 1,
     { keys = { "Click" }, help = "inspect; open or shut a door" },
     { keys = { "Right click" }, help = "send them there" },
+    { keys = { "4" }, help = "send them to the pointer", act = send, pointed = true },
     { keys = { "Return" }, help = "let them resume", act = inspector_does("resume") },
     { keys = { "Tab" }, help = "follow them", act = inspector_does("toggle_following") },
     { keys = { "P" }, help = "pin or release them", act = inspector_does("toggle_pin") },
     { keys = { "I" }, help = "overlays for them alone", act = inspector_does("toggle_alone") },
   },
-  { title = "Overlays", column = 2 },
+  OVERLAYS,
+  {
+    title = "Events",
+    column = 2,
+    { keys = { "/", "F2" }, help = "fire an event by name", act = function(controls) controls.prompt:open() end },
+    { keys = { "1" }, help = "a scare at the pointer", act = drop("scare"), pointed = true },
+    { keys = { "2" }, help = "a spectacle at the pointer", act = drop("spectacle"), pointed = true },
+    { keys = { "3" }, help = "end them all", act = calm },
+  },
 }
 for _, list in ipairs { Overlays.list, regions } do
   for _, overlay in ipairs(list) do
     local name = overlay.name
     local function toggle(_, viewer) viewer:show(name, not viewer:is_shown(name)) end
     local help = (overlay.title or name):lower()
-    table.insert(SECTIONS[#SECTIONS], { keys = { overlay.key }, help = help, act = toggle, shows = name })
+    table.insert(OVERLAYS, { keys = { overlay.key }, help = help, act = toggle, shows = name })
   end
 end
-table.insert(SECTIONS[#SECTIONS], { keys = { "Backspace" }, help = "hide the overlays", act = hide_overlays })
+table.insert(OVERLAYS, { keys = { "Backspace" }, help = "hide the overlays", act = hide_overlays })
 
 ---@param session throng.player.Session
 ---@param viewer throng.player.Viewer
 ---@return throng.player.Controls
 function Controls.new(session, viewer)
   local controls = { session = session, viewer = viewer, held = {}, quit = false, paused = false, pace = USUAL_PACE }
-  controls.pointer = Pointer.new(session.world, viewer)
+  controls.pointer, controls.prompt = Pointer.new(session, viewer), EventPrompt.new(session, viewer)
+  controls.scrubber = Scrubber.new(session, viewer.hud)
   return setmetatable(controls, Controls)
 end
 
 --- The scene's seconds in one real second.
 ---@return number
-function Controls:speed() return self.paused and 0 or PACES[self.pace] end
+function Controls:speed()
+  local timeline = self.session.timeline
+  return (self.paused or self.scrubber.held or timeline and timeline.target) and 0 or PACES[self.pace]
+end
+
+---@private
+---@return boolean
+function Controls:shifted() return self.held["Left Shift"] or self.held["Right Shift"] or false end
 
 --- The rows of the help page, by column.
 ---@return throng.player.HelpRow[][]
@@ -135,7 +209,7 @@ function Controls:help()
         command.keys[1],
         command.help,
         is_on = command.shows and function() return viewer:is_shown(command.shows) end,
-        act = command.act and function() command.act(self, viewer) end,
+        act = command.act and not command.pointed and function() command.act(self, viewer) end,
       }
     end
   end
@@ -159,11 +233,12 @@ end
 function Controls:handle(event)
   if event.type == "quit" then
     self.quit = true
-  elseif not event.key then
+  elseif event.x then
     self.pointer:handle(event)
   else
-    self.held[event.position] = event.type ~= "release"
-    if event.type ~= "release" then self:press(event.key, event.type == "repeat") end
+    if event.key then self.held[event.position] = event.type ~= "release" end
+    if self.prompt.is_open and event.key ~= "F12" then return self.prompt:handle(event, self:shifted()) end
+    if event.key and event.type ~= "release" then self:press(event.key, event.type == "repeat") end
   end
 end
 
@@ -171,6 +246,7 @@ end
 ---@private
 ---@return number, number
 function Controls:direction()
+  if self.prompt.is_open then return 0, 0 end
   local function either(key, other) return (self.held[key] or self.held[other]) and 1 or 0 end
   local x, y = either("Right", "D") - either("Left", "A"), either("Down", "S") - either("Up", "W")
   local length = math.max(math.sqrt(x * x + y * y), 1)
@@ -184,8 +260,8 @@ function Controls:advance(seconds)
   local viewer, player, x, y = self.viewer, self.session:player(), self:direction()
   local camera, inspector, steering = viewer.camera, viewer.inspector, x ~= 0 or y ~= 0
   if player and not self.paused then
-    local distance = seconds * self:speed() * ((self.held["Left Shift"] or self.held["Right Shift"]) and RUN or WALK)
-    self.session:walk(x * distance, y * distance)
+    local distance = seconds * self:speed() * (self:shifted() and RUN or WALK)
+    if steering and distance > 0 then self.session:walk(x * distance, y * distance) end
     if steering then camera:follow(viewer.level:from_scene(player:drawn())) end
   elseif steering then
     inspector.following = false

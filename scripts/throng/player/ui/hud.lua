@@ -30,7 +30,7 @@ local BAR_HEIGHT, LETTERS, PADDING, LINE_HEIGHT = 30, 13, 12, 22 -- points
 local HELP_COLUMN, HELP_KEYS = 330, 108
 local PANEL, BRIGHT, DIM = color.PANEL, color.BRIGHT, color.DIM
 local FAULT, BUTTON, POINTED = 0xa51d1d, 0x2c3340, 0x414b5d
-local NOTICE_SECONDS = 2.5
+local NOTICE_SECONDS, READING_SPEED = 2.5, 20 -- letters a second
 local LETTER_WIDTH = 0.56 -- of their size, on average
 local MOST_FAULTS, LONGEST_FAULT = 4, 400
 
@@ -187,8 +187,11 @@ function Hud:point_at(x, y)
   self.pointer_x, self.pointer_y = x, y
 end
 
+---@return number x
+---@return number y both below 0 until the mouse has come into the window
+function Hud:pointer() return self.pointer_x, self.pointer_y end
+
 --- Lights a box up under the mouse, and acts when the button is let go there.
----@private
 ---@param box throng.player.Rect
 ---@param act fun()
 function Hud:clickable(box, act)
@@ -213,7 +216,9 @@ end
 
 --- Shows a few words for a moment, above the status line.
 ---@param words string
-function Hud:notify(words) self.notice = { words = words, ends = host.now() + NOTICE_SECONDS } end
+function Hud:notify(words)
+  self.notice = { words = words, ends = host.now() + math.max(NOTICE_SECONDS, #words / READING_SPEED) }
+end
 
 ---@param title string
 ---@param stats string

@@ -7,7 +7,7 @@ local details = require "throng.player.ui.details"
 ---@field following boolean
 ---@field alone boolean the overlays are about this agent only
 ---@field sending boolean the next click says where to
----@field private world throng.World
+---@field private session throng.player.Session
 ---@field private hud throng.player.Hud
 ---@field private selected? throng.Agent
 ---@field private tuning throng.player.Tuning
@@ -24,11 +24,11 @@ local WIDTH, MARGIN, PADDING, ROW, GAP = 350, 10, 12, 20, 9 -- points
 local DETAIL_COLUMN, BAR_COLUMN, VALUE_COLUMN, BUTTON_ROW, KNOB = 58, 124, 66, 26, 6
 local ALARM, TRACK, CODE = 0xff7b6b, 0x39414f, 0xa5d6a7
 
----@param world throng.World
+---@param session throng.player.Session
 ---@param hud throng.player.Hud
 ---@return throng.player.Inspector
-function Inspector.new(world, hud)
-  local inspector = { world = world, hud = hud, following = false, alone = false, sending = false }
+function Inspector.new(session, hud)
+  local inspector = { session = session, hud = hud, following = false, alone = false, sending = false }
   inspector.scroll, inspector.height = 0, 0
   return setmetatable(inspector, Inspector)
 end
@@ -63,6 +63,18 @@ function Inspector:try(action)
   if not ok then self.hud:notify((tostring(message):gsub("^.-%.lua:%d+: ", ""))) end
 end
 
+--- The same, for what changes the world.
+---@private
+---@param action fun(agent: throng.Agent)
+function Inspector:act(action)
+  self:try(function(agent)
+    self.session:act(function() action(agent) end, true)
+  end)
+end
+
+--- After a rewind, which may have undone the tuning.
+function Inspector:read_tuning_again() self.tuning = nil end
+
 function Inspector:toggle_following()
   self:try(function() self.following = not self.following end)
 end
@@ -72,11 +84,11 @@ function Inspector:toggle_alone()
 end
 
 function Inspector:toggle_pin()
-  self:try(function(agent) return (agent:pinned() and agent.release or agent.pin)(agent) end)
+  self:act(function(agent) return (agent:pinned() and agent.release or agent.pin)(agent) end)
 end
 
 function Inspector:resume()
-  self:try(function(agent) agent:resume() end)
+  self:act(function(agent) agent:resume() end)
 end
 
 --- One of a squad takes the squad along.
@@ -84,7 +96,7 @@ end
 ---@param y number
 function Inspector:send(x, y)
   self.sending = false
-  self:try(function(agent) (agent:squad() or agent):go { x, y } end)
+  self:act(function(agent) (agent:squad() or agent):go { x, y } end)
 end
 
 --- Starts a row, and returns the pixel that is halfway down it.
@@ -178,7 +190,7 @@ end
 ---@param agent throng.Agent
 function Inspector:draw_tuning(agent)
   if not self.tuning or self.kind ~= agent:kind() then
-    self.tuning, self.kind = Tuning.new(self.world, agent), agent:kind()
+    self.tuning, self.kind = Tuning.new(self.session.world, agent), agent:kind()
   end
   local hud, tuning, knob = self.hud, self.tuning, KNOB * self.hud:density()
   self:heading(tuning.title)
@@ -187,7 +199,10 @@ function Inspector:draw_tuning(agent)
     hud:disc(left + length * row.share, y, knob, color.BRIGHT)
     hud:hotspot({ x = left - knob, y = y - ROW / KNOB * knob / 2, w = length + 2 * knob, h = ROW / KNOB * knob }, {
       drag = function(x)
-        self:try(function() tuning:slide(row.slider, math.min(math.max((x - left) / length, 0), 1)) end)
+        self:try(function()
+          local change = tuning:slide(row.slider, math.min(math.max((x - left) / length, 0), 1))
+          if change then self.session:act(change) end
+        end)
       end,
       release = function() self:print_lua() end,
     })

@@ -117,6 +117,14 @@ function Overlays:draw_density(camera)
   if self.shown.density then self:draw_marks("density", self:view(camera), camera:unit(), {}, self.shown.density) end
 end
 
+--- Where spectacles and scares are, without the rest of their overlay.
+---@param camera throng.player.Camera
+function Overlays:draw_incidents(camera)
+  local view = self:view(camera)
+  view.max_agents = 0
+  if not self.shown.incidents then self:draw_marks("incidents", view, camera:unit(), {}) end
+end
+
 ---@param camera throng.player.Camera
 ---@param alpha? number
 ---@param selected? throng.Agent

@@ -2,7 +2,7 @@
 local picking = require "throng.player.ui.picking"
 
 ---@class throng.player.Pointer
----@field private world throng.World
+---@field private session throng.player.Session
 ---@field private viewer throng.player.Viewer
 ---@field private grabbed? throng.player.Hotspot that the button went down on
 ---@field private travel? number points that the mouse has moved since it went down on the level
@@ -13,10 +13,10 @@ Pointer.__index = Pointer
 Pointer.ZOOM_STEP = 1.25
 local CLICK_TRAVEL, NEAR, FAR, CLEARANCE = 4, 2, 9, 60 -- points
 
----@param world throng.World
+---@param session throng.player.Session
 ---@param viewer throng.player.Viewer
 ---@return throng.player.Pointer
-function Pointer.new(world, viewer) return setmetatable({ world = world, viewer = viewer }, Pointer) end
+function Pointer.new(session, viewer) return setmetatable({ session = session, viewer = viewer }, Pointer) end
 
 --- Moves the view if the panel would open over them.
 ---@private
@@ -35,15 +35,24 @@ end
 ---@param pixel_y number
 ---@param button string
 function Pointer:click(pixel_x, pixel_y, button)
-  local world, viewer = self.world, self.viewer
+  local world, viewer = self.session.world, self.viewer
   local point, x, y = viewer.hud:density() / viewer.camera:unit(), viewer.camera:to_scene(pixel_x, pixel_y)
   if button == "right" or viewer.inspector.sending then return viewer.inspector:send(x, y) end
   if button ~= "left" then return end
   local agent = picking.agent(world, x, y, NEAR * point)
   local door = not agent and picking.door(world, viewer.level, x, y, CLICK_TRAVEL * point)
   if not door then return self:inspect(agent or picking.agent(world, x, y, FAR * point), pixel_x) end
-  world[door.open and "shut" or "open"](world, door.name)
+  if not self.session:try(function() world[door.open and "shut" or "open"](world, door.name) end) then return end
   viewer.hud:notify(("%s is %s"):format(door.name, door.open and "shut" or "open"))
+end
+
+--- The scene's point under the mouse or, until that has come into the window, in the middle of the view.
+---@return number x
+---@return number y
+function Pointer:place()
+  local camera, x, y = self.viewer.camera, self.viewer.hud:pointer()
+  if x < 0 and y < 0 then return camera:to_scene(camera.width / 2, camera.height / 2) end
+  return camera:to_scene(x, y)
 end
 
 --- Once a frame, however many times the mouse has moved, since a slider may be costly to follow.
@@ -74,7 +83,7 @@ function Pointer:handle(event)
     local spot = hud:hotspot_at(x, y, "wheel")
     if spot then return spot.wheel(event.steps) end
     viewer.camera:zoom(Pointer.ZOOM_STEP ^ event.steps, x, y)
-  elseif event.type == "down" then
+  elseif event.type == "down" and not self.grabbed then
     local spot = hud:hotspot_at(x, y)
     self.grabbed, self.travel, self.slid = event.button == "left" and spot or nil, not spot and 0 or nil, x
   elseif event.type == "up" then

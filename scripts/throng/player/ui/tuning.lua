@@ -187,9 +187,10 @@ function Tuning:sliders()
   return sliders
 end
 
---- A range keeps its width, as far as the slider's limits allow. Raises if the world refuses the value.
+--- A range keeps its width, as far as the slider's limits allow.
 ---@param slider throng.player.Slider
 ---@param share number 0 to 1
+---@return throng.player.Input? change if there is any to make; it raises if the world refuses the value
 function Tuning:slide(slider, share)
   local kind = self:tables()
   local function within(number) return math.min(math.max(rounded(number), slider.low), slider.high) end
@@ -207,15 +208,16 @@ function Tuning:slide(slider, share)
     local is_bare = #source.keys(options) == 1 and type(options.weight) == "number"
     steering[slider.behavior], value = is_bare and options.weight or options, steering
   end
-  if source.value(value) == source.value(kind[slider.key]) then return end
+  if source.value(value) == source.value(kind[slider.key]) then return nil end
   if self.own[slider.key] == nil then
-    self.world:kind(self.kind, { [slider.key] = value })
-    return
+    return function(world) world:kind(self.kind, { [slider.key] = value }) end
   end
-  for _, peer in ipairs(self.peers) do
-    if peer:alive() then peer:set { [slider.key] = value } end
+  return function()
+    for _, peer in ipairs(self.peers) do
+      if peer:alive() then peer:set { [slider.key] = value } end
+    end
+    self.set[slider.key] = value
   end
-  self.set[slider.key] = value
 end
 
 ---@param lines string[]
