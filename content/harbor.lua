@@ -1,4 +1,5 @@
 -- A harbour market of 400 people: shops along the north side, stalls on the square, and the quay to the south.
+local cart = require "harbor_cart"
 local day = require "harbor_day"
 local quest = require "harbor_quest"
 local throng = require "throng"
@@ -305,7 +306,7 @@ local scene = {
       },
     },
   },
-  spawners = { -- with the 24 vendors and the 4 of the watch, the people make 400
+  spawners = { -- with the 24 vendors, the carter and the 4 of the watch, the people make 400
     shoppers = population("shopper", 138, { 0.7, 0.25, 0.05 }),
     cooks = population("cook", 50, nil, rect(5, 14, 15, 7)),
     collectors = population("collector", 50, nil, rect(40, 14, 15, 7)),
@@ -314,7 +315,7 @@ local scene = {
     tourists = population("tourist", 20, { 0.2, 0.5, 0.2, 0.1 }),
     commuters = population("commuter", 8),
     quest_givers = { kind = "quest_giver", count = 12, at = open_ground, enter = gates, tier = "hero", prefill = true },
-    porters = population("porter", 8),
+    porters = population("porter", 7),
     joggers = population("jogger", 6),
     gulls = { kind = "gull", count = 10, at = haunt, prefill = true },
   },
@@ -350,4 +351,4 @@ for name, spawner in pairs(scene.spawners) do
 end
 table.sort(crowds)
 
-return day.add_to(quest.add_to(scene), crowds)
+return cart.add_to(day.add_to(quest.add_to(scene), crowds))

@@ -1,4 +1,4 @@
--- The market's benches, shops and pirate, in content/harbor.lua and content/harbor_day.lua.
+-- The market's benches, shops, pirate and cart, in content/harbor*.lua.
 local support = require "tests.lua.support"
 local throng = require "throng"
 
@@ -28,5 +28,13 @@ describe("a day at the market", function()
     assert.equal(24, world:count { kind = "vendor" })
     assert(support.run_until(world, 60, function() return world:count() > 390 end))
     assert.equal(0, doing(world, "flee"))
+  end)
+
+  it("has a cart ply between the lane and the quay, and people wait at the lights while it crosses", function()
+    local world = support.world("content/harbor.lua")
+    local waits, stops = support.record(world, "waiting"), {}
+    world:on("arrived", function(_, agent, place) stops[agent:kind() == "cart" and place or "other"] = true end)
+    assert(support.run_until(world, 120, function() return stops.depot and stops.landing and #waits > 0 end))
+    assert(support.run_until(world, 30, function() return world:is_open("west light") end))
   end)
 end)

@@ -14,6 +14,7 @@ local look = {}
 ---@field colors? integer[]
 ---@field hats? string[]
 ---@field carries? string[]
+---@field figure? string
 ---@field ringed? boolean stands in a ring, to be found in the crowd
 
 ---@class throng.player.Prop
@@ -113,6 +114,7 @@ local dress_keys = schema
   :field("color", one_or_more(color), "colors")
   :field("hat", one_or_more(one_of("hat", outfits.hats)), "hats")
   :field("carries", one_or_more(one_of("load", outfits.loads)))
+  :field("figure", one_of("figure", outfits.figures))
 
 local look_keys = schema.new()
 

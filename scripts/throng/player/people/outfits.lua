@@ -62,6 +62,15 @@ local function body(index, level)
   return parts
 end
 
+--- The cart and its carter fill the body's circle between them.
+local function cart(_, level)
+  if level == HORIZON then return { part("dot", {}) } end
+  return { part("cart", { color = 0xffffff }), part("carter", {}), part("carters_head", { color = 0xffffff }) }
+end
+
+---@type table<string, fun(index: integer, level: integer): throng.player.Part[]>
+outfits.figures = { person = body, cart = cart }
+
 ---@type table<string, fun(trim: integer): throng.player.Part?>
 outfits.hats = {
   none = function() end,
@@ -84,7 +93,7 @@ local USUAL_LOADS = { "none", "bag", "none", "none", "backpack", "none", "none" 
 
 local function accessories(index, level, dress)
   local parts = {}
-  if level <= MID then
+  if level <= MID and dress.figure ~= "cart" then
     parts[#parts + 1] = outfits.loads[cycle(dress.carries or USUAL_LOADS, index)](cycle(TRIMS, index + 2))
     parts[#parts + 1] =
       outfits.hats[cycle(dress.hats or USUAL_HATS, index + math.floor(index / 8))](cycle(TRIMS, index))
@@ -106,7 +115,7 @@ function outfits.details(dress)
   for level = NEAR, HORIZON do
     local detail = { shadow = shadow(level, dress.ringed), bodies = {}, accessories = {} }
     for index = 1, BODIES do
-      detail.bodies[index] = body(index, level)
+      detail.bodies[index] = outfits.figures[dress.figure or "person"](index, level)
     end
     for index = 1, ACCESSORIES do
       detail.accessories[index] = accessories(index, level, dress)
