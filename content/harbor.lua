@@ -82,7 +82,7 @@ local function shop(name, left, width, floor, color, wares)
   post(door - 0.6, 1.75, 0, 1)
 end
 
---- A bench for three that looks out to sea. Only its back is in the way, and passers-by keep off the dear ground before it.
+--- A bench for three that looks out to sea. Only its back is in the way; passers-by keep off its dear ground.
 local function bench(x, y)
   show("bench", rect(x - 0.95, y - 0.275, 1.9, 0.55))
   build("wall", rect(x - 0.95, y - 0.29, 1.9, 0.08), { color = 0x7d5636 })

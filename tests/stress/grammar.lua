@@ -185,7 +185,8 @@ local rules = {
   filter = { "{ $clause, [$clause] }" },
 
   obstacle = {
-    "{ shape = $wall, [open = $boolean,] [debounce = $share,] [transparent = true,] [passable = $passable,] [height = $length] }",
+    "{ shape = $wall, [open = $boolean,] [debounce = $share,] [transparent = true,] "
+      .. "[passable = $passable,] [height = $length] }",
   },
   passable = { "true", "false", "{ cost = $length }", "{ [cost = $length,] by = $pin }" },
   queue = {

@@ -80,6 +80,7 @@ local STIMULI = {
     local own_x, own_y = agent:position()
     local other = world:spawn { at = { x, y }, tier = "mid" }
     world:step(20)
+    if not agent:alive() then return end -- a scare has sent it out
     other:teleport(own_x + 0.05, own_y)
     return is_solid(agent) and function() return distance(agent, other:position()) > agent:get "radius" + 0.15 end
   end,

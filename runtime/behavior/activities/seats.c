@@ -142,7 +142,7 @@ void seats_take(Activities *activities, Activity *visitor)
     const GoalRules *rules = rules_of(activities, visitor->visit.goal);
     int32_t slots[THRONG_MAX_GROUP];
     int32_t count = list_party(activities, visitor, slots);
-    SpotCluster cluster;
+    SpotCluster cluster = {0};
     if (!find_cluster(rules, crowd_position(crowd, visitor->slot), count, &cluster)) return;
     /* The farthest spot goes first, to the member nearest it, so that nobody has to climb over another. */
     for (; count > 0; count--) {
