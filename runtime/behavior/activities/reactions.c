@@ -244,6 +244,8 @@ static void watch(Crowd *crowd, Activity *activity, const Incident *incident)
 {
     Reaction *reaction = &activity->reaction;
     if (reaction->scared || activity->stopped) stand_and_watch(crowd, activity);
+    /* `danger` follows a spectacle only by whole steps. */
+    if (incident && !reaction->scared && activity->stopped) lead_look_at(crowd, activity, incident->at);
     if (incident && (reaction->scared || !tick_has_come(crowd, reaction->until))) return;
     reaction_set_stage(crowd, activity, REACTION_CALMING);
     reaction->until = tick_after(crowd, incident ? 0 : draw_from_range(crowd, activity->slot, CALMING_SECONDS));

@@ -36,6 +36,12 @@ describe("the handle of an incident", function()
       assert.same({ 48, 20 }, { show:position() })
       assert.equal(12, in_mood(world, "watching", { within = circle(48, 20, 5.5) }))
       assert.equal(0, world:count { within = circle(48, 20, 1.8) })
+      show:move(48, 20.9)
+      world:step(3 * 30)
+      for _, agent in ipairs(world:find { within = circle(48, 20, 5.5) }) do
+        local x, y = agent:position()
+        assert.is_true(math.cos(agent:heading() - math.atan2(20.9 - y, 48 - x)) > 0.99)
+      end
       show:stop()
       assert.is_false(show:alive())
       world:step(8 * 30)
