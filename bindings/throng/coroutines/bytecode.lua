@@ -4,6 +4,7 @@
 -- upvalue descriptors, constants and debug information; see lj_bcdump.h in LuaJIT.
 local bit = require "bit"
 local ffi = require "ffi"
+local jit = require "jit"
 local lib = require "throng.ffi.library"
 local util = require "jit.util"
 
@@ -22,6 +23,7 @@ local ops = bytecode.ops
 
 local JUMP_BIAS, OF_A_SLOT = 0x8000, 0x8000
 local HAS_CHILDREN, VARARG = 1, 2
+local CHILD = "\0" -- a constant that is a prototype; the reader takes the last one before it
 
 ---@class throng.Instruction
 ---@field op integer
@@ -37,6 +39,8 @@ local HAS_CHILDREN, VARARG = 1, 2
 ---@field digest string the same in every process, whatever its lines and names
 ---@field children table<integer, throng.Code> by constant
 ---@field captures integer[] the slots of its parent that it closes over
+---@field outer_upvalues integer how many its parent must have
+---@field make? fun(): function see `bytecode.maker`
 ---@field globals string[] those that it and its descendants read
 ---@field sites table<integer, throng.Site|false> by instruction
 ---@field header string of the dump
@@ -123,10 +127,15 @@ local function read_instructions(code, prototype, text)
     plain[pc] = char(op, a, c, b)
     if op == ops.GGET then table.insert(code.globals, util.funck(prototype, -1 - code[pc].d)) end
   end
+  code.outer_upvalues = 0
   local parts = { table.concat(plain), char(code.parameters, band(code.flags, VARARG)) }
   for i = 1, #code.descriptors, 2 do
     local low, high = code.descriptors:byte(i, i + 1)
-    if band(256 * high, OF_A_SLOT) ~= 0 then table.insert(code.captures, low) end
+    if band(256 * high, OF_A_SLOT) ~= 0 then
+      table.insert(code.captures, low)
+    else
+      code.outer_upvalues = math.max(code.outer_upvalues, low + 1)
+    end
     parts[#parts + 1] = char(low, band(256 * high, OF_A_SLOT) / 256)
   end
   for index = -code.objects, code.numbers - 1 do
@@ -211,18 +220,39 @@ function bytecode.find(code, digest)
   end
 end
 
---- A new closure, whose upvalues are all nil.
+--- A function that makes closures of one prototype. Each of their upvalues must then be joined to another's.
+---
+--- They stay in the interpreter. The compiler expects a loop to be entered at its top, and takes what it knows of a
+--- variable, such as that it is never assigned, from the function that declared it.
+---@param code throng.Code
+---@param own string in place of its own part of the dump
+---@return fun(): function
+function bytecode.maker(code, own)
+  local slots, upvalues = math.max(0, unpack(code.captures)) + 1, code.outer_upvalues
+  local outer = table.concat {
+    char(HAS_CHILDREN, slots, slots, upvalues, 1, 0, 3, 0),
+    encode(ops.FNEW, 0, 0) .. encode(ops.UCLO, 0, JUMP_BIAS) .. encode(ops.RET1, 0, 2),
+    ("\0\0"):rep(upvalues) .. CHILD,
+  }
+  local make = assert(loadstring(code.header .. code.descendants .. own .. uleb(#outer) .. outer .. "\0"))
+  jit.off(make, true)
+  return make
+end
+
+--- A new closure, whose upvalues have yet to be joined.
 ---@param code throng.Code
 ---@param environment table
----@param own? string in place of its own part of the dump
 ---@return function
-function bytecode.load(code, environment, own)
-  return setfenv(assert(loadstring(code.header .. code.descendants .. (own or code.own) .. "\0")), environment)
+function bytecode.new_closure(code, environment)
+  code.make = code.make or bytecode.maker(code, code.own)
+  local closure = setfenv(code.make(), environment)
+  codes[closure] = code
+  return closure
 end
 
 bytecode.PROLOGUE = 3 -- instructions before those of the original, in a copy
 
---- With the prologue on the line of the call, and the locals that much later.
+--- With the prologue on the line of the call, one more upvalue, and the locals that much later.
 ---@param code throng.Code
 ---@param pc integer
 ---@return string
@@ -233,6 +263,7 @@ local function debug_with_prologue(code, pc)
   for _ = 1, code.upvalues do
     at = text:find("\0", at, true) + 1
   end
+  text, at = text:sub(1, at - 1) .. "\0" .. text:sub(at), at + 1
   local LAST_BUILT_IN_NAME = 6 -- such as "(for index)", which take one byte
   if text:byte(at) == 0 then return lines .. text end
   at = text:byte(at) <= LAST_BUILT_IN_NAME and at + 1 or text:find("\0", at, true) + 1
@@ -240,8 +271,9 @@ local function debug_with_prologue(code, pc)
   return lines .. text:sub(1, at - 1) .. uleb(start + bytecode.PROLOGUE) .. text:sub(after)
 end
 
---- For `bytecode.load`: a copy that takes the slots below the call at `pc`, then a function to call in its place, then
---- any varargs. That function is given a closure whose upvalues are the slots in `captured`.
+--- For `bytecode.maker`: a copy that takes the slots below the call at `pc`, then a function to call in its place, then
+--- any varargs. That function is given a closure whose upvalues are the slots in `captured`. The copy has one more
+--- upvalue than the original, which it does not use.
 ---@param code throng.Code
 ---@param pc integer
 ---@param captured integer[]
@@ -265,12 +297,12 @@ function bytecode.starting_at(code, pc, captured)
   local closure = char(0, 0, 1, #captured, 0, 0, 1, 0) .. encode(ops.RET0, 0, 1) .. table.concat(descriptors)
   local debug = debug_with_prologue(code, pc)
   local own = table.concat {
-    char(bit.bor(code.flags, HAS_CHILDREN), call.a + 1, slots, code.upvalues),
+    char(bit.bor(code.flags, HAS_CHILDREN), call.a + 1, slots, code.upvalues + 1),
     uleb(code.objects + 1) .. uleb(code.numbers) .. uleb(#instructions) .. uleb(#debug),
     debug ~= "" and uleb(code.first_line) .. uleb(code.lines) or "",
     table.concat(instructions),
-    code.descriptors,
-    "\0" .. code.constants, -- 0 is a child, which the reader takes from the last before it
+    code.descriptors .. char(0, OF_A_SLOT / 256),
+    CHILD .. code.constants,
     debug,
   }
   return uleb(#closure) .. closure .. uleb(#own) .. own

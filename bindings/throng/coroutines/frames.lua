@@ -47,14 +47,15 @@ end
 --- `next` also takes the control value that LuaJIT keeps in a loop over `pairs`, which is no key.
 ---@param frame throng.Frame
 ---@param place integer of the loop's iterator
-local function list_keys_left(frame, place)
+function frames.list_keys_left(frame, place)
+  if (frame[place] ~= next and frame[place] ~= frames.next_left) or type(frame[place + 1]) ~= "table" then return end
   local items, keys = frame[place + 1], {}
   if frame[place] == next then
     local key = next(items, frame[place + 2])
     while key ~= nil do
       keys[#keys + 1], key = key, next(items, key)
     end
-  elseif frame[place] == frames.next_left then
+  elseif type(rawget(items, 1)) == "table" then
     for i = #items, 2, -1 do
       if rawget(items[1], items[i]) ~= nil then keys[#keys + 1] = items[i] end
     end
@@ -71,8 +72,9 @@ end
 
 -- ---- Capturing ----
 
----@type table<function, { callee: function, site: throng.Site }> what each copy stands for
-local originals = setmetatable({}, { __mode = "k" })
+--- A copy's last upvalue is its original. Kept here, an original that closes over the world would keep both for ever.
+---@type table<function, throng.Site> where each copy starts
+local starts = setmetatable({}, { __mode = "k" })
 
 ---@type table<function, boolean>
 local own = setmetatable({}, { __mode = "k" })
@@ -107,10 +109,10 @@ local function take_frame(cursor, thread, level, callee, address)
   if callee == xpcall then
     return { select(2, local_at(thread, level, 1)), callee = callee, site = false, count = 1 }
   end
-  local original, pc = originals[callee], address > 0 and stacks.instruction(cursor, address)
-  local site = original and pc <= bytecode.PROLOGUE and original.site ---@type throng.Site|false
-  if original then
-    callee, pc = original.callee, pc - bytecode.PROLOGUE
+  local start, pc = starts[callee], address > 0 and stacks.instruction(cursor, address)
+  local site = start and pc <= bytecode.PROLOGUE and start ---@type throng.Site|false
+  if start then
+    callee, pc = select(2, debug.getupvalue(callee, start.code.upvalues + 1)), pc - bytecode.PROLOGUE
   end
   local code = pc and bytecode.of(callee)
   site = site or (code and (code.sites[pc] or sites.at(code, pc)))
@@ -122,9 +124,6 @@ local function take_frame(cursor, thread, level, callee, address)
     local _, value = local_at(thread, level, slots[place] + 1)
     frame[place] = site.is_captured[place] and { id = stacks.open_upvalue(cursor, slots[place]), value = value }
       or value
-  end
-  for i = 1, #site.iterators do
-    list_keys_left(frame, site.iterators[i])
   end
   while site.code.has_varargs do
     local name, value = local_at(thread, level, #slots - frame.count - 1)
@@ -255,25 +254,26 @@ jit.off(frames.capture_all)
 
 ---@type table<function, table<throng.Site, function>>
 local copies = setmetatable({}, { __mode = "k" })
+local WEAK_VALUES, NO_COPIES = { __mode = "v" }, {}
 
 ---@param callee function
 ---@param site throng.Site
 ---@return function
 local function copy_of(callee, site)
-  copies[callee] = copies[callee] or setmetatable({}, { __mode = "v" })
+  copies[callee] = copies[callee] or setmetatable({}, WEAK_VALUES)
   local copy = copies[callee][site]
   if copy then return copy end
-  site.copy = site.copy or bytecode.starting_at(site.code, site.pc, site.captured)
-  copy = bytecode.load(site.code, getfenv(callee), site.copy)
+  site.make_copy = site.make_copy or bytecode.maker(site.code, bytecode.starting_at(site.code, site.pc, site.captured))
+  copy = setfenv(site.make_copy(), getfenv(callee))
   for i = 1, site.code.upvalues do
     debug.upvaluejoin(copy, i, callee, i)
   end
-  jit.off(copy, true) -- the compiler expects a loop to be entered at its top
-  copies[callee][site], originals[copy] = copy, { callee = callee, site = site }
+  debug.setupvalue(copy, site.code.upvalues + 1, callee)
+  copies[callee][site], starts[copy] = copy, site
   return copy
 end
 
---- Has closures share the frame's slots.
+--- Has closures share the frame's slots, and so the copies by which some have been entered already.
 ---@param frame throng.Frame
 ---@param captor function whose upvalues they are
 local function join_upvalues(frame, captor)
@@ -284,6 +284,9 @@ local function join_upvalues(frame, captor)
       local users = frame[place].users
       for i = 1, #users, 2 do
         debug.upvaluejoin(users[i], users[i + 1], captor, index)
+        for _, copy in pairs(copies[users[i]] or NO_COPIES) do
+          debug.upvaluejoin(copy, users[i + 1], captor, index)
+        end
       end
     end
   end
@@ -307,6 +310,8 @@ local function enter(list, index, innermost)
   for place, slot in ipairs(site.slots) do
     local value = frame[place]
     if site.is_captured[place] then value = value.users[1]() end
+    -- Where LuaJIT has integers, as on ARM, a loop's three numbers must be of one type. A quotient is a double.
+    if site.types[place] == "number" then value = value / 1 end
     arguments[slot + 1] = value
   end
   arguments[count] = inner

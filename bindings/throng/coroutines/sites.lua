@@ -19,7 +19,7 @@ local sites = {}
 ---@field is_captured table<integer, true> by place in `slots`, as are the next two
 ---@field types table<integer, string> what the interpreter takes for granted
 ---@field iterators integer[] each is followed by its state and its control value
----@field copy? string see `bytecode.starting_at`
+---@field make_copy? fun(): function see `bytecode.starting_at`
 
 local WRITES, READS = 1, 3 -- operand modes
 
@@ -93,7 +93,8 @@ local function use_of(code, at, slot)
   local reads = (a == READS and at.a == slot)
     or (b == READS and at.b == slot)
     or (c == READS and (b == 0 and at.d or at.c) == slot)
-  return reads or captures(code, at, slot), a == WRITES and at.a == slot
+  local writes = a == WRITES and at.a == slot
+  return reads or (captures(code, at, slot) and not writes), writes -- a function may close over itself
 end
 
 --- Follows every way on from some instructions.

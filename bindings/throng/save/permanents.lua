@@ -11,7 +11,8 @@ local stacks = require "throng.coroutines.stacks"
 local permanents = {}
 
 ---@class throng.Root
----@field index? throng.RootIndex
+---@field index? throng.RootIndex of what it was loaded with
+---@field index_with_hosts? throng.RootIndex and of the host's globals and modules that its code mentions
 
 ---@class throng.RootIndex
 ---@field nodes table<any, throng.Fingerprint> by value, as are the next three
@@ -20,7 +21,6 @@ local permanents = {}
 ---@field children table<any, table<any, any>>
 ---@field upvalues table<number, any[]> a function and its upvalue's key, by id
 ---@field functions function[] in Lua
----@field hosts any[]? the host's globals and modules that the code mentions, until they have been gone through
 
 local METATABLE, GLOBAL = "(metatable)", "(global) "
 local IS_KEY = { string = true, number = true, boolean = true }
@@ -52,15 +52,23 @@ local function is_standard(value)
   return false
 end
 
+--- Whether a table is a module or a class, by its looks.
+---@param items table
+---@return boolean
+function permanents.holds_script(items)
+  for _, item in next, items do
+    if is_script(item) then return true end
+  end
+  return false
+end
+
 --- Of what is the host's, only its Lua functions and the modules and classes that hold them have names.
 ---@param value any
 ---@return boolean
 local function is_code(value)
   if type(value) ~= "table" then return is_script(value) end
-  for _, item in next, rawget(value, "_world") == nil and value or {} do
-    if is_script(item) then return not is_standard(value) and getmetatable(value) ~= core.World end
-  end
-  return false
+  if rawget(value, "_world") ~= nil or getmetatable(value) == core.World then return false end
+  return permanents.holds_script(value) and not is_standard(value)
 end
 
 --- What a value holds, as fingerprints by key: what it held when it was loaded or, if it is the host's, its code.
@@ -141,21 +149,19 @@ local function explore(index, queue, parts)
   end
 end
 
+--- The two are kept apart, so that what is found never depends on what was looked for before.
 ---@param root throng.Root
 ---@param with_hosts? boolean
 ---@return throng.RootIndex
 local function index_of(root, with_hosts)
-  local index = root.index
-  if not index then
-    index = { nodes = {}, parents = {}, keys = {}, children = {}, upvalues = {}, functions = {} }
-    root.index, index.hosts = index, { root.fingerprint.value }
-    add(index, root.fingerprint)
-    explore(index, index.hosts, parts_of)
-  end
-  if with_hosts and index.hosts then
-    explore(index, index.hosts, host_parts_of)
-    index.hosts = nil
-  end
+  local key = with_hosts and "index_with_hosts" or "index"
+  if root[key] then return root[key] end
+  local index = { nodes = {}, parents = {}, keys = {}, children = {}, upvalues = {}, functions = {} }
+  local queue = { root.fingerprint.value }
+  add(index, root.fingerprint)
+  explore(index, queue, parts_of)
+  if with_hosts then explore(index, queue, host_parts_of) end
+  root[key] = index
   return index
 end
 
@@ -197,8 +203,9 @@ function permanents.all(root) return index_of(root).nodes end
 --- A function of the root's that has this variable as an upvalue, and its key there.
 ---@param root throng.Root
 ---@param id number
+---@param with_hosts? boolean
 ---@return any[]?
-function permanents.upvalue(root, id) return index_of(root).upvalues[id] end
+function permanents.upvalue(root, id, with_hosts) return index_of(root, with_hosts).upvalues[id] end
 
 ---@param closure any
 ---@param key any
@@ -224,10 +231,10 @@ end
 
 -- ---- What every script may hold ----
 
-local BASIC = "assert error getmetatable ipairs next pairs pcall print rawequal rawget rawset select setmetatable "
-  .. "tonumber tostring type unpack xpcall"
-local READS_FILES =
-  { apply = true, reload = true, record = true, play = true, world = true, recording = true, map = true }
+local BASIC =
+  "assert error ipairs next pairs pcall print rawequal select setmetatable tonumber tostring type unpack xpcall"
+local OF_THRONG = "activities circle follower formations line overlays people polygon presets rect restartable tree"
+local OPENS_FILES = { apply = true, reload = true, record = true, play = true } -- of the methods
 
 ---@param value any
 ---@param depth integer
@@ -245,7 +252,7 @@ end
 --- A class's methods, without the class.
 ---@param class table
 ---@return throng.Fingerprint
-local function methods(class) return { value = {}, parts = listing(class, 1, READS_FILES).parts } end
+local function methods(class) return { value = {}, parts = listing(class, 1, OPENS_FILES).parts } end
 
 --- Nothing in it runs a program or opens a file. Snapshots hold these names.
 ---@type throng.Root
@@ -260,10 +267,20 @@ function permanents.add_library(throng)
   parts.math, parts.string, parts.table = listing(math, 1), listing(string, 1), listing(table, 1)
   parts.bit, parts.coroutine = listing(require "bit", 1), listing(coroutine, 1)
   parts.ipairs_next, parts.pairs_next = { value = ipairs {} }, { value = frames.next_left }
-  parts.throng, parts.node = listing(throng, 2, READS_FILES), listing(getmetatable(throng.tree.wait(0)), 2)
-  parts.throng.parts.love = nil
+  parts.throng, parts.node = { value = {}, parts = {} }, listing(getmetatable(throng.tree.wait(0)), 2)
+  for name in OF_THRONG:gmatch("%S+") do
+    parts.throng.parts[name] = listing(throng[name], 1)
+  end
   parts.agent, parts.world, parts.squad = methods(objects.Agent), methods(core.World), methods(squads.Squad)
   parts.incident = methods(incidents.Incident)
+end
+
+--- Whether it is a node of a tree. Unlike `scripts.is_tree`, it runs no metamethod.
+---@param value table
+---@return boolean
+function permanents.is_node(value)
+  local node = permanents.library.fingerprint.parts.node
+  return debug.getmetatable(value) == node.value
 end
 
 return permanents

@@ -34,7 +34,7 @@ local Contents = {}
 ---@class throng.Encoder
 ---@field root? throng.Root of the script that is being written
 ---@field enclosing table<throng.Code, function>
----@field modules table<any, true>
+---@field of_host table<throng.Code, boolean?> whether that is one of the host's functions
 
 --- Tries the script's own root, its scene as it was and as it is, and the library.
 ---@generic T
@@ -75,9 +75,11 @@ end
 ---@return boolean
 local function put_closure(writer, closure, with_hosts)
   local code = bytecode.of(closure)
-  local enclosing = code and (writer.enclosing[code] or search(writer, permanents.enclosing, code, with_hosts))
+  if code and not writer.enclosing[code] then
+    writer.enclosing[code], writer.of_host[code] = search(writer, permanents.enclosing, code, with_hosts), with_hosts
+  end
+  local enclosing = writer.enclosing[code]
   if not (code and enclosing) then return false end
-  writer.enclosing[code] = enclosing
   writer:word(CLOSURE, code.upvalues)
   if not writer.hashing then writer:put(enclosing) end
   writer:put(code.digest)
@@ -139,9 +141,7 @@ local function put_code(writer, value)
   if type(value) == "thread" then return put_thread(writer, value) end
   if type(value) ~= "table" then return false end
   local metatable = debug.getmetatable(value)
-  if rawget(value, "__index") ~= nil or writer.modules[value] then
-    if put_permanent(writer, value, true) then return true end
-  end
+  if permanents.holds_script(value) and put_permanent(writer, value, true) then return true end
   if not metatable then return false end
   if metatable == core.World or rawget(value, "_world") then
     writer:refuse("an object of throng's that no snapshot holds")
@@ -165,9 +165,10 @@ end
 ---@param writer throng.Encoder
 ---@param closure function
 local function put_upvalues(writer, closure)
-  for i = 1, bytecode.of(closure).upvalues do
+  local code = bytecode.of(closure) --[[@as throng.Code]]
+  for i = 1, code.upvalues do
     local id = stacks.upvalue_id(closure, i)
-    local permanent = not writer.numbers[id] and search(writer, permanents.upvalue, id)
+    local permanent = not writer.numbers[id] and search(writer, permanents.upvalue, id, writer.of_host[code])
     if permanent then
       writer:word(PERMANENT_UPVALUE, 0)
       if not writer.hashing then writer:put(permanent[1]) end
@@ -201,11 +202,7 @@ end
 --- From here on the writer takes more than plain data.
 ---@param writer throng.Encoder
 function saved_code.begin_writing(writer)
-  writer.put_code, writer.put_code_contents, writer.enclosing = put_code, put_contents, {}
-  writer.modules = {}
-  for _, module in pairs(package.loaded) do
-    writer.modules[module] = true
-  end
+  writer.put_code, writer.put_code_contents, writer.enclosing, writer.of_host = put_code, put_contents, {}, {}
 end
 
 ---@param writer throng.Encoder
@@ -215,6 +212,10 @@ function saved_code.put_frames(writer, list)
   for i = 1, #list do
     local frame = list[i]
     local site = frame.site
+    for loop = 1, site and #site.iterators or 0 do
+      frames.list_keys_left(frame, site.iterators[loop])
+    end
+    if frame.count >= MOST_VALUES then writer:refuse("a call with too many arguments") end
     writer:put(frame.callee)
     writer:number(site and site.pc or 0)
     if site and not writer.hashing then writer:put(site.code.digest) end
@@ -239,7 +240,11 @@ end
 ---@field missing boolean something that was read since this was cleared has no counterpart in the scene
 ---@field incomplete table<any, true> the nodes that lead to such a thing
 ---@field instances table[] tables, each with the metatable that it is to have
+---@field trees table[] the behaviours that must turn out to be trees
 ---@field threads table[] coroutines, each with the frames that it is to enter
+
+--- A table has this metatable until it gets its own, so that no check takes it for a plain one.
+local Unfinished = {}
 
 --- Stands for what the scene no longer has.
 local function absent() error("this is no longer in the scene", 2) end
@@ -270,8 +275,8 @@ local function get_closure(reader, count)
   local enclosing, digest = reader:get(), reader:get()
   local outer = type(enclosing) == "function" and permanents.is_script(enclosing) and bytecode.of(enclosing)
   local code = outer and bytecode.find(outer, digest)
-  local closure = code and code.upvalues == count and bytecode.load(code, getfenv(enclosing)) or note_missing(reader)
-  if reader.world._limit < math.huge then jit.off(closure, true) end -- for the watchdog
+  local closure = code and code.upvalues == count and bytecode.new_closure(code, getfenv(enclosing))
+    or note_missing(reader)
   return reader:remember(closure, setmetatable({ closure = closure, count = count }, Contents))
 end
 
@@ -317,7 +322,7 @@ local depth = 0 -- of values that are read as part of another
 ---@return any
 local function get_code(reader, tag, count)
   if tag == INSTANCE then
-    local instance = {}
+    local instance = setmetatable({}, Unfinished)
     return reader:remember(instance, setmetatable({ instance = instance }, Contents))
   end
   if tag == THREAD then return get_thread(reader, count > 0) end
@@ -410,7 +415,7 @@ end
 ---@param reader throng.Decoder
 function saved_code.begin_reading(reader)
   reader.get_code, reader.get_code_contents, reader.upvalues, reader.instances = get_code, get_contents, {}, {}
-  reader.threads = {}
+  reader.threads, reader.trees = {}, {}
   reader.missing, reader.incomplete, reader.roots, depth = false, { [absent] = true }, {}, 0
 end
 
@@ -419,6 +424,9 @@ end
 function saved_code.end_reading(reader)
   for _, pair in ipairs(reader.instances) do
     setmetatable(pair[1], pair[2])
+  end
+  for _, tree in ipairs(reader.trees) do
+    expect(permanents.is_node(tree) or reader.incomplete[tree], "a tree")
   end
   for _, pair in ipairs(reader.threads) do
     coroutine.resume(pair[1], pair[2], coroutine.yield)

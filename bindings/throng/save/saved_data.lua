@@ -27,6 +27,17 @@ local function agents_with_data(writer)
   return agents
 end
 
+--- Whether a table of the scene's was loaded without functions, and so may be part of the data.
+---@param fingerprint? throng.Fingerprint
+---@return boolean
+local function is_plain(fingerprint)
+  if not (fingerprint and fingerprint.parts and is_table(fingerprint.value)) then return false end
+  for _, part in pairs(fingerprint.parts) do
+    if type(part) == "table" and type(part.value) == "function" then return false end
+  end
+  return true
+end
+
 --- Says which of the tables the scene was loaded with, so that its code and the data go on sharing them.
 ---@param writer throng.Encoder
 local function put_shared_tables(writer)
@@ -35,7 +46,7 @@ local function put_shared_tables(writer)
   for i = 1, #writer.queue do
     local node = writer.queue[i]
     local fingerprint = loaded[node]
-    if fingerprint and fingerprint.parts and is_table(node) then
+    if is_plain(fingerprint) then
       shared[#shared + 1] = { node, fingerprints.digest(fingerprint, true), unpack(permanents.path(scene, node) or {}) }
     end
   end
@@ -87,7 +98,7 @@ local function find_kept(world, saved, shared)
   for _, entry in ipairs(shared) do
     expect(#entry < 1000, "a path")
     local value, fingerprint = permanents.find(world._roots[roots.SCENE], { unpack(entry, 3) })
-    if fingerprint and fingerprint.parts and fingerprints.digest(fingerprint, true) == entry[2] then
+    if fingerprint and is_plain(fingerprint) and fingerprints.digest(fingerprint, true) == entry[2] then
       keep(value, entry[1])
     end
   end

@@ -16,7 +16,7 @@ local LIBRARY, DECLARED, FROM_HOST, FROM_SCRIPT = 0, 1, 2, 3
 
 -- What the host has given is kept for rolling back and for the last quicksaves, though nobody may be running it.
 local KEPT_TICKS, KEPT_SAVES = 60 * lib.THRONG_TICKS_PER_SECOND, 4
-local MOST_NODES, DEEPEST = 10000, 200 -- of a tree's outline
+local DEEPEST = 200 -- of a tree's outline
 
 ---@class throng.World
 ---@field _saved_roots table<throng.Root, { tick: integer, save: integer }> the host's, with the last save that has each
@@ -177,6 +177,7 @@ end
 local function get_from_script(reader)
   local giver, behavior, restartable = saved_roots.get(reader).root, reader:get(), reader:get()
   expect(type(behavior) == "function" or type(behavior) == "table", "a behaviour")
+  if type(behavior) == "table" and not permanents.is_node(behavior) then table.insert(reader.trees, behavior) end
   if not giver or reader.incomplete[behavior] then return nil end
   if restartable and type(behavior) == "function" then scripts.restartable[behavior] = true end
   return { name = "", behavior = behavior, given = true, giver = giver.giver or giver }
@@ -210,13 +211,11 @@ end
 
 ---@param outline any
 ---@param depth integer
----@param seen table<any, true|integer>
+---@param seen table<any, true>
 ---@return boolean
 local function is_outline(outline, depth, seen)
-  if not saved_values.is_table(outline) or seen[outline] or depth > DEEPEST or seen.count > MOST_NODES then
-    return false
-  end
-  seen[outline], seen.count = true, seen.count + 1
+  if not saved_values.is_table(outline) or seen[outline] or depth > DEEPEST then return false end
+  seen[outline] = true
   for i = 1, #outline do
     if not is_outline(outline[i], depth + 1, seen) then return false end
   end
@@ -229,7 +228,7 @@ end
 function saved_roots.edit(saved)
   local new = saved.outline and saved.root and outline_of(saved.root)
   if new and not saved.edit then
-    expect(is_outline(saved.outline, 1, { count = 0 }), "a tree")
+    expect(is_outline(saved.outline, 1, {}), "a tree")
     saved.edit = tree_edits.compare(saved.outline, new)
   end
   return saved.edit

@@ -134,7 +134,7 @@ function saved_scripts.put(writer, unlisted)
   writer:put {
     serial = world._serial,
     ready = living(world, world._ready),
-    woken = table.move(world._woken, 1, #world._woken, 1, {}),
+    woken = world._woken,
     departed = world._departed,
     hears_uses = not writer.hashing and world._uses ~= nil,
   }
@@ -290,6 +290,17 @@ local function get_list(reader, plan, list, count)
   end
 end
 
+--- The world adds to its lists, so it must share none with the rest of a snapshot.
+---@param list any[]
+---@return any[]
+local function copy(list)
+  local items = {}
+  for i, item in ipairs(list) do
+    items[i] = item
+  end
+  return items
+end
+
 ---@param header any
 ---@param room integer for so many scripts
 ---@return throng.SavedScripts
@@ -299,9 +310,9 @@ function saved_scripts.new_plan(header, room)
   expect(header.departed == nil or tasks.is_list(header.departed, "table"), "the list of removed agents")
   return {
     serial = header.serial,
-    ready = header.ready,
-    woken = header.woken,
-    departed = header.departed,
+    ready = copy(header.ready),
+    woken = copy(header.woken),
+    departed = header.departed and copy(header.departed),
     hears_uses = header.hears_uses,
     assignments = new_table(room, 0),
     uses = {},

@@ -5,6 +5,7 @@ local ffi = require "ffi"
 local incidents = require "throng.agents.incidents"
 local objects = require "throng.ffi.objects"
 local squads = require "throng.agents.squads"
+local tasks = require "throng.scripting.tasks"
 
 local saved_values = {}
 
@@ -226,19 +227,19 @@ end
 --- Its keys and values, up to a nil.
 ---@param items table
 function Writer:put_items(items)
-  local keys, unordered = sorted_keys(self, items), 0
-  for i = 1, #keys do
+  local keys = sorted_keys(self, items)
+  local count = #keys
+  while self.hashing and count > 0 and place_of(self, keys[count]) == LAST_RANK do
+    count = count - 1
+  end
+  for i = 1, count do
     local key = keys[i]
-    if self.hashing and place_of(self, key) == LAST_RANK then
-      unordered = unordered + 1
-    else
-      self.key = key
-      self:put(key)
-      self:put(rawget(items, key))
-    end
+    self.key = key
+    self:put(key)
+    self:put(rawget(items, key))
   end
   self:word(CONSTANT, NIL)
-  if unordered > 0 then self:number(unordered) end
+  if count < #keys then self:number(#keys - count) end
 end
 
 --- Whether an object has `data` to speak of. Reading it makes an empty table, which must not change the hash.
@@ -501,8 +502,6 @@ function saved_values.move_into(decoded, count, kept)
   end
 end
 
----@param value any
----@return boolean
-function saved_values.is_table(value) return type(value) == "table" and getmetatable(value) == nil end
+saved_values.is_table = tasks.is_table
 
 return saved_values

@@ -128,9 +128,8 @@ local function deliver(world, name, id, always, saved, ...)
     task.values[i] = select(i, ...)
   end
   if saved then
-    list = listeners.living(list)
-    task.list, task.at, task.last = list, saved.done, math.min(saved.done + saved.left, #list)
-    if saved.notified then task.last = -1 end
+    list = listeners.with_keys(list, saved.left)
+    task.list, task.last = list, saved.notified and -1 or #list
     tasks.resume(world, saved.inner)
   end
   local about_agent = objects.is_agent((...))
@@ -151,35 +150,25 @@ local function deliver(world, name, id, always, saved, ...)
   tasks.finish(world, task)
 end
 
----@param task throng.Task
----@param from integer
----@param to integer
----@return integer
-local function count_living(task, from, to)
-  local count = 0
-  for i = from, to do
-    if task.list[i].handler then count = count + 1 end
-  end
-  return count
-end
-
 local MOST_VALUES = 8000 -- as many as a call can take
 
 tasks.sorts.delivery = {
   describe = function(task, world)
     local saved = { event = task.subject, notified = task.last < 0, always = task.result, count = 0, values = {} }
-    saved.done, saved.left =
-      count_living(task, 1, task.list and task.at or 0), count_living(task, task.at + 1, task.last)
-    if saved.left > 0 or (world._awaiting[saved.event] and not saved.notified) then
+    local keys = listeners.keys(world._listeners[saved.event])
+    saved.left = {}
+    for i = task.at + 1, task.last do
+      if keys[task.list[i]] then saved.left[keys[task.list[i]]] = true end
+    end
+    if next(saved.left) or (world._awaiting[saved.event] and not saved.notified) then
       saved.count, saved.values = task.count, { unpack(task.values, 1, task.count) }
     end
     return saved
   end,
   is_valid = function(saved)
     return type(saved.event) == "string"
-      and type(saved.values) == "table"
-      and tasks.is_count(saved.done)
-      and tasks.is_count(saved.left)
+      and tasks.is_table(saved.values)
+      and tasks.is_table(saved.left)
       and tasks.is_count(saved.count)
       and saved.count < MOST_VALUES
   end,
@@ -248,7 +237,7 @@ end
 tasks.sorts.dispatch = {
   describe = function(task, world) return { result = task.result or nil, removed = world._removed_in_dispatch } end,
   is_valid = function(saved)
-    return type(saved.removed or {}) == "table" and saved.inner ~= nil and saved.inner.sort == "delivery"
+    return tasks.is_table(saved.removed or {}) and saved.inner ~= nil and saved.inner.sort == "delivery"
   end,
   resume = function(world, saved)
     world._removed_in_dispatch = saved.removed

@@ -133,12 +133,16 @@ end
 
 --- The rest of a handler that was saved in. Without its frames, it counts as finished.
 tasks.sorts.call = {
-  describe = function() return {} end,
-  is_valid = function() return true end,
+  describe = function(task)
+    local serial = task.subject.serial_of_start
+    return { set_by_start = serial and -serial }
+  end,
+  is_valid = function(saved) return tasks.is_count(saved.set_by_start or 0) end,
   resume = function(world, saved)
     if not saved.frames then return tasks.resume(world, saved.inner) end
     local innermost = core.uncompiled(function() return frames.results(tasks.resume(world, saved.inner)) end)
-    faults.call(world, { root = saved.root }, true, frames.resume, saved.frames, innermost)
+    local owner = { root = saved.root, serial_of_start = saved.set_by_start and -saved.set_by_start }
+    faults.call(world, owner, true, frames.resume, saved.frames, innermost)
   end,
 }
 

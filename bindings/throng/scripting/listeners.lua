@@ -69,6 +69,29 @@ function listeners.living(list)
   return living
 end
 
+--- What a snapshot tells an event's listeners by. A world that restores it may have other handlers of the host's.
+---@param list? throng.ListenerList
+---@return table<throng.Listener, integer|string>
+function listeners.keys(list)
+  local keys, hosts = {}, 0
+  for _, listener in ipairs(listeners.living(list)) do
+    if not (listener.root or listener.own) then hosts = hosts + 1 end
+    keys[listener] = listener.serial or listener.own and "own" or listener.root and "scene" or "host " .. hosts
+  end
+  return keys
+end
+
+---@param list? throng.ListenerList
+---@param wanted table<integer|string, true> see `keys`
+---@return throng.Listener[]
+function listeners.with_keys(list, wanted)
+  local keys, found = listeners.keys(list), {}
+  for _, listener in ipairs(list or found) do
+    if wanted[keys[listener]] then found[#found + 1] = listener end
+  end
+  return found
+end
+
 ---@param world throng.World
 ---@param listener throng.Listener
 ---@param place? integer among the event's; by default the last

@@ -13,19 +13,23 @@ local roots = {}
 ---@field scene? throng.Root the whole of the scene that it is part of
 ---@field given? boolean by a call
 ---@field giver? throng.Root that of the script that made the call; none for the host
+---@field given_roots? table<throng.Behavior, throng.Root> weak: of what its scripts have given
 
 ---@class throng.World
 ---@field _roots table<string, throng.Root> the scene's
 ---@field _past_scenes table<throng.Root, true> weak: those whose scripts may still be running
----@field _given_roots table<throng.Behavior, throng.Root> weak
----@field _given_names table<throng.Behavior, string> weak: what the host has given
+---@field _given_roots table<throng.Behavior, throng.Root> weak: of what the host has given
+---@field _given_names table<throng.Behavior, string> weak: the same
+---@field _given_count integer of those names. No restore turns it back, so that no two get the same
+
+local WEAK = { __mode = "kv" }
 
 roots.SCENE = "scene"
 roots.GIVEN = "(given by a call)" -- what C knows such a behaviour as
 
 table.insert(core.hooks.created, function(world)
   world._past_scenes, world._given_names = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
-  world._given_roots = setmetatable({}, { __mode = "kv" })
+  world._given_roots, world._given_count = setmetatable({}, WEAK), 0
 end)
 
 --- Lets the watchdog see a script that no scene file has loaded.
@@ -71,12 +75,16 @@ end
 ---@param giver? throng.Root
 ---@return throng.Root
 function roots.give(world, behavior, giver)
-  local root = world._given_roots[behavior]
+  if giver then giver.given_roots = giver.given_roots or setmetatable({}, WEAK) end
+  local known = giver and giver.given_roots or world._given_roots
+  local root = known[behavior]
   if root then return root end
-  local name = world._given_names[behavior] or ("given %d"):format(world._serial + 1)
-  root = { name = name, behavior = behavior, fingerprint = fingerprints.fingerprinter()(behavior), given = true }
-  root.giver, world._given_roots[behavior] = giver, root
-  if not giver then world._given_names[behavior] = name end
+  if not (giver or world._given_names[behavior]) then
+    world._given_count = world._given_count + 1
+    world._given_names[behavior] = ("given %d"):format(world._given_count)
+  end
+  root = { name = world._given_names[behavior] or "", behavior = behavior, given = true, giver = giver }
+  root.fingerprint, known[behavior] = fingerprints.fingerprinter()(behavior), root
   roots.expose(world._limit, root.fingerprint)
   return root
 end

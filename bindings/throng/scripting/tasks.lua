@@ -87,14 +87,19 @@ end
 ---@return boolean
 function tasks.is_count(value) return type(value) == "number" and value >= 0 and value < 2 ^ 53 and value % 1 == 0 end
 
+---@param value any
+---@return boolean
+function tasks.is_table(value) return type(value) == "table" and getmetatable(value) == nil end
+
 ---@param list any
 ---@param item_type string
 ---@return boolean
 function tasks.is_list(list, item_type)
-  for _, item in ipairs(type(list) == "table" and list or { list }) do
+  if not tasks.is_table(list) then return false end
+  for _, item in ipairs(list) do
     if type(item) ~= item_type or item ~= item then return false end
   end
-  return type(list) == "table"
+  return true
 end
 
 ---@param world throng.World

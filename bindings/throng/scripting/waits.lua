@@ -48,7 +48,7 @@ local waits = {}
 ---@field _agent_waits table<number, throng.Wait> by agent id
 ---@field _awaiting table<string, table<any, table<throng.Wait, true>>> by event, and by what it is about
 ---@field _polled throng.Wait[]
----@field _departed? throng.Agent[] watched agents that have been removed since the last tick
+---@field _departed? throng.Agent[] agents that a wait is about, and that have been removed since the last tick
 
 local ANYTHING = {}
 local FARTHEST_TICK = 2 ^ 40
@@ -380,9 +380,14 @@ notices.on("removed", function(world, id)
   while world._agent_waits[id] do
     waits.finish(world, world._agent_waits[id], "gone")
   end
-  if next(world._awaiting) == nil then return end
-  world._departed = world._departed or {}
-  table.insert(world._departed, objects.get(world, id))
+  local agent = world._agents[id]
+  for _, subjects in pairs(world._awaiting) do
+    if subjects[agent] then
+      world._departed = world._departed or {}
+      table.insert(world._departed, agent)
+      return
+    end
+  end
 end)
 
 notices.on("arrived", function(world, id)

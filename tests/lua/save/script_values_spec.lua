@@ -1,0 +1,258 @@
+-- What scripts hold across a save: closures and their variables, the host's code, and what the hash makes of them.
+local permanents = require "throng.save.permanents"
+local support = require "tests.lua.support"
+local throng = require "throng"
+
+local function square(keys, options) return support.world(support.square(keys), options) end
+
+--- A world with one agent of that behaviour, two ticks on.
+local function playing(behavior, options)
+  local world = square({ behaviors = { quest = behavior } }, options)
+  world:spawn { at = { 5, 5 }, behavior = "quest" }
+  world:step(2)
+  return world
+end
+
+local function data_after_rollback(behavior, options)
+  local world = playing(behavior, options)
+  assert(world:restore(world:save()))
+  world:step(30)
+  return world.data
+end
+
+describe("a variable that closures share", function()
+  after_each(support.clean)
+
+  it("is not taken for a constant by the compiler after a restore", function()
+    local function counter()
+      local count = 0
+      return function()
+        count = count + 1
+        return count
+      end
+    end
+    local data = data_after_rollback(function(agent, world)
+      local count = counter()
+      agent:wait(0.5)
+      for _ = 1, 5000 do
+        world.data.count = count()
+      end
+    end, { watchdog = false })
+    assert.equal(5000, data.count)
+  end)
+
+  it("is still shared with an iterator that is a coroutine", function()
+    local data = data_after_rollback(function(agent, world)
+      local price = 1
+      for asked in
+        coroutine.wrap(function()
+          for _ = 1, 4 do
+            coroutine.yield(price)
+          end
+        end)
+      do
+        table.insert(world.data, asked)
+        agent:wait(0.1)
+        price = 2 * price
+      end
+    end)
+    assert.same({ 1, 2, 4, 8 }, data)
+  end)
+
+  it("does not keep a world that has been dropped", function()
+    local function quest(agent, world)
+      local function rest() world.data.rested = agent:wait(9) end
+      rest()
+    end
+    local bytes, held = playing(quest):save(), setmetatable({}, { __mode = "k" })
+    for _ = 1, 5 do
+      local world = throng.world(support.square { behaviors = { quest = quest } }, { threads = 1 })
+      assert(world:restore(bytes))
+      held[world] = true
+      world:close()
+    end
+    for _ = 1, 4 do
+      jit.flush() -- a trace may have a world among its constants
+      collectgarbage()
+    end
+    assert.is_true(next(held) == nil)
+  end)
+
+  it("is no reason to save what was in its slot before it", function()
+    local data = data_after_rollback(function(agent, world)
+      do
+        local thread = coroutine.create(type)
+        world.data.status = coroutine.status(thread)
+        agent:wait(0.1)
+      end
+      local function sum(n) return n > 0 and n + sum(n - 1) or 0 end
+      world.data.sum = sum(3)
+    end)
+    assert.equal(6, data.sum)
+  end)
+end)
+
+describe("a table of the host's functions", function()
+  after_each(support.clean)
+
+  it("is the same one at every hash, and after a restore", function()
+    local errands = { done = 0 }
+    function errands:run(agent)
+      agent:wait(0.5)
+      self.done = self.done + 1
+    end
+    local world = playing(setfenv(loadstring "Errands:run(...)", { Errands = errands }))
+    local bytes = world:save()
+    assert.equal(bytes, world:save())
+    assert(world:restore(bytes))
+    world:step(30)
+    assert.equal(1, errands.done)
+  end)
+end)
+
+describe("a behaviour that is given in place", function()
+  after_each(support.clean)
+
+  it("is not mistaken for the one that a rollback has undone", function()
+    local world = square()
+    local agent = world:spawn { at = { 5, 5 } }
+    local before, saves = world:save(), {}
+    for order = 1, 4 do
+      assert(world:restore(before))
+      agent:set { behavior = function() world.data.order = order end }
+      saves[order] = world:save()
+    end
+    for order = 4, 2, -1 do
+      assert(world:restore(saves[order]))
+      world:step()
+      assert.equal(order, world.data.order)
+    end
+  end)
+
+  it("has the same hash whenever the collector runs", function()
+    local function hash(collect)
+      local function flee(agent) agent:wait(9) end
+      local ways = { flee = flee }
+      local world = square {
+        behaviors = {
+          one = function(agent) agent:set { behavior = flee } end,
+          other = function(agent) agent:set { behavior = ways.flee } end,
+        },
+      }
+      collectgarbage "stop"
+      world:spawn { at = { 5, 5 }, behavior = "one" }
+      world:step(2)
+      world:find()[1]:set { behavior = "other" }
+      world:spawn { at = { 9, 5 }, behavior = function() end }
+      if collect then collectgarbage() end
+      world:step(2)
+      collectgarbage "restart"
+      return world:hash()
+    end
+    assert.equal(hash(false), hash(true))
+  end)
+end)
+
+describe("the hashes of peers", function()
+  after_each(support.clean)
+
+  it("agree on a table that has other tables as both its keys and its values", function()
+    local function hash()
+      local world, set = square(), {}
+      for i = 1, 20 do
+        set[i] = { i }
+        set[set[i]] = i
+      end
+      world.data.set = set
+      return world:hash()
+    end
+    assert.equal(hash(), hash())
+  end)
+
+  local function peers(behaviors)
+    local one, other = square { behaviors = behaviors }, square { behaviors = behaviors }
+    return one, other, function(action, ...)
+      action(one, ...)
+      action(other, ...)
+    end
+  end
+
+  it("agree once a wait has ended between ticks, though only one has restored", function()
+    local one, other, both = peers { listen = function(agent) agent:await "bell" end, idle = function(a) a:wait(9) end }
+    both(one.spawn, { at = { 5, 5 }, behavior = "listen" })
+    both(one.spawn, { at = { 7, 5 }, behavior = "idle" })
+    both(one.step, 2)
+    both(one.emit, "bell")
+    assert(one:restore(one:save()))
+    both(function(world) world:find()[2]:remove() end)
+    assert.equal(one:hash(), other:hash())
+  end)
+
+  it("agree once a key is taken out of a table that a restored script goes through", function()
+    local one, other, both = peers {
+      rounds = function(agent, world)
+        world.data.stops = { 1, 2, 3 }
+        for _ in pairs(world.data.stops) do
+          agent:wait(9)
+        end
+      end,
+    }
+    both(one.spawn, { at = { 5, 5 }, behavior = "rounds" })
+    both(one.step, 2)
+    assert(one:restore(one:save()))
+    both(function(world) world.data.stops[3] = nil end)
+    assert.equal(one:hash(), other:hash())
+  end)
+end)
+
+describe("a save in a handler", function()
+  after_each(support.clean)
+
+  it("holds the rest of the event's handlers, whichever the host has set", function()
+    local scene = {
+      timers = { bell = { after = 0.2 } },
+      behaviors = {
+        clerk = function(_, world)
+          world:on("bell", function() world.data.paid = (world.data.paid or 0) + 1 end)
+        end,
+      },
+    }
+    local world, bytes = square(scene), nil
+    world:on("bell", function() bytes = world:save() end)
+    local heard_later = support.record(world, "bell")
+    world:spawn { at = { 5, 5 }, behavior = "clerk" }
+    world:step(10)
+    assert(world:restore(bytes))
+    assert.same({ 1, 2 }, { world.data.paid, #heard_later })
+    local loaded = square(scene)
+    assert(loaded:restore(bytes))
+    assert.equal(1, loaded.data.paid)
+  end)
+
+  it("in start counts the handlers that it goes on to set as its own", function()
+    local bytes
+    local scene = {
+      start = function(world)
+        world:on("bell", type)
+        bytes = world:save()
+        world:on("drum", type)
+      end,
+    }
+    local plain, loaded = square(scene), square(scene)
+    assert(loaded:restore(bytes))
+    assert.equal(plain:hash(), loaded:hash())
+  end)
+end)
+
+describe("what every snapshot may name", function()
+  it("opens no file", function()
+    local world = square()
+    finally(support.clean)
+    for _, name in ipairs { "world", "recording", "map", "read_file", "write_file" } do
+      assert.is_nil(permanents.path(permanents.library, throng[name]), name)
+    end
+    for _, name in ipairs { "apply", "reload", "record", "play" } do
+      assert.is_nil(permanents.path(permanents.library, world[name]), name)
+    end
+  end)
+end)
