@@ -12,4 +12,6 @@ ifeq ($(SYSTEM),windows)
 export BUSTED := tests/windows/busted.lua
 # Check cannot fork there, so a suite's tests share one process.
 export CK_FORK := no
+# gcc holds the messages in check.h to Microsoft's old printf, which is not the one that they go to.
+$(BUILD)/obj/tests/c/%.o: OWN_FLAGS += -Wno-format
 endif
