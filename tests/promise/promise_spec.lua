@@ -41,7 +41,7 @@ describe("the C interface", function()
       end
     end
     assert.equal(
-      "ThrongRange ThrongShape ThrongPlace ThrongTrait ThrongColumn ThrongSlot ThrongColumnAmount",
+      "ThrongRange ThrongShape ThrongPlace ThrongTrait ThrongColumn ThrongSlot ThrongColumnAmount ThrongFile",
       table.concat(fixed, " ")
     )
   end)

@@ -196,6 +196,8 @@ add({ host = true, aside = true }, {
   "throng.polygon({ $x, $y, $x, $y, $x, $y })",
   "throng.line({ $x, $y, $x, $y, width = $short })",
   "throng.map($map)",
+  "throng.read_file($map)",
+  "throng.write_file(scratch, $film)",
 })
 
 return calls

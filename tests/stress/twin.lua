@@ -49,6 +49,7 @@ local coroutines = {
 
 local function names_for(twin, shared)
   local names = { throng = throng, math = math, next = next, serving = serving }
+  names.scratch = os.getenv "THRONG_BUILD" .. "/stress.bytes"
   names.behaviors = shared.coroutines and coroutines or trees
   for name, list in pairs { someone = "people", body = "bodies", gone = "gone", squad = "squads" } do
     names[name] = from(function() return twin.roster[list] end)
