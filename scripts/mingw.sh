@@ -42,6 +42,7 @@ build_luajit() {
     cp -R "$source/src" "$source/dynasm" .
     make -C src -j"$jobs" HOST_CC=gcc CROSS=$cross- CC=gcc-posix CCDEBUG= TARGET_SYS=Windows TARGET_SHLDFLAGS=-static-libgcc
     cp src/luajit.exe src/lua51.dll "$prefix/bin"
+    mkdir -p "$prefix/bin/lua" && cp -R src/jit "$prefix/bin/lua"
     cp src/lua.h src/lualib.h src/lauxlib.h src/luaconf.h src/luajit.h "$prefix/include"
     describe luajit "$prefix/bin/lua51.dll"
 }

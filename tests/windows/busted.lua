@@ -8,6 +8,7 @@ package.loaded.system = { gettime = os.clock, monotime = os.clock }
 
 ffi.cdef [[
   int __wine_unix_spawnvp(const char *const *words, int wait);
+  int MoveFileExA(const char *from, const char *to, unsigned long flags);
   unsigned long GetCurrentProcessId(void);
 ]]
 local ntdll = ffi.load "ntdll"
@@ -34,9 +35,13 @@ end
 local function popen(command)
   local output = tmpname()
   shell(("(%s\n) >'%s'"):format(command, output))
-  return io.open(output, "rb")
+  return io.open(output, "r") -- as text, like a real pipe
 end
 
+--- As POSIX's does, and as editors do, it replaces a file that is there.
+local function rename(from, to) return ffi.C.MoveFileExA(from, to, 1) ~= 0 or nil end
+
+rawset(os, "rename", rename)
 rawset(os, "tmpname", tmpname)
 rawset(os, "execute", shell)
 rawset(io, "popen", popen)

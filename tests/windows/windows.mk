@@ -2,7 +2,7 @@
 
 .PHONY: test-windows
 test-windows: mingw ## Cross-compile for Windows, and run the tests under wine; ONLY=name picks files
-	@scripts/setup.sh wine64 lua-busted
+	@scripts/setup.sh wine64 lua-busted xvfb xdotool
 	@scripts/mingw.sh $(TOOLS) check lua-filesystem
 	@$(MAKE) windows-player
 	@$(MAKE) $(FOR_WINDOWS) test RUN_TESTS='tests/windows/wine.sh $(MINGW_TOOLS)' \

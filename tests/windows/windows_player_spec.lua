@@ -10,8 +10,9 @@ describe("the Windows player", function()
   local home
 
   local function throng_exe(words, ...)
-    local alone = "env -u THRONG_HOME -u LUA_PATH -u LUA_CPATH -u WINEPATH $EXE_RUNNER"
-    local output, code = shell.try("cd %s && " .. alone .. " ../throng/throng.exe " .. words, home .. "/work", ...)
+    local alone = "env -u THRONG_HOME -u LUA_PATH -u LUA_CPATH -u WINEPATH -u SDL_RENDER_DRIVER $EXE_RUNNER"
+    local output, code =
+      shell.try("cd %s && xvfb-run -a -s '' " .. alone .. " ../throng/throng.exe " .. words, home .. "/work", ...)
     assert.equal(0, code, output)
     return output
   end
@@ -35,7 +36,7 @@ describe("the Windows player", function()
 
   it(
     "reads a Tiled map",
-    function() support.contains(throng_exe "run harbor_tiled --headless --seconds 1", "agents") end
+    function() support.contains(throng_exe "run harbor_tiled --headless --seconds 1", "from Tiled") end
   )
 
   it("writes a starter scene, and checks it", function()
@@ -51,6 +52,19 @@ describe("the Windows player", function()
       assert.near(seconds, assert(throng.recording(read "défilé.rec")).seconds, 0.2)
     end
     throng_exe "play défilé.rec --headless --size 200x160 --screenshot replay.png"
+  end)
+
+  it("opens a window, and reloads when a module of the scene is saved", function()
+    assert(throng.write_file(home .. "/work/réglage.lua", 'return "first"'))
+    assert(throng.write_file(
+      home .. "/work/scène.lua",
+      [[local word = require "réglage"
+      return { size = { 9, 9 }, update = function(world)
+        if world:tick() == 5 then require("throng").write_file("réglage.lua", 'return "second"') end
+        if word == "second" then print "rechargé" os.exit(0) end
+      end }]]
+    ))
+    support.contains(throng_exe "run scène.lua --size 320x200 --seconds 20", "rechargé")
   end)
 
   it("needs only DLLs that Windows has, or that lie beside it", function()

@@ -42,7 +42,8 @@ describe("a host", function()
 
   it("has each of 2,000 scripts and handlers run once, on its own thread, though one raises #threads", function()
     local ffi = require "ffi"
-    ffi.cdef 'uintptr_t embedding_thread(void) __asm__("pthread_self");'
+    local symbol = ffi.os == "Windows" and "GetCurrentThreadId" or "pthread_self"
+    ffi.cdef(('unsigned long embedding_thread(void) __asm__("%s");'):format(symbol))
     local thread, scripts, handlers, errors = ffi.C.embedding_thread(), {}, {}, {}
     local function note(runs, agent)
       runs[agent.id] = (runs[agent.id] or 0) + (ffi.C.embedding_thread() == thread and 1 or math.huge)

@@ -59,7 +59,8 @@ function driver.picture(name)
   local bytes, pitch, width, height =
     ffi.string(surface.pixels, surface.pitch * surface.h), surface.pitch, surface.w, surface.h
   sdl_image.SDL_FreeSurface(surface)
-  return function(x, y) return bytes:byte(y * pitch + x * 3 + 1, y * pitch + x * 3 + 3) end, width, height
+  local step = math.floor(pitch / width) -- bytes a pixel; on Windows the picture has an alpha channel
+  return function(x, y) return bytes:byte(y * pitch + x * step + 1, y * pitch + x * step + 3) end, width, height
 end
 
 local DRIVER_SCRIPT = [[
@@ -89,7 +90,7 @@ local DRIVER_SCRIPT = [[
 --- environment, and the `ending` of the script.
 function driver.play(body, script, options)
   options = options or {}
-  local update = [[update = function(world) local f = io.open("ticks", "a") f:write(%s, "\n") f:close() end]]
+  local update = [[update = function(world) local f = io.open("ticks", "ab") f:write(%s, "\n") f:close() end]]
   driver.scene(("%s, size = { 20, 10 }, %s"):format(body, update:format(options.log or "''")))
   local ending = options.ending or "ticks 9; xdotool key Escape"
   driver.write("driver.sh", DRIVER_SCRIPT:format(driver.PROGRAM, options.size or "400x230", script, ending))

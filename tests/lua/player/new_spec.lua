@@ -14,7 +14,8 @@ describe("throng new", function()
     local home = shell.folder()
     local output, code = throng_in(home, "new %s", "it's/a café/")
     assert.equal(0, code, output)
-    support.contains(output, [[throng run 'it'\''s/a café/scene.lua']])
+    local word = jit.os == "Windows" and [["it's/a café/scene.lua"]] or [['it'\''s/a café/scene.lua']]
+    support.contains(output, "throng run " .. word)
     local world = support.world(home .. "/it's/a café/scene.lua")
     world:step(30 * 20)
     assert.is_true(world:count() > 70)
@@ -41,7 +42,10 @@ describe("throng new", function()
   it("says why it cannot write", function()
     local output, code = throng_in(support.folder { plain = "" }, "new plain/game")
     assert.equal(1, code)
-    support.contains(output, "cannot write plain/game/scene.lua: Not a directory")
+    support.contains(
+      output,
+      "cannot write plain/game/scene.lua: " .. (jit.os == "Windows" and "No such file" or "Not a directory")
+    )
   end)
 end)
 

@@ -5,8 +5,8 @@ local shell = require "tests.lua.support.shell"
 local support = require "tests.lua.support"
 local throng = require "throng"
 
--- A sanitizer reserves terabytes of addresses.
-local CAPS = os.getenv "THRONG_SANITIZE" and "" or "ulimit -v 300000 && ulimit -t 10 && "
+-- A sanitizer reserves terabytes of addresses, and wine gigabytes.
+local CAPS = (os.getenv "THRONG_SANITIZE" or jit.os == "Windows") and "" or "ulimit -v 300000 && ulimit -t 10 && "
 
 local function with_commas(number)
   local backwards = tostring(number):reverse():gsub("%d%d%d", "%0,")
