@@ -10,7 +10,7 @@ local WATCH = [[
     local info = util.funcinfo(func, pc)
     last = info.source and info.source .. ":" .. info.currentline or last
     local op = info.source and util.funcbc(func, pc) % 256
-    if (func == next or op and names:sub(6 * op + 1, 6 * op + 5) == "ITERN") and not last:find "tests/" then
+    if (func == next or op and names:sub(6 * op + 1, 6 * op + 5) == "ITERN") and not last:find "tests[/\\]" then
       if not met[last] then print(last) end
       met[last] = true
     end

@@ -20,10 +20,9 @@ describe("throng new", function()
     world:step(30 * 20)
     assert.is_true(world:count() > 70)
     local settings = require("dkjson").decode(shell.run("cat %s", home .. "/it's/a café/.luarc.json"))
-    support.contains(
-      shell.run("cd / && cat %s/world/worlds.lua", settings["workspace.library"][1]),
-      "---@class throng.World"
-    )
+    local library = settings["workspace.library"][1]
+    assert.matches("^%a?:?/", library)
+    support.contains(require("throng").read_file(library .. "/world/worlds.lua"), "---@class throng.World")
   end)
 
   it("never overwrites", function()
