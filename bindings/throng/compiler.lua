@@ -61,6 +61,10 @@ local function searcher(name)
   end
 end
 
+-- On arm64 the compiler may fuse a multiply and an add, which then round otherwise than in the interpreter and on
+-- other processors. Before 2023 it always did, and had no switch for that alone.
+if jit.arch == "arm64" and jit.opt and not pcall(jit.opt.start, "-fma") then jit.opt.start("-fuse") end
+
 -- The registry outlives package.loaded.
 local registry = debug.getregistry()
 if not registry["throng.searcher"] then

@@ -3,10 +3,10 @@ local limits = require "tests.bench.scenes.limits"
 local shell = require "tests.lua.support.shell"
 local systems = require "tests.release.systems"
 
-local PLAZA = { "tests/release/plaza.lua", 50000, 60 } -- long enough for the clock of Windows, which counts milliseconds
+local PLAZA = { "tests/release/plaza.lua", 50000, 150 } -- long enough for the coarse clock of Windows
 
 local function against_native(system)
-  return limits.median(7, function()
+  return limits.median(5, function()
     local native = tonumber(shell.run("luajit %s %s %s", unpack(PLAZA)))
     return tonumber(systems.luajit(system, ".", systems.RELEASE, unpack(PLAZA))) / native
   end)

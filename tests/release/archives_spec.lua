@@ -6,6 +6,14 @@ local systems = require "tests.release.systems"
 
 local ODD_NAME = "José's 游戏"
 
+local READ_MAPS = [[
+  local throng = require "throng"
+  local xml, json = throng.world { map = "maps/endless.tmx" }, throng.world { map = "maps/shop.tmj" }
+  print(#xml:obstacles(), json:map().data.music)
+  for line in jit.os == "Linux" and io.lines "/proc/self/maps" or function() end do
+    assert(not (line:find "/libexpat" or line:find "/libz"), line)
+  end]]
+
 --- Returns the folder that it is unpacked in.
 local function unpack_archive(ending, name)
   local folder = shell.folder() .. "/" .. (name or ODD_NAME)
@@ -21,13 +29,6 @@ setup(systems.start_wine)
 teardown(shell.clean)
 
 describe("the game's folder", function()
-  local READ_MAPS = [[
-    local throng = require "throng"
-    print(#throng.world({ map = "maps/endless.tmx" }):obstacles(), throng.world({ map = "maps/shop.tmj" }):map().data.music)
-    for line in jit.os == "Linux" and io.lines "/proc/self/maps" or function() end do
-      assert(not (line:find "/libexpat" or line:find "/libz"), line)
-    end]]
-
   for _, system in ipairs { "linux", "arm64", "windows" } do
     it("reads Tiled maps of every form with nothing else installed, on " .. system, function()
       local folder = unpack_archive "lua.zip"
@@ -96,6 +97,15 @@ describe("the game's folder", function()
     assert.same({ true, "writes libthrong.dll\n12 obstacles\n" }, { ok, output })
     assert.equal("12 obstacles\n", play())
     assert.equal("libmapreaders.dll\nlibthrong.dll\n", copies())
+  end)
+end)
+
+describe("the folder of `make dist`", function()
+  it("reads Tiled maps with nothing else installed", function()
+    local folder = shell.folder()
+    shell.run("cp -r tests/maps %s %s", os.getenv "THRONG_BUILD" .. "/dist/throng", folder)
+    support.write(folder .. "/main.lua", READ_MAPS)
+    assert.equal("12\twaltz\n", systems.luajit("linux", folder, ".", "main.lua"))
   end)
 end)
 

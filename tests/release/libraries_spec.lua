@@ -53,7 +53,8 @@ end
 for _, processor in ipairs { "arm64", "x86_64" } do
   describe("the macOS libraries for " .. processor, function()
     local function exported(name) return set_of(inspect("nm -gU --arch=" .. processor, name), " T _([^\n]+)") end
-    local function headers(what, name) return inspect(("objdump --macho --arch=%s %s"):format(processor, what), name) end
+    local objdump = "objdump --macho --arch=" .. processor .. " "
+    local function headers(what, name) return inspect(objdump .. what, name) end
 
     it("export the interface and the map readers", function()
       assert.same(INTERFACE, exported "libthrong.dylib")

@@ -6,7 +6,7 @@ windows-luajit: | $(FIRST)
 	@scripts/setup.sh wine64
 	@scripts/mingw.sh $(TOOLS) luajit
 
-test-release: $(LIBRARY) release windows-luajit arm-luajit ## Make the release, and run it on this machine, under qemu and under wine
+test-release: dist release windows-luajit arm-luajit ## Make the release, and run it on this machine, under qemu and under wine
 	@scripts/setup.sh cmake unzip
 	@tests/run.sh $(call picked,$(wildcard tests/release/*_spec.lua))
 

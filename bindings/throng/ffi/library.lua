@@ -11,7 +11,7 @@ local loaded = registry["throng.library"]
 
 local FILE_NAME = "libthrong" .. native.EXTENSION
 
--- The manual promises that a checkout and an installed tree need only package.path. Paths are from the binding's folder.
+-- The manual promises that a checkout and an installed tree need only package.path. Paths start at the binding.
 local TREES = {
   { landmark = "../generate_declarations.lua", libraries = "../../build/" },
   { landmark = "../../../../share/lua/5.1/throng/init.lua", libraries = "../../../../lib/lua/5.1/" },

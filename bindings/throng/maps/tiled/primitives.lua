@@ -1,4 +1,5 @@
 -- The geometry of Tiled's objects, on its way from pixels to the scene's shapes.
+local cos_sin = require "throng.maps.cos_sin"
 local outlines = require "throng.maps.outlines"
 local sweep = require "throng.maps.sweep"
 
@@ -46,8 +47,8 @@ local function capsule(w, h)
   for cap = 0, 1 do
     local x, y = cap == 0 and w - radius or radius, cap == 0 and h - radius or radius
     for i = 0, CAP_SIDES do
-      local angle = (cap + i / CAP_SIDES - (w > h and 0.5 or 0)) * math.pi
-      points[#points + 1], points[#points + 2] = x + radius * math.cos(angle), y + radius * math.sin(angle)
+      local cos, sin = cos_sin((cap + i / CAP_SIDES - (w > h and 0.5 or 0)) * 180)
+      points[#points + 1], points[#points + 2] = x + radius * cos, y + radius * sin
     end
   end
   return points
@@ -98,10 +99,7 @@ end
 ---@param to_y number
 ---@return throng.maps.Move
 function primitives.placing(degrees, to_x, to_y)
-  local cos, sin = math.cos(math.rad(degrees % 360)), math.sin(math.rad(degrees % 360))
-  if degrees % 90 == 0 then
-    cos, sin = math.floor(cos + 0.5), math.floor(sin + 0.5)
-  end
+  local cos, sin = cos_sin(degrees)
   return function(x, y) return to_x + x * cos - y * sin, to_y + x * sin + y * cos end
 end
 
@@ -121,7 +119,7 @@ local function round(points, meter)
   local sides = 4 * math.ceil(math.pi * math.sqrt(radius / (2 * ROUNDNESS * meter)) / 4)
   sides = math.min(math.max(sides, FEWEST_SIDES), MOST_SIDES)
   for i = 1, sides do
-    local cos, sin = math.cos(2 * math.pi * i / sides), math.sin(2 * math.pi * i / sides)
+    local cos, sin = cos_sin(360 * i / sides)
     outline[2 * i - 1], outline[2 * i] = x + ax * cos + bx * sin, y + ay * cos + by * sin
   end
   return nil, outline
