@@ -38,6 +38,7 @@ function filesystem.getInfo(path) return filesystem.read(path) and { type = "fil
 function filesystem.getRealDirectory() return saves .. "\\a game.exe" end
 function filesystem.getSourceBaseDirectory() return saves end
 function filesystem.getSaveDirectory() return saves end
+function filesystem.getDirectoryItems() return {} end -- no folder here has a Tiled project
 function filesystem.getRequirePath() return "?.lua;?/init.lua" end
 function filesystem.createDirectory(path) return C._wmkdir(wide(saves .. "/" .. path)) == 0 end
 function filesystem.remove(path) return C._wremove(wide(saves .. "/" .. path)) == 0 end
