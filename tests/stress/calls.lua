@@ -196,6 +196,7 @@ add({ host = true, aside = true }, {
   "throng.polygon({ $x, $y, $x, $y, $x, $y })",
   "throng.line({ $x, $y, $x, $y, width = $short })",
   "throng.map($map)",
+  "throng.restartable(next)",
   "throng.read_file($map)",
   "throng.write_file(scratch, $film)",
 })
