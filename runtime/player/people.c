@@ -110,6 +110,7 @@ static void add_part(const Painter *painter, const ScreenPose *pose, const Appea
     if (painter->batch->quads == BATCH_QUADS) flush(painter);
     SDL_Vertex *vertices = &painter->batch->vertices[(ptrdiff_t)painter->batch->quads++ * 4];
     static const SDL_FPoint corners[4] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+#pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
         float x = forward + (2 * corners[i].x - 1) * length;
         float y = (part->right + (2 * corners[i].y - 1) * part->reach) * span;
@@ -133,7 +134,7 @@ static void add_posed_part(const Painter *painter, ScreenPose pose, AppearancePa
     add_part(painter, &pose, &part, joint->stretch);
 }
 
-static void add_outfit(const Painter *painter, const ScreenPose *pose, const Outfit *outfit)
+static inline void add_outfit(const Painter *painter, const ScreenPose *pose, const Outfit *outfit)
 {
     if (pose->joints)
         for (int i = 0; i < outfit->part_count; i++) add_posed_part(painter, *pose, outfit->parts[i]);
@@ -169,7 +170,7 @@ static int level_of_detail(const ThrongInstance *person, float radius)
 }
 
 /* Standing still, and facing +x. */
-static ScreenPose place(Painter *painter, const ThrongInstance *person, float size)
+static inline ScreenPose place(Painter *painter, const ThrongInstance *person, float size)
 {
     const Appearance *appearance = appearance_of(painter, person->kind);
     float radius = fmaxf((float)(person->radius * painter->scale) * size, SMALLEST_RADIUS);

@@ -59,6 +59,9 @@ end
 function Session:adopt(world)
   self.world, self.body = world, nil
   self:follow_scene()
+  world:on("restored", function()
+    if self.timeline then self.timeline:restored() end
+  end)
   world:on("reloaded", function()
     if self.timeline then self.timeline:reloaded() end
     self:follow_scene()

@@ -31,6 +31,7 @@ local throng = require "throng"
 ---@field private spacing number ticks between keyframes
 ---@field private tried number the tick of the last keyframe, or of the last refusal
 ---@field private edition integer counts reloads
+---@field private restoring? boolean
 ---@field private diverged? boolean the keyframes ahead are of a future that will not come again
 local Timeline = {}
 Timeline.__index = Timeline
@@ -138,6 +139,13 @@ function Timeline:reloaded()
   self.edition, self.diverged, self.tried, self.refusal = self.edition + 1, true, -math.huge, nil
 end
 
+--- A script that restores the world, as at a checkpoint, begins a history of its own.
+function Timeline:restored()
+  if self.restoring then return end
+  local tick = self.session.world:tick()
+  self.keyframes, self.inputs, self.last, self.tried, self.target = {}, {}, tick, tick, nil
+end
+
 ---@private
 function Timeline:drop_later_keyframes()
   for index = #self.keyframes, self:index_at(self.session.world:tick()) + 1, -1 do
@@ -207,7 +215,9 @@ end
 ---@return boolean
 function Timeline:restore(index)
   local keyframe, session = self.keyframes[index], self.session
+  self.restoring = true
   local restored, message = session.world:restore(keyframe.bytes)
+  self.restoring = false
   if not restored then
     session:warn("Cannot rewind that far: " .. tostring(message):gsub("^world:restore: ", ""))
     for _ = 1, index do
@@ -228,13 +238,13 @@ function Timeline:catch_up(deadline)
   if not target then return end
   local index, now = self:index_at(target), world:tick()
   local is_on_the_way = now <= target and (index == 0 or self.keyframes[index].tick <= now)
-  if not is_on_the_way and not (index > 0 and self:restore(index)) then target = now end
-  while world:tick() < target do
+  if not is_on_the_way and not (index > 0 and self:restore(index)) then self.target = nil end
+  while self.target and world:tick() < target do
     world:step()
     self:ticked()
     if host.now() > deadline then break end
   end
-  self.target = world:tick() < target and target or nil
+  if world:tick() >= target then self.target = nil end
 end
 
 return Timeline

@@ -184,6 +184,19 @@ describe("a session in a window", function()
     end
   end)
 
+  it("begins anew when a script restores the world", function()
+    local checkpoint = [[update = function(world)
+      if world:tick() == 10 then kept = kept or world:save() end
+      if world:tick() == 100 and not gone_back then gone_back = true world:restore(kept) end
+    end, on = {]]
+    open((SCENE:gsub("local rung", "local kept, gone_back\nlocal rung"):gsub("on = {", checkpoint)))
+    play(50)
+    session:walk(1, 0)
+    play(130)
+    assert.same({ 90, 15, 10 }, { session.world:tick(), session:player():position() })
+    assert.same({ 60, 90 }, { seek(60), seek(math.huge) })
+  end)
+
   it("says once why a scene cannot be saved, and plays on", function()
     open((SCENE:gsub("world.data.ringer =", "world.data.pen = io.stdout world.data.ringer =")))
     play(100)

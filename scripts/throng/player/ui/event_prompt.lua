@@ -14,7 +14,7 @@ EventPrompt.__index = EventPrompt
 
 local WIDTH, TOP, PADDING, ROW = 380, 40, 12, 22 -- points
 local MOST_ROWS, LONGEST_NAME = 12, 200
-local FIELD = 0x2c3340
+local FIELD, CHOSEN = 0x2c3340, 0x414b5d
 
 ---@param session throng.player.Session
 ---@param viewer throng.player.Viewer
@@ -94,15 +94,15 @@ function EventPrompt:draw()
   local function write(words, line, rgb)
     return hud:write(words, left + 1.5 * padding, box(line).y + row / 2, rgb, space)
   end
-  local function light(line) hud.screen:fill(box(line).x, box(line).y, box(line).w, row, FIELD) end
+  local function light(line, rgb) hud.screen:fill(box(line).x, box(line).y, box(line).w, row, rgb) end
 
   hud:plate(left, top, width, (shown + 3) * row + padding)
   write(shown < #matches and ("Fire one of %d events"):format(#matches) or "Fire an event", 0, color.ACCENT)
-  light(1)
+  light(1, FIELD)
   hud.screen:fill(write(self.typed, 1, color.BRIGHT) + density, box(1).y + row / 6, density, row * 2 / 3, color.ACCENT)
   for line = 2, shown + 1 do
     local index = line - 1 + math.max(self.chosen - shown, 0)
-    if index == self.chosen then light(line) end
+    if index == self.chosen then light(line, CHOSEN) end
     hud:clickable(box(line), function() self:fire(matches[index]) end)
     write(matches[index], line, index == self.chosen and color.ACCENT or color.BRIGHT)
   end
