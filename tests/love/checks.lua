@@ -221,6 +221,29 @@ check("draws a sitter's legs ahead, and the arms of someone who is knocked out w
   assert(cover(0, 21) > 0.5 and cover(0, -21) > 0.5)
 end)
 
+check("draws streaks behind a runner, a mark over someone who flees, and a bird's wings", function()
+  local world = yard()
+  local agent, crowd = world:spawn { at = { 300, 300 }, goal = { 1900, 300 }, speed = 250 }, helper.crowd(world)
+  local function seen(who, dx, dy)
+    local x, y = who:position()
+    return picture(function()
+      graphics.translate(100 - x, 100 - y)
+      crowd:draw(nil, 1)
+    end):getPixel(100 + dx, 100 + dy)
+  end
+  same(0, select(4, seen(agent, -48, 14)))
+  world:step(30)
+  assert(select(4, seen(agent, -48, 14)) > 0.5 and select(4, seen(agent, 21, -35)) == 0)
+  world:scare { agent:position() }
+  world:step(30)
+  local red, green = seen(agent, 21, -35)
+  assert(red > 0.8 and green < 0.3, agent:activity())
+  local bird = world:spawn { at = { 1000, 1500 }, flying = { 200, 300 }, heading = 0, radius = 20 }
+  assert(
+    select(4, seen(bird, 7, 15)) == 1 and select(4, seen(bird, 7, -15)) == 1 and select(4, seen(bird, -20, 15)) == 0
+  )
+end)
+
 check("puts a tint that is set before the style's colour", function()
   local world = yard()
   local agent = world:spawn { kind = "guard", at = { 50, 50 }, heading = 0, tint = 0x0000ff }

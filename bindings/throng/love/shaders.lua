@@ -80,7 +80,7 @@ vec3 pose(float swing) {
   hands = vec4(0.15 + 0.65 * swing, -0.9, 0.15 - 0.65 * swing, 0.9);
   feet = vec4(0.2 - swing, -0.3, 0.2 + swing, 0.3);
   bearing.xy = vec2(0.0);
-  if (activity <= WALK || activity == CLIMB) return vec3(1.65);
+  if (activity <= WALK || activity == CLIMB) return vec3(1.55);
   if (activity == RUN || activity == FLEE) {
     hands = vec4(0.65 + 0.7 * swing, -0.8 + 0.2 * swing, 0.65 - 0.7 * swing, 0.8 + 0.2 * swing);
     if (activity == FLEE) hands = vec4(1.35 + 0.3 * swing, -1.2, 1.35 - 0.3 * swing, 1.2);
@@ -110,6 +110,14 @@ vec3 pose(float swing) {
   return vec3(1.65, 2.0, 1.65);
 }
 
+// The same for a bird, whose wrists count as hands and whose wing tips as feet.
+vec3 spread_wings(float span, float beat) {
+  hands = vec4(0.45, -0.5 * span, 0.45, 0.5 * span);
+  feet = vec4(0.2 * beat - 0.25, -span, 0.2 * beat - 0.25, span);
+  bearing.xy = vec2(0.0);
+  return vec3(1.55, 1.7, 2.8);
+}
+
 vec4 position(mat4 transform, vec4 corner) {
   bool flies = AgentPlace.z > 0.0;
   float variant = whole(AgentLook.x), beat = sin(6.2831853 * AgentGait.z);
@@ -120,8 +128,8 @@ vec4 position(mat4 transform, vec4 corner) {
   hair.rgb = shade < 3.0 ? vec3(0.13, 0.11, 0.11) : shade < 5.0 ? vec3(0.36, 0.23, 0.14)
     : shade < 6.0 ? vec3(0.82, 0.66, 0.36) : shade < 7.0 ? vec3(0.60, 0.28, 0.14) : vec3(0.74, 0.74, 0.75);
   hair.a = flies ? max(cos(AgentTurn.y), 0.3) * (1.9 + 0.5 * beat) : 0.0;
-  vec3 reach = pose(clothes.a);
-  spot.xy = corner.xy * (flies ? vec2(2.7) : vec2(corner.x < 0.0 ? reach.x : reach.y, reach.z));
+  vec3 reach = flies ? spread_wings(hair.a, beat) : pose(clothes.a);
+  spot.xy = corner.xy * vec2(corner.x < 0.0 ? reach.x : reach.y, reach.z);
   bearing.zw = turned(spot.xy, AgentTurn.x) - vec2(0.7, -1.75);
   spot.zw = spot.xy - turned(vec2(0.22, 0.3), -AgentTurn.x);
   return transform * vec4(AgentPlace.xy + turned(spot.xy, AgentTurn.x) * AgentGait.y * style(1.0).x, 0.0, 1.0);
@@ -138,65 +146,70 @@ float limb(vec2 p, vec2 from, vec2 to, float radius) {
 
 // Lays a shape with a darker rim over a premultiplied colour.
 vec4 over(vec4 below, vec3 color, float away, float pixel) {
-  float rim = smoothstep(-0.13, 0.0, away) * clamp(1.2 - 2.0 * pixel, 0.0, 1.0);
-  return mix(below, vec4(color * (1.0 - 0.35 * rim), 1.0), clamp(0.5 - away / pixel, 0.0, 1.0));
+  float rim = clamp(1.0 + away / 0.12, 0.0, 1.0) * (0.35 * clamp(1.2 - 2.0 * pixel, 0.0, 1.0));
+  return mix(below, vec4(color * (1.0 - rim), 1.0), clamp(0.5 - away * (1.0 / pixel), 0.0, 1.0));
 }
 
 bool shows(float activity) { return abs(bearing.y - activity) < 0.5; }
 
-// Streaks behind a runner, and a flash round someone who is hit.
+// A renderer without a GPU runs both sides of every branch, so the signs share their work and keep to straight edges.
+
+// Streaks behind a runner, or a flash round someone who is hit: two stars of four points, one of them turned.
 vec4 ground_sign(vec4 sum, vec2 p, float pixel) {
-  if (shows(TALK)) return sum;
-  float away = shows(STAGGER) ? 0.4 * (length(p) - 1.15 - 1.6 * abs(fract(1.1141 * atan(p.y, p.x)) - 0.5))
-    : limb(vec2(p.x, abs(p.y)), vec2(-1.2, 0.7), vec2(-2.7, 0.7), 0.1);
-  return mix(sum, vec4(1.0, 0.96, 0.75, 1.0), 0.7 * clamp(0.5 - away / pixel, 0.0, 1.0));
+  float most = max(abs(p.x), abs(p.y)), least = min(abs(p.x), abs(p.y));
+  float flash = 0.4 * min(most + 2.2 * least, 2.26 * most - 0.85 * least) - 0.95;
+  float away = shows(STAGGER) ? flash : max(abs(p.x + 2.0) - 0.8, abs(abs(p.y) - 0.7) - 0.1);
+  return mix(sum, vec4(1.0, 0.96, 0.75, 1.0), shows(TALK) ? 0.0 : 0.7 * clamp(0.5 - away / pixel, 0.0, 1.0));
 }
 
 // A speech bubble, or an exclamation mark. Both stay upright.
 vec4 head_sign(vec4 sum, vec2 p, float pixel) {
-  if (shows(FLEE)) {
-    sum = over(sum, vec3(0.9, 0.2, 0.15), length(p) - 0.7, pixel);
-    float mark = min(limb(p, vec2(0.0, -0.38), vec2(0.0, 0.05), 0.12), length(p - vec2(0.0, 0.38)) - 0.12);
-    return mix(sum, vec4(1.0), clamp(0.5 - mark / pixel, 0.0, 1.0));
-  }
-  if (!shows(TALK)) return sum;
-  sum = over(sum, vec3(1.0), min(oval(p, vec2(0.9, 0.62)), limb(p, vec2(-0.2, 0.3), vec2(-0.45, 0.8), 0.14)), pixel);
-  return over(sum, vec3(0.3), length(vec2(min(abs(p.x), abs(abs(p.x) - 0.4)), p.y)) - 0.12, pixel);
+  bool talks = shows(TALK);
+  float plate = length(vec2(talks ? 0.7 * p.x : p.x, p.y)) - 0.66;
+  float tail = max(max(-0.45 - p.x, 0.7 * (p.x + p.y) - 0.4), -p.y);
+  vec2 dots = vec2(min(abs(p.x), abs(abs(p.x) - 0.4)), p.y);
+  vec2 stroke = vec2(p.x, min(max(abs(p.y + 0.16) - 0.2, 0.0), abs(p.y - 0.38)));
+  float ink = clamp(0.5 - (length(talks ? dots : stroke) - 0.12) / pixel, 0.0, 1.0);
+  vec3 color = talks ? vec3(1.0 - 0.7 * ink) : mix(vec3(0.9, 0.2, 0.15), vec3(1.0), ink);
+  return talks || shows(FLEE) ? over(sum, color, talks ? min(plate, tail) : plate, pixel) : sum;
 }
 
-vec4 person(vec2 p, float pixel) {
+// The leg and the arm on this point's side, or the outer and the inner half of that wing.
+vec4 limbs(vec4 sum, vec2 p, bool flies, float pixel) {
   float side = p.y < 0.0 ? -1.0 : 1.0;
   vec2 hand = p.y < 0.0 ? hands.xy : hands.zw, foot = p.y < 0.0 ? feet.xy : feet.zw;
-  vec2 shoulder = vec2(bearing.x, 0.75 * side);
-  vec4 sum = vec4(0.0, 0.0, 0.0, 0.28 * (1.0 - smoothstep(0.65, 1.2, length(spot.zw))));
-  if (bearing.y > 0.5) sum = ground_sign(sum, p, pixel);
-  sum = over(sum, vec3(0.20, 0.21, 0.26), limb(p, vec2(0.0, 0.33 * side), foot, 0.23), pixel);
-  sum = over(sum, skin.rgb, length(p - mix(shoulder, hand, 1.2) - vec2(0.07, 0.0)) - 0.18, pixel);
-  sum = over(sum, clothes.rgb * 0.88, limb(p, shoulder, hand, 0.22), pixel);
+  vec2 hip = flies ? hand : vec2(0.0, 0.33 * side), shoulder = flies ? vec2(0.1, 0.0) : vec2(bearing.x, 0.75 * side);
+  sum = over(sum, flies ? clothes.rgb * 0.6 : vec3(0.20, 0.21, 0.26), limb(p, hip, foot, 0.22), pixel);
+  if (!flies) sum = over(sum, skin.rgb, length(p - mix(shoulder, hand, 1.2) - vec2(0.07, 0.0)) - 0.18, pixel);
+  return over(sum, clothes.rgb * 0.88, limb(p, shoulder, hand, flies ? 0.33 : 0.22), pixel);
+}
+
+// Over their limbs.
+vec4 person(vec4 sum, vec2 p, float pixel) {
   vec2 twisted = vec2(p.x - bearing.x + 0.16 * clothes.a * p.y, p.y);
   if (skin.a < 0.2) sum = over(sum, vec3(0.52, 0.38, 0.24), oval(twisted + vec2(0.55, 0.0), vec2(0.38, 0.5)), pixel);
   sum = over(sum, clothes.rgb, oval(twisted, vec2(0.56, 0.95)), pixel);
   p.x -= 1.6 * bearing.x;
   sum = over(sum, skin.rgb, length(p - vec2(0.2, 0.0)) - 0.42, pixel);
-  if (skin.a > 0.88) {
-    sum = over(sum, vec3(0.90, 0.80, 0.56), length(p - vec2(0.05, 0.0)) - 0.58, pixel);
-    return over(sum, vec3(0.84, 0.72, 0.47), length(p - vec2(0.05, 0.0)) - 0.33, pixel);
-  }
-  return over(sum, hair.rgb, oval(p, vec2(0.42, 0.45)), pixel);
+  if (skin.a <= 0.88) return over(sum, hair.rgb, oval(p, vec2(0.42, 0.45)), pixel);
+  float crown = length(p - vec2(0.05, 0.0)) - 0.33;
+  return over(over(sum, vec3(0.90, 0.80, 0.56), crown - 0.25, pixel), vec3(0.84, 0.72, 0.47), crown, pixel);
 }
 
-vec4 bird(vec2 p, float pixel) {
-  vec2 half_p = vec2(p.x, abs(p.y)), wrist = vec2(0.45, 0.5 * hair.a), tip = vec2(-0.25 + 0.2 * clothes.a, hair.a);
-  vec4 sum = over(vec4(0.0), clothes.rgb * 0.6, limb(half_p, wrist, tip, 0.2), pixel);
-  sum = over(sum, clothes.rgb * 0.88, limb(half_p, vec2(0.1, 0.0), wrist, 0.33), pixel);
+// Over its wings.
+vec4 bird(vec4 sum, vec2 p, float pixel) {
   sum = over(sum, vec3(0.95, 0.68, 0.2), limb(p, vec2(1.0, 0.0), vec2(1.35, 0.0), 0.1), pixel);
   return over(sum, clothes.rgb, oval(p, vec2(1.15, 0.36)), pixel);
 }
 
 vec4 effect(vec4 color, Image unused, vec2 uv, vec2 on_screen) {
   float pixel = length(fwidth(spot.xy)) * 0.7;
-  vec4 sum = hair.a > 0.0 ? bird(spot.xy, pixel) : person(spot.xy, pixel);
-  if (bearing.y > 0.5 && hair.a <= 0.0) sum = head_sign(sum, bearing.zw, pixel);
+  bool flies = hair.a > 0.0;
+  vec4 sum = vec4(0.0, 0.0, 0.0, flies ? 0.0 : 0.28 * (1.0 - smoothstep(0.65, 1.2, length(spot.zw))));
+  if (bearing.y > 0.5) sum = ground_sign(sum, spot.xy, pixel);
+  sum = limbs(sum, spot.xy, flies, pixel);
+  sum = flies ? bird(sum, spot.xy, pixel) : person(sum, spot.xy, pixel);
+  if (bearing.y > 0.5) sum = head_sign(sum, bearing.zw, pixel);
   if (sum.a < 0.004) discard;
   return gammaCorrectColor(vec4(sum.rgb / sum.a, sum.a)) * color;
 }
