@@ -40,7 +40,7 @@ function People:dress(dresses)
   local function make_appearance(appearances, kind)
     self.kind_names[kind] = self.world:kind_name(kind)
     local dress = kind == BODY_KIND and BODY_DRESS or dresses[self.world:kind_name(kind)] or {}
-    appearances[kind] = host.appearance(outfits.details(dress), dress.colors or {}, outfits.postures())
+    appearances[kind] = host.appearance(outfits.details(dress), dress.colors or {}, outfits.postures(dress))
     return appearances[kind]
   end
   local function make_plumage(plumages, kind)

@@ -125,9 +125,10 @@ function outfits.details(dress)
   return details
 end
 
---- And its postures.
+--- And its postures, which only a person has.
+---@param dress throng.player.Dress
 ---@return table[]
-function outfits.postures() return poses.postures(part) end
+function outfits.postures(dress) return (dress.figure or "person") == "person" and poses.postures(part) or {} end
 
 local BEAK, FLAP = 0xf0a830, 0.75
 
