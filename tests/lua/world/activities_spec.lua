@@ -25,6 +25,22 @@ end
 describe("an activity", function()
   after_each(support.clean)
 
+  it("is the same on every tick, pipelined or not", function()
+    local seen = {}
+    for i, pipelined in ipairs { false, true } do
+      local world = support.world({ size = { 20, 10 } }, { pipelined = pipelined })
+      local agent = world:spawn { at = { 5, 5 } }
+      agent:go { 7, 5 }
+      seen[i] = {}
+      for tick = 1, 120 do
+        world:update(1 / 30)
+        seen[i][tick] = agent:activity()
+      end
+    end
+    assert.same({ "walk", "stand" }, { seen[1][20], seen[1][120] })
+    assert.same(seen[1], seen[2])
+  end)
+
   for _, tier in ipairs { "hero", "mid", "background" } do
     it("follows the speed, whatever the unit, in the tier " .. tier, function()
       local world = support.world { size = { 4000, 1000 }, meter = 100 }
