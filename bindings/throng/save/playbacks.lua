@@ -9,7 +9,10 @@ local places = require "throng.scene.places"
 local recordings = require "throng.save.recordings"
 local schema = require "throng.checks.schema"
 
+local playbacks = {}
+
 ---@class throng.World
+---@field _playbacks? throng.Playback[] those that play, and the last few stopped ones that a snapshot holds
 local World = core.World
 
 ---@class throng.PlayOptions
@@ -22,10 +25,16 @@ local World = core.World
 
 ---@class throng.Playback
 ---@field seconds number the recording's length
----@field package _world throng.World
----@field package _id integer
+---@field _world throng.World
+---@field _id integer C's, or 0 once it is stopped
+---@field _serial integer what snapshots know it by
+---@field _recording throng.Recording
+---@field _owns_recording boolean
+---@field _is_saved? boolean
 local Playback = {}
 Playback.__index = Playback
+
+local MOST_STOPPED = 8 -- whose recordings are kept for a restore
 
 local def = defs.output("ThrongPlaybackDef")
 local id = ffi.new("ThrongPlaybackId[1]")
@@ -58,9 +67,13 @@ function World:play(recording, options)
   end
   ---@cast opened throng.Recording
   local status = lib.throng_world_play(self._handle, recordings.handle(opened, "world:play:"), def, id)
-  if opened ~= recording then opened:close() end
+  if status ~= 0 and opened ~= recording then opened:close() end
   core.check(self, "world:play:", status)
-  return setmetatable({ seconds = opened.seconds, _world = self, _id = id[0] }, Playback), nil
+  local playback = setmetatable({ seconds = opened.seconds, _world = self, _id = id[0], _serial = id[0] }, Playback)
+  playback._recording, playback._owns_recording = opened, opened ~= recording
+  self._playbacks = self._playbacks or {}
+  table.insert(self._playbacks, playback)
+  return playback, nil
 end
 
 --- Reads it into `def`.
@@ -108,8 +121,26 @@ function Playback:finished()
   return not def.loop and def.time == (def.speed < 0 and 0 or self.seconds)
 end
 
+--- Lets go of the stopped playbacks that no snapshot holds, and of all but the newest few that one does.
+---@param world throng.World
+function playbacks.prune(world)
+  local list, stopped = world._playbacks or {}, 0
+  for i = #list, 1, -1 do
+    local playback = list[i]
+    if playback._id == 0 and playback._is_saved then stopped = stopped + 1 end
+    if playback._id == 0 and (stopped > MOST_STOPPED or not playback._is_saved) then
+      if playback._owns_recording then playback._recording:close() end
+      table.remove(list, i)
+    end
+  end
+end
+
 --- Takes the crowd away. Stopping it again does nothing.
 function Playback:stop()
   if getmetatable(self) ~= Playback then errors.expected("playback:stop:", "a playback before a colon", self) end
-  if self._world._handle then lib.throng_playback_stop(self._world._handle, self._id) end
+  if self._world._handle and self._id ~= 0 then lib.throng_playback_stop(self._world._handle, self._id) end
+  self._id = 0
+  playbacks.prune(self._world)
 end
+
+return playbacks

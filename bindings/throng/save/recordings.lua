@@ -1,4 +1,5 @@
 -- Reading a recording; docs/recordings.md.
+local bit = require "bit"
 local check = require "throng.checks.check"
 local defs = require "throng.ffi.defs"
 local errors = require "throng.checks.errors"
@@ -20,7 +21,8 @@ local recordings = {}
 ---@field meter number
 ---@field notes string
 ---@field version integer of the format
----@field package _handle any nil once closed
+---@field _handle any nil once closed
+---@field _digest string of its bytes, by which a snapshot names it
 ---@field package _things? table[]
 local Recording = {}
 Recording.__index = Recording
@@ -72,7 +74,9 @@ function recordings.open(source)
   if lib.throng_recording_open(def, opened, message, MESSAGE_BYTES) ~= 0 then
     return nil, ("%s: %s"):format(name, ffi.string(message))
   end
-  return describe(ffi.gc(opened[0], lib.throng_recording_close)), nil
+  local recording = describe(ffi.gc(opened[0], lib.throng_recording_close))
+  recording._digest = bit.tohex(lib.throng_hash_bytes(bytes, #bytes))
+  return recording, nil
 end
 
 ---@param recording any

@@ -15,6 +15,7 @@ local restored_scripts = require "throng.save.restored_scripts"
 local saved_code = require "throng.save.saved_code"
 local saved_data = require "throng.save.saved_data"
 local saved_handlers = require "throng.save.saved_handlers"
+local saved_playbacks = require "throng.save.saved_playbacks"
 local saved_roots = require "throng.save.saved_roots"
 local saved_scripts = require "throng.save.saved_scripts"
 local saved_tasks = require "throng.save.saved_tasks"
@@ -58,6 +59,7 @@ local function write(world, in_hand)
   saved_scripts.put(writer, running and running.stopped and running or nil)
   saved_handlers.put(writer)
   if in_hand then saved_tasks.put(writer, in_hand) end
+  saved_playbacks.put(writer)
   return writer:finish(SIGNATURE)
 end
 
@@ -108,6 +110,7 @@ end
 ---@field scripts throng.SavedScripts
 ---@field handlers? throng.SavedHandlers
 ---@field unfinished? throng.SavedTask
+---@field playbacks? throng.SavedPlayback[]
 
 ---@param world throng.World
 ---@param status integer
@@ -141,6 +144,7 @@ local function read(world, bytes)
     snapshot.scripts = saved_scripts.get(reader, snapshot.same_scene)
     snapshot.handlers = saved_handlers.get(reader, snapshot.scripts.awaited)
     snapshot.unfinished = saved_tasks.get(reader, snapshot.scripts, bytes)
+    snapshot.playbacks = saved_playbacks.get(reader)
     saved_code.end_reading(reader)
     return snapshot
   end
@@ -185,6 +189,7 @@ local function restore_scripts(world, snapshot)
     world._tick + (unfinished and unfinished.before_behaviors and 0 or 1)
   )
   saved_handlers.restore(world, snapshot.handlers, snapshot.same_scene)
+  if snapshot.playbacks then saved_playbacks.restore(world, snapshot.playbacks) end
 end
 
 ---@param world throng.World
