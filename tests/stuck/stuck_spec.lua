@@ -13,6 +13,8 @@ local WITH_VARIANTS = {
   { "carts", 31, "a cart touches the corner that it has to round" },
   { "carts", 116, "a cart sets off along a wall that it touches" },
   { "passable", 12, "those who wait at a door fill a corridor, and more come" },
+  { "passable", 17, "that door is round a corner" },
+  { "passable", 127, "somebody is bound for a point among those who wait" },
   { "partial", 1, "those who are cut off go as near as they can" },
 }
 

@@ -1,6 +1,7 @@
 #include "motion/reservations/course.h"
 
 #include "crowd/store/crowd_search.h"
+#include "motion/following/arriving.h"
 #include "motion/following/gate_watch.h"
 #include "motion/following/walking.h"
 #include "motion/reservations/jams.h"
@@ -130,12 +131,42 @@ bool course_ends_at_gate(const Reservations *reservations, const Ticket *ticket)
 {
     const Crowd *crowd = reservations->crowd;
     const Course *course = &ticket->course;
-    if (!level_has_gates(crowd->level) || !course->ends || course->points.count < 2) return false;
+    if (!level_has_gates(crowd->level) || !course->ends || course->points.count == 0 || ticket->displaced) return false;
     const Agent *agent = &crowd->agents[ticket_slot(ticket)];
-    const CoursePoint *last = &course->points.items[course->points.count - 1];
-    const Vec2 onward = vec_unit(vec_sub(last->at, course->points.items[max_int(course->points.count - 4, 0)].at));
-    return level_gate_on_line(crowd->level, &agent->profile->mask, last->at, vec_along(last->at, onward, GATE_REACH),
-                              agent_radius(agent)) != NO_GATE;
+    const Order *order = &agent->order;
+    const Vec2 end = course->points.items[course->points.count - 1].at;
+    if (order->target && vec_distance(target_nearest(crowd, order->target, end), end) < order->within + GATE_REACH)
+        return false;
+    return level_gate_on_line(crowd->level, &agent->profile->mask, end, end, agent_radius(agent) + GATE_REACH) !=
+           NO_GATE;
+}
+
+typedef struct WaiterQuery {
+    const Crowd *crowd;
+    Vec2 point;
+    float radius;
+} WaiterQuery;
+
+static bool is_no_waiter_there(void *context, int32_t slot, Vec2 position)
+{
+    const WaiterQuery *query = context;
+    const Agent *other = &query->crowd->agents[slot];
+    return !other->order.at_gate || other->ticket ||
+           vec_distance(position, query->point) > query->radius + agent_radius(other);
+}
+
+bool course_meets_waiters(const Reservations *reservations, const Ticket *ticket)
+{
+    const Crowd *crowd = reservations->crowd;
+    if (!level_has_gates(crowd->level)) return false;
+    const Course *course = &ticket->course;
+    for (int32_t i = course->points.count - 1; i >= course->next; i -= 2) {
+        WaiterQuery query = {crowd, course->points.items[i].at, agent_radius(&crowd->agents[ticket_slot(ticket)])};
+        if (course->points.items[i].gap.width > 0 &&
+            !crowd_visit(crowd, box_around(query.point, query.radius + crowd->grid.widest), is_no_waiter_there, &query))
+            return true;
+    }
+    return false;
 }
 
 int32_t course_next_gap(const Course *course)

@@ -23,6 +23,9 @@ void course_trace(Reservations *reservations, const FollowingPass *pass, Ticket 
 /* Whether it stops short of a shut gate that the agent may wait at. */
 bool course_ends_at_gate(const Reservations *reservations, const Ticket *ticket);
 
+/* Whether anybody waits for a gate in a narrow part of it. */
+bool course_meets_waiters(const Reservations *reservations, const Ticket *ticket);
+
 /* The first point in a gap from `next` on, or -1. */
 int32_t course_next_gap(const Course *course);
 

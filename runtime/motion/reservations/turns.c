@@ -145,7 +145,7 @@ static bool is_way_home_quiet(const Reservations *reservations, const Ticket *ti
         if (marks_touched(&reservations->marks, reservations->crowd->level, MARKS_TAKEN | MARKS_ASKED,
                           course->points.items[i].at, radius_of(reservations, ticket), true))
             return false;
-    return true;
+    return !course_meets_waiters(reservations, ticket);
 }
 
 static bool may_go(const Reservations *reservations, const Ticket *ticket, Precedence precedence, const Mark *joined)
