@@ -14,7 +14,7 @@ local rect = throng.rect
 --- The pages whose first Lua examples need a setting of their own: how many, and the spec that runs them.
 local ELSEWHERE = {
   ["docs/check.md"] = { 1, "check_findings_spec" },
-  ["docs/embedding.md"] = { 3, "love_spec" },
+  ["docs/embedding.md"] = { 4, "love_spec" },
   ["docs/formats.md"] = { 1, "snapshot_spec" },
   ["docs/overlays.md"] = { math.huge, "overlays_spec" },
   ["docs/tutorial.md"] = { math.huge, "tutorial_spec" },

@@ -36,8 +36,8 @@ describe("the player", function()
   before_each(driver.open)
   after_each(driver.close)
 
-  it("restarts, and keeps its view and its overlays", function()
-    local script = "click 120 120; xdotool key t equal; ticks 9; xdotool key F5"
+  it("restarts and plays, and keeps its view and its overlays", function()
+    local script = "click 120 120; xdotool key t equal; ticks 9; xdotool key space F5"
     local report = play(GUARD, script, TICK)
     assert.equal(2, select(2, ("\n" .. driver.read("ticks")):gsub("\n1\n", "")))
     assert.same({ "tiers", "areas", "goals" }, report.overlays)

@@ -71,7 +71,9 @@ end
 local function restart(controls, viewer)
   local old = controls.session.world
   controls.session:restart()
-  if controls.session.world ~= old then viewer:follow_world() end
+  if controls.session.world == old then return end
+  controls.paused = false
+  viewer:follow_world()
 end
 
 ---@param incident "scare"|"spectacle"
