@@ -40,11 +40,28 @@ Decision decide(const FollowingPass *pass, const Walker *walker)
     return decision;
 }
 
+/* Away from walls and areas a shared way hardly turns, so the mid tier reads it on one step in three. */
+static bool keeps_heading(const FollowingPass *pass, int32_t index)
+{
+    const float fastest = 4;       /* m/s, or it could run past its goal meanwhile */
+    const float clearance = 0.15F; /* s at its speed */
+    const Crowd *crowd = pass->crowd;
+    const Columns *c = &crowd->store.now;
+    return pass->may_keep_preferred && crowd->level->areas.count == 0 && c->speed[index] <= fastest &&
+           c->stall[index] == 0 && c->clearance[index] > clearance * c->speed[index] &&
+           (crowd->tick / STEER_TICKS + c->slot[index]) % 3 != 0 &&
+           !(crowd->grid.hero_lanes[index / LANES] >> (uint32_t)(index % LANES) & 1U);
+}
+
 OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_turn)
 {
     const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
-    const bool at_gate = crowd->agents[c->slot[index]].order.at_gate;
+    const Order *order = &crowd->agents[c->slot[index]].order;
+    if (c->mode[index] == MODE_STEADY && order->means == MEANS_FIELD && !level_has_gates(crowd->level) &&
+        keeps_heading(pass, index))
+        return RESULT_NONE;
+    const bool at_gate = order->at_gate;
     const Walker walker = {
         .agent = &crowd->agents[c->slot[index]],
         .slot = c->slot[index],
@@ -85,6 +102,7 @@ bool decide_by_field(const FollowingPass *pass, int32_t index)
     if (level_has_gates(level) &&
         level_has_shut_gate_in(level, box_around(column_position(c, index), c->radius[index] + GATE_REACH)))
         return false;
+    if (fields_must_be_asked(pass->fields, c->mode[index]) && keeps_heading(pass, index)) return true;
     Vec2 way;
     if (fields_flow(pass->fields, c->mode[index], column_position(c, index), c->radius[index], &way) != FLOW_ONWARD)
         return false;

@@ -6,7 +6,7 @@
 /* For each user. So many cost as much to solve as a minute's walk by a table does; but while the world runs, every
  * field that is solved holds up others. */
 #define USER_CELLS_AT_ONCE 2e4F
-#define USER_CELLS 2.5e3F
+#define USER_CELLS 1.0e3F
 #define WAYPOINT_CELLS 60.0F      /* cost as much to solve as one waypoint and the nodes that it is connected to */
 #define EXACT_READER_CELLS 500.0F /* cost as much as some seconds of one person querying the exact walls */
 #define FACING 0.6F               /* the cosine of the widest angle at which a wall is across from another */
