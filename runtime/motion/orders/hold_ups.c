@@ -34,6 +34,7 @@ typedef struct HoldUp {
     int32_t queue_ticks; /* the least of those who go its way; QUEUE_STOPPED with none */
     int32_t queue_votes; /* those of them for whom the queue moves, less the others */
     bool against_fixed;
+    bool among_strangers; /* some who walk about it have other targets */
 } HoldUp;
 
 static bool note_neighbor(void *context, int32_t slot, Vec2 position)
@@ -51,6 +52,7 @@ static bool note_neighbor(void *context, int32_t slot, Vec2 position)
             lane_holds(lane, position, agent_radius(other), CLOSE_AHEAD) && is_fixed_for(crowd, slot, lane->slot);
     }
     if (!walks) return true;
+    hold_up->among_strangers |= other->order.target != hold_up->walker->order.target;
     const Vec2 offset = vec_sub(position, lane->from);
     const float distance = vec_length(offset);
     if (vec_dot(offset, lane->way) <= 0.5F * distance || distance > lane->radius + agent_radius(other) + LOOK_AHEAD ||
@@ -230,7 +232,7 @@ static void review_hold_up(Orders *orders, int32_t slot)
     if (progress->requests == REQUESTS_BEFORE_DETOUR && !progress->detour && detour_request(orders, slot))
         progress->requests = 0;
     if (progress->held_ticks < HELD_BLOCKED) return;
-    squeeze_if_locked(crowd, lane);
+    if (hold_up.among_strangers || !is_in_moving_queue(&hold_up)) squeeze_if_locked(crowd, lane);
     if (is_in_moving_queue(&hold_up)) {
         if (progress->held_ticks >= LONGEST_WAIT) become_blocked(orders, slot);
         /* A spot that is kept for someone in a queue leaves a hole in the crowd, which then stops short. */
