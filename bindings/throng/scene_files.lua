@@ -83,6 +83,7 @@ function scene_files.try(limit, path, action)
   for name, before in pairs(ok and {} or this.globals) do
     rawset(_G, name, before.value)
   end
+  this.globals = {} -- or each scene would keep the one before it, through the functions that it has replaced
   return ok, result, this.files
 end
 

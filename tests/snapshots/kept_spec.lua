@@ -64,6 +64,15 @@ for _, path in ipairs(kept.list("tests/snapshots/*-alleys.snapshot")) do
   end)
 end
 
+for _, path in ipairs(kept.list("tests/snapshots/*-quests.snapshot")) do
+  it(path .. " has its function go on where it was", function()
+    local world = open(path)
+    finally(function() world:close() end)
+    world:step(90)
+    assert.same({ begun = 1, earned = 16, rings = 5 }, world.data)
+  end)
+end
+
 describe("a kept snapshot that loses", function()
   local function stop(filter)
     return function(world)

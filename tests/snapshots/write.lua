@@ -36,6 +36,7 @@ local SNAPSHOTS = {
   { name = "steering", scene = golden("steering"), tick = 300 },
   { name = "town", scene = golden("town"), tick = 501 },
   { name = "terrace", scene = "tests/snapshots/terrace.lua", tick = 400 },
+  { name = "quests", scene = "tests/snapshots/quests.lua", tick = 50 },
   { name = "events", scene = ALLEYS, tick = 206, save = save_amid_events },
 }
 

@@ -36,9 +36,10 @@ local CHILD = "\0" -- a constant that is a prototype; the reader takes the last 
 --- What all closures of one function share.
 ---@class throng.Code
 ---@field [integer] throng.Instruction
----@field digest string the same in every process, whatever its lines and names
+---@field digest string the same in every process, whatever its lines, its names and what stands round it
 ---@field children table<integer, throng.Code> by constant
 ---@field captures integer[] the slots of its parent that it closes over
+---@field bindings string where its parent has each of its upvalues, which is part of the parent's digest
 ---@field outer_upvalues integer how many its parent must have
 ---@field make? fun(): function see `bytecode.maker`
 ---@field globals string[] those that it and its descendants read
@@ -127,8 +128,8 @@ local function read_instructions(code, prototype, text)
     plain[pc] = char(op, a, c, b)
     if op == ops.GGET then table.insert(code.globals, util.funck(prototype, -1 - code[pc].d)) end
   end
-  code.outer_upvalues = 0
-  local parts = { table.concat(plain), char(code.parameters, band(code.flags, VARARG)) }
+  code.outer_upvalues, code.bindings = 0, ""
+  local parts = { table.concat(plain), char(code.parameters, code.upvalues, band(code.flags, VARARG)) }
   for i = 1, #code.descriptors, 2 do
     local low, high = code.descriptors:byte(i, i + 1)
     if band(256 * high, OF_A_SLOT) ~= 0 then
@@ -136,11 +137,11 @@ local function read_instructions(code, prototype, text)
     else
       code.outer_upvalues = math.max(code.outer_upvalues, low + 1)
     end
-    parts[#parts + 1] = char(low, band(256 * high, OF_A_SLOT) / 256)
+    code.bindings = code.bindings .. char(low, band(256 * high, OF_A_SLOT) / 256)
   end
   for index = -code.objects, code.numbers - 1 do
     local child = code.children[-1 - index]
-    parts[#parts + 1] = child and child.digest or constant_text(util.funck(prototype, index))
+    parts[#parts + 1] = child and child.digest .. child.bindings or constant_text(util.funck(prototype, index))
   end
   code.digest = bytecode.hash(table.concat(parts))
 end

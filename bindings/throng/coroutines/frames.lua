@@ -14,6 +14,8 @@ local getinfo, getlocal = debug.getinfo, debug.getlocal
 
 local frames = {}
 
+frames.MOST_VALUES = 7000 -- in a frame; a call takes 8,000
+
 --- A call that has not returned. It lists the values of its site's slots, and then its varargs. Without a site it is
 --- `pcall`, or `xpcall` with its handler, or else a call to make again with these arguments.
 ---@class throng.Frame
@@ -22,10 +24,11 @@ local frames = {}
 ---@field count integer of values
 ---@field [integer] any a throng.Upvalue for each slot that closures may share
 
---- A variable that closures share. One that was captured has `id` and `value`, and one that was read has `users`.
+--- A variable that closures share. One that was captured has `id` and `value`, and one that was read has the rest.
 ---@class throng.Upvalue
 ---@field id? number
 ---@field value? any
+---@field number? integer in the snapshot
 ---@field users? any[] a closure and the index of its upvalue, for each. The first closure returns the value
 
 --- Where a `pairs` loop stands, as data: a table that is built again has another order.
@@ -76,14 +79,15 @@ end
 ---@type table<function, throng.Site> where each copy starts
 local starts = setmetatable({}, { __mode = "k" })
 
----@type table<function, boolean>
-local own = setmetatable({}, { __mode = "k" })
+---@class throng.Code
+---@field is_own? boolean it is the binding's
 
 ---@param callee function
 ---@return boolean
 local function is_own(callee)
-  if own[callee] == nil then own[callee] = errors.is_own(getinfo(callee, "S").source) end
-  return own[callee]
+  local code = not starts[callee] and bytecode.of(callee)
+  if code and code.is_own == nil then code.is_own = errors.is_own(getinfo(callee, "S").source) end
+  return code and code.is_own or false
 end
 frames.is_own = is_own
 

@@ -79,7 +79,7 @@ local function restore_use(world, saved)
   script.on_end = using.end_with
 end
 
---- Enters its frames now if others may reach its variables, and carries its state over to an edited tree.
+--- Enters its frames now if others can reach its variables, and carries its state over to an edited tree.
 ---@param world throng.World
 ---@param saved throng.SavedScript
 local function settle(world, saved)

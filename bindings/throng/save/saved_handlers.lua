@@ -1,12 +1,12 @@
 -- The handlers that scripts have set, in a snapshot, and which of the scene's have been stopped by an error. Those of
 -- the host are its own, and stay.
+local code_reader = require "throng.save.code_reader"
 local errors = require "throng.checks.errors"
 local faults = require "throng.scripting.faults"
 local fingerprints = require "throng.scripting.fingerprints"
 local listeners = require "throng.scripting.listeners"
 local objects = require "throng.ffi.objects"
 local roots = require "throng.scripting.roots"
-local saved_code = require "throng.save.saved_code"
 local saved_roots = require "throng.save.saved_roots"
 local saved_scripts = require "throng.save.saved_scripts"
 local saved_values = require "throng.save.saved_values"
@@ -109,7 +109,7 @@ end
 local function get_listener(reader, seen)
   local first = reader.node_count + 1
   local root, handler, saved = saved_roots.get(reader).root, reader:get(), reader:get()
-  local is_whole = saved_code.finish(reader, first) and root
+  local is_whole = code_reader.finish(reader, first) and root
   expect(type(handler) == "function" and is_table(saved) and type(saved.event) == "string", "a handler")
   expect(type(saved.serial) == "number" and saved.serial % 1 == 0 and not seen[saved.serial], "a handler")
   expect(type(saved.place) == "number" and saved.place >= 1 and saved.place % 1 == 0, "a handler")
@@ -118,7 +118,7 @@ local function get_listener(reader, seen)
   seen[saved.serial] = true
   return {
     handler = is_whole and handler or nil,
-    root = root,
+    root = root and (root.giver or root),
     event = saved.event,
     serial = saved.serial,
     place = saved.place,

@@ -21,12 +21,13 @@ local DEEPEST = 200 -- of a tree's outline
 ---@class throng.World
 ---@field _saved_roots table<throng.Root, { tick: integer, save: integer }> the host's, with the last save that has each
 ---@field _save_count integer
+---@field _restored_scenes throng.Root[] the past ones, whose code the last restore has given to scripts
 
 ---@class throng.Root
 ---@field outline? throng.Outline
 
 table.insert(core.hooks.created, function(world)
-  world._saved_roots, world._save_count = {}, 0
+  world._saved_roots, world._save_count, world._restored_scenes = {}, 0, {}
 end)
 
 --- Lets go of what only old saves have.
@@ -68,9 +69,8 @@ end
 ---@param root throng.Root
 function saved_roots.put(writer, root)
   local world, number = writer.world, writer.numbers[root]
-  -- One behaviour may have several roots, as scenes come and go.
-  if writer.hashing and not root.giver then return writer:put(not root.given and root.name or digest_of(root)) end
-  if writer.hashing then return writer:put(root.behavior) end
+  -- One behaviour may have several roots, as scenes come and go. The hash has the name of a declared one already.
+  if writer.hashing then return writer:put(root.giver and root.behavior or root.given and digest_of(root)) end
   writer:number(number or 0)
   if number then return end
   local sort = root == permanents.library and LIBRARY
@@ -93,11 +93,13 @@ end
 ---@class throng.SavedRoot
 ---@field root? throng.Root
 ---@field changed? boolean
+---@field from_script? boolean
 ---@field outline? any of the tree as it was
 ---@field edit? throng.Edit
 
 ---@class throng.Decoder
 ---@field roots table<integer, throng.SavedRoot> by number
+---@field past_scenes throng.Root[] those of them that are scenes which have been replaced
 ---@field given? { named: table<string, throng.Behavior>, taken: table<throng.Behavior, true>, alike?: table }
 
 --- Those that the host has given this world, by digest; false where several have one.
@@ -158,16 +160,20 @@ local function find_renamed(world, name, digest)
 end
 
 --- A script of a scene that has been replaced goes on with that scene's code, in the world that still has it.
----@param world throng.World
+---@param reader throng.Decoder
 ---@param name string
 ---@param digest string
 ---@return throng.Root?
-local function find_declared(world, name, digest)
+local function find_declared(reader, name, digest)
+  local world = reader.world
   local root = world._roots[name]
   if not root then return find_renamed(world, name, digest) end
   if name ~= roots.SCENE or digest_of(root) == digest then return root end
   for past in pairs(world._past_scenes) do
-    if digest_of(past) == digest then return past end
+    if digest_of(past) == digest then
+      table.insert(reader.past_scenes, past)
+      return past
+    end
   end
   return root
 end
@@ -196,7 +202,7 @@ function saved_roots.get(reader)
   local name, digest, outline = reader:get(), reader:get(), reader:get()
   if sort == DECLARED or sort == FROM_HOST then
     expect(type(name) == "string" and type(digest) == "string", "a root")
-    root = sort == DECLARED and find_declared(world, name, digest)
+    root = sort == DECLARED and find_declared(reader, name, digest)
       or sort == FROM_HOST and find_given(reader, name, digest)
       or nil
   elseif root and root.giver and digest then
@@ -204,6 +210,7 @@ function saved_roots.get(reader)
     root = roots.give(world, root.behavior, root.giver)
   end
   local saved = { root = root, changed = root and digest and digest_of(root) ~= digest, outline = outline }
+  saved.from_script = sort == FROM_SCRIPT
   reader:remember(nil)
   reader.roots[reader.node_count] = saved
   return saved

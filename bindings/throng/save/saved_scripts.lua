@@ -1,13 +1,14 @@
 -- Behaviours and goals' scripts in a snapshot. restored_scripts.lua puts in place what is read here.
 local bit = require "bit"
 local clear_table = require "table.clear"
+local code_reader = require "throng.save.code_reader"
+local code_writer = require "throng.save.code_writer"
 local errors = require "throng.checks.errors"
 local fingerprints = require "throng.scripting.fingerprints"
 local frames = require "throng.coroutines.frames"
 local new_table = require "table.new"
 local objects = require "throng.ffi.objects"
 local roots = require "throng.scripting.roots"
-local saved_code = require "throng.save.saved_code"
 local saved_roots = require "throng.save.saved_roots"
 local saved_trees = require "throng.save.saved_trees"
 local saved_values = require "throng.save.saved_values"
@@ -54,7 +55,7 @@ local function put_place(writer, script, list)
   if type(list) == "string" then return writer:refuse("") end
   writer:number((script.state and HAS_STATE or 0) + (list and HAS_FRAMES or 0) + (wait and HAS_WAIT or 0))
   if script.state then saved_trees.put_state(writer, script.state, list and script.acting) end
-  if list then saved_code.put_frames(writer, list) end
+  if list then code_writer.put_frames(writer, list) end
   if wait then saved_trees.put_wait(writer, wait) end
 end
 
@@ -166,7 +167,7 @@ end
 ---@field lost? boolean this world does not have it
 ---@field edit? throng.Edit
 ---@field fits? fun(root: throng.Root): boolean of a script that was read without its root
----@field shares? boolean closures may share the variables of its frames
+---@field shares? boolean others hold closures that share the variables of its frames
 
 --- What a restore puts in place.
 ---@class throng.SavedScripts
@@ -188,20 +189,18 @@ end
 ---@field names table<string, string> as messages have them
 
 ---@param reader throng.Decoder
----@param saved throng.SavedScript
 ---@param script throng.Script
 ---@return boolean fits whether it is the place of that sort of behaviour
 ---@return boolean has_begun
-local function get_place(reader, saved, script)
-  local flags, is_tree = reader:count("a behaviour"), type(script.behavior) == "table"
+---@return number oldest see `code_reader.get_frames`
+local function get_place(reader, script)
+  local flags, is_tree, oldest = reader:count("a behaviour"), type(script.behavior) == "table", math.huge
   if band(flags, HAS_STATE) ~= 0 then script.state = saved_trees.get_state(reader, script, 1) end
   if band(flags, HAS_FRAMES) ~= 0 then
-    local list, shares = saved_code.get_frames(reader)
-    script.frames = list
-    if shares then saved.shares = true end
+    script.frames, oldest = code_reader.get_frames(reader)
   end
   if band(flags, HAS_WAIT) ~= 0 then script.newest = saved_trees.get_wait(reader, script.serial) end
-  return flags == 0 or (flags < RESTARTS and is_tree == (script.state ~= nil)), flags ~= 0
+  return flags == 0 or (flags < RESTARTS and is_tree == (script.state ~= nil)), flags ~= 0, oldest
 end
 
 --- Takes the waits of a script that goes on.
@@ -232,6 +231,16 @@ local function get_ending(reader, script, failed, changed)
   return not failed or not (changed or digest ~= saved_scripts.scene_digest(reader.world))
 end
 
+--- What this world's own `start` has given that agent at the same point, for a behaviour that has been rewritten.
+---@param agent throng.Agent
+---@param serial integer
+---@return throng.Root?
+local function given_anew(agent, serial)
+  local assignment = agent._world._assignments[agent.id]
+  local script = assignment and assignment.script
+  return script and script.serial == serial and script.root.giver and script.root or nil
+end
+
 local NO_ROOT = {}
 
 ---@param reader throng.Decoder
@@ -244,18 +253,23 @@ local function get_present(reader, plan, saved, flags, name)
   expect(serial > 0 and serial <= plan.serial and not reader.serials[serial], "a behaviour")
   reader.owner, reader.serials[serial] = saved.agent, true
   local source = saved_roots.get(reader)
-  if not saved_code.finish(reader, first) then source.root = nil end
+  if not code_reader.finish(reader, first) then source.root = nil end
   local root = source.root and source.root.behavior and source.root
   local script, over = scripts.new(saved.agent, root or NO_ROOT, name, serial), band(flags, OVER) ~= 0
-  local goes_on, has_begun
+  local goes_on, has_begun, oldest
   if over then
     has_begun = band(flags, FAILED) ~= 0
     goes_on = get_ending(reader, script, has_begun, source.changed or not plan.same_scene)
   else
-    goes_on, has_begun = get_place(reader, saved, script)
-    goes_on = saved_code.finish(reader, first)
+    goes_on, has_begun, oldest = get_place(reader, script)
+    goes_on = code_reader.finish(reader, first)
       and goes_on
       and not (source.changed and script.frames and not script.state)
+    if oldest < first then
+      saved.shares = true
+    elseif oldest < math.huge then
+      code_reader.watch_for_sharing(reader, first, saved)
+    end
     if flags > PRESENT then
       script.ready, script.suspended, script.stopped = band(flags, READY) ~= 0, saved.suspended, flags >= STOPPED
     end
@@ -266,6 +280,7 @@ local function get_present(reader, plan, saved, flags, name)
     local edit = script.state and saved_roots.edit(source)
     if edit and not edit.same then saved.edit = edit end
   else
+    if not root and source.from_script and (has_begun or not over) then root = given_anew(saved.agent, serial) end
     saved.serial, saved.root, saved.restarts, saved.lost = serial, root, has_begun, not over
   end
   clear_table(reader.waits)

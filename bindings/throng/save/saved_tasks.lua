@@ -1,7 +1,8 @@
 -- What was in hand when a script saved: the rest of the tick, and the calls that the script was inside.
+local code_reader = require "throng.save.code_reader"
+local code_writer = require "throng.save.code_writer"
 local errors = require "throng.checks.errors"
 local frames = require "throng.coroutines.frames"
-local saved_code = require "throng.save.saved_code"
 local saved_roots = require "throng.save.saved_roots"
 local saved_values = require "throng.save.saved_values"
 local tasks = require "throng.scripting.tasks"
@@ -96,7 +97,7 @@ local function put_call(writer, saved)
   writer:put(true)
   writer.root = saved.root.giver or saved.root
   saved_roots.put(writer, writer.root)
-  saved_code.put_frames(writer, saved.frames)
+  code_writer.put_frames(writer, saved.frames)
 end
 
 ---@param writer throng.Encoder
@@ -142,14 +143,14 @@ function saved_tasks.get(reader, plan, bytes)
   expect(count < DEEPEST, "the tasks in hand")
   for i = 1, count do
     local first, plain, saved = reader.node_count + 1, reader:get(), {}
-    saved_code.finish(reader, first)
+    code_reader.finish(reader, first)
     expect(saved_values.is_table(plain) and tasks.sorts[plain.sort], "a task")
     for key, value in pairs(plain) do
       if not LIVE_KEYS[key] then saved[key] = value end
     end
     if reader:get() then
-      local root, calls = saved_roots.get(reader).root, saved_code.get_frames(reader)
-      if saved_code.finish(reader, first) and root and i > shared then
+      local root, calls = saved_roots.get(reader).root, code_reader.get_frames(reader)
+      if code_reader.finish(reader, first) and root and i > shared then
         saved.root, saved.frames = root, calls
       end
     end

@@ -1,11 +1,11 @@
 -- What calls have said of things, in a snapshot. C has the things themselves; these are the tables that the next call
 -- changes, with their `data`.
 local builtins = require "throng.scene.builtins"
+local code_reader = require "throng.save.code_reader"
 local defs = require "throng.ffi.defs"
 local errors = require "throng.checks.errors"
 local faults = require "throng.scripting.faults"
 local renames = require "throng.ffi.renames"
-local saved_code = require "throng.save.saved_code"
 local saved_roots = require "throng.save.saved_roots"
 local saved_values = require "throng.save.saved_values"
 local using = require "throng.agents.using"
@@ -92,7 +92,7 @@ function saved_things.get_scripts(reader, saved)
   for _, name in ipairs(goals_with_own_scripts(saved)) do
     local first = reader.node_count + 1
     local source = saved_roots.get(reader)
-    if not saved_code.finish(reader, first) then source.root = nil end
+    if not code_reader.finish(reader, first) then source.root = nil end
     given[name] = source.root and source.root.behavior and source.root
   end
   return given

@@ -9,13 +9,14 @@ local tasks = require "throng.scripting.tasks"
 
 local saved_values = {}
 
---- A word is one of these in its low four bits, and a count above them. From CODE on they are saved_code.lua's.
-local CONSTANT, COUNT, NUMBER, STRING, KNOWN, TABLE, OBJECT, CODE = 0, 1, 2, 3, 4, 5, 6, 7
+--- A word is one of these in its low four bits, and a count above them. CODE_TAGS has the rest.
+local CONSTANT, COUNT, NUMBER, STRING, KNOWN, TABLE, OBJECT = 0, 1, 2, 3, 4, 5, 6
 local NIL, FALSE, TRUE, NOT_A_NUMBER, WORLD, OWNER = 0, 1, 2, 3, 4, 5 -- constants
 local MOST_COUNT = 2 ^ 27 - 1
 local HEADER_BYTES = 8
 
-saved_values.CODE = CODE
+saved_values.CODE_TAGS = { 7, 8, 9, 10, 11, 12, 13, 14 } -- code_writer.lua names them
+saved_values.BUILT_INS = { 0, 1, 2 } -- what `world:on`, `string.gmatch` and `coroutine.wrap` return
 
 --- A sort of object that is saved as its `id` and its `data`.
 ---@class throng.SavedObject

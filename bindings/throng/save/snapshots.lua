@@ -1,5 +1,7 @@
 -- `save`, `restore` and `hash`. C holds the simulation, and carries the scripts' state as its extra bytes.
 local bit = require "bit"
+local code_reader = require "throng.save.code_reader"
+local code_writer = require "throng.save.code_writer"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
 local errors = require "throng.checks.errors"
@@ -12,7 +14,6 @@ local listeners = require "throng.scripting.listeners"
 local renames = require "throng.ffi.renames"
 local renaming = require "throng.scene.renaming"
 local restored_scripts = require "throng.save.restored_scripts"
-local saved_code = require "throng.save.saved_code"
 local saved_data = require "throng.save.saved_data"
 local saved_handlers = require "throng.save.saved_handlers"
 local saved_playbacks = require "throng.save.saved_playbacks"
@@ -53,7 +54,7 @@ end
 local function write(world, in_hand)
   local writer, running = saved_values.writer(world, not in_hand), in_hand and in_hand.script
   local things = saved_data.put(writer)
-  saved_code.begin_writing(writer)
+  code_writer.begin(writer)
   writer.running = running and { [running] = in_hand and in_hand.frames } or {}
   saved_things.put_scripts(writer, things)
   saved_scripts.put(writer, running and running.stopped and running or nil)
@@ -108,6 +109,7 @@ end
 ---@field data throng.SavedData
 ---@field goal_scripts table<string, throng.Root>
 ---@field scripts throng.SavedScripts
+---@field past_scenes? throng.Root[]
 ---@field handlers? throng.SavedHandlers
 ---@field unfinished? throng.SavedTask
 ---@field playbacks? throng.SavedPlayback[]
@@ -139,13 +141,14 @@ local function read(world, bytes)
   if extra then
     local reader = saved_values.reader(world, extra, size)
     snapshot.data = saved_data.get(reader)
-    saved_code.begin_reading(reader)
+    code_reader.begin(reader)
     snapshot.goal_scripts = saved_things.get_scripts(reader, snapshot.data.root.things)
     snapshot.scripts = saved_scripts.get(reader, snapshot.same_scene)
     snapshot.handlers = saved_handlers.get(reader, snapshot.scripts.awaited)
     snapshot.unfinished = saved_tasks.get(reader, snapshot.scripts, bytes)
     snapshot.playbacks = saved_playbacks.get(reader)
-    saved_code.end_reading(reader)
+    code_reader.finish_all(reader)
+    snapshot.past_scenes = reader.past_scenes
     return snapshot
   end
   extra, size = extra_after(format1.SIGNATURE)
@@ -178,7 +181,7 @@ end
 local function restore_scripts(world, snapshot)
   local unfinished, things = snapshot.unfinished, snapshot.data.root.things
   world._tick = tonumber(lib.throng_world_tick(world._handle)) --[[@as integer]]
-  world._restore_count = world._restore_count + 1
+  world._restore_count, world._restored_scenes = world._restore_count + 1, snapshot.past_scenes or {}
   world._removed_in_dispatch, world._event, world._restarted, world._unfinished = nil, nil, nil, unfinished
   if unfinished then unfinished.decoded = snapshot.data end -- with the `data` of those whose `removed` is still to come
   saved_data.restore(world, snapshot.data)

@@ -94,6 +94,15 @@ local function share(a, b, index)
   return a.code ~= nil and debug.upvalueid(a.value, index) == debug.upvalueid(b.value, index)
 end
 
+--- Dumps also differ where a local has been added to the file, and so are only the quick way to tell.
+---@param a throng.Fingerprint
+---@param b throng.Fingerprint
+---@return boolean
+local function same_code(a, b)
+  if a.code == b.code or not (a.code and b.code) then return a.code == b.code end
+  return bytecode.of(a.value).digest == bytecode.of(b.value).digest
+end
+
 ---@param a any
 ---@param b any
 ---@param compared? table pairs met so far, so that cycles end
@@ -102,7 +111,7 @@ function fingerprints.same(a, b, compared)
   if type(a) ~= "table" or type(b) ~= "table" then return a == b or (a ~= a and b ~= b) end
   compared = compared or {}
   if rawequal(a.value, b.value) or compared[a] == b then return true end
-  if not (a.parts and b.parts) or a.code ~= b.code then return false end
+  if not (a.parts and b.parts) or not same_code(a, b) then return false end
   compared[a] = b
   for key, part in pairs(a.parts) do
     if not (share(a, b, key) or fingerprints.same(part, b.parts[key], compared)) then return false end

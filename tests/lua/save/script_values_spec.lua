@@ -59,6 +59,19 @@ describe("a variable that closures share", function()
     assert.same({ 1, 2, 4, 8 }, data)
   end)
 
+  it("is shared with the closures that a handler makes before its own script goes on", function()
+    local data = data_after_rollback(function(agent, world)
+      local count = 0
+      world:on("restored", function()
+        world:on("bell", function() count = count + 1 end)
+      end)
+      agent:wait(0.5)
+      world:emit "bell"
+      world.data.count = count
+    end)
+    assert.equal(1, data.count)
+  end)
+
   it("does not keep a world that has been dropped", function()
     local function quest(agent, world)
       local function rest() world.data.rested = agent:wait(9) end
@@ -205,6 +218,74 @@ describe("the hashes of peers", function()
   end)
 end)
 
+describe("a patch", function()
+  after_each(support.clean)
+
+  local SCENE = [[
+    local STOPS = { 1, 2 }
+    local function pay(world, key) world.data[key] = (world.data[key] or 0) + 1 end
+    function rest(agent) agent:wait(0.5) end
+    local function quest(agent, world)
+      pay(world, "quest")
+      for _ in ipairs(STOPS) do rest(agent) end
+    end
+    return { size = { 9, 9 }, behaviors = { quest = quest }, start = function(world)
+      world:spawn { at = { 2, 2 }, behavior = "quest" }
+      world:spawn { at = { 4, 2 }, behavior = function(agent)
+        for _ in ipairs(STOPS) do agent:wait(0.25) end
+        pay(world, "given")
+      end }
+    end }]]
+
+  --- The world that has played the scene for five ticks, and a new one of the patched scene.
+  local function patched(old, new)
+    local path = support.folder { ["scene.lua"] = SCENE } .. "/scene.lua"
+    local world = support.world(path)
+    world:step(5)
+    support.write(path, (SCENE:gsub(old, new)))
+    return world, support.world(path)
+  end
+
+  it("that adds a local to the file restarts nothing, on a restore or a reload", function()
+    local world, loaded = patched("local STOPS", "local unused = {} local STOPS")
+    assert(loaded:restore(world:save()))
+    assert(world:reload())
+    for _, each in ipairs { world, loaded } do
+      each:step(60)
+      assert.same({ quest = 1, given = 1 }, each.data)
+    end
+  end)
+
+  it("restarts a behaviour that start gives in place, if it has rewritten it", function()
+    local world, loaded = patched("0.25", "0.3")
+    local restarted = support.record(loaded, "restarted")
+    assert(loaded:restore(world:save()))
+    loaded:step(60)
+    assert.same({ { quest = 1, given = 1 }, 1, {} }, { loaded.data, #restarted, loaded:faults() })
+  end)
+
+  it("does not keep the scene before it through a global", function()
+    local world = patched("0%.5", "0.6")
+    local held = setmetatable({ [rawget(_G, "rest")] = true }, { __mode = "k" })
+    assert(world:reload())
+    support.clean()
+    for _ = 1, 4 do
+      jit.flush()
+      collectgarbage()
+    end
+    assert.is_true(next(held) == nil)
+  end)
+
+  it("that has been reloaded leaves the hash the same across a restore", function()
+    local world = patched("0%.5", "0.6")
+    assert(world:reload())
+    local before = world:hash()
+    assert(world:restore(world:save()))
+    assert.equal(before, world:hash())
+    assert(world:restore(world:save()))
+  end)
+end)
+
 describe("a save in a handler", function()
   after_each(support.clean)
 
@@ -244,10 +325,19 @@ describe("a save in a handler", function()
   end)
 end)
 
-describe("what every snapshot may name", function()
-  it("opens no file", function()
+describe("a forged snapshot", function()
+  after_each(support.clean)
+
+  it("is refused where a list of the binding's has a metatable", function()
+    local forger, world = square(), square()
+    forger._departed = setmetatable({}, { __index = error })
+    local restored, message = world:restore(forger:save())
+    assert.is_nil(restored)
+    support.contains(message, "the list of removed agents")
+  end)
+
+  it("can name no function of throng's that opens a file", function()
     local world = square()
-    finally(support.clean)
     for _, name in ipairs { "world", "recording", "map", "read_file", "write_file" } do
       assert.is_nil(permanents.path(permanents.library, throng[name]), name)
     end

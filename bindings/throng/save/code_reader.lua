@@ -1,244 +1,32 @@
--- What scripts hold beside plain data, in a snapshot: permanents by their paths, closures and the variables that they
--- share, tables with metatables, coroutines, and the frames of calls.
+-- Reads what code_writer.lua has written, and notes what of it the scene no longer has. It runs no script.
 local bytecode = require "throng.coroutines.bytecode"
-local core = require "throng.ffi.core"
 local ffi = require "ffi"
 local frames = require "throng.coroutines.frames"
 local jit = require "jit"
 local listeners = require "throng.scripting.listeners"
 local new_table = require "table.new"
 local permanents = require "throng.save.permanents"
-local roots = require "throng.scripting.roots"
 local saved_roots = require "throng.save.saved_roots"
 local saved_values = require "throng.save.saved_values"
 local sites = require "throng.coroutines.sites"
-local stacks = require "throng.coroutines.stacks"
-local util = require "jit.util"
 
-local saved_code = {}
+local code_reader = {}
 
-local CODE, expect = saved_values.CODE, saved_values.expect
-local PERMANENT, CLOSURE, INSTANCE, BUILT_IN, THREAD = CODE, CODE + 1, CODE + 2, CODE + 3, CODE + 4
-local UPVALUE, KNOWN_UPVALUE, PERMANENT_UPVALUE = CODE + 5, CODE + 6, CODE + 7
-local CANCELLER, MATCHER, WRAPPER = 0, 1, 2 -- what `world:on`, `string.gmatch` and `coroutine.wrap` return
-local MOST_VALUES = 7000 -- in a frame; a call takes 8,000
+local expect = saved_values.expect
+local PERMANENT, CLOSURE, INSTANCE, BUILT_IN, THREAD, UPVALUE, KNOWN_UPVALUE, PERMANENT_UPVALUE =
+  unpack(saved_values.CODE_TAGS)
+local _, MATCHER, WRAPPER = unpack(saved_values.BUILT_INS)
 
-local MATCHER_ID, WRAPPER_ID = util.funcinfo((""):gmatch("")).ffid, util.funcinfo(coroutine.wrap(next)).ffid
 local position = ffi.new("union { double number; uint64_t bits; }") --[[@as any]] -- where a matcher has got to
 
 --- In the queue, these stand for a node whose contents are not those of a plain table.
 local Contents = {}
 
--- ---- Writing ----
-
----@class throng.Encoder
----@field root? throng.Root of the script that is being written
----@field enclosing table<throng.Code, function>
----@field of_host table<throng.Code, boolean?> whether that is one of the host's functions
-
---- Tries the script's own root, its scene as it was and as it is, and the library.
----@generic T
----@param writer throng.Encoder
----@param look fun(root: throng.Root, subject: any, with_hosts?: boolean): T?
----@param subject any
----@param with_hosts? boolean
----@return T?
----@return throng.Root?
-local function search(writer, look, subject, with_hosts)
-  local own, scene = writer.root, writer.world._roots[roots.SCENE]
-  for _, root in ipairs { own or scene, own and own.scene or scene, scene } do
-    local found = look(root, subject, with_hosts)
-    if found then return found, root end
-  end
-  if look == permanents.path then return look(permanents.library, subject), permanents.library end
-end
-
----@param writer throng.Encoder
----@param value any
----@param with_hosts? boolean
----@return boolean
-local function put_permanent(writer, value, with_hosts)
-  local path, root = search(writer, permanents.path, value, with_hosts)
-  if not (path and root) then return false end
-  writer:word(PERMANENT, #path)
-  if not writer.hashing then saved_roots.put(writer, root) end
-  for _, key in ipairs(path) do
-    writer:put(key)
-  end
-  writer:remember(value)
-  return true
-end
-
----@param writer throng.Encoder
----@param closure function
----@param with_hosts? boolean
----@return boolean
-local function put_closure(writer, closure, with_hosts)
-  local code = bytecode.of(closure)
-  if code and not writer.enclosing[code] then
-    writer.enclosing[code], writer.of_host[code] = search(writer, permanents.enclosing, code, with_hosts), with_hosts
-  end
-  local enclosing = writer.enclosing[code]
-  if not (code and enclosing) then return false end
-  writer:word(CLOSURE, code.upvalues)
-  if not writer.hashing then writer:put(enclosing) end
-  writer:put(code.digest)
-  writer:remember(closure, closure)
-  return true
-end
-
----@param writer throng.Encoder
----@param closure function
----@return boolean
-local function put_function(writer, closure)
-  local id = not bytecode.of(closure) and util.funcinfo(closure).ffid
-  if listeners.cancelled_by[closure] then
-    writer:word(BUILT_IN, CANCELLER)
-    writer:put(listeners.cancelled_by[closure])
-  elseif id == WRAPPER_ID then
-    writer:word(BUILT_IN, WRAPPER)
-    writer:put((select(2, debug.getupvalue(closure, 1))))
-  elseif id == MATCHER_ID then
-    writer:word(BUILT_IN, MATCHER)
-    writer:put((select(2, debug.getupvalue(closure, 1))))
-    writer:put((select(2, debug.getupvalue(closure, 2))))
-    position.number = select(2, debug.getupvalue(closure, 3))
-    writer:put(tonumber(position.bits))
-  else
-    if put_closure(writer, closure) or put_permanent(writer, closure, true) then return true end
-    if put_closure(writer, closure, true) then return true end
-    local info = debug.getinfo(closure, "S")
-    local place = info.linedefined > 0 and (" (%s:%d)"):format(info.short_src, info.linedefined) or ""
-    writer:refuse(("a function%s that the scene's code does not lead to"):format(place))
-    return true
-  end
-  writer:remember(closure)
-  return true
-end
-
---- One that a script has made, as an iterator perhaps. Until one has begun, nothing shows its function.
----@param writer throng.Encoder
----@param thread thread
----@return true
-local function put_thread(writer, thread)
-  local status = coroutine.status(thread)
-  local list = status == "suspended" and debug.getinfo(thread, 0, "") and frames.capture(thread, stacks.address(thread))
-  if status == "dead" or type(list) == "table" then
-    writer:word(THREAD, list and 1 or 0)
-    writer:remember(thread, list and setmetatable({ frames = list }, Contents) or nil)
-  else
-    writer:refuse(status == "suspended" and not list and "a coroutine that has not begun" or "a coroutine")
-  end
-  return true
-end
-
----@param writer throng.Encoder
----@param value any
----@return boolean
-local function put_code(writer, value)
-  if put_permanent(writer, value) then return true end
-  if type(value) == "function" then return put_function(writer, value) end
-  if type(value) == "thread" then return put_thread(writer, value) end
-  if type(value) ~= "table" then return false end
-  local metatable = debug.getmetatable(value)
-  if permanents.holds_script(value) and put_permanent(writer, value, true) then return true end
-  if not metatable then return false end
-  if metatable == core.World or rawget(value, "_world") then
-    writer:refuse("an object of throng's that no snapshot holds")
-  else
-    writer:word(INSTANCE, 0)
-    writer:remember(value, setmetatable({ instance = value }, Contents))
-  end
-  return true
-end
-
----@param writer throng.Encoder
----@param id? number
----@param value any
-local function put_upvalue(writer, id, value)
-  if id and writer.numbers[id] then return writer:word(KNOWN_UPVALUE, writer.numbers[id]) end
-  local contents = setmetatable({ value = value }, Contents)
-  writer:word(UPVALUE, 0)
-  writer:remember(id or contents, contents)
-end
-
----@param writer throng.Encoder
----@param closure function
-local function put_upvalues(writer, closure)
-  local code = bytecode.of(closure) --[[@as throng.Code]]
-  for i = 1, code.upvalues do
-    local id = stacks.upvalue_id(closure, i)
-    local permanent = not writer.numbers[id] and search(writer, permanents.upvalue, id, writer.of_host[code])
-    if permanent then
-      writer:word(PERMANENT_UPVALUE, 0)
-      if not writer.hashing then writer:put(permanent[1]) end
-      writer:put(permanent[2])
-    else
-      put_upvalue(writer, id, (select(2, debug.getupvalue(closure, i))))
-    end
-  end
-end
-
----@param writer throng.Encoder
----@param node any
----@return boolean
-local function put_contents(writer, node)
-  if type(node) == "function" then
-    put_upvalues(writer, node)
-  elseif getmetatable(node) ~= Contents then
-    return false
-  elseif node.frames then
-    saved_code.put_frames(writer, node.frames)
-  elseif node.instance then
-    local metatable = debug.getmetatable(node.instance)
-    writer:put_items(node.instance)
-    if writer.numbers[metatable] or not put_permanent(writer, metatable, true) then writer:put(metatable) end
-  else
-    writer:put(node.value)
-  end
-  return true
-end
-
---- From here on the writer takes more than plain data.
----@param writer throng.Encoder
-function saved_code.begin_writing(writer)
-  writer.put_code, writer.put_code_contents, writer.enclosing, writer.of_host = put_code, put_contents, {}, {}
-end
-
----@param writer throng.Encoder
----@param list throng.Frame[]
-function saved_code.put_frames(writer, list)
-  writer:number(#list)
-  for i = 1, #list do
-    local frame = list[i]
-    local site = frame.site
-    for loop = 1, site and #site.iterators or 0 do
-      frames.list_keys_left(frame, site.iterators[loop])
-    end
-    if frame.count >= MOST_VALUES then writer:refuse("a call with too many arguments") end
-    writer:put(frame.callee)
-    writer:number(site and site.pc or 0)
-    if site and not writer.hashing then writer:put(site.code.digest) end
-    writer:number(frame.count)
-    for place = 1, frame.count do
-      local value = frame[place]
-      if not (site and site.is_captured[place]) then
-        writer:put(value)
-      elseif value.users then
-        put_upvalue(writer, stacks.upvalue_id(value.users[1], 1), value.users[1]())
-      else
-        put_upvalue(writer, value.id, value.value)
-      end
-    end
-  end
-end
-
--- ---- Reading ----
-
 ---@class throng.Decoder
 ---@field upvalues table<integer, throng.Upvalue> by number
 ---@field missing boolean something that was read since this was cleared has no counterpart in the scene
 ---@field incomplete table<any, true> the nodes that lead to such a thing
+---@field holders table<integer, throng.SavedScript> by the number of a node; see `watch_for_sharing`
 ---@field instances table[] tables, each with the metatable that it is to have
 ---@field trees table[] the behaviours that must turn out to be trees
 ---@field threads table[] coroutines, each with the frames that it is to enter
@@ -348,11 +136,11 @@ jit.off(new_variable, true)
 local function get_upvalue(reader, tag, number)
   if tag == KNOWN_UPVALUE then
     expect(reader.upvalues[number], "a variable")
-    if reader.incomplete[reader.upvalues[number]] then note_missing(reader) end
+    if reader.on_known then reader:on_known(number) end
     return reader.upvalues[number]
   end
   expect(tag == UPVALUE, "a variable")
-  local upvalue = { users = { new_variable(), 1 } }
+  local upvalue = { users = { new_variable(), 1 }, number = reader.node_count + 1 }
   reader:remember(nil, setmetatable({ upvalue = upvalue }, Contents))
   reader.upvalues[reader.node_count] = upvalue
   return upvalue
@@ -391,7 +179,7 @@ local function get_contents(reader, node)
   if node.closure then
     get_upvalues(reader, node.closure, node.count)
   elseif node.thread then
-    local list = saved_code.get_frames(reader)
+    local list = code_reader.get_frames(reader)
     reader.incomplete[node.thread] = reader.missing or nil
     if not reader.missing then table.insert(reader.threads, { node.thread, list }) end
   elseif node.upvalue then
@@ -413,15 +201,15 @@ local function get_contents(reader, node)
 end
 
 ---@param reader throng.Decoder
-function saved_code.begin_reading(reader)
+function code_reader.begin(reader)
   reader.get_code, reader.get_code_contents, reader.upvalues, reader.instances = get_code, get_contents, {}, {}
-  reader.threads, reader.trees = {}, {}
+  reader.threads, reader.trees, reader.holders, reader.past_scenes = {}, {}, {}, {}
   reader.missing, reader.incomplete, reader.roots, depth = false, { [absent] = true }, {}, 0
 end
 
 --- Tables get their metatables last, so that reading them runs no script, and coroutines go back to their yields.
 ---@param reader throng.Decoder
-function saved_code.end_reading(reader)
+function code_reader.finish_all(reader)
   for _, pair in ipairs(reader.instances) do
     setmetatable(pair[1], pair[2])
   end
@@ -449,14 +237,26 @@ end
 ---@param reader throng.Decoder
 ---@param number integer
 local function on_known(reader, number)
-  if reader.incomplete[reader.nodes[number]] then note_missing(reader) end
+  if reader.incomplete[reader.nodes[number] or reader.upvalues[number]] then note_missing(reader) end
+  if reader.holders[number] then reader.holders[number].shares = true end
+end
+
+--- Marks a script whose frames have variables that closures share, once anything else refers to what it holds.
+---@param reader throng.Decoder
+---@param first integer the number of its first node
+---@param saved throng.SavedScript
+function code_reader.watch_for_sharing(reader, first, saved)
+  for number = first, reader.node_count do
+    reader.holders[number] = saved
+  end
+  reader.on_known = on_known
 end
 
 --- Ends the reading of one script. If the scene lacks some of what it holds, others that share that will lack it too.
 ---@param reader throng.Decoder
 ---@param first integer the number of its first node
 ---@return boolean whole
-function saved_code.finish(reader, first)
+function code_reader.finish(reader, first)
   reader:drain()
   if not reader.missing then return true end
   for number = reader.node_count, first, -1 do
@@ -470,7 +270,7 @@ end
 
 ---@param reader throng.Decoder
 ---@return throng.Frame
----@return boolean shares whether closures may share its variables
+---@return number oldest the lowest number of a variable in it that closures may share
 local function get_frame(reader)
   local callee, pc = reader:get(), reader:count("a place in a function")
   expect(type(callee) == "function", "a call")
@@ -482,37 +282,36 @@ local function get_frame(reader)
     note_missing(reader)
   end
   local count = reader:count("a call")
-  expect(
-    count < MOST_VALUES and (not site or count == #site.slots or (count > #site.slots and site.code.has_varargs)),
-    "a call"
-  )
-  local frame = new_table(count + 1, 3)
+  local fits = not site or count == #site.slots or (count > #site.slots and site.code.has_varargs)
+  expect(fits and count < frames.MOST_VALUES, "a call")
+  local frame, oldest = new_table(count + 1, 3), math.huge
   frame.callee, frame.site, frame.count = callee, site, count
   for place = 1, count do
     local tag, number = reader:word()
     local is_upvalue, wanted = tag == UPVALUE or tag == KNOWN_UPVALUE, site and site.types[place]
     if is_upvalue then
       frame[place] = get_upvalue(reader, tag, number)
+      oldest = math.min(oldest, frame[place].number)
     else
       frame[place] = reader:value(tag, number)
     end
     expect(pc > 0 and not site or is_upvalue == (site and site.is_captured[place] or false), "a variable")
     expect(not wanted or (type(frame[place]) == wanted and not is_upvalue), "a loop or a table under way")
   end
-  return frame, site and site.captured[1] ~= nil
+  return frame, oldest
 end
 
 ---@param reader throng.Decoder
 ---@return throng.Frame[]
----@return boolean shares whether closures may share their variables
-function saved_code.get_frames(reader)
-  local list, any_shares = {}, false
+---@return number oldest the lowest number of a variable in them that closures may share
+function code_reader.get_frames(reader)
+  local list, oldest = {}, math.huge
   for i = 1, reader:count("the calls of a script") do
-    local frame, shares = get_frame(reader)
+    local frame, number = get_frame(reader)
     expect(i == 1 or reader.missing or not frames.is_call_to_repeat(frame), "a call")
-    list[i], any_shares = frame, any_shares or shares
+    list[i], oldest = frame, math.min(oldest, number)
   end
-  return list, any_shares
+  return list, oldest
 end
 
-return saved_code
+return code_reader
