@@ -40,7 +40,7 @@ local Contents = {}
 ---@return throng.Root?
 local function search(writer, look, subject, with_hosts)
   local own, scene = writer.root, writer.world._roots[roots.SCENE]
-  local root = own or scene
+  local root = own or scene ---@type throng.Root|false
   while root do
     local found = look(root, subject, with_hosts)
     if found then return found, root end
@@ -241,8 +241,10 @@ function code_writer.put_frames(writer, list)
   for i = 1, #list do
     local frame = list[i]
     local site = frame.site
-    for loop = 1, site and #site.iterators or 0 do
-      frames.list_keys_left(frame, site.iterators[loop])
+    if site and site.iterators[1] then
+      for _, place in ipairs(site.iterators) do
+        frames.list_keys_left(frame, place)
+      end
     end
     if frame.count >= frames.MOST_VALUES then writer:refuse("a call with too many arguments") end
     writer:put(frame.callee)
