@@ -124,6 +124,16 @@ describe("a column", function()
     assert.same({ 3, 500, 4 }, { ogre:get "coins", ogre:get "health", ogre:get "mana" })
   end)
 
+  it("keeps its name while the world frees those that are out of use", function()
+    local world = support.world(scene())
+    for i = 1, 3000 do
+      world:count { tag = "tag " .. i }
+      if i % 100 == 0 then world:step() end
+    end
+    assert.equal(10, world:spawn({ at = { 1, 1 }, kind = "imp", coins = 2 }):get "health")
+    assert.equal(1, world:count { above = { coins = 1 } })
+  end)
+
   it("refuses bad input by its key, and changes nothing", function()
     local world = support.world(scene())
     local agent = world:spawn { at = { 1, 1 } }
