@@ -32,7 +32,7 @@ return {
   kinds = {
     grunt = { tags = "foe", radius = 0.28, speed = { 1.3, 1.9 }, health = { 15, 30 } },
     runner = { tags = "foe", radius = 0.24, speed = { 2.6, 3.2 }, health = 12, mass = 0.7, priority = 0.7 },
-    brute = { tags = "foe", radius = 0.5, speed = 1.3, health = 220, mass = 5, priority = 0.9 },
+    brute = { tags = "foe", radius = 0.45, speed = 1.3, health = 220, mass = 5, priority = 0.9 },
     slain = { speed = 0, contacts = false },
   },
   spawners = { grunts = horde("grunt", 17600), runners = horde("runner", 2000), brutes = horde("brute", 400) },

@@ -101,7 +101,7 @@ local function draw_hero(game)
   graphics.pop()
   local site_x, site_y, allowed = rules.site(world)
   graphics.setColor(1, 1, 1, allowed and 0.8 or 0.2)
-  graphics.rectangle("line", site_x, site_y, 1, 1)
+  graphics.rectangle("line", site_x, site_y, rules.WALL, rules.WALL)
 end
 
 --- The whole horde, in a corner.

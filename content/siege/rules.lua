@@ -2,23 +2,23 @@
 -- The horde is only ever handled through filters, so Lua runs for an attacker when it comes, strikes or falls.
 local throng = require "throng"
 
-local rules = { SECONDS = 300, HEALTH = 100, WALL_HEALTH = 100, MOST_STONES = 60 }
+local rules = { SECONDS = 300, HEALTH = 100, WALL = 2, WALL_HEALTH = 200, MOST_STONES = 30 }
 rules.BOMB_SECONDS, rules.BOMB_FLIGHT, rules.BOMB_RADIUS = 2.5, 0.6, 6
 
 local RUNNING, HEALING = 6, 1.5 -- a second
-local SHOT_TICKS, RANGE, KILLS_A_PELLET = 3, 30, 2500
+local SHOT_TICKS, RANGE, KILLS_A_PELLET = 3, 30, 4000
 local THROW, REACH = 22, 14 -- m that a bomb flies, and within which walls are built
-local STONES_A_KILL = 1 / 70
+local STONES_A_KILL = 1 / 90
 local BLOWS = { grunt = 4, runner = 3, brute = 14, slain = 0 }
 
 local function distance(x, y, to_x, to_y) return math.sqrt((to_x - x) ^ 2 + (to_y - y) ^ 2) end
 
---- A low wall of one square metre. Shots pass over it, and the horde breaks it when the way round is long.
+--- A low, square wall. Shots pass over it, and the horde breaks it when the way round is long.
 local function build(world, x, y)
   local name = ("wall %d %d"):format(x, y)
   world:obstacle(
     name,
-    { shape = throng.rect(x, y, 1, 1), transparent = true, passable = { cost = 15 }, debounce = 0.3 }
+    { shape = throng.rect(x, y, rules.WALL, rules.WALL), transparent = true, passable = { cost = 15 }, debounce = 0.3 }
   )
   table.insert(world.data.walls, { name = name, x = x, y = y, health = rules.WALL_HEALTH })
 end
@@ -27,13 +27,13 @@ end
 function rules.start(world)
   local game = world.data
   game.hero = world:body { at = { 80, 80 }, radius = 0.4 }
-  game.left, game.kills, game.stones, game.reload = rules.SECONDS, 0, 24, 0
+  game.left, game.kills, game.stones, game.reload = rules.SECONDS, 0, 14, 0
   game.walls, game.bombs, game.input = {}, {}, { dx = 0, dy = 0, x = 80, y = 70 }
-  for i = 0, 3 do
+  for i = 0, 2, rules.WALL do
     build(world, 78 + i, 68)
-    build(world, 78 + i, 91)
+    build(world, 78 + i, 90)
     build(world, 62, 78 + i)
-    build(world, 97, 78 + i)
+    build(world, 96, 78 + i)
   end
 end
 
@@ -68,14 +68,14 @@ function rules.batter(world)
   local walls = world.data.walls
   for i = #walls, 1, -1 do
     local wall = walls[i]
-    local middle = { wall.x + 0.5, wall.y + 0.5 }
-    local hands = world:count { tag = "foe", status = "waiting", within = middle, radius = 1.3 }
-    local clubs = world:count { kind = "brute", status = "waiting", within = middle, radius = 1.6 }
+    local shape = world:shape(wall.name)
+    local hands = world:count { tag = "foe", status = "waiting", within = shape, radius = 0.7 }
+    local clubs = world:count { kind = "brute", status = "waiting", within = shape, radius = 1 }
     wall.health = wall.health - 2 * hands - 12 * clubs
     if wall.health <= 0 then
       world:obstacle(wall.name, false)
       table.remove(walls, i)
-      world:emit("breached", unpack(middle))
+      world:emit("breached", wall.x + rules.WALL / 2, wall.y + rules.WALL / 2)
     end
   end
 end
@@ -110,10 +110,11 @@ end
 ---@return boolean
 function rules.site(world)
   local game = world.data
-  local x, y = math.floor(game.input.x), math.floor(game.input.y)
-  local away = distance(x + 0.5, y + 0.5, game.hero:position())
-  local free = world:walkable(x + 0.5, y + 0.5) and world:count { within = { x + 0.5, y + 0.5 }, radius = 0.6 } == 0
-  return x, y, free and game.stones >= 1 and away > 1.1 and away < REACH
+  local x, y = game.input.x - game.input.x % rules.WALL, game.input.y - game.input.y % rules.WALL
+  local middle = { x + rules.WALL / 2, y + rules.WALL / 2 }
+  local away = distance(middle[1], middle[2], game.hero:position())
+  local free = world:walkable(middle) and world:count { within = middle, radius = rules.WALL / 2 } == 0
+  return x, y, free and game.stones >= 1 and away > rules.WALL and away < REACH
 end
 
 --- Once a frame, and not once a tick, so that the camera moves smoothly.

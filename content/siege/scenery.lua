@@ -71,7 +71,7 @@ function scenery.watch(world)
   ground, glow, flashes = ground or graphics.newCanvas(width * PIXELS, height * PIXELS), graphics.newImage(spot), {}
   paint(paint_castle, world:scene().look, width, height)
   world:on("fell", function(_, x, y) paint(splash, x, y, 0.17, 3, 0.3, 0.12, 0.11, 0.25) end)
-  world:on("breached", function(_, x, y) paint(splash, x, y, 0.3, 9, 0.3, 0.28, 0.27, 0.8) end)
+  world:on("breached", function(_, x, y) paint(splash, x, y, 0.45, 12, 0.3, 0.28, 0.27, 0.8) end)
   world:on("shot", function(_, x, y, to_x, to_y)
     flash(0.12, function(left)
       graphics.setColor(1, 0.85, 0.4, left)
@@ -125,8 +125,11 @@ function scenery.draw_ground(world)
   end
   for _, wall in ipairs(world.data.walls) do
     local whole = wall.health / rules.WALL_HEALTH
-    box(wall.x, wall.y, 1.12, 1.18, 0.15, 0.13, 0.13)
-    box(wall.x + 0.07, wall.y + 0.07, 0.86, 0.86, 0.6 + 0.33 * whole, 0.25 + 0.63 * whole, 0.2 + 0.56 * whole)
+    box(wall.x, wall.y, rules.WALL + 0.12, rules.WALL + 0.18, 0.15, 0.13, 0.13)
+    for stone = 0, rules.WALL ^ 2 - 1 do
+      local x, y = wall.x + stone % rules.WALL, wall.y + math.floor(stone / rules.WALL)
+      box(x + 0.07, y + 0.07, 0.86, 0.86, 0.6 + 0.33 * whole, 0.25 + 0.63 * whole, 0.2 + 0.56 * whole)
+    end
   end
 end
 

@@ -6,7 +6,7 @@ local rules = require "rules"
 local siege_player = require "tests.love.siege_player"
 local throng = require "throng"
 
-local FRAME, LIMIT_MS = 1 / 60, 1000 / 60
+local FRAME, LIMIT_MS = 1 / 60, 8 -- of the mean, which leaves half of each frame to drawing
 
 local function play(threads)
   local world, times = throng.world("content/siege/castle.lua", { threads = threads, seed = 1 }), {}
@@ -36,7 +36,7 @@ for _, threads in ipairs { 1, 2 } do
   end
   table.sort(times)
   local high = times[math.ceil(#times * 0.99)]
-  within = within and high < LIMIT_MS
+  within = within and total / #times < LIMIT_MS
   print(("%7d %8d %6d %17.2f %9.2f %6.2f"):format(threads, seconds, kills, total / #times, high, times[#times]))
 end
 os.exit(within)

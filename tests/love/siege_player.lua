@@ -18,9 +18,9 @@ end
 
 --- A gap in the square wall that it keeps round the middle.
 local function missing_wall(world)
-  for i = 0, 10 do
-    for _, at in ipairs { { 74.5 + i, 74.5 }, { 85.5, 74.5 + i }, { 85.5 - i, 85.5 }, { 74.5, 85.5 - i } } do
-      if world:walkable(at) and world:count { within = at, radius = 0.6 } == 0 then return unpack(at) end
+  for i = 0, 8, 2 do
+    for _, at in ipairs { { 75 + i, 75 }, { 85, 75 + i }, { 85 - i, 85 }, { 75, 85 - i } } do
+      if world:walkable(at) and world:count { within = at, radius = 1 } == 0 then return unpack(at) end
     end
   end
 end

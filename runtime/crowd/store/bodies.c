@@ -20,7 +20,8 @@ static bool slide_past(void *context, int32_t slot, Vec2 position)
     const Agent *agents = slide->crowd->agents;
     const float both = agent_radius(&agents[slide->slot]) + agent_radius(&agents[slot]) - PRESS;
     const float least = min_float(both, vec_distance(slide->from, position));
-    if (slot != slide->slot && vec_distance(slide->to, position) < least)
+    const bool is_solid = agents[slot].profile->traits.contacts != THRONG_SWITCH_OFF;
+    if (slot != slide->slot && is_solid && vec_distance(slide->to, position) < least)
         slide->to = vec_along(position, vec_unit(vec_sub(slide->to, position)), least);
     return true;
 }

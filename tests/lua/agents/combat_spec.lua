@@ -190,6 +190,18 @@ describe("the event `touched`", function()
     end)
   end
 
+  it("comes for one without contacts, whom a body slides through", function()
+    local world = yard()
+    local coin, body = world:spawn { at = { 20, 20 }, contacts = false }, world:body { at = { 18, 20 } }
+    local log = support.record(world, "touched")
+    for _ = 1, 40 do
+      body:slide(0.1, 0)
+      world:step()
+    end
+    support.near(22, 20, 1e-3, body:position())
+    assert.same({ { coin, body } }, log)
+  end)
+
   it("does not come through a wall, and leaves the run as it is", function()
     local world = support.world { size = { 20, 20 }, obstacles = { line { 10, 0, 10, 20 } } }
     world:spawn { at = { 9.72, 5 } }
