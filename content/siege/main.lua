@@ -1,4 +1,5 @@
 -- The siege: hold the castle until dawn against 20,000. `make siege` plays it.
+---@diagnostic disable: duplicate-set-field -- each game defines the same callbacks
 local rules = require "rules"
 local scenery = require "scenery"
 local throng = require "throng"

@@ -79,7 +79,7 @@ function World:blast(point, blast, filter, fourth)
   return count[0]
 end
 
--- The interpreter reads a filter, and is slow at the FFI. So the rest of a cast is in functions that are compiled apart.
+-- The interpreter reads a filter, and is slow at the FFI. So the rest of a cast is in functions of its own.
 
 ---@param world throng.World
 ---@return any def a ThrongCastDef
@@ -120,7 +120,7 @@ end
 ---@return number? x
 ---@return number? y
 ---@return throng.Agent? agent nil for a wall
----@overload fun(self: throng.World, x: number, y: number, to_x: number, to_y: number, filter?: throng.Filter): number?, number?, throng.Agent?
+---@overload fun(self: throng.World, x: number, y: number, ...): number?, number?, throng.Agent?
 function World:cast(from, to, filter, fourth, fifth)
   local def, matching = cast_def(self, from, to, filter, fourth, fifth)
   if matching == nil then return cast(self, def) end
