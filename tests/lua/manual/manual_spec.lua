@@ -214,7 +214,7 @@ describe("the manual's commands", function()
   end
 
   it("are all marked as such, and no example is in another language", function()
-    local known = { lua = true, c = true, sh = true, text = true, [""] = true }
+    local known = { lua = true, c = true, cmake = true, sh = true, text = true, [""] = true }
     for _, page in ipairs(manual.pages) do
       for _, block in ipairs(page.blocks) do
         assert.is_true(known[block.language] or false, block.place)
