@@ -1223,7 +1223,8 @@ typedef struct ThrongReading {
     uint8_t tier;       /* a ThrongTier */
     bool alive;         /* when false, all the rest is zero */
     bool flying, has_target;
-    uint32_t reserved[2];
+    bool own_steering; /* a call has given it steering in place of its kind's */
+    uint8_t reserved[7];
 } ThrongReading;
 
 /* Writes a reading for each of the ids. */

@@ -854,7 +854,8 @@ typedef struct ThrongReading {
     uint8_t tier;
     bool alive;
     bool flying, has_target;
-    uint32_t reserved[2];
+    bool own_steering;
+    uint8_t reserved[7];
 } ThrongReading;
 ThrongStatus throng_world_survey(ThrongWorld *world, const ThrongAgentId *ids, int32_t count,
                                             ThrongReading *out_readings);

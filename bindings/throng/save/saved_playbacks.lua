@@ -1,4 +1,4 @@
--- Playbacks in a snapshot: where each stands, and the digest of its recording. They come last, and only if there are any.
+-- Playbacks in a snapshot: where each stands, and the digest of its recording. They come last, if there are any.
 local defs = require "throng.ffi.defs"
 local faults = require "throng.scripting.faults"
 local ffi = require "ffi"

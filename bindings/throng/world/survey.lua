@@ -31,6 +31,7 @@ local World = core.World
 ---@field status integer
 ---@field tier integer
 ---@field flying boolean
+---@field own_steering boolean
 
 --- How each of these agents is faring. The records last until the next call.
 ---@param ids number[]

@@ -94,6 +94,7 @@ ThrongReading survey_agent(const Activities *activities, int32_t slot)
         .alive = true,
         .flying = crowd_is_flying(crowd, slot),
         .has_target = has_target,
+        .own_steering = agent->profile->own.steering != NULL,
     };
     if (!crowd_in_columns(crowd, slot)) return reading;
     const float radius = agent_radius(agent);

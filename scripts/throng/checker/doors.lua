@@ -1,5 +1,5 @@
 -- Tells the doors that the scene works on purpose from those that were merely left shut.
-local fingerprints = require "throng.scripting.fingerprints"
+local script_strings = require "throng.checker.script_strings"
 
 ---@class throng.checker.Doors
 ---@field private world throng.World
@@ -7,11 +7,10 @@ local fingerprints = require "throng.scripting.fingerprints"
 ---@field private first_version integer
 ---@field private was_open table<string, boolean> as the scene declares it, or as it was first seen
 ---@field private worked table<string, true>
----@field private scripted? boolean
+---@field private scripted? table<string, true> those that a script may open
 local Doors = {}
 Doors.__index = Doors
 
-local OPEN_CONSTANT = "\9open" -- as LuaJIT's bytecode spells the name of a call or a key
 local HELD_WITHIN = 6 -- m
 
 ---@param world throng.World
@@ -38,17 +37,55 @@ function Doors:look()
   self.version = world:level_version()
 end
 
---- Whether the scene has opened or shut it, or has a script that opens doors and may only be waiting for its cue.
+--- Whether a script could make the name from the text: as it is, by adding a number or a word, or by `format`.
+---@param text string
+---@param name string
+---@return boolean
+local function spells(text, name)
+  local stem = text:match "^[^%%]*"
+  if stem == "" or name:sub(1, #stem) ~= stem then return false end
+  return name == text or stem ~= text or stem:find "%W$" ~= nil or name:sub(#stem + 1):find "^%d+$" ~= nil
+end
+
+---@param names string[]
+---@param sets table<string, true>[]
+---@return string[]? nil for none
+local function spelled_by(names, sets)
+  local spelled = {}
+  for _, set in ipairs(sets) do
+    for text in pairs(set) do
+      for _, name in ipairs(names) do
+        if spells(text, name) then spelled[#spelled + 1] = name end
+      end
+    end
+  end
+  return spelled[1] and spelled
+end
+
+--- A function that opens things opens those that it names. If it names none, it is given the name: by another script
+--- if any has one, and else by the game, which may give any.
+---@param world throng.World
+---@return table<string, true>
+local function scripted_doors(world)
+  local names, sets, scripted = world:names("obstacle"), script_strings.of(world:scene()), {}
+  local openable = world:names("goal")
+  for _, name in ipairs(names) do
+    openable[#openable + 1] = name
+  end
+  for _, set in ipairs(sets) do
+    for _, name in ipairs(set.open and (spelled_by(openable, { set }) or spelled_by(names, sets) or names) or {}) do
+      scripted[name] = true
+    end
+  end
+  return scripted
+end
+
+--- Whether the scene has opened or shut it, or has a script that opens it and may only be waiting for its cue.
 ---@param name string
 ---@return boolean
 function Doors:is_meant(name)
-  if self.scripted == nil then
-    self.scripted = false
-    fingerprints.each_function(fingerprints.fingerprinter()(self.world:scene()), function(script)
-      if string.dump(script, true):find(OPEN_CONSTANT, 1, true) then self.scripted = true end
-    end)
-  end
-  return self.worked[name] or self.scripted
+  self.scripted = self.scripted or scripted_doors(self.world)
+  return self.worked[name] or self.scripted[name] or false
 end
 
 --- Whether nothing has changed during the run, and no door waits to be opened.

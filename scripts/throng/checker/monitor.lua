@@ -4,6 +4,7 @@ local crowding = require "throng.checker.crowding"
 local flicker = require "throng.checker.flicker"
 local motion = require "throng.checker.motion"
 local progress = require "throng.checker.progress"
+local script_strings = require "throng.checker.script_strings"
 local throng = require "throng"
 
 --- A fault that shows in the track of one agent.
@@ -22,6 +23,7 @@ local throng = require "throng"
 ---@field private world throng.World
 ---@field private findings throng.checker.Findings
 ---@field private doors throng.checker.Doors
+---@field private scripted_causes table<string, throng.checker.Cause>
 ---@field private ids number[]
 ---@field private tracks throng.checker.Track[] in the same order
 ---@field private known table<number, true>
@@ -53,6 +55,7 @@ local JUMP = 1 -- m in a sample, beyond what its speed explains: a teleport
 ---@return throng.checker.Monitor
 function Monitor.new(world, findings, doors)
   local monitor = { world = world, findings = findings, doors = doors, ids = {}, tracks = {}, known = {}, shared = {} }
+  monitor.scripted_causes = {}
   monitor.population, monitor.most_agents, monitor.most_watched = 0, 0, 0
   setmetatable(monitor, Monitor):admit(true)
   return monitor
@@ -123,6 +126,39 @@ function Monitor:admit(newborn)
   self.most_watched = math.max(self.most_watched, #self.ids)
 end
 
+--- The key of the scene whose script gives steering: the kind's behaviour if that does, and else the first that does.
+---@param scene throng.Scene
+---@param kind? string
+---@return string
+local function steering_giver(scene, kind)
+  local behavior, keys = ((scene.kinds or {})[kind] or {}).behavior, {}
+  if script_strings.include(behavior, "steering") then return "{kind}behavior" end
+  for key, value in pairs(scene) do
+    if script_strings.include(value, "steering") then keys[#keys + 1] = key end
+  end
+  table.sort(keys)
+  return keys[1] or "{kind}behavior"
+end
+
+--- A cause in the kind's steering is in a script, for one whose steering a script has replaced.
+---@private
+---@param cause throng.checker.Cause
+---@param track throng.checker.Track
+---@return throng.checker.Cause
+function Monitor:attribute(cause, track)
+  local key = track.own_steering and cause.setting:match "^{kind}(steering.*)"
+  if not key then return cause end
+  local known = ("%p %s"):format(cause, track.kind or "")
+  self.scripted_causes[known] = self.scripted_causes[known]
+    or {
+      problem = cause.problem,
+      setting = steering_giver(self.world:scene(), track.kind),
+      advice = ("in the %s that a script gives them, %s"):format(key, cause.advice),
+      share = cause.share,
+    }
+  return self.scripted_causes[known]
+end
+
 ---@private
 ---@param track throng.checker.Track
 ---@param kind_number integer
@@ -135,7 +171,7 @@ function Monitor:show(track, kind_number)
         states[i] = detector.begin(track, self.shared[i])
       elseif cause then
         track.kind = world:kind_name(kind_number)
-        observations[i] = self.findings:observe(detector, cause, track)
+        observations[i] = self.findings:observe(detector, self:attribute(cause, track), track)
       end
     elseif detector.refine then
       detector.refine(states[i], track, world, observations[i])

@@ -28,6 +28,7 @@ local C = ffi.C --[[@as table<string, integer>]] -- for the constants of throng.
 ---@field touching integer
 ---@field purpose integer
 ---@field behaviors integer
+---@field own_steering boolean a script gave it, in place of its kind's
 ---@field tier integer
 ---@field states table[] one for each detector
 ---@field observations table<integer, throng.checker.Observation> by detector
@@ -86,6 +87,7 @@ function Track:read(reading, meter)
   self.radius, self.wall = reading.radius / meter, reading.wall / meter
   self.overlap, self.near, self.touching = reading.overlap, reading.neighbors, reading.touching
   self.purpose, self.behaviors, self.tier = reading.purpose, reading.behaviors, reading.tier
+  self.own_steering = reading.own_steering
 end
 
 --- Whether its steering has any of those behaviours.

@@ -57,6 +57,34 @@ describe("the checker", function()
     assert.is_true(findings[1].count > 30)
   end)
 
+  it("excuses only the shut doors that a script may open", function()
+    local function blamed(cue)
+      local scene = case_of("a door is never opened").build()
+      scene.obstacles = { gate2 = scene.obstacles.gate, hatch = { shape = rect(0, 0, 1, 1) } }
+      scene.on = { cue = cue }
+      return (findings_of(scene, 5)[1] or {}).setting
+    end
+    local listed = { "hatch", "gate2" }
+    assert.equal("obstacles.gate2.open", blamed(function(world) world:open("hatch") end))
+    assert.is_nil(blamed(function(world) world:open("gate2") end))
+    assert.is_nil(blamed(function(world, n) world:open("gate" .. n) end))
+    assert.is_nil(blamed(function(world, n) world:open(("gate%d"):format(n)) end))
+    assert.is_nil(blamed(function(world, n) world:open(listed[n]) end))
+    assert.is_nil(blamed(function(world, name) world:open(name) end))
+  end)
+
+  it("blames the script that gave the steering, and not the kind", function()
+    local function blamed(kind, start)
+      local scene = { size = { 30, 20 }, kinds = { moth = kind }, start = start }
+      return first(findings_of(scene, 40), "oscillation").setting
+    end
+    local function plain(world) world:spawn { kind = "moth", at = { 20, 3 } } end
+    local function steer(agent) agent:set { steering = { seek = { 22, 3 } } } end
+    assert.equal("kinds.moth.steering", blamed({ steering = { seek = { 22, 3 } } }, plain))
+    assert.equal("kinds.moth.behavior", blamed({ behavior = steer }, plain))
+    assert.equal("start", blamed({}, function(world) steer(world:spawn { kind = "moth", at = { 20, 3 } }) end))
+  end)
+
   it("gives places in the scene's units, and tells far ones apart", function()
     local function start(world)
       for i = 1, 14 do
