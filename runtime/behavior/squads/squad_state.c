@@ -27,24 +27,27 @@ bool squad_waits_at_gate(const Crowd *crowd, const Squad *squad)
     return false;
 }
 
-/* Keeps the keys that the other mask has too, unless there are none: areas of different names may still overlap. */
-static int32_t keep_common(uint64_t *keys, int32_t count, const AreaMask *other)
+static bool has_list(const SquadGround *ground, const AreaMask *mask)
 {
-    int32_t kept = 0;
-    for (int32_t i = 0; i < count; i++)
-        if (keys_include(other->only, other->only_count, keys[i])) keys[kept++] = keys[i];
-    return kept ? kept : count;
+    const AreaMask all = {.only = ground->only.items, .only_count = ground->only.count};
+    for (int32_t first = 0; first < all.only_count;) {
+        const AreaMask list = mask_list_at(&all, first);
+        if (list.only_count == mask->only_count && keys_equal(list.only, mask->only, list.only_count)) return true;
+        first += list.only_count + 1;
+    }
+    return false;
 }
 
 /* Narrows the squad's ground to what that mask allows too. Without memory it stays as it is. */
 static void narrow_ground(Memory *memory, SquadGround *ground, const AreaMask *mask)
 {
-    if (!ARRAY_RESERVE(memory, ground->only, mask->only_count) ||
+    if (!ARRAY_RESERVE(memory, ground->only, ground->only.count + 1 + mask->only_count) ||
         !ARRAY_RESERVE(memory, ground->avoid, ground->avoid.count + mask->avoid_count))
         return;
-    if (ground->only.count > 0) ground->only.count = keep_common(ground->only.items, ground->only.count, mask);
-    else
+    if (mask->only_count > 0 && !has_list(ground, mask)) {
+        if (ground->only.count > 0) ground->only.items[ground->only.count++] = NEXT_AREA_LIST;
         for (int32_t i = 0; i < mask->only_count; i++) ground->only.items[ground->only.count++] = mask->only[i];
+    }
     const int32_t known = ground->avoid.count;
     for (int32_t i = 0; i < mask->avoid_count; i++)
         if (!keys_include(ground->avoid.items, known, mask->avoid[i]))

@@ -12,9 +12,8 @@ static uint64_t key_filter(const AreaMask *mask)
 
 static bool passes_filter(uint64_t filter, const LevelArea *area) { return filter >> area->key % 64 & 1U; }
 
-bool view_allows(const Level *level, LevelView view, const AreaMask *mask, Vec2 point)
+static bool list_allows(const Level *level, LevelView view, const AreaMask *mask, Vec2 point)
 {
-    if (!mask_is_restricted(mask)) return true;
     bool allowed = mask->only_count == 0;
     const uint64_t filter = key_filter(mask);
     for (int32_t i = 0; i < level->areas.count; i++) {
@@ -26,6 +25,17 @@ bool view_allows(const Level *level, LevelView view, const AreaMask *mask, Vec2 
             allowed = region_contains(area->region, point);
     }
     return allowed;
+}
+
+bool view_allows(const Level *level, LevelView view, const AreaMask *mask, Vec2 point)
+{
+    if (!mask_is_restricted(mask)) return true;
+    for (int32_t first = 0; first <= mask->only_count;) {
+        const AreaMask list = mask_list_at(mask, first);
+        if (!list_allows(level, view, &list, point)) return false;
+        first += list.only_count + 1;
+    }
+    return true;
 }
 
 bool level_allows(const Level *level, const AreaMask *mask, Vec2 point)
@@ -143,7 +153,11 @@ bool level_is_direct(const Level *level, const AreaMask *mask, Vec2 from, Vec2 t
 {
     const Wall line = {from, to, 0};
     GroundCosts ground = {1, level_least_cost(level)};
-    if (!line_is_uniform(level, mask, line, &ground)) return false;
+    for (int32_t first = 0; first <= mask->only_count;) {
+        const AreaMask list = mask_list_at(mask, first);
+        if (!line_is_uniform(level, &list, line, &ground)) return false;
+        first += list.only_count + 1;
+    }
     if (ground.cheapest < ground.cost && detour_may_pay(level, line, ground)) return false;
     return level_sweep(level, from, to, radius) >= 1;
 }

@@ -432,3 +432,34 @@ describe("a squad whose members avoid different areas", function()
     assert.is_true(widest < 4)
   end)
 end)
+
+describe("a squad whose members keep to areas of different names", function()
+  after_each(support.clean)
+
+  local function squad_in(areas)
+    local world = support.world { size = { 50, 40 }, areas = areas }
+    local members = { world:spawn { at = { 5, 5 }, areas = "town" }, world:spawn { at = { 5, 4 }, areas = "road" } }
+    local squad = world:squad { members = members }
+    squad:go { 45, 5 }
+    return world, squad
+  end
+
+  it("goes where they overlap, and does so after a restore", function()
+    local road = { rect(0, 0, 10, 40), rect(0, 30, 50, 10), rect(40, 0, 10, 40) }
+    local world, squad = squad_in { town = rect(0, 0, 50, 40), road = road }
+    world:step(1)
+    assert(world:restore(world:save()))
+    squad_support.arrives(
+      world,
+      squad,
+      130,
+      function() assert.equal(0, world:count { within = rect(11, 0, 28, 29) }) end
+    )
+  end)
+
+  it("finds no way where they do not", function()
+    local world, squad = squad_in { town = rect(0, 0, 50, 40), road = rect(0, 0, 10, 40) }
+    world:step(60)
+    assert.equal("unreachable", squad:status())
+  end)
+end)
