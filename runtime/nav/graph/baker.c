@@ -1,6 +1,9 @@
 #include "nav/graph/baker.h"
 
 enum { CELLS_PER_PORTAL = 4 * CELLS_PER_METRE + 1, CELLS_PER_CROSSING = CELLS_PER_METRE };
+enum { MOST_TILE_CORNERS = 16000 }; /* with the portals; the rest of the nodes are for crossings */
+enum { ROOM_FOR_CROSSINGS = 4 * RASTER_CELLS / CELLS_PER_CROSSING }; /* nodes of one contact, at most */
+enum { SQUARES = TILE_METRES + 1, CORNERS_PER_SQUARE = 24 };         /* of 1 m, in a tile that has more */
 enum { RUNS_PER_WORK = 3, CONES_PER_WORK = 4, EDGES_PER_WORK = 12 };
 
 /* No two crossings between the same patches are nearer, in metres. */
@@ -231,6 +234,32 @@ static void add_crossings(Bake *bake, const TrapezoidContact *contact, int32_t f
     }
 }
 
+static int32_t square_of(const BakedNode *corner)
+{
+    const Vec2 point = corner->node.point;
+    return clamp_int((int32_t)point.y, 0, SQUARES - 1) * SQUARES + clamp_int((int32_t)point.x, 0, SQUARES - 1);
+}
+
+/* Keeps an even share of the corners of each crowded square. Ways may then bend at a corner in any direction, since the
+ * one that a taut way would touch next may be gone. */
+static void thin_corners(TileBaker *baker)
+{
+    int32_t counts[SQUARES * SQUARES] = {0};
+    int32_t credits[SQUARES * SQUARES] = {0};
+    BakedNode *nodes = baker->nodes.items;
+    int32_t kept = baker->portals.count;
+    for (int32_t i = kept; i < baker->nodes.count; i++) counts[square_of(&nodes[i])]++;
+    for (int32_t i = kept; i < baker->nodes.count; i++) {
+        const int32_t square = square_of(&nodes[i]);
+        credits[square] += CORNERS_PER_SQUARE;
+        if (credits[square] < counts[square]) continue;
+        credits[square] -= counts[square];
+        nodes[i].walls[0] = nodes[i].walls[1] = vec(0, 0);
+        nodes[kept++] = nodes[i];
+    }
+    baker->nodes.count = kept;
+}
+
 static void find_nodes(Bake *bake)
 {
     TileBaker *baker = bake->baker;
@@ -239,8 +268,10 @@ static void find_nodes(Bake *bake)
     for (int32_t i = 0; i < baker->tracer.contacts.count; i++)
         for (int32_t side = LEFT_SIDE; side <= RIGHT_SIDE && is_opening(baker, &contacts[i]); side++)
             add_corner(bake, &contacts[i], side);
+    if (baker->nodes.count > MOST_TILE_CORNERS) thin_corners(baker);
     const int32_t first = baker->nodes.count;
-    for (int32_t i = 0; i < baker->tracer.contacts.count && baker->nodes.count <= MOST_TILE_NODES; i++)
+    for (int32_t i = 0; i < baker->tracer.contacts.count && baker->nodes.count <= MOST_TILE_NODES - ROOM_FOR_CROSSINGS;
+         i++)
         if (!is_on_one_ground(&baker->tracer, &contacts[i]) && baker->labels.items[contacts[i].pair[0]].kept_as >= 0 &&
             baker->labels.items[contacts[i].pair[1]].kept_as >= 0)
             add_crossings(bake, &contacts[i], first);
@@ -412,7 +443,6 @@ TileGraph *baker_bake(TileBaker *baker, Memory *memory, int64_t *work)
     keep_open_trapezoids(&bake);
     if (!bake.failed) list_openings(&bake);
     if (!bake.failed) find_nodes(&bake);
-    if (baker->nodes.count > MOST_TILE_NODES) start_afresh(&bake);
     if (!bake.failed) list_members(&bake);
     find_edges(&bake);
     if (bake.failed || !ARRAY_RESERVE(memory, baker->heap, baker->nodes.count + baker->edges.count)) return NULL;

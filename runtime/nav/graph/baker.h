@@ -5,8 +5,7 @@
 #include "nav/graph/tile_graph.h"
 #include "nav/graph/trapezoids.h"
 
-/* A tile with more counts as solid. */
-enum { MOST_TILE_NODES = 16000 };
+enum { MOST_TILE_NODES = INT16_MAX };
 
 /* Of a traced trapezoid. The first two are forests of disjoint sets. */
 typedef struct TrapezoidLabels {
