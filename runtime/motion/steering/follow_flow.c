@@ -62,6 +62,18 @@ static void hold_flows(SteeringState *state, const Crowd *crowd, Fields *fields)
     }
 }
 
+/* So that a field which has cut anyone off changes to a table, and that table reaches everyone. */
+static void report_positions(const SteeringState *state, const Crowd *crowd, Fields *fields)
+{
+    const Columns *c = &crowd->store.now;
+    for (int32_t index = 0; index < crowd->store.used; index++) {
+        if (!c->slot[index] || c->profile[index] >= state->flows.count) continue;
+        const HeldFlow *flow = &state->flows.items[c->profile[index]];
+        if (flow->owner && fields_may_miss_a_way(fields, flow->field))
+            fields_report_position(fields, flow->field, column_position(c, index), c->radius[index]);
+    }
+}
+
 void steering_prepare(SteeringState *state, const Crowd *crowd, Fields *fields)
 {
     if (crowd->profiles.steered == 0 && state->uses == 0) return;
@@ -75,4 +87,5 @@ void steering_prepare(SteeringState *state, const Crowd *crowd, Fields *fields)
     /* Goals move and agents grow. */
     const bool due = state->uses & BEHAVIOR_BIT(FOLLOW_FLOW) && crowd->tick % TICKS_BETWEEN_FLOW_CHECKS == 0;
     if (outdated || due) hold_flows(state, crowd, fields);
+    if (due && fields_want_reports(fields)) report_positions(state, crowd, fields);
 }

@@ -77,8 +77,7 @@ struct Fields {
 static inline bool field_may_miss_a_way(const Field *field)
 {
     return field->solution.codes && field->solution.cut_by_areas && field->spec.mask.avoid_count > 0 &&
-           field->solution.passages->grid.cell > TABLE_AREA_CELL && field->users == field->watched &&
-           field->users <= MOST_BORROWERS;
+           field->solution.passages->grid.cell > TABLE_AREA_CELL;
 }
 
 /* Evicts idle fields that are over the cap, and the rasters that no field needs. */

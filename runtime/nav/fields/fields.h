@@ -42,6 +42,8 @@ bool fields_want_reports(const Fields *fields);
 /* Of a field that thousands hold, a sample is enough: those whose `turn` has come. */
 bool fields_want_report(const Fields *fields, FieldId id, int64_t turn);
 void fields_report_position(Fields *fields, FieldId id, Vec2 point, float radius);
+/* Whether even users who are not watched must be reported, since the whole field may have cut some of them off. */
+bool fields_may_miss_a_way(const Fields *fields, FieldId id);
 
 /* Between plan and work. If fields_open_traffic returns true, everyone in the box is to be counted, for the goals that
  * have a crowd weight. */

@@ -334,6 +334,8 @@ bool fields_want_report(const Fields *fields, FieldId id, int64_t turn)
             (field->users < MANY_USERS || (turn % SAMPLED_USERS == 0 && !field->needed)));
 }
 
+bool fields_may_miss_a_way(const Fields *fields, FieldId id) { return field_may_miss_a_way(&fields->fields.items[id]); }
+
 void fields_report_position(Fields *fields, FieldId id, Vec2 point, float radius)
 {
     Field *field = &fields->fields.items[id];

@@ -40,3 +40,34 @@ describe("a causeway between avoided areas, narrower than two cells of a whole f
     assert.is_true(support.run_until(world, 3, function() return world:count { status = "unreachable" } == 8 end))
   end)
 end)
+
+describe("a causeway that a whole field misses", function()
+  after_each(support.clean)
+
+  local function lawns()
+    return support.world {
+      size = { 160, 120 },
+      areas = { lawn = { rect(20, 0, 4, 60.05), rect(20, 60.85, 4, 59.15) } },
+      goals = { east = rect(30, 0, 130, 120) },
+    }
+  end
+  local function crosses(world, agent)
+    assert.is_true(support.run_until(world, 30, function() return agent:position() > 29 end))
+  end
+
+  it("is taken by one of more than 8,192 users", function()
+    local world = lawns()
+    world:spawn { at = rect(40, 0, 120, 120), count = 8300, avoid_areas = "lawn", goal = "east", tier = "background" }
+    crosses(world, world:spawn { at = { 15, 57 }, avoid_areas = "lawn", goal = "east" })
+  end)
+
+  it("is taken with follow_flow, and alike after a restore", function()
+    local world, twin = lawns(), lawns()
+    local agent = world:spawn { at = { 15, 57 }, avoid_areas = "lawn", steering = { follow_flow = "east" } }
+    world:step(60)
+    assert(twin:restore(world:save()))
+    crosses(world, agent)
+    twin:step(world:tick() - twin:tick())
+    assert.equal(world:hash(), twin:hash())
+  end)
+end)
