@@ -21,6 +21,14 @@ typedef struct FlightPose {
 /* Radians, positive with the right wing down: the tilt at which lift pays for the turn. */
 static inline float flight_bank(const FlightPose *pose) { return vec_angle(vec(9.81F, pose->speed * pose->turn)); }
 
+/* How one whose order is hindered is getting on. All zeros while nothing is in its way. */
+typedef struct FlightDetour {
+    Vec2 goal;     /* where its target was when this began */
+    float nearest; /* m: the least that it has been from its target */
+    float flown;   /* m since then */
+    float side;    /* of the wall that it follows: 1 on its right, -1 on its left, and 0 before it has chosen */
+} FlightDetour;
+
 typedef struct Flyer {
     int32_t slot, profile;
     Kind *kind;
@@ -31,6 +39,7 @@ typedef struct Flyer {
     float beat_rate; /* a second, in level flight */
     /* From its last decision: */
     float turn_left, target_speed, target_climb;
+    FlightDetour detour;
     uint8_t open_ticks; /* ticks for which it need not look at the level; 0 is always safe */
     bool has_result;
 } Flyer;

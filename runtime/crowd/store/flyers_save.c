@@ -8,6 +8,10 @@ static const Saved FLYER[] = {
     SAVED_IN(Flyer, turn_left, -1e3, 1e3),
     SAVED_IN(Flyer, target_speed, -1e3, 1e3),
     SAVED_IN(Flyer, target_climb, -1e3, 1e3),
+    SAVED_POINT(Flyer, detour.goal),
+    SAVED_IN(Flyer, detour.nearest, 0, 1e9),
+    SAVED_IN(Flyer, detour.flown, 0, 1e9),
+    SAVED_IN(Flyer, detour.side, -1, 1),
 };
 
 static const Saved FLYER_CACHE[] = {SAVED(Flyer, open_ticks), SAVED(Flyer, has_result)};

@@ -3,6 +3,7 @@
 #include "crowd/defs/model.h"
 #include "crowd/store/flyers.h"
 #include "motion/following/path_walking.h"
+#include "motion/steering/flight_detour.h"
 #include "motion/steering/mix.h"
 
 static const float CRUISE = 0.3F;       /* share of the gap to its full speed that a roaming flyer makes up */
@@ -10,7 +11,6 @@ static const float LEVELLING = 0.5F;    /* share of its climb that it sheds */
 static const float HOMING = 0.15F;      /* m/s per metre from its preferred altitude */
 static const float BAND_RATE = 0.7F;    /* m/s per metre left to the top or bottom of its band */
 static const float LOOK_SECONDS = 0.7F; /* beyond the distance that it needs to turn */
-static const float WALL_MARGIN = 0.8F;  /* m: kept to walls and over roofs, beyond its radius */
 static const float NEAR_ENOUGH = 1.0F;  /* m */
 
 int32_t flight_task_count(const Crowd *crowd)
@@ -20,10 +20,25 @@ int32_t flight_task_count(const Crowd *crowd)
 
 /* ---- Orders ---- */
 
+/* Takes a decision to fly straight to the point round whatever is in the way. */
+static Decision find_a_way(const Airspace *air, Flyer *flyer, const FlightPose *pose, const Order *order, Vec2 point,
+                           Decision decision)
+{
+    const Target *target = order->target;
+    const Vec2 goal = target_is_region(target) ? box_center(region_bounds(target->region)) : point;
+    detour_step(&flyer->detour, air, flyer, pose, point, goal, &decision.preferred);
+    if (!detour_has_failed(&flyer->detour, air)) return decision;
+    flyer->detour = (FlightDetour){0};
+    if (!order->partial) decision.result = RESULT_UNREACHABLE;
+    return decision;
+}
+
 /* It cannot stop, so it goes on making for its target once it has arrived, and circles there. */
-static Decision decide_flying(const Crowd *crowd, const Flyer *flyer, const FlightPose *pose, Agent *agent)
+static Decision decide_flying(const Crowd *crowd, const Airspace *air, Flyer *flyer, const FlightPose *pose,
+                              Agent *agent)
 {
     const Order *order = &agent->order;
+    if (!order_is_walking(order) || order->verb == VERB_BE_LED) flyer->detour = (FlightDetour){0};
     const Target *target = order->target;
     const bool wakes = agent->wake_tick && tick_is_reached(agent->wake_tick, crowd->tick);
     if (!target || wakes) return (Decision){.preferred = pose->velocity, .result = wakes ? RESULT_WAKE : RESULT_NONE};
@@ -50,7 +65,10 @@ static Decision decide_flying(const Crowd *crowd, const Flyer *flyer, const Flig
         order_is_walking(order) && distance <= max_float(order->within, enters ? flyer->radius : circle);
     const float pace = min_float(flyer->max_speed, flyer->min_speed + distance * 0.3F * flyer->turn_rate);
     const Vec2 preferred = distance > 0 ? vec_scale(vec_sub(point, pose->position), pace / distance) : pose->velocity;
-    return (Decision){.preferred = preferred, .result = arrives ? RESULT_ARRIVED : RESULT_NONE};
+    if (order->phase == PHASE_FAILED && order->failed_at != (uint16_t)level_change_count(crowd->level))
+        return (Decision){.preferred = preferred, .result = RESULT_UNDER_WAY};
+    const Decision decision = {.preferred = preferred, .result = arrives ? RESULT_ARRIVED : RESULT_NONE};
+    return order_is_walking(order) && !arrives ? find_a_way(air, flyer, pose, order, point, decision) : decision;
 }
 
 /* ---- Deciding ---- */
@@ -85,13 +103,11 @@ typedef struct FlightInputs {
     OrderResult result;
 } FlightInputs;
 
-static FlightInputs gather_inputs(const Crowd *crowd, int32_t index, Agent *agent, FlightWindows *windows,
-                                  ThrongSimd simd)
+static FlightInputs gather_inputs(const Crowd *crowd, const Airspace *air, Flyer *flyer, const FlightPose *pose,
+                                  Agent *agent, FlightWindows *windows, ThrongSimd simd)
 {
     const Flyers *flyers = &crowd->flyers;
-    const Flyer *flyer = &flyers->items[index];
-    const FlightPose *pose = &flyers->poses[index];
-    const Decision decision = decide_flying(crowd, flyer, pose, agent);
+    const Decision decision = decide_flying(crowd, air, flyer, pose, agent);
     FlightInputs inputs = {mover_of(crowd, flyer->slot, pose->position, pose->velocity, pose->facing), 0,
                            decision.result};
     inputs.mover.airborne = true;
@@ -108,31 +124,33 @@ Mover mover_in_flight(const Crowd *crowd, int32_t slot, ThrongSimd simd)
 {
     Agent copy = crowd->agents[slot];
     FlightWindows windows = UNSEARCHED;
-    return gather_inputs(crowd, flyer_index(crowd, slot), &copy, &windows, simd).mover;
+    Flyer flyer = crowd->flyers.items[flyer_index(crowd, slot)];
+    const FlightPose *pose = &crowd->flyers.poses[flyer_index(crowd, slot)];
+    const Airspace air = airspace_of(&crowd->flyers, &flyer, pose);
+    return gather_inputs(crowd, &air, &flyer, pose, &copy, &windows, simd).mover;
 }
 
-static bool can_fly(const Skyline *skyline, const FlightPose *pose, float turn, float distance, float clearance)
+static bool can_fly(const Airspace *air, const FlightPose *pose, float turn, float distance, float clearance)
 {
     const Vec2 to = vec_along(pose->position, vec_turn(vec_from_angle(turn), pose->facing), distance);
-    return skyline_is_clear(skyline, pose->position, to, pose->altitude, clearance);
+    return airspace_is_clear(air, to, clearance);
 }
 
 /* Returns the turn to make: the preferred one, or else the least that finds a clear way. Each bird passes a tower on
  * the side that is nearer for it, and so a flock splits. */
-static float turn_clear_of_walls(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose,
-                                 float preferred_turn)
+static float turn_clear_of_walls(const Airspace *air, const Flyer *flyer, const FlightPose *pose, float preferred_turn)
 {
     const float clearance = flyer->radius + WALL_MARGIN;
     const float lead = clamp_float(preferred_turn, -SEARCH_ANGLE, SEARCH_ANGLE);
     const float side = pose->turn < 0 ? -1 : 1;
     float look = pose->speed * (LOOK_SECONDS + 1 / flyer->turn_rate) + flyer->radius;
-    if (can_fly(skyline, pose, lead, look, clearance)) return preferred_turn;
+    if (can_fly(air, pose, lead, look, clearance)) return preferred_turn;
     /* In a tight place it makes do with a shorter way. */
     for (int32_t halvings = 0; halvings < 3; halvings++) {
         for (int32_t step = 0; step <= 2 * SEARCH_STEPS; step++) {
             const int32_t away = (step + 1) / 2;
             const float turn = (step % 2 ? side : -side) * (float)away * SEARCH_ANGLE;
-            if (can_fly(skyline, pose, turn, look, clearance)) return clamp_float(1.5F * turn, -3, 3);
+            if (can_fly(air, pose, turn, look, clearance)) return clamp_float(1.5F * turn, -3, 3);
         }
         look /= 2;
     }
@@ -144,8 +162,10 @@ static float choose_climb(const Skyline *skyline, const Flyer *flyer, const Flig
 {
     const Mover *mover = &inputs->mover;
     const float steadied = 1 / max_float(mover->alignment_gain * min_float(mover->rate * mover->step, 1), 1);
-    const float preferred_climb = (1 - LEVELLING) * pose->climb + inputs->delta_climb * steadied +
-                                  HOMING * (flyer->preferred_altitude - pose->altitude);
+    /* What is in its way may be low enough to cross. */
+    const float altitude = flyer->detour.side != 0 ? flyer->high : flyer->preferred_altitude;
+    const float preferred_climb =
+        (1 - LEVELLING) * pose->climb + inputs->delta_climb * steadied + HOMING * (altitude - pose->altitude);
     const bool far_above =
         skyline_is_open(skyline, (Box){pose->position, pose->position}, max_float(flyer->low - WALL_MARGIN, 0));
     const float roof = far_above ? 0 : skyline_roof(skyline, pose->position);
@@ -174,21 +194,25 @@ static void decide(const SteeringPass *pass, int32_t index, FlightWindows *windo
     const FlightPose *pose = &flyers->poses[index];
     Flyer *flyer = &flyers->items[index];
     Agent *agent = &crowd->agents[flyer->slot];
-    const FlightInputs inputs = gather_inputs(crowd, index, agent, windows, simd);
+    const Airspace air = airspace_of(flyers, flyer, pose);
+    const FlightInputs inputs = gather_inputs(crowd, &air, flyer, pose, agent, windows, simd);
     agent->result = (uint8_t)inputs.result;
     flyer->has_result = inputs.result != RESULT_NONE;
 
     const Mover *mover = &inputs.mover;
-    const Vec2 preferred = steer_mix(pass, mover, NULL);
+    Vec2 preferred = steer_mix(pass, mover, NULL);
+    Vec2 allowed;
+    if (air.is_astray && airspace_way_back(&air, crowd->things, agent->profile, &allowed))
+        preferred = vec_scale(vec_unit(vec_sub(allowed, pose->position)), flyer->max_speed);
     const float preferred_turn =
         vec_angle(vec(vec_dot(mover->heading, preferred), vec_cross(mover->heading, preferred)));
     const float pace = vec_length(preferred);
     const float cruising =
         mover->state == MOVER_ROAMING && flyer->min_speed > 0 ? CRUISE * (flyer->max_speed - pace) : 0;
-    flyer->turn_left = turn_clear_of_walls(flyers->skyline, flyer, pose, preferred_turn);
+    flyer->turn_left = turn_clear_of_walls(&air, flyer, pose, preferred_turn);
     flyer->target_speed = max_float(pace + cruising, flyer->min_speed);
     flyer->target_climb = choose_climb(flyers->skyline, flyer, pose, &inputs);
-    flyer->open_ticks = is_in_open_air(flyers->skyline, flyer, pose) ? STEER_TICKS : 0;
+    flyer->open_ticks = !air.mask && !air.is_astray && is_in_open_air(flyers->skyline, flyer, pose) ? STEER_TICKS : 0;
 }
 
 /* Flyers are taken in the grid's order, which is not how they are stored, so each is prefetched a little ahead. */

@@ -1,4 +1,5 @@
 /* Moving flyers toward the heading, speed and climb that they last decided on. */
+#include "motion/steering/airspace.h"
 #include "motion/steering/flight.h"
 
 static const float ROLL_EASING = 0.25F; /* share of a change of turn that one tick makes: it has to bank first */
@@ -18,16 +19,17 @@ static Vec2 turned_slightly(Vec2 facing, float angle)
     return vec_unit(vec_turn(vec(1 - squared / 2 * (1 - squared / 12), angle * (1 - squared / 6)), facing));
 }
 
-static bool try_step(const Skyline *skyline, const Flyer *flyer, const FlightPose *pose, FlightPose *next)
+static bool try_step(const Flyers *flyers, const Flyer *flyer, const FlightPose *pose, FlightPose *next)
 {
     next->velocity = vec_scale(next->facing, next->speed);
     next->position = vec_along(pose->position, next->velocity, TICK_SECONDS);
-    return flyer->open_ticks > 0 ||
-           skyline_is_clear(skyline, pose->position, next->position, pose->altitude, flyer->radius);
+    if (flyer->open_ticks > 0) return true;
+    const Airspace air = airspace_of(flyers, flyer, pose);
+    return airspace_is_clear(&air, next->position, flyer->radius);
 }
 
 /* Walls have the last word: one who has turned too late glances off, or at worst turns on the spot. */
-static void glance_off_walls(const Skyline *skyline, Flyer *flyer, const FlightPose *pose, FlightPose *next)
+static void glance_off_walls(const Flyers *flyers, Flyer *flyer, const FlightPose *pose, FlightPose *next)
 {
     const Vec2 facing = next->facing;
     const float side = next->turn < 0 ? -1 : 1;
@@ -35,7 +37,7 @@ static void glance_off_walls(const Skyline *skyline, Flyer *flyer, const FlightP
         const int32_t away = step / 2 + 1;
         const float turn = (step % 2 ? -side : side) * (float)away * SEARCH_ANGLE;
         next->facing = vec_turn(vec_from_angle(turn), facing);
-        if (!try_step(skyline, flyer, pose, next)) continue;
+        if (!try_step(flyers, flyer, pose, next)) continue;
         flyer->turn_left = 0;
         return;
     }
@@ -44,7 +46,7 @@ static void glance_off_walls(const Skyline *skyline, Flyer *flyer, const FlightP
     next->velocity = vec(0, 0);
 }
 
-static FlightPose fly(const Skyline *skyline, Flyer *flyer, const FlightPose *pose)
+static FlightPose fly(const Flyers *flyers, Flyer *flyer, const FlightPose *pose)
 {
     const float closing = flyer->response * TICK_SECONDS;
     const float turn = flyer->turn_left * min_float(flyer->response, MOST_RESPONSE);
@@ -54,10 +56,10 @@ static FlightPose fly(const Skyline *skyline, Flyer *flyer, const FlightPose *po
     };
     flyer->turn_left -= next.turn * TICK_SECONDS;
     next.facing = turned_slightly(pose->facing, next.turn * TICK_SECONDS);
-    if (!try_step(skyline, flyer, pose, &next)) glance_off_walls(skyline, flyer, pose, &next);
+    if (!try_step(flyers, flyer, pose, &next)) glance_off_walls(flyers, flyer, pose, &next);
 
     const float floor =
-        flyer->open_ticks > 0 ? flyer->low : max_float(skyline_roof(skyline, next.position), flyer->low);
+        flyer->open_ticks > 0 ? flyer->low : max_float(skyline_roof(flyers->skyline, next.position), flyer->low);
     const float altitude = pose->altitude + eased(pose->climb, flyer->target_climb, closing) * TICK_SECONDS;
     next.altitude = clamp_float(altitude, min_float(floor, pose->altitude), max_float(flyer->high, pose->altitude));
     next.climb = (next.altitude - pose->altitude) * THRONG_TICKS_PER_SECOND;
@@ -71,5 +73,5 @@ static FlightPose fly(const Skyline *skyline, Flyer *flyer, const FlightPose *po
 void flight_move(Flyers *flyers, int32_t task)
 {
     for (int32_t index = task * TASK_FLYERS; index < min_int((task + 1) * TASK_FLYERS, flyers->count); index++)
-        flyers->next_poses[index] = fly(flyers->skyline, &flyers->items[index], &flyers->poses[index]);
+        flyers->next_poses[index] = fly(flyers, &flyers->items[index], &flyers->poses[index]);
 }

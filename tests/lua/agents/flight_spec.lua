@@ -327,3 +327,80 @@ describe("a flock in flight", function()
     assert.is_true(mean_within(20, quayside) < undisturbed / 5, undisturbed)
   end)
 end)
+
+describe("a flyer's way", function()
+  after_each(support.clean)
+  local rect = throng.rect
+
+  local function walls(height, ...) return { { shape = { ... }, height = height } } end
+  local function reaches(world, agent, status, seconds, look)
+    assert.is_true(support.run_until(world, seconds, function()
+      if look then look() end
+      return agent:status() == status
+    end))
+  end
+  local CUP = { rect(100, 20, 2, 60), rect(50, 20, 50, 2), rect(50, 78, 50, 2) }
+  local YARD = { rect(140, 30, 40, 2), rect(140, 68, 40, 2), rect(140, 30, 2, 40), rect(178, 30, 2, 40) }
+
+  for name, obstacles in pairs {
+    ["out of a deep courtyard"] = walls(50, unpack(CUP)),
+    ["along a wall that joins the level's edge"] = walls(50, rect(100, 0, 2, 85)),
+    ["through a maze"] = walls(50, rect(75, 0, 2, 80), rect(100, 20, 2, 80), rect(125, 0, 2, 80)),
+    ["over walls that its band clears"] = walls(12, unpack(YARD)),
+  } do
+    for _, flying in ipairs { { 5, 15 }, { 5, 15, min_speed = 0 } } do
+      it(("leads %s, at a least speed of %s"):format(name, flying.min_speed or "half"), function()
+        local world = sky { obstacles = obstacles, seed = seeds.vary(2) }
+        for y = 30, 70, 10 do
+          bird(world, 60, y, { flying = flying, heading = y }):go { 160, 50 }
+        end
+        for _, agent in ipairs(world:find()) do
+          reaches(world, agent, "arrived", 280)
+        end
+      end)
+    end
+  end
+
+  it("is the same after a restore", function()
+    local world = sky { obstacles = walls(50, unpack(CUP)) }
+    bird(world, 60, 50):go { 160, 50 }
+    world:step(450)
+    local twin = sky { obstacles = walls(50, unpack(CUP)) }
+    assert(twin:restore(world:save()))
+    world:step(300)
+    twin:step(300)
+    assert.equal(world:hash(), twin:hash())
+  end)
+
+  it("is given up where there is none, until the level changes", function()
+    local world = sky { obstacles = { yard = walls(50, unpack(YARD))[1] } }
+    local agent = bird(world, 60, 50)
+    agent:go { 160, 50 }
+    reaches(world, agent, "unreachable", 400)
+    world:open("yard")
+    reaches(world, agent, "arrived", 60)
+  end)
+
+  it("goes round the areas that it avoids", function()
+    local world = sky { areas = { smoke = rect(80, 20, 40, 60) } }
+    local agent = bird(world, 20, 50, { avoid_areas = "smoke" })
+    agent:go { 160, 50 }
+    reaches(world, agent, "arrived", 90, function() assert.equal(0, world:count { within = "smoke" }) end)
+  end)
+
+  it("leads into its own areas, and stays there", function()
+    local world = sky { areas = { bay = rect(100, 20, 60, 60), smoke = rect(90, 10, 30, 80) } }
+    for y = 10, 90, 10 do
+      bird(world, 20, y, { kind = "flocker", areas = "bay", avoid_areas = "smoke" })
+    end
+    world:step(30 * 30)
+    each_tick(world, 30, function() assert.equal(9, world:count { within = rect(119.9, 19.9, 40.2, 60.2) }) end)
+  end)
+
+  it("is not bound by the areas of a kind that walks", function()
+    local world = sky { areas = { pond = rect(80, 0, 40, 100) }, kinds = { hen = { speed = 8, avoid_areas = "pond" } } }
+    local agent = bird(world, 20, 50, { kind = "hen", flying = { 5, 15 } })
+    agent:go { 160, 50 }
+    reaches(world, agent, "arrived", 30)
+  end)
+end)
