@@ -17,7 +17,8 @@ local waits = {}
 ---@field sort string
 ---@field timeout? number seconds, after which it ends with "timeout"
 ---@field agent? throng.Agent it ends when this agent gets another order, is removed, or cannot reach its target
----@field within? number of a walk
+---@field within? number of a walk, as is the next
+---@field partial? boolean
 ---@field event? string an event that its sort's `on_event` is told of
 ---@field about? any only events that have this among their first two values; it ends when such an agent is removed
 ---@field script? integer the serial of the script that waits, until it is over
