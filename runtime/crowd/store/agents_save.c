@@ -97,7 +97,8 @@ static bool order_is_whole(const Agent *agent)
     if (!target) return !order_is_under_way(order) && order->means == MEANS_NONE && order->phase != PHASE_FAILED;
     if (agent->body) return false;
     if (order->verb == VERB_WALK_PATH) return target->path != NULL;
-    return order->means != MEANS_PATH && (target->region || target_is_point(target));
+    /* Exits that are all shut have no region, and the order ends on the next tick. */
+    return order->means != MEANS_PATH && (target->region || target_is_point(target) || order->verb == VERB_LEAVE);
 }
 
 /* Counts it among those who hold what it refers to. */

@@ -288,3 +288,19 @@ describe("save", function()
     assert.equal(hashes[1], hashes[2])
   end)
 end)
+
+describe("a save of one who has just been sent to an exit that is shut", function()
+  after_each(support.clean)
+
+  it("opens, and goes on alike", function()
+    local scene = { size = { 40, 30 }, goals = { door = { shape = throng.rect(30, 10, 2, 2), open = false } } }
+    local world, twin = support.world(scene), support.world(scene)
+    for _, tier in ipairs { "hero", "mid", "background" } do
+      world:spawn({ at = { 5, 5 }, tier = tier }):leave("door")
+    end
+    assert(twin:restore(world:save()))
+    world:step(40)
+    twin:step(40)
+    assert.equal(world:hash(), twin:hash())
+  end)
+end)
