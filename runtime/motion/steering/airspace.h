@@ -6,6 +6,11 @@
 
 #define WALL_MARGIN 0.8F /* m: kept to walls and over roofs, beyond its radius */
 
+enum { SEARCH_STEPS = 9 };
+
+/* Radians: a search for a clear way goes round by so much at a time, and by SEARCH_STEPS to either side. */
+#define SEARCH_ANGLE 0.35F
+
 typedef struct Airspace {
     const Skyline *skyline;
     const AreaMask *mask; /* NULL if it has none, or is over barred ground, which it may cross to get out */

@@ -4,10 +4,7 @@
 
 #include "motion/steering/steering.h"
 
-enum { TASK_FLYERS = 512, SEARCH_STEPS = 9 };
-
-/* Radians: a search for a clear way goes round by so much at a time, and by SEARCH_STEPS to either side. */
-#define SEARCH_ANGLE 0.35F
+enum { TASK_FLYERS = 512 };
 
 /* A tick runs that many tasks to decide, for a third of the flyers, and then as many to move them all. */
 int32_t flight_task_count(const Crowd *crowd);

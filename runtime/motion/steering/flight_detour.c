@@ -1,7 +1,6 @@
 #include "motion/steering/flight_detour.h"
 
 #include "crowd/defs/model.h"
-#include "motion/steering/flight.h"
 
 static const float LEAST_GAIN = 0.5F; /* m nearer, to count as progress */
 static const float GOAL_MOVED = 5;    /* m */
