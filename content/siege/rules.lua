@@ -59,7 +59,7 @@ end
 function rules.harden(world)
   local hour = math.floor((rules.SECONDS - world.data.left) / 60 + 0.5)
   if rules.is_over(world) or hour > #world:scene().look.fords then return end
-  world:kind("grunt", { health = { 15 + 5 * hour, 30 + 8 * hour }, speed = { 1.3 + 0.15 * hour, 1.9 + 0.2 * hour } })
+  world:kind("grunt", { health = { 15 + 9 * hour, 30 + 16 * hour }, speed = { 1.3 + 0.3 * hour, 1.9 + 0.4 * hour } })
   world:open("ford " .. hour)
   world:emit("announced", "They have filled in the moat!")
 end
