@@ -1,3 +1,4 @@
+---@diagnostic disable: duplicate-set-field -- each game defines the same callbacks
 function love.conf(t)
   t.identity = "throng-piper"
   t.window.title = "The piper"

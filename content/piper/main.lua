@@ -1,4 +1,5 @@
 -- The piper: charm the crowd, and lead it into the tent before the constables break it up. `make love` plays it.
+---@diagnostic disable: duplicate-set-field -- each game defines the same callbacks
 local rules = require "rules"
 local scenery = require "scenery"
 local throng = require "throng"
