@@ -37,6 +37,7 @@ local SNAPSHOTS = {
   { name = "town", scene = golden("town"), tick = 501 },
   { name = "terrace", scene = "tests/snapshots/terrace.lua", tick = 400 },
   { name = "quests", scene = "tests/snapshots/quests.lua", tick = 50 },
+  { name = "skirmish", scene = "tests/snapshots/skirmish.lua", tick = 363 },
   { name = "events", scene = ALLEYS, tick = 206, save = save_amid_events },
 }
 

@@ -6,8 +6,9 @@
 /* For each user. So many cost as much to solve as a minute's walk by a table does; but while the world runs, every
  * field that is solved holds up others. */
 #define USER_CELLS_AT_ONCE 2e4F
-#define USER_CELLS 1.0e3F
-#define WAYPOINT_CELLS 60.0F      /* cost as much to solve as one waypoint and the nodes that it is connected to */
+#define CROWD_USER_CELLS 2.5e3F
+#define USER_CELLS 1.0e3F    /* small companies are many, and their fields would come after they had no more need */
+#define WAYPOINT_CELLS 60.0F /* cost as much to solve as one waypoint and the nodes that it is connected to */
 #define EXACT_READER_CELLS 500.0F /* cost as much as some seconds of one person querying the exact walls */
 #define FACING 0.6F               /* the cosine of the widest angle at which a wall is across from another */
 enum { SAMPLES = 192, FEWEST_USERS = 4, CROWD_USERS = 256 };
@@ -89,7 +90,8 @@ int32_t resolution_for(const Level *level, const FieldDemand *demand, const Fiel
     /* Half is shared evenly, and half by users, who each pay for coarse cells with more queries of the exact walls. */
     const float share = (1 / (float)demand->fields + (float)users / (float)demand->users) / 2;
     float cells = share * (float)demand->allowance * (mask_is_restricted(&spec->mask) ? MASKED_SHARES : 1);
-    if (!must) cells = min_float(cells, (demand->at_once ? USER_CELLS_AT_ONCE : USER_CELLS) * (float)users);
+    const float running = users >= CROWD_USERS ? CROWD_USER_CELLS : USER_CELLS;
+    if (!must) cells = min_float(cells, (demand->at_once ? USER_CELLS_AT_ONCE : running) * (float)users);
     ResolutionSizes *sizes = demand->sizes;
     if (finest <= cells && (must || users >= CROWD_USERS)) return 1;
     if (sizes->version != level->version) estimate_sizes(level, sizes);

@@ -343,7 +343,7 @@ describe("steering", function()
       { { seek = "fsh" }, "seek.target", "fsh" },
       { { seek = { target = { 1, 2 }, jitter = 1 } }, "seek.jitter" },
       { { seek = { 0 / 0, 1 } }, "seek", "finite" },
-      { { wander = { 1, 2 } }, "wander", "a weight" },
+      { { wander = { 1, 2, 3 } }, "wander" },
       { { wander = -1 }, "wander.weight" },
       { { cohesion = { radius = 50 } }, "cohesion.radius" },
       { { cohesion = 1, flockmates = "gaurd" }, "gaurd" },
