@@ -1,4 +1,4 @@
--- Restores a snapshot in this process, and prints the hash some ticks on: resume.lua SCENE SNAPSHOT THREADS TICKS [LOAD]
+-- resume.lua SCENE SNAPSHOT THREADS TICKS [LOAD]: restores a snapshot in this process, and prints the hash so far on.
 local throng = require "throng"
 
 local world = throng.world(arg[1], { threads = tonumber(arg[3]), load = tonumber(arg[5]) })
