@@ -21,7 +21,8 @@ describe("a restored run", function()
     local last, ahead, load =
       is_market and 4000 or is_large and 150 or 1500, is_market and 600 or 90, is_large and 0.01 or 1
     if not path:find "harbor_" or path:find "tiled" then -- the rest are modules of the market
-      it(("of %s has the uninterrupted hash, in a new process on other threads #threads"):format(path), function()
+      local tag = is_market and " #threads" or ""
+      it(("of %s has the uninterrupted hash, in a new process on other threads%s"):format(path, tag), function()
         local rng, ticks = support.world { size = { 1, 1 }, seed = #path }, {}
         for i = 1, tonumber(os.getenv "THRONG_SNAPSHOT_TICKS") or is_market and 3 or 1 do
           ticks[i] = rng:integer(0, last)
