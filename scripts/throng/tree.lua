@@ -102,19 +102,6 @@ end
 
 -- ---- Running ----
 
---- Forgets a state, and drops all that it waits for.
----@param state table
----@param script throng.Script
-local function abort(state, script)
-  for i = 1, table.maxn(state) do
-    if state[i] then abort(state[i], script) end
-    state[i] = false
-  end
-  if state.child then abort(state.child, script) end
-  if state.wait then script:drop(state.wait) end
-  state.child, state.wait = false, false
-end
-
 ---@type table? that of the last child to end, for the next to use while it is in the cache
 local spare_state
 
@@ -220,7 +207,7 @@ local function step_parallel(node, state, agent, world, script)
   for index = 1, #node do
     local status = state.over[index] or step_child(node, index, state, agent, world, script, index)
     if status == FAILURE or (status == SUCCESS and node.race) then
-      abort(state, script)
+      script:abort(state)
       return status
     end
     state.over[index], running = status == SUCCESS and status, running or status == RUNNING
@@ -316,7 +303,7 @@ local function step_guarded(node, state, agent, world, script)
     state.wait = state.wait or begin(node, agent, world, script)
     state.broken = state.wait.result == node.breaks
     local status = state.broken and FAILURE or step_child(node, 1, state, agent, world, script)
-    if status ~= RUNNING then abort(state, script) end
+    if status ~= RUNNING then script:abort(state) end
     if not state.broken then return status end
   end
   return node[2] and step_child(node, 2, state, agent, world, script) or FAILURE

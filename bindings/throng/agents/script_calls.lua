@@ -2,6 +2,7 @@
 local agents = require "throng.agents.agents"
 local check = require "throng.checks.check"
 local errors = require "throng.checks.errors"
+local events = require "throng.scripting.events"
 local lib = require "throng.ffi.library"
 local notices = require "throng.ffi.notices"
 local objects = require "throng.ffi.objects"
@@ -82,13 +83,11 @@ function Agent:wait(seconds)
   return waits.suspend(world, wait)
 end
 
-local MOST_VALUES = 8000 -- as many as a call can return
-
 waits.add("await", {
   saved = { "event", "about", "values" },
   is_valid = function(wait)
     local values = wait.values or { n = 0 }
-    local has_values = type(values) == "table" and type(values.n) == "number" and values.n < MOST_VALUES
+    local has_values = type(values) == "table" and type(values.n) == "number" and values.n < events.MOST_VALUES
     return type(wait.event) == "string" and wait.about == wait.about and has_values
   end,
   on_event = function(wait, ...)

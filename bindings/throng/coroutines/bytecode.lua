@@ -21,7 +21,9 @@ bytecode.ops = {
 }
 local ops = bytecode.ops
 
-local JUMP_BIAS, OF_A_SLOT = 0x8000, 0x8000
+bytecode.JUMP_BIAS = 0x8000
+
+local OF_A_SLOT = 0x8000
 local HAS_CHILDREN, VARARG = 1, 2
 local CHILD = "\0" -- a constant that is a prototype; the reader takes the last one before it
 
@@ -232,7 +234,7 @@ function bytecode.maker(code, own)
   local slots, upvalues = math.max(0, unpack(code.captures)) + 1, code.outer_upvalues
   local outer = table.concat {
     char(HAS_CHILDREN, slots, slots, upvalues, 1, 0, 3, 0),
-    encode(ops.FNEW, 0, 0) .. encode(ops.UCLO, 0, JUMP_BIAS) .. encode(ops.RET1, 0, 2),
+    encode(ops.FNEW, 0, 0) .. encode(ops.UCLO, 0, bytecode.JUMP_BIAS) .. encode(ops.RET1, 0, 2),
     ("\0\0"):rep(upvalues) .. CHILD,
   }
   local make = assert(loadstring(code.header .. code.descendants .. own .. uleb(#outer) .. outer .. "\0"))
@@ -287,7 +289,7 @@ function bytecode.starting_at(code, pc, captured)
   local instructions = {
     encode(ops.FNEW, call.a + 2, code.objects),
     char(ops.CALL, call.a, 2, call.b),
-    encode(ops.UCLO, closes and following.a or slots, closes and pc + 1 + following.d or JUMP_BIAS + pc),
+    encode(ops.UCLO, closes and following.a or slots, closes and pc + 1 + following.d or bytecode.JUMP_BIAS + pc),
   }
   for _, at in ipairs(code) do
     instructions[#instructions + 1] = char(at.op, at.a, at.op == ops.VARG and call.a + 1 or at.c, at.b)

@@ -26,7 +26,7 @@ local WRITES, READS = 1, 3 -- operand modes
 ---@param at throng.Instruction
 ---@param pc integer
 ---@return integer
-local function jump_target(at, pc) return pc + 1 + at.d - 0x8000 end
+local function jump_target(at, pc) return pc + 1 + at.d - bytecode.JUMP_BIAS end
 
 --- Where the interpreter may go next.
 ---@param at throng.Instruction

@@ -56,17 +56,17 @@ function saved_tasks.capture(world, thread)
     in_hand[#in_hand + 1], saved = saved, saved.inner
   end
   local list, found = world._unfinished and {} or current(world), {}
-  local counts = { 0, 0 } -- of the scripts on the coroutine's stack, and on both
+  local on_coroutine, in_all = 0, 0 -- scripts on its stack, and on that and the host's
   for i = #list, 1, -1 do
     local script = list[i].sort == "script" and list[i].subject
-    counts[2] = counts[2] + ((script or list[i].sort == "call") and 1 or 0) + (script and script.acting and 1 or 0)
-    if script and script.thread then counts[1] = counts[2] end
+    in_all = in_all + ((script or list[i].sort == "call") and 1 or 0) + (script and script.acting and 1 or 0)
+    if script and script.thread then on_coroutine = in_all end
   end
-  if thread then frames.capture_all(found, counts[1], thread) end
-  for _ = #found + 1, counts[1] do
+  if thread then frames.capture_all(found, on_coroutine, thread) end
+  for _ = #found + 1, on_coroutine do
     found[#found + 1] = "it is inside a coroutine of its own"
   end
-  frames.capture_all(found, counts[2])
+  frames.capture_all(found, in_all)
   for i, task in ipairs(list) do
     saved = tasks.sorts[task.sort].describe(task, world)
     in_hand[i], saved.sort = saved, task.sort

@@ -15,6 +15,8 @@ local watchdog = require "throng.scripting.watchdog"
 
 local events = {}
 
+events.MOST_VALUES = 8000 -- of one event: as many as a call can take or return
+
 ---@alias throng.Handler fun(world: throng.World, ...: any)
 
 ---@class throng.World
@@ -150,8 +152,6 @@ local function deliver(world, name, id, always, saved, ...)
   tasks.finish(world, task)
 end
 
-local MOST_VALUES = 8000 -- as many as a call can take
-
 tasks.sorts.delivery = {
   describe = function(task, world)
     local saved = { event = task.subject, notified = task.last < 0, always = task.result, count = 0, values = {} }
@@ -170,7 +170,7 @@ tasks.sorts.delivery = {
       and tasks.is_table(saved.values)
       and tasks.is_table(saved.left)
       and tasks.is_count(saved.count)
-      and saved.count < MOST_VALUES
+      and saved.count < events.MOST_VALUES
   end,
   resume = function(world, saved)
     local values, count = saved.values, saved.count

@@ -108,6 +108,19 @@ function Script:drop(wait)
   waits.recycle(wait)
 end
 
+--- Forgets a tree's state, if there is one, and drops all that it waits for.
+---@param state table|false|nil
+function Script:abort(state)
+  if not state then return end
+  for i = 1, table.maxn(state) do
+    self:abort(state[i])
+    state[i] = false
+  end
+  self:abort(state.child)
+  if state.wait then self:drop(state.wait) end
+  state.child, state.wait = false, false
+end
+
 --- False once it has been stopped or suspended. It should then return, and will be advanced again if it is resumed.
 ---@return boolean
 function Script:active()

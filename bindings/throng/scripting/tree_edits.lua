@@ -170,18 +170,6 @@ local function has_same_nodes(edit)
   return edit.same or (edit.places ~= nil and #edit.old == #edit.new)
 end
 
---- Forgets a state, and drops all that it waits for.
----@param state table|false|nil
----@param script throng.Script
-local function abandon(state, script)
-  if not state then return end
-  for i = 1, table.maxn(state) do
-    abandon(state[i], script)
-  end
-  abandon(state.child, script)
-  if state.wait then script:drop(state.wait) end
-end
-
 local carry
 
 ---@param edit throng.Edit
@@ -195,7 +183,7 @@ local function carry_side_by_side(edit, state, script)
     if place then
       carried[place], carried.over[place] = carry(edit[i], state[i], script), state.over and state.over[i]
     else
-      abandon(state[i], script)
+      script:abort(state[i])
     end
   end
   return carried
@@ -215,7 +203,7 @@ function carry(edit, state, script)
     if GUARDED[kind] then return { child = inner, broken = edit.inside == 2 } end
     return { child = inner, at = edit.inside }
   end
-  if not places then return abandon(state, script) or false end
+  if not places then return script:abort(state) or false end
   if kind == "parallel" then return carry_side_by_side(edit, state, script) end
   local at = running_child(kind, state)
   if places[at] then
@@ -224,9 +212,9 @@ function carry(edit, state, script)
     repeat
       at = at - 1
     until at <= 0 or places[at]
-    state.child, state.at = abandon(state.child, script) or false, (places[at] or 0) + 1
+    state.child, state.at = script:abort(state.child) or false, (places[at] or 0) + 1
   elseif #edit.old > 0 then
-    return abandon(state, script) or false
+    return script:abort(state) or false
   end
   return state
 end
@@ -242,7 +230,7 @@ function tree_edits.carry_over(edit, script)
   elseif same_nodes or has_finished_a_step(edit.old, state) then
     script.state = carry(edit, state, script) or nil
   else
-    script.state = abandon(state, script)
+    script.state = script:abort(state)
   end
   return not same_nodes
 end
