@@ -36,6 +36,7 @@ int32_t population_add(Population *population, Profile *profile, const Traits *o
                                   .mid_requests = has_turn_rate,
                                   .has_turn_rate = has_turn_rate};
     profile->users++;
+    profiles_enrol(&crowd->profiles, profile, slot, 1);
     agent_draw_numbers(population->activities, slot, own);
     tier_add_to_counts(crowd, slot);
     if (tier == THRONG_TIER_HERO) crowd->tiers.heroes.items[crowd->tiers.heroes.count++] = slot;
@@ -97,6 +98,7 @@ void population_remove(Population *population, int32_t slot, const char *reason)
     if (!agent->body) tier_remove_from_counts(crowd, slot);
     push_set(&crowd->pushes, slot, vec(0, 0));
     knock_drop(&crowd->knocks, slot);
+    profiles_enrol(&crowd->profiles, agent->profile, slot, -1);
     profiles_release(&crowd->profiles, agent->profile);
     agent->profile = NULL;
     crowd_close_entry(crowd, slot);

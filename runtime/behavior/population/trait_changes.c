@@ -110,6 +110,8 @@ static void change_agent(Activities *activities, int32_t slot, const AgentChange
     agent->profile = old->successor;
     agent->profile->users++;
     old->users--;
+    profiles_enrol(&crowd->profiles, old, slot, -1);
+    profiles_enrol(&crowd->profiles, agent->profile, slot, 1);
     agent->overridden &= (uint8_t)~change->unset.numbers;
     named_columns_unset(crowd, slot, change->unset_columns);
     if (change->set_tier) tier_set_wanted(crowd, slot, change->tier);

@@ -37,6 +37,7 @@ typedef struct Behavior {
     float field_of_view, view_cosine; /* the cosine is of half the field, and -1 sees all round */
     Vec2 vector;
     int32_t whiskers;
+    float whisker_spread; /* see whiskers_spread */
     bool loop, left, radius_is_sight;
     Place target, other;
     const NameList *kinds; /* NULL for any */

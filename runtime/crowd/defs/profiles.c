@@ -113,6 +113,7 @@ void profiles_free(Profiles *profiles)
     ARRAY_FREE(memory, profiles->free_ids);
     ARRAY_FREE(memory, profiles->kinds);
     ARRAY_FREE(memory, profiles->by_name);
+    rosters_free(&profiles->rosters, memory);
 }
 
 bool profiles_add_kind(Profiles *profiles, Name *name)
@@ -152,6 +153,7 @@ void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits)
     const Traits old = kind->traits;
     traits_retain(traits);
     kind->traits = *traits;
+    if (traits->tags != old.tags) rosters_forget(&profiles->rosters);
     for (int32_t id = 0; id < profiles->by_id.count; id++) {
         Profile *profile = profiles->by_id.items[id];
         if (profile->kind != kind) continue;

@@ -2,6 +2,7 @@
 #ifndef THRONG_DEFS_PROFILES_H
 #define THRONG_DEFS_PROFILES_H
 
+#include "crowd/defs/rosters.h"
 #include "crowd/defs/traits.h"
 #include "level/walls/view.h"
 
@@ -47,6 +48,7 @@ typedef struct Profiles {
     int32_t turning;                          /* and that have a turn rate */
     int32_t avoiding[THRONG_AVOIDANCE_COUNT]; /* and each avoidance model */
     GatePass passes[LAST_PASS + 1];
+    Rosters rosters;
 } Profiles;
 
 bool profiles_init(Profiles *profiles, Memory *memory);
@@ -71,6 +73,12 @@ static inline Kind *profiles_kind(const Profiles *profiles, const Name *name)
     if (!name) return profiles->kinds.items[0];
     Kind *const *kind = BY_NAME(profiles->by_name, name);
     return kind ? *kind : NULL;
+}
+
+/* Tells the rosters that an agent has taken the profile or, with -1, given it up. */
+static inline void profiles_enrol(Profiles *profiles, const Profile *profile, int32_t slot, int32_t change)
+{
+    rosters_tally(&profiles->rosters, profile->kind->name, profile->traits.tags, slot, change);
 }
 
 void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits);

@@ -1,5 +1,7 @@
 #include "crowd/store/crowd_search.h"
 
+enum { ROSTER_READ_ALWAYS = 32 }; /* so few cost no more than finding the rows of any box */
+
 typedef struct AgentVisit {
     const Columns *columns;
     AgentVisitor *visit;
@@ -79,6 +81,114 @@ bool crowd_visit_all(const Crowd *crowd, Box box, const NameList *kinds, AgentVi
 {
     return (!crowd_may_have_on_ground(crowd, kinds) || crowd_visit(crowd, box, visit, context)) &&
            crowd_visit_flyers(crowd, box, kinds, visit, context);
+}
+
+static bool has_name(const Profile *profile, RosterType type, const Name *name)
+{
+    return type == ROSTER_OF_KIND ? profile->kind->name == name : name_list_has(profile->traits.tags, name);
+}
+
+void crowd_make_rosters(const Crowd *crowd, Profiles *profiles, RosterType type, const NameList *names)
+{
+    for (int32_t i = 0; names && i < names->count; i++) {
+        if (rosters_find(&profiles->rosters, type, names->names[i])) continue;
+        Roster *roster = rosters_begin(&profiles->rosters, crowd->memory, type, names->names[i]);
+        for (int32_t slot = 1; roster && slot < crowd->slot_count; slot++) {
+            const Profile *profile = crowd->agents[slot].profile;
+            if (profile && has_name(profile, type, names->names[i])) roster_add(roster, slot);
+        }
+    }
+}
+
+/* How many have those names, counting twice any who have two. A name without a roster counts for everybody. */
+static int64_t count_named(const Crowd *crowd, RosterType type, const NameList *names)
+{
+    int64_t count = 0;
+    for (int32_t i = 0; i < names->count; i++) {
+        const Roster *roster = rosters_find(&crowd->profiles.rosters, type, names->names[i]);
+        count += roster ? roster->count : crowd->population + ROSTER_CAPACITY;
+    }
+    return count;
+}
+
+bool crowd_prefers_rosters(const Crowd *crowd, RosterType type, const NameList *names, Box box)
+{
+    const int64_t count = names ? count_named(crowd, type, names) : INT64_MAX;
+    if (count > ROSTER_USEFUL) return false;
+    if (count <= ROSTER_READ_ALWAYS) return true;
+    const Box bounds = level_bounds(crowd->level);
+    const Box common = box_common(box, bounds);
+    const Vec2 part = vec_sub(common.high, common.low);
+    const Vec2 whole = vec_sub(bounds.high, bounds.low);
+    return (float)count * whole.x * whole.y < (float)crowd->population * part.x * part.y;
+}
+
+bool crowd_visit_rosters(const Crowd *crowd, RosterType type, const NameList *names, Box box, AgentVisitor *visit,
+                         void *context)
+{
+    for (int32_t i = 0; i < names->count; i++) {
+        const Roster *roster = rosters_find(&crowd->profiles.rosters, type, names->names[i]);
+        for (const int32_t *slot = roster->slots; slot < roster->slots + roster->count; slot++) {
+            const Vec2 position = crowd_position(crowd, *slot);
+            /* The row is tested first and whole, as it rules most out with a branch that is easily foreseen. */
+            bool is_new = ((unsigned)(position.y >= box.low.y) & (unsigned)(position.y <= box.high.y)) &&
+                          box_contains(box, position);
+            for (int32_t before = 0; is_new && before < i; before++)
+                is_new = !has_name(crowd->agents[*slot].profile, type, names->names[before]);
+            if (is_new && !visit(context, *slot, position)) return false;
+        }
+    }
+    return true;
+}
+
+/* Kinds are read from the stores, since each agent's record is a cache miss. */
+typedef struct KindVisit {
+    const Crowd *crowd;
+    const NameList *kinds;
+    AgentVisitor *visit;
+    void *context;
+} KindVisit;
+
+static bool visit_if_of_kind(const KindVisit *each, int32_t profile, int32_t slot, Vec2 position)
+{
+    return !slot || !name_list_has(each->kinds, each->crowd->profiles.by_id.items[profile]->kind->name) ||
+           each->visit(each->context, slot, position);
+}
+
+static bool visit_index_of_kind(void *context, int32_t index)
+{
+    const Columns *c = &((const KindVisit *)context)->crowd->store.now;
+    return visit_if_of_kind(context, c->profile[index], c->slot[index], column_position(c, index));
+}
+
+static bool visit_background_of_kind(void *context, const BackgroundAgent *agent, Vec2 position)
+{
+    return visit_if_of_kind(context, agent->profile, agent->slot, position);
+}
+
+static bool visit_flyer_of_kind(void *context, int32_t slot, Vec2 position)
+{
+    return visit_if_of_kind(context, ((const KindVisit *)context)->crowd->agents[slot].profile->id, slot, position);
+}
+
+bool crowd_visit_kinds(const Crowd *crowd, const NameList *kinds, Box box, AgentVisitor *visit, void *context)
+{
+    if (crowd_prefers_rosters(crowd, ROSTER_OF_KIND, kinds, box))
+        return crowd_visit_rosters(crowd, ROSTER_OF_KIND, kinds, box, visit, context);
+    KindVisit each = {crowd, kinds, visit, context};
+    if (crowd_may_have_on_ground(crowd, kinds) &&
+        !(grid_visit(&crowd->grid, &crowd->store, box, visit_index_of_kind, &each) &&
+          background_visit(&crowd->background, crowd->tick, box, visit_background_of_kind, &each)))
+        return false;
+    return crowd_visit_flyers(crowd, box, kinds, visit_flyer_of_kind, &each);
+}
+
+float crowd_likely_reach(const Crowd *crowd, const NameList *kinds)
+{
+    const float among_all = 2; /* m, if everybody were of those kinds */
+    const int64_t count = count_named(crowd, ROSTER_OF_KIND, kinds);
+    if (count <= ROSTER_READ_ALWAYS) return INFINITY;
+    return among_all * sqrtf(max_float((float)crowd->population / (float)count, 1));
 }
 
 bool crowd_locate(const Crowd *crowd, const Place *place, Vec2 from, Vec2 *out_point)

@@ -15,6 +15,19 @@ bool crowd_visit_all(const Crowd *crowd, Box box, const NameList *kinds, AgentVi
 bool crowd_may_have_on_ground(const Crowd *crowd, const NameList *kinds);
 bool crowd_visit_flyers(const Crowd *crowd, Box box, const NameList *kinds, AgentVisitor *visit, void *context);
 
+/* Makes the rosters of those names, which may be NULL, unless they are made. A search is right without them. */
+void crowd_make_rosters(const Crowd *crowd, Profiles *profiles, RosterType type, const NameList *names);
+/* Whether to read the rosters of those names costs less than to search the box. */
+bool crowd_prefers_rosters(const Crowd *crowd, RosterType type, const NameList *names, Box box);
+/* If so, this calls back once for each in the box who has any of the names, on the ground or in the air. */
+bool crowd_visit_rosters(const Crowd *crowd, RosterType type, const NameList *names, Box box, AgentVisitor *visit,
+                         void *context);
+
+/* Calls back for those of the kinds alone, on the ground or in the air, by whichever way is cheaper. */
+bool crowd_visit_kinds(const Crowd *crowd, const NameList *kinds, Box box, AgentVisitor *visit, void *context);
+/* m: how far a search for the nearest of those kinds should look first. It may be infinite. */
+float crowd_likely_reach(const Crowd *crowd, const NameList *kinds);
+
 /* Where a place is, seen from a point. False if it is gone. */
 bool crowd_locate(const Crowd *crowd, const Place *place, Vec2 from, Vec2 *out_point);
 

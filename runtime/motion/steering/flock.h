@@ -173,10 +173,24 @@ WIDE_INLINE FlockSums flock_sweep(const FlockBlock *self, const FlockRule *rule,
     return sums;
 }
 
-WIDE_INLINE FlockSums flock_gather(const FlockBlock *self, const FlockRule *rule, const Crowd *crowd,
-                                   const Sweep *sweep)
+/* Whether every candidate has the profile of the agent at that index, and all three behaviours count its kind. */
+WIDE_INLINE bool all_are_flockmates(const FlockRule *rule, const Crowd *crowd, const Sweep *sweep, int32_t index)
 {
-    if (rule->by_kind) return flock_sweep(self, rule, crowd, sweep, FLOCK_FILTER_KINDS);
+    const int32_t *profiles = crowd->store.now.profile;
+    const WideInt own = wide_int(profiles[index]);
+    uint32_t unlike = 0;
+    for (const SweepWindow *window = sweep->windows; window < sweep->windows + sweep->count; window++)
+        for (int32_t other = window->from; other < window->to; other += LANES)
+            unlike |= ~wide_bits(wide_equal(wide_load_int(profiles + other), own)) & lanes_before(other, window->to);
+    return !unlike && flock_kind_bits(rule, crowd, index) == (rule->steering->uses & FLOCKING_BITS);
+}
+
+/* `index` is that of any of those whom it gathers for. */
+WIDE_INLINE FlockSums flock_gather(const FlockBlock *self, const FlockRule *rule, const Crowd *crowd,
+                                   const Sweep *sweep, int32_t index)
+{
+    if (rule->by_kind && !all_are_flockmates(rule, crowd, sweep, index))
+        return flock_sweep(self, rule, crowd, sweep, FLOCK_FILTER_KINDS);
     if (rule->narrow) return flock_sweep(self, rule, crowd, sweep, FLOCK_FILTER_VIEWS);
     if (wide_any(self->ordered)) return flock_sweep(self, rule, crowd, sweep, FLOCK_FILTER_ORDERS);
     return flock_sweep(self, rule, crowd, sweep, FLOCK_FILTER_NONE);

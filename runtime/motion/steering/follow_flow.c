@@ -1,4 +1,5 @@
 /* The follow_flow behaviour, and the flow fields that are held for it. */
+#include "crowd/store/crowd_search.h"
 #include "motion/steering/steering_behaviors.h"
 
 enum { TICKS_BETWEEN_FLOW_CHECKS = 15 };
@@ -74,7 +75,14 @@ static void report_positions(const SteeringState *state, const Crowd *crowd, Fie
     }
 }
 
-void steering_prepare(SteeringState *state, const Crowd *crowd, Fields *fields)
+static void make_rosters(Crowd *crowd, const Steering *steering)
+{
+    for (const Behavior *behavior = steering->behaviors; behavior < steering->behaviors + steering->count; behavior++)
+        if (behavior->kinds && !(1U << behavior->type & FLOCKING_BITS))
+            crowd_make_rosters(crowd, &crowd->profiles, ROSTER_OF_KIND, behavior->kinds);
+}
+
+void steering_prepare(SteeringState *state, Crowd *crowd, Fields *fields)
 {
     if (crowd->profiles.steered == 0 && state->uses == 0) return;
     bool outdated = false;
@@ -82,6 +90,7 @@ void steering_prepare(SteeringState *state, const Crowd *crowd, Fields *fields)
     for (int32_t id = 0; id < crowd->profiles.by_id.count; id++) {
         const Profile *profile = crowd->profiles.by_id.items[id];
         if (profile->traits.steering) state->uses |= profile->traits.steering->uses;
+        if (profile->traits.steering) make_rosters(crowd, profile->traits.steering);
         outdated |= flow_owner(crowd, profile) != (id < state->flows.count ? state->flows.items[id].owner : 0);
     }
     /* Goals move and agents grow. */

@@ -32,6 +32,7 @@ typedef struct Mover {
     float most_delta_v;             /* m/s: what its max_force allows */
     Vec2 order;                     /* the preferred velocity of its order alone */
     Vec2 flock[FLOCKING_BEHAVIORS]; /* the weighted delta_v of each */
+    uint32_t silent;                /* a BEHAVIOR_BIT for each that is already known to ask for nothing */
     float alignment_gain;           /* see SteeringOutput */
 } Mover;
 

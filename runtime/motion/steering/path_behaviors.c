@@ -5,20 +5,10 @@
 static const float WRONG_WAY = 0.75F;
 static const float LEAST_LEAD = 0.3F; /* m along a path */
 
-/* The wander point moves from one random angle on its circle to the next, at no more than `jitter`. */
-static float wander_angle(const Crowd *crowd, const Mover *mover, float jitter)
-{
-    const uint64_t own = hash_mix(hash_mix(crowd->seed, crowd_id(crowd, mover->slot)), THRONG_BEHAVIOR_WANDER);
-    const double legs = (double)crowd->tick * (TICK_SECONDS * jitter / PI) + hash_unit(own);
-    const uint64_t leg = (uint64_t)legs;
-    const float from = 2 * PI * hash_unit(hash_mix(own, leg));
-    const float to = 2 * PI * hash_unit(hash_mix(own, leg + 1));
-    return from + angle_wrap(to - from) * (float)(legs - (double)leg);
-}
-
 SteeringOutput steer_wander(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
-    const Vec2 point = vec_scale(vec_from_angle(wander_angle(pass->crowd, mover, behavior->jitter)), behavior->radius);
+    const float angle = wander_angle(pass->crowd, crowd_id(pass->crowd, mover->slot), behavior->jitter);
+    const Vec2 point = vec_scale(vec_from_angle(angle), behavior->radius);
     return steer_along(mover, vec_turn(vec(behavior->distance + point.x, point.y), mover->heading));
 }
 

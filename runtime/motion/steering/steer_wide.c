@@ -1,12 +1,14 @@
-/* The steering pass. Flocking is worked out eight agents at a time, and so is its sum with an order. Whoever has any
- * other behaviour is then mixed alone. */
-#include "motion/steering/flock.h"
+/* The steering pass. It works out flocking and wandering eight agents at a time, finds which of the eight have a target
+ * in sight or a wall within their whiskers, and sums it all with their orders. Only those few, and any other behaviour,
+ * are worked out one agent at a time. */
+#include "motion/steering/block_behaviors.h"
 #include "motion/steering/mix.h"
 
 /* Each has a bit for each lane of a block. */
 typedef struct BlockLanes {
     uint32_t flocking; /* have a flocking behaviour, and are ordered or roaming */
-    uint32_t mixed;    /* have more than that */
+    uint32_t others;   /* have some other behaviour */
+    uint32_t mixed;    /* need more than a weighted sum, and so go through steer_mix */
     uint32_t ordered;
     uint32_t own_inertia; /* have a mass or a max_force of their own */
     uint32_t roaming;     /* have had no path following */
@@ -51,7 +53,8 @@ WIDE_INLINE void classify_lane(const SteeringPass *pass, BlockLanes *lanes, int3
     if (uses == 0 || state == MOVER_FROZEN) return;
     const uint32_t bit = 1U << lane;
     if (uses & FLOCKING_BITS) lanes->flocking |= bit;
-    if (uses & ~(uint32_t)FLOCKING_BITS || steering->mixer != THRONG_MIXER_WEIGHTED) lanes->mixed |= bit;
+    if (uses & ~(uint32_t)(FLOCKING_BITS | PASSIVE_BITS)) lanes->others |= bit;
+    if (uses & PASSIVE_BITS || state == MOVER_HOLDING || steering->mixer != THRONG_MIXER_WEIGHTED) lanes->mixed |= bit;
     if (state == MOVER_ORDERED) lanes->ordered |= bit;
     else if (is_confined(profile)) lanes->mixed |= bit;
     if (traits->mass.high > 0 || traits->max_force.high > 0) lanes->own_inertia |= bit;
@@ -67,11 +70,12 @@ WIDE_INLINE void classify_lanes(const SteeringPass *pass, BlockLanes *lanes, int
     int32_t unlike = crowd->pushes.pushed | (due != all);
     for (int32_t index = block; index < block + LANES; index++)
         unlike |= (c->profile[index] ^ c->profile[block]) | (c->mode[index] ^ MODE_ROAMING);
-    lanes->flocking = lanes->mixed = lanes->ordered = lanes->own_inertia = lanes->roaming = 0;
+    lanes->flocking = lanes->others = lanes->mixed = lanes->ordered = lanes->own_inertia = lanes->roaming = 0;
     for (uint32_t left = unlike ? due : 1; left; left &= left - 1)
         classify_lane(pass, lanes, row, block, (uint32_t)__builtin_ctz(left));
     if (unlike) return;
     lanes->flocking *= all;
+    lanes->others *= all;
     lanes->mixed *= all;
     lanes->own_inertia *= all;
     lanes->roaming *= all;
@@ -92,7 +96,7 @@ WIDE_INLINE FlockBlock load_flock_block(const Columns *c, int32_t block, const B
     self.pace = lanes->ordered ? wide_pick(self.ordered, wide_vec_length(self.order), self.speed) : self.speed;
     const Wide moving = wide_vec_length(self.velocity);
     self.heading = wide_vec_scale(self.velocity, 1 / (moving + 1e-9F));
-    for (uint32_t slow = lanes->flocking & ~wide_bits(wide_above(moving, wide(HEADING_SPEED))); slow;
+    for (uint32_t slow = (lanes->flocking | lanes->others) & ~wide_bits(wide_above(moving, wide(HEADING_SPEED))); slow;
          slow &= slow - 1) {
         const Vec2 heading = vec_from_angle(c->pose.heading[block + __builtin_ctz(slow)]);
         self.heading =
@@ -123,7 +127,7 @@ WIDE_INLINE FlockOutputs flock_block(const Crowd *crowd, int32_t block, const Bl
             sweep_begin(&search->sweep, &crowd->grid, search->row, search->reach, 0, false);
         }
         sweep_to_block(&search->sweep, block);
-        const FlockSums sums = flock_gather(self, &search->rule, crowd, &search->sweep);
+        const FlockSums sums = flock_gather(self, &search->rule, crowd, &search->sweep, block + __builtin_ctz(alike));
         /* Those who have weights of their own share the sums, and nothing more. */
         for (uint32_t same; alike; alike &= ~same) {
             same = varies ? alike & -alike : alike;
@@ -138,22 +142,44 @@ WIDE_INLINE FlockOutputs flock_block(const Crowd *crowd, int32_t block, const Bl
     return all;
 }
 
-/* What steer_mix makes of flocking and an order under the weighted mixer. */
-WIDE_INLINE WideVec2 sum_flocking(const Crowd *crowd, int32_t block, const BlockLanes *lanes, const FlockBlock *self,
-                                  const FlockOutputs *outputs, WideVec2 order_velocity)
+/* Those who steer alike go through each behaviour together. */
+WIDE_INLINE void add_others(BlockOutputs *block, const BlockLanes *lanes)
 {
+    for (uint32_t left = lanes->others; left;) {
+        const Steering *steering = lanes->steerings[__builtin_ctz(left)];
+        uint32_t alike = 0;
+        for (uint32_t lane = 0; lane < LANES; lane++)
+            if (left & 1U << lane && lanes->steerings[lane] == steering) alike |= 1U << lane;
+        left &= ~alike;
+        for (uint32_t types = steering->uses & ~(uint32_t)(FLOCKING_BITS | PASSIVE_BITS); types; types &= types - 1)
+            block_add_behavior(block, steering->by_type[__builtin_ctz(types)], alike);
+    }
+}
+
+/* What steer_mix makes of them and an order under the weighted mixer. */
+WIDE_INLINE WideVec2 sum_outputs(const BlockOutputs *others, const BlockLanes *lanes, const FlockOutputs *outputs,
+                                 WideVec2 order_velocity)
+{
+    const Crowd *crowd = others->pass->crowd;
+    const int32_t block = others->first;
+    const FlockBlock *self = others->self;
     Wide most_delta_v = wide_max(self->speed, wide(0.5F));
-    for (uint32_t left = lanes->own_inertia & ~lanes->mixed; left; left &= left - 1) {
+    const Wide response = wide_load(crowd->store.now.response + block);
+    /* The column holds no more than 1, however great the acceleration. */
+    const uint32_t instant = lanes->others & ~wide_bits(wide_below(response, wide(1)));
+    for (uint32_t left = (lanes->own_inertia | instant) & ~lanes->mixed; left; left &= left - 1) {
         const float own = mover_at_index(crowd, block + __builtin_ctz(left)).most_delta_v;
         most_delta_v = wide_pick(wide_mask(left & -left), wide(own), most_delta_v);
     }
-    const Mask obeys = self->ordered | ~wide_above(outputs->gain, wide(0));
+    const Mask obeys = self->ordered | ~wide_above(outputs->gain + others->gain, wide(0));
     WideVec2 delta_v = wide_vec_only(obeys, wide_vec_sub(order_velocity, self->velocity));
     for (int32_t i = 0; i < FLOCKING_BEHAVIORS; i++) delta_v = wide_vec_add(delta_v, outputs->delta_vs[i]);
-    const Wide gain = outputs->gain + wide_only(obeys, wide(1));
-    const Wide closed = wide_min(wide_load(crowd->store.now.response + block) * (float)crowd->tiers.mid_ticks, wide(1));
+    delta_v = wide_vec_add(delta_v, others->delta_v);
+    const Wide gain = outputs->gain + others->gain + wide_only(obeys, wide(1));
+    const Wide closed = wide_min(response * (float)crowd->tiers.mid_ticks, wide(1));
     delta_v = wide_vec_limit(wide_vec_scale(delta_v, 1 / wide_max(gain * closed, wide(1))), most_delta_v);
-    return wide_vec_limit(wide_vec_add(self->velocity, delta_v), self->pace);
+    return wide_vec_limit(wide_vec_add(self->velocity, delta_v),
+                          wide_pick(wide_mask(lanes->others), self->speed, self->pace));
 }
 
 WIDE_INLINE void copy_flocking(Mover *mover, const FlockOutputs *outputs, int32_t lane)
@@ -169,21 +195,22 @@ WIDE_INLINE void steer_block(const SteeringPass *pass, int32_t block, const Bloc
     const Columns *c = &crowd->store.now;
     const WideVec2 order_velocity = wide_vec_only(
         ~wide_mask(lanes->roaming), (WideVec2){wide_load(c->preferred_vx + block), wide_load(c->preferred_vy + block)});
-    FlockOutputs outputs;
-    if (lanes->flocking) {
-        const FlockBlock self = load_flock_block(c, block, lanes, order_velocity);
-        outputs = flock_block(crowd, block, lanes, &self, search);
-        const WideVec2 preferred =
-            wide_vec_pick(wide_mask(lanes->flocking),
-                          sum_flocking(crowd, block, lanes, &self, &outputs, order_velocity), order_velocity);
-        wide_store(c->preferred_vx + block, preferred.x);
-        wide_store(c->preferred_vy + block, preferred.y);
+    const FlockBlock self = load_flock_block(c, block, lanes, order_velocity);
+    const FlockOutputs outputs = flock_block(crowd, block, lanes, &self, search);
+    BlockOutputs others = {pass, &self, block, lanes->mixed, .delta_v = {wide(0), wide(0)}};
+    add_others(&others, lanes);
+    const uint32_t summed = (lanes->flocking | lanes->others) & ~lanes->mixed;
+    if (summed) {
+        const WideVec2 preferred = sum_outputs(&others, lanes, &outputs, order_velocity);
+        wide_store_only(wide_mask(summed), c->preferred_vx + block, preferred.x);
+        wide_store_only(wide_mask(summed), c->preferred_vy + block, preferred.y);
     }
     for (uint32_t mixed = lanes->mixed; mixed; mixed &= mixed - 1) {
         const int32_t lane = __builtin_ctz(mixed);
         Mover mover = mover_at_index(crowd, block + lane);
         mover.order = vec(order_velocity.x[lane], order_velocity.y[lane]);
-        if (lanes->flocking) copy_flocking(&mover, &outputs, lane);
+        mover.silent = (uint32_t)others.silent[lane];
+        copy_flocking(&mover, &outputs, lane);
         const Vec2 preferred = steer_mix(pass, &mover, NULL);
         c->preferred_vx[block + lane] = preferred.x;
         c->preferred_vy[block + lane] = preferred.y;
@@ -211,7 +238,7 @@ void WIDE_NAME(steer_row)(const SteeringPass *pass, int32_t row_index)
         BlockLanes lanes;
         classify_lanes(pass, &lanes, row_index, block, due);
         if (lanes.flocking) prefetch_ahead(&crowd->grid, &crowd->store.now, row_index, block - row->first);
-        if (lanes.flocking | lanes.mixed) steer_block(pass, block, &lanes, &search);
+        if (lanes.flocking | lanes.others | lanes.mixed) steer_block(pass, block, &lanes, &search);
     }
 }
 

@@ -27,8 +27,9 @@ typedef struct SteeringPass {
     RowSchedule schedule;
 } SteeringPass;
 
-/* Before a tick's fields are planned: notes which behaviours are in use, and holds the fields that they follow. */
-void steering_prepare(SteeringState *state, const Crowd *crowd, Fields *fields);
+/* Before a tick's fields are planned: notes which behaviours are in use, holds the fields that they follow, and makes
+ * the rosters of those whom they look for. */
+void steering_prepare(SteeringState *state, Crowd *crowd, Fields *fields);
 
 /* One row's share of a pass. Rows run at once. */
 typedef void SteeringRow(const SteeringPass *pass, int32_t row);

@@ -25,9 +25,7 @@ static TargetedFunction *const TARGETED[THRONG_BEHAVIOR_COUNT] = {
 static const float FADING = 0.2F;
 
 typedef struct NearestSearch {
-    const Crowd *crowd;
     const Mover *mover;
-    const Behavior *behavior;
     int32_t nearest;
     float least; /* squared */
 } NearestSearch;
@@ -38,7 +36,6 @@ static bool consider(void *context, int32_t slot, Vec2 position)
     const float squared = vec_distance_squared(position, search->mover->position);
     const bool nearer = squared < search->least || (squared == search->least && slot < search->nearest);
     if (!nearer || slot == search->mover->slot) return true;
-    if (!behavior_applies_to(search->behavior, search->crowd->agents[slot].profile->kind->name)) return true;
     search->nearest = slot;
     search->least = squared;
     return true;
@@ -47,12 +44,28 @@ static bool consider(void *context, int32_t slot, Vec2 position)
 /* Of the behaviour's kinds, or else of the bodies. 0 if there is none in sight. */
 static int32_t find_nearest(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
 {
-    NearestSearch search = {crowd, mover, behavior, .least = behavior->sight * behavior->sight};
-    if (behavior->kinds)
-        crowd_visit_all(crowd, box_around(mover->position, behavior->sight), behavior->kinds, consider, &search);
-    for (int32_t i = 0; !behavior->kinds && i < crowd->bodies.count; i++)
-        consider(&search, crowd->bodies.items[i].slot, crowd_position(crowd, crowd->bodies.items[i].slot));
-    return search.nearest;
+    NearestSearch search = {mover, .least = behavior->sight * behavior->sight};
+    if (!behavior->kinds) {
+        for (int32_t i = 0; i < crowd->bodies.count; i++)
+            consider(&search, crowd->bodies.items[i].slot, crowd_position(crowd, crowd->bodies.items[i].slot));
+        return search.nearest;
+    }
+    float reach = crowd_likely_reach(crowd, behavior->kinds);
+    for (;;) {
+        reach = min_float(reach, behavior->sight);
+        crowd_visit_kinds(crowd, behavior->kinds, box_around(mover->position, reach), consider, &search);
+        if (search.least <= reach * reach) return search.nearest;
+        reach *= SEARCH_GROWTH;
+    }
+}
+
+static bool locate_agent(const Crowd *crowd, const Mover *mover, const Behavior *behavior, int32_t slot,
+                         BehaviorTarget *out)
+{
+    if (slot == 0 || slot == mover->slot) return false;
+    const Vec2 position = crowd_position(crowd, slot);
+    *out = (BehaviorTarget){position, crowd_velocity(crowd, slot), slot, vec_distance(position, mover->position)};
+    return out->distance < behavior->sight;
 }
 
 bool find_behavior_target(const Crowd *crowd, const Mover *mover, const Behavior *behavior, const Place *place,
@@ -60,11 +73,10 @@ bool find_behavior_target(const Crowd *crowd, const Mover *mover, const Behavior
 {
     *out = (BehaviorTarget){.position = place->point};
     if (place->type == PLACE_AGENT || place->type == PLACE_NONE) {
-        out->slot = place->agent ? crowd_slot(crowd, place->agent) : find_nearest(crowd, mover, behavior);
-        if (out->slot == 0 || out->slot == mover->slot) return false;
-        out->position = crowd_position(crowd, out->slot);
-        out->velocity = crowd_velocity(crowd, out->slot);
-    } else if (place->type != PLACE_POINT) {
+        const int32_t slot = place->agent ? crowd_slot(crowd, place->agent) : find_nearest(crowd, mover, behavior);
+        return locate_agent(crowd, mover, behavior, slot, out);
+    }
+    if (place->type != PLACE_POINT) {
         const Region *region = place_region(crowd->things, place);
         if (!region) return false;
         out->position = region_nearest(region, mover->position);
@@ -78,26 +90,49 @@ static SteeringOutput scaled(SteeringOutput output, float scale)
     return (SteeringOutput){vec_scale(output.delta_v, scale), output.gain * scale, output.range};
 }
 
+static SteeringOutput targeted_output(const Crowd *crowd, const Mover *mover, const Behavior *behavior,
+                                      const BehaviorTarget *target)
+{
+    const float fade = min_float((1 - target->distance / behavior->sight) / FADING, 1);
+    return scaled(TARGETED[behavior->type](crowd, mover, behavior, target), behavior->weight * fade);
+}
+
+static bool has_fixed_velocity(const Behavior *behavior)
+{
+    return behavior->type == THRONG_BEHAVIOR_MATCH_VELOCITY && behavior->target.type == PLACE_NONE &&
+           !vec_is_zero(behavior->vector);
+}
+
+bool behavior_takes_nearest(const Behavior *behavior)
+{
+    return TARGETED[behavior->type] && behavior->target.type == PLACE_NONE && !has_fixed_velocity(behavior);
+}
+
+SteeringOutput behavior_output_for(const Crowd *crowd, const Mover *mover, const Behavior *behavior, int32_t nearest)
+{
+    BehaviorTarget target;
+    return locate_agent(crowd, mover, behavior, nearest, &target) ? targeted_output(crowd, mover, behavior, &target)
+                                                                  : (SteeringOutput){0};
+}
+
 SteeringOutput behavior_output(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
     const Crowd *crowd = pass->crowd;
     const ThrongBehavior type = behavior->type;
     const float weight = behavior->weight;
-    if (weight == 0) return (SteeringOutput){0};
+    if (weight == 0 || mover->silent & 1U << type) return (SteeringOutput){0};
     if (type <= THRONG_BEHAVIOR_COHESION)
         return (SteeringOutput){mover->flock[type], type == THRONG_BEHAVIOR_ALIGNMENT ? mover->alignment_gain : 0, 0};
     if (type == THRONG_BEHAVIOR_PUSH)
         return (SteeringOutput){
             .delta_v = vec_scale(push_on(&crowd->pushes, mover->slot), weight / (mover->mass * mover->rate))};
-    if (type == THRONG_BEHAVIOR_MATCH_VELOCITY && behavior->target.type == PLACE_NONE && !vec_is_zero(behavior->vector))
-        return scaled(steer_for_velocity(mover, behavior->vector), weight);
+    if (has_fixed_velocity(behavior)) return scaled(steer_for_velocity(mover, behavior->vector), weight);
     if (ALONE[type]) return scaled(ALONE[type](pass, mover, behavior), weight);
 
     BehaviorTarget target;
     if (!TARGETED[type] || !find_behavior_target(crowd, mover, behavior, &behavior->target, &target))
         return (SteeringOutput){0};
-    const float fade = min_float((1 - target.distance / behavior->sight) / FADING, 1);
-    return scaled(TARGETED[type](crowd, mover, behavior, &target), weight * fade);
+    return targeted_output(crowd, mover, behavior, &target);
 }
 
 void face_row(const SteeringPass *pass, int32_t row_index)

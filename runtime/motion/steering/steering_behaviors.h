@@ -7,6 +7,14 @@
 /* Weighted. */
 SteeringOutput behavior_output(const SteeringPass *pass, const Mover *mover, const Behavior *behavior);
 
+/* Whether its target is the nearest agent of its kinds or, without any, the nearest body. */
+bool behavior_takes_nearest(const Behavior *behavior);
+/* For such a one, when the slot of that agent is known. */
+SteeringOutput behavior_output_for(const Crowd *crowd, const Mover *mover, const Behavior *behavior, int32_t nearest);
+
+/* A search for the nearest looks this many times as far after each miss. */
+#define SEARCH_GROWTH 3.0F
+
 /* The rest is for the behaviours themselves, which leave the weight out. */
 
 /* A behaviour's target as it is now; of a shape, its nearest point. */
@@ -43,6 +51,17 @@ static inline SteeringOutput steer_along(const Mover *mover, Vec2 direction)
 /* To come to rest on a point that moves at `drift`, slowing from that many metres off. */
 SteeringOutput steer_to_rest(const Mover *mover, Vec2 point, Vec2 drift, float slowing);
 
+/* The wander point moves from one random angle on its circle to the next, at no more than `jitter`. */
+static inline float wander_angle(const Crowd *crowd, ThrongAgentId id, float jitter)
+{
+    const uint64_t own = hash_mix(hash_mix(crowd->seed, id), THRONG_BEHAVIOR_WANDER);
+    const double legs = (double)crowd->tick * (TICK_SECONDS * jitter / PI) + hash_unit(own);
+    const int64_t leg = (int64_t)legs;
+    const float from = 2 * PI * hash_unit(hash_mix(own, (uint64_t)leg));
+    const float to = 2 * PI * hash_unit(hash_mix(own, (uint64_t)leg + 1));
+    return from + angle_wrap(to - from) * (float)(legs - (double)leg);
+}
+
 /* One of the feelers of avoid_obstacles. */
 typedef struct Whisker {
     Vec2 direction, tip;
@@ -51,6 +70,9 @@ typedef struct Whisker {
 } Whisker;
 
 Whisker whisker_of(const Crowd *crowd, const Mover *mover, const Behavior *behavior, int32_t index);
+
+/* The radius of the disc that holds all the whiskers, about the middle of the middle one and against its length. */
+float whiskers_spread(const Behavior *behavior);
 
 /* To the nearest wall, or an offset of `reach` when there is none that near. */
 Vec2 to_nearest_wall(const Level *level, Vec2 point, Vec2 heading, float reach);

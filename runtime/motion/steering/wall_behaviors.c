@@ -19,14 +19,32 @@ Vec2 glance_off(Vec2 normal, Vec2 heading)
     return vec_scale(along, vec_dot(along, heading) > 1e-3F ? 1.0F : -1.0F);
 }
 
+/* For a mover that heads along x. */
+static Whisker whisker_shape(const Behavior *behavior, int32_t index)
+{
+    const float side = 2 * (float)index / (float)(behavior->whiskers - 1) - 1;
+    return (Whisker){side == 0 ? vec(1, 0) : vec_from_angle(side * behavior->field_of_view / 2),
+                     .length = 1 - (1 - SHORTEST_WHISKER) * side * side};
+}
+
+float whiskers_spread(const Behavior *behavior)
+{
+    float spread = 0.5F;
+    for (int32_t i = 0; i < behavior->whiskers / 2; i++) {
+        const Whisker whisker = whisker_shape(behavior, i);
+        spread = max_float(spread, vec_distance(vec_scale(whisker.direction, whisker.length), vec(0.5F, 0)));
+    }
+    return spread;
+}
+
 Whisker whisker_of(const Crowd *crowd, const Mover *mover, const Behavior *behavior, int32_t index)
 {
     const float longest = behavior->distance + behavior->lookahead * vec_length(mover->velocity);
-    const float side = 2 * (float)index / (float)(behavior->whiskers - 1) - 1;
-    const Vec2 direction = vec_turn(vec_from_angle(side * behavior->field_of_view / 2), mover->heading);
-    const float length = 1 - (1 - SHORTEST_WHISKER) * side * side;
-    const Vec2 tip = vec_along(mover->position, direction, longest * length);
-    return (Whisker){direction, tip, length, level_sweep(crowd->level, mover->position, tip, mover->radius)};
+    Whisker whisker = whisker_shape(behavior, index);
+    whisker.direction = vec_turn(whisker.direction, mover->heading);
+    whisker.tip = vec_along(mover->position, whisker.direction, longest * whisker.length);
+    whisker.clear = level_sweep(crowd->level, mover->position, whisker.tip, mover->radius);
+    return whisker;
 }
 
 SteeringOutput steer_avoid_obstacles(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)

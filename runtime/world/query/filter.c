@@ -36,6 +36,8 @@ ThrongStatus filter_read(const Reader *reader, const ThrongFilterDef *given, Age
     if (def.kinds) TRY(read_names(reader, "kind", def.kinds, THRONG_THING_KIND, &filter->kinds));
     if (def.tags) filter->tags = names_add_list(reader->names, def.tags);
     if (def.tags && !filter->tags) return FAIL_MEMORY(reader->error);
+    crowd_make_rosters(reader->crowd, reader->profiles, ROSTER_OF_KIND, filter->kinds);
+    crowd_make_rosters(reader->crowd, reader->profiles, ROSTER_OF_TAG, filter->tags);
     TRY_UNDER(reader->error, read_column_amounts(reader, def.below, def.below_count, INFINITY, filter->below),
               "below: ");
     TRY_UNDER(reader->error, read_column_amounts(reader, def.above, def.above_count, INFINITY, filter->above),
@@ -216,11 +218,24 @@ static bool list_newcomer(void *context, int32_t index)
     return true;
 }
 
-static bool list_flyer(void *context, int32_t slot, Vec2 position)
+static bool list_slot(void *context, int32_t slot, Vec2 position)
 {
     const Listing *listing = context;
     list_if(listing->list, is_in_disc(listing->list, position), slot, listing->crowd->agents[slot].profile->id);
     return true;
+}
+
+static bool list_enrolled(void *context, int32_t slot, Vec2 position)
+{
+    return ((const Listing *)context)->crowd->agents[slot].body || list_slot(context, slot, position);
+}
+
+/* Returns false if they are too many, and so are to be searched for. */
+static bool list_from_rosters(Candidates *list, const AgentFilter *filter, RosterType type, const NameList *names)
+{
+    const Crowd *crowd = filter->crowd;
+    return crowd_prefers_rosters(crowd, type, names, filter->box) &&
+           crowd_visit_rosters(crowd, type, names, filter->box, list_enrolled, &(Listing){crowd, list});
 }
 
 static void list_on_ground(Candidates *list, const Crowd *crowd, Box box)
@@ -267,8 +282,11 @@ int32_t filter_list(const AgentFilter *filter, int32_t *out_slots)
     const bool is_disc = !filter->region && filter->within.type != PLACE_NONE;
     Candidates list = {matching_profiles(filter), filter->within.point, .radius = is_disc ? filter->radius : INFINITY};
     list.slots = out_slots;
-    if (crowd_may_have_on_ground(crowd, filter->kinds)) list_on_ground(&list, crowd, filter->box);
-    crowd_visit_flyers(crowd, filter->box, filter->kinds, list_flyer, &(Listing){crowd, &list});
+    if (!list_from_rosters(&list, filter, ROSTER_OF_KIND, filter->kinds) &&
+        !list_from_rosters(&list, filter, ROSTER_OF_TAG, filter->tags)) {
+        if (crowd_may_have_on_ground(crowd, filter->kinds)) list_on_ground(&list, crowd, filter->box);
+        crowd_visit_flyers(crowd, filter->box, filter->kinds, list_slot, &(Listing){crowd, &list});
+    }
     const int32_t count = keep_by_agent(filter, out_slots, keep_by_columns(filter, out_slots, list.count));
     return filter->def.sees.type ? keep_in_sight(crowd, filter->seen, filter->box, out_slots, count) : count;
 }

@@ -1,5 +1,6 @@
 #include "world/scene/read_steering.h"
 
+#include "motion/steering/steering_behaviors.h"
 #include "world/scene/behavior_specs.h"
 #include "world/scene/defs.h"
 #include "world/scene/reader.h"
@@ -88,6 +89,7 @@ static ThrongStatus read_parameters(const Reader *reader, const ThrongBehaviorDe
     if (def->behavior == THRONG_BEHAVIOR_OFFSET_PURSUIT && def->x == 0 && def->y == 0)
         behavior->vector = DEFAULT_OFFSET;
     behavior->whiskers = def->whiskers;
+    if (def->behavior == THRONG_BEHAVIOR_AVOID_OBSTACLES) behavior->whisker_spread = whiskers_spread(behavior);
     behavior->loop = def->loop;
     behavior->left = def->left;
     return THRONG_OK;

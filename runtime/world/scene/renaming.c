@@ -288,6 +288,7 @@ static uint32_t rename_all(Renaming *renaming)
     }
     for (int32_t slot = 1; slot < crowd->slot_count; slot++)
         if (crowd->agents[slot].profile) rename_in_agent(renames, &crowd->agents[slot]);
+    rosters_forget(&crowd->profiles.rosters);
     rename_in_orders(renaming);
     return types;
 }

@@ -363,3 +363,52 @@ describe("steering", function()
     assert.same({ wander = { weight = 2 } }, agent:get("steering"))
   end)
 end)
+
+describe("a tick, which steers eight at a time,", function()
+  it("gives everybody the force that `forces` works out for them alone", function()
+    local rocks = {}
+    for i = 0, 24 do
+      rocks[i + 1] = circle(6 + 12 * (i % 5), 6 + 12 * math.floor(i / 5), 1)
+    end
+    local function kind(steering) return { speed = 2, avoidance = "none", contacts = false, steering = steering } end
+    world = support.world {
+      size = { 60, 60 },
+      obstacles = rocks,
+      kinds = {
+        sheep = kind { wander = 1, avoid_obstacles = 1, evade = { kinds = "wolf", radius = 8 }, flee = { radius = 6 } },
+        goat = kind {
+          wander = { 0.5, 1 },
+          avoid_obstacles = { field_of_view = { 1, 6 }, whiskers = 5 },
+          seek = { kinds = "goat", radius = { 3, 12 } },
+        },
+        wolf = kind { pursue = { kinds = { "sheep", "goat" }, radius = 30 }, avoid_obstacles = 1, mixer = "priority" },
+      },
+    }
+    for _, herd in ipairs { { "sheep", 300 }, { "goat", 60 }, { "wolf", 5 } } do
+      world:spawn { kind = herd[1], at = rect(0, 0, 60, 60), count = herd[2], tier = "hero" }
+    end
+    world:body { at = { 25, 25 } }
+    local felt = { avoid_obstacles = 0, evade = 0, flee = 0, seek = 0, pursue = 0 }
+    for _ = 1, 8 do
+      world:step(10)
+      local expected = {}
+      for _, agent in ipairs(world:find()) do
+        local forces, total = agent:forces()
+        local x, y = agent:position()
+        local vx, vy = agent:velocity()
+        local off_walls = math.min(x, y, 60 - x, 60 - y) > 0.5 and size_of(x % 12 - 6, y % 12 - 6) > 1.5
+        if off_walls then expected[agent] = { vx + total.x / 30, vy + total.y / 30 } end
+        for name in pairs(felt) do
+          if off_walls and forces[name] and forces[name].x ~= 0 then felt[name] = felt[name] + 1 end
+        end
+      end
+      world:step()
+      for agent, velocity in pairs(expected) do
+        support.near(velocity[1], velocity[2], 1e-3, agent:velocity())
+      end
+    end
+    for name, count in pairs(felt) do
+      assert.is_true(count > 10, name)
+    end
+  end)
+end)
